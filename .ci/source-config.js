@@ -1,0 +1,20 @@
+import { fileURLToPath } from 'node:url';
+import { workletPlugin } from './worklet-plugin.js';
+
+const lib = (path) => fileURLToPath(new URL(`../lib/${path}`, import.meta.url));
+
+/** The package's entries, by the name of their file under dist/. */
+export const entries = {
+  index: lib('index.ts'),
+  'audio/index': lib('audio/index.ts'),
+  'three/index': lib('three/index.ts'),
+};
+
+/** Vite settings under which the package's own names resolve to its source, for the demos and the tests. */
+export function sourceConfig() {
+  const alias = Object.entries(entries).map(([name, replacement]) => ({
+    find: new RegExp(`^${`twopop/${name}`.replace('/index', '')}$`),
+    replacement,
+  }));
+  return { plugins: [workletPlugin()], resolve: { alias } };
+}

@@ -1,0 +1,55 @@
+import { approach, RecentValues } from '../sync/recent-values.js';
+
+const INTERVALS_KEPT = 15;
+/** A slower game than this is stalling, not refreshing. */
+const LONGEST_REFRESH = 1 / 24;
+const LONGEST_USUAL_FRAME = 0.1;
+const REFRESH_HALF_LIFE = 0.25;
+
+/** Turns frame timestamps into lengths, and learns the display's refresh interval from them. */
+export class FrameClock {
+  /** In seconds. It moves slowly, because the display lead is made of it and any jump would show. */
+  refreshInterval = 1 / 60;
+
+  readonly #intervals = new RecentValues(INTERVALS_KEPT);
+  #lastMs: number | undefined;
+  #usual = 1 / 60;
+  #longest = Infinity;
+
+  /** The seconds since the last frame; 0 for the first, and for a timestamp that goes back. */
+  tick(nowMs: number): number {
+    const seconds = Math.max(0, nowMs - (this.#lastMs ?? nowMs)) / 1000;
+    this.#lastMs = nowMs;
+    if (seconds > 0 && seconds <= LONGEST_USUAL_FRAME + 1e-6) {
+      this.#intervals.add(seconds);
+      this.#usual = this.#intervals.quantile(0.5);
+      this.refreshInterval = approach(
+        this.refreshInterval,
+        Math.min(this.#usual, LONGEST_REFRESH),
+        seconds,
+        REFRESH_HALF_LIFE,
+      );
+    }
+    return seconds;
+  }
+
+  /** How much of a frame of this length was play. */
+  played(seconds: number): number {
+    const longest = this.#longest;
+    this.#longest = Infinity;
+    return Math.min(seconds, longest);
+  }
+
+  /** The next frame shows the place that play starts from, however long ago the last frame was. */
+  start(): void {
+    this.#longest = 0;
+  }
+
+  /**
+   * The frame that a pause cuts short counts for nothing, so the one after it counts in full; but only as an
+   * ordinary frame, since the game may have drawn none while it was paused.
+   */
+  resume(): void {
+    this.#longest = Math.min(this.#longest, this.#usual);
+  }
+}

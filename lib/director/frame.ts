@@ -1,0 +1,31 @@
+import type { SyncState } from '../sync/follower.js';
+
+/** How a play ended. */
+export type Outcome = 'finished' | 'skipped' | 'stopped';
+
+/** `idle` before the first play, `loading` while the first frame waits for its sound, and the outcome after a play. */
+export type PlayState = 'idle' | 'loading' | 'playing' | 'paused' | Outcome;
+
+/** The clock that moves the picture. */
+export type Driver = 'audio' | 'fallback' | 'bypass';
+
+/** The result of one update. The director reuses the object, so copy what you keep. */
+export interface Frame {
+  /** The story time shown. */
+  readonly storyTime: number;
+  /**
+   * The seconds that the game should step by. During a play it is the story time played through: never negative,
+   * without seeks and skips, and 0 while loading or paused. Otherwise it is the frame's time times the time scale.
+   */
+  readonly delta: number;
+  /** The game's time scale: the product of all leases, this director's among them. */
+  readonly timeScale: number;
+  /** Where the director is in a play. */
+  readonly state: PlayState;
+  /** The clock that moved the picture. */
+  readonly driver: Driver;
+  /** Whether the picture waited for the sound, jumped to it, or kept pace. Always `locked` under other drivers. */
+  readonly sync: SyncState;
+  /** Picture minus sound in real seconds, negative when the picture is late; undefined while nothing is heard. */
+  readonly driftSeconds: number | undefined;
+}

@@ -1,0 +1,72 @@
+import { Observable, type Observer, Subject, type Subscription } from 'rxjs';
+
+/** RxJS rethrows a handler's exception from a timer, which ends a Node process. This hands it to `onThrow` instead. */
+class GuardedObservable<Value> extends Observable<Value> {
+  constructor(
+    source: Observable<Value>,
+    private readonly onThrow: (cause: unknown, value: Value) => void,
+  ) {
+    super((subscriber) => source.subscribe(subscriber));
+  }
+
+  override subscribe(
+    handler?: Partial<Observer<Value>> | ((value: Value) => void) | null,
+    error?: ((error: unknown) => void) | null,
+    complete?: (() => void) | null,
+  ): Subscription {
+    // An operator's subscriber guards itself, and must reach RxJS as it is so that it can unsubscribe.
+    if (handler && 'closed' in handler) return super.subscribe(handler);
+    const observer = handler && typeof handler === 'object' ? handler : { next: handler, error, complete };
+    return super.subscribe({
+      next: (value) => {
+        try {
+          observer.next?.(value);
+        } catch (cause) {
+          this.onThrow(cause, value);
+        }
+      },
+      complete: () => observer.complete?.(),
+    });
+  }
+}
+
+/**
+ * Events wait here until the director is in a consistent state. A handler may then call any command: what was due
+ * is still delivered, once and in order.
+ */
+export class Outbox<Value> {
+  readonly observable: Observable<Value>;
+  /** The event whose handlers are running. */
+  current: Value | undefined;
+
+  readonly #subject = new Subject<Value>();
+  readonly #queue: (Value | undefined)[] = [];
+  #count = 0;
+  #isClosing = false;
+
+  constructor(onThrow?: (cause: unknown, value: Value) => void) {
+    this.observable = onThrow ? new GuardedObservable(this.#subject, onThrow) : this.#subject.asObservable();
+  }
+
+  add(value: Value): void {
+    this.#queue[this.#count++] = value;
+  }
+
+  deliver(): void {
+    if (this.current !== undefined) return;
+    for (let i = 0; i < this.#count; i++) {
+      this.current = this.#queue[i];
+      this.#queue[i] = undefined;
+      if (this.#subject.observed) this.#subject.next(this.current!);
+    }
+    this.#count = 0;
+    this.current = undefined;
+    if (this.#isClosing) this.#subject.complete();
+  }
+
+  /** Completes the observable, after whatever is due. */
+  close(): void {
+    this.#isClosing = true;
+    this.deliver();
+  }
+}

@@ -1,0 +1,23 @@
+/**
+ * Timelines, and the director that plays them to an audio clock. Nothing here needs a browser.
+ *
+ * @module twopop
+ */
+export { Director } from './director/director.js';
+export type { Driver, Frame, Outcome, PlayState } from './director/frame.js';
+export type { DirectorOptions } from './director/options.js';
+export type { CueEvent, StoryRange } from './director/playhead.js';
+export { type Lease, TimeScale } from './director/time-scale.js';
+export type { ClockSource, PositionOptions } from './sync/clock-source.js';
+export type { SyncState } from './sync/follower.js';
+export { type DeviceClock, HeardTime, type HeardTimeOptions } from './sync/heard-time.js';
+export { polledClock } from './sync/polled-clock.js';
+export type { PolledEngine } from './sync/polled-playback.js';
+export type { Warning, WarningCode } from './time/warning.js';
+export { type CompileOptions, compileTimeline } from './timeline/compile.js';
+export type { Cue } from './timeline/cue-track.js';
+export type { Line } from './timeline/dialogue-track.js';
+export { DocumentError, type Problem } from './timeline/document-error.js';
+export type { CinematicDocument } from './timeline/schema.js';
+export type { Binding, BindingTools, Stage } from './timeline/stage.js';
+export type { Timeline } from './timeline/timeline.js';

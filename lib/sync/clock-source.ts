@@ -1,0 +1,61 @@
+import type { Loop } from '../time/loop.js';
+import type { TimeMap } from '../time/time-map.js';
+import type { Warning } from '../time/warning.js';
+
+/** How to read a play position. */
+export interface PositionOptions {
+  /** Whether to fill in the time since the device last reported. True by default. */
+  readonly extrapolate?: boolean;
+  /** The page time to answer for, in milliseconds. By default, now. */
+  readonly atMs?: number;
+  /** How many real seconds after that to look. The director puts its display lead here. */
+  readonly lead?: number;
+}
+
+/** As much of a timeline as every clock source needs. */
+export interface Timed {
+  /** @internal */
+  readonly map: TimeMap;
+}
+
+/** Something that plays a soundtrack and can tell where it is. `createMixer` and `polledClock` make one. */
+export interface ClockSource<Content = Timed> {
+  /** The story time being heard, or undefined when that is not known. The director polls this once a frame. */
+  getSourcePlayPosition(playingId: number | undefined, options?: PositionOptions): number | undefined;
+  /** Starts loading, ahead of play. @internal */
+  prepare?(timeline: Content): void;
+  /** Sets up one play of a timeline, paused at `runningTime`. @internal */
+  open(timeline: Content, runningTime: number, warn: (warning: Warning) => void): Playback;
+}
+
+/**
+ * - `open`: nothing is known beyond the position.
+ * - `pending`: sound is on its way, loading or already sent to the device.
+ * - `failed`: sound is known not to be coming.
+ * - `ready`: it is detached, and could join the picture now.
+ */
+export type PlaybackStatus = 'open' | 'pending' | 'failed' | 'ready';
+
+/** One play of one soundtrack. Its fields describe the instant of the last poll; its times are running time. */
+export interface Playback {
+  readonly id: number;
+  readonly status: PlaybackStatus;
+  /** The running time that loops have taken back since the last seek or join. */
+  readonly rewound: number;
+  readonly liveDilation: number;
+  /** Whether it wraps at the end of a loop by itself. If not, it is sent back with a seek. */
+  readonly wraps: boolean;
+  /** The best account of why the position is missing or standing still. */
+  explain(): Warning;
+  play(): void;
+  pause(): void;
+  /** Positions from before a seek are never reported after it. */
+  seek(runningTime: number): void;
+  setLoop(loop: Loop | undefined): void;
+  setDilation(dilation: number, rampSeconds: number): void;
+  /** The picture is going on alone. Reports no position, and is silent if it can be, until `join`. */
+  detach(): void;
+  /** Plays on from wherever would have made `runningTime` heard at the page time `atMs`. */
+  join(runningTime: number, atMs: number): void;
+  close(): void;
+}

@@ -1,0 +1,93 @@
+import type { AnimationClip, Camera, Object3D } from 'three';
+import type { Binding, Stage } from '../index.js';
+import { beforeRender, fitAspect, isPerspective, type Size } from './aspect.js';
+import { bindAnimations } from './bind-animations.js';
+import { bindPropertyTrack } from './bind-properties.js';
+import { CameraRig } from './camera-rig.js';
+import { RestPose } from './channel.js';
+import { SceneNames } from './scene-names.js';
+
+/** Settings for {@link bindScene}. All are optional. */
+export interface SceneOptions {
+  /** The clips that animation tracks name, such as `gltf.animations`. A target's own `animations` are found too. */
+  readonly animations?: readonly AnimationClip[];
+  /** The gameplay camera, for blends from it and back to it. It is read, and never moved. */
+  readonly gameCamera?: Camera;
+  /** What shots take their aspect from. By default, the canvas of whichever renderer draws the scene. */
+  readonly canvas?: Size;
+  /** Targets that are not in the scene, by name: with `{ hud }`, a track can key `hud.opacity`. */
+  readonly targets?: Readonly<Record<string, object>>;
+}
+
+/** A three.js scene, ready to be a director's `bind`. */
+export interface SceneStage extends Stage {
+  /** The camera of the current shot. Undefined before the first cut, after a cut to null, and once the play is over. */
+  readonly camera: Camera | undefined;
+}
+
+/**
+ * Lets timelines move what is under `root`. Targets are looked up by name when a play starts, so objects may be
+ * added until then. One that is missing or not unique is a warning, and the rest plays.
+ *
+ * @example
+ * ```ts
+ * const stage = bindScene(scene, { animations: gltf.animations, gameCamera });
+ * const director = new Director(timeline, { bind: stage });
+ * renderer.render(scene, stage.camera ?? gameCamera);
+ * ```
+ */
+export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStage {
+  if (!(root as Partial<Object3D> | undefined)?.isObject3D) {
+    throw new TypeError('bindScene needs a three.js Object3D, such as a Scene or gltf.scene.');
+  }
+  const { animations = root.animations, gameCamera, canvas, targets = {} } = options;
+  const rest = new RestPose();
+  rest.capture(root, animations);
+  const rigs: CameraRig[] = [];
+  let drawnTo: Size | undefined;
+
+  const fit = (camera: Camera | undefined): void => {
+    const size = canvas ?? drawnTo;
+    if (camera && size) fitAspect(camera, size.width / size.height);
+    else if (camera && gameCamera && isPerspective(gameCamera)) fitAspect(camera, gameCamera.aspect);
+  };
+
+  const bindRig = (rig: CameraRig): Binding => {
+    rigs.push(rig);
+    const stopWatching = beforeRender(root, (size, camera) => {
+      if (camera !== rig.camera) return;
+      drawnTo = size;
+      fit(camera);
+    });
+    return {
+      label: 'camera',
+      pose(storyTime) {
+        rig.pose(storyTime);
+        fit(rig.camera);
+      },
+      release() {
+        rigs.splice(rigs.indexOf(rig), 1);
+        stopWatching();
+      },
+    };
+  };
+
+  return {
+    get camera() {
+      // When two directors share the stage, the one that started last has the picture.
+      for (let i = rigs.length - 1; i >= 0; i--) if (rigs[i]!.camera) return rigs[i]!.camera;
+      return undefined;
+    },
+    bindTimeline(timeline, tools) {
+      const names = new SceneNames(root, targets, tools);
+      const bindings = [
+        bindAnimations(timeline, { root, clips: animations, rest, names }, tools),
+        ...timeline.properties.flatMap((track) => bindPropertyTrack(track, names, tools)),
+      ];
+      if (timeline.cuts.length === 0) return bindings;
+      const rig = new CameraRig(timeline.cuts, names, gameCamera, tools);
+      const unaim = (): void => rig.unaim();
+      return [{ label: 'camera', pose: unaim, release: unaim }, ...bindings, bindRig(rig)];
+    },
+  };
+}

@@ -1,0 +1,139 @@
+import {
+  type AnimationClip,
+  type Interpolant,
+  type KeyframeTrack,
+  type Object3D,
+  PropertyBinding,
+  Quaternion,
+} from 'three';
+
+/** The parts of three.js that its own AnimationMixer uses, and that its types leave out. */
+interface Accessor extends PropertyBinding {
+  readonly targetObject?: object | null;
+  readonly propertyName?: string;
+  readonly propertyIndex?: string | number;
+  getValue(buffer: number[], offset: number): void;
+  setValue(buffer: number[], offset: number): void;
+}
+type InterpolatingTrack = KeyframeTrack & { createInterpolant(result: unknown): Interpolant };
+
+/** A placed clip at the story time being posed. */
+export interface ClipState {
+  readonly additive: boolean;
+  time: number;
+  weight: number;
+}
+
+interface Layer {
+  readonly state: ClipState;
+  readonly interpolant: Interpolant;
+  /** The clip's first frame, which an additive clip is measured from. */
+  readonly reference: number[];
+}
+
+const delta = /* @__PURE__ */ new Quaternion();
+const turn = /* @__PURE__ */ new Quaternion();
+
+/** The value that each animated property had when it was first seen. Clips of partial weight blend with that. */
+export class RestPose {
+  readonly #values = new WeakMap<object, Map<string, number[]>>();
+
+  /** Notes every property under `root` that one of the clips could animate, before the game has moved it. */
+  capture(root: Object3D, clips: readonly AnimationClip[]): void {
+    const properties = new Map<string, Set<string>>();
+    for (const { name } of clips.flatMap((clip) => clip.tracks)) {
+      const { nodeName, objectName, propertyName, propertyIndex } = PropertyBinding.parseTrackName(name);
+      if (!objectName && !propertyIndex)
+        properties.set(nodeName, (properties.get(nodeName) ?? new Set<string>()).add(propertyName));
+    }
+    root.traverse((node) => {
+      for (const property of properties.get(node.name) ?? properties.get(node.uuid) ?? []) {
+        const accessor = property in node ? access(node, `.${property}`) : undefined;
+        if (accessor) this.of(accessor);
+      }
+    });
+  }
+
+  /** The same array for the same property, however a track reaches it. */
+  of(accessor: Accessor): number[] {
+    const { propertyName, propertyIndex } = PropertyBinding.parseTrackName(accessor.path);
+    const key = `${propertyName}[${accessor.propertyIndex ?? propertyIndex}]`;
+    const values = this.#values.get(accessor.targetObject!) ?? new Map<string, number[]>();
+    this.#values.set(accessor.targetObject!, values);
+    if (!values.has(key)) values.set(key, read(accessor));
+    return values.get(key)!;
+  }
+}
+
+/** Whether the node that a track animates is under `root`. */
+export function reaches(root: Object3D, track: KeyframeTrack): boolean {
+  return PropertyBinding.findNode(root, PropertyBinding.parseTrackName(track.name).nodeName) !== null;
+}
+
+export function access(root: Object3D, trackName: string): Accessor | undefined {
+  const accessor = new PropertyBinding(root, trackName) as Accessor;
+  accessor.bind();
+  return accessor.targetObject ? accessor : undefined;
+}
+
+function read(accessor: Accessor): number[] {
+  const value: number[] = [];
+  accessor.getValue(value, 0);
+  return value;
+}
+
+/**
+ * One animated property, and the clips that lie over it. It reads the clips' interpolants and writes the property
+ * itself, every time: an AnimationMixer remembers what it has played and written, so it cannot seek.
+ */
+export class Channel {
+  readonly #layers: Layer[] = [];
+  readonly #found: number[];
+  readonly #value: number[];
+
+  constructor(
+    private readonly accessor: Accessor,
+    private readonly rest: number[],
+    /** three.js's name for it: `quaternion`, `bool`, `string`, `vector` and so on. */
+    private readonly valueType: string,
+  ) {
+    this.#found = read(accessor);
+    this.#value = [...rest];
+  }
+
+  add(track: KeyframeTrack, state: ClipState): void {
+    const interpolant = (track as InterpolatingTrack).createInterpolant(undefined);
+    this.#layers.push({ state, interpolant, reference: Array.from(interpolant.evaluate(0) as ArrayLike<number>) });
+  }
+
+  pose(): void {
+    const layers = this.#layers;
+    const value = this.#value;
+    let lowest = layers.length - 1;
+    while (lowest > 0 && (layers[lowest]!.state.weight < 1 || layers[lowest]!.state.additive)) lowest--;
+    for (let i = 0; i < value.length; i++) value[i] = this.rest[i]!;
+    for (let i = lowest; i < layers.length; i++) if (layers[i]!.state.weight > 0) this.#blend(layers[i]!);
+    this.accessor.setValue(value, 0);
+  }
+
+  restore(): void {
+    this.accessor.setValue(this.#found, 0);
+  }
+
+  #blend({ state: { time, weight, additive }, interpolant, reference }: Layer): void {
+    const value = this.#value;
+    const sample = interpolant.evaluate(time) as unknown as number[];
+    const isDiscrete = this.valueType === 'bool' || this.valueType === 'string';
+    if (isDiscrete ? weight >= 0.5 : weight === 1 && !additive) {
+      for (let i = 0; i < value.length; i++) value[i] = sample[i]!;
+    } else if (this.valueType === 'quaternion' && additive) {
+      delta.fromArray(reference).invert().multiply(turn.fromArray(sample));
+      turn.identity().slerp(delta, weight);
+      delta.fromArray(value).multiply(turn).toArray(value);
+    } else if (this.valueType === 'quaternion') {
+      Quaternion.slerpFlat(value, 0, value, 0, sample, 0, weight);
+    } else if (!isDiscrete) {
+      for (let i = 0; i < value.length; i++) value[i]! += (sample[i]! - (additive ? reference : value)[i]!) * weight;
+    }
+  }
+}

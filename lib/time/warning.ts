@@ -1,0 +1,32 @@
+/** What kind of fault a {@link Warning} reports. */
+export type WarningCode =
+  | 'no-audio'
+  | 'fetch-failed'
+  | 'decode-failed'
+  | 'autoplay-blocked'
+  | 'audio-unavailable'
+  | 'audio-timeout'
+  | 'audio-suspended'
+  | 'audio-stalled'
+  | 'no-position'
+  | 'missing-target'
+  | 'ambiguous-target'
+  | 'bad-target'
+  | 'unreachable-cue'
+  | 'bad-dilation'
+  | 'handler-failed';
+
+/** A fault that the cinematic plays through. */
+export interface Warning {
+  /** For programs. */
+  readonly code: WarningCode;
+  /** For people: what happened, and how to fix it. */
+  readonly message: string;
+  /** The exception behind it, if there was one. */
+  readonly cause?: unknown;
+}
+
+/** The text of anything thrown. */
+export function reasonOf(cause: unknown): string {
+  return cause instanceof Error ? cause.message : String(cause);
+}

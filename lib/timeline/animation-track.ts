@@ -1,0 +1,110 @@
+import { EPSILON } from '../time/epsilon.js';
+import { byTime, type Compilation } from './compilation.js';
+import type { DocumentPath } from './document-error.js';
+import type { TrackOf } from './schema.js';
+
+interface PlacementSettings {
+  readonly clip: string;
+  readonly at: number;
+  readonly duration: number | undefined;
+  readonly offset: number;
+  readonly speed: number;
+  readonly weight: number;
+  readonly fadeIn: number | undefined;
+  readonly fadeOut: number | undefined;
+  readonly loop: boolean;
+  readonly additive: boolean;
+}
+
+/**
+ * One use of an animation clip. Its time and weight are functions of story time alone. They take the clip's length
+ * in seconds, because that may not be known until a scene is bound.
+ */
+export class AnimationPlacement {
+  readonly #settings: PlacementSettings;
+
+  constructor(settings: PlacementSettings) {
+    this.#settings = settings;
+  }
+
+  /** The name of the clip. */
+  get clip(): string {
+    return this.#settings.clip;
+  }
+
+  /** Whether it adds its change since the clip's first frame to the pose beneath, instead of replacing that pose. */
+  get additive(): boolean {
+    return this.#settings.additive;
+  }
+
+  /** The story time at which it stops moving; infinite for a loop with no duration. */
+  end(length: number): number {
+    const { at, duration, loop, offset, speed } = this.#settings;
+    return at + (duration ?? (loop ? Infinity : Math.max(0, length - offset) / speed));
+  }
+
+  /** The time inside the clip. At the end it is the clip's last pose, never a wrap to its first. */
+  clipTime(storyTime: number, length: number): number {
+    const { at, offset, speed, loop } = this.#settings;
+    const end = this.end(length);
+    const time = offset + Math.max(0, Math.min(storyTime, end) - at) * speed;
+    if (!loop || length <= 0) return Math.min(time, length);
+    const passes = Math.floor((time + (storyTime + EPSILON >= end ? -EPSILON : EPSILON)) / length);
+    return time - Math.max(0, passes) * length;
+  }
+
+  /** How much of the pose beneath it replaces, from 0 to 1. `previous` is the placement before it on its track. */
+  weight(storyTime: number, length: number, previous?: AnimationPlacement, previousLength = 0): number {
+    const { at, weight, fadeOut, additive } = this.#settings;
+    if (storyTime + EPSILON < at) return 0;
+    const end = this.end(length);
+    let { fadeIn } = this.#settings;
+    if (fadeIn === undefined && previous && !additive && previous.#settings.at < at) {
+      // Clips that overlap crossfade over the overlap.
+      const previousEnd = previous.end(previousLength);
+      if (previousEnd <= end && previousEnd < Infinity) fadeIn = previousEnd - at;
+    }
+    const rising = fadeIn !== undefined && fadeIn > EPSILON ? (storyTime - at) / fadeIn : 1;
+    let falling = 1;
+    if (fadeOut !== undefined) falling = storyTime + EPSILON >= end ? 0 : (end - storyTime) / fadeOut;
+    return weight * Math.max(0, Math.min(1, rising, falling));
+  }
+}
+
+/** The clips that animate one object. */
+export interface AnimationTrack {
+  /** The object's name; undefined for the root of the scene. */
+  readonly target: string | undefined;
+  /** In order of time. Each lies over those before it. */
+  readonly placements: readonly AnimationPlacement[];
+}
+
+export function compileAnimationTrack(
+  track: TrackOf<'animation'>,
+  path: DocumentPath,
+  compilation: Compilation,
+  lengths: ReadonlyMap<string, number>,
+): AnimationTrack {
+  const clips = track.clips.map((clip, index) => {
+    const clipPath = [...path, 'clips', index];
+    const at = compilation.seconds(clip.at, clipPath, 'at');
+    const placement = new AnimationPlacement({
+      clip: clip.clip,
+      at,
+      duration: compilation.seconds(clip.duration, clipPath, 'duration'),
+      offset: compilation.seconds(clip.offset, clipPath, 'offset') ?? 0,
+      speed: clip.speed ?? 1,
+      weight: clip.weight ?? 1,
+      fadeIn: compilation.seconds(clip.fadeIn, clipPath, 'fadeIn'),
+      fadeOut: compilation.seconds(clip.fadeOut, clipPath, 'fadeOut'),
+      loop: clip.loop ?? false,
+      additive: clip.additive ?? false,
+    });
+    const length = lengths.get(clip.clip);
+    if (clip.duration === undefined && clip.loop) compilation.reach(at);
+    else if (clip.duration !== undefined || length !== undefined) compilation.reach(placement.end(length ?? 0));
+    else compilation.reachUnknown([...clipPath, 'clip'], clip.clip, 'pass the clips as the option "animations"');
+    return { at, placement };
+  });
+  return { target: track.target, placements: byTime(clips).map((clip) => clip.placement) };
+}

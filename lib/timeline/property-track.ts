@@ -1,0 +1,109 @@
+import { createEase, type Ease, linear } from '../time/ease.js';
+import { EPSILON } from '../time/epsilon.js';
+import { isHexColor, parseHexColor } from './color.js';
+import { byTime, type Compilation } from './compilation.js';
+import type { DocumentPath } from './document-error.js';
+import type { TrackOf } from './schema.js';
+
+/** What a property track holds. */
+export type ValueType = NonNullable<TrackOf<'property'>['valueType']>;
+
+type KeyValue = TrackOf<'property'>['keys'][number]['value'];
+
+/** The keys of one property, in order of time. */
+export interface PropertyTrack {
+  /** An object's name and the way to its property, such as `Door.position.y`. */
+  readonly target: string;
+  /** What the keys hold. */
+  readonly valueType: ValueType;
+  /** The story time of each key. */
+  readonly times: Float64Array;
+  /** How many numbers make one value; 0 for booleans and strings. */
+  readonly width: number;
+  /** `width` numbers for each key. Colours are in linear light, and quaternions have unit length. */
+  readonly numbers: Float64Array;
+  /** The value of each key, for booleans and strings. */
+  readonly states: readonly (boolean | string)[];
+  /** The ease from each key to the next. */
+  readonly eases: readonly Ease[];
+}
+
+/** Writing through these would change every object in the program. */
+const FORBIDDEN_STEP = /(^|[.[])(__proto__|constructor|prototype)($|[.[\]])/;
+
+const EXPECTED: Record<ValueType, string> = {
+  number: 'a number',
+  vector: 'a list of numbers, of one length',
+  color: 'a colour such as "#ff8800"',
+  quaternion: 'a quaternion [x, y, z, w] that is not all zeros',
+  boolean: 'true or false',
+  string: 'text',
+};
+
+/** Compiles a property track. One with no keys does nothing, and gives undefined. */
+export function compilePropertyTrack(
+  track: TrackOf<'property'>,
+  path: DocumentPath,
+  compilation: Compilation,
+): PropertyTrack | undefined {
+  if (FORBIDDEN_STEP.test(track.target)) {
+    compilation.refuse(
+      [...path, 'target'],
+      track.target,
+      'Write an object and its own property, such as "Door.position.y".',
+    );
+  }
+  const first = track.keys[0]?.value;
+  if (first === undefined) return undefined;
+  const valueType = track.valueType ?? inferType(first, track.target);
+  const width = { number: 1, vector: [first].flat().length, color: 3, quaternion: 4, boolean: 0, string: 0 }[valueType];
+
+  const keys = byTime(
+    track.keys.map(({ at, value, ease }, index) => {
+      const keyPath = [...path, 'keys', index];
+      if (!fits(value, valueType, width)) {
+        const reason = track.valueType ? 'its "valueType"' : 'its first key';
+        compilation.refuse(
+          [...keyPath, 'value'],
+          value,
+          `Going by ${reason}, each value of this track is ${EXPECTED[valueType]}.`,
+        );
+      }
+      return { at: compilation.seconds(at, keyPath, 'at'), value, ease: ease ? createEase(ease) : linear };
+    }),
+  );
+  compilation.reach(keys.at(-1)!.at);
+  if (compilation.problems.length > 0) return undefined;
+
+  const numbers = new Float64Array(keys.length * width);
+  if (width > 0) keys.forEach(({ value }, index) => numbers.set(toNumbers(value, valueType), index * width));
+  return {
+    target: track.target,
+    valueType,
+    times: new Float64Array(keys.map((key) => key.at)),
+    width,
+    numbers,
+    states: width > 0 ? [] : keys.map((key) => key.value as boolean | string),
+    eases: keys.map((key) => key.ease),
+  };
+}
+
+function inferType(value: KeyValue, target: string): ValueType {
+  if (Array.isArray(value))
+    return value.length === 4 && /(quaternion|rotation)$/i.test(target) ? 'quaternion' : 'vector';
+  return isHexColor(value) ? 'color' : (typeof value as 'number' | 'boolean' | 'string');
+}
+
+function fits(value: KeyValue, valueType: ValueType, width: number): boolean {
+  if (valueType === 'color') return isHexColor(value);
+  if (valueType !== 'vector' && valueType !== 'quaternion') return typeof value === valueType;
+  if (!Array.isArray(value) || value.length !== width || width === 0) return false;
+  return valueType === 'vector' || Math.hypot(...value) > EPSILON;
+}
+
+function toNumbers(value: KeyValue, valueType: ValueType): number[] {
+  if (typeof value === 'string') return parseHexColor(value);
+  if (!Array.isArray(value)) return [Number(value)];
+  const length = valueType === 'quaternion' ? Math.hypot(...value) : 1;
+  return value.map((part) => part / length);
+}

@@ -1,0 +1,31 @@
+import type { Warning } from '../time/warning.js';
+import type { PropertyTrack } from './property-track.js';
+import type { Timeline } from './timeline.js';
+
+/** A part of a timeline, attached to the things that it moves. */
+export interface Binding {
+  /** What to call it in a warning. */
+  readonly label: string;
+  /** Writes the pose at a story time. The result must not depend on earlier calls. */
+  pose(storyTime: number): void;
+  /** Lets go. With `restore`, it first puts back what it found. */
+  release(restore: boolean): void;
+}
+
+/** What a director lends to a stage while it binds. */
+export interface BindingTools {
+  /** Reports a fault on `warning$`. */
+  warn(warning: Warning): void;
+  /** ` Did you mean "Door"?` for the nearest of `candidates`, or nothing. */
+  suggest(name: string, candidates: Iterable<string>): string;
+  /** Binds a track to the property that `steps` lead to from `owner`; or warns, and gives undefined. */
+  bindProperty(track: PropertyTrack, owner: object, steps: readonly string[]): Binding | undefined;
+  /** Splits `a.b[0].c` into its steps. */
+  splitPath(path: string): string[];
+}
+
+/** Finds a timeline's targets in one renderer's scene. `bindScene` makes one for three.js. */
+export interface Stage {
+  /** Called once for each play, before the first pose. The bindings are posed in order. */
+  bindTimeline(timeline: Timeline, tools: BindingTools): Binding[];
+}

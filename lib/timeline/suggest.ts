@@ -1,0 +1,15 @@
+import leven from 'leven';
+
+/** ` Did you mean "Door"?` for the candidate nearest to `name`, or nothing when there are no candidates. */
+export function suggest(name: string, candidates: Iterable<string>): string {
+  let best: string | undefined;
+  let least = Infinity;
+  const typed = name.toLowerCase();
+  for (const candidate of candidates) {
+    const other = candidate.toLowerCase();
+    // A name that is only cut short ("gain" for "gainDb") is a closer miss than its edit distance says.
+    const distance = leven(typed, other) / (other.startsWith(typed) || typed.startsWith(other) ? 3 : 1);
+    if (candidate !== '' && distance < least) [best, least] = [candidate, distance];
+  }
+  return best === undefined ? '' : ` Did you mean "${best}"?`;
+}

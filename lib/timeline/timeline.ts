@@ -1,0 +1,51 @@
+import type { TimeMap } from '../time/time-map.js';
+import type { Warning } from '../time/warning.js';
+import type { AnimationTrack } from './animation-track.js';
+import type { AudioTrack } from './audio-track.js';
+import type { Cut } from './camera-track.js';
+import type { Cue } from './cue-track.js';
+import type { Line } from './dialogue-track.js';
+import type { PropertyTrack } from './property-track.js';
+
+/** A compiled document. It never changes, so any number of directors can share one. */
+export interface Timeline {
+  /** Its length in story seconds. */
+  readonly duration: number;
+  /** How long play takes to reach a story time, under the authored dilation. */
+  runningTime(storyTime: number): number;
+  /** The story time that play reaches after a running time. */
+  storyTime(runningTime: number): number;
+  /** The authored length factor at a story time: 10 is ten times as slow. */
+  dilationAt(storyTime: number): number;
+  /** Every cue, in order of time. */
+  readonly cues: readonly Cue[];
+  /** Every line of dialogue, in order of time. */
+  readonly lines: readonly Line[];
+  /** What was wrong but left it playable. A director repeats these on `warning$`. */
+  readonly warnings: readonly Warning[];
+  /** @internal */
+  readonly map: TimeMap;
+  /** @internal */
+  readonly audio: readonly AudioTrack[];
+  /** @internal */
+  readonly properties: readonly PropertyTrack[];
+  /** @internal */
+  readonly animations: readonly AnimationTrack[];
+  /** @internal */
+  readonly cuts: readonly Cut[];
+}
+
+/** Refuses NaN, the infinities and anything that is not a number, where a time comes in from the game. */
+export function checkFinite(value: number, name: string): number {
+  if (!Number.isFinite(value)) throw new RangeError(`${name} must be a finite number, but it is ${String(value)}.`);
+  return value;
+}
+
+/** Catches the commonest slip: a document, or a promise of a timeline, where a timeline belongs. */
+export function checkTimeline(timeline: Timeline): void {
+  if (typeof (timeline as Partial<Timeline> | undefined)?.runningTime !== 'function') {
+    throw new TypeError(
+      'Expected a timeline: pass the result of compileTimeline(document) or await loadTimeline(url).',
+    );
+  }
+}

@@ -1,0 +1,27 @@
+import { toJsonSchema } from '@valibot/to-json-schema';
+import { defineConfig } from 'vite';
+import { entries } from './.ci/source-config.js';
+import { bundleWorklet, workletPlugin } from './.ci/worklet-plugin.js';
+import { documentSchema } from './lib/timeline/schema.ts';
+import manifest from './package.json' with { type: 'json' };
+
+const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+
+const companionFiles = {
+  name: 'companion-files',
+  async generateBundle() {
+    const schema = toJsonSchema(documentSchema, { ignoreActions: ['finite'] });
+    this.emitFile({ type: 'asset', fileName: 'schema.json', source: JSON.stringify(schema) });
+    this.emitFile({ type: 'asset', fileName: 'worklet.js', source: (await bundleWorklet()).code });
+  },
+};
+
+export default defineConfig({
+  plugins: [workletPlugin(), companionFiles],
+  build: {
+    target: 'es2022',
+    minify: false,
+    lib: { entry: entries, formats: ['es'] },
+    rolldownOptions: { external: packages, output: { chunkFileNames: 'shared/[name].js' } },
+  },
+});
