@@ -240,12 +240,12 @@ export class Director {
     if (run && !run.isPaused) this.#advance(run, nowMs, seconds);
     frame.driver = this.bypass ? 'bypass' : (run?.follower.driver ?? (this.#options.audio ? 'audio' : 'fallback'));
     if (run ?? this.#isCued) this.#pose();
-    const wasAtEnd = playhead.isAtEnd && !run?.isPaused;
+    const wasAtEnd = playhead.isAtEnd && this.state !== 'paused';
     if (run) run.lease.value = 1 / (this.timeline.map.dilationAt(playhead.storyTime) * run.follower.liveDilation);
 
     this.#cues.deliver();
     // A handler may have paused, sought or started another play.
-    if (run && run === this.#run && wasAtEnd && playhead.isAtEnd && !run.isPaused) this.#end('finished');
+    if (run && run === this.#run && wasAtEnd && this.#playhead.isAtEnd && !run.isPaused) this.#end('finished');
 
     frame.state = this.state;
     frame.timeScale = this.timeScale.value;

@@ -3,10 +3,10 @@ import { Observable, type Observer, Subject, type Subscription } from 'rxjs';
 /** RxJS rethrows a handler's exception from a timer, which ends a Node process. This hands it to `onThrow` instead. */
 class GuardedObservable<Value> extends Observable<Value> {
   constructor(
-    source: Observable<Value>,
+    events: Observable<Value>,
     private readonly onThrow: (cause: unknown, value: Value) => void,
   ) {
-    super((subscriber) => source.subscribe(subscriber));
+    super((subscriber) => events.subscribe(subscriber));
   }
 
   override subscribe(

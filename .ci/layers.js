@@ -1,0 +1,37 @@
+/** For each folder of lib/, the other folders and the packages that it may import. `index` is the public entry. */
+const LAYERS = {
+  time: [],
+  dsp: [],
+  timeline: ['time', 'valibot', 'leven'],
+  sync: ['time'],
+  director: ['time', 'timeline', 'sync', 'rxjs'],
+  mixer: ['time', 'dsp'],
+  audio: ['time', 'dsp', 'timeline', 'sync', 'director', 'mixer', 'jsonc-parser', 'virtual:worklet-code'],
+  three: ['index', 'three'],
+};
+
+/** An ESLint rule that keeps imports running one way: static, dynamic, type-only and re-exports alike. */
+export const importDirection = {
+  meta: { type: 'problem', schema: [] },
+  create(context) {
+    const folder = /[\\/]lib[\\/]([^\\/]+)[\\/][^\\/]+$/.exec(context.filename)?.[1];
+    const allowed = LAYERS[folder];
+    const check = ({ source }) => {
+      if (!source || /^\.\/[^/]+$/.test(source.value)) return;
+      const target = /^\.\.\/([\w-]+)(\/[^/]+|\.js)$/.exec(source.value)?.[1] ?? source.value;
+      if (allowed.includes(target)) return;
+      context.report({
+        node: source,
+        message: `lib/${folder} may import ${allowed.join(', ') || 'nothing'}, not "${target}".`,
+      });
+    };
+    if (!allowed) return { Program: (node) => context.report({ node, message: 'Add this folder to .ci/layers.js.' }) };
+    return {
+      ImportDeclaration: check,
+      ImportExpression: check,
+      ExportAllDeclaration: check,
+      ExportNamedDeclaration: check,
+      TSImportType: check,
+    };
+  },
+};

@@ -1,0 +1,132 @@
+import { limiterLatency } from '../dsp/limiter.js';
+import { isAudible, type Switches } from '../mixer/soundtrack.js';
+import { DECLICK_SECONDS } from '../mixer/stem.js';
+import { loadWorklet } from './worklet-module.js';
+import { LIMITER_PROCESSOR } from './worklet-protocol.js';
+
+/** The controls of every audio track with one name, in whichever timeline. They last from play to play. */
+export interface StemControls {
+  /** All of the stem comes out here, on its way to the mixer's output. Set its gain, or connect it elsewhere. */
+  readonly output: GainNode;
+  /** Silences it. Undefined leaves that to the document. */
+  mute: boolean | undefined;
+  /** Silences the stems that are not solo. Undefined leaves that to the document. */
+  solo: boolean | undefined;
+}
+
+interface Track extends Switches {
+  readonly name: string;
+}
+
+/** The stems of one play, each behind a gate that mute and solo work. */
+interface Patch {
+  readonly tracks: readonly Track[];
+  readonly gates: readonly GainNode[];
+}
+
+/** The native nodes after the worklet: each stem's gate and output, their sum, the limiter and the master output. */
+export class Desk {
+  readonly output: GainNode;
+  /** How long sound takes to cross the desk, in seconds. */
+  readonly latency: number;
+
+  readonly #sum: GainNode;
+  readonly #stems = new Map<string, StemControls>();
+  readonly #patches = new Set<Patch>();
+  #limiter: AudioWorkletNode | undefined;
+
+  constructor(
+    private readonly context: AudioContext,
+    private readonly ceilingDb: number | undefined,
+    private readonly workletUrl: string | URL | undefined,
+  ) {
+    this.output = context.createGain();
+    this.output.connect(context.destination);
+    this.#sum = ceilingDb === undefined ? this.output : context.createGain();
+    this.latency = ceilingDb === undefined ? 0 : limiterLatency(context.sampleRate) / context.sampleRate;
+  }
+
+  /** Loads the worklet, and with it completes the way to the output. */
+  async ready(): Promise<void> {
+    await loadWorklet(this.context, this.workletUrl);
+    if (this.ceilingDb === undefined || this.#limiter) return;
+    this.#limiter = new AudioWorkletNode(this.context, LIMITER_PROCESSOR, {
+      channelCount: 2,
+      channelCountMode: 'explicit',
+      outputChannelCount: [2],
+      processorOptions: { ceilingDb: this.ceilingDb },
+    });
+    this.#sum.connect(this.#limiter).connect(this.output);
+  }
+
+  stem(name: string): StemControls {
+    if (!this.#stems.has(name)) this.#stems.set(name, this.#createStem());
+    return this.#stems.get(name)!;
+  }
+
+  /** Connects each output of a worklet node to its stem. Gives a function that undoes that. */
+  patch(node: AudioNode, tracks: readonly Track[]): () => void {
+    const levels = this.#levels(tracks);
+    const gates = tracks.map(({ name }, index) => {
+      const gate = this.context.createGain();
+      gate.gain.value = levels[index]!;
+      node.connect(gate, index).connect(this.stem(name).output);
+      return gate;
+    });
+    // A node is only sure to be run if it leads to the destination, and one with no stems still keeps time.
+    if (tracks.length === 0) node.connect(this.#sum);
+    const patch = { tracks, gates };
+    this.#patches.add(patch);
+    return () => {
+      this.#patches.delete(patch);
+      for (const each of [node, ...gates]) each.disconnect();
+    };
+  }
+
+  dispose(): void {
+    this.#limiter?.port.postMessage('close');
+    for (const node of [this.output, this.#sum, this.#limiter]) node?.disconnect();
+    for (const stem of this.#stems.values()) stem.output.disconnect();
+  }
+
+  #createStem(): StemControls {
+    const output = this.context.createGain();
+    output.connect(this.#sum);
+    const refresh = (): void => this.#refresh();
+    let mute: boolean | undefined;
+    let solo: boolean | undefined;
+    return {
+      output,
+      get mute() {
+        return mute;
+      },
+      set mute(value) {
+        mute = value;
+        refresh();
+      },
+      get solo() {
+        return solo;
+      },
+      set solo(value) {
+        solo = value;
+        refresh();
+      },
+    };
+  }
+
+  #levels(tracks: readonly Track[]): number[] {
+    const all = tracks.map(({ name, mute, solo }) => ({
+      mute: this.stem(name).mute ?? mute,
+      solo: this.stem(name).solo ?? solo,
+    }));
+    return all.map((switches) => (isAudible(switches, all) ? 1 : 0));
+  }
+
+  #refresh(): void {
+    for (const { tracks, gates } of this.#patches) {
+      this.#levels(tracks).forEach((level, index) =>
+        gates[index]!.gain.setTargetAtTime(level, this.context.currentTime, DECLICK_SECONDS),
+      );
+    }
+  }
+}

@@ -1,0 +1,33 @@
+import type { Playback } from '../sync/clock-source.js';
+import type { Warning } from '../time/warning.js';
+
+export const DISPOSED = 'the mixer was disposed. Make a new one.';
+
+export function unavailable(reason: string, cause?: unknown): Warning {
+  return {
+    code: 'audio-unavailable',
+    message: `There is no sound, so the picture runs on frame time: ${reason}`,
+    cause,
+  };
+}
+
+/** A play that has failed before it began, so that the director falls back at once and says why. */
+export function failedPlayback(id: number, fault: Warning): Playback {
+  const ignore = (): void => undefined;
+  return {
+    id,
+    status: 'failed',
+    rewound: 0,
+    liveDilation: 1,
+    wraps: true,
+    explain: () => fault,
+    play: ignore,
+    pause: ignore,
+    seek: ignore,
+    setLoop: ignore,
+    setDilation: ignore,
+    detach: ignore,
+    join: ignore,
+    close: ignore,
+  };
+}

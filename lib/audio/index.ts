@@ -1,0 +1,13 @@
+/**
+ * The mixer, the loading of documents and their audio, and offline rendering.
+ *
+ * @module twopop/audio
+ */
+export type { AudioData } from '../mixer/soundtrack.js';
+export { decodeAudio } from './decode.js';
+export type { StemControls } from './desk.js';
+export type { LimiterOption } from './limiter-option.js';
+export type { AudioLoader, LoadOptions } from './load-source.js';
+export { loadTimeline, type LoadTimelineOptions } from './load-timeline.js';
+export { createMixer, type Mixer, type MixerOptions } from './mixer.js';
+export { renderAudio, type RenderOptions } from './render-audio.js';

@@ -1,0 +1,64 @@
+import { Limiter, limiterLatency } from '../dsp/limiter.js';
+import { createChannels } from '../dsp/signal.js';
+import { Renderer } from '../mixer/renderer.js';
+import { type AudioData, isAudible } from '../mixer/soundtrack.js';
+import { checkTimeline, type Timeline } from '../timeline/timeline.js';
+import { checkSampleRate } from './audio-data.js';
+import { ceilingOf, type LimiterOption } from './limiter-option.js';
+import { type LoadOptions, loadSources, toSoundtrack } from './load-source.js';
+
+/** Settings for {@link renderAudio}. Node has no decoders, so there `load` must give samples. */
+export interface RenderOptions extends LoadOptions {
+  /** By default, 48000. */
+  readonly sampleRate?: number;
+  /** By default, none: samples may exceed 1. */
+  readonly limiter?: LimiterOption;
+}
+
+/** The block of Web Audio, so that this takes the very steps that the worklet takes. */
+const BLOCK_FRAMES = 128;
+
+/**
+ * Renders a timeline's soundtrack with the code that the worklet runs, in Node or in a browser. The result is stereo,
+ * starts at time 0 with no latency, and is as long as the running time. It rejects if a file cannot be had.
+ */
+export async function renderAudio(
+  timeline: Timeline,
+  options: RenderOptions = {},
+): Promise<{ sampleRate: number; channels: Float32Array[] }> {
+  const { sampleRate = 48000 } = options;
+  checkTimeline(timeline);
+  checkSampleRate(sampleRate);
+  const ceilingDb = ceilingOf(options.limiter);
+
+  const stems = timeline.audio.filter((track) => isAudible(track, timeline.audio));
+  const sources = new Map<string, AudioData>();
+  for (const [src, loading] of loadSources(timeline, stems, options)) {
+    const loaded = await loading;
+    if ('fault' in loaded) throw new Error(loaded.fault.message, { cause: loaded.fault.cause });
+    sources.set(src, loaded.data);
+  }
+
+  const frames = Math.round(timeline.runningTime(timeline.duration) * sampleRate);
+  const latency = ceilingDb === undefined ? 0 : limiterLatency(sampleRate);
+  const mix = createChannels(2, frames + latency);
+  const outputs = stems.map(() => createChannels(2, BLOCK_FRAMES));
+  const renderer = new Renderer(toSoundtrack(timeline, stems, sources), sampleRate);
+  renderer.apply({ kind: 'play' }, 0);
+  for (let frame = 0; frame < frames; frame += BLOCK_FRAMES) {
+    renderer.render(frame, outputs);
+    for (const output of outputs) addBlock(output, mix, frame, Math.min(BLOCK_FRAMES, frames - frame));
+  }
+
+  if (ceilingDb === undefined) return { sampleRate, channels: mix };
+  new Limiter(sampleRate, ceilingDb).process(mix[0]!, mix[1]!);
+  return { sampleRate, channels: mix.map((samples) => samples.slice(latency)) };
+}
+
+function addBlock(block: readonly Float32Array[], mix: readonly Float32Array[], frame: number, count: number): void {
+  for (let channel = 0; channel < mix.length; channel++) {
+    const from = block[channel]!;
+    const to = mix[channel]!;
+    for (let i = 0; i < count; i++) to[frame + i]! += from[i]!;
+  }
+}

@@ -1,0 +1,49 @@
+import type { DilationSegment } from '../time/time-map.js';
+
+/** Decoded sound. */
+export interface AudioData {
+  /** Frames per second. */
+  readonly sampleRate: number;
+  /** One array of samples for each channel, all of one length. */
+  readonly channels: readonly Float32Array[];
+}
+
+/** One use of a file, in seconds. */
+export interface ClipPlan {
+  readonly src: string;
+  readonly at: number;
+  readonly duration: number | undefined;
+  readonly offset: number;
+  readonly gainDb: number;
+  readonly fadeIn: number;
+  readonly fadeOut: number;
+  readonly fadeCurve: 'linear' | 'equal-power';
+  readonly loop: { readonly from: number; readonly to: number } | undefined;
+}
+
+export interface StemPlan {
+  readonly content: 'speech' | 'music' | 'effects' | undefined;
+  readonly mode: 'stretch' | 'realtime';
+  readonly clips: readonly ClipPlan[];
+}
+
+/** All that the renderer needs, as plain data that can be posted to the audio thread. */
+export interface Soundtrack {
+  /** In story seconds. */
+  readonly duration: number;
+  readonly segments: readonly DilationSegment[];
+  readonly stems: readonly StemPlan[];
+  /** Mono or stereo, by `src`. A clip whose file is not here is silent. */
+  readonly sources: ReadonlyMap<string, AudioData>;
+}
+
+/** The switches of one stem. */
+export interface Switches {
+  readonly mute: boolean;
+  readonly solo: boolean;
+}
+
+/** As on a desk: a solo silences every stem that is not solo, and a mute wins over a solo. */
+export function isAudible(stem: Switches, all: readonly Switches[]): boolean {
+  return !stem.mute && (stem.solo || !all.some((other) => other.solo));
+}

@@ -1,0 +1,59 @@
+import { playwright } from '@vitest/browser-playwright';
+import { defineConfig } from 'vitest/config';
+import { sourceConfig } from './.ci/source-config.js';
+import { launchOptions } from './test/support/chromium.js';
+import { testFiles } from './test/support/test-files-plugin.js';
+
+const source = sourceConfig();
+
+// The groups run one after another, so that nothing starves a test that listens to a real audio device.
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        ...source,
+        test: {
+          name: 'node',
+          include: ['test/**/*.test.js'],
+          exclude: ['**/*.browser.test.js', '**/*.page.test.js'],
+          testTimeout: 60_000,
+          sequence: { groupOrder: 0 },
+        },
+      },
+      {
+        ...source,
+        plugins: [...source.plugins, testFiles()],
+        optimizeDeps: {
+          include: ['rxjs', 'valibot', 'leven', 'jsonc-parser', 'three', 'three/addons/loaders/GLTFLoader.js'],
+        },
+        test: {
+          name: 'browser',
+          include: ['test/**/*.browser.test.js'],
+          testTimeout: 120_000,
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+          provide: { hasCorpus: Boolean(process.env.TWOPOP_CORPUS) },
+          browser: {
+            enabled: true,
+            headless: true,
+            screenshotFailures: false,
+            instances: [{ browser: 'chromium' }],
+            provider: playwright({
+              launchOptions: await launchOptions(['--autoplay-policy=no-user-gesture-required']),
+            }),
+          },
+        },
+      },
+      {
+        test: {
+          name: 'pages',
+          include: ['test/**/*.page.test.js'],
+          testTimeout: 120_000,
+          hookTimeout: 180_000,
+          fileParallelism: false,
+          sequence: { groupOrder: 2 },
+        },
+      },
+    ],
+  },
+});
