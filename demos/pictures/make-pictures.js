@@ -1,0 +1,60 @@
+/** Remakes the README's pictures in docs/images: `node demos/pictures/make-pictures.js`. It needs ffmpeg. */
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { withSteppedPage } from './stepped-page.js';
+
+const FPS = 20;
+/** The excerpt, in running time: from Otto's threat to the dent in the moon. */
+const FROM = 9.3;
+const TO = 18.9;
+/** The running time of the still, just after the impact. */
+const STILL = 13.75;
+
+const image = (name) => fileURLToPath(new URL(`../../docs/images/${name}`, import.meta.url));
+const position = async (page) => Number(await page.locator('#scrubber').inputValue());
+
+async function playFrom(page, runningTime) {
+  await page.locator('#scrubber').fill(String(runningTime), { force: true });
+  await page.locator('#play').dispatchEvent('click');
+}
+
+/** Bypass steps by frame time, which here is exactly one frame of the film. */
+async function filmExcerpt(page, step) {
+  await page.addStyleTag({ content: '#stage { position: fixed; inset: 0 } aside, #warnings { display: none }' });
+  await page.keyboard.press('b');
+  await playFrom(page, FROM);
+  const frames = [];
+  while ((await position(page)) < TO) {
+    await step(1000 / FPS);
+    if ((await position(page)) > FROM) frames.push(await page.screenshot());
+  }
+  const options = `-v error -y -framerate ${FPS} -f image2pipe -i - -c:v libwebp_anim -quality 62 -loop 0`;
+  execFileSync('ffmpeg', [...options.split(' '), image('demo.webp')], { input: Buffer.concat(frames) });
+}
+
+/** The page as it plays on the audio clock, with stutter switched on. */
+async function photographPage(page, step) {
+  await step(0);
+  await page.screenshot(); // waits for the shaders
+  await playFrom(page, STILL - 10.5);
+  await page.keyboard.press('s');
+  await page.evaluate(async (until) => {
+    const { document, stepTo, WebGL2RenderingContext } = globalThis;
+    const scrubber = document.getElementById('scrubber');
+    // Only the last frame is seen, and on a slow GPU drawing the others would itself be a stall.
+    const { prototype } = WebGL2RenderingContext;
+    const { drawArrays, drawElements, drawArraysInstanced, clear } = prototype;
+    const draws = { drawArrays, drawElements, drawArraysInstanced, clear };
+    for (const name of Object.keys(draws)) prototype[name] = () => undefined;
+    while (scrubber.valueAsNumber < until) {
+      await new Promise((resolve) => setTimeout(resolve, 16));
+      stepTo(performance.now());
+    }
+    Object.assign(prototype, draws);
+    stepTo(performance.now());
+  }, STILL);
+  await page.screenshot({ path: image('demo.jpg'), quality: 88 });
+}
+
+await withSteppedPage({ width: 800, height: 450 }, filmExcerpt);
+await withSteppedPage({ width: 1600, height: 900 }, photographPage);
