@@ -17,6 +17,8 @@ export default defineConfig({
           include: ['test/**/*.test.js'],
           exclude: ['**/*.browser.test.js', '**/*.page.test.js'],
           testTimeout: 60_000,
+          restoreMocks: true,
+          unstubGlobals: true,
           sequence: { groupOrder: 0 },
         },
       },

@@ -53,8 +53,8 @@ export function checkSampleRate(sampleRate: number): void {
 }
 
 /** Checks what a loader gave, and makes it what the renderer takes: mono or stereo, with no NaN to poison the mix. */
-export function toPlayable(data: AudioData): AudioData {
-  const { sampleRate, channels } = (data) ?? {};
+export function toPlayable(data: Partial<AudioData> | undefined): AudioData {
+  const { sampleRate, channels } = data ?? {};
   const first = channels?.[0];
   if (sampleRate === undefined || !first || channels.some((samples) => samples.length !== first.length)) {
     throw new TypeError(

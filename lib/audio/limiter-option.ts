@@ -1,5 +1,5 @@
 /** Whether to limit the sum of the stems. True sets the ceiling at -1 dB of full scale. */
-export type LimiterOption = boolean | { readonly ceilingDb: number };
+export type LimiterOption = boolean | Readonly<Record<'ceilingDb', number>>;
 
 /** Leaves room for the peaks between samples. */
 const DEFAULT_CEILING_DB = -1;

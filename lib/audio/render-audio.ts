@@ -25,7 +25,7 @@ const BLOCK_FRAMES = 128;
 export async function renderAudio(
   timeline: Timeline,
   options: RenderOptions = {},
-): Promise<{ sampleRate: number; channels: Float32Array[] }> {
+): Promise<AudioData> {
   const { sampleRate = 48000 } = options;
   checkTimeline(timeline);
   checkSampleRate(sampleRate);

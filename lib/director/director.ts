@@ -109,6 +109,7 @@ export class Director {
     return this.#loop;
   }
 
+  /** Throws for a range that does not run forwards. */
   set loop(loop: boolean | StoryRange) {
     this.#playhead.setLoop(loopRange(loop, this.timeline.duration));
     this.#loop = loop;

@@ -1,7 +1,7 @@
 import { approach, RecentValues } from './recent-values.js';
 
 const READINGS_KEPT = 64;
-const MEMORY_SECONDS = 2;
+const MEMORY_SECONDS = 4;
 /** No engine reports less often than this. */
 const COARSEST_STEP = 0.3;
 /** The most that timing noise may be trusted to explain; a larger gap is the engine's own doing. */

@@ -3,6 +3,7 @@ import { LiveMap } from '../time/live-map.js';
 import type { TimeMap } from '../time/time-map.js';
 import type { Warning } from '../time/warning.js';
 import type { ClockSource, Playback } from './clock-source.js';
+import { STALL_SECONDS, Watchdog } from './watchdog.js';
 
 /** How the picture stands to the sound. */
 export type SyncState = 'locked' | 'holding' | 'catching-up';
@@ -23,18 +24,22 @@ export interface Tick {
   bypass: boolean;
 }
 
+interface Audio {
+  readonly source: Pick<ClockSource, 'getSourcePlayPosition'>;
+  readonly playback: Playback;
+}
+
 export interface FollowerSettings {
   readonly map: TimeMap;
   readonly picture: Picture;
   /** Undefined for a cinematic with no clock source. */
-  readonly audio:
-    { readonly source: Pick<ClockSource, 'getSourcePlayPosition'>; readonly playback: Playback } | undefined;
+  readonly audio: Audio | undefined;
   readonly audioTimeout: number;
   readonly warn: (warning: Warning) => void;
 }
 
-/** Sound that stands still for less than this is waited for; the audience takes it for a hiccup. */
-const STALL_SECONDS = 0.25;
+/** Sound that has been sent to a device is heard within this long, on the slowest that we know. */
+const ARRIVAL_SECONDS = 2;
 /** The longest frame that plain game time admits: Unity's default `maximumDeltaTime`. */
 const LONGEST_BYPASS_FRAME = 1 / 3;
 /** A step this much longer than its frame, in real seconds, is a jump rather than the jitter of two clocks. */
@@ -43,6 +48,10 @@ const JUMP_SECONDS = 0.01;
 /**
  * Decides each frame how far the picture moves: to the sound while there is any, and by frame time while there is
  * none. Whichever clock the audience has been following wins, so sound that returns joins the picture.
+ *
+ * ```
+ * following --(no position, or a long stall)--> detached --(source is ready)--> joining --(heard)--> following
+ * ```
  */
 export class Follower {
   sync: SyncState = 'locked';
@@ -53,22 +62,19 @@ export class Follower {
 
   readonly #settings: FollowerSettings;
   readonly #query = { extrapolate: true, atMs: 0, lead: 0 };
+  readonly #watchdog = new Watchdog();
+  /** The live dilation on the frame clock, for when there is no sound to take it from. */
   readonly #live = new LiveMap();
-  #phase: 'following' | 'detached' | 'joining';
   #time = 0;
-  /** The picture's `rewound` when the sound's was last 0. */
-  #base = 0;
+  #phase: 'following' | 'detached' | 'joining';
+  /** The sound's running time plus all that loops have taken back, like the picture's. */
   #heard: number | undefined;
-  /** Whether the sound has moved since it was last told to start. */
-  #hasMoved = false;
-  #stillSeconds = 0;
-  #stillFrames = 0;
-  /** How much longer the picture may hold for sound that is moving but behind. */
-  #patience: number | undefined;
+  /** The picture's `rewound` when the sound's was last 0. */
+  #base: number;
+  /** What the picture's `rewound` should be, if its last step took it to the sound. */
+  #expectedRewound: number | undefined;
   /** Set by sound that was held for and never arrived, such as a short file that loops. */
   #isDistrusted = false;
-  /** The sound's `rewound` when the picture last went to it. */
-  #rewound: number | undefined;
 
   constructor(settings: FollowerSettings) {
     this.#settings = settings;
@@ -83,8 +89,8 @@ export class Follower {
 
   /** The live dilation of the moment shown. */
   get liveDilation(): number {
-    const heard = this.#phase === 'following' && this.#heard !== undefined;
-    return heard ? this.#settings.audio!.playback.liveDilation : this.#live.dilationAt(this.#time);
+    const isHeard = this.#phase === 'following' && this.#heard !== undefined;
+    return isHeard ? this.#settings.audio!.playback.liveDilation : this.#live.dilationAt(this.#time);
   }
 
   play(): void {
@@ -110,72 +116,77 @@ export class Follower {
     const { audio, picture } = this.#settings;
     const shown = picture.runningTime + picture.rewound;
     this.#time += tick.seconds;
-    const freeSeconds = audio ? this.#listen(audio, tick, shown) : tick.seconds;
+    let freeSeconds = tick.seconds;
+    if (audio) {
+      this.#poll(audio, tick);
+      if (this.#phase !== 'detached') freeSeconds = this.#judge(audio.playback, tick, shown);
+    }
+
     const heard = this.#heard;
     const follows = this.#phase === 'following' && !tick.bypass;
-
-    let step: number;
-    if (follows) step = heard === undefined ? 0 : Math.max(0, heard - shown);
-    else if (this.#phase === 'following' && audio?.playback.status === 'pending') step = 0;
-    else step = this.#played(tick.bypass ? Math.min(tick.seconds, LONGEST_BYPASS_FRAME) : freeSeconds);
-    if (this.#phase === 'detached' && audio?.playback.status === 'ready') this.#join(audio.playback, tick, step);
+    // The bypass too waits for sound that is known to be on its way, or it would drift with no stall to blame.
+    const waits = follows ? heard === undefined : this.#phase === 'following' && audio?.playback.status === 'pending';
+    let step = 0;
+    if (!waits)
+      step = follows
+        ? Math.max(0, heard! - shown)
+        : this.#played(tick.bypass ? Math.min(tick.seconds, LONGEST_BYPASS_FRAME) : freeSeconds);
+    this.isLoading &&= waits;
 
     const dilation = this.liveDilation;
-    const isHeld = step <= EPSILON && (tick.seconds > 0 || heard === undefined);
-    if (follows && isHeld) this.sync = 'holding';
+    if (follows && (waits || (step <= EPSILON && tick.seconds > 0))) this.sync = 'holding';
     else this.sync = follows && step * dilation > tick.seconds + JUMP_SECONDS ? 'catching-up' : 'locked';
     this.drift = heard === undefined ? undefined : (shown + step - heard) * dilation;
-    this.#rewound = follows && step > 0 ? audio!.playback.rewound + this.#base : undefined;
-    if (!follows ? this.#phase !== 'following' || audio?.playback.status !== 'pending' : heard !== undefined)
-      this.isLoading = false;
+    this.#expectedRewound = follows && step > 0 ? audio!.playback.rewound + this.#base : undefined;
+    if (this.#phase === 'detached' && audio?.playback.status === 'ready') this.#join(audio.playback, tick, step);
     return step;
   }
 
-  /** Polls, and moves between the phases. Gives the real seconds of this frame that no sound accounts for. */
-  #listen({ source, playback }: NonNullable<FollowerSettings['audio']>, tick: Tick, shown: number): number {
-    const { map, picture, audioTimeout } = this.#settings;
-    if (this.#rewound !== undefined && Math.abs(this.#rewound - picture.rewound) > EPSILON) {
-      // The loop changed after the sound had passed its end but before the picture had: they took different turns.
-      this.#detach(playback);
-    }
+  #poll({ source, playback }: Audio, tick: Tick): void {
+    const { map, picture } = this.#settings;
+    // The loop changed after the sound had passed its end but before the picture had, so they took different turns.
+    if (Math.abs((this.#expectedRewound ?? picture.rewound) - picture.rewound) > 1000 * EPSILON) this.#detach(playback);
 
     this.#query.atMs = tick.nowMs;
     this.#query.lead = tick.displayLead;
     const story = source.getSourcePlayPosition(playback.id, this.#query);
     const isValid = story !== undefined && Number.isFinite(story) && story > -EPSILON && this.#phase !== 'detached';
-    const heard = isValid ? map.runningTime(story) + playback.rewound + this.#base : undefined;
-    const moved = heard !== undefined && this.#heard !== undefined && heard > this.#heard;
-    this.#heard = heard;
-    if (this.#phase === 'detached') return tick.seconds;
+    this.#heard = isValid ? map.runningTime(story) + playback.rewound + this.#base : undefined;
+    this.#watchdog.observe(this.#heard, tick.seconds);
+  }
 
-    this.#hasMoved ||= moved;
-    this.#stillSeconds = moved ? 0 : this.#stillSeconds + tick.seconds;
-    this.#stillFrames = moved ? 0 : this.#stillFrames + 1;
-    const isStarting = !this.#hasMoved || playback.status === 'pending';
-    if (playback.status === 'failed' || (heard === undefined && !isStarting))
-      return this.#giveUp(playback, tick.seconds);
-    // One still frame proves nothing, however long: an engine may only refresh its position between frames.
-    const overdue = this.#stillSeconds - (isStarting ? audioTimeout : STALL_SECONDS);
-    if (overdue >= -EPSILON && (this.#stillFrames > 1 || heard === undefined)) {
-      return this.#giveUp(playback, this.#phase === 'joining' ? tick.seconds : Math.max(0, overdue));
+  /** Moves between the phases. Gives the real seconds of this frame that the picture has not spent waiting. */
+  #judge(playback: Playback, tick: Tick, shown: number): number {
+    const watchdog = this.#watchdog;
+    const heard = this.#heard;
+    const isStarting = !watchdog.hasMoved || playback.status === 'pending';
+    const isGone = playback.status === 'failed' || (heard === undefined && !isStarting);
+    const overdue = watchdog.overdue(isStarting ? this.#startLimit(playback) : STALL_SECONDS);
+    if (isGone || overdue !== undefined) {
+      const wasWaiting = !isGone && this.#phase === 'following';
+      this.#giveUp(playback);
+      return wasWaiting ? overdue! : tick.seconds;
     }
 
-    const behind = heard === undefined ? 0 : (shown - heard) * playback.liveDilation;
+    const behind = heard === undefined || tick.bypass ? 0 : (shown - heard) * playback.liveDilation;
     if (this.#phase === 'joining') {
-      if (moved && (!this.#isDistrusted || behind < STALL_SECONDS)) this.#phase = 'following';
-    } else if (behind <= 0 || tick.bypass) {
-      this.#patience = undefined;
-    } else if ((this.#patience = (this.#patience ?? behind + audioTimeout + STALL_SECONDS) - tick.seconds) < 0) {
+      if (watchdog.moved && (!this.#isDistrusted || behind < STALL_SECONDS)) this.#phase = 'following';
+    } else if (watchdog.isLost(behind, tick.seconds, this.#settings.audioTimeout + STALL_SECONDS)) {
       this.#isDistrusted = true;
-      return this.#giveUp(playback, tick.seconds);
+      this.#giveUp(playback);
     }
     return tick.seconds;
   }
 
-  #giveUp(playback: Playback, freeSeconds: number): number {
+  /** How long sound may take to start. However short the timeout, a seek or a join has time to reach the ear. */
+  #startLimit(playback: Playback): number {
+    const isUnderWay = this.#phase === 'joining' || (!this.isLoading && playback.status === 'pending');
+    return Math.max(this.#settings.audioTimeout, isUnderWay ? ARRIVAL_SECONDS : 0);
+  }
+
+  #giveUp(playback: Playback): void {
     this.#settings.warn(playback.explain());
     this.#detach(playback);
-    return freeSeconds;
   }
 
   #detach(playback: Playback): void {
@@ -193,9 +204,8 @@ export class Follower {
   }
 
   #expectStart(): void {
-    this.#heard = this.#patience = this.#rewound = undefined;
-    this.#hasMoved = false;
-    this.#stillSeconds = this.#stillFrames = 0;
+    this.#heard = this.#expectedRewound = undefined;
+    this.#watchdog.reset();
   }
 
   /** The running time in the last `seconds` of real time. */

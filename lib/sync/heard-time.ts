@@ -11,7 +11,7 @@ export interface DeviceClock {
   /** From the browser to the ear, in seconds. */
   readonly outputLatency?: number;
   /** A context time, and the page time at which it was heard. */
-  getOutputTimestamp?(): { contextTime?: number; performanceTime?: number };
+  getOutputTimestamp?(): Partial<Record<'contextTime' | 'performanceTime', number>>;
 }
 
 /** Settings for {@link HeardTime}. */

@@ -1,4 +1,4 @@
-import { type Camera, type Object3D, PerspectiveCamera, Quaternion, Vector3 } from 'three';
+import { type Camera, Euler, type Object3D, PerspectiveCamera, Quaternion, Vector3 } from 'three';
 import type { BindingTools, Timeline } from '../index.js';
 import { isPerspective } from './aspect.js';
 import type { SceneNames } from './scene-names.js';
@@ -25,6 +25,7 @@ export class CameraRig {
   readonly #turn = new Quaternion();
   readonly #scale = new Vector3();
   readonly #unaimed = new Quaternion();
+  readonly #unaimedAngles = new Euler();
   #aimed: Camera | undefined;
 
   constructor(
@@ -57,7 +58,10 @@ export class CameraRig {
 
   /** Takes back the last `lookAt`, so that a camera's own turn never depends on the shots that came before. */
   unaim(): void {
-    this.#aimed?.quaternion.copy(this.#unaimed);
+    const camera = this.#aimed;
+    camera?.quaternion.copy(this.#unaimed);
+    // Several sets of angles make one turn, and a track that keys a single angle counts on the other two.
+    if (camera?.rotation.equals(this.#unaimedAngles) === false) camera.rotation.copy(this.#unaimedAngles);
     this.#aimed = undefined;
   }
 
@@ -86,6 +90,7 @@ export class CameraRig {
     if (!shot?.camera || !shot.lookAt) return;
     this.#aimed = shot.camera;
     this.#unaimed.copy(shot.camera.quaternion);
+    this.#unaimedAngles.copy(shot.camera.rotation);
     shot.camera.lookAt(shot.lookAt instanceof Vector3 ? shot.lookAt : shot.lookAt.getWorldPosition(this.#point));
   }
 

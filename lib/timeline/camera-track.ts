@@ -23,7 +23,7 @@ export function compileCuts(track: TrackOf<'camera'>, path: DocumentPath, compil
     const cutPath = [...path, 'cuts', index];
     const at = compilation.seconds(cut.at, cutPath, 'at');
     const blend = compilation.seconds(cut.blend, cutPath, 'blend') ?? 0;
-    const ease: Ease = createEase(cut.ease ?? 'sine-in-out');
+    const ease = createEase(cut.ease ?? 'sine-in-out');
     if (cut.camera === null && cut.lookAt !== undefined) {
       compilation.refuse(
         [...cutPath, 'lookAt'],

@@ -14,12 +14,17 @@ import type { CinematicDocument } from './schema.js';
 import { checkFinite, type Timeline } from './timeline.js';
 import { validateDocument } from './validate.js';
 
+interface NamedClip {
+  readonly name: string;
+  readonly duration: number;
+}
+
 /** Measured lengths. They matter only when a document has no `duration` and a clip has none either. */
 export interface CompileOptions {
   /** The length of audio files in seconds, by `src`. */
   readonly audioLengths?: Readonly<Record<string, number>>;
   /** Animation clips, such as `gltf.animations`. */
-  readonly animations?: readonly { readonly name: string; readonly duration: number }[];
+  readonly animations?: readonly NamedClip[];
 }
 
 /**

@@ -18,6 +18,7 @@ const CHARACTERS_SHOWN = 60;
 
 /** A document that cannot be played. The message lists each problem with its path, its value and the fix. */
 export class DocumentError extends Error {
+  /** Tells it from other errors. */
   override readonly name = 'DocumentError';
 
   constructor(

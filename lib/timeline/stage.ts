@@ -2,7 +2,7 @@ import type { Warning } from '../time/warning.js';
 import type { PropertyTrack } from './property-track.js';
 import type { Timeline } from './timeline.js';
 
-/** A part of a timeline, attached to the things that it moves. */
+/** A part of a timeline, attached to the things that it moves. @internal */
 export interface Binding {
   /** What to call it in a warning. */
   readonly label: string;
@@ -12,7 +12,7 @@ export interface Binding {
   release(restore: boolean): void;
 }
 
-/** What a director lends to a stage while it binds. */
+/** What a director lends to a stage while it binds. @internal */
 export interface BindingTools {
   /** Reports a fault on `warning$`. */
   warn(warning: Warning): void;
@@ -26,6 +26,6 @@ export interface BindingTools {
 
 /** Finds a timeline's targets in one renderer's scene. `bindScene` makes one for three.js. */
 export interface Stage {
-  /** Called once for each play, before the first pose. The bindings are posed in order. */
+  /** Called once for each play, before the first pose. The bindings are posed in order. @internal */
   bindTimeline(timeline: Timeline, tools: BindingTools): Binding[];
 }

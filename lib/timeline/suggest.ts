@@ -4,12 +4,16 @@ import leven from 'leven';
 export function suggest(name: string, candidates: Iterable<string>): string {
   let best: string | undefined;
   let least = Infinity;
-  const typed = name.toLowerCase();
+  const typed = simplify(name);
   for (const candidate of candidates) {
-    const other = candidate.toLowerCase();
+    const other = simplify(candidate);
     // A name that is only cut short ("gain" for "gainDb") is a closer miss than its edit distance says.
-    const distance = leven(typed, other) / (other.startsWith(typed) || typed.startsWith(other) ? 3 : 1);
+    const distance = leven(typed, other) / (other.startsWith(typed) ? 3 : 1);
     if (candidate !== '' && distance < least) [best, least] = [candidate, distance];
   }
   return best === undefined ? '' : ` Did you mean "${best}"?`;
+}
+
+function simplify(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]/g, '');
 }

@@ -1,0 +1,163 @@
+import { polledClock } from 'twopop';
+import { createMixer, decodeAudio, loadTimeline, renderAudio } from 'twopop/audio';
+import { expect, inject, test } from 'vitest';
+import { openContext, playThrough, record } from '../support/browser.js';
+import { largest, rewinds, timelineOf } from '../support/play.js';
+import { differenceDb, frequency, mono, tone, wavBytes } from '../support/render.js';
+
+const RATE = 48000;
+const track = (src, fields, clip) => ({ type: 'audio', name: src, clips: [{ src, at: 0, ...clip }], ...fields });
+const files = { tone: tone(440, 1), speech: tone(300, 1, 22050, 0.2), mark: mono([4]), one: mono(Array(480).fill(1)) };
+const load = (src) => files[src];
+
+async function playRecorded(timeline, mixerOptions, onFrame) {
+  const mixer = createMixer({ context: await openContext({ latencyHint: 'playback' }), load, ...mixerOptions });
+  const recording = await record(mixer.output);
+  const played = await playThrough(timeline, { audio: mixer }, (row, director) => onFrame?.(row, mixer, director));
+  return { ...played, signal: await recording() };
+}
+
+test("frames 1071 to 1078 at 0.1x last 1.2 s longer in the worklet's own output, at 440 Hz and a time scale of 0.1", async () => {
+  const timeline = timelineOf({
+    fps: 60,
+    duration: 19.5,
+    dilation: [{ from: '1071f', to: '1079f', speed: 0.1 }],
+    tracks: [
+      track('tone', {}, { loop: true }),
+      { type: 'audio', clips: [17.5, 19].map((at) => ({ src: 'mark', at })) },
+    ],
+  });
+  let hasSought = false;
+  const { signal, rows, codes } = await playRecorded(timeline, {}, (_row, _mixer, director) => {
+    if (!hasSought) director.seek(17);
+    hasSought = true;
+  });
+
+  const before = signal.findIndex((sample) => sample > 2);
+  const after = signal.findLastIndex((sample) => sample > 2);
+  expect(after - before).toBe(1.5 * RATE + 1.2 * RATE);
+  const spanStart = before / RATE + 0.35;
+  const hz = frequency(signal, RATE, spanStart, spanStart + 80 / 60);
+  console.info(`inside the span: ${hz.toFixed(4)} Hz`);
+  expect(hz).toBeCloseTo(440, 2);
+
+  const isInside = (row) => row.storyTime >= 1071 / 60 && row.storyTime < 1079 / 60;
+  expect(rows.some(isInside)).toBe(true);
+  expect(rows.map((row) => row.timeScale)).toEqual(rows.map((row) => (isInside(row) ? 0.1 : 1)));
+  expect(codes).toEqual([]);
+});
+
+test.each([false, true])('the worklet plays what renderAudio renders (limiter: %s)', async (limiter) => {
+  const timeline = timelineOf({
+    duration: 1,
+    dilation: [{ from: 0.3, to: 0.5, dilation: 4, ramp: 0.05 }],
+    tracks: [
+      track('mark'),
+      track('tone', { gainDb: 6 }, { fadeIn: 0.1 }),
+      track('speech', { content: 'speech' }, { at: 0.1 }),
+      track('speech', { mode: 'realtime' }),
+    ],
+  });
+  const { signal } = await playRecorded(timeline, { limiter });
+  const { channels } = await renderAudio(timeline, { load, limiter });
+  // The last few ms differ by design: live, the limiter sees the fade past the end.
+  expect(
+    differenceDb(signal.subarray(signal.findIndex((sample) => sample > 0.5)), channels[0].subarray(0, -256)),
+  ).toBeLessThan(-120);
+  expect(largest(signal) < 0.9).toBe(limiter);
+});
+
+test('mute and solo work during play, without a click', async () => {
+  const timeline = timelineOf({
+    duration: 3,
+    tracks: [-20, -40].map((gainDb, i) => track('one', { name: 'ab'[i], gainDb }, { loop: true })),
+  });
+  const steps = [
+    (mixer) => (mixer.stem('a').mute = true),
+    (mixer) => Object.assign(mixer.stem('a'), { mute: false, solo: true }),
+  ];
+  let changedAt;
+  const { signal } = await playRecorded(timeline, {}, (row, mixer) => {
+    if (row.state !== 'playing') return;
+    changedAt ??= mixer.context.currentTime;
+    if (mixer.context.currentTime < changedAt + 0.4) return;
+    changedAt = mixer.context.currentTime;
+    steps.shift()?.(mixer);
+  });
+  const body = signal.subarray(signal.findIndex(Boolean), signal.findLastIndex(Boolean));
+  const plateaus = body.filter((sample, i) => i % 4800 === 0 && Math.abs(sample - body[i + 4800]) < 1e-6);
+  expect([...new Set(Array.from(plateaus, (level) => level.toFixed(4)))]).toEqual(['0.1100', '0.0100', '0.1000']);
+  expect(largest(body.slice(1).map((sample, i) => sample - body[i]))).toBeLessThan(0.001);
+});
+
+test('a file is fetched from beside its document, decoded at its own rate, and measured', async () => {
+  const bytes = wavBytes(tone(440, 0.5, 22050));
+  const decoded = await decodeAudio(bytes);
+  expect([decoded.sampleRate, decoded.channels[0].length, bytes.length]).toEqual([22050, 11025, 22094]);
+  const document = JSON.stringify({ version: 1, tracks: [track(URL.createObjectURL(new Blob([bytes])))] });
+  const timeline = await loadTimeline(URL.createObjectURL(new Blob([`// A comment.\n${document}`])));
+  const { signal, codes } = await playRecorded(timeline, { load: undefined });
+  const start = signal.findIndex(Boolean) / RATE;
+  expect([timeline.duration, codes]).toEqual([0.5, []]);
+  expect(frequency(signal, RATE, start + 0.05, start + 0.45)).toBeCloseTo(440, 2);
+});
+
+test.runIf(inject('hasCorpus')).each(['flac', 'mp3', 'ogg'])(
+  'real speech as %s is decoded at its own 16 kHz',
+  async (extension) => {
+    const { sampleRate, channels } = await decodeAudio(
+      await (await fetch(`/corpus/derived/austen-0870.${extension}`)).arrayBuffer(),
+    );
+    expect([sampleRate, channels[0].length / sampleRate]).toEqual([16000, expect.closeTo(7.1, 1)]);
+  },
+);
+
+test('a context suspended in mid-line plays nothing stale when it resumes', async () => {
+  files.clock = mono(Float32Array.from({ length: 6 * RATE }, (_, frame) => frame / RATE));
+  let suspendedAt;
+  let resumedAt;
+  const { signal, rows, codes } = await playRecorded(
+    timelineOf({ duration: 5, tracks: [track('clock')] }),
+    {},
+    (row, { context }) => {
+      if (row.storyTime > 0.5 && !suspendedAt) suspendedAt = context.suspend();
+      if (row.storyTime < 2 || resumedAt !== undefined || row.driver !== 'fallback') return;
+      resumedAt = context.currentTime;
+      context.resume();
+    },
+  );
+  const returned = signal.subarray(Math.round(resumedAt * RATE)).filter(Boolean);
+  expect(returned[300]).toBeGreaterThan(2);
+  expect([rows.at(-2).driver, rewinds(rows), codes]).toEqual(['audio', 0, ['audio-suspended']]);
+});
+
+test.each([
+  ['no audio', 'tone', () => undefined, /no audio source/],
+  ['a 404', '/faulty/missing.wav', () => createMixer(), /missing\.wav" could not be fetched: the server answered 404/],
+  ['undecodable bytes', '/faulty/garbage.wav', () => createMixer(), /garbage\.wav" could not be decoded/],
+  [
+    'a worklet that cannot load',
+    'tone',
+    () => createMixer({ load, workletUrl: '/faulty/worklet.js' }),
+    /the worklet did not load/,
+  ],
+  [
+    'a position of -1 from half-way',
+    'tone',
+    (elapsed) => polledClock({ positionMs: () => (elapsed() < 500 ? elapsed() : -1) }),
+    /no position/,
+  ],
+])(
+  'with %s, the cinematic finishes at most audioTimeout late, with one warning that names the cause',
+  async (name, src, source, cause) => {
+    let startMs;
+    const audio = source(() => performance.now() - (startMs ??= performance.now()));
+    const { outcome, rows, warnings } = await playThrough(timelineOf({ duration: 1, tracks: [track(src)] }), { audio });
+    audio?.dispose?.();
+    console.info(`${name}: ${(rows.at(-1).raf - rows[0].raf - 1000).toFixed(0)} ms late`);
+    expect(outcome).toBe('finished');
+    // Counted in the frames' own timestamps, so this holds however slow they are.
+    expect(rows.at(-2).raf - rows[0].raf).toBeLessThan(1000 + 2000);
+    expect(warnings.map((warning) => warning.message)).toEqual([expect.stringMatching(cause)]);
+  },
+);

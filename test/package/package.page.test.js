@@ -1,0 +1,183 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import Ajv from 'ajv';
+import { parse } from 'jsonc-parser';
+import { build, createServer, preview } from 'vite';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
+import { launchChromium } from '../support/chromium.js';
+import { tone, wavBytes } from '../support/render.js';
+
+const project = join(import.meta.dirname, '../..');
+const game = realpathSync(mkdtempSync(join(tmpdir(), 'twopop-game-')));
+const installed = join(game, 'node_modules/twopop');
+const run = (command, args, cwd = game) => execFileSync(command, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+const vite = { root: game, configFile: false, logLevel: 'silent' };
+
+/** The fenced blocks of one language in the README and the manual. */
+function examples(language) {
+  const pages = [
+    'README.md',
+    ...readdirSync(join(project, 'docs'))
+      .filter((file) => file.endsWith('.md'))
+      .map((file) => `docs/${file}`),
+  ];
+  const fence = new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, 'gm');
+  return pages.flatMap((page) =>
+    [...readFileSync(join(project, page), 'utf8').matchAll(fence)].map((match) => match[1]),
+  );
+}
+
+// The tarball is unpacked beside links to just the packages that it declares, so no network is needed.
+beforeAll(async () => {
+  cpSync(join(import.meta.dirname, 'game'), game, { recursive: true });
+  mkdirSync(installed, { recursive: true });
+  mkdirSync(join(game, 'node_modules/@types'));
+  run('npm', ['pack', '--pack-destination', game], project);
+  run('tar', ['-xzf', `twopop-${manifest.version}.tgz`, '-C', installed, '--strip-components=1']);
+  for (const name of [...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }), '@types/three']) {
+    symlinkSync(join(project, 'node_modules', name), join(game, 'node_modules', name), 'junction');
+  }
+  writeFileSync(join(game, 'package.json'), '{ "type": "module" }');
+  writeFileSync(join(game, 'public/scenes/line.wav'), wavBytes(tone(440, 1.5, 22050)));
+  cpSync(join(installed, 'dist/worklet.js'), join(game, 'public/worklet.js'));
+  await build(vite);
+});
+afterAll(() => rmSync(game, { recursive: true, force: true }));
+
+async function serve({ isDev = false, headers } = {}) {
+  const address = { host: '127.0.0.1', port: 0, headers };
+  const server = isDev
+    ? await (await createServer({ ...vite, server: address })).listen()
+    : await preview({ ...vite, preview: address });
+  onTestFinished(() => server.close());
+  return server.resolvedUrls.local[0];
+}
+
+async function visit(url, { autoplay = true, onWarning } = {}) {
+  const browser = await launchChromium([
+    `--autoplay-policy=${autoplay ? 'no-user-gesture' : 'document-user-activation'}-required`,
+  ]);
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  return new Promise((resolve, reject) => {
+    page.on('pageerror', reject);
+    page.on('console', (message) => {
+      if (message.text() === 'warned') onWarning?.(page);
+      if (message.text().startsWith('{')) resolve(JSON.parse(message.text()));
+    });
+    page.goto(url).catch(reject);
+  });
+}
+
+describe('in Chromium, the packed package', () => {
+  const played = {
+    outcome: 'finished',
+    drivers: ['audio'],
+    warnings: [],
+    slowest: 0.1,
+    doorY: 3,
+    peak: expect.closeTo(0.5, 0),
+  };
+  const strict = { headers: { 'Content-Security-Policy': "script-src 'self'" } };
+
+  test.each([false, true])(
+    'plays with sound and slow motion with no bundler settings (development server: %s)',
+    async (isDev) => {
+      expect(await visit(await serve({ isDev }))).toMatchObject(played);
+    },
+  );
+
+  test('plays under a strict policy with workletUrl, and without it says to use that', async () => {
+    const url = await serve(strict);
+    expect(await visit(`${url}?worklet=/worklet.js`)).toMatchObject(played);
+    expect(await visit(url)).toMatchObject({
+      outcome: 'finished',
+      warnings: [{ message: expect.stringContaining('workletUrl') }],
+    });
+  });
+
+  test('finishes when autoplay is blocked, at most audioTimeout late, with one warning that says so', async () => {
+    const report = await visit(await serve(), { autoplay: false });
+    console.info(`autoplay blocked: ${report.loadingMs.toFixed(0)} ms late`);
+    expect(report).toMatchObject({
+      outcome: 'finished',
+      drivers: ['fallback'],
+      peak: 0,
+      warnings: [{ code: 'autoplay-blocked' }],
+    });
+    expect(report.loadingMs).toBeLessThanOrEqual(2000);
+  });
+
+  test('has its sound join at the first click', async () => {
+    const report = await visit(`${await serve()}?until-heard`, {
+      autoplay: false,
+      onWarning: (page) => page.mouse.click(5, 5),
+    });
+    expect(report).toMatchObject({
+      outcome: 'finished',
+      drivers: ['fallback', 'audio'],
+      warnings: [{ code: 'autoplay-blocked' }],
+    });
+  });
+});
+
+test('in plain Node, every entry imports with no side effect, and renders', () => {
+  const script = `
+    const before = Object.keys(globalThis).length;
+    const [core, audio] = [await import('twopop'), await import('twopop/audio'), await import('twopop/three')];
+    const timeline = core.compileTimeline({ version: 1, duration: 1, dilation: [{ at: 0, dilation: 2 }] });
+    console.log([Object.keys(globalThis).length - before, (await audio.renderAudio(timeline)).channels[0].length].join());`;
+  expect(run(process.execPath, ['--input-type=module', '-e', script])).toBe('0,96000\n');
+});
+
+test("the manual's documents compile and fit the JSON Schema, which refuses what the compiler refuses", async () => {
+  const { compileTimeline } = await import(join(installed, 'dist/index.js'));
+  const fits = new Ajv({ strict: false }).compile(
+    JSON.parse(readFileSync(join(installed, 'dist/schema.json'), 'utf8')),
+  );
+  const documents = examples('jsonc').map((text) => parse(text));
+  expect(documents.length).toBeGreaterThan(1);
+  for (const document of documents) {
+    expect([fits(document), fits.errors]).toEqual([true, null]);
+    expect(compileTimeline(document).warnings).toEqual([]);
+  }
+  const faults = [
+    { version: 2 },
+    { fsp: 60 },
+    { dilation: [{ at: 0, speed: 9 }] },
+    { dilation: [{ from: 0, speed: 1 }] },
+    { tracks: [{ type: 'cue', cues: [{ at: 0 }] }] },
+  ];
+  expect(faults.filter((fault) => fits({ version: 1, ...fault }))).toEqual([]);
+});
+
+test("the manual's code compiles against the package's types, and a wrong document does not", () => {
+  const files = examples('ts').map((code, index) => [`example-${index}.ts`, `${code}\nexport {};`]);
+  files.push(['given.d.ts', readFileSync(join(import.meta.dirname, 'given.txt'), 'utf8')]);
+  files.push([
+    'wrong.ts',
+    "import { compileTimeline } from 'twopop';\n// @ts-expect-error\ncompileTimeline({ version: 1, dilation: [{ from: 1 }] });",
+  ]);
+  for (const [name, code] of files) writeFileSync(join(game, name), code);
+  const compiler = join(project, 'node_modules/typescript/bin/tsc');
+  const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--target', 'es2022'];
+  expect(files.length).toBeGreaterThan(4);
+  const { stdout, status } = spawnSync(process.execPath, [compiler, ...flags, ...files.map(([name]) => name)], {
+    cwd: game,
+    encoding: 'utf8',
+  });
+  expect([stdout, status]).toEqual(['', 0]);
+});

@@ -1,0 +1,57 @@
+import { Director } from 'twopop';
+import { onTestFinished } from 'vitest';
+
+const RECORDER = `registerProcessor('recorder', class extends AudioWorkletProcessor {
+  next = 0;
+  process([input]) {
+    const frame = Math.max(currentFrame, this.next);
+    this.next = frame + 128;
+    if (input[0]) this.port.postMessage({ frame, samples: input[0] });
+    return true;
+  }
+});`;
+
+/** A running context, closed when the test is over. */
+export async function openContext(options) {
+  const context = new AudioContext({ sampleRate: 48000, ...options });
+  onTestFinished(() => context.close());
+  await context.resume();
+  return context;
+}
+
+/** Records a node's left channel on the audio thread. Gives a function that returns it, indexed by context frame. */
+export async function record(node) {
+  const { context } = node;
+  await context.audioWorklet.addModule(URL.createObjectURL(new Blob([RECORDER], { type: 'text/javascript' })));
+  const recorder = new AudioWorkletNode(context, 'recorder');
+  const blocks = [];
+  recorder.port.onmessage = ({ data }) => blocks.push(data);
+  node.connect(recorder).connect(context.destination);
+  return async () => {
+    const until = context.currentTime + 0.1;
+    while (context.currentTime < until) await new Promise((resolve) => setTimeout(resolve, 20));
+    const signal = new Float32Array(blocks.at(-1).frame + 128);
+    for (const { frame, samples } of blocks) signal.set(samples, frame);
+    return signal;
+  };
+}
+
+/** Plays to the end on real animation frames. `onFrame` runs after each update, and may add to the frame's row. */
+export async function playThrough(timeline, options, onFrame) {
+  const director = new Director(timeline, { displayLead: 0, ...options });
+  const rows = [];
+  const warnings = [];
+  director.bypass = options.bypass ?? false;
+  director.warning$.subscribe((warning) => warnings.push(warning));
+  const outcome = director.play();
+  while (['loading', 'playing', 'paused'].includes(director.state)) {
+    await new Promise((resolve) => {
+      requestAnimationFrame((raf) => {
+        rows.push({ ...director.update(raf), raf });
+        onFrame?.(rows.at(-1), director);
+        resolve();
+      });
+    });
+  }
+  return { outcome: await outcome, rows, warnings, codes: warnings.map((warning) => warning.code) };
+}

@@ -1,0 +1,93 @@
+import { HeardTime } from 'twopop';
+import { expect, test } from 'vitest';
+import { largest } from '../support/play.js';
+import { VirtualDevice } from '../support/virtual-device.js';
+import { loadTrace, score, withReference } from './replay.js';
+
+function replay(name) {
+  const trace = withReference(loadTrace(new URL(`traces/${name}.json`, import.meta.url)));
+  return score(trace, (context, now) => {
+    const heardTime = new HeardTime(context, { now });
+    return (ms) => heardTime.at(ms);
+  });
+}
+
+/** The error in ms at each frame; NaN where there is no answer. */
+function follow(device, heardTime, seconds) {
+  return Array.from({ length: seconds * 60 }, () => {
+    device.advance(1000 / 60);
+    return (heardTime.at(device.nowMs) - device.heard) * 1000;
+  });
+}
+
+test.each([
+  ['chromium-nodevice', 1],
+  ['chromium-pulse-interactive', 1],
+  ['chromium-pulse-200ms', 1],
+  ['firefox-pulse', 2],
+])('on the steady recording %s, p99 error is within %i ms', (name, limit) => {
+  const { p99, jitterP99, backwards, unanswered } = replay(name);
+  expect(p99).toBeLessThan(limit);
+  expect(jitterP99).toBeLessThan(0.25);
+  expect([backwards, unanswered]).toEqual([0, 0]);
+});
+
+test.each(['chromium-pulse-stalls-underruns', 'chromium-pulse-suspend'])(
+  'on %s, it never goes back or silent',
+  (name) => {
+    const { p50, backwards, unanswered } = replay(name);
+    expect(p50).toBeLessThan(0.25);
+    expect([backwards, unanswered]).toEqual([0, 0]);
+  },
+);
+
+test('there is no answer until sound has reached the ear, nor while the context is suspended', () => {
+  const device = new VirtualDevice({ latency: 0.5 });
+  const heardTime = new HeardTime(device);
+  expect(follow(device, heardTime, 0.45).every(Number.isNaN)).toBe(true);
+  expect(follow(device, heardTime, 0.5).at(-1)).toBeCloseTo(0, 6);
+  device.setState('suspended');
+  expect(follow(device, heardTime, 2).every(Number.isNaN)).toBe(true);
+  device.setState('running');
+  expect(follow(device, heardTime, 1).at(-1)).toBeCloseTo(0, 6);
+});
+
+test('a frozen device holds the answer instead of running away', () => {
+  const device = new VirtualDevice();
+  const heardTime = new HeardTime(device);
+  follow(device, heardTime, 1);
+  device.isMoving = false;
+  follow(device, heardTime, 2);
+  expect(heardTime.at(device.nowMs)).toBe(device.currentTime);
+  device.isMoving = true;
+  expect(largest(follow(device, heardTime, 1).slice(5))).toBeLessThan(0.001);
+});
+
+test.each([
+  ['no stamp', { getOutputTimestamp: undefined }, 25],
+  ['a stamp of zeros', { getOutputTimestamp: () => ({ contextTime: 0, performanceTime: 0 }) }, 25],
+  ['a stamp of NaN', { getOutputTimestamp: () => ({ contextTime: NaN, performanceTime: NaN }) }, 25],
+  [
+    'a stamp far ahead of currentTime',
+    { getOutputTimestamp: () => ({ contextTime: 1e4, performanceTime: performance.now() }) },
+    25,
+  ],
+  ['no outputLatency', { outputLatency: undefined }, 0.001],
+  ['an absurd outputLatency', { outputLatency: 1e6 }, 0.001],
+  ['neither', { getOutputTimestamp: undefined, outputLatency: undefined, baseLatency: undefined }, 60],
+])('with %s, it uses what is left', (_, overrides, limitMs) => {
+  const device = new VirtualDevice();
+  const context = new Proxy(device, {
+    get: (_, key) => (key in overrides ? overrides[key] : (device[key]?.bind?.(device) ?? device[key])),
+  });
+  expect(largest(follow(device, new HeardTime(context), 3).slice(60))).toBeLessThan(limitMs);
+});
+
+test('asking about another moment does not disturb the answer for this one', () => {
+  const device = new VirtualDevice();
+  const heardTime = new HeardTime(device);
+  follow(device, heardTime, 1);
+  for (const ms of [500, 0, 30, -100, 0])
+    expect(heardTime.at(device.nowMs + ms)).toBeCloseTo(device.heard + ms / 1000, 9);
+  expect(heardTime.at(NaN)).toBeUndefined();
+});
