@@ -24,7 +24,7 @@ export interface Pose {
 /** A pose, and the ease that leads to it. */
 export type Key = readonly [seconds: number, pose: Pose, ease?: (progress: number) => number];
 
-export const smooth = (x: number): number => x * x * (3 - 2 * x);
+const smooth = (x: number): number => x * x * (3 - 2 * x);
 export const accelerate = (x: number): number => x ** 1.6;
 export const decelerate = (x: number): number => 1 - (1 - x) ** 3;
 export const overshoot = (x: number): number => 1 + (x - 1) ** 2 * (2.7 * (x - 1) + 1.7);

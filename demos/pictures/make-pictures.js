@@ -3,10 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { withSteppedPage } from './stepped-page.js';
 
-const FPS = 20;
+const FPS = 16;
 /** The excerpt, in running time: from Otto's threat to the dent in the moon. */
 const FROM = 9.3;
-const TO = 18.9;
+const TO = 18.7;
 /** The running time of the still, just after the impact. */
 const STILL = 13.75;
 
@@ -15,12 +15,13 @@ const position = async (page) => Number(await page.locator('#scrubber').inputVal
 
 async function playFrom(page, runningTime) {
   await page.locator('#scrubber').fill(String(runningTime), { force: true });
+  await page.locator('#scrubber').blur();
   await page.locator('#play').dispatchEvent('click');
 }
 
 /** Bypass steps by frame time, which here is exactly one frame of the film. */
 async function filmExcerpt(page, step) {
-  await page.addStyleTag({ content: '#stage { position: fixed; inset: 0 } aside, #warnings { display: none }' });
+  await page.addStyleTag({ content: '#stage { position: fixed; inset: 0; z-index: 9; max-height: none }' });
   await page.keyboard.press('b');
   await playFrom(page, FROM);
   const frames = [];
@@ -28,7 +29,7 @@ async function filmExcerpt(page, step) {
     await step(1000 / FPS);
     if ((await position(page)) > FROM) frames.push(await page.screenshot());
   }
-  const options = `-v error -y -framerate ${FPS} -f image2pipe -i - -c:v libwebp_anim -quality 62 -loop 0`;
+  const options = `-v error -y -framerate ${FPS} -f image2pipe -i - -c:v libwebp -quality 58 -compression_level 5 -loop 0`;
   execFileSync('ffmpeg', [...options.split(' '), image('demo.webp')], { input: Buffer.concat(frames) });
 }
 
@@ -56,5 +57,5 @@ async function photographPage(page, step) {
   await page.screenshot({ path: image('demo.jpg'), quality: 88 });
 }
 
-await withSteppedPage({ width: 800, height: 450 }, filmExcerpt);
+await withSteppedPage({ width: 768, height: 432 }, filmExcerpt);
 await withSteppedPage({ width: 1600, height: 900 }, photographPage);
