@@ -9,6 +9,7 @@ export default typescript.config(
   { files: ['**/*.js', '**/*.mjs'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
     files: ['**/*.ts'],
+    ignores: ['**/*.as.ts'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
@@ -19,6 +20,8 @@ export default typescript.config(
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
   },
+  // AssemblyScript has types of its own, which its compiler checks in the build.
+  { files: ['**/*.as.ts'], extends: [typescript.configs.strict] },
   // The document's type is inferred from these functions, so to annotate them would be to define it twice.
   { files: ['lib/timeline/schema.ts'], rules: { '@typescript-eslint/explicit-function-return-type': 'off' } },
   {

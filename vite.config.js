@@ -1,7 +1,7 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { defineConfig } from 'vite';
 import { entries } from './.ci/source-config.js';
-import { bundleWorklet, workletPlugin } from './.ci/worklet-plugin.js';
+import { bundleWorklet, embeddedCode } from './.ci/embedded-code.js';
 import { documentSchema } from './lib/timeline/schema.ts';
 import manifest from './package.json' with { type: 'json' };
 
@@ -17,7 +17,7 @@ const companionFiles = {
 };
 
 export default defineConfig({
-  plugins: [workletPlugin(), companionFiles],
+  plugins: [embeddedCode(), companionFiles],
   build: {
     target: 'es2022',
     minify: false,

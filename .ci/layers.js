@@ -1,7 +1,7 @@
 /** For each folder of lib/, the other folders and the packages that it may import. `index` is the public entry. */
 const LAYERS = {
   time: [],
-  dsp: [],
+  dsp: ['virtual:kernel-bytes'],
   timeline: ['time', 'valibot', 'leven'],
   sync: ['time'],
   director: ['time', 'timeline', 'sync', 'rxjs'],

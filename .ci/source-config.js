@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { workletPlugin } from './worklet-plugin.js';
+import { embeddedCode } from './embedded-code.js';
 
 const lib = (path) => fileURLToPath(new URL(`../lib/${path}`, import.meta.url));
 
@@ -16,5 +16,5 @@ export function sourceConfig() {
     find: new RegExp(`^${`twopop/${name}`.replace('/index', '')}$`),
     replacement,
   }));
-  return { plugins: [workletPlugin()], resolve: { alias } };
+  return { plugins: [embeddedCode()], resolve: { alias } };
 }

@@ -7,6 +7,7 @@ export { Director } from './director/director.js';
 export type { Driver, Frame, Outcome, PlayState } from './director/frame.js';
 export type { DirectorOptions } from './director/options.js';
 export type { CueEvent, StoryRange } from './director/playhead.js';
+export type { Rtpc } from './director/rtpcs.js';
 export { type Lease, TimeScale } from './director/time-scale.js';
 export type { ClockSource, PositionOptions } from './sync/clock-source.js';
 export type { SyncState } from './sync/follower.js';

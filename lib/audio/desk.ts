@@ -73,8 +73,8 @@ export class Desk {
       node.connect(gate, index).connect(this.stem(name).output);
       return gate;
     });
-    // A node is only sure to be run if it leads to the destination, and one with no stems still keeps time.
-    if (tracks.length === 0) node.connect(this.#sum);
+    // A node is only sure to be run if it leads to the destination, and it keeps time wherever its stems are routed.
+    node.connect(this.context.destination, node.numberOfOutputs - 1);
     const patch = { tracks, gates };
     this.#patches.add(patch);
     return () => {

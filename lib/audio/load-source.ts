@@ -76,11 +76,11 @@ export function loadSources(
 }
 
 export function toSoundtrack(
-  { duration, map }: Timeline,
+  { duration, map, rtpcs }: Timeline,
   stems: Timeline['audio'],
   sources: Soundtrack['sources'],
 ): Soundtrack {
-  return { duration, segments: map.segments, stems, sources };
+  return { duration, segments: map.segments, stems, rtpcs, params: [], sources };
 }
 
 function isBytes(content: unknown): content is ArrayBuffer | Uint8Array {

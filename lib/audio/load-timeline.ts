@@ -6,12 +6,25 @@ import type { CinematicDocument } from '../timeline/schema.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { validateDocument } from '../timeline/validate.js';
 import { decodeText, locateProblems, parseDocument } from './document-text.js';
-import { fetchFile, isWebPage, type LoadOptions, loadSource, measured, resolveUrl, WEB_PAGE } from './load-source.js';
+import {
+  fetchFile,
+  isWebPage,
+  type Loaded,
+  type LoadOptions,
+  loadSource,
+  measured,
+  resolveUrl,
+  WEB_PAGE,
+} from './load-source.js';
+
+const DEFAULT_MEASURE_TIMEOUT = 20;
 
 /** Settings for {@link loadTimeline}. All are optional. */
 export interface LoadTimelineOptions extends CompileOptions, LoadOptions {
   /** Aborts the loading, which then rejects. */
   readonly signal?: AbortSignal;
+  /** How long to wait for a file that has to be measured, in seconds, before taking it as missing. By default, 20. */
+  readonly measureTimeout?: number;
 }
 
 /**
@@ -72,9 +85,7 @@ async function measureAndCompile(
 
   const sources = new Map<string, AudioData>();
   const faults: Warning[] = [];
-  const results = await Promise.all(
-    [...needed].map(async (src) => [src, await loadSource(src, options, options.signal)] as const),
-  );
+  const results = await Promise.all([...needed].map(async (src) => [src, await loadInTime(src, options)] as const));
   options.signal?.throwIfAborted();
   for (const [src, loaded] of results) {
     if ('data' in loaded) sources.set(src, loaded.data);
@@ -99,4 +110,16 @@ function resolveSource(src: string, address: string | undefined, { baseUrl }: Lo
   } catch {
     return src;
   }
+}
+
+/** A server that never answers must not keep the game from its scene. */
+async function loadInTime(src: string, options: LoadTimelineOptions): Promise<Loaded> {
+  const { measureTimeout = DEFAULT_MEASURE_TIMEOUT, signal } = options;
+  const message = `The audio file "${src}" did not load within measureTimeout, so the timeline's length leaves it out. Give the document a "duration".`;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const late = new Promise<Loaded>((resolve) => {
+    if (measureTimeout < Infinity)
+      timer = setTimeout(() => resolve({ fault: { code: 'audio-timeout', message } }), measureTimeout * 1000);
+  });
+  return Promise.race([loadSource(src, options, signal), late]).finally(() => clearTimeout(timer));
 }

@@ -2,11 +2,13 @@ import type { AudioData } from '../mixer/soundtrack.js';
 import type { Playback, PlaybackStatus, PositionOptions } from '../sync/clock-source.js';
 import { type Loop, rewoundBy } from '../time/loop.js';
 import { reasonOf, type Warning } from '../time/warning.js';
+import { suggest } from '../timeline/suggest.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { Desk } from './desk.js';
 import type { Device } from './device.js';
 import { DISPOSED, unavailable } from './failed-playback.js';
 import { type Loaded, toSoundtrack } from './load-source.js';
+import { filesToSurvey, surveyOf } from './surveys.js';
 import { WorkletLink } from './worklet-link.js';
 
 export interface PlaybackSettings {
@@ -17,12 +19,16 @@ export interface PlaybackSettings {
   readonly desk: Desk;
   /** The timeline's files. Those that fail are taken out, so that the next play tries them again. */
   readonly files: Map<string, Promise<Loaded>>;
+  readonly audioParams: Readonly<Record<string, AudioParam>>;
   readonly warn: (warning: Warning) => void;
   readonly onClose: () => void;
 }
 
 /** A timestamp further than this from the page clock is on some other clock, or too old to pose for. */
 const FOREIGN_TIMESTAMP_MS = 1000;
+
+/** Play waits for its files to be surveyed only if slow motion comes within this many seconds. */
+const SURVEY_NOTICE = 5;
 
 /** One play of a timeline on the mixer. It reads the transport at the context time being heard. */
 export class MixerPlayback implements Playback {
@@ -110,6 +116,10 @@ export class MixerPlayback implements Playback {
     this.#link.send({ kind: 'dilate', dilation, rampSeconds });
   }
 
+  setRtpc(index: number, value: number | undefined): void {
+    this.#link.send({ kind: 'rtpc', index, value });
+  }
+
   detach(): void {
     this.#isDetached = true;
     this.#link.send({ kind: this.status === 'failed' ? 'cut' : 'pause' });
@@ -140,13 +150,16 @@ export class MixerPlayback implements Playback {
   }
 
   async #load(): Promise<void> {
-    const { timeline, desk, files, warn } = this.#settings;
+    const { timeline, runningTime, desk, files, warn } = this.#settings;
+    const stretched = filesToSurvey(timeline.audio);
+    const surveys: Promise<void>[] = [];
     const sources = new Map<string, AudioData>();
     const loads = [...files].map(async ([src, loading]) => {
       const loaded = await loading;
       this.#loading.delete(src);
       if ('data' in loaded) {
         sources.set(src, loaded.data);
+        if (stretched.has(src)) surveys.push(surveyOf(loaded.data).then((survey) => this.#link.teach(src, survey)));
         return;
       }
       files.delete(src);
@@ -156,6 +169,24 @@ export class MixerPlayback implements Playback {
       if (this.#loading.size === 0 && sources.size === 0) this.#fault = loaded.fault;
     });
     await Promise.all([desk.ready(), ...loads]);
-    if (!this.#fault) this.#link.connect(toSoundtrack(timeline, timeline.audio, sources), desk, timeline.audio);
+    const from = timeline.map.storyTime(runningTime);
+    const surveyed = Promise.allSettled(surveys);
+    if (timeline.map.isDilated(from, from + SURVEY_NOTICE)) await surveyed;
+    if (!this.#fault)
+      this.#link.connect(toSoundtrack(timeline, timeline.audio, sources), desk, timeline.audio, this.#findParams());
+  }
+
+  #findParams(): Map<string, AudioParam> {
+    const { timeline, audioParams, warn } = this.#settings;
+    const names = timeline.rtpcs.flatMap((rtpc) =>
+      rtpc.controls.flatMap((control) => ('audioParam' in control ? control.audioParam : [])),
+    );
+    const params = new Map<string, AudioParam>();
+    for (const name of names) {
+      const message = `The control of "${name}" is left out: pass that AudioParam as createMixer({ audioParams }).${suggest(name, Object.keys(audioParams))}`;
+      if (Object.hasOwn(audioParams, name)) params.set(name, audioParams[name]!);
+      else warn({ code: 'missing-target', message });
+    }
+    return params;
   }
 }

@@ -6,6 +6,7 @@ import { DISPOSED, failedPlayback, unavailable } from './failed-playback.js';
 import { ceilingOf, type LimiterOption } from './limiter-option.js';
 import { type Loaded, type LoadOptions, loadSources } from './load-source.js';
 import { MixerPlayback } from './mixer-playback.js';
+import { filesToSurvey, surveyOf } from './surveys.js';
 
 /** Settings for {@link createMixer}. All are optional. */
 export interface MixerOptions extends LoadOptions {
@@ -13,6 +14,8 @@ export interface MixerOptions extends LoadOptions {
   readonly context?: AudioContext;
   /** A look-ahead limiter on the sum of the stems. Its 3 ms are counted in the play position. By default, none. */
   readonly limiter?: LimiterOption;
+  /** AudioParams of this context for RTPCs to move, by the names that documents use. */
+  readonly audioParams?: Readonly<Record<string, AudioParam>>;
   /** Where the file `twopop/worklet.js` is served. Only a page whose policy forbids `blob:` scripts needs it. */
   readonly workletUrl?: string | URL;
 }
@@ -73,7 +76,13 @@ export function createMixer(options: MixerOptions = {}): Mixer {
 
     prepare(timeline) {
       if (!graph || isDisposed) return;
-      load(timeline);
+      const loading = load(timeline);
+      for (const src of filesToSurvey(timeline.audio)) {
+        loading
+          .get(src)!
+          .then((loaded) => ('data' in loaded ? surveyOf(loaded.data) : undefined))
+          .catch(() => undefined);
+      }
       graph.desk.ready().catch(() => undefined); // the play that needs it tries again, and reports the fault
     },
 
@@ -84,7 +93,16 @@ export function createMixer(options: MixerOptions = {}): Mixer {
         playbacks.delete(id);
         if (playbacks.size === 0) graph.device.stopWaking();
       };
-      const playback = new MixerPlayback({ id, timeline, runningTime, ...graph, files: load(timeline), warn, onClose });
+      const playback = new MixerPlayback({
+        id,
+        timeline,
+        runningTime,
+        ...graph,
+        files: load(timeline),
+        audioParams: options.audioParams ?? {},
+        warn,
+        onClose,
+      });
       playbacks.set(id, playback);
       return playback;
     },

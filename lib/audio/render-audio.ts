@@ -2,10 +2,12 @@ import { Limiter, limiterLatency } from '../dsp/limiter.js';
 import { createChannels } from '../dsp/signal.js';
 import { Renderer } from '../mixer/renderer.js';
 import { type AudioData, isAudible } from '../mixer/soundtrack.js';
+import { BLOCK_FRAMES } from '../mixer/stem.js';
 import { checkTimeline, type Timeline } from '../timeline/timeline.js';
 import { checkSampleRate } from './audio-data.js';
 import { ceilingOf, type LimiterOption } from './limiter-option.js';
 import { type LoadOptions, loadSources, toSoundtrack } from './load-source.js';
+import { filesToSurvey, surveyOf } from './surveys.js';
 
 /** Settings for {@link renderAudio}. Node has no decoders, so there `load` must give samples. */
 export interface RenderOptions extends LoadOptions {
@@ -15,23 +17,18 @@ export interface RenderOptions extends LoadOptions {
   readonly limiter?: LimiterOption;
 }
 
-/** The block of Web Audio, so that this takes the very steps that the worklet takes. */
-const BLOCK_FRAMES = 128;
-
 /**
  * Renders a timeline's soundtrack with the code that the worklet runs, in Node or in a browser. The result is stereo,
  * starts at time 0 with no latency, and is as long as the running time. It rejects if a file cannot be had.
  */
-export async function renderAudio(
-  timeline: Timeline,
-  options: RenderOptions = {},
-): Promise<AudioData> {
+export async function renderAudio(timeline: Timeline, options: RenderOptions = {}): Promise<AudioData> {
   const { sampleRate = 48000 } = options;
   checkTimeline(timeline);
   checkSampleRate(sampleRate);
   const ceilingDb = ceilingOf(options.limiter);
 
-  const stems = timeline.audio.filter((track) => isAudible(track, timeline.audio));
+  // A silent stem keeps its place, because a stem's place decides the stagger of its grains.
+  const stems = timeline.audio.map((track) => (isAudible(track, timeline.audio) ? track : { ...track, clips: [] }));
   const sources = new Map<string, AudioData>();
   for (const [src, loading] of loadSources(timeline, stems, options)) {
     const loaded = await loading;
@@ -44,6 +41,9 @@ export async function renderAudio(
   const mix = createChannels(2, frames + latency);
   const outputs = stems.map(() => createChannels(2, BLOCK_FRAMES));
   const renderer = new Renderer(toSoundtrack(timeline, stems, sources), sampleRate);
+  if (timeline.map.isDilated(0, timeline.duration)) {
+    for (const src of filesToSurvey(stems)) renderer.learn(src, await surveyOf(sources.get(src)!));
+  }
   renderer.apply({ kind: 'play' }, 0);
   for (let frame = 0; frame < frames; frame += BLOCK_FRAMES) {
     renderer.render(frame, outputs);

@@ -1,4 +1,4 @@
-import type { Soundtrack } from '../mixer/soundtrack.js';
+import type { Soundtrack, Survey } from '../mixer/soundtrack.js';
 import { type Command, Transport } from '../time/transport.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { Desk } from './desk.js';
@@ -11,6 +11,7 @@ export class WorkletLink {
 
   /** Sent or waiting, and not yet given a time. */
   readonly #untaken: Command[] = [];
+  readonly #surveys = new Map<string, Survey>();
   #epoch = 0;
   #node: AudioWorkletNode | undefined;
   #unpatch: (() => void) | undefined;
@@ -24,13 +25,22 @@ export class WorkletLink {
     return this.#node !== undefined;
   }
 
-  connect(soundtrack: Soundtrack, desk: Desk, tracks: Timeline['audio']): void {
-    const outputs = Math.max(1, tracks.length);
+  /** `params` are the AudioParams that the RTPCs move, by name. */
+  connect(
+    soundtrack: Soundtrack,
+    desk: Desk,
+    tracks: Timeline['audio'],
+    params: ReadonlyMap<string, AudioParam>,
+  ): void {
+    // A pair for each stem, one for each AudioParam, and last a silent one.
+    const outputChannelCount = [...tracks.map(() => 2), ...Array.from(params, () => 1), 1];
+    const numberOfOutputs = outputChannelCount.length;
     const node = new AudioWorkletNode(this.context, MIXER_PROCESSOR, {
       numberOfInputs: 0,
-      numberOfOutputs: outputs,
-      outputChannelCount: new Array<number>(outputs).fill(2),
+      numberOfOutputs,
+      outputChannelCount,
     });
+    [...params.values()].forEach((param, index) => node.connect(param, tracks.length + index));
     node.port.onmessage = ({ data }: MessageEvent<Report>) => this.#receive(data);
     node.onprocessorerror = (event) => this.onFailure(`the worklet failed (${event.message}).`);
     this.#node = node;
@@ -43,9 +53,25 @@ export class WorkletLink {
       ]),
     );
     const buffers = [...sources.values()].flatMap((data) => data.channels.map((samples) => samples.buffer));
-    this.#post({ kind: 'load', soundtrack: { ...soundtrack, sources } }, buffers);
+    this.#post(
+      {
+        kind: 'load',
+        soundtrack: {
+          ...soundtrack,
+          sources,
+          params: Array.from(params, ([name, { value }]) => ({ name, base: value })),
+        },
+      },
+      buffers,
+    );
+    for (const [src, survey] of this.#surveys) this.#post({ kind: 'survey', src, survey });
     this.#post({ kind: 'commands', commands: this.#untaken });
     this.#unpatch = desk.patch(node, tracks);
+  }
+
+  teach(src: string, survey: Survey): void {
+    this.#surveys.set(src, survey);
+    this.#post({ kind: 'survey', src, survey });
   }
 
   /** Gives the epoch that the last of the commands will have. */

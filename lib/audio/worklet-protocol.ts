@@ -1,4 +1,4 @@
-import type { Soundtrack } from '../mixer/soundtrack.js';
+import type { Soundtrack, Survey } from '../mixer/soundtrack.js';
 import type { Command } from '../time/transport.js';
 
 export const MIXER_PROCESSOR = 'twopop-mixer';
@@ -7,6 +7,7 @@ export const LIMITER_PROCESSOR = 'twopop-limiter';
 /** From the page to the audio thread. A list of commands takes effect together, before the next block. */
 export type Request =
   | { readonly kind: 'load'; readonly soundtrack: Soundtrack }
+  | { readonly kind: 'survey'; readonly src: string; readonly survey: Survey }
   | { readonly kind: 'commands'; readonly commands: readonly Command[] }
   | { readonly kind: 'close' };
 

@@ -22,6 +22,7 @@ class MixerProcessor extends AudioWorkletProcessor {
     super();
     this.port.onmessage = ({ data }: MessageEvent<Request>) => {
       if (data.kind === 'commands') this.#commands = this.#commands.concat(data.commands);
+      else if (data.kind === 'survey') this.#renderer?.learn(data.src, data.survey);
       else if (data.kind === 'close') this.#isClosing = true;
       else {
         try {

@@ -10,6 +10,7 @@ import type { Frame, Outcome, PlayState } from './frame.js';
 import { checkOptions, checkSeconds, dilationFault, type DirectorOptions, loopRange } from './options.js';
 import { Outbox } from './outbox.js';
 import { type CueEvent, Playhead, type StoryRange } from './playhead.js';
+import { type Rtpc, Rtpcs } from './rtpcs.js';
 import { type Lease, TimeScale } from './time-scale.js';
 
 /** What exists only between `play()` and its outcome. */
@@ -51,6 +52,7 @@ export class Director {
   readonly #options: DirectorOptions;
   readonly #playhead: Playhead;
   readonly #poser: Poser;
+  readonly #rtpcs: Rtpcs;
   readonly #clock = new FrameClock();
   readonly #warnings = new Outbox<Warning>();
   readonly #frames = new Outbox<Frame>((cause) => this.#warnOfHandler('frame$', cause));
@@ -88,6 +90,7 @@ export class Director {
     this.warning$ = this.#warnings.observable;
     this.#playhead = new Playhead(timeline, (event) => this.#cues.add(event));
     this.#poser = new Poser(timeline, options.bind, this.#warn);
+    this.#rtpcs = new Rtpcs(timeline.rtpcs, (index, value) => this.#run?.playback?.setRtpc?.(index, value));
     options.audio?.prepare?.(timeline);
   }
 
@@ -130,7 +133,9 @@ export class Director {
     const { timeline } = this;
     const { audio: source, audioTimeout = DEFAULT_AUDIO_TIMEOUT } = this.#options;
     const picture = this.#playhead;
-    if (!this.#isCued) picture.seek(0);
+    // A seek before play has bound the scene as it was then; names are looked up again now.
+    if (this.#isCued) this.#poser.release(this.#options.restore ?? false);
+    else picture.seek(0);
     this.#isCued = false;
     timeline.warnings.forEach(this.#warn);
     if (!source && timeline.audio.some((track) => track.clips.length > 0)) this.#warn(NO_AUDIO);
@@ -150,6 +155,7 @@ export class Director {
     if (picture.loop) audio?.playback.setLoop(picture.loop);
     if (this.#nextDilation) follower.setDilation(...this.#nextDilation);
     this.#nextDilation = undefined;
+    this.#rtpcs.resend();
     this.#clock.start();
     follower.play();
     return outcome;
@@ -160,6 +166,7 @@ export class Director {
     const run = this.#run;
     if (!run || run.isPaused) return;
     run.isPaused = true;
+    this.#clock.pause();
     run.playback?.pause();
   }
 
@@ -207,6 +214,7 @@ export class Director {
     this.#cues.close();
     this.#frames.close();
     this.#warnings.close();
+    this.#rtpcs.close();
   }
 
   /**
@@ -221,6 +229,11 @@ export class Director {
     else this.#nextDilation = [dilation, ramp];
     if (fault) this.#warnings.add(fault);
     this.#warnings.deliver();
+  }
+
+  /** An RTPC that the document declares, or the built-in `dilation`. Any other name throws. */
+  rtpc(name: string): Rtpc {
+    return this.#rtpcs.get(name);
   }
 
   /**
@@ -242,7 +255,9 @@ export class Director {
     frame.driver = this.bypass ? 'bypass' : (run?.follower.driver ?? (this.#options.audio ? 'audio' : 'fallback'));
     if (run ?? this.#isCued) this.#pose();
     const wasAtEnd = playhead.isAtEnd && this.state !== 'paused';
-    if (run) run.lease.value = 1 / (this.timeline.map.dilationAt(playhead.storyTime) * run.follower.liveDilation);
+    const dilation = this.timeline.map.dilationAt(playhead.storyTime) * (run?.follower.liveDilation ?? 1);
+    if (run ?? this.#isCued) this.#rtpcs.show(playhead.storyTime, dilation);
+    if (run) run.lease.value = 1 / dilation;
 
     this.#cues.deliver();
     // A handler may have paused, sought or started another play.
@@ -285,8 +300,9 @@ export class Director {
     this.#run = undefined;
     this.#isCued = false;
     this.#poser.release(this.#options.restore ?? false);
+    if (run) this.#restingState = outcome;
+    this.#rtpcs.rest();
     if (!run) return;
-    this.#restingState = outcome;
     run.playback?.close();
     this.#warned.clear();
     run.lease.release();

@@ -4,6 +4,8 @@ const INTERVALS_KEPT = 15;
 /** A slower game than this is stalling, not refreshing. */
 const LONGEST_REFRESH = 1 / 24;
 const LONGEST_USUAL_FRAME = 0.1;
+/** A game may stop drawing part of the way into a pause, so a longer frame than this after one was not all play. */
+const LONGEST_RESUMING_FRAME = 0.5;
 const REFRESH_HALF_LIFE = 0.25;
 
 /** Turns frame timestamps into lengths, and learns the display's refresh interval from them. */
@@ -15,6 +17,7 @@ export class FrameClock {
   #lastMs: number | undefined;
   #usual = 1 / 60;
   #longest = Infinity;
+  #pausedMs: number | undefined;
 
   /** The seconds since the last frame; 0 for the first, and for a timestamp that goes back. */
   tick(nowMs: number): number {
@@ -45,11 +48,15 @@ export class FrameClock {
     this.#longest = 0;
   }
 
+  pause(): void {
+    this.#pausedMs = this.#lastMs;
+  }
+
   /**
-   * The frame that a pause cuts short counts for nothing, so the one after it counts in full; but only as an
-   * ordinary frame, since the game may have drawn none while it was paused.
+   * The frame that a pause cuts short counts for nothing, so the one after it counts in full. If the game drew none
+   * while it was paused, that frame holds the whole pause, and counts as an ordinary one.
    */
   resume(): void {
-    this.#longest = Math.min(this.#longest, this.#usual);
+    this.#longest = Math.min(this.#longest, this.#pausedMs === this.#lastMs ? this.#usual : LONGEST_RESUMING_FRAME);
   }
 }

@@ -1,4 +1,5 @@
-import { BehaviorSubject, type Observable } from 'rxjs';
+import type { Observable } from 'rxjs';
+import { LatestValue } from './latest-value.js';
 
 /** One claim on a {@link TimeScale}. */
 export interface Lease {
@@ -20,14 +21,14 @@ export interface Lease {
  */
 export class TimeScale {
   readonly #leases: { factor: number }[] = [];
-  readonly #value$ = new BehaviorSubject(1);
+  readonly #latest = new LatestValue(1);
 
   /** The current product on subscription, then each change. */
-  readonly value$: Observable<number> = this.#value$.asObservable();
+  readonly value$: Observable<number> = this.#latest.observable;
 
   /** The product of all leases; 1 when there are none. */
   get value(): number {
-    return this.#value$.value;
+    return this.#latest.value;
   }
 
   /** Multiplies the time scale by `value` until the lease is changed or released. */
@@ -55,7 +56,7 @@ export class TimeScale {
   #update(): void {
     let product = 1;
     for (const { factor } of this.#leases) product *= factor;
-    if (product !== this.value) this.#value$.next(product);
+    this.#latest.set(product);
   }
 }
 

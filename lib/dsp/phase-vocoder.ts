@@ -1,182 +1,189 @@
-import { createSpectrum, RealFft, type Spectrum } from './fft.js';
-import { createChannels, type Signal } from './signal.js';
+import type { GrainPlanner } from './grain-planner.js';
+import { STEADIEST } from './material.js';
+import type { Signal } from './signal.js';
+import { Spectra } from './spectra.js';
 
-/** Grains overlap four times, the least at which a Hann window, applied twice, sums to a constant. */
-export const OVERLAP = 4;
-/** That constant. */
-const WINDOW_SUM = 1.5;
-/** How far a partial turns back towards the source's own phase in one hop at 1x: a detune of about 1.5 Hz. */
+/** How far a partial turns back towards the source's own phase at 1x, for each shortest window: a detune of 1.5 Hz. */
 const HOMING_RADIANS = 0.2;
-
-/** What all vocoders of one size share. */
-interface Plan {
-  readonly fft: RealFft;
-  readonly analysis: Float64Array;
-  readonly synthesis: Float64Array;
-}
-
-const plans = new Map<number, Plan>();
-
-function planFor(size: number): Plan {
-  if (!plans.has(size)) {
-    const analysis = new Float64Array(size).map((_, i) => 0.5 - 0.5 * Math.cos((2 * Math.PI * i) / size));
-    plans.set(size, { fft: new RealFft(size), analysis, synthesis: analysis.map((value) => value / WINDOW_SUM) });
-  }
-  return plans.get(size)!;
-}
+/** A peak with this much more power than it had before an attack is the attack's, and not the sound's under it. */
+const RAISED = 1.4;
+/** Above this share of the spectrum, a turn is never worth more than the edge of an attack. */
+const EDGE_BAND = 0.2;
+/** Grains that are unlike lose level in their crossfade. This gain, times their unlikeness, levels noise and speech. */
+const INCOHERENCE_LOSS = 0.15;
 
 /**
- * Makes grains that continue one another, from any places in a signal.
+ * Makes grains that continue one another, from any places in a signal and through windows of any length.
  *
  * A grain is the source around its place, with each spectral peak turned in phase so that it lines up with the grain
- * before. The turn is found by comparing that grain with the source one hop before the new place, which is what the
- * new grain would follow at 1x. A peak's bins turn together, and all channels alike, which keeps the shape of each
- * partial and the stereo image.
+ * before, in the middle of their crossfade. A peak's bins turn together, and all channels alike, which keeps the shape
+ * of each partial and the stereo image.
  */
 export class PhaseVocoder {
-  /** The weight of each frame of an untouched grain, such that overlapping grains sum to the source. */
-  readonly weights: Float64Array;
-
-  readonly #plan: Plan;
-  readonly #samples: Float32Array[];
-  #current: Spectrum[];
-  #previous: Spectrum[];
-  readonly #leadIn: Spectrum[];
-  readonly #turned: Spectrum;
-  readonly #power: Float64Array;
-  /** The turn of each bin, as a complex number of length 1. */
-  readonly #turn: Spectrum;
+  /** By steadiness. */
+  readonly #spectra: Spectra[];
+  /** The turn of each bin of the last grain, as a complex number of length 1. */
+  readonly #binRe: Float32Array;
+  readonly #binIm: Float32Array;
+  #lastSize = 0;
   #isHome = true;
-  #hasPrevious = false;
+
+  /** The parts of the spectrum being worked on, one for each peak: its first bin, its highest, its turn and its gain. */
+  #count = 0;
+  readonly #edges: Int32Array;
+  readonly #peaks: Int32Array;
+  readonly #re: Float64Array;
+  readonly #im: Float64Array;
+  readonly #gains: Float32Array;
 
   constructor(
     private readonly source: Signal,
-    private readonly size: number,
+    private readonly shortest: number,
   ) {
-    const spectra = (): Spectrum[] => Array.from({ length: source.channelCount }, () => createSpectrum(size));
-    this.#plan = planFor(size);
-    this.weights = this.#plan.analysis.map((value) => (value * value) / WINDOW_SUM);
-    this.#samples = createChannels(source.channelCount, size);
-    this.#current = spectra();
-    this.#previous = spectra();
-    this.#leadIn = spectra();
-    this.#turned = createSpectrum(size);
-    this.#turn = createSpectrum(size);
-    this.#power = new Float64Array(size / 2 + 1);
-    this.reset();
+    this.#spectra = Array.from({ length: STEADIEST + 1 }, (_, steadiness) => Spectra.of(shortest << steadiness));
+    const { bins } = this.#spectra[STEADIEST]!;
+    const mostParts = (bins >> 1) + 2;
+    this.#binRe = new Float32Array(bins);
+    this.#binIm = new Float32Array(bins);
+    this.#edges = new Int32Array(mostParts);
+    this.#peaks = new Int32Array(mostParts);
+    this.#re = new Float64Array(mostParts);
+    this.#im = new Float64Array(mostParts);
+    this.#gains = new Float32Array(mostParts);
+  }
+
+  /** Whether the last grain was the source untouched. */
+  get isHome(): boolean {
+    return this.#isHome;
   }
 
   /** Makes the next grain follow an untouched one. */
   reset(): void {
-    this.#turn.re.fill(1);
-    this.#turn.im.fill(0);
     this.#isHome = true;
-    this.#hasPrevious = false;
   }
 
   /**
-   * Writes the windowed grain centred on source frame `centre`, to follow the one centred on `previousCentre`.
-   * Gives false, and writes nothing, if that grain is the source untouched.
+   * Writes the planned grain into the middle of `out`, to follow `hop` frames after the one read at `previous`. It
+   * writes nothing if the grain is the source untouched. `isHoming` says that the course is at normal speed.
    */
-  synthesize(centre: number, previousCentre: number, out: readonly Float32Array[]): boolean {
-    const hop = this.size / OVERLAP;
-    const isNormalSpeed = centre - previousCentre === hop;
-    if (isNormalSpeed && this.#isHome) {
-      this.#hasPrevious = false;
-      return false;
-    }
-    if (!this.#analyse(centre, this.#current)) {
+  synthesize(plan: GrainPlanner, previous: number, hop: number, isHoming: boolean, out: readonly Float32Array[]): void {
+    const { source } = this;
+    const { centre, size } = plan;
+    const continues = centre - previous === hop;
+    if (continues && this.#isHome) return;
+    const spectra = this.#spectra[Math.clz32(this.shortest) - Math.clz32(size)]!;
+    if (!spectra.analyse(source, centre)) {
       this.reset();
-      return false;
-    }
-    if (!isNormalSpeed) {
-      if (!this.#hasPrevious) this.#analyse(previousCentre, this.#previous);
-      this.#analyse(centre - hop, this.#leadIn);
+      return;
     }
 
-    this.#turnPeaks(isNormalSpeed);
-    for (let channel = 0; channel < this.#current.length; channel++)
-      this.#resynthesize(this.#current[channel]!, out[channel]!);
-    const spare = this.#previous;
-    this.#previous = this.#current;
-    this.#current = spare;
-    this.#hasPrevious = true;
-    return true;
+    this.#split(spectra);
+    if (!continues) {
+      spectra.compare(source, previous + (hop >> 1), centre - hop + (hop >> 1));
+      this.#align(spectra);
+    } else if (isHoming) this.#turnHome(hop);
+    if (plan.isHeld && centre - hop <= plan.attack) {
+      spectra.measure(source, plan.attack - (size >> 1));
+      this.#releaseAttack(spectra, plan.attack - centre <= size >> 2);
+    }
+    this.#spread(spectra);
+
+    if (this.#isHome) return;
+    for (let channel = 0; channel < out.length; channel++) {
+      spectra.synthesize(channel, out[channel]!, (out[channel]!.length >> 1) - (size >> 2));
+    }
   }
 
-  /** Gives false for silence. */
-  #analyse(centre: number, spectra: readonly Spectrum[]): boolean {
-    this.source.read(centre - this.size / 2, this.size, this.#samples, 0);
-    let hasSound = false;
-    for (let channel = 0; channel < spectra.length; channel++) {
-      const samples = this.#samples[channel]!;
+  /** Splits the spectrum at its valleys. Each part starts from the turn that its peak's frequency had before. */
+  #split({ power, size }: Spectra): void {
+    const scale = this.#lastSize / size;
+    let count = 0;
+    for (let bin = 0; bin < power.length; count++) {
+      this.#edges[count] = bin;
+      while (bin + 1 < power.length && power[bin + 1]! >= power[bin]!) bin++;
+      const before = (bin * scale + 0.5) | 0;
+      this.#peaks[count] = bin;
+      this.#re[count] = this.#isHome ? 1 : this.#binRe[before]!;
+      this.#im[count] = this.#isHome ? 0 : this.#binIm[before]!;
+      this.#gains[count] = 1;
+      for (bin++; bin < power.length && power[bin]! < power[bin - 1]!;) bin++;
+    }
+    this.#edges[count] = power.length;
+    this.#count = count;
+    this.#lastSize = size;
+  }
+
+  /** Adds the phase by which the last grain is ahead of this one, and makes up the power that their unlikeness costs. */
+  #align({ cross: { re: crossRe, im: crossIm }, firstPower, secondPower }: Spectra): void {
+    const edges = this.#edges;
+    for (let part = 0; part < this.#count; part++) {
+      let aheadRe = 0;
+      let aheadIm = 0;
       let first = 0;
-      while (first < samples.length && samples[first] === 0) first++;
-      if (first < samples.length) {
-        this.#plan.fft.forward(samples, this.#plan.analysis, spectra[channel]!);
-        hasSound = true;
-      } else {
-        spectra[channel]!.re.fill(0);
-        spectra[channel]!.im.fill(0);
+      let second = 0;
+      for (let bin = edges[part]!, end = edges[part + 1]!; bin < end; bin++) {
+        aheadRe += crossRe[bin]!;
+        aheadIm += crossIm[bin]!;
+        first += firstPower[bin]!;
+        second += secondPower[bin]!;
       }
-    }
-    return hasSound;
-  }
-
-  /** Splits the spectrum at its valleys, and gives each part the turn of its peak. */
-  #turnPeaks(isNormalSpeed: boolean): void {
-    const power = this.#power.fill(0);
-    for (const { re, im } of this.#current) {
-      for (let bin = 0; bin < power.length; bin++) power[bin]! += re[bin]! * re[bin]! + im[bin]! * im[bin]!;
-    }
-    this.#isHome = isNormalSpeed;
-    for (let from = 0, to = 0; from < power.length; from = to) {
-      let peak = from;
-      while (peak + 1 < power.length && power[peak + 1]! >= power[peak]!) peak++;
-      for (to = peak + 1; to < power.length && power[to]! < power[to - 1]!;) to++;
-      if (isNormalSpeed) this.#turnHome(peak, from, to);
-      else this.#turnOn(peak, from, to);
-    }
-  }
-
-  /** Adds the phase by which the previous grain is ahead of what would lead into this one. */
-  #turnOn(peak: number, from: number, to: number): void {
-    let aheadRe = 0;
-    let aheadIm = 0;
-    for (let channel = 0; channel < this.#previous.length; channel++) {
-      const previous = this.#previous[channel]!;
-      const leadIn = this.#leadIn[channel]!;
-      aheadRe += previous.re[peak]! * leadIn.re[peak]! + previous.im[peak]! * leadIn.im[peak]!;
-      aheadIm += previous.im[peak]! * leadIn.re[peak]! - previous.re[peak]! * leadIn.im[peak]!;
-    }
-    const { re, im } = this.#turn;
-    const length = Math.sqrt(aheadRe * aheadRe + aheadIm * aheadIm);
-    const cos = length > 0 ? (re[peak]! * aheadRe - im[peak]! * aheadIm) / length : 1;
-    const sin = length > 0 ? (re[peak]! * aheadIm + im[peak]! * aheadRe) / length : 0;
-    for (let bin = from; bin < to; bin++) {
-      re[bin] = cos;
-      im[bin] = sin;
+      const squared = aheadRe * aheadRe + aheadIm * aheadIm;
+      if (!(squared > 0 && first * second > 0)) continue;
+      const re = this.#re[part]! * aheadRe - this.#im[part]! * aheadIm;
+      const im = this.#re[part]! * aheadIm + this.#im[part]! * aheadRe;
+      const unit = 1 / Math.sqrt(re * re + im * im);
+      this.#re[part] = re * unit;
+      this.#im[part] = im * unit;
+      this.#gains[part] = 1 + INCOHERENCE_LOSS * (1 - Math.min(1, squared / (first * second)));
     }
   }
 
   /** Unwinds a little, so that soon after slow motion the output is the source's own samples again. */
-  #turnHome(peak: number, from: number, to: number): void {
-    const { re, im } = this.#turn;
-    const angle = Math.atan2(im[peak]!, re[peak]!);
-    const left = Math.sign(angle) * Math.max(0, Math.abs(angle) - HOMING_RADIANS);
-    if (left !== 0) this.#isHome = false;
-    re.fill(Math.cos(left), from, to);
-    im.fill(Math.sin(left), from, to);
+  #turnHome(hop: number): void {
+    const radians = (HOMING_RADIANS * hop) / this.shortest;
+    const cos = Math.cos(radians);
+    const sin = Math.sin(radians);
+    for (let part = 0; part < this.#count; part++) {
+      const re = this.#re[part]!;
+      const im = this.#im[part]!;
+      const back = im < 0 ? sin : -sin;
+      this.#re[part] = re >= cos ? 1 : re * cos - im * back;
+      this.#im[part] = re >= cos ? 0 : re * back + im * cos;
+    }
   }
 
-  #resynthesize({ re, im }: Spectrum, out: Float32Array): void {
-    const turn = this.#turn;
-    const turned = this.#turned;
-    for (let bin = 0; bin < re.length; bin++) {
-      turned.re[bin] = re[bin]! * turn.re[bin]! - im[bin]! * turn.im[bin]!;
-      turned.im[bin] = re[bin]! * turn.im[bin]! + im[bin]! * turn.re[bin]!;
+  /**
+   * Takes the turn off what an attack has raised, because an attack is only sharp with its own phases. What sounded
+   * before it keeps its turn, and so goes on underneath with no hole.
+   */
+  #releaseAttack({ power, otherPower: before }: Spectra, isAudible: boolean): void {
+    for (let part = 0; part < this.#count; part++) {
+      const peak = this.#peaks[part]!;
+      if (power[peak]! > RAISED * before[peak]! || (isAudible && peak > EDGE_BAND * power.length)) {
+        this.#re[part] = this.#gains[part] = 1;
+        this.#im[part] = 0;
+      }
     }
-    turned.im[0] = turned.im[re.length - 1] = 0; // a real signal has no phase at either end of its spectrum
-    this.#plan.fft.inverse(turned, this.#plan.synthesis, out);
+  }
+
+  /** Gives every bin the turn and gain of its part. */
+  #spread({ filter: { re: filterRe, im: filterIm } }: Spectra): void {
+    const edges = this.#edges;
+    const binRe = this.#binRe;
+    const binIm = this.#binIm;
+    let isHome = true;
+    for (let part = 0; part < this.#count; part++) {
+      const re = this.#re[part]!;
+      const im = this.#im[part]!;
+      const gain = this.#gains[part]!;
+      isHome &&= re === 1 && im === 0;
+      for (let bin = edges[part]!, end = edges[part + 1]!; bin < end; bin++) {
+        binRe[bin] = re;
+        binIm[bin] = im;
+        filterRe[bin] = re * gain;
+        filterIm[bin] = im * gain;
+      }
+    }
+    this.#isHome = isHome;
   }
 }

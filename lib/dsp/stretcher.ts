@@ -1,150 +1,152 @@
-import { OVERLAP, PhaseVocoder } from './phase-vocoder.js';
-import { createChannels, type Signal } from './signal.js';
-
-/** Says which source frame belongs at an output frame. It may be fractional, and may move at any speed. */
-export interface Course {
-  sourceFrameAt(outputFrame: number): number;
-}
-
-/** Plays a signal along a course, in order. */
-export interface Player {
-  /** How many frames past those rendered it has already asked the course about. */
-  readonly lookahead: number;
-  /** Forgets what it has played; the next frame rendered is `outputFrame`. */
-  start(outputFrame: number): void;
-  /** Overwrites the first `count` frames of `out`. */
-  render(count: number, out: readonly Float32Array[]): void;
-}
+import { GrainPlanner } from './grain-planner.js';
+import { type Material, shortestWindow, STEADIEST } from './material.js';
+import { PhaseVocoder } from './phase-vocoder.js';
+import type { Course, Player } from './player.js';
+import { createChannels } from './signal.js';
 
 interface Grain {
-  /** The source frame at its middle. */
+  /** The output frame and the source frame at its middle, and where the course was then. */
+  frame: number;
   centre: number;
+  mapped: number;
+  /** The length of its window. It can be heard for a quarter of that on either side. */
+  size: number;
   /** False for the source untouched, whose `samples` are not written. */
   isProcessed: boolean;
   readonly samples: Float32Array[];
 }
 
-/** Plays at normal speed from wherever the course starts. */
-export class PlainPlayer implements Player {
-  readonly lookahead = 0;
-  #frame = 0;
-
-  constructor(
-    private readonly source: Signal,
-    private readonly course: Course,
-  ) {}
-
-  start(outputFrame: number): void {
-    this.#frame = Math.round(this.course.sourceFrameAt(outputFrame));
-  }
-
-  render(count: number, out: readonly Float32Array[]): void {
-    this.source.read(this.#frame, count, out, 0);
-    this.#frame += count;
-  }
-}
+const FADE_STEPS = 2048;
+let sharedFade: Float32Array | undefined;
 
 /**
- * Changes speed and keeps pitch. Every grain takes its place in the source from the course, so drift cannot build up,
- * and there is no latency. At normal speed it copies the source's own samples.
+ * Changes speed and keeps pitch. The output is a chain of crossfades, each from one grain to the next. Every grain
+ * takes its place in the source from the course, so drift cannot build up and there is no latency. At normal speed it
+ * copies the source's own samples.
  */
 export class Stretcher implements Player {
+  readonly channelCount: number;
+  /** The longest hop. */
   readonly lookahead: number;
 
-  readonly #hop: number;
+  readonly #planner: GrainPlanner;
   readonly #vocoder: PhaseVocoder;
-  /** Those that overlap the hop being played, oldest first. */
-  readonly #grains: Grain[];
+  /** A raised cosine from 0 to 1. */
+  readonly #fade = (sharedFade ??= new Float32Array(FADE_STEPS).map(
+    (_, i) => Math.sin((Math.PI * i) / (2 * FADE_STEPS)) ** 2,
+  ));
   readonly #block: Float32Array[];
-  readonly #scratch: Float32Array[];
-  /** The output frame at the middle of the next grain. */
-  #nextGrain = 0;
+  #leaving: Grain;
+  #entering: Grain;
+  #gridOrigin = 0;
   #played = 0;
 
-  /** `size` is the length of a grain, a power of two. Longer tells close partials apart; shorter keeps speech crisp. */
+  /** `stagger` shifts its grains by some frames, so that several stretchers do not all work in the same block. */
   constructor(
-    private readonly source: Signal,
-    private readonly course: Course,
-    size: number,
+    private readonly material: Material,
+    course: Course,
+    sampleRate: number,
+    private readonly stagger: number,
   ) {
-    this.#hop = size / OVERLAP;
-    this.lookahead = size / 2;
-    this.#vocoder = new PhaseVocoder(source, size);
-    this.#grains = Array.from({ length: OVERLAP }, () => ({
+    const shortest = shortestWindow(sampleRate);
+    const channelCount = (this.channelCount = material.channelCount);
+    this.lookahead = (shortest << STEADIEST) / 4;
+    this.#planner = new GrainPlanner(material, course, shortest);
+    this.#vocoder = new PhaseVocoder(material, shortest);
+    this.#block = createChannels(channelCount, this.lookahead);
+    const grain = (): Grain => ({
+      frame: 0,
       centre: 0,
+      mapped: 0,
+      size: 0,
       isProcessed: false,
-      samples: createChannels(source.channelCount, size),
-    }));
-    this.#block = createChannels(source.channelCount, this.#hop);
-    this.#scratch = createChannels(source.channelCount, this.#hop);
+      samples: createChannels(channelCount, 2 * this.lookahead),
+    });
+    this.#leaving = grain();
+    this.#entering = grain();
   }
 
   start(outputFrame: number): void {
-    const first = this.#grains[OVERLAP - 1]!;
     this.#vocoder.reset();
-    first.centre = Math.round(this.course.sourceFrameAt(outputFrame - this.#hop));
-    first.isProcessed = false;
-    this.#nextGrain = outputFrame;
-    for (let grain = 2; grain < OVERLAP; grain++) this.#addGrain();
-    this.#played = this.#hop;
+    this.#planner.plan(outputFrame);
+    this.#place(this.#entering, outputFrame);
+    this.#leaving.frame = outputFrame;
+    this.#gridOrigin = outputFrame - this.lookahead + (this.stagger % this.lookahead);
+    this.#played = 0;
   }
 
   render(count: number, out: readonly Float32Array[]): void {
     for (let done = 0; done < count;) {
-      if (this.#played === this.#hop) {
-        this.#addGrain();
-        this.#fillBlock();
-        this.#played = 0;
-      }
-      const frames = Math.min(count - done, this.#hop - this.#played);
-      for (let channel = 0; channel < this.#block.length; channel++) {
+      if (this.#played === this.#entering.frame - this.#leaving.frame) this.#nextBlock();
+      const played = this.#played;
+      const frames = Math.min(count - done, this.#entering.frame - this.#leaving.frame - played);
+      for (let channel = 0; channel < this.channelCount; channel++) {
         const block = this.#block[channel]!;
         const target = out[channel]!;
-        for (let i = 0; i < frames; i++) target[done + i] = block[this.#played + i]!;
+        for (let i = 0; i < frames; i++) target[done + i] = block[played + i]!;
       }
       this.#played += frames;
       done += frames;
     }
   }
 
-  #addGrain(): void {
-    const grains = this.#grains;
-    const grain = grains[0]!;
-    const previous = grains[OVERLAP - 1]!.centre;
-    for (let i = 1; i < OVERLAP; i++) grains[i - 1] = grains[i]!;
-    grains[OVERLAP - 1] = grain;
+  #nextBlock(): void {
+    const planner = this.#planner;
+    const leaving = this.#entering;
+    const entering = this.#leaving;
+    this.#leaving = leaving;
+    this.#entering = entering;
+    this.#played = 0;
 
-    // A course that sits half-way between two frames must not round to either by turns.
-    const place = this.course.sourceFrameAt(this.#nextGrain);
-    grain.centre = Math.abs(place - previous - this.#hop) < 0.501 ? previous + this.#hop : Math.round(place);
-    grain.isProcessed = this.#vocoder.synthesize(grain.centre, previous, grain.samples);
-    this.#nextGrain += this.#hop;
-  }
+    // Grains stand on a grid of a quarter of their window, and a hop must suit the grains at both of its ends.
+    let hop = 0;
+    for (let grid = leaving.size >> 2; hop === 0 || hop > planner.size >> 2; grid >>= 1) {
+      hop = grid - (((leaving.frame - this.#gridOrigin) % grid) | 0);
+      planner.plan(leaving.frame + hop);
+    }
+    const continues = planner.centre - leaving.centre === hop;
+    this.#vocoder.synthesize(planner, leaving.centre, hop, planner.mapped - leaving.mapped === hop, entering.samples);
+    this.#place(entering, leaving.frame + hop);
 
-  /** Adds up the quarter of each grain that falls in this hop. */
-  #fillBlock(): void {
-    const grains = this.#grains;
-    const hop = this.#hop;
-    let isUntouched = true;
-    for (let i = 0; i < OVERLAP; i++)
-      isUntouched &&= !grains[i]!.isProcessed && grains[i]!.centre === grains[0]!.centre + i * hop;
-    if (isUntouched) {
-      this.source.read(grains[1]!.centre, hop, this.#block, 0);
+    if (continues && !leaving.isProcessed && !entering.isProcessed) {
+      this.material.read(leaving.centre, hop, this.#block, 0);
       return;
     }
+    const middle = this.lookahead;
+    if (!leaving.isProcessed) this.material.read(leaving.centre, hop, leaving.samples, middle);
+    if (!entering.isProcessed) this.material.read(entering.centre - hop, hop, entering.samples, middle - hop);
+    this.#crossfade(hop, continues ? hop : this.#fadeLength(hop));
+  }
 
-    for (const block of this.#block) block.fill(0);
-    const { weights } = this.#vocoder;
-    for (let index = 0; index < OVERLAP; index++) {
-      const { centre, isProcessed, samples } = grains[index]!;
-      const from = (OVERLAP - 1 - index) * hop;
-      if (!isProcessed) this.source.read(centre - this.lookahead + from, hop, this.#scratch, 0);
-      for (let channel = 0; channel < samples.length; channel++) {
-        const block = this.#block[channel]!;
-        const part = (isProcessed ? samples : this.#scratch)[channel]!;
-        if (isProcessed) for (let i = 0; i < hop; i++) block[i]! += part[from + i]!;
-        else for (let i = 0; i < hop; i++) block[i]! += part[i]! * weights[from + i]!;
+  #place(grain: Grain, frame: number): void {
+    grain.frame = frame;
+    grain.centre = this.#planner.centre;
+    grain.mapped = this.#planner.mapped;
+    grain.size = this.#planner.size;
+    grain.isProcessed = !this.#vocoder.isHome;
+  }
+
+  /** Two grains that disagree on where an attack is must have changed over before either of them plays it. */
+  #fadeLength(hop: number): number {
+    const { frame, centre } = this.#leaving;
+    const { isHeld, attackOutput } = this.#planner;
+    const untilOwn = this.material.nextAttack(centre, centre + hop) - centre;
+    return isHeld && attackOutput > frame ? Math.min(untilOwn, attackOutput - frame) : untilOwn;
+  }
+
+  #crossfade(hop: number, length: number): void {
+    const fade = this.#fade;
+    const middle = this.lookahead;
+    const step = FADE_STEPS / length;
+    for (let channel = 0; channel < this.channelCount; channel++) {
+      const block = this.#block[channel]!;
+      const from = this.#leaving.samples[channel]!;
+      const to = this.#entering.samples[channel]!;
+      for (let i = 0; i < length; i++) {
+        const old = from[middle + i]!;
+        block[i] = old + (to[middle - hop + i]! - old) * fade[(i * step) | 0]!;
       }
+      for (let i = length; i < hop; i++) block[i] = to[middle - hop + i]!;
     }
   }
 }

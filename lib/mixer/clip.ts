@@ -1,8 +1,17 @@
+import type { Steadiness } from '../dsp/material.js';
 import { Resampler } from '../dsp/resampler.js';
 import { decibelsToGain, type Signal } from '../dsp/signal.js';
-import { LoopedSignal } from './looped-signal.js';
-import type { PagedSource } from './paged-source.js';
+import type { FileMaterial } from './file-material.js';
+import { LoopedMaterial } from './looped-material.js';
 import type { ClipPlan } from './soundtrack.js';
+
+/** A clip that cuts into a sound with less of a fade than this, in seconds, starts with an attack. */
+const ABRUPT_FADE = 0.002;
+
+/** The channels that a mix of these clips needs. */
+export function widestOf(clips: readonly Clip[]): number {
+  return clips.some((clip) => clip.channelCount > 1) ? 2 : 1;
+}
 
 /** A file placed on a stem: trimmed, looped, at the stem's sample rate, with its gain and fades. */
 export class Clip {
@@ -11,30 +20,37 @@ export class Clip {
   readonly end: number;
   readonly channelCount: number;
 
+  readonly #material: LoopedMaterial;
   readonly #signal: Signal;
-  readonly #origin: number;
+  /** The frame of the file at its start, and the frames of the file in one of the stem. */
+  readonly #offset: number;
+  readonly #ratio: number;
+  readonly #startsAbruptly: boolean;
   readonly #gain: number;
   readonly #fadeIn: number;
   readonly #fadeOut: number;
   readonly #isEqualPower: boolean;
 
-  /** `at` is where the clip starts and `stemEnd` where the timeline ends, both in the stem's seconds. */
-  constructor(plan: ClipPlan, source: PagedSource, sampleRate: number, at: number, stemEnd: number) {
-    const offset = Math.round(plan.offset * source.sampleRate);
-    const ratio = source.sampleRate / sampleRate;
+  /** `timelineEnd` is the time on the clip's own clock, which starts at `at`, at which the timeline ends. */
+  constructor(plan: ClipPlan, file: FileMaterial, sampleRate: number, timelineEnd: number) {
+    const { at } = plan;
+    const { source } = file;
+    const offset = (this.#offset = Math.round(plan.offset * source.sampleRate));
+    const ratio = (this.#ratio = source.sampleRate / sampleRate);
     const loopFrom = Math.round((plan.loop?.from ?? Infinity) * source.sampleRate);
     const loopTo = Math.min(source.length, Math.round((plan.loop?.to ?? 0) * source.sampleRate));
-    const looped = loopFrom < loopTo ? new LoopedSignal(source) : undefined;
-    looped?.setLoop(loopFrom, loopTo);
+    const looped = loopFrom < loopTo;
+    this.#material = new LoopedMaterial(file);
+    if (looped) this.#material.range.set(loopFrom, loopTo);
 
     this.channelCount = source.channelCount;
-    this.#signal = ratio === 1 ? (looped ?? source) : new Resampler(looped ?? source, ratio, offset);
-    this.#origin = ratio === 1 ? offset : 0;
+    this.#signal = ratio === 1 ? this.#material : new Resampler(this.#material, ratio, offset);
+    this.#startsAbruptly = plan.findAttacks && offset > 0 && plan.fadeIn < ABRUPT_FADE;
     this.start = Math.round(at * sampleRate);
 
     const fileEnd = looped ? Infinity : this.start + Math.ceil((source.length - offset) / ratio);
     // A fade on a clip that would outlast the timeline is meant to be heard, so the clip ends with the timeline.
-    const openEnd = plan.fadeOut > 0 ? stemEnd : Infinity;
+    const openEnd = plan.fadeOut > 0 ? timelineEnd : Infinity;
     this.end = Math.min(fileEnd, Math.round((plan.duration === undefined ? openEnd : at + plan.duration) * sampleRate));
     this.#gain = decibelsToGain(plan.gainDb);
     this.#fadeIn = plan.fadeIn * sampleRate;
@@ -47,21 +63,39 @@ export class Clip {
     start: number,
     count: number,
     out: readonly Float32Array[],
+    channelCount: number,
     offset: number,
     scratch: readonly Float32Array[],
   ): void {
     const from = Math.max(start, this.start);
     const frames = Math.min(start + count, this.end) - from;
     if (frames <= 0) return;
-    this.#signal.read(this.#origin + from - this.start, frames, scratch, 0);
+    this.#signal.read((this.#ratio === 1 ? this.#offset : 0) + from - this.start, frames, scratch, 0);
     if (from < this.start + this.#fadeIn || from + frames > this.end - this.#fadeOut) this.#fade(from, frames, scratch);
 
     const first = (offset + from - start) | 0;
-    for (let channel = 0; channel < out.length; channel++) {
+    for (let channel = 0; channel < channelCount; channel++) {
       const samples = scratch[Math.min(channel, this.channelCount - 1)]!;
       const target = out[channel]!;
       for (let i = 0; i < frames; i++) target[first + i]! += samples[i]! * this.#gain;
     }
+  }
+
+  /** As `Material.nextAttack`, in the stem's frames. */
+  nextAttack(after: number, limit: number): number {
+    if (this.#startsAbruptly && after < this.start) return Math.min(limit, this.start);
+    const end = Math.min(limit, this.end);
+    const fileEnd = this.#offset + Math.ceil((end - this.start) * this.#ratio);
+    let attack = this.#offset + Math.max(-1, Math.floor((after - this.start) * this.#ratio));
+    while ((attack = this.#material.nextAttack(attack, fileEnd)) < fileEnd) {
+      const frame = this.start + Math.round((attack - this.#offset) / this.#ratio);
+      if (frame > after) return frame < end ? frame : limit;
+    }
+    return limit;
+  }
+
+  steadinessAt(frame: number): Steadiness {
+    return this.#material.steadinessAt(this.#offset + Math.round((frame - this.start) * this.#ratio));
   }
 
   #fade(from: number, frames: number, channels: readonly Float32Array[]): void {

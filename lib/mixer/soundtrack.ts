@@ -1,4 +1,6 @@
+import type { RtpcPlan } from '../time/rtpc.js';
 import type { DilationSegment } from '../time/time-map.js';
+import type { ParamOutput } from './controls.js';
 
 /** Decoded sound. */
 export interface AudioData {
@@ -19,11 +21,22 @@ export interface ClipPlan {
   readonly fadeOut: number;
   readonly fadeCurve: 'linear' | 'equal-power';
   readonly loop: { readonly from: number; readonly to: number } | undefined;
+  /** Attacks that the document marks, in seconds of the file. */
+  readonly attacks: readonly number[];
+  readonly findAttacks: boolean;
+}
+
+/** What was found in a file ahead of play. */
+export interface Survey {
+  /** The frames at which attacks start, in order. */
+  readonly attacks: readonly number[];
+  /** The steadiness of each cell. */
+  readonly steadiness: Uint8Array;
 }
 
 export interface StemPlan {
   readonly content: 'speech' | 'music' | 'effects' | undefined;
-  readonly mode: 'stretch' | 'realtime';
+  readonly mode: 'stretch' | 'varispeed' | 'trigger' | 'realtime';
   readonly clips: readonly ClipPlan[];
 }
 
@@ -33,6 +46,9 @@ export interface Soundtrack {
   readonly duration: number;
   readonly segments: readonly DilationSegment[];
   readonly stems: readonly StemPlan[];
+  readonly rtpcs: readonly RtpcPlan[];
+  /** The AudioParams that have an output, in the order of those outputs. */
+  readonly params: readonly ParamOutput[];
   /** Mono or stereo, by `src`. A clip whose file is not here is silent. */
   readonly sources: ReadonlyMap<string, AudioData>;
 }

@@ -1,22 +1,39 @@
+import { shortestWindow, STEADIEST } from '../dsp/material.js';
+import { PlainPlayer, type Player } from '../dsp/player.js';
 import { createChannels } from '../dsp/signal.js';
-import { PlainPlayer, type Player, Stretcher } from '../dsp/stretcher.js';
+import { Stretcher } from '../dsp/stretcher.js';
+import { Varispeed } from '../dsp/varispeed.js';
 import type { Anchor } from '../time/transport.js';
 import type { Clip } from './clip.js';
 import type { StemCourse } from './course.js';
-import { LoopedSignal } from './looped-signal.js';
+import { LoopedMaterial } from './looped-material.js';
 import type { StemPlan } from './soundtrack.js';
 import { Submix } from './submix.js';
+import { Triggers } from './triggers.js';
 
 /** Every start and stop in the middle of a sound is faded over this long, or it would click. */
 export const DECLICK_SECONDS = 0.005;
 
-/** Grain lengths: 2048 and 4096 frames at 48 kHz. Speech smears in the longer, and chords beat in the shorter. */
-const SPEECH_GRAIN_SECONDS = 0.043;
-const GRAIN_SECONDS = 0.085;
+/** The block of Web Audio. Each stem's grains are staggered by one more than the last's. */
+export const BLOCK_FRAMES = 128;
 
-/** One audio track: a submix, and the player that pulls from it. */
+export function createPlayer(
+  mode: StemPlan['mode'],
+  clips: readonly Clip[],
+  course: StemCourse,
+  sampleRate: number,
+  index: number,
+): Player {
+  if (mode === 'trigger') return new Triggers(clips, course);
+  const material = new LoopedMaterial(new Submix(clips, 2 * (shortestWindow(sampleRate) << STEADIEST)), course.loop);
+  if (mode === 'realtime') return new PlainPlayer(material, course);
+  return mode === 'varispeed'
+    ? new Varispeed(material, course)
+    : new Stretcher(material, course, sampleRate, index * BLOCK_FRAMES);
+}
+
+/** One audio track: its player, with a fade at every interruption. */
 export class Stem {
-  readonly #looped: LoopedSignal;
   readonly #player: Player;
   /** A ring of the fading ends of what was interrupted, still to be added to the output. */
   readonly #tail: Float32Array[];
@@ -28,21 +45,14 @@ export class Stem {
   #isSounding = false;
 
   constructor(
-    plan: StemPlan,
-    clips: readonly Clip[],
+    player: Player,
     private readonly course: StemCourse,
     sampleRate: number,
   ) {
-    const grainFrames =
-      2 ** Math.round(Math.log2(sampleRate * (plan.content === 'speech' ? SPEECH_GRAIN_SECONDS : GRAIN_SECONDS)));
-    this.#looped = new LoopedSignal(new Submix(clips, 2 * grainFrames));
-    this.#player =
-      plan.mode === 'realtime'
-        ? new PlainPlayer(this.#looped, course)
-        : new Stretcher(this.#looped, course, grainFrames);
+    this.#player = player;
     this.#fadeFrames = Math.ceil(DECLICK_SECONDS * sampleRate);
-    this.#tail = createChannels(this.#looped.channelCount, this.#fadeFrames);
-    this.#scratch = createChannels(this.#looped.channelCount, this.#fadeFrames);
+    this.#tail = createChannels(this.#player.channelCount, this.#fadeFrames);
+    this.#scratch = createChannels(this.#player.channelCount, this.#fadeFrames);
   }
 
   /** How many frames past those rendered are already decided. */
@@ -54,10 +64,10 @@ export class Stem {
     return !this.#isSounding && this.#tailLeft === 0;
   }
 
-  start(anchor: Anchor, frame: number, fadesIn: boolean): void {
+  /** `leftAt` is the frame of the interruption that this goes on from, if it is not a jump. */
+  start(anchor: Anchor, frame: number, leftAt: number | undefined, fadesIn: boolean): void {
     this.course.follow(anchor);
-    this.#looped.setLoop(this.course.loopFrom, this.course.loopTo);
-    this.#player.start(frame);
+    this.#player.start(frame, leftAt);
     this.#fadedIn = fadesIn ? 0 : this.#fadeFrames;
     this.#isSounding = true;
   }
@@ -87,7 +97,7 @@ export class Stem {
   render(out: readonly Float32Array[]): void {
     const count = out[0]!.length;
     if (this.#isSounding) this.#play(count, out);
-    else for (const channel of out) channel.fill(0);
+    else for (let channel = 0; channel < out.length; channel++) out[channel]!.fill(0);
 
     const frames = Math.min(count, this.#tailLeft);
     for (let channel = 0; channel < this.#tail.length; channel++) {
@@ -100,13 +110,13 @@ export class Stem {
     }
     this.#tailAt = (this.#tailAt + frames) % this.#fadeFrames;
     this.#tailLeft -= frames;
-    if (this.#looped.channelCount === 1) out[1]!.set(out[0]!);
+    if (this.#player.channelCount === 1) out[1]!.set(out[0]!);
   }
 
   #play(count: number, out: readonly Float32Array[]): void {
     this.#player.render(count, out);
     const frames = Math.min(count, this.#fadeFrames - this.#fadedIn);
-    for (let channel = 0; channel < this.#looped.channelCount; channel++) {
+    for (let channel = 0; channel < this.#player.channelCount; channel++) {
       for (let i = 0; i < frames; i++) out[channel]![i]! *= (this.#fadedIn + i) / this.#fadeFrames;
     }
     this.#fadedIn += frames;

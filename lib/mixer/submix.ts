@@ -1,21 +1,25 @@
-import { createChannels, type Signal } from '../dsp/signal.js';
+import { type Material, type Steadiness } from '../dsp/material.js';
+import { createChannels } from '../dsp/signal.js';
 import { lastAtOrBelow } from '../time/search.js';
-import type { Clip } from './clip.js';
+import { type Clip, widestOf } from './clip.js';
 
 const BLOCK_FRAMES = 256;
+/** Between clips a short window, which spreads least of them into the silence. */
+const QUIET_STEADINESS = 1;
 
 /**
  * The sum of one stem's clips, readable from anywhere. A stretcher reads each frame many times over, so recent
  * blocks are kept, each in the slot that its number picks.
  */
-export class Submix implements Signal {
+export class Submix implements Material {
   readonly channelCount: number;
 
   readonly #clips: readonly Clip[];
   readonly #starts: Float64Array;
   /** The latest end among the clips up to each one, which bounds the search for those that sound. */
   readonly #reaches: Float64Array;
-  readonly #cache: Float32Array[];
+  /** By slot, then by channel. */
+  readonly #cache: Float32Array[][];
   readonly #cached: Float64Array;
   readonly #scratch: Float32Array[];
 
@@ -24,9 +28,9 @@ export class Submix implements Signal {
     this.#starts = Float64Array.from(this.#clips, (clip) => clip.start);
     let reach = 0;
     this.#reaches = Float64Array.from(this.#clips, (clip) => (reach = Math.max(reach, clip.end)));
-    this.channelCount = clips.some((clip) => clip.channelCount > 1) ? 2 : 1;
+    this.channelCount = widestOf(clips);
     this.#cached = new Float64Array(Math.ceil(cacheFrames / BLOCK_FRAMES)).fill(Infinity);
-    this.#cache = createChannels(this.channelCount, this.#cached.length * BLOCK_FRAMES);
+    this.#cache = Array.from(this.#cached, () => createChannels(this.channelCount, BLOCK_FRAMES));
     this.#scratch = createChannels(this.channelCount, BLOCK_FRAMES);
   }
 
@@ -39,23 +43,49 @@ export class Submix implements Signal {
 
       const within = (start + done - block * BLOCK_FRAMES) | 0;
       const frames = Math.min(count - done, BLOCK_FRAMES - within);
-      const from = slot * BLOCK_FRAMES + within;
       for (let channel = 0; channel < this.channelCount; channel++) {
-        const cache = this.#cache[channel]!;
+        const cache = this.#cache[slot]![channel]!;
         const target = out[channel]!;
-        for (let i = 0; i < frames; i++) target[offset + done + i] = cache[from + i]!;
+        if (frames === BLOCK_FRAMES) target.set(cache, offset + done);
+        else for (let i = 0; i < frames; i++) target[offset + done + i] = cache[within + i]!;
       }
       done += frames;
     }
   }
 
+  nextAttack(after: number, limit: number): number {
+    let attack = limit;
+    for (let index = this.#firstAfter(after); index < this.#clips.length && this.#starts[index]! < attack; index++) {
+      attack = this.#clips[index]!.nextAttack(after, attack);
+    }
+    return attack;
+  }
+
+  /** That of the steadiest clip that sounds: attacks are guarded whatever the window, and chords are not. */
+  steadinessAt(frame: number): Steadiness {
+    let steadiest: Steadiness | undefined;
+    for (let index = this.#firstAfter(frame); index < this.#clips.length && this.#starts[index]! <= frame; index++) {
+      const clip = this.#clips[index]!;
+      if (frame < clip.end) steadiest = Math.max(steadiest ?? 0, clip.steadinessAt(frame)) as Steadiness;
+    }
+    return steadiest ?? QUIET_STEADINESS;
+  }
+
+  /** No clip before this one sounds past `frame`. */
+  #firstAfter(frame: number): number {
+    return lastAtOrBelow(this.#reaches, frame) + 1;
+  }
+
   #mix(block: number, slot: number): void {
     const start = block * BLOCK_FRAMES;
-    const offset = slot * BLOCK_FRAMES;
-    for (const cache of this.#cache) cache.fill(0, offset, offset + BLOCK_FRAMES);
-    const last = lastAtOrBelow(this.#starts, start + BLOCK_FRAMES - 1);
-    for (let index = lastAtOrBelow(this.#reaches, start) + 1; index <= last; index++) {
-      this.#clips[index]!.addTo(start, BLOCK_FRAMES, this.#cache, offset, this.#scratch);
+    const cache = this.#cache[slot]!;
+    for (let channel = 0; channel < cache.length; channel++) cache[channel]!.fill(0);
+    for (
+      let index = this.#firstAfter(start);
+      index < this.#clips.length && this.#starts[index]! < start + BLOCK_FRAMES;
+      index++
+    ) {
+      this.#clips[index]!.addTo(start, BLOCK_FRAMES, cache, cache.length, 0, this.#scratch);
     }
     this.#cached[slot] = block;
   }

@@ -53,6 +53,8 @@ export interface Playback {
   seek(runningTime: number): void;
   setLoop(loop: Loop | undefined): void;
   setDilation(dilation: number, rampSeconds: number): void;
+  /** Only a source that maps RTPCs to its sound has this. Undefined gives one back to its keys. */
+  setRtpc?(index: number, value: number | undefined): void;
   /** The picture is going on alone. Reports no position, and is silent if it can be, until `join`. */
   detach(): void;
   /** Plays on from wherever would have made `runningTime` heard at the page time `atMs`. */

@@ -75,6 +75,8 @@ export class Follower {
   #expectedRewound: number | undefined;
   /** Set by sound that was held for and never arrived, such as a short file that loops. */
   #isDistrusted = false;
+  /** Whether the last poll found the sound gone or overdue. */
+  #isAbsent = false;
 
   constructor(settings: FollowerSettings) {
     this.#settings = settings;
@@ -125,7 +127,9 @@ export class Follower {
     const heard = this.#heard;
     const follows = this.#phase === 'following' && !tick.bypass;
     // The bypass too waits for sound that is known to be on its way, or it would drift with no stall to blame.
-    const waits = follows ? heard === undefined : this.#phase === 'following' && audio?.playback.status === 'pending';
+    const waits = follows
+      ? heard === undefined
+      : this.#phase === 'following' && audio?.playback.status === 'pending' && !this.#isAbsent;
     let step = 0;
     if (!waits)
       step = follows
@@ -138,7 +142,8 @@ export class Follower {
     else this.sync = follows && step * dilation > tick.seconds + JUMP_SECONDS ? 'catching-up' : 'locked';
     this.drift = heard === undefined ? undefined : (shown + step - heard) * dilation;
     this.#expectedRewound = follows && step > 0 ? audio!.playback.rewound + this.#base : undefined;
-    if (this.#phase === 'detached' && audio?.playback.status === 'ready') this.#join(audio.playback, tick, step);
+    if (this.#phase === 'detached' && !tick.bypass && audio?.playback.status === 'ready')
+      this.#join(audio.playback, tick, step);
     return step;
   }
 
@@ -162,9 +167,12 @@ export class Follower {
     const isStarting = !watchdog.hasMoved || playback.status === 'pending';
     const isGone = playback.status === 'failed' || (heard === undefined && !isStarting);
     const overdue = watchdog.overdue(isStarting ? this.#startLimit(playback) : STALL_SECONDS);
-    if (isGone || overdue !== undefined) {
+    this.#isAbsent = isGone || overdue !== undefined;
+    if (this.#isAbsent) {
       const wasWaiting = !isGone && this.#phase === 'following';
-      this.#giveUp(playback);
+      // The bypass reports a fault, but leaves the sound as it is: to move it would hide the drift.
+      if (tick.bypass) this.#settings.warn(playback.explain());
+      else this.#giveUp(playback);
       return wasWaiting ? overdue! : tick.seconds;
     }
 

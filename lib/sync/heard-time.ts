@@ -25,6 +25,8 @@ declare const performance: { now(): number };
 const OFFSETS_KEPT = 15;
 /** No device is further behind than this; a value that says so is broken. */
 const LONGEST_LATENCY = 3;
+const LONGEST_BUFFER = 0.2;
+const LEAST_PACE = 0.01;
 /** Slack for two clocks that are read one after the other, and for rounded page times. */
 const READING_SLACK = 0.05;
 /** How long past its latency a device may take to give its first stamp, before it is taken to have none. */
@@ -57,6 +59,7 @@ export class HeardTime {
   #wasStray = false;
   #startedFrom = 0;
   #currentTime = 0;
+  #stampedTime = 0;
   #buffer = 0;
   #readAt = 0;
   #reported = 0;
@@ -103,7 +106,11 @@ export class HeardTime {
     if (!(context.currentTime > this.#currentTime)) return;
     const stamp = context.getOutputTimestamp?.();
     const { currentTime } = context;
-    this.#buffer = Math.min(currentTime - this.#currentTime, 0.2);
+    const contextTime = stamp?.contextTime ?? 0;
+    // A stamp that stands still, or counts in some other unit, says nothing of the device.
+    const keepsPace = contextTime - this.#stampedTime > LEAST_PACE * (currentTime - this.#currentTime);
+    this.#stampedTime = contextTime;
+    this.#buffer = Math.min(currentTime - this.#currentTime, LONGEST_BUFFER);
     this.#currentTime = currentTime;
 
     const output = plausibleLatency(context.outputLatency);
@@ -112,14 +119,13 @@ export class HeardTime {
     const audibleFor = currentTime - this.#startedFrom - output - base;
     if (audibleFor <= 0) return;
 
-    const contextTime = stamp?.contextTime ?? 0;
     const age = now - (stamp?.performanceTime ?? 0) / 1000;
     const latency = currentTime - (contextTime + age);
     // Firefox subtracts the latency from both halves of the stamp, so its context time belongs with the present.
     const isShifted =
       output > 0 && Math.abs(currentTime - output - contextTime) < 1e-4 && Math.abs(age - output) < 0.005;
     const isUsable =
-      contextTime > 0 &&
+      keepsPace &&
       age < now &&
       Math.abs(age) < LONGEST_LATENCY &&
       latency > -READING_SLACK &&

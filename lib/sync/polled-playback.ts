@@ -21,8 +21,11 @@ export interface PolledEngine {
   setDilation?(dilation: number): unknown;
 }
 
-/** How long after a seek an engine may still report its old position, in seconds. */
-const SEEK_GRACE = 0.5;
+/** How long after a seek an engine may still report other positions, in seconds: one that was told of it, and one that was not. */
+const SEEK_GRACE = 1.5;
+const UNTOLD_SEEK_GRACE = 0.5;
+/** A seek may land this far from its target, and a position that goes back by less is jitter. */
+const LANDING = 0.25;
 /** An engine this near to where it should be is left alone, since a seek would cost more than it mends. */
 const NEAR_ENOUGH = 0.05;
 
@@ -35,6 +38,12 @@ const STALLED: Warning = {
   code: 'audio-stalled',
   message:
     "The audio engine's position has stalled, so the picture runs on frame time. Check that the sound is playing and as long as the timeline.",
+};
+
+const JUMPED_BACK: Warning = {
+  code: 'audio-stalled',
+  message:
+    "The audio engine's position jumped back by itself, so it is moved to the picture. To go back, call director.seek().",
 };
 
 /** One play through another engine. It has no clock of its own: time passes only when it is polled. */
@@ -53,11 +62,12 @@ export class PolledPlayback implements Playback {
   #report: number | undefined;
   #lapped = 0;
   #estimate: number | undefined;
-  #seek: { readonly from: number; readonly to: number; readonly time: number } | undefined;
+  #seek: { readonly from: number | undefined; readonly to: number; readonly time: number } | undefined;
   #start: number | undefined;
   #loop: Loop | undefined;
   #handedDilation = 1;
   #isDetached = false;
+  #isPlaying = false;
 
   constructor(
     readonly id: number,
@@ -87,22 +97,27 @@ export class PolledPlayback implements Playback {
 
   play(): void {
     const start = this.#start;
-    const from = start ?? this.#read() ?? this.#report ?? 0;
-    this.#start = undefined;
+    const from = start ?? this.#seek?.to ?? this.#read() ?? this.#report ?? 0;
+    this.#start = this.#polledMs = undefined;
+    this.#isPlaying = true;
     // An engine that takes no commands is the game's to run, and is believed wherever it is.
     if (start !== undefined && (this.engine.seek ?? this.engine.play)) this.#send(start, NEAR_ENOUGH);
     this.#handDilation(from);
-    this.#call('play', () => this.engine.play?.(this.map.storyTime(from) * 1000));
+    this.#playFrom(from);
     this.#restart();
   }
 
   pause(): void {
+    this.#isPlaying = false;
     this.#call('pause', () => this.engine.pause?.());
     this.#clock.reset();
   }
 
   seek(runningTime: number): void {
+    // An engine whose sound has run out does not start again for a seek alone.
+    const hasStopped = this.#isDetached || this.#read() === undefined;
     this.#send(runningTime, 0);
+    if (hasStopped && this.#isPlaying) this.#playFrom(runningTime);
     this.#restart();
     this.#lapped = 0;
   }
@@ -155,6 +170,10 @@ export class PolledPlayback implements Playback {
       this.#lapped += lapped;
       moved += lapped;
     }
+    if (moved < -LANDING && this.engine.seek && !this.#isDetached) {
+      this.status = 'failed';
+      this.#fault = JUMPED_BACK;
+    }
     this.#report = report;
     const estimate = report + this.#clock.update(moved * this.liveDilation, frameSeconds) / this.liveDilation;
     this.#handDilation(estimate);
@@ -179,22 +198,27 @@ export class PolledPlayback implements Playback {
     }
   }
 
-  /** Whether a report still continues from where the engine was before the last seek. */
+  /** Whether a report is from before the last seek. */
   #isStale(report: number): boolean {
     if (!this.#seek) return false;
-    const { from, to, time } = this.#seek;
+    const { from = Infinity, to, time } = this.#seek;
     const since = this.#time - time;
-    const continues = (start: number): boolean => report > start - NEAR_ENOUGH && report < start + since + NEAR_ENOUGH;
-    if (since < SEEK_GRACE && !continues(to) && report >= from && report < from + since + SEEK_GRACE) return true;
+    const follows = (start: number, slack: number): boolean => report > start - slack && report < start + since + slack;
+    const hasLanded = follows(to, follows(from, LANDING) ? NEAR_ENOUGH : LANDING);
+    if (!hasLanded && since < (this.engine.seek ? SEEK_GRACE : UNTOLD_SEEK_GRACE)) return true;
     this.#seek = undefined;
     return false;
+  }
+
+  #playFrom(runningTime: number): void {
+    this.#call('play', () => this.engine.play?.(this.map.storyTime(runningTime) * 1000));
   }
 
   /** Seeks the engine, unless it is within `tolerance` of there already. */
   #send(to: number, tolerance: number): void {
     const from = this.#read();
     if (Math.abs((from ?? 0) - to) < tolerance) return;
-    this.#seek = from === undefined ? undefined : { from, to, time: this.#time };
+    this.#seek = { from, to, time: this.#time };
     this.#call('seek', () => this.engine.seek?.(this.map.storyTime(to) * 1000));
     this.#restart();
   }

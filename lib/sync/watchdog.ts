@@ -3,6 +3,9 @@ import { EPSILON } from '../time/epsilon.js';
 /** Sound that stands still for less than this is waited for; the audience takes it for a hiccup. */
 export const STALL_SECONDS = 0.25;
 
+/** A longer frame is a hitch, during which the page could hear no news of the sound. */
+const LONGEST_WATCHFUL_FRAME = 0.1;
+
 /** Times how long a play position has stood still, and how long the picture has held for one that is behind. */
 export class Watchdog {
   /** Whether the position moved forward in the last frame. */
@@ -12,28 +15,31 @@ export class Watchdog {
 
   #position: number | undefined;
   #stillSeconds = 0;
-  #stillFrames = 0;
+  /** The part of those that a hitch in the last frame has not yet proved. */
+  #unproved = 0;
   #patience: number | undefined;
 
   reset(): void {
     this.#position = this.#patience = undefined;
     this.moved = this.hasMoved = false;
-    this.#stillSeconds = this.#stillFrames = 0;
+    this.#stillSeconds = this.#unproved = 0;
   }
 
   observe(position: number | undefined, frameSeconds: number): void {
     this.moved = position !== undefined && this.#position !== undefined && position > this.#position;
     this.hasMoved ||= this.moved;
+    const hitch = Math.max(0, frameSeconds - LONGEST_WATCHFUL_FRAME);
+    // A position that turns up after a hitch may have been there all along.
+    const hasAppeared = position !== undefined && this.#position === undefined;
     this.#position = position;
-    this.#stillSeconds = this.moved ? 0 : this.#stillSeconds + frameSeconds;
-    this.#stillFrames = this.moved ? 0 : this.#stillFrames + 1;
+    this.#stillSeconds = this.moved ? 0 : this.#stillSeconds + frameSeconds - (hasAppeared ? hitch : 0);
+    this.#unproved = hasAppeared ? Infinity : hitch;
   }
 
   /** The seconds by which the position has stood still for longer than `limit`; undefined if it has not. */
   overdue(limit: number): number | undefined {
-    // One still frame proves nothing, however long: an engine may only refresh its position between frames.
-    const isSure = this.#position === undefined ? this.#stillFrames > 0 : this.#stillFrames > 1;
-    return isSure && this.#stillSeconds + EPSILON >= limit ? Math.max(0, this.#stillSeconds - limit) : undefined;
+    if (this.moved || this.#stillSeconds - this.#unproved + EPSILON < limit) return undefined;
+    return Math.max(0, this.#stillSeconds - limit);
   }
 
   /** Whether sound that is `behind` the picture has had the time to close that gap, and `grace` more, in vain. */

@@ -9,6 +9,7 @@ interface PlacedClip extends ClipState {
   readonly placement: Placement;
   readonly length: number;
   readonly previous: PlacedClip | undefined;
+  next: PlacedClip | undefined;
 }
 
 /** What animation tracks are bound against. */
@@ -32,12 +33,18 @@ export function bindAnimations(timeline: Timeline, scene: AnimationScene, tools:
     for (const placement of placements) {
       const clip = findClip(placement.clip, root, scene.clips, tools);
       if (!clip) continue;
-      const state = { placement, length: clip.duration, previous, additive: placement.additive, time: 0, weight: 0 };
+      const { additive } = placement;
+      const state = { placement, length: clip.duration, previous, next: undefined, additive, time: 0, weight: 0 };
       placed.push(state);
-      if (!placement.additive) previous = state;
+      if (previous && !additive) previous.next = state;
+      if (!additive) previous = state;
 
       for (const track of clip.tracks) {
         const accessor = reaches(root, track) ? access(root, track.name) : undefined;
+        if (!accessor && reaches(root, track)) {
+          const message = `The animation clip "${clip.name}" plays only in part: there is no property "${track.name}". Export it again for this model.`;
+          tools.warn({ code: 'missing-target', message });
+        }
         if (!accessor) continue;
         const rest = scene.rest.of(accessor);
         if (!channelsByRest.has(rest)) channelsByRest.set(rest, new Channel(accessor, rest, track.ValueTypeName));
@@ -51,9 +58,9 @@ export function bindAnimations(timeline: Timeline, scene: AnimationScene, tools:
     label: 'animation',
     pose(storyTime) {
       for (const state of placed) {
-        const { placement, length, previous } = state;
+        const { placement, length, previous, next } = state;
         state.time = placement.clipTime(storyTime, length);
-        state.weight = placement.weight(storyTime, length, previous?.placement, previous?.length);
+        state.weight = placement.weight(storyTime, length, previous, next);
       }
       for (const channel of channels) channel.pose();
     },

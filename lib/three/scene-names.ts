@@ -3,9 +3,9 @@ import type { BindingTools } from '../index.js';
 
 /** Finds things under a root by name: as the artist typed it (`Door.001`), or as a loader changed it (`Door001`). */
 export class SceneNames {
-  /** Each is tried in turn, and the first that knows a name decides. */
-  readonly #exact = new Map<string, Set<Object3D>>();
+  /** The names in a glTF file come first, because the loader gives them to its own groups too, and numbers the nodes. */
   readonly #typed = new Map<string, Set<Object3D>>();
+  readonly #exact = new Map<string, Set<Object3D>>();
   readonly #materials = new Map<string, Set<Material>>();
 
   constructor(
@@ -34,9 +34,15 @@ export class SceneNames {
     const cuts = [...target.matchAll(/[.[]/g)].map((match) => match.index).reverse();
     for (const cut of cuts) {
       const name = target.slice(0, cut);
-      let owners: readonly object[] = Object.hasOwn(this.extras, name) ? [this.extras[name]!] : this.#objects(name);
-      if (owners.length === 0) owners = [...(this.#materials.get(name) ?? [])];
-      if (owners.length === 0) continue;
+      const [step = ''] = this.tools.splitPath(target.slice(cut));
+      const extra = Object.hasOwn(this.extras, name) ? [this.extras[name]!] : [];
+      const groups = [extra, this.#objects(name), [...(this.#materials.get(name) ?? [])]].filter(
+        (group) => group.length > 0,
+      );
+      // A mesh and its material may share a name; and in "Cube.01.scale", 01 is no property of a Cube.
+      const owners: readonly object[] | undefined =
+        groups.find(([first]) => step in first!) ?? (/^\d+$/.test(step) ? undefined : groups[0]);
+      if (!owners) continue;
       const owner = this.#only(owners, name, user);
       return owner && { owner, path: target.slice(cut) };
     }
@@ -54,13 +60,13 @@ export class SceneNames {
 
   /** `Parent/Child` narrows a name to the objects somewhere under a parent. */
   #objects(name: string): Object3D[] {
-    const direct = this.#exact.get(name) ?? this.#typed.get(name);
+    const direct = this.#typed.get(name) ?? this.#exact.get(name);
     const slash = name.lastIndexOf('/');
     if (direct ?? slash < 0) return [...(direct ?? this.#exact.get(PropertyBinding.sanitizeNodeName(name)) ?? [])];
 
     const parents = this.#objects(name.slice(0, slash));
     const last = name.slice(slash + 1);
-    const candidates = new Set([...this.#objects(last), ...(this.#typed.get(last) ?? [])]);
+    const candidates = new Set([...this.#objects(last), ...(this.#exact.get(last) ?? [])]);
     return [...candidates].filter((object) => ancestors(object).some((ancestor) => parents.includes(ancestor)));
   }
 
@@ -90,10 +96,11 @@ function add<Item>(index: Map<string, Set<Item>>, name: string, item: Item): voi
   if (name !== '') index.set(name, (index.get(name) ?? new Set<Item>()).add(item));
 }
 
-/** GLTFLoader keeps the name from the file in `userData`. */
-function typedName(object: Object3D): string {
-  const name: unknown = object.userData.name;
-  return typeof name === 'string' ? name : object.name;
+/** GLTFLoader keeps the name from the file in `userData`. It no longer counts once the game has renamed the object. */
+function typedName({ name, userData }: Object3D): string {
+  const typed: unknown = userData.name;
+  if (typeof typed !== 'string') return '';
+  return [name, name.replace(/_\d+$/, '')].includes(PropertyBinding.sanitizeNodeName(typed)) ? typed : '';
 }
 
 function ancestors(object: Object3D): Object3D[] {

@@ -1,4 +1,4 @@
-import { rampIntegral } from './time-map.js';
+import { rampIntegral, rampLength } from './time-map.js';
 
 interface Ramp {
   readonly start: number;
@@ -51,5 +51,17 @@ export class LiveMap {
     if (since <= 0 || from === to) return elapsed + since / from;
     const ramped = Math.min(since, seconds);
     return elapsed + rampIntegral(Math.log(from / to) / seconds, ramped) / from + (since - ramped) / to;
+  }
+
+  /** The inverse of `elapsedAt`. */
+  timeAt(target: number): number {
+    let index = this.#ramps.length - 1;
+    while (index > 0 && this.#ramps[index]!.elapsed > target) index--;
+    const { start, seconds, from, to, elapsed } = this.#ramps[index]!;
+    const area = target - elapsed;
+    if (area <= 0 || from === to) return start + area * from;
+    const growth = Math.log(from / to) / seconds;
+    const ramped = rampIntegral(growth, seconds) / from;
+    return start + (area < ramped ? rampLength(growth, area * from) : seconds + (area - ramped) * to);
   }
 }

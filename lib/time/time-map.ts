@@ -21,6 +21,11 @@ export function rampIntegral(growth: number, length: number): number {
   return growth === 0 ? length : Math.expm1(growth * length) / growth;
 }
 
+/** The `length` at which `rampIntegral` reaches `area`. */
+export function rampLength(growth: number, area: number): number {
+  return growth === 0 ? area : Math.log1p(growth * area) / growth;
+}
+
 /**
  * Converts between story time and running time, exactly and in both directions. Sound and picture evaluate the same
  * map. The first segment starts at 0 and the last is flat; outside them the dilation holds.
@@ -42,6 +47,15 @@ export class TimeMap {
     return dilation * Math.exp(growth * Math.max(0, clamped - from));
   }
 
+  /** Whether the dilation is anything but 1 somewhere in a range of story time. */
+  isDilated(from: number, to: number): boolean {
+    const inRange = this.segments.slice(
+      Math.max(0, lastAtOrBelow(this.#storyStarts, from)),
+      lastAtOrBelow(this.#storyStarts, to) + 1,
+    );
+    return inRange.some(({ dilation, growth }) => dilation !== 1 || growth !== 0);
+  }
+
   runningTime(storyTime: number): number {
     const index = lastAtOrBelow(this.#storyStarts, storyTime);
     return index < 0 ? storyTime * this.segments[0]!.dilation : this.#runningIn(index, storyTime);
@@ -51,8 +65,7 @@ export class TimeMap {
     const index = lastAtOrBelow(this.#runningStarts, runningTime);
     if (index < 0) return runningTime / this.segments[0]!.dilation;
     const { from, dilation, growth } = this.segments[index]!;
-    const flat = (runningTime - this.#runningStarts[index]!) / dilation;
-    return from + (growth === 0 ? flat : Math.log1p(growth * flat) / growth);
+    return from + rampLength(growth, (runningTime - this.#runningStarts[index]!) / dilation);
   }
 
   #runningIn(index: number, storyTime: number): number {

@@ -9,6 +9,8 @@ export type Command =
   | { readonly kind: 'pause' }
   /** Pauses with no fade, so that nothing is left to be heard when a stopped device starts again. */
   | { readonly kind: 'cut' }
+  /** Sets the RTPC at an index; undefined gives it back to its keys. */
+  | { readonly kind: 'rtpc'; readonly index: number; readonly value: number | undefined }
   | { readonly kind: 'loop'; readonly loop: Loop | undefined }
   | { readonly kind: 'dilate'; readonly dilation: number; readonly rampSeconds: number };
 
@@ -42,6 +44,7 @@ export class Transport {
 
   apply(command: Command, contextTime: number): void {
     const epoch = ++this.#epoch;
+    if (command.kind === 'rtpc') return;
     if (command.kind === 'dilate') {
       this.live.set(contextTime, command.dilation, command.rampSeconds);
       return;
@@ -82,7 +85,12 @@ export class Transport {
     return anchor.runningTime + (this.live.elapsedAt(contextTime) - this.live.elapsedAt(anchor.start));
   }
 
-  /** The same for real-time stems. */
+  /** The inverse of `unwrappedTime`, for an anchor that is playing. */
+  contextTimeAt(anchor: Anchor, unwrapped: number): number {
+    return this.live.timeAt(unwrapped - anchor.runningTime + this.live.elapsedAt(anchor.start));
+  }
+
+  /** `unwrappedTime` for real-time stems. */
   unwrappedRealTime(anchor: Anchor, contextTime: number): number {
     return anchor.playing ? anchor.realTime + (contextTime - anchor.start) : anchor.realTime;
   }

@@ -16,6 +16,12 @@ interface PlacementSettings {
   readonly additive: boolean;
 }
 
+/** The placement before or after another on its track, with the length of its clip. */
+interface Neighbour {
+  readonly placement: AnimationPlacement;
+  readonly length: number;
+}
+
 /**
  * One use of an animation clip. Its time and weight are functions of story time alone. They take the clip's length
  * in seconds, because that may not be known until a scene is bound.
@@ -53,21 +59,26 @@ export class AnimationPlacement {
     return time - Math.max(0, passes) * length;
   }
 
-  /** How much of the pose beneath it replaces, from 0 to 1. `previous` is the placement before it on its track. */
-  weight(storyTime: number, length: number, previous?: AnimationPlacement, previousLength = 0): number {
-    const { at, weight, fadeOut, additive } = this.#settings;
-    if (storyTime + EPSILON < at) return 0;
+  /** How much of the pose beneath it replaces, from 0 to 1. */
+  weight(storyTime: number, length: number, previous?: Neighbour, next?: Neighbour): number {
+    const { at, weight, fadeOut } = this.#settings;
     const end = this.end(length);
-    let { fadeIn } = this.#settings;
-    if (fadeIn === undefined && previous && !additive && previous.#settings.at < at) {
-      // Clips that overlap crossfade over the overlap.
-      const previousEnd = previous.end(previousLength);
-      if (previousEnd <= end && previousEnd < Infinity) fadeIn = previousEnd - at;
-    }
-    const rising = fadeIn !== undefined && fadeIn > EPSILON ? (storyTime - at) / fadeIn : 1;
-    let falling = 1;
-    if (fadeOut !== undefined) falling = storyTime + EPSILON >= end ? 0 : (end - storyTime) / fadeOut;
+    if (storyTime + EPSILON < at || (fadeOut !== undefined && storyTime + EPSILON >= end)) return 0;
+    const fadeIn = this.#settings.fadeIn ?? (previous ? this.#overlap(length, previous.placement, previous.length) : 0);
+    // Where the next clip fades in over this one's fade, that is the crossfade. Both together would dip to the rest pose.
+    const overlap = next ? next.placement.#overlap(next.length, this, length) : 0;
+    const handsOver = overlap > EPSILON && (next!.placement.#settings.fadeIn ?? overlap) <= overlap + EPSILON;
+    const rising = fadeIn > EPSILON ? (storyTime - at) / fadeIn : 1;
+    const falling = fadeOut === undefined || handsOver ? 1 : (end - storyTime) / fadeOut;
     return weight * Math.max(0, Math.min(1, rising, falling));
+  }
+
+  /** For how long it overlaps an earlier clip that ends within it. */
+  #overlap(length: number, earlier: AnimationPlacement, earlierLength: number): number {
+    const { at, additive } = this.#settings;
+    const earlierEnd = earlier.end(earlierLength);
+    const follows = !additive && earlier.#settings.at < at && earlierEnd <= this.end(length) && earlierEnd < Infinity;
+    return follows ? earlierEnd - at : 0;
   }
 }
 

@@ -3,11 +3,11 @@ import type { Compilation } from './compilation.js';
 import type { DocumentPath } from './document-error.js';
 import type { TrackOf } from './schema.js';
 
-/** One use of an audio file. Lengths are story seconds, or real seconds on a real-time track. */
+/** One use of an audio file. Lengths are story seconds, or real seconds on a track that plays at normal speed. */
 export interface AudioClip {
   /** The file, as the document names it. */
   readonly src: string;
-  /** The story time at which it starts. */
+  /** The story time at which it starts; on a real-time track, the running time. */
   readonly at: number;
   /** Undefined to play to the end of the file or, in a loop, of the timeline. */
   readonly duration: number | undefined;
@@ -23,6 +23,10 @@ export interface AudioClip {
   readonly fadeCurve: 'linear' | 'equal-power';
   /** The seconds of the file that repeat. */
   readonly loop: { readonly from: number; readonly to: number } | undefined;
+  /** The attacks that the document marks, in seconds of the file. */
+  readonly attacks: readonly number[];
+  /** Whether the attacks that are found in the file count too. */
+  readonly findAttacks: boolean;
 }
 
 /** The clips of one stem. */
@@ -31,8 +35,8 @@ export interface AudioTrack {
   readonly name: string;
   /** A hint for the stretcher. */
   readonly content: 'speech' | 'music' | 'effects' | undefined;
-  /** Whether it follows the dilation or ignores it. */
-  readonly mode: 'stretch' | 'realtime';
+  /** What the dilation does to it. */
+  readonly mode: 'stretch' | 'varispeed' | 'trigger' | 'realtime';
   /** Whether the document silences it. */
   readonly mute: boolean;
   /** Whether the document silences the stems that are not solo. */
@@ -72,7 +76,8 @@ export function compileAudioTrack(
       const option = 'pass its length in the option "audioLengths" (loadTimeline measures it for you)';
       compilation.reachUnknown([...clipPath, 'src'], clip.src, option);
     } else {
-      compilation.reach(mode === 'realtime' ? map.storyTime(map.runningTime(at) + length) : at + length);
+      const start = mode === 'trigger' ? map.runningTime(at) : at;
+      compilation.reach(mode === 'trigger' || mode === 'realtime' ? map.storyTime(start + length) : at + length);
     }
 
     return {
@@ -85,6 +90,8 @@ export function compileAudioTrack(
       fadeOut: compilation.seconds(clip.fadeOut, clipPath, 'fadeOut') ?? 0,
       fadeCurve: clip.fadeCurve ?? 'linear',
       loop,
+      attacks: clip.attacks?.map((time, mark) => compilation.seconds(time, [...clipPath, 'attacks'], mark)) ?? [],
+      findAttacks: clip.findAttacks ?? true,
     };
   });
   const { name = `track ${path[1]!}`, content, mute = false, solo = false } = track;

@@ -1,4 +1,4 @@
-import { createEase, type Ease } from '../time/ease.js';
+import { createEase } from '../time/ease.js';
 import { EPSILON } from '../time/epsilon.js';
 import type { Compilation } from './compilation.js';
 import type { DocumentPath } from './document-error.js';

@@ -10,6 +10,7 @@ import { compileLines, type Line } from './dialogue-track.js';
 import { compileDilation } from './dilation.js';
 import { DocumentError } from './document-error.js';
 import { compilePropertyTrack, type PropertyTrack } from './property-track.js';
+import { compileRtpcs } from './rtpcs.js';
 import type { CinematicDocument } from './schema.js';
 import { checkFinite, type Timeline } from './timeline.js';
 import { validateDocument } from './validate.js';
@@ -56,9 +57,10 @@ export function compileTimeline(document: CinematicDocument, options: CompileOpt
       animations.push(compileAnimationTrack(track, path, compilation, animationLengths));
     else if (track.type === 'camera') cuts.push(compileCuts(track, path, compilation));
     else if (track.type === 'cue') cues.push(compileCues(track, path, compilation));
-    else lines.push(compileLines(track, path, compilation));
+    else if (track.type === 'dialogue') lines.push(compileLines(track, path, compilation));
   });
 
+  const rtpcs = compileRtpcs(valid, audio, compilation);
   const duration = compilation.seconds(valid.duration, [], 'duration') ?? compilation.end;
   if (compilation.problems.length > 0) throw new DocumentError(compilation.problems);
 
@@ -74,6 +76,7 @@ export function compileTimeline(document: CinematicDocument, options: CompileOpt
     warnings: allCues.filter((cue) => !isReached(cue)).map((cue) => unreachable(cue, duration)),
     map,
     audio,
+    rtpcs,
     properties: properties.filter((track) => track !== undefined),
     animations,
     cuts: byTime(cuts.flat()),

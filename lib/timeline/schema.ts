@@ -3,6 +3,7 @@
  * Each message is the fix, and follows the path and the value in the error.
  */
 import * as v from 'valibot';
+import { SHAPE_NAMES } from '../time/curve.js';
 import { EASE_NAMES } from '../time/ease.js';
 import { MAX_DILATION, MIN_DILATION } from '../time/time-map.js';
 import { TIME_FORMS } from '../time/timecode.js';
@@ -24,7 +25,8 @@ function fields<Entries extends v.ObjectEntries>(entries: Entries) {
   return v.strictObject(entries, ({ expected, input }) => {
     if (expected === 'Object') return 'Write an object, in braces.';
     if (expected !== 'never') return expected === '"version"' ? VERSION_FIX : `Add ${expected}.`;
-    return `There is no such field.${suggest(String(input), Object.keys(entries))}`;
+    const names = Object.keys(entries);
+    return `There is no such field.${suggest(String(input), names, true) || ` The fields here are ${names.join(', ')}.`}`;
   });
 }
 
@@ -45,11 +47,11 @@ const TIME_FIX = `Write a time of 0 or more as ${TIME_FORMS}.`;
 const time = v.union([v.pipe(number(TIME_FIX), v.minValue(0, TIME_FIX)), v.string()], TIME_FIX);
 
 const bezierX = within(0, 1, 'The first and third numbers of a Bezier ease lie from 0 to 1.');
-const bezierY = number('Write a number.');
+const anyNumber = number('Write a number.');
 const ease = v.optional(
   either(
     Array.isArray,
-    v.strictTuple([bezierX, bezierY, bezierX, bezierY], 'A Bezier ease is four numbers: [x1, y1, x2, y2].'),
+    v.strictTuple([bezierX, anyNumber, bezierX, anyNumber], 'A Bezier ease is four numbers: [x1, y1, x2, y2].'),
     v.picklist(EASE_NAMES, 'Name an ease, such as "linear", "step" or "cubic-in-out", or write [x1, y1, x2, y2].'),
   ),
 );
@@ -85,7 +87,12 @@ const audioTrack = fields({
   type: v.literal('audio'),
   name,
   content: v.optional(v.picklist(['speech', 'music', 'effects'], 'Write "speech", "music" or "effects".')),
-  mode: v.optional(v.picklist(['stretch', 'realtime'], 'Write "stretch", or "realtime" to ignore dilation.')),
+  mode: v.optional(
+    v.picklist(
+      ['stretch', 'varispeed', 'trigger', 'realtime'],
+      'Write "stretch", "varispeed", "trigger" or "realtime".',
+    ),
+  ),
   gainDb,
   mute: flag,
   solo: flag,
@@ -95,6 +102,8 @@ const audioTrack = fields({
       ...placement,
       fadeCurve: v.optional(v.picklist(['linear', 'equal-power'], 'Write "linear" or "equal-power".')),
       gainDb,
+      attacks: v.optional(list(time)),
+      findAttacks: flag,
       loop: v.optional(
         either(
           (input) => typeof input === 'object',
@@ -192,6 +201,35 @@ const dialogueTrack = fields({
   ),
 });
 
+const rtpcName = text('Write the name of an RTPC, in quotes.');
+const rtpcTrack = fields({
+  type: v.literal('rtpc'),
+  name,
+  rtpc: rtpcName,
+  keys: list(fields({ at: time, value: anyNumber, ease })),
+});
+
+const shape = v.optional(
+  v.picklist(SHAPE_NAMES, 'Write "constant", "linear", "log", "exponential", "s" or "inverted-s".'),
+);
+const rtpc = fields({
+  name: rtpcName,
+  min: v.optional(anyNumber),
+  max: v.optional(anyNumber),
+  default: v.optional(anyNumber),
+  controls: v.optional(
+    list(
+      fields({
+        target: text('Write a stem and its property, such as "music.lowpassHz", or the name of an AudioParam.'),
+        curve: v.pipe(
+          list(fields({ x: anyNumber, y: anyNumber, shape })),
+          v.nonEmpty('A curve needs at least one point: { "x": 0, "y": 0 }.'),
+        ),
+      }),
+    ),
+  ),
+});
+
 export const documentSchema = fields({
   $schema: v.optional(v.string('Write the path of the JSON Schema, in quotes.')),
   version: v.literal(DOCUMENT_VERSION, VERSION_FIX),
@@ -199,12 +237,13 @@ export const documentSchema = fields({
   fps: v.optional(within(1, 1000, 'Write a frame rate from 1 to 1000, such as 24, 29.97 or 60.')),
   duration: v.optional(time),
   dilation: v.optional(list(dilationEntry)),
+  rtpcs: v.optional(list(rtpc)),
   tracks: v.optional(
     list(
       v.variant(
         'type',
-        [audioTrack, propertyTrack, animationTrack, cameraTrack, cueTrack, dialogueTrack],
-        'A track is an object whose "type" is "audio", "property", "animation", "camera", "cue" or "dialogue".',
+        [audioTrack, propertyTrack, animationTrack, cameraTrack, cueTrack, dialogueTrack, rtpcTrack],
+        'A track is an object whose "type" is "audio", "property", "animation", "camera", "cue", "dialogue" or "rtpc".',
       ),
     ),
   ),

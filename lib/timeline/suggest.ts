@@ -1,9 +1,9 @@
 import leven from 'leven';
 
-/** ` Did you mean "Door"?` for the candidate nearest to `name`, or nothing when there are no candidates. */
-export function suggest(name: string, candidates: Iterable<string>): string {
+/** ` Did you mean "Door"?` for the candidate nearest to `name`, or nothing when there is none. */
+export function suggest(name: string, candidates: Iterable<string>, onlyIfClose = false): string {
   let best: string | undefined;
-  let least = Infinity;
+  let least = onlyIfClose ? Math.max(2.5, name.length / 3) : Infinity;
   const typed = simplify(name);
   for (const candidate of candidates) {
     const other = simplify(candidate);

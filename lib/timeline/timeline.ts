@@ -1,3 +1,4 @@
+import type { RtpcPlan } from '../time/rtpc.js';
 import type { TimeMap } from '../time/time-map.js';
 import type { Warning } from '../time/warning.js';
 import type { AnimationTrack } from './animation-track.js';
@@ -27,6 +28,8 @@ export interface Timeline {
   readonly map: TimeMap;
   /** @internal */
   readonly audio: readonly AudioTrack[];
+  /** @internal */
+  readonly rtpcs: readonly RtpcPlan[];
   /** @internal */
   readonly properties: readonly PropertyTrack[];
   /** @internal */

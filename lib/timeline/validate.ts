@@ -25,6 +25,11 @@ export function validateDocument(input: unknown): CinematicDocument {
 function toProblem(issue: v.BaseIssue<unknown>): Problem {
   const path = issue.path?.map(({ key }) => key as string | number) ?? [];
   const last = issue.path?.at(-1);
-  const hint = last?.key === 'ease' && typeof issue.input === 'string' ? suggest(issue.input, EASE_NAMES) : '';
-  return problem(path, last ? last.value : issue.input, issue.message + hint);
+  return problem(path, last ? last.value : issue.input, issue.message + hintFor(issue, last?.key));
+}
+
+function hintFor({ type, input }: v.BaseIssue<unknown>, key: unknown): string {
+  if (typeof input !== 'string') return '';
+  if (type === 'number' && Number.isFinite(parseFloat(input))) return ' A number has no quotes.';
+  return key === 'ease' ? suggest(input, EASE_NAMES) : '';
 }

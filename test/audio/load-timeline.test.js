@@ -108,3 +108,8 @@ test("a file's own sample rate is read from its header, and a header cut short i
       expect(() => nativeRate(bytes.subarray(0, length))).not.toThrow();
   }
 });
+
+test('audio that never arrives is given up on, with a warning', async () => {
+  const timeline = await load(JSON.stringify(withClip), { load: () => new Promise(() => {}), measureTimeout: 0.01 });
+  expect([timeline.duration, timeline.warnings.map((warning) => warning.code)]).toEqual([1, ['audio-timeout']]);
+});

@@ -123,6 +123,28 @@ describe('in step', () => {
 });
 
 describe('commands', () => {
+  test('a 3 s hitch right after play or a seek is jumped over, with no sound played twice', async () => {
+    const play = await mixerRig({ duration: 20 }).begin();
+    for (const from of [0, 10]) {
+      if (from > 0) play.director.seek(from);
+      play.step(0);
+      play.step(3000);
+      expect(play.run(0.1).storyTime).toBeCloseTo(from + 3.05, 1);
+    }
+    expect([new Set(play.frames.map((frame) => frame.driver)), play.codes]).toEqual([new Set(['audio']), []]);
+  });
+
+  test('in bypass, a device that stalls is reported and never moved to the picture', async () => {
+    const play = mixerRig({ duration: 20 });
+    play.director.bypass = true;
+    (await play.begin()).run(1);
+    const before = play.step(1500).driftSeconds;
+    play.device.isMoving = false;
+    play.run(0.4);
+    play.device.isMoving = true;
+    expect([play.run(1).driftSeconds, play.codes]).toEqual([expect.closeTo(before + 0.4, 3), ['audio-stalled']]);
+  });
+
   test('after a seek the picture holds until the new place is heard, never showing the old one', async () => {
     const play = await mixerRig(
       { duration: 9, tracks: [cueTrack(2, 3.1)] },

@@ -104,3 +104,12 @@ test.each([0, 17, NaN, '2', undefined])('a live dilation of %s becomes 1, with a
   expect(play.codes).toEqual(['bad-dilation']);
   expect(play.run(1).storyTime).toBeCloseTo(1, 9);
 });
+
+test('every handler ends on the true value when one of them skips the scene', () => {
+  const play = rig(slow);
+  const seen = [];
+  play.director.timeScale.value$.subscribe((value) => value < 1 && play.director.skip());
+  play.director.timeScale.value$.subscribe((value) => seen.push(value));
+  expect(play.start().last).toMatchObject({ state: 'skipped', timeScale: 1 });
+  expect(seen).toEqual([1, 0.1, 1]);
+});

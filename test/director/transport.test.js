@@ -192,3 +192,14 @@ describe('a loop', () => {
     expect(play.run(1).storyTime).toBeCloseTo(1, 9);
   });
 });
+
+test('pauses cost no time at 8 frames a second either', () => {
+  const play = rig({ duration: 20 }).start();
+  for (let cycle = 0; cycle < 100; cycle++) {
+    play.director.pause();
+    play.step(125);
+    play.director.resume();
+    play.step(125);
+  }
+  expect(play.last.storyTime).toBeCloseTo(12.5, 9);
+});

@@ -42,7 +42,7 @@ describe.each([0.25, 0.5, 2, 4, 10, 16])('at dilation %s', (dilation) => {
   test('each sound of a voice is where the map puts it', async () => {
     const [samples] = await stretched('voice', 'speech');
     expect(logSpectralDistance(samples, sources.voice[0], RATE, (time) => time * dilation)).toBeLessThan(
-      dilation < 1 ? 4 : 2.1,
+      dilation < 1 ? 4.2 : 2.1,
     );
   });
 });

@@ -64,11 +64,11 @@ test('a solo silences the other stems, and a mute wins over it', async () => {
   expect(await first({}, { solo: true }, { solo: true, mute: true })).toBe(2);
 });
 
-test('a real-time stem starts on its mapped instant and ignores the dilation', async () => {
+test('a triggered clip starts on its mapped instant, and plays at normal speed', async () => {
   const fields = {
     duration: 0.003,
     dilation: [{ at: 0, dilation: 3 }],
-    tracks: [track({ at: 0.001 }, { mode: 'realtime' })],
+    tracks: [track({ at: 0.001 }, { mode: 'trigger' })],
   };
   expect((await mix(fields))[0]).toEqual([0, 0, 0, 1, 2, 3, 4, 5, 0]);
 });
@@ -100,7 +100,14 @@ test.each([350, 3600, 50_000])('%i s into a timeline, at 48 kHz, a clip still la
     tracks: [track({ at: seconds + 301 / 48000 })],
   });
   const renderer = new Renderer(
-    { duration, segments: map.segments, stems: audio, sources: new Map([['count', mono([1, 2, 3])]]) },
+    {
+      duration,
+      segments: map.segments,
+      stems: audio,
+      rtpcs: [],
+      params: [],
+      sources: new Map([['count', mono([1, 2, 3])]]),
+    },
     48000,
   );
   const out = [new Float32Array(512), new Float32Array(512)];

@@ -58,7 +58,10 @@ export class VirtualDevice extends EventTarget {
         constructor(_context, name, options) {
           super();
           this.processor = new (processors.get(name))(options);
-          this.outputs = options.outputChannelCount.map(() => [new Float32Array(BLOCK), new Float32Array(BLOCK)]);
+          this.numberOfOutputs = options.numberOfOutputs;
+          this.outputs = options.outputChannelCount.map((length) =>
+            Array.from({ length }, () => new Float32Array(BLOCK)),
+          );
           this.port = {
             postMessage: (data, transfer) =>
               this.processor.port.onmessage({ data: structuredClone(data, { transfer }) }),

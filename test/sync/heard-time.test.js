@@ -72,6 +72,16 @@ test.each([
     { getOutputTimestamp: () => ({ contextTime: 1e4, performanceTime: performance.now() }) },
     25,
   ],
+  [
+    'a stamp in another unit',
+    {
+      getOutputTimestamp: () => ({
+        contextTime: (performance.now() - 5000) / 48e6,
+        performanceTime: performance.now(),
+      }),
+    },
+    25,
+  ],
   ['no outputLatency', { outputLatency: undefined }, 0.001],
   ['an absurd outputLatency', { outputLatency: 1e6 }, 0.001],
   ['neither', { getOutputTimestamp: undefined, outputLatency: undefined, baseLatency: undefined }, 60],

@@ -243,3 +243,61 @@ test('commands and the dilation are handed back to the engine, and one that fail
   expect(calls).toEqual(['play 0', 'pause', 'play 500', 'seek 1500', 'setDilation 4', 'stop', 'setDilation 1']);
   expect(play.warnings).toMatchObject([{ code: 'handler-failed', message: expect.stringMatching(/"stop".*gone/) }]);
 });
+
+describe('an engine that takes its commands late', () => {
+  /** At 8 s, with cues behind it. */
+  function sluggish(delayMs) {
+    const due = [];
+    const callbacks = (engine) => {
+      const later = (change) => due.push({ at: engine.nowMs + delayMs, change });
+      const { advance } = engine;
+      engine.speed = 0;
+      engine.advance = (ms) => {
+        advance(ms);
+        while (due[0]?.at <= engine.nowMs) Object.assign(engine, due.shift().change);
+      };
+      return {
+        play: (ms) => later({ runningMs: ms, speed: 1 }),
+        pause: () => later({ speed: 0 }),
+        seek: (ms) => later({ runningMs: ms }),
+      };
+    };
+    const play = engineRig({ duration: 20, tracks: [cueTrack(3, 4, 6)] }, { callbacks }).start();
+    play.run(8);
+    return play;
+  }
+
+  test.each([
+    ['pause, seek and resume at once', 50, ({ director }) => [director.pause(), director.seek(1), director.resume()]],
+    [
+      'a seek after a long pause',
+      50,
+      (play) => [play.director.pause(), play.run(2), play.director.seek(1), play.director.resume()],
+    ],
+    ['two seeks a frame apart', 50, (play) => [play.director.seek(5), play.step(), play.director.seek(1)]],
+    ['a seek that takes 700 ms', 700, ({ director }) => director.seek(1)],
+  ])('follows %s, and no report from before', (_, delayMs, commands) => {
+    const play = sluggish(delayMs);
+    commands(play);
+    expect(play.run(1.5).errorMs).toBeCloseTo(0, 6);
+    expect([play.last.storyTime < 2.5, play.names, play.codes]).toEqual([true, 'abc', []]);
+  });
+
+  test('is moved to the picture when it jumps back by itself', () => {
+    const play = sluggish(50);
+    play.engine.runningMs = 1000;
+    expect(play.run(1)).toMatchObject({ driver: 'audio', storyTime: expect.closeTo(8.9, 0) });
+    expect(play.warnings[0].message).toContain('jumped back');
+  });
+});
+
+test('an engine whose sound has ended is started again by a seek', () => {
+  const report = (ms) => (ms >= 1000 ? ((play.engine.speed = 0), -1) : ms);
+  const play = engineRig(
+    { duration: 5 },
+    { report, callbacks: (engine) => ({ ...seekable(engine), play: () => (engine.speed = 1) }) },
+  ).start();
+  play.run(1.6);
+  play.director.seek(0.1);
+  expect(play.run(0.5)).toMatchObject({ driver: 'audio', errorMs: expect.closeTo(0, 6) });
+});

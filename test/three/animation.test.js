@@ -191,3 +191,8 @@ test('any order of seeks gives the pose that forward play gives', () => {
   );
   expect(changes).toBeGreaterThan(1000);
 });
+
+test("a fadeOut under the next clip's fadeIn is one crossfade, with no dip to the rest pose", () => {
+  const play = animate({ clip: 'Walk', at: 0, fadeOut: 1 }, { clip: 'Run', at: 1, fadeIn: 1, fadeOut: 0.5 });
+  expect(play.x(1.5, 2, 4)).toEqual([(1.5 + 12.5) / 2, 15, -1]);
+});

@@ -132,3 +132,35 @@ test('an object added after bindScene is found, and one that does not update its
 test('a whole glTF result in place of its scene is refused with the fix', () => {
   expect(() => bindScene({ scene: new THREE.Scene() })).toThrow(/gltf\.scene/);
 });
+
+test("names that the loader numbered are still ambiguous, but not against the file's own scene or a renamed clone", () => {
+  const root = named(new THREE.Group(), 'Gate');
+  const node = (name, typed) => Object.assign(named(new THREE.Object3D(), name, root), { userData: { name: typed } });
+  const nodes = [
+    node('Door', 'Door'),
+    node('Door_1', 'Door'),
+    node('Gate_1', 'Gate'),
+    node('SpareGate', 'Gate'),
+    node('Cube001', 'Cube.001'),
+    node('Cube', 'Cube'),
+  ];
+  const glass = named(mesh(), 'Glass', root);
+  glass.material.name = 'Glass';
+  const targets = ['Door.position.x', 'Door_1.position.x', 'Gate.position.x', 'Cube.01.position.x'];
+  expect(pose(root, [...targets.map((target) => ramp(target, 2)), keyed('Glass.roughness', 0, 1)])).toEqual([
+    expect.stringContaining('"Door" is not unique'),
+    expect.stringContaining('Did you mean "Cube.001"?'),
+  ]);
+  expect([...nodes.map((each) => each.position.x), root.position.x, glass.material.roughness]).toEqual([
+    0, 1, 1, 0, 0, 0, 0, 0.5,
+  ]);
+});
+
+test('an object added after a seek is found when play starts', () => {
+  const root = new THREE.Scene();
+  const play = staged(root, { tracks: [ramp('Late.position.x', 2)] });
+  play.at(1);
+  const late = named(new THREE.Object3D(), 'Late', root);
+  play.start();
+  expect(late.position.x).toBe(1);
+});

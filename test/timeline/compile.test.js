@@ -22,9 +22,9 @@ describe('the duration', () => {
     expect(timelineOf({ tracks }, lengths).duration).toBe(duration);
   });
 
-  test('counts a real-time clip in real seconds', () => {
+  test('counts a triggered clip in real seconds', () => {
     expect(
-      timelineOf({ dilation: [{ at: 0, dilation: 2 }], tracks: [audio({}, { mode: 'realtime' })] }, lengths).duration,
+      timelineOf({ dilation: [{ at: 0, dilation: 2 }], tracks: [audio({}, { mode: 'trigger' })] }, lengths).duration,
     ).toBe(2.5);
   });
 
@@ -66,6 +66,8 @@ describe('a bad document is refused with the path, the value and the fix', () =>
     [{ duration: Infinity }, 'duration is Infinity. Write a time'],
     [{ duration: '90f' }, 'duration is "90f". Frames need a frame rate: add "fps"'],
     [{ duration: '1,5' }, 'duration is "1,5". Write a time as seconds'],
+    [{ fps: '60' }, 'A number has no quotes.'],
+    [{ remarks: 'ok' }, 'There is no such field. The fields here are $schema, version'],
     [{ fps: 0 }, 'fps is 0. Write a frame rate'],
     [{ track: [] }, 'track is []. There is no such field. Did you mean "tracks"?'],
     [{ tracks: {} }, 'tracks is {}. Write a list'],

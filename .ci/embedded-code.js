@@ -1,0 +1,65 @@
+// A user's bundler would compile neither the worklet nor the SIMD kernel, so the package carries both as text.
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { build } from 'vite';
+
+const path = (relative) => fileURLToPath(new URL(`../${relative}`, import.meta.url));
+const KERNEL = path('lib/dsp/simd-kernel.as.ts');
+const KERNEL_OPTIONS = { optimizeLevel: 3, runtime: 'stub', enable: ['simd'], noAssert: true };
+
+/** The worklet and all that it imports, as one script with no `import` or `export`. */
+export async function bundleWorklet() {
+  const [{ output }] = await build({
+    configFile: false,
+    logLevel: 'warn',
+    publicDir: false,
+    plugins: [embeddedCode()],
+    build: {
+      write: false,
+      target: 'es2022',
+      lib: { entry: path('lib/audio/worklet.ts'), formats: ['iife'], name: 'twopop' },
+    },
+  });
+  return output[0];
+}
+
+/** The compiler takes seconds to start, so its result is kept for as long as its input is the same. */
+async function compileKernel() {
+  const source = readFileSync(KERNEL, 'utf8');
+  const hash = createHash('sha256')
+    .update(source + JSON.stringify(KERNEL_OPTIONS))
+    .digest('hex');
+  const cached = path(`node_modules/.cache/kernel-${hash}.wasm`);
+  if (existsSync(cached)) return readFileSync(cached);
+  const { compileString } = await import('assemblyscript/asc');
+  const { error, stderr, binary } = await compileString(source, KERNEL_OPTIONS);
+  if (error) throw new Error(`${KERNEL} did not compile:\n${stderr}`);
+  mkdirSync(path('node_modules/.cache'), { recursive: true });
+  writeFileSync(cached, binary);
+  return Buffer.from(binary);
+}
+
+const MODULES = {
+  async 'virtual:worklet-code'() {
+    const { code, moduleIds } = await bundleWorklet();
+    return { text: code, files: [KERNEL, ...moduleIds.filter((file) => !file.startsWith('\0'))] };
+  },
+  'virtual:kernel-bytes': async () => ({ text: (await compileKernel()).toString('latin1'), files: [KERNEL] }),
+};
+
+/** A Vite plug-in that serves both as modules whose default export is a string. */
+export function embeddedCode() {
+  return {
+    name: 'embedded-code',
+    resolveId: (id) => (Object.hasOwn(MODULES, id) ? `\0${id}` : undefined),
+    async load(id) {
+      if (!id.startsWith('\0') || !Object.hasOwn(MODULES, id.slice(1))) return undefined;
+      const { text, files } = await MODULES[id.slice(1)]();
+      for (const file of files) this.addWatchFile(file);
+      // Escaped to ASCII, so that it survives a server that names the wrong encoding.
+      const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+      return `export default ${JSON.stringify(text).replace(/[^ -~]/g, escape)};`;
+    },
+  };
+}

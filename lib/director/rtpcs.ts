@@ -1,0 +1,98 @@
+import type { Observable } from 'rxjs';
+import { DILATION_RTPC, type Moment, type RtpcPlan, RtpcValue } from '../time/rtpc.js';
+import { suggest } from '../timeline/suggest.js';
+import { checkFinite } from '../timeline/timeline.js';
+import { LatestValue } from './latest-value.js';
+
+/** A real-time parameter control: a number that the game or the timeline sets, and that the document maps to sound. */
+export interface Rtpc {
+  /** Its value at the moment shown. Setting it, clamped to its range, overrules the keys until {@link reset}. */
+  value: number;
+  /** The current value on subscription, then each change. */
+  readonly value$: Observable<number>;
+  /** Gives it back to its keys, or to its default. */
+  reset(): void;
+}
+
+interface Entry {
+  readonly state: RtpcValue;
+  readonly latest: LatestValue;
+  readonly handle: Rtpc;
+}
+
+/** The RTPCs of one director. What the game sets lasts from play to play. */
+export class Rtpcs {
+  readonly #entries: Entry[];
+  readonly #moment: Moment = { storyTime: 0, dilation: 1 };
+  #isShowing = false;
+
+  /** `send` passes what the game sets on to the sound. */
+  constructor(
+    plans: readonly RtpcPlan[],
+    private readonly send: (index: number, value: number | undefined) => void,
+  ) {
+    this.#entries = plans.map((plan, index) => this.#createEntry(plan, index));
+  }
+
+  get(name: string): Rtpc {
+    const entry = this.#entries.find(({ state }) => state.plan.name === name);
+    if (entry) return entry.handle;
+    const hint = suggest(
+      name,
+      this.#entries.map(({ state }) => state.plan.name),
+    );
+    throw new RangeError(`There is no RTPC "${name}". Declare it in the document's "rtpcs".${hint}`);
+  }
+
+  /** Tells a new play what the game has set. */
+  resend(): void {
+    this.#entries.forEach(({ state }, index) => state.override !== undefined && this.send(index, state.override));
+  }
+
+  show(storyTime: number, dilation: number): void {
+    this.#moment.storyTime = storyTime;
+    this.#moment.dilation = dilation;
+    this.#isShowing = true;
+    this.#update();
+  }
+
+  /** Nothing is playing: back to the defaults. */
+  rest(): void {
+    this.#isShowing = false;
+    this.#update();
+  }
+
+  close(): void {
+    for (const { latest } of this.#entries) latest.close();
+  }
+
+  #update(): void {
+    for (const { state, latest } of this.#entries) {
+      state.update(this.#isShowing ? this.#moment : undefined);
+      latest.set(state.value);
+    }
+  }
+
+  #createEntry(plan: RtpcPlan, index: number): Entry {
+    const state = new RtpcValue(plan);
+    const latest = new LatestValue(state.value);
+    const override = (value: number | undefined): void => {
+      state.override = value;
+      this.send(index, value);
+      this.#update();
+    };
+    const handle = {
+      get value() {
+        return latest.value;
+      },
+      set value(value) {
+        if (plan.name === DILATION_RTPC)
+          throw new TypeError('The RTPC "dilation" follows the play. To change it, call setDilation().');
+        override(checkFinite(value, `The RTPC "${plan.name}"`));
+      },
+      value$: latest.observable,
+      reset: () => override(undefined),
+    };
+    return { state, latest, handle };
+  }
+}

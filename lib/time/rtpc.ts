@@ -1,0 +1,57 @@
+import { Curve, type CurvePoint } from './curve.js';
+
+/** The built-in RTPC: the authored dilation times the live one. */
+export const DILATION_RTPC = 'dilation';
+
+export const STEM_PROPERTIES = ['gainDb', 'lowpassHz', 'highpassHz'] as const;
+
+/** What an RTPC moves: a property of the stems at some indices, or an AudioParam that the mixer knows by name. */
+export type Control = { readonly curve: readonly CurvePoint[] } & (
+  | { readonly property: (typeof STEM_PROPERTIES)[number]; readonly stems: readonly number[] }
+  | { readonly audioParam: string }
+);
+
+/** A real-time parameter control, as plain data. */
+export interface RtpcPlan {
+  readonly name: string;
+  readonly min: number;
+  readonly max: number;
+  readonly default: number;
+  /** Its values against story time. */
+  readonly keys: readonly CurvePoint[];
+  readonly controls: readonly Control[];
+}
+
+/** Where play is, as far as RTPCs depend on it. */
+export interface Moment {
+  storyTime: number;
+  dilation: number;
+}
+
+/** The value of one RTPC. The page and the audio thread each keep one, and work it out for their own moment. */
+export class RtpcValue {
+  value: number;
+  /** What the game has set, which overrules the keys. */
+  override: number | undefined;
+
+  readonly #keys: Curve | undefined;
+
+  constructor(readonly plan: RtpcPlan) {
+    this.value = plan.default;
+    this.#keys = plan.keys.length > 0 ? new Curve(plan.keys) : undefined;
+  }
+
+  /** With no moment, nothing is playing. */
+  update(moment: Moment | undefined): void {
+    const { plan } = this;
+    let value = plan.default;
+    if (this.override !== undefined) value = this.override;
+    else if (moment && plan.name === DILATION_RTPC) value = moment.dilation;
+    else if (moment && this.#keys) {
+      this.#keys.value = moment.storyTime;
+      this.#keys.evaluate();
+      value = this.#keys.value;
+    }
+    this.value = Math.max(plan.min, Math.min(plan.max, value));
+  }
+}
