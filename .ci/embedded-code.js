@@ -8,21 +8,20 @@ const path = (relative) => fileURLToPath(new URL(`../${relative}`, import.meta.u
 const KERNEL = path('lib/dsp/simd-kernel.as.ts');
 const KERNEL_OPTIONS = { optimizeLevel: 3, runtime: 'stub', enable: ['simd'], noAssert: true };
 
-/** The worklet and all that it imports, as one script with no `import` or `export`. */
-export async function bundleWorklet() {
+/** A source file and all that it imports, as one chunk. */
+export async function bundle(entry, format) {
   const [{ output }] = await build({
     configFile: false,
     logLevel: 'warn',
     publicDir: false,
     plugins: [embeddedCode()],
-    build: {
-      write: false,
-      target: 'es2022',
-      lib: { entry: path('lib/audio/worklet.ts'), formats: ['iife'], name: 'twopop' },
-    },
+    build: { write: false, target: 'es2022', lib: { entry: path(entry), formats: [format], name: 'twopop' } },
   });
   return output[0];
 }
+
+/** One script with no `import` or `export`. */
+export const bundleWorklet = () => bundle('lib/audio/worklet.ts', 'iife');
 
 /** The compiler takes seconds to start, so its result is kept for as long as its input is the same. */
 async function compileKernel() {

@@ -20,7 +20,7 @@ const WAVER_DB = 3;
 const LEAST_RISE_DB = 2;
 const LEAST_SHARPNESS = 8;
 /** Weaker than this, it is the start of a syllable or of a bowed note, which should slow down with the rest. */
-const LEAST_STRENGTH = 24;
+const LEAST_STRENGTH = 22;
 /** Of two attacks closer than this, in seconds, the stronger counts. */
 export const ATTACK_SPACING = 0.03;
 

@@ -13,7 +13,7 @@ const NEGLIGIBLE = 1e-50;
  */
 export class Filter {
   /** The cutoff as the base-2 logarithm of its frequency. Each block glides from the last block's to this. */
-  octave: number;
+  octave = 0.5;
 
   /** Two for each channel. */
   readonly #state = new Float64Array(4);

@@ -62,9 +62,9 @@ export class GrainPlanner {
 
     const gap = Math.min(next - last, nextOutput - lastOutput);
     // A hold in fast motion skips the source around it, so there it is shorter.
-    const steadiest = speed > 3 ? 0 : speed > 1.5 ? 1 : STEADIEST_BESIDE_ATTACK;
-    let lastSize = shortest << Math.min(steadiest, material.steadinessAt(last));
-    let nextSize = shortest << Math.min(steadiest, material.steadinessAt(next - 2 * shortest));
+    const shorter = speed > 3 ? 2 : speed > 1.5 ? 1 : 0;
+    let lastSize = shortest << Math.max(0, Math.min(STEADIEST_BESIDE_ATTACK, material.steadinessAt(last)) - (shorter >> 1));
+    let nextSize = shortest << Math.min(STEADIEST_BESIDE_ATTACK - shorter, material.steadinessAt(next - 2 * shortest));
     while ((lastSize + nextSize) >> 1 > MOST_OF_A_GAP * gap && lastSize + nextSize > 2 * shortest) {
       // The body of a hit has the better claim on the gap than the quiet before the next.
       if (nextSize > shortest && 2 * nextSize >= lastSize) nextSize >>= 1;

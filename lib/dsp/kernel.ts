@@ -1,5 +1,5 @@
 /**
- * The inner loops of spectral work, for one transform size. They exist twice: in WebAssembly with SIMD, and in
+ * The inner loops of the mixer, for one size of transform. They exist twice: in WebAssembly with SIMD, and in
  * TypeScript for pages that forbid WebAssembly.
  *
  * All arrays lie in one heap, and are named by their address in bytes. A complex array is its real parts, then its
@@ -14,6 +14,11 @@ export interface Kernel {
   addPower(spectrum: number, out: number): void;
   /** Adds `first` times the conjugate of `second` to a complex array. */
   addCross(first: number, second: number, out: number): void;
+  /**
+   * `count` sums, each of `taps` samples times as many weights; `taps` is a multiple of 8. For each sum, `places` has
+   * two 32-bit integers: the index of its first sample and of its first weight.
+   */
+  convolve(samples: number, weights: number, places: number, taps: number, count: number, out: number): void;
 }
 
 /** A kernel, and the heap that it works in. The heap is the caller's from the address `free` on. */

@@ -81,10 +81,12 @@ export class OnsetFinder {
 
   #addErrors(samples: Float32Array): void {
     const predictor = this.#fit(samples);
-    for (let i = ORDER; i < samples.length; i++) {
+    for (let i = ORDER, last = 0; i < samples.length; i++) {
       let error = 0;
       for (let lag = 0; lag <= ORDER; lag++) error += predictor[lag]! * samples[i - lag]!;
-      this.#energy[i + 1]! += error * error;
+      // Adding the last error takes out the top of the spectrum, where a resampled attack rings before it starts.
+      this.#energy[i + 1]! += (error + last) ** 2;
+      last = error;
     }
   }
 
@@ -102,8 +104,8 @@ export class OnsetFinder {
 
     const predictor = this.#predictor.fill(0);
     predictor[0] = 1;
-    // As if there were white noise 40 dB down, which keeps the predictor of a pure tone tame.
-    let error = correlation[0]! * 1.0001;
+    // As if there were white noise 20 dB down, which keeps the predictor of a pure tone tame.
+    let error = correlation[0]! * 1.01;
     for (let order = 1; order <= ORDER && error > 0; order++) {
       let sum = 0;
       for (let lag = 0; lag < order; lag++) sum += predictor[lag]! * correlation[order - lag]!;

@@ -19,6 +19,7 @@ class PlainKernel implements Kernel {
   readonly #re: Float64Array;
   readonly #im: Float64Array;
   readonly #filtered: Float64Array;
+  readonly #integers: Int32Array;
 
   constructor(
     size: number,
@@ -32,6 +33,7 @@ class PlainKernel implements Kernel {
     this.#sin = new Float64Array(half + 1).map((_, k) => -Math.sin((2 * Math.PI * k) / size));
     this.#re = new Float64Array(half);
     this.#im = new Float64Array(half);
+    this.#integers = new Int32Array(heap.buffer);
     this.#filtered = new Float64Array(size + 2);
   }
 
@@ -97,6 +99,18 @@ class PlainKernel implements Kernel {
     for (let k = 0, a = indexOf(first), b = indexOf(second), y = indexOf(out); k <= this.#half; k++, a++, b++, y++) {
       heap[y]! += heap[a]! * heap[b]! + heap[a + stride]! * heap[b + stride]!;
       heap[y + stride]! += heap[a + stride]! * heap[b]! - heap[a]! * heap[b + stride]!;
+    }
+  }
+
+  convolve(samples: number, weights: number, places: number, taps: number, count: number, out: number): void {
+    const { heap } = this;
+    for (let frame = 0, place = indexOf(places); frame < count; frame++, place += 2) {
+      const x = indexOf(samples) + this.#integers[place]!;
+      const w = indexOf(weights) + this.#integers[place + 1]!;
+      let sum = 0;
+      for (let tap = 0; tap < taps; tap += 2)
+        sum += heap[x + tap]! * heap[w + tap]! + heap[x + tap + 1]! * heap[w + tap + 1]!;
+      heap[indexOf(out) + frame] = sum;
     }
   }
 

@@ -15,3 +15,18 @@ export function createChannels(channelCount: number, frames: number): Float32Arr
 export function decibelsToGain(decibels: number): number {
   return 10 ** (decibels / 20);
 }
+
+/** Like `set` of a `subarray`, which would allocate. */
+export function copy(source: Float32Array, from: number, target: Float32Array, to: number, count: number): void {
+  const shift = (to - from) | 0;
+  const end = (from + count) | 0;
+  let i = from | 0;
+  // Unrolled, because the engine checks both arrays again on every turn of a loop.
+  for (; i + 3 < end; i += 4) {
+    target[i + shift] = source[i]!;
+    target[i + shift + 1] = source[i + 1]!;
+    target[i + shift + 2] = source[i + 2]!;
+    target[i + shift + 3] = source[i + 3]!;
+  }
+  for (; i < end; i++) target[i + shift] = source[i]!;
+}

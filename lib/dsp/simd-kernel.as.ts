@@ -230,3 +230,19 @@ export function addCross(first: usize, second: usize, out: usize): void {
     put(out + stride + at, add(get(out + stride + at), productIm(a, b, c, d)));
   }
 }
+
+export function convolve(samples: usize, weights: usize, places: usize, taps: usize, count: usize, out: usize): void {
+  for (let frame: usize = 0; frame < count; frame++) {
+    const x = samples + 4 * load<usize>(places + 8 * frame);
+    const w = weights + 4 * load<usize>(places + 8 * frame + 4);
+    let low = f32x4.splat(0);
+    let high = low;
+    for (let at: usize = 0; at < 4 * taps; at += 32) {
+      low = add(low, mul(get(x + at), get(w + at)));
+      high = add(high, mul(get(x + at + 16), get(w + at + 16)));
+    }
+    const sum = add(low, high);
+    const pairs = add(sum, f32x4.shuffle(sum, sum, 2, 3, 0, 1));
+    f32.store(out + 4 * frame, f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1));
+  }
+}

@@ -1,13 +1,20 @@
-import { createChannels, type Signal } from './signal.js';
+import { FLOAT_BYTES, type Kernel } from './kernel.js';
+import { createPlainKernel } from './plain-kernel.js';
+import { copy, type Signal } from './signal.js';
+import { createSimdKernel } from './simd-kernel.js';
 
 /** A Kaiser-windowed sinc: flat to 87 % of the lower Nyquist frequency, and 100 dB down from that frequency on. */
 const HALF_WIDTH = 48;
 const KAISER_BETA = 10;
 const CUTOFF = 0.933;
 /** Table entries per sample. Reading between them linearly is wrong by about -106 dB. */
-const PHASES = 512;
+const TABLE_STEPS = 512;
+
+/** No transform is used here, so the kernel is made for the smallest. */
+const KERNEL_SIZE = 32;
 
 let sharedTable: Float32Array | undefined;
+const shared = new Map<string, SincFilter>();
 
 function besselI0(x: number): number {
   let sum = 1;
@@ -18,15 +25,18 @@ function besselI0(x: number): number {
 /** One side of the filter, then zeros for the taps that round past its end. */
 function createTable(): Float32Array {
   const peak = besselI0(KAISER_BETA);
-  return new Float32Array((HALF_WIDTH + 2) * PHASES).map((_, index) => {
-    const x = index / PHASES;
+  return new Float32Array((HALF_WIDTH + 6) * TABLE_STEPS).map((_, index) => {
+    const x = index / TABLE_STEPS;
     if (x >= HALF_WIDTH) return 0;
     const window = besselI0(KAISER_BETA * Math.sqrt(1 - (x / HALF_WIDTH) ** 2)) / peak;
     return (index === 0 ? CUTOFF : Math.sin(Math.PI * CUTOFF * x) / (Math.PI * x)) * window;
   });
 }
 
-/** Reads a signal between its frames, at an even pace, without aliasing. Set `position` and `step`, then run it. */
+/**
+ * Reads a signal between its frames, at an even pace, without aliasing. Set `position` and `step`, then run it. There
+ * is one for each use on a thread, so those two do not last.
+ */
 export class SincFilter {
   /** The source frame of the first output frame. */
   position = 0.5;
@@ -34,42 +44,95 @@ export class SincFilter {
   step = 0.5;
 
   readonly #table = (sharedTable ??= createTable());
-  readonly #weights: Float64Array;
+  readonly #kernel: Kernel;
   readonly #input: Float32Array[];
+  /** Addresses in the kernel's heap: those of the two inputs, the weights, the places and the result. */
+  readonly #at: number[];
+  /** A row of taps for each phase, worked out when it is first needed; or with no phases, for each frame. */
+  readonly #weights: Float32Array;
+  readonly #isWeighed: Uint8Array;
+  readonly #places: Int32Array;
+  readonly #result: Float32Array;
+  /** The fraction of a frame to weigh the taps for. */
+  #fraction = 0.5;
 
-  constructor(
-    private readonly source: Signal,
-    greatestStep: number,
-    mostFrames: number,
-  ) {
-    this.#weights = new Float64Array(2 * Math.ceil(HALF_WIDTH * Math.max(1, greatestStep)));
-    this.#input = createChannels(source.channelCount, Math.ceil(mostFrames * greatestStep) + this.#weights.length + 2);
+  /** With `phases`, the step never changes, and every position is a multiple of one frame divided by that. */
+  static of(greatestStep: number, mostFrames: number, phases = 0): SincFilter {
+    const key = [greatestStep, mostFrames, phases].join();
+    if (!shared.has(key)) shared.set(key, new SincFilter(greatestStep, mostFrames, phases));
+    return shared.get(key)!;
   }
 
-  run(count: number, out: readonly Float32Array[], offset: number): void {
-    const table = this.#table;
-    const weights = this.#weights;
-    // Going down in rate widens the filter, which lowers its cutoff.
-    const scale = Math.min(1, 1 / this.step);
-    const reach = Math.ceil(HALF_WIDTH * Math.max(1, this.step)) | 0;
+  private constructor(
+    greatestStep: number,
+    mostFrames: number,
+    private readonly phases: number,
+  ) {
+    this.step = greatestStep;
+    const taps = this.#taps();
+    const inputFrames = Math.ceil(mostFrames * greatestStep) + taps + 2;
+    const lengths = [
+      inputFrames,
+      inputFrames,
+      taps * (phases > 0 ? phases + 1 : mostFrames),
+      2 * mostFrames,
+      mostFrames,
+    ];
+    const bytes = FLOAT_BYTES * lengths.reduce((a, b) => a + b);
+    const { kernel, heap, free } = createSimdKernel(KERNEL_SIZE, bytes) ?? createPlainKernel(KERNEL_SIZE, bytes);
+    let next = free;
+    const arrays = lengths.map(
+      (length) => new Float32Array(heap, (next += FLOAT_BYTES * length) - FLOAT_BYTES * length, length),
+    );
+    this.#kernel = kernel;
+    this.#at = arrays.map((array) => array.byteOffset);
+    this.#input = arrays.slice(0, 2);
+    this.#weights = arrays[2]!;
+    this.#places = new Int32Array(heap, this.#at[3], 2 * mostFrames);
+    this.#result = arrays[4]!;
+    this.#isWeighed = new Uint8Array(phases + 1);
+  }
+
+  run(source: Signal, count: number, out: readonly Float32Array[], offset: number): void {
+    const { phases } = this;
+    const taps = this.#taps();
     const base = Math.floor(this.position);
-    this.source.read(base - reach + 1, (Math.ceil(count * this.step) | 0) + 2 * reach + 1, this.#input, 0);
+    source.read(base - (taps >> 1) + 1, (Math.ceil(count * this.step) | 0) + taps + 1, this.#input, 0);
 
     for (let i = 0; i < count; i++) {
       const place = this.position - base + i * this.step;
       const first = place | 0;
-      const centre = reach - 1 + place - first;
-      for (let tap = 0; tap < 2 * reach; tap++) {
-        const phase = Math.abs(tap - centre) * scale * PHASES;
-        const index = phase | 0;
-        weights[tap] = table[index]! + (table[index + 1]! - table[index]!) * (phase - index);
+      const row = phases > 0 ? ((place - first) * phases + 0.5) | 0 : i;
+      if (phases === 0 || this.#isWeighed[row] === 0) {
+        this.#fraction = phases > 0 ? row / phases : place - first;
+        this.#weigh(row * taps, taps);
+        if (phases > 0) this.#isWeighed[row] = 1;
       }
-      for (let channel = 0; channel < this.#input.length; channel++) {
-        const input = this.#input[channel]!;
-        let sum = 0;
-        for (let tap = 0; tap < 2 * reach; tap++) sum += weights[tap]! * input[first + tap]!;
-        out[channel]![offset + i] = sum * scale;
-      }
+      this.#places[2 * i] = first;
+      this.#places[2 * i + 1] = row * taps;
+    }
+    const at = this.#at;
+    for (let channel = 0; channel < source.channelCount; channel++) {
+      this.#kernel.convolve(at[channel]!, at[2]!, at[3]!, taps, count, at[4]!);
+      copy(this.#result, 0, out[channel]!, offset, count);
+    }
+  }
+
+  /** Going down in rate widens the filter, which lowers its cutoff. */
+  #taps(): number {
+    return 8 * (Math.ceil((HALF_WIDTH * Math.max(1, this.step)) / 4) | 0);
+  }
+
+  #weigh(at: number, taps: number): void {
+    const table = this.#table;
+    const weights = this.#weights;
+    const scale = Math.min(1, 1 / this.step);
+    const stride = scale * TABLE_STEPS;
+    const centre = (taps >> 1) - 1 + this.#fraction;
+    for (let tap = 0; tap < taps; tap++) {
+      const place = Math.abs(tap - centre) * stride;
+      const index = place | 0;
+      weights[at + tap] = scale * (table[index]! + (table[index + 1]! - table[index]!) * (place - index));
     }
   }
 }

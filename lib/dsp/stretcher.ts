@@ -2,7 +2,7 @@ import { GrainPlanner } from './grain-planner.js';
 import { type Material, shortestWindow, STEADIEST } from './material.js';
 import { PhaseVocoder } from './phase-vocoder.js';
 import type { Course, Player } from './player.js';
-import { createChannels } from './signal.js';
+import { copy, createChannels } from './signal.js';
 
 interface Grain {
   /** The output frame and the source frame at its middle, and where the course was then. */
@@ -81,9 +81,7 @@ export class Stretcher implements Player {
       const played = this.#played;
       const frames = Math.min(count - done, this.#entering.frame - this.#leaving.frame - played);
       for (let channel = 0; channel < this.channelCount; channel++) {
-        const block = this.#block[channel]!;
-        const target = out[channel]!;
-        for (let i = 0; i < frames; i++) target[done + i] = block[played + i]!;
+        copy(this.#block[channel]!, played, out[channel]!, done, frames);
       }
       this.#played += frames;
       done += frames;
@@ -146,7 +144,7 @@ export class Stretcher implements Player {
         const old = from[middle + i]!;
         block[i] = old + (to[middle - hop + i]! - old) * fade[(i * step) | 0]!;
       }
-      for (let i = length; i < hop; i++) block[i] = to[middle - hop + i]!;
+      copy(to, middle - hop + length, block, length, hop - length);
     }
   }
 }

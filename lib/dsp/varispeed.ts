@@ -24,7 +24,7 @@ export class Varispeed implements Player {
     private readonly course: Course,
   ) {
     this.channelCount = source.channelCount;
-    this.#filter = new SincFilter(source, FASTEST + 1, STRETCH_FRAMES);
+    this.#filter = SincFilter.of(FASTEST, STRETCH_FRAMES);
   }
 
   start(outputFrame: number): void {
@@ -51,7 +51,7 @@ export class Varispeed implements Player {
       if (isNormalSpeed) this.#slide += Math.max(-HOMING_FRAMES, Math.min(HOMING_FRAMES, gap));
       filter.position = from;
       filter.step = Math.max(0, Math.min(FASTEST, (course.position + this.#slide - from) / frames));
-      filter.run(frames, out, done);
+      filter.run(this.source, frames, out, done);
     }
   }
 }

@@ -44,7 +44,7 @@ export class Clip {
     if (looped) this.#material.range.set(loopFrom, loopTo);
 
     this.channelCount = source.channelCount;
-    this.#signal = ratio === 1 ? this.#material : new Resampler(this.#material, ratio, offset);
+    this.#signal = ratio === 1 ? this.#material : new Resampler(this.#material, source.sampleRate, sampleRate, offset);
     this.#startsAbruptly = plan.findAttacks && offset > 0 && plan.fadeIn < ABRUPT_FADE;
     this.start = Math.round(at * sampleRate);
 
@@ -68,16 +68,17 @@ export class Clip {
     scratch: readonly Float32Array[],
   ): void {
     const from = Math.max(start, this.start);
-    const frames = Math.min(start + count, this.end) - from;
-    if (frames <= 0) return;
+    const frames = Math.max(0, Math.min(start + count, this.end) - from) | 0;
+    if (frames === 0) return;
     this.#signal.read((this.#ratio === 1 ? this.#offset : 0) + from - this.start, frames, scratch, 0);
     if (from < this.start + this.#fadeIn || from + frames > this.end - this.#fadeOut) this.#fade(from, frames, scratch);
 
+    const gain = this.#gain;
     const first = (offset + from - start) | 0;
     for (let channel = 0; channel < channelCount; channel++) {
       const samples = scratch[Math.min(channel, this.channelCount - 1)]!;
       const target = out[channel]!;
-      for (let i = 0; i < frames; i++) target[first + i]! += samples[i]! * this.#gain;
+      for (let i = 0; i < frames; i++) target[first + i]! += samples[i]! * gain;
     }
   }
 

@@ -1,5 +1,6 @@
 import { Filter } from '../dsp/filter.js';
 import { Curve } from '../time/curve.js';
+import { Register } from '../time/register.js';
 import { type Control, type Moment, type RtpcPlan, RtpcValue, type STEM_PROPERTIES } from '../time/rtpc.js';
 
 type Outputs = readonly (readonly Float32Array[])[];
@@ -15,6 +16,7 @@ class Mapping {
   from = 0.5;
   to = 0.5;
   readonly #curve: Curve;
+  readonly #goal = new Register();
   #isFirst = true;
 
   constructor(
@@ -29,12 +31,10 @@ class Mapping {
   }
 
   update(): void {
-    const curve = this.#curve;
-    curve.value = this.rtpc.value;
-    curve.evaluate();
-    this.from = this.#isFirst ? curve.value : this.to;
-    this.to =
-      Math.abs(this.from - curve.value) < ARRIVED ? curve.value : curve.value + (this.from - curve.value) * this.lag;
+    this.#goal.value = this.rtpc.value;
+    const goal = this.#curve.toValue(this.#goal).value;
+    this.from = this.#isFirst ? goal : this.to;
+    this.to = Math.abs(this.from - goal) < ARRIVED ? goal : goal + (this.from - goal) * this.lag;
     this.#isFirst = false;
   }
 }
@@ -108,10 +108,8 @@ export class Controls {
       // Of several cutoffs, the one that lets least through.
       filter.octave = mappings[0]!.to;
       for (let other = 1; other < mappings.length; other++) {
-        filter.octave =
-          property === 'lowpassHz'
-            ? Math.min(filter.octave, mappings[other]!.to)
-            : Math.max(filter.octave, mappings[other]!.to);
+        const octave = mappings[other]!.to;
+        if (octave < filter.octave === (property === 'lowpassHz')) filter.octave = octave;
       }
       filter.process(outputs[stem]!);
     }

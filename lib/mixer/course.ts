@@ -1,5 +1,6 @@
 import type { Course } from '../dsp/player.js';
-import { countWraps } from '../time/loop.js';
+import { wrap } from '../time/loop.js';
+import { Register } from '../time/register.js';
 import type { TimeMap } from '../time/time-map.js';
 import type { Anchor, Transport } from '../time/transport.js';
 import { LoopRange } from './looped-material.js';
@@ -10,6 +11,7 @@ export class StemCourse implements Course {
   /** The anchor's loop, in the stem's frames. */
   readonly loop = new LoopRange();
 
+  readonly #time = new Register();
   #anchor: Anchor;
   #loopFrom = 0.5;
   #loopFrames = 0.5;
@@ -21,7 +23,7 @@ export class StemCourse implements Course {
     private readonly sampleRate: number,
     private readonly ignoresLiveDilation: boolean,
   ) {
-    this.#anchor = transport.anchorAt(0);
+    this.#anchor = transport.anchor;
   }
 
   follow(anchor: Anchor): void {
@@ -32,34 +34,23 @@ export class StemCourse implements Course {
   }
 
   locate(outputFrame: number): void {
-    const { loop } = this.#anchor;
-    const contextTime = outputFrame / this.sampleRate;
-    let time = this.ignoresLiveDilation
-      ? this.transport.unwrappedRealTime(this.#anchor, contextTime)
-      : this.transport.unwrappedTime(this.#anchor, contextTime);
-    let unrolled = 0;
-    if (loop) {
-      const wraps = countWraps(loop, time);
-      time -= wraps * (loop.to - loop.from);
-      unrolled = wraps * this.#loopFrames;
-    }
-    this.position = this.map.storyTime(time) * this.sampleRate + unrolled;
+    const time = this.#time;
+    time.value = outputFrame / this.sampleRate;
+    if (this.ignoresLiveDilation) this.transport.toUnwrappedRealTime(this.#anchor, time);
+    else this.transport.toUnwrappedTime(this.#anchor, time);
+    const wraps = wrap(this.#anchor.loop, time);
+    this.position = this.map.toStoryTime(time).value * this.sampleRate + (wraps > 0 ? wraps * this.#loopFrames : 0);
   }
 
   outputFrameAt(sourceFrame: number): number {
+    const time = this.#time;
     const { loop } = this.#anchor;
-    let frame = sourceFrame;
-    let rewound = 0;
-    if (loop) {
-      const wraps = Math.max(0, Math.floor((sourceFrame - this.#loopFrom) / this.#loopFrames));
-      frame -= wraps * this.#loopFrames;
-      rewound = wraps * (loop.to - loop.from);
-    }
-    const contextTime = this.transport.contextTimeAt(
-      this.#anchor,
-      this.map.runningTime(frame / this.sampleRate) + rewound,
-    );
-    return Math.ceil(contextTime * this.sampleRate - 0.5001);
+    const wraps = Math.max(0, Math.floor((sourceFrame - this.#loopFrom) / this.#loopFrames));
+    time.value = (sourceFrame - (wraps > 0 ? wraps * this.#loopFrames : 0)) / this.sampleRate;
+    this.map.toRunningTime(time);
+    if (loop) time.value += wraps * (loop.to - loop.from);
+    // Adding 0 turns a -0, which is no small integer to the engine, into one.
+    return Math.ceil(this.transport.toContextTime(this.#anchor, time).value * this.sampleRate - 0.5001) + 0;
   }
 
   /** The output frames that unbroken play takes from a frame of the stem to the anchor, with no live dilation. */

@@ -1,4 +1,4 @@
-import type { Signal } from '../dsp/signal.js';
+import { copy, type Signal } from '../dsp/signal.js';
 import type { AudioData } from './soundtrack.js';
 
 const PAGE_FRAMES = 2 ** 15;
@@ -29,9 +29,9 @@ export class PagedSource implements Signal {
       const present = page ? Math.max(0, Math.min(frames, page[0]!.length - within)) : 0;
       for (let channel = 0; channel < this.channelCount; channel++) {
         const target = out[channel]!;
-        const samples = page?.[channel];
-        if (samples) for (let i = 0; i < present; i++) target[offset + done + i] = samples[within + i]!;
-        if (present < frames) target.fill(0, offset + done + present, offset + done + frames);
+        const to = (offset + done) | 0;
+        if (page) copy(page[channel]!, within, target, to, present);
+        if (present < frames) target.fill(0, to + present, to + frames);
       }
       done += frames;
     }

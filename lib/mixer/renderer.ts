@@ -1,5 +1,6 @@
 import { EPSILON } from '../time/epsilon.js';
-import { rewoundBy } from '../time/loop.js';
+import { wrap } from '../time/loop.js';
+import { Register } from '../time/register.js';
 import { TimeMap } from '../time/time-map.js';
 import { type Anchor, type Command, Transport } from '../time/transport.js';
 import { Clip } from './clip.js';
@@ -28,6 +29,7 @@ export class Renderer {
   readonly #files: { readonly src: string; readonly file: FileMaterial }[] = [];
   readonly #controls: Controls;
   readonly #map: TimeMap;
+  readonly #time = new Register();
   readonly #runningDuration: number;
   /** The anchor that the stems are playing from. */
   #sounding: Anchor | undefined;
@@ -93,9 +95,10 @@ export class Renderer {
 
   /** Overwrites one block of each stem's output. If frames were skipped, play goes on from where it should be. */
   render(frame: number, outputs: readonly (readonly Float32Array[])[]): void {
-    const contextTime = frame / this.sampleRate;
-    const anchor = this.#transport.anchorAt(contextTime);
-    const runningTime = this.#transport.unwrappedTime(anchor, contextTime);
+    const time = this.#time;
+    const { anchor } = this.#transport;
+    time.value = frame / this.sampleRate;
+    const runningTime = this.#transport.toUnwrappedTime(anchor, time).value;
     const sounds = anchor.playing && (anchor.loop !== undefined || runningTime < this.#runningDuration);
     if (!sounds || frame !== this.#nextFrame) this.#release();
     if (sounds && !this.#sounding) {
@@ -105,8 +108,11 @@ export class Renderer {
     for (let index = 0; index < this.#stems.length; index++) this.#stems[index]!.render(outputs[index]!);
     if (!this.#controls.isEmpty) {
       const { moment } = this.#controls;
-      moment.storyTime = this.#map.storyTime(runningTime - rewoundBy(anchor.loop, runningTime));
-      moment.dilation = this.#map.dilationAt(moment.storyTime) * this.#transport.live.dilationAt(contextTime);
+      wrap(anchor.loop, time);
+      moment.storyTime = this.#map.toStoryTime(time).value;
+      moment.dilation = this.#map.toDilation(time).value;
+      time.value = frame / this.sampleRate;
+      moment.dilation *= this.#transport.live.toDilation(time).value;
       this.#controls.apply(outputs);
     }
     this.#nextFrame = frame + (outputs[0]?.[0]?.length ?? 0);

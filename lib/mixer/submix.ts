@@ -1,5 +1,5 @@
 import { type Material, type Steadiness } from '../dsp/material.js';
-import { createChannels } from '../dsp/signal.js';
+import { copy, createChannels } from '../dsp/signal.js';
 import { lastAtOrBelow } from '../time/search.js';
 import { type Clip, widestOf } from './clip.js';
 
@@ -47,7 +47,7 @@ export class Submix implements Material {
         const cache = this.#cache[slot]![channel]!;
         const target = out[channel]!;
         if (frames === BLOCK_FRAMES) target.set(cache, offset + done);
-        else for (let i = 0; i < frames; i++) target[offset + done + i] = cache[within + i]!;
+        else copy(cache, within, target, offset + done, frames);
       }
       done += frames;
     }

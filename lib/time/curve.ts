@@ -1,6 +1,7 @@
 import { type BezierPoints, createEase, type Ease, type EaseName } from './ease.js';
 import { EPSILON } from './epsilon.js';
-import { lastAtOrBelow } from './search.js';
+import type { Register } from './register.js';
+import { searchFor } from './search.js';
 
 /** The shapes of an RTPC curve's segments, by the names that sound designers know. */
 const SHAPES = {
@@ -23,37 +24,50 @@ export interface CurvePoint {
   readonly shape: Shape | EaseName | BezierPoints;
 }
 
+/** A shape is read from a table, since a call to its function would allocate. Between these, it is taken as straight. */
+const TABLE_STEPS = 1024;
+const tables = new Map<string, Float64Array>();
+
+function tableOf(shape: CurvePoint['shape']): Float64Array {
+  const key = String(shape);
+  if (!tables.has(key)) {
+    const named = key in SHAPES ? SHAPES[key as Shape] : (shape as EaseName | BezierPoints);
+    const ease = typeof named === 'function' ? named : createEase(named);
+    tables.set(
+      key,
+      new Float64Array(TABLE_STEPS + 1).map((_, index) => (named === 'step' ? 0 : ease(index / TABLE_STEPS))),
+    );
+  }
+  return tables.get(key)!;
+}
+
 /** A function through one or more points in order of x. Outside them, the first and the last value hold. */
 export class Curve {
-  /** Set this, call `evaluate`, and it is the result: a double that is passed or returned would be allocated. */
-  value = 0.5;
-
   readonly #xs: Float64Array;
   readonly #ys: Float64Array;
-  readonly #eases: readonly Ease[];
-  #index = 0;
+  readonly #tables: readonly Float64Array[];
 
   constructor(points: readonly CurvePoint[]) {
     this.#xs = Float64Array.from(points, (point) => point.x);
     this.#ys = Float64Array.from(points, (point) => point.y);
-    this.#eases = points.map(({ shape }) => {
-      const ease =
-        typeof shape === 'string' && shape in SHAPES ? SHAPES[shape as Shape] : (shape as EaseName | BezierPoints);
-      return typeof ease === 'function' ? ease : createEase(ease);
-    });
+    this.#tables = points.map(({ shape }) => tableOf(shape));
   }
 
-  evaluate(): void {
+  /** From x to y. */
+  toValue(register: Register): Register {
     const xs = this.#xs;
     const ys = this.#ys;
-    const x = this.value;
-    const last = xs.length - 1;
-    let index = this.#index;
-    if ((index > 0 && x + EPSILON < xs[index]!) || (index < last && x + EPSILON >= xs[index + 1]!)) {
-      index = this.#index = Math.max(0, lastAtOrBelow(xs, x + EPSILON));
-    }
-    this.value = ys[index]!;
-    if (index === last || x <= xs[index]!) return;
-    this.value += (ys[index + 1]! - ys[index]!) * this.#eases[index]!((x - xs[index]!) / (xs[index + 1]! - xs[index]!));
+    const x = register.value;
+    register.value += EPSILON;
+    const index = Math.max(0, searchFor(xs, register));
+    register.value = ys[index]!;
+    if (index === xs.length - 1 || x <= xs[index]!) return register;
+
+    const table = this.#tables[index]!;
+    const place = (TABLE_STEPS * (x - xs[index]!)) / (xs[index + 1]! - xs[index]!);
+    const entry = Math.min(TABLE_STEPS - 1, place | 0);
+    register.value +=
+      (ys[index + 1]! - ys[index]!) * (table[entry]! + (table[entry + 1]! - table[entry]!) * (place - entry));
+    return register;
   }
 }

@@ -1,10 +1,12 @@
-import { rampIntegral, rampLength } from './time-map.js';
+import { Register } from './register.js';
 
 interface Ramp {
   readonly start: number;
   readonly seconds: number;
   readonly from: number;
   readonly to: number;
+  /** Of the logarithm of the speed, per second. */
+  readonly growth: number;
   /** `elapsedAt(start)`. */
   readonly elapsed: number;
 }
@@ -18,9 +20,9 @@ export function prune(log: { readonly start: number }[], time: number): void {
 }
 
 /** The entry of a log that is in force at `time`; before them all, the first. */
-export function entryAt<Entry extends { readonly start: number }>(log: readonly Entry[], time: number): Entry {
+export function entryAt<Entry extends { readonly start: number }>(log: readonly Entry[], time: Register): Entry {
   let index = log.length - 1;
-  while (index > 0 && log[index]!.start > time) index--;
+  while (index > 0 && log[index]!.start > time.value) index--;
   return log[index]!;
 }
 
@@ -29,39 +31,54 @@ export function entryAt<Entry extends { readonly start: number }>(log: readonly 
  * linear in the logarithm of the dilation over real time.
  */
 export class LiveMap {
-  readonly #ramps: Ramp[] = [{ start: 0, seconds: 0, from: 1, to: 1, elapsed: 0 }];
+  readonly #ramps: Ramp[] = [{ start: 0, seconds: 0, from: 1, to: 1, growth: 0, elapsed: 0 }];
+  readonly #time = new Register();
 
   /** Heads for `dilation` from wherever the map is at `time`, which must not be before an earlier call's. */
   set(time: number, dilation: number, rampSeconds: number): void {
     const from = rampSeconds > 0 ? this.dilationAt(time) : dilation;
-    this.#ramps.push({ start: time, seconds: rampSeconds, from, to: dilation, elapsed: this.elapsedAt(time) });
+    const growth = from === dilation ? 0 : Math.log(from / dilation) / rampSeconds;
+    this.#ramps.push({ start: time, seconds: rampSeconds, from, to: dilation, growth, elapsed: this.elapsedAt(time) });
     prune(this.#ramps, time);
   }
 
   dilationAt(time: number): number {
-    const { start, seconds, from, to } = entryAt(this.#ramps, time);
-    if (time < start) return from;
-    return time >= start + seconds ? to : from * (to / from) ** ((time - start) / seconds);
+    return this.toDilation(this.#time.load(time)).value;
   }
 
   /** The running time that has passed by `time`. Only differences mean anything. */
   elapsedAt(time: number): number {
-    const { start, seconds, from, to, elapsed } = entryAt(this.#ramps, time);
-    const since = time - start;
-    if (since <= 0 || from === to) return elapsed + since / from;
-    const ramped = Math.min(since, seconds);
-    return elapsed + rampIntegral(Math.log(from / to) / seconds, ramped) / from + (since - ramped) / to;
+    return this.toElapsed(this.#time.load(time)).value;
   }
 
-  /** The inverse of `elapsedAt`. */
-  timeAt(target: number): number {
+  toDilation(time: Register): Register {
+    const { start, seconds, from, to, growth } = entryAt(this.#ramps, time);
+    if (time.value >= start + seconds) time.value = to;
+    else time.value = from / Math.exp(growth * Math.max(0, time.value - start));
+    return time;
+  }
+
+  toElapsed(time: Register): Register {
+    const { start, seconds, from, to, growth, elapsed } = entryAt(this.#ramps, time);
+    const since = time.value - start;
+    const ramped = Math.min(since, seconds);
+    const isFlat = since <= 0 || growth === 0;
+    time.value =
+      elapsed + (isFlat ? since / from : Math.expm1(growth * ramped) / growth / from + (since - ramped) / to);
+    return time;
+  }
+
+  /** The inverse of `toElapsed`. */
+  toTime(time: Register): Register {
     let index = this.#ramps.length - 1;
-    while (index > 0 && this.#ramps[index]!.elapsed > target) index--;
-    const { start, seconds, from, to, elapsed } = this.#ramps[index]!;
-    const area = target - elapsed;
-    if (area <= 0 || from === to) return start + area * from;
-    const growth = Math.log(from / to) / seconds;
-    const ramped = rampIntegral(growth, seconds) / from;
-    return start + (area < ramped ? rampLength(growth, area * from) : seconds + (area - ramped) * to);
+    while (index > 0 && this.#ramps[index]!.elapsed > time.value) index--;
+    const { start, seconds, from, to, growth, elapsed } = this.#ramps[index]!;
+    const since = time.value - elapsed;
+    const wholeRamp = growth === 0 ? 0 : Math.expm1(growth * seconds) / growth / from;
+    if (since <= 0 || growth === 0) time.value = start + since * from;
+    else
+      time.value =
+        start + (since < wholeRamp ? Math.log1p(growth * since * from) / growth : seconds + (since - wholeRamp) * to);
+    return time;
   }
 }

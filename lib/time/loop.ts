@@ -1,4 +1,5 @@
 import { EPSILON } from './epsilon.js';
+import { Register } from './register.js';
 
 /** A range [from, to) of running time that repeats. */
 export interface Loop {
@@ -6,14 +7,24 @@ export interface Loop {
   readonly to: number;
 }
 
+const scratch = /* @__PURE__ */ new Register();
+
 /** Whether play from `runningTime` will wrap. Play that starts past a loop runs on to the end. */
 export function isInReach(loop: Loop | undefined, runningTime: number): loop is Loop {
   return loop !== undefined && runningTime <= loop.to + EPSILON;
 }
 
+/** Takes the running time that play would have reached with no loop to the one that it has. Gives the number of wraps. */
+export function wrap(loop: Loop | undefined, time: Register): number {
+  if (!loop) return 0;
+  const wraps = Math.max(0, Math.floor((time.value + EPSILON - loop.from) / (loop.to - loop.from)));
+  time.value -= wraps * (loop.to - loop.from);
+  return wraps;
+}
+
 /** How often play has wrapped by the time it would have reached `unwrapped` with no loop. */
 export function countWraps(loop: Loop, unwrapped: number): number {
-  return Math.max(0, Math.floor((unwrapped + EPSILON - loop.from) / (loop.to - loop.from)));
+  return wrap(loop, scratch.load(unwrapped));
 }
 
 /** The running time that those wraps took back. */

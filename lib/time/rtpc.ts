@@ -1,4 +1,5 @@
 import { Curve, type CurvePoint } from './curve.js';
+import { Register } from './register.js';
 
 /** The built-in RTPC: the authored dilation times the live one. */
 export const DILATION_RTPC = 'dilation';
@@ -29,14 +30,14 @@ export interface Moment {
 }
 
 /** The value of one RTPC. The page and the audio thread each keep one, and work it out for their own moment. */
-export class RtpcValue {
-  value: number;
+export class RtpcValue extends Register {
   /** What the game has set, which overrules the keys. */
   override: number | undefined;
 
   readonly #keys: Curve | undefined;
 
   constructor(readonly plan: RtpcPlan) {
+    super();
     this.value = plan.default;
     this.#keys = plan.keys.length > 0 ? new Curve(plan.keys) : undefined;
   }
@@ -44,14 +45,12 @@ export class RtpcValue {
   /** With no moment, nothing is playing. */
   update(moment: Moment | undefined): void {
     const { plan } = this;
-    let value = plan.default;
-    if (this.override !== undefined) value = this.override;
-    else if (moment && plan.name === DILATION_RTPC) value = moment.dilation;
+    if (this.override !== undefined) this.value = this.override;
+    else if (moment && plan.name === DILATION_RTPC) this.value = moment.dilation;
     else if (moment && this.#keys) {
-      this.#keys.value = moment.storyTime;
-      this.#keys.evaluate();
-      value = this.#keys.value;
-    }
-    this.value = Math.max(plan.min, Math.min(plan.max, value));
+      this.value = moment.storyTime;
+      this.#keys.toValue(this);
+    } else this.value = plan.default;
+    this.value = Math.max(plan.min, Math.min(plan.max, this.value));
   }
 }

@@ -1,5 +1,6 @@
 import { EPSILON } from './epsilon.js';
-import { lastAtOrBelow } from './search.js';
+import { Register } from './register.js';
+import { lastAtOrBelow, searchFor } from './search.js';
 
 /** Four times as fast. */
 export const MIN_DILATION = 0.25;
@@ -16,16 +17,6 @@ export interface DilationSegment {
   readonly growth: number;
 }
 
-/** The integral of `exp(growth * x)` from 0 to `length`. `expm1` keeps a nearly flat ramp from cancelling. */
-export function rampIntegral(growth: number, length: number): number {
-  return growth === 0 ? length : Math.expm1(growth * length) / growth;
-}
-
-/** The `length` at which `rampIntegral` reaches `area`. */
-export function rampLength(growth: number, area: number): number {
-  return growth === 0 ? area : Math.log1p(growth * area) / growth;
-}
-
 /**
  * Converts between story time and running time, exactly and in both directions. Sound and picture evaluate the same
  * map. The first segment starts at 0 and the last is flat; outside them the dilation holds.
@@ -33,18 +24,15 @@ export function rampLength(growth: number, area: number): number {
 export class TimeMap {
   readonly #storyStarts: Float64Array;
   readonly #runningStarts: Float64Array;
+  readonly #time = new Register();
 
   constructor(readonly segments: readonly DilationSegment[]) {
     this.#storyStarts = Float64Array.from(segments, (segment) => segment.from);
     this.#runningStarts = new Float64Array(segments.length);
-    for (let i = 1; i < segments.length; i++) this.#runningStarts[i] = this.#runningIn(i - 1, segments[i]!.from);
-  }
-
-  /** The length factor at a story time. Exactly on a step, it is the new value. */
-  dilationAt(storyTime: number): number {
-    const clamped = Math.max(0, storyTime);
-    const { from, dilation, growth } = this.segments[lastAtOrBelow(this.#storyStarts, clamped + EPSILON)]!;
-    return dilation * Math.exp(growth * Math.max(0, clamped - from));
+    for (let i = 1; i < segments.length; i++) {
+      this.#integrate(i - 1, this.#time.load(segments[i]!.from));
+      this.#runningStarts[i] = this.#time.value;
+    }
   }
 
   /** Whether the dilation is anything but 1 somewhere in a range of story time. */
@@ -56,20 +44,47 @@ export class TimeMap {
     return inRange.some(({ dilation, growth }) => dilation !== 1 || growth !== 0);
   }
 
+  /** The length factor at a story time. Exactly on a step, it is the new value. */
+  dilationAt(storyTime: number): number {
+    return this.toDilation(this.#time.load(storyTime)).value;
+  }
+
   runningTime(storyTime: number): number {
-    const index = lastAtOrBelow(this.#storyStarts, storyTime);
-    return index < 0 ? storyTime * this.segments[0]!.dilation : this.#runningIn(index, storyTime);
+    return this.toRunningTime(this.#time.load(storyTime)).value;
   }
 
   storyTime(runningTime: number): number {
-    const index = lastAtOrBelow(this.#runningStarts, runningTime);
-    if (index < 0) return runningTime / this.segments[0]!.dilation;
-    const { from, dilation, growth } = this.segments[index]!;
-    return from + rampLength(growth, (runningTime - this.#runningStarts[index]!) / dilation);
+    return this.toStoryTime(this.#time.load(runningTime)).value;
   }
 
-  #runningIn(index: number, storyTime: number): number {
+  toDilation(time: Register): Register {
+    const storyTime = Math.max(0, time.value);
+    time.value = storyTime + EPSILON;
+    const { from, dilation, growth } = this.segments[searchFor(this.#storyStarts, time)]!;
+    time.value = dilation * Math.exp(growth * Math.max(0, storyTime - from));
+    return time;
+  }
+
+  toRunningTime(time: Register): Register {
+    const index = searchFor(this.#storyStarts, time);
+    if (index < 0) time.value *= this.segments[0]!.dilation;
+    else this.#integrate(index, time);
+    return time;
+  }
+
+  toStoryTime(time: Register): Register {
+    const index = searchFor(this.#runningStarts, time);
+    const { from, dilation, growth } = this.segments[Math.max(0, index)]!;
+    const flat = (time.value - this.#runningStarts[Math.max(0, index)]!) / dilation;
+    time.value = from + (growth === 0 || index < 0 ? flat : Math.log1p(growth * flat) / growth);
+    return time;
+  }
+
+  /** `expm1` here, and `log1p` in the inverse, keep a nearly flat ramp from cancelling. */
+  #integrate(index: number, time: Register): void {
     const { from, dilation, growth } = this.segments[index]!;
-    return this.#runningStarts[index]! + dilation * rampIntegral(growth, storyTime - from);
+    const length = time.value - from;
+    time.value =
+      this.#runningStarts[index]! + dilation * (growth === 0 ? length : Math.expm1(growth * length) / growth);
   }
 }

@@ -1,5 +1,6 @@
 import { entryAt, LiveMap, prune } from './live-map.js';
 import { isInReach, type Loop, rewoundBy } from './loop.js';
+import { Register } from './register.js';
 
 /** What the game asks of the sound. It takes effect when the audio thread gives it a time. */
 export type Command =
@@ -20,6 +21,8 @@ export interface Anchor {
   readonly epoch: number;
   /** The context time from which it holds. */
   readonly start: number;
+  /** The live map's elapsed time then. */
+  readonly elapsed: number;
   readonly playing: boolean;
   readonly runningTime: number;
   /** Running time as it would be with no live dilation: where real-time stems are. */
@@ -37,8 +40,18 @@ export interface Anchor {
 export class Transport {
   readonly live = new LiveMap();
   readonly #anchors: Anchor[] = [
-    { epoch: 0, start: -Infinity, playing: false, runningTime: 0, realTime: 0, rewound: 0, loop: undefined },
+    {
+      epoch: 0,
+      start: -Infinity,
+      elapsed: 0,
+      playing: false,
+      runningTime: 0,
+      realTime: 0,
+      rewound: 0,
+      loop: undefined,
+    },
   ];
+  readonly #time = new Register();
   #epoch = 0;
   #loop: Loop | undefined;
 
@@ -50,9 +63,9 @@ export class Transport {
       return;
     }
 
-    const last = this.#anchors.at(-1)!;
+    const last = this.anchor;
     let unwrapped = this.unwrappedTime(last, contextTime);
-    let unwrappedReal = this.unwrappedRealTime(last, contextTime);
+    let unwrappedReal = this.toUnwrappedRealTime(last, this.#time.load(contextTime)).value;
     let { loop, rewound } = last;
     if (command.kind === 'seek') {
       const late = this.live.elapsedAt(contextTime) - this.live.elapsedAt(command.asOf ?? contextTime);
@@ -66,6 +79,7 @@ export class Transport {
     this.#anchors.push({
       epoch,
       start: contextTime,
+      elapsed: this.live.elapsedAt(contextTime),
       playing: command.kind === 'play' || (last.playing && command.kind !== 'pause' && command.kind !== 'cut'),
       runningTime,
       realTime: unwrappedReal - rewoundBy(loop, unwrappedReal),
@@ -76,22 +90,33 @@ export class Transport {
   }
 
   anchorAt(contextTime: number): Anchor {
-    return entryAt(this.#anchors, contextTime);
+    return entryAt(this.#anchors, this.#time.load(contextTime));
+  }
+
+  /** The newest anchor, which on the audio thread is the one in force. */
+  get anchor(): Anchor {
+    return this.#anchors[this.#anchors.length - 1]!;
   }
 
   /** The running time that play from `anchor` reaches at a context time, before its loop wraps it. */
   unwrappedTime(anchor: Anchor, contextTime: number): number {
-    if (!anchor.playing) return anchor.runningTime;
-    return anchor.runningTime + (this.live.elapsedAt(contextTime) - this.live.elapsedAt(anchor.start));
+    return this.toUnwrappedTime(anchor, this.#time.load(contextTime)).value;
   }
 
-  /** The inverse of `unwrappedTime`, for an anchor that is playing. */
-  contextTimeAt(anchor: Anchor, unwrapped: number): number {
-    return this.live.timeAt(unwrapped - anchor.runningTime + this.live.elapsedAt(anchor.start));
+  toUnwrappedTime(anchor: Anchor, time: Register): Register {
+    time.value = anchor.runningTime + (anchor.playing ? this.live.toElapsed(time).value - anchor.elapsed : 0);
+    return time;
   }
 
-  /** `unwrappedTime` for real-time stems. */
-  unwrappedRealTime(anchor: Anchor, contextTime: number): number {
-    return anchor.playing ? anchor.realTime + (contextTime - anchor.start) : anchor.realTime;
+  /** The same for real-time stems. */
+  toUnwrappedRealTime(anchor: Anchor, time: Register): Register {
+    time.value = anchor.realTime + (anchor.playing ? time.value - anchor.start : 0);
+    return time;
+  }
+
+  /** The inverse of `toUnwrappedTime`, for an anchor that is playing. */
+  toContextTime(anchor: Anchor, time: Register): Register {
+    time.value += anchor.elapsed - anchor.runningTime;
+    return this.live.toTime(time);
   }
 }

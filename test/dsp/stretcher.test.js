@@ -1,72 +1,185 @@
-import { describe, expect, test } from 'vitest';
-import { largest } from '../support/play.js';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { largest, timelineOf } from '../support/play.js';
+import { badness, CASES, DILATIONS } from '../support/quality.js';
 import { differenceDb, frequency, mono, render, tone } from '../support/render.js';
-import { CHORD, RATE, SIGNALS, STEREO } from '../support/signals.js';
-import { levelDb, logSpectralDistance, stereoImage, tonal } from '../support/stretch-measures.js';
+import { CHORD, IMPACT_TIMES, impacts, pink, RATE, sines } from '../support/signals.js';
+import { attacks, spectrum } from '../support/stretch-measures.js';
 
-const stretch = (channels, dilation, content) =>
+const stretch = (channels, dilation, track, clip, sampleRate = RATE) =>
   render(
-    { fps: 60, dilation, tracks: [{ type: 'audio', content, clips: [{ src: 'file', at: 0 }] }] },
-    { file: { sampleRate: RATE, channels } },
+    { fps: 60, dilation, tracks: [{ type: 'audio', clips: [{ src: 'file', at: 0, ...clip }], ...track }] },
+    { file: { sampleRate, channels } },
   );
-const sources = Object.fromEntries(
-  ['tone440', 'chord', 'stereo', 'voice', 'pink'].map((name) => [name, SIGNALS[name](1)]),
-);
+const constant = (dilation) => [{ at: 0, dilation }];
 
-describe.each([0.25, 0.5, 2, 4, 10, 16])('at dilation %s', (dilation) => {
-  const stretched = (name, content) => stretch(sources[name], [{ at: 0, dilation }], content);
+describe.each(CASES)('$name', ({ source: make, measure, targets, content }) => {
+  let source;
+  beforeAll(() => (source = make()));
 
-  test('a tone keeps its pitch, its purity and its level, for exactly the mapped length', async () => {
-    const [samples] = await stretched('tone440');
-    const { cents, impurityDb } = tonal(samples, RATE, [440]);
-    expect(samples.length).toBe(4 * RATE * dilation);
-    expect(cents).toBeLessThan(0.05);
-    expect(impurityDb).toBeLessThan(-80);
-    expect(levelDb(samples, sources.tone440[0])).toBeCloseTo(0, 2);
+  test.each([...new Set([undefined, content])])('meets its targets at every dilation (hint: %s)', async (hint) => {
+    const misses = [];
+    for (const dilation of DILATIONS) {
+      const figures = measure(await stretch(source, constant(dilation), { content: hint }), source, dilation);
+      for (const [key, target] of Object.entries(targets)) {
+        if (figures[key] !== undefined && !(badness(figures[key], target) <= target))
+          misses.push(`${key} ${figures[key]} at ${dilation}`);
+      }
+    }
+    expect(misses).toEqual([]);
+  });
+});
+
+describe('impacts', () => {
+  const source = impacts();
+  function expectSharp(samples, times, sourceTimes = IMPACT_TIMES) {
+    const { worstErrorMs, riseMs, preEchoDb, doubled, missing } = attacks(samples, RATE, times, source, sourceTimes);
+    expect({ doubled, missing }).toEqual({ doubled: 0, missing: 0 });
+    expect(worstErrorMs).toBeLessThan(0.5);
+    expect(riseMs).toBeLessThan(1);
+    expect(preEchoDb).toBeLessThan(-55);
+  }
+
+  test.each([
+    [
+      'a ramp down',
+      [
+        { at: 0, dilation: 0.25, ease: 'linear' },
+        { at: 4, dilation: 16 },
+      ],
+    ],
+    [
+      'an eased ramp up',
+      [
+        { at: 0, dilation: 16, ease: 'sine-in-out' },
+        { at: 4, dilation: 0.25 },
+      ],
+    ],
+    [
+      'spans that start on, just before and just after them',
+      IMPACT_TIMES.map((at, i) => ({
+        from: at + [0, -0.002, 0.002, -0.1][i % 4],
+        to: at + 0.002 + 0.1 * (i % 4 < 3),
+        speed: 0.1,
+      })),
+    ],
+  ])('land as well on %s', async (_, dilation) => {
+    expectSharp((await stretch([source], dilation))[0], IMPACT_TIMES.map(timelineOf({ dilation }).runningTime));
   });
 
-  test('a chord keeps its notes apart', async () => {
-    const { cents, impurityDb } = tonal((await stretched('chord'))[0], RATE, CHORD);
-    expect(cents).toBeLessThan(0.05);
-    expect(impurityDb).toBeLessThan(-41);
-  });
-
-  test('stereo keeps its image, and noise loses under 2 dB', async () => {
-    const channels = await stretched('stereo');
-    const { delayErrorSamples, residualDb } = stereoImage(channels, STEREO);
-    expect(delayErrorSamples).toBe(0);
-    expect(residualDb).toBeLessThan(-35);
-    expect(Math.abs(levelDb(channels[0], sources.stereo[0]))).toBeLessThan(2);
-  });
-
-  test('each sound of a voice is where the map puts it', async () => {
-    const [samples] = await stretched('voice', 'speech');
-    expect(logSpectralDistance(samples, sources.voice[0], RATE, (time) => time * dilation)).toBeLessThan(
-      dilation < 1 ? 4.2 : 2.1,
+  test('are found again in a clip that is moved, trimmed and looped', async () => {
+    const bed = sines(CHORD, 0.02); // it would click at every cut
+    const [samples] = await stretch(
+      [source.map((sample, i) => sample - bed[i])],
+      constant(4),
+      {},
+      { at: 0.5, offset: 0.2, duration: 2, loop: { from: 0.3, to: 1.1 } },
+    );
+    expectSharp(
+      samples,
+      [0.713, 1.171, 1.513, 1.971, 2.313].map((time) => 4 * time),
+      [0.413, 0.871, 0.413, 0.871, 0.413],
     );
   });
+
+  test('land within five samples of a resampled file, times the dilation', async () => {
+    const [resampled] = await render(
+      { tracks: [{ type: 'audio', clips: [{ src: 'file', at: 0 }] }] },
+      { file: mono(source) },
+      { sampleRate: 44100 },
+    );
+    const [samples] = await stretch([resampled], constant(10), {}, {}, 44100);
+    const { worstErrorMs, doubled, missing } = attacks(
+      samples,
+      RATE,
+      IMPACT_TIMES.map((time) => 10 * time),
+      source,
+      IMPACT_TIMES,
+    );
+    expect([doubled, missing, worstErrorMs < 1.4]).toEqual([0, 0, true]);
+  });
+
+  test('may be marked in the document, and smear when they are neither marked nor looked for', async () => {
+    const times = IMPACT_TIMES.map((time) => 10 * time);
+    expectSharp((await stretch([source], constant(10), {}, { attacks: IMPACT_TIMES, findAttacks: false }))[0], times);
+    const [smeared] = await stretch([source], constant(10), {}, { findAttacks: false });
+    expect(attacks(smeared, RATE, times, source, IMPACT_TIMES).riseMs).toBeGreaterThan(20);
+  });
+
+  test('a mark replaces the attack that was found near it', async () => {
+    const [samples] = await stretch([source], constant(10), {}, { attacks: [IMPACT_TIMES[0] - 0.001] });
+    const [first, second] = attacks(
+      samples,
+      RATE,
+      IMPACT_TIMES.map((time) => 10 * time),
+      source,
+      IMPACT_TIMES,
+    ).errorsMs;
+    expect([first, second]).toEqual([expect.closeTo(-9, 0), expect.closeTo(0, 0)]);
+  });
+
+  test('that come 40 ms apart are each played once', async () => {
+    const roll = Array.from({ length: 12 }, (_, i) => 1 + 0.04 * i);
+    const file = impacts(1, roll);
+    const { worstErrorMs, doubled, missing } = attacks(
+      (await stretch([file], constant(8)))[0],
+      RATE,
+      roll.map((time) => 8 * time),
+      file,
+      roll,
+    );
+    expect([doubled, missing, worstErrorMs < 0.5]).toEqual([0, 0, true]);
+  });
+
+  test('leave no hole in the chord under them', async () => {
+    const chord = sines(CHORD, 0.1);
+    const [samples] = await stretch([source.map((sample, i) => sample + chord[i])], constant(10));
+    const noteDb = (centre) => {
+      const power = spectrum(samples, centre, 8192);
+      return CHORD.map(
+        (hz) => 10 * Math.log10(Math.max(...power.subarray(Math.round((hz * 8192) / RATE) - 1).subarray(0, 3))),
+      );
+    };
+    const steady = noteDb(2 * RATE);
+    const around = IMPACT_TIMES.flatMap((time) =>
+      [-4096, -2048, 0, 2048, 4096].map((offset) => 10 * time * RATE + offset),
+    );
+    expect(largest(around.flatMap((centre) => noteDb(centre).map((db, note) => db - steady[note])))).toBeLessThan(1);
+  });
 });
 
-test("at dilation 1 the output is the source's own samples, and again half a second after slow motion", async () => {
-  const [source] = sources.pink;
-  const [samples] = await stretch(sources.pink, [{ from: 1, to: 1.50001, dilation: 10 }]);
-  const offset = Math.round(9 * 0.50001 * RATE);
-  expect(differenceDb(samples, source.subarray(0, 0.9 * RATE))).toBe(-Infinity);
-  expect(differenceDb(samples.subarray(2 * RATE + offset), source.subarray(2 * RATE))).toBe(-Infinity);
-});
+test.each([
+  ['stretch', 10],
+  ['stretch', 0.25],
+  ['varispeed', 10],
+])(
+  "in %s mode, the output is the source's own samples at 1x, and again half a second after dilation %s",
+  async (mode, dilation) => {
+    for (const source of [pink(), impacts()]) {
+      const spans = [{ from: 1, to: 1.30001, dilation }];
+      const [samples] = await stretch([source], spans, { mode });
+      const offset = Math.round((dilation - 1) * 0.30001 * RATE);
+      expect(differenceDb(samples, source.subarray(0, 0.9 * RATE))).toBe(-Infinity);
+      expect(differenceDb(samples.subarray(1.8 * RATE + offset), source.subarray(1.8 * RATE))).toBe(-Infinity);
+    }
+  },
+);
 
-test('a step from 1 to 10 and back leaves a tone at its pitch and level, with no click', async () => {
-  const [samples] = await stretch(tone(440, 3).channels, [{ from: '60f', to: '68f', speed: 0.1 }]);
-  expect(samples.length).toBe(4.2 * RATE);
-  expect(frequency(samples, RATE, 1, 2.3)).toBeCloseTo(440, 2);
-  const body = samples.subarray(RATE / 2, -RATE / 2);
-  // A pure tone of this pitch satisfies this recurrence exactly, so what is left is the click.
-  const leftOver = body
-    .slice(2)
-    .map((sample, i) => sample - 2 * Math.cos((2 * Math.PI * 440) / RATE) * body[i + 1] + body[i]);
-  expect(largest(leftOver)).toBeLessThan(3e-5);
-  expect(largest(body)).toBeCloseTo(0.5, 2);
-});
+test.each([110, 440, 3520])(
+  'a step from 1 to 10 and back leaves a tone of %i Hz at its pitch and level, with no click',
+  async (hz) => {
+    const [samples] = await stretch([sines([hz], 0.5)], [{ from: '60f', to: '68f', speed: 0.1 }]);
+    expect(samples.length).toBe(5.2 * RATE);
+    expect(frequency(samples, RATE, 1, 2.3)).toBeCloseTo(hz, 2);
+    for (let centre = 0.8 * RATE; centre < 3 * RATE; centre += 256) {
+      // The click is whatever lies more than 500 Hz from the tone, in a window of 21 ms.
+      const power = spectrum(samples, centre, 1024);
+      const total = power.reduce((a, b) => a + b);
+      const far = power.reduce((sum, each, bin) => sum + (Math.abs((bin * RATE) / 1024 - hz) > 500 ? each : 0), 0);
+      expect(10 * Math.log10(far / total)).toBeLessThan(-90);
+      expect(Math.abs(20 * Math.log10(largest(samples.subarray(centre, centre + 512)) / 0.5))).toBeLessThan(0.5);
+    }
+  },
+);
 
 test('on a ramp, notes change at their mapped instants', async () => {
   const notes = [400, 600, 900, 500];
@@ -79,4 +192,10 @@ test('on a ramp, notes change at their mapped instants', async () => {
   notes.forEach((hz, i) =>
     expect(frequency(samples, RATE, running(i / 2 + 0.06), running(i / 2 + 0.44))).toBeCloseTo(hz, 0),
   );
+});
+
+test.each([8000, 44100, 96000])('at %i Hz a tone keeps its pitch too', async (sampleRate) => {
+  const fields = { dilation: constant(4), tracks: [{ type: 'audio', clips: [{ src: 'file', at: 0 }] }] };
+  const [samples] = await render(fields, { file: tone(440, 1, sampleRate) }, { sampleRate });
+  expect(frequency(samples, sampleRate, 1, 3)).toBeCloseTo(440, 2);
 });

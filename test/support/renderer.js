@@ -1,0 +1,46 @@
+import { Renderer } from '../../lib/mixer/renderer.ts';
+import { survey } from '../../lib/mixer/survey.ts';
+import { Transport } from '../../lib/time/transport.ts';
+import { timelineOf } from './play.js';
+
+/**
+ * Steps the real renderer by hand, with `file` as every clip's sound. `script` is a list of [seconds, command].
+ * Gives the left channel of each stem, and the second at which the story passes a time, going by the reported anchors.
+ */
+export function perform(fields, file, seconds, script = []) {
+  const { sampleRate } = file;
+  const { duration, map, audio, rtpcs } = timelineOf(fields);
+  const renderer = new Renderer(
+    { duration, segments: map.segments, stems: audio, rtpcs, params: [], sources: new Map([['file', file]]) },
+    sampleRate,
+  );
+  const work = survey(file);
+  let step;
+  while (!(step = work.next()).done);
+  renderer.learn('file', step.value);
+
+  const transport = new Transport();
+  const due = [[0, { kind: 'play' }], ...script];
+  const block = audio.map(() => [new Float32Array(128), new Float32Array(128)]);
+  const stems = audio.map(() => new Float32Array(Math.ceil((seconds * sampleRate) / 128) * 128));
+  const story = [];
+  const delays = [];
+  for (let frame = 0; frame < seconds * sampleRate; frame += 128) {
+    while (due[0]?.[0] <= frame / sampleRate) {
+      const [, command] = due.shift();
+      const taken = renderer.apply(command, frame);
+      transport.apply(command, taken);
+      delays.push(taken - frame / sampleRate);
+    }
+    renderer.render(frame, block);
+    stems.forEach((samples, stem) => samples.set(block[stem][0], frame));
+    story.push(map.storyTime(transport.unwrappedTime(transport.anchor, frame / sampleRate)));
+  }
+  const passes = (time) => {
+    const index = story.findLastIndex((each) => each <= time);
+    return ((index + (time - story[index]) / (story[index + 1] - story[index])) * 128) / sampleRate;
+  };
+  return { stems, passes, delays };
+}
+
+export const dilate = (dilation, rampSeconds = 0) => ({ kind: 'dilate', dilation, rampSeconds });
