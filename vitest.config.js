@@ -1,10 +1,18 @@
 import { playwright } from '@vitest/browser-playwright';
 import { defineConfig } from 'vitest/config';
+import { bundle } from './.ci/embedded-code.js';
 import { sourceConfig } from './.ci/source-config.js';
 import { launchOptions } from './test/support/chromium.js';
 import { testFiles } from './test/support/test-files-plugin.js';
 
 const source = sourceConfig();
+
+/** For a browser test to compare the worklet with. */
+async function renderInNode(_context, limiter) {
+  const { code } = await bundle('test/audio/reference.js', 'es');
+  const { renderReference } = await import(`data:text/javascript;base64,${Buffer.from(code).toString('base64')}`);
+  return renderReference(limiter);
+}
 
 // The groups run one after another, so that nothing starves a test that listens to a real audio device.
 export default defineConfig({
@@ -38,6 +46,7 @@ export default defineConfig({
           browser: {
             enabled: true,
             headless: true,
+            commands: { renderInNode },
             screenshotFailures: false,
             instances: [{ browser: 'chromium' }],
             provider: playwright({

@@ -18,9 +18,11 @@ const INAUDIBLE = 1e-9;
 const WAVER_DB = 3;
 /** The least mean rise of the bands, and the least step in power within two ms, that make an attack. */
 const LEAST_RISE_DB = 2;
-const LEAST_SHARPNESS = 8;
-/** Weaker than this, it is the start of a syllable or of a bowed note, which should slow down with the rest. */
-const LEAST_STRENGTH = 22;
+const LEAST_SHARPNESS = 2.5;
+/** The least strength of a soft attack, such as a brushed cymbal's or a mallet's. */
+const LEAST_STRENGTH = 8;
+/** Short of these, it may as well be the start of a syllable, which should slow down with the rest. */
+const HARD = { strength: 22, sharpness: 8 };
 /** Of two attacks closer than this, in seconds, the stronger counts. */
 export const ATTACK_SPACING = 0.03;
 
@@ -28,6 +30,7 @@ export interface Attack {
   readonly frame: number;
   /** In dB. A plosive has about 25, and a drum in the clear 50. */
   readonly strength: number;
+  readonly isHard: boolean;
 }
 
 /**
@@ -62,7 +65,11 @@ export function* findAttacks(signal: Signal, length: number, sampleRate: number)
         (!isCrowded || strength > attacks.at(-1)!.strength)
       ) {
         if (isCrowded) attacks.pop();
-        attacks.push({ frame: onset, strength });
+        attacks.push({
+          frame: onset,
+          strength,
+          isHard: strength >= HARD.strength && finder.sharpness >= HARD.sharpness,
+        });
       }
     }
     earlier = rise;

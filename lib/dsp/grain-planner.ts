@@ -63,7 +63,8 @@ export class GrainPlanner {
     const gap = Math.min(next - last, nextOutput - lastOutput);
     // A hold in fast motion skips the source around it, so there it is shorter.
     const shorter = speed > 3 ? 2 : speed > 1.5 ? 1 : 0;
-    let lastSize = shortest << Math.max(0, Math.min(STEADIEST_BESIDE_ATTACK, material.steadinessAt(last)) - (shorter >> 1));
+    let lastSize =
+      shortest << Math.max(0, Math.min(STEADIEST_BESIDE_ATTACK, material.steadinessAt(last)) - (shorter >> 1));
     let nextSize = shortest << Math.min(STEADIEST_BESIDE_ATTACK - shorter, material.steadinessAt(next - 2 * shortest));
     while ((lastSize + nextSize) >> 1 > MOST_OF_A_GAP * gap && lastSize + nextSize > 2 * shortest) {
       // The body of a hit has the better claim on the gap than the quiet before the next.

@@ -1,12 +1,28 @@
-import { findAttacks } from '../dsp/attacks.js';
-import { findSteadiness } from '../dsp/steadiness.js';
+import { type Attack, ATTACK_SPACING, findAttacks } from '../dsp/attacks.js';
+import { STEADIEST } from '../dsp/material.js';
+import { cellFrames, findSteadiness } from '../dsp/steadiness.js';
 import { PagedSource } from './paged-source.js';
 import type { AudioData, Survey } from './soundtrack.js';
+
+/** A soft attack is not worth a gap so short, in seconds, that the window in it can no longer tell notes apart. */
+const SOFT_SPACING = 0.115;
+const MOST_RIVALS = Math.ceil(SOFT_SPACING / ATTACK_SPACING);
 
 /** Works out what the stretcher needs to know of a file. It yields often, so that its caller can pause it. */
 export function* survey(data: AudioData): Generator<void, Survey> {
   const source = new PagedSource(data);
   const attacks = yield* findAttacks(source, source.length, source.sampleRate);
-  const steadiness = yield* findSteadiness(source, source.length, source.sampleRate, attacks);
-  return { attacks: attacks.map((attack) => attack.frame), steadiness };
+  const hard = attacks.filter((attack) => attack.isHard);
+  const steadiness = yield* findSteadiness(source, source.length, source.sampleRate, hard);
+  // A soft attack comes through a short window well enough, and the longest would wash it out.
+  const cell = cellFrames(source.sampleRate);
+  const room = SOFT_SPACING * source.sampleRate;
+  const stands = (attack: Attack, index: number): boolean => {
+    const rivals = attacks.slice(Math.max(0, index - MOST_RIVALS), index + MOST_RIVALS + 1);
+    const outranks = (rival: Attack): boolean => rival.isHard || rival.strength > attack.strength;
+    const isSteady = steadiness[Math.floor(attack.frame / cell)] === STEADIEST;
+    return isSteady && !rivals.some((rival) => Math.abs(rival.frame - attack.frame) < room && outranks(rival));
+  };
+  const kept = attacks.filter((attack, index) => attack.isHard || stands(attack, index));
+  return { attacks: kept.map((attack) => attack.frame), steadiness };
 }

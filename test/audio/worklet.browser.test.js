@@ -1,13 +1,15 @@
 import { polledClock } from 'twopop';
-import { createMixer, decodeAudio, loadTimeline, renderAudio } from 'twopop/audio';
+import { createMixer, decodeAudio, loadTimeline } from 'twopop/audio';
 import { expect, inject, test } from 'vitest';
+import { commands } from 'vitest/browser';
 import { openContext, playThrough, record } from '../support/browser.js';
 import { largest, rewinds, timelineOf } from '../support/play.js';
 import { differenceDb, frequency, mono, tone, wavBytes } from '../support/render.js';
+import * as reference from './reference.js';
 
 const RATE = 48000;
 const track = (src, fields, clip) => ({ type: 'audio', name: src, clips: [{ src, at: 0, ...clip }], ...fields });
-const files = { tone: tone(440, 1), speech: tone(300, 1, 22050, 0.2), mark: mono([4]), one: mono(Array(480).fill(1)) };
+const files = { tone: tone(440, 1), mark: mono([4]), one: mono(Array(480).fill(1)) };
 const load = (src) => files[src];
 
 async function playRecorded(timeline, mixerOptions, onFrame) {
@@ -47,24 +49,66 @@ test("frames 1071 to 1078 at 0.1x last 1.2 s longer in the worklet's own output,
   expect(codes).toEqual([]);
 });
 
-test.each([false, true])('the worklet plays what renderAudio renders (limiter: %s)', async (limiter) => {
-  const timeline = timelineOf({
-    duration: 1,
-    dilation: [{ from: 0.3, to: 0.5, dilation: 4, ramp: 0.05 }],
-    tracks: [
-      track('mark'),
-      track('tone', { gainDb: 6 }, { fadeIn: 0.1 }),
-      track('speech', { content: 'speech' }, { at: 0.1 }),
-      track('speech', { mode: 'realtime' }),
-    ],
-  });
-  const { signal } = await playRecorded(timeline, { limiter });
-  const { channels } = await renderAudio(timeline, { load, limiter });
+test.each([false, true])('the worklet plays what Node renders, to -120 dB (limiter: %s)', async (limiter) => {
+  const { signal } = await playRecorded(reference.timeline, { load: reference.load, limiter });
+  const expected = await commands.renderInNode(limiter);
   // The last few ms differ by design: live, the limiter sees the fade past the end.
-  expect(
-    differenceDb(signal.subarray(signal.findIndex((sample) => sample > 0.5)), channels[0].subarray(0, -256)),
-  ).toBeLessThan(-120);
+  const difference = differenceDb(signal.subarray(signal.findIndex((sample) => sample > 0.5)), expected.slice(0, -256));
+  console.info(`worklet against Node: ${difference.toFixed(0)} dB`);
+  expect(difference).toBeLessThan(-120);
   expect(largest(signal) < 0.9).toBe(limiter);
+});
+
+test('a live change is in the sound within 60 ms of the audio thread hearing of it, and the picture stays in step', async () => {
+  // As tape, a file whose samples are their own time says which story time each frame of the output is.
+  files.clock = mono(Float32Array.from({ length: 6 * RATE }, (_, frame) => frame / RATE));
+  files.silence = mono([0]);
+  const timeline = timelineOf({ duration: 1.5, tracks: [track('clock', { mode: 'varispeed' }), track('silence')] });
+  let asked;
+  const { signal, rows } = await playRecorded(timeline, {}, (row, { context }, director) => {
+    const { contextTime, performanceTime } = context.getOutputTimestamp();
+    row.heard = contextTime + (row.raf - performanceTime) / 1000;
+    if (row.storyTime < 0.5 || asked) return;
+    director.setDilation(4);
+    // The audio thread may be in the middle of a buffer, and reads its messages after that.
+    asked = { at: context.currentTime, buffer: context.baseLatency };
+  });
+  const from = Math.round(asked.at * RATE);
+  const delay = signal.subarray(from).findIndex((sample, i) => (signal[from + i + 96] - sample) * RATE < 25) / RATE;
+  const errors = rows
+    .filter((row) => row.timeScale === 0.25)
+    .map((row) => 4000 * Math.abs(row.storyTime - signal[Math.round(row.heard * RATE)]));
+  const median = errors.sort((a, b) => a - b)[errors.length >> 1];
+  console.info(
+    `live change: rendered ${(1000 * delay).toFixed(1)} ms after currentTime; picture within ${median.toFixed(2)} ms`,
+  );
+  expect(delay).toSatisfy((seconds) => seconds > 0 && seconds < 0.06 + asked.buffer);
+  expect(median).toBeLessThan(2);
+});
+
+test('an RTPC moves any AudioParam in time with the sound, and gives it back afterwards', async () => {
+  const context = await openContext({ latencyHint: 'playback' });
+  const send = new GainNode(context, { gain: 0.25 });
+  const mixer = createMixer({ context, load, audioParams: { send: send.gain } });
+  const source = new ConstantSourceNode(context);
+  source.connect(send);
+  source.start();
+  const recording = await record(send);
+  const curve = [
+    { x: 1, y: 0.5 },
+    { x: 4, y: 0.75 },
+  ];
+  const rtpcs = [{ name: 'dilation', controls: [{ target: 'send', curve }] }];
+  await playThrough(timelineOf({ duration: 0.6, dilation: [{ from: 0.3, to: 0.4, dilation: 4 }], rtpcs }), {
+    audio: mixer,
+  });
+  await expect.poll(async () => (await recording()).at(-1), { timeout: 30_000 }).toBe(0.25);
+
+  const signal = await recording();
+  const start = signal.indexOf(0.5);
+  expect([signal[start - 1], ...[0.29, 0.6, 0.9].map((time) => signal[start + Math.round(time * RATE)])]).toEqual([
+    0.25, 0.5, 0.75, 0.5,
+  ]);
 });
 
 test('mute and solo work during play, without a click', async () => {
