@@ -58,7 +58,7 @@ export function windUp() {
   return mix;
 }
 
-/** The first instant of the impact, which is played unstretched so that it stays sharp. */
+/** The first instant of the impact: a boom, a clang and a burst of noise. */
 export function crack() {
   const mix = silence(2.5);
   const boom = (time) => Math.sin(TAU * (42 * time + 5 * (1 - Math.exp(-time * 22)))) * Math.exp(-time / 0.4);
