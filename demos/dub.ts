@@ -1,6 +1,7 @@
 import { parse } from 'jsonc-parser';
 import { type CinematicDocument, compileTimeline, type Timeline } from 'twopop';
-import { type AudioData, decodeAudio } from 'twopop/audio';
+import type { AudioData } from 'twopop/audio';
+import { decodeFile } from './decode-file.js';
 
 /** The story time at which a dub starts, and the time left after it. */
 const MARGIN_SECONDS = 1;
@@ -14,9 +15,7 @@ export interface Dub {
 
 /** The cinematic with a file in place of its voices, made longer if the file needs that. */
 export async function dub(documentUrl: string, file: File): Promise<Dub> {
-  const audio = await decodeAudio(await file.arrayBuffer()).catch((cause: unknown) => {
-    throw new Error('this browser cannot decode it as audio. Try a WAV, MP3, Ogg or FLAC file.', { cause });
-  });
+  const audio = await decodeFile(file);
   const at = MARGIN_SECONDS;
   const duration = audio.channels[0]!.length / audio.sampleRate;
   const original = parse(await (await fetch(documentUrl)).text()) as Required<CinematicDocument>;

@@ -1,7 +1,7 @@
-/** The element of index.html with this id. */
+/** The element of the page with this id. */
 export function element(id: string): HTMLElement {
   const found = document.getElementById(id);
-  if (!found) throw new Error(`index.html has no element with the id "${id}".`);
+  if (!found) throw new Error(`The page has no element with the id "${id}".`);
   return found;
 }
 

@@ -13,7 +13,8 @@ export class Faults {
   #director: Director | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(context: AudioContext) {
+  /** With no context there is no audio to cut. */
+  constructor(context: AudioContext | undefined) {
     this.#bypass.addEventListener('change', () => {
       if (this.#director) this.#director.bypass = this.#bypass.checked;
     });
@@ -21,6 +22,8 @@ export class Faults {
       clearTimeout(this.#timer);
       if (this.#stutter.checked) this.#scheduleStall(0, BETWEEN_STALLS_MS / 5);
     });
+    this.#cut.disabled = !context;
+    if (!context) return;
     this.#cut.addEventListener('change', () => void (this.#cut.checked ? context.suspend() : context.resume()));
     // A director resumes its context whenever it is told to play.
     context.addEventListener('statechange', () => {

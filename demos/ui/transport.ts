@@ -3,6 +3,8 @@ import { element, setText } from './element.js';
 
 /** How far an arrow key moves, in seconds of running time. */
 const ARROW_SECONDS = 1;
+/** A short timeline takes at least this many presses to cross. */
+const FEWEST_ARROW_STEPS = 20;
 
 function clock(seconds: number): string {
   const tenths = Math.round(seconds * 10);
@@ -26,7 +28,6 @@ function slowSpans(timeline: Timeline): { from: number; to: number }[] {
 /** Play, pause, skip and the scrubber. The scrubber is in running time, so slow motion is as wide as it is long. */
 export class Transport {
   readonly #play = element('play') as HTMLButtonElement;
-  readonly #skip = element('skip') as HTMLButtonElement;
   readonly #poster = element('poster') as HTMLButtonElement;
   readonly #scrubber = element('scrubber') as HTMLInputElement;
   readonly #time = element('time');
@@ -37,14 +38,13 @@ export class Transport {
   #isCued = false;
 
   /** `onJump` is called whenever the picture moves other than by playing. */
-  constructor(private readonly onJump: () => void) {
+  constructor(private readonly onJump: () => void = () => undefined) {
     const scrubber = this.#scrubber;
     this.#play.addEventListener('click', () => this.toggle());
     this.#poster.addEventListener('click', () => {
       this.toggle();
       this.#play.focus({ preventScroll: true });
     });
-    this.#skip.addEventListener('click', () => this.skip());
     scrubber.addEventListener('input', () => this.#seek(scrubber.valueAsNumber));
     scrubber.addEventListener('pointerdown', () => {
       this.#isHeld = this.#director?.state === 'playing';
@@ -63,7 +63,7 @@ export class Transport {
     const length = timeline.runningTime(timeline.duration);
     this.#director = director;
     this.#scrubber.max = String(length);
-    this.#play.disabled = this.#skip.disabled = this.#scrubber.disabled = false;
+    this.#play.disabled = this.#scrubber.disabled = false;
     element('length').textContent = clock(length);
 
     const mark = (kind: string, from: number, to: number, text = ''): HTMLElement => {
@@ -100,7 +100,8 @@ export class Transport {
   }
 
   nudge(direction: 1 | -1): void {
-    this.#scrubber.valueAsNumber += direction * ARROW_SECONDS;
+    this.#scrubber.valueAsNumber +=
+      direction * Math.min(ARROW_SECONDS, Number(this.#scrubber.max) / FEWEST_ARROW_STEPS);
     this.#seek(this.#scrubber.valueAsNumber);
   }
 

@@ -1,73 +1,30 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { createServer } from 'vite';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { launchChromium } from '../support/chromium.js';
+import { afterEach, beforeAll, describe, expect, test } from 'vitest';
+import {
+  button,
+  drop,
+  eventually,
+  MARKUP_NAME,
+  page,
+  record,
+  serveDemos,
+  shows,
+  text,
+  toggle,
+  visit,
+  wav,
+  withoutWebAudio,
+  withoutWebGl,
+} from './visitor.js';
 
-const PATIENCE_MS = 60_000;
-const MARKUP_NAME = '<img src=x alt=injected>';
+serveDemos();
 
-let cacheDir;
-let server;
-let browser;
-let page;
-const errors = [];
-
-beforeAll(async () => {
-  // A cache of its own, because rebuilding a shared one would reload any page that uses it.
-  cacheDir = await mkdtemp(join(tmpdir(), 'twopop-demo-'));
-  const root = fileURLToPath(new URL('../../demos', import.meta.url));
-  server = await createServer({
-    root,
-    cacheDir,
-    logLevel: 'error',
-    server: { host: '127.0.0.1', port: 0, watch: null },
-  });
-  await server.listen();
-  browser = await launchChromium();
-});
-
-afterAll(async () => {
-  await browser?.close();
-  await server?.close();
-  await rm(cacheDir, { recursive: true, force: true });
-});
-
-afterEach(() => {
-  expect(errors.splice(0)).toEqual([]);
-});
-
-async function open(viewport, beforeLoad) {
-  await page?.close();
-  page = await browser.newPage({ viewport });
-  page.setDefaultTimeout(PATIENCE_MS);
-  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-  page.on('pageerror', (error) => errors.push(error.message));
-  if (beforeLoad) await page.addInitScript(beforeLoad);
-  await page.goto(server.resolvedUrls.local[0]);
+async function open(viewport, ...beforeLoad) {
+  await visit('index.html', viewport, ...beforeLoad);
   await button('Play with sound').waitFor();
 }
 
-const button = (name) => page.getByRole('button', { name, exact: true });
-const toggle = (name) => page.getByRole('switch', { name });
-const text = (id) => page.locator(`#${id}`).textContent();
-const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
-const shows = (id, expected) => eventually(() => text(id)).toBe(expected);
 const position = async () => Number(await page.getByRole('slider').inputValue());
 const driftMs = async () => parseFloat((await text('drift')).replace('−', '-'));
-
-/** The page takes every value that an element shows, so that a slow test cannot miss a short one. */
-async function record(id) {
-  const seen = await page.locator(`#${id}`).evaluateHandle((element) => {
-    const values = [];
-    const observer = new element.ownerDocument.defaultView.MutationObserver(() => values.push(element.textContent));
-    observer.observe(element, { childList: true });
-    return values;
-  });
-  return () => seen.jsonValue();
-}
 
 function frames(count) {
   return page.evaluate(async (total) => {
@@ -80,34 +37,6 @@ async function scrubTo(runningTime) {
   const { width, height } = await slider.boundingBox();
   const length = Number(await slider.getAttribute('max'));
   await slider.click({ position: { x: (width * runningTime) / length, y: height / 2 } });
-}
-
-/** A mono 16-bit WAV file of a tone. */
-function wav(seconds, rate = 8000) {
-  const samples = Int16Array.from(
-    { length: seconds * rate },
-    (_, i) => 8000 * Math.sin((2 * Math.PI * 220 * i) / rate),
-  );
-  const header = Buffer.from('RIFF....WAVEfmt ....................data....');
-  const fields = { 4: 36 + samples.byteLength, 16: 16, 20: 0x10001, 24: rate, 28: rate * 2, 32: 0x100002 };
-  for (const [offset, value] of Object.entries(fields)) header.writeUInt32LE(value, Number(offset));
-  header.writeUInt32LE(samples.byteLength, 40);
-  return Buffer.concat([header, Buffer.from(samples.buffer)]);
-}
-
-async function drop(name, bytes) {
-  const dataTransfer = await page.evaluateHandle(
-    ([fileName, base64]) => {
-      const transfer = new globalThis.DataTransfer();
-      transfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], fileName));
-      return transfer;
-    },
-    [name, bytes.toString('base64')],
-  );
-  await page.dispatchEvent('main', 'dragover', { dataTransfer });
-  expect(await page.locator('#drop-veil').isVisible()).toBe(true);
-  await page.dispatchEvent('main', 'drop', { dataTransfer });
-  expect(await page.locator('#drop-veil').isVisible()).toBe(false);
 }
 
 describe('with a picture', () => {
@@ -147,15 +76,7 @@ describe('with a picture', () => {
 
 // The controls do not depend on the picture, and software WebGL would take most of the machine.
 describe('without WebGL', () => {
-  beforeAll(() =>
-    open({ width: 1280, height: 720 }, () => {
-      const { prototype } = globalThis.HTMLCanvasElement;
-      const { getContext } = prototype;
-      prototype.getContext = function (kind, options) {
-        return kind === '2d' ? getContext.call(this, kind, options) : null;
-      };
-    }),
-  );
+  beforeAll(() => open({ width: 1280, height: 720 }, withoutWebGl));
 
   afterEach(async () => {
     for (const name of ['Inject stutter', 'Bypass sync', 'Cut the audio']) await toggle(name).uncheck();
@@ -290,5 +211,24 @@ describe('without WebGL', () => {
     await button('Play with sound').waitFor();
     await scrubTo(7.5);
     await shows('words', 'Imagine a butterfly.');
+  });
+});
+
+describe('without Web Audio', () => {
+  beforeAll(() => open({ width: 1280, height: 720 }, withoutWebGl, withoutWebAudio));
+
+  test('the cinematic plays on frame time, and says why', async () => {
+    const words = await record('words');
+    await button('Play with sound').click();
+    await shows('driver', 'fallback');
+    await eventually(() => text('warnings')).toContain('no Web Audio');
+    await eventually(words).toContain('Sync test, take nine. One tiny tap on the bell, Otto.');
+    expect(await toggle('Cut the audio').isDisabled()).toBe(true);
+  });
+
+  test('it links to the slow-motion page, which links back', async () => {
+    await page.getByRole('link', { name: 'Slow down any sound' }).click();
+    await page.getByRole('link', { name: 'Watch the cutscene' }).click();
+    await button('Skip').waitFor();
   });
 });
