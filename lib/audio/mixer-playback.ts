@@ -47,6 +47,7 @@ export class MixerPlayback implements Playback {
   #playEpoch = 0;
   #isDetached = false;
   #isClosed = false;
+  #startsDilated = false;
   /** The context time heard at the last poll, and the timestamp that the poll gave. */
   #heard: number | undefined;
   #polledMs = 0;
@@ -113,6 +114,7 @@ export class MixerPlayback implements Playback {
   }
 
   setDilation(dilation: number, rampSeconds: number): void {
+    this.#startsDilated = dilation !== 1;
     this.#link.send({ kind: 'dilate', dilation, rampSeconds });
   }
 
@@ -171,7 +173,7 @@ export class MixerPlayback implements Playback {
     await Promise.all([desk.ready(), ...loads]);
     const from = timeline.map.storyTime(runningTime);
     const surveyed = Promise.allSettled(surveys);
-    if (timeline.map.isDilated(from, from + SURVEY_NOTICE)) await surveyed;
+    if (this.#startsDilated || timeline.map.isDilated(from, from + SURVEY_NOTICE)) await surveyed;
     if (!this.#fault)
       this.#link.connect(toSoundtrack(timeline, timeline.audio, sources), desk, timeline.audio, this.#findParams());
   }

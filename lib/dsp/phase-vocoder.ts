@@ -7,8 +7,11 @@ import { Spectra } from './spectra.js';
 const HOMING_RADIANS = 0.2;
 /** A peak with this much more power than it had before an attack is the attack's, and not the sound's under it. */
 const RAISED = 1.4;
-/** Above this share of the spectrum, a turn is never worth more than the edge of an attack. */
+/** Above this share of the spectrum, the turn of mere hiss is not worth any of the edge of an attack. */
 const EDGE_BAND = 0.2;
+/** A tone has this much more power than the bins just outside its main lobe. */
+const PROMINENT = 20;
+const SKIRT_BINS = 4;
 /** Grains that are unlike lose level in their crossfade. This gain, times their unlikeness, levels noise and speech. */
 const INCOHERENCE_LOSS = 0.15;
 
@@ -159,7 +162,9 @@ export class PhaseVocoder {
   #releaseAttack({ power, otherPower: before }: Spectra, isAudible: boolean): void {
     for (let part = 0; part < this.#count; part++) {
       const peak = this.#peaks[part]!;
-      if (power[peak]! > RAISED * before[peak]! || (isAudible && peak > EDGE_BAND * power.length)) {
+      const isHigh = peak > EDGE_BAND * power.length && peak + SKIRT_BINS < power.length;
+      const isHiss = isHigh && before[peak]! < PROMINENT * (before[peak - SKIRT_BINS]! + before[peak + SKIRT_BINS]!);
+      if (power[peak]! > RAISED * before[peak]! || (isAudible && isHiss)) {
         this.#re[part] = this.#gains[part] = 1;
         this.#im[part] = 0;
       }

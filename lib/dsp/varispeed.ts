@@ -1,4 +1,4 @@
-import type { Course, Player } from './player.js';
+import { type Course, nearestFrame, type Player } from './player.js';
 import type { Signal } from './signal.js';
 import { SincFilter } from './sinc-filter.js';
 
@@ -29,8 +29,7 @@ export class Varispeed implements Player {
 
   start(outputFrame: number): void {
     this.#frame = outputFrame;
-    this.course.locate(outputFrame);
-    this.#slide = Math.round(this.course.position) - this.course.position;
+    this.#slide = nearestFrame(this.course, outputFrame) - this.course.position;
   }
 
   render(count: number, out: readonly Float32Array[]): void {
@@ -40,10 +39,10 @@ export class Varispeed implements Player {
       const frames = Math.min(STRETCH_FRAMES, count - done);
       course.locate(this.#frame);
       const from = course.position + this.#slide;
-      course.locate((this.#frame += frames));
+      const nearest = nearestFrame(course, (this.#frame += frames));
 
       const isNormalSpeed = Math.abs(course.position + this.#slide - from - frames) < 1e-4;
-      const gap = Math.round(course.position) - course.position - this.#slide;
+      const gap = nearest - course.position - this.#slide;
       if (isNormalSpeed && Math.abs(gap) < 1e-4) {
         this.source.read(Math.round(from), frames, out, done);
         continue;

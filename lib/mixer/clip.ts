@@ -5,8 +5,10 @@ import type { FileMaterial } from './file-material.js';
 import { LoopedMaterial } from './looped-material.js';
 import type { ClipPlan } from './soundtrack.js';
 
-/** A clip that cuts into a sound with less of a fade than this, in seconds, starts with an attack. */
-const ABRUPT_FADE = 0.002;
+/** A cut into a sound with less of a fade than this, in seconds, is kept as sharp as an attack. */
+const ABRUPT_FADE = 0.015;
+/** The attacks of a clip this quiet are not worth disturbing the rest of its stem for. */
+const INAUDIBLE_DB = -60;
 
 /** The channels that a mix of these clips needs. */
 export function widestOf(clips: readonly Clip[]): number {
@@ -26,6 +28,8 @@ export class Clip {
   readonly #offset: number;
   readonly #ratio: number;
   readonly #startsAbruptly: boolean;
+  readonly #endsAbruptly: boolean;
+  readonly #isAudible: boolean;
   readonly #gain: number;
   readonly #fadeIn: number;
   readonly #fadeOut: number;
@@ -52,6 +56,8 @@ export class Clip {
     // A fade on a clip that would outlast the timeline is meant to be heard, so the clip ends with the timeline.
     const openEnd = plan.fadeOut > 0 ? timelineEnd : Infinity;
     this.end = Math.min(fileEnd, Math.round((plan.duration === undefined ? openEnd : at + plan.duration) * sampleRate));
+    this.#endsAbruptly = plan.findAttacks && this.end < fileEnd && plan.fadeOut < ABRUPT_FADE;
+    this.#isAudible = plan.gainDb > INAUDIBLE_DB;
     this.#gain = decibelsToGain(plan.gainDb);
     this.#fadeIn = plan.fadeIn * sampleRate;
     this.#fadeOut = plan.fadeOut * sampleRate;
@@ -84,15 +90,16 @@ export class Clip {
 
   /** As `Material.nextAttack`, in the stem's frames. */
   nextAttack(after: number, limit: number): number {
+    if (!this.#isAudible) return limit;
     if (this.#startsAbruptly && after < this.start) return Math.min(limit, this.start);
     const end = Math.min(limit, this.end);
     const fileEnd = this.#offset + Math.ceil((end - this.start) * this.#ratio);
     let attack = this.#offset + Math.max(-1, Math.floor((after - this.start) * this.#ratio));
     while ((attack = this.#material.nextAttack(attack, fileEnd)) < fileEnd) {
       const frame = this.start + Math.round((attack - this.#offset) / this.#ratio);
-      if (frame > after) return frame < end ? frame : limit;
+      if (frame > after && frame < end) return frame;
     }
-    return limit;
+    return this.#endsAbruptly && end > after ? end : limit;
   }
 
   steadinessAt(frame: number): Steadiness {

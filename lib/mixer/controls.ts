@@ -7,8 +7,6 @@ type Outputs = readonly (readonly Float32Array[])[];
 
 /** Long enough to take the click out of a step, and too short to hear as a lag. */
 const SMOOTHING_SECONDS = 0.01;
-/** A value this near its goal is there. */
-const ARRIVED = 1e-6;
 
 /** One curve of one RTPC, smoothed from block to block. */
 class Mapping {
@@ -17,14 +15,16 @@ class Mapping {
   to = 0.5;
   readonly #curve: Curve;
   readonly #goal = new Register();
-  #isFirst = true;
+  /** The goals of the last few blocks. Their mean is the value, so a step becomes a straight ramp. */
+  readonly #goals: Float64Array;
+  #slot = -1;
 
   constructor(
     private readonly rtpc: RtpcValue,
     control: Control,
-    /** The share of the gap to its goal that is left after each block. */
-    private readonly lag: number,
+    blocks: number,
   ) {
+    this.#goals = new Float64Array(blocks);
     // A frequency moves by octaves, as it is heard.
     const inOctaves = 'property' in control && control.property !== 'gainDb';
     this.#curve = new Curve(control.curve.map((point) => ({ ...point, y: inOctaves ? Math.log2(point.y) : point.y })));
@@ -33,9 +33,14 @@ class Mapping {
   update(): void {
     this.#goal.value = this.rtpc.value;
     const goal = this.#curve.toValue(this.#goal).value;
-    this.from = this.#isFirst ? goal : this.to;
-    this.to = Math.abs(this.from - goal) < ARRIVED ? goal : goal + (this.from - goal) * this.lag;
-    this.#isFirst = false;
+    const goals = this.#goals;
+    this.from = this.#slot < 0 ? goal : this.to;
+    if (this.#slot < 0) for (let i = 0; i < goals.length; i++) goals[i] = goal;
+    this.#slot = (this.#slot + 1) % goals.length;
+    goals[this.#slot] = goal;
+    let gap = 0;
+    for (let i = 0; i < goals.length; i++) gap += goals[i]! - goal;
+    this.to = goal + gap / goals.length;
   }
 }
 
@@ -71,11 +76,11 @@ export class Controls {
     sampleRate: number,
     blockFrames: number,
   ) {
-    const lag = Math.exp(-blockFrames / (SMOOTHING_SECONDS * sampleRate));
+    const blocks = Math.ceil((SMOOTHING_SECONDS * sampleRate) / blockFrames);
     this.#rtpcs = plans.map((plan) => new RtpcValue(plan));
     for (const rtpc of this.#rtpcs) {
       for (const control of rtpc.plan.controls) {
-        const mapping = new Mapping(rtpc, control, lag);
+        const mapping = new Mapping(rtpc, control, blocks);
         this.#mappings.push(mapping);
         if ('property' in control) {
           for (const stem of control.stems) this.#strip(stem, control.property, sampleRate).mappings.push(mapping);

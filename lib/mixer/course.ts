@@ -26,6 +26,11 @@ export class StemCourse implements Course {
     this.#anchor = transport.anchor;
   }
 
+  /** Tells one anchor from the next. */
+  get epoch(): number {
+    return this.#anchor.epoch;
+  }
+
   follow(anchor: Anchor): void {
     this.#anchor = anchor;
     this.#loopFrom = anchor.loop ? this.map.storyTime(anchor.loop.from) * this.sampleRate : 0;

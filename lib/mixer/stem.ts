@@ -24,7 +24,7 @@ export function createPlayer(
   sampleRate: number,
   index: number,
 ): Player {
-  if (mode === 'trigger') return new Triggers(clips, course);
+  if (mode === 'trigger') return new Triggers(clips, course, Math.ceil(DECLICK_SECONDS * sampleRate));
   const material = new LoopedMaterial(new Submix(clips, 2 * (shortestWindow(sampleRate) << STEADIEST)), course.loop);
   if (mode === 'realtime') return new PlainPlayer(material, course);
   return mode === 'varispeed'

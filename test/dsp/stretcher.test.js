@@ -3,7 +3,7 @@ import { largest, timelineOf } from '../support/play.js';
 import { badness, CASES, DILATIONS } from '../support/quality.js';
 import { differenceDb, frequency, mono, render, tone } from '../support/render.js';
 import { CHORD, IMPACT_TIMES, impacts, pink, RATE, sines } from '../support/signals.js';
-import { attacks, spectrum } from '../support/stretch-measures.js';
+import { attacks, spectrum, tonal } from '../support/stretch-measures.js';
 
 const stretch = (channels, dilation, track, clip, sampleRate = RATE) =>
   render(
@@ -130,12 +130,13 @@ describe('impacts', () => {
     expect([doubled, missing, worstErrorMs < 0.5]).toEqual([0, 0, true]);
   });
 
-  test('leave no hole in the chord under them', async () => {
-    const chord = sines(CHORD, 0.1);
+  test('leave no hole in the notes under them, low or high', async () => {
+    const notes = [...CHORD, 5231];
+    const chord = sines(notes, 0.1);
     const [samples] = await stretch([source.map((sample, i) => sample + chord[i])], constant(10));
     const noteDb = (centre) => {
       const power = spectrum(samples, centre, 8192);
-      return CHORD.map(
+      return notes.map(
         (hz) => 10 * Math.log10(Math.max(...power.subarray(Math.round((hz * 8192) / RATE) - 1).subarray(0, 3))),
       );
     };
@@ -198,4 +199,32 @@ test.each([8000, 44100, 96000])('at %i Hz a tone keeps its pitch too', async (sa
   const fields = { dilation: constant(4), tracks: [{ type: 'audio', clips: [{ src: 'file', at: 0 }] }] };
   const [samples] = await render(fields, { file: tone(440, 1, sampleRate) }, { sampleRate });
   expect(frequency(samples, sampleRate, 1, 3)).toBeCloseTo(440, 2);
+});
+
+test('a clip that is cut out of a sound starts and stops on time', async () => {
+  const [samples] = await render(
+    {
+      duration: 1,
+      dilation: constant(10),
+      tracks: [{ type: 'audio', clips: [{ src: 'file', at: 0.2, offset: 0.5, duration: 0.5, fadeIn: 0.003 }] }],
+    },
+    { file: tone(440, 2) },
+  );
+  const loud = [
+    samples.findIndex((sample) => Math.abs(sample) > 0.05),
+    samples.findLastIndex((sample) => Math.abs(sample) > 0.05),
+  ];
+  expect(largest([loud[0] / RATE - 2, loud[1] / RATE - 7])).toBeLessThan(0.005);
+});
+
+test('the attacks of a clip that cannot be heard leave the rest of its track alone', async () => {
+  const clips = [
+    { src: 'chord', at: 0 },
+    { src: 'hits', at: 0, gainDb: -90 },
+  ];
+  const [samples] = await render(
+    { dilation: constant(4), tracks: [{ type: 'audio', clips }] },
+    { chord: mono(sines(CHORD, 0.15)), hits: mono(impacts()) },
+  );
+  expect(tonal(samples, RATE, CHORD).impurityDb).toBeLessThan(-60);
 });

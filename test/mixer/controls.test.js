@@ -41,7 +41,7 @@ describe('in the sound', () => {
       tracks: [music('realtime'), keys([0, 0, 'step'], [0.5, 100])],
     };
     const [samples] = await render(fields, { file: ones });
-    expect([0.99, 1.2].map((time) => decibels(samples[Math.round(time * RATE)]))).toEqual([
+    expect([0.99, 1.015].map((time) => decibels(samples[Math.round(time * RATE)]))).toEqual([
       expect.closeTo(-6, 4),
       expect.closeTo(-26, 4),
     ]);

@@ -34,6 +34,13 @@ describe('varispeed', () => {
     expect(largest(samples.subarray(500, -500))).toBeLessThan(1e-5);
   });
 
+  test('it settles on the source again when slow motion ends half-way between two samples', async () => {
+    const file = tone(9000, 2, 44100);
+    const spans = { dilation: [{ from: 0.5, to: 0.75, speed: 0.4 }], tracks: [track('varispeed', {})] };
+    const [samples] = await render(spans, { file }, { sampleRate: 44100 });
+    expect(differenceDb(samples.subarray(60000 + 16537), file.channels[0].subarray(60000, -10))).toBe(-Infinity);
+  });
+
   test('on a ramp, every sample is the source at its mapped time', async () => {
     const dilation = [
       { at: 0, dilation: 1, ease: 'linear' },
@@ -78,6 +85,34 @@ describe('trigger', () => {
       0,
       0.3 * RATE + 1,
     ]);
+  });
+
+  test('a clip that is due in a block which the device skips still plays, on time', () => {
+    const { stems } = perform(
+      { duration: 1, tracks: [track('trigger', { at: 0.202 })] },
+      counter(4800),
+      0.4,
+      [],
+      [9600, 9728],
+    );
+    expect(stems[0][12000]).toBe(12000 - 0.202 * RATE + 1);
+  });
+
+  test('a pause on the very frame of a clip neither loses nor doubles it, in fast motion too', () => {
+    for (let frame = 20474; frame < 20486; frame++) {
+      const fast = { duration: 9, dilation: [{ at: 0, speed: 4 }], tracks: [track('trigger', { at: frame / RATE })] };
+      const { stems } = perform(fast, mono(Array(2000).fill(1)), 0.3, [
+        [5120 / RATE, { kind: 'pause' }],
+        [0.2, { kind: 'play' }],
+      ]);
+      expect(stems[0].reduce((a, b) => a + b)).toBeCloseTo(2000, 1);
+    }
+  });
+
+  test('a clip that a loop starts again hands over with no click', () => {
+    const script = [[0, { kind: 'loop', loop: { from: 0, to: 0.4003 } }]];
+    const [samples] = perform({ duration: 9, tracks: [track('trigger', { at: 0.1 })] }, tone(440, 1), 1, script).stems;
+    expect(largest(samples.slice(1).map((sample, i) => sample - samples[i]))).toBeLessThan(0.06);
   });
 
   test('it starts once in each pass of a loop', () => {

@@ -4,10 +4,11 @@ import { Transport } from '../../lib/time/transport.ts';
 import { timelineOf } from './play.js';
 
 /**
- * Steps the real renderer by hand, with `file` as every clip's sound. `script` is a list of [seconds, command].
+ * Steps the real renderer by hand, with `file` as every clip's sound. `script` is a list of [seconds, command], and
+ * `skipped` the first frames of blocks that the device never asks for.
  * Gives the left channel of each stem, and the second at which the story passes a time, going by the reported anchors.
  */
-export function perform(fields, file, seconds, script = []) {
+export function perform(fields, file, seconds, script = [], skipped = []) {
   const { sampleRate } = file;
   const { duration, map, audio, rtpcs } = timelineOf(fields);
   const renderer = new Renderer(
@@ -32,8 +33,10 @@ export function perform(fields, file, seconds, script = []) {
       transport.apply(command, taken);
       delays.push(taken - frame / sampleRate);
     }
-    renderer.render(frame, block);
-    stems.forEach((samples, stem) => samples.set(block[stem][0], frame));
+    if (!skipped.includes(frame)) {
+      renderer.render(frame, block);
+      stems.forEach((samples, stem) => samples.set(block[stem][0], frame));
+    }
     story.push(map.storyTime(transport.unwrappedTime(transport.anchor, frame / sampleRate)));
   }
   const passes = (time) => {
