@@ -67,11 +67,11 @@ export async function locateProblems(error: DocumentError, text: string, file: s
   return new DocumentError(error.problems.map(locate), file);
 }
 
-function findLineStarts(text: string): number[] {
-  return [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)];
+function findLineStarts(text: string): Float64Array {
+  return new Float64Array([0, ...Array.from(text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)]);
 }
 
-function placeOf(lineStarts: readonly number[], offset: number): { line: number; column: number } {
+function placeOf(lineStarts: Float64Array, offset: number): { line: number; column: number } {
   const index = lastAtOrBelow(lineStarts, offset);
   return { line: index + 1, column: offset - lineStarts[index]! + 1 };
 }

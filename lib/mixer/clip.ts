@@ -76,7 +76,7 @@ export class Clip {
     const from = Math.max(start, this.start);
     const frames = Math.max(0, Math.min(start + count, this.end) - from) | 0;
     if (frames === 0) return;
-    this.#signal.read((this.#ratio === 1 ? this.#offset : 0) + from - this.start, frames, scratch, 0);
+    this.#read(from, frames, scratch);
     if (from < this.start + this.#fadeIn || from + frames > this.end - this.#fadeOut) this.#fade(from, frames, scratch);
 
     const gain = this.#gain;
@@ -86,6 +86,14 @@ export class Clip {
       const target = out[channel]!;
       for (let i = 0; i < frames; i++) target[first + i]! += samples[i]! * gain;
     }
+  }
+
+  /** If it fills these frames of the stem just as they are in the file, writes them straight there. Gives whether it did. */
+  fill(start: number, count: number, out: readonly Float32Array[]): boolean {
+    const isPlain = this.#gain === 1 && out.length === this.channelCount;
+    if (!isPlain || start < this.start + this.#fadeIn || start + count > this.end - this.#fadeOut) return false;
+    this.#read(start, count, out);
+    return true;
   }
 
   /** As `Material.nextAttack`, in the stem's frames. */
@@ -104,6 +112,10 @@ export class Clip {
 
   steadinessAt(frame: number): Steadiness {
     return this.#material.steadinessAt(this.#offset + Math.round((frame - this.start) * this.#ratio));
+  }
+
+  #read(from: number, frames: number, out: readonly Float32Array[]): void {
+    this.#signal.read((this.#ratio === 1 ? this.#offset : 0) + from - this.start, frames, out, 0);
   }
 
   #fade(from: number, frames: number, channels: readonly Float32Array[]): void {

@@ -14,7 +14,7 @@ export class FileMaterial implements Material {
   readonly #marks: readonly number[];
   readonly #allowed: readonly [Steadiness, Steadiness];
   readonly #cellFrames: number;
-  #attacks: readonly number[];
+  #attacks: Float64Array;
   #steadiness: Uint8Array = new Uint8Array(0);
 
   constructor(
@@ -23,9 +23,8 @@ export class FileMaterial implements Material {
     content: StemPlan['content'],
   ) {
     this.channelCount = source.channelCount;
-    this.#marks = this.#attacks = plan.attacks
-      .map((seconds) => Math.round(seconds * source.sampleRate))
-      .sort((a, b) => a - b);
+    this.#marks = plan.attacks.map((seconds) => Math.round(seconds * source.sampleRate));
+    this.#attacks = Float64Array.from(this.#marks).sort();
     this.#allowed = ALLOWED[content ?? 'effects'];
     this.#cellFrames = cellFrames(source.sampleRate);
   }
@@ -35,9 +34,8 @@ export class FileMaterial implements Material {
     const spacing = ATTACK_SPACING * this.source.sampleRate;
     const isUnmarked = (attack: number): boolean => this.#marks.every((mark) => Math.abs(mark - attack) >= spacing);
     this.#steadiness = steadiness;
-    if (!this.plan.findAttacks) return;
-    this.#attacks =
-      this.#marks.length === 0 ? attacks : [...this.#marks, ...attacks.filter(isUnmarked)].sort((a, b) => a - b);
+    if (this.plan.findAttacks)
+      this.#attacks = Float64Array.from([...this.#marks, ...attacks.filter(isUnmarked)]).sort();
   }
 
   read(start: number, count: number, out: readonly Float32Array[], offset: number): void {

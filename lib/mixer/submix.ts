@@ -79,12 +79,10 @@ export class Submix implements Material {
   #mix(block: number, slot: number): void {
     const start = block * BLOCK_FRAMES;
     const cache = this.#cache[slot]!;
-    for (let channel = 0; channel < cache.length; channel++) cache[channel]!.fill(0);
-    for (
-      let index = this.#firstAfter(start);
-      index < this.#clips.length && this.#starts[index]! < start + BLOCK_FRAMES;
-      index++
-    ) {
+    let index = this.#firstAfter(start);
+    if (index < this.#clips.length && this.#clips[index]!.fill(start, BLOCK_FRAMES, cache)) index++;
+    else for (let channel = 0; channel < cache.length; channel++) cache[channel]!.fill(0);
+    for (; index < this.#clips.length && this.#starts[index]! < start + BLOCK_FRAMES; index++) {
       this.#clips[index]!.addTo(start, BLOCK_FRAMES, cache, cache.length, 0, this.#scratch);
     }
     this.#cached[slot] = block;

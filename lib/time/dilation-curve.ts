@@ -33,7 +33,7 @@ export function buildTimeMap(keys: readonly DilationKey[], spans: readonly Dilat
   });
 
   const base = new TimeMap(keyed);
-  const starts = keyed.map((segment) => segment.from);
+  const starts = Float64Array.from(keyed, (segment) => segment.from);
   const segments: DilationSegment[] = [];
   const followKeys = (from: number, to: number): void => {
     let index = lastAtOrBelow(starts, from);

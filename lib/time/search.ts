@@ -3,12 +3,12 @@ import { Register } from './register.js';
 const sought = /* @__PURE__ */ new Register();
 
 /** The index of the last of the ascending `values` that is at or below `value`, or -1. */
-export function lastAtOrBelow(values: ArrayLike<number>, value: number): number {
+export function lastAtOrBelow(values: Float64Array, value: number): number {
   sought.value = value;
   return searchFor(values, sought);
 }
 
-export function searchFor(values: ArrayLike<number>, { value }: Register): number {
+export function searchFor(values: Float64Array, { value }: Register): number {
   let low = 0;
   let high = values.length;
   while (low < high) {
