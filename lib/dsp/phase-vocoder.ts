@@ -99,19 +99,30 @@ export class PhaseVocoder {
 
   /** Splits the spectrum at its valleys. Each part starts from the turn that its peak's frequency had before. */
   #split({ power, size }: Spectra): void {
-    const scale = this.#lastSize / size;
-    let count = 0;
-    for (let bin = 0; bin < power.length; count++) {
-      this.#edges[count] = bin;
-      while (bin + 1 < power.length && power[bin + 1]! >= power[bin]!) bin++;
-      const before = (bin * scale + 0.5) | 0;
-      this.#peaks[count] = bin;
-      this.#re[count] = this.#isHome ? 1 : this.#binRe[before]!;
-      this.#im[count] = this.#isHome ? 0 : this.#binIm[before]!;
-      this.#gains[count] = 1;
-      for (bin++; bin < power.length && power[bin]! < power[bin - 1]!;) bin++;
+    const edges = this.#edges;
+    const peaks = this.#peaks;
+    let count = 1;
+    let summits = 0;
+    // Without branches, since on noise a processor would mispredict every other one.
+    for (let bin = 1, wasRising = 1; bin < power.length; bin++) {
+      const isRising = +(power[bin]! >= power[bin - 1]!);
+      edges[count] = bin;
+      peaks[summits] = bin - 1;
+      count += isRising & ~wasRising;
+      summits += wasRising & ~isRising;
+      wasRising = isRising;
     }
-    this.#edges[count] = power.length;
+    peaks[summits] = power.length - 1;
+    edges[count] = power.length;
+
+    const scale = this.#lastSize / size;
+    const isHome = this.#isHome;
+    for (let part = 0; part < count; part++) {
+      const before = (peaks[part]! * scale + 0.5) | 0;
+      this.#re[part] = isHome ? 1 : this.#binRe[before]!;
+      this.#im[part] = isHome ? 0 : this.#binIm[before]!;
+      this.#gains[part] = 1;
+    }
     this.#count = count;
     this.#lastSize = size;
   }
