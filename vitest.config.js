@@ -56,6 +56,7 @@ export default defineConfig({
         },
       },
       {
+        ...source,
         test: {
           name: 'pages',
           include: ['test/**/*.page.test.js'],
