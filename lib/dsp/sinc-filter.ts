@@ -1,7 +1,6 @@
+import { createKernel } from './create-kernel.js';
 import { FLOAT_BYTES, type Kernel } from './kernel.js';
-import { createPlainKernel } from './plain-kernel.js';
 import { copy, type Signal } from './signal.js';
-import { createSimdKernel } from './simd-kernel.js';
 
 /** A Kaiser-windowed sinc: flat to 87 % of the lower Nyquist frequency, and 100 dB down from that frequency on. */
 const HALF_WIDTH = 48;
@@ -79,7 +78,7 @@ export class SincFilter {
       mostFrames,
     ];
     const bytes = FLOAT_BYTES * lengths.reduce((a, b) => a + b);
-    const { kernel, heap, free } = createSimdKernel(KERNEL_SIZE, bytes) ?? createPlainKernel(KERNEL_SIZE, bytes);
+    const { kernel, heap, free } = createKernel(KERNEL_SIZE, bytes);
     let next = free;
     const arrays = lengths.map(
       (length) => new Float32Array(heap, (next += FLOAT_BYTES * length) - FLOAT_BYTES * length, length),

@@ -1,7 +1,6 @@
+import { createKernel } from './create-kernel.js';
 import { FLOAT_BYTES, type Kernel, strideOf } from './kernel.js';
-import { createPlainKernel } from './plain-kernel.js';
 import type { Signal } from './signal.js';
-import { createSimdKernel } from './simd-kernel.js';
 
 /** A value for each bin. */
 export interface Complex {
@@ -66,10 +65,10 @@ export class Spectra {
   /** `size` is a power of two, 32 or more. */
   constructor(
     readonly size: number,
-    createKernel = createSimdKernel,
+    create = createKernel,
   ) {
     const stride = strideOf(size) * FLOAT_BYTES;
-    const { kernel, heap, free } = createKernel(size, STRIDES * stride) ?? createPlainKernel(size, STRIDES * stride);
+    const { kernel, heap, free } = create(size, STRIDES * stride);
     let next = free;
     const take = (strides: number): number => (next += strides * stride) - strides * stride;
     const perChannel = (): number[] => Array.from({ length: MOST_CHANNELS }, () => take(2));

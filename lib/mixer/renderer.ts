@@ -2,7 +2,7 @@ import { EPSILON } from '../time/epsilon.js';
 import { wrap } from '../time/loop.js';
 import { Register } from '../time/register.js';
 import { TimeMap } from '../time/time-map.js';
-import { type Anchor, type Command, Transport } from '../time/transport.js';
+import { type Command, Transport } from '../time/transport.js';
 import { Clip } from './clip.js';
 import { Controls } from './controls.js';
 import { StemCourse } from './course.js';
@@ -31,9 +31,8 @@ export class Renderer {
   readonly #map: TimeMap;
   readonly #time = new Register();
   readonly #runningDuration: number;
-  /** The anchor that the stems are playing from. */
-  #sounding: Anchor | undefined;
-  /** The frame at which they last stopped, unless play has jumped since. */
+  #isSounding = false;
+  /** The frame at which the stems last stopped, unless play has jumped since. */
   #leftAt: number | undefined;
   #nextFrame = 0;
   #lastDilationFrame = 0;
@@ -101,8 +100,8 @@ export class Renderer {
     const runningTime = this.#transport.toUnwrappedTime(anchor, time).value;
     const sounds = anchor.playing && (anchor.loop !== undefined || runningTime < this.#runningDuration);
     if (!sounds || frame !== this.#nextFrame) this.#release();
-    if (sounds && !this.#sounding) {
-      this.#sounding = anchor;
+    if (sounds && !this.#isSounding) {
+      this.#isSounding = true;
       for (const stem of this.#stems) stem.start(anchor, frame, this.#leftAt, runningTime > EPSILON);
     }
     for (let index = 0; index < this.#stems.length; index++) this.#stems[index]!.render(outputs[index]!);
@@ -119,8 +118,8 @@ export class Renderer {
   }
 
   #release(): void {
-    if (!this.#sounding) return;
-    this.#sounding = undefined;
+    if (!this.#isSounding) return;
+    this.#isSounding = false;
     this.#leftAt = this.#nextFrame;
     for (const stem of this.#stems) stem.release();
   }

@@ -17,6 +17,10 @@ export const DECLICK_SECONDS = 0.005;
 /** The block of Web Audio. Each stem's grains are staggered by one more than the last's. */
 export const BLOCK_FRAMES = 128;
 
+function declickFrames(sampleRate: number): number {
+  return Math.ceil(DECLICK_SECONDS * sampleRate);
+}
+
 export function createPlayer(
   mode: StemPlan['mode'],
   clips: readonly Clip[],
@@ -24,7 +28,7 @@ export function createPlayer(
   sampleRate: number,
   index: number,
 ): Player {
-  if (mode === 'trigger') return new Triggers(clips, course, Math.ceil(DECLICK_SECONDS * sampleRate));
+  if (mode === 'trigger') return new Triggers(clips, course, declickFrames(sampleRate));
   const material = new LoopedMaterial(new Submix(clips, 2 * (shortestWindow(sampleRate) << STEADIEST)), course.loop);
   if (mode === 'realtime') return new PlainPlayer(material, course);
   return mode === 'varispeed'
@@ -50,7 +54,7 @@ export class Stem {
     sampleRate: number,
   ) {
     this.#player = player;
-    this.#fadeFrames = Math.ceil(DECLICK_SECONDS * sampleRate);
+    this.#fadeFrames = declickFrames(sampleRate);
     this.#tail = createChannels(this.#player.channelCount, this.#fadeFrames);
     this.#scratch = createChannels(this.#player.channelCount, this.#fadeFrames);
   }

@@ -12,7 +12,7 @@ interface Ramp {
 }
 
 /** How far back a log is kept: well over any output latency, since the picture reads it at the time being heard. */
-export const HISTORY_SECONDS = 5;
+const HISTORY_SECONDS = 5;
 
 /** Drops the entries of a log that were superseded more than `HISTORY_SECONDS` before `time`. */
 export function prune(log: { readonly start: number }[], time: number): void {

@@ -21,7 +21,7 @@ export function frameRate(fps: number): FrameRate {
 }
 
 /** When a frame starts. */
-export function frameToSeconds(frame: number, rate: FrameRate): number {
+function frameToSeconds(frame: number, rate: FrameRate): number {
   return (frame * rate.seconds) / rate.frames;
 }
 

@@ -36,7 +36,7 @@ export class DocumentError extends Error {
 }
 
 /** Such as `tracks[0].keys[2].at`. */
-export function formatPath(path: DocumentPath): string {
+function formatPath(path: DocumentPath): string {
   const parts = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`));
   return parts.join('').replace(/^\./, '') || 'The document';
 }
