@@ -65,6 +65,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
   };
 
   return {
+    audioOffset: 0,
     get context() {
       return requireGraph().device.context;
     },

@@ -20,6 +20,11 @@ export interface Timed {
 
 /** Something that plays a soundtrack and can tell where it is. `createMixer` and `polledClock` make one. */
 export interface ClockSource<Content = Timed> {
+  /**
+   * The player's calibration: how many seconds later the sound is heard than its device says, from -1 to 1. Raise it
+   * if the picture comes first. It can be set during play.
+   */
+  audioOffset: number;
   /** The story time being heard, or undefined when that is not known. The director polls this once a frame. */
   getSourcePlayPosition(playingId: number | undefined, options?: PositionOptions): number | undefined;
   /** Starts loading, ahead of play. @internal */
@@ -31,10 +36,11 @@ export interface ClockSource<Content = Timed> {
 /**
  * - `open`: nothing is known beyond the position.
  * - `pending`: sound is on its way, loading or already sent to the device.
- * - `failed`: sound is known not to be coming.
+ * - `failed`: sound is known not to be coming for now.
+ * - `lost`: nor will waiting bring it.
  * - `ready`: it is detached, and could join the picture now.
  */
-export type PlaybackStatus = 'open' | 'pending' | 'failed' | 'ready';
+export type PlaybackStatus = 'open' | 'pending' | 'failed' | 'lost' | 'ready';
 
 /** One play of one soundtrack. Its fields describe the instant of the last poll; its times are running time. */
 export interface Playback {

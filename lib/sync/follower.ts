@@ -165,7 +165,7 @@ export class Follower {
     const watchdog = this.#watchdog;
     const heard = this.#heard;
     const isStarting = !watchdog.hasMoved || playback.status === 'pending';
-    const isGone = playback.status === 'failed' || (heard === undefined && !isStarting);
+    const isGone = playback.status === 'failed' || playback.status === 'lost' || (heard === undefined && !isStarting);
     const overdue = watchdog.overdue(isStarting ? this.#startLimit(playback) : STALL_SECONDS);
     this.#isAbsent = isGone || overdue !== undefined;
     if (this.#isAbsent) {

@@ -23,6 +23,7 @@ export function polledClock(engine: PolledEngine): ClockSource {
   const playbacks = new Map<number | undefined, PolledPlayback>();
   let lastId = 0;
   return {
+    audioOffset: 0,
     getSourcePlayPosition: (playingId, options) => playbacks.get(playingId)?.position(options),
     open({ map }, runningTime, warn) {
       const id = ++lastId;
