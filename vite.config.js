@@ -1,7 +1,7 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { defineConfig } from 'vite';
 import { entries } from './.ci/source-config.js';
-import { bundleWorklet, embeddedCode } from './.ci/embedded-code.js';
+import { bundleWorker, bundleWorklet, embeddedCode } from './.ci/embedded-code.js';
 import { documentSchema } from './lib/timeline/schema.ts';
 import manifest from './package.json' with { type: 'json' };
 
@@ -13,6 +13,7 @@ const companionFiles = {
     const schema = toJsonSchema(documentSchema, { ignoreActions: ['finite'] });
     this.emitFile({ type: 'asset', fileName: 'schema.json', source: JSON.stringify(schema) });
     this.emitFile({ type: 'asset', fileName: 'worklet.js', source: (await bundleWorklet()).code });
+    this.emitFile({ type: 'asset', fileName: 'worker.js', source: (await bundleWorker()).code });
   },
 };
 

@@ -1,4 +1,4 @@
-// A user's bundler would compile neither the worklet nor the SIMD kernel, so the package carries both as text.
+// A user's bundler would compile neither the worklet, the worker nor the SIMD kernel, so the package carries them as text.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -23,6 +23,16 @@ export async function bundle(entry, format) {
 /** One script with no `import` or `export`. */
 export const bundleWorklet = () => bundle('lib/audio/worklet.ts', 'iife');
 
+const WORKER_NOTICE = `/*! Contains Mediabunny, copyright Vanilagy and contributors, unmodified and under the Mozilla Public License 2.0
+ * (https://mozilla.org/MPL/2.0/). Its source is at https://github.com/Vanilagy/mediabunny. */
+`;
+
+/** The same for the decoding worker. */
+export async function bundleWorker() {
+  const { code, moduleIds } = await bundle('lib/audio/worker.ts', 'iife');
+  return { code: WORKER_NOTICE + code, moduleIds };
+}
+
 /** The compiler takes seconds to start, so its result is kept for as long as its input is the same. */
 async function compileKernel() {
   const source = readFileSync(KERNEL, 'utf8');
@@ -39,15 +49,17 @@ async function compileKernel() {
   return Buffer.from(binary);
 }
 
+function asText({ code, moduleIds }) {
+  return { text: code, files: [KERNEL, ...moduleIds.filter((file) => !/^\0|node_modules/.test(file))] };
+}
+
 const MODULES = {
-  async 'virtual:worklet-code'() {
-    const { code, moduleIds } = await bundleWorklet();
-    return { text: code, files: [KERNEL, ...moduleIds.filter((file) => !file.startsWith('\0'))] };
-  },
+  'virtual:worklet-code': async () => asText(await bundleWorklet()),
+  'virtual:worker-code': async () => asText(await bundleWorker()),
   'virtual:kernel-bytes': async () => ({ text: (await compileKernel()).toString('latin1'), files: [KERNEL] }),
 };
 
-/** A Vite plug-in that serves both as modules whose default export is a string. */
+/** A Vite plug-in that serves them as modules whose default export is a string. */
 export function embeddedCode() {
   return {
     name: 'embedded-code',

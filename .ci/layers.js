@@ -6,8 +6,20 @@ const LAYERS = {
   sync: ['time'],
   director: ['time', 'timeline', 'sync', 'rxjs'],
   mixer: ['time', 'dsp'],
-  audio: ['time', 'dsp', 'timeline', 'sync', 'director', 'mixer', 'jsonc-parser', 'virtual:worklet-code'],
+  audio: [
+    'time',
+    'dsp',
+    'timeline',
+    'sync',
+    'director',
+    'mixer',
+    'jsonc-parser',
+    'mediabunny',
+    'virtual:worklet-code',
+    'virtual:worker-code',
+  ],
   three: ['index', 'three'],
+  qa: ['time', 'dsp', 'timeline', 'sync', 'director', 'mixer', 'audio'],
 };
 
 /** An ESLint rule that keeps imports running one way: static, dynamic, type-only and re-exports alike. */

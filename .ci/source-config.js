@@ -8,6 +8,7 @@ export const entries = {
   index: lib('index.ts'),
   'audio/index': lib('audio/index.ts'),
   'three/index': lib('three/index.ts'),
+  'qa/index': lib('qa/index.ts'),
 };
 
 /** Vite settings under which the package's own names resolve to its source, for the demos and the tests. */

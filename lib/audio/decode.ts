@@ -1,5 +1,5 @@
 import type { AudioData } from '../mixer/soundtrack.js';
-import { nativeRate } from './native-rate.js';
+import { FileHeader } from './file-header.js';
 
 /** Every browser can make a context at these rates. */
 const LOWEST_RATE = 8000;
@@ -16,7 +16,7 @@ export async function decodeAudio(bytes: ArrayBuffer | Uint8Array): Promise<Audi
   }
   // Decoding takes its buffer away from the caller.
   const copy = new Uint8Array(bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes));
-  const stated = nativeRate(copy) ?? USUAL_RATE;
+  const stated = new FileHeader(copy).sampleRate ?? USUAL_RATE;
   const sampleRate = Math.min(HIGHEST_RATE, Math.max(LOWEST_RATE, stated));
   const buffer = await new OfflineAudioContext(1, 1, sampleRate).decodeAudioData(copy.buffer);
   return {

@@ -1,7 +1,7 @@
 import { limiterLatency } from '../dsp/limiter.js';
 import { isAudible, type Switches } from '../mixer/soundtrack.js';
 import { DECLICK_SECONDS } from '../mixer/stem.js';
-import { loadWorklet } from './worklet-module.js';
+import type { Host } from './host.js';
 import { LIMITER_PROCESSOR } from './worklet-protocol.js';
 
 /** The controls of every audio track with one name, in whichever timeline. They last from play to play. */
@@ -28,15 +28,19 @@ interface Patch {
 export class Desk {
   readonly output: GainNode;
   /** How long sound takes to cross the desk, in seconds. */
-  readonly latency: number;
+  latency: number;
+  /** Whether `ready` has resolved. */
+  isReady = false;
 
   readonly #sum: GainNode;
   readonly #stems = new Map<string, StemControls>();
   readonly #patches = new Set<Patch>();
   #limiter: AudioWorkletNode | undefined;
+  #isDisposed = false;
 
   constructor(
     private readonly context: AudioContext,
+    private readonly host: Host,
     private readonly ceilingDb: number | undefined,
     private readonly workletUrl: string | URL | undefined,
   ) {
@@ -48,15 +52,23 @@ export class Desk {
 
   /** Loads the worklet, and with it completes the way to the output. */
   async ready(): Promise<void> {
-    await loadWorklet(this.context, this.workletUrl);
-    if (this.ceilingDb === undefined || this.#limiter) return;
-    this.#limiter = new AudioWorkletNode(this.context, LIMITER_PROCESSOR, {
+    await this.host.loadWorklet(this.workletUrl);
+    if (this.isReady || this.#isDisposed) return;
+    this.isReady = true;
+    if (this.ceilingDb === undefined) return;
+    this.#limiter = this.host.createNode(LIMITER_PROCESSOR, {
       channelCount: 2,
       channelCountMode: 'explicit',
       outputChannelCount: [2],
       processorOptions: { ceilingDb: this.ceilingDb },
     });
     this.#sum.connect(this.#limiter).connect(this.output);
+    // Sound that is not limited is better than none.
+    this.#limiter.onprocessorerror = () => {
+      for (const node of [this.#sum, this.#limiter]) node?.disconnect();
+      this.#sum.connect(this.output);
+      this.latency = 0;
+    };
   }
 
   stem(name: string): StemControls {
@@ -84,8 +96,16 @@ export class Desk {
   }
 
   dispose(): void {
-    this.#limiter?.port.postMessage('close');
+    this.#isDisposed = true;
     for (const node of [this.output, this.#sum, this.#limiter]) node?.disconnect();
+    if (this.#limiter) {
+      this.#limiter.onprocessorerror = null;
+      this.#limiter.port.postMessage('close');
+      // It can only be freed after one more block, which it is sure to get only on the way to the destination.
+      const mute = this.context.createGain();
+      mute.gain.value = 0;
+      this.#limiter.connect(mute).connect(this.context.destination);
+    }
     for (const stem of this.#stems.values()) stem.output.disconnect();
   }
 

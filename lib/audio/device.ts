@@ -1,8 +1,9 @@
 import { HeardTime } from '../sync/heard-time.js';
 import type { Warning } from '../time/warning.js';
+import { claimAudioSession } from './audio-session.js';
+import type { Host } from './host.js';
+import { Unlocker } from './unlocker.js';
 
-/** The events after which a browser lets a page make sound. */
-const GESTURES = ['pointerup', 'touchend', 'keydown', 'click'] as const;
 /** A context that is allowed to start has done so by now, in seconds of frames that were really drawn. */
 const START_GRACE = 0.4;
 /** A running device that renders nothing for this long past its own buffer has frozen. */
@@ -33,25 +34,35 @@ const FROZEN: Warning = {
 export class Device {
   readonly heardTime: HeardTime;
 
+  readonly #unlocker: Unlocker;
+  readonly #releaseSession = claimAudioSession();
   /** Set from a call of `wake` until the context runs; a suspended context is then starting, not stopped. */
   #isWaking = false;
-  #wasRefused = false;
   #hasMoved = false;
   #stillSeconds = 0;
   #currentTime = 0;
   #watchedMs = 0;
-  #listeners: AbortController | undefined;
 
-  constructor(readonly context: AudioContext) {
-    this.heardTime = new HeardTime(context);
+  constructor(
+    readonly context: AudioContext,
+    private readonly host: Host,
+    unlocks: boolean,
+  ) {
+    this.heardTime = new HeardTime(context, { now: () => host.now() });
+    this.#unlocker = new Unlocker(context, host, unlocks);
   }
 
   /** Whether sound is known not to be coming for now. */
   get hasFailed(): boolean {
     const { state, baseLatency = 0 } = this.context as Partial<AudioContext>;
     if (state === 'running') return this.#hasMoved && this.#stillSeconds > FROZEN_AFTER + baseLatency;
-    if (state === 'closed' || !this.#isWaking || this.#wasRefused) return true;
-    return this.#stillSeconds > START_GRACE && !mayAutoplay();
+    if (state === 'closed' || !this.#isWaking || this.#unlocker.wasRefused) return true;
+    return this.#stillSeconds > START_GRACE && !this.host.mayAutoplay();
+  }
+
+  /** Whether it is not rendering, so that a fade begun now would be heard only much later. */
+  get isStopped(): boolean {
+    return this.context.state !== 'running' || this.hasFailed;
   }
 
   /** Why nothing is heard, supposing that the device is at fault. */
@@ -64,24 +75,17 @@ export class Device {
 
   /** Starts the context, now or at the player's next gesture. */
   wake(): void {
-    const { context } = this;
-    this.#stillSeconds = 0;
-    this.#wasRefused = false;
-    if (context.state === 'running' || context.state === 'closed') return;
+    const { state } = this.context;
+    if (state === 'running' || state === 'closed') return;
     this.#isWaking = true;
     this.#hasMoved = false;
-    this.#resume();
-    if (this.#listeners || typeof addEventListener === 'undefined') return;
-
-    const { signal } = (this.#listeners = new AbortController());
-    for (const gesture of GESTURES) addEventListener(gesture, () => this.#resume(), { capture: true, signal });
-    context.addEventListener('statechange', () => context.state !== 'suspended' && this.stopWaking(), { signal });
+    this.#stillSeconds = 0;
+    this.#unlocker.unlock();
   }
 
-  stopWaking(): void {
-    this.#listeners?.abort();
-    this.#listeners = undefined;
-    this.#isWaking = false;
+  dispose(): void {
+    this.#unlocker.dispose();
+    this.#releaseSession();
   }
 
   /** Notes whether the device has moved. Call it once a frame. */
@@ -93,21 +97,6 @@ export class Device {
     this.#currentTime = currentTime;
     this.#stillSeconds = moved ? 0 : this.#stillSeconds + seconds;
     this.#hasMoved = state === 'running' && (this.#hasMoved || moved);
-    if (state === 'running' && this.#isWaking) this.stopWaking();
+    this.#isWaking &&= state !== 'running';
   }
-
-  /** The promise may reject, or never settle; nothing waits for it. */
-  #resume(): void {
-    this.context.resume().catch(() => (this.#wasRefused = true));
-  }
-}
-
-/** False when the page has had no gesture, and no browser vouches for it. */
-function mayAutoplay(): boolean {
-  if (typeof navigator === 'undefined') return true;
-  const { userActivation, getAutoplayPolicy } = navigator as Partial<Navigator> & {
-    getAutoplayPolicy?: (type: string) => string;
-  };
-  if (getAutoplayPolicy) return getAutoplayPolicy.call(navigator, 'audiocontext') === 'allowed';
-  return userActivation?.hasBeenActive ?? true;
 }

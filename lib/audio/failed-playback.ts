@@ -16,7 +16,7 @@ export function failedPlayback(id: number, fault: Warning): Playback {
   const ignore = (): void => undefined;
   return {
     id,
-    status: 'failed',
+    status: 'lost',
     rewound: 0,
     liveDilation: 1,
     wraps: true,

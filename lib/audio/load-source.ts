@@ -1,13 +1,16 @@
-import type { AudioData, Soundtrack } from '../mixer/soundtrack.js';
+import type { AudioData } from '../mixer/soundtrack.js';
 import { reasonOf, type Warning } from '../time/warning.js';
-import type { Timeline } from '../timeline/timeline.js';
 import { toPlayable } from './audio-data.js';
 import { decodeAudio } from './decode.js';
+import { download, HEAD_BYTES, refuseWebPage, resolveUrl } from './download.js';
+import { FileHeader } from './file-header.js';
+import { secondsOf, type Stream, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
 
-/** Serves a clip's `src` from anywhere: as decoded samples, or as the bytes of a file. */
-export type AudioLoader = (
-  src: string,
-) => Promise<AudioData | ArrayBuffer | Uint8Array> | AudioData | ArrayBuffer | Uint8Array;
+/** What an {@link AudioLoader} serves: decoded samples, or the bytes of a file. */
+export type AudioContent = AudioData | ArrayBuffer | Uint8Array | Blob;
+
+/** Serves a clip's `src` from anywhere. */
+export type AudioLoader = (src: string) => Promise<AudioContent> | AudioContent;
 
 /** Where audio files come from. */
 export interface LoadOptions {
@@ -17,72 +20,125 @@ export interface LoadOptions {
   readonly load?: AudioLoader;
 }
 
-/** A file's samples, or why there are none. */
-export type Loaded = { readonly data: AudioData } | { readonly fault: Warning };
-
-/** What `loadTimeline` decoded in order to measure it, so that nothing is fetched twice. */
-export const measured = new WeakMap<Timeline, ReadonlyMap<string, AudioData>>();
-
-/** Resolves against `base`, and that against the page. */
-export function resolveUrl(url: string | URL, base?: string | URL): string {
-  const page = typeof document === 'undefined' ? undefined : document.baseURI;
-  return new URL(url, base === undefined ? page : new URL(base, page)).href;
+export interface Playable<Source = AudioData | Stream> {
+  readonly source: Source;
+  /** Whether its encoder put silence before the sound, and left no record of how much. */
+  readonly isPadded: boolean;
+  /** Why a long file had to be fetched or decoded whole. */
+  readonly caveat?: Warning;
 }
 
-/** Fetches a file, or throws with the reason. */
-export async function fetchFile(url: string, signal?: AbortSignal): Promise<Response> {
-  const response = await fetch(url, { signal });
-  if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
-  return response;
+/** A file, or why there is none. */
+export type Loaded<Source = AudioData | Stream> = Playable<Source> | { readonly fault: Warning };
+
+interface Job {
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (share: number) => void;
+  /** Without one, a file is decoded whole however long it is. */
+  readonly streamer?: Streamer;
 }
 
-/** Whether a server gave its index page, as development servers do for a file that is missing. */
-export function isWebPage(bytes: ArrayBuffer | Uint8Array): boolean {
-  return /^\s*<(!doctype )?html/i.test(new TextDecoder().decode(bytes.slice(0, 100)));
+/** 32 kbit/s. A file is opened to find its length only if it is large enough to be long at this rate. */
+const LEAST_BYTES_PER_SECOND = 4000;
+
+/** Loads one file: decoded whole, or opened as a stream if it is long. It never rejects. */
+export function loadSource(src: string, options: LoadOptions, job?: Omit<Job, 'streamer'>): Promise<Loaded<AudioData>>;
+export function loadSource(src: string, options: LoadOptions & StreamOptions, job: Job): Promise<Loaded>;
+export function loadSource(src: string, options: LoadOptions & StreamOptions, job: Job = {}): Promise<Loaded> {
+  return new SourceLoad(src, options, job).run();
 }
 
-export const WEB_PAGE = 'the server answered with a web page, as many do in place of a 404';
+class SourceLoad {
+  readonly #streamAbove: number;
+  /** Set once the file has been opened and found short. */
+  #isShort = false;
+  /** The last reason why it could not be opened as a stream. */
+  #obstacle: string | undefined;
 
-/** Loads and decodes one file. It never rejects. */
-export async function loadSource(src: string, { baseUrl, load }: LoadOptions, signal?: AbortSignal): Promise<Loaded> {
-  let content: AudioData | ArrayBuffer | Uint8Array;
-  try {
-    content = await (load ? load(src) : (await fetchFile(resolveUrl(src, baseUrl), signal)).arrayBuffer());
-    if (isBytes(content) && isWebPage(content)) throw new Error(WEB_PAGE);
-  } catch (cause) {
-    const message = `The audio file "${src}" could not be fetched: ${reasonOf(cause)}. Check the path, and that the file is served.`;
-    return { fault: { code: 'fetch-failed', message, cause } };
+  constructor(
+    private readonly src: string,
+    private readonly options: LoadOptions & StreamOptions,
+    private readonly job: Job,
+  ) {
+    this.#streamAbove = job.streamer ? streamAboveOf(options) : Infinity;
   }
-  try {
-    return { data: toPlayable(isBytes(content) ? await decodeAudio(content) : content) };
-  } catch (cause) {
-    const message = `The audio file "${src}" could not be decoded: ${reasonOf(cause)}. Check that it is whole, and in a format such as WAV, FLAC, Ogg or MP3.`;
-    return { fault: { code: 'decode-failed', message, cause } };
+
+  async run(): Promise<Loaded> {
+    let content: AudioContent | Stream;
+    let head: Uint8Array | undefined;
+    try {
+      content = await this.#fetch();
+      if (content instanceof ArrayBuffer) content = new Uint8Array(content);
+      if (content instanceof Uint8Array) head = content;
+      if (content instanceof Blob) head = new Uint8Array(await content.slice(0, HEAD_BYTES).arrayBuffer());
+      if (head) refuseWebPage(head);
+    } catch (cause) {
+      const message = `The audio file "${this.src}" could not be fetched: ${reasonOf(cause)}. Check the path, and that the file is served.`;
+      return { fault: { code: 'fetch-failed', message, cause } };
+    }
+    try {
+      if (content instanceof Uint8Array || content instanceof Blob) return await this.#decode(content, head!);
+      return isStream(content) ? { source: content, isPadded: content.isPadded } : this.#adopt(content as AudioData);
+    } catch (cause) {
+      const message = `The audio file "${this.src}" could not be decoded: ${reasonOf(cause)}. Check that it is whole, and in a format such as WAV, FLAC, Ogg or MP3.`;
+      return { fault: { code: 'decode-failed', message, cause } };
+    }
+  }
+
+  async #fetch(): Promise<AudioContent | Stream> {
+    const { baseUrl, load } = this.options;
+    const { signal, onProgress } = this.job;
+    if (load) return load(this.src);
+    const url = resolveUrl(this.src, baseUrl);
+    return (
+      (await download(url, { signal, onProgress, givesUp: (head, size) => this.#mayBeLong(head, size) })) ??
+      (await this.#open(url)) ??
+      (await download(url, { signal, onProgress }))!
+    );
+  }
+
+  async #decode(file: Uint8Array | Blob, head: Uint8Array): Promise<Playable> {
+    if (this.#mayBeLong(head, file instanceof Blob ? file.size : file.length)) {
+      const stream = await this.#open(file instanceof Blob ? file : new Blob([file as Uint8Array<ArrayBuffer>]));
+      if (stream) return { source: stream, isPadded: stream.isPadded, caveat: this.#caveat(stream, 'fetched') };
+    }
+    this.job.signal?.throwIfAborted();
+    const bytes = file instanceof Blob ? new Uint8Array(await file.arrayBuffer()) : file;
+    const source = toPlayable(await decodeAudio(bytes));
+    return { source, isPadded: new FileHeader(bytes).isPadded, caveat: this.#caveat(source, 'decoded') };
+  }
+
+  #adopt(content: AudioData): Playable {
+    const data = toPlayable(content);
+    const stream = secondsOf(data) > this.#streamAbove ? this.job.streamer?.openSamples?.(data) : undefined;
+    return { source: stream ?? data, isPadded: false };
+  }
+
+  #mayBeLong(head: Uint8Array, size: number): boolean {
+    if (this.#isShort || size === 0) return false;
+    return size / (new FileHeader(head).bytesPerSecond ?? LEAST_BYTES_PER_SECOND) > this.#streamAbove;
+  }
+
+  /** A stream, if the file can be streamed and is long. */
+  async #open(file: string | Blob): Promise<Stream | undefined> {
+    try {
+      const stream = await this.job.streamer!.open(file, this.job.signal);
+      if (secondsOf(stream) > this.#streamAbove) return stream;
+      stream.close();
+      this.#isShort = true;
+    } catch (cause) {
+      this.#obstacle = reasonOf(cause).replace(/\.$/, '');
+    }
+    return undefined;
+  }
+
+  #caveat(source: AudioData | Stream, whole: 'fetched' | 'decoded'): Warning | undefined {
+    if (this.#obstacle === undefined || secondsOf(source) <= this.#streamAbove) return undefined;
+    const message = `The long audio file "${this.src}" was ${whole} whole before it could play, because ${this.#obstacle}. If that is fine, preload it, and set streamAbove to Infinity.`;
+    return { code: 'not-streamed', message };
   }
 }
 
-/** Starts loading each file that the tracks name, unless it is `known` or was decoded with the timeline. */
-export function loadSources(
-  timeline: Timeline,
-  tracks: Timeline['audio'],
-  options: LoadOptions,
-  known = new Map<string, Promise<Loaded>>(),
-): Map<string, Promise<Loaded>> {
-  for (const { src } of tracks.flatMap((track) => track.clips)) {
-    const data = measured.get(timeline)?.get(src);
-    if (!known.has(src)) known.set(src, data ? Promise.resolve({ data }) : loadSource(src, options));
-  }
-  return known;
-}
-
-export function toSoundtrack(
-  { duration, map, rtpcs }: Timeline,
-  stems: Timeline['audio'],
-  sources: Soundtrack['sources'],
-): Soundtrack {
-  return { duration, segments: map.segments, stems, rtpcs, params: [], sources };
-}
-
-function isBytes(content: unknown): content is ArrayBuffer | Uint8Array {
-  return content instanceof ArrayBuffer || content instanceof Uint8Array;
+export function isStream(content: unknown): content is Stream {
+  return typeof (content as Partial<Stream> | undefined)?.feed === 'function';
 }

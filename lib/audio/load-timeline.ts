@@ -6,21 +6,16 @@ import type { CinematicDocument } from '../timeline/schema.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { validateDocument } from '../timeline/validate.js';
 import { decodeText, locateProblems, parseDocument } from './document-text.js';
-import {
-  fetchFile,
-  isWebPage,
-  type Loaded,
-  type LoadOptions,
-  loadSource,
-  measured,
-  resolveUrl,
-  WEB_PAGE,
-} from './load-source.js';
+import { fetchFile, refuseWebPage, resolveUrl } from './download.js';
+import { isStream, type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
+import { measured } from './measured.js';
+import { secondsOf, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
+import { WorkerStreamer } from './worker-streamer.js';
 
 const DEFAULT_MEASURE_TIMEOUT = 20;
 
 /** Settings for {@link loadTimeline}. All are optional. */
-export interface LoadTimelineOptions extends CompileOptions, LoadOptions {
+export interface LoadTimelineOptions extends CompileOptions, LoadOptions, StreamOptions {
   /** Aborts the loading, which then rejects. */
   readonly signal?: AbortSignal;
   /** How long to wait for a file that has to be measured, in seconds, before taking it as missing. By default, 20. */
@@ -38,6 +33,7 @@ export async function loadTimeline(
   url: string | URL | CinematicDocument,
   options: LoadTimelineOptions = {},
 ): Promise<Timeline> {
+  streamAboveOf(options);
   if (typeof url !== 'string' && !(url instanceof URL)) return measureAndCompile(validateDocument(url), options);
 
   const { text, address } = await fetchText(url, options);
@@ -57,7 +53,7 @@ async function fetchText(
     const requested = resolveUrl(url, baseUrl);
     const response = await fetchFile(requested, signal);
     const bytes = new Uint8Array(await response.arrayBuffer());
-    if (isWebPage(bytes)) throw new Error(WEB_PAGE);
+    refuseWebPage(bytes);
     return { text: decodeText(bytes), address: response.url || requested };
   } catch (cause) {
     signal?.throwIfAborted();
@@ -83,14 +79,17 @@ async function measureAndCompile(
     else if (document.duration === undefined && clip.duration === undefined && !clip.loop) needed.add(clip.src);
   }
 
-  const sources = new Map<string, AudioData>();
+  const files = new Map<string, Playable<AudioData>>();
   const faults: Warning[] = [];
-  const results = await Promise.all([...needed].map(async (src) => [src, await loadInTime(src, options)] as const));
+  const streamer = new WorkerStreamer(options);
+  const results = await Promise.all(
+    [...needed].map(async (src) => [src, await measure(src, options, streamer)] as const),
+  );
   options.signal?.throwIfAborted();
   for (const [src, loaded] of results) {
-    if ('data' in loaded) sources.set(src, loaded.data);
-    else faults.push(loaded.fault);
-    lengths.set(src, 'data' in loaded ? loaded.data.channels[0]!.length / loaded.data.sampleRate : 0);
+    if ('fault' in loaded) faults.push(loaded.fault);
+    else if (!isStream(loaded.source)) files.set(src, { ...loaded, source: loaded.source });
+    lengths.set(src, 'fault' in loaded ? 0 : secondsOf(loaded.source));
   }
 
   const compiled = compileTimeline(document, {
@@ -98,7 +97,7 @@ async function measureAndCompile(
     audioLengths: Object.fromEntries(lengths),
   });
   const timeline = { ...compiled, warnings: [...faults, ...compiled.warnings] };
-  measured.set(timeline, sources);
+  measured.set(timeline, { load: options.load, files });
   return timeline;
 }
 
@@ -112,8 +111,8 @@ function resolveSource(src: string, address: string | undefined, { baseUrl }: Lo
   }
 }
 
-/** A server that never answers must not keep the game from its scene. */
-async function loadInTime(src: string, options: LoadTimelineOptions): Promise<Loaded> {
+/** A long file is only opened for its length. A server that never answers must not keep the game from its scene. */
+async function measure(src: string, options: LoadTimelineOptions, streamer: Streamer): Promise<Loaded> {
   const { measureTimeout = DEFAULT_MEASURE_TIMEOUT, signal } = options;
   const message = `The audio file "${src}" did not load within measureTimeout, so the timeline's length leaves it out. Give the document a "duration".`;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -121,5 +120,9 @@ async function loadInTime(src: string, options: LoadTimelineOptions): Promise<Lo
     if (measureTimeout < Infinity)
       timer = setTimeout(() => resolve({ fault: { code: 'audio-timeout', message } }), measureTimeout * 1000);
   });
-  return Promise.race([loadSource(src, options, signal), late]).finally(() => clearTimeout(timer));
+  const loading = loadSource(src, options, { signal, streamer }).then((loaded) => {
+    if ('source' in loaded && isStream(loaded.source)) loaded.source.close();
+    return loaded;
+  });
+  return Promise.race([loading, late]).finally(() => clearTimeout(timer));
 }

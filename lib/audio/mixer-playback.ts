@@ -1,26 +1,21 @@
-import type { AudioData } from '../mixer/soundtrack.js';
-import type { Playback, PlaybackStatus, PositionOptions } from '../sync/clock-source.js';
+import type { ClockSource, Playback, PlaybackStatus, PositionOptions } from '../sync/clock-source.js';
 import { type Loop, rewoundBy } from '../time/loop.js';
-import { reasonOf, type Warning } from '../time/warning.js';
+import type { Anchor } from '../time/transport.js';
+import type { Warning } from '../time/warning.js';
 import { suggest } from '../timeline/suggest.js';
-import type { Timeline } from '../timeline/timeline.js';
-import type { Desk } from './desk.js';
 import type { Device } from './device.js';
 import { DISPOSED, unavailable } from './failed-playback.js';
-import { type Loaded, toSoundtrack } from './load-source.js';
-import { filesToSurvey, surveyOf } from './surveys.js';
+import type { Host } from './host.js';
+import { Intake, type IntakeSettings } from './intake.js';
 import { WorkletLink } from './worklet-link.js';
 
-export interface PlaybackSettings {
+export interface PlaybackSettings extends IntakeSettings {
   readonly id: number;
-  readonly timeline: Timeline;
   readonly runningTime: number;
+  readonly host: Host;
   readonly device: Device;
-  readonly desk: Desk;
-  /** The timeline's files. Those that fail are taken out, so that the next play tries them again. */
-  readonly files: Map<string, Promise<Loaded>>;
+  readonly mixer: Pick<ClockSource, 'audioOffset'>;
   readonly audioParams: Readonly<Record<string, AudioParam>>;
-  readonly warn: (warning: Warning) => void;
   readonly onClose: () => void;
 }
 
@@ -29,6 +24,12 @@ const FOREIGN_TIMESTAMP_MS = 1000;
 
 /** Play waits for its files to be surveyed only if slow motion comes within this many seconds. */
 const SURVEY_NOTICE = 5;
+
+const STARVED: Warning = {
+  code: 'audio-starved',
+  message:
+    'A long audio file is not arriving fast enough, so the picture runs on frame time. Its sound joins when it has caught up; check the network, or use a smaller format such as Opus.',
+};
 
 /** One play of a timeline on the mixer. It reads the transport at the context time being heard. */
 export class MixerPlayback implements Playback {
@@ -40,45 +41,53 @@ export class MixerPlayback implements Playback {
 
   readonly #settings: PlaybackSettings;
   readonly #link: WorkletLink;
-  readonly #loading: Set<string>;
-  #fault: Warning | undefined;
+  readonly #intake: Intake;
   /** Anchors before the first are from before the last seek; before the second, from before the last play. */
   #seekEpoch: number;
   #playEpoch = 0;
   #isDetached = false;
   #isClosed = false;
-  #startsDilated = false;
+  #isStarved = false;
+  #startsDilated: boolean;
   /** The context time heard at the last poll, and the timestamp that the poll gave. */
   #heard: number | undefined;
   #polledMs = 0;
 
   constructor(settings: PlaybackSettings) {
-    this.id = settings.id;
+    const { id, timeline, runningTime } = settings;
+    const from = timeline.map.storyTime(runningTime);
+    this.id = id;
     this.#settings = settings;
-    this.#loading = new Set(settings.files.keys());
-    this.#link = new WorkletLink(settings.device.context, (reason) => (this.#fault = unavailable(reason)));
-    this.#seekEpoch = this.#link.send({ kind: 'seek', runningTime: settings.runningTime });
-    this.#load().catch((cause: unknown) => (this.#fault = unavailable(reasonOf(cause), cause)));
+    this.#startsDilated = timeline.map.isDilated(from, from + SURVEY_NOTICE);
+    this.#link = new WorkletLink({ ...settings, params: findParams(settings) });
+    this.#seekEpoch = this.#link.send({ kind: 'seek', runningTime });
+    this.#intake = new Intake(settings, this.#link);
+  }
+
+  get #fault(): Warning | undefined {
+    return this.#intake.fault ?? this.#link.fault;
   }
 
   position({ extrapolate = true, atMs, lead = 0 }: PositionOptions = {}): number | undefined {
-    const { device, desk, timeline } = this.#settings;
-    const nowMs = performance.now();
+    const { host, device, desk, mixer, timeline } = this.#settings;
+    const nowMs = host.now();
     const atEar = device.heardTime.at(
       atMs !== undefined && Math.abs(atMs - nowMs) < FOREIGN_TIMESTAMP_MS ? atMs : nowMs,
     );
-    const heard = atEar === undefined ? undefined : (extrapolate ? atEar : device.heardTime.reported) - desk.latency;
+    const delay = desk.latency + mixer.audioOffset;
+    const heard = atEar === undefined ? undefined : (extrapolate ? atEar : device.heardTime.reported) - delay;
     const { transport } = this.#link;
     const contextTime = (heard ?? -Infinity) + lead;
     const anchor = transport.anchorAt(contextTime);
 
     if (atMs !== undefined) {
       device.watch(nowMs);
-      this.status = this.#assess(heard, anchor.epoch);
+      this.status = this.#assess(heard, anchor);
+      this.#isStarved = anchor.isStarved;
       this.#heard = heard;
       this.#polledMs = atMs;
     }
-    if (heard === undefined || this.#fault || this.#isDetached || anchor.epoch < this.#seekEpoch) return undefined;
+    if (heard === undefined || this.#fault || this.#isDetached || this.#isAwaited(anchor)) return undefined;
 
     const unwrapped = transport.unwrappedTime(anchor, contextTime);
     const rewound = rewoundBy(anchor.loop, unwrapped);
@@ -89,20 +98,24 @@ export class MixerPlayback implements Playback {
 
   explain(): Warning {
     const { device } = this.#settings;
+    if (this.#isClosed) return unavailable(DISPOSED);
     if (this.#fault) return this.#fault;
+    if (this.#isStarved && !device.hasFailed) return STARVED;
     if (this.#link.isConnected || device.context.state !== 'running') return device.explain();
-    const waitingFor = this.#loading.size > 0 ? [...this.#loading].map((src) => `"${src}"`).join(', ') : 'the worklet';
-    const message = `The audio is still loading (${waitingFor}) after audioTimeout, so the picture runs on frame time. The sound joins when it is ready; make the Director earlier to have it from the start.`;
+    const waitingFor = [...this.#intake.awaited].map((src) => `"${src}"`).join(', ') || 'the worklet';
+    const message = `The audio is still loading (${waitingFor}) after audioTimeout, so the picture runs on frame time. The sound joins when it is ready; await mixer.preload(timeline) to have it from the start.`;
     return { code: 'audio-timeout', message };
   }
 
   play(): void {
+    if (this.#isClosed) return;
     this.#settings.device.wake();
     if (!this.#isDetached) this.#playEpoch = this.#link.send({ kind: 'play' });
+    this.#intake.start(this.#startsDilated);
   }
 
   pause(): void {
-    this.#link.send({ kind: 'pause' });
+    this.#link.send({ kind: this.#settings.device.isStopped ? 'cut' : 'pause' });
   }
 
   seek(runningTime: number): void {
@@ -114,7 +127,7 @@ export class MixerPlayback implements Playback {
   }
 
   setDilation(dilation: number, rampSeconds: number): void {
-    this.#startsDilated = dilation !== 1;
+    this.#startsDilated ||= dilation !== 1;
     this.#link.send({ kind: 'dilate', dilation, rampSeconds });
   }
 
@@ -124,7 +137,8 @@ export class MixerPlayback implements Playback {
 
   detach(): void {
     this.#isDetached = true;
-    this.#link.send({ kind: this.status === 'failed' ? 'cut' : 'pause' });
+    this.pause();
+    this.#intake.hurry();
   }
 
   join(runningTime: number, atMs: number): void {
@@ -136,59 +150,39 @@ export class MixerPlayback implements Playback {
   close(): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
-    this.#fault = unavailable(DISPOSED);
-    this.status = 'failed';
-    this.#link.close();
+    this.status = 'lost';
+    this.#intake.close();
+    this.#link.close(!this.#settings.device.isStopped);
     this.#settings.onClose();
   }
 
-  #assess(heard: number | undefined, epoch: number): PlaybackStatus {
-    if (this.#fault ?? this.#settings.device.hasFailed) return 'failed';
+  /** Whether the sound has yet to start from the last seek. */
+  #isAwaited(anchor: Anchor): boolean {
+    return anchor.epoch < this.#seekEpoch || (anchor.isStarved && !anchor.hasPlayed);
+  }
+
+  #assess(heard: number | undefined, anchor: Anchor): PlaybackStatus {
+    const { device } = this.#settings;
+    if (this.#fault ?? device.context.state === 'closed') return 'lost';
+    if (device.hasFailed) return 'failed';
     if (this.#isDetached) {
       const isMoving = heard !== undefined && this.#heard !== undefined && heard > this.#heard;
       return isMoving && this.#link.isConnected ? 'ready' : 'open';
     }
-    return epoch < Math.max(this.#seekEpoch, this.#playEpoch) ? 'pending' : 'open';
+    if (this.#isAwaited(anchor) || anchor.epoch < this.#playEpoch) return 'pending';
+    return device.heardTime.isCatchingUp ? 'delayed' : 'open';
   }
+}
 
-  async #load(): Promise<void> {
-    const { timeline, runningTime, desk, files, warn } = this.#settings;
-    const stretched = filesToSurvey(timeline.audio);
-    const surveys: Promise<void>[] = [];
-    const sources = new Map<string, AudioData>();
-    const loads = [...files].map(async ([src, loading]) => {
-      const loaded = await loading;
-      this.#loading.delete(src);
-      if ('data' in loaded) {
-        sources.set(src, loaded.data);
-        if (stretched.has(src)) surveys.push(surveyOf(loaded.data).then((survey) => this.#link.teach(src, survey)));
-        return;
-      }
-      files.delete(src);
-      if (this.#isClosed) return;
-      warn(loaded.fault);
-      // A gap in a soundtrack is still a clock, but there is no point in following one that is all gap.
-      if (this.#loading.size === 0 && sources.size === 0) this.#fault = loaded.fault;
-    });
-    await Promise.all([desk.ready(), ...loads]);
-    const from = timeline.map.storyTime(runningTime);
-    const surveyed = Promise.allSettled(surveys);
-    if (this.#startsDilated || timeline.map.isDilated(from, from + SURVEY_NOTICE)) await surveyed;
-    if (!this.#fault)
-      this.#link.connect(toSoundtrack(timeline, timeline.audio, sources), desk, timeline.audio, this.#findParams());
+function findParams({ timeline, audioParams, warn }: PlaybackSettings): Map<string, AudioParam> {
+  const names = timeline.rtpcs.flatMap((rtpc) =>
+    rtpc.controls.flatMap((control) => ('audioParam' in control ? control.audioParam : [])),
+  );
+  const params = new Map<string, AudioParam>();
+  for (const name of names) {
+    const message = `The control of "${name}" is left out: pass that AudioParam as createMixer({ audioParams }).${suggest(name, Object.keys(audioParams))}`;
+    if (Object.hasOwn(audioParams, name)) params.set(name, audioParams[name]!);
+    else warn({ code: 'missing-target', message });
   }
-
-  #findParams(): Map<string, AudioParam> {
-    const { timeline, audioParams, warn } = this.#settings;
-    const names = timeline.rtpcs.flatMap((rtpc) =>
-      rtpc.controls.flatMap((control) => ('audioParam' in control ? control.audioParam : [])),
-    );
-    const params = new Map<string, AudioParam>();
-    for (const name of names) {
-      const message = `The control of "${name}" is left out: pass that AudioParam as createMixer({ audioParams }).${suggest(name, Object.keys(audioParams))}`;
-      if (Object.hasOwn(audioParams, name)) params.set(name, audioParams[name]!);
-      else warn({ code: 'missing-target', message });
-    }
-    return params;
-  }
+  return params;
 }

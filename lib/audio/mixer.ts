@@ -1,21 +1,29 @@
+import { checkAudioOffset } from '../sync/audio-offset.js';
 import type { ClockSource } from '../sync/clock-source.js';
-import type { Timeline } from '../timeline/timeline.js';
+import { reasonOf, type Warning } from '../time/warning.js';
+import { checkTimeline, type Timeline } from '../timeline/timeline.js';
 import { Desk, type StemControls } from './desk.js';
 import { Device } from './device.js';
 import { DISPOSED, failedPlayback, unavailable } from './failed-playback.js';
+import { type Host, hostOf } from './host.js';
+import { Library } from './library.js';
 import { ceilingOf, type LimiterOption } from './limiter-option.js';
-import { type Loaded, type LoadOptions, loadSources } from './load-source.js';
+import type { LoadOptions } from './load-source.js';
 import { MixerPlayback } from './mixer-playback.js';
-import { filesToSurvey, surveyOf } from './surveys.js';
+import { preload, type PreloadOptions, whenReady } from './preload.js';
+import { streamAboveOf, type StreamOptions } from './stream.js';
+import { filesToSurvey } from './surveys.js';
 
 /** Settings for {@link createMixer}. All are optional. */
-export interface MixerOptions extends LoadOptions {
+export interface MixerOptions extends LoadOptions, StreamOptions {
   /** The game's context. By default the mixer makes its own, and closes it when disposed. */
   readonly context?: AudioContext;
   /** A look-ahead limiter on the sum of the stems. Its 3 ms are counted in the play position. By default, none. */
   readonly limiter?: LimiterOption;
   /** AudioParams of this context for RTPCs to move, by the names that documents use. */
   readonly audioParams?: Readonly<Record<string, AudioParam>>;
+  /** Whether the player's next gesture resumes a context that the browser has stopped. True by default. */
+  readonly unlock?: boolean;
   /** Where the file `twopop/worklet.js` is served. Only a page whose policy forbids `blob:` scripts needs it. */
   readonly workletUrl?: string | URL;
 }
@@ -28,8 +36,23 @@ export interface Mixer extends ClockSource<Timeline> {
   readonly output: GainNode;
   /** The controls of the audio tracks with this name. */
   stem(name: string): StemControls;
+  /**
+   * Loads all that a timeline needs to start at once, and keeps it until {@link release}. Resolves to the warnings
+   * that a play would give about its files; it rejects only if it is aborted.
+   */
+  preload(timeline: Timeline, options?: PreloadOptions): Promise<Warning[]>;
+  /** Lets go of a timeline's files, except those that a play or another timeline is using. A later play loads them again. */
+  release(timeline: Timeline): void;
   /** Falls silent and lets go of its nodes and samples. Directors that are playing on it fall back. */
   dispose(): void;
+}
+
+/** All of a mixer that needs Web Audio. */
+interface Graph {
+  readonly host: Host;
+  readonly device: Device;
+  readonly desk: Desk;
+  readonly library: Library;
 }
 
 const NO_WEB_AUDIO = 'this environment has no Web Audio. Outside a browser, use renderAudio.';
@@ -46,26 +69,25 @@ const NO_WEB_AUDIO = 'this environment has no Web Audio. Outside a browser, use 
  * ```
  */
 export function createMixer(options: MixerOptions = {}): Mixer {
-  const ceilingDb = ceilingOf(options.limiter);
-  const context = options.context ?? (typeof AudioContext === 'undefined' ? undefined : new AudioContext());
-  const graph = context && { device: new Device(context), desk: new Desk(context, ceilingDb, options.workletUrl) };
+  const graph = createGraph(options);
   const playbacks = new Map<number | undefined, MixerPlayback>();
-  let files = new WeakMap<Timeline, Map<string, Promise<Loaded>>>();
+  let audioOffset = 0;
   let lastId = 0;
   let isDisposed = false;
 
-  const requireGraph = (): NonNullable<typeof graph> => {
+  const requireGraph = (): Graph => {
     if (!graph) throw new Error(`The mixer has no nodes: ${NO_WEB_AUDIO}`);
     return graph;
   };
-  const load = (timeline: Timeline): Map<string, Promise<Loaded>> => {
-    const loading = loadSources(timeline, timeline.audio, options, files.get(timeline));
-    files.set(timeline, loading);
-    return loading;
-  };
+  const whyUnusable = (): Warning => unavailable(graph ? DISPOSED : NO_WEB_AUDIO);
 
-  return {
-    audioOffset: 0,
+  const mixer: Mixer = {
+    get audioOffset() {
+      return audioOffset;
+    },
+    set audioOffset(seconds) {
+      audioOffset = checkAudioOffset(seconds);
+    },
     get context() {
       return requireGraph().device.context;
     },
@@ -75,32 +97,48 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     stem: (name) => requireGraph().desk.stem(name),
     getSourcePlayPosition: (playingId, positionOptions) => playbacks.get(playingId)?.position(positionOptions),
 
+    async preload(timeline, preloadOptions = {}) {
+      checkTimeline(timeline);
+      if (!graph || isDisposed) return [whyUnusable()];
+      const worklet = graph.desk.ready().then(
+        () => [],
+        (cause: unknown) => [unavailable(reasonOf(cause), cause)],
+      );
+      const warnings = await preload(graph.library, timeline, worklet, preloadOptions);
+      return graph.library.isDisposed ? [whyUnusable()] : warnings;
+    },
+
+    release(timeline) {
+      checkTimeline(timeline);
+      graph?.library.release(timeline);
+    },
+
     prepare(timeline) {
       if (!graph || isDisposed) return;
-      const loading = load(timeline);
-      for (const src of filesToSurvey(timeline.audio)) {
-        loading
-          .get(src)!
-          .then((loaded) => ('data' in loaded ? surveyOf(loaded.data) : undefined))
-          .catch(() => undefined);
-      }
-      graph.desk.ready().catch(() => undefined); // the play that needs it tries again, and reports the fault
+      const stretched = filesToSurvey(timeline.audio);
+      const loads = [...graph.library.keep(timeline)].map(([src, entry]) => whenReady(entry, stretched.has(src)));
+      void Promise.allSettled([graph.desk.ready(), ...loads]); // the play that needs them reports any fault
     },
 
     open(timeline, runningTime, warn) {
       const id = ++lastId;
-      if (!graph || isDisposed) return failedPlayback(id, unavailable(graph ? DISPOSED : NO_WEB_AUDIO));
+      if (!graph || isDisposed) return failedPlayback(id, whyUnusable());
+      graph.library.keep(timeline);
+      const hold = graph.library.hold(timeline);
       const onClose = (): void => {
         playbacks.delete(id);
-        if (playbacks.size === 0) graph.device.stopWaking();
+        hold.release();
       };
+      const { audioParams = {} } = options;
+      const { files } = hold;
       const playback = new MixerPlayback({
+        ...graph,
         id,
         timeline,
         runningTime,
-        ...graph,
-        files: load(timeline),
-        audioParams: options.audioParams ?? {},
+        mixer,
+        files,
+        audioParams,
         warn,
         onClose,
       });
@@ -109,12 +147,26 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     },
 
     dispose() {
-      if (isDisposed) return;
+      if (isDisposed || !graph) return;
       isDisposed = true;
       for (const playback of playbacks.values()) playback.close();
-      files = new WeakMap();
-      graph?.desk.dispose();
-      if (!options.context) context?.close().catch(() => undefined); // already closed
+      for (const part of [graph.library, graph.desk, graph.device]) part.dispose();
+      if (!options.context) graph.device.context.close().catch(() => undefined); // already closed
     },
+  };
+  return mixer;
+}
+
+function createGraph(options: MixerOptions): Graph | undefined {
+  const ceilingDb = ceilingOf(options.limiter);
+  streamAboveOf(options);
+  const context = options.context ?? (typeof AudioContext === 'undefined' ? undefined : new AudioContext());
+  if (!context) return undefined;
+  const host = hostOf(context);
+  return {
+    host,
+    device: new Device(context, host, options.unlock ?? true),
+    desk: new Desk(context, host, ceilingDb, options.workletUrl),
+    library: new Library(options, host.createStreamer(options)),
   };
 }

@@ -6,8 +6,10 @@ import { BLOCK_FRAMES } from '../mixer/stem.js';
 import { checkTimeline, type Timeline } from '../timeline/timeline.js';
 import { checkSampleRate } from './audio-data.js';
 import { ceilingOf, type LimiterOption } from './limiter-option.js';
-import { type LoadOptions, loadSources, toSoundtrack } from './load-source.js';
+import { type LoadOptions, loadSource } from './load-source.js';
+import { measured } from './measured.js';
 import { filesToSurvey, surveyOf } from './surveys.js';
+import { toSoundtrack } from './to-soundtrack.js';
 
 /** Settings for {@link renderAudio}. Node has no decoders, so there `load` must give samples. */
 export interface RenderOptions extends LoadOptions {
@@ -30,17 +32,21 @@ export async function renderAudio(timeline: Timeline, options: RenderOptions = {
   // A silent stem keeps its place, because a stem's place decides the stagger of its grains.
   const stems = timeline.audio.map((track) => (isAudible(track, timeline.audio) ? track : { ...track, clips: [] }));
   const sources = new Map<string, AudioData>();
-  for (const [src, loading] of loadSources(timeline, stems, options)) {
+  const names = new Set(stems.flatMap((stem) => stem.clips.map((clip) => clip.src)));
+  const loads = [...names].map(
+    (src) => [src, measured.get(timeline)?.files.get(src) ?? loadSource(src, options)] as const,
+  );
+  for (const [src, loading] of loads) {
     const loaded = await loading;
     if ('fault' in loaded) throw new Error(loaded.fault.message, { cause: loaded.fault.cause });
-    sources.set(src, loaded.data);
+    sources.set(src, loaded.source);
   }
 
   const frames = Math.round(timeline.runningTime(timeline.duration) * sampleRate);
   const latency = ceilingDb === undefined ? 0 : limiterLatency(sampleRate);
   const mix = createChannels(2, frames + latency);
   const outputs = stems.map(() => createChannels(2, BLOCK_FRAMES));
-  const renderer = new Renderer(toSoundtrack(timeline, stems, sources), sampleRate);
+  const renderer = new Renderer({ ...toSoundtrack(timeline, stems), sources }, sampleRate);
   if (timeline.map.isDilated(0, timeline.duration)) {
     for (const src of filesToSurvey(stems)) renderer.learn(src, await surveyOf(sources.get(src)!));
   }

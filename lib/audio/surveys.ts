@@ -5,6 +5,7 @@ import { survey } from '../mixer/survey.js';
 const SLICE_MS = 2;
 
 const surveys = new WeakMap<AudioData, Promise<Survey>>();
+const known = new WeakMap<AudioData, Survey>();
 let queue: Promise<unknown> = Promise.resolve();
 
 /** The files of the stems that are stretched. */
@@ -16,10 +17,18 @@ export function filesToSurvey(stems: readonly StemPlan[]): Set<string> {
 export function surveyOf(data: AudioData): Promise<Survey> {
   if (!surveys.has(data)) {
     const result = queue.then(() => inSlices(survey(data)));
-    queue = result.catch(() => undefined);
+    queue = result.then(
+      (found) => void known.set(data, found),
+      () => undefined,
+    );
     surveys.set(data, result);
   }
   return surveys.get(data)!;
+}
+
+/** The result of `surveyOf`, if it has one yet. */
+export function knownSurvey(data: AudioData): Survey | undefined {
+  return known.get(data);
 }
 
 async function inSlices<Result>(work: Generator<void, Result>): Promise<Result> {

@@ -1,72 +1,83 @@
-import type { Soundtrack, Survey } from '../mixer/soundtrack.js';
+import type { AudioData, Survey } from '../mixer/soundtrack.js';
 import { type Command, Transport } from '../time/transport.js';
+import type { Warning } from '../time/warning.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { Desk } from './desk.js';
-import { MIXER_PROCESSOR, type Report, type Request } from './worklet-protocol.js';
+import { unavailable } from './failed-playback.js';
+import type { Host } from './host.js';
+import { isStream } from './load-source.js';
+import type { Feed, Stream } from './stream.js';
+import { filesToSurvey } from './surveys.js';
+import { toSoundtrack } from './to-soundtrack.js';
+import { MIXER_PROCESSOR, type Report, type Request, type Shipment } from './worklet-protocol.js';
 
-/** The page's end of one worklet node. Commands may be sent before there is a node; they wait for it. */
+export interface LinkSettings {
+  readonly timeline: Timeline;
+  readonly host: Host;
+  readonly desk: Desk;
+  /** The AudioParams that the RTPCs move, by name. */
+  readonly params: ReadonlyMap<string, AudioParam>;
+  readonly warn: (warning: Warning) => void;
+}
+
+/** A processor that fails more often than this in one play would go on failing. */
+const MOST_RESTARTS = 3;
+
+/** The page's end of one play's worklet node. Commands and files may be sent before there is one; they wait for it. */
 export class WorkletLink {
   /** A copy of the audio thread's transport, as far as that has reported. */
   readonly transport = new Transport();
+  /** Set when the worklet has failed for good. */
+  fault: Warning | undefined;
 
   /** Sent or waiting, and not yet given a time. */
   readonly #untaken: Command[] = [];
+  readonly #sources = new Map<string, AudioData | Stream>();
   readonly #surveys = new Map<string, Survey>();
+  readonly #rtpcs = new Map<number, number | undefined>();
+  #feeds: Feed[] = [];
   #epoch = 0;
+  #restarts = 0;
+  #isClosed = false;
   #node: AudioWorkletNode | undefined;
   #unpatch: (() => void) | undefined;
 
-  constructor(
-    private readonly context: AudioContext,
-    private readonly onFailure: (reason: string) => void,
-  ) {}
+  constructor(private readonly settings: LinkSettings) {}
 
   get isConnected(): boolean {
     return this.#node !== undefined;
   }
 
-  /** `params` are the AudioParams that the RTPCs move, by name. */
-  connect(
-    soundtrack: Soundtrack,
-    desk: Desk,
-    tracks: Timeline['audio'],
-    params: ReadonlyMap<string, AudioParam>,
-  ): void {
+  /** Makes a node, which goes on from wherever the transport is. */
+  connect(): void {
+    const { timeline, host, desk, params } = this.settings;
+    const tracks = timeline.audio;
     // A pair for each stem, one for each AudioParam, and last a silent one.
     const outputChannelCount = [...tracks.map(() => 2), ...Array.from(params, () => 1), 1];
     const numberOfOutputs = outputChannelCount.length;
-    const node = new AudioWorkletNode(this.context, MIXER_PROCESSOR, {
-      numberOfInputs: 0,
-      numberOfOutputs,
-      outputChannelCount,
-    });
+    const node = host.createNode(MIXER_PROCESSOR, { numberOfInputs: 0, numberOfOutputs, outputChannelCount });
     [...params.values()].forEach((param, index) => node.connect(param, tracks.length + index));
     node.port.onmessage = ({ data }: MessageEvent<Report>) => this.#receive(data);
-    node.onprocessorerror = (event) => this.onFailure(`the worklet failed (${event.message}).`);
+    node.onprocessorerror = (event) => this.#restart(event.message);
     this.#node = node;
 
-    // The samples are copied here and handed over, because the audio thread has no time to copy them.
-    const sources = new Map(
-      [...soundtrack.sources].map(([src, data]) => [
-        src,
-        { ...data, channels: data.channels.map((samples) => samples.slice()) },
-      ]),
-    );
-    const buffers = [...sources.values()].flatMap((data) => data.channels.map((samples) => samples.buffer));
-    this.#post(
-      {
-        kind: 'load',
-        soundtrack: {
-          ...soundtrack,
-          sources,
-          params: Array.from(params, ([name, { value }]) => ({ name, base: value })),
-        },
-      },
-      buffers,
-    );
+    const sources = new Map([...this.#sources].map(([src, source]) => [src, this.#ship(src, source)]));
+    const soundtrack = {
+      ...toSoundtrack(timeline, tracks),
+      sources,
+      params: Array.from(params, ([name, { value }]) => ({ name, base: value })),
+    };
+    this.#post({ kind: 'load', soundtrack, state: this.transport.state, rtpcs: this.#rtpcs }, [...sources.values()]);
     for (const [src, survey] of this.#surveys) this.#post({ kind: 'survey', src, survey });
-    this.#post({ kind: 'commands', commands: this.#untaken });
+    this.#post({ kind: 'commands', commands: [...this.#untaken] });
     this.#unpatch = desk.patch(node, tracks);
+  }
+
+  add(src: string, source: AudioData | Stream): void {
+    this.#sources.set(src, source);
+    if (!this.#node) return;
+    const shipment = this.#ship(src, source);
+    this.#post({ kind: 'source', src, source: shipment }, [shipment]);
   }
 
   teach(src: string, survey: Survey): void {
@@ -76,35 +87,77 @@ export class WorkletLink {
 
   /** Gives the epoch that the last of the commands will have. */
   send(...commands: Command[]): number {
+    if (this.fault ?? this.#isClosed) return this.#epoch;
     this.#untaken.push(...commands);
     this.#post({ kind: 'commands', commands });
     return (this.#epoch += commands.length);
   }
 
-  /** Lets the sound fade if the device is running, then frees the node. */
-  close(): void {
-    const isRunning = this.context.state === 'running';
-    this.send({ kind: isRunning ? 'pause' : 'cut' });
-    this.#post({ kind: 'close' });
-    if (!isRunning) this.#disconnect();
+  /** Frees the node: after a fade if it `fades`, and otherwise with nothing more to be heard. */
+  close(fades: boolean): void {
+    this.send({ kind: 'pause' });
+    this.#post({ kind: 'close', fades });
+    this.#isClosed = true;
+    this.#sources.clear();
+    this.#closeFeeds();
+  }
+
+  /** Whole files are copied here and handed over, because the audio thread has no time to copy them. */
+  #ship(src: string, source: AudioData | Stream): Shipment {
+    if (!isStream(source)) return { ...source, channels: source.channels.map((samples) => samples.slice()) };
+    const { timeline, warn } = this.settings;
+    const feed = source.feed(filesToSurvey(timeline.audio).has(src), (reason) => {
+      const message = `Part of the audio file "${src}" could not be read, and is silent: ${reason}. Check that it is whole, and still served.`;
+      warn({ code: 'decode-failed', message });
+    });
+    this.#feeds.push(feed);
+    const { sampleRate, channelCount, length } = source;
+    return { sampleRate, channelCount, length, port: feed.port };
   }
 
   #receive(report: Report): void {
     if (report.kind === 'closed') this.#disconnect();
-    else if (report.kind === 'failed') this.onFailure(`the worklet failed (${report.reason}).`);
-    else
-      this.#untaken
-        .splice(0, report.contextTimes.length)
-        .forEach((command, index) => this.transport.apply(command, report.contextTimes[index]!));
+    else if (report.kind === 'failed') this.fault = unavailable(`the worklet failed (${report.reason}).`);
+    else if (report.kind === 'taken') {
+      this.#untaken.splice(0, report.contextTimes.length).forEach((command, index) => {
+        this.transport.apply(command, report.contextTimes[index]!);
+        if (command.kind === 'rtpc') this.#rtpcs.set(command.index, command.value);
+      });
+      if (report.supply) this.transport.starve(report.supply.isStarved, report.supply.contextTime);
+    }
   }
 
-  #post(request: Request, transfer: Transferable[] = []): void {
+  /** A processor that has thrown is never run again. The transport runs on without it, so the picture sees nothing. */
+  #restart(reason: string): void {
+    this.#post({ kind: 'close', fades: false });
+    this.#closeFeeds();
+    this.#disconnect();
+    if (this.#isClosed) return;
+    if (++this.#restarts > MOST_RESTARTS) {
+      this.fault = unavailable(`the worklet keeps failing (${reason}).`);
+      return;
+    }
+    const message = `The audio worklet failed (${reason}) and was started again, which left a short gap in the sound. Please report it.`;
+    this.settings.warn({ code: 'audio-restarted', message });
+    this.connect();
+  }
+
+  #post(request: Request, shipments: readonly Shipment[] = []): void {
+    const transfer = shipments.flatMap((shipment): Transferable[] =>
+      'port' in shipment ? [shipment.port] : shipment.channels.map((samples) => samples.buffer),
+    );
     this.#node?.port.postMessage(request, transfer);
+  }
+
+  #closeFeeds(): void {
+    for (const feed of this.#feeds) feed.close();
+    this.#feeds = [];
   }
 
   #disconnect(): void {
     this.#unpatch?.();
     if (this.#node) this.#node.port.onmessage = this.#node.onprocessorerror = null;
+    this.#node?.port.close();
     this.#node = this.#unpatch = undefined;
   }
 }

@@ -1,20 +1,38 @@
-import type { Soundtrack, Survey } from '../mixer/soundtrack.js';
-import type { Command } from '../time/transport.js';
+import type { AudioData, Soundtrack, StreamShape, Survey } from '../mixer/soundtrack.js';
+import type { Command, TransportState } from '../time/transport.js';
 
 export const MIXER_PROCESSOR = 'twopop-mixer';
 export const LIMITER_PROCESSOR = 'twopop-limiter';
 
+/** A copy of a whole file, or a stream with the port of its feed. */
+export type Shipment = AudioData | (StreamShape & { readonly port: MessagePort });
+
 /** From the page to the audio thread. A list of commands takes effect together, before the next block. */
 export type Request =
-  | { readonly kind: 'load'; readonly soundtrack: Soundtrack }
+  | {
+      readonly kind: 'load';
+      readonly soundtrack: Soundtrack & { readonly sources: ReadonlyMap<string, Shipment> };
+      /** Where a processor that failed had got to, and the RTPCs that it had been given. */
+      readonly state?: TransportState;
+      readonly rtpcs?: ReadonlyMap<number, number | undefined>;
+    }
+  | { readonly kind: 'source'; readonly src: string; readonly source: Shipment }
   | { readonly kind: 'survey'; readonly src: string; readonly survey: Survey }
   | { readonly kind: 'commands'; readonly commands: readonly Command[] }
-  | { readonly kind: 'close' };
+  /** With no fade, the samples are given up at once: a device that has stopped may never render again. */
+  | { readonly kind: 'close'; readonly fades: boolean };
 
 /** From the audio thread to the page. */
 export type Report =
-  /** The context time that each command was given, in the order that they were sent. */
-  | { readonly kind: 'taken'; readonly contextTimes: readonly number[] }
+  | {
+      readonly kind: 'taken';
+      /** The context time that each command was given, in the order that they were sent. */
+      readonly contextTimes: readonly number[];
+      /** After those, whether the transport is starved, if that has changed, and from when. */
+      readonly supply: { readonly isStarved: boolean; readonly contextTime: number } | undefined;
+    }
   | { readonly kind: 'failed'; readonly reason: string }
-  /** The last fade is over. */
+  /** Carries the samples back, because the audio thread may not collect its garbage for a long time. */
+  | { readonly kind: 'freed'; readonly buffers: readonly ArrayBufferLike[] }
+  /** The last block has been rendered. */
   | { readonly kind: 'closed' };

@@ -1,6 +1,5 @@
 import type { Observable } from 'rxjs';
-import type { Playback } from '../sync/clock-source.js';
-import { Follower, type Tick } from '../sync/follower.js';
+import type { Tick } from '../sync/follower.js';
 import { EPSILON } from '../time/epsilon.js';
 import { reasonOf, type Warning } from '../time/warning.js';
 import { Poser } from '../timeline/poser.js';
@@ -11,19 +10,9 @@ import { checkOptions, checkSeconds, dilationFault, type DirectorOptions, loopRa
 import { Outbox } from './outbox.js';
 import { type CueEvent, Playhead, type StoryRange } from './playhead.js';
 import { type Rtpc, Rtpcs } from './rtpcs.js';
-import { type Lease, TimeScale } from './time-scale.js';
+import { Run } from './run.js';
+import { TimeScale } from './time-scale.js';
 
-/** What exists only between `play()` and its outcome. */
-interface Run {
-  readonly playback: Playback | undefined;
-  readonly follower: Follower;
-  readonly lease: Lease;
-  readonly outcome: Promise<Outcome>;
-  readonly settle: (outcome: Outcome) => void;
-  isPaused: boolean;
-}
-
-const DEFAULT_AUDIO_TIMEOUT = 2;
 /** One refresh for the frame to be drawn, and one for the compositor to show it. */
 const DISPLAY_LEAD_REFRESHES = 2;
 
@@ -101,10 +90,7 @@ export class Director {
 
   /** The state now, without waiting for an update. */
   get state(): PlayState {
-    const run = this.#run;
-    if (!run) return this.#restingState;
-    if (run.isPaused) return 'paused';
-    return run.follower.isLoading ? 'loading' : 'playing';
+    return this.#run?.state ?? this.#restingState;
   }
 
   /** True repeats the whole timeline, and a range repeats that part. Setting it to false lets play run on to the end. */
@@ -130,53 +116,33 @@ export class Director {
       return this.#run.outcome;
     }
 
-    const { timeline } = this;
-    const { audio: source, audioTimeout = DEFAULT_AUDIO_TIMEOUT } = this.#options;
+    const { timeline, timeScale } = this;
+    const options = this.#options;
     const picture = this.#playhead;
     // A seek before play has bound the scene as it was then; names are looked up again now.
-    if (this.#isCued) this.#poser.release(this.#options.restore ?? false);
+    if (this.#isCued) this.#poser.release(options.restore ?? false);
     else picture.seek(0);
     this.#isCued = false;
     timeline.warnings.forEach(this.#warn);
-    if (!source && timeline.audio.some((track) => track.clips.length > 0)) this.#warn(NO_AUDIO);
+    if (!options.audio && timeline.audio.some((track) => track.clips.length > 0)) this.#warn(NO_AUDIO);
 
-    const audio = source && { source, playback: source.open(timeline, picture.runningTime, this.#warn) };
-    const follower = new Follower({ map: timeline.map, picture, audio, audioTimeout, warn: this.#warn });
-    let settle!: Run['settle'];
-    const outcome = new Promise<Outcome>((resolve) => (settle = resolve));
-    this.#run = {
-      playback: audio?.playback,
-      follower,
-      lease: this.timeScale.lease(),
-      outcome,
-      settle,
-      isPaused: false,
-    };
-    if (picture.loop) audio?.playback.setLoop(picture.loop);
-    if (this.#nextDilation) follower.setDilation(...this.#nextDilation);
+    const run = (this.#run = new Run({ timeline, options, picture, clock: this.#clock, timeScale, warn: this.#warn }));
+    if (picture.loop) run.playback?.setLoop(picture.loop);
+    if (this.#nextDilation) run.follower.setDilation(...this.#nextDilation);
     this.#nextDilation = undefined;
     this.#rtpcs.resend();
-    this.#clock.start();
-    follower.play();
-    return outcome;
+    run.start();
+    return run.outcome;
   }
 
   /** Freezes the picture at once, and the sound as soon as the device allows. */
   pause(): void {
-    const run = this.#run;
-    if (!run || run.isPaused) return;
-    run.isPaused = true;
-    this.#clock.pause();
-    run.playback?.pause();
+    this.#run?.setPaused('game', true);
   }
 
   /** Goes on after {@link pause}. */
   resume(): void {
-    const run = this.#run;
-    if (!run?.isPaused) return;
-    run.isPaused = false;
-    this.#clock.resume();
-    run.follower.play();
+    this.#run?.setPaused('game', false);
   }
 
   /**
@@ -303,9 +269,8 @@ export class Director {
     if (run) this.#restingState = outcome;
     this.#rtpcs.rest();
     if (!run) return;
-    run.playback?.close();
     this.#warned.clear();
-    run.lease.release();
+    run.close();
     this.#cues.deliver();
     this.#warnings.deliver();
     run.settle(outcome);

@@ -3,7 +3,7 @@ import type { SyncState } from '../sync/follower.js';
 /** How a play ended. */
 export type Outcome = 'finished' | 'skipped' | 'stopped';
 
-/** `idle` before the first play, `loading` while the first frame waits for its sound, and the outcome after a play. */
+/** `idle` before the first play, `loading` while the picture waits for sound to start or return, and the outcome after a play. */
 export type PlayState = 'idle' | 'loading' | 'playing' | 'paused' | Outcome;
 
 /** The clock that moves the picture. */

@@ -18,6 +18,13 @@ export interface DirectorOptions {
   readonly displayLead?: number;
   /** How long the picture waits for its sound to start, in seconds. By default, 2. */
   readonly audioTimeout?: number;
+  /**
+   * Whether the picture waits for sound that is late, blocked or interrupted, for as long as it takes, instead of
+   * going on without it. Sound that cannot come is not waited for. By default, false.
+   */
+  readonly waitForAudio?: boolean;
+  /** Whether to pause while the page is hidden. By default the sound plays on, and the picture catches up. */
+  readonly pauseWhenHidden?: boolean;
   /** Whether to put back every property as it was found when a play ends. By default, the last pose stays. */
   readonly restore?: boolean;
 }

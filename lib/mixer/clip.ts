@@ -2,13 +2,16 @@ import type { Steadiness } from '../dsp/material.js';
 import { Resampler } from '../dsp/resampler.js';
 import { decibelsToGain, type Signal } from '../dsp/signal.js';
 import type { FileMaterial } from './file-material.js';
-import { LoopedMaterial } from './looped-material.js';
+import { DISTINCT_PASSES, LoopedMaterial } from './looped-material.js';
+import type { PageDemand } from './page-demand.js';
 import type { ClipPlan } from './soundtrack.js';
 
 /** A cut into a sound with less of a fade than this, in seconds, is kept as sharp as an attack. */
 const ABRUPT_FADE = 0.015;
 /** The attacks of a clip this quiet are not worth disturbing the rest of its stem for. */
 const INAUDIBLE_DB = -60;
+/** Filters and the submix's blocks read a little past the seam of a loop: less than this many frames. */
+const OVERREAD_FRAMES = 2048;
 
 /** The channels that a mix of these clips needs. */
 export function widestOf(clips: readonly Clip[]): number {
@@ -21,6 +24,8 @@ export class Clip {
   readonly start: number;
   readonly end: number;
   readonly channelCount: number;
+  /** Only a clip of a stream has one. */
+  readonly demand: PageDemand | undefined;
 
   readonly #material: LoopedMaterial;
   readonly #signal: Signal;
@@ -36,15 +41,16 @@ export class Clip {
   readonly #isEqualPower: boolean;
 
   /** `timelineEnd` is the time on the clip's own clock, which starts at `at`, at which the timeline ends. */
-  constructor(plan: ClipPlan, file: FileMaterial, sampleRate: number, timelineEnd: number) {
+  constructor(plan: ClipPlan, material: FileMaterial, sampleRate: number, timelineEnd: number) {
     const { at } = plan;
-    const { source } = file;
+    const { source, demand } = material.file;
+    this.demand = demand;
     const offset = (this.#offset = Math.round(plan.offset * source.sampleRate));
     const ratio = (this.#ratio = source.sampleRate / sampleRate);
     const loopFrom = Math.round((plan.loop?.from ?? Infinity) * source.sampleRate);
     const loopTo = Math.min(source.length, Math.round((plan.loop?.to ?? 0) * source.sampleRate));
     const looped = loopFrom < loopTo;
-    this.#material = new LoopedMaterial(file);
+    this.#material = new LoopedMaterial(material);
     if (looped) this.#material.range.set(loopFrom, loopTo);
 
     this.channelCount = source.channelCount;
@@ -94,6 +100,22 @@ export class Clip {
     if (!isPlain || start < this.start + this.#fadeIn || start + count > this.end - this.#fadeOut) return false;
     this.#read(start, count, out);
     return true;
+  }
+
+  /** Asks its stream for what the stem's frames [from, to) will read. Gives whether all of that is here. */
+  wish(from: number, to: number): boolean {
+    if (to <= this.start || from >= this.end) return true;
+    const { range } = this.#material;
+    let first = this.#offset + Math.floor((Math.max(from, this.start) - this.start) * this.#ratio);
+    const last = this.#offset + Math.ceil((Math.min(to, this.end) - this.start) * this.#ratio);
+    let isHere = true;
+    for (let pass = 0; pass < DISTINCT_PASSES && first < last; pass++) {
+      const end = range.passEnd(first, last);
+      const start = range.wrap(first);
+      isHere = this.demand!.wish(start - OVERREAD_FRAMES, start + end - first + OVERREAD_FRAMES) && isHere;
+      first = end;
+    }
+    return isHere;
   }
 
   /** As `Material.nextAttack`, in the stem's frames. */

@@ -26,9 +26,8 @@ export class StemCourse implements Course {
     this.#anchor = transport.anchor;
   }
 
-  /** Tells one anchor from the next. */
-  get epoch(): number {
-    return this.#anchor.epoch;
+  get anchor(): Anchor {
+    return this.#anchor;
   }
 
   follow(anchor: Anchor): void {

@@ -1,9 +1,8 @@
 import { ATTACK_SPACING } from '../dsp/attacks.js';
-import { type Material, type Steadiness, USUAL_STEADINESS } from '../dsp/material.js';
-import { cellFrames } from '../dsp/steadiness.js';
+import type { Material, Steadiness } from '../dsp/material.js';
 import { lastAtOrBelow } from '../time/search.js';
-import type { PagedSource } from './paged-source.js';
-import type { ClipPlan, StemPlan, Survey } from './soundtrack.js';
+import type { SoundFile } from './sound-file.js';
+import type { ClipPlan, StemPlan } from './soundtrack.js';
 
 /** The steadiness that a hint allows, least and most. Until a file is surveyed, the nearest to the usual holds. */
 const ALLOWED = { speech: [1, 1], music: [2, 3], effects: [1, 3] } as const;
@@ -11,48 +10,43 @@ const ALLOWED = { speech: [1, 1], music: [2, 3], effects: [1, 3] } as const;
 /** A file as one clip's stretcher sees it: what was found in it, and what the document says of it. */
 export class FileMaterial implements Material {
   readonly channelCount: number;
-  readonly #marks: readonly number[];
+  readonly #marks: Float64Array;
+  readonly #spacing: number;
   readonly #allowed: readonly [Steadiness, Steadiness];
-  readonly #cellFrames: number;
-  #attacks: Float64Array;
-  #steadiness: Uint8Array = new Uint8Array(0);
 
   constructor(
-    readonly source: PagedSource,
+    readonly file: SoundFile,
     private readonly plan: ClipPlan,
     content: StemPlan['content'],
   ) {
-    this.channelCount = source.channelCount;
-    this.#marks = plan.attacks.map((seconds) => Math.round(seconds * source.sampleRate));
-    this.#attacks = Float64Array.from(this.#marks).sort();
+    const { channelCount, sampleRate } = file.source;
+    this.channelCount = channelCount;
+    this.#marks = Float64Array.from(plan.attacks, (seconds) => Math.round(seconds * sampleRate)).sort();
+    this.#spacing = Math.ceil(ATTACK_SPACING * sampleRate);
     this.#allowed = ALLOWED[content ?? 'effects'];
-    this.#cellFrames = cellFrames(source.sampleRate);
-  }
-
-  /** A mark in the document replaces whatever was found near it. */
-  learn({ attacks, steadiness }: Survey): void {
-    const spacing = ATTACK_SPACING * this.source.sampleRate;
-    const isUnmarked = (attack: number): boolean => this.#marks.every((mark) => Math.abs(mark - attack) >= spacing);
-    this.#steadiness = steadiness;
-    if (this.plan.findAttacks)
-      this.#attacks = Float64Array.from([...this.#marks, ...attacks.filter(isUnmarked)]).sort();
   }
 
   read(start: number, count: number, out: readonly Float32Array[], offset: number): void {
-    this.source.read(start, count, out, offset);
+    this.file.source.read(start, count, out, offset);
   }
 
+  /** A mark in the document replaces whatever was found near it. */
   nextAttack(after: number, limit: number): number {
-    const index = lastAtOrBelow(this.#attacks, after) + 1;
-    return index < this.#attacks.length ? Math.min(limit, this.#attacks[index]!) : limit;
+    const mark = this.#nextMark(after, limit);
+    if (!this.plan.findAttacks) return mark;
+    let found = after;
+    do found = this.file.findings.nextAttack(found, mark);
+    while (found < mark && this.#nextMark(found - this.#spacing, found + this.#spacing) < found + this.#spacing);
+    return found;
   }
 
   steadinessAt(frame: number): Steadiness {
-    const cells = this.#steadiness;
-    const found =
-      cells.length === 0
-        ? USUAL_STEADINESS
-        : cells[Math.max(0, Math.min(cells.length - 1, (frame / this.#cellFrames) | 0))]!;
+    const found = this.file.findings.steadinessAt(frame);
     return Math.max(this.#allowed[0], Math.min(this.#allowed[1], found)) as Steadiness;
+  }
+
+  #nextMark(after: number, limit: number): number {
+    const index = lastAtOrBelow(this.#marks, after) + 1;
+    return index < this.#marks.length ? Math.min(limit, this.#marks[index]!) : limit;
   }
 }

@@ -1,5 +1,8 @@
 import type { Material, Steadiness } from '../dsp/material.js';
 
+/** The rest of one pass through a loop and all of the next: later passes read nothing new. */
+export const DISTINCT_PASSES = 2;
+
 /** The frames of a range that repeats. They may be fractional: each pass is rounded by itself, so none drifts. */
 export class LoopRange {
   #isLooping = false;

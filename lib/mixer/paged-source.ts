@@ -1,7 +1,11 @@
 import { copy, type Signal } from '../dsp/signal.js';
-import type { AudioData } from './soundtrack.js';
+import type { AudioData, StreamShape } from './soundtrack.js';
 
-const PAGE_FRAMES = 2 ** 15;
+/** 0.68 s at 48 kHz. */
+export const PAGE_FRAMES = 2 ** 15;
+
+/** One array of samples for each channel. */
+export type Page = readonly Float32Array[];
 
 /** The samples of one file, in pages. A page that is absent reads as silence. */
 export class PagedSource implements Signal {
@@ -9,15 +13,17 @@ export class PagedSource implements Signal {
   readonly channelCount: number;
   /** In frames. */
   readonly length: number;
-  readonly #pages: (readonly Float32Array[] | undefined)[] = [];
+  /** A stream starts with none. */
+  readonly pages: (Page | undefined)[];
 
-  constructor({ sampleRate, channels }: AudioData) {
-    this.sampleRate = sampleRate;
-    this.channelCount = channels.length;
-    this.length = channels[0]?.length ?? 0;
-    for (let start = 0; start < this.length; start += PAGE_FRAMES) {
-      this.#pages.push(channels.map((samples) => samples.subarray(start, start + PAGE_FRAMES)));
-    }
+  constructor(file: AudioData | StreamShape) {
+    const channels = 'channels' in file ? file.channels : undefined;
+    this.sampleRate = file.sampleRate;
+    this.channelCount = 'channels' in file ? file.channels.length : file.channelCount;
+    this.length = 'channels' in file ? (file.channels[0]?.length ?? 0) : file.length;
+    this.pages = Array.from({ length: Math.ceil(this.length / PAGE_FRAMES) }, (_, index) =>
+      channels?.map((samples) => samples.subarray(index * PAGE_FRAMES, (index + 1) * PAGE_FRAMES)),
+    );
   }
 
   read(start: number, count: number, out: readonly Float32Array[], offset: number): void {
@@ -25,7 +31,7 @@ export class PagedSource implements Signal {
       const index = Math.floor((start + done) / PAGE_FRAMES);
       const within = (start + done - index * PAGE_FRAMES) | 0;
       const frames = Math.min(count - done, PAGE_FRAMES - within);
-      const page = index >= 0 && index < this.#pages.length ? this.#pages[index] : undefined;
+      const page = index >= 0 && index < this.pages.length ? this.pages[index] : undefined;
       const present = page ? Math.max(0, Math.min(frames, page[0]!.length - within)) : 0;
       for (let channel = 0; channel < this.channelCount; channel++) {
         const target = out[channel]!;

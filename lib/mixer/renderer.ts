@@ -2,14 +2,13 @@ import { EPSILON } from '../time/epsilon.js';
 import { wrap } from '../time/loop.js';
 import { Register } from '../time/register.js';
 import { TimeMap } from '../time/time-map.js';
-import { type Command, Transport } from '../time/transport.js';
-import { Clip } from './clip.js';
+import { type Anchor, type Command, Transport, type TransportState } from '../time/transport.js';
 import { Controls } from './controls.js';
-import { StemCourse } from './course.js';
-import { FileMaterial } from './file-material.js';
-import { PagedSource } from './paged-source.js';
-import type { Soundtrack, Survey } from './soundtrack.js';
-import { BLOCK_FRAMES, createPlayer, Stem } from './stem.js';
+import { layOut } from './layout.js';
+import { createSoundFile, type SoundFile } from './sound-file.js';
+import type { AudioData, Soundtrack, StreamShape, Survey } from './soundtrack.js';
+import { BLOCK_FRAMES, type Layout, Stem } from './stem.js';
+import { Supply } from './supply.js';
 
 /**
  * Renders a soundtrack, a stereo pair for each stem. The worklet and `renderAudio` both run this.
@@ -24,51 +23,64 @@ import { BLOCK_FRAMES, createPlayer, Stem } from './stem.js';
  * ```
  */
 export class Renderer {
-  readonly #transport = new Transport();
+  /** What keeps its streams fed. Watch it before each block. */
+  readonly supply: Supply;
+
+  readonly #transport: Transport;
   readonly #stems: Stem[];
-  readonly #files: { readonly src: string; readonly file: FileMaterial }[] = [];
+  readonly #files = new Map<string, SoundFile>();
   readonly #controls: Controls;
   readonly #map: TimeMap;
   readonly #time = new Register();
   readonly #runningDuration: number;
-  #isSounding = false;
+  /** The anchor that the stems are playing from, if they are. */
+  #sounding: Anchor | undefined;
   /** The frame at which the stems last stopped, unless play has jumped since. */
   #leftAt: number | undefined;
   #nextFrame = 0;
   #lastDilationFrame = 0;
 
   constructor(
-    { duration, segments, stems, rtpcs, params, sources }: Soundtrack,
+    private readonly soundtrack: Soundtrack,
     private readonly sampleRate: number,
+    state?: TransportState,
   ) {
-    const map = (this.#map = new TimeMap(segments));
+    const { duration, segments, stems, rtpcs, params, sources } = soundtrack;
+    this.#transport = new Transport(state);
+    this.#map = new TimeMap(segments);
     this.#controls = new Controls(rtpcs, params, stems.length, sampleRate, BLOCK_FRAMES);
-    const paged = new Map([...sources].map(([src, data]) => [src, new PagedSource(data)]));
-    this.#runningDuration = map.runningTime(duration);
-    this.#stems = stems.map(({ mode, content, clips: plans }, index) => {
-      // A real-time stem is laid out in running time, as if the curve were flat.
-      const stemMap = mode === 'realtime' ? new TimeMap([{ from: 0, dilation: 1, growth: 0 }]) : map;
-      const end = mode === 'realtime' ? this.#runningDuration : duration;
-      const clips = plans
-        .filter((plan) => plan.at < end && paged.has(plan.src))
-        .map((plan) => {
-          const file = new FileMaterial(paged.get(plan.src)!, plan, content);
-          this.#files.push({ src: plan.src, file });
-          return new Clip(
-            plan,
-            file,
-            sampleRate,
-            mode === 'trigger' ? plan.at + this.#runningDuration - map.runningTime(plan.at) : end,
-          );
-        });
-      const course = new StemCourse(this.#transport, stemMap, sampleRate, mode === 'realtime');
-      return new Stem(createPlayer(mode, clips, course, sampleRate, index), course, sampleRate);
+    this.#runningDuration = this.#map.runningTime(duration);
+    for (const [src, source] of sources) this.#files.set(src, createSoundFile(source));
+    this.#stems = stems.map((_, index) => new Stem(this.#layOut(index), sampleRate));
+    this.supply = new Supply(this.#transport, this.#stems, sampleRate);
+    for (const { demand } of this.#files.values()) if (demand) this.supply.add(demand);
+  }
+
+  file(src: string): SoundFile | undefined {
+    return this.#files.get(src);
+  }
+
+  /** Takes a file that was not there at the start. The stems that use it cross over to a mix with it. */
+  add(src: string, source: AudioData | StreamShape): void {
+    const file = createSoundFile(source);
+    this.#files.set(src, file);
+    if (file.demand) this.supply.add(file.demand);
+    this.#stems.forEach((stem, index) => {
+      if (!this.soundtrack.stems[index]!.clips.some((clip) => clip.src === src)) return;
+      stem.replace(this.#layOut(index));
+      stem.isExcused = stem.forecast !== undefined;
+      this.supply.refresh();
     });
   }
 
-  /** Tells the stretchers what was found in a file. Until then they treat it as steady sound with no attacks. */
+  /** Tells the stretchers what was found in a whole file. Until then they treat it as steady sound with no attacks. */
   learn(src: string, survey: Survey): void {
-    for (const entry of this.#files) if (entry.src === src) entry.file.learn(survey);
+    this.#files.get(src)?.findings.set(0, survey);
+  }
+
+  /** Sets an RTPC, outside the count of commands. */
+  setRtpc(index: number, value: number | undefined): void {
+    this.#controls.set(index, value);
   }
 
   /** Whether nothing is playing, and no fade is left. */
@@ -79,16 +91,21 @@ export class Renderer {
   /** Takes a command at the first frame from `frame` on that is not yet decided, and gives that context time. */
   apply(command: Command, frame: number): number {
     let effective = frame;
-    if (command.kind === 'rtpc') this.#controls.set(command.index, command.value);
+    if (command.kind === 'rtpc') this.setRtpc(command.index, command.value);
     else if (command.kind === 'dilate') {
       for (const stem of this.#stems) effective = Math.max(effective, frame + stem.lookahead);
       effective = this.#lastDilationFrame = Math.max(effective, this.#lastDilationFrame);
     } else {
       this.#release();
-      if (command.kind === 'seek') this.#leftAt = undefined;
+      if (command.kind === 'seek') {
+        this.#leftAt = undefined;
+        // Sound that joins the picture cannot keep it waiting.
+        for (const stem of this.#stems) stem.isExcused = command.asOf !== undefined && stem.forecast !== undefined;
+      }
       if (command.kind === 'cut') for (const stem of this.#stems) stem.cut();
     }
     this.#transport.apply(command, effective / this.sampleRate);
+    this.supply.refresh();
     return effective / this.sampleRate;
   }
 
@@ -99,12 +116,14 @@ export class Renderer {
     time.value = frame / this.sampleRate;
     const runningTime = this.#transport.toUnwrappedTime(anchor, time).value;
     const sounds = anchor.playing && (anchor.loop !== undefined || runningTime < this.#runningDuration);
-    if (!sounds || frame !== this.#nextFrame) this.#release();
-    if (sounds && !this.#isSounding) {
-      this.#isSounding = true;
-      for (const stem of this.#stems) stem.start(anchor, frame, this.#leftAt, runningTime > EPSILON);
+    if (!sounds || frame !== this.#nextFrame || anchor !== this.#sounding) this.#release();
+    const leftAt = this.#sounding ? undefined : this.#leftAt;
+    if (sounds) this.#sounding = anchor;
+    for (let index = 0; index < this.#stems.length; index++) {
+      const stem = this.#stems[index]!;
+      if (sounds && !stem.isSounding && !stem.isExcused) stem.start(anchor, frame, leftAt, runningTime > EPSILON);
+      stem.render(outputs[index]!);
     }
-    for (let index = 0; index < this.#stems.length; index++) this.#stems[index]!.render(outputs[index]!);
     if (!this.#controls.isEmpty) {
       const { moment } = this.#controls;
       wrap(anchor.loop, time);
@@ -117,9 +136,13 @@ export class Renderer {
     this.#nextFrame = frame + (outputs[0]?.[0]?.length ?? 0);
   }
 
+  #layOut(index: number): Layout {
+    return layOut(this.soundtrack, index, this.#files, this.#transport, this.#map, this.sampleRate);
+  }
+
   #release(): void {
-    if (!this.#isSounding) return;
-    this.#isSounding = false;
+    if (!this.#sounding) return;
+    this.#sounding = undefined;
     this.#leftAt = this.#nextFrame;
     for (const stem of this.#stems) stem.release();
   }

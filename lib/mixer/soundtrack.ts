@@ -10,6 +10,15 @@ export interface AudioData {
   readonly channels: readonly Float32Array[];
 }
 
+/** A file whose samples come a page at a time, as they are asked for. */
+export interface StreamShape {
+  readonly sampleRate: number;
+  /** 1 or 2. */
+  readonly channelCount: number;
+  /** In frames. */
+  readonly length: number;
+}
+
 /** One use of a file, in seconds. */
 export interface ClipPlan {
   readonly src: string;
@@ -26,9 +35,9 @@ export interface ClipPlan {
   readonly findAttacks: boolean;
 }
 
-/** What was found in a file ahead of play. */
+/** What was found ahead of play in a file, or in one page of a stream. */
 export interface Survey {
-  /** The frames at which attacks start, in order. */
+  /** The frames of the file at which attacks start, in order. */
   readonly attacks: readonly number[];
   /** The steadiness of each cell. */
   readonly steadiness: Uint8Array;
@@ -50,7 +59,7 @@ export interface Soundtrack {
   /** The AudioParams that have an output, in the order of those outputs. */
   readonly params: readonly ParamOutput[];
   /** Mono or stereo, by `src`. A clip whose file is not here is silent. */
-  readonly sources: ReadonlyMap<string, AudioData>;
+  readonly sources: ReadonlyMap<string, AudioData | StreamShape>;
 }
 
 /** The switches of one stem. */

@@ -1,15 +1,8 @@
-import { shortestWindow, STEADIEST } from '../dsp/material.js';
-import { PlainPlayer, type Player } from '../dsp/player.js';
+import type { Player } from '../dsp/player.js';
 import { createChannels } from '../dsp/signal.js';
-import { Stretcher } from '../dsp/stretcher.js';
-import { Varispeed } from '../dsp/varispeed.js';
 import type { Anchor } from '../time/transport.js';
-import type { Clip } from './clip.js';
 import type { StemCourse } from './course.js';
-import { LoopedMaterial } from './looped-material.js';
-import type { StemPlan } from './soundtrack.js';
-import { Submix } from './submix.js';
-import { Triggers } from './triggers.js';
+import type { Forecast } from './forecast.js';
 
 /** Every start and stop in the middle of a sound is faded over this long, or it would click. */
 export const DECLICK_SECONDS = 0.005;
@@ -17,28 +10,24 @@ export const DECLICK_SECONDS = 0.005;
 /** The block of Web Audio. Each stem's grains are staggered by one more than the last's. */
 export const BLOCK_FRAMES = 128;
 
-function declickFrames(sampleRate: number): number {
+export function declickFrames(sampleRate: number): number {
   return Math.ceil(DECLICK_SECONDS * sampleRate);
 }
 
-export function createPlayer(
-  mode: StemPlan['mode'],
-  clips: readonly Clip[],
-  course: StemCourse,
-  sampleRate: number,
-  index: number,
-): Player {
-  if (mode === 'trigger') return new Triggers(clips, course, declickFrames(sampleRate));
-  const material = new LoopedMaterial(new Submix(clips, 2 * (shortestWindow(sampleRate) << STEADIEST)), course.loop);
-  if (mode === 'realtime') return new PlainPlayer(material, course);
-  return mode === 'varispeed'
-    ? new Varispeed(material, course)
-    : new Stretcher(material, course, sampleRate, index * BLOCK_FRAMES);
+/** The clips of one track, ready to play. */
+export interface Layout {
+  readonly player: Player;
+  readonly course: StemCourse;
+  /** Only a track with streams has one. */
+  readonly forecast: Forecast | undefined;
 }
 
 /** One audio track: its player, with a fade at every interruption. */
 export class Stem {
-  readonly #player: Player;
+  /** Whether play goes on without it until its streams have caught up. */
+  isExcused = false;
+
+  #layout: Layout;
   /** A ring of the fading ends of what was interrupted, still to be added to the output. */
   readonly #tail: Float32Array[];
   readonly #scratch: Float32Array[];
@@ -47,21 +36,34 @@ export class Stem {
   #tailLeft = 0;
   #fadedIn = 0;
   #isSounding = false;
+  /** A player that has never played has nothing to go on from. */
+  #isNew = true;
 
-  constructor(
-    player: Player,
-    private readonly course: StemCourse,
-    sampleRate: number,
-  ) {
-    this.#player = player;
+  constructor(layout: Layout, sampleRate: number) {
+    this.#layout = layout;
     this.#fadeFrames = declickFrames(sampleRate);
-    this.#tail = createChannels(this.#player.channelCount, this.#fadeFrames);
-    this.#scratch = createChannels(this.#player.channelCount, this.#fadeFrames);
+    this.#tail = createChannels(2, this.#fadeFrames);
+    this.#scratch = createChannels(2, this.#fadeFrames);
+  }
+
+  get forecast(): Forecast | undefined {
+    return this.#layout.forecast;
+  }
+
+  get isSounding(): boolean {
+    return this.#isSounding;
+  }
+
+  /** Fades out what it was playing, to start again with other clips. */
+  replace(layout: Layout): void {
+    this.release();
+    this.#layout = layout;
+    this.#isNew = true;
   }
 
   /** How many frames past those rendered are already decided. */
   get lookahead(): number {
-    return this.#isSounding ? this.#player.lookahead : 0;
+    return this.#isSounding ? this.#layout.player.lookahead : 0;
   }
 
   get isSilent(): boolean {
@@ -70,8 +72,9 @@ export class Stem {
 
   /** `leftAt` is the frame of the interruption that this goes on from, if it is not a jump. */
   start(anchor: Anchor, frame: number, leftAt: number | undefined, fadesIn: boolean): void {
-    this.course.follow(anchor);
-    this.#player.start(frame, leftAt);
+    this.#layout.course.follow(anchor);
+    this.#layout.player.start(frame, this.#isNew ? undefined : leftAt);
+    this.#isNew = false;
     this.#fadedIn = fadesIn ? 0 : this.#fadeFrames;
     this.#isSounding = true;
   }
@@ -114,15 +117,16 @@ export class Stem {
     }
     this.#tailAt = (this.#tailAt + frames) % this.#fadeFrames;
     this.#tailLeft -= frames;
-    if (this.#player.channelCount === 1) out[1]!.set(out[0]!);
   }
 
   #play(count: number, out: readonly Float32Array[]): void {
-    this.#player.render(count, out);
+    const { player } = this.#layout;
+    player.render(count, out);
     const frames = Math.min(count, this.#fadeFrames - this.#fadedIn);
-    for (let channel = 0; channel < this.#player.channelCount; channel++) {
+    for (let channel = 0; channel < player.channelCount; channel++) {
       for (let i = 0; i < frames; i++) out[channel]![i]! *= (this.#fadedIn + i) / this.#fadeFrames;
     }
     this.#fadedIn += frames;
+    if (player.channelCount === 1) out[1]!.set(out[0]!);
   }
 }

@@ -1,7 +1,7 @@
 import { type Attack, ATTACK_SPACING, findAttacks } from '../dsp/attacks.js';
 import { STEADIEST } from '../dsp/material.js';
 import { cellFrames, findSteadiness } from '../dsp/steadiness.js';
-import { PagedSource } from './paged-source.js';
+import { type Page, PAGE_FRAMES, PagedSource } from './paged-source.js';
 import type { AudioData, Survey } from './soundtrack.js';
 
 /** A soft attack is not worth a gap so short, in seconds, that the window in it can no longer tell notes apart. */
@@ -25,4 +25,25 @@ export function* survey(data: AudioData): Generator<void, Survey> {
   };
   const kept = attacks.filter((attack, index) => attack.isHard || stands(attack, index));
   return { attacks: kept.map((attack) => attack.frame), steadiness };
+}
+
+/** The survey of one page of a stream, seen between its neighbours. With no page before it, silence is taken to be. */
+export function surveyPage(index: number, pages: readonly [Page | undefined, Page, Page], sampleRate: number): Survey {
+  const channels = pages[1].map((_, channel) => {
+    const samples = new Float32Array(pages.length * PAGE_FRAMES);
+    pages.forEach((page, place) => page && samples.set(page[channel]!, place * PAGE_FRAMES));
+    return samples;
+  });
+  const work = survey({ sampleRate, channels });
+  let step = work.next();
+  while (!step.done) step = work.next();
+
+  const { attacks, steadiness } = step.value;
+  const cells = PAGE_FRAMES / cellFrames(sampleRate);
+  return {
+    attacks: attacks
+      .filter((frame) => frame >= PAGE_FRAMES && frame < 2 * PAGE_FRAMES)
+      .map((frame) => frame + (index - 1) * PAGE_FRAMES),
+    steadiness: steadiness.slice(Math.floor(cells), Math.ceil(2 * cells)),
+  };
 }

@@ -1,6 +1,7 @@
 import type { Player } from '../dsp/player.js';
 import { createChannels } from '../dsp/signal.js';
 import { lastAtOrBelow } from '../time/search.js';
+import type { Anchor } from '../time/transport.js';
 import { type Clip, widestOf } from './clip.js';
 import type { StemCourse } from './course.js';
 
@@ -25,7 +26,7 @@ export class Triggers implements Player {
   readonly #scratch: Float32Array[];
   readonly #fading: Float32Array[];
   #voiceCount = 0;
-  #epoch = -1;
+  #anchor: Anchor | undefined;
   /** What should have started before this output frame has done so. */
   #earliest = 0;
   #frame = 0;
@@ -51,8 +52,8 @@ export class Triggers implements Player {
     const { course } = this;
     this.#frame = outputFrame;
     // The device has only skipped some frames: every voice is still due where it was.
-    if (course.epoch === this.#epoch) return;
-    this.#epoch = course.epoch;
+    if (course.anchor === this.#anchor) return;
+    this.#anchor = course.anchor;
     this.#earliest = outputFrame;
     course.locate(outputFrame - 1);
     this.#unseen = Math.floor(course.position);

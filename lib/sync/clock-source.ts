@@ -36,11 +36,12 @@ export interface ClockSource<Content = Timed> {
 /**
  * - `open`: nothing is known beyond the position.
  * - `pending`: sound is on its way, loading or already sent to the device.
+ * - `delayed`: it plays on, but its position stands still while a longer way to the ear fills.
  * - `failed`: sound is known not to be coming for now.
  * - `lost`: nor will waiting bring it.
  * - `ready`: it is detached, and could join the picture now.
  */
-export type PlaybackStatus = 'open' | 'pending' | 'failed' | 'lost' | 'ready';
+export type PlaybackStatus = 'open' | 'pending' | 'delayed' | 'failed' | 'lost' | 'ready';
 
 /** One play of one soundtrack. Its fields describe the instant of the last poll; its times are running time. */
 export interface Playback {

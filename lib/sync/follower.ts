@@ -35,6 +35,7 @@ export interface FollowerSettings {
   /** Undefined for a cinematic with no clock source. */
   readonly audio: Audio | undefined;
   readonly audioTimeout: number;
+  readonly waitForAudio: boolean;
   readonly warn: (warning: Warning) => void;
 }
 
@@ -59,6 +60,8 @@ export class Follower {
   drift: number | undefined;
   /** Whether the first frame is still being held for the sound. */
   isLoading: boolean;
+  /** Whether the picture is held for sound that it would have left behind, but for `waitForAudio`. */
+  isWaiting = false;
 
   readonly #settings: FollowerSettings;
   readonly #query = { extrapolate: true, atMs: 0, lead: 0 };
@@ -150,7 +153,10 @@ export class Follower {
   #poll({ source, playback }: Audio, tick: Tick): void {
     const { map, picture } = this.#settings;
     // The loop changed after the sound had passed its end but before the picture had, so they took different turns.
-    if (Math.abs((this.#expectedRewound ?? picture.rewound) - picture.rewound) > 1000 * EPSILON) this.#detach(playback);
+    if (Math.abs((this.#expectedRewound ?? picture.rewound) - picture.rewound) > 1000 * EPSILON) {
+      if (this.#settings.waitForAudio) this.seek();
+      else this.#detach(playback);
+    }
 
     this.#query.atMs = tick.nowMs;
     this.#query.lead = tick.displayLead;
@@ -164,10 +170,14 @@ export class Follower {
   #judge(playback: Playback, tick: Tick, shown: number): number {
     const watchdog = this.#watchdog;
     const heard = this.#heard;
-    const isStarting = !watchdog.hasMoved || playback.status === 'pending';
+    const isStarting = !watchdog.hasMoved || playback.status === 'pending' || playback.status === 'delayed';
     const isGone = playback.status === 'failed' || playback.status === 'lost' || (heard === undefined && !isStarting);
     const overdue = watchdog.overdue(isStarting ? this.#startLimit(playback) : STALL_SECONDS);
     this.#isAbsent = isGone || overdue !== undefined;
+    const isWaiting = this.#isAbsent && this.#mayWait(playback, tick);
+    if (isWaiting && !this.isWaiting) this.#settings.warn(asWait(playback.explain()));
+    this.isWaiting = isWaiting;
+    if (isWaiting) return 0;
     if (this.#isAbsent) {
       const wasWaiting = !isGone && this.#phase === 'following';
       // The bypass reports a fault, but leaves the sound as it is: to move it would hide the drift.
@@ -186,9 +196,13 @@ export class Follower {
     return tick.seconds;
   }
 
+  #mayWait(playback: Playback, tick: Tick): boolean {
+    return this.#settings.waitForAudio && this.#phase === 'following' && playback.status !== 'lost' && !tick.bypass;
+  }
+
   /** How long sound may take to start. However short the timeout, a seek or a join has time to reach the ear. */
   #startLimit(playback: Playback): number {
-    const isUnderWay = this.#phase === 'joining' || (!this.isLoading && playback.status === 'pending');
+    const isUnderWay = this.#phase === 'joining' || (!this.isLoading && playback.status !== 'open');
     return Math.max(this.#settings.audioTimeout, isUnderWay ? ARRIVAL_SECONDS : 0);
   }
 
@@ -220,4 +234,9 @@ export class Follower {
   #played(seconds: number): number {
     return this.#live.elapsedAt(this.#time) - this.#live.elapsedAt(this.#time - seconds);
   }
+}
+
+/** A source words its faults for a picture that goes on without it. */
+function asWait(warning: Warning): Warning {
+  return { ...warning, message: warning.message.replace('the picture runs on frame time', 'the picture waits') };
 }

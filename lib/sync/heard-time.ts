@@ -76,12 +76,16 @@ export class HeardTime {
     return this.#reported;
   }
 
+  /** Whether the last answer was held, because a device that is still playing has stepped back behind it. @internal */
+  isCatchingUp = false;
+
   /**
    * The context time heard at a page time near the present, or undefined while the device is stopped or starting.
    * It never decreases as `ms` increases.
    */
   at(ms: number): number | undefined {
     if (this.#context.state !== 'running') {
+      this.isCatchingUp = false;
       this.#offsets.clear();
       this.#startedFrom = this.#context.currentTime;
       return undefined;
@@ -97,6 +101,7 @@ export class HeardTime {
     // An answer about the future is a guess, and must not become a floor for the present.
     if (ms / 1000 > now + READING_SLACK) return Math.max(heard, this.#answer);
     this.#answeredMs = ms;
+    this.isCatchingUp = ms / 1000 + this.#offset < this.#answer;
     return (this.#answer = Math.max(heard, this.#answer));
   }
 

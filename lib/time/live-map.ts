@@ -1,6 +1,6 @@
 import { Register } from './register.js';
 
-interface Ramp {
+export interface Ramp {
   readonly start: number;
   readonly seconds: number;
   readonly from: number;
@@ -31,8 +31,16 @@ export function entryAt<Entry extends { readonly start: number }>(log: readonly 
  * linear in the logarithm of the dilation over real time.
  */
 export class LiveMap {
-  readonly #ramps: Ramp[] = [{ start: 0, seconds: 0, from: 1, to: 1, growth: 0, elapsed: 0 }];
+  readonly #ramps: Ramp[];
   readonly #time = new Register();
+
+  constructor(ramps: readonly Ramp[] = [{ start: 0, seconds: 0, from: 1, to: 1, growth: 0, elapsed: 0 }]) {
+    this.#ramps = [...ramps];
+  }
+
+  get ramps(): readonly Ramp[] {
+    return this.#ramps;
+  }
 
   /** Heads for `dilation` from wherever the map is at `time`, which must not be before an earlier call's. */
   set(time: number, dilation: number, rampSeconds: number): void {

@@ -1,4 +1,4 @@
-import { entryAt, LiveMap, prune } from './live-map.js';
+import { entryAt, LiveMap, prune, type Ramp } from './live-map.js';
 import { isInReach, type Loop, rewoundBy } from './loop.js';
 import { Register } from './register.js';
 
@@ -23,7 +23,12 @@ export interface Anchor {
   readonly start: number;
   /** The live map's elapsed time then. */
   readonly elapsed: number;
+  /** Whether running time passes. */
   readonly playing: boolean;
+  /** Whether it would, but for samples that have not arrived. */
+  readonly isStarved: boolean;
+  /** Whether any has passed between the last seek and `start`. */
+  readonly hasPlayed: boolean;
   readonly runningTime: number;
   /** Running time as it would be with no live dilation: where real-time stems are. */
   readonly realTime: number;
@@ -33,54 +38,92 @@ export interface Anchor {
   readonly loop: Loop | undefined;
 }
 
+/** All that another transport needs in order to go on from where one is, as plain data. */
+export interface TransportState {
+  readonly anchor: Anchor;
+  readonly epoch: number;
+  readonly loop: Loop | undefined;
+  readonly ramps: readonly Ramp[] | undefined;
+}
+
+const AT_REST: TransportState = {
+  anchor: {
+    epoch: 0,
+    start: -Infinity,
+    elapsed: 0,
+    playing: false,
+    isStarved: false,
+    hasPlayed: false,
+    runningTime: 0,
+    realTime: 0,
+    rewound: 0,
+    loop: undefined,
+  },
+  epoch: 0,
+  loop: undefined,
+  ramps: undefined,
+};
+
 /**
  * The recent history of play, as a function of context time. The audio thread reads it at the frame being rendered.
  * The page keeps a copy, fed with the same commands at the same times, and reads it at the frame being heard.
  */
 export class Transport {
-  readonly live = new LiveMap();
-  readonly #anchors: Anchor[] = [
-    {
-      epoch: 0,
-      start: -Infinity,
-      elapsed: 0,
-      playing: false,
-      runningTime: 0,
-      realTime: 0,
-      rewound: 0,
-      loop: undefined,
-    },
-  ];
+  readonly live: LiveMap;
+  readonly #anchors: Anchor[];
   readonly #time = new Register();
-  #epoch = 0;
+  #epoch: number;
   #loop: Loop | undefined;
 
+  constructor({ anchor, epoch, loop, ramps }: TransportState = AT_REST) {
+    this.live = new LiveMap(ramps);
+    this.#anchors = [anchor];
+    this.#epoch = epoch;
+    this.#loop = loop;
+  }
+
+  get state(): TransportState {
+    return { anchor: this.anchor, epoch: this.#epoch, loop: this.#loop, ramps: this.live.ramps };
+  }
+
   apply(command: Command, contextTime: number): void {
-    const epoch = ++this.#epoch;
+    this.#epoch++;
     if (command.kind === 'rtpc') return;
     if (command.kind === 'dilate') {
       this.live.set(contextTime, command.dilation, command.rampSeconds);
       return;
     }
+    const { playing, isStarved } = this.anchor;
+    const stops = command.kind === 'pause' || command.kind === 'cut';
+    this.#push(command, contextTime, command.kind === 'play' || ((playing || isStarved) && !stops), false);
+  }
 
+  /** Stops play for want of samples, or lets it go on. This is the audio thread's own doing, and no command. */
+  starve(isStarved: boolean, contextTime: number): void {
+    this.#push(undefined, contextTime, !isStarved, isStarved);
+  }
+
+  #push(command: Command | undefined, contextTime: number, playing: boolean, isStarved: boolean): void {
     const last = this.anchor;
     let unwrapped = this.unwrappedTime(last, contextTime);
     let unwrappedReal = this.toUnwrappedRealTime(last, this.#time.load(contextTime)).value;
     let { loop, rewound } = last;
-    if (command.kind === 'seek') {
+    if (command?.kind === 'seek') {
       const late = this.live.elapsedAt(contextTime) - this.live.elapsedAt(command.asOf ?? contextTime);
       unwrapped = unwrappedReal = command.runningTime + late;
       loop = isInReach(this.#loop, command.runningTime) ? this.#loop : undefined;
       rewound = 0;
     }
-    if (command.kind === 'loop') this.#loop = command.loop;
+    if (command?.kind === 'loop') this.#loop = command.loop;
 
     const runningTime = unwrapped - rewoundBy(loop, unwrapped);
     this.#anchors.push({
-      epoch,
+      epoch: this.#epoch,
       start: contextTime,
       elapsed: this.live.elapsedAt(contextTime),
-      playing: command.kind === 'play' || (last.playing && command.kind !== 'pause' && command.kind !== 'cut'),
+      playing,
+      isStarved,
+      hasPlayed: command?.kind !== 'seek' && (last.hasPlayed || (last.playing && contextTime > last.start)),
       runningTime,
       realTime: unwrappedReal - rewoundBy(loop, unwrappedReal),
       rewound: rewound + rewoundBy(loop, unwrapped),

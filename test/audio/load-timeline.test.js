@@ -2,7 +2,7 @@ import { createServer } from 'node:http';
 import { DocumentError } from 'twopop';
 import { loadTimeline, renderAudio } from 'twopop/audio';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { nativeRate } from '../../lib/audio/native-rate.ts';
+import { FileHeader } from '../../lib/audio/file-header.ts';
 import { rig } from '../support/play.js';
 import { tone, wavBytes } from '../support/render.js';
 
@@ -103,9 +103,9 @@ test("a file's own sample rate is read from its header, and a header cut short i
     [padded('plain text'), undefined],
   ];
   for (const [bytes, rate] of headers) {
-    expect(nativeRate(bytes)).toBe(rate);
+    expect(new FileHeader(bytes).sampleRate).toBe(rate);
     for (let length = 0; length < bytes.length; length++)
-      expect(() => nativeRate(bytes.subarray(0, length))).not.toThrow();
+      expect(() => new FileHeader(bytes.subarray(0, length)).sampleRate).not.toThrow();
   }
 });
 

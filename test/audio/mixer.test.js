@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { createMixer } from 'twopop/audio';
 import { describe, expect, test, vi } from 'vitest';
 import { cueTrack, largest, rewinds, rig } from '../support/play.js';
-import { clockFile, mixerRig, settle, VirtualDevice } from '../support/virtual-device.js';
+import { clockFile, mixerRig, settle, TestDevice } from '../support/virtual-device.js';
 
 /** The clock file says which story time is at the ear, so this is picture minus sound with no word from the follower. */
 const errorsMs = (frames) => frames.map((frame) => (frame.storyTime - frame.sample) * 1000);
@@ -11,7 +11,7 @@ const clickFile = (seconds) => ({
   channels: [Float32Array.from({ length: seconds * 8000 }, (_, i) => (i % 8000 === 0 ? 1 : 0))],
 });
 const clickTimes = (device) =>
-  device.output.flatMap((sample, frame) => (sample > 0.5 ? frame / device.sampleRate : []));
+  device.output.flatMap((sample, frame) => (sample > 0.5 ? frame / device.context.sampleRate : []));
 
 describe('in step', () => {
   test.each([
@@ -21,7 +21,10 @@ describe('in step', () => {
   ])(
     'at %i frames a second and %s s of latency, the picture is the sample at the ear',
     async (fps, latency, buffer) => {
-      const play = await mixerRig({ duration: 9 }, { device: new VirtualDevice({ latency, buffer }) }).begin();
+      const play = await mixerRig(
+        { duration: 9 },
+        { device: new TestDevice({ latency, granularity: buffer / 8000 }) },
+      ).begin();
       play.run(1.5, fps);
       play.step(700);
       play.run(1, fps);
@@ -62,17 +65,17 @@ describe('in step', () => {
     expect(play.finish()).toBeLessThan(1.1);
     play.run(1);
     expect(largest(play.device.output)).toBeLessThan(1.03);
-    expect(play.device.nodes.size).toBe(0);
+    expect(play.device.context.nodes.size).toBe(0);
   });
 
   test('latency that goes from 20 to 250 ms and back is held for, then caught up with', async () => {
     const play = await mixerRig(
       { duration: 9, tracks: [cueTrack(0.9, 2)] },
-      { device: new VirtualDevice({ latency: 0.02 }) },
+      { device: new TestDevice({ latency: 0.02 }) },
     ).begin();
     for (const latency of [0.25, 0.02]) {
       play.run(1);
-      play.device.setLatency(latency);
+      play.device.latency = latency;
       play.run(1);
       expect(largest(errorsMs(play.frames.slice(-30)))).toBeLessThan(0.01);
     }
@@ -139,16 +142,16 @@ describe('commands', () => {
     play.director.bypass = true;
     (await play.begin()).run(1);
     const before = play.step(1500).driftSeconds;
-    play.device.isMoving = false;
+    play.device.frozen = true;
     play.run(0.4);
-    play.device.isMoving = true;
+    play.device.frozen = false;
     expect([play.run(1).driftSeconds, play.codes]).toEqual([expect.closeTo(before + 0.4, 3), ['audio-stalled']]);
   });
 
   test('after a seek the picture holds until the new place is heard, never showing the old one', async () => {
     const play = await mixerRig(
       { duration: 9, tracks: [cueTrack(2, 3.1)] },
-      { device: new VirtualDevice({ latency: 0.5 }) },
+      { device: new TestDevice({ latency: 0.5 }) },
     ).begin();
     play.run(3.5);
     play.director.seek(1);
@@ -171,7 +174,7 @@ describe('commands', () => {
       play.director.resume();
       play.run(0.15);
     }
-    const heard = play.device.output.slice(0, Math.round(play.device.heard * 8000));
+    const heard = play.device.output.slice(0, Math.round(play.device.heardTime * 8000));
     expect(heard.reduce((a, b) => a + b) / 8000).toBeCloseTo(play.last.storyTime, 3);
     expect(largest(heard.slice(1000).map((sample, i) => sample - heard[999 + i]))).toBeLessThan(0.03);
     expect([rewinds(play.frames), play.codes]).toEqual([0, []]);
@@ -185,7 +188,7 @@ describe('commands', () => {
     await play.begin();
     play.run(1);
     expect(largest(errorsMs(play.frames.slice(-45)))).toBeLessThan(0.01);
-    expect([play.device.nodes.size, play.names]).toEqual([1, 'b']);
+    expect([play.device.context.nodes.size, play.names]).toEqual([1, 'b']);
   });
 
   test('a 4 s clip sent back to 0 at 3 s still plays at 5 s', async () => {
@@ -207,7 +210,7 @@ describe('commands', () => {
   });
 
   test('a loop released when the sound has wrapped and the picture has not leaves them in step', async () => {
-    const play = mixerRig({ duration: 9 }, { device: new VirtualDevice({ latency: 0.2 }) });
+    const play = mixerRig({ duration: 9 }, { device: new TestDevice({ latency: 0.2 }) });
     play.director.loop = { from: 0, to: 1 };
     await play.begin();
     while (play.step().storyTime < 0.9);
@@ -243,8 +246,8 @@ describe('commands', () => {
       loop: ({ director }, amount) => (director.loop = amount < 0.3 ? false : { from: amount * 2, to: amount * 3 }),
       dilate: ({ director }, amount) => director.setDilation(0.5 + amount * 3, { ramp: amount }),
       bypass: ({ director }) => (director.bypass = !director.bypass),
-      suspend: ({ device }) => device.setState(device.state === 'running' ? 'suspended' : 'running'),
-      freeze: ({ device }) => (device.isMoving = !device.isMoving),
+      suspend: ({ device }) => (device.state = device.state === 'running' ? 'suspended' : 'running'),
+      freeze: ({ device }) => (device.frozen = !device.frozen),
       stall: (play, amount) => play.step(amount * 900),
     };
     const share = fc.integer({ min: 0, max: 100 }).map((n) => n / 100);
@@ -258,7 +261,7 @@ describe('commands', () => {
             play.run(wait * wait * 0.6);
           }
           Object.assign(play.director, { bypass: false, loop: false }).setDilation(1);
-          Object.assign(play.device, { isMoving: true }).setState('running');
+          Object.assign(play.device, { frozen: false, state: 'running' });
           play.director.resume();
           expect(play.run(4).driver).toBe('audio');
           expect(largest(errorsMs(play.frames.slice(-30)))).toBeLessThan(0.07);
@@ -274,24 +277,24 @@ describe('commands', () => {
 
 describe('without sound', () => {
   const refuse = () => Promise.reject(new Error('404'));
-  const blocked = (onResume) => Object.assign(new VirtualDevice({ state: 'suspended' }), { onResume });
+  const inState = (state, resume) => {
+    const device = Object.assign(new TestDevice(), { state });
+    if (resume) device.context.resume = resume;
+    return device;
+  };
+  const hang = () => new Promise(() => {});
 
   test.each([
     ['a failed fetch', () => ({ load: refuse }), 'fetch-failed', 0],
     ['a failed decode', () => ({ load: () => new Uint8Array(99) }), 'decode-failed', 0],
     ['a load that never ends', () => ({ load: () => new Promise(() => {}) }), 'audio-timeout', 2],
-    ['a resume() that never settles', () => ({ device: blocked('hang') }), 'autoplay-blocked', 2],
-    ['a resume() that rejects', () => ({ device: blocked('reject') }), 'autoplay-blocked', 0],
-    [
-      'an interrupted context',
-      () => ({ device: Object.assign(blocked('hang'), { state: 'interrupted' }) }),
-      'audio-suspended',
-      2,
-    ],
-    ['a closed context', () => ({ device: new VirtualDevice({ state: 'closed' }) }), 'audio-unavailable', 0],
+    ['a resume() that never settles', () => ({ device: inState('suspended', hang) }), 'autoplay-blocked', 2],
+    ['a resume() that rejects', () => ({ device: inState('suspended', refuse) }), 'autoplay-blocked', 0],
+    ['an interrupted context', () => ({ device: inState('interrupted', hang) }), 'audio-suspended', 2],
+    ['a closed context', () => ({ device: inState('closed') }), 'audio-unavailable', 0],
     [
       'a device that never starts',
-      () => ({ device: Object.assign(new VirtualDevice(), { isMoving: false }) }),
+      () => ({ device: Object.assign(new TestDevice(), { frozen: true }) }),
       'audio-stalled',
       2,
     ],
@@ -310,12 +313,9 @@ describe('without sound', () => {
   });
 
   test('a device that is slow to start is no failure', async () => {
-    const play = await mixerRig(
-      { duration: 3 },
-      { device: Object.assign(new VirtualDevice(), { isMoving: false }) },
-    ).begin();
+    const play = await mixerRig({ duration: 3 }, { device: Object.assign(new TestDevice(), { frozen: true }) }).begin();
     expect(play.run(0.6).state).toBe('loading');
-    play.device.isMoving = true;
+    play.device.frozen = false;
     expect([play.run(1).driver, play.codes]).toEqual(['audio', []]);
   });
 
@@ -349,7 +349,7 @@ describe('without sound', () => {
   });
 
   test.each([
-    ['unlocked at 3 s', () => ({ device: blocked('reject') }), (play) => play.device.setState('running')],
+    ['unlocked at 3 s', () => ({ device: inState('suspended', refuse) }), (play) => (play.device.state = 'running')],
     ['loaded at 3 s', (gate) => ({ load: () => gate.promise, audioTimeout: 0 }), (_, gate) => gate.open(clockFile(9))],
   ])('audio %s joins at 3 s, with a fade', async (_, options, release) => {
     const gate = {};
@@ -367,8 +367,8 @@ describe('without sound', () => {
   });
 
   test.each([
-    ['suspended', (device, off) => device.setState(off ? 'suspended' : 'running'), 'audio-suspended'],
-    ['frozen', (device, off) => (device.isMoving = !off), 'audio-stalled'],
+    ['suspended', (device, off) => (device.state = off ? 'suspended' : 'running'), 'audio-suspended'],
+    ['frozen', (device, off) => (device.frozen = off), 'audio-stalled'],
   ])('a context %s for 2 s renders no stale dialogue when it returns', async (_, set, code) => {
     const play = await mixerRig({ duration: 9 }).begin();
     play.run(1);
@@ -387,7 +387,7 @@ describe('without sound', () => {
     play.director.stop();
     deliver(clockFile(9));
     await settle();
-    expect([play.run(1).state, play.device.nodes.size, largest(play.device.output)]).toEqual(['stopped', 0, 0]);
+    expect([play.run(1).state, play.device.context.nodes.size, largest(play.device.output)]).toEqual(['stopped', 0, 0]);
   });
 
   test('a mixer disposed during play leaves the director to finish', async () => {

@@ -1,7 +1,7 @@
 import { HeardTime } from 'twopop';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { largest } from '../support/play.js';
-import { VirtualDevice } from '../support/virtual-device.js';
+import { TestDevice } from '../support/virtual-device.js';
 import { loadTrace, score, withReference } from './replay.js';
 
 function replay(name) {
@@ -12,11 +12,13 @@ function replay(name) {
   });
 }
 
+const heardTimeOf = (device, context = device.context) => new HeardTime(context, { now: () => device.nowMs });
+
 /** The error in ms at each frame; NaN where there is no answer. */
 function follow(device, heardTime, seconds) {
   return Array.from({ length: seconds * 60 }, () => {
     device.advance(1000 / 60);
-    return (heardTime.at(device.nowMs) - device.heard) * 1000;
+    return (heardTime.at(device.nowMs) - device.heardTime) * 1000;
   });
 }
 
@@ -42,24 +44,24 @@ test.each(['chromium-pulse-stalls-underruns', 'chromium-pulse-suspend'])(
 );
 
 test('there is no answer until sound has reached the ear, nor while the context is suspended', () => {
-  const device = new VirtualDevice({ latency: 0.5 });
-  const heardTime = new HeardTime(device);
+  const device = new TestDevice({ latency: 0.5 });
+  const heardTime = heardTimeOf(device);
   expect(follow(device, heardTime, 0.45).every(Number.isNaN)).toBe(true);
   expect(follow(device, heardTime, 0.5).at(-1)).toBeCloseTo(0, 6);
-  device.setState('suspended');
+  device.state = 'suspended';
   expect(follow(device, heardTime, 2).every(Number.isNaN)).toBe(true);
-  device.setState('running');
+  device.state = 'running';
   expect(follow(device, heardTime, 1).at(-1)).toBeCloseTo(0, 6);
 });
 
 test('a frozen device holds the answer instead of running away', () => {
-  const device = new VirtualDevice();
-  const heardTime = new HeardTime(device);
+  const device = new TestDevice();
+  const heardTime = heardTimeOf(device);
   follow(device, heardTime, 1);
-  device.isMoving = false;
+  device.frozen = true;
   follow(device, heardTime, 2);
-  expect(heardTime.at(device.nowMs)).toBe(device.currentTime);
-  device.isMoving = true;
+  expect(heardTime.at(device.nowMs)).toBe(device.context.currentTime);
+  device.frozen = false;
   expect(largest(follow(device, heardTime, 1).slice(5))).toBeLessThan(0.001);
 });
 
@@ -86,18 +88,17 @@ test.each([
   ['an absurd outputLatency', { outputLatency: 1e6 }, 0.001],
   ['neither', { getOutputTimestamp: undefined, outputLatency: undefined, baseLatency: undefined }, 60],
 ])('with %s, it uses what is left', (_, overrides, limitMs) => {
-  const device = new VirtualDevice();
-  const context = new Proxy(device, {
-    get: (_, key) => (key in overrides ? overrides[key] : (device[key]?.bind?.(device) ?? device[key])),
-  });
-  expect(largest(follow(device, new HeardTime(context), 3).slice(60))).toBeLessThan(limitMs);
+  const device = new TestDevice();
+  const context = new Proxy(device.context, { get: (real, key) => (key in overrides ? overrides[key] : real[key]) });
+  vi.spyOn(performance, 'now').mockImplementation(() => device.nowMs);
+  expect(largest(follow(device, heardTimeOf(device, context), 3).slice(60))).toBeLessThan(limitMs);
 });
 
 test('asking about another moment does not disturb the answer for this one', () => {
-  const device = new VirtualDevice();
-  const heardTime = new HeardTime(device);
+  const device = new TestDevice();
+  const heardTime = heardTimeOf(device);
   follow(device, heardTime, 1);
   for (const ms of [500, 0, 30, -100, 0])
-    expect(heardTime.at(device.nowMs + ms)).toBeCloseTo(device.heard + ms / 1000, 9);
+    expect(heardTime.at(device.nowMs + ms)).toBeCloseTo(device.heardTime + ms / 1000, 9);
   expect(heardTime.at(NaN)).toBeUndefined();
 });

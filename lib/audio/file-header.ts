@@ -1,0 +1,96 @@
+const MPEG_1_RATES = [44100, 48000, 32000];
+/** By the version field of a frame header: MPEG 2.5, reserved, MPEG 2, MPEG 1. */
+const MPEG_DIVISORS = [4, undefined, 2, 1];
+
+/** The start of an audio file, or all of it. Reading past the end gives zeros. */
+export class FileHeader {
+  constructor(private readonly bytes: Uint8Array) {}
+
+  /**
+   * The sample rate that a WAV, FLAC, Ogg Vorbis or MP3 file states; undefined for anything else.
+   * Opus always decodes at 48 kHz, and AAC may decode at twice what its header says.
+   */
+  get sampleRate(): number | undefined {
+    if (this.#has('WAVE', 8)) return this.#waveFormat(12);
+    if (this.#has('OggS', 0)) {
+      const packet = 27 + this.#uint(26, 1);
+      return this.#has('\x01vorbis', packet) ? this.#uint(packet + 12, 4, true) : undefined;
+    }
+    const start = this.#afterTags();
+    if (this.#has('fLaC', start)) return this.#uint(start + 18, 3) >> 4;
+    const rate = MPEG_1_RATES[(this.#uint(start + 2, 1) >> 2) & 3];
+    const divisor = MPEG_DIVISORS[(this.#uint(start + 1, 1) >> 3) & 3];
+    return this.#isMp3At(start) && rate && divisor ? rate / divisor : undefined;
+  }
+
+  /** Only a WAV file says. */
+  get bytesPerSecond(): number | undefined {
+    return this.#has('WAVE', 8) ? this.#waveFormat(16) : undefined;
+  }
+
+  /** Whether a whole file is MP3 or AAC with no record of the silence that its encoder put before the sound. */
+  get isPadded(): boolean {
+    if (this.#has('ftyp', 4)) return this.#isPaddedMp4();
+    const start = this.#afterTags();
+    const isAdts = (this.#uint(start, 2) & 0xfff6) === 0xfff0;
+    if (isAdts || !this.#isMp3At(start)) return isAdts;
+
+    // The first frame holds a Xing tag after its side information, and that a LAME tag after the fields that it flags.
+    const tag = [13, 21, 36].map((at) => start + at).find((at) => this.#has('Xing', at) || this.#has('Info', at));
+    if (tag === undefined) return true;
+    const flags = this.#uint(tag + 4, 4);
+    const lame = [4, 4, 100, 4].reduce((at, size, bit) => at + ((flags >> bit) & 1) * size, tag + 8);
+    return this.#uint(lame + 21, 2) >> 4 === 0;
+  }
+
+  /** An edit list, or iTunes' tag, says where the sound starts. */
+  #isPaddedMp4(): boolean {
+    let movie = 0;
+    while (!this.#has('moov', movie + 4)) {
+      const size = this.#uint(movie, 4) === 1 ? this.#uint(movie + 8, 8) : this.#uint(movie, 4);
+      if (size < 8) return false;
+      movie += size;
+    }
+    const text = new TextDecoder('latin1').decode(this.bytes.subarray(movie, movie + this.#uint(movie, 4)));
+    if (!text.includes('mp4a') || text.includes('iTunSMPB')) return false;
+    return ![...text.matchAll(/elst/g)].some(({ index }) => {
+      const width = this.#uint(movie + index + 4, 1) === 1 ? 8 : 4;
+      return this.#uint(movie + index + 12 + width, width) > 0;
+    });
+  }
+
+  #isMp3At(at: number): boolean {
+    return (this.#uint(at, 2) & 0xffe6) === 0xffe2;
+  }
+
+  /** An ID3 tag gives its size in four bytes of seven bits, and may be followed by zeros or by another. */
+  #afterTags(): number {
+    let at = 0;
+    while (this.#has('ID3', at)) {
+      at += 10 + [6, 7, 8, 9].reduce((size, place) => size * 128 + this.#uint(at + place, 1), 0);
+      while (this.bytes[at] === 0) at++;
+    }
+    return at;
+  }
+
+  /** The field at an offset into the format chunk. */
+  #waveFormat(offset: number): number | undefined {
+    const isLittleEndian = !this.#has('RIFX', 0);
+    for (let at = 12; at + offset + 4 <= this.bytes.length;) {
+      if (this.#has('fmt ', at)) return this.#uint(at + offset, 4, isLittleEndian) || undefined;
+      const size = this.#uint(at + 4, 4, isLittleEndian);
+      at += 8 + size + (size % 2);
+    }
+    return undefined;
+  }
+
+  #has(text: string, at: number): boolean {
+    return String.fromCharCode(...this.bytes.subarray(at, at + text.length)) === text;
+  }
+
+  #uint(at: number, size: number, isLittleEndian = false): number {
+    let value = 0;
+    for (let i = 0; i < size; i++) value = value * 256 + (this.bytes[at + (isLittleEndian ? size - 1 - i : i)] ?? 0);
+    return value;
+  }
+}

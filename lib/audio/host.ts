@@ -1,0 +1,49 @@
+import { onGesture } from '../sync/gestures.js';
+import type { Streamer, StreamOptions } from './stream.js';
+import { WorkerStreamer } from './worker-streamer.js';
+import { loadWorklet } from './worklet-module.js';
+
+/** All that a mixer needs of a browser, besides its context. A virtual device brings its own. */
+export interface Host {
+  /** The page clock, in milliseconds. */
+  now(): number;
+  loadWorklet(url: string | URL | undefined): Promise<void>;
+  createNode(processor: string, options: AudioWorkletNodeOptions): AudioWorkletNode;
+  createStreamer(options: StreamOptions): Streamer;
+  /** False when the page has had no gesture, and no browser vouches for it. */
+  mayAutoplay(): boolean;
+  onGesture(callback: () => void, signal: AbortSignal): void;
+  /** Calls back when the page comes back into view. */
+  onShown(callback: () => void, signal: AbortSignal): void;
+}
+
+/** The key under which a context that is not a browser's holds its host. */
+export const HOST = /* @__PURE__ */ Symbol.for('twopop.host');
+
+export function hostOf(context: AudioContext & { readonly [HOST]?: Host }): Host {
+  return (
+    context[HOST] ?? {
+      now: () => performance.now(),
+      loadWorklet: (url) => loadWorklet(context, url),
+      createNode: (processor, options) => new AudioWorkletNode(context, processor, options),
+      createStreamer: (options) => new WorkerStreamer(options),
+      mayAutoplay,
+      onGesture,
+      onShown,
+    }
+  );
+}
+
+function mayAutoplay(): boolean {
+  if (typeof navigator === 'undefined') return true;
+  const { userActivation, getAutoplayPolicy } = navigator as Partial<Navigator> & {
+    getAutoplayPolicy?: (type: string) => string;
+  };
+  if (getAutoplayPolicy) return getAutoplayPolicy.call(navigator, 'audiocontext') === 'allowed';
+  return userActivation?.hasBeenActive ?? true;
+}
+
+function onShown(callback: () => void, signal: AbortSignal): void {
+  if (typeof document === 'undefined') return;
+  document.addEventListener('visibilitychange', () => document.hidden || callback(), { signal });
+}

@@ -1,0 +1,104 @@
+import { reasonOf, type Warning } from '../time/warning.js';
+import type { Timeline } from '../timeline/timeline.js';
+import type { Desk } from './desk.js';
+import { unavailable } from './failed-playback.js';
+import type { Entry } from './library.js';
+import { filesToSurvey, knownSurvey, surveyOf } from './surveys.js';
+import type { WorkletLink } from './worklet-link.js';
+
+export interface IntakeSettings {
+  readonly timeline: Timeline;
+  readonly desk: Desk;
+  readonly files: ReadonlyMap<string, Entry>;
+  readonly warn: (warning: Warning) => void;
+}
+
+/** Hands one play's files to its link as they arrive, and connects that once they all have. With them at hand, at once. */
+export class Intake {
+  /** The files that have neither arrived nor failed. */
+  readonly awaited: Set<string>;
+  /** Set when there will be no sound at all. */
+  fault: Warning | undefined;
+
+  #arrived = 0;
+  #surveying = 0;
+  #waitsForSurveys = false;
+  #isStarted = false;
+  #isHurried = false;
+  #isClosed = false;
+
+  constructor(
+    private readonly settings: IntakeSettings,
+    private readonly link: WorkletLink,
+  ) {
+    const { timeline, desk, files } = settings;
+    const stretched = filesToSurvey(timeline.audio);
+    this.awaited = new Set(files.keys());
+    for (const [src, entry] of files) {
+      const take = (): void => this.#take(src, entry, stretched.has(src));
+      if (entry.loaded) take();
+      else void entry.loading.then(take);
+    }
+    if (desk.isReady) return;
+    desk.ready().then(
+      () => this.#connect(),
+      (cause: unknown) => (this.fault = unavailable(reasonOf(cause), cause)),
+    );
+  }
+
+  start(waitsForSurveys: boolean): void {
+    if (this.#isStarted) return;
+    this.#isStarted = true;
+    this.#waitsForSurveys = waitsForSurveys;
+    this.#connect();
+  }
+
+  /** The picture has stopped waiting, so whatever has arrived should play, and the rest join it. */
+  hurry(): void {
+    this.#isHurried = true;
+    this.#connect();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+  }
+
+  #take(src: string, entry: Entry, isStretched: boolean): void {
+    if (this.#isClosed) return;
+    const { timeline, warn } = this.settings;
+    const loaded = entry.loaded!;
+    this.awaited.delete(src);
+    for (const warning of entry.report(src, timeline)) warn(warning);
+    if ('source' in loaded) {
+      this.#arrived++;
+      this.link.add(src, loaded.source);
+      if (isStretched && entry.decoded) this.#survey(src, entry.decoded.source);
+    } else if (this.awaited.size === 0 && this.#arrived === 0) {
+      // A gap in a soundtrack is still a clock, but there is no point in following one that is all gap.
+      this.fault = loaded.fault;
+    }
+    this.#connect();
+  }
+
+  #survey(src: string, data: Parameters<typeof surveyOf>[0]): void {
+    const known = knownSurvey(data);
+    if (known) return this.link.teach(src, known);
+    this.#surveying++;
+    void Promise.allSettled([surveyOf(data).then((survey) => this.link.teach(src, survey))]).then(() => {
+      this.#surveying--;
+      this.#connect();
+    });
+  }
+
+  #connect(): void {
+    if (!this.#isStarted || this.#isClosed || this.fault || this.link.isConnected || !this.settings.desk.isReady)
+      return;
+    const isComplete = this.awaited.size === 0 && !(this.#waitsForSurveys && this.#surveying > 0);
+    if (!isComplete && !(this.#isHurried && this.#arrived > 0)) return;
+    try {
+      this.link.connect();
+    } catch (cause) {
+      this.fault = unavailable(reasonOf(cause), cause);
+    }
+  }
+}

@@ -1,0 +1,170 @@
+import type { AudioData } from '../mixer/soundtrack.js';
+import type { Warning } from '../time/warning.js';
+import type { Timeline } from '../timeline/timeline.js';
+import { resolveUrl } from './download.js';
+import { isStream, type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
+import { measured } from './measured.js';
+import type { Streamer, StreamOptions } from './stream.js';
+
+/** One file in a library, loading or loaded. */
+export class Entry {
+  /** Undefined until `loading` has resolved. */
+  loaded: Loaded | undefined;
+  readonly loading: Promise<Loaded>;
+  /** The share of it that has been fetched. */
+  progress = 0;
+  readonly progressListeners = new Set<() => void>();
+  /** Set once a failure has been reported, so that whoever wants the file next tries again. */
+  isSpent = false;
+  holders = 0;
+
+  readonly #abort = new AbortController();
+
+  constructor(file: Playable | ((signal: AbortSignal, onProgress: (share: number) => void) => Promise<Loaded>)) {
+    if (typeof file !== 'function') {
+      this.loading = Promise.resolve((this.loaded = file));
+      return;
+    }
+    const { signal } = this.#abort;
+    this.loading = file(signal, (share) => {
+      this.progress = share;
+      for (const listener of this.progressListeners) listener();
+    }).then((loaded) => {
+      this.loaded = loaded;
+      if (signal.aborted) this.close();
+      return loaded;
+    });
+  }
+
+  /** Its samples, if it has been decoded whole. */
+  get decoded(): Playable<AudioData> | undefined {
+    const { loaded } = this;
+    return loaded && 'source' in loaded && !isStream(loaded.source) ? (loaded as Playable<AudioData>) : undefined;
+  }
+
+  /** What to tell whoever plays it as `src` in a timeline. It must have loaded. */
+  report(src: string, timeline: Timeline): Warning[] {
+    const loaded = this.loaded!;
+    if ('fault' in loaded) {
+      this.isSpent = true;
+      return [loaded.fault];
+    }
+    const warnings = loaded.caveat ? [loaded.caveat] : [];
+    const isUntrimmed = timeline.audio.some(({ clips }) => clips.some((clip) => clip.src === src && clip.offset === 0));
+    if (loaded.isPadded && isUntrimmed) {
+      const message = `The audio file "${src}" has no gapless data, so its sound starts 20 to 70 ms late. Export it as WAV, FLAC or Ogg, or with gapless data; or skip the silence with the clip's "offset".`;
+      warnings.push({ code: 'not-gapless', message });
+    }
+    return warnings;
+  }
+
+  close(): void {
+    this.#abort.abort();
+    if (this.loaded && 'source' in this.loaded && isStream(this.loaded.source)) this.loaded.source.close();
+  }
+}
+
+/** The files of one timeline, which stay loaded until this is released. */
+export interface Hold {
+  readonly files: ReadonlyMap<string, Entry>;
+  release(): void;
+}
+
+/** A mixer's files. Each is loaded once, however many timelines name it, and is let go with the last hold on it. */
+export class Library {
+  isDisposed = false;
+
+  readonly #entries = new Map<unknown, Entry>();
+  readonly #holds = new Set<Hold>();
+  readonly #kept = new WeakMap<Timeline, Hold>();
+  readonly #collected = new FinalizationRegistry<Hold>((hold) => hold.release());
+
+  constructor(
+    private readonly options: LoadOptions & StreamOptions,
+    private readonly streamer: Streamer,
+  ) {}
+
+  /** Starts loading whatever a timeline lacks. */
+  hold(timeline: Timeline): Hold {
+    const files = new Map<string, Entry>();
+    // A trigger can start at any moment, so its file is never streamed.
+    const whole = new Set(timeline.audio.flatMap(({ mode, clips }) => (mode === 'trigger' ? clips : []).map(srcOf)));
+    for (const src of new Set(timeline.audio.flatMap(({ clips }) => clips.map(srcOf)))) {
+      const entry = this.#entry(timeline, src, whole.has(src));
+      entry.holders++;
+      files.set(src, entry);
+    }
+    return this.#createHold(files);
+  }
+
+  /** Holds a timeline's files until it is released or collected. */
+  keep(timeline: Timeline): ReadonlyMap<string, Entry> {
+    const hold = this.hold(timeline);
+    this.#letGo(timeline);
+    this.#kept.set(timeline, hold);
+    this.#collected.register(timeline, hold, hold);
+    return hold.files;
+  }
+
+  release(timeline: Timeline): void {
+    this.#letGo(timeline);
+    measured.delete(timeline);
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    for (const hold of this.#holds) hold.release();
+  }
+
+  #letGo(timeline: Timeline): void {
+    this.#kept.get(timeline)?.release();
+    this.#kept.delete(timeline);
+  }
+
+  /** Nothing in here may refer to the timeline, or it would never be collected. */
+  #createHold(files: Map<string, Entry>): Hold {
+    const hold: Hold = {
+      files,
+      release: () => {
+        this.#holds.delete(hold);
+        this.#collected.unregister(hold);
+        for (const entry of files.values()) if (--entry.holders === 0) entry.close();
+        files.clear();
+        for (const [key, entry] of this.#entries) if (entry.holders === 0) this.#entries.delete(key);
+      },
+    };
+    this.#holds.add(hold);
+    return hold;
+  }
+
+  #entry(timeline: Timeline, src: string, isWhole: boolean): Entry {
+    const own = measured.get(timeline);
+    const decoded = own?.files.get(src);
+    // Another loader may mean another sound by the same name.
+    let key: unknown = decoded && own!.load !== this.options.load ? decoded : this.#address(src);
+    if (isWhole && !decoded && !this.#entries.get(key)?.decoded) key = `whole ${key as string}`;
+
+    const known = this.#entries.get(key);
+    if (known?.decoded && decoded) own!.files.set(src, known.decoded);
+    if (known && !known.isSpent && (known.decoded ?? !decoded)) return known;
+    const entry = decoded ? new Entry(decoded) : this.#load(src, isWhole ? undefined : this.streamer);
+    this.#entries.set(key, entry);
+    return entry;
+  }
+
+  #load(src: string, streamer: Streamer | undefined): Entry {
+    return new Entry((signal, onProgress) => loadSource(src, this.options, { signal, onProgress, streamer }));
+  }
+
+  #address(src: string): string {
+    try {
+      return this.options.load ? src : resolveUrl(src, this.options.baseUrl);
+    } catch {
+      return src; // loading it reports the fault
+    }
+  }
+}
+
+function srcOf({ src }: { readonly src: string }): string {
+  return src;
+}

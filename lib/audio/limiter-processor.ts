@@ -1,0 +1,26 @@
+import { Limiter } from '../dsp/limiter.js';
+
+/** The audio thread's end of a mixer's limiter. Any message closes it. */
+export class LimiterProcessor {
+  readonly #limiter: Limiter;
+  #isOpen = true;
+
+  constructor(port: MessagePort, sampleRate: number, options: unknown) {
+    this.#limiter = new Limiter(sampleRate, (options as { ceilingDb: number }).ceilingDb);
+    port.onmessage = () => {
+      this.#isOpen = false;
+      port.close();
+    };
+  }
+
+  process(_currentFrame: number, inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
+    const output = outputs[0]!;
+    for (let channel = 0; channel < output.length; channel++) {
+      const input = inputs[0]?.[channel];
+      if (input) output[channel]!.set(input);
+      else output[channel]!.fill(0);
+    }
+    this.#limiter.process(output[0]!, output[1]!);
+    return this.#isOpen;
+  }
+}

@@ -1,0 +1,100 @@
+import { createChannels } from '../dsp/signal.js';
+import { type Page, PAGE_FRAMES } from '../mixer/paged-source.js';
+import type { StreamShape } from '../mixer/soundtrack.js';
+import type { Demuxer, Run } from './demuxer.js';
+
+/** For as many places in one file as play reads at once: a clip, its loop's start, and a second clip with its own. */
+const CURSORS_KEPT = 4;
+/** Surveys read the pages on either side of their own. */
+const PAGES_KEPT = 12;
+/** A decoder that starts in mid-file has settled on the same samples after this many seconds. */
+const RUN_UP = 0.3;
+
+/** A decoder that is part of the way through the file. */
+interface Cursor {
+  readonly runs: AsyncGenerator<Run, void>;
+  /** The run that reaches past the last page read. */
+  rest: Run | undefined;
+}
+
+/** The pages of a file, in any order. Reading on from an earlier page costs no seek. */
+export class PageDecoder {
+  readonly shape: StreamShape;
+  /** By the page that each would read next. In both maps the oldest comes first. */
+  readonly #cursors = new Map<number, Cursor>();
+  readonly #pages = new Map<number, Page>();
+  #isClosed = false;
+
+  constructor(
+    private readonly demuxer: Pick<Demuxer, 'shape' | 'readers' | 'decode'>,
+    private readonly onFault: (cause: unknown) => void,
+  ) {
+    this.shape = demuxer.shape;
+    demuxer.readers++;
+  }
+
+  /** A page, if it was decoded lately. */
+  recent(index: number): Page | undefined {
+    return this.#pages.get(index);
+  }
+
+  /** What cannot be decoded, or lies past the end, is silence. One call at a time. */
+  async page(index: number): Promise<Page> {
+    const page = this.#pages.get(index) ?? (await this.#decode(index));
+    this.#pages.delete(index);
+    this.#pages.set(index, page);
+    for (const old of this.#pages.keys()) if (this.#pages.size > PAGES_KEPT) this.#pages.delete(old);
+    return page;
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.demuxer.readers--;
+    this.#keepCursors(0);
+  }
+
+  async #decode(index: number): Promise<Page> {
+    const { channelCount, length, sampleRate } = this.shape;
+    const page = createChannels(channelCount, PAGE_FRAMES);
+    const start = index * PAGE_FRAMES;
+    if (start >= length) return page;
+    const cursor = this.#cursors.get(index) ?? {
+      runs: this.demuxer.decode(start - RUN_UP * sampleRate),
+      rest: undefined,
+    };
+    this.#cursors.delete(index);
+    try {
+      await fill(page, start, Math.min(PAGE_FRAMES, length - start), cursor);
+      void this.#cursors.get(index + 1)?.runs.return();
+      this.#cursors.set(index + 1, cursor);
+    } catch (cause) {
+      this.onFault(cause);
+    }
+    this.#keepCursors(this.#isClosed ? 0 : CURSORS_KEPT);
+    return page;
+  }
+
+  #keepCursors(count: number): void {
+    for (const [index, { runs }] of this.#cursors) {
+      if (this.#cursors.size <= count) return;
+      this.#cursors.delete(index);
+      void runs.return();
+    }
+  }
+}
+
+async function fill(page: Page, start: number, frames: number, cursor: Cursor): Promise<void> {
+  for (;;) {
+    const run = cursor.rest ?? (await cursor.runs.next()).value;
+    if (!run) return;
+    const end = run.start + run.channels[0]!.length;
+    const from = Math.max(start, run.start);
+    const to = Math.min(start + frames, end);
+    page.forEach((samples, channel) => {
+      const source = run.channels[channel] ?? run.channels[0]!;
+      if (from < to) samples.set(source.subarray(from - run.start, to - run.start), from - start);
+    });
+    cursor.rest = end > start + frames ? run : undefined;
+    if (end >= start + frames) return;
+  }
+}

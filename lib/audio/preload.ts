@@ -1,0 +1,75 @@
+import type { Warning } from '../time/warning.js';
+import type { Timeline } from '../timeline/timeline.js';
+import type { Entry, Library } from './library.js';
+import { filesToSurvey, surveyOf } from './surveys.js';
+
+/** Settings for `Mixer.preload`. Both are optional. */
+export interface PreloadOptions {
+  /** Aborts the loading, which then rejects. Files that something else is waiting for go on loading. */
+  readonly signal?: AbortSignal;
+  /** Hears the share that is done, from 0 to 1, each time that it grows. Every file counts the same. */
+  readonly onProgress?: (share: number) => void;
+}
+
+/** The part of a file's progress that is its download; the rest is decoding and surveying. */
+const DOWNLOAD_SHARE = 0.9;
+
+/** Resolves when a file is loaded and, if it is whole and will be stretched, surveyed. */
+export async function whenReady(entry: Entry, isStretched: boolean): Promise<void> {
+  await entry.loading;
+  if (isStretched && entry.decoded) await surveyOf(entry.decoded.source);
+}
+
+/** Loads a timeline's files into a library, to be kept there, while `alsoReady` goes on. */
+export async function preload(
+  library: Library,
+  timeline: Timeline,
+  alsoReady: Promise<Warning[]>,
+  { signal, onProgress }: PreloadOptions,
+): Promise<Warning[]> {
+  signal?.throwIfAborted();
+  const hold = library.hold(timeline);
+  const files = [...hold.files];
+  const stretched = filesToSurvey(timeline.audio);
+  const ready = new Set<Entry>();
+  let told = 0;
+  let isOver = false;
+  const tell = (): void => {
+    const done = files.reduce((sum, [, entry]) => sum + (ready.has(entry) ? 1 : DOWNLOAD_SHARE * entry.progress), 0);
+    const share = done / files.length;
+    if (!isOver && share > told && share < 1) onProgress?.((told = share));
+  };
+
+  let fail!: (cause: unknown) => void;
+  const abort = (): void => fail(signal!.reason);
+  // A listener that throws must fail this preload, not the download that others share.
+  const listener = (): void => {
+    try {
+      tell();
+    } catch (cause) {
+      fail(cause);
+    }
+  };
+  try {
+    await new Promise((resolve, reject) => {
+      fail = reject;
+      signal?.addEventListener('abort', abort);
+      const loads = files.map(async ([src, entry]) => {
+        entry.progressListeners.add(listener);
+        await whenReady(entry, stretched.has(src));
+        ready.add(entry);
+        tell();
+      });
+      Promise.all([alsoReady, ...loads]).then(resolve, reject);
+    });
+    if (library.isDisposed) return await alsoReady;
+    library.keep(timeline);
+    onProgress?.(1);
+    return [...(await alsoReady), ...files.flatMap(([src, entry]) => entry.report(src, timeline))];
+  } finally {
+    isOver = true;
+    signal?.removeEventListener('abort', abort);
+    for (const [, entry] of files) entry.progressListeners.delete(listener);
+    hold.release();
+  }
+}

@@ -1,0 +1,43 @@
+import type { AudioData, StreamShape } from '../mixer/soundtrack.js';
+
+/** When a file is streamed instead of being decoded whole. */
+export interface StreamOptions {
+  /** A file longer than this many seconds is decoded a little at a time as it plays. By default, 60. */
+  readonly streamAbove?: number;
+  /** Where the file `twopop/worker.js` is served. Only a page whose policy forbids `blob:` workers needs it. */
+  readonly workerUrl?: string | URL;
+}
+
+/** One play's line to a stream. The audio thread sends orders down the port, and gets deliveries back. */
+export interface Feed {
+  readonly port: MessagePort;
+  close(): void;
+}
+
+/** A file that is open for decoding. */
+export interface Stream extends StreamShape {
+  /** Whether its encoder put silence before the sound, and left no record of how much. */
+  readonly isPadded: boolean;
+  /** `onFault` hears of each page that could not be decoded, and plays as silence. */
+  feed(surveys: boolean, onFault: (reason: string) => void): Feed;
+  close(): void;
+}
+
+export interface Streamer {
+  /** Opens an address or the bytes of a file. Rejects with the reason why they cannot be streamed. */
+  open(file: string | Blob, signal: AbortSignal | undefined): Promise<Stream>;
+  /** Only a virtual device streams samples that are decoded already. */
+  openSamples?(data: AudioData): Stream;
+}
+
+/** 23 MB of stereo samples at 48 kHz. */
+const DEFAULT_STREAM_ABOVE = 60;
+
+export function streamAboveOf({ streamAbove = DEFAULT_STREAM_ABOVE }: StreamOptions): number {
+  if (typeof streamAbove === 'number' && streamAbove >= 0) return streamAbove;
+  throw new RangeError(`streamAbove must be 0 or more seconds, or Infinity, but it is ${String(streamAbove)}.`);
+}
+
+export function secondsOf(source: AudioData | StreamShape): number {
+  return ('channels' in source ? source.channels[0]!.length : source.length) / source.sampleRate;
+}

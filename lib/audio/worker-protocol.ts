@@ -1,0 +1,18 @@
+import type { StreamShape } from '../mixer/soundtrack.js';
+
+/** From the page to the worker. Streams and feeds take their ids from one count. */
+export type WorkerRequest =
+  | { readonly kind: 'open'; readonly id: number; readonly file: string | Blob }
+  | {
+      readonly kind: 'feed';
+      readonly id: number;
+      readonly stream: number;
+      readonly port: MessagePort;
+      readonly surveys: boolean;
+    }
+  | { readonly kind: 'close'; readonly id: number };
+
+/** From the worker to the page. */
+export type WorkerReport =
+  | { readonly kind: 'opened'; readonly id: number; readonly shape: StreamShape; readonly isPadded: boolean }
+  | { readonly kind: 'failed'; readonly id: number; readonly reason: string };

@@ -1,0 +1,49 @@
+import { type Steadiness, USUAL_STEADINESS } from '../dsp/material.js';
+import { cellFrames } from '../dsp/steadiness.js';
+import { lastAtOrBelow } from '../time/search.js';
+import type { StreamShape, Survey } from './soundtrack.js';
+
+interface Part {
+  readonly attacks: Float64Array;
+  readonly steadiness: Uint8Array;
+}
+
+/** The surveys of a file's parts: one for all of it, or one for each page of a stream. Any may be missing. */
+export class Findings {
+  readonly #parts: (Part | undefined)[];
+  readonly #partFrames: number;
+  readonly #cellFrames: number;
+
+  constructor({ length, sampleRate }: StreamShape, partFrames: number) {
+    this.#partFrames = Math.max(1, partFrames);
+    this.#parts = Array.from({ length: Math.max(1, Math.ceil(length / this.#partFrames)) }, () => undefined);
+    this.#cellFrames = cellFrames(sampleRate);
+  }
+
+  set(index: number, survey: Survey | undefined): void {
+    this.#parts[index] = survey && { attacks: Float64Array.from(survey.attacks), steadiness: survey.steadiness };
+  }
+
+  /** As `Material.nextAttack`. */
+  nextAttack(after: number, limit: number): number {
+    for (let index = this.#partOf(after), last = this.#partOf(limit); index <= last; index++) {
+      const attacks = this.#parts[index]?.attacks;
+      if (!attacks) continue;
+      const next = lastAtOrBelow(attacks, after) + 1;
+      if (next < attacks.length) return Math.min(limit, attacks[next]!);
+    }
+    return limit;
+  }
+
+  steadinessAt(frame: number): Steadiness {
+    const index = this.#partOf(frame);
+    const cells = this.#parts[index]?.steadiness;
+    if (!cells || cells.length === 0) return USUAL_STEADINESS;
+    const cell = ((frame - index * this.#partFrames) / this.#cellFrames) | 0;
+    return cells[Math.max(0, Math.min(cells.length - 1, cell))] as Steadiness;
+  }
+
+  #partOf(frame: number): number {
+    return Math.max(0, Math.min(this.#parts.length - 1, frame / this.#partFrames)) | 0;
+  }
+}

@@ -1,0 +1,62 @@
+import { shortestWindow, STEADIEST } from '../dsp/material.js';
+import { PlainPlayer, type Player } from '../dsp/player.js';
+import { Stretcher } from '../dsp/stretcher.js';
+import { Varispeed } from '../dsp/varispeed.js';
+import { TimeMap } from '../time/time-map.js';
+import type { Transport } from '../time/transport.js';
+import { Clip } from './clip.js';
+import { StemCourse } from './course.js';
+import { FileMaterial } from './file-material.js';
+import { Forecast } from './forecast.js';
+import { LoopedMaterial } from './looped-material.js';
+import type { SoundFile } from './sound-file.js';
+import type { Soundtrack, StemPlan } from './soundtrack.js';
+import { BLOCK_FRAMES, declickFrames, type Layout } from './stem.js';
+import { Submix } from './submix.js';
+import { Triggers } from './triggers.js';
+
+/** Places the clips of one stem whose files are at hand, behind the player for its mode. */
+export function layOut(
+  { duration, stems }: Soundtrack,
+  index: number,
+  files: ReadonlyMap<string, SoundFile>,
+  transport: Transport,
+  map: TimeMap,
+  sampleRate: number,
+): Layout {
+  const { mode, content, clips: plans } = stems[index]!;
+  const runningDuration = map.runningTime(duration);
+  // A real-time stem is laid out in running time, as if the curve were flat.
+  const stemMap = mode === 'realtime' ? new TimeMap([{ from: 0, dilation: 1, growth: 0 }]) : map;
+  const end = mode === 'realtime' ? runningDuration : duration;
+  const clips = plans
+    .filter((plan) => plan.at < end && files.has(plan.src))
+    .map((plan) => {
+      const clipEnd = mode === 'trigger' ? plan.at + runningDuration - map.runningTime(plan.at) : end;
+      return new Clip(plan, new FileMaterial(files.get(plan.src)!, plan, content), sampleRate, clipEnd);
+    });
+
+  const createCourse = (): StemCourse => new StemCourse(transport, stemMap, sampleRate, mode === 'realtime');
+  const course = createCourse();
+  const streamed = clips.filter((clip) => clip.demand);
+  return {
+    player: createPlayer(mode, clips, course, sampleRate, index),
+    course,
+    forecast: streamed.length > 0 ? new Forecast(streamed, createCourse(), sampleRate) : undefined,
+  };
+}
+
+function createPlayer(
+  mode: StemPlan['mode'],
+  clips: readonly Clip[],
+  course: StemCourse,
+  sampleRate: number,
+  index: number,
+): Player {
+  if (mode === 'trigger') return new Triggers(clips, course, declickFrames(sampleRate));
+  const material = new LoopedMaterial(new Submix(clips, 2 * (shortestWindow(sampleRate) << STEADIEST)), course.loop);
+  if (mode === 'realtime') return new PlainPlayer(material, course);
+  return mode === 'varispeed'
+    ? new Varispeed(material, course)
+    : new Stretcher(material, course, sampleRate, index * BLOCK_FRAMES);
+}

@@ -1,0 +1,19 @@
+import { Findings } from './findings.js';
+import { PageDemand } from './page-demand.js';
+import { PAGE_FRAMES, PagedSource } from './paged-source.js';
+import type { AudioData, StreamShape } from './soundtrack.js';
+
+/** One file on the audio thread, shared by the clips that use it. */
+export interface SoundFile {
+  readonly source: PagedSource;
+  readonly findings: Findings;
+  /** Only a stream has one. */
+  readonly demand: PageDemand | undefined;
+}
+
+export function createSoundFile(file: AudioData | StreamShape): SoundFile {
+  const source = new PagedSource(file);
+  const isWhole = 'channels' in file;
+  const findings = new Findings(source, isWhole ? source.length : PAGE_FRAMES);
+  return { source, findings, demand: isWhole ? undefined : new PageDemand(source, findings) };
+}

@@ -1,0 +1,56 @@
+import type { Feed, Stream, Streamer } from '../audio/stream.js';
+import { createChannels } from '../dsp/signal.js';
+import type { Delivery, Order } from '../mixer/page-demand.js';
+import { type Page, PAGE_FRAMES } from '../mixer/paged-source.js';
+import type { AudioData } from '../mixer/soundtrack.js';
+import { surveyPage } from '../mixer/survey.js';
+import { createChannel } from './virtual-port.js';
+
+/** Stands in for the worker and the network: it serves long files a page at a time, from their samples. */
+export class VirtualStreamer implements Streamer {
+  /** The deliveries that are on their way. */
+  readonly #queue: (() => void)[] = [];
+
+  open(): Promise<Stream> {
+    return Promise.reject(new Error('a virtual device streams only samples'));
+  }
+
+  openSamples(data: AudioData): Stream {
+    return {
+      sampleRate: data.sampleRate,
+      channelCount: data.channels.length,
+      length: data.channels[0]!.length,
+      isPadded: false,
+      feed: (surveys) => this.#feed(data, surveys),
+      close: () => undefined,
+    };
+  }
+
+  deliver(): void {
+    while (this.#queue.length > 0) this.#queue.shift()!();
+  }
+
+  #feed(data: AudioData, surveys: boolean): Feed {
+    const [port, own] = createChannel(this.#queue);
+    let sent: readonly number[] = [];
+    own.onmessage = ({ data: { pages } }: MessageEvent<Order>) => {
+      for (const index of pages.filter((index) => !sent.includes(index))) {
+        const page = pageOf(data, index);
+        own.postMessage({ index, page } satisfies Delivery);
+        if (!surveys) continue;
+        const survey = surveyPage(index, [pageOf(data, index - 1), page, pageOf(data, index + 1)], data.sampleRate);
+        own.postMessage({ index, survey } satisfies Delivery);
+      }
+      sent = pages;
+    };
+    return { port, close: () => own.close() };
+  }
+}
+
+function pageOf({ channels }: AudioData, index: number): Page {
+  const page = createChannels(channels.length, PAGE_FRAMES);
+  const start = index * PAGE_FRAMES;
+  if (start >= 0)
+    channels.forEach((samples, channel) => page[channel]!.set(samples.subarray(start, start + PAGE_FRAMES)));
+  return page;
+}
