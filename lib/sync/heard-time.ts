@@ -1,4 +1,5 @@
-import { approach, RecentValues } from './recent-values.js';
+import { PairedOffset } from './paired-offset.js';
+import { StampedOffset } from './stamped-offset.js';
 
 /** The part of an `AudioContext` that {@link HeardTime} reads. */
 export interface DeviceClock {
@@ -22,7 +23,6 @@ export interface HeardTimeOptions {
 
 declare const performance: { now(): number };
 
-const OFFSETS_KEPT = 15;
 /** No device is further behind than this; a value that says so is broken. */
 const LONGEST_LATENCY = 3;
 const LONGEST_BUFFER = 0.2;
@@ -31,32 +31,27 @@ const LEAST_PACE = 0.01;
 const READING_SLACK = 0.05;
 /** How long past its latency a device may take to give its first stamp, before it is taken to have none. */
 const STAMP_WAIT = 0.1;
-/** After this long without a reading, one stamp is better evidence than all the old ones. */
-const STALE_AFTER = 0.1;
-
-/** An offset taken from a true stamp is good to a fraction of a millisecond. */
-const STAMPED = { leastStep: 0.001, halfLife: 0.06 };
-/** One that pairs a context time with the present is off by up to a device buffer. */
-const PAIRED = { leastStep: 0.025, halfLife: 0.5 };
+/** A reported latency that changes by less than this is wavering, and is followed gently. */
+const LEAST_LATENCY_STEP = 0.002;
 
 /**
  * Tells which context time is reaching the ear at a page time.
  *
  * `currentTime` runs ahead of the ear by 25 to 800 ms, and moves in steps. So this follows the offset between the
- * page clock and the output stamps instead: a median takes out their noise, and a real step, such as an underrun or
- * a change of headphones, restarts the median. Call {@link at} every frame.
+ * page clock and the output stamps instead, through their noise and through real steps, such as an underrun or a
+ * change of headphones. Call {@link at} every frame.
  */
 export class HeardTime {
+  /** Whether the last answer was held, because a device that is still playing has stepped back behind it. @internal */
+  isCatchingUp = false;
+
   readonly #context: DeviceClock;
   readonly #now: () => number;
-  /** Heard time minus page time, in seconds. */
-  readonly #offsets = new RecentValues(OFFSETS_KEPT);
-  /** How much the offset changes between readings, which outlives a step. */
-  readonly #noise = new RecentValues(OFFSETS_KEPT);
-  #kind = STAMPED;
-  #offset = 0;
-  #lastOffset = 0;
-  #wasStray = false;
+  readonly #stamped = new StampedOffset();
+  readonly #paired = new PairedOffset();
+  #filter: StampedOffset | PairedOffset = this.#stamped;
+  /** The part of the latency that is kept out of the filter, so that a change in it takes effect at once. */
+  #latency = 0;
   #startedFrom = 0;
   #currentTime = 0;
   #stampedTime = 0;
@@ -76,9 +71,6 @@ export class HeardTime {
     return this.#reported;
   }
 
-  /** Whether the last answer was held, because a device that is still playing has stepped back behind it. @internal */
-  isCatchingUp = false;
-
   /**
    * The context time heard at a page time near the present, or undefined while the device is stopped or starting.
    * It never decreases as `ms` increases.
@@ -86,22 +78,23 @@ export class HeardTime {
   at(ms: number): number | undefined {
     if (this.#context.state !== 'running') {
       this.isCatchingUp = false;
-      this.#offsets.clear();
+      this.#filter.clear();
       this.#startedFrom = this.#context.currentTime;
       return undefined;
     }
     const now = this.#now() / 1000;
     this.#read(now);
-    if (this.#offsets.count === 0 || !Number.isFinite(ms)) return undefined;
+    if (this.#filter.value === undefined || !Number.isFinite(ms)) return undefined;
+    const estimate = ms / 1000 + this.#filter.value - this.#latency;
 
     // What has not been rendered cannot be heard: a frozen device holds the answer instead of running away.
-    const limit = this.#currentTime + (this.#kind === PAIRED ? this.#buffer : 0) + Math.max(0, ms / 1000 - now);
-    const heard = Math.min(ms / 1000 + this.#offset, limit);
+    const limit = this.#currentTime + (this.#filter === this.#paired ? this.#buffer : 0) + Math.max(0, ms / 1000 - now);
+    const heard = Math.min(estimate, limit);
     if (ms < this.#answeredMs) return Math.min(heard, this.#answer);
     // An answer about the future is a guess, and must not become a floor for the present.
     if (ms / 1000 > now + READING_SLACK) return Math.max(heard, this.#answer);
     this.#answeredMs = ms;
-    this.isCatchingUp = ms / 1000 + this.#offset < this.#answer;
+    this.isCatchingUp = estimate < this.#answer;
     return (this.#answer = Math.max(heard, this.#answer));
   }
 
@@ -113,7 +106,7 @@ export class HeardTime {
     const { currentTime } = context;
     const contextTime = stamp?.contextTime ?? 0;
     // A stamp that stands still, or counts in some other unit, says nothing of the device.
-    const keepsPace = contextTime - this.#stampedTime > LEAST_PACE * (currentTime - this.#currentTime);
+    const keepsPace = Math.abs(contextTime - this.#stampedTime) > LEAST_PACE * (currentTime - this.#currentTime);
     this.#stampedTime = contextTime;
     this.#buffer = Math.min(currentTime - this.#currentTime, LONGEST_BUFFER);
     this.#currentTime = currentTime;
@@ -136,36 +129,24 @@ export class HeardTime {
       latency > -READING_SLACK &&
       latency < LONGEST_LATENCY;
 
-    if (isUsable && !isShifted) this.#add(contextTime, now - age, STAMPED, now);
-    else if (isShifted) this.#add(contextTime, now, PAIRED, now);
-    else if (this.#kind === STAMPED && this.#offsets.count > 0 && now - this.#readAt < 1)
-      return; // one bad stamp
-    else if (!stamp || audibleFor > base + STAMP_WAIT) this.#add(currentTime - output - base, now, PAIRED, now);
+    // One bad stamp among good ones is left out.
+    const wasStamped = this.#filter === this.#stamped && this.#filter.value !== undefined && now - this.#readAt < 1;
+    if (isShifted) this.#pair(output, now);
+    else if (isUsable) {
+      this.#latency = 0;
+      this.#add(this.#stamped, contextTime, now - age, now);
+    } else if (!wasStamped && (!stamp || audibleFor > base + STAMP_WAIT)) this.#pair(output + base, now);
   }
 
-  #add(heard: number, pageTime: number, kind: typeof STAMPED, now: number): void {
-    const offsets = this.#offsets;
-    const offset = heard - pageTime;
-    const seconds = now - this.#readAt;
-    if (kind !== this.#kind) offsets.clear();
-    if (offsets.count > 0) {
-      const leastStep = Math.max(kind.leastStep, 4 * this.#noise.quantile(0.5));
-      const error = offset - offsets.quantile(0.5);
-      const change = Math.abs(offset - this.#lastOffset);
-      const isStray = Math.abs(error) > leastStep;
-      // A large loss is believed at once: if it is wrong, the picture only holds for a frame.
-      const isStep =
-        isStray && (seconds > STALE_AFTER || error < -4 * leastStep || (this.#wasStray && change < leastStep));
-      if (isStep) offsets.clear();
-      else this.#noise.add(change);
-      this.#wasStray = isStray && !isStep;
-    }
+  #pair(latency: number, now: number): void {
+    if (Math.abs(latency - this.#latency) > LEAST_LATENCY_STEP) this.#latency = latency;
+    this.#add(this.#paired, this.#currentTime - latency, now, now);
+  }
 
-    offsets.add(offset);
-    const median = offsets.quantile(0.5);
-    this.#offset = offsets.isFull ? approach(this.#offset, median, seconds, kind.halfLife) : median;
-    this.#kind = kind;
-    this.#lastOffset = offset;
+  #add(filter: StampedOffset | PairedOffset, heard: number, pageTime: number, now: number): void {
+    if (filter !== this.#filter) filter.clear();
+    filter.add(heard + this.#latency - pageTime, now - this.#readAt);
+    this.#filter = filter;
     this.#reported = heard;
     this.#readAt = now;
   }

@@ -25,6 +25,13 @@ export class RecentValues {
     this.#added = 0;
   }
 
+  /** Forgets all but the newest few. */
+  keepNewest(count: number): void {
+    for (let age = 0; age < count; age++) this.#sorted[count - 1 - age] = this.at(age);
+    this.clear();
+    for (let i = 0; i < count; i++) this.add(this.#sorted[i]!);
+  }
+
   /** The value added `age` values ago; 0 is the newest. */
   at(age: number): number {
     return this.#values[(this.#added - 1 - age) % this.#values.length]!;

@@ -1,0 +1,66 @@
+import { approach, RecentValues } from './recent-values.js';
+
+const OFFSETS_KEPT = 15;
+const HALF_LIFE = 0.06;
+/** A true stamp is good to a fraction of this, in seconds. */
+const LEAST_STEP = 0.001;
+/** After this long without a reading, one stamp is better evidence than all the old ones. */
+const STALE_AFTER = 0.1;
+/** How many readings in a row must lie to one side, by how many times the usual noise, to be a step. */
+const EVIDENCE = [
+  { readings: 2, noises: 4 },
+  { readings: 4, noises: 1.5 },
+] as const;
+
+/**
+ * Follows heard time minus page time, in seconds, through readings of it that have a little noise. A median takes that
+ * out, and a real step, such as an underrun or a change of headphones, restarts the median.
+ */
+export class StampedOffset {
+  /** Undefined until there is a reading. */
+  value: number | undefined;
+
+  readonly #offsets = new RecentValues(OFFSETS_KEPT);
+  /** How much the offset changes between readings, which outlives a step. */
+  readonly #noise = new RecentValues(OFFSETS_KEPT);
+
+  clear(): void {
+    this.value = undefined;
+    this.#offsets.clear();
+  }
+
+  /** Takes a reading, `seconds` after the last. */
+  add(offset: number, seconds: number): void {
+    const offsets = this.#offsets;
+    const last = offsets.count > 0 ? offsets.at(0) : undefined;
+    offsets.add(offset);
+    if (last !== undefined) {
+      const sinceStep = this.#readingsSinceStep(seconds);
+      if (sinceStep > 0) offsets.keepNewest(sinceStep);
+      else this.#noise.add(Math.abs(offset - last));
+    }
+    const median = offsets.quantile(0.5);
+    this.value = offsets.isFull ? approach(this.value!, median, seconds, HALF_LIFE) : median;
+  }
+
+  /** 0 if there has been none. */
+  #readingsSinceStep(seconds: number): number {
+    const offsets = this.#offsets;
+    const noise = this.#noise.quantile(0.5);
+    const error = offsets.at(0) - this.value!;
+    const leastStep = Math.max(LEAST_STEP, 4 * noise);
+    // A large loss is believed at once: if it is wrong, the picture only holds for a frame.
+    if (error < -4 * leastStep || (Math.abs(error) > leastStep && seconds > STALE_AFTER)) return 1;
+
+    for (const { readings, noises } of EVIDENCE) {
+      const least = Math.max(LEAST_STEP, noises * noise);
+      let age = 0;
+      for (; age < Math.min(readings, offsets.count); age++) {
+        const isAside = Math.sign(error) * (offsets.at(age) - this.value!) > least;
+        if (!isAside || Math.abs(offsets.at(age) - offsets.at(0)) >= leastStep) break;
+      }
+      if (age === readings) return readings;
+    }
+    return 0;
+  }
+}
