@@ -1,9 +1,13 @@
 import { playwright } from '@vitest/browser-playwright';
 import { defineConfig } from 'vitest/config';
 import { bundle } from './.ci/embedded-code.js';
+import { findFirefox, HOW_TO_GET_FIREFOX } from './.ci/find-firefox.js';
 import { sourceConfig } from './.ci/source-config.js';
 import { launchOptions } from './test/support/chromium.js';
+import { stockFirefox } from './test/support/firefox-provider.js';
 import { testFiles } from './test/support/test-files-plugin.js';
+
+const IN_BOTH_BROWSERS = 'test/**/*.browsers.test.js';
 
 const source = sourceConfig();
 
@@ -12,6 +16,49 @@ async function renderInNode(_context, limiter) {
   const { code } = await bundle('test/audio/reference.js', 'es');
   const { renderReference } = await import(`data:text/javascript;base64,${Buffer.from(code).toString('base64')}`);
   return renderReference(limiter);
+}
+
+/** Tests that run inside a browser. `inject('browser')` tells them which: 'chromium' or 'firefox'. */
+function browserProject({ name, browser, provider, include, groupOrder }) {
+  return {
+    ...source,
+    plugins: [...source.plugins, testFiles()],
+    optimizeDeps: {
+      include: ['rxjs', 'valibot', 'leven', 'jsonc-parser', 'three', 'three/addons/loaders/GLTFLoader.js'],
+    },
+    test: {
+      name,
+      include,
+      testTimeout: 120_000,
+      fileParallelism: false,
+      sequence: { groupOrder },
+      provide: { browser, hasCorpus: Boolean(process.env.TWOPOP_CORPUS) },
+      browser: {
+        enabled: true,
+        headless: true,
+        commands: { renderInNode },
+        screenshotFailures: false,
+        instances: [{ browser }],
+        provider,
+      },
+    },
+  };
+}
+
+function firefoxProjects() {
+  if (!findFirefox()) {
+    console.warn(`The Firefox tests are left out. ${HOW_TO_GET_FIREFOX}\n`);
+    return [];
+  }
+  return [
+    browserProject({
+      name: 'firefox',
+      browser: 'firefox',
+      provider: stockFirefox(),
+      include: [IN_BOTH_BROWSERS],
+      groupOrder: 2,
+    }),
+  ];
 }
 
 // The groups run one after another, so that nothing starves a test that listens to a real audio device.
@@ -23,38 +70,21 @@ export default defineConfig({
         test: {
           name: 'node',
           include: ['test/**/*.test.js'],
-          exclude: ['**/*.browser.test.js', '**/*.page.test.js'],
+          exclude: ['**/*.browser.test.js', IN_BOTH_BROWSERS, '**/*.page.test.js'],
           testTimeout: 60_000,
           restoreMocks: true,
           unstubGlobals: true,
           sequence: { groupOrder: 0 },
         },
       },
-      {
-        ...source,
-        plugins: [...source.plugins, testFiles()],
-        optimizeDeps: {
-          include: ['rxjs', 'valibot', 'leven', 'jsonc-parser', 'three', 'three/addons/loaders/GLTFLoader.js'],
-        },
-        test: {
-          name: 'browser',
-          include: ['test/**/*.browser.test.js'],
-          testTimeout: 120_000,
-          fileParallelism: false,
-          sequence: { groupOrder: 1 },
-          provide: { hasCorpus: Boolean(process.env.TWOPOP_CORPUS) },
-          browser: {
-            enabled: true,
-            headless: true,
-            commands: { renderInNode },
-            screenshotFailures: false,
-            instances: [{ browser: 'chromium' }],
-            provider: playwright({
-              launchOptions: await launchOptions(['--autoplay-policy=no-user-gesture-required']),
-            }),
-          },
-        },
-      },
+      browserProject({
+        name: 'browser',
+        browser: 'chromium',
+        provider: playwright({ launchOptions: await launchOptions(['--autoplay-policy=no-user-gesture-required']) }),
+        include: ['test/**/*.browser.test.js', IN_BOTH_BROWSERS],
+        groupOrder: 1,
+      }),
+      ...firefoxProjects(),
       {
         ...source,
         test: {
@@ -63,7 +93,7 @@ export default defineConfig({
           testTimeout: 120_000,
           hookTimeout: 180_000,
           fileParallelism: false,
-          sequence: { groupOrder: 2 },
+          sequence: { groupOrder: 3 },
         },
       },
     ],

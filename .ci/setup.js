@@ -1,13 +1,17 @@
-// Makes a fresh clone ready to run: the dependencies and, with --browser, a browser for the tests.
+// Makes a fresh clone ready to run: the dependencies; with --browser, Chromium; and with --firefox, Firefox and the
+// programs that the tests use beside it.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { findChromium, findCommand, HOW_TO_GET_CHROMIUM } from './find-chromium.js';
+import { findChromium, HOW_TO_GET_CHROMIUM } from './find-chromium.js';
+import { findFirefox, HOW_TO_GET_FIREFOX } from './find-firefox.js';
+import { findCommand } from './find-program.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const STAMP = 'node_modules/.installed-lock';
+const canUseApt = process.getuid?.() === 0 && findCommand('apt-get');
 
 function run(command) {
   console.log(`> ${command}`);
@@ -25,17 +29,27 @@ function installDependencies() {
 /** As root, as in a container, the system's package also brings the libraries that a downloaded browser would lack. */
 async function installBrowser() {
   const attempts = ['npx playwright install --no-shell chromium'];
-  if (process.getuid?.() === 0 && findCommand('apt-get'))
-    attempts.unshift('apt-get update -qq && apt-get install -y -qq chromium');
+  if (canUseApt) attempts.unshift('apt-get update -qq && apt-get install -y -qq chromium');
   while (!(await findChromium())) {
     if (attempts.length === 0) throw new Error(HOW_TO_GET_CHROMIUM);
     run(attempts.shift());
   }
 }
 
+/** PulseAudio gives Firefox a sound device, and ffmpeg reads and makes the tests' recordings. */
+function installFirefox() {
+  const missing = ['pulseaudio', 'ffmpeg'].filter((name) => !findCommand(name));
+  if (!findFirefox()) missing.push('firefox-esr');
+  if (missing.length > 0 && canUseApt)
+    run(`apt-get update -qq && apt-get install -y -qq --no-install-recommends ${missing.join(' ')}`);
+  if (!findFirefox()) throw new Error(HOW_TO_GET_FIREFOX);
+  if (!findCommand('ffmpeg')) throw new Error('No ffmpeg was found. Install it with your package manager.');
+}
+
 try {
   installDependencies();
   if (process.argv.includes('--browser')) await installBrowser();
+  if (process.argv.includes('--firefox')) installFirefox();
 } catch (error) {
   console.error(error.message);
   process.exitCode = 1;

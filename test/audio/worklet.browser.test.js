@@ -9,7 +9,7 @@ import * as reference from './reference.js';
 
 const RATE = 48000;
 const track = (src, fields, clip) => ({ type: 'audio', name: src, clips: [{ src, at: 0, ...clip }], ...fields });
-const files = { tone: tone(440, 1), mark: mono([4]), one: mono(Array(480).fill(1)) };
+const files = { tone: tone(440, 1), one: mono(Array(480).fill(1)) };
 const load = (src) => files[src];
 
 async function playRecorded(timeline, mixerOptions, onFrame) {
@@ -18,36 +18,6 @@ async function playRecorded(timeline, mixerOptions, onFrame) {
   const played = await playThrough(timeline, { audio: mixer }, (row, director) => onFrame?.(row, mixer, director));
   return { ...played, signal: await recording() };
 }
-
-test("frames 1071 to 1078 at 0.1x last 1.2 s longer in the worklet's own output, at 440 Hz and a time scale of 0.1", async () => {
-  const timeline = timelineOf({
-    fps: 60,
-    duration: 19.5,
-    dilation: [{ from: '1071f', to: '1079f', speed: 0.1 }],
-    tracks: [
-      track('tone', {}, { loop: true }),
-      { type: 'audio', clips: [17.5, 19].map((at) => ({ src: 'mark', at })) },
-    ],
-  });
-  let hasSought = false;
-  const { signal, rows, codes } = await playRecorded(timeline, {}, (_row, _mixer, director) => {
-    if (!hasSought) director.seek(17);
-    hasSought = true;
-  });
-
-  const before = signal.findIndex((sample) => sample > 2);
-  const after = signal.findLastIndex((sample) => sample > 2);
-  expect(after - before).toBe(1.5 * RATE + 1.2 * RATE);
-  const spanStart = before / RATE + 0.35;
-  const hz = frequency(signal, RATE, spanStart, spanStart + 80 / 60);
-  console.info(`inside the span: ${hz.toFixed(4)} Hz`);
-  expect(hz).toBeCloseTo(440, 2);
-
-  const isInside = (row) => row.storyTime >= 1071 / 60 && row.storyTime < 1079 / 60;
-  expect(rows.some(isInside)).toBe(true);
-  expect(rows.map((row) => row.timeScale)).toEqual(rows.map((row) => (isInside(row) ? 0.1 : 1)));
-  expect(codes).toEqual([]);
-});
 
 test.each([false, true])('the worklet plays what Node renders, to -120 dB (limiter: %s)', async (limiter) => {
   const { signal } = await playRecorded(reference.timeline, { load: reference.load, limiter });

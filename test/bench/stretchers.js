@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { findCommand } from '../../.ci/find-chromium.js';
+import { findCommand } from '../../.ci/find-program.js';
 import { renderAudio } from '../../dist/audio/index.js';
 import { compileTimeline } from '../../dist/index.js';
 import { RATE } from '../support/signals.js';
