@@ -16,7 +16,9 @@ export async function decodeAudio(bytes: ArrayBuffer | Uint8Array): Promise<Audi
   }
   // Decoding takes its buffer away from the caller.
   const copy = new Uint8Array(bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes));
-  const stated = new FileHeader(copy).sampleRate ?? USUAL_RATE;
+  const { sampleRate: stated = USUAL_RATE, lameTag } = new FileHeader(copy);
+  // Browsers honour an MP3's gapless data only from encoders that they know by name.
+  if (lameTag !== undefined) copy.set(new TextEncoder().encode('LAME'), lameTag);
   const sampleRate = Math.min(HIGHEST_RATE, Math.max(LOWEST_RATE, stated));
   const buffer = await new OfflineAudioContext(1, 1, sampleRate).decodeAudioData(copy.buffer);
   return {

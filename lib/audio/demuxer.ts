@@ -16,11 +16,14 @@ import {
 } from 'mediabunny';
 import type { StreamShape } from '../mixer/soundtrack.js';
 import { toPlayable } from './audio-data.js';
+import { exactLength } from './exact-length.js';
 
 const FORMATS = [WAVE, OGG, FLAC, WEBM, MATROSKA, MP4, QTFF, MP3, ADTS];
 /** Of the file's own bytes. */
 const CACHE_BYTES = 4 * 2 ** 20;
 const LONGEST_RETRY_DELAY = 2;
+/** No encoder adds more frames than this at the end. A file that says so is chained or cut. */
+const MOST_PADDING = 8192;
 
 /** Decoded frames, from the file's frame `start` on. */
 export interface Run {
@@ -37,7 +40,7 @@ export class Demuxer {
   readonly #input: Input;
   #sink!: AudioSampleSink;
 
-  constructor(file: string | Blob) {
+  constructor(private readonly file: string | Blob) {
     // A read that fails ahead of need is made again, and reported, when it is needed.
     const options = { maxCacheSize: CACHE_BYTES, handleUnhandledError: () => undefined };
     const getRetryDelay = (attempts: number, cause: unknown): number | null =>
@@ -65,7 +68,8 @@ export class Demuxer {
     const { sampleRate, numberOfChannels } = first;
     first.close();
     const seconds = (await track.getDurationFromMetadata()) ?? (await track.computeDuration());
-    this.shape = { sampleRate, channelCount: Math.min(2, numberOfChannels), length: Math.round(seconds * sampleRate) };
+    const length = await this.#withoutPadding(Math.round(seconds * sampleRate));
+    this.shape = { sampleRate, channelCount: Math.min(2, numberOfChannels), length };
     // Gapless data shows as sound that starts before time 0.
     const isPadded = (codec === 'mp3' || codec === 'aac') && (await track.getFirstTimestamp()) >= 0;
     return { shape: this.shape, isPadded };
@@ -83,6 +87,20 @@ export class Demuxer {
 
   close(): void {
     this.#input.dispose();
+  }
+
+  async #withoutPadding(length: number): Promise<number> {
+    const { file } = this;
+    const format = await this.#input.getFormat();
+    const size = await this.#input.source.getSizeOrNull();
+    if ((format !== OGG && format !== MP3) || size === null) return length;
+    const read = async (start: number, end: number): Promise<Uint8Array> => {
+      const headers = { Range: `bytes=${start}-${end - 1}` };
+      const part = typeof file === 'string' ? await fetchRange(file, { headers }) : file.slice(start, end);
+      return new Uint8Array(await part.arrayBuffer());
+    };
+    const exact = (await exactLength(read, size)) ?? length;
+    return exact <= length && length - exact < MOST_PADDING ? exact : length;
   }
 }
 

@@ -13,10 +13,9 @@ export class FileHeader {
   get sampleRate(): number | undefined {
     if (this.#has('WAVE', 8)) return this.#waveFormat(12);
     if (this.#has('OggS', 0)) {
-      const packet = 27 + this.#uint(26, 1);
-      return this.#has('\x01vorbis', packet) ? this.#uint(packet + 12, 4, true) : undefined;
+      return this.#has('\x01vorbis', this.#oggPacket) ? this.#uint(this.#oggPacket + 12, 4, true) : undefined;
     }
-    const start = this.#afterTags();
+    const start = this.tagBytes;
     if (this.#has('fLaC', start)) return this.#uint(start + 18, 3) >> 4;
     const rate = MPEG_1_RATES[(this.#uint(start + 2, 1) >> 2) & 3];
     const divisor = MPEG_DIVISORS[(this.#uint(start + 1, 1) >> 3) & 3];
@@ -31,16 +30,44 @@ export class FileHeader {
   /** Whether a whole file is MP3 or AAC with no record of the silence that its encoder put before the sound. */
   get isPadded(): boolean {
     if (this.#has('ftyp', 4)) return this.#isPaddedMp4();
-    const start = this.#afterTags();
+    const start = this.tagBytes;
     const isAdts = (this.#uint(start, 2) & 0xfff6) === 0xfff0;
-    if (isAdts || !this.#isMp3At(start)) return isAdts;
+    return isAdts || (this.#isMp3At(start) && this.lameTag === undefined);
+  }
 
-    // The first frame holds a Xing tag after its side information, and that a LAME tag after the fields that it flags.
-    const tag = [13, 21, 36].map((at) => start + at).find((at) => this.#has('Xing', at) || this.#has('Info', at));
-    if (tag === undefined) return true;
-    const flags = this.#uint(tag + 4, 4);
-    const lame = [4, 4, 100, 4].reduce((at, size, bit) => at + ((flags >> bit) & 1) * size, tag + 8);
-    return this.#uint(lame + 21, 2) >> 4 === 0;
+  /** The frames that an Ogg file's positions count before its sound starts; undefined for any other file. */
+  get oggPreSkip(): number | undefined {
+    if (!this.#has('OggS', 0)) return undefined;
+    return this.#has('OpusHead', this.#oggPacket) ? this.#uint(this.#oggPacket + 10, 2, true) : 0;
+  }
+
+  /** Where an MP3 file has its gapless data, if it has any: after the fields that its Xing tag flags. */
+  get lameTag(): number | undefined {
+    const xing = this.#xingTag;
+    if (xing === undefined) return undefined;
+    const flags = this.#uint(xing + 4, 4);
+    const lame = [4, 4, 100, 4].reduce((at, size, bit) => at + ((flags >> bit) & 1) * size, xing + 8);
+    return this.#uint(lame + 21, 2) >> 4 > 0 ? lame : undefined;
+  }
+
+  /** The frames of sound in an MP3 file, by its gapless data. */
+  get mp3Length(): number | undefined {
+    const lame = this.lameTag;
+    if (lame === undefined || this.#uint(this.#xingTag! + 4, 4) % 2 === 0) return undefined;
+    const isMpeg1 = ((this.#uint(this.tagBytes + 1, 1) >> 3) & 3) === 3;
+    const added = this.#uint(lame + 21, 3);
+    return this.#uint(this.#xingTag! + 8, 4) * (isMpeg1 ? 1152 : 576) - (added >> 12) - (added & 0xfff);
+  }
+
+  /** It follows the first frame's side information, which has one of three sizes. */
+  get #xingTag(): number | undefined {
+    const start = this.tagBytes;
+    if (!this.#isMp3At(start)) return undefined;
+    return [13, 21, 36].map((at) => start + at).find((at) => this.#has('Xing', at) || this.#has('Info', at));
+  }
+
+  get #oggPacket(): number {
+    return 27 + this.#uint(26, 1);
   }
 
   /** An edit list, or iTunes' tag, says where the sound starts. */
@@ -63,8 +90,8 @@ export class FileHeader {
     return (this.#uint(at, 2) & 0xffe6) === 0xffe2;
   }
 
-  /** An ID3 tag gives its size in four bytes of seven bits, and may be followed by zeros or by another. */
-  #afterTags(): number {
+  /** The size of the ID3 tags at the start. Each gives its own in four bytes of seven bits, and zeros may follow. */
+  get tagBytes(): number {
     let at = 0;
     while (this.#has('ID3', at)) {
       at += 10 + [6, 7, 8, 9].reduce((size, place) => size * 128 + this.#uint(at + place, 1), 0);

@@ -52,7 +52,7 @@ export class Entry {
     const warnings = loaded.caveat ? [loaded.caveat] : [];
     const isUntrimmed = timeline.audio.some(({ clips }) => clips.some((clip) => clip.src === src && clip.offset === 0));
     if (loaded.isPadded && isUntrimmed) {
-      const message = `The audio file "${src}" has no gapless data, so its sound starts 20 to 70 ms late. Export it as WAV, FLAC or Ogg, or with gapless data; or skip the silence with the clip's "offset".`;
+      const message = `The audio file "${src}" has no gapless data, so its sound starts up to 70 ms late. Export it as WAV, FLAC or Ogg, or with gapless data; or skip the silence with the clip's "offset".`;
       warnings.push({ code: 'not-gapless', message });
     }
     return warnings;

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Makes the files here, with ffmpeg. Each is the same 3 s of sound: a rising tone, with a click at 0.5 s and at 2.5 s.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+CLICKS='0.6*(between(t,0.5,0.5005)+between(t,2.5,2.5005))'
+make() {
+  ffmpeg -v error -y -f lavfi -i "aevalsrc='0.1*sin(2*PI*(200+100*t)*t)+$CLICKS|0.1*sin(2*PI*330*t)':s=48000:d=3" \
+    -bitexact "$@"
+}
+
+make -ar 22050 -ac 1 -sample_fmt s16 sound.flac
+make -ar 44100 -c:a libvorbis -q:a 1 vorbis.ogg
+make -c:a libopus -b:a 48k opus.ogg
+make -c:a libopus -b:a 48k opus.webm
+make -ar 44100 -b:a 64k gapless.mp3
+make -ar 44100 -b:a 64k -write_xing 0 padded.mp3
+make -b:a 64k gapless.m4a
+make -b:a 64k -use_editlist 0 padded.m4a
+make -b:a 64k padded.aac
