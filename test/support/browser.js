@@ -19,20 +19,29 @@ export async function openContext(options) {
   return context;
 }
 
-/** Records a node's left channel on the audio thread. Gives a function that returns it, indexed by context frame. */
-export async function record(node) {
-  const { context } = node;
+/**
+ * Records a node's left channel on the audio thread. Gives a function that returns it, indexed by context frame; for
+ * several nodes, a list of them.
+ */
+export async function record(...nodes) {
+  const [{ context }] = nodes;
   await context.audioWorklet.addModule(URL.createObjectURL(new Blob([RECORDER], { type: 'text/javascript' })));
-  const recorder = new AudioWorkletNode(context, 'recorder');
-  const blocks = [];
-  recorder.port.onmessage = ({ data }) => blocks.push(data);
-  node.connect(recorder).connect(context.destination);
+  const takes = nodes.map((node) => {
+    const recorder = new AudioWorkletNode(context, 'recorder');
+    const blocks = [];
+    recorder.port.onmessage = ({ data }) => blocks.push(data);
+    node.connect(recorder).connect(context.destination);
+    return blocks;
+  });
   return async () => {
     const until = context.currentTime + 0.1;
     while (context.currentTime < until) await new Promise((resolve) => setTimeout(resolve, 20));
-    const signal = new Float32Array(blocks.at(-1).frame + 128);
-    for (const { frame, samples } of blocks) signal.set(samples, frame);
-    return signal;
+    const signals = takes.map((blocks) => {
+      const signal = new Float32Array(blocks.at(-1).frame + 128);
+      for (const { frame, samples } of blocks) signal.set(samples, frame);
+      return signal;
+    });
+    return nodes.length === 1 ? signals[0] : signals;
   };
 }
 

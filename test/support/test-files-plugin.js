@@ -1,9 +1,38 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import { longFileBytes, sizeOf } from './long-file.js';
+import { serveRange } from './range-server.js';
+
+/** Bytes further into a file than this many seconds are refused while its outage lasts. */
+const OUTAGE_FROM = 100;
+
+/**
+ * `/3600.wav` is a long file of that many seconds, and `?ranges=no` serves it whole. With `?status=503&outage=name`,
+ * all but its start is answered with that status, until `/mend?outage=name` is fetched.
+ */
+function longFiles() {
+  const mended = new Set();
+  return (request, response) => {
+    const { pathname, searchParams } = new URL(request.url, 'http://localhost');
+    const outage = searchParams.get('outage');
+    if (pathname === '/mend') return response.end(String(mended.add(outage).size));
+    const seconds = parseInt(pathname.slice(1));
+    const isOut = (start) => outage && !mended.has(outage) && start > sizeOf(OUTAGE_FROM);
+    if (isOut(Number(/\d+/.exec(request.headers.range)?.[0]))) {
+      return response.writeHead(Number(searchParams.get('status')), { 'Cache-Control': 'no-store' }).end();
+    }
+    serveRange(request, response, {
+      size: sizeOf(seconds),
+      read: (start, end) => longFileBytes(seconds, start, end),
+      hasRanges: searchParams.get('ranges') !== 'no',
+    });
+  };
+}
 
 /**
  * What the browser tests fetch. `/corpus/` is the folder that TWOPOP_CORPUS names, and `/corpus/index.json` lists it.
- * `/faulty/missing.wav` is a 404, and `/faulty/garbage.wav` is no audio.
+ * `/faulty/missing.wav` is a 404, and `/faulty/garbage.wav` is no audio. 
+ * `/files/` is test/audio/files, and `/long/` is as above.
  */
 export function testFiles() {
   const corpus = process.env.TWOPOP_CORPUS;
@@ -17,6 +46,11 @@ export function testFiles() {
         else if (files.includes(file)) response.end(readFileSync(join(corpus, file)));
         else response.writeHead(404).end();
       });
+      middlewares.use('/files', (request, response) => {
+        const bytes = readFileSync(new URL(`../audio/files${request.url}`, import.meta.url));
+        serveRange(request, response, { size: bytes.length, read: (start, end) => bytes.subarray(start, end) });
+      });
+      middlewares.use('/long', longFiles());
       middlewares.use('/faulty', (request, response) => {
         if (request.url === '/garbage.wav') response.end('These bytes are not sound. '.repeat(100));
         else response.writeHead(404).end();

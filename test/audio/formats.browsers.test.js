@@ -1,0 +1,105 @@
+import { createMixer, decodeAudio, loadTimeline, renderAudio } from 'twopop/audio';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { WorkerStreamer } from '../../lib/audio/worker-streamer.ts';
+import { PAGE_FRAMES } from '../../lib/mixer/paged-source.ts';
+import { openContext } from '../support/browser.js';
+import { timelineOf } from '../support/play.js';
+import { differenceDb } from '../support/render.js';
+
+const GAPLESS = ['sound.flac', 'vorbis.ogg', 'opus.ogg', 'gapless.mp3', 'gapless.m4a'];
+const PADDED = ['padded.mp3', 'padded.m4a', 'padded.aac'];
+
+const urlOf = (name) => `/files/${name}`;
+const blobOf = async (name) => (await fetch(urlOf(name))).blob();
+const decodeWhole = async (name) => decodeAudio(await (await blobOf(name)).arrayBuffer());
+const withClip = (clip) => ({ duration: 3, tracks: [{ type: 'audio', clips: [{ at: 0, ...clip }] }] });
+
+/** How many ms late the click that belongs at a time is. */
+const latenessMs = (samples, sampleRate, seconds) =>
+  (samples.findIndex((sample, i) => i > (seconds - 0.3) * sampleRate && sample > 0.35) / sampleRate - seconds) * 1000;
+
+async function openStream(file) {
+  const stream = await new WorkerStreamer({}).open(file);
+  onTestFinished(() => stream.close());
+  return stream;
+}
+
+/** Orders pages as the audio thread does. Gives the left channel, silent where no page was ordered. */
+async function readPages(stream, pages) {
+  const samples = new Float32Array(stream.length + PAGE_FRAMES);
+  let feed;
+  await new Promise((resolve, reject) => {
+    let left = pages.length;
+    feed = stream.feed(false, reject);
+    feed.port.onmessage = ({ data: { index, page } }) => {
+      samples.set(page[0], index * PAGE_FRAMES);
+      if (--left === 0) resolve();
+    };
+    feed.port.postMessage({ pages, spent: [] });
+  });
+  feed.close();
+  return samples.subarray(0, stream.length);
+}
+
+const allPages = ({ length }) => [...Array(Math.ceil(length / PAGE_FRAMES)).keys()];
+
+describe('a stream', () => {
+  test.each(GAPLESS)('of %s is the whole decoding, sample for sample', async (name) => {
+    const whole = await decodeWhole(name);
+    const stream = await openStream(new URL(urlOf(name), location.href).href);
+    expect(stream).toMatchObject({
+      sampleRate: whole.sampleRate,
+      channelCount: whole.channels.length,
+      length: 3 * whole.sampleRate,
+    });
+    expect(differenceDb(await readPages(stream, allPages(stream)), whole.channels[0])).toBeLessThan(-80);
+  });
+
+  // WebM counts time in whole milliseconds.
+  test.each([...GAPLESS.map((name) => [name, 0.25]), ['opus.webm', 1]])(
+    'of %s that is entered in the middle is in place to %s ms',
+    async (name, limit) => {
+      const stream = await openStream(await blobOf(name));
+      const samples = await readPages(stream, [Math.floor((2.5 * stream.sampleRate) / PAGE_FRAMES)]);
+      expect(Math.abs(latenessMs(samples, stream.sampleRate, 2.5))).toBeLessThan(limit);
+    },
+  );
+
+  test('is refused, with the reason, for bytes that are no audio', async () => {
+    await expect(openStream(new Blob(['These bytes are not sound. '.repeat(999)]))).rejects.toThrow(/format/);
+  });
+});
+
+describe('gapless data', () => {
+  test.each([...GAPLESS, 'opus.webm'])('is honoured in %s', async (name) => {
+    const { channels, sampleRate } = await decodeWhole(name);
+    expect(Math.abs(latenessMs(channels[0], sampleRate, 0.5))).toBeLessThan(0.75);
+    expect(channels[0].length / sampleRate).toBeCloseTo(3, 2);
+  });
+
+  test.each([0, Infinity])('that is missing is a warning, with streamAbove at %s', async (streamAbove) => {
+    const mixer = createMixer({ context: await openContext(), streamAbove });
+    onTestFinished(() => mixer.dispose());
+    const warned = [];
+    for (const name of [...GAPLESS, 'opus.webm', ...PADDED]) {
+      const warnings = await mixer.preload(timelineOf(withClip({ src: urlOf(name) })));
+      warned.push(...warnings.map(({ code, message }) => [code, /files\/(.*?)"/.exec(message)[1]]));
+    }
+    expect(warned).toEqual(PADDED.map((name) => ['not-gapless', name]));
+  });
+
+  test("that is missing is made up for by the clip's offset, which ends the warning", async () => {
+    const src = urlOf('padded.mp3');
+    const late = async (clip) => latenessMs((await renderAudio(timelineOf(withClip(clip)))).channels[0], 48000, 0.5);
+    const offset = (await late({ src })) / 1000;
+    expect(offset).toBeGreaterThan(0.02);
+    expect(await late({ src, offset })).toBeCloseTo(0, 1);
+    const mixer = createMixer({ context: await openContext() });
+    expect(await mixer.preload(timelineOf(withClip({ src, offset })))).toEqual([]);
+  });
+});
+
+test('a long file is measured from its header, without being decoded', async () => {
+  const tracks = [{ type: 'audio', clips: [{ src: '/long/3600.wav', at: 2 }] }];
+  expect(await loadTimeline({ version: 1, tracks })).toMatchObject({ duration: 3602, warnings: [] });
+});
