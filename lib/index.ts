@@ -13,7 +13,7 @@ export type { ClockSource, PositionOptions } from './sync/clock-source.js';
 export type { SyncState } from './sync/follower.js';
 export { type DeviceClock, HeardTime, type HeardTimeOptions } from './sync/heard-time.js';
 export { polledClock } from './sync/polled-clock.js';
-export type { PolledEngine } from './sync/polled-playback.js';
+export type { PolledEngine } from './sync/polled-engine.js';
 export type { Warning, WarningCode } from './time/warning.js';
 export { type CompileOptions, compileTimeline } from './timeline/compile.js';
 export type { Cue } from './timeline/cue-track.js';

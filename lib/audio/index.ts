@@ -9,5 +9,6 @@ export type { StemControls } from './desk.js';
 export type { LimiterOption } from './limiter-option.js';
 export type { AudioLoader, LoadOptions } from './load-source.js';
 export { loadTimeline, type LoadTimelineOptions } from './load-timeline.js';
+export { mediaClock } from './media-clock.js';
 export { createMixer, type Mixer, type MixerOptions } from './mixer.js';
 export { renderAudio, type RenderOptions } from './render-audio.js';

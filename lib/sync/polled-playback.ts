@@ -1,50 +1,53 @@
 import { LiveMap } from '../time/live-map.js';
-import { isInReach, type Loop, rewoundBy } from '../time/loop.js';
+import type { Loop } from '../time/loop.js';
 import type { TimeMap } from '../time/time-map.js';
-import { reasonOf, type Warning } from '../time/warning.js';
-import type { Playback, PlaybackStatus, PositionOptions } from './clock-source.js';
-import { CoarseClock } from './coarse-clock.js';
+import type { Warning, WarningCode } from '../time/warning.js';
+import type { ClockSource, Playback, PlaybackStatus, PositionOptions } from './clock-source.js';
+import { PolledContext } from './polled-context.js';
+import { EngineLink, type TunedEngine } from './polled-engine.js';
+import { PolledPosition } from './polled-position.js';
+import { LANDING, NEAR_ENOUGH } from './polled-seek.js';
+import { PolledTransport } from './polled-transport.js';
+import { STALL_SECONDS } from './watchdog.js';
 
-/** Another audio engine, as `polledClock` sees it. Only `positionMs` is needed; the rest hand commands back. */
-export interface PolledEngine {
-  /** The position being heard, in milliseconds of the unstretched source; or -1 when there is none. */
-  positionMs(): number;
-  /** Start, or go on after a pause, from this position. */
-  play?(positionMs: number): unknown;
-  /** Pause. */
-  pause?(): unknown;
-  /** Jump to this position. With it, an engine that falls behind is moved to the picture instead of waited for. */
-  seek?(positionMs: number): unknown;
-  /** The cinematic is over, by any exit. */
-  stop?(): unknown;
-  /** Stretch by this length factor from now on: the authored dilation times the live one. */
-  setDilation?(dilation: number): unknown;
-}
+/** The clock runs on for this long past the end of the source, so one as long as the timeline raises no warning. */
+const RUN_OUT_SECONDS = 0.25;
+/** A dilation is handed over once a frame, so this much early it is as often too soon as too late. */
+const HALF_A_FRAME = 1 / 120;
 
-/** How long after a seek an engine may still report other positions, in seconds: one that was told of it, and one that was not. */
-const SEEK_GRACE = 1.5;
-const UNTOLD_SEEK_GRACE = 0.5;
-/** A seek may land this far from its target, and a position that goes back by less is jitter. */
-const LANDING = 0.25;
-/** An engine this near to where it should be is left alone, since a seek would cost more than it mends. */
-const NEAR_ENOUGH = 0.05;
-
-const NO_POSITION: Warning = {
-  code: 'no-position',
-  message:
-    'The audio engine reports no position (positionMs() gave -1), so the picture runs on frame time. Check that the sound is loaded and playing.',
-};
-const STALLED: Warning = {
-  code: 'audio-stalled',
-  message:
-    "The audio engine's position has stalled, so the picture runs on frame time. Check that the sound is playing and as long as the timeline.",
+/** What a fault means for the picture. Any other is `failed`. A stall is left to the follower, which holds for a short one. */
+const STATUS_OF: Partial<Record<WarningCode, PlaybackStatus>> = {
+  'audio-stalled': 'open',
+  'audio-timeout': 'pending',
+  'fetch-failed': 'lost',
+  'decode-failed': 'lost',
+  'audio-unavailable': 'lost',
+  'audio-ended': 'lost',
+  'bad-dilation': 'lost',
 };
 
+const LOADING: Warning = {
+  code: 'audio-timeout',
+  message: 'The sound has not loaded in time, so the picture runs on frame time. The sound joins when it has.',
+};
+const ENDED: Warning = {
+  code: 'audio-ended',
+  message:
+    'The sound is shorter than the timeline, so the picture runs on frame time past its end. Pad it with silence, or shorten the timeline.',
+};
 const JUMPED_BACK: Warning = {
   code: 'audio-stalled',
   message:
     "The audio engine's position jumped back by itself, so it is moved to the picture. To go back, call director.seek().",
 };
+
+export interface PolledSettings {
+  readonly engine: TunedEngine;
+  readonly source: Pick<ClockSource, 'audioOffset'>;
+  readonly map: TimeMap;
+  readonly warn: (warning: Warning) => void;
+  readonly onClose: () => void;
+}
 
 /** One play through another engine. It has no clock of its own: time passes only when it is polled. */
 export class PolledPlayback implements Playback {
@@ -53,77 +56,99 @@ export class PolledPlayback implements Playback {
   liveDilation = 1;
   readonly wraps: boolean;
 
-  readonly #clock = new CoarseClock();
+  readonly #settings: PolledSettings;
+  readonly #link: EngineLink;
+  readonly #context: PolledContext | undefined;
+  readonly #position: PolledPosition;
+  readonly #transport: PolledTransport;
   readonly #live = new LiveMap();
-  #fault = STALLED;
+  /** The known reason for silence at the last poll. */
+  #fault: Warning | undefined;
+  /** What only its positions showed at the last poll, and the account given when the picture last went on alone. */
+  #excuse: Warning | undefined;
+  #leftBecause: Warning | undefined;
   #time = 0;
   #polledMs: number | undefined;
-  /** The running time last reported, and the loops that the engine has wrapped by itself. */
-  #report: number | undefined;
-  #lapped = 0;
-  #estimate: number | undefined;
-  #seek: { readonly from: number | undefined; readonly to: number; readonly time: number } | undefined;
-  #start: number | undefined;
-  #loop: Loop | undefined;
-  #handedDilation = 1;
+  #offset = 0;
+  /** The real seconds by which the ear is behind the engine's last report. */
+  #delay = 0;
+  /** The running time being heard; with no sound to hear, a guess by frame time. */
+  #place: number;
+  /** When it was told to join, until it has; and whether it has already been late once. */
+  #joinedAt: number | undefined;
+  #wasLate = false;
   #isDetached = false;
-  #isPlaying = false;
 
   constructor(
     readonly id: number,
-    private readonly engine: PolledEngine,
-    private readonly map: TimeMap,
+    settings: PolledSettings,
     runningTime: number,
-    private readonly warn: (warning: Warning) => void,
-    private readonly onClose: () => void,
   ) {
+    const { engine, map, warn } = settings;
     this.wraps = !engine.seek;
-    this.#start = runningTime;
+    this.#settings = settings;
+    this.#place = runningTime;
+    this.#link = new EngineLink(engine, map, warn);
+    this.#context = engine.context && new PolledContext(engine.context);
+    this.#position = new PolledPosition(this.#context !== undefined, this.wraps);
+    this.#transport = new PolledTransport(engine, this.#link, this.#context, this.#position, map, runningTime);
   }
 
-  position({ extrapolate = true, atMs, lead = 0 }: PositionOptions = {}): number | undefined {
-    if (atMs !== undefined) this.#poll(atMs);
-    if (this.#estimate === undefined) return undefined;
-    if (!extrapolate) return this.map.storyTime(this.#report ?? this.#estimate);
-    const unwrapped = this.#estimate + (this.#clock.hasMoved ? lead / this.liveDilation : 0);
-    const rewound = this.wraps && isInReach(this.#loop, this.#report ?? 0) ? rewoundBy(this.#loop, unwrapped) : 0;
-    this.rewound = this.#lapped + rewound;
-    return this.map.storyTime(unwrapped - rewound);
+  position(options?: PositionOptions): number | undefined {
+    if (options?.atMs !== undefined) this.#poll(options.atMs);
+    if (this.#isDetached) return undefined;
+    const { map } = this.#settings;
+    const position = this.#position;
+    const lead = options?.lead ?? 0;
+    if (this.#transport.isOver) return this.#fault ? undefined : map.storyTime(this.#place + lead / this.liveDilation);
+    if (position.report === undefined) return undefined;
+
+    const isFilledIn = options?.extrapolate ?? true;
+    const heard = position.at(position.time - this.#delay + (isFilledIn ? lead : 0), this.liveDilation);
+    if (heard === undefined || heard < 0) {
+      this.#expect();
+      return undefined;
+    }
+    this.rewound = position.rewound;
+    return map.storyTime(isFilledIn ? heard : Math.max(0, heard - (position.estimate - position.report)));
   }
 
   explain(): Warning {
-    return this.#fault;
+    return this.#fault ?? this.#excuse ?? this.#link.excuse;
   }
 
   play(): void {
-    const start = this.#start;
-    const from = start ?? this.#seek?.to ?? this.#read() ?? this.#report ?? 0;
-    this.#start = this.#polledMs = undefined;
-    this.#isPlaying = true;
-    // An engine that takes no commands is the game's to run, and is believed wherever it is.
-    if (start !== undefined && (this.engine.seek ?? this.engine.play)) this.#send(start, NEAR_ENOUGH);
+    const transport = this.#transport;
+    const from = transport.origin;
+    transport.isPlaying = true;
+    this.#polledMs = undefined;
+    this.#context?.wake();
+    // It would be heard from where it was left; `join` starts it where the picture is.
+    if (transport.isHeld && (this.#isDetached || transport.isOver)) return this.unlock();
     this.#handDilation(from);
-    this.#playFrom(from);
-    this.#restart();
+    transport.resume(from);
   }
 
   pause(): void {
-    this.#isPlaying = false;
-    this.#call('pause', () => this.engine.pause?.());
-    this.#clock.reset();
+    this.#joinedAt = undefined;
+    this.#transport.pause();
   }
 
   seek(runningTime: number): void {
+    const transport = this.#transport;
     // An engine whose sound has run out does not start again for a seek alone.
-    const hasStopped = this.#isDetached || this.#read() === undefined;
-    this.#send(runningTime, 0);
-    if (hasStopped && this.#isPlaying) this.#playFrom(runningTime);
-    this.#restart();
-    this.#lapped = 0;
+    const hasStopped = this.#isDetached || this.#link.position() === undefined;
+    this.#place = runningTime;
+    this.#joinedAt = undefined;
+    this.#position.forgetLaps();
+    this.#handDilation(runningTime);
+    if (transport.isPlaying && transport.isHeld && !this.#isDetached) return transport.start(runningTime);
+    transport.seek(runningTime, 0);
+    if (hasStopped && transport.isPlaying && !transport.isHeld) this.#link.send('play', runningTime);
   }
 
   setLoop(loop: Loop | undefined): void {
-    this.#loop = loop;
+    this.#position.loop = loop;
   }
 
   setDilation(dilation: number, rampSeconds: number): void {
@@ -132,123 +157,144 @@ export class PolledPlayback implements Playback {
 
   detach(): void {
     this.#isDetached = true;
+    this.#leftBecause = this.explain();
+    this.#joinedAt = undefined;
+    // With no known fault it is left running, since nothing else would tell when it is back.
+    if (this.#fault) this.#transport.hold();
   }
 
-  join(runningTime: number): void {
+  join(runningTime: number, atMs: number): void {
+    const transport = this.#transport;
+    const early = this.#delay - (atMs - (this.#polledMs ?? atMs)) / 1000;
+    const target = Math.max(0, runningTime + early / this.liveDilation);
     this.#isDetached = false;
     this.status = 'open';
-    this.#lapped = 0;
-    if (this.engine.seek) this.#send(runningTime, NEAR_ENOUGH);
+    this.#place = runningTime;
+    this.#position.forgetLaps();
+    if (this.wraps && !transport.isHeld) return;
+    this.#joinedAt = this.#time;
+    if (transport.isHeld) return this.#start(target);
+    this.#handDilation(target);
+    transport.seek(target, NEAR_ENOUGH);
   }
 
   close(): void {
-    this.onClose();
-    this.#call('stop', () => this.engine.stop?.());
-    if (this.#handedDilation !== 1) this.#call('setDilation', () => this.engine.setDilation?.(1));
+    this.#settings.onClose();
+    this.#link.tell('stop');
+    this.#link.resetDilation();
+  }
+
+  /** To be called inside a gesture. */
+  unlock(): void {
+    const transport = this.#transport;
+    this.#context?.unlock();
+    if (transport.isPlaying && !transport.isOver && this.#link.fault()?.code === 'autoplay-blocked')
+      this.#link.send('play', transport.target);
   }
 
   #poll(atMs: number): void {
+    const transport = this.#transport;
     const frameSeconds = Math.max(0, atMs - (this.#polledMs ?? atMs)) / 1000;
     this.#polledMs = atMs;
     this.#time += frameSeconds;
-    this.liveDilation = this.#live.dilationAt(this.#time);
-    this.status = 'open';
+    this.liveDilation = this.#live.dilationAt(Math.max(0, this.#time - Math.max(0, this.#delay)));
+    if (this.#isDetached || transport.isOver) this.#place += frameSeconds / this.liveDilation;
 
-    const report = this.#read();
-    if (report === undefined || this.#isStale(report)) {
-      this.#restart();
+    const fault = (this.#fault = this.#findFault(frameSeconds));
+    this.#excuse = undefined;
+    this.status = fault ? (STATUS_OF[fault.code] ?? 'failed') : 'open';
+    if (fault && this.#isDetached) transport.hold();
+    if (fault?.code === 'bad-dilation') this.#handDilation(this.#place);
+    if (this.status !== 'open' || transport.isOver) return this.#position.restart(true);
+    if (transport.isHeld && !this.#isDetached) this.#start(transport.target);
+
+    const heardTime = this.#context ? this.#context.heardTime.at(atMs) : this.#time;
+    const offset = this.#settings.source.audioOffset;
+    if (heardTime === undefined) this.#position.restart(true);
+    else this.#follow(heardTime - offset, frameSeconds);
+    // An offset that is being raised holds the position back, which is no stall.
+    if (heardTime === undefined || offset > this.#offset) this.#expect();
+    this.#offset = offset;
+  }
+
+  #expect(): void {
+    if (this.status === 'open') this.status = 'pending';
+  }
+
+  #findFault(frameSeconds: number): Warning | undefined {
+    const transport = this.#transport;
+    const ofContext = this.#context?.watch(frameSeconds);
+    const duration = this.#link.duration();
+    transport.review();
+    if (!transport.isOver) return this.#link.fault() ?? ofContext ?? (duration === 0 ? LOADING : undefined);
+    const overrun = (this.#place - this.#settings.map.runningTime(duration)) * this.liveDilation;
+    return this.#isDetached || overrun > RUN_OUT_SECONDS ? ENDED : undefined;
+  }
+
+  /** Reads the engine. `earTime` is the moment being heard, on the clock that its positions go by. */
+  #follow(earTime: number, frameSeconds: number): void {
+    const transport = this.#transport;
+    const position = this.#position;
+    const { context } = this.#settings.engine;
+    let time = context?.currentTime ?? this.#time;
+    let report = this.#link.position();
+    // The device may have moved on between those two readings.
+    if (context && context.currentTime !== time) {
+      time = context.currentTime;
+      report = this.#link.position();
+    }
+    this.#delay = time - earTime;
+
+    if (transport.isHeld) {
+      if (!this.#fault) this.status = 'ready';
+      return;
+    }
+    const ending = transport.findEnd(report, frameSeconds);
+    if (ending !== undefined) {
+      const ahead = frameSeconds / this.liveDilation;
+      this.#place = Math.max(this.#place + ahead, ending - this.#delay / this.liveDilation);
       return;
     }
 
-    let moved = report - (this.#report ?? report);
-    const loop = this.#loop;
-    if (loop && this.#report !== undefined && isInReach(loop, this.#report) && isInReach(loop, report) && moved !== 0) {
-      // An engine that loops by itself wraps its position; the frame clock tells how often.
-      const length = loop.to - loop.from;
-      const lapped =
-        Math.max(moved < -length / 2 ? 1 : 0, Math.round((frameSeconds / this.liveDilation - moved) / length)) * length;
-      this.#lapped += lapped;
-      moved += lapped;
-    }
-    if (moved < -LANDING && this.engine.seek && !this.#isDetached) {
+    if (transport.believes(report, frameSeconds) && report !== undefined) {
+      const live = this.#live.dilationAt(this.#time);
+      this.#judge(report, position.update(report, time, frameSeconds, live));
+      this.#handDilation(position.estimate);
+      if (!this.#isDetached) this.#place = position.at(earTime, live) ?? this.#place;
+    } else position.restart(true);
+    if (!transport.isPastReach) return;
+    this.status = 'lost';
+    this.#excuse = ENDED;
+  }
+
+  #judge(report: number, moved: number): void {
+    if (moved < -LANDING && !this.wraps && !this.#isDetached) {
       this.status = 'failed';
-      this.#fault = JUMPED_BACK;
+      this.#excuse = JUMPED_BACK;
     }
-    this.#report = report;
-    const estimate = report + this.#clock.update(moved * this.liveDilation, frameSeconds) / this.liveDilation;
-    this.#handDilation(estimate);
-    if (this.#isDetached && moved > 0) this.status = 'ready';
-    this.#estimate = this.#isDetached ? undefined : estimate;
+    if (moved <= 0) return;
+    this.#transport.isPastReach = false;
+    if (this.#isDetached) this.status = 'ready';
+    if (this.#joinedAt === undefined) return;
+
+    // A join that had to buffer lands behind the picture. One more try is quicker than holding the picture for it.
+    const behind = this.#time - this.#joinedAt - (report - this.#transport.target) * this.liveDilation;
+    this.#joinedAt = undefined;
+    this.#wasLate = behind > STALL_SECONDS && !this.#wasLate;
+    if (!this.#wasLate) return;
+    this.status = 'failed';
+    this.#excuse = this.#leftBecause;
   }
 
-  /** The engine's position as a running time. */
-  #read(): number | undefined {
-    try {
-      const ms = this.engine.positionMs();
-      const isValid = Number.isFinite(ms) && ms >= 0;
-      this.#fault = isValid ? STALLED : NO_POSITION;
-      return isValid ? this.map.runningTime(ms / 1000) : undefined;
-    } catch (cause) {
-      this.#fault = {
-        code: 'no-position',
-        message: `positionMs() threw, so the picture runs on frame time: ${reasonOf(cause)}`,
-        cause,
-      };
-      return undefined;
-    }
-  }
-
-  /** Whether a report is from before the last seek. */
-  #isStale(report: number): boolean {
-    if (!this.#seek) return false;
-    const { from = Infinity, to, time } = this.#seek;
-    const since = this.#time - time;
-    const follows = (start: number, slack: number): boolean => report > start - slack && report < start + since + slack;
-    const hasLanded = follows(to, follows(from, LANDING) ? NEAR_ENOUGH : LANDING);
-    if (!hasLanded && since < (this.engine.seek ? SEEK_GRACE : UNTOLD_SEEK_GRACE)) return true;
-    this.#seek = undefined;
-    return false;
-  }
-
-  #playFrom(runningTime: number): void {
-    this.#call('play', () => this.engine.play?.(this.map.storyTime(runningTime) * 1000));
-  }
-
-  /** Seeks the engine, unless it is within `tolerance` of there already. */
-  #send(to: number, tolerance: number): void {
-    const from = this.#read();
-    if (Math.abs((from ?? 0) - to) < tolerance) return;
-    this.#seek = { from, to, time: this.#time };
-    this.#call('seek', () => this.engine.seek?.(this.map.storyTime(to) * 1000));
-    this.#restart();
-  }
-
-  #restart(): void {
-    this.#clock.reset();
-    this.#report = this.#estimate = undefined;
+  #start(runningTime: number): void {
+    this.#handDilation(runningTime);
+    this.#transport.start(runningTime);
   }
 
   #handDilation(runningTime: number): void {
-    const dilation = this.map.dilationAt(this.map.storyTime(runningTime)) * this.liveDilation;
-    if (dilation === this.#handedDilation) return;
-    this.#handedDilation = dilation;
-    this.#call('setDilation', () => this.engine.setDilation?.(dilation));
-  }
-
-  /** A callback that throws or rejects, as a media element's `play` does, is a warning. */
-  #call(name: string, callback: () => unknown): void {
-    const report = (cause: unknown): void => {
-      this.warn({
-        code: 'handler-failed',
-        message: `The "${name}" callback of polledClock failed: ${reasonOf(cause)}`,
-        cause,
-      });
-    };
-    try {
-      const result = callback();
-      if (result instanceof Promise) result.catch(report);
-    } catch (cause) {
-      report(cause);
-    }
+    const { engine, map } = this.#settings;
+    const live = this.#live.dilationAt(this.#time);
+    const lead = engine.dilationLead ?? (this.#context ? HALF_A_FRAME : 0);
+    this.#link.setDilation(map.dilationAt(map.storyTime(runningTime + lead / live)) * live);
   }
 }

@@ -3,4 +3,5 @@
  *
  * @module twopop/three
  */
+export { threeAudioClock } from './audio-clock.js';
 export { bindScene, type SceneOptions, type SceneStage } from './bind-scene.js';

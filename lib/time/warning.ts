@@ -8,6 +8,7 @@ export type WarningCode =
   | 'audio-timeout'
   | 'audio-suspended'
   | 'audio-stalled'
+  | 'audio-ended'
   | 'no-position'
   | 'missing-target'
   | 'ambiguous-target'

@@ -1,0 +1,1 @@
+export { onGesture } from '../sync/gestures.js';

@@ -1,0 +1,23 @@
+/** As much of an `AbortSignal` as can be named without DOM types. */
+interface Signal {
+  readonly aborted: boolean;
+}
+
+declare const addEventListener:
+  | ((type: string, listener: () => void, options: { capture: boolean; passive: boolean; signal: Signal }) => void)
+  | undefined;
+
+/**
+ * The HTML standard's activation-triggering input events, and `click`, which is all that assistive technology may
+ * send. A mouse activates as it goes down and a finger as it comes up; a try at the other moment costs nothing.
+ */
+const GESTURES = ['keydown', 'mousedown', 'pointerdown', 'pointerup', 'touchend', 'click'];
+
+/**
+ * Calls back inside every event in which a browser may let a page start sound, until `signal` aborts. One gesture is
+ * several events. It listens while they are captured, so a game that stops their propagation hides none.
+ */
+export function onGesture(callback: () => void, signal: Signal): void {
+  if (typeof addEventListener !== 'function') return;
+  for (const type of GESTURES) addEventListener(type, () => callback(), { capture: true, passive: true, signal });
+}
