@@ -103,10 +103,10 @@ export class MediaEngine implements TunedEngine {
   }
 
   play(): void {
-    if (this.#isUnreachable) return;
+    this.#applyRate();
+    if (this.#isUnreachable || this.#isRateRefused) return;
     const play = ++this.#plays;
     this.#refusal = undefined;
-    this.#applyRate();
     this.element.play().catch((cause: unknown) => {
       if (play === this.#plays) this.#refusal = explainRefusal(cause);
     });

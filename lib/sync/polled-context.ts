@@ -1,6 +1,6 @@
 import type { Warning } from '../time/warning.js';
 import { HeardTime } from './heard-time.js';
-import type { PolledEngine } from './polled-engine.js';
+import type { EngineContext } from './polled-engine.js';
 import { STALL_SECONDS } from './watchdog.js';
 
 declare const navigator: { readonly userActivation?: { readonly hasBeenActive: boolean } } | undefined;
@@ -29,27 +29,36 @@ const CLOSED: Warning = {
   message: 'The AudioContext is closed, so the picture runs on frame time. Make the sound and its clock on a new one.',
 };
 const FROZEN: Warning = {
-  code: 'audio-suspended',
+  code: 'audio-stalled',
   message: 'The audio device has stalled, so the picture runs on frame time. The sound joins when the device goes on.',
 };
 
 /** The AudioContext under another engine: which of its times is at the ear, and if none is, why. */
 export class PolledContext {
-  readonly heardTime: HeardTime;
-
+  readonly #heardTime: HeardTime;
   /** Set from `wake` until the context runs. One that the game suspends after that is not resumed behind its back. */
   #isWaking = false;
   #hasMoved = false;
   #stillSeconds = 0;
   #currentTime: number;
 
-  constructor(private readonly context: NonNullable<PolledEngine['context']>) {
-    this.heardTime = new HeardTime(context);
+  constructor(private readonly context: EngineContext) {
+    this.#heardTime = new HeardTime(context);
     this.#currentTime = context.currentTime;
   }
 
   get isRunning(): boolean {
     return this.context.state === 'running';
+  }
+
+  /** The latency that the context claims, in seconds. */
+  get latency(): number {
+    return (this.context.outputLatency ?? 0) + (this.context.baseLatency ?? 0) || 0;
+  }
+
+  /** The context time at the ear. A device that is starting has told of none yet, so its latency is taken on trust. */
+  heardAt(ms: number): number {
+    return this.#heardTime.at(ms) ?? this.context.currentTime - this.latency;
   }
 
   wake(): void {

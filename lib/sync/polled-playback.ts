@@ -1,10 +1,11 @@
 import { LiveMap } from '../time/live-map.js';
 import type { Loop } from '../time/loop.js';
 import type { TimeMap } from '../time/time-map.js';
-import type { Warning, WarningCode } from '../time/warning.js';
+import type { Warning } from '../time/warning.js';
 import type { ClockSource, Playback, PlaybackStatus, PositionOptions } from './clock-source.js';
 import { PolledContext } from './polled-context.js';
 import { EngineLink, type TunedEngine } from './polled-engine.js';
+import { ENDED, JUMPED_BACK, LOADING, statusOf } from './polled-faults.js';
 import { PolledPosition } from './polled-position.js';
 import { LANDING, NEAR_ENOUGH } from './polled-seek.js';
 import { PolledTransport } from './polled-transport.js';
@@ -14,32 +15,6 @@ import { STALL_SECONDS } from './watchdog.js';
 const RUN_OUT_SECONDS = 0.25;
 /** A dilation is handed over once a frame, so this much early it is as often too soon as too late. */
 const HALF_A_FRAME = 1 / 120;
-
-/** What a fault means for the picture. Any other is `failed`. A stall is left to the follower, which holds for a short one. */
-const STATUS_OF: Partial<Record<WarningCode, PlaybackStatus>> = {
-  'audio-stalled': 'open',
-  'audio-timeout': 'pending',
-  'fetch-failed': 'lost',
-  'decode-failed': 'lost',
-  'audio-unavailable': 'lost',
-  'audio-ended': 'lost',
-  'bad-dilation': 'lost',
-};
-
-const LOADING: Warning = {
-  code: 'audio-timeout',
-  message: 'The sound has not loaded in time, so the picture runs on frame time. The sound joins when it has.',
-};
-const ENDED: Warning = {
-  code: 'audio-ended',
-  message:
-    'The sound is shorter than the timeline, so the picture runs on frame time past its end. Pad it with silence, or shorten the timeline.',
-};
-const JUMPED_BACK: Warning = {
-  code: 'audio-stalled',
-  message:
-    "The audio engine's position jumped back by itself, so it is moved to the picture. To go back, call director.seek().",
-};
 
 export interface PolledSettings {
   readonly engine: TunedEngine;
@@ -124,7 +99,10 @@ export class PolledPlayback implements Playback {
     this.#polledMs = undefined;
     this.#context?.wake();
     // It would be heard from where it was left; `join` starts it where the picture is.
-    if (transport.isHeld && (this.#isDetached || transport.isOver)) return this.unlock();
+    if (transport.isHeld && (this.#isDetached || transport.isOver)) {
+      this.unlock();
+      return;
+    }
     this.#handDilation(from);
     transport.resume(from);
   }
@@ -142,7 +120,10 @@ export class PolledPlayback implements Playback {
     this.#joinedAt = undefined;
     this.#position.forgetLaps();
     this.#handDilation(runningTime);
-    if (transport.isPlaying && transport.isHeld && !this.#isDetached) return transport.start(runningTime);
+    if (transport.isPlaying && transport.isHeld && !this.#isDetached) {
+      transport.start(runningTime);
+      return;
+    }
     transport.seek(runningTime, 0);
     if (hasStopped && transport.isPlaying && !transport.isHeld) this.#link.send('play', runningTime);
   }
@@ -165,7 +146,9 @@ export class PolledPlayback implements Playback {
 
   join(runningTime: number, atMs: number): void {
     const transport = this.#transport;
-    const early = this.#delay - (atMs - (this.#polledMs ?? atMs)) / 1000;
+    // A device that has just thawed has yet to fill its buffers, so the delay that was measured is too short.
+    const delay = Math.max(this.#delay, (this.#context?.latency ?? 0) + this.#offset);
+    const early = delay - (atMs - (this.#polledMs ?? atMs)) / 1000;
     const target = Math.max(0, runningTime + early / this.liveDilation);
     this.#isDetached = false;
     this.status = 'open';
@@ -173,7 +156,10 @@ export class PolledPlayback implements Playback {
     this.#position.forgetLaps();
     if (this.wraps && !transport.isHeld) return;
     this.#joinedAt = this.#time;
-    if (transport.isHeld) return this.#start(target);
+    if (transport.isHeld) {
+      this.#start(target);
+      return;
+    }
     this.#handDilation(target);
     transport.seek(target, NEAR_ENOUGH);
   }
@@ -192,6 +178,13 @@ export class PolledPlayback implements Playback {
       this.#link.send('play', transport.target);
   }
 
+  /** Keeps the sound on the dilation curve while there are no frames. */
+  keepPace(): void {
+    const transport = this.#transport;
+    const position = transport.isPlaying && !transport.isHeld ? this.#link.position() : undefined;
+    if (position !== undefined) this.#handDilation(position);
+  }
+
   #poll(atMs: number): void {
     const transport = this.#transport;
     const frameSeconds = Math.max(0, atMs - (this.#polledMs ?? atMs)) / 1000;
@@ -202,18 +195,19 @@ export class PolledPlayback implements Playback {
 
     const fault = (this.#fault = this.#findFault(frameSeconds));
     this.#excuse = undefined;
-    this.status = fault ? (STATUS_OF[fault.code] ?? 'failed') : 'open';
+    this.status = statusOf(fault);
     if (fault && this.#isDetached) transport.hold();
     if (fault?.code === 'bad-dilation') this.#handDilation(this.#place);
-    if (this.status !== 'open' || transport.isOver) return this.#position.restart(true);
+    if (this.status !== 'open' || transport.isOver) {
+      this.#position.restart(true);
+      return;
+    }
     if (transport.isHeld && !this.#isDetached) this.#start(transport.target);
 
-    const heardTime = this.#context ? this.#context.heardTime.at(atMs) : this.#time;
     const offset = this.#settings.source.audioOffset;
-    if (heardTime === undefined) this.#position.restart(true);
-    else this.#follow(heardTime - offset, frameSeconds);
+    this.#follow((this.#context?.heardAt(atMs) ?? this.#time) - offset, frameSeconds);
     // An offset that is being raised holds the position back, which is no stall.
-    if (heardTime === undefined || offset > this.#offset) this.#expect();
+    if (offset > this.#offset) this.#expect();
     this.#offset = offset;
   }
 

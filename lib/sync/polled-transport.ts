@@ -43,7 +43,10 @@ export class PolledTransport {
   }
 
   resume(from: number): void {
-    if (!this.#hasStarted || this.isHeld) return this.start(from);
+    if (!this.#hasStarted || this.isHeld) {
+      this.start(from);
+      return;
+    }
     this.link.send('play', from);
     this.position.restart(false);
   }

@@ -1,0 +1,33 @@
+import type { Warning, WarningCode } from '../time/warning.js';
+import type { PlaybackStatus } from './clock-source.js';
+
+/** A stall is left to the follower, which holds for a short one. */
+const STATUS_OF: Partial<Record<WarningCode, PlaybackStatus>> = {
+  'audio-stalled': 'open',
+  'audio-timeout': 'pending',
+  'fetch-failed': 'lost',
+  'decode-failed': 'lost',
+  'audio-unavailable': 'lost',
+  'audio-ended': 'lost',
+  'bad-dilation': 'lost',
+};
+
+export const LOADING: Warning = {
+  code: 'audio-timeout',
+  message: 'The sound has not loaded in time, so the picture runs on frame time. The sound joins when it has.',
+};
+export const ENDED: Warning = {
+  code: 'audio-ended',
+  message:
+    'The sound is shorter than the timeline, so the picture runs on frame time past its end. Pad it with silence, or shorten the timeline.',
+};
+export const JUMPED_BACK: Warning = {
+  code: 'audio-stalled',
+  message:
+    "The audio engine's position jumped back by itself, so it is moved to the picture. To go back, call director.seek().",
+};
+
+/** What an engine's fault means for the picture. */
+export function statusOf(fault: Warning | undefined): PlaybackStatus {
+  return fault ? (STATUS_OF[fault.code] ?? 'failed') : 'open';
+}
