@@ -9,6 +9,7 @@ export type { StemControls } from './desk.js';
 export type { LimiterOption } from './limiter-option.js';
 export type { AudioContent, AudioLoader, LoadOptions } from './load-source.js';
 export { loadTimeline, type LoadTimelineOptions } from './load-timeline.js';
+export { mediaClock } from './media-clock.js';
 export { createMixer, type Mixer, type MixerOptions } from './mixer.js';
 export type { PreloadOptions } from './preload.js';
 export { renderAudio, type RenderOptions } from './render-audio.js';

@@ -12,6 +12,7 @@ export type WarningCode =
   | 'audio-restarted'
   | 'not-streamed'
   | 'not-gapless'
+  | 'audio-ended'
   | 'no-position'
   | 'missing-target'
   | 'ambiguous-target'
