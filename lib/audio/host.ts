@@ -1,4 +1,4 @@
-import { onGesture } from '../sync/gestures.js';
+import { mayAutoplay, onGesture } from '../sync/gestures.js';
 import type { Streamer, StreamOptions } from './stream.js';
 import { WorkerStreamer } from './worker-streamer.js';
 import { loadWorklet } from './worklet-module.js';
@@ -32,15 +32,6 @@ export function hostOf(context: AudioContext & { readonly [HOST]?: Host }): Host
       onShown,
     }
   );
-}
-
-function mayAutoplay(): boolean {
-  if (typeof navigator === 'undefined') return true;
-  const { userActivation, getAutoplayPolicy } = navigator as Partial<Navigator> & {
-    getAutoplayPolicy?: (type: string) => string;
-  };
-  if (getAutoplayPolicy) return getAutoplayPolicy.call(navigator, 'audiocontext') === 'allowed';
-  return userActivation?.hasBeenActive ?? true;
 }
 
 function onShown(callback: () => void, signal: AbortSignal): void {

@@ -91,12 +91,13 @@ export class Intake {
   }
 
   #connect(): void {
-    if (!this.#isStarted || this.#isClosed || this.fault || this.link.isConnected || !this.settings.desk.isReady)
-      return;
+    const { link } = this;
+    if (!this.#isStarted || this.#isClosed || !this.settings.desk.isReady) return;
+    if (link.isConnected || (this.fault ?? link.fault)) return;
     const isComplete = this.awaited.size === 0 && !(this.#waitsForSurveys && this.#surveying > 0);
     if (!isComplete && !(this.#isHurried && this.#arrived > 0)) return;
     try {
-      this.link.connect();
+      link.connect();
     } catch (cause) {
       this.fault = unavailable(reasonOf(cause), cause);
     }

@@ -117,8 +117,10 @@ export class WorkletLink {
 
   #receive(report: Report): void {
     if (report.kind === 'closed') this.#disconnect();
-    else if (report.kind === 'failed') this.fault = unavailable(`the worklet failed (${report.reason}).`);
-    else if (report.kind === 'taken') {
+    else if (report.kind === 'failed') {
+      this.fault = unavailable(`the worklet failed (${report.reason}).`);
+      this.close(false);
+    } else if (report.kind === 'taken') {
       this.#untaken.splice(0, report.contextTimes.length).forEach((command, index) => {
         this.transport.apply(command, report.contextTimes[index]!);
         if (command.kind === 'rtpc') this.#rtpcs.set(command.index, command.value);

@@ -39,7 +39,9 @@ export function checkSeconds(seconds: number, name: string): number {
 
 export function checkOptions({ audio, displayLead, audioTimeout }: DirectorOptions): void {
   if (audio && typeof (audio as Partial<typeof audio>).open !== 'function') {
-    throw new TypeError('The option "audio" must be the result of createMixer() or polledClock().');
+    throw new TypeError(
+      'The option "audio" must be the result of createMixer(), mediaClock(), threeAudioClock() or polledClock().',
+    );
   }
   if (displayLead !== undefined) checkSeconds(displayLead, 'displayLead');
   if (audioTimeout !== undefined) checkSeconds(audioTimeout, 'audioTimeout');

@@ -1,12 +1,12 @@
 import type { Playback } from '../sync/clock-source.js';
 import { Follower, type Picture } from '../sync/follower.js';
+import { watchVisibility } from '../sync/visibility.js';
 import type { Warning } from '../time/warning.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { FrameClock } from './frame-clock.js';
 import type { Outcome, PlayState } from './frame.js';
 import type { DirectorOptions } from './options.js';
 import type { Lease, TimeScale } from './time-scale.js';
-import { watchVisibility } from './visibility.js';
 
 interface RunSettings {
   readonly timeline: Timeline;

@@ -18,7 +18,7 @@ export interface Timed {
   readonly map: TimeMap;
 }
 
-/** Something that plays a soundtrack and can tell where it is. `createMixer` and `polledClock` make one. */
+/** Something that plays a soundtrack and can tell where it is. `createMixer`, `mediaClock` and `polledClock` each make one. */
 export interface ClockSource<Content = Timed> {
   /**
    * The player's calibration: how many seconds later the sound is heard than its device says, from -1 to 1. Raise it

@@ -7,6 +7,10 @@ declare const addEventListener:
   | ((type: string, listener: () => void, options: { capture: boolean; passive: boolean; signal: Signal }) => void)
   | undefined;
 
+declare const navigator:
+  | { readonly userActivation?: { readonly hasBeenActive: boolean }; getAutoplayPolicy?(type: string): string }
+  | undefined;
+
 /**
  * The HTML standard's activation-triggering input events, and `click`, which is all that assistive technology may
  * send. A mouse activates as it goes down and a finger as it comes up; a try at the other moment costs nothing.
@@ -20,4 +24,11 @@ const GESTURES = ['keydown', 'mousedown', 'pointerdown', 'pointerup', 'touchend'
 export function onGesture(callback: () => void, signal: Signal): void {
   if (typeof addEventListener !== 'function') return;
   for (const type of GESTURES) addEventListener(type, () => callback(), { capture: true, passive: true, signal });
+}
+
+/** False when the page has had no gesture, and no browser vouches for it. */
+export function mayAutoplay(): boolean {
+  if (typeof navigator === 'undefined') return true;
+  if (navigator.getAutoplayPolicy) return navigator.getAutoplayPolicy('audiocontext') === 'allowed';
+  return navigator.userActivation?.hasBeenActive ?? true;
 }

@@ -2,11 +2,11 @@ import type { Warning } from '../time/warning.js';
 import { checkAudioOffset } from './audio-offset.js';
 import type { ClockSource } from './clock-source.js';
 import { onGesture } from './gestures.js';
-import { whileHidden } from './hidden-page.js';
 import { COMMANDS, type PolledEngine, type TunedEngine } from './polled-engine.js';
 import { PolledPlayback } from './polled-playback.js';
+import { whileHidden } from './visibility.js';
 
-declare const AbortController: new () => { readonly signal: Parameters<typeof whileHidden>[1]; abort(): void };
+declare const AbortController: new () => { readonly signal: Parameters<typeof onGesture>[1]; abort(): void };
 
 /**
  * Makes a clock source of any audio engine that can tell its play position.
@@ -46,11 +46,12 @@ export function engineClock(openEngine: (warn: (warning: Warning) => void) => Tu
       const onClose = (): void => {
         playbacks.delete(id);
         listeners.abort();
+        stopPacing?.();
       };
       const playback = new PolledPlayback(id, { engine, source, map, warn, onClose }, runningTime);
       playbacks.set(id, playback);
       if (engine.context ?? engine.fault) onGesture(() => playback.unlock(), listeners.signal);
-      if (engine.setDilation) whileHidden(() => playback.keepPace(), listeners.signal);
+      const stopPacing = engine.setDilation && whileHidden(() => playback.keepPace());
       return playback;
     },
   };

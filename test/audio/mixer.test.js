@@ -1,11 +1,8 @@
-import fc from 'fast-check';
 import { createMixer } from 'twopop/audio';
 import { describe, expect, test, vi } from 'vitest';
 import { cueTrack, largest, rewinds, rig } from '../support/play.js';
-import { clockFile, mixerRig, settle, TestDevice } from '../support/virtual-device.js';
+import { clockFile, errorsMs, mixerRig, settle, TestDevice } from '../support/virtual-device.js';
 
-/** The clock file says which story time is at the ear, so this is picture minus sound with no word from the follower. */
-const errorsMs = (frames) => frames.map((frame) => (frame.storyTime - frame.sample) * 1000);
 const clickFile = (seconds) => ({
   sampleRate: 8000,
   channels: [Float32Array.from({ length: seconds * 8000 }, (_, i) => (i % 8000 === 0 ? 1 : 0))],
@@ -66,21 +63,6 @@ describe('in step', () => {
     play.run(1);
     expect(largest(play.device.output)).toBeLessThan(1.03);
     expect(play.device.context.nodes.size).toBe(0);
-  });
-
-  test('latency that goes from 20 to 250 ms and back is held for, then caught up with', async () => {
-    const play = await mixerRig(
-      { duration: 9, tracks: [cueTrack(0.9, 2)] },
-      { device: new TestDevice({ latency: 0.02 }) },
-    ).begin();
-    for (const latency of [0.25, 0.02]) {
-      play.run(1);
-      play.device.latency = latency;
-      play.run(1);
-      expect(largest(errorsMs(play.frames.slice(-30)))).toBeLessThan(0.01);
-    }
-    expect(play.frames.map((frame) => frame.sync)).toContain('catching-up');
-    expect([rewinds(play.frames), play.names, play.codes]).toEqual([0, 'ab', []]);
   });
 
   test('with no frames for 10 s across slow motion, the audio follows the curve and the scene ends once', async () => {
@@ -237,42 +219,6 @@ describe('commands', () => {
     }
     expect(outputs[1]).toEqual(outputs[0]);
   });
-
-  test('any series of commands and faults ends in step, with the game at normal speed', async () => {
-    const actions = {
-      pause: ({ director }) => director.pause(),
-      resume: ({ director }) => director.resume(),
-      seek: ({ director }, amount) => director.seek(amount * 5),
-      loop: ({ director }, amount) => (director.loop = amount < 0.3 ? false : { from: amount * 2, to: amount * 3 }),
-      dilate: ({ director }, amount) => director.setDilation(0.5 + amount * 3, { ramp: amount }),
-      bypass: ({ director }) => (director.bypass = !director.bypass),
-      suspend: ({ device }) => (device.state = device.state === 'running' ? 'suspended' : 'running'),
-      freeze: ({ device }) => (device.frozen = !device.frozen),
-      stall: (play, amount) => play.step(amount * 900),
-    };
-    const share = fc.integer({ min: 0, max: 100 }).map((n) => n / 100);
-    await fc.assert(
-      fc.asyncProperty(
-        fc.array(fc.tuple(fc.constantFrom(...Object.keys(actions)), share, share), { maxLength: 14 }),
-        async (script) => {
-          const play = await mixerRig({ duration: 30 }).begin();
-          for (const [action, amount, wait] of script) {
-            actions[action](play, amount);
-            play.run(wait * wait * 0.6);
-          }
-          Object.assign(play.director, { bypass: false, loop: false }).setDilation(1);
-          Object.assign(play.device, { frozen: false, state: 'running' });
-          play.director.resume();
-          expect(play.run(4).driver).toBe('audio');
-          expect(largest(errorsMs(play.frames.slice(-30)))).toBeLessThan(0.07);
-          expect(play.frames.filter((frame) => !(frame.delta >= 0))).toEqual([]);
-          play.director.skip();
-          expect(play.director.timeScale.value).toBe(1);
-        },
-      ),
-      { seed: 5, numRuns: 150 },
-    );
-  });
 });
 
 describe('without sound', () => {
@@ -290,7 +236,7 @@ describe('without sound', () => {
     ['a load that never ends', () => ({ load: () => new Promise(() => {}) }), 'audio-timeout', 2],
     ['a resume() that never settles', () => ({ device: inState('suspended', hang) }), 'autoplay-blocked', 2],
     ['a resume() that rejects', () => ({ device: inState('suspended', refuse) }), 'autoplay-blocked', 0],
-    ['an interrupted context', () => ({ device: inState('interrupted', hang) }), 'audio-suspended', 2],
+    ['an interrupted context', () => ({ device: inState('interrupted', hang) }), 'audio-suspended', 0],
     ['a closed context', () => ({ device: inState('closed') }), 'audio-unavailable', 0],
     [
       'a device that never starts',

@@ -39,7 +39,7 @@ const stop = (director) => director.stop();
 
 test('an hour-long file plays every sample in order, through a seek and 3 s with the main thread blocked', async () => {
   const block = () => {
-    for (const until = performance.now() + 3000; performance.now() < until; );
+    for (const until = performance.now() + 3000; performance.now() < until;);
   };
   const steps = [
     [past(0.5), (director) => director.seek(3590)],
@@ -87,7 +87,9 @@ test.each([
 });
 
 test('with no WebCodecs, a compressed file is decoded whole, and a WAV file still streams', async () => {
-  const workerUrl = URL.createObjectURL(new Blob([`delete self.AudioDecoder;${workerCode}`], { type: 'text/javascript' }));
+  const workerUrl = URL.createObjectURL(
+    new Blob([`delete self.AudioDecoder;${workerCode}`], { type: 'text/javascript' }),
+  );
   const mixer = createMixer({ context: await openContext(), workerUrl, streamAbove: 1 });
   onTestFinished(() => mixer.dispose());
   expect(await mixer.preload(timelineWith('/files/opus.ogg', 3))).toMatchObject([

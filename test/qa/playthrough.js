@@ -22,7 +22,7 @@ const ACTIONS = {
   resume: ({ director }) => director.resume(),
   seek: ({ witness, director }, amount) => witness.seek(amount * director.timeline.duration),
   loop: ({ witness }, amount) => witness.loop(amount < 0.3 ? false : { from: amount * 3, to: amount * 4 }),
-  dilate: ({ director }, amount) => director.setDilation(4 ** (2 * amount - 1), { ramp: (amount * 10) % 1 }),
+  dilate: ({ witness }, amount) => witness.dilate(4 ** (2 * amount - 1), (amount * 10) % 1),
   bypass: ({ director }) => (director.bypass = !director.bypass),
   offset: ({ mixer }, amount) => (mixer.audioOffset = amount * 0.4 - 0.1),
   replay: ({ witness }, amount) => witness.replay(amount < 0.5 ? 'stop' : 'skip'),
@@ -76,7 +76,7 @@ function setUp(random) {
     blocked: random() < 0.15,
     record: true,
   };
-  const device = new VirtualDevice(settings);
+  const device = Object.assign(new VirtualDevice(settings), { starved: random() < 0.15 });
 
   let arrive;
   const arrival = new Promise((resolve) => (arrive = resolve));
@@ -126,7 +126,8 @@ export async function playthrough(seed) {
   const left = timeline.runningTime(timeline.duration) - timeline.runningTime(witness.storyTime);
   const ending = ['finish', 'finish', 'skip', 'stop', 'dispose'][Math.floor(random() * 5)];
   if (ending !== 'finish') witness.end(ending);
-  for (let seconds = 0; witness.isPlaying && seconds < left + witness.bypassedSeconds * 4 + WAITS + 4; seconds++) await run(1);
+  for (let seconds = 0; witness.isPlaying && seconds < left + witness.bypassedSeconds * 4 + WAITS + 4; seconds++)
+    await run(1);
   Object.assign(device, { frozen: false, state: 'running' });
   await run(0.5);
   await witness.expectOver();
@@ -138,7 +139,10 @@ async function heal({ device, mixer, arrive, settings }, run) {
   arrive();
   Object.assign(device, { frozen: false, starved: false, state: 'running' }).gesture();
   mixer.audioOffset = 0;
-  const lastDropout = Math.max(0, ...settings.dropouts.map(({ at, duration }) => 5 + at + duration - device.nowMs / 1000));
+  const lastDropout = Math.max(
+    0,
+    ...settings.dropouts.map(({ at, duration }) => 5 + at + duration - device.nowMs / 1000),
+  );
   await run(0.1);
   await run(lastDropout + 3);
 }

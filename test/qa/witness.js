@@ -2,7 +2,6 @@
 const LONGEST_FADE = 0.012;
 /** How far the sound being rendered may be behind the picture, in real seconds: the display lead, and a little. */
 const STALE = 0.12;
-const FASTEST_LIVE = 4;
 const TOLERANCE = 1e-6;
 
 /** Draws a director's frames, works out on its own what they should show, and lists every departure as a fault. */
@@ -24,6 +23,7 @@ export class Witness {
   #loopedTo = Infinity;
   #loopEndedMs = Infinity;
   #leastOffset = 0;
+  #leastDilation = 1;
   #judgedFrames = 0;
   #frame;
   #lastMs;
@@ -56,6 +56,11 @@ export class Witness {
     this.director.loop = this.#loop = range;
     this.#loopedTo = Math.min(this.#loopedTo, range ? range.from : Infinity);
     this.#loopEndedMs = range ? Infinity : Math.min(this.#loopEndedMs, this.device.nowMs);
+  }
+
+  dilate(dilation, ramp) {
+    this.director.setDilation(dilation, { ramp });
+    this.#leastDilation = Math.min(this.#leastDilation, dilation);
   }
 
   end(command) {
@@ -146,7 +151,7 @@ export class Witness {
     if (this.device.nowMs > this.#loopEndedMs + 5000 && this.#frame?.delta > 0) this.#loopedTo = Infinity;
     if (isPlaying && this.#floor === undefined) return;
 
-    const slack = (STALE - this.#leastOffset) * FASTEST_LIVE;
+    const slack = (STALE - this.#leastOffset) / this.#leastDilation;
     const shown = isPlaying && this.timeline.runningTime(Math.min(this.#floor, this.#loopedTo));
     const oldest = isPlaying ? this.timeline.storyTime(Math.max(0, shown - slack)) - 0.01 : Infinity;
     let stale = 0;

@@ -31,7 +31,7 @@ function longFiles() {
 
 /**
  * What the browser tests fetch. `/corpus/` is the folder that TWOPOP_CORPUS names, and `/corpus/index.json` lists it.
- * `/faulty/missing.wav` is a 404, and `/faulty/garbage.wav` is no audio. 
+ * `/faulty/missing.wav` is a 404, and `/faulty/garbage.wav` is no audio.
  * `/files/` is test/audio/files, and `/long/` is as above.
  */
 export function testFiles() {

@@ -33,6 +33,9 @@ export const clockFile = (seconds, sampleRate = 8000) => ({
   channels: [Float32Array.from({ length: seconds * sampleRate }, (_, frame) => frame / sampleRate)],
 });
 
+/** The clock file says which story time is at the ear, so this is picture minus sound with no word from the follower. */
+export const errorsMs = (frames) => frames.map((frame) => (frame.storyTime - frame.sample) * 1000);
+
 /** A director and the real mixer on a virtual device. By default the soundtrack is the clock file. */
 export function mixerRig(
   fields,

@@ -1,4 +1,5 @@
 import { HeardTime } from 'twopop';
+import { VirtualDevice } from 'twopop/qa';
 import { expect, test, vi } from 'vitest';
 import { largest } from '../support/play.js';
 import { TestDevice } from '../support/virtual-device.js';
@@ -101,4 +102,42 @@ test('asking about another moment does not disturb the answer for this one', () 
   for (const ms of [500, 0, 30, -100, 0])
     expect(heardTime.at(device.nowMs + ms)).toBeCloseTo(device.heardTime + ms / 1000, 9);
   expect(heardTime.at(NaN)).toBeUndefined();
+});
+
+const STEPS_MS = [3, 6, 12, 20, 50, 120, 300, -3, -12, -50, -250];
+
+/** The worst error in ms, beside the steady one, from 250 ms plus a step's size after the step. */
+function afterStep(options, stepMs, cause) {
+  const at = 4 + Math.abs(stepMs) / 997;
+  const dropouts = cause === 'dropout' ? [{ at: at + 0.05, duration: stepMs / 1000 }] : [];
+  const device = new VirtualDevice({ latency: 0.3, dropouts, ...options });
+  const heardTime = heardTimeOf(device);
+  const errorAt = (now) => (heardTime.at(now) - device.heardTime) * 1000;
+  const startMs = device.nowMs;
+  const steady = Array.from(device.frames(at), errorAt).at(-1);
+  if (cause === 'device') device.latency += stepMs / 1000;
+  const stepAtMs = cause === 'device' ? device.nowMs : startMs + (at + 0.05) * 1000 + stepMs;
+  const errors = Array.from(device.frames(2), (now) => [now - stepAtMs, errorAt(now)]);
+  const bias = options.stamps === 'firefox' ? steady : 0;
+  return largest(errors.filter(([ms]) => ms >= 250 + Math.abs(stepMs)).map(([, error]) => error - bias));
+}
+
+test.each([0.003, 0.01, 0.023, 0.043, 0.186].flatMap((granularity) => [30, 60, 144].map((fps) => [granularity, fps])))(
+  'on a device of %s s steps at %i frames a second, a step in heard time is made up in time',
+  (granularity, fps) => {
+    const options = { granularity, framePattern: [1000 / fps], jitterMs: 1 };
+    for (const stepMs of STEPS_MS) {
+      expect(afterStep(options, stepMs, 'device'), `a change by ${stepMs} ms`).toBeLessThan(2);
+      if (stepMs > 0) expect(afterStep(options, stepMs, 'dropout'), `a dropout of ${stepMs} ms`).toBeLessThan(2);
+    }
+  },
+);
+
+test("with Firefox's stamps too, and a dropout that is lost in the device's own steps leaves less than it was", () => {
+  const options = { granularity: 0.0187, stamps: 'firefox' };
+  for (const stepMs of STEPS_MS) {
+    expect(afterStep(options, stepMs, 'device'), `a change by ${stepMs} ms`).toBeLessThan(2);
+    if (stepMs < 0) continue;
+    expect(afterStep(options, stepMs, 'dropout'), `a dropout of ${stepMs} ms`).toBeLessThan(stepMs > 6 ? 2 : stepMs);
+  }
 });

@@ -1,6 +1,6 @@
 import { Audio } from 'three';
 import { threeAudioClock } from 'twopop/three';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { stubGestures, VirtualContext } from '../engines/virtual-page.js';
 import { cueTrack, largest, rewinds, rig } from '../support/play.js';
 
@@ -109,6 +109,7 @@ describe('sound that comes late', () => {
   });
 
   test('a blocked context is resumed inside the first gesture, and joins', () => {
+    vi.stubGlobal('navigator', { userActivation: { hasBeenActive: false } });
     const play = soundRig({}, { state: 'suspended', isAllowed: false });
     expect(play.run(3).storyTime).toBeGreaterThan(2.5);
     play.context.isAllowed = true;

@@ -1,0 +1,83 @@
+import type { Warning } from '../time/warning.js';
+import type { DeviceClock } from './heard-time.js';
+import { STALL_SECONDS } from './watchdog.js';
+
+/** A context that is allowed to start has done so by now, in seconds of frames that were really drawn. */
+const START_GRACE = 0.4;
+/** A blocked main thread hears no news of the device, so a long frame counts as no more than this. */
+const LONGEST_WATCHED_FRAME = 0.05;
+
+const BLOCKED: Warning = {
+  code: 'autoplay-blocked',
+  message:
+    'The browser blocked autoplay, so the picture runs on frame time. The sound joins at the first click or key press; call play() from one to have it from the start.',
+};
+const SUSPENDED: Warning = {
+  code: 'audio-suspended',
+  message:
+    'The AudioContext is suspended or interrupted, so the picture runs on frame time. The sound joins when the context resumes.',
+};
+const CLOSED: Warning = {
+  code: 'audio-unavailable',
+  message:
+    'The AudioContext is closed, so the picture runs on frame time. Make a new one, and a new mixer or clock on it.',
+};
+const FROZEN: Warning = {
+  code: 'audio-stalled',
+  message: 'The audio device has stalled, so the picture runs on frame time. The sound joins when the device goes on.',
+};
+
+/** Tells an AudioContext that is starting from one that has failed, and says how it has. */
+export class ContextWatch {
+  /** Set from a call of `wake` until the context runs; a suspended context is then starting, not stopped. */
+  isWaking = false;
+
+  #hasMoved = false;
+  #stillSeconds = 0;
+  #currentTime: number;
+
+  constructor(
+    private readonly context: DeviceClock,
+    private readonly mayAutoplay: () => boolean,
+  ) {
+    this.#currentTime = context.currentTime;
+  }
+
+  /** Whether sound is known not to be coming for now. */
+  get hasFailed(): boolean {
+    const { state, baseLatency = 0 } = this.context;
+    if (state === 'running') return this.#hasMoved && this.#stillSeconds > STALL_SECONDS + baseLatency;
+    return state !== 'suspended' || !this.isWaking || this.#isBlocked;
+  }
+
+  get #isBlocked(): boolean {
+    return this.isWaking && this.#stillSeconds > START_GRACE && !this.mayAutoplay();
+  }
+
+  /** Why nothing is heard, supposing that the context is at fault. */
+  explain(): Warning {
+    const { state, currentTime } = this.context;
+    if (state === 'running') return FROZEN;
+    if (state === 'closed') return CLOSED;
+    return state === 'suspended' && (currentTime === 0 || this.#isBlocked) ? BLOCKED : SUSPENDED;
+  }
+
+  /** Notes that sound is wanted. Gives whether the context has to be resumed for it. */
+  wake(): boolean {
+    const { state } = this.context;
+    if (state === 'running' || state === 'closed') return false;
+    this.#hasMoved = false;
+    this.#stillSeconds = 0;
+    return (this.isWaking = true);
+  }
+
+  /** Call it once a frame. */
+  observe(frameSeconds: number): void {
+    const { state, currentTime } = this.context;
+    const moved = currentTime > this.#currentTime;
+    this.#currentTime = currentTime;
+    this.#stillSeconds = moved ? 0 : this.#stillSeconds + Math.min(frameSeconds, LONGEST_WATCHED_FRAME);
+    this.#hasMoved = state === 'running' && (this.#hasMoved || moved);
+    this.isWaking &&= state !== 'running';
+  }
+}
