@@ -36,7 +36,8 @@ export class Desk {
   readonly #stems = new Map<string, StemControls>();
   readonly #patches = new Set<Patch>();
   #limiter: AudioWorkletNode | undefined;
-  #isDisposed = false;
+  /** Set by `dispose`. */
+  #onIdle: (() => void) | undefined;
 
   constructor(
     private readonly context: AudioContext,
@@ -53,7 +54,7 @@ export class Desk {
   /** Loads the worklet, and with it completes the way to the output. */
   async ready(): Promise<void> {
     await this.host.loadWorklet(this.workletUrl);
-    if (this.isReady || this.#isDisposed) return;
+    if (this.isReady || this.#onIdle) return;
     this.isReady = true;
     if (this.ceilingDb === undefined) return;
     this.#limiter = this.host.createNode(LIMITER_PROCESSOR, {
@@ -65,8 +66,8 @@ export class Desk {
     this.#sum.connect(this.#limiter).connect(this.output);
     // Sound that is not limited is better than none.
     this.#limiter.onprocessorerror = () => {
-      for (const node of [this.#sum, this.#limiter]) node?.disconnect();
-      this.#sum.connect(this.output);
+      this.#dropLimiter();
+      if (!this.#onIdle) this.#sum.connect(this.output);
       this.latency = 0;
     };
   }
@@ -92,21 +93,38 @@ export class Desk {
     return () => {
       this.#patches.delete(patch);
       for (const each of [node, ...gates]) each.disconnect();
+      this.#noteIdle();
     };
   }
 
-  dispose(): void {
-    this.#isDisposed = true;
+  /** Falls silent. Resolves when all its processors have rendered their last block, which takes a running context. */
+  dispose(): Promise<void> {
+    const idle = new Promise<void>((resolve) => (this.#onIdle = resolve));
     for (const node of [this.output, this.#sum, this.#limiter]) node?.disconnect();
+    for (const stem of this.#stems.values()) stem.output.disconnect();
     if (this.#limiter) {
-      this.#limiter.onprocessorerror = null;
+      this.#limiter.port.onmessage = () => this.#dropLimiter();
       this.#limiter.port.postMessage('close');
-      // It can only be freed after one more block, which it is sure to get only on the way to the destination.
+      // It is sure to get that block only on the way to the destination.
       const mute = this.context.createGain();
       mute.gain.value = 0;
       this.#limiter.connect(mute).connect(this.context.destination);
     }
-    for (const stem of this.#stems.values()) stem.output.disconnect();
+    this.#noteIdle();
+    return idle;
+  }
+
+  #dropLimiter(): void {
+    const limiter = this.#limiter!;
+    for (const node of [this.#sum, limiter]) node.disconnect();
+    limiter.port.onmessage = limiter.onprocessorerror = null;
+    limiter.port.close();
+    this.#limiter = undefined;
+    this.#noteIdle();
+  }
+
+  #noteIdle(): void {
+    if (this.#patches.size === 0 && !this.#limiter) this.#onIdle?.();
   }
 
   #createStem(): StemControls {

@@ -1,16 +1,17 @@
 import { Limiter } from '../dsp/limiter.js';
 
-/** The audio thread's end of a mixer's limiter. Any message closes it. */
+/** The audio thread's end of a mixer's limiter. Any message closes it, and it answers after its last block. */
 export class LimiterProcessor {
   readonly #limiter: Limiter;
   #isOpen = true;
 
-  constructor(port: MessagePort, sampleRate: number, options: unknown) {
+  constructor(
+    private readonly port: MessagePort,
+    sampleRate: number,
+    options: unknown,
+  ) {
     this.#limiter = new Limiter(sampleRate, (options as { ceilingDb: number }).ceilingDb);
-    port.onmessage = () => {
-      this.#isOpen = false;
-      port.close();
-    };
+    port.onmessage = () => (this.#isOpen = false);
   }
 
   process(_currentFrame: number, inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
@@ -21,6 +22,9 @@ export class LimiterProcessor {
       else output[channel]!.fill(0);
     }
     this.#limiter.process(output[0]!, output[1]!);
-    return this.#isOpen;
+    if (this.#isOpen) return true;
+    this.port.onmessage = null;
+    this.port.postMessage('closed');
+    return false;
   }
 }

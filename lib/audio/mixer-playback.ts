@@ -59,7 +59,7 @@ export class MixerPlayback implements Playback {
     this.id = id;
     this.#settings = settings;
     this.#startsDilated = timeline.map.isDilated(from, from + SURVEY_NOTICE);
-    this.#link = new WorkletLink({ ...settings, params: findParams(settings) });
+    this.#link = new WorkletLink({ ...settings, context: settings.device.context, params: findParams(settings) });
     this.#seekEpoch = this.#link.send({ kind: 'seek', runningTime });
     this.#intake = new Intake(settings, this.#link);
   }

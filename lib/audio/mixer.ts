@@ -55,6 +55,9 @@ interface Graph {
   readonly library: Library;
 }
 
+/** A device that has frozen never renders a processor's last block. */
+const LONGEST_CLOSE_MS = 1000;
+
 const NO_WEB_AUDIO = 'this environment has no Web Audio. Outside a browser, use renderAudio.';
 
 /**
@@ -150,8 +153,10 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       if (isDisposed || !graph) return;
       isDisposed = true;
       for (const playback of playbacks.values()) playback.close();
-      for (const part of [graph.library, graph.desk, graph.device]) part.dispose();
-      if (!options.context) graph.device.context.close().catch(() => undefined); // already closed
+      graph.library.dispose();
+      graph.device.dispose();
+      const idle = graph.desk.dispose();
+      if (!options.context) void closeWhen(graph.device.context, idle);
     },
   };
   return mixer;
@@ -169,4 +174,14 @@ function createGraph(options: MixerOptions): Graph | undefined {
     desk: new Desk(context, host, ceilingDb, options.workletUrl),
     library: new Library(options, host.createStreamer(options)),
   };
+}
+
+/** Chromium never frees a context that is closed while a processor is still running in it. */
+async function closeWhen(context: AudioContext, idle: Promise<void>): Promise<void> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  if (context.state === 'running') {
+    await Promise.race([idle, new Promise((resolve) => (timer = setTimeout(resolve, LONGEST_CLOSE_MS)))]);
+  }
+  clearTimeout(timer);
+  await context.close().catch(() => undefined); // already closed
 }

@@ -13,6 +13,7 @@ import { MIXER_PROCESSOR, type Report, type Request, type Shipment } from './wor
 
 export interface LinkSettings {
   readonly timeline: Timeline;
+  readonly context: AudioContext;
   readonly host: Host;
   readonly desk: Desk;
   /** The AudioParams that the RTPCs move, by name. */
@@ -100,7 +101,14 @@ export class WorkletLink {
     this.#isClosed = true;
     this.#sources.clear();
     this.#closeFeeds();
+    if (this.#node) this.settings.context.addEventListener('statechange', this.#leaveIfClosed);
+    this.#leaveIfClosed();
   }
+
+  /** A context that is closed never reports, and a port that waits for it would keep every node alive. */
+  readonly #leaveIfClosed = (): void => {
+    if (this.settings.context.state === 'closed') this.#disconnect();
+  };
 
   /** Whole files are copied here and handed over, because the audio thread has no time to copy them. */
   #ship(src: string, source: AudioData | Stream): Shipment {
@@ -157,6 +165,7 @@ export class WorkletLink {
   }
 
   #disconnect(): void {
+    this.settings.context.removeEventListener('statechange', this.#leaveIfClosed);
     this.#unpatch?.();
     if (this.#node) this.#node.port.onmessage = this.#node.onprocessorerror = null;
     this.#node?.port.close();

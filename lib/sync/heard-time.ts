@@ -1,4 +1,5 @@
 import { PairedOffset } from './paired-offset.js';
+import { RecentValues } from './recent-values.js';
 import { StampedOffset } from './stamped-offset.js';
 
 /** The part of an `AudioContext` that {@link HeardTime} reads. */
@@ -26,6 +27,7 @@ declare const performance: { now(): number };
 /** No device is further behind than this; a value that says so is broken. */
 const LONGEST_LATENCY = 3;
 const LONGEST_BUFFER = 0.2;
+const STEPS_KEPT = 9;
 const LEAST_PACE = 0.01;
 /** Slack for two clocks that are read one after the other, and for rounded page times. */
 const READING_SLACK = 0.05;
@@ -55,7 +57,8 @@ export class HeardTime {
   #startedFrom = 0;
   #currentTime = 0;
   #stampedTime = 0;
-  #buffer = 0;
+  /** The last few steps of `currentTime`. A long frame makes one longer than the device's buffer. */
+  readonly #steps = new RecentValues(STEPS_KEPT);
   #readAt = 0;
   #reported = 0;
   #answer = 0;
@@ -88,7 +91,10 @@ export class HeardTime {
     const estimate = ms / 1000 + this.#filter.value - this.#latency;
 
     // What has not been rendered cannot be heard: a frozen device holds the answer instead of running away.
-    const limit = this.#currentTime + (this.#filter === this.#paired ? this.#buffer : 0) + Math.max(0, ms / 1000 - now);
+    const limit =
+      this.#currentTime +
+      (this.#filter === this.#paired ? this.#steps.quantile(0.5) : 0) +
+      Math.max(0, ms / 1000 - now);
     const heard = Math.min(estimate, limit);
     if (ms < this.#answeredMs) return Math.min(heard, this.#answer);
     // An answer about the future is a guess, and must not become a floor for the present.
@@ -108,7 +114,7 @@ export class HeardTime {
     // A stamp that stands still, or counts in some other unit, says nothing of the device.
     const keepsPace = Math.abs(contextTime - this.#stampedTime) > LEAST_PACE * (currentTime - this.#currentTime);
     this.#stampedTime = contextTime;
-    this.#buffer = Math.min(currentTime - this.#currentTime, LONGEST_BUFFER);
+    this.#steps.add(Math.min(currentTime - this.#currentTime, LONGEST_BUFFER));
     this.#currentTime = currentTime;
 
     const output = plausibleLatency(context.outputLatency);

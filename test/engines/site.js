@@ -1,8 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { build } from 'vite';
-import { sourceConfig } from '../../.ci/source-config.js';
+import { servePage } from '../support/page-server.js';
 import { wavBytes } from '../support/render.js';
 import { timeSignal } from './time-signal.js';
 
@@ -20,24 +18,11 @@ const recipeFromManual = {
   },
 };
 
-async function bundlePage() {
-  const { plugins, resolve } = sourceConfig();
-  const [{ output }] = await build({
-    configFile: false,
-    logLevel: 'error',
-    resolve,
-    plugins: [...plugins, recipeFromManual],
-    build: { write: false, minify: false, lib: { entry: join(import.meta.dirname, 'page.js'), formats: ['es'] } },
-  });
-  return output[0].code;
-}
-
 /**
  * Serves the test page and `/time.wav`. Its query may set `seconds`; `from`, the second of the file from which the
  * bytes are withheld until `/release` is fetched; and `whole`, for a server that knows nothing of range requests.
  */
-export async function openSite() {
-  const script = await bundlePage();
+export function openSite() {
   let gate = [];
 
   function sendWav(request, response, query) {
@@ -56,24 +41,17 @@ export async function openSite() {
     gate.push(() => response.end(bytes.subarray(cut)));
   }
 
-  const server = createServer((request, response) => {
-    const { pathname, searchParams } = new URL(request.url, 'http://127.0.0.1');
-    const send = (type, body) => response.writeHead(200, { 'Content-Type': type }).end(body);
-    if (pathname === '/') {
-      gate = [];
-      send('text/html', '<!doctype html><script type="module" src="/page.js"></script>');
-    } else if (pathname === '/page.js') send('text/javascript', script);
-    else if (pathname === '/time.wav') sendWav(request, response, searchParams);
-    else if (pathname === '/garbage.wav') send('audio/wav', 'These bytes are not sound. '.repeat(100));
-    else if (pathname === '/release') {
+  const routes = {
+    '/time.wav': (request, response) =>
+      sendWav(request, response, new URL(request.url, 'http://127.0.0.1').searchParams),
+    '/garbage.wav': (_, response) =>
+      response.writeHead(200, { 'Content-Type': 'audio/wav' }).end('These bytes are not sound. '.repeat(100)),
+    '/release': (_, response) => {
       gate?.forEach((finish) => finish());
       gate = undefined;
       response.end();
-    } else response.writeHead(404).end();
-  });
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  return {
-    url: `http://127.0.0.1:${server.address().port}/`,
-    close: () => new Promise((resolve) => (server.close(resolve), server.closeAllConnections())),
+    },
   };
+  const onVisit = () => (gate = []);
+  return servePage(join(import.meta.dirname, 'page.js'), { routes, onVisit, plugins: [recipeFromManual] });
 }

@@ -10,7 +10,7 @@ const OUTAGE_FROM = 100;
  * `/3600.wav` is a long file of that many seconds, and `?ranges=no` serves it whole. With `?status=503&outage=name`,
  * all but its start is answered with that status, until `/mend?outage=name` is fetched.
  */
-function longFiles() {
+export function longFiles() {
   const mended = new Set();
   return (request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://localhost');
