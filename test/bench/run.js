@@ -1,17 +1,11 @@
-// npm run bench [-- speed | quality]: the stretcher beside its peers, in one run.
+// npm run bench [-- speed | quality | sync]: twopop beside its peers, in one run.
+// Names of browsers, players and conditions narrow the last: npm run bench -- sync chromium twopop stalls
 import { cpus } from 'node:os';
 import { badness, CASES, DILATIONS, hasCorpus } from '../support/quality.js';
 import { eightStems, MATERIALS, surveySpeed, throughput } from './speed.js';
 import { ABSENT, STRETCHERS } from './stretchers.js';
-
-const figure = (value) =>
-  typeof value !== 'number' ? (value ?? '') : String(Number(value.toFixed(Math.abs(value) < 10 ? 2 : 0)));
-const row = (...cells) => console.log(`| ${cells.map(figure).join(' | ')} |`);
-function heading(title, ...columns) {
-  console.log(`\n## ${title}\n`);
-  row(...columns);
-  row(...columns.map(() => '---'));
-}
+import { sync, SYNC_FILTERS } from './sync/sync.js';
+import { figure, heading, row } from './table.js';
 
 async function speed() {
   heading(
@@ -66,7 +60,20 @@ async function quality() {
   }
 }
 
+const PARTS = { speed, quality, sync };
+const words = process.argv.slice(2);
+const known = [...Object.keys(PARTS), ...SYNC_FILTERS];
+const unknown = words.find((word) => !known.includes(word));
+if (unknown) {
+  console.error(`The benchmark has nothing named "${unknown}". It knows: ${known.join(', ')}.`);
+  process.exit(1);
+}
+const asked = words.map((word) => (SYNC_FILTERS.includes(word) ? 'sync' : word));
+const parts = Object.keys(PARTS).filter((name) => asked.length === 0 || asked.includes(name));
+
 console.log(`Node ${process.version} on ${cpus()[0].model}.`);
-if (ABSENT.length > 0) console.log(`Not installed: ${ABSENT.join(', ')} (the programs rubberband and soundstretch).`);
-if (!hasCorpus) console.log('Real recordings are left out: TWOPOP_CORPUS is not set.');
-for (const part of [speed, quality]) if (process.argv.length < 3 || process.argv.includes(part.name)) await part();
+if (parts.some((name) => name !== 'sync')) {
+  if (ABSENT.length > 0) console.log(`Not installed: ${ABSENT.join(', ')} (the programs rubberband and soundstretch).`);
+  if (!hasCorpus) console.log('Real recordings are left out: TWOPOP_CORPUS is not set.');
+}
+for (const name of parts) await PARTS[name](words);

@@ -11,6 +11,8 @@ export function launchFirefox({ env, prefs, ...options } = {}) {
     browser: 'firefox',
     executablePath,
     defaultViewport: null,
+    // Nothing here looks at requests, and a navigation that tracks them can wait for ever on a lost event.
+    networkEnabled: false,
     timeout: 120_000,
     env: { ...process.env, ...env },
     extraPrefsFirefox: { ...ALLOW_AUTOPLAY, ...prefs },
