@@ -7,6 +7,15 @@ const DEVICE_LIMIT_MS = 20_000;
 const NO_DEVICE =
   'Firefox has no sound device, so no AudioContext runs. Install PulseAudio (apt install pulseaudio), and the tests start a silent one.';
 
+const PREFS = {
+  // Without PulseAudio the computer's own device plays, and the tests' signals are far too loud for it.
+  'media.volume_scale': '0.0',
+  // On Linux, the first read of a running context's outputLatency or output stamp can deadlock the tab, the more often
+  // the busier the computer. With this one protection on, Firefox gives a fixed latency and does not ask the device.
+  'privacy.fingerprintingProtection': true,
+  'privacy.fingerprintingProtection.overrides': '-AllTargets,+AudioContext',
+};
+
 /** Runs in the page. With no device, `resume()` never settles. */
 async function hasSoundDevice(limitMs) {
   const context = new AudioContext();
@@ -42,8 +51,7 @@ class FirefoxProvider {
 
   async #launch() {
     if (findCommand('pulseaudio')) this.#soundServer = await startSoundServer();
-    // Without PulseAudio the computer's own device plays, and the tests' signals are far too loud for it.
-    this.#browser = await launchFirefox({ env: this.#soundServer?.env, prefs: { 'media.volume_scale': '0.0' } });
+    this.#browser = await launchFirefox({ env: this.#soundServer?.env, prefs: PREFS });
     this.#page = await this.#browser.newPage();
     if (!(await this.#page.evaluate(hasSoundDevice, DEVICE_LIMIT_MS))) throw new Error(NO_DEVICE);
   }

@@ -22,10 +22,10 @@ function chosen(table, words, leftOut = []) {
 const signed = (ms) => (ms === undefined ? '' : `${ms < 0 ? '' : '+'}${ms.toFixed(1)}`);
 
 /** The first take with clean sound, or else the last; and what spoiled each one. */
-async function cleanTake(...args) {
+async function cleanTake(takeOnce) {
   const glitches = [];
   for (;;) {
-    const result = await take(...args);
+    const result = await takeOnce();
     if (result.glitch) glitches.push(result.glitch);
     if (!result.glitch || glitches.length === MOST_TAKES) return { ...result, glitches };
   }
@@ -39,7 +39,16 @@ function notesOn({ glitch, glitches, warnings }) {
 
 async function measureIn(room, name, words) {
   const { open, targetMs, leavesOut } = BROWSERS[name];
-  const { browser, page } = await open(room.env);
+  let { browser, page } = await open(room.env);
+  async function takeOnce(player, condition) {
+    const result = await take(room, page, player, condition);
+    if (result.hasHung) {
+      await browser.close();
+      ({ browser, page } = await open(room.env));
+    }
+    return result;
+  }
+
   try {
     const version = /[\d.]+$/.exec(await browser.version());
     heading(
@@ -58,7 +67,7 @@ async function measureIn(room, name, words) {
     );
     for (const condition of chosen(CONDITIONS, words, leavesOut)) {
       for (const player of chosen(PLAYERS, words)) {
-        const result = await cleanTake(room, page, player, condition);
+        const result = await cleanTake(() => takeOnce(player, condition));
         const { medianMs, p10Ms, p90Ms, worstMs, pairs, outputLatency } = result;
         const misses = !(medianMs >= targetMs[0] && medianMs <= targetMs[1]);
         row(
@@ -87,7 +96,7 @@ export async function sync(words) {
     return;
   }
   console.log(
-    `\nAbove 0, the picture is late. A take whose beeps are not spaced as in the file is made again, ${MOST_TAKES} times in all at most.`,
+    `\nAbove 0, the picture is late. A take is made again if its beeps are not spaced as in the file, or its page hangs; there are at most ${MOST_TAKES}.`,
   );
   await withScreeningRoom(async (room) => {
     for (const name of chosen(BROWSERS, words)) {

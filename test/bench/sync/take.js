@@ -7,8 +7,8 @@ import { compare, findBeeps, findFlashes, findGlitch } from './measure.js';
 import { startRecorder } from './recorder.js';
 import { plugInSlowDevice } from './slow-device.js';
 
-/** Several times the longest take. */
-const LIMIT_MS = 90_000;
+/** A page that takes this much longer than its score has hung, in seconds. */
+const PATIENCE = 20;
 
 async function perform(page, player, score, caption, device) {
   await page.evaluate((args) => window.bench.prepare(...args), [player, score, caption]);
@@ -19,12 +19,7 @@ async function perform(page, player, score, caption, device) {
   return report;
 }
 
-async function giveUp(caption) {
-  await sleep(LIMIT_MS, undefined, { ref: false });
-  throw new Error(`${caption} did not end within ${LIMIT_MS / 1000} s.`);
-}
-
-/** Plays one condition on one player in a fresh page, records it, and gives the figures. */
+/** Plays one condition on one player in a fresh page, records it, and gives the figures, or `hasHung`. */
 export async function take(room, page, player, condition) {
   const score = { ...scoreOf(CONDITIONS[condition]), src: `${room.url}${condition}.wav` };
   const caption = `${player}, ${condition}`;
@@ -36,11 +31,13 @@ export async function take(room, page, player, condition) {
   let device, report;
   try {
     device = score.switchAt && plugInSlowDevice(room);
-    report = await Promise.race([perform(page, player, score, caption, device), giveUp(caption)]);
+    const limit = sleep(1000 * (score.duration * score.dilation + PATIENCE), undefined, { ref: false });
+    report = await Promise.race([perform(page, player, score, caption, device), limit]);
   } finally {
     await recorder.stop();
     device?.unplug();
   }
+  if (!report) return { hasHung: true, glitch: 'the page hung', pairs: 0, warnings: [] };
 
   const { grabs, sound } = recorder.read();
   const beeps = findBeeps(device?.sound ?? sound);

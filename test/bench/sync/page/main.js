@@ -6,7 +6,7 @@ const WARM_UP = 1;
 const LATE_FRAME = 0.05;
 /** Long enough for the flash before it to reach the screen. */
 const STALL_DELAY = 0.1;
-/** How long to wait for the last beep, where the player's context does not give its latency. */
+/** How long to wait for the last beep, where the latency is not known. */
 const LONGEST_LATENCY = 1;
 
 const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
@@ -40,7 +40,8 @@ window.bench = {
   async play() {
     const { context, play, warnings = [] } = player;
     await play();
-    const { outputLatency } = context;
+    // To ask Firefox can deadlock the tab, which must not be charged to a player that never asks.
+    const outputLatency = navigator.userAgent.includes('Firefox') ? undefined : context.outputLatency;
     await sleep(outputLatency ?? LONGEST_LATENCY);
     return { outputLatency, warnings, frameTimes };
   },
