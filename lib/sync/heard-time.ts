@@ -1,5 +1,6 @@
 import { PairedOffset } from './paired-offset.js';
 import { RecentValues } from './recent-values.js';
+import { safeClock } from './safe-clock.js';
 import { StampedOffset } from './stamped-offset.js';
 
 /** The part of an `AudioContext` that {@link HeardTime} reads. */
@@ -65,7 +66,7 @@ export class HeardTime {
   #answeredMs = -Infinity;
 
   constructor(context: DeviceClock, { now = () => performance.now() }: HeardTimeOptions = {}) {
-    this.#context = context;
+    this.#context = safeClock(context);
     this.#now = now;
   }
 

@@ -1,8 +1,9 @@
 import type { Warning } from '../time/warning.js';
 import { ContextWatch } from './context-watch.js';
 import { mayAutoplay } from './gestures.js';
-import { HeardTime } from './heard-time.js';
+import { type DeviceClock, HeardTime } from './heard-time.js';
 import type { EngineContext } from './polled-engine.js';
+import { safeClock } from './safe-clock.js';
 
 const STARTING: Warning = {
   code: 'audio-timeout',
@@ -11,10 +12,12 @@ const STARTING: Warning = {
 
 /** The AudioContext under another engine: which of its times is at the ear, and if none is, why. */
 export class PolledContext {
+  readonly #clock: DeviceClock;
   readonly #heardTime: HeardTime;
   readonly #watch: ContextWatch;
 
   constructor(private readonly context: EngineContext) {
+    this.#clock = safeClock(context);
     this.#heardTime = new HeardTime(context);
     this.#watch = new ContextWatch(context, mayAutoplay);
   }
@@ -25,7 +28,7 @@ export class PolledContext {
 
   /** The latency that the context claims, in seconds. */
   get latency(): number {
-    return (this.context.outputLatency ?? 0) + (this.context.baseLatency ?? 0) || 0;
+    return (this.#clock.outputLatency ?? 0) + (this.#clock.baseLatency ?? 0) || 0;
   }
 
   /** The context time at the ear. A device that is starting has told of none yet, so its latency is taken on trust. */

@@ -20,10 +20,11 @@ async function playRecorded(timeline, onFrame) {
   return { ...played, signal: await recording() };
 }
 
-/** The context time at the ear. Firefox takes the latency off both halves of its stamp. */
+/** The context time at the ear. Asking Firefox can freeze it, so there it is a guess that is good to 20 ms. */
 function heardAt(context, ms) {
+  if (inject('browser') === 'firefox') return context.currentTime - 0.03;
   const { contextTime, performanceTime } = context.getOutputTimestamp();
-  return contextTime + (ms - (inject('browser') === 'firefox' ? performance.now() : performanceTime)) / 1000;
+  return contextTime + (ms - performanceTime) / 1000;
 }
 
 /** The unbroken stretches of the clock file in a recording: their story times, and their context times. */

@@ -1,8 +1,9 @@
-// npm run bench [-- speed | quality | sync]: twopop beside its peers, in one run.
+// npm run bench [-- speed | quality | streaming | sync]: twopop beside its peers, in one run.
 // Names of browsers, players and conditions narrow the last: npm run bench -- sync chromium twopop stalls
 import { cpus } from 'node:os';
 import { badness, CASES, DILATIONS, hasCorpus } from '../support/quality.js';
 import { eightStems, MATERIALS, surveySpeed, throughput } from './speed.js';
+import { streaming } from './streaming/streaming.js';
 import { ABSENT, STRETCHERS } from './stretchers.js';
 import { sync, SYNC_FILTERS } from './sync/sync.js';
 import { figure, heading, row } from './table.js';
@@ -60,7 +61,7 @@ async function quality() {
   }
 }
 
-const PARTS = { speed, quality, sync };
+const PARTS = { speed, quality, streaming, sync };
 const words = process.argv.slice(2);
 const known = [...Object.keys(PARTS), ...SYNC_FILTERS];
 const unknown = words.find((word) => !known.includes(word));
@@ -72,7 +73,7 @@ const asked = words.map((word) => (SYNC_FILTERS.includes(word) ? 'sync' : word))
 const parts = Object.keys(PARTS).filter((name) => asked.length === 0 || asked.includes(name));
 
 console.log(`Node ${process.version} on ${cpus()[0].model}.`);
-if (parts.some((name) => name !== 'sync')) {
+if (parts.some((name) => name === 'speed' || name === 'quality')) {
   if (ABSENT.length > 0) console.log(`Not installed: ${ABSENT.join(', ')} (the programs rubberband and soundstretch).`);
   if (!hasCorpus) console.log('Real recordings are left out: TWOPOP_CORPUS is not set.');
 }

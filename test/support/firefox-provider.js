@@ -10,10 +10,6 @@ const NO_DEVICE =
 const PREFS = {
   // Without PulseAudio the computer's own device plays, and the tests' signals are far too loud for it.
   'media.volume_scale': '0.0',
-  // On Linux, the first read of a running context's outputLatency or output stamp can deadlock the tab, the more often
-  // the busier the computer. With this one protection on, Firefox gives a fixed latency and does not ask the device.
-  'privacy.fingerprintingProtection': true,
-  'privacy.fingerprintingProtection.overrides': '-AllTargets,+AudioContext',
 };
 
 /** Runs in the page. With no device, `resume()` never settles. */
