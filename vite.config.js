@@ -23,6 +23,9 @@ export default defineConfig({
     target: 'es2022',
     minify: false,
     lib: { entry: entries, formats: ['es'] },
-    rolldownOptions: { external: packages, output: { chunkFileNames: 'shared/[name].js' } },
+    rolldownOptions: {
+      external: packages,
+      output: { chunkFileNames: ({ name }) => `shared/${name.replace('_virtual_', '')}.js` },
+    },
   },
 });

@@ -3,27 +3,26 @@ import {
   type AudioSample,
   AudioSampleSink,
   BlobSource,
+  CustomSource,
   FLAC,
   Input,
+  type InputAudioTrack,
   MATROSKA,
   MP3,
   MP4,
   OGG,
   QTFF,
-  UrlSource,
   WAVE,
   WEBM,
 } from 'mediabunny';
 import type { StreamShape } from '../mixer/soundtrack.js';
 import { toPlayable } from './audio-data.js';
-import { exactLength } from './exact-length.js';
+import { type ByteFile, exactLength } from './exact-length.js';
+import { RemoteFile } from './remote-file.js';
 
 const FORMATS = [WAVE, OGG, FLAC, WEBM, MATROSKA, MP4, QTFF, MP3, ADTS];
 /** Of the file's own bytes. */
-const CACHE_BYTES = 4 * 2 ** 20;
-const LONGEST_RETRY_DELAY = 2;
-/** No encoder adds more frames than this at the end. A file that says so is chained or cut. */
-const MOST_PADDING = 8192;
+const CACHE_BYTES = 8 * 2 ** 20;
 
 /** Decoded frames, from the file's frame `start` on. */
 export interface Run {
@@ -37,18 +36,33 @@ export class Demuxer {
   /** How many plays are reading it. While any is, a network that fails is tried again for as long as it takes. */
   readers = 0;
 
+  readonly #file: ByteFile;
   readonly #input: Input;
   #sink!: AudioSampleSink;
+  /** The time of its first sample. A recording of a broadcast starts wherever that was. */
+  #origin = 0;
 
-  constructor(private readonly file: string | Blob) {
+  constructor(file: string | Blob) {
     // A read that fails ahead of need is made again, and reported, when it is needed.
     const options = { maxCacheSize: CACHE_BYTES, handleUnhandledError: () => undefined };
-    const getRetryDelay = (attempts: number, cause: unknown): number | null =>
-      this.readers > 0 && !(cause instanceof NoRanges) ? Math.min(LONGEST_RETRY_DELAY, 0.1 * 2 ** attempts) : null;
-    const source =
-      typeof file === 'string'
-        ? new UrlSource(file, { ...options, getRetryDelay, fetchFn: fetchRange })
-        : new BlobSource(file, options);
+    let source: BlobSource | CustomSource;
+    if (typeof file === 'string') {
+      // Mediabunny's own source fetches half a megabyte for each of the many probes that a seek in Ogg takes.
+      const remote = (this.#file = new RemoteFile(file, () => this.readers > 0));
+      source = new CustomSource({
+        ...options,
+        prefetchProfile: 'fileSystem',
+        getSize: () => remote.size(),
+        read: (start, end) => remote.read(start, end),
+        dispose: () => remote.close(),
+      });
+    } else {
+      source = new BlobSource(file, options);
+      this.#file = {
+        size: () => Promise.resolve(file.size),
+        read: async (start, end) => new Uint8Array(await file.slice(start, end).arrayBuffer()),
+      };
+    }
     this.#input = new Input({ source, formats: FORMATS });
   }
 
@@ -67,19 +81,19 @@ export class Demuxer {
     if (!first) throw new Error('it has no samples');
     const { sampleRate, numberOfChannels } = first;
     first.close();
-    const seconds = (await track.getDurationFromMetadata()) ?? (await track.computeDuration());
-    const length = await this.#withoutPadding(Math.round(seconds * sampleRate));
+    const start = await track.getFirstTimestamp();
+    this.#origin = Math.max(0, start);
+    const length = (await this.#end(track, sampleRate)) - Math.round(this.#origin * sampleRate);
     this.shape = { sampleRate, channelCount: Math.min(2, numberOfChannels), length };
     // Gapless data shows as sound that starts before time 0.
-    const isPadded = (codec === 'mp3' || codec === 'aac') && (await track.getFirstTimestamp()) >= 0;
-    return { shape: this.shape, isPadded };
+    return { shape: this.shape, isPadded: (codec === 'mp3' || codec === 'aac') && start >= 0 };
   }
 
   /** Decodes on from a little before a frame. */
   async *decode(frame: number): AsyncGenerator<Run, void> {
     const { sampleRate } = this.shape;
-    for await (const sample of this.#sink.samples(frame > 0 ? frame / sampleRate : undefined)) {
-      const run = { start: Math.round(sample.timestamp * sampleRate), channels: channelsOf(sample) };
+    for await (const sample of this.#sink.samples(frame > 0 ? this.#origin + frame / sampleRate : undefined)) {
+      const run = { start: Math.round((sample.timestamp - this.#origin) * sampleRate), channels: channelsOf(sample) };
       sample.close();
       yield run;
     }
@@ -89,18 +103,12 @@ export class Demuxer {
     this.#input.dispose();
   }
 
-  async #withoutPadding(length: number): Promise<number> {
-    const { file } = this;
+  async #end(track: InputAudioTrack, sampleRate: number): Promise<number> {
     const format = await this.#input.getFormat();
-    const size = await this.#input.source.getSizeOrNull();
-    if ((format !== OGG && format !== MP3) || size === null) return length;
-    const read = async (start: number, end: number): Promise<Uint8Array> => {
-      const headers = { Range: `bytes=${start}-${end - 1}` };
-      const part = typeof file === 'string' ? await fetchRange(file, { headers }) : file.slice(start, end);
-      return new Uint8Array(await part.arrayBuffer());
-    };
-    const exact = (await exactLength(read, size)) ?? length;
-    return exact <= length && length - exact < MOST_PADDING ? exact : length;
+    const exact = format === OGG || format === MP3 ? await exactLength(this.#file) : undefined;
+    return (
+      exact ?? Math.round(((await track.getDurationFromMetadata()) ?? (await track.computeDuration())) * sampleRate)
+    );
   }
 }
 
@@ -111,17 +119,4 @@ function channelsOf(sample: AudioSample): readonly Float32Array[] {
     return samples;
   });
   return toPlayable({ sampleRate: sample.sampleRate, channels }).channels;
-}
-
-class NoRanges extends Error {}
-
-/** A server that is busy counts as a network that is down. One that sends the whole file cannot be sought in. */
-async function fetchRange(...request: Parameters<typeof fetch>): Promise<Response> {
-  const response = await fetch(...request);
-  const { status } = response;
-  if (status !== 200 && status !== 429 && status < 500) return response;
-  await response.body?.cancel();
-  throw status === 200
-    ? new NoRanges('its server does not answer range requests')
-    : new Error(`the server answered ${status}`);
 }

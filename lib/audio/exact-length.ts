@@ -1,29 +1,41 @@
 import { HEAD_BYTES } from './download.js';
 import { FileHeader } from './file-header.js';
 
-/** Gives the bytes [start, end) of a file, or as many as it has. */
-export type ReadBytes = (start: number, end: number) => Promise<Uint8Array>;
+export interface ByteFile {
+  size(): Promise<number>;
+  /** The bytes [start, end), or as many of them as it has. */
+  read(start: number, end: number): Promise<Uint8Array>;
+}
 
 /** The most that an Ogg page can have. */
 const OGG_PAGE_BYTES = 65307;
 /** "OggS", version 0. */
 const OGG_PAGE_START = [0x4f, 0x67, 0x67, 0x53, 0];
 const END_OF_STREAM = 4;
+/** Where a page's header has its position, and the serial number of its stream. */
+const POSITION_AT = 6;
+const SERIAL_AT = 14;
 
 /**
  * The frames in an Ogg or MP3 file, without those that its encoder added to fill the last packet; undefined if it does
  * not say. The demuxer counts them in, which would leave a gap in a loop of the whole file.
  */
-export async function exactLength(read: ReadBytes, size: number): Promise<number | undefined> {
-  const head = new FileHeader(await read(0, HEAD_BYTES));
+export async function exactLength(file: ByteFile): Promise<number | undefined> {
+  const first = await file.read(0, HEAD_BYTES);
+  const head = new FileHeader(first);
   const { oggPreSkip, tagBytes } = head;
   if (oggPreSkip === undefined) {
-    return (tagBytes > 0 ? new FileHeader(await read(tagBytes, tagBytes + HEAD_BYTES)) : head).mp3Length;
+    return (tagBytes > 0 ? new FileHeader(await file.read(tagBytes, tagBytes + HEAD_BYTES)) : head).mp3Length;
   }
-  const tail = await read(Math.max(0, size - OGG_PAGE_BYTES), size);
-  for (let at = tail.length - 14; at >= 0; at--) {
-    const isLastPage = OGG_PAGE_START.every((byte, i) => tail[at + i] === byte) && tail[at + 5]! & END_OF_STREAM;
-    if (isLastPage) return Number(new DataView(tail.buffer, tail.byteOffset).getBigInt64(at + 6, true)) - oggPreSkip;
+  const size = await file.size();
+  const tail = await file.read(Math.max(0, size - OGG_PAGE_BYTES), size);
+  const serial = first.subarray(SERIAL_AT, SERIAL_AT + 4);
+  const has = (bytes: ArrayLike<number>, at: number): boolean =>
+    Array.from(bytes).every((byte, i) => tail[at + i] === byte);
+  for (let at = tail.length - 1; at >= 0; at--) {
+    if (tail[at] !== OGG_PAGE_START[0] || !has(OGG_PAGE_START, at) || !has(serial, at + SERIAL_AT)) continue;
+    const position = new DataView(tail.buffer, tail.byteOffset).getBigInt64(at + POSITION_AT, true);
+    return tail[at + 5]! & END_OF_STREAM && position > oggPreSkip ? Number(position) - oggPreSkip : undefined;
   }
   return undefined;
 }

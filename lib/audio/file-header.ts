@@ -35,10 +35,11 @@ export class FileHeader {
     return isAdts || (this.#isMp3At(start) && this.lameTag === undefined);
   }
 
-  /** The frames that an Ogg file's positions count before its sound starts; undefined for any other file. */
+  /** The frames that an Ogg Vorbis or Opus file's positions count before its sound starts; undefined for any other file. */
   get oggPreSkip(): number | undefined {
     if (!this.#has('OggS', 0)) return undefined;
-    return this.#has('OpusHead', this.#oggPacket) ? this.#uint(this.#oggPacket + 10, 2, true) : 0;
+    if (this.#has('\x01vorbis', this.#oggPacket)) return 0;
+    return this.#has('OpusHead', this.#oggPacket) ? this.#uint(this.#oggPacket + 10, 2, true) : undefined;
   }
 
   /** Where an MP3 file has its gapless data, if it has any: after the fields that its Xing tag flags. */

@@ -52,7 +52,7 @@ beforeAll(async () => {
   }
   writeFileSync(join(game, 'package.json'), '{ "type": "module" }');
   writeFileSync(join(game, 'public/scenes/line.wav'), wavBytes(tone(440, 1.5, 22050)));
-  cpSync(join(installed, 'dist/worklet.js'), join(game, 'public/worklet.js'));
+  for (const file of ['worklet.js', 'worker.js']) cpSync(join(installed, 'dist', file), join(game, 'public', file));
   await build(vite);
 });
 afterAll(() => rmSync(game, { recursive: true, force: true }));
@@ -72,11 +72,13 @@ async function visit(url, { autoplay = true, onWarning } = {}) {
   ]);
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
+  let workers = 0;
+  page.on('worker', () => workers++);
   return new Promise((resolve, reject) => {
     page.on('pageerror', reject);
     page.on('console', (message) => {
       if (message.text() === 'warned') onWarning?.(page);
-      if (message.text().startsWith('{')) resolve(JSON.parse(message.text()));
+      if (message.text().startsWith('{')) resolve({ ...JSON.parse(message.text()), workers });
     });
     page.goto(url).catch(reject);
   });
@@ -89,6 +91,7 @@ describe('in Chromium, the packed package', () => {
     warnings: [],
     slowest: 0.1,
     doorY: 3,
+    workers: 0,
     peak: expect.closeTo(0.5, 0),
   };
   const strict = { headers: { 'Content-Security-Policy': "script-src 'self'" } };
@@ -106,6 +109,17 @@ describe('in Chromium, the packed package', () => {
     expect(await visit(url)).toMatchObject({
       outcome: 'finished',
       warnings: [{ message: expect.stringContaining('workletUrl') }],
+    });
+  });
+
+  test('streams with no bundler settings, under a strict policy with workerUrl, and without it says to use that', async () => {
+    expect(await visit(`${await serve()}?stream`)).toMatchObject({ ...played, workers: 1 });
+    const url = `${await serve(strict)}?stream&worklet=/worklet.js`;
+    expect(await visit(`${url}&worker=/worker.js`)).toMatchObject({ ...played, workers: 1 });
+    expect(await visit(url)).toMatchObject({
+      ...played,
+      workers: expect.any(Number),
+      warnings: [{ code: 'not-streamed', message: expect.stringContaining('workerUrl') }],
     });
   });
 
@@ -137,10 +151,16 @@ describe('in Chromium, the packed package', () => {
 test('in plain Node, every entry imports with no side effect, and renders', () => {
   const script = `
     const before = Object.keys(globalThis).length;
-    const [core, audio] = [await import('twopop'), await import('twopop/audio'), await import('twopop/three')];
+    const [core, audio] = [await import('twopop'), await import('twopop/audio'), await import('twopop/three'), await import('twopop/qa')];
     const timeline = core.compileTimeline({ version: 1, duration: 1, dilation: [{ at: 0, dilation: 2 }] });
     console.log([Object.keys(globalThis).length - before, (await audio.renderAudio(timeline)).channels[0].length].join());`;
   expect(run(process.execPath, ['--input-type=module', '-e', script])).toBe('0,96000\n');
+});
+
+test("in plain Node, the manual's test of a cinematic passes", () => {
+  const code = examples('js').find((example) => example.includes('twopop/qa'));
+  writeFileSync(join(game, 'cinematic.test.js'), code);
+  expect(run(process.execPath, ['--test', 'cinematic.test.js'])).toMatch(/pass 1\n.*fail 0/);
 });
 
 test("the manual's documents compile and fit the JSON Schema, which refuses what the compiler refuses", async () => {

@@ -34,13 +34,14 @@ function opusFile(seconds) {
 
 /** Each start is in a new browser, so the time includes making the context and loading the worklet and the worker. */
 async function measure(url, player, src, seconds) {
-  const result = { starts: [], seeks: [], gaps: [], megabytes: 0 };
+  const result = { starts: [], seeks: [], gaps: [], held: 0, withGarbage: 0 };
   for (let run = 1; run <= STARTS; run++) {
-    const { page, errors, close, heaps } = await inspect(url);
+    const { page, errors, close, heaps, collectGarbage } = await inspect(url);
     const call = (name, ...args) => page.evaluate(`${name}(...${JSON.stringify(args)})`);
-    const weigh = async () => {
+    const weigh = async (key) => {
+      if (key === 'held') await collectGarbage();
       const bytes = (await heaps()).reduce((sum, heap) => sum + heap.backingStorageSize, 0);
-      result.megabytes = Math.max(result.megabytes, bytes / 1e6);
+      result[key] = Math.max(result[key], bytes / 1e6);
     };
     try {
       // A browser that has just been launched is still busy with that.
@@ -49,12 +50,17 @@ async function measure(url, player, src, seconds) {
       if (run < STARTS) continue;
       for (const share of SEEKS) {
         await call('playFor', 1);
-        await weigh();
+        await weigh('withGarbage');
         result.seeks.push(await call('seek', share * seconds));
       }
       for (const stall of player === 'twopop' ? STALLS : []) {
         result.gaps.push(await call('gapInStall', stall));
-        await weigh();
+        await weigh('held');
+      }
+      for (const share of player === 'twopop' ? SEEKS.slice(0, 3) : []) {
+        await call('seek', share * seconds);
+        await call('playFor', 1);
+        await weigh('held');
       }
     } finally {
       await close();
@@ -80,7 +86,18 @@ export async function streaming() {
 
   heading(
     'A long stereo file over loopback, in Chromium; times are to the ear, as median (worst) ms',
-    ...['format', 'minutes', 'start', 'element', 'ratio', 'seek', 'element', 'ratio', 'most buffers held, MB'],
+    ...[
+      'format',
+      'minutes',
+      'start',
+      'element',
+      'ratio',
+      'seek',
+      'element',
+      'ratio',
+      'buffers held, MB',
+      'with garbage',
+    ],
     ...STALLS.map((stall) => `gap in a ${stall} s stall, ms`),
   );
   try {
@@ -90,7 +107,7 @@ export async function streaming() {
         await measure(site.url, 'element', src, seconds),
       ];
       const compare = (key) => [spread(ours[key]), spread(peer[key]), median(ours[key]) / median(peer[key])];
-      row(format, seconds / 60, ...compare('starts'), ...compare('seeks'), ours.megabytes, ...ours.gaps);
+      row(format, seconds / 60, ...compare('starts'), ...compare('seeks'), ours.held, ours.withGarbage, ...ours.gaps);
     }
   } finally {
     await site.close();

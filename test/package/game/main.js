@@ -6,7 +6,11 @@ import { bindScene } from 'twopop/three';
 
 const query = new URLSearchParams(location.search);
 const scene = new Scene().add(Object.assign(new Object3D(), { name: 'Door' }));
-const mixer = createMixer({ workletUrl: query.get('worklet') ?? undefined });
+const mixer = createMixer({
+  workletUrl: query.get('worklet') ?? undefined,
+  workerUrl: query.get('worker') ?? undefined,
+  streamAbove: query.has('stream') ? 1 : undefined,
+});
 const analyser = mixer.output.connect(new AnalyserNode(mixer.context));
 const director = new Director(await loadTimeline('/scenes/intro.json'), { audio: mixer, bind: bindScene(scene) });
 const report = { warnings: [], drivers: [], slowest: 1, peak: 0, loadingMs: 0 };
