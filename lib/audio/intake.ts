@@ -1,3 +1,4 @@
+import type { AudioData } from '../mixer/soundtrack.js';
 import { reasonOf, type Warning } from '../time/warning.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { Desk } from './desk.js';
@@ -80,9 +81,12 @@ export class Intake {
     this.#connect();
   }
 
-  #survey(src: string, data: Parameters<typeof surveyOf>[0]): void {
+  #survey(src: string, data: AudioData): void {
     const known = knownSurvey(data);
-    if (known) return this.link.teach(src, known);
+    if (known) {
+      this.link.teach(src, known);
+      return;
+    }
     this.#surveying++;
     void Promise.allSettled([surveyOf(data).then((survey) => this.link.teach(src, survey))]).then(() => {
       this.#surveying--;

@@ -78,7 +78,7 @@ class SourceLoad {
     }
     try {
       if (content instanceof Uint8Array || content instanceof Blob) return await this.#decode(content, head!);
-      return isStream(content) ? { source: content, isPadded: content.isPadded } : this.#adopt(content as AudioData);
+      return isStream(content) ? { source: content, isPadded: content.isPadded } : this.#adopt(content);
     } catch (cause) {
       const message = `The audio file "${this.src}" could not be decoded: ${reasonOf(cause)}. Check that it is whole, and in a format such as WAV, FLAC, Ogg or MP3.`;
       return { fault: { code: 'decode-failed', message, cause } };
