@@ -1,4 +1,5 @@
 import type { ClockSource, Playback, PlaybackStatus, PositionOptions } from '../sync/clock-source.js';
+import type { DeviceClock } from '../sync/heard-time.js';
 import { type Loop, rewoundBy } from '../time/loop.js';
 import type { Anchor } from '../time/transport.js';
 import type { Warning } from '../time/warning.js';
@@ -24,6 +25,9 @@ const FOREIGN_TIMESTAMP_MS = 1000;
 
 /** Play waits for its files to be surveyed only if slow motion comes within this many seconds. */
 const SURVEY_NOTICE = 5;
+
+/** A device that loses more than this past its own buffer, in seconds, has stalled; less is the noise of its clock. */
+const LEAST_STALL = 0.06;
 
 const STARVED: Warning = {
   code: 'audio-starved',
@@ -52,6 +56,9 @@ export class MixerPlayback implements Playback {
   /** The context time heard at the last poll, and the timestamp that the poll gave. */
   #heard: number | undefined;
   #polledMs = 0;
+  #currentTime = 0;
+  /** Page time minus `currentTime` at a join, until that is heard. */
+  #lagAtJoin: number | undefined;
 
   constructor(settings: PlaybackSettings) {
     const { id, timeline, runningTime } = settings;
@@ -82,7 +89,9 @@ export class MixerPlayback implements Playback {
 
     if (atMs !== undefined) {
       device.watch(nowMs);
+      this.#watchJoin(nowMs, anchor);
       this.status = this.#assess(heard, anchor);
+      this.#currentTime = device.context.currentTime;
       this.#isStarved = anchor.isStarved;
       this.#heard = heard;
       this.#polledMs = atMs;
@@ -137,6 +146,7 @@ export class MixerPlayback implements Playback {
 
   detach(): void {
     this.#isDetached = true;
+    this.#lagAtJoin = undefined;
     this.pause();
     this.#intake.hurry();
   }
@@ -144,6 +154,7 @@ export class MixerPlayback implements Playback {
   join(runningTime: number, atMs: number): void {
     const asOf = this.#heard! + (atMs - this.#polledMs) / 1000;
     this.#isDetached = false;
+    this.#lagAtJoin = this.#settings.host.now() / 1000 - this.#currentTime;
     this.#seekEpoch = this.#link.send({ kind: 'seek', runningTime, asOf }, { kind: 'play' });
   }
 
@@ -154,6 +165,17 @@ export class MixerPlayback implements Playback {
     this.#intake.close();
     this.#link.close(!this.#settings.device.isStopped);
     this.#settings.onClose();
+  }
+
+  /** The picture does not wait for a join, so one that a stall has delayed would be stale, and is made again. */
+  #watchJoin(nowMs: number, anchor: Anchor): void {
+    if (!this.#isAwaited(anchor)) this.#lagAtJoin = undefined;
+    if (this.#lagAtJoin === undefined) return;
+    const { currentTime, baseLatency = 0 } = this.#settings.device.context as DeviceClock;
+    if (nowMs / 1000 - currentTime - this.#lagAtJoin <= baseLatency + LEAST_STALL) return;
+    this.#link.send({ kind: 'cut' });
+    this.#isDetached = true;
+    this.#lagAtJoin = undefined;
   }
 
   /** Whether the sound has yet to start from the last seek. */
@@ -167,7 +189,7 @@ export class MixerPlayback implements Playback {
     if (device.hasFailed) return 'failed';
     if (this.#isDetached) {
       const isMoving = heard !== undefined && this.#heard !== undefined && heard > this.#heard;
-      return isMoving && this.#link.isConnected ? 'ready' : 'open';
+      return isMoving && device.context.currentTime > this.#currentTime && this.#link.isConnected ? 'ready' : 'open';
     }
     if (this.#isAwaited(anchor) || anchor.epoch < this.#playEpoch) return 'pending';
     return device.heardTime.isCatchingUp ? 'delayed' : 'open';

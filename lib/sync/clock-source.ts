@@ -39,7 +39,7 @@ export interface ClockSource<Content = Timed> {
  * - `delayed`: it plays on, but its position stands still while a longer way to the ear fills.
  * - `failed`: sound is known not to be coming for now.
  * - `lost`: nor will waiting bring it.
- * - `ready`: it is detached, and could join the picture now.
+ * - `ready`: it is detached, or its join has gone stale, and it could join the picture now.
  */
 export type PlaybackStatus = 'open' | 'pending' | 'delayed' | 'failed' | 'lost' | 'ready';
 

@@ -131,7 +131,7 @@ export class Follower {
     const follows = this.#phase === 'following' && !tick.bypass;
     // The bypass too waits for sound that is known to be on its way, or it would drift with no stall to blame.
     const waits = follows
-      ? heard === undefined
+      ? heard === undefined || this.isWaiting
       : this.#phase === 'following' && audio?.playback.status === 'pending' && !this.#isAbsent;
     let step = 0;
     if (!waits)
@@ -145,7 +145,7 @@ export class Follower {
     else this.sync = follows && step * dilation > tick.seconds + JUMP_SECONDS ? 'catching-up' : 'locked';
     this.drift = heard === undefined ? undefined : (shown + step - heard) * dilation;
     this.#expectedRewound = follows && step > 0 ? audio!.playback.rewound + this.#base : undefined;
-    if (this.#phase === 'detached' && !tick.bypass && audio?.playback.status === 'ready')
+    if (this.#phase !== 'following' && !tick.bypass && audio?.playback.status === 'ready')
       this.#join(audio.playback, tick, step);
     return step;
   }

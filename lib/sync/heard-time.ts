@@ -92,10 +92,9 @@ export class HeardTime {
     const estimate = ms / 1000 + this.#filter.value - this.#latency;
 
     // What has not been rendered cannot be heard: a frozen device holds the answer instead of running away.
-    const limit =
-      this.#currentTime +
-      (this.#filter === this.#paired ? this.#steps.quantile(0.5) : 0) +
-      Math.max(0, ms / 1000 - now);
+    // Where less latency is reported than a step of `currentTime`, the answer has to run past that to move evenly.
+    const unreported = this.#filter === this.#paired ? Math.max(0, this.#steps.quantile(0.2) - this.#latency) : 0;
+    const limit = this.#currentTime + unreported + Math.max(0, ms / 1000 - now);
     const heard = Math.min(estimate, limit);
     if (ms < this.#answeredMs) return Math.min(heard, this.#answer);
     // An answer about the future is a guess, and must not become a floor for the present.
@@ -138,7 +137,7 @@ export class HeardTime {
 
     // One bad stamp among good ones is left out.
     const wasStamped = this.#filter === this.#stamped && this.#filter.value !== undefined && now - this.#readAt < 1;
-    if (isShifted) this.#pair(output, now);
+    if (isShifted) this.#pair(output + base, now);
     else if (isUsable) {
       this.#latency = 0;
       this.#add(this.#stamped, contextTime, now - age, now);

@@ -181,6 +181,14 @@ test('a file that is late does not keep the others silent, and joins them withou
   expect(largest(after.slice(1).map((sample, i) => sample - after[i]))).toBeLessThan(0.03);
 });
 
+test('a join that a dropout delays is made again, so that the picture does not have to wait for it', async () => {
+  const device = new TestDevice({ blocked: true, latency: 0.3, dropouts: [{ at: 2.5, duration: 0.2 }] });
+  const play = await mixerRig({ duration: 9 }, { device }).begin();
+  const { storyTime } = play.run(2);
+  device.gesture();
+  expect([play.run(2).storyTime, isInStep(play)]).toEqual([expect.closeTo(storyTime + 2, 6), true]);
+});
+
 describe('a stream that starves', () => {
   const streamed = (options) => mixerRig({ duration: 30 }, { mixing: { streamAbove: 1 }, ...options });
   const untilHeld = (play) => {

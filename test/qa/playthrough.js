@@ -3,6 +3,7 @@ import { Director } from 'twopop';
 import { createMixer } from 'twopop/audio';
 import { VirtualDevice } from 'twopop/qa';
 import { timelineOf } from '../support/play.js';
+import { settle } from '../support/virtual-device.js';
 import { Witness } from './witness.js';
 
 const RATE = 8000;
@@ -47,8 +48,6 @@ function randomOf(seed) {
   next();
   return () => next() / 2 ** 53;
 }
-
-const settle = () => new Promise((resolve) => setImmediate(resolve));
 
 function setUp(random) {
   const pick = (list) => list[Math.floor(random() * list.length)];

@@ -1,5 +1,6 @@
 import { createMixer } from 'twopop/audio';
 import { VirtualDevice } from 'twopop/qa';
+import { surveyOf } from '../../lib/audio/surveys.ts';
 import { rig } from './play.js';
 
 /** A virtual device at a rate that is quick to run, which can say what is at the ear. */
@@ -22,9 +23,12 @@ export class TestDevice extends VirtualDevice {
   }
 }
 
-/** Lets loading and other promises run. */
+/** Lets loading and other promises run. Surveys take turns, so one of nothing ends after all that they have begun. */
 export async function settle() {
-  await new Promise((resolve) => setImmediate(resolve));
+  const turn = () => new Promise((resolve) => setImmediate(resolve));
+  await turn();
+  await surveyOf({ sampleRate: 8000, channels: [new Float32Array(0)] });
+  await turn();
 }
 
 /** A file whose every sample is its own time, so that the output says which story time it is. */

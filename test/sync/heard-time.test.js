@@ -150,7 +150,10 @@ test.each([
   const device = new TestDevice({ stamps: 'firefox' });
   vi.stubGlobal('AudioContext', device.context.constructor);
   vi.stubGlobal('navigator', { userAgent: `Mozilla/5.0 (${system}; rv:153.0) Gecko/20100101 Firefox/153.0` });
-  const asked = [vi.spyOn(device.context, 'getOutputTimestamp'), vi.spyOn(device.context, 'outputLatency', 'get')];
+  const asked = [
+    vi.spyOn(device.context, 'getOutputTimestamp'),
+    vi.spyOn(device.context, 'outputLatency', 'get').mockReturnValue(0.04),
+  ];
   expect(Math.abs(follow(device, heardTimeOf(device), 2).at(-1))).toBeLessThan(20);
   expect(asked.map((spy) => spy.mock.calls.length > 0)).toEqual([isAsked, isAsked]);
 });
