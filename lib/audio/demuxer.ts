@@ -99,6 +99,11 @@ export class Demuxer {
     }
   }
 
+  /** Makes `work` that waits for the network fail with an `Interruption`, as may any other that does so meanwhile. */
+  async interrupt(work: Promise<unknown>): Promise<void> {
+    if (this.#file instanceof RemoteFile) await this.#file.interrupt(work);
+  }
+
   close(): void {
     this.#input.dispose();
   }
@@ -106,9 +111,11 @@ export class Demuxer {
   async #end(track: InputAudioTrack, sampleRate: number): Promise<number> {
     const format = await this.#input.getFormat();
     const exact = format === OGG || format === MP3 ? await exactLength(this.#file) : undefined;
-    return (
-      exact ?? Math.round(((await track.getDurationFromMetadata()) ?? (await track.computeDuration())) * sampleRate)
-    );
+    if (exact !== undefined) return exact;
+    // An MP3's is then a guess from its first frames, and a video's may be that of its picture.
+    const isStated = format !== MP3 && !(await this.#input.getPrimaryVideoTrack());
+    const stated = isStated ? await track.getDurationFromMetadata() : null;
+    return Math.round((stated ?? (await track.computeDuration())) * sampleRate);
   }
 }
 

@@ -32,21 +32,28 @@ export interface DownloadOptions {
 /** The bytes at an address; undefined if the download was called off. */
 export async function download(url: string, options: DownloadOptions): Promise<Blob | undefined> {
   const response = await fetchFile(url, options.signal);
-  if (!response.body) return response.blob();
   const stated = Number(response.headers.get('Content-Length'));
-  const reader = response.body.getReader();
   const head = new Uint8Array(HEAD_BYTES);
   const chunks: Uint8Array<ArrayBuffer>[] = [];
-  for (let received = 0; ;) {
-    const { done, value } = await reader.read();
-    if (done) return new Blob(chunks);
-    if (received < HEAD_BYTES) head.set(value.subarray(0, HEAD_BYTES - received), received);
-    chunks.push(value);
-    received += value.length;
-    if (received >= HEAD_BYTES && received !== stated && options.givesUp?.(head, Math.max(stated, received))) {
-      await reader.cancel();
-      return undefined;
-    }
+  let received = 0;
+  for await (const chunk of readBody(response)) {
+    if (received < HEAD_BYTES) head.set(chunk.subarray(0, HEAD_BYTES - received), received);
+    chunks.push(chunk);
+    received += chunk.length;
+    const hasMore = received >= HEAD_BYTES && received !== stated;
+    if (hasMore && options.givesUp?.(head, Math.max(stated, received))) return undefined;
     if (stated > 0) options.onProgress?.(Math.min(1, received / stated));
+  }
+  return new Blob(chunks);
+}
+
+/** The chunks of a body as they arrive; leaving early hangs up. Safari cannot iterate a stream by itself. */
+export async function* readBody({ body }: Response): AsyncGenerator<Uint8Array<ArrayBuffer>, void> {
+  const reader = body?.getReader();
+  if (!reader) return;
+  try {
+    for (let step = await reader.read(); !step.done; step = await reader.read()) yield step.value;
+  } finally {
+    await reader.cancel().catch(() => undefined); // it has failed already
   }
 }

@@ -60,6 +60,12 @@ export class FileHeader {
     return this.#uint(this.#xingTag! + 8, 4) * (isMpeg1 ? 1152 : 576) - (added >> 12) - (added & 0xfff);
   }
 
+  /** The size that an MP3 file's Xing tag states, without any other tags. */
+  get mp3Bytes(): number | undefined {
+    const xing = this.#xingTag;
+    return xing !== undefined && (this.#uint(xing + 4, 4) & 3) === 3 ? this.#uint(xing + 12, 4) : undefined;
+  }
+
   /** It follows the first frame's side information, which has one of three sizes. */
   get #xingTag(): number | undefined {
     const start = this.tagBytes;

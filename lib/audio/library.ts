@@ -14,8 +14,6 @@ export class Entry {
   /** The share of it that has been fetched. */
   progress = 0;
   readonly progressListeners = new Set<() => void>();
-  /** Set once a failure has been reported, so that whoever wants the file next tries again. */
-  isSpent = false;
   holders = 0;
 
   readonly #abort = new AbortController();
@@ -42,13 +40,14 @@ export class Entry {
     return loaded && 'source' in loaded && !isStream(loaded.source) ? (loaded as Playable<AudioData>) : undefined;
   }
 
+  get hasFailed(): boolean {
+    return this.loaded !== undefined && 'fault' in this.loaded;
+  }
+
   /** What to tell whoever plays it as `src` in a timeline. It must have loaded. */
   report(src: string, timeline: Timeline): Warning[] {
     const loaded = this.loaded!;
-    if ('fault' in loaded) {
-      this.isSpent = true;
-      return [loaded.fault];
-    }
+    if ('fault' in loaded) return [loaded.fault];
     const warnings = loaded.caveat ? [loaded.caveat] : [];
     const isUntrimmed = timeline.audio.some(({ clips }) => clips.some((clip) => clip.src === src && clip.offset === 0));
     if (loaded.isPadded && isUntrimmed) {
@@ -77,6 +76,7 @@ export class Library {
   readonly #entries = new Map<unknown, Entry>();
   readonly #holds = new Set<Hold>();
   readonly #kept = new WeakMap<Timeline, Hold>();
+  readonly #releases = new WeakMap<Timeline, number>();
   readonly #collected = new FinalizationRegistry<Hold>((hold) => hold.release());
 
   constructor(
@@ -84,7 +84,7 @@ export class Library {
     private readonly streamer: Streamer,
   ) {}
 
-  /** Starts loading whatever a timeline lacks. */
+  /** Starts loading whatever a timeline lacks, and whatever has failed. */
   hold(timeline: Timeline): Hold {
     const files = new Map<string, Entry>();
     // A trigger can start at any moment, so its file is never streamed.
@@ -97,16 +97,21 @@ export class Library {
     return this.#createHold(files);
   }
 
-  /** Holds a timeline's files until it is released or collected. */
-  keep(timeline: Timeline): ReadonlyMap<string, Entry> {
-    const hold = this.hold(timeline);
+  /** Takes over a hold, until the timeline is released or collected. */
+  keep(timeline: Timeline, hold = this.hold(timeline)): ReadonlyMap<string, Entry> {
     this.#letGo(timeline);
     this.#kept.set(timeline, hold);
     this.#collected.register(timeline, hold, hold);
     return hold.files;
   }
 
+  /** How often a timeline has been released, so that whoever is loading it can tell if that happens meanwhile. */
+  releasesOf(timeline: Timeline): number {
+    return this.#releases.get(timeline) ?? 0;
+  }
+
   release(timeline: Timeline): void {
+    this.#releases.set(timeline, this.releasesOf(timeline) + 1);
     this.#letGo(timeline);
     measured.delete(timeline);
   }
@@ -146,7 +151,7 @@ export class Library {
 
     const known = this.#entries.get(key);
     if (known?.decoded && decoded) own!.files.set(src, known.decoded);
-    if (known && !known.isSpent && (known.decoded ?? !decoded)) return known;
+    if (known && !known.hasFailed && (known.decoded ?? !decoded)) return known;
     const entry = decoded ? new Entry(decoded) : this.#load(src, isWhole ? undefined : this.streamer);
     this.#entries.set(key, entry);
     return entry;

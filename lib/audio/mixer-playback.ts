@@ -39,6 +39,7 @@ const STARVED: Warning = {
 export class MixerPlayback implements Playback {
   readonly id: number;
   readonly wraps = true;
+  readonly positionIsProof = true;
   status: PlaybackStatus = 'pending';
   rewound = 0;
   liveDilation = 1;

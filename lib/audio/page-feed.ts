@@ -13,7 +13,8 @@ export class PageFeed {
   /** How far each wanted page has got. */
   readonly #done = new Map<number, 'sent' | 'surveyed'>();
   readonly #spares: Float32Array[] = [];
-  #isWorking = false;
+  /** The page that is being sent or surveyed. */
+  #current: number | undefined;
 
   constructor(
     private readonly port: MessagePort,
@@ -33,15 +34,14 @@ export class PageFeed {
     this.#wanted = pages;
     for (const index of this.#done.keys()) if (!pages.includes(index)) this.#done.delete(index);
     this.#spares.push(...spent.slice(0, Math.max(0, SPARES_KEPT - this.#spares.length)));
-    if (!this.#isWorking) void this.#work();
+    if (this.#current === undefined) void this.#work();
+    else if (!pages.includes(this.#current)) this.decoder.abandon();
   }
 
   async #work(): Promise<void> {
-    this.#isWorking = true;
-    for (let index = this.#next(); index !== undefined; index = this.#next()) {
-      await (this.#done.has(index) ? this.#survey(index) : this.#send(index));
+    while ((this.#current = this.#next()) !== undefined) {
+      await (this.#done.has(this.#current) ? this.#survey(this.#current) : this.#send(this.#current));
     }
-    this.#isWorking = false;
   }
 
   #next(): number | undefined {
@@ -51,7 +51,7 @@ export class PageFeed {
 
   async #send(index: number): Promise<void> {
     const decoded = await this.decoder.page(index);
-    if (!this.#wanted.includes(index)) return;
+    if (!decoded || !this.#wanted.includes(index)) return;
     const page = decoded.map((samples) => {
       const copy = this.#spares.pop() ?? new Float32Array(PAGE_FRAMES);
       copy.set(samples);
@@ -67,10 +67,11 @@ export class PageFeed {
   async #survey(index: number): Promise<void> {
     const { decoder } = this;
     const before = decoder.recent(index - 1);
-    const pages = [before, await decoder.page(index), await decoder.page(index + 1)] as const;
-    if (!this.#done.has(index)) return;
+    const page = await decoder.page(index);
+    const after = page && this.#done.has(index) ? await decoder.page(index + 1) : undefined;
+    if (!page || !after || !this.#done.has(index)) return;
     this.#done.set(index, 'surveyed');
-    const survey = surveyPage(index, pages, decoder.shape.sampleRate);
+    const survey = surveyPage(index, [before, page, after], decoder.shape.sampleRate);
     this.port.postMessage({ index, survey } satisfies Delivery);
   }
 }

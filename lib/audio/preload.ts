@@ -29,11 +29,13 @@ export async function preload(
 ): Promise<Warning[]> {
   signal?.throwIfAborted();
   const hold = library.hold(timeline);
+  const releases = library.releasesOf(timeline);
   const files = [...hold.files];
   const stretched = filesToSurvey(timeline.audio);
   const ready = new Set<Entry>();
   let told = 0;
   let isOver = false;
+  let isKept = false;
   const tell = (): void => {
     const done = files.reduce((sum, [, entry]) => sum + (ready.has(entry) ? 1 : DOWNLOAD_SHARE * entry.progress), 0);
     const share = done / files.length;
@@ -62,14 +64,14 @@ export async function preload(
       });
       Promise.all([alsoReady, ...loads]).then(resolve, reject);
     });
-    if (library.isDisposed) return await alsoReady;
-    library.keep(timeline);
+    isKept = !library.isDisposed && library.releasesOf(timeline) === releases;
+    if (isKept) library.keep(timeline, hold);
     onProgress?.(1);
     return [...(await alsoReady), ...files.flatMap(([src, entry]) => entry.report(src, timeline))];
   } finally {
     isOver = true;
     signal?.removeEventListener('abort', abort);
     for (const [, entry] of files) entry.progressListeners.delete(listener);
-    hold.release();
+    if (!isKept) hold.release();
   }
 }

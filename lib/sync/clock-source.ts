@@ -52,6 +52,8 @@ export interface Playback {
   readonly liveDilation: number;
   /** Whether it wraps at the end of a loop by itself. If not, it is sent back with a seek. */
   readonly wraps: boolean;
+  /** Whether a position proves that a join is being heard. If not, the position has to move first. */
+  readonly positionIsProof?: boolean;
   /** The best account of why the position is missing or standing still. */
   explain(): Warning;
   play(): void;

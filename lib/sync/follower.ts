@@ -108,6 +108,8 @@ export class Follower {
     const { audio, picture } = this.#settings;
     audio?.playback.seek(picture.runningTime);
     this.#base = picture.rewound;
+    // Unlike a join, a seek is heard a latency late, so the picture has to hold for it.
+    if (this.#phase === 'joining') this.#phase = 'following';
     this.#expectStart();
   }
 
@@ -174,7 +176,7 @@ export class Follower {
     const isGone = playback.status === 'failed' || playback.status === 'lost' || (heard === undefined && !isStarting);
     const overdue = watchdog.overdue(isStarting ? this.#startLimit(playback) : STALL_SECONDS);
     this.#isAbsent = isGone || overdue !== undefined;
-    const isWaiting = this.#isAbsent && this.#mayWait(playback, tick);
+    const isWaiting = (this.#isAbsent || (this.isWaiting && !watchdog.moved)) && this.#mayWait(playback, tick);
     if (isWaiting && !this.isWaiting) this.#settings.warn(asWait(playback.explain()));
     this.isWaiting = isWaiting;
     if (isWaiting) return 0;
@@ -188,7 +190,8 @@ export class Follower {
 
     const behind = heard === undefined || tick.bypass ? 0 : (shown - heard) * playback.liveDilation;
     if (this.#phase === 'joining') {
-      if (watchdog.moved && (!this.#isDistrusted || behind < STALL_SECONDS)) this.#phase = 'following';
+      const isHeard = watchdog.moved || (heard !== undefined && playback.positionIsProof);
+      if (isHeard && (!this.#isDistrusted || behind < STALL_SECONDS)) this.#phase = 'following';
     } else if (watchdog.isLost(behind, tick.seconds, this.#settings.audioTimeout + STALL_SECONDS)) {
       this.#isDistrusted = true;
       this.#giveUp(playback);

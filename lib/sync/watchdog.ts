@@ -6,6 +6,9 @@ export const STALL_SECONDS = 0.25;
 /** A longer frame is a hitch, during which the page could hear no news of the sound. */
 const LONGEST_WATCHFUL_FRAME = 0.1;
 
+/** The display lead creeps with the frame rate, and takes the position along. Less than this, in seconds, is no movement. */
+const LEAST_MOVE = 0.002;
+
 /** Times how long a play position has stood still, and how long the picture has held for one that is behind. */
 export class Watchdog {
   /** Whether the position moved forward in the last frame. */
@@ -13,6 +16,7 @@ export class Watchdog {
   /** Whether it has done so since the sound was last told to start. */
   hasMoved = false;
 
+  /** Where it last moved to, or the lowest that it has been since. */
   #position: number | undefined;
   #stillSeconds = 0;
   /** The part of those that a hitch in the last frame has not yet proved. */
@@ -26,12 +30,12 @@ export class Watchdog {
   }
 
   observe(position: number | undefined, frameSeconds: number): void {
-    this.moved = position !== undefined && this.#position !== undefined && position > this.#position;
+    this.moved = position !== undefined && this.#position !== undefined && position > this.#position + LEAST_MOVE;
     this.hasMoved ||= this.moved;
     const hitch = Math.max(0, frameSeconds - LONGEST_WATCHFUL_FRAME);
     // A position that turns up after a hitch may have been there all along.
     const hasAppeared = position !== undefined && this.#position === undefined;
-    this.#position = position;
+    this.#position = position === undefined || this.moved ? position : Math.min(position, this.#position ?? position);
     this.#stillSeconds = this.moved ? 0 : this.#stillSeconds + frameSeconds - (hasAppeared ? hitch : 0);
     this.#unproved = hasAppeared ? Infinity : hitch;
   }

@@ -248,6 +248,18 @@ describe('waitForAudio', () => {
     expect(play.warnings).toMatchObject([{ code, message: expect.stringContaining('the picture waits') }]);
   });
 
+  test('is still loading after a seek that is made while it waits', async () => {
+    const device = Object.assign(new TestDevice(), { starved: true });
+    const play = await mixerRig({ duration: 30 }, { device, waitForAudio: true, mixing: { streamAbove: 1 } }).begin();
+    device.starved = false;
+    play.run(1);
+    device.starved = true;
+    play.run(10);
+    play.director.seek(20);
+    play.run(3);
+    expect(new Set(play.frames.slice(-190).map((frame) => frame.state))).toEqual(new Set(['loading']));
+  });
+
   test('holds the first frame for a gesture and for every file', async () => {
     const late = gate();
     const options = { device: new TestDevice({ blocked: true }), load: () => late.promise, waitForAudio: true };

@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { WorkerStreamer } from '../../lib/audio/worker-streamer.ts';
 import { PAGE_FRAMES } from '../../lib/mixer/paged-source.ts';
 import { openContext } from '../support/browser.js';
-import { timelineOf } from '../support/play.js';
+import { largest, timelineOf } from '../support/play.js';
 import { differenceDb } from '../support/render.js';
 
 const GAPLESS = ['sound.flac', 'vorbis.ogg', 'opus.ogg', 'gapless.mp3', 'gapless.m4a'];
@@ -64,6 +64,28 @@ describe('a stream', () => {
       expect(Math.abs(latenessMs(samples, stream.sampleRate, 2.5))).toBeLessThan(limit);
     },
   );
+
+  test('of an MP3 file that does not state its length, or states a wrong one, is measured to its end', async () => {
+    const mp3 = await blobOf('gapless.mp3');
+    const files = [await blobOf('unstated.mp3'), new Blob([mp3, mp3]), mp3.slice(0, mp3.size / 2)];
+    const streams = await Promise.all(files.map(openStream));
+    const errors = [4, 6, 1.5].map((seconds, index) => streams[index].length / streams[index].sampleRate - seconds);
+    expect(largest(errors)).toBeLessThan(0.15);
+  });
+
+  test('of a FLAC file that has been cut says so', async () => {
+    const flac = await blobOf('sound.flac');
+    const stream = await openStream(flac.slice(0, flac.size / 3));
+    // Firefox's decoder refuses the half frame at the cut.
+    await expect(readPages(stream, allPages(stream))).rejects.toMatch(/ends sooner than it says|encoding/);
+  });
+
+  test('is refused for Ogg files that have been joined', async () => {
+    const [first, second] = [await blobOf('opus.ogg'), new Uint8Array(await (await blobOf('opus.ogg')).arrayBuffer())];
+    // Gives each page of the second another serial number.
+    second.forEach((_, at) => String.fromCharCode(...second.subarray(at, at + 4)) === 'OggS' && second[at + 14]++);
+    await expect(openStream(new Blob([first, second]))).rejects.toThrow(/several Ogg streams/);
+  });
 
   test('is refused, with the reason, for bytes that are no audio', async () => {
     await expect(openStream(new Blob(['These bytes are not sound. '.repeat(999)]))).rejects.toThrow(/format/);

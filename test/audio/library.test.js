@@ -4,7 +4,7 @@ import { runInNewContext } from 'node:vm';
 import { Director } from 'twopop';
 import { createMixer, loadTimeline } from 'twopop/audio';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { timelineOf } from '../support/play.js';
+import { rig, timelineOf } from '../support/play.js';
 import { clockFile, settle, TestDevice } from '../support/virtual-device.js';
 
 const tracksOf = (...names) => [{ type: 'audio', clips: names.map((src) => ({ src, at: 0 })) }];
@@ -81,6 +81,26 @@ test('a file is loaded once for all cinematics, and again only after the last ha
   for (const timeline of [intro, outro]) mixer.release(timeline);
   await mixer.preload(outro);
   expect(loaded()).toBe('abcabc');
+});
+
+test('a release during a preload leaves nothing kept', async () => {
+  const { mixer, loaded } = setUp();
+  const timeline = sceneOf('a');
+  const preloading = mixer.preload(timeline);
+  mixer.release(timeline);
+  await preloading;
+  await mixer.preload(timeline);
+  expect(loaded()).toBe('aa');
+});
+
+test('a file that failed while the director waited to be played is tried again by the play', async () => {
+  const { device, mixer, load } = setUp();
+  load.mockRejectedValueOnce(new Error('offline'));
+  const play = rig(sceneOf('a'), { audio: mixer }, device);
+  await settle();
+  play.start();
+  await settle();
+  expect([play.run(0.5).driver, play.codes]).toEqual(['audio', []]);
 });
 
 test('a release during a play leaves that play its sound', async () => {

@@ -63,6 +63,17 @@ test('while the server is down the picture goes on alone, and the sound joins it
   expect([codes, rewinds(rows), rows.at(-1).driver]).toEqual([['audio-starved'], 0, 'audio']);
 });
 
+test('a seek does not wait for the one before it, which is still waiting for the server', async () => {
+  let frames = 0;
+  const steps = [
+    [past(0.3), (director) => director.seek(200)],
+    [() => ++frames > 30, (director) => director.seek(50)],
+    [(row) => row.storyTime > 50.5, stop],
+  ];
+  const { heard } = await play(timelineWith(`/long/600.wav?status=503&outage=${crypto.randomUUID()}`, 600), { steps });
+  expect(heard).toMatchObject([{ from: near(0) }, { from: near(50) }]);
+});
+
 test('a file that is taken away in mid-play is a warning and a silence, and the scene goes on', async () => {
   const timeline = timelineWith(`/long/600.wav?status=404&outage=${crypto.randomUUID()}`, 201);
   const { heard, warnings, outcome } = await play(timeline, { steps: [[past(0.3), (director) => director.seek(200)]] });

@@ -86,7 +86,7 @@ export class Witness {
     if (!this.isPlaying && frame.timeScale !== 1) this.#fault('the time scale is left changed');
     if (!wasPlaying) return this.#expectCues([]);
 
-    this.#expectCues(this.#walk(frame.delta));
+    this.#expectCues(this.#walk(frame));
     if (Math.abs(frame.storyTime - this.storyTime) > TOLERANCE) {
       this.#fault(`the picture is at ${frame.storyTime}, and its deltas lead to ${this.storyTime}`);
     }
@@ -103,7 +103,7 @@ export class Witness {
     if (!this.isPlaying || (sync === 'holding' && this.#floor === undefined)) return;
     if (driver !== 'audio' || state !== 'playing') return this.#fault(`the sound did not return: ${driver}, ${state}`);
     const { sampleRate, channels } = this.device.recording;
-    const [left, right] = channels.map((samples) => samples[Math.round(this.device.heardTime * sampleRate)]);
+    const [left, right] = channels.map((samples) => samples[Math.floor(this.device.heardTime * sampleRate)]);
     if (!(right > 0.5)) return this.#fault('the picture follows a silence');
     const error = this.timeline.runningTime(storyTime) - this.timeline.runningTime(left / right - 1);
     if (isExact && Math.abs(error) > 0.002) this.#fault(`the picture is ${error} s from the sound`);
@@ -116,14 +116,11 @@ export class Witness {
     if (!outcomes) this.#fault('a promise of play() never settles');
   }
 
-  /** Moves the story on by `delta`, through the loop, and gives the cues on the way. */
-  #walk(delta) {
+  /** Moves the story on by a frame's delta, through the loop, and gives the cues on the way. */
+  #walk({ delta, storyTime }) {
     const cues = [];
     const pass = (to) => {
-      for (const { at, name } of this.timeline.cues) {
-        const isReached = at <= to + (at === this.timeline.duration ? TOLERANCE : 0);
-        if (at > this.storyTime && isReached) cues.push(name);
-      }
+      for (const { at, name } of this.timeline.cues) if (at > this.storyTime && at <= to) cues.push(name);
     };
     const loop = this.#loop;
     while (loop && this.storyTime <= loop.to && this.storyTime + delta >= loop.to) {
@@ -131,7 +128,7 @@ export class Witness {
       delta -= loop.to - this.storyTime;
       this.storyTime = loop.from;
     }
-    pass(this.storyTime + delta);
+    pass(storyTime);
     this.storyTime += delta;
     return cues;
   }

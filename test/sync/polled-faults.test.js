@@ -1,4 +1,4 @@
-import { polledClock } from 'twopop';
+import { Director, polledClock } from 'twopop';
 import { describe, expect, test } from 'vitest';
 import { timelineOf } from '../support/play.js';
 import { engineRig, seekable } from './engine-rig.js';
@@ -68,4 +68,15 @@ test.each([
   [{ context: {} }, 'AudioContext'],
 ])('the engine %j is refused', (fields, text) => {
   expect(() => polledClock({ positionMs: () => 0, ...fields })).toThrow(text);
+});
+
+test.each([0.1, 1])('with frame timestamps rounded to %s ms, a position that stops is a stall after 250 ms', (step) => {
+  let nowMs = 0;
+  const audio = polledClock({ positionMs: () => Math.min(1000, nowMs) });
+  const director = new Director(timelineOf({ duration: 90 }), { audio });
+  void director.play();
+  for (let frame = 1; director.update(nowMs).driver === 'audio'; frame++) {
+    nowMs = Math.round((frame * 1000) / 60 / step) * step;
+  }
+  expect(nowMs).toSatisfy((ms) => ms >= 1250 && ms < 1300);
 });

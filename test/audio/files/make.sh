@@ -18,3 +18,6 @@ make -ar 44100 -b:a 64k -write_xing 0 padded.mp3
 make -b:a 64k gapless.m4a
 make -b:a 64k -use_editlist 0 padded.m4a
 make -b:a 64k padded.aac
+# With a second of silence first, so that its first frames say nothing of its bit rate.
+{ head -c 96000 /dev/zero; ffmpeg -v error -i sound.flac -ar 48000 -f s16le -; } |
+  ffmpeg -v error -y -f s16le -ar 48000 -ac 1 -i - -bitexact -q:a 4 -write_xing 0 unstated.mp3
