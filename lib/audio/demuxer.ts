@@ -79,14 +79,14 @@ export class Demuxer {
     const { value: first } = await samples.next();
     await samples.return();
     if (!first) throw new Error('it has no samples');
-    const { sampleRate, numberOfChannels } = first;
+    const { sampleRate, numberOfChannels, timestamp } = first;
     first.close();
-    const start = await track.getFirstTimestamp();
-    this.#origin = Math.max(0, start);
+    this.#origin = Math.max(0, timestamp);
     const length = (await this.#end(track, sampleRate)) - Math.round(this.#origin * sampleRate);
     this.shape = { sampleRate, channelCount: Math.min(2, numberOfChannels), length };
     // Gapless data shows as sound that starts before time 0.
-    return { shape: this.shape, isPadded: (codec === 'mp3' || codec === 'aac') && start >= 0 };
+    const isPadded = (codec === 'mp3' || codec === 'aac') && (await track.getFirstTimestamp()) >= 0;
+    return { shape: this.shape, isPadded };
   }
 
   /** Decodes on from a little before a frame. */
