@@ -27,15 +27,18 @@ test.each([
   ['chromium-nodevice', 1],
   ['chromium-pulse-interactive', 1],
   ['chromium-pulse-200ms', 1],
+  ['chromium-pulse-load', 1],
   ['firefox-pulse', 2],
+  ['firefox-pulse-load', 2],
 ])('on the steady recording %s, p99 error is within %i ms', (name, limit) => {
   const { p99, jitterP99, backwards, unanswered } = replay(name);
+  console.info(`${name}: p99 ${p99.toFixed(2)} ms, step jitter ${jitterP99.toFixed(2)} ms`);
   expect(p99).toBeLessThan(limit);
   expect(jitterP99).toBeLessThan(0.25);
   expect([backwards, unanswered]).toEqual([0, 0]);
 });
 
-test.each(['chromium-pulse-stalls-underruns', 'chromium-pulse-suspend'])(
+test.each(['chromium-pulse-stalls-underruns', 'chromium-pulse-suspend', 'chromium-pulse-device-change'])(
   'on %s, it never goes back or silent',
   (name) => {
     const { p50, backwards, unanswered } = replay(name);
