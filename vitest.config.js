@@ -92,7 +92,8 @@ export default defineConfig({
           include: ['test/**/*.page.test.js'],
           testTimeout: 120_000,
           hookTimeout: 180_000,
-          fileParallelism: false,
+          // They spend most of their time listening.
+          maxWorkers: 2,
           sequence: { groupOrder: 3 },
         },
       },

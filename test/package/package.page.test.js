@@ -112,10 +112,11 @@ describe('in Chromium, the packed package', () => {
     });
   });
 
+  // One worker measures the file, and another plays it.
   test('streams with no bundler settings, under a strict policy with workerUrl, and without it says to use that', async () => {
-    expect(await visit(`${await serve()}?stream`)).toMatchObject({ ...played, workers: 1 });
+    expect(await visit(`${await serve()}?stream`)).toMatchObject({ ...played, workers: 2 });
     const url = `${await serve(strict)}?stream&worklet=/worklet.js`;
-    expect(await visit(`${url}&worker=/worker.js`)).toMatchObject({ ...played, workers: 1 });
+    expect(await visit(`${url}&worker=/worker.js`)).toMatchObject({ ...played, workers: 2 });
     expect(await visit(url)).toMatchObject({
       ...played,
       workers: expect.any(Number),

@@ -6,13 +6,13 @@ import { bindScene } from 'twopop/three';
 
 const query = new URLSearchParams(location.search);
 const scene = new Scene().add(Object.assign(new Object3D(), { name: 'Door' }));
-const mixer = createMixer({
-  workletUrl: query.get('worklet') ?? undefined,
-  workerUrl: query.get('worker') ?? undefined,
-  streamAbove: query.has('stream') ? 1 : undefined,
-});
+const streaming = { workerUrl: query.get('worker') ?? undefined, streamAbove: query.has('stream') ? 1 : undefined };
+const mixer = createMixer({ workletUrl: query.get('worklet') ?? undefined, ...streaming });
 const analyser = mixer.output.connect(new AnalyserNode(mixer.context));
-const director = new Director(await loadTimeline('/scenes/intro.json'), { audio: mixer, bind: bindScene(scene) });
+const director = new Director(await loadTimeline('/scenes/intro.json', streaming), {
+  audio: mixer,
+  bind: bindScene(scene),
+});
 const report = { warnings: [], drivers: [], slowest: 1, peak: 0, loadingMs: 0 };
 director.loop = query.has('until-heard');
 director.warning$.subscribe((warning) => {
