@@ -1,14 +1,10 @@
 import type { Playback } from '../sync/clock-source.js';
-import type { Warning } from '../time/warning.js';
+import { FALLS_BACK, type Warning } from '../time/warning.js';
 
 export const DISPOSED = 'the mixer was disposed. Make a new one.';
 
 export function unavailable(reason: string, cause?: unknown): Warning {
-  return {
-    code: 'audio-unavailable',
-    message: `There is no sound, so the picture runs on frame time: ${reason}`,
-    cause,
-  };
+  return { code: 'audio-unavailable', message: `There is no sound, ${FALLS_BACK}: ${reason}`, cause };
 }
 
 /** A play that has failed before it began, so that the director falls back at once and says why. */

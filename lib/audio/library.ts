@@ -1,5 +1,6 @@
 import type { AudioData } from '../mixer/soundtrack.js';
 import type { Warning } from '../time/warning.js';
+import type { AudioClip } from '../timeline/audio-track.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { resolveUrl } from './download.js';
 import { isStream, type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
@@ -49,8 +50,8 @@ export class Entry {
     const loaded = this.loaded!;
     if ('fault' in loaded) return [loaded.fault];
     const warnings = loaded.caveat ? [loaded.caveat] : [];
-    const isUntrimmed = timeline.audio.some(({ clips }) => clips.some((clip) => clip.src === src && clip.offset === 0));
-    if (loaded.isPadded && isUntrimmed) {
+    const isUntrimmed = (clip: AudioClip): boolean => clip.src === src && clip.offset === 0;
+    if (loaded.isPadded && timeline.audio.some(({ clips }) => clips.some(isUntrimmed))) {
       const message = `The audio file "${src}" has no gapless data, so its sound starts up to 70 ms late. Export it as WAV, FLAC or Ogg, or with gapless data; or skip the silence with the clip's "offset".`;
       warnings.push({ code: 'not-gapless', message });
     }
@@ -170,6 +171,6 @@ export class Library {
   }
 }
 
-function srcOf({ src }: { readonly src: string }): string {
+function srcOf({ src }: AudioClip): string {
   return src;
 }

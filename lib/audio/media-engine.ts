@@ -1,5 +1,5 @@
 import type { TunedEngine } from '../sync/polled-engine.js';
-import { reasonOf, type Warning } from '../time/warning.js';
+import { FALLS_BACK, reasonOf, type Warning } from '../time/warning.js';
 
 /** Values of `readyState`, `networkState` and `MediaError.code`, whose classes Node lacks. */
 const HAVE_METADATA = 1;
@@ -16,7 +16,6 @@ const FIREFOX_MUTES_BEYOND = 8;
 /** A place this near to the seekable range is as good as in it, in seconds. */
 const SEEK_SLACK = 0.05;
 
-const FALLS_BACK = 'so the picture runs on frame time';
 const BLOCKED: Warning = {
   code: 'autoplay-blocked',
   message: `The browser blocked autoplay, ${FALLS_BACK}. The sound joins at the first click or key press; call play() from one to have it from the start.`,

@@ -2,7 +2,7 @@ import type { ClockSource, Playback, PlaybackStatus, PositionOptions } from '../
 import type { DeviceClock } from '../sync/heard-time.js';
 import { type Loop, rewoundBy } from '../time/loop.js';
 import type { Anchor } from '../time/transport.js';
-import type { Warning } from '../time/warning.js';
+import { FALLS_BACK, type Warning } from '../time/warning.js';
 import { suggest } from '../timeline/suggest.js';
 import type { Device } from './device.js';
 import { DISPOSED, unavailable } from './failed-playback.js';
@@ -31,8 +31,7 @@ const LEAST_STALL = 0.06;
 
 const STARVED: Warning = {
   code: 'audio-starved',
-  message:
-    'A long audio file is not arriving fast enough, so the picture runs on frame time. Its sound joins when it has caught up; check the network, or use a smaller format such as Opus.',
+  message: `A long audio file is not arriving fast enough, ${FALLS_BACK}. Its sound joins when it has caught up; check the network, or use a smaller format such as Opus.`,
 };
 
 /** One play of a timeline on the mixer. It reads the transport at the context time being heard. */
@@ -113,7 +112,7 @@ export class MixerPlayback implements Playback {
     if (this.#isStarved && !device.hasFailed) return STARVED;
     if (this.#link.isConnected || device.context.state !== 'running') return device.explain();
     const waitingFor = [...this.#intake.awaited].map((src) => `"${src}"`).join(', ') || 'the worklet';
-    const message = `The audio is still loading (${waitingFor}) after audioTimeout, so the picture runs on frame time. The sound joins when it is ready; await mixer.preload(timeline) to have it from the start.`;
+    const message = `The audio is still loading (${waitingFor}) after audioTimeout, ${FALLS_BACK}. The sound joins when it is ready; await mixer.preload(timeline) to have it from the start.`;
     return { code: 'audio-timeout', message };
   }
 

@@ -65,6 +65,7 @@ export class RemoteFile {
 
   close(): void {
     this.#abort.abort();
+    // That one may be an interruption's, whose reads are made again and whose end would open the file.
     this.#abort = new AbortController();
     this.#abort.abort();
   }
@@ -115,7 +116,11 @@ export class RemoteFile {
         wait();
       }
       const bytes = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
-      chunks.reduce((at, chunk) => (bytes.set(chunk, at), at + chunk.length), 0);
+      let at = 0;
+      for (const chunk of chunks) {
+        bytes.set(chunk, at);
+        at += chunk.length;
+      }
       if (bytes.length === 0) throw new Refusal('the server sent none of the bytes that were asked for');
       return { start, bytes, total: Number(/\/(\d+)$/.exec(response.headers.get('Content-Range') ?? '')?.[1]) };
     } catch (cause) {

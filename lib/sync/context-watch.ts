@@ -1,4 +1,4 @@
-import type { Warning } from '../time/warning.js';
+import { FALLS_BACK, type Warning } from '../time/warning.js';
 import type { DeviceClock } from './heard-time.js';
 import { STALL_SECONDS } from './watchdog.js';
 
@@ -9,22 +9,19 @@ const LONGEST_WATCHED_FRAME = 0.05;
 
 const BLOCKED: Warning = {
   code: 'autoplay-blocked',
-  message:
-    'The browser blocked autoplay, so the picture runs on frame time. The sound joins at the first click or key press; call play() from one to have it from the start.',
+  message: `The browser blocked autoplay, ${FALLS_BACK}. The sound joins at the first click or key press; call play() from one to have it from the start.`,
 };
 const SUSPENDED: Warning = {
   code: 'audio-suspended',
-  message:
-    'The AudioContext is suspended or interrupted, so the picture runs on frame time. The sound joins when the context resumes.',
+  message: `The AudioContext is suspended or interrupted, ${FALLS_BACK}. The sound joins when the context resumes.`,
 };
 const CLOSED: Warning = {
   code: 'audio-unavailable',
-  message:
-    'The AudioContext is closed, so the picture runs on frame time. Make a new one, and a new mixer or clock on it.',
+  message: `The AudioContext is closed, ${FALLS_BACK}. Make a new one, and a new mixer or clock on it.`,
 };
 const FROZEN: Warning = {
   code: 'audio-stalled',
-  message: 'The audio device has stalled, so the picture runs on frame time. The sound joins when the device goes on.',
+  message: `The audio device has stalled, ${FALLS_BACK}. The sound joins when the device goes on.`,
 };
 
 /** Tells an AudioContext that is starting from one that has failed, and says how it has. */

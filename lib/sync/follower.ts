@@ -1,7 +1,7 @@
 import { EPSILON } from '../time/epsilon.js';
 import { LiveMap } from '../time/live-map.js';
 import type { TimeMap } from '../time/time-map.js';
-import type { Warning } from '../time/warning.js';
+import { FALLS_BACK, type Warning } from '../time/warning.js';
 import type { ClockSource, Playback } from './clock-source.js';
 import { STALL_SECONDS, Watchdog } from './watchdog.js';
 
@@ -241,5 +241,5 @@ export class Follower {
 
 /** A source words its faults for a picture that goes on without it. */
 function asWait(warning: Warning): Warning {
-  return { ...warning, message: warning.message.replace('the picture runs on frame time', 'the picture waits') };
+  return { ...warning, message: warning.message.replace(FALLS_BACK, 'so the picture waits') };
 }

@@ -1,4 +1,4 @@
-import type { Warning } from '../time/warning.js';
+import { FALLS_BACK, type Warning } from '../time/warning.js';
 import { ContextWatch } from './context-watch.js';
 import { mayAutoplay } from './gestures.js';
 import { type DeviceClock, HeardTime } from './heard-time.js';
@@ -7,7 +7,7 @@ import { safeClock } from './safe-clock.js';
 
 const STARTING: Warning = {
   code: 'audio-timeout',
-  message: 'The AudioContext did not start in time, so the picture runs on frame time. The sound joins when it does.',
+  message: `The AudioContext did not start in time, ${FALLS_BACK}. The sound joins when it does.`,
 };
 
 /** The AudioContext under another engine: which of its times is at the ear, and if none is, why. */

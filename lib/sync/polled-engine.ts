@@ -1,5 +1,5 @@
 import type { TimeMap } from '../time/time-map.js';
-import { reasonOf, type Warning } from '../time/warning.js';
+import { FALLS_BACK, reasonOf, type Warning } from '../time/warning.js';
 import type { DeviceClock } from './heard-time.js';
 
 export interface EngineContext extends DeviceClock {
@@ -46,13 +46,11 @@ export const COMMANDS = ['play', 'pause', 'seek', 'stop', 'setDilation'] as cons
 
 const NO_POSITION: Warning = {
   code: 'no-position',
-  message:
-    'The audio engine reports no position (positionMs() gave -1), so the picture runs on frame time. Check that the sound is loaded and playing.',
+  message: `The audio engine reports no position (positionMs() gave -1), ${FALLS_BACK}. Check that the sound is loaded and playing.`,
 };
 const STALLED: Warning = {
   code: 'audio-stalled',
-  message:
-    "The audio engine's position has stalled, so the picture runs on frame time. Check that the sound is playing and as long as the timeline.",
+  message: `The audio engine's position has stalled, ${FALLS_BACK}. Check that the sound is playing and as long as the timeline.`,
 };
 
 /** Speaks to an engine in running time. A callback that throws or rejects is a warning, and never reaches the game. */
@@ -77,7 +75,7 @@ export class EngineLink {
       this.excuse = isValid ? STALLED : NO_POSITION;
       return isValid ? this.map.runningTime(ms / 1000) : undefined;
     } catch (cause) {
-      const message = `positionMs() threw, so the picture runs on frame time: ${reasonOf(cause)}`;
+      const message = `positionMs() threw, ${FALLS_BACK}: ${reasonOf(cause)}`;
       this.excuse = { code: 'no-position', message, cause };
       return undefined;
     }

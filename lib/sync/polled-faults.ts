@@ -1,4 +1,4 @@
-import type { Warning, WarningCode } from '../time/warning.js';
+import { FALLS_BACK, type Warning, type WarningCode } from '../time/warning.js';
 import type { PlaybackStatus } from './clock-source.js';
 
 /** A stall is left to the follower, which holds for a short one. */
@@ -14,12 +14,11 @@ const STATUS_OF: Partial<Record<WarningCode, PlaybackStatus>> = {
 
 export const LOADING: Warning = {
   code: 'audio-timeout',
-  message: 'The sound has not loaded in time, so the picture runs on frame time. The sound joins when it has.',
+  message: `The sound has not loaded in time, ${FALLS_BACK}. The sound joins when it has.`,
 };
 export const ENDED: Warning = {
   code: 'audio-ended',
-  message:
-    'The sound is shorter than the timeline, so the picture runs on frame time past its end. Pad it with silence, or shorten the timeline.',
+  message: `The sound is shorter than the timeline, ${FALLS_BACK} past its end. Pad it with silence, or shorten the timeline.`,
 };
 export const JUMPED_BACK: Warning = {
   code: 'audio-stalled',

@@ -31,6 +31,9 @@ export interface Warning {
   readonly cause?: unknown;
 }
 
+/** How every source of sound words the result of its faults. A director that waits instead replaces just these words. */
+export const FALLS_BACK = 'so the picture runs on frame time';
+
 /** The text of anything thrown. */
 export function reasonOf(cause: unknown): string {
   return cause instanceof Error ? cause.message : String(cause);

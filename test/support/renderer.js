@@ -1,5 +1,5 @@
 import { Renderer } from '../../lib/mixer/renderer.ts';
-import { survey } from '../../lib/mixer/survey.ts';
+import { surveyAtOnce } from '../../lib/mixer/survey.ts';
 import { Transport } from '../../lib/time/transport.ts';
 import { timelineOf } from './play.js';
 
@@ -15,10 +15,7 @@ export function perform(fields, file, seconds, script = [], skipped = []) {
     { duration, segments: map.segments, stems: audio, rtpcs, params: [], sources: new Map([['file', file]]) },
     sampleRate,
   );
-  const work = survey(file);
-  let step;
-  while (!(step = work.next()).done);
-  renderer.learn('file', step.value);
+  renderer.learn('file', surveyAtOnce(file));
 
   const transport = new Transport();
   const due = [[0, { kind: 'play' }], ...script];
