@@ -19,6 +19,7 @@ const LAYERS = {
     'virtual:worker-code',
   ],
   three: ['index', 'three'],
+  subtitles: ['index'],
   qa: ['time', 'dsp', 'timeline', 'sync', 'director', 'mixer', 'audio'],
 };
 

@@ -2,17 +2,8 @@ import { limiterLatency } from '../dsp/limiter.js';
 import { isAudible, type Switches } from '../mixer/soundtrack.js';
 import { DECLICK_SECONDS } from '../mixer/stem.js';
 import type { Host } from './host.js';
+import { Strip, type StemControls } from './strip.js';
 import { LIMITER_PROCESSOR } from './worklet-protocol.js';
-
-/** The controls of every audio track with one name, in whichever timeline. They last from play to play. */
-export interface StemControls {
-  /** All of the stem comes out here, on its way to the mixer's output. Set its gain, or connect it elsewhere. */
-  readonly output: GainNode;
-  /** Silences it. Undefined leaves that to the document. */
-  mute: boolean | undefined;
-  /** Silences the stems that are not solo. Undefined leaves that to the document. */
-  solo: boolean | undefined;
-}
 
 interface Track extends Switches {
   readonly name: string;
@@ -33,7 +24,7 @@ export class Desk {
   isReady = false;
 
   readonly #sum: GainNode;
-  readonly #stems = new Map<string, StemControls>();
+  readonly #stems = new Map<string, Strip>();
   readonly #patches = new Set<Patch>();
   #limiter: AudioWorkletNode | undefined;
   /** Set by `dispose`. */
@@ -73,8 +64,7 @@ export class Desk {
   }
 
   stem(name: string): StemControls {
-    if (!this.#stems.has(name)) this.#stems.set(name, this.#createStem());
-    return this.#stems.get(name)!;
+    return this.#strip(name);
   }
 
   /** Connects each output of a worklet node to its stem. Gives a function that undoes that. */
@@ -83,7 +73,7 @@ export class Desk {
     const gates = tracks.map(({ name }, index) => {
       const gate = this.context.createGain();
       gate.gain.value = levels[index]!;
-      node.connect(gate, index).connect(this.stem(name).output);
+      node.connect(gate, index).connect(this.#strip(name).input);
       return gate;
     });
     // A node is only sure to be run if it leads to the destination, and it keeps time wherever its stems are routed.
@@ -101,7 +91,7 @@ export class Desk {
   dispose(): Promise<void> {
     const idle = new Promise<void>((resolve) => (this.#onIdle = resolve));
     for (const node of [this.output, this.#sum, this.#limiter]) node?.disconnect();
-    for (const stem of this.#stems.values()) stem.output.disconnect();
+    for (const stem of this.#stems.values()) stem.dispose();
     if (this.#limiter) {
       this.#limiter.port.onmessage = () => this.#dropLimiter();
       this.#limiter.port.postMessage('close');
@@ -127,29 +117,9 @@ export class Desk {
     if (this.#patches.size === 0 && !this.#limiter) this.#onIdle?.();
   }
 
-  #createStem(): StemControls {
-    const output = this.context.createGain();
-    output.connect(this.#sum);
-    const refresh = (): void => this.#refresh();
-    let mute: boolean | undefined;
-    let solo: boolean | undefined;
-    return {
-      output,
-      get mute() {
-        return mute;
-      },
-      set mute(value) {
-        mute = value;
-        refresh();
-      },
-      get solo() {
-        return solo;
-      },
-      set solo(value) {
-        solo = value;
-        refresh();
-      },
-    };
+  #strip(name: string): Strip {
+    if (!this.#stems.has(name)) this.#stems.set(name, new Strip(this.context, this.#sum, () => this.#refresh()));
+    return this.#stems.get(name)!;
   }
 
   #levels(tracks: readonly Track[]): number[] {

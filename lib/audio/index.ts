@@ -5,7 +5,6 @@
  */
 export type { AudioData } from '../mixer/soundtrack.js';
 export { decodeAudio } from './decode.js';
-export type { StemControls } from './desk.js';
 export type { LimiterOption } from './limiter-option.js';
 export type { AudioContent, AudioLoader, LoadOptions } from './load-source.js';
 export { loadTimeline, type LoadTimelineOptions } from './load-timeline.js';
@@ -14,3 +13,4 @@ export { createMixer, type Mixer, type MixerOptions } from './mixer.js';
 export type { PreloadOptions } from './preload.js';
 export { renderAudio, type RenderOptions } from './render-audio.js';
 export type { StreamOptions } from './stream.js';
+export type { StemControls } from './strip.js';

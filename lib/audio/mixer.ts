@@ -2,7 +2,7 @@ import { checkAudioOffset } from '../sync/audio-offset.js';
 import type { ClockSource } from '../sync/clock-source.js';
 import { reasonOf, type Warning } from '../time/warning.js';
 import { checkTimeline, type Timeline } from '../timeline/timeline.js';
-import { Desk, type StemControls } from './desk.js';
+import { Desk } from './desk.js';
 import { Device } from './device.js';
 import { DISPOSED, failedPlayback, unavailable } from './failed-playback.js';
 import { type Host, hostOf } from './host.js';
@@ -12,6 +12,7 @@ import type { LoadOptions } from './load-source.js';
 import { MixerPlayback } from './mixer-playback.js';
 import { preload, type PreloadOptions, whenReady } from './preload.js';
 import { streamAboveOf, type StreamOptions } from './stream.js';
+import type { StemControls } from './strip.js';
 import { filesToSurvey } from './surveys.js';
 
 /** Settings for {@link createMixer}. All are optional. */

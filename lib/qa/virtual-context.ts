@@ -55,7 +55,7 @@ export class VirtualContext extends EventTarget {
   }
 
   createGain(): VirtualGain {
-    return new VirtualGain();
+    return Object.assign(new VirtualGain(), { context: this });
   }
 
   /** As in browsers, it never settles while autoplay is blocked, and rejects during an interruption. */

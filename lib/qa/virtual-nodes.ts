@@ -21,9 +21,11 @@ export class VirtualNode {
     return target;
   }
 
-  disconnect(): void {
-    for (const target of this.#targets) target.#sources = target.#sources.filter(({ node }) => node !== this);
-    this.#targets.clear();
+  disconnect(only?: VirtualNode): void {
+    for (const target of only ? [only] : this.#targets) {
+      target.#sources = target.#sources.filter(({ node }) => node !== this);
+      this.#targets.delete(target);
+    }
   }
 
   /** Its outputs for the block at a frame. */

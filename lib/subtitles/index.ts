@@ -1,0 +1,6 @@
+/**
+ * A subtitle overlay for the page.
+ *
+ * @module twopop/subtitles
+ */
+export {};
