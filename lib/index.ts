@@ -3,10 +3,11 @@
  *
  * @module twopop
  */
+export type { CueEvent } from './director/cue-cursor.js';
 export { Director } from './director/director.js';
 export type { Driver, Frame, Outcome, PlayState } from './director/frame.js';
 export type { DirectorOptions } from './director/options.js';
-export type { CueEvent, StoryRange } from './director/playhead.js';
+export type { StoryRange } from './director/playhead.js';
 export type { Rtpc } from './director/rtpcs.js';
 export { type Lease, TimeScale } from './director/time-scale.js';
 export type { ClockSource, PositionOptions } from './sync/clock-source.js';
@@ -19,6 +20,17 @@ export { type CompileOptions, compileTimeline } from './timeline/compile.js';
 export type { Cue } from './timeline/cue-track.js';
 export type { Line } from './timeline/dialogue-track.js';
 export { DocumentError, type Problem } from './timeline/document-error.js';
+export type { Marker } from './timeline/marker-track.js';
 export type { CinematicDocument } from './timeline/schema.js';
+export { type Snapshot, SnapshotError } from './timeline/snapshot.js';
 export type { Binding, BindingTools, Stage } from './timeline/stage.js';
 export type { Timeline } from './timeline/timeline.js';
+export {
+  type BindContext,
+  defineTrack,
+  type DocumentTime,
+  type TrackContext,
+  type TrackSchema,
+  type TrackType,
+} from './timeline/track-type.js';
+export type { Wait } from './timeline/wait-track.js';

@@ -1,7 +1,10 @@
 import { limiterLatency } from '../dsp/limiter.js';
 import { isAudible, type Switches } from '../mixer/soundtrack.js';
 import { DECLICK_SECONDS } from '../mixer/stem.js';
+import type { Timeline } from '../timeline/timeline.js';
 import type { Host } from './host.js';
+import { Listener } from './listener.js';
+import { Space } from './space.js';
 import { Strip, type StemControls } from './strip.js';
 import { LIMITER_PROCESSOR } from './worklet-protocol.js';
 
@@ -15,7 +18,7 @@ interface Patch {
   readonly gates: readonly GainNode[];
 }
 
-/** The native nodes after the worklet: each stem's gate and output, their sum, the limiter and the master output. */
+/** The native nodes after the worklet: each stem's gate, panner and strip, their sum, the limiter and the master output. */
 export class Desk {
   readonly output: GainNode;
   /** How long sound takes to cross the desk, in seconds. */
@@ -26,6 +29,9 @@ export class Desk {
   readonly #sum: GainNode;
   readonly #stems = new Map<string, Strip>();
   readonly #patches = new Set<Patch>();
+  readonly #spaces = new Set<Space>();
+  readonly #listener: Listener;
+  #hrtf: boolean | undefined;
   #limiter: AudioWorkletNode | undefined;
   /** Set by `dispose`. */
   #onIdle: (() => void) | undefined;
@@ -36,6 +42,7 @@ export class Desk {
     private readonly ceilingDb: number | undefined,
     private readonly workletUrl: string | URL | undefined,
   ) {
+    this.#listener = new Listener(context);
     this.output = context.createGain();
     this.output.connect(context.destination);
     this.#sum = ceilingDb === undefined ? this.output : context.createGain();
@@ -67,13 +74,36 @@ export class Desk {
     return this.#strip(name);
   }
 
+  get hrtf(): boolean | undefined {
+    return this.#hrtf;
+  }
+
+  set hrtf(hrtf: boolean | undefined) {
+    this.#hrtf = hrtf;
+    for (const space of this.#spaces) space.hrtf = hrtf;
+  }
+
+  /** The panners for one play, if it has a use for any and the context has them, as a virtual one does not. */
+  openSpace(timeline: Timeline): Space | undefined {
+    if (!timeline.audio.some(({ space }) => space) || !('createPanner' in this.context)) return undefined;
+    const space = new Space(this.context, timeline, this.#listener, (name) => this.#strip(name));
+    space.hrtf = this.#hrtf;
+    this.#spaces.add(space);
+    return space;
+  }
+
+  closeSpace(space: Space): void {
+    this.#spaces.delete(space);
+    space.close();
+  }
+
   /** Connects each output of a worklet node to its stem. Gives a function that undoes that. */
-  patch(node: AudioNode, tracks: readonly Track[]): () => void {
+  patch(node: AudioNode, tracks: readonly Track[], space: Space | undefined): () => void {
     const levels = this.#levels(tracks);
     const gates = tracks.map(({ name }, index) => {
       const gate = this.context.createGain();
       gate.gain.value = levels[index]!;
-      node.connect(gate, index).connect(this.#strip(name).input);
+      node.connect(gate, index).connect(space?.inputOf(index) ?? this.#strip(name).input);
       return gate;
     });
     // A node is only sure to be run if it leads to the destination, and it keeps time wherever its stems are routed.

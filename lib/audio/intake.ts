@@ -1,9 +1,11 @@
 import type { AudioData } from '../mixer/soundtrack.js';
 import { reasonOf, type Warning } from '../time/warning.js';
 import type { Timeline } from '../timeline/timeline.js';
+import { findCrowding } from './crowding.js';
 import type { Desk } from './desk.js';
 import { unavailable } from './failed-playback.js';
 import type { Entry } from './library.js';
+import { renditionsOf } from './renditions.js';
 import { filesToSurvey, knownSurvey, surveyOf } from './surveys.js';
 import type { WorkletLink } from './worklet-link.js';
 
@@ -23,6 +25,7 @@ export class Intake {
 
   #arrived = 0;
   #surveying = 0;
+  #rendering = 0;
   #waitsForSurveys = false;
   #isStarted = false;
   #isHurried = false;
@@ -66,18 +69,38 @@ export class Intake {
 
   #take(src: string, entry: Entry, isStretched: boolean): void {
     if (this.#isClosed) return;
-    const { timeline, warn } = this.settings;
+    const { timeline, files, warn } = this.settings;
     const loaded = entry.loaded!;
     this.awaited.delete(src);
     for (const warning of entry.report(src, timeline)) warn(warning);
+    if (this.awaited.size === 0) findCrowding(timeline, files).forEach(warn);
     if ('source' in loaded) {
       this.#arrived++;
       this.link.add(src, loaded.source);
-      if (isStretched && entry.decoded) this.#survey(src, entry.decoded.source);
+      void entry.lendLevels(src, timeline);
+      const whole = entry.decoded?.source;
+      if (whole && isStretched) this.#survey(src, whole);
+      for (const [key, rendition] of whole ? renditionsOf(timeline.audio, src, whole) : [])
+        void this.#await(src, key, rendition, isStretched);
     } else if (this.awaited.size === 0 && this.#arrived === 0) {
       // A gap in a soundtrack is still a clock, but there is no point in following one that is all gap.
       this.fault = loaded.fault;
     }
+    this.#connect();
+  }
+
+  async #await(src: string, key: string, rendition: Promise<AudioData>, isStretched: boolean): Promise<void> {
+    this.#rendering++;
+    try {
+      const data = await rendition;
+      if (this.#isClosed) return;
+      this.link.add(key, data);
+      if (isStretched) this.#survey(key, data);
+    } catch (cause) {
+      const message = `The pitch or the length of "${src}" could not be changed, so that clip is silent: ${reasonOf(cause)}`;
+      this.settings.warn({ code: 'decode-failed', message, cause });
+    }
+    this.#rendering--;
     this.#connect();
   }
 
@@ -98,7 +121,7 @@ export class Intake {
     const { link } = this;
     if (!this.#isStarted || this.#isClosed || !this.settings.desk.isReady) return;
     if (link.isConnected || (this.fault ?? link.fault)) return;
-    const isComplete = this.awaited.size === 0 && !(this.#waitsForSurveys && this.#surveying > 0);
+    const isComplete = this.awaited.size + this.#rendering === 0 && !(this.#waitsForSurveys && this.#surveying > 0);
     if (!isComplete && !(this.#isHurried && this.#arrived > 0)) return;
     try {
       link.connect();

@@ -1,8 +1,10 @@
 import type { AudioData } from '../mixer/soundtrack.js';
 import type { Warning } from '../time/warning.js';
 import type { AudioClip } from '../timeline/audio-track.js';
+import type { Levels } from '../timeline/mouth.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { resolveUrl } from './download.js';
+import { levelsOf, scanLevels } from './levels.js';
 import { isStream, type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
 import { measured } from './measured.js';
 import type { Streamer, StreamOptions } from './stream.js';
@@ -18,6 +20,7 @@ export class Entry {
   holders = 0;
 
   readonly #abort = new AbortController();
+  #scanned: Levels | undefined;
 
   constructor(file: Playable | ((signal: AbortSignal, onProgress: (share: number) => void) => Promise<Loaded>)) {
     if (typeof file !== 'function') {
@@ -43,6 +46,17 @@ export class Entry {
 
   get hasFailed(): boolean {
     return this.loaded !== undefined && 'fault' in this.loaded;
+  }
+
+  /** Gives a timeline the levels that its mouths need of this file, which must have loaded. Those of a stream come bit by bit. */
+  async lendLevels(src: string, { mouthFiles, levels }: Timeline): Promise<void> {
+    const loaded = this.loaded!;
+    if (!mouthFiles.has(src) || 'fault' in loaded) return;
+    const { source } = loaded;
+    levels.set(
+      src,
+      isStream(source) ? (this.#scanned ??= scanLevels(source, this.#abort.signal)) : await levelsOf(source),
+    );
   }
 
   /** What to tell whoever plays it as `src` in a timeline. It must have loaded. */
@@ -88,8 +102,12 @@ export class Library {
   /** Starts loading whatever a timeline lacks, and whatever has failed. */
   hold(timeline: Timeline): Hold {
     const files = new Map<string, Entry>();
-    // A trigger can start at any moment, so its file is never streamed.
-    const whole = new Set(timeline.audio.flatMap(({ mode, clips }) => (mode === 'trigger' ? clips : []).map(srcOf)));
+    // A trigger can start at any moment, and a voicing is made of all of its file, so those files are never streamed.
+    const whole = new Set(
+      timeline.audio.flatMap(({ mode, clips }) =>
+        clips.filter((clip) => mode === 'trigger' || clip.voicing).map(srcOf),
+      ),
+    );
     for (const src of new Set(timeline.audio.flatMap(({ clips }) => clips.map(srcOf)))) {
       const entry = this.#entry(timeline, src, whole.has(src));
       entry.holders++;

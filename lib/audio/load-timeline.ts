@@ -1,12 +1,15 @@
 import type { AudioData } from '../mixer/soundtrack.js';
 import { reasonOf, type Warning } from '../time/warning.js';
-import { type CompileOptions, compileTimeline } from '../timeline/compile.js';
+import { type CompileOptions, compileValid, type StoredBy } from '../timeline/compile.js';
 import { DocumentError } from '../timeline/document-error.js';
+import { filesToMeasure } from '../timeline/files-to-measure.js';
 import type { CinematicDocument } from '../timeline/schema.js';
 import type { Timeline } from '../timeline/timeline.js';
+import type { TrackType } from '../timeline/track-type.js';
 import { validateDocument } from '../timeline/validate.js';
 import { decodeText, locateProblems, parseDocument } from './document-text.js';
 import { fetchFile, refuseWebPage, resolveUrl } from './download.js';
+import { levelsOf } from './levels.js';
 import { isStream, type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
 import { measured } from './measured.js';
 import { secondsOf, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
@@ -15,7 +18,8 @@ import { WorkerStreamer } from './worker-streamer.js';
 const DEFAULT_MEASURE_TIMEOUT = 20;
 
 /** Settings for {@link loadTimeline}. All are optional. */
-export interface LoadTimelineOptions extends CompileOptions, LoadOptions, StreamOptions {
+export interface LoadTimelineOptions<Types extends readonly TrackType[] = readonly TrackType[]>
+  extends CompileOptions<Types>, LoadOptions, StreamOptions {
   /** Aborts the loading, which then rejects. */
   readonly signal?: AbortSignal;
   /** How long to wait for a file that has to be measured, in seconds, before taking it as missing. By default, 20. */
@@ -23,23 +27,24 @@ export interface LoadTimelineOptions extends CompileOptions, LoadOptions, Stream
 }
 
 /**
- * Fetches a document, resolves its `src`s against its address, measures the audio that its length depends on, and
+ * Fetches a document, resolves its `src`s against its address, measures the audio that its times depend on, and
  * compiles it. Comments and trailing commas are fine. Audio that is missing is a warning, and the scene still plays.
  *
  * @param url The document's address; or the document itself, to have its audio measured.
  * @throws {@link twopop!DocumentError} with the line and column of each fault.
  */
-export async function loadTimeline(
-  url: string | URL | CinematicDocument,
-  options: LoadTimelineOptions = {},
+export async function loadTimeline<const Types extends readonly TrackType[] = []>(
+  url: string | URL | CinematicDocument<StoredBy<Types>>,
+  options: LoadTimelineOptions<Types> = {},
 ): Promise<Timeline> {
   streamAboveOf(options);
-  if (typeof url !== 'string' && !(url instanceof URL)) return measureAndCompile(validateDocument(url), options);
+  if (typeof url !== 'string' && !(url instanceof URL))
+    return measureAndCompile(validateDocument(url, options.trackTypes), options);
 
   const { text, address } = await fetchText(url, options);
   const input = await parseDocument(text, address);
   try {
-    return await measureAndCompile(validateDocument(input), options, address);
+    return await measureAndCompile(validateDocument(input, options.trackTypes), options, address);
   } catch (error) {
     throw error instanceof DocumentError ? await locateProblems(error, text, address) : error;
   }
@@ -64,38 +69,39 @@ async function fetchText(
   }
 }
 
-/** `document` is the validator's copy, so its `src`s can be rewritten. */
 async function measureAndCompile(
   document: CinematicDocument,
   options: LoadTimelineOptions,
-  address?: string,
+  documentAddress?: string,
 ): Promise<Timeline> {
+  const address = (src: string): string => resolveSource(src, documentAddress, options);
   const lengths = new Map(Object.entries(options.audioLengths ?? {}));
-  const needed = new Set<string>();
-  for (const clip of document.tracks?.flatMap((track) => (track.type === 'audio' ? track.clips : [])) ?? []) {
-    const given = lengths.get(clip.src);
-    clip.src = resolveSource(clip.src, address, options);
-    if (given !== undefined) lengths.set(clip.src, given);
-    else if (document.duration === undefined && clip.duration === undefined && !clip.loop) needed.add(clip.src);
+  const needed = filesToMeasure(document, options.language).filter((src) => !lengths.has(src));
+  const streamer = new WorkerStreamer(options);
+  const results = new Map<string, Loaded>();
+  const load = async (sources: Iterable<string>): Promise<void> => {
+    const fresh = [...new Set(sources)].filter((src) => !results.has(src));
+    const loaded = await Promise.all(fresh.map((src) => measure(src, options, streamer)));
+    options.signal?.throwIfAborted();
+    fresh.forEach((src, index) => results.set(src, loaded[index]!));
+  };
+
+  await load(needed.map(address));
+  for (const src of needed) {
+    const loaded = results.get(address(src))!;
+    lengths.set(src, 'fault' in loaded ? 0 : secondsOf(loaded.source));
   }
+  const compiled = compileValid(document, { ...options, audioLengths: Object.fromEntries(lengths) }, address);
+  await load(compiled.mouthFiles);
 
   const files = new Map<string, Playable<AudioData>>();
   const faults: Warning[] = [];
-  const streamer = new WorkerStreamer(options);
-  const results = await Promise.all(
-    [...needed].map(async (src) => [src, await measure(src, options, streamer)] as const),
-  );
-  options.signal?.throwIfAborted();
   for (const [src, loaded] of results) {
     if ('fault' in loaded) faults.push(loaded.fault);
     else if (!isStream(loaded.source)) files.set(src, { ...loaded, source: loaded.source });
-    lengths.set(src, 'fault' in loaded ? 0 : secondsOf(loaded.source));
   }
-
-  const compiled = compileTimeline(document, {
-    animations: options.animations,
-    audioLengths: Object.fromEntries(lengths),
-  });
+  for (const [src, { source }] of files)
+    if (compiled.mouthFiles.has(src)) compiled.levels.set(src, await levelsOf(source));
   const timeline = { ...compiled, warnings: [...faults, ...compiled.warnings] };
   measured.set(timeline, { load: options.load, files });
   return timeline;
@@ -114,7 +120,7 @@ function resolveSource(src: string, address: string | undefined, { baseUrl }: Lo
 /** A long file is only opened for its length. A server that never answers must not keep the game from its scene. */
 async function measure(src: string, options: LoadTimelineOptions, streamer: Streamer): Promise<Loaded> {
   const { measureTimeout = DEFAULT_MEASURE_TIMEOUT, signal } = options;
-  const message = `The audio file "${src}" did not load within measureTimeout, so the timeline's length leaves it out. Give the document a "duration".`;
+  const message = `The audio file "${src}" did not load within measureTimeout, so the timeline's times leave its length out. Raise that, or give the document or the line a "duration".`;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const late = new Promise<Loaded>((resolve) => {
     if (measureTimeout < Infinity)

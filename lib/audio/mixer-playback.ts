@@ -8,6 +8,7 @@ import type { Device } from './device.js';
 import { DISPOSED, unavailable } from './failed-playback.js';
 import type { Host } from './host.js';
 import { Intake, type IntakeSettings } from './intake.js';
+import type { Space } from './space.js';
 import { WorkletLink } from './worklet-link.js';
 
 export interface PlaybackSettings extends IntakeSettings {
@@ -15,6 +16,7 @@ export interface PlaybackSettings extends IntakeSettings {
   readonly runningTime: number;
   readonly host: Host;
   readonly device: Device;
+  readonly space: Space | undefined;
   readonly mixer: Pick<ClockSource, 'audioOffset'>;
   readonly audioParams: Readonly<Record<string, AudioParam>>;
   readonly onClose: () => void;
@@ -38,6 +40,7 @@ const STARVED: Warning = {
 export class MixerPlayback implements Playback {
   readonly id: number;
   readonly wraps = true;
+  readonly stops = true;
   readonly positionIsProof = true;
   status: PlaybackStatus = 'pending';
   rewound = 0;
@@ -52,6 +55,8 @@ export class MixerPlayback implements Playback {
   #isDetached = false;
   #isClosed = false;
   #isStarved = false;
+  /** Whether the last poll found it at a wait. */
+  #isStopped = false;
   #startsDilated: boolean;
   /** The context time heard at the last poll, and the timestamp that the poll gave. */
   #heard: number | undefined;
@@ -99,6 +104,7 @@ export class MixerPlayback implements Playback {
     if (heard === undefined || this.#fault || this.#isDetached || this.#isAwaited(anchor)) return undefined;
 
     const unwrapped = transport.unwrappedTime(anchor, contextTime);
+    if (atMs !== undefined) this.#isStopped = unwrapped === anchor.stop;
     const rewound = rewoundBy(anchor.loop, unwrapped);
     this.rewound = anchor.rewound + rewound;
     this.liveDilation = transport.live.dilationAt(contextTime);
@@ -131,8 +137,9 @@ export class MixerPlayback implements Playback {
     if (!this.#isDetached) this.#seekEpoch = this.#link.send({ kind: 'seek', runningTime });
   }
 
-  setLoop(loop: Loop | undefined): void {
-    this.#link.send({ kind: 'loop', loop });
+  setLoop(loop: Loop | undefined, stop: number): void {
+    const epoch = this.#link.send({ kind: 'loop', loop, stop });
+    if (this.#isStopped) this.#playEpoch = epoch;
   }
 
   setDilation(dilation: number, rampSeconds: number): void {

@@ -1,6 +1,7 @@
 import { checkAudioOffset } from '../sync/audio-offset.js';
 import type { ClockSource } from '../sync/clock-source.js';
 import { reasonOf, type Warning } from '../time/warning.js';
+import type { Soundscape } from '../timeline/space.js';
 import { checkTimeline, type Timeline } from '../timeline/timeline.js';
 import { Desk } from './desk.js';
 import { Device } from './device.js';
@@ -11,6 +12,7 @@ import { ceilingOf, type LimiterOption } from './limiter-option.js';
 import type { LoadOptions } from './load-source.js';
 import { MixerPlayback } from './mixer-playback.js';
 import { preload, type PreloadOptions, whenReady } from './preload.js';
+import type { Space } from './space.js';
 import { streamAboveOf, type StreamOptions } from './stream.js';
 import type { StemControls } from './strip.js';
 import { filesToSurvey } from './surveys.js';
@@ -35,7 +37,9 @@ export interface Mixer extends ClockSource<Timeline> {
   readonly context: AudioContext;
   /** The master output, connected to the context's destination. Set its gain, or connect it elsewhere. */
   readonly output: GainNode;
-  /** The controls of the audio tracks with this name. */
+  /** The player's choice of panning: true for headphones, false for speakers. Undefined leaves that to the document. */
+  hrtf: boolean | undefined;
+  /** The controls of the tracks with this name. The reverb zones come back on the stem `reverb`. */
   stem(name: string): StemControls;
   /**
    * Loads all that a timeline needs to start at once, and keeps it until {@link release}. Resolves to the warnings
@@ -75,6 +79,7 @@ const NO_WEB_AUDIO = 'this environment has no Web Audio. Outside a browser, use 
 export function createMixer(options: MixerOptions = {}): Mixer {
   const graph = createGraph(options);
   const playbacks = new Map<number | undefined, MixerPlayback>();
+  const spaces = new Map<number | undefined, Space>();
   let audioOffset = 0;
   let lastId = 0;
   let isDisposed = false;
@@ -98,6 +103,13 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     get output() {
       return requireGraph().desk.output;
     },
+    get hrtf() {
+      return graph?.desk.hrtf;
+    },
+    set hrtf(hrtf) {
+      if (graph) graph.desk.hrtf = hrtf;
+    },
+    place: (playingId, soundscape) => spaces.get(playingId)?.place(soundscape as Soundscape),
     stem: (name) => requireGraph().desk.stem(name),
     getSourcePlayPosition: (playingId, positionOptions) => playbacks.get(playingId)?.position(positionOptions),
 
@@ -120,7 +132,9 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     prepare(timeline) {
       if (!graph || isDisposed) return;
       const stretched = filesToSurvey(timeline.audio);
-      const loads = [...graph.library.keep(timeline)].map(([src, entry]) => whenReady(entry, stretched.has(src)));
+      const loads = [...graph.library.keep(timeline)].map(([src, entry]) =>
+        whenReady(timeline, src, entry, stretched.has(src)),
+      );
       void Promise.allSettled([graph.desk.ready(), ...loads]); // the play that needs them reports any fault
     },
 
@@ -129,8 +143,12 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       if (!graph || isDisposed) return failedPlayback(id, whyUnusable());
       graph.library.keep(timeline);
       const hold = graph.library.hold(timeline);
+      const space = graph.desk.openSpace(timeline);
+      if (space) spaces.set(id, space);
       const onClose = (): void => {
         playbacks.delete(id);
+        spaces.delete(id);
+        if (space) graph.desk.closeSpace(space);
         hold.release();
       };
       const { audioParams = {} } = options;
@@ -141,6 +159,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
         timeline,
         runningTime,
         mixer,
+        space,
         files,
         audioParams,
         warn,

@@ -1,6 +1,8 @@
 import type { Warning } from '../time/warning.js';
 import type { Timeline } from '../timeline/timeline.js';
+import { findCrowding } from './crowding.js';
 import type { Entry, Library } from './library.js';
+import { renditionsOf } from './renditions.js';
 import { filesToSurvey, surveyOf } from './surveys.js';
 
 /** Settings for `Mixer.preload`. Both are optional. */
@@ -14,10 +16,14 @@ export interface PreloadOptions {
 /** The part of a file's progress that is its download; the rest is decoding and surveying. */
 const DOWNLOAD_SHARE = 0.9;
 
-/** Resolves when a file is loaded and, if it is whole and will be stretched, surveyed. */
-export async function whenReady(entry: Entry, isStretched: boolean): Promise<void> {
+/** Resolves when a file is loaded, and all that a timeline needs to be worked out from it ahead of play has been. */
+export async function whenReady(timeline: Timeline, src: string, entry: Entry, isStretched: boolean): Promise<void> {
   await entry.loading;
-  if (isStretched && entry.decoded) await surveyOf(entry.decoded.source);
+  await entry.lendLevels(src, timeline);
+  if (!entry.decoded) return;
+  const { source } = entry.decoded;
+  const renditions = await Promise.all(renditionsOf(timeline.audio, src, source).values());
+  if (isStretched) await Promise.all([source, ...renditions].map(surveyOf));
 }
 
 /** Loads a timeline's files into a library, to be kept there, while `alsoReady` goes on. */
@@ -58,7 +64,7 @@ export async function preload(
       signal?.addEventListener('abort', abort);
       const loads = files.map(async ([src, entry]) => {
         entry.progressListeners.add(listener);
-        await whenReady(entry, stretched.has(src));
+        await whenReady(timeline, src, entry, stretched.has(src));
         ready.add(entry);
         tell();
       });
@@ -67,7 +73,11 @@ export async function preload(
     isKept = !library.isDisposed && library.releasesOf(timeline) === releases;
     if (isKept) library.keep(timeline, hold);
     onProgress?.(1);
-    return [...(await alsoReady), ...files.flatMap(([src, entry]) => entry.report(src, timeline))];
+    return [
+      ...(await alsoReady),
+      ...files.flatMap(([src, entry]) => entry.report(src, timeline)),
+      ...findCrowding(timeline, new Map(files)),
+    ];
   } finally {
     isOver = true;
     signal?.removeEventListener('abort', abort);

@@ -8,6 +8,7 @@ import { checkSampleRate } from './audio-data.js';
 import { ceilingOf, type LimiterOption } from './limiter-option.js';
 import { type LoadOptions, loadSource } from './load-source.js';
 import { measured } from './measured.js';
+import { renditionsOf } from './renditions.js';
 import { filesToSurvey, surveyOf } from './surveys.js';
 import { toSoundtrack } from './to-soundtrack.js';
 
@@ -40,15 +41,17 @@ export async function renderAudio(timeline: Timeline, options: RenderOptions = {
     const loaded = await loading;
     if ('fault' in loaded) throw new Error(loaded.fault.message, { cause: loaded.fault.cause });
     sources.set(src, loaded.source);
+    for (const [key, rendition] of renditionsOf(stems, src, loaded.source)) sources.set(key, await rendition);
   }
 
   const frames = Math.round(timeline.runningTime(timeline.duration) * sampleRate);
   const latency = ceilingDb === undefined ? 0 : limiterLatency(sampleRate);
   const mix = createChannels(2, frames + latency);
   const outputs = stems.map(() => createChannels(2, BLOCK_FRAMES));
-  const renderer = new Renderer({ ...toSoundtrack(timeline, stems), sources }, sampleRate);
+  const soundtrack = { ...toSoundtrack(timeline, stems), sources };
+  const renderer = new Renderer(soundtrack, sampleRate);
   if (timeline.map.isDilated(0, timeline.duration)) {
-    for (const src of filesToSurvey(stems)) renderer.learn(src, await surveyOf(sources.get(src)!));
+    for (const src of filesToSurvey(soundtrack.stems)) renderer.learn(src, await surveyOf(sources.get(src)!));
   }
   renderer.apply({ kind: 'play' }, 0);
   for (let frame = 0; frame < frames; frame += BLOCK_FRAMES) {

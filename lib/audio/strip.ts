@@ -103,7 +103,7 @@ export class Strip implements StemControls {
   }
 }
 
-function unlink(from: AudioNode, to: AudioNode): void {
+export function unlink(from: AudioNode, to: AudioNode): void {
   try {
     from.disconnect(to);
   } catch {

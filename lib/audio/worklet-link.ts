@@ -6,6 +6,7 @@ import type { Desk } from './desk.js';
 import { unavailable } from './failed-playback.js';
 import type { Host } from './host.js';
 import { isStream } from './load-source.js';
+import type { Space } from './space.js';
 import type { Feed, Stream } from './stream.js';
 import { filesToSurvey } from './surveys.js';
 import { toSoundtrack } from './to-soundtrack.js';
@@ -16,6 +17,7 @@ export interface LinkSettings {
   readonly context: AudioContext;
   readonly host: Host;
   readonly desk: Desk;
+  readonly space: Space | undefined;
   /** The AudioParams that the RTPCs move, by name. */
   readonly params: ReadonlyMap<string, AudioParam>;
   readonly warn: (warning: Warning) => void;
@@ -71,7 +73,7 @@ export class WorkletLink {
     this.#post({ kind: 'load', soundtrack, state: this.transport.state, rtpcs: this.#rtpcs }, [...sources.values()]);
     for (const [src, survey] of this.#surveys) this.#post({ kind: 'survey', src, survey });
     this.#post({ kind: 'commands', commands: [...this.#untaken] });
-    this.#unpatch = desk.patch(node, tracks);
+    this.#unpatch = desk.patch(node, tracks, this.settings.space);
   }
 
   add(src: string, source: AudioData | Stream): void {

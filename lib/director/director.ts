@@ -1,20 +1,28 @@
-import type { Observable } from 'rxjs';
+import { map, type Observable } from 'rxjs';
+import type { Playback } from '../sync/clock-source.js';
 import type { Tick } from '../sync/follower.js';
 import { EPSILON } from '../time/epsilon.js';
-import { reasonOf, type Warning } from '../time/warning.js';
+import type { Warning } from '../time/warning.js';
+import type { Line } from '../timeline/dialogue-track.js';
 import { Poser } from '../timeline/poser.js';
+import { readSnapshot, refuse, type SavedPlay, type Snapshot, writeSnapshot } from '../timeline/snapshot.js';
 import { checkFinite, checkTimeline, type Timeline } from '../timeline/timeline.js';
+import type { Wait } from '../timeline/wait-track.js';
+import type { CueEvent } from './cue-cursor.js';
 import { FrameClock } from './frame-clock.js';
 import type { Frame, Outcome, PlayState } from './frame.js';
 import { checkOptions, checkSeconds, dilationFault, type DirectorOptions, loopRange } from './options.js';
-import { Outbox } from './outbox.js';
-import { type CueEvent, Playhead, type StoryRange } from './playhead.js';
+import { Playhead, type StoryRange } from './playhead.js';
 import { type Rtpc, Rtpcs } from './rtpcs.js';
 import { Run } from './run.js';
+import { Streams } from './streams.js';
+import { Subtitles } from './subtitles.js';
 import { TimeScale } from './time-scale.js';
 
 /** One refresh for the frame to be drawn, and one for the compositor to show it. */
 const DISPLAY_LEAD_REFRESHES = 2;
+
+const UNDILATED = { value: 1, target: 1, ramp: 0 };
 
 const NO_AUDIO: Warning = {
   code: 'no-audio',
@@ -35,6 +43,12 @@ export class Director {
   readonly frame$: Observable<Frame>;
   /** Each cue as it is played through, after the frame is posed. */
   readonly cue$: Observable<CueEvent>;
+  /** The lines on screen, in the order in which they started: on subscription, then at each change. */
+  readonly subtitles$: Observable<readonly Line[]>;
+  /** The wait that the story is at or in, or undefined: on subscription, then at each change. */
+  readonly wait$: Observable<Wait | undefined>;
+  /** Each play as it starts, before its sound has been told anything. @internal */
+  readonly play$: Observable<Playback | undefined>;
   /** Faults that the cinematic plays through, each once a play. No stream of a director ever errors. */
   readonly warning$: Observable<Warning>;
 
@@ -43,10 +57,8 @@ export class Director {
   readonly #poser: Poser;
   readonly #rtpcs: Rtpcs;
   readonly #clock = new FrameClock();
-  readonly #warnings = new Outbox<Warning>();
-  readonly #frames = new Outbox<Frame>((cause) => this.#warnOfHandler('frame$', cause));
-  readonly #cues = new Outbox<CueEvent>((cause, cue) => this.#warnOfHandler(`the cue "${cue.name}"`, cause));
-  readonly #warned = new Set<string>();
+  readonly #streams = new Streams();
+  readonly #subtitles: Subtitles;
   readonly #tick: Tick = { nowMs: 0, seconds: 0, displayLead: 0, bypass: false };
   readonly #frame: { -readonly [Key in keyof Frame]: Frame[Key] } = {
     storyTime: 0,
@@ -62,7 +74,8 @@ export class Director {
   /** Whether a seek with no play under way has set where the next one starts, and is being shown. */
   #isCued = false;
   #loop: boolean | StoryRange = false;
-  #nextDilation: [dilation: number, rampSeconds: number] | undefined;
+  /** The live dilation that the next play starts with. */
+  #nextDilation: SavedPlay['dilation'] = UNDILATED;
   #isDisposed = false;
 
   constructor(
@@ -74,11 +87,16 @@ export class Director {
     checkOptions(options);
     this.#options = options;
     this.timeScale = options.timeScale ?? new TimeScale();
-    this.frame$ = this.#frames.observable;
-    this.cue$ = this.#cues.observable;
-    this.warning$ = this.#warnings.observable;
-    this.#playhead = new Playhead(timeline, (event) => this.#cues.add(event));
-    this.#poser = new Poser(timeline, options.bind, this.#warn);
+    const { frames, cues, subtitles, wait, plays, warnings, warn } = this.#streams;
+    this.frame$ = frames.observable;
+    this.cue$ = cues.observable;
+    this.subtitles$ = subtitles.observable;
+    this.wait$ = wait.observable;
+    this.play$ = plays.observable.pipe(map(([playback]) => playback));
+    this.warning$ = warnings.observable;
+    this.#playhead = new Playhead(timeline, (event) => cues.add(event));
+    this.#poser = new Poser(timeline, options.bind, warn);
+    this.#subtitles = new Subtitles(timeline);
     this.#rtpcs = new Rtpcs(timeline.rtpcs, (index, value) => this.#run?.playback?.setRtpc?.(index, value));
     options.audio?.prepare?.(timeline);
   }
@@ -86,6 +104,11 @@ export class Director {
   /** The id of the current play in its audio source, for `getSourcePlayPosition`. */
   get playingId(): number | undefined {
     return this.#run?.playback?.id;
+  }
+
+  /** @internal */
+  get playback(): Playback | undefined {
+    return this.#run?.playback;
   }
 
   /** The state now, without waiting for an update. */
@@ -102,12 +125,12 @@ export class Director {
   set loop(loop: boolean | StoryRange) {
     this.#playhead.setLoop(loopRange(loop, this.timeline.duration));
     this.#loop = loop;
-    this.#run?.playback?.setLoop(this.#playhead.loop);
+    this.#run?.steer(false);
   }
 
   /**
-   * Plays from the start, or from where {@link seek} has just been told. During a play it resumes, and returns that
-   * play's promise. The promise never rejects; after {@link dispose} it is `'stopped'` at once.
+   * Plays from the start, or from where {@link seek} or {@link restore} has just put it. During a play it resumes, and
+   * returns that play's promise. The promise never rejects; after {@link dispose} it is `'stopped'` at once.
    */
   play(): Promise<Outcome> {
     if (this.#isDisposed) return Promise.resolve('stopped');
@@ -119,17 +142,19 @@ export class Director {
     const { timeline, timeScale } = this;
     const options = this.#options;
     const picture = this.#playhead;
+    const { warn, plays } = this.#streams;
     // A seek before play has bound the scene as it was then; names are looked up again now.
-    if (this.#isCued) this.#poser.release(options.restore ?? false);
+    if (this.#isCued) this.#poser.release(options.revert ?? false);
     else picture.seek(0);
     this.#isCued = false;
-    timeline.warnings.forEach(this.#warn);
-    if (!options.audio && timeline.audio.some((track) => track.clips.length > 0)) this.#warn(NO_AUDIO);
+    timeline.warnings.forEach(warn);
+    if (!options.audio && timeline.audio.some((track) => track.clips.length > 0)) warn(NO_AUDIO);
 
-    const run = (this.#run = new Run({ timeline, options, picture, clock: this.#clock, timeScale, warn: this.#warn }));
-    if (picture.loop) run.playback?.setLoop(picture.loop);
-    if (this.#nextDilation) run.follower.setDilation(...this.#nextDilation);
-    this.#nextDilation = undefined;
+    const run = (this.#run = new Run({ timeline, options, picture, clock: this.#clock, timeScale, warn }));
+    plays.add([run.playback]);
+    plays.deliver();
+    if (this.#nextDilation !== UNDILATED) run.dilate(this.#nextDilation);
+    this.#nextDilation = UNDILATED;
     this.#rtpcs.resend();
     run.start();
     return run.outcome;
@@ -153,11 +178,61 @@ export class Director {
     checkFinite(seconds, 'The time to seek to');
     if (this.#isDisposed) return;
     // A handler that seeks ahead must not bring back the other cues of its frame, which are about to be delivered.
-    const handled = this.#cues.current;
+    const handled = this.#streams.cues.current;
     this.#playhead.seek(seconds, this.#run !== undefined && handled !== undefined && seconds + EPSILON >= handled.at);
-    this.#isCued = !this.#run;
-    this.#clock.start();
-    this.#run?.follower.seek();
+    this.#showJump();
+  }
+
+  /**
+   * Lets the story go on from the wait that it is at; a range plays to its end first. With a name, it releases only
+   * that wait, and may do so before the story gets there. A name that no wait has throws.
+   */
+  release(name?: string): void {
+    if (name !== undefined) this.#playhead.waits.check(name);
+    this.#playhead.release(name);
+    this.#run?.steer(false);
+    if (this.#run) this.#showWait();
+  }
+
+  /** All that is needed to go on from here in another page, as plain JSON. It can be called from a cue's handler. */
+  save(): Snapshot {
+    const follower = this.#run?.follower;
+    const isAtStart = !follower && !this.#isCued && ['idle', 'stopped'].includes(this.#restingState);
+    const { storyTime, cues, waits } = isAtStart ? new Playhead(this.timeline, () => undefined) : this.#playhead;
+    return writeSnapshot(
+      {
+        storyTime,
+        passedCues: cues.passed,
+        owedCues: isAtStart ? [] : cues.owed(this.#streams.cues.undelivered),
+        passedWaits: waits.passed,
+        loop: typeof this.#loop === 'object' ? { from: this.#loop.from, to: this.#loop.to } : this.#loop,
+        dilation: follower ? { value: follower.liveDilation, ...follower.liveRamp } : this.#nextDilation,
+        rtpcs: this.#rtpcs.overrides,
+      },
+      this.timeline,
+    );
+  }
+
+  /**
+   * Jumps to where a snapshot was saved, as {@link seek} does, with the same cues and waits ahead. The timeline may
+   * be in another language, or have other takes: the place is then the same share of the way through the same line.
+   *
+   * @throws {@link SnapshotError} if it is damaged, or was saved in another cinematic.
+   */
+  restore(snapshot: Snapshot): void {
+    const saved = readSnapshot(snapshot, this.timeline);
+    if (this.#isDisposed) return;
+    try {
+      this.loop = saved.loop;
+    } catch {
+      refuse('Its loop lies outside this timeline. Play this one from the start.');
+    }
+    this.#playhead.restore(saved.storyTime, saved.passedWaits);
+    this.#playhead.cues.restore(saved.passedCues, saved.owedCues);
+    if (this.#run) this.#run.dilate(saved.dilation);
+    else this.#nextDilation = saved.dilation;
+    this.#showJump();
+    this.#rtpcs.overrides = saved.rtpcs;
   }
 
   /** Ends the play on its last pose, firing the state cues that were still ahead. */
@@ -177,9 +252,7 @@ export class Director {
   dispose(): void {
     this.#isDisposed = true;
     this.stop();
-    this.#cues.close();
-    this.#frames.close();
-    this.#warnings.close();
+    this.#streams.close();
     this.#rtpcs.close();
   }
 
@@ -192,14 +265,19 @@ export class Director {
     const fault = dilationFault(value);
     const dilation = fault ? 1 : value;
     if (this.#run) this.#run.follower.setDilation(dilation, ramp);
-    else this.#nextDilation = [dilation, ramp];
-    if (fault) this.#warnings.add(fault);
-    this.#warnings.deliver();
+    else this.#nextDilation = { value: 1, target: dilation, ramp };
+    if (fault) this.#streams.warnings.add(fault);
+    this.#streams.warnings.deliver();
   }
 
   /** An RTPC that the document declares, or the built-in `dilation`. Any other name throws. */
   rtpc(name: string): Rtpc {
     return this.#rtpcs.get(name);
+  }
+
+  /** @internal */
+  warn(warning: Warning): void {
+    this.#streams.warn(warning);
   }
 
   /**
@@ -213,31 +291,36 @@ export class Director {
     const frame = this.#frame;
     const playhead = this.#playhead;
     const run = this.#run;
-    frame.delta = run ? 0 : seconds * this.timeScale.value;
+    const wasWaiting = run?.state === 'waiting';
+    frame.delta = 0;
     frame.sync = 'locked';
     frame.driftSeconds = undefined;
 
     if (run && !run.isPaused) this.#advance(run, nowMs, seconds);
+    if (!run || wasWaiting) frame.delta = seconds * this.timeScale.value;
     frame.driver = this.bypass ? 'bypass' : (run?.follower.driver ?? (this.#options.audio ? 'audio' : 'fallback'));
     if (run ?? this.#isCued) this.#pose();
     const wasAtEnd = playhead.isAtEnd && this.state !== 'paused';
-    const dilation = this.timeline.map.dilationAt(playhead.storyTime) * (run?.follower.liveDilation ?? 1);
+    const dilation = this.timeline.map.dilationAt(playhead.shownTime) * (run?.follower.liveDilation ?? 1);
     if (run ?? this.#isCued) this.#rtpcs.show(playhead.storyTime, dilation);
     if (run) run.lease.value = 1 / dilation;
 
-    this.#cues.deliver();
+    if (run ?? this.#isCued) this.#streams.subtitles.set(this.#subtitles.at(playhead.shownTime));
+    this.#streams.cues.deliver();
+    this.#showWait();
     // A handler may have paused, sought or started another play.
     if (run && run === this.#run && wasAtEnd && this.#playhead.isAtEnd && !run.isPaused) this.#end('finished');
 
     frame.state = this.state;
     frame.timeScale = this.timeScale.value;
-    this.#frames.add(frame);
-    this.#frames.deliver();
-    this.#warnings.deliver();
+    this.#streams.frames.add(frame);
+    this.#streams.frames.deliver();
+    this.#streams.warnings.deliver();
     return frame;
   }
 
-  #advance({ follower, playback }: Run, nowMs: number, seconds: number): void {
+  #advance(run: Run, nowMs: number, seconds: number): void {
+    const { follower, playback } = run;
     const frame = this.#frame;
     const playhead = this.#playhead;
     const tick = this.#tick;
@@ -251,13 +334,28 @@ export class Director {
     frame.driftSeconds = follower.drift;
     if (follower.isLoading && !playhead.isAtEnd) return;
     const { rewound } = playhead;
-    frame.delta = playhead.advance(step, follower.liveDilation);
-    if (playhead.rewound !== rewound && playback?.wraps === false) follower.seek();
+    frame.delta = playhead.advance(step, follower.liveDilation, follower.expectedRewound);
+    if (playhead.isWaiting) frame.sync = 'locked';
+    const { turnsTo } = playhead;
+    if (turnsTo !== undefined) playhead.seek(turnsTo);
+    run.steer(turnsTo !== undefined || (playhead.rewound !== rewound && playback?.wraps === false));
   }
 
   #pose(): void {
     this.#frame.storyTime = this.#playhead.storyTime;
-    this.#poser.pose(this.#playhead.storyTime);
+    this.#poser.pose(this.#playhead.shownTime);
+    const { soundscape } = this.#poser;
+    if (soundscape) this.#options.audio?.place?.(this.playingId, soundscape);
+  }
+
+  #showJump(): void {
+    this.#isCued = !this.#run;
+    this.#clock.start();
+    this.#run?.steer(true);
+  }
+
+  #showWait(): void {
+    if (this.state !== 'loading') this.#streams.wait.set(this.#run && this.#playhead.wait);
   }
 
   /** The one teardown, for every exit. The game is back at its own speed before it hears the outcome. */
@@ -265,24 +363,15 @@ export class Director {
     const run = this.#run;
     this.#run = undefined;
     this.#isCued = false;
-    this.#poser.release(this.#options.restore ?? false);
+    this.#poser.release(this.#options.revert ?? false);
     if (run) this.#restingState = outcome;
     this.#rtpcs.rest();
+    if (run) this.#streams.forgetWarnings();
+    run?.close();
+    this.#streams.rest();
     if (!run) return;
-    this.#warned.clear();
-    run.close();
-    this.#cues.deliver();
-    this.#warnings.deliver();
+    this.#streams.cues.deliver();
+    this.#streams.warnings.deliver();
     run.settle(outcome);
-  }
-
-  readonly #warn = (warning: Warning): void => {
-    if (this.#warned.has(warning.message)) return;
-    this.#warned.add(warning.message);
-    this.#warnings.add(warning);
-  };
-
-  #warnOfHandler(subject: string, cause: unknown): void {
-    this.#warn({ code: 'handler-failed', message: `A handler of ${subject} threw: ${reasonOf(cause)}`, cause });
   }
 }

@@ -3,8 +3,11 @@ import type { SyncState } from '../sync/follower.js';
 /** How a play ended. */
 export type Outcome = 'finished' | 'skipped' | 'stopped';
 
-/** `idle` before the first play, `loading` while the picture waits for sound to start or return, and the outcome after a play. */
-export type PlayState = 'idle' | 'loading' | 'playing' | 'paused' | Outcome;
+/**
+ * `idle` before the first play, `loading` while the picture waits for sound to start or return, `waiting` while the
+ * story stands still for the game, and the outcome after a play.
+ */
+export type PlayState = 'idle' | 'loading' | 'playing' | 'waiting' | 'paused' | Outcome;
 
 /** The clock that moves the picture. */
 export type Driver = 'audio' | 'fallback' | 'bypass';
@@ -15,7 +18,8 @@ export interface Frame {
   readonly storyTime: number;
   /**
    * The seconds that the game should step by. During a play it is the story time played through: never negative,
-   * without seeks and skips, and 0 while loading or paused. Otherwise it is the frame's time times the time scale.
+   * without seeks and skips, and 0 while loading or paused. In a wait, and with no play, it is the frame's
+   * time times the time scale.
    */
   readonly delta: number;
   /** The game's time scale: the product of all leases, this director's among them. */

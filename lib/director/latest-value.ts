@@ -1,17 +1,17 @@
 import { BehaviorSubject, type Observable } from 'rxjs';
 
-/** A number that emits when it changes. A handler may set it again, and every handler still ends on the true value. */
-export class LatestValue {
-  readonly observable: Observable<number>;
-  readonly #subject: BehaviorSubject<number>;
+/** A value that emits when it changes. A handler may set it again, and every handler still ends on the true value. */
+export class LatestValue<Value = number> {
+  readonly observable: Observable<Value>;
+  readonly #subject: BehaviorSubject<Value>;
   #isEmitting = false;
 
-  constructor(public value: number) {
+  constructor(public value: Value) {
     this.#subject = new BehaviorSubject(value);
     this.observable = this.#subject.asObservable();
   }
 
-  set(value: number): void {
+  set(value: Value): void {
     this.value = value;
     if (this.#isEmitting) return;
     this.#isEmitting = true;

@@ -1,4 +1,5 @@
 import type { ClockSource } from '../sync/clock-source.js';
+import { SHORTEST_LOOP } from '../time/loop.js';
 import { MAX_DILATION, MIN_DILATION } from '../time/time-map.js';
 import type { Warning } from '../time/warning.js';
 import type { Stage } from '../timeline/stage.js';
@@ -26,11 +27,8 @@ export interface DirectorOptions {
   /** Whether to pause while the page is hidden. By default the sound plays on, and the picture catches up. */
   readonly pauseWhenHidden?: boolean;
   /** Whether to put back every property as it was found when a play ends. By default, the last pose stays. */
-  readonly restore?: boolean;
+  readonly revert?: boolean;
 }
-
-/** A shorter loop than this is a buzz, and a hidden tab would owe millions of its passes. */
-const SHORTEST_LOOP = 0.001;
 
 export function checkSeconds(seconds: number, name: string): number {
   if (checkFinite(seconds, name) < 0) throw new RangeError(`${name} must be 0 or more seconds, but it is ${seconds}.`);

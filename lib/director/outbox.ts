@@ -48,6 +48,11 @@ export class Outbox<Value> {
     this.observable = onThrow ? new GuardedObservable(this.#subject, onThrow) : this.#subject.asObservable();
   }
 
+  /** The events whose handlers have yet to start. */
+  get undelivered(): Value[] {
+    return this.#queue.filter((value) => value !== undefined);
+  }
+
   add(value: Value): void {
     this.#queue[this.#count++] = value;
   }

@@ -1,16 +1,9 @@
 import { EPSILON } from '../time/epsilon.js';
 import { countWraps, isInReach, type Loop } from '../time/loop.js';
-import { lastAtOrBelow } from '../time/search.js';
-import type { Cue } from '../timeline/cue-track.js';
 import type { Timeline } from '../timeline/timeline.js';
-
-/** A cue as it fires. */
-export interface CueEvent extends Cue {
-  /** How long ago it was due, in real seconds: under a frame as a rule, and much more after a stall. */
-  readonly lateSeconds: number;
-  /** Whether it fires because of `skip()`. Only state cues do. */
-  readonly skipped: boolean;
-}
+import type { Wait } from '../timeline/wait-track.js';
+import { CueCursor, type CueEvent } from './cue-cursor.js';
+import { WaitCursor } from './wait-cursor.js';
 
 /** A range [from, to) of story time. */
 export interface StoryRange {
@@ -20,93 +13,196 @@ export interface StoryRange {
   readonly to: number;
 }
 
-/** The picture's place on the timeline, and the cues still ahead of it. */
+/** A range that repeats, in both kinds of time. */
+interface Circuit {
+  readonly range: StoryRange;
+  readonly loop: Loop;
+}
+
+/** Whatever is at a wait's own time comes after the release, so a waiting story is shown this much sooner. */
+const JUST_BEFORE = 1000 * EPSILON;
+
+/**
+ * The picture's place on the timeline, and what lies ahead of it. Only one thing at a time bars the way, which is all
+ * that the sound needs to be told: a `loop`, or a `stop`.
+ */
 export class Playhead {
   storyTime = 0;
   runningTime = 0;
   /** The running time that loops have taken back. */
   rewound = 0;
-  /** The loop, in running time. */
-  loop: Loop | undefined;
+  /** The running time at which play stands still: a wait, or the end of a loop with waits in it. Else infinite. */
+  stop = Infinity;
+  readonly cues: CueCursor;
+  readonly waits: WaitCursor;
 
-  readonly #cueTimes: Float64Array;
   readonly #runningDuration: number;
-  #range: StoryRange = { from: 0, to: 0 };
-  #nextCue = 0;
+  /** The game's loop; the range that play wraps in; and a released wait, which the sound may have wrapped in once more. */
+  #chosen: Circuit | undefined;
+  #circuit: Circuit | undefined;
+  #released: Circuit | undefined;
+  /** The wait that `stop` or `#circuit` stands for. */
+  #barrier: Wait | undefined;
 
   constructor(
     private readonly timeline: Timeline,
-    private readonly fire: (event: CueEvent) => void,
+    fire: (event: CueEvent) => void,
   ) {
-    this.#cueTimes = Float64Array.from(timeline.cues, (cue) => cue.at);
+    this.cues = new CueCursor(timeline, fire);
+    this.waits = new WaitCursor(timeline.waits);
     this.#runningDuration = timeline.map.runningTime(timeline.duration);
+    this.#plan();
+  }
+
+  /** In running time. */
+  get loop(): Loop | undefined {
+    return this.#circuit?.loop;
   }
 
   get isAtEnd(): boolean {
-    return this.storyTime >= this.timeline.duration && !isInReach(this.loop, this.runningTime);
+    return (
+      this.storyTime >= this.timeline.duration && this.stop === Infinity && !isInReach(this.loop, this.runningTime)
+    );
+  }
+
+  /** The wait that the story is at, or in. */
+  get wait(): Wait | undefined {
+    return this.#barrier && this.storyTime + EPSILON >= this.#barrier.at ? this.#barrier : undefined;
+  }
+
+  /** Whether it stands still at a wait. */
+  get isWaiting(): boolean {
+    return this.stop < Infinity && this.wait !== undefined;
+  }
+
+  /** Where to seek to, once it has come to the end of a loop with waits in it. */
+  get turnsTo(): number | undefined {
+    return !this.#barrier && this.runningTime >= this.stop ? this.#chosen!.range.from : undefined;
+  }
+
+  /** The story time to pose for. */
+  get shownTime(): number {
+    return this.isWaiting ? this.storyTime - JUST_BEFORE : this.storyTime;
   }
 
   setLoop(range: StoryRange | undefined): void {
-    const { map } = this.timeline;
-    this.loop = range && { from: map.runningTime(range.from), to: map.runningTime(range.to) };
-    if (range) this.#range = range;
+    this.#chosen = range && this.#circuitOf(range, false);
+    this.#plan();
   }
 
   /** Jumps, firing nothing. The cues from there on are ahead again, unless `keepFired` leaves the fired ones behind. */
   seek(storyTime: number, keepFired = false): void {
-    this.storyTime = Math.min(this.timeline.duration, Math.max(0, storyTime));
-    this.runningTime = this.timeline.map.runningTime(this.storyTime);
-    this.#nextCue = Math.max(keepFired ? this.#nextCue : 0, this.#firstCueFrom(this.storyTime));
+    this.#moveTo(storyTime, keepFired);
+    this.cues.reset();
+    this.waits.seek(this.storyTime);
+    this.#released = undefined;
+    this.#plan();
+  }
+
+  /** Jumps as if play had come through some waits, and through no others. */
+  restore(storyTime: number, passed: readonly Wait[]): void {
+    this.waits.restore(passed);
+    const { next } = this.waits;
+    this.#moveTo(next && storyTime >= next.end ? next.at : storyTime, false);
+    this.#released = undefined;
+    this.#plan();
   }
 
   /** Jumps to the end, firing the state cues on the way. */
   skip(): void {
-    const { cues, duration } = this.timeline;
-    for (const cue of cues.slice(this.#nextCue)) {
-      if (cue.kind === 'state') this.fire({ ...cue, lateSeconds: 0, skipped: true });
-    }
-    this.seek(duration);
-    this.#nextCue = cues.length;
+    this.cues.skip();
+    this.#moveTo(this.timeline.duration, true);
+    this.waits.seek(Infinity);
+    this.#plan();
   }
 
-  /** Plays on by a running time, through any number of wraps. Gives the story time played through. */
-  advance(seconds: number, liveDilation: number): number {
-    const { map, duration } = this.timeline;
-    const { loop } = this;
-    let target = this.runningTime + seconds;
-    let played = 0;
+  /** Lets the story through the wait that it is at, or through the next that has a name. */
+  release(name: string | undefined): void {
+    const { wait } = this;
+    const circuit = this.#circuit;
+    if (wait && (name ?? wait.name) === wait.name) this.waits.pass();
+    else if (name !== undefined) this.waits.releaseEarly(name);
+    this.#plan();
+    if (circuit?.loop.isWait && circuit !== this.#circuit) this.#released = circuit;
+  }
 
-    if (isInReach(loop, this.runningTime)) {
-      const { from, to } = this.#range;
-      for (let wraps = countWraps(loop, target); wraps > 0; wraps--) {
-        this.#fireThrough(to, target, liveDilation);
-        played += Math.max(0, to - this.storyTime);
-        target -= loop.to - loop.from;
-        this.rewound += loop.to - loop.from;
-        this.seek(from);
-      }
+  /**
+   * Plays on by a running time, through any number of wraps. Gives the story time played through. `heardRewound` is
+   * what `rewound` has to become, if this step is to the sound.
+   */
+  advance(seconds: number, liveDilation: number, heardRewound: number | undefined): number {
+    const { map, duration } = this.timeline;
+    const { rewound } = this;
+    const before = this.storyTime;
+    const unwrapped = this.runningTime + seconds;
+    let wrapped = 0;
+
+    const released = this.#released;
+    if (released) {
+      const { loop } = released;
+      const heard = Math.round(((heardRewound ?? rewound) - rewound) / (loop.to - loop.from));
+      wrapped += this.#wrap(released, Math.min(heard, countWraps(loop, unwrapped)), unwrapped, liveDilation);
+      if (unwrapped - (this.rewound - rewound) >= loop.to) this.#released = undefined;
+    }
+    let target = unwrapped - (this.rewound - rewound);
+    if (isInReach(this.loop, this.runningTime)) {
+      wrapped += this.#wrap(this.#circuit!, countWraps(this.loop, target), target, liveDilation);
+      target = unwrapped - (this.rewound - rewound);
     }
 
-    const before = this.storyTime;
     if (target > this.runningTime) {
       this.runningTime = Math.min(target, this.#runningDuration);
-      this.storyTime = Math.max(before, map.storyTime(this.runningTime));
+      this.storyTime = Math.max(this.storyTime, map.storyTime(this.runningTime));
     }
     if (this.runningTime + EPSILON >= this.#runningDuration) this.storyTime = duration;
-    this.#fireThrough(this.storyTime, target, liveDilation);
-    return played + (this.storyTime - before);
-  }
-
-  #fireThrough(storyTime: number, runningNow: number, liveDilation: number): void {
-    const { cues, map } = this.timeline;
-    while (this.#nextCue < cues.length && this.#cueTimes[this.#nextCue]! <= storyTime + EPSILON) {
-      const cue = cues[this.#nextCue++]!;
-      const lateSeconds = Math.max(0, runningNow - map.runningTime(cue.at)) * liveDilation;
-      this.fire({ ...cue, lateSeconds, skipped: false });
+    if (this.runningTime + EPSILON >= this.stop) {
+      this.runningTime = this.stop;
+      this.storyTime = this.#barrier?.at ?? this.#chosen!.range.to;
     }
+    this.cues.fireThrough(this.shownTime, target, liveDilation);
+    this.waits.spend(this.storyTime);
+    return Math.max(0, wrapped + (this.storyTime - before));
   }
 
-  #firstCueFrom(storyTime: number): number {
-    return lastAtOrBelow(this.#cueTimes, storyTime - EPSILON) + 1;
+  /** Gives the story time that the wraps took back. */
+  #wrap({ range, loop }: Circuit, wraps: number, target: number, liveDilation: number): number {
+    const length = loop.to - loop.from;
+    for (let pass = 0; pass < wraps; pass++) {
+      this.cues.fireThrough(loop.isWait ? range.to - JUST_BEFORE : range.to, target - pass * length, liveDilation);
+      this.rewound += length;
+      this.#moveTo(range.from, false);
+    }
+    return Math.max(0, wraps) * (range.to - range.from);
+  }
+
+  #moveTo(storyTime: number, keepFired: boolean): void {
+    this.storyTime = Math.min(this.timeline.duration, Math.max(0, storyTime));
+    this.runningTime = this.timeline.map.runningTime(this.storyTime);
+    this.cues.seek(this.storyTime, keepFired);
+  }
+
+  #plan(): void {
+    const { map, waits } = this.timeline;
+    const chosen = isInReach(this.#chosen?.loop, this.runningTime) ? this.#chosen : undefined;
+    const isBeforeTurn = ({ end }: Wait): boolean => end <= (chosen?.range.to ?? Infinity) + EPSILON;
+    const { next } = this.waits;
+    const barrier = next && isBeforeTurn(next) ? next : undefined;
+    if (barrier && barrier === this.#barrier) return;
+    this.#barrier = barrier;
+    this.#circuit = undefined;
+    this.stop = Infinity;
+
+    if (barrier && barrier.end > barrier.at)
+      this.#circuit = this.#circuitOf({ from: barrier.at, to: barrier.end }, true);
+    else if (barrier) this.stop = map.runningTime(barrier.at);
+    // The sound could wrap by itself, but would not know of the waits on its next pass.
+    else if (chosen && waits.some((wait) => isBeforeTurn(wait) && wait.end + EPSILON >= chosen.range.from))
+      this.stop = chosen.loop.to;
+    else this.#circuit = this.#chosen;
+  }
+
+  #circuitOf(range: StoryRange, isWait: boolean): Circuit {
+    const { map } = this.timeline;
+    return { range, loop: { from: map.runningTime(range.from), to: map.runningTime(range.to), isWait } };
   }
 }

@@ -23,7 +23,7 @@ interface Entry {
 /** The RTPCs of one director. What the game sets lasts from play to play. */
 export class Rtpcs {
   readonly #entries: Entry[];
-  readonly #moment: Moment = { storyTime: 0, dilation: 1 };
+  readonly #moment: Moment = { storyTime: 0, dilation: 1, rest: 0 };
   #isShowing = false;
 
   /** `send` passes what the game sets on to the sound. */
@@ -42,6 +42,22 @@ export class Rtpcs {
       this.#entries.map(({ state }) => state.plan.name),
     );
     throw new RangeError(`There is no RTPC "${name}". Declare it in the document's "rtpcs".${hint}`);
+  }
+
+  /** What the game has set, by name. */
+  get overrides(): [string, number][] {
+    return this.#entries.flatMap(({ state: { plan, override } }) =>
+      override === undefined ? [] : [[plan.name, override]],
+    );
+  }
+
+  set overrides(values: [string, number][]) {
+    const byName = new Map(values);
+    for (const { state, handle } of this.#entries) {
+      const value = state.plan.name === DILATION_RTPC ? undefined : byName.get(state.plan.name);
+      if (value === undefined) handle.reset();
+      else handle.value = value;
+    }
   }
 
   /** Tells a new play what the game has set. */

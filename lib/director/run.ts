@@ -1,21 +1,27 @@
 import type { Playback } from '../sync/clock-source.js';
-import { Follower, type Picture } from '../sync/follower.js';
+import { Follower } from '../sync/follower.js';
 import { watchVisibility } from '../sync/visibility.js';
+import type { Loop } from '../time/loop.js';
 import type { Warning } from '../time/warning.js';
+import type { SavedPlay } from '../timeline/snapshot.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { FrameClock } from './frame-clock.js';
 import type { Outcome, PlayState } from './frame.js';
 import type { DirectorOptions } from './options.js';
+import type { Playhead } from './playhead.js';
 import type { Lease, TimeScale } from './time-scale.js';
 
 interface RunSettings {
   readonly timeline: Timeline;
   readonly options: DirectorOptions;
-  readonly picture: Picture;
+  readonly picture: Playhead;
   readonly clock: FrameClock;
   readonly timeScale: TimeScale;
   readonly warn: (warning: Warning) => void;
 }
+
+/** `wait` is only for a source that cannot stand still by itself. */
+type Reason = 'game' | 'hidden' | 'wait';
 
 const DEFAULT_AUDIO_TIMEOUT = 2;
 
@@ -28,7 +34,10 @@ export class Run {
   settle!: (outcome: Outcome) => void;
 
   /** It plays while there is no reason to pause. */
-  readonly #pausedFor = new Set<'game' | 'hidden'>();
+  readonly #pausedFor = new Set<Reason>();
+  /** What the sound has been told bars the way. */
+  #loop: Loop | undefined;
+  #stop = Infinity;
   #unwatch: (() => void) | undefined;
 
   constructor(private readonly settings: RunSettings) {
@@ -41,23 +50,44 @@ export class Run {
     this.outcome = new Promise((resolve) => (this.settle = resolve));
   }
 
+  /** Whether the sound is paused, and so not followed. */
   get isPaused(): boolean {
     return this.#pausedFor.size > 0;
   }
 
   get state(): PlayState {
-    if (this.isPaused) return 'paused';
-    return this.follower.isLoading || this.follower.isWaiting ? 'loading' : 'playing';
+    if (this.isPaused) return this.#pausedFor.size === 1 && this.#pausedFor.has('wait') ? 'waiting' : 'paused';
+    if (this.follower.isLoading || this.follower.awaitsAudio) return 'loading';
+    return this.settings.picture.isWaiting ? 'waiting' : 'playing';
   }
 
   start(): void {
     const { clock, options } = this.settings;
     clock.start();
-    this.follower.play();
+    this.steer(false);
+    if (!this.isPaused) this.follower.play();
     if (options.pauseWhenHidden) this.#unwatch = watchVisibility((isHidden) => this.setPaused('hidden', isHidden));
   }
 
-  setPaused(reason: 'game' | 'hidden', isPaused: boolean): void {
+  /** Tells the sound of a change in what lies ahead of the picture, and sends it there if the picture `hasJumped`. */
+  steer(hasJumped: boolean): void {
+    const { playback } = this;
+    const { loop, stop, isWaiting } = this.settings.picture;
+    // Before the seek, or the sound could be past a stop by the time that it is told of it.
+    if (loop !== this.#loop || stop !== this.#stop) playback?.setLoop((this.#loop = loop), (this.#stop = stop));
+    const holds = isWaiting && playback !== undefined && !playback.stops;
+    // A source that was paused for a wait had run on a little.
+    if (hasJumped || (!holds && this.#pausedFor.has('wait'))) this.follower.seek();
+    if (holds !== this.#pausedFor.has('wait')) this.setPaused('wait', holds);
+  }
+
+  /** Starts the live dilation at one value, on its way to another. */
+  dilate({ value, target, ramp }: SavedPlay['dilation']): void {
+    if (ramp > 0) this.follower.setDilation(value, 0);
+    this.follower.setDilation(target, ramp);
+  }
+
+  setPaused(reason: Reason, isPaused: boolean): void {
     const wasPaused = this.isPaused;
     if (isPaused) this.#pausedFor.add(reason);
     else this.#pausedFor.delete(reason);

@@ -21,7 +21,7 @@ export interface Lease {
  */
 export class TimeScale {
   readonly #leases: { factor: number }[] = [];
-  readonly #latest = new LatestValue(1);
+  readonly #latest = new LatestValue<number>(1);
 
   /** The current product on subscription, then each change. */
   readonly value$: Observable<number> = this.#latest.observable;

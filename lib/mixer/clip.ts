@@ -21,12 +21,16 @@ export function widestOf(clips: readonly Clip[]): number {
 /** A file placed on a stem: trimmed, looped, at the stem's sample rate, with its gain and fades. */
 export class Clip {
   /** It sounds over the stem's frames [start, end). */
-  readonly start: number;
-  readonly end: number;
+  start: number;
+  end: number;
   readonly channelCount: number;
   /** Only a clip of a stream has one. */
   readonly demand: PageDemand | undefined;
 
+  /** As they were before any wait. */
+  readonly #placed: { readonly start: number; readonly end: number };
+  /** How long a wait may draw it out to. */
+  readonly #longest: number;
   readonly #material: LoopedMaterial;
   readonly #signal: Signal;
   /** The frame of the file at its start, and the frames of the file in one of the stem. */
@@ -62,12 +66,26 @@ export class Clip {
     // A fade on a clip that would outlast the timeline is meant to be heard, so the clip ends with the timeline.
     const openEnd = plan.fadeOut > 0 ? timelineEnd : Infinity;
     this.end = Math.min(fileEnd, Math.round((plan.duration === undefined ? openEnd : at + plan.duration) * sampleRate));
+    this.#placed = { start: this.start, end: this.end };
+    this.#longest = (looped || plan.duration === undefined ? fileEnd : this.end) - this.start;
     this.#endsAbruptly = plan.findAttacks && this.end < fileEnd && plan.fadeOut < ABRUPT_FADE;
     this.#isAudible = plan.gainDb > INAUDIBLE_DB;
     this.#gain = decibelsToGain(plan.gainDb);
     this.#fadeIn = plan.fadeIn * sampleRate;
     this.#fadeOut = plan.fadeOut * sampleRate;
     this.#isEqualPower = plan.fadeCurve === 'equal-power';
+  }
+
+  /** The story has waited for some frames at the stem's frame `now`: a start or a fade that is still to come is later. */
+  putOff(now: number, frames: number): void {
+    if (this.start >= now) this.start += frames;
+    else if (this.end - this.#fadeOut < now) return;
+    this.end = Math.min(this.end + frames, this.start + this.#longest);
+  }
+
+  reset(): void {
+    this.start = this.#placed.start;
+    this.end = this.#placed.end;
   }
 
   /** Adds its part of the stem's frames from `start` on. A mono clip goes to every channel at unit gain. */

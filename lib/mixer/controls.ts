@@ -8,6 +8,10 @@ type Outputs = readonly (readonly Float32Array[])[];
 /** Long enough to take the click out of a step, and too short to hear as a lag. */
 const SMOOTHING_SECONDS = 0.01;
 
+/** How long what rests in a wait takes to get there, and to come back. */
+const RESTING_SECONDS = 0.6;
+const WAKING_SECONDS = 0.1;
+
 /** One curve of one RTPC, smoothed from block to block. */
 class Mapping {
   /** At the start and at the end of the block. */
@@ -63,7 +67,8 @@ export interface ParamOutput {
  * are changed in place, and each AudioParam gets a signal in an output of its own after the stems'.
  */
 export class Controls {
-  readonly moment: Moment = { storyTime: 0.5, dilation: 1.5 };
+  readonly moment: Moment = { storyTime: 0.5, dilation: 1.5, rest: 0 };
+  readonly #blockSeconds: number;
   readonly #rtpcs: RtpcValue[];
   readonly #mappings: Mapping[] = [];
   readonly #strips: Strip[] = [];
@@ -77,6 +82,7 @@ export class Controls {
     blockFrames: number,
   ) {
     const blocks = Math.ceil((SMOOTHING_SECONDS * sampleRate) / blockFrames);
+    this.#blockSeconds = blockFrames / sampleRate;
     this.#rtpcs = plans.map((plan) => new RtpcValue(plan));
     for (const rtpc of this.#rtpcs) {
       for (const control of rtpc.plan.controls) {
@@ -101,7 +107,9 @@ export class Controls {
   }
 
   /** Set the `moment` of the block first. */
-  apply(outputs: Outputs): void {
+  apply(outputs: Outputs, isWaiting: boolean): void {
+    const change = this.#blockSeconds / (isWaiting ? RESTING_SECONDS : -WAKING_SECONDS);
+    this.moment.rest = Math.max(0, Math.min(1, this.moment.rest + change));
     for (let i = 0; i < this.#rtpcs.length; i++) this.#rtpcs[i]!.update(this.moment);
     for (let i = 0; i < this.#mappings.length; i++) this.#mappings[i]!.update();
     for (let i = 0; i < this.#strips.length; i++) {

@@ -16,7 +16,7 @@ export class FileMaterial implements Material {
 
   constructor(
     readonly file: SoundFile,
-    private readonly plan: ClipPlan,
+    private readonly plan: Pick<ClipPlan, 'attacks' | 'findAttacks'>,
     content: StemPlan['content'],
   ) {
     const { channelCount, sampleRate } = file.source;

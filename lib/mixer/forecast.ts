@@ -29,7 +29,7 @@ export class Forecast {
   aim(anchor: Anchor, frame: number): void {
     this.course.follow(anchor);
     this.#frame = frame;
-    this.#position = nearestFrame(this.course, frame);
+    this.#position = this.#positionAt(frame);
   }
 
   /**
@@ -38,7 +38,7 @@ export class Forecast {
    */
   wish(frames: number): boolean {
     const { loop } = this.course;
-    const played = Math.max(frames, nearestFrame(this.course, this.#frame + frames) - this.#position);
+    const played = Math.max(frames, this.#positionAt(this.#frame + frames) - this.#position);
     const last = this.#position + Math.min(played, this.#furthest) + this.#reach;
     let first = this.#position - this.#reach;
     let isHere = true;
@@ -51,5 +51,10 @@ export class Forecast {
       first = end;
     }
     return isHere;
+  }
+
+  #positionAt(frame: number): number {
+    const position = nearestFrame(this.course, frame);
+    return position < this.course.stop ? position : Math.floor(this.course.stop);
   }
 }

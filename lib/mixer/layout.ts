@@ -14,10 +14,12 @@ import type { Soundtrack, StemPlan } from './soundtrack.js';
 import { BLOCK_FRAMES, declickFrames, type Layout } from './stem.js';
 import { Submix } from './submix.js';
 import { Triggers } from './triggers.js';
+import { clipsOverLimit } from './voice-limit.js';
+import { WaitingPlayer } from './waiting-player.js';
 
 /** Places the clips of one stem whose files are at hand, behind the player for its mode. */
 export function layOut(
-  { duration, stems }: Soundtrack,
+  { duration, stems, hasWaits }: Soundtrack,
   index: number,
   files: ReadonlyMap<string, SoundFile>,
   transport: Transport,
@@ -25,12 +27,16 @@ export function layOut(
   sampleRate: number,
 ): Layout {
   const { mode, content, clips: plans } = stems[index]!;
+  const over = clipsOverLimit(stems[index]!, map, (src) => {
+    const source = files.get(src)?.source;
+    return source ? source.length / source.sampleRate : 0;
+  });
   const runningDuration = map.runningTime(duration);
   // A real-time stem is laid out in running time, as if the curve were flat.
   const stemMap = mode === 'realtime' ? new TimeMap([{ from: 0, dilation: 1, growth: 0 }]) : map;
   const end = mode === 'realtime' ? runningDuration : duration;
   const clips = plans
-    .filter((plan) => plan.at < end && files.has(plan.src))
+    .filter((plan) => plan.at < end && files.has(plan.src) && !over.has(plan))
     .map((plan) => {
       const clipEnd = mode === 'trigger' ? plan.at + runningDuration - map.runningTime(plan.at) : end;
       return new Clip(plan, new FileMaterial(files.get(plan.src)!, plan, content), sampleRate, clipEnd);
@@ -40,7 +46,12 @@ export function layOut(
   const course = createCourse();
   const streamed = clips.filter((clip) => clip.demand);
   return {
-    player: createPlayer(mode, clips, course, sampleRate, index),
+    player:
+      mode === 'realtime' && hasWaits
+        ? new WaitingPlayer(clips, course)
+        : createPlayer(mode, clips, course, sampleRate, index),
+    clips,
+    stopsAtWaits: mode === 'stretch' || mode === 'varispeed',
     course,
     forecast: streamed.length > 0 ? new Forecast(streamed, createCourse(), sampleRate) : undefined,
   };

@@ -7,7 +7,7 @@ import { Controls } from './controls.js';
 import { layOut } from './layout.js';
 import { createSoundFile, type SoundFile } from './sound-file.js';
 import type { AudioData, Soundtrack, StreamShape, Survey } from './soundtrack.js';
-import { BLOCK_FRAMES, type Layout, Stem } from './stem.js';
+import { BLOCK_FRAMES, FAR_FRAMES, type Layout, Stem } from './stem.js';
 import { Supply } from './supply.js';
 
 /**
@@ -91,11 +91,12 @@ export class Renderer {
   /** Takes a command at the first frame from `frame` on that is not yet decided, and gives that context time. */
   apply(command: Command, frame: number): number {
     let effective = frame;
+    const endsWait = command.kind === 'loop' && this.#sounding !== undefined && this.#framesUntilStop(frame) === 0;
     if (command.kind === 'rtpc') this.setRtpc(command.index, command.value);
     else if (command.kind === 'dilate') {
       for (const stem of this.#stems) effective = Math.max(effective, frame + stem.lookahead);
       effective = this.#lastDilationFrame = Math.max(effective, this.#lastDilationFrame);
-    } else {
+    } else if (!endsWait) {
       this.#release();
       if (command.kind === 'seek') {
         this.#leftAt = undefined;
@@ -105,6 +106,10 @@ export class Renderer {
       if (command.kind === 'cut') for (const stem of this.#stems) stem.cut();
     }
     this.#transport.apply(command, effective / this.sampleRate);
+    if (endsWait) {
+      this.#sounding = this.#transport.anchor;
+      for (const stem of this.#stems) stem.follow(this.#sounding);
+    }
     this.supply.refresh();
     return effective / this.sampleRate;
   }
@@ -113,15 +118,18 @@ export class Renderer {
   render(frame: number, outputs: readonly (readonly Float32Array[])[]): void {
     const time = this.#time;
     const { anchor } = this.#transport;
+    const untilStop = this.#framesUntilStop(frame);
     time.value = frame / this.sampleRate;
-    const runningTime = this.#transport.toUnwrappedTime(anchor, time).value;
-    const sounds = anchor.playing && (anchor.loop !== undefined || runningTime < this.#runningDuration);
+    const runningTime = (time.value = Math.min(anchor.stop, this.#transport.toUnwrappedTime(anchor, time).value));
+    const isBarred = anchor.loop !== undefined || anchor.stop < Infinity;
+    const sounds = anchor.playing && (isBarred || runningTime < this.#runningDuration);
     if (!sounds || frame !== this.#nextFrame || anchor !== this.#sounding) this.#release();
     const leftAt = this.#sounding ? undefined : this.#leftAt;
     if (sounds) this.#sounding = anchor;
     for (let index = 0; index < this.#stems.length; index++) {
       const stem = this.#stems[index]!;
-      if (sounds && !stem.isSounding && !stem.isExcused) stem.start(anchor, frame, leftAt, runningTime > EPSILON);
+      const plays = stem.playsFor(untilStop) && sounds;
+      if (plays && !stem.isSounding && !stem.isExcused) stem.start(anchor, frame, leftAt, runningTime > EPSILON);
       stem.render(outputs[index]!);
     }
     if (!this.#controls.isEmpty) {
@@ -131,9 +139,17 @@ export class Renderer {
       moment.dilation = this.#map.toDilation(time).value;
       time.value = frame / this.sampleRate;
       moment.dilation *= this.#transport.live.toDilation(time).value;
-      this.#controls.apply(outputs);
+      this.#controls.apply(outputs, runningTime === anchor.stop);
     }
     this.#nextFrame = frame + (outputs[0]?.[0]?.length ?? 0);
+  }
+
+  #framesUntilStop(frame: number): number {
+    const { anchor } = this.#transport;
+    if (!anchor.playing || anchor.stop === Infinity) return FAR_FRAMES;
+    this.#time.value = anchor.stop;
+    const stopFrame = Math.round(this.#transport.toContextTime(anchor, this.#time).value * this.sampleRate);
+    return Math.max(0, Math.min(FAR_FRAMES, stopFrame - frame)) | 0;
   }
 
   #layOut(index: number): Layout {

@@ -54,6 +54,7 @@ export interface Soundtrack {
   /** In story seconds. */
   readonly duration: number;
   readonly segments: readonly DilationSegment[];
+  readonly hasWaits: boolean;
   readonly stems: readonly StemPlan[];
   readonly rtpcs: readonly RtpcPlan[];
   /** The AudioParams that have an output, in the order of those outputs. */

@@ -1,6 +1,7 @@
-import type { Player } from '../dsp/player.js';
+import { nearestFrame, type Player } from '../dsp/player.js';
 import { createChannels } from '../dsp/signal.js';
 import type { Anchor } from '../time/transport.js';
+import type { Clip } from './clip.js';
 import type { StemCourse } from './course.js';
 import type { Forecast } from './forecast.js';
 
@@ -14,9 +15,15 @@ export function declickFrames(sampleRate: number): number {
   return Math.ceil(DECLICK_SECONDS * sampleRate);
 }
 
+/** Stands for any number of frames that is too many to matter, and is still a small integer to the engine. */
+export const FAR_FRAMES = 2 ** 24;
+
 /** The clips of one track, ready to play. */
 export interface Layout {
   readonly player: Player;
+  readonly clips: readonly Clip[];
+  /** False for a stem that plays at normal speed, and so plays on. */
+  readonly stopsAtWaits: boolean;
   readonly course: StemCourse;
   /** Only a track with streams has one. */
   readonly forecast: Forecast | undefined;
@@ -35,6 +42,9 @@ export class Stem {
   #tailAt = 0;
   #tailLeft = 0;
   #fadedIn = 0;
+  /** The frames that it has left before a wait. */
+  #untilWait = FAR_FRAMES;
+  #isWaiting = false;
   #isSounding = false;
   /** A player that has never played has nothing to go on from. */
   #isNew = true;
@@ -70,12 +80,27 @@ export class Stem {
     return !this.#isSounding && this.#tailLeft === 0;
   }
 
+  /** Says how many frames are left before the story waits. Gives whether it has any more to play. */
+  playsFor(frames: number): boolean {
+    if (!this.#layout.stopsAtWaits) return true;
+    this.#untilWait = frames;
+    if (frames > 0) return true;
+    this.#isWaiting = true;
+    return (this.#isSounding = false);
+  }
+
+  /** Goes on under an anchor that releases a wait, with no break in whatever has played through it. */
+  follow(anchor: Anchor): void {
+    this.#layout.course.follow(anchor);
+  }
+
   /** `leftAt` is the frame of the interruption that this goes on from, if it is not a jump. */
   start(anchor: Anchor, frame: number, leftAt: number | undefined, fadesIn: boolean): void {
     this.#layout.course.follow(anchor);
     this.#layout.player.start(frame, this.#isNew ? undefined : leftAt);
     this.#isNew = false;
-    this.#fadedIn = fadesIn ? 0 : this.#fadeFrames;
+    this.#fadedIn = fadesIn && (!this.#isWaiting || this.#isMidClip(frame)) ? 0 : this.#fadeFrames;
+    this.#isWaiting = false;
     this.#isSounding = true;
   }
 
@@ -127,6 +152,22 @@ export class Stem {
       for (let i = 0; i < frames; i++) out[channel]![i]! *= (this.#fadedIn + i) / this.#fadeFrames;
     }
     this.#fadedIn += frames;
+    if (this.#untilWait < count + this.#fadeFrames) this.#fadeToWait(count, out);
     if (player.channelCount === 1) out[1]!.set(out[0]!);
+  }
+
+  /** The fade ends on the wait, so nothing that comes after it is heard. */
+  #fadeToWait(count: number, out: readonly Float32Array[]): void {
+    for (let channel = 0; channel < this.#layout.player.channelCount; channel++) {
+      for (let i = 0; i < count; i++)
+        out[channel]![i]! *= Math.max(0, Math.min(1, (this.#untilWait - i - 1) / this.#fadeFrames));
+    }
+    this.#untilWait -= count;
+  }
+
+  /** If it is not, a clip that starts here keeps its attack. */
+  #isMidClip(outputFrame: number): boolean {
+    const frame = nearestFrame(this.#layout.course, outputFrame);
+    return this.#layout.clips.some(({ start, end }) => start < frame - 1 && end > frame + 1);
   }
 }

@@ -72,5 +72,6 @@ export class Supply {
     plan.runningTime = anchor.runningTime;
     plan.realTime = anchor.realTime;
     plan.loop = anchor.loop;
+    plan.stop = anchor.stop;
   }
 }

@@ -32,6 +32,8 @@ export class Triggers implements Player {
   #frame = 0;
   /** The first frame of the story that has not been looked at. */
   #unseen = 0;
+  /** Whether that is where the story waits. */
+  #isStopped = false;
 
   constructor(
     clips: readonly Clip[],
@@ -54,9 +56,12 @@ export class Triggers implements Player {
     // The device has only skipped some frames: every voice is still due where it was.
     if (course.anchor === this.#anchor) return;
     this.#anchor = course.anchor;
-    this.#earliest = outputFrame;
-    course.locate(outputFrame - 1);
-    this.#unseen = Math.floor(course.position);
+    // After a wait, a clip at its very time is due however the frames round.
+    if (leftAt === undefined || !this.#isStopped) {
+      this.#earliest = outputFrame;
+      course.locate(outputFrame - 1);
+      this.#unseen = Math.floor(Math.min(course.position, course.stop));
+    }
 
     if (leftAt !== undefined) {
       // After a pause each voice goes on from where it was, which under live dilation the story cannot tell.
@@ -69,11 +74,8 @@ export class Triggers implements Player {
       return;
     }
     this.#voiceCount = 0;
-    for (
-      let index = 0;
-      index < this.#clips.length && course.outputFrameAt(this.#starts[index]!) < outputFrame;
-      index++
-    ) {
+    for (let index = 0; index < this.#clips.length && this.#starts[index]! < course.stop; index++) {
+      if (course.outputFrameAt(this.#starts[index]!) >= outputFrame) break;
       this.#trigger(index, outputFrame - course.authoredFramesSince(this.#starts[index]!));
     }
   }
@@ -110,7 +112,8 @@ export class Triggers implements Player {
   #triggerUntil(outputFrame: number): void {
     const { course } = this;
     course.locate(outputFrame);
-    const limit = Math.ceil(course.position);
+    this.#isStopped = course.position >= course.stop;
+    const limit = Math.ceil(Math.min(course.position, course.stop));
     while (this.#unseen < limit) {
       const to = course.loop.passEnd(this.#unseen, limit);
       const rewound = this.#unseen - course.loop.wrap(this.#unseen);

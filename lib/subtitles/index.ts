@@ -3,4 +3,4 @@
  *
  * @module twopop/subtitles
  */
-export {};
+export { showSubtitles, type SubtitleOptions, type SubtitleOverlay } from './overlay.js';

@@ -27,6 +27,8 @@ export interface ClockSource<Content = Timed> {
   audioOffset: number;
   /** The story time being heard, or undefined when that is not known. The director polls this once a frame. */
   getSourcePlayPosition(playingId: number | undefined, options?: PositionOptions): number | undefined;
+  /** Says where the sounds of a play are, after each pose. What that is, is between stages and mixers. @internal */
+  place?(playingId: number | undefined, soundscape: object): void;
   /** Starts loading, ahead of play. @internal */
   prepare?(timeline: Content): void;
   /** Sets up one play of a timeline, paused at `runningTime`. @internal */
@@ -52,6 +54,8 @@ export interface Playback {
   readonly liveDilation: number;
   /** Whether it wraps at the end of a loop by itself. If not, it is sent back with a seek. */
   readonly wraps: boolean;
+  /** Whether it stands still at a wait by itself. If not, it is paused when the picture gets there. */
+  readonly stops?: boolean;
   /** Whether a position proves that a join is being heard. If not, the position has to move first. */
   readonly positionIsProof?: boolean;
   /** The best account of why the position is missing or standing still. */
@@ -60,7 +64,8 @@ export interface Playback {
   pause(): void;
   /** Positions from before a seek are never reported after it. */
   seek(runningTime: number): void;
-  setLoop(loop: Loop | undefined): void;
+  /** Sets what bars the way. Only a source that `stops` minds the running time `stop`. */
+  setLoop(loop: Loop | undefined, stop: number): void;
   setDilation(dilation: number, rampSeconds: number): void;
   /** Only a source that maps RTPCs to its sound has this. Undefined gives one back to its keys. */
   setRtpc?(index: number, value: number | undefined): void;

@@ -13,6 +13,8 @@ export interface Picture {
   readonly runningTime: number;
   /** The running time that loops have taken back. */
   readonly rewound: number;
+  /** The running time at which the story will stand still, or infinity. */
+  readonly stop: number;
 }
 
 /** One frame, as the follower needs it. */
@@ -61,7 +63,9 @@ export class Follower {
   /** Whether the first frame is still being held for the sound. */
   isLoading: boolean;
   /** Whether the picture is held for sound that it would have left behind, but for `waitForAudio`. */
-  isWaiting = false;
+  awaitsAudio = false;
+  /** What the picture's `rewound` should be, if its last step took it to the sound. */
+  expectedRewound: number | undefined;
 
   readonly #settings: FollowerSettings;
   readonly #query = { extrapolate: true, atMs: 0, lead: 0 };
@@ -74,8 +78,6 @@ export class Follower {
   #heard: number | undefined;
   /** The picture's `rewound` when the sound's was last 0. */
   #base: number;
-  /** What the picture's `rewound` should be, if its last step took it to the sound. */
-  #expectedRewound: number | undefined;
   /** Set by sound that was held for and never arrived, such as a short file that loops. */
   #isDistrusted = false;
   /** Whether the last poll found the sound gone or overdue. */
@@ -96,6 +98,12 @@ export class Follower {
   get liveDilation(): number {
     const isHeard = this.#phase === 'following' && this.#heard !== undefined;
     return isHeard ? this.#settings.audio!.playback.liveDilation : this.#live.dilationAt(this.#time);
+  }
+
+  /** Where that is heading, and the real seconds that it will take to get there. */
+  get liveRamp(): { readonly target: number; readonly ramp: number } {
+    const { to, growth } = this.#live.ramps.at(-1)!;
+    return { target: to, ramp: growth === 0 ? 0 : Math.max(0, Math.log(this.liveDilation / to) / growth) };
   }
 
   play(): void {
@@ -133,7 +141,7 @@ export class Follower {
     const follows = this.#phase === 'following' && !tick.bypass;
     // The bypass too waits for sound that is known to be on its way, or it would drift with no stall to blame.
     const waits = follows
-      ? heard === undefined || this.isWaiting
+      ? heard === undefined || this.awaitsAudio
       : this.#phase === 'following' && audio?.playback.status === 'pending' && !this.#isAbsent;
     let step = 0;
     if (!waits)
@@ -146,7 +154,7 @@ export class Follower {
     if (follows && (waits || (step <= EPSILON && tick.seconds > 0))) this.sync = 'holding';
     else this.sync = follows && step * dilation > tick.seconds + JUMP_SECONDS ? 'catching-up' : 'locked';
     this.drift = heard === undefined ? undefined : (shown + step - heard) * dilation;
-    this.#expectedRewound = follows && step > 0 ? audio!.playback.rewound + this.#base : undefined;
+    this.expectedRewound = follows && step > 0 ? audio!.playback.rewound + this.#base : undefined;
     if (this.#phase !== 'following' && !tick.bypass && audio?.playback.status === 'ready')
       this.#join(audio.playback, tick, step);
     return step;
@@ -155,7 +163,7 @@ export class Follower {
   #poll({ source, playback }: Audio, tick: Tick): void {
     const { map, picture } = this.#settings;
     // The loop changed after the sound had passed its end but before the picture had, so they took different turns.
-    if (Math.abs((this.#expectedRewound ?? picture.rewound) - picture.rewound) > 1000 * EPSILON) {
+    if (Math.abs((this.expectedRewound ?? picture.rewound) - picture.rewound) > 1000 * EPSILON) {
       if (this.#settings.waitForAudio) this.seek();
       else this.#detach(playback);
     }
@@ -166,6 +174,7 @@ export class Follower {
     const isValid = story !== undefined && Number.isFinite(story) && story > -EPSILON && this.#phase !== 'detached';
     this.#heard = isValid ? map.runningTime(story) + playback.rewound + this.#base : undefined;
     this.#watchdog.observe(this.#heard, tick.seconds);
+    if (isValid && map.runningTime(story) + EPSILON >= picture.stop) this.#watchdog.excuse();
   }
 
   /** Moves between the phases. Gives the real seconds of this frame that the picture has not spent waiting. */
@@ -176,10 +185,10 @@ export class Follower {
     const isGone = playback.status === 'failed' || playback.status === 'lost' || (heard === undefined && !isStarting);
     const overdue = watchdog.overdue(isStarting ? this.#startLimit(playback) : STALL_SECONDS);
     this.#isAbsent = isGone || overdue !== undefined;
-    const isWaiting = (this.#isAbsent || (this.isWaiting && !watchdog.moved)) && this.#mayWait(playback, tick);
-    if (isWaiting && !this.isWaiting) this.#settings.warn(asWait(playback.explain()));
-    this.isWaiting = isWaiting;
-    if (isWaiting) return 0;
+    const awaitsAudio = (this.#isAbsent || (this.awaitsAudio && !watchdog.moved)) && this.#mayWait(playback, tick);
+    if (awaitsAudio && !this.awaitsAudio) this.#settings.warn(asWait(playback.explain()));
+    this.awaitsAudio = awaitsAudio;
+    if (awaitsAudio) return 0;
     if (this.#isAbsent) {
       const wasWaiting = !isGone && this.#phase === 'following';
       // The bypass reports a fault, but leaves the sound as it is: to move it would hide the drift.
@@ -222,14 +231,14 @@ export class Follower {
 
   #join(playback: Playback, tick: Tick, step: number): void {
     const { picture } = this.#settings;
-    playback.join(picture.runningTime + step, tick.nowMs + tick.displayLead * 1000);
+    playback.join(Math.min(picture.stop, picture.runningTime + step), tick.nowMs + tick.displayLead * 1000);
     this.#base = picture.rewound;
     this.#phase = 'joining';
     this.#expectStart();
   }
 
   #expectStart(): void {
-    this.#heard = this.#expectedRewound = undefined;
+    this.#heard = this.expectedRewound = undefined;
     this.#watchdog.reset();
   }
 

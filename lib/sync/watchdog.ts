@@ -29,6 +29,12 @@ export class Watchdog {
     this.#stillSeconds = this.#unproved = 0;
   }
 
+  /** The position is meant to stand still, and will have to start again. */
+  excuse(): void {
+    this.reset();
+    this.moved = true;
+  }
+
   observe(position: number | undefined, frameSeconds: number): void {
     this.moved = position !== undefined && this.#position !== undefined && position > this.#position + LEAST_MOVE;
     this.hasMoved ||= this.moved;

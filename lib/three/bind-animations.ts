@@ -64,8 +64,8 @@ export function bindAnimations(timeline: Timeline, scene: AnimationScene, tools:
       }
       for (const channel of channels) channel.pose();
     },
-    release(restore) {
-      if (restore) for (const channel of channels) channel.restore();
+    release(revert) {
+      if (revert) for (const channel of channels) channel.revert();
     },
   };
 }

@@ -1,8 +1,8 @@
 import type { Mesh, Object3D, PerspectiveCamera } from 'three';
-import type { Binding, BindingTools, Timeline } from '../index.js';
+import type { Binding, BindingTools } from '../index.js';
 import type { SceneNames } from './scene-names.js';
 
-type PropertyTrack = Timeline['properties'][number];
+type PropertyTrack = Parameters<BindingTools['bindProperty']>[0];
 
 const MORPHS = 'morphTargetInfluences';
 const LENS = ['fov', 'zoom', 'near', 'far', 'filmGauge', 'filmOffset', 'left', 'right', 'top', 'bottom'];
@@ -70,8 +70,8 @@ function followedBy(binding: Binding, refresh: () => void): Binding {
       binding.pose(storyTime);
       refresh();
     },
-    release(restore) {
-      binding.release(restore);
+    release(revert) {
+      binding.release?.(revert);
       refresh();
     },
   };

@@ -3,6 +3,7 @@ import type { Binding, Stage } from '../index.js';
 import { beforeRender, fitAspect, isPerspective, type Size } from './aspect.js';
 import { bindAnimations } from './bind-animations.js';
 import { bindPropertyTrack } from './bind-properties.js';
+import { bindSound } from './bind-sound.js';
 import { CameraRig } from './camera-rig.js';
 import { RestPose } from './channel.js';
 import { SceneNames } from './scene-names.js';
@@ -11,7 +12,7 @@ import { SceneNames } from './scene-names.js';
 export interface SceneOptions {
   /** The clips that animation tracks name, such as `gltf.animations`. A target's own `animations` are found too. */
   readonly animations?: readonly AnimationClip[];
-  /** The gameplay camera, for blends from it and back to it. It is read, and never moved. */
+  /** The gameplay camera, for blends from it and back to it, and to hear from outside shots. It is read, and never moved. */
   readonly gameCamera?: Camera;
   /** What shots take their aspect from. By default, the canvas of whichever renderer draws the scene. */
   readonly canvas?: Size;
@@ -82,12 +83,18 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
       const names = new SceneNames(root, targets, tools);
       const bindings = [
         bindAnimations(timeline, { root, clips: animations, rest, names }, tools),
-        ...timeline.properties.flatMap((track) => bindPropertyTrack(track, names, tools)),
+        ...tools.bindTracks({
+          find: (name) =>
+            Object.hasOwn(targets, name) ? targets[name] : names.findObject(name, `The track of "${name}"`),
+          bindKeys: (track) => bindPropertyTrack(track, names, tools),
+        }),
       ];
-      if (timeline.cuts.length === 0) return bindings;
-      const rig = new CameraRig(timeline.cuts, names, gameCamera, tools);
+      const rig = timeline.cuts.length > 0 ? new CameraRig(timeline.cuts, names, gameCamera, tools) : undefined;
+      const hearing = { roots: [root, gameCamera], camera: () => rig?.camera ?? gameCamera };
+      const sound = tools.soundscape ? [bindSound(tools.soundscape, names, hearing)] : [];
+      if (!rig) return [...bindings, ...sound];
       const unaim = (): void => rig.unaim();
-      return [{ label: 'camera', pose: unaim, release: unaim }, ...bindings, bindRig(rig)];
+      return [{ label: 'camera', pose: unaim, release: unaim }, ...bindings, bindRig(rig), ...sound];
     },
   };
 }

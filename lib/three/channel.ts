@@ -116,7 +116,7 @@ export class Channel {
     this.accessor.setValue(value, 0);
   }
 
-  restore(): void {
+  revert(): void {
     this.accessor.setValue(this.#found, 0);
   }
 

@@ -5,7 +5,12 @@ import { Register } from './register.js';
 export interface Loop {
   readonly from: number;
   readonly to: number;
+  /** Set for a range that repeats until the game releases it. Real-time stems play straight on through those. */
+  readonly isWait?: boolean;
 }
+
+/** A shorter loop than this is a buzz, and a hidden tab would owe millions of its passes. */
+export const SHORTEST_LOOP = 0.001;
 
 const scratch = /* @__PURE__ */ new Register();
 

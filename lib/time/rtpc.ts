@@ -21,12 +21,16 @@ export interface RtpcPlan {
   /** Its values against story time. */
   readonly keys: readonly CurvePoint[];
   readonly controls: readonly Control[];
+  /** Whether its keys give way to its default while the story stands still, as ducking does. */
+  readonly restsInWaits?: boolean;
 }
 
 /** Where play is, as far as RTPCs depend on it. */
 export interface Moment {
   storyTime: number;
   dilation: number;
+  /** Goes from 0 to 1 as the story stands still at a wait, and back after it. */
+  rest: number;
 }
 
 /** The value of one RTPC. The page and the audio thread each keep one, and work it out for their own moment. */
@@ -50,6 +54,7 @@ export class RtpcValue extends Register {
     else if (moment && this.#keys) {
       this.value = moment.storyTime;
       this.#keys.toValue(this);
+      if (plan.restsInWaits) this.value += (plan.default - this.value) * moment.rest;
     } else this.value = plan.default;
     this.value = Math.max(plan.min, Math.min(plan.max, this.value));
   }

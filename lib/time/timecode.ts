@@ -25,6 +25,11 @@ function frameToSeconds(frame: number, rate: FrameRate): number {
   return (frame * rate.seconds) / rate.frames;
 }
 
+/** Whether a text has the form of frames or of timecode. */
+export function isAbsolute(text: string): boolean {
+  return FRAMES.test(text.trim()) || TIMECODE.test(text.trim());
+}
+
 /** Reads frames (`"1071f"`) or SMPTE timecode, where a semicolon before the frames means drop-frame. */
 export function parseTime(text: string, rate: FrameRate | undefined): ParsedTime {
   const frames = FRAMES.exec(text.trim());

@@ -1,5 +1,6 @@
+import { EPSILON } from './epsilon.js';
 import { entryAt, LiveMap, prune, type Ramp } from './live-map.js';
-import { isInReach, type Loop, rewoundBy } from './loop.js';
+import { isInReach, type Loop, rewoundBy, wrap } from './loop.js';
 import { Register } from './register.js';
 
 /** What the game asks of the sound. It takes effect when the audio thread gives it a time. */
@@ -12,7 +13,8 @@ export type Command =
   | { readonly kind: 'cut' }
   /** Sets the RTPC at an index; undefined gives it back to its keys. */
   | { readonly kind: 'rtpc'; readonly index: number; readonly value: number | undefined }
-  | { readonly kind: 'loop'; readonly loop: Loop | undefined }
+  /** Sets what bars the way: a loop, or a running time at which the story stands still. */
+  | { readonly kind: 'loop'; readonly loop: Loop | undefined; readonly stop?: number }
   | { readonly kind: 'dilate'; readonly dilation: number; readonly rampSeconds: number };
 
 /** The state of play from one command to the next. */
@@ -30,12 +32,16 @@ export interface Anchor {
   /** Whether any has passed between the last seek and `start`. */
   readonly hasPlayed: boolean;
   readonly runningTime: number;
-  /** Running time as it would be with no live dilation: where real-time stems are. */
+  /** Running time as it would be with no live dilation and no waits: where real-time stems are. */
   readonly realTime: number;
+  /** The part of that which has passed in waits since the last seek. */
+  readonly waited: number;
   /** The running time that loops took back between the last seek and `start`. */
   readonly rewound: number;
   /** The loop that play from here will wrap in, if any. */
   readonly loop: Loop | undefined;
+  /** The running time at which play from here will stand still, while real time goes on; or infinity. */
+  readonly stop: number;
 }
 
 /** All that another transport needs in order to go on from where one is, as plain data. */
@@ -43,6 +49,7 @@ export interface TransportState {
   readonly anchor: Anchor;
   readonly epoch: number;
   readonly loop: Loop | undefined;
+  readonly stop: number;
   readonly ramps: readonly Ramp[] | undefined;
 }
 
@@ -56,11 +63,14 @@ const AT_REST: TransportState = {
     hasPlayed: false,
     runningTime: 0,
     realTime: 0,
+    waited: 0,
     rewound: 0,
     loop: undefined,
+    stop: Infinity,
   },
   epoch: 0,
   loop: undefined,
+  stop: Infinity,
   ramps: undefined,
 };
 
@@ -74,16 +84,18 @@ export class Transport {
   readonly #time = new Register();
   #epoch: number;
   #loop: Loop | undefined;
+  #stop: number;
 
-  constructor({ anchor, epoch, loop, ramps }: TransportState = AT_REST) {
+  constructor({ anchor, epoch, loop, stop, ramps }: TransportState = AT_REST) {
     this.live = new LiveMap(ramps);
     this.#anchors = [anchor];
     this.#epoch = epoch;
     this.#loop = loop;
+    this.#stop = stop;
   }
 
   get state(): TransportState {
-    return { anchor: this.anchor, epoch: this.#epoch, loop: this.#loop, ramps: this.live.ramps };
+    return { anchor: this.anchor, epoch: this.#epoch, loop: this.#loop, stop: this.#stop, ramps: this.live.ramps };
   }
 
   apply(command: Command, contextTime: number): void {
@@ -107,14 +119,18 @@ export class Transport {
     const last = this.anchor;
     let unwrapped = this.unwrappedTime(last, contextTime);
     let unwrappedReal = this.toUnwrappedRealTime(last, this.#time.load(contextTime)).value;
+    let waited = this.toWaited(last, this.#time.load(contextTime)).value;
     let { loop, rewound } = last;
     if (command?.kind === 'seek') {
       const late = this.live.elapsedAt(contextTime) - this.live.elapsedAt(command.asOf ?? contextTime);
-      unwrapped = unwrappedReal = command.runningTime + late;
+      unwrapped = unwrappedReal = Math.min(command.runningTime + late, this.#stopFrom(command.runningTime));
       loop = isInReach(this.#loop, command.runningTime) ? this.#loop : undefined;
-      rewound = 0;
+      rewound = waited = 0;
     }
-    if (command?.kind === 'loop') this.#loop = command.loop;
+    if (command?.kind === 'loop') {
+      this.#loop = command.loop;
+      this.#stop = command.stop ?? Infinity;
+    }
 
     const runningTime = unwrapped - rewoundBy(loop, unwrapped);
     this.#anchors.push({
@@ -125,11 +141,17 @@ export class Transport {
       isStarved,
       hasPlayed: command?.kind !== 'seek' && (last.hasPlayed || (last.playing && contextTime > last.start)),
       runningTime,
-      realTime: unwrappedReal - rewoundBy(loop, unwrappedReal),
+      realTime: unwrappedReal - (loop?.isWait ? 0 : rewoundBy(loop, unwrappedReal)),
+      waited,
       rewound: rewound + rewoundBy(loop, unwrapped),
       loop: isInReach(this.#loop, runningTime) ? this.#loop : undefined,
+      stop: this.#stopFrom(runningTime),
     });
     prune(this.#anchors, contextTime);
+  }
+
+  #stopFrom(runningTime: number): number {
+    return runningTime <= this.#stop + EPSILON ? this.#stop : Infinity;
   }
 
   anchorAt(contextTime: number): Anchor {
@@ -143,9 +165,10 @@ export class Transport {
 
   /** The running time that play from `anchor` reaches at a context time, before its loop wraps it. */
   unwrappedTime(anchor: Anchor, contextTime: number): number {
-    return this.toUnwrappedTime(anchor, this.#time.load(contextTime)).value;
+    return Math.min(anchor.stop, this.toUnwrappedTime(anchor, this.#time.load(contextTime)).value);
   }
 
+  /** The same as if there were no stop, so that a stretcher which looks ahead sees no change of speed. */
   toUnwrappedTime(anchor: Anchor, time: Register): Register {
     time.value = anchor.runningTime + (anchor.playing ? this.live.toElapsed(time).value - anchor.elapsed : 0);
     return time;
@@ -154,6 +177,18 @@ export class Transport {
   /** The same for real-time stems. */
   toUnwrappedRealTime(anchor: Anchor, time: Register): Register {
     time.value = anchor.realTime + (anchor.playing ? time.value - anchor.start : 0);
+    return time;
+  }
+
+  /** From a context time to the real time that has passed in waits by then. */
+  toWaited(anchor: Anchor, time: Register): Register {
+    const { loop, stop, playing, waited } = anchor;
+    const contextTime = time.value;
+    if (playing && stop < Infinity) {
+      time.value = stop;
+      time.value = Math.max(0, contextTime - this.toContextTime(anchor, time).value);
+    } else time.value = loop?.isWait ? wrap(loop, this.toUnwrappedTime(anchor, time)) * (loop.to - loop.from) : 0;
+    time.value += waited;
     return time;
   }
 

@@ -12,12 +12,16 @@ export type WarningCode =
   | 'audio-restarted'
   | 'not-streamed'
   | 'not-gapless'
+  | 'too-many-voices'
   | 'audio-ended'
   | 'no-position'
   | 'missing-target'
   | 'ambiguous-target'
   | 'bad-target'
   | 'unreachable-cue'
+  | 'out-of-order'
+  | 'missing-language'
+  | 'unmeasured-line'
   | 'bad-dilation'
   | 'handler-failed';
 

@@ -1,7 +1,7 @@
+import * as v from 'valibot';
 import { EPSILON } from '../time/epsilon.js';
-import { byTime, type Compilation } from './compilation.js';
-import type { DocumentPath } from './document-error.js';
-import type { TrackOf } from './schema.js';
+import { type BuiltInTrack, byTime, type Compilation } from './compilation.js';
+import { extent, fields, flag, list, name, NO_REVERSE, text, trim, within } from './fields.js';
 
 interface PlacementSettings {
   readonly clip: string;
@@ -90,30 +90,52 @@ export interface AnimationTrack {
   readonly placements: readonly AnimationPlacement[];
 }
 
-export function compileAnimationTrack(
-  track: TrackOf<'animation'>,
-  path: DocumentPath,
-  compilation: Compilation,
-  lengths: ReadonlyMap<string, number>,
-): AnimationTrack {
-  const clips = track.clips.map((clip, index) => {
-    const clipPath = [...path, 'clips', index];
-    const at = compilation.seconds(clip.at, clipPath, 'at');
+export const animationSchema = fields({
+  type: v.literal('animation'),
+  name,
+  target: v.optional(text('Write the name of the object that the clips animate.')),
+  clips: list(
+    fields({
+      clip: text('Write the name of an animation clip.'),
+      ...extent,
+      ...trim,
+      speed: v.optional(within(0.001, 1000, `Write a speed from 0.001 to 1000. ${NO_REVERSE}`)),
+      weight: v.optional(within(0, 1, 'Write a weight from 0 to 1.')),
+      loop: flag,
+      additive: flag,
+    }),
+  ),
+});
+
+type AnimationDocument = v.InferOutput<typeof animationSchema>;
+
+/** A stage binds these itself, all as one. */
+export const animationTrack: BuiltInTrack<AnimationDocument, AnimationTrack> = {
+  type: 'animation',
+  schema: animationSchema,
+  compile,
+};
+
+function compile(track: AnimationDocument, compilation: Compilation): AnimationTrack {
+  const clips = compilation.times(track.clips, ['clips'], track.name ?? track.target).map((at, index) => {
+    const clip = track.clips[index]!;
+    const clipPath = ['clips', index];
+    const duration = compilation.extent(clip, clipPath, at);
     const placement = new AnimationPlacement({
       clip: clip.clip,
       at,
-      duration: compilation.seconds(clip.duration, clipPath, 'duration'),
-      offset: compilation.seconds(clip.offset, clipPath, 'offset') ?? 0,
+      duration,
+      offset: compilation.length(clip.offset, [...clipPath, 'offset']) ?? 0,
       speed: clip.speed ?? 1,
       weight: clip.weight ?? 1,
-      fadeIn: compilation.seconds(clip.fadeIn, clipPath, 'fadeIn'),
-      fadeOut: compilation.seconds(clip.fadeOut, clipPath, 'fadeOut'),
+      fadeIn: compilation.length(clip.fadeIn, [...clipPath, 'fadeIn']),
+      fadeOut: compilation.length(clip.fadeOut, [...clipPath, 'fadeOut']),
       loop: clip.loop ?? false,
       additive: clip.additive ?? false,
     });
-    const length = lengths.get(clip.clip);
-    if (clip.duration === undefined && clip.loop) compilation.reach(at);
-    else if (clip.duration !== undefined || length !== undefined) compilation.reach(placement.end(length ?? 0));
+    const length = compilation.setting.animationLengths.get(clip.clip);
+    if (duration === undefined && clip.loop) compilation.reach(at);
+    else if (duration !== undefined || length !== undefined) compilation.reach(placement.end(length ?? 0));
     else compilation.reachUnknown([...clipPath, 'clip'], clip.clip, 'pass the clips as the option "animations"');
     return { at, placement };
   });

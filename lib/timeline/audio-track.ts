@@ -1,12 +1,22 @@
-import type { TimeMap } from '../time/time-map.js';
-import type { Compilation } from './compilation.js';
-import type { DocumentPath } from './document-error.js';
-import type { TrackOf } from './schema.js';
+import * as v from 'valibot';
+import { type BuiltInTrack, type Compilation, isRelative } from './compilation.js';
+import { either, extent, fields, flag, gainDb, list, name, text, time, trim } from './fields.js';
+import { HOW_TO_MEASURE } from './sentence.js';
+import { compileSpace, spaceSchema, type StemSpace } from './space.js';
+import { compileDuck, type Duck, duckSchema } from './stem-rtpcs.js';
+
+/** A change to a whole file, made before it plays. A clip's times in the file are those after the change. */
+export interface Voicing {
+  readonly pitchSemitones: number;
+  readonly lengthFactor: number;
+}
 
 /** One use of an audio file. Lengths are story seconds, or real seconds on a track that plays at normal speed. */
 export interface AudioClip {
   /** The file, as the document names it. */
   readonly src: string;
+  /** Only a clip of a sentence can have one. */
+  readonly voicing?: Voicing;
   /** The story time at which it starts; on a real-time track, the running time. */
   readonly at: number;
   /** Undefined to play to the end of the file or, in a loop, of the timeline. */
@@ -41,59 +51,133 @@ export interface AudioTrack {
   readonly mute: boolean;
   /** Whether the document silences the stems that are not solo. */
   readonly solo: boolean;
+  /** Where it sounds from, if it has a place. */
+  readonly space: StemSpace | undefined;
+  /** How it makes room for dialogue, if it does. */
+  readonly duck: Duck | undefined;
   /** In authored order. */
   readonly clips: readonly AudioClip[];
 }
 
-export function compileAudioTrack(
-  track: TrackOf<'audio'>,
-  path: DocumentPath,
+/** Each has a stretcher of its own, and they all share one audio thread. */
+const MOST_STEMS = 32;
+
+/** What every track that makes sound has. */
+export const stemFields = {
+  name,
+  gainDb,
+  mute: flag,
+  solo: flag,
+  space: v.optional(spaceSchema),
+  duck: v.optional(duckSchema),
+};
+
+export const audioSchema = fields({
+  type: v.literal('audio'),
+  ...stemFields,
+  content: v.optional(v.picklist(['speech', 'music', 'effects'], 'Write "speech", "music" or "effects".')),
+  mode: v.optional(
+    v.picklist(
+      ['stretch', 'varispeed', 'trigger', 'realtime'],
+      'Write "stretch", "varispeed", "trigger" or "realtime".',
+    ),
+  ),
+  clips: list(
+    fields({
+      src: text('Write the path or URL of an audio file.'),
+      ...extent,
+      ...trim,
+      fadeCurve: v.optional(v.picklist(['linear', 'equal-power'], 'Write "linear" or "equal-power".')),
+      gainDb,
+      attacks: v.optional(list(time)),
+      findAttacks: flag,
+      loop: v.optional(
+        either(
+          (input) => typeof input === 'object',
+          fields({ from: time, to: time }),
+          v.boolean('Write true, or the part of the file to repeat: { "from": 1, "to": 3 }.'),
+        ),
+      ),
+    }),
+  ),
+});
+
+type AudioDocument = v.InferOutput<typeof audioSchema>;
+
+export const audioTrack: BuiltInTrack<AudioDocument, AudioTrack> = {
+  type: 'audio',
+  schema: audioSchema,
+  compile: (track, compilation) =>
+    compileStem(
+      track,
+      track.clips.map((_, index) => compileClip(track, index, compilation)),
+      compilation,
+    ),
+};
+
+export function compileStem(
+  track: Omit<AudioDocument, 'type' | 'clips'>,
+  clips: readonly AudioClip[],
   compilation: Compilation,
-  map: TimeMap,
-  lengths: ReadonlyMap<string, number>,
 ): AudioTrack {
-  const mode = track.mode ?? 'stretch';
-  const clips = track.clips.map((clip, index): AudioClip => {
-    const clipPath = [...path, 'clips', index];
-    const at = compilation.seconds(clip.at, clipPath, 'at');
-    const duration = compilation.seconds(clip.duration, clipPath, 'duration');
-    const offset = compilation.seconds(clip.offset, clipPath, 'offset') ?? 0;
+  const { name = `track ${compilation.place[1]!}`, content, mode = 'stretch', mute = false, solo = false } = track;
+  if (++compilation.stemCount === MOST_STEMS + 1) {
+    const fix = `A document can have ${MOST_STEMS} tracks with sound, and this is one more. Put clips that are treated alike on one track; they may overlap.`;
+    compilation.refuse([], name, fix);
+  }
+  const space = track.space && compileSpace(track.space, compilation);
+  return {
+    name,
+    content,
+    mode,
+    mute,
+    solo,
+    space,
+    duck: compileDuck(track.duck, content === 'music', compilation),
+    clips,
+  };
+}
 
-    let loop = clip.loop ? { from: 0, to: Infinity } : undefined;
-    if (typeof clip.loop === 'object') {
-      const loopPath = [...clipPath, 'loop'];
-      loop = {
-        from: compilation.seconds(clip.loop.from, loopPath, 'from'),
-        to: compilation.seconds(clip.loop.to, loopPath, 'to'),
-      };
-      if (loop.to <= loop.from)
-        compilation.refuse([...loopPath, 'to'], clip.loop.to, 'A loop must end after its "from".');
-    }
+function compileClip(track: AudioDocument, index: number, compilation: Compilation): AudioClip {
+  const { map, setting } = compilation;
+  const { mode } = track;
+  const clip = track.clips[index]!;
+  const path = ['clips', index];
+  const isReal = mode === 'trigger' || mode === 'realtime';
+  // Lines and markers are in story time, even where the track is laid out in running time.
+  const toClipClock = (time: unknown, seconds: number): number =>
+    mode === 'trigger' || (isReal && isRelative(time)) ? map.runningTime(seconds) : seconds;
+  const authoredAt = compilation.time(clip.at, [...path, 'at']);
+  const start = toClipClock(clip.at, authoredAt);
+  const duration = compilation.extent(clip, path, start, (end) => toClipClock(clip.to, end));
+  const offset = compilation.length(clip.offset, [...path, 'offset']) ?? 0;
 
-    const measured = lengths.get(clip.src);
-    const length = duration ?? (loop ? 0 : measured === undefined ? undefined : Math.max(0, measured - offset));
-    if (length === undefined) {
-      const option = 'pass its length in the option "audioLengths" (loadTimeline measures it for you)';
-      compilation.reachUnknown([...clipPath, 'src'], clip.src, option);
-    } else {
-      const start = mode === 'trigger' ? map.runningTime(at) : at;
-      compilation.reach(mode === 'trigger' || mode === 'realtime' ? map.storyTime(start + length) : at + length);
-    }
-
-    return {
-      src: clip.src,
-      at,
-      duration,
-      offset,
-      gainDb: (track.gainDb ?? 0) + (clip.gainDb ?? 0),
-      fadeIn: compilation.seconds(clip.fadeIn, clipPath, 'fadeIn') ?? 0,
-      fadeOut: compilation.seconds(clip.fadeOut, clipPath, 'fadeOut') ?? 0,
-      fadeCurve: clip.fadeCurve ?? 'linear',
-      loop,
-      attacks: clip.attacks?.map((time, mark) => compilation.seconds(time, [...clipPath, 'attacks'], mark)) ?? [],
-      findAttacks: clip.findAttacks ?? true,
+  let loop = clip.loop ? { from: 0, to: Infinity } : undefined;
+  if (typeof clip.loop === 'object') {
+    loop = {
+      from: compilation.length(clip.loop.from, [...path, 'loop', 'from']),
+      to: compilation.length(clip.loop.to, [...path, 'loop', 'to']),
     };
-  });
-  const { name = `track ${path[1]!}`, content, mute = false, solo = false } = track;
-  return { name, content, mode, mute, solo, clips };
+    if (loop.to <= loop.from)
+      compilation.refuse([...path, 'loop', 'to'], clip.loop.to, 'A loop must end after its "from".');
+  }
+
+  const measured = setting.audioLengths.get(clip.src);
+  const length = duration ?? (loop ? 0 : measured === undefined ? undefined : Math.max(0, measured - offset));
+  if (length === undefined) compilation.reachUnknown([...path, 'src'], clip.src, HOW_TO_MEASURE);
+  else compilation.reach(isReal ? map.storyTime(start + length) : start + length);
+
+  return {
+    src: setting.address(clip.src),
+    at: mode === 'trigger' ? authoredAt : start,
+    duration,
+    offset,
+    gainDb: (track.gainDb ?? 0) + (clip.gainDb ?? 0),
+    fadeIn: compilation.length(clip.fadeIn, [...path, 'fadeIn']) ?? 0,
+    fadeOut: compilation.length(clip.fadeOut, [...path, 'fadeOut']) ?? 0,
+    fadeCurve: clip.fadeCurve ?? 'linear',
+    loop,
+    attacks: clip.attacks?.map((time, mark) => compilation.length(time, [...path, 'attacks', mark])) ?? [],
+    findAttacks: clip.findAttacks ?? true,
+  };
 }

@@ -1,47 +1,181 @@
-import { type FrameRate, parseTime } from '../time/timecode.js';
-import { type DocumentPath, type Problem, problem } from './document-error.js';
+import { EPSILON } from '../time/epsilon.js';
+import { TimeMap } from '../time/time-map.js';
+import { frameRate, isAbsolute, TIME_FORMS } from '../time/timecode.js';
+import type { Warning, WarningCode } from '../time/warning.js';
+import { type DocumentPath, formatPath, type Problem, problem } from './document-error.js';
+import type { LanguageChoice } from './languages.js';
+import { type NamedTime, NamedTimes } from './named-times.js';
+import type { DocumentTime, TrackContext, TrackType } from './track-type.js';
 
-/** A time as a document gives it. */
-export type DocumentTime = number | string;
+/** What compiling needs besides the parts themselves. */
+export interface Setting {
+  readonly fps: number | undefined;
+  readonly hasDuration: boolean;
+  readonly metresPerUnit: number;
+  readonly voice: LanguageChoice;
+  readonly text: LanguageChoice;
+  /** What to show for each speaker. */
+  readonly speakerNames: ReadonlyMap<string, string | undefined>;
+  readonly audioLengths: ReadonlyMap<string, number>;
+  readonly animationLengths: ReadonlyMap<string, number>;
+  /** What a `src` is loaded by. */
+  readonly address: (src: string) => string;
+}
+
+/** A track type that sees all of the compilation, and may give names to times. */
+export interface BuiltInTrack<Stored, Compiled> extends TrackType<Stored, Compiled, Compilation> {
+  /** Called for every track before any is compiled. */
+  declare?(track: Stored, compilation: Compilation): void;
+}
+
+interface Extent {
+  readonly at: DocumentTime;
+  readonly duration?: DocumentTime;
+  readonly to?: DocumentTime;
+}
 
 /** What the compilers of a document's parts share: the reading of times, the faults found, and the extent so far. */
-export class Compilation {
-  readonly problems: Problem[] = [];
+export class Compilation implements TrackContext {
+  /** The part that is being compiled. Every other path is under it. */
+  place: DocumentPath = [];
+  /** Flat until the dilation is compiled, which is before the tracks are. */
+  map = new TimeMap([{ from: 0, dilation: 1, growth: 0 }]);
   /** The end of the last thing on the timeline, in story time. */
   end = 0;
+  stemCount = 0;
 
-  constructor(
-    private readonly rate: FrameRate | undefined,
-    private readonly hasDuration: boolean,
-  ) {}
+  /** By message, because a line's times are read both for its name and for its track. */
+  readonly #problems = new Map<string, Problem>();
+  readonly #warnings = new Map<string, Warning>();
+  readonly #names: NamedTimes;
 
-  refuse(path: DocumentPath, value: unknown, fix: string): void {
-    this.problems.push(problem(path, value, fix));
+  constructor(readonly setting: Setting) {
+    const rate = setting.fps === undefined ? undefined : frameRate(setting.fps);
+    this.#names = new NamedTimes(rate, (path, value, fix) => this.#note(problem(path, value, fix)));
   }
 
-  /** The seconds in the field `key` under `parent`. A faulty time is NaN, which no later comparison reports again. */
-  seconds(time: DocumentTime, parent: DocumentPath, key: string | number): number;
-  seconds(time: DocumentTime | undefined, parent: DocumentPath, key: string | number): number | undefined;
-  seconds(time: DocumentTime | undefined, parent: DocumentPath, key: string | number): number | undefined {
-    if (typeof time !== 'string') return time;
-    const parsed = parseTime(time, this.rate);
-    if ('fix' in parsed) this.refuse([...parent, key], time, parsed.fix);
-    else if (!Number.isFinite(parsed.seconds)) this.refuse([...parent, key], time, 'Write a shorter time.');
-    else return parsed.seconds;
+  get problems(): Problem[] {
+    return [...this.#problems.values()];
+  }
+
+  get hasProblems(): boolean {
+    return this.#problems.size > 0;
+  }
+
+  get warnings(): Warning[] {
+    return [...this.#warnings.values()];
+  }
+
+  refuse(path: DocumentPath, value: unknown, fix: string): void {
+    this.#note(problem([...this.place, ...path], value, fix));
+  }
+
+  warn(code: WarningCode, message: string): void {
+    this.#warnings.set(message, { code, message });
+  }
+
+  /**
+   * Reports times that do not go together. Among fixed times that is a mistake. Where one of `times` follows the
+   * dialogue, a new take or a missing file can cause it, so the scene plays as `remedy` says, with a warning.
+   */
+  clash(times: readonly unknown[], path: DocumentPath, value: unknown, fix: string, remedy: string): void {
+    if (!times.some(isRelative)) this.refuse(path, value, fix);
+    else this.warn('out-of-order', `${problem([...this.place, ...path], value, fix).message} ${remedy}`);
+  }
+
+  declare(named: NamedTime): void {
+    this.#names.declare({ ...named, path: [...this.place, ...named.path] });
+  }
+
+  time(time: DocumentTime, path: DocumentPath): number {
+    if (typeof time === 'number') return time;
+    const seconds = this.#names.resolve(time, [...this.place, ...path]);
+    if (seconds < -EPSILON)
+      this.clash([time], path, time, `That is ${round(-seconds)} s before the start.`, 'It is taken as 0.');
+    return Math.max(0, seconds);
+  }
+
+  /** Items that are undefined have no time, and no place in the order. `label` names the track in a warning. */
+  times(items: readonly ({ readonly at: DocumentTime } | undefined)[], path: DocumentPath, label?: string): number[] {
+    const times = items.map((item, index) =>
+      typeof item?.at === 'string' ? this.time(item.at, [...path, index, 'at']) : (item?.at ?? NaN),
+    );
+    for (let index = 0, last = 0; index < times.length; index++) {
+      if (!items[index]) continue;
+      const before = last;
+      last = index;
+      if (!(times[index]! < times[before]! - EPSILON)) continue;
+      const pair = [index, before];
+      if (!pair.some((place) => isRelative(items[place]!.at))) continue;
+      const [later, earlier] = pair.map((place) => {
+        const where = formatPath([...this.place, ...path, place]);
+        return `${where} at ${JSON.stringify(items[place]!.at)} (${round(times[place]!)} s)`;
+      });
+      const track = label === undefined ? '' : ` in "${label}"`;
+      const message = `Out of order${track}: ${later!} comes before ${earlier!}. They play in order of time; tie both to the same line, or leave more room.`;
+      this.warn('out-of-order', message);
+    }
+    return times;
+  }
+
+  length(length: DocumentTime, path: DocumentPath): number;
+  length(length: DocumentTime | undefined, path: DocumentPath): number | undefined;
+  length(length: DocumentTime | undefined, path: DocumentPath): number | undefined {
+    if (length === undefined) return undefined;
+    if (!isRelative(length)) return this.time(length, path);
+    const instead = path.at(-1) === 'duration' ? ' To end at such a time, write "to" for "duration".' : '';
+    this.refuse(
+      path,
+      length,
+      `Write a length as ${TIME_FORMS}; it cannot be relative to a line or a marker.${instead}`,
+    );
     return NaN;
   }
 
-  /** Notes that something lasts until `storyTime`. */
+  /** The length of something that starts at `start`, by its `duration` or its `to`; undefined if it has neither. */
+  extent(
+    { at, duration, to }: Extent,
+    path: DocumentPath,
+    start: number,
+    toClock = (time: number) => time,
+  ): number | undefined {
+    if (to === undefined) return this.length(duration, [...path, 'duration']);
+    if (duration !== undefined) this.refuse([...path, 'to'], to, 'Give either "to" or "duration".');
+    const end = toClock(this.time(to, [...path, 'to']));
+    if (end < start - EPSILON)
+      this.clash(
+        [at, to],
+        [...path, 'to'],
+        to,
+        `That is before its start, ${JSON.stringify(at)}.`,
+        'It is given no length.',
+      );
+    return Math.max(0, end - start);
+  }
+
   reach(storyTime: number): void {
     if (storyTime > this.end) this.end = storyTime;
   }
 
   /** Notes a clip of unknown length, which is a fault only if the timeline's own length depends on it. */
   reachUnknown(path: DocumentPath, clip: string, option: string): void {
-    if (this.hasDuration) return;
+    if (this.setting.hasDuration) return;
     const fix = `The timeline's length depends on this clip's, which is unknown. Give the clip or the document a "duration", or ${option}.`;
     this.refuse(path, clip, fix);
   }
+
+  #note(found: Problem): void {
+    this.#problems.set(found.message, found);
+  }
+}
+
+export function isRelative(time: unknown): time is string {
+  return typeof time === 'string' && !isAbsolute(time);
+}
+
+/** To the millisecond, for messages. */
+export function round(seconds: number): number {
+  return Math.round(seconds * 1000) / 1000;
 }
 
 /** Sorts by time. The sort is stable, so equal times keep their authored order. */

@@ -1,31 +1,45 @@
 import { EPSILON } from '../time/epsilon.js';
-import { frameRate } from '../time/timecode.js';
 import type { Warning } from '../time/warning.js';
-import { type AnimationTrack, compileAnimationTrack } from './animation-track.js';
-import { type AudioTrack, compileAudioTrack } from './audio-track.js';
-import { compileCuts, type Cut } from './camera-track.js';
-import { byTime, Compilation } from './compilation.js';
-import { compileCues, type Cue } from './cue-track.js';
-import { compileLines, type Line } from './dialogue-track.js';
+import { animationTrack } from './animation-track.js';
+import { audioTrack, type AudioTrack } from './audio-track.js';
+import { cameraTrack } from './camera-track.js';
+import { type BuiltInTrack, byTime, Compilation, round, type Setting } from './compilation.js';
+import { type Cue, cueTrack } from './cue-track.js';
+import { type Dialogue, dialogueTrack } from './dialogue-track.js';
 import { compileDilation } from './dilation.js';
 import { DocumentError } from './document-error.js';
-import { compilePropertyTrack, type PropertyTrack } from './property-track.js';
-import { compileRtpcs } from './rtpcs.js';
-import type { CinematicDocument } from './schema.js';
-import { checkFinite, type Timeline } from './timeline.js';
+import { LanguageChoice } from './languages.js';
+import { markerTrack } from './marker-track.js';
+import { findMouthFiles, mouthTrack } from './mouth-track.js';
+import { noteTrack } from './note-track.js';
+import { compileRtpcs, rtpcTrack } from './rtpcs.js';
+import { BUILT_IN_TRACKS, type CinematicDocument } from './schema.js';
+import { compileZones } from './space.js';
+import { checkFinite, type CompiledTrack, type Timeline } from './timeline.js';
+import type { TrackType } from './track-type.js';
 import { validateDocument } from './validate.js';
+import { orderWaits, waitTrack } from './wait-track.js';
 
 interface NamedClip {
   readonly name: string;
   readonly duration: number;
 }
 
-/** Measured lengths. They matter only when a document has no `duration` and a clip has none either. */
-export interface CompileOptions {
-  /** The length of audio files in seconds, by `src`. */
+/** How the tracks of some types are stored. */
+export type StoredBy<Types extends readonly TrackType[]> = Parameters<Types[number]['compile']>[0];
+
+/** Settings for {@link compileTimeline}. All are optional. */
+export interface CompileOptions<Types extends readonly TrackType[] = readonly TrackType[]> {
+  /** The language that is spoken, such as `de` or `pt-BR`. By default, the document's. */
+  readonly language?: string;
+  /** The language of the lines' text. By default, the one that is spoken. */
+  readonly subtitleLanguage?: string;
+  /** The length of audio files in seconds, by `src`, where a time depends on it. 0 stands for a file that is missing. */
   readonly audioLengths?: Readonly<Record<string, number>>;
-  /** Animation clips, such as `gltf.animations`. */
+  /** Animation clips, such as `gltf.animations`, where the timeline's length depends on theirs. */
   readonly animations?: readonly NamedClip[];
+  /** The game's own kinds of track. */
+  readonly trackTypes?: Types;
 }
 
 /**
@@ -33,53 +47,108 @@ export interface CompileOptions {
  *
  * @throws {@link DocumentError} with the path, the value and the fix of each fault.
  */
-export function compileTimeline(document: CinematicDocument, options: CompileOptions = {}): Timeline {
-  const valid = validateDocument(document);
-  const audioLengths = toLengths(Object.entries(options.audioLengths ?? {}));
-  const animationLengths = toLengths(options.animations?.map((clip) => [clip.name, clip.duration]) ?? []);
-  const compilation = new Compilation(
-    valid.fps === undefined ? undefined : frameRate(valid.fps),
-    valid.duration !== undefined,
-  );
-  const map = compileDilation(valid.dilation ?? [], compilation);
+export function compileTimeline<const Types extends readonly TrackType[] = []>(
+  document: CinematicDocument<StoredBy<Types>>,
+  options: CompileOptions<Types> = {},
+): Timeline {
+  return compileValid(validateDocument(document, options.trackTypes), options, (src) => src);
+}
 
-  const audio: AudioTrack[] = [];
-  const properties: (PropertyTrack | undefined)[] = [];
-  const animations: AnimationTrack[] = [];
-  const cuts: Cut[][] = [];
-  const cues: Cue[][] = [];
-  const lines: Line[][] = [];
-  valid.tracks?.forEach((track, index) => {
-    const path = ['tracks', index];
-    if (track.type === 'audio') audio.push(compileAudioTrack(track, path, compilation, map, audioLengths));
-    else if (track.type === 'property') properties.push(compilePropertyTrack(track, path, compilation));
-    else if (track.type === 'animation')
-      animations.push(compileAnimationTrack(track, path, compilation, animationLengths));
-    else if (track.type === 'camera') cuts.push(compileCuts(track, path, compilation));
-    else if (track.type === 'cue') cues.push(compileCues(track, path, compilation));
-    else if (track.type === 'dialogue') lines.push(compileLines(track, path, compilation));
+/** `address` gives what a `src` is loaded by. */
+export function compileValid(
+  document: CinematicDocument,
+  options: CompileOptions,
+  address: Setting['address'],
+): Timeline {
+  const compilation = new Compilation(settingOf(document, options, address));
+  const tracks = compileTracks(document, options.trackTypes ?? [], compilation);
+  const { map } = compilation;
+  const all = <Compiled>(kind: TrackType<unknown, Compiled, Compilation>): Compiled[] =>
+    tracks.filter(({ type }) => type === kind).map(({ compiled }) => compiled as Compiled);
+
+  const dialogue = all(dialogueTrack);
+  const speeches = dialogue.flatMap((track) => track.speeches).sort((a, b) => a.line.at - b.line.at);
+  const audio = tracks.flatMap(({ type, compiled }) => {
+    if (type === audioTrack) return compiled as AudioTrack;
+    return type === dialogueTrack ? ((compiled as Dialogue).stem ?? []) : [];
   });
+  const rtpcs = compileRtpcs(document.rtpcs ?? [], all(rtpcTrack), audio, dialogue, compilation);
+  const zones = compileZones(document.reverbZones ?? [], compilation);
+  const mouthFiles = findMouthFiles(all(mouthTrack), speeches, audio, compilation);
+  const duration =
+    document.duration === undefined ? compilation.end : compilation.time(document.duration, ['duration']);
+  const waits = orderWaits(all(waitTrack).flat(), duration, compilation);
+  if (compilation.hasProblems) throw new DocumentError(compilation.problems);
 
-  const rtpcs = compileRtpcs(valid, audio, compilation);
-  const duration = compilation.seconds(valid.duration, [], 'duration') ?? compilation.end;
-  if (compilation.problems.length > 0) throw new DocumentError(compilation.problems);
-
-  const allCues = byTime(cues.flat());
+  const authoredCues = all(cueTrack).flat();
   const isReached = (cue: Cue): boolean => cue.at <= duration + EPSILON;
   return {
+    name: document.name,
     duration,
     runningTime: (storyTime) => map.runningTime(checkFinite(storyTime, 'A story time')),
     storyTime: (runningTime) => map.storyTime(checkFinite(runningTime, 'A running time')),
     dilationAt: (storyTime) => map.dilationAt(checkFinite(storyTime, 'A story time')),
-    cues: allCues.filter(isReached),
-    lines: byTime(lines.flat()),
-    warnings: allCues.filter((cue) => !isReached(cue)).map((cue) => unreachable(cue, duration)),
+    cues: byTime(authoredCues.filter(isReached)),
+    lines: speeches.map(({ line }) => line),
+    markers: byTime(all(markerTrack).flat()),
+    waits,
+    warnings: [
+      ...languageWarnings(compilation.setting, options, speeches.length > 0),
+      ...compilation.warnings,
+      ...authoredCues.filter((cue) => !isReached(cue)).map((cue) => unreachable(cue, duration)),
+    ],
     map,
+    tracks,
     audio,
     rtpcs,
-    properties: properties.filter((track) => track !== undefined),
-    animations,
-    cuts: byTime(cuts.flat()),
+    zones,
+    speeches,
+    mouthFiles,
+    levels: new Map(),
+    authored: { cues: authoredCues, lines: dialogue.flatMap((track) => track.speeches.map(({ line }) => line)) },
+    notes: byTime(all(noteTrack).flat()),
+    animations: all(animationTrack),
+    cuts: byTime(all(cameraTrack).flat()),
+  };
+}
+
+/** Names come first, since any time may use one, and then the dilation, which some tracks are laid out by. */
+function compileTracks(
+  document: CinematicDocument,
+  ownTypes: readonly TrackType[],
+  compilation: Compilation,
+): CompiledTrack[] {
+  const types = new Map<string, BuiltInTrack<unknown, unknown>>(
+    [...BUILT_IN_TRACKS, ...ownTypes].map((type) => [type.type, type]),
+  );
+  const each = <Result>(work: (type: BuiltInTrack<unknown, unknown>, track: unknown) => Result): Result[] => {
+    const results = (document.tracks ?? []).map((track, index) => {
+      compilation.place = ['tracks', index];
+      return work(types.get(track.type)!, track);
+    });
+    compilation.place = [];
+    return results;
+  };
+  each((type, track) => type.declare?.(track, compilation));
+  compilation.map = compileDilation(document.dilation ?? [], compilation);
+  return each((type, track) => ({ type, compiled: type.compile(track, compilation) }));
+}
+
+function settingOf(document: CinematicDocument, options: CompileOptions, address: Setting['address']): Setting {
+  const { language, subtitleLanguage = language, audioLengths = {}, animations = [] } = options;
+  const text = new LanguageChoice('text', subtitleLanguage, document.language);
+  return {
+    fps: document.fps,
+    metresPerUnit: document.metresPerUnit ?? 1,
+    hasDuration: document.duration !== undefined,
+    voice: new LanguageChoice('audio', language, document.language),
+    text,
+    speakerNames: new Map(
+      Object.entries(document.speakers ?? {}).map(([id, name]) => [id, text.pick<string>(name).value]),
+    ),
+    audioLengths: toLengths(Object.entries(audioLengths)),
+    animationLengths: toLengths(animations.map((clip) => [clip.name, clip.duration])),
+    address,
   };
 }
 
@@ -87,7 +156,14 @@ function toLengths(entries: readonly (readonly [string, number])[]): Map<string,
   return new Map(entries.map(([name, length]) => [name, checkFinite(length, `The length of "${name}"`)]));
 }
 
+function languageWarnings({ voice, text }: Setting, options: CompileOptions, hasLines: boolean): Warning[] {
+  const warnings = [...voice.warnings, ...text.warnings];
+  if (warnings.length > 0 || text.isOffered || !hasLines) return warnings;
+  const message = `The document has nothing in "${(options.subtitleLanguage ?? options.language)!}", so its lines are as they were written. Translate them, or name their language in its "language".`;
+  return [{ code: 'missing-language', message }];
+}
+
 function unreachable(cue: Cue, duration: number): Warning {
-  const message = `The cue "${cue.name}" at ${cue.at} s never fires, because the timeline ends at ${duration} s. Move it, or raise "duration".`;
+  const message = `The cue "${cue.name}" at ${round(cue.at)} s never fires, because the timeline ends at ${round(duration)} s. Move it, or raise "duration".`;
   return { code: 'unreachable-cue', message };
 }

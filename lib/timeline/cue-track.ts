@@ -1,6 +1,6 @@
-import type { Compilation } from './compilation.js';
-import type { DocumentPath } from './document-error.js';
-import type { TrackOf } from './schema.js';
+import * as v from 'valibot';
+import { fields, list, name, text, time } from './fields.js';
+import { defineTrack } from './track-type.js';
 
 /** A named instant that the game is told of. */
 export interface Cue {
@@ -14,10 +14,28 @@ export interface Cue {
   readonly data: unknown;
 }
 
-export function compileCues(track: TrackOf<'cue'>, path: DocumentPath, compilation: Compilation): Cue[] {
-  return track.cues.map(({ name, at: time, kind = 'moment', data }, index) => {
-    const at = compilation.seconds(time, [...path, 'cues', index], 'at');
-    compilation.reach(at);
-    return { name, at, kind, data };
-  });
-}
+export const cueSchema = fields({
+  type: v.literal('cue'),
+  name,
+  cues: list(
+    fields({
+      at: time,
+      name: text('Write a name for the cue, in quotes.'),
+      kind: v.optional(
+        v.picklist(['moment', 'state'], 'Write "moment", or "state" for a cue that also fires on skip.'),
+      ),
+      data: v.optional(v.unknown()),
+    }),
+  ),
+});
+
+export const cueTrack = defineTrack({
+  type: 'cue',
+  schema: cueSchema,
+  compile: ({ cues }, context) =>
+    cues.map(({ name, at: time, kind = 'moment', data }, index): Cue => {
+      const at = context.time(time, ['cues', index, 'at']);
+      context.reach(at);
+      return { name, at, kind, data };
+    }),
+});

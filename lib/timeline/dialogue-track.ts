@@ -1,32 +1,157 @@
-import type { Compilation } from './compilation.js';
+import * as v from 'valibot';
+import { type AudioTrack, compileStem, stemFields } from './audio-track.js';
+import type { BuiltInTrack, Compilation } from './compilation.js';
 import type { DocumentPath } from './document-error.js';
-import type { TrackOf } from './schema.js';
+import { extent, fields, gainDb, list, localized, text } from './fields.js';
+import { listNames } from './languages.js';
+import {
+  compileSentence,
+  HOW_TO_MEASURE,
+  type Sentence,
+  type SentenceDocument,
+  sentenceSchema,
+  type SpokenClip,
+} from './sentence.js';
 
 /** Something said over [at, end) of story time. */
 export interface Line {
-  /** What the game knows it by. */
+  /** What the game and the document's times know it by. */
   readonly id: string | undefined;
   /** Who says it. */
   readonly speaker: string | undefined;
+  /** What to show for the speaker, in the language of the subtitles. */
+  readonly speakerName: string | undefined;
   /** Plain text, never markup. */
   readonly text: string;
+  /** The language of the text, if the document says. */
+  readonly language: string | undefined;
   /** When it starts. */
   readonly at: number;
   /** When it is over. */
   readonly end: number;
 }
 
+/** A line, with what subtitles and mouths need to know of it. */
+export interface Speech {
+  readonly line: Line;
+  /** In story time. */
+  readonly clips: readonly SpokenClip[];
+  /** Whether the document says when it ends. */
+  readonly isTimed: boolean;
+}
+
+export interface Dialogue {
+  readonly name: string;
+  readonly speeches: readonly Speech[];
+  /** Undefined for a track of subtitles alone. */
+  readonly stem: AudioTrack | undefined;
+}
+
+const speaker = v.optional(text('Write the name of the speaker, in quotes.'));
+
+export const dialogueSchema = fields({
+  type: v.literal('dialogue'),
+  ...stemFields,
+  mode: v.optional(v.picklist(['stretch', 'varispeed'], 'Write "stretch" or "varispeed": lines follow story time.')),
+  speaker,
+  lines: list(
+    fields({
+      id: v.optional(text('Write an id for the line, in quotes.')),
+      ...extent,
+      speaker,
+      text: localized(v.string('Write what is said, in quotes, or that for each language: { "en": "Run!" }.')),
+      audio: v.optional(localized(sentenceSchema)),
+      gainDb,
+    }),
+  ),
+});
+
+type DialogueDocument = v.InferOutput<typeof dialogueSchema>;
+type LineDocument = DialogueDocument['lines'][number];
+
 /** An unhurried pace, for both speaking and reading. */
-const CHARACTERS_PER_SECOND = 15;
+const LETTERS_PER_SECOND = 15;
+/** A character of these scripts is a syllable or more, and takes as long as this many letters. */
+const SYLLABIC = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]/gu;
+const LETTERS_PER_SYLLABLE = 2.5;
 const SHORTEST_LINE_SECONDS = 1;
 
-export function compileLines(track: TrackOf<'dialogue'>, path: DocumentPath, compilation: Compilation): Line[] {
-  return track.lines.map((line, index) => {
-    const linePath = [...path, 'lines', index];
-    const at = compilation.seconds(line.at, linePath, 'at');
-    const estimate = Math.max(SHORTEST_LINE_SECONDS, line.text.length / CHARACTERS_PER_SECOND);
-    const end = at + (compilation.seconds(line.duration, linePath, 'duration') ?? estimate);
-    compilation.reach(end);
-    return { id: line.id, speaker: line.speaker, text: line.text, at, end };
-  });
+export const dialogueTrack: BuiltInTrack<DialogueDocument, Dialogue> = {
+  type: 'dialogue',
+  schema: dialogueSchema,
+
+  declare({ lines }, compilation) {
+    lines.forEach((line, index) => {
+      if (line.id === undefined) return;
+      const path = ['lines', index];
+      const length = compilation.length(line.duration, [...path, 'duration']) ?? hear(line, path, compilation).length;
+      compilation.declare({ name: line.id, path, at: line.at, to: line.to, length });
+    });
+  },
+
+  compile(track, compilation) {
+    const { speakerNames, text: textLanguage } = compilation.setting;
+    const guessed: string[] = [];
+    const speeches = track.lines.map((line, index): Speech => {
+      const path = ['lines', index];
+      const at = compilation.time(line.at, [...path, 'at']);
+      const given = compilation.extent(line, path, at);
+      const { sentence, length } = hear(line, path, compilation);
+      if (sentence.unmeasured && given === undefined) guessed.push(nameOf(line));
+      const end = at + (given ?? length);
+      compilation.reach(Math.max(end, at + sentence.length));
+
+      const { id, speaker = track.speaker } = line;
+      const { value: text = '', language } = textLanguage.pick<string>(line.text, nameOf(line));
+      const speakerName = speaker && (speakerNames.get(speaker) ?? speaker);
+      const gainDb = (track.gainDb ?? 0) + (line.gainDb ?? 0);
+      return {
+        line: { id, speaker, speakerName, text, language, at, end },
+        clips: sentence.clips.map((clip) => ({ ...clip, at: at + clip.at, gainDb: gainDb + clip.gainDb })),
+        isTimed: given !== undefined,
+      };
+    });
+    if (guessed.length > 0) {
+      const message = `The length of ${listNames(guessed)} is guessed from the text, because the audio was not measured. Use loadTimeline, or pass the option "audioLengths".`;
+      compilation.warn('unmeasured-line', message);
+    }
+
+    const name = track.name ?? track.speaker ?? 'dialogue';
+    const clips = speeches.flatMap((speech) => speech.clips.map((clip) => ({ ...clip, visemes: undefined })));
+    const isStem = track.space !== undefined || track.lines.some((line) => line.audio !== undefined);
+    return {
+      name,
+      speeches,
+      stem: isStem ? compileStem({ ...track, name, content: 'speech' }, clips, compilation) : undefined,
+    };
+  },
+};
+
+/** A line's sentence in the language that is heard, and how long that takes; with no recording, how long its text would. */
+function hear(
+  line: LineDocument,
+  path: DocumentPath,
+  compilation: Compilation,
+): { readonly sentence: Sentence; readonly length: number } {
+  const { voice } = compilation.setting;
+  const { value, key } = voice.pick<SentenceDocument>(line.audio, nameOf(line));
+  const sentence = compileSentence(value, [...path, 'audio', ...(key === undefined ? [] : [key])], compilation);
+  if (sentence.isMeasured) return { sentence, length: sentence.length };
+
+  const text = voice.pick<string>(line.text).value ?? '';
+  if (sentence.unmeasured && text === '' && (line.duration ?? line.to) === undefined) {
+    const fix = `The line's length depends on this clip's, which is unknown. Give the line a "duration" or some text, or ${HOW_TO_MEASURE}.`;
+    compilation.refuse(sentence.unmeasured.path, sentence.unmeasured.src, fix);
+  }
+  return { sentence, length: Math.max(sentence.length, secondsToSay(text)) };
+}
+
+export function secondsToSay(text: string): number {
+  const syllables = text.match(SYLLABIC)?.length ?? 0;
+  const letters = text.replace(/\p{M}/gu, '').length + syllables * (LETTERS_PER_SYLLABLE - 1);
+  return Math.max(SHORTEST_LINE_SECONDS, letters / LETTERS_PER_SECOND);
+}
+
+function nameOf({ id, text }: LineDocument): string {
+  return id ?? (typeof text === 'string' ? text : (Object.values(text)[0] ?? '')).slice(0, 30);
 }

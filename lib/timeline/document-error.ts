@@ -36,7 +36,7 @@ export class DocumentError extends Error {
 }
 
 /** Such as `tracks[0].keys[2].at`. */
-function formatPath(path: DocumentPath): string {
+export function formatPath(path: DocumentPath): string {
   const parts = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`));
   return parts.join('').replace(/^\./, '') || 'The document';
 }

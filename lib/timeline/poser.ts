@@ -1,20 +1,37 @@
 import { reasonOf, type Warning } from '../time/warning.js';
-import { bindProperty, splitPath } from './property-binding.js';
-import type { Binding, BindingTools, Stage } from './stage.js';
+import { bindProperty, findProperty, splitPath } from './property-binding.js';
+import { computedTrack } from './property-track.js';
+import { Placement, type Soundscape } from './space.js';
+import type { Binding, BindingTools, Stage, Targets } from './stage.js';
 import { suggest } from './suggest.js';
 import type { Timeline } from './timeline.js';
+import type { BindContext } from './track-type.js';
+
+/** With nothing to bind to, only tracks that bring their own targets are posed. */
+const NO_STAGE: Stage = { bindTimeline: (_, tools) => tools.bindTracks({ find: () => undefined, bindKeys: () => [] }) };
 
 /** Holds a scene from the first pose until it is released. A binding that throws is dropped, and the rest play. */
 export class Poser {
+  /** Undefined if no sound has a place. */
+  readonly soundscape: Soundscape | undefined;
+
   #bindings: Binding[] | undefined;
-  readonly #stage: Stage | undefined;
+  readonly #stage: Stage;
+  /** The type of each binding's track. */
+  readonly #types = new WeakMap<Binding, string>();
 
   constructor(
     private readonly timeline: Timeline,
     targets: Stage | object | undefined,
     private readonly warn: (warning: Warning) => void,
   ) {
-    this.#stage = !targets || 'bindTimeline' in targets ? targets : plainStage(targets);
+    this.#stage = !targets || 'bindTimeline' in targets ? (targets ?? NO_STAGE) : plainStage(targets);
+    if (!timeline.audio.some(({ space }) => space)) return;
+    this.soundscape = {
+      listener: new Placement(),
+      sources: timeline.audio.map(({ space }) => new Placement(space?.source)),
+      zones: timeline.zones.map(({ centre }) => new Placement(centre)),
+    };
   }
 
   pose(storyTime: number): void {
@@ -23,19 +40,19 @@ export class Poser {
       try {
         bindings[i]!.pose(storyTime);
       } catch (cause) {
-        this.#fail(`The track "${bindings.splice(i--, 1)[0]!.label}" is left out`, cause);
+        this.#fail(`The track "${this.#labelOf(bindings.splice(i--, 1)[0]!)}" is left out`, cause);
       }
     }
   }
 
-  release(restore: boolean): void {
+  release(revert: boolean): void {
     const bindings = this.#bindings ?? [];
     this.#bindings = undefined;
     for (const binding of bindings) {
       try {
-        binding.release(restore);
+        binding.release?.(revert);
       } catch (cause) {
-        this.#fail(`The track "${binding.label}" was not restored`, cause);
+        this.#fail(`The track "${this.#labelOf(binding)}" was not released`, cause);
       }
     }
   }
@@ -43,17 +60,39 @@ export class Poser {
   #bind(): Binding[] {
     const { warn } = this;
     const tools: BindingTools = {
+      soundscape: this.soundscape,
       warn,
       suggest,
       splitPath,
       bindProperty: (track, owner, steps) => bindProperty(track, owner, steps, warn),
+      bindTracks: (targets) => this.#bindTracks(targets),
     };
     try {
-      return this.#stage?.bindTimeline(this.timeline, tools) ?? [];
+      return this.#stage.bindTimeline(this.timeline, tools);
     } catch (cause) {
       this.#fail('The scene is not posed', cause);
       return [];
     }
+  }
+
+  #bindTracks(targets: Targets): Binding[] {
+    const { timeline, warn } = this;
+    const bindNumber: BindContext['bindNumber'] = (target, valueAt) => targets.bindKeys(computedTrack(target, valueAt));
+    const context: BindContext = { ...targets, timeline, warn, bindNumber };
+    return timeline.tracks.flatMap(({ type, compiled }) => {
+      try {
+        const bindings = [type.bind?.(compiled, context) ?? []].flat();
+        for (const binding of bindings) this.#types.set(binding, type.type);
+        return bindings;
+      } catch (cause) {
+        this.#fail(`The track "${type.type}" is left out`, cause);
+        return [];
+      }
+    });
+  }
+
+  #labelOf(binding: Binding): string {
+    return binding.label ?? this.#types.get(binding) ?? '';
   }
 
   #fail(consequence: string, cause: unknown): void {
@@ -69,7 +108,17 @@ function plainStage(root: object): Stage {
         const message = 'Animation and camera tracks are left out: they need a scene. Pass bind: bindScene(scene).';
         tools.warn({ code: 'bad-target', message });
       }
-      return timeline.properties.flatMap((track) => tools.bindProperty(track, root, splitPath(track.target)) ?? []);
+      if (tools.soundscape?.sources.some(({ spot }) => typeof spot === 'string')) {
+        const message = 'Sounds do not follow their objects: that needs a scene. Pass bind: bindScene(scene).';
+        tools.warn({ code: 'bad-target', message });
+      }
+      return tools.bindTracks({
+        find(name) {
+          const value = findProperty(name, root, splitPath(name), (warning) => tools.warn(warning))?.value;
+          return typeof value === 'object' && value !== null ? value : undefined;
+        },
+        bindKeys: (track) => [tools.bindProperty(track, root, splitPath(track.target)) ?? []].flat(),
+      });
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { Warning } from '../time/warning.js';
 import { encodeChannel, packColor } from './color.js';
-import type { PropertyTrack } from './property-track.js';
+import { FORBIDDEN_STEP, type PropertyTrack } from './property-track.js';
 import { Sampler } from './sampler.js';
 import type { Binding } from './stage.js';
 import { suggest } from './suggest.js';
@@ -23,6 +23,27 @@ export function splitPath(path: string): string[] {
   return path.split(/[.[\]]/).filter((step) => step !== '');
 }
 
+/** What `steps` lead to from `owner`, and the object that holds it; or a warning about `target`, and undefined. */
+export function findProperty(
+  target: string,
+  owner: object,
+  steps: readonly string[],
+  warn: (warning: Warning) => void,
+): { readonly parent: Fields; readonly value: unknown } | undefined {
+  let parent: Fields = {};
+  let value: unknown = owner;
+  for (const step of steps) {
+    if (!isObject(value) || !(step in value) || FORBIDDEN_STEP.test(step)) {
+      const hint = isObject(value) ? suggest(step, namesIn(value)) : '';
+      warn({ code: 'missing-target', message: `The track "${target}" is left out: there is no "${step}".${hint}` });
+      return undefined;
+    }
+    parent = value;
+    value = parent[step];
+  }
+  return { parent, value };
+}
+
 /** Binds a track to the property that `steps` lead to from `owner`; or warns, and gives undefined. */
 export function bindProperty(
   track: PropertyTrack,
@@ -30,21 +51,9 @@ export function bindProperty(
   steps: readonly string[],
   warn: (warning: Warning) => void,
 ): Binding | undefined {
-  let parent: Fields = {};
-  let value: unknown = owner;
-  for (const step of steps) {
-    if (!isObject(value) || !(step in value)) {
-      const hint = isObject(value) ? suggest(step, namesIn(value)) : '';
-      warn({
-        code: 'missing-target',
-        message: `The track "${track.target}" is left out: there is no "${step}".${hint}`,
-      });
-      return undefined;
-    }
-    parent = value;
-    value = parent[step];
-  }
-
+  const property = findProperty(track.target, owner, steps, warn);
+  if (!property) return undefined;
+  const { parent, value } = property;
   const writer = steps.length > 0 ? createWriter(track, parent, steps.at(-1)!) : undefined;
   if (!writer) {
     const keys = track.valueType === 'vector' ? `lists of ${track.width} numbers` : `of type ${track.valueType}`;
@@ -59,8 +68,8 @@ export function bindProperty(
   return {
     label: track.target,
     pose,
-    release(restore) {
-      if (restore) keys.forEach((key, index) => (holder[key] = found[index]));
+    release(revert) {
+      if (revert) keys.forEach((key, index) => (holder[key] = found[index]));
     },
   };
 }
@@ -73,6 +82,8 @@ function createWriter(track: PropertyTrack, parent: Fields, key: string): Writer
 
   if (track.width === 0 || track.valueType === 'number') {
     if (!isUnset && typeof current !== track.valueType) return undefined;
+    const { valueAt } = track;
+    if (valueAt) return whole((time) => (parent[key] = valueAt(time)));
     if (track.width === 0) return whole((time) => (parent[key] = track.states[sampler.keyAt(time)]));
     return whole((time) => (parent[key] = sampler.sample(time)[0]));
   }

@@ -1,14 +1,38 @@
+import * as v from 'valibot';
 import { createEase, type Ease, linear } from '../time/ease.js';
 import { EPSILON } from '../time/epsilon.js';
 import { isHexColor, parseHexColor } from './color.js';
-import { byTime, type Compilation } from './compilation.js';
+import { type BuiltInTrack, byTime, type Compilation } from './compilation.js';
 import type { DocumentPath } from './document-error.js';
-import type { TrackOf } from './schema.js';
+import { ease, fields, list, name, number, text, time } from './fields.js';
+
+const VALUE_FIX = 'Write a number, a list of numbers, a colour ("#ff8800"), true, false or text.';
+
+export const propertySchema = fields({
+  type: v.literal('property'),
+  name,
+  target: text('Write an object and its property, such as "Door.position.y".'),
+  valueType: v.optional(
+    v.picklist(
+      ['number', 'vector', 'color', 'quaternion', 'boolean', 'string'],
+      'Write "number", "vector", "color", "quaternion", "boolean" or "string".',
+    ),
+  ),
+  keys: list(
+    fields({
+      at: time,
+      value: v.union([number(VALUE_FIX), v.array(number(VALUE_FIX)), v.boolean(), v.string()], VALUE_FIX),
+      ease,
+    }),
+  ),
+});
+
+type PropertyDocument = v.InferOutput<typeof propertySchema>;
 
 /** What a property track holds. */
-export type ValueType = NonNullable<TrackOf<'property'>['valueType']>;
+export type ValueType = NonNullable<PropertyDocument['valueType']>;
 
-type KeyValue = TrackOf<'property'>['keys'][number]['value'];
+type KeyValue = PropertyDocument['keys'][number]['value'];
 
 /** The keys of one property, in order of time. */
 export interface PropertyTrack {
@@ -26,10 +50,12 @@ export interface PropertyTrack {
   readonly states: readonly (boolean | string)[];
   /** The ease from each key to the next. */
   readonly eases: readonly Ease[];
+  /** In place of keys, for a number that is worked out. */
+  readonly valueAt?: (storyTime: number) => number;
 }
 
 /** Writing through these would change every object in the program. */
-const FORBIDDEN_STEP = /(^|[.[])(__proto__|constructor|prototype)($|[.[\]])/;
+export const FORBIDDEN_STEP = /(^|[.[])(__proto__|constructor|prototype)($|[.[\]])/;
 
 const EXPECTED: Record<ValueType, string> = {
   number: 'a number',
@@ -40,40 +66,47 @@ const EXPECTED: Record<ValueType, string> = {
   string: 'text',
 };
 
-/** Compiles a property track. One with no keys does nothing, and gives undefined. */
-export function compilePropertyTrack(
-  track: TrackOf<'property'>,
-  path: DocumentPath,
-  compilation: Compilation,
-): PropertyTrack | undefined {
-  if (FORBIDDEN_STEP.test(track.target)) {
-    compilation.refuse(
-      [...path, 'target'],
-      track.target,
-      'Write an object and its own property, such as "Door.position.y".',
-    );
-  }
+/** One with no keys does nothing, and compiles to undefined. */
+export const propertyTrack: BuiltInTrack<PropertyDocument, PropertyTrack | undefined> = {
+  type: 'property',
+  schema: propertySchema,
+  compile,
+  bind: (track, context) => track && context.bindKeys(track),
+};
+
+export function checkTarget(target: string, path: DocumentPath, compilation: Compilation): void {
+  if (FORBIDDEN_STEP.test(target))
+    compilation.refuse(path, target, 'Write an object and its own property, such as "Door.position.y".');
+}
+
+export function computedTrack(target: string, valueAt: (storyTime: number) => number): PropertyTrack {
+  const none = new Float64Array();
+  return { target, valueType: 'number', times: none, width: 1, numbers: none, states: [], eases: [], valueAt };
+}
+
+function compile(track: PropertyDocument, compilation: Compilation): PropertyTrack | undefined {
+  checkTarget(track.target, ['target'], compilation);
   const first = track.keys[0]?.value;
   if (first === undefined) return undefined;
   const valueType = track.valueType ?? inferType(first, track.target);
   const width = { number: 1, vector: [first].flat().length, color: 3, quaternion: 4, boolean: 0, string: 0 }[valueType];
 
+  const times = compilation.times(track.keys, ['keys'], track.target);
   const keys = byTime(
-    track.keys.map(({ at, value, ease }, index) => {
-      const keyPath = [...path, 'keys', index];
+    track.keys.map(({ value, ease }, index) => {
       if (!fits(value, valueType, width)) {
         const reason = track.valueType ? 'its "valueType"' : 'its first key';
         compilation.refuse(
-          [...keyPath, 'value'],
+          ['keys', index, 'value'],
           value,
           `Going by ${reason}, each value of this track is ${EXPECTED[valueType]}.`,
         );
       }
-      return { at: compilation.seconds(at, keyPath, 'at'), value, ease: ease ? createEase(ease) : linear };
+      return { at: times[index]!, value, ease: ease ? createEase(ease) : linear };
     }),
   );
   compilation.reach(keys.at(-1)!.at);
-  if (compilation.problems.length > 0) return undefined;
+  if (compilation.hasProblems) return undefined;
 
   const numbers = new Float64Array(keys.length * width);
   if (width > 0) keys.forEach(({ value }, index) => numbers.set(toNumbers(value, valueType), index * width));

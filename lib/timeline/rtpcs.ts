@@ -1,52 +1,117 @@
-import type { CurvePoint } from '../time/curve.js';
+import * as v from 'valibot';
+import { type CurvePoint, SHAPE_NAMES } from '../time/curve.js';
 import { type Control, DILATION_RTPC, type RtpcPlan, STEM_PROPERTIES } from '../time/rtpc.js';
 import { MAX_DILATION, MIN_DILATION } from '../time/time-map.js';
 import type { AudioTrack } from './audio-track.js';
-import type { Compilation } from './compilation.js';
+import type { BuiltInTrack, Compilation } from './compilation.js';
+import type { Dialogue } from './dialogue-track.js';
 import type { DocumentPath } from './document-error.js';
-import type { CinematicDocument } from './schema.js';
+import { anyNumber, ease, fields, list, name, text, time } from './fields.js';
+import { stemRtpcs } from './stem-rtpcs.js';
 import { suggest } from './suggest.js';
 
-type RtpcDocument = NonNullable<CinematicDocument['rtpcs']>[number];
+const rtpcName = text('Write the name of an RTPC, in quotes.');
+const shape = v.optional(
+  v.picklist(SHAPE_NAMES, 'Write "constant", "linear", "log", "exponential", "s" or "inverted-s".'),
+);
+
+export const rtpcsSchema = list(
+  fields({
+    name: rtpcName,
+    min: v.optional(anyNumber),
+    max: v.optional(anyNumber),
+    default: v.optional(anyNumber),
+    controls: v.optional(
+      list(
+        fields({
+          target: text('Write a stem and its property, such as "music.lowpassHz", or the name of an AudioParam.'),
+          curve: v.pipe(
+            list(fields({ x: anyNumber, y: anyNumber, shape })),
+            v.nonEmpty('A curve needs at least one point: { "x": 0, "y": 0 }.'),
+          ),
+        }),
+      ),
+    ),
+  }),
+);
+
+export const rtpcSchema = fields({
+  type: v.literal('rtpc'),
+  name,
+  rtpc: rtpcName,
+  keys: list(fields({ at: time, value: anyNumber, ease })),
+});
+
+type RtpcDocument = v.InferOutput<typeof rtpcsSchema>[number];
+
+interface RtpcKeys {
+  readonly rtpc: string;
+  readonly path: DocumentPath;
+  /** In the document's order. */
+  readonly keys: readonly CurvePoint[];
+}
+
+export const rtpcTrack: BuiltInTrack<v.InferOutput<typeof rtpcSchema>, RtpcKeys> = {
+  type: 'rtpc',
+  schema: rtpcSchema,
+  compile({ rtpc, keys }, compilation) {
+    const times = compilation.times(keys, ['keys'], rtpc);
+    for (const at of times) compilation.reach(at);
+    const points = keys.map(({ value, ease = 'linear' }, index) => ({ x: times[index]!, y: value, shape: ease }));
+    return { rtpc, path: compilation.place, keys: points };
+  },
+};
 
 /** The built-in one spans the product of two dilations. */
 const DILATION = { name: DILATION_RTPC, min: MIN_DILATION ** 2, max: MAX_DILATION ** 2, default: 1 };
 
 /** Compiles a document's RTPCs with the tracks that key them. The built-in one is always among them. */
 export function compileRtpcs(
-  document: CinematicDocument,
+  declared: readonly RtpcDocument[],
+  tracks: readonly RtpcKeys[],
   audio: readonly AudioTrack[],
+  dialogue: readonly Dialogue[],
   compilation: Compilation,
 ): RtpcPlan[] {
   const plans = new Map<string, RtpcPlan & { keys: CurvePoint[] }>();
   const audioParams = new Set<string>();
-  document.rtpcs?.forEach((rtpc, index) => {
+  // Dialogue that has no recording yet is no stem, but may be named as one.
+  const stemNames = [...audio, ...dialogue].map(({ name }) => name);
+  for (const plan of stemRtpcs(audio, dialogue, compilation)) plans.set(plan.name, { ...plan, keys: [...plan.keys] });
+  declared.forEach((rtpc, index) => {
     const path = ['rtpcs', index];
     if (plans.has(rtpc.name))
       compilation.refuse([...path, 'name'], rtpc.name, 'Another RTPC has this name. List all its controls under one.');
     const controls = (rtpc.controls ?? []).map((control, order) =>
-      compileControl(control, [...path, 'controls', order], audio, audioParams, compilation),
+      compileControl(control, [...path, 'controls', order], audio, stemNames, audioParams, compilation),
     );
     plans.set(rtpc.name, { ...rangeOf(rtpc, path, compilation), keys: [], controls });
   });
   if (!plans.has(DILATION_RTPC)) plans.set(DILATION_RTPC, { ...DILATION, keys: [], controls: [] });
 
-  document.tracks?.forEach((track, index) => {
-    if (track.type !== 'rtpc') return;
+  tracks.forEach((track) => {
     const plan = plans.get(track.rtpc);
     if (!plan || plan.name === DILATION_RTPC) {
       const fix = plan
         ? 'Key the dilation in the document\'s "dilation".'
-        : `Declare it in the document's "rtpcs".${suggest(track.rtpc, plans.keys(), true)}`;
-      compilation.refuse(['tracks', index, 'rtpc'], track.rtpc, fix);
+        : `Declare it in the document's "rtpcs"${track.rtpc.endsWith('.occlusion') ? ', or give that stem a "space"' : ''}.${suggest(track.rtpc, plans.keys(), true)}`;
+      compilation.refuse([...track.path, 'rtpc'], track.rtpc, fix);
       return;
     }
-    track.keys.forEach(({ at, value, ease = 'linear' }, order) => {
-      const path = ['tracks', index, 'keys', order];
-      if (value < plan.min || value > plan.max)
-        compilation.refuse([...path, 'value'], value, `"${plan.name}" runs from ${plan.min} to ${plan.max}.`);
-      plan.keys.push({ x: compilation.seconds(at, path, 'at'), y: value, shape: ease });
-      compilation.reach(plan.keys.at(-1)!.x);
+    if (plan.restsInWaits)
+      compilation.refuse(
+        [...track.path, 'rtpc'],
+        track.rtpc,
+        'Ducking follows the lines. To key a level, declare an RTPC of your own.',
+      );
+    track.keys.forEach((key, order) => {
+      if (key.y < plan.min || key.y > plan.max)
+        compilation.refuse(
+          [...track.path, 'keys', order, 'value'],
+          key.y,
+          `"${plan.name}" runs from ${plan.min} to ${plan.max}.`,
+        );
+      plan.keys.push(key);
     });
     plan.keys.sort((a, b) => a.x - b.x);
   });
@@ -72,6 +137,7 @@ function compileControl(
   { target, curve: points }: NonNullable<RtpcDocument['controls']>[number],
   path: DocumentPath,
   audio: readonly AudioTrack[],
+  stemNames: readonly string[],
   audioParams: Set<string>,
   compilation: Compilation,
 ): Control {
@@ -86,8 +152,8 @@ function compileControl(
 
   const property = STEM_PROPERTIES.find((name) => name === target.slice(dot + 1));
   const stems = audio.flatMap((track, index) => (track.name === target.slice(0, dot) ? index : []));
-  if (!property || stems.length === 0) {
-    const known = audio.flatMap((track) => STEM_PROPERTIES.map((name) => `${track.name}.${name}`));
+  if (!property || !stemNames.includes(target.slice(0, dot))) {
+    const known = stemNames.flatMap((stem) => STEM_PROPERTIES.map((name) => `${stem}.${name}`));
     compilation.refuse(
       [...path, 'target'],
       target,

@@ -1,25 +1,36 @@
 import type { Warning } from '../time/warning.js';
 import type { PropertyTrack } from './property-track.js';
+import type { Soundscape } from './space.js';
 import type { Timeline } from './timeline.js';
 
-/** A part of a timeline, attached to the things that it moves. @internal */
+/** A track, attached to the things that it moves. */
 export interface Binding {
   /** What to call it in a warning. */
-  readonly label: string;
+  readonly label?: string;
   /** Writes the pose at a story time. The result must not depend on earlier calls. */
   pose(storyTime: number): void;
-  /** Lets go. With `restore`, it first puts back what it found. */
-  release(restore: boolean): void;
+  /** Lets go, when a play ends. With `revert`, it first puts back what it found. */
+  release?(revert: boolean): void;
+}
+
+/** How a stage finds what tracks name. Both warn of what they do not find. @internal */
+export interface Targets {
+  find(name: string): object | undefined;
+  bindKeys(track: PropertyTrack): Binding[];
 }
 
 /** What a director lends to a stage while it binds. @internal */
 export interface BindingTools {
+  /** Where to say where things are, if any sound has a place. */
+  readonly soundscape: Soundscape | undefined;
   /** Reports a fault on `warning$`. */
   warn(warning: Warning): void;
   /** ` Did you mean "Door"?` for the nearest of `candidates`, or nothing. */
   suggest(name: string, candidates: Iterable<string>): string;
   /** Binds a track to the property that `steps` lead to from `owner`; or warns, and gives undefined. */
   bindProperty(track: PropertyTrack, owner: object, steps: readonly string[]): Binding | undefined;
+  /** Binds every track whose type can bind it, in the document's order. */
+  bindTracks(targets: Targets): Binding[];
   /** Splits `a.b[0].c` into its steps. */
   splitPath(path: string): string[];
 }

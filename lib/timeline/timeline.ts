@@ -5,11 +5,23 @@ import type { AnimationTrack } from './animation-track.js';
 import type { AudioTrack } from './audio-track.js';
 import type { Cut } from './camera-track.js';
 import type { Cue } from './cue-track.js';
-import type { Line } from './dialogue-track.js';
-import type { PropertyTrack } from './property-track.js';
+import type { Line, Speech } from './dialogue-track.js';
+import type { Marker } from './marker-track.js';
+import type { Levels } from './mouth.js';
+import type { Note } from './note-track.js';
+import type { ReverbZone } from './space.js';
+import type { TrackType } from './track-type.js';
+import type { Wait } from './wait-track.js';
+
+export interface CompiledTrack {
+  readonly type: Pick<TrackType, 'type' | 'bind'>;
+  readonly compiled: unknown;
+}
 
 /** A compiled document. It never changes, so any number of directors can share one. */
 export interface Timeline {
+  /** The document's. */
+  readonly name: string | undefined;
   /** Its length in story seconds. */
   readonly duration: number;
   /** How long play takes to reach a story time, under the authored dilation. */
@@ -22,6 +34,10 @@ export interface Timeline {
   readonly cues: readonly Cue[];
   /** Every line of dialogue, in order of time. */
   readonly lines: readonly Line[];
+  /** Every marker, in order of time. */
+  readonly markers: readonly Marker[];
+  /** Every wait, in order of time. */
+  readonly waits: readonly Wait[];
   /** What was wrong but left it playable. A director repeats these on `warning$`. */
   readonly warnings: readonly Warning[];
   /** @internal */
@@ -31,7 +47,19 @@ export interface Timeline {
   /** @internal */
   readonly rtpcs: readonly RtpcPlan[];
   /** @internal */
-  readonly properties: readonly PropertyTrack[];
+  readonly zones: readonly ReverbZone[];
+  /** In the document's order. @internal */
+  readonly tracks: readonly CompiledTrack[];
+  /** In the order of `lines`. @internal */
+  readonly speeches: readonly Speech[];
+  /** The files that move a mouth. @internal */
+  readonly mouthFiles: ReadonlySet<string>;
+  /** Their levels, put here by whatever loads them first. @internal */
+  readonly levels: Map<string, Levels>;
+  /** In the document's order, which no retiming changes. @internal */
+  readonly authored: { readonly cues: readonly Cue[]; readonly lines: readonly Line[] };
+  /** @internal */
+  readonly notes: readonly Note[];
   /** @internal */
   readonly animations: readonly AnimationTrack[];
   /** @internal */

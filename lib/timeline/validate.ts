@@ -1,35 +1,92 @@
 import * as v from 'valibot';
 import { EASE_NAMES } from '../time/ease.js';
-import { DocumentError, type Problem, problem } from './document-error.js';
-import { type CinematicDocument, DOCUMENT_VERSION, documentSchema } from './schema.js';
+import { DocumentError, type DocumentPath, type Problem, problem } from './document-error.js';
+import { DOCUMENT_VERSION, fields, isRecord, list } from './fields.js';
+import { BUILT_IN_TRACKS, type CinematicDocument, headFields } from './schema.js';
 import { suggest } from './suggest.js';
+import type { TrackSchema, TrackType } from './track-type.js';
 
-/** Checks the shape of a document, or throws a {@link DocumentError} with every fault in it. */
-export function validateDocument(input: unknown): CinematicDocument {
-  if (typeof input !== 'object' || input === null || Array.isArray(input)) {
+/** The part of the Standard Schema's result that is read here. `type` is Valibot's own. */
+interface Outcome {
+  readonly value?: unknown;
+  readonly issues?: readonly {
+    readonly message: string;
+    readonly type?: string;
+    readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[];
+  }[];
+}
+
+const outlineSchema = fields({ ...headFields, tracks: v.optional(list(v.unknown())) });
+
+/** Checks the shape of a document and gives a copy, or throws a {@link DocumentError} with every fault in it. */
+export function validateDocument(input: unknown, ownTypes: readonly TrackType[] = []): CinematicDocument {
+  if (!isRecord(input)) {
     const fix = 'A document is an object such as { "version": 1, "tracks": [] }. For a URL, use loadTimeline.';
     throw new DocumentError([problem([], input, fix)]);
   }
   // Checked first and alone: a newer format's fields would otherwise be reported as mistakes.
-  if ('version' in input && typeof input.version === 'number' && input.version > DOCUMENT_VERSION) {
+  if (typeof input.version === 'number' && input.version > DOCUMENT_VERSION) {
     const fix = `It was written for a newer version of twopop; this one reads version ${DOCUMENT_VERSION}. Update the package.`;
     throw new DocumentError([problem(['version'], input.version, fix)]);
   }
-  const result = v.safeParse(documentSchema, input);
-  if (result.success) return result.output;
+
+  const schemas = schemasOf(ownTypes);
+  const problems: Problem[] = [];
+  const document = check(outlineSchema, input, [], problems) as CinematicDocument | undefined;
+  const tracks = (Array.isArray(input.tracks) ? input.tracks : []).map((track: unknown, index) => {
+    const schema = isRecord(track) ? schemas.get(track.type) : undefined;
+    if (schema) {
+      // A schema may leave out the fields that it does not list.
+      return { ...check(schema, track, ['tracks', index], problems), type: (track as { type: string }).type };
+    }
+    problems.push(unknownType(track, index, [...schemas.keys()] as string[]));
+    return undefined;
+  });
   // One value can fail several checks that share a fix.
-  const problems = new Map(result.issues.map(toProblem).map((found) => [found.message, found]));
-  throw new DocumentError([...problems.values()]);
+  if (problems.length > 0)
+    throw new DocumentError([...new Map(problems.map((found) => [found.message, found])).values()]);
+  return { ...document, tracks } as CinematicDocument;
 }
 
-function toProblem(issue: v.BaseIssue<unknown>): Problem {
-  const path = issue.path?.map(({ key }) => key as string | number) ?? [];
-  const last = issue.path?.at(-1);
-  return problem(path, last ? last.value : issue.input, issue.message + hintFor(issue, last?.key));
+function schemasOf(ownTypes: readonly TrackType[]): Map<unknown, TrackSchema<unknown>> {
+  const schemas = new Map<unknown, TrackSchema<unknown>>(BUILT_IN_TRACKS.map(({ type, schema }) => [type, schema]));
+  for (const own of ownTypes as readonly (Partial<TrackType> | undefined)[]) {
+    if (typeof own?.type !== 'string' || typeof own.compile !== 'function' || !own.schema?.['~standard'])
+      throw new TypeError(
+        'Each of "trackTypes" needs a type, a Standard Schema and a compile function: see defineTrack.',
+      );
+    if (schemas.has(own.type))
+      throw new TypeError(`There is a track type "${own.type}" already. Give yours another name.`);
+    schemas.set(own.type, own.schema);
+  }
+  return schemas;
 }
 
-function hintFor({ type, input }: v.BaseIssue<unknown>, key: unknown): string {
-  if (typeof input !== 'string') return '';
-  if (type === 'number' && Number.isFinite(parseFloat(input))) return ' A number has no quotes.';
-  return key === 'ease' ? suggest(input, EASE_NAMES) : '';
+function check(
+  schema: TrackSchema<unknown>,
+  input: unknown,
+  place: DocumentPath,
+  problems: Problem[],
+): object | undefined {
+  const outcome = schema['~standard'].validate(input) as Outcome;
+  if (outcome instanceof Promise) throw new TypeError('The schema of a track type must be synchronous.');
+  for (const { message, type, path: steps = [] } of outcome.issues ?? []) {
+    const path = steps.map((step) => (typeof step === 'object' ? step.key : step) as string | number);
+    const value = path.reduce((holder, key) => (holder as Record<string, unknown> | undefined)?.[key], input);
+    problems.push(problem([...place, ...path], value, message + hintFor(value, type, path.at(-1))));
+  }
+  return outcome.value as object | undefined;
+}
+
+function hintFor(value: unknown, check: string | undefined, key: unknown): string {
+  if (typeof value !== 'string') return '';
+  if (check === 'number' && Number.isFinite(parseFloat(value))) return ' A number has no quotes.';
+  return key === 'ease' ? suggest(value, EASE_NAMES) : '';
+}
+
+function unknownType(track: unknown, index: number, types: readonly string[]): Problem {
+  const fix = `A track is an object whose "type" is ${types.map((type) => `"${type}"`).join(', ')}, or one of the option "trackTypes".`;
+  if (!isRecord(track)) return problem(['tracks', index], track, fix);
+  const hint = typeof track.type === 'string' ? suggest(track.type, types, true) : '';
+  return problem(['tracks', index, 'type'], track.type, fix + hint);
 }

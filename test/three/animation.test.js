@@ -134,10 +134,10 @@ test('a missing clip, or one for another rig, is a warning, and the rest plays',
   expect(arm.position.x).toBe(15);
 });
 
-test('restore puts the bones back', () => {
+test('revert puts the bones back', () => {
   const { root, arm, options } = hero();
   staged(root, { duration: 1, tracks: [{ type: 'animation', clips: [{ clip: 'Run', at: 0 }] }] }, options, {
-    restore: true,
+    revert: true,
   })
     .start()
     .finish();

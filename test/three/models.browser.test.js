@@ -72,7 +72,7 @@ describe.each(files.filter((file) => /^gltf\/.*\.(glb|gltf)$/.test(file)))('%s',
         ours.root,
         { duration: 99, tracks: [{ type: 'animation', clips: [{ clip: clip.name, at: 1 }] }] },
         ours.options,
-        { restore: true },
+        { revert: true },
       );
       const mixer = new THREE.AnimationMixer(theirs.root);
       mixer.clipAction(theirs.options.animations[index]).play();

@@ -84,13 +84,13 @@ test('a target that is missing, of the wrong kind or throws gets a warning, and 
 });
 
 test('the scene is untouched before play, keeps its last pose after, and is restored only on request', () => {
-  for (const restore of [false, true]) {
+  for (const revert of [false, true]) {
     const thing = { x: 7 };
-    const play = rig({ tracks: [ramp('x', 1)] }, { bind: thing, restore });
+    const play = rig({ tracks: [ramp('x', 1)] }, { bind: thing, revert });
     play.run(0.1);
     expect(thing.x).toBe(7);
     play.start().finish();
-    expect(thing.x).toBe(restore ? 7 : 1);
+    expect(thing.x).toBe(revert ? 7 : 1);
     thing.x = 5;
     play.run(0.1);
     expect(thing.x).toBe(5);

@@ -1,0 +1,20 @@
+import { clipsOverLimit, MOST_VOICES } from '../mixer/voice-limit.js';
+import type { Warning } from '../time/warning.js';
+import type { Timeline } from '../timeline/timeline.js';
+import type { Entry } from './library.js';
+import { secondsOf } from './stream.js';
+
+/** Warns of each stem on which more clips overlap than can sound. */
+export function findCrowding({ audio, map }: Timeline, files: ReadonlyMap<string, Entry>): Warning[] {
+  const lengthOf = (src: string): number => {
+    const loaded = files.get(src)?.loaded;
+    return loaded && 'source' in loaded ? secondsOf(loaded.source) : 0;
+  };
+  return audio.flatMap((track) => {
+    const [first, ...rest] = clipsOverLimit(track, map, lengthOf);
+    if (!first) return [];
+    const others = rest.length > 0 ? ` and ${rest.length} more are` : ' is';
+    const message = `More than ${MOST_VOICES} clips sound at once on "${track.name}", so "${first.src}" at ${first.at} s${others} left out. Shorten them, or move some to another track.`;
+    return { code: 'too-many-voices', message };
+  });
+}

@@ -1,0 +1,62 @@
+import type { Placement } from '../timeline/space.js';
+import { Glide } from './glide.js';
+
+/** Position, forward and up, as a context starts with them. */
+const AT_REST = [0, 0, 0, 0, 0, -1, 0, 1, 0];
+
+/** All that Firefox has. */
+interface OldListener {
+  setPosition(x: number, y: number, z: number): void;
+  setOrientation(x: number, y: number, z: number, upX: number, upY: number, upZ: number): void;
+}
+
+/** A context has one listener. Of the plays that want it, the last to ask has it, and the game gets it back as it was. */
+export class Listener {
+  readonly #claims: Placement[] = [];
+  #glide: Glide | undefined;
+  #found: readonly number[] = AT_REST;
+
+  constructor(private readonly context: AudioContext) {}
+
+  /** Call it at each pose. */
+  follow(placement: Placement): void {
+    if (!placement.isKnown) {
+      this.release(placement);
+      return;
+    }
+    if (this.#claims.length === 0) {
+      const params = this.#params();
+      this.#found = params?.map(({ value }) => value) ?? AT_REST;
+      this.#glide = params && new Glide(this.context, params);
+    }
+    if (!this.#claims.includes(placement)) this.#claims.push(placement);
+    if (this.#claims.at(-1) === placement) this.#move(placement.values);
+  }
+
+  release(placement: Placement): void {
+    const index = this.#claims.indexOf(placement);
+    if (index < 0) return;
+    this.#claims.splice(index, 1);
+    if (this.#claims.length === 0) this.#move(this.#found);
+  }
+
+  #move(to: ArrayLike<number>): void {
+    if (this.#glide) {
+      this.#glide.setAll(to);
+      return;
+    }
+    for (let index = 0; index < to.length; index++) if (!Number.isFinite(to[index])) return;
+    const listener = this.context.listener as OldListener;
+    listener.setPosition(to[0]!, to[1]!, to[2]!);
+    listener.setOrientation(to[3]!, to[4]!, to[5]!, to[6]!, to[7]!, to[8]!);
+  }
+
+  /** Those that a library has put on a listener which has none of its own move nothing. */
+  #params(): AudioParam[] | undefined {
+    const { listener } = this.context;
+    if (!('positionX' in (Object.getPrototypeOf(listener) as object))) return undefined;
+    return (['position', 'forward', 'up'] as const).flatMap((vector) =>
+      (['X', 'Y', 'Z'] as const).map((axis) => listener[`${vector}${axis}`]),
+    );
+  }
+}

@@ -1,0 +1,39 @@
+import type { AudioData } from '../mixer/soundtrack.js';
+import type { AudioClip, AudioTrack, Voicing } from '../timeline/audio-track.js';
+import { inSlices } from './slices.js';
+import { surveyOf } from './surveys.js';
+
+const renditions = new WeakMap<AudioData, Map<string, Promise<AudioData>>>();
+
+/** What the renderer knows a clip's samples by. No address has a line break in it. */
+export function sourceOf({ src, voicing }: AudioClip): string {
+  return voicing ? `${src}\n${keyOf(voicing)}` : src;
+}
+
+/** Each change of pitch or length that some stems ask of a file, by its `sourceOf`. Each is made once, ahead of play. */
+export function renditionsOf(
+  stems: readonly AudioTrack[],
+  src: string,
+  data: AudioData,
+): Map<string, Promise<AudioData>> {
+  const made = renditions.get(data) ?? new Map<string, Promise<AudioData>>();
+  renditions.set(data, made);
+  const wanted = new Map<string, Promise<AudioData>>();
+  for (const clip of stems.flatMap(({ clips }) => clips)) {
+    if (clip.src !== src || !clip.voicing) continue;
+    const key = keyOf(clip.voicing);
+    if (!made.has(key)) made.set(key, render(data, clip.voicing));
+    wanted.set(sourceOf(clip), made.get(key)!);
+  }
+  return wanted;
+}
+
+/** The stretcher is otherwise only in the worklet, so a page loads it only when a document needs this. */
+async function render(data: AudioData, voicing: Voicing): Promise<AudioData> {
+  const [{ revoiced }, survey] = await Promise.all([import('../mixer/revoiced.js'), surveyOf(data)]);
+  return inSlices(revoiced(data, survey, voicing));
+}
+
+function keyOf({ pitchSemitones, lengthFactor }: Voicing): string {
+  return `${pitchSemitones} ${lengthFactor}`;
+}

@@ -1,0 +1,47 @@
+import type { Soundscape } from '../timeline/space.js';
+import type { Timeline } from '../timeline/timeline.js';
+import { Emitter } from './emitter.js';
+import type { Listener } from './listener.js';
+import { Reverb, REVERB_STEM } from './reverb.js';
+import type { Strip } from './strip.js';
+
+/** Longer than the largest buffer of a device, within which a command reaches the audio thread. */
+const FADE_MS = 250;
+
+/** The panners and the reverbs of one play. */
+export class Space {
+  readonly #emitters: readonly (Emitter | undefined)[];
+  readonly #reverbs: readonly Reverb[];
+  #soundscape: Soundscape | undefined;
+
+  constructor(
+    context: AudioContext,
+    { audio, zones }: Timeline,
+    private readonly listener: Listener,
+    strip: (name: string) => Strip,
+  ) {
+    this.#reverbs = zones.map((zone) => new Reverb(context, zone, strip(REVERB_STEM).input));
+    this.#emitters = audio.map(({ name, space }) => space && new Emitter(context, space, strip(name), this.#reverbs));
+  }
+
+  set hrtf(hrtf: boolean | undefined) {
+    for (const emitter of this.#emitters) if (emitter) emitter.hrtf = hrtf;
+  }
+
+  /** Where a stem goes in, if it has a place. */
+  inputOf(stem: number): AudioNode | undefined {
+    return this.#emitters[stem]?.input;
+  }
+
+  place(soundscape: Soundscape): void {
+    this.#soundscape = soundscape;
+    this.listener.follow(soundscape.listener);
+    for (let index = 0; index < this.#emitters.length; index++) this.#emitters[index]?.place(soundscape, index);
+  }
+
+  /** Gives the listener back at once. The play's last sound is still fading, so the nodes stay for a moment. */
+  close(): void {
+    if (this.#soundscape) this.listener.release(this.#soundscape.listener);
+    setTimeout(() => [...this.#emitters, ...this.#reverbs].forEach((part) => part?.close()), FADE_MS);
+  }
+}

@@ -1,0 +1,46 @@
+import type { Playback } from '../sync/clock-source.js';
+import { reasonOf, type Warning } from '../time/warning.js';
+import type { Wait } from '../timeline/wait-track.js';
+import type { CueEvent } from './cue-cursor.js';
+import type { Frame } from './frame.js';
+import { LatestValue } from './latest-value.js';
+import { Outbox } from './outbox.js';
+import { NO_LINES } from './subtitles.js';
+
+/** All that a director tells the game. */
+export class Streams {
+  readonly warnings = new Outbox<Warning>();
+  readonly frames = new Outbox<Frame>((cause) => this.#warnOfHandler('frame$', cause));
+  readonly cues = new Outbox<CueEvent>((cause, cue) => this.#warnOfHandler(`the cue "${cue.name}"`, cause));
+  /** Each in a list, since an outbox cannot hold undefined. */
+  readonly plays = new Outbox<[Playback | undefined]>();
+  readonly subtitles = new LatestValue(NO_LINES);
+  readonly wait = new LatestValue<Wait | undefined>(undefined);
+
+  readonly #warned = new Set<string>();
+
+  /** Says a thing once a play. */
+  readonly warn = (warning: Warning): void => {
+    if (this.#warned.has(warning.message)) return;
+    this.#warned.add(warning.message);
+    this.warnings.add(warning);
+  };
+
+  forgetWarnings(): void {
+    this.#warned.clear();
+  }
+
+  /** Nothing is being shown. */
+  rest(): void {
+    this.subtitles.set(NO_LINES);
+    this.wait.set(undefined);
+  }
+
+  close(): void {
+    for (const stream of [this.cues, this.frames, this.warnings, this.plays, this.subtitles, this.wait]) stream.close();
+  }
+
+  #warnOfHandler(subject: string, cause: unknown): void {
+    this.warn({ code: 'handler-failed', message: `A handler of ${subject} threw: ${reasonOf(cause)}`, cause });
+  }
+}

@@ -1,0 +1,65 @@
+import { EPSILON } from '../time/epsilon.js';
+import { suggest } from '../timeline/suggest.js';
+import type { Wait } from '../timeline/wait-track.js';
+
+/** Which of a timeline's waits are still to hold the story. */
+export class WaitCursor {
+  /** The first that has been neither released nor jumped over. */
+  next: Wait | undefined;
+
+  #from = 0;
+  /** Those that the game has released before the story came to them. */
+  #early = new Set<Wait>();
+
+  constructor(private readonly waits: readonly Wait[]) {
+    this.#find();
+  }
+
+  /** The waits that will not hold the story any more. */
+  get passed(): Wait[] {
+    return this.waits.filter((wait, index) => index < this.#from || this.#early.has(wait));
+  }
+
+  restore(passed: readonly Wait[]): void {
+    this.#from = 0;
+    this.#early = new Set(passed);
+    this.#find();
+  }
+
+  /** The waits from a story time on hold again, but for those that were released early and are still to come. */
+  seek(storyTime: number): void {
+    const ahead = this.waits.findIndex(({ at, end }) => storyTime < end - EPSILON || storyTime <= at + EPSILON);
+    this.#from = ahead < 0 ? this.waits.length : ahead;
+    this.#find();
+  }
+
+  /** The story has been played up to here, so an early release of anything before has been used. */
+  spend(storyTime: number): void {
+    if (this.#early.size === 0) return;
+    for (const wait of this.#early) if (wait.end < storyTime - EPSILON) this.#early.delete(wait);
+  }
+
+  /** Lets the story through `next`. */
+  pass(): void {
+    this.#from++;
+    this.#find();
+  }
+
+  /** Lets it through the first wait to come that has a name, whenever it gets there. */
+  releaseEarly(name: string): void {
+    const wait = this.waits.find((wait, index) => wait.name === name && index >= this.#from);
+    if (wait) this.#early.add(wait);
+    this.#find();
+  }
+
+  check(name: string): void {
+    const names = this.waits.map((wait) => wait.name);
+    if (!names.includes(name))
+      throw new RangeError(`There is no wait "${name}" in the timeline.${suggest(name, names)}`);
+  }
+
+  #find(): void {
+    while (this.#early.has(this.waits[this.#from]!)) this.#from++;
+    this.next = this.waits[this.#from];
+  }
+}

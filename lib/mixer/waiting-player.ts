@@ -1,0 +1,59 @@
+import { nearestFrame, type Player } from '../dsp/player.js';
+import { createChannels } from '../dsp/signal.js';
+import { type Clip, widestOf } from './clip.js';
+import type { StemCourse } from './course.js';
+
+const PASS_FRAMES = 128;
+/** Rounding may put a clip that is due after a wait a frame before it. */
+const MARGIN_FRAMES = 2;
+
+/**
+ * A real-time stem in a timeline with waits. What is sounding plays on through a wait, and what has yet to start or
+ * to fade is put off by as long as the story waits, so that it still comes at its place in the story.
+ */
+export class WaitingPlayer implements Player {
+  readonly channelCount: number;
+  readonly lookahead = 0;
+
+  readonly #scratch: Float32Array[];
+  #outputFrame = 0;
+  #frame = 0;
+  /** The frames of waiting that the clips have been put off by. */
+  #waited = 0;
+
+  constructor(
+    private readonly clips: readonly Clip[],
+    private readonly course: StemCourse,
+  ) {
+    this.channelCount = widestOf(clips);
+    this.#scratch = createChannels(this.channelCount, PASS_FRAMES);
+  }
+
+  start(outputFrame: number, leftAt: number | undefined): void {
+    this.#outputFrame = outputFrame;
+    this.#frame = nearestFrame(this.course, outputFrame);
+    if (leftAt !== undefined) return;
+    this.#waited = 0;
+    for (let index = 0; index < this.clips.length; index++) this.clips[index]!.reset();
+  }
+
+  render(count: number, out: readonly Float32Array[]): void {
+    const { clips, channelCount } = this;
+    const { loop } = this.course;
+    const more = this.course.framesWaitedBy((this.#outputFrame += count) + MARGIN_FRAMES) - this.#waited;
+    if (more > 0) {
+      this.#waited += more;
+      for (let index = 0; index < clips.length; index++) clips[index]!.putOff(this.#frame, more);
+    }
+
+    for (let channel = 0; channel < channelCount; channel++) out[channel]!.fill(0, 0, count);
+    for (let done = 0; done < count;) {
+      const frames = (loop.passEnd(this.#frame, this.#frame + Math.min(PASS_FRAMES, count - done)) - this.#frame) | 0;
+      const from = loop.wrap(this.#frame);
+      for (let index = 0; index < clips.length; index++)
+        clips[index]!.addTo(from, frames, out, channelCount, done, this.#scratch);
+      this.#frame += frames;
+      done += frames;
+    }
+  }
+}

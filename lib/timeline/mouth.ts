@@ -1,0 +1,113 @@
+import { lastAtOrBelow } from '../time/search.js';
+import type { AudioClip } from './audio-track.js';
+import type { Speech } from './dialogue-track.js';
+import { blendVisemes, type Visemes } from './visemes.js';
+
+/** How far a recording opens a mouth, from 0 to 1, at even steps from its start. */
+export interface Levels {
+  readonly perSecond: number;
+  readonly openings: Float32Array;
+}
+
+/** What one moving part takes from a mouth. */
+export interface Part {
+  /** Its value while a shape is made. */
+  readonly ofViseme: (viseme: string) => number;
+  /** Whether it opens where there is only a level. */
+  readonly followsLevel: boolean;
+}
+
+/** One stretch of talk. */
+export interface Utterance {
+  readonly at: number;
+  /** Infinite for a file that plays to its end. */
+  readonly end: number;
+  valueAt(storyTime: number, part: Part): number;
+}
+
+/** Shapes are let go over this many seconds at the ends of a clip, which may cut into a word. */
+const CLOSING = 0.03;
+/** Of ordinary speech. */
+const SYLLABLES_PER_SECOND = 4.5;
+
+/** Moves by a clip's visemes, or else by the level of its file. */
+export function hearClip(
+  clip: AudioClip & { readonly visemes?: Visemes },
+  end: number,
+  levels: ReadonlyMap<string, Levels>,
+  /** For as long as the file has no levels. */
+  standIn?: Utterance,
+): Utterance {
+  const { src, at, offset, loop, visemes } = clip;
+  const lengthFactor = clip.voicing?.lengthFactor ?? 1;
+  return {
+    at,
+    end,
+    valueAt(storyTime, part) {
+      let time = (offset + storyTime - at) / lengthFactor;
+      const closing = Math.min(1, (end - storyTime) / CLOSING, offset > 0 ? (storyTime - at) / CLOSING : 1);
+      if (visemes) return closing * blendVisemes(visemes, time, part.ofViseme);
+      const file = levels.get(src);
+      if (!file) return standIn?.valueAt(storyTime, part) ?? 0;
+      const loopEnd = loop ? Math.min(loop.to, file.openings.length / file.perSecond) : Infinity;
+      if (loop && time >= loopEnd && loop.from < loopEnd)
+        time = loop.from + ((time - loop.from) % (loopEnd - loop.from));
+      return part.followsLevel ? closing * levelAt(file, time) : 0;
+    },
+  };
+}
+
+/** A line's clips; or, until it has a recording, a mime of its length. */
+export function hearSpeech({ line, clips }: Speech, levels: ReadonlyMap<string, Levels>): Utterance[] {
+  const mimed = mime(line.at, line.text.trim() === '' ? line.at : line.end);
+  if (clips.length === 0) return [mimed];
+  return clips.map((clip, index) => {
+    const end = clip.duration === undefined ? (clips[index + 1]?.at ?? Infinity) : clip.at + clip.duration;
+    return hearClip(clip, end, levels, mimed);
+  });
+}
+
+export function followKeys(visemes: Visemes): Utterance {
+  return { at: -Infinity, end: Infinity, valueAt: (time, part) => blendVisemes(visemes, time, part.ofViseme) };
+}
+
+function mime(at: number, end: number): Utterance {
+  const syllables = Math.max(1, Math.round((end - at) * SYLLABLES_PER_SECOND));
+  return {
+    at,
+    end,
+    valueAt(storyTime, part) {
+      if (!part.followsLevel || storyTime >= end) return 0;
+      const place = (syllables * (storyTime - at)) / (end - at);
+      // The golden angle, so that the stresses fall into no pattern.
+      const stress = 0.65 + 0.25 * Math.cos(2.4 * Math.floor(place));
+      return stress * Math.sin(Math.PI * place) ** 2;
+    },
+  };
+}
+
+function levelAt({ openings, perSecond }: Levels, time: number): number {
+  const index = Math.floor(time * perSecond);
+  if (index < 0 || index + 1 >= openings.length) return 0;
+  return openings[index]! + (openings[index + 1]! - openings[index]!) * (time * perSecond - index);
+}
+
+/** All that one mouth says, as a function of story time. Where utterances overlap, the wider one shows. */
+export class Mouth {
+  readonly #utterances: readonly Utterance[];
+  readonly #starts: Float64Array;
+
+  constructor(utterances: readonly Utterance[]) {
+    this.#utterances = [...utterances].sort((a, b) => a.at - b.at);
+    this.#starts = Float64Array.from(this.#utterances, (utterance) => utterance.at);
+  }
+
+  valueAt(storyTime: number, part: Part): number {
+    let value = 0;
+    for (let index = lastAtOrBelow(this.#starts, storyTime); index >= 0; index--) {
+      const utterance = this.#utterances[index]!;
+      if (storyTime < utterance.end) value = Math.max(value, utterance.valueAt(storyTime, part));
+    }
+    return value;
+  }
+}
