@@ -32,6 +32,7 @@ export class Desk {
   readonly #spaces = new Set<Space>();
   readonly #listener: Listener;
   #hrtf: boolean | undefined;
+  #primer: PannerNode | undefined;
   #limiter: AudioWorkletNode | undefined;
   /** Set by `dispose`. */
   #onIdle: (() => void) | undefined;
@@ -83,9 +84,15 @@ export class Desk {
     for (const space of this.#spaces) space.hrtf = hrtf;
   }
 
-  /** The panners for one play, if it has a use for any and the context has them, as a virtual one does not. */
+  /** A browser starts to load its HRTF when a panner first asks for it, and may be silent until it has. */
+  prepare(timeline: Timeline): void {
+    if (!this.#pans(timeline) || !timeline.audio.some(({ space }) => this.#hrtf ?? space?.hrtf)) return;
+    this.#primer ??= Object.assign(this.context.createPanner(), { panningModel: 'HRTF' });
+  }
+
+  /** The panners for one play, if it has a use for any. */
   openSpace(timeline: Timeline): Space | undefined {
-    if (!timeline.audio.some(({ space }) => space) || !('createPanner' in this.context)) return undefined;
+    if (!this.#pans(timeline)) return undefined;
     const space = new Space(this.context, timeline, this.#listener, (name) => this.#strip(name));
     space.hrtf = this.#hrtf;
     this.#spaces.add(space);
@@ -145,6 +152,11 @@ export class Desk {
 
   #noteIdle(): void {
     if (this.#patches.size === 0 && !this.#limiter) this.#onIdle?.();
+  }
+
+  /** A virtual device has no panners. */
+  #pans({ audio }: Timeline): boolean {
+    return audio.some(({ space }) => space) && 'createPanner' in this.context;
   }
 
   #strip(name: string): Strip {

@@ -116,6 +116,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     async preload(timeline, preloadOptions = {}) {
       checkTimeline(timeline);
       if (!graph || isDisposed) return [whyUnusable()];
+      graph.desk.prepare(timeline);
       const worklet = graph.desk.ready().then(
         () => [],
         (cause: unknown) => [unavailable(reasonOf(cause), cause)],
@@ -131,6 +132,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
 
     prepare(timeline) {
       if (!graph || isDisposed) return;
+      graph.desk.prepare(timeline);
       const stretched = filesToSurvey(timeline.audio);
       const loads = [...graph.library.keep(timeline)].map(([src, entry]) =>
         whenReady(timeline, src, entry, stretched.has(src)),

@@ -1,6 +1,5 @@
 import { map, type Observable } from 'rxjs';
 import type { Playback } from '../sync/clock-source.js';
-import type { Tick } from '../sync/follower.js';
 import { EPSILON } from '../time/epsilon.js';
 import type { Warning } from '../time/warning.js';
 import type { Line } from '../timeline/dialogue-track.js';
@@ -10,7 +9,7 @@ import { checkFinite, checkTimeline, type Timeline } from '../timeline/timeline.
 import type { Wait } from '../timeline/wait-track.js';
 import type { CueEvent } from './cue-cursor.js';
 import { FrameClock } from './frame-clock.js';
-import type { Frame, Outcome, PlayState } from './frame.js';
+import type { Frame, OpenFrame, Outcome, PlayState } from './frame.js';
 import { checkOptions, checkSeconds, dilationFault, type DirectorOptions, loopRange } from './options.js';
 import { Playhead, type StoryRange } from './playhead.js';
 import { type Rtpc, Rtpcs } from './rtpcs.js';
@@ -18,9 +17,6 @@ import { Run } from './run.js';
 import { Streams } from './streams.js';
 import { Subtitles } from './subtitles.js';
 import { TimeScale } from './time-scale.js';
-
-/** One refresh for the frame to be drawn, and one for the compositor to show it. */
-const DISPLAY_LEAD_REFRESHES = 2;
 
 const UNDILATED = { value: 1, target: 1, ramp: 0 };
 
@@ -59,8 +55,7 @@ export class Director {
   readonly #clock = new FrameClock();
   readonly #streams = new Streams();
   readonly #subtitles: Subtitles;
-  readonly #tick: Tick = { nowMs: 0, seconds: 0, displayLead: 0, bypass: false };
-  readonly #frame: { -readonly [Key in keyof Frame]: Frame[Key] } = {
+  readonly #frame: OpenFrame = {
     storyTime: 0,
     delta: 0,
     timeScale: 1,
@@ -188,23 +183,23 @@ export class Director {
    * that wait, and may do so before the story gets there. A name that no wait has throws.
    */
   release(name?: string): void {
-    if (name !== undefined) this.#playhead.waits.check(name);
-    this.#playhead.release(name);
+    const playhead = this.#playhead;
+    if (name !== undefined) playhead.waits.check(name);
+    // A key press must not free a wait that the player has yet to be shown.
+    else if (!playhead.wait || playhead.wait !== this.#streams.wait.value) return;
+    playhead.release(name, this.#run !== undefined);
     this.#run?.steer(false);
-    if (this.#run) this.#showWait();
+    this.#showWait();
   }
 
   /** All that is needed to go on from here in another page, as plain JSON. It can be called from a cue's handler. */
   save(): Snapshot {
     const follower = this.#run?.follower;
     const isAtStart = !follower && !this.#isCued && ['idle', 'stopped'].includes(this.#restingState);
-    const { storyTime, cues, waits } = isAtStart ? new Playhead(this.timeline, () => undefined) : this.#playhead;
+    const playhead = isAtStart ? new Playhead(this.timeline, () => undefined) : this.#playhead;
     return writeSnapshot(
       {
-        storyTime,
-        passedCues: cues.passed,
-        owedCues: isAtStart ? [] : cues.owed(this.#streams.cues.undelivered),
-        passedWaits: waits.passed,
+        ...playhead.save(isAtStart ? [] : this.#streams.cues.undelivered),
         loop: typeof this.#loop === 'object' ? { from: this.#loop.from, to: this.#loop.to } : this.#loop,
         dilation: follower ? { value: follower.liveDilation, ...follower.liveRamp } : this.#nextDilation,
         rtpcs: this.#rtpcs.overrides,
@@ -227,8 +222,7 @@ export class Director {
     } catch {
       refuse('Its loop lies outside this timeline. Play this one from the start.');
     }
-    this.#playhead.restore(saved.storyTime, saved.passedWaits);
-    this.#playhead.cues.restore(saved.passedCues, saved.owedCues);
+    this.#playhead.restore(saved);
     if (this.#run) this.#run.dilate(saved.dilation);
     else this.#nextDilation = saved.dilation;
     this.#showJump();
@@ -296,7 +290,7 @@ export class Director {
     frame.sync = 'locked';
     frame.driftSeconds = undefined;
 
-    if (run && !run.isPaused) this.#advance(run, nowMs, seconds);
+    if (run && !run.isPaused) run.advance(frame, nowMs, seconds, this.bypass);
     if (!run || wasWaiting) frame.delta = seconds * this.timeScale.value;
     frame.driver = this.bypass ? 'bypass' : (run?.follower.driver ?? (this.#options.audio ? 'audio' : 'fallback'));
     if (run ?? this.#isCued) this.#pose();
@@ -317,28 +311,6 @@ export class Director {
     this.#streams.frames.deliver();
     this.#streams.warnings.deliver();
     return frame;
-  }
-
-  #advance(run: Run, nowMs: number, seconds: number): void {
-    const { follower, playback } = run;
-    const frame = this.#frame;
-    const playhead = this.#playhead;
-    const tick = this.#tick;
-    tick.nowMs = nowMs;
-    tick.seconds = this.#clock.played(seconds);
-    tick.displayLead = this.#options.displayLead ?? DISPLAY_LEAD_REFRESHES * this.#clock.refreshInterval;
-    tick.bypass = this.bypass;
-
-    const step = follower.step(tick);
-    frame.sync = follower.sync;
-    frame.driftSeconds = follower.drift;
-    if (follower.isLoading && !playhead.isAtEnd) return;
-    const { rewound } = playhead;
-    frame.delta = playhead.advance(step, follower.liveDilation, follower.expectedRewound);
-    if (playhead.isWaiting) frame.sync = 'locked';
-    const { turnsTo } = playhead;
-    if (turnsTo !== undefined) playhead.seek(turnsTo);
-    run.steer(turnsTo !== undefined || (playhead.rewound !== rewound && playback?.wraps === false));
   }
 
   #pose(): void {
@@ -367,6 +339,7 @@ export class Director {
     if (run) this.#restingState = outcome;
     this.#rtpcs.rest();
     if (run) this.#streams.forgetWarnings();
+    if (run) this.#playhead.waits.spend(Infinity);
     run?.close();
     this.#streams.rest();
     if (!run) return;

@@ -33,3 +33,6 @@ export interface Frame {
   /** Picture minus sound in real seconds, negative when the picture is late; undefined while nothing is heard. */
   readonly driftSeconds: number | undefined;
 }
+
+/** A frame as its director writes it. */
+export type OpenFrame = { -readonly [Key in keyof Frame]: Frame[Key] };

@@ -1,5 +1,6 @@
 import { EPSILON } from '../time/epsilon.js';
-import { countWraps, isInReach, type Loop } from '../time/loop.js';
+import { countWraps, isInReach, type Loop, rewoundBy } from '../time/loop.js';
+import type { SavedPlay } from '../timeline/snapshot.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { Wait } from '../timeline/wait-track.js';
 import { CueCursor, type CueEvent } from './cue-cursor.js';
@@ -12,6 +13,8 @@ export interface StoryRange {
   /** Its end, in seconds. */
   readonly to: number;
 }
+
+type SavedPlace = Pick<SavedPlay, 'storyTime' | 'passedCues' | 'owedCues' | 'passedWaits'>;
 
 /** A range that repeats, in both kinds of time. */
 interface Circuit {
@@ -99,11 +102,18 @@ export class Playhead {
     this.#plan();
   }
 
-  /** Jumps as if play had come through some waits, and through no others. */
-  restore(storyTime: number, passed: readonly Wait[]): void {
-    this.waits.restore(passed);
+  /** `undelivered` are the cues that it has fired, and that the game has yet to hear of. */
+  save(undelivered: readonly CueEvent[]): SavedPlace {
+    const { storyTime, cues, waits } = this;
+    return { storyTime, passedCues: cues.passed, owedCues: cues.owed(undelivered), passedWaits: waits.passed };
+  }
+
+  /** Jumps as if play had come through some cues and waits, and through no others. */
+  restore({ storyTime, passedCues, owedCues, passedWaits }: SavedPlace): void {
+    this.waits.restore(passedWaits);
     const { next } = this.waits;
     this.#moveTo(next && storyTime >= next.end ? next.at : storyTime, false);
+    this.cues.restore(passedCues, owedCues);
     this.#released = undefined;
     this.#plan();
   }
@@ -117,11 +127,11 @@ export class Playhead {
   }
 
   /** Lets the story through the wait that it is at, or through the next that has a name. */
-  release(name: string | undefined): void {
+  release(name: string | undefined, isPlaying: boolean): void {
     const { wait } = this;
     const circuit = this.#circuit;
-    if (wait && (name ?? wait.name) === wait.name) this.waits.pass();
-    else if (name !== undefined) this.waits.releaseEarly(name);
+    if (isPlaying && wait && (name ?? wait.name) === wait.name) this.waits.pass();
+    else if (name !== undefined) this.waits.releaseEarly(name, isPlaying);
     this.#plan();
     if (circuit?.loop.isWait && circuit !== this.#circuit) this.#released = circuit;
   }
@@ -140,8 +150,8 @@ export class Playhead {
     const released = this.#released;
     if (released) {
       const { loop } = released;
-      const heard = Math.round(((heardRewound ?? rewound) - rewound) / (loop.to - loop.from));
-      wrapped += this.#wrap(released, Math.min(heard, countWraps(loop, unwrapped)), unwrapped, liveDilation);
+      const wraps = this.#wrapsHeard(loop, unwrapped, (heardRewound ?? rewound) - rewound);
+      wrapped += this.#wrap(released, wraps, unwrapped, liveDilation);
       if (unwrapped - (this.rewound - rewound) >= loop.to) this.#released = undefined;
     }
     let target = unwrapped - (this.rewound - rewound);
@@ -164,6 +174,15 @@ export class Playhead {
     return Math.max(0, wrapped + (this.storyTime - before));
   }
 
+  /** How often the sound wrapped in a released range, given all that it has `rewound` there and in the next loop. */
+  #wrapsHeard(released: Loop, unwrapped: number, rewound: number): number {
+    for (let wraps = 0; wraps <= countWraps(released, unwrapped); wraps++) {
+      const here = wraps * (released.to - released.from);
+      if (Math.abs(here + rewoundBy(this.loop, unwrapped - here) - rewound) < JUST_BEFORE) return wraps;
+    }
+    return 0;
+  }
+
   /** Gives the story time that the wraps took back. */
   #wrap({ range, loop }: Circuit, wraps: number, target: number, liveDilation: number): number {
     const length = loop.to - loop.from;
@@ -172,7 +191,7 @@ export class Playhead {
       this.rewound += length;
       this.#moveTo(range.from, false);
     }
-    return Math.max(0, wraps) * (range.to - range.from);
+    return wraps * (range.to - range.from);
   }
 
   #moveTo(storyTime: number, keepFired: boolean): void {

@@ -1,12 +1,12 @@
 import type { Playback } from '../sync/clock-source.js';
-import { Follower } from '../sync/follower.js';
+import { Follower, type Tick } from '../sync/follower.js';
 import { watchVisibility } from '../sync/visibility.js';
 import type { Loop } from '../time/loop.js';
 import type { Warning } from '../time/warning.js';
 import type { SavedPlay } from '../timeline/snapshot.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { FrameClock } from './frame-clock.js';
-import type { Outcome, PlayState } from './frame.js';
+import type { OpenFrame, Outcome, PlayState } from './frame.js';
 import type { DirectorOptions } from './options.js';
 import type { Playhead } from './playhead.js';
 import type { Lease, TimeScale } from './time-scale.js';
@@ -24,6 +24,8 @@ interface RunSettings {
 type Reason = 'game' | 'hidden' | 'wait';
 
 const DEFAULT_AUDIO_TIMEOUT = 2;
+/** One refresh for the frame to be drawn, and one for the compositor to show it. */
+const DISPLAY_LEAD_REFRESHES = 2;
 
 /** What exists only between `play()` and its outcome. */
 export class Run {
@@ -33,6 +35,7 @@ export class Run {
   readonly outcome: Promise<Outcome>;
   settle!: (outcome: Outcome) => void;
 
+  readonly #tick: Tick = { nowMs: 0, seconds: 0, displayLead: 0, bypass: false };
   /** It plays while there is no reason to pause. */
   readonly #pausedFor = new Set<Reason>();
   /** What the sound has been told bars the way. */
@@ -67,6 +70,28 @@ export class Run {
     this.steer(false);
     if (!this.isPaused) this.follower.play();
     if (options.pauseWhenHidden) this.#unwatch = watchVisibility((isHidden) => this.setPaused('hidden', isHidden));
+  }
+
+  /** Polls the sound, moves the picture, and notes in `frame` how that went. */
+  advance(frame: OpenFrame, nowMs: number, seconds: number, bypass: boolean): void {
+    const { follower, playback } = this;
+    const { picture, clock, options } = this.settings;
+    const tick = this.#tick;
+    tick.nowMs = nowMs;
+    tick.seconds = clock.played(seconds);
+    tick.displayLead = options.displayLead ?? DISPLAY_LEAD_REFRESHES * clock.refreshInterval;
+    tick.bypass = bypass;
+
+    const step = follower.step(tick);
+    frame.sync = follower.sync;
+    frame.driftSeconds = follower.drift;
+    if (follower.isLoading && !picture.isAtEnd) return;
+    const { rewound } = picture;
+    frame.delta = picture.advance(step, follower.liveDilation, follower.expectedRewound);
+    if (picture.isWaiting) frame.sync = 'locked';
+    const { turnsTo } = picture;
+    if (turnsTo !== undefined) picture.seek(turnsTo);
+    this.steer(turnsTo !== undefined || (picture.rewound !== rewound && playback?.wraps === false));
   }
 
   /** Tells the sound of a change in what lies ahead of the picture, and sends it there if the picture `hasJumped`. */

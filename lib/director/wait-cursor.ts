@@ -45,9 +45,10 @@ export class WaitCursor {
     this.#find();
   }
 
-  /** Lets it through the first wait to come that has a name, whenever it gets there. */
-  releaseEarly(name: string): void {
-    const wait = this.waits.find((wait, index) => wait.name === name && index >= this.#from);
+  /** Lets it through the first wait to come that has a name. Between plays, those behind it are to come too. */
+  releaseEarly(name: string, isPlaying: boolean): void {
+    const named = this.waits.filter((wait) => wait.name === name);
+    const wait = named.find((wait) => this.waits.indexOf(wait) >= this.#from) ?? (isPlaying ? undefined : named[0]);
     if (wait) this.#early.add(wait);
     this.#find();
   }

@@ -15,6 +15,10 @@ const ABOVE_NOISE_DB = 7;
 /** The shares of the steps that are quieter than the room's noise, and of those with speech than loud speech. */
 const NOISE_QUANTILE = 0.03;
 const LOUD_QUANTILE = 0.95;
+/** A jaw takes this many steps, 40 ms, to open or to shut: it is on its way before the sound, and does not flutter. */
+const TRAVEL = 8;
+/** Lips that would part by less than this stay together. */
+const SLACK = 0.03;
 
 /** Takes a recording in pieces, in order. */
 export class LevelMeter {
@@ -71,8 +75,19 @@ export class LevelMeter {
     const loud = speech[Math.floor(LOUD_QUANTILE * speech.length)]!;
     const noise = heard[Math.floor(NOISE_QUANTILE * heard.length)]!;
     const shut = Math.min(loud - LEAST_RANGE_DB, Math.max(loud - RANGE_DB, noise + ABOVE_NOISE_DB));
-    const openings = decibels.map((level) => Math.max(0, Math.min(1, (level - shut) / (loud - shut))) ** 1.5);
+    const openings = withInertia(
+      decibels.map((level) => Math.max(0, Math.min(1, (level - shut) / (loud - shut))) ** 1.5),
+    );
     openings[0] = openings[steps] = 0;
     return openings;
   }
+}
+
+function withInertia(openings: Float32Array): Float32Array {
+  return openings.map((_, step) => {
+    let widest = 0;
+    for (let apart = 1 - TRAVEL; apart < TRAVEL; apart++)
+      widest = Math.max(widest, (openings[step + apart] ?? 0) * (1 - Math.abs(apart) / TRAVEL));
+    return Math.max(0, widest - SLACK) / (1 - SLACK);
+  });
 }

@@ -23,7 +23,8 @@ export interface Setting {
 }
 
 /** A track type that sees all of the compilation, and may give names to times. */
-export interface BuiltInTrack<Stored, Compiled> extends TrackType<Stored, Compiled, Compilation> {
+export interface BuiltInTrack<Stored, Compiled> extends TrackType<Stored, Compiled> {
+  compile(track: Stored, compilation: Compilation): Compiled;
   /** Called for every track before any is compiled. */
   declare?(track: Stored, compilation: Compilation): void;
 }

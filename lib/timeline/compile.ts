@@ -63,8 +63,10 @@ export function compileValid(
   const compilation = new Compilation(settingOf(document, options, address));
   const tracks = compileTracks(document, options.trackTypes ?? [], compilation);
   const { map } = compilation;
-  const all = <Compiled>(kind: TrackType<unknown, Compiled, Compilation>): Compiled[] =>
-    tracks.filter(({ type }) => type === kind).map(({ compiled }) => compiled as Compiled);
+  const all = <Compiled>(kind: {
+    readonly type: string;
+    readonly compile: (track: never, context: never) => Compiled;
+  }): Compiled[] => tracks.filter(({ type }) => type === kind).map(({ compiled }) => compiled as Compiled);
 
   const dialogue = all(dialogueTrack);
   const speeches = dialogue.flatMap((track) => track.speeches).sort((a, b) => a.line.at - b.line.at);

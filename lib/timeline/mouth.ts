@@ -61,9 +61,10 @@ export function hearClip(
 export function hearSpeech({ line, clips }: Speech, levels: ReadonlyMap<string, Levels>): Utterance[] {
   const mimed = mime(line.at, line.text.trim() === '' ? line.at : line.end);
   if (clips.length === 0) return [mimed];
-  return clips.map((clip, index) => {
-    const end = clip.duration === undefined ? (clips[index + 1]?.at ?? Infinity) : clip.at + clip.duration;
-    return hearClip(clip, end, levels, mimed);
+  return clips.map((clip) => {
+    // Where the line's length is a guess, the file may well be longer.
+    const guess = clip.visemes ? Math.max(line.end, clip.at + (clip.visemes.times.at(-1) ?? 0)) : Infinity;
+    return hearClip(clip, clip.length === undefined ? guess : clip.at + clip.length, levels, mimed);
   });
 }
 
@@ -96,15 +97,19 @@ function levelAt({ openings, perSecond }: Levels, time: number): number {
 export class Mouth {
   readonly #utterances: readonly Utterance[];
   readonly #starts: Float64Array;
+  /** The latest end among the utterances up to each one, which bounds the search. */
+  readonly #reaches: Float64Array;
 
   constructor(utterances: readonly Utterance[]) {
     this.#utterances = [...utterances].sort((a, b) => a.at - b.at);
     this.#starts = Float64Array.from(this.#utterances, (utterance) => utterance.at);
+    let reach = -Infinity;
+    this.#reaches = Float64Array.from(this.#utterances, (utterance) => (reach = Math.max(reach, utterance.end)));
   }
 
   valueAt(storyTime: number, part: Part): number {
     let value = 0;
-    for (let index = lastAtOrBelow(this.#starts, storyTime); index >= 0; index--) {
+    for (let index = lastAtOrBelow(this.#starts, storyTime); index >= 0 && storyTime < this.#reaches[index]!; index--) {
       const utterance = this.#utterances[index]!;
       if (storyTime < utterance.end) value = Math.max(value, utterance.valueAt(storyTime, part));
     }

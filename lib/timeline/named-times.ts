@@ -130,7 +130,7 @@ export class NamedTimes {
   #explainUnknown(name: string): string {
     const forms = `Write a time as ${TIME_FORMS}, or from a line or a marker ("warn.end+0.5").`;
     const isNumeric = /^[\s\d.,:;+-]*(m?s|f)?$/i.test(name);
-    if (isNumeric || this.#ends.has(name.replace(/\s*[.+-][^.+]*(\.\d+\w*)?$/, ''))) return forms;
+    if (isNumeric || this.#ends.has(name.split(/[.+]/)[0]!.trim())) return forms;
     return `There is no line or marker named "${name}".${suggest(name, this.#ends.keys(), true) || ` ${forms}`}`;
   }
 

@@ -29,6 +29,8 @@ type ClipDocument = Exclude<v.InferOutput<typeof clip>, string>;
 
 /** A clip of a sentence, with `at` counted from the start of its line. */
 export interface SpokenClip extends AudioClip {
+  /** How long it lasts, if that is known. */
+  readonly length: number | undefined;
   /** In seconds of the file. */
   readonly visemes: Visemes | undefined;
 }
@@ -56,7 +58,7 @@ export function compileSentence(
 ): Sentence {
   const { audioLengths, address } = compilation.setting;
   let length = 0;
-  let isMeasured = true;
+  let isMeasured = clipsOf(sentence).length > 0;
   let unmeasured: Sentence['unmeasured'];
   const clips = clipsOf(sentence).map((clip, index): SpokenClip => {
     if (unmeasured) {
@@ -70,7 +72,8 @@ export function compileSentence(
     const { pitchSemitones = 0, lengthFactor = 1 } = clip;
     const measured = audioLengths.get(clip.src);
     unmeasured = (duration ?? measured) === undefined ? { src: clip.src, path: clipPath } : undefined;
-    isMeasured &&= duration !== undefined || Boolean(measured);
+    const isKnown = duration !== undefined || Boolean(measured);
+    isMeasured &&= isKnown;
 
     const at = length + gap;
     length = at + (duration ?? Math.max(0, (measured ?? 0) - offset)) * lengthFactor;
@@ -79,6 +82,7 @@ export function compileSentence(
       voicing: pitchSemitones === 0 && lengthFactor === 1 ? undefined : { pitchSemitones, lengthFactor },
       at,
       duration: duration === undefined ? undefined : duration * lengthFactor,
+      length: isKnown ? length - at : undefined,
       offset: offset * lengthFactor,
       gainDb: clip.gainDb ?? 0,
       fadeIn,
@@ -95,5 +99,5 @@ export function compileSentence(
         ),
     };
   });
-  return { clips, length, isMeasured: isMeasured && clips.length > 0, unmeasured };
+  return { clips, length, isMeasured, unmeasured };
 }

@@ -65,6 +65,8 @@ export function writeSnapshot(play: SavedPlay, timeline: Timeline): Snapshot {
     outline: outlineOf(timeline),
     duration: timeline.duration,
     ...play,
+    // The end of a ramp may round to just outside the range.
+    dilation: { ...play.dilation, value: Math.min(MAX_DILATION, Math.max(MIN_DILATION, play.dilation.value)) },
     between: surround(play.storyTime, timeline),
     passedCues: toRanges(play.passedCues, cues),
     owedCues: play.owedCues.map((cue) => cues.indexOf(cue)),

@@ -55,13 +55,13 @@ export interface BindContext {
  * @typeParam Stored - One track as a document holds it.
  * @typeParam Compiled - What it becomes. Directors share that, so it must not change.
  */
-export interface TrackType<Stored = unknown, Compiled = unknown, Context = TrackContext> {
+export interface TrackType<Stored = unknown, Compiled = unknown> {
   /** The `type` of its tracks in a document. */
   readonly type: string;
   /** Checks a whole track, with its `type`, before it is compiled. */
   readonly schema: TrackSchema<Stored>;
   /** Works out whatever does not depend on the scene. */
-  compile(track: Stored, context: Context): Compiled;
+  compile(track: Stored, context: TrackContext): Compiled;
   /** Attaches a track to what it moves, before the first pose of each play. */
   bind?(track: Compiled, context: BindContext): Binding | readonly Binding[] | undefined;
 }

@@ -1,0 +1,216 @@
+import { AudioContext as ThreeContext, AudioListener, Group, PerspectiveCamera, Scene } from 'three';
+import { createMixer } from 'twopop/audio';
+import { bindScene } from 'twopop/three';
+import { expect, inject, onTestFinished, test } from 'vitest';
+import { openContext, playThrough, record } from '../support/browser.js';
+import { timelineOf } from '../support/play.js';
+import { tone } from '../support/render.js';
+import { named } from '../support/scene.js';
+import { dialogue, steady } from '../support/scripts.js';
+
+const RATE = 48000;
+const FILES = { tone: tone(1000, 1, RATE, 0.25), high: tone(4000, 1, RATE, 0.25), hush: steady(0.5, 0, RATE) };
+const TONE_DB = 20 * Math.log10(0.25 / Math.SQRT2);
+
+const source = (space, more) => ({
+  type: 'audio',
+  name: 'radio',
+  space,
+  clips: [{ src: 'tone', at: 0, loop: true }],
+  ...more,
+});
+
+function createSet() {
+  const scene = new Scene();
+  const gameCamera = new PerspectiveCamera();
+  const radio = named(new Group(), 'Radio', scene);
+  radio.position.z = -3;
+  return { scene, gameCamera, radio };
+}
+
+/**
+ * Plays a document, and takes one step after another: each changes something, and is listened to once the device has
+ * rendered it, however slow the machine. Gives the left and the right level of each, in dB against the file.
+ */
+async function listen(fields, steps, { set = createSet(), prepare } = {}) {
+  const context = await openContext();
+  const mixer = createMixer({ context, load: (src) => FILES[src] });
+  onTestFinished(() => mixer.dispose());
+  const splitter = mixer.output.connect(new ChannelSplitterNode(context, { numberOfOutputs: 2 }));
+  const sides = [0, 1].map((side) => splitter.connect(context.createGain(), side));
+  const takeAll = await record(...sides);
+  const timeline = timelineOf({ duration: 60, ...fields });
+  await mixer.preload(timeline);
+  prepare?.(mixer);
+
+  const times = [];
+  let changedAt;
+  const bind = bindScene(set.scene, { gameCamera: set.gameCamera });
+  const { warnings } = await playThrough(timeline, { audio: mixer, bind, waitForAudio: true }, (frame, director) => {
+    set.scene.updateMatrixWorld();
+    if (frame.state !== 'playing' || frame.sync === 'holding') return;
+    if (changedAt === undefined) {
+      if (times.length === steps.length) director.stop();
+      else steps[times.length]({ ...set, director, mixer });
+      changedAt = NaN;
+    } else if (Number.isNaN(changedAt)) changedAt = context.currentTime;
+    else if (context.currentTime > changedAt + 0.3) {
+      times.push(changedAt + 0.22);
+      changedAt = undefined;
+    }
+  });
+  const channels = await takeAll();
+  const levelDb = (samples, time) => {
+    const part = samples.subarray(Math.round(time * RATE), Math.round(time * RATE) + 2400);
+    return 10 * Math.log10(part.reduce((sum, x) => sum + x * x, 0) / 2400) - TONE_DB;
+  };
+  const levels = times.map((time) => channels.map((samples) => levelDb(samples, time)));
+  return {
+    levels,
+    channels,
+    context,
+    codes: warnings.map(({ code }) => code).filter((code) => !code.startsWith('audio-')),
+  };
+}
+
+const moveTo =
+  (...position) =>
+  ({ radio }) =>
+    radio.position.set(...position);
+const dB = (level) => expect.closeTo(level, 1);
+const show = (name, levels) =>
+  console.log(`${inject('browser')}, ${name}: ${levels.map((pair) => pair.map((x) => x.toFixed(2))).join(' | ')}`);
+
+test('left is left, and twice the distance is 6 dB down, between the near and the far distance', async () => {
+  const places = [
+    [-3, 0, 0],
+    [3, 0, 0],
+    [0, 0, -1],
+    [0, 0, -3],
+    [0, 0, -6],
+    [0, 0, -12],
+    [0, 0, -48],
+  ];
+  const { levels, codes } = await listen(
+    { tracks: [source({ source: 'Radio', farMetres: 24 })] },
+    places.map((place) => moveTo(...place)),
+  );
+  show('space', levels);
+  const [left, right, ...ahead] = levels;
+  expect([left[0], right[1]]).toEqual([dB(3.01), dB(3.01)]);
+  expect(Math.max(left[1], right[0])).toBeLessThan(-40);
+  expect(ahead).toEqual([0, 0, -6.02, -12.04, -18.06].map((level) => [dB(level), dB(level)]));
+  expect(codes).toEqual([]);
+});
+
+test("the listener is the shot's camera, whatever the game's AudioListener does, and the game's camera outside shots", async () => {
+  const set = createSet();
+  set.scene.add(set.gameCamera);
+  set.radio.position.set(-3, 0, 0);
+  named(new PerspectiveCamera(), 'Reverse', set.scene).rotation.y = Math.PI;
+  let listener;
+  const prepare = (mixer) => {
+    ThreeContext.setContext(mixer.context);
+    set.gameCamera.add((listener = new AudioListener()));
+  };
+  const cuts = [
+    { at: 20, camera: 'Reverse' },
+    { at: 40, camera: null },
+  ];
+  const steps = [0, 20, 40].map(
+    (time) =>
+      ({ director }) =>
+        director.seek(time),
+  );
+  const { levels } = await listen({ tracks: [source({ source: 'Radio' }), { type: 'camera', cuts }] }, steps, {
+    set,
+    prepare,
+  });
+  expect(levels.map(([left, right]) => (left > right + 30 ? 'left' : right > left + 30 ? 'right' : 'neither'))).toEqual(
+    ['left', 'right', 'left'],
+  );
+  expect(listener.updateMatrixWorld).toBe(AudioListener.prototype.updateMatrixWorld);
+});
+
+test('a cone turns with its object, distances are in metres, and the game can occlude it', async () => {
+  const track = source(
+    { source: 'Radio', nearMetres: 1.5, cone: { outerGainDb: -20 } },
+    { clips: [{ src: 'high', at: 0, loop: true }] },
+  );
+  const steps = [
+    moveTo(0, 0, -300),
+    ({ radio }) => (radio.rotation.y = Math.PI),
+    ({ radio, director }) => ((radio.rotation.y = 0), (director.rtpc('radio.occlusion').value = 1)),
+  ];
+  const { levels } = await listen({ metresPerUnit: 0.01, tracks: [track] }, steps);
+  expect(levels.map(([left]) => left)).toEqual([dB(-6.02), dB(-26.02), expect.closeTo(-54.5, 0)]);
+});
+
+test('with HRTF the far ear still hears it, more quietly, and the player can turn that off', async () => {
+  // The first step gives the browser time to load its responses.
+  const steps = [moveTo(0, 0, -3), () => {}, moveTo(-3, 0, 0), ({ mixer }) => (mixer.hrtf = false)];
+  const { levels } = await listen({ tracks: [source({ source: 'Radio', hrtf: true })] }, steps);
+  show('HRTF', levels);
+  const [, , [near, far], [, farOnSpeakers]] = levels;
+  expect(near - far).toBeGreaterThan(3);
+  expect(near - far).toBeLessThan(25);
+  expect(farOnSpeakers).toBeLessThan(-40);
+});
+
+test('a source reverberates inside a zone, by less at its edge, and not outside it or with its stem turned down', async () => {
+  const set = createSet();
+  named(new Group(), 'Hall', set.scene).rotation.y = Math.PI / 2;
+  // Long on its own z, which the turn makes the world's x.
+  const reverbZones = [{ centre: 'Hall', sizeMetres: [2, 2, 4], blendMetres: 1, decaySeconds: 0.1 }];
+  const prepare = (mixer) => (mixer.stem('radio').bus = mixer.context.createGain());
+  const steps = [
+    moveTo(1.9, 0, 0),
+    moveTo(2.5, 0, 0),
+    moveTo(0, 0, -2.1),
+    ({ radio, mixer }) => (radio.position.set(1.9, 0, 0), (mixer.stem('radio').output.gain.value = 0)),
+  ];
+  const { levels } = await listen({ reverbZones, tracks: [source({ source: 'Radio' })] }, steps, { set, prepare });
+  const [inside, edge, outside, down] = levels.map(([left]) => left);
+  expect(inside).toBeGreaterThan(-35);
+  expect(edge - inside).toBeCloseTo(-6.02, 1);
+  expect(Math.max(outside, down)).toBeLessThan(inside - 40);
+});
+
+test('music ducks to its set depth under a line', async () => {
+  const tracks = [
+    source(undefined, { content: 'music', duck: { depthDb: -11 } }),
+    dialogue([{ at: 20, duration: 20, text: '', audio: 'hush' }]),
+  ];
+  const { levels } = await listen(
+    { tracks },
+    [0, 20, 41].map(
+      (time) =>
+        ({ director }) =>
+          director.seek(time),
+    ),
+  );
+  show('ducking', levels);
+  expect(levels.map(([left]) => left)).toEqual([dB(0), dB(-11), dB(0)]);
+});
+
+test("a stem goes through effects in order and into the game's bus, and comes back; one whose object is missing still plays", async () => {
+  let takeOut;
+  const gain = ({ context }, value) => new GainNode(context, { gain: value });
+  const steps = [
+    ({ mixer }) => ([takeOut] = [0.5, 0.1].map((value) => mixer.stem('radio').insert(gain(mixer, value)))),
+    ({ mixer }) => {
+      takeOut();
+      mixer.stem('radio').bus = gain(mixer, 2);
+      mixer.stem('radio').bus.connect(mixer.output);
+    },
+    ({ mixer }) => {
+      mixer.stem('radio').bus = undefined;
+      expect(() => (mixer.stem('radio').bus = new OfflineAudioContext(1, 1, RATE).createGain())).toThrow(
+        /mixer\.context/,
+      );
+    },
+  ];
+  const { levels, codes } = await listen({ tracks: [source({ source: 'Raido' })] }, steps);
+  expect(levels.map(([left]) => left)).toEqual([dB(-26.02), dB(-13.98), dB(-20)]);
+  expect(codes).toEqual(['missing-target']);
+});
