@@ -110,7 +110,7 @@ export class Playhead {
 
   /** Jumps as if play had come through some cues and waits, and through no others. */
   restore({ storyTime, passedCues, owedCues, passedWaits }: SavedPlace): void {
-    this.waits.restore(passedWaits);
+    this.waits.restore(passedWaits, storyTime);
     const { next } = this.waits;
     this.#moveTo(next && storyTime >= next.end ? next.at : storyTime, false);
     this.cues.restore(passedCues, owedCues);

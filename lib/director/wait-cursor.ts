@@ -20,10 +20,12 @@ export class WaitCursor {
     return this.waits.filter((wait, index) => index < this.#from || this.#early.has(wait));
   }
 
-  restore(passed: readonly Wait[]): void {
+  /** Of the waits that were passed, those still ahead of the story had been released early. */
+  restore(passed: readonly Wait[], storyTime: number): void {
     this.#from = 0;
     this.#early = new Set(passed);
     this.#find();
+    for (const wait of this.waits.slice(0, this.#from)) if (wait.at <= storyTime + EPSILON) this.#early.delete(wait);
   }
 
   /** The waits from a story time on hold again, but for those that were released early and are still to come. */
