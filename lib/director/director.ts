@@ -293,13 +293,9 @@ export class Director {
     if (run && !run.isPaused) run.advance(frame, nowMs, seconds, this.bypass);
     if (!run || wasWaiting) frame.delta = seconds * this.timeScale.value;
     frame.driver = this.bypass ? 'bypass' : (run?.follower.driver ?? (this.#options.audio ? 'audio' : 'fallback'));
-    if (run ?? this.#isCued) this.#pose();
     const wasAtEnd = playhead.isAtEnd && this.state !== 'paused';
-    const dilation = this.timeline.map.dilationAt(playhead.shownTime) * (run?.follower.liveDilation ?? 1);
-    if (run ?? this.#isCued) this.#rtpcs.show(playhead.storyTime, dilation);
-    if (run) run.lease.value = 1 / dilation;
+    if (run ?? this.#isCued) this.#show(run);
 
-    if (run ?? this.#isCued) this.#streams.subtitles.set(this.#subtitles.at(playhead.shownTime));
     this.#streams.cues.deliver();
     this.#showWait();
     // A handler may have paused, sought or started another play.
@@ -311,6 +307,17 @@ export class Director {
     this.#streams.frames.deliver();
     this.#streams.warnings.deliver();
     return frame;
+  }
+
+  /** All that follows from the story time. */
+  #show(run: Run | undefined): void {
+    const { storyTime, shownTime } = this.#playhead;
+    const dilation = this.timeline.map.dilationAt(shownTime) * (run?.follower.liveDilation ?? 1);
+    this.#pose();
+    this.#rtpcs.show(storyTime, dilation);
+    if (run) run.lease.value = 1 / dilation;
+    // A handler of those two may have ended the play.
+    if (this.#run ?? this.#isCued) this.#streams.subtitles.set(this.#subtitles.at(shownTime));
   }
 
   #pose(): void {

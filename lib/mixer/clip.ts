@@ -80,7 +80,7 @@ export class Clip {
   putOff(now: number, frames: number): void {
     if (this.start >= now) this.start += frames;
     else if (this.end - this.#fadeOut < now) return;
-    this.end = Math.min(this.end + frames, this.start + this.#longest);
+    if (this.end < Infinity) this.end = Math.min(this.end + frames, this.start + this.#longest);
   }
 
   reset(): void {
