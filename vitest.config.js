@@ -24,7 +24,7 @@ function browserProject({ name, browser, provider, include, groupOrder }) {
     ...source,
     plugins: [...source.plugins, testFiles()],
     optimizeDeps: {
-      include: ['rxjs', 'valibot', 'leven', 'jsonc-parser', 'three', 'three/addons/loaders/GLTFLoader.js'],
+      include: ['rxjs', 'valibot', 'leven', 'jsonc-parser', 'three', 'three/addons/loaders/GLTFLoader.js', 'tone'],
     },
     test: {
       name,

@@ -1,4 +1,4 @@
-/** For each folder of lib/, the other folders and the packages that it may import. `index` is the public entry. */
+/** For each folder of lib/, the other folders and the packages that it may import. An `index` is a public entry. */
 const LAYERS = {
   time: [],
   dsp: ['virtual:kernel-bytes'],
@@ -19,6 +19,7 @@ const LAYERS = {
     'virtual:worker-code',
   ],
   three: ['index', 'three'],
+  tone: ['index', 'audio/index', 'tone'],
   subtitles: ['index'],
   qa: ['time', 'dsp', 'timeline', 'sync', 'director', 'mixer', 'audio'],
 };
@@ -32,7 +33,8 @@ export const importDirection = {
     const check = ({ source }) => {
       if (!source || /^\.\/[^/]+$/.test(source.value)) return;
       const target = /^\.\.\/([\w-]+)(\/[^/]+|\.js)$/.exec(source.value)?.[1] ?? source.value;
-      if (allowed.includes(target)) return;
+      if (allowed.includes(target) || (source.value === `../${target}/index.js` && allowed.includes(`${target}/index`)))
+        return;
       context.report({
         node: source,
         message: `lib/${folder} may import ${allowed.join(', ') || 'nothing'}, not "${target}".`,

@@ -8,6 +8,7 @@ export const entries = {
   index: lib('index.ts'),
   'audio/index': lib('audio/index.ts'),
   'three/index': lib('three/index.ts'),
+  'tone/index': lib('tone/index.ts'),
   'subtitles/index': lib('subtitles/index.ts'),
   'qa/index': lib('qa/index.ts'),
 };

@@ -1,7 +1,9 @@
 import { mayAutoplay, onGesture } from '../sync/gestures.js';
+import { nativeContext } from '../sync/native-context.js';
 import type { Streamer, StreamOptions } from './stream.js';
 import { WorkerStreamer } from './worker-streamer.js';
 import { loadWorklet } from './worklet-module.js';
+import { wrapNode } from './wrapped-node.js';
 
 /** All that a mixer needs of a browser, besides its context. A virtual device brings its own. */
 export interface Host {
@@ -21,11 +23,17 @@ export interface Host {
 export const HOST = /* @__PURE__ */ Symbol.for('twopop.host');
 
 export function hostOf(context: AudioContext & { readonly [HOST]?: Host }): Host {
+  if ('rawContext' in context)
+    throw new TypeError('The "context" of a mixer must be an AudioContext. Pass Tone.getContext().rawContext.');
+  const native = nativeContext(context);
   return (
     context[HOST] ?? {
       now: () => performance.now(),
-      loadWorklet: (url) => loadWorklet(context, url),
-      createNode: (processor, options) => new AudioWorkletNode(context, processor, options),
+      loadWorklet: (url) => loadWorklet(native, url),
+      createNode: (processor, options) => {
+        const node = new AudioWorkletNode(native, processor, options);
+        return native === context ? node : wrapNode(context, node);
+      },
       createStreamer: (options) => new WorkerStreamer(options),
       mayAutoplay,
       onGesture,

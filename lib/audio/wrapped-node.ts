@@ -1,0 +1,41 @@
+/**
+ * Makes a native worklet node usable among the nodes of a wrapped context, such as Tone's, which refuse native ones.
+ * The wrapper's own worklet class cannot be reached from its context. The result has what the mixer uses of a node.
+ */
+export function wrapNode(context: AudioContext, node: AudioWorkletNode): AudioWorkletNode {
+  const inlet = context.createGain();
+  if (node.numberOfInputs > 0) nativeNode(inlet).connect(node);
+  const outlets: { readonly gain: GainNode; readonly silence: ConstantSourceNode }[] = [];
+
+  const connect = (destination: AudioNode, output = 0): AudioNode => {
+    const gain = context.createGain();
+    node.connect(nativeNode(gain), output);
+    // The wrapper unplugs every node that no playing source of its own leads to.
+    const silence = context.createConstantSource();
+    silence.offset.value = 0;
+    silence.connect(gain);
+    silence.start();
+    outlets.push({ gain, silence });
+    return gain.connect(destination);
+  };
+  const disconnect = (): void => {
+    node.disconnect();
+    for (const { gain, silence } of outlets.splice(0)) {
+      silence.stop();
+      silence.disconnect();
+      gain.disconnect();
+    }
+  };
+
+  return Object.defineProperties(inlet as AudioNode as AudioWorkletNode, {
+    connect: { value: connect },
+    disconnect: { value: disconnect },
+    numberOfOutputs: { value: node.numberOfOutputs },
+    port: { value: node.port },
+    onprocessorerror: { set: (handler: AudioWorkletNode['onprocessorerror']) => (node.onprocessorerror = handler) },
+  });
+}
+
+function nativeNode(node: AudioNode): AudioNode {
+  return (node as AudioNode & { readonly _nativeAudioNode: AudioNode })._nativeAudioNode;
+}

@@ -1,0 +1,10 @@
+/**
+ * Tone.js beside the mixer: one context, effects on stems, note tracks, and the Transport. Importing Tone makes an
+ * AudioContext, so this entry does not; its functions are handed what they need of it.
+ *
+ * @module twopop/tone
+ */
+export { insertEffects } from './effects.js';
+export { shareContext, type ShareOptions } from './share-context.js';
+export { transportClock } from './transport-clock.js';
+export type { ToneTransport } from './transport-loan.js';

@@ -1,0 +1,77 @@
+import type * as ToneModule from 'tone';
+
+/** What {@link shareContext} joins. */
+export interface ShareOptions {
+  /** The module, from `import * as Tone from 'tone'`. */
+  readonly Tone: Pick<typeof ToneModule, 'getContext' | 'setContext' | 'Param'>;
+  /** The module `three`, if the game has an `AudioListener`. */
+  readonly THREE?: { readonly AudioContext: { setContext(context: AudioContext): void } };
+  /** A context that is in use already, such as `mixer.context` or `listener.context`. By default, Tone's. */
+  readonly context?: AudioContext;
+}
+
+const LISTENER_PARAMS = ['position', 'forward', 'up'] as const;
+
+/** The classes of `Param` that can do without a native `cancelAndHoldAtTime`. */
+const mended = /* @__PURE__ */ new WeakSet<object>();
+
+/**
+ * Puts Tone and three.js on one context, and returns it for `createMixer`. Whichever of them does not own the context
+ * must make its nodes after this call, because a node stays on the context that it was made on.
+ *
+ * @example
+ * ```ts
+ * const mixer = createMixer({ context: shareContext({ Tone, THREE }) }); // Tone was first
+ * shareContext({ Tone, THREE, context: mixer.context }); // the mixer was first
+ * ```
+ */
+export function shareContext(options: ShareOptions): AudioContext {
+  const { Tone, THREE, context: given } = checkOptions(options);
+  if (given && given !== (Tone.getContext().rawContext as unknown)) moveTone(Tone, given);
+  const context = Tone.getContext().rawContext as Partial<AudioContext>;
+  if (typeof context.createGain !== 'function')
+    throw new Error('There is no context to share: this environment has no Web Audio. Call shareContext in a browser.');
+  THREE?.AudioContext.setContext(context as AudioContext);
+  return context as AudioContext;
+}
+
+function checkOptions(options: Partial<ShareOptions> | undefined): ShareOptions {
+  const { Tone, THREE, context } = options ?? {};
+  if (typeof Tone?.setContext !== 'function')
+    throw new TypeError("shareContext needs { Tone }, the module that `import * as Tone from 'tone'` gives.");
+  if (THREE && typeof (THREE as Partial<typeof THREE>).AudioContext?.setContext !== 'function')
+    throw new TypeError('The "THREE" of shareContext must be the module `three`, or be left out.');
+  if (context && (typeof context.createGain !== 'function' || 'rawContext' in context))
+    throw new TypeError('The "context" of shareContext must be an AudioContext. Leave it out to share Tone\'s own.');
+  return { Tone, THREE, context };
+}
+
+/** Tone counts on its wrapper to supply what Firefox lacks, and a context that others made has no wrapper. */
+function moveTone(Tone: ShareOptions['Tone'], context: AudioContext): void {
+  const { listener } = context;
+  const missing = LISTENER_PARAMS.flatMap((name) => ['X', 'Y', 'Z'].map((axis) => name + axis)).filter(
+    (name) => !(name in listener),
+  );
+  for (const name of missing) Reflect.set(listener, name, context.createGain().gain);
+  try {
+    Tone.setContext(context);
+    // Tone makes its listener when it is first asked for its transport.
+    void Tone.getContext().transport;
+  } finally {
+    // three.js would take the stand-ins for real, and its listener would stop moving.
+    for (const name of missing) Reflect.deleteProperty(listener, name);
+  }
+  if (!('cancelAndHoldAtTime' in AudioParam.prototype)) mendHold(Tone.Param.prototype);
+}
+
+/** Tone calls the native method only where nothing follows, and then sets the value itself, so it need do nothing. */
+function mendHold(prototype: { cancelAndHoldAtTime: (this: object, time: number) => unknown }): void {
+  if (mended.has(prototype)) return;
+  mended.add(prototype);
+  const hold = prototype.cancelAndHoldAtTime;
+  prototype.cancelAndHoldAtTime = function (time) {
+    const { _param: native } = this as { readonly _param: { cancelAndHoldAtTime?: () => unknown } };
+    native.cancelAndHoldAtTime ??= () => native;
+    return hold.call(this, time);
+  };
+}

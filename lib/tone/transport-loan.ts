@@ -1,0 +1,51 @@
+import type { getTransport } from 'tone';
+
+/** What `Tone.getTransport()` returns. */
+export type ToneTransport = ReturnType<typeof getTransport>;
+
+export function checkTransport(transport: Partial<ToneTransport> | undefined, caller: string): void {
+  if (typeof transport?.setTicksAtTime !== 'function' || !transport.bpm)
+    throw new TypeError(`${caller} needs Tone's Transport. Pass Tone.getTransport().`);
+}
+
+/** Tone's Transport while a play has the use of it. Story time is its position, at the tempo that it was found with. */
+export class TransportLoan {
+  /** In a second of story time. */
+  readonly ticksPerSecond: number;
+
+  readonly #bpm: number;
+  readonly #loop: boolean;
+
+  /** Takes it from a context time on. Ticks before `Tone.now()` may have been played already. */
+  constructor(
+    private readonly transport: ToneTransport,
+    time: number,
+  ) {
+    this.#bpm = transport.bpm.getValueAtTime(time);
+    this.#loop = transport.loop;
+    this.ticksPerSecond = (this.#bpm / 60) * transport.PPQ;
+    transport.loop = false;
+    transport.pause(time);
+    this.setSpeed(1, time);
+  }
+
+  /** In story seconds a second. */
+  setSpeed(speed: number, time: number): void {
+    this.transport.bpm.cancelScheduledValues(time);
+    this.transport.bpm.setValueAtTime(this.#bpm * speed, time);
+  }
+
+  /** Tone calls back a whole number of ticks after a start, so `tick` must be whole. */
+  start(tick: number, speed: number, time: number): void {
+    // With no change of tempo exactly there, rounding can make Tone pass over the first tick.
+    this.setSpeed(speed, time);
+    this.transport.setTicksAtTime(tick, time);
+    this.transport.start(time);
+  }
+
+  giveBack(time: number): void {
+    this.transport.stop(time);
+    this.setSpeed(1, time);
+    this.transport.loop = this.#loop;
+  }
+}
