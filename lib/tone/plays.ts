@@ -1,0 +1,33 @@
+import type { BaseContext } from 'tone';
+import { Director } from '../index.js';
+
+/** What a play on the mixer will do, in context time. */
+export type Plan = NonNullable<NonNullable<Director['playback']>['plan']>;
+export type Passage = ReturnType<Plan['passages']>[number];
+
+/** The notice, in seconds, in which the audio thread's report reaches the page and a busy frame lets it be read. */
+const REPORT_SECONDS = 0.05;
+
+/** How far ahead of the sound a follower has to hear of a command. The device renders a buffer at a time. */
+export function noticeOn({ rawContext }: BaseContext): number {
+  return REPORT_SECONDS + ((rawContext as Partial<AudioContext>).baseLatency ?? 0);
+}
+
+export function checkDirector(director: unknown, caller: string): void {
+  if (!(director instanceof Director)) throw new TypeError(`${caller} needs a Director first.`);
+}
+
+/**
+ * Calls `begin` for the play under way and each later one, until the function that it gives is called. A play that is
+ * not on a mixer has no plan. What `begin` gives is called if its play is still the last one by then.
+ */
+export function eachPlay(director: Director, begin: (plan: Plan | undefined) => (() => void) | undefined): () => void {
+  const isUnderWay = ['loading', 'playing', 'paused'].includes(director.state);
+  let end = isUnderWay ? begin(director.playback?.plan) : undefined;
+  const subscription = director.play$.subscribe((playback) => (end = begin(playback?.plan)));
+  return () => {
+    subscription.unsubscribe();
+    end?.();
+    end = undefined;
+  };
+}
