@@ -9,6 +9,7 @@ import { DISPOSED, unavailable } from './failed-playback.js';
 import type { Host } from './host.js';
 import { Intake, type IntakeSettings } from './intake.js';
 import type { Space } from './space.js';
+import type { Plan } from './plan.js';
 import { WorkletLink } from './worklet-link.js';
 
 export interface PlaybackSettings extends IntakeSettings {
@@ -76,6 +77,10 @@ export class MixerPlayback implements Playback {
     this.#intake = new Intake(settings, this.#link);
   }
 
+  get plan(): Plan {
+    return this.#link.plan;
+  }
+
   get #fault(): Warning | undefined {
     return this.#intake.fault ?? this.#link.fault;
   }
@@ -86,7 +91,7 @@ export class MixerPlayback implements Playback {
     const atEar = device.heardTime.at(
       atMs !== undefined && Math.abs(atMs - nowMs) < FOREIGN_TIMESTAMP_MS ? atMs : nowMs,
     );
-    const delay = desk.latency + mixer.audioOffset;
+    const delay = this.plan.notice + desk.latency + mixer.audioOffset;
     const heard = atEar === undefined ? undefined : (extrapolate ? atEar : device.heardTime.reported) - delay;
     const { transport } = this.#link;
     const contextTime = (heard ?? -Infinity) + lead;

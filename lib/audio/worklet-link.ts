@@ -2,11 +2,13 @@ import type { AudioData, Survey } from '../mixer/soundtrack.js';
 import { type Command, Transport } from '../time/transport.js';
 import type { Warning } from '../time/warning.js';
 import type { Timeline } from '../timeline/timeline.js';
+import { DelayedOutputs } from './delayed-outputs.js';
 import type { Desk } from './desk.js';
 import { unavailable } from './failed-playback.js';
 import type { Host } from './host.js';
 import { isStream } from './load-source.js';
 import type { Space } from './space.js';
+import { Plan } from './plan.js';
 import type { Feed, Stream } from './stream.js';
 import { filesToSurvey } from './surveys.js';
 import { toSoundtrack } from './to-soundtrack.js';
@@ -30,6 +32,7 @@ const MOST_RESTARTS = 3;
 export class WorkletLink {
   /** A copy of the audio thread's transport, as far as that has reported. */
   readonly transport = new Transport();
+  readonly plan: Plan;
   /** Set when the worklet has failed for good. */
   fault: Warning | undefined;
 
@@ -43,9 +46,12 @@ export class WorkletLink {
   #restarts = 0;
   #isClosed = false;
   #node: AudioWorkletNode | undefined;
+  #delayed: DelayedOutputs | undefined;
   #unpatch: (() => void) | undefined;
 
-  constructor(private readonly settings: LinkSettings) {}
+  constructor(private readonly settings: LinkSettings) {
+    this.plan = new Plan(this.transport, settings);
+  }
 
   get isConnected(): boolean {
     return this.#node !== undefined;
@@ -59,7 +65,10 @@ export class WorkletLink {
     const outputChannelCount = [...tracks.map(() => 2), ...Array.from(params, () => 1), 1];
     const numberOfOutputs = outputChannelCount.length;
     const node = host.createNode(MIXER_PROCESSOR, { numberOfInputs: 0, numberOfOutputs, outputChannelCount });
-    [...params.values()].forEach((param, index) => node.connect(param, tracks.length + index));
+    const notice = this.plan.fixNotice();
+    this.#delayed = notice > 0 ? new DelayedOutputs(node, notice) : undefined;
+    const outputs = (this.#delayed ?? node) as AudioNode;
+    [...params.values()].forEach((param, index) => outputs.connect(param, tracks.length + index));
     node.port.onmessage = ({ data }: MessageEvent<Report>) => this.#receive(data);
     node.onprocessorerror = (event) => this.#restart(event.message);
     this.#node = node;
@@ -73,7 +82,7 @@ export class WorkletLink {
     this.#post({ kind: 'load', soundtrack, state: this.transport.state, rtpcs: this.#rtpcs }, [...sources.values()]);
     for (const [src, survey] of this.#surveys) this.#post({ kind: 'survey', src, survey });
     this.#post({ kind: 'commands', commands: [...this.#untaken] });
-    this.#unpatch = desk.patch(node, tracks, this.settings.space);
+    this.#unpatch = desk.patch(outputs, tracks, this.settings.space);
   }
 
   add(src: string, source: AudioData | Stream): void {
@@ -93,6 +102,8 @@ export class WorkletLink {
     if (this.fault ?? this.#isClosed) return this.#epoch;
     this.#untaken.push(...commands);
     this.#post({ kind: 'commands', commands });
+    if (commands.some(({ kind }) => kind === 'cut')) this.#delayed?.clear();
+    for (const command of commands) this.plan.expect(command);
     return (this.#epoch += commands.length);
   }
 
@@ -101,6 +112,8 @@ export class WorkletLink {
     this.send({ kind: 'pause' });
     this.#post({ kind: 'close', fades });
     this.#isClosed = true;
+    this.plan.close(fades);
+    if (!fades) this.#delayed?.clear();
     this.#sources.clear();
     this.#closeFeeds();
     if (this.#node) this.settings.context.addEventListener('statechange', this.#leaveIfClosed);
@@ -133,9 +146,14 @@ export class WorkletLink {
     } else if (report.kind === 'taken') {
       this.#untaken.splice(0, report.contextTimes.length).forEach((command, index) => {
         this.transport.apply(command, report.contextTimes[index]!);
+        this.plan.record(command, report.contextTimes[index]!);
         if (command.kind === 'rtpc') this.#rtpcs.set(command.index, command.value);
       });
-      if (report.supply) this.transport.starve(report.supply.isStarved, report.supply.contextTime);
+      if (report.supply) {
+        this.transport.starve(report.supply.isStarved, report.supply.contextTime);
+        this.plan.record(undefined, report.supply.contextTime);
+      }
+      this.plan.settle();
     }
   }
 
@@ -168,9 +186,11 @@ export class WorkletLink {
 
   #disconnect(): void {
     this.settings.context.removeEventListener('statechange', this.#leaveIfClosed);
-    this.#unpatch?.();
+    // Sound that is being held back ends in a fade, which has yet to be heard.
+    if (this.#delayed && this.#unpatch) setTimeout(this.#unpatch, 2000 * this.plan.notice);
+    else this.#unpatch?.();
     if (this.#node) this.#node.port.onmessage = this.#node.onprocessorerror = null;
     this.#node?.port.close();
-    this.#node = this.#unpatch = undefined;
+    this.#node = this.#delayed = this.#unpatch = undefined;
   }
 }

@@ -55,6 +55,15 @@ export class Part {
     private readonly onFault: (cause: unknown) => void,
   ) {}
 
+  /** An instrument's first note makes its tables, which takes longer than a note on the first instant can wait. */
+  warmUp(time: number): void {
+    try {
+      this.voices.strike(this.notes[0]!.hertz, time, 0)?.undo();
+    } catch {
+      // If it still cannot play when a note is due, that is reported.
+    }
+  }
+
   /** Takes back all from a context time on. */
   rewind(time: number): void {
     while ((this.#steps.at(-1)?.time ?? -Infinity) >= time) {

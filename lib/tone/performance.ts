@@ -4,10 +4,13 @@ import { noticeOn, type Plan } from './plays.js';
 
 /** What is due sooner than this, in seconds, may be rendered before a call can reach it. */
 const OUT_OF_REACH = 0.003;
+/** How much past the notice is handed over in the task that hears of a change, in seconds. */
+const URGENT = 0.05;
 
 /** Keeps the parts of one play handed over ahead of its plan. Tone's timer drives it, which a hidden tab keeps running. */
 export class Performance {
   readonly #unfollow: () => void;
+  #refill: ReturnType<typeof setTimeout> | undefined;
   #isClosed = false;
 
   constructor(
@@ -17,8 +20,9 @@ export class Performance {
     private readonly lookAhead: number,
   ) {
     this.#unfollow = plan.follow(noticeOn(context), (changedFrom) => this.#replan(changedFrom));
-    context.on('tick', this.#advance);
-    this.#advance();
+    context.on('tick', this.#fill);
+    for (const part of parts) part.warmUp(context.currentTime + lookAhead);
+    this.#fill();
   }
 
   get #earliest(): number {
@@ -30,24 +34,35 @@ export class Performance {
     if (this.#isClosed) return;
     this.#isClosed = true;
     this.#unfollow();
-    this.context.off('tick', this.#advance);
+    this.context.off('tick', this.#fill);
+    clearTimeout(this.#refill);
     for (const part of this.parts) part.silence(time);
   }
 
   #replan(changedFrom: number): void {
+    const { plan, parts } = this;
     const time = Math.max(changedFrom, this.#earliest);
-    const { isClosed, doubtfulFrom } = this.plan;
-    for (const part of this.parts) part.rewind(time);
-    this.#advance(isClosed ? time : undefined);
-    if (isClosed) this.close(time);
+    for (const part of parts) part.rewind(time);
+    if (plan.isClosed) {
+      this.#advance(time);
+      this.close(time);
+      return;
+    }
+
+    // Handing over takes time, and Firefox's audio thread sees none of it until the task ends.
+    this.#advance(this.#earliest + plan.notice + URGENT);
+    clearTimeout(this.#refill);
+    this.#refill = setTimeout(this.#fill);
     // The report may be held up by a stall, and the notes must not play on through that.
-    else if (doubtfulFrom < Infinity) for (const part of this.parts) part.silence(Math.max(doubtfulFrom, this.#earliest));
+    if (plan.doubtfulFrom < Infinity) for (const part of parts) part.silence(Math.max(plan.doubtfulFrom, this.#earliest));
   }
 
-  readonly #advance = (limit = Infinity): void => {
+  readonly #fill = (): void => this.#advance(this.#earliest + this.plan.notice + this.lookAhead);
+
+  #advance(limit: number): void {
     const earliest = this.#earliest;
-    const until = Math.min(earliest + this.plan.notice + this.lookAhead, this.plan.doubtfulFrom, limit);
+    const until = Math.min(limit, this.plan.doubtfulFrom);
     const passages = this.plan.passages(earliest, until);
     for (const part of this.parts) part.advance(passages, earliest, until);
-  };
+  }
 }

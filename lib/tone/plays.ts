@@ -22,7 +22,7 @@ export function checkDirector(director: unknown, caller: string): void {
  * not on a mixer has no plan. What `begin` gives is called if its play is still the last one by then.
  */
 export function eachPlay(director: Director, begin: (plan: Plan | undefined) => (() => void) | undefined): () => void {
-  const isUnderWay = ['loading', 'playing', 'paused'].includes(director.state);
+  const isUnderWay = ['loading', 'playing', 'waiting', 'paused'].includes(director.state);
   let end = isUnderWay ? begin(director.playback?.plan) : undefined;
   const subscription = director.play$.subscribe((playback) => (end = begin(playback?.plan)));
   return () => {

@@ -152,7 +152,7 @@ describe('in Chromium, the packed package', () => {
 test('in plain Node, every entry imports with no side effect, and renders', () => {
   const script = `
     const before = Object.keys(globalThis).length;
-    const [core, audio] = [await import('twopop'), await import('twopop/audio'), await import('twopop/three'), await import('twopop/qa')];
+    const [core, audio] = [await import('twopop'), await import('twopop/audio'), await import('twopop/three'), await import('twopop/qa'), await import('twopop/tone'), await import('twopop/subtitles')];
     const timeline = core.compileTimeline({ version: 1, duration: 1, dilation: [{ at: 0, dilation: 2 }] });
     console.log([Object.keys(globalThis).length - before, (await audio.renderAudio(timeline)).channels[0].length].join());`;
   expect(run(process.execPath, ['--input-type=module', '-e', script])).toBe('0,96000\n');

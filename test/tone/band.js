@@ -25,7 +25,7 @@ export const run = (from, count, step) =>
 
 /**
  * A director whose instruments all have the same notes, while the mixer clicks at both ends of each.
- * `heard()` gives the times of the clicks, and each instrument's sounds.
+ * `heard()` gives the mixer's sounds, the times at which they start, and each instrument's sounds.
  */
 export async function openBand(mixer, notes, { tracks = [], hasClicks = true, makers = INSTRUMENTS, ...fields } = {}) {
   const instruments = Object.fromEntries(Object.entries(makers).map(([name, make]) => [name, make()]));
@@ -54,7 +54,7 @@ export async function openBand(mixer, notes, { tracks = [], hasClicks = true, ma
   const heard = async () => {
     const [mixed, ...signals] = await recording();
     const played = Object.keys(instruments).map((name, index) => [name, sounds(signals[index], { floor: 0.01 })]);
-    return { clicks: sounds(mixed).map(({ start }) => start), played };
+    return { mixed: sounds(mixed), clicks: sounds(mixed).map(({ start }) => start), played };
   };
   return { director, instruments, warnings, letGo, heard };
 }

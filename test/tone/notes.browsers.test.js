@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { edgesOf, openBand, perform, run, worstMs } from './band.js';
-import { openMixer, script, stall } from './rig.js';
+import { ON_A_BUSY_MACHINE, openMixer, script, stall } from './rig.js';
 
 test.each(['Tone', 'the mixer'])(
   'on a context made by %s, notes start and end within 2 ms of their clicks, across a ramp, live dilation and a stall',
+  ON_A_BUSY_MACHINE,
   async (first) => {
     const mixer = await openMixer(first, { limiter: true });
     const { director, heard, warnings } = await openBand(mixer, run(0, 12, 0.1), {

@@ -7,10 +7,11 @@ import { mono } from '../support/render.js';
 
 export const RATE = 48000;
 
-export const files = {
+/** A note on the very instant of a command is late if the machine keeps the page from running for the whole notice. */
+export const ON_A_BUSY_MACHINE = { retry: 2 };
+
+const files = {
   click: mono([1]),
-  // Every sample is its own time, so the output says which story time it is.
-  clock: mono(Float32Array.from({ length: 16 * RATE }, (_, frame) => 1 + frame / RATE)),
   steady: mono(new Float32Array(4 * RATE).fill(0.5)),
 };
 

@@ -1,0 +1,86 @@
+import * as Tone from 'tone';
+import { Director } from 'twopop';
+import { driveTransport } from 'twopop/tone';
+import { describe, expect, test } from 'vitest';
+import { timelineOf } from '../support/play.js';
+import { clicksAt, INSTRUMENTS, perform, worstMs } from './band.js';
+import { after, ON_A_BUSY_MACHINE, openMixer, RATE, recordAll, script, sounds, stall, until } from './rig.js';
+
+/** The mixer clicks at each tenth of a story second, and so does a loop of sixteenths on the Transport. */
+async function openMetronomes({ tracks = [], ...fields }) {
+  const mixer = await openMixer('Tone', { limiter: true });
+  const tenths = Array.from({ length: fields.duration * 10 }, (_, index) => index / 10);
+  const timeline = timelineOf({ ...fields, tracks: [...tracks, clicksAt(tenths)] }, { audioLengths: { click: 1 / RATE } });
+  await mixer.preload(timeline);
+  const transport = Tone.getTransport().set({ bpm: 150, loop: true, loopEnd: 0.25 });
+  const synth = INSTRUMENTS.mono();
+  const calledFor = [];
+  new Tone.Loop((time) => (calledFor.push(time), synth.triggerAttackRelease('C7', 0.002, time)), '16n').start(0);
+  const recording = await recordAll(mixer.output, synth);
+  const director = new Director(timeline, { audio: mixer });
+  const letGo = driveTransport(director, transport);
+  const heard = async () => (await recording()).map((signal) => sounds(signal).map(({ start }) => start));
+  return { context: mixer.context, transport, director, heard, letGo, calledFor };
+}
+
+const settingsOf = (transport) => [transport.state, transport.bpm.value, transport.loop];
+
+describe("Tone's Transport", ON_A_BUSY_MACHINE, () => {
+  test('beats with the mixer through ramps, steps, live dilation, a pause, seeks, a loop and a wait', async () => {
+    const { context, transport, director, heard } = await openMetronomes({
+      duration: 61,
+      dilation: [
+        { from: 0.05, to: 0.35, speed: 0.3, ramp: 0.12 },
+        { from: 60.097, to: 60.103, speed: 0.1 },
+      ],
+      tracks: [{ type: 'wait', waits: [{ name: 'door', at: 60.7 }] }],
+    });
+    let positionAtRest;
+    const steps = script(
+      [0.3, () => director.setDilation(0.7, { ramp: 0.1 })],
+      [0.5, () => director.pause()],
+      [after(context, 0.2), () => director.resume()],
+      [0.9, () => (director.pause(), director.seek(30))],
+      [after(context, 0.3), () => ((positionAtRest = transport.position), director.resume())],
+      [30.05, () => ((director.loop = { from: 60, to: 60.3 }), director.seek(60))],
+      [after(context, 0.6), () => (director.loop = false)],
+      [({ state }) => state === 'waiting', () => director.release()],
+    );
+    expect(await perform(director, steps)).toBe('finished');
+    const [clicks, beats] = await heard();
+
+    console.info(`${beats.length} beats, within ${worstMs(beats, clicks).toFixed(3)} ms of the clicks`);
+    expect(clicks.length).toBeGreaterThan(25);
+    expect(worstMs(beats, clicks)).toBeLessThan(2);
+    expect([positionAtRest, ...settingsOf(transport)]).toEqual(['18:3:0', 'stopped', 150, true]);
+  });
+
+  test('keeps its place through a stall in a ramp', async () => {
+    const { director, heard, calledFor } = await openMetronomes({
+      duration: 0.5,
+      dilation: [{ from: 0.05, to: 0.35, speed: 0.4, ramp: 0.15 }],
+    });
+    await perform(director, script([0.01, () => stall(0.2)]));
+    const [clicks] = await heard();
+    expect(worstMs(calledFor, clicks)).toBeLessThan(2);
+  });
+
+  test('has its own tempo again after each exit from slow motion, and then runs by itself', async () => {
+    const { context, transport, director, letGo, calledFor } = await openMetronomes({
+      duration: 9,
+      dilation: [{ at: 0, speed: 0.5 }],
+    });
+    for (const exit of [() => director.skip(), () => director.stop(), letGo]) {
+      void director.play();
+      while (transport.state !== 'started') await new Promise(requestAnimationFrame);
+      expect(transport.bpm.value).toBeCloseTo(75, 3);
+      exit();
+      expect(settingsOf(transport)).toEqual(['stopped', 150, true]);
+    }
+    director.dispose();
+    calledFor.length = 0;
+    transport.start();
+    await until(context, context.currentTime + 0.3);
+    expect(calledFor[1] - calledFor[0]).toBeCloseTo(0.1, 4);
+  });
+});
