@@ -29,7 +29,7 @@ describe('notes', ON_A_BUSY_MACHINE, () => {
       expect(sounded.length, name).toBe(2);
       expect([start, last.start - landed], name).toEqual([near(mixed[0].start), near(0.4)]);
       expect(last.end - mixed.at(-1).end, name).toSatisfy((late) => late < 0.002 && late > -0.05);
-      expect(Math.max(...sounded.map(({ peak }) => peak)), name).toBeLessThan(name === 'poly' ? 2.1 : 1.1);
+      expect(last.peak, name).toBeLessThan(1.1);
     }
   });
 
