@@ -185,7 +185,11 @@ export class Plan {
     const length = loop ? loop.to - loop.from : 0;
     const renderedAt = (unwrapped: number): number => transport.toContextTime(anchor, this.#time.load(unwrapped)).value;
 
-    for (let lap = loop ? countWraps(loop, transport.unwrappedTime(anchor, Math.max(since, anchor.start))) : 0; ; lap++) {
+    for (
+      let lap = loop ? countWraps(loop, transport.unwrappedTime(anchor, Math.max(since, anchor.start))) : 0;
+      ;
+      lap++
+    ) {
       const rewound = lap * length;
       const from = loop && lap > 0 ? loop.from : anchor.runningTime;
       const limit = Math.min(loop?.to ?? map.runningTime(duration), anchor.stop);

@@ -130,9 +130,11 @@ export class Part {
     const isWorthIt = isFresh || (voices.sustains && endTime(passage, end) - time >= SHORTEST_REST);
     const isOverridden = voices.isMono && this.#attackTime(passage, next + 1) < time + CHORD_SPREAD;
 
-    const strike = isWorthIt && !isOverridden ? this.#attempt(() => voices.strike(hertz, time, velocity) ?? 'full') : undefined;
+    const strike =
+      isWorthIt && !isOverridden ? this.#attempt(() => voices.strike(hertz, time, velocity) ?? 'full') : undefined;
     if (strike === 'full' && mayWait) return false;
-    if (strike === 'full') this.onFault(new Error('it has no free voice. Raise its maxPolyphony, or shorten its release'));
+    if (strike === 'full')
+      this.onFault(new Error('it has no free voice. Raise its maxPolyphony, or shorten its release'));
     if (typeof strike !== 'object') this.#step({ lap, next: next + 1, held });
     else {
       const all = [...(voices.isMono ? [] : held), { end, strike }].sort((a, b) => a.end - b.end);
@@ -143,7 +145,10 @@ export class Part {
 
   #release(): void {
     const [first, ...held] = this.#place.held;
-    this.#step({ ...this.#place, held }, this.#attempt(() => first!.strike.release(this.#time)));
+    this.#step(
+      { ...this.#place, held },
+      this.#attempt(() => first!.strike.release(this.#time)),
+    );
   }
 
   #releaseAll(): void {

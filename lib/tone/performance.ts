@@ -54,7 +54,8 @@ export class Performance {
     clearTimeout(this.#refill);
     this.#refill = setTimeout(this.#fill);
     // The report may be held up by a stall, and the notes must not play on through that.
-    if (plan.doubtfulFrom < Infinity) for (const part of parts) part.silence(Math.max(plan.doubtfulFrom, this.#earliest));
+    if (plan.doubtfulFrom < Infinity)
+      for (const part of parts) part.silence(Math.max(plan.doubtfulFrom, this.#earliest));
   }
 
   readonly #fill = (): void => this.#advance(this.#earliest + this.plan.notice + this.lookAhead);

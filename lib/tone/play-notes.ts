@@ -39,7 +39,9 @@ export function playNotes(director: Director, instruments: Instruments, options:
   checkDirector(director, 'playNotes');
   checkInstruments(instruments);
   if (!(lookAhead >= LEAST_LOOK_AHEAD && lookAhead <= MOST_LOOK_AHEAD))
-    throw new RangeError(`"lookAhead" must be from ${LEAST_LOOK_AHEAD} to ${MOST_LOOK_AHEAD} seconds, not ${lookAhead}.`);
+    throw new RangeError(
+      `"lookAhead" must be from ${LEAST_LOOK_AHEAD} to ${MOST_LOOK_AHEAD} seconds, not ${lookAhead}.`,
+    );
 
   return eachPlay(director, (plan) => {
     if (!plan && director.timeline.notes.length > 0) director.warn({ code: 'no-audio', message: NO_MIXER });

@@ -86,7 +86,10 @@ function polyVoices(poly: PolySynth): Voices {
       poly._activeVoices.push(active);
       const strike = strikeSynth(active.voice, hertz, time, velocity);
       // A voice that has died away may be playing another note by now.
-      return { undo: strike.undo, release: (end) => (poly._activeVoices.includes(active) ? strike.release(end) : NOTHING) };
+      return {
+        undo: strike.undo,
+        release: (end) => (poly._activeVoices.includes(active) ? strike.release(end) : NOTHING),
+      };
     },
   };
 }

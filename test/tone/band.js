@@ -12,12 +12,17 @@ const gate = { oscillator: { type: 'sine' }, envelope };
 export const INSTRUMENTS = {
   mono: () => new Tone.Synth(gate),
   poly: () => new Tone.PolySynth(Tone.Synth, gate),
-  sampler: () => new Tone.Sampler({ urls: { C7: Tone.ToneAudioBuffer.fromArray(new Float32Array(4 * RATE).fill(1)) }, release: 0 }),
+  sampler: () =>
+    new Tone.Sampler({ urls: { C7: Tone.ToneAudioBuffer.fromArray(new Float32Array(4 * RATE).fill(1)) }, release: 0 }),
   noise: () => new Tone.NoiseSynth({ envelope }),
 };
 
 /** A track that clicks where each of these story times is rendered. */
-export const clicksAt = (times) => ({ type: 'audio', mode: 'trigger', clips: times.map((at) => ({ src: 'click', at })) });
+export const clicksAt = (times) => ({
+  type: 'audio',
+  mode: 'trigger',
+  clips: times.map((at) => ({ src: 'click', at })),
+});
 
 /** `count` notes as [at, end], one every `step`. */
 export const run = (from, count, step) =>
@@ -42,7 +47,7 @@ export async function openBand(mixer, notes, { tracks = [], hasClicks = true, ma
         })),
       ],
     },
-    { audioLengths: { click: 1 / RATE } },
+    { audioLengths: { click: 0.001 } },
   );
   await mixer.preload(timeline);
   const recording = await recordAll(mixer.output, ...Object.values(instruments));
@@ -73,4 +78,6 @@ export const edgesOf = (notes) => notes.flatMap(({ start, end }) => [start, end]
 
 /** The largest difference between two lists of times, in milliseconds. Infinite if their lengths differ. */
 export const worstMs = (times, expected) =>
-  times.length === expected.length ? 1000 * Math.max(...times.map((time, i) => Math.abs(time - expected[i]))) : Infinity;
+  times.length === expected.length
+    ? 1000 * Math.max(...times.map((time, i) => Math.abs(time - expected[i])))
+    : Infinity;

@@ -4,30 +4,36 @@ import { driveTransport } from 'twopop/tone';
 import { describe, expect, test } from 'vitest';
 import { timelineOf } from '../support/play.js';
 import { clicksAt, INSTRUMENTS, perform, worstMs } from './band.js';
-import { after, ON_A_BUSY_MACHINE, openMixer, RATE, recordAll, script, sounds, stall, until } from './rig.js';
+import { after, ON_A_BUSY_MACHINE, openMixer, recordAll, script, sounds, stall, until } from './rig.js';
 
 /** The mixer clicks at each tenth of a story second, and so does a loop of sixteenths on the Transport. */
 async function openMetronomes({ tracks = [], ...fields }) {
   const mixer = await openMixer('Tone', { limiter: true });
   const tenths = Array.from({ length: fields.duration * 10 }, (_, index) => index / 10);
-  const timeline = timelineOf({ ...fields, tracks: [...tracks, clicksAt(tenths)] }, { audioLengths: { click: 1 / RATE } });
+  const timeline = timelineOf({ ...fields, tracks: [...tracks, clicksAt(tenths)] }, { audioLengths: { click: 0.001 } });
   await mixer.preload(timeline);
   const transport = Tone.getTransport().set({ bpm: 150, loop: true, loopEnd: 0.25 });
   const synth = INSTRUMENTS.mono();
   const calledFor = [];
-  new Tone.Loop((time) => (calledFor.push(time), synth.triggerAttackRelease('C7', 0.002, time)), '16n').start(0);
+  const played = [];
+  new Tone.Loop((time) => {
+    calledFor.push(time);
+    played.push(Math.round(transport.getTicksAtTime(time) / 48));
+    synth.triggerAttackRelease('C7', 0.001, time);
+  }, '16n').start(0);
   const recording = await recordAll(mixer.output, synth);
   const director = new Director(timeline, { audio: mixer });
   const letGo = driveTransport(director, transport);
-  const heard = async () => (await recording()).map((signal) => sounds(signal).map(({ start }) => start));
-  return { context: mixer.context, transport, director, heard, letGo, calledFor };
+  const heard = async () =>
+    (await recording()).map((signal) => sounds(signal, { gap: 0.0003 }).map(({ start }) => start));
+  return { context: mixer.context, transport, director, heard, letGo, calledFor, played };
 }
 
 const settingsOf = (transport) => [transport.state, transport.bpm.value, transport.loop];
 
 describe("Tone's Transport", ON_A_BUSY_MACHINE, () => {
   test('beats with the mixer through ramps, steps, live dilation, a pause, seeks, a loop and a wait', async () => {
-    const { context, transport, director, heard } = await openMetronomes({
+    const { context, transport, director, heard, played } = await openMetronomes({
       duration: 61,
       dilation: [
         { from: 0.05, to: 0.35, speed: 0.3, ramp: 0.12 },
@@ -49,9 +55,13 @@ describe("Tone's Transport", ON_A_BUSY_MACHINE, () => {
     expect(await perform(director, steps)).toBe('finished');
     const [clicks, beats] = await heard();
 
-    console.info(`${beats.length} beats, within ${worstMs(beats, clicks).toFixed(3)} ms of the clicks`);
-    expect(clicks.length).toBeGreaterThan(25);
-    expect(worstMs(beats, clicks)).toBeLessThan(2);
+    // The mixer's fade at a break may let one more click through, so each beat is held to the nearest.
+    const worst = 1000 * Math.max(...beats.map((beat) => Math.min(...clicks.map((click) => Math.abs(click - beat)))));
+    console.info(`${beats.length} beats, within ${worst.toFixed(3)} ms of the clicks`);
+    expect(worst).toBeLessThan(2);
+    expect(beats.length).toBeGreaterThan(25);
+    const jumps = played.filter((tenth, index) => tenth !== played[index - 1] + 1);
+    expect([jumps.join(), played.at(-1)]).toEqual([expect.stringMatching(/^0,300,600(,600)+$/), 609]);
     expect([positionAtRest, ...settingsOf(transport)]).toEqual(['18:3:0', 'stopped', 150, true]);
   });
 

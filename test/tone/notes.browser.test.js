@@ -57,7 +57,10 @@ describe('notes', ON_A_BUSY_MACHINE, () => {
       { name: 'door', at: 0.1 },
       { name: 'idle', at: 0.2, to: 0.4 },
     ];
-    const { director, heard } = await openBand(mixer, run(0, 5, 0.1), { duration: 0.5, tracks: [{ type: 'wait', waits }] });
+    const { director, heard } = await openBand(mixer, run(0, 5, 0.1), {
+      duration: 0.5,
+      tracks: [{ type: 'wait', waits }],
+    });
     const steps = script(
       [0.1, () => undefined],
       [after(mixer.context, 0.15), () => director.release('door')],
@@ -97,7 +100,10 @@ describe('notes', ON_A_BUSY_MACHINE, () => {
     let suspendedAt;
     const steps = script(
       [0.1, () => context.suspend()],
-      [(frame) => frame.driver === 'fallback' && frame.storyTime > 0.9, () => ((suspendedAt = context.currentTime), context.resume())],
+      [
+        (frame) => frame.driver === 'fallback' && frame.storyTime > 0.9,
+        () => ((suspendedAt = context.currentTime), context.resume()),
+      ],
       [(frame) => frame.driver === 'audio', () => undefined],
       [after(context, 0.35), () => director.stop()],
     );
@@ -153,8 +159,16 @@ describe('notes', ON_A_BUSY_MACHINE, () => {
 
 test('a chord sounds whole on a PolySynth, and as one note on a synth with one voice', async () => {
   const mixer = await openMixer('the mixer');
-  const chord = (instrument) => ({ type: 'notes', instrument, notes: [{ at: 0.1, to: 0.2, note: ['C6', 1500, 'G7'], velocity: 0.25 }] });
-  const { director, heard, warnings } = await openBand(mixer, [], { hasClicks: false, tracks: ['mono', 'poly'].map(chord), duration: 0.25 });
+  const chord = (instrument) => ({
+    type: 'notes',
+    instrument,
+    notes: [{ at: 0.1, to: 0.2, note: ['C6', 1500, 'G7'], velocity: 0.25 }],
+  });
+  const { director, heard, warnings } = await openBand(mixer, [], {
+    hasClicks: false,
+    tracks: ['mono', 'poly'].map(chord),
+    duration: 0.25,
+  });
   await perform(director);
   const { mono, poly } = Object.fromEntries((await heard()).played);
   expect([warnings, mono[0].peak, poly[0].peak]).toEqual([[], expect.closeTo(0.25, 1), expect.closeTo(0.75, 1)]);
@@ -164,7 +178,11 @@ test('an instrument that cannot play is a warning with its name, and the scene g
   await openToneContext();
   const stray = INSTRUMENTS.mono();
   const mixer = await openMixer('the mixer');
-  const tracks = ['lead', 'stray', 'gain', 'empty'].map((instrument) => ({ type: 'notes', instrument, notes: [{ at: 0 }] }));
+  const tracks = ['lead', 'stray', 'gain', 'empty'].map((instrument) => ({
+    type: 'notes',
+    instrument,
+    notes: [{ at: 0 }],
+  }));
   const warningsOn = async (audio) => {
     const director = new Director(timelineOf({ tracks }), { audio });
     const warnings = [];

@@ -21,8 +21,13 @@ test.each(['Tone', 'the mixer'])(
 
     expect([clicks.length, warnings]).toEqual([24, []]);
     for (const [name, notes] of played) {
-      const starts = worstMs(notes.map(({ start }) => start), clicks.filter((_, index) => index % 2 === 0));
-      console.info(`${name}: starts within ${starts.toFixed(3)} ms, all edges ${worstMs(edgesOf(notes), clicks).toFixed(3)} ms`);
+      const starts = worstMs(
+        notes.map(({ start }) => start),
+        clicks.filter((_, index) => index % 2 === 0),
+      );
+      console.info(
+        `${name}: starts within ${starts.toFixed(3)} ms, all edges ${worstMs(edgesOf(notes), clicks).toFixed(3)} ms`,
+      );
       expect(worstMs(edgesOf(notes), clicks), name).toBeLessThan(2);
       expect(Math.max(...notes.map(({ peak }) => peak)), name).toBeLessThan(1.1);
     }

@@ -11,7 +11,8 @@ export const RATE = 48000;
 export const ON_A_BUSY_MACHINE = { retry: 2 };
 
 const files = {
-  click: mono([1]),
+  // Long enough to be heard through the fade that follows a seek.
+  click: mono(new Float32Array(48).fill(0.5)),
   steady: mono(new Float32Array(4 * RATE).fill(0.5)),
 };
 
