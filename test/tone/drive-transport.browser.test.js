@@ -48,8 +48,9 @@ describe("Tone's Transport", ON_A_BUSY_MACHINE, () => {
       [after(context, 0.2), () => director.resume()],
       [0.9, () => (director.pause(), director.seek(30))],
       [after(context, 0.3), () => ((positionAtRest = transport.position), director.resume())],
-      [30.05, () => ((director.loop = { from: 60, to: 60.3 }), director.seek(60))],
-      [after(context, 0.6), () => (director.loop = false)],
+      [30.05, () => ((director.loop = { from: 60, to: 60.6 }), director.seek(60))],
+      [60.3, () => undefined],
+      [({ storyTime }) => storyTime < 60.3, () => (director.loop = false)],
       [({ state }) => state === 'waiting', () => director.release()],
     );
     expect(await perform(director, steps)).toBe('finished');
@@ -61,7 +62,7 @@ describe("Tone's Transport", ON_A_BUSY_MACHINE, () => {
     expect(worst).toBeLessThan(2);
     expect(beats.length).toBeGreaterThan(25);
     const jumps = played.filter((tenth, index) => tenth !== played[index - 1] + 1);
-    expect([jumps.join(), played.at(-1)]).toEqual([expect.stringMatching(/^0,300,600(,600)+$/), 609]);
+    expect([jumps.join(), played.at(-1)]).toEqual(['0,300,600,600', 609]);
     expect([positionAtRest, ...settingsOf(transport)]).toEqual(['18:3:0', 'stopped', 150, true]);
   });
 
