@@ -6,10 +6,17 @@ import { noticeOn, type Plan } from './plays.js';
 const OUT_OF_REACH = 0.003;
 /** How much past the notice is handed over in the task that hears of a change, in seconds. */
 const URGENT = 0.05;
+/**
+ * While three changes come within this many seconds, as from a slider, notes are handed over only this early. To take
+ * back and hand over the whole look-ahead at every frame would itself stall the page.
+ */
+const FLURRY = 0.1;
 
 /** Keeps the parts of one play handed over ahead of its plan. Tone's timer drives it, which a hidden tab keeps running. */
 export class Performance {
   readonly #unfollow: () => void;
+  /** The context times of the last three changes. */
+  readonly #changes = [-Infinity, -Infinity, -Infinity];
   #refill: ReturnType<typeof setTimeout> | undefined;
   #isClosed = false;
 
@@ -42,6 +49,8 @@ export class Performance {
   #replan(changedFrom: number): void {
     const { plan, parts } = this;
     const time = Math.max(changedFrom, this.#earliest);
+    this.#changes.shift();
+    this.#changes.push(this.#earliest);
     for (const part of parts) part.rewind(time);
     if (plan.isClosed) {
       this.#advance(time);
@@ -58,7 +67,10 @@ export class Performance {
       for (const part of parts) part.silence(Math.max(plan.doubtfulFrom, this.#earliest));
   }
 
-  readonly #fill = (): void => this.#advance(this.#earliest + this.plan.notice + this.lookAhead);
+  readonly #fill = (): void => {
+    const earliest = this.#earliest;
+    this.#advance(earliest + this.plan.notice + (earliest - this.#changes[0]! < FLURRY ? FLURRY : this.lookAhead));
+  };
 
   #advance(limit: number): void {
     const earliest = this.#earliest;

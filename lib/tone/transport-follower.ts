@@ -63,13 +63,14 @@ export class TransportFollower {
   readonly #tick = (): void => {
     const until = this.transport.now();
     if (until < this.#time + SHORTEST_STEP) return;
-    const passages = this.plan.passages(this.#time, until);
+    // A little further, so that a lap which goes on is not taken to end just there.
+    const passages = this.plan.passages(this.#time, until + 2 * SHORTEST_STEP);
     if (passages[0]?.lap !== this.#lap) this.#stop(this.#time);
     for (const passage of passages) {
       // Tone plays the ticks before a start there and then, and a callback of the game's may end the play.
       if (passage.lap !== this.#lap) this.#start(passage, until);
       if (this.#isClosed) return;
-      if (!this.#isRunning) continue;
+      if (!this.#isRunning || passage.lap !== this.#lap) continue;
       // Just short of the end, since a tick on the very end of a loop or on a wait belongs after it.
       const end = Math.min(passage.end - SHORTEST_STEP, until);
       this.#steer(passage, end);

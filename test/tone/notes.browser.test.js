@@ -142,6 +142,21 @@ describe('notes', ON_A_BUSY_MACHINE, () => {
     for (const [name, sounded] of played) expect(startsOf(sounded), name).toEqual([near(clicks[0]), near(clicks[2])]);
   });
 
+  test('a note that slow motion lengthens goes on with its envelope, as if its release had never been handed over', async () => {
+    const mixer = await openMixer('the mixer');
+    const pad = { oscillator: { type: 'sine' }, envelope: { attack: 1, release: 0.001 } };
+    const makers = { mono: () => new Tone.Synth(pad), poly: () => new Tone.PolySynth(Tone.Synth, pad) };
+    const { director, heard } = await openBand(mixer, [[0, 0.45]], { makers, duration: 0.46 });
+    await perform(director, script([0.05, () => director.setDilation(2)]));
+    const { clicks, played } = await heard();
+
+    expect(clicks[1] - clicks[0]).toBeGreaterThan(0.5);
+    for (const [name, sounded] of played)
+      expect(sounded, name).toEqual([
+        { start: expect.closeTo(clicks[0], 1), end: near(clicks[1]), peak: near(clicks[1] - clicks[0]) },
+      ]);
+  });
+
   test('live dilation set at every frame neither doubles a note nor uses up the voices', async () => {
     const mixer = await openMixer('Tone');
     const { director, heard, warnings, instruments } = await openBand(mixer, run(0, 8, 0.08), { duration: 0.7 });
