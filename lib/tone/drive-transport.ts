@@ -28,7 +28,7 @@ export function driveTransport(director: Director, transport: ToneTransport): ()
     if (fault) director.warn({ code: plan ? 'bad-target' : 'no-audio', message: fault });
     if (fault ?? !plan) return undefined;
     followers.get(transport)?.close();
-    const follower = new TransportFollower(transport, plan!, context.lookAhead + noticeOn(context));
+    const follower = new TransportFollower(transport, plan, context.lookAhead + noticeOn(context));
     followers.set(transport, follower);
     return () => follower.close();
   });

@@ -5,7 +5,7 @@ export interface ShareOptions {
   /** The module, from `import * as Tone from 'tone'`. */
   readonly Tone: Pick<typeof ToneModule, 'getContext' | 'setContext' | 'Param'>;
   /** The module `three`, if the game has an `AudioListener`. */
-  readonly THREE?: { readonly AudioContext: { setContext(context: AudioContext): void } };
+  readonly THREE?: Record<'AudioContext', Record<'setContext', (context: AudioContext) => void>>;
   /** A context that is in use already, such as `mixer.context` or `listener.context`. By default, Tone's. */
   readonly context?: AudioContext;
 }
@@ -13,7 +13,7 @@ export interface ShareOptions {
 const LISTENER_PARAMS = ['position', 'forward', 'up'] as const;
 
 /** The classes of `Param` that can do without a native `cancelAndHoldAtTime`. */
-const mended = /* @__PURE__ */ new WeakSet<object>();
+const mended = /* @__PURE__ */ new WeakSet();
 
 /**
  * Puts Tone and three.js on one context, and returns it for `createMixer`. Whichever of them does not own the context
@@ -56,7 +56,7 @@ function moveTone(Tone: ShareOptions['Tone'], context: AudioContext): void {
   try {
     Tone.setContext(context);
     // Tone makes its listener when it is first asked for its transport.
-    void Tone.getContext().transport;
+    Reflect.get(Tone.getContext(), 'transport');
   } finally {
     // three.js would take the stand-ins for real, and its listener would stop moving.
     for (const name of missing) Reflect.deleteProperty(listener, name);
