@@ -81,8 +81,9 @@ export class WorkletLink {
     };
     this.#post({ kind: 'load', soundtrack, state: this.transport.state, rtpcs: this.#rtpcs }, [...sources.values()]);
     for (const [src, survey] of this.#surveys) this.#post({ kind: 'survey', src, survey });
-    this.#post({ kind: 'commands', commands: [...this.#untaken] });
+    // Chromium runs a node that leads nowhere yet, so sound that started before this would be lost.
     this.#unpatch = desk.patch(outputs, tracks, this.settings.space);
+    this.#post({ kind: 'commands', commands: [...this.#untaken] });
   }
 
   add(src: string, source: AudioData | Stream): void {
