@@ -15,6 +15,8 @@ export class DelayedOutputs {
     // With room to spare, since the delay is rounded to single precision.
     const delay = this.node.context.createDelay(2 * this.seconds);
     delay.delayTime.value = this.seconds;
+    // Left to find its channel count, a delay in Chromium now and then loses the first sound that it is given.
+    delay.channelCountMode = 'explicit';
     this.node.connect(delay, output).connect(destination as AudioNode);
     this.#lines.push({ delay, destination, output });
     return destination;

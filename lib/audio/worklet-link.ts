@@ -81,7 +81,7 @@ export class WorkletLink {
     };
     this.#post({ kind: 'load', soundtrack, state: this.transport.state, rtpcs: this.#rtpcs }, [...sources.values()]);
     for (const [src, survey] of this.#surveys) this.#post({ kind: 'survey', src, survey });
-    // Chromium runs a node that leads nowhere yet, so sound that started before this would be lost.
+    // Before the commands, so that the first block has somewhere to go.
     this.#unpatch = desk.patch(outputs, tracks, this.settings.space);
     this.#post({ kind: 'commands', commands: [...this.#untaken] });
   }
