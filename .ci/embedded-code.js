@@ -15,7 +15,12 @@ export async function bundle(entry, format) {
     logLevel: 'warn',
     publicDir: false,
     plugins: [embeddedCode()],
-    build: { write: false, target: 'es2022', lib: { entry: path(entry), formats: [format], name: 'twopop' } },
+    build: {
+      write: false,
+      target: 'es2022',
+      lib: { entry: path(entry), formats: [format], name: 'twopop' },
+      rolldownOptions: { output: { codeSplitting: false } },
+    },
   });
   return output[0];
 }

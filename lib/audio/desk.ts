@@ -32,7 +32,6 @@ export class Desk {
   readonly #spaces = new Set<Space>();
   readonly #listener: Listener;
   #hrtf: boolean | undefined;
-  #primer: PannerNode | undefined;
   #limiter: AudioWorkletNode | undefined;
   /** Set by `dispose`. */
   #onIdle: (() => void) | undefined;
@@ -87,7 +86,7 @@ export class Desk {
   /** A browser starts to load its HRTF when a panner first asks for it, and may be silent until it has. */
   prepare(timeline: Timeline): void {
     if (!this.#pans(timeline) || !timeline.audio.some(({ space }) => this.#hrtf ?? space?.hrtf)) return;
-    this.#primer ??= Object.assign(this.context.createPanner(), { panningModel: 'HRTF' });
+    this.context.createPanner().panningModel = 'HRTF';
   }
 
   /** The panners for one play, if it has a use for any. */

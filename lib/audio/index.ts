@@ -10,6 +10,8 @@ export type { AudioContent, AudioLoader, LoadOptions } from './load-source.js';
 export { loadTimeline, type LoadTimelineOptions } from './load-timeline.js';
 export { mediaClock } from './media-clock.js';
 export { createMixer, type Mixer, type MixerOptions } from './mixer.js';
+/** @internal */
+export type { Plan } from './plan.js';
 export type { PreloadOptions } from './preload.js';
 export { renderAudio, type RenderOptions } from './render-audio.js';
 export type { StreamOptions } from './stream.js';

@@ -20,13 +20,6 @@ export interface Passage {
   storyTime(contextTime: number): number;
 }
 
-declare module '../sync/clock-source.js' {
-  interface Playback {
-    /** Only a source that knows the context time of each story time has this. */
-    readonly plan?: Plan;
-  }
-}
-
 export interface PlanSettings {
   readonly timeline: Timeline;
   readonly context: AudioContext;
@@ -51,6 +44,8 @@ const HISTORY_SECONDS = 2;
  *
  * The page learns when a command took effect only after that has been rendered, which is too late for a note on that
  * very instant. So a follower asks for notice: the mixer's sound is held back by that long.
+ *
+ * @internal
  */
 export class Plan {
   /** In seconds, and a whole number of frames. */

@@ -40,7 +40,7 @@ export class Playhead {
   readonly waits: WaitCursor;
 
   readonly #runningDuration: number;
-  /** The game's loop; the range that play wraps in; and a released wait, which the sound may have wrapped in once more. */
+  /** The game's loop; the range that play wraps in; and the last that it was let out of. */
   #chosen: Circuit | undefined;
   #circuit: Circuit | undefined;
   #released: Circuit | undefined;
@@ -90,7 +90,7 @@ export class Playhead {
 
   setLoop(range: StoryRange | undefined): void {
     this.#chosen = range && this.#circuitOf(range, false);
-    this.#plan();
+    this.#replan();
   }
 
   /** Jumps, firing nothing. The cues from there on are ahead again, unless `keepFired` leaves the fired ones behind. */
@@ -129,11 +129,9 @@ export class Playhead {
   /** Lets the story through the wait that it is at, or through the next that has a name. */
   release(name: string | undefined, isPlaying: boolean): void {
     const { wait } = this;
-    const circuit = this.#circuit;
     if (isPlaying && wait && (name ?? wait.name) === wait.name) this.waits.pass();
     else if (name !== undefined) this.waits.releaseEarly(name, isPlaying);
-    this.#plan();
-    if (circuit?.loop.isWait && circuit !== this.#circuit) this.#released = circuit;
+    this.#replan();
   }
 
   /**
@@ -198,6 +196,13 @@ export class Playhead {
     this.storyTime = Math.min(this.timeline.duration, Math.max(0, storyTime));
     this.runningTime = this.timeline.map.runningTime(this.storyTime);
     this.cues.seek(this.storyTime, keepFired);
+  }
+
+  /** The sound is ahead of the picture, and may already have turned back in a range that no longer repeats. */
+  #replan(): void {
+    const circuit = this.#circuit;
+    this.#plan();
+    if (circuit !== this.#circuit && isInReach(circuit?.loop, this.runningTime)) this.#released = circuit;
   }
 
   #plan(): void {

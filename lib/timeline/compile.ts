@@ -26,7 +26,9 @@ interface NamedClip {
 }
 
 /** How the tracks of some types are stored. */
-export type StoredBy<Types extends readonly TrackType[]> = Parameters<Types[number]['compile']>[0];
+export type StoredBy<Types extends readonly TrackType[]> = {
+  [Index in keyof Types]: Types[Index] extends TrackType<infer Stored> ? Stored : never;
+}[number];
 
 /** Settings for {@link compileTimeline}. All are optional. */
 export interface CompileOptions<Types extends readonly TrackType[] = readonly TrackType[]> {

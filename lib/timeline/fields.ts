@@ -14,7 +14,9 @@ export const within = (min: number, max: number, fix: string) =>
   v.pipe(number(fix), v.minValue(min, fix), v.maxValue(max, fix));
 export const text = (fix: string) => v.pipe(v.string(fix), v.nonEmpty(fix));
 export const flag = v.optional(v.boolean('Write true or false.'));
-export const list = <Item extends v.GenericSchema>(item: Item) => v.array(item, 'Write a list, in square brackets.');
+/** Its type, like that of `either`, names only the data: all the nested schemas would be too deep for a user's compiler. */
+export const list = <Item extends v.GenericSchema>(item: Item): v.GenericSchema<v.InferOutput<Item>[]> =>
+  v.array(item, 'Write a list, in square brackets.');
 export const anyNumber = number('Write a number.');
 
 export function isRecord(input: unknown): input is Record<string, unknown> {
@@ -39,7 +41,7 @@ export function either<First extends v.GenericSchema, Second extends v.GenericSc
   isFirst: (input: unknown) => boolean,
   first: First,
   second: Second,
-) {
+): v.GenericSchema<v.InferOutput<First> | v.InferOutput<Second>> {
   const both = v.union([first, second]);
   return v.lazy((input) => (input === undefined ? both : ((isFirst(input) ? first : second) as never)));
 }
@@ -73,5 +75,5 @@ export function isByLanguage(input: unknown): boolean {
   return isRecord(input) && !('src' in input);
 }
 
-export const localized = <Item extends v.GenericSchema>(item: Item) =>
+export const localized = <Value>(item: v.GenericSchema<Value>): v.GenericSchema<Value | Record<string, Value>> =>
   either(isByLanguage, v.record(language, item), item);

@@ -1,8 +1,8 @@
 import type { BaseContext } from 'tone';
+import type { Plan } from '../audio/index.js';
 import { Director } from '../index.js';
 
-/** What a play on the mixer will do, in context time. */
-export type Plan = NonNullable<NonNullable<Director['playback']>['plan']>;
+export type { Plan };
 export type Passage = ReturnType<Plan['passages']>[number];
 
 /** The notice, in seconds, in which the audio thread's report reaches the page and a busy frame lets it be read. */
@@ -23,11 +23,15 @@ export function checkDirector(director: unknown, caller: string): void {
  */
 export function eachPlay(director: Director, begin: (plan: Plan | undefined) => (() => void) | undefined): () => void {
   const isUnderWay = ['loading', 'playing', 'waiting', 'paused'].includes(director.state);
-  let end = isUnderWay ? begin(director.playback?.plan) : undefined;
-  const subscription = director.play$.subscribe((playback) => (end = begin(playback?.plan)));
+  let end = isUnderWay ? begin(planOf(director.playback)) : undefined;
+  const subscription = director.play$.subscribe((playback) => (end = begin(planOf(playback))));
   return () => {
     subscription.unsubscribe();
     end?.();
     end = undefined;
   };
+}
+
+function planOf(playback: object | undefined): Plan | undefined {
+  return (playback as { readonly plan?: Plan } | undefined)?.plan;
 }

@@ -191,7 +191,7 @@ describe('commands', () => {
     expect(errorsMs([play.last])[0]).toBeCloseTo(0, 1);
   });
 
-  test('a loop released when the sound has wrapped and the picture has not leaves them in step', async () => {
+  test('a loop released when the sound has wrapped and the picture has not plays that pass, with no break', async () => {
     const play = mixerRig({ duration: 9 }, { device: new TestDevice({ latency: 0.2 }) });
     play.director.loop = { from: 0, to: 1 };
     await play.begin();
@@ -199,7 +199,8 @@ describe('commands', () => {
     play.director.loop = false;
     play.run(1.5);
     expect(largest(errorsMs(play.frames.slice(-30)))).toBeLessThan(0.07);
-    expect([rewinds(play.frames), play.codes]).toEqual([0, []]);
+    expect([rewinds(play.frames), play.codes]).toEqual([1, []]);
+    expect(play.frames.filter((frame) => frame.driver !== 'audio')).toEqual([]);
   });
 
   test('the bypass leaves the audio untouched, and with no stalls shows under a frame of drift', async () => {

@@ -25,7 +25,18 @@ export function twopopPlayer(fields, file, survey) {
   const processor = new (processors.get('twopop-mixer'))();
   const send = (data) => processor.port.onmessage({ data });
   const sources = new Map([['file', file]]);
-  send({ kind: 'load', soundtrack: { duration, segments: map.segments, hasWaits: waits.length > 0, stems: audio, rtpcs, params: [], sources } });
+  send({
+    kind: 'load',
+    soundtrack: {
+      duration,
+      segments: map.segments,
+      hasWaits: waits.length > 0,
+      stems: audio,
+      rtpcs,
+      params: [],
+      sources,
+    },
+  });
   send({ kind: 'survey', src: 'file', survey });
   send({ kind: 'commands', commands: [{ kind: 'play' }] });
   const inputs = [];

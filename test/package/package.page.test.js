@@ -173,7 +173,9 @@ test("the manual's documents compile and fit the JSON Schema, which refuses what
   expect(documents.length).toBeGreaterThan(1);
   for (const document of documents) {
     expect([fits(document), fits.errors]).toEqual([true, null]);
-    expect(compileTimeline(document).warnings).toEqual([]);
+    const files = JSON.stringify(document).match(/(?<=")[^"]*\.ogg/g) ?? [];
+    const audioLengths = Object.fromEntries(files.map((src) => [src, 2]));
+    expect(compileTimeline(document, { audioLengths }).warnings).toEqual([]);
   }
   const faults = [
     { version: 2 },
@@ -190,7 +192,7 @@ test("the manual's code compiles against the package's types, and a wrong docume
   files.push(['given.d.ts', readFileSync(join(import.meta.dirname, 'given.txt'), 'utf8')]);
   files.push([
     'wrong.ts',
-    "import { compileTimeline } from 'twopop';\n// @ts-expect-error\ncompileTimeline({ version: 1, dilation: [{ from: 1 }] });",
+    "import { compileTimeline } from 'twopop';\n// @ts-expect-error\ncompileTimeline({ version: 1, dilation: [{ from: 1 }] });\n// @ts-expect-error\ncompileTimeline({ version: 1, tracks: [{ type: 'cue', cue: [] }] });",
   ]);
   for (const [name, code] of files) writeFileSync(join(game, name), code);
   const compiler = join(project, 'node_modules/typescript/bin/tsc');
