@@ -1,9 +1,12 @@
 import { limiterLatency } from '../dsp/limiter.js';
 import { isAudible, type Switches } from '../mixer/soundtrack.js';
 import { DECLICK_SECONDS } from '../mixer/stem.js';
+import { REVERB_STEM, type ReverbZone } from '../timeline/space.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { Host } from './host.js';
 import { Listener } from './listener.js';
+import { Reverb } from './reverb.js';
+import { inSlices } from './slices.js';
 import { Space } from './space.js';
 import { Strip, type StemControls } from './strip.js';
 import { LIMITER_PROCESSOR } from './worklet-protocol.js';
@@ -30,6 +33,7 @@ export class Desk {
   readonly #stems = new Map<string, Strip>();
   readonly #patches = new Set<Patch>();
   readonly #spaces = new Set<Space>();
+  readonly #reverbs = new WeakMap<ReverbZone, Reverb>();
   readonly #listener: Listener;
   #hrtf: boolean | undefined;
   #limiter: AudioWorkletNode | undefined;
@@ -83,16 +87,25 @@ export class Desk {
     for (const space of this.#spaces) space.hrtf = hrtf;
   }
 
-  /** A browser starts to load its HRTF when a panner first asks for it, and may be silent until it has. */
-  prepare(timeline: Timeline): void {
-    if (!this.#pans(timeline) || !timeline.audio.some(({ space }) => this.#hrtf ?? space?.hrtf)) return;
-    this.context.createPanner().panningModel = 'HRTF';
+  /** Makes a timeline's reverbs, one to a task, ahead of its play. */
+  async prepare(timeline: Timeline): Promise<void> {
+    if (!this.#pans(timeline)) return;
+    // A browser starts to load its HRTF when a panner first asks for it, and may be silent until it has.
+    if (timeline.audio.some(({ space }) => this.#hrtf ?? space?.hrtf))
+      this.context.createPanner().panningModel = 'HRTF';
+    await inSlices(this.#makeReverbs(timeline.zones));
   }
 
   /** The panners for one play, if it has a use for any. */
   openSpace(timeline: Timeline): Space | undefined {
     if (!this.#pans(timeline)) return undefined;
-    const space = new Space(this.context, timeline, this.#listener, (name) => this.#strip(name));
+    const space = new Space(
+      this.context,
+      timeline,
+      timeline.zones.map((zone) => this.#reverb(zone)),
+      this.#listener,
+      (name) => this.#strip(name),
+    );
     space.hrtf = this.#hrtf;
     this.#spaces.add(space);
     return space;
@@ -151,6 +164,19 @@ export class Desk {
 
   #noteIdle(): void {
     if (this.#patches.size === 0 && !this.#limiter) this.#onIdle?.();
+  }
+
+  *#makeReverbs(zones: readonly ReverbZone[]): Generator<void, void> {
+    for (const zone of zones) {
+      if (!this.#onIdle) this.#reverb(zone);
+      yield;
+    }
+  }
+
+  #reverb(zone: ReverbZone): Reverb {
+    if (!this.#reverbs.has(zone))
+      this.#reverbs.set(zone, new Reverb(this.context, zone, this.#strip(REVERB_STEM).input));
+    return this.#reverbs.get(zone)!;
   }
 
   /** A virtual device has no panners. */

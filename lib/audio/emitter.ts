@@ -9,16 +9,22 @@ const CENTRE_GAIN = Math.SQRT2;
 /** A room is nearly as loud far from a source as near it, so the reverb falls half as fast; up to this factor. */
 const MOST_REVERB_LIFT = 4;
 
-/** One stem of one play, as a point in space. Until it has a place, it plays as any other stem. */
+/**
+ * One stem of one play, as a point in space. Until it has a place, it plays as any other stem.
+ *
+ * While a camera is the listener, the panner gives only the direction, and distance and cone are a gain before it. At a
+ * cut that gain goes straight from one level to the other, whereas the listener may glide through the source.
+ */
 export class Emitter {
   readonly input: GainNode;
 
   readonly #panner: PannerNode;
   readonly #sends: GainNode[];
   readonly #place: Glide;
-  /** What makes up for the centre and for `far`, and then each send. */
+  /** The input's, and then each send's. */
   readonly #gains: Glide;
-  #isPlaced = false;
+  /** Undefined until it has a place. */
+  #knowsListener: boolean | undefined;
 
   constructor(
     context: AudioContext,
@@ -26,21 +32,19 @@ export class Emitter {
     private readonly strip: Strip,
     private readonly reverbs: readonly Reverb[],
   ) {
-    const { near, rolloff, cone } = space;
+    const { near, cone } = space;
     const panner = (this.#panner = Object.assign(context.createPanner(), {
       channelCount: 1,
       channelCountMode: 'explicit',
       distanceModel: 'exponential',
       refDistance: near,
-      rolloffFactor: rolloff,
       coneInnerAngle: cone?.innerDegrees ?? 360,
       coneOuterAngle: cone?.outerDegrees ?? 360,
-      coneOuterGain: decibelsToGain(cone?.outerGainDb ?? 0),
     }));
     this.input = context.createGain();
     this.input.connect(strip.input);
     panner.connect(strip.input);
-    // After the stem's own fader, so that turning a stem down takes its reverb along.
+    // After the stem's effects and its fader, so that its reverb has those too.
     this.#sends = reverbs.map((reverb) => {
       const send = context.createGain();
       send.gain.value = 0;
@@ -69,23 +73,46 @@ export class Emitter {
     const source = sources[index]!;
     if (!source.isKnown) return;
     const { near, far, rolloff, reverbDb } = this.space;
-    const [at, ear] = [source.values, listener.values];
-    const distance = listener.isKnown ? Math.hypot(at[0]! - ear[0]!, at[1]! - ear[1]!, at[2]! - ear[2]!) : 0;
-    this.#place.setAll(at);
-    // A panner's own maxDistance counts only in its linear model.
-    this.#gains.set(0, CENTRE_GAIN * Math.max(1, distance / far) ** rolloff);
-    const lift = Math.min(MOST_REVERB_LIFT, Math.max(1, Math.min(distance, far) / near) ** (rolloff / 2));
-    for (let zone = 0; zone < zones.length; zone++)
-      this.#gains.set(zone + 1, lift * decibelsToGain(reverbDb) * this.reverbs[zone]!.shareOf(source, zones[zone]!));
+    const at = source.values;
+    const x = listener.values[0]! - at[0]!;
+    const y = listener.values[1]! - at[1]!;
+    const z = listener.values[2]! - at[2]!;
+    const distance = listener.isKnown ? Math.hypot(x, y, z) : 0;
+    const fall = Math.max(1, Math.min(distance, far) / near) ** rolloff;
+    const facing = distance > 0 ? (x * at[3]! + y * at[4]! + z * at[5]!) / distance : 1;
 
-    if (this.#isPlaced) return;
-    this.#isPlaced = true;
-    this.input.disconnect();
-    this.input.connect(this.#panner);
+    this.#place.setAll(at);
+    this.#gains.set(0, (CENTRE_GAIN * this.#coneGain(facing)) / fall);
+    const send = Math.min(MOST_REVERB_LIFT, Math.sqrt(fall)) * decibelsToGain(reverbDb);
+    for (let zone = 0; zone < zones.length; zone++)
+      this.#gains.set(zone + 1, send * this.reverbs[zone]!.shareOf(source, zones[zone]!));
+    if (listener.isKnown !== this.#knowsListener) this.#wire(listener.isKnown);
   }
 
   close(): void {
     for (const send of this.#sends) unlink(this.strip.output, send);
     for (const node of [this.input, this.#panner, ...this.#sends]) node.disconnect();
+  }
+
+  /** As a panner works it out, from the cosine of the listener's angle off the source's axis. */
+  #coneGain(cosine: number): number {
+    const { cone } = this.space;
+    if (!cone) return 1;
+    const degrees = (360 / Math.PI) * Math.acos(Math.max(-1, Math.min(1, cosine)));
+    if (degrees <= cone.innerDegrees) return 1;
+    const outside = Math.min(1, (degrees - cone.innerDegrees) / (cone.outerDegrees - cone.innerDegrees));
+    return 1 + (decibelsToGain(cone.outerGainDb) - 1) * outside;
+  }
+
+  /** Where the game has the listener, only the panner knows where that is. */
+  #wire(knowsListener: boolean): void {
+    const { rolloff, cone } = this.space;
+    this.#panner.rolloffFactor = knowsListener ? 0 : rolloff;
+    this.#panner.coneOuterGain = knowsListener ? 1 : decibelsToGain(cone?.outerGainDb ?? 0);
+    if (this.#knowsListener === undefined) {
+      this.input.disconnect();
+      this.input.connect(this.#panner);
+    }
+    this.#knowsListener = knowsListener;
   }
 }

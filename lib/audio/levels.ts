@@ -1,14 +1,12 @@
 import { LevelMeter, LEVELS_PER_SECOND } from '../dsp/levels.js';
 import type { Delivery, Order } from '../mixer/page-demand.js';
-import { type Page, PAGE_FRAMES } from '../mixer/paged-source.js';
+import { PAGE_FRAMES } from '../mixer/paged-source.js';
 import type { AudioData } from '../mixer/soundtrack.js';
 import type { Levels } from '../timeline/mouth.js';
 import { inSlices } from './slices.js';
 import type { Stream } from './stream.js';
 
 const PAGES_ORDERED = 4;
-/** A stream's levels are worked out anew when this many pages have been read, and each time that they have doubled. */
-const FIRST_PAGES = 8;
 
 const known = new WeakMap<AudioData, Promise<Levels>>();
 
@@ -22,22 +20,36 @@ function* measure({ channels, sampleRate }: AudioData): Generator<void, Levels> 
   const { length } = channels[0]!;
   const meter = new LevelMeter(length, sampleRate);
   for (let start = 0; start < length; start += PAGE_FRAMES) {
-    meter.add(channels.map((samples) => samples.subarray(start, start + PAGE_FRAMES)));
+    meter.add(
+      channels.map((samples) => samples.subarray(start, start + PAGE_FRAMES)),
+      start,
+    );
     yield;
   }
-  return { perSecond: LEVELS_PER_SECOND, openings: meter.openings() };
+  yield* judgeAll(meter, length);
+  return { perSecond: LEVELS_PER_SECOND, openings: meter.openings };
 }
 
-/** Reads a stream through once, keeping none of its samples. The levels that it gives grow as it goes. */
+function* judgeAll(meter: LevelMeter, length: number): Generator<void, void> {
+  for (let start = 0; start <= length; start += PAGE_FRAMES) {
+    meter.judge(start, PAGE_FRAMES);
+    yield;
+  }
+}
+
+/**
+ * Reads a stream through once, keeping none of its samples, and goes first to wherever a mouth is asking. Each page is
+ * judged against those before it, and at the end against them all.
+ */
 export function scanLevels(stream: Stream, signal: AbortSignal): Levels {
-  const levels = { perSecond: LEVELS_PER_SECOND, openings: new Float32Array() as Float32Array };
-  if (signal.aborted) return levels;
   const meter = new LevelMeter(stream.length, stream.sampleRate);
   const count = Math.ceil(stream.length / PAGE_FRAMES);
-  const arrived = new Map<number, Page>();
-  const feed = stream.feed(false, () => undefined); // a play reports the same faults
+  const unread = new Set(Array(count).keys());
   let next = 0;
-  let reportAt = FIRST_PAGES;
+  const want = (time: number): void => void (next = Math.floor((time * stream.sampleRate) / PAGE_FRAMES));
+  const levels = { perSecond: LEVELS_PER_SECOND, openings: meter.openings, want };
+  if (signal.aborted) return levels;
+  const feed = stream.feed(false, () => undefined); // a play reports the same faults
 
   const close = (): void => {
     signal.removeEventListener('abort', close);
@@ -45,18 +57,21 @@ export function scanLevels(stream: Stream, signal: AbortSignal): Levels {
     feed.close();
   };
   const order = (): void => {
-    const pages = Array.from({ length: Math.min(PAGES_ORDERED, count - next) }, (_, index) => next + index);
+    const pages: number[] = [];
+    for (let page = next; pages.length < Math.min(PAGES_ORDERED, unread.size); page = (page + 1) % count)
+      if (unread.has(page)) pages.push(page);
+    next = pages[0] ?? 0;
     feed.port.postMessage({ pages, spent: [] } satisfies Order);
   };
   feed.port.onmessage = ({ data }: MessageEvent<Delivery>) => {
-    if ('page' in data) arrived.set(data.index, data.page);
-    for (let page; (page = arrived.get(next)); arrived.delete(next++)) meter.add(page);
-    if (next >= Math.min(count, reportAt)) {
-      levels.openings = meter.openings();
-      reportAt *= 2;
+    if (!('page' in data) || !unread.delete(data.index)) return;
+    meter.add(data.page, data.index * PAGE_FRAMES);
+    meter.judge(data.index * PAGE_FRAMES, PAGE_FRAMES);
+    if (unread.size > 0) order();
+    else {
+      close();
+      void inSlices(judgeAll(meter, stream.length));
     }
-    if (next < count) order();
-    else close();
   };
   signal.addEventListener('abort', close);
   order();

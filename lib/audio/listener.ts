@@ -4,6 +4,8 @@ import { Glide } from './glide.js';
 /** Position, forward and up, as a context starts with them. */
 const AT_REST = [0, 0, 0, 0, 0, -1, 0, 1, 0];
 
+const HOMING_SECONDS = 0.25;
+
 /** All that Firefox has. */
 interface OldListener {
   setPosition(x: number, y: number, z: number): void;
@@ -15,6 +17,8 @@ export class Listener {
   readonly #claims: Placement[] = [];
   #glide: Glide | undefined;
   #found: readonly number[] = AT_REST;
+  /** The context time until which it is still gliding back there. */
+  #homeAt = 0;
 
   constructor(private readonly context: AudioContext) {}
 
@@ -26,7 +30,7 @@ export class Listener {
     }
     if (this.#claims.length === 0) {
       const params = this.#params();
-      this.#found = params?.map(({ value }) => value) ?? AT_REST;
+      if (this.context.currentTime >= this.#homeAt) this.#found = params?.map(({ value }) => value) ?? AT_REST;
       this.#glide = params && new Glide(this.context, params);
     }
     if (!this.#claims.includes(placement)) this.#claims.push(placement);
@@ -37,7 +41,9 @@ export class Listener {
     const index = this.#claims.indexOf(placement);
     if (index < 0) return;
     this.#claims.splice(index, 1);
-    if (this.#claims.length === 0) this.#move(this.#found);
+    if (this.#claims.length > 0) return;
+    this.#move(this.#found);
+    this.#homeAt = this.context.currentTime + HOMING_SECONDS;
   }
 
   #move(to: ArrayLike<number>): void {

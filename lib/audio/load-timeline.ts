@@ -1,11 +1,11 @@
 import type { AudioData } from '../mixer/soundtrack.js';
 import { reasonOf, type Warning } from '../time/warning.js';
-import { type CompileOptions, compileValid, type StoredBy } from '../timeline/compile.js';
+import { type CompileOptions, compileValid } from '../timeline/compile.js';
 import { DocumentError } from '../timeline/document-error.js';
 import { filesToMeasure } from '../timeline/files-to-measure.js';
 import type { CinematicDocument } from '../timeline/schema.js';
 import type { Timeline } from '../timeline/timeline.js';
-import type { TrackType } from '../timeline/track-type.js';
+import type { StoredBy, TrackType } from '../timeline/track-type.js';
 import { validateDocument } from '../timeline/validate.js';
 import { decodeText, locateProblems, parseDocument } from './document-text.js';
 import { fetchFile, refuseWebPage, resolveUrl } from './download.js';

@@ -116,8 +116,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     async preload(timeline, preloadOptions = {}) {
       checkTimeline(timeline);
       if (!graph || isDisposed) return [whyUnusable()];
-      graph.desk.prepare(timeline);
-      const worklet = graph.desk.ready().then(
+      const worklet = Promise.all([graph.desk.ready(), graph.desk.prepare(timeline)]).then(
         () => [],
         (cause: unknown) => [unavailable(reasonOf(cause), cause)],
       );
@@ -132,12 +131,11 @@ export function createMixer(options: MixerOptions = {}): Mixer {
 
     prepare(timeline) {
       if (!graph || isDisposed) return;
-      graph.desk.prepare(timeline);
       const stretched = filesToSurvey(timeline.audio);
       const loads = [...graph.library.keep(timeline)].map(([src, entry]) =>
         whenReady(timeline, src, entry, stretched.has(src)),
       );
-      void Promise.allSettled([graph.desk.ready(), ...loads]); // the play that needs them reports any fault
+      void Promise.allSettled([graph.desk.ready(), graph.desk.prepare(timeline), ...loads]); // the play that needs them reports any fault
     },
 
     open(timeline, runningTime, warn) {

@@ -5,8 +5,14 @@ import { surveyOf } from './surveys.js';
 
 const renditions = new WeakMap<AudioData, Map<string, Promise<AudioData>>>();
 
+/** A clip as the renderer plays it. */
+export function renderedClip(clip: AudioClip): AudioClip {
+  const { voicing, offset } = clip;
+  return voicing ? { ...clip, src: sourceOf(clip), offset: offset - voicing.from * voicing.lengthFactor } : clip;
+}
+
 /** What the renderer knows a clip's samples by. No address has a line break in it. */
-export function sourceOf({ src, voicing }: AudioClip): string {
+function sourceOf({ src, voicing }: AudioClip): string {
   return voicing ? `${src}\n${keyOf(voicing)}` : src;
 }
 
@@ -29,11 +35,13 @@ export function renditionsOf(
 }
 
 /** The stretcher is otherwise only in the worklet, so a page loads it only when a document needs this. */
-async function render(data: AudioData, voicing: Voicing): Promise<AudioData> {
-  const [{ revoiced }, survey] = await Promise.all([import('../mixer/revoiced.js'), surveyOf(data)]);
-  return inSlices(revoiced(data, survey, voicing));
+async function render({ sampleRate, channels }: AudioData, voicing: Voicing): Promise<AudioData> {
+  const [from, to] = [voicing.from, voicing.to].map((seconds) => Math.round(seconds * sampleRate));
+  const part = { sampleRate, channels: channels.map((samples) => samples.subarray(from, to)) };
+  const [{ revoiced }, survey] = await Promise.all([import('../mixer/revoiced.js'), surveyOf(part)]);
+  return inSlices(revoiced(part, survey, voicing));
 }
 
-function keyOf({ pitchSemitones, lengthFactor }: Voicing): string {
-  return `${pitchSemitones} ${lengthFactor}`;
+function keyOf({ pitchSemitones, lengthFactor, from, to }: Voicing): string {
+  return [pitchSemitones, lengthFactor, from, to].join();
 }

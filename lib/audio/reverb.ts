@@ -2,18 +2,16 @@ import { reverbTail } from '../dsp/reverb-tail.js';
 import { decibelsToGain } from '../dsp/signal.js';
 import type { Placement, ReverbZone } from '../timeline/space.js';
 
-/** The stem that all zones play into. */
-export const REVERB_STEM = 'reverb';
-
-/** One zone's room, which all the stems in it share. */
+/** One zone's room, which all its stems and plays share. It takes tens of milliseconds to make, and runs only in use. */
 export class Reverb {
   readonly input: GainNode;
   readonly #convolver: ConvolverNode;
+  #users = 0;
 
   constructor(
     context: AudioContext,
     private readonly zone: ReverbZone,
-    output: AudioNode,
+    private readonly output: AudioNode,
   ) {
     const { sampleRate } = context;
     const tails = [1, 2].map((seed) => reverbTail(sampleRate, zone.decaySeconds, zone.damping, seed));
@@ -22,7 +20,11 @@ export class Reverb {
     this.input = Object.assign(context.createGain(), { channelCount: 1, channelCountMode: 'explicit' });
     this.input.gain.value = decibelsToGain(zone.gainDb);
     this.#convolver = Object.assign(context.createConvolver(), { normalize: false, buffer });
-    this.input.connect(this.#convolver).connect(output);
+    this.input.connect(this.#convolver);
+  }
+
+  open(): void {
+    if (this.#users++ === 0) this.#convolver.connect(this.output);
   }
 
   /** How much of a source is in the zone, from 0 to 1. */
@@ -48,9 +50,6 @@ export class Reverb {
 
   /** Lets go of it once its tail has rung out. */
   close(): void {
-    setTimeout(() => {
-      this.input.disconnect();
-      this.#convolver.disconnect();
-    }, 1000 * this.zone.decaySeconds);
+    setTimeout(() => --this.#users === 0 && this.#convolver.disconnect(), 1000 * this.zone.decaySeconds);
   }
 }

@@ -2,7 +2,7 @@ import type { Soundscape } from '../timeline/space.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { Emitter } from './emitter.js';
 import type { Listener } from './listener.js';
-import { Reverb, REVERB_STEM } from './reverb.js';
+import type { Reverb } from './reverb.js';
 import type { Strip } from './strip.js';
 
 /** Longer than the largest buffer of a device, within which a command reaches the audio thread. */
@@ -11,17 +11,17 @@ const FADE_MS = 250;
 /** The panners and the reverbs of one play. */
 export class Space {
   readonly #emitters: readonly (Emitter | undefined)[];
-  readonly #reverbs: readonly Reverb[];
   #soundscape: Soundscape | undefined;
 
   constructor(
     context: AudioContext,
-    { audio, zones }: Timeline,
+    { audio }: Timeline,
+    private readonly reverbs: readonly Reverb[],
     private readonly listener: Listener,
     strip: (name: string) => Strip,
   ) {
-    this.#reverbs = zones.map((zone) => new Reverb(context, zone, strip(REVERB_STEM).input));
-    this.#emitters = audio.map(({ name, space }) => space && new Emitter(context, space, strip(name), this.#reverbs));
+    for (const reverb of reverbs) reverb.open();
+    this.#emitters = audio.map(({ name, space }) => space && new Emitter(context, space, strip(name), this.reverbs));
   }
 
   set hrtf(hrtf: boolean | undefined) {
@@ -42,6 +42,6 @@ export class Space {
   /** Gives the listener back at once. The play's last sound is still fading, so the nodes stay for a moment. */
   close(): void {
     if (this.#soundscape) this.listener.release(this.#soundscape.listener);
-    setTimeout(() => [...this.#emitters, ...this.#reverbs].forEach((part) => part?.close()), FADE_MS);
+    setTimeout(() => [...this.#emitters, ...this.reverbs].forEach((part) => part?.close()), FADE_MS);
   }
 }

@@ -38,10 +38,11 @@ export class CueCursor {
     return [...undelivered.map((event) => this.#sources.get(event)!), ...this.#owed];
   }
 
-  restore(passed: readonly Cue[], owed: readonly Cue[]): void {
+  /** What is `undelivered` is about to be heard of anyway. */
+  restore(passed: readonly Cue[], owed: readonly Cue[], undelivered: readonly CueEvent[]): void {
     this.#next = 0;
     this.#spent = new Set(passed);
-    this.#owed = [...owed];
+    this.#owed = owed.filter((cue) => !undelivered.some((event) => this.#sources.get(event) === cue));
   }
 
   /** The cues from a story time on are ahead again, unless `keepFired` leaves the fired ones behind. */

@@ -151,6 +151,8 @@ export class Director {
     if (this.#nextDilation !== UNDILATED) run.dilate(this.#nextDilation);
     this.#nextDilation = UNDILATED;
     this.#rtpcs.resend();
+    // The sound may start before the first frame, and has to be in its place by then.
+    if (this.#poser.soundscape) this.#pose();
     run.start();
     return run.outcome;
   }
@@ -182,8 +184,10 @@ export class Director {
    * Lets the story go on from the wait that it is at; a range plays to its end first. With a name, it releases only
    * that wait, and may do so before the story gets there. A name that no wait has throws.
    */
-  release(name?: string): void {
+  release(wait?: string): void {
     const playhead = this.#playhead;
+    // As a listener, it is given an event.
+    const name = typeof wait === 'string' ? wait : undefined;
     if (name !== undefined) playhead.waits.check(name);
     // A key press must not free a wait that the player has yet to be shown.
     else if (!playhead.wait || playhead.wait !== this.#streams.wait.value) return;
@@ -200,7 +204,7 @@ export class Director {
     return writeSnapshot(
       {
         ...playhead.save(isAtStart ? [] : this.#streams.cues.undelivered),
-        loop: typeof this.#loop === 'object' ? { from: this.#loop.from, to: this.#loop.to } : this.#loop,
+        loop: this.#loop,
         dilation: follower ? { value: follower.liveDilation, ...follower.liveRamp } : this.#nextDilation,
         rtpcs: this.#rtpcs.overrides,
       },
@@ -222,7 +226,7 @@ export class Director {
     } catch {
       refuse('Its loop lies outside this timeline. Play this one from the start.');
     }
-    this.#playhead.restore(saved);
+    this.#playhead.restore(saved, this.#streams.cues.undelivered);
     if (this.#run) this.#run.dilate(saved.dilation);
     else this.#nextDilation = saved.dilation;
     this.#showJump();
@@ -311,10 +315,10 @@ export class Director {
 
   /** All that follows from the story time. */
   #show(run: Run | undefined): void {
-    const { storyTime, shownTime } = this.#playhead;
+    const { storyTime, shownTime, isResting } = this.#playhead;
     const dilation = this.timeline.map.dilationAt(shownTime) * (run?.follower.liveDilation ?? 1);
     this.#pose();
-    this.#rtpcs.show(storyTime, dilation);
+    this.#rtpcs.show(storyTime, dilation, isResting);
     if (run) run.lease.value = 1 / dilation;
     // A handler of those two may have ended the play.
     if (this.#run ?? this.#isCued) this.#streams.subtitles.set(this.#subtitles.at(shownTime));
@@ -341,6 +345,7 @@ export class Director {
   #end(outcome: Outcome): void {
     const run = this.#run;
     this.#run = undefined;
+    if (this.#isCued) this.#nextDilation = UNDILATED;
     this.#isCued = false;
     this.#poser.release(this.#options.revert ?? false);
     if (run) this.#restingState = outcome;

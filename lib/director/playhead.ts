@@ -46,6 +46,7 @@ export class Playhead {
   #released: Circuit | undefined;
   /** The wait that `stop` or `#circuit` stands for. */
   #barrier: Wait | undefined;
+  #repeats = true;
 
   constructor(
     private readonly timeline: Timeline,
@@ -75,7 +76,12 @@ export class Playhead {
 
   /** Whether it stands still at a wait. */
   get isWaiting(): boolean {
-    return this.stop < Infinity && this.wait !== undefined;
+    return this.#barrier !== undefined && this.runningTime + EPSILON >= this.stop;
+  }
+
+  /** Whether it is held in a wait in which nobody speaks. */
+  get isResting(): boolean {
+    return this.isWaiting || (this.wait !== undefined && this.loop?.isQuiet === true);
   }
 
   /** Where to seek to, once it has come to the end of a loop with waits in it. */
@@ -86,6 +92,13 @@ export class Playhead {
   /** The story time to pose for. */
   get shownTime(): number {
     return this.isWaiting ? this.storyTime - JUST_BEFORE : this.storyTime;
+  }
+
+  /** With sound that cannot be sent back, a wait's range plays once, and the story stands still at its end. */
+  setRepeats(repeats: boolean): void {
+    this.#repeats = repeats;
+    this.#barrier = undefined;
+    this.#plan();
   }
 
   setLoop(range: StoryRange | undefined): void {
@@ -109,11 +122,11 @@ export class Playhead {
   }
 
   /** Jumps as if play had come through some cues and waits, and through no others. */
-  restore({ storyTime, passedCues, owedCues, passedWaits }: SavedPlace): void {
+  restore({ storyTime, passedCues, owedCues, passedWaits }: SavedPlace, undelivered: readonly CueEvent[]): void {
     this.waits.restore(passedWaits, storyTime);
     const { next } = this.waits;
     this.#moveTo(next && storyTime >= next.end ? next.at : storyTime, false);
-    this.cues.restore(passedCues, owedCues);
+    this.cues.restore(passedCues, owedCues, undelivered);
     this.#released = undefined;
     this.#plan();
   }
@@ -165,10 +178,10 @@ export class Playhead {
     if (this.runningTime + EPSILON >= this.#runningDuration) this.storyTime = duration;
     if (this.runningTime + EPSILON >= this.stop) {
       this.runningTime = this.stop;
-      this.storyTime = this.#barrier?.at ?? this.#chosen!.range.to;
+      this.storyTime = this.#barrier?.end ?? this.#chosen!.range.to;
     }
     this.cues.fireThrough(this.shownTime, target, liveDilation);
-    this.waits.spend(this.storyTime);
+    this.waits.spend(this.storyTime + (this.turnsTo === undefined ? 0 : JUST_BEFORE));
     return Math.max(0, wrapped + (this.storyTime - before));
   }
 
@@ -216,9 +229,9 @@ export class Playhead {
     this.#circuit = undefined;
     this.stop = Infinity;
 
-    if (barrier && barrier.end > barrier.at)
+    if (barrier && barrier.end > barrier.at && this.#repeats)
       this.#circuit = this.#circuitOf({ from: barrier.at, to: barrier.end }, true);
-    else if (barrier) this.stop = map.runningTime(barrier.at);
+    else if (barrier) this.stop = map.runningTime(barrier.end);
     // The sound could wrap by itself, but would not know of the waits on its next pass.
     else if (chosen && waits.some((wait) => isBeforeTurn(wait) && wait.end + EPSILON >= chosen.range.from))
       this.stop = chosen.loop.to;
@@ -226,7 +239,8 @@ export class Playhead {
   }
 
   #circuitOf(range: StoryRange, isWait: boolean): Circuit {
-    const { map } = this.timeline;
-    return { range, loop: { from: map.runningTime(range.from), to: map.runningTime(range.to), isWait } };
+    const { map, lines } = this.timeline;
+    const isQuiet = isWait && !lines.some(({ at, end }) => at < range.to - EPSILON && end > range.from + EPSILON);
+    return { range, loop: { from: map.runningTime(range.from), to: map.runningTime(range.to), isWait, isQuiet } };
   }
 }

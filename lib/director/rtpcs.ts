@@ -65,7 +65,8 @@ export class Rtpcs {
     this.#entries.forEach(({ state }, index) => state.override !== undefined && this.send(index, state.override));
   }
 
-  show(storyTime: number, dilation: number): void {
+  show(storyTime: number, dilation: number, isResting: boolean): void {
+    this.#moment.rest = isResting ? 1 : 0;
     this.#moment.storyTime = storyTime;
     this.#moment.dilation = dilation;
     this.#isShowing = true;

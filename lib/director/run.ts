@@ -48,6 +48,7 @@ export class Run {
     const { audio: source, audioTimeout = DEFAULT_AUDIO_TIMEOUT, waitForAudio = false } = options;
     const audio = source && { source, playback: source.open(timeline, picture.runningTime, warn) };
     this.playback = audio?.playback;
+    picture.setRepeats(this.playback?.seeks ?? true);
     this.follower = new Follower({ map: timeline.map, picture, audio, audioTimeout, waitForAudio, warn });
     this.lease = timeScale.lease();
     this.outcome = new Promise((resolve) => (this.settle = resolve));

@@ -19,9 +19,11 @@ export class Subtitles {
   constructor({ speeches, map }: Timeline) {
     const written = speeches.filter(({ line }) => line.text.trim() !== '');
     this.#showings = written.map(({ line, isTimed }, index) => {
+      let next = index + 1;
+      while (next < written.length && written[next]!.line.at < line.end - EPSILON) next++;
       const read = Math.min(
         map.storyTime(map.runningTime(line.at) + SHORTEST_SHOWING),
-        written[index + 1]?.line.at ?? Infinity,
+        written[next]?.line.at ?? Infinity,
       );
       return { line, until: isTimed ? line.end : Math.max(line.end, read) };
     });

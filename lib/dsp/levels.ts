@@ -15,39 +15,53 @@ const ABOVE_NOISE_DB = 7;
 /** The shares of the steps that are quieter than the room's noise, and of those with speech than loud speech. */
 const NOISE_QUANTILE = 0.03;
 const LOUD_QUANTILE = 0.95;
+/** Until all of a recording has been heard, its speech is taken to be at least this loud, or a pause would pass for it. */
+const QUIET_SPEECH_DB = -35;
+/** Levels are counted from here up. Digital silence around a take says nothing of the room that it was made in. */
+const LOWEST_DB = SILENCE_DB - RANGE_DB;
+const BINS_PER_DB = 20;
 /** A jaw takes this many steps, 40 ms, to open or to shut: it is on its way before the sound, and does not flutter. */
 const TRAVEL = 8;
 /** Lips that would part by less than this stay together. */
 const SLACK = 0.03;
 
-/** Takes a recording in pieces, in order. */
+/** Takes a recording in pieces, each once, in any order. */
 export class LevelMeter {
+  /** From 0 to 1 at each step, and NaN where it has not been judged. Both ends are shut. */
+  readonly openings: Float32Array;
+
   /** The mean square of each step. */
   readonly #powers: Float32Array;
+  /** How many steps have each level. */
+  readonly #counts = new Uint32Array(-LOWEST_DB * BINS_PER_DB + 1);
+  readonly #stepFrames: number;
   readonly #pole: number;
   /** For each channel, the states of two one-pole low-passes. */
   readonly #lows = new Float64Array(4);
-  #frame = 0;
+  #framesLeft: number;
 
   constructor(
     private readonly length: number,
-    private readonly sampleRate: number,
+    sampleRate: number,
   ) {
-    this.#powers = new Float32Array(Math.ceil((length * LEVELS_PER_SECOND) / sampleRate));
+    this.#stepFrames = sampleRate / LEVELS_PER_SECOND;
+    this.#powers = new Float32Array(Math.ceil(length / this.#stepFrames));
     this.#pole = 1 - Math.exp((-2 * Math.PI * HIGH_PASS_HZ) / sampleRate);
+    this.#framesLeft = length;
+    this.openings = new Float32Array(this.#powers.length + 1).fill(NaN);
   }
 
-  /** Mono or stereo. Frames past the recording's length are ignored. */
-  add(channels: readonly Float32Array[]): void {
-    const count = Math.min(channels[0]!.length, this.length - this.#frame);
-    const stepFrames = this.sampleRate / LEVELS_PER_SECOND;
+  /** Mono or stereo, from the frame `start` on. Frames past the recording's length are ignored. */
+  add(channels: readonly Float32Array[], start: number): void {
+    const count = Math.min(channels[0]!.length, this.length - start);
+    const stepFrames = this.#stepFrames;
     const pole = this.#pole;
     channels.forEach((samples, channel) => {
       let first = this.#lows[2 * channel]!;
       let second = this.#lows[2 * channel + 1]!;
-      for (let i = 0, step = Math.floor(this.#frame / stepFrames); i < count; step++) {
+      for (let i = 0, step = Math.floor(start / stepFrames); i < count; step++) {
         let sum = 0;
-        for (const end = Math.min(count, (step + 1) * stepFrames - this.#frame); i < end; i++) {
+        for (const end = Math.min(count, (step + 1) * stepFrames - start); i < end; i++) {
           const once = samples[i]! - (first += pole * (samples[i]! - first));
           const twice = once - (second += pole * (once - second));
           sum += twice * twice;
@@ -56,38 +70,52 @@ export class LevelMeter {
       }
       this.#lows.set([first, second], 2 * channel);
     });
-    this.#frame += count;
+    this.#framesLeft -= count;
+    for (let step = Math.ceil(start / stepFrames); step + HALF_WINDOW <= (start + count) / stepFrames; step++) {
+      const bin = Math.round((Math.min(0, this.#decibelsAt(step)) - LOWEST_DB) * BINS_PER_DB);
+      if (bin > 0) this.#counts[bin]!++;
+    }
   }
 
-  /** From 0 to 1 at each step so far, judged against the recording's own loudness and noise. Both ends are shut. */
-  openings(): Float32Array {
-    const steps = Math.ceil((this.#frame * LEVELS_PER_SECOND) / this.sampleRate);
-    const decibels = new Float32Array(steps + 1).map((_, step) => {
-      let sum = 0;
-      for (let other = step - HALF_WINDOW; other < step + HALF_WINDOW; other++) sum += this.#powers[other] ?? 0;
-      return 10 * Math.log10(sum / (2 * HALF_WINDOW));
-    });
-    // Digital silence around a take says nothing of the room that it was made in.
-    const heard = decibels.filter((level) => level > SILENCE_DB - RANGE_DB).sort();
-    const loudest = heard.at(-1) ?? -Infinity;
-    if (loudest < SILENCE_DB) return decibels.fill(0);
-    const speech = heard.filter((level) => level > loudest - RANGE_DB);
-    const loud = speech[Math.floor(LOUD_QUANTILE * speech.length)]!;
-    const noise = heard[Math.floor(NOISE_QUANTILE * heard.length)]!;
-    const shut = Math.min(loud - LEAST_RANGE_DB, Math.max(loud - RANGE_DB, noise + ABOVE_NOISE_DB));
-    const openings = withInertia(
-      decibels.map((level) => Math.max(0, Math.min(1, (level - shut) / (loud - shut))) ** 1.5),
+  /** Works out the openings over some frames, against the loudness and the noise of all that has been added. */
+  judge(start: number, count: number): void {
+    const { openings } = this;
+    const [shut, loud] = this.#range();
+    // The last steps before these were judged without knowing what follows.
+    const from = Math.max(0, Math.floor(start / this.#stepFrames) - TRAVEL - HALF_WINDOW);
+    const to = Math.min(openings.length, Math.ceil((start + count) / this.#stepFrames) + 1);
+    const wanted = new Float32Array(to - from + 2 * TRAVEL).map(
+      (_, i) => Math.max(0, Math.min(1, (this.#decibelsAt(from - TRAVEL + i) - shut) / (loud - shut))) ** 1.5,
     );
-    openings[0] = openings[steps] = 0;
-    return openings;
+    for (let step = from; step < to; step++) {
+      let widest = 0;
+      for (let apart = 1 - TRAVEL; apart < TRAVEL; apart++)
+        widest = Math.max(widest, wanted[step - from + TRAVEL + apart]! * (1 - Math.abs(apart) / TRAVEL));
+      openings[step] = step === 0 || step === openings.length - 1 ? 0 : Math.max(0, widest - SLACK) / (1 - SLACK);
+    }
   }
-}
 
-function withInertia(openings: Float32Array): Float32Array {
-  return openings.map((_, step) => {
-    let widest = 0;
-    for (let apart = 1 - TRAVEL; apart < TRAVEL; apart++)
-      widest = Math.max(widest, (openings[step + apart] ?? 0) * (1 - Math.abs(apart) / TRAVEL));
-    return Math.max(0, widest - SLACK) / (1 - SLACK);
-  });
+  #decibelsAt(step: number): number {
+    let sum = 0;
+    for (let other = step - HALF_WINDOW; other < step + HALF_WINDOW; other++) sum += this.#powers[other] ?? 0;
+    return 10 * Math.log10(sum / (2 * HALF_WINDOW));
+  }
+
+  /** The levels at which the mouth is shut, and wide open. */
+  #range(): [shut: number, loud: number] {
+    const loudest = this.#quantile(1, LOWEST_DB);
+    if (loudest < SILENCE_DB) return [0, RANGE_DB];
+    const least = this.#framesLeft > 0 ? QUIET_SPEECH_DB : -Infinity;
+    const loud = Math.max(least, this.#quantile(LOUD_QUANTILE, loudest - RANGE_DB));
+    const noise = this.#quantile(NOISE_QUANTILE, LOWEST_DB);
+    return [Math.min(loud - LEAST_RANGE_DB, Math.max(loud - RANGE_DB, noise + ABOVE_NOISE_DB)), loud];
+  }
+
+  /** Among the steps that are louder than `floorDb`. */
+  #quantile(share: number, floorDb: number): number {
+    let bin = Math.max(0, Math.round((floorDb - LOWEST_DB) * BINS_PER_DB));
+    let left = share * this.#counts.subarray(bin).reduce((sum, count) => sum + count, 0);
+    while ((left -= this.#counts[bin]!) > 0) bin++;
+    return LOWEST_DB + bin / BINS_PER_DB;
+  }
 }

@@ -139,7 +139,10 @@ export class Renderer {
       moment.dilation = this.#map.toDilation(time).value;
       time.value = frame / this.sampleRate;
       moment.dilation *= this.#transport.live.toDilation(time).value;
-      this.#controls.apply(outputs, runningTime === anchor.stop);
+      this.#controls.apply(
+        outputs,
+        runningTime === anchor.stop || (anchor.loop?.isQuiet === true && runningTime >= anchor.loop.from),
+      );
     }
     this.#nextFrame = frame + (outputs[0]?.[0]?.length ?? 0);
   }

@@ -33,8 +33,12 @@ export class WaitingPlayer implements Player {
     this.#outputFrame = outputFrame;
     this.#frame = nearestFrame(this.course, outputFrame);
     if (leftAt !== undefined) return;
-    this.#waited = 0;
-    for (let index = 0; index < this.clips.length; index++) this.clips[index]!.reset();
+    // After a seek that is none. A player that takes over from another has it all to catch up on.
+    const waited = (this.#waited = this.course.framesWaitedBy(outputFrame));
+    for (let index = 0; index < this.clips.length; index++) {
+      this.clips[index]!.reset();
+      if (waited > 0) this.clips[index]!.putOff(this.#frame - waited - MARGIN_FRAMES, waited);
+    }
   }
 
   render(count: number, out: readonly Float32Array[]): void {

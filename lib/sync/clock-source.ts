@@ -54,6 +54,8 @@ export interface Playback {
   readonly liveDilation: number;
   /** Whether it wraps at the end of a loop by itself. If not, it is sent back with a seek. */
   readonly wraps: boolean;
+  /** False for a source that cannot be sent anywhere. */
+  readonly seeks?: boolean;
   /** Whether it stands still at a wait by itself. If not, it is paused when the picture gets there. */
   readonly stops?: boolean;
   /** Whether a position proves that a join is being heard. If not, the position has to move first. */

@@ -30,6 +30,7 @@ export class PolledPlayback implements Playback {
   rewound = 0;
   liveDilation = 1;
   readonly wraps: boolean;
+  readonly seeks: boolean;
 
   readonly #settings: PolledSettings;
   readonly #link: EngineLink;
@@ -61,6 +62,7 @@ export class PolledPlayback implements Playback {
   ) {
     const { engine, map, warn } = settings;
     this.wraps = !engine.seek;
+    this.seeks = !this.wraps;
     this.#settings = settings;
     this.#place = runningTime;
     this.#link = new EngineLink(engine, map, warn);

@@ -7,6 +7,8 @@ export interface Loop {
   readonly to: number;
   /** Set for a range that repeats until the game releases it. Real-time stems play straight on through those. */
   readonly isWait?: boolean;
+  /** Set for such a range with no dialogue in it. */
+  readonly isQuiet?: boolean;
 }
 
 /** A shorter loop than this is a buzz, and a hidden tab would owe millions of its passes. */

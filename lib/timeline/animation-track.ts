@@ -90,7 +90,7 @@ export interface AnimationTrack {
   readonly placements: readonly AnimationPlacement[];
 }
 
-export const animationSchema = fields({
+const animationSchema = fields({
   type: v.literal('animation'),
   name,
   target: v.optional(text('Write the name of the object that the clips animate.')),

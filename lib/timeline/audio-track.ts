@@ -5,10 +5,13 @@ import { HOW_TO_MEASURE } from './sentence.js';
 import { compileSpace, spaceSchema, type StemSpace } from './space.js';
 import { compileDuck, type Duck, duckSchema } from './stem-rtpcs.js';
 
-/** A change to a whole file, made before it plays. A clip's times in the file are those after the change. */
+/** A change to a file, made before it plays. A clip's times in the file are those after the change. */
 export interface Voicing {
   readonly pitchSemitones: number;
   readonly lengthFactor: number;
+  /** The seconds of the file that are worth changing. */
+  readonly from: number;
+  readonly to: number;
 }
 
 /** One use of an audio file. Lengths are story seconds, or real seconds on a track that plays at normal speed. */
@@ -72,7 +75,7 @@ export const stemFields = {
   duck: v.optional(duckSchema),
 };
 
-export const audioSchema = fields({
+const audioSchema = fields({
   type: v.literal('audio'),
   ...stemFields,
   content: v.optional(v.picklist(['speech', 'music', 'effects'], 'Write "speech", "music" or "effects".')),

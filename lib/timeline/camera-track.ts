@@ -19,7 +19,7 @@ export interface Cut {
   readonly blend: number;
 }
 
-export const cameraSchema = fields({
+const cameraSchema = fields({
   type: v.literal('camera'),
   name,
   cuts: list(

@@ -5,6 +5,7 @@ import type { Warning, WarningCode } from '../time/warning.js';
 import { type DocumentPath, formatPath, type Problem, problem } from './document-error.js';
 import type { LanguageChoice } from './languages.js';
 import { type NamedTime, NamedTimes } from './named-times.js';
+import type { Landmark } from './places.js';
 import type { DocumentTime, TrackContext, TrackType } from './track-type.js';
 
 /** What compiling needs besides the parts themselves. */
@@ -44,6 +45,8 @@ export class Compilation implements TrackContext {
   /** The end of the last thing on the timeline, in story time. */
   end = 0;
   stemCount = 0;
+  /** The markers and the dilation spans that follow the dialogue. */
+  readonly landmarks: Landmark[] = [];
 
   /** By message, because a line's times are read both for its name and for its track. */
   readonly #problems = new Map<string, Problem>();
@@ -88,8 +91,18 @@ export class Compilation implements TrackContext {
     this.#names.declare({ ...named, path: [...this.place, ...named.path] });
   }
 
+  /** The language of the recording that a time is relative to, if that has one. */
+  languageAt(time: DocumentTime): string | undefined {
+    return this.#names.ownerOf(time)?.language;
+  }
+
   time(time: DocumentTime, path: DocumentPath): number {
-    if (typeof time === 'number') return time;
+    if (typeof time === 'number' && time >= 0 && time < Infinity) return time;
+    // A game's own schema may have let anything through.
+    if (typeof time !== 'string') {
+      this.refuse(path, time, `Write a time of 0 or more as ${TIME_FORMS}.`);
+      return NaN;
+    }
     const seconds = this.#names.resolve(time, [...this.place, ...path]);
     if (seconds < -EPSILON)
       this.clash([time], path, time, `That is ${round(-seconds)} s before the start.`, 'It is taken as 0.');
@@ -98,9 +111,11 @@ export class Compilation implements TrackContext {
 
   /** Items that are undefined have no time, and no place in the order. `label` names the track in a warning. */
   times(items: readonly ({ readonly at: DocumentTime } | undefined)[], path: DocumentPath, label?: string): number[] {
-    const times = items.map((item, index) =>
-      typeof item?.at === 'string' ? this.time(item.at, [...path, index, 'at']) : (item?.at ?? NaN),
-    );
+    const times = items.map((item, index) => {
+      if (!item) return NaN;
+      // Most keys are plain numbers, and need no path.
+      return typeof item.at === 'number' && item.at >= 0 ? item.at : this.time(item.at, [...path, index, 'at']);
+    });
     for (let index = 0, last = 0; index < times.length; index++) {
       if (!items[index]) continue;
       const before = last;
@@ -163,6 +178,17 @@ export class Compilation implements TrackContext {
     if (this.setting.hasDuration) return;
     const fix = `The timeline's length depends on this clip's, which is unknown. Give the clip or the document a "duration", or ${option}.`;
     this.refuse(path, clip, fix);
+  }
+
+  /** What a game's own track type sees of it. The functions can be taken off it. */
+  get context(): TrackContext {
+    return {
+      time: (time, path) => this.time(time, path),
+      times: (items, path) => this.times(items, path),
+      length: (length, path) => this.length(length, path),
+      reach: (storyTime) => this.reach(storyTime),
+      refuse: (path, value, fix) => this.refuse(path, value, fix),
+    };
   }
 
   #note(found: Problem): void {

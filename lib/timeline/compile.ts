@@ -5,7 +5,7 @@ import { audioTrack, type AudioTrack } from './audio-track.js';
 import { cameraTrack } from './camera-track.js';
 import { type BuiltInTrack, byTime, Compilation, round, type Setting } from './compilation.js';
 import { type Cue, cueTrack } from './cue-track.js';
-import { type Dialogue, dialogueTrack } from './dialogue-track.js';
+import { checkSpeeches, type Dialogue, dialogueTrack } from './dialogue-track.js';
 import { compileDilation } from './dilation.js';
 import { DocumentError } from './document-error.js';
 import { LanguageChoice } from './languages.js';
@@ -14,9 +14,9 @@ import { findMouthFiles, mouthTrack } from './mouth-track.js';
 import { noteTrack } from './note-track.js';
 import { compileRtpcs, rtpcTrack } from './rtpcs.js';
 import { BUILT_IN_TRACKS, type CinematicDocument } from './schema.js';
-import { compileZones } from './space.js';
+import { checkPlacedNames, compileZones } from './space.js';
 import { checkFinite, type CompiledTrack, type Timeline } from './timeline.js';
-import type { TrackType } from './track-type.js';
+import type { StoredBy, TrackType } from './track-type.js';
 import { validateDocument } from './validate.js';
 import { orderWaits, waitTrack } from './wait-track.js';
 
@@ -24,11 +24,6 @@ interface NamedClip {
   readonly name: string;
   readonly duration: number;
 }
-
-/** How the tracks of some types are stored. */
-export type StoredBy<Types extends readonly TrackType[]> = {
-  [Index in keyof Types]: Types[Index] extends TrackType<infer Stored> ? Stored : never;
-}[number];
 
 /** Settings for {@link compileTimeline}. All are optional. */
 export interface CompileOptions<Types extends readonly TrackType[] = readonly TrackType[]> {
@@ -82,10 +77,12 @@ export function compileValid(
   const duration =
     document.duration === undefined ? compilation.end : compilation.time(document.duration, ['duration']);
   const waits = orderWaits(all(waitTrack).flat(), duration, compilation);
+  checkSpeeches(speeches, duration, compilation);
+  checkPlacedNames(audio, compilation);
   if (compilation.hasProblems) throw new DocumentError(compilation.problems);
 
   const authoredCues = all(cueTrack).flat();
-  const isReached = (cue: Cue): boolean => cue.at <= duration + EPSILON;
+  const isReached = ({ at }: { readonly at: number }): boolean => at <= duration + EPSILON;
   return {
     name: document.name,
     duration,
@@ -95,7 +92,7 @@ export function compileValid(
     cues: byTime(authoredCues.filter(isReached)),
     lines: speeches.map(({ line }) => line),
     markers: byTime(all(markerTrack).flat()),
-    waits,
+    waits: waits.filter(isReached),
     warnings: [
       ...languageWarnings(compilation.setting, options, speeches.length > 0),
       ...compilation.warnings,
@@ -109,7 +106,12 @@ export function compileValid(
     speeches,
     mouthFiles,
     levels: new Map(),
-    authored: { cues: authoredCues, lines: dialogue.flatMap((track) => track.speeches.map(({ line }) => line)) },
+    authored: {
+      cues: authoredCues,
+      lines: dialogue.flatMap((track) => track.speeches.map(({ line }) => line)),
+      waits: [...waits].sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name)),
+      landmarks: compilation.landmarks,
+    },
     notes: byTime(all(noteTrack).flat()),
     animations: all(animationTrack),
     cuts: byTime(all(cameraTrack).flat()),
@@ -133,9 +135,14 @@ function compileTracks(
     compilation.place = [];
     return results;
   };
-  each((type, track) => type.declare?.(track, compilation));
+  // A marker may go by the recording that its line plays.
+  for (const named of [dialogueTrack, markerTrack])
+    each((type, track) => type === named && type.declare?.(track, compilation));
   compilation.map = compileDilation(document.dilation ?? [], compilation);
-  return each((type, track) => ({ type, compiled: type.compile(track, compilation) }));
+  return each((type, track) => {
+    const own = ownTypes.find((other) => other === type);
+    return { type, compiled: own ? own.compile(track, compilation.context) : type.compile(track, compilation) };
+  });
 }
 
 function settingOf(document: CinematicDocument, options: CompileOptions, address: Setting['address']): Setting {

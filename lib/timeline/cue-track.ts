@@ -14,7 +14,7 @@ export interface Cue {
   readonly data: unknown;
 }
 
-export const cueSchema = fields({
+const cueSchema = fields({
   type: v.literal('cue'),
   name,
   cues: list(

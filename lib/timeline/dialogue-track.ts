@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { type AudioTrack, compileStem, stemFields } from './audio-track.js';
-import type { BuiltInTrack, Compilation } from './compilation.js';
+import { type BuiltInTrack, type Compilation, round } from './compilation.js';
 import type { DocumentPath } from './document-error.js';
 import { extent, fields, gainDb, list, localized, text } from './fields.js';
 import { listNames } from './languages.js';
@@ -36,6 +36,8 @@ export interface Speech {
   readonly line: Line;
   /** In story time. */
   readonly clips: readonly SpokenClip[];
+  /** When those are known to be over, which a `duration` does not change. */
+  readonly heardUntil: number;
   /** Whether the document says when it ends. */
   readonly isTimed: boolean;
 }
@@ -49,7 +51,7 @@ export interface Dialogue {
 
 const speaker = v.optional(text('Write the name of the speaker, in quotes.'));
 
-export const dialogueSchema = fields({
+const dialogueSchema = fields({
   type: v.literal('dialogue'),
   ...stemFields,
   mode: v.optional(v.picklist(['stretch', 'varispeed'], 'Write "stretch" or "varispeed": lines follow story time.')),
@@ -75,6 +77,8 @@ const LETTERS_PER_SECOND = 15;
 const SYLLABIC = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]/gu;
 const LETTERS_PER_SYLLABLE = 2.5;
 const SHORTEST_LINE_SECONDS = 1;
+/** Up to this many seconds at the end of a take are likely to be silence. */
+const TRAILING_SILENCE = 0.1;
 
 export const dialogueTrack: BuiltInTrack<DialogueDocument, Dialogue> = {
   type: 'dialogue',
@@ -85,7 +89,8 @@ export const dialogueTrack: BuiltInTrack<DialogueDocument, Dialogue> = {
       if (line.id === undefined) return;
       const path = ['lines', index];
       const length = compilation.length(line.duration, [...path, 'duration']) ?? hear(line, path, compilation).length;
-      compilation.declare({ name: line.id, path, at: line.at, to: line.to, length });
+      const language = compilation.setting.voice.pick<SentenceDocument>(line.audio).key;
+      compilation.declare({ name: line.id, path, at: line.at, to: line.to, length, language });
     });
   },
 
@@ -108,6 +113,7 @@ export const dialogueTrack: BuiltInTrack<DialogueDocument, Dialogue> = {
       return {
         line: { id, speaker, speakerName, text, language, at, end },
         clips: sentence.clips.map((clip) => ({ ...clip, at: at + clip.at, gainDb: gainDb + clip.gainDb })),
+        heardUntil: at + sentence.length,
         isTimed: given !== undefined,
       };
     });
@@ -116,7 +122,8 @@ export const dialogueTrack: BuiltInTrack<DialogueDocument, Dialogue> = {
       compilation.warn('unmeasured-line', message);
     }
 
-    const name = track.name ?? track.speaker ?? 'dialogue';
+    const speakers = speeches.map(({ line }) => line.speaker);
+    const name = track.name ?? track.speaker ?? (new Set(speakers).size === 1 ? speakers[0] : undefined) ?? 'dialogue';
     const clips = speeches.flatMap((speech) => speech.clips.map((clip) => ({ ...clip, visemes: undefined })));
     const isStem = track.space !== undefined || track.lines.some((line) => line.audio !== undefined);
     return {
@@ -146,12 +153,31 @@ function hear(
   return { sentence, length: Math.max(sentence.length, secondsToSay(text)) };
 }
 
-export function secondsToSay(text: string): number {
+function secondsToSay(text: string): number {
   const syllables = text.match(SYLLABIC)?.length ?? 0;
   const letters = text.replace(/\p{M}/gu, '').length + syllables * (LETTERS_PER_SYLLABLE - 1);
   return Math.max(SHORTEST_LINE_SECONDS, letters / LETTERS_PER_SECOND);
 }
 
-function nameOf({ id, text }: LineDocument): string {
+/** Warns of recordings that the timeline's end cuts off, and of a speaker who has not finished when the next line starts. */
+export function checkSpeeches(speeches: readonly Speech[], duration: number, compilation: Compilation): void {
+  const lastOf = new Map<string, Speech>();
+  for (const speech of speeches.filter(({ clips }) => clips.length > 0)) {
+    const { line, heardUntil } = speech;
+    if (Math.max(line.at, heardUntil) > duration + TRAILING_SILENCE) {
+      const message = `The line "${nameOf(line)}" is heard until ${round(heardUntil)} s, but the timeline ends at ${round(duration)} s. Give "duration" from the last line's end.`;
+      compilation.warn('out-of-order', message);
+    }
+    if (line.speaker === undefined) continue;
+    const last = lastOf.get(line.speaker);
+    if (last && line.at < last.heardUntil - TRAILING_SILENCE) {
+      const message = `The line "${nameOf(line)}" starts at ${round(line.at)} s, while its speaker says "${nameOf(last.line)}" until ${round(last.heardUntil)} s. Give its time from that line's end.`;
+      compilation.warn('out-of-order', message);
+    }
+    lastOf.set(line.speaker, speech);
+  }
+}
+
+function nameOf({ id, text }: Pick<LineDocument, 'id' | 'text'>): string {
   return id ?? (typeof text === 'string' ? text : (Object.values(text)[0] ?? '')).slice(0, 30);
 }

@@ -3,7 +3,7 @@ import { buildTimeMap, type DilationKey, type DilationSpan } from '../time/dilat
 import { createEase } from '../time/ease.js';
 import { EPSILON } from '../time/epsilon.js';
 import { MAX_DILATION, MIN_DILATION, type TimeMap } from '../time/time-map.js';
-import { byTime, type Compilation, round } from './compilation.js';
+import { byTime, type Compilation, isRelative, round } from './compilation.js';
 import { ease, either, fields, isRecord, list, NO_REVERSE, time, within } from './fields.js';
 
 const pace = {
@@ -66,6 +66,7 @@ export function compileDilation(entries: v.InferOutput<typeof dilationSchema>, c
     }
     spans.push({ from, to, dilation, rampIn, rampOut, ease: createEase(entry.ease ?? 'linear'), index, entry });
     compilation.reach(to);
+    if (ends.some(isRelative)) compilation.landmarks.push({ kind: 'span', key: ends.join(' '), at: from, end: to });
   });
 
   const apart = keepApart(spans, compilation);

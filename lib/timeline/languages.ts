@@ -12,6 +12,7 @@ interface Choice<Value> {
 }
 
 const NAMES_SHOWN = 5;
+const scripts = new Map<string, string | undefined>();
 
 /** `"a", "b" and 3 more`. */
 export function listNames(names: Iterable<string>): string {
@@ -67,14 +68,29 @@ export class LanguageChoice {
   }
 }
 
-/** `de-AT` takes `de-AT`, then `de`, then any other German. */
+/** `de-AT` takes `de-AT`, then German in the same script, then any other. The script tells `zh-TW` from `zh-CN`. */
 function nearest(wanted: string | undefined, offered: readonly string[]): string | undefined {
-  const subtags = wanted?.toLowerCase().split(/[-_]/) ?? [];
-  const plain = offered.map((tag) => tag.toLowerCase().replaceAll('_', '-'));
-  for (; subtags.length > 0; subtags.pop()) {
-    const tag = subtags.join('-');
-    const found = offered[plain.indexOf(tag)] ?? offered[plain.findIndex((other) => other.startsWith(`${tag}-`))];
-    if (found !== undefined) return found;
+  if (wanted === undefined) return undefined;
+  const [language] = subtagsOf(wanted);
+  const kin = offered.filter((tag) => subtagsOf(tag)[0] === language);
+  if (kin.length <= 1) return kin[0];
+  const subtags = subtagsOf(wanted);
+  // The script counts most, and then how much of the wanted tag it spells without adding anything of its own.
+  const score = (tag: string): number =>
+    (subtagsOf(tag).every((subtag) => subtags.includes(subtag)) ? subtagsOf(tag).length : 0) +
+    (scriptOf(tag) === scriptOf(wanted) ? 10 : 0);
+  return kin.reduce((best, tag) => (score(tag) > score(best) ? tag : best));
+}
+
+function subtagsOf(tag: string): string[] {
+  return tag.toLowerCase().split(/[-_]/);
+}
+
+function scriptOf(tag: string): string | undefined {
+  try {
+    if (!scripts.has(tag)) scripts.set(tag, new Intl.Locale(tag.replaceAll('_', '-')).maximize().script);
+  } catch {
+    // a tag that Intl does not take
   }
-  return undefined;
+  return scripts.get(tag);
 }

@@ -8,11 +8,11 @@ import { followKeys, hearClip, hearSpeech, Mouth, type Utterance } from './mouth
 import { checkTarget } from './property-track.js';
 import { suggest } from './suggest.js';
 import type { Timeline } from './timeline.js';
-import { compileVisemes, openingOf, visemeKeys, type Visemes } from './visemes.js';
+import { BLEND, compileVisemes, openingOf, visemeKeys, type Visemes } from './visemes.js';
 
 const target = text('Write an object and its property, such as "Face.morphTargetInfluences.open" or "Jaw.rotation.x".');
 
-export const mouthSchema = fields({
+const mouthSchema = fields({
   type: v.literal('mouth'),
   name,
   speaker: v.optional(text('Write the speaker of some lines, in quotes.')),
@@ -46,7 +46,7 @@ export const mouthTrack: BuiltInTrack<MouthDocument, MouthTrack> = {
     for (const [viseme, shape] of Object.entries(track.shapes ?? {}))
       checkTarget(shape, ['shapes', viseme], compilation);
     const visemes = keys && compileVisemes(compilation.times(keys, ['keys'], track.name ?? track.target), keys);
-    compilation.reach(visemes?.times.at(-1) ?? 0);
+    if (visemes?.times.length) compilation.reach(visemes.times.at(-1)! + BLEND / 2);
     return { ...track, path: compilation.place, visemes };
   },
 

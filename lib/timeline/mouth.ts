@@ -6,7 +6,10 @@ import { blendVisemes, type Visemes } from './visemes.js';
 /** How far a recording opens a mouth, from 0 to 1, at even steps from its start. */
 export interface Levels {
   readonly perSecond: number;
+  /** NaN where a stream has not been read yet. */
   readonly openings: Float32Array;
+  /** Asks for a part of a stream to be read next. */
+  want?(time: number): void;
 }
 
 /** What one moving part takes from a mouth. */
@@ -52,7 +55,10 @@ export function hearClip(
       const loopEnd = loop ? Math.min(loop.to, file.openings.length / file.perSecond) : Infinity;
       if (loop && time >= loopEnd && loop.from < loopEnd)
         time = loop.from + ((time - loop.from) % (loopEnd - loop.from));
-      return part.followsLevel ? closing * levelAt(file, time) : 0;
+      const level = part.followsLevel ? levelAt(file, time) : 0;
+      if (!Number.isNaN(level)) return closing * level;
+      file.want?.(time);
+      return 0;
     },
   };
 }

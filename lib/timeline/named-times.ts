@@ -11,6 +11,8 @@ export interface NamedTime {
   /** It ends at `to`, or else `length` seconds after its start. */
   readonly to: DocumentTime | undefined;
   readonly length: number;
+  /** That of the recording which a line plays, if it has several. */
+  readonly language?: string;
 }
 
 /** The start or the end of something named. */
@@ -33,10 +35,16 @@ const EDGE = /\.(start|end)$/;
 const OFFSET = /^(\d+(?:\.\d*)?|\.\d+)\s*(%?)$/;
 /** The longest circle that an error spells out. */
 const STEPS_SHOWN = 8;
+/** Each goes through all the names, and an error shows only so many problems. */
+const MOST_SUGGESTIONS = 40;
+const NUMBERED = /^(.*)-\d+$/;
 
 /** Works out times such as `"warn.end+0.5"`, in whatever order the lines and markers refer to one another. */
 export class NamedTimes {
   readonly #ends = new Map<string, Edge[]>();
+  /** `take` for `take-2`: after those, a bare minus and a number is more likely a slip than an offset. */
+  readonly #numbered = new Set<string>();
+  #suggestionsLeft = MOST_SUGGESTIONS;
 
   constructor(
     private readonly rate: FrameRate | undefined,
@@ -46,6 +54,7 @@ export class NamedTimes {
   declare(owner: NamedTime): void {
     const { name } = owner;
     const start = { label: `${name}.start`, owner, start: undefined, seconds: undefined };
+    this.#numbered.add(NUMBERED.exec(name)?.[1] ?? '');
     if (!this.#ends.has(name)) this.#ends.set(name, []);
     this.#ends.get(name)!.push({ label: `${name}.end`, owner, start, seconds: undefined });
   }
@@ -55,6 +64,11 @@ export class NamedTimes {
     const sum = this.#parse(time, path);
     for (const [edge] of sum.terms) this.#settle(edge);
     return total(sum);
+  }
+
+  /** What a time is relative to, if that has been declared. */
+  ownerOf(time: DocumentTime): NamedTime | undefined {
+    return this.#ends.get(this.#nameIn(this.#split(String(time).trim()).reference))?.[0]?.owner;
   }
 
   /** Not recursive, because each of a thousand lines may follow the one before. */
@@ -87,19 +101,15 @@ export class NamedTimes {
     const text = time.trim();
     if (isAbsolute(text)) return { terms: [], seconds: this.#absolute(text, time, path) };
 
-    // A name may have signs of its own, as "line-2" has, so the whole text is tried first.
-    const sign = Math.max(text.lastIndexOf('+'), text.lastIndexOf('-'));
-    const offset = text.slice(sign + 1).trim();
-    const hasOffset = sign > 0 && !this.#ends.has(this.#nameIn(text)) && (OFFSET.test(offset) || isAbsolute(offset));
-    const reference = hasOffset ? text.slice(0, sign).trim() : text;
+    const { reference, sign, offset } = this.#split(text);
     const name = this.#nameIn(reference);
     const end = this.#find(name, time, path);
     if (!end) return FAULTY;
 
     const edge = name !== reference && reference.endsWith('.end') ? end : end.start!;
-    if (!hasOffset) return { terms: [[edge, 1]], seconds: 0 };
+    if (sign === 0) return { terms: [[edge, 1]], seconds: 0 };
     const [, digits, percent] = OFFSET.exec(offset) ?? [];
-    const amount = (text[sign] === '-' ? -1 : 1) * (digits ? Number(digits) : this.#absolute(offset, time, path));
+    const amount = sign * (digits ? Number(digits) : this.#absolute(offset, time, path));
     if (!Number.isFinite(amount))
       return Number.isNaN(amount) ? FAULTY : this.#fail(path, time, 'Write a shorter time.');
     if (!percent) return { terms: [[edge, 1]], seconds: amount };
@@ -112,6 +122,16 @@ export class NamedTimes {
       ],
       seconds: 0,
     };
+  }
+
+  /** A name may have signs of its own, as "line-2" has, so the whole text is tried first. With no offset, the sign is 0. */
+  #split(text: string): { readonly reference: string; readonly sign: number; readonly offset: string } {
+    const place = Math.max(text.lastIndexOf('+'), text.lastIndexOf('-'));
+    const offset = text.slice(place + 1).trim();
+    const stem = NUMBERED.exec(text)?.[1];
+    const isName = place <= 0 || this.#ends.has(this.#nameIn(text)) || (stem !== undefined && this.#numbered.has(stem));
+    if (isName || !(OFFSET.test(offset) || isAbsolute(offset))) return { reference: text, sign: 0, offset: '' };
+    return { reference: text.slice(0, place).trim(), sign: text[place] === '-' ? -1 : 1, offset };
   }
 
   #nameIn(reference: string): string {
@@ -131,7 +151,8 @@ export class NamedTimes {
     const forms = `Write a time as ${TIME_FORMS}, or from a line or a marker ("warn.end+0.5").`;
     const isNumeric = /^[\s\d.,:;+-]*(m?s|f)?$/i.test(name);
     if (isNumeric || this.#ends.has(name.split(/[.+]/)[0]!.trim())) return forms;
-    return `There is no line or marker named "${name}".${suggest(name, this.#ends.keys(), true) || ` ${forms}`}`;
+    const hint = this.#suggestionsLeft-- > 0 ? suggest(name, this.#ends.keys(), true) : '';
+    return `There is no line or marker named "${name}".${hint || ` ${forms}`}`;
   }
 
   #absolute(text: string, time: string, path: DocumentPath): number {

@@ -18,7 +18,7 @@ const pitch = v.union(
   PITCH_FIX,
 );
 
-export const noteSchema = fields({
+const noteSchema = fields({
   type: v.literal('notes'),
   name,
   instrument: text('Write the name of an instrument, in quotes.'),

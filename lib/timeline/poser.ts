@@ -16,6 +16,8 @@ export class Poser {
   readonly soundscape: Soundscape | undefined;
 
   #bindings: Binding[] | undefined;
+  /** These are posed no more, and still have to let go. */
+  readonly #failed: Binding[] = [];
   readonly #stage: Stage;
   /** The type of each binding's track. */
   readonly #types = new WeakMap<Binding, string>();
@@ -40,13 +42,14 @@ export class Poser {
       try {
         bindings[i]!.pose(storyTime);
       } catch (cause) {
-        this.#fail(`The track "${this.#labelOf(bindings.splice(i--, 1)[0]!)}" is left out`, cause);
+        this.#fail(`The track "${this.#labelOf(bindings[i]!)}" is left out`, cause);
+        this.#failed.push(...bindings.splice(i--, 1));
       }
     }
   }
 
   release(revert: boolean): void {
-    const bindings = this.#bindings ?? [];
+    const bindings = [...(this.#bindings ?? []), ...this.#failed.splice(0)];
     this.#bindings = undefined;
     for (const binding of bindings) {
       try {

@@ -8,7 +8,7 @@ import { ease, fields, list, name, number, text, time } from './fields.js';
 
 const VALUE_FIX = 'Write a number, a list of numbers, a colour ("#ff8800"), true, false or text.';
 
-export const propertySchema = fields({
+const propertySchema = fields({
   type: v.literal('property'),
   name,
   target: text('Write an object and its property, such as "Door.position.y".'),

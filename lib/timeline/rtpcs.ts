@@ -35,7 +35,7 @@ export const rtpcsSchema = list(
   }),
 );
 
-export const rtpcSchema = fields({
+const rtpcSchema = fields({
   type: v.literal('rtpc'),
   name,
   rtpc: rtpcName,

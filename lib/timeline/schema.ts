@@ -1,11 +1,10 @@
 /** The cinematic document. Its checks, its TypeScript type and its JSON Schema all come from this one definition. */
 import * as v from 'valibot';
-import { animationSchema, animationTrack } from './animation-track.js';
-import { audioSchema, audioTrack } from './audio-track.js';
-import { cameraSchema, cameraTrack } from './camera-track.js';
-import type { BuiltInTrack } from './compilation.js';
-import { cueSchema, cueTrack } from './cue-track.js';
-import { dialogueSchema, dialogueTrack } from './dialogue-track.js';
+import { animationTrack } from './animation-track.js';
+import { audioTrack } from './audio-track.js';
+import { cameraTrack } from './camera-track.js';
+import { cueTrack } from './cue-track.js';
+import { dialogueTrack } from './dialogue-track.js';
 import { dilationSchema } from './dilation.js';
 import {
   DOCUMENT_VERSION,
@@ -19,15 +18,16 @@ import {
   VERSION_FIX,
   within,
 } from './fields.js';
-import { markerSchema, markerTrack } from './marker-track.js';
-import { mouthSchema, mouthTrack } from './mouth-track.js';
-import { noteSchema, noteTrack } from './note-track.js';
-import { propertySchema, propertyTrack } from './property-track.js';
-import { rtpcSchema, rtpcsSchema, rtpcTrack } from './rtpcs.js';
+import { markerTrack } from './marker-track.js';
+import { mouthTrack } from './mouth-track.js';
+import { noteTrack } from './note-track.js';
+import { propertyTrack } from './property-track.js';
+import { rtpcsSchema, rtpcTrack } from './rtpcs.js';
 import { zonesSchema } from './space.js';
-import { waitSchema, waitTrack } from './wait-track.js';
+import type { StoredBy } from './track-type.js';
+import { waitTrack } from './wait-track.js';
 
-export const BUILT_IN_TRACKS: readonly BuiltInTrack<unknown, unknown>[] = [
+export const BUILT_IN_TRACKS = [
   audioTrack,
   dialogueTrack,
   mouthTrack,
@@ -62,35 +62,18 @@ export const headFields = {
   rtpcs: v.optional(rtpcsSchema),
 };
 
-export const documentSchema = fields({
+/** For the JSON Schema. */
+export const documentSchema: v.GenericSchema = fields({
   ...headFields,
-  tracks: v.optional(
-    list(
-      v.variant('type', [
-        audioSchema,
-        dialogueSchema,
-        mouthSchema,
-        propertySchema,
-        animationSchema,
-        cameraSchema,
-        cueSchema,
-        markerSchema,
-        waitSchema,
-        noteSchema,
-        rtpcSchema,
-      ]),
-    ),
-  ),
+  tracks: v.optional(list(v.variant('type', BUILT_IN_TRACKS.map(({ schema }) => schema) as never))),
 });
-
-type BuiltInDocument = v.InferInput<typeof documentSchema>;
 
 /**
  * A cinematic as it is stored. `docs/document.md` describes every field.
  *
  * @typeParam Own - The game's own kinds of track, as they are stored.
  */
-export type CinematicDocument<Own = never> = Omit<BuiltInDocument, 'tracks'> & {
+export type CinematicDocument<Own = never> = v.InferInput<v.StrictObjectSchema<typeof headFields, undefined>> & {
   /** Where two move the same thing, the later one wins. */
-  tracks?: (NonNullable<BuiltInDocument['tracks']>[number] | Own)[];
+  tracks?: (StoredBy<typeof BUILT_IN_TRACKS> | Own)[];
 };

@@ -45,6 +45,9 @@ export interface Sentence {
   readonly unmeasured: { readonly src: string; readonly path: DocumentPath } | undefined;
 }
 
+/** The seconds on either side of a clip that a change of its pitch or length reads. */
+const HANDLE = 0.2;
+
 export const HOW_TO_MEASURE = 'pass its length in the option "audioLengths" (loadTimeline measures it for you)';
 
 export function clipsOf(sentence: SentenceDocument | undefined): ClipDocument[] {
@@ -75,11 +78,12 @@ export function compileSentence(
     const isKnown = duration !== undefined || Boolean(measured);
     isMeasured &&= isKnown;
 
+    const part = { from: Math.max(0, offset - HANDLE), to: offset + (duration ?? Infinity) + HANDLE };
     const at = length + gap;
     length = at + (duration ?? Math.max(0, (measured ?? 0) - offset)) * lengthFactor;
     return {
       src: address(clip.src),
-      voicing: pitchSemitones === 0 && lengthFactor === 1 ? undefined : { pitchSemitones, lengthFactor },
+      voicing: pitchSemitones === 0 && lengthFactor === 1 ? undefined : { pitchSemitones, lengthFactor, ...part },
       at,
       duration: duration === undefined ? undefined : duration * lengthFactor,
       length: isKnown ? length - at : undefined,

@@ -4,6 +4,7 @@ import { MAX_DILATION, MIN_DILATION } from '../time/time-map.js';
 import type { Cue } from './cue-track.js';
 import { formatPath } from './document-error.js';
 import { isRecord } from './fields.js';
+import { type Place, placeOf, timeOf } from './places.js';
 import type { Timeline } from './timeline.js';
 import type { Wait } from './wait-track.js';
 
@@ -13,7 +14,8 @@ const finite = v.pipe(v.number(), v.finite());
 const seconds = v.pipe(finite, v.minValue(0));
 const index = v.pipe(seconds, v.integer());
 const dilation = v.pipe(finite, v.minValue(MIN_DILATION), v.maxValue(MAX_DILATION));
-const landmark = v.tuple([index, seconds]);
+const edge = v.tuple([v.string(), seconds]);
+const place = v.object({ time: seconds, between: v.array(v.tuple([edge, edge])) });
 const ranges = v.array(v.tuple([index, index]));
 
 const snapshotSchema = v.object({
@@ -23,13 +25,12 @@ const snapshotSchema = v.object({
   outline: v.object({ cues: v.string(), lines: v.string(), waits: v.string() }),
   duration: seconds,
   storyTime: seconds,
-  /** The landmarks on either side, with the times that they had. */
-  between: v.tuple([landmark, landmark]),
+  between: place.entries.between,
   /** Cues go by their place in the document and waits by their name, as half-open ranges. */
   passedCues: ranges,
   owedCues: v.array(index),
   passedWaits: ranges,
-  loop: v.union([v.boolean(), v.object({ from: finite, to: finite })]),
+  loop: v.union([v.boolean(), v.object({ from: place, to: place })]),
   dilation: v.object({ value: dilation, target: dilation, ramp: seconds }),
   rtpcs: v.array(v.tuple([v.string(), finite])),
 });
@@ -51,14 +52,17 @@ export class SnapshotError extends Error {
 }
 
 /** What a snapshot stands for, in one timeline. */
-export interface SavedPlay extends Pick<Stored, 'storyTime' | 'loop' | 'dilation' | 'rtpcs'> {
+export interface SavedPlay extends Pick<Stored, 'storyTime' | 'dilation' | 'rtpcs'> {
+  readonly loop: boolean | { readonly from: number; readonly to: number };
   readonly passedCues: readonly Cue[];
   readonly owedCues: readonly Cue[];
   readonly passedWaits: readonly Wait[];
 }
 
 export function writeSnapshot(play: SavedPlay, timeline: Timeline): Snapshot {
-  const { cues } = timeline.authored;
+  const { cues, waits } = timeline.authored;
+  const { loop } = play;
+  const placeAt = (time: number): Place => placeOf(Math.max(0, Math.min(timeline.duration, time)), timeline);
   const stored: Stored = {
     version: SNAPSHOT_VERSION,
     name: timeline.name ?? null,
@@ -67,10 +71,11 @@ export function writeSnapshot(play: SavedPlay, timeline: Timeline): Snapshot {
     ...play,
     // The end of a ramp may round to just outside the range.
     dilation: { ...play.dilation, value: Math.min(MAX_DILATION, Math.max(MIN_DILATION, play.dilation.value)) },
-    between: surround(play.storyTime, timeline),
+    between: placeAt(play.storyTime).between,
+    loop: typeof loop === 'object' ? { from: placeAt(loop.from), to: placeAt(loop.to) } : loop,
     passedCues: toRanges(play.passedCues, cues),
     owedCues: play.owedCues.map((cue) => cues.indexOf(cue)),
-    passedWaits: toRanges(play.passedWaits, byName(timeline.waits)),
+    passedWaits: toRanges(play.passedWaits, waits),
   };
   return stored;
 }
@@ -78,22 +83,19 @@ export function writeSnapshot(play: SavedPlay, timeline: Timeline): Snapshot {
 export function readSnapshot(input: unknown, timeline: Timeline): SavedPlay {
   const stored = parse(input);
   checkFit(stored, timeline);
-  const { cues } = timeline.authored;
-  const landmarks = landmarksOf(timeline);
-  const at = <Item>(items: readonly Item[], place: number): Item =>
-    items[place] ?? refuse('It is damaged: it points past the end of the document.');
-
-  const [[first, oldFrom], [second, oldTo]] = stored.between;
-  const [from, to] = [at(landmarks, first), at(landmarks, second)];
-  const share = oldTo > oldFrom ? (stored.storyTime - oldFrom) / (oldTo - oldFrom) : 0;
+  const { cues, waits } = timeline.authored;
+  const { storyTime, between, loop } = stored;
+  const damaged = (): never => refuse('It is damaged: it names something that the document does not have.');
+  const timeAt = (place: Place): number => timeOf(place, timeline) ?? damaged();
   const inRanges = <Item>(ranges: Stored['passedCues'], items: readonly Item[]): Item[] =>
-    items.filter((_, place) => ranges.some(([start, end]) => start <= place && place < end));
+    items.filter((_, index) => ranges.some(([start, end]) => start <= index && index < end));
   return {
     ...stored,
-    storyTime: from === oldFrom && to === oldTo ? stored.storyTime : from + share * (to - from),
+    storyTime: timeAt({ time: storyTime, between }),
+    loop: typeof loop === 'object' ? { from: timeAt(loop.from), to: timeAt(loop.to) } : loop,
     passedCues: inRanges(stored.passedCues, cues),
-    owedCues: stored.owedCues.map((place) => at(cues, place)),
-    passedWaits: inRanges(stored.passedWaits, byName(timeline.waits)),
+    owedCues: stored.owedCues.map((index) => cues[index] ?? damaged()),
+    passedWaits: inRanges(stored.passedWaits, waits),
   };
 }
 
@@ -128,11 +130,11 @@ function checkFit({ name, outline, duration }: Stored, timeline: Timeline): void
     refuse(`Its document lasted ${duration} s, and this lasts ${timeline.duration} s. ${fix}`);
 }
 
-function outlineOf({ authored, waits }: Timeline): Stored['outline'] {
+function outlineOf({ authored }: Timeline): Stored['outline'] {
   return {
     cues: digest(authored.cues.map((cue) => cue.name)),
     lines: digest(authored.lines.map((line) => line.id ?? '')),
-    waits: digest(byName(waits).map((wait) => wait.name)),
+    waits: digest(authored.waits.map((wait) => wait.name)),
   };
 }
 
@@ -144,44 +146,13 @@ function digest(names: readonly string[]): string {
   return `${names.length}:${(hash >>> 0).toString(36)}`;
 }
 
-/** Pairs of a start and an end: those of the waits, the lines and last the timeline. */
-function landmarksOf({ authored, waits, duration }: Timeline): number[] {
-  return [...byName(waits), ...authored.lines, { at: 0, end: duration }].flatMap(({ at, end }) => [at, end]);
-}
-
-/** The ends of the wait or the line that a time is in, or else the nearest landmarks. */
-function surround(storyTime: number, timeline: Timeline): Stored['between'] {
-  const times = landmarksOf(timeline);
-  const last = times.length - 1;
-  let [before, after] = [last - 1, last];
-  for (let place = 0; place < last - 1; place++) {
-    const time = times[place]!;
-    const end = place % 2 === 0 ? times[place + 1]! : -Infinity;
-    if (time <= storyTime && (storyTime < end || (storyTime === time && end === time))) {
-      [before, after] = [place, place + 1];
-      break;
-    }
-    if (time <= storyTime && time >= times[before]!) before = place;
-    if (time > storyTime && time <= times[after]!) after = place;
-  }
-  if (storyTime === timeline.duration && times[after] !== storyTime) before = after = last;
-  return [
-    [before, times[before]!],
-    [after, times[after]!],
-  ];
-}
-
-function byName(waits: readonly Wait[]): Wait[] {
-  return [...waits].sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
-}
-
 function toRanges<Item>(some: readonly Item[], all: readonly Item[]): [number, number][] {
   const chosen = new Set(some);
   const ranges: [number, number][] = [];
-  all.forEach((item, place) => {
+  all.forEach((item, index) => {
     if (!chosen.has(item)) return;
-    if (ranges.at(-1)?.[1] === place) ranges.at(-1)![1]++;
-    else ranges.push([place, place + 1]);
+    if (ranges.at(-1)?.[1] === index) ranges.at(-1)![1]++;
+    else ranges.push([index, index + 1]);
   });
   return ranges;
 }

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { Compilation } from './compilation.js';
+import type { DocumentPath } from './document-error.js';
 import { either, fields, flag, gainDb, list, name, number, text, within } from './fields.js';
 
 /** An object's name, or a point in the world. */
@@ -16,6 +17,8 @@ export interface StemSpace {
   readonly cone:
     { readonly innerDegrees: number; readonly outerDegrees: number; readonly outerGainDb: number } | undefined;
   readonly reverbDb: number;
+  /** Where its track is in the document. */
+  readonly path: DocumentPath;
 }
 
 /** A part of the scene in which sources reverberate. Distances are in the scene's units. */
@@ -52,6 +55,9 @@ export interface Soundscape {
   readonly sources: readonly Placement[];
   readonly zones: readonly Placement[];
 }
+
+/** The stem that all zones play into. */
+export const REVERB_STEM = 'reverb';
 
 /** A camera's usual distance from a speaker, so that a line in a medium shot is as loud as it was recorded. */
 const DEFAULT_NEAR_METRES = 3;
@@ -119,7 +125,16 @@ export function compileSpace(space: v.InferOutput<typeof spaceSchema>, compilati
       `Write at least "innerDegrees", which is ${innerDegrees}.`,
     );
   const cone = space.cone && { innerDegrees, outerDegrees, outerGainDb };
-  return { source, near: nearMetres / metresPerUnit, far: farMetres / metresPerUnit, rolloff, hrtf, cone, reverbDb };
+  return {
+    source,
+    near: nearMetres / metresPerUnit,
+    far: farMetres / metresPerUnit,
+    rolloff,
+    hrtf,
+    cone,
+    reverbDb,
+    path: compilation.place,
+  };
 }
 
 export function compileZones(zones: v.InferOutput<typeof zonesSchema>, compilation: Compilation): ReverbZone[] {
@@ -140,4 +155,16 @@ export function compileZones(zones: v.InferOutput<typeof zonesSchema>, compilati
       gainDb,
     };
   });
+}
+
+/** Tracks with one name have one way across the desk, and so one occlusion and one send to each reverb. */
+export function checkPlacedNames(
+  tracks: readonly { readonly name: string; readonly space: StemSpace | undefined }[],
+  compilation: Compilation,
+): void {
+  const names = [REVERB_STEM, ...tracks.map(({ name }) => name)];
+  for (const { name, space } of tracks) {
+    if (space && names.indexOf(name) !== names.lastIndexOf(name))
+      compilation.refuse([...space.path, 'name'], name, 'A track with a "space" needs a name that no other stem has.');
+  }
 }

@@ -4,7 +4,7 @@ import type { CurvePoint } from '../time/curve.js';
 import type { Control, RtpcPlan } from '../time/rtpc.js';
 import type { AudioTrack } from './audio-track.js';
 import type { Compilation } from './compilation.js';
-import type { Dialogue, Line } from './dialogue-track.js';
+import type { Dialogue, Speech } from './dialogue-track.js';
 import type { DocumentPath } from './document-error.js';
 import { either, fields, isRecord, list, text, time, within } from './fields.js';
 import { suggest } from './suggest.js';
@@ -93,7 +93,7 @@ export function stemRtpcs(
   return [...plans.values()];
 }
 
-function linesOver({ under, isAsked, path }: Duck, dialogue: readonly Dialogue[], compilation: Compilation): Line[] {
+function linesOver({ under, isAsked, path }: Duck, dialogue: readonly Dialogue[], compilation: Compilation): Speech[] {
   const names = dialogue.map(({ name }) => name);
   under?.forEach((name, index) => {
     if (!names.includes(name))
@@ -105,15 +105,15 @@ function linesOver({ under, isAsked, path }: Duck, dialogue: readonly Dialogue[]
   });
   return dialogue
     .filter(({ name, stem }) => (under?.includes(name) ?? true) && !stem?.mute)
-    .flatMap(({ speeches }) => speeches.filter(({ clips }) => isAsked || clips.length > 0).map(({ line }) => line))
-    .sort((a, b) => a.at - b.at);
+    .flatMap(({ speeches }) => speeches.filter(({ clips }) => isAsked || clips.length > 0))
+    .sort((a, b) => a.line.at - b.line.at);
 }
 
 /** The lines are known ahead, so the stem is down by the first word, as no compressor could have it. */
-function duckKeys({ attack, release }: Duck, lines: readonly Line[], { map }: Compilation): CurvePoint[] {
+function duckKeys({ attack, release }: Duck, speeches: readonly Speech[], { map }: Compilation): CurvePoint[] {
   const spans: { from: number; to: number }[] = [];
-  for (const line of lines) {
-    const [from, to] = [map.runningTime(line.at), map.runningTime(line.end)];
+  for (const { line, heardUntil } of speeches) {
+    const [from, to] = [map.runningTime(line.at), map.runningTime(Math.max(line.end, heardUntil))];
     const last = spans.at(-1);
     if (last && from - attack < last.to + release + SHORTEST_RISE) last.to = Math.max(last.to, to);
     else spans.push({ from, to });

@@ -9,6 +9,7 @@ import type { Line, Speech } from './dialogue-track.js';
 import type { Marker } from './marker-track.js';
 import type { Levels } from './mouth.js';
 import type { Note } from './note-track.js';
+import type { Landmark } from './places.js';
 import type { ReverbZone } from './space.js';
 import type { TrackType } from './track-type.js';
 import type { Wait } from './wait-track.js';
@@ -56,8 +57,13 @@ export interface Timeline {
   readonly mouthFiles: ReadonlySet<string>;
   /** Their levels, put here by whatever loads them first. @internal */
   readonly levels: Map<string, Levels>;
-  /** In the document's order, which no retiming changes. @internal */
-  readonly authored: { readonly cues: readonly Cue[]; readonly lines: readonly Line[] };
+  /** In an order that no retiming changes, with those that play does not reach. @internal */
+  readonly authored: {
+    readonly cues: readonly Cue[];
+    readonly lines: readonly Line[];
+    readonly waits: readonly Wait[];
+    readonly landmarks: readonly Landmark[];
+  };
   /** @internal */
   readonly notes: readonly Note[];
   /** @internal */

@@ -8,15 +8,17 @@ import type { Timeline } from './timeline.js';
 export type DocumentTime = number | string;
 
 /** A [Standard Schema](https://standardschema.dev), as Valibot, Zod and ArkType make them. It must be synchronous. */
-export interface TrackSchema<Stored> {
+export interface TrackSchema<Checked, Stored = unknown> {
   /** The part that all of those libraries share. */
   readonly '~standard': {
     /** Checks a value. */
     readonly validate: (value: unknown) => unknown;
-    /** What it gives, for the type checker. */
+    /** What it takes and gives, for the type checker. */
     readonly types?: {
-      /** The checked value. */
-      readonly output: Stored;
+      /** The value as it is written. */
+      readonly input: Stored;
+      /** The checked value, with its defaults. */
+      readonly output: Checked;
     };
   };
 }
@@ -52,19 +54,25 @@ export interface BindContext {
 /**
  * A kind of track: how it is stored, compiled and posed. The built-in ones are written to this too.
  *
- * @typeParam Stored - One track as a document holds it.
+ * @typeParam Checked - One track as its schema gives it.
  * @typeParam Compiled - What it becomes. Directors share that, so it must not change.
+ * @typeParam Stored - One track as a document holds it.
  */
-export interface TrackType<Stored = unknown, Compiled = unknown> {
+export interface TrackType<Checked = unknown, Compiled = unknown, Stored = Checked> {
   /** The `type` of its tracks in a document. */
   readonly type: string;
   /** Checks a whole track, with its `type`, before it is compiled. */
-  readonly schema: TrackSchema<Stored>;
+  readonly schema: TrackSchema<Checked, Stored>;
   /** Works out whatever does not depend on the scene. */
-  compile(track: Stored, context: TrackContext): Compiled;
+  compile(track: Checked, context: TrackContext): Compiled;
   /** Attaches a track to what it moves, before the first pose of each play. */
   bind?(track: Compiled, context: BindContext): Binding | readonly Binding[] | undefined;
 }
+
+/** How the tracks of some types are stored. */
+export type StoredBy<Types extends readonly Pick<TrackType, 'schema'>[]> = NonNullable<
+  Types[number]['schema']['~standard']['types']
+>['input'];
 
 /**
  * Gives a track type back as it is, with the types of its methods worked out from its schema.
@@ -79,6 +87,8 @@ export interface TrackType<Stored = unknown, Compiled = unknown> {
  * });
  * ```
  */
-export function defineTrack<Stored, Compiled>(type: TrackType<Stored, Compiled>): TrackType<Stored, Compiled> {
+export function defineTrack<Checked, Compiled, Stored>(
+  type: TrackType<Checked, Compiled, Stored>,
+): TrackType<Checked, Compiled, Stored> {
   return type;
 }

@@ -12,7 +12,7 @@ export interface Visemes {
 }
 
 /** One shape becomes the next over this many seconds, half before its key and half after: two frames of film. */
-const BLEND = 0.08;
+export const BLEND = 0.08;
 
 /** How far the jaw is open in the shapes of Rhubarb Lip Sync (A to H, X) and of Oculus, as judged from their sounds. */
 const OPENINGS = new Map(

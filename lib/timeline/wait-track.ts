@@ -21,7 +21,7 @@ interface PlacedWait extends Wait {
   readonly times: readonly unknown[];
 }
 
-export const waitSchema = fields({
+const waitSchema = fields({
   type: v.literal('wait'),
   name,
   waits: list(fields({ name: text('Write a name for the wait, in quotes.'), ...extent })),
@@ -40,7 +40,7 @@ export const waitTrack: BuiltInTrack<v.InferOutput<typeof waitSchema>, PlacedWai
     }),
 };
 
-/** The waits of all tracks that play can reach, in order, with none inside another. */
+/** The waits of all tracks in order, with none inside another. Those that play cannot reach lie past the `duration`. */
 export function orderWaits(placed: PlacedWait[], duration: number, compilation: Compilation): Wait[] {
   const waits: Wait[] = [];
   let last: PlacedWait | undefined;
@@ -48,6 +48,7 @@ export function orderWaits(placed: PlacedWait[], duration: number, compilation: 
     if (wait.at > duration + EPSILON) {
       const message = `The wait "${wait.name}" at ${round(wait.at)} s is never reached, because the timeline ends at ${round(duration)} s. Move it, or raise "duration".`;
       compilation.warn('unreachable-cue', message);
+      waits.push({ name: wait.name, at: wait.at, end: wait.end });
       continue;
     }
     if (last && wait.at < last.end - EPSILON) {

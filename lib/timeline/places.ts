@@ -1,0 +1,81 @@
+/** Places in a timeline that keep their meaning when its lines have other lengths. */
+import type { Timeline } from './timeline.js';
+
+/** Something over [at, end) that moves with the dialogue, under a key that no retiming changes. */
+export interface Landmark {
+  readonly kind: 'wait' | 'span' | 'marker' | 'line';
+  readonly key: string;
+  readonly at: number;
+  readonly end: number;
+}
+
+/** The start or the end of a landmark, and the time that it had. */
+type Edge = [name: string, time: number];
+
+/** A story time, and pairs of edges that it lay between, the most telling first. */
+export interface Place {
+  readonly time: number;
+  readonly between: [Edge, Edge][];
+}
+
+export function placeOf(time: number, timeline: Timeline): Place {
+  const landmarks = landmarksOf(timeline);
+  const edges = (...kinds: Landmark['kind'][]): Edge[] =>
+    landmarks.filter(({ kind }) => kinds.includes(kind)).flatMap(edgesOf);
+  const inside = (wanted: Landmark['kind']): [Edge, Edge] | undefined => {
+    const found = landmarks.find(({ kind, at, end }) => kind === wanted && at <= time && (time < end || time === at));
+    return found && edgesOf(found);
+  };
+  const ends = endsOf(timeline);
+  const line = inside('line');
+  // The last pair is of lines and waits alone, which every timeline that a snapshot fits has.
+  const sure = inside('wait') ?? line ?? nearest(time, [...ends, ...edges('line', 'wait')]);
+  const marked = nearest(time, [...sure, ...edges('marker', 'span')]);
+  const finer = inside('wait') ? undefined : (inside('span') ?? marked);
+  return { time, between: finer && String(finer) !== String(sure) ? [finer, sure] : [sure] };
+}
+
+/** The time that is as far between the first pair of edges that the timeline has in order; undefined if it has none. */
+export function timeOf({ time, between }: Place, timeline: Timeline): number | undefined {
+  const times = new Map([...endsOf(timeline), ...landmarksOf(timeline).flatMap(edgesOf)]);
+  for (const [index, [[first, oldFrom], [second, oldTo]]] of between.entries()) {
+    const [from, to] = [times.get(first), times.get(second)];
+    if (from === undefined || to === undefined || (to < from && index < between.length - 1)) continue;
+    if (from === oldFrom && to === oldTo) return time;
+    return oldTo > oldFrom ? from + ((to - from) * (time - oldFrom)) / (oldTo - oldFrom) : from;
+  }
+  return undefined;
+}
+
+function landmarksOf({ authored: { waits, lines, landmarks } }: Timeline): Landmark[] {
+  return [
+    ...waits.map(({ at, end }, index): Landmark => ({ kind: 'wait', key: String(index), at, end })),
+    ...lines.map(({ at, end }, index): Landmark => ({ kind: 'line', key: String(index), at, end })),
+    ...landmarks,
+  ];
+}
+
+function edgesOf({ kind, key, at, end }: Landmark): [Edge, Edge] {
+  return [
+    [`${kind} ${key} start`, at],
+    [`${kind} ${key} end`, end],
+  ];
+}
+
+function endsOf({ duration }: Timeline): [Edge, Edge] {
+  return [
+    ['start', 0],
+    ['end', duration],
+  ];
+}
+
+/** Of edges at one time, the first is taken. The first two must lie on either side. */
+function nearest(time: number, edges: readonly Edge[]): [Edge, Edge] {
+  let [before, after] = edges as [Edge, Edge];
+  if (time >= after[1]) return [after, after];
+  for (const edge of edges) {
+    if (edge[1] <= time && edge[1] > before[1]) before = edge;
+    if (edge[1] > time && edge[1] < after[1]) after = edge;
+  }
+  return [before, after];
+}
