@@ -1,30 +1,27 @@
-import { parse } from 'jsonc-parser';
-import { type CinematicDocument, compileTimeline, type Timeline } from 'twopop';
-import type { AudioData } from 'twopop/audio';
+import type { CinematicDocument } from 'twopop';
 import { decodeFile } from './decode-file.js';
 
-/** The story time at which a dub starts, and the time left after it. */
-const MARGIN_SECONDS = 1;
+/** The line that a dub replaces. Every later time follows from its end. */
+const DUBBED_LINE = 'slate';
 
+/** A recording of the user's. */
 export interface Dub {
-  readonly timeline: Timeline;
-  readonly audio: AudioData;
-  /** The story time of the recording's start. */
-  readonly at: number;
+  readonly name: string;
+  readonly src: string;
 }
 
-/** The cinematic with a file in place of its voices, made longer if the file needs that. */
-export async function dub(documentUrl: string, file: File): Promise<Dub> {
-  const audio = await decodeFile(file);
-  const at = MARGIN_SECONDS;
-  const duration = audio.channels[0]!.length / audio.sampleRate;
-  const original = parse(await (await fetch(documentUrl)).text()) as Required<CinematicDocument>;
+/** Rejects if the file is not audio, which the film would otherwise play through in silence. */
+export async function openDub(file: File): Promise<Dub> {
+  await decodeFile(file);
+  return { name: file.name, src: URL.createObjectURL(file) };
+}
 
-  const tracks = original.tracks.map((track) => {
-    if (track.type === 'dialogue') return { ...track, lines: [{ at, duration, text: file.name }] };
-    if (track.type !== 'audio' || track.name !== 'voices') return track;
-    return { ...track, clips: [{ src: URL.createObjectURL(file), at }] };
+/** The document with a recording in place of its first line, in every language. */
+export function withDub(script: CinematicDocument, { name, src }: Dub): CinematicDocument {
+  const tracks = script.tracks?.map((track) => {
+    if (track.type !== 'dialogue') return track;
+    const lines = track.lines.map((line) => (line.id === DUBBED_LINE ? { ...line, text: name, audio: src } : line));
+    return { ...track, lines };
   });
-  const end = Math.max(Number(original.duration), at + duration + MARGIN_SECONDS);
-  return { timeline: compileTimeline({ ...original, duration: end, tracks }), audio, at };
+  return { ...script, tracks };
 }

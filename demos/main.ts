@@ -1,48 +1,73 @@
 import { Director, type Timeline } from 'twopop';
-import { createMixer, loadTimeline } from 'twopop/audio';
+import { createMixer } from 'twopop/audio';
 import { bindScene } from 'twopop/three';
-import { dub } from './dub.js';
+import { openDub } from './dub.js';
+import { loadFilm, type Version } from './film.js';
+import { openGameAudio } from './game-audio.js';
 import { Game } from './game/game.js';
 import { View } from './game/view.js';
-import { LipSync } from './lip-sync.js';
 import { Page } from './ui/page.js';
 import { fail, warn } from './ui/warnings.js';
-
-const DOCUMENT_URL = new URL('sync-test.jsonc', document.baseURI).href;
 
 const game = new Game();
 // `?resolution=full` keeps the view from trading sharpness for speed.
 const view = View.open(document.querySelector('canvas')!, { adapts: !location.search.includes('resolution=full') });
-const mixer = createMixer({ limiter: true });
-// Without Web Audio a mixer has no context, and the director falls back to frame time.
-const context = typeof AudioContext === 'undefined' ? undefined : mixer.context;
-const page = new Page({ context, hasPicture: view !== undefined, onJump: () => game.sparks.clear() });
+// The dialogue bus and the chimes join after the limiter, so it leaves room for them.
+const mixer = createMixer({ limiter: { ceilingDb: -4 } });
+const audio = await openGameAudio(mixer).catch(fail);
+const page = new Page({ audio, hasPicture: view !== undefined });
 const stage = bindScene(game.scene, { gameCamera: game.camera, targets: { letterbox: page.letterbox } });
 
 function direct(timeline: Timeline): Director {
   const director = new Director(timeline, { audio: mixer, bind: stage });
   director.cue$.subscribe(({ name }) => game.trigger(name));
   director.warning$.subscribe(({ message }) => warn(message));
+  audio?.accompany(director);
   page.control(director);
   return director;
 }
 
-const timeline = await loadTimeline(DOCUMENT_URL).catch(fail);
-const lips = new LipSync(timeline.lines, DOCUMENT_URL);
-let director = direct(timeline);
+let version: Version = { ...page.languages, dub: undefined };
+let director = direct(await loadFilm(version).catch(fail));
 
 requestAnimationFrame(function tick(now) {
   requestAnimationFrame(tick);
-  const frame = director.update(now);
-  game.step(frame.delta);
-  lips.move(game.robots, frame.storyTime);
+  game.step(director.update(now).delta);
   view?.resize(game.camera, now);
   view?.draw(game.scene, stage.camera ?? game.camera);
 });
 
-page.onFile(async (file) => {
-  const dubbed = await dub(DOCUMENT_URL, file);
-  director.dispose();
-  director = direct(dubbed.timeline);
-  lips.follow(dubbed.audio, dubbed.at);
+/** Changes to another version of the film, at the same place in the same line. The old one plays while it loads. */
+async function changeVersion(change: Partial<Version>): Promise<void> {
+  const timeline = await loadFilm({ ...version, ...change });
+  await mixer.preload(timeline);
+  version = { ...version, ...change };
+
+  const old = director;
+  const { state } = old;
+  const snapshot = old.save();
+  old.dispose();
+  director = direct(timeline);
+  mixer.release(old.timeline);
+
+  if (snapshot.storyTime < old.timeline.duration) director.restore(snapshot);
+  else director.seek(0);
+  if (['loading', 'playing', 'waiting', 'paused'].includes(state)) void director.play();
+  if (state === 'paused') director.pause();
+}
+
+page.listen({
+  changeLanguages: changeVersion,
+  async restore(snapshot) {
+    const { language, subtitleLanguage } = page.languages;
+    if (language !== version.language || subtitleLanguage !== version.subtitleLanguage)
+      await changeVersion(page.languages);
+    director.restore(snapshot);
+    void director.play();
+  },
+  async dub(file) {
+    await changeVersion({ dub: await openDub(file) });
+    director.seek(0);
+    void director.play();
+  },
 });

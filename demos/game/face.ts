@@ -69,8 +69,8 @@ export interface FaceDesign {
   readonly mouthWidth: number;
 }
 
-/** A robot's screen. Clips key its expression, and the game sets `blink` and `jaw`, each from 0 to 1. */
-export type Face = Mesh & typeof NEUTRAL_FACE & { tint: Color; blink: number; jaw: number };
+/** A robot's screen. Clips key its expression. The game sets `blink`, and speech `jaw` and `pucker`, from 0 to 1. */
+export type Face = Mesh & typeof NEUTRAL_FACE & { tint: Color; blink: number; jaw: number; pucker: number };
 
 export function createFace({ shape, halfWidth, tint, eye, mouthWidth }: FaceDesign): Face {
   const uniforms = {
@@ -81,12 +81,12 @@ export function createFace({ shape, halfWidth, tint, eye, mouthWidth }: FaceDesi
     mouth: { value: new Vector4() },
   };
   const material = new ShaderMaterial({ uniforms, vertexShader: VERTEX, fragmentShader: FRAGMENT });
-  const controls = { ...NEUTRAL_FACE, name: 'Face', tint: uniforms.tint.value, blink: 0, jaw: 0 };
+  const controls = { ...NEUTRAL_FACE, name: 'Face', tint: uniforms.tint.value, blink: 0, jaw: 0, pucker: 0 };
   const face = Object.assign(new Mesh(shape, material), controls);
   face.onBeforeRender = () => {
     uniforms.eyes.value.set(eye[0] * face.wide, eye[1] * face.wide, eye[2] * face.wide, face.blink);
     uniforms.lids.value.set(face.droop, face.slant, face.cheek, face.skew);
-    uniforms.mouth.value.set(mouthWidth, face.jaw, face.smile, face.gaze);
+    uniforms.mouth.value.set(mouthWidth * (1 - 0.45 * face.pucker), face.jaw, face.smile, face.gaze);
   };
   return face;
 }

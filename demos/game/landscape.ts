@@ -15,7 +15,7 @@ import {
   SpriteMaterial,
   Vector3,
 } from 'three';
-import { drawTexture, GLOW, glow, joint, LUMINOUS } from './paint.js';
+import { BELL_OUTLINE, drawTexture, GLOW, glow, joint, LUMINOUS } from './paint.js';
 
 const { seededRandom, smoothstep } = MathUtils;
 
@@ -140,11 +140,7 @@ function drawDent(pen: CanvasRenderingContext2D): void {
   pen.lineCap = 'round';
   pen.rotate(0.35);
   pen.scale(1.2, 1.2);
-  pen.fill(
-    new Path2D(
-      'M-.34 .24Q-.2 .1-.19-.1Q-.18-.29-.05-.31A.06 .06 0 1 1 .05-.31Q.18-.29 .19-.1Q.2 .1 .34 .24L.08 .25A.08 .08 0 0 1-.08 .25Z',
-    ),
-  );
+  pen.fill(BELL_OUTLINE);
   seededRandom(3);
   for (let crack = 0; crack < 7; crack++) {
     pen.rotate((2 * Math.PI) / 7);

@@ -31,6 +31,11 @@ const ponder: Pose = {
   turn: { Head: [2, -26, -9], LeftArm: [-22, -10, 16], LeftElbow: [-100, 0, 0] },
   face: { droop: 0.25, skew: 0.24, smile: -0.1, gaze: -0.06 },
 };
+const dreamLeft = vary(ponder, {
+  turn: { Head: [-12, -42, 7] },
+  face: { droop: 0.05, skew: 0, smile: 0, gaze: -0.13 },
+});
+const dreamRight = vary(dreamLeft, { turn: { Head: [-12, -8, -7] }, face: { gaze: 0.13 } });
 const seethe = vary(ponder, {
   turn: { Body: [4, 0, 0], Head: [9, -24, 0] },
   face: { droop: 0.4, skew: 0, slant: 0.55, smile: -0.6, gaze: 0 },
@@ -56,25 +61,27 @@ const admire: Pose = {
   turn: { Torso: [0, -150, 0], Head: [-14, -160, 0], RightArm: [-140, 0, -15], RightElbow: [0, 0, 75] },
   face: { droop: 0.1, smile: 0.6 },
 };
-const shrug: Pose = {
-  turn: {
-    Head: [0, -18, 8],
-    RightArm: [-15, 0, -25],
-    RightElbow: [-85, 0, -30],
-    LeftArm: [-10, 0, 22],
-    LeftElbow: [-75, 0, 20],
-  },
-  face: { droop: 0.42, smile: -0.25, gaze: -0.05 },
+/** At the viewer, who has kept the sound waiting. */
+const accuse: Pose = {
+  turn: { Head: [4, -18, 5], RightArm: [-78, 12, 0], RightElbow: [-12, 0, 0] },
+  face: { droop: 0.42, smile: -0.25 },
 };
-const pleased = vary(shrug, { face: { droop: 0, cheek: 0.8, smile: 0.7 } });
+const squint: Pose = {
+  turn: { Head: [-5, -18, 0], LeftArm: [-22, -10, 16], LeftElbow: [-100, 0, 0] },
+  face: { droop: 0, wide: 1.2, smile: -0.2 },
+};
 
 // prettier-ignore
 const CLIPS: Record<string, Key[]> = {
   Ponder: [[0, REST], [0.7, ponder, overshoot]],
+  // One pass is as long as the range that repeats while he imagines.
+  Imagine: [[0, dreamLeft], [1, dreamRight], [2, dreamLeft]],
   Seethe: [[0, ponder], [0.5, seethe]],
   // The mallet meets the bell 1.6 s in.
   Swing: [[0, seethe], [1, wound], [1.3, vary(wound, { turn: { Torso: [0, 52, 0] } })], [1.6, contact, accelerate], [2.6, through, decelerate], [3.6, admire]],
-  Shrug: [[0, admire], [1.2, REST], [2, REST], [2.5, shrug, overshoot], [4, shrug], [4.3, pleased]],
+  TurnBack: [[0, admire], [1.2, REST]],
+  Accuse: [[0, REST], [0.5, accuse, overshoot]],
+  Squint: [[0, accuse], [0.3, squint, overshoot], [0.9, squint], [1.3, vary(squint, { face: { droop: 0.4, wide: 1, slant: 0.55, smile: -0.6 } })]],
 };
 
 export function createOtto(parent: Object3D): Robot {
@@ -139,8 +146,6 @@ export function createOtto(parent: Object3D): Robot {
 
   animate(root, REST, CLIPS);
   return {
-    root,
-    face,
     fidget(seconds) {
       breath.position.y = 0.012 * Math.sin(seconds * 1.7);
       face.blink = blink(seconds, 4.3);

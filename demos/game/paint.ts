@@ -41,6 +41,11 @@ export function drawTexture(pixels: number, draw: (pen: CanvasRenderingContext2D
   return Object.assign(new CanvasTexture(canvas), { colorSpace: SRGBColorSpace });
 }
 
+/** A bell from the side, about 0.7 wide, for `drawTexture`. */
+export const BELL_OUTLINE = new Path2D(
+  'M-.34 .24Q-.2 .1-.19-.1Q-.18-.29-.05-.31A.06 .06 0 1 1 .05-.31Q.18-.29 .19-.1Q.2 .1 .34 .24L.08 .25A.08 .08 0 0 1-.08 .25Z',
+);
+
 /** A soft spot. Drawn additively, it stands in for a bloom pass. */
 export const GLOW = drawTexture(128, (pen) => {
   const fade = pen.createRadialGradient(0, 0, 0, 0, 0, 1);

@@ -54,6 +54,10 @@ const blown = vary(alarm, {
   face: { wide: 1.35, droop: 0.04 },
 });
 const watch: Pose = { turn: { Body: [0, 150, 0], Head: [-18, 10, 0] }, shift: [0, 0.1, 0], face: { smile: -0.4 } };
+const listen: Pose = {
+  turn: { Body: [4, 14, -5], Head: [0, 0, -10], LeftArm: [-20, 0, 150], Antenna: [0, 0, 6] },
+  face: { skew: 0.15, droop: 0.1, smile: -0.2 },
+};
 const mourn: Pose = {
   turn: { Body: [8, 25, 0], Head: [2, 0, -7], Antenna: [35, 0, -60], LeftArm: [0, 0, 10], RightArm: [0, 0, -10] },
   shift: [0, -0.12, 0],
@@ -71,7 +75,8 @@ const CLIPS: Record<string, Key[]> = {
   Flutter: [[0, wingsUp], [0.16, wingsDown], [0.4, wingsUp]],
   Panic: [[0, alarm], [0.13, flail], [0.26, alarm]],
   Blown: [[0, alarm], [0.9, blown, decelerate], [1.9, watch]],
-  Mourn: [[0, watch], [0.7, vary(mourn, { turn: { Antenna: [0, 0, -8] } })], [1.8, mourn]],
+  Listen: [[0, watch], [0.6, listen]],
+  Mourn: [[0, listen], [0.7, vary(mourn, { turn: { Antenna: [0, 0, -8] } })], [1.8, mourn]],
   Glare: [[0, mourn], [0.35, glare, overshoot]],
 };
 
@@ -131,8 +136,6 @@ export function createPip(parent: Object3D): Robot {
 
   animate(root, REST, CLIPS);
   return {
-    root,
-    face,
     fidget(seconds) {
       hover.position.y = 0.035 * Math.sin(seconds * 2.6);
       flame.scale.y = 1 + 0.18 * Math.sin(seconds * 43);

@@ -1,10 +1,5 @@
-import type { Object3D } from 'three';
-import type { Face } from './face.js';
-
 /** A character, as the game holds it. */
 export interface Robot {
-  readonly root: Object3D;
-  readonly face: Face;
   /** The fidgeting that goes on under any clip, as a function of the game's time in seconds. */
   fidget(seconds: number): void;
 }

@@ -96,7 +96,7 @@ export function ring() {
   return reverb(mix, { seconds: 1.5, wetDb: -8 });
 }
 
-/** The same bell from very far away, with its echoes. */
+/** The same bell from very far away. The page adds its echoes. */
 export function ding() {
   const mix = silence(2.6);
   const strike = struck(
@@ -104,6 +104,6 @@ export function ding() {
     hertz(86),
     BELL.slice(1, 6).map(([ratio, level, decay]) => [ratio, level / ratio, decay / 3]),
   );
-  [0, -13, -22].forEach((db, echo) => place(mix, strike, { at: echo * 0.3, db, pan: echo % 2 ? 0.6 : -0.3 }));
+  place(mix, strike);
   return reverb(mix, { seconds: 2, wetDb: -3 });
 }

@@ -1,19 +1,29 @@
-import type { Director, Frame, Timeline } from 'twopop';
-import { element, setText } from './element.js';
+import type { Director, Frame, Snapshot, Timeline } from 'twopop';
+import type { GameAudio } from '../game-audio.js';
+import { element } from './element.js';
 import { Faults } from './faults.js';
 import { watchForFiles } from './file-drop.js';
+import { LanguageMenus, type Languages } from './language-menus.js';
+import { Prompt } from './prompt.js';
 import { Readout } from './readout.js';
+import { SaveSlot } from './save-slot.js';
 import { watchKeys } from './shortcuts.js';
+import { watchSoundOptions } from './sound-options.js';
 import { Transport } from './transport.js';
-import { clearWarnings, warnOfFile } from './warnings.js';
+import { clearWarnings, warnOfError, warnOfFile } from './warnings.js';
 
 export interface PageOptions {
-  /** The context that "Cut the audio" suspends. Undefined without Web Audio. */
-  readonly context: AudioContext | undefined;
+  /** Undefined without Web Audio. */
+  readonly audio: GameAudio | undefined;
   /** False without WebGL. */
   readonly hasPicture: boolean;
-  /** Called when a control moves the picture other than by playing. */
-  readonly onJump: () => void;
+}
+
+/** What the user can ask for that may take another director. A rejection is shown. */
+export interface Requests {
+  changeLanguages(languages: Languages): Promise<void>;
+  restore(snapshot: Snapshot): Promise<void>;
+  dub(file: File): Promise<void>;
 }
 
 /** Everything around the picture: controls, readout, subtitles and warnings. */
@@ -21,14 +31,18 @@ export class Page {
   /** A plain object for the document to key: 0 is open, and 1 is closed to the cinema frame. */
   readonly letterbox = { closed: 0 };
 
-  readonly #transport: Transport;
+  readonly #transport = new Transport();
   readonly #skip = element('skip') as HTMLButtonElement;
   readonly #faults: Faults;
   readonly #readout = new Readout();
+  readonly #prompt = new Prompt();
+  readonly #menus = new LanguageMenus();
+  readonly #slot = new SaveSlot(this.#menus);
+  #queue = Promise.resolve();
 
-  constructor({ context, hasPicture, onJump }: PageOptions) {
-    this.#transport = new Transport(onJump);
-    this.#faults = new Faults(context);
+  constructor({ audio, hasPicture }: PageOptions) {
+    this.#faults = new Faults(audio?.context);
+    watchSoundOptions(audio);
     element('no-webgl').hidden = hasPicture;
     this.#skip.addEventListener('click', () => this.#transport.skip());
     watchKeys(this.#transport, {
@@ -39,39 +53,40 @@ export class Page {
     });
   }
 
+  /** As the menus stand. */
+  get languages(): Languages {
+    return this.#menus.languages;
+  }
+
   /** Hands the controls to a director, and shows its frames until it is disposed of. */
   control(director: Director): void {
-    this.#transport.control(director);
+    for (const part of [this.#transport, this.#faults, this.#prompt, this.#menus, this.#slot]) part.control(director);
     this.#skip.disabled = false;
-    this.#faults.control(director);
     director.frame$.subscribe((frame) => this.#show(frame, director.timeline));
   }
 
-  /** Plays each file that the user gives, once `prepare` has put it in the cinematic. A rejection is shown. */
-  onFile(prepare: (file: File) => Promise<void>): void {
-    // One at a time, so that the last file given is the one left playing.
-    let queue = Promise.resolve();
-    const play = async (file: File): Promise<void> => {
-      await prepare(file);
-      clearWarnings();
-      element('file-name').textContent = file.name;
-      element('dubbed').hidden = false;
-      this.#transport.toggle();
-    };
+  listen(requests: Requests): void {
+    this.#menus.onChange((languages) => this.#enqueue(() => requests.changeLanguages(languages), warnOfError));
+    this.#slot.onRestore((snapshot) => this.#enqueue(() => requests.restore(snapshot), warnOfError));
     watchForFiles((file) => {
-      queue = queue.then(() => play(file)).catch((error: unknown) => warnOfFile(file.name, error));
+      const dub = async (): Promise<void> => {
+        clearWarnings();
+        await requests.dub(file);
+        element('file-name').textContent = file.name;
+        element('dubbed').hidden = false;
+      };
+      this.#enqueue(dub, (error) => warnOfFile(file.name, error));
     });
+  }
+
+  /** One at a time, so that the last thing asked for is the one left playing. */
+  #enqueue(request: () => Promise<void>, report: (error: unknown) => void): void {
+    this.#queue = this.#queue.then(request).catch(report);
   }
 
   #show(frame: Frame, timeline: Timeline): void {
     this.#transport.show(frame, timeline);
     this.#readout.show(frame, performance.now());
     element('stage').style.setProperty('--letterbox', this.letterbox.closed.toFixed(3));
-
-    const line = timeline.lines.find(({ at, end }) => at <= frame.storyTime && frame.storyTime < end);
-    const speaker = element('speaker');
-    setText(speaker, line?.speaker ?? '');
-    setText(element('words'), line?.text ?? '');
-    speaker.className = line?.speaker?.toLowerCase() ?? '';
   }
 }

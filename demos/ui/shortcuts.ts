@@ -16,6 +16,8 @@ export function watchKeys(transport: Transport, others: Readonly<Record<string, 
     const action = actions[event.key.toLowerCase()];
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
     const focused = event.target as Element;
+    // A list takes letters too, to find its options by.
+    if (focused.matches('select')) return;
     const isArrow = event.key.startsWith('Arrow');
     if ((event.key === ' ' && focused.matches(TAKES_SPACE)) || (isArrow && focused.matches(TAKES_ARROWS))) return;
     event.preventDefault();

@@ -1,4 +1,4 @@
-import type { Director, Frame, Timeline } from 'twopop';
+import type { Director, Frame, PlayState, Timeline } from 'twopop';
 import { element, setText } from './element.js';
 
 /** How far an arrow key moves, in seconds of running time. */
@@ -6,10 +6,14 @@ const ARROW_SECONDS = 1;
 /** A short timeline takes at least this many presses to cross. */
 const FEWEST_ARROW_STEPS = 20;
 
-function clock(seconds: number): string {
+export function clock(seconds: number): string {
   const tenths = Math.round(seconds * 10);
   return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, '0')}`;
 }
+
+/** A wait is part of a play: it can be paused, and the scrubber holds it. */
+const isRunning = (state: PlayState | undefined): boolean =>
+  state === 'playing' || state === 'waiting' || state === 'loading';
 
 /** The stretches of running time that are slowed down. */
 function slowSpans(timeline: Timeline): { from: number; to: number }[] {
@@ -37,8 +41,7 @@ export class Transport {
   /** Whether the scrubber has posed the scene with no play under way. */
   #isCued = false;
 
-  /** `onJump` is called whenever the picture moves other than by playing. */
-  constructor(private readonly onJump: () => void = () => undefined) {
+  constructor() {
     const scrubber = this.#scrubber;
     this.#play.addEventListener('click', () => this.toggle());
     this.#poster.addEventListener('click', () => {
@@ -47,7 +50,7 @@ export class Transport {
     });
     scrubber.addEventListener('input', () => this.#seek(scrubber.valueAsNumber));
     scrubber.addEventListener('pointerdown', () => {
-      this.#isHeld = this.#director?.state === 'playing';
+      this.#isHeld = isRunning(this.#director?.state);
       if (this.#isHeld) this.#director?.pause();
     });
     for (const type of ['pointerup', 'pointercancel']) {
@@ -74,6 +77,7 @@ export class Transport {
     };
     element('marks').replaceChildren(
       ...slowSpans(timeline).map(({ from, to }) => mark('slow', from, to, 'slow motion')),
+      ...timeline.waits.map(({ at, end }) => mark('wait', timeline.runningTime(at), timeline.runningTime(end))),
       ...timeline.lines.map(({ speaker = '', at, end }) =>
         mark(`line ${speaker.toLowerCase()}`, timeline.runningTime(at), timeline.runningTime(end)),
       ),
@@ -82,11 +86,10 @@ export class Transport {
 
   toggle(): void {
     const director = this.#director;
-    if (director?.state === 'playing' || director?.state === 'loading') {
-      director.pause();
+    if (isRunning(director?.state)) {
+      director?.pause();
       return;
     }
-    if (director?.state !== 'paused') this.onJump();
     this.#isCued = false;
     void director?.play();
   }
@@ -96,7 +99,6 @@ export class Transport {
     void this.#director?.play();
     this.#director?.skip();
     this.#isCued = false;
-    this.onJump();
   }
 
   nudge(direction: 1 | -1): void {
@@ -107,7 +109,7 @@ export class Transport {
 
   show({ state, storyTime }: Frame, timeline: Timeline): void {
     const running = timeline.runningTime(storyTime);
-    const isPlaying = state === 'playing' || state === 'loading' || this.#isHeld;
+    const isPlaying = isRunning(state) || this.#isHeld;
     if (isPlaying || state === 'paused') this.#isCued = false;
     this.#scrubber.valueAsNumber = running;
     this.#scrubber.ariaValueText = `${Math.round(running)} seconds`;
@@ -121,6 +123,5 @@ export class Transport {
     const director = this.#director;
     director?.seek(director.timeline.storyTime(runningTime));
     this.#isCued = true;
-    this.onJump();
   }
 }

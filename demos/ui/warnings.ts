@@ -12,6 +12,10 @@ export function warn(message: string): void {
   list.replaceChildren(item, ...others);
 }
 
+export function warnOfError(error: unknown): void {
+  warn(reasonOf(error));
+}
+
 export function warnOfFile(name: string, error: unknown): void {
   warn(`“${name}” cannot be played: ${reasonOf(error)}`);
 }
@@ -22,6 +26,6 @@ export function clearWarnings(): void {
 
 /** Shows why there is nothing to play, and throws it on. */
 export function fail(error: unknown): never {
-  warn(reasonOf(error));
+  warnOfError(error);
   throw error;
 }

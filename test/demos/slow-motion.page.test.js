@@ -83,7 +83,7 @@ describe('with Web Audio', () => {
   test("each of the page's own sounds is drawn and heard", async () => {
     await button('Play with sound').click();
     const outlines = new Set();
-    for (const [name, file] of Object.entries({ Music: 'tiptoe.ogg', Impact: 'crack.ogg', Voice: 'slate.ogg' })) {
+    for (const [name, file] of Object.entries({ Music: 'tiptoe.ogg', Impact: 'crack.ogg', Voice: 'en/order.ogg' })) {
       await button(name).click();
       await shows('file-name', file);
       await eventually(() => figure('level')).toBeGreaterThan(-60);
