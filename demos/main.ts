@@ -12,8 +12,7 @@ import { fail, warn } from './ui/warnings.js';
 const game = new Game();
 // `?resolution=full` keeps the view from trading sharpness for speed.
 const view = View.open(document.querySelector('canvas')!, { adapts: !location.search.includes('resolution=full') });
-// The dialogue bus and the chimes join after the limiter, so it leaves room for them.
-const mixer = createMixer({ limiter: { ceilingDb: -4 } });
+const mixer = createMixer({ limiter: true });
 const audio = await openGameAudio(mixer).catch(fail);
 const page = new Page({ audio, hasPicture: view !== undefined });
 const stage = bindScene(game.scene, { gameCamera: game.camera, targets: { letterbox: page.letterbox } });

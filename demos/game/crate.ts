@@ -14,7 +14,7 @@ function drawStencil(pen: CanvasRenderingContext2D): void {
 /** The open steel case that spare bells would be kept in. `Crate` is its middle. */
 export function addCrate(scene: Object3D): void {
   const crate = joint(scene, 'Crate', [-2.85, SIDE / 2, -1.2]);
-  crate.rotation.y = 0.3;
+  crate.rotation.y = -0.15;
   const [panel, trim] = [enamel('#4a3f8f', { specular: '#222222' }), enamel('#a9a6c0')];
   for (let side = 0; side < 4; side++) {
     const wall = joint(crate, '');

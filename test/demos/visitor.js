@@ -72,11 +72,11 @@ export async function record(id) {
 }
 
 /** A mono 16-bit WAV file of a tone. */
-export function wav(seconds, hertz = 220) {
+export function wav(seconds, hertz = 220, peak = 8000) {
   const rate = 8000;
   const samples = Int16Array.from(
     { length: seconds * rate },
-    (_, i) => 8000 * Math.sin((2 * Math.PI * hertz * i) / rate),
+    (_, i) => peak * Math.sin((2 * Math.PI * hertz * i) / rate),
   );
   const header = Buffer.from('RIFF....WAVEfmt ....................data....');
   const fields = { 4: 36 + samples.byteLength, 16: 16, 20: 0x10001, 24: rate, 28: rate * 2, 32: 0x100002 };
