@@ -4,11 +4,11 @@ import { fileURLToPath } from 'node:url';
 import { withSteppedPage } from './stepped-page.js';
 
 const FPS = 16;
-/** The excerpt, in running time: from Otto's threat to the dent in the moon. */
-const FROM = 9.3;
-const TO = 18.7;
+/** The excerpt, in English running time: from Otto's threat to the dent in the moon. */
+const FROM = 14;
+const TO = 24.6;
 /** The running time of the still, just after the impact. */
-const STILL = 13.75;
+const STILL = 19.8;
 
 const image = (name) => fileURLToPath(new URL(`../../docs/images/${name}`, import.meta.url));
 const position = async (page) => Number(await page.locator('#scrubber').inputValue());
@@ -29,7 +29,7 @@ async function filmExcerpt(page, step) {
     await step(1000 / FPS);
     if ((await position(page)) > FROM) frames.push(await page.screenshot());
   }
-  const options = `-v error -y -framerate ${FPS} -f image2pipe -i - -c:v libwebp -quality 58 -compression_level 5 -loop 0`;
+  const options = `-v error -y -framerate ${FPS} -f image2pipe -i - -c:v libwebp -quality 44 -compression_level 5 -loop 0`;
   execFileSync('ffmpeg', [...options.split(' '), image('demo.webp')], { input: Buffer.concat(frames) });
 }
 
@@ -42,6 +42,7 @@ async function photographPage(page, step) {
   await page.evaluate(async (until) => {
     const { document, stepTo, WebGL2RenderingContext } = globalThis;
     const scrubber = document.getElementById('scrubber');
+    const goOn = document.getElementById('go-on');
     // Only the last frame is seen, and on a slow GPU drawing the others would itself be a stall.
     const { prototype } = WebGL2RenderingContext;
     const { drawArrays, drawElements, drawArraysInstanced, clear } = prototype;
@@ -50,11 +51,12 @@ async function photographPage(page, step) {
     while (scrubber.valueAsNumber < until) {
       await new Promise((resolve) => setTimeout(resolve, 16));
       stepTo(performance.now());
+      if (!goOn.hidden) goOn.click();
     }
     Object.assign(prototype, draws);
     stepTo(performance.now());
   }, STILL);
-  await page.screenshot({ path: image('demo.jpg'), quality: 88 });
+  await page.screenshot({ path: image('demo.jpg'), quality: 84 });
 }
 
 await withSteppedPage({ width: 768, height: 432 }, filmExcerpt);

@@ -341,7 +341,7 @@ describe('dialogue', () => {
 
   test('the dialogue volume silences a voice, and leaves the rest', async () => {
     const volume = page.getByRole('slider', { name: 'Dialogue volume' });
-    await drop('hum.wav', wav(50, 220, 32000));
+    await drop('hum.wav', wav(30, 220, 32000));
     await reads('Pip hum.wav');
     await eventually(() => peakOver(0.1)).toBeGreaterThan(0.3);
     await volume.press('Home');

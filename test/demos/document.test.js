@@ -118,8 +118,8 @@ describe.each(['en', 'de'])('spoken in %s', (language) => {
   test('the crack, the ring, the chord, the mallet and the cue all land on the impact', () => {
     const sounds = timeline.audio.flatMap((track) => track.clips);
     const startOf = (name) => sounds.find(({ src }) => src === `audio/${name}.ogg`).at;
-    const swing = timeline.animations.flatMap((track) => track.clips).find(({ clip }) => clip === 'Swing');
-    const landings = [startOf('crack'), startOf('ring'), startOf('swing') + 3.6, swing.at + 1.6, timeline.cues[0].at];
+    const swing = timeline.animations.flatMap((track) => track.placements).find(({ clip }) => clip === 'Swing');
+    const landings = [startOf('crack'), startOf('ring'), startOf('swing') + 3.6, swing.end(1.6), timeline.cues[0].at];
     expect(landings).toEqual(Array(5).fill(near(impact)));
   });
 
