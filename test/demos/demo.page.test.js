@@ -248,6 +248,7 @@ describe('without WebGL', () => {
 describe('dialogue', () => {
   beforeAll(() => open({ width: 1280, height: 720 }, withoutWebGl, withMeter));
 
+  const lastsAsGerman = () => eventually(() => text('length')).toMatch(/^0:47\.[78]$/); // decoders differ by some ms
   const enough = () => button('That’s enough butterfly');
   const ding = () => button('Cue the ding');
 
@@ -275,7 +276,7 @@ describe('dialogue', () => {
     await eventually(() => peakOver(0.1)).toBeGreaterThan(0.07);
 
     await menu('Voices').selectOption('Deutsch');
-    await shows('length', '0:47.7');
+    await lastsAsGerman();
     await shows('sync', 'locked');
     const words = await recordSubtitles();
     await enough().click();
@@ -295,7 +296,7 @@ describe('dialogue', () => {
 
   test('at the wait for the ding the story stands still, and the crickets play on', async () => {
     await menu('Voices').selectOption('Deutsch');
-    await shows('length', '0:47.7');
+    await lastsAsGerman();
     await scrubToMark('line', DING, 0.9);
     await button('Play').click();
     await shows('state', 'waiting');
@@ -309,7 +310,7 @@ describe('dialogue', () => {
     expect(await button('Restore').isDisabled()).toBe(true);
     await button('Save').click();
     await page.reload();
-    await shows('saved', 'Saved at 0:36.0');
+    await eventually(() => text('saved')).toMatch(/^Saved at 0:36\.[01]$/);
     expect(await text('length')).toBe('0:37.3');
     await button('Restore').click();
     await shows('state', 'waiting');
