@@ -4,8 +4,6 @@ import { insertEffects, playNotes, shareContext } from 'twopop/tone';
 
 /** Only voices enter the reverb zone, so its return belongs with them. */
 const DIALOGUE_STEMS = ['Pip', 'Otto', 'reverb'];
-/** A bus and an instrument join after the mixer's limiter, and HRTF panning raises peaks, so the sum needs room. */
-const MASTER_GAIN = 0.7;
 /** The time constant of a change of volume, in seconds. A step would click. */
 const VOLUME_GLIDE = 0.02;
 
@@ -23,10 +21,9 @@ export interface GameAudio {
 export async function openGameAudio(mixer: Mixer): Promise<GameAudio | undefined> {
   if (typeof AudioContext === 'undefined') return undefined;
   const { context } = mixer;
-  mixer.output.gain.value = MASTER_GAIN;
 
   const dialogue = context.createGain();
-  dialogue.connect(mixer.output);
+  dialogue.connect(mixer.input);
   for (const name of DIALOGUE_STEMS) mixer.stem(name).bus = dialogue;
 
   // Importing Tone makes an AudioContext, so that waits until there is known to be one.

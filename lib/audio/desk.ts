@@ -23,13 +23,13 @@ interface Patch {
 
 /** The native nodes after the worklet: each stem's gate, panner and strip, their sum, the limiter and the master output. */
 export class Desk {
+  readonly sum: GainNode;
   readonly output: GainNode;
   /** How long sound takes to cross the desk, in seconds. */
   latency: number;
   /** Whether `ready` has resolved. */
   isReady = false;
 
-  readonly #sum: GainNode;
   readonly #stems = new Map<string, Strip>();
   readonly #patches = new Set<Patch>();
   readonly #spaces = new Set<Space>();
@@ -49,7 +49,7 @@ export class Desk {
     this.#listener = new Listener(context);
     this.output = context.createGain();
     this.output.connect(context.destination);
-    this.#sum = ceilingDb === undefined ? this.output : context.createGain();
+    this.sum = ceilingDb === undefined ? this.output : context.createGain();
     this.latency = ceilingDb === undefined ? 0 : limiterLatency(context.sampleRate) / context.sampleRate;
   }
 
@@ -65,11 +65,11 @@ export class Desk {
       outputChannelCount: [2],
       processorOptions: { ceilingDb: this.ceilingDb },
     });
-    this.#sum.connect(this.#limiter).connect(this.output);
+    this.sum.connect(this.#limiter).connect(this.output);
     // Sound that is not limited is better than none.
     this.#limiter.onprocessorerror = () => {
       this.#dropLimiter();
-      if (!this.#onIdle) this.#sum.connect(this.output);
+      if (!this.#onIdle) this.sum.connect(this.output);
       this.latency = 0;
     };
   }
@@ -139,7 +139,7 @@ export class Desk {
   /** Falls silent. Resolves when all its processors have rendered their last block, which takes a running context. */
   dispose(): Promise<void> {
     const idle = new Promise<void>((resolve) => (this.#onIdle = resolve));
-    for (const node of [this.output, this.#sum, this.#limiter]) node?.disconnect();
+    for (const node of [this.output, this.sum, this.#limiter]) node?.disconnect();
     for (const stem of this.#stems.values()) stem.dispose();
     if (this.#limiter) {
       this.#limiter.port.onmessage = () => this.#dropLimiter();
@@ -155,7 +155,7 @@ export class Desk {
 
   #dropLimiter(): void {
     const limiter = this.#limiter!;
-    for (const node of [this.#sum, limiter]) node.disconnect();
+    for (const node of [this.sum, limiter]) node.disconnect();
     limiter.port.onmessage = limiter.onprocessorerror = null;
     limiter.port.close();
     this.#limiter = undefined;
@@ -185,7 +185,7 @@ export class Desk {
   }
 
   #strip(name: string): Strip {
-    if (!this.#stems.has(name)) this.#stems.set(name, new Strip(this.context, this.#sum, () => this.#refresh()));
+    if (!this.#stems.has(name)) this.#stems.set(name, new Strip(this.context, this.sum, () => this.#refresh()));
     return this.#stems.get(name)!;
   }
 

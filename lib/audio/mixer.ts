@@ -35,6 +35,8 @@ export interface MixerOptions extends LoadOptions, StreamOptions {
 export interface Mixer extends ClockSource<Timeline> {
   /** The context that it plays in. */
   readonly context: AudioContext;
+  /** Where the stems are summed, before the limiter. Connect the game's buses here to have them limited too. */
+  readonly input: AudioNode;
   /** The master output, connected to the context's destination. Set its gain, or connect it elsewhere. */
   readonly output: GainNode;
   /** The player's choice of panning: true for headphones, false for speakers. Undefined leaves that to the document. */
@@ -99,6 +101,9 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     },
     get context() {
       return requireGraph().device.context;
+    },
+    get input() {
+      return requireGraph().desk.sum;
     },
     get output() {
       return requireGraph().desk.output;

@@ -1,59 +1,57 @@
-/** Every selector has no specificity and is in a layer, so any rule of the page's wins. */
+/** Each selector counts as one element name: more than a reset's `*`, and less than any class or attribute of the page's. */
 const RULES = /* css */ `
-@layer twopop {
-  :where(.twopop-subtitles) {
-    position: absolute;
-    inset: 0;
-    z-index: 1;
-    display: flex;
-    flex-direction: column;
-    align-items: center;
-    justify-content: flex-end;
-    container-type: size;
-    overflow: hidden;
-    pointer-events: none;
-  }
-  :where(body > .twopop-subtitles) {
-    position: fixed;
-  }
-  :where(.twopop-subtitles[hidden]) {
-    display: none;
-  }
-  :where(.twopop-line) {
-    box-sizing: border-box;
-    max-width: min(90%, 30em);
-    margin: 0.2em 0 0;
-    padding: 0.15em 0.55em;
-    border-radius: 0.2em;
-    background: var(--twopop-background, rgb(0 0 0 / 0.75));
-    color: var(--twopop-color, #fff);
-    font-family: var(--twopop-font, system-ui, sans-serif);
-    font-size: calc(var(--twopop-scale, 1) * max(1rem, min(4.2cqh, 3.6cqw)));
-    line-height: 1.35;
-    text-align: center;
-    text-wrap: balance;
-    white-space: pre-line;
-    overflow-wrap: anywhere;
-    line-break: strict;
-  }
-  :where(.twopop-line:last-child) {
-    margin-bottom: var(--twopop-bottom, 7cqh);
-  }
-  :where(.twopop-line:lang(ja)) {
-    word-break: auto-phrase;
-  }
-  :where(.twopop-line:lang(ko)) {
-    word-break: keep-all;
-  }
-  :where(.twopop-speaker) {
-    margin-inline-end: 0.3em;
-    color: var(--twopop-speaker-color, #ffd866);
-    font-weight: 600;
-  }
-  @media (prefers-contrast: more), (prefers-reduced-transparency: reduce) {
-    :where(.twopop-line) {
-      background: var(--twopop-background, #000);
-    }
+div:where(.twopop-subtitles) {
+  position: absolute;
+  inset: 0;
+  z-index: 1;
+  display: flex;
+  flex-direction: column;
+  align-items: center;
+  justify-content: flex-end;
+  container-type: size;
+  overflow: hidden;
+  pointer-events: none;
+}
+div:where(body > .twopop-subtitles) {
+  position: fixed;
+}
+div:where(.twopop-subtitles[hidden]) {
+  display: none;
+}
+p:where(.twopop-line) {
+  box-sizing: border-box;
+  max-width: min(90%, 30em);
+  margin: 0.2em 0 0;
+  padding: 0.15em 0.55em;
+  border-radius: 0.2em;
+  background: var(--twopop-background, rgb(0 0 0 / 0.75));
+  color: var(--twopop-color, #fff);
+  font-family: var(--twopop-font, system-ui, sans-serif);
+  font-size: calc(var(--twopop-scale, 1) * max(1rem, min(4.2cqh, 3.6cqw)));
+  line-height: 1.35;
+  text-align: center;
+  text-wrap: balance;
+  white-space: pre-line;
+  overflow-wrap: anywhere;
+  line-break: strict;
+}
+p:where(.twopop-line:last-child) {
+  margin-bottom: var(--twopop-bottom, 7cqh);
+}
+p:where(.twopop-line:lang(ja)) {
+  word-break: auto-phrase;
+}
+p:where(.twopop-line:lang(ko)) {
+  word-break: keep-all;
+}
+bdi:where(.twopop-speaker) {
+  margin-inline-end: 0.3em;
+  color: var(--twopop-speaker-color, #ffd866);
+  font-weight: 600;
+}
+@media (prefers-contrast: more), (prefers-reduced-transparency: reduce) {
+  p:where(.twopop-line) {
+    background: var(--twopop-background, #000);
   }
 }`;
 

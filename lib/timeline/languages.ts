@@ -77,7 +77,7 @@ function nearest(wanted: string | undefined, offered: readonly string[]): string
   const subtags = subtagsOf(wanted);
   // The script counts most, and then how much of the wanted tag it spells without adding anything of its own.
   const score = (tag: string): number =>
-    (subtagsOf(tag).every((subtag) => subtags.includes(subtag)) ? subtagsOf(tag).length : 0) +
+    (subtagsOf(tag).every((subtag, index) => subtags.includes(subtag, index)) ? subtagsOf(tag).length : 0) +
     (scriptOf(tag) === scriptOf(wanted) ? 10 : 0);
   return kin.reduce((best, tag) => (score(tag) > score(best) ? tag : best));
 }

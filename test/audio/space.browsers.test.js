@@ -3,7 +3,7 @@ import { createMixer } from 'twopop/audio';
 import { bindScene } from 'twopop/three';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { openContext, playThrough, record } from '../support/browser.js';
-import { timelineOf } from '../support/play.js';
+import { largest, timelineOf } from '../support/play.js';
 import { tone } from '../support/render.js';
 import { named } from '../support/scene.js';
 import { dialogue, steady } from '../support/scripts.js';
@@ -132,6 +132,45 @@ test("the listener is the shot's camera, whatever the game's AudioListener does,
   expect(listener.updateMatrixWorld).toBe(AudioListener.prototype.updateMatrixWorld);
 });
 
+test('the level never leaves that of the shots: not at the first sample, nor at a cut across the source', async () => {
+  const set = createSet();
+  set.radio.position.z = 0;
+  const places = { Front: 100, Back: -30, Near: 12 };
+  for (const [name, z] of Object.entries(places)) named(new PerspectiveCamera(), name, set.scene).position.z = z;
+  const cuts = Object.keys(places).map((camera, index) => ({ at: 20 * index, camera, lookAt: 'Radio' }));
+  const steps = [
+    () => {},
+    ...[20, 0, 40].map(
+      (time) =>
+        ({ director }) =>
+          director.seek(time),
+    ),
+  ];
+  const tracks = [source({ source: 'Radio', farMetres: 24 }), { type: 'camera', cuts }];
+  const { levels, channels } = await listen({ tracks }, steps, { set });
+  expect(levels.map(([left]) => left)).toEqual([-18.06, -18.06, -18.06, -12.04].map(dB));
+  // To one side it is 3 dB louder in that ear.
+  expect(20 * Math.log10(Math.max(...channels.map(largest)) / 0.25)).toBeLessThan(-9);
+});
+
+test("the game's listener is back where it was after two plays in a row", async ({ skip }) => {
+  const context = await openContext();
+  if (!context.listener.positionX) skip('This browser does not tell where its listener is.');
+  const mixer = createMixer({ context, load: (src) => FILES[src] });
+  onTestFinished(() => mixer.dispose());
+  const { scene, gameCamera } = createSet();
+  gameCamera.position.x = 50;
+  context.listener.positionX.value = 7;
+  const timeline = timelineOf({ duration: 0.2, tracks: [source({ source: 'Radio' })] });
+  for (let play = 0; play < 2; play++)
+    await playThrough(timeline, { audio: mixer, bind: bindScene(scene, { gameCamera }) });
+  // A listener's params move only while a panner is rendered.
+  const hum = new ConstantSourceNode(context, { offset: 1e-6 });
+  hum.connect(context.createPanner()).connect(context.destination);
+  hum.start();
+  await expect.poll(() => context.listener.positionX.value, { timeout: 20_000 }).toBeCloseTo(7, 2);
+});
+
 test('a cone turns with its object, distances are in metres, and the game can occlude it', async () => {
   const track = source(
     { source: 'Radio', nearMetres: 1.5, cone: { outerGainDb: -20 } },
@@ -201,7 +240,7 @@ test("a stem goes through effects in order and into the game's bus, and comes ba
     ({ mixer }) => {
       takeOut();
       mixer.stem('radio').bus = gain(mixer, 2);
-      mixer.stem('radio').bus.connect(mixer.output);
+      mixer.stem('radio').bus.connect(mixer.input);
     },
     ({ mixer }) => {
       mixer.stem('radio').bus = undefined;

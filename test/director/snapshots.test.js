@@ -203,6 +203,42 @@ describe.each([
   });
 });
 
+test('slow motion, a marked word, a loop and a wait that one language never reaches all carry into another', () => {
+  const fields = {
+    duration: 3.3,
+    dilation: [{ from: 'blast-0.1', to: 'blast+0.1', speed: 0.1 }],
+    tracks: [
+      dialogue([bilingual('ask', 1)]),
+      { type: 'marker', markers: [{ name: 'blast', at: { en: 'ask+0.4', de: 'ask+2' } }] },
+      waitTrack({ name: 'go', at: 'ask.end' }),
+    ],
+  };
+  const carried = (time) => {
+    const [english, german] = ['en', 'de'].map((language) => rig(timelineOf(fields, { language, audioLengths })));
+    english.director.loop = { from: 1, to: 1.4 };
+    english.director.seek(time);
+    german.director.restore(stored(english.director.save()));
+    return [german.step().storyTime, german.director.loop.to].map((seconds) => +seconds.toFixed(6));
+  };
+  expect([1.15, 1.45].map(carried)).toEqual([
+    [1.95, 3],
+    [3.05, 3],
+  ]);
+});
+
+test("a restore from a cue's handler repeats none of that frame's cues, and a stop forgets a restore", () => {
+  const play = rig({ duration: 3, tracks: [cueTrack(1, 1, 1, 2)] });
+  const { director } = play;
+  let snapshot;
+  director.cue$.subscribe(({ name }) => name === 'a' && !snapshot && director.restore((snapshot = director.save())));
+  director.setDilation(2);
+  play.start().finish();
+  expect(play.names).toBe('abcd');
+  director.restore(snapshot);
+  director.stop();
+  expect(play.start().finish()).toBeCloseTo(3, 1);
+});
+
 describe('a snapshot that does not fit is refused, and the director is left as it was', () => {
   const good = stored(rig(inLanguage('en')).director.save());
   const [lines, , , cues, waits] = DOCUMENT.tracks;
@@ -229,7 +265,7 @@ describe('a snapshot that does not fit is refused, and the director is left as i
     [{ ...good, storyTime: null }, other(), 'It is damaged at storyTime.'],
     [{ ...good, dilation: { ...good.dilation, target: 0 } }, other(), 'It is damaged at dilation.target.'],
     [{ ...good, owedCues: [99] }, other(), 'It is damaged'],
-    [{ ...good, loop: { from: 50, to: 60 } }, other(), 'Its loop lies outside this timeline.'],
+    [{ ...good, between: [] }, other(), 'It is damaged'],
     [JSON.stringify(good), other(), 'Pass the object that save() gave, after JSON.parse.'],
     [null, other(), 'Pass the object that save() gave.'],
     [DOCUMENT, other(), 'Pass the object that save() gave.'],

@@ -55,3 +55,11 @@ test('at a wait between two lines, the first stays and the second waits', () => 
   play.step();
   expect(play.screens.at(-1)).toBe('b');
 });
+
+test('short lines that are said together both stay', () => {
+  const play = watch([dialogue(['a', 'b'].map((text) => ({ at: 1, text, audio: 'word' })))], {
+    audioLengths: { word: 0.2 },
+  });
+  play.start().run(1.9);
+  expect(play.screens).toEqual(['', 'ab']);
+});

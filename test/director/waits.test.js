@@ -242,3 +242,19 @@ describe('against the sound', () => {
     expect([calls, play.warnings]).toEqual([['play 0', 'pause', 'play 1000'], []]);
   });
 });
+
+test('on an engine that cannot seek, a range plays once, and the story stands still at its end', () => {
+  const clock = bareClock();
+  const audio = polledClock({ positionMs: () => clock.nowMs - 5000 });
+  const play = rig({ duration: 9, tracks: [idle, cuesAt({ a: 1.5 })] }, { audio }, clock).start();
+  expect([play.run(6), play.names]).toEqual([expect.objectContaining({ state: 'waiting', storyTime: 2 }), 'a']);
+  play.director.release(new Event('click'));
+  play.finish();
+});
+
+test("an early release of a wait at a loop's end counts for one pass", () => {
+  const play = rig({ duration: 2, tracks: [go(2)] }).start();
+  play.director.loop = true;
+  play.director.release('go');
+  expect([play.run(3).state, play.run(3).state]).toEqual(['playing', 'waiting']);
+});

@@ -45,6 +45,11 @@ describe('ducking', () => {
     ['one that opts in', [music({ content: 'effects', duck: true }), words([1])], -8],
     ['music under a subtitle', [music(), subtitle], 0],
     ['music that asks for it under a subtitle', [music({ duck: true }), subtitle], -8],
+    [
+      'music under a line that outlasts its subtitle',
+      [music(), dialogue([{ at: 0.6, duration: 0.1, text: '', audio: 'word' }])],
+      -8,
+    ],
     ['music under a muted voice', [music(), words([1], { mute: true })], 0],
     [
       'music under another track than it names',
@@ -121,6 +126,10 @@ test.each([
     'space.farMetres is 2. Write more than "nearMetres", which is 3.',
   ],
   [{ tracks: [music({ space: { source: [1, 2] } })] }, 'Write the name of an object, or a point'],
+  [
+    { tracks: [music(), music({ space: { source: 'A' } })] },
+    'tracks[1].name is "score". A track with a "space" needs a name',
+  ],
   [{ reverbZones: [{ centre: 'Cave' }] }, 'Give a "centre" with either "radiusMetres" or "sizeMetres"'],
   [{ reverbZones: Array(9).fill({}) }, 'A document can have 8 reverb zones.'],
 ])('%j is refused', (fields, message) => {

@@ -93,6 +93,17 @@ describe.each([
     );
   });
 
+  test('keeps its place in the story when its worklet is started again', async () => {
+    const clips = [
+      { src: 'one', at: 0, loop: true, fadeOut: 1 },
+      { src: 'short', at: 1.5 },
+    ];
+    const during = ({ clock, run, warnings }) => (clock.crash(), run(0.5), warnings.pop());
+    const { at, output, released } = await through(realtime(...clips), { wait, seconds: 6.2, during });
+    expect(at(released / RATE)).toBe(1);
+    expect(output.findIndex((sample) => sample > 1.5) / RATE).toBeCloseTo(lateness(released) + 1.5, 2);
+  });
+
   test('keeps its later clips and its fade at their places in the story', async () => {
     const clips = [
       { src: 'one', at: 0, loop: true, fadeOut: 1 },
@@ -118,6 +129,13 @@ test('music that is ducked comes back up during a wait', async () => {
   const tracks = [dialogue([{ at: 0.5, duration: 2, text: 'Well?' }])];
   const { at, released } = await through(music, { tracks });
   expect([0.9, 2, released / RATE + 0.2].map(at)).toEqual([expect.closeTo(0.1, 4), 1, expect.closeTo(0.1, 4)]);
+});
+
+test('and stays up in a range that starts where a line ends', async () => {
+  const music = { mode: 'realtime', duck: true, clips: [{ src: 'one', at: 0, loop: true }] };
+  const tracks = [dialogue([0.5, 2].map((at) => ({ at, duration: 0.5, text: 'Well?' })))];
+  const { output } = await through(music, { tracks, wait: { at: 1, to: 2 }, seconds: 4.5 });
+  expect(Math.min(...output.slice(2 * RATE, 4.4 * RATE))).toBe(1);
 });
 
 test('an offline render takes every wait as released', async () => {

@@ -75,9 +75,9 @@ test.each([
   expect(Math.max(...letters.map(({ right }) => right))).toBeLessThan(box(parent).right);
 });
 
-test("the page's rules and custom properties overrule its own, and speakers can be left out", () => {
+test("the page's rules and custom properties overrule its own but a reset does not, and speakers can be left out", () => {
   const style = Object.assign(document.createElement('style'), {
-    textContent: '[data-speaker=Ada] { color: rgb(1, 2, 3) }',
+    textContent: '* { padding: 0 } p { padding: 0 } [data-speaker=Ada] { color: rgb(1, 2, 3) }',
   });
   document.head.prepend(style);
   onTestFinished(() => style.remove());
@@ -89,6 +89,7 @@ test("the page's rules and custom properties overrule its own, and speakers can 
     'rgb(1, 2, 3)',
     '32px',
   ]);
+  expect(getComputedStyle(line).paddingLeft).not.toBe('0px');
   element.hidden = true;
   expect(box(line).height).toBe(0);
 });

@@ -78,10 +78,11 @@ describe('languages', () => {
   test('the nearest variety is taken', () => {
     const text = { en: 'x', 'pt-PT': 'Portugal', pt_BR: 'Brasil', 'zh-Hant': '繁', 'zh-Hans': '简' };
     const pick = (language) => compile({ language }, [{ at: 0, text }]).lines[0];
-    expect(['pt-br', 'pt', 'pt-AO', 'zh-Hans-CN'].map((tag) => pick(tag).text)).toEqual([
+    expect(['pt-br', 'pt', 'pt-AO', 'zh-TW', 'zh-CN'].map((tag) => pick(tag).text)).toEqual([
       'Brasil',
       'Portugal',
       'Portugal',
+      '繁',
       '简',
     ]);
     expect(pick('pt-BR').language).toBe('pt-BR');
@@ -173,6 +174,16 @@ describe('a sentence', () => {
       expect(left.length).toBe((1 + lengthFactor) * 48000);
     },
   );
+
+  test('changes just the part of a file that it uses, in its place', async () => {
+    const long = tone(300, 4);
+    long.channels[0].set(tone(500, 0.5).channels[0], 2 * 48000);
+    const [left] = await say([{ src: 'long', offset: 2, duration: 0.5, pitchSemitones: 12, lengthFactor: 2 }], {
+      long,
+    });
+    for (const from of [0.56, 1.35]) expect(frequency(left, 48000, from, from + 0.08)).toBeCloseTo(1000, -1);
+    expect(left.length).toBe(1.5 * 48000);
+  });
 
   test('is heard from its first sample on a mixer, which waits for the change to be made', async () => {
     const audio = [

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { Bone, BoxGeometry, Group, Mesh } from 'three';
 import { createMixer, loadTimeline } from 'twopop/audio';
 import { describe, expect, test } from 'vitest';
+import { scanLevels } from '../../lib/audio/levels.ts';
+import { PAGE_FRAMES } from '../../lib/mixer/paged-source.ts';
 import { rig, timelineOf } from '../support/play.js';
 import { hasCorpus, recording } from '../support/quality.js';
 import { mono } from '../support/render.js';
@@ -90,6 +92,25 @@ describe('from the level alone', () => {
   });
 });
 
+test("a stream's levels are read first where the mouth is", () => {
+  const orders = [];
+  const port = { postMessage: ({ pages }) => orders.push(pages) };
+  const stream = { sampleRate: RATE, length: 1000 * PAGE_FRAMES, feed: () => ({ port, close() {} }) };
+  const timeline = timelineOf({ tracks: [says('a', { at: 0, duration: 4096 }), jaw] });
+  timeline.levels.set('a', scanLevels(stream, new AbortController().signal));
+  const pose = scrubber(timeline);
+  const deliver = () =>
+    port.onmessage({
+      data: { index: orders.at(-1)[0], page: bursts(0.5, 5).channels.map((samples) => samples.slice(0, PAGE_FRAMES)) },
+    });
+  const time = (700 * PAGE_FRAMES) / RATE + 0.75;
+  expect(pose(time).jaw).toBe(0);
+  deliver();
+  deliver();
+  expect(orders.map(([first]) => first)).toEqual([0, 700, 701]);
+  expect(pose(time).jaw).toBeGreaterThan(0.9);
+});
+
 describe('from visemes', () => {
   const keys = [
     [0.2, 'D'],
@@ -122,6 +143,10 @@ describe('from visemes', () => {
       [0, 0],
       [0, 1],
     ]);
+  });
+
+  test('a timeline that ends on its last key ends with the mouth shut', () => {
+    expect(scrubber(timelineOf({ tracks: [{ type: 'mouth', keys, target: 'jaw' }] }))(9).jaw).toBeCloseTo(0, 9);
   });
 
   test('they move the morph targets and the bone of a three.js model', () => {

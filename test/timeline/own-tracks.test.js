@@ -101,3 +101,17 @@ test('a type that was not passed, that is malformed or that has a name in use is
     /synchronous/,
   );
 });
+
+test('its context can be taken apart, refuses a time below 0, and a binding that has thrown is still released', () => {
+  let releases = 0;
+  const type = {
+    ...age,
+    compile: ({ at }, { time }) => time(at, ['at']),
+    bind: () => ({ pose: () => [][0].x, release: () => releases++ }),
+  };
+  expect(() => compile({ target: '', at: -1 }, type)).toThrow('tracks[0].at is -1. Write a time of 0 or more');
+  rig(compile({ target: '', at: 'hi' }, type))
+    .start()
+    .finish();
+  expect(releases).toBe(1);
+});

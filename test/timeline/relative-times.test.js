@@ -193,3 +193,34 @@ describe('what a retiming spoils is reported by name, and still plays', () => {
     expect(times.every((time, i) => time > (times[i - 1] ?? -1))).toBe(true);
   });
 });
+
+test('beside an id that ends in a number, a slip in that number is no offset', () => {
+  const track = markers({ name: 'warn-2', at: 9 });
+  expect(() => timeOf('warn-3', track)).toThrow('There is no line or marker named "warn-3".');
+  expect([timeOf('warn.start-3', track), timeOf('warn-0.5', track)]).toEqual([1, 3.5]);
+});
+
+test('a marker for each language goes with the recording that is heard, and says if it lacks that one', () => {
+  const compile = (audio, at) =>
+    timelineOf(
+      { language: 'en', tracks: [markers({ name: 'word', at }), dialogue([bilingual('ask', 0, audio)])] },
+      { language: 'de', audioLengths },
+    );
+  expect(compile({ audio: { en: 'en/ask' } }, { en: 'ask+0.4', de: 'ask+2.9' }).markers[0].at).toBe(0.4);
+  expect(compile({}, { en: 'ask+0.4' }).warnings).toEqual([
+    { code: 'missing-language', message: expect.stringContaining('"word"') },
+  ]);
+});
+
+test('lines that a longer language overlaps or pushes past the end are reported by name', () => {
+  const tracks = [dialogue([bilingual('ask', 0), bilingual('answer', 2.5)], { speaker: 'Ada' })];
+  const messages = (language, duration) =>
+    timelineOf({ duration, tracks }, { language, audioLengths }).warnings.map(({ message }) => message);
+  expect(messages('en', 3.5)).toEqual([]);
+  expect(messages('de', 3.5)).toEqual([
+    expect.stringContaining('"answer" starts at 2.5 s, while its speaker says "ask" until 3 s'),
+  ]);
+  expect(messages('en', 3)).toEqual([
+    expect.stringContaining('"answer" is heard until 3.5 s, but the timeline ends at 3 s'),
+  ]);
+});
