@@ -155,7 +155,7 @@ function settingOf(document: CinematicDocument, options: CompileOptions, address
     voice: new LanguageChoice('audio', language, document.language),
     text,
     speakerNames: new Map(
-      Object.entries(document.speakers ?? {}).map(([id, name]) => [id, text.pick<string>(name).value]),
+      Object.entries(document.speakers ?? {}).map(([id, name]) => [id.normalize(), text.pick<string>(name).value]),
     ),
     audioLengths: toLengths(Object.entries(audioLengths)),
     animationLengths: toLengths(animations.map((clip) => [clip.name, clip.duration])),

@@ -108,7 +108,7 @@ export const dialogueTrack: BuiltInTrack<DialogueDocument, Dialogue> = {
 
       const { id, speaker = track.speaker } = line;
       const { value: text = '', language } = textLanguage.pick<string>(line.text, nameOf(line));
-      const speakerName = speaker && (speakerNames.get(speaker) ?? speaker);
+      const speakerName = speaker && (speakerNames.get(speaker.normalize()) ?? speaker);
       const gainDb = (track.gainDb ?? 0) + (line.gainDb ?? 0);
       return {
         line: { id, speaker, speakerName, text, language, at, end },

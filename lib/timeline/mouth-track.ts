@@ -77,7 +77,7 @@ function utterancesOf({ speaker, stem, visemes }: MouthTrack, { speeches, audio,
 }
 
 function spokenBy(speaker: string | undefined, speeches: readonly Speech[]): Speech[] {
-  return speeches.filter(({ line }) => line.speaker === speaker);
+  return speeches.filter(({ line }) => line.speaker?.normalize() === speaker?.normalize());
 }
 
 /** Checks that each mouth has something to follow, and gives the files whose levels they need. */

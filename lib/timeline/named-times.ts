@@ -52,7 +52,8 @@ export class NamedTimes {
   ) {}
 
   declare(owner: NamedTime): void {
-    const { name } = owner;
+    // An accent may be a character of its own, as in names that come from macOS.
+    const name = owner.name.normalize();
     const start = { label: `${name}.start`, owner, start: undefined, seconds: undefined };
     this.#numbered.add(NUMBERED.exec(name)?.[1] ?? '');
     if (!this.#ends.has(name)) this.#ends.set(name, []);
@@ -68,7 +69,7 @@ export class NamedTimes {
 
   /** What a time is relative to, if that has been declared. */
   ownerOf(time: DocumentTime): NamedTime | undefined {
-    return this.#ends.get(this.#nameIn(this.#split(String(time).trim()).reference))?.[0]?.owner;
+    return this.#ends.get(this.#nameIn(this.#split(String(time).trim().normalize()).reference))?.[0]?.owner;
   }
 
   /** Not recursive, because each of a thousand lines may follow the one before. */
@@ -98,7 +99,7 @@ export class NamedTimes {
 
   #parse(time: DocumentTime, path: DocumentPath): Sum {
     if (typeof time === 'number') return { terms: [], seconds: time };
-    const text = time.trim();
+    const text = time.trim().normalize();
     if (isAbsolute(text)) return { terms: [], seconds: this.#absolute(text, time, path) };
 
     const { reference, sign, offset } = this.#split(text);

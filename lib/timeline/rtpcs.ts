@@ -44,7 +44,7 @@ const rtpcSchema = fields({
 
 type RtpcDocument = v.InferOutput<typeof rtpcsSchema>[number];
 
-interface RtpcKeys {
+export interface RtpcKeys {
   readonly rtpc: string;
   readonly path: DocumentPath;
   /** In the document's order. */

@@ -15,7 +15,7 @@ export interface Wait {
   readonly end: number;
 }
 
-interface PlacedWait extends Wait {
+export interface PlacedWait extends Wait {
   readonly path: DocumentPath;
   /** As the document gives them. */
   readonly times: readonly unknown[];

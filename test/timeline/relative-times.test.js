@@ -224,3 +224,11 @@ test('lines that a longer language overlaps or pushes past the end are reported 
     expect.stringContaining('"answer" is heard until 3.5 s, but the timeline ends at 3 s'),
   ]);
 });
+
+test('a name is the same however its accents are encoded', () => {
+  const [composed, decomposed] = ['NFC', 'NFD'].map((form) => 'Zoé'.normalize(form));
+  const lines = dialogue([{ id: decomposed, speaker: decomposed, at: 1, text: 'Salut' }]);
+  const tracks = [lines, cuesAt({ a: `${composed}.end` }), { type: 'mouth', speaker: composed, target: 'jaw' }];
+  const timeline = timelineOf({ speakers: { [composed]: 'Z' }, tracks });
+  expect([timeline.cues[0].at, timeline.lines[0].speakerName]).toEqual([2, 'Z']);
+});
