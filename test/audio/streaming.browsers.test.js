@@ -1,4 +1,5 @@
 import workerCode from 'virtual:worker-code';
+import { Director } from 'twopop';
 import { createMixer } from 'twopop/audio';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openContext, playThrough, record } from '../support/browser.js';
@@ -115,4 +116,17 @@ test('bytes from "load" are streamed too', async () => {
   const load = () => new Blob([longFileBytes(70, 0, sizeOf(70))]);
   const { heard, codes } = await play(timelineWith('bundled', 1), { mixing: { load } });
   expect([heard, codes, decoded.mock.calls]).toEqual([[{ from: near(0), to: near(1) }], [], []]);
+});
+
+test('a mouth moves in the middle of an hour-long file, long before all of that has been read', async () => {
+  const mixer = createMixer({ context: await openContext() });
+  onTestFinished(() => mixer.dispose());
+  const voice = { type: 'audio', name: 'voice', clips: [{ src: '/long/3600.wav', at: 0 }] };
+  const timeline = timelineOf({ duration: 3600, tracks: [voice, { type: 'mouth', stem: 'voice', target: 'jaw' }] });
+  const bind = { jaw: 0 };
+  const director = new Director(timeline, { audio: mixer, bind });
+  // The file is a saw, and only its edges are loud.
+  director.seek((Math.round((3000 * RATE) / PERIOD) * PERIOD) / RATE);
+  await expect.poll(() => (director.update(0), bind.jaw), { timeout: 60_000 }).toBeGreaterThan(0.5);
+  expect(timeline.levels.get('/long/3600.wav').openings[2900 * 200]).toBeNaN();
 });
