@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { playwright } from '@vitest/browser-playwright';
 import { defineConfig } from 'vitest/config';
 import { bundle } from './.ci/embedded-code.js';
@@ -72,6 +73,8 @@ export default defineConfig({
           include: ['test/**/*.test.js'],
           exclude: ['**/*.browser.test.js', IN_BOTH_BROWSERS, '**/*.page.test.js'],
           testTimeout: 60_000,
+          // None of these listens to a device, so no core has to be left free.
+          maxWorkers: availableParallelism(),
           restoreMocks: true,
           unstubGlobals: true,
           sequence: { groupOrder: 0 },

@@ -1,3 +1,4 @@
+import { nativeContext } from '../sync/native-context.js';
 import type { Placement } from '../timeline/space.js';
 import { Glide } from './glide.js';
 
@@ -14,13 +15,17 @@ interface OldListener {
 
 /** A context has one listener. Of the plays that want it, the last to ask has it, and the game gets it back as it was. */
 export class Listener {
+  readonly #context: AudioContext;
   readonly #claims: Placement[] = [];
   #glide: Glide | undefined;
   #found: readonly number[] = AT_REST;
   /** The context time until which it is still gliding back there. */
   #homeAt = 0;
 
-  constructor(private readonly context: AudioContext) {}
+  /** The listener of Tone's wrapper only imitates the browser's, which it stands for. */
+  constructor(context: AudioContext) {
+    this.#context = nativeContext(context);
+  }
 
   /** Call it at each pose. */
   follow(placement: Placement): void {
@@ -30,8 +35,8 @@ export class Listener {
     }
     if (this.#claims.length === 0) {
       const params = this.#params();
-      if (this.context.currentTime >= this.#homeAt) this.#found = params?.map(({ value }) => value) ?? AT_REST;
-      this.#glide = params && new Glide(this.context, params);
+      if (this.#context.currentTime >= this.#homeAt) this.#found = params?.map(({ value }) => value) ?? AT_REST;
+      this.#glide = params && new Glide(this.#context, params);
     }
     if (!this.#claims.includes(placement)) this.#claims.push(placement);
     if (this.#claims.at(-1) === placement) this.#move(placement.values);
@@ -43,7 +48,7 @@ export class Listener {
     this.#claims.splice(index, 1);
     if (this.#claims.length > 0) return;
     this.#move(this.#found);
-    this.#homeAt = this.context.currentTime + HOMING_SECONDS;
+    this.#homeAt = this.#context.currentTime + HOMING_SECONDS;
   }
 
   #move(to: ArrayLike<number>): void {
@@ -52,14 +57,14 @@ export class Listener {
       return;
     }
     for (let index = 0; index < to.length; index++) if (!Number.isFinite(to[index])) return;
-    const listener = this.context.listener as OldListener;
+    const listener = this.#context.listener as OldListener;
     listener.setPosition(to[0]!, to[1]!, to[2]!);
     listener.setOrientation(to[3]!, to[4]!, to[5]!, to[6]!, to[7]!, to[8]!);
   }
 
   /** Those that a library has put on a listener which has none of its own move nothing. */
   #params(): AudioParam[] | undefined {
-    const { listener } = this.context;
+    const { listener } = this.#context;
     if (!('positionX' in (Object.getPrototypeOf(listener) as object))) return undefined;
     return (['position', 'forward', 'up'] as const).flatMap((vector) =>
       (['X', 'Y', 'Z'] as const).map((axis) => listener[`${vector}${axis}`]),

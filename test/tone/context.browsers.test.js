@@ -2,6 +2,7 @@ import * as THREE from 'three';
 import * as Tone from 'tone';
 import { HeardTime } from 'twopop';
 import { createMixer } from 'twopop/audio';
+import { bindScene } from 'twopop/three';
 import { insertEffects, shareContext } from 'twopop/tone';
 import { expect, inject, onTestFinished, test, vi } from 'vitest';
 import { openContext, playThrough } from '../support/browser.js';
@@ -129,3 +130,29 @@ test.skipIf(isFirefox)('what cannot be shared or inserted is refused with the fi
   expect(() => shareContext({ Tone, context: Tone.getContext() })).toThrow(/must be an AudioContext/);
   expect(() => createMixer({ context: Tone.getContext() })).toThrow(/rawContext/);
 });
+
+test.each(['Tone', 'the mixer'])(
+  'on a context made by %s, a stem is panned for the camera, and reverberates',
+  async (first) => {
+    const mixer = await openMixer(first);
+    const splitter = mixer.stem('voice').output.connect(mixer.context.createChannelSplitter(2));
+    const sides = [0, 1].map((side) => splitter.connect(mixer.context.createGain(), side));
+    const recording = await recordAll(...sides, mixer.stem('reverb').output);
+    const gameCamera = new THREE.PerspectiveCamera();
+    gameCamera.position.x = 9;
+    const track = { type: 'audio', name: 'voice', space: { source: [3, 0, 0] }, clips: [{ src: 'steady', at: 0 }] };
+    const timeline = timelineOf({ duration: 0.4, reverbZones: [{ decaySeconds: 0.1 }], tracks: [track] });
+    await mixer.preload(timeline);
+    await playThrough(timeline, {
+      audio: mixer,
+      bind: bindScene(new THREE.Scene(), { gameCamera }),
+      waitForAudio: true,
+    });
+    const [left, right, reverb] = await recording();
+    const [{ start }] = sounds(left);
+    const frame = Math.round((start + 0.1) * RATE);
+    // Twice the near distance, and all in one ear.
+    expect([left[frame], right[frame]]).toEqual([expect.closeTo(0.25 * Math.SQRT2, 2), expect.closeTo(0, 2)]);
+    expect(sounds(reverb).length).toBeGreaterThan(0);
+  },
+);
