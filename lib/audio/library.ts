@@ -102,7 +102,7 @@ export class Library {
   /** Starts loading whatever a timeline lacks, and whatever has failed. */
   hold(timeline: Timeline): Hold {
     const files = new Map<string, Entry>();
-    // A trigger can start at any moment, and a voicing is made of all of its file, so those files are never streamed.
+    // A trigger can start at any moment, and a voicing is made from samples at hand, so those files are never streamed.
     const whole = new Set(
       timeline.audio.flatMap(({ mode, clips }) =>
         clips.filter((clip) => mode === 'trigger' || clip.voicing).map(srcOf),

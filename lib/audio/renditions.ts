@@ -4,6 +4,7 @@ import { inSlices } from './slices.js';
 import { surveyOf } from './surveys.js';
 
 const renditions = new WeakMap<AudioData, Map<string, Promise<AudioData>>>();
+const voicedClips = new WeakMap<readonly AudioTrack[], AudioClip[]>();
 
 /** A clip as the renderer plays it. */
 export function renderedClip(clip: AudioClip): AudioClip {
@@ -25,13 +26,23 @@ export function renditionsOf(
   const made = renditions.get(data) ?? new Map<string, Promise<AudioData>>();
   renditions.set(data, made);
   const wanted = new Map<string, Promise<AudioData>>();
-  for (const clip of stems.flatMap(({ clips }) => clips)) {
+  for (const clip of voicedIn(stems)) {
     if (clip.src !== src || !clip.voicing) continue;
     const key = keyOf(clip.voicing);
     if (!made.has(key)) made.set(key, render(data, clip.voicing));
     wanted.set(sourceOf(clip), made.get(key)!);
   }
   return wanted;
+}
+
+/** Each of a script's files is asked about at each play, and few of its clips have a voicing. */
+function voicedIn(stems: readonly AudioTrack[]): AudioClip[] {
+  if (!voicedClips.has(stems))
+    voicedClips.set(
+      stems,
+      stems.flatMap(({ clips }) => clips.filter((clip) => clip.voicing)),
+    );
+  return voicedClips.get(stems)!;
 }
 
 /** The stretcher is otherwise only in the worklet, so a page loads it only when a document needs this. */

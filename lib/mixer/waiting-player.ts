@@ -33,7 +33,7 @@ export class WaitingPlayer implements Player {
     this.#outputFrame = outputFrame;
     this.#frame = nearestFrame(this.course, outputFrame);
     if (leftAt !== undefined) return;
-    // After a seek that is none. A player that takes over from another has it all to catch up on.
+    // A seek leaves nothing waited. A player that takes over in mid-play has all the waiting so far to catch up on.
     const waited = (this.#waited = this.course.framesWaitedBy(outputFrame));
     for (let index = 0; index < this.clips.length; index++) {
       this.clips[index]!.reset();

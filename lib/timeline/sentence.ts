@@ -60,10 +60,11 @@ export function compileSentence(
   compilation: Compilation,
 ): Sentence {
   const { audioLengths, address } = compilation.setting;
+  const written = clipsOf(sentence);
   let length = 0;
-  let isMeasured = clipsOf(sentence).length > 0;
+  let isMeasured = written.length > 0;
   let unmeasured: Sentence['unmeasured'];
-  const clips = clipsOf(sentence).map((clip, index): SpokenClip => {
+  const clips = written.map((clip, index): SpokenClip => {
     if (unmeasured) {
       const fix = `The next clip's start depends on this one's length, which is unknown. Give it a "duration", or ${HOW_TO_MEASURE}.`;
       compilation.refuse(unmeasured.path, unmeasured.src, fix);
