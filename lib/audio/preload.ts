@@ -22,7 +22,9 @@ export async function whenReady(timeline: Timeline, src: string, entry: Entry, i
   await entry.lendLevels(src, timeline);
   if (!entry.decoded) return;
   const { source } = entry.decoded;
-  const renditions = await Promise.all(renditionsOf(timeline.audio, src, source).values());
+  // One that fails is a warning of the play's, and no reason to fail the loading.
+  const made = await Promise.allSettled(renditionsOf(timeline.audio, src, source).values());
+  const renditions = made.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
   if (isStretched) await Promise.all([source, ...renditions].map(surveyOf));
 }
 
