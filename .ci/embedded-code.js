@@ -1,4 +1,5 @@
 // A user's bundler would compile neither the worklet, the worker nor the SIMD kernel, so the package carries them as text.
+// So it does the scripts that the command serves to a browser.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -9,7 +10,7 @@ const KERNEL = path('lib/dsp/simd-kernel.as.ts');
 const KERNEL_OPTIONS = { optimizeLevel: 3, runtime: 'stub', enable: ['simd'], noAssert: true };
 
 /** A source file and all that it imports, as one chunk. */
-export async function bundle(entry, format) {
+export async function bundle(entry, format, external) {
   const [{ output }] = await build({
     configFile: false,
     logLevel: 'warn',
@@ -19,7 +20,7 @@ export async function bundle(entry, format) {
       write: false,
       target: 'es2022',
       lib: { entry: path(entry), formats: [format], name: 'twopop' },
-      rolldownOptions: { output: { codeSplitting: false } },
+      rolldownOptions: { external, output: { codeSplitting: false } },
     },
   });
   return output[0];
@@ -28,14 +29,20 @@ export async function bundle(entry, format) {
 /** One script with no `import` or `export`. */
 export const bundleWorklet = () => bundle('lib/audio/worklet.ts', 'iife');
 
-const WORKER_NOTICE = `/*! Contains Mediabunny, copyright Vanilagy and contributors, unmodified and under the Mozilla Public License 2.0
+const MEDIABUNNY_NOTICE = `/*! Contains Mediabunny, copyright Vanilagy and contributors, unmodified and under the Mozilla Public License 2.0
  * (https://mozilla.org/MPL/2.0/). Its source is at https://github.com/Vanilagy/mediabunny. */
 `;
 
 /** The same for the decoding worker. */
 export async function bundleWorker() {
   const { code, moduleIds } = await bundle('lib/audio/worker.ts', 'iife');
-  return { code: WORKER_NOTICE + code, moduleIds };
+  return { code: MEDIABUNNY_NOTICE + code, moduleIds };
+}
+
+/** The page on which the command plays a document. */
+async function bundleViewer() {
+  const { code, moduleIds } = await bundle('lib/viewer/main.ts', 'iife');
+  return { code: MEDIABUNNY_NOTICE + code, moduleIds };
 }
 
 /** The compiler takes seconds to start, so its result is kept for as long as its input is the same. */
@@ -61,6 +68,8 @@ function asText({ code, moduleIds }) {
 const MODULES = {
   'virtual:worklet-code': async () => asText(await bundleWorklet()),
   'virtual:worker-code': async () => asText(await bundleWorker()),
+  'virtual:viewer-code': async () => asText(await bundleViewer()),
+  'virtual:scene-code': async () => asText(await bundle('lib/viewer/scene.ts', 'es', /^three/)),
   'virtual:kernel-bytes': async () => ({ text: (await compileKernel()).toString('latin1'), files: [KERNEL] }),
 };
 

@@ -24,7 +24,7 @@ export interface PlaybackSettings extends IntakeSettings {
 }
 
 /** A timestamp further than this from the page clock is on some other clock, or too old to pose for. */
-const FOREIGN_TIMESTAMP_MS = 1000;
+export const FOREIGN_TIMESTAMP_MS = 1000;
 
 /** Play waits for its files to be surveyed only if slow motion comes within this many seconds. */
 const SURVEY_NOTICE = 5;

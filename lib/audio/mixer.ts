@@ -41,6 +41,8 @@ export interface Mixer extends ClockSource<Timeline> {
   readonly output: GainNode;
   /** The player's choice of panning: true for headphones, false for speakers. Undefined leaves that to the document. */
   hrtf: boolean | undefined;
+  /** Where its files come from. @internal */
+  readonly loading: LoadOptions;
   /** The controls of the tracks with this name. The reverb zones come back on the stem `reverb`. */
   stem(name: string): StemControls;
   /**
@@ -114,6 +116,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     set hrtf(hrtf) {
       if (graph) graph.desk.hrtf = hrtf;
     },
+    loading: options,
     place: (playingId, soundscape) => spaces.get(playingId)?.place(soundscape as Soundscape),
     stem: (name) => requireGraph().desk.stem(name),
     getSourcePlayPosition: (playingId, positionOptions) => playbacks.get(playingId)?.position(positionOptions),

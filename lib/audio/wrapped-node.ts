@@ -36,6 +36,7 @@ export function wrapNode(context: AudioContext, node: AudioWorkletNode): AudioWo
   });
 }
 
-function nativeNode(node: AudioNode): AudioNode {
-  return (node as AudioNode & { readonly _nativeAudioNode: AudioNode })._nativeAudioNode;
+/** The browser's own node behind one that may be a wrapper. */
+export function nativeNode(node: AudioNode): AudioNode {
+  return (node as AudioNode & { readonly _nativeAudioNode?: AudioNode })._nativeAudioNode ?? node;
 }

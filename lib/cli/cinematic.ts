@@ -14,12 +14,12 @@ import type { TrackType } from '../timeline/track-type.js';
 import { validateDocument } from '../timeline/validate.js';
 import { animationsIn, type Mention, sourcesIn } from './document-parts.js';
 import { type Finding, finding, type Report, reported, type Reported, type Severity } from './findings.js';
-import { readWhole } from './input-file.js';
-import { readModelClips } from './model-clips.js';
+import { isFile, readWhole } from './input-file.js';
+import { readModel } from './model.js';
 import type { Progress } from './progress.js';
 import { Recordings } from './recordings.js';
 import { Salvage } from './salvage.js';
-import { SourcePaths } from './source-path.js';
+import { shown, SourcePaths } from './source-path.js';
 
 const STRAY_PERCENT = /%(?![\da-f]{2})/i;
 /** The parser has better advice for what starts as JSON, a comment or Markdown does. */
@@ -30,6 +30,7 @@ export interface DocumentFlags {
   readonly root?: string;
   readonly ownTrack?: readonly string[];
   readonly animations?: readonly string[];
+  readonly scene?: string;
   readonly language?: string;
 }
 
@@ -40,7 +41,9 @@ export class Cinematic {
   /** Every `src` that is really written in it. */
   sources: readonly Mention[] = [];
 
-  readonly #trackTypes: TrackType[];
+  /** Stand-ins for the game's own. */
+  readonly trackTypes: TrackType[];
+
   readonly #findings = new Map<string, Finding>();
   readonly #animationLengths = new Map<string, number>();
   readonly #audioLengths = new Map<string, number>();
@@ -50,10 +53,10 @@ export class Cinematic {
     readonly path: string,
     readonly text: string,
     private readonly flags: DocumentFlags,
-    private readonly paths: SourcePaths,
+    readonly paths: SourcePaths,
     readonly recordings: Recordings,
   ) {
-    this.#trackTypes = [...new Set(flags.ownTrack)]
+    this.trackTypes = [...new Set(flags.ownTrack)]
       .filter((type) => !BUILT_IN_TRACKS.some((builtIn) => builtIn.type === type))
       .map((type) => ({ type, schema: v.looseObject({}), compile: () => undefined }));
   }
@@ -83,7 +86,26 @@ export class Cinematic {
   /** The files that no output may replace. */
   get inputs(): string[] {
     const sources = [...new Set(this.sources.map(({ name }) => name))].flatMap((src) => this.paths.pathOf(src) ?? []);
-    return [this.path, ...sources, ...(this.flags.animations ?? [])];
+    return [this.path, ...sources, ...this.#models];
+  }
+
+  /** The path of the glTF file that it plays on, if that is on this disk. */
+  get scene(): string | undefined {
+    const src = this.document?.scene;
+    return this.flags.scene ?? (src === undefined ? undefined : this.paths.pathOf(src));
+  }
+
+  /** The length of each animation clip; 0 where that is unknown. */
+  get animations(): { name: string; duration: number }[] {
+    return [...this.#animationLengths].map(([name, duration]) => ({ name, duration }));
+  }
+
+  get #models(): string[] {
+    const { scene, flags } = this;
+    return [
+      ...(scene !== undefined && (flags.scene !== undefined || isFile(scene)) ? [scene] : []),
+      ...(flags.animations ?? []),
+    ];
   }
 
   get hasErrors(): boolean {
@@ -145,14 +167,14 @@ export class Cinematic {
     await this.load(filesToMeasure(this.document, languages.language), ifRemote);
     const options = {
       ...languages,
-      trackTypes: this.#trackTypes,
+      trackTypes: this.trackTypes,
       audioLengths: Object.fromEntries(this.#audioLengths),
-      animations: [...this.#animationLengths].map(([name, duration]) => ({ name, duration })),
+      animations: this.animations,
     };
     const salvage = new Salvage(this.document, this.#salvage);
     const timeline = salvage.attempt((input) =>
       compileValid(
-        input === this.document ? this.document! : validateDocument(input, this.#trackTypes),
+        input === this.document ? this.document! : validateDocument(input, this.trackTypes),
         options,
         (src) => src,
       ),
@@ -186,7 +208,7 @@ export class Cinematic {
       return;
     }
     const salvage = this.#salvage;
-    this.document = salvage.attempt((input) => validateDocument(input, this.#trackTypes));
+    this.document = salvage.attempt((input) => validateDocument(input, this.trackTypes));
     this.#addFaults(salvage.problems);
     if (this.document) this.sources = sourcesIn(this.document).filter(({ path }) => !salvage.isPatched(path));
   }
@@ -194,14 +216,19 @@ export class Cinematic {
   /** A game gives these from its model, so to lack them is no fault of the document's. */
   async #measureAnimations(): Promise<void> {
     const lengths = this.#animationLengths;
-    const models = this.flags.animations ?? [];
-    for (const model of models) for (const [name, length] of await readModelClips(model)) lengths.set(name, length);
+    const models = this.#models;
+    const { scene } = this;
+    if (scene !== undefined && !models.includes(scene)) {
+      const fix = `There is no ${shown(scene)}. Check the path, which is relative to the document.`;
+      this.add({ ...problem(['scene'], this.document!.scene, fix), severity: 'warning', code: 'missing-scene' });
+    }
+    for (const model of models) for (const [name, length] of (await readModel(model)).clips) lengths.set(name, length);
     const known = new Set(lengths.keys());
     for (const { name, path, isOpenEnded } of this.document ? animationsIn(this.document) : []) {
       if (known.has(name)) continue;
       lengths.set(name, 0);
       if (models.length > 0) {
-        const fix = `No model given with --animations has this clip.${suggest(name, known)}`;
+        const fix = `Neither the scene nor any model given with --animations has this clip.${suggest(name, known)}`;
         this.add({ ...problem(path, name, fix), severity: 'warning', code: 'missing-target' });
       } else if (isOpenEnded && this.document!.duration === undefined) {
         const fix = `Its length is unknown, and the timeline's is taken without it. Give the model with --animations, or the document a "duration".`;

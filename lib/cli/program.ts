@@ -1,34 +1,28 @@
 import { createRequire } from 'node:module';
-import { Command, InvalidArgumentError, Option } from 'commander';
-import { LANGUAGE_TAG } from '../timeline/fields.js';
+import { Command, Option } from 'commander';
 import { LONGEST_SECONDS } from '../timeline/limits.js';
 import type { CheckFlags } from './check.js';
 import type { ExportFlags } from './export.js';
-import type { Report } from './findings.js';
+import {
+  addDocumentFlags,
+  addExamples,
+  type Choose,
+  type CommonFlags,
+  depth,
+  language,
+  numberFrom,
+  sampleRate,
+} from './flags.js';
 import type { ImportFlags } from './import.js';
-import type { Progress } from './progress.js';
+import { addAb, addVideo } from './play-commands.js';
 import type { RenderFlags } from './render.js';
 import type { Terminal } from './terminal.js';
-
-interface CommonFlags {
-  readonly json?: boolean;
-  readonly quiet?: boolean;
-}
-
-/** What the arguments ask for. Its code is loaded when it is run. */
-export interface Job {
-  readonly file: string;
-  readonly flags: CommonFlags;
-  work(progress: Progress): Promise<Report>;
-}
-
-type Choose = (job: Job) => void;
 
 /** The commands, their flags and their help. Parsing calls `choose`, or throws once it has said what is wrong. */
 export function createProgram(terminal: Terminal, choose: Choose): Command {
   const { version } = createRequire(import.meta.url)('twopop/package.json') as { version: string };
   const program = new Command('twopop')
-    .description("Checks and renders cinematic documents, and converts other tools' files.")
+    .description("Checks, renders and tests cinematic documents, and converts other tools' files.")
     .version(version)
     .exitOverride()
     .configureOutput({ writeOut: (text) => terminal.out(text), writeErr: (text) => terminal.err(text) })
@@ -37,9 +31,10 @@ export function createProgram(terminal: Terminal, choose: Choose): Command {
     'import lines.srt -o intro.json',
     'check intro.json',
     'render intro.json -o intro.wav',
+    'ab intro.json -o report',
     'help import',
   ]);
-  for (const add of [addCheck, addImport, addRender, addExport]) {
+  for (const add of [addCheck, addImport, addRender, addExport, addAb, addVideo]) {
     add(program, choose)
       .option('--json', 'print the result and the problems as one JSON object')
       .option('-q, --quiet', 'show no progress, and no closing line when all is well');
@@ -181,40 +176,4 @@ function addExport(program: Command, choose: Choose): Command {
     );
   addExamples(command, ['export intro.json -o intro.vtt', 'export intro.json --format reaper --time story']);
   return addDocumentFlags(command);
-}
-
-function addDocumentFlags(command: Command): Command {
-  const gather = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
-  return command
-    .option('--root <folder>', 'what a "src" that starts with / is relative to')
-    .option('--own-track <type>', "a track type of the game's, to be let through; repeatable", gather)
-    .option('--animations <model>', 'a glTF file that has the animation clips; repeatable', gather);
-}
-
-function addExamples(command: Command, examples: readonly string[]): Command {
-  return command.addHelpText('after', ['\nExamples:', ...examples.map((example) => `  twopop ${example}`)].join('\n'));
-}
-
-function numberFrom(least: number, most: number): (text: string) => number {
-  return (text) => {
-    const value = text.trim() === '' ? NaN : Number(text);
-    if (value >= least && value <= most) return value;
-    throw new InvalidArgumentError(`Write a number from ${least} to ${most}, with a point for decimals.`);
-  };
-}
-
-function sampleRate(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) >= 8000 && Number(text) <= 384000) return Number(text);
-  throw new InvalidArgumentError('Write a whole number of hertz from 8000 to 384000, such as 44100.');
-}
-
-function depth(text: string): RenderFlags['depth'] {
-  const found = ([16, 24, 'float'] as const).find((choice) => String(choice) === text);
-  if (found === undefined) throw new InvalidArgumentError('Write 16, 24 or float.');
-  return found;
-}
-
-function language(text: string): string {
-  if (LANGUAGE_TAG.test(text)) return text;
-  throw new InvalidArgumentError('Write a language tag, such as en, de or pt-BR.');
 }

@@ -4,7 +4,8 @@ import { printable } from '../formats/printable.js';
 import { reasonOf } from '../time/warning.js';
 import { Failure, withFlags } from './failure.js';
 import { formatProblem, type Report } from './findings.js';
-import { createProgram, type Job } from './program.js';
+import type { Job } from './flags.js';
+import { createProgram } from './program.js';
 import { Progress } from './progress.js';
 import { printableJson, type Terminal } from './terminal.js';
 

@@ -47,8 +47,9 @@ export class Director {
   readonly play$: Observable<Playback | undefined>;
   /** Faults that the cinematic plays through, each once a play. No stream of a director ever errors. */
   readonly warning$: Observable<Warning>;
+  /** An export puts a clock of its own in these for one play. @internal */
+  options: DirectorOptions;
 
-  readonly #options: DirectorOptions;
   readonly #playhead: Playhead;
   readonly #poser: Poser;
   readonly #rtpcs: Rtpcs;
@@ -80,7 +81,7 @@ export class Director {
   ) {
     checkTimeline(timeline);
     checkOptions(options);
-    this.#options = options;
+    this.options = options;
     this.timeScale = options.timeScale ?? new TimeScale();
     const { frames, cues, subtitles, wait, plays, warnings, warn } = this.#streams;
     this.frame$ = frames.observable;
@@ -104,6 +105,11 @@ export class Director {
   /** @internal */
   get playback(): Playback | undefined {
     return this.#run?.playback;
+  }
+
+  /** For twopop/qa: the play under way, and the cue whose handlers are running. @internal */
+  get workings(): { readonly run: Run | undefined; readonly clock: FrameClock; readonly cue: CueEvent | undefined } {
+    return { run: this.#run, clock: this.#clock, cue: this.#streams.cues.current };
   }
 
   /** The state now, without waiting for an update. */
@@ -134,8 +140,7 @@ export class Director {
       return this.#run.outcome;
     }
 
-    const { timeline, timeScale } = this;
-    const options = this.#options;
+    const { timeline, timeScale, options } = this;
     const picture = this.#playhead;
     const { warn, plays } = this.#streams;
     // A seek before play has bound the scene as it was then; names are looked up again now.
@@ -296,7 +301,7 @@ export class Director {
 
     if (run && !run.isPaused) run.advance(frame, nowMs, seconds, this.bypass);
     if (!run || wasWaiting) frame.delta = seconds * this.timeScale.value;
-    frame.driver = this.bypass ? 'bypass' : (run?.follower.driver ?? (this.#options.audio ? 'audio' : 'fallback'));
+    frame.driver = this.bypass ? 'bypass' : (run?.follower.driver ?? (this.options.audio ? 'audio' : 'fallback'));
     const wasAtEnd = playhead.isAtEnd && this.state !== 'paused';
     if (run ?? this.#isCued) this.#show(run);
 
@@ -328,7 +333,7 @@ export class Director {
     this.#frame.storyTime = this.#playhead.storyTime;
     this.#poser.pose(this.#playhead.shownTime);
     const { soundscape } = this.#poser;
-    if (soundscape) this.#options.audio?.place?.(this.playingId, soundscape);
+    if (soundscape) this.options.audio?.place?.(this.playingId, soundscape);
   }
 
   #showJump(): void {
@@ -347,7 +352,7 @@ export class Director {
     this.#run = undefined;
     if (this.#isCued) this.#nextDilation = UNDILATED;
     this.#isCued = false;
-    this.#poser.release(this.#options.revert ?? false);
+    this.#poser.release(this.options.revert ?? false);
     if (run) this.#restingState = outcome;
     this.#rtpcs.rest();
     if (run) this.#streams.forgetWarnings();

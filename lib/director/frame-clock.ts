@@ -19,6 +19,11 @@ export class FrameClock {
   #longest = Infinity;
   #pausedMs: number | undefined;
 
+  /** The timestamp that the next frame's play counts from; undefined if that frame starts afresh. */
+  get playedUntilMs(): number | undefined {
+    return this.#longest === 0 ? undefined : this.#lastMs;
+  }
+
   /** The seconds since the last frame; 0 for the first, and for a timestamp that goes back. */
   tick(nowMs: number): number {
     const seconds = Math.max(0, nowMs - (this.#lastMs ?? nowMs)) / 1000;

@@ -25,7 +25,7 @@ type Reason = 'game' | 'hidden' | 'wait';
 
 const DEFAULT_AUDIO_TIMEOUT = 2;
 /** One refresh for the frame to be drawn, and one for the compositor to show it. */
-const DISPLAY_LEAD_REFRESHES = 2;
+export const DISPLAY_LEAD_REFRESHES = 2;
 
 /** What exists only between `play()` and its outcome. */
 export class Run {

@@ -1,4 +1,5 @@
 import type { Director, Line } from '../index.js';
+import { directionOf } from './direction.js';
 import { addStyle } from './style.js';
 
 /** Settings for {@link showSubtitles}. All are optional. */
@@ -18,9 +19,6 @@ export interface SubtitleOverlay {
   /** Takes it off the page. Disposing of the director does that too. */
   dispose(): void;
 }
-
-/** The scripts that run from right to left, by their ISO 15924 codes. */
-const RIGHT_TO_LEFT = ['Adlm', 'Arab', 'Hebr', 'Mand', 'Nkoo', 'Rohg', 'Samr', 'Syrc', 'Thaa'];
 
 /**
  * Shows a director's subtitles over the picture, as plain text in a live region.
@@ -80,13 +78,4 @@ function createParagraph(
     );
   paragraph.append(Object.assign(page.createElement('span'), { className: 'twopop-text', textContent: text }));
   return paragraph;
-}
-
-/** A line of Arabic may start with a Latin name, so its language is a better guide than its first letter. */
-function directionOf(language: string | undefined): 'rtl' | 'auto' {
-  try {
-    return RIGHT_TO_LEFT.includes(new Intl.Locale(language ?? 'und').maximize().script ?? '') ? 'rtl' : 'auto';
-  } catch {
-    return 'auto'; // a tag that Intl does not take
-  }
 }

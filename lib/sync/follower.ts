@@ -8,6 +8,8 @@ import { STALL_SECONDS, Watchdog } from './watchdog.js';
 /** How the picture stands to the sound. */
 export type SyncState = 'locked' | 'holding' | 'catching-up';
 
+type Phase = 'following' | 'detached' | 'joining';
+
 /** Where the picture is. `runningTime + rewound` only ever grows between seeks. */
 export interface Picture {
   readonly runningTime: number;
@@ -66,6 +68,8 @@ export class Follower {
   awaitsAudio = false;
   /** What the picture's `rewound` should be, if its last step took it to the sound. */
   expectedRewound: number | undefined;
+  /** Told of each answer of the clock source, for a trace. */
+  onPoll: ((position: number | undefined, playback: Playback, tick: Tick) => void) | undefined;
 
   readonly #settings: FollowerSettings;
   readonly #query = { extrapolate: true, atMs: 0, lead: 0 };
@@ -73,7 +77,7 @@ export class Follower {
   /** The live dilation on the frame clock, for when there is no sound to take it from. */
   readonly #live = new LiveMap();
   #time = 0;
-  #phase: 'following' | 'detached' | 'joining';
+  #phase: Phase;
   /** The sound's running time plus all that loops have taken back, like the picture's. */
   #heard: number | undefined;
   /** The picture's `rewound` when the sound's was last 0. */
@@ -92,6 +96,11 @@ export class Follower {
 
   get driver(): 'audio' | 'fallback' {
     return this.#phase === 'following' ? 'audio' : 'fallback';
+  }
+
+  /** What a replay has to know in order to start from here. */
+  get standing(): { readonly phase: Phase; readonly rewound: number } {
+    return { phase: this.#phase, rewound: this.#settings.picture.rewound - this.#base };
   }
 
   /** The live dilation of the moment shown. */
@@ -171,6 +180,7 @@ export class Follower {
     this.#query.atMs = tick.nowMs;
     this.#query.lead = tick.displayLead;
     const story = source.getSourcePlayPosition(playback.id, this.#query);
+    this.onPoll?.(story, playback, tick);
     const isValid = story !== undefined && Number.isFinite(story) && story > -EPSILON && this.#phase !== 'detached';
     this.#heard = isValid ? map.runningTime(story) + playback.rewound + this.#base : undefined;
     this.#watchdog.observe(this.#heard, tick.seconds);

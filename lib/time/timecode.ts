@@ -1,3 +1,5 @@
+import { EPSILON } from './epsilon.js';
+
 /** Frames per second as an exact fraction: 29.97 is 30000 / 1001. */
 export interface FrameRate {
   readonly frames: number;
@@ -60,4 +62,19 @@ function parseTimecode([, hh, mm, ss, separator, ff]: RegExpExecArray, rate: Fra
     count -= skipped * (minutes - Math.floor(minutes / 10));
   }
   return { seconds: frameToSeconds(count, rate) };
+}
+
+/** The SMPTE label of the frame that a time falls in; drop-frame at 29.97 and 59.94, so that it stays on the clock. */
+export function formatTimecode(seconds: number, rate: FrameRate): string {
+  const nominal = Math.round(rate.frames / rate.seconds);
+  const skipped = rate.seconds === 1001 && nominal % 30 === 0 ? nominal / 15 : 0;
+  let count = Math.floor(((Math.max(0, seconds) + EPSILON) * rate.frames) / rate.seconds);
+  const shortMinute = 60 * nominal - skipped;
+  const tenMinutes = 10 * shortMinute + skipped;
+  const shortMinutes = Math.max(0, Math.floor(((count % tenMinutes) - skipped) / shortMinute));
+  count += skipped * (9 * Math.floor(count / tenMinutes) + shortMinutes);
+
+  const whole = Math.floor(count / nominal);
+  const two = (value: number): string => String(Math.floor(value)).padStart(2, '0');
+  return `${two(whole / 3600)}:${two((whole / 60) % 60)}:${two(whole % 60)}${skipped ? ';' : ':'}${two(count % nominal)}`;
 }

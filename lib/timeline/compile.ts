@@ -86,6 +86,7 @@ export function compileValid(
   const isReached = ({ at }: { readonly at: number }): boolean => at <= duration + EPSILON;
   return {
     name: document.name,
+    fps: document.fps,
     duration,
     runningTime: (storyTime) => map.runningTime(checkFinite(storyTime, 'A story time')),
     storyTime: (runningTime) => map.storyTime(checkFinite(runningTime, 'A running time')),

@@ -48,6 +48,7 @@ export const headFields = {
   name,
   fps: v.optional(within(1, 1000, 'Write a frame rate from 1 to 1000, such as 24, 29.97 or 60.')),
   duration: v.optional(time),
+  scene: v.optional(text('Write the address of a .glb or .gltf file, in quotes.')),
   language: v.optional(language),
   speakers: v.optional(
     v.record(

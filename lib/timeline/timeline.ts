@@ -24,6 +24,8 @@ export interface CompiledTrack {
 export interface Timeline {
   /** The document's. */
   readonly name: string | undefined;
+  /** The document's frame rate, if it has one. */
+  readonly fps: number | undefined;
   /** Its length in story seconds. */
   readonly duration: number;
   /** How long play takes to reach a story time, under the authored dilation. */

@@ -93,7 +93,7 @@ function setUp(random) {
 }
 
 /** Plays the seed's script to the end. Gives what went wrong, and what the play went through. */
-export async function playthrough(seed) {
+export async function playthrough(seed, onDirector) {
   const random = randomOf(seed);
   const play = setUp(random);
   const { device, director, witness } = play;
@@ -102,6 +102,7 @@ export async function playthrough(seed) {
     for (const now of device.frames(seconds)) witness.draw(now);
   };
 
+  onDirector?.(director);
   witness.play();
   for (let steps = Math.floor(random() * 16); steps > 0; steps--) {
     await run(random() ** 2 * 1.2);

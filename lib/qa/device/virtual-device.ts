@@ -1,5 +1,5 @@
-import type { AudioData } from '../dsp/signal.js';
-import { BLOCK_FRAMES } from '../mixer/stem.js';
+import type { AudioData } from '../../dsp/signal.js';
+import { BLOCK_FRAMES } from '../../mixer/stem.js';
 import { checkLatency, checkRange, type VirtualDeviceOptions, withDefaults } from './device-options.js';
 import { Tape } from './tape.js';
 import { VirtualContext } from './virtual-context.js';

@@ -1,8 +1,8 @@
-import type { Feed, Stream, Streamer } from '../audio/stream.js';
-import { type AudioData, createChannels } from '../dsp/signal.js';
-import type { Delivery, Order } from '../mixer/page-demand.js';
-import { type Page, PAGE_FRAMES } from '../mixer/paged-source.js';
-import { surveyPage } from '../mixer/survey.js';
+import type { Feed, Stream, Streamer } from '../../audio/stream.js';
+import { type AudioData, createChannels } from '../../dsp/signal.js';
+import type { Delivery, Order } from '../../mixer/page-demand.js';
+import { type Page, PAGE_FRAMES } from '../../mixer/paged-source.js';
+import { surveyPage } from '../../mixer/survey.js';
 import { createChannel } from './virtual-port.js';
 
 /** Stands in for the worker and the network: it serves long files a page at a time, from their samples. */

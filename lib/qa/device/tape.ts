@@ -1,4 +1,4 @@
-import { createChannels } from '../dsp/signal.js';
+import { createChannels } from '../../dsp/signal.js';
 
 /** Stereo samples that grow at the end. */
 export class Tape {

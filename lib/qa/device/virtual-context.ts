@@ -1,5 +1,5 @@
-import { HOST, type Host } from '../audio/host.js';
-import { BLOCK_FRAMES } from '../mixer/stem.js';
+import { HOST, type Host } from '../../audio/host.js';
+import { BLOCK_FRAMES } from '../../mixer/stem.js';
 import { VirtualGain, VirtualNode, VirtualWorkletNode } from './virtual-nodes.js';
 import { VirtualStreamer } from './virtual-streamer.js';
 

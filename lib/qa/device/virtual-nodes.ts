@@ -1,6 +1,6 @@
-import { type Processor, PROCESSORS } from '../audio/processors.js';
-import { createChannels } from '../dsp/signal.js';
-import { BLOCK_FRAMES } from '../mixer/stem.js';
+import { type Processor, PROCESSORS } from '../../audio/processors.js';
+import { createChannels } from '../../dsp/signal.js';
+import { BLOCK_FRAMES } from '../../mixer/stem.js';
 import { createChannel } from './virtual-port.js';
 
 /** A node that sums its inputs to a stereo pair. As in a browser, it is run only if it leads to the destination. */

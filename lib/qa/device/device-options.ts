@@ -1,4 +1,4 @@
-import { checkSampleRate } from '../files/audio-data.js';
+import { checkSampleRate } from '../../files/audio-data.js';
 
 /** A time during which a device renders nothing, though it says that it is running. */
 export interface Dropout {

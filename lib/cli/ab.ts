@@ -1,0 +1,102 @@
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { printable } from '../formats/printable.js';
+import type { AbReport, ArmReport } from '../qa/ab/report.js';
+import type { Order } from '../qa/remote.js';
+import { play, type PlayFlags, type Saver } from './browser/play.js';
+import type { Made } from './browser/visit.js';
+import { Failure, systemReason } from './failure.js';
+import type { Report, Reported } from './findings.js';
+import { OutputFiles } from './output-files.js';
+import type { Progress } from './progress.js';
+import { table } from './terminal.js';
+
+export interface AbFlags extends PlayFlags {
+  readonly output: string;
+  readonly maxDrift?: number;
+  readonly seed: number;
+  readonly stalls: boolean;
+  readonly subtitles: boolean;
+}
+
+const FILES = [
+  'index.html',
+  'ab.webm',
+  'report.json',
+  'sync.webm',
+  'bypass.webm',
+  'sync.trace.json',
+  'bypass.trace.json',
+];
+
+/** Plays a document, or a page of the game's, in sync and in bypass, and writes the videos and the report. */
+export async function ab(path: string | undefined, flags: AbFlags, progress: Progress): Promise<Report> {
+  const { output, seed, stalls, height, subtitles } = flags;
+  const job: Order = { job: 'ab', seed, stalls, height, subtitles: subtitles && undefined };
+  const saver: Saver = (inputs) => {
+    const open = (): OutputFiles =>
+      new OutputFiles(
+        FILES.map((name) => join(output, name)),
+        inputs,
+      );
+    const unmake = makeFolder(output);
+    try {
+      open();
+    } finally {
+      unmake();
+    }
+    return async (made) => {
+      const undo = makeFolder(output);
+      try {
+        await open().write((appends) => FILES.forEach((name, index) => appends[index]!(made.get(name)!)));
+      } catch (error) {
+        undo();
+        throw error;
+      }
+      return judge(made, flags);
+    };
+  };
+  return play(path, job, flags, progress, saver);
+}
+
+/** Gives a function that removes whichever folders this had to make. */
+function makeFolder(folder: string): () => void {
+  if (existsSync(folder) && !statSync(folder).isDirectory())
+    throw new Failure(`${folder} is a file. Give --output a folder.`);
+  try {
+    const first = mkdirSync(folder, { recursive: true });
+    return () => first !== undefined && rmSync(first, { recursive: true, force: true });
+  } catch (cause) {
+    throw new Failure(`The folder ${folder} cannot be made: ${systemReason(cause)}.`);
+  }
+}
+
+function judge(made: Made, { output, maxDrift }: AbFlags): Report {
+  const { verdict, sync, bypass } = JSON.parse(made.get('report.json')!.toString()) as AbReport;
+  const problems: Reported[] = sync.warnings.map(({ code, message }) => ({ severity: 'warning', code, message }));
+  const fail = (message: string): number => problems.push({ severity: 'error', code: 'drift', message });
+  if (maxDrift !== undefined) {
+    if (sync.maxDriftMs === null || verdict.kind === 'fallback')
+      fail('Some sound was missing, so --max-drift cannot be met. The warnings say why.');
+    else if (sync.maxDriftMs > maxDrift)
+      fail(`In sync the drift reached ${sync.maxDriftMs} ms, and --max-drift is ${maxDrift}.`);
+  }
+
+  const ms = (value: number | null): string => (value === null ? '-' : `${value.toFixed(1)} ms`);
+  const row = (name: string, arm: ArmReport): string[] => [
+    name,
+    ms(arm.maxDriftMs),
+    ms(arm.endDriftMs),
+    String(arm.frames),
+    '',
+  ];
+  const rows = table([['', 'largest drift', 'at the end', 'frames', ''], row('sync', sync), row('bypass', bypass)]);
+  const figures = ({ maxDriftMs, endDriftMs }: ArmReport): object => ({ maxDriftMs, endDriftMs });
+  return {
+    ok: !problems.some(({ severity }) => severity === 'error'),
+    problems,
+    text: `${[printable(verdict.headline), ...rows.map((line) => line.trimEnd())].join('\n')}\n`,
+    verdict: `Wrote ${join(output, 'index.html')}, with the videos and the traces beside it.`,
+    data: { verdict, sync: figures(sync), bypass: figures(bypass), files: FILES.map((name) => join(output, name)) },
+  };
+}

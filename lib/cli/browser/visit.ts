@@ -1,0 +1,113 @@
+import type { Page } from 'playwright-core';
+import type { Order, RemoteHolder } from '../../qa/remote.js';
+import { Failure } from '../failure.js';
+import type { Progress } from '../progress.js';
+import { briefly, launchBrowser } from './launch.js';
+
+export interface BrowserFlags {
+  readonly browser?: string;
+  /** In seconds. */
+  readonly timeout: number;
+}
+
+/** The files that a page has made, by name. */
+export type Made = ReadonlyMap<string, Buffer>;
+
+interface Holder extends RemoteHolder {
+  twopopProgress(work: string, share: number): void;
+}
+
+const VIEWPORT = { width: 1280, height: 720 };
+const CHUNK_BYTES = 6e6;
+
+/** Lends a blank page in a new browser. Whatever goes wrong there becomes a {@link Failure}. */
+export async function inBrowser<Result>(flags: BrowserFlags, work: (page: Page) => Promise<Result>): Promise<Result> {
+  const browser = await launchBrowser(flags.browser);
+  let thrown = '';
+  try {
+    // A game's policy may forbid the capture's worklet.
+    const page = await browser.newPage({ viewport: VIEWPORT, bypassCSP: true });
+    page.setDefaultTimeout(flags.timeout * 1000);
+    page.on('pageerror', ({ message }) => (thrown ||= ` The page threw: ${briefly(message)}.`));
+    return await work(page);
+  } catch (cause) {
+    const reason = briefly(cause).replace(
+      /.*(crashed|has been closed).*/,
+      'The browser closed or crashed. Check that it has enough memory and disk space',
+    );
+    throw new Failure(`${reason}.${thrown}`);
+  } finally {
+    await browser.close();
+  }
+}
+
+/** Opens a page of the game's, and waits for its overlay. */
+export async function openGame(page: Page, url: string, { timeout }: BrowserFlags): Promise<void> {
+  const response = await page.goto(url).catch((cause: unknown) => {
+    throw new Failure(
+      `${url} did not load: ${briefly(cause).replace(/ at \S+$/, '')}. Check that the game is being served.`,
+    );
+  });
+  if (response && !response.ok()) throw new Failure(`${url} answered ${response.status()}. Check the address.`);
+  await page
+    .waitForFunction(() => (globalThis as RemoteHolder).twopopRemote !== undefined, undefined, { polling: 100 })
+    .catch(() => {
+      throw new Failure(
+        `${url} did not call showOverlay(director) within ${timeout} s. Give an address at which it does so with no click, or raise --timeout.`,
+      );
+    });
+}
+
+/** Has a page's director do a job, and fetches the files. It gives up on a job that stands still. */
+export async function order(page: Page, job: Order, { timeout }: BrowserFlags, progress: Progress): Promise<Made> {
+  let work = 'Starting';
+  let timer: NodeJS.Timeout | undefined;
+  const stuck = new Promise<never>((_, reject) => {
+    const fail = (): void =>
+      reject(
+        new Failure(
+          `${work}: nothing moved for ${timeout} s. Check that the game does not pause the cinematic, or raise --timeout.`,
+        ),
+      );
+    timer = setTimeout(fail, timeout * 1000);
+  });
+  const make = async (): Promise<Made> => {
+    await page.exposeFunction('twopopProgress', (text: string, share: number) => {
+      timer!.refresh();
+      progress.show((work = text), share);
+    });
+    const made = await page.evaluateHandle(runInPage, job);
+    const files = new Map<string, Buffer>();
+    for (const [index, { name, size }] of (
+      await made.evaluate(({ files }) => files.map(({ name, size }) => ({ name, size })))
+    ).entries()) {
+      const chunks: Buffer[] = [];
+      for (let from = 0; from < size; from += CHUNK_BYTES) {
+        timer!.refresh();
+        const part = { index, from, to: from + CHUNK_BYTES };
+        chunks.push(
+          Buffer.from(
+            await made.evaluate(({ remote, files }, { index, from, to }) => remote.read(files[index]!, from, to), part),
+            'base64',
+          ),
+        );
+      }
+      files.set(name, Buffer.concat(chunks));
+    }
+    return files;
+  };
+  return Promise.race([make(), stuck]).finally(() => clearTimeout(timer));
+}
+
+/** This runs in the page, and so can use nothing else of this file. */
+async function runInPage(job: Order): Promise<{ remote: NonNullable<Holder['twopopRemote']>; files: readonly File[] }> {
+  const holder = globalThis as unknown as Holder;
+  const remote = holder.twopopRemote!;
+  let told = { share: -1, atMs: 0 };
+  const files = await remote.run(job, (work, share) => {
+    if (share === told.share || performance.now() - told.atMs < 250) return;
+    told = { share, atMs: performance.now() };
+    holder.twopopProgress(work, share);
+  });
+  return { remote, files };
+}

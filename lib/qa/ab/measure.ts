@@ -1,0 +1,95 @@
+import { EPSILON } from '../../time/epsilon.js';
+import type { Timeline } from '../../timeline/timeline.js';
+import { EBU_R37, isWithin } from '../bands.js';
+import type { Stamped } from '../capture/capture.js';
+import { isSoundFault } from '../trace/sound-faults.js';
+import type { ArmReport, Fallback, Lateness } from './report.js';
+
+/** A frame that is drawn this much too late was caught by a stall. To miss one refresh at 60 Hz is not that. */
+const HELD_MS = 25;
+/** A gap between two frames is a stall if it is longer than both of these. */
+const STALL = { seconds: 0.045, usualFrames: 2.5 };
+
+const round = (value: number, places = 1): number => Number(value.toFixed(places));
+const orNull = (ms: number | undefined): number | null => (ms === undefined ? null : round(ms));
+const isHeld = ({ frame }: Stamped): boolean => (frame.overdueMs ?? 0) > HELD_MS;
+
+/** Sums up the frames of one play. */
+export function measureArm(stamps: readonly Stamped[], timeline: Timeline): ArmReport {
+  const start = stamps.findIndex(({ frame }) => frame.commands?.some(({ call }) => call.name === 'play'));
+  const end = stamps.findIndex(({ frame }, index) => index >= start && frame.state === 'finished');
+  const played = stamps.slice(start, end < 0 ? undefined : end + 1);
+  const gaps = played.map(({ seconds }, index) => seconds - (played[index - 1]?.seconds ?? seconds));
+  const longest = Math.max(STALL.seconds, STALL.usualFrames * ([...gaps].sort((a, b) => a - b)[gaps.length >> 1] ?? 0));
+  // A frame that a stall has held is out of date when it is shown, so what fell due meanwhile comes with the next.
+  const followsStall = (index: number): boolean =>
+    gaps[index]! > longest || isHeld(played[index]!) || (index > 0 && isHeld(played[index - 1]!));
+
+  const latenessAt = (index: number, name: string, at: number, pastMs: number): Lateness => {
+    const { frame, seconds } = played[index]!;
+    const lateMs = frame.driftMs === undefined ? undefined : pastMs - frame.driftMs;
+    const inStall = followsStall(index);
+    return {
+      name,
+      at,
+      lateMs: orNull(lateMs),
+      driftMs: orNull(frame.driftMs),
+      videoSeconds: round(seconds, 3),
+      inStall,
+    };
+  };
+  let reached = played.findIndex(({ frame }) => frame.state !== 'loading');
+  const lines = timeline.lines.flatMap(({ text, at }) => {
+    while (played[reached] && played[reached]!.frame.pictureTime + EPSILON < at) reached++;
+    const frame = played[reached]?.frame;
+    if (!frame) return [];
+    const past =
+      (timeline.runningTime(frame.pictureTime) - timeline.runningTime(at)) * (frame.answer?.liveDilation ?? 1);
+    return latenessAt(reached, text, at, past * 1000);
+  });
+
+  // In a wait the story stands still, and has no drift.
+  const moving = played.filter(({ frame }) => frame.state === 'playing' || frame.state === 'finished');
+  const [held, free] = [moving.filter(isHeld), moving.filter((stamp) => !isHeld(stamp))];
+  const drifts = driftsOf(free);
+  return {
+    maxDriftMs: largest(drifts),
+    endDriftMs: orNull(drifts.at(-1)),
+    shareWithinR37: drifts.length === 0 ? null : drifts.filter((ms) => isWithin(EBU_R37, ms)).length / drifts.length,
+    frames: played.length,
+    droppedFrames: played.filter(({ isKept }) => !isKept).length,
+    heldFrames: { count: held.length, maxDriftMs: largest(driftsOf(held)) },
+    stalls: played.flatMap(({ seconds }, index) =>
+      gaps[index]! > longest ? [[round(seconds - gaps[index]!, 3), round(seconds, 3)] as const] : [],
+    ),
+    cues: played.flatMap(({ frame: { cues = [] } }, index) =>
+      cues.map(({ name, at, lateMs }) => latenessAt(index, name, at, lateMs)),
+    ),
+    lines,
+    fallbacks: fallbacksIn(played),
+    warnings: played.flatMap(({ frame }) => frame.warnings ?? []),
+    drift: free.map(({ frame, seconds }) => [round(seconds, 3), round(frame.pictureTime, 4), orNull(frame.driftMs)]),
+  };
+}
+
+function driftsOf(stamps: readonly Stamped[]): number[] {
+  return stamps.flatMap(({ frame }) => frame.driftMs ?? []);
+}
+
+function largest(drifts: readonly number[]): number | null {
+  return drifts.length === 0 ? null : round(drifts.reduce((most, ms) => Math.max(most, Math.abs(ms)), 0));
+}
+
+/** A play says each warning once, so a second fallback for the same reason has the last one for its cause. */
+function fallbacksIn(played: readonly Stamped[]): Fallback[] {
+  const fallbacks: Fallback[] = [];
+  let cause = 'The director has no audio source.';
+  played.forEach(({ frame }, index) => {
+    cause = frame.warnings?.filter(isSoundFault).at(-1)?.message ?? cause;
+    if (frame.driver !== 'fallback') return;
+    const before = played[index - 1]?.frame;
+    const open = before?.driver === 'fallback' ? fallbacks.pop()! : { from: round(before?.pictureTime ?? 0, 3), cause };
+    fallbacks.push({ ...open, to: round(frame.pictureTime, 3) });
+  });
+  return fallbacks;
+}

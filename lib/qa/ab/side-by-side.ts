@@ -1,0 +1,73 @@
+/** Only `import()` may load this file, since it brings the demuxer. */
+import { BlobSource, Input, VideoSampleSink, WEBM } from 'mediabunny';
+import { WebmWriter } from '../capture/webm-writer.js';
+import type { JobOptions } from '../loan.js';
+
+/** A capture, and for each of its frames the time at which it belongs in the result. */
+export interface Side {
+  readonly video: Blob;
+  readonly times: readonly number[];
+}
+
+export interface SideBySide {
+  readonly video: Blob;
+  /** A JPEG of the moment that was asked for, as a `data:` URL. */
+  readonly still: string;
+}
+
+/** A frame that the other side's follows sooner than this, in seconds, is shown together with that. */
+const TOGETHER = 0.003;
+const LAST_FRAME = 1 / 60;
+
+/** Puts two captures of one size in one video, each frame at its own time, with the sound of the left one. */
+export async function sideBySide(
+  sides: readonly [Side, Side],
+  stillSeconds: number,
+  { signal, onProgress }: JobOptions,
+): Promise<SideBySide> {
+  const inputs = sides.map(({ video }) => new Input({ source: new BlobSource(video), formats: [WEBM] }));
+  const tracks = await Promise.all(inputs.map(async (input) => (await input.getPrimaryVideoTrack())!));
+  const readers = tracks.map((track) => new VideoSampleSink(track).samples());
+  let writer: WebmWriter | undefined;
+  try {
+    const [width, height] = [await tracks[0]!.getDisplayWidth(), await tracks[0]!.getDisplayHeight()];
+    const canvas = Object.assign(document.createElement('canvas'), { width: 2 * width, height });
+    const pen = canvas.getContext('2d', { alpha: false })!;
+    const sound = (await inputs[0]!.getPrimaryAudioTrack()) ?? undefined;
+    writer = await WebmWriter.open({ canvas, isLive: true, sound });
+
+    const changes = sides
+      .flatMap(({ times }, side) => inOrder(times).map((seconds) => ({ side, seconds: Math.max(0, seconds) })))
+      .sort((a, b) => a.seconds - b.seconds);
+    let still: string | undefined;
+    let since: number | undefined;
+    for (const [index, { side, seconds }] of changes.entries()) {
+      signal?.throwIfAborted();
+      const { value: sample } = await readers[side]!.next();
+      sample?.draw(pen, side * width, 0, width, height);
+      sample?.close();
+      const next = changes[index + 1]?.seconds ?? seconds + LAST_FRAME;
+      // The left side's time is the true one, to which the right side's has been fitted.
+      since = side === 0 ? seconds : since;
+      if (next - (since ?? seconds) < TOGETHER) continue;
+      writer.addFrame(since ?? seconds, next - seconds);
+      since = undefined;
+      if (next > stillSeconds || index === changes.length - 1) still ??= canvas.toDataURL('image/jpeg', 0.85);
+      await writer.drain();
+      onProgress?.('Putting them side by side', index / changes.length);
+    }
+    return { video: await writer.finish(), still: still! };
+  } finally {
+    writer?.cancel();
+    for (const reader of readers) await reader.return();
+    for (const input of inputs) input.dispose();
+  }
+}
+
+/** A frame that a later one overtakes is given that one's time, and so is never seen. */
+function inOrder(times: readonly number[]): number[] {
+  const ordered = [...times];
+  for (let index = ordered.length - 2; index >= 0; index--)
+    ordered[index] = Math.min(ordered[index]!, ordered[index + 1]!);
+  return ordered;
+}

@@ -1,0 +1,36 @@
+import type { ArmReport, Verdict } from './report.js';
+
+const ms = (value: number): string => `${Math.round(Math.abs(value))} ms`;
+const FILE_FAULTS = ['fetch-failed', 'decode-failed'];
+
+export function verdictOf(sync: ArmReport, bypass: ArmReport): Verdict {
+  const [fallback] = sync.fallbacks;
+  const badFile = sync.warnings.find(({ code }) => FILE_FAULTS.includes(code));
+  if (sync.maxDriftMs === null) {
+    const text = `The picture ran on frame time in both plays, so they say nothing about sync. ${fallback?.cause ?? ''}`;
+    return { kind: 'no-sound', headline: 'There was no sound to follow.', text: text.trim() };
+  }
+
+  const measured = `In sync, the picture stayed within ${ms(sync.maxDriftMs)} of the sound. ${describeBypass(bypass)}`;
+  if (fallback) {
+    const text = `From ${fallback.from} s to ${fallback.to} s the picture ran on frame time. ${fallback.cause} ${measured}`;
+    return { kind: 'fallback', headline: 'The sound was lost: look at the audio, not at the timeline.', text };
+  }
+  if (badFile) {
+    const headline = 'An audio file did not play: the fault is in the assets.';
+    return { kind: 'fallback', headline, text: `${badFile.message} ${measured}` };
+  }
+  if (sync.shareWithinR37! < 1) {
+    const outside = Math.max(1, Math.round((1 - sync.shareWithinR37!) * sync.drift.length));
+    const text = `In sync, ${outside} of ${sync.drift.length} frames fell outside EBU R37, and the worst was off by ${ms(sync.maxDriftMs)}. ${describeBypass(bypass)} Send sync.trace.json to a programmer.`;
+    return { kind: 'drifts', headline: 'The sync slipped: the fault is in the clock or the device.', text };
+  }
+  const text = `${measured} What looks mistimed on the left of the video is timed that way in the document, the animation or the recording. What looks mistimed only on the right is the drift that the sync removes.`;
+  return { kind: 'holds', headline: 'The sync holds: anything still mistimed is in the assets.', text };
+}
+
+function describeBypass({ maxDriftMs, endDriftMs, shareWithinR37 }: ArmReport): string {
+  if (maxDriftMs === null || endDriftMs === null) return 'In bypass, nothing was heard.';
+  if (shareWithinR37 === 1) return `In bypass it stayed within ${ms(maxDriftMs)}.`;
+  return `In bypass it drifted by up to ${ms(maxDriftMs)}, and ended ${ms(endDriftMs)} ${endDriftMs < 0 ? 'late' : 'early'}.`;
+}

@@ -1,0 +1,47 @@
+/** From the context time `from` on, a sample lies at its context time plus `offset` on the tape. */
+export interface Splice {
+  readonly from: number;
+  readonly offset: number;
+}
+
+/** Heard time that is this far from where the page clock puts it has stepped, in seconds. Less is the clocks' drift. */
+const LEAST_STEP = 0.008;
+
+/**
+ * The time of a recording, from 0 at its first frame. It is heard time while the device plays. While the device stands
+ * still it goes on by the page clock, as the audience does, and the sound after that gap is spliced in later.
+ */
+export class TapeClock {
+  /** The context time up to which every sample has its place. */
+  settled = -Infinity;
+
+  #time = 0;
+  #pageTime: number | undefined;
+  #heard: number | undefined;
+  /** Undefined while the device stands still. */
+  #offset: number | undefined;
+
+  constructor(private readonly onSplice: (splice: Splice) => void) {}
+
+  /** The tape time of a page time. `heard` and `rendered` are context times, and all are in seconds. */
+  at(pageTime: number, heard: number | undefined, rendered: number): number {
+    const passed = Math.max(0, pageTime - (this.#pageTime ?? pageTime));
+    const isMoving = heard !== undefined && heard - (this.#heard ?? -Infinity) >= passed / 2;
+    this.#pageTime = pageTime;
+    this.#heard = heard;
+    this.#time += passed;
+
+    if (!isMoving) {
+      // A context that is suspended still plays out what it has rendered.
+      if (this.#offset !== undefined) this.settled = heard ?? rendered;
+      this.#offset = undefined;
+      return this.#time;
+    }
+    if (this.#offset === undefined || Math.abs(heard + this.#offset - this.#time) > LEAST_STEP) {
+      this.#offset = this.#time - heard;
+      this.onSplice({ from: this.settled, offset: this.#offset });
+    }
+    this.settled = Math.max(this.settled, heard);
+    return (this.#time = heard + this.#offset);
+  }
+}

@@ -1,0 +1,28 @@
+import type { Mixer } from '../audio/mixer.js';
+import type { Director } from '../director/director.js';
+import { safeClock } from '../sync/safe-clock.js';
+import type { DeviceFacts } from './trace/trace.js';
+
+/** The director's audio, if that is a mixer with Web Audio to play in. */
+export function mixerOf({ options: { audio } }: Director): Mixer | undefined {
+  try {
+    return (audio as Partial<Mixer> | undefined)?.context && (audio as Mixer);
+  } catch {
+    return undefined; // there is no Web Audio
+  }
+}
+
+export function deviceFacts(director: Director): DeviceFacts {
+  const mixer = mixerOf(director);
+  const context = mixer && safeClock(mixer.context);
+  const { userAgent, hardwareConcurrency }: Partial<Navigator> = typeof navigator === 'undefined' ? {} : navigator;
+  return {
+    userAgent,
+    cores: hardwareConcurrency,
+    sampleRate: mixer?.context.sampleRate,
+    baseLatency: context?.baseLatency,
+    outputLatency: context?.outputLatency,
+    audioOffset: director.options.audio?.audioOffset,
+    refreshMs: director.workings.clock.refreshInterval * 1000,
+  };
+}

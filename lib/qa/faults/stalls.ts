@@ -1,0 +1,63 @@
+/** A time during which the page's main thread does nothing. */
+export interface Stall {
+  /** When it starts, in milliseconds after the picture has. */
+  readonly atMs: number;
+  /** How long it lasts. */
+  readonly lengthMs: number;
+}
+
+/** Game time loses only what a frame lasts beyond 1/3 s, so long stalls take turns with short ones that it survives. */
+const LENGTHS_MS = [
+  [450, 750],
+  [60, 250],
+] as const;
+const BETWEEN_MS = [1200, 2400] as const;
+
+/** Stalls with no end, the same for the same seed. The first comes within `firstByMs`. */
+export function* seededStalls(seed: number, firstByMs: number): Generator<Stall, never> {
+  let state = seed;
+  /** By the generator Mulberry32, whose first numbers differ well for seeds that are close. */
+  const between = ([least, most]: readonly [number, number]): number => {
+    state = (state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return Math.round(least + (((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32) * (most - least));
+  };
+  let atMs = between([firstByMs / 2, firstByMs]);
+  for (let count = 0; ; count++) {
+    const lengthMs = between(LENGTHS_MS[count % LENGTHS_MS.length]!);
+    yield { atMs, lengthMs };
+    atMs += lengthMs + between(BETWEEN_MS);
+  }
+}
+
+/** Those that a play of some length has room for, with time after the last to see what it did. */
+export function stallsFor(seed: number, runningSeconds: number): Stall[] {
+  const stalls: Stall[] = [];
+  for (const stall of seededStalls(seed, Math.min(BETWEEN_MS[1], runningSeconds * 250))) {
+    if (stall.atMs + stall.lengthMs + 200 > runningSeconds * 1000) break;
+    stalls.push(stall);
+  }
+  return stalls;
+}
+
+/** Really blocks the main thread for each stall at which `isWanted`, until the function that it gives is called. */
+export function injectStalls(stalls: Iterator<Stall>, isWanted: () => boolean): () => void {
+  const startMs = performance.now();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const schedule = (): void => {
+    const next = stalls.next();
+    if (next.done) return;
+    const { atMs, lengthMs } = next.value;
+    timer = setTimeout(
+      () => {
+        const endMs = performance.now() + (isWanted() ? lengthMs : 0);
+        while (performance.now() < endMs);
+        schedule();
+      },
+      startMs + atMs - performance.now(),
+    );
+  };
+  schedule();
+  return () => clearTimeout(timer);
+}

@@ -1,0 +1,65 @@
+import { EBU_R37, GRADE_COLOURS, gradeOf } from '../bands.js';
+import type { TraceFrame } from '../trace/trace.js';
+import { make } from './dom.js';
+
+const WINDOW_MS = 10_000;
+/** A frame that takes longer than this is drawn as a stall. */
+const STALL_MS = 100;
+/** The plot's half height is the first of these that holds every point. */
+const RANGES_MS = [80, 250, 500, 1000, 2000, 5000, 10_000, 30_000];
+/** Twice its size on the page, to be sharp on any screen. */
+const SIZE = { width: 540, height: 144 };
+
+interface Point {
+  /** Milliseconds of play. The plot stands still in a pause. */
+  readonly atMs: number;
+  readonly frameMs: number;
+  /** Its drift may be corrected once it has been drawn. */
+  readonly frame: TraceFrame;
+}
+
+/** The last ten seconds of drift, over the band of EBU R37 and the stalls. */
+export class DriftPlot {
+  readonly element = make('canvas', { ...SIZE, role: 'img', ariaLabel: 'Drift in the last ten seconds of play' });
+  readonly #points: Point[] = [];
+
+  add(frame: TraceFrame, frameMs: number): void {
+    const points = this.#points;
+    const atMs = (points.at(-1)?.atMs ?? 0) + frameMs;
+    points.push({ atMs, frameMs, frame });
+    while (points[0]!.atMs < atMs - WINDOW_MS) points.shift();
+  }
+
+  draw(): void {
+    const { width, height } = SIZE;
+    const points = this.#points;
+    const pen = this.element.getContext('2d');
+    if (!pen) return;
+    const startMs = Math.max(0, (points.at(-1)?.atMs ?? 0) - WINDOW_MS);
+    const largest = points.reduce((most, { frame }) => Math.max(most, 1.05 * Math.abs(frame.driftMs ?? 0)), 0);
+    const rangeMs = RANGES_MS.find((range) => range >= largest) ?? Math.ceil(largest);
+    const x = (atMs: number): number => (width * (atMs - startMs)) / WINDOW_MS;
+    const y = (driftMs: number): number => (height / 2) * (1 - driftMs / rangeMs);
+
+    pen.clearRect(0, 0, width, height);
+    pen.fillStyle = 'rgb(110 231 160 / 0.14)';
+    pen.fillRect(0, y(EBU_R37.toMs), width, y(EBU_R37.fromMs) - y(EBU_R37.toMs));
+    pen.fillStyle = 'rgb(255 123 114 / 0.2)';
+    for (const { atMs, frameMs } of points)
+      if (frameMs > STALL_MS) pen.fillRect(x(atMs - frameMs), 0, x(atMs) - x(atMs - frameMs), height);
+
+    pen.beginPath();
+    points.forEach(({ atMs, frame: { driftMs } }, index) => {
+      if (driftMs === undefined) return;
+      if (points[index - 1]?.frame.driftMs === undefined) pen.moveTo(x(atMs), y(driftMs));
+      else pen.lineTo(x(atMs), y(driftMs));
+    });
+    pen.lineWidth = 3;
+    pen.lineJoin = 'round';
+    pen.strokeStyle = GRADE_COLOURS[gradeOf(points.at(-1)?.frame.driftMs ?? 0)];
+    pen.stroke();
+    pen.fillStyle = '#9aa4b2';
+    pen.font = '20px system-ui, sans-serif';
+    pen.fillText(rangeMs < 1000 ? `±${rangeMs} ms` : `±${rangeMs / 1000} s`, 8, 24);
+  }
+}

@@ -1,0 +1,39 @@
+/** How the command reaches a page that it has opened: a game's with the overlay, or its own. */
+import type { Director } from '../director/director.js';
+import { type AbOptions, compareSync } from './ab/compare.js';
+import { type ExportOptions, exportVideo } from './capture/export-video.js';
+import { toDataUrl } from './data-url.js';
+import type { JobOptions } from './loan.js';
+
+/** What the command asks for. */
+export type Order =
+  | ({ readonly job: 'ab' } & Pick<AbOptions, 'seed' | 'stalls' | 'height' | 'subtitles'>)
+  | ({ readonly job: 'video' } & Pick<ExportOptions, 'fps' | 'height' | 'subtitles'>);
+
+export interface Remote {
+  run(order: Order, onProgress: JobOptions['onProgress']): Promise<readonly File[]>;
+  /** A part of a file, in base64. */
+  read(file: Blob, from: number, to: number): Promise<string>;
+}
+
+export interface RemoteHolder {
+  twopopRemote?: Remote;
+}
+
+/** Gives a function that withdraws it. */
+export function offerRemote(director: Director, options: AbOptions & ExportOptions): () => void {
+  const holder = globalThis as RemoteHolder;
+  const remote: Remote = {
+    async run({ job, ...order }, onProgress) {
+      const given = Object.entries(order as Record<string, unknown>).filter(([, value]) => value !== undefined);
+      const all = { ...options, ...Object.fromEntries(given), onProgress };
+      if (job === 'ab') return (await compareSync(director, all)).files;
+      return [new File([await exportVideo(director, all)], 'video.webm')];
+    },
+    read: async (file, from, to) => (await toDataUrl(file.slice(from, to))).replace(/^[^,]*,/, ''),
+  };
+  holder.twopopRemote = remote;
+  return () => {
+    if (holder.twopopRemote === remote) delete holder.twopopRemote;
+  };
+}

@@ -1,0 +1,74 @@
+/** A director's commands as data: heard as the game gives them, and given again. */
+import type { Director } from '../../director/director.js';
+import { watchVisibility } from '../../sync/visibility.js';
+import type { Call } from './trace.js';
+
+/** Carries out a call, which has been noted. It may throw. */
+type Relay = <Result>(call: Call, carryOut: () => Result) => Result;
+
+/**
+ * Sends a director's commands through `relay`. They are wrapped on the instance, so that a game with no QA carries no
+ * code for it.
+ */
+export function overhear(director: Director, relay: Relay): void {
+  const wrap = <Args extends unknown[], Result>(
+    method: (...args: Args) => Result,
+    describe: (...args: Args) => Call,
+  ): ((...args: Args) => Result) => {
+    return (...args) => relay(describe(...args), () => method(...args));
+  };
+  for (const name of ['pause', 'resume', 'skip', 'stop'] as const)
+    director[name] = wrap(director[name].bind(director), () => ({ name }));
+  director.play = wrap(director.play.bind(director), () => ({ name: 'play' }));
+  director.seek = wrap(director.seek.bind(director), (seconds) => ({ name: 'seek', seconds }));
+  director.release = wrap(director.release.bind(director), (wait) => ({
+    name: 'release',
+    wait: typeof wait === 'string' ? wait : undefined,
+  }));
+  director.restore = wrap(director.restore.bind(director), (snapshot) => ({
+    name: 'restore',
+    snapshot: { ...snapshot },
+  }));
+  // JSON has no NaN, and 0 is refused just as that is.
+  director.setDilation = wrap(director.setDilation.bind(director), (value, { ramp = 0 } = {}) => ({
+    name: 'setDilation',
+    value: Number.isFinite(value) ? value : 0,
+    ramp,
+  }));
+  const prototype = Object.getPrototypeOf(director) as Director;
+  Object.defineProperty(director, 'loop', {
+    get: () => Reflect.get(prototype, 'loop', director),
+    set: wrap(
+      (loop: Director['loop']) => void Reflect.set(prototype, 'loop', loop, director),
+      (loop) => ({ name: 'loop', loop: storedLoop(loop) }),
+    ),
+  });
+
+  if (!director.options.pauseWhenHidden) return;
+  const unwatch = watchVisibility((isHidden) => relay({ name: isHidden ? 'hide' : 'show' }, () => undefined));
+  director.frame$.subscribe({ complete: unwatch });
+}
+
+export function storedLoop(loop: Director['loop'] | undefined): Director['loop'] {
+  return loop && loop !== true ? { from: loop.from, to: loop.to } : Boolean(loop);
+}
+
+export function give(director: Director, call: Call): void {
+  switch (call.name) {
+    case 'seek':
+      return director.seek(call.seconds);
+    case 'release':
+      return director.release(call.wait);
+    case 'setDilation':
+      return director.setDilation(call.value, { ramp: call.ramp });
+    case 'restore':
+      return director.restore(call.snapshot);
+    case 'loop':
+      return void (director.loop = call.loop);
+    case 'hide':
+    case 'show':
+      return director.workings.run?.setPaused('hidden', call.name === 'hide');
+    default:
+      return void director[call.name]();
+  }
+}

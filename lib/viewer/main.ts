@@ -1,0 +1,54 @@
+/** The entry of the page on which the command plays a document. It is bundled on its own. */
+import * as v from 'valibot';
+import { loadTimeline } from '../audio/load-timeline.js';
+import { createMixer } from '../audio/mixer.js';
+import { Director } from '../director/director.js';
+import { offerRemote } from '../qa/remote.js';
+import { DocumentError } from '../timeline/document-error.js';
+import type { CinematicDocument } from '../timeline/schema.js';
+import type { Timeline } from '../timeline/timeline.js';
+import type { ViewerHolder, ViewerSetup } from './setup.js';
+import { testCard, withFlashes } from './test-card.js';
+
+const ASPECT = 16 / 9;
+/** The page's import map has it. */
+const SCENE_SCRIPT = 'twopop-scene';
+
+async function load(setup: ViewerSetup): Promise<Timeline> {
+  const { documentUrl, beepUrl, language, subtitleLanguage, animations } = setup;
+  const trackTypes = setup.ownTracks.map((type) => ({ type, schema: v.looseObject({}), compile: () => undefined }));
+  const baseUrl = new URL(documentUrl, location.href);
+  const options = { language, subtitleLanguage, animations, trackTypes, baseUrl };
+  const script = (await (await fetch(baseUrl)).json()) as CinematicDocument;
+  const timeline = await loadTimeline(script, options);
+  const flashing = beepUrl === undefined ? script : withFlashes(script, timeline, beepUrl);
+  return flashing === script ? timeline : loadTimeline(flashing, options);
+}
+
+async function open(setup: ViewerSetup): Promise<void> {
+  const { sceneUrl, height } = setup;
+  const timeline = await load(setup);
+  const canvas = Object.assign(document.createElement('canvas'), { width: Math.round(height * ASPECT), height });
+  const view =
+    sceneUrl === undefined
+      ? testCard(canvas, timeline)
+      : await ((await import(/* @vite-ignore */ SCENE_SCRIPT)) as typeof import('./scene.js')).sceneView(
+          canvas,
+          sceneUrl,
+        );
+  const director = new Director(timeline, { audio: createMixer({ limiter: true }), bind: view.stage });
+  offerRemote(director, { canvas, height });
+  requestAnimationFrame(function tick(nowMs) {
+    requestAnimationFrame(tick);
+    view.draw(director.update(nowMs).storyTime);
+  });
+}
+
+(globalThis as unknown as ViewerHolder).openViewer = (setup) =>
+  open(setup).then(
+    () => [],
+    (error: unknown) => {
+      if (error instanceof DocumentError) return error.problems;
+      throw error;
+    },
+  );
