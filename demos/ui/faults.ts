@@ -34,6 +34,8 @@ export class Faults {
   control(director: Director): void {
     this.#director = director;
     director.bypass = this.#bypass.checked;
+    // The QA overlay has a switch of its own.
+    director.frame$.subscribe(() => (this.#bypass.checked = director.bypass));
   }
 
   #scheduleStall(count: number, delayMs: number): void {

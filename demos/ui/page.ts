@@ -5,6 +5,7 @@ import { Faults } from './faults.js';
 import { watchForFiles } from './file-drop.js';
 import { LanguageMenus, type Languages } from './language-menus.js';
 import { Prompt } from './prompt.js';
+import { QaSwitch } from './qa-switch.js';
 import { Readout } from './readout.js';
 import { SaveSlot } from './save-slot.js';
 import { watchKeys } from './shortcuts.js';
@@ -35,6 +36,7 @@ export class Page {
   readonly #skip = element('skip') as HTMLButtonElement;
   readonly #faults: Faults;
   readonly #readout = new Readout();
+  readonly #qa = new QaSwitch();
   readonly #prompt = new Prompt();
   readonly #menus = new LanguageMenus();
   readonly #slot = new SaveSlot(this.#menus);
@@ -50,6 +52,7 @@ export class Page {
       s: () => element('stutter').click(),
       b: () => element('bypass').click(),
       c: () => element('cut').click(),
+      q: () => element('qa').click(),
     });
   }
 
@@ -60,7 +63,7 @@ export class Page {
 
   /** Hands the controls to a director, and shows its frames until it is disposed of. */
   control(director: Director): void {
-    for (const part of [this.#transport, this.#faults, this.#prompt, this.#menus, this.#slot]) part.control(director);
+    for (const part of [this.#transport, this.#faults, this.#qa, this.#prompt, this.#menus, this.#slot]) part.control(director);
     this.#skip.disabled = false;
     director.frame$.subscribe((frame) => this.#show(frame, director.timeline));
   }

@@ -39,14 +39,14 @@ export function numberFrom(least: number, most: number): (text: string) => numbe
   };
 }
 
-export function wholeFrom(least: number, most: number, unit = ''): (text: string) => number {
+export function wholeFrom(least: number, most: number, example: number): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Write a whole number ${unit && `of ${unit} `}from ${least} to ${most}.`);
+    throw new InvalidArgumentError(`Write a whole number from ${least} to ${most}, such as ${example}.`);
   };
 }
 
-export const sampleRate = wholeFrom(8000, 384000, 'hertz');
+export const sampleRate = wholeFrom(8000, 384000, 44100);
 
 export function depth(text: string): RenderFlags['depth'] {
   const found = ([16, 24, 'float'] as const).find((choice) => String(choice) === text);

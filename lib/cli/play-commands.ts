@@ -29,7 +29,7 @@ export function addAb(program: Command, choose: Choose): Command {
       'exit with 1 if the play in sync drifts by more, or loses its sound',
       numberFrom(0, 1e6),
     )
-    .option('--seed <number>', 'decides the stalls', wholeFrom(0, 2 ** 32 - 1), 1)
+    .option('--seed <number>', 'decides the stalls', wholeFrom(0, 2 ** 32 - 1, 7), 1)
     .option('--no-stalls', 'inject none')
     .action((file: string | undefined, flags: AbFlags & CommonFlags) =>
       choose({
@@ -80,7 +80,7 @@ function addPlayFlags(command: Command): Command {
           .argParser(address)
           .conflicts(NOT_FOR_A_PAGE),
       )
-      .option('--height <pixels>', 'of the picture', wholeFrom(16, 4320))
+      .option('--height <pixels>', 'of the picture', wholeFrom(16, 4320, 720))
       .option('--no-subtitles', 'leave them out of the picture')
       .option('--language <tag>', "the language that is spoken; by default, the document's", language)
       .option('--subtitle-language <tag>', 'by default, the one that is spoken', language)

@@ -86,6 +86,7 @@ export class Follower {
   #isDistrusted = false;
   /** Whether the last poll found the sound gone or overdue. */
   #isAbsent = false;
+  #wasWaiting = false;
 
   constructor(settings: FollowerSettings) {
     this.#settings = settings;
@@ -157,6 +158,9 @@ export class Follower {
       step = follows
         ? Math.max(0, heard! - shown)
         : this.#played(tick.bypass ? Math.min(tick.seconds, LONGEST_BYPASS_FRAME) : freeSeconds);
+    // Part of the frame that ends that wait was spent in it.
+    if (this.#wasWaiting && tick.bypass && heard !== undefined && heard >= shown) step = Math.min(step, heard - shown);
+    this.#wasWaiting = waits;
     this.isLoading &&= waits;
 
     const dilation = this.liveDilation;

@@ -2,17 +2,16 @@ import { EPSILON } from '../../time/epsilon.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import { EBU_R37, isWithin } from '../bands.js';
 import type { Stamped } from '../capture/capture.js';
+import { wasHeld } from '../tap.js';
 import { isSoundFault } from '../trace/sound-faults.js';
 import type { ArmReport, Fallback, Lateness } from './report.js';
 
-/** A frame that is drawn this much too late was caught by a stall. To miss one refresh at 60 Hz is not that. */
-const HELD_MS = 25;
 /** A gap between two frames is a stall if it is longer than both of these. */
 const STALL = { seconds: 0.045, usualFrames: 2.5 };
 
 const round = (value: number, places = 1): number => Number(value.toFixed(places));
 const orNull = (ms: number | undefined): number | null => (ms === undefined ? null : round(ms));
-const isHeld = ({ frame }: Stamped): boolean => (frame.overdueMs ?? 0) > HELD_MS;
+const isHeld = ({ frame }: Stamped): boolean => wasHeld(frame);
 
 /** Sums up the frames of one play. */
 export function measureArm(stamps: readonly Stamped[], timeline: Timeline): ArmReport {
@@ -20,7 +19,8 @@ export function measureArm(stamps: readonly Stamped[], timeline: Timeline): ArmR
   const end = stamps.findIndex(({ frame }, index) => index >= start && frame.state === 'finished');
   const played = stamps.slice(start, end < 0 ? undefined : end + 1);
   const gaps = played.map(({ seconds }, index) => seconds - (played[index - 1]?.seconds ?? seconds));
-  const longest = Math.max(STALL.seconds, STALL.usualFrames * ([...gaps].sort((a, b) => a - b)[gaps.length >> 1] ?? 0));
+  const usual = [...gaps].sort((a, b) => a - b)[gaps.length >> 1] ?? 0;
+  const longest = Math.max(STALL.seconds, STALL.usualFrames * usual);
   // A frame that a stall has held is out of date when it is shown, so what fell due meanwhile comes with the next.
   const followsStall = (index: number): boolean =>
     gaps[index]! > longest || isHeld(played[index]!) || (index > 0 && isHeld(played[index - 1]!));
@@ -57,6 +57,7 @@ export function measureArm(stamps: readonly Stamped[], timeline: Timeline): ArmR
     endDriftMs: orNull(drifts.at(-1)),
     shareWithinR37: drifts.length === 0 ? null : drifts.filter((ms) => isWithin(EBU_R37, ms)).length / drifts.length,
     frames: played.length,
+    frameMs: round(usual * 1000),
     droppedFrames: played.filter(({ isKept }) => !isKept).length,
     heldFrames: { count: held.length, maxDriftMs: largest(driftsOf(held)) },
     stalls: played.flatMap(({ seconds }, index) =>

@@ -131,7 +131,7 @@ ${
 }`;
 }
 
-function conditions({ stalls, seed, device }: AbReport): Markup {
+function conditions({ stalls, seed, device, sync }: AbReport): Markup {
   const ms = (seconds: number | undefined): string | undefined =>
     seconds === undefined ? undefined : `${Math.round(seconds * 1000)} ms`;
   const total = stalls.reduce((sum, { lengthMs }) => sum + lengthMs, 0);
@@ -140,7 +140,7 @@ function conditions({ stalls, seed, device }: AbReport): Markup {
       'Stalls injected in each play',
       stalls.length === 0 ? 'none' : `${stalls.length}, of ${total} ms in all; seed ${seed}`,
     ],
-    ['Usual frame', device.refreshMs === undefined ? undefined : `${device.refreshMs.toFixed(1)} ms`],
+    ['Usual frame', `${sync.frameMs} ms`],
     ['Sample rate', device.sampleRate === undefined ? undefined : `${device.sampleRate} Hz`],
     ['Output latency', ms(device.outputLatency)],
     ['Audio offset', ms(device.audioOffset)],

@@ -38,6 +38,8 @@ export interface ArmReport {
   readonly shareWithinR37: number | null;
   /** How many were drawn during the play. */
   readonly frames: number;
+  /** Their median length. */
+  readonly frameMs: number;
   /** Those that are not in the video, because the encoder was behind. */
   readonly droppedFrames: number;
   /** Those that a stall caught between their timestamp and the screen, and the largest drift among them. */

@@ -18,6 +18,7 @@ export interface SideBySide {
 /** A frame that the other side's follows sooner than this, in seconds, is shown together with that. */
 const TOGETHER = 0.003;
 const LAST_FRAME = 1 / 60;
+const LONGEST_BACKLOG = 8;
 
 /** Puts two captures of one size in one video, each frame at its own time, with the sound of the left one. */
 export async function sideBySide(
@@ -34,7 +35,7 @@ export async function sideBySide(
     const canvas = Object.assign(document.createElement('canvas'), { width: 2 * width, height });
     const pen = canvas.getContext('2d', { alpha: false })!;
     const sound = (await inputs[0]!.getPrimaryAudioTrack()) ?? undefined;
-    writer = await WebmWriter.open({ canvas, isLive: true, sound });
+    writer = await WebmWriter.open({ canvas, sound });
 
     const changes = sides
       .flatMap(({ times }, side) => inOrder(times).map((seconds) => ({ side, seconds: Math.max(0, seconds) })))
@@ -53,7 +54,7 @@ export async function sideBySide(
       writer.addFrame(since ?? seconds, next - seconds);
       since = undefined;
       if (next > stillSeconds || index === changes.length - 1) still ??= canvas.toDataURL('image/jpeg', 0.85);
-      await writer.drain();
+      if (writer.backlog >= LONGEST_BACKLOG) await writer.drain();
       onProgress?.('Putting them side by side', index / changes.length);
     }
     return { video: await writer.finish(), still: still! };

@@ -1,6 +1,6 @@
 import type { ArmReport, Verdict } from './report.js';
 
-const ms = (value: number): string => `${Math.round(Math.abs(value))} ms`;
+const ms = (value: number): string => `${Math.max(1, Math.round(Math.abs(value)))} ms`;
 const FILE_FAULTS = ['fetch-failed', 'decode-failed'];
 
 export function verdictOf(sync: ArmReport, bypass: ArmReport): Verdict {

@@ -78,7 +78,7 @@ export class Recording implements Capture {
     if (mix && typeof (mix as Partial<AudioNode>).connect !== 'function')
       throw new TypeError('The option "mix" must be an AudioNode, such as the game\'s master gain.');
     const { WebmWriter } = await import('./webm-writer.js');
-    const writer = await WebmWriter.open({ canvas: slate.canvas, isLive: true, sound: mix?.context.sampleRate });
+    const writer = await WebmWriter.open({ canvas: slate.canvas, sound: mix?.context.sampleRate });
     const recording = new Recording(tap, slate, writer, mix?.context);
     try {
       recording.#untap = mix && (await tapMix(mix, (block) => recording.#hear(block)));

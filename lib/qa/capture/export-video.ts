@@ -44,7 +44,7 @@ export async function exportVideo(director: Director, options: ExportOptions = {
   const fps = rate.frames / rate.seconds;
   const slate = new Slate(options, TALLEST);
   const { WebmWriter } = await import('./webm-writer.js');
-  const writer = await WebmWriter.open({ canvas: slate.canvas, isLive: false, fps, sound: 48000 });
+  const writer = await WebmWriter.open({ canvas: slate.canvas, fps, sound: 48000 });
 
   try {
     return await borrow(tap, async () => {

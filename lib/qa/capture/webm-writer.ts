@@ -19,14 +19,14 @@ import { reasonOf } from '../../time/warning.js';
 export interface WebmSettings {
   /** Each frame is a copy of this. */
   readonly canvas: HTMLCanvasElement;
-  /** Whether to spare the processor, which a game is using, rather than the file's size. */
-  readonly isLive: boolean;
   /** Undefined for frames that come when they come. */
   readonly fps?: number;
   /** The sample rate of the sound to be added; or a track to copy; or undefined for none. */
   readonly sound: number | InputAudioTrack | undefined;
 }
 
+/** VP8 cannot say that its levels have the full range, and so players outside the browser show it too dark. */
+const CODECS: VideoCodec[] = ['vp9', 'vp8', 'av1'];
 const BITS_PER_PIXEL = 0.1;
 const AUDIO_QUALITY = /* @__PURE__ */ new Quality({ bitrate: 160_000 });
 const KEY_FRAME_SECONDS = 2;
@@ -47,13 +47,12 @@ export class WebmWriter {
 
   /** Rejects if the browser has no encoder for it. */
   static async open(settings: WebmSettings): Promise<WebmWriter> {
-    const { canvas, isLive, fps = 60, sound } = settings;
+    const { canvas, fps = 60, sound } = settings;
     const { width, height } = canvas;
     const quality = new Quality({
       bitrate: Math.round(Math.max(1e6, BITS_PER_PIXEL * width * height * Math.max(30, fps))),
     });
-    const codecs: VideoCodec[] = isLive ? ['vp8', 'vp9', 'av1'] : ['vp9', 'vp8', 'av1'];
-    const codec = await getFirstEncodableVideoCodec(codecs, { width, height, quality });
+    const codec = await getFirstEncodableVideoCodec(CODECS, { width, height, quality });
     if (!codec)
       throw new Error(`This browser has no WebCodecs encoder for WebM video of ${width}×${height}. ${OTHER_BROWSER}`);
     if (typeof sound === 'number' && !(await canEncodeAudio('opus', { sampleRate: sound, quality: AUDIO_QUALITY })))

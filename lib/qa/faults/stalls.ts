@@ -8,7 +8,7 @@ export interface Stall {
 
 /** Game time loses only what a frame lasts beyond 1/3 s, so long stalls take turns with short ones that it survives. */
 const LENGTHS_MS = [
-  [450, 750],
+  [550, 850],
   [60, 250],
 ] as const;
 const BETWEEN_MS = [1200, 2400] as const;

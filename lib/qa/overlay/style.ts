@@ -22,8 +22,8 @@ dl { display: grid; grid-template-columns: 1.45fr 1fr 1fr 1.2fr; gap: 4px; margi
 dt, small, kbd, #state { color: #9aa4b2; font: inherit; }
 dd { margin: 0; font-weight: 600; white-space: nowrap; }
 canvas { width: 100%; height: 72px; border-radius: 4px; background: #0b0d11; }
-.meter { display: grid; grid-template-columns: 72px 1fr 44px; gap: 6px; align-items: center; }
-.meter > :last-child { text-align: right; }
+.meter { display: grid; grid-template-columns: 72px 1fr 50px; gap: 6px; align-items: center; }
+.meter > :last-child { text-align: right; white-space: nowrap; }
 .meter bdi, li, #line { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 meter, progress { width: 100%; height: 12px; }
 ul, p { margin: 0; padding: 0; list-style: none; overflow-wrap: anywhere; }

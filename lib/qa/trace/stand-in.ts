@@ -132,7 +132,7 @@ function soundStartMs(frames: readonly TraceFrame[], from: number, timeline: Tim
     if (!answer || driver === 'fallback') break;
     const played = (timeline.runningTime(answer.position ?? 0) - origin) * answer.liveDilation;
     if (played > 0) return pageMs + (answer.lead - played) * 1000;
-    if (commands?.some(({ call }) => call.name !== 'play')) break;
+    if (commands?.some(({ call }) => call.name !== 'play' && call.name !== 'resume')) break;
   }
   return undefined;
 }

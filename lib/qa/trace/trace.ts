@@ -139,7 +139,7 @@ export interface DeviceFacts {
   readonly outputLatency?: number;
   /** The player's calibration, in seconds. */
   readonly audioOffset?: number;
-  /** The usual length of a frame. */
+  /** The display's refresh interval, as the director has learnt it. */
   readonly refreshMs?: number;
 }
 
