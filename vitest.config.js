@@ -5,6 +5,7 @@ import { bundle } from './.ci/embedded-code.js';
 import { findFirefox, HOW_TO_GET_FIREFOX } from './.ci/find-firefox.js';
 import { sourceConfig } from './.ci/source-config.js';
 import { launchOptions } from './test/support/chromium.js';
+import { decodeVideo, hasFfmpeg } from './test/support/decoded-video.js';
 import { stockFirefox } from './test/support/firefox-provider.js';
 import { testFiles } from './test/support/test-files-plugin.js';
 
@@ -38,6 +39,7 @@ function browserProject({ name, browser, provider, include, groupOrder }) {
         'three',
         'three/addons/loaders/GLTFLoader.js',
         'tone',
+        'mediabunny',
         ...DECODERS,
       ],
     },
@@ -47,11 +49,11 @@ function browserProject({ name, browser, provider, include, groupOrder }) {
       testTimeout: 120_000,
       fileParallelism: false,
       sequence: { groupOrder },
-      provide: { browser, hasCorpus: Boolean(process.env.TWOPOP_CORPUS) },
+      provide: { browser, hasFfmpeg, hasCorpus: Boolean(process.env.TWOPOP_CORPUS) },
       browser: {
         enabled: true,
         headless: true,
-        commands: { renderInNode },
+        commands: { renderInNode, decodeVideo },
         screenshotFailures: false,
         instances: [{ browser }],
         provider,

@@ -94,7 +94,8 @@ export const importDirection = {
     const [, lib, folder] = /^(.*[\\/]lib)[\\/]([^\\/]+)[\\/]/.exec(context.filename) ?? [];
     const allowed = LAYERS[folder];
     const check = ({ source, type, importKind }) => {
-      if (!source) return;
+      // What is imported by a computed name is not a file of ours.
+      if (typeof source?.value !== 'string') return;
       const names = namesOf(source.value, context.filename, lib);
       const isLazy = type === 'ImportExpression' || type === 'TSImportType' || importKind === 'type';
       if (

@@ -63,7 +63,8 @@ export class Page {
 
   /** Hands the controls to a director, and shows its frames until it is disposed of. */
   control(director: Director): void {
-    for (const part of [this.#transport, this.#faults, this.#qa, this.#prompt, this.#menus, this.#slot]) part.control(director);
+    for (const part of [this.#transport, this.#faults, this.#qa, this.#prompt, this.#menus, this.#slot])
+      part.control(director);
     this.#skip.disabled = false;
     director.frame$.subscribe((frame) => this.#show(frame, director.timeline));
   }

@@ -158,9 +158,9 @@ export class Follower {
       step = follows
         ? Math.max(0, heard! - shown)
         : this.#played(tick.bypass ? Math.min(tick.seconds, LONGEST_BYPASS_FRAME) : freeSeconds);
-    // Part of the frame that ends that wait was spent in it.
+    // Part of the frame that ends such a wait, or one of the story's, was spent in it.
     if (this.#wasWaiting && tick.bypass && heard !== undefined && heard >= shown) step = Math.min(step, heard - shown);
-    this.#wasWaiting = waits;
+    this.#wasWaiting = waits || picture.runningTime + EPSILON >= picture.stop;
     this.isLoading &&= waits;
 
     const dilation = this.liveDilation;

@@ -18,10 +18,10 @@ export function withFlashes(document: CinematicDocument, timeline: Timeline, bee
   const running = timeline.runningTime(timeline.duration);
   const seconds = Array.from({ length: Math.max(0, Math.floor(running - 2 * FLASH_SECONDS)) }, (_, index) => index + 1);
   if (seconds.length === 0) return document;
-  const key = (runningTime: number, value: number) => ({
+  const key = (runningTime: number, value: number): { at: number; value: number; ease: 'step' } => ({
     at: timeline.storyTime(runningTime),
     value,
-    ease: 'step' as const,
+    ease: 'step',
   });
   return {
     ...document,

@@ -1,8 +1,9 @@
-// npm run bench [-- speed | quality | streaming | files | sync]: twopop beside its peers, in one run.
+// npm run bench [-- speed | quality | streaming | files | qa | sync]: twopop beside its peers, in one run.
 // Names of browsers, players and conditions narrow the last: npm run bench -- sync chromium twopop stalls
 import { cpus } from 'node:os';
 import { badness, CASES, DILATIONS, hasCorpus } from '../support/quality.js';
 import { files } from './files/files.js';
+import { qa } from './qa.js';
 import { eightStems, MATERIALS, surveySpeed, throughput } from './speed.js';
 import { streaming } from './streaming/streaming.js';
 import { ABSENT, STRETCHERS } from './stretchers.js';
@@ -62,7 +63,7 @@ async function quality() {
   }
 }
 
-const PARTS = { speed, quality, streaming, files, sync };
+const PARTS = { speed, quality, streaming, files, qa, sync };
 const words = process.argv.slice(2);
 const known = [...Object.keys(PARTS), ...SYNC_FILTERS];
 const unknown = words.find((word) => !known.includes(word));

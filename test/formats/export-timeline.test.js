@@ -3,11 +3,11 @@ import { describe, expect, it } from 'vitest';
 import { Subtitles } from '../../lib/director/subtitles.js';
 import { exportTimeline } from '../../lib/formats/export-timeline.js';
 import { compileTimeline } from '../../lib/timeline/compile.js';
+import { hasFfmpeg } from '../support/decoded-video.js';
 import { casesOf } from '../support/fuzz.js';
 import { awkwardTexts, sayingAll } from './subtitles/awkward-text.js';
 import { imported, said } from './subtitles/importing.js';
 
-const hasFfmpeg = spawnSync('ffmpeg', ['-version']).status === 0;
 const count = casesOf(1000);
 
 const scene = compileTimeline({

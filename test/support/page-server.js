@@ -22,7 +22,7 @@ export async function servePage(entry, { routes = {}, plugins = [], onVisit, isB
     const chunk = output.find(({ fileName }) => request.url === `/${fileName}`);
     if (route) routes[route](Object.assign(request, { url: request.url.slice(route.length) }), response);
     else if (chunk) send('text/javascript', chunk.code);
-    else if (request.url === '/') {
+    else if (request.url.split('?')[0] === '/') {
       onVisit?.();
       send('text/html', '<!doctype html><script type="module" src="/page.js"></script>');
     } else response.writeHead(404).end();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { frameRate, parseTime } from '../../lib/time/timecode.ts';
+import { formatTimecode, frameRate, parseTime } from '../../lib/time/timecode.ts';
 import { rig } from '../support/play.js';
 
 const seconds = (text, fps) => parseTime(text, frameRate(fps)).seconds;
@@ -64,3 +64,16 @@ test('a key on each of 100,000 frames at 30 fps shows on exactly its frame, with
   }
   expect(wrong).toBe(0);
 });
+
+test.each([24, 23.976, 25, 29.97, 59.94, 60, 120])(
+  'at %s fps, the label written for a frame reads back as that frame',
+  (fps) => {
+    const wrong = [];
+    for (let frame = 0; frame < 4000 * fps; frame += frame < 40_000 ? 1 : 97) {
+      const start = seconds(`${frame}f`, fps);
+      const labels = [start, start + 0.99 / fps].map((time) => formatTimecode(time, frameRate(fps)));
+      if (labels[0] !== labels[1] || seconds(labels[0], fps) !== start) wrong.push(frame);
+    }
+    expect(wrong).toEqual([]);
+  },
+);

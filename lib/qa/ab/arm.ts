@@ -22,6 +22,10 @@ const WAIT_MS = 500;
 /** Room for ten minutes on the fastest display. */
 const MOST_FRAMES = 200_000;
 
+export function startArm(tap: Tap, options: CaptureOptions): Promise<Recording> {
+  return Recording.start(tap, options, TALLEST);
+}
+
 /** Plays a borrowed director through once under some stalls. Waits are released for it. */
 export async function playArm(
   tap: Tap,
@@ -34,7 +38,7 @@ export async function playArm(
   const { onProgress, reset, signal } = options;
   await reset?.();
   director.bypass = name === 'bypass';
-  const recording = await Recording.start(tap, options, TALLEST);
+  const recording = await startArm(tap, options);
   const cleanUp = new Subscription(() => recording.cancel());
   try {
     director.seek(0);

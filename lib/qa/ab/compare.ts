@@ -6,7 +6,7 @@ import { stallsFor } from '../faults/stalls.js';
 import { borrow, type JobOptions } from '../loan.js';
 import { tapOf } from '../tap.js';
 import { alignToSound } from './align.js';
-import { type Arm, playArm } from './arm.js';
+import { type Arm, playArm, startArm } from './arm.js';
 import { measureArm } from './measure.js';
 import { reportPage } from './report-page.js';
 import type { AbReport } from './report.js';
@@ -55,6 +55,8 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
     );
   const stalls = hasStalls ? stallsFor(seed, running) : [];
 
+  // Whatever keeps it from recording is found before the game's own play is stopped.
+  (await startArm(tap, options)).cancel();
   const [sync, bypass] = await borrow(tap, async () => {
     // Or the first arm alone would wait for the files.
     await mixerOf(director)?.preload(timeline, {

@@ -16,7 +16,7 @@ export interface SideBySide {
 }
 
 /** A frame that the other side's follows sooner than this, in seconds, is shown together with that. */
-const TOGETHER = 0.003;
+const TOGETHER = 0.0015;
 const LAST_FRAME = 1 / 60;
 const LONGEST_BACKLOG = 8;
 

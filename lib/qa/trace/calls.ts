@@ -55,14 +55,22 @@ export function storedLoop(loop: Director['loop'] | undefined): Director['loop']
 
 export function give(director: Director, call: Call): void {
   switch (call.name) {
-    case 'seek':
-      return director.seek(call.seconds);
-    case 'release':
-      return director.release(call.wait);
-    case 'setDilation':
-      return director.setDilation(call.value, { ramp: call.ramp });
-    case 'restore':
-      return director.restore(call.snapshot);
+    case 'seek': {
+      director.seek(call.seconds);
+      return;
+    }
+    case 'release': {
+      director.release(call.wait);
+      return;
+    }
+    case 'setDilation': {
+      director.setDilation(call.value, { ramp: call.ramp });
+      return;
+    }
+    case 'restore': {
+      director.restore(call.snapshot);
+      return;
+    }
     case 'loop':
       return void (director.loop = call.loop);
     case 'hide':

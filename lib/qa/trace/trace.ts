@@ -49,11 +49,11 @@ const checkpointSchema = v.object({
   snapshot,
   loop,
   state,
-  /** Those of the last frame, in a play. */
+  // Those of the last frame, in a play.
   pageMs: maybe,
   answer: v.optional(answerSchema),
   phase: v.optional(v.picklist(['following', 'detached', 'joining'])),
-  /** The running time that loops had taken back since the sound was last sent anywhere. */
+  // The running time that loops had taken back since the sound was last sent anywhere.
   rewound: maybe,
 });
 const optionsSchema = v.object({

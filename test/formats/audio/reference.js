@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 
-export const hasFfmpeg = spawnSync('ffmpeg', ['-version']).status === 0;
+export { hasFfmpeg } from '../../support/decoded-video.js';
 
 export const fixturePath = (name) => join(import.meta.dirname, '../../audio/files', name);
 export const fixture = (name) => new Uint8Array(readFileSync(fixturePath(name)));
