@@ -10,9 +10,12 @@ import { withDemo } from './stepped-page.js';
 const path = (relative) => fileURLToPath(new URL(`../../${relative}`, import.meta.url));
 
 async function photographOverlay(browser, url) {
-  const page = await browser.newPage({ viewport: { width: 1000, height: 720 } });
+  const page = await browser.newPage({ viewport: { width: 420, height: 720 } });
   await page.goto(url);
-  await page.locator('#poster').click();
+  await page.waitForSelector('#play:enabled');
+  // With no GPU, the shaders and the analysis of the sound take this long.
+  await page.waitForTimeout(8000);
+  await page.locator('#poster').dispatchEvent('click');
   const overlay = page.locator('.twopop-overlay');
   await overlay.getByRole('switch', { name: 'Stutter' }).click();
   await overlay.getByText(/^00:00:04/).waitFor();

@@ -117,12 +117,13 @@ export class MixerPlayback implements Playback {
   }
 
   explain(): Warning {
-    const { device } = this.#settings;
+    const { device, desk } = this.#settings;
     if (this.#isClosed) return unavailable(DISPOSED);
     if (this.#fault) return this.#fault;
     if (this.#isStarved && !device.hasFailed) return STARVED;
     if (this.#link.isConnected || device.context.state !== 'running') return device.explain();
-    const waitingFor = [...this.#intake.awaited].map((src) => `"${src}"`).join(', ') || 'the worklet';
+    const last = desk.isReady ? 'the analysis of its files' : 'the worklet';
+    const waitingFor = [...this.#intake.awaited].map((src) => `"${src}"`).join(', ') || last;
     const message = `The audio is still loading (${waitingFor}) after audioTimeout, ${FALLS_BACK}. The sound joins when it is ready; await mixer.preload(timeline) to have it from the start.`;
     return { code: 'audio-timeout', message };
   }

@@ -41,6 +41,13 @@ export function describeCommand(game) {
       }
     });
 
+    test('makes a video on the test card, with the page that it carries', () => {
+      const { cwd, twopop } = folderWith(LOOP, 0.25);
+      const { status, stderr } = twopop('video a.json -o out.webm --height 90 --quiet');
+      expect([status, stderr]).toEqual([0, '']);
+      expect(readFileSync(join(cwd, 'out.webm'), 'latin1')).toMatch(/V_VP9[^]*A_OPUS/);
+    });
+
     test('refuses M4A by name where there is no ffmpeg', () => {
       const { cwd, twopop } = folderWith([{ src: 'a.m4a', at: 0 }]);
       writeFileSync(join(cwd, 'a.m4a'), fixture('gapless.m4a'));

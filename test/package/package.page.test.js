@@ -152,6 +152,18 @@ describe('in Chromium, the packed package', () => {
 
 describeCommand(game);
 
+test('a game that only plays cinematics is built with nothing of the QA tools or the muxer', () => {
+  const codeIn = (folder) =>
+    readdirSync(folder, { recursive: true })
+      .filter((file) => file.endsWith('.js'))
+      .map((file) => readFileSync(join(folder, file), 'utf8'))
+      .join();
+  const [offered, built] = [codeIn(join(installed, 'dist')), codeIn(join(game, 'dist/assets'))];
+  const marks = ['twopop-overlay', 'twopop-mix-tap', 'twopopRemote', 'WebMOutputFormat', 'replayTrace'];
+  expect(marks.filter((mark) => offered.includes(mark))).toEqual(marks);
+  expect(marks.filter((mark) => built.includes(mark))).toEqual([]);
+});
+
 test('in plain Node, every entry imports with no side effect, and renders', () => {
   const script = `
     const before = Object.keys(globalThis).length;
