@@ -10,18 +10,27 @@ import { withDemo } from './stepped-page.js';
 const path = (relative) => fileURLToPath(new URL(`../../${relative}`, import.meta.url));
 
 async function photographOverlay(browser, url) {
-  const page = await browser.newPage({ viewport: { width: 420, height: 720 } });
+  const page = await browser.newPage({ viewport: { width: 1000, height: 720 } });
+  // With no GPU every frame would be a stall, so the demo plays with no picture.
+  await page.addInitScript(() => {
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+      return kind === '2d' ? getContext.call(this, kind, ...rest) : null;
+    };
+  });
   await page.goto(url);
   await page.waitForSelector('#play:enabled');
-  // With no GPU, the shaders and the analysis of the sound take this long.
-  await page.waitForTimeout(8000);
-  await page.locator('#poster').dispatchEvent('click');
+  await page.locator('#poster').click();
   const overlay = page.locator('.twopop-overlay');
   await overlay.getByRole('switch', { name: 'Stutter' }).click();
   await overlay.getByText(/^00:00:04/).waitFor();
   await page.keyboard.press('F8');
   await overlay.getByText(/^00:00:08/).waitFor();
-  await overlay.screenshot({ path: path('docs/images/overlay.png') });
+  await overlay.getByText(/^“/).waitFor();
+  await overlay.screenshot({
+    path: path('docs/images/overlay.png'),
+    style: 'body > :not(.twopop-overlay) { visibility: hidden }',
+  });
   await page.close();
 }
 

@@ -4,7 +4,7 @@ import { createMixer } from 'twopop/audio';
 import { showOverlay } from 'twopop/qa';
 import { BEEP } from './card.js';
 
-const { fields, drawMs = 0, disposes, options } = JSON.parse(decodeURIComponent(location.hash.slice(1)));
+const { fields, drawMs = 0, disposes, slips, options } = JSON.parse(decodeURIComponent(location.hash.slice(1)));
 const canvas = document.body.appendChild(Object.assign(document.createElement('canvas'), { width: 320, height: 180 }));
 const gl = canvas.getContext('webgl2');
 const card = { flash: 0 };
@@ -13,6 +13,7 @@ const timeline = compileTimeline({ version: 1, ...fields }, { audioLengths: { 'b
 const director = new Director(timeline, { audio, bind: { card } });
 const game = (globalThis.game = { director, cues: [], events: [], overlay: showOverlay(director, options) });
 director.cue$.subscribe(({ name }) => game.cues.push(name));
+if (slips) director.frame$.subscribe(({ storyTime }) => (audio.audioOffset = storyTime > 0.5 ? slips : 0));
 for (const type of ['click', 'visibilitychange'])
   document.addEventListener(type, () => game.events.push(`${type} ${document.hidden}`));
 

@@ -220,11 +220,12 @@ test("the command runs an A/B on the game's page and fails its limit, and says s
     [],
   ]);
 
-  // Frames that take up to 30 ms miss some refreshes, and so drift.
-  const result = await json(`ab --page ${addressOf({ fields: beeping(1.5), drawMs: 30 })} -o out --max-drift 1`);
+  // Its clock steps back in the middle, which leaves the picture ahead.
+  const slipping = addressOf({ fields: beeping(1.5), slips: 0.6 });
+  const result = await json(`ab --page ${slipping} -o out --no-stalls --max-drift 40`);
   expect(result).toMatchObject({
     status: 1,
-    problems: [{ code: 'drift', message: expect.stringContaining('--max-drift is 1') }],
+    problems: [{ code: 'drift', message: expect.stringContaining('--max-drift is 40') }],
   });
   expect(listing()).toHaveLength(8);
 });
