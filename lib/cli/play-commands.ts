@@ -72,7 +72,7 @@ export function addVideo(program: Command, choose: Choose): Command {
 function addPlayFlags(command: Command): Command {
   return addDocumentFlags(
     command
-      .argument('[document]', 'not needed with --page')
+      .argument('[document]', 'leave it out with --page')
       .option('--scene <model>', 'a glTF file to play on, in place of the document\'s "scene"')
       .addOption(new Option('--card', 'play on the test card, as a document with no scene does').conflicts('scene'))
       .addOption(
@@ -90,6 +90,8 @@ function addPlayFlags(command: Command): Command {
 }
 
 function subjectOf(command: Command, file: string | undefined, { page }: PlayFlags): string {
+  if (page !== undefined && file !== undefined)
+    command.error('error: a page has its own document; leave out one of them');
   return page ?? file ?? command.error('error: name a document, or give --page');
 }
 

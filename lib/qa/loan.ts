@@ -15,18 +15,27 @@ export interface JobOptions {
 /** A game that is on screen and has drawn no frame for this long is not running. */
 const LONGEST_SILENCE_SECONDS = 10;
 
-const lent = /* @__PURE__ */ new WeakSet<Tap>();
+/** The `play` of each director that is lent. The game's own calls get another meanwhile. */
+const lent = /* @__PURE__ */ new WeakMap<Tap, () => Promise<Outcome>>();
+
+export function isLent(tap: Tap): boolean {
+  return lent.has(tap);
+}
 
 /**
- * Takes a director from the game for some work, and gives it back as it was. A play that this cuts short keeps its
- * promise open until then, or a game that awaits it would go on to its next scene.
+ * Takes a director from the game for some work, and gives it back as it was. A play that this cuts short, or that
+ * the game starts meanwhile, keeps its promise open until then, or a game that awaits it would go on to its next scene.
  */
 export async function borrow<Result>(tap: Tap, work: () => Promise<Result>): Promise<Result> {
   if (lent.has(tap)) throw new Error('This director is in a comparison or an export already. Wait for that to end.');
   const { director } = tap;
   if (director.timeline.duration === 0)
     throw new Error('The cinematic has no length, so there is nothing to play. Give it a track or a "duration".');
-  lent.add(tap);
+  const play = director.play.bind(director);
+  let giveBack!: (outcome: Outcome) => void;
+  const over = new Promise<Outcome>((resolve) => (giveBack = resolve));
+  lent.set(tap, play);
+  director.play = () => over;
   const { bypass, loop, workings } = director;
   const settle = workings.run?.settle;
   if (workings.run) workings.run.settle = () => undefined;
@@ -41,12 +50,14 @@ export async function borrow<Result>(tap: Tap, work: () => Promise<Result>): Pro
     director.stop();
     director.bypass = bypass;
     director.loop = loop;
+    director.play = play;
     lent.delete(tap);
+    giveBack(outcome);
     settle?.(outcome);
   }
 }
 
-/** Plays from the start to the end, in the game's own loop. It rejects if it cannot get there, or if `fault` does. */
+/** Plays a borrowed director from the start to the end, in the game's own loop. It rejects if it cannot get there, or if `fault` does. */
 export async function playThrough(tap: Tap, signal: AbortSignal | undefined, fault: Promise<unknown>): Promise<void> {
   const { director } = tap;
   const cleanUp = new Subscription();
@@ -68,7 +79,7 @@ export async function playThrough(tap: Tap, signal: AbortSignal | undefined, fau
       cleanUp.add(() => clearInterval(timer));
 
       director.stop();
-      void director.play().then((outcome) => {
+      void lent.get(tap)!().then((outcome) => {
         if (outcome === 'finished') resolve();
         else fail(`The cinematic was ${outcome} before its end. Leave it to play through, and do not dispose of it.`);
       });

@@ -25,17 +25,6 @@ export interface Drawn {
 /** Of what happens between two frames, as in a hidden tab, no more than this is kept. */
 const MOST_EVENTS = 1000;
 
-/** To miss one refresh at 60 Hz is less than this. */
-const HELD_MS = 25;
-
-/**
- * Whether a stall came between a frame's timestamp and the screen. Chromium stamps the first frame after a stall with
- * the time at which that began, so no clock can pose it rightly.
- */
-export function wasHeld({ overdueMs = 0 }: TraceFrame): boolean {
-  return overdueMs > HELD_MS;
-}
-
 const taps = /* @__PURE__ */ new WeakMap<Director, Tap>();
 
 /** The one tap of a director. `user` names the function that asks, for the error. */

@@ -11,6 +11,7 @@ export type WarningCode =
   | 'audio-starved'
   | 'audio-restarted'
   | 'not-streamed'
+  | 'not-captured'
   | 'not-gapless'
   | 'too-many-voices'
   | 'audio-ended'

@@ -25,6 +25,7 @@ test.each([
   ['ab old/report.json -o old', 1, /report\.json is an input, and is never written over/],
   ['video a.json -o a.mp4', 1, /End its name with \.webm/],
   ['ab -o out', 2, /name a document, or give --page/],
+  ['ab a.json -o out --page http://localhost/', 2, /a page has its own document/],
   ['ab -o out --page localhost:5173', 2, /starts with http/],
   ['ab a.json -o out --seed 1.5', 2, /whole number/],
   ['ab -o out --page http://localhost/ --card', 2, /cannot be used with/],

@@ -4,7 +4,14 @@ import { createMixer } from 'twopop/audio';
 import { showOverlay } from 'twopop/qa';
 import { BEEP } from './card.js';
 
-const { fields, drawMs = 0, disposes, slips, options } = JSON.parse(decodeURIComponent(location.hash.slice(1)));
+const {
+  fields,
+  drawMs = 0,
+  disposes,
+  slips,
+  startsInJob,
+  options,
+} = JSON.parse(decodeURIComponent(location.hash.slice(1)));
 const canvas = document.body.appendChild(Object.assign(document.createElement('canvas'), { width: 320, height: 180 }));
 const gl = canvas.getContext('webgl2');
 const card = { flash: 0 };
@@ -28,5 +35,7 @@ requestAnimationFrame(function draw() {
   gl.clear(gl.COLOR_BUFFER_BIT);
 });
 
+if (startsInJob)
+  await new Promise((resolve) => director.frame$.subscribe(({ state }) => state === 'playing' && resolve()));
 game.outcome = await director.play();
 if (disposes) director.dispose();

@@ -170,6 +170,7 @@ test.runIf(hasFfmpeg)(
     expect(await tester.text('files')).toContain(report.verdict.headline);
     expect(flashesIn(await tester.fetch('ab.webm'), 'left').length).toBeGreaterThan(0);
     expect(await page.getByRole('button', { name: 'A/B' }).isDisabled()).toBe(true);
+    expect(await toggle('Bypass sync').isChecked()).toBe(false);
     expect(
       JSON.parse(readFileSync(await tester.download(() => press('Save trace')), 'utf8')).frames.length,
     ).toBeGreaterThan(10);
@@ -221,7 +222,7 @@ test("the command runs an A/B on the game's page and fails its limit, and says s
   ]);
 
   // Its clock steps back in the middle, which leaves the picture ahead.
-  const slipping = addressOf({ fields: beeping(1.5), slips: 0.6 });
+  const slipping = addressOf({ fields: beeping(1.5), slips: 0.6, disposes: true, startsInJob: true });
   const result = await json(`ab --page ${slipping} -o out --no-stalls --max-drift 40`);
   expect(result).toMatchObject({
     status: 1,

@@ -41,6 +41,21 @@ test('a stall of 800 ms costs the bypass what game time does not admit, and a cu
   expect(verdictOf(sync, bypass)).toMatchObject({ kind: 'holds', text: expect.stringContaining('ended 467 ms late') });
 });
 
+test.each([
+  ['every frame', () => 42],
+  ['four frames in five', (index) => (index % 5 ? 83 : 0)],
+  ['one frame in five', (index) => (index % 5 ? 0 : 83)],
+])('a game that draws %s too slowly is called slow, and its drift counts', async (_, overdueOf) => {
+  const { stamps, timeline } = await arm({ script: () => undefined });
+  const late = stamps.map(({ frame, ...stamp }, index) => {
+    const overdueMs = overdueOf(index);
+    const driftMs = frame.driftMs === undefined ? undefined : frame.driftMs - overdueMs;
+    return { ...stamp, seconds: stamp.seconds + overdueMs / 1000, frame: { ...frame, overdueMs, driftMs } };
+  });
+  const report = measureArm(late, timeline);
+  expect([report.maxDriftMs > 40, report.heldFrames.count, verdictOf(report, report).kind]).toEqual([true, 0, 'slow']);
+});
+
 test('a lost device is a fallback with its cause, and the verdict points at the audio', async () => {
   const script = (rig) => (rig.run(2), (rig.device.state = 'suspended'), rig.run(1), (rig.device.state = 'running'));
   const { report } = await arm({ script });

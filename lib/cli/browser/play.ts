@@ -29,7 +29,7 @@ export async function play(
 ): Promise<Report> {
   const { page: url } = flags;
   if (url === undefined) return playDocument(path!, job, flags, progress, saver);
-  const save = saver(path === undefined ? [] : [path]);
+  const save = saver([]);
   const made = await inBrowser(flags, async (page) => {
     await openGame(page, url, flags);
     return order(page, job, flags, progress);
@@ -65,7 +65,13 @@ function playDocument(path: string, job: Order, flags: PlayFlags, progress: Prog
       return problems.length > 0 ? undefined : order(page, job, flags, progress);
     }).finally(() => site.close());
     if (!made) return cinematic.refusal('played');
-    const report = await save(made);
+    const report = await save(withoutOrigin(made, site.origin));
     return { ...report, problems: [...(await cinematic.problems()), ...report.problems] };
   });
+}
+
+/** Messages name a file by its address, and the server's is of no use once that has closed. */
+function withoutOrigin(made: Made, origin: string): Made {
+  const clean = (content: Buffer): Buffer => Buffer.from(content.toString().replaceAll(`${origin}/`, ''));
+  return new Map([...made].map(([name, content]) => [name, name.endsWith('.webm') ? content : clean(content)]));
 }

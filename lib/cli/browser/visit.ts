@@ -18,12 +18,17 @@ interface Holder extends RemoteHolder {
 }
 
 const VIEWPORT = { width: 1280, height: 720 };
+const CLOSING_SIGNALS = ['SIGTERM', 'SIGHUP'];
 const CHUNK_BYTES = 6e6;
 
 /** Lends a blank page in a new browser. Whatever goes wrong there becomes a {@link Failure}. */
 export async function inBrowser<Result>(flags: BrowserFlags, work: (page: Page) => Promise<Result>): Promise<Result> {
   const browser = await launchBrowser(flags.browser);
   let thrown = '';
+  // Playwright closes the browser on these, and leaves the process running.
+  let signal: string | undefined;
+  const note = (name: string): void => void (signal = name);
+  for (const name of CLOSING_SIGNALS) process.on(name, note);
   try {
     // A game's policy may forbid the capture's worklet.
     const page = await browser.newPage({ viewport: VIEWPORT, bypassCSP: true });
@@ -31,12 +36,14 @@ export async function inBrowser<Result>(flags: BrowserFlags, work: (page: Page) 
     page.on('pageerror', ({ message }) => (thrown ||= ` The page threw: ${briefly(message)}.`));
     return await work(page);
   } catch (cause) {
+    if (signal) throw new Failure(`It was stopped by ${signal}, and wrote nothing.`);
     const reason = briefly(cause).replace(
       /.*(crashed|has been closed).*/,
       'The browser closed or crashed. Check that it has enough memory and disk space',
     );
     throw new Failure(`${reason}.${thrown}`);
   } finally {
+    for (const name of CLOSING_SIGNALS) process.off(name, note);
     await browser.close();
   }
 }

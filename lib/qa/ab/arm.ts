@@ -18,7 +18,7 @@ const TALLEST = 360;
 /** An encoder's first frames take longest, and the play is not to feel that. */
 const RUN_IN_MS = 400;
 /** How long the story is left at a wait, for the eye. */
-const WAIT_MS = 500;
+export const WAIT_MS = 500;
 /** Room for ten minutes on the fastest display. */
 const MOST_FRAMES = 200_000;
 

@@ -1,15 +1,15 @@
 import type { Director } from '../../director/director.js';
-import { type CaptureOptions, LONGEST_CAPTURE } from '../capture/capture.js';
+import { type CaptureOptions, captureWarnings, LONGEST_CAPTURE } from '../capture/capture.js';
 import { toDataUrl } from '../data-url.js';
 import { deviceFacts, mixerOf } from '../device-facts.js';
 import { stallsFor } from '../faults/stalls.js';
 import { borrow, type JobOptions } from '../loan.js';
 import { tapOf } from '../tap.js';
 import { alignToSound } from './align.js';
-import { type Arm, playArm, startArm } from './arm.js';
+import { type Arm, playArm, startArm, WAIT_MS } from './arm.js';
 import { measureArm } from './measure.js';
 import { reportPage } from './report-page.js';
-import type { AbReport } from './report.js';
+import type { AbReport, ArmReport } from './report.js';
 import type { Side } from './side-by-side.js';
 import { verdictOf } from './verdict.js';
 
@@ -49,11 +49,19 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
   const { seed = 1, stalls: hasStalls = true, signal, onProgress } = options;
   if (!Number.isSafeInteger(seed)) throw new RangeError(`seed must be a whole number, but it is ${String(seed)}.`);
   const running = timeline.runningTime(timeline.duration);
-  if (running > LONGEST_CAPTURE)
-    throw new RangeError(
-      `The cinematic runs for ${Math.round(running)} s, and a capture holds ${LONGEST_CAPTURE} s. Compare a shorter one, or lower its "duration".`,
-    );
   const stalls = hasStalls ? stallsFor(seed, running) : [];
+  // The bypass loses time to the stalls, and both arms to the waits.
+  const waited = timeline.waits.map(
+    ({ at, end }) => WAIT_MS / 1000 + timeline.runningTime(end) - timeline.runningTime(at),
+  );
+  const longest = [...stalls.map(({ lengthMs }) => lengthMs / 1000), ...waited].reduce(
+    (sum, lost) => sum + lost,
+    running,
+  );
+  if (longest > LONGEST_CAPTURE)
+    throw new RangeError(
+      `With its stalls and waits the cinematic may run for ${Math.round(longest)} s, and a capture holds ${LONGEST_CAPTURE} s. Compare a shorter one, or lower its "duration".`,
+    );
 
   // Whatever keeps it from recording is found before the game's own play is stopped.
   (await startArm(tap, options)).cancel();
@@ -66,7 +74,11 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
     return [await playArm(tap, 'sync', stalls, options), await playArm(tap, 'bypass', stalls, options)];
   });
 
-  const arms = { sync: measureArm(sync.stamps, timeline), bypass: measureArm(bypass.stamps, timeline) };
+  const measure = ({ stamps }: Arm): ArmReport => {
+    const arm = measureArm(stamps, timeline, stalls);
+    return { ...arm, warnings: [...captureWarnings(director, options), ...arm.warnings] };
+  };
+  const arms = { sync: measure(sync), bypass: measure(bypass) };
   const report: AbReport = {
     version: REPORT_VERSION,
     name: timeline.name ?? null,

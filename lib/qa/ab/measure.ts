@@ -2,25 +2,27 @@ import { EPSILON } from '../../time/epsilon.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import { EBU_R37, isWithin } from '../bands.js';
 import type { Stamped } from '../capture/capture.js';
-import { wasHeld } from '../tap.js';
+import type { Stall } from '../faults/stalls.js';
+import { isOverdue, paceOf } from '../held.js';
 import { isSoundFault } from '../trace/sound-faults.js';
 import type { ArmReport, Fallback, Lateness } from './report.js';
 
-/** A gap between two frames is a stall if it is longer than both of these. */
-const STALL = { seconds: 0.045, usualFrames: 2.5 };
+/** A game that stalls by itself in more of its frames than this is slow, and those frames count like any others. */
+const MOST_OWN_STALLS = 0.05;
 
 const round = (value: number, places = 1): number => Number(value.toFixed(places));
 const orNull = (ms: number | undefined): number | null => (ms === undefined ? null : round(ms));
-const isHeld = ({ frame }: Stamped): boolean => wasHeld(frame);
 
 /** Sums up the frames of one play. */
-export function measureArm(stamps: readonly Stamped[], timeline: Timeline): ArmReport {
+export function measureArm(stamps: readonly Stamped[], timeline: Timeline, injected: readonly Stall[] = []): ArmReport {
   const start = stamps.findIndex(({ frame }) => frame.commands?.some(({ call }) => call.name === 'play'));
   const end = stamps.findIndex(({ frame }, index) => index >= start && frame.state === 'finished');
   const played = stamps.slice(start, end < 0 ? undefined : end + 1);
   const gaps = played.map(({ seconds }, index) => seconds - (played[index - 1]?.seconds ?? seconds));
-  const usual = [...gaps].sort((a, b) => a - b)[gaps.length >> 1] ?? 0;
-  const longest = Math.max(STALL.seconds, STALL.usualFrames * usual);
+  const { usualMs, longestMs } = paceOf(gaps.map((gap) => gap * 1000));
+  const longest = longestMs / 1000;
+  const caught = heldAmong(played, injected, (index) => gaps[index]! > longest);
+  const isHeld = (stamp: Stamped): boolean => caught.has(stamp);
   // A frame that a stall has held is out of date when it is shown, so what fell due meanwhile comes with the next.
   const followsStall = (index: number): boolean =>
     gaps[index]! > longest || isHeld(played[index]!) || (index > 0 && isHeld(played[index - 1]!));
@@ -57,7 +59,8 @@ export function measureArm(stamps: readonly Stamped[], timeline: Timeline): ArmR
     endDriftMs: orNull(drifts.at(-1)),
     shareWithinR37: drifts.length === 0 ? null : drifts.filter((ms) => isWithin(EBU_R37, ms)).length / drifts.length,
     frames: played.length,
-    frameMs: round(usual * 1000),
+    frameMs: round(usualMs),
+    slowFrames: free.filter(isOnlySlow).length,
     droppedFrames: played.filter(({ isKept }) => !isKept).length,
     heldFrames: { count: held.length, maxDriftMs: largest(driftsOf(held)) },
     stalls: played.flatMap(({ seconds }, index) =>
@@ -71,6 +74,28 @@ export function measureArm(stamps: readonly Stamped[], timeline: Timeline): ArmR
     warnings: played.flatMap(({ frame }) => frame.warnings ?? []),
     drift: free.map(({ frame, seconds }) => [round(seconds, 3), round(frame.pictureTime, 4), orNull(frame.driftMs)]),
   };
+}
+
+/** The frames that a stall kept from the screen. `followsGap` says whether the one at an index came after one. */
+function heldAmong(
+  played: readonly Stamped[],
+  injected: readonly Stall[],
+  followsGap: (index: number) => boolean,
+): Set<Stamped> {
+  const startMs = played.find(({ frame }) => frame.state === 'playing')?.frame.pageMs ?? 0;
+  const metInjected = ({ frame: { pageMs, overdueMs = 0 } }: Stamped): boolean =>
+    injected.some(({ atMs, lengthMs }) => {
+      const shownMs = pageMs + overdueMs - startMs;
+      return pageMs - startMs < atMs + lengthMs && shownMs > atMs;
+    });
+  const forced = played.filter((stamp) => isOverdue(stamp.frame) && metInjected(stamp));
+  const own = played.filter((stamp, index) => isOverdue(stamp.frame) && followsGap(index) && !metInjected(stamp));
+  return new Set([...forced, ...(own.length > Math.max(1, MOST_OWN_STALLS * played.length) ? [] : own)]);
+}
+
+/** Whether a frame is outside EBU R37, and would have been inside had it been drawn in time. */
+function isOnlySlow({ frame: { driftMs, overdueMs = 0 } }: Stamped): boolean {
+  return driftMs !== undefined && !isWithin(EBU_R37, driftMs) && isWithin(EBU_R37, driftMs + overdueMs);
 }
 
 function driftsOf(stamps: readonly Stamped[]): number[] {

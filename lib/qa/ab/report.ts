@@ -40,6 +40,8 @@ export interface ArmReport {
   readonly frames: number;
   /** Their median length. */
   readonly frameMs: number;
+  /** Those that are outside EBU R37 only because the game took too long over them. */
+  readonly slowFrames: number;
   /** Those that are not in the video, because the encoder was behind. */
   readonly droppedFrames: number;
   /** Those that a stall caught between their timestamp and the screen, and the largest drift among them. */
@@ -66,12 +68,13 @@ export interface ArmReport {
 /** Whose bug it is. */
 export interface Verdict {
   /**
-   * - `holds`: in sync, every frame is within EBU R37.
-   * - `drifts`: some are not.
+   * - `holds`: in sync, every frame is within EBU R37, but for a few slow ones.
+   * - `slow`: over a twentieth are slow.
+   * - `drifts`: some were posed for the wrong time.
    * - `fallback`: the sound was lost for part of the play, or a file of it is missing.
    * - `no-sound`: there was never any to follow.
    */
-  readonly kind: 'holds' | 'drifts' | 'fallback' | 'no-sound';
+  readonly kind: 'holds' | 'slow' | 'drifts' | 'fallback' | 'no-sound';
   /** One sentence. */
   readonly headline: string;
   /** The figures, and where to look. */

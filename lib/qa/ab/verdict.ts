@@ -1,6 +1,7 @@
 import type { ArmReport, Verdict } from './report.js';
 
 const ms = (value: number): string => `${Math.max(1, Math.round(Math.abs(value)))} ms`;
+const MOST_SLOW_FRAMES = 0.05;
 const FILE_FAULTS = ['fetch-failed', 'decode-failed'];
 
 export function verdictOf(sync: ArmReport, bypass: ArmReport): Verdict {
@@ -20,17 +21,24 @@ export function verdictOf(sync: ArmReport, bypass: ArmReport): Verdict {
     const headline = 'An audio file did not play: the fault is in the assets.';
     return { kind: 'fallback', headline, text: `${badFile.message} ${measured}` };
   }
-  if (sync.shareWithinR37! < 1) {
-    const outside = Math.max(1, Math.round((1 - sync.shareWithinR37!) * sync.drift.length));
-    const text = `In sync, ${outside} of ${sync.drift.length} frames fell outside EBU R37, and the worst was off by ${ms(sync.maxDriftMs)}. ${describeBypass(bypass)} Send sync.trace.json to a programmer.`;
+  const heard = sync.drift.filter(([, , driftMs]) => driftMs !== null).length;
+  const outside = Math.round((1 - sync.shareWithinR37!) * heard);
+  if (outside > sync.slowFrames) {
+    const text = `In sync, ${outside} of ${heard} frames fell outside EBU R37, and the worst was off by ${ms(sync.maxDriftMs)}. ${describeBypass(bypass)} Send sync.trace.json to a programmer.`;
     return { kind: 'drifts', headline: 'The sync slipped: the fault is in the clock or the device.', text };
   }
-  const text = `${measured} What looks mistimed on the left of the video is timed that way in the document, the animation or the recording. What looks mistimed only on the right is the drift that the sync removes.`;
+  const slow = `${sync.slowFrames} of ${heard} frames were posed rightly, but drawn too late for EBU R37.`;
+  if (sync.slowFrames > MOST_SLOW_FRAMES * heard) {
+    const text = `${measured} ${slow} Try a faster machine or a smaller picture; if every frame is late alike, raise displayLead.`;
+    return { kind: 'slow', headline: 'The game draws too slowly: its frames reach the screen late.', text };
+  }
+  const text = `${measured} ${sync.slowFrames > 0 ? `${slow} ` : ''}What looks mistimed on the left of the video is timed that way in the document, the animation or the recording. What looks mistimed only on the right is the drift that the sync removes.`;
   return { kind: 'holds', headline: 'The sync holds: anything still mistimed is in the assets.', text };
 }
 
 function describeBypass({ maxDriftMs, endDriftMs, shareWithinR37 }: ArmReport): string {
   if (maxDriftMs === null || endDriftMs === null) return 'In bypass, nothing was heard.';
   if (shareWithinR37 === 1) return `In bypass it stayed within ${ms(maxDriftMs)}.`;
-  return `In bypass it drifted by up to ${ms(maxDriftMs)}, and ended ${ms(endDriftMs)} ${endDriftMs < 0 ? 'late' : 'early'}.`;
+  const end = Math.abs(endDriftMs) < 1 ? 'in step' : `${ms(endDriftMs)} ${endDriftMs < 0 ? 'late' : 'early'}`;
+  return `In bypass it drifted by up to ${ms(maxDriftMs)}, and ended ${end}.`;
 }

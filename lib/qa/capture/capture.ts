@@ -1,6 +1,7 @@
 import { Subscription } from 'rxjs';
 import type { Director } from '../../director/director.js';
 import { HeardTime } from '../../sync/heard-time.js';
+import type { Warning } from '../../time/warning.js';
 import type { Line } from '../../timeline/dialogue-track.js';
 import { mixerOf } from '../device-facts.js';
 import { type Drawn, type Tap, tapOf } from '../tap.js';
@@ -51,7 +52,16 @@ const RUN_OUT_MS = 120;
  * It rejects if the browser has no encoder.
  */
 export async function startCapture(director: Director, options: CaptureOptions = {}): Promise<Capture> {
-  return Recording.start(tapOf(director, 'startCapture'), options, TALLEST);
+  const tap = tapOf(director, 'startCapture');
+  for (const warning of captureWarnings(director, options)) director.warn(warning);
+  return Recording.start(tap, options, TALLEST);
+}
+
+/** What a capture is known to leave out. */
+export function captureWarnings({ timeline }: Director, { mix }: CaptureOptions): Warning[] {
+  const message =
+    'The note tracks are in the capture only if their instruments are connected to the mixer. Connect them to mixer.input, or pass the node that all the sound comes out of as "mix".';
+  return !mix && timeline.notes.length > 0 ? [{ code: 'not-captured', message }] : [];
 }
 
 export class Recording implements Capture {

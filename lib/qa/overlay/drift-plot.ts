@@ -1,5 +1,5 @@
 import { EBU_R37, GRADE_COLOURS, gradeOf } from '../bands.js';
-import { wasHeld } from '../tap.js';
+import { isOverdue, paceOf } from '../held.js';
 import type { TraceFrame } from '../trace/trace.js';
 import { make } from './dom.js';
 
@@ -33,7 +33,8 @@ export class DriftPlot {
 
   draw(): void {
     const { width, height } = SIZE;
-    const points = this.#points.filter(({ frame }) => !wasHeld(frame));
+    const { longestMs } = paceOf(this.#points.map(({ frameMs }) => frameMs));
+    const points = this.#points.filter(({ frame }) => !isOverdue(frame) || frame.overdueMs! < longestMs);
     const pen = this.element.getContext('2d');
     if (!pen) return;
     const startMs = Math.max(0, (points.at(-1)?.atMs ?? 0) - WINDOW_MS);
@@ -47,7 +48,8 @@ export class DriftPlot {
     pen.fillRect(0, y(EBU_R37.toMs), width, y(EBU_R37.fromMs) - y(EBU_R37.toMs));
     pen.fillStyle = 'rgb(255 123 114 / 0.2)';
     for (const { atMs, frameMs } of this.#points)
-      if (frameMs > STALL_MS) pen.fillRect(x(atMs - frameMs), 0, x(atMs) - x(atMs - frameMs), height);
+      if (frameMs > Math.max(STALL_MS, longestMs))
+        pen.fillRect(x(atMs - frameMs), 0, x(atMs) - x(atMs - frameMs), height);
 
     pen.beginPath();
     points.forEach(({ atMs, frame: { driftMs } }, index) => {

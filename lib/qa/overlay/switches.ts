@@ -4,6 +4,7 @@ import { mixerOf } from '../device-facts.js';
 import { cutAudio } from '../faults/audio-loss.js';
 import { actHidden } from '../faults/hidden-gap.js';
 import { injectStalls, seededStalls } from '../faults/stalls.js';
+import { isLent } from '../loan.js';
 import type { Tap } from '../tap.js';
 import { button, make } from './dom.js';
 
@@ -69,13 +70,14 @@ export class Switches {
       this.#context = context;
       this.#loss.apply(this.#loss.input.checked && context !== undefined);
     }
-    director.bypass = this.#bypass.checked ||= director.bypass;
+    // A comparison's bypass is not the tester's.
+    if (!isLent(tap)) director.bypass = this.#bypass.checked ||= director.bypass;
     this.#key.hidden = !hotkey;
     this.#key.textContent = this.#bypass.ariaKeyShortcuts = hotkey || null;
     this.lock(false);
 
     const subscription = new Subscription(() => (this.#director = undefined));
-    subscription.add(tap.updated$.subscribe(() => (this.#bypass.checked = director.bypass)));
+    subscription.add(tap.updated$.subscribe(() => isLent(tap) || (this.#bypass.checked = director.bypass)));
     const keys = fromEvent<KeyboardEvent>(window, 'keydown', { capture: true });
     if (hotkey) subscription.add(keys.subscribe((event) => isHotkey(event, hotkey) && this.#press(event)));
     return subscription;
@@ -87,7 +89,6 @@ export class Switches {
     if (isLocked) for (const fault of [this.#stutter, this.#loss]) fault.apply(false);
     for (const control of [this.#bypass, this.#stutter.input, this.#hide]) control.disabled = isLocked;
     this.#loss.input.disabled = isLocked || !this.#context;
-    if (this.#director) this.#bypass.checked = this.#director.bypass;
   }
 
   #press(event: KeyboardEvent): void {

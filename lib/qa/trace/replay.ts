@@ -2,6 +2,7 @@ import type { AudioLoader } from '../../audio/load-source.js';
 import { Director } from '../../director/director.js';
 import type { Frame } from '../../director/frame.js';
 import type { DirectorOptions } from '../../director/options.js';
+import { type Snapshot, SnapshotError } from '../../timeline/snapshot.js';
 import { checkTimeline, type Timeline } from '../../timeline/timeline.js';
 import type { VirtualDevice } from '../device/virtual-device.js';
 import { give } from './calls.js';
@@ -63,13 +64,24 @@ export async function replayTrace(
 
   const { snapshot, loop, state, phase } = read.start;
   const isPlaying = phase !== undefined;
-  // At rest, a snapshot of the end stands for a play that is over, and one of the start says nothing of the document.
-  if (isPlaying || (snapshot.storyTime < read.duration && (!load || snapshot.storyTime > 0)))
-    director.restore(snapshot);
+  // At rest, a snapshot of the end stands for a play that is over.
+  if (isPlaying || snapshot.storyTime < read.duration) startFrom(snapshot, director);
   director.loop = loop;
   if (isPlaying) standIn.join(director);
   if (state === 'paused') director.pause();
   return { director, device: standIn.device, frames: step(read, director, standIn) };
+}
+
+/** The start of a cinematic is the same whatever its cues, to which the test card adds its own. */
+function startFrom(snapshot: Snapshot, director: Director): void {
+  try {
+    director.restore(snapshot);
+  } catch (error) {
+    if (!(error instanceof SnapshotError)) throw error;
+    if (snapshot.storyTime > 0)
+      refuseTrace("It begins in the middle of a cinematic with other cues, lines or waits. Use the tester's document.");
+    director.seek(0);
+  }
 }
 
 function checkFit({ name, duration, runningDuration }: Trace, timeline: Timeline): void {

@@ -1,0 +1,20 @@
+import type { TraceFrame } from './trace/trace.js';
+
+/** To miss one refresh at 60 Hz is less than this. */
+const HELD_MS = 25;
+/** A gap between two frames is a stall if it is longer than both of these. */
+const STALL = { ms: 45, usualFrames: 2.5 };
+
+/** The longest gap between frames that is no stall, given the gaps of a play, and the usual one. All are in ms. */
+export function paceOf(gapsMs: readonly number[]): { readonly usualMs: number; readonly longestMs: number } {
+  const usualMs = [...gapsMs].sort((a, b) => a - b)[gapsMs.length >> 1] ?? 0;
+  return { usualMs, longestMs: Math.max(STALL.ms, STALL.usualFrames * usualMs) };
+}
+
+/**
+ * Whether a frame reached the screen well after it was meant to. If a stall is the cause, the frame is held: Chromium
+ * stamps the first frame after one with the time at which that began, so no clock can pose it rightly.
+ */
+export function isOverdue({ overdueMs = 0 }: TraceFrame): boolean {
+  return overdueMs > HELD_MS;
+}
