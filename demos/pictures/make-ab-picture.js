@@ -41,11 +41,12 @@ async function photographReport(browser, url) {
     const page = await browser.newPage({ viewport: { width: 1200, height: 1000 }, colorScheme: 'dark' });
     await page.goto(pathToFileURL(join(folder, 'index.html')).href);
     await page.locator('video').evaluate((video) => video.removeAttribute('controls'));
+    const top = (await page.locator('video').boundingBox()).y - 16;
     const { y, height } = await page.locator('.legend').boundingBox();
     await page.screenshot({
       path: path('docs/images/ab.jpg'),
       quality: 84,
-      clip: { x: 0, y: 0, width: 1200, height: y + height + 6 },
+      clip: { x: 0, y: top, width: 1200, height: y + height + 6 - top },
     });
   } finally {
     rmSync(folder, { recursive: true, force: true });
