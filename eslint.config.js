@@ -8,7 +8,7 @@ export default typescript.config(
   js.configs.recommended,
   { files: ['**/*.js', '**/*.mjs'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     ignores: ['**/*.as.ts'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
@@ -25,7 +25,7 @@ export default typescript.config(
   // The document's type is inferred from these functions, so to annotate them would be to define it twice.
   { files: ['lib/timeline/fields.ts'], rules: { '@typescript-eslint/explicit-function-return-type': 'off' } },
   {
-    files: ['lib/*/**/*.ts'],
+    files: ['lib/*/**/*.{ts,tsx}'],
     plugins: { layers: { rules: { 'import-direction': importDirection } } },
     rules: { 'layers/import-direction': 'error' },
   },

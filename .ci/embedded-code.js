@@ -45,6 +45,18 @@ async function bundleViewer() {
   return { code: MEDIABUNNY_NOTICE + code, moduleIds };
 }
 
+const STUDIO_NOTICE = `/*! Contains three.js (copyright its authors), Preact and its signals (Jason Miller and the Preact team), Valibot (Fabian
+ * Hiller), jsonc-parser (Microsoft), Papa Parse (Matthew Holt), chardet (Dmitry Shirokov), leven (Sindre Sorhus) and
+ * wasm-audio-decoders (Ethan Halsall) under the MIT licence; entities (Felix Boehm) under the BSD 2-Clause licence; and
+ * RxJS and idb-keyval (Jake Archibald) under the Apache License 2.0. */
+`;
+
+/** The page of the command's editor. */
+async function bundleStudio() {
+  const { code, moduleIds } = await bundle('lib/studio/page/main.tsx', 'iife');
+  return { code: MEDIABUNNY_NOTICE + STUDIO_NOTICE + code, moduleIds };
+}
+
 /** The compiler takes seconds to start, so its result is kept for as long as its input is the same. */
 async function compileKernel() {
   const source = readFileSync(KERNEL, 'utf8');
@@ -69,6 +81,7 @@ const MODULES = {
   'virtual:worklet-code': async () => asText(await bundleWorklet()),
   'virtual:worker-code': async () => asText(await bundleWorker()),
   'virtual:viewer-code': async () => asText(await bundleViewer()),
+  'virtual:studio-code': async () => asText(await bundleStudio()),
   'virtual:scene-code': async () => asText(await bundle('lib/viewer/scene.ts', 'es', /^three/)),
   'virtual:kernel-bytes': async () => ({ text: (await compileKernel()).toString('latin1'), files: [KERNEL] }),
 };

@@ -58,7 +58,16 @@ const LAYERS = {
     'mediabunny',
   ],
   viewer: ['time', 'timeline', 'director', 'audio', 'three', 'qa', 'valibot'],
+  studio: [
+    ...['time', 'dsp', 'timeline', 'director', 'mixer', 'files', 'formats', 'audio', 'three', 'subtitles'],
+    ...['qa/device-facts', 'viewer/set', 'rxjs', 'valibot', '@valibot/to-json-schema', 'jsonc-parser', 'idb-keyval'],
+    ...['preact', '@preact/signals'],
+  ],
   cli: [
+    'studio/storage/protocol',
+    'studio/text/source',
+    'lazy:open',
+    'virtual:studio-code',
     'time',
     'dsp',
     'timeline',

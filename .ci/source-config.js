@@ -12,6 +12,8 @@ export const entries = {
   'subtitles/index': lib('subtitles/index.ts'),
   'formats/index': lib('formats/index.ts'),
   'qa/index': lib('qa/index.ts'),
+  'studio/index': lib('studio/index.ts'),
+  'vite/index': lib('cli/vite.ts'),
 };
 
 /** Vite settings under which the package's own names resolve to its source, for the demos and the tests. */

@@ -53,7 +53,7 @@ export async function loadTimeline<const Types extends readonly TrackType[] = []
   }
 }
 
-async function fetchText(
+export async function fetchText(
   url: string | URL,
   { baseUrl, signal }: LoadTimelineOptions,
 ): Promise<{ text: string; address: string }> {
@@ -111,7 +111,7 @@ async function measureAndCompile(
 }
 
 /** A `src` that is no URL, or a document with no folder (`blob:`, `data:`), is left for the loader to judge. */
-function resolveSource(src: string, address: string | undefined, { baseUrl }: LoadOptions): string {
+export function resolveSource(src: string, address: string | undefined, { baseUrl }: LoadOptions): string {
   const base = address === undefined || /^(blob|data):/.test(address) ? baseUrl : address;
   try {
     return base === undefined ? src : resolveUrl(src, base);

@@ -66,13 +66,20 @@ export class MixerPlayback implements Playback {
   /** Page time minus `currentTime` at a join, until that is heard. */
   #lagAtJoin: number | undefined;
 
-  constructor(settings: PlaybackSettings) {
+  /** `before` is the play of an earlier cut of the timeline, which this replaces. */
+  constructor(settings: PlaybackSettings, before?: MixerPlayback) {
     const { id, timeline, runningTime } = settings;
     const from = timeline.map.storyTime(runningTime);
     this.id = id;
     this.#settings = settings;
     this.#startsDilated = timeline.map.isDilated(from, from + SURVEY_NOTICE);
-    this.#link = new WorkletLink({ ...settings, context: settings.device.context, params: findParams(settings) });
+    const { context } = settings.device;
+    const earlier = before && before.#link.handOver();
+    this.#link = new WorkletLink({ ...settings, context, params: findParams(settings), before: earlier });
+    if (before) {
+      [this.#heard, this.#polledMs, this.#currentTime] = [before.#heard, before.#polledMs, before.#currentTime];
+      before.#letGo();
+    }
     this.#seekEpoch = this.#link.send({ kind: 'seek', runningTime });
     this.#intake = new Intake(settings, this.#link);
   }
@@ -165,18 +172,27 @@ export class MixerPlayback implements Playback {
   }
 
   join(runningTime: number, atMs: number): void {
-    const asOf = this.#heard! + (atMs - this.#polledMs) / 1000;
+    const asOf = this.#heard === undefined ? undefined : this.#heard + (atMs - this.#polledMs) / 1000;
     this.#isDetached = false;
     this.#lagAtJoin = this.#settings.host.now() / 1000 - this.#currentTime;
     this.#seekEpoch = this.#link.send({ kind: 'seek', runningTime, asOf }, { kind: 'play' });
   }
 
+  takeOver(): void {
+    this.#intake.start(false);
+  }
+
   close(): void {
+    if (this.#isClosed) return;
+    this.#link.close(!this.#settings.device.isStopped);
+    this.#letGo();
+  }
+
+  #letGo(): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
     this.status = 'lost';
     this.#intake.close();
-    this.#link.close(!this.#settings.device.isStopped);
     this.#settings.onClose();
   }
 

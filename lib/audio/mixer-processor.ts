@@ -58,7 +58,9 @@ export class MixerProcessor {
       this.#renderer?.add(request.src, request.source);
       this.#attach(request.src, request.source);
     } else if (request.kind === 'load') {
-      this.#renderer = new Renderer(request.soundtrack, this.sampleRate, request.state);
+      if (this.#renderer) this.#report({ kind: 'recut' });
+      this.#renderer = new Renderer(request.soundtrack, this.sampleRate, request.state, this.#renderer);
+      this.#commands = [...(request.commands ?? [])];
       for (const [index, value] of request.rtpcs ?? []) this.#renderer.setRtpc(index, value);
       request.soundtrack.sources.forEach((source, src) => this.#attach(src, source as Shipment));
     } else {

@@ -43,6 +43,8 @@ export interface Mixer extends ClockSource<Timeline> {
   hrtf: boolean | undefined;
   /** Where its files come from. @internal */
   readonly loading: LoadOptions;
+  /** The files that it has. Undefined with no Web Audio. @internal */
+  readonly library: Library | undefined;
   /** The controls of the tracks with this name. The reverb zones come back on the stem `reverb`. */
   stem(name: string): StemControls;
   /**
@@ -117,6 +119,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       if (graph) graph.desk.hrtf = hrtf;
     },
     loading: options,
+    library: graph?.library,
     place: (playingId, soundscape) => spaces.get(playingId)?.place(soundscape as Soundscape),
     stem: (name) => requireGraph().desk.stem(name),
     getSourcePlayPosition: (playingId, positionOptions) => playbacks.get(playingId)?.position(positionOptions),
@@ -146,7 +149,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       void Promise.allSettled([graph.desk.ready(), graph.desk.prepare(timeline), ...loads]); // the play that needs them reports any fault
     },
 
-    open(timeline, runningTime, warn) {
+    open(timeline, runningTime, warn, before) {
       const id = ++lastId;
       if (!graph || isDisposed) return failedPlayback(id, whyUnusable());
       graph.library.keep(timeline);
@@ -161,18 +164,8 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       };
       const { audioParams = {} } = options;
       const { files } = hold;
-      const playback = new MixerPlayback({
-        ...graph,
-        id,
-        timeline,
-        runningTime,
-        mixer,
-        space,
-        files,
-        audioParams,
-        warn,
-        onClose,
-      });
+      const settings = { ...graph, id, timeline, runningTime, mixer, space, files, audioParams, warn, onClose };
+      const playback = new MixerPlayback(settings, playbacks.get(before?.id));
       playbacks.set(id, playback);
       return playback;
     },

@@ -24,6 +24,8 @@ export interface LinkSettings {
   /** The AudioParams that the RTPCs move, by name. */
   readonly params: ReadonlyMap<string, AudioParam>;
   readonly warn: (warning: Warning) => void;
+  /** The link of an earlier cut of the timeline, which has been handed over. It sounds until this one connects. */
+  readonly before?: WorkletLink;
 }
 
 /** A processor that fails more often than this in one play would go on failing. */
@@ -40,9 +42,14 @@ export class WorkletLink {
   /** Sent or waiting, and not yet given a time. */
   readonly #untaken: Command[] = [];
   readonly #sources = new Map<string, AudioData | Stream>();
+  /** Those that the node has. */
+  #shipped = new Map<string, AudioData | Stream>();
   readonly #surveys = new Map<string, Survey>();
   readonly #rtpcs = new Map<number, number | undefined>();
   #feeds: Feed[] = [];
+  #before: WorkletLink | undefined;
+  /** While the node has yet to confirm a change of soundtrack, its reports are about an earlier one. */
+  #recutsOwed = 0;
   #epoch = 0;
   #restarts = 0;
   #isClosed = false;
@@ -50,41 +57,64 @@ export class WorkletLink {
   #delayed: DelayedOutputs | undefined;
   #unpatch: (() => void) | undefined;
 
-  constructor(private readonly settings: LinkSettings) {
+  private readonly settings: Omit<LinkSettings, 'before'>;
+
+  constructor({ before, ...settings }: LinkSettings) {
+    this.settings = settings;
     this.plan = new Plan(this.transport, settings);
+    this.#before = before;
   }
 
   get isConnected(): boolean {
     return this.#node !== undefined;
   }
 
-  /** Makes a node, which goes on from wherever the transport is. */
+  /** Makes a node, which goes on from wherever the transport is; or takes over that of the earlier cut. */
   connect(): void {
     const { timeline, host, desk, params } = this.settings;
     const tracks = timeline.audio;
     // A pair for each stem, one for each AudioParam, and last a silent one.
     const outputChannelCount = [...tracks.map(() => 2), ...Array.from(params, () => 1), 1];
     const numberOfOutputs = outputChannelCount.length;
-    const node = host.createNode(MIXER_PROCESSOR, { numberOfInputs: 0, numberOfOutputs, outputChannelCount });
     const notice = this.plan.fixNotice();
+    const inherited = this.#inherit();
+    const node =
+      inherited ?? host.createNode(MIXER_PROCESSOR, { numberOfInputs: 0, numberOfOutputs, outputChannelCount });
     this.#delayed = notice > 0 ? new DelayedOutputs(node, notice) : undefined;
     const outputs = (this.#delayed ?? node) as AudioNode;
     [...params.values()].forEach((param, index) => outputs.connect(param, tracks.length + index));
     node.port.onmessage = ({ data }: MessageEvent<Report>) => this.#receive(data);
     node.onprocessorerror = (event) => this.#restart(event.message);
     this.#node = node;
+    // Before the commands, so that the first block has somewhere to go.
+    this.#unpatch = desk.patch(outputs, tracks, this.settings.space);
 
-    const sources = new Map([...this.#sources].map(([src, source]) => [src, this.#ship(src, source)]));
+    const lacking = [...this.#sources].filter(([src, source]) => this.#shipped.get(src) !== source);
+    const sources = new Map(lacking.map(([src, source]) => [src, this.#ship(src, source)]));
     const soundtrack = {
       ...toSoundtrack(timeline, tracks),
       sources,
       params: Array.from(params, ([name, { value }]) => ({ name, base: value })),
     };
-    this.#post({ kind: 'load', soundtrack, state: this.transport.state, rtpcs: this.#rtpcs }, [...sources.values()]);
-    for (const [src, survey] of this.#surveys) this.#post({ kind: 'survey', src, survey });
-    // Before the commands, so that the first block has somewhere to go.
-    this.#unpatch = desk.patch(outputs, tracks, this.settings.space);
-    this.#post({ kind: 'commands', commands: [...this.#untaken] });
+    const commands = [...this.#untaken];
+    const { state } = this.transport;
+    const load = { kind: 'load', soundtrack, state, rtpcs: this.#rtpcs, commands: inherited && commands } as const;
+    this.#post(load, [...sources.values()]);
+    for (const [src, survey] of this.#surveys)
+      if (!inherited || sources.has(src)) this.#post({ kind: 'survey', src, survey });
+    if (!inherited) this.#post({ kind: 'commands', commands });
+  }
+
+  /** Ends its plan, and gives the link whose node the next cut may take. */
+  handOver(): WorkletLink | undefined {
+    if (this.#node) {
+      this.plan.close(true);
+      return this;
+    }
+    const before = this.#before;
+    this.#before = undefined;
+    this.close(true);
+    return before;
   }
 
   add(src: string, source: AudioData | Stream): void {
@@ -111,6 +141,8 @@ export class WorkletLink {
 
   /** Frees the node: after a fade if it `fades`, and otherwise with nothing more to be heard. */
   close(fades: boolean): void {
+    this.#before?.close(fades);
+    this.#before = undefined;
     this.send({ kind: 'pause' });
     this.#post({ kind: 'close', fades });
     this.#isClosed = true;
@@ -127,8 +159,30 @@ export class WorkletLink {
     if (this.settings.context.state === 'closed') this.#disconnect();
   };
 
+  /** The node of the earlier cut has its files and its pages already, so the sound goes on with no gap. */
+  #inherit(): AudioWorkletNode | undefined {
+    const before = this.#before;
+    this.#before = undefined;
+    if (!before) return undefined;
+    const shapeOf = ({ settings: { timeline, params }, plan }: WorkletLink): string =>
+      [plan.notice, params.size, ...timeline.audio.map(({ mode }) => mode)].join();
+    const node = before.#node;
+    if (!node || before.#isClosed || before.#delayed || shapeOf(before) !== shapeOf(this)) {
+      before.close(true);
+      return undefined;
+    }
+    before.#unpatch!();
+    before.#isClosed = true;
+    before.#node = undefined;
+    this.#shipped = before.#shipped;
+    this.#feeds = before.#feeds;
+    this.#recutsOwed = before.#recutsOwed + 1;
+    return node;
+  }
+
   /** Whole files are copied here and handed over, because the audio thread has no time to copy them. */
   #ship(src: string, source: AudioData | Stream): Shipment {
+    this.#shipped.set(src, source);
     if (!isStream(source)) return { ...source, channels: source.channels.map((samples) => samples.slice()) };
     const { timeline, warn } = this.settings;
     const feed = source.feed(filesToSurvey(timeline.audio).has(src), (reason) => {
@@ -145,7 +199,8 @@ export class WorkletLink {
     else if (report.kind === 'failed') {
       this.fault = unavailable(`the worklet failed (${report.reason}).`);
       this.close(false);
-    } else if (report.kind === 'taken') {
+    } else if (report.kind === 'recut') this.#recutsOwed--;
+    else if (report.kind === 'taken' && this.#recutsOwed === 0) {
       this.#untaken.splice(0, report.contextTimes.length).forEach((command, index) => {
         this.transport.apply(command, report.contextTimes[index]!);
         this.plan.record(command, report.contextTimes[index]!);
@@ -184,6 +239,8 @@ export class WorkletLink {
   #closeFeeds(): void {
     for (const feed of this.#feeds) feed.close();
     this.#feeds = [];
+    this.#shipped.clear();
+    this.#recutsOwed = 0;
   }
 
   #disconnect(): void {

@@ -18,7 +18,7 @@ import { isFile, readWhole } from './input-file.js';
 import { readModel } from './model.js';
 import type { Progress } from './progress.js';
 import { Recordings } from './recordings.js';
-import { Salvage } from './salvage.js';
+import { Salvage } from '../files/salvage.js';
 import { shown, SourcePaths } from './source-path.js';
 
 const STRAY_PERCENT = /%(?![\da-f]{2})/i;

@@ -20,11 +20,15 @@ export interface Job {
 export type Choose = (job: Job) => void;
 
 export function addDocumentFlags(command: Command): Command {
-  const gather = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
   return command
     .option('--root <folder>', 'what a "src" that starts with / is relative to')
     .option('--own-track <type>', "a track type of the game's, to be let through; repeatable", gather)
     .option('--animations <model>', 'a glTF file that has the animation clips; repeatable', gather);
+}
+
+/** For a flag that can be repeated. */
+export function gather(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
 }
 
 export function addExamples(command: Command, examples: readonly string[]): Command {

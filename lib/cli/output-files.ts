@@ -47,8 +47,11 @@ export class OutputFiles {
     );
   }
 
-  /** `work` must give the event loop a turn now and then, or Ctrl-C goes unheard until it is over. */
-  async write(work: (files: readonly Append[]) => Promise<void> | void): Promise<void> {
+  /**
+   * `work` must give the event loop a turn now and then, or Ctrl-C goes unheard until it is over. `lastCheck` is called
+   * when all is on the disk, and may throw to leave the old files as they are.
+   */
+  async write(work: (files: readonly Append[]) => Promise<void> | void, lastCheck?: () => void): Promise<void> {
     const drafts: Draft[] = [];
     const discard = (): void => {
       for (const signal of SIGNALS) process.off(signal, interrupt);
@@ -63,6 +66,7 @@ export class OutputFiles {
       for (const target of this.#targets) drafts.push(new Draft(target));
       await work(drafts.map((draft) => (data) => draft.append(data)));
       for (const draft of drafts) draft.finish();
+      lastCheck?.();
       for (const draft of drafts) draft.publish();
     } finally {
       discard();

@@ -49,13 +49,15 @@ export class Director {
   readonly warning$: Observable<Warning>;
   /** An export puts a clock of its own in these for one play. @internal */
   options: DirectorOptions;
+  /** Whether a play pauses at its end instead of finishing, so that an editor can go back. @internal */
+  pausesAtEnd = false;
 
   readonly #playhead: Playhead;
-  readonly #poser: Poser;
+  #poser: Poser;
   readonly #rtpcs: Rtpcs;
   readonly #clock = new FrameClock();
   readonly #streams = new Streams();
-  readonly #subtitles: Subtitles;
+  #subtitles: Subtitles;
   readonly #frame: OpenFrame = {
     storyTime: 0,
     delta: 0,
@@ -107,9 +109,9 @@ export class Director {
     return this.#run?.playback;
   }
 
-  /** For twopop/qa: the play under way, and the cue whose handlers are running. @internal */
-  get workings(): { readonly run: Run | undefined; readonly clock: FrameClock; readonly cue: CueEvent | undefined } {
-    return { run: this.#run, clock: this.#clock, cue: this.#streams.cues.current };
+  /** For twopop/qa and twopop/studio. `cue` is the one whose handlers are running. @internal */
+  get workings(): Readonly<{ run?: Run; clock: FrameClock; playhead: Playhead; cue?: CueEvent }> {
+    return { run: this.#run, clock: this.#clock, playhead: this.#playhead, cue: this.#streams.cues.current };
   }
 
   /** The state now, without waiting for an update. */
@@ -278,6 +280,29 @@ export class Director {
     return this.#rtpcs.get(name);
   }
 
+  /**
+   * Changes to another cut of the timeline, and plays on from the same story time. The sound is left alone if the two
+   * sound alike. `warn` hears of the targets that are not found.
+   *
+   * @internal
+   */
+  recut(timeline: Timeline, soundsAlike: boolean, warn: (warning: Warning) => void): void {
+    const { plays } = this.#streams;
+    this.#poser.release(true);
+    this.#poser = new Poser(timeline, this.options.bind, warn, soundsAlike ? this.#poser.soundscape : undefined);
+    Object.assign(this, { timeline });
+    this.#subtitles = new Subtitles(timeline);
+    this.#playhead.recut(timeline, soundsAlike);
+    this.#rtpcs.declare(timeline.rtpcs);
+    if (!soundsAlike)
+      this.#run?.recut(timeline, () => {
+        plays.add([this.playback]);
+        plays.deliver();
+        this.#rtpcs.resend();
+      });
+    if (this.#run ?? this.#isCued) this.#pose();
+  }
+
   /** @internal */
   warn(warning: Warning): void {
     this.#streams.warn(warning);
@@ -308,7 +333,10 @@ export class Director {
     this.#streams.cues.deliver();
     this.#showWait();
     // A handler may have paused, sought or started another play.
-    if (run && run === this.#run && wasAtEnd && this.#playhead.isAtEnd && !run.isPaused) this.#end('finished');
+    if (run && run === this.#run && wasAtEnd && this.#playhead.isAtEnd && !run.isPaused) {
+      if (this.pausesAtEnd) this.pause();
+      else this.#end('finished');
+    }
 
     frame.state = this.state;
     frame.timeScale = this.timeScale.value;

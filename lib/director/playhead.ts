@@ -1,5 +1,5 @@
 import { EPSILON } from '../time/epsilon.js';
-import { countWraps, isInReach, type Loop, rewoundBy } from '../time/loop.js';
+import { countWraps, isInReach, type Loop, rewoundBy, SHORTEST_LOOP } from '../time/loop.js';
 import type { SavedPlay } from '../timeline/snapshot.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { Wait } from '../timeline/wait-track.js';
@@ -36,10 +36,10 @@ export class Playhead {
   rewound = 0;
   /** The running time at which play stands still: a wait, or the end of a loop with waits in it. Else infinite. */
   stop = Infinity;
-  readonly cues: CueCursor;
-  readonly waits: WaitCursor;
+  cues: CueCursor;
+  waits: WaitCursor;
 
-  readonly #runningDuration: number;
+  #runningDuration: number;
   /** The game's loop; the range that play wraps in; and the last that it was let out of. */
   #chosen: Circuit | undefined;
   #circuit: Circuit | undefined;
@@ -49,8 +49,8 @@ export class Playhead {
   #repeats = true;
 
   constructor(
-    private readonly timeline: Timeline,
-    fire: (event: CueEvent) => void,
+    private timeline: Timeline,
+    private readonly fire: (event: CueEvent) => void,
   ) {
     this.cues = new CueCursor(timeline, fire);
     this.waits = new WaitCursor(timeline.waits);
@@ -113,6 +113,21 @@ export class Playhead {
     this.waits.seek(this.storyTime);
     this.#released = undefined;
     this.#plan();
+  }
+
+  /** Stays at its story time in another cut. One that `soundsAlike` has the same length, dilation and waits. */
+  recut(timeline: Timeline, soundsAlike: boolean): void {
+    const range = this.#chosen?.range;
+    this.timeline = timeline;
+    this.cues = new CueCursor(timeline, this.fire);
+    if (!soundsAlike) {
+      const to = Math.min(range?.to ?? 0, timeline.duration);
+      this.waits = new WaitCursor(timeline.waits);
+      this.#runningDuration = timeline.map.runningTime(timeline.duration);
+      this.#chosen = range && to - range.from >= SHORTEST_LOOP ? this.#circuitOf({ ...range, to }, false) : undefined;
+      this.seek(this.storyTime);
+    }
+    this.cues.seek(this.shownTime + 2 * EPSILON, false);
   }
 
   /** `undelivered` are the cues that it has fired, and that the game has yet to hear of. */

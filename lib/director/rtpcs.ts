@@ -15,14 +15,14 @@ export interface Rtpc {
 }
 
 interface Entry {
-  readonly state: RtpcValue;
+  state: RtpcValue;
   readonly latest: LatestValue;
   readonly handle: Rtpc;
 }
 
 /** The RTPCs of one director. What the game sets lasts from play to play. */
 export class Rtpcs {
-  readonly #entries: Entry[];
+  #entries: Entry[] = [];
   readonly #moment: Moment = { storyTime: 0, dilation: 1, rest: 0 };
   #isShowing = false;
 
@@ -31,7 +31,16 @@ export class Rtpcs {
     plans: readonly RtpcPlan[],
     private readonly send: (index: number, value: number | undefined) => void,
   ) {
-    this.#entries = plans.map((plan, index) => this.#createEntry(plan, index));
+    this.declare(plans);
+  }
+
+  /** An RTPC that it has already keeps its handle, and what the game has set. */
+  declare(plans: readonly RtpcPlan[]): void {
+    this.#entries = plans.map((plan) => {
+      const entry = this.#entries.find(({ state }) => state.plan.name === plan.name) ?? this.#createEntry(plan);
+      entry.state = Object.assign(new RtpcValue(plan), { override: entry.state.override });
+      return entry;
+    });
   }
 
   get(name: string): Rtpc {
@@ -90,12 +99,13 @@ export class Rtpcs {
     }
   }
 
-  #createEntry(plan: RtpcPlan, index: number): Entry {
+  #createEntry(plan: RtpcPlan): Entry {
     const state = new RtpcValue(plan);
     const latest = new LatestValue(state.value);
     const override = (value: number | undefined): void => {
-      state.override = value;
-      this.send(index, value);
+      const index = this.#entries.indexOf(entry);
+      entry.state.override = value;
+      if (index >= 0) this.send(index, value);
       this.#update();
     };
     const handle = {
@@ -110,6 +120,7 @@ export class Rtpcs {
       value$: latest.observable,
       reset: () => override(undefined),
     };
-    return { state, latest, handle };
+    const entry: Entry = { state, latest, handle };
+    return entry;
   }
 }

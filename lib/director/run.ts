@@ -29,8 +29,8 @@ export const DISPLAY_LEAD_REFRESHES = 2;
 
 /** What exists only between `play()` and its outcome. */
 export class Run {
-  readonly playback: Playback | undefined;
-  readonly follower: Follower;
+  playback: Playback | undefined;
+  follower!: Follower;
   readonly lease: Lease;
   readonly outcome: Promise<Outcome>;
   settle!: (outcome: Outcome) => void;
@@ -42,15 +42,12 @@ export class Run {
   #loop: Loop | undefined;
   #stop = Infinity;
   #unwatch: (() => void) | undefined;
+  /** Whether the picture is where the last frame put it, with the sound playing or about to. */
+  #isUnderWay = false;
 
   constructor(private readonly settings: RunSettings) {
-    const { timeline, options, picture, timeScale, warn } = settings;
-    const { audio: source, audioTimeout = DEFAULT_AUDIO_TIMEOUT, waitForAudio = false } = options;
-    const audio = source && { source, playback: source.open(timeline, picture.runningTime, warn) };
-    this.playback = audio?.playback;
-    picture.setRepeats(this.playback?.seeks ?? true);
-    this.follower = new Follower({ map: timeline.map, picture, audio, audioTimeout, waitForAudio, warn });
-    this.lease = timeScale.lease();
+    this.#open(settings.timeline);
+    this.lease = settings.timeScale.lease();
     this.outcome = new Promise((resolve) => (this.settle = resolve));
   }
 
@@ -84,6 +81,7 @@ export class Run {
     tick.bypass = bypass;
 
     const step = follower.step(tick);
+    this.#isUnderWay = !follower.isLoading && (this.#isUnderWay || follower.drift !== undefined);
     frame.sync = follower.sync;
     frame.driftSeconds = follower.drift;
     if (follower.isLoading && !picture.isAtEnd) return;
@@ -103,8 +101,27 @@ export class Run {
     if (loop !== this.#loop || stop !== this.#stop) playback?.setLoop((this.#loop = loop), (this.#stop = stop));
     const holds = isWaiting && playback !== undefined && !playback.stops;
     // A source that was paused for a wait had run on a little.
+    if (hasJumped) this.#isUnderWay = false;
     if (hasJumped || (!holds && this.#pausedFor.has('wait'))) this.follower.seek();
     if (holds !== this.#pausedFor.has('wait')) this.setPaused('wait', holds);
+  }
+
+  /** Plays on with another soundtrack, from where the picture is. `announce` is called before that is told anything. */
+  recut(timeline: Timeline, announce: () => void): void {
+    const { playback: before, follower } = this;
+    const dilation = { value: follower.liveDilation, ...follower.liveRamp };
+    if (!before?.takeOver) before?.close();
+    this.#open(timeline, before);
+    if (before?.takeOver) before.close();
+    announce();
+    this.#loop = undefined;
+    this.#stop = Infinity;
+    this.steer(false);
+    if (dilation.value !== 1) this.follower.setDilation(dilation.value, 0);
+    if (dilation.target !== dilation.value) this.follower.setDilation(dilation.target, dilation.ramp);
+    if (!this.isPaused && this.#isUnderWay && this.playback?.takeOver) this.follower.joinAfter(this.#tick);
+    else if (!this.isPaused) this.follower.play();
+    this.playback?.takeOver?.();
   }
 
   /** Starts the live dilation at one value, on its way to another. */
@@ -118,6 +135,7 @@ export class Run {
     if (isPaused) this.#pausedFor.add(reason);
     else this.#pausedFor.delete(reason);
     if (this.isPaused === wasPaused) return;
+    this.#isUnderWay = false;
     if (wasPaused) {
       this.settings.clock.resume();
       this.follower.play();
@@ -132,5 +150,14 @@ export class Run {
     this.#unwatch?.();
     this.playback?.close();
     this.lease.release();
+  }
+
+  #open(timeline: Timeline, before?: Playback): void {
+    const { options, picture, warn } = this.settings;
+    const { audio: source, audioTimeout = DEFAULT_AUDIO_TIMEOUT, waitForAudio = false } = options;
+    const audio = source && { source, playback: source.open(timeline, picture.runningTime, warn, before) };
+    this.playback = audio?.playback;
+    picture.setRepeats(this.playback?.seeks ?? true);
+    this.follower = new Follower({ map: timeline.map, picture, audio, audioTimeout, waitForAudio, warn });
   }
 }

@@ -29,7 +29,7 @@ export class Renderer {
 
   readonly #transport: Transport;
   readonly #stems: Stem[];
-  readonly #files = new Map<string, SoundFile>();
+  readonly #files: Map<string, SoundFile>;
   readonly #controls: Controls;
   readonly #map: TimeMap;
   readonly #time = new Register();
@@ -41,18 +41,22 @@ export class Renderer {
   #nextFrame = 0;
   #lastDilationFrame = 0;
 
+  /** `before` has as many stems, and is not used again: this keeps its files, and fades out what it was playing. */
   constructor(
     private readonly soundtrack: Soundtrack,
     private readonly sampleRate: number,
     state?: TransportState,
+    before?: Renderer,
   ) {
     const { duration, segments, stems, rtpcs, params, sources } = soundtrack;
     this.#transport = new Transport(state);
     this.#map = new TimeMap(segments);
     this.#controls = new Controls(rtpcs, params, stems.length, sampleRate, BLOCK_FRAMES);
     this.#runningDuration = this.#map.runningTime(duration);
+    this.#files = new Map(before && before.#files);
     for (const [src, source] of sources) this.#files.set(src, createSoundFile(source));
-    this.#stems = stems.map((_, index) => new Stem(this.#layOut(index), sampleRate));
+    this.#stems = before ? before.#stems : stems.map((_, index) => new Stem(this.#layOut(index), sampleRate));
+    if (before) this.#stems.forEach((stem, index) => stem.replace(this.#layOut(index)));
     this.supply = new Supply(this.#transport, this.#stems, sampleRate);
     for (const { demand } of this.#files.values()) if (demand) this.supply.add(demand);
   }

@@ -31,8 +31,8 @@ export interface ClockSource<Content = Timed> {
   place?(playingId: number | undefined, soundscape: object): void;
   /** Starts loading, ahead of play. @internal */
   prepare?(timeline: Content): void;
-  /** Sets up one play of a timeline, paused at `runningTime`. @internal */
-  open(timeline: Content, runningTime: number, warn: (warning: Warning) => void): Playback;
+  /** Sets up one play of a timeline, paused at `runningTime`. It replaces `before`, if that has `takeOver`. @internal */
+  open(timeline: Content, runningTime: number, warn: (warning: Warning) => void, before?: Playback): Playback;
 }
 
 /**
@@ -75,5 +75,7 @@ export interface Playback {
   detach(): void;
   /** Plays on from wherever would have made `runningTime` heard at the page time `atMs`. */
   join(runningTime: number, atMs: number): void;
+  /** Only a source that can change to another cut with no gap has this. It does so, with the commands given so far. */
+  takeOver?(): void;
   close(): void;
 }

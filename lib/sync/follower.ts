@@ -121,6 +121,12 @@ export class Follower {
     this.#expectStart();
   }
 
+  /** Starts with the picture already moving: the sound joins it where the last frame, `tick`, left it. */
+  joinAfter(tick: Tick): void {
+    this.isLoading = false;
+    this.#join(this.#settings.audio!.playback, tick, 0);
+  }
+
   /** Sends the sound to the picture. */
   seek(): void {
     const { audio, picture } = this.#settings;

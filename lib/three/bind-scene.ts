@@ -74,6 +74,7 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
   };
 
   return {
+    contents: { root, targets, animations },
     get camera() {
       // When two directors share the stage, the one that started last has the picture.
       for (let i = rigs.length - 1; i >= 0; i--) if (rigs[i]!.camera) return rigs[i]!.camera;

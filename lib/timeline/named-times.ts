@@ -69,7 +69,13 @@ export class NamedTimes {
 
   /** What a time is relative to, if that has been declared. */
   ownerOf(time: DocumentTime): NamedTime | undefined {
-    return this.#ends.get(this.#nameIn(this.#split(String(time).trim().normalize()).reference))?.[0]?.owner;
+    return this.#ends.get(this.partsOf(String(time)).name)?.[0]?.owner;
+  }
+
+  /** A relative time in its parts: `"warn.end-4f"` is the name `warn`, the reference `warn.end` and the offset `-4f`. */
+  partsOf(time: string): { readonly name: string; readonly reference: string; readonly offset: string } {
+    const { reference, sign, offset } = this.#split(time.trim().normalize());
+    return { name: this.#nameIn(reference), reference, offset: sign === 0 ? '' : (sign < 0 ? '-' : '+') + offset };
   }
 
   /** Not recursive, because each of a thousand lines may follow the one before. */

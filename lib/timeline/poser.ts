@@ -26,10 +26,12 @@ export class Poser {
     private readonly timeline: Timeline,
     targets: Stage | object | undefined,
     private readonly warn: (warning: Warning) => void,
+    /** That of a cut with the same sound, which the mixer is following. */
+    soundscape?: Soundscape,
   ) {
     this.#stage = !targets || 'bindTimeline' in targets ? (targets ?? NO_STAGE) : plainStage(targets);
     if (!timeline.audio.some(({ space }) => space)) return;
-    this.soundscape = {
+    this.soundscape = soundscape ?? {
       listener: new Placement(),
       sources: timeline.audio.map(({ space }) => new Placement(space?.source)),
       zones: timeline.zones.map(({ centre }) => new Placement(centre)),

@@ -37,6 +37,12 @@ export interface BindingTools {
 
 /** Finds a timeline's targets in one renderer's scene. `bindScene` makes one for three.js. */
 export interface Stage {
+  /** What there is to animate, for an editor. @internal */
+  readonly contents?: {
+    readonly root: object;
+    readonly targets: Readonly<Record<string, object>>;
+    readonly animations: readonly { readonly name: string; readonly duration: number }[];
+  };
   /** Called once for each play, before the first pose. The bindings are posed in order. @internal */
   bindTimeline(timeline: Timeline, tools: BindingTools): Binding[];
 }

@@ -9,3 +9,9 @@ declare module 'virtual:scene-code' {
   const code: string;
   export default code;
 }
+
+/** The script of the page of `twopop studio`. */
+declare module 'virtual:studio-code' {
+  const code: string;
+  export default code;
+}

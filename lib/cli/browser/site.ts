@@ -1,11 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { createReadStream, statSync } from 'node:fs';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { extname } from 'node:path';
-import { pipeline } from 'node:stream';
-import { isFile } from '../input-file.js';
+import { sendFile } from '../send-file.js';
 
 /** A file on disk, or content in memory. */
 export type Resource = { readonly path: string } | { readonly content: string | Uint8Array };
@@ -38,18 +36,4 @@ export async function serve(find: (pathname: string) => Resource | undefined): P
     cookie,
     close: () => server.close().closeAllConnections(),
   };
-}
-
-function sendFile(path: string, request: IncomingMessage, response: ServerResponse): void {
-  if (!isFile(path)) return void response.writeHead(404).end();
-  const { size } = statSync(path);
-  const range = /^bytes=(\d+)-(\d*)$/.exec(request.headers.range ?? '');
-  const [start, end] = [Number(range?.[1] ?? 0), Math.min(size - 1, range?.[2] ? Number(range[2]) : Infinity)];
-  if (start > end) return void response.writeHead(size === 0 ? 200 : 416).end();
-  response.writeHead(range ? 206 : 200, {
-    'Accept-Ranges': 'bytes',
-    'Content-Length': end - start + 1,
-    ...(range && { 'Content-Range': `bytes ${start}-${end}/${size}` }),
-  });
-  pipeline(createReadStream(path, { start, end }), response, () => undefined); // the page reports a broken download
 }

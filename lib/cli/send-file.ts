@@ -1,0 +1,19 @@
+import { createReadStream, statSync } from 'node:fs';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream';
+import { isFile } from './input-file.js';
+
+/** Answers with a file, or with the range of it that a stream asks for. */
+export function sendFile(path: string, request: IncomingMessage, response: ServerResponse): void {
+  if (!isFile(path)) return void response.writeHead(404).end();
+  const { size } = statSync(path);
+  const range = /^bytes=(\d+)-(\d*)$/.exec(request.headers.range ?? '');
+  const [start, end] = [Number(range?.[1] ?? 0), Math.min(size - 1, range?.[2] ? Number(range[2]) : Infinity)];
+  if (start > end) return void response.writeHead(size === 0 ? 200 : 416).end();
+  response.writeHead(range ? 206 : 200, {
+    'Accept-Ranges': 'bytes',
+    'Content-Length': end - start + 1,
+    ...(range && { 'Content-Range': `bytes ${start}-${end}/${size}` }),
+  });
+  pipeline(createReadStream(path, { start, end }), response, () => undefined); // the page reports a broken download
+}

@@ -1,0 +1,67 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import * as v from 'valibot';
+import { API, type Stored } from '../../studio/storage/protocol.js';
+import { storeAsset } from './assets.js';
+import { Denial, sendError, sendJson } from './denial.js';
+import { type DocumentFile, MOST_DRAFT_BYTES } from './document-file.js';
+import { checkCaller } from './guard.js';
+
+const saveSchema = v.object({ base: v.nullable(v.string()), text: v.string() });
+
+/** Answers a request under {@link API}. `find` gives the document at the path of a URL. It never rejects. */
+export async function answer(
+  request: IncomingMessage,
+  response: ServerResponse,
+  find: (urlPath: string) => DocumentFile,
+): Promise<void> {
+  response
+    .setHeader('Twopop', '1')
+    .setHeader('Cache-Control', 'no-store')
+    .setHeader('X-Content-Type-Options', 'nosniff');
+  try {
+    checkCaller(request);
+    const { pathname, searchParams: query } = new URL(request.url!, 'http://localhost');
+    const file = find(query.get('document') ?? '');
+    const route = `${request.method!} ${pathname.slice(API.length)}`;
+    if ((query.get('id') ?? (request.method === 'GET' ? file.id : '')) !== file.id)
+      throw new Denial(410, 'This address now serves another document. Start the studio on this one again.');
+
+    if (route === 'GET file') {
+      const state = file.read();
+      if (state.tag === query.get('tag')) response.writeHead(304).end();
+      else sendJson(response, 200, state);
+    } else if (route === 'PUT file') {
+      const { isSaved, state } = await file.save(parseSave(await bodyOf(request)));
+      sendJson(response, isSaved ? 200 : 409, state);
+    } else if (route === 'GET draft') {
+      const draft = file.readDraft();
+      response.writeHead(200, { 'Content-Type': 'application/json' }).end(draft);
+    } else if (route === 'PUT draft' || route === 'DELETE draft') {
+      await file.writeDraft(route === 'PUT draft' ? await bodyOf(request) : undefined);
+      response.writeHead(204).end();
+    } else if (route === 'POST asset') {
+      sendJson(response, 200, { src: await storeAsset(file, query.get('name') ?? '', request) } satisfies Stored);
+    } else throw new Denial(404, 'The studio has no such request. Reload the page.');
+  } catch (cause) {
+    sendError(response, cause);
+  }
+}
+
+async function bodyOf(request: IncomingMessage): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request as AsyncIterable<Buffer>) {
+    if ((size += chunk.length) > MOST_DRAFT_BYTES)
+      throw new Denial(413, 'The document is larger than one may be. Split the cinematic.');
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function parseSave(body: Buffer): v.InferOutput<typeof saveSchema> {
+  try {
+    return v.parse(saveSchema, JSON.parse(body.toString()));
+  } catch {
+    throw new Denial(400, 'The request is not a save. Reload the page.');
+  }
+}

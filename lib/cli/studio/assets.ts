@@ -1,0 +1,78 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { createReadStream, lstatSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname, extname, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { OutputFiles } from '../output-files.js';
+import { sourceOf } from '../source-path.js';
+import { Denial } from './denial.js';
+import type { DocumentFile } from './document-file.js';
+
+/** Nothing that a tool or a browser would run. */
+const KINDS = /^\.(wav|wave|bwf|rf64|flac|ogg|oga|opus|mp3|mp2|m4a|mp4|aac|webm|weba|mka|glb|gltf)$/i;
+/** A dropped file has no path, so it is looked for this far down in case the project has it already. */
+const SEARCH = { depth: 3, folders: 200 };
+
+/** Puts a dropped file beside the document, and gives its `src`. It replaces no file, and copies none that is there. */
+export async function storeAsset({ folder, path }: DocumentFile, given: string, content: Readable): Promise<string> {
+  const home = dirname(folder.confine(path));
+  const name = given
+    .replace(/^.*[\\/]/s, '')
+    .replace(/[\p{Cc}<>:"|?*]/gu, '_')
+    .replace(/^\.+/, '_');
+  const extension = extname(name);
+  if (!KINDS.test(extension))
+    throw new Denial(400, `${name} is not named as audio or glTF. Give it the ending of its format, such as .wav.`);
+
+  const upload = join(home, `.twopop-${randomUUID()}.part`);
+  const hash = createHash('sha256');
+  try {
+    await new OutputFiles([upload], []).write(async ([append]) => {
+      for await (const chunk of content as AsyncIterable<Buffer>) {
+        hash.update(chunk);
+        append!(chunk);
+      }
+    });
+    const sum = hash.digest('hex');
+    const { size } = lstatSync(upload);
+    const isCopy = async (other: string): Promise<boolean> => {
+      const stats = lstatSync(other, { throwIfNoEntry: false });
+      return stats?.isFile() === true && stats.size === size && (await sumOf(other)) === sum;
+    };
+    for (const place of foldersUnder(home))
+      if (await isCopy(join(place, name))) return sourceOf(join(place, name), home);
+    for (let count = 1; ; count++) {
+      const target = join(home, count === 1 ? name : `${name.slice(0, -extension.length)}-${count}${extension}`);
+      if (!lstatSync(target, { throwIfNoEntry: false })) renameSync(upload, target);
+      else if (!(await isCopy(target))) continue;
+      return sourceOf(target, home);
+    }
+  } finally {
+    rmSync(upload, { force: true });
+  }
+}
+
+async function sumOf(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+/** Nearest first, and through no link. */
+function foldersUnder(home: string): string[] {
+  const found = [home];
+  for (let depth = 0, level = [home]; depth < SEARCH.depth && found.length < SEARCH.folders; depth++) {
+    level = level.flatMap(childrenOf).slice(0, SEARCH.folders);
+    found.push(...level);
+  }
+  return found;
+}
+
+function childrenOf(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter((entry) => entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name))
+      .map(({ name }) => join(folder, name));
+  } catch {
+    return []; // it is not the user's to read
+  }
+}

@@ -1,0 +1,124 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import studioCode from 'virtual:studio-code';
+import { API, FILES, type PageSetup } from '../../studio/storage/protocol.js';
+import { Source } from '../../studio/text/source.js';
+import { DocumentError } from '../../timeline/document-error.js';
+import { Failure, systemReason } from '../failure.js';
+import type { Report } from '../findings.js';
+import { sendFile } from '../send-file.js';
+import { answer } from './api.js';
+import { Denial, sendError } from './denial.js';
+import { DocumentFile } from './document-file.js';
+import { Folder } from './folder.js';
+import { checkCaller } from './guard.js';
+
+export interface StudioFlags {
+  readonly port?: number;
+  readonly open?: boolean;
+  readonly root?: string;
+  readonly language?: string;
+  readonly ownTrack?: readonly string[];
+}
+
+export interface StudioServer {
+  readonly url: string;
+  close(): void;
+}
+
+/** A document always gets the same port, so that a page which is open finds a server that has been started again. */
+const PORTS = { first: 21_000, count: 9000 };
+const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><meta name="color-scheme" content="dark"><title>twopop studio</title><link rel="icon" href="data:,"><script type="module" src="/.twopop/studio.js"></script>`;
+/** A document may name sound on any server. The worklet and the worker are blobs. */
+const PAGE_POLICY =
+  "default-src 'none'; script-src 'self' blob: 'wasm-unsafe-eval'; worker-src blob:; connect-src * blob: data:; img-src * blob: data:; frame-ancestors 'none'";
+
+/** Starts the server, which keeps the process running. */
+export async function studio(path: string, flags: StudioFlags): Promise<Report> {
+  const { url } = await serveStudio(path, flags);
+  if (flags.open && process.stdout.isTTY)
+    await import('open').then(({ default: open }) => open(url)).catch(() => undefined); // the address is printed
+  return { ok: true, problems: [], text: `${url}\n`, verdict: `Editing ${path}. Press Ctrl-C to stop.`, data: { url } };
+}
+
+export async function serveStudio(path: string, flags: StudioFlags): Promise<StudioServer> {
+  const file = await openDocument(path);
+  const readable = flags.root === undefined ? file.folder : rootOf(flags.root, file);
+  const documentUrl = FILES + relative(readable.path, file.path).split(sep).map(encodeURIComponent).join('/');
+  const setup: PageSetup = { documentUrl, language: flags.language, ownTracks: flags.ownTrack ?? [] };
+  const own = new Map([
+    ['/', ['text/html; charset=utf-8', PAGE]],
+    ['/.twopop/studio.js', ['text/javascript; charset=utf-8', studioCode]],
+    ['/.twopop/setup.json', ['application/json', JSON.stringify(setup)]],
+  ]);
+
+  const serve = (request: IncomingMessage, response: ServerResponse): void => {
+    checkCaller(request);
+    const pathname = request.url!.replace(/\?.*/s, '');
+    if (request.method !== 'GET' && request.method !== 'HEAD') throw new Denial(405, 'That can only be read.');
+    const [type = 'application/octet-stream', content] = own.get(pathname) ?? [];
+    response
+      .setHeader('Content-Type', type)
+      .setHeader('X-Content-Type-Options', 'nosniff')
+      .setHeader('Cache-Control', 'no-store');
+    response.setHeader('Content-Security-Policy', content === undefined ? 'sandbox' : PAGE_POLICY);
+    response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');
+    if (content !== undefined) response.end(content);
+    else if (pathname.startsWith(FILES)) sendFile(readable.locate(pathname.slice(FILES.length)), request, response);
+    else throw new Denial(403, "That is outside the document's folder. Start the studio with --root.");
+  };
+  const server = createServer((request, response) => {
+    if (request.url!.startsWith(API)) return void answer(request, response, () => file);
+    try {
+      serve(request, response);
+    } catch (cause) {
+      sendError(response, cause);
+    }
+  });
+  await listen(server, flags.port, PORTS.first + (parseInt(file.id.slice(0, 8), 16) % PORTS.count));
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+async function openDocument(path: string): Promise<DocumentFile> {
+  const home = dirname(resolve(path));
+  if (!existsSync(home)) throw new Failure(`There is no folder ${dirname(path)} for ${basename(path)}. Make it first.`);
+  const folder = new Folder(home);
+  const name = basename(resolve(path));
+  const file = new DocumentFile(folder, join(folder.path, name), () =>
+    folder.confine(join(folder.path, `.${name}.draft`)),
+  );
+  const { text } = file.read();
+  try {
+    if (text?.trim()) await Source.open(text, path);
+  } catch (error) {
+    throw error instanceof DocumentError
+      ? new Failure(error.message.replace('be played:\n ', 'be opened:').replaceAll('\n ', ''))
+      : error;
+  }
+  return file;
+}
+
+function rootOf(root: string, file: DocumentFile): Folder {
+  try {
+    const folder = new Folder(root);
+    folder.confine(file.path);
+    return folder;
+  } catch {
+    throw new Failure(`--root ${root} is not a folder that holds ${basename(file.path)}. Name one above it.`);
+  }
+}
+
+async function listen(server: Server, asked: number | undefined, usual: number): Promise<void> {
+  const attempt = (port: number): Promise<unknown> => once(server.listen(port, '127.0.0.1'), 'listening');
+  await attempt(asked ?? usual).catch((cause: unknown) => {
+    if (asked === undefined) return attempt(0);
+    const reason = (cause as NodeJS.ErrnoException).code === 'EADDRINUSE' ? 'it is in use' : systemReason(cause);
+    throw new Failure(`The port ${asked} cannot be used: ${reason}. Choose another, or leave out --port.`);
+  });
+}

@@ -1,0 +1,66 @@
+import type { Problem } from '../../timeline/document-error.js';
+import { isRecord } from '../../timeline/fields.js';
+import { LanguageChoice } from '../../timeline/languages.js';
+import type { Timeline } from '../../timeline/timeline.js';
+import { type Fields, idOf, listAt } from '../text/fields.js';
+import type { Compiler } from './compiler.js';
+import { type Item, Lane } from './lane.js';
+import { timedListsOf } from './schemas.js';
+import { Times } from './times.js';
+
+/** One state of the document, compiled and laid out in lanes. It never changes. */
+export class Cut {
+  readonly timeline: Timeline;
+  readonly faults: readonly Problem[];
+  readonly times: Times;
+  readonly voice: LanguageChoice;
+  /** The dilation's comes first. */
+  readonly lanes: readonly Lane[];
+
+  constructor(
+    readonly document: Fields,
+    readonly compiler: Compiler,
+  ) {
+    ({ timeline: this.timeline, faults: this.faults } = compiler.compile(document));
+    const { language, trackTypes = [] } = compiler.settings.options();
+    this.voice = new LanguageChoice(
+      'audio',
+      language,
+      typeof document.language === 'string' ? document.language : undefined,
+    );
+    this.times = new Times(this.timeline, this.voice);
+    const paths = listAt(document, ['tracks']).flatMap((track, index) => {
+      const lists = isRecord(track) ? timedListsOf(track, trackTypes) : undefined;
+      return lists?.length === 0 ? [['tracks', index]] : (lists ?? []).map((list) => ['tracks', index, list]);
+    });
+    this.lanes = [['dilation'], ...paths].map((path) => new Lane(this, path));
+  }
+
+  get dilation(): Lane {
+    return this.lanes[0]!;
+  }
+
+  with(document: Fields): Cut {
+    return document === this.document ? this : new Cut(document, this.compiler);
+  }
+
+  lane(id: string | undefined): Lane | undefined {
+    return this.lanes.find((lane) => lane.id === id);
+  }
+
+  /** Only the lanes that have any of them are laid out. */
+  itemsWith(ids: ReadonlySet<number>): Item[] {
+    if (ids.size === 0) return [];
+    const has = (value: unknown): boolean => isRecord(value) && ids.has(idOf(value));
+    return this.lanes
+      .filter((lane) => (lane.hasList ? listAt(this.document, lane.path).some(has) : has(lane.track)))
+      .flatMap((lane) => lane.items.filter(({ id }) => ids.has(id)));
+  }
+
+  /** The seconds in the file or the animation that a clip plays, if that is known. */
+  lengthOfClip({ src, clip }: Fields): number | undefined {
+    const { options, address, lengthOf } = this.compiler.settings;
+    if (typeof src === 'string') return lengthOf(address(src));
+    return options().animations?.find(({ name }) => name === clip)?.duration;
+  }
+}

@@ -1,0 +1,159 @@
+import { type AudioTrack, isInRealTime } from '../../timeline/audio-track.js';
+import { isRelative } from '../../timeline/compilation.js';
+import type { Dialogue } from '../../timeline/dialogue-track.js';
+import type { DocumentPath } from '../../timeline/document-error.js';
+import { isRecord } from '../../timeline/fields.js';
+import { type Fields, idOf, listAt, valueAt } from '../text/fields.js';
+import type { Cut } from './cut.js';
+
+/** Where a part of an audio file lies. Its times are on its lane's clock. */
+export interface Sounding {
+  readonly address: string;
+  readonly at: number;
+  readonly end: number;
+  /** The seconds of the file that come before `at`. */
+  readonly offset: number;
+  readonly lengthFactor: number;
+  readonly loop: { readonly from: number; readonly to: number } | undefined;
+  /** Those that the document marks, in seconds of the file. */
+  readonly attacks: readonly number[];
+}
+
+/** A key, clip, cue, line, cut, span or the like, with its place in story time. */
+export interface Item {
+  readonly id: number;
+  readonly lane: Lane;
+  readonly value: Fields;
+  readonly path: DocumentPath;
+  readonly at: number;
+  readonly end: number;
+  /** Whether it has two ends to drag. */
+  readonly isRange: boolean;
+  readonly sounds: readonly Sounding[];
+}
+
+export const DILATION_LANE = 'dilation';
+const DEFAULT_NOTE_SECONDS = 0.25;
+const NO_SOUNDS: readonly Sounding[] = [];
+
+/** One row of the timeline: a list of a track's, or the dilation. Its items are worked out when they are asked for. */
+export class Lane {
+  /** The same through every edit. */
+  readonly id: string;
+  /** Undefined for the dilation. */
+  readonly track: Fields | undefined;
+  readonly type: string;
+  #items: Item[] | undefined;
+
+  /** `path` leads to its list; or to its track, if that has none. */
+  constructor(
+    private readonly cut: Cut,
+    readonly path: DocumentPath,
+  ) {
+    this.track = path.length > 1 ? (valueAt(cut.document, path.slice(0, 2)) as Fields) : undefined;
+    this.id = this.track ? `${idOf(this.track)} ${path[2] ?? ''}` : DILATION_LANE;
+    this.type = this.track ? String(this.track.type) : DILATION_LANE;
+  }
+
+  get hasList(): boolean {
+    return this.path.length !== 2;
+  }
+
+  get label(): string {
+    if (!this.track) return 'Speed';
+    const { name, target, speaker, instrument, rtpc } = this.track;
+    return [name, target, speaker, instrument, rtpc].find((text) => typeof text === 'string') ?? this.type;
+  }
+
+  /** Its track as the runtime has it, unless that is faulty. */
+  get compiled(): unknown {
+    const track = this.cut.timeline.tracks[this.path[1] as number];
+    return track?.type.type === this.type ? track.compiled : undefined;
+  }
+
+  /** Whether its clips last real seconds, whatever the dilation. */
+  get isReal(): boolean {
+    return this.type === 'audio' && isInRealTime(this.track!.mode as AudioTrack['mode']);
+  }
+
+  /** In order of time. */
+  get items(): readonly Item[] {
+    const { document } = this.cut;
+    return (this.#items ??= (this.hasList ? listAt(document, this.path) : [this.track])
+      .flatMap((value, index) => (isRecord(value) && this.#place(value, index)) || [])
+      .sort((a, b) => a.at - b.at));
+  }
+
+  /** From story time to the clock that its lengths are on. */
+  toClock(storyTime: number): number {
+    return this.isReal ? this.cut.timeline.map.runningTime(storyTime) : storyTime;
+  }
+
+  fromClock(seconds: number): number {
+    return this.isReal ? this.cut.timeline.map.storyTime(seconds) : seconds;
+  }
+
+  /** The story time of an `at` or a `to`. */
+  read(written: unknown): number | undefined {
+    const seconds = this.cut.times.read(written);
+    return seconds !== undefined && this.#isRunning(written) ? this.fromClock(seconds) : seconds;
+  }
+
+  /** What an `at` or a `to` has to become, to stand for a story time. */
+  write(written: unknown, storyTime: number): unknown {
+    return this.cut.times.like(written, this.#isRunning(written) ? this.toClock(storyTime) : storyTime);
+  }
+
+  #isRunning(written: unknown): boolean {
+    return this.type === 'audio' && this.track!.mode === 'realtime' && !isRelative(written);
+  }
+
+  #place(value: Fields, index: number): Item | undefined {
+    const at = this.read(value.at ?? value.from);
+    if (at === undefined) return undefined;
+    const length = this.cut.times.read(value.duration) ?? this.#naturalLength(value, index, at);
+    const end = this.read(value.to) ?? (length === undefined ? undefined : this.fromClock(this.toClock(at) + length));
+    const path = this.hasList ? [...this.path, index] : this.path;
+    const sounds = this.#soundsOf(index, at, end ?? at);
+    return {
+      id: idOf(value),
+      lane: this,
+      value,
+      path,
+      at,
+      end: Math.max(at, end ?? at),
+      isRange: end !== undefined,
+      sounds,
+    };
+  }
+
+  #naturalLength(value: Fields, index: number, at: number): number | undefined {
+    if (this.type === 'notes') return DEFAULT_NOTE_SECONDS;
+    if (this.type === 'dialogue')
+      return ((this.compiled as Dialogue | undefined)?.speeches[index]?.line.end ?? at + 1) - at;
+    if (this.type !== 'audio' && this.type !== 'animation') return undefined;
+    if (value.loop) return Math.max(1, this.toClock(this.cut.timeline.duration) - this.toClock(at));
+    const offset = this.cut.times.read(value.offset) ?? 0;
+    const whole = this.cut.lengthOfClip(value);
+    return whole === undefined ? 1 : Math.max(0, whole - offset) / speedOfClip(value);
+  }
+
+  #soundsOf(index: number, at: number, end: number): readonly Sounding[] {
+    if (this.type === 'audio') {
+      const clip = (this.compiled as AudioTrack | undefined)?.clips[index];
+      if (!clip) return NO_SOUNDS;
+      const { src, offset, loop, attacks } = clip;
+      return [{ address: src, at: this.toClock(at), end: this.toClock(end), offset, lengthFactor: 1, loop, attacks }];
+    }
+    if (this.type !== 'dialogue') return NO_SOUNDS;
+    return ((this.compiled as Dialogue | undefined)?.speeches[index]?.clips ?? []).map((clip) => {
+      const lengthFactor = clip.voicing?.lengthFactor ?? 1;
+      const place = { at: clip.at, end: clip.at + (clip.length ?? end - clip.at), offset: clip.offset / lengthFactor };
+      return { ...place, address: clip.src, lengthFactor, loop: undefined, attacks: [] };
+    });
+  }
+}
+
+export function speedOfClip({ speed }: Fields): number {
+  return typeof speed === 'number' && speed > 0 ? speed : 1;
+}

@@ -1,0 +1,109 @@
+/** Files that are dropped on the editor, or chosen for it. */
+import { looksLikeAudio } from '../formats/audio/file-kind.js';
+import { trackNameOf } from '../formats/importer.js';
+import { reasonOf } from '../time/warning.js';
+import type { Cut } from './cut/cut.js';
+import { addItems, addTracks, type Change, namesIn, unusedName } from './edits/items.js';
+import { moveItems } from './edits/move.js';
+import type { Session } from './session.js';
+import { type Fields, recordsAt, revise, reviseAt } from './text/fields.js';
+
+/** Where they were dropped. */
+export interface Place {
+  readonly at: number;
+  readonly laneId: string | undefined;
+}
+
+interface Import {
+  readonly edit: (cut: Cut) => Change;
+  readonly remarks: readonly string[];
+}
+
+const HEAD_BYTES = 4096;
+
+/** All that can be read become one step of undo. They start together, so a recording stays with its subtitles. */
+export async function importFiles(session: Session, files: readonly File[], place: Place): Promise<void> {
+  const { editor, notices } = session;
+  const imports: (Import & { readonly name: string })[] = [];
+  session.say(`Reading ${files.map(({ name }) => name).join(', ')}…`);
+  for (const file of files) {
+    try {
+      imports.push({ name: file.name, ...(await read(session, file, place)) });
+    } catch (error) {
+      const reason = reasonOf(error);
+      notices.add(reason.includes(file.name) ? reason : `${file.name} was not added. ${reason}`);
+    }
+  }
+  const label = `Import ${imports.map(({ name }) => name).join(', ')}`;
+  const refusal = editor.edit(label, (cut) =>
+    imports.reduce<Change>((last, { edit }) => edit(cut.with(last.document)), { document: cut.document }),
+  );
+  if (refusal !== undefined) notices.add(`Nothing was added. ${refusal}`);
+  else for (const { name, remarks } of imports) for (const remark of remarks) notices.add(`${name}: ${remark}`);
+  session.say(imports.length > 0 && refusal === undefined ? `${label}.` : '');
+}
+
+async function read(session: Session, file: File, place: Place): Promise<Import> {
+  const { name } = file;
+  const { saving, editor } = session;
+  if (/\.(glb|gltf)$/i.test(name)) {
+    const scene = await saving.store.add(file);
+    return { edit: ({ document }) => ({ document: revise(document, { scene }) }), remarks: [] };
+  }
+  const head = new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer());
+  if (looksLikeAudio(head)) return readSound(session, file, place);
+  const { importFile } = await import('../formats/import-file.js');
+  const { document, remarks } = await importFile(await file.arrayBuffer(), {
+    name,
+    fps: editor.cut.peek().timeline.fps,
+  });
+  const tracks = recordsAt(document, ['tracks']);
+  return { edit: (cut) => placeTracks(cut, tracks, place.at), remarks: remarks.map(({ message }) => message) };
+}
+
+async function readSound({ saving, recordings, address }: Session, file: File, { at, laneId }: Place): Promise<Import> {
+  const { name } = file;
+  const isWav = /^R(IF[FX]|F64)|^BW64/.test(await file.slice(0, 4).text());
+  const [{ importFrom }, { Remarks }] = await Promise.all([
+    import('../formats/import-file.js'),
+    import('../formats/remarks.js'),
+  ]);
+  const remarks = new Remarks();
+  const read = async (from: number, to: number): Promise<Uint8Array> =>
+    new Uint8Array(await file.slice(from, to).arrayBuffer());
+  // Only a WAV file has markers, and its length is in its header.
+  const imported = isWav ? await importFrom({ size: file.size, read }, { name }, remarks) : undefined;
+  const markers = recordsAt(imported?.document, ['tracks']).filter(({ type }) => type === 'marker');
+
+  const src = await saving.store.add(file);
+  const { fault } = await recordings.ready(address(src));
+  if (fault !== undefined) throw new Error(fault.replace(address(src), name));
+  const edit = (cut: Cut): Change => {
+    const lane = cut.lane(laneId);
+    const clip = { src, at: lane?.type === 'audio' ? lane.write(undefined, at) : cut.times.fresh(at) };
+    const stems = new Set(cut.timeline.audio.map((track) => track.name));
+    const track = { type: 'audio', name: unusedName(trackNameOf({ name }) ?? 'audio', stems), clips: [clip] };
+    const document =
+      lane?.type === 'audio' ? addItems(cut.document, lane, [[clip, at]]) : addTracks(cut.document, [track]);
+    return { ...placeTracks(cut.with(document), markers, at), selects: [clip], track: undefined };
+  };
+  const hint = saving.store.isDirect ? [] : ['Copy it into the folder of the document too.'];
+  return { edit, remarks: [...remarks.list.map(({ message }) => message), ...hint] };
+}
+
+/** A line or a marker whose name is taken gets another, or the times that are given from the first would break. */
+function placeTracks(cut: Cut, tracks: readonly Fields[], at: number): Change {
+  const known = namesIn(cut);
+  const taken = new Set(known);
+  const renamed = tracks.map((track) => {
+    const [list, field] = track.type === 'dialogue' ? ['lines', 'id'] : ['markers', 'name'];
+    const items = recordsAt(track, [list]).map((item) => {
+      const name = item[field];
+      return typeof name === 'string' && known.has(name) ? revise(item, { [field]: unusedName(name, taken) }) : item;
+    });
+    return items.length > 0 ? reviseAt(track, [list], items) : track;
+  });
+  const added = cut.with(addTracks(cut.document, renamed));
+  const items = added.lanes.filter(({ track }) => renamed.includes(track!)).flatMap((lane) => lane.items);
+  return { document: at === 0 ? added.document : moveItems(added, items, at), selects: [] };
+}

@@ -1,0 +1,189 @@
+import { batch, computed, signal } from '@preact/signals';
+import { formatPath, type Problem } from '../timeline/document-error.js';
+import { NO_SUCH_FIELD } from '../timeline/fields.js';
+import type { Compiler } from './cut/compiler.js';
+import { Cut } from './cut/cut.js';
+import type { Item, Lane } from './cut/lane.js';
+import { Refusal } from './edits/add.js';
+import type { Change } from './edits/items.js';
+import { type Fields, idOf } from './text/fields.js';
+import type { Source } from './text/source.js';
+
+/** Works out a change from the state that it is made to. It may throw a {@link Refusal}. */
+export type Edit = (cut: Cut) => Change | Fields;
+
+/** Edits that make one step of undo, as those of a drag do. Each starts from the state before the first. */
+export interface Gesture {
+  /** Gives why the edit was not made, if it was not. The state is then that of the last one that was. */
+  update(edit: Edit, refuses?: (fault: Problem) => boolean): string | undefined;
+  finish(): void;
+  cancel(): void;
+}
+
+interface Step {
+  /** Of the edit that led on from it. */
+  readonly label: string;
+  readonly source: Source;
+  readonly selection: ReadonlySet<number>;
+  readonly laneId: string | undefined;
+}
+
+/** The document that is being edited, what is selected in it, and its history. */
+export class Editor {
+  readonly source;
+  readonly cut;
+  readonly selection = signal<ReadonlySet<number>>(new Set());
+  /** The current lane. With none, the inspector shows the document. */
+  readonly laneId = signal<string | undefined>(undefined);
+  readonly selected = computed((): readonly Item[] => this.cut.value.itemsWith(this.selection.value));
+  readonly lane = computed((): Lane | undefined => this.cut.value.lane(this.laneId.value));
+  readonly past = signal<readonly Step[]>([]);
+  readonly future = signal<readonly Step[]>([]);
+  readonly gesture = signal<Gesture | undefined>(undefined);
+
+  constructor(
+    source: Source,
+    private readonly compiler: Compiler,
+  ) {
+    this.source = signal(source);
+    this.cut = signal(new Cut(source.document, compiler));
+  }
+
+  /** Makes one edit. Unless `refuses` says otherwise, none is made that would add a fault; it then gives why. */
+  edit(label: string, edit: Edit, refuses?: (fault: Problem) => boolean): string | undefined {
+    return batch(() => {
+      const gesture = this.begin(label);
+      try {
+        return gesture.update(edit, refuses);
+      } finally {
+        gesture.finish();
+      }
+    });
+  }
+
+  begin(label: string): Gesture {
+    this.gesture.peek()?.finish();
+    const before = this.#step(label);
+    const cut = this.cut.peek();
+    const end = (): boolean => {
+      if (this.gesture.peek() !== gesture) return false;
+      this.gesture.value = undefined;
+      return true;
+    };
+    const gesture: Gesture = {
+      update: (edit, refuses = () => true) => {
+        if (this.gesture.peek() !== gesture) return undefined;
+        try {
+          const result = edit(cut);
+          const change = isChange(result, cut) ? result : { document: result };
+          const next = cut.with(change.document);
+          const fault = newFaults(cut, next).find(refuses);
+          if (fault) return fault.message;
+          this.#show(before.source.with(change.document), next, change);
+          return undefined;
+        } catch (error) {
+          if (error instanceof Refusal) return error.message;
+          throw error;
+        }
+      },
+      finish: () =>
+        batch(() => {
+          if (end() && this.source.peek() !== before.source) this.#record(before);
+        }),
+      cancel: () => batch(() => void (end() && this.#restore(before))),
+    };
+    return (this.gesture.value = gesture);
+  }
+
+  /** Changes to another text of the document, as one step. */
+  replace(label: string, source: Source): void {
+    batch(() => {
+      this.gesture.peek()?.finish();
+      const lane = this.lane.peek();
+      this.#record(this.#step(label));
+      this.#restore({ label, source, selection: new Set(), laneId: undefined });
+      this.laneId.value = this.cut.peek().lanes.find(({ path }) => String(path) === String(lane?.path))?.id;
+    });
+  }
+
+  /** Each gives the label of the step, if there was one. */
+  undo(): string | undefined {
+    return this.#travel(this.past, this.future);
+  }
+
+  redo(): string | undefined {
+    return this.#travel(this.future, this.past);
+  }
+
+  /** Compiles the same document again, when a file has loaded or the language has changed. */
+  refresh(): void {
+    this.cut.value = new Cut(this.source.peek().document, this.compiler);
+  }
+
+  /** The current lane is by default that of the last item, and none with null. */
+  select(items: readonly Item[], lane: Lane | null | undefined = items.at(-1)?.lane ?? this.lane.peek()): void {
+    batch(() => {
+      this.selection.value = new Set(items.map(({ id }) => id));
+      this.laneId.value = lane?.id;
+    });
+  }
+
+  #step(label: string): Step {
+    return { label, source: this.source.peek(), selection: this.selection.peek(), laneId: this.laneId.peek() };
+  }
+
+  #record(step: Step): void {
+    this.past.value = [...this.past.peek(), step];
+    this.future.value = [];
+  }
+
+  #travel(from: Editor['past'], to: Editor['past']): string | undefined {
+    return batch(() => {
+      this.gesture.peek()?.finish();
+      const step = from.peek().at(-1);
+      if (!step) return undefined;
+      from.value = from.peek().slice(0, -1);
+      to.value = [...to.peek(), this.#step(step.label)];
+      this.#restore(step);
+      return step.label;
+    });
+  }
+
+  #restore({ source, selection, laneId }: Step): true {
+    this.source.value = source;
+    this.cut.value = this.cut.peek().with(source.document);
+    this.selection.value = selection;
+    this.laneId.value = laneId;
+    return true;
+  }
+
+  #show(source: Source, cut: Cut, { selects, track }: Change): void {
+    batch(() => {
+      this.source.value = source;
+      this.cut.value = cut;
+      if (!selects) return;
+      const lane = track && cut.lanes.find((each) => each.track === track);
+      this.select(cut.itemsWith(new Set(selects.map(idOf))), lane);
+    });
+  }
+}
+
+/** A document has a version, and a change has none. */
+function isChange(result: Change | Fields, cut: Cut): result is Change {
+  return result !== cut.document && !('version' in result);
+}
+
+/** An edit may renumber the faults that were there, so they are told apart by all but their numbers. */
+function newFaults(before: Cut, after: Cut): Problem[] {
+  const kindOf = ({ path }: Problem): string => formatPath(path).replace(/\d+/g, '');
+  const known = before.faults.map(kindOf);
+  const isOld = (fault: Problem): boolean => before.faults.some(({ message }) => message === fault.message);
+  // A copy of an item that has a field which is not known has that field too.
+  return after.faults.filter((fault) => !isOld(fault) && (!known.includes(kindOf(fault)) || isGrowing(fault)));
+
+  function isGrowing(fault: Problem): boolean {
+    const count = (faults: readonly Problem[]): number =>
+      faults.filter((each) => kindOf(each) === kindOf(fault)).length;
+    return !fault.message.includes(NO_SUCH_FIELD) && count(after.faults) > count(before.faults);
+  }
+}

@@ -1,0 +1,73 @@
+import { tidy } from '../../formats/importer.js';
+import { MAX_DILATION, MIN_DILATION } from '../../time/time-map.js';
+import type { Cut } from '../cut/cut.js';
+import type { Item } from '../cut/lane.js';
+import { type Fields, revise } from '../text/fields.js';
+import { addItems, type Change, reviseItems } from './items.js';
+import type { Edge } from './move.js';
+
+/** That of a new span: slow enough to hear, and with room both ways. */
+export const FIRST_SPEED = 0.25;
+
+export function speedOf({ speed, dilation }: Fields): number {
+  return typeof speed === 'number' ? speed : typeof dilation === 'number' ? 1 / dilation : 1;
+}
+
+/** A span's ramps, in story seconds. */
+export function rampsOf({ times }: Cut, { ramp }: Fields): [rampIn: number, rampOut: number] {
+  const [rampIn = 0, rampOut = rampIn] = [ramp].flat().map((written) => times.read(written) ?? 0);
+  return [rampIn, rampOut];
+}
+
+/** A span over [from, to), which stops short of the spans on either side of `from`. */
+export function addSpan(cut: Cut, from: number, to: number, speed = FIRST_SPEED): Change {
+  const spans = cut.dilation.items.filter(({ isRange }) => isRange);
+  const floor = spans.reduce((most, { end }) => (end <= from ? Math.max(most, end) : most), 0);
+  const ceiling = spans.reduce((least, { at }) => (at >= from ? Math.min(least, at) : least), Infinity);
+  const [start, end] = [Math.max(floor, Math.min(from, to)), Math.min(ceiling, Math.max(from, to))];
+  const span = { from: cut.times.inFrames(start), to: cut.times.inFrames(end), speed };
+  return { document: addItems(cut.document, cut.dilation, [[span, start]]), selects: [span] };
+}
+
+/** A key that ramps to the next. */
+export function addSpeedKey(cut: Cut, at: number, speed: number): Change {
+  const key = { at: cut.times.fresh(at), speed: roundSpeed(speed), ease: 'linear' };
+  return { document: addItems(cut.document, cut.dilation, [[key, at]]), selects: [key] };
+}
+
+/** An entry at another speed, in the unit that it is written in. */
+export function withSpeed(entry: Fields, speed: number): Fields {
+  const rounded = roundSpeed(speed);
+  return revise(entry, 'dilation' in entry ? { dilation: Number((1 / rounded).toPrecision(3)) } : { speed: rounded });
+}
+
+export function setRamp(cut: Cut, span: Item, edge: Edge, seconds: number): Fields {
+  const ramps = rampsOf(cut, span.value);
+  const side = edge === 'start' ? 0 : 1;
+  ramps[side] = Math.max(0, Math.min(span.end - span.at - ramps[1 - side]!, seconds));
+  const ramp = writeRamps(cut, span.value, ramps);
+  return reviseItems(cut.document, [{ item: span, value: revise(span.value, { ramp }) }]);
+}
+
+/** A span's `ramp`, shortened if it has to be for a new length. */
+export function fitRamps(cut: Cut, span: Fields, length: number): unknown {
+  const [rampIn, rampOut] = rampsOf(cut, span);
+  const share = length / (rampIn + rampOut);
+  return share >= 1 || span.ramp === undefined ? span.ramp : writeRamps(cut, span, [rampIn * share, rampOut * share]);
+}
+
+/** Rounded down, or two that fill their span could come to more than it. */
+function writeRamps({ times }: Cut, { ramp }: Fields, ramps: readonly [number, number]): unknown {
+  const [oldIn, oldOut = oldIn] = [ramp].flat();
+  const [rampIn, rampOut] = [oldIn, oldOut].map((old, side) => {
+    const written = times.like(old, ramps[side]!);
+    return times.read(written)! > ramps[side]! + 1e-10 ? tidy(Math.max(0, ramps[side]! - 2e-6)) : written;
+  });
+  if (ramps[0] === 0 && ramps[1] === 0) return undefined;
+  return rampIn === rampOut ? rampIn : [rampIn, rampOut];
+}
+
+/** To two figures, and within what the stretcher can do. */
+function roundSpeed(speed: number): number {
+  return Math.min(1 / MIN_DILATION, Math.max(1 / MAX_DILATION, Number(speed.toPrecision(2))));
+}

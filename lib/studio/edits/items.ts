@@ -1,0 +1,72 @@
+/** The edits that all others are made of. Each gives a new document. */
+import { isRecord } from '../../timeline/fields.js';
+import type { Cut } from '../cut/cut.js';
+import type { Item, Lane } from '../cut/lane.js';
+import { type Fields, idOf, listAt, reviseAt } from '../text/fields.js';
+
+/** What an edit comes to, and what is to be selected after it. */
+export interface Change {
+  readonly document: Fields;
+  readonly selects?: readonly Fields[];
+  /** A track to make the current one. */
+  readonly track?: Fields;
+}
+
+/** An item's new value, or undefined to remove it; and its new story time, if it has moved. */
+export interface Revision {
+  readonly item: Item;
+  readonly value: Fields | undefined;
+  readonly at?: number;
+}
+
+export function reviseItems(document: Fields, revisions: readonly Revision[]): Fields {
+  const byLane = new Map<Lane, Map<number, Revision>>();
+  for (const revision of revisions) {
+    const { lane, id } = revision.item;
+    byLane.set(lane, (byLane.get(lane) ?? new Map<number, Revision>()).set(id, revision));
+  }
+  // From the last lane on, since to remove a track renumbers those after it.
+  const lanes = [...byLane].sort(([a], [b]) => Number(b.path[1] ?? -1) - Number(a.path[1] ?? -1));
+  return lanes.reduce((result, [lane, byId]) => {
+    if (!lane.hasList) return reviseAt(result, lane.path, [...byId.values()][0]!.value);
+    const list = listAt(result, lane.path).flatMap((value) => {
+      const revision = isRecord(value) ? byId.get(idOf(value)) : undefined;
+      return revision ? (revision.value ?? []) : [value];
+    });
+    const moved = [...byId].flatMap(([id, { at }]) => (at === undefined ? [] : [[id, at] as const]));
+    return reviseAt(result, lane.path, moved.length > 0 ? inOrder(lane, list, new Map(moved)) : list);
+  }, document);
+}
+
+/** Adds items to a lane, each with its story time. */
+export function addItems(document: Fields, lane: Lane, added: readonly (readonly [Fields, number])[]): Fields {
+  const list = [...listAt(document, lane.path), ...added.map(([value]) => value)];
+  return reviseAt(document, lane.path, inOrder(lane, list, new Map(added.map(([value, at]) => [idOf(value), at]))));
+}
+
+export function addTracks(document: Fields, tracks: readonly Fields[]): Fields {
+  return reviseAt(document, ['tracks'], [...listAt(document, ['tracks']), ...tracks]);
+}
+
+/** The names of the lines and the markers. */
+export function namesIn({ timeline }: Cut): Set<string> {
+  return new Set([...timeline.lines.flatMap(({ id }) => id ?? []), ...timeline.markers.map(({ name }) => name)]);
+}
+
+/** `wanted`, or that with a number. The result is added to `taken`. */
+export function unusedName(wanted: string, taken: Set<string>): string {
+  const stem = wanted.replace(/_\d+$/, '');
+  let name = wanted;
+  for (let count = 2; taken.has(name); count++) name = `${stem}_${count}`;
+  taken.add(name);
+  return name;
+}
+
+/** A list that was written in order of time stays so. Any other order is the author's, and is left alone. */
+function inOrder(lane: Lane, list: unknown[], times: ReadonlyMap<number, number>): unknown[] {
+  const { items } = lane;
+  const wasInOrder = items.every(({ path }, index) => path.at(-1) === index);
+  const timeOf = new Map([...items.map(({ id, at }) => [id, at] as const), ...times]);
+  if (!wasInOrder || !list.every((value) => isRecord(value) && timeOf.has(idOf(value)))) return list;
+  return (list as Fields[]).sort((a, b) => timeOf.get(idOf(a))! - timeOf.get(idOf(b))!);
+}

@@ -1,0 +1,84 @@
+/** Times that are given from a line or a marker, when that is renamed, removed or moved. */
+import { isRecord } from '../../timeline/fields.js';
+import type { Cut } from '../cut/cut.js';
+import type { Item } from '../cut/lane.js';
+import { type Fields, revise } from '../text/fields.js';
+import { reviseItems } from './items.js';
+
+const TIME_FIELDS = ['at', 'from', 'to'];
+
+/** What other times call an item by. */
+export function nameOf({ lane, value }: Item): string | undefined {
+  const name = lane.type === 'dialogue' ? value.id : lane.type === 'marker' ? value.name : undefined;
+  return typeof name === 'string' ? name.normalize() : undefined;
+}
+
+/** Removes items. Whatever was timed from one of them stays where it is, on a time of its own. */
+export function removeItems(cut: Cut, items: readonly Item[]): Fields {
+  const gone = new Set(items.map(({ id }) => id));
+  const names = new Set(items.flatMap((item) => nameOf(item) ?? []));
+  const others = rewriteTimes(cut, names, (time, item) => {
+    const seconds = cut.times.read(time) ?? 0;
+    return item ? item.lane.write(undefined, seconds) : cut.times.fresh(seconds);
+  });
+  return reviseItems(others.head, [
+    ...others.revisions.filter(({ item }) => !gone.has(item.id)),
+    ...items.map((item) => ({ item, value: undefined })),
+  ]);
+}
+
+/** Gives an item new fields. If that renames it, the times that are given from it follow. */
+export function reviseNamed(cut: Cut, item: Item, value: Fields): Fields {
+  const [old, name] = [nameOf(item), nameOf({ ...item, value })];
+  const at = item.lane.read(value.at ?? value.from);
+  const own = { item, value, at: at === item.at ? undefined : at };
+  if (old === undefined || name === undefined || name === old) return reviseItems(cut.document, [own]);
+  const { head, revisions } = rewriteTimes(cut, new Set([old]), (time) => {
+    const { reference, offset } = cut.times.anchorOf(time)!;
+    return name + reference.slice(old.length) + offset;
+  });
+  const self = revisions.find((revision) => revision.item === item)?.value;
+  const renamed = self ? { ...own, value: revise(self, { id: value.id, name: value.name }) } : own;
+  return reviseItems(head, [...revisions.filter((revision) => revision.item !== item), renamed]);
+}
+
+/** Whether a time will move by itself when some items are moved, because it hangs on one of them. */
+export function followerTest(cut: Cut, moved: readonly Item[]): (time: unknown) => boolean {
+  const ids = new Set(moved.map(({ id }) => id));
+  if (!moved.some((item) => nameOf(item) !== undefined)) return () => false;
+  const named = cut.lanes.filter(({ type }) => type === 'dialogue' || type === 'marker').flatMap(({ items }) => items);
+  const byName = new Map(named.map((item) => [nameOf(item), item]));
+  return (written) => {
+    let time = written;
+    // Each step leads to another name, unless the document has a circle.
+    for (let steps = byName.size; steps > 0; steps--) {
+      const anchor = cut.times.anchorOf(time);
+      const owner = anchor && byName.get(anchor.name);
+      if (!owner) return false;
+      if (ids.has(owner.id)) return true;
+      time = (anchor.reference.endsWith('.end') ? owner.value.to : undefined) ?? owner.value.at;
+    }
+    return false;
+  };
+}
+
+function rewriteTimes(
+  cut: Cut,
+  names: ReadonlySet<string>,
+  rewrite: (time: string, item: Item | undefined) => unknown,
+): { readonly head: Fields; readonly revisions: { item: Item; value: Fields }[] } {
+  if (names.size === 0) return { head: cut.document, revisions: [] };
+  const visit = (holder: Fields, keys: readonly string[], item?: Item): Fields => {
+    const changes = keys.map((key): [string, unknown] => {
+      const time = holder[key];
+      if (isRecord(time)) return [key, visit(time, Object.keys(time), item)];
+      const isAffected = typeof time === 'string' && names.has(cut.times.anchorOf(time)?.name ?? '');
+      return [key, isAffected ? rewrite(time, item) : time];
+    });
+    return revise(holder, Object.fromEntries(changes));
+  };
+  const all = cut.lanes.flatMap(({ items }) =>
+    items.map((item) => ({ item, value: visit(item.value, TIME_FIELDS, item) })),
+  );
+  return { head: visit(cut.document, ['duration']), revisions: all.filter(({ item, value }) => value !== item.value) };
+}

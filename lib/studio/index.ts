@@ -1,0 +1,7 @@
+/**
+ * The editor, over a running game. For one with no game, run `twopop studio`.
+ *
+ * @module twopop/studio
+ */
+export { mountStudio } from './mount.js';
+export type { Studio } from './open.js';

@@ -1,0 +1,75 @@
+import { fetchText, type LoadTimelineOptions, resolveSource } from '../audio/load-timeline.js';
+import type { Director } from '../director/director.js';
+import { printDocument } from '../formats/print-document.js';
+import { BUILT_IN_TRACKS, type CinematicDocument } from '../timeline/schema.js';
+import type { StoredBy, TrackType } from '../timeline/track-type.js';
+import type { Studio } from './open.js';
+import { DownloadStore } from './storage/download-store.js';
+import { ServerStore } from './storage/server-store.js';
+import { nameAt, type Store } from './storage/store.js';
+import { Source, startingText } from './text/source.js';
+
+let mounted: Promise<Studio> | undefined;
+
+/**
+ * Opens the editor over the running game, on the director's own scene and sound. Leave the game's loop running. It
+ * saves through the Vite plug-in of `twopop/vite`, or else as a download. A page has one: a later call replaces it.
+ *
+ * @param document What `loadTimeline` or `compileTimeline` was given: an address, or the document itself.
+ * @param options Those that it was given.
+ * @example
+ * ```ts
+ * if (location.search.includes('studio')) await (await import('twopop/studio')).mountStudio(director, '/intro.json');
+ * ```
+ */
+export function mountStudio<const Types extends readonly TrackType[] = []>(
+  director: Director,
+  document: string | URL | CinematicDocument<StoredBy<Types>>,
+  options: LoadTimelineOptions<Types> = {},
+): Promise<Studio> {
+  const before = mounted;
+  return (mounted = (async () => {
+    (await before?.catch(() => undefined))?.dispose();
+    return mount(director, document, options);
+  })());
+}
+
+async function mount(director: Director, given: unknown, options: LoadTimelineOptions): Promise<Studio> {
+  if (typeof document === 'undefined') throw new Error('mountStudio needs a page. Without a game, run twopop studio.');
+  if (!(director as Partial<Director> | undefined)?.workings)
+    throw new TypeError('mountStudio needs a Director first.');
+  const isAddress = typeof given === 'string' || given instanceof URL;
+  if (!isAddress && (typeof given !== 'object' || given === null || 'runningTime' in given))
+    throw new TypeError('mountStudio needs the address of the document, or the document itself, as loadTimeline does.');
+
+  const file = isAddress ? await fetchText(given, options) : undefined;
+  const store = await openStore(file ?? { text: printDocument(given as CinematicDocument) }, director);
+  const source = await Source.open(startingText(store.opened), store.name);
+  const { openStudio } = await import('./open.js');
+  const address = (src: string): string => resolveSource(src, file?.address, options);
+  const own = director.timeline.tracks
+    .map(({ type }) => type as TrackType)
+    .filter((type) => !(BUILT_IN_TRACKS as unknown[]).includes(type));
+  const trackTypes = options.trackTypes ?? [...new Set(own)];
+  const { element, dispose } = await openStudio({
+    director,
+    store,
+    source,
+    address,
+    options: { ...options, trackTypes },
+  });
+  return { element, dispose };
+}
+
+async function openStore(
+  { text, address }: { text: string; address?: string },
+  { timeline }: Director,
+): Promise<Store> {
+  if (address === undefined) {
+    const name = `${timeline.name ?? 'cinematic'}.json`;
+    return DownloadStore.open(`${location.pathname} ${name}`, name, text);
+  }
+  const url = new URL(address);
+  const name = nameAt(url);
+  return (await ServerStore.open(url, name)) ?? DownloadStore.open(url.origin + url.pathname, name, text);
+}

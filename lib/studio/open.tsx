@@ -1,0 +1,58 @@
+import { type ComponentChildren, render } from 'preact';
+import { Session, type SessionSettings } from './session.js';
+import { App } from './ui/app.js';
+import { STYLE } from './ui/style.js';
+
+/** The editor on a page. */
+export interface Studio {
+  /** It covers the window, and the game shows through its middle. */
+  readonly element: HTMLElement;
+  /** Takes it off the page. The director plays on from the playhead with the edits, and unsaved work is kept for next time. */
+  readonly dispose: () => void;
+}
+
+/** What works the editor is not meant for the game. A key that is let go is, or it would seem to stay down. */
+const OWN_EVENTS = [
+  'keydown',
+  'pointerdown',
+  'mousedown',
+  'touchstart',
+  'click',
+  'dblclick',
+  'wheel',
+  'dragover',
+  'drop',
+];
+
+/** Starts a session, and shows it. `picture` gives what goes in the middle. */
+export async function openStudio(
+  settings: SessionSettings,
+  picture?: (session: Session) => ComponentChildren,
+): Promise<Studio & { readonly session: Session }> {
+  const session = new Session(settings);
+  await session.start();
+  const element = Object.assign(document.createElement('div'), { className: 'twopop-studio', lang: 'en' });
+  const root = element.attachShadow({ mode: 'open' });
+  // An adopted sheet needs nothing of a Content-Security-Policy.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(STYLE);
+  root.adoptedStyleSheets = [sheet];
+  for (const type of OWN_EVENTS) element.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
+  document.body.append(element);
+  render(<App session={session} picture={picture?.(session)} />, root);
+
+  const warnOfLoss = (event: Event): void => {
+    if (session.saving.drafts.state.value !== 'kept') event.preventDefault();
+  };
+  addEventListener('beforeunload', warnOfLoss);
+  const dispose = (): void => {
+    if (!element.isConnected) return;
+    removeEventListener('beforeunload', warnOfLoss);
+    frames.unsubscribe();
+    render(null, root);
+    element.remove();
+    session.dispose();
+  };
+  const frames = settings.director.frame$.subscribe({ complete: () => queueMicrotask(dispose) });
+  return { element, session, dispose };
+}

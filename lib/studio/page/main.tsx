@@ -1,0 +1,66 @@
+/** The entry of the page of `twopop studio`. It is bundled on its own, with three.js. */
+import { computed, effect } from '@preact/signals';
+import * as v from 'valibot';
+import { createMixer } from '../../audio/mixer.js';
+import { Director } from '../../director/director.js';
+import { showSubtitles } from '../../subtitles/overlay.js';
+import { reasonOf } from '../../time/warning.js';
+import { compileTimeline } from '../../timeline/compile.js';
+import { BUILT_IN_TRACKS } from '../../timeline/schema.js';
+import { openStudio } from '../open.js';
+import { FILES, type PageSetup } from '../storage/protocol.js';
+import { ServerStore } from '../storage/server-store.js';
+import { nameAt } from '../storage/store.js';
+import { Source, startingText } from '../text/source.js';
+import { SceneHolder } from './stage.js';
+import { Viewport } from './viewport.js';
+
+async function open(): Promise<void> {
+  const { documentUrl, language, ownTracks } = (await (await fetch('/.twopop/setup.json')).json()) as PageSetup;
+  const url = new URL(documentUrl, location.href);
+  const store = (await ServerStore.open(url, nameAt(url)))!;
+  const source = await Source.open(startingText(store.opened), store.name);
+  const address = (src: string): string => {
+    const inFolder = src.replace(/^\/(?!\/)/, FILES);
+    return URL.canParse(inFolder, url) ? new URL(inFolder, url).href : src;
+  };
+  const trackTypes = [...new Set(ownTracks)]
+    .filter((type) => !BUILT_IN_TRACKS.some((known) => known.type === type))
+    .map((type) => ({ type, schema: v.looseObject({}), compile: () => undefined }));
+
+  const holder = new SceneHolder();
+  const director = new Director(compileTimeline({ version: 1 }), {
+    audio: createMixer({ limiter: true }),
+    bind: holder,
+  });
+  const settings = { director, store, source, address, options: { language, trackTypes } };
+  const { session, element } = await openStudio(settings, (opened) => <Viewport session={opened} holder={holder} />);
+  showSubtitles(director, { parent: element }).element.style.setProperty('position', 'absolute');
+
+  const { editor, saving, notices } = session;
+  effect(() => void (document.title = `${saving.isDirty.value ? '• ' : ''}${store.name} – twopop studio`));
+  computed(() => editor.cut.value.document.scene).subscribe((scene) => {
+    holder.load(typeof scene === 'string' ? address(scene) : undefined).then(
+      (hasChanged) => hasChanged && session.rescan(),
+      (cause: unknown) => {
+        notices.add(
+          `The scene "${String(scene)}" cannot be shown: ${reasonOf(cause)}. Drop a .glb file with no compression.`,
+        );
+        session.rescan();
+      },
+    );
+  });
+  // The keys are the studio's even when nothing has the focus.
+  addEventListener('keydown', (event) => {
+    const sheet = element.shadowRoot!.querySelector<HTMLElement>('#sheet')!;
+    if (event.key === 'Tab') return;
+    sheet.focus();
+    if (!sheet.dispatchEvent(new KeyboardEvent(event.type, event))) event.preventDefault();
+  });
+}
+
+open().catch((cause: unknown) => {
+  document.body.append(
+    Object.assign(document.createElement('pre'), { textContent: `The studio did not open. ${reasonOf(cause)}` }),
+  );
+});

@@ -1,0 +1,80 @@
+import { signal } from '@preact/signals';
+import { type Camera, Matrix4, PerspectiveCamera, Quaternion, Vector3 } from 'three';
+import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+import type { Cut } from '../cut/cut.js';
+import { addOfType } from '../edits/add.js';
+import type { Change } from '../edits/items.js';
+import { laneOfTarget, roundValue, setKeys } from '../edits/keys.js';
+import { setOnItems } from '../edits/set-field.js';
+import type { Scene } from '../scene.js';
+import { idOf } from '../text/fields.js';
+import type { SceneHolder } from './stage.js';
+
+/** A camera of the designer's own. It starts from the shot's whenever the picture is dragged, and moves nothing. */
+export class Orbit {
+  /** Whether the picture is this camera's. */
+  readonly isFree = signal(false);
+  readonly camera = new PerspectiveCamera(35, 16 / 9);
+
+  constructor(
+    canvas: HTMLCanvasElement,
+    private readonly holder: SceneHolder,
+    onChange: () => void,
+  ) {
+    const controls = new OrbitControls(this.camera);
+    const leaveShot = (): void => {
+      if (this.isFree.value) return;
+      const shot = holder.camera;
+      const { bounds } = holder.set.value;
+      const { fov = 35, near, far } = shot as Partial<PerspectiveCamera>;
+      Object.assign(this.camera, { fov, near: near ?? bounds.radius / 100, far: far ?? bounds.radius * 100 });
+      this.camera.updateProjectionMatrix();
+      shot.getWorldPosition(this.camera.position);
+      const distance = Math.max(bounds.radius / 10, this.camera.position.distanceTo(bounds.center));
+      controls.target.copy(this.camera.position).addScaledVector(shot.getWorldDirection(new Vector3()), distance);
+      controls.update();
+    };
+    for (const type of ['pointerdown', 'wheel']) canvas.addEventListener(type, leaveShot, { passive: true });
+    controls.connect(canvas);
+    let isHeld = false;
+    controls.addEventListener('start', () => (isHeld = true));
+    controls.addEventListener('end', () => (isHeld = false));
+    controls.addEventListener('change', () => {
+      if (isHeld) this.isFree.value = true;
+      onChange();
+    });
+  }
+
+  /** Keys the camera of the shot at a time to where the picture is seen from, and cuts to it if nothing does. */
+  key(cut: Cut, at: number, scene: Scene): Change {
+    const shot = cut.timeline.cuts.filter((each) => each.at <= at + 1e-9).at(-1);
+    const own = scene.cameras.find((name) => scene.subject(name)!.object === this.holder.set.value.camera);
+    const name = shot?.camera ?? own ?? 'Camera';
+    const camera = scene.subject(name)?.object as Camera | undefined;
+    const from = this.isFree.value ? this.camera : this.holder.camera;
+    from.updateWorldMatrix(true, false);
+    const [position, turn] = [new Vector3(), new Quaternion()];
+    new Matrix4()
+      .copy(camera?.parent?.matrixWorld ?? new Matrix4())
+      .invert()
+      .multiply(from.matrixWorld)
+      .decompose(position, turn, new Vector3());
+
+    let next = cut;
+    if (!shot?.camera) {
+      const { document, selects = [] } = addOfType(
+        cut,
+        'camera',
+        undefined,
+        shot || laneOfTarget(cut, `${name}.position`) ? at : 0,
+        scene,
+      );
+      next = cut.with(document);
+      next = next.with(setOnItems(next, next.itemsWith(new Set(selects.map(idOf))), ['camera'], name));
+    }
+    return setKeys(next, at, [
+      [`${name}.position`, position.toArray().map(roundValue)],
+      [`${name}.quaternion`, turn.toArray().map(roundValue)],
+    ]);
+  }
+}

@@ -1,0 +1,56 @@
+import { signal } from '@preact/signals';
+import { BoxGeometry, type Camera, GridHelper, Group, Mesh, MeshStandardMaterial, Vector3 } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { bindScene, type SceneStage } from '../../three/bind-scene.js';
+import type { Stage } from '../../timeline/stage.js';
+import { dress, type FilmSet } from '../../viewer/set.js';
+
+/** The document's scene, which can be changed for another under a director that is playing. */
+export class SceneHolder implements Stage {
+  readonly set = signal<FilmSet>(emptySet());
+  #stage = stageOf(this.set.value);
+  #url: string | undefined;
+
+  get contents(): Stage['contents'] {
+    return this.#stage.contents;
+  }
+
+  /** That of the shot, or else the set's own. */
+  get camera(): Camera {
+    return this.#stage.camera ?? this.set.peek().camera;
+  }
+
+  bindTimeline(...given: Parameters<Stage['bindTimeline']>): ReturnType<Stage['bindTimeline']> {
+    return this.#stage.bindTimeline(...given);
+  }
+
+  /** Resolves to whether the scene has changed. After a failure it is the empty one. */
+  async load(url: string | undefined): Promise<boolean> {
+    if (url === this.#url) return false;
+    this.#url = url;
+    let set = emptySet();
+    try {
+      if (url !== undefined) set = dress(await new GLTFLoader().loadAsync(url));
+    } finally {
+      if (url === this.#url) {
+        this.#stage = stageOf(set);
+        this.set.value = set;
+      }
+    }
+    return url === this.#url;
+  }
+}
+
+function stageOf({ scene, animations, camera }: FilmSet): SceneStage {
+  return bindScene(scene, { animations, gameCamera: camera, canvas: { width: 16, height: 9 } });
+}
+
+/** A floor and a nameless box, so that a move of the camera can be seen. */
+function emptySet(): FilmSet {
+  const box = new Mesh(new BoxGeometry(), new MeshStandardMaterial({ color: '#6c7689' }));
+  box.position.y = 0.5;
+  const set = dress({ scene: new Group().add(box), animations: [], cameras: [] });
+  set.scene.add(new GridHelper(20, 20, '#5b6476', '#363c48'));
+  set.camera.position.lerp(new Vector3(0, 0.5, 0), -1);
+  return set;
+}

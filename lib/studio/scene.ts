@@ -1,0 +1,182 @@
+/** What a director is bound to, as the editor sees it. three.js's objects are known by their marks, not by their classes. */
+import type { DirectorOptions } from '../director/options.js';
+import { findProperty, splitPath } from '../timeline/property-binding.js';
+import { FORBIDDEN_STEP } from '../timeline/property-track.js';
+import type { Stage } from '../timeline/stage.js';
+import type { Cast } from './edits/add.js';
+import { roundValue } from './edits/keys.js';
+
+type Loose = Readonly<Record<string, unknown>>;
+
+interface SceneObject {
+  readonly name: string;
+  readonly type: string;
+  readonly parent: SceneObject | null;
+  readonly children: readonly SceneObject[];
+  readonly userData: Loose;
+  readonly isCamera?: boolean;
+  readonly animations?: readonly { readonly name: string; readonly duration: number }[];
+}
+
+/** Something that a target can start with. */
+export interface Subject {
+  readonly name: string;
+  readonly kind: string;
+  readonly object: object;
+  readonly children: readonly Subject[];
+}
+
+export interface Property {
+  readonly label: string;
+  readonly target: string;
+  /** As a key would have it; undefined for what can only be opened. */
+  readonly value: unknown;
+  /** Whether it is among those that are keyed most. */
+  readonly isUsual?: boolean;
+  /** Undefined for what has no parts. */
+  readonly parts: (() => Property[]) | undefined;
+}
+
+const MORPHS = 'morphTargetInfluences';
+const FIRST = ['position', 'rotation', 'scale', 'visible', 'fov', 'color', 'intensity', 'opacity', MORPHS, 'material'];
+/** Bookkeeping, and what three.js works out by itself. */
+const HIDDEN =
+  /^(_|is[A-Z]|(uuid|id|type|name|version|parent|children|layers|animations|geometry|skeleton|defines|order|morphTargetDictionary)$|.*[mM]atrix)/;
+const LONGEST_LIST = 64;
+
+/** A look at the scene as it is now. */
+export class Scene implements Cast {
+  readonly subjects: readonly Subject[];
+  readonly animations: readonly { readonly name: string; readonly duration: number }[];
+  readonly #extras: Loose;
+  readonly #byName = new Map<string, Subject>();
+
+  constructor(bind: DirectorOptions['bind']) {
+    const { contents } = (bind ?? {}) as Partial<Stage>;
+    const extras = contents?.targets ?? (bind && !('bindTimeline' in bind) ? (bind as Loose) : {});
+    const objects = contents ? flatten(contents.root as SceneObject) : [];
+    const counts = new Map<string, number>();
+    for (const object of objects) counts.set(nameOf(object), (counts.get(nameOf(object)) ?? 0) + 1);
+    const subjectsAt = (object: SceneObject, parent: string | undefined): Subject[] => {
+      const own = nameOf(object);
+      const name = counts.get(own)! > 1 && parent !== undefined ? `${parent}/${own}` : own;
+      const children = object.children.flatMap((child) => subjectsAt(child, own === '' ? parent : name));
+      return own === '' ? children : [this.#add({ name, kind: object.type, object, children })];
+    };
+    this.subjects = [
+      ...(contents ? subjectsAt(contents.root as SceneObject, undefined) : []),
+      ...Object.entries(extras).map(([name, object]) =>
+        this.#add({ name, kind: '', object: Object(object) as object, children: [] }),
+      ),
+    ];
+    this.animations = [...(contents?.animations ?? []), ...objects.flatMap((object) => object.animations ?? [])];
+    this.#extras = extras;
+  }
+
+  get objects(): string[] {
+    return [...this.#byName.keys()];
+  }
+
+  get cameras(): string[] {
+    return this.objects.filter((name) => (this.#byName.get(name)!.object as SceneObject).isCamera);
+  }
+
+  get clips(): string[] {
+    return [...new Set(this.animations.map(({ name }) => name))];
+  }
+
+  subject(name: string): Subject | undefined {
+    return this.#byName.get(name);
+  }
+
+  propertiesOf({ name, object }: Subject): Property[] {
+    const extra = Object.hasOwn(this.#extras, name) ? keyValueOf(this.#extras[name]) : undefined;
+    const whole = extra === undefined ? [] : [{ label: name, target: name, value: extra, parts: undefined }];
+    return typeof this.#extras[name] === 'string' ? whole : [...whole, ...partsOf(object, name)];
+  }
+
+  read(target: string): unknown {
+    const [name] = this.objects.filter((each) => target.startsWith(each)).sort((a, b) => b.length - a.length);
+    if (name === undefined) return undefined;
+    const owner = Object.hasOwn(this.#extras, name) ? this.#extras[name] : this.#byName.get(name)!.object;
+    return keyValueOf(
+      findProperty(target, owner as object, splitPath(target.slice(name.length)), () => undefined)?.value,
+    );
+  }
+
+  #add(subject: Subject): Subject {
+    this.#byName.set(subject.name, subject);
+    return subject;
+  }
+}
+
+function flatten(object: SceneObject): SceneObject[] {
+  return [object, ...object.children.flatMap(flatten)];
+}
+
+/** As the artist typed it, if the loader has only taken out what it does not allow. */
+function nameOf({ name, userData: { name: typed } }: SceneObject): string {
+  return typeof typed === 'string' && typed.replace(/\s/g, '_').replace(/[[\].:/]/g, '') === name ? typed : name;
+}
+
+function keyValueOf(value: unknown): unknown {
+  if (typeof value === 'number') return Number.isFinite(value) ? roundValue(value) : undefined;
+  if (typeof value === 'boolean' || typeof value === 'string') return value;
+  if (typeof value !== 'object' || value === null) return undefined;
+  const loose = value as Loose & { getHexString(): string };
+  if (loose.isColor) return `#${loose.getHexString()}`;
+  const parts = Array.isArray(value)
+    ? value
+    : ['x', 'y', 'z', 'w'].flatMap((axis) => (typeof loose[axis] === 'number' ? loose[axis] : []));
+  const isVector = parts.length >= 2 && parts.length <= 4 && parts.every(Number.isFinite) && !loose.isObject3D;
+  return isVector ? (parts as number[]).map(roundValue) : undefined;
+}
+
+function partsOf(holder: object, target: string): Property[] {
+  const loose = holder as Loose;
+  const morphs = Object.entries((loose.morphTargetDictionary ?? {}) as Record<string, number>);
+  const rank = (name: string): number => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);
+  return namesIn(holder)
+    .sort((a, b) => rank(a) - rank(b))
+    .flatMap((label): Property[] => {
+      const inner = readSafely(loose, label);
+      const isUsual = FIRST.includes(label);
+      const path = Array.isArray(holder) ? `${target}[${label}]` : `${target}.${label}`;
+      if (label === MORPHS && morphs.length > 0) {
+        const weights = inner as number[];
+        const parts = (): Property[] =>
+          morphs.map(([name, index]) => ({
+            label: name,
+            target: `${path}.${name}`,
+            value: keyValueOf(weights[index]),
+            parts: undefined,
+          }));
+        return [{ label, target: path, value: undefined, parts, isUsual }];
+      }
+      const opens =
+        typeof inner === 'object' && inner !== null && !('isObject3D' in inner) && namesIn(inner).length > 0;
+      const value = keyValueOf(inner);
+      return value === undefined && !opens
+        ? []
+        : [{ label, target: path, value, isUsual, parts: opens ? () => partsOf(inner, path) : undefined }];
+    });
+}
+
+/** Its own fields and its class's accessors, of those that a target can spell. */
+function namesIn(holder: object): string[] {
+  if (ArrayBuffer.isView(holder) || (Array.isArray(holder) && holder.length > LONGEST_LIST)) return [];
+  const inherited = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(holder) ?? {}));
+  const names = [...Object.keys(holder), ...inherited.flatMap(([name, { set }]) => (set ? name : []))];
+  const isAlias = (name: string): boolean => 'x' in holder && (name === 'width' || name === 'height');
+  return [...new Set(names)].filter(
+    (name) => !HIDDEN.test(name) && !/[.[\]]/.test(name) && !FORBIDDEN_STEP.test(name) && !isAlias(name),
+  );
+}
+
+function readSafely(holder: Loose, name: string): unknown {
+  try {
+    return holder[name];
+  } catch {
+    return undefined; // a getter of the game's
+  }
+}

@@ -1,0 +1,90 @@
+import { MAX_DILATION, MIN_DILATION } from '../../time/time-map.js';
+import type { Cut } from '../cut/cut.js';
+import type { Item } from '../cut/lane.js';
+import { rampsOf, speedOf } from '../edits/dilation.js';
+import { colourOf, diamond, INK, type Painting, write } from './pen.js';
+import { DILATION_HEIGHT, RULER } from './rows.js';
+import type { View } from './view.js';
+import { speedText } from './wording.js';
+
+const PADDING = 7;
+const PER_OCTAVE = (DILATION_HEIGHT - 2 * PADDING) / Math.log2(MAX_DILATION / MIN_DILATION);
+/** A span that is narrower, in pixels, has no room for the handles of its ramps. */
+const LEAST_FOR_RAMPS = 28;
+
+/** Each halving of the speed is as far down as any other. */
+export function yOfSpeed(speed: number): number {
+  return RULER + PADDING - PER_OCTAVE * Math.log2(speed * MIN_DILATION);
+}
+
+export function speedAtY(y: number): number {
+  return 2 ** ((RULER + PADDING - y) / PER_OCTAVE) / MIN_DILATION;
+}
+
+/** Where a span's ramps meet its level: the x of each, or none. */
+export function rampHandles(span: Item, cut: Cut, view: View): number[] {
+  if (!span.isRange || view.x(span.end) - view.x(span.at) < LEAST_FOR_RAMPS) return [];
+  const [rampIn, rampOut] = rampsOf(cut, span.value);
+  return [view.x(span.at + rampIn), view.x(span.end - rampOut)];
+}
+
+/** The curve is the runtime's own map, and the spans and keys are drawn over it. */
+export function paintDilation(painting: Painting): void {
+  const { pen, cut, view, width, selection } = painting;
+  const colour = colourOf('dilation');
+  const level = Math.round(yOfSpeed(1));
+  const shown = cut.dilation.items.filter(({ at, end }) => view.x(end) > -40 && view.x(at) < width + 10);
+  pen.fillStyle = INK.line;
+  for (const speed of [1, 0.25]) pen.fillRect(0, Math.round(yOfSpeed(speed)), width, 1);
+
+  pen.fillStyle = colour;
+  for (const { id, at, end } of shown.filter(({ isRange }) => isRange)) {
+    const [left, right] = [Math.round(view.x(at)), Math.round(view.x(end))];
+    pen.globalAlpha = selection.has(id) ? 0.2 : 0.09;
+    pen.fillRect(left, RULER, right - left, DILATION_HEIGHT - 1);
+    pen.globalAlpha = selection.has(id) ? 1 : 0.45;
+    for (const x of [left, right]) pen.fillRect(x, RULER, 1, DILATION_HEIGHT - 1);
+  }
+
+  // A span may be narrower than a pixel, so its middle is always among the points.
+  const middles = shown.map(({ at, end }) => view.x((at + end) / 2));
+  const columns = Array.from({ length: width }, (_, x) => x).filter((x) => x >= view.x(0));
+  const xs = [...columns, ...middles].sort((a, b) => a - b);
+  const ys = xs.map((x) => yOfSpeed(1 / cut.timeline.map.dilationAt(view.timeAt(x))));
+  pen.beginPath();
+  ys.forEach((y, index) => (y !== ys[index - 1] || y !== ys[index + 1]) && pen.lineTo(xs[index]!, y));
+  pen.globalAlpha = 1;
+  pen.strokeStyle = colour;
+  pen.lineWidth = 1.5;
+  pen.stroke();
+  pen.lineTo(width, level);
+  pen.lineTo(xs[0] ?? 0, level);
+  pen.globalAlpha = 0.22;
+  pen.fill();
+  pen.globalAlpha = 1;
+
+  shown.forEach((item, index) => {
+    const speed = speedOf(item.value);
+    const y = yOfSpeed(speed);
+    pen.fillStyle = selection.has(item.id) ? INK.selected : colour;
+    pen.beginPath();
+    if (!item.isRange) diamond(pen, view.x(item.at), y, 5.5);
+    for (const x of rampHandles(item, cut, view)) {
+      pen.moveTo(x, y);
+      pen.arc(x, y, 3.5, 0, 2 * Math.PI);
+    }
+    pen.fill();
+    const isInside = view.x(item.end) - view.x(item.at) > 44;
+    const x = isInside ? Math.max(0, view.x(item.at)) + 6 : view.x(item.end) + 7;
+    write(
+      pen,
+      speedText(speed),
+      x,
+      speed > 1.5 ? level + 12 : RULER + 12,
+      view.x(shown[index + 1]?.at ?? Infinity) - x,
+    );
+  });
+  if (cut.dilation.items.length > 0) return;
+  pen.fillStyle = INK.faint;
+  write(pen, 'Drag here for slow motion, or double-click for a key', 20, yOfSpeed(0.25) - 9, width - 20);
+}

@@ -1,0 +1,58 @@
+/** How times and items are put into words, on the sheet and for screen readers. */
+import { formatTimecode } from '../../time/timecode.js';
+import type { Cut } from '../cut/cut.js';
+import type { Item } from '../cut/lane.js';
+import type { Times } from '../cut/times.js';
+import { speedOf } from '../edits/dilation.js';
+import type { Unit } from './view.js';
+
+export function timeText(seconds: number, unit: Unit, times: Times): string {
+  if (unit === 'seconds') return `${Number(seconds.toFixed(3))} s`;
+  const frame = times.frameAt(seconds);
+  return unit === 'frames' ? `${frame}f` : formatTimecode(frame * times.frame, times.rate);
+}
+
+export function speedText(speed: number): string {
+  return `${Number(speed.toPrecision(3))}×`;
+}
+
+export function labelOf({ lane, value }: Item, { voice }: Cut): string {
+  if (!lane.track) return speedText(speedOf(value));
+  if (lane.type === 'camera') return typeof value.camera === 'string' ? value.camera : 'gameplay camera';
+  const { name, text, clip, src, viseme, note, id } = value;
+  const file = typeof src === 'string' ? src.replace(/^.*\//, '') : undefined;
+  const said = voice.pick(text).value;
+  const label: unknown = [name, said, id, clip, file, viseme, note, value.value].find(
+    (each) => each !== undefined && each !== '',
+  );
+  return (typeof label === 'string' ? label : label === undefined ? '' : JSON.stringify(label)).replace(/\s+/g, ' ');
+}
+
+/** What the items of each type of lane are called. */
+const NOUNS = new Map(
+  Object.entries({
+    audio: 'clip',
+    animation: 'clip',
+    dialogue: 'line',
+    camera: 'cut',
+    cue: 'cue',
+    marker: 'marker',
+    wait: 'wait',
+    notes: 'note',
+    property: 'key',
+    rtpc: 'key',
+    mouth: 'key',
+    dilation: 'key',
+  }),
+);
+
+export function nounOf(type: string): string {
+  return NOUNS.get(type) ?? 'item';
+}
+
+/** Such as `cue`, or `3 keys`. */
+export function countOf(items: readonly Item[]): string {
+  const nouns = new Set(items.map(({ lane, isRange }) => (!lane.track && isRange ? 'span' : nounOf(lane.type))));
+  const [noun = 'item'] = nouns.size === 1 ? nouns : [];
+  return items.length === 1 ? noun : `${items.length} ${noun}s`;
+}

@@ -1,0 +1,64 @@
+import { signal } from '@preact/signals';
+import type { Director } from '../../director/director.js';
+import type { Warning } from '../../time/warning.js';
+import type { Timeline } from '../../timeline/timeline.js';
+import { mixerOf } from '../../qa/device-facts.js';
+
+/** Each change starts the stretchers afresh, so during a drag the sound changes no more often than this. */
+const SOUND_EVERY_MS = 90;
+
+/** Keeps a director playing the latest cut. */
+export class Feeder {
+  /** The targets of that cut which the scene does not have. */
+  readonly warnings = signal<readonly Warning[]>([]);
+  #sound: string | undefined;
+  #changedMs = -Infinity;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #pending: Timeline | undefined;
+
+  /** `around` makes each change, and is told whether the sound is part of it. */
+  constructor(
+    private readonly director: Director,
+    private readonly around: (change: () => void, isHeard: boolean) => void,
+  ) {}
+
+  feed(timeline: Timeline): void {
+    clearTimeout(this.#timer);
+    this.#pending = timeline;
+    const sound = soundOf(timeline);
+    const isMoving = this.director.state === 'playing' || this.director.state === 'waiting';
+    const waitMs = isMoving && sound !== this.#sound ? this.#changedMs + SOUND_EVERY_MS - performance.now() : 0;
+    if (waitMs > 0) this.#timer = setTimeout(() => this.flush(), waitMs);
+    else this.flush(sound);
+  }
+
+  /** Makes a change that is being held back. */
+  flush(sound = this.#pending && soundOf(this.#pending)): void {
+    const { director } = this;
+    const [timeline, old] = [this.#pending, director.timeline];
+    clearTimeout(this.#timer);
+    if (!timeline) return;
+    const isHeard = sound !== this.#sound;
+    const warnings: Warning[] = [];
+    const warn = (warning: Warning): void => {
+      warnings.push(warning);
+      this.warnings.value = [...warnings];
+    };
+    this.#pending = undefined;
+    this.#sound = sound;
+    if (isHeard) this.#changedMs = performance.now();
+    if (this.warnings.peek().length > 0) this.warnings.value = [];
+    this.around(() => director.recut(timeline, !isHeard, warn), isHeard);
+    mixerOf(director)?.release(old);
+  }
+
+  /** Has the next cut played afresh, as when a file that was missing has come. */
+  forgetSound(): void {
+    this.#sound = undefined;
+  }
+}
+
+/** All of a timeline that its playback depends on. */
+function soundOf({ duration, map, audio, rtpcs, zones, waits, notes }: Timeline): string {
+  return JSON.stringify([duration, map.segments, audio, rtpcs, zones, waits, notes]);
+}

@@ -1,0 +1,53 @@
+/** The frames in the finest bucket: two thirds of a millisecond at 48 kHz. */
+const BUCKET_FRAMES = 32;
+/** Each level's buckets are this many of the one below. */
+const FAN = 8;
+const LEVELS = 5;
+const SIZES = /* @__PURE__ */ Array.from({ length: LEVELS }, (_, level) => BUCKET_FRAMES * FAN ** level);
+
+/** The outline of a file at every zoom, in a byte for each bucket. */
+export class Peaks {
+  readonly #levels: Uint8Array[];
+
+  constructor(
+    length: number,
+    private readonly sampleRate: number,
+  ) {
+    this.#levels = Array.from({ length: LEVELS }, (_, level) => new Uint8Array(Math.ceil(length / sizeAt(level))));
+  }
+
+  /** Takes the samples from the frame `start` on, which is the first of a bucket. */
+  add(channels: readonly Float32Array[], start: number): void {
+    const { length } = channels[0]!;
+    for (let from = 0; from < length; from += BUCKET_FRAMES) {
+      const to = Math.min(length, from + BUCKET_FRAMES);
+      let peak = 0;
+      for (const samples of channels) for (let i = from; i < to; i++) peak = Math.max(peak, Math.abs(samples[i]!));
+      // The root leaves quiet speech something to be seen by.
+      const height = Math.round(255 * Math.sqrt(Math.min(1, peak)));
+      for (
+        let level = 0, index = (start + from) / BUCKET_FRAMES;
+        level < LEVELS;
+        level++, index = Math.floor(index / FAN)
+      )
+        if (this.#levels[level]![index]! < height) this.#levels[level]![index] = height;
+    }
+  }
+
+  /** The height, from 0 to 1, of the loudest sample between two times of the file. */
+  between(from: number, to: number): number {
+    const [first, last] = [Math.max(0, from) * this.sampleRate, to * this.sampleRate];
+    let level = 0;
+    while (level < LEVELS - 1 && sizeAt(level + 1) * 2 <= last - first) level++;
+    const buckets = this.#levels[level]!;
+    const size = sizeAt(level);
+    let height = 0;
+    for (let index = Math.floor(first / size); index < buckets.length && index * size < last; index++)
+      height = Math.max(height, buckets[index]!);
+    return height / 255;
+  }
+}
+
+function sizeAt(level: number): number {
+  return SIZES[level]!;
+}

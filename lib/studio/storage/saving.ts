@@ -1,0 +1,207 @@
+import { batch, effect, signal } from '@preact/signals';
+import { reasonOf } from '../../time/warning.js';
+import type { Editor } from '../editor.js';
+import { Source, startingText } from '../text/source.js';
+import type { Drafts } from './drafts.js';
+import type { Store } from './store.js';
+
+/** The file as someone else has left it. */
+export interface Conflict {
+  /** Null if it has been deleted. */
+  readonly text: string | null;
+  /** Undefined if it cannot be opened, which `fault` then explains. */
+  readonly source: Source | undefined;
+  readonly fault: string | undefined;
+}
+
+const POLL_MS = 1000;
+/** During a drag, the draft is written no more often than this. */
+const DRAG_DRAFT_MS = 300;
+
+/** Keeps the editor's text, its draft and its file in step. Nothing is written over a text that the editor has not seen. */
+export class Saving {
+  readonly isDirty = signal(false);
+  /** Whether there is no file yet. */
+  readonly isNew = signal(false);
+  readonly isBusy = signal(false);
+  readonly conflict = signal<Conflict | undefined>(undefined);
+  /** Why the last save failed, or why the file cannot be watched. */
+  readonly fault = signal<string | undefined>(undefined);
+  /** Whether the editor has started from a draft, and the user has yet to hear of that. */
+  readonly isRecovered = signal(false);
+
+  /** The file's text, as the editor last took it or left it. */
+  #base: string | null;
+  /** A text that may have been written although no answer came, or that has been downloaded. */
+  #sent: string | undefined;
+  #isUnreachable = false;
+  #queue: Promise<unknown> = Promise.resolve();
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  readonly #ends: (() => void)[] = [];
+
+  constructor(
+    private readonly editor: Editor,
+    readonly store: Store,
+    readonly drafts: Drafts,
+    private readonly say: (message: string) => void,
+  ) {
+    this.#base = store.opened;
+    this.isNew.value = store.opened === null;
+  }
+
+  /** Takes up any draft, and starts to watch the editor and the file. */
+  async start(): Promise<void> {
+    const { work, isForeign } = await this.drafts.read();
+    const { opened, name } = this.store;
+    if (isForeign)
+      this.fault.value = `There is unsaved work on ${name} from a newer twopop. It is left as it is; update the package to get it back.`;
+    const source = work && work.text !== opened ? await Source.open(work.text, name).catch(() => undefined) : undefined;
+    if (work && source) {
+      this.editor.replace('Recover unsaved work', source);
+      this.isRecovered.value = true;
+      this.#base = work.base;
+      await this.#meet(opened);
+    }
+    if (work) void this.#keep();
+
+    let seen = this.editor.source.peek();
+    const watch = effect(() => {
+      const [source, gesture] = [this.editor.source.value, this.editor.gesture.value];
+      if (source === seen && (gesture ?? this.#timer === undefined)) return;
+      seen = source;
+      this.isDirty.value = true;
+      this.drafts.state.value = 'writing';
+      if (!gesture) clearTimeout(this.#timer);
+      if (!gesture || this.#timer === undefined)
+        this.#timer = setTimeout(() => void this.#keep(), gesture ? DRAG_DRAFT_MS : 0);
+    });
+    let isPolling = false;
+    const poll = setInterval(() => {
+      if (isPolling) return;
+      isPolling = true;
+      void this.#inTurn(() => this.#poll()).finally(() => (isPolling = false));
+    }, POLL_MS);
+    this.#ends.push(watch, () => clearInterval(poll));
+  }
+
+  /** Resolves to whether the file now holds the editor's text. */
+  save(): Promise<boolean> {
+    this.editor.gesture.peek()?.finish();
+    this.isBusy.value = true;
+    return this.#inTurn(() => this.#save()).finally(() => (this.isBusy.value = false));
+  }
+
+  /** Ends a conflict by saving over the other text. */
+  overwrite(): Promise<boolean> {
+    this.#base = this.conflict.peek()!.text;
+    this.conflict.value = undefined;
+    return this.save();
+  }
+
+  /** Ends a conflict by taking the other text. Undo brings the editor's own back. */
+  takeTheirs(): void {
+    const { text, source } = this.conflict.peek()!;
+    this.#take(text, source!);
+  }
+
+  /** Goes back to the file. Undo brings the work back. */
+  async revert(): Promise<void> {
+    const { name } = this.store;
+    this.editor.replace(`Go back to ${name}`, await Source.open(startingText(this.#base), name));
+    this.isRecovered.value = false;
+  }
+
+  dispose(): void {
+    for (const end of this.#ends) end();
+    if (this.#timer !== undefined) void this.#keep();
+  }
+
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => undefined);
+    return result;
+  }
+
+  async #save(): Promise<boolean> {
+    const { store } = this;
+    if (this.conflict.peek()) return false;
+    const { text } = this.editor.source.peek();
+    try {
+      this.#sent = text;
+      const other = await store.save({ base: this.#base, text });
+      this.fault.value = undefined;
+      if (other) await this.#meet(other.text);
+      else if (store.isDirect) this.#base = text;
+      if (other && other.text !== text) return false;
+      this.isRecovered.value = false;
+      await this.#keep();
+      this.say(store.isDirect ? `Saved ${store.name}.` : `Downloaded ${store.name}. Put it in place of the game's.`);
+      return true;
+    } catch (error) {
+      this.fault.value = `${store.name} was not saved. ${reasonOf(error)}`;
+      return false;
+    }
+  }
+
+  async #poll(): Promise<void> {
+    try {
+      const state = await this.store.poll();
+      if (state) await this.#meet(state.text);
+      if (!this.#isUnreachable) return;
+      this.#isUnreachable = false;
+      this.fault.value = undefined;
+      await this.#keep();
+    } catch (error) {
+      if (!this.#isUnreachable) this.fault.value ??= reasonOf(error);
+      this.#isUnreachable = true;
+    }
+  }
+
+  /** Deals with the file's text, which may be news. */
+  async #meet(text: string | null): Promise<void> {
+    const { editor, store } = this;
+    if (text === this.#base || text === this.#sent || text === editor.source.peek().text) {
+      const hasMoved = text !== this.#base;
+      this.#base = text;
+      this.conflict.value = undefined;
+      if (hasMoved) void this.#keep();
+      return;
+    }
+    let source: Source | undefined;
+    let fault: string | undefined;
+    try {
+      source = text === null ? undefined : await Source.open(text, store.name);
+    } catch (error) {
+      fault = reasonOf(error);
+    }
+    const isUntouched = editor.source.peek().text === startingText(this.#base) && !editor.gesture.peek();
+    if (source && isUntouched) {
+      this.#take(text, source);
+      this.say(`${store.name} changed on disk, and was reloaded.`);
+      return;
+    }
+    this.conflict.value = { text, source, fault };
+    void this.#keep();
+  }
+
+  #take(text: string | null, source: Source): void {
+    this.#base = text;
+    this.#sent = undefined;
+    batch(() => {
+      this.conflict.value = undefined;
+      this.isRecovered.value = false;
+      this.editor.replace(`Reload ${this.store.name}`, source);
+    });
+  }
+
+  /** A download leaves the draft, since only the file itself can show that the download has taken its place. */
+  #keep(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const { text } = this.editor.source.peek();
+    const isInFile = text === startingText(this.#base) && !this.conflict.peek();
+    this.isNew.value = this.#base === null;
+    this.isDirty.value = !isInFile && (this.store.isDirect || text !== this.#sent);
+    return this.drafts.keep(isInFile ? undefined : { base: this.#base, text });
+  }
+}

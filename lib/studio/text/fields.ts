@@ -1,0 +1,66 @@
+/** A document as plain data that is never changed: an edit makes a new one, which shares all that it leaves alone. */
+import type { DocumentPath } from '../../timeline/document-error.js';
+import { isRecord } from '../../timeline/fields.js';
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+const ids = /* @__PURE__ */ new WeakMap<object, number>();
+let lastId = 0;
+
+/** The same for an object and for all that {@link revise} makes of it. A selection and a comment go by this. */
+export function idOf(object: Fields): number {
+  if (!ids.has(object)) ids.set(object, ++lastId);
+  return ids.get(object)!;
+}
+
+export function isSame(a: unknown, b: unknown): boolean {
+  return a === b || (typeof a === 'object' && typeof b === 'object' && JSON.stringify(a) === JSON.stringify(b));
+}
+
+/** An object with some fields changed. Undefined removes one. If none changes, it is the same object. */
+export function revise(object: Fields, changes: Fields): Fields {
+  const fresh = Object.entries(changes).filter(([name, value]) => !isKept(fieldOf(object, name), value));
+  if (fresh.length === 0) return object;
+  const merged = Object.entries({ ...object, ...Object.fromEntries(fresh) });
+  const revised = Object.fromEntries(merged.filter(([, value]) => value !== undefined));
+  ids.set(revised, idOf(object));
+  return revised;
+}
+
+/** The same for a field at any depth. */
+export function reviseAt(root: Fields, path: DocumentPath, value: unknown): Fields {
+  const put = (holder: unknown, depth: number): unknown => {
+    const key = path[depth];
+    if (key === undefined) return value;
+    const child = put(fieldOf(holder, key), depth + 1);
+    if (!Array.isArray(holder)) return revise(isRecord(holder) ? holder : {}, { [key]: child });
+    return holder.map((item: unknown, index) => (index === key ? child : item)).filter((item) => item !== undefined);
+  };
+  return put(root, 0) as Fields;
+}
+
+export function fieldOf(holder: unknown, key: string | number): unknown {
+  return typeof holder === 'object' && holder !== null && Object.hasOwn(holder, key)
+    ? (holder as Fields)[key]
+    : undefined;
+}
+
+export function valueAt(root: unknown, path: DocumentPath): unknown {
+  return path.reduce(fieldOf, root);
+}
+
+/** A faulty document may have anything where a list belongs. */
+export function listAt(root: unknown, path: DocumentPath): readonly unknown[] {
+  const list = valueAt(root, path);
+  return Array.isArray(list) ? list : [];
+}
+
+export function recordsAt(root: unknown, path: DocumentPath): Fields[] {
+  return listAt(root, path).filter(isRecord);
+}
+
+/** Lists are compared item by item, since a list of revised objects must not be walked in depth. */
+function isKept(old: unknown, value: unknown): boolean {
+  if (!Array.isArray(old) || !Array.isArray(value)) return old === value;
+  return old.length === value.length && old.every((item, index) => item === value[index]);
+}

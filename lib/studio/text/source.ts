@@ -1,0 +1,61 @@
+import { parseDocument } from '../../files/json-text.js';
+import type { Layout } from '../../formats/print-document.js';
+import { DocumentError } from '../../timeline/document-error.js';
+import { DOCUMENT_VERSION, isRecord } from '../../timeline/fields.js';
+import { validateDocument } from '../../timeline/validate.js';
+import type { Fields } from './fields.js';
+import { boundsOf } from './members.js';
+import { Part } from './part.js';
+
+/** The document, its tracks, each track, and each list of one. */
+const DEPTH_OF_ITEMS = 4;
+
+const EMPTY_DOCUMENT = `{\n  "version": ${DOCUMENT_VERSION},\n  "fps": 60,\n  "tracks": []\n}\n`;
+
+/** What is edited of a file. One that is missing or blank starts as an empty document. */
+export function startingText(file: string | null): string {
+  return file?.trim() ? file : EMPTY_DOCUMENT;
+}
+
+/** One state of a document's file, as data and as text. It never changes. */
+export class Source {
+  private constructor(
+    private readonly root: Part,
+    private readonly around: readonly [before: string, after: string],
+    private readonly layout: Layout,
+  ) {}
+
+  /** @throws {@link DocumentError} for what is not JSON, not a cinematic, or of a newer format. Other faults are let be. */
+  static async open(text: string, name: string): Promise<Source> {
+    const document = await parseDocument(text, name);
+    try {
+      if (!isRecord(document) || document.version !== DOCUMENT_VERSION)
+        validateDocument(isRecord(document) ? { version: document.version } : document);
+    } catch (error) {
+      throw error instanceof DocumentError ? new DocumentError(error.problems, name) : error;
+    }
+    const [start, end] = boundsOf(text);
+    const layout = {
+      margin: '',
+      indent: /[\r\n]([ \t]+)"/.exec(text)?.[1] ?? '  ',
+      lineEnd: /\r\n?|\n/.exec(text)?.[0] ?? '\n',
+    };
+    const root = Part.of(document, text.slice(start, end), DEPTH_OF_ITEMS);
+    return new Source(root, [text.slice(0, start), text.slice(end)], layout);
+  }
+
+  get document(): Fields {
+    return this.root.value as Fields;
+  }
+
+  /** It is put together each time. */
+  get text(): string {
+    return this.around[0] + this.root.text + this.around[1];
+  }
+
+  with(document: Fields): Source {
+    return document === this.document
+      ? this
+      : new Source(this.root.with(document, this.layout), this.around, this.layout);
+  }
+}

@@ -1,0 +1,36 @@
+import type { JSX } from 'preact';
+
+/** Outlines on a grid of 16. */
+const PATHS = {
+  play: 'M4.5 3v10l8.5-5z',
+  pause: 'M5 3v10M11 3v10',
+  start: 'M4 3v10M12.5 3.5v9L6 8z',
+  end: 'M12 3v10M3.5 3.5v9L10 8z',
+  loop: 'M3 8V7a2.5 2.5 0 0 1 2.5-2.5H13M11 2.5l2 2-2 2M13 8v1a2.5 2.5 0 0 1-2.5 2.5H3M5 13.5l-2-2 2-2',
+  in: 'M9 3H5.5v10H9',
+  out: 'M7 3h3.5v10H7',
+  slow: 'M1.5 4.5h3l2 7h3l2-7h3',
+  undo: 'M6 3.5 3 6.5l3 3M3 6.5h6.5a3 3 0 0 1 0 6H7',
+  redo: 'm10 3.5 3 3-3 3M13 6.5H6.5a3 3 0 0 0 0 6H9',
+  plus: 'M8 3.5v9M3.5 8h9',
+  minus: 'M3.5 8h9',
+  fit: 'M2 4v8M14 4v8M4.5 8h7M6.5 6l-2 2 2 2M9.5 6l2 2-2 2',
+  magnet: 'M3.5 3v5a4.5 4.5 0 0 0 9 0V3H10v5a2 2 0 0 1-4 0V3z',
+  key: 'm8 3.5 4.5 4.5L8 12.5 3.5 8z',
+  close: 'm4 4 8 8M12 4l-8 8',
+  trash: 'M3 4.5h10M6.5 4.5v-2h3v2M4.5 4.5l.5 9h6l.5-9',
+  up: 'm4 10 4-4 4 4',
+  down: 'm4 6 4 4 4-4',
+  help: 'M5.7 6a2.3 2.3 0 1 1 3.4 2c-.7.4-1.1.9-1.1 1.7M8 12.3v.1',
+  import: 'M8 2.5v7M5 7l3 3 3-3M3 11v2.5h10V11',
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { readonly name: IconName }): JSX.Element {
+  return (
+    <svg class={`icon ${name}`} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

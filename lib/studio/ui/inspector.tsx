@@ -1,0 +1,154 @@
+import type { JSX } from 'preact';
+import type { EaseName } from '../../time/ease.js';
+import type { DocumentPath, Problem } from '../../timeline/document-error.js';
+import { COMMANDS } from '../commands.js';
+import type { Cut } from '../cut/cut.js';
+import type { Item, Lane } from '../cut/lane.js';
+import { ANY_SHAPE, headShape, type Shape } from '../cut/schemas.js';
+import { shapeOfItems, shapeOfTrack } from '../edits/add.js';
+import { setOnItems, setOnTrack } from '../edits/set-field.js';
+import type { Session } from '../session.js';
+import { colourOf } from '../sheet/pen.js';
+import { countOf } from '../sheet/wording.js';
+import { type Fields, reviseAt } from '../text/fields.js';
+import { CommandButton, type Props } from './button.js';
+import { Form, type Subject } from './form.js';
+
+type Setter = (cut: Cut, path: DocumentPath, value: unknown) => Fields;
+
+/** More than this are moved, copied and deleted together, and have no form. */
+const MOST_IN_FORM = 2000;
+
+/** The selection; with none, the current track; with none, the document. */
+export function Inspector({ session }: Props): JSX.Element {
+  const { editor } = session;
+  const [items, lane] = [editor.selected.value, editor.lane.value];
+  return (
+    <aside id="inspector" class="panel inspector" aria-label="Inspector" tabIndex={-1}>
+      {items.length > 0 ? (
+        <Items key={items[0]!.id} session={session} items={items} />
+      ) : lane?.track ? (
+        <Track key={lane.id} session={session} lane={lane} />
+      ) : (
+        <Head session={session} />
+      )}
+    </aside>
+  );
+}
+
+function Items({ session, items }: Props & { readonly items: readonly Item[] }): JSX.Element {
+  const { editor } = session;
+  const { lane, isRange } = items[0]!;
+  const isAlike = items.length <= MOST_IN_FORM && items.every((item) => item.lane.type === lane.type);
+  const shape = lane.track
+    ? shapeOfItems(editor.cut.value, lane)
+    : (headShape().fields.get('dilation')?.each ?? ANY_SHAPE);
+  const hidden = [
+    ...(items.length > 1 ? ['at', 'from', 'to', 'id'] : []),
+    ...(lane.track ? ['type'] : isRange ? ['at'] : ['from', 'to', 'ramp']),
+  ];
+  const ids = new Set(items.map(({ id }) => id));
+  const ease: EaseName = lane.type === 'camera' ? 'sine-in-out' : !lane.track && !isRange ? 'step' : 'linear';
+  const subject = subjectOf(session, (cut, path, value) => setOnItems(cut, cut.itemsWith(ids), path, value), ease);
+  return (
+    <>
+      <Title text={countOf(items)} detail={isAlike ? lane.label : undefined} type={lane.type}>
+        <CommandButton session={session} command={COMMANDS.remove} icon="trash" />
+      </Title>
+      {isAlike && (
+        <Form subject={subject} shape={inTimeOrder(shape)} objects={items.map(({ value }) => value)} hidden={hidden} />
+      )}
+    </>
+  );
+}
+
+function Track({ session, lane }: Props & { readonly lane: Lane }): JSX.Element {
+  const cut = session.editor.cut.value;
+  const lists = cut.lanes.filter(({ track }) => track === lane.track).map(({ path }) => String(path[2]));
+  const subject = subjectOf(session, (now, path, value) => setOnTrack(now, now.lane(lane.id) ?? lane, path, value));
+  return (
+    <>
+      <Title text={`${lane.type} track`} type={lane.type}>
+        <CommandButton session={session} command={COMMANDS.trackUp} icon="up" />
+        <CommandButton session={session} command={COMMANDS.trackDown} icon="down" />
+        <CommandButton session={session} command={COMMANDS.removeTrack} icon="trash" />
+      </Title>
+      <Form
+        subject={subject}
+        shape={shapeOfTrack(cut, lane.type)}
+        objects={[lane.track!]}
+        hidden={['type', ...lists]}
+      />
+    </>
+  );
+}
+
+function Head({ session }: Props): JSX.Element {
+  const subject = subjectOf(session, ({ document }, path, value) => reviseAt(document, path, value));
+  const hidden = ['$schema', 'version', 'tracks', 'dilation'];
+  return (
+    <>
+      <Title text="document" type="" />
+      <Form subject={subject} shape={headShape()} objects={[session.editor.cut.value.document]} hidden={hidden} />
+    </>
+  );
+}
+
+function Title(props: {
+  readonly text: string;
+  readonly type: string;
+  readonly detail?: string;
+  readonly children?: JSX.Element | JSX.Element[];
+}): JSX.Element {
+  return (
+    <div class="bar title">
+      <i style={{ background: colourOf(props.type) }} />
+      <h2>{props.text}</h2>
+      <bdi class="faint grows">{props.detail}</bdi>
+      {props.children}
+    </div>
+  );
+}
+
+/** A span's ends come first, as a key's time does. */
+function inTimeOrder(shape: Shape): Shape {
+  const first = ['from', 'to'].filter(() => shape.fields.has('from'));
+  return {
+    ...shape,
+    fields: new Map([...first.map((name) => [name, shape.fields.get(name)!] as const), ...shape.fields]),
+  };
+}
+
+function subjectOf(session: Session, setter: Setter, ease: EaseName = 'linear'): Subject {
+  const { editor, scene } = session;
+  const labelOf = (path: DocumentPath): string => `Change ${path.join(' ')}`;
+  /** A fault elsewhere is let in and listed, since two fields may have to change before they agree. */
+  const isOwn = (path: DocumentPath) => (fault: Problem) =>
+    fault.path.includes(path.at(-1)!) || fault.path[0] === 'dilation';
+  return {
+    ease,
+    set: (path, value) => editor.edit(labelOf(path), (cut) => setter(cut, path, value), isOwn(path)),
+    drag(path) {
+      const gesture = editor.begin(labelOf(path));
+      return { set: (value) => gesture.update((cut) => setter(cut, path, value)), end: () => gesture.finish() };
+    },
+    suggest(name) {
+      const { timeline } = editor.cut.value;
+      const { cameras, objects, clips } = scene.value;
+      if (name === 'speaker') return [...new Set(timeline.lines.flatMap(({ speaker }) => speaker ?? []))];
+      if (name === 'stem') return timeline.audio.map((track) => track.name);
+      if (name === 'rtpc') return timeline.rtpcs.map((rtpc) => rtpc.name);
+      return name === 'camera'
+        ? cameras
+        : name === 'clip'
+          ? clips
+          : ['lookAt', 'target', 'source'].includes(name)
+            ? objects
+            : [];
+    },
+    explain(value) {
+      const seconds = typeof value === 'string' ? editor.cut.value.times.read(value) : undefined;
+      return seconds === undefined ? undefined : `${Number(seconds.toFixed(3))} s`;
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import {
+  type AnimationClip,
+  Box3,
+  type Camera,
+  Color,
+  DirectionalLight,
+  HemisphereLight,
+  type Object3D,
+  PerspectiveCamera,
+  Scene,
+  Sphere,
+  Vector3,
+} from 'three';
+import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
+
+/** A model, made ready to be looked at. */
+export interface FilmSet {
+  readonly scene: Scene;
+  readonly animations: readonly AnimationClip[];
+  /** The model's first, or else one named `Camera` that sees all of it. */
+  readonly camera: Camera;
+  /** What the model fits in. */
+  readonly bounds: Sphere;
+}
+
+const FIELD_OF_VIEW = 35;
+const SEEN_FROM = /* @__PURE__ */ new Vector3(1, 0.45, 1.4);
+
+/** Gives a model lights and a camera, if it has none. */
+export function dress({
+  scene: model,
+  animations,
+  cameras,
+}: Pick<GLTF, 'animations' | 'cameras'> & { scene: Object3D }): FilmSet {
+  const scene = Object.assign(new Scene(), { background: new Color('#22262e') }).add(model);
+  if (!model.getObjectByProperty('isLight', true)) {
+    const sun = new DirectionalLight('#fff', 2);
+    sun.position.set(1, 2, 1.5);
+    scene.add(sun, new HemisphereLight('#fff', '#445', 1.5));
+  }
+  const bounds = new Box3().setFromObject(model).getBoundingSphere(new Sphere());
+  const camera = cameras[0] ?? framing(bounds);
+  if (!camera.parent) scene.add(camera);
+  return { scene, animations, camera, bounds };
+}
+
+function framing({ center, radius }: Sphere): Camera {
+  const distance = Math.max(radius, 0.01) / Math.sin((FIELD_OF_VIEW * Math.PI) / 360);
+  const camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, distance / 100, distance * 100);
+  camera.name = 'Camera';
+  camera.position.copy(SEEN_FROM).setLength(distance).add(center);
+  camera.lookAt(center);
+  return camera;
+}
