@@ -53,13 +53,13 @@ export const COMMANDS = {
   laneDown: command('Select', 'The lane below', 'ArrowDown', (session) => changeLane(session, 1)),
   previous: command('Select', 'The item before', 'PageUp [', (session) => changeItem(session, -1, false)),
   next: command('Select', 'The next item', 'PageDown ]', (session) => changeItem(session, 1, false)),
-  alsoPrevious: command('Select', 'The item before too', 'Shift+PageUp {', (session) => changeItem(session, -1, true)),
-  alsoNext: command('Select', 'The next item too', 'Shift+PageDown }', (session) => changeItem(session, 1, true)),
+  alsoPrevious: command('Select', 'Add the one before', 'Shift+PageUp {', (session) => changeItem(session, -1, true)),
+  alsoNext: command('Select', 'Add the next', 'Shift+PageDown }', (session) => changeItem(session, 1, true)),
   all: command('Select', 'All in the lane; again for all', 'Ctrl+A', selectAll),
   none: command('Select', 'Nothing; again for the document', 'Escape', ({ editor }) =>
     editor.select([], editor.selection.value.size > 0 ? editor.lane.value : null),
   ),
-  inspect: command('Select', 'To the inspector; Esc comes back', 'Enter', ({ focus }) => focus('inspector')),
+  inspect: command('Select', 'To the inspector; Esc returns', 'Enter', ({ focus }) => focus('inspector')),
   scene: command('Select', 'To the scene', 'P', ({ focus }) => focus('scene')),
 
   add: command('Edit', 'Add to the lane', 'A', (session) => addTo(session, session.player.time.value)),

@@ -90,7 +90,10 @@ export class Editor {
         batch(() => {
           if (end() && this.source.peek() !== before.source) this.#record(before);
         }),
-      cancel: () => batch(() => void (end() && this.#restore(before))),
+      cancel: () =>
+        batch(() => {
+          if (end()) this.#restore(before);
+        }),
     };
     return (this.gesture.value = gesture);
   }
@@ -149,12 +152,11 @@ export class Editor {
     });
   }
 
-  #restore({ source, selection, laneId }: Step): true {
+  #restore({ source, selection, laneId }: Step): void {
     this.source.value = source;
     this.cut.value = this.cut.peek().with(source.document);
     this.selection.value = selection;
     this.laneId.value = laneId;
-    return true;
   }
 
   #show(source: Source, cut: Cut, { selects, track }: Change): void {

@@ -93,7 +93,10 @@ export class Player {
   /** While stopped, a grain of the sound there is played if it `isHeard`. */
   seek(storyTime: number, isHeard = false): void {
     this.time.value = Math.max(0, storyTime);
-    if (this.rate.peek() > 0) return this.director.seek(storyTime);
+    if (this.rate.peek() > 0) {
+      this.director.seek(storyTime);
+      return;
+    }
     this.#pose();
     if (isHeard) this.#scrubber.play(this.time.peek());
   }
@@ -115,7 +118,10 @@ export class Player {
     this.#audition = range && { range, home };
     if (!range) this.stop();
     this.#setLoop();
-    if (!range) return this.seek(home);
+    if (!range) {
+      this.seek(home);
+      return;
+    }
     if (!current || this.time.peek() > range.to || this.time.peek() < range.from - AUDITION_MARGIN)
       this.seek(range.from);
     if (!current) this.play();

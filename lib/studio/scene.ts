@@ -166,7 +166,10 @@ function partsOf(holder: object, target: string): Property[] {
 function namesIn(holder: object): string[] {
   if (ArrayBuffer.isView(holder) || (Array.isArray(holder) && holder.length > LONGEST_LIST)) return [];
   const inherited = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(holder) ?? {}));
-  const names = [...Object.keys(holder), ...inherited.flatMap(([name, { set }]) => (set ? name : []))];
+  const names = [
+    ...Object.keys(holder),
+    ...inherited.flatMap(([name, field]) => (typeof field.set === 'function' ? name : [])),
+  ];
   const isAlias = (name: string): boolean => 'x' in holder && (name === 'width' || name === 'height');
   return [...new Set(names)].filter(
     (name) => !HIDDEN.test(name) && !/[.[\]]/.test(name) && !FORBIDDEN_STEP.test(name) && !isAlias(name),

@@ -210,7 +210,10 @@ function editing(session: Session, press: Press, label: string, editAt: (to: Pre
       if (!gesture && Math.hypot(to.x - press.x, to.y - press.y) < SLOP) return;
       const refusal = batch(() => (gesture ??= editor.begin(label)).update(editAt(to)));
       const [item] = editor.selected.value;
-      if (refusal !== undefined || !item) return session.say(refusal ?? '');
+      if (refusal !== undefined || !item) {
+        session.say(refusal ?? '');
+        return;
+      }
       const times = [item.at, ...(item.isRange ? [item.end] : [])].map((time) =>
         timeText(time, view.unit.value, editor.cut.value.times),
       );

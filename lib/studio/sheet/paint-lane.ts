@@ -23,7 +23,10 @@ export function visibleEnd(item: Item, next: Item | undefined, duration: number)
 export function paintLane(painting: Painting, row: Row): void {
   const { pen, view, cut, width } = painting;
   const { items, track } = row.lane;
-  if (isKeyed(row.lane)) return paintKeys(painting, row);
+  if (isKeyed(row.lane)) {
+    paintKeys(painting, row);
+    return;
+  }
   let lastX = -Infinity;
   items.forEach((item, index) => {
     const next = items[index + 1];
@@ -81,6 +84,7 @@ function paintCurves({ pen, view, width }: Painting, track: PropertyTrack, top: 
       most = Math.max(most, track.numbers[key]!);
     }
     if (most === least) continue;
+    if (track.valueType === 'quaternion') [least, most] = [-1, 1];
     pen.beginPath();
     for (let index = 0; index <= count; index++) {
       const share = (samples[index * track.width + axis]! - least) / (most - least);
@@ -186,7 +190,7 @@ function paintSound(
   for (let index = heights.length - 1; index >= 0; index--) pen.lineTo(left + index, middle + heights[index]!);
   pen.fill();
 
-  if (view.scale.value < 40 || right <= left) return;
+  if (!view.showsAttacks || right <= left) return;
   const [first, last] = [fileTime(left), fileTime(right)];
   const { fillStyle } = pen;
   pen.fillStyle = INK.text;

@@ -49,13 +49,14 @@ function landmarksNear({ cut, view, recordings, moving, playhead }: Snapping, ti
         items.filter(({ id, at, end }) => !moving.has(id) && at < time + reach && end > time - reach),
       );
   const edged = near([...(kinds.has('markers') ? ['marker'] : []), ...(kinds.has('lines') ? ['dialogue'] : [])]);
-  const attacks = near(kinds.has('attacks') ? ['audio', 'dialogue'] : []).flatMap(({ lane, sounds }) =>
-    sounds.flatMap(({ address, at, end, offset, lengthFactor, attacks: marked }) =>
-      [...recordings.get(address).attacks, ...marked]
-        .map((attack) => at + (attack - offset) * lengthFactor)
-        .filter((attack) => attack >= at && attack < end)
-        .map((attack) => lane.fromClock(attack)),
-    ),
+  const attacks = near(kinds.has('attacks') && view.showsAttacks ? ['audio', 'dialogue'] : []).flatMap(
+    ({ lane, sounds }) =>
+      sounds.flatMap(({ address, at, end, offset, lengthFactor, attacks: marked }) =>
+        [...recordings.get(address).attacks, ...marked]
+          .map((attack) => at + (attack - offset) * lengthFactor)
+          .filter((attack) => attack >= at && attack < end)
+          .map((attack) => lane.fromClock(attack)),
+      ),
   );
   return [...edged.flatMap(({ at, end }) => [at, end]), ...attacks, ...(playhead === undefined ? [] : [playhead])];
 }

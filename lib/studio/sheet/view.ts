@@ -32,6 +32,11 @@ export class View {
     return Math.max(1, this.width.value - MARGIN) / this.scale.value;
   }
 
+  /** Further out, the attacks of speech or music run together. */
+  get showsAttacks(): boolean {
+    return this.scale.value >= 40;
+  }
+
   x(storyTime: number): number {
     return MARGIN + (storyTime - this.start.value) * this.scale.value;
   }

@@ -55,7 +55,9 @@ export class Drafts {
   async keep(work: Save | undefined): Promise<void> {
     const count = ++this.#count;
     const draft = work && printDraft(work);
-    const settle = (state: 'kept' | 'failed'): void => void (count === this.#count && (this.state.value = state));
+    const settle = (state: 'kept' | 'failed'): void => {
+      if (count === this.#count) this.state.value = state;
+    };
     this.state.value = work ? 'writing' : 'kept';
     const writes = this.#writers.map((writer) => writer.write(draft));
     Promise.any(writes).then(

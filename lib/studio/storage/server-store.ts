@@ -13,7 +13,9 @@ export class ServerStore implements Store {
   readonly drafts: readonly DraftPlace[] = [
     {
       read: async () => (await (await this.#ask('GET', 'draft')).text()) || undefined,
-      write: async (draft) => void (await this.#ask(draft === undefined ? 'DELETE' : 'PUT', 'draft', draft)),
+      write: async (draft) => {
+        await this.#ask(draft === undefined ? 'DELETE' : 'PUT', 'draft', draft);
+      },
     },
   ];
   #tag: string;

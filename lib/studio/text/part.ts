@@ -81,10 +81,17 @@ function matchItems(members: readonly Field[], items: readonly unknown[]): Match
 function matchFields(members: readonly Field[], fields: Fields): Match[] {
   const last = new Map(members.map((member) => [member.name, member]));
   const kept = members.filter(({ name }) => Object.hasOwn(fields, name!));
-  return [
-    ...kept.map((was) => ({ was, value: last.get(was.name) === was ? fields[was.name!] : was.value.value })),
-    ...Object.entries(fields).flatMap(([name, value]) => (last.has(name) ? [] : { name, value, was: undefined })),
-  ];
+  const old = kept.map((was) => ({ was, value: last.get(was.name) === was ? fields[was.name!] : was.value.value }));
+  const added = Object.entries(fields).flatMap(([name, value]) =>
+    last.has(name) ? [] : { name, value, was: undefined },
+  );
+  // A long list is best left to come last, as the tracks do.
+  const place = old.length > 1 && isRowList(old.at(-1)!.was.name!, old.at(-1)!.value) ? -1 : old.length;
+  return [...old.slice(0, place), ...added, ...old.slice(place)];
+}
+
+function isRowList(name: string, value: unknown): boolean {
+  return Array.isArray(value) && (name === 'tracks' || isRecord(value[0]));
 }
 
 function arrange(old: Members<Part>, wanted: readonly Match[], isList: boolean, layout: Layout): Members<Part> {
@@ -105,13 +112,17 @@ function arrange(old: Members<Part>, wanted: readonly Match[], isList: boolean, 
   };
   const row = opensUp || (!first && LAST_LINE.test(old.tail)) ? lineEnd + margin + indent : undefined;
   const firstSpace = row ?? spaceOf(first) ?? (first && !hasComment(first.lead) ? first.lead : isList ? '' : ' ');
-  const laterSpace = row ?? spaceOf(old.members.at(-1)) ?? ' ';
+  const laterSpace = (index: number): string => {
+    const above = wanted[index - 1]!.was;
+    const isInside = !isList && above && wanted.slice(index).some(({ was }) => was);
+    return row ?? spaceOf(isInside ? above : old.members.at(-1)) ?? ' ';
+  };
 
   const { orphans, last } = orphanedComments(old.members, wanted);
   let lineMargin = margin;
   const members = wanted.map(({ name, value, was }, index): Field => {
     const keepsLead = was && !opensUp && (hasComment(was.lead) || (was === first) === (index === 0));
-    const lead = after(was && orphans.get(was), keepsLead ? was.lead : index === 0 ? firstSpace : laterSpace);
+    const lead = after(was && orphans.get(was), keepsLead ? was.lead : index === 0 ? firstSpace : laterSpace(index));
     lineMargin = LAST_LINE.exec(lead)?.[1] ?? lineMargin;
     if (was && lead === was.lead && value === was.value.value) return was;
     const inner = { ...layout, margin: lineMargin };

@@ -142,8 +142,10 @@ function handleKey(event: KeyboardEvent, session: Session): void {
   if (command === COMMANDS.save && isText) {
     target.blur();
     target.focus();
-  } else if (event.key === 'Escape' && !isSheet) return session.focus('sheet');
-  else if (isText && !((command === COMMANDS.undo || command === COMMANDS.redo) && !target.dataset.typing)) return;
+  } else if (event.key === 'Escape' && !isSheet) {
+    session.focus('sheet');
+    return;
+  } else if (isText && !((command === COMMANDS.undo || command === COMMANDS.redo) && !target.dataset.typing)) return;
   else if (target.matches('button, summary, input') && (event.key === ' ' || event.key === 'Enter')) return;
   if (!command) return;
   event.preventDefault();

@@ -28,5 +28,8 @@ export function valueOfText(text: string, { types }: Shape, isRequired: boolean)
 /** `fadeIn` is "Fade in", and `gainDb` is "Gain, dB". */
 export function titleOf(name: string): string {
   const words = name.replace(/([a-z])([A-Z])/g, (_, last: string, first: string) => `${last} ${first.toLowerCase()}`);
-  return words.replace(/^./, (letter) => letter.toUpperCase()).replace(/ db$/, ', dB');
+  return words
+    .replace(/^./, (letter) => letter.toUpperCase())
+    .replace(/ db$/, ', dB')
+    .replace(/^(Fps|Rtpc|Hrtf)/, (word) => word.toUpperCase());
 }

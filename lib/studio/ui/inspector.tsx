@@ -56,7 +56,12 @@ function Items({ session, items }: Props & { readonly items: readonly Item[] }):
         <CommandButton session={session} command={COMMANDS.remove} icon="trash" />
       </Title>
       {isAlike && (
-        <Form subject={subject} shape={inTimeOrder(shape)} objects={items.map(({ value }) => value)} hidden={hidden} />
+        <Form
+          subject={subject}
+          shape={lane.track ? shape : inSpanOrder(shape)}
+          objects={items.map(({ value }) => value)}
+          hidden={hidden}
+        />
       )}
     </>
   );
@@ -110,13 +115,10 @@ function Title(props: {
   );
 }
 
-/** A span's ends come first, as a key's time does. */
-function inTimeOrder(shape: Shape): Shape {
-  const first = ['from', 'to'].filter(() => shape.fields.has('from'));
-  return {
-    ...shape,
-    fields: new Map([...first.map((name) => [name, shape.fields.get(name)!] as const), ...shape.fields]),
-  };
+/** The dilation's shape is that of a key and that of a span together. */
+function inSpanOrder(shape: Shape): Shape {
+  const names = ['at', 'from', 'to', 'speed', 'dilation', 'ramp', 'ease'];
+  return { ...shape, fields: new Map(names.map((name) => [name, shape.fields.get(name)!])) };
 }
 
 function subjectOf(session: Session, setter: Setter, ease: EaseName = 'linear'): Subject {

@@ -68,8 +68,10 @@ export function Sheet({ session }: Props): JSX.Element {
       (delta) => delta * (event.deltaMode === 0 ? 1 : LINE_PIXELS),
     ) as [number, number];
     const { x, y } = at(event);
-    if (event.ctrlKey || event.metaKey || event.altKey || (y < RULER && across === 0 && !event.shiftKey))
-      return view.zoom(2 ** (-Math.max(-60, Math.min(60, down)) / 150), Math.max(0, view.timeAt(x)));
+    if (event.ctrlKey || event.metaKey || event.altKey || (y < RULER && across === 0 && !event.shiftKey)) {
+      view.zoom(2 ** (-Math.max(-60, Math.min(60, down)) / 150), Math.max(0, view.timeAt(x)));
+      return;
+    }
     view.panTo(view.start.value + (across + (event.shiftKey ? down : 0)) / view.scale.value);
     if (!event.shiftKey) scrollTo(editor.cut.value, view, view.scrollTop.value + down);
   };

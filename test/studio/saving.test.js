@@ -1,0 +1,143 @@
+import { readFileSync } from 'node:fs';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { Drafts } from '../../lib/studio/storage/drafts.ts';
+import { Saving } from '../../lib/studio/storage/saving.ts';
+import { revise } from '../../lib/studio/text/fields.ts';
+import { documentIn, editorOf, textIn } from './support.js';
+
+const named = (name) => `{ "version": 1, "name": "${name}" }`;
+function placeOf(draft) {
+  const place = { draft, read: async () => place.draft, write: async (next) => void (place.draft = next) };
+  return place;
+}
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+/** A studio on a disk in memory. Another on the same `disk` is the same page after a crash. */
+async function open(disk = { text: named('a'), places: [placeOf()] }) {
+  let told = disk.text;
+  const store = {
+    name: 'a.json',
+    isDirect: true,
+    opened: disk.text,
+    poll: async () => (told === disk.text ? undefined : { text: (told = disk.text) }),
+    async save({ base, text }) {
+      if (disk.text !== base) return { text: disk.text };
+      if (disk.fails === 'before') throw new Error('Gone.');
+      disk.text = text;
+      if (disk.fails === 'after') throw new Error('Gone.');
+    },
+  };
+  const editor = await editorOf(disk.text);
+  const saving = new Saving(editor, store, new Drafts(disk.places), () => undefined);
+  await saving.start();
+  onTestFinished(() => saving.dispose());
+  const rename = async (name) => {
+    editor.edit('', ({ document }) => revise(document, { name }));
+    await vi.advanceTimersByTimeAsync(0);
+  };
+  return { disk, editor, saving, rename, poll: () => vi.advanceTimersByTimeAsync(1000) };
+}
+
+test('work is in its draft at once, comes back after a crash, and leaves none once it is saved or undone', async () => {
+  const first = await open();
+  await first.rename('b');
+  const { disk, editor, saving, rename } = await open(first.disk);
+  expect([textIn(editor), saving.isDirty.value, saving.isRecovered.value, disk.text]).toEqual([
+    named('b'),
+    true,
+    true,
+    named('a'),
+  ]);
+  await saving.save();
+  expect([disk.text, disk.places[0].draft, saving.isDirty.value]).toEqual([named('b'), undefined, false]);
+  await rename('c');
+  editor.undo();
+  await vi.advanceTimersByTimeAsync(0);
+  expect([disk.places[0].draft, saving.isDirty.value]).toEqual([undefined, false]);
+});
+
+test('a drag that is never let go is in the draft too', async () => {
+  const { disk, editor } = await open();
+  editor.begin('').update(({ document }) => revise(document, { name: 'b' }));
+  await vi.advanceTimersByTimeAsync(300);
+  expect(textIn((await open(disk)).editor)).toBe(named('b'));
+});
+
+test('a file that changes under no unsaved work is reloaded, and that can be undone', async () => {
+  const { disk, editor, saving, poll } = await open();
+  disk.text = named('theirs');
+  await poll();
+  await poll();
+  expect([textIn(editor), saving.isDirty.value]).toEqual([named('theirs'), false]);
+  expect((editor.undo(), textIn(editor))).toBe(named('a'));
+});
+
+test.each(['poll', 'save', 'crash'])(
+  'one that changes under unsaved work is a conflict, found by a %s',
+  async (way) => {
+    let studio = await open();
+    await studio.rename('mine');
+    studio.disk.text = named('theirs');
+    if (way === 'crash') studio = await open(studio.disk);
+    else await (way === 'poll' ? studio.poll() : studio.saving.save());
+    const { disk, editor, saving } = studio;
+    expect([await saving.save(), disk.text, textIn(editor)]).toEqual([false, named('theirs'), named('mine')]);
+    saving.takeTheirs();
+    expect(textIn(editor)).toBe(named('theirs'));
+    editor.undo();
+    expect([await saving.save(), disk.text]).toEqual([true, named('mine')]);
+  },
+);
+
+test.each([
+  ['broken', '{ "version": 1, <<<<<<<'],
+  ['deleted', null],
+])('one that is %s is written over only when the user says so', async (_, text) => {
+  const { disk, saving, poll } = await open();
+  disk.text = text;
+  await poll();
+  expect([await saving.save(), disk.text, saving.conflict.value.source]).toEqual([false, text, undefined]);
+  expect([await saving.overwrite(), disk.text]).toEqual([true, named('a')]);
+});
+
+test.each(['before', 'after'])(
+  'a server that dies %s it has written loses nothing, and causes no conflict',
+  async (fails) => {
+    const { disk, saving, rename, poll } = await open();
+    await rename('b');
+    disk.fails = fails;
+    expect([await saving.save(), saving.fault.value, saving.isDirty.value]).toEqual([
+      false,
+      'a.json was not saved. Gone.',
+      true,
+    ]);
+    await rename('c');
+    disk.fails = undefined;
+    await poll();
+    expect([await saving.save(), disk.text, saving.fault.value]).toEqual([true, named('c'), undefined]);
+  },
+);
+
+test('of two places the newer draft wins, and with neither working the user is told', async () => {
+  const { disk, rename, saving } = await open({ text: named('a'), places: [placeOf(), placeOf()] });
+  await rename('b');
+  disk.places[0].write = () => Promise.reject(new Error());
+  await vi.advanceTimersByTimeAsync(5);
+  await rename('c');
+  expect([saving.drafts.state.value, textIn((await open(disk)).editor)]).toEqual(['kept', named('c')]);
+  disk.places[1].write = disk.places[0].write;
+  await rename('d');
+  expect(saving.drafts.state.value).toBe('failed');
+});
+
+test('a draft of version 1 opens as it was stored, and one of a later version is left alone', async () => {
+  const stored = readFileSync(new URL('version-1.draft', import.meta.url), 'utf8');
+  expect(documentIn((await open({ text: named('a'), places: [placeOf(stored)] })).editor).name).toBe('stored');
+
+  const newer = stored.replace('"version":1', '"version":2');
+  const { disk, saving, rename } = await open({ text: named('a'), places: [placeOf(newer)] });
+  await rename('b');
+  expect([disk.places[0].draft, saving.fault.value]).toEqual([newer, expect.stringContaining('newer twopop')]);
+});
