@@ -1,5 +1,5 @@
 import { parse } from 'jsonc-parser';
-import type { CinematicDocument, Timeline } from 'twopop';
+import type { CinematicDocument, Director, Timeline } from 'twopop';
 import { loadTimeline } from 'twopop/audio';
 import { type Dub, withDub } from './dub.js';
 import { particleTrack } from './particles/particle-track.js';
@@ -11,6 +11,16 @@ export interface Version {
   readonly language: string;
   readonly subtitleLanguage: string;
   readonly dub: Dub | undefined;
+}
+
+/** Opens the editor over the film. Under `npm start`, it saves to the film's own file. */
+export async function editFilm(
+  director: Director,
+  { language, subtitleLanguage }: Version,
+  picture: HTMLElement,
+): Promise<void> {
+  const { mountStudio } = await import('twopop/studio');
+  await mountStudio(director, DOCUMENT_URL, { language, subtitleLanguage, trackTypes: [particleTrack], picture });
 }
 
 export async function loadFilm({ dub, ...languages }: Version): Promise<Timeline> {

@@ -2,12 +2,13 @@ import { Director, type Timeline } from 'twopop';
 import { createMixer } from 'twopop/audio';
 import { bindScene } from 'twopop/three';
 import { openDub } from './dub.js';
-import { loadFilm, type Version } from './film.js';
+import { editFilm, loadFilm, type Version } from './film.js';
 import { openGameAudio } from './game-audio.js';
 import { Game } from './game/game.js';
 import { View } from './game/view.js';
+import { element } from './ui/element.js';
 import { Page } from './ui/page.js';
-import { fail, warn } from './ui/warnings.js';
+import { fail, warn, warnOfError } from './ui/warnings.js';
 
 const game = new Game();
 // `?resolution=full` keeps the view from trading sharpness for speed.
@@ -35,6 +36,9 @@ requestAnimationFrame(function tick(now) {
   view?.resize(game.camera, now);
   view?.draw(game.scene, stage.camera ?? game.camera);
 });
+
+if (new URLSearchParams(location.search).has('studio'))
+  editFilm(director, version, element('stage')).catch(warnOfError);
 
 /** Changes to another version of the film, at the same place in the same line. The old one plays while it loads. */
 async function changeVersion(change: Partial<Version>): Promise<void> {

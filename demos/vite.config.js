@@ -1,6 +1,14 @@
 import { fileURLToPath } from 'node:url';
 import { sourceConfig } from '../.ci/source-config.js';
+import { studioPlugin } from '../lib/cli/vite.ts';
 
 const input = ['index.html', 'slow-motion.html'].map((page) => fileURLToPath(new URL(page, import.meta.url)));
 
-export default { ...sourceConfig(), base: './', build: { target: 'es2022', rolldownOptions: { input } } };
+const { plugins, resolve } = sourceConfig();
+
+export default {
+  plugins: [...plugins, studioPlugin()],
+  resolve,
+  base: './',
+  build: { target: 'es2022', rolldownOptions: { input } },
+};

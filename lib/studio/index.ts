@@ -3,5 +3,5 @@
  *
  * @module twopop/studio
  */
-export { mountStudio } from './mount.js';
+export { mountStudio, type StudioOptions } from './mount.js';
 export type { Studio } from './open.js';

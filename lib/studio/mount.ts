@@ -9,6 +9,14 @@ import { ServerStore } from './storage/server-store.js';
 import { nameAt, type Store } from './storage/store.js';
 import { Source, startingText } from './text/source.js';
 
+/** Settings for {@link mountStudio}: those that `loadTimeline` was given, and one more. All are optional. */
+export interface StudioOptions<
+  Types extends readonly TrackType[] = readonly TrackType[],
+> extends LoadTimelineOptions<Types> {
+  /** What is scaled to fit between the studio's panels; false leaves all in place. By default, the largest canvas. */
+  readonly picture?: HTMLElement | false;
+}
+
 let mounted: Promise<Studio> | undefined;
 
 /**
@@ -16,7 +24,6 @@ let mounted: Promise<Studio> | undefined;
  * saves through the Vite plug-in of `twopop/vite`, or else as a download. A page has one: a later call replaces it.
  *
  * @param document What `loadTimeline` or `compileTimeline` was given: an address, or the document itself.
- * @param options Those that it was given.
  * @example
  * ```ts
  * if (location.search.includes('studio')) await (await import('twopop/studio')).mountStudio(director, '/intro.json');
@@ -25,7 +32,7 @@ let mounted: Promise<Studio> | undefined;
 export function mountStudio<const Types extends readonly TrackType[] = []>(
   director: Director,
   document: string | URL | CinematicDocument<StoredBy<Types>>,
-  options: LoadTimelineOptions<Types> = {},
+  options: StudioOptions<Types> = {},
 ): Promise<Studio> {
   const before = mounted;
   return (mounted = (async () => {
@@ -34,7 +41,7 @@ export function mountStudio<const Types extends readonly TrackType[] = []>(
   })());
 }
 
-async function mount(director: Director, given: unknown, options: LoadTimelineOptions): Promise<Studio> {
+async function mount(director: Director, given: unknown, options: StudioOptions): Promise<Studio> {
   if (typeof document === 'undefined') throw new Error('mountStudio needs a page. Without a game, run twopop studio.');
   if (!(director as Partial<Director> | undefined)?.workings)
     throw new TypeError('mountStudio needs a Director first.');
@@ -51,13 +58,10 @@ async function mount(director: Director, given: unknown, options: LoadTimelineOp
     .map(({ type }) => type as TrackType)
     .filter((type) => !(BUILT_IN_TRACKS as unknown[]).includes(type));
   const trackTypes = options.trackTypes ?? [...new Set(own)];
-  const { element, dispose } = await openStudio({
-    director,
-    store,
-    source,
-    address,
-    options: { ...options, trackTypes },
-  });
+  const [largest] = [...document.querySelectorAll('canvas')].sort((a, b) => b.width * b.height - a.width * a.height);
+  const { picture = largest } = options;
+  const settings = { director, store, source, address, options: { ...options, trackTypes } };
+  const { element, dispose } = await openStudio(settings, picture || undefined);
   return { element, dispose };
 }
 

@@ -1,6 +1,7 @@
 import { type ComponentChildren, render } from 'preact';
 import { Session, type SessionSettings } from './session.js';
 import { App } from './ui/app.js';
+import { GameWindow } from './ui/game-window.js';
 import { STYLE } from './ui/style.js';
 
 /** The editor on a page. */
@@ -24,10 +25,10 @@ const OWN_EVENTS = [
   'drop',
 ];
 
-/** Starts a session, and shows it. `picture` gives what goes in the middle. */
+/** Over a game, `middle` is the element to fit in there, if any. Without one, it gives what to show. */
 export async function openStudio(
   settings: SessionSettings,
-  picture?: (session: Session) => ComponentChildren,
+  middle: HTMLElement | undefined | ((session: Session) => ComponentChildren),
 ): Promise<Studio & { readonly session: Session }> {
   const session = new Session(settings);
   await session.start();
@@ -39,7 +40,9 @@ export async function openStudio(
   root.adoptedStyleSheets = [sheet];
   for (const type of OWN_EVENTS) element.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
   document.body.append(element);
-  render(<App session={session} picture={picture?.(session)} />, root);
+  const isOverGame = typeof middle !== 'function';
+  const picture = isOverGame ? middle && <GameWindow picture={middle} /> : middle(session);
+  render(<App session={session} picture={picture} isOverGame={isOverGame} />, root);
 
   const warnOfLoss = (event: Event): void => {
     if (session.saving.drafts.state.value !== 'kept') event.preventDefault();

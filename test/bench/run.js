@@ -1,4 +1,4 @@
-// npm run bench [-- speed | quality | streaming | files | qa | sync]: twopop beside its peers, in one run.
+// npm run bench [-- speed | quality | streaming | files | qa | studio | sync]: twopop beside its peers, in one run.
 // Names of browsers, players and conditions narrow the last: npm run bench -- sync chromium twopop stalls
 import { cpus } from 'node:os';
 import { badness, CASES, DILATIONS, hasCorpus } from '../support/quality.js';
@@ -7,6 +7,7 @@ import { qa } from './qa.js';
 import { eightStems, MATERIALS, surveySpeed, throughput } from './speed.js';
 import { streaming } from './streaming/streaming.js';
 import { ABSENT, STRETCHERS } from './stretchers.js';
+import { studio } from './studio.js';
 import { sync, SYNC_FILTERS } from './sync/sync.js';
 import { figure, heading, row } from './table.js';
 
@@ -63,7 +64,7 @@ async function quality() {
   }
 }
 
-const PARTS = { speed, quality, streaming, files, qa, sync };
+const PARTS = { speed, quality, streaming, files, qa, studio, sync };
 const words = process.argv.slice(2);
 const known = [...Object.keys(PARTS), ...SYNC_FILTERS];
 const unknown = words.find((word) => !known.includes(word));

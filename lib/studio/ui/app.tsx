@@ -16,8 +16,10 @@ import { TimelinePanel } from './timeline.js';
 import { Toolbar } from './toolbar.js';
 
 export interface AppProps extends Props {
-  /** What the middle shows. With none, the game shows through it, and the studio can be hidden. */
-  readonly picture?: ComponentChildren;
+  /** What the middle shows. */
+  readonly picture: ComponentChildren;
+  /** Whether a game lies under it, which the pointer reaches through the middle, and for which it can be hidden. */
+  readonly isOverGame: boolean;
 }
 
 /** The share of the height that the timeline takes. */
@@ -25,7 +27,7 @@ const SHARES = { first: 0.52, least: 0.25, most: 0.85 };
 /** A file that is dropped this near the start, in pixels, or off the sheet, starts at 0. */
 const NEAR_START = 40;
 
-export function App({ session, picture }: AppProps): JSX.Element {
+export function App({ session, picture, isOverGame }: AppProps): JSX.Element {
   const root = useRef<HTMLDivElement>(null);
   const chooser = useRef<HTMLInputElement>(null);
   const share = useSignal(SHARES.first);
@@ -115,9 +117,9 @@ export function App({ session, picture }: AppProps): JSX.Element {
         style={{ '--share': `${100 * share.value}%` }}
         {...events}
       >
-        <Toolbar session={session} onHide={picture ? undefined : () => (isHidden.value = true)} />
+        <Toolbar session={session} onHide={isOverGame ? () => (isHidden.value = true) : undefined} />
         <ScenePanel session={session} />
-        <main class={picture ? 'picture' : 'window'}>
+        <main class={isOverGame ? 'window' : 'picture'}>
           {picture}
           <Banners session={session} />
         </main>

@@ -81,7 +81,8 @@ kbd { padding: 0 5px; margin-left: 3px; border-radius: 4px; background: #323743;
 
 .picture, .window { grid-area: picture; position: relative; min-height: 0; }
 .picture { background: #0d0e11; }
-.viewport { position: absolute; inset: 0; display: grid; place-items: center; container-type: size; }
+.viewport { position: absolute; inset: 0; display: grid; place-items: center; container-type: size; overflow: hidden; }
+.hole { box-shadow: 0 0 0 100vmax #0d0e11; }
 .frame { position: relative; width: min(100cqw, 177.7cqh); aspect-ratio: 16 / 9; }
 .frame canvas { position: absolute; width: 100%; height: 100%; touch-action: none; cursor: grab; }
 .viewport .group { position: absolute; inset: 6px 6px auto; }

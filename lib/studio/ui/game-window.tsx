@@ -1,0 +1,41 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+
+/**
+ * A hole through which the game's picture is seen. That is moved and scaled to fit by its style alone, so the game
+ * draws as it did, and gets it back whenever the studio is hidden.
+ */
+export function GameWindow({ picture }: { readonly picture: HTMLElement }): JSX.Element {
+  const frame = useRef<HTMLDivElement>(null);
+  const hole = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const { style } = picture;
+    const { translate, scale, transformOrigin } = style;
+    const restore = (): void => void Object.assign(style, { translate, scale, transformOrigin });
+    const fit = (): void => {
+      restore();
+      const [from, to] = [picture.getBoundingClientRect(), frame.current!.getBoundingClientRect()];
+      const factor = Math.min(to.width / from.width, to.height / from.height);
+      if (!(factor > 0 && factor < Infinity)) return;
+      const [across, down] = [
+        to.x + to.width / 2 - from.x - from.width / 2,
+        to.y + to.height / 2 - from.y - from.height / 2,
+      ];
+      Object.assign(style, { translate: `${across}px ${down}px`, scale: String(factor), transformOrigin: 'center' });
+      Object.assign(hole.current!.style, { width: `${from.width * factor}px`, height: `${from.height * factor}px` });
+    };
+    const resize = new ResizeObserver(fit);
+    for (const element of [frame.current!, picture]) resize.observe(element);
+    addEventListener('scroll', fit);
+    return () => {
+      resize.disconnect();
+      removeEventListener('scroll', fit);
+      restore();
+    };
+  }, [picture]);
+  return (
+    <div ref={frame} class="viewport">
+      <div ref={hole} class="hole" />
+    </div>
+  );
+}

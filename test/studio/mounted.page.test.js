@@ -1,0 +1,97 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { studioPlugin } from 'twopop/vite';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { listing, text, workIn } from '../cli/folder.js';
+import { launchChromium } from '../support/chromium.js';
+import { servePage } from '../support/page-server.js';
+import { tone, wavBytes } from '../support/render.js';
+import { designerAt } from './designer.js';
+import { levelNow, listen } from './ear.js';
+
+const DOCUMENT = `{
+  "version": 1,
+  "duration": 2,
+  "tracks": [
+    { "type": "shake", "hits": [{ "at": 0.5, "size": 1 }] } // ours
+  ]
+}`;
+const FILE = 'public/scenes/a.json';
+const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 30 });
+
+let site, browser, middleware;
+beforeAll(async () => {
+  const routes = {
+    '/scenes/': ({ url }, response) => response.end(readFileSync(`public/scenes/${url}`)),
+    '/.twopop/': (request, response) => {
+      request.url = `/.twopop/${request.url}`;
+      (middleware ?? ((_, __, next) => next()))(request, response, () => response.writeHead(404).end());
+    },
+  };
+  site = await servePage(fileURLToPath(new URL('game.js', import.meta.url)), { routes });
+  browser = await launchChromium(['--autoplay-policy=no-user-gesture-required']);
+});
+afterAll(() => Promise.all([browser?.close(), site?.close()]));
+
+async function visit({ hasPlugin }) {
+  const root = workIn({ [FILE]: DOCUMENT, 'package.json': { version: '1.0.0' } });
+  const config = { root, publicDir: resolve('public'), cacheDir: resolve('cache'), base: '/' };
+  middleware = undefined;
+  if (hasPlugin) studioPlugin().configureServer({ config, middlewares: { use: (handler) => (middleware = handler) } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  await page.addInitScript(listen);
+  const designer = await designerAt(page, site.url);
+  onTestFinished(async () => (await page.close(), expect(designer.errors).toEqual([])));
+  return { ...designer, game: (read) => page.evaluate(read) };
+}
+
+test("over a game, it edits the game's own track type by its schema, keys its values, and saves through the plug-in", async () => {
+  const { page, keys, field, fill, game, save, alerts, press, time } = await visit({ hasPlugin: true });
+  expect((await page.locator('body > canvas').boundingBox()).width).toBeLessThan(600);
+  await keys('Home', 'ArrowDown', 'ArrowDown', 'PageDown');
+  await fill('size', '12');
+  expect(await alerts()).toEqual([expect.stringContaining('A shake goes up to 9.')]);
+  await fill('size', '4,5');
+  await field('axis').selectOption('y');
+  await eventually(() => game(() => globalThis.game.world.view.shake)).toBe(4.5);
+
+  await page.locator('summary', { hasText: 'door' }).click();
+  await press('Key door.open');
+  await save();
+  expect(text(FILE)).toBe(
+    DOCUMENT.replace('"size": 1', '"size": 4.5, "axis": "y"').replace(
+      ' // ours',
+      ', // ours\n    { "type": "property", "target": "door.open", "keys": [{ "at": 0.5, "value": 0.25 }] }',
+    ),
+  );
+  await eventually(() => listing().filter((name) => name.includes('draft'))).toEqual([]);
+
+  await keys('Space');
+  await eventually(time).toBe('120f');
+  expect(await game(() => [globalThis.game.outcome, globalThis.game.keys])).toEqual([undefined, []]);
+  await game(() => (globalThis.game.studio.dispose(), (globalThis.game.director.loop = false)));
+  await eventually(() => game(() => globalThis.game.outcome)).toBe('finished');
+  expect((await page.locator('body > canvas').boundingBox()).width).toBe(1280);
+
+  const refusals = ['/package.json', '/../a.json', '/scenes/none.json', '/page.js'].map((path) =>
+    fetch(`${site.url}.twopop/api/file?document=${path}`).then(({ status }) => status),
+  );
+  expect(await Promise.all(refusals)).toEqual([404, 403, 404, 404]);
+});
+
+test('with no plug-in it saves as a download, and the work and a dropped file are still there after a reload', async () => {
+  const { page, keys, drop } = await visit({ hasPlugin: false });
+  await drop([['hum.wav', wavBytes(tone(220, 2, 8000))]]);
+  const [download] = await Promise.all([page.waitForEvent('download'), keys('Control+s')]);
+  expect([download.suggestedFilename(), text(await download.path()), text(FILE)]).toEqual([
+    'a.json',
+    expect.stringMatching(/\/\/ ours\n.*"src": "hum.wav"/),
+    DOCUMENT,
+  ]);
+  await page.locator('#saved[data-draft=kept]').waitFor();
+  await page.reload();
+  await page.getByText('has been recovered').waitFor();
+  await keys('r', 'Space');
+  await eventually(() => levelNow(page)).toBeGreaterThan(0.3);
+});
