@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import { createEase, type Ease, linear } from '../time/ease.js';
+import { createEase, type Ease } from '../time/ease.js';
 import { EPSILON } from '../time/epsilon.js';
 import { isHexColor, parseHexColor } from './color.js';
-import { type BuiltInTrack, byTime, type Compilation } from './compilation.js';
+import type { BuiltInTrack, Compilation } from './compilation.js';
 import type { DocumentPath } from './document-error.js';
 import { ease, fields, list, name, number, text, time } from './fields.js';
 
@@ -92,32 +92,32 @@ function compile(track: PropertyDocument, compilation: Compilation): PropertyTra
   const width = { number: 1, vector: [first].flat().length, color: 3, quaternion: 4, boolean: 0, string: 0 }[valueType];
 
   const times = compilation.times(track.keys, ['keys'], track.target);
-  const keys = byTime(
-    track.keys.map(({ value, ease }, index) => {
-      if (!fits(value, valueType, width)) {
-        const reason = track.valueType ? 'its "valueType"' : 'its first key';
-        compilation.refuse(
-          ['keys', index, 'value'],
-          value,
-          `Going by ${reason}, each value of this track is ${EXPECTED[valueType]}.`,
-        );
-      }
-      return { at: times[index]!, value, ease: ease ? createEase(ease) : linear };
-    }),
-  );
-  compilation.reach(keys.at(-1)!.at);
+  const { keys } = track;
+  keys.forEach(({ value }, index) => {
+    if (fits(value, valueType, width)) return;
+    const reason = track.valueType ? 'its "valueType"' : 'its first key';
+    const fix = `Going by ${reason}, each value of this track is ${EXPECTED[valueType]}.`;
+    compilation.refuse(['keys', index, 'value'], value, fix);
+  });
+  const order = keys.map((_, index) => index);
+  if (times.some((at, index) => index > 0 && at < times[index - 1]!)) order.sort((a, b) => times[a]! - times[b]!);
+  compilation.reach(times[order.at(-1)!]!);
   if (compilation.hasProblems) return undefined;
 
+  const sorted = new Float64Array(keys.length);
   const numbers = new Float64Array(keys.length * width);
-  if (width > 0) keys.forEach(({ value }, index) => numbers.set(toNumbers(value, valueType), index * width));
+  order.forEach((index, place) => {
+    sorted[place] = times[index]!;
+    if (width > 0) writeNumbers(keys[index]!.value, valueType, numbers, place * width);
+  });
   return {
     target: track.target,
     valueType,
-    times: new Float64Array(keys.map((key) => key.at)),
+    times: sorted,
     width,
     numbers,
-    states: width > 0 ? [] : keys.map((key) => key.value as boolean | string),
-    eases: keys.map((key) => key.ease),
+    states: width > 0 ? [] : order.map((index) => keys[index]!.value as boolean | string),
+    eases: order.map((index) => createEase(keys[index]!.ease ?? 'linear')),
   };
 }
 
@@ -134,9 +134,11 @@ function fits(value: KeyValue, valueType: ValueType, width: number): boolean {
   return valueType === 'vector' || Math.hypot(...value) > EPSILON;
 }
 
-function toNumbers(value: KeyValue, valueType: ValueType): number[] {
-  if (typeof value === 'string') return parseHexColor(value);
-  if (!Array.isArray(value)) return [Number(value)];
-  const length = valueType === 'quaternion' ? Math.hypot(...value) : 1;
-  return value.map((part) => part / length);
+function writeNumbers(value: KeyValue, valueType: ValueType, into: Float64Array, start: number): void {
+  if (typeof value === 'string') into.set(parseHexColor(value), start);
+  else if (!Array.isArray(value)) into[start] = Number(value);
+  else {
+    const length = valueType === 'quaternion' ? Math.hypot(...value) : 1;
+    for (let part = 0; part < value.length; part++) into[start + part] = value[part]! / length;
+  }
 }

@@ -48,7 +48,10 @@ function writeScene(folder, files) {
   return text;
 }
 
-/** The milliseconds that the page's main thread spends in script in each frame in which `move` has sent an event. */
+/**
+ * The milliseconds that the page's main thread spends in script in each frame in which `move` has sent an event: by the
+ * clock, and of those, how many it had a processor for.
+ */
 async function scriptPerFrame(browser, page, move) {
   await browser.startTracing(page, { categories: ['devtools.timeline', 'v8.execute'] });
   const nextFrame = () =>
@@ -60,27 +63,40 @@ async function scriptPerFrame(browser, page, move) {
   const spans = traceEvents.filter(
     (event) => event.pid === pid && event.tid === tid && event.dur && SCRIPT_EVENTS.includes(event.name),
   );
-  const totals = marks.map(() => 0);
+  const totals = marks.map(() => [0, 0]);
   let counted = 0;
-  for (const { ts, dur } of spans.sort((a, b) => a.ts - b.ts)) {
-    const frame = marks.findIndex((mark) => mark.ts >= ts);
-    if (frame >= 0) totals[frame] += Math.max(0, ts + dur - Math.max(ts, counted)) / 1000;
-    counted = Math.max(counted, ts + dur);
+  for (const { ts, dur, tdur = dur } of spans.sort((a, b) => a.ts - b.ts || b.dur - a.dur)) {
+    const total = totals[marks.findIndex((mark) => mark.ts >= ts)];
+    // One that lies inside another has been counted.
+    if (ts < counted || !total) continue;
+    total[0] += dur / 1000;
+    total[1] += tdur / 1000;
+    counted = ts + dur;
   }
   return totals.slice(1);
 }
 
-/** From each key's press to the end of the first frame after it, in which the runtime has posed and the sheet is drawn. */
+/**
+ * For each press of a key, the milliseconds until the runtime has posed the edit and the page has rendered it; and until
+ * the end of the next frame, in which the sheet is drawn.
+ */
 async function editTimes({ page, text }, key, repeats) {
   const times = [];
   for (let step = 0; step < repeats; step++) {
     await page.evaluate(() => {
       globalThis.timed = new Promise((resolve) => {
-        const note = ({ timeStamp, key: name }) => {
-          if (name === 'Control' || name === 'Shift') return;
+        const note = ({ key: name }) => {
+          if (name === 'Control') return;
           removeEventListener('keydown', note, true);
+          const startMs = performance.now();
+          // The studio renders in microtasks, which have all run when the event comes to the next listener.
+          const applied = new Promise((done) => {
+            document
+              .querySelector('.twopop-studio')
+              .addEventListener('keydown', () => done(performance.now() - startMs), { once: true });
+          });
           const channel = new MessageChannel();
-          channel.port1.onmessage = () => resolve(performance.now() - timeStamp);
+          channel.port1.onmessage = async () => resolve([await applied, performance.now() - startMs]);
           requestAnimationFrame(() => channel.port2.postMessage(0));
         };
         addEventListener('keydown', note, true);
@@ -115,30 +131,43 @@ async function measure(browser, folder, files) {
     const designer = await designerAt(page, String((await once(server.stdout, 'data'))[0]).trim());
     const { keys, at, status } = designer;
     // For the waveform and the attacks.
-    await page.waitForTimeout(25_000);
+    await page.waitForTimeout(30_000);
     heading(`With ${files} audio files, in ms`, 'work', 'median', '95th percentile', 'longest', 'plain edit / median');
     const print = (name, times, ratio) =>
       row(name, ...[0.5, 0.95, 1].map((share) => quantile(times, share)), ratio && peerMs / quantile(times, 0.5));
 
+    const frames = async (name, move) => {
+      const times = await scriptPerFrame(browser, page, move);
+      print(
+        `Script in a frame of ${name}`,
+        times.map(([passed]) => passed),
+      );
+      print(
+        'of which on a processor',
+        times.map(([, used]) => used),
+      );
+    };
     const { x, y } = await at(5);
     await page.mouse.move(x, y);
     await page.mouse.down();
-    print(
-      'Script in a frame of scrubbing',
-      await scriptPerFrame(browser, page, (step) => page.mouse.move(x + 4 * step, y)),
-    );
+    await frames('scrubbing', (step) => page.mouse.move(x + 4 * step, y));
     await page.mouse.up();
     await page.keyboard.down('Control');
-    print(
-      'Script in a frame of zooming',
-      await scriptPerFrame(browser, page, (step) => page.mouse.wheel(0, step % 120 < 60 ? -25 : 25)),
-    );
+    await frames('zooming', (step) => page.mouse.wheel(0, step % 120 < 60 ? -25 : 25));
     await page.keyboard.up('Control');
 
     const edit = async (name, key, said, repeats = 20) => {
       const times = await editTimes(designer, key, repeats);
       if (!said.test(await status())) throw new Error(`${name} ended with "${await status()}".`);
-      print(name, times, true);
+      print(
+        name,
+        times.map(([applied]) => applied),
+        true,
+      );
+      print(
+        'and drawn',
+        times.map(([, drawn]) => drawn),
+      );
     };
     await keys('Home', 'ArrowDown', 'ArrowDown', 'ArrowDown', 'PageDown', 'Space');
     await edit('Move a key during play', '.', /Move key/);
@@ -156,7 +185,11 @@ async function measure(browser, folder, files) {
 }
 
 export async function studio() {
-  const browser = await launchChromium(['--autoplay-policy=no-user-gesture-required']);
+  // With no GPU, Chromium would still draw the sheet through a software one, many times as slowly.
+  const browser = await launchChromium([
+    '--autoplay-policy=no-user-gesture-required',
+    '--disable-accelerated-2d-canvas',
+  ]);
   for (const files of [1, 40]) {
     const folder = mkdtempSync(join(tmpdir(), 'twopop-bench-'));
     await measure(browser, folder, files).finally(() => rmSync(folder, { recursive: true, force: true }));

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
@@ -76,6 +76,25 @@ export function describeCommand(game) {
         ]);
       },
     );
+
+    test('leaves a whole document and its draft when the studio is killed in the middle of a save', async () => {
+      const { cwd } = folderWith(LOOP, 1);
+      const child = spawn(process.execPath, [bin, 'studio', 'a.json', '--port', '0'], { cwd });
+      const api = `${String(await once(child.stdout, 'data')).trim()}.twopop/api/`;
+      const { id, text: base } = await (await fetch(`${api}file`)).json();
+      const text = `${base}\n// ${'x'.repeat(15e6)}`;
+      await fetch(`${api}draft?id=${id}`, { method: 'PUT', body: text });
+
+      // At the first sign of writing, whether to the file itself or beside it.
+      const watcher = watch(cwd, () => child.kill('SIGKILL'));
+      const saved = fetch(`${api}file?id=${id}`, { method: 'PUT', body: JSON.stringify({ base, text }) }).catch(String);
+      expect((await once(child, 'exit'))[1]).toBe('SIGKILL');
+      watcher.close();
+      await saved;
+      const [file, draft] = ['a.json', '.a.json.draft'].map((name) => readFileSync(join(cwd, name), 'utf8'));
+      console.info(`killed ${file === base ? 'before' : 'after'} the file was moved into place`);
+      expect([file === base || file === text, draft === text]).toEqual([true, true]);
+    });
 
     test.skipIf(process.platform === 'win32')('leaves the old output when the disk takes no more', () => {
       const { cwd, isUntouched } = folderWith(LOOP, 60);

@@ -1,4 +1,5 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import {
   cpSync,
   mkdirSync,
@@ -17,6 +18,7 @@ import { parse } from 'jsonc-parser';
 import { build, createServer, preview } from 'vite';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
+import { designerAt } from '../studio/designer.js';
 import { launchChromium } from '../support/chromium.js';
 import { tone, wavBytes } from '../support/render.js';
 import { describeCommand } from './command.js';
@@ -152,14 +154,52 @@ describe('in Chromium, the packed package', () => {
 
 describeCommand(game);
 
-test('a game that only plays cinematics is built with nothing of the QA tools or the muxer', () => {
+test('the installed studio saves from over a game through the Vite plug-in, and from the command', async () => {
+  const { studioPlugin } = await import(join(installed, 'dist/vite/index.js'));
+  const address = { host: '127.0.0.1', port: 0 };
+  const settings = { ...vite, cacheDir: join(game, 'studio-cache'), plugins: [studioPlugin()], server: address };
+  const server = await (await createServer(settings)).listen();
+  const command = spawn(
+    process.execPath,
+    [join(installed, manifest.bin.twopop), 'studio', 'public/scenes/edited.json'],
+    { cwd: game },
+  );
+  const printed = once(command.stdout, 'data');
+  const browser = await launchChromium();
+  onTestFinished(() => Promise.all([browser.close(), server.close(), command.kill()]));
+  const file = join(game, 'public/scenes/edited.json');
+  const commandUrl = String(await printed).trim();
+  cpSync(join(game, 'public/scenes/intro.json'), file);
+
+  for (const [name, url] of Object.entries({
+    game: `${server.resolvedUrls.local[0]}studio.html`,
+    command: commandUrl,
+  })) {
+    const designer = await designerAt(await browser.newPage(), url);
+    await designer.keys('c');
+    await designer.enter(name);
+    await designer.save();
+    expect(designer.errors).toEqual([]);
+    await designer.page.close();
+  }
+  expect(readFileSync(file, 'utf8')).toMatch(/The test writes[^]*"name": "game"[^]*"name": "command"/);
+});
+
+test('a game that only plays cinematics is built with nothing of the studio, the QA tools or the muxer', () => {
   const codeIn = (folder) =>
     readdirSync(folder, { recursive: true })
       .filter((file) => file.endsWith('.js'))
       .map((file) => readFileSync(join(folder, file), 'utf8'))
       .join();
   const [offered, built] = [codeIn(join(installed, 'dist')), codeIn(join(game, 'dist/assets'))];
-  const marks = ['twopop-overlay', 'twopop-mix-tap', 'twopopRemote', 'WebMOutputFormat', 'replayTrace'];
+  const marks = [
+    'twopop-studio',
+    'twopop-overlay',
+    'twopop-mix-tap',
+    'twopopRemote',
+    'WebMOutputFormat',
+    'replayTrace',
+  ];
   expect(marks.filter((mark) => offered.includes(mark))).toEqual(marks);
   expect(marks.filter((mark) => built.includes(mark))).toEqual([]);
 });
@@ -167,7 +207,7 @@ test('a game that only plays cinematics is built with nothing of the QA tools or
 test('in plain Node, every entry imports with no side effect, and renders', () => {
   const script = `
     const before = Object.keys(globalThis).length;
-    const [core, audio] = [await import('twopop'), await import('twopop/audio'), await import('twopop/three'), await import('twopop/qa'), await import('twopop/tone'), await import('twopop/subtitles'), await import('twopop/formats')];
+    const [core, audio] = [await import('twopop'), await import('twopop/audio'), await import('twopop/three'), await import('twopop/qa'), await import('twopop/tone'), await import('twopop/subtitles'), await import('twopop/formats'), await import('twopop/studio'), await import('twopop/vite')];
     const timeline = core.compileTimeline({ version: 1, duration: 1, dilation: [{ at: 0, dilation: 2 }] });
     console.log([Object.keys(globalThis).length - before, (await audio.renderAudio(timeline)).channels[0].length].join());`;
   expect(run(process.execPath, ['--input-type=module', '-e', script])).toBe('0,96000\n');

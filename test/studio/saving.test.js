@@ -35,12 +35,12 @@ async function open(disk = { text: named('a'), places: [placeOf()] }) {
   onTestFinished(() => saving.dispose());
   const rename = async (name) => {
     editor.edit('', ({ document }) => revise(document, { name }));
-    await vi.advanceTimersByTimeAsync(0);
+    await vi.advanceTimersByTimeAsync(60);
   };
   return { disk, editor, saving, rename, poll: () => vi.advanceTimersByTimeAsync(1000) };
 }
 
-test('work is in its draft at once, comes back after a crash, and leaves none once it is saved or undone', async () => {
+test('work is soon in its draft, comes back after a crash, and leaves none once it is saved or undone', async () => {
   const first = await open();
   await first.rename('b');
   const { disk, editor, saving, rename } = await open(first.disk);
@@ -54,7 +54,7 @@ test('work is in its draft at once, comes back after a crash, and leaves none on
   expect([disk.text, disk.places[0].draft, saving.isDirty.value]).toEqual([named('b'), undefined, false]);
   await rename('c');
   editor.undo();
-  await vi.advanceTimersByTimeAsync(0);
+  await vi.advanceTimersByTimeAsync(60);
   expect([disk.places[0].draft, saving.isDirty.value]).toEqual([undefined, false]);
 });
 
@@ -134,7 +134,8 @@ test('of two places the newer draft wins, and with neither working the user is t
 
 test('a draft of version 1 opens as it was stored, and one of a later version is left alone', async () => {
   const stored = readFileSync(new URL('version-1.draft', import.meta.url), 'utf8');
-  expect(documentIn((await open({ text: named('a'), places: [placeOf(stored)] })).editor).name).toBe('stored');
+  const old = await open({ text: named('a'), places: [placeOf(stored)] });
+  expect([documentIn(old.editor).name, old.saving.conflict.value]).toEqual(['stored', undefined]);
 
   const newer = stored.replace('"version":1', '"version":2');
   const { disk, saving, rename } = await open({ text: named('a'), places: [placeOf(newer)] });

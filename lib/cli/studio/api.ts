@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { API, type Stored } from '../../studio/storage/protocol.js';
 import { storeAsset } from './assets.js';
 import { Denial, sendError, sendJson } from './denial.js';
-import { type DocumentFile, MOST_DRAFT_BYTES } from './document-file.js';
+import { type DocumentFile, MOST_BODY_BYTES } from './document-file.js';
 import { checkCaller } from './guard.js';
 
 const saveSchema = v.object({ base: v.nullable(v.string()), text: v.string() });
@@ -35,7 +35,7 @@ export async function answer(
       sendJson(response, isSaved ? 200 : 409, state);
     } else if (route === 'GET draft') {
       const draft = file.readDraft();
-      response.writeHead(200, { 'Content-Type': 'application/json' }).end(draft);
+      response.writeHead(200, { 'Content-Type': 'text/plain; charset=utf-8' }).end(draft);
     } else if (route === 'PUT draft' || route === 'DELETE draft') {
       await file.writeDraft(route === 'PUT draft' ? await bodyOf(request) : undefined);
       response.writeHead(204).end();
@@ -51,7 +51,7 @@ async function bodyOf(request: IncomingMessage): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of request as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > MOST_DRAFT_BYTES)
+    if ((size += chunk.length) > MOST_BODY_BYTES)
       throw new Denial(413, 'The document is larger than one may be. Split the cinematic.');
     chunks.push(chunk);
   }

@@ -8,8 +8,8 @@ import { Failure, unreadable } from '../failure.js';
 import { OutputFiles } from '../output-files.js';
 import type { Folder } from './folder.js';
 
-/** A draft holds the text twice, with its quotes escaped. */
-export const MOST_DRAFT_BYTES = 4 * MOST_TEXT_BYTES;
+/** A save holds two texts, with their quotes escaped. */
+export const MOST_BODY_BYTES = 4 * MOST_TEXT_BYTES;
 
 class Outdated extends Error {}
 
@@ -53,7 +53,7 @@ export class DocumentFile {
   }
 
   readDraft(): Buffer | undefined {
-    return readIfThere(this.draftPath(this.id), MOST_DRAFT_BYTES);
+    return readIfThere(this.draftPath(this.id), MOST_BODY_BYTES);
   }
 
   async writeDraft(draft: Buffer | undefined): Promise<void> {

@@ -79,11 +79,20 @@ function draw(session: Session, holder: SceneHolder, canvas: HTMLCanvasElement):
 
 function openRenderer({ notices }: Session, canvas: HTMLCanvasElement): WebGLRenderer | undefined {
   try {
-    return new WebGLRenderer({ canvas, antialias: true });
+    return new WebGLRenderer({ canvas, antialias: hasGpu() });
   } catch {
     notices.add(
       'This browser has no WebGL, so the scene is not shown. All else works. Turn on its hardware acceleration.',
     );
     return undefined;
   }
+}
+
+/** Without one, as on a remote desktop, to smooth the edges would take most of each frame. */
+function hasGpu(): boolean {
+  const gl = document.createElement('canvas').getContext('webgl2');
+  const info = gl?.getExtension('WEBGL_debug_renderer_info');
+  const name = info ? String(gl!.getParameter(info.UNMASKED_RENDERER_WEBGL)) : '';
+  gl?.getExtension('WEBGL_lose_context')?.loseContext();
+  return !/swiftshader|llvmpipe|basic render/i.test(name);
 }

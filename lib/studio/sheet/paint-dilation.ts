@@ -46,19 +46,21 @@ export function paintDilation(painting: Painting): void {
     for (const x of [left, right]) pen.fillRect(x, RULER, 1, DILATION_HEIGHT - 1);
   }
 
-  // A span may be narrower than a pixel, so its middle is always among the points.
-  const middles = shown.map(({ at, end }) => view.x((at + end) / 2));
-  const columns = Array.from({ length: width }, (_, x) => x).filter((x) => x >= view.x(0));
-  const xs = [...columns, ...middles].sort((a, b) => a - b);
-  const ys = xs.map((x) => yOfSpeed(1 / cut.timeline.map.dilationAt(view.timeAt(x))));
+  // The map is linear in the logarithm, as the lane is, so each of its segments is a straight line.
+  const { segments } = cut.timeline.map;
+  const [first, last] = [Math.max(0, view.timeAt(0)), view.timeAt(width)];
   pen.beginPath();
-  ys.forEach((y, index) => (y !== ys[index - 1] || y !== ys[index + 1]) && pen.lineTo(xs[index]!, y));
+  segments.forEach(({ from, dilation, growth }, index) => {
+    const [start, end] = [Math.max(first, from), Math.min(last, segments[index + 1]?.from ?? last)];
+    for (const time of end > start ? [start, end] : [])
+      pen.lineTo(view.x(time), yOfSpeed(1 / (dilation * Math.exp(growth * (time - from)))));
+  });
   pen.globalAlpha = 1;
   pen.strokeStyle = colour;
   pen.lineWidth = 1.5;
   pen.stroke();
   pen.lineTo(width, level);
-  pen.lineTo(xs[0] ?? 0, level);
+  pen.lineTo(view.x(first), level);
   pen.globalAlpha = 0.22;
   pen.fill();
   pen.globalAlpha = 1;

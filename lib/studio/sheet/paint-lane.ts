@@ -1,14 +1,9 @@
-import type { PropertyTrack } from '../../timeline/property-track.js';
-import { Sampler } from '../../timeline/sampler.js';
 import type { Item, Lane, Sounding } from '../cut/lane.js';
-import { colourOf, diamond, INK, type Painting, write } from './pen.js';
+import { paintKeys } from './paint-keys.js';
+import { colourOf, INK, type Painting, write } from './pen.js';
 import type { Row } from './rows.js';
 import { labelOf } from './wording.js';
 
-const AXIS_COLOURS = ['#ff7b72', '#7ee787', '#79c0ff', '#d2a8ff'];
-/** In pixels: between the samples of a curve, and between keys that are both drawn. */
-const CURVE_STEP = 4;
-const KEY_STEP = 3;
 const LABEL_HEIGHT = 14;
 
 export function isKeyed({ type }: Lane): boolean {
@@ -37,62 +32,6 @@ export function paintLane(painting: Painting, row: Row): void {
     if (item.isRange || row.lane.type === 'camera') paintBox(painting, row, item, left, right);
     else paintFlag(painting, row, item, (next ? view.x(next.at) : width) - left);
   });
-  pen.globalAlpha = 1;
-}
-
-function paintKeys(painting: Painting, { lane, top, height }: Row): void {
-  const { pen, view, width, selection } = painting;
-  const track = lane.type === 'property' ? (lane.compiled as PropertyTrack | undefined) : undefined;
-  if (track && track.width > 0 && track.times.length > 1) paintCurves(painting, track, top + 4, height - 9);
-  const y = top + height / 2 - 0.5;
-  for (const isSelected of [false, true]) {
-    let lastX = -Infinity;
-    pen.beginPath();
-    for (const { id, at } of lane.items) {
-      const x = view.x(at);
-      if (x > width + 6) break;
-      if (x < -6 || x - lastX < KEY_STEP || selection.has(id) !== isSelected) continue;
-      diamond(pen, (lastX = x), y, isSelected ? 6 : 5);
-    }
-    pen.fillStyle = isSelected ? INK.selected : colourOf(lane.type);
-    pen.fill();
-  }
-  if (track?.width !== 0) return;
-  pen.fillStyle = INK.faint;
-  lane.items.forEach((item, index) => {
-    const x = view.x(item.at) + 9;
-    const room = Math.min(width, view.x(lane.items[index + 1]?.at ?? Infinity)) - x - 8;
-    if (x > -200 && room > 14) write(pen, labelOf(item, painting.cut), x, y + 1, room);
-  });
-}
-
-function paintCurves({ pen, view, width }: Painting, track: PropertyTrack, top: number, height: number): void {
-  const [left, right] = [Math.max(0, view.x(track.times[0]!)), Math.min(width, view.x(track.times.at(-1)!))];
-  const count = Math.ceil((right - left) / CURVE_STEP);
-  if (count < 1) return;
-  const sampler = new Sampler(track);
-  const samples = new Float64Array((count + 1) * track.width);
-  const xOf = (index: number): number => left + ((right - left) * index) / count;
-  for (let index = 0; index <= count; index++)
-    samples.set(sampler.sample(view.timeAt(xOf(index))), index * track.width);
-  pen.lineWidth = 1;
-  pen.globalAlpha = 0.55;
-  for (let axis = 0; axis < Math.min(4, track.width); axis++) {
-    let [least, most] = [Infinity, -Infinity];
-    for (let key = axis; key < track.numbers.length; key += track.width) {
-      least = Math.min(least, track.numbers[key]!);
-      most = Math.max(most, track.numbers[key]!);
-    }
-    if (most === least) continue;
-    if (track.valueType === 'quaternion') [least, most] = [-1, 1];
-    pen.beginPath();
-    for (let index = 0; index <= count; index++) {
-      const share = (samples[index * track.width + axis]! - least) / (most - least);
-      pen.lineTo(xOf(index), top + height * (1 - Math.max(-0.2, Math.min(1.2, share))));
-    }
-    pen.strokeStyle = track.width === 1 ? colourOf('property') : AXIS_COLOURS[axis]!;
-    pen.stroke();
-  }
   pen.globalAlpha = 1;
 }
 

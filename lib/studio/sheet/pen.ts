@@ -59,7 +59,7 @@ export function write(pen: CanvasRenderingContext2D, text: string, x: number, y:
   pen.fillText(shown, x, y, room);
 }
 
-export function diamond(pen: CanvasRenderingContext2D, x: number, y: number, size: number): void {
+export function diamond(pen: CanvasPath, x: number, y: number, size: number): void {
   pen.moveTo(x, y - size);
   pen.lineTo(x + size, y);
   pen.lineTo(x, y + size);

@@ -30,7 +30,7 @@ interface Loan {
 
 const PAGES_ORDERED = 8;
 /** How often a long file's waveform is drawn again while it is being read. */
-const GROWTH_MS = 250;
+const GROWTH_MS = 500;
 
 /** Every audio file that the document has named. They are the mixer's own, so none is loaded twice. */
 export class Recordings {
@@ -91,7 +91,7 @@ export class Recordings {
         const { source } = loaded;
         recording.seconds = secondsOf(source);
         recording.peaks = new Peaks(Math.round(recording.seconds * source.sampleRate), source.sampleRate);
-        if (isStream(source)) this.#scan(source, loan);
+        if (isStream(source)) this.#scan(source, loan, false);
         else void this.#read(source, recording);
       }
       this.loaded.value++;
@@ -115,12 +115,14 @@ export class Recordings {
     this.drawn.value++;
   }
 
-  /** Reads a long file through once in the worker, and keeps none of its samples. */
-  #scan(stream: Stream, { recording: { peaks, attacks }, abort: { signal: aborted } }: Loan): void {
-    const feed = stream.feed(true, () => undefined); // a play reports the same faults
+  /** Reads a long file through in the worker, and keeps none of its samples: for its waveform, and again for its attacks. */
+  #scan(stream: Stream, loan: Loan, surveys: boolean): void {
+    const { peaks, attacks } = loan.recording;
+    const aborted = loan.abort.signal;
+    const feed = stream.feed(surveys, () => undefined); // a play reports the same faults
     const count = Math.ceil(stream.length / PAGE_FRAMES);
     let spent: Float32Array[] = [];
-    let surveyed = 0;
+    let done = 0;
     let drawnMs = 0;
     const close = (): void => {
       aborted.removeEventListener('abort', close);
@@ -128,7 +130,7 @@ export class Recordings {
       feed.close();
     };
     const order = (): void => {
-      const pages = Array.from({ length: Math.min(PAGES_ORDERED, count - surveyed) }, (_, index) => surveyed + index);
+      const pages = Array.from({ length: Math.min(PAGES_ORDERED, count - done) }, (_, index) => done + index);
       feed.port.postMessage(
         { pages, spent } satisfies Order,
         spent.map(({ buffer }) => buffer),
@@ -136,15 +138,16 @@ export class Recordings {
       spent = [];
     };
     feed.port.onmessage = ({ data }: MessageEvent<Delivery>) => {
-      if ('page' in data) {
-        peaks!.add(data.page, data.index * PAGE_FRAMES);
+      if ('survey' in data) attacks.push(...data.survey.attacks.map((frame) => frame / stream.sampleRate));
+      else {
+        if (!surveys) peaks!.add(data.page, data.index * PAGE_FRAMES);
         spent.push(...data.page);
-        return;
+        if (surveys) return;
       }
-      attacks.push(...data.survey.attacks.map((frame) => frame / stream.sampleRate));
-      if (++surveyed === count) close();
-      else if (surveyed % PAGES_ORDERED === 0) order();
-      if (surveyed < count && performance.now() - drawnMs < GROWTH_MS) return;
+      if (++done === count) close();
+      else if (done % PAGES_ORDERED === 0) order();
+      if (done === count && !surveys) this.#scan(stream, loan, true);
+      if (done < count && performance.now() - drawnMs < GROWTH_MS) return;
       drawnMs = performance.now();
       this.drawn.value++;
     };

@@ -2,22 +2,39 @@ import { signal } from '@preact/signals';
 import { createStore, get, set, type UseStore } from 'idb-keyval';
 import * as v from 'valibot';
 import { isRecord } from '../../timeline/fields.js';
-import type { Save } from './protocol.js';
 import type { DraftPlace, Store } from './store.js';
 
-const DRAFT_FORMAT = 'twopop-draft';
+/** A draft is the document's text under one more comment, so that it can be opened as it is if all else fails. */
+const HEADER = /^\/\/ twopop-draft (.*)\n/;
 const DRAFT_VERSION = 1;
 
-const draftSchema = /* @__PURE__ */ v.object({
-  format: v.literal(DRAFT_FORMAT),
+const headerSchema = /* @__PURE__ */ v.object({
   version: v.literal(DRAFT_VERSION),
   /** In milliseconds since 1970. */
   date: v.number(),
-  /** The file's text that the work started from, and the text that it has come to. Null if all is saved. */
-  work: v.nullable(v.object({ base: v.nullable(v.string()), text: v.string() })),
+  /** Null if all is saved. */
+  base: v.nullable(v.string()),
 });
 
-type Draft = v.InferOutput<typeof draftSchema>;
+/** Unsaved work. */
+export interface Work {
+  /** The {@link markOf} the file that it started from. */
+  readonly base: string;
+  readonly text: string;
+}
+
+interface Draft {
+  readonly date: number;
+  readonly work: Work | undefined;
+}
+
+/** Tells a file's text from others: its length, and its 32-bit FNV-1a hash by UTF-16 units. */
+export function markOf(text: string | null): string {
+  if (text === null) return 'none';
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return `${text.length}-${(hash >>> 0).toString(16)}`;
+}
 
 let shelf: UseStore | undefined;
 
@@ -29,7 +46,7 @@ export function inBrowser(id: string): DraftPlace {
   return {
     read: async () => get<string>(id, browserShelf()),
     // A note that all is saved outdates a draft that a server which was down could not be told to remove.
-    write: async (draft) => set(id, draft ?? printDraft(null), browserShelf()),
+    write: async (draft) => set(id, draft ?? printDraft(undefined), browserShelf()),
   };
 }
 
@@ -45,14 +62,20 @@ export class Drafts {
   }
 
   /** The newest work. `isForeign` if a place holds a draft that this release cannot read; that place is then left alone. */
-  async read(): Promise<{ readonly work: Save | undefined; readonly isForeign: boolean }> {
+  async read(): Promise<{ readonly work: Work | undefined; readonly isForeign: boolean }> {
     const drafts = await Promise.all(this.#writers.map((writer) => writer.read()));
     const [newest] = drafts.flatMap((draft) => draft ?? []).sort((a, b) => b.date - a.date);
-    return { work: newest?.work ?? undefined, isForeign: this.#writers.some(({ isForeign }) => isForeign) };
+    return { work: newest?.work, isForeign: this.#writers.some(({ isForeign }) => isForeign) };
+  }
+
+  /** There is newer work than any that is being written. */
+  expect(): void {
+    this.#count++;
+    this.state.value = 'writing';
   }
 
   /** Resolves when every place has been tried. */
-  async keep(work: Save | undefined): Promise<void> {
+  async keep(work: Work | undefined): Promise<void> {
     const count = ++this.#count;
     const draft = work && printDraft(work);
     const settle = (state: 'kept' | 'failed'): void => {
@@ -78,9 +101,13 @@ class Writer {
 
   async read(): Promise<Draft | undefined> {
     try {
-      const draft: unknown = JSON.parse((await this.place.read()) ?? 'null');
-      this.isForeign = isRecord(draft) && typeof draft.version === 'number' && draft.version > DRAFT_VERSION;
-      return v.is(draftSchema, draft) ? draft : undefined;
+      const draft = (await this.place.read()) ?? '';
+      const [line = '', json = 'null'] = HEADER.exec(draft) ?? [];
+      const header: unknown = JSON.parse(json);
+      this.isForeign = isRecord(header) && typeof header.version === 'number' && header.version > DRAFT_VERSION;
+      if (!v.is(headerSchema, header)) return undefined;
+      const { date, base } = header;
+      return { date, work: base === null ? undefined : { base, text: draft.slice(line.length) } };
     } catch {
       return undefined; // the other place may have it
     }
@@ -95,6 +122,7 @@ class Writer {
   }
 }
 
-function printDraft(work: Save | null): string {
-  return JSON.stringify({ format: DRAFT_FORMAT, version: DRAFT_VERSION, date: Date.now(), work } satisfies Draft);
+function printDraft(work: Work | undefined): string {
+  const header = { version: DRAFT_VERSION, date: Date.now(), base: work?.base ?? null };
+  return `// twopop-draft ${JSON.stringify(header)}\n${work?.text ?? ''}`;
 }

@@ -2,7 +2,7 @@ import { batch, effect, signal } from '@preact/signals';
 import { reasonOf } from '../../time/warning.js';
 import type { Editor } from '../editor.js';
 import { Source, startingText } from '../text/source.js';
-import type { Drafts } from './drafts.js';
+import { type Drafts, markOf } from './drafts.js';
 import type { Store } from './store.js';
 
 /** The file as someone else has left it. */
@@ -15,8 +15,8 @@ export interface Conflict {
 }
 
 const POLL_MS = 1000;
-/** During a drag, the draft is written no more often than this. */
-const DRAG_DRAFT_MS = 300;
+/** How long after an edit its draft is written: once the edit has been drawn, and during a drag only now and then. */
+const DRAFT_MS = { edit: 60, drag: 300 };
 
 /** Keeps the editor's text, its draft and its file in step. Nothing is written over a text that the editor has not seen. */
 export class Saving {
@@ -31,7 +31,10 @@ export class Saving {
   readonly isRecovered = signal(false);
 
   /** The file's text, as the editor last took it or left it. */
-  #base: string | null;
+  #base: string | null = null;
+  /** Its mark. After a recovery that may be of a text which the file has no more, and `#base` then counts for nothing. */
+  #mark = '';
+  #isBaseLost = false;
   /** A text that may have been written although no answer came, or that has been downloaded. */
   #sent: string | undefined;
   #isUnreachable = false;
@@ -45,7 +48,7 @@ export class Saving {
     readonly drafts: Drafts,
     private readonly say: (message: string) => void,
   ) {
-    this.#base = store.opened;
+    this.#rebase(store.opened);
     this.isNew.value = store.opened === null;
   }
 
@@ -59,7 +62,8 @@ export class Saving {
     if (work && source) {
       this.editor.replace('Recover unsaved work', source);
       this.isRecovered.value = true;
-      this.#base = work.base;
+      this.#isBaseLost = work.base !== this.#mark;
+      this.#mark = work.base;
       await this.#meet(opened);
     }
     if (work) void this.#keep();
@@ -67,13 +71,11 @@ export class Saving {
     let seen = this.editor.source.peek();
     const watch = effect(() => {
       const [source, gesture] = [this.editor.source.value, this.editor.gesture.value];
-      if (source === seen && (gesture ?? this.#timer === undefined)) return;
+      if (source === seen) return;
       seen = source;
       this.isDirty.value = true;
-      this.drafts.state.value = 'writing';
-      if (!gesture) clearTimeout(this.#timer);
-      if (!gesture || this.#timer === undefined)
-        this.#timer = setTimeout(() => void this.#keep(), gesture ? DRAG_DRAFT_MS : 0);
+      this.drafts.expect();
+      this.#timer ??= setTimeout(() => void this.#keep(), gesture ? DRAFT_MS.drag : DRAFT_MS.edit);
     });
     let isPolling = false;
     const poll = setInterval(() => {
@@ -93,7 +95,7 @@ export class Saving {
 
   /** Ends a conflict by saving over the other text. */
   overwrite(): Promise<boolean> {
-    this.#base = this.conflict.peek()!.text;
+    this.#rebase(this.conflict.peek()!.text);
     this.conflict.value = undefined;
     return this.save();
   }
@@ -131,7 +133,7 @@ export class Saving {
       const other = await store.save({ base: this.#base, text });
       this.fault.value = undefined;
       if (other) await this.#meet(other.text);
-      else if (store.isDirect) this.#base = text;
+      else if (store.isDirect) this.#rebase(text);
       if (other && other.text !== text) return false;
       this.isRecovered.value = false;
       await this.#keep();
@@ -160,11 +162,12 @@ export class Saving {
   /** Deals with the file's text, which may be news. */
   async #meet(text: string | null): Promise<void> {
     const { editor, store } = this;
-    if (text === this.#base || text === this.#sent || text === editor.source.peek().text) {
-      const hasMoved = text !== this.#base;
-      this.#base = text;
+    const isKnown = !this.#isBaseLost && text === this.#base;
+    if (isKnown || text === this.#sent || text === editor.source.peek().text) {
+      const isNews = !isKnown || this.conflict.peek();
+      this.#rebase(text);
       this.conflict.value = undefined;
-      if (hasMoved) void this.#keep();
+      if (isNews) void this.#keep();
       return;
     }
     let source: Source | undefined;
@@ -175,7 +178,7 @@ export class Saving {
       fault = reasonOf(error);
     }
     const isUntouched = editor.source.peek().text === startingText(this.#base) && !editor.gesture.peek();
-    if (source && isUntouched) {
+    if (source && isUntouched && !this.#isBaseLost) {
       this.#take(text, source);
       this.say(`${store.name} changed on disk, and was reloaded.`);
       return;
@@ -185,7 +188,7 @@ export class Saving {
   }
 
   #take(text: string | null, source: Source): void {
-    this.#base = text;
+    this.#rebase(text);
     this.#sent = undefined;
     batch(() => {
       this.conflict.value = undefined;
@@ -202,6 +205,12 @@ export class Saving {
     const isInFile = text === startingText(this.#base) && !this.conflict.peek();
     this.isNew.value = this.#base === null;
     this.isDirty.value = !isInFile && (this.store.isDirect || text !== this.#sent);
-    return this.drafts.keep(isInFile ? undefined : { base: this.#base, text });
+    return this.drafts.keep(isInFile ? undefined : { base: this.#mark, text });
+  }
+
+  #rebase(text: string | null): void {
+    this.#base = text;
+    this.#mark = markOf(text);
+    this.#isBaseLost = false;
   }
 }

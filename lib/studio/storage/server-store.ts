@@ -14,7 +14,7 @@ export class ServerStore implements Store {
     {
       read: async () => (await (await this.#ask('GET', 'draft')).text()) || undefined,
       write: async (draft) => {
-        await this.#ask(draft === undefined ? 'DELETE' : 'PUT', 'draft', draft);
+        await this.#ask(draft === undefined ? 'DELETE' : 'PUT', 'draft', draft && new Blob([draft]));
       },
     },
   ];
@@ -66,7 +66,7 @@ export class ServerStore implements Store {
   }
 
   async #ask(method: string, path: string, body?: BodyInit, query: Record<string, string> = {}): Promise<Response> {
-    const signal = body instanceof Blob ? undefined : AbortSignal.timeout(PATIENCE_MS);
+    const signal = body instanceof File ? undefined : AbortSignal.timeout(PATIENCE_MS);
     const request = { method, body, signal, cache: 'no-store' } as const;
     const response = await fetch(addressOf(this.url, path, { ...query, id: this.id }), request).catch(
       (cause: unknown) => {

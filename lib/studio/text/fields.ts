@@ -19,10 +19,12 @@ export function isSame(a: unknown, b: unknown): boolean {
 
 /** An object with some fields changed. Undefined removes one. If none changes, it is the same object. */
 export function revise(object: Fields, changes: Fields): Fields {
-  const fresh = Object.entries(changes).filter(([name, value]) => !isKept(fieldOf(object, name), value));
+  const fresh = Object.keys(changes).filter((name) => !isKept(fieldOf(object, name), changes[name]));
   if (fresh.length === 0) return object;
-  const merged = Object.entries({ ...object, ...Object.fromEntries(fresh) });
-  const revised = Object.fromEntries(merged.filter(([, value]) => value !== undefined));
+  let revised = object;
+  // Unlike an assignment, this takes "__proto__" for a name like any other.
+  for (const name of fresh) revised = { ...revised, [name]: changes[name] };
+  for (const name of fresh) if (changes[name] === undefined) Reflect.deleteProperty(revised, name);
   ids.set(revised, idOf(object));
   return revised;
 }
