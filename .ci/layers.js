@@ -60,7 +60,7 @@ const LAYERS = {
   viewer: ['time', 'timeline', 'director', 'audio', 'three', 'qa', 'valibot'],
   studio: [
     ...['time', 'dsp', 'timeline', 'director', 'mixer', 'files', 'formats', 'audio', 'three', 'subtitles'],
-    ...['qa/device-facts', 'viewer/set', 'rxjs', 'valibot', '@valibot/to-json-schema', 'jsonc-parser', 'idb-keyval'],
+    ...['viewer/set', 'rxjs', 'valibot', '@valibot/to-json-schema', 'jsonc-parser', 'idb-keyval'],
     ...['preact', '@preact/signals'],
   ],
   cli: [

@@ -1,16 +1,7 @@
-import type { Mixer } from '../audio/mixer.js';
+import { mixerOf } from '../audio/mixer-of.js';
 import type { Director } from '../director/director.js';
 import { safeClock } from '../sync/safe-clock.js';
 import type { DeviceFacts } from './trace/trace.js';
-
-/** The director's audio, if that is a mixer with Web Audio to play in. */
-export function mixerOf({ options: { audio } }: Director): Mixer | undefined {
-  try {
-    return (audio as Partial<Mixer> | undefined)?.context && (audio as Mixer);
-  } catch {
-    return undefined; // there is no Web Audio
-  }
-}
 
 export function deviceFacts(director: Director): DeviceFacts {
   const mixer = mixerOf(director);

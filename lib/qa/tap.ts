@@ -1,13 +1,13 @@
 import { Subject } from 'rxjs';
 import { hostOf } from '../audio/host.js';
 import { FOREIGN_TIMESTAMP_MS } from '../audio/mixer-playback.js';
+import { mixerOf } from '../audio/mixer-of.js';
 import type { Director } from '../director/director.js';
 import type { Frame } from '../director/frame.js';
 import { DISPLAY_LEAD_REFRESHES } from '../director/run.js';
 import type { Playback } from '../sync/clock-source.js';
 import type { Tick } from '../sync/follower.js';
 import { HeardTime } from '../sync/heard-time.js';
-import { mixerOf } from './device-facts.js';
 import { overhear } from './trace/calls.js';
 import type { Answer, Call, ClockKind, Command, TraceCue, TraceFrame, TraceWarning } from './trace/trace.js';
 

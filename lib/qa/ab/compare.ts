@@ -1,7 +1,8 @@
+import { mixerOf } from '../../audio/mixer-of.js';
 import type { Director } from '../../director/director.js';
 import { type CaptureOptions, captureWarnings, LONGEST_CAPTURE } from '../capture/capture.js';
 import { toDataUrl } from '../data-url.js';
-import { deviceFacts, mixerOf } from '../device-facts.js';
+import { deviceFacts } from '../device-facts.js';
 import { stallsFor } from '../faults/stalls.js';
 import { borrow, type JobOptions } from '../loan.js';
 import { tapOf } from '../tap.js';

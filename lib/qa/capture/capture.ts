@@ -1,9 +1,9 @@
 import { Subscription } from 'rxjs';
+import { mixerOf } from '../../audio/mixer-of.js';
 import type { Director } from '../../director/director.js';
 import { HeardTime } from '../../sync/heard-time.js';
 import type { Warning } from '../../time/warning.js';
 import type { Line } from '../../timeline/dialogue-track.js';
-import { mixerOf } from '../device-facts.js';
 import { type Drawn, type Tap, tapOf } from '../tap.js';
 import type { TraceFrame } from '../trace/trace.js';
 import { timecodeOf } from '../wording.js';

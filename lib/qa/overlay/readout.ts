@@ -1,7 +1,7 @@
 import { Subscription } from 'rxjs';
+import { mixerOf } from '../../audio/mixer-of.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import { gradeOf } from '../bands.js';
-import { mixerOf } from '../device-facts.js';
 import type { Tap } from '../tap.js';
 import type { TraceFrame } from '../trace/trace.js';
 import { DRIVER_GRADES, dilationText, signedMs, timecodeOf } from '../wording.js';

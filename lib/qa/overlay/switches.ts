@@ -1,6 +1,6 @@
 import { fromEvent, Subscription } from 'rxjs';
+import { mixerOf } from '../../audio/mixer-of.js';
 import type { Director } from '../../director/director.js';
-import { mixerOf } from '../device-facts.js';
 import { cutAudio } from '../faults/audio-loss.js';
 import { actHidden } from '../faults/hidden-gap.js';
 import { injectStalls, seededStalls } from '../faults/stalls.js';

@@ -2,7 +2,7 @@ import type { Item, Lane, Sounding } from '../cut/lane.js';
 import { paintKeys } from './paint-keys.js';
 import { colourOf, INK, type Painting, write } from './pen.js';
 import type { Row } from './rows.js';
-import { labelOf } from './wording.js';
+import { labelOf, nounOf } from './wording.js';
 
 const LABEL_HEIGHT = 14;
 
@@ -18,6 +18,10 @@ export function visibleEnd(item: Item, next: Item | undefined, duration: number)
 export function paintLane(painting: Painting, row: Row): void {
   const { pen, view, cut, width } = painting;
   const { items, track } = row.lane;
+  if (items.length === 0) {
+    pen.fillStyle = INK.hint;
+    write(pen, hintFor(row.lane), 20, row.top + row.height / 2, width - 20);
+  }
   if (isKeyed(row.lane)) {
     paintKeys(painting, row);
     return;
@@ -33,6 +37,12 @@ export function paintLane(painting: Painting, row: Row): void {
     else paintFlag(painting, row, item, (next ? view.x(next.at) : width) - left);
   });
   pen.globalAlpha = 1;
+}
+
+function hintFor({ type, track, hasList }: Lane): string {
+  const followed = type === 'mouth' ? (track!.speaker ?? track!.stem) : undefined;
+  if (typeof followed === 'string') return `Follows ${followed}`;
+  return type === 'audio' ? 'Drop audio here' : hasList ? `Double-click to add a ${nounOf(type)}` : '';
 }
 
 function paintFlag(

@@ -19,6 +19,7 @@ export const INK = {
   line: '#272b34',
   tick: '#4a5160',
   text: '#dfe3ea',
+  hint: '#727a89',
   faint: '#949cab',
   selected: '#ffffff',
   range: '#5aa9ff',

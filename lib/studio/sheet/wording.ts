@@ -19,7 +19,8 @@ export function speedText(speed: number): string {
 export function labelOf({ lane, value }: Item, { voice }: Cut): string {
   if (!lane.track) return speedText(speedOf(value));
   if (lane.type === 'camera') return typeof value.camera === 'string' ? value.camera : 'gameplay camera';
-  const { name, text, clip, src, viseme, note, id } = value;
+  const { name, text, clip, src, viseme, id } = value;
+  const note = Array.isArray(value.note) ? value.note.join(' ') : value.note;
   const file = typeof src === 'string' ? src.replace(/^.*\//, '') : undefined;
   const said = voice.pick(text).value;
   const label: unknown = [name, said, id, clip, file, viseme, note, value.value].find(

@@ -1,8 +1,8 @@
 import { signal } from '@preact/signals';
+import { mixerOf } from '../../audio/mixer-of.js';
 import type { Director } from '../../director/director.js';
 import type { Warning } from '../../time/warning.js';
 import type { Timeline } from '../../timeline/timeline.js';
-import { mixerOf } from '../../qa/device-facts.js';
 
 /** Each change starts the stretchers afresh, so during a drag the sound changes no more often than this. */
 const SOUND_EVERY_MS = 90;

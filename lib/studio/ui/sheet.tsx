@@ -1,7 +1,8 @@
 import { effect, useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { addTo, COMMANDS } from '../commands.js';
+import { addTo } from '../actions.js';
+import { COMMANDS } from '../commands.js';
 import { addSpeedKey } from '../edits/dilation.js';
 import type { Session } from '../session.js';
 import { cursorAt, type Drag, pan, type Press, startDrag, timeUnder } from '../sheet/drags.js';

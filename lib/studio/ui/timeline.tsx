@@ -1,7 +1,8 @@
 import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { addTo, COMMANDS } from '../commands.js';
+import { addTo } from '../actions.js';
+import { COMMANDS } from '../commands.js';
 import { colourOf } from '../sheet/pen.js';
 import { dilationRow, fullHeight, PINNED, type Row, RULER, STORY_RULER, visibleRows } from '../sheet/rows.js';
 import { SNAPS, type Unit, UNITS } from '../sheet/view.js';
