@@ -178,8 +178,11 @@ export class MixerPlayback implements Playback {
     this.#seekEpoch = this.#link.send({ kind: 'seek', runningTime, asOf }, { kind: 'play' });
   }
 
+  /** Files that have yet to come join it later. */
   takeOver(): void {
     this.#intake.start(false);
+    this.#intake.hurry();
+    this.#link.dropEarlier();
   }
 
   close(): void {

@@ -60,6 +60,7 @@ export class MixerProcessor {
     } else if (request.kind === 'load') {
       if (this.#renderer) this.#report({ kind: 'recut' });
       this.#renderer = new Renderer(request.soundtrack, this.sampleRate, request.state, this.#renderer);
+      for (const src of this.#sources.keys()) if (!this.#renderer.file(src)) this.#sources.delete(src);
       this.#commands = [...(request.commands ?? [])];
       for (const [index, value] of request.rtpcs ?? []) this.#renderer.setRtpc(index, value);
       request.soundtrack.sources.forEach((source, src) => this.#attach(src, source as Shipment));

@@ -1,5 +1,5 @@
 import type { AudioData } from '../dsp/signal.js';
-import type { Survey } from '../mixer/soundtrack.js';
+import { filesPlayedBy, type Survey } from '../mixer/soundtrack.js';
 import { type Command, Transport } from '../time/transport.js';
 import type { Warning } from '../time/warning.js';
 import type { Timeline } from '../timeline/timeline.js';
@@ -24,7 +24,7 @@ export interface LinkSettings {
   /** The AudioParams that the RTPCs move, by name. */
   readonly params: ReadonlyMap<string, AudioParam>;
   readonly warn: (warning: Warning) => void;
-  /** The link of an earlier cut of the timeline, which has been handed over. It sounds until this one connects. */
+  /** The link of an earlier cut of the timeline, which has been handed over. */
   readonly before?: WorkletLink;
 }
 
@@ -96,30 +96,33 @@ export class WorkletLink {
       sources,
       params: Array.from(params, ([name, { value }]) => ({ name, base: value })),
     };
+    // As the renderer does, or each pitch that is tried would stay.
+    const played = filesPlayedBy(soundtrack.stems);
+    for (const [src, source] of this.#shipped) if (!isStream(source) && !played.has(src)) this.#shipped.delete(src);
     const commands = [...this.#untaken];
     const { state } = this.transport;
     const load = { kind: 'load', soundtrack, state, rtpcs: this.#rtpcs, commands: inherited && commands } as const;
     this.#post(load, [...sources.values()]);
-    for (const [src, survey] of this.#surveys)
-      if (!inherited || sources.has(src)) this.#post({ kind: 'survey', src, survey });
+    for (const [src, survey] of this.#surveys) this.#post({ kind: 'survey', src, survey });
     if (!inherited) this.#post({ kind: 'commands', commands });
   }
 
   /** Ends its plan, and gives the link whose node the next cut may take. */
   handOver(): WorkletLink | undefined {
-    if (this.#node) {
-      this.plan.close(true);
-      return this;
-    }
-    const before = this.#before;
+    if (this.#node) this.plan.close(true);
+    else this.close(true);
+    return this.#node && this;
+  }
+
+  /** Silences the earlier cut, if this has not taken its node. */
+  dropEarlier(fades = true): void {
+    this.#before?.close(fades);
     this.#before = undefined;
-    this.close(true);
-    return before;
   }
 
   add(src: string, source: AudioData | Stream): void {
     this.#sources.set(src, source);
-    if (!this.#node) return;
+    if (!this.#node || this.#shipped.get(src) === source) return;
     const shipment = this.#ship(src, source);
     this.#post({ kind: 'source', src, source: shipment }, [shipment]);
   }
@@ -141,8 +144,7 @@ export class WorkletLink {
 
   /** Frees the node: after a fade if it `fades`, and otherwise with nothing more to be heard. */
   close(fades: boolean): void {
-    this.#before?.close(fades);
-    this.#before = undefined;
+    this.dropEarlier(fades);
     this.send({ kind: 'pause' });
     this.#post({ kind: 'close', fades });
     this.#isClosed = true;
@@ -164,8 +166,12 @@ export class WorkletLink {
     const before = this.#before;
     this.#before = undefined;
     if (!before) return undefined;
-    const shapeOf = ({ settings: { timeline, params }, plan }: WorkletLink): string =>
-      [plan.notice, params.size, ...timeline.audio.map(({ mode }) => mode)].join();
+    // Whether a stream is surveyed is settled when its feed is opened.
+    const shapeOf = ({ settings: { timeline, params }, plan }: WorkletLink): string => {
+      const stretched = filesToSurvey(timeline.audio);
+      const streams = [...before.#shipped].map(([src, source]) => isStream(source) && stretched.has(src));
+      return [plan.notice, params.size, ...streams, ...timeline.audio.map(({ mode }) => mode)].join();
+    };
     const node = before.#node;
     if (!node || before.#isClosed || before.#delayed || shapeOf(before) !== shapeOf(this)) {
       before.close(true);

@@ -7,7 +7,7 @@ import { type Anchor, type Command, Transport, type TransportState } from '../ti
 import { Controls } from './controls.js';
 import { layOut } from './layout.js';
 import { createSoundFile, type SoundFile } from './sound-file.js';
-import type { Soundtrack, StreamShape, Survey } from './soundtrack.js';
+import { filesPlayedBy, type Soundtrack, type StreamShape, type Survey } from './soundtrack.js';
 import { BLOCK_FRAMES, FAR_FRAMES, type Layout, Stem } from './stem.js';
 import { Supply } from './supply.js';
 
@@ -41,7 +41,7 @@ export class Renderer {
   #nextFrame = 0;
   #lastDilationFrame = 0;
 
-  /** `before` has as many stems, and is not used again: this keeps its files, and fades out what it was playing. */
+  /** `before` has as many stems, and is not used again: this keeps the files that it needs, and fades out what it was playing. */
   constructor(
     private readonly soundtrack: Soundtrack,
     private readonly sampleRate: number,
@@ -53,7 +53,8 @@ export class Renderer {
     this.#map = new TimeMap(segments);
     this.#controls = new Controls(rtpcs, params, stems.length, sampleRate, BLOCK_FRAMES);
     this.#runningDuration = this.#map.runningTime(duration);
-    this.#files = new Map(before && before.#files);
+    const played = filesPlayedBy(stems);
+    this.#files = new Map(before && [...before.#files].filter(([src, { demand }]) => demand ?? played.has(src)));
     for (const [src, source] of sources) this.#files.set(src, createSoundFile(source));
     this.#stems = before ? before.#stems : stems.map((_, index) => new Stem(this.#layOut(index), sampleRate));
     if (before) this.#stems.forEach((stem, index) => stem.replace(this.#layOut(index)));

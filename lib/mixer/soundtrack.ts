@@ -66,3 +66,7 @@ export interface Switches {
 export function isAudible(stem: Switches, all: readonly Switches[]): boolean {
   return !stem.mute && (stem.solo || !all.some((other) => other.solo));
 }
+
+export function filesPlayedBy(stems: readonly StemPlan[]): Set<string> {
+  return new Set(stems.flatMap(({ clips }) => clips.map(({ src }) => src)));
+}

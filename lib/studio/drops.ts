@@ -61,7 +61,11 @@ async function read(session: Session, file: File, place: Place): Promise<Import>
   return { edit: (cut) => placeTracks(cut, tracks, place.at), remarks: remarks.map(({ message }) => message) };
 }
 
-async function readSound({ saving, recordings, address }: Session, file: File, { at, laneId }: Place): Promise<Import> {
+async function readSound(
+  { saving, recordings, address, hasLoader }: Session,
+  file: File,
+  { at, laneId }: Place,
+): Promise<Import> {
   const { name } = file;
   const isWav = /^R(IF[FX]|F64)|^BW64/.test(await file.slice(0, 4).text());
   const [{ importFrom }, { Remarks }] = await Promise.all([
@@ -77,7 +81,7 @@ async function readSound({ saving, recordings, address }: Session, file: File, {
 
   const src = await saving.store.add(file);
   const { fault } = await recordings.ready(address(src));
-  if (fault !== undefined) throw new Error(fault.replace(address(src), name));
+  if (fault !== undefined && !hasLoader) throw new Error(fault.replace(address(src), name));
   const edit = (cut: Cut): Change => {
     const lane = cut.lane(laneId);
     const clip = { src, at: lane?.type === 'audio' ? lane.write(undefined, at) : cut.times.fresh(at) };
@@ -87,7 +91,8 @@ async function readSound({ saving, recordings, address }: Session, file: File, {
       lane?.type === 'audio' ? addItems(cut.document, lane, [[clip, at]]) : addTracks(cut.document, [track]);
     return { ...placeTracks(cut.with(document), markers, at), selects: [clip], track: undefined };
   };
-  const hint = saving.store.isDirect ? [] : ['Copy it into the folder of the document too.'];
+  const hint = saving.store.isDirect ? [] : [`Copy it into the folder of the document too, as "${src}".`];
+  if (fault !== undefined) hint.splice(0, 1, `It is silent until the game's own "load" serves "${src}".`);
   return { edit, remarks: [...remarks.list.map(({ message }) => message), ...hint] };
 }
 

@@ -5,6 +5,7 @@ import { BUILT_IN_TRACKS, type CinematicDocument } from '../timeline/schema.js';
 import type { StoredBy, TrackType } from '../timeline/track-type.js';
 import type { Studio } from './open.js';
 import { DownloadStore } from './storage/download-store.js';
+import { markOf } from './storage/drafts.js';
 import { ServerStore } from './storage/server-store.js';
 import { nameAt, type Store } from './storage/store.js';
 import { Source, startingText } from './text/source.js';
@@ -71,9 +72,9 @@ async function openStore(
 ): Promise<Store> {
   if (address === undefined) {
     const name = `${timeline.name ?? 'cinematic'}.json`;
-    return DownloadStore.open(`${location.pathname} ${name}`, name, text);
+    return DownloadStore.open(`${location.pathname} ${markOf(text)}`, name, text);
   }
   const url = new URL(address);
   const name = nameAt(url);
-  return (await ServerStore.open(url, name)) ?? DownloadStore.open(url.origin + url.pathname, name, text);
+  return (await ServerStore.open(url, name)) ?? DownloadStore.open(url.origin + url.pathname + url.search, name, text);
 }

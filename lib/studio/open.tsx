@@ -47,9 +47,15 @@ export async function openStudio(
   const warnOfLoss = (event: Event): void => {
     if (session.saving.drafts.state.value !== 'kept') event.preventDefault();
   };
+  // A tab that was left open must not start from before what was done in another.
+  const catchUp = (): void => void session.saving.recover();
   addEventListener('beforeunload', warnOfLoss);
+  addEventListener('focus', catchUp);
+  let isDisposed = false;
   const dispose = (): void => {
-    if (!element.isConnected) return;
+    if (isDisposed) return;
+    isDisposed = true;
+    removeEventListener('focus', catchUp);
     removeEventListener('beforeunload', warnOfLoss);
     frames.unsubscribe();
     render(null, root);

@@ -35,6 +35,8 @@ export class Player {
 
   constructor(readonly director: Director) {
     const { options, loop } = director;
+    const dilation = director.workings.run?.follower.liveRamp.target ?? 1;
+    if (dilation !== 1) director.setDilation(1);
     // A track that is deleted has to leave its target as it found it.
     director.options = { ...options, revert: true };
     director.pausesAtEnd = true;
@@ -55,7 +57,10 @@ export class Player {
       director.seek(this.time.peek());
       director.options = options;
       director.pausesAtEnd = false;
-      director.loop = typeof loop === 'boolean' ? loop : false;
+      director.loop =
+        typeof loop === 'boolean' || loop.from + SHORTEST_LOOP < director.timeline.duration ? loop : false;
+      if (dilation !== 1) director.setDilation(dilation);
+      this.feeder.dispose();
       director.resume();
     });
   }

@@ -27,6 +27,9 @@ export interface SessionSettings {
   readonly address: (src: string) => string;
 }
 
+/** How long the director keeps the timeline that it has, while the files that times depend on are loading. */
+const LONGEST_START_MS = 3000;
+
 type Place = 'sheet' | 'inspector' | 'scene' | 'time' | 'files';
 
 /** Something that is wrong with the document, its files or its targets. */
@@ -46,6 +49,8 @@ export class Session {
   readonly view = new View();
   readonly notices = new Notices();
   readonly address: (src: string) => string;
+  /** Whether the game finds its audio files by itself, and so knows nothing of one that is dropped. */
+  readonly hasLoader: boolean;
   readonly scene;
   readonly language;
   /** The last thing that happened, for the status bar and for screen readers. */
@@ -59,7 +64,8 @@ export class Session {
   readonly #ends: (() => void)[] = [];
 
   constructor({ director, store, source, options, address }: SessionSettings) {
-    this.address = (src) => store.addressOf(src) ?? address(src);
+    this.hasLoader = (mixerOf(director)?.loading ?? options).load !== undefined;
+    this.address = (src) => (this.hasLoader ? undefined : store.addressOf(src)) ?? address(src);
     this.scene = signal(new Scene(director.options.bind));
     this.language = signal(options.language);
     this.recordings = new Recordings(mixerOf(director)?.library ?? new Library(options, new WorkerStreamer(options)));
@@ -84,6 +90,9 @@ export class Session {
   async start(): Promise<void> {
     const { editor, player, recordings } = this;
     await this.saving.start();
+    await recordings.settled(LONGEST_START_MS);
+    editor.refresh();
+    const known = recordings.loaded.peek();
     let isDue = false;
     // Files come in crowds.
     const refreshSoon = (): void => {
@@ -105,7 +114,7 @@ export class Session {
         const { timeline } = editor.cut.value;
         untracked(() => player.feeder.feed(recordings.supply(timeline)));
       }),
-      recordings.loaded.subscribe((count) => count > 0 && refreshSoon()),
+      recordings.loaded.subscribe((count) => count > known && refreshSoon()),
       () => [cues, warnings].forEach((subscription) => subscription.unsubscribe()),
     );
   }

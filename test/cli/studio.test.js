@@ -137,6 +137,17 @@ describe('a save', () => {
     },
   );
 
+  test('keeps every byte of a file in a code page, and escapes what that lacks', async () => {
+    const comment = Buffer.from([0x2f, 0x2f, 0xcf, 0xf0, 0x81, 0x93, 0xe3, 0x0a]);
+    const { save, base } = await start({ 'in/a.json': Buffer.concat([comment, Buffer.from('{ "version": 1 }')]) });
+    const named = (name) => base.replace(' }', `, "name": "${name}" }`);
+    await save(named('こ'));
+    expect((await save(named('ん'), named('こ'))).status).toBe(200);
+    expect(readFileSync('in/a.json')).toEqual(
+      Buffer.concat([comment, Buffer.from('{ "version": 1, "name": "\\u3093" }')]),
+    );
+  });
+
   test('is refused, with the text on disk, if that is not what the page started from', async () => {
     const { save, ask } = await start();
     writeFileSync('in/a.json', 'theirs');

@@ -84,3 +84,31 @@ test("the play's promise, its loop, its live dilation and the game's RTPCs last 
   play.finish();
   expect(await play.outcome).toBe('finished');
 });
+
+test.each([
+  ['missing', () => Promise.reject(new Error('404'))],
+  ['still loading', () => new Promise(() => undefined)],
+])('a file that is %s silences only its own clip, and a pause silences all', async (_, other) => {
+  const play = await start({ load: (src) => (src === 'clock' ? clockFile(30) : other()) });
+  play.run(1);
+  recut(
+    play,
+    timelineOf({ duration: 20, tracks: [voice({ clips: ['clock', 'other'].map((src) => ({ src, at: 0 })) })] }),
+  );
+  await settle();
+  expect(play.run(0.5).sample).toBeCloseTo(play.last.storyTime, 2);
+  recut(play, timelineOf({ duration: 20, tracks: [voice({ clips: [{ src: 'other', at: 0 }] })] }));
+  await settle();
+  play.director.pause();
+  expect(play.run(0.5).sample).toBe(0);
+});
+
+test('a clip that is taken out and put back is heard again', async () => {
+  const play = await start();
+  play.run(1);
+  recut(play, timelineOf({ duration: 20, tracks: [voice({ clips: [] })] }));
+  expect(play.run(0.5).sample).toBe(0);
+  recut(play, cut({}));
+  await settle();
+  expect(play.run(0.5).sample).toBeCloseTo(play.last.storyTime, 2);
+});

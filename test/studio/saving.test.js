@@ -7,7 +7,12 @@ import { documentIn, editorOf, textIn } from './support.js';
 
 const named = (name) => `{ "version": 1, "name": "${name}" }`;
 function placeOf(draft) {
-  const place = { draft, read: async () => place.draft, write: async (next) => void (place.draft = next) };
+  const place = {
+    draft,
+    read: async () => place.draft,
+    write: async (next) => void (place.draft = next),
+    remove: async () => void (place.draft = undefined),
+  };
   return place;
 }
 
@@ -141,4 +146,40 @@ test('a draft of version 1 opens as it was stored, and one of a later version is
   const { disk, saving, rename } = await open({ text: named('a'), places: [placeOf(newer)] });
   await rename('b');
   expect([disk.places[0].draft, saving.fault.value]).toEqual([newer, expect.stringContaining('newer twopop')]);
+});
+
+test('a page that is left open removes no draft of another, and takes that up when it is used again', async () => {
+  const idle = await open();
+  const other = await open(idle.disk);
+  await other.rename('b');
+  other.saving.dispose();
+  await idle.saving.save();
+  idle.disk.text = named('theirs');
+  await idle.poll();
+  await idle.poll();
+  expect([textIn(idle.editor), idle.disk.places[0].draft]).toEqual([
+    named('theirs'),
+    expect.stringContaining(named('b')),
+  ]);
+  await idle.saving.recover();
+  expect([textIn(idle.editor), idle.saving.conflict.value.text]).toEqual([named('b'), named('theirs')]);
+});
+
+test('a file that breaks under no unsaved work leaves no draft', async () => {
+  const { disk, poll } = await open();
+  disk.text = '<<<<<<<';
+  await poll();
+  expect(disk.places[0].draft).toBeUndefined();
+});
+
+test('a file that goes back to a text that was once saved is a change like any other', async () => {
+  const { disk, editor, saving, rename, poll } = await open();
+  await rename('b');
+  await saving.save();
+  editor.undo();
+  for (const name of ['a', 'b']) {
+    disk.text = named(name);
+    await poll();
+    expect(textIn(editor)).toBe(named(name));
+  }
 });

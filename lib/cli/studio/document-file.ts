@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { decodeText } from '../../files/decode-text.js';
+import { decodeText, decodeUtf8, decodeWith } from '../../files/decode-text.js';
 import type { FileState, Save } from '../../studio/storage/protocol.js';
 import { MOST_TEXT_BYTES } from '../../timeline/limits.js';
 import { Failure, unreadable } from '../failure.js';
@@ -34,7 +34,9 @@ export class DocumentFile {
   async save({ base, text }: Save): Promise<{ readonly isSaved: boolean; readonly state: FileState }> {
     const old = this.#bytes();
     const state = this.#stateOf(old);
-    if (state.text === text || state.text !== base) return { isSaved: state.text === text, state };
+    const holds = (other: string | null): boolean =>
+      other === state.text || (other !== null && old?.equals(encodeLike(old, other)) === true);
+    if (holds(text) || !holds(base)) return { isSaved: holds(text), state };
     const bytes = encodeLike(old, text);
     if (bytes.length > MOST_TEXT_BYTES)
       throw new Failure('The document is larger than one may be. Split the cinematic.');
@@ -86,10 +88,24 @@ function readIfThere(path: string, mostBytes: number): Buffer | undefined {
   }
 }
 
-/** UTF-16 and a byte-order mark are kept. A file in a code page becomes UTF-8, which can hold whatever is typed. */
+/** In the encoding that {@link decodeText} takes `old` to have, so that no byte which an edit has left alone changes. */
 function encodeLike(old: Buffer | undefined, text: string): Buffer {
   const [first, second] = old ?? [];
   const mark = first !== undefined && first >= 0xef ? '\uFEFF' : '';
   if (first === 0xff || (first !== 0 && second === 0)) return Buffer.from(mark + text, 'utf16le');
-  return first === 0xfe || first === 0 ? Buffer.from(mark + text, 'utf16le').swap16() : Buffer.from(mark + text);
+  if (first === 0xfe || first === 0) return Buffer.from(mark + text, 'utf16le').swap16();
+  return old && decodeUtf8(old) === undefined ? inCodePage(text) : Buffer.from(mark + text);
+}
+
+/** What Windows-1252 lacks can only have been typed into a string, where JSON has an escape for it. */
+function inCodePage(text: string): Buffer {
+  const letters = decodeWith(
+    new TextDecoder('windows-1252'),
+    Uint8Array.from({ length: 256 }, (_, byte) => byte),
+  );
+  const toByte = (letter: string): string =>
+    letters.includes(letter)
+      ? String.fromCharCode(letters.indexOf(letter))
+      : `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return Buffer.from(text.replace(/[\u0080-\uffff]/g, toByte), 'latin1');
 }

@@ -15,6 +15,7 @@ export class Feeder {
   #changedMs = -Infinity;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #pending: Timeline | undefined;
+  #isDisposed = false;
 
   /** `around` makes each change, and is told whether the sound is part of it. */
   constructor(
@@ -41,6 +42,7 @@ export class Feeder {
     const isHeard = sound !== this.#sound;
     const warnings: Warning[] = [];
     const warn = (warning: Warning): void => {
+      if (this.#isDisposed) director.warn(warning);
       warnings.push(warning);
       this.warnings.value = [...warnings];
     };
@@ -49,7 +51,13 @@ export class Feeder {
     if (isHeard) this.#changedMs = performance.now();
     if (this.warnings.peek().length > 0) this.warnings.value = [];
     this.around(() => director.recut(timeline, !isHeard, warn), isHeard);
+    mixerOf(director)?.library?.keep(timeline);
     mixerOf(director)?.release(old);
+  }
+
+  /** From here on, it is the game that hears of missing targets. */
+  dispose(): void {
+    this.#isDisposed = true;
   }
 
   /** Has the next cut played afresh, as when a file that was missing has come. */

@@ -56,6 +56,14 @@ export class Recordings {
     return recording;
   }
 
+  /** Resolves when all that have been asked for have loaded or failed, or after some time. */
+  async settled(longestMs: number): Promise<void> {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const all = Promise.all([...this.#loans.values()].map(({ entry }) => entry.loading));
+    await Promise.race([all, new Promise((resolve) => (timer = setTimeout(resolve, longestMs)))]);
+    clearTimeout(timer);
+  }
+
   /** Loads what a cut needs, and gives it with the levels of its mouths. */
   supply(cut: Timeline): Timeline {
     const timeline = { ...cut, levels: this.levels };

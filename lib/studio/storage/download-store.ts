@@ -36,7 +36,15 @@ export class DownloadStore implements Store {
   }
 
   async add(file: File): Promise<string> {
-    const src = file.name.replace(/[%#?:\\]/g, encodeURIComponent);
+    const name = file.name.replace(/[%#?:\\]/g, encodeURIComponent);
+    const isTaken = (src: string): boolean => {
+      const other = this.#files.get(src);
+      return other
+        ? other.size !== file.size || other.lastModified !== file.lastModified
+        : this.opened.includes(JSON.stringify(src));
+    };
+    let src = name;
+    for (let count = 2; isTaken(src); count++) src = name.replace(/(\.[^.]*)?$/, `-${count}$1`);
     this.#keep(src, file);
     await set(this.#key, this.#files, browserShelf()).catch(() => undefined); // it still plays until a reload
     return src;

@@ -43,11 +43,8 @@ export function browserShelf(): UseStore {
 }
 
 export function inBrowser(id: string): DraftPlace {
-  return {
-    read: async () => get<string>(id, browserShelf()),
-    // A note that all is saved outdates a draft that a server which was down could not be told to remove.
-    write: async (draft) => set(id, draft ?? printDraft(undefined), browserShelf()),
-  };
+  const write = async (draft: string): Promise<void> => set(id, draft, browserShelf());
+  return { read: async () => get<string>(id, browserShelf()), write, remove: write };
 }
 
 /** Unsaved work, kept in every place there is, so that it survives the loss of the page, the browser or the server. */
@@ -56,16 +53,24 @@ export class Drafts {
   readonly state = signal<'kept' | 'writing' | 'failed'>('kept');
   readonly #writers: Writer[];
   #count = 0;
+  /** That of the last draft which this page has written or taken up. */
+  #date = 0;
 
   constructor(places: Store['drafts']) {
     this.#writers = places.map((place) => new Writer(place));
   }
 
-  /** The newest work. `isForeign` if a place holds a draft that this release cannot read; that place is then left alone. */
-  async read(): Promise<{ readonly work: Work | undefined; readonly isForeign: boolean }> {
+  /** Whether a place holds a draft that this release cannot read. That place is left alone. */
+  get isForeign(): boolean {
+    return this.#writers.some(({ isForeign }) => isForeign);
+  }
+
+  /** The newest work, if another page has left it. `takeUp` makes it this page's own. */
+  async read(): Promise<(Work & { takeUp(): void }) | undefined> {
     const drafts = await Promise.all(this.#writers.map((writer) => writer.read()));
     const [newest] = drafts.flatMap((draft) => draft ?? []).sort((a, b) => b.date - a.date);
-    return { work: newest?.work, isForeign: this.#writers.some(({ isForeign }) => isForeign) };
+    if (!newest?.work || newest.date <= this.#date) return undefined;
+    return { ...newest.work, takeUp: () => (this.#date = Math.max(this.#date, newest.date)) };
   }
 
   /** There is newer work than any that is being written. */
@@ -74,20 +79,26 @@ export class Drafts {
     this.state.value = 'writing';
   }
 
-  /** Resolves when every place has been tried. */
+  /** With no work, it removes this page's own drafts, and no newer one. Resolves when every place has been tried. */
   async keep(work: Work | undefined): Promise<void> {
     const count = ++this.#count;
-    const draft = work && printDraft(work);
     const settle = (state: 'kept' | 'failed'): void => {
       if (count === this.#count) this.state.value = state;
     };
     this.state.value = work ? 'writing' : 'kept';
-    const writes = this.#writers.map((writer) => writer.write(draft));
+    if (work) this.#date = Math.max(Date.now(), this.#date + 2);
+    const [date, draft] = [this.#date, printDraft(work, work ? this.#date : this.#date + 1)];
+    const writes = this.#writers.map((writer) => (work ? writer.write(draft) : writer.remove(date, draft)));
     Promise.any(writes).then(
       () => settle('kept'),
       () => settle(work ? 'failed' : 'kept'),
     );
     await Promise.allSettled(writes);
+  }
+
+  /** Does again what has failed in a place that may be back. */
+  async retry(): Promise<void> {
+    await Promise.allSettled(this.#writers.map((writer) => writer.retry()));
   }
 }
 
@@ -95,34 +106,55 @@ export class Drafts {
 class Writer {
   isForeign = false;
   #last: Promise<unknown> = Promise.resolve();
-  #count = 0;
+  #owed: (() => Promise<void>) | undefined;
 
   constructor(private readonly place: DraftPlace) {}
 
-  async read(): Promise<Draft | undefined> {
-    try {
-      const draft = (await this.place.read()) ?? '';
-      const [line = '', json = 'null'] = HEADER.exec(draft) ?? [];
-      const header: unknown = JSON.parse(json);
-      this.isForeign = isRecord(header) && typeof header.version === 'number' && header.version > DRAFT_VERSION;
-      if (!v.is(headerSchema, header)) return undefined;
-      const { date, base } = header;
-      return { date, work: base === null ? undefined : { base, text: draft.slice(line.length) } };
-    } catch {
-      return undefined; // the other place may have it
-    }
+  /** One that cannot be read counts as none, since the other place may have it. */
+  read(): Promise<Draft | undefined> {
+    return this.#read().catch(() => undefined);
   }
 
-  write(draft: string | undefined): Promise<void> {
+  write(draft: string): Promise<void> {
+    return this.#inTurn(() => this.place.write(draft));
+  }
+
+  /** Removes a draft that is no newer than a date. */
+  remove(date: number, note: string): Promise<void> {
+    return this.#inTurn(async () => {
+      const draft = date > 0 ? await this.#read() : undefined;
+      if (date > 0 && !this.isForeign && (draft?.date ?? 0) <= date) await this.place.remove(note);
+    });
+  }
+
+  retry(): Promise<void> {
+    return this.#owed ? this.#inTurn(this.#owed) : Promise.resolve();
+  }
+
+  #inTurn(job: () => Promise<void>): Promise<void> {
     if (this.isForeign) return Promise.reject(new Error('It holds a newer draft.'));
-    const count = ++this.#count;
-    const write = this.#last.then(() => (count === this.#count ? this.place.write(draft) : undefined));
-    this.#last = write.catch(() => undefined);
-    return write;
+    this.#owed = job;
+    const done = this.#last.then(async () => {
+      if (this.#owed !== job) return;
+      await job();
+      if (this.#owed === job) this.#owed = undefined;
+    });
+    this.#last = done.catch(() => undefined);
+    return done;
+  }
+
+  async #read(): Promise<Draft | undefined> {
+    const draft = (await this.place.read()) ?? '';
+    const [line = '', json = 'null'] = HEADER.exec(draft) ?? [];
+    const header: unknown = JSON.parse(json);
+    this.isForeign = isRecord(header) && typeof header.version === 'number' && header.version > DRAFT_VERSION;
+    if (!v.is(headerSchema, header)) return undefined;
+    const { date, base } = header;
+    return { date, work: base === null ? undefined : { base, text: draft.slice(line.length) } };
   }
 }
 
-function printDraft(work: Work | undefined): string {
-  const header = { version: DRAFT_VERSION, date: Date.now(), base: work?.base ?? null };
+function printDraft(work: Work | undefined, date: number): string {
+  const header = { version: DRAFT_VERSION, date, base: work?.base ?? null };
   return `// twopop-draft ${JSON.stringify(header)}\n${work?.text ?? ''}`;
 }

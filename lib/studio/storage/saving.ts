@@ -54,19 +54,9 @@ export class Saving {
 
   /** Takes up any draft, and starts to watch the editor and the file. */
   async start(): Promise<void> {
-    const { work, isForeign } = await this.drafts.read();
-    const { opened, name } = this.store;
-    if (isForeign)
-      this.fault.value = `There is unsaved work on ${name} from a newer twopop. It is left as it is; update the package to get it back.`;
-    const source = work && work.text !== opened ? await Source.open(work.text, name).catch(() => undefined) : undefined;
-    if (work && source) {
-      this.editor.replace('Recover unsaved work', source);
-      this.isRecovered.value = true;
-      this.#isBaseLost = work.base !== this.#mark;
-      this.#mark = work.base;
-      await this.#meet(opened);
-    }
-    if (work) void this.#keep();
+    await this.recover();
+    if (this.drafts.isForeign)
+      this.fault.value = `There is unsaved work on ${this.store.name} from a newer twopop. It is left as it is; update the package to get it back.`;
 
     let seen = this.editor.source.peek();
     const watch = effect(() => {
@@ -84,6 +74,25 @@ export class Saving {
       void this.#inTurn(() => this.#poll()).finally(() => (isPolling = false));
     }, POLL_MS);
     this.#ends.push(watch, () => clearInterval(poll));
+  }
+
+  /** Takes up the work that another page has left, unless this one has some of its own. */
+  recover(): Promise<void> {
+    return this.#inTurn(async () => {
+      const { editor, store } = this;
+      const work = await this.drafts.read();
+      const source = work && (await Source.open(work.text, store.name).catch(() => undefined));
+      if (!work || !source || this.isDirty.peek() || editor.gesture.peek()) return;
+      work.takeUp();
+      if (work.text !== this.#base) {
+        editor.replace('Recover unsaved work', source);
+        this.isRecovered.value = true;
+        this.#isBaseLost = work.base !== this.#mark;
+        this.#mark = work.base;
+        await this.#meet(this.#base);
+      }
+      void this.#keep();
+    });
   }
 
   /** Resolves to whether the file now holds the editor's text. */
@@ -129,11 +138,16 @@ export class Saving {
     if (this.conflict.peek()) return false;
     const { text } = this.editor.source.peek();
     try {
+      // An earlier save may have been written with no answer.
+      const state = this.#sent === undefined ? undefined : await store.poll();
+      if (state) await this.#meet(state.text);
+      if (this.conflict.peek()) return false;
       this.#sent = text;
       const other = await store.save({ base: this.#base, text });
       this.fault.value = undefined;
       if (other) await this.#meet(other.text);
       else if (store.isDirect) this.#rebase(text);
+      if (store.isDirect) this.#sent = undefined;
       if (other && other.text !== text) return false;
       this.isRecovered.value = false;
       await this.#keep();
@@ -152,7 +166,7 @@ export class Saving {
       if (!this.#isUnreachable) return;
       this.#isUnreachable = false;
       this.fault.value = undefined;
-      await this.#keep();
+      await this.drafts.retry();
     } catch (error) {
       if (!this.#isUnreachable) this.fault.value ??= reasonOf(error);
       this.#isUnreachable = true;
@@ -166,6 +180,7 @@ export class Saving {
     if (isKnown || text === this.#sent || text === editor.source.peek().text) {
       const isNews = !isKnown || this.conflict.peek();
       this.#rebase(text);
+      if (store.isDirect && !isKnown) this.#sent = undefined;
       this.conflict.value = undefined;
       if (isNews) void this.#keep();
       return;
@@ -202,10 +217,12 @@ export class Saving {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const { text } = this.editor.source.peek();
-    const isInFile = text === startingText(this.#base) && !this.conflict.peek();
+    const conflict = this.conflict.peek();
+    // The text of a file that has been deleted is nowhere else.
+    const isWork = text !== startingText(this.#base) || this.#isBaseLost || conflict?.text === null;
     this.isNew.value = this.#base === null;
-    this.isDirty.value = !isInFile && (this.store.isDirect || text !== this.#sent);
-    return this.drafts.keep(isInFile ? undefined : { base: this.#mark, text });
+    this.isDirty.value = conflict !== undefined || (isWork && (this.store.isDirect || text !== this.#sent));
+    return this.drafts.keep(isWork ? { base: this.#mark, text } : undefined);
   }
 
   #rebase(text: string | null): void {

@@ -13,9 +13,8 @@ export class ServerStore implements Store {
   readonly drafts: readonly DraftPlace[] = [
     {
       read: async () => (await (await this.#ask('GET', 'draft')).text()) || undefined,
-      write: async (draft) => {
-        await this.#ask(draft === undefined ? 'DELETE' : 'PUT', 'draft', draft && new Blob([draft]));
-      },
+      write: (draft) => this.#ask('PUT', 'draft', new Blob([draft])).then(() => undefined),
+      remove: () => this.#ask('DELETE', 'draft').then(() => undefined),
     },
   ];
   #tag: string;

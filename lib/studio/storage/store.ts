@@ -3,8 +3,9 @@ import type { FileState, Save } from './protocol.js';
 /** Somewhere to keep unsaved work. */
 export interface DraftPlace {
   read(): Promise<string | undefined>;
-  /** Undefined takes it away. */
-  write(draft: string | undefined): Promise<void>;
+  write(draft: string): Promise<void>;
+  /** `note` says that all is saved. Left in the browser, it outdates a draft on a server that could not be told. */
+  remove(note: string): Promise<void>;
 }
 
 /** Where the document's file is. Each method rejects with a message for the user. */
