@@ -4,7 +4,7 @@ import { addItem, addOfType } from './edits/add.js';
 import { pasteItems } from './edits/clipboard.js';
 import { addSpan } from './edits/dilation.js';
 import { type Edge, moveItems, trimItems } from './edits/move.js';
-import { removeItems } from './edits/references.js';
+import { countFollowers, removeItems } from './edits/references.js';
 import type { removeTrack } from './edits/tracks.js';
 import type { Session } from './session.js';
 import { countOf, labelOf, nounOf, timeText } from './sheet/wording.js';
@@ -51,7 +51,7 @@ export function changeItem(session: Session, steps: number, adds: boolean): void
   if (!item) return;
   editor.select([...(adds ? editor.selected.value : []), item]);
   if (player.rate.value === 0) player.seek(item.at);
-  session.say(`${labelOf(item, cut)}: ${countOf([item])} at ${timeText(item.at, view.unit.value, cut.times)}.`);
+  session.say(`The ${countOf([item])} at ${timeText(item.at, view.unit.value, cut.times)}: ${labelOf(item, cut)}`);
 }
 
 export function selectAll({ editor }: Session): void {
@@ -100,6 +100,11 @@ export function trimToPlayhead(session: Session, edge: Edge): void {
 }
 
 export function remove(session: Session): void {
+  const followers = countFollowers(session.editor.cut.value, session.editor.selected.value);
+  if (followers > 0)
+    session.notices.add(
+      `What was timed from that (${followers} in all) now has times of its own. To move it with them, undo and drag it.`,
+    );
   onSelection(session, 'Delete', (items) => (cut) => ({ document: removeItems(cut, items), selects: [] }));
 }
 

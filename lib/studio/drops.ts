@@ -5,6 +5,8 @@ import { reasonOf } from '../time/warning.js';
 import type { Cut } from './cut/cut.js';
 import { addItems, addTracks, type Change, namesIn, unusedName } from './edits/items.js';
 import { moveItems } from './edits/move.js';
+import { setOnItems } from './edits/set-field.js';
+import { addModel, isModel, isPartOfModel } from './model-files.js';
 import type { Session } from './session.js';
 import { type Fields, recordsAt, revise, reviseAt } from './text/fields.js';
 
@@ -12,6 +14,8 @@ import { type Fields, recordsAt, revise, reviseAt } from './text/fields.js';
 export interface Place {
   readonly at: number;
   readonly laneId: string | undefined;
+  /** The line of dialogue that is to get a recording. */
+  readonly lineId?: number;
 }
 
 interface Import {
@@ -26,11 +30,14 @@ export async function importFiles(session: Session, files: readonly File[], plac
   const { editor, notices } = session;
   const imports: (Import & { readonly name: string })[] = [];
   session.say(`Reading ${files.map(({ name }) => name).join(', ')}…`);
-  for (const file of files) {
+  for (const file of files.filter((each) => !isPartOfModel(each, files))) {
     try {
-      imports.push({ name: file.name, ...(await read(session, file, place)) });
+      imports.push({
+        name: file.name,
+        ...(await read(session, file, files, files.length > 1 ? { ...place, lineId: undefined } : place)),
+      });
     } catch (error) {
-      const reason = reasonOf(error);
+      const reason = withCommand(reasonOf(error));
       notices.add(reason.includes(file.name) ? reason : `${file.name} was not added. ${reason}`);
     }
   }
@@ -39,15 +46,17 @@ export async function importFiles(session: Session, files: readonly File[], plac
     imports.reduce<Change>((last, { edit }) => edit(cut.with(last.document)), { document: cut.document }),
   );
   if (refusal !== undefined) notices.add(`Nothing was added. ${refusal}`);
-  else for (const { name, remarks } of imports) for (const remark of remarks) notices.add(`${name}: ${remark}`);
-  session.say(imports.length > 0 && refusal === undefined ? `${label}.` : '');
+  else
+    for (const { name, remarks } of imports)
+      for (const remark of remarks) notices.add(`${name}: ${withCommand(remark)}`);
+  session.say(imports.length > 0 && refusal === undefined ? `Done: ${label}.` : '');
 }
 
-async function read(session: Session, file: File, place: Place): Promise<Import> {
+async function read(session: Session, file: File, all: readonly File[], place: Place): Promise<Import> {
   const { name } = file;
-  const { saving, editor } = session;
-  if (/\.(glb|gltf)$/i.test(name)) {
-    const scene = await saving.store.add(file);
+  const { editor } = session;
+  if (isModel(file)) {
+    const scene = await addModel(session, file, all);
     return { edit: ({ document }) => ({ document: revise(document, { scene }) }), remarks: [] };
   }
   const head = new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer());
@@ -64,7 +73,7 @@ async function read(session: Session, file: File, place: Place): Promise<Import>
 async function readSound(
   { saving, recordings, address, hasLoader }: Session,
   file: File,
-  { at, laneId }: Place,
+  { at, laneId, lineId }: Place,
 ): Promise<Import> {
   const { name } = file;
   const isWav = /^R(IF[FX]|F64)|^BW64/.test(await file.slice(0, 4).text());
@@ -83,6 +92,14 @@ async function readSound(
   const { fault } = await recordings.ready(address(src));
   if (fault !== undefined && !hasLoader) throw new Error(fault.replace(address(src), name));
   const edit = (cut: Cut): Change => {
+    const [line] = cut.itemsWith(new Set(lineId === undefined ? [] : [lineId]));
+    if (line) {
+      const { key } = cut.voice.pick(line.value.audio);
+      return {
+        document: setOnItems(cut, [line], key === undefined ? ['audio'] : ['audio', key], src),
+        selects: [line.value],
+      };
+    }
     const lane = cut.lane(laneId);
     const clip = { src, at: lane?.type === 'audio' ? lane.write(undefined, at) : cut.times.fresh(at) };
     const stems = new Set(cut.timeline.audio.map((track) => track.name));
@@ -111,4 +128,10 @@ function placeTracks(cut: Cut, tracks: readonly Fields[], at: number): Change {
   const added = cut.with(addTracks(cut.document, renamed));
   const items = added.lanes.filter(({ track }) => renamed.includes(track!)).flatMap((lane) => lane.items);
   return { document: at === 0 ? added.document : moveItems(added, items, at), selects: [] };
+}
+
+/** The importers name their options as a program passes them. Here there are none, but the command has them all. */
+function withCommand(message: string): string {
+  const flag = (_: string, name: string): string => `"twopop import --${name.replace(/[A-Z]/g, '-$&').toLowerCase()}"`;
+  return message.replace(/\bthe option "(\w+)"/gi, flag);
 }

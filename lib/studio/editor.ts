@@ -4,8 +4,7 @@ import { NO_SUCH_FIELD } from '../timeline/fields.js';
 import type { Compiler } from './cut/compiler.js';
 import { Cut } from './cut/cut.js';
 import type { Item, Lane } from './cut/lane.js';
-import { Refusal } from './edits/add.js';
-import type { Change } from './edits/items.js';
+import { type Change, Refusal } from './edits/items.js';
 import { type Fields, idOf } from './text/fields.js';
 import type { Source } from './text/source.js';
 
@@ -78,7 +77,7 @@ export class Editor {
           const change = isChange(result, cut) ? result : { document: result };
           const next = cut.with(change.document);
           const fault = newFaults(cut, next).find(refuses);
-          if (fault) return fault.message;
+          if (fault) return adviceOf(fault);
           this.#show(before.source.with(change.document), next, change);
           return undefined;
         } catch (error) {
@@ -168,6 +167,15 @@ export class Editor {
       this.select(cut.itemsWith(new Set(selects.map(idOf))), lane);
     });
   }
+}
+
+/** A fault's message without its place and its value in the file, which is not what the user has been looking at. */
+function adviceOf({ message }: Problem): string {
+  const advice = /^\S+ is (?:"(?:[^"\\]|\\.)*"|.*?)\. (?=[A-Z])(.*)/s.exec(message)?.[1] ?? message;
+  return advice
+    .replace(' A number has no quotes.', '')
+    .replace(/,? in quotes/, '')
+    .replace(/ dilation\[\d+\],/, '');
 }
 
 /** A document has a version, and a change has none. */

@@ -18,6 +18,14 @@ interface SceneObject {
   readonly animations?: readonly { readonly name: string; readonly duration: number }[];
 }
 
+/** As much of three.js's Euler and Quaternion as turns one into the other. */
+interface Turn {
+  clone(): Turn;
+  fromArray(parts: readonly number[]): Turn;
+  setFromEuler(angles: Turn): Turn;
+  setFromQuaternion(turn: Turn): Turn;
+}
+
 /** Something that a target can start with. */
 export interface Subject {
   readonly name: string;
@@ -93,6 +101,22 @@ export class Scene implements Cast {
     const extra = Object.hasOwn(this.#extras, name) ? keyValueOf(this.#extras[name]) : undefined;
     const whole = extra === undefined ? [] : [{ label: name, target: name, value: extra, parts: undefined }];
     return typeof this.#extras[name] === 'string' ? whole : [...whole, ...partsOf(object, name)];
+  }
+
+  /**
+   * An object's `rotation` and its `quaternion` are one thing, and a track of either would overrule a track of the other.
+   * So a key of one goes to the other, if only that `hasTrack`.
+   */
+  keyFor(target: string, value: unknown, hasTrack: (target: string) => boolean): [target: string, value: unknown] {
+    const [, name = '', field, axis] = /^(.*)\.(rotation|quaternion)(?:\.([xyzw]))?$/.exec(target) ?? [];
+    const other = `${name}.${field === 'rotation' ? 'quaternion' : 'rotation'}`;
+    const object = this.#byName.get(name)?.object as Partial<Record<'rotation' | 'quaternion', Turn>> | undefined;
+    if (!object?.rotation || !object.quaternion || hasTrack(target) || !hasTrack(other)) return [target, value];
+    const [angles, turn] = [object.rotation.clone(), object.quaternion.clone()];
+    const given = field === 'rotation' ? angles : turn;
+    if (axis) Object.assign(given, { [axis]: value });
+    else given.fromArray(value as number[]);
+    return [other, keyValueOf(field === 'rotation' ? turn.setFromEuler(angles) : angles.setFromQuaternion(turn))];
   }
 
   read(target: string): unknown {

@@ -130,7 +130,7 @@ export class Session {
   /** Makes an edit, and says what came of it. Gives whether it was made. */
   do(label: string, edit: Edit): boolean {
     const refusal = this.editor.edit(label, edit);
-    if (refusal === undefined) this.say(`${label}.`);
+    if (refusal === undefined) this.say(`Done: ${label}.`);
     else this.notices.add(refusal);
     return refusal === undefined;
   }

@@ -1,3 +1,4 @@
+import { polledClock } from 'twopop';
 import { expect, test } from 'vitest';
 import { cueTrack, largest, ramp, rig, timelineOf } from '../support/play.js';
 import { clockFile, errorsMs, mixerRig, settle } from '../support/virtual-device.js';
@@ -111,4 +112,23 @@ test('a clip that is taken out and put back is heard again', async () => {
   recut(play, cut({}));
   await settle();
   expect(play.run(0.5).sample).toBeCloseTo(play.last.storyTime, 2);
+});
+
+test("another engine's clock is stopped, and started again at the picture", () => {
+  const calls = [];
+  let positionMs = () => -1;
+  const audio = polledClock({
+    positionMs: () => positionMs(),
+    play(fromMs) {
+      const startMs = play.clock.nowMs;
+      positionMs = () => fromMs + play.clock.nowMs - startMs;
+      calls.push(Math.round(fromMs));
+    },
+    stop: () => calls.push('stop'),
+  });
+  const play = rig({ duration: 9 }, { audio });
+  const { storyTime } = play.start().run(1);
+  recut(play, timelineOf({ duration: 5 }));
+  expect(play.run(1)).toMatchObject({ driver: 'audio', storyTime: expect.closeTo(storyTime + 1, 1) });
+  expect([calls, play.codes]).toEqual([[0, 'stop', Math.round(storyTime * 1000)], []]);
 });

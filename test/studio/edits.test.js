@@ -1,18 +1,22 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
+import { Object3D } from 'three';
 import { compileTimeline, defineTrack } from 'twopop';
+import { bindScene } from 'twopop/three';
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
 import { addItem, addTrack, trackTypesOf } from '../../lib/studio/edits/add.ts';
 import { pasteItems } from '../../lib/studio/edits/clipboard.ts';
 import { addSpan, setRamp } from '../../lib/studio/edits/dilation.ts';
 import { setKeys } from '../../lib/studio/edits/keys.ts';
-import { moveItems, trimItems } from '../../lib/studio/edits/move.ts';
+import { fitsLane, moveItems, transferItems, trimItems } from '../../lib/studio/edits/move.ts';
 import { removeItems } from '../../lib/studio/edits/references.ts';
 import { setOnItems } from '../../lib/studio/edits/set-field.ts';
 import { removeTrack, shiftTrack } from '../../lib/studio/edits/tracks.ts';
+import { Scene } from '../../lib/studio/scene.ts';
 import { snap } from '../../lib/studio/sheet/snapping.ts';
 import { View } from '../../lib/studio/sheet/view.ts';
+import { valueOfText } from '../../lib/studio/ui/entry.ts';
 import { cueTrack } from '../support/play.js';
 import { CAST, documentIn, editorOf, itemsOf, textIn, WRITTEN } from './support.js';
 
@@ -107,6 +111,88 @@ test('times follow a line that is renamed, and stay in place when it is deleted'
   expect(documentIn(editor).tracks).toEqual([cueTrack(2, 4)]);
 });
 
+test('a line cannot take the name of another, and times stay in place when it loses its own', async () => {
+  const editor = await editorOf({ tracks: [cueTrack('a+1'), LINES] });
+  const rename = (name) =>
+    editor.edit(
+      '',
+      (cut) => setOnItems(cut, [itemsOf(editor, 2)[0]], ['id'], name),
+      () => false,
+    );
+  expect([rename('b'), rename(undefined)]).toEqual([expect.stringContaining('is named "b"'), undefined]);
+  expect([timesIn(editor, 1), timesIn(editor, 2), editor.cut.value.faults]).toEqual([[2], [1, 4], []]);
+});
+
+test("to trim a line's start leaves its recording in place, and its end leaves that whole", async () => {
+  const editor = await editorOf({
+    duration: 9,
+    tracks: [{ type: 'dialogue', lines: [{ at: 1, text: 'x', audio: 'a' }] }],
+  });
+  const trim = (edge, seconds) => editor.edit('', (cut) => trimItems(cut, itemsOf(editor, 1), edge, seconds));
+  expect([trim('start', 1), trim('end', -1), trim('start', -1.5)]).toEqual([
+    undefined,
+    undefined,
+    expect.stringContaining('starts there'),
+  ]);
+  expect(itemsOf(editor, 1)[0]).toMatchObject({ at: 2, end: 4, sounds: [{ at: 2, end: 5, offset: 1 }] });
+});
+
+test('a clip that is taken to a real-time track stays at its story time', async () => {
+  const tracks = [undefined, 'realtime'].map((mode) => ({
+    type: 'audio',
+    mode,
+    clips: mode ? [] : [{ src: 'a', at: 3 }],
+  }));
+  const editor = await editorOf({ dilation: [{ from: 0, to: 1, speed: 0.5 }], tracks });
+  editor.edit('', (cut) => transferItems(cut, itemsOf(editor, 1), cut.lanes[2]));
+  expect([timesIn(editor, 1), timesIn(editor, 2), itemsOf(editor, 2)[0].at]).toEqual([[], [4], 3]);
+});
+
+test.each([0.5, 1.5, 4.5, 9])('a key that is added to the dilation at %s s changes nothing', async (at) => {
+  const dilation = [
+    { at: 1, speed: 1, ease: 'linear' },
+    { at: 2, speed: 0.5 },
+    { from: 4, to: 5, speed: 0.1 },
+  ];
+  const editor = await editorOf({ dilation });
+  const before = editor.cut.value.timeline.runningTime(10);
+  editor.edit('', (cut) => addItem(cut, cut.dilation, at, CAST));
+  expect([itemsOf(editor, 0).length, editor.cut.value.timeline.runningTime(10)]).toEqual([
+    4,
+    expect.closeTo(before, 3),
+  ]);
+});
+
+test('a key that is pasted or added where one is does not lie on top of it', async () => {
+  const keys = [1, 2].map((at) => ({ at, value: at }));
+  const editor = await editorOf({ tracks: [{ type: 'property', target: 'a.b', keys }] });
+  editor.edit('', (cut) => addItem(cut, cut.lanes[1], 1, CAST));
+  editor.edit('', (cut) => pasteItems(cut, [itemsOf(editor, 1)[0]], 2, undefined));
+  expect(documentIn(editor).tracks[0].keys).toEqual([keys[0], { at: 2, value: 1 }]);
+});
+
+test("a key of an object's rotation goes to the track of its quaternion, if it has one", () => {
+  const scene = new Scene(bindScene(Object.assign(new Object3D(), { name: 'Door.1' })));
+  const keyFor = (tracked) => scene.keyFor('Door.1.rotation.y', Math.PI / 2, (target) => target === tracked);
+  expect(keyFor('Door.1.quaternion')).toEqual(['Door.1.quaternion', [0, 0.70711, 0, 0.70711]]);
+  expect(keyFor('Door.1.position')).toEqual(['Door.1.rotation.y', Math.PI / 2]);
+});
+
+test.each([
+  ['-6 dB', ['number'], -6],
+  ['10%', ['number'], 0.1],
+  ['0,5x', ['number'], 0.5],
+  ['250 ms', ['number', 'string'], 0.25],
+  ['45f', ['number', 'string'], '45f'],
+  ['0.1, 4f', ['number', 'string', 'array'], [0.1, '4f']],
+  ['5', ['string', 'object'], '5'],
+  ['1, two', ['string', 'object'], '1, two'],
+  ['5 s', [], '5 s'],
+  ['{"a":1}', [], { a: 1 }],
+])('"%s", typed into a field that takes %j, is %j', (text, types, value) => {
+  expect(valueOfText(text, { types: new Set(types) }, false)).toEqual(value);
+});
+
 test('copies of lines get names of their own, and are selected', async () => {
   const editor = await editorOf({ tracks: [LINES] });
   editor.edit('', (cut) => pasteItems(cut, itemsOf(editor, 1), 10, undefined));
@@ -185,6 +271,10 @@ const EDITS = [
   (cut, { items, seconds }) => trimItems(cut, items, 'start', seconds),
   (cut, { items, seconds }) => trimItems(cut, items, 'end', seconds),
   (cut, { items }) => removeItems(cut, items),
+  (cut, { items: [item] }) => {
+    const lane = item && cut.lanes.find((each) => fitsLane([item], each));
+    return lane ? transferItems(cut, [item], lane) : cut.document;
+  },
   (cut, { items, at, lane }) => pasteItems(cut, items, at, lane),
   (cut, { lane, at }) => addItem(cut, lane, at, CAST),
   (cut, { pick }) => addTrack(cut, pick(trackTypesOf(cut)), CAST),

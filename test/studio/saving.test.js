@@ -32,6 +32,7 @@ async function open(disk = { text: named('a'), places: [placeOf()] }) {
       if (disk.fails === 'before') throw new Error('Gone.');
       disk.text = text;
       if (disk.fails === 'after') throw new Error('Gone.');
+      told = text;
     },
   };
   const editor = await editorOf(disk.text);

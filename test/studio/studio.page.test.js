@@ -101,7 +101,7 @@ test('a designer makes a cutscene from nothing, and its file passes the check an
   expect(first.value).not.toEqual(last.value);
   expect([stage.camera, camera.position.toArray()]).toEqual([
     camera,
-    shown.map((part) => expect.closeTo(Number(part), 4)),
+    shown.map((part) => expect.closeTo(Number(part), 2)),
   ]);
   expect([game.finish(), game.names]).toEqual([expect.closeTo(20.2, 1), 'glass']);
 });

@@ -44,6 +44,15 @@ test.each([
   expect(await changed(WRITTEN, path, change)).toBe(WRITTEN.replace(before, after));
 });
 
+test('an object that goes to another list is written as it was, with the comment on its line', async () => {
+  const source = await Source.open(WRITTEN, 'a.json');
+  const [key, ...rest] = valueAt(source.document, KEYS);
+  const { text } = source.with(
+    reviseAt(reviseAt(source.document, KEYS, rest), ['tracks', 7, 'cues'], [revise(key, { at: 1 })]),
+  );
+  expect(text).toContain('"cues": [\n      { "at": 1,   "value": [0, 0, 0] }   // shut\n    ]');
+});
+
 test("new lines have the file's own line ends and indentation", async () => {
   const text = '{\r\n\t"version": 1,\r\n\t"tracks": []\r\n}';
   expect(await changed(text, ['tracks'], () => [{ type: 'cue', cues: [] }])).toBe(

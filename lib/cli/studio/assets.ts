@@ -8,7 +8,8 @@ import { Denial } from './denial.js';
 import type { DocumentFile } from './document-file.js';
 
 /** Nothing that a tool or a browser would run. */
-const KINDS = /^\.(wav|wave|bwf|rf64|flac|ogg|oga|opus|mp3|mp2|m4a|mp4|aac|webm|weba|mka|glb|gltf)$/i;
+const KINDS =
+  /^\.(wav|wave|bwf|rf64|flac|ogg|oga|opus|mp3|mp2|m4a|mp4|aac|webm|weba|mka|glb|gltf|bin|png|jpe?g|webp)$/i;
 /** A dropped file has no path, so it is looked for this far down in case the project has it already. */
 const SEARCH = { depth: 3, folders: 200 };
 

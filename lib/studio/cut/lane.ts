@@ -148,7 +148,9 @@ export class Lane {
     if (this.type !== 'dialogue') return NO_SOUNDS;
     return ((this.compiled as Dialogue | undefined)?.speeches[index]?.clips ?? []).map((clip) => {
       const lengthFactor = clip.voicing?.lengthFactor ?? 1;
-      const place = { at: clip.at, end: clip.at + (clip.length ?? end - clip.at), offset: clip.offset / lengthFactor };
+      const whole = this.cut.compiler.settings.lengthOf(clip.src) ?? 0;
+      const length = clip.length ?? Math.max(0, whole * lengthFactor - clip.offset);
+      const place = { at: clip.at, end: clip.at + length, offset: clip.offset / lengthFactor };
       return { ...place, address: clip.src, lengthFactor, loop: undefined, attacks: [] };
     });
   }

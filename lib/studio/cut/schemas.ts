@@ -28,7 +28,7 @@ interface Standard {
 }
 
 /** A schema may refer to itself. */
-const DEEPEST = 6;
+const DEEPEST = 8;
 export const ANY_SHAPE: Shape = /* @__PURE__ */ toShape({}, {}, 0);
 
 const shapes = /* @__PURE__ */ new WeakMap<object, Shape>();
@@ -63,7 +63,7 @@ export function exampleOf(shape: Shape, name: string): unknown {
   if (types.has('number') || types.has('integer')) return Math.min(maximum, Math.max(minimum, name === 'at' ? 0 : 1));
   if (types.has('boolean')) return false;
   if (types.has('string')) return name;
-  if (types.has('array')) return [];
+  if (types.has('array')) return name === 'curve' ? [{ x: 0, y: 0 }] : [];
   return Object.fromEntries(required.map((field) => [field, exampleOf(known.get(field) ?? ANY_SHAPE, field)]));
 }
 
@@ -92,7 +92,7 @@ function toShape(schema: unknown, root: unknown, depth: number): Shape {
     branches.flatMap((branch) => (branch[key] === undefined ? [] : [branch[key]]));
   const child = (inner: unknown): Shape => toShape(inner, root, depth - 1);
   const options = [...all('enum').flat(), ...all('const')];
-  const each = [...all('items'), ...all('additionalProperties')].find(isRecord);
+  const each = [...all('additionalProperties'), ...all('items')].find(isRecord);
   return {
     types: new Set([...(all('type').flat() as string[]), ...options.map((option) => typeof option)]),
     options,

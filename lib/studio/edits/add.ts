@@ -4,8 +4,8 @@ import type { Cut } from '../cut/cut.js';
 import type { Lane } from '../cut/lane.js';
 import { ANY_SHAPE, exampleOf, type Shape, trackShape } from '../cut/schemas.js';
 import { type Fields, listAt, recordsAt, revise, reviseAt } from '../text/fields.js';
-import { addSpeedKey } from './dilation.js';
-import { addItems, addTracks, type Change, namesIn, unusedName } from './items.js';
+import { addKeyOnCurve } from './dilation.js';
+import { addItems, addTracks, type Change, keyAt, namesIn, Refusal, unusedName } from './items.js';
 import { keyedValue } from './keys.js';
 
 /** What the scene has to offer. */
@@ -16,9 +16,6 @@ export interface Cast {
   /** A property's present value, as a key would have it. */
   read(target: string): unknown;
 }
-
-/** An edit that cannot be made. The message says what to do instead. */
-export class Refusal extends Error {}
 
 export function trackTypesOf(cut: Cut): string[] {
   return [...BUILT_IN_TRACKS, ...(cut.compiler.settings.options().trackTypes ?? [])].map(({ type }) => type);
@@ -51,8 +48,10 @@ export function addTrack(cut: Cut, type: string, cast: Cast): Change {
 }
 
 export function addItem(cut: Cut, lane: Lane, at: number, cast: Cast): Change {
-  if (!lane.track) return addSpeedKey(cut, at, 1 / cut.timeline.dilationAt(at));
+  if (!lane.track) return addKeyOnCurve(cut, at);
   if (!lane.hasList) throw new Refusal('This track has no list to add to. Change its fields in the inspector.');
+  const there = keyAt(lane, at);
+  if (there) return { document: cut.document, selects: [there.value] };
   const example = exampleOf(shapeOfItems(cut, lane), '') as Fields;
   const value = revise({ ...example, ...particularsOf(cut, lane, at, cast) }, { at: lane.write(undefined, at) });
   return { document: addItems(cut.document, lane, [[value, at]]), selects: [value] };

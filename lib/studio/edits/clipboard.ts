@@ -1,8 +1,7 @@
 import type { Cut } from '../cut/cut.js';
 import type { Item, Lane } from '../cut/lane.js';
 import { type Fields, revise } from '../text/fields.js';
-import { Refusal } from './add.js';
-import { addItems, type Change, namesIn, unusedName } from './items.js';
+import { addItems, type Change, namesIn, Refusal, unusedName } from './items.js';
 import { nameOf } from './references.js';
 
 /**

@@ -35,6 +35,19 @@ export function addSpeedKey(cut: Cut, at: number, speed: number): Change {
   return { document: addItems(cut.document, cut.dilation, [[key, at]]), selects: [key] };
 }
 
+/** A key on the curve that the other keys make, whatever span lies over it. */
+export function addKeyOnCurve(cut: Cut, at: number): Change {
+  const keys = cut.dilation.items.filter(({ isRange }) => !isRange);
+  const { timeline } = cut.with(revise(cut.document, { dilation: keys.map(({ value }) => value) }));
+  const isLast = keys.every((key) => key.at <= at);
+  const ease = isLast ? 'linear' : keys.filter((key) => key.at <= at).at(-1)?.value.ease;
+  const key = revise(
+    { at: cut.times.fresh(at), speed: Number((1 / timeline.dilationAt(at)).toPrecision(4)) },
+    { ease },
+  );
+  return { document: addItems(cut.document, cut.dilation, [[key, at]]), selects: [key] };
+}
+
 /** An entry at another speed, in the unit that it is written in. */
 export function withSpeed(entry: Fields, speed: number): Fields {
   const rounded = roundSpeed(speed);

@@ -4,6 +4,9 @@ import type { Cut } from '../cut/cut.js';
 import type { Item, Lane } from '../cut/lane.js';
 import { type Fields, idOf, listAt, reviseAt } from '../text/fields.js';
 
+/** In seconds: a key this close to a time is the one meant. */
+const SAME_TIME = 1e-4;
+
 /** What an edit comes to, and what is to be selected after it. */
 export interface Change {
   readonly document: Fields;
@@ -11,6 +14,9 @@ export interface Change {
   /** A track to make the current one. */
   readonly track?: Fields;
 }
+
+/** An edit that cannot be made. The message says what to do instead. */
+export class Refusal extends Error {}
 
 /** An item's new value, or undefined to remove it; and its new story time, if it has moved. */
 export interface Revision {
@@ -38,9 +44,18 @@ export function reviseItems(document: Fields, revisions: readonly Revision[]): F
   }, document);
 }
 
-/** Adds items to a lane, each with its story time. */
+/** The key that a lane of keys has at a time. */
+export function keyAt(lane: Lane, storyTime: number): Item | undefined {
+  return lane.path[2] === 'keys' ? lane.items.find(({ at }) => Math.abs(at - storyTime) < SAME_TIME) : undefined;
+}
+
+/** Adds items to a lane, each with its story time. A key takes the place of one that is there. */
 export function addItems(document: Fields, lane: Lane, added: readonly (readonly [Fields, number])[]): Fields {
-  const list = [...listAt(document, lane.path), ...added.map(([value]) => value)];
+  const replaced = new Set<unknown>(added.flatMap(([, at]) => keyAt(lane, at)?.value ?? []));
+  const list = [
+    ...listAt(document, lane.path).filter((value) => !replaced.has(value)),
+    ...added.map(([value]) => value),
+  ];
   return reviseAt(document, lane.path, inOrder(lane, list, new Map(added.map(([value, at]) => [idOf(value), at]))));
 }
 
@@ -50,7 +65,11 @@ export function addTracks(document: Fields, tracks: readonly Fields[]): Fields {
 
 /** The names of the lines and the markers. */
 export function namesIn({ timeline }: Cut): Set<string> {
-  return new Set([...timeline.lines.flatMap(({ id }) => id ?? []), ...timeline.markers.map(({ name }) => name)]);
+  return new Set(
+    [...timeline.lines.flatMap(({ id }) => id ?? []), ...timeline.markers.map(({ name }) => name)].map((name) =>
+      name.normalize(),
+    ),
+  );
 }
 
 /** `wanted`, or that with a number. The result is added to `taken`. */

@@ -4,10 +4,7 @@ import { Sampler } from '../../timeline/sampler.js';
 import type { Cut } from '../cut/cut.js';
 import type { Lane } from '../cut/lane.js';
 import { type Fields, revise } from '../text/fields.js';
-import { addItems, addTracks, type Change, reviseItems } from './items.js';
-
-/** In seconds: a key this close to the playhead is the one meant. */
-const SAME_TIME = 1e-4;
+import { addItems, addTracks, type Change, keyAt, reviseItems } from './items.js';
 
 export function laneOfTarget(cut: Cut, target: string): Lane | undefined {
   return cut.lanes.filter(({ type, track }) => type === 'property' && track!.target === target).at(-1);
@@ -18,7 +15,7 @@ export function setKeys(cut: Cut, at: number, values: readonly (readonly [target
   let { document } = cut;
   const selects = values.map(([target, value]): Fields => {
     const lane = laneOfTarget(cut, target);
-    const item = lane?.items.find((key) => Math.abs(key.at - at) < SAME_TIME);
+    const item = lane && keyAt(lane, at);
     const key = item ? revise(item.value, { value }) : { at: cut.times.fresh(at), value };
     if (item) document = reviseItems(document, [{ item, value: key }]);
     else if (lane) document = addItems(document, lane, [[key, at]]);

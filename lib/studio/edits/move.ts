@@ -1,8 +1,9 @@
+import { isRecord } from '../../timeline/fields.js';
 import type { Cut } from '../cut/cut.js';
-import { type Item, speedOfClip } from '../cut/lane.js';
+import { type Item, type Lane, speedOfClip } from '../cut/lane.js';
 import { type Fields, revise } from '../text/fields.js';
 import { fitRamps } from './dilation.js';
-import { reviseItems } from './items.js';
+import { addItems, Refusal, reviseItems } from './items.js';
 import { followerTest } from './references.js';
 
 export type Edge = 'start' | 'end';
@@ -50,9 +51,46 @@ function trim(cut: Cut, item: Item, edge: Edge, seconds: number): { item: Item; 
     const skipped = Math.max(0, offset + (start - oldStart) * speed);
     changes.offset = skipped < 1e-6 ? undefined : times.like(value.offset, skipped);
   }
+  if (lane.type === 'dialogue' && value.audio !== undefined && start !== oldStart)
+    changes.audio = trimRecording(cut, value.audio, start - oldStart);
   if (value.to !== undefined) changes.to = lane.write(value.to, lane.fromClock(end));
   else if (!isClip || edge === 'end' || value.duration !== undefined)
     changes.duration = times.like(value.duration, end - start);
   if (!lane.track) changes.ramp = fitRamps(cut, value, end - start);
   return { item, value: revise(value, changes), at };
+}
+
+/** A line's recording starts with the line, so it has to skip as much as that loses. */
+function trimRecording({ times }: Cut, audio: unknown, seconds: number): unknown {
+  const clip = typeof audio === 'string' ? { src: audio } : audio;
+  if (!isRecord(clip) || !('src' in clip) || ['gap', 'duration', 'lengthFactor'].some((field) => field in clip))
+    throw new Refusal(
+      'This line has several or changed recordings. Trim its start with their "offset", in the inspector.',
+    );
+  const offset = (times.read(clip.offset) ?? 0) + seconds;
+  if (offset < -1e-6) throw new Refusal('The recording starts there. To have it sooner, move the line.');
+  return revise(clip, { offset: offset < 1e-6 ? undefined : times.like(clip.offset, offset) });
+}
+
+/** Whether items can be dragged to another lane. Keys cannot, since a slip of the hand would give them to another property. */
+export function fitsLane(items: readonly Item[], lane: Lane): boolean {
+  const fits = ({ lane: own }: Item): boolean =>
+    own.id === items[0]!.lane.id && own.type === lane.type && own.path[2] === lane.path[2];
+  return lane.hasList && lane.path[2] !== 'keys' && lane.id !== items[0]!.lane.id && items.every(fits);
+}
+
+/** Takes items to another lane of their type, at the same story times. */
+export function transferItems(cut: Cut, items: readonly Item[], lane: Lane): Fields {
+  const added = items.map(({ value, at, end }) => {
+    const to = value.to === undefined ? undefined : lane.write(value.to, end);
+    return [revise(value, { at: lane.write(value.at, at), to }), at] as const;
+  });
+  return addItems(
+    reviseItems(
+      cut.document,
+      items.map((item) => ({ item, value: undefined })),
+    ),
+    lane,
+    added,
+  );
 }

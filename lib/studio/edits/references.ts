@@ -3,7 +3,7 @@ import { isRecord } from '../../timeline/fields.js';
 import type { Cut } from '../cut/cut.js';
 import type { Item } from '../cut/lane.js';
 import { type Fields, revise } from '../text/fields.js';
-import { reviseItems } from './items.js';
+import { namesIn, Refusal, reviseItems } from './items.js';
 
 const TIME_FIELDS = ['at', 'from', 'to'];
 
@@ -17,23 +17,23 @@ export function nameOf({ lane, value }: Item): string | undefined {
 export function removeItems(cut: Cut, items: readonly Item[]): Fields {
   const gone = new Set(items.map(({ id }) => id));
   const names = new Set(items.flatMap((item) => nameOf(item) ?? []));
-  const others = rewriteTimes(cut, names, (time, item) => {
-    const seconds = cut.times.read(time) ?? 0;
-    return item ? item.lane.write(undefined, seconds) : cut.times.fresh(seconds);
-  });
+  const others = rewriteTimes(cut, names, (time, item) => absolute(cut, time, item));
   return reviseItems(others.head, [
     ...others.revisions.filter(({ item }) => !gone.has(item.id)),
     ...items.map((item) => ({ item, value: undefined })),
   ]);
 }
 
-/** Gives an item new fields. If that renames it, the times that are given from it follow. */
+/** Gives an item new fields. The times that are given from it follow a new name, and stay in place if it loses its name. */
 export function reviseNamed(cut: Cut, item: Item, value: Fields): Fields {
   const [old, name] = [nameOf(item), nameOf({ ...item, value })];
   const at = item.lane.read(value.at ?? value.from);
   const own = { item, value, at: at === item.at ? undefined : at };
-  if (old === undefined || name === undefined || name === old) return reviseItems(cut.document, [own]);
-  const { head, revisions } = rewriteTimes(cut, new Set([old]), (time) => {
+  if (name !== undefined && name !== old && namesIn(cut).has(name))
+    throw new Refusal(`Another line or marker is named "${name}". Choose a name of its own.`);
+  if (old === undefined || name === old) return reviseItems(cut.document, [own]);
+  const { head, revisions } = rewriteTimes(cut, new Set([old]), (time, other) => {
+    if (name === undefined) return absolute(cut, time, other);
     const { reference, offset } = cut.times.anchorOf(time)!;
     return name + reference.slice(old.length) + offset;
   });
@@ -60,6 +60,18 @@ export function followerTest(cut: Cut, moved: readonly Item[]): (time: unknown) 
     }
     return false;
   };
+}
+
+/** How many other items have a time that is given from one of these. */
+export function countFollowers(cut: Cut, items: readonly Item[]): number {
+  const { revisions } = rewriteTimes(cut, new Set(items.flatMap((item) => nameOf(item) ?? [])), () => 0);
+  const own = new Set(items);
+  return revisions.filter(({ item }) => !own.has(item)).length;
+}
+
+function absolute({ times }: Cut, time: string, item: Item | undefined): unknown {
+  const seconds = times.read(time) ?? 0;
+  return item ? item.lane.write(undefined, seconds) : times.fresh(seconds);
 }
 
 function rewriteTimes(

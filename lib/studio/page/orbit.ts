@@ -3,12 +3,26 @@ import { type Camera, Matrix4, PerspectiveCamera, Quaternion, Vector3 } from 'th
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Cut } from '../cut/cut.js';
 import { addOfType } from '../edits/add.js';
-import type { Change } from '../edits/items.js';
+import { type Change, Refusal } from '../edits/items.js';
 import { laneOfTarget, roundValue, setKeys } from '../edits/keys.js';
 import { setOnItems } from '../edits/set-field.js';
 import type { Scene } from '../scene.js';
 import { idOf } from '../text/fields.js';
 import type { SceneHolder } from './stage.js';
+
+/** What each key does: across, up and nearer. */
+const MOVES = new Map<string, readonly [number, number, number]>([
+  ['ArrowLeft', [1, 0, 0]],
+  ['ArrowRight', [-1, 0, 0]],
+  ['ArrowUp', [0, 1, 0]],
+  ['ArrowDown', [0, -1, 0]],
+  ['+', [0, 0, 1]],
+  ['=', [0, 0, 1]],
+  ['-', [0, 0, -1]],
+]);
+/** In radians, or as a share of the distance; and for a pan. */
+const KEY_STEP = 0.08;
+const KEY_PIXELS = 12;
 
 /** A camera of the designer's own. It starts from the shot's whenever the picture is dragged, and moves nothing. */
 export class Orbit {
@@ -36,6 +50,20 @@ export class Orbit {
     };
     for (const type of ['pointerdown', 'wheel']) canvas.addEventListener(type, leaveShot, { passive: true });
     controls.connect(canvas);
+    canvas.addEventListener('keydown', (event) => {
+      const move = MOVES.get(event.key);
+      if (!move || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      leaveShot();
+      this.isFree.value = true;
+      const [across, up, nearer] = move;
+      if (nearer !== 0) controls.dollyIn(1 - nearer * KEY_STEP);
+      else if (event.shiftKey) controls.pan(across * KEY_PIXELS, up * KEY_PIXELS);
+      else {
+        controls.rotateLeft(across * KEY_STEP);
+        controls.rotateUp(up * KEY_STEP);
+      }
+    });
     let isHeld = false;
     controls.addEventListener('start', () => (isHeld = true));
     controls.addEventListener('end', () => (isHeld = false));
@@ -51,11 +79,15 @@ export class Orbit {
     const own = scene.cameras.find((name) => scene.subject(name)!.object === this.holder.set.value.camera);
     const name = shot?.camera ?? own ?? 'Camera';
     const camera = scene.subject(name)?.object as Camera | undefined;
+    if (!camera)
+      throw new Refusal(
+        `The camera of this shot, "${name}", is not in the scene. Use the game's own scene, or cut to another.`,
+      );
     const from = this.isFree.value ? this.camera : this.holder.camera;
     from.updateWorldMatrix(true, false);
     const [position, turn] = [new Vector3(), new Quaternion()];
     new Matrix4()
-      .copy(camera?.parent?.matrixWorld ?? new Matrix4())
+      .copy(camera.parent?.matrixWorld ?? new Matrix4())
       .invert()
       .multiply(from.matrixWorld)
       .decompose(position, turn, new Vector3());
@@ -74,7 +106,11 @@ export class Orbit {
     }
     return setKeys(next, at, [
       [`${name}.position`, position.toArray().map(roundValue)],
-      [`${name}.quaternion`, turn.toArray().map(roundValue)],
+      scene.keyFor(
+        `${name}.quaternion`,
+        turn.toArray().map(roundValue),
+        (each) => laneOfTarget(cut, each) !== undefined,
+      ),
     ]);
   }
 }

@@ -26,7 +26,12 @@ export function Viewport({ session, holder }: ViewportProps): JSX.Element {
   return (
     <div class="viewport">
       <div class="frame">
-        <canvas ref={canvas} role="img" aria-label="The scene" />
+        <canvas
+          ref={canvas}
+          tabIndex={0}
+          role="application"
+          aria-label="The scene. Arrows look around, with Shift they pan, and plus and minus go nearer and further."
+        />
         <slot />
       </div>
       <div class="group">

@@ -5,7 +5,7 @@ import type { Item, Lane } from '../cut/lane.js';
 import type { Edit } from '../editor.js';
 import { addSpan, setRamp, speedOf, withSpeed } from '../edits/dilation.js';
 import { reviseItems } from '../edits/items.js';
-import { type Edge, moveItems, trimItems } from '../edits/move.js';
+import { type Edge, fitsLane, moveItems, transferItems, trimItems } from '../edits/move.js';
 import type { Session } from '../session.js';
 import { type Hit, hitAt, itemsIn, type Point } from './hit.js';
 import { rowAt, RULER, scrollTo } from './rows.js';
@@ -189,6 +189,11 @@ function dragItems(session: Session, press: Press, hit: Hit): Drag {
     const octaves = isUpright || (isKey && Math.abs(to.y - press.y) >= SLOP) ? (press.y - to.y) / PIXELS_PER_OCTAVE : 0;
     return (cut) => {
       const moved = isSideways ? moveItems(cut, items, shiftOf(to, item.at, item.end)) : cut.document;
+      const lane = rowAt(cut, view, to.y)?.lane;
+      if (lane && fitsLane(items, lane)) {
+        const next = cut.with(moved);
+        return transferItems(next, next.itemsWith(new Set(items.map(({ id }) => id))), next.lane(lane.id)!);
+      }
       return octaves === 0 ? moved : changeSpeeds(cut.with(moved), items, octaves);
     };
   };
@@ -226,6 +231,7 @@ function editing(session: Session, press: Press, label: string, editAt: (to: Pre
       else if (isKept) gesture.finish();
       else gesture.cancel();
       player.audition(undefined);
+      if (gesture && editor.selected.value.length > 0) editor.select(editor.selected.value);
     },
   };
 }

@@ -83,7 +83,7 @@ export function paintDilation(painting: Painting): void {
       speedText(speed),
       x,
       speed > 1.5 ? level + 12 : RULER + 12,
-      view.x(shown[index + 1]?.at ?? Infinity) - x,
+      Math.min(width, view.x(shown[index + 1]?.at ?? Infinity)) - x,
     );
   });
   if (cut.dilation.items.length > 0) return;

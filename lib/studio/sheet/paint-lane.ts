@@ -30,7 +30,9 @@ export function paintLane(painting: Painting, row: Row): void {
   items.forEach((item, index) => {
     const next = items[index + 1];
     const [left, right] = [view.x(item.at), view.x(visibleEnd(item, next, cut.timeline.duration))];
-    if (right < -200 || left > width || (right - lastX < 1 && !painting.selection.has(item.id))) return;
+    const heard = item.lane.type === 'dialogue' ? view.x(item.sounds.at(-1)?.end ?? 0) : right;
+    if (Math.max(right, heard) < -200 || left > width || (right - lastX < 1 && !painting.selection.has(item.id)))
+      return;
     lastX = right;
     pen.globalAlpha = track?.mute ? 0.4 : 1;
     if (item.isRange || row.lane.type === 'camera') paintBox(painting, row, item, left, right);

@@ -6,6 +6,11 @@ import { joinMembers, type Member, type Members, splitMembers } from './members.
 
 type Field = Member<Part>;
 
+export interface Setting extends Layout {
+  /** How an object was written that has come from another list. */
+  readonly find: (id: number) => Field | undefined;
+}
+
 const LAST_LINE = /(?:\r\n|\r|\n)([ \t]*)[^\r\n]*$/;
 const hasComment = (space: string): boolean => space.includes('/');
 
@@ -37,7 +42,7 @@ export class Part {
   }
 
   /** Objects in lists are known by {@link idOf}, so one that moves takes its comments along. */
-  with(value: unknown, layout: Layout): Part {
+  with(value: unknown, layout: Setting): Part {
     if (value === this.value) return this;
     const isList = Array.isArray(value) && Array.isArray(this.value);
     if (!isList && !(isRecord(value) && isRecord(this.value))) return Part.of(value, printValue(value, layout));
@@ -46,6 +51,17 @@ export class Part {
     const part = new Part(value, undefined, layout.lineEnd);
     part.#inner = arrange(old, wanted, isList, layout);
     return part;
+  }
+
+  /** The objects in its lists, down to a depth, by {@link idOf}. */
+  index(depth: number, into = new Map<number, Field>()): Map<number, Field> {
+    if (depth === 0 || !/^[[{]/.test(this.written ?? '{')) return into;
+    for (const member of this.#members.members) {
+      const { name, value: part } = member;
+      if (name === undefined && isRecord(part.value)) into.set(idOf(part.value), member);
+      part.index(depth - 1, into);
+    }
+    return into;
   }
 
   get #members(): Members<Part> {
@@ -94,7 +110,7 @@ function isRowList(name: string, value: unknown): boolean {
   return Array.isArray(value) && (name === 'tracks' || isRecord(value[0]));
 }
 
-function arrange(old: Members<Part>, wanted: readonly Match[], isList: boolean, layout: Layout): Members<Part> {
+function arrange(old: Members<Part>, wanted: readonly Match[], isList: boolean, layout: Setting): Members<Part> {
   const { lineEnd, margin, indent } = layout;
   const [first] = old.members;
   const isBare = !hasComment(old.head + old.tail + (first ? first.lead + first.note : ''));
@@ -127,6 +143,8 @@ function arrange(old: Members<Part>, wanted: readonly Match[], isList: boolean, 
     if (was && lead === was.lead && value === was.value.value) return was;
     const inner = { ...layout, margin: lineMargin };
     if (was) return { ...was, lead, value: was.value.with(value, inner) };
+    const moved = isList && isRecord(value) ? layout.find(idOf(value)) : undefined;
+    if (moved) return { ...moved, lead, value: moved.value.with(value, inner) };
     const label = name === undefined ? '' : `${quote(name)}: `;
     return { lead, name, label, value: Part.of(value, printValue(value, inner)), gap: '', note: '' };
   });

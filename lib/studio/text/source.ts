@@ -5,7 +5,7 @@ import { DOCUMENT_VERSION, isRecord } from '../../timeline/fields.js';
 import { validateDocument } from '../../timeline/validate.js';
 import type { Fields } from './fields.js';
 import { boundsOf } from './members.js';
-import { Part } from './part.js';
+import { Part, type Setting } from './part.js';
 
 /** The document, its tracks, each track, and each list of one. */
 const DEPTH_OF_ITEMS = 4;
@@ -54,8 +54,9 @@ export class Source {
   }
 
   with(document: Fields): Source {
-    return document === this.document
-      ? this
-      : new Source(this.root.with(document, this.layout), this.around, this.layout);
+    if (document === this.document) return this;
+    let index: ReturnType<Part['index']> | undefined;
+    const find: Setting['find'] = (id) => (index ??= this.root.index(DEPTH_OF_ITEMS)).get(id);
+    return new Source(this.root.with(document, { ...this.layout, find }), this.around, this.layout);
   }
 }

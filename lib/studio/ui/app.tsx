@@ -5,6 +5,7 @@ import { commandFor, COMMANDS } from '../commands.js';
 import { importFiles, type Place } from '../drops.js';
 import type { Session } from '../session.js';
 import { timeUnder } from '../sheet/drags.js';
+import { hitAt } from '../sheet/hit.js';
 import { rowAt } from '../sheet/rows.js';
 import { Banners, StatusBar } from './banners.js';
 import type { Props } from './button.js';
@@ -62,10 +63,23 @@ export function App({ session, picture, isOverGame }: AppProps): JSX.Element {
     if (event.target !== sheet) return { at: 0, laneId: undefined };
     const at = press.x < session.view.x(0) + NEAR_START ? 0 : timeUnder(session, press);
     const lane = rowAt(session.editor.cut.value, session.view, press.y)?.lane;
-    return { at: lane?.type === 'audio' ? at : 0, laneId: lane?.id };
+    const line =
+      lane?.type === 'dialogue' ? hitAt(session.editor.cut.value, session.view, new Set(), press)?.item : undefined;
+    return { at: lane?.type === 'audio' ? at : 0, laneId: lane?.id, lineId: line?.id };
   };
   const events = {
-    onKeyDown: (event: KeyboardEvent) => handleKey(event, session),
+    onKeyDown(event: KeyboardEvent) {
+      handleKey(event, session);
+      // The control that had the focus may be gone once this has been rendered, and the keys with it.
+      const place =
+        event.composedPath().includes(find('#inspector')!) && !commandFor(event)?.keys[0]!.includes('Ctrl')
+          ? 'inspector'
+          : 'sheet';
+      setTimeout(() => {
+        const isLost = (root.current?.getRootNode() as ShadowRoot | undefined)?.activeElement === null;
+        if (isLost && document.activeElement === document.body) find(`#${place}`)?.focus();
+      });
+    },
     // A button that kept the focus after a click would take the next Space.
     onClick: ({ target, detail }: MouseEvent) => {
       const button = detail > 0 ? (target as Element).closest('button') : null;
@@ -89,12 +103,13 @@ export function App({ session, picture, isOverGame }: AppProps): JSX.Element {
   };
   const onChoose = ({ currentTarget }: { readonly currentTarget: HTMLInputElement }): void => {
     const lane = session.editor.lane.value;
-    const isIntoLane = lane?.type === 'audio' && session.editor.selection.value.size === 0;
-    void importFiles(
-      session,
-      [...currentTarget.files!],
-      isIntoLane ? { at: session.player.time.value, laneId: lane.id } : { at: 0, laneId: undefined },
-    );
+    const selected = session.editor.selected.value;
+    const isIntoLane = lane?.type === 'audio' && selected.length === 0;
+    const lineId = selected.length === 1 && lane?.type === 'dialogue' ? selected[0]!.id : undefined;
+    const place = isIntoLane
+      ? { at: session.player.time.value, laneId: lane.id }
+      : { at: 0, laneId: undefined, lineId };
+    void importFiles(session, [...currentTarget.files!], place);
     currentTarget.value = '';
   };
 
@@ -149,11 +164,10 @@ function handleKey(event: KeyboardEvent, session: Session): void {
     return;
   } else if (isText && !((command === COMMANDS.undo || command === COMMANDS.redo) && !target.dataset.typing)) return;
   else if (target.matches('button, summary, input') && (event.key === ' ' || event.key === 'Enter')) return;
-  if (!command) return;
+  // A second Backspace, after a field has been emptied and has gone, is not meant for the item.
+  if (!command || (command === COMMANDS.remove && target.closest('#inspector'))) return;
   event.preventDefault();
   command.run(session);
-  // The control may be gone, and the keys with it.
-  if (!isSheet && !isText && !target.isConnected) session.focus('sheet');
 }
 
 function Splitter({ share }: { readonly share: Signal<number> }): JSX.Element {

@@ -4,6 +4,7 @@ import type { EaseName } from '../../time/ease.js';
 import type { DocumentPath } from '../../timeline/document-error.js';
 import { isRecord } from '../../timeline/fields.js';
 import { ANY_SHAPE, exampleOf, type Shape } from '../cut/schemas.js';
+import { unusedName } from '../edits/items.js';
 import { fieldOf, type Fields, isSame } from '../text/fields.js';
 import { EaseEditor } from './ease-editor.js';
 import { textOfValue, titleOf, valueOfText } from './entry.js';
@@ -19,6 +20,8 @@ export interface Subject {
   /** What a time comes to, where that is not plain to see. */
   explain(value: unknown): string | undefined;
   readonly ease: EaseName;
+  /** The document's own. */
+  readonly language: string;
 }
 
 interface FormProps {
@@ -36,12 +39,17 @@ interface FieldProps {
   readonly values: readonly unknown[];
   readonly path: DocumentPath;
   readonly isRequired: boolean;
+  /** Whether its name is the user's, and not the schema's. */
+  readonly isEntry: boolean;
   /** Whether the schema lacks it. */
   readonly isForeign: boolean;
 }
 
 /** The one switch that is on unless the document says otherwise. */
 const ON_BY_DEFAULT = 'findAttacks';
+
+/** A list that is longer is edited as JSON. */
+const LONGEST_LIST = 24;
 
 /** A row for each field of a schema, and for each that the objects have besides. */
 export function Form({ subject, shape, objects, hidden = [], path = [] }: FormProps): JSX.Element {
@@ -58,6 +66,7 @@ export function Form({ subject, shape, objects, hidden = [], path = [] }: FormPr
             values={objects.map((object) => fieldOf(object, name))}
             path={[...path, name]}
             isRequired={shape.required.includes(name)}
+            isEntry={!shape.fields.has(name)}
             isForeign={shape.fields.size > 0 && !shape.fields.has(name) && !shape.each}
           />
         ))}
@@ -65,18 +74,52 @@ export function Form({ subject, shape, objects, hidden = [], path = [] }: FormPr
   );
 }
 
-function Field({ subject, shape, values, path, isRequired, isForeign }: FieldProps): JSX.Element {
+function Field({ subject, shape, values, path, isRequired, isEntry, isForeign }: FieldProps): JSX.Element {
   const error = useSignal<string | undefined>(undefined);
   const name = String(path.at(-1));
-  const [id, label] = [`field-${path.join('-')}`, titleOf(name)];
+  const [id, label] = [
+    `field-${path.join('-')}`,
+    typeof path.at(-1) === 'number' ? String(Number(name) + 1) : isEntry ? name : titleOf(name),
+  ];
   const isMixed = values.some((each) => !isSame(each, values[0]));
   const value = isMixed ? undefined : values[0];
   const { types, options } = shape;
-  const commit = (next: unknown): void => void (error.value = subject.set(path, next)?.replace(/^\S+ is /, 'That is '));
+  const commit = (next: unknown): void => void (error.value = subject.set(path, next));
   const alert = error.value !== undefined && <p role="alert">{error.value}</p>;
 
+  const items: unknown[] = Array.isArray(value) ? value : [];
+  const isList = types.has('array') && shape.each?.types.has('object') && (Array.isArray(value) || types.size === 1);
+  if (isList && !isMixed && items.length <= LONGEST_LIST) {
+    const add = (): void => commit([...items, items.length > 0 ? copyOf(items.at(-1)) : exampleOf(shape.each!, name)]);
+    return (
+      <fieldset>
+        <legend>{label}</legend>
+        <button type="button" id={id} aria-label={`Add to ${label}`} onClick={add}>
+          <Icon name="plus" />
+        </button>
+        {items.length > 0 && (
+          <div class="form">
+            {items.map((item, index) => (
+              <Field
+                key={index}
+                subject={subject}
+                shape={shape.each!}
+                values={[item]}
+                path={[...path, index]}
+                isRequired={false}
+                isEntry
+                isForeign={false}
+              />
+            ))}
+          </div>
+        )}
+        {alert}
+      </fieldset>
+    );
+  }
+
   const isGroup = !isForeign && types.has('object') && (isRecord(value) || types.size === 1);
-  if (isGroup && !isMixed && (shape.fields.size > 0 || isRecord(value))) {
+  if (isGroup && !isMixed && (shape.fields.size > 0 || shape.each || isRecord(value))) {
     const inner = {
       ...shape,
       ...(isRecord(value) && shape.each && !('src' in value) && { fields: new Map(), required: [] }),
@@ -99,8 +142,8 @@ function Field({ subject, shape, values, path, isRequired, isForeign }: FieldPro
           <TextInput
             label={`Add to ${label}`}
             text=""
-            hint="Add by name"
-            onCommit={(key) => commit({ [key]: Object.values(value)[0] ?? '', ...value })}
+            hint={types.size > 1 ? 'Add a language, such as de' : 'Add by name'}
+            onCommit={(key) => commit({ [key]: structuredClone(Object.values(value)[0] ?? key), ...value })}
           />
         )}
         {alert}
@@ -156,15 +199,35 @@ function Field({ subject, shape, values, path, isRequired, isForeign }: FieldPro
       />
     );
   };
-  const note = isForeign ? 'Not in the schema. It is kept.' : types.has('number') ? subject.explain(value) : undefined;
+  const isTime = types.has('number') && types.has('string') && name !== 'value' && name !== 'note';
+  const canTranslate =
+    typeof value === 'string' && path.length === 1 && (name === 'text' || name === 'audio') && types.has('object');
+  const note = isForeign ? 'Not in the schema. It is kept.' : isTime ? subject.explain(value) : undefined;
   return (
-    <div class="field" title={shape.description}>
+    <div class={`field ${isEntry && path.length > 1 ? 'entry' : ''}`} title={shape.description}>
       <label for={id}>
         <bdi>{label}</bdi>
       </label>
       {input()}
       {note !== undefined && <small>{note}</small>}
+      {canTranslate && (
+        <button
+          type="button"
+          class="link"
+          aria-label={`${label} by language`}
+          onClick={() => commit({ [subject.language]: value })}
+        >
+          by language
+        </button>
+      )}
       {alert}
     </div>
   );
+}
+
+/** Things in one list may not share a name. */
+function copyOf(item: unknown): unknown {
+  const name = fieldOf(item, 'name');
+  const copy: unknown = structuredClone(item);
+  return typeof name === 'string' ? { ...(copy as Fields), name: unusedName(name, new Set([name])) } : copy;
 }

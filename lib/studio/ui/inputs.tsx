@@ -2,6 +2,7 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { isHexColor } from '../../timeline/color.js';
 import { ANY_SHAPE } from '../cut/schemas.js';
+import { roundValue } from '../edits/keys.js';
 import { textOfValue, valueOfText } from './entry.js';
 
 interface TextProps {
@@ -63,10 +64,12 @@ interface ValueProps {
   readonly value: unknown;
   readonly onCommit: (value: unknown) => void;
   readonly id?: string;
+  /** With this, numbers are shown times it, and to no more digits than fit. */
+  readonly factor?: number;
 }
 
 /** For a value that keeps its type: a number, a vector, a colour, a switch or a text. */
-export function ValueInput({ label, value, onCommit, id }: ValueProps): JSX.Element {
+export function ValueInput({ label, value, onCommit, id, factor }: ValueProps): JSX.Element {
   if (typeof value === 'boolean')
     return <input id={id} type="checkbox" aria-label={label} checked={value} onChange={() => onCommit(!value)} />;
   if (Array.isArray(value)) {
@@ -80,14 +83,21 @@ export function ValueInput({ label, value, onCommit, id }: ValueProps): JSX.Elem
             id={index === 0 ? id : undefined}
             label={`${label} ${'xyzw'[index] ?? index}`}
             value={part}
+            factor={factor}
             onCommit={(next) => put(index, next)}
           />
         ))}
       </span>
     );
   }
-  const commit = (text: string): void => onCommit(typeof value === 'number' ? valueOfText(text, NUMBER, true) : text);
-  const input = <TextInput id={id} label={label} text={textOfValue(value)} onCommit={commit} />;
+  const commit = (text: string): void => {
+    const entered =
+      typeof value === 'number' ? valueOfText(factor ? text.replace(/°|deg/, '') : text, NUMBER, true) : text;
+    onCommit(factor && typeof entered === 'number' ? roundValue(entered / factor) : entered);
+  };
+  const shown =
+    factor && typeof value === 'number' ? Number(Number((value * factor).toFixed(3)).toPrecision(5)) : value;
+  const input = <TextInput id={id} label={label} text={textOfValue(shown)} onCommit={commit} />;
   if (!isHexColor(value)) return input;
   const full = value.length === 4 ? value.replace(/[^#]/g, '$&$&') : value;
   return (

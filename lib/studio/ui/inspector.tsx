@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { EaseName } from '../../time/ease.js';
 import type { DocumentPath, Problem } from '../../timeline/document-error.js';
+import { isRecord } from '../../timeline/fields.js';
 import { COMMANDS } from '../commands.js';
 import type { Cut } from '../cut/cut.js';
 import type { Item, Lane } from '../cut/lane.js';
@@ -149,8 +150,12 @@ function subjectOf(session: Session, setter: Setter, ease: EaseName = 'linear'):
             : [];
     },
     explain(value) {
-      const seconds = typeof value === 'string' ? editor.cut.value.times.read(value) : undefined;
-      return seconds === undefined ? undefined : `${Number(seconds.toFixed(3))} s`;
+      const { times } = editor.cut.value;
+      const seconds = isRecord(value) ? undefined : times.read(value);
+      return seconds === undefined
+        ? undefined
+        : `${Number(seconds.toFixed(3))} s, ${Number((seconds / times.frame).toFixed(2))}f`;
     },
+    language: editor.cut.value.voice.pick('').language ?? 'en',
   };
 }

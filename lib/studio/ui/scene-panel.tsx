@@ -1,6 +1,7 @@
 import { signal, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
+import type { Cut } from '../cut/cut.js';
 import { laneOfTarget, setKeys } from '../edits/keys.js';
 import type { Property, Subject } from '../scene.js';
 import type { Props } from './button.js';
@@ -114,10 +115,13 @@ function PropertyRow({
   read,
 }: Props & { readonly property: Property; readonly read: () => Property[] }): JSX.Element {
   const { label, target, value, parts } = property;
+  const keyOf = (cut: Cut, next: unknown): [string, unknown] =>
+    session.scene.value.keyFor(target, next, (each) => laneOfTarget(cut, each) !== undefined);
   const key = (next: unknown): void =>
-    void session.do(`Key ${target}`, (cut) => setKeys(cut, session.player.time.value, [[target, next]]));
+    void session.do(`Key ${target}`, (cut) => setKeys(cut, session.player.time.value, [keyOf(cut, next)]));
+  const isAngle = /\.rotation(\.[xyz])?$/.test(target);
   const fresh = (): Property => read().find((each) => each.target === target) ?? property;
-  const name = <bdi title={target}>{label}</bdi>;
+  const name = <bdi title={target}>{isAngle ? `${label}, °` : label}</bdi>;
   const branch = parts && (
     <Branch summary={name} inside={() => <Properties session={session} read={() => fresh().parts?.() ?? []} />} />
   );
@@ -125,10 +129,10 @@ function PropertyRow({
   return (
     <div class={`property ${Array.isArray(value) ? 'wide' : ''}`}>
       {branch ?? name}
-      <ValueInput label={target} value={value} onCommit={key} />
+      <ValueInput label={target} value={value} onCommit={key} factor={isAngle ? 180 / Math.PI : 1} />
       <button
         type="button"
-        class={laneOfTarget(session.editor.cut.value, target) ? 'keyed' : ''}
+        class={laneOfTarget(session.editor.cut.value, keyOf(session.editor.cut.value, value)[0]) ? 'keyed' : ''}
         aria-label={`Key ${target}`}
         title="Key this value at the playhead"
         onClick={() => key(fresh().value)}

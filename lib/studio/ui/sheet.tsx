@@ -2,7 +2,7 @@ import { effect, useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { addTo } from '../actions.js';
-import { COMMANDS } from '../commands.js';
+import { commandFor, COMMANDS } from '../commands.js';
 import { addSpeedKey } from '../edits/dilation.js';
 import type { Session } from '../session.js';
 import { cursorAt, type Drag, pan, type Press, startDrag, timeUnder } from '../sheet/drags.js';
@@ -78,7 +78,12 @@ export function Sheet({ session }: Props): JSX.Element {
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (!drag.current || event.key === ' ') return;
+    if (commandFor(event) === COMMANDS.save) {
+      end(true);
+      return;
+    }
     event.stopPropagation();
+    if (commandFor(event)) event.preventDefault();
     if (event.key === 'Escape') end(false);
   };
 

@@ -22,7 +22,7 @@ button[aria-pressed=true] { color: var(--accent); background: rgb(90 169 255 / 0
 button.plain, button.main { background: #323743; padding: 0 11px; }
 button.primary, button.primary:hover:enabled { background: var(--accent); color: #06121f; font-weight: 600; padding: 0 11px; }
 input, select, textarea { min-width: 0; height: 24px; padding: 0 6px; border: 1px solid #323743; border-radius: 4px; background: var(--sheet); }
-textarea { height: auto; padding: 4px 6px; resize: vertical; }
+textarea { height: auto; padding: 4px 6px; resize: vertical; field-sizing: content; max-height: 220px; }
 input[type=checkbox] { width: 14px; height: 14px; margin: 5px 0; justify-self: start; accent-color: var(--accent); }
 input[type=color] { flex: none !important; width: 26px; padding: 1px 2px; }
 ::placeholder { color: #727a89; }
@@ -109,6 +109,8 @@ kbd { padding: 0 5px; margin-left: 3px; border-radius: 4px; background: #323743;
 .list > div { position: relative; }
 .list .header { position: absolute; width: 100%; }
 .header { display: flex; flex: none; align-items: center; padding-right: 4px; border-left: 3px solid; border-bottom: 1px solid var(--raised); }
+.header[data-type=dilation] { position: relative; padding-right: 46px; }
+.scale { position: absolute; right: 6px; translate: 0 -50%; font-size: 10px; line-height: 1; }
 .header.current { background: #283042; }
 .header button { min-width: 22px; height: 22px; padding: 0; color: var(--faint); font-size: 11px; }
 .header button.label { flex: 1; justify-content: start; min-width: 0; height: 100%; padding-left: 9px; background: none !important; color: var(--text); font-size: 12px; }
@@ -120,7 +122,7 @@ kbd { padding: 0 5px; margin-left: 3px; border-radius: 4px; background: #323743;
 .sheet canvas:focus-visible { outline: 1px solid rgb(90 169 255 / 0.45); outline-offset: -1px; }
 .playhead { position: absolute; height: 100%; width: 1px; background: #ff5d5d; pointer-events: none; will-change: transform; }
 .playhead::before { content: ''; position: absolute; left: -5px; width: 11px; height: 11px; background: inherit; clip-path: polygon(0 0, 100% 0, 100% 50%, 50% 100%, 0 50%); }
-.release { position: absolute; top: 52px; right: 10px; }
+.release { position: absolute; bottom: 10px; right: 10px; }
 .scrollbar { grid-area: scrollbar; position: relative; overflow: hidden; background: var(--panel); touch-action: none; }
 .scrollbar div { position: absolute; top: 3px; min-width: 16px; height: 6px; border-radius: 3px; background: #454b58; }
 .welcome { grid-area: sheet; z-index: 1; display: grid; place-content: center; justify-items: center; gap: 8px; padding: 0 20px; text-align: center; pointer-events: none; }
@@ -133,13 +135,15 @@ kbd { padding: 0 5px; margin-left: 3px; border-radius: 4px; background: #323743;
 .form { display: grid; gap: 5px; align-content: start; }
 .field { display: grid; grid-template-columns: 86px minmax(0, 1fr); column-gap: 6px; align-items: start; }
 .field label { padding-top: 4px; color: var(--faint); overflow-wrap: anywhere; }
+.field .link { grid-column: 2; justify-self: end; height: 18px; color: var(--faint); font-size: 11px; }
 .field small { grid-column: 2; padding-left: 7px; }
 .form [role=alert] { grid-column: 1 / -1; padding: 3px 0; color: var(--fault); overflow-wrap: anywhere; }
 fieldset { position: relative; display: grid; gap: 5px; min-width: 0; margin: 0; padding: 0; border: 0; }
 legend { float: left; padding: 4px 0; color: var(--faint); }
 fieldset > button { position: absolute; right: 0; height: 24px; }
 fieldset > .form { padding-left: 8px; border-left: 1px solid #363b47; }
-fieldset .field { grid-template-columns: 77px minmax(0, 1fr); }
+fieldset .field { grid-template-columns: minmax(0, 1fr) minmax(0, 1.6fr); }
+fieldset .field.entry { grid-template-columns: minmax(22px, auto) minmax(50%, 1fr); }
 .ease { display: contents; }
 .ease svg, .ease .parts { grid-column: 1 / -1; margin-top: 5px; }
 .ease svg { width: 100%; max-height: 170px; border-radius: 5px; background: var(--sheet); fill: none; touch-action: none; }

@@ -3,10 +3,11 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { addTo } from '../actions.js';
 import { COMMANDS } from '../commands.js';
+import { yOfSpeed } from '../sheet/paint-dilation.js';
 import { colourOf } from '../sheet/pen.js';
 import { dilationRow, fullHeight, PINNED, type Row, RULER, STORY_RULER, visibleRows } from '../sheet/rows.js';
 import { SNAPS, type Unit, UNITS } from '../sheet/view.js';
-import { nounOf, timeText } from '../sheet/wording.js';
+import { nounOf, speedText, timeText } from '../sheet/wording.js';
 import { reviseAt } from '../text/fields.js';
 import { CommandButton, type Props } from './button.js';
 import { Icon } from './icon.js';
@@ -46,8 +47,12 @@ function Tools({ session }: Props): JSX.Element {
         Import
       </CommandButton>
       <hr />
-      <CommandButton session={session} command={COMMANDS.markIn} icon="in" />
-      <CommandButton session={session} command={COMMANDS.markOut} icon="out" />
+      <CommandButton session={session} command={COMMANDS.markIn}>
+        In
+      </CommandButton>
+      <CommandButton session={session} command={COMMANDS.markOut}>
+        Out
+      </CommandButton>
       <CommandButton session={session} command={COMMANDS.slow} icon="slow">
         Slow
       </CommandButton>
@@ -162,6 +167,12 @@ function Header({
         <bdi>{label}</bdi>
         {track && label !== type && <small>{type}</small>}
       </button>
+      {!track &&
+        [4, 1, 0.25, 0.0625].map((speed) => (
+          <small key={speed} class="scale" aria-hidden="true" style={{ top: `${yOfSpeed(speed) - RULER}px` }}>
+            {speed < 0.1 ? '1/16×' : speedText(speed)}
+          </small>
+        ))}
       {(type === 'audio' || type === 'dialogue') && [toggle('mute'), toggle('solo')]}
       <button
         type="button"

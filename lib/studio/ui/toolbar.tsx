@@ -66,9 +66,10 @@ function Clock({ session }: Props): JSX.Element {
   );
   const go = (text: string): void => {
     const { times } = editor.cut.value;
-    const [, digits, unit] = /^\s*(\d*[.,]?\d+)\s*([sf]?)\s*$/i.exec(text) ?? [];
-    const isFrames = unit ? /f/i.test(unit) : view.unit.value === 'frames';
-    const time = digits ? Number(digits.replace(',', '.')) * (isFrames ? times.frame : 1) : times.read(text);
+    const [, minutes, digits, unit] = /^\s*(?:(\d+):)?(\d*[.,]?\d+)\s*([sf]?)\s*$/i.exec(text) ?? [];
+    const isFrames = unit ? /f/i.test(unit) : !minutes && view.unit.value === 'frames';
+    const amount = Number(digits?.replace(',', '.')) * (isFrames ? times.frame : 1);
+    const time = digits ? 60 * Number(minutes ?? 0) + amount : times.read(text);
     if (time !== undefined) player.seek(time);
     else
       session.notices.add(
