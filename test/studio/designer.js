@@ -33,9 +33,9 @@ export async function designerAt(page, url) {
       await self.keys('Enter', 'Escape');
     },
     press: (name) => page.getByRole('button', { name, exact: true }).click(),
-    text: (id) => page.locator(`#${id}`).textContent(),
-    time: () => page.locator('#time').inputValue(),
-    status: () => page.getByRole('status').textContent(),
+    text: (id) => page.locator(`.twopop-studio #${id}`).textContent(),
+    time: () => page.locator('.twopop-studio #time').inputValue(),
+    status: () => page.locator('.twopop-studio').getByRole('status').textContent(),
     alerts: () => page.getByRole('alert').allTextContents(),
     header: (label) => page.locator('.header', { has: page.getByTitle(label, { exact: true }) }),
 

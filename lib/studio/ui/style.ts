@@ -87,11 +87,11 @@ kbd { padding: 0 5px; margin-left: 3px; border-radius: 4px; background: #323743;
 .frame canvas { position: absolute; width: 100%; height: 100%; touch-action: none; cursor: grab; }
 .viewport .group { position: absolute; inset: 6px 6px auto; }
 .viewport .pill { margin: 0 auto 0 0; padding: 3px 9px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-.banners { position: absolute; inset: 38px 10px 0; z-index: 1; display: grid; align-content: start; justify-content: center; gap: 6px; pointer-events: none; }
-.banner { display: flex; flex-wrap: wrap; align-items: center; justify-content: end; gap: 6px; max-width: 720px; padding: 7px 8px 7px 12px;
+.banners { position: absolute; inset: 38px 10px 0; z-index: 1; display: grid; grid-template-columns: 100%; align-content: start; justify-items: center; gap: 6px; pointer-events: none; }
+.banner { display: flex; flex-wrap: wrap; align-items: center; justify-content: end; gap: 6px; width: max-content; max-width: min(720px, 100%); padding: 7px 8px 7px 12px;
   border-left: 3px solid; border-radius: 6px; background: #2b303b; box-shadow: 0 4px 18px rgb(0 0 0 / 0.5); user-select: text; }
 .banner > * { color: var(--text); }
-.banner > span { flex: 1 1 260px; overflow-wrap: anywhere; }
+.banner > span { flex: 1 1 auto; overflow-wrap: anywhere; }
 
 .splitter { grid-area: splitter; background: var(--edge); cursor: row-resize; touch-action: none; }
 .splitter:hover { background: var(--accent); }
