@@ -9,7 +9,9 @@ const COUNTS = ['AudioHandlers', 'AudioWorkletProcessors', 'WorkerGlobalScopes',
 /** One play's samples are 8 MB, and the objects of its renderer about 100 kB. Compiled code comes and goes. */
 const SLACK = { objects: 1_000_000, buffers: 300_000 };
 
-test('200 cycles of play and dispose leave no node, worker, listener or memory behind', async () => {
+const CYCLES = Number(process.env.TWOPOP_CYCLES ?? 200);
+
+test(`${CYCLES} cycles of play and dispose leave no node, worker, listener or memory behind`, async () => {
   const site = await servePage(join(import.meta.dirname, 'cycles.js'), { routes: { '/long': longFiles() } });
   onTestFinished(site.close);
   const { page, errors, close, collectGarbage, heaps, metrics } = await inspect(site.url);
@@ -42,11 +44,11 @@ test('200 cycles of play and dispose leave no node, worker, listener or memory b
 
   await page.evaluate('runCycles(24)');
   const before = await settled();
-  const { heard, warnings } = await page.evaluate('runCycles(200)');
+  const { heard, warnings } = await page.evaluate(`runCycles(${CYCLES})`);
   const after = await settled();
   console.info('Before:', JSON.stringify(before), '\nAfter: ', JSON.stringify(after));
 
-  expect([heard, warnings.filter((code) => !/stalled|starved/.test(code)), errors]).toEqual([200, [], []]);
+  expect([heard, warnings.filter((code) => !/stalled|starved/.test(code)), errors]).toEqual([CYCLES, [], []]);
   for (const name of COUNTS) expect(after[name], name).toBeLessThanOrEqual(before[name]);
   for (const [name, bytes] of Object.entries(SLACK)) expect(after[name] - before[name], name).toBeLessThan(bytes);
 }, 400_000);
