@@ -8,7 +8,7 @@ import { clockFile, mixerRig, TestDevice } from '../support/virtual-device.js';
 import { engineRig, seekable } from '../sync/engine-rig.js';
 import { playthrough } from './playthrough.js';
 
-const PLAYTHROUGHS = Number(process.env.TWOPOP_PLAYTHROUGHS ?? 300) / 3;
+const PLAYTHROUGHS = Math.ceil(Number(process.env.TWOPOP_PLAYTHROUGHS ?? 300) / 3);
 const SLOW = { duration: 12, dilation: [{ from: 3, to: 3.2, speed: 0.2, ramp: 0.05 }], tracks: [cueTrack(1, 3.1, 7)] };
 
 /** By way of its file. Gives each frame's picture time less the tester's, and the cues of both. */

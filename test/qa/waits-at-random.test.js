@@ -5,7 +5,7 @@ import { rig, timelineOf } from '../support/play.js';
 import { waitTrack } from '../support/scripts.js';
 import { clockFile, TestDevice } from '../support/virtual-device.js';
 
-const RUNS = Number(process.env.TWOPOP_PLAYTHROUGHS ?? 300) / 3;
+const RUNS = Math.ceil(Number(process.env.TWOPOP_PLAYTHROUGHS ?? 300) / 3);
 const CLOCK = clockFile(5);
 const tenths = (min, max) => fc.integer({ min, max }).map((count) => count / 10);
 
