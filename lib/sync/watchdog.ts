@@ -54,7 +54,7 @@ export class Watchdog {
 
   /** Whether sound that is `behind` the picture has had the time to close that gap, and `grace` more, in vain. */
   isLost(behind: number, frameSeconds: number, grace: number): boolean {
-    this.#patience = behind > 0 ? (this.#patience ?? behind + grace) - frameSeconds : undefined;
+    this.#patience = behind > EPSILON ? (this.#patience ?? behind + grace) - frameSeconds : undefined;
     return this.#patience !== undefined && this.#patience < 0;
   }
 }

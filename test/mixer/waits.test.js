@@ -68,6 +68,17 @@ test.each([
   expect(output.filter((sample) => sample > 0.5).length).toBeGreaterThan(750);
 });
 
+test.each([0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8])(
+  'a hitch during a wait in slow motion is no stall, however its time, %d, rounds',
+  async (at) => {
+    const during = ({ step }) => expect(step(4000)).toMatchObject({ state: 'waiting', driver: 'audio' });
+    await through(
+      { mode: 'varispeed', clips: [{ src: 'clock', at: 0 }] },
+      { wait: { at }, duration: 1, dilation: [{ from: 0.4, to: 0.9, speed: 0.3 }], during },
+    );
+  },
+);
+
 test('a trigger that is sounding rings on through a wait and its release', async () => {
   const { output } = await through({ mode: 'trigger', clips: [{ src: 'clock', at: 0.5 }] });
   expect(largest(output.slice(RATE / 2, 5.5 * RATE).map((sample, i) => sample - i / RATE))).toBeLessThan(1e-6);
