@@ -217,7 +217,7 @@ export class Follower {
       return wasWaiting ? overdue! : tick.seconds;
     }
 
-    const behind = heard === undefined || tick.bypass ? 0 : (shown - heard) * playback.liveDilation;
+    const behind = heard === undefined || tick.bypass ? -Infinity : (shown - heard) * playback.liveDilation;
     if (this.#phase === 'joining') {
       const isHeard = watchdog.moved || (heard !== undefined && playback.positionIsProof);
       if (isHeard && (!this.#isDistrusted || behind < STALL_SECONDS)) this.#phase = 'following';

@@ -54,7 +54,9 @@ export class Watchdog {
 
   /** Whether sound that is `behind` the picture has had the time to close that gap, and `grace` more, in vain. */
   isLost(behind: number, frameSeconds: number, grace: number): boolean {
-    this.#patience = behind > EPSILON ? (this.#patience ?? behind + grace) - frameSeconds : undefined;
+    // Sound that is level with the picture, however that rounds, has neither fallen behind nor taken the lead again.
+    const isBehind = behind > (this.#patience === undefined ? EPSILON : -EPSILON);
+    this.#patience = isBehind ? (this.#patience ?? behind + grace) - frameSeconds : undefined;
     return this.#patience !== undefined && this.#patience < 0;
   }
 }
