@@ -64,6 +64,9 @@ test('an RTPC moves any AudioParam in time with the sound, and gives it back aft
   source.connect(send);
   source.start();
   const recording = await record(send);
+  const atRest = () => expect.poll(async () => (await recording()).at(-1), { timeout: 30_000 }).toBe(0.25);
+  // Or the recorder's first block could be the mixer's first too.
+  await atRest();
   const curve = [
     { x: 1, y: 0.5 },
     { x: 4, y: 0.75 },
@@ -72,7 +75,7 @@ test('an RTPC moves any AudioParam in time with the sound, and gives it back aft
   await playThrough(timelineOf({ duration: 0.6, dilation: [{ from: 0.3, to: 0.4, dilation: 4 }], rtpcs }), {
     audio: mixer,
   });
-  await expect.poll(async () => (await recording()).at(-1), { timeout: 30_000 }).toBe(0.25);
+  await atRest();
 
   const signal = await recording();
   const start = signal.indexOf(0.5);
