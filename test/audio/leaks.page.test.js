@@ -27,13 +27,13 @@ test(`${CYCLES} cycles of play and dispose leave no node, worker, listener or me
     };
   };
   /** Nodes are freed by the audio thread, some blocks after they are collected. What is left is the game's own mixer. */
-  const settled = async () => {
+  const settled = async (mostHandlers = Infinity) => {
     let last;
     const isAtRest = async () => {
       const [before, now] = [last, (last = await census())];
-      return (
-        now.AudioWorkletProcessors === 1 && now.threads.length === 2 && now.AudioHandlers === before?.AudioHandlers
-      );
+      const isSteady = COUNTS.every((name) => now[name] === before?.[name]);
+      const isAlone = now.AudioWorkletProcessors === 1 && now.threads.length === 2;
+      return isSteady && isAlone && now.AudioHandlers <= mostHandlers;
     };
     await expect
       .poll(isAtRest, { timeout: 30_000, interval: 500 })
@@ -45,7 +45,7 @@ test(`${CYCLES} cycles of play and dispose leave no node, worker, listener or me
   await page.evaluate('runCycles(24)');
   const before = await settled();
   const { heard, warnings } = await page.evaluate(`runCycles(${CYCLES})`);
-  const after = await settled();
+  const after = await settled(before.AudioHandlers);
   console.info('Before:', JSON.stringify(before), '\nAfter: ', JSON.stringify(after));
 
   expect([heard, warnings.filter((code) => !/stalled|starved/.test(code)), errors]).toEqual([CYCLES, [], []]);
