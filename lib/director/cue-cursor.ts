@@ -1,4 +1,5 @@
 import { EPSILON } from '../time/epsilon.js';
+import type { Register } from '../time/register.js';
 import { lastAtOrBelow } from '../time/search.js';
 import type { Cue } from '../timeline/cue-track.js';
 import type { Timeline } from '../timeline/timeline.js';
@@ -62,6 +63,12 @@ export class CueCursor {
     const ahead = cues.slice(this.#next).filter((cue) => !this.#spent?.has(cue));
     for (const cue of [...this.#owed.splice(0), ...ahead]) if (cue.kind === 'state') this.#fire(cue, 0, true);
     this.#next = cues.length;
+  }
+
+  /** Whether `fireThrough` would have anything to do. */
+  isDue(storyTime: Register): boolean {
+    const next = this.#next;
+    return this.#owed.length > 0 || (next < this.#times.length && this.#times[next]! <= storyTime.value + EPSILON);
   }
 
   fireThrough(storyTime: number, runningNow: number, liveDilation: number): void {

@@ -1,6 +1,7 @@
 import { map, type Observable } from 'rxjs';
 import type { Playback } from '../sync/clock-source.js';
 import { EPSILON } from '../time/epsilon.js';
+import type { Moment } from '../time/rtpc.js';
 import type { Warning } from '../time/warning.js';
 import type { Line } from '../timeline/dialogue-track.js';
 import { Poser } from '../timeline/poser.js';
@@ -55,6 +56,7 @@ export class Director {
   readonly #playhead: Playhead;
   #poser: Poser;
   readonly #rtpcs: Rtpcs;
+  readonly #moment: Moment = { storyTime: 0, dilation: 1, rest: 0 };
   readonly #clock = new FrameClock();
   readonly #streams = new Streams();
   #subtitles: Subtitles;
@@ -315,7 +317,7 @@ export class Director {
    * @param nowMs The frame's timestamp, as `requestAnimationFrame` gives it. It is the only source of frame time.
    */
   update(nowMs: number): Frame {
-    const seconds = this.#clock.tick(checkFinite(nowMs, 'The timestamp passed to update()'));
+    this.#clock.tick(checkFinite(nowMs, 'The timestamp passed to update()'));
     const frame = this.#frame;
     const playhead = this.#playhead;
     const run = this.#run;
@@ -324,8 +326,8 @@ export class Director {
     frame.sync = 'locked';
     frame.driftSeconds = undefined;
 
-    if (run && !run.isPaused) run.advance(frame, nowMs, seconds, this.bypass);
-    if (!run || wasWaiting) frame.delta = seconds * this.timeScale.value;
+    if (run && !run.isPaused) run.advance(frame, nowMs, this.bypass);
+    if (!run || wasWaiting) frame.delta = this.#clock.seconds * this.timeScale.value;
     frame.driver = this.bypass ? 'bypass' : (run?.follower.driver ?? (this.options.audio ? 'audio' : 'fallback'));
     const wasAtEnd = playhead.isAtEnd && this.state !== 'paused';
     if (run ?? this.#isCued) this.#show(run);
@@ -348,18 +350,21 @@ export class Director {
 
   /** All that follows from the story time. */
   #show(run: Run | undefined): void {
-    const { storyTime, shownTime, isResting } = this.#playhead;
-    const dilation = this.timeline.map.dilationAt(shownTime) * (run?.follower.liveDilation ?? 1);
+    const playhead = this.#playhead;
+    const moment = this.#moment;
+    moment.storyTime = playhead.storyTime;
+    moment.dilation = this.timeline.map.toDilation(playhead.shown).value * (run ? run.follower.liveDilation : 1);
+    moment.rest = playhead.isResting ? 1 : 0;
     this.#pose();
-    this.#rtpcs.show(storyTime, dilation, isResting);
-    if (run) run.lease.value = 1 / dilation;
+    this.#rtpcs.show(moment);
+    run?.scaleTime(moment);
     // A handler of those two may have ended the play.
-    if (this.#run ?? this.#isCued) this.#streams.subtitles.set(this.#subtitles.at(shownTime));
+    if (this.#run ?? this.#isCued) this.#streams.subtitles.set(this.#subtitles.at(playhead.shown));
   }
 
   #pose(): void {
     this.#frame.storyTime = this.#playhead.storyTime;
-    this.#poser.pose(this.#playhead.shownTime);
+    this.#poser.pose(this.#playhead.shown);
     const { soundscape } = this.#poser;
     if (soundscape) this.options.audio?.place?.(this.playingId, soundscape);
   }
@@ -382,7 +387,7 @@ export class Director {
     this.#isCued = false;
     this.#poser.release(this.options.revert ?? false);
     if (run) this.#restingState = outcome;
-    this.#rtpcs.rest();
+    this.#rtpcs.show(undefined);
     if (run) this.#streams.forgetWarnings();
     if (run) this.#playhead.waits.spend(Infinity);
     run?.close();

@@ -10,6 +10,8 @@ const REFRESH_HALF_LIFE = 0.25;
 
 /** Turns frame timestamps into lengths, and learns the display's refresh interval from them. */
 export class FrameClock {
+  /** The length of the last frame; 0 for the first, and for a timestamp that goes back. */
+  seconds = 0;
   /** In seconds. It moves slowly, because the display lead is made of it and any jump would show. */
   refreshInterval = 1 / 60;
 
@@ -24,9 +26,8 @@ export class FrameClock {
     return this.#longest === 0 ? undefined : this.#lastMs;
   }
 
-  /** The seconds since the last frame; 0 for the first, and for a timestamp that goes back. */
-  tick(nowMs: number): number {
-    const seconds = Math.max(0, nowMs - (this.#lastMs ?? nowMs)) / 1000;
+  tick(nowMs: number): void {
+    const seconds = (this.seconds = Math.max(0, nowMs - (this.#lastMs ?? nowMs)) / 1000);
     this.#lastMs = nowMs;
     if (seconds > 0 && seconds <= LONGEST_USUAL_FRAME + 1e-6) {
       this.#intervals.add(seconds);
@@ -38,14 +39,12 @@ export class FrameClock {
         REFRESH_HALF_LIFE,
       );
     }
-    return seconds;
   }
 
-  /** How much of a frame of this length was play. */
-  played(seconds: number): number {
-    const longest = this.#longest;
+  /** Notes how much of the last frame was play. */
+  take(tick: { seconds: number }): void {
+    tick.seconds = Math.min(this.seconds, this.#longest);
     this.#longest = Infinity;
-    return Math.min(seconds, longest);
   }
 
   /** The next frame shows the place that play starts from, however long ago the last frame was. */

@@ -1,5 +1,7 @@
+import type { Follower } from '../sync/follower.js';
 import { EPSILON } from '../time/epsilon.js';
 import { countWraps, isInReach, type Loop, rewoundBy, SHORTEST_LOOP } from '../time/loop.js';
+import { Register } from '../time/register.js';
 import type { SavedPlay } from '../timeline/snapshot.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { Wait } from '../timeline/wait-track.js';
@@ -14,6 +16,7 @@ export interface StoryRange {
   readonly to: number;
 }
 
+type Step = Pick<Follower, 'stride' | 'liveDilation' | 'expectedRewound'>;
 type SavedPlace = Pick<SavedPlay, 'storyTime' | 'passedCues' | 'owedCues' | 'passedWaits'>;
 
 /** A range that repeats, in both kinds of time. */
@@ -32,6 +35,8 @@ const JUST_BEFORE = 1000 * EPSILON;
 export class Playhead {
   storyTime = 0;
   runningTime = 0;
+  /** The story time that the last advance played through. */
+  played = 0;
   /** The running time that loops have taken back. */
   rewound = 0;
   /** The running time at which play stands still: a wait, or the end of a loop with waits in it. Else infinite. */
@@ -39,6 +44,7 @@ export class Playhead {
   cues: CueCursor;
   waits: WaitCursor;
 
+  readonly #register = new Register();
   #runningDuration: number;
   /** The game's loop; the range that play wraps in; and the last that it was let out of. */
   #chosen: Circuit | undefined;
@@ -64,9 +70,8 @@ export class Playhead {
   }
 
   get isAtEnd(): boolean {
-    return (
-      this.storyTime >= this.timeline.duration && this.stop === Infinity && !isInReach(this.loop, this.runningTime)
-    );
+    if (this.storyTime < this.timeline.duration) return false;
+    return this.stop === Infinity && !isInReach(this.loop, this.runningTime);
   }
 
   /** The wait that the story is at, or in. */
@@ -89,9 +94,11 @@ export class Playhead {
     return !this.#barrier && this.runningTime >= this.stop ? this.#chosen!.range.from : undefined;
   }
 
-  /** The story time to pose for. */
-  get shownTime(): number {
-    return this.isWaiting ? this.storyTime - JUST_BEFORE : this.storyTime;
+  /** The story time to pose for. The caller may convert it in place. */
+  get shown(): Register {
+    this.#register.value = this.storyTime;
+    if (this.isWaiting) this.#register.value -= JUST_BEFORE;
+    return this.#register;
   }
 
   /** With sound that cannot be sent back, a wait's range plays once, and the story stands still at its end. */
@@ -127,7 +134,7 @@ export class Playhead {
       this.#chosen = range && to - range.from >= SHORTEST_LOOP ? this.#circuitOf({ ...range, to }, false) : undefined;
       this.seek(this.storyTime);
     }
-    this.cues.seek(this.shownTime + 2 * EPSILON, false);
+    this.cues.seek(this.shown.value + 2 * EPSILON, false);
   }
 
   /** `undelivered` are the cues that it has fired, and that the game has yet to hear of. */
@@ -162,62 +169,59 @@ export class Playhead {
     this.#replan();
   }
 
-  /**
-   * Plays on by a running time, through any number of wraps. Gives the story time played through. `heardRewound` is
-   * what `rewound` has to become, if this step is to the sound.
-   */
-  advance(seconds: number, liveDilation: number, heardRewound: number | undefined): number {
+  /** Plays on by a follower's last step, through any number of wraps. */
+  advance(step: Step): void {
     const { map, duration } = this.timeline;
     const { rewound } = this;
-    const before = this.storyTime;
-    const unwrapped = this.runningTime + seconds;
-    let wrapped = 0;
+    const unwrapped = this.runningTime + step.stride;
+    this.played = -this.storyTime;
 
-    const released = this.#released;
-    if (released) {
-      const { loop } = released;
-      const wraps = this.#wrapsHeard(loop, unwrapped, (heardRewound ?? rewound) - rewound);
-      wrapped += this.#wrap(released, wraps, unwrapped, liveDilation);
-      if (unwrapped - (this.rewound - rewound) >= loop.to) this.#released = undefined;
-    }
+    if (this.#released) this.#leave(this.#released, unwrapped, step);
     let target = unwrapped - (this.rewound - rewound);
-    if (isInReach(this.loop, this.runningTime)) {
-      wrapped += this.#wrap(this.#circuit!, countWraps(this.loop, target), target, liveDilation);
+    const circuit = this.#circuit;
+    if (circuit && target + EPSILON >= circuit.loop.to && isInReach(circuit.loop, this.runningTime)) {
+      this.#wrap(circuit, countWraps(circuit.loop, target), target, step);
       target = unwrapped - (this.rewound - rewound);
     }
 
     if (target > this.runningTime) {
-      this.runningTime = Math.min(target, this.#runningDuration);
-      this.storyTime = Math.max(this.storyTime, map.storyTime(this.runningTime));
+      this.runningTime = this.#register.value = Math.min(target, this.#runningDuration);
+      this.storyTime = Math.max(this.storyTime, map.toStoryTime(this.#register).value);
     }
     if (this.runningTime + EPSILON >= this.#runningDuration) this.storyTime = duration;
     if (this.runningTime + EPSILON >= this.stop) {
       this.runningTime = this.stop;
       this.storyTime = this.#barrier?.end ?? this.#chosen!.range.to;
     }
-    this.cues.fireThrough(this.shownTime, target, liveDilation);
-    this.waits.spend(this.storyTime + (this.turnsTo === undefined ? 0 : JUST_BEFORE));
-    return Math.max(0, wrapped + (this.storyTime - before));
+    if (this.cues.isDue(this.shown)) this.cues.fireThrough(this.shown.value, target, step.liveDilation);
+    if (this.waits.hasEarly) this.waits.spend(this.storyTime + (this.turnsTo === undefined ? 0 : JUST_BEFORE));
+    this.played = Math.max(0, this.played + this.storyTime);
   }
 
-  /** How often the sound wrapped in a released range, given all that it has `rewound` there and in the next loop. */
-  #wrapsHeard(released: Loop, unwrapped: number, rewound: number): number {
-    for (let wraps = 0; wraps <= countWraps(released, unwrapped); wraps++) {
-      const here = wraps * (released.to - released.from);
-      if (Math.abs(here + rewoundBy(this.loop, unwrapped - here) - rewound) < JUST_BEFORE) return wraps;
-    }
-    return 0;
+  /** Wraps in a range that no longer repeats as often as the sound did, which heard of the release later. */
+  #leave(released: Circuit, unwrapped: number, step: Step): void {
+    const { loop } = released;
+    const length = loop.to - loop.from;
+    const heard = (step.expectedRewound ?? this.rewound) - this.rewound;
+    // All that the sound has rewound is what it did here, and then in the next loop.
+    const fits = (wraps: number): boolean =>
+      Math.abs(wraps * length + rewoundBy(this.loop, unwrapped - wraps * length) - heard) < JUST_BEFORE;
+    const most = countWraps(loop, unwrapped);
+    let wraps = 0;
+    while (wraps <= most && !fits(wraps)) wraps++;
+    if (wraps > most) wraps = 0;
+    this.#wrap(released, wraps, unwrapped, step);
+    if (unwrapped - wraps * length >= loop.to) this.#released = undefined;
   }
 
-  /** Gives the story time that the wraps took back. */
-  #wrap({ range, loop }: Circuit, wraps: number, target: number, liveDilation: number): number {
+  #wrap({ range, loop }: Circuit, wraps: number, target: number, { liveDilation }: Step): void {
     const length = loop.to - loop.from;
     for (let pass = 0; pass < wraps; pass++) {
       this.cues.fireThrough(loop.isWait ? range.to - JUST_BEFORE : range.to, target - pass * length, liveDilation);
       this.rewound += length;
       this.#moveTo(range.from, false);
     }
-    return wraps * (range.to - range.from);
+    this.played += wraps * (range.to - range.from);
   }
 
   #moveTo(storyTime: number, keepFired: boolean): void {

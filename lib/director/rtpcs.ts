@@ -23,8 +23,7 @@ interface Entry {
 /** The RTPCs of one director. What the game sets lasts from play to play. */
 export class Rtpcs {
   #entries: Entry[] = [];
-  readonly #moment: Moment = { storyTime: 0, dilation: 1, rest: 0 };
-  #isShowing = false;
+  #moment: Moment | undefined;
 
   /** `send` passes what the game sets on to the sound. */
   constructor(
@@ -74,17 +73,9 @@ export class Rtpcs {
     this.#entries.forEach(({ state }, index) => state.override !== undefined && this.send(index, state.override));
   }
 
-  show(storyTime: number, dilation: number, isResting: boolean): void {
-    this.#moment.rest = isResting ? 1 : 0;
-    this.#moment.storyTime = storyTime;
-    this.#moment.dilation = dilation;
-    this.#isShowing = true;
-    this.#update();
-  }
-
-  /** Nothing is playing: back to the defaults. */
-  rest(): void {
-    this.#isShowing = false;
+  /** With no moment, nothing is playing, and they go back to their defaults. */
+  show(moment: Moment | undefined): void {
+    this.#moment = moment;
     this.#update();
   }
 
@@ -94,8 +85,8 @@ export class Rtpcs {
 
   #update(): void {
     for (const { state, latest } of this.#entries) {
-      state.update(this.#isShowing ? this.#moment : undefined);
-      latest.set(state.value);
+      state.update(this.#moment);
+      if (state.value !== latest.value) latest.set(state.value);
     }
   }
 

@@ -2,6 +2,7 @@ import type { Playback } from '../sync/clock-source.js';
 import { Follower, type Tick } from '../sync/follower.js';
 import { watchVisibility } from '../sync/visibility.js';
 import type { Loop } from '../time/loop.js';
+import type { Moment } from '../time/rtpc.js';
 import type { Warning } from '../time/warning.js';
 import type { SavedPlay } from '../timeline/snapshot.js';
 import type { Timeline } from '../timeline/timeline.js';
@@ -31,10 +32,11 @@ export const DISPLAY_LEAD_REFRESHES = 2;
 export class Run {
   playback: Playback | undefined;
   follower!: Follower;
-  readonly lease: Lease;
   readonly outcome: Promise<Outcome>;
   settle!: (outcome: Outcome) => void;
 
+  readonly #lease: Lease;
+  #dilation = 1;
   readonly #tick: Tick = { nowMs: 0, seconds: 0, displayLead: 0, bypass: false };
   /** It plays while there is no reason to pause. */
   readonly #pausedFor = new Set<Reason>();
@@ -47,7 +49,7 @@ export class Run {
 
   constructor(private readonly settings: RunSettings) {
     this.#open(settings.timeline);
-    this.lease = settings.timeScale.lease();
+    this.#lease = settings.timeScale.lease();
     this.outcome = new Promise((resolve) => (this.settle = resolve));
   }
 
@@ -71,26 +73,34 @@ export class Run {
   }
 
   /** Polls the sound, moves the picture, and notes in `frame` how that went. */
-  advance(frame: OpenFrame, nowMs: number, seconds: number, bypass: boolean): void {
+  advance(frame: OpenFrame, nowMs: number, bypass: boolean): void {
     const { follower, playback } = this;
     const { picture, clock, options } = this.settings;
     const tick = this.#tick;
     tick.nowMs = nowMs;
-    tick.seconds = clock.played(seconds);
+    clock.take(tick);
     tick.displayLead = options.displayLead ?? DISPLAY_LEAD_REFRESHES * clock.refreshInterval;
     tick.bypass = bypass;
 
-    const step = follower.step(tick);
+    follower.step(tick);
     this.#isUnderWay = !follower.isLoading && (this.#isUnderWay || follower.drift !== undefined);
     frame.sync = follower.sync;
     frame.driftSeconds = follower.drift;
     if (follower.isLoading && !picture.isAtEnd) return;
     const { rewound } = picture;
-    frame.delta = picture.advance(step, follower.liveDilation, follower.expectedRewound);
+    picture.advance(follower);
+    frame.delta = picture.played;
     if (picture.isWaiting) frame.sync = 'locked';
     const { turnsTo } = picture;
     if (turnsTo !== undefined) picture.seek(turnsTo);
     this.steer(turnsTo !== undefined || (picture.rewound !== rewound && playback?.wraps === false));
+  }
+
+  /** Slows the game as much as the moment shown. */
+  scaleTime({ dilation }: Moment): void {
+    if (dilation === this.#dilation) return;
+    this.#dilation = dilation;
+    this.#lease.value = 1 / dilation;
   }
 
   /** Tells the sound of a change in what lies ahead of the picture, and sends it there if the picture `hasJumped`. */
@@ -149,7 +159,7 @@ export class Run {
   close(): void {
     this.#unwatch?.();
     this.playback?.close();
-    this.lease.release();
+    this.#lease.release();
   }
 
   #open(timeline: Timeline, before?: Playback): void {

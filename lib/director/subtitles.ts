@@ -1,5 +1,6 @@
 import { EPSILON } from '../time/epsilon.js';
-import { lastAtOrBelow } from '../time/search.js';
+import type { Register } from '../time/register.js';
+import { searchFor } from '../time/search.js';
 import type { Line } from '../timeline/dialogue-track.js';
 import { type Showing, showingsOf } from '../timeline/showings.js';
 import type { Timeline } from '../timeline/timeline.js';
@@ -20,10 +21,10 @@ export class Subtitles {
   }
 
   /** In the order in which they started. It is the same list for as long as they are the same lines. */
-  at(storyTime: number): readonly Line[] {
-    const time = storyTime + EPSILON;
-    const change = lastAtOrBelow(this.#changes, time);
-    if (change !== this.#change) this.#find(time);
+  at(storyTime: Register): readonly Line[] {
+    storyTime.value += EPSILON;
+    const change = searchFor(this.#changes, storyTime);
+    if (change !== this.#change) this.#find(storyTime.value);
     this.#change = change;
     return this.#lines;
   }

@@ -15,6 +15,10 @@ export class WaitCursor {
     this.#find();
   }
 
+  get hasEarly(): boolean {
+    return this.#early.size > 0;
+  }
+
   /** The waits that will not hold the story any more. */
   get passed(): Wait[] {
     return this.waits.filter((wait, index) => index < this.#from || this.#early.has(wait));
@@ -37,7 +41,6 @@ export class WaitCursor {
 
   /** The story has been played up to here, so an early release of anything before has been used. */
   spend(storyTime: number): void {
-    if (this.#early.size === 0) return;
     for (const wait of this.#early) if (wait.end < storyTime - EPSILON) this.#early.delete(wait);
   }
 

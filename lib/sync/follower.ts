@@ -1,5 +1,6 @@
 import { EPSILON } from '../time/epsilon.js';
 import { LiveMap } from '../time/live-map.js';
+import { Register } from '../time/register.js';
 import type { TimeMap } from '../time/time-map.js';
 import { FALLS_BACK, type Warning } from '../time/warning.js';
 import type { ClockSource, Playback } from './clock-source.js';
@@ -11,7 +12,7 @@ export type SyncState = 'locked' | 'holding' | 'catching-up';
 type Phase = 'following' | 'detached' | 'joining';
 
 /** Where the picture is. `runningTime + rewound` only ever grows between seeks. */
-export interface Picture {
+interface Picture {
   readonly runningTime: number;
   /** The running time that loops have taken back. */
   readonly rewound: number;
@@ -59,6 +60,8 @@ const JUMP_SECONDS = 0.01;
  * ```
  */
 export class Follower {
+  /** The running time by which the last step should move the picture. Never negative. */
+  stride = 0;
   sync: SyncState = 'locked';
   /** Picture minus sound after the last step, in real seconds. */
   drift: number | undefined;
@@ -76,6 +79,7 @@ export class Follower {
   readonly #watchdog = new Watchdog();
   /** The live dilation on the frame clock, for when there is no sound to take it from. */
   readonly #live = new LiveMap();
+  readonly #register = new Register();
   #time = 0;
   #phase: Phase;
   /** The sound's running time plus all that loops have taken back, like the picture's. */
@@ -106,8 +110,8 @@ export class Follower {
 
   /** The live dilation of the moment shown. */
   get liveDilation(): number {
-    const isHeard = this.#phase === 'following' && this.#heard !== undefined;
-    return isHeard ? this.#settings.audio!.playback.liveDilation : this.#live.dilationAt(this.#time);
+    if (this.#phase === 'following' && this.#heard !== undefined) return this.#settings.audio!.playback.liveDilation;
+    return this.#live.toDilation(this.#register.load(this.#time)).value;
   }
 
   /** Where that is heading, and the real seconds that it will take to get there. */
@@ -142,8 +146,8 @@ export class Follower {
     this.#settings.audio?.playback.setDilation(dilation, rampSeconds);
   }
 
-  /** Polls the sound, and gives the running time by which the picture should move. Never negative. */
-  step(tick: Tick): number {
+  /** Polls the sound, and works out this frame's `stride`. */
+  step(tick: Tick): void {
     const { audio, picture } = this.#settings;
     const shown = picture.runningTime + picture.rewound;
     this.#time += tick.seconds;
@@ -174,9 +178,9 @@ export class Follower {
     else this.sync = follows && step * dilation > tick.seconds + JUMP_SECONDS ? 'catching-up' : 'locked';
     this.drift = heard === undefined ? undefined : (shown + step - heard) * dilation;
     this.expectedRewound = follows && step > 0 ? audio!.playback.rewound + this.#base : undefined;
+    this.stride = step;
     if (this.#phase !== 'following' && !tick.bypass && audio?.playback.status === 'ready')
       this.#join(audio.playback, tick, step);
-    return step;
   }
 
   #poll({ source, playback }: Audio, tick: Tick): void {
@@ -264,7 +268,8 @@ export class Follower {
 
   /** The running time in the last `seconds` of real time. */
   #played(seconds: number): number {
-    return this.#live.elapsedAt(this.#time) - this.#live.elapsedAt(this.#time - seconds);
+    const now = this.#live.toElapsed(this.#register.load(this.#time)).value;
+    return now - this.#live.toElapsed(this.#register.load(this.#time - seconds)).value;
   }
 }
 

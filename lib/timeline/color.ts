@@ -21,9 +21,14 @@ export function encodeChannel(light: number): number {
 }
 
 /** A colour in linear light as the number 0xrrggbb. */
-export function packColor(light: ArrayLike<number>): number {
+export function packColor(light: ArrayLike<number>, at = 0): number {
   let packed = 0;
   for (let channel = 0; channel < 3; channel++)
-    packed = packed * 256 + Math.round(encodeChannel(light[channel]!) * 255);
+    packed = packed * 256 + Math.round(encodeChannel(light[at + channel]!) * 255);
   return packed;
+}
+
+/** The same as `#rrggbb`. */
+export function formatColor(light: ArrayLike<number>, at = 0): string {
+  return `#${packColor(light, at).toString(16).padStart(6, '0')}`;
 }

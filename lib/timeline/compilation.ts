@@ -27,6 +27,8 @@ export interface Setting {
 /** A track type that sees all of the compilation, and may give names to times. */
 export interface BuiltInTrack<Stored, Compiled> extends TrackType<Stored, Compiled> {
   compile(track: Stored, compilation: Compilation): Compiled;
+  /** A list that can be very long. The schema is slow, and does not look at one all of whose items `fit`. */
+  readonly bulk?: { readonly field: string; readonly fits: (item: unknown) => boolean };
   /** Called for every track before any is compiled. */
   declare?(track: Stored, compilation: Compilation): void;
 }

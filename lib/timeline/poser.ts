@@ -1,11 +1,15 @@
+import { Register } from '../time/register.js';
 import { reasonOf, type Warning } from '../time/warning.js';
-import { bindProperty, findProperty, splitPath } from './property-binding.js';
+import { KeyBatch } from './key-batch.js';
+import { bindProperty, findProperty, KeyBinding, splitPath } from './property-binding.js';
 import { computedTrack } from './property-track.js';
 import { Placement, type Soundscape } from './space.js';
 import type { Binding, BindingTools, Stage, Targets } from './stage.js';
 import { suggest } from './suggest.js';
 import type { Timeline } from './timeline.js';
 import type { BindContext } from './track-type.js';
+
+type Step = Binding | KeyBatch<KeyBinding>;
 
 /** With nothing to bind to, only tracks that bring their own targets are posed. */
 const NO_STAGE: Stage = { bindTimeline: (_, tools) => tools.bindTracks({ find: () => undefined, bindKeys: () => [] }) };
@@ -15,9 +19,11 @@ export class Poser {
   /** Undefined if no sound has a place. */
   readonly soundscape: Soundscape | undefined;
 
+  /** Undefined until the first pose. */
   #bindings: Binding[] | undefined;
-  /** These are posed no more, and still have to let go. */
-  readonly #failed: Binding[] = [];
+  /** Those of them that have not thrown, in order, with neighbouring keys in batches. */
+  #steps: Step[] = [];
+  readonly #time = new Register();
   readonly #stage: Stage;
   /** The type of each binding's track. */
   readonly #types = new WeakMap<Binding, string>();
@@ -38,20 +44,29 @@ export class Poser {
     };
   }
 
-  pose(storyTime: number): void {
-    const bindings = (this.#bindings ??= this.#bind());
-    for (let i = 0; i < bindings.length; i++) {
+  pose(storyTime: Register): void {
+    // A binding may seek, and so change the caller's.
+    const time = this.#time;
+    time.value = storyTime.value;
+    if (!this.#bindings) this.#steps = inBatches((this.#bindings = this.#bind()));
+    const steps = this.#steps;
+    for (let i = 0; i < steps.length; i++) {
+      const step = steps[i]!;
       try {
-        bindings[i]!.pose(storyTime);
+        if (step instanceof KeyBatch) step.pose(time);
+        else step.pose(time.value);
       } catch (cause) {
-        this.#fail(`The track "${this.#labelOf(bindings[i]!)}" is left out`, cause);
-        this.#failed.push(...bindings.splice(i--, 1));
+        if (!(step instanceof KeyBatch)) this.#drop(step, cause);
+        const rest = step instanceof KeyBatch ? this.#withoutFaults(step, time.value) : [];
+        steps.splice(i, 1, ...rest);
+        i += rest.length - 1;
       }
     }
   }
 
   release(revert: boolean): void {
-    const bindings = [...(this.#bindings ?? []), ...this.#failed.splice(0)];
+    const bindings = this.#bindings ?? [];
+    this.#steps = [];
     this.#bindings = undefined;
     for (const binding of bindings) {
       try {
@@ -96,6 +111,24 @@ export class Poser {
     });
   }
 
+  /** Poses the tracks of a batch one by one, to find those that throw. */
+  #withoutFaults(batch: KeyBatch<KeyBinding>, storyTime: number): Step[] {
+    const sound = batch.properties.filter((binding) => {
+      try {
+        binding.pose(storyTime);
+        return true;
+      } catch (cause) {
+        this.#drop(binding, cause);
+        return false;
+      }
+    });
+    return inBatches(sound);
+  }
+
+  #drop(binding: Binding, cause: unknown): void {
+    this.#fail(`The track "${this.#labelOf(binding)}" is left out`, cause);
+  }
+
   #labelOf(binding: Binding): string {
     return binding.label ?? this.#types.get(binding) ?? '';
   }
@@ -103,6 +136,17 @@ export class Poser {
   #fail(consequence: string, cause: unknown): void {
     this.warn({ code: 'bad-target', message: `${consequence}, because it threw: ${reasonOf(cause)}`, cause });
   }
+}
+
+function inBatches(bindings: readonly Binding[]): Step[] {
+  const steps: (Binding | KeyBinding[])[] = [];
+  for (const binding of bindings) {
+    const last = steps.at(-1);
+    if (!(binding instanceof KeyBinding)) steps.push(binding);
+    else if (Array.isArray(last)) last.push(binding);
+    else steps.push([binding]);
+  }
+  return steps.map((step) => (Array.isArray(step) ? new KeyBatch(step) : step));
 }
 
 /** Targets are paths into a plain object. */

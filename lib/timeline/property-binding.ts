@@ -1,22 +1,40 @@
+import { Register } from '../time/register.js';
 import type { Warning } from '../time/warning.js';
-import { encodeChannel, packColor } from './color.js';
+import { KeyBatch, type KeyedProperty } from './key-batch.js';
 import { FORBIDDEN_STEP, type PropertyTrack } from './property-track.js';
-import { Sampler } from './sampler.js';
 import type { Binding } from './stage.js';
 import { suggest } from './suggest.js';
+import { createWriter, type Fields, isObject, type Writer } from './writers.js';
 
-type Fields = Record<string, unknown>;
-type Pose = (storyTime: number) => void;
-
-/** The fields that a track writes, and the function that writes them. */
-interface Writer {
+/** A track's keys, attached to a property. A poser plays those that follow one another as one batch. */
+export class KeyBinding implements Binding, KeyedProperty {
+  readonly label: string;
   readonly holder: Fields;
-  readonly keys: readonly string[];
-  readonly pose: Pose;
+  readonly write: Writer['write'];
+
+  readonly #found: readonly (readonly [string, unknown])[];
+  #alone: KeyBatch | undefined;
+
+  constructor(
+    readonly track: PropertyTrack,
+    { holder, keys, write }: Writer,
+  ) {
+    this.label = track.target;
+    this.holder = holder;
+    this.write = write;
+    this.#found = keys.map((key) => [key, holder[key]]);
+  }
+
+  pose(storyTime: number): void {
+    (this.#alone ??= new KeyBatch([this])).pose(time.load(storyTime));
+  }
+
+  release(revert: boolean): void {
+    if (revert) for (const [key, value] of this.#found) this.holder[key] = value;
+  }
 }
 
-const AXES = ['x', 'y', 'z', 'w'];
-const CHANNELS = ['r', 'g', 'b'];
+const time = /* @__PURE__ */ new Register();
 
 /** Splits `a.b[0].c` into its steps. */
 export function splitPath(path: string): string[] {
@@ -63,60 +81,18 @@ export function bindProperty(
     return undefined;
   }
 
-  const { holder, keys, pose } = writer;
-  const found = keys.map((key) => holder[key]);
+  const binding = new KeyBinding(track, writer);
+  const { valueAt } = track;
+  if (!valueAt) return binding;
+  const result = new Float64Array(1);
   return {
     label: track.target,
-    pose,
-    release(revert) {
-      if (revert) keys.forEach((key, index) => (holder[key] = found[index]));
+    pose(storyTime) {
+      result[0] = valueAt(storyTime);
+      writer.write(parent, result, 0);
     },
+    release: (revert) => binding.release(revert),
   };
-}
-
-function createWriter(track: PropertyTrack, parent: Fields, key: string): Writer | undefined {
-  const sampler = new Sampler(track);
-  const current = parent[key];
-  const whole = (pose: Pose): Writer => ({ holder: parent, keys: [key], pose });
-  const isUnset = current === undefined || current === null;
-
-  if (track.width === 0 || track.valueType === 'number') {
-    if (!isUnset && typeof current !== track.valueType) return undefined;
-    const { valueAt } = track;
-    if (valueAt) return whole((time) => (parent[key] = valueAt(time)));
-    if (track.width === 0) return whole((time) => (parent[key] = track.states[sampler.keyAt(time)]));
-    return whole((time) => (parent[key] = sampler.sample(time)[0]));
-  }
-  if (track.valueType === 'color' && typeof current === 'number') {
-    return whole((time) => (parent[key] = packColor(sampler.sample(time))));
-  }
-  if (track.valueType === 'color' && (isUnset || typeof current === 'string')) {
-    return whole((time) => (parent[key] = `#${packColor(sampler.sample(time)).toString(16).padStart(6, '0')}`));
-  }
-  if (!isObject(current)) return undefined;
-
-  const keys = componentsOf(current, track.width);
-  if (!keys) return undefined;
-  // A three.js Color holds linear light; any other object is taken to hold sRGB, as it was written.
-  const encodes = track.valueType === 'color' && current.isColor !== true;
-  const pose: Pose = (time) => {
-    const value = sampler.sample(time);
-    for (let i = 0; i < keys.length; i++) current[keys[i]!] = encodes ? encodeChannel(value[i]!) : value[i];
-  };
-  return { holder: current, keys, pose };
-}
-
-/** The fields of a vector, colour or array with exactly `width` components. */
-function componentsOf(value: Fields, width: number): string[] | undefined {
-  if (typeof value.length === 'number')
-    return value.length === width ? Array.from({ length: width }, (_, i) => String(i)) : undefined;
-  return [AXES, CHANNELS]
-    .map((names) => names.filter((name) => typeof value[name] === 'number'))
-    .find((names) => names.length === width);
-}
-
-function isObject(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null;
 }
 
 /** The public data of an object, its class's accessors included. */

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
-import { createEase, type Ease } from '../time/ease.js';
+import { EASE_NAMES, type EaseInPlace, easeInPlace } from '../time/ease.js';
 import { EPSILON } from '../time/epsilon.js';
 import { isHexColor, parseHexColor } from './color.js';
 import type { BuiltInTrack, Compilation } from './compilation.js';
 import type { DocumentPath } from './document-error.js';
-import { ease, fields, list, name, number, text, time } from './fields.js';
+import { ease, fields, isRecord, list, name, number, text, time } from './fields.js';
 
 const VALUE_FIX = 'Write a number, a list of numbers, a colour ("#ff8800"), true, false or text.';
 
@@ -29,10 +29,10 @@ const propertySchema = fields({
 
 type PropertyDocument = v.InferOutput<typeof propertySchema>;
 
-/** What a property track holds. */
-export type ValueType = NonNullable<PropertyDocument['valueType']>;
+type ValueType = NonNullable<PropertyDocument['valueType']>;
 
-type KeyValue = PropertyDocument['keys'][number]['value'];
+type Key = PropertyDocument['keys'][number];
+type KeyValue = Key['value'];
 
 /** The keys of one property, in order of time. */
 export interface PropertyTrack {
@@ -48,8 +48,8 @@ export interface PropertyTrack {
   readonly numbers: Float64Array;
   /** The value of each key, for booleans and strings. */
   readonly states: readonly (boolean | string)[];
-  /** The ease from each key to the next. */
-  readonly eases: readonly Ease[];
+  /** The ease from each key to the next; undefined where that is linear. */
+  readonly eases: readonly (EaseInPlace | undefined)[];
   /** In place of keys, for a number that is worked out. */
   readonly valueAt?: (storyTime: number) => number;
 }
@@ -70,6 +70,7 @@ const EXPECTED: Record<ValueType, string> = {
 export const propertyTrack: BuiltInTrack<PropertyDocument, PropertyTrack | undefined> = {
   type: 'property',
   schema: propertySchema,
+  bulk: { field: 'keys', fits: isPlainKey },
   compile,
   bind: (track, context) => track && context.bindKeys(track),
 };
@@ -92,33 +93,55 @@ function compile(track: PropertyDocument, compilation: Compilation): PropertyTra
   const width = { number: 1, vector: [first].flat().length, color: 3, quaternion: 4, boolean: 0, string: 0 }[valueType];
 
   const times = compilation.times(track.keys, ['keys'], track.target);
-  const { keys } = track;
-  keys.forEach(({ value }, index) => {
-    if (fits(value, valueType, width)) return;
+  let { keys } = track;
+  let isInOrder = true;
+  for (let index = 0; index < keys.length; index++) {
+    const { value } = keys[index]!;
+    if (index > 0 && times[index]! < times[index - 1]!) isInOrder = false;
+    if (fits(value, valueType, width)) continue;
     const reason = track.valueType ? 'its "valueType"' : 'its first key';
     const fix = `Going by ${reason}, each value of this track is ${EXPECTED[valueType]}.`;
     compilation.refuse(['keys', index, 'value'], value, fix);
-  });
-  const order = keys.map((_, index) => index);
-  if (times.some((at, index) => index > 0 && at < times[index - 1]!)) order.sort((a, b) => times[a]! - times[b]!);
-  compilation.reach(times[order.at(-1)!]!);
+  }
+  if (!isInOrder) {
+    keys = [...keys.keys()].sort((a, b) => times[a]! - times[b]!).map((index) => track.keys[index]!);
+    times.sort((a, b) => a - b);
+  }
+  compilation.reach(times.at(-1)!);
   if (compilation.hasProblems) return undefined;
 
-  const sorted = new Float64Array(keys.length);
   const numbers = new Float64Array(keys.length * width);
-  order.forEach((index, place) => {
-    sorted[place] = times[index]!;
-    if (width > 0) writeNumbers(keys[index]!.value, valueType, numbers, place * width);
-  });
+  if (width > 0) keys.forEach(({ value }, index) => writeNumbers(value, valueType, numbers, index * width));
   return {
     target: track.target,
     valueType,
-    times: sorted,
+    times: new Float64Array(times),
     width,
     numbers,
-    states: width > 0 ? [] : order.map((index) => keys[index]!.value as boolean | string),
-    eases: order.map((index) => createEase(keys[index]!.ease ?? 'linear')),
+    states: width > 0 ? [] : keys.map(({ value }) => value as boolean | string),
+    eases: width === 0 ? keys.map(() => easeInPlace('step')) : easesOf(keys),
   };
+}
+
+function easesOf(keys: readonly Key[]): PropertyTrack['eases'] {
+  if (keys.every(({ ease = 'linear' }) => ease === 'linear')) return [];
+  return keys.map(({ ease = 'linear' }) => (ease === 'linear' ? undefined : easeInPlace(ease)));
+}
+
+/** Whether a key is of the kind that exporters write by the thousand: seconds, numbers, and any ease. */
+function isPlainKey(key: unknown): boolean {
+  if (!isRecord(key)) return false;
+  for (const field in key) if (field !== 'at' && field !== 'value' && field !== 'ease') return false;
+  const { at, value, ease } = key;
+  if (!Number.isFinite(at) || (at as number) < 0 || !(Number.isFinite(value) || isNumbers(value))) return false;
+  if (!isNumbers(ease)) return ease === undefined || (EASE_NAMES as unknown[]).includes(ease);
+  return ease.length === 4 && Math.min(ease[0]!, ease[2]!) >= 0 && Math.max(ease[0]!, ease[2]!) <= 1;
+}
+
+function isNumbers(value: unknown): value is number[] {
+  if (!Array.isArray(value)) return false;
+  for (let index = 0; index < value.length; index++) if (!Number.isFinite(value[index])) return false;
+  return true;
 }
 
 function inferType(value: KeyValue, target: string): ValueType {

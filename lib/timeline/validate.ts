@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { EASE_NAMES } from '../time/ease.js';
+import type { BuiltInTrack } from './compilation.js';
 import { DocumentError, type DocumentPath, type Problem, problem } from './document-error.js';
 import { DOCUMENT_VERSION, fields, isRecord, list } from './fields.js';
 import { MOST_PROBLEMS, MOST_TRACKS } from './limits.js';
@@ -23,7 +24,7 @@ const DEEPEST_FIELD = 8;
 
 const outlineSchema = fields({ ...headFields, tracks: v.optional(list(v.unknown())) });
 
-/** Checks the shape of a document and gives a copy, or throws a {@link DocumentError} with every fault in it. */
+/** Checks the shape of a document and gives it with its defaults, or throws a {@link DocumentError} with every fault in it. */
 export function validateDocument(input: unknown, ownTypes: readonly TrackType[] = []): CinematicDocument {
   if (!isRecord(input)) {
     const fix = 'A document is an object such as { "version": 1, "tracks": [] }. For a URL, use loadTimeline.';
@@ -61,7 +62,10 @@ export function validateDocument(input: unknown, ownTypes: readonly TrackType[] 
 
 function schemasOf(ownTypes: readonly TrackType[]): Map<unknown, TrackSchema<unknown>> {
   const schemas = new Map<unknown, TrackSchema<unknown>>(
-    BUILT_IN_TRACKS.map(({ type, schema }) => [type, sparing(schema as v.GenericSchema)]),
+    (BUILT_IN_TRACKS as BuiltInTrack<unknown, unknown>[]).map(({ type, schema, bulk }) => [
+      type,
+      sparing(schema as v.GenericSchema, bulk),
+    ]),
   );
   for (const own of ownTypes as readonly (Partial<TrackType> | undefined)[]) {
     if (typeof own?.type !== 'string' || typeof own.compile !== 'function' || !own.schema?.['~standard'])
@@ -76,8 +80,13 @@ function schemasOf(ownTypes: readonly TrackType[]): Map<unknown, TrackSchema<unk
 }
 
 /** A schema that looks for every fault only in a part small enough for a list of them to fit in memory. */
-function sparing(schema: v.GenericSchema): TrackSchema<unknown> {
+function sparing(schema: v.GenericSchema, bulk?: BuiltInTrack<unknown, unknown>['bulk']): TrackSchema<unknown> {
   const validate = (input: unknown): Outcome => {
+    const items = bulk && (input as Record<string, unknown>)[bulk.field];
+    // Unlike `every`, `findIndex` does not pass over the holes of a list.
+    if (Array.isArray(items) && items.findIndex((item) => !bulk!.fits(item)) < 0) {
+      if (v.is(schema, { ...(input as object), [bulk!.field]: [] })) return { value: input };
+    }
     let result = v.safeParse(schema, input, { abortEarly: true });
     if (!result.success && roomAfter(input, MOST_VALUES_SEARCHED, 0) >= 0) result = v.safeParse(schema, input);
     return { value: result.output, issues: result.issues as Outcome['issues'] };

@@ -1,9 +1,11 @@
-// npm run bench [-- speed | quality | streaming | files | qa | studio | sync]: twopop beside its peers, in one run.
+// npm run bench [-- frame | size | speed | quality | streaming | files | qa | studio | sync]: twopop beside its peers, in one run.
 // Names of browsers, players and conditions narrow the last: npm run bench -- sync chromium twopop stalls
 import { cpus } from 'node:os';
 import { badness, CASES, DILATIONS, hasCorpus } from '../support/quality.js';
 import { files } from './files/files.js';
+import { frame } from './frame/frame.js';
 import { qa } from './qa.js';
+import { size } from './size.js';
 import { eightStems, MATERIALS, surveySpeed, throughput } from './speed.js';
 import { streaming } from './streaming/streaming.js';
 import { ABSENT, STRETCHERS } from './stretchers.js';
@@ -64,7 +66,7 @@ async function quality() {
   }
 }
 
-const PARTS = { speed, quality, streaming, files, qa, studio, sync };
+const PARTS = { frame, size, speed, quality, streaming, files, qa, studio, sync };
 const words = process.argv.slice(2);
 const known = [...Object.keys(PARTS), ...SYNC_FILTERS];
 const unknown = words.find((word) => !known.includes(word));

@@ -1,6 +1,7 @@
 import { bundle } from '../../.ci/embedded-code.js';
 import { impacts, pink, RATE, stereo, voice } from '../support/signals.js';
 import { hasCorpus, recording } from '../support/quality.js';
+import { median } from './table.js';
 import { BLOCK, signalsmithPlayer, twopopPlayer } from './worklet-host.js';
 
 const { code } = await bundle('lib/mixer/survey.ts', 'es');
@@ -8,7 +9,6 @@ const { survey } = await import(`data:text/javascript;base64,${Buffer.from(code)
 
 const BLOCK_MS = (1000 * BLOCK) / RATE;
 const ROUNDS = 3;
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const widen = (samples) => [samples, samples.map((_, i) => 0.7 * (samples[i - 31] ?? 0))];
 
 /** Stereo, and never silent, since silence is free. */

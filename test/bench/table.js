@@ -10,3 +10,5 @@ export function heading(title, ...columns) {
   row(...columns);
   row(...columns.map(() => '---'));
 }
+
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];

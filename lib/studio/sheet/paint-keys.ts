@@ -1,4 +1,3 @@
-import { linear } from '../../time/ease.js';
 import { lastAtOrBelow } from '../../time/search.js';
 import type { PropertyTrack } from '../../timeline/property-track.js';
 import { Sampler } from '../../timeline/sampler.js';
@@ -64,7 +63,7 @@ function paintCurves({ pen, view, width }: Painting, track: PropertyTrack, top: 
   const moments: number[] = [];
   for (let key = first; key <= last; key++) {
     const end = Math.min(to, times[key + 1] ?? to);
-    const step = eases[key] === linear && valueType !== 'quaternion' ? Infinity : CURVE_STEP / scale;
+    const step = !eases[key] && valueType !== 'quaternion' ? Infinity : CURVE_STEP / scale;
     for (let time = Math.max(from, times[key]!); time < end; time += step) moments.push(time);
     // Just before the next key, which may be a jump.
     moments.push(end - 0.01 / scale);

@@ -7,7 +7,7 @@ import { inspect } from '../../support/inspector.js';
 import { servePage } from '../../support/page-server.js';
 import { serveRange } from '../../support/range-server.js';
 import { longFiles } from '../../support/test-files-plugin.js';
-import { heading, row } from '../table.js';
+import { heading, median, row } from '../table.js';
 
 const CACHE = join(import.meta.dirname, '../../../node_modules/.cache');
 const STARTS = 5;
@@ -16,7 +16,6 @@ const SEEKS = [0.9, 0.2, 0.55, 0.75, 0.05, 0.4, 0.65, 0.3, 0.97, 0.12];
 /** The longer is more than the mixer keeps ahead, so only a worker that needs no main thread gets through it. */
 const STALLS = [3, 10];
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const spread = (values) => `${median(values).toFixed()} (${Math.max(...values).toFixed()})`;
 
 /** Stereo pink noise at 96 kbit/s. It takes a minute to make, so it is kept. */
