@@ -23,7 +23,7 @@ export { DocumentError, type Problem } from './timeline/document-error.js';
 export type { Marker } from './timeline/marker-track.js';
 export type { CinematicDocument } from './timeline/schema.js';
 export { type Snapshot, SnapshotError } from './timeline/snapshot.js';
-export type { Binding, BindingTools, Stage } from './timeline/stage.js';
+export type { Binding, Stage } from './timeline/stage.js';
 export type { Timeline } from './timeline/timeline.js';
 export {
   type BindContext,
@@ -34,3 +34,11 @@ export {
   type TrackType,
 } from './timeline/track-type.js';
 export type { Wait } from './timeline/wait-track.js';
+
+// For twopop/three. These are left out of the package's types.
+/** @internal */
+export type { Cut } from './timeline/camera-track.js';
+/** @internal */
+export type { PropertyTrack } from './timeline/property-track.js';
+/** @internal */
+export type { BindingTools } from './timeline/stage.js';

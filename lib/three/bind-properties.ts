@@ -1,8 +1,6 @@
 import type { Mesh, Object3D, PerspectiveCamera } from 'three';
-import type { Binding, BindingTools } from '../index.js';
+import type { Binding, BindingTools, PropertyTrack } from '../index.js';
 import type { SceneNames } from './scene-names.js';
-
-type PropertyTrack = Parameters<BindingTools['bindProperty']>[0];
 
 const MORPHS = 'morphTargetInfluences';
 const LENS = ['fov', 'zoom', 'near', 'far', 'filmGauge', 'filmOffset', 'left', 'right', 'top', 'bottom'];

@@ -1,9 +1,7 @@
 import { type Camera, Euler, type Object3D, PerspectiveCamera, Quaternion, Vector3 } from 'three';
-import type { BindingTools, Timeline } from '../index.js';
+import type { BindingTools, Cut } from '../index.js';
 import { isPerspective } from './aspect.js';
 import type { SceneNames } from './scene-names.js';
-
-type Cut = Timeline['cuts'][number];
 
 interface Shot {
   readonly cut: Cut;

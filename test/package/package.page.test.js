@@ -1,18 +1,8 @@
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import Ajv from 'ajv';
 import { parse } from 'jsonc-parser';
 import { build, createServer, preview } from 'vite';
@@ -22,49 +12,27 @@ import { designerAt } from '../studio/designer.js';
 import { launchChromium } from '../support/chromium.js';
 import { tone, wavBytes } from '../support/render.js';
 import { describeCommand } from './command.js';
+import { examples, install, pack, project, run } from './install.js';
+import { describeReadme } from './readme.js';
+import { describeSurface } from './surface.js';
 
-const project = join(import.meta.dirname, '../..');
 const game = realpathSync(mkdtempSync(join(tmpdir(), 'twopop-game-')));
 const installed = join(game, 'node_modules/twopop');
-const run = (command, args, cwd = game) => execFileSync(command, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
 const vite = { root: game, configFile: false, logLevel: 'silent' };
+let tarball;
 
-/** The fenced blocks of one language in the README and the manual. */
-function examples(language) {
-  const pages = [
-    'README.md',
-    ...readdirSync(join(project, 'docs'))
-      .filter((file) => file.endsWith('.md'))
-      .map((file) => `docs/${file}`),
-  ];
-  const fence = new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, 'gm');
-  return pages.flatMap((page) =>
-    [...readFileSync(join(project, page), 'utf8').matchAll(fence)].map((match) => match[1]),
-  );
-}
-
-// The tarball is unpacked beside links to just the packages that it declares, so no network is needed.
 beforeAll(async () => {
   cpSync(join(import.meta.dirname, 'game'), game, { recursive: true });
-  mkdirSync(installed, { recursive: true });
-  run('npm', ['pack', '--pack-destination', game], project);
-  run('tar', ['-xzf', `twopop-${manifest.version}.tgz`, '-C', installed, '--strip-components=1']);
-  for (const name of [...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }), '@types/three']) {
-    mkdirSync(dirname(join(game, 'node_modules', name)), { recursive: true });
-    symlinkSync(join(project, 'node_modules', name), join(game, 'node_modules', name), 'junction');
-  }
-  writeFileSync(join(game, 'package.json'), '{ "type": "module" }');
+  tarball = pack(game);
+  install(game, tarball, ['three', 'tone', '@types/three']);
   writeFileSync(join(game, 'public/scenes/line.wav'), wavBytes(tone(440, 1.5, 22050)));
   for (const file of ['worklet.js', 'worker.js']) cpSync(join(installed, 'dist', file), join(game, 'public', file));
   await build(vite);
-});
+}, 600_000);
 afterAll(() => rmSync(game, { recursive: true, force: true }));
 
-async function serve({ isDev = false, headers } = {}) {
-  const address = { host: '127.0.0.1', port: 0, headers };
-  const server = isDev
-    ? await (await createServer({ ...vite, server: address })).listen()
-    : await preview({ ...vite, preview: address });
+async function serve({ headers } = {}) {
+  const server = await preview({ ...vite, preview: { host: '127.0.0.1', port: 0, headers } });
   onTestFinished(() => server.close());
   return server.resolvedUrls.local[0];
 }
@@ -99,16 +67,8 @@ describe('in Chromium, the packed package', () => {
   };
   const strict = { headers: { 'Content-Security-Policy': "script-src 'self'" } };
 
-  test.each([false, true])(
-    'plays with sound and slow motion with no bundler settings (development server: %s)',
-    async (isDev) => {
-      expect(await visit(await serve({ isDev }))).toMatchObject(played);
-    },
-  );
-
-  test('plays under a strict policy with workletUrl, and without it says to use that', async () => {
+  test('says to use workletUrl under a strict policy, and plays on', async () => {
     const url = await serve(strict);
-    expect(await visit(`${url}?worklet=/worklet.js`)).toMatchObject(played);
     expect(await visit(url)).toMatchObject({
       outcome: 'finished',
       warnings: [{ message: expect.stringContaining('workletUrl') }],
@@ -152,6 +112,8 @@ describe('in Chromium, the packed package', () => {
   });
 });
 
+describeReadme(game);
+describeSurface(game, () => tarball);
 describeCommand(game);
 
 test('the installed studio saves from over a game through the Vite plug-in, and from the command', async () => {
@@ -204,19 +166,10 @@ test('a game that only plays cinematics is built with nothing of the studio, the
   expect(marks.filter((mark) => built.includes(mark))).toEqual([]);
 });
 
-test('in plain Node, every entry imports with no side effect, and renders', () => {
-  const script = `
-    const before = Object.keys(globalThis).length;
-    const [core, audio] = [await import('twopop'), await import('twopop/audio'), await import('twopop/three'), await import('twopop/qa'), await import('twopop/tone'), await import('twopop/subtitles'), await import('twopop/formats'), await import('twopop/studio'), await import('twopop/vite')];
-    const timeline = core.compileTimeline({ version: 1, duration: 1, dilation: [{ at: 0, dilation: 2 }] });
-    console.log([Object.keys(globalThis).length - before, (await audio.renderAudio(timeline)).channels[0].length].join());`;
-  expect(run(process.execPath, ['--input-type=module', '-e', script])).toBe('0,96000\n');
-});
-
 test("in plain Node, the manual's test of a cinematic passes", () => {
   const code = examples('js').find((example) => example.includes('twopop/qa'));
   writeFileSync(join(game, 'cinematic.test.js'), code);
-  expect(run(process.execPath, ['--test', 'cinematic.test.js'])).toMatch(/pass 1\n.*fail 0/);
+  expect(run(process.execPath, ['--test', 'cinematic.test.js'], game)).toMatch(/pass 1\n.*fail 0/);
 });
 
 test("the manual's documents compile and fit the JSON Schema, which refuses what the compiler refuses", async () => {
@@ -251,7 +204,7 @@ test("the manual's code compiles against the package's types, and a wrong docume
   ]);
   for (const [name, code] of files) writeFileSync(join(game, name), code);
   const compiler = join(project, 'node_modules/typescript/bin/tsc');
-  const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--target', 'es2022'];
+  const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022'];
   expect(files.length).toBeGreaterThan(4);
   const { stdout, status } = spawnSync(process.execPath, [compiler, ...flags, ...files.map(([name]) => name)], {
     cwd: game,

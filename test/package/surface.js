@@ -1,0 +1,118 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { CompilerState, Extractor, ExtractorConfig } from '@microsoft/api-extractor';
+import { publint } from 'publint';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
+import { install, project, run } from './install.js';
+
+/** `twopop/audio` and the like, each with its file of types. */
+const ENTRIES = Object.entries(manifest.exports).flatMap(([path, { types }]) =>
+  types ? [[join('twopop', path), types]] : [],
+);
+
+/** The public names of each entry, and their types, by a name for its file. */
+function apiReports(game) {
+  const installed = join(game, 'node_modules/twopop');
+  const folder = join(game, 'api');
+  mkdirSync(folder);
+  const files = ENTRIES.map(([, types]) => join(installed, types));
+  const compilerOptions = { module: 'nodenext', target: 'es2022', strict: true, types: [] };
+  const configs = ENTRIES.map(([name], index) =>
+    ExtractorConfig.prepare({
+      packageJsonFullPath: join(installed, 'package.json'),
+      configObject: {
+        projectFolder: installed,
+        mainEntryPointFilePath: files[index],
+        newlineKind: 'lf',
+        compiler: { overrideTsconfig: { compilerOptions, files } },
+        apiReport: {
+          enabled: true,
+          reportFileName: name.replace('/', '-'),
+          reportFolder: folder,
+          reportTempFolder: folder,
+        },
+      },
+    }),
+  );
+  const compilerState = CompilerState.create(configs[0], { additionalEntryPoints: files });
+  return configs.map((config) => {
+    Extractor.invoke(config, {
+      compilerState,
+      localBuild: true,
+      messageCallback: (message) => (message.handled = true),
+    });
+    const { fileName } = config.reportConfigs[0];
+    const [, declarations] = /```ts\n+([^]*?)\n*```/.exec(readFileSync(join(folder, fileName), 'utf8'));
+    return [fileName.replace('.api.md', '.txt'), `${declarations.replace(/^ *\/\/ .*\n/gm, '').trim()}\n`];
+  });
+}
+
+/** What the package promises to programs, as it is installed in the folder `game`. */
+export function describeSurface(game, tarball) {
+  describe('the package', () => {
+    test('has the API of its reports; after a change that is meant, `npm run api` writes them again', async () => {
+      for (const [name, report] of apiReports(game)) await expect.soft(report).toMatchFileSnapshot(`api/${name}`);
+      const schema = JSON.parse(readFileSync(join(game, 'node_modules/twopop/dist/schema.json'), 'utf8'));
+      await expect(`${fieldsOf(schema, schema).join('\n')}\n`).toMatchFileSnapshot('api/document.txt');
+    });
+
+    test('gives publint and are-the-types-wrong nothing to say', async () => {
+      const { buffer } = new Uint8Array(readFileSync(tarball()));
+      expect((await publint({ pack: { tarball: buffer }, strict: true })).messages).toEqual([]);
+      const flags = ['--no-definitely-typed', '--entrypoints', ...ENTRIES.map(([name]) => name.replace('twopop', '.'))];
+      const { stdout, status } = spawnSync('npx', ['attw', tarball(), ...flags], { cwd: project, encoding: 'utf8' });
+      expect(status, stdout).toBe(0);
+    });
+
+    test('imports every entry in plain Node with no side effect, and renders', () => {
+      const script = `
+        const before = Object.keys(globalThis).length;
+        const [core, audio] = await Promise.all(${JSON.stringify(ENTRIES.map(([name]) => name))}.map((name) => import(name)));
+        const timeline = core.compileTimeline({ version: 1, duration: 1, dilation: [{ at: 0, dilation: 2 }] });
+        console.log([Object.keys(globalThis).length - before, (await audio.renderAudio(timeline)).channels[0].length].join());`;
+      expect(run(process.execPath, ['--input-type=module', '-e', script], game)).toBe('0,96000\n');
+    });
+
+    test('plays with neither three.js nor Tone.js installed', () => {
+      const bare = mkdtempSync(join(tmpdir(), 'twopop-bare-'));
+      onTestFinished(() => rmSync(bare, { recursive: true, force: true }));
+      install(bare, tarball(), []);
+      const script = `
+        import { compileTimeline, Director } from 'twopop';
+        import { createMixer } from 'twopop/audio';
+        const peers = await Promise.allSettled([import('three'), import('tone')]);
+        const keys = [{ at: 0, value: 0 }, { at: 1, value: 8 }];
+        const timeline = compileTimeline({ version: 1, tracks: [{ type: 'property', target: 'x', keys }] });
+        const bind = { x: 0 };
+        const director = new Director(timeline, { bind, audio: createMixer() });
+        const outcome = director.play();
+        for (let ms = 0; ms < 2000; ms += 16) director.update(ms);
+        console.log([...peers.map(({ reason }) => reason?.code), await outcome, bind.x].join());`;
+      const printed = run(process.execPath, ['--input-type=module', '-e', script], bare);
+      expect(printed).toBe('ERR_MODULE_NOT_FOUND,ERR_MODULE_NOT_FOUND,finished,8\n');
+    });
+  });
+}
+
+/** A line for each field of a JSON Schema, with what it may hold. */
+function fieldsOf(schema, root, path = '') {
+  const { $ref, anyOf, oneOf, properties, required = [], items, additionalProperties: others, ...limits } = schema;
+  if ($ref) return fieldsOf(root.$defs[$ref.split('/').at(-1)], root, path);
+  if (anyOf ?? oneOf)
+    return (anyOf ?? oneOf).flatMap((option) =>
+      fieldsOf(option, root, path + (option.properties?.type ? `<${option.properties.type.const}>` : '')),
+    );
+  if (properties)
+    return Object.entries(properties).flatMap(([name, field]) =>
+      fieldsOf(field, root, `${path}.${name}${required.includes(name) ? '' : '?'}`),
+    );
+  if (items)
+    return [items]
+      .flat()
+      .flatMap((item, index) => fieldsOf(item, root, `${path}[${Array.isArray(items) ? index : ''}]`));
+  if (others) return fieldsOf(others, root, `${path}.*`);
+  return [`${path} ${JSON.stringify(limits)}`];
+}
