@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CompilerState, Extractor, ExtractorConfig } from '@microsoft/api-extractor';
@@ -15,16 +15,16 @@ const ENTRIES = Object.entries(manifest.exports).flatMap(([path, { types }]) =>
 
 /** The public names of each entry, and their types, by a name for its file. */
 function apiReports(game) {
-  const installed = join(game, 'node_modules/twopop');
+  // Under node_modules, the extractor would take each file for another package's, and list only its names.
   const folder = join(game, 'api');
-  mkdirSync(folder);
-  const files = ENTRIES.map(([, types]) => join(installed, types));
+  cpSync(join(game, 'node_modules/twopop'), folder, { recursive: true, filter: (path) => !path.endsWith('.js') });
+  const files = ENTRIES.map(([, types]) => join(folder, types));
   const compilerOptions = { module: 'nodenext', target: 'es2022', strict: true, types: [] };
   const configs = ENTRIES.map(([name], index) =>
     ExtractorConfig.prepare({
-      packageJsonFullPath: join(installed, 'package.json'),
+      packageJsonFullPath: join(folder, 'package.json'),
       configObject: {
-        projectFolder: installed,
+        projectFolder: folder,
         mainEntryPointFilePath: files[index],
         newlineKind: 'lf',
         compiler: { overrideTsconfig: { compilerOptions, files } },
@@ -46,7 +46,7 @@ function apiReports(game) {
     });
     const { fileName } = config.reportConfigs[0];
     const [, declarations] = /```ts\n+([^]*?)\n*```/.exec(readFileSync(join(folder, fileName), 'utf8'));
-    return [fileName.replace('.api.md', '.txt'), `${declarations.replace(/^ *\/\/ .*\n/gm, '').trim()}\n`];
+    return [fileName.replace('.api.md', '.txt'), `${declarations.replace(/^ *\/\/( .*)?(\n|$)/gm, '').trim()}\n`];
   });
 }
 
