@@ -1,4 +1,7 @@
-import { FileHeader } from '../files/file-header.js';
+import { Fields } from '../files/fields.js';
+import { leadingTagBytes } from '../files/id3.js';
+import { readMp3Tags } from '../files/mpeg-header.js';
+import { oggPreSkip } from '../files/ogg-header.js';
 import { HEAD_BYTES } from './download.js';
 
 export interface ByteFile {
@@ -25,12 +28,13 @@ const SERIAL_AT = 14;
 export async function exactLength(file: ByteFile): Promise<number | undefined> {
   const first = await file.read(0, HEAD_BYTES);
   const size = await file.size();
-  const head = new FileHeader(first);
-  const { oggPreSkip, tagBytes } = head;
-  if (oggPreSkip === undefined) {
-    const frames = tagBytes > 0 ? new FileHeader(await file.read(tagBytes, tagBytes + HEAD_BYTES)) : head;
-    const { mp3Length, mp3Bytes = 0 } = frames;
-    return Math.abs(size - tagBytes - mp3Bytes) < MOST_TRAILING_BYTES ? mp3Length : undefined;
+  const head = new Fields(first);
+  const preSkip = oggPreSkip(head);
+  if (preSkip === undefined) {
+    const tagBytes = leadingTagBytes(head);
+    const frames = tagBytes > 0 ? new Fields(await file.read(tagBytes, tagBytes + HEAD_BYTES)) : head;
+    const { length, bytes = 0 } = readMp3Tags(frames, leadingTagBytes(frames)) ?? {};
+    return Math.abs(size - tagBytes - bytes) < MOST_TRAILING_BYTES ? length : undefined;
   }
   const tail = await file.read(Math.max(0, size - OGG_PAGE_BYTES), size);
   const serial = first.subarray(SERIAL_AT, SERIAL_AT + 4);
@@ -40,7 +44,7 @@ export async function exactLength(file: ByteFile): Promise<number | undefined> {
     if (tail[at] !== OGG_PAGE_START[0] || !has(OGG_PAGE_START, at) || at + SERIAL_AT + 4 > tail.length) continue;
     if (!has(serial, at + SERIAL_AT)) throw new Error('it is several Ogg streams in one file');
     const position = new DataView(tail.buffer, tail.byteOffset).getBigInt64(at + POSITION_AT, true);
-    return tail[at + 5]! & END_OF_STREAM && position > oggPreSkip ? Number(position) - oggPreSkip : undefined;
+    return tail[at + 5]! & END_OF_STREAM && position > preSkip ? Number(position) - preSkip : undefined;
   }
   return undefined;
 }

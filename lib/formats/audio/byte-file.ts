@@ -1,4 +1,4 @@
-import { Fields } from '../../files/file-header.js';
+import { Fields } from '../../files/fields.js';
 import { FormatError } from '../format-error.js';
 
 /** A file that can be read from anywhere. */

@@ -1,4 +1,5 @@
-import { Fields } from '../../files/file-header.js';
+import { Fields } from '../../files/fields.js';
+import { isAdtsAt } from '../../files/mpeg-header.js';
 import { mpegFrameAt, startsMpegRun } from './mpeg-frame.js';
 
 export type FileKind = 'wav' | 'flac' | 'ogg' | 'mpeg' | 'mp4' | 'matroska' | 'adts';
@@ -33,7 +34,7 @@ export function kindOf(head: Fields): FileKind | undefined {
   if (head.has('OggS\0', 0)) return 'ogg';
   if (head.bytes[0] === 0 && ['ftyp', 'moov', 'mdat', 'wide'].includes(head.code(4))) return 'mp4';
   if (head.has('\x1a\x45\xdf\xa3', 0)) return 'matroska';
-  if ((head.uint(0, 2) & 0xfff6) === 0xfff0) return 'adts';
+  if (isAdtsAt(head, 0)) return 'adts';
   // The byte-order mark of UTF-16 is also the start of a frame of layer I, so only a run of those counts.
   const frame = mpegFrameAt(head, 0);
   return frame && (!head.has('\xff\xfe', 0) || (frame.bytes < head.bytes.length && startsMpegRun(head, 0, 3)))

@@ -1,4 +1,4 @@
-import type { Fields } from '../../files/file-header.js';
+import type { Fields } from '../../files/fields.js';
 import { type ByteFile, FileWindow } from './byte-file.js';
 import { crcOf } from './crc.js';
 

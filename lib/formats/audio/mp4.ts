@@ -1,4 +1,4 @@
-import type { Fields } from '../../files/file-header.js';
+import type { Fields } from '../../files/fields.js';
 import { FormatError } from '../format-error.js';
 import { tidy } from '../importer.js';
 import { type ByteFile, FileWindow } from './byte-file.js';

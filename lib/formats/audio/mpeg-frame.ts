@@ -1,4 +1,5 @@
-import { type Fields, mpegRate } from '../../files/file-header.js';
+import type { Fields } from '../../files/fields.js';
+import { isMpeg1, mpegRate } from '../../files/mpeg-header.js';
 
 /** In kbit/s, by the header's index from 1, for layers I, II and III. */
 const MPEG_1_BIT_RATES = [
@@ -31,11 +32,10 @@ export function mpegFrameAt(fields: Fields, at: number): MpegFrame | undefined {
   if (fields.bytes[at] !== 0xff) return undefined;
   const header = fields.uint(at, 4);
   const layer = 4 - ((header >> 17) & 3);
-  const isMpeg1 = ((header >> 19) & 3) === 3;
   const sampleRate = mpegRate(header);
-  const bitRate = (isMpeg1 ? MPEG_1_BIT_RATES : MPEG_2_BIT_RATES)[layer - 1]?.[((header >> 12) & 15) - 1];
+  const bitRate = (isMpeg1(header) ? MPEG_1_BIT_RATES : MPEG_2_BIT_RATES)[layer - 1]?.[((header >> 12) & 15) - 1];
   if (header >>> 21 !== 0x7ff || !sampleRate || !bitRate) return undefined;
-  const length = layer === 1 ? 384 : layer === 2 || isMpeg1 ? 1152 : 576;
+  const length = layer === 1 ? 384 : layer === 2 || isMpeg1(header) ? 1152 : 576;
   const slotBytes = layer === 1 ? 4 : 1;
   const slots = Math.floor((length * bitRate * 125) / (sampleRate * slotBytes)) + ((header >> 9) & 1);
   const channelCount = ((header >> 6) & 3) === 3 ? 1 : 2;

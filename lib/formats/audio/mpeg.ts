@@ -1,5 +1,7 @@
 import { createChannels } from '../../dsp/signal.js';
-import { Fields, FileHeader } from '../../files/file-header.js';
+import { Fields } from '../../files/fields.js';
+import { id3Bytes } from '../../files/id3.js';
+import { readMp3Tags } from '../../files/mpeg-header.js';
 import { type ByteFile, FileWindow } from './byte-file.js';
 import { mpegEngine } from './engines.js';
 import { MOST_MPEG_FRAME_BYTES, type MpegFrame, mpegFrameAt, startsMpegRun } from './mpeg-frame.js';
@@ -26,23 +28,27 @@ export async function openMpeg(file: ByteFile, note: Note): Promise<Sound> {
   if (!first) throw damaged('No MP3 frames are found in it');
   const { layer, sampleRate, channelCount } = first.frame;
   const codec = `MP${layer}`;
-  const { lameTag, mp3Length, mp3Bytes = file.size, mp3Delay } = new FileHeader(first.bytes);
-  if (lameTag === undefined) note(notGapless(codec));
-  const isJoined = file.size - mp3Bytes > MOST_EXTRA_BYTES;
+  const {
+    delay,
+    length: statedLength = 0,
+    bytes: statedBytes = file.size,
+  } = readMp3Tags(new Fields(first.bytes)) ?? {};
+  if (!delay) note(notGapless(codec));
+  const isJoined = file.size - statedBytes > MOST_EXTRA_BYTES;
   if (isJoined)
     note(
       'It is longer than its header says, as joined MP3 files are, so it is not gapless at the joins or the end. Export it as one file.',
     );
-  const length = mp3Length !== undefined && mp3Length > 0 && !isJoined ? mp3Length : undefined;
-  const skip = mp3Delay === undefined ? 0 : mp3Delay + DECODER_DELAY;
+  const length = statedLength > 0 && !isJoined ? statedLength : undefined;
+  const skip = delay === undefined ? 0 : delay + DECODER_DELAY;
   // Frames are not numbered. But if the file has kept its size, the bytes that are damaged tell how many are lost.
-  const framesPerByte = mp3Bytes === file.size ? (length ?? 0) / file.size : 0;
+  const framesPerByte = statedBytes === file.size ? (length ?? 0) / file.size : 0;
 
   async function* blocks(): Blocks {
     const decoder = new PacketDecoder(mpegEngine);
     let passed = 0;
     for await (const { frame, bytes, lostBytes } of mpegFrames(file, note)) {
-      if (passed === 0 && isTagFrame(bytes)) continue;
+      if (passed === 0 && isTagFrame(new Fields(bytes))) continue;
       const lost = Math.round((lostBytes * framesPerByte) / frame.length) * frame.length;
       yield* fillGap(lost, sampleRate, channelCount);
       passed += lost;
@@ -60,8 +66,8 @@ export async function openMpeg(file: ByteFile, note: Note): Promise<Sound> {
 }
 
 /** Encoders describe the file in a first frame that has no sound. */
-function isTagFrame(bytes: Uint8Array): boolean {
-  return new FileHeader(bytes).xingTag !== undefined || new Fields(bytes).has('VBRI', 36);
+function isTagFrame(frame: Fields): boolean {
+  return readMp3Tags(frame) !== undefined || frame.has('VBRI', 36);
 }
 
 /** The whole frames of the file's first stream. */
@@ -77,7 +83,7 @@ async function* mpegFrames(file: ByteFile, note: Note): AsyncGenerator<Found, vo
     const frame = mpegFrameAt(fields, place);
     const follows = at === end && frame?.stream === stream;
     if (!frame || !(follows || startsMpegRun(fields, place, at === 0 ? 2 : RUN_FRAMES))) {
-      const tagBytes = at === end ? fields.id3Bytes(place) : 0;
+      const tagBytes = at === end ? id3Bytes(fields, place) : 0;
       end += tagBytes;
       at += tagBytes || 1;
       continue;

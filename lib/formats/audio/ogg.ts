@@ -1,5 +1,5 @@
 import { playableChannels } from '../../files/audio-data.js';
-import { Fields } from '../../files/file-header.js';
+import { Fields } from '../../files/fields.js';
 import type { ByteFile } from './byte-file.js';
 import { foreignOggOf, type OggCodec, oggCodecOf } from './ogg-codecs.js';
 import { MOST_PAGE_BYTES, type OggPage, oggPages, PacketJoiner } from './ogg-pages.js';

@@ -1,3 +1,4 @@
+import { id3Bytes } from '../../files/id3.js';
 import { type ByteFile, FileWindow, readFields } from './byte-file.js';
 import { hasId3 } from './file-kind.js';
 
@@ -13,7 +14,7 @@ export async function skipLeadingTags(file: ByteFile): Promise<number> {
   while (at < file.size) {
     if (!window.holds(at, ID3_HEADER_BYTES)) await window.move(at, ID3_HEADER_BYTES);
     const place = at - window.start;
-    const skipped = window.fields.bytes[place] === 0 ? 1 : window.fields.id3Bytes(place);
+    const skipped = window.fields.bytes[place] === 0 ? 1 : id3Bytes(window.fields, place);
     if (skipped === 0) break;
     at += skipped;
   }

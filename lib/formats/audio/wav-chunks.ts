@@ -1,4 +1,4 @@
-import type { Fields } from '../../files/file-header.js';
+import type { Fields } from '../../files/fields.js';
 import { MOST_IMPORTED_ITEMS } from '../../timeline/limits.js';
 import { FormatError } from '../format-error.js';
 import { type ByteFile, FileWindow } from './byte-file.js';

@@ -1,3 +1,4 @@
+import { readStatedFormat, type StatedFormat } from '../../files/wav-header.js';
 import { type ByteFile, readFields } from './byte-file.js';
 import { checkShape, damaged } from './sound.js';
 import type { WavChunks } from './wav-chunks.js';
@@ -7,7 +8,6 @@ export const FLOAT = 3;
 export const A_LAW = 6;
 export const MU_LAW = 7;
 export const IMA_ADPCM = 0x11;
-export const EXTENSIBLE = 0xfffe;
 
 /** By format tag, as in RFC 2361 and as games use them. */
 const CODECS: Readonly<Record<number, string>> = {
@@ -41,41 +41,21 @@ const CODECS: Readonly<Record<number, string>> = {
   0xffff: 'Wwise Vorbis',
 };
 
-export interface WavFormat {
-  readonly tag: number;
+export interface WavFormat extends StatedFormat {
   readonly codec: string;
-  readonly sampleRate: number;
-  readonly channelCount: number;
-  readonly bytesPerSecond: number;
-  /** Of a frame, or of a block of a codec that has them. */
-  readonly blockBytes: number;
-  /** The bits of a sample that count. */
-  readonly bits: number;
   /** The bytes that a sample takes up, if the codec stores each by itself. */
   readonly sampleBytes: number | undefined;
-  /** 0 where the file does not name its channels. */
-  readonly channelMask: number;
 }
 
 export async function readFormat(file: ByteFile, { format, isLittleEndian }: WavChunks): Promise<WavFormat> {
   if (format.size < 14) throw damaged('The "fmt " chunk of this WAV file is too short');
-  const fields = await readFields(file, format.start, Math.min(format.size, 40));
-  const uint = (at: number, size: number): number => fields.uint(at, size, isLittleEndian);
-  const isExtensible = uint(0, 2) === EXTENSIBLE && format.size >= 28;
-  // The tag is at the start of a GUID, which big-endian writers swap in two ways.
-  const tag = isExtensible ? uint(24, 2) || uint(26, 2) : uint(0, 2);
-  const [channelCount, sampleRate, blockBytes, storedBits] = [uint(2, 2), uint(4, 4), uint(12, 2), uint(14, 2)];
+  const stated = readStatedFormat(await readFields(file, format.start, Math.min(format.size, 40)), isLittleEndian);
+  const { tag, sampleRate, channelCount, storedBits, blockBytes } = stated;
   checkShape(sampleRate, channelCount);
   return {
-    tag,
+    ...stated,
     codec: CODECS[tag] ?? `codec 0x${tag.toString(16).padStart(4, '0')}`,
-    sampleRate,
-    channelCount,
-    bytesPerSecond: uint(8, 4),
-    blockBytes,
-    bits: (isExtensible && uint(18, 2)) || storedBits,
     sampleBytes: sampleBytesOf(tag, storedBits, blockBytes / channelCount),
-    channelMask: isExtensible ? uint(20, 4) % 2 ** 18 : 0,
   };
 }
 

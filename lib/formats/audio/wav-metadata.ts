@@ -1,4 +1,4 @@
-import type { Fields } from '../../files/file-header.js';
+import type { Fields } from '../../files/fields.js';
 import { MOST_IMPORTED_ITEMS, MOST_TEXT_BYTES } from '../../timeline/limits.js';
 import { FormatError } from '../format-error.js';
 import type { Remarks } from '../remarks.js';

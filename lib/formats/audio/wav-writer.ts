@@ -1,7 +1,8 @@
 import type { AudioData } from '../../dsp/signal.js';
 import { checkSampleRate, USUAL_MASKS } from '../../files/audio-data.js';
+import { EXTENSIBLE } from '../../files/wav-header.js';
 import { MOST_CHANNELS } from './sound.js';
-import { EXTENSIBLE, FLOAT, INTEGER } from './wav-format.js';
+import { FLOAT, INTEGER } from './wav-format.js';
 
 /** How a WAV file stores a sample: as an integer of so many bits, or as a 32-bit float. */
 export type WavDepth = 16 | 24 | 'float';

@@ -1,0 +1,37 @@
+import type { Fields } from './fields.js';
+
+/** The format tag of a chunk that has the real one in an extension. */
+export const EXTENSIBLE = 0xfffe;
+
+/** What the "fmt " chunk of a WAV file states, whether or not it makes sense. */
+export interface StatedFormat {
+  readonly tag: number;
+  readonly channelCount: number;
+  readonly sampleRate: number;
+  readonly bytesPerSecond: number;
+  /** Of a frame, or of a block of a codec that has them. */
+  readonly blockBytes: number;
+  /** The bits that a sample is stored in. */
+  readonly storedBits: number;
+  /** Those of them that count. */
+  readonly bits: number;
+  /** 0 where the file does not name its channels. */
+  readonly channelMask: number;
+}
+
+/** Reads the content of a "fmt " chunk. */
+export function readStatedFormat(content: Fields, isLittleEndian: boolean): StatedFormat {
+  const uint = (at: number, size: number): number => content.uint(at, size, isLittleEndian);
+  const isExtensible = uint(0, 2) === EXTENSIBLE && content.bytes.length >= 28;
+  return {
+    // The tag is at the start of a GUID, which big-endian writers swap in two ways.
+    tag: isExtensible ? uint(24, 2) || uint(26, 2) : uint(0, 2),
+    channelCount: uint(2, 2),
+    sampleRate: uint(4, 4),
+    bytesPerSecond: uint(8, 4),
+    blockBytes: uint(12, 2),
+    storedBits: uint(14, 2),
+    bits: (isExtensible && uint(18, 2)) || uint(14, 2),
+    channelMask: isExtensible ? uint(20, 4) % 2 ** 18 : 0,
+  };
+}
