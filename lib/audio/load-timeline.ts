@@ -1,6 +1,6 @@
 import type { AudioData } from '../dsp/signal.js';
 import { decodeText } from '../files/decode-text.js';
-import { locateProblems, parseDocument } from '../files/json-text.js';
+import { parseDocument } from '../files/json-text.js';
 import { reasonOf, type Warning } from '../time/warning.js';
 import { type CompileOptions, compileValid } from '../timeline/compile.js';
 import { DocumentError } from '../timeline/document-error.js';
@@ -47,9 +47,9 @@ export async function loadTimeline<const Types extends readonly TrackType[] = []
   try {
     return await measureAndCompile(validateDocument(input, options.trackTypes), options, address);
   } catch (error) {
-    throw error instanceof DocumentError
-      ? new DocumentError(await locateProblems(error.problems, text), address)
-      : error;
+    if (!(error instanceof DocumentError)) throw error;
+    const { locateProblems } = await import('../files/json-places.js');
+    throw new DocumentError(locateProblems(error.problems, text), address);
   }
 }
 

@@ -1,5 +1,5 @@
 import { OfflineRender } from '../audio/offline-render.js';
-import { findRepeatedFields } from '../files/json-text.js';
+import { findRepeatedFields } from '../files/json-places.js';
 import type { CinematicDocument } from '../timeline/schema.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { checkClips, checkFiles, reportOverloads } from './audio-checks.js';
@@ -26,7 +26,7 @@ export interface CheckFlags extends DocumentFlags {
 export function check(path: string, flags: CheckFlags, progress: Progress): Promise<Report> {
   return Cinematic.use({ path }, flags, progress, async (cinematic) => {
     const summaries = cinematic.document ? await examine(cinematic, cinematic.document, flags, progress) : [];
-    const problems = await cinematic.problems();
+    const problems = cinematic.problems();
     const countOf = (severity: Severity): number => problems.filter((found) => found.severity === severity).length;
     const tally = `${count(countOf('error'), 'error')}, ${count(countOf('warning'), 'warning')}`;
     const ok = countOf('error') === 0 && !(flags.strict && countOf('warning') > 0);
@@ -48,7 +48,7 @@ async function examine(
   flags: CheckFlags,
   progress: Progress,
 ): Promise<Summary[]> {
-  for (const repeated of await findRepeatedFields(cinematic.text))
+  for (const repeated of findRepeatedFields(cinematic.text))
     cinematic.add({ ...repeated, severity: 'warning', code: 'repeated-field' });
   const { spoken, written } = languagesOf(cinematic, document, flags.language);
   const everyFile = cinematic.sources.map(({ name }) => name);

@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import { secondsOf } from '../audio/stream.js';
 import { decodeText } from '../files/decode-text.js';
-import { locateProblems, parseDocument } from '../files/json-text.js';
+import { locateProblems } from '../files/json-places.js';
+import { parseDocument } from '../files/json-text.js';
 import { MIXED_DOWN } from '../formats/audio/sound.js';
 import { type CompileOptions, compileValid } from '../timeline/compile.js';
 import { DocumentError, type Problem, problem } from '../timeline/document-error.js';
@@ -119,10 +120,10 @@ export class Cinematic {
   }
 
   /** All that has been found, in the order of the file. */
-  async problems(): Promise<Reported[]> {
+  problems(): Reported[] {
     const findings = [...this.#findings.values()];
     const placed = findings.filter(({ line }) => line !== undefined);
-    const others = await locateProblems(
+    const others = locateProblems(
       findings.filter(({ line }) => line === undefined),
       this.text,
     );
@@ -132,8 +133,8 @@ export class Cinematic {
   }
 
   /** The report of a command that cannot go on. */
-  async refusal(work: string): Promise<Report> {
-    return { ok: false, problems: await this.problems(), verdict: `${this.path} was not ${work}.` };
+  refusal(work: string): Report {
+    return { ok: false, problems: this.problems(), verdict: `${this.path} was not ${work}.` };
   }
 
   /** Loads some of its files, and reports on each where it is first named. `ifRemote` is for one on another host. */

@@ -33,7 +33,7 @@ export function exportDocument(path: string, flags: ExportFlags, progress: Progr
     await file?.writeText(text);
     return {
       ok: true,
-      problems: [...(await cinematic.problems()), ...reportedRemarks(remarks, path)],
+      problems: [...cinematic.problems(), ...reportedRemarks(remarks, path)],
       ...(output === undefined ? { text } : { verdict: `Wrote ${output}.` }),
       data: { format, time, ...(output === undefined ? { text } : { file: output }) },
     };

@@ -49,11 +49,11 @@ export function mergeInto(
       (timeline.tracks[track]?.compiled as Partial<Dialogue> | undefined)?.speeches?.[index]?.line;
     const options = { replace, line, language, lineTimes, unmeasured, isPlaced: at !== undefined };
     const text = await mergeDocument(file.text, document, time ? options : { ...options, storyTime }, remarks);
-    const known = new Set(faultsOf(await before.problems()).map(({ path }) => path));
+    const known = new Set(faultsOf(before.problems()).map(({ path }) => path));
 
     const after = await before.revised(text);
     await after.compile({});
-    const added = faultsOf(await after.problems()).filter(({ path }) => !known.has(path));
+    const added = faultsOf(after.problems()).filter(({ path }) => !known.has(path));
     const hasRelativeSources = after.sources.some(({ name }) => !ABSOLUTE.test(name));
     if (added.length === 0) return { text, document, sources: after.inputs.slice(1), hasRelativeSources };
     // Their lines are those of a text that nobody can open.

@@ -64,7 +64,7 @@ export function render(path: string, flags: RenderFlags, progress: Progress): Pr
     ];
     return {
       ok: true,
-      problems: await cinematic.problems(),
+      problems: cinematic.problems(),
       text: `${lines.map(printable).join('\n')}\n`,
       data: { files, runningSeconds, frames: offline.length, sampleRate, depth, leftOut },
     };

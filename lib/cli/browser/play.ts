@@ -66,7 +66,7 @@ function playDocument(path: string, job: Order, flags: PlayFlags, progress: Prog
     }).finally(() => site.close());
     if (!made) return cinematic.refusal('played');
     const report = await save(withoutOrigin(made, site.origin));
-    return { ...report, problems: [...(await cinematic.problems()), ...report.problems] };
+    return { ...report, problems: [...cinematic.problems(), ...report.problems] };
   });
 }
 

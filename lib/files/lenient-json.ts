@@ -1,0 +1,37 @@
+import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { faultAt } from './json-places.js';
+
+/** The advice for each of the parser's errors that people really make. */
+const SYNTAX_FIXES: Readonly<Record<string, string>> = {
+  CommaExpected: 'A comma is missing before this.',
+  ColonExpected: 'A colon is missing before this.',
+  CloseBraceExpected: 'A closing } is missing.',
+  CloseBracketExpected: 'A closing ] is missing.',
+  PropertyNameExpected: 'Write the name of a field here, in double quotes.',
+  ValueExpected: 'Write a value here.',
+  InvalidSymbol: 'Text goes in straight double quotes, and a number has only digits and a point.',
+  UnexpectedEndOfString: 'A closing " is missing.',
+  UnexpectedEndOfComment: 'A closing */ is missing.',
+  InvalidEscapeCharacter: 'Write a backslash as \\\\, or use / in a path.',
+  EndOfFileExpected: 'The document has ended before this. Remove it, or an extra } above.',
+};
+
+/** Reads JSON with comments and trailing commas, or throws a `DocumentError` for its first fault. */
+export function parseLenientJson(text: string, file: string): unknown {
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  const [first] = errors;
+  // By way of JSON, because the parser's own objects have no prototype.
+  if (tree && !first) return JSON.parse(JSON.stringify(getNodeValue(tree)));
+  throw faultAt(text, first?.offset ?? 0, describe(first, text), file);
+}
+
+function describe(fault: ParseError | undefined, text: string): string {
+  if (!fault || text.trim() === '') return 'The file is empty. The least that it needs is { "version": 1 }.';
+  const { error, offset, length } = fault;
+  const found = length > 0 ? ` at ${JSON.stringify(text.slice(offset, offset + Math.min(length, 40)))}` : '';
+  const fix = text.startsWith('```', offset)
+    ? 'Remove the lines of backticks, which come from Markdown.'
+    : (SYNTAX_FIXES[printParseErrorCode(error)] ?? 'Correct or remove it.');
+  return `This is not valid JSON${found}. ${fix}`;
+}
