@@ -6,12 +6,12 @@ import { FormatError } from './format-error.js';
 import type { Importer, ImportFormat, ImportOptions } from './importer.js';
 import { audacityImporter } from './markers/read-audacity.js';
 import { reaperImporter } from './markers/read-reaper.js';
-import { readText } from './read-text.js';
 import type { Remarks } from './remarks.js';
 import { rhubarbJsonImporter } from './rhubarb/json.js';
 import { rhubarbTsvImporter } from './rhubarb/tsv.js';
 import { srtImporter } from './subtitles/read-srt.js';
 import { vttImporter } from './subtitles/read-vtt.js';
+import { readText } from './text/read-text.js';
 import { theatreImporter } from './theatre/importer.js';
 
 /** The first that recognises a file reads it, so those with the surest signs come first. */

@@ -1,7 +1,7 @@
 import { decodeWith } from '../../files/decode-text.js';
-import { FormatError } from '../format-error.js';
 import { tidy } from '../importer.js';
 import type { Remarks } from '../remarks.js';
+import { requireDecoder } from '../text/encodings.js';
 import type { WavLoop, WavMetadata } from './wav-metadata.js';
 
 const LOOP_TYPES = ['forward', 'ping-pong', 'reverse'];
@@ -104,17 +104,14 @@ export function toMarkers(
 /** A WAV file does not say how its labels are encoded. */
 function textDecoder(encoding: string | undefined, remarks: Remarks): (bytes: Uint8Array | undefined) => string {
   const unicode = new TextDecoder();
-  let legacy: TextDecoder;
-  try {
-    legacy = new TextDecoder(encoding ?? 'windows-1252');
-  } catch {
-    throw new FormatError(`"${String(encoding)}" is no known encoding. Name one such as windows-1251 or shift_jis.`);
-  }
+  const legacy = requireDecoder(encoding ?? 'windows-1252');
   return (bytes = new Uint8Array()) => {
     const text = unicode.decode(bytes);
     if (!text.includes('\ufffd')) return text.trim();
     if (!encoding)
-      remarks.add('A label is not UTF-8, and is read as windows-1252. If it looks wrong, name its encoding.');
+      remarks.add(
+        'A label is not UTF-8, and is read as windows-1252. If it looks wrong, name the right one in the option "encoding".',
+      );
     return decodeWith(legacy, bytes).trim();
   };
 }

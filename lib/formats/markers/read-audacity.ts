@@ -1,7 +1,7 @@
 import { FormatError } from '../format-error.js';
 import { checkCount, type Importer } from '../importer.js';
 import { mention } from '../mention.js';
-import { firstLines } from '../read-text.js';
+import { firstLines } from '../text/lines.js';
 import type { Remarks } from '../remarks.js';
 import { checkHeader, checkTimes, type Label } from './check-labels.js';
 import { isTotal, NO_TIME, toMarkerTrack, TOTAL } from './marker-list.js';

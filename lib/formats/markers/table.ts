@@ -1,6 +1,6 @@
 import { MOST_IMPORTED_ITEMS } from '../../timeline/limits.js';
 import { checkCount } from '../importer.js';
-import { countUpTo, LONGEST_LINE, splitLines } from '../read-text.js';
+import { countUpTo, LONGEST_LINE, splitLines } from '../text/lines.js';
 
 export interface Row {
   /** Where it starts, from 1. */

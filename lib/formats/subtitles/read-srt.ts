@@ -1,7 +1,7 @@
 import { FormatError } from '../format-error.js';
 import { checkCount, type Importer } from '../importer.js';
 import { mention } from '../mention.js';
-import { firstLines } from '../read-text.js';
+import { firstLines } from '../text/lines.js';
 import type { Remarks } from '../remarks.js';
 import { loadDecoder, readSrtMarkup } from './markup.js';
 import { checkCueLength, joinCueText, POSITIONS, type Subtitle, subtitleLines, toDialogue } from './subtitle.js';

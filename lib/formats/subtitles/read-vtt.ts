@@ -1,5 +1,5 @@
 import { checkCount, type Importer } from '../importer.js';
-import { firstLines } from '../read-text.js';
+import { firstLines } from '../text/lines.js';
 import type { Remarks } from '../remarks.js';
 import { unescapeId } from './escapes.js';
 import { loadDecoder, readVttMarkup } from './markup.js';

@@ -1,8 +1,7 @@
 import { MOST_IMPORTED_ITEMS } from '../../timeline/limits.js';
 import type { CinematicDocument } from '../../timeline/schema.js';
-import { FormatError } from '../format-error.js';
 import { checkCount, type ImportOptions, toExtent, trackNameOf } from '../importer.js';
-import { countUpTo, LONGEST_LINE, splitLines } from '../read-text.js';
+import { countUpTo, LONGEST_LINE, splitLines, tooManyCharacters } from '../text/lines.js';
 import type { Remarks } from '../remarks.js';
 
 /** A cue of a subtitle file, in seconds and plain text. */
@@ -34,9 +33,7 @@ export function joinCueText(lines: readonly string[], line: number): string {
 }
 
 export function checkCueLength(characters: number, line: number): void {
-  if (characters <= LONGEST_LINE) return;
-  const reason = `This cue has more than ${LONGEST_LINE.toLocaleString('en')} characters, which is the most that are read. Shorten it.`;
-  throw new FormatError(reason, { line });
+  if (characters > LONGEST_LINE) throw tooManyCharacters('cue', line);
 }
 
 /** The first of a cue's voices. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, inject, it } from 'vitest';
 import { exportTimeline } from '../../../lib/formats/export-timeline.js';
-import { readText } from '../../../lib/formats/read-text.js';
+import { readText } from '../../../lib/formats/text/read-text.js';
 import { Remarks } from '../../../lib/formats/remarks.js';
 import { readVttCues } from '../../../lib/formats/subtitles/read-vtt.js';
 import { compileTimeline } from '../../../lib/timeline/compile.js';
