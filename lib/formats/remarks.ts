@@ -18,6 +18,11 @@ export class Remarks {
     else this.#made.set(message, { message, ...(line === undefined ? {} : { line }), count: 1 });
   }
 
+  /** For what holds of a whole file, however often it is met or the file is decoded. */
+  addOnce(message: string, line?: number): void {
+    if (!this.#made.has(message)) this.add(message, line);
+  }
+
   get list(): Remark[] {
     return [...this.#made.values()];
   }

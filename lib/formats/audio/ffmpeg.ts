@@ -1,7 +1,8 @@
 import { FormatError } from '../format-error.js';
+import { Remarks } from '../remarks.js';
 import { type ByteFile, fileOf, readFields } from './byte-file.js';
 import { decodePcm } from './pcm.js';
-import { DAMAGED, damaged, EXPORT_FIX, type Note } from './sound.js';
+import { DAMAGED, damaged, EXPORT_FIX } from './sound.js';
 import { findChunks } from './wav-chunks.js';
 import { FLOAT, readFormat, type WavFormat } from './wav-format.js';
 
@@ -48,20 +49,20 @@ function builtIn<Name extends keyof NodeModules>(name: Name): NodeModules[Name] 
 export async function* runFfmpeg(
   file: ByteFile,
   job: FfmpegJob,
-  note: Note,
+  remarks: Remarks,
 ): AsyncGenerator<[WavFormat, Float32Array[]], void> {
   const [files, os] = [builtIn('fs/promises'), builtIn('os')];
   if (!files || !os)
     throw new FormatError(
       `It is ${job.name}, and there is neither Web Audio nor ffmpeg here to decode that. ${EXPORT_FIX}`,
     );
-  if (file.path !== undefined) return yield* decodePath(file.path, job, note);
+  if (file.path !== undefined) return yield* decodePath(file.path, job, remarks);
   // A pipe would not do, because an MP4 file's index may be at its end.
   const folder = await files.mkdtemp(`${os.tmpdir()}/twopop-`);
   try {
     for (let at = 0; at < file.size; at += COPY_BYTES)
       await files.appendFile(`${folder}/sound`, (await readFields(file, at, COPY_BYTES)).bytes);
-    yield* decodePath(`${folder}/sound`, job, note);
+    yield* decodePath(`${folder}/sound`, job, remarks);
   } finally {
     await files.rm(folder, { recursive: true, force: true });
   }
@@ -70,7 +71,7 @@ export async function* runFfmpeg(
 async function* decodePath(
   path: string,
   job: FfmpegJob,
-  note: Note,
+  remarks: Remarks,
 ): AsyncGenerator<[WavFormat, Float32Array[]], void> {
   // The file can choose no other demuxer, decoder or protocol, so it cannot make ffmpeg open anything else.
   const input = [
@@ -119,7 +120,7 @@ async function* decodePath(
         .slice(0, -1)
         .some((line) => !/not on whitelist|Last message repeated/.test(line))
     )
-      note(DAMAGED);
+      remarks.addOnce(DAMAGED);
   } finally {
     child.kill('SIGKILL');
     await ended;
@@ -134,7 +135,7 @@ async function* readWavStream(stream: AsyncIterable<Uint8Array>): AsyncGenerator
   async function* drain(): AsyncGenerator<[WavFormat, Float32Array[]], void> {
     if (!format) {
       const file = fileOf(pending);
-      const chunks = await findChunks(file, () => undefined);
+      const chunks = await findChunks(file, new Remarks());
       format = await readFormat(file, chunks);
       pending = pending.subarray(chunks.data.start);
     }

@@ -1,16 +1,17 @@
 import { type Speaker, speakersOf } from '../../files/audio-data.js';
+import type { Remarks } from '../remarks.js';
 import { type ByteFile, FileWindow } from './byte-file.js';
 import { flacEngine } from './engines.js';
 import { flacFrames, type FlacInfo, mostFrameBytes, readFlacInfo } from './flac-frames.js';
 import { PacketDecoder } from './packet-decoder.js';
-import { type Blocks, checkShape, CUT_SHORT, DAMAGED, damaged, fillGap, type Note, type Sound } from './sound.js';
+import { type Blocks, checkShape, CUT_SHORT, DAMAGED, damaged, fillGap, type Sound } from './sound.js';
 
 const COMMENTS = 4;
 const MOST_COMMENT_BYTES = 2 ** 16;
 const JOINED =
   'Its frames are numbered again partway, as in joined files, and some players stop there. Export it as one file.';
 
-export async function openFlac(file: ByteFile, note: Note): Promise<Sound> {
+export async function openFlac(file: ByteFile, remarks: Remarks): Promise<Sound> {
   const window = new FileWindow(file);
   const head = await window.read(0, 42);
   if (head.bytes.length < 42 || head.uint(4, 4) % 2 ** 31 !== 34)
@@ -35,7 +36,14 @@ export async function openFlac(file: ByteFile, note: Note): Promise<Sound> {
   }
   const length = info.length ?? (await measure(file, start, info));
   const speakers = flacSpeakers(channelCount, comments);
-  return { codec: 'FLAC', sampleRate, channelCount, speakers, length, blocks: () => decode(file, start, info, note) };
+  return {
+    codec: 'FLAC',
+    sampleRate,
+    channelCount,
+    speakers,
+    length,
+    blocks: () => decode(file, start, info, remarks),
+  };
 }
 
 /** FLAC's own order, unless a comment gives a channel mask. */
@@ -54,7 +62,7 @@ async function measure(file: ByteFile, start: number, info: FlacInfo): Promise<n
   return first && end > first.position ? end - first.position : undefined;
 }
 
-async function* decode(file: ByteFile, start: number, info: FlacInfo, note: Note): Blocks {
+async function* decode(file: ByteFile, start: number, info: FlacInfo, remarks: Remarks): Blocks {
   const decoder = new PacketDecoder(() => flacEngine(info));
   let expected: number | undefined;
   let usedBytes = 0;
@@ -66,12 +74,12 @@ async function* decode(file: ByteFile, start: number, info: FlacInfo, note: Note
     expected ??= (await new FileWindow(file).read(start, bytes.length)).bytes.every((byte, i) => byte === bytes[i])
       ? position
       : 0;
-    if (position !== expected) note(position > expected ? DAMAGED : JOINED);
+    if (position !== expected) remarks.addOnce(position > expected ? DAMAGED : JOINED);
     yield* fillGap(position - expected, info.sampleRate, info.channelCount);
     yield channels;
     expected = position + length;
     usedBytes += bytes.length;
   }
   const isShort = info.length === undefined ? start + usedBytes < file.size : (expected ?? 0) < info.length;
-  if (isShort) note(decoder.isSpent || info.length === undefined ? DAMAGED : CUT_SHORT);
+  if (isShort) remarks.addOnce(decoder.isSpent || info.length === undefined ? DAMAGED : CUT_SHORT);
 }

@@ -1,5 +1,6 @@
 import { speakersOf } from '../../files/audio-data.js';
 import { FormatError } from '../format-error.js';
+import type { Remarks } from '../remarks.js';
 import { type ByteFile, readFields } from './byte-file.js';
 import { type FfmpegJob, runFfmpeg } from './ffmpeg.js';
 import { type Mp4Track, readMp4 } from './mp4.js';
@@ -9,7 +10,6 @@ import {
   CUT_SHORT,
   EXPORT_FIX,
   MOST_SAMPLES,
-  type Note,
   notGapless,
   type Sound,
   tooLargeToHold,
@@ -25,16 +25,20 @@ const SLACK_FRAMES = 2048;
 /** A file that is left to the browser's decoder, or else to ffmpeg. */
 interface Hosted extends FfmpegJob, Omit<Mp4Track, 'isGapless'> {}
 
-export async function openMp4(file: ByteFile, note: Note): Promise<Sound> {
-  const track = await readMp4(file, note);
-  if (!track.isGapless) note(notGapless(track.codec));
+export async function openMp4(file: ByteFile, remarks: Remarks): Promise<Sound> {
+  const track = await readMp4(file, remarks);
+  if (!track.isGapless) remarks.addOnce(notGapless(track.codec));
   const decoders = [...AAC_DECODERS, ...FREE_DECODERS];
-  return openHosted(file, { ...track, name: `${track.codec} in an MP4 or M4A file`, demuxer: 'mp4', decoders }, note);
+  return openHosted(
+    file,
+    { ...track, name: `${track.codec} in an MP4 or M4A file`, demuxer: 'mp4', decoders },
+    remarks,
+  );
 }
 
-export async function openAdts(file: ByteFile, start: number, note: Note): Promise<Sound> {
+export async function openAdts(file: ByteFile, start: number, remarks: Remarks): Promise<Sound> {
   const sampleRate = AAC_RATES[((await readFields(file, start, 4)).uint(2, 1) >> 2) & 15] ?? 48000;
-  note(notGapless('AAC'));
+  remarks.addOnce(notGapless('AAC'));
   return openHosted(
     file,
     { codec: 'AAC', name: 'AAC', demuxer: 'aac', decoders: AAC_DECODERS, sampleRate, seconds: undefined },
@@ -42,14 +46,14 @@ export async function openAdts(file: ByteFile, start: number, note: Note): Promi
   );
 }
 
-export function openMatroska(file: ByteFile, note: Note): Promise<Sound> {
+export function openMatroska(file: ByteFile, remarks: Remarks): Promise<Sound> {
   const job = { name: 'WebM or Matroska', demuxer: 'matroska', decoders: [...AAC_DECODERS, ...FREE_DECODERS] };
-  return openHosted(file, { ...job, codec: 'WebM', sampleRate: 48000, seconds: undefined }, note);
+  return openHosted(file, { ...job, codec: 'WebM', sampleRate: 48000, seconds: undefined }, remarks);
 }
 
-async function openHosted(file: ByteFile, hosted: Hosted, note: Note): Promise<Sound> {
+async function openHosted(file: ByteFile, hosted: Hosted, remarks: Remarks): Promise<Sound> {
   const hasWebAudio = typeof OfflineAudioContext !== 'undefined';
-  const sound = await (hasWebAudio ? openInBrowser(file, hosted) : openInFfmpeg(file, hosted, note));
+  const sound = await (hasWebAudio ? openInBrowser(file, hosted) : openInFfmpeg(file, hosted, remarks));
   if (hosted.seconds === undefined) return sound;
   // Both drop the encoder's silence at the start, but not all drop that at the end.
   const length = Math.round(hosted.seconds * sound.sampleRate);
@@ -59,18 +63,18 @@ async function openHosted(file: ByteFile, hosted: Hosted, note: Note): Promise<S
       yield cut(block, 0, length - passed);
       passed += block[0]!.length;
     }
-    if (passed < length - SLACK_FRAMES) note(CUT_SHORT);
+    if (passed < length - SLACK_FRAMES) remarks.addOnce(CUT_SHORT);
   }
   return { ...sound, length, blocks };
 }
 
 /** Only decoding tells the true rate and channels of AAC. */
-async function openInFfmpeg(file: ByteFile, hosted: Hosted, note: Note): Promise<Sound> {
-  const opening = runFfmpeg(file, hosted, note);
+async function openInFfmpeg(file: ByteFile, hosted: Hosted, remarks: Remarks): Promise<Sound> {
+  const opening = runFfmpeg(file, hosted, remarks);
   const { sampleRate, channelCount, channelMask } = (await opening.next()).value![0];
   await opening.return();
   async function* blocks(): Blocks {
-    for await (const [, channels] of runFfmpeg(file, hosted, note)) yield channels;
+    for await (const [, channels] of runFfmpeg(file, hosted, remarks)) yield channels;
   }
   const speakers = channelMask ? speakersOf(channelCount, channelMask) : undefined;
   return { codec: hosted.codec, sampleRate, channelCount, speakers, length: undefined, blocks };

@@ -4,7 +4,7 @@ import { type ImportOptions, tidy, type Track, trackNameOf } from '../importer.j
 import type { Remarks } from '../remarks.js';
 import { type ByteFile, readFields } from './byte-file.js';
 import { kindOf } from './file-kind.js';
-import { noteOnce, openAudio, refuse } from './open-audio.js';
+import { openAudio, refuse } from './open-audio.js';
 import { EXPORT_FIX, tooLong } from './sound.js';
 import { findChunks } from './wav-chunks.js';
 import { readFormat } from './wav-format.js';
@@ -46,7 +46,7 @@ async function survey(file: ByteFile, options: ImportOptions, remarks: Remarks):
 }
 
 async function surveyWav(file: ByteFile, { encoding }: ImportOptions, remarks: Remarks): Promise<Survey> {
-  const chunks = await findChunks(file, noteOnce(remarks));
+  const chunks = await findChunks(file, remarks);
   const format = await readFormat(file, chunks);
   const metadata = await readMetadata(file, chunks, remarks);
   const { sampleRate, bytesPerSecond, codec } = format;

@@ -1,8 +1,9 @@
 import type { Fields } from '../../files/fields.js';
 import { FormatError } from '../format-error.js';
 import { tidy } from '../importer.js';
+import type { Remarks } from '../remarks.js';
 import { type ByteFile, FileWindow } from './byte-file.js';
-import { damaged, type Note, unsupported } from './sound.js';
+import { damaged, unsupported } from './sound.js';
 
 /** The index of a day of AAC is 16 MB. */
 const MOST_MOVIE_BYTES = 64 * 2 ** 20;
@@ -39,7 +40,7 @@ interface Box {
   readonly end: number;
 }
 
-export async function readMp4(file: ByteFile, note: Note): Promise<Mp4Track> {
+export async function readMp4(file: ByteFile, remarks: Remarks): Promise<Mp4Track> {
   const { movie, offset } = await readMovie(file);
   const whole = { start: 0, end: movie.bytes.length };
   const find = (box: Box | undefined, ...path: string[]): Box | undefined =>
@@ -59,7 +60,7 @@ export async function readMp4(file: ByteFile, note: Note): Promise<Mp4Track> {
   }
   const [first, second] = soundTracks();
   if (!first) throw new FormatError('This MP4 file has no sound track. Export its sound by itself.');
-  if (second) note('Only the first of its sound tracks is read. Export each of the others by itself.');
+  if (second) remarks.addOnce('Only the first of its sound tracks is read. Export each of the others by itself.');
 
   const { track, descriptions } = first;
   const type = movie.code(descriptions.start + 12);
@@ -72,7 +73,8 @@ export async function readMp4(file: ByteFile, note: Note): Promise<Mp4Track> {
   const sampleRate = (scale === 88200 || scale === 96000 ? 0 : movie.uint(descriptions.start + 40, 2)) || scale;
 
   const edit = onlyEdit(movie, find(track, 'edts', 'elst'));
-  if (edit?.delay) note(`Its sound starts ${tidy(edit.delay / movieScale)} s into the file. That wait is left out.`);
+  if (edit?.delay)
+    remarks.addOnce(`Its sound starts ${tidy(edit.delay / movieScale)} s into the file. That wait is left out.`);
   const tagged = edit?.start ? undefined : readItunesTag(movie);
   if (tagged) {
     const tag = { offset: offset + tagged.at, skipSeconds: tagged.skip / scale };

@@ -2,11 +2,12 @@ import { createChannels } from '../../dsp/signal.js';
 import { Fields } from '../../files/fields.js';
 import { id3Bytes } from '../../files/id3.js';
 import { readMp3Tags } from '../../files/mpeg-header.js';
+import type { Remarks } from '../remarks.js';
 import { type ByteFile, FileWindow } from './byte-file.js';
 import { mpegEngine } from './engines.js';
 import { MOST_MPEG_FRAME_BYTES, type MpegFrame, mpegFrameAt, startsMpegRun } from './mpeg-frame.js';
 import { PacketDecoder } from './packet-decoder.js';
-import { type Blocks, cut, CUT_SHORT, DAMAGED, damaged, fillGap, type Note, notGapless, type Sound } from './sound.js';
+import { type Blocks, cut, CUT_SHORT, DAMAGED, damaged, fillGap, notGapless, type Sound } from './sound.js';
 
 /** What a decoder of layer III adds to the delay that the LAME tag states. */
 const DECODER_DELAY = 529;
@@ -23,8 +24,8 @@ interface Found {
   readonly lostBytes: number;
 }
 
-export async function openMpeg(file: ByteFile, note: Note): Promise<Sound> {
-  const { value: first } = await mpegFrames(file, note).next();
+export async function openMpeg(file: ByteFile, remarks: Remarks): Promise<Sound> {
+  const { value: first } = await mpegFrames(file, remarks).next();
   if (!first) throw damaged('No MP3 frames are found in it');
   const { layer, sampleRate, channelCount } = first.frame;
   const codec = `MP${layer}`;
@@ -33,10 +34,10 @@ export async function openMpeg(file: ByteFile, note: Note): Promise<Sound> {
     length: statedLength = 0,
     bytes: statedBytes = file.size,
   } = readMp3Tags(new Fields(first.bytes)) ?? {};
-  if (!delay) note(notGapless(codec));
+  if (!delay) remarks.addOnce(notGapless(codec));
   const isJoined = file.size - statedBytes > MOST_EXTRA_BYTES;
   if (isJoined)
-    note(
+    remarks.addOnce(
       'It is longer than its header says, as joined MP3 files are, so it is not gapless at the joins or the end. Export it as one file.',
     );
   const length = statedLength > 0 && !isJoined ? statedLength : undefined;
@@ -47,20 +48,20 @@ export async function openMpeg(file: ByteFile, note: Note): Promise<Sound> {
   async function* blocks(): Blocks {
     const decoder = new PacketDecoder(mpegEngine);
     let passed = 0;
-    for await (const { frame, bytes, lostBytes } of mpegFrames(file, note)) {
+    for await (const { frame, bytes, lostBytes } of mpegFrames(file, remarks)) {
       if (passed === 0 && isTagFrame(new Fields(bytes))) continue;
       const lost = Math.round((lostBytes * framesPerByte) / frame.length) * frame.length;
       yield* fillGap(lost, sampleRate, channelCount);
       passed += lost;
       const decoded = await decoder.decode(bytes);
-      if (!decoded) note(DAMAGED);
+      if (!decoded) remarks.addOnce(DAMAGED);
       if (decoder.isSpent) return;
       const channels = decoded ?? createChannels(2, frame.length);
       yield cut(channels.slice(0, channelCount), skip - passed, skip + (length ?? Infinity) - passed);
       passed += channels[0]!.length;
     }
     // An encoder may pad the end by less than the decoder's delay.
-    if (length !== undefined && passed + DECODER_DELAY < skip + length) note(CUT_SHORT);
+    if (length !== undefined && passed + DECODER_DELAY < skip + length) remarks.addOnce(CUT_SHORT);
   }
   return { codec, sampleRate, channelCount, speakers: undefined, length, blocks };
 }
@@ -71,7 +72,7 @@ function isTagFrame(frame: Fields): boolean {
 }
 
 /** The whole frames of the file's first stream. */
-async function* mpegFrames(file: ByteFile, note: Note): AsyncGenerator<Found, void> {
+async function* mpegFrames(file: ByteFile, remarks: Remarks): AsyncGenerator<Found, void> {
   const window = new FileWindow(file);
   let stream: number | undefined;
   /** Of the latest frame, or of the tags that follow it. */
@@ -89,18 +90,18 @@ async function* mpegFrames(file: ByteFile, note: Note): AsyncGenerator<Found, vo
       continue;
     }
     if (stream !== undefined && frame.stream !== stream) {
-      note(
+      remarks.addOnce(
         'Its sample rate or its kind of MPEG audio changes partway, and the rest is left out. Export it as one file.',
       );
       return;
     }
     if (at + frame.bytes > file.size) {
-      note(CUT_SHORT);
+      remarks.addOnce(CUT_SHORT);
       return;
     }
     const lostBytes = stream === undefined ? 0 : at - end;
     if (lostBytes > 0)
-      note('Part of the file is damaged, and what follows it may be out of time. Copy or export it again.');
+      remarks.addOnce('Part of the file is damaged, and what follows it may be out of time. Copy or export it again.');
     stream = frame.stream;
     yield { frame, bytes: fields.bytes.subarray(place, place + frame.bytes), lostBytes };
     end = at += frame.bytes;

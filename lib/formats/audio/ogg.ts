@@ -1,5 +1,6 @@
 import { playableChannels } from '../../files/audio-data.js';
 import { Fields } from '../../files/fields.js';
+import type { Remarks } from '../remarks.js';
 import type { ByteFile } from './byte-file.js';
 import { foreignOggOf, type OggCodec, oggCodecOf } from './ogg-codecs.js';
 import { MOST_PAGE_BYTES, type OggPage, oggPages, PacketJoiner } from './ogg-pages.js';
@@ -13,7 +14,6 @@ import {
   damaged,
   fillGap,
   guessSpeakers,
-  type Note,
   type Sound,
   unsupported,
 } from './sound.js';
@@ -34,7 +34,7 @@ class Link {
   constructor(
     readonly serial: number,
     readonly codec: OggCodec,
-    private readonly note: Note,
+    private readonly remarks: Remarks,
   ) {
     checkShape(codec.sampleRate, codec.channelCount);
     this.#decoder = new PacketDecoder(() => codec.createEngine());
@@ -86,14 +86,14 @@ class Link {
       if (channels) blocks.push(playableChannels(channels, codec.speakers ?? guessSpeakers(codec.channelCount)));
       else this.#hasLost = true;
     }
-    if (this.#hasLost) this.note(DAMAGED);
+    if (this.#hasLost) this.remarks.addOnce(DAMAGED);
     return blocks;
   }
 }
 
-export async function openOgg(file: ByteFile, note: Note): Promise<Sound> {
+export async function openOgg(file: ByteFile, remarks: Remarks): Promise<Sound> {
   const links: Link[] = [];
-  const opening = decode(file, note, links);
+  const opening = decode(file, remarks, links);
   await opening.next();
   await opening.return();
   const link = links[0]!;
@@ -115,19 +115,19 @@ export async function openOgg(file: ByteFile, note: Note): Promise<Sound> {
     channelCount,
     speakers,
     length: stated > 0 ? stated : undefined,
-    blocks: () => decode(file, note, []),
+    blocks: () => decode(file, remarks, []),
   };
 }
 
 /** The first stream of sound, and those that are chained to it. They are added to `links` as they are met. */
-async function* decode(file: ByteFile, note: Note, links: Link[]): Blocks {
+async function* decode(file: ByteFile, remarks: Remarks, links: Link[]): Blocks {
   let foreign: string | undefined;
   for await (const page of oggPages(file)) {
     let link = links.at(-1);
     const codec = page.isFirst ? oggCodecOf(page.body) : undefined;
     if (page.isFirst && !codec) foreign ??= foreignOggOf(page.body);
     if (codec && link && link.origin === undefined && !link.hasEnded) {
-      note('It has several streams of sound side by side, and only the first is read.');
+      remarks.addOnce('It has several streams of sound side by side, and only the first is read.');
     } else if (codec) {
       const isAlike =
         !link || (codec.sampleRate === link.codec.sampleRate && codec.channelCount === link.codec.channelCount);
@@ -135,16 +135,18 @@ async function* decode(file: ByteFile, note: Note, links: Link[]): Blocks {
         const reason = isAlike
           ? `more than ${MOST_LINKS} Ogg streams`
           : 'Ogg streams that differ in their rate or channels';
-        note(`It is ${reason}, one after another, and the later ones are left out. Export it as one stream.`);
+        remarks.addOnce(
+          `It is ${reason}, one after another, and the later ones are left out. Export it as one stream.`,
+        );
         return;
       }
-      if (link && !link.hasEnded) note(DAMAGED);
-      links.push((link = new Link(page.serial, codec, note)));
+      if (link && !link.hasEnded) remarks.addOnce(DAMAGED);
+      links.push((link = new Link(page.serial, codec, remarks)));
     }
     if (link?.serial === page.serial) yield* link.read(page);
     if (link?.isSpent) return;
   }
   if (links.length === 0)
     throw foreign ? unsupported(foreign) : damaged('This Ogg file has no Vorbis, Opus or FLAC header');
-  if (!links.at(-1)!.hasEnded) note(CUT_SHORT);
+  if (!links.at(-1)!.hasEnded) remarks.addOnce(CUT_SHORT);
 }

@@ -5,16 +5,7 @@ import { FormatError } from '../format-error.js';
 import type { Remarks } from '../remarks.js';
 import type { ByteFile } from './byte-file.js';
 import { findSound } from './find-sound.js';
-import {
-  type Blocks,
-  damaged,
-  guessSpeakers,
-  MIXED_DOWN,
-  type Note,
-  type PcmFrames,
-  type Sound,
-  tooLong,
-} from './sound.js';
+import { type Blocks, damaged, guessSpeakers, MIXED_DOWN, type PcmFrames, type Sound, tooLong } from './sound.js';
 
 export type { ByteFile } from './byte-file.js';
 export { looksLikeAudio } from './file-kind.js';
@@ -38,16 +29,15 @@ export interface OpenAudio {
 
 /** Finds a file's format from its content. It and its blocks reject only with a `FormatError`. */
 export async function openAudio(file: ByteFile, remarks: Remarks): Promise<OpenAudio> {
-  const note = noteOnce(remarks);
-  const sound = await findSound(file, note).catch(refuse);
+  const sound = await findSound(file, remarks).catch(refuse);
   const { codec, sampleRate, channelCount, length, pcm } = sound;
   if (length !== undefined && length > LONGEST_SOUND_SECONDS * sampleRate) throw tooLong();
-  if (length === 0) note('The file has no sound in it.');
+  if (length === 0) remarks.addOnce('The file has no sound in it.');
   if (channelCount > 2) {
     const guess = sound.speakers
       ? ''
       : ' The file does not say which is which, so all are kept, as if in the usual order.';
-    note(`Its ${channelCount} ${MIXED_DOWN}${guess}`);
+    remarks.addOnce(`Its ${channelCount} ${MIXED_DOWN}${guess}`);
   }
   const speakers = sound.speakers ?? guessSpeakers(channelCount);
   const mix = (channels: Float32Array[]): Float32Array[] => playableChannels(channels, speakers);
@@ -73,14 +63,6 @@ async function* playableBlocks(sound: Sound, mix: (channels: Float32Array[]) => 
     refuse(error);
   }
   if (frames === 0 && sound.length !== 0) throw damaged(`None of its ${sound.codec} can be decoded`);
-}
-
-export function noteOnce(remarks: Remarks): Note {
-  const made = new Set<string>();
-  return (message) => {
-    if (!made.has(message)) remarks.add(message);
-    made.add(message);
-  };
 }
 
 /** For what is not the file's fault: a disk that fails, or a decoder that does not load. */

@@ -37,9 +37,6 @@ export interface Sound {
   readonly pcm?: PcmFrames;
 }
 
-/** Makes a remark, once however often the file is decoded. */
-export type Note = (message: string) => void;
-
 export const EXPORT_FIX = 'Export it as WAV, FLAC, Ogg Vorbis, Opus or MP3.';
 export const CUT_SHORT =
   'The file ends sooner than it says, so the end of the sound is missing. Copy or export it again.';

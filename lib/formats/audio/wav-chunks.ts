@@ -1,8 +1,9 @@
 import type { Fields } from '../../files/fields.js';
 import { MOST_IMPORTED_ITEMS } from '../../timeline/limits.js';
 import { FormatError } from '../format-error.js';
+import type { Remarks } from '../remarks.js';
 import { type ByteFile, FileWindow } from './byte-file.js';
-import { CUT_SHORT, damaged, type Note } from './sound.js';
+import { CUT_SHORT, damaged } from './sound.js';
 
 /** The content of a chunk, as far as the file has it. */
 export interface Chunk {
@@ -29,7 +30,7 @@ const STEP_BYTES = 32;
 const MOST_STRAY_BYTES = 4096;
 
 /** Finds the chunks of a RIFF, RIFX, RF64 or BW64 file. The size of the whole is ignored, because it is often wrong. */
-export async function findChunks(file: ByteFile, note: Note): Promise<WavChunks> {
+export async function findChunks(file: ByteFile, remarks: Remarks): Promise<WavChunks> {
   const window = new FileWindow(file);
   const isLittleEndian = !(await window.read(0, 4)).has('RIFX', 0);
   const others: Chunk[] = [];
@@ -60,7 +61,7 @@ export async function findChunks(file: ByteFile, note: Note): Promise<WavChunks>
       if (size === UNSTATED) size = longDataSize !== undefined && longDataSize < 2 ** 53 ? longDataSize : rest;
       if (size === 0 && !fits(fields, place + 8)) size = rest;
       if (size > rest && rest === 0) throw damaged('It ends where its sound should start');
-      if (size > rest) note(CUT_SHORT);
+      if (size > rest) remarks.addOnce(CUT_SHORT);
       data = { id, start, size: Math.min(size, rest) };
     } else if (OTHERS.has(id) && size > 0) {
       if (others.push({ id, start, size: Math.min(size, rest) }) > MOST_IMPORTED_ITEMS) {
@@ -76,7 +77,7 @@ export async function findChunks(file: ByteFile, note: Note): Promise<WavChunks>
   if (!format) throw damaged('This WAV file has no "fmt " chunk to say how its sound is stored');
   if (!data) throw damaged('This WAV file has no "data" chunk with its sound');
   if (file.size - at > MOST_STRAY_BYTES) {
-    note(
+    remarks.addOnce(
       `The last ${file.size - at} bytes are outside the sound by the file's header, and are left out. If the sound ends early, export it again.`,
     );
   }

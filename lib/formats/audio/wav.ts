@@ -1,15 +1,16 @@
 import { speakersOf } from '../../files/audio-data.js';
+import type { Remarks } from '../remarks.js';
 import { type ByteFile, readFields } from './byte-file.js';
 import { decodeIma, imaLength } from './ima-adpcm.js';
 import { decodePcm } from './pcm.js';
-import { type Note, type Sound, unsupported } from './sound.js';
+import { type Sound, unsupported } from './sound.js';
 import { type Chunk, findChunks, type WavChunks } from './wav-chunks.js';
 import { IMA_ADPCM, INTEGER, readFormat, type WavFormat } from './wav-format.js';
 
 const READ_BYTES = 2 ** 18;
 
-export async function openWav(file: ByteFile, note: Note): Promise<Sound> {
-  const chunks = await findChunks(file, note);
+export async function openWav(file: ByteFile, remarks: Remarks): Promise<Sound> {
+  const chunks = await findChunks(file, remarks);
   const format = await readFormat(file, chunks);
   const { data, isLittleEndian } = chunks;
   const { tag, codec, sampleRate, channelCount, channelMask, blockBytes, sampleBytes, bits } = format;

@@ -19,7 +19,6 @@ const OR_SECONDS = "or set Reaper's ruler to Minutes:Seconds and export again";
 export class Ruler {
   readonly #unit: Unit;
   readonly #mark: Parameters<typeof toNumber>[1];
-  readonly #said = new Set<string>();
 
   constructor(
     positions: readonly Cell[],
@@ -184,8 +183,7 @@ export class Ruler {
 
   /** Remarks once on what holds for the whole list. */
   #say(message: string, { line }: Cell): void {
-    if (!this.#said.has(message)) this.remarks.add(message, line);
-    this.#said.add(message);
+    this.remarks.addOnce(message, line);
   }
 }
 
