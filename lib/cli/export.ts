@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
-import { type ExportOptions, exportTimeline } from '../formats/export-timeline.js';
+import type { ExportOptions } from '../formats/export-options.js';
+import { exportTimeline } from '../formats/export-timeline.js';
 import { Cinematic, type DocumentFlags } from './cinematic.js';
 import { Failure } from './failure.js';
 import { type Report, reportedRemarks } from './findings.js';

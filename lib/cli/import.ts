@@ -4,7 +4,7 @@ import { decodeText } from '../files/decode-text.js';
 import { fileOf } from '../formats/audio/byte-file.js';
 import { inFile } from '../formats/format-error.js';
 import { importFrom } from '../formats/import-file.js';
-import type { ImportOptions } from '../formats/importer.js';
+import type { ImportOptions } from '../formats/import-options.js';
 import { adaptImport } from '../formats/merge/adapt.js';
 import { printDocument } from '../formats/print-document.js';
 import { Remarks } from '../formats/remarks.js';

@@ -1,5 +1,6 @@
 import { adaptImport, type AdaptOptions } from '../formats/merge/adapt.js';
-import { mergeDocument, type MergeOptions } from '../formats/merge/merge-document.js';
+import { mergeDocument } from '../formats/merge/merge-document.js';
+import type { MergeOptions } from '../formats/merge/merging.js';
 import type { Remarks } from '../formats/remarks.js';
 import type { Dialogue } from '../timeline/dialogue-track.js';
 import { filesToMeasure } from '../timeline/files-to-measure.js';

@@ -89,7 +89,6 @@ function addImport(program: Command, choose: Choose): Command {
     .addOption(new Option('--markers-as <kind>', 'what markers become').choices(['markers', 'cues']))
     .addOption(
       new Option('--format <format>', 'overrule what the content suggests').choices([
-        'wav',
         'audio',
         'audacity',
         'reaper',

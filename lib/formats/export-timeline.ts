@@ -1,17 +1,13 @@
 import { EPSILON } from '../time/epsilon.js';
+import type { Line } from '../timeline/dialogue-track.js';
+import type { Marker } from '../timeline/marker-track.js';
+import { showingsOf } from '../timeline/showings.js';
 import { checkTimeline, type Timeline } from '../timeline/timeline.js';
+import { EXPORT_FORMATS, type ExportOptions, TIME_KINDS } from './export-options.js';
 import { writeAudacity, writeReaper } from './markers/write-lists.js';
+import { checkOneOf } from './option-checks.js';
 import { type Remark, Remarks } from './remarks.js';
-import { findShowings } from './subtitles/showings.js';
 import { writeSrt, writeVtt } from './subtitles/write-subtitles.js';
-
-/** Settings for {@link exportTimeline}. */
-export interface ExportOptions {
-  /** Subtitles of the timeline's lines, or a list of its markers and cues. */
-  readonly format: 'vtt' | 'srt' | 'audacity' | 'reaper';
-  /** `running`, the default, fits a render with the dilation in it. `story` fits the unstretched audio. */
-  readonly time?: 'story' | 'running';
-}
 
 /** What {@link exportTimeline} gives. */
 export interface Exported {
@@ -21,15 +17,12 @@ export interface Exported {
   readonly remarks: readonly Remark[];
 }
 
-const FORMATS: readonly unknown[] = ['vtt', 'srt', 'audacity', 'reaper'];
-const TIMES: readonly unknown[] = ['story', 'running'];
-
 /** Writes a timeline's lines as subtitles, or its markers and cues as a list for an audio editor. */
 export function exportTimeline(timeline: Timeline, options: ExportOptions): Exported {
   checkTimeline(timeline);
   const { format, time = 'running' } = { ...options };
-  checkOneOf('format', format, FORMATS);
-  checkOneOf('time', time, TIMES);
+  checkOneOf('format', format, EXPORT_FORMATS);
+  checkOneOf('time', time, TIME_KINDS);
 
   const remarks = new Remarks();
   /** Cuts spans of story time to the timeline, and puts them in the time that was asked for. */
@@ -53,20 +46,10 @@ export function exportTimeline(timeline: Timeline, options: ExportOptions): Expo
 
   let text: string;
   if (format === 'vtt' || format === 'srt') {
-    const showings = place(findShowings(timeline, remarks), 'line', timeline.duration - EPSILON);
-    if (timeline.lines.length === 0) remarks.add('The timeline has no lines, so there are no subtitles.');
-    text = (format === 'vtt' ? writeVtt : writeSrt)(showings, remarks);
+    const lines = place(linesOf(timeline, remarks), 'line', timeline.duration - EPSILON);
+    text = (format === 'vtt' ? writeVtt : writeSrt)(lines, remarks);
   } else {
-    const { cues } = timeline.authored;
-    const all = [...timeline.markers, ...cues.map(({ name, at }) => ({ name, at, end: at }))].sort(
-      (a, b) => a.at - b.at,
-    );
-    for (const { kind, data } of cues) {
-      if (kind === 'state' || data !== undefined)
-        remarks.add('A list has no place for the "kind" and "data" of a cue, so they are left out.');
-    }
-    if (all.length === 0) remarks.add('The timeline has no markers or cues, so the list is empty.');
-    const markers = place(all, 'marker or cue', timeline.duration + EPSILON);
+    const markers = place(markersOf(timeline, remarks), 'marker or cue', timeline.duration + EPSILON);
     text = (format === 'audacity' ? writeAudacity : writeReaper)(markers, remarks);
   }
   if (time === 'running') {
@@ -77,9 +60,26 @@ export function exportTimeline(timeline: Timeline, options: ExportOptions): Expo
   return { text, remarks: remarks.list };
 }
 
-function checkOneOf(name: string, value: unknown, words: readonly unknown[]): void {
-  if (words.includes(value)) return;
-  throw new RangeError(
-    `The value of the option "${name}" must be one of ${words.join(', ')}, but it is ${String(value)}.`,
-  );
+/** The lines that a director shows, each with the story time at which it leaves the screen for its `end`. */
+function linesOf(timeline: Timeline, remarks: Remarks): Line[] {
+  const { speeches, duration } = timeline;
+  const showings = showingsOf(timeline)
+    .map(({ line, until }) => ({ ...line, end: Math.max(line.end, Math.min(until, duration)) }))
+    .filter(({ at, end }) => end > at);
+  for (let count = showings.length; count < speeches.length; count++) {
+    remarks.add('A line with no text or no length is never shown, and is left out.');
+  }
+  if (timeline.lines.length === 0) remarks.add('The timeline has no lines, so there are no subtitles.');
+  return showings;
+}
+
+/** Its markers and its cues, in order of time. */
+function markersOf({ markers, authored: { cues } }: Timeline, remarks: Remarks): Marker[] {
+  for (const { kind, data } of cues) {
+    if (kind === 'state' || data !== undefined)
+      remarks.add('A list has no place for the "kind" and "data" of a cue, so they are left out.');
+  }
+  const all = [...markers, ...cues.map(({ name, at }) => ({ name, at, end: at }))];
+  if (all.length === 0) remarks.add('The timeline has no markers or cues, so the list is empty.');
+  return all.sort((a, b) => a.at - b.at);
 }

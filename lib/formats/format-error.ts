@@ -1,11 +1,3 @@
-/** Where in a file something is. */
-export interface FilePlace {
-  /** The name of the file, when it is known. */
-  readonly file?: string;
-  /** From 1, in a text file. */
-  readonly line?: number;
-}
-
 /** A file that cannot be read. The message names the file, the place and the fix. */
 export class FormatError extends Error {
   /** Tells it from other errors. */
@@ -14,16 +6,16 @@ export class FormatError extends Error {
   readonly file: string | undefined;
   /** The line of the fault, from 1, in a text file. */
   readonly line: number | undefined;
+  /** What is wrong and how to mend it, in whole sentences and without the place. */
+  readonly reason: string;
 
-  constructor(
-    /** What is wrong and how to mend it, in whole sentences and without the place. */
-    readonly reason: string,
-    { file, line }: FilePlace = {},
-  ) {
+  /** @internal */
+  constructor(reason: string, { file, line }: { readonly file?: string; readonly line?: number } = {}) {
     const place = [file, line === undefined ? undefined : `line ${line}`].filter(Boolean).join(', ');
     super(place ? `${place}: ${reason}` : reason);
     this.file = file;
     this.line = line;
+    this.reason = reason;
   }
 }
 

@@ -3,8 +3,8 @@ import type { CinematicDocument } from '../timeline/schema.js';
 import { type ByteFile, fileOf, viewOf } from './audio/byte-file.js';
 import { looksLikeAudio } from './audio/file-kind.js';
 import { inFile } from './format-error.js';
-import { checkImportOptions } from './import-options.js';
-import type { ImportFormat, ImportOptions } from './importer.js';
+import { checkImportOptions, type ImportFormat, type ImportOptions } from './import-options.js';
+import type { Reading } from './importer.js';
 import { type Remark, Remarks } from './remarks.js';
 
 /** Enough of the start of a file to tell audio from text. */
@@ -21,8 +21,8 @@ export interface Imported {
 }
 
 /**
- * Makes a document of a WAV file's markers, Audacity labels, a Reaper marker list, SRT or WebVTT subtitles, Rhubarb Lip
- * Sync's mouth shapes, or a Theatre.js project. The format is found from the content.
+ * Makes a document of an audio file, with the markers of WAV; or of Audacity labels, a Reaper marker list, SRT or
+ * WebVTT subtitles, Rhubarb Lip Sync's mouth shapes, or a Theatre.js project. The format is found from the content.
  *
  * @throws {@link FormatError} with the file, the line and the fix.
  */
@@ -37,20 +37,13 @@ export async function importFile(bytes: Uint8Array | ArrayBuffer, options: Impor
 }
 
 /** The same for a file that need not be in memory. */
-export async function importFrom(
-  file: ByteFile,
-  options: ImportOptions,
-  remarks: Remarks,
-): Promise<Omit<Imported, 'remarks'>> {
+export async function importFrom(file: ByteFile, options: ImportOptions, remarks: Remarks): Promise<Reading> {
   checkImportOptions(options);
   const { format } = options;
-  if (
-    format === undefined
-      ? looksLikeAudio(await file.read(0, Math.min(file.size, HEAD_BYTES)))
-      : format === 'wav' || format === 'audio'
-  ) {
+  const head = (): Promise<Uint8Array> => file.read(0, Math.min(file.size, HEAD_BYTES));
+  if (format === 'audio' || (format === undefined && looksLikeAudio(await head()))) {
     const { importAudio } = await import('./audio/import-audio.js');
-    return importAudio(file, options, remarks);
+    return { format: 'audio', document: await importAudio(file, options, remarks) };
   }
   const { importText } = await import('./import-text.js');
   // One byte past the limit is enough to be refused.

@@ -1,27 +1,58 @@
-import type { ImportFormat, ImportOptions } from './importer.js';
+import { checkOneOf, checkOption } from './option-checks.js';
 
-const FORMATS: readonly ImportFormat[] = ['wav', 'audio', 'audacity', 'reaper', 'srt', 'vtt', 'rhubarb', 'theatre'];
-const TIME_UNITS = ['seconds', 'samples', 'frames', 'beats'];
+/** A kind of file that can become a document. */
+export type ImportFormat = 'audio' | 'audacity' | 'reaper' | 'srt' | 'vtt' | 'rhubarb' | 'theatre';
+
+/** Settings for {@link importFile}. All are optional. */
+export interface ImportOptions {
+  /** The file's name, for messages and for the names of tracks. The format is never taken from it. */
+  readonly name?: string;
+  /** The format, for a file whose content leaves it open. */
+  readonly format?: ImportFormat;
+  /** The encoding of a text file that is not Unicode, such as `windows-1251`. By default, it is guessed. */
+  readonly encoding?: string;
+  /** The frame rate, for times in frames or timecode. */
+  readonly fps?: number;
+  /** The tempo, for times in bars and beats. */
+  readonly bpm?: number;
+  /** The beats in a bar, for those too. By default, 4. */
+  readonly beatsPerBar?: number;
+  /** The sample rate, for times in samples. */
+  readonly sampleRate?: number;
+  /** What the plain numbers in a Reaper list count, where the list leaves it open. `beats` reads `3.2` as bar 3, beat 2. */
+  readonly timeUnit?: 'seconds' | 'samples' | 'frames' | 'beats';
+  /** What the document is to call an audio file by. By default, its name. */
+  readonly src?: string;
+  /** The property that the mouth shapes of Rhubarb Lip Sync move. */
+  readonly target?: string;
+  /** Which sheet of a Theatre.js project to take. */
+  readonly sheet?: string;
+}
+
+export const IMPORT_FORMATS: readonly ImportFormat[] = [
+  'audio',
+  'audacity',
+  'reaper',
+  'srt',
+  'vtt',
+  'rhubarb',
+  'theatre',
+];
+export const TIME_UNITS: readonly NonNullable<ImportOptions['timeUnit']>[] = ['seconds', 'samples', 'frames', 'beats'];
+/** The most that each number may be. The least is 1. */
+export const HIGHEST = { fps: 1000, bpm: 1000, beatsPerBar: 99, sampleRate: 10_000_000 };
 
 /** Throws a `RangeError` for a setting that no file could be read with. */
 export function checkImportOptions(options: ImportOptions): void {
-  const check = (name: keyof ImportOptions, isValid: (value: unknown) => boolean, wanted: string): void => {
-    const value: unknown = options[name];
-    if (value === undefined || isValid(value)) return;
-    const given = typeof value === 'number' ? value : JSON.stringify(value);
-    throw new RangeError(`The value of the option "${name}" must be ${wanted}, but it is ${given}.`);
-  };
-  const oneOf = (name: keyof ImportOptions, words: readonly unknown[]): void =>
-    check(name, (value) => words.includes(value), `one of ${words.join(', ')}`);
-  const upTo = (name: keyof ImportOptions, most: number): void =>
-    check(name, (value) => typeof value === 'number' && value >= 1 && value <= most, `a number from 1 to ${most}`);
+  const check = (name: keyof ImportOptions, isValid: (value: unknown) => boolean, wanted: string): void =>
+    checkOption(name, options[name], options[name] === undefined || isValid(options[name]), wanted);
 
-  oneOf('format', FORMATS);
-  oneOf('timeUnit', TIME_UNITS);
-  upTo('fps', 1000);
-  upTo('bpm', 1000);
-  upTo('sampleRate', 10_000_000);
-  upTo('beatsPerBar', 99);
+  if (options.format !== undefined) checkOneOf('format', options.format, IMPORT_FORMATS);
+  if (options.timeUnit !== undefined) checkOneOf('timeUnit', options.timeUnit, TIME_UNITS);
+  for (const name of ['fps', 'bpm', 'sampleRate', 'beatsPerBar'] as const) {
+    const most = HIGHEST[name];
+    check(name, (value) => typeof value === 'number' && value >= 1 && value <= most, `a number from 1 to ${most}`);
+  }
   check('beatsPerBar', Number.isInteger, 'a whole number');
   for (const name of ['name', 'encoding', 'src', 'target', 'sheet'] as const) {
     check(name, (value) => typeof value === 'string', 'text');

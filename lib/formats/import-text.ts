@@ -1,16 +1,16 @@
 import { parseDocument } from '../files/json-text.js';
 import { DocumentError } from '../timeline/document-error.js';
 import { isRecord } from '../timeline/fields.js';
-import type { CinematicDocument } from '../timeline/schema.js';
 import { FormatError } from './format-error.js';
-import type { Importer, ImportFormat, ImportOptions } from './importer.js';
+import type { ImportFormat, ImportOptions } from './import-options.js';
+import type { Importer, Reading } from './importer.js';
 import { audacityImporter } from './markers/read-audacity.js';
 import { reaperImporter } from './markers/read-reaper.js';
 import type { Remarks } from './remarks.js';
 import { rhubarbJsonImporter } from './rhubarb/json.js';
 import { rhubarbTsvImporter } from './rhubarb/tsv.js';
-import { srtImporter } from './subtitles/read-srt.js';
-import { vttImporter } from './subtitles/read-vtt.js';
+import { isRhubarbXml } from './rhubarb/xml.js';
+import { srtImporter, vttImporter } from './subtitles/importers.js';
 import { readText } from './text/read-text.js';
 import { theatreImporter } from './theatre/importer.js';
 
@@ -50,13 +50,8 @@ const SURELY_JSON = /^(\{\s*["/}]|\[\s*[[{"\]\n])/;
 /** A title row may start so too. */
 const PERHAPS_JSON = /^([{[]|\/[/*])/;
 
-interface Imported {
-  readonly format: ImportFormat;
-  readonly document: CinematicDocument;
-}
-
 /** Makes a document of a text file, whose format is found from its content unless the options name it. */
-export async function importText(bytes: Uint8Array, options: ImportOptions, remarks: Remarks): Promise<Imported> {
+export async function importText(bytes: Uint8Array, options: ImportOptions, remarks: Remarks): Promise<Reading> {
   const text = await readText(bytes, options, remarks);
   const head = text.trimStart().slice(0, 2000);
   if (head === '') throw new FormatError(`The file is empty. Export it again. ${WHAT_IS_READ}`);
@@ -64,7 +59,7 @@ export async function importText(bytes: Uint8Array, options: ImportOptions, rema
   const { format } = options;
   const lookAlike = LOOK_ALIKES.find(([start]) => start.test(head));
   const named = TEXT_IMPORTERS.find((importer) => importer.format === format);
-  if (lookAlike && !named && !(head.startsWith('<') && rhubarbTsvImporter.recognises(text)))
+  if (lookAlike && !named && !isRhubarbXml(text))
     throw new FormatError(`This is ${lookAlike[1]}. ${WHAT_IS_READ} ${lookAlike[2]}.`);
 
   const isJson = SURELY_JSON.test(head) && (!named || JSON_IMPORTERS.some((other) => other.format === format));
@@ -94,7 +89,7 @@ async function parseJson(text: string, { name = 'The file' }: ImportOptions): Pr
   }
 }
 
-async function importJson(json: unknown, options: ImportOptions, remarks: Remarks): Promise<Imported> {
+async function importJson(json: unknown, options: ImportOptions, remarks: Remarks): Promise<Reading> {
   const importer = choose(JSON_IMPORTERS, json, options.format);
   if (importer) return { format: importer.format, document: await importer.read(json, options, remarks) };
   if (options.format) throw notOfFormat(options.format);

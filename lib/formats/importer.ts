@@ -1,36 +1,8 @@
 import { LONGEST_SECONDS, MOST_IMPORTED_ITEMS } from '../timeline/limits.js';
 import type { CinematicDocument } from '../timeline/schema.js';
 import { FormatError } from './format-error.js';
+import type { ImportFormat, ImportOptions } from './import-options.js';
 import type { Remarks } from './remarks.js';
-
-/** A kind of file that can become a document. */
-export type ImportFormat = 'wav' | 'audio' | 'audacity' | 'reaper' | 'srt' | 'vtt' | 'rhubarb' | 'theatre';
-
-/** Settings for {@link importFile}. All are optional. */
-export interface ImportOptions {
-  /** The file's name, for messages and for the names of tracks. The format is never taken from it. */
-  readonly name?: string;
-  /** The format, for a file whose content leaves it open. */
-  readonly format?: ImportFormat;
-  /** The encoding of a text file that is not Unicode, such as `windows-1251`. By default, it is guessed. */
-  readonly encoding?: string;
-  /** The frame rate, for times in frames or timecode. */
-  readonly fps?: number;
-  /** The tempo, for times in bars and beats. */
-  readonly bpm?: number;
-  /** The beats in a bar, for those too. By default, 4. */
-  readonly beatsPerBar?: number;
-  /** The sample rate, for times in samples. */
-  readonly sampleRate?: number;
-  /** What the plain numbers in a Reaper list count, where the list leaves it open. `beats` reads `3.2` as bar 3, beat 2. */
-  readonly timeUnit?: 'seconds' | 'samples' | 'frames' | 'beats';
-  /** What the document is to call an audio file by. By default, its name. */
-  readonly src?: string;
-  /** The property that the mouth shapes of Rhubarb Lip Sync move. */
-  readonly target?: string;
-  /** Which sheet of a Theatre.js project to take. */
-  readonly sheet?: string;
-}
 
 export type Track = NonNullable<CinematicDocument['tracks']>[number];
 
@@ -43,9 +15,20 @@ export interface Importer<Content> {
   read(content: Content, options: ImportOptions, remarks: Remarks): CinematicDocument | Promise<CinematicDocument>;
 }
 
+/** A document, and the kind of file that it was made of. */
+export interface Reading {
+  readonly format: ImportFormat;
+  readonly document: CinematicDocument;
+}
+
+/** A file's name without its folder, on any system. */
+export function baseNameOf(path: string): string {
+  return path.replace(/^.*[\\/]/s, '');
+}
+
 /** A file's name without its folder and its extension. */
-export function trackNameOf({ name }: ImportOptions): string | undefined {
-  return name?.replace(/^.*[\\/]/, '').replace(/\.[^.]*$/, '') || undefined;
+export function trackNameOf({ name = '' }: ImportOptions): string | undefined {
+  return baseNameOf(name).replace(/\.[^.]*$/, '') || undefined;
 }
 
 /** To the microsecond, which is finer than a sample at any rate, and drops the noise of subtraction. */

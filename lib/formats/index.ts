@@ -3,10 +3,12 @@
  *
  * @module twopop/formats
  */
+export type { AudioData } from '../dsp/signal.js';
 export { type DecodedAudio, readAudio, type ReadAudioOptions } from './audio/read-audio.js';
-export { type WavDepth, type WavOptions, writeWav } from './audio/wav-writer.js';
-export { type Exported, type ExportOptions, exportTimeline } from './export-timeline.js';
+export { type WavDepth, writeWav, type WriteWavOptions } from './audio/wav-writer.js';
+export type { ExportOptions } from './export-options.js';
+export { type Exported, exportTimeline } from './export-timeline.js';
 export { FormatError } from './format-error.js';
 export { type Imported, importFile } from './import-file.js';
-export type { ImportFormat, ImportOptions } from './importer.js';
+export type { ImportFormat, ImportOptions } from './import-options.js';
 export type { Remark } from './remarks.js';

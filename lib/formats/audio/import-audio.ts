@@ -1,6 +1,7 @@
 import { LONGEST_SOUND_SECONDS } from '../../timeline/limits.js';
 import type { CinematicDocument } from '../../timeline/schema.js';
-import { type ImportOptions, tidy, type Track, trackNameOf } from '../importer.js';
+import type { ImportOptions } from '../import-options.js';
+import { tidy, type Track, trackNameOf } from '../importer.js';
 import type { Remarks } from '../remarks.js';
 import { type ByteFile, readFields } from './byte-file.js';
 import { kindOf } from './file-kind.js';
@@ -12,8 +13,7 @@ import { toMarkers, type WavMarkers } from './wav-markers.js';
 import { readMetadata } from './wav-metadata.js';
 import { decodedLength } from './wav.js';
 
-interface Survey extends WavMarkers {
-  readonly format: 'wav' | 'audio';
+interface Contents extends WavMarkers {
   readonly seconds: number;
 }
 
@@ -22,19 +22,19 @@ export async function importAudio(
   file: ByteFile,
   options: ImportOptions,
   remarks: Remarks,
-): Promise<{ format: 'wav' | 'audio'; document: CinematicDocument }> {
-  const { format, seconds, markers, loop } = await survey(file, options, remarks).catch(refuse);
+): Promise<CinematicDocument> {
+  const { seconds, markers, loop } = await examine(file, options, remarks).catch(refuse);
   const name = trackNameOf(options);
   const clip = { src: options.src ?? srcOf(options, remarks), at: 0, duration: tidy(seconds), ...(loop && { loop }) };
   const tracks: Track[] = [{ type: 'audio', ...(name && { name }), clips: [clip] }];
   const inRange = markers.filter(({ at, duration = 0 }) => at + duration <= LONGEST_SOUND_SECONDS);
   if (inRange.length < markers.length) remarks.add('Markers that are more than a day from the start are left out.');
   if (inRange.length > 0) tracks.push({ type: 'marker', ...(name && { name }), markers: inRange });
-  return { format, document: { version: 1, tracks } };
+  return { version: 1, tracks };
 }
 
-async function survey(file: ByteFile, options: ImportOptions, remarks: Remarks): Promise<Survey> {
-  if (kindOf(await readFields(file, 0, 12)) === 'wav') return surveyWav(file, options, remarks);
+async function examine(file: ByteFile, options: ImportOptions, remarks: Remarks): Promise<Contents> {
+  if (kindOf(await readFields(file, 0, 12)) === 'wav') return examineWav(file, options, remarks);
   // A stated length is not enough, because the file may have been cut or joined since.
   const audio = await openAudio(file, remarks);
   let length = 0;
@@ -42,10 +42,10 @@ async function survey(file: ByteFile, options: ImportOptions, remarks: Remarks):
   const head = new TextDecoder('latin1').decode((await readFields(file, 0, 2 ** 16)).bytes);
   if (/LOOP_?START=|CHAPTER\d+=|^ID3[^]*CHAP\0\0/i.test(head))
     remarks.add('The loop points or chapters in its tags are left out.');
-  return { format: 'audio', seconds: length / audio.sampleRate, markers: [], loop: undefined };
+  return { seconds: length / audio.sampleRate, markers: [], loop: undefined };
 }
 
-async function surveyWav(file: ByteFile, { encoding }: ImportOptions, remarks: Remarks): Promise<Survey> {
+async function examineWav(file: ByteFile, { encoding }: ImportOptions, remarks: Remarks): Promise<Contents> {
   const chunks = await findChunks(file, remarks);
   const format = await readFormat(file, chunks);
   const metadata = await readMetadata(file, chunks, remarks);
@@ -60,11 +60,7 @@ async function surveyWav(file: ByteFile, { encoding }: ImportOptions, remarks: R
     const start = tidy(metadata.timeReference / sampleRate);
     remarks.add(`Its Broadcast Wave time reference, ${start} s, is left out: the clip and its markers start from 0.`);
   }
-  return {
-    format: 'wav',
-    seconds: length / sampleRate,
-    ...toMarkers(metadata, { sampleRate, length, encoding }, remarks),
-  };
+  return { seconds: length / sampleRate, ...toMarkers(metadata, { sampleRate, length, encoding }, remarks) };
 }
 
 /** The file's name as a relative URL. Only what a URL would take for something else is escaped. */

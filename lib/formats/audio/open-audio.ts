@@ -7,9 +7,6 @@ import type { ByteFile } from './byte-file.js';
 import { findSound } from './find-sound.js';
 import { type Blocks, damaged, guessSpeakers, MIXED_DOWN, type PcmFrames, type Sound, tooLong } from './sound.js';
 
-export type { ByteFile } from './byte-file.js';
-export { looksLikeAudio } from './file-kind.js';
-
 /** An audio file whose header has been read. It holds nothing that needs closing. */
 export interface OpenAudio {
   readonly codec: string;

@@ -8,7 +8,7 @@ import { FLOAT, INTEGER } from './wav-format.js';
 export type WavDepth = 16 | 24 | 'float';
 
 /** Settings for {@link writeWav}. */
-export interface WavOptions {
+export interface WriteWavOptions {
   /** By default, 24. */
   readonly depth?: WavDepth;
 }
@@ -28,10 +28,12 @@ const GUID_TAIL = [0, 0, 0x10, 0, 0x80, 0, 0, 0xaa, 0, 0x38, 0x9b, 0x71];
  * The bytes of a WAV file. Integers are rounded with no dither, and clamped to full scale; floats keep their level.
  * NaN is written as silence.
  */
-export function writeWav(audio: AudioData, { depth = 24 }: WavOptions = {}): Uint8Array {
+export function writeWav(audio: AudioData, { depth = 24 }: WriteWavOptions = {}): Uint8Array {
   const shape = shapeOf(audio);
   const header = wavHeader(shape, depth);
-  const bytes = new Uint8Array(header.length + dataBytes(shape, depth) + wavTrailer(shape, depth).length);
+  const size = dataBytes(shape, depth);
+  // A chunk of odd size is padded.
+  const bytes = new Uint8Array(header.length + size + (size % 2));
   bytes.set(header);
   encodeInto(new DataView(bytes.buffer, header.length), audio.channels, depth);
   return bytes;
@@ -81,11 +83,6 @@ export function encodeFrames(channels: readonly Float32Array[], depth: WavDepth)
   const bytes = new Uint8Array(channels.length * (channels[0]?.length ?? 0) * sampleBytes(depth));
   encodeInto(new DataView(bytes.buffer), channels, depth);
   return bytes;
-}
-
-/** All that comes after the frames: a byte to make their size even, or nothing. */
-export function wavTrailer(shape: WavShape, depth: WavDepth): Uint8Array {
-  return new Uint8Array(dataBytes(shape, depth) % 2);
 }
 
 function encodeInto(view: DataView, channels: readonly Float32Array[], depth: WavDepth): void {

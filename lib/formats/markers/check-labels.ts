@@ -1,6 +1,6 @@
 /** Labels are read by position. These refuse a table that only looks like them. */
 import { FormatError } from '../format-error.js';
-import type { ImportOptions } from '../importer.js';
+import type { ImportOptions } from '../import-options.js';
 import { mention } from '../mention.js';
 import type { Cell } from './numbers.js';
 import type { Row } from './table.js';

@@ -1,5 +1,6 @@
 import type { CinematicDocument } from '../../timeline/schema.js';
-import { type ImportOptions, toExtent, trackNameOf } from '../importer.js';
+import type { ImportOptions } from '../import-options.js';
+import { toExtent, trackNameOf } from '../importer.js';
 import type { Remarks } from '../remarks.js';
 import { unguard } from './guard.js';
 

@@ -1,7 +1,7 @@
 /** Reaper writes times as its ruler shows them, and does not say in what unit. */
 import { frameRate, parseTime } from '../../time/timecode.js';
 import { FormatError } from '../format-error.js';
-import type { ImportOptions } from '../importer.js';
+import type { ImportOptions } from '../import-options.js';
 import { mention } from '../mention.js';
 import type { Remarks } from '../remarks.js';
 import { type Cell, findDecimalMark, isNumber, isWhole, parseClock, readsEitherWay, toNumber } from './numbers.js';

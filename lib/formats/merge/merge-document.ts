@@ -13,8 +13,6 @@ import { mergeTracks } from './tracks.js';
 import { inOwnLanguage, mergeTranslation } from './translation.js';
 import { mergeVisemes } from './visemes.js';
 
-export type { MergeOptions };
-
 /** The fields of an import that say nothing about its content, or that are dealt with by name. */
 const ACCOUNTED_FOR = new Set(['$schema', 'version', 'name', 'tracks', 'fps', 'duration']);
 

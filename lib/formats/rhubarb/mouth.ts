@@ -2,7 +2,8 @@ import { LONGEST_SECONDS, MOST_IMPORTED_ITEMS } from '../../timeline/limits.js';
 import { FORBIDDEN_STEP } from '../../timeline/property-track.js';
 import type { CinematicDocument } from '../../timeline/schema.js';
 import { FormatError } from '../format-error.js';
-import { type ImportOptions, tidy, trackNameOf } from '../importer.js';
+import type { ImportOptions } from '../import-options.js';
+import { tidy, trackNameOf } from '../importer.js';
 import { mention, mentionAll } from '../mention.js';
 import type { Remarks } from '../remarks.js';
 

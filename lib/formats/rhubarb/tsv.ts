@@ -1,7 +1,8 @@
 import { frameRate } from '../../time/timecode.js';
 import { LONGEST_SECONDS } from '../../timeline/limits.js';
 import { FormatError } from '../format-error.js';
-import type { Importer, ImportOptions } from '../importer.js';
+import type { ImportOptions } from '../import-options.js';
+import type { Importer } from '../importer.js';
 import { mention } from '../mention.js';
 import type { Remarks } from '../remarks.js';
 import { checkCueCount, type MouthCue, SHAPE, toMouthDocument, toSeconds } from './mouth.js';

@@ -1,25 +1,22 @@
 import { FormatError } from '../format-error.js';
-import { checkCount, type Importer } from '../importer.js';
+import { checkCount } from '../importer.js';
 import { mention } from '../mention.js';
 import { firstLines } from '../text/lines.js';
 import type { Remarks } from '../remarks.js';
 import { loadDecoder, readSrtMarkup } from './markup.js';
-import { checkCueLength, joinCueText, POSITIONS, type Subtitle, subtitleLines, toDialogue } from './subtitle.js';
+import { checkCueLength, joinCueText, POSITIONS, type Subtitle, subtitleLines } from './subtitle.js';
 import { looksLikeTiming, parseLooseTiming, type Timing } from './timing.js';
 
 const COUNTER = /^\s*#?(\d{1,9})[.)]?\s*$/;
 const HOW_TO_WRITE = 'Write them as 00:00:01,500 --> 00:00:03,000.';
 
-export const srtImporter: Importer<string> = {
-  format: 'srt',
-  // The name of a marker may have an arrow in it, but no row of a list starts with a time and an arrow.
-  recognises: (text) =>
-    firstLines(text).some((line) => /^\s*(\d+\s+)?-?\d+:[\d:;,. ]+[-–—→]/.test(line) && looksLikeTiming(line)),
-  read: async (text, options, remarks) => toDialogue(await readSrtCues(text, remarks), options, remarks),
-};
+/** The name of a marker may have an arrow in it, but no row of a list starts with a time and an arrow. */
+export function isSrt(text: string): boolean {
+  return firstLines(text).some((line) => /^\s*(\d+\s+)?-?\d+:[\d:;,. ]+[-–—→]/.test(line) && looksLikeTiming(line));
+}
 
 /** Goes by the lines with times, since counters and blank lines are often missing or out of place. */
-async function readSrtCues(file: string, remarks: Remarks): Promise<Subtitle[]> {
+export async function readSrtCues(file: string, remarks: Remarks): Promise<Subtitle[]> {
   const lines = subtitleLines(file);
   const starts = findTimingLines(lines);
   const [first] = starts;

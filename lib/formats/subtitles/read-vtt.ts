@@ -1,9 +1,9 @@
-import { checkCount, type Importer } from '../importer.js';
+import { checkCount } from '../importer.js';
 import { firstLines } from '../text/lines.js';
 import type { Remarks } from '../remarks.js';
 import { unescapeId } from './escapes.js';
 import { loadDecoder, readVttMarkup } from './markup.js';
-import { joinCueText, POSITIONS, STYLING, type Subtitle, subtitleLines, toDialogue } from './subtitle.js';
+import { joinCueText, POSITIONS, STYLING, type Subtitle, subtitleLines } from './subtitle.js';
 import { parseLooseTiming, parseStrictTiming, type Timing } from './timing.js';
 
 const SIGNATURE = /^\s*WEBVTT(?![a-z])/i;
@@ -11,11 +11,9 @@ const STRICT_SIGNATURE = /^WEBVTT([ \t]|$)/;
 
 type ParseTiming = (line: string) => Timing | undefined;
 
-export const vttImporter: Importer<string> = {
-  format: 'vtt',
-  recognises: (text) => findSignature(firstLines(text)) >= 0,
-  read: async (text, options, remarks) => toDialogue(await readVttCues(text, remarks), options, remarks),
-};
+export function isVtt(text: string): boolean {
+  return findSignature(firstLines(text)) >= 0;
+}
 
 /** The cues that a browser finds, and those that it would lose to a slip which leaves no doubt of what was meant. */
 export async function readVttCues(file: string, remarks: Remarks): Promise<Subtitle[]> {

@@ -1,6 +1,5 @@
 import { MOST_IMPORTED_ITEMS } from '../../timeline/limits.js';
-import type { CinematicDocument } from '../../timeline/schema.js';
-import { checkCount, type ImportOptions, toExtent, trackNameOf } from '../importer.js';
+import { checkCount } from '../importer.js';
 import { countUpTo, LONGEST_LINE, splitLines, tooManyCharacters } from '../text/lines.js';
 import type { Remarks } from '../remarks.js';
 
@@ -41,20 +40,4 @@ export function speakerOf(voices: readonly string[], line: number, remarks: Rema
   const [first, second] = new Set(voices.filter(Boolean));
   if (second) remarks.add('A cue has several voices. All of its text is given to the first.', line);
   return first;
-}
-
-export function toDialogue(
-  subtitles: readonly Subtitle[],
-  options: ImportOptions,
-  remarks: Remarks,
-): CinematicDocument {
-  if (subtitles.length === 0) remarks.add('The file has no cues.');
-  const lines = subtitles.map(({ line, id, start, end, speaker, text }) => ({
-    ...(id ? { id } : {}),
-    ...toExtent(start, end, line, remarks),
-    ...(speaker ? { speaker } : {}),
-    text,
-  }));
-  const name = trackNameOf(options);
-  return { version: 1, tracks: [{ type: 'dialogue', ...(name ? { name } : {}), lines }] };
 }

@@ -1,7 +1,7 @@
 import { decodeUtf8 } from '../../files/decode-text.js';
 import { MOST_TEXT_BYTES, MOST_VALUES } from '../../timeline/limits.js';
 import { FormatError } from '../format-error.js';
-import type { ImportOptions } from '../importer.js';
+import type { ImportOptions } from '../import-options.js';
 import type { Remarks } from '../remarks.js';
 import { decode, findMarkedEncoding, findWideEncoding } from './encodings.js';
 import { guessEncoding } from './guess-encoding.js';

@@ -22,8 +22,8 @@ const keyframeSchema = v.object({
 const quotedSchema = v.object({ position: v.pipe(v.string(), v.decimal()) });
 
 type Saved = v.InferOutput<typeof keyframeSchema>;
-export type Rgba = v.InferOutput<typeof rgbaSchema>;
-export type Asset = v.InferOutput<typeof assetSchema>;
+type Rgba = v.InferOutput<typeof rgbaSchema>;
+type Asset = v.InferOutput<typeof assetSchema>;
 
 export interface Keyframe<Value> {
   readonly position: number;

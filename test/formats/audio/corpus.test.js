@@ -4,7 +4,7 @@ import { compileTimeline } from 'twopop';
 import { describe, expect, test } from 'vitest';
 import { fileOf } from '../../../lib/formats/audio/byte-file.ts';
 import { importAudio } from '../../../lib/formats/audio/import-audio.ts';
-import { looksLikeAudio } from '../../../lib/formats/audio/open-audio.ts';
+import { looksLikeAudio } from '../../../lib/formats/audio/file-kind.ts';
 import { readAudio } from '../../../lib/formats/audio/read-audio.ts';
 import { Remarks } from '../../../lib/formats/remarks.ts';
 import { ffmpegDecode, hasFfmpeg, largestDifference, messagesOf } from './reference.js';

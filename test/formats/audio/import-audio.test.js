@@ -25,7 +25,7 @@ test('cue points, labels and regions become markers in order of time', async () 
     label(2, 'creak', 'note'),
   );
   const { format, document, remarks } = await imported(withChunks(cue([7, 1500], [8, 500], [9, 0], [2, 2000]), texts));
-  expect([format, remarks]).toEqual(['wav', []]);
+  expect([format, remarks]).toEqual(['audio', []]);
   expect(document.tracks).toEqual([
     { type: 'audio', name: 'door', clips: [{ src: 'door.wav', at: 0, duration: 2 }] },
     {

@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { fileOf } from '../../../lib/formats/audio/byte-file.ts';
-import { looksLikeAudio, openAudio } from '../../../lib/formats/audio/open-audio.ts';
+import { looksLikeAudio } from '../../../lib/formats/audio/file-kind.ts';
+import { openAudio } from '../../../lib/formats/audio/open-audio.ts';
 import { readAudio } from '../../../lib/formats/audio/read-audio.ts';
-import { encodeFrames, wavHeader, wavTrailer, writeWav } from '../../../lib/formats/audio/wav-writer.ts';
+import { encodeFrames, wavHeader, writeWav } from '../../../lib/formats/audio/wav-writer.ts';
 import { Remarks } from '../../../lib/formats/remarks.ts';
 import { encode, ffmpegDecode, hasFfmpeg, largestDifference, messagesOf, tones } from './reference.js';
 import { chunk, fmt, int, ints, join, riff, SAMPLES, VARIANTS, wav } from './wav-parts.js';
@@ -154,7 +155,7 @@ describe('a WAV file that is written', () => {
   test('piece by piece is the same as one written whole', () => {
     const shape = { sampleRate: 8000, channelCount: 1, length: 1001 };
     const pieces = [ramp(24).subarray(0, 7), ramp(24).subarray(7)].map((samples) => encodeFrames([samples], 24));
-    expect(join(wavHeader(shape, 24), ...pieces, wavTrailer(shape, 24))).toEqual(
+    expect(join(wavHeader(shape, 24), ...pieces, Uint8Array.of(0))).toEqual(
       writeWav({ sampleRate: 8000, channels: [ramp(24)] }),
     );
   });
