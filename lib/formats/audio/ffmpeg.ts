@@ -40,17 +40,15 @@ export interface FfmpegJob {
   readonly decoders: readonly string[];
 }
 
+type Decoded = [format: WavFormat, channels: Float32Array[]];
+
 /** Not by `import`, which a game's bundler would try to follow. */
 function builtIn<Name extends keyof NodeModules>(name: Name): NodeModules[Name] | undefined {
   return (globalThis as Host).process?.getBuiltinModule?.(name);
 }
 
 /** Decodes the first sound track. Leaving early ends the process. */
-export async function* runFfmpeg(
-  file: ByteFile,
-  job: FfmpegJob,
-  remarks: Remarks,
-): AsyncGenerator<[WavFormat, Float32Array[]], void> {
+export async function* runFfmpeg(file: ByteFile, job: FfmpegJob, remarks: Remarks): AsyncGenerator<Decoded, void> {
   const [files, os] = [builtIn('fs/promises'), builtIn('os')];
   if (!files || !os)
     throw new FormatError(
@@ -68,11 +66,7 @@ export async function* runFfmpeg(
   }
 }
 
-async function* decodePath(
-  path: string,
-  job: FfmpegJob,
-  remarks: Remarks,
-): AsyncGenerator<[WavFormat, Float32Array[]], void> {
+async function* decodePath(path: string, job: FfmpegJob, remarks: Remarks): AsyncGenerator<Decoded, void> {
   // The file can choose no other demuxer, decoder or protocol, so it cannot make ffmpeg open anything else.
   const input = [
     '-protocol_whitelist',
@@ -103,36 +97,34 @@ async function* decodePath(
         `It is ${job.name}, which is decoded by ffmpeg outside a browser, and ffmpeg could not be started. Install it and put it on the PATH, or export the file as WAV, FLAC, Ogg Vorbis, Opus or MP3.`,
       );
     }
-    if (!hasSound) {
-      const refused = /Codec \((\w+)\) not on whitelist/g;
-      const codec = [...log.matchAll(refused)].at(-1)?.[1];
-      if (log.includes('matches no streams'))
-        throw new FormatError('It has no sound track. Export its sound by itself.');
-      throw codec
-        ? new FormatError(`Its codec is ${codec}, which cannot be read. ${EXPORT_FIX}`)
-        : damaged(`None of its ${job.name} can be decoded`);
-    }
-    // The picture of a video is refused too, and that is no damage.
-    if (
-      outcome !== 0 ||
-      log
-        .split('\n')
-        .slice(0, -1)
-        .some((line) => !/not on whitelist|Last message repeated/.test(line))
-    )
-      remarks.addOnce(DAMAGED);
+    if (!hasSound) throw explainSilence(log, job);
+    if (outcome !== 0 || tellsOfDamage(log)) remarks.addOnce(DAMAGED);
   } finally {
     child.kill('SIGKILL');
     await ended;
   }
 }
 
+function explainSilence(log: string, { name }: FfmpegJob): FormatError {
+  if (log.includes('matches no streams')) return new FormatError('It has no sound track. Export its sound by itself.');
+  const codec = [...log.matchAll(/Codec \((\w+)\) not on whitelist/g)].at(-1)?.[1];
+  return codec
+    ? new FormatError(`Its codec is ${codec}, which cannot be read. ${EXPORT_FIX}`)
+    : damaged(`None of its ${name} can be decoded`);
+}
+
+/** The picture of a video is refused too, and that is no damage. The last line may have been cut. */
+function tellsOfDamage(log: string): boolean {
+  const lines = log.split('\n').slice(0, -1);
+  return lines.some((line) => !/not on whitelist|Last message repeated/.test(line));
+}
+
 /** Returns whether there was any sound. */
-async function* readWavStream(stream: AsyncIterable<Uint8Array>): AsyncGenerator<[WavFormat, Float32Array[]], boolean> {
+async function* readWavStream(stream: AsyncIterable<Uint8Array>): AsyncGenerator<Decoded, boolean> {
   let format: WavFormat | undefined;
   let pending = new Uint8Array();
   let hasSound = false;
-  async function* drain(): AsyncGenerator<[WavFormat, Float32Array[]], void> {
+  async function* drain(): AsyncGenerator<Decoded, void> {
     if (!format) {
       const file = fileOf(pending);
       const chunks = await findChunks(file, new Remarks());

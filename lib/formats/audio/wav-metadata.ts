@@ -1,6 +1,7 @@
 import type { Fields } from '../../files/fields.js';
-import { MOST_IMPORTED_ITEMS, MOST_TEXT_BYTES } from '../../timeline/limits.js';
+import { MOST_TEXT_BYTES } from '../../timeline/limits.js';
 import { FormatError } from '../format-error.js';
+import { checkCount } from '../importer.js';
 import type { Remarks } from '../remarks.js';
 import { type ByteFile, FileWindow } from './byte-file.js';
 import type { WavChunks } from './wav-chunks.js';
@@ -9,6 +10,15 @@ import type { WavChunks } from './wav-chunks.js';
 const ENTRY_BYTES = 24;
 const LOOPS_AT = 36;
 const TIME_REFERENCE_AT = 338;
+
+/** By the id of its chunk. */
+const LEFT_OUT = {
+  plst: 'Its playlist is left out: the clip plays the file from start to end.',
+  acid: 'Its tempo and beats (an "acid" chunk) are left out.',
+  regn: 'Its Pro Tools clip and sync point (a "regn" chunk) are left out.',
+  r64m: 'Its RF64 markers (an "r64m" chunk) are left out. Export them as a marker list, and import that.',
+  _PMX: 'Markers that are only in its XMP metadata are left out. Export them as a marker list, and import that.',
+};
 
 /** In frames, as the file has it. */
 export interface WavLoop {
@@ -61,7 +71,7 @@ export async function readMetadata(
     /** The places of as many entries as are really there. */
     const entries = (first: number, stated: number, had: number): number[] => {
       const length = Math.max(0, Math.min(stated, Math.floor((size - first) / ENTRY_BYTES)));
-      checkCount(had + length);
+      checkCount(had + length, 'cue points or loops');
       if (length < stated)
         remarks.add(`Its "${id}" chunk is cut short, so some of its cue points or loops are missing.`);
       return Array.from({ length }, (_, i) => first + i * ENTRY_BYTES);
@@ -88,23 +98,15 @@ export async function readMetadata(
     } else if (id.toUpperCase() === 'LIST' && fields.has('adtl', 0)) readTexts(fields, uint, found, remarks);
     else if (id === 'bext') found.timeReference = fields.uint(TIME_REFERENCE_AT, 8, true);
     else if (id === 'fact') found.statedLength = uint(0);
-    else if (id === 'plst' && uint(0) > 0)
-      remarks.add('Its playlist is left out: the clip plays the file from start to end.');
-    else if (id === 'acid') remarks.add('Its tempo and beats (an "acid" chunk) are left out.');
-    else if (id === 'regn') remarks.add('Its Pro Tools clip and sync point (a "regn" chunk) are left out.');
-    else if (id === 'r64m')
-      remarks.add('Its RF64 markers (an "r64m" chunk) are left out. Export them as a marker list, and import that.');
-    else if (
-      id === '_PMX' &&
-      found.cues.length === 0 &&
-      new TextDecoder().decode(fields.bytes).includes('xmpDM:markers')
-    ) {
-      remarks.add(
-        'Markers that are only in its XMP metadata are left out. Export them as a marker list, and import that.',
-      );
-    }
+    else if (id === 'plst' && uint(0) > 0) remarks.add(LEFT_OUT.plst);
+    else if (id === 'acid' || id === 'regn' || id === 'r64m') remarks.add(LEFT_OUT[id]);
+    else if (id === '_PMX' && found.cues.length === 0 && hasXmpMarkers(fields)) remarks.add(LEFT_OUT._PMX);
   }
   return found;
+}
+
+function hasXmpMarkers({ bytes }: Fields): boolean {
+  return new TextDecoder().decode(bytes).includes('xmpDM:markers');
 }
 
 function readTexts(list: Fields, uint: (at: number) => number, found: WavMetadata, remarks: Remarks): void {
@@ -119,16 +121,8 @@ function readTexts(list: Fields, uint: (at: number) => number, found: WavMetadat
     else if (list.has('note', at)) found.notes.set(cue, textFrom(12));
     else if (list.has('ltxt', at)) found.regions.set(cue, { length: uint(at + 12), text: textFrom(28) });
     else if (list.has('file', at)) remarks.add('A file that is attached to a cue point is left out.');
-    checkCount(Math.max(found.labels.size, found.notes.size, found.regions.size));
+    checkCount(Math.max(found.labels.size, found.notes.size, found.regions.size), 'labels');
     const isUnpadded = ['labl', 'note', 'ltxt'].some((id) => list.has(id, end));
     at = isUnpadded ? end : end + ((end - at) % 2);
-  }
-}
-
-function checkCount(count: number): void {
-  if (count > MOST_IMPORTED_ITEMS) {
-    throw new FormatError(
-      `It has more than the ${MOST_IMPORTED_ITEMS.toLocaleString('en')} cue points, labels or loops that can be imported.`,
-    );
   }
 }

@@ -6,12 +6,19 @@ import type { Remarks } from '../remarks.js';
 import { checkHeader, checkTimes, type Label } from './check-labels.js';
 import { isTotal, NO_TIME, toMarkerTrack, TOTAL } from './marker-list.js';
 import { type Cell, findDecimalMark, isNumber, parseClock, toCell, toNumber } from './numbers.js';
-import { DELIMITERS, isFilled, listLines, MOST_LINES_IN_ROW, readRows, type Row, unquote } from './table.js';
+import {
+  DELIMITERS,
+  isFilled,
+  listLines,
+  MOST_LINES_IN_ROW,
+  MOST_TITLE_ROWS,
+  readRows,
+  type Row,
+  unquote,
+} from './table.js';
 
 /** A row as Audacity writes it. A spreadsheet drops the zeros. */
 const UNTOUCHED = /^-?\d+[.,]\d{6}\t-?\d+[.,]\d{6}\t/;
-/** The first label is looked for in this many rows. */
-const MOST_TITLE_ROWS = 100;
 
 export const audacityImporter: Importer<string> = {
   format: 'audacity',

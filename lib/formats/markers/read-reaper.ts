@@ -6,7 +6,7 @@ import type { Remarks } from '../remarks.js';
 import { isTotal, NO_TIME, toMarkerTrack, TOTAL } from './marker-list.js';
 import { type Cell, toCell } from './numbers.js';
 import { Ruler } from './ruler.js';
-import { DELIMITERS, isFilled, listLines, readRows, type Row, unquote } from './table.js';
+import { DELIMITERS, isFilled, listLines, MOST_TITLE_ROWS, readRows, type Row, unquote } from './table.js';
 
 type Column = 'number' | 'name' | 'start' | 'end' | 'length' | 'color';
 
@@ -28,8 +28,6 @@ const IN_SECONDS = / ?[([](s|secs?|seconds)[)\]]$/;
 const USUAL_TITLES = ['#', 'Name', 'Start', 'End', 'Length', 'Color'];
 /** A row of a list that has lost its header. */
 const NUMBERED_ROW = /^"?[MR]\d+"?([\t;,]).*\1"?-?\d/i;
-/** The header is looked for in this many rows. */
-const MOST_TITLE_ROWS = 100;
 
 interface Layout {
   readonly delimiter: string;

@@ -12,12 +12,14 @@ export const DELIMITERS = ['\t', ';', ',', '|', ' '];
 /** What Excel takes the delimiter from. */
 const DELIMITER_HINT = /^"?sep=.?"?[\s,;]*$/i;
 const FILLED = /[^\s,;|"]/;
+/** The header or the first marker is looked for in this many rows. */
+export const MOST_TITLE_ROWS = 100;
 /** A quote that is still open after this many lines is taken as a character. */
 export const MOST_LINES_IN_ROW = 8;
 
 /** Refuses too many rows before any is read. A header, or Audacity's second line of a label, counts for none. */
 export function listLines(text: string): string[] {
-  const most = 2 * MOST_IMPORTED_ITEMS + 100;
+  const most = 2 * MOST_IMPORTED_ITEMS + MOST_TITLE_ROWS;
   if (countUpTo(most, text, /[^\s,;|"].*/) > most) checkCount(Infinity, 'markers');
   // Fixed-width exports fill their cells up with NULs.
   return splitLines(text).map((line) => (line.includes('\0') ? line.replace(/\0+/g, '') : line));

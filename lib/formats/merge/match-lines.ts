@@ -1,4 +1,5 @@
 import { lastAtOrBelow } from '../../time/search.js';
+import { groupBy } from '../group-by.js';
 
 /** When something is said, and what else may tell two that are said at once apart. */
 export interface Spoken {
@@ -24,13 +25,9 @@ export function matchIds<Line extends Spoken, Cue extends Spoken>(
 ): Matches<Line, Cue> | undefined {
   const byId = new Map<string | undefined, Line | undefined>();
   for (const line of lines) byId.set(line.id, byId.has(line.id) ? undefined : line);
-  const matched = new Map<Line, Cue[]>();
-  for (const cue of [...cues].sort((a, b) => a.at - b.at)) {
-    const line = /\D/.test(cue.id ?? '') ? byId.get(cue.id) : undefined;
-    if (!line) return undefined;
-    if (!matched.get(line)?.push(cue)) matched.set(line, [cue]);
-  }
-  return { matched, unmatched: [] };
+  const lineOf = ({ id = '' }: Cue): Line | undefined => (/\D/.test(id) ? byId.get(id) : undefined);
+  if (!cues.every(lineOf)) return undefined;
+  return { matched: groupBy(inOrder(cues), (cue) => lineOf(cue)!), unmatched: [] };
 }
 
 /** How well the cues cover their lines: 1 for each line that they cover exactly. */
@@ -43,7 +40,7 @@ export function matchTimes<Line extends Spoken, Cue extends Spoken>(
   lines: readonly Line[],
   cues: readonly Cue[],
 ): Matches<Line, Cue> {
-  const sorted = [...lines].sort((a, b) => a.at - b.at);
+  const sorted = inOrder(lines);
   const starts = Float64Array.from(sorted, ({ at }) => at);
   // A long line, such as a sign, may have started many lines ago.
   const longestSoFar: Line[] = [];
@@ -54,7 +51,7 @@ export function matchTimes<Line extends Spoken, Cue extends Spoken>(
 
   const matched = new Map<Line, Cue[]>();
   const unmatched: Cue[] = [];
-  for (const cue of [...cues].sort((a, b) => a.at - b.at)) {
+  for (const cue of inOrder(cues)) {
     const index = Math.max(0, lastAtOrBelow(starts, cue.at));
     const near = sorted.slice(Math.max(0, index - NEIGHBOURS), index + NEIGHBOURS);
     // Lines with the same times are told apart by speaker, then by id, and then taken in turn.
@@ -67,6 +64,10 @@ export function matchTimes<Line extends Spoken, Cue extends Spoken>(
     else if (!matched.get(best)?.push(cue)) matched.set(best, [cue]);
   }
   return { matched, unmatched };
+}
+
+function inOrder<Item extends Spoken>(items: readonly Item[]): Item[] {
+  return [...items].sort((a, b) => a.at - b.at);
 }
 
 function isShared(a: string | undefined, b: string | undefined): boolean {

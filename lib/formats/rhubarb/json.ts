@@ -1,9 +1,9 @@
 import { isRecord } from '../../timeline/fields.js';
 import { LONGEST_SECONDS } from '../../timeline/limits.js';
 import { FormatError } from '../format-error.js';
-import type { Importer } from '../importer.js';
+import { checkCount, type Importer } from '../importer.js';
 import { mention } from '../mention.js';
-import { checkCueCount, type MouthCue, toMouthDocument, toSeconds } from './mouth.js';
+import { type MouthCue, toMouthDocument, toSeconds } from './mouth.js';
 
 /** Reads what Rhubarb Lip Sync writes with `-f json`, or its list of cues alone. */
 export const rhubarbJsonImporter: Importer<unknown> = {
@@ -18,7 +18,7 @@ export const rhubarbJsonImporter: Importer<unknown> = {
     const cues = Array.isArray(content) ? content : fieldOf(content, 'mouthCues');
     if (!Array.isArray(cues))
       throw new FormatError('There is no list of "mouthCues". Run Rhubarb with "-f json", and import what it writes.');
-    checkCueCount(cues.length);
+    checkCount(cues.length, 'mouth shapes');
     const soundFile = fieldOf(fieldOf(content, 'metadata'), 'soundFile');
     const lipSync = { cues: cues.map(readCue), soundFile: typeof soundFile === 'string' ? soundFile : undefined };
     return toMouthDocument(lipSync, options, remarks);

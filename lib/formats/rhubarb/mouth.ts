@@ -1,9 +1,9 @@
-import { LONGEST_SECONDS, MOST_IMPORTED_ITEMS } from '../../timeline/limits.js';
+import { LONGEST_SECONDS } from '../../timeline/limits.js';
 import { FORBIDDEN_STEP } from '../../timeline/property-track.js';
 import type { CinematicDocument } from '../../timeline/schema.js';
 import { FormatError } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
-import { tidy, trackNameOf } from '../importer.js';
+import { baseNameOf, tidy, trackNameOf } from '../importer.js';
 import { mention, mentionAll } from '../mention.js';
 import type { Remarks } from '../remarks.js';
 
@@ -25,11 +25,6 @@ const AT_REST = 'X';
 const DEFAULT_TARGET = 'Face.morphTargetInfluences.jawOpen';
 /** Rhubarb counts in hundredths of a second, so a gap under this is the noise of another tool's sums. */
 const SHORTEST_GAP = 0.001;
-
-export function checkCueCount(count: number): void {
-  if (count > MOST_IMPORTED_ITEMS)
-    throw new FormatError(`There are more than ${MOST_IMPORTED_ITEMS} mouth shapes. Split the recording.`);
-}
 
 /** Seconds as a number or as text, with a point or a comma; undefined for anything that is not a time on a timeline. */
 export function toSeconds(written: unknown): number | undefined {
@@ -62,7 +57,7 @@ export function toMouthDocument(
   const recording = trackNameOf({ name: soundFile });
   if (soundFile && recording) {
     remarks.add(
-      `The shapes are those of the recording ${mention(soundFile.replace(/^.*[\\/]/s, ''))}, which is not imported with them.`,
+      `The shapes are those of the recording ${mention(baseNameOf(soundFile))}, which is not imported with them.`,
     );
   }
   if (options.target === undefined)

@@ -2,10 +2,10 @@ import { frameRate } from '../../time/timecode.js';
 import { LONGEST_SECONDS } from '../../timeline/limits.js';
 import { FormatError } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
-import type { Importer } from '../importer.js';
+import { checkCount, type Importer } from '../importer.js';
 import { mention } from '../mention.js';
 import type { Remarks } from '../remarks.js';
-import { checkCueCount, type MouthCue, SHAPE, toMouthDocument, toSeconds } from './mouth.js';
+import { type MouthCue, SHAPE, toMouthDocument, toSeconds } from './mouth.js';
 import { isRhubarbXml, readRhubarbXml } from './xml.js';
 
 /** A time or a frame, and a shape, as they are written. */
@@ -60,7 +60,7 @@ export const rhubarbTsvImporter: Importer<string> = {
 };
 
 function readDat(text: string, { fps }: ImportOptions, remarks: Remarks): MouthCue[] {
-  if (fps === undefined || !(fps >= 1 && fps <= 1000)) {
+  if (fps === undefined) {
     throw new FormatError(
       'A DAT file counts in frames, and does not say how long they are. Give its frame rate in the option "fps", or run Rhubarb with "-f json", which is finer.',
     );
@@ -82,7 +82,7 @@ function readRows(text: string, toTime: (written: number) => number, remarks: Re
     const isTitle = row && cues.length === 0 && !SHAPE.test(row.shape) && !/^[01]\b/.test(row.time);
     const written = row && !isTitle ? toSeconds(row.time) : undefined;
     if (row && written !== undefined) {
-      checkCueCount(cues.push({ start: toTime(written), shape: row.shape }));
+      checkCount(cues.push({ start: toTime(written), shape: row.shape }), 'mouth shapes');
       if (row.hasNotes) remarks.add('The columns after the time and the shape are left out.', line);
     } else if ((!isTitle && isMeantAsRow(content, cues.length > 0)) || ++others > MOST_OTHER_LINES) {
       throw new FormatError(

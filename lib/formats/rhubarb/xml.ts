@@ -1,6 +1,7 @@
 import { FormatError } from '../format-error.js';
+import { checkCount } from '../importer.js';
 import { readCue } from './json.js';
-import { checkCueCount, type LipSync, type MouthCue } from './mouth.js';
+import type { LipSync, MouthCue } from './mouth.js';
 
 /** The only ones that Rhubarb writes. */
 const ENTITIES = new Map(Object.entries({ '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&apos;': "'" }));
@@ -17,7 +18,7 @@ export function readRhubarbXml(text: string): LipSync {
   for (const [, attributes = '', value] of text.matchAll(/<mouthCue(\s[^<>]*)?>([^<]*)/gi)) {
     const start = /\sstart\s*=\s*["']([^"']*)/i.exec(attributes)?.[1];
     const end = /\send\s*=\s*["']([^"']*)/i.exec(attributes)?.[1];
-    checkCueCount(cues.push(readCue({ start, end, value }, cues.length)));
+    checkCount(cues.push(readCue({ start, end, value }, cues.length)), 'mouth shapes');
   }
   const soundFile = /<soundFile>([^<]*)/i.exec(text)?.[1]?.trim();
   return { cues, soundFile: soundFile?.replace(/&\w{2,4};/g, (entity) => ENTITIES.get(entity) ?? entity) };

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { BezierPoints } from '../../time/ease.js';
 import { LONGEST_SECONDS } from '../../timeline/limits.js';
 import { FormatError } from '../format-error.js';
+import { groupBy } from '../group-by.js';
 import { mention } from '../mention.js';
 import type { Notes } from './notes.js';
 
@@ -53,24 +54,8 @@ export function isStaticValue(value: Record<string, unknown>): boolean {
 
 /** A prop's type is in the game's code, so it is taken to be that of most of its values. */
 export function readKeyframes(saved: readonly unknown[], target: string, notes: Notes): Keyframes | undefined {
-  const byKind = new Map<keyof Values, Saved[]>();
-  for (const keyframe of saved) {
-    const { success, output } = v.safeParse(keyframeSchema, keyframe, { abortEarly: true });
-    if (!success && v.is(quotedSchema, keyframe)) {
-      throw new FormatError(
-        `${mention(target)} has a keyframe at ${mention(keyframe.position)}, in quotes. Write the numbers of this file without them, or export it again.`,
-      );
-    }
-    if (!success) continue;
-    if (Math.abs(output.position) > LONGEST_SECONDS) {
-      throw new FormatError(
-        `${mention(target)} has a keyframe at ${output.position} s, but a timeline lasts ${LONGEST_SECONDS} s at most. Move or remove it.`,
-      );
-    }
-    const kind = kindOf(output.value);
-    if (!byKind.has(kind)) byKind.set(kind, []);
-    byKind.get(kind)!.push(output);
-  }
+  const usable = saved.flatMap((keyframe) => parseKeyframe(keyframe, target) ?? []);
+  const byKind = groupBy(usable, ({ value }) => kindOf(value));
   const [kind, kept = []] = [...byKind].sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
   if (kept.length < saved.length) notes.add(saved.length > 1 ? 'badKeyframe' : 'badValue', target);
   if (kind === undefined) return undefined;
@@ -89,6 +74,21 @@ export function readKeyframes(saved: readonly unknown[], target: string, notes: 
     return { position, value, curve: STRAIGHT };
   });
   return { kind, list } as Keyframes;
+}
+
+/** Undefined for one that can be left out. */
+function parseKeyframe(keyframe: unknown, target: string): Saved | undefined {
+  const { success, output } = v.safeParse(keyframeSchema, keyframe, { abortEarly: true });
+  if (!success) {
+    if (!v.is(quotedSchema, keyframe)) return undefined;
+    throw new FormatError(
+      `${mention(target)} has a keyframe at ${mention(keyframe.position)}, in quotes. Write the numbers of this file without them, or export it again.`,
+    );
+  }
+  if (Math.abs(output.position) <= LONGEST_SECONDS) return output;
+  throw new FormatError(
+    `${mention(target)} has a keyframe at ${output.position} s, but a timeline lasts ${LONGEST_SECONDS} s at most. Move or remove it.`,
+  );
 }
 
 function kindOf(value: Saved['value']): keyof Values {
