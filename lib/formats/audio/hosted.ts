@@ -42,7 +42,7 @@ export async function openAdts(file: ByteFile, start: number, remarks: Remarks):
   return openHosted(
     file,
     { codec: 'AAC', name: 'AAC', demuxer: 'aac', decoders: AAC_DECODERS, sampleRate, seconds: undefined },
-    note,
+    remarks,
   );
 }
 

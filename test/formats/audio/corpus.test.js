@@ -64,7 +64,7 @@ describe.runIf(corpus)('in the corpus', () => {
 
   const imported = async (name) => {
     const remarks = new Remarks();
-    const { document } = await importAudio(fileOf(bytesOf(name)), { name }, remarks);
+    const document = await importAudio(fileOf(bytesOf(name)), { name }, remarks);
     const [{ clips }, { markers } = {}] = document.tracks;
     return { document, loop: clips[0].loop, markers, remarks: messagesOf({ remarks: remarks.list }) };
   };

@@ -40,7 +40,7 @@ async function decode(bytes) {
 }
 
 const importAndCompile = async (bytes) =>
-  compileTimeline((await importAudio(fileOf(bytes), { name: 'a' }, new Remarks())).document);
+  compileTimeline(await importAudio(fileOf(bytes), { name: 'a' }, new Remarks()));
 
 const marked = wav(
   {},
@@ -68,7 +68,7 @@ test.for([
   ['Ogg pages', 12, decode, [fixture('vorbis.ogg'), fixture('opus.ogg')]],
   ['Vorbis packets', 12, decode, [fixture('vorbis.ogg')], sealed('vorbis.ogg')],
   ['Opus packets', 15, decode, [fixture('opus.ogg')], sealed('opus.ogg')],
-  ['an MP4 index', 300, (bytes) => readMp4(fileOf(bytes), () => {}), [m4a, tagged], movie(m4a)],
+  ['an MP4 index', 300, (bytes) => readMp4(fileOf(bytes), new Remarks()), [m4a, tagged], movie(m4a)],
   ...(hasFfmpeg ? [['what ffmpeg decodes', 2, decode, [m4a, fixture('opus.webm'), fixture('padded.aac')]]] : []),
 ])(
   'damage to %s gives a result or a FormatError, and prints nothing',

@@ -11,10 +11,10 @@ const withChunks = (...chunks) => wav({ rate: 1000 }, new Uint8Array(4000), ...c
 
 async function imported(bytes, options = { name: 'door.wav' }) {
   const remarks = new Remarks();
-  const { format, document } = await importAudio(bytes.read ? bytes : fileOf(bytes), options, remarks);
+  const document = await importAudio(bytes.read ? bytes : fileOf(bytes), options, remarks);
   compileTimeline(document);
   const [{ clips }, { markers = [] } = {}] = document.tracks;
-  return { format, document, clip: clips[0], markers, remarks: remarks.list.map(({ message }) => message) };
+  return { document, clip: clips[0], markers, remarks: remarks.list.map(({ message }) => message) };
 }
 
 test('cue points, labels and regions become markers in order of time', async () => {
@@ -24,8 +24,8 @@ test('cue points, labels and regions become markers in order of time', async () 
     region(8, 250),
     label(2, 'creak', 'note'),
   );
-  const { format, document, remarks } = await imported(withChunks(cue([7, 1500], [8, 500], [9, 0], [2, 2000]), texts));
-  expect([format, remarks]).toEqual(['audio', []]);
+  const { document, remarks } = await imported(withChunks(cue([7, 1500], [8, 500], [9, 0], [2, 2000]), texts));
+  expect(remarks).toEqual([]);
   expect(document.tracks).toEqual([
     { type: 'audio', name: 'door', clips: [{ src: 'door.wav', at: 0, duration: 2 }] },
     {
@@ -48,7 +48,7 @@ test('a label that is not UTF-8 is windows-1252 with a remark, or in the encodin
     markers: [{ name: 'дЂ' }],
     remarks: [],
   });
-  await expect(imported(bytes, { encoding: 'klingon' })).rejects.toThrow(/"klingon" is no known encoding/);
+  await expect(imported(bytes, { encoding: 'klingon' })).rejects.toThrow(/"klingon" is not known/);
 });
 
 test("a loop takes in its end frame, and is the clip's loop and one marker with its cue point", async () => {
@@ -114,7 +114,6 @@ test.each(['take #2?.wav', '100%41.wav', 'c:d.wav', ' Tür zu.wav'])(
 
 test('any other audio file is a clip of its true length, under the src that is given', async () => {
   expect(await imported(fixture('vorbis.ogg'), { src: 'a/b.ogg' })).toMatchObject({
-    format: 'audio',
     clip: { src: 'a/b.ogg', duration: 3 },
     remarks: [],
   });
