@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { toSrc } from '../formats/to-src.js';
 import { suggest } from '../timeline/suggest.js';
 import { isFile } from './input-file.js';
 
@@ -69,8 +70,5 @@ export function shown(path: string): string {
 
 /** The `src` by which a document in `folder` names a file. */
 export function sourceOf(path: string, folder: string): string {
-  const steps = relative(folder, path).split(process.platform === 'win32' ? '\\' : '/');
-  const src = steps.join('/').replace(/[%#?\\]/g, encodeURIComponent);
-  // What comes before a colon would be read as a scheme.
-  return /^[^/]*:/.test(src) ? `./${src}` : src;
+  return toSrc(relative(folder, path).replaceAll(sep, '/'));
 }

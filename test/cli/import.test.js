@@ -37,6 +37,15 @@ test('the document of an audio file passes the check, wherever it is written and
   expect(await json('check scenes/a.json --strict')).toMatchObject({ ok: true, summaries: [{ storySeconds: 1 }] });
 });
 
+test.skipIf(process.platform === 'win32').each([' take.wav', 'take.wav ', 'take\t1.wav', 'c:d.wav'])(
+  'the src of %j leads to that file',
+  async (name) => {
+    workIn({ [name]: tone(440, 1) });
+    const { out } = await twopop(['import', name, '-o', 'a.json', '--json']);
+    expect([JSON.parse(out).format, (await json('check a.json')).problems]).toEqual(['audio', []]);
+  },
+);
+
 test('a merge adds to a document and keeps the rest, once', async () => {
   workIn({ ...film, 'hits.txt': LABELS });
   const line = 'import hits.txt --into scene/a.json --at 10 --markers-as cues';

@@ -1,8 +1,9 @@
 import { LONGEST_SOUND_SECONDS } from '../../timeline/limits.js';
 import type { CinematicDocument } from '../../timeline/schema.js';
 import type { ImportOptions } from '../import-options.js';
-import { tidy, type Track, trackNameOf } from '../importer.js';
+import { baseNameOf, tidy, type Track, trackNameOf } from '../importer.js';
 import type { Remarks } from '../remarks.js';
+import { toSrc } from '../to-src.js';
 import { type ByteFile, readFields } from './byte-file.js';
 import { kindOf } from './file-kind.js';
 import { openAudio, refuse } from './open-audio.js';
@@ -63,10 +64,9 @@ async function examineWav(file: ByteFile, { encoding }: ImportOptions, remarks: 
   return { seconds: length / sampleRate, ...toMarkers(metadata, { sampleRate, length, encoding }, remarks) };
 }
 
-/** The file's name as a relative URL. Only what a URL would take for something else is escaped. */
-function srcOf({ name }: ImportOptions, remarks: Remarks): string {
-  const base = name?.replace(/^.*[\\/]/s, '');
-  if (base) return base.replace(/[#?%:\t\n\r]|^ | $/g, encodeURIComponent);
+function srcOf({ name = '' }: ImportOptions, remarks: Remarks): string {
+  const base = baseNameOf(name);
+  if (base) return toSrc(base);
   remarks.add('The file has no name, so the clip\'s "src" is "audio". Write its path there.');
   return 'audio';
 }
