@@ -6,7 +6,7 @@ import type { Order } from '../qa/remote.js';
 import { play, type PlayFlags, type Saver } from './browser/play.js';
 import type { Made } from './browser/visit.js';
 import { Failure, systemReason } from './failure.js';
-import type { Report, Reported } from './findings.js';
+import type { Report, Reported } from './report.js';
 import { OutputFiles } from './output-files.js';
 import type { Progress } from './progress.js';
 import { table } from './terminal.js';
@@ -96,7 +96,7 @@ function judge(made: Made, { output, maxDrift }: AbFlags): Report {
     ok: !problems.some(({ severity }) => severity === 'error'),
     problems,
     text: `${[printable(verdict.headline), ...rows.map((line) => line.trimEnd())].join('\n')}\n`,
-    verdict: `Wrote ${join(output, 'index.html')}, with the videos and the traces beside it.`,
+    closingLine: `Wrote ${join(output, 'index.html')}, with the videos and the traces beside it.`,
     data: { verdict, sync: figures(sync), bypass: figures(bypass), files: FILES.map((name) => join(output, name)) },
   };
 }

@@ -1,5 +1,4 @@
 import type { OfflineRender } from '../audio/offline-render.js';
-import { secondsOf } from '../audio/stream.js';
 import { isAudible } from '../mixer/soundtrack.js';
 import { clipsOverLimit, MOST_VOICES } from '../mixer/voice-limit.js';
 import { isInRealTime } from '../timeline/audio-track.js';
@@ -7,8 +6,9 @@ import { round } from '../timeline/compilation.js';
 import { problem } from '../timeline/document-error.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { Cinematic } from './cinematic.js';
-import { finding } from './findings.js';
-import { decibelsOf, findFlatTops, type Overload } from './overloads.js';
+import { decibelsOf } from './decibels.js';
+import type { Code } from './findings.js';
+import { findFlatTops, type Overload } from './overloads.js';
 import type { Sound, SoundLevels } from './sounds.js';
 import { count } from './terminal.js';
 
@@ -25,7 +25,7 @@ export function checkFiles(cinematic: Cinematic): void {
     const flat = file && cinematic.recordings.scan(findFlatTops(file), `Looking for clipping in ${src}`);
     if (!file || !flat) continue;
     const fix = `The file is clipped: its wave is flat at full scale in ${count(flat.places, 'place')}, first at ${round(flat.firstFrame / file.sampleRate)} s. Export it at a lower level.`;
-    cinematic.add({ ...problem(path, src, fix), severity: 'warning', code: 'clipping' });
+    cinematic.findings.add('warning', 'clipping', problem(path, src, fix));
   }
 }
 
@@ -37,14 +37,14 @@ export function checkClips(
   levels: SoundLevels,
 ): void {
   const { duration, map, audio } = timeline;
-  const lengthOf = (src: string): number => secondsOf(cinematic.recordings.fileOf(src) ?? NOTHING);
+  const lengthOf = (src: string): number => cinematic.recordings.secondsOf(src);
   const crowded = new Set(audio.flatMap((stem) => [...clipsOverLimit(stem, map, lengthOf)]));
 
   for (const { path, stem, line, clips, at, end } of sounds) {
     const [clip] = clips;
     if (line || !clip || !stem || !isAudible(stem, audio) || !cinematic.recordings.fileOf(clip.src)) continue;
-    const warn = (code: string, text: string): void =>
-      cinematic.add(finding('warning', code, path, `The clip "${clip.src}" ${text}`));
+    const warn = (code: Code, text: string): void =>
+      cinematic.findings.add('warning', code, { path, message: `The clip "${clip.src}" ${text}` });
     const ending = `the timeline ends at ${round(duration)} s`;
     const heard = isInRealTime(stem.mode) ? map.runningTime(duration) - map.runningTime(at) : duration - at;
     // With no duration of its own, a clip's fade ends where the timeline does.
@@ -67,8 +67,6 @@ export function checkClips(
   }
 }
 
-const NOTHING = { sampleRate: 1, channelCount: 1, length: 0 };
-
 /** Warns of a mix that goes past full scale, at the line or clip most to blame. */
 export function reportOverloads(
   cinematic: Cinematic,
@@ -85,6 +83,6 @@ export function reportOverloads(
     const blamed = started.find((sound) => sound.end > at) ?? started[0] ?? onStem[0];
     const over = (Math.ceil(decibelsOf(peak) * 10) / 10).toFixed(1);
     const message = `The mix is clipping: it peaks ${over} dB over full scale at ${round(at)} s, where "${track.name}" is loudest. Lower a "gainDb", or use a limiter.`;
-    cinematic.add(finding('warning', 'clipping', blamed?.path ?? [], message));
+    cinematic.findings.add('warning', 'clipping', { path: blamed?.path ?? [], message });
   }
 }

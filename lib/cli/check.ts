@@ -5,9 +5,11 @@ import type { Timeline } from '../timeline/timeline.js';
 import { checkClips, checkFiles, reportOverloads } from './audio-checks.js';
 import { Cinematic, type DocumentFlags } from './cinematic.js';
 import { languagesIn } from './document-parts.js';
-import { finding, type Report, type Severity } from './findings.js';
+import type { Severity } from './findings.js';
+import type { Report } from './report.js';
 import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from './mixdown.js';
-import { decibelsOf, OverloadWatch, tenths } from './overloads.js';
+import { decibelsOf, tenths } from './decibels.js';
+import { OverloadWatch } from './overloads.js';
 import type { Progress } from './progress.js';
 import { type Sound, SoundLevels, soundsOf } from './sounds.js';
 import { formatSummary, summarise, type Summary } from './summary.js';
@@ -36,7 +38,7 @@ export function check(path: string, flags: CheckFlags, progress: Progress): Prom
       ok,
       problems,
       text: shown.map((summary) => formatSummary(summary, cinematic.document?.name ?? path)).join('\n'),
-      verdict: `${path} ${ok ? 'passes' : 'fails'}${problems.length > 0 ? `: ${tally}` : ''}.`,
+      closingLine: `${path} ${ok ? 'passes' : 'fails'}${problems.length > 0 ? `: ${tally}` : ''}.`,
       data: { summaries: shown },
     };
   });
@@ -49,7 +51,7 @@ async function examine(
   progress: Progress,
 ): Promise<Summary[]> {
   for (const repeated of findRepeatedFields(cinematic.text))
-    cinematic.add({ ...repeated, severity: 'warning', code: 'repeated-field' });
+    cinematic.findings.add('warning', 'repeated-field', repeated);
   const { spoken, written } = languagesOf(cinematic, document, flags.language);
   const everyFile = cinematic.sources.map(({ name }) => name);
   if (flags.language === undefined) await cinematic.load(everyFile, 'warning');
@@ -84,7 +86,7 @@ function languagesOf(
   const spoken = new Set([document.language ?? [], ...(audio.size > 0 ? audio : text)].flat());
   if (spoken.size + text.size > 2 * MOST_LANGUAGES || spoken.size > MOST_LANGUAGES) {
     const message = `The lines are in more than ${MOST_LANGUAGES} languages. Check one at a time with --language.`;
-    cinematic.add(finding('error', 'too-many-languages', ['tracks'], message));
+    cinematic.findings.add('error', 'too-many-languages', { path: ['tracks'], message });
     return { spoken: [], written: [] };
   }
   return { spoken: spoken.size > 0 ? [...spoken] : [undefined], written: [...text].filter((tag) => !spoken.has(tag)) };
@@ -100,9 +102,8 @@ async function checkMix(
   const heard = sounds.filter(({ clips }) => clips.some(({ src }) => cinematic.recordings.fileOf(src)));
   if (heard.length === 0) return undefined;
   if (isTooLongToMix(timeline)) {
-    cinematic.add(
-      finding('warning', 'not-mixed', ['duration'], `The timeline ${TOO_LONG_TO_MIX}, so its mix is not checked.`),
-    );
+    const message = `The timeline ${TOO_LONG_TO_MIX}, so its mix is not checked.`;
+    cinematic.findings.add('warning', 'not-mixed', { path: ['duration'], message });
     return undefined;
   }
   const render = new OfflineRender(timeline, SAMPLE_RATE);

@@ -4,14 +4,14 @@ import type { CinematicDocument } from '../timeline/schema.js';
 import type { SentenceDocument } from '../timeline/sentence.js';
 
 /** A name of something outside the document, and where it is written. */
-export interface Mention {
+export interface Reference {
   readonly name: string;
   readonly path: DocumentPath;
 }
 
 /** Every `src`, in every language. */
-export function sourcesIn({ tracks = [] }: CinematicDocument): Mention[] {
-  return tracks.flatMap((track, index): Mention[] => {
+export function sourcesIn({ tracks = [] }: CinematicDocument): Reference[] {
+  return tracks.flatMap((track, index): Reference[] => {
     if (track.type === 'audio')
       return track.clips.map(({ src }, clip) => ({ name: src, path: ['tracks', index, 'clips', clip, 'src'] }));
     if (track.type !== 'dialogue') return [];
@@ -24,13 +24,13 @@ export function sourcesIn({ tracks = [] }: CinematicDocument): Mention[] {
   });
 }
 
-function sourcesInSentence(sentence: SentenceDocument, path: DocumentPath): Mention[] {
+function sourcesInSentence(sentence: SentenceDocument, path: DocumentPath): Reference[] {
   if (Array.isArray(sentence)) return sentence.flatMap((clip, index) => sourcesInSentence(clip, [...path, index]));
   return [typeof sentence === 'string' ? { name: sentence, path } : { name: sentence.src, path: [...path, 'src'] }];
 }
 
 /** Every animation clip, and whether a document with no `duration` depends on its length. */
-export function animationsIn({ tracks = [] }: CinematicDocument): (Mention & { readonly isOpenEnded: boolean })[] {
+export function animationsIn({ tracks = [] }: CinematicDocument): (Reference & { readonly isOpenEnded: boolean })[] {
   return tracks.flatMap((track, index) =>
     track.type !== 'animation'
       ? []

@@ -3,7 +3,7 @@ import type { ExportOptions } from '../formats/export-options.js';
 import { exportTimeline } from '../formats/export-timeline.js';
 import { Cinematic, type DocumentFlags } from './cinematic.js';
 import { Failure } from './failure.js';
-import { type Report, reportedRemarks } from './findings.js';
+import { type Report, reportedRemarks } from './report.js';
 import { OutputFiles } from './output-files.js';
 import type { Progress } from './progress.js';
 
@@ -25,7 +25,7 @@ export function exportDocument(path: string, flags: ExportFlags, progress: Progr
   const format = flags.format ?? FORMATS_BY_EXTENSION.get(extname(output ?? '').toLowerCase());
   return Cinematic.use({ path }, flags, progress, async (cinematic) => {
     const timeline = await cinematic.compile({ language, subtitleLanguage });
-    if (!timeline || cinematic.hasErrors) return cinematic.refusal('exported');
+    if (!timeline || cinematic.findings.hasErrors) return cinematic.refusal('exported');
     const file = output === undefined ? undefined : new OutputFiles([output], cinematic.inputs);
     if (!format)
       throw new Failure('Say what to export: give --format, or an output whose name ends in .vtt, .srt, .txt or .csv.');
@@ -35,7 +35,7 @@ export function exportDocument(path: string, flags: ExportFlags, progress: Progr
     return {
       ok: true,
       problems: [...cinematic.problems(), ...reportedRemarks(remarks, path)],
-      ...(output === undefined ? { text } : { verdict: `Wrote ${output}.` }),
+      ...(output === undefined ? { text } : { closingLine: `Wrote ${output}.` }),
       data: { format, time, ...(output === undefined ? { text } : { file: output }) },
     };
   });

@@ -1,62 +1,65 @@
-import { printable } from '../formats/printable.js';
-import type { Remark } from '../formats/remarks.js';
-import { type DocumentPath, formatPath, type Problem } from '../timeline/document-error.js';
-import { withFlags } from './failure.js';
+import { locateProblems } from '../files/json-places.js';
+import type { WarningCode } from '../time/warning.js';
+import type { Problem } from '../timeline/document-error.js';
+import { MOST_PROBLEMS } from '../timeline/limits.js';
 
 /** An error fails a check, a warning fails a strict one, and a note fails none. */
 export type Severity = 'error' | 'warning' | 'note';
 
+/** Every `code` that `--json` gives. What a game is warned of too has the code of that warning. */
+export type Code =
+  | WarningCode
+  // Of the command.
+  | 'usage'
+  | 'failed'
+  | 'unreadable'
+  | 'remark'
+  | 'drift'
+  // Of a document.
+  | 'invalid'
+  | 'repeated-field'
+  | 'too-many-languages'
+  | 'missing-scene'
+  | 'unmeasured-animation'
+  // Of its audio.
+  | 'missing-audio'
+  | 'remote-audio'
+  | 'bad-address'
+  | 'audio-file'
+  | 'clipping'
+  | 'cut-off'
+  | 'not-mixed';
+
 /** Something about one place in a file. */
 export interface Finding extends Problem {
   readonly severity: Severity;
-  /** For programs. */
-  readonly code: string;
+  readonly code: Code;
 }
 
-/** A finding as `--json` gives it. */
-export interface Reported extends Omit<Finding, 'path'> {
-  /** Undefined where the message names it. */
-  readonly file?: string;
-  readonly path?: string;
-}
+/** Gathers what is found in one document. What is found again, as in another language, is not repeated. */
+export class Findings {
+  readonly #found = new Map<string, Finding>();
 
-/** What a command has to say. */
-export interface Report {
-  readonly ok: boolean;
-  /** For standard error. */
-  readonly problems: readonly Reported[];
-  /** For standard output. */
-  readonly text?: string;
-  /** The last line on standard error. */
-  readonly verdict?: string;
-  /** What `--json` gives in place of the text. */
-  readonly data?: object;
-}
+  get hasErrors(): boolean {
+    return [...this.#found.values()].some(({ severity }) => severity === 'error');
+  }
 
-export function finding(severity: Severity, code: string, path: DocumentPath, message: string): Finding {
-  return { severity, code, path, message };
-}
+  add(severity: Severity, code: Code, problem: Problem): void {
+    // Errors have room of their own, so that no flood of warnings hides one.
+    if (this.#found.size < (severity === 'error' ? 2 : 1) * MOST_PROBLEMS)
+      this.#found.set(`${problem.path.join()} ${problem.message}`, { ...problem, severity, code });
+  }
 
-export function reported({ severity, code, line, column, path, message }: Finding, file: string): Reported {
-  return {
-    severity,
-    code,
-    file,
-    line,
-    column,
-    path: path.length > 0 ? formatPath(path) : undefined,
-    message: withFlags(message),
-  };
-}
+  /** For what keeps the document from compiling. */
+  addFaults(problems: readonly Problem[]): void {
+    for (const problem of problems) this.add('error', 'invalid', problem);
+  }
 
-export function reportedRemarks(remarks: readonly Remark[], file: string): Reported[] {
-  return remarks.map(({ message, line, count }) => {
-    const times = count === 1 ? '' : ` (${count} times${line === undefined ? '' : ', first here'})`;
-    return reported({ ...finding('note', 'remark', [], message + times), line }, file);
-  });
-}
-
-/** As compilers write it, so that editors and CI logs link it to its place. */
-export function formatProblem({ severity, file = 'twopop', line, column, message }: Reported): string {
-  return printable(`${[file, line, column].filter((part) => part !== undefined).join(':')}: ${severity}: ${message}`);
+  /** Each with its line and column in the document's text, and in that order. */
+  placedIn(text: string): Finding[] {
+    const all = [...this.#found.values()];
+    const placed = all.filter(({ line }) => line !== undefined);
+    const others = all.filter(({ line }) => line === undefined);
+    return [...placed, ...locateProblems(others, text)].sort((a, b) => a.line! - b.line! || a.column! - b.column!);
+  }
 }

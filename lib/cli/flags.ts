@@ -1,7 +1,7 @@
 /** What the commands' definitions share. */
 import { type Command, InvalidArgumentError } from 'commander';
 import { LANGUAGE_TAG } from '../timeline/fields.js';
-import type { Report } from './findings.js';
+import type { Report } from './report.js';
 import type { Progress } from './progress.js';
 import type { RenderFlags } from './render.js';
 

@@ -9,7 +9,7 @@ import { adaptImport } from '../formats/merge/adapt.js';
 import { printDocument } from '../formats/print-document.js';
 import { Remarks } from '../formats/remarks.js';
 import { Failure, unreadable } from './failure.js';
-import { type Report, reportedRemarks } from './findings.js';
+import { type Report, reportedRemarks } from './report.js';
 import { isFile, readWhole, STANDARD_INPUT, withFile } from './input-file.js';
 import { type MergeFlags, mergeInto } from './merge.js';
 import { OutputFiles } from './output-files.js';
@@ -41,7 +41,7 @@ export async function importDocument(path: string, flags: ImportFlags, progress:
       const files = new OutputFiles([output], [path]);
       await checkNothingLost(output, text, flags);
       await files.writeText(text);
-      return { ok: true, problems: problems(), verdict: `Wrote ${output}.`, data: { ...data, file: output } };
+      return { ok: true, problems: problems(), closingLine: `Wrote ${output}.`, data: { ...data, file: output } };
     }
 
     const bytes = await readWhole(into);
@@ -60,8 +60,13 @@ export async function importDocument(path: string, flags: ImportFlags, progress:
       if (output !== undefined) await checkNothingLost(output, text, flags);
       await files.writeText(text);
     }
-    const verdict = isChanged ? `Wrote ${file}.` : `${file} is as it was.`;
-    return { ok: true, problems: problems(), verdict, data: { format, document: merged.document, file, isChanged } };
+    const closingLine = isChanged ? `Wrote ${file}.` : `${file} is as it was.`;
+    return {
+      ok: true,
+      problems: problems(),
+      closingLine,
+      data: { format, document: merged.document, file, isChanged },
+    };
   } catch (error) {
     throw inFile(error, name);
   }

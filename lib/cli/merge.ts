@@ -6,7 +6,7 @@ import type { Dialogue } from '../timeline/dialogue-track.js';
 import { filesToMeasure } from '../timeline/files-to-measure.js';
 import type { CinematicDocument } from '../timeline/schema.js';
 import { Cinematic } from './cinematic.js';
-import type { Report, Reported } from './findings.js';
+import type { Report, Reported } from './report.js';
 import type { Progress } from './progress.js';
 
 const ABSOLUTE = /^(\/|[a-z][a-z\d+.-]*:)/i;
@@ -59,7 +59,7 @@ export function mergeInto(
     if (added.length === 0) return { text, document, sources: after.inputs.slice(1), hasRelativeSources };
     // Their lines are those of a text that nobody can open.
     const problems = added.map((fault) => ({ ...fault, line: undefined, column: undefined }));
-    return { ok: false, problems, verdict: `${file.path} was not changed, because the import would break it.` };
+    return { ok: false, problems, closingLine: `${file.path} was not changed, because the import would break it.` };
   });
 }
 

@@ -1,7 +1,6 @@
 import type { Chunk } from '../audio/offline-render.js';
 import { peakOf } from '../dsp/loudness.js';
-import type { StoredFile } from '../mixer/paged-source.js';
-import { PAGE_FRAMES } from '../mixer/paged-source.js';
+import { PAGE_FRAMES, type StoredFile } from '../mixer/paged-source.js';
 
 /** The top of 16-bit sound. A wave that only touches it is whole; one that stays there has lost its crest. */
 const FULL_SCALE = 32767 / 32768;
@@ -58,13 +57,4 @@ export class OverloadWatch {
       if (peak > (this.#overloads.get(stem)?.peak ?? 0)) this.#overloads.set(stem, { stem, frame: start + at, peak });
     });
   }
-}
-
-/** To a tenth of a decibel; undefined for silence, which JSON has no number for. */
-export function tenths(decibels: number): number | undefined {
-  return Number.isFinite(decibels) ? Math.round(decibels * 10) / 10 + 0 : undefined;
-}
-
-export function decibelsOf(gain: number): number {
-  return 20 * Math.log10(gain);
 }

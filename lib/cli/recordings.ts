@@ -18,7 +18,7 @@ const STEPS_PER_SWEEP = 16;
 /** An audio file, or why there is none. */
 export type Recording =
   | { readonly file: StoredFile; readonly remarks: readonly Remark[] }
-  | { readonly fault: 'missing-audio' | 'undecodable-audio' | 'remote-audio'; readonly reason: string };
+  | { readonly fault: 'missing-audio' | 'decode-failed' | 'remote-audio'; readonly reason: string };
 
 /** The audio files of a document. None is held in memory: WAV is read in place, and all else is decoded to disk once. */
 export class Recordings {
@@ -41,6 +41,12 @@ export class Recordings {
   fileOf(src: string): StoredFile | undefined {
     const recording = this.#loaded.get(src);
     return recording && 'file' in recording ? recording.file : undefined;
+  }
+
+  /** 0 for a file that is not loaded, or is no sound. */
+  secondsOf(src: string): number {
+    const file = this.fileOf(src);
+    return file ? file.length / file.sampleRate : 0;
   }
 
   /** Moves samples out of memory. */
@@ -77,7 +83,7 @@ export class Recordings {
     } catch (cause) {
       if (cause instanceof Failure) throw cause;
       const reason = cause instanceof FormatError ? `decoded. ${cause.reason}` : `read: ${systemReason(cause)}.`;
-      return { fault: 'undecodable-audio', reason: `The audio file cannot be ${reason}` };
+      return { fault: 'decode-failed', reason: `The audio file cannot be ${reason}` };
     }
   }
 
@@ -102,6 +108,7 @@ export class Recordings {
   }
 }
 
+/** Every page is read into this one buffer. */
 let bytes = new Uint8Array();
 
 /** The file is opened for each page, since a script may have more lines than a process may have open files. */

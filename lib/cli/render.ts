@@ -12,11 +12,12 @@ import type { Timeline } from '../timeline/timeline.js';
 import { checkClips, reportOverloads } from './audio-checks.js';
 import { Cinematic, type DocumentFlags } from './cinematic.js';
 import { Failure } from './failure.js';
-import { finding, type Report } from './findings.js';
+import type { Report } from './report.js';
 import { leftOutOf } from './left-out.js';
 import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from './mixdown.js';
 import { OutputFiles } from './output-files.js';
-import { decibelsOf, OverloadWatch, tenths } from './overloads.js';
+import { decibelsOf, tenths } from './decibels.js';
+import { OverloadWatch } from './overloads.js';
 import type { Progress } from './progress.js';
 import { SoundLevels, soundsOf } from './sounds.js';
 
@@ -46,7 +47,7 @@ export function render(path: string, flags: RenderFlags, progress: Progress): Pr
     const timeline = await cinematic.compile({ language: flags.language });
     const offline = timeline && new OfflineRender(timeline, flags.sampleRate);
     await cinematic.load(offline?.stems.flatMap(({ clips }) => clips.map(({ src }) => src)) ?? []);
-    if (!timeline || !offline || cinematic.hasErrors) return cinematic.refusal('rendered');
+    if (!timeline || !offline || cinematic.findings.hasErrors) return cinematic.refusal('rendered');
 
     const parts = await write(cinematic, timeline, offline, flags, progress);
     const { sampleRate, depth } = flags;
@@ -112,7 +113,8 @@ async function write(
   reportOverloads(cinematic, timeline, offline, watch.overloads, sounds);
   for (const { file, stem } of parts.filter(({ peak }) => peak > 1 && depth !== 'float')) {
     const fix = stem === undefined ? '--limiter or --depth float' : '--depth float';
-    cinematic.add(finding('warning', 'clipping', [], `${file} is clipped at full scale. Render it with ${fix}.`));
+    const message = `${file} is clipped at full scale. Render it with ${fix}.`;
+    cinematic.findings.add('warning', 'clipping', { path: [], message });
   }
   return parts;
 }

@@ -3,7 +3,8 @@ import { FormatError } from '../formats/format-error.js';
 import { printable } from '../formats/printable.js';
 import { reasonOf } from '../time/warning.js';
 import { Failure, withFlags } from './failure.js';
-import { formatProblem, type Report } from './findings.js';
+import { formatProblem, type Report } from './report.js';
+import type { Code } from './findings.js';
 import type { Job } from './flags.js';
 import { createProgram } from './program.js';
 import { Progress } from './progress.js';
@@ -30,14 +31,18 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
   return report.ok ? EXIT.done : EXIT.failed;
 }
 
-function print({ ok, problems, text, verdict, data }: Report, { json, quiet }: Job['flags'], terminal: Terminal): void {
+function print(
+  { ok, problems, text, closingLine, data }: Report,
+  { json, quiet }: Job['flags'],
+  terminal: Terminal,
+): void {
   if (json) {
     terminal.out(printableJson({ ok, ...data, problems }));
     return;
   }
   if (text) terminal.out(text);
   const lines = problems.map(formatProblem);
-  if (verdict !== undefined && !(quiet && ok)) lines.push(printable(verdict));
+  if (closingLine !== undefined && !(quiet && ok)) lines.push(printable(closingLine));
   if (lines.length > 0) terminal.err(`${lines.join('\n')}\n`);
 }
 
@@ -52,6 +57,6 @@ function reportOf(error: unknown, file: string): Report {
   };
 }
 
-function failed(message: string, code: string): Report {
+function failed(message: string, code: Code): Report {
   return { ok: false, problems: [{ severity: 'error', code, message }] };
 }

@@ -1,4 +1,3 @@
-import { secondsOf } from '../audio/stream.js';
 import { LoudnessMeter } from '../dsp/loudness.js';
 import { decibelsToGain } from '../dsp/signal.js';
 import { PagedSource } from '../mixer/paged-source.js';
@@ -42,8 +41,7 @@ export function soundsOf(timeline: Timeline, recordings: Recordings): Sound[] {
 }
 
 function lengthOf({ src, duration = Infinity, offset, loop }: AudioClip, recordings: Recordings): number {
-  const file = recordings.fileOf(src);
-  return loop ? duration : Math.min(duration, Math.max(0, (file ? secondsOf(file) : 0) - offset));
+  return loop ? duration : Math.min(duration, Math.max(0, recordings.secondsOf(src) - offset));
 }
 
 /** Measures sounds as their clips trim them and with their gain, but before any fade, stretch or ducking. */

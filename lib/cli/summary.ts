@@ -1,7 +1,7 @@
 import { printable } from '../formats/printable.js';
 import { round } from '../timeline/compilation.js';
 import type { Timeline } from '../timeline/timeline.js';
-import { tenths } from './overloads.js';
+import { tenths } from './decibels.js';
 import type { Sound, SoundLevels } from './sounds.js';
 import { count, table } from './terminal.js';
 

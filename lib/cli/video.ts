@@ -1,6 +1,6 @@
 import { play, type PlayFlags, type Saver } from './browser/play.js';
 import { Failure } from './failure.js';
-import type { Report } from './findings.js';
+import type { Report } from './report.js';
 import { OutputFiles } from './output-files.js';
 import type { Progress } from './progress.js';
 
@@ -21,7 +21,7 @@ export async function video(path: string | undefined, flags: VideoFlags, progres
     const files = new OutputFiles([output], inputs);
     return async (made) => {
       await files.write(([append]) => append!(made.get('video.webm')!));
-      return { ok: true, problems: [], verdict: `Wrote ${output}.`, data: { files: [output] } };
+      return { ok: true, problems: [], closingLine: `Wrote ${output}.`, data: { files: [output] } };
     };
   };
   return play(path, { job: 'video', fps, height, subtitles: subtitles && undefined }, flags, progress, saver);

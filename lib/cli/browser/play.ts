@@ -2,7 +2,7 @@ import type { Order } from '../../qa/remote.js';
 import type { ViewerHolder } from '../../viewer/setup.js';
 import { Cinematic, type DocumentFlags } from '../cinematic.js';
 import { Failure } from '../failure.js';
-import type { Report } from '../findings.js';
+import type { Report } from '../report.js';
 import { isFile } from '../input-file.js';
 import type { Progress } from '../progress.js';
 import { briefly } from './launch.js';
@@ -40,7 +40,7 @@ export async function play(
 function playDocument(path: string, job: Order, flags: PlayFlags, progress: Progress, saver: Saver): Promise<Report> {
   return Cinematic.use({ path }, flags, progress, async (cinematic) => {
     const scene = flags.card ? undefined : cinematic.scene;
-    if (!cinematic.document || cinematic.hasErrors) return cinematic.refusal('played');
+    if (!cinematic.document || cinematic.findings.hasErrors) return cinematic.refusal('played');
     const named = flags.card ? undefined : cinematic.document.scene;
     if (named !== undefined && (scene === undefined || !isFile(scene)))
       throw new Failure(
@@ -61,7 +61,7 @@ function playDocument(path: string, job: Order, flags: PlayFlags, progress: Prog
             `${scene} cannot be shown: ${briefly(cause)}. Use a glTF file with no compression, the game's own page, or --card.`,
           );
         });
-      for (const problem of problems) cinematic.add({ ...problem, severity: 'error', code: 'invalid' });
+      cinematic.findings.addFaults(problems);
       return problems.length > 0 ? undefined : order(page, job, flags, progress);
     }).finally(() => site.close());
     if (!made) return cinematic.refusal('played');

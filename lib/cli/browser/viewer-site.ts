@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import sceneCode from 'virtual:scene-code';
 import viewerCode from 'virtual:viewer-code';
-import { writeWav } from '../../formats/index.js';
+import { writeWav } from '../../formats/audio/wav-writer.js';
 import type { Order } from '../../qa/remote.js';
 import type { ViewerSetup } from '../../viewer/setup.js';
 import type { Cinematic } from '../cinematic.js';

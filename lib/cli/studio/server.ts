@@ -8,7 +8,7 @@ import { API, FILES, type PageSetup } from '../../studio/storage/protocol.js';
 import { Source } from '../../studio/text/source.js';
 import { DocumentError } from '../../timeline/document-error.js';
 import { Failure, systemReason } from '../failure.js';
-import type { Report } from '../findings.js';
+import type { Report } from '../report.js';
 import { sendFile } from '../send-file.js';
 import { answer } from './api.js';
 import { Denial, sendError } from './denial.js';
@@ -41,7 +41,13 @@ export async function studio(path: string, flags: StudioFlags): Promise<Report> 
   const { url } = await serveStudio(path, flags);
   if (flags.open && process.stdout.isTTY)
     await import('open').then(({ default: open }) => open(url)).catch(() => undefined); // the address is printed
-  return { ok: true, problems: [], text: `${url}\n`, verdict: `Editing ${path}. Press Ctrl-C to stop.`, data: { url } };
+  return {
+    ok: true,
+    problems: [],
+    text: `${url}\n`,
+    closingLine: `Editing ${path}. Press Ctrl-C to stop.`,
+    data: { url },
+  };
 }
 
 export async function serveStudio(path: string, flags: StudioFlags): Promise<StudioServer> {
