@@ -33,27 +33,24 @@ const FILES = [
 export async function ab(path: string | undefined, flags: AbFlags, progress: Progress): Promise<Report> {
   const { output, seed, stalls, height, subtitles } = flags;
   const job: Order = { job: 'ab', seed, stalls, height, subtitles: subtitles && undefined };
+  const paths = FILES.map((name) => join(output, name));
   const saver: Saver = (inputs) => {
-    const open = (): OutputFiles =>
-      new OutputFiles(
-        FILES.map((name) => join(output, name)),
-        inputs,
-      );
-    const unmake = makeFolder(output);
+    // A trial, to refuse before the play. The folder is made again after it, so that one which fails leaves none.
+    const removeTrial = makeFolder(output);
     try {
-      open();
+      new OutputFiles(paths, inputs);
     } finally {
-      unmake();
+      removeTrial();
     }
     return async (made) => {
-      const undo = makeFolder(output);
+      const remove = makeFolder(output);
       try {
-        await open().write((appends) => FILES.forEach((name, index) => appends[index]!(made.get(name)!)));
+        await new OutputFiles(paths, inputs).writeAll(FILES.map((name) => made.get(name)!));
       } catch (error) {
-        undo();
+        remove();
         throw error;
       }
-      return judge(made, flags);
+      return judge(made, paths, flags);
     };
   };
   return play(path, job, flags, progress, saver);
@@ -71,7 +68,7 @@ function makeFolder(folder: string): () => void {
   }
 }
 
-function judge(made: Made, { output, maxDrift }: AbFlags): Report {
+function judge(made: Made, paths: readonly string[], { output, maxDrift }: AbFlags): Report {
   const { verdict, sync, bypass } = JSON.parse(made.get('report.json')!.toString()) as AbReport;
   const problems: Reported[] = sync.warnings.map(({ code, message }) => ({ severity: 'warning', code, message }));
   const fail = (message: string): number => problems.push({ severity: 'error', code: 'drift', message });
@@ -97,6 +94,6 @@ function judge(made: Made, { output, maxDrift }: AbFlags): Report {
     problems,
     text: `${[printable(verdict.headline), ...rows.map((line) => line.trimEnd())].join('\n')}\n`,
     closingLine: `Wrote ${join(output, 'index.html')}, with the videos and the traces beside it.`,
-    data: { verdict, sync: figures(sync), bypass: figures(bypass), files: FILES.map((name) => join(output, name)) },
+    data: { verdict, sync: figures(sync), bypass: figures(bypass), files: paths },
   };
 }

@@ -31,7 +31,7 @@ export function exportDocument(path: string, flags: ExportFlags, progress: Progr
       throw new Failure('Say what to export: give --format, or an output whose name ends in .vtt, .srt, .txt or .csv.');
 
     const { text, remarks } = exportTimeline(timeline, { format, time });
-    await file?.writeText(text);
+    await file?.writeAll([text]);
     return {
       ok: true,
       problems: [...cinematic.problems(), ...reportedRemarks(remarks, path)],

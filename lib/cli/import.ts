@@ -40,7 +40,7 @@ export async function importDocument(path: string, flags: ImportFlags, progress:
       if (output === undefined) return { ok: true, problems: problems(), text, data };
       const files = new OutputFiles([output], [path]);
       await checkNothingLost(output, text, flags);
-      await files.writeText(text);
+      await files.writeAll([text]);
       return { ok: true, problems: problems(), closingLine: `Wrote ${output}.`, data: { ...data, file: output } };
     }
 
@@ -58,7 +58,7 @@ export async function importDocument(path: string, flags: ImportFlags, progress:
     if (isChanged) {
       const text = markOf(bytes, before, remarks) + merged.text;
       if (output !== undefined) await checkNothingLost(output, text, flags);
-      await files.writeText(text);
+      await files.writeAll([text]);
     }
     const closingLine = isChanged ? `Wrote ${file}.` : `${file} is as it was.`;
     return {

@@ -1,4 +1,4 @@
-import { createReadStream, type ReadStream, statSync } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { TOO_LARGE } from '../files/json-limits.js';
 import type { ByteFile } from '../formats/audio/byte-file.js';
@@ -10,21 +10,25 @@ export const STANDARD_INPUT = '-';
 
 /** All of a file or a pipe, up to the limit for text. */
 export async function readWhole(path: string): Promise<Uint8Array> {
-  const chunks: Buffer[] = [];
-  let size = 0;
+  let bytes: Buffer | undefined;
   try {
-    if (path !== STANDARD_INPUT && statSync(path).size > MOST_TEXT_BYTES) size = Infinity;
-    else {
-      const stream = path === STANDARD_INPUT ? (process.stdin as unknown as ReadStream) : createReadStream(path);
-      for await (const chunk of stream as AsyncIterable<Buffer>) {
-        if ((size += chunk.length) > MOST_TEXT_BYTES) break;
-        chunks.push(chunk);
-      }
-    }
+    if (path === STANDARD_INPUT) bytes = await readUpTo(MOST_TEXT_BYTES, process.stdin);
+    else if (statSync(path).size <= MOST_TEXT_BYTES) bytes = await readUpTo(MOST_TEXT_BYTES, createReadStream(path));
   } catch (cause) {
     throw unreadable(path, cause);
   }
-  if (size > MOST_TEXT_BYTES) throw new Failure(`${path}: ${TOO_LARGE}`);
+  if (!bytes) throw new Failure(`${path}: ${TOO_LARGE}`);
+  return bytes;
+}
+
+/** All of a stream; undefined as soon as that is more than `mostBytes`. */
+export async function readUpTo(mostBytes: number, stream: AsyncIterable<Buffer>): Promise<Buffer | undefined> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    if ((size += chunk.length) > mostBytes) return undefined;
+    chunks.push(chunk);
+  }
   return Buffer.concat(chunks);
 }
 

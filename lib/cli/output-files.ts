@@ -6,7 +6,7 @@ import { Failure, systemReason } from './failure.js';
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Adds to the end of a file. */
-export type Append = (data: Uint8Array) => void;
+type Append = (data: Uint8Array | string) => void;
 
 interface Target {
   /** As the user wrote it. */
@@ -73,8 +73,9 @@ export class OutputFiles {
     }
   }
 
-  writeText(text: string): Promise<void> {
-    return this.write(([append]) => append!(Buffer.from(text)));
+  /** The whole content of each file, in their order. Text is written as UTF-8. */
+  writeAll(contents: readonly (Uint8Array | string)[], lastCheck?: () => void): Promise<void> {
+    return this.write((files) => files.forEach((append, index) => append(contents[index]!)), lastCheck);
   }
 }
 
@@ -87,7 +88,7 @@ class Draft {
     this.#descriptor = attempt(target.name, () => fs.openSync(this.#path, 'wx', target.mode));
   }
 
-  append(data: Uint8Array): void {
+  append(data: Uint8Array | string): void {
     attempt(this.target.name, () => fs.writeFileSync(this.#descriptor!, data));
   }
 

@@ -20,7 +20,7 @@ export async function video(path: string | undefined, flags: VideoFlags, progres
   const saver: Saver = (inputs) => {
     const files = new OutputFiles([output], inputs);
     return async (made) => {
-      await files.write(([append]) => append!(made.get('video.webm')!));
+      await files.writeAll([made.get('video.webm')!]);
       return { ok: true, problems: [], closingLine: `Wrote ${output}.`, data: { files: [output] } };
     };
   };

@@ -13,11 +13,11 @@ import { DocumentFile } from './studio/document-file.js';
 import { Folder } from './studio/folder.js';
 
 /** As much of Vite's development server as the plug-in uses. */
-export interface DevServer {
-  /** Its resolved settings. */
+interface DevServer {
   readonly config: Readonly<Record<'root' | 'publicDir' | 'cacheDir' | 'base', string>>;
-  /** Its handlers of requests. */
-  readonly middlewares: object;
+  readonly middlewares: {
+    use(handler: (request: IncomingMessage, response: ServerResponse, next: () => void) => void): void;
+  };
 }
 
 /** A Vite plug-in. */
@@ -26,12 +26,8 @@ export interface StudioPlugin {
   readonly name: string;
   /** It is no part of a build. */
   readonly apply: 'serve';
-  /** Called by Vite. */
+  /** @internal */
   configureServer(server: DevServer): void;
-}
-
-interface Middlewares {
-  use(handler: (request: IncomingMessage, response: ServerResponse, next: () => void) => void): void;
 }
 
 /** Enough to tell a cinematic from the project's other JSON files, none of which may be written. */
@@ -55,7 +51,7 @@ export function studioPlugin(): StudioPlugin {
         if (!known.has(urlPath)) known.set(urlPath, findDocument(urlPath, config));
         return known.get(urlPath)!;
       };
-      (middlewares as Middlewares).use((request, response, next) => {
+      middlewares.use((request, response, next) => {
         if (request.url?.startsWith(API)) void answer(request, response, find);
         else next();
       });

@@ -1,10 +1,14 @@
 /** The text of a file as editors save it: UTF-8 or UTF-16 with or without a byte-order mark, else Windows-1252. */
 export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0))
-    return new TextDecoder('utf-16le').decode(bytes);
-  if ((first === 0xfe && second === 0xff) || first === 0) return new TextDecoder('utf-16be').decode(bytes);
+  const utf16 = findUtf16(bytes);
+  if (utf16) return new TextDecoder(utf16).decode(bytes);
   return decodeUtf8(bytes) ?? decodeWith(new TextDecoder('windows-1252'), bytes);
+}
+
+/** By its byte-order mark, or by the zero in a first character that is ASCII. */
+export function findUtf16([first, second]: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
+  return (first === 0xfe && second === 0xff) || first === 0 ? 'utf-16be' : undefined;
 }
 
 /** Undefined for bytes that are not UTF-8. */

@@ -1,4 +1,4 @@
-import type { Page } from 'playwright-core';
+import type { JSHandle, Page } from 'playwright-core';
 import type { Order, RemoteHolder } from '../../qa/remote.js';
 import { Failure } from '../failure.js';
 import type { Progress } from '../progress.js';
@@ -17,9 +17,15 @@ interface Holder extends RemoteHolder {
   twopopProgress(work: string, share: number): void;
 }
 
+/** What a job leaves in the page. */
+interface Done {
+  readonly remote: NonNullable<Holder['twopopRemote']>;
+  readonly files: readonly File[];
+}
+
 const VIEWPORT = { width: 1280, height: 720 };
 const CLOSING_SIGNALS = ['SIGTERM', 'SIGHUP'];
-const CHUNK_BYTES = 6e6;
+const PART_BYTES = 6e6;
 
 /** Lends a blank page in a new browser. Whatever goes wrong there becomes a {@link Failure}. */
 export async function inBrowser<Result>(flags: BrowserFlags, work: (page: Page) => Promise<Result>): Promise<Result> {
@@ -83,31 +89,33 @@ export async function order(page: Page, job: Order, { timeout }: BrowserFlags, p
       timer!.refresh();
       progress.show((work = text), share);
     });
-    const made = await page.evaluateHandle(runInPage, job);
-    const files = new Map<string, Buffer>();
-    for (const [index, { name, size }] of (
-      await made.evaluate(({ files }) => files.map(({ name, size }) => ({ name, size })))
-    ).entries()) {
-      const chunks: Buffer[] = [];
-      for (let from = 0; from < size; from += CHUNK_BYTES) {
-        timer!.refresh();
-        const part = { index, from, to: from + CHUNK_BYTES };
-        chunks.push(
-          Buffer.from(
-            await made.evaluate(({ remote, files }, { index, from, to }) => remote.read(files[index]!, from, to), part),
-            'base64',
-          ),
-        );
-      }
-      files.set(name, Buffer.concat(chunks));
-    }
-    return files;
+    return fetchFiles(await page.evaluateHandle(runInPage, job), () => timer!.refresh());
   };
   return Promise.race([make(), stuck]).finally(() => clearTimeout(timer));
 }
 
+/** In parts, since what leaves a page has to be text. */
+async function fetchFiles(done: JSHandle<Done>, onPart: () => void): Promise<Made> {
+  const listed = await done.evaluate(({ files }) => files.map(({ name, size }) => ({ name, size })));
+  const made = new Map<string, Buffer>();
+  for (const [index, { name, size }] of listed.entries()) {
+    const parts: Buffer[] = [];
+    for (let from = 0; from < size; from += PART_BYTES) {
+      onPart();
+      const range = { index, from, to: from + PART_BYTES };
+      const base64 = await done.evaluate(
+        ({ remote, files }, { index, from, to }) => remote.read(files[index]!, from, to),
+        range,
+      );
+      parts.push(Buffer.from(base64, 'base64'));
+    }
+    made.set(name, Buffer.concat(parts));
+  }
+  return made;
+}
+
 /** This runs in the page, and so can use nothing else of this file. */
-async function runInPage(job: Order): Promise<{ remote: NonNullable<Holder['twopopRemote']>; files: readonly File[] }> {
+async function runInPage(job: Order): Promise<Done> {
   const holder = globalThis as unknown as Holder;
   const remote = holder.twopopRemote!;
   let told = { share: -1, atMs: 0 };

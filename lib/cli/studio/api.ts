@@ -1,9 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import * as v from 'valibot';
 import { API, type Stored } from '../../studio/storage/protocol.js';
+import { readUpTo } from '../input-file.js';
 import { storeAsset } from './assets.js';
 import { Denial, sendError, sendJson } from './denial.js';
-import { type DocumentFile, MOST_BODY_BYTES } from './document-file.js';
+import { type DocumentFile, MOST_BODY_BYTES, TOO_LARGE_TO_SAVE } from './document-file.js';
 import { checkCaller } from './guard.js';
 
 const saveSchema = v.object({ base: v.nullable(v.string()), text: v.string() });
@@ -48,14 +49,9 @@ export async function answer(
 }
 
 async function bodyOf(request: IncomingMessage): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of request as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > MOST_BODY_BYTES)
-      throw new Denial(413, 'The document is larger than one may be. Split the cinematic.');
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const body = await readUpTo(MOST_BODY_BYTES, request);
+  if (!body) throw new Denial(413, TOO_LARGE_TO_SAVE);
+  return body;
 }
 
 function parseSave(body: Buffer): v.InferOutput<typeof saveSchema> {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { addExamples, type Choose, type CommonFlags, gather, language, wholeFrom } from '../flags.js';
-import type { StudioFlags } from './server.js';
+import type { StudioFlags } from '../studio.js';
 
 export function addStudio(program: Command, choose: Choose): Command {
   const command = program
@@ -16,7 +16,7 @@ export function addStudio(program: Command, choose: Choose): Command {
     .option('--language <tag>', "the language to start in; by default, the document's", language)
     .option('--own-track <type>', "a track type of the game's, which is edited but not played; repeatable", gather)
     .action((file: string, flags: StudioFlags & CommonFlags) =>
-      choose({ file, flags, work: async () => (await import('./server.js')).studio(file, flags) }),
+      choose({ file, flags, work: async () => (await import('../studio.js')).studio(file, flags) }),
     );
   return addExamples(command, ['studio intro.json', 'studio public/scenes/intro.json --root public']);
 }

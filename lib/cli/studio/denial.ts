@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import type { Refused } from '../../studio/storage/protocol.js';
-import { systemReason, Failure } from '../failure.js';
+import { Failure, systemReason } from '../failure.js';
 
 /** A request that is not carried out. The message is for the user. */
 export class Denial extends Failure {

@@ -1,15 +1,17 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { decodeText, decodeUtf8, decodeWith } from '../../files/decode-text.js';
+import { decodeText } from '../../files/decode-text.js';
 import type { FileState, Save } from '../../studio/storage/protocol.js';
 import { MOST_TEXT_BYTES } from '../../timeline/limits.js';
 import { Failure, unreadable } from '../failure.js';
 import { OutputFiles } from '../output-files.js';
+import { encodeLike } from './encode-like.js';
 import type { Folder } from './folder.js';
 
 /** A save holds two texts, with their quotes escaped. */
 export const MOST_BODY_BYTES = 4 * MOST_TEXT_BYTES;
+export const TOO_LARGE_TO_SAVE = 'The document is larger than one may be. Split the cinematic.';
 
 class Outdated extends Error {}
 
@@ -38,15 +40,11 @@ export class DocumentFile {
       other === state.text || (other !== null && old?.equals(encodeLike(old, other)) === true);
     if (holds(text) || !holds(base)) return { isSaved: holds(text), state };
     const bytes = encodeLike(old, text);
-    if (bytes.length > MOST_TEXT_BYTES)
-      throw new Failure('The document is larger than one may be. Split the cinematic.');
+    if (bytes.length > MOST_TEXT_BYTES) throw new Failure(TOO_LARGE_TO_SAVE);
     try {
-      await new OutputFiles([this.folder.confine(this.path)], []).write(
-        ([append]) => append!(bytes),
-        () => {
-          if (this.read().tag !== state.tag) throw new Outdated();
-        },
-      );
+      await new OutputFiles([this.folder.confine(this.path)], []).writeAll([bytes], () => {
+        if (this.read().tag !== state.tag) throw new Outdated();
+      });
       return { isSaved: true, state: this.#stateOf(bytes) };
     } catch (error) {
       if (error instanceof Outdated) return { isSaved: false, state: this.read() };
@@ -60,7 +58,7 @@ export class DocumentFile {
 
   async writeDraft(draft: Buffer | undefined): Promise<void> {
     const path = this.draftPath(this.id);
-    if (draft) await new OutputFiles([path], []).write(([append]) => append!(draft));
+    if (draft) await new OutputFiles([path], []).writeAll([draft]);
     else rmSync(path, { force: true });
   }
 
@@ -73,7 +71,7 @@ export class DocumentFile {
   }
 }
 
-export function digest(content: string | Uint8Array): string {
+function digest(content: string | Uint8Array): string {
   return createHash('sha256').update(content).digest('hex').slice(0, 24);
 }
 
@@ -86,26 +84,4 @@ function readIfThere(path: string, mostBytes: number): Buffer | undefined {
   } catch (cause) {
     throw unreadable(basename(path), cause);
   }
-}
-
-/** In the encoding that {@link decodeText} takes `old` to have, so that no byte which an edit has left alone changes. */
-function encodeLike(old: Buffer | undefined, text: string): Buffer {
-  const [first, second] = old ?? [];
-  const mark = first !== undefined && first >= 0xef ? '\uFEFF' : '';
-  if (first === 0xff || (first !== 0 && second === 0)) return Buffer.from(mark + text, 'utf16le');
-  if (first === 0xfe || first === 0) return Buffer.from(mark + text, 'utf16le').swap16();
-  return old && decodeUtf8(old) === undefined ? inCodePage(text) : Buffer.from(mark + text);
-}
-
-/** What Windows-1252 lacks can only have been typed into a string, where JSON has an escape for it. */
-function inCodePage(text: string): Buffer {
-  const letters = decodeWith(
-    new TextDecoder('windows-1252'),
-    Uint8Array.from({ length: 256 }, (_, byte) => byte),
-  );
-  const toByte = (letter: string): string =>
-    letters.includes(letter)
-      ? String.fromCharCode(letters.indexOf(letter))
-      : `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return Buffer.from(text.replace(/[\u0080-\uffff]/g, toByte), 'latin1');
 }

@@ -8,7 +8,6 @@ import { API, FILES, type PageSetup } from '../../studio/storage/protocol.js';
 import { Source } from '../../studio/text/source.js';
 import { DocumentError } from '../../timeline/document-error.js';
 import { Failure, systemReason } from '../failure.js';
-import type { Report } from '../report.js';
 import { sendFile } from '../send-file.js';
 import { answer } from './api.js';
 import { Denial, sendError } from './denial.js';
@@ -16,15 +15,14 @@ import { DocumentFile } from './document-file.js';
 import { Folder } from './folder.js';
 import { checkCaller } from './guard.js';
 
-export interface StudioFlags {
+export interface ServerFlags {
   readonly port?: number;
-  readonly open?: boolean;
   readonly root?: string;
   readonly language?: string;
   readonly ownTrack?: readonly string[];
 }
 
-export interface StudioServer {
+interface StudioServer {
   readonly url: string;
   close(): void;
 }
@@ -36,21 +34,8 @@ const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="v
 const PAGE_POLICY =
   "default-src 'none'; script-src 'self' blob: 'wasm-unsafe-eval'; worker-src blob:; connect-src * blob: data:; img-src * blob: data:; frame-ancestors 'none'";
 
-/** Starts the server, which keeps the process running. */
-export async function studio(path: string, flags: StudioFlags): Promise<Report> {
-  const { url } = await serveStudio(path, flags);
-  if (flags.open && process.stdout.isTTY)
-    await import('open').then(({ default: open }) => open(url)).catch(() => undefined); // the address is printed
-  return {
-    ok: true,
-    problems: [],
-    text: `${url}\n`,
-    closingLine: `Editing ${path}. Press Ctrl-C to stop.`,
-    data: { url },
-  };
-}
-
-export async function serveStudio(path: string, flags: StudioFlags): Promise<StudioServer> {
+/** Serves the editor for one document, on loopback. */
+export async function serveStudio(path: string, flags: ServerFlags): Promise<StudioServer> {
   const file = await openDocument(path);
   const readable = flags.root === undefined ? file.folder : rootOf(flags.root, file);
   const documentUrl = FILES + relative(readable.path, file.path).split(sep).map(encodeURIComponent).join('/');
@@ -103,9 +88,9 @@ async function openDocument(path: string): Promise<DocumentFile> {
   try {
     if (text?.trim()) await Source.open(text, path);
   } catch (error) {
-    throw error instanceof DocumentError
-      ? new Failure(error.message.replace('be played:\n ', 'be opened:').replaceAll('\n ', ''))
-      : error;
+    if (!(error instanceof DocumentError)) throw error;
+    const [, ...faults] = error.message.split('\n');
+    throw new Failure(`${path} cannot be opened: ${faults.map((fault) => fault.trim()).join(' ')}`);
   }
   return file;
 }

@@ -1,0 +1,20 @@
+import type { Report } from './report.js';
+import { type ServerFlags, serveStudio } from './studio/server.js';
+
+export interface StudioFlags extends ServerFlags {
+  readonly open: boolean;
+}
+
+/** Starts the server, which keeps the process running. */
+export async function studio(path: string, flags: StudioFlags): Promise<Report> {
+  const { url } = await serveStudio(path, flags);
+  if (flags.open && process.stdout.isTTY)
+    await import('open').then(({ default: open }) => open(url)).catch(() => undefined); // the address is printed
+  return {
+    ok: true,
+    problems: [],
+    text: `${url}\n`,
+    closingLine: `Editing ${path}. Press Ctrl-C to stop.`,
+    data: { url },
+  };
+}
