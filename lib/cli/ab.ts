@@ -6,6 +6,7 @@ import type { Order } from '../qa/remote.js';
 import { play, type PlayFlags, type Saver } from './browser/play.js';
 import type { Made } from './browser/visit.js';
 import { Failure, systemReason } from './failure.js';
+import type { Code } from './findings.js';
 import type { Report, Reported } from './report.js';
 import { OutputFiles } from './output-files.js';
 import type { Progress } from './progress.js';
@@ -70,7 +71,11 @@ function makeFolder(folder: string): () => void {
 
 function judge(made: Made, paths: readonly string[], { output, maxDrift }: AbFlags): Report {
   const { verdict, sync, bypass } = JSON.parse(made.get('report.json')!.toString()) as AbReport;
-  const problems: Reported[] = sync.warnings.map(({ code, message }) => ({ severity: 'warning', code, message }));
+  const problems: Reported[] = sync.warnings.map(({ code, message }) => ({
+    severity: 'warning',
+    code: code as Code,
+    message,
+  }));
   const fail = (message: string): number => problems.push({ severity: 'error', code: 'drift', message });
   if (maxDrift !== undefined) {
     if (sync.maxDriftMs === null || verdict.kind === 'fallback')

@@ -1,9 +1,8 @@
 /** What the commands' definitions share. */
 import { type Command, InvalidArgumentError } from 'commander';
-import { LANGUAGE_TAG } from '../timeline/fields.js';
-import type { Report } from './report.js';
-import type { Progress } from './progress.js';
-import type { RenderFlags } from './render.js';
+import { LANGUAGE_TAG } from '../../timeline/fields.js';
+import type { Report } from '../report.js';
+import type { Progress } from '../progress.js';
 
 export interface CommonFlags {
   readonly json?: boolean;
@@ -51,12 +50,6 @@ export function wholeFrom(least: number, most: number, example: number): (text: 
 }
 
 export const sampleRate = wholeFrom(8000, 384000, 44100);
-
-export function depth(text: string): RenderFlags['depth'] {
-  const found = ([16, 24, 'float'] as const).find((choice) => String(choice) === text);
-  if (found === undefined) throw new InvalidArgumentError('Write 16, 24 or float.');
-  return found;
-}
 
 export function language(text: string): string {
   if (LANGUAGE_TAG.test(text)) return text;

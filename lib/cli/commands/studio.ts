@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addExamples, type Choose, type CommonFlags, gather, language, wholeFrom } from '../flags.js';
+import { addExamples, type Choose, type CommonFlags, gather, language, wholeFrom } from './flags.js';
 import type { StudioFlags } from '../studio.js';
 
 export function addStudio(program: Command, choose: Choose): Command {

@@ -1,7 +1,7 @@
 /** The commands that play a cinematic in a browser. */
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { AbFlags } from './ab.js';
-import type { PlayFlags } from './browser/play.js';
+import type { AbFlags } from '../ab.js';
+import type { PlayFlags } from '../browser/play.js';
 import {
   addDocumentFlags,
   addExamples,
@@ -11,7 +11,7 @@ import {
   numberFrom,
   wholeFrom,
 } from './flags.js';
-import type { VideoFlags } from './video.js';
+import type { VideoFlags } from '../video.js';
 
 /** A page has its own document, scene and language. */
 const NOT_FOR_A_PAGE = ['scene', 'card', 'language', 'subtitleLanguage', 'root', 'ownTrack', 'animations'];
@@ -35,7 +35,7 @@ export function addAb(program: Command, choose: Choose): Command {
       choose({
         file: subjectOf(command, file, flags),
         flags,
-        work: async (progress) => (await import('./ab.js')).ab(file, flags, progress),
+        work: async (progress) => (await import('../ab.js')).ab(file, flags, progress),
       }),
     );
   addExamples(command, [
@@ -59,7 +59,7 @@ export function addVideo(program: Command, choose: Choose): Command {
       choose({
         file: subjectOf(command, file, flags),
         flags,
-        work: async (progress) => (await import('./video.js')).video(file, flags, progress),
+        work: async (progress) => (await import('../video.js')).video(file, flags, progress),
       }),
     );
   addExamples(command, [

@@ -1,0 +1,33 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { RenderFlags } from '../render.js';
+import { addDocumentFlags, addExamples, type Choose, type CommonFlags, language, sampleRate } from './flags.js';
+
+export function addRender(program: Command, choose: Choose): Command {
+  const command = program
+    .command('render')
+    .summary('write the mix or each stem as WAV, with the dilation applied')
+    .description(
+      'Writes the soundtrack as stereo WAV, as long as the running time. It leaves out panning, reverb, effects, notes, the time spent in waits, and whatever the game does during play.',
+    )
+    .argument('<document>')
+    .requiredOption('-o, --output <file>', 'the WAV file; with --stems, also a folder')
+    .option('--stems', 'write a file for each stem instead of the mix')
+    .option('--sample-rate <hz>', 'of the output', sampleRate, 48000)
+    .option('--depth <depth>', '16, 24 or float', depth, 24)
+    .addOption(new Option('--limiter', 'keep the mix under -1 dBFS').conflicts('stems'))
+    .option('--language <tag>', "the language that is spoken; by default, the document's", language)
+    .action((file: string, flags: RenderFlags & CommonFlags) =>
+      choose({ file, flags, work: async (progress) => (await import('../render.js')).render(file, flags, progress) }),
+    );
+  addExamples(command, [
+    'render intro.json -o intro.wav --limiter',
+    'render intro.json -o stems/ --stems --depth float --language de',
+  ]);
+  return addDocumentFlags(command);
+}
+
+function depth(text: string): RenderFlags['depth'] {
+  const found = ([16, 24, 'float'] as const).find((choice) => String(choice) === text);
+  if (found === undefined) throw new InvalidArgumentError('Write 16, 24 or float.');
+  return found;
+}
