@@ -14,7 +14,7 @@ import { table } from './terminal.js';
 
 export interface AbFlags extends PlayFlags {
   readonly output: string;
-  readonly maxDrift?: number;
+  readonly maxDriftMs?: number;
   readonly seed: number;
   readonly stalls: boolean;
   readonly subtitles: boolean;
@@ -69,7 +69,7 @@ function makeFolder(folder: string): () => void {
   }
 }
 
-function judge(made: Made, paths: readonly string[], { output, maxDrift }: AbFlags): Report {
+function judge(made: Made, paths: readonly string[], { output, maxDriftMs }: AbFlags): Report {
   const { verdict, sync, bypass } = JSON.parse(made.get('report.json')!.toString()) as AbReport;
   const problems: Reported[] = sync.warnings.map(({ code, message }) => ({
     severity: 'warning',
@@ -77,11 +77,11 @@ function judge(made: Made, paths: readonly string[], { output, maxDrift }: AbFla
     message,
   }));
   const fail = (message: string): number => problems.push({ severity: 'error', code: 'drift', message });
-  if (maxDrift !== undefined) {
+  if (maxDriftMs !== undefined) {
     if (sync.maxDriftMs === null || verdict.kind === 'fallback')
-      fail('Some sound was missing, so --max-drift cannot be met. The warnings say why.');
-    else if (sync.maxDriftMs > maxDrift)
-      fail(`In sync the drift reached ${sync.maxDriftMs} ms, and --max-drift is ${maxDrift}.`);
+      fail('Some sound was missing, so --max-drift-ms cannot be met. The warnings say why.');
+    else if (sync.maxDriftMs > maxDriftMs)
+      fail(`In sync the drift reached ${sync.maxDriftMs} ms, and --max-drift-ms is ${maxDriftMs}.`);
   }
 
   const ms = (value: number | null): string => (value === null ? '-' : `${value.toFixed(1)} ms`);
@@ -99,6 +99,6 @@ function judge(made: Made, paths: readonly string[], { output, maxDrift }: AbFla
     problems,
     text: `${[printable(verdict.headline), ...rows.map((line) => line.trimEnd())].join('\n')}\n`,
     closingLine: `Wrote ${join(output, 'index.html')}, with the videos and the traces beside it.`,
-    data: { verdict, sync: figures(sync), bypass: figures(bypass), files: paths },
+    data: { verdict, sync: figures(sync), bypass: figures(bypass), files: paths.map((file) => ({ file })) },
   };
 }

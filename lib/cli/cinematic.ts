@@ -24,7 +24,7 @@ const STRAY_PERCENT = /%(?![\da-f]{2})/i;
 /** The flags of every command that reads a document. */
 export interface DocumentFlags {
   readonly root?: string;
-  readonly ownTrack?: readonly string[];
+  readonly trackType?: readonly string[];
   readonly animations?: readonly string[];
   readonly scene?: string;
   readonly language?: string;
@@ -49,7 +49,7 @@ export class Cinematic {
     readonly paths: SourcePaths,
     readonly recordings: Recordings,
   ) {
-    this.trackTypes = [...new Set(flags.ownTrack)]
+    this.trackTypes = [...new Set(flags.trackType)]
       .filter((type) => !BUILT_IN_TRACKS.some((builtIn) => builtIn.type === type))
       .map((type) => ({ type, schema: v.looseObject({}), compile: () => undefined }));
   }

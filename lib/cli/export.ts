@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import type { ExportOptions } from '../formats/export-options.js';
 import { exportTimeline } from '../formats/export-timeline.js';
 import { Cinematic, type DocumentFlags } from './cinematic.js';
-import { Failure } from './failure.js';
+import { Misuse } from './failure.js';
 import { type Report, reportedRemarks } from './report.js';
 import { OutputFiles } from './output-files.js';
 import type { Progress } from './progress.js';
@@ -28,7 +28,7 @@ export function exportDocument(path: string, flags: ExportFlags, progress: Progr
     if (!timeline || cinematic.findings.hasErrors) return cinematic.refusal('exported');
     const file = output === undefined ? undefined : new OutputFiles([output], cinematic.inputs);
     if (!format)
-      throw new Failure('Say what to export: give --format, or an output whose name ends in .vtt, .srt, .txt or .csv.');
+      throw new Misuse('Say what to export: give --format, or an output whose name ends in .vtt, .srt, .txt or .csv.');
 
     const { text, remarks } = exportTimeline(timeline, { format, time });
     await file?.writeAll([text]);
@@ -36,7 +36,7 @@ export function exportDocument(path: string, flags: ExportFlags, progress: Progr
       ok: true,
       problems: [...cinematic.problems(), ...reportedRemarks(remarks, path)],
       ...(output === undefined ? { text } : { closingLine: `Wrote ${output}.` }),
-      data: { format, time, ...(output === undefined ? { text } : { file: output }) },
+      data: { format, time, ...(output === undefined ? { text, files: [] } : { files: [{ file: output }] }) },
     };
   });
 }

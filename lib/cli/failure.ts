@@ -3,6 +3,9 @@ import { reasonOf } from '../time/warning.js';
 /** Something that the user can mend. The message says what, and how. */
 export class Failure extends Error {}
 
+/** Flags that could not work with any file. */
+export class Misuse extends Failure {}
+
 const SYSTEM_REASONS: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file or folder. Check the path',
   ENOTDIR: 'a part of the path is a file, not a folder. Check the path',
@@ -29,6 +32,6 @@ export function unreadable(path: string, cause: unknown): Failure {
 /** The library names its options as a program passes them, and the command has flags for those. */
 export function withFlags(message: string): string {
   return message
-    .replace('one of the option "trackTypes"', 'one of your own that is named with --own-track')
+    .replace('one of the option "trackTypes"', 'one of your own that is named with --track-type')
     .replace(/\bthe option "(\w+)"/gi, (_, name: string) => `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`);
 }

@@ -8,7 +8,7 @@ import type { ImportOptions } from '../formats/import-options.js';
 import { adaptImport } from '../formats/merge/adapt.js';
 import { printDocument } from '../formats/print-document.js';
 import { Remarks } from '../formats/remarks.js';
-import { Failure, unreadable } from './failure.js';
+import { Failure, Misuse, unreadable } from './failure.js';
 import { type Report, reportedRemarks } from './report.js';
 import { isFile, readWhole, STANDARD_INPUT, withFile } from './input-file.js';
 import { type MergeFlags, mergeInto } from './merge.js';
@@ -35,13 +35,17 @@ export async function importDocument(path: string, flags: ImportFlags, progress:
     const { format, document: read } = await readImport(path, { ...flags, name, src }, remarks);
 
     if (into === undefined) {
-      const data = { format, document: adaptImport(read, flags, remarks) };
+      const data = {
+        format,
+        document: adaptImport(read, flags, remarks),
+        files: output === undefined ? [] : [{ file: output }],
+      };
       const text = printDocument(data.document);
       if (output === undefined) return { ok: true, problems: problems(), text, data };
       const files = new OutputFiles([output], [path]);
       await checkNothingLost(output, text, flags);
       await files.writeAll([text]);
-      return { ok: true, problems: problems(), closingLine: `Wrote ${output}.`, data: { ...data, file: output } };
+      return { ok: true, problems: problems(), closingLine: `Wrote ${output}.`, data };
     }
 
     const bytes = await readWhole(into);
@@ -74,9 +78,9 @@ export async function importDocument(path: string, flags: ImportFlags, progress:
 
 function checkFlags({ into, output, line, at, time, replace }: ImportFlags): void {
   if (into === undefined && (line !== undefined || time !== undefined || (replace && output === undefined)))
-    throw new Failure('--line, --time and --replace are about a document that is merged into. Name it with --into.');
+    throw new Misuse('--line, --time and --replace are about a document that is merged into. Name it with --into.');
   if (line !== undefined && at !== undefined)
-    throw new Failure('Mouth shapes in a line go by its recording. Leave out --at, or --line.');
+    throw new Misuse('Mouth shapes in a line go by its recording. Leave out --at, or --line.');
   if (into !== undefined && !existsSync(into))
     throw new Failure(`There is no ${into} to merge into. Check the path, or write a new document with --output.`);
 }

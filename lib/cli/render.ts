@@ -11,7 +11,7 @@ import { round } from '../timeline/compilation.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { checkClips, reportOverloads } from './audio-checks.js';
 import { Cinematic, type DocumentFlags } from './cinematic.js';
-import { Failure } from './failure.js';
+import { Failure, Misuse } from './failure.js';
 import type { Report } from './report.js';
 import { leftOutOf } from './left-out.js';
 import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from './mixdown.js';
@@ -53,7 +53,7 @@ export function render(path: string, flags: RenderFlags, progress: Progress): Pr
     const { sampleRate, depth } = flags;
     const runningSeconds = round(offline.length / sampleRate);
     const files = parts.map(({ file, stem, peak }) => ({ file, stem, peakDb: tenths(decibelsOf(peak)) }));
-    const leftOut = leftOutOf(timeline, cinematic.document!, flags.ownTrack ?? []);
+    const leftOut = leftOutOf(timeline, cinematic.document!, flags.trackType ?? []);
     const kind = `${runningSeconds} s, stereo, ${sampleRate} Hz, ${depth === 'float' ? '32-bit float' : `${depth}-bit`}`;
     const lines = [
       ...files.map(
@@ -67,7 +67,7 @@ export function render(path: string, flags: RenderFlags, progress: Progress): Pr
       ok: true,
       problems: cinematic.problems(),
       text: `${lines.map(printable).join('\n')}\n`,
-      data: { files, runningSeconds, frames: offline.length, sampleRate, depth, leftOut },
+      data: { files, runningSeconds, sampleFrames: offline.length, sampleRate, depth, leftOut },
     };
   });
 }
@@ -153,5 +153,5 @@ function fileNameOf(stem: string): string {
 
 function checkExtension(file: string): void {
   if (!/^(\.wave?|\.bwf|\.rf64|)$/i.test(extname(file)))
-    throw new Failure(`${file} would be a WAV file, which is all that a render writes. End its name in .wav.`);
+    throw new Misuse(`${file} would be a WAV file, which is all that a render writes. End its name in .wav.`);
 }

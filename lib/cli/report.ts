@@ -20,8 +20,8 @@ export interface Report {
   readonly text?: string;
   /** The last line on standard error. */
   readonly closingLine?: string;
-  /** What `--json` gives in place of the text. */
-  readonly data?: object;
+  /** What `--json` gives in place of the text. A command that can write files lists in `files` those that it wrote. */
+  readonly data?: { readonly files?: readonly { readonly file: string }[]; readonly [field: string]: unknown };
 }
 
 export function reported({ severity, code, line, column, path, message }: Finding, file: string): Reported {

@@ -3,7 +3,7 @@ import { FormatError } from '../formats/format-error.js';
 import { printable } from '../formats/printable.js';
 import { reasonOf } from '../time/warning.js';
 import type { Job } from './commands/flags.js';
-import { Failure, withFlags } from './failure.js';
+import { Failure, Misuse, withFlags } from './failure.js';
 import { formatProblem, type Report } from './report.js';
 import type { Code } from './findings.js';
 import { createProgram } from './program.js';
@@ -28,7 +28,8 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
   const report = await job.work(progress).catch((error: unknown) => reportOf(error, job!.file));
   progress.clear();
   print(report, job.flags, terminal);
-  return report.ok ? EXIT.done : EXIT.failed;
+  if (report.ok) return EXIT.done;
+  return report.problems.some(({ code }) => code === 'usage') ? EXIT.misused : EXIT.failed;
 }
 
 function print(
@@ -47,7 +48,7 @@ function print(
 }
 
 function reportOf(error: unknown, file: string): Report {
-  if (error instanceof Failure) return failed(error.message, 'failed');
+  if (error instanceof Failure) return failed(error.message, error instanceof Misuse ? 'usage' : 'failed');
   if (!(error instanceof FormatError))
     return failed(`${file} could not be handled: ${withFlags(reasonOf(error))}`, 'failed');
   const message = withFlags(error.reason);

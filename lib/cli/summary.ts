@@ -25,9 +25,9 @@ export interface Summary {
   readonly language: string | undefined;
   readonly storySeconds: number;
   readonly runningSeconds: number;
-  readonly tracks: number;
-  readonly cues: number;
-  readonly markers: number;
+  readonly trackCount: number;
+  readonly cueCount: number;
+  readonly markerCount: number;
   readonly mixPeakDb: number | undefined;
   readonly lines: readonly Row[];
   readonly clips: readonly Row[];
@@ -54,9 +54,9 @@ export function summarise(
     ...facts,
     storySeconds: round(timeline.duration),
     runningSeconds: round(timeline.runningTime(timeline.duration)),
-    tracks: timeline.tracks.length,
-    cues: timeline.cues.length,
-    markers: timeline.markers.length,
+    trackCount: timeline.tracks.length,
+    cueCount: timeline.cues.length,
+    markerCount: timeline.markers.length,
     lines: sounds.filter(({ line }) => line).map(rowOf),
     clips: sounds.filter(({ line }) => !line).map(rowOf),
   };
@@ -66,10 +66,10 @@ export function summarise(
 export function formatSummary(summary: Summary, title: string): string {
   const { language, storySeconds, runningSeconds, mixPeakDb, lines, clips } = summary;
   const counts = [
-    count(summary.tracks, 'track'),
+    count(summary.trackCount, 'track'),
     count(lines.length, 'line'),
-    count(summary.cues, 'cue'),
-    count(summary.markers, 'marker'),
+    count(summary.cueCount, 'cue'),
+    count(summary.markerCount, 'marker'),
   ];
   const text = [
     printable(language === undefined ? title : `${title} (${language})`),

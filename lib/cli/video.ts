@@ -1,5 +1,5 @@
 import { play, type PlayFlags, type Saver } from './browser/play.js';
-import { Failure } from './failure.js';
+import { Misuse } from './failure.js';
 import type { Report } from './report.js';
 import { OutputFiles } from './output-files.js';
 import type { Progress } from './progress.js';
@@ -14,14 +14,12 @@ export interface VideoFlags extends PlayFlags {
 export async function video(path: string | undefined, flags: VideoFlags, progress: Progress): Promise<Report> {
   const { output, fps, height, subtitles } = flags;
   if (!/\.webm$/i.test(output))
-    throw new Failure(
-      `${output} would be a WebM file. End its name with .webm; ffmpeg makes any other format of that.`,
-    );
+    throw new Misuse(`${output} would be a WebM file. End its name with .webm; ffmpeg makes any other format of that.`);
   const saver: Saver = (inputs) => {
     const files = new OutputFiles([output], inputs);
     return async (made) => {
       await files.writeAll([made.get('video.webm')!]);
-      return { ok: true, problems: [], closingLine: `Wrote ${output}.`, data: { files: [output] } };
+      return { ok: true, problems: [], closingLine: `Wrote ${output}.`, data: { files: [{ file: output }] } };
     };
   };
   return play(path, { job: 'video', fps, height, subtitles: subtitles && undefined }, flags, progress, saver);

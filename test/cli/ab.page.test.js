@@ -100,7 +100,7 @@ test.runIf(hasFfmpeg)(
     const beeps = [0.5, 1.2, 1.9, 2.6];
     const tracks = [beepTrack(beeps), flashTrack([0.5, 1.4, 1.9, 2.6]), waitTrack({ name: 'door', at: 2.3 })];
     workIn({ 'sub/a.json': documentOf({ duration: 3, tracks }), 'sub/beep.wav': BEEP });
-    const result = await json('ab sub/a.json -o out --no-stalls --max-drift 500');
+    const result = await json('ab sub/a.json -o out --no-stalls --max-drift-ms 500');
     expect(result).toMatchObject({ status: 0, ok: true, sync: { maxDriftMs: report().sync.maxDriftMs } });
 
     // On a busy machine, the device and the page have stalls of their own.
@@ -121,10 +121,10 @@ test.runIf(hasFfmpeg)(
   },
 );
 
-test('ab: a missing file fails --max-drift and is named, and a full disk leaves what was there', async () => {
+test('ab: a missing file fails --max-drift-ms and is named, and a full disk leaves what was there', async () => {
   workIn({ 'a.json': documentOf({ duration: 0.3, tracks: [beepTrack([0])] }) });
-  const { status, err } = await twopop('ab a.json -o out --max-drift 40 --height 64');
-  expect([status, err]).toEqual([1, expect.stringMatching(/beep\.wav[^]*--max-drift cannot be met/)]);
+  const { status, err } = await twopop('ab a.json -o out --max-drift-ms 40 --height 64');
+  expect([status, err]).toEqual([1, expect.stringMatching(/beep\.wav[^]*--max-drift-ms cannot be met/)]);
   expect(text('out/index.html')).toContain('beep.wav');
 
   const before = [listing(), text('out/report.json')];

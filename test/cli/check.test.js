@@ -82,7 +82,7 @@ test('faults of the schema, of the times, of the files and of the sound all come
       /^intro.json:11:39: error: .* no line or marker named "nowhere"/,
       /^intro.json:11:73: warning: The cue "late" at 9 s never fires/,
       /^intro.json:11:94: error: tracks\[1\]\.cues\[2\]\.name is missing/,
-      /^intro.json:12:15: error: .* --own-track\. Did you mean "property"/,
+      /^intro.json:12:15: error: .* --track-type\. Did you mean "property"/,
       /^intro.json fails: 8 errors, 3 warnings\.$/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );
@@ -227,7 +227,7 @@ test("an animation's length comes from a model, and to lack one is no failure", 
 test("the demo's film passes once its own track type is named", async () => {
   workIn({});
   cpSync(join(import.meta.dirname, '../../demos/public'), '.', { recursive: true });
-  const result = await json('check sync-test.jsonc --no-mix --own-track particles');
+  const result = await json('check sync-test.jsonc --no-mix --track-type particles');
   expect(result.problems.filter(({ severity }) => severity === 'error')).toEqual([]);
   expect(result.summaries.map(({ language }) => language)).toEqual(['en', 'de']);
 });
@@ -272,7 +272,7 @@ test('whatever is put anywhere in a document, the answer is a report of problems
         Object.defineProperty(holder, key, { value, enumerable: true, configurable: true, writable: true });
     }
     writeFileSync('a.json', JSON.stringify(document, undefined, 1));
-    const { problems } = await json('check a.json --own-track particles');
+    const { problems } = await json('check a.json --track-type particles');
     expect(problems.filter(({ line }) => !(line >= 1))).toEqual([]);
   });
   await fc.assert(property, { seed: 6, numRuns: casesOf(40) });

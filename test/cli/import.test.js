@@ -52,7 +52,7 @@ test('a merge adds to a document and keeps the rest, once', async () => {
   expect(await twopop(line)).toMatchObject({ status: 0, out: '' });
   const merged = text('scene/a.json');
   expect(merged.split('\n')).toEqual(expect.arrayContaining(FILM.split('\n')));
-  expect(await json('check scene/a.json')).toMatchObject({ ok: true, summaries: [{ cues: 3, storySeconds: 12 }] });
+  expect(await json('check scene/a.json')).toMatchObject({ ok: true, summaries: [{ cueCount: 3, storySeconds: 12 }] });
   expect((await twopop(line)).err).toContain('scene/a.json is as it was');
   expect(await twopop(`${line} --at 20`)).toMatchObject({ status: 1, err: expect.stringContaining('--replace') });
   expect(text('scene/a.json')).toBe(merged);

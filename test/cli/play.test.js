@@ -23,7 +23,7 @@ test.each([
   ['ab a.json -o out --scene taken', 1, /taken is not a whole glTF model/],
   ['ab a.json -o taken', 1, /taken is a file\. Give --output a folder/],
   ['ab old/report.json -o old', 1, /report\.json is an input, and is never written over/],
-  ['video a.json -o a.mp4', 1, /End its name with \.webm/],
+  ['video a.json -o a.mp4', 2, /End its name with \.webm/],
   ['ab -o out', 2, /name a document, or give --page/],
   ['ab a.json -o out --page http://localhost/', 2, /a page has its own document/],
   ['ab -o out --page localhost:5173', 2, /starts with http/],

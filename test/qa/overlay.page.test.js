@@ -223,10 +223,10 @@ test("the command runs an A/B on the game's page and fails its limit, and says s
 
   // Its clock steps back in the middle, which leaves the picture ahead.
   const slipping = addressOf({ fields: beeping(1.5), slips: 0.6, disposes: true, startsInJob: true });
-  const result = await json(`ab --page ${slipping} -o out --no-stalls --max-drift 40`);
+  const result = await json(`ab --page ${slipping} -o out --no-stalls --max-drift-ms 40`);
   expect(result).toMatchObject({
     status: 1,
-    problems: [{ code: 'drift', message: expect.stringContaining('--max-drift is 40') }],
+    problems: [{ code: 'drift', message: expect.stringContaining('--max-drift-ms is 40') }],
   });
   expect(listing()).toHaveLength(8);
 });

@@ -19,7 +19,7 @@ export function addCheck(program: Command, choose: Choose): Command {
   addExamples(command, [
     'check intro.json',
     'check intro.json --strict --json',
-    'check intro.json --animations hero.glb --own-track particles',
+    'check intro.json --animations hero.glb --track-type particles',
   ]);
   return addDocumentFlags(command);
 }

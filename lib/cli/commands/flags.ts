@@ -21,7 +21,7 @@ export type Choose = (job: Job) => void;
 export function addDocumentFlags(command: Command): Command {
   return command
     .option('--root <folder>', 'what a "src" that starts with / is relative to')
-    .option('--own-track <type>', "a track type of the game's, to be let through; repeatable", gather)
+    .option('--track-type <type>', "a track type of the game's, to be let through; repeatable", gather)
     .option('--animations <model>', 'a glTF file that has the animation clips; repeatable', gather);
 }
 

@@ -3,7 +3,7 @@ import { TIME_KINDS } from '../../formats/export-options.js';
 import { HIGHEST, IMPORT_FORMATS, TIME_UNITS } from '../../formats/import-options.js';
 import { LONGEST_SECONDS } from '../../timeline/limits.js';
 import type { ImportFlags } from '../import.js';
-import { addExamples, type Choose, type CommonFlags, language, numberFrom, sampleRate } from './flags.js';
+import { addExamples, type Choose, type CommonFlags, language, numberFrom, sampleRate, wholeFrom } from './flags.js';
 
 export function addImport(program: Command, choose: Choose): Command {
   const command = program
@@ -29,7 +29,7 @@ export function addImport(program: Command, choose: Choose): Command {
     .option('--encoding <name>', 'the code page of a file that is not Unicode, such as windows-1251')
     .option('--fps <rate>', 'for times in frames or timecode', numberFrom(1, HIGHEST.fps))
     .option('--bpm <tempo>', 'for times in bars and beats', numberFrom(1, HIGHEST.bpm))
-    .option('--beats-per-bar <count>', 'for those too; by default, 4', numberFrom(1, 64))
+    .option('--beats-per-bar <count>', 'for those too; by default, 4', wholeFrom(1, HIGHEST.beatsPerBar, 3))
     .option('--sample-rate <hz>', 'for times in samples', sampleRate)
     .addOption(new Option('--time-unit <unit>', 'what plain numbers in a Reaper list count').choices(TIME_UNITS))
     .option('--src <url>', 'what the document calls an audio file by')

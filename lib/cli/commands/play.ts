@@ -14,7 +14,7 @@ import {
 import type { VideoFlags } from '../video.js';
 
 /** A page has its own document, scene and language. */
-const NOT_FOR_A_PAGE = ['scene', 'card', 'language', 'subtitleLanguage', 'root', 'ownTrack', 'animations'];
+const NOT_FOR_A_PAGE = ['scene', 'card', 'language', 'subtitleLanguage', 'root', 'trackType', 'animations'];
 
 export function addAb(program: Command, choose: Choose): Command {
   const command = program
@@ -25,7 +25,7 @@ export function addAb(program: Command, choose: Choose): Command {
     )
     .requiredOption('-o, --output <folder>', 'where to write them')
     .option(
-      '--max-drift <ms>',
+      '--max-drift-ms <ms>',
       'exit with 1 if the play in sync drifts by more, or loses its sound',
       numberFrom(0, 1e6),
     )
@@ -40,7 +40,7 @@ export function addAb(program: Command, choose: Choose): Command {
     );
   addExamples(command, [
     'ab intro.json -o report',
-    'ab intro.json -o report --card --max-drift 40',
+    'ab intro.json -o report --card --max-drift-ms 40',
     "ab --page 'http://localhost:5173/?qa' -o report",
   ]);
   return addPlayFlags(command);

@@ -14,7 +14,7 @@ export function addStudio(program: Command, choose: Choose): Command {
     .option('--no-open', 'only print the address')
     .option('--root <folder>', 'a folder above the document whose files it may read, and that "/" stands for')
     .option('--language <tag>', "the language to start in; by default, the document's", language)
-    .option('--own-track <type>', "a track type of the game's, which is edited but not played; repeatable", gather)
+    .option('--track-type <type>', "a track type of the game's, which is edited but not played; repeatable", gather)
     .action((file: string, flags: StudioFlags & CommonFlags) =>
       choose({ file, flags, work: async () => (await import('../studio.js')).studio(file, flags) }),
     );

@@ -19,7 +19,7 @@ export interface ServerFlags {
   readonly port?: number;
   readonly root?: string;
   readonly language?: string;
-  readonly ownTrack?: readonly string[];
+  readonly trackType?: readonly string[];
 }
 
 interface StudioServer {
@@ -39,7 +39,7 @@ export async function serveStudio(path: string, flags: ServerFlags): Promise<Stu
   const file = await openDocument(path);
   const readable = flags.root === undefined ? file.folder : rootOf(flags.root, file);
   const documentUrl = FILES + relative(readable.path, file.path).split(sep).map(encodeURIComponent).join('/');
-  const setup: PageSetup = { documentUrl, language: flags.language, ownTracks: flags.ownTrack ?? [] };
+  const setup: PageSetup = { documentUrl, language: flags.language, ownTracks: flags.trackType ?? [] };
   const own = new Map([
     ['/', ['text/html; charset=utf-8', PAGE]],
     ['/.twopop/studio.js', ['text/javascript; charset=utf-8', studioCode]],
