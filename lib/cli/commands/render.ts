@@ -2,6 +2,8 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { RenderFlags } from '../render.js';
 import { addDocumentFlags, addExamples, type Choose, type CommonFlags, language, sampleRate } from './flags.js';
 
+const DEPTHS = [16, 24, 'float'] as const;
+
 export function addRender(program: Command, choose: Choose): Command {
   const command = program
     .command('render')
@@ -13,7 +15,7 @@ export function addRender(program: Command, choose: Choose): Command {
     .requiredOption('-o, --output <file>', 'the WAV file; with --stems, also a folder')
     .option('--stems', 'write a file for each stem instead of the mix')
     .option('--sample-rate <hz>', 'of the output', sampleRate, 48000)
-    .option('--depth <depth>', '16, 24 or float', depth, 24)
+    .addOption(new Option('--depth <depth>', 'of a sample').choices(DEPTHS.map(String)).argParser(depth).default(24))
     .addOption(new Option('--limiter', 'keep the mix under -1 dBFS').conflicts('stems'))
     .option('--language <tag>', "the language that is spoken; by default, the document's", language)
     .action((file: string, flags: RenderFlags & CommonFlags) =>
@@ -27,7 +29,7 @@ export function addRender(program: Command, choose: Choose): Command {
 }
 
 function depth(text: string): RenderFlags['depth'] {
-  const found = ([16, 24, 'float'] as const).find((choice) => String(choice) === text);
+  const found = DEPTHS.find((choice) => String(choice) === text);
   if (found === undefined) throw new InvalidArgumentError('Write 16, 24 or float.');
   return found;
 }
