@@ -7,9 +7,9 @@ import { play, type PlayFlags, type Saver } from './browser/play.js';
 import type { Made } from './browser/visit.js';
 import { Failure, systemReason } from './failure.js';
 import type { Code } from './findings.js';
-import type { Report, Reported } from './report.js';
 import { OutputFiles } from './output-files.js';
 import type { Progress } from './progress.js';
+import type { Report, Reported } from './report.js';
 import { table } from './terminal.js';
 
 export interface AbFlags extends PlayFlags {

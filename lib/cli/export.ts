@@ -3,9 +3,9 @@ import type { ExportOptions } from '../formats/export-options.js';
 import { exportTimeline } from '../formats/export-timeline.js';
 import { Cinematic, type DocumentFlags } from './cinematic.js';
 import { Misuse } from './failure.js';
-import { type Report, reportedRemarks } from './report.js';
 import { OutputFiles } from './output-files.js';
 import type { Progress } from './progress.js';
+import { type Report, reportedRemarks } from './report.js';
 
 const FORMATS_BY_EXTENSION = new Map<string, ExportOptions['format']>([
   ['.vtt', 'vtt'],

@@ -5,15 +5,17 @@ import { fileOf } from '../formats/audio/byte-file.js';
 import { inFile } from '../formats/format-error.js';
 import { importFrom } from '../formats/import-file.js';
 import type { ImportOptions } from '../formats/import-options.js';
+import type { Reading } from '../formats/importer.js';
 import { adaptImport } from '../formats/merge/adapt.js';
 import { printDocument } from '../formats/print-document.js';
 import { Remarks } from '../formats/remarks.js';
+import type { CinematicDocument } from '../timeline/schema.js';
 import { Failure, Misuse, unreadable } from './failure.js';
-import { type Report, reportedRemarks } from './report.js';
 import { isFile, readWhole, STANDARD_INPUT, withFile } from './input-file.js';
 import { type MergeFlags, mergeInto } from './merge.js';
 import { OutputFiles } from './output-files.js';
 import type { Progress } from './progress.js';
+import { type Report, reportedRemarks } from './report.js';
 import { sourceOf } from './source-path.js';
 
 const BYTE_ORDER_MARK = '\ufeff';
@@ -23,57 +25,73 @@ export interface ImportFlags extends ImportOptions, MergeFlags {
   readonly output?: string;
 }
 
+/** What an import has come to, but for its remarks. */
+interface Outcome extends Pick<Report, 'text' | 'closingLine'> {
+  /** The import, as it was printed or written. */
+  readonly document: CinematicDocument;
+  readonly files: readonly { readonly file: string }[];
+}
+
 /** Prints or writes the document that a file makes, or adds its tracks to one. */
 export async function importDocument(path: string, flags: ImportFlags, progress: Progress): Promise<Report> {
   const { into, output } = flags;
   const name = path === STANDARD_INPUT ? undefined : path;
   const remarks = new Remarks();
-  const problems = (): Report['problems'] => reportedRemarks(remarks.list, name ?? 'standard input');
   try {
     checkFlags(flags);
     const src = flags.src ?? (name && sourceFor(name, into ?? output));
     const { format, document: read } = await readImport(path, { ...flags, name, src }, remarks);
+    const outcome = await (into === undefined
+      ? saveAlone(adaptImport(read, flags, remarks), path, flags)
+      : saveMerged(read, path, { ...flags, into }, remarks, progress));
+    if ('ok' in outcome) return outcome;
 
-    if (into === undefined) {
-      const data = {
-        format,
-        document: adaptImport(read, flags, remarks),
-        files: output === undefined ? [] : [{ file: output }],
-      };
-      const text = printDocument(data.document);
-      if (output === undefined) return { ok: true, problems: problems(), text, data };
-      const files = new OutputFiles([output], [path]);
-      await checkNothingLost(output, text, flags);
-      await files.writeAll([text]);
-      return { ok: true, problems: problems(), closingLine: `Wrote ${output}.`, data };
-    }
-
-    const bytes = await readWhole(into);
-    const before = decodeText(bytes);
-    const merged = await mergeInto({ path: into, text: before }, read, flags, remarks, progress);
-    if ('ok' in merged) return merged;
-    const file = output ?? into;
-    const files = new OutputFiles([file], [path, ...merged.sources, ...(output === undefined ? [] : [into])]);
-    if (merged.hasRelativeSources && realpathSync(dirname(file)) !== realpathSync(dirname(into)))
-      throw new Failure(
-        `${into} names its audio from its own folder, so ${file} would not find it. Write it beside that.`,
-      );
-    const isChanged = merged.text !== before || output !== undefined;
-    if (isChanged) {
-      const text = markOf(bytes, before, remarks) + merged.text;
-      if (output !== undefined) await checkNothingLost(output, text, flags);
-      await files.writeAll([text]);
-    }
-    const closingLine = isChanged ? `Wrote ${file}.` : `${file} is as it was.`;
-    return {
-      ok: true,
-      problems: problems(),
-      closingLine,
-      data: { format, document: merged.document, file, isChanged },
-    };
+    const { text, closingLine, ...data } = outcome;
+    const problems = reportedRemarks(remarks.list, name ?? 'standard input');
+    return { ok: true, problems, text, closingLine, data: { format, ...data } };
   } catch (error) {
     throw inFile(error, name);
   }
+}
+
+async function saveAlone(document: CinematicDocument, input: string, flags: ImportFlags): Promise<Outcome> {
+  const { output } = flags;
+  const text = printDocument(document);
+  if (output === undefined) return { document, files: [], text };
+  const outputs = new OutputFiles([output], [input]);
+  await checkNothingLost(output, text, flags);
+  await outputs.writeAll([text]);
+  return { document, files: [{ file: output }], closingLine: `Wrote ${output}.` };
+}
+
+/** Gives a report if the merge is refused. */
+async function saveMerged(
+  imported: CinematicDocument,
+  input: string,
+  flags: ImportFlags & { readonly into: string },
+  remarks: Remarks,
+  progress: Progress,
+): Promise<Outcome | Report> {
+  const { into, output } = flags;
+  const bytes = await readWhole(into);
+  const before = decodeText(bytes);
+  const merged = await mergeInto({ path: into, text: before }, imported, flags, remarks, progress);
+  if ('ok' in merged) return merged;
+
+  const { document, sources, hasRelativeSources } = merged;
+  const file = output ?? into;
+  const outputs = new OutputFiles([file], [input, ...sources, ...(output === undefined ? [] : [into])]);
+  if (hasRelativeSources && realpathSync(dirname(file)) !== realpathSync(dirname(into)))
+    throw new Failure(
+      `${into} names its audio from its own folder, so ${file} would not find it. Write it beside that.`,
+    );
+  if (merged.text === before && output === undefined)
+    return { document, files: [], closingLine: `${file} is as it was.` };
+
+  const text = markOf(bytes, before, remarks) + merged.text;
+  if (output !== undefined) await checkNothingLost(output, text, flags);
+  await outputs.writeAll([text]);
+  return { document, files: [{ file }], closingLine: `Wrote ${file}.` };
 }
 
 function checkFlags({ into, output, line, at, time, replace }: ImportFlags): void {
@@ -95,7 +113,7 @@ async function checkNothingLost(output: string, text: string, { replace }: Impor
   );
 }
 
-async function readImport(path: string, options: ImportOptions, remarks: Remarks): ReturnType<typeof importFrom> {
+async function readImport(path: string, options: ImportOptions, remarks: Remarks): Promise<Reading> {
   if (path === STANDARD_INPUT || !isFile(path)) return importFrom(fileOf(await readWhole(path)), options, remarks);
   return withFile(path, (file) => importFrom(file, options, remarks)).catch((cause: unknown) => {
     throw cause instanceof Error && 'syscall' in cause ? unreadable(path, cause) : cause;

@@ -6,8 +6,8 @@ import type { Dialogue } from '../timeline/dialogue-track.js';
 import { filesToMeasure } from '../timeline/files-to-measure.js';
 import type { CinematicDocument } from '../timeline/schema.js';
 import { Cinematic } from './cinematic.js';
-import type { Report, Reported } from './report.js';
 import type { Progress } from './progress.js';
+import type { Report, Reported } from './report.js';
 
 const ABSOLUTE = /^(\/|[a-z][a-z\d+.-]*:)/i;
 

@@ -11,14 +11,14 @@ import { round } from '../timeline/compilation.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { checkClips, reportOverloads } from './audio-checks.js';
 import { Cinematic, type DocumentFlags } from './cinematic.js';
+import { decibelsOf, tenths } from './decibels.js';
 import { Failure, Misuse } from './failure.js';
-import type { Report } from './report.js';
 import { leftOutOf } from './left-out.js';
 import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from './mixdown.js';
 import { OutputFiles } from './output-files.js';
-import { decibelsOf, tenths } from './decibels.js';
 import { OverloadWatch } from './overloads.js';
 import type { Progress } from './progress.js';
+import type { Report } from './report.js';
 import { SoundLevels, soundsOf } from './sounds.js';
 
 /** Leaves room for the output's own name in the 255 bytes that a file's name may have. */

@@ -1,8 +1,8 @@
 import { play, type PlayFlags, type Saver } from './browser/play.js';
 import { Misuse } from './failure.js';
-import type { Report } from './report.js';
 import { OutputFiles } from './output-files.js';
 import type { Progress } from './progress.js';
+import type { Report } from './report.js';
 
 export interface VideoFlags extends PlayFlags {
   readonly output: string;

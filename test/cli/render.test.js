@@ -151,15 +151,12 @@ describe('the output', () => {
   });
 
   test.each([
-    ['nowhere/out.wav', 'there is no folder nowhere'],
-    ['sub', 'it is a folder'],
-    ['out.mp3', 'End its name in .wav'],
-  ])('cannot be %s', async (output, reason) => {
+    ['nowhere/out.wav', 'there is no folder nowhere', 1],
+    ['sub', 'it is a folder', 1],
+    ['out.mp3', 'End its name in .wav', 2],
+  ])('cannot be %s', async (output, reason, status) => {
     workIn({ ...simple, 'sub/x': '' });
-    expect(await twopop(`render a.json -o ${output}`)).toMatchObject({
-      status: 1,
-      err: expect.stringContaining(reason),
-    });
+    expect(await twopop(`render a.json -o ${output}`)).toMatchObject({ status, err: expect.stringContaining(reason) });
     expect(listing()).toEqual(['a.json', 'a.wav', 'sub', join('sub', 'x')]);
   });
 });

@@ -1,8 +1,8 @@
 /** What the commands' definitions share. */
 import { type Command, InvalidArgumentError } from 'commander';
 import { LANGUAGE_TAG } from '../../timeline/fields.js';
-import type { Report } from '../report.js';
 import type { Progress } from '../progress.js';
+import type { Report } from '../report.js';
 
 export interface CommonFlags {
   readonly json?: boolean;

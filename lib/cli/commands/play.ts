@@ -2,6 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { AbFlags } from '../ab.js';
 import type { PlayFlags } from '../browser/play.js';
+import type { VideoFlags } from '../video.js';
 import {
   addDocumentFlags,
   addExamples,
@@ -11,7 +12,6 @@ import {
   numberFrom,
   wholeFrom,
 } from './flags.js';
-import type { VideoFlags } from '../video.js';
 
 /** A page has its own document, scene and language. */
 const NOT_FOR_A_PAGE = ['scene', 'card', 'language', 'subtitleLanguage', 'root', 'trackType', 'animations'];

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { addExamples, type Choose, type CommonFlags, gather, language, wholeFrom } from './flags.js';
 import type { StudioFlags } from '../studio.js';
+import { addExamples, type Choose, type CommonFlags, gather, language, wholeFrom } from './flags.js';
 
 export function addStudio(program: Command, choose: Choose): Command {
   const command = program

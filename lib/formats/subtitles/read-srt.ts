@@ -1,8 +1,8 @@
 import { FormatError } from '../format-error.js';
 import { checkCount } from '../importer.js';
 import { mention } from '../mention.js';
-import { firstLines } from '../text/lines.js';
 import type { Remarks } from '../remarks.js';
+import { firstLines } from '../text/lines.js';
 import { loadDecoder, readSrtMarkup } from './markup.js';
 import { checkCueLength, joinCueText, POSITIONS, type Subtitle, subtitleLines } from './subtitle.js';
 import { looksLikeTiming, parseLooseTiming, type Timing } from './timing.js';

@@ -1,6 +1,6 @@
 import { checkCount } from '../importer.js';
-import { firstLines } from '../text/lines.js';
 import type { Remarks } from '../remarks.js';
+import { firstLines } from '../text/lines.js';
 import { unescapeId } from './escapes.js';
 import { loadDecoder, readVttMarkup } from './markup.js';
 import { joinCueText, POSITIONS, STYLING, type Subtitle, subtitleLines } from './subtitle.js';

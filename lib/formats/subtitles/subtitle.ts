@@ -1,7 +1,7 @@
 import { MOST_IMPORTED_ITEMS } from '../../timeline/limits.js';
 import { checkCount } from '../importer.js';
-import { countUpTo, LONGEST_LINE, splitLines, tooManyCharacters } from '../text/lines.js';
 import type { Remarks } from '../remarks.js';
+import { countUpTo, LONGEST_LINE, splitLines, tooManyCharacters } from '../text/lines.js';
 
 /** A cue of a subtitle file, in seconds and plain text. */
 export interface Subtitle {
