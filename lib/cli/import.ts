@@ -36,6 +36,7 @@ interface Outcome extends Pick<Report, 'text' | 'closingLine'> {
 export async function importDocument(path: string, flags: ImportFlags, progress: Progress): Promise<Report> {
   const { into, output } = flags;
   const name = path === STANDARD_INPUT ? undefined : path;
+  const label = name ?? 'standard input';
   const remarks = new Remarks();
   try {
     checkFlags(flags);
@@ -47,10 +48,10 @@ export async function importDocument(path: string, flags: ImportFlags, progress:
     if ('ok' in outcome) return outcome;
 
     const { text, closingLine, ...data } = outcome;
-    const problems = reportedRemarks(remarks.list, name ?? 'standard input');
+    const problems = reportedRemarks(remarks.list, label);
     return { ok: true, problems, text, closingLine, data: { format, ...data } };
   } catch (error) {
-    throw inFile(error, name);
+    throw inFile(error, label);
   }
 }
 

@@ -1,5 +1,6 @@
+import { Readable } from 'node:stream';
 import { compileTimeline } from 'twopop';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { tone } from '../support/render.js';
 import { documentOf, json, listing, text, twopop, workIn } from './folder.js';
 
@@ -45,6 +46,14 @@ test.skipIf(process.platform === 'win32').each([' take.wav', 'take.wav ', 'take\
     expect([JSON.parse(out).format, (await json('check a.json')).problems]).toEqual(['audio', []]);
   },
 );
+
+test.each([
+  ['a note', '#,Name,Start\nM1,,1.500\n', /^standard input:2: note: /],
+  ['an error', '#,Name,Start\nM1,a,soon\n', /^standard input:2: error: /],
+])('%s on what is piped in calls that standard input', async (_, content, message) => {
+  vi.spyOn(process, 'stdin', 'get').mockReturnValue(Readable.from([Buffer.from(content)]));
+  expect((await twopop('import -')).err).toMatch(message);
+});
 
 test('a merge adds to a document and keeps the rest, once', async () => {
   workIn({ ...film, 'hits.txt': LABELS });
