@@ -6,14 +6,15 @@ import type { Order } from '../qa/remote.js';
 import { play, type PlayFlags, type Saver } from './browser/play.js';
 import type { Made } from './browser/visit.js';
 import { Failure, systemReason } from './failure.js';
-import type { Report, Reported } from './findings.js';
+import type { Code } from './findings.js';
 import { OutputFiles } from './output-files.js';
 import type { Progress } from './progress.js';
+import type { Report, Reported } from './report.js';
 import { table } from './terminal.js';
 
 export interface AbFlags extends PlayFlags {
   readonly output: string;
-  readonly maxDrift?: number;
+  readonly maxDriftMs?: number;
   readonly seed: number;
   readonly stalls: boolean;
   readonly subtitles: boolean;
@@ -33,27 +34,24 @@ const FILES = [
 export async function ab(path: string | undefined, flags: AbFlags, progress: Progress): Promise<Report> {
   const { output, seed, stalls, height, subtitles } = flags;
   const job: Order = { job: 'ab', seed, stalls, height, subtitles: subtitles && undefined };
+  const paths = FILES.map((name) => join(output, name));
   const saver: Saver = (inputs) => {
-    const open = (): OutputFiles =>
-      new OutputFiles(
-        FILES.map((name) => join(output, name)),
-        inputs,
-      );
-    const unmake = makeFolder(output);
+    // A trial, to refuse before the play. The folder is made again after it, so that one which fails leaves none.
+    const removeTrial = makeFolder(output);
     try {
-      open();
+      new OutputFiles(paths, inputs);
     } finally {
-      unmake();
+      removeTrial();
     }
     return async (made) => {
-      const undo = makeFolder(output);
+      const remove = makeFolder(output);
       try {
-        await open().write((appends) => FILES.forEach((name, index) => appends[index]!(made.get(name)!)));
+        await new OutputFiles(paths, inputs).writeAll(FILES.map((name) => made.get(name)!));
       } catch (error) {
-        undo();
+        remove();
         throw error;
       }
-      return judge(made, flags);
+      return judge(made, paths, flags);
     };
   };
   return play(path, job, flags, progress, saver);
@@ -71,15 +69,19 @@ function makeFolder(folder: string): () => void {
   }
 }
 
-function judge(made: Made, { output, maxDrift }: AbFlags): Report {
+function judge(made: Made, paths: readonly string[], { output, maxDriftMs }: AbFlags): Report {
   const { verdict, sync, bypass } = JSON.parse(made.get('report.json')!.toString()) as AbReport;
-  const problems: Reported[] = sync.warnings.map(({ code, message }) => ({ severity: 'warning', code, message }));
+  const problems: Reported[] = sync.warnings.map(({ code, message }) => ({
+    severity: 'warning',
+    code: code as Code,
+    message,
+  }));
   const fail = (message: string): number => problems.push({ severity: 'error', code: 'drift', message });
-  if (maxDrift !== undefined) {
+  if (maxDriftMs !== undefined) {
     if (sync.maxDriftMs === null || verdict.kind === 'fallback')
-      fail('Some sound was missing, so --max-drift cannot be met. The warnings say why.');
-    else if (sync.maxDriftMs > maxDrift)
-      fail(`In sync the drift reached ${sync.maxDriftMs} ms, and --max-drift is ${maxDrift}.`);
+      fail('Some sound was missing, so --max-drift-ms cannot be met. The warnings say why.');
+    else if (sync.maxDriftMs > maxDriftMs)
+      fail(`In sync the drift reached ${sync.maxDriftMs} ms, and --max-drift-ms is ${maxDriftMs}.`);
   }
 
   const ms = (value: number | null): string => (value === null ? '-' : `${value.toFixed(1)} ms`);
@@ -96,7 +98,7 @@ function judge(made: Made, { output, maxDrift }: AbFlags): Report {
     ok: !problems.some(({ severity }) => severity === 'error'),
     problems,
     text: `${[printable(verdict.headline), ...rows.map((line) => line.trimEnd())].join('\n')}\n`,
-    verdict: `Wrote ${join(output, 'index.html')}, with the videos and the traces beside it.`,
-    data: { verdict, sync: figures(sync), bypass: figures(bypass), files: FILES.map((name) => join(output, name)) },
+    closingLine: `Wrote ${join(output, 'index.html')}, with the videos and the traces beside it.`,
+    data: { verdict, sync: figures(sync), bypass: figures(bypass), files: paths.map((file) => ({ file })) },
   };
 }

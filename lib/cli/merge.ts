@@ -1,12 +1,13 @@
 import { adaptImport, type AdaptOptions } from '../formats/merge/adapt.js';
-import { mergeDocument, type MergeOptions } from '../formats/merge/merge-document.js';
+import { mergeDocument } from '../formats/merge/merge-document.js';
+import type { MergeOptions } from '../formats/merge/merging.js';
 import type { Remarks } from '../formats/remarks.js';
 import type { Dialogue } from '../timeline/dialogue-track.js';
 import { filesToMeasure } from '../timeline/files-to-measure.js';
 import type { CinematicDocument } from '../timeline/schema.js';
 import { Cinematic } from './cinematic.js';
-import type { Report, Reported } from './findings.js';
 import type { Progress } from './progress.js';
+import type { Report, Reported } from './report.js';
 
 const ABSOLUTE = /^(\/|[a-z][a-z\d+.-]*:)/i;
 
@@ -49,16 +50,16 @@ export function mergeInto(
       (timeline.tracks[track]?.compiled as Partial<Dialogue> | undefined)?.speeches?.[index]?.line;
     const options = { replace, line, language, lineTimes, unmeasured, isPlaced: at !== undefined };
     const text = await mergeDocument(file.text, document, time ? options : { ...options, storyTime }, remarks);
-    const known = new Set(faultsOf(await before.problems()).map(({ path }) => path));
+    const known = new Set(faultsOf(before.problems()).map(({ path }) => path));
 
     const after = await before.revised(text);
     await after.compile({});
-    const added = faultsOf(await after.problems()).filter(({ path }) => !known.has(path));
+    const added = faultsOf(after.problems()).filter(({ path }) => !known.has(path));
     const hasRelativeSources = after.sources.some(({ name }) => !ABSOLUTE.test(name));
     if (added.length === 0) return { text, document, sources: after.inputs.slice(1), hasRelativeSources };
     // Their lines are those of a text that nobody can open.
     const problems = added.map((fault) => ({ ...fault, line: undefined, column: undefined }));
-    return { ok: false, problems, verdict: `${file.path} was not changed, because the import would break it.` };
+    return { ok: false, problems, closingLine: `${file.path} was not changed, because the import would break it.` };
   });
 }
 

@@ -11,13 +11,14 @@ import { round } from '../timeline/compilation.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { checkClips, reportOverloads } from './audio-checks.js';
 import { Cinematic, type DocumentFlags } from './cinematic.js';
-import { Failure } from './failure.js';
-import { finding, type Report } from './findings.js';
+import { decibelsOf, tenths } from './decibels.js';
+import { Failure, Misuse } from './failure.js';
 import { leftOutOf } from './left-out.js';
 import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from './mixdown.js';
 import { OutputFiles } from './output-files.js';
-import { decibelsOf, OverloadWatch, tenths } from './overloads.js';
+import { OverloadWatch } from './overloads.js';
 import type { Progress } from './progress.js';
+import type { Report } from './report.js';
 import { SoundLevels, soundsOf } from './sounds.js';
 
 /** Leaves room for the output's own name in the 255 bytes that a file's name may have. */
@@ -46,13 +47,13 @@ export function render(path: string, flags: RenderFlags, progress: Progress): Pr
     const timeline = await cinematic.compile({ language: flags.language });
     const offline = timeline && new OfflineRender(timeline, flags.sampleRate);
     await cinematic.load(offline?.stems.flatMap(({ clips }) => clips.map(({ src }) => src)) ?? []);
-    if (!timeline || !offline || cinematic.hasErrors) return cinematic.refusal('rendered');
+    if (!timeline || !offline || cinematic.findings.hasErrors) return cinematic.refusal('rendered');
 
     const parts = await write(cinematic, timeline, offline, flags, progress);
     const { sampleRate, depth } = flags;
     const runningSeconds = round(offline.length / sampleRate);
     const files = parts.map(({ file, stem, peak }) => ({ file, stem, peakDb: tenths(decibelsOf(peak)) }));
-    const leftOut = leftOutOf(timeline, cinematic.document!, flags.ownTrack ?? []);
+    const leftOut = leftOutOf(timeline, cinematic.document!, flags.trackType ?? []);
     const kind = `${runningSeconds} s, stereo, ${sampleRate} Hz, ${depth === 'float' ? '32-bit float' : `${depth}-bit`}`;
     const lines = [
       ...files.map(
@@ -64,9 +65,9 @@ export function render(path: string, flags: RenderFlags, progress: Progress): Pr
     ];
     return {
       ok: true,
-      problems: await cinematic.problems(),
+      problems: cinematic.problems(),
       text: `${lines.map(printable).join('\n')}\n`,
-      data: { files, runningSeconds, frames: offline.length, sampleRate, depth, leftOut },
+      data: { files, runningSeconds, sampleFrames: offline.length, sampleRate, depth, leftOut },
     };
   });
 }
@@ -112,7 +113,8 @@ async function write(
   reportOverloads(cinematic, timeline, offline, watch.overloads, sounds);
   for (const { file, stem } of parts.filter(({ peak }) => peak > 1 && depth !== 'float')) {
     const fix = stem === undefined ? '--limiter or --depth float' : '--depth float';
-    cinematic.add(finding('warning', 'clipping', [], `${file} is clipped at full scale. Render it with ${fix}.`));
+    const message = `${file} is clipped at full scale. Render it with ${fix}.`;
+    cinematic.findings.add('warning', 'clipping', { path: [], message });
   }
   return parts;
 }
@@ -151,5 +153,5 @@ function fileNameOf(stem: string): string {
 
 function checkExtension(file: string): void {
   if (!/^(\.wave?|\.bwf|\.rf64|)$/i.test(extname(file)))
-    throw new Failure(`${file} would be a WAV file, which is all that a render writes. End its name in .wav.`);
+    throw new Misuse(`${file} would be a WAV file, which is all that a render writes. End its name in .wav.`);
 }

@@ -2,11 +2,12 @@ import { CommanderError } from 'commander';
 import { FormatError } from '../formats/format-error.js';
 import { printable } from '../formats/printable.js';
 import { reasonOf } from '../time/warning.js';
-import { Failure, withFlags } from './failure.js';
-import { formatProblem, type Report } from './findings.js';
-import type { Job } from './flags.js';
+import type { Job } from './commands/flags.js';
+import { Failure, Misuse, withFlags } from './failure.js';
+import type { Code } from './findings.js';
 import { createProgram } from './program.js';
 import { Progress } from './progress.js';
+import { formatProblem, type Report } from './report.js';
 import { printableJson, type Terminal } from './terminal.js';
 
 const EXIT = { done: 0, failed: 1, misused: 2 };
@@ -27,22 +28,27 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
   const report = await job.work(progress).catch((error: unknown) => reportOf(error, job!.file));
   progress.clear();
   print(report, job.flags, terminal);
-  return report.ok ? EXIT.done : EXIT.failed;
+  if (report.ok) return EXIT.done;
+  return report.problems.some(({ code }) => code === 'usage') ? EXIT.misused : EXIT.failed;
 }
 
-function print({ ok, problems, text, verdict, data }: Report, { json, quiet }: Job['flags'], terminal: Terminal): void {
+function print(
+  { ok, problems, text, closingLine, data }: Report,
+  { json, quiet }: Job['flags'],
+  terminal: Terminal,
+): void {
   if (json) {
     terminal.out(printableJson({ ok, ...data, problems }));
     return;
   }
   if (text) terminal.out(text);
   const lines = problems.map(formatProblem);
-  if (verdict !== undefined && !(quiet && ok)) lines.push(printable(verdict));
+  if (closingLine !== undefined && !(quiet && ok)) lines.push(printable(closingLine));
   if (lines.length > 0) terminal.err(`${lines.join('\n')}\n`);
 }
 
 function reportOf(error: unknown, file: string): Report {
-  if (error instanceof Failure) return failed(error.message, 'failed');
+  if (error instanceof Failure) return failed(error.message, error instanceof Misuse ? 'usage' : 'failed');
   if (!(error instanceof FormatError))
     return failed(`${file} could not be handled: ${withFlags(reasonOf(error))}`, 'failed');
   const message = withFlags(error.reason);
@@ -52,6 +58,6 @@ function reportOf(error: unknown, file: string): Report {
   };
 }
 
-function failed(message: string, code: string): Report {
+function failed(message: string, code: Code): Report {
   return { ok: false, problems: [{ severity: 'error', code, message }] };
 }

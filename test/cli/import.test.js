@@ -1,5 +1,6 @@
+import { Readable } from 'node:stream';
 import { compileTimeline } from 'twopop';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { tone } from '../support/render.js';
 import { documentOf, json, listing, text, twopop, workIn } from './folder.js';
 
@@ -37,13 +38,30 @@ test('the document of an audio file passes the check, wherever it is written and
   expect(await json('check scenes/a.json --strict')).toMatchObject({ ok: true, summaries: [{ storySeconds: 1 }] });
 });
 
+test.skipIf(process.platform === 'win32').each([' take.wav', 'take.wav ', 'take\t1.wav', 'c:d.wav'])(
+  'the src of %j leads to that file',
+  async (name) => {
+    workIn({ [name]: tone(440, 1) });
+    const { out } = await twopop(['import', name, '-o', 'a.json', '--json']);
+    expect([JSON.parse(out).format, (await json('check a.json')).problems]).toEqual(['audio', []]);
+  },
+);
+
+test.each([
+  ['a note', '#,Name,Start\nM1,,1.500\n', /^standard input:2: note: /],
+  ['an error', '#,Name,Start\nM1,a,soon\n', /^standard input:2: error: /],
+])('%s on what is piped in calls that standard input', async (_, content, message) => {
+  vi.spyOn(process, 'stdin', 'get').mockReturnValue(Readable.from([Buffer.from(content)]));
+  expect((await twopop('import -')).err).toMatch(message);
+});
+
 test('a merge adds to a document and keeps the rest, once', async () => {
   workIn({ ...film, 'hits.txt': LABELS });
   const line = 'import hits.txt --into scene/a.json --at 10 --markers-as cues';
   expect(await twopop(line)).toMatchObject({ status: 0, out: '' });
   const merged = text('scene/a.json');
   expect(merged.split('\n')).toEqual(expect.arrayContaining(FILM.split('\n')));
-  expect(await json('check scene/a.json')).toMatchObject({ ok: true, summaries: [{ cues: 3, storySeconds: 12 }] });
+  expect(await json('check scene/a.json')).toMatchObject({ ok: true, summaries: [{ cueCount: 3, storySeconds: 12 }] });
   expect((await twopop(line)).err).toContain('scene/a.json is as it was');
   expect(await twopop(`${line} --at 20`)).toMatchObject({ status: 1, err: expect.stringContaining('--replace') });
   expect(text('scene/a.json')).toBe(merged);

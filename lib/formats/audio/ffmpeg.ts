@@ -1,7 +1,8 @@
 import { FormatError } from '../format-error.js';
+import { Remarks } from '../remarks.js';
 import { type ByteFile, fileOf, readFields } from './byte-file.js';
 import { decodePcm } from './pcm.js';
-import { DAMAGED, damaged, EXPORT_FIX, type Note } from './sound.js';
+import { DAMAGED, damaged, EXPORT_FIX } from './sound.js';
 import { findChunks } from './wav-chunks.js';
 import { FLOAT, readFormat, type WavFormat } from './wav-format.js';
 
@@ -39,39 +40,33 @@ export interface FfmpegJob {
   readonly decoders: readonly string[];
 }
 
+type Decoded = [format: WavFormat, channels: Float32Array[]];
+
 /** Not by `import`, which a game's bundler would try to follow. */
 function builtIn<Name extends keyof NodeModules>(name: Name): NodeModules[Name] | undefined {
   return (globalThis as Host).process?.getBuiltinModule?.(name);
 }
 
 /** Decodes the first sound track. Leaving early ends the process. */
-export async function* runFfmpeg(
-  file: ByteFile,
-  job: FfmpegJob,
-  note: Note,
-): AsyncGenerator<[WavFormat, Float32Array[]], void> {
+export async function* runFfmpeg(file: ByteFile, job: FfmpegJob, remarks: Remarks): AsyncGenerator<Decoded, void> {
   const [files, os] = [builtIn('fs/promises'), builtIn('os')];
   if (!files || !os)
     throw new FormatError(
       `It is ${job.name}, and there is neither Web Audio nor ffmpeg here to decode that. ${EXPORT_FIX}`,
     );
-  if (file.path !== undefined) return yield* decodePath(file.path, job, note);
+  if (file.path !== undefined) return yield* decodePath(file.path, job, remarks);
   // A pipe would not do, because an MP4 file's index may be at its end.
   const folder = await files.mkdtemp(`${os.tmpdir()}/twopop-`);
   try {
     for (let at = 0; at < file.size; at += COPY_BYTES)
       await files.appendFile(`${folder}/sound`, (await readFields(file, at, COPY_BYTES)).bytes);
-    yield* decodePath(`${folder}/sound`, job, note);
+    yield* decodePath(`${folder}/sound`, job, remarks);
   } finally {
     await files.rm(folder, { recursive: true, force: true });
   }
 }
 
-async function* decodePath(
-  path: string,
-  job: FfmpegJob,
-  note: Note,
-): AsyncGenerator<[WavFormat, Float32Array[]], void> {
+async function* decodePath(path: string, job: FfmpegJob, remarks: Remarks): AsyncGenerator<Decoded, void> {
   // The file can choose no other demuxer, decoder or protocol, so it cannot make ffmpeg open anything else.
   const input = [
     '-protocol_whitelist',
@@ -102,39 +97,37 @@ async function* decodePath(
         `It is ${job.name}, which is decoded by ffmpeg outside a browser, and ffmpeg could not be started. Install it and put it on the PATH, or export the file as WAV, FLAC, Ogg Vorbis, Opus or MP3.`,
       );
     }
-    if (!hasSound) {
-      const refused = /Codec \((\w+)\) not on whitelist/g;
-      const codec = [...log.matchAll(refused)].at(-1)?.[1];
-      if (log.includes('matches no streams'))
-        throw new FormatError('It has no sound track. Export its sound by itself.');
-      throw codec
-        ? new FormatError(`Its codec is ${codec}, which cannot be read. ${EXPORT_FIX}`)
-        : damaged(`None of its ${job.name} can be decoded`);
-    }
-    // The picture of a video is refused too, and that is no damage.
-    if (
-      outcome !== 0 ||
-      log
-        .split('\n')
-        .slice(0, -1)
-        .some((line) => !/not on whitelist|Last message repeated/.test(line))
-    )
-      note(DAMAGED);
+    if (!hasSound) throw explainSilence(log, job);
+    if (outcome !== 0 || tellsOfDamage(log)) remarks.addOnce(DAMAGED);
   } finally {
     child.kill('SIGKILL');
     await ended;
   }
 }
 
+function explainSilence(log: string, { name }: FfmpegJob): FormatError {
+  if (log.includes('matches no streams')) return new FormatError('It has no sound track. Export its sound by itself.');
+  const codec = [...log.matchAll(/Codec \((\w+)\) not on whitelist/g)].at(-1)?.[1];
+  return codec
+    ? new FormatError(`Its codec is ${codec}, which cannot be read. ${EXPORT_FIX}`)
+    : damaged(`None of its ${name} can be decoded`);
+}
+
+/** The picture of a video is refused too, and that is no damage. The last line may have been cut. */
+function tellsOfDamage(log: string): boolean {
+  const lines = log.split('\n').slice(0, -1);
+  return lines.some((line) => !/not on whitelist|Last message repeated/.test(line));
+}
+
 /** Returns whether there was any sound. */
-async function* readWavStream(stream: AsyncIterable<Uint8Array>): AsyncGenerator<[WavFormat, Float32Array[]], boolean> {
+async function* readWavStream(stream: AsyncIterable<Uint8Array>): AsyncGenerator<Decoded, boolean> {
   let format: WavFormat | undefined;
   let pending = new Uint8Array();
   let hasSound = false;
-  async function* drain(): AsyncGenerator<[WavFormat, Float32Array[]], void> {
+  async function* drain(): AsyncGenerator<Decoded, void> {
     if (!format) {
       const file = fileOf(pending);
-      const chunks = await findChunks(file, () => undefined);
+      const chunks = await findChunks(file, new Remarks());
       format = await readFormat(file, chunks);
       pending = pending.subarray(chunks.data.start);
     }

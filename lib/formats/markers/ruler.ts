@@ -1,7 +1,7 @@
 /** Reaper writes times as its ruler shows them, and does not say in what unit. */
 import { frameRate, parseTime } from '../../time/timecode.js';
 import { FormatError } from '../format-error.js';
-import type { ImportOptions } from '../importer.js';
+import type { ImportOptions } from '../import-options.js';
 import { mention } from '../mention.js';
 import type { Remarks } from '../remarks.js';
 import { type Cell, findDecimalMark, isNumber, isWhole, parseClock, readsEitherWay, toNumber } from './numbers.js';
@@ -19,7 +19,6 @@ const OR_SECONDS = "or set Reaper's ruler to Minutes:Seconds and export again";
 export class Ruler {
   readonly #unit: Unit;
   readonly #mark: Parameters<typeof toNumber>[1];
-  readonly #said = new Set<string>();
 
   constructor(
     positions: readonly Cell[],
@@ -184,8 +183,7 @@ export class Ruler {
 
   /** Remarks once on what holds for the whole list. */
   #say(message: string, { line }: Cell): void {
-    if (!this.#said.has(message)) this.remarks.add(message, line);
-    this.#said.add(message);
+    this.remarks.addOnce(message, line);
   }
 }
 

@@ -1,9 +1,7 @@
 import { MOST_IMPORTED_ITEMS } from '../../timeline/limits.js';
-import type { CinematicDocument } from '../../timeline/schema.js';
-import { FormatError } from '../format-error.js';
-import { checkCount, type ImportOptions, toExtent, trackNameOf } from '../importer.js';
-import { countUpTo, LONGEST_LINE, splitLines } from '../read-text.js';
+import { checkCount } from '../importer.js';
 import type { Remarks } from '../remarks.js';
+import { countUpTo, LONGEST_LINE, splitLines, tooManyCharacters } from '../text/lines.js';
 
 /** A cue of a subtitle file, in seconds and plain text. */
 export interface Subtitle {
@@ -34,9 +32,7 @@ export function joinCueText(lines: readonly string[], line: number): string {
 }
 
 export function checkCueLength(characters: number, line: number): void {
-  if (characters <= LONGEST_LINE) return;
-  const reason = `This cue has more than ${LONGEST_LINE.toLocaleString('en')} characters, which is the most that are read. Shorten it.`;
-  throw new FormatError(reason, { line });
+  if (characters > LONGEST_LINE) throw tooManyCharacters('cue', line);
 }
 
 /** The first of a cue's voices. */
@@ -44,20 +40,4 @@ export function speakerOf(voices: readonly string[], line: number, remarks: Rema
   const [first, second] = new Set(voices.filter(Boolean));
   if (second) remarks.add('A cue has several voices. All of its text is given to the first.', line);
   return first;
-}
-
-export function toDialogue(
-  subtitles: readonly Subtitle[],
-  options: ImportOptions,
-  remarks: Remarks,
-): CinematicDocument {
-  if (subtitles.length === 0) remarks.add('The file has no cues.');
-  const lines = subtitles.map(({ line, id, start, end, speaker, text }) => ({
-    ...(id ? { id } : {}),
-    ...toExtent(start, end, line, remarks),
-    ...(speaker ? { speaker } : {}),
-    text,
-  }));
-  const name = trackNameOf(options);
-  return { version: 1, tracks: [{ type: 'dialogue', ...(name ? { name } : {}), lines }] };
 }

@@ -4,7 +4,7 @@ import { compileTimeline } from 'twopop';
 import { describe, expect, test } from 'vitest';
 import { fileOf } from '../../../lib/formats/audio/byte-file.ts';
 import { importAudio } from '../../../lib/formats/audio/import-audio.ts';
-import { looksLikeAudio } from '../../../lib/formats/audio/open-audio.ts';
+import { looksLikeAudio } from '../../../lib/formats/audio/file-kind.ts';
 import { readAudio } from '../../../lib/formats/audio/read-audio.ts';
 import { Remarks } from '../../../lib/formats/remarks.ts';
 import { ffmpegDecode, hasFfmpeg, largestDifference, messagesOf } from './reference.js';
@@ -64,7 +64,7 @@ describe.runIf(corpus)('in the corpus', () => {
 
   const imported = async (name) => {
     const remarks = new Remarks();
-    const { document } = await importAudio(fileOf(bytesOf(name)), { name }, remarks);
+    const document = await importAudio(fileOf(bytesOf(name)), { name }, remarks);
     const [{ clips }, { markers } = {}] = document.tracks;
     return { document, loop: clips[0].loop, markers, remarks: messagesOf({ remarks: remarks.list }) };
   };

@@ -1,7 +1,8 @@
 /** The commands that play a cinematic in a browser. */
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { AbFlags } from './ab.js';
-import type { PlayFlags } from './browser/play.js';
+import type { AbFlags } from '../ab.js';
+import type { PlayFlags } from '../browser/play.js';
+import type { VideoFlags } from '../video.js';
 import {
   addDocumentFlags,
   addExamples,
@@ -11,10 +12,9 @@ import {
   numberFrom,
   wholeFrom,
 } from './flags.js';
-import type { VideoFlags } from './video.js';
 
 /** A page has its own document, scene and language. */
-const NOT_FOR_A_PAGE = ['scene', 'card', 'language', 'subtitleLanguage', 'root', 'ownTrack', 'animations'];
+const NOT_FOR_A_PAGE = ['scene', 'card', 'language', 'subtitleLanguage', 'root', 'trackType', 'animations'];
 
 export function addAb(program: Command, choose: Choose): Command {
   const command = program
@@ -25,7 +25,7 @@ export function addAb(program: Command, choose: Choose): Command {
     )
     .requiredOption('-o, --output <folder>', 'where to write them')
     .option(
-      '--max-drift <ms>',
+      '--max-drift-ms <ms>',
       'exit with 1 if the play in sync drifts by more, or loses its sound',
       numberFrom(0, 1e6),
     )
@@ -35,12 +35,12 @@ export function addAb(program: Command, choose: Choose): Command {
       choose({
         file: subjectOf(command, file, flags),
         flags,
-        work: async (progress) => (await import('./ab.js')).ab(file, flags, progress),
+        work: async (progress) => (await import('../ab.js')).ab(file, flags, progress),
       }),
     );
   addExamples(command, [
     'ab intro.json -o report',
-    'ab intro.json -o report --card --max-drift 40',
+    'ab intro.json -o report --card --max-drift-ms 40',
     "ab --page 'http://localhost:5173/?qa' -o report",
   ]);
   return addPlayFlags(command);
@@ -59,7 +59,7 @@ export function addVideo(program: Command, choose: Choose): Command {
       choose({
         file: subjectOf(command, file, flags),
         flags,
-        work: async (progress) => (await import('./video.js')).video(file, flags, progress),
+        work: async (progress) => (await import('../video.js')).video(file, flags, progress),
       }),
     );
   addExamples(command, [

@@ -1,9 +1,8 @@
 /** What the commands' definitions share. */
 import { type Command, InvalidArgumentError } from 'commander';
-import { LANGUAGE_TAG } from '../timeline/fields.js';
-import type { Report } from './findings.js';
-import type { Progress } from './progress.js';
-import type { RenderFlags } from './render.js';
+import { LANGUAGE_TAG } from '../../timeline/fields.js';
+import type { Progress } from '../progress.js';
+import type { Report } from '../report.js';
 
 export interface CommonFlags {
   readonly json?: boolean;
@@ -22,7 +21,7 @@ export type Choose = (job: Job) => void;
 export function addDocumentFlags(command: Command): Command {
   return command
     .option('--root <folder>', 'what a "src" that starts with / is relative to')
-    .option('--own-track <type>', "a track type of the game's, to be let through; repeatable", gather)
+    .option('--track-type <type>', "a track type of the game's, to be let through; repeatable", gather)
     .option('--animations <model>', 'a glTF file that has the animation clips; repeatable', gather);
 }
 
@@ -51,12 +50,6 @@ export function wholeFrom(least: number, most: number, example: number): (text: 
 }
 
 export const sampleRate = wholeFrom(8000, 384000, 44100);
-
-export function depth(text: string): RenderFlags['depth'] {
-  const found = ([16, 24, 'float'] as const).find((choice) => String(choice) === text);
-  if (found === undefined) throw new InvalidArgumentError('Write 16, 24 or float.');
-  return found;
-}
 
 export function language(text: string): string {
   if (LANGUAGE_TAG.test(text)) return text;
