@@ -19,7 +19,7 @@ const pitch = v.union(
 );
 
 const noteSchema = fields({
-  type: v.literal('notes'),
+  type: v.literal('note'),
   name,
   instrument: text('Write the name of an instrument, in quotes.'),
   notes: list(
@@ -35,7 +35,7 @@ const noteSchema = fields({
 const DEFAULT_LENGTH = 0.25;
 
 export const noteTrack: BuiltInTrack<v.InferOutput<typeof noteSchema>, Note[]> = {
-  type: 'notes',
+  type: 'note',
   schema: noteSchema,
   compile: ({ instrument, notes }, compilation) =>
     notes.map((note, index) => {

@@ -87,7 +87,7 @@ test('the stems add up to the mix, under names that stay in their folder and apa
 test('it says what it leaves out, and that it clips', async () => {
   const tracks = [
     audioTrack([{ src: 'a.wav', at: 0 }], { name: 'engine', gainDb: 12, space: { source: 'Car' } }),
-    { type: 'notes', instrument: 'piano', notes: [{ at: 0, note: 'C4' }] },
+    { type: 'note', instrument: 'piano', notes: [{ at: 0, note: 'C4' }] },
     { type: 'wait', waits: [{ name: 'answer', at: 0.1 }] },
   ];
   workIn({ ...simple, 'a.json': documentOf({ tracks }) });

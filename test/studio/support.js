@@ -54,7 +54,7 @@ export const WRITTEN = `// The opening.
     { "type": "camera", "cuts": [{ "at": 0, "camera": "Wide" }, { "at": "bye-4f", "camera": null, "blend": 1 }] },
     { "type": "cue", "cues": [] },
     { "type": "wait", "waits": [{ "name": "door", "at": 10 }] },
-    { "type": "notes", "instrument": "lead", "notes": [{ "at": 3, "note": "C4" }] },
+    { "type": "note", "instrument": "lead", "notes": [{ "at": 3, "note": "C4" }] },
     { "type": "sparks", "bursts": [{ "at": 4, "count": 1e2 }] },
   ],
 }

@@ -44,7 +44,7 @@ test('every kind of time follows its line into another language', () => {
       { type: 'audio', name: 'fx', clips: [{ src: 'hum', at: 'ask.end', to: 'hit', loop: true }] },
       { type: 'audio', name: 'air', mode: 'realtime', clips: [{ src: 'air', at: 'answer', to: 'answer.end' }] },
       { type: 'rtpc', rtpc: 'fear', keys: [{ at: 'hit', value: 1 }] },
-      { type: 'notes', instrument: 'bell', notes: [{ at: 'hit', to: 'answer', note: 'C4' }] },
+      { type: 'note', instrument: 'bell', notes: [{ at: 'hit', to: 'answer', note: 'C4' }] },
       waitTrack({ name: 'go', at: 'answer.end' }),
     ],
   };

@@ -41,7 +41,7 @@ export async function openBand(mixer, notes, { tracks = [], hasClicks = true, ma
         ...tracks,
         ...(hasClicks ? [clicksAt(notes.flat())] : []),
         ...Object.keys(instruments).map((instrument) => ({
-          type: 'notes',
+          type: 'note',
           instrument,
           notes: notes.map(([at, to]) => ({ at, to, note: 'C7' })),
         })),

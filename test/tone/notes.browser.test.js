@@ -177,7 +177,7 @@ describe('notes', ON_A_BUSY_MACHINE, () => {
 test('a chord sounds whole on a PolySynth, and as one note on a synth with one voice', async () => {
   const mixer = await openMixer('the mixer');
   const chord = (instrument) => ({
-    type: 'notes',
+    type: 'note',
     instrument,
     notes: [{ at: 0.1, to: 0.2, note: ['C6', 1500, 'G7'], velocity: 0.25 }],
   });
@@ -196,7 +196,7 @@ test('an instrument that cannot play is a warning with its name, and the scene g
   const stray = INSTRUMENTS.mono();
   const mixer = await openMixer('the mixer');
   const tracks = ['lead', 'stray', 'gain', 'empty'].map((instrument) => ({
-    type: 'notes',
+    type: 'note',
     instrument,
     notes: [{ at: 0 }],
   }));

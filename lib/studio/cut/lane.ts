@@ -128,7 +128,7 @@ export class Lane {
   }
 
   #naturalLength(value: Fields, index: number, at: number): number | undefined {
-    if (this.type === 'notes') return DEFAULT_NOTE_SECONDS;
+    if (this.type === 'note') return DEFAULT_NOTE_SECONDS;
     if (this.type === 'dialogue')
       return ((this.compiled as Dialogue | undefined)?.speeches[index]?.line.end ?? at + 1) - at;
     if (this.type !== 'audio' && this.type !== 'animation') return undefined;

@@ -38,7 +38,7 @@ export function addTrack(cut: Cut, type: string, cast: Cast): Change {
   const particulars = new Map<string, Fields>([
     ['property', { target: `${object}.position` }],
     ['mouth', { target: `${object}.morphTargetInfluences.open`, keys: [] }],
-    ['notes', { instrument: 'synth' }],
+    ['note', { instrument: 'synth' }],
     ['rtpc', { rtpc }],
   ]);
   const track = { type, ...(exampleOf(shapeOfTrack(cut, type), type) as Fields), ...particulars.get(type) };
@@ -93,7 +93,7 @@ function particularsOf(cut: Cut, lane: Lane, at: number, cast: Cast): Fields {
       return { name: unused(lane.type, 'name') };
     case 'mouth':
       return { viseme: before?.viseme === 'D' ? 'X' : 'D' };
-    case 'notes':
+    case 'note':
       return { duration: 0.5, note: before?.note ?? 'C4' };
     default:
       return structuredClone(before ?? {});

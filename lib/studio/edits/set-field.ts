@@ -7,7 +7,7 @@ import { reviseNamed } from './references.js';
 
 /** Of each of these, an item or a track of a built-in type has one, so to set it takes the others away. */
 const RIVALS = { item: [['duration', 'to']], dilation: [['speed', 'dilation']], mouth: [['speaker', 'stem', 'keys']] };
-const WITH_EXTENTS = ['audio', 'animation', 'dialogue', 'marker', 'wait', 'notes'];
+const WITH_EXTENTS = ['audio', 'animation', 'dialogue', 'marker', 'wait', 'note'];
 
 export function setOnItems(cut: Cut, items: readonly Item[], path: DocumentPath, value: unknown): Fields {
   const revisions = items.map((item) => {

@@ -39,7 +39,7 @@ const COLOURS = new Map(
     cue: '#f0d35a',
     marker: '#8fd06a',
     wait: '#ff8a65',
-    notes: '#d98cf0',
+    note: '#d98cf0',
     rtpc: '#56cfc0',
   }),
 );

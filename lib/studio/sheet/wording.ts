@@ -39,7 +39,7 @@ const NOUNS = new Map(
     cue: 'cue',
     marker: 'marker',
     wait: 'wait',
-    notes: 'note',
+    note: 'note',
     property: 'key',
     rtpc: 'key',
     mouth: 'key',

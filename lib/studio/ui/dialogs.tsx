@@ -18,7 +18,7 @@ const PURPOSES = new Map(
     cue: 'Events for the game',
     marker: 'Names for times',
     wait: 'Stops until the game releases it',
-    notes: 'For a Tone.js instrument',
+    note: 'For a Tone.js instrument',
     rtpc: 'A parameter of the sound',
   }),
 );
