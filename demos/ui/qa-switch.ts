@@ -1,5 +1,5 @@
 import type { Director } from 'twopop';
-import type { Overlay } from 'twopop/qa';
+import type { QaOverlay } from 'twopop/qa';
 import { element } from './element.js';
 import { warnOfError } from './warnings.js';
 
@@ -7,7 +7,7 @@ import { warnOfError } from './warnings.js';
 export class QaSwitch {
   readonly #input = element('qa') as HTMLInputElement;
   #director: Director | undefined;
-  #overlay: Overlay | undefined;
+  #overlay: QaOverlay | undefined;
 
   constructor() {
     this.#input.checked = new URLSearchParams(location.search).has('qa');

@@ -2,8 +2,8 @@ import { Subscription } from 'rxjs';
 import type { Outcome } from '../director/frame.js';
 import type { Tap } from './tap.js';
 
-/** Settings of the work that plays a cinematic from start to end. All are optional. */
-export interface JobOptions {
+/** Settings of a comparison or an export, which plays a cinematic through from start to end. All are optional. */
+export interface PlaythroughOptions {
   /** Called before each play, to put back whatever the cinematic's cues change in the game. */
   readonly reset?: () => void | Promise<void>;
   /** Told what is being done, and how far that has got, from 0 to 1. */

@@ -1,17 +1,17 @@
 /** How the command reaches a page that it has opened: a game's with the overlay, or its own. */
 import type { Director } from '../director/director.js';
 import { type AbOptions, compareSync } from './ab/compare.js';
-import { type ExportOptions, exportVideo } from './capture/export-video.js';
+import { exportVideo, type ExportVideoOptions } from './capture/export-video.js';
 import { toDataUrl } from './data-url.js';
-import type { JobOptions } from './loan.js';
+import type { PlaythroughOptions } from './loan.js';
 
 /** What the command asks for. */
 export type Order =
   | ({ readonly job: 'ab' } & Pick<AbOptions, 'seed' | 'stalls' | 'height' | 'subtitles'>)
-  | ({ readonly job: 'video' } & Pick<ExportOptions, 'fps' | 'height' | 'subtitles'>);
+  | ({ readonly job: 'video' } & Pick<ExportVideoOptions, 'fps' | 'height' | 'subtitles'>);
 
 export interface Remote {
-  run(order: Order, onProgress: JobOptions['onProgress']): Promise<readonly File[]>;
+  run(order: Order, onProgress: PlaythroughOptions['onProgress']): Promise<readonly File[]>;
   /** A part of a file, in base64. */
   read(file: Blob, from: number, to: number): Promise<string>;
 }
@@ -21,7 +21,7 @@ export interface RemoteHolder {
 }
 
 /** Gives a function that withdraws it. */
-export function offerRemote(director: Director, options: AbOptions & ExportOptions): () => void {
+export function offerRemote(director: Director, options: AbOptions & ExportVideoOptions): () => void {
   const holder = globalThis as RemoteHolder;
   const remote: Remote = {
     async run({ job, ...order }, onProgress) {

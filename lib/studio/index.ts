@@ -3,5 +3,4 @@
  *
  * @module twopop/studio
  */
-export { mountStudio, type StudioOptions } from './mount.js';
-export type { Studio } from './open.js';
+export { mountStudio, type Studio, type StudioOptions } from './mount.js';

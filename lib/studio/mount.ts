@@ -3,7 +3,6 @@ import type { Director } from '../director/director.js';
 import { printDocument } from '../formats/print-document.js';
 import { BUILT_IN_TRACKS, type CinematicDocument } from '../timeline/schema.js';
 import type { StoredBy, TrackType } from '../timeline/track-type.js';
-import type { Studio } from './open.js';
 import { DownloadStore } from './storage/download-store.js';
 import { markOf } from './storage/drafts.js';
 import { ServerStore } from './storage/server-store.js';
@@ -16,6 +15,14 @@ export interface StudioOptions<
 > extends LoadTimelineOptions<Types> {
   /** What is scaled to fit between the studio's panels; false leaves all in place. By default, the largest canvas. */
   readonly picture?: HTMLElement | false;
+}
+
+/** The editor on a page. */
+export interface Studio {
+  /** It covers the window, and the game shows through its middle. */
+  readonly element: HTMLElement;
+  /** Takes it off the page. The director plays on from the playhead with the edits, and unsaved work is kept for next time. */
+  dispose(): void;
 }
 
 let mounted: Promise<Studio> | undefined;
@@ -53,7 +60,7 @@ async function mount(director: Director, given: unknown, options: StudioOptions)
   const file = isAddress ? await fetchText(given, options) : undefined;
   const store = await openStore(file ?? { text: printDocument(given as CinematicDocument) }, director);
   const source = await Source.open(startingText(store.opened), store.name);
-  const { openStudio } = await import('./open.js');
+  const { openOverGame } = await import('./open.js');
   const address = (src: string): string => resolveSource(src, file?.address, options);
   const own = director.timeline.tracks
     .map(({ type }) => type as TrackType)
@@ -62,8 +69,8 @@ async function mount(director: Director, given: unknown, options: StudioOptions)
   const [largest] = [...document.querySelectorAll('canvas')].sort((a, b) => b.width * b.height - a.width * a.height);
   const { picture = largest } = options;
   const settings = { director, store, source, address, options: { ...options, trackTypes } };
-  const { element, dispose } = await openStudio(settings, picture || undefined);
-  return { element, dispose };
+  const { studio } = await openOverGame(settings, picture || undefined);
+  return studio;
 }
 
 async function openStore(

@@ -1,16 +1,9 @@
-import { type ComponentChildren, render } from 'preact';
+import { type JSX, render } from 'preact';
+import type { Studio } from './mount.js';
 import { Session, type SessionSettings } from './session.js';
 import { App } from './ui/app.js';
 import { GameWindow } from './ui/game-window.js';
 import { STYLE } from './ui/style.js';
-
-/** The editor on a page. */
-export interface Studio {
-  /** It covers the window, and the game shows through its middle. */
-  readonly element: HTMLElement;
-  /** Takes it off the page. The director plays on from the playhead with the edits, and unsaved work is kept for next time. */
-  readonly dispose: () => void;
-}
 
 /** What works the editor is not meant for the game. A key that is let go is, or it would seem to stay down. */
 const OWN_EVENTS = [
@@ -25,11 +18,19 @@ const OWN_EVENTS = [
   'drop',
 ];
 
-/** Over a game, `middle` is the element to fit in there, if any. Without one, it gives what to show. */
-export async function openStudio(
-  settings: SessionSettings,
-  middle: HTMLElement | undefined | ((session: Session) => ComponentChildren),
-): Promise<Studio & { readonly session: Session }> {
+interface Opened {
+  readonly studio: Studio;
+  readonly session: Session;
+}
+
+/** `picture` is the game's element to fit between the panels, if any. */
+export function openOverGame(settings: SessionSettings, picture: HTMLElement | undefined): Promise<Opened> {
+  return openStudio(settings, (session) => (
+    <App session={session} picture={picture && <GameWindow picture={picture} />} isOverGame />
+  ));
+}
+
+export async function openStudio(settings: SessionSettings, app: (session: Session) => JSX.Element): Promise<Opened> {
   const session = new Session(settings);
   await session.start();
   const element = Object.assign(document.createElement('div'), { className: 'twopop-studio', lang: 'en' });
@@ -40,9 +41,7 @@ export async function openStudio(
   root.adoptedStyleSheets = [sheet];
   for (const type of OWN_EVENTS) element.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
   document.body.append(element);
-  const isOverGame = typeof middle !== 'function';
-  const picture = isOverGame ? middle && <GameWindow picture={middle} /> : middle(session);
-  render(<App session={session} picture={picture} isOverGame={isOverGame} />, root);
+  render(app(session), root);
 
   const warnOfLoss = (event: Event): void => {
     if (session.saving.drafts.state.value !== 'kept') event.preventDefault();
@@ -63,5 +62,5 @@ export async function openStudio(
     session.dispose();
   };
   const frames = settings.director.frame$.subscribe({ complete: () => queueMicrotask(dispose) });
-  return { element, session, dispose };
+  return { studio: { element, dispose }, session };
 }

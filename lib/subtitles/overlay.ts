@@ -5,7 +5,7 @@ import { addStyle } from './style.js';
 /** Settings for {@link showSubtitles}. All are optional. */
 export interface SubtitleOptions {
   /** The element to lie over, which must be positioned: the one that holds the canvas, say. By default, the window. */
-  readonly parent?: HTMLElement;
+  readonly parent?: HTMLElement | null;
   /** Whether to show who is speaking. True by default. */
   readonly speakers?: boolean;
   /** What a screen reader calls the overlay, in the player's language. By default, "Subtitles". */

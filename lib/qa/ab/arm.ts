@@ -1,7 +1,7 @@
 import { filter, first, Subscription, switchMap, timer } from 'rxjs';
 import { type CaptureOptions, LONGEST_CAPTURE, Recording, type Stamped } from '../capture/capture.js';
-import { injectStalls, type Stall } from '../faults/stalls.js';
-import { type JobOptions, playThrough } from '../loan.js';
+import { type InjectedStall, injectStalls } from '../faults/stalls.js';
+import { playThrough, type PlaythroughOptions } from '../loan.js';
 import type { Tap } from '../tap.js';
 import { recordTrace } from '../trace/recorder.js';
 import type { Trace } from '../trace/trace.js';
@@ -30,8 +30,8 @@ export function startArm(tap: Tap, options: CaptureOptions): Promise<Recording> 
 export async function playArm(
   tap: Tap,
   name: 'sync' | 'bypass',
-  stalls: readonly Stall[],
-  options: CaptureOptions & JobOptions,
+  stalls: readonly InjectedStall[],
+  options: CaptureOptions & PlaythroughOptions,
 ): Promise<Arm> {
   const { director } = tap;
   const { timeline } = director;

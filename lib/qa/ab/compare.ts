@@ -4,7 +4,7 @@ import { type CaptureOptions, captureWarnings, LONGEST_CAPTURE } from '../captur
 import { toDataUrl } from '../data-url.js';
 import { deviceFacts } from '../device-facts.js';
 import { stallsFor } from '../faults/stalls.js';
-import { borrow, type JobOptions } from '../loan.js';
+import { borrow, type PlaythroughOptions } from '../loan.js';
 import { tapOf } from '../tap.js';
 import { alignToSound } from './align.js';
 import { type Arm, playArm, startArm, WAIT_MS } from './arm.js';
@@ -15,7 +15,7 @@ import type { Side } from './side-by-side.js';
 import { verdictOf } from './verdict.js';
 
 /** Settings for {@link compareSync}. All are optional. */
-export interface AbOptions extends CaptureOptions, JobOptions {
+export interface AbOptions extends CaptureOptions, PlaythroughOptions {
   /** A whole number that decides when the stalls come, and how long they are. By default, 1. */
   readonly seed?: number;
   /** Whether to inject any. True by default. */

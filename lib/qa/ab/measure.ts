@@ -2,10 +2,10 @@ import { EPSILON } from '../../time/epsilon.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import { EBU_R37, isWithin } from '../bands.js';
 import type { Stamped } from '../capture/capture.js';
-import type { Stall } from '../faults/stalls.js';
+import type { InjectedStall } from '../faults/stalls.js';
 import { isOverdue, paceOf } from '../held.js';
 import { isSoundFault } from '../trace/sound-faults.js';
-import type { ArmReport, Fallback, Lateness } from './report.js';
+import type { AbFallback, AbLateness, ArmReport } from './report.js';
 
 /** A game that stalls by itself in more of its frames than this is slow, and those frames count like any others. */
 const MOST_OWN_STALLS = 0.05;
@@ -14,7 +14,11 @@ const round = (value: number, places = 1): number => Number(value.toFixed(places
 const orNull = (ms: number | undefined): number | null => (ms === undefined ? null : round(ms));
 
 /** Sums up the frames of one play. */
-export function measureArm(stamps: readonly Stamped[], timeline: Timeline, injected: readonly Stall[] = []): ArmReport {
+export function measureArm(
+  stamps: readonly Stamped[],
+  timeline: Timeline,
+  injected: readonly InjectedStall[] = [],
+): ArmReport {
   const start = stamps.findIndex(({ frame }) => frame.commands?.some(({ call }) => call.name === 'play'));
   const end = stamps.findIndex(({ frame }, index) => index >= start && frame.state === 'finished');
   const played = stamps.slice(start, end < 0 ? undefined : end + 1);
@@ -27,7 +31,7 @@ export function measureArm(stamps: readonly Stamped[], timeline: Timeline, injec
   const followsStall = (index: number): boolean =>
     gaps[index]! > longest || isHeld(played[index]!) || (index > 0 && isHeld(played[index - 1]!));
 
-  const latenessAt = (index: number, name: string, at: number, pastMs: number): Lateness => {
+  const latenessAt = (index: number, name: string, at: number, pastMs: number): AbLateness => {
     const { frame, seconds } = played[index]!;
     const lateMs = frame.driftMs === undefined ? undefined : pastMs - frame.driftMs;
     const inStall = followsStall(index);
@@ -79,7 +83,7 @@ export function measureArm(stamps: readonly Stamped[], timeline: Timeline, injec
 /** The frames that a stall kept from the screen. `followsGap` says whether the one at an index came after one. */
 function heldAmong(
   played: readonly Stamped[],
-  injected: readonly Stall[],
+  injected: readonly InjectedStall[],
   followsGap: (index: number) => boolean,
 ): Set<Stamped> {
   const startMs = played.find(({ frame }) => frame.state === 'playing')?.frame.pageMs ?? 0;
@@ -107,8 +111,8 @@ function largest(drifts: readonly number[]): number | null {
 }
 
 /** A play says each warning once, so a second fallback for the same reason has the last one for its cause. */
-function fallbacksIn(played: readonly Stamped[]): Fallback[] {
-  const fallbacks: Fallback[] = [];
+function fallbacksIn(played: readonly Stamped[]): AbFallback[] {
+  const fallbacks: AbFallback[] = [];
   let cause = 'The director has no audio source.';
   played.forEach(({ frame }, index) => {
     cause = frame.warnings?.filter(isSoundFault).at(-1)?.message ?? cause;

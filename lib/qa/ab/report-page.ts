@@ -4,7 +4,7 @@ import { signedMs, timecodeOf } from '../wording.js';
 import { Markup, markup } from './markup.js';
 import { BANDS, plotter } from './plot.js';
 import { REPORT_STYLE } from './report-style.js';
-import type { AbReport, ArmReport, Lateness } from './report.js';
+import type { AbLateness, AbReport, ArmReport } from './report.js';
 
 /** The side-by-side picture, as `data:` URLs. A video that is too large to embed is left out. */
 export interface Media {
@@ -85,11 +85,11 @@ function summary({ maxDriftMs, endDriftMs, shareWithinR37, frames, droppedFrames
 function lateness(
   heading: string,
   noun: string,
-  sync: readonly Lateness[],
-  bypass: readonly Lateness[],
+  sync: readonly AbLateness[],
+  bypass: readonly AbLateness[],
   time: (storyTime: number) => string,
 ): Markup | false {
-  const rows = new Map<string, { readonly first: Lateness; readonly arms: Lateness[][] }>();
+  const rows = new Map<string, { readonly first: AbLateness; readonly arms: AbLateness[][] }>();
   [sync, bypass].forEach((items, arm) => {
     for (const item of items) {
       const key = `${item.at} ${item.name}`;
@@ -97,7 +97,7 @@ function lateness(
       rows.get(key)!.arms[arm]!.push(item);
     }
   });
-  const cell = ({ lateMs, driftMs, inStall }: Lateness): Markup =>
+  const cell = ({ lateMs, driftMs, inStall }: AbLateness): Markup =>
     markup`<div><span class="${driftMs === null || inStall ? '' : gradeOf(driftMs)}">${signedMs(lateMs ?? undefined)}</span>${inStall && markup` <small>in a stall</small>`}</div>`;
   return (
     rows.size > 0 &&

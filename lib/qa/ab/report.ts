@@ -1,9 +1,9 @@
 /** What an A/B comparison finds, as `report.json` holds it. Times in milliseconds are real time. */
-import type { Stall } from '../faults/stalls.js';
+import type { InjectedStall } from '../faults/stalls.js';
 import type { DeviceFacts, TraceWarning } from '../trace/trace.js';
 
 /** How late a cue, or the start of a line, reached the screen. */
-export interface Lateness {
+export interface AbLateness {
   /** The cue's name, or the line's text. */
   readonly name: string;
   /** Its story time. */
@@ -19,7 +19,7 @@ export interface Lateness {
 }
 
 /** A stretch that the picture played on frame time, for want of sound. */
-export interface Fallback {
+export interface AbFallback {
   /** The story time at which it began. */
   readonly from: number;
   /** The story time at which it ended. */
@@ -54,11 +54,11 @@ export interface ArmReport {
   /** The gaps between frames that really happened, injected or not, from and to seconds of the arm's video. */
   readonly stalls: readonly (readonly [from: number, to: number])[];
   /** Each that fired, in order. */
-  readonly cues: readonly Lateness[];
+  readonly cues: readonly AbLateness[];
   /** Each line of dialogue. */
-  readonly lines: readonly Lateness[];
+  readonly lines: readonly AbLateness[];
   /** Only the sync arm can have any. */
-  readonly fallbacks: readonly Fallback[];
+  readonly fallbacks: readonly AbFallback[];
   /** All that came on `warning$`. */
   readonly warnings: readonly TraceWarning[];
   /** For each frame but the held ones: its time in the arm's video, its picture time and its drift. */
@@ -66,7 +66,7 @@ export interface ArmReport {
 }
 
 /** Whose bug it is. */
-export interface Verdict {
+export interface AbVerdict {
   /**
    * - `holds`: in sync, every frame is within EBU R37, but for a few slow ones.
    * - `slow`: over a twentieth are slow.
@@ -90,11 +90,11 @@ export interface AbReport {
   /** When it was made, in ISO 8601. */
   readonly date: string;
   /** In plain words. */
-  readonly verdict: Verdict;
+  readonly verdict: AbVerdict;
   /** That of the stalls. */
   readonly seed: number;
   /** Those that were injected, alike in both arms. */
-  readonly stalls: readonly Stall[];
+  readonly stalls: readonly InjectedStall[];
   /** The machine. */
   readonly device: DeviceFacts;
   /** With the picture following the sound. */

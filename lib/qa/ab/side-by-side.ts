@@ -1,7 +1,7 @@
 /** Only `import()` may load this file, since it brings the demuxer. */
 import { BlobSource, Input, VideoSampleSink, WEBM } from 'mediabunny';
 import { WebmWriter } from '../capture/webm-writer.js';
-import type { JobOptions } from '../loan.js';
+import type { PlaythroughOptions } from '../loan.js';
 
 /** A capture, and for each of its frames the time at which it belongs in the result. */
 export interface Side {
@@ -24,7 +24,7 @@ const LONGEST_BACKLOG = 8;
 export async function sideBySide(
   sides: readonly [Side, Side],
   stillSeconds: number,
-  { signal, onProgress }: JobOptions,
+  { signal, onProgress }: PlaythroughOptions,
 ): Promise<SideBySide> {
   const inputs = sides.map(({ video }) => new Input({ source: new BlobSource(video), formats: [WEBM] }));
   const tracks = await Promise.all(inputs.map(async (input) => (await input.getPrimaryVideoTrack())!));

@@ -1,10 +1,10 @@
-import type { ArmReport, Verdict } from './report.js';
+import type { AbVerdict, ArmReport } from './report.js';
 
 const ms = (value: number): string => `${Math.max(1, Math.round(Math.abs(value)))} ms`;
 const MOST_SLOW_FRAMES = 0.05;
 const FILE_FAULTS = ['fetch-failed', 'decode-failed'];
 
-export function verdictOf(sync: ArmReport, bypass: ArmReport): Verdict {
+export function verdictOf(sync: ArmReport, bypass: ArmReport): AbVerdict {
   const [fallback] = sync.fallbacks;
   const badFile = sync.warnings.find(({ code }) => FILE_FAULTS.includes(code));
   if (sync.maxDriftMs === null) {

@@ -8,13 +8,13 @@ import { type Drawn, type Tap, tapOf } from '../tap.js';
 import type { TraceFrame } from '../trace/trace.js';
 import { timecodeOf } from '../wording.js';
 import { tapMix } from './mix-tap.js';
-import { type PictureOptions, Slate } from './slate.js';
+import { Slate, type VideoOptions } from './slate.js';
 import { type Block, SoundTape } from './sound-tape.js';
 import { TapeClock } from './tape-clock.js';
 import type { WebmWriter } from './webm-writer.js';
 
 /** Settings for {@link startCapture}. All are optional. */
-export interface CaptureOptions extends PictureOptions {
+export interface CaptureOptions extends VideoOptions {
   /** The node that all the sound comes out of. By default, the mixer's `output`; with another clock, none. */
   readonly mix?: AudioNode;
 }

@@ -7,15 +7,15 @@ import type { AudioData } from '../../dsp/signal.js';
 import { frameRate } from '../../time/timecode.js';
 import type { Line } from '../../timeline/dialogue-track.js';
 import { checkRange } from '../device/device-options.js';
-import { borrow, type JobOptions, playThrough } from '../loan.js';
+import { borrow, playThrough, type PlaythroughOptions } from '../loan.js';
 import { type Tap, tapOf } from '../tap.js';
 import { NO_ANSWER, ScriptedClock } from '../trace/scripted-clock.js';
 import { DEFAULT_FPS } from '../wording.js';
-import { type PictureOptions, Slate } from './slate.js';
+import { Slate, type VideoOptions } from './slate.js';
 import type { WebmWriter } from './webm-writer.js';
 
 /** Settings for {@link exportVideo}. All are optional; `load` and `baseUrl` are by default the mixer's. */
-export interface ExportOptions extends PictureOptions, JobOptions, LoadOptions {
+export interface ExportVideoOptions extends VideoOptions, PlaythroughOptions, LoadOptions {
   /** From 1 to 240. 23.976, 29.97 and 59.94 mean the NTSC fractions. By default the document's, or else 60. */
   readonly fps?: number;
 }
@@ -36,7 +36,7 @@ const SLIVER = 1e-6;
  * const video = await exportVideo(director, { canvas: renderer.domElement, fps: 30 });
  * ```
  */
-export async function exportVideo(director: Director, options: ExportOptions = {}): Promise<Blob> {
+export async function exportVideo(director: Director, options: ExportVideoOptions = {}): Promise<Blob> {
   const tap = tapOf(director, 'exportVideo');
   const { timeline } = director;
   const wanted = options.fps ?? Math.min(HIGHEST_FPS, timeline.fps ?? DEFAULT_FPS);
@@ -72,7 +72,7 @@ interface Shoot {
 async function shoot(
   tap: Tap,
   { slate, writer, sound, fps }: Shoot,
-  { signal, onProgress }: JobOptions,
+  { signal, onProgress }: PlaythroughOptions,
 ): Promise<void> {
   const { director } = tap;
   const { timeline, options } = director;

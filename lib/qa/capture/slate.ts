@@ -6,7 +6,7 @@ import type { TraceFrame } from '../trace/trace.js';
 import { dilationText, DRIVER_GRADES, MODES, signedMs } from '../wording.js';
 
 /** Which picture to record, and how. All are optional. */
-export interface PictureOptions {
+export interface VideoOptions {
   /** The game's. By default, the largest on the page. */
   readonly canvas?: HTMLCanvasElement;
   /** Of the video, in pixels. Its width follows the canvas's shape. */
@@ -19,7 +19,7 @@ const LETTERS_TO_A_ROW = 46;
 const MOST_ROWS = 8;
 
 /** Throws unless the options name a canvas, or the page has one. */
-export function findCanvas({ canvas }: PictureOptions): HTMLCanvasElement {
+function findCanvas({ canvas }: VideoOptions): HTMLCanvasElement {
   if (typeof document === 'undefined')
     throw new Error('A video needs a page. From Node, use twopop ab or twopop video.');
   const area = ({ clientWidth, clientHeight }: HTMLElement): number => clientWidth * clientHeight;
@@ -37,7 +37,7 @@ export class Slate {
 
   /** Unless the options give a height, it is the canvas's, up to `tallest`. */
   constructor(
-    private readonly options: PictureOptions,
+    private readonly options: VideoOptions,
     tallest: number,
   ) {
     const source = (this.#source = findCanvas(options));

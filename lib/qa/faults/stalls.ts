@@ -1,5 +1,5 @@
 /** A time during which the page's main thread does nothing. */
-export interface Stall {
+export interface InjectedStall {
   /** When it starts, in milliseconds after the picture has. */
   readonly atMs: number;
   /** How long it lasts. */
@@ -14,7 +14,7 @@ const LENGTHS_MS = [
 const BETWEEN_MS = [1200, 2400] as const;
 
 /** Stalls with no end, the same for the same seed. The first comes within `firstByMs`. */
-export function* seededStalls(seed: number, firstByMs: number): Generator<Stall, never> {
+export function* seededStalls(seed: number, firstByMs: number): Generator<InjectedStall, never> {
   let state = seed;
   /** By the generator Mulberry32, whose first numbers differ well for seeds that are close. */
   const between = ([least, most]: readonly [number, number]): number => {
@@ -32,8 +32,8 @@ export function* seededStalls(seed: number, firstByMs: number): Generator<Stall,
 }
 
 /** Those that a play of some length has room for, with time after the last to see what it did. */
-export function stallsFor(seed: number, runningSeconds: number): Stall[] {
-  const stalls: Stall[] = [];
+export function stallsFor(seed: number, runningSeconds: number): InjectedStall[] {
+  const stalls: InjectedStall[] = [];
   for (const stall of seededStalls(seed, Math.min(BETWEEN_MS[1], runningSeconds * 250))) {
     if (stall.atMs + stall.lengthMs + 200 > runningSeconds * 1000) break;
     stalls.push(stall);
@@ -42,7 +42,7 @@ export function stallsFor(seed: number, runningSeconds: number): Stall[] {
 }
 
 /** Really blocks the main thread for each stall at which `isWanted`, until the function that it gives is called. */
-export function injectStalls(stalls: Iterator<Stall>, isWanted: () => boolean): () => void {
+export function injectStalls(stalls: Iterator<InjectedStall>, isWanted: () => boolean): () => void {
   const startMs = performance.now();
   let timer: ReturnType<typeof setTimeout> | undefined;
   const schedule = (): void => {

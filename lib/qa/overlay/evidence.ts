@@ -3,13 +3,13 @@ import type { Director } from '../../director/director.js';
 import { reasonOf } from '../../time/warning.js';
 import { type AbOptions, compareSync } from '../ab/compare.js';
 import { type Capture, startCapture } from '../capture/capture.js';
-import { type ExportOptions, exportVideo } from '../capture/export-video.js';
-import type { JobOptions } from '../loan.js';
+import { exportVideo, type ExportVideoOptions } from '../capture/export-video.js';
+import type { PlaythroughOptions } from '../loan.js';
 import { recordTrace, type TraceOptions, type TraceRecorder } from '../trace/recorder.js';
 import { button, make, setText } from './dom.js';
 import { Shelf } from './shelf.js';
 
-export type EvidenceOptions = Omit<AbOptions & ExportOptions & TraceOptions, 'signal' | 'onProgress'>;
+export type EvidenceOptions = Omit<AbOptions & ExportVideoOptions & TraceOptions, 'signal' | 'onProgress'>;
 
 interface Subject {
   readonly director: Director;
@@ -102,7 +102,7 @@ export class Evidence {
   }
 
   /** One thing at a time. A failure is shown, and leaves no file. */
-  #run(work: (subject: Subject, job: JobOptions) => Promise<void>): void {
+  #run(work: (subject: Subject, job: PlaythroughOptions) => Promise<void>): void {
     const { signal } = (this.#job = new AbortController());
     const onProgress = (text: string, share: number): void => {
       this.#progress.hidden = false;

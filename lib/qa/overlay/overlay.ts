@@ -1,7 +1,7 @@
 import { Subscription } from 'rxjs';
 import type { Director } from '../../director/director.js';
 import type { AbOptions } from '../ab/compare.js';
-import type { ExportOptions } from '../capture/export-video.js';
+import type { ExportVideoOptions } from '../capture/export-video.js';
 import { offerRemote } from '../remote.js';
 import { type Tap, tapOf } from '../tap.js';
 import type { TraceOptions } from '../trace/recorder.js';
@@ -12,13 +12,13 @@ import { overlayStyle } from './style.js';
 import { Switches } from './switches.js';
 
 /** Settings for {@link showOverlay}, and for the files that its buttons make. All are optional. */
-export interface OverlayOptions extends Omit<AbOptions & ExportOptions, 'signal' | 'onProgress'>, TraceOptions {
+export interface QaOverlayOptions extends Omit<AbOptions & ExportVideoOptions, 'signal' | 'onProgress'>, TraceOptions {
   /** The key that flips the bypass, as `KeyboardEvent.key` names it, or false for none. By default, `F8`. */
   readonly hotkey?: string | false;
 }
 
 /** The tester's panel. */
-export interface Overlay {
+export interface QaOverlay {
   /** It is fixed to the top right corner. Set its `hidden`, or its `style.inset`. */
   readonly element: HTMLElement;
   /** Takes it off the page, with its files, and ends every fault that it has injected. */
@@ -40,7 +40,7 @@ let panel: Panel | undefined;
  * if (location.search.includes('qa')) (await import('twopop/qa')).showOverlay(director);
  * ```
  */
-export function showOverlay(director: Director, options: OverlayOptions = {}): Overlay {
+export function showOverlay(director: Director, options: QaOverlayOptions = {}): QaOverlay {
   if (typeof document === 'undefined') throw new Error('showOverlay needs a page. Without one, use recordTrace.');
   const tap = tapOf(director, 'showOverlay');
   panel ??= new Panel();
@@ -48,7 +48,7 @@ export function showOverlay(director: Director, options: OverlayOptions = {}): O
   return panel;
 }
 
-class Panel implements Overlay {
+class Panel implements QaOverlay {
   readonly element = make('div', { className: 'twopop-overlay' });
   readonly #details = make('details', { open: true, lang: 'en', ariaLabel: 'twopop QA' });
   readonly #readout = new Readout(() => this.#details.open && !this.element.hidden);
@@ -74,7 +74,7 @@ class Panel implements Overlay {
     root.addEventListener('pointerup', () => setTimeout(() => (root.activeElement as HTMLElement | null)?.blur()));
   }
 
-  attach(tap: Tap, { hotkey = 'F8', ...options }: OverlayOptions): void {
+  attach(tap: Tap, { hotkey = 'F8', ...options }: QaOverlayOptions): void {
     const { director } = tap;
     this.#attached.unsubscribe();
     const attached = (this.#attached = new Subscription());

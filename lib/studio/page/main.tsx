@@ -12,6 +12,7 @@ import { FILES, type PageSetup } from '../storage/protocol.js';
 import { ServerStore } from '../storage/server-store.js';
 import { nameAt } from '../storage/store.js';
 import { Source, startingText } from '../text/source.js';
+import { App } from '../ui/app.js';
 import { SceneHolder } from './stage.js';
 import { Viewport } from './viewport.js';
 
@@ -34,7 +35,10 @@ async function open(): Promise<void> {
     bind: holder,
   });
   const settings = { director, store, source, address, options: { language, trackTypes } };
-  const { session, element } = await openStudio(settings, (opened) => <Viewport session={opened} holder={holder} />);
+  const { session, studio } = await openStudio(settings, (opened) => (
+    <App session={opened} picture={<Viewport session={opened} holder={holder} />} isOverGame={false} />
+  ));
+  const { element } = studio;
   showSubtitles(director, { parent: element }).element.style.setProperty('position', 'absolute');
 
   const { editor, saving, notices } = session;
