@@ -3,6 +3,7 @@ import type { Director } from '../director/director.js';
 import { type AbOptions, compareSync } from './ab/compare.js';
 import { exportVideo, type ExportVideoOptions } from './capture/export-video.js';
 import { toDataUrl } from './data-url.js';
+import { videoFile } from './files.js';
 import type { PlaythroughOptions } from './loan.js';
 
 /** What the command asks for. */
@@ -10,7 +11,7 @@ export type Order =
   | ({ readonly job: 'ab' } & Pick<AbOptions, 'seed' | 'stalls' | 'height' | 'subtitles'>)
   | ({ readonly job: 'video' } & Pick<ExportVideoOptions, 'fps' | 'height' | 'subtitles'>);
 
-export interface Remote {
+interface Remote {
   run(order: Order, onProgress: PlaythroughOptions['onProgress']): Promise<readonly File[]>;
   /** A part of a file, in base64. */
   read(file: Blob, from: number, to: number): Promise<string>;
@@ -28,7 +29,7 @@ export function offerRemote(director: Director, options: AbOptions & ExportVideo
       const given = Object.entries(order as Record<string, unknown>).filter(([, value]) => value !== undefined);
       const all = { ...options, ...Object.fromEntries(given), onProgress };
       if (job === 'ab') return (await compareSync(director, all)).files;
-      return [new File([await exportVideo(director, all)], 'video.webm')];
+      return [videoFile(await exportVideo(director, all), 'video.webm')];
     },
     read: async (file, from, to) => (await toDataUrl(file.slice(from, to))).replace(/^[^,]*,/, ''),
   };

@@ -1,7 +1,7 @@
 import { Subject } from 'rxjs';
 import { hostOf } from '../audio/host.js';
-import { FOREIGN_TIMESTAMP_MS } from '../audio/mixer-playback.js';
 import { mixerOf } from '../audio/mixer-of.js';
+import { FOREIGN_TIMESTAMP_MS } from '../audio/mixer-playback.js';
 import type { Director } from '../director/director.js';
 import type { Frame } from '../director/frame.js';
 import { DISPLAY_LEAD_REFRESHES } from '../director/run.js';
@@ -9,7 +9,8 @@ import type { Playback } from '../sync/clock-source.js';
 import type { Tick } from '../sync/follower.js';
 import { HeardTime } from '../sync/heard-time.js';
 import { overhear } from './trace/calls.js';
-import type { Answer, Call, ClockKind, Command, TraceCue, TraceFrame, TraceWarning } from './trace/trace.js';
+import type { Answer, Call, ClockKind, Command } from './trace/schema.js';
+import type { TraceCue, TraceFrame, TraceWarning } from './trace/trace.js';
 
 type OpenFrame = { -readonly [Key in keyof TraceFrame]: TraceFrame[Key] };
 
@@ -91,10 +92,8 @@ export class Tap {
       this.overflowed$.next();
     }
     const { cue } = this.director.workings;
-    const command: Command = {
-      call,
-      when: this.#isUpdating ? (cue ? { name: cue.name, at: cue.at } : 'during') : 'before',
-    };
+    const inUpdate = cue ? { name: cue.name, at: cue.at } : 'during';
+    const command: Command = { call, when: this.#isUpdating ? inUpdate : 'before' };
     this.#commands.push(command);
     try {
       return carryOut();

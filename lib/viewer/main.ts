@@ -7,7 +7,7 @@ import { offerRemote } from '../qa/remote.js';
 import { DocumentError } from '../timeline/document-error.js';
 import type { CinematicDocument } from '../timeline/schema.js';
 import type { Timeline } from '../timeline/timeline.js';
-import type { ViewerHolder, ViewerSetup } from './setup.js';
+import type { View, ViewerHolder, ViewerSetup } from './setup.js';
 import { testCard, withFlashes } from './test-card.js';
 
 const ASPECT = 16 / 9;
@@ -25,17 +25,16 @@ async function load(setup: ViewerSetup): Promise<Timeline> {
   return flashing === script ? timeline : loadTimeline(flashing, options);
 }
 
+async function loadSceneView(canvas: HTMLCanvasElement, url: string): Promise<View> {
+  const { sceneView } = (await import(/* @vite-ignore */ SCENE_SCRIPT)) as typeof import('./scene.js');
+  return sceneView(canvas, url);
+}
+
 async function open(setup: ViewerSetup): Promise<void> {
   const { sceneUrl, height } = setup;
   const timeline = await load(setup);
   const canvas = Object.assign(document.createElement('canvas'), { width: Math.round(height * ASPECT), height });
-  const view =
-    sceneUrl === undefined
-      ? testCard(canvas, timeline)
-      : await ((await import(/* @vite-ignore */ SCENE_SCRIPT)) as typeof import('./scene.js')).sceneView(
-          canvas,
-          sceneUrl,
-        );
+  const view = sceneUrl === undefined ? testCard(canvas, timeline) : await loadSceneView(canvas, sceneUrl);
   const director = new Director(timeline, { audio: createMixer({ limiter: true }), bind: view.stage });
   offerRemote(director, { canvas, height });
   requestAnimationFrame(function tick(nowMs) {

@@ -1,5 +1,5 @@
 import type { Timeline } from '../../timeline/timeline.js';
-import type { Stamped } from '../capture/capture.js';
+import type { Stamped } from '../capture/recording.js';
 
 /** The sound's running time at two frames in a row, and their times in the video. */
 interface Span {

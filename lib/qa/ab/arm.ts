@@ -1,5 +1,6 @@
 import { filter, first, Subscription, switchMap, timer } from 'rxjs';
-import { type CaptureOptions, LONGEST_CAPTURE, Recording, type Stamped } from '../capture/capture.js';
+import type { CaptureOptions } from '../capture/capture.js';
+import { LONGEST_CAPTURE, Recording, type Stamped } from '../capture/recording.js';
 import { type InjectedStall, injectStalls } from '../faults/stalls.js';
 import { playThrough, type PlaythroughOptions } from '../loan.js';
 import type { Tap } from '../tap.js';

@@ -1,9 +1,12 @@
 import { mixerOf } from '../../audio/mixer-of.js';
 import type { Director } from '../../director/director.js';
-import { type CaptureOptions, captureWarnings, LONGEST_CAPTURE } from '../capture/capture.js';
+import type { Timeline } from '../../timeline/timeline.js';
+import { type CaptureOptions, captureWarnings } from '../capture/capture.js';
+import { LONGEST_CAPTURE } from '../capture/recording.js';
 import { toDataUrl } from '../data-url.js';
 import { deviceFacts } from '../device-facts.js';
-import { stallsFor } from '../faults/stalls.js';
+import { type InjectedStall, stallsFor } from '../faults/stalls.js';
+import { jsonFile, videoFile } from '../files.js';
 import { borrow, type PlaythroughOptions } from '../loan.js';
 import { tapOf } from '../tap.js';
 import { alignToSound } from './align.js';
@@ -49,20 +52,8 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
   const { timeline } = director;
   const { seed = 1, stalls: hasStalls = true, signal, onProgress } = options;
   if (!Number.isSafeInteger(seed)) throw new RangeError(`seed must be a whole number, but it is ${String(seed)}.`);
-  const running = timeline.runningTime(timeline.duration);
-  const stalls = hasStalls ? stallsFor(seed, running) : [];
-  // The bypass loses time to the stalls, and both arms to the waits.
-  const waited = timeline.waits.map(
-    ({ at, end }) => WAIT_MS / 1000 + timeline.runningTime(end) - timeline.runningTime(at),
-  );
-  const longest = [...stalls.map(({ lengthMs }) => lengthMs / 1000), ...waited].reduce(
-    (sum, lost) => sum + lost,
-    running,
-  );
-  if (longest > LONGEST_CAPTURE)
-    throw new RangeError(
-      `With its stalls and waits the cinematic may run for ${Math.round(longest)} s, and a capture holds ${LONGEST_CAPTURE} s. Compare a shorter one, or lower its "duration".`,
-    );
+  const stalls = hasStalls ? stallsFor(seed, timeline.runningTime(timeline.duration)) : [];
+  checkLength(timeline, stalls);
 
   // Whatever keeps it from recording is found before the game's own play is stopped.
   (await startArm(tap, options)).cancel();
@@ -105,19 +96,28 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
   );
   const embedded = video.size <= LARGEST_EMBEDDED_BYTES ? await toDataUrl(video) : undefined;
 
-  const json = (value: object, name: string): File =>
-    new File([JSON.stringify(value), '\n'], name, { type: 'application/json' });
-  const webm = (blob: Blob, name: string): File => new File([blob], name, { type: blob.type });
   const files = [
     new File([reportPage(report, timeline, { still, video: embedded })], 'index.html', { type: 'text/html' }),
-    webm(video, 'ab.webm'),
-    json(report, 'report.json'),
-    webm(sync.video, 'sync.webm'),
-    webm(bypass.video, 'bypass.webm'),
-    json(sync.trace, 'sync.trace.json'),
-    json(bypass.trace, 'bypass.trace.json'),
+    videoFile(video, 'ab.webm'),
+    jsonFile(report, 'report.json'),
+    videoFile(sync.video, 'sync.webm'),
+    videoFile(bypass.video, 'bypass.webm'),
+    jsonFile(sync.trace, 'sync.trace.json'),
+    jsonFile(bypass.trace, 'bypass.trace.json'),
   ];
   return { report, files };
+}
+
+/** The bypass loses time to the stalls, and both arms to the waits. */
+function checkLength(timeline: Timeline, stalls: readonly InjectedStall[]): void {
+  let longest = timeline.runningTime(timeline.duration);
+  for (const { lengthMs } of stalls) longest += lengthMs / 1000;
+  for (const { at, end } of timeline.waits)
+    longest += WAIT_MS / 1000 + timeline.runningTime(end) - timeline.runningTime(at);
+  if (longest > LONGEST_CAPTURE)
+    throw new RangeError(
+      `With its stalls and waits the cinematic may run for ${Math.round(longest)} s, and a capture holds ${LONGEST_CAPTURE} s. Compare a shorter one, or lower its "duration".`,
+    );
 }
 
 /** Just after the last cue that no stall hid, which a bypass that has drifted has yet to show; or else late on. */

@@ -1,7 +1,7 @@
 import { EPSILON } from '../../time/epsilon.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import { EBU_R37, isWithin } from '../bands.js';
-import type { Stamped } from '../capture/capture.js';
+import type { Stamped } from '../capture/recording.js';
 import type { InjectedStall } from '../faults/stalls.js';
 import { isOverdue, paceOf } from '../held.js';
 import { isSoundFault } from '../trace/sound-faults.js';

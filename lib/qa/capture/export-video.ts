@@ -6,7 +6,7 @@ import type { Director } from '../../director/director.js';
 import type { AudioData } from '../../dsp/signal.js';
 import { frameRate } from '../../time/timecode.js';
 import type { Line } from '../../timeline/dialogue-track.js';
-import { checkRange } from '../device/device-options.js';
+import { checkRange } from '../check-range.js';
 import { borrow, playThrough, type PlaythroughOptions } from '../loan.js';
 import { type Tap, tapOf } from '../tap.js';
 import { NO_ANSWER, ScriptedClock } from '../trace/scripted-clock.js';
@@ -22,10 +22,15 @@ export interface ExportVideoOptions extends VideoOptions, PlaythroughOptions, Lo
 
 const HIGHEST_FPS = 240;
 const TALLEST = 2160;
+/** Opus's own. */
+const SAMPLE_RATE = 48000;
 /** The game is held while the encoder is this many frames behind. */
 const LONGEST_BACKLOG = 8;
 /** A frame that would start this close to the end, in frames, is rounding. */
 const SLIVER = 1e-6;
+/** In story seconds: a picture that is further from its clock has been moved by the game. */
+const ASTRAY = 1e-6;
+const MOVED = 'The game moved the cinematic during the export. Leave it to play through, with no seek or loop.';
 
 /**
  * Makes a WebM video of a whole cinematic, with the stretched soundtrack and the subtitles. Frame n shows the running
@@ -44,14 +49,14 @@ export async function exportVideo(director: Director, options: ExportVideoOption
   const fps = rate.frames / rate.seconds;
   const slate = new Slate(options, TALLEST);
   const { WebmWriter } = await import('./webm-writer.js');
-  const writer = await WebmWriter.open({ canvas: slate.canvas, fps, sound: 48000 });
+  const writer = await WebmWriter.open({ canvas: slate.canvas, fps, sound: SAMPLE_RATE });
 
   try {
     return await borrow(tap, async () => {
       options.onProgress?.('Rendering the soundtrack', 0);
       const loading = (director.options.audio as Partial<Mixer> | undefined)?.loading;
       const { load = loading?.load, baseUrl = loading?.baseUrl } = options;
-      const sound = await renderAudio(timeline, { load, baseUrl, sampleRate: 48000, limiter: true });
+      const sound = await renderAudio(timeline, { load, baseUrl, sampleRate: SAMPLE_RATE, limiter: true });
       await options.reset?.();
       await shoot(tap, { slate, writer, sound, fps }, options);
       return writer.finish();
@@ -83,7 +88,7 @@ async function shoot(
   let lines: readonly Line[] = [];
   let isDrawing = false;
 
-  const cue = (): void => {
+  const setClock = (): void => {
     const position = index < total ? timeline.storyTime(index / fps) : timeline.duration;
     clock.answer = { ...NO_ANSWER, status: 'open', position };
   };
@@ -95,19 +100,16 @@ async function shoot(
     if (channels[0]!.length > 0) writer.addSound(channels);
     index++;
     onProgress?.('Drawing the frames', index / total);
-    cue();
+    setClock();
   };
 
   const fault = new Promise((_, reject) => {
     const subscription = tap.drawn$.subscribe(({ frame }) => {
       isDrawing = false;
       if (writer.fault) reject(writer.fault);
-      else if (index === total || !frame.answer) return;
-      else if (Math.abs(frame.pictureTime - clock.answer.position!) < 1e-6) take();
-      else
-        reject(
-          new Error('The game moved the cinematic during the export. Leave it to play through, with no seek or loop.'),
-        );
+      if (writer.fault !== undefined || index === total || !frame.answer) return;
+      if (Math.abs(frame.pictureTime - clock.answer.position!) < ASTRAY) take();
+      else reject(new Error(MOVED));
     });
     cleanUp.add(subscription);
   });
@@ -118,7 +120,7 @@ async function shoot(
   cleanUp.add(tap.updated$.subscribe(() => (isDrawing = true)));
   director.options = { ...options, audio: clock, audioTimeout: undefined };
   director.bypass = false;
-  cue();
+  setClock();
   try {
     await playThrough(tap, signal, fault);
   } finally {

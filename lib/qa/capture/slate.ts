@@ -1,7 +1,7 @@
 import { directionOf } from '../../subtitles/direction.js';
 import type { Line } from '../../timeline/dialogue-track.js';
 import { GRADE_COLOURS, gradeOf } from '../bands.js';
-import { checkRange } from '../device/device-options.js';
+import { checkRange } from '../check-range.js';
 import type { TraceFrame } from '../trace/trace.js';
 import { dilationText, DRIVER_GRADES, MODES, signedMs } from '../wording.js';
 

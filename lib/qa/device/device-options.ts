@@ -1,4 +1,5 @@
 import { checkSampleRate } from '../../files/audio-data.js';
+import { checkRange } from '../check-range.js';
 
 /** A time during which a device renders nothing, though it says that it is running. */
 export interface Dropout {
@@ -30,12 +31,6 @@ export interface VirtualDeviceOptions {
   readonly blocked?: boolean;
   /** Whether to keep all that it renders, as `recording`. By default, false. */
   readonly record?: boolean;
-}
-
-export function checkRange(name: string, value: number, least: number, most: number, unit: string): number {
-  if (Number.isFinite(value) && value >= least && value <= most) return value;
-  const range = most === Infinity ? `${least} or more` : `from ${least} to ${most}`;
-  throw new RangeError(`${name} must be ${range} ${unit}, but it is ${String(value)}.`);
 }
 
 export const checkLatency = (seconds: number): number => checkRange('latency', seconds, 0, 2, 'seconds');

@@ -1,6 +1,7 @@
 import type { AudioData } from '../../dsp/signal.js';
 import { BLOCK_FRAMES } from '../../mixer/stem.js';
-import { checkLatency, checkRange, type VirtualDeviceOptions, withDefaults } from './device-options.js';
+import { checkRange } from '../check-range.js';
+import { checkLatency, type VirtualDeviceOptions, withDefaults } from './device-options.js';
 import { Tape } from './tape.js';
 import { VirtualContext } from './virtual-context.js';
 
@@ -32,7 +33,7 @@ export class VirtualDevice {
   readonly #blocksAtOnce: number;
   readonly #tape = new Tape();
   #nowMs = START_MS;
-  #heardTime: number;
+  #heardTime = 0;
   #latency = 0;
   #stamp = { contextTime: 0, performanceTime: 0 };
   #noise = 1;
@@ -43,7 +44,6 @@ export class VirtualDevice {
     this.#blocksAtOnce = Math.max(1, Math.round((granularity * sampleRate) / BLOCK_FRAMES));
     const baseLatency = (this.#blocksAtOnce * BLOCK_FRAMES) / sampleRate;
     const context = (this.#context = new VirtualContext(sampleRate, baseLatency, blocked, () => this.#nowMs));
-    this.#heardTime = 0;
     this.latency = latency;
     if (stamps === 'chromium') context.getOutputTimestamp = () => this.#stamp;
     if (stamps === 'firefox') {

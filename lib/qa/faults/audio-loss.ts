@@ -1,16 +1,16 @@
 /** Keeps a context suspended, as a lost device or a telephone call does, until the function that it gives is called. */
-export function cutAudio(context: AudioContext): () => void {
+export function keepSuspended(context: AudioContext): () => void {
   let wasRunning = false;
   // A director resumes its context whenever it is told to play.
-  const cut = (): void => {
+  const suspend = (): void => {
     if (context.state !== 'running') return;
     wasRunning = true;
     void context.suspend();
   };
-  context.addEventListener('statechange', cut);
-  cut();
+  context.addEventListener('statechange', suspend);
+  suspend();
   return () => {
-    context.removeEventListener('statechange', cut);
+    context.removeEventListener('statechange', suspend);
     if (wasRunning && context.state !== 'closed') void context.resume();
   };
 }

@@ -1,26 +1,26 @@
 import { Subscription } from 'rxjs';
 import type { Director } from '../../director/director.js';
 import { reasonOf } from '../../time/warning.js';
-import { type AbOptions, compareSync } from '../ab/compare.js';
+import { compareSync } from '../ab/compare.js';
 import { type Capture, startCapture } from '../capture/capture.js';
-import { exportVideo, type ExportVideoOptions } from '../capture/export-video.js';
+import { exportVideo } from '../capture/export-video.js';
+import { jsonFile, videoFile } from '../files.js';
 import type { PlaythroughOptions } from '../loan.js';
-import { recordTrace, type TraceOptions, type TraceRecorder } from '../trace/recorder.js';
+import { recordTrace, type TraceRecorder } from '../trace/recorder.js';
 import { button, make, setText } from './dom.js';
+import type { QaOverlayOptions } from './overlay.js';
 import { Shelf } from './shelf.js';
 
-export type EvidenceOptions = Omit<AbOptions & ExportVideoOptions & TraceOptions, 'signal' | 'onProgress'>;
-
-interface Subject {
+interface Watched {
   readonly director: Director;
-  readonly options: EvidenceOptions;
+  readonly options: QaOverlayOptions;
   readonly recorder: TraceRecorder;
 }
 
 /** The buttons that make files for a bug report: a recording, a trace, an A/B and an export. */
 export class Evidence {
   readonly shelf = new Shelf();
-  #subject: Subject | undefined;
+  #watched: Watched | undefined;
   #isLive = false;
   #capture: Capture | undefined;
   #job: AbortController | undefined;
@@ -49,12 +49,12 @@ export class Evidence {
   constructor(private readonly lock: (isLocked: boolean) => void) {}
 
   /** Traces a director until the subscription ends. Its trace can be saved until the next one has replaced it. */
-  watch(director: Director, options: EvidenceOptions): Subscription {
+  watch(director: Director, options: QaOverlayOptions): Subscription {
     const recorder = recordTrace(director, options);
-    const last = this.#subject;
+    const last = this.#watched;
     if (last?.recorder.save().frames.some(({ state }) => state === 'playing'))
-      this.shelf.add('The cinematic before', [traceFile(last)]);
-    this.#subject = { director, options, recorder };
+      this.shelf.add('The cinematic before', [traceOf(last)]);
+    this.#watched = { director, options, recorder };
     this.#isLive = true;
     this.#refresh();
     return new Subscription(() => {
@@ -70,17 +70,17 @@ export class Evidence {
   }
 
   #saveTrace(): void {
-    this.shelf.add('Trace', [traceFile(this.#subject!)])[0]!.click();
+    this.shelf.add('Trace', [traceOf(this.#watched!)])[0]!.click();
   }
 
   #toggleRecording(): void {
     if (this.#capture) return void this.#capture.stop();
-    this.#run(async (subject) => {
-      const capture = (this.#capture = await startCapture(subject.director, subject.options));
-      if (!this.#isLive || subject !== this.#subject) void capture.stop();
+    this.#run(async (watched) => {
+      const capture = (this.#capture = await startCapture(watched.director, watched.options));
+      if (!this.#isLive || watched !== this.#watched) void capture.stop();
       this.#refresh();
       const video = await capture.video.finally(() => (this.#capture = undefined));
-      this.shelf.add('Recording', [videoFile(video, subject), traceFile(subject)]);
+      this.shelf.add('Recording', [videoOf(watched, video), traceOf(watched)]);
     });
   }
 
@@ -93,16 +93,15 @@ export class Evidence {
   }
 
   #runExport(): void {
-    this.#run(async (subject, job) => {
+    this.#run(async (watched, job) => {
       this.lock(true);
-      this.shelf.add('Export', [
-        videoFile(await exportVideo(subject.director, { ...subject.options, ...job }), subject),
-      ]);
+      const video = await exportVideo(watched.director, { ...watched.options, ...job });
+      this.shelf.add('Export', [videoOf(watched, video)]);
     });
   }
 
   /** One thing at a time. A failure is shown, and leaves no file. */
-  #run(work: (subject: Subject, job: PlaythroughOptions) => Promise<void>): void {
+  #run(work: (watched: Watched, job: PlaythroughOptions) => Promise<void>): void {
     const { signal } = (this.#job = new AbortController());
     const onProgress = (text: string, share: number): void => {
       this.#progress.hidden = false;
@@ -111,7 +110,7 @@ export class Evidence {
     };
     setText(this.#error, '');
     this.#refresh();
-    void work(this.#subject!, { signal, onProgress })
+    void work(this.#watched!, { signal, onProgress })
       .catch((error: unknown) => setText(this.#error, signal.aborted ? '' : reasonOf(error)))
       .finally(() => {
         this.#job = undefined;
@@ -131,7 +130,7 @@ export class Evidence {
 }
 
 /** Such as `intro-142501`, by the time of day. */
-function stemOf({ director }: Subject): string {
+function stemOf({ director }: Watched): string {
   const name =
     director.timeline.name
       ?.replace(/[^\p{L}\p{N}]+/gu, '-')
@@ -140,11 +139,10 @@ function stemOf({ director }: Subject): string {
   return `${name || 'cinematic'}-${new Date().toTimeString().slice(0, 8).replaceAll(':', '')}`;
 }
 
-function traceFile(subject: Subject): File {
-  const text = JSON.stringify(subject.recorder.save());
-  return new File([text, '\n'], `${stemOf(subject)}.trace.json`, { type: 'application/json' });
+function traceOf(watched: Watched): File {
+  return jsonFile(watched.recorder.save(), `${stemOf(watched)}.trace.json`);
 }
 
-function videoFile(video: Blob, subject: Subject): File {
-  return new File([video], `${stemOf(subject)}.webm`, { type: video.type });
+function videoOf(watched: Watched, video: Blob): File {
+  return videoFile(video, `${stemOf(watched)}.webm`);
 }

@@ -1,7 +1,7 @@
 import { fromEvent, Subscription } from 'rxjs';
 import { mixerOf } from '../../audio/mixer-of.js';
 import type { Director } from '../../director/director.js';
-import { cutAudio } from '../faults/audio-loss.js';
+import { keepSuspended } from '../faults/audio-loss.js';
 import { actHidden } from '../faults/hidden-gap.js';
 import { injectStalls, seededStalls } from '../faults/stalls.js';
 import { isLent } from '../loan.js';
@@ -30,14 +30,14 @@ class Switch {
 export class Switches {
   #director: Director | undefined;
   #context: AudioContext | undefined;
-  #show: (() => void) | undefined;
+  #unhide: (() => void) | undefined;
 
   readonly #bypass = make('input', { type: 'checkbox', role: 'switch', onchange: () => this.#setBypass() });
   readonly #key = make('kbd', { ariaHidden: 'true' });
   readonly #stutter = new Switch(() =>
     injectStalls(seededStalls(1, FIRST_STALL_BY_MS), () => this.#director?.state === 'playing'),
   );
-  readonly #loss = new Switch(() => this.#context && cutAudio(this.#context));
+  readonly #loss = new Switch(() => this.#context && keepSuspended(this.#context));
   readonly #hide = button(
     `Hide tab ${HIDDEN_SECONDS} s`,
     'Stop the frames as a hidden tab does, while the sound goes on',
@@ -71,7 +71,10 @@ export class Switches {
       this.#loss.apply(this.#loss.input.checked && context !== undefined);
     }
     // A comparison's bypass is not the tester's.
-    if (!isLent(tap)) director.bypass = this.#bypass.checked ||= director.bypass;
+    if (!isLent(tap)) {
+      this.#bypass.checked ||= director.bypass;
+      this.#setBypass();
+    }
     this.#key.hidden = !hotkey;
     this.#key.textContent = this.#bypass.ariaKeyShortcuts = hotkey || null;
     this.lock(false);
@@ -85,8 +88,10 @@ export class Switches {
 
   /** While they are locked, every fault is off. */
   lock(isLocked: boolean): void {
-    if (isLocked) this.#show?.();
-    if (isLocked) for (const fault of [this.#stutter, this.#loss]) fault.apply(false);
+    if (isLocked) {
+      this.#unhide?.();
+      for (const fault of [this.#stutter, this.#loss]) fault.apply(false);
+    }
     for (const control of [this.#bypass, this.#stutter.input, this.#hide]) control.disabled = isLocked;
     this.#loss.input.disabled = isLocked || !this.#context;
   }
@@ -101,11 +106,11 @@ export class Switches {
   }
 
   #actHidden(): void {
-    if (this.#show) return;
+    if (this.#unhide) return;
     const restore = actHidden();
-    const timer = setTimeout(() => this.#show?.(), HIDDEN_SECONDS * 1000);
-    this.#show = () => {
-      this.#show = undefined;
+    const timer = setTimeout(() => this.#unhide?.(), HIDDEN_SECONDS * 1000);
+    this.#unhide = () => {
+      this.#unhide = undefined;
       clearTimeout(timer);
       restore();
     };

@@ -1,7 +1,7 @@
 /** A director's commands as data: heard as the game gives them, and given again. */
 import type { Director } from '../../director/director.js';
 import { watchVisibility } from '../../sync/visibility.js';
-import type { Call } from './trace.js';
+import type { Call } from './schema.js';
 
 /** Carries out a call, which has been noted. It may throw. */
 type Relay = <Result>(call: Call, carryOut: () => Result) => Result;
@@ -54,29 +54,12 @@ export function storedLoop(loop: Director['loop'] | undefined): Director['loop']
 }
 
 export function give(director: Director, call: Call): void {
-  switch (call.name) {
-    case 'seek': {
-      director.seek(call.seconds);
-      return;
-    }
-    case 'release': {
-      director.release(call.wait);
-      return;
-    }
-    case 'setDilation': {
-      director.setDilation(call.value, { ramp: call.ramp });
-      return;
-    }
-    case 'restore': {
-      director.restore(call.snapshot);
-      return;
-    }
-    case 'loop':
-      return void (director.loop = call.loop);
-    case 'hide':
-    case 'show':
-      return director.workings.run?.setPaused('hidden', call.name === 'hide');
-    default:
-      return void director[call.name]();
-  }
+  if (call.name === 'seek') director.seek(call.seconds);
+  else if (call.name === 'release') director.release(call.wait);
+  else if (call.name === 'setDilation') director.setDilation(call.value, { ramp: call.ramp });
+  else if (call.name === 'restore') director.restore(call.snapshot);
+  else if (call.name === 'loop') director.loop = call.loop;
+  else if (call.name === 'hide' || call.name === 'show')
+    director.workings.run?.setPaused('hidden', call.name === 'hide');
+  else void director[call.name]();
 }

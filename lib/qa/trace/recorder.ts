@@ -1,9 +1,10 @@
 import type { Director } from '../../director/director.js';
+import { checkRange } from '../check-range.js';
 import { deviceFacts } from '../device-facts.js';
-import { checkRange } from '../device/device-options.js';
 import { type Tap, tapOf } from '../tap.js';
 import { storedLoop } from './calls.js';
-import { type Checkpoint, type Trace, TRACE_FORMAT, TRACE_VERSION, type TraceFrame } from './trace.js';
+import { type Checkpoint, TRACE_FORMAT, TRACE_VERSION } from './schema.js';
+import type { Trace, TraceFrame } from './trace.js';
 
 /** Settings for {@link recordTrace}. */
 export interface TraceOptions {
@@ -29,6 +30,8 @@ interface Reel {
 /** Ten minutes at 60 frames a second. */
 const DEFAULT_MAX_FRAMES = 36_000;
 const REELS = 8;
+/** A full reel ends at the next calm frame; with none, once it holds this many times its share. */
+const MOST_SHARES = 3;
 /** More than the director looks back over, to learn the usual length of a frame. */
 const RESTING_FRAMES_KEPT = 20;
 /** The sound has caught up with a command after this long. */
@@ -73,7 +76,7 @@ class Reels {
     this.#reels = [];
     this.#resting = 0;
     this.#early = this.tap.pending.length;
-    this.#cut(this.tap.latest);
+    this.#startReel(this.tap.latest);
   }
 
   add(whole: TraceFrame): void {
@@ -88,12 +91,13 @@ class Reels {
     const isResting = events === 0 && !['loading', 'playing', 'waiting'].includes(frame.state);
     this.#resting = isResting ? this.#resting + 1 : 0;
     if (this.#resting > RESTING_FRAMES_KEPT) {
-      reel.frames.splice(-this.#resting--, 1);
+      reel.frames.splice(-this.#resting, 1);
       reel.weight--;
+      this.#resting--;
     }
 
     const share = (reel.weight * REELS) / this.maxFrames;
-    if (share >= 3 || (share >= 1 && this.#isCalm(frame))) this.#cut(frame);
+    if (share >= MOST_SHARES || (share >= 1 && this.#isCalm(frame))) this.#startReel(frame);
     while (this.#reels.reduce((sum, { weight }) => sum + weight, 0) > this.maxFrames)
       this.#dropped += this.#reels.shift()!.frames.length;
   }
@@ -126,7 +130,7 @@ class Reels {
     return state === 'playing' && sync === 'locked' && isSteady && isSettled;
   }
 
-  #cut(last: TraceFrame | undefined): void {
+  #startReel(last: TraceFrame | undefined): void {
     const { director } = this.tap;
     const follower = director.workings.run?.follower;
     const start: Checkpoint = {

@@ -6,8 +6,12 @@ import { type Snapshot, SnapshotError } from '../../timeline/snapshot.js';
 import { checkTimeline, type Timeline } from '../../timeline/timeline.js';
 import type { VirtualDevice } from '../device/virtual-device.js';
 import { give } from './calls.js';
-import { mixerOnDevice, recordedAnswers, type StandIn } from './stand-in.js';
-import { type Command, readTrace, refuseTrace, type Trace, type TraceFrame } from './trace.js';
+import { mixerOnDevice } from './mixer-on-device.js';
+import { readTrace, refuseTrace } from './read-trace.js';
+import { recordedAnswers } from './recorded-answers.js';
+import type { Command } from './schema.js';
+import type { StandIn } from './stand-in.js';
+import type { Trace, TraceFrame } from './trace.js';
 
 /** Settings for {@link replayTrace}. All are optional. */
 export interface ReplayOptions extends Pick<DirectorOptions, 'bind' | 'timeScale'> {

@@ -1,6 +1,6 @@
 import type { ClockSource, Playback } from '../../sync/clock-source.js';
 import type { Warning } from '../../time/warning.js';
-import type { Answer, ClockKind } from './trace.js';
+import type { Answer, ClockKind } from './schema.js';
 
 export const NO_ANSWER: Answer = { status: 'pending', rewound: 0, liveDilation: 1, lead: 0 };
 

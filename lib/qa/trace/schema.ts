@@ -1,0 +1,110 @@
+/** The stored format of a trace. Whatever it has once accepted, every later release has to read. */
+import * as v from 'valibot';
+
+export const TRACE_FORMAT = 'twopop-trace';
+export const TRACE_VERSION = 1;
+
+const number = v.pipe(v.number(), v.finite());
+const positive = v.pipe(number, v.gtValue(0));
+const amount = v.pipe(number, v.minValue(0));
+const maybe = v.optional(number);
+const state = v.picklist(['idle', 'loading', 'playing', 'waiting', 'paused', 'finished', 'skipped', 'stopped']);
+const loop = v.union([v.boolean(), v.object({ from: number, to: number })]);
+/** It has a format and checks of its own. */
+const snapshot = v.looseObject({ version: number, storyTime: number });
+
+const callSchema = v.variant('name', [
+  v.object({ name: v.picklist(['play', 'pause', 'resume', 'skip', 'stop', 'hide', 'show']) }),
+  v.object({ name: v.literal('seek'), seconds: number }),
+  v.object({ name: v.literal('release'), wait: v.optional(v.string()) }),
+  v.object({ name: v.literal('setDilation'), value: number, ramp: amount }),
+  v.object({ name: v.literal('loop'), loop }),
+  v.object({ name: v.literal('restore'), snapshot }),
+]);
+const commandSchema = v.object({
+  call: callSchema,
+  /** Before the frame's update, by some other handler during it, or by a handler of this cue. */
+  when: v.union([v.picklist(['before', 'during']), v.object({ name: v.string(), at: number })]),
+});
+const answerSchema = v.object({
+  position: maybe,
+  status: v.picklist(['open', 'pending', 'delayed', 'failed', 'lost', 'ready']),
+  rewound: number,
+  liveDilation: positive,
+  lead: amount,
+});
+const clockSchema = v.object({
+  wraps: v.boolean(),
+  seeks: v.optional(v.boolean()),
+  stops: v.optional(v.boolean()),
+  positionIsProof: v.optional(v.boolean()),
+});
+const checkpointSchema = v.object({
+  snapshot,
+  loop,
+  state,
+  // Those of the last frame, in a play.
+  pageMs: maybe,
+  answer: v.optional(answerSchema),
+  phase: v.optional(v.picklist(['following', 'detached', 'joining'])),
+  // The running time that loops had taken back since the sound was last sent anywhere.
+  rewound: maybe,
+});
+const optionsSchema = v.object({
+  displayLead: v.optional(amount),
+  audioTimeout: v.optional(amount),
+  waitForAudio: v.optional(v.boolean()),
+});
+
+const frameSchema = v.object({
+  pageMs: number,
+  pictureTime: number,
+  heardTime: maybe,
+  driftMs: maybe,
+  overdueMs: maybe,
+  state,
+  driver: v.picklist(['audio', 'fallback', 'bypass']),
+  sync: v.picklist(['locked', 'holding', 'catching-up']),
+  dilation: positive,
+  contextTime: maybe,
+  latencyMs: maybe,
+  contextState: v.optional(v.picklist(['suspended', 'interrupted', 'closed'])),
+  cues: v.optional(v.array(v.object({ name: v.string(), at: number, lateMs: number }))),
+  warnings: v.optional(v.array(v.object({ code: v.string(), message: v.string() }))),
+  commands: v.optional(v.array(commandSchema)),
+  answer: v.optional(answerSchema),
+});
+
+export const traceSchema = v.object({
+  format: v.literal(TRACE_FORMAT),
+  version: v.literal(TRACE_VERSION),
+  name: v.optional(v.string()),
+  duration: amount,
+  runningDuration: amount,
+  device: v.object({
+    userAgent: v.optional(v.string()),
+    cores: maybe,
+    sampleRate: maybe,
+    baseLatency: maybe,
+    outputLatency: maybe,
+    audioOffset: maybe,
+    refreshMs: maybe,
+  }),
+  framesDropped: amount,
+  options: optionsSchema,
+  clock: v.optional(clockSchema),
+  start: checkpointSchema,
+  frames: v.array(frameSchema),
+});
+
+export type Call = v.InferOutput<typeof callSchema>;
+export type Command = v.InferOutput<typeof commandSchema>;
+/** What the clock source said when it was polled. */
+export type Answer = v.InferOutput<typeof answerSchema>;
+/** What kind of playback the clock source makes. */
+export type ClockKind = v.InferOutput<typeof clockSchema>;
+/** The director as it stood before a frame. */
+export type Checkpoint = v.InferOutput<typeof checkpointSchema>;
+
+/** The director's options that bear on its picture times. */
+export type StoredOptions = v.InferOutput<typeof optionsSchema>;
