@@ -1,5 +1,5 @@
 /** What the commands do that takes more than a line. Each says what came of it. */
-import type { Item } from './cut/lane.js';
+import type { Item } from './edition/lane.js';
 import { addItem, addOfType } from './edits/add.js';
 import { pasteItems } from './edits/clipboard.js';
 import { addSpan } from './edits/dilation.js';
@@ -12,19 +12,19 @@ import { countOf, labelOf, nounOf, timeText } from './sheet/wording.js';
 /** Adds the current lane's kind of item. */
 export function addTo(session: Session, at: number): void {
   const lane = session.editor.lane.value;
-  if (lane) session.do(`Add a ${nounOf(lane.type)}`, (cut) => addItem(cut, lane, at, session.scene.value));
+  if (lane) session.do(`Add a ${nounOf(lane.type)}`, (edition) => addItem(edition, lane, at, session.scene.value));
   else session.say('Choose a lane first, with the up and down arrows.');
 }
 
 export function step({ player, editor }: Session, frames: number): void {
-  const { times } = editor.cut.value;
+  const { times } = editor.edition.value;
   if (player.rate.value !== 0) player.stop();
   player.seek((times.frameAt(player.time.value) + frames) * times.frame, true);
 }
 
 /** The frame at the playhead is in the range, whichever end it makes. */
 export function mark({ player, editor }: Session, edge: Edge): void {
-  const { times, timeline } = editor.cut.value;
+  const { times, timeline } = editor.edition.value;
   const start = times.frameAt(player.time.value) * times.frame;
   const end = start + times.frame;
   const { from = 0, to = timeline.duration } = player.range.value ?? {};
@@ -34,7 +34,7 @@ export function mark({ player, editor }: Session, edge: Edge): void {
 
 export function changeLane(session: Session, steps: number): void {
   const { editor } = session;
-  const { lanes } = editor.cut.value;
+  const { lanes } = editor.edition.value;
   const lane = lanes[Math.max(0, Math.min(lanes.length - 1, lanes.indexOf(editor.lane.value!) + steps))]!;
   editor.select([], lane);
   session.say(`${lane.label}: ${lane.type}, ${lane.items.length} in it.`);
@@ -42,7 +42,7 @@ export function changeLane(session: Session, steps: number): void {
 
 export function changeItem(session: Session, steps: number, adds: boolean): void {
   const { editor, player, view } = session;
-  const cut = editor.cut.value;
+  const edition = editor.edition.value;
   const items = steps > 0 ? [...(editor.lane.value?.items ?? [])] : [...(editor.lane.value?.items ?? [])].reverse();
   const last = items.filter(({ id }) => editor.selection.value.has(id)).at(-1);
   const item = last
@@ -51,21 +51,23 @@ export function changeItem(session: Session, steps: number, adds: boolean): void
   if (!item) return;
   editor.select([...(adds ? editor.selected.value : []), item]);
   if (player.rate.value === 0) player.seek(item.at);
-  session.say(`The ${countOf([item])} at ${timeText(item.at, view.unit.value, cut.times)}: ${labelOf(item, cut)}`);
+  session.say(
+    `The ${countOf([item])} at ${timeText(item.at, view.unit.value, edition.times)}: ${labelOf(item, edition)}`,
+  );
 }
 
 export function selectAll({ editor }: Session): void {
   const own = editor.lane.value?.items ?? [];
   const isWhole = own.every(({ id }) => editor.selection.value.has(id));
-  editor.select(isWhole ? editor.cut.value.lanes.flatMap(({ items }) => items) : own, editor.lane.value);
+  editor.select(isWhole ? editor.edition.value.lanes.flatMap(({ items }) => items) : own, editor.lane.value);
 }
 
 export function addNamed(session: Session, type: string): void {
   const { editor, player, scene } = session;
-  const at = editor.cut.value.times.onFrame(player.time.value);
+  const at = editor.edition.value.times.onFrame(player.time.value);
   const isMoving = player.rate.value !== 0;
-  const isAdded = session.do(`Add a ${type}`, (cut) =>
-    addOfType(cut, type, editor.lane.value, isMoving ? at : player.time.value, scene.value),
+  const isAdded = session.do(`Add a ${type}`, (edition) =>
+    addOfType(edition, type, editor.lane.value, isMoving ? at : player.time.value, scene.value),
   );
   // During play, the next key is more likely another mark than a name.
   if (isAdded && !isMoving) session.focus('inspector', 'name');
@@ -73,9 +75,9 @@ export function addNamed(session: Session, type: string): void {
 
 export function slowDown(session: Session): void {
   const { player, editor } = session;
-  const start = editor.cut.value.times.onFrame(player.time.value);
+  const start = editor.edition.value.times.onFrame(player.time.value);
   const { from, to } = player.range.value ?? { from: start, to: start + 0.5 };
-  if (session.do('Add slow motion', (cut) => addSpan(cut, from, to))) session.focus('inspector', 'speed');
+  if (session.do('Add slow motion', (edition) => addSpan(edition, from, to))) session.focus('inspector', 'speed');
 }
 
 function onSelection(
@@ -89,23 +91,23 @@ function onSelection(
 }
 
 export function nudge(session: Session, frames: number): void {
-  onSelection(session, 'Move', (items) => (cut) => moveItems(cut, items, frames * cut.times.frame));
+  onSelection(session, 'Move', (items) => (edition) => moveItems(edition, items, frames * edition.times.frame));
 }
 
 export function trimToPlayhead(session: Session, edge: Edge): void {
-  onSelection(session, 'Trim', (items) => (cut) => {
+  onSelection(session, 'Trim', (items) => (edition) => {
     const { at, end } = items.find(({ isRange }) => isRange) ?? items[0]!;
-    return trimItems(cut, items, edge, session.player.time.value - (edge === 'start' ? at : end));
+    return trimItems(edition, items, edge, session.player.time.value - (edge === 'start' ? at : end));
   });
 }
 
 export function remove(session: Session): void {
-  const followers = countFollowers(session.editor.cut.value, session.editor.selected.value);
+  const followers = countFollowers(session.editor.edition.value, session.editor.selected.value);
   if (followers > 0)
     session.notices.add(
       `What was timed from that (${followers} in all) now has times of its own. To move it with them, undo and drag it.`,
     );
-  onSelection(session, 'Delete', (items) => (cut) => ({ document: removeItems(cut, items), selects: [] }));
+  onSelection(session, 'Delete', (items) => (edition) => ({ document: removeItems(edition, items), selects: [] }));
 }
 
 export function copy(session: Session): boolean {
@@ -117,7 +119,7 @@ export function copy(session: Session): boolean {
 
 export function paste(session: Session, items: readonly Item[], at: number): void {
   if (items.length > 0)
-    session.do(`Paste ${countOf(items)}`, (cut) => pasteItems(cut, items, at, session.editor.lane.value));
+    session.do(`Paste ${countOf(items)}`, (edition) => pasteItems(edition, items, at, session.editor.lane.value));
   else session.say('Copy or select something first.');
 }
 
@@ -130,7 +132,7 @@ export function duplicate(session: Session): void {
 
 export function onTrack(session: Session, verb: string, edit: typeof removeTrack): void {
   const lane = session.editor.lane.value;
-  if (lane?.track) session.do(`${verb} the track ${lane.label}`, (cut) => edit(cut, lane));
+  if (lane?.track) session.do(`${verb} the track ${lane.label}`, (edition) => edit(edition, lane));
   else session.say('Choose a track first.');
 }
 
@@ -151,5 +153,5 @@ export function fit({ view, editor }: Session): void {
   const from = items.reduce((first, { at }) => Math.min(first, at), Infinity);
   const to = items.reduce((last, { end }) => Math.max(last, end), 0);
   if (to > from) view.fit(from - (to - from) / 2, to + (to - from) / 2);
-  else view.fit(0, editor.cut.value.timeline.duration || 10);
+  else view.fit(0, editor.edition.value.timeline.duration || 10);
 }

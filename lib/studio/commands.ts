@@ -54,7 +54,9 @@ export const COMMANDS = {
   framesBack: command('Play', 'Ten frames back', 'Shift+ArrowLeft', (session) => step(session, -10)),
   framesOn: command('Play', 'Ten frames on', 'Shift+ArrowRight', (session) => step(session, 10)),
   start: command('Play', 'To the start', 'Home', ({ player }) => player.seek(0)),
-  end: command('Play', 'To the end', 'End', ({ player, editor }) => player.seek(editor.cut.value.timeline.duration)),
+  end: command('Play', 'To the end', 'End', ({ player, editor }) =>
+    player.seek(editor.edition.value.timeline.duration),
+  ),
   goTo: command('Play', 'Type a time to go to', 'G', ({ focus }) => focus('time')),
   markIn: command('Play', 'In point', 'I', (session) => mark(session, 'start')),
   markOut: command('Play', 'Out point, after this frame', 'O', (session) => mark(session, 'end')),
@@ -96,10 +98,10 @@ export const COMMANDS = {
     onTrack(session, 'Delete', removeTrack),
   ),
   trackUp: command('Edit', 'Move the track up', 'Alt+ArrowUp', (session) =>
-    onTrack(session, 'Move', (cut, lane) => shiftTrack(cut, lane, -1)),
+    onTrack(session, 'Move', (edition, lane) => shiftTrack(edition, lane, -1)),
   ),
   trackDown: command('Edit', 'Move the track down', 'Alt+ArrowDown', (session) =>
-    onTrack(session, 'Move', (cut, lane) => shiftTrack(cut, lane, 1)),
+    onTrack(session, 'Move', (edition, lane) => shiftTrack(edition, lane, 1)),
   ),
   undo: command('Edit', 'Undo', 'Ctrl+Z', (session) => travel(session, 'undo')),
   redo: command('Edit', 'Redo', 'Ctrl+Shift+Z Ctrl+Y', (session) => travel(session, 'redo')),

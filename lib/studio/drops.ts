@@ -2,7 +2,7 @@
 import { looksLikeAudio } from '../formats/audio/file-kind.js';
 import { trackNameOf } from '../formats/importer.js';
 import { reasonOf } from '../time/warning.js';
-import type { Cut } from './cut/cut.js';
+import type { Edition } from './edition/edition.js';
 import { addItems, addTracks, type Change, namesIn, unusedName } from './edits/items.js';
 import { moveItems } from './edits/move.js';
 import { setOnItems } from './edits/set-field.js';
@@ -19,7 +19,7 @@ export interface Place {
 }
 
 interface Import {
-  readonly edit: (cut: Cut) => Change;
+  readonly edit: (edition: Edition) => Change;
   readonly remarks: readonly string[];
 }
 
@@ -42,8 +42,8 @@ export async function importFiles(session: Session, files: readonly File[], plac
     }
   }
   const label = `Import ${imports.map(({ name }) => name).join(', ')}`;
-  const refusal = editor.edit(label, (cut) =>
-    imports.reduce<Change>((last, { edit }) => edit(cut.with(last.document)), { document: cut.document }),
+  const refusal = editor.edit(label, (edition) =>
+    imports.reduce<Change>((last, { edit }) => edit(edition.with(last.document)), { document: edition.document }),
   );
   if (refusal !== undefined) notices.add(`Nothing was added. ${refusal}`);
   else
@@ -64,10 +64,10 @@ async function read(session: Session, file: File, all: readonly File[], place: P
   const { importFile } = await import('../formats/import-file.js');
   const { document, remarks } = await importFile(await file.arrayBuffer(), {
     name,
-    fps: editor.cut.peek().timeline.fps,
+    fps: editor.edition.peek().timeline.fps,
   });
   const tracks = recordsAt(document, ['tracks']);
-  return { edit: (cut) => placeTracks(cut, tracks, place.at), remarks: remarks.map(({ message }) => message) };
+  return { edit: (edition) => placeTracks(edition, tracks, place.at), remarks: remarks.map(({ message }) => message) };
 }
 
 async function readSound(
@@ -91,22 +91,22 @@ async function readSound(
   const src = await saving.store.add(file);
   const { fault } = await recordings.ready(address(src));
   if (fault !== undefined && !hasLoader) throw new Error(fault.replace(address(src), name));
-  const edit = (cut: Cut): Change => {
-    const [line] = cut.itemsWith(new Set(lineId === undefined ? [] : [lineId]));
+  const edit = (edition: Edition): Change => {
+    const [line] = edition.itemsWith(new Set(lineId === undefined ? [] : [lineId]));
     if (line) {
-      const { key } = cut.voice.pick(line.value.audio);
+      const { key } = edition.voice.pick(line.value.audio);
       return {
-        document: setOnItems(cut, [line], key === undefined ? ['audio'] : ['audio', key], src),
+        document: setOnItems(edition, [line], key === undefined ? ['audio'] : ['audio', key], src),
         selects: [line.value],
       };
     }
-    const lane = cut.lane(laneId);
-    const clip = { src, at: lane?.type === 'audio' ? lane.write(undefined, at) : cut.times.fresh(at) };
-    const stems = new Set(cut.timeline.audio.map((track) => track.name));
+    const lane = edition.lane(laneId);
+    const clip = { src, at: lane?.type === 'audio' ? lane.write(undefined, at) : edition.times.fresh(at) };
+    const stems = new Set(edition.timeline.audio.map((track) => track.name));
     const track = { type: 'audio', name: unusedName(trackNameOf({ name }) ?? 'audio', stems), clips: [clip] };
     const document =
-      lane?.type === 'audio' ? addItems(cut.document, lane, [[clip, at]]) : addTracks(cut.document, [track]);
-    return { ...placeTracks(cut.with(document), markers, at), selects: [clip], track: undefined };
+      lane?.type === 'audio' ? addItems(edition.document, lane, [[clip, at]]) : addTracks(edition.document, [track]);
+    return { ...placeTracks(edition.with(document), markers, at), selects: [clip], track: undefined };
   };
   const hint = saving.store.isDirect ? [] : [`Copy it into the folder of the document too, as "${src}".`];
   if (fault !== undefined) hint.splice(0, 1, `It is silent until the game's own "load" serves "${src}".`);
@@ -114,8 +114,8 @@ async function readSound(
 }
 
 /** A line or a marker whose name is taken gets another, or the times that are given from the first would break. */
-function placeTracks(cut: Cut, tracks: readonly Fields[], at: number): Change {
-  const known = namesIn(cut);
+function placeTracks(edition: Edition, tracks: readonly Fields[], at: number): Change {
+  const known = namesIn(edition);
   const taken = new Set(known);
   const renamed = tracks.map((track) => {
     const [list, field] = track.type === 'dialogue' ? ['lines', 'id'] : ['markers', 'name'];
@@ -125,7 +125,7 @@ function placeTracks(cut: Cut, tracks: readonly Fields[], at: number): Change {
     });
     return items.length > 0 ? reviseAt(track, [list], items) : track;
   });
-  const added = cut.with(addTracks(cut.document, renamed));
+  const added = edition.with(addTracks(edition.document, renamed));
   const items = added.lanes.filter(({ track }) => renamed.includes(track!)).flatMap((lane) => lane.items);
   return { document: at === 0 ? added.document : moveItems(added, items, at), selects: [] };
 }

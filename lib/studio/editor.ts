@@ -1,15 +1,15 @@
 import { batch, computed, signal } from '@preact/signals';
 import { formatPath, type Problem } from '../timeline/document-error.js';
 import { NO_SUCH_FIELD } from '../timeline/fields.js';
-import type { Compiler } from './cut/compiler.js';
-import { Cut } from './cut/cut.js';
-import type { Item, Lane } from './cut/lane.js';
+import type { Compiler } from './edition/compiler.js';
+import { Edition } from './edition/edition.js';
+import type { Item, Lane } from './edition/lane.js';
 import { type Change, Refusal } from './edits/items.js';
 import { type Fields, idOf } from './text/fields.js';
 import type { Source } from './text/source.js';
 
 /** Works out a change from the state that it is made to. It may throw a {@link Refusal}. */
-export type Edit = (cut: Cut) => Change | Fields;
+export type Edit = (edition: Edition) => Change | Fields;
 
 /** Edits that make one step of undo, as those of a drag do. Each starts from the state before the first. */
 export interface Gesture {
@@ -30,12 +30,12 @@ interface Step {
 /** The document that is being edited, what is selected in it, and its history. */
 export class Editor {
   readonly source;
-  readonly cut;
+  readonly edition;
   readonly selection = signal<ReadonlySet<number>>(new Set());
   /** The current lane. With none, the inspector shows the document. */
   readonly laneId = signal<string | undefined>(undefined);
-  readonly selected = computed((): readonly Item[] => this.cut.value.itemsWith(this.selection.value));
-  readonly lane = computed((): Lane | undefined => this.cut.value.lane(this.laneId.value));
+  readonly selected = computed((): readonly Item[] => this.edition.value.itemsWith(this.selection.value));
+  readonly lane = computed((): Lane | undefined => this.edition.value.lane(this.laneId.value));
   readonly past = signal<readonly Step[]>([]);
   readonly future = signal<readonly Step[]>([]);
   readonly gesture = signal<Gesture | undefined>(undefined);
@@ -45,7 +45,7 @@ export class Editor {
     private readonly compiler: Compiler,
   ) {
     this.source = signal(source);
-    this.cut = signal(new Cut(source.document, compiler));
+    this.edition = signal(new Edition(source.document, compiler));
   }
 
   /** Makes one edit. Unless `refuses` says otherwise, none is made that would add a fault; it then gives why. */
@@ -63,7 +63,7 @@ export class Editor {
   begin(label: string): Gesture {
     this.gesture.peek()?.finish();
     const before = this.#step(label);
-    const cut = this.cut.peek();
+    const edition = this.edition.peek();
     const end = (): boolean => {
       if (this.gesture.peek() !== gesture) return false;
       this.gesture.value = undefined;
@@ -73,10 +73,10 @@ export class Editor {
       update: (edit, refuses = () => true) => {
         if (this.gesture.peek() !== gesture) return undefined;
         try {
-          const result = edit(cut);
-          const change = isChange(result, cut) ? result : { document: result };
-          const next = cut.with(change.document);
-          const fault = newFaults(cut, next).find(refuses);
+          const result = edit(edition);
+          const change = isChange(result, edition) ? result : { document: result };
+          const next = edition.with(change.document);
+          const fault = newFaults(edition, next).find(refuses);
           if (fault) return adviceOf(fault);
           this.#show(before.source.with(change.document), next, change);
           return undefined;
@@ -104,7 +104,7 @@ export class Editor {
       const lane = this.lane.peek();
       this.#record(this.#step(label));
       this.#restore({ label, source, selection: new Set(), laneId: undefined });
-      this.laneId.value = this.cut.peek().lanes.find(({ path }) => String(path) === String(lane?.path))?.id;
+      this.laneId.value = this.edition.peek().lanes.find(({ path }) => String(path) === String(lane?.path))?.id;
     });
   }
 
@@ -119,7 +119,7 @@ export class Editor {
 
   /** Compiles the same document again, when a file has loaded or the language has changed. */
   refresh(): void {
-    this.cut.value = new Cut(this.source.peek().document, this.compiler);
+    this.edition.value = new Edition(this.source.peek().document, this.compiler);
   }
 
   /** The current lane is by default that of the last item, and none with null. */
@@ -153,18 +153,18 @@ export class Editor {
 
   #restore({ source, selection, laneId }: Step): void {
     this.source.value = source;
-    this.cut.value = this.cut.peek().with(source.document);
+    this.edition.value = this.edition.peek().with(source.document);
     this.selection.value = selection;
     this.laneId.value = laneId;
   }
 
-  #show(source: Source, cut: Cut, { selects, track }: Change): void {
+  #show(source: Source, edition: Edition, { selects, track }: Change): void {
     batch(() => {
       this.source.value = source;
-      this.cut.value = cut;
+      this.edition.value = edition;
       if (!selects) return;
-      const lane = track && cut.lanes.find((each) => each.track === track);
-      this.select(cut.itemsWith(new Set(selects.map(idOf))), lane);
+      const lane = track && edition.lanes.find((each) => each.track === track);
+      this.select(edition.itemsWith(new Set(selects.map(idOf))), lane);
     });
   }
 }
@@ -179,12 +179,12 @@ function adviceOf({ message }: Problem): string {
 }
 
 /** A document has a version, and a change has none. */
-function isChange(result: Change | Fields, cut: Cut): result is Change {
-  return result !== cut.document && !('version' in result);
+function isChange(result: Change | Fields, edition: Edition): result is Change {
+  return result !== edition.document && !('version' in result);
 }
 
 /** An edit may renumber the faults that were there, so they are told apart by all but their numbers. */
-function newFaults(before: Cut, after: Cut): Problem[] {
+function newFaults(before: Edition, after: Edition): Problem[] {
   const kindOf = ({ path }: Problem): string => formatPath(path).replace(/\d+/g, '');
   const known = before.faults.map(kindOf);
   const isOld = (fault: Problem): boolean => before.faults.some(({ message }) => message === fault.message);

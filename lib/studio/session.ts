@@ -1,12 +1,12 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
 import { Library } from '../audio/library.js';
 import type { LoadTimelineOptions } from '../audio/load-timeline.js';
-import { WorkerStreamer } from '../audio/worker-streamer.js';
 import { mixerOf } from '../audio/mixer-of.js';
+import { WorkerStreamer } from '../audio/worker-streamer.js';
 import type { Director } from '../director/director.js';
 import type { DocumentPath } from '../timeline/document-error.js';
-import { Compiler } from './cut/compiler.js';
-import type { Item } from './cut/lane.js';
+import { Compiler } from './edition/compiler.js';
+import type { Item } from './edition/lane.js';
 import { type Edit, Editor } from './editor.js';
 import { Notices } from './notices.js';
 import { Player } from './player.js';
@@ -111,7 +111,7 @@ export class Session {
     );
     this.#ends.push(
       effect(() => {
-        const { timeline } = editor.cut.value;
+        const { timeline } = editor.edition.value;
         untracked(() => player.feeder.feed(recordings.supply(timeline)));
       }),
       recordings.loaded.subscribe((count) => count > known && refreshSoon()),
@@ -150,7 +150,7 @@ export class Session {
   }
 
   #findTroubles(): Trouble[] {
-    const { faults, timeline } = this.editor.cut.value;
+    const { faults, timeline } = this.editor.edition.value;
     const files = new Set(timeline.audio.flatMap(({ clips }) => clips.map(({ src }) => src)));
     const warnings: Omit<Trouble, 'isFault'>[] = [
       ...[...files].flatMap((file) => this.recordings.get(file).fault ?? []).map((message) => ({ message })),

@@ -46,13 +46,13 @@ describe('a move', () => {
     [30, 1, -5, 0],
   ])('at %s fps, of %s by %s s, keeps its form: %s', async (fps, at, seconds, moved) => {
     const editor = await editorOf({ fps, tracks: [cueTrack(at), LINES] });
-    editor.edit('', (cut) => moveItems(cut, itemsOf(editor, 1), seconds));
+    editor.edit('', (edition) => moveItems(edition, itemsOf(editor, 1), seconds));
     expect(timesIn(editor, 1)).toEqual([moved]);
   });
 
   test('of a line with what is timed from it changes the line alone', async () => {
     const editor = await editorOf({ tracks: [cueTrack(0.5, 'b.end+1'), LINES] });
-    editor.edit('', (cut) => moveItems(cut, [...itemsOf(editor, 1), itemsOf(editor, 2)[0]], 2));
+    editor.edit('', (edition) => moveItems(edition, [...itemsOf(editor, 1), itemsOf(editor, 2)[0]], 2));
     expect([timesIn(editor, 1), timesIn(editor, 2)]).toEqual([
       [2.5, 'b.end+1'],
       [3, 'a.end+1'],
@@ -65,14 +65,14 @@ describe('a move', () => {
       { type: 'marker', markers: [{ name: 'm', at: { en: 1, de: 2 } }] },
     ];
     const editor = await editorOf({ dilation: [{ from: 0, to: 1, speed: 0.5 }], tracks }, { language: 'de' });
-    editor.edit('', (cut) => moveItems(cut, [...itemsOf(editor, 1), ...itemsOf(editor, 2)], 3));
+    editor.edit('', (edition) => moveItems(edition, [...itemsOf(editor, 1), ...itemsOf(editor, 2)], 3));
     expect([timesIn(editor, 1), timesIn(editor, 2)]).toEqual([[4], [{ en: 1, de: 5 }]]);
   });
 
   test('that would put one span over another is not made, and says why', async () => {
     const editor = await editorOf({ dilation: [1, 3].map((from) => ({ from, to: from + 1, speed: 0.5 })) });
     const before = textIn(editor);
-    expect(editor.edit('', (cut) => moveItems(cut, [itemsOf(editor, 0)[0]], 1.5))).toMatch(/overlaps/);
+    expect(editor.edit('', (edition) => moveItems(edition, [itemsOf(editor, 0)[0]], 1.5))).toMatch(/overlaps/);
     expect([textIn(editor), editor.past.value.length]).toEqual([before, 0]);
   });
 });
@@ -84,30 +84,30 @@ test.each([
   ['end', 9, { at: 2, offset: 1 }],
 ])("to trim a clip's %s by %s s leaves its sound in place, and stays within its file", async (edge, seconds, clip) => {
   const editor = await editorOf({ tracks: [{ type: 'audio', clips: [{ src: 'a', at: 2, offset: 1 }] }] });
-  editor.edit('', (cut) => trimItems(cut, itemsOf(editor, 1), edge, seconds));
+  editor.edit('', (edition) => trimItems(edition, itemsOf(editor, 1), edge, seconds));
   expect(itemsOf(editor, 1)[0].value).toEqual({ src: 'a', ...clip });
 });
 
 test('a span stops at its neighbours, and its ramps stay inside it', async () => {
   const editor = await editorOf({ fps: 60, dilation: [{ from: 3, to: 4, speed: 2 }] });
   const span = () => itemsOf(editor, 0)[0];
-  editor.edit('', (cut) => addSpan(cut, 1, 9));
-  editor.edit('', (cut) => setRamp(cut, span(), 'start', 0.5));
-  editor.edit('', (cut) => setRamp(cut, span(), 'end', 7));
+  editor.edit('', (edition) => addSpan(edition, 1, 9));
+  editor.edit('', (edition) => setRamp(edition, span(), 'start', 0.5));
+  editor.edit('', (edition) => setRamp(edition, span(), 'end', 7));
   expect(span().value).toEqual({ from: '60f', to: '180f', speed: 0.25, ramp: [0.5, 1.5] });
-  editor.edit('', (cut) => trimItems(cut, [span()], 'end', -1));
-  editor.edit('', (cut) => setOnItems(cut, [span()], ['dilation'], 10));
+  editor.edit('', (edition) => trimItems(edition, [span()], 'end', -1));
+  editor.edit('', (edition) => setOnItems(edition, [span()], ['dilation'], 10));
   expect(span().value).toEqual({ from: '60f', to: '120f', dilation: 10, ramp: [0.25, 0.75] });
 });
 
 test('times follow a line that is renamed, and stay in place when it is deleted', async () => {
   const editor = await editorOf({ duration: 'a.end+9', tracks: [cueTrack('a+50%', 'b'), LINES] });
-  editor.edit('', (cut) => setOnItems(cut, [itemsOf(editor, 2)[0]], ['id'], 'hello'));
+  editor.edit('', (edition) => setOnItems(edition, [itemsOf(editor, 2)[0]], ['id'], 'hello'));
   const times = () => [documentIn(editor).duration, ...timesIn(editor, 1), ...timesIn(editor, 2)];
   expect(times()).toEqual(['hello.end+9', 'hello+50%', 'b', 1, 'hello.end+1']);
-  editor.edit('', (cut) => removeItems(cut, [itemsOf(editor, 2)[0]]));
+  editor.edit('', (edition) => removeItems(edition, [itemsOf(editor, 2)[0]]));
   expect(times()).toEqual([12, 2, 'b', 4]);
-  editor.edit('', (cut) => removeTrack(cut, cut.lanes[2]));
+  editor.edit('', (edition) => removeTrack(edition, edition.lanes[2]));
   expect(documentIn(editor).tracks).toEqual([cueTrack(2, 4)]);
 });
 
@@ -116,11 +116,11 @@ test('a line cannot take the name of another, and times stay in place when it lo
   const rename = (name) =>
     editor.edit(
       '',
-      (cut) => setOnItems(cut, [itemsOf(editor, 2)[0]], ['id'], name),
+      (edition) => setOnItems(edition, [itemsOf(editor, 2)[0]], ['id'], name),
       () => false,
     );
   expect([rename('b'), rename(undefined)]).toEqual([expect.stringContaining('is named "b"'), undefined]);
-  expect([timesIn(editor, 1), timesIn(editor, 2), editor.cut.value.faults]).toEqual([[2], [1, 4], []]);
+  expect([timesIn(editor, 1), timesIn(editor, 2), editor.edition.value.faults]).toEqual([[2], [1, 4], []]);
 });
 
 test("to trim a line's start leaves its recording in place, and its end leaves that whole", async () => {
@@ -128,7 +128,7 @@ test("to trim a line's start leaves its recording in place, and its end leaves t
     duration: 9,
     tracks: [{ type: 'dialogue', lines: [{ at: 1, text: 'x', audio: 'a' }] }],
   });
-  const trim = (edge, seconds) => editor.edit('', (cut) => trimItems(cut, itemsOf(editor, 1), edge, seconds));
+  const trim = (edge, seconds) => editor.edit('', (edition) => trimItems(edition, itemsOf(editor, 1), edge, seconds));
   expect([trim('start', 1), trim('end', -1), trim('start', -1.5)]).toEqual([
     undefined,
     undefined,
@@ -144,7 +144,7 @@ test('a clip that is taken to a real-time track stays at its story time', async 
     clips: mode ? [] : [{ src: 'a', at: 3 }],
   }));
   const editor = await editorOf({ dilation: [{ from: 0, to: 1, speed: 0.5 }], tracks });
-  editor.edit('', (cut) => transferItems(cut, itemsOf(editor, 1), cut.lanes[2]));
+  editor.edit('', (edition) => transferItems(edition, itemsOf(editor, 1), edition.lanes[2]));
   expect([timesIn(editor, 1), timesIn(editor, 2), itemsOf(editor, 2)[0].at]).toEqual([[], [4], 3]);
 });
 
@@ -155,9 +155,9 @@ test.each([0.5, 1.5, 4.5, 9])('a key that is added to the dilation at %s s chang
     { from: 4, to: 5, speed: 0.1 },
   ];
   const editor = await editorOf({ dilation });
-  const before = editor.cut.value.timeline.runningTime(10);
-  editor.edit('', (cut) => addItem(cut, cut.dilation, at, CAST));
-  expect([itemsOf(editor, 0).length, editor.cut.value.timeline.runningTime(10)]).toEqual([
+  const before = editor.edition.value.timeline.runningTime(10);
+  editor.edit('', (edition) => addItem(edition, edition.dilation, at, CAST));
+  expect([itemsOf(editor, 0).length, editor.edition.value.timeline.runningTime(10)]).toEqual([
     4,
     expect.closeTo(before, 3),
   ]);
@@ -166,8 +166,8 @@ test.each([0.5, 1.5, 4.5, 9])('a key that is added to the dilation at %s s chang
 test('a key that is pasted or added where one is does not lie on top of it', async () => {
   const keys = [1, 2].map((at) => ({ at, value: at }));
   const editor = await editorOf({ tracks: [{ type: 'property', target: 'a.b', keys }] });
-  editor.edit('', (cut) => addItem(cut, cut.lanes[1], 1, CAST));
-  editor.edit('', (cut) => pasteItems(cut, [itemsOf(editor, 1)[0]], 2, undefined));
+  editor.edit('', (edition) => addItem(edition, edition.lanes[1], 1, CAST));
+  editor.edit('', (edition) => pasteItems(edition, [itemsOf(editor, 1)[0]], 2, undefined));
   expect(documentIn(editor).tracks[0].keys).toEqual([keys[0], { at: 2, value: 1 }]);
 });
 
@@ -195,7 +195,7 @@ test.each([
 
 test('copies of lines get names of their own, and are selected', async () => {
   const editor = await editorOf({ tracks: [LINES] });
-  editor.edit('', (cut) => pasteItems(cut, itemsOf(editor, 1), 10, undefined));
+  editor.edit('', (edition) => pasteItems(edition, itemsOf(editor, 1), 10, undefined));
   expect(editor.selected.value.map(({ value, at }) => [value.id, at])).toEqual([
     ['a_2', 10],
     ['b_2', 13],
@@ -210,22 +210,22 @@ test("every type of track can be added, and added to, with no fault: the game's 
   });
   const trackTypes = [defineTrack({ type: 'shake', schema, compile: () => undefined })];
   const editor = await editorOf({ duration: 5 }, { trackTypes });
-  const refusals = trackTypesOf(editor.cut.value).flatMap((type) => [
-    editor.edit('', (cut) => addTrack(cut, type, CAST)),
-    editor.edit('', (cut) => addItem(cut, editor.lane.value, 1, CAST)),
+  const refusals = trackTypesOf(editor.edition.value).flatMap((type) => [
+    editor.edit('', (edition) => addTrack(edition, type, CAST)),
+    editor.edit('', (edition) => addItem(edition, editor.lane.value, 1, CAST)),
   ]);
   expect(refusals.filter(Boolean)).toEqual([expect.stringContaining('Drop an audio file')]);
-  expect(editor.cut.value.lanes.map(({ items }) => items.length).join('')).toBe('0011111111111');
+  expect(editor.edition.value.lanes.map(({ items }) => items.length).join('')).toBe('0011111111111');
   expect(documentIn(editor).tracks.at(-1).hits).toEqual([{ at: 1, size: 2 }]);
   expect(compileTimeline(parse(textIn(editor)), { trackTypes }).cues).toHaveLength(1);
 });
 
 test('a document with faults plays as far as it can, lists them, and can still be edited', async () => {
   const editor = await editorOf(WRITTEN);
-  const { faults, timeline, lanes } = editor.cut.value;
+  const { faults, timeline, lanes } = editor.edition.value;
   expect(faults.map(({ path }) => path.join('.'))).toEqual(['x-studio', 'tracks.2.lines.1.mood', 'tracks.10.type']);
   expect([timeline.lines[1].at, lanes.at(-1).items[0].at]).toEqual([5.5, 4]);
-  expect(editor.edit('', (cut) => pasteItems(cut, [lanes[3].items[1]], 20, undefined))).toBeUndefined();
+  expect(editor.edit('', (edition) => pasteItems(edition, [lanes[3].items[1]], 20, undefined))).toBeUndefined();
   expect(editor.selected.value[0].value.mood).toBe('sad');
 });
 
@@ -234,7 +234,8 @@ test('a drag is one step of undo, and one that is given up is none', async () =>
   const items = itemsOf(editor, 1);
   for (const end of ['finish', 'cancel']) {
     const gesture = editor.begin('Move');
-    for (const seconds of [1, 2, end === 'finish' ? 3 : 4]) gesture.update((cut) => moveItems(cut, items, seconds));
+    for (const seconds of [1, 2, end === 'finish' ? 3 : 4])
+      gesture.update((edition) => moveItems(edition, items, seconds));
     gesture[end]();
     expect([timesIn(editor, 1), editor.past.value.length]).toEqual([[4], 1]);
   }
@@ -257,7 +258,7 @@ test.each([
   const view = new View();
   view.snaps.value = new Set([...view.snaps.value].filter((kind) => !off.includes(kind)));
   const snapping = {
-    cut: editor.cut.value,
+    edition: editor.edition.value,
     view,
     recordings: { get: () => ({ attacks: [1.234] }) },
     moving: new Set(),
@@ -266,27 +267,28 @@ test.each([
 });
 
 const EDITS = [
-  (cut, { items, seconds }) => moveItems(cut, items, seconds),
-  (cut, { items, seconds }) => moveItems(cut, items, cut.times.onFrame(seconds)),
-  (cut, { items, seconds }) => trimItems(cut, items, 'start', seconds),
-  (cut, { items, seconds }) => trimItems(cut, items, 'end', seconds),
-  (cut, { items }) => removeItems(cut, items),
-  (cut, { items: [item] }) => {
-    const lane = item && cut.lanes.find((each) => fitsLane([item], each));
-    return lane ? transferItems(cut, [item], lane) : cut.document;
+  (edition, { items, seconds }) => moveItems(edition, items, seconds),
+  (edition, { items, seconds }) => moveItems(edition, items, edition.times.onFrame(seconds)),
+  (edition, { items, seconds }) => trimItems(edition, items, 'start', seconds),
+  (edition, { items, seconds }) => trimItems(edition, items, 'end', seconds),
+  (edition, { items }) => removeItems(edition, items),
+  (edition, { items: [item] }) => {
+    const lane = item && edition.lanes.find((each) => fitsLane([item], each));
+    return lane ? transferItems(edition, [item], lane) : edition.document;
   },
-  (cut, { items, at, lane }) => pasteItems(cut, items, at, lane),
-  (cut, { lane, at }) => addItem(cut, lane, at, CAST),
-  (cut, { pick }) => addTrack(cut, pick(trackTypesOf(cut)), CAST),
-  (cut, { lane }) => (lane.track ? removeTrack(cut, lane) : cut.document),
-  (cut, { lane, seconds }) => (lane.track ? shiftTrack(cut, lane, Math.sign(seconds)) : cut.document),
-  (cut, { at, seconds }) => addSpan(cut, at, Math.max(0, at + seconds)),
-  (cut, { pick, seconds }) => {
-    const span = pick(cut.dilation.items.filter(({ isRange }) => isRange));
-    return span ? setRamp(cut, span, pick(['start', 'end']), seconds) : cut.document;
+  (edition, { items, at, lane }) => pasteItems(edition, items, at, lane),
+  (edition, { lane, at }) => addItem(edition, lane, at, CAST),
+  (edition, { pick }) => addTrack(edition, pick(trackTypesOf(edition)), CAST),
+  (edition, { lane }) => (lane.track ? removeTrack(edition, lane) : edition.document),
+  (edition, { lane, seconds }) => (lane.track ? shiftTrack(edition, lane, Math.sign(seconds)) : edition.document),
+  (edition, { at, seconds }) => addSpan(edition, at, Math.max(0, at + seconds)),
+  (edition, { pick, seconds }) => {
+    const span = pick(edition.dilation.items.filter(({ isRange }) => isRange));
+    return span ? setRamp(edition, span, pick(['start', 'end']), seconds) : edition.document;
   },
-  (cut, { at, seconds }) => setKeys(cut, at, [['Lamp.intensity', seconds]]),
-  (cut, { items, pick, at }) => setOnItems(cut, items.slice(0, 1), [pick(['name', 'id', 'text'])], `"é" // ${at}`),
+  (edition, { at, seconds }) => setKeys(edition, at, [['Lamp.intensity', seconds]]),
+  (edition, { items, pick, at }) =>
+    setOnItems(edition, items.slice(0, 1), [pick(['name', 'id', 'text'])], `"é" // ${at}`),
 ];
 
 test.each([
@@ -301,16 +303,18 @@ test.each([
       const editor = await editorOf(text);
       const texts = [text];
       for (const [edit, choice, ms, atMs] of steps) {
-        const { lanes } = editor.cut.value;
+        const { lanes } = editor.edition.value;
         const pick = (list) => list[choice % list.length];
         const all = lanes.flatMap((lane) => lane.items);
         const items = [...new Set([pick(all), ...all.filter((_, index) => (choice >> (index % 24)) % 8 === 1)])];
         const given = { items: items.filter(Boolean), pick, lane: pick(lanes), seconds: ms / 1000, at: atMs / 1000 };
-        editor.edit('', (cut) => edit(cut, given));
+        editor.edit('', (edition) => edit(edition, given));
         if (editor.past.value.length < texts.length) continue;
         texts.push(textIn(editor));
         expect(parse(texts.at(-1))).toEqual(documentIn(editor));
-        expect(editor.cut.value.faults.filter(({ message }) => !/no such field|"sparks"/.test(message))).toEqual([]);
+        expect(editor.edition.value.faults.filter(({ message }) => !/no such field|"sparks"/.test(message))).toEqual(
+          [],
+        );
       }
       if (text.startsWith('//'))
         expect(texts.at(-1)).toMatch(/The opening[^]*\[1\.0, 2e3\] }, \/\/ some[^]*Picture[^]*The end/);

@@ -1,4 +1,4 @@
-import { Compiler } from '../../lib/studio/cut/compiler.ts';
+import { Compiler } from '../../lib/studio/edition/compiler.ts';
 import { Editor } from '../../lib/studio/editor.ts';
 import { Source } from '../../lib/studio/text/source.ts';
 
@@ -15,7 +15,7 @@ export async function editorOf(document, options) {
   return new Editor(await Source.open(text, 'a.json'), compiler);
 }
 
-export const itemsOf = (editor, lane) => editor.cut.value.lanes[lane].items;
+export const itemsOf = (editor, lane) => editor.edition.value.lanes[lane].items;
 export const documentIn = (editor) => editor.source.value.document;
 export const textIn = (editor) => editor.source.value.text;
 

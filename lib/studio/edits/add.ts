@@ -1,8 +1,8 @@
 /** New tracks and items. Each is valid as it comes, with the scene's own names where it needs any. */
 import { BUILT_IN_TRACKS } from '../../timeline/schema.js';
-import type { Cut } from '../cut/cut.js';
-import type { Lane } from '../cut/lane.js';
-import { ANY_SHAPE, exampleOf, type Shape, trackShape } from '../cut/schemas.js';
+import type { Edition } from '../edition/edition.js';
+import type { Lane } from '../edition/lane.js';
+import { ANY_SHAPE, exampleOf, type Shape, trackShape } from '../edition/schemas.js';
 import { type Fields, listAt, recordsAt, revise, reviseAt } from '../text/fields.js';
 import { addKeyOnCurve } from './dilation.js';
 import { addItems, addTracks, type Change, keyAt, namesIn, Refusal, unusedName } from './items.js';
@@ -17,23 +17,23 @@ export interface Cast {
   read(target: string): unknown;
 }
 
-export function trackTypesOf(cut: Cut): string[] {
-  return [...BUILT_IN_TRACKS, ...(cut.compiler.settings.options().trackTypes ?? [])].map(({ type }) => type);
+export function trackTypesOf(edition: Edition): string[] {
+  return [...BUILT_IN_TRACKS, ...(edition.compiler.settings.options().trackTypes ?? [])].map(({ type }) => type);
 }
 
-export function shapeOfTrack(cut: Cut, type: unknown): Shape {
-  return trackShape(type, cut.compiler.settings.options().trackTypes ?? []);
+export function shapeOfTrack(edition: Edition, type: unknown): Shape {
+  return trackShape(type, edition.compiler.settings.options().trackTypes ?? []);
 }
 
 /** The shape of a lane's items. */
-export function shapeOfItems(cut: Cut, lane: Lane): Shape {
-  const shape = shapeOfTrack(cut, lane.type);
+export function shapeOfItems(edition: Edition, lane: Lane): Shape {
+  const shape = shapeOfTrack(edition, lane.type);
   return lane.hasList ? (shape.fields.get(lane.path[2] as string)?.each ?? ANY_SHAPE) : shape;
 }
 
-export function addTrack(cut: Cut, type: string, cast: Cast): Change {
+export function addTrack(edition: Edition, type: string, cast: Cast): Change {
   const object = cast.objects[0] ?? 'Object';
-  const declared = recordsAt(cut.document, ['rtpcs']).map(({ name }) => name);
+  const declared = recordsAt(edition.document, ['rtpcs']).map(({ name }) => name);
   const rtpc = unusedName('intensity', new Set(declared as string[]));
   const particulars = new Map<string, Fields>([
     ['property', { target: `${object}.position` }],
@@ -41,31 +41,33 @@ export function addTrack(cut: Cut, type: string, cast: Cast): Change {
     ['notes', { instrument: 'synth' }],
     ['rtpc', { rtpc }],
   ]);
-  const track = { type, ...(exampleOf(shapeOfTrack(cut, type), type) as Fields), ...particulars.get(type) };
-  const rtpcs = [...listAt(cut.document, ['rtpcs']), { name: rtpc, min: 0, max: 1, default: 0 }];
-  const document = addTracks(type === 'rtpc' ? reviseAt(cut.document, ['rtpcs'], rtpcs) : cut.document, [track]);
+  const track = { type, ...(exampleOf(shapeOfTrack(edition, type), type) as Fields), ...particulars.get(type) };
+  const rtpcs = [...listAt(edition.document, ['rtpcs']), { name: rtpc, min: 0, max: 1, default: 0 }];
+  const document = addTracks(type === 'rtpc' ? reviseAt(edition.document, ['rtpcs'], rtpcs) : edition.document, [
+    track,
+  ]);
   return { document, selects: [], track };
 }
 
-export function addItem(cut: Cut, lane: Lane, at: number, cast: Cast): Change {
-  if (!lane.track) return addKeyOnCurve(cut, at);
+export function addItem(edition: Edition, lane: Lane, at: number, cast: Cast): Change {
+  if (!lane.track) return addKeyOnCurve(edition, at);
   if (!lane.hasList) throw new Refusal('This track has no list to add to. Change its fields in the inspector.');
   const there = keyAt(lane, at);
-  if (there) return { document: cut.document, selects: [there.value] };
-  const example = exampleOf(shapeOfItems(cut, lane), '') as Fields;
-  const value = revise({ ...example, ...particularsOf(cut, lane, at, cast) }, { at: lane.write(undefined, at) });
-  return { document: addItems(cut.document, lane, [[value, at]]), selects: [value] };
+  if (there) return { document: edition.document, selects: [there.value] };
+  const example = exampleOf(shapeOfItems(edition, lane), '') as Fields;
+  const value = revise({ ...example, ...particularsOf(edition, lane, at, cast) }, { at: lane.write(undefined, at) });
+  return { document: addItems(edition.document, lane, [[value, at]]), selects: [value] };
 }
 
 /** Adds to the current lane if that is of the type, else to the first that is, else to a new track. */
-export function addOfType(cut: Cut, type: string, current: Lane | undefined, at: number, cast: Cast): Change {
-  const lane = [current, ...cut.lanes].find((each) => each?.type === type);
-  if (lane) return addItem(cut, lane, at, cast);
-  const next = cut.with(addTrack(cut, type, cast).document);
+export function addOfType(edition: Edition, type: string, current: Lane | undefined, at: number, cast: Cast): Change {
+  const lane = [current, ...edition.lanes].find((each) => each?.type === type);
+  if (lane) return addItem(edition, lane, at, cast);
+  const next = edition.with(addTrack(edition, type, cast).document);
   return addItem(next, next.lanes.at(-1)!, at, cast);
 }
 
-function particularsOf(cut: Cut, lane: Lane, at: number, cast: Cast): Fields {
+function particularsOf(edition: Edition, lane: Lane, at: number, cast: Cast): Fields {
   const before = (lane.items.filter((item) => item.at <= at).at(-1) ?? lane.items[0])?.value;
   const unused = (stem: string, field: string): string =>
     unusedName(stem, new Set(lane.items.map(({ value }) => String(value[field]))));
@@ -80,14 +82,14 @@ function particularsOf(cut: Cut, lane: Lane, at: number, cast: Cast): Fields {
     case 'animation': {
       const clip = before?.clip ?? cast.clips[0];
       if (clip === undefined) throw new Refusal('The scene has no animation clips. Use a glTF file that has some.');
-      return { clip, ...(cut.lengthOfClip({ clip }) === undefined && { duration: 1 }) };
+      return { clip, ...(edition.lengthOfClip({ clip }) === undefined && { duration: 1 }) };
     }
     case 'camera':
       return { camera: cast.cameras.find((name) => name !== before?.camera) ?? before?.camera ?? null };
     case 'dialogue':
-      return { id: unusedName('line', namesIn(cut)), duration: 2, text: 'New line' };
+      return { id: unusedName('line', namesIn(edition)), duration: 2, text: 'New line' };
     case 'marker':
-      return { name: unusedName('marker', namesIn(cut)) };
+      return { name: unusedName('marker', namesIn(edition)) };
     case 'cue':
     case 'wait':
       return { name: unused(lane.type, 'name') };

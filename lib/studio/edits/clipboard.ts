@@ -1,5 +1,5 @@
-import type { Cut } from '../cut/cut.js';
-import type { Item, Lane } from '../cut/lane.js';
+import type { Edition } from '../edition/edition.js';
+import type { Item, Lane } from '../edition/lane.js';
 import { type Fields, revise } from '../text/fields.js';
 import { addItems, type Change, namesIn, Refusal, unusedName } from './items.js';
 import { nameOf } from './references.js';
@@ -8,16 +8,16 @@ import { nameOf } from './references.js';
  * Puts copies of items so that the first starts at a time. Those of one lane go into the current lane if that is of
  * their type; all others go back to their own. A copy of a line or a marker gets a new name.
  */
-export function pasteItems(cut: Cut, copied: readonly Item[], at: number, current: Lane | undefined): Change {
+export function pasteItems(edition: Edition, copied: readonly Item[], at: number, current: Lane | undefined): Change {
   const shift = at - copied.reduce((first, item) => Math.min(first, item.at), Infinity);
   const origins = new Map(copied.map(({ lane }) => [lane.id, lane]));
-  const taken = namesIn(cut);
+  const taken = namesIn(edition);
   const selects: Fields[] = [];
-  let { document } = cut;
+  let { document } = edition;
 
   for (const origin of origins.values()) {
     const fits = origins.size === 1 && current?.type === origin.type && current.path[2] === origin.path[2];
-    const lane = fits ? current : cut.lane(origin.id);
+    const lane = fits ? current : edition.lane(origin.id);
     if (!lane?.hasList) throw new Refusal(`Choose a track of the type "${origin.type}" to paste into.`);
     const added = copied
       .filter((item) => item.lane.id === origin.id)

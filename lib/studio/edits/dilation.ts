@@ -1,7 +1,7 @@
 import { tidy } from '../../formats/importer.js';
 import { MAX_DILATION, MIN_DILATION } from '../../time/time-map.js';
-import type { Cut } from '../cut/cut.js';
-import type { Item } from '../cut/lane.js';
+import type { Edition } from '../edition/edition.js';
+import type { Item } from '../edition/lane.js';
 import { type Fields, revise } from '../text/fields.js';
 import { addItems, type Change, reviseItems } from './items.js';
 import type { Edge } from './move.js';
@@ -14,38 +14,38 @@ export function speedOf({ speed, dilation }: Fields): number {
 }
 
 /** A span's ramps, in story seconds. */
-export function rampsOf({ times }: Cut, { ramp }: Fields): [rampIn: number, rampOut: number] {
+export function rampsOf({ times }: Edition, { ramp }: Fields): [rampIn: number, rampOut: number] {
   const [rampIn = 0, rampOut = rampIn] = [ramp].flat().map((written) => times.read(written) ?? 0);
   return [rampIn, rampOut];
 }
 
 /** A span over [from, to), which stops short of the spans on either side of `from`. */
-export function addSpan(cut: Cut, from: number, to: number, speed = FIRST_SPEED): Change {
-  const spans = cut.dilation.items.filter(({ isRange }) => isRange);
+export function addSpan(edition: Edition, from: number, to: number, speed = FIRST_SPEED): Change {
+  const spans = edition.dilation.items.filter(({ isRange }) => isRange);
   const floor = spans.reduce((most, { end }) => (end <= from ? Math.max(most, end) : most), 0);
   const ceiling = spans.reduce((least, { at }) => (at >= from ? Math.min(least, at) : least), Infinity);
   const [start, end] = [Math.max(floor, Math.min(from, to)), Math.min(ceiling, Math.max(from, to))];
-  const span = { from: cut.times.inFrames(start), to: cut.times.inFrames(end), speed };
-  return { document: addItems(cut.document, cut.dilation, [[span, start]]), selects: [span] };
+  const span = { from: edition.times.inFrames(start), to: edition.times.inFrames(end), speed };
+  return { document: addItems(edition.document, edition.dilation, [[span, start]]), selects: [span] };
 }
 
 /** A key that ramps to the next. */
-export function addSpeedKey(cut: Cut, at: number, speed: number): Change {
-  const key = { at: cut.times.fresh(at), speed: roundSpeed(speed), ease: 'linear' };
-  return { document: addItems(cut.document, cut.dilation, [[key, at]]), selects: [key] };
+export function addSpeedKey(edition: Edition, at: number, speed: number): Change {
+  const key = { at: edition.times.fresh(at), speed: roundSpeed(speed), ease: 'linear' };
+  return { document: addItems(edition.document, edition.dilation, [[key, at]]), selects: [key] };
 }
 
 /** A key on the curve that the other keys make, whatever span lies over it. */
-export function addKeyOnCurve(cut: Cut, at: number): Change {
-  const keys = cut.dilation.items.filter(({ isRange }) => !isRange);
-  const { timeline } = cut.with(revise(cut.document, { dilation: keys.map(({ value }) => value) }));
+export function addKeyOnCurve(edition: Edition, at: number): Change {
+  const keys = edition.dilation.items.filter(({ isRange }) => !isRange);
+  const { timeline } = edition.with(revise(edition.document, { dilation: keys.map(({ value }) => value) }));
   const isLast = keys.every((key) => key.at <= at);
   const ease = isLast ? 'linear' : keys.filter((key) => key.at <= at).at(-1)?.value.ease;
   const key = revise(
-    { at: cut.times.fresh(at), speed: Number((1 / timeline.dilationAt(at)).toPrecision(4)) },
+    { at: edition.times.fresh(at), speed: Number((1 / timeline.dilationAt(at)).toPrecision(4)) },
     { ease },
   );
-  return { document: addItems(cut.document, cut.dilation, [[key, at]]), selects: [key] };
+  return { document: addItems(edition.document, edition.dilation, [[key, at]]), selects: [key] };
 }
 
 /** An entry at another speed, in the unit that it is written in. */
@@ -54,23 +54,25 @@ export function withSpeed(entry: Fields, speed: number): Fields {
   return revise(entry, 'dilation' in entry ? { dilation: Number((1 / rounded).toPrecision(3)) } : { speed: rounded });
 }
 
-export function setRamp(cut: Cut, span: Item, edge: Edge, seconds: number): Fields {
-  const ramps = rampsOf(cut, span.value);
+export function setRamp(edition: Edition, span: Item, edge: Edge, seconds: number): Fields {
+  const ramps = rampsOf(edition, span.value);
   const side = edge === 'start' ? 0 : 1;
   ramps[side] = Math.max(0, Math.min(span.end - span.at - ramps[1 - side]!, seconds));
-  const ramp = writeRamps(cut, span.value, ramps);
-  return reviseItems(cut.document, [{ item: span, value: revise(span.value, { ramp }) }]);
+  const ramp = writeRamps(edition, span.value, ramps);
+  return reviseItems(edition.document, [{ item: span, value: revise(span.value, { ramp }) }]);
 }
 
 /** A span's `ramp`, shortened if it has to be for a new length. */
-export function fitRamps(cut: Cut, span: Fields, length: number): unknown {
-  const [rampIn, rampOut] = rampsOf(cut, span);
+export function fitRamps(edition: Edition, span: Fields, length: number): unknown {
+  const [rampIn, rampOut] = rampsOf(edition, span);
   const share = length / (rampIn + rampOut);
-  return share >= 1 || span.ramp === undefined ? span.ramp : writeRamps(cut, span, [rampIn * share, rampOut * share]);
+  return share >= 1 || span.ramp === undefined
+    ? span.ramp
+    : writeRamps(edition, span, [rampIn * share, rampOut * share]);
 }
 
 /** Rounded down, or two that fill their span could come to more than it. */
-function writeRamps({ times }: Cut, { ramp }: Fields, ramps: readonly [number, number]): unknown {
+function writeRamps({ times }: Edition, { ramp }: Fields, ramps: readonly [number, number]): unknown {
   const [oldIn, oldOut = oldIn] = [ramp].flat();
   const [rampIn, rampOut] = [oldIn, oldOut].map((old, side) => {
     const written = times.like(old, ramps[side]!);

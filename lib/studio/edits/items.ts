@@ -1,7 +1,7 @@
 /** The edits that all others are made of. Each gives a new document. */
 import { isRecord } from '../../timeline/fields.js';
-import type { Cut } from '../cut/cut.js';
-import type { Item, Lane } from '../cut/lane.js';
+import type { Edition } from '../edition/edition.js';
+import type { Item, Lane } from '../edition/lane.js';
 import { type Fields, idOf, listAt, reviseAt } from '../text/fields.js';
 
 /** In seconds: a key this close to a time is the one meant. */
@@ -64,7 +64,7 @@ export function addTracks(document: Fields, tracks: readonly Fields[]): Fields {
 }
 
 /** The names of the lines and the markers. */
-export function namesIn({ timeline }: Cut): Set<string> {
+export function namesIn({ timeline }: Edition): Set<string> {
   return new Set(
     [...timeline.lines.flatMap(({ id }) => id ?? []), ...timeline.markers.map(({ name }) => name)].map((name) =>
       name.normalize(),

@@ -1,22 +1,26 @@
 import { packColor } from '../../timeline/color.js';
 import type { PropertyTrack } from '../../timeline/property-track.js';
 import { Sampler } from '../../timeline/sampler.js';
-import type { Cut } from '../cut/cut.js';
-import type { Lane } from '../cut/lane.js';
+import type { Edition } from '../edition/edition.js';
+import type { Lane } from '../edition/lane.js';
 import { type Fields, revise } from '../text/fields.js';
 import { addItems, addTracks, type Change, keyAt, reviseItems } from './items.js';
 
-export function laneOfTarget(cut: Cut, target: string): Lane | undefined {
-  return cut.lanes.filter(({ type, track }) => type === 'property' && track!.target === target).at(-1);
+export function laneOfTarget(edition: Edition, target: string): Lane | undefined {
+  return edition.lanes.filter(({ type, track }) => type === 'property' && track!.target === target).at(-1);
 }
 
 /** Keys each target at a time, in place of any key that it has there. One with no track gets a track. */
-export function setKeys(cut: Cut, at: number, values: readonly (readonly [target: string, value: unknown])[]): Change {
-  let { document } = cut;
+export function setKeys(
+  edition: Edition,
+  at: number,
+  values: readonly (readonly [target: string, value: unknown])[],
+): Change {
+  let { document } = edition;
   const selects = values.map(([target, value]): Fields => {
-    const lane = laneOfTarget(cut, target);
+    const lane = laneOfTarget(edition, target);
     const item = lane && keyAt(lane, at);
-    const key = item ? revise(item.value, { value }) : { at: cut.times.fresh(at), value };
+    const key = item ? revise(item.value, { value }) : { at: edition.times.fresh(at), value };
     if (item) document = reviseItems(document, [{ item, value: key }]);
     else if (lane) document = addItems(document, lane, [[key, at]]);
     else document = addTracks(document, [{ type: 'property', target, keys: [key] }]);

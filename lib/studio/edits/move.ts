@@ -1,6 +1,6 @@
 import { isRecord } from '../../timeline/fields.js';
-import type { Cut } from '../cut/cut.js';
-import { type Item, type Lane, speedOfClip } from '../cut/lane.js';
+import type { Edition } from '../edition/edition.js';
+import { type Item, type Lane, speedOfClip } from '../edition/lane.js';
 import { type Fields, revise } from '../text/fields.js';
 import { fitRamps } from './dilation.js';
 import { addItems, Refusal, reviseItems } from './items.js';
@@ -9,9 +9,9 @@ import { followerTest } from './references.js';
 export type Edge = 'start' | 'end';
 
 /** Moves items by some story seconds, but none to before the start. */
-export function moveItems(cut: Cut, items: readonly Item[], seconds: number): Fields {
+export function moveItems(edition: Edition, items: readonly Item[], seconds: number): Fields {
   const shift = items.reduce((most, { at }) => Math.max(most, -at), seconds);
-  const follows = followerTest(cut, items);
+  const follows = followerTest(edition, items);
   const revisions = items.map((item) => {
     const { lane, value } = item;
     const moved = (key: string, storyTime: number): unknown =>
@@ -20,23 +20,23 @@ export function moveItems(cut: Cut, items: readonly Item[], seconds: number): Fi
     const end = lane.fromClock(lane.toClock(at) + lane.toClock(item.end) - lane.toClock(item.at));
     return { item, at, value: revise(value, { at: moved('at', at), from: moved('from', at), to: moved('to', end) }) };
   });
-  return reviseItems(cut.document, revisions);
+  return reviseItems(edition.document, revisions);
 }
 
 /** Moves one end of each item by some story seconds. A clip goes no further than its file or its animation. */
-export function trimItems(cut: Cut, items: readonly Item[], edge: Edge, seconds: number): Fields {
-  const revisions = items.filter(({ isRange }) => isRange).map((item) => trim(cut, item, edge, seconds));
-  return reviseItems(cut.document, revisions);
+export function trimItems(edition: Edition, items: readonly Item[], edge: Edge, seconds: number): Fields {
+  const revisions = items.filter(({ isRange }) => isRange).map((item) => trim(edition, item, edge, seconds));
+  return reviseItems(edition.document, revisions);
 }
 
-function trim(cut: Cut, item: Item, edge: Edge, seconds: number): { item: Item; value: Fields; at: number } {
+function trim(edition: Edition, item: Item, edge: Edge, seconds: number): { item: Item; value: Fields; at: number } {
   const { lane, value } = item;
-  const { times } = cut;
+  const { times } = edition;
   const isClip = lane.type === 'audio' || lane.type === 'animation';
   const [oldStart, oldEnd] = [lane.toClock(item.at), lane.toClock(item.end)];
   const [offset, speed] = [times.read(value.offset) ?? 0, isClip ? speedOfClip(value) : 1];
   const shortest = Math.min(times.frame, oldEnd - oldStart);
-  const whole = isClip && !value.loop ? (cut.lengthOfClip(value) ?? Infinity) : Infinity;
+  const whole = isClip && !value.loop ? (edition.lengthOfClip(value) ?? Infinity) : Infinity;
   const earliest = Math.max(0, isClip && !value.loop ? oldStart - offset / speed : 0);
   const latest = Math.max(oldEnd, oldStart + (whole - offset) / speed);
   const wanted = lane.toClock(Math.max(0, (edge === 'start' ? item.at : item.end) + seconds));
@@ -52,16 +52,16 @@ function trim(cut: Cut, item: Item, edge: Edge, seconds: number): { item: Item; 
     changes.offset = skipped < 1e-6 ? undefined : times.like(value.offset, skipped);
   }
   if (lane.type === 'dialogue' && value.audio !== undefined && start !== oldStart)
-    changes.audio = trimRecording(cut, value.audio, start - oldStart);
+    changes.audio = trimRecording(edition, value.audio, start - oldStart);
   if (value.to !== undefined) changes.to = lane.write(value.to, lane.fromClock(end));
   else if (!isClip || edge === 'end' || value.duration !== undefined)
     changes.duration = times.like(value.duration, end - start);
-  if (!lane.track) changes.ramp = fitRamps(cut, value, end - start);
+  if (!lane.track) changes.ramp = fitRamps(edition, value, end - start);
   return { item, value: revise(value, changes), at };
 }
 
 /** A line's recording starts with the line, so it has to skip as much as that loses. */
-function trimRecording({ times }: Cut, audio: unknown, seconds: number): unknown {
+function trimRecording({ times }: Edition, audio: unknown, seconds: number): unknown {
   const clip = typeof audio === 'string' ? { src: audio } : audio;
   if (!isRecord(clip) || !('src' in clip) || ['gap', 'duration', 'lengthFactor'].some((field) => field in clip))
     throw new Refusal(
@@ -80,14 +80,14 @@ export function fitsLane(items: readonly Item[], lane: Lane): boolean {
 }
 
 /** Takes items to another lane of their type, at the same story times. */
-export function transferItems(cut: Cut, items: readonly Item[], lane: Lane): Fields {
+export function transferItems(edition: Edition, items: readonly Item[], lane: Lane): Fields {
   const added = items.map(({ value, at, end }) => {
     const to = value.to === undefined ? undefined : lane.write(value.to, end);
     return [revise(value, { at: lane.write(value.at, at), to }), at] as const;
   });
   return addItems(
     reviseItems(
-      cut.document,
+      edition.document,
       items.map((item) => ({ item, value: undefined })),
     ),
     lane,

@@ -1,7 +1,7 @@
 /** Times that are given from a line or a marker, when that is renamed, removed or moved. */
 import { isRecord } from '../../timeline/fields.js';
-import type { Cut } from '../cut/cut.js';
-import type { Item } from '../cut/lane.js';
+import type { Edition } from '../edition/edition.js';
+import type { Item } from '../edition/lane.js';
 import { type Fields, revise } from '../text/fields.js';
 import { namesIn, Refusal, reviseItems } from './items.js';
 
@@ -14,10 +14,10 @@ export function nameOf({ lane, value }: Item): string | undefined {
 }
 
 /** Removes items. Whatever was timed from one of them stays where it is, on a time of its own. */
-export function removeItems(cut: Cut, items: readonly Item[]): Fields {
+export function removeItems(edition: Edition, items: readonly Item[]): Fields {
   const gone = new Set(items.map(({ id }) => id));
   const names = new Set(items.flatMap((item) => nameOf(item) ?? []));
-  const others = rewriteTimes(cut, names, (time, item) => absolute(cut, time, item));
+  const others = rewriteTimes(edition, names, (time, item) => absolute(edition, time, item));
   return reviseItems(others.head, [
     ...others.revisions.filter(({ item }) => !gone.has(item.id)),
     ...items.map((item) => ({ item, value: undefined })),
@@ -25,16 +25,16 @@ export function removeItems(cut: Cut, items: readonly Item[]): Fields {
 }
 
 /** Gives an item new fields. The times that are given from it follow a new name, and stay in place if it loses its name. */
-export function reviseNamed(cut: Cut, item: Item, value: Fields): Fields {
+export function reviseNamed(edition: Edition, item: Item, value: Fields): Fields {
   const [old, name] = [nameOf(item), nameOf({ ...item, value })];
   const at = item.lane.read(value.at ?? value.from);
   const own = { item, value, at: at === item.at ? undefined : at };
-  if (name !== undefined && name !== old && namesIn(cut).has(name))
+  if (name !== undefined && name !== old && namesIn(edition).has(name))
     throw new Refusal(`Another line or marker is named "${name}". Choose a name of its own.`);
-  if (old === undefined || name === old) return reviseItems(cut.document, [own]);
-  const { head, revisions } = rewriteTimes(cut, new Set([old]), (time, other) => {
-    if (name === undefined) return absolute(cut, time, other);
-    const { reference, offset } = cut.times.anchorOf(time)!;
+  if (old === undefined || name === old) return reviseItems(edition.document, [own]);
+  const { head, revisions } = rewriteTimes(edition, new Set([old]), (time, other) => {
+    if (name === undefined) return absolute(edition, time, other);
+    const { reference, offset } = edition.times.anchorOf(time)!;
     return name + reference.slice(old.length) + offset;
   });
   const self = revisions.find((revision) => revision.item === item)?.value;
@@ -43,16 +43,18 @@ export function reviseNamed(cut: Cut, item: Item, value: Fields): Fields {
 }
 
 /** Whether a time will move by itself when some items are moved, because it hangs on one of them. */
-export function followerTest(cut: Cut, moved: readonly Item[]): (time: unknown) => boolean {
+export function followerTest(edition: Edition, moved: readonly Item[]): (time: unknown) => boolean {
   const ids = new Set(moved.map(({ id }) => id));
   if (!moved.some((item) => nameOf(item) !== undefined)) return () => false;
-  const named = cut.lanes.filter(({ type }) => type === 'dialogue' || type === 'marker').flatMap(({ items }) => items);
+  const named = edition.lanes
+    .filter(({ type }) => type === 'dialogue' || type === 'marker')
+    .flatMap(({ items }) => items);
   const byName = new Map(named.map((item) => [nameOf(item), item]));
   return (written) => {
     let time = written;
     // Each step leads to another name, unless the document has a circle.
     for (let steps = byName.size; steps > 0; steps--) {
-      const anchor = cut.times.anchorOf(time);
+      const anchor = edition.times.anchorOf(time);
       const owner = anchor && byName.get(anchor.name);
       if (!owner) return false;
       if (ids.has(owner.id)) return true;
@@ -63,34 +65,37 @@ export function followerTest(cut: Cut, moved: readonly Item[]): (time: unknown) 
 }
 
 /** How many other items have a time that is given from one of these. */
-export function countFollowers(cut: Cut, items: readonly Item[]): number {
-  const { revisions } = rewriteTimes(cut, new Set(items.flatMap((item) => nameOf(item) ?? [])), () => 0);
+export function countFollowers(edition: Edition, items: readonly Item[]): number {
+  const { revisions } = rewriteTimes(edition, new Set(items.flatMap((item) => nameOf(item) ?? [])), () => 0);
   const own = new Set(items);
   return revisions.filter(({ item }) => !own.has(item)).length;
 }
 
-function absolute({ times }: Cut, time: string, item: Item | undefined): unknown {
+function absolute({ times }: Edition, time: string, item: Item | undefined): unknown {
   const seconds = times.read(time) ?? 0;
   return item ? item.lane.write(undefined, seconds) : times.fresh(seconds);
 }
 
 function rewriteTimes(
-  cut: Cut,
+  edition: Edition,
   names: ReadonlySet<string>,
   rewrite: (time: string, item: Item | undefined) => unknown,
 ): { readonly head: Fields; readonly revisions: { item: Item; value: Fields }[] } {
-  if (names.size === 0) return { head: cut.document, revisions: [] };
+  if (names.size === 0) return { head: edition.document, revisions: [] };
   const visit = (holder: Fields, keys: readonly string[], item?: Item): Fields => {
     const changes = keys.map((key): [string, unknown] => {
       const time = holder[key];
       if (isRecord(time)) return [key, visit(time, Object.keys(time), item)];
-      const isAffected = typeof time === 'string' && names.has(cut.times.anchorOf(time)?.name ?? '');
+      const isAffected = typeof time === 'string' && names.has(edition.times.anchorOf(time)?.name ?? '');
       return [key, isAffected ? rewrite(time, item) : time];
     });
     return revise(holder, Object.fromEntries(changes));
   };
-  const all = cut.lanes.flatMap(({ items }) =>
+  const all = edition.lanes.flatMap(({ items }) =>
     items.map((item) => ({ item, value: visit(item.value, TIME_FIELDS, item) })),
   );
-  return { head: visit(cut.document, ['duration']), revisions: all.filter(({ item, value }) => value !== item.value) };
+  return {
+    head: visit(edition.document, ['duration']),
+    revisions: all.filter(({ item, value }) => value !== item.value),
+  };
 }

@@ -1,6 +1,6 @@
 import type { DocumentPath } from '../../timeline/document-error.js';
-import type { Cut } from '../cut/cut.js';
-import type { Item, Lane } from '../cut/lane.js';
+import type { Edition } from '../edition/edition.js';
+import type { Item, Lane } from '../edition/lane.js';
 import { type Fields, revise, reviseAt } from '../text/fields.js';
 import { reviseItems } from './items.js';
 import { reviseNamed } from './references.js';
@@ -9,16 +9,18 @@ import { reviseNamed } from './references.js';
 const RIVALS = { item: [['duration', 'to']], dilation: [['speed', 'dilation']], mouth: [['speaker', 'stem', 'keys']] };
 const WITH_EXTENTS = ['audio', 'animation', 'dialogue', 'marker', 'wait', 'notes'];
 
-export function setOnItems(cut: Cut, items: readonly Item[], path: DocumentPath, value: unknown): Fields {
+export function setOnItems(edition: Edition, items: readonly Item[], path: DocumentPath, value: unknown): Fields {
   const revisions = items.map((item) => {
     const rivals = item.lane.track ? (WITH_EXTENTS.includes(item.lane.type) ? RIVALS.item : []) : RIVALS.dilation;
     return { item, value: setField(item.value, path, value, rivals) };
   });
   const [only] = revisions;
-  return revisions.length === 1 ? reviseNamed(cut, only!.item, only!.value) : reviseItems(cut.document, revisions);
+  return revisions.length === 1
+    ? reviseNamed(edition, only!.item, only!.value)
+    : reviseItems(edition.document, revisions);
 }
 
-export function setOnTrack({ document }: Cut, lane: Lane, path: DocumentPath, value: unknown): Fields {
+export function setOnTrack({ document }: Edition, lane: Lane, path: DocumentPath, value: unknown): Fields {
   return reviseAt(
     document,
     lane.path.slice(0, 2),

@@ -1,17 +1,17 @@
-import type { Cut } from '../cut/cut.js';
-import type { Lane } from '../cut/lane.js';
+import type { Edition } from '../edition/edition.js';
+import type { Lane } from '../edition/lane.js';
 import { listAt, reviseAt } from '../text/fields.js';
 import type { Change } from './items.js';
 import { removeItems } from './references.js';
 
 /** Whatever was timed from its lines or markers stays where it is. */
-export function removeTrack(cut: Cut, { path, track }: Lane): Change {
-  const items = cut.lanes.filter((lane) => lane.track === track && lane.hasList).flatMap((lane) => lane.items);
-  return { document: reviseAt(removeItems(cut, items), path.slice(0, 2), undefined), selects: [] };
+export function removeTrack(edition: Edition, { path, track }: Lane): Change {
+  const items = edition.lanes.filter((lane) => lane.track === track && lane.hasList).flatMap((lane) => lane.items);
+  return { document: reviseAt(removeItems(edition, items), path.slice(0, 2), undefined), selects: [] };
 }
 
 /** Where two tracks move the same thing, the later one wins, so their order is part of the cinematic. */
-export function shiftTrack({ document }: Cut, { path }: Lane, steps: number): Change {
+export function shiftTrack({ document }: Edition, { path }: Lane, steps: number): Change {
   const tracks = [...listAt(document, ['tracks'])];
   const index = path[1] as number;
   tracks.splice(Math.max(0, index + steps), 0, ...tracks.splice(index, 1));

@@ -43,7 +43,7 @@ async function open(): Promise<void> {
 
   const { editor, saving, notices } = session;
   effect(() => void (document.title = `${saving.isDirty.value ? '• ' : ''}${store.name} – twopop studio`));
-  computed(() => editor.cut.value.document.scene).subscribe((scene) => {
+  computed(() => editor.edition.value.document.scene).subscribe((scene) => {
     holder.load(typeof scene === 'string' ? address(scene) : undefined).then(
       (hasChanged) => hasChanged && session.rescan(),
       (cause: unknown) => {

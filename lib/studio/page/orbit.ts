@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { type Camera, Matrix4, PerspectiveCamera, Quaternion, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import type { Cut } from '../cut/cut.js';
+import type { Edition } from '../edition/edition.js';
 import { addOfType } from '../edits/add.js';
 import { type Change, Refusal } from '../edits/items.js';
 import { laneOfTarget, roundValue, setKeys } from '../edits/keys.js';
@@ -74,8 +74,8 @@ export class Orbit {
   }
 
   /** Keys the camera of the shot at a time to where the picture is seen from, and cuts to it if nothing does. */
-  key(cut: Cut, at: number, scene: Scene): Change {
-    const shot = cut.timeline.cuts.filter((each) => each.at <= at + 1e-9).at(-1);
+  key(edition: Edition, at: number, scene: Scene): Change {
+    const shot = edition.timeline.cuts.filter((each) => each.at <= at + 1e-9).at(-1);
     const own = scene.cameras.find((name) => scene.subject(name)!.object === this.holder.set.value.camera);
     const name = shot?.camera ?? own ?? 'Camera';
     const camera = scene.subject(name)?.object as Camera | undefined;
@@ -92,16 +92,16 @@ export class Orbit {
       .multiply(from.matrixWorld)
       .decompose(position, turn, new Vector3());
 
-    let next = cut;
+    let next = edition;
     if (!shot?.camera) {
       const { document, selects = [] } = addOfType(
-        cut,
+        edition,
         'camera',
         undefined,
-        shot || laneOfTarget(cut, `${name}.position`) ? at : 0,
+        shot || laneOfTarget(edition, `${name}.position`) ? at : 0,
         scene,
       );
-      next = cut.with(document);
+      next = edition.with(document);
       next = next.with(setOnItems(next, next.itemsWith(new Set(selects.map(idOf))), ['camera'], name));
     }
     return setKeys(next, at, [
@@ -109,7 +109,7 @@ export class Orbit {
       scene.keyFor(
         `${name}.quaternion`,
         turn.toArray().map(roundValue),
-        (each) => laneOfTarget(cut, each) !== undefined,
+        (each) => laneOfTarget(edition, each) !== undefined,
       ),
     ]);
   }

@@ -20,7 +20,9 @@ export function Viewport({ session, holder }: ViewportProps): JSX.Element {
   useLayoutEffect(() => void (orbit.value = draw(session, holder, canvas.current!)), [session, holder, orbit]);
   const isFree = orbit.value?.isFree;
   const key = (): void => {
-    session.do('Key the camera', (cut) => orbit.value!.key(cut, session.player.time.value, session.scene.value));
+    session.do('Key the camera', (edition) =>
+      orbit.value!.key(edition, session.player.time.value, session.scene.value),
+    );
     isFree!.value = false;
   };
   return (
@@ -62,7 +64,7 @@ function draw(session: Session, holder: SceneHolder, canvas: HTMLCanvasElement):
   let isStale = true;
   const touch = (): void => void (isStale = true);
   const orbit = new Orbit(canvas, holder, touch);
-  for (const each of [player.time, editor.cut, holder.set, orbit.isFree]) each.subscribe(touch);
+  for (const each of [player.time, editor.edition, holder.set, orbit.isFree]) each.subscribe(touch);
   player.rate.subscribe((rate) => rate !== 0 && (orbit.isFree.value = false));
   new ResizeObserver(() => {
     renderer?.setPixelRatio(devicePixelRatio);

@@ -1,7 +1,7 @@
 /** What the pointer does on the sheet, from a press to its release. */
 import { batch } from '@preact/signals';
-import type { Cut } from '../cut/cut.js';
-import type { Item, Lane } from '../cut/lane.js';
+import type { Edition } from '../edition/edition.js';
+import type { Item, Lane } from '../edition/lane.js';
 import type { Edit } from '../editor.js';
 import { addSpan, setRamp, speedOf, withSpeed } from '../edits/dilation.js';
 import { reviseItems } from '../edits/items.js';
@@ -35,11 +35,11 @@ export function startDrag(session: Session, press: Press): Drag {
   const { editor, view } = session;
   if (press.y < RULER)
     return (rangeEdgeAt(session, press) ?? press.adds) ? dragRange(session, press) : scrub(session, press);
-  const cut = editor.cut.value;
-  const hit = hitAt(cut, view, editor.selection.value, press);
-  const lane = rowAt(cut, view, press.y)?.lane;
+  const edition = editor.edition.value;
+  const hit = hitAt(edition, view, editor.selection.value, press);
+  const lane = rowAt(edition, view, press.y)?.lane;
   if (hit) return dragItems(session, press, hit);
-  return lane === cut.dilation ? drawSpan(session, press) : marquee(session, press, lane);
+  return lane === edition.dilation ? drawSpan(session, press) : marquee(session, press, lane);
 }
 
 export function pan({ editor, view }: Session, press: Point): Drag {
@@ -47,7 +47,7 @@ export function pan({ editor, view }: Session, press: Point): Drag {
   return {
     move({ x, y }) {
       view.panTo(start - (x - press.x) / view.scale.value);
-      scrollTo(editor.cut.value, view, scrollTop - (y - press.y));
+      scrollTo(editor.edition.value, view, scrollTop - (y - press.y));
     },
     end: () => undefined,
   };
@@ -56,8 +56,9 @@ export function pan({ editor, view }: Session, press: Point): Drag {
 export function cursorAt(session: Session, point: Point): string {
   const { editor, view } = session;
   if (point.y < RULER) return rangeEdgeAt(session, point) ? 'col-resize' : 'default';
-  const hit = hitAt(editor.cut.value, view, editor.selection.value, point);
-  if (!hit) return rowAt(editor.cut.value, view, point.y)?.lane === editor.cut.value.dilation ? 'crosshair' : 'default';
+  const hit = hitAt(editor.edition.value, view, editor.selection.value, point);
+  if (!hit)
+    return rowAt(editor.edition.value, view, point.y)?.lane === editor.edition.value.dilation ? 'crosshair' : 'default';
   return hit.part === 'body' ? 'move' : hit.part === 'edge' ? 'col-resize' : 'ew-resize';
 }
 
@@ -74,7 +75,13 @@ function snapper(
   toPlayhead = true,
 ): (times: number[], isFree: boolean) => number {
   const playhead = toPlayhead && player.rate.value === 0 ? player.time.value : undefined;
-  const snapping = { cut: editor.cut.value, view, recordings, playhead, moving: new Set(moving.map(({ id }) => id)) };
+  const snapping = {
+    edition: editor.edition.value,
+    view,
+    recordings,
+    playhead,
+    moving: new Set(moving.map(({ id }) => id)),
+  };
   return (times, isFree) => {
     const { shift, landmark } = snap(snapping, times, isFree);
     if (editor.gesture.value) view.snapped.value = landmark;
@@ -124,7 +131,7 @@ function marquee({ editor, view }: Session, press: Press, lane: Lane | undefined
       if (!view.marquee.value && Math.hypot(x - fromX, y - fromY) < SLOP) return;
       const box = [Math.min(x, fromX), Math.min(y, fromY), Math.max(x, fromX), Math.max(y, fromY)] as const;
       view.marquee.value = box;
-      editor.select([...kept, ...itemsIn(editor.cut.value, view, box)]);
+      editor.select([...kept, ...itemsIn(editor.edition.value, view, box)]);
     },
     end: () => (view.marquee.value = undefined),
   };
@@ -134,10 +141,10 @@ function drawSpan(session: Session, press: Press): Drag {
   const { editor, view } = session;
   const from = timeUnder(session, press);
   const snapTo = snapper(session, []);
-  editor.select([], editor.cut.value.dilation);
+  editor.select([], editor.edition.value.dilation);
   return editing(session, press, 'Add slow motion', ({ x, isFree }) => {
     const time = Math.max(0, view.timeAt(x));
-    return (cut) => addSpan(cut, from, Math.max(0, time + snapTo([time], isFree)));
+    return (edition) => addSpan(edition, from, Math.max(0, time + snapTo([time], isFree)));
   });
 }
 
@@ -168,15 +175,15 @@ function dragItems(session: Session, press: Press, hit: Hit): Drag {
   if (hit.part === 'ramp') {
     const ramp = (to: Press): Edit => {
       const time = grabbed + shiftOf(to, grabbed);
-      return (cut) => setRamp(cut, item, hit.edge, hit.edge === 'start' ? time - item.at : item.end - time);
+      return (edition) => setRamp(edition, item, hit.edge, hit.edge === 'start' ? time - item.at : item.end - time);
     };
     return editing(session, press, 'Change a ramp', ramp, click);
   }
   if (hit.part === 'edge') {
     const trim =
       (to: Press): Edit =>
-      (cut) =>
-        trimItems(cut, items, hit.edge, shiftOf(to, hit.edge === 'start' ? item.at : item.end));
+      (edition) =>
+        trimItems(edition, items, hit.edge, shiftOf(to, hit.edge === 'start' ? item.at : item.end));
     return editing(session, press, `Trim ${countOf(items)}`, trim, click);
   }
 
@@ -187,23 +194,23 @@ function dragItems(session: Session, press: Press, hit: Hit): Drag {
     const isKey = !item.lane.track && !item.isRange;
     const isSideways = isKey ? Math.abs(to.x - press.x) >= SLOP : !isUpright;
     const octaves = isUpright || (isKey && Math.abs(to.y - press.y) >= SLOP) ? (press.y - to.y) / PIXELS_PER_OCTAVE : 0;
-    return (cut) => {
-      const moved = isSideways ? moveItems(cut, items, shiftOf(to, item.at, item.end)) : cut.document;
-      const lane = rowAt(cut, view, to.y)?.lane;
+    return (edition) => {
+      const moved = isSideways ? moveItems(edition, items, shiftOf(to, item.at, item.end)) : edition.document;
+      const lane = rowAt(edition, view, to.y)?.lane;
       if (lane && fitsLane(items, lane)) {
-        const next = cut.with(moved);
+        const next = edition.with(moved);
         return transferItems(next, next.itemsWith(new Set(items.map(({ id }) => id))), next.lane(lane.id)!);
       }
-      return octaves === 0 ? moved : changeSpeeds(cut.with(moved), items, octaves);
+      return octaves === 0 ? moved : changeSpeeds(edition.with(moved), items, octaves);
     };
   };
   return editing(session, press, `${item.lane.track ? 'Move' : 'Change'} ${countOf(items)}`, move, click);
 }
 
-function changeSpeeds(cut: Cut, items: readonly Item[], octaves: number): Cut['document'] {
-  const entries = cut.dilation.items.filter(({ id }) => items.some((item) => item.id === id));
+function changeSpeeds(edition: Edition, items: readonly Item[], octaves: number): Edition['document'] {
+  const entries = edition.dilation.items.filter(({ id }) => items.some((item) => item.id === id));
   const revisions = entries.map((item) => ({ item, value: withSpeed(item.value, speedOf(item.value) * 2 ** octaves) }));
-  return reviseItems(cut.document, revisions);
+  return reviseItems(edition.document, revisions);
 }
 
 /** A drag that is one step of undo. One of the dilation is played round and round meanwhile, so that it is heard. */
@@ -220,7 +227,7 @@ function editing(session: Session, press: Press, label: string, editAt: (to: Pre
         return;
       }
       const times = [item.at, ...(item.isRange ? [item.end] : [])].map((time) =>
-        timeText(time, view.unit.value, editor.cut.value.times),
+        timeText(time, view.unit.value, editor.edition.value.times),
       );
       session.say(`${times.join(' to ')}${item.lane.track ? '' : ` at ${speedText(speedOf(item.value))}`}`);
       if (!item.lane.track) player.audition({ from: item.at, to: item.end });

@@ -1,5 +1,5 @@
-import type { Cut } from '../cut/cut.js';
-import type { Item } from '../cut/lane.js';
+import type { Edition } from '../edition/edition.js';
+import type { Item } from '../edition/lane.js';
 import { speedOf } from '../edits/dilation.js';
 import type { Edge } from '../edits/move.js';
 import { rampHandles, yOfSpeed } from './paint-dilation.js';
@@ -22,14 +22,14 @@ const GRIP = 6;
 const EDGES = ['start', 'end'] as const;
 
 /** What is under a point. Of several, that which is nearest, and then that which is selected or lies on top. */
-export function hitAt(cut: Cut, view: View, selection: ReadonlySet<number>, point: Point): Hit | undefined {
-  const items = rowAt(cut, view, point.y)?.lane.items ?? [];
+export function hitAt(edition: Edition, view: View, selection: ReadonlySet<number>, point: Point): Hit | undefined {
+  const items = rowAt(edition, view, point.y)?.lane.items ?? [];
   let best: { hit: Hit; distance: number } | undefined;
   items.forEach((item, index) => {
-    const [left, right] = [view.x(item.at), view.x(visibleEnd(item, items[index + 1], cut.timeline.duration))];
+    const [left, right] = [view.x(item.at), view.x(visibleEnd(item, items[index + 1], edition.timeline.duration))];
     const flag = item.isRange || isKeyed(item.lane) || !item.lane.track ? 0 : 8;
     const away = Math.max(0, left - point.x, point.x - right - flag);
-    const hit = away <= GRIP ? partOf(item, cut, view, point) : undefined;
+    const hit = away <= GRIP ? partOf(item, edition, view, point) : undefined;
     const distance = away - (selection.has(item.id) ? 0.5 : 0) - (item.lane.track || item.isRange ? 0 : GRIP);
     if (hit && distance <= (best?.distance ?? Infinity)) best = { hit, distance };
   });
@@ -38,21 +38,21 @@ export function hitAt(cut: Cut, view: View, selection: ReadonlySet<number>, poin
 
 /** The items that a box touches. */
 export function itemsIn(
-  cut: Cut,
+  edition: Edition,
   view: View,
   [left, top, right, bottom]: readonly [number, number, number, number],
 ): Item[] {
   const [from, to] = [view.timeAt(left), view.timeAt(right)];
-  return trackRows(cut, view)
+  return trackRows(edition, view)
     .filter((row) => row.top < bottom && row.top + row.height > top)
     .flatMap(({ lane }) => lane.items.filter(({ at, end }) => at <= to && end >= from));
 }
 
-function partOf(item: Item, cut: Cut, view: View, { x, y }: Point): Hit | undefined {
+function partOf(item: Item, edition: Edition, view: View, { x, y }: Point): Hit | undefined {
   if (!item.lane.track) {
     const isLevel = Math.abs(y - yOfSpeed(speedOf(item.value))) <= GRIP + 1;
     if (!item.isRange) return isLevel ? { item, part: 'body' } : undefined;
-    const ramp = isLevel ? rampHandles(item, cut, view).findIndex((handle) => Math.abs(handle - x) <= GRIP) : -1;
+    const ramp = isLevel ? rampHandles(item, edition, view).findIndex((handle) => Math.abs(handle - x) <= GRIP) : -1;
     if (ramp >= 0) return { item, part: 'ramp', edge: EDGES[ramp]! };
   }
   if (!item.isRange) return { item, part: 'body' };

@@ -1,6 +1,6 @@
 import { MAX_DILATION, MIN_DILATION } from '../../time/time-map.js';
-import type { Cut } from '../cut/cut.js';
-import type { Item } from '../cut/lane.js';
+import type { Edition } from '../edition/edition.js';
+import type { Item } from '../edition/lane.js';
 import { rampsOf, speedOf } from '../edits/dilation.js';
 import { colourOf, diamond, INK, type Painting, write } from './pen.js';
 import { DILATION_HEIGHT, RULER } from './rows.js';
@@ -22,18 +22,18 @@ export function speedAtY(y: number): number {
 }
 
 /** Where a span's ramps meet its level: the x of each, or none. */
-export function rampHandles(span: Item, cut: Cut, view: View): number[] {
+export function rampHandles(span: Item, edition: Edition, view: View): number[] {
   if (!span.isRange || view.x(span.end) - view.x(span.at) < LEAST_FOR_RAMPS) return [];
-  const [rampIn, rampOut] = rampsOf(cut, span.value);
+  const [rampIn, rampOut] = rampsOf(edition, span.value);
   return [view.x(span.at + rampIn), view.x(span.end - rampOut)];
 }
 
 /** The curve is the runtime's own map, and the spans and keys are drawn over it. */
 export function paintDilation(painting: Painting): void {
-  const { pen, cut, view, width, selection } = painting;
+  const { pen, edition, view, width, selection } = painting;
   const colour = colourOf('dilation');
   const level = Math.round(yOfSpeed(1));
-  const shown = cut.dilation.items.filter(({ at, end }) => view.x(end) > -40 && view.x(at) < width + 10);
+  const shown = edition.dilation.items.filter(({ at, end }) => view.x(end) > -40 && view.x(at) < width + 10);
   pen.fillStyle = INK.line;
   for (const speed of [1, 0.25]) pen.fillRect(0, Math.round(yOfSpeed(speed)), width, 1);
 
@@ -47,7 +47,7 @@ export function paintDilation(painting: Painting): void {
   }
 
   // The map is linear in the logarithm, as the lane is, so each of its segments is a straight line.
-  const { segments } = cut.timeline.map;
+  const { segments } = edition.timeline.map;
   const [first, last] = [Math.max(0, view.timeAt(0)), view.timeAt(width)];
   pen.beginPath();
   segments.forEach(({ from, dilation, growth }, index) => {
@@ -71,7 +71,7 @@ export function paintDilation(painting: Painting): void {
     pen.fillStyle = selection.has(item.id) ? INK.selected : colour;
     pen.beginPath();
     if (!item.isRange) diamond(pen, view.x(item.at), y, 5.5);
-    for (const x of rampHandles(item, cut, view)) {
+    for (const x of rampHandles(item, edition, view)) {
       pen.moveTo(x, y);
       pen.arc(x, y, 3.5, 0, 2 * Math.PI);
     }
@@ -86,7 +86,7 @@ export function paintDilation(painting: Painting): void {
       Math.min(width, view.x(shown[index + 1]?.at ?? Infinity)) - x,
     );
   });
-  if (cut.dilation.items.length > 0) return;
+  if (edition.dilation.items.length > 0) return;
   pen.fillStyle = INK.faint;
   write(pen, 'Drag here for slow motion, or double-click for a key', 20, yOfSpeed(0.25) - 9, width - 20);
 }

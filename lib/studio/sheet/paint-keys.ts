@@ -37,7 +37,7 @@ export function paintKeys(painting: Painting, { lane, top, height }: Row): void 
   lane.items.forEach((item, index) => {
     const x = view.x(item.at) + 9;
     const room = Math.min(width, view.x(lane.items[index + 1]?.at ?? Infinity)) - x - 8;
-    if (x > -200 && room > 14) write(pen, labelOf(item, painting.cut), x, y + 1, room);
+    if (x > -200 && room > 14) write(pen, labelOf(item, painting.edition), x, y + 1, room);
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Item, Lane, Sounding } from '../cut/lane.js';
+import type { Item, Lane, Sounding } from '../edition/lane.js';
 import { paintKeys } from './paint-keys.js';
 import { colourOf, INK, type Painting, write } from './pen.js';
 import type { Row } from './rows.js';
@@ -16,7 +16,7 @@ export function visibleEnd(item: Item, next: Item | undefined, duration: number)
 }
 
 export function paintLane(painting: Painting, row: Row): void {
-  const { pen, view, cut, width } = painting;
+  const { pen, view, edition, width } = painting;
   const { items, track } = row.lane;
   if (items.length === 0) {
     pen.fillStyle = INK.hint;
@@ -29,7 +29,7 @@ export function paintLane(painting: Painting, row: Row): void {
   let lastX = -Infinity;
   items.forEach((item, index) => {
     const next = items[index + 1];
-    const [left, right] = [view.x(item.at), view.x(visibleEnd(item, next, cut.timeline.duration))];
+    const [left, right] = [view.x(item.at), view.x(visibleEnd(item, next, edition.timeline.duration))];
     const heard = item.lane.type === 'dialogue' ? view.x(item.sounds.at(-1)?.end ?? 0) : right;
     if (Math.max(right, heard) < -200 || left > width || (right - lastX < 1 && !painting.selection.has(item.id)))
       return;
@@ -48,7 +48,7 @@ function hintFor({ type, track, hasList }: Lane): string {
 }
 
 function paintFlag(
-  { pen, view, cut, selection }: Painting,
+  { pen, view, edition, selection }: Painting,
   { lane, top, height }: Row,
   item: Item,
   room: number,
@@ -63,11 +63,11 @@ function paintFlag(
   pen.lineTo(x, top + 14);
   pen.fill();
   pen.fillStyle = isSelected ? INK.selected : INK.text;
-  if (room > 28) write(pen, labelOf(item, cut), x + 11, top + height / 2, room - 14);
+  if (room > 28) write(pen, labelOf(item, edition), x + 11, top + height / 2, room - 14);
 }
 
 function paintBox(painting: Painting, row: Row, item: Item, from: number, to: number): void {
-  const { pen, cut, view, width, selection, recordings } = painting;
+  const { pen, edition, view, width, selection, recordings } = painting;
   const { lane } = row;
   const [left, right] = [Math.max(-8, from), Math.min(width + 8, Math.max(from + 2, to))];
   const [top, height] = [row.top + 2.5, row.height - 6];
@@ -85,7 +85,7 @@ function paintBox(painting: Painting, row: Row, item: Item, from: number, to: nu
   for (const sound of item.sounds) paintSound(painting, lane, sound, top + LABEL_HEIGHT, height - LABEL_HEIGHT - 1);
 
   const [fadeIn = 0, fadeOut = 0] = [item.value.fadeIn ?? item.value.blend, item.value.fadeOut].map((fade) =>
-    cut.times.read(fade),
+    edition.times.read(fade),
   );
   const xAfter = (storyTime: number, seconds: number): number =>
     view.x(lane.fromClock(lane.toClock(storyTime) + seconds));
@@ -106,7 +106,7 @@ function paintBox(painting: Painting, row: Row, item: Item, from: number, to: nu
   pen.fillStyle = isSelected ? INK.selected : INK.text;
   write(
     pen,
-    `${isMissing ? 'Missing: ' : ''}${labelOf(item, cut)}`,
+    `${isMissing ? 'Missing: ' : ''}${labelOf(item, edition)}`,
     x,
     top + (height > 30 ? 9 : height / 2 + 0.5),
     right - x - 4,

@@ -10,8 +10,8 @@ const CLOCK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 72
 
 /** Story time is even. Below it, the marks of running time crowd together where play is slow. */
 export function paintRuler(painting: Painting, height: number): void {
-  const { pen, cut, view, width } = painting;
-  const { times, timeline } = cut;
+  const { pen, edition, view, width } = painting;
+  const { times, timeline } = edition;
   const unit = view.unit.value;
   const [from, to] = [Math.max(0, view.timeAt(0)), view.timeAt(width)];
   pen.fillStyle = INK.ruler;
@@ -60,7 +60,7 @@ export function paintRange({ pen, view }: Painting, { from, to }: StoryRange, lo
 }
 
 /** The shortest round step, in seconds, that is at least `least`. */
-function stepFor({ view, cut: { times } }: Painting, least: number): number {
+function stepFor({ view, edition: { times } }: Painting, least: number): number {
   const decimal = (wanted: number): number => {
     const power = 10 ** Math.floor(Math.log10(wanted));
     return power * [1, 2, 5, 10].find((factor) => factor * power >= wanted * (1 - 1e-9))!;

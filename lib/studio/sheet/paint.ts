@@ -16,23 +16,24 @@ export function paintSheet(canvas: HTMLCanvasElement, { editor, view, player, re
   pen.font = FONT;
   pen.textBaseline = 'middle';
 
-  const cut = editor.cut.value;
+  const edition = editor.edition.value;
   const current = editor.lane.value;
-  const painting: Painting = { pen, cut, view, recordings, selection: editor.selection.value, width };
+  const painting: Painting = { pen, edition, view, recordings, selection: editor.selection.value, width };
   const fill = (colour: string, left: number, top: number, right: number, bottom: number): void => {
     pen.fillStyle = colour;
     pen.fillRect(left, top, right - left, bottom - top);
   };
   fill(INK.sheet, 0, 0, width, height);
-  for (const row of visibleRows(cut, view)) {
+  for (const row of visibleRows(edition, view)) {
     const bottom = row.top + row.height;
     if (row.lane === current) fill(INK.current, 0, row.top, width, bottom);
     fill(INK.line, 0, bottom - 1, width, bottom);
     paintLane(painting, row);
   }
-  fill(current === cut.dilation ? INK.current : INK.sheet, 0, RULER, width, RULER + DILATION_HEIGHT);
+  fill(current === edition.dilation ? INK.current : INK.sheet, 0, RULER, width, RULER + DILATION_HEIGHT);
   paintRuler(painting, height);
-  if (cut.timeline.duration > 0) fill(INK.beyond, Math.max(0, view.x(cut.timeline.duration)), RULER, width, height);
+  if (edition.timeline.duration > 0)
+    fill(INK.beyond, Math.max(0, view.x(edition.timeline.duration)), RULER, width, height);
   paintDilation(painting);
 
   const [range, snapped, marquee] = [player.range.value, view.snapped.value, view.marquee.value];

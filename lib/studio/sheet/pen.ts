@@ -1,11 +1,11 @@
 /** What the painters of the sheet share. */
-import type { Cut } from '../cut/cut.js';
+import type { Edition } from '../edition/edition.js';
 import type { Recordings } from '../sound/recordings.js';
 import type { View } from './view.js';
 
 export interface Painting {
   readonly pen: CanvasRenderingContext2D;
-  readonly cut: Cut;
+  readonly edition: Edition;
   readonly view: View;
   readonly recordings: Recordings;
   readonly selection: ReadonlySet<number>;

@@ -1,5 +1,5 @@
-import type { Cut } from '../cut/cut.js';
-import type { Lane } from '../cut/lane.js';
+import type { Edition } from '../edition/edition.js';
+import type { Lane } from '../edition/lane.js';
 import type { View } from './view.js';
 
 export const STORY_RULER = 26;
@@ -20,12 +20,12 @@ export function heightOf({ type }: Lane): number {
 }
 
 /** Of all the tracks together. */
-export function fullHeight({ lanes }: Cut): number {
+export function fullHeight({ lanes }: Edition): number {
   return lanes.slice(1).reduce((sum, lane) => sum + heightOf(lane), 0);
 }
 
 /** Every track's, as they lie with the view's scroll. */
-export function trackRows({ lanes }: Cut, view: View): Row[] {
+export function trackRows({ lanes }: Edition, view: View): Row[] {
   let top = PINNED - view.scrollTop.value;
   return lanes.slice(1).map((lane) => {
     const row = { lane, top, height: heightOf(lane) };
@@ -34,25 +34,25 @@ export function trackRows({ lanes }: Cut, view: View): Row[] {
   });
 }
 
-export function visibleRows(cut: Cut, view: View): Row[] {
-  return trackRows(cut, view).filter(({ top, height }) => top + height > PINNED && top < view.height.value);
+export function visibleRows(edition: Edition, view: View): Row[] {
+  return trackRows(edition, view).filter(({ top, height }) => top + height > PINNED && top < view.height.value);
 }
 
-export function dilationRow(cut: Cut): Row {
-  return { lane: cut.dilation, top: RULER, height: DILATION_HEIGHT };
+export function dilationRow(edition: Edition): Row {
+  return { lane: edition.dilation, top: RULER, height: DILATION_HEIGHT };
 }
 
-export function rowAt(cut: Cut, view: View, y: number): Row | undefined {
-  if (y < PINNED) return y < RULER ? undefined : dilationRow(cut);
-  return visibleRows(cut, view).find(({ top, height }) => y >= top && y < top + height);
+export function rowAt(edition: Edition, view: View, y: number): Row | undefined {
+  if (y < PINNED) return y < RULER ? undefined : dilationRow(edition);
+  return visibleRows(edition, view).find(({ top, height }) => y >= top && y < top + height);
 }
 
-export function scrollTo(cut: Cut, view: View, scrollTop: number): void {
-  view.scrollTop.value = Math.max(0, Math.min(fullHeight(cut) - (view.height.value - PINNED), scrollTop));
+export function scrollTo(edition: Edition, view: View, scrollTop: number): void {
+  view.scrollTop.value = Math.max(0, Math.min(fullHeight(edition) - (view.height.value - PINNED), scrollTop));
 }
 
-export function revealLane(cut: Cut, view: View, lane: Lane | undefined): void {
-  const row = trackRows(cut, view).find((each) => each.lane === lane);
+export function revealLane(edition: Edition, view: View, lane: Lane | undefined): void {
+  const row = trackRows(edition, view).find((each) => each.lane === lane);
   const below = row ? row.top + row.height - view.height.value : 0;
-  scrollTo(cut, view, view.scrollTop.value + Math.min(Math.max(0, below), row ? row.top - PINNED : 0));
+  scrollTo(edition, view, view.scrollTop.value + Math.min(Math.max(0, below), row ? row.top - PINNED : 0));
 }

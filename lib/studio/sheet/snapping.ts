@@ -1,5 +1,5 @@
-import type { Cut } from '../cut/cut.js';
-import type { Item } from '../cut/lane.js';
+import type { Edition } from '../edition/edition.js';
+import type { Item } from '../edition/lane.js';
 import type { Recordings } from '../sound/recordings.js';
 import type { View } from './view.js';
 
@@ -7,7 +7,7 @@ import type { View } from './view.js';
 const REACH = 7;
 
 export interface Snapping {
-  readonly cut: Cut;
+  readonly edition: Edition;
   readonly view: View;
   readonly recordings: Pick<Recordings, 'get'>;
   /** What is being dragged, which does not snap to itself. */
@@ -25,7 +25,7 @@ export interface Snapped {
 
 /** Brings whichever of some story times is nearest to a landmark onto it; or else the first onto a frame. */
 export function snap(snapping: Snapping, times: readonly number[], isFree: boolean): Snapped {
-  const { view, cut } = snapping;
+  const { view, edition } = snapping;
   const first = times[0]!;
   const isOn = view.isSnapping.value && !isFree;
   const reach = REACH / view.scale.value;
@@ -36,14 +36,19 @@ export function snap(snapping: Snapping, times: readonly number[], isFree: boole
       if (Math.abs(shift) < Math.abs(best?.shift ?? reach)) best = { shift, landmark };
     }
   }
-  const rounded = isOn && view.snaps.value.has('frames') ? cut.times.onFrame(first) : Math.round(first * 1000) / 1000;
+  const rounded =
+    isOn && view.snaps.value.has('frames') ? edition.times.onFrame(first) : Math.round(first * 1000) / 1000;
   return best ?? { shift: rounded - first, landmark: undefined };
 }
 
-function landmarksNear({ cut, view, recordings, moving, playhead }: Snapping, time: number, reach: number): number[] {
+function landmarksNear(
+  { edition, view, recordings, moving, playhead }: Snapping,
+  time: number,
+  reach: number,
+): number[] {
   const kinds = view.snaps.value;
   const near = (types: readonly string[]): Item[] =>
-    cut.lanes
+    edition.lanes
       .filter(({ type }) => types.includes(type))
       .flatMap(({ items }) =>
         items.filter(({ id, at, end }) => !moving.has(id) && at < time + reach && end > time - reach),

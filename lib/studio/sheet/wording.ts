@@ -1,8 +1,8 @@
 /** How times and items are put into words, on the sheet and for screen readers. */
 import { formatTimecode } from '../../time/timecode.js';
-import type { Cut } from '../cut/cut.js';
-import type { Item } from '../cut/lane.js';
-import type { Times } from '../cut/times.js';
+import type { Edition } from '../edition/edition.js';
+import type { Item } from '../edition/lane.js';
+import type { Times } from '../edition/times.js';
 import { speedOf } from '../edits/dilation.js';
 import type { Unit } from './view.js';
 
@@ -16,7 +16,7 @@ export function speedText(speed: number): string {
   return `${Number(speed.toPrecision(3))}×`;
 }
 
-export function labelOf({ lane, value }: Item, { voice }: Cut): string {
+export function labelOf({ lane, value }: Item, { voice }: Edition): string {
   if (!lane.track) return speedText(speedOf(value));
   if (lane.type === 'camera') return typeof value.camera === 'string' ? value.camera : 'gameplay camera';
   const { name, text, clip, src, viseme, id } = value;

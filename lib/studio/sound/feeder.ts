@@ -7,9 +7,9 @@ import type { Timeline } from '../../timeline/timeline.js';
 /** Each change starts the stretchers afresh, so during a drag the sound changes no more often than this. */
 const SOUND_EVERY_MS = 90;
 
-/** Keeps a director playing the latest cut. */
+/** Keeps a director playing the latest edition. */
 export class Feeder {
-  /** The targets of that cut which the scene does not have. */
+  /** The targets of that edition which the scene does not have. */
   readonly warnings = signal<readonly Warning[]>([]);
   #sound: string | undefined;
   #changedMs = -Infinity;
@@ -60,7 +60,7 @@ export class Feeder {
     this.#isDisposed = true;
   }
 
-  /** Has the next cut played afresh, as when a file that was missing has come. */
+  /** Has the next edition played afresh, as when a file that was missing has come. */
   forgetSound(): void {
     this.#sound = undefined;
   }

@@ -37,7 +37,7 @@ export class Recordings {
   /** Counts the files that have loaded or failed, and the growth of their waveforms. */
   readonly loaded = signal(0);
   readonly drawn = signal(0);
-  /** Shared by every cut, so that mouths go on moving through an edit. */
+  /** Shared by every edition, so that mouths go on moving through an edit. */
   readonly levels: Timeline['levels'] = new Map();
   readonly #loans = new Map<string, Loan>();
 
@@ -64,9 +64,9 @@ export class Recordings {
     clearTimeout(timer);
   }
 
-  /** Loads what a cut needs, and gives it with the levels of its mouths. */
-  supply(cut: Timeline): Timeline {
-    const timeline = { ...cut, levels: this.levels };
+  /** Loads what a timeline needs, and gives it with the levels of its mouths. */
+  supply(compiled: Timeline): Timeline {
+    const timeline = { ...compiled, levels: this.levels };
     for (const { clips } of timeline.audio) for (const { src } of clips) this.get(src);
     for (const address of timeline.mouthFiles) {
       const { entry } = this.#loans.get(address)!;

@@ -62,9 +62,9 @@ export function App({ session, picture, isOverGame }: AppProps): JSX.Element {
     const press = pressOf(event, sheet);
     if (event.target !== sheet) return { at: 0, laneId: undefined };
     const at = press.x < session.view.x(0) + NEAR_START ? 0 : timeUnder(session, press);
-    const lane = rowAt(session.editor.cut.value, session.view, press.y)?.lane;
+    const lane = rowAt(session.editor.edition.value, session.view, press.y)?.lane;
     const line =
-      lane?.type === 'dialogue' ? hitAt(session.editor.cut.value, session.view, new Set(), press)?.item : undefined;
+      lane?.type === 'dialogue' ? hitAt(session.editor.edition.value, session.view, new Set(), press)?.item : undefined;
     return { at: lane?.type === 'audio' ? at : 0, laneId: lane?.id, lineId: line?.id };
   };
   const events = {

@@ -115,12 +115,12 @@ function Help({ session }: Props): JSX.Element {
 function Tracks({ session }: Props): JSX.Element {
   const add = (type: string): void => {
     session.dialog.value = undefined;
-    session.do(`Add a track of the type ${type}`, (cut) => addTrack(cut, type, session.scene.value));
+    session.do(`Add a track of the type ${type}`, (edition) => addTrack(edition, type, session.scene.value));
   };
   return (
     <Dialog session={session} title="Add a track">
       <div class="choices">
-        {trackTypesOf(session.editor.cut.value).map((type) => (
+        {trackTypesOf(session.editor.edition.value).map((type) => (
           <button type="button" key={type} onClick={() => add(type)}>
             <i style={{ background: colourOf(type) }} />
             <b>{type}</b>
@@ -136,7 +136,7 @@ function Troubles({ session }: Props): JSX.Element {
   const { editor, player } = session;
   const show = ({ path = [] }: Trouble): void => {
     const leadsTo = (start: readonly unknown[]): boolean => start.every((step, index) => step === path[index]);
-    const { lanes } = editor.cut.value;
+    const { lanes } = editor.edition.value;
     const lane = lanes.find((each) => leadsTo(each.path)) ?? lanes.find((each) => leadsTo(each.path.slice(0, 2)));
     const item = lane?.items.find((each) => leadsTo(each.path));
     if (path.length > 0) editor.select(item ? [item] : [], lane ?? null);

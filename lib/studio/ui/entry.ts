@@ -1,6 +1,6 @@
 /** What is typed into a field of the inspector, and the value that it stands for. */
 import { isRecord } from '../../timeline/fields.js';
-import type { Shape } from '../cut/schemas.js';
+import type { Shape } from '../edition/schemas.js';
 
 const QUANTITY = /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(\S*)$/i;
 /** What people type after a number. */

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import type { EaseName } from '../../time/ease.js';
 import type { DocumentPath } from '../../timeline/document-error.js';
 import { isRecord } from '../../timeline/fields.js';
-import { ANY_SHAPE, exampleOf, type Shape } from '../cut/schemas.js';
+import { ANY_SHAPE, exampleOf, type Shape } from '../edition/schemas.js';
 import { unusedName } from '../edits/items.js';
 import { fieldOf, type Fields, isSame } from '../text/fields.js';
 import { EaseEditor } from './ease-editor.js';

@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { isHexColor } from '../../timeline/color.js';
-import { ANY_SHAPE } from '../cut/schemas.js';
+import { ANY_SHAPE } from '../edition/schemas.js';
 import { roundValue } from '../edits/keys.js';
 import { textOfValue, valueOfText } from './entry.js';
 

@@ -3,9 +3,9 @@ import type { EaseName } from '../../time/ease.js';
 import type { DocumentPath, Problem } from '../../timeline/document-error.js';
 import { isRecord } from '../../timeline/fields.js';
 import { COMMANDS } from '../commands.js';
-import type { Cut } from '../cut/cut.js';
-import type { Item, Lane } from '../cut/lane.js';
-import { ANY_SHAPE, headShape, type Shape } from '../cut/schemas.js';
+import type { Edition } from '../edition/edition.js';
+import type { Item, Lane } from '../edition/lane.js';
+import { ANY_SHAPE, headShape, type Shape } from '../edition/schemas.js';
 import { shapeOfItems, shapeOfTrack } from '../edits/add.js';
 import { setOnItems, setOnTrack } from '../edits/set-field.js';
 import type { Session } from '../session.js';
@@ -15,7 +15,7 @@ import { type Fields, reviseAt } from '../text/fields.js';
 import { CommandButton, type Props } from './button.js';
 import { Form, type Subject } from './form.js';
 
-type Setter = (cut: Cut, path: DocumentPath, value: unknown) => Fields;
+type Setter = (edition: Edition, path: DocumentPath, value: unknown) => Fields;
 
 /** More than this are moved, copied and deleted together, and have no form. */
 const MOST_IN_FORM = 2000;
@@ -42,7 +42,7 @@ function Items({ session, items }: Props & { readonly items: readonly Item[] }):
   const { lane, isRange } = items[0]!;
   const isAlike = items.length <= MOST_IN_FORM && items.every((item) => item.lane.type === lane.type);
   const shape = lane.track
-    ? shapeOfItems(editor.cut.value, lane)
+    ? shapeOfItems(editor.edition.value, lane)
     : (headShape().fields.get('dilation')?.each ?? ANY_SHAPE);
   const hidden = [
     ...(items.length > 1 ? ['at', 'from', 'to', 'id'] : []),
@@ -50,7 +50,11 @@ function Items({ session, items }: Props & { readonly items: readonly Item[] }):
   ];
   const ids = new Set(items.map(({ id }) => id));
   const ease: EaseName = lane.type === 'camera' ? 'sine-in-out' : !lane.track && !isRange ? 'step' : 'linear';
-  const subject = subjectOf(session, (cut, path, value) => setOnItems(cut, cut.itemsWith(ids), path, value), ease);
+  const subject = subjectOf(
+    session,
+    (edition, path, value) => setOnItems(edition, edition.itemsWith(ids), path, value),
+    ease,
+  );
   return (
     <>
       <Title text={countOf(items)} detail={isAlike ? lane.label : undefined} type={lane.type}>
@@ -69,8 +73,8 @@ function Items({ session, items }: Props & { readonly items: readonly Item[] }):
 }
 
 function Track({ session, lane }: Props & { readonly lane: Lane }): JSX.Element {
-  const cut = session.editor.cut.value;
-  const lists = cut.lanes.filter(({ track }) => track === lane.track).map(({ path }) => String(path[2]));
+  const edition = session.editor.edition.value;
+  const lists = edition.lanes.filter(({ track }) => track === lane.track).map(({ path }) => String(path[2]));
   const subject = subjectOf(session, (now, path, value) => setOnTrack(now, now.lane(lane.id) ?? lane, path, value));
   return (
     <>
@@ -81,7 +85,7 @@ function Track({ session, lane }: Props & { readonly lane: Lane }): JSX.Element 
       </Title>
       <Form
         subject={subject}
-        shape={shapeOfTrack(cut, lane.type)}
+        shape={shapeOfTrack(edition, lane.type)}
         objects={[lane.track!]}
         hidden={['type', ...lists]}
       />
@@ -95,7 +99,7 @@ function Head({ session }: Props): JSX.Element {
   return (
     <>
       <Title text="document" type="" />
-      <Form subject={subject} shape={headShape()} objects={[session.editor.cut.value.document]} hidden={hidden} />
+      <Form subject={subject} shape={headShape()} objects={[session.editor.edition.value.document]} hidden={hidden} />
     </>
   );
 }
@@ -130,13 +134,13 @@ function subjectOf(session: Session, setter: Setter, ease: EaseName = 'linear'):
     fault.path.includes(path.at(-1)!) || fault.path[0] === 'dilation';
   return {
     ease,
-    set: (path, value) => editor.edit(labelOf(path), (cut) => setter(cut, path, value), isOwn(path)),
+    set: (path, value) => editor.edit(labelOf(path), (edition) => setter(edition, path, value), isOwn(path)),
     drag(path) {
       const gesture = editor.begin(labelOf(path));
-      return { set: (value) => gesture.update((cut) => setter(cut, path, value)), end: () => gesture.finish() };
+      return { set: (value) => gesture.update((edition) => setter(edition, path, value)), end: () => gesture.finish() };
     },
     suggest(name) {
-      const { timeline } = editor.cut.value;
+      const { timeline } = editor.edition.value;
       const { cameras, objects, clips } = scene.value;
       if (name === 'speaker') return [...new Set(timeline.lines.flatMap(({ speaker }) => speaker ?? []))];
       if (name === 'stem') return timeline.audio.map((track) => track.name);
@@ -150,12 +154,12 @@ function subjectOf(session: Session, setter: Setter, ease: EaseName = 'linear'):
             : [];
     },
     explain(value) {
-      const { times } = editor.cut.value;
+      const { times } = editor.edition.value;
       const seconds = isRecord(value) ? undefined : times.read(value);
       return seconds === undefined
         ? undefined
         : `${Number(seconds.toFixed(3))} s, ${Number((seconds / times.frame).toFixed(2))}f`;
     },
-    language: editor.cut.value.voice.pick('').language ?? 'en',
+    language: editor.edition.value.voice.pick('').language ?? 'en',
   };
 }

@@ -1,7 +1,7 @@
 import { signal, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
-import type { Cut } from '../cut/cut.js';
+import type { Edition } from '../edition/edition.js';
 import { laneOfTarget, setKeys } from '../edits/keys.js';
 import type { Property, Subject } from '../scene.js';
 import type { Props } from './button.js';
@@ -115,10 +115,10 @@ function PropertyRow({
   read,
 }: Props & { readonly property: Property; readonly read: () => Property[] }): JSX.Element {
   const { label, target, value, parts } = property;
-  const keyOf = (cut: Cut, next: unknown): [string, unknown] =>
-    session.scene.value.keyFor(target, next, (each) => laneOfTarget(cut, each) !== undefined);
+  const keyOf = (edition: Edition, next: unknown): [string, unknown] =>
+    session.scene.value.keyFor(target, next, (each) => laneOfTarget(edition, each) !== undefined);
   const key = (next: unknown): void =>
-    void session.do(`Key ${target}`, (cut) => setKeys(cut, session.player.time.value, [keyOf(cut, next)]));
+    void session.do(`Key ${target}`, (edition) => setKeys(edition, session.player.time.value, [keyOf(edition, next)]));
   const isAngle = /\.rotation(\.[xyz])?$/.test(target);
   const fresh = (): Property => read().find((each) => each.target === target) ?? property;
   const name = <bdi title={target}>{isAngle ? `${label}, °` : label}</bdi>;
@@ -132,7 +132,7 @@ function PropertyRow({
       <ValueInput label={target} value={value} onCommit={key} factor={isAngle ? 180 / Math.PI : 1} />
       <button
         type="button"
-        class={laneOfTarget(session.editor.cut.value, keyOf(session.editor.cut.value, value)[0]) ? 'keyed' : ''}
+        class={laneOfTarget(session.editor.edition.value, keyOf(session.editor.edition.value, value)[0]) ? 'keyed' : ''}
         aria-label={`Key ${target}`}
         title="Key this value at the playhead"
         onClick={() => key(fresh().value)}

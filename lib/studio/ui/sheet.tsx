@@ -55,11 +55,11 @@ export function Sheet({ session }: Props): JSX.Element {
   };
   const onDblClick = (event: MouseEvent): void => {
     const press = at(event);
-    const cut = editor.cut.value;
-    const lane = rowAt(cut, view, press.y)?.lane;
-    const hit = hitAt(cut, view, editor.selection.value, press);
+    const edition = editor.edition.value;
+    const lane = rowAt(edition, view, press.y)?.lane;
+    const hit = hitAt(edition, view, editor.selection.value, press);
     if (hit && lane?.type !== 'camera') session.focus('inspector');
-    else if (lane === cut.dilation)
+    else if (lane === edition.dilation)
       session.do('Add a key', (now) => addSpeedKey(now, timeUnder(session, press), speedAtY(press.y)));
     else if (lane) addTo(session, timeUnder(session, press));
   };
@@ -74,7 +74,7 @@ export function Sheet({ session }: Props): JSX.Element {
       return;
     }
     view.panTo(view.start.value + (across + (event.shiftKey ? down : 0)) / view.scale.value);
-    if (!event.shiftKey) scrollTo(editor.cut.value, view, view.scrollTop.value + down);
+    if (!event.shiftKey) scrollTo(editor.edition.value, view, view.scrollTop.value + down);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (!drag.current || event.key === ' ') return;
@@ -136,16 +136,16 @@ function keepDrawn(
     paint();
   });
   resize.observe(canvas);
-  let fittedFor = editor.cut.value.timeline.duration;
+  let fittedFor = editor.edition.value.timeline.duration;
   const { start, scale, scrollTop, unit, snapped, marquee } = view;
-  const shown = [editor.cut, editor.selection, editor.laneId, player.range, player.loops, recordings.drawn];
+  const shown = [editor.edition, editor.selection, editor.laneId, player.range, player.loops, recordings.drawn];
   const ends = [
     ...[...shown, start, scale, scrollTop, unit, snapped, marquee].map((each) => each.subscribe(repaint)),
     effect(() => void (playhead.style.transform = `translateX(${Math.round(view.x(player.time.value))}px)`)),
     player.time.subscribe((time) => !isDragging() && isFitted && view.reveal(time)),
-    editor.lane.subscribe((lane) => isDragging() || !isFitted || revealLane(editor.cut.value, view, lane)),
+    editor.lane.subscribe((lane) => isDragging() || !isFitted || revealLane(editor.edition.value, view, lane)),
     // The length is known only once the files have loaded, or the first has been dropped.
-    editor.cut.subscribe(({ timeline: { duration } }) => {
+    editor.edition.subscribe(({ timeline: { duration } }) => {
       const isNews = editor.past.value.length === 0 || fittedFor === 0;
       if (isNews && isFitted && !isDragging() && duration > view.span && duration !== fittedFor) view.fit(0, duration);
       fittedFor = duration;

@@ -14,7 +14,7 @@ import { Icon } from './icon.js';
 import { Sheet } from './sheet.js';
 
 export function TimelinePanel({ session }: Props): JSX.Element {
-  const isEmpty = useComputed(() => session.editor.cut.value.lanes.length === 1).value;
+  const isEmpty = useComputed(() => session.editor.edition.value.lanes.length === 1).value;
   return (
     <section class="timeline" aria-label="Timeline">
       <Tools session={session} />
@@ -29,7 +29,7 @@ export function TimelinePanel({ session }: Props): JSX.Element {
 function Tools({ session }: Props): JSX.Element {
   const { view, player, editor } = session;
   const range = useComputed(() => {
-    const { times } = editor.cut.value;
+    const { times } = editor.edition.value;
     const { from, to } = player.range.value ?? {};
     // The out point is named by its frame, which is the last in the range.
     const last = to! - (view.unit.value === 'seconds' ? 0 : times.frame);
@@ -85,7 +85,7 @@ function Tools({ session }: Props): JSX.Element {
 /** Only the rows that are in view are in the page. */
 function Headers({ session }: Props): JSX.Element {
   const { editor, view } = session;
-  const cut = editor.cut.value;
+  const edition = editor.edition.value;
   const list = useRef<HTMLDivElement>(null);
   const scrollTop = view.scrollTop.value;
   useLayoutEffect(() => {
@@ -106,15 +106,15 @@ function Headers({ session }: Props): JSX.Element {
         <span title="The place on the timeline, and in the unstretched sound">story</span>
         <span title="How long play takes to get there, with the slow motion">running</span>
       </div>
-      <Header session={session} row={dilationRow(cut)} />
+      <Header session={session} row={dilationRow(edition)} />
       <div
         ref={list}
         class="list"
         tabIndex={-1}
         onScroll={({ currentTarget }) => (view.scrollTop.value = currentTarget.scrollTop)}
       >
-        <div style={{ height: `${fullHeight(cut)}px` }}>
-          {visibleRows(cut, view).map((row) => (
+        <div style={{ height: `${fullHeight(edition)}px` }}>
+          {visibleRows(edition, view).map((row) => (
             <Header key={row.lane.id} session={session} row={row} top={row.top - PINNED + scrollTop} />
           ))}
         </div>
@@ -132,7 +132,7 @@ function Header({
   const { editor, player } = session;
   const { label, type, track, path } = lane;
   const hasFault =
-    track && editor.cut.value.faults.some((fault) => fault.path[0] === 'tracks' && fault.path[1] === path[1]);
+    track && editor.edition.value.faults.some((fault) => fault.path[0] === 'tracks' && fault.path[1] === path[1]);
   const toggle = (field: 'mute' | 'solo'): JSX.Element => (
     <button
       type="button"
@@ -193,7 +193,7 @@ function Header({
 function Scrollbar({ session: { view, editor } }: Props): JSX.Element {
   const bar = useRef<HTMLDivElement>(null);
   const grip = useRef<{ x: number; start: number; perPixel: number }>(undefined);
-  const total = useComputed(() => Math.max(1.1 * editor.cut.value.timeline.duration, view.start.value + view.span));
+  const total = useComputed(() => Math.max(1.1 * editor.edition.value.timeline.duration, view.start.value + view.span));
   const thumb = useRef<HTMLDivElement>(null);
   const place = useComputed(() => [view.start.value, view.span].map((seconds) => `${(100 * seconds) / total.value}%`));
   useLayoutEffect(

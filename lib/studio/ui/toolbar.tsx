@@ -58,14 +58,14 @@ export function Toolbar({ session, onHide }: Props & { readonly onHide: (() => v
 function Clock({ session }: Props): JSX.Element {
   const { editor, player, view } = session;
   const typed = useSignal<string | undefined>(undefined);
-  const textOf = (seconds: number): string => timeText(seconds, view.unit.value, editor.cut.value.times);
+  const textOf = (seconds: number): string => timeText(seconds, view.unit.value, editor.edition.value.times);
   const story = useComputed(() => typed.value ?? textOf(player.time.value));
-  const running = useComputed(() => textOf(editor.cut.value.timeline.runningTime(player.time.value)));
+  const running = useComputed(() => textOf(editor.edition.value.timeline.runningTime(player.time.value)));
   const speed = useComputed(() =>
-    speedText((player.rate.value || 1) / editor.cut.value.timeline.dilationAt(player.time.value)),
+    speedText((player.rate.value || 1) / editor.edition.value.timeline.dilationAt(player.time.value)),
   );
   const go = (text: string): void => {
-    const { times } = editor.cut.value;
+    const { times } = editor.edition.value;
     const [, minutes, digits, unit] = /^\s*(?:(\d+):)?(\d*[.,]?\d+)\s*([sf]?)\s*$/i.exec(text) ?? [];
     const isFrames = unit ? /f/i.test(unit) : !minutes && view.unit.value === 'frames';
     const amount = Number(digits?.replace(',', '.')) * (isFrames ? times.frame : 1);
@@ -109,7 +109,7 @@ function Clock({ session }: Props): JSX.Element {
 
 function Languages({ session }: Props): JSX.Element | null {
   const { editor, language } = session;
-  const { document } = editor.cut.value;
+  const { document } = editor.edition.value;
   const lines = recordsAt(document, ['tracks']).flatMap((track) => recordsAt(track, ['lines']));
   const tags = new Set(
     lines.flatMap(({ text, audio }) =>
@@ -121,7 +121,7 @@ function Languages({ session }: Props): JSX.Element | null {
     language.value = tag;
     editor.refresh();
   };
-  const spoken = editor.cut.value.voice.pick(Object.fromEntries([...tags].map((tag) => [tag, tag]))).key;
+  const spoken = editor.edition.value.voice.pick(Object.fromEntries([...tags].map((tag) => [tag, tag]))).key;
   return (
     <select
       aria-label="Language"

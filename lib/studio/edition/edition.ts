@@ -9,7 +9,7 @@ import { timedListsOf } from './schemas.js';
 import { Times } from './times.js';
 
 /** One state of the document, compiled and laid out in lanes. It never changes. */
-export class Cut {
+export class Edition {
   readonly timeline: Timeline;
   readonly faults: readonly Problem[];
   readonly times: Times;
@@ -40,8 +40,8 @@ export class Cut {
     return this.lanes[0]!;
   }
 
-  with(document: Fields): Cut {
-    return document === this.document ? this : new Cut(document, this.compiler);
+  with(document: Fields): Edition {
+    return document === this.document ? this : new Edition(document, this.compiler);
   }
 
   lane(id: string | undefined): Lane | undefined {

@@ -4,7 +4,7 @@ import type { Dialogue } from '../../timeline/dialogue-track.js';
 import type { DocumentPath } from '../../timeline/document-error.js';
 import { isRecord } from '../../timeline/fields.js';
 import { type Fields, idOf, listAt, valueAt } from '../text/fields.js';
-import type { Cut } from './cut.js';
+import type { Edition } from './edition.js';
 
 /** Where a part of an audio file lies. Its times are on its lane's clock. */
 export interface Sounding {
@@ -47,10 +47,10 @@ export class Lane {
 
   /** `path` leads to its list; or to its track, if that has none. */
   constructor(
-    private readonly cut: Cut,
+    private readonly edition: Edition,
     readonly path: DocumentPath,
   ) {
-    this.track = path.length > 1 ? (valueAt(cut.document, path.slice(0, 2)) as Fields) : undefined;
+    this.track = path.length > 1 ? (valueAt(edition.document, path.slice(0, 2)) as Fields) : undefined;
     this.id = this.track ? `${idOf(this.track)} ${path[2] ?? ''}` : DILATION_LANE;
     this.type = this.track ? String(this.track.type) : DILATION_LANE;
   }
@@ -67,7 +67,7 @@ export class Lane {
 
   /** Its track as the runtime has it, unless that is faulty. */
   get compiled(): unknown {
-    const track = this.cut.timeline.tracks[this.path[1] as number];
+    const track = this.edition.timeline.tracks[this.path[1] as number];
     return track?.type.type === this.type ? track.compiled : undefined;
   }
 
@@ -78,7 +78,7 @@ export class Lane {
 
   /** In order of time. */
   get items(): readonly Item[] {
-    const { document } = this.cut;
+    const { document } = this.edition;
     return (this.#items ??= (this.hasList ? listAt(document, this.path) : [this.track])
       .flatMap((value, index) => (isRecord(value) && this.#place(value, index)) || [])
       .sort((a, b) => a.at - b.at));
@@ -86,22 +86,22 @@ export class Lane {
 
   /** From story time to the clock that its lengths are on. */
   toClock(storyTime: number): number {
-    return this.isReal ? this.cut.timeline.map.runningTime(storyTime) : storyTime;
+    return this.isReal ? this.edition.timeline.map.runningTime(storyTime) : storyTime;
   }
 
   fromClock(seconds: number): number {
-    return this.isReal ? this.cut.timeline.map.storyTime(seconds) : seconds;
+    return this.isReal ? this.edition.timeline.map.storyTime(seconds) : seconds;
   }
 
   /** The story time of an `at` or a `to`. */
   read(written: unknown): number | undefined {
-    const seconds = this.cut.times.read(written);
+    const seconds = this.edition.times.read(written);
     return seconds !== undefined && this.#isRunning(written) ? this.fromClock(seconds) : seconds;
   }
 
   /** What an `at` or a `to` has to become, to stand for a story time. */
   write(written: unknown, storyTime: number): unknown {
-    return this.cut.times.like(written, this.#isRunning(written) ? this.toClock(storyTime) : storyTime);
+    return this.edition.times.like(written, this.#isRunning(written) ? this.toClock(storyTime) : storyTime);
   }
 
   #isRunning(written: unknown): boolean {
@@ -111,7 +111,7 @@ export class Lane {
   #place(value: Fields, index: number): Item | undefined {
     const at = this.read(value.at ?? value.from);
     if (at === undefined) return undefined;
-    const length = this.cut.times.read(value.duration) ?? this.#naturalLength(value, index, at);
+    const length = this.edition.times.read(value.duration) ?? this.#naturalLength(value, index, at);
     const end = this.read(value.to) ?? (length === undefined ? undefined : this.fromClock(this.toClock(at) + length));
     const path = this.hasList ? [...this.path, index] : this.path;
     const sounds = this.#soundsOf(index, at, end ?? at);
@@ -132,9 +132,9 @@ export class Lane {
     if (this.type === 'dialogue')
       return ((this.compiled as Dialogue | undefined)?.speeches[index]?.line.end ?? at + 1) - at;
     if (this.type !== 'audio' && this.type !== 'animation') return undefined;
-    if (value.loop) return Math.max(1, this.toClock(this.cut.timeline.duration) - this.toClock(at));
-    const offset = this.cut.times.read(value.offset) ?? 0;
-    const whole = this.cut.lengthOfClip(value);
+    if (value.loop) return Math.max(1, this.toClock(this.edition.timeline.duration) - this.toClock(at));
+    const offset = this.edition.times.read(value.offset) ?? 0;
+    const whole = this.edition.lengthOfClip(value);
     return whole === undefined ? 1 : Math.max(0, whole - offset) / speedOfClip(value);
   }
 
@@ -148,7 +148,7 @@ export class Lane {
     if (this.type !== 'dialogue') return NO_SOUNDS;
     return ((this.compiled as Dialogue | undefined)?.speeches[index]?.clips ?? []).map((clip) => {
       const lengthFactor = clip.voicing?.lengthFactor ?? 1;
-      const whole = this.cut.compiler.settings.lengthOf(clip.src) ?? 0;
+      const whole = this.edition.compiler.settings.lengthOf(clip.src) ?? 0;
       const length = clip.length ?? Math.max(0, whole * lengthFactor - clip.offset);
       const place = { at: clip.at, end: clip.at + length, offset: clip.offset / lengthFactor };
       return { ...place, address: clip.src, lengthFactor, loop: undefined, attacks: [] };
