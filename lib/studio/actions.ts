@@ -1,11 +1,13 @@
 /** What the commands do that takes more than a line. Each says what came of it. */
-import type { Item } from './edition/lane.js';
+import type { Edition } from './edition/edition.js';
+import type { Item, Lane } from './edition/lane.js';
+import type { Edit } from './editor.js';
 import { addItem, addOfType } from './edits/add.js';
 import { pasteItems } from './edits/clipboard.js';
 import { addSpan } from './edits/dilation.js';
+import type { Change } from './edits/items.js';
 import { type Edge, moveItems, trimItems } from './edits/move.js';
 import { countFollowers, removeItems } from './edits/references.js';
-import type { removeTrack } from './edits/tracks.js';
 import type { Session } from './session.js';
 import { countOf, labelOf, nounOf, timeText } from './sheet/wording.js';
 
@@ -43,7 +45,8 @@ export function changeLane(session: Session, steps: number): void {
 export function changeItem(session: Session, steps: number, adds: boolean): void {
   const { editor, player, view } = session;
   const edition = editor.edition.value;
-  const items = steps > 0 ? [...(editor.lane.value?.items ?? [])] : [...(editor.lane.value?.items ?? [])].reverse();
+  const items = [...(editor.lane.value?.items ?? [])];
+  if (steps < 0) items.reverse();
   const last = items.filter(({ id }) => editor.selection.value.has(id)).at(-1);
   const item = last
     ? items[items.indexOf(last) + 1]
@@ -80,11 +83,7 @@ export function slowDown(session: Session): void {
   if (session.do('Add slow motion', (edition) => addSpan(edition, from, to))) session.focus('inspector', 'speed');
 }
 
-function onSelection(
-  session: Session,
-  verb: string,
-  edit: (items: readonly Item[]) => Parameters<Session['do']>[1],
-): void {
+function onSelection(session: Session, verb: string, edit: (items: readonly Item[]) => Edit): void {
   const items = session.editor.selected.value;
   if (items.length > 0) session.do(`${verb} ${countOf(items)}`, edit(items));
   else session.say('Select something first.');
@@ -130,7 +129,7 @@ export function duplicate(session: Session): void {
   paste(session, items, end);
 }
 
-export function onTrack(session: Session, verb: string, edit: typeof removeTrack): void {
+export function onTrack(session: Session, verb: string, edit: (edition: Edition, lane: Lane) => Change): void {
   const lane = session.editor.lane.value;
   if (lane?.track) session.do(`${verb} the track ${lane.label}`, (edition) => edit(edition, lane));
   else session.say('Choose a track first.');

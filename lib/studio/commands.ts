@@ -116,16 +116,17 @@ export const COMMANDS = {
 
 /** The command that a key stands for. */
 export function commandFor({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): Command | undefined {
-  // Where the keyboard's letters are not Latin, its keys go by their places.
-  const letter = /^\p{L}$/u.test(key)
-    ? /^[a-z]$/i.test(key)
-      ? key.toUpperCase()
-      : code.replace('Key', '')
-    : undefined;
+  const letter = letterOf(key, code);
   // Whatever it takes to type a sign is part of that.
   const isSign = letter === undefined && key.length === 1 && key !== ' ';
   const isControl = (ctrlKey || metaKey) && !(isSign && altKey);
   const held = [isControl && 'Ctrl', altKey && !isSign && 'Alt', shiftKey && !isSign && 'Shift'].filter(Boolean);
   const name = [...held, letter ?? (key === ' ' ? 'Space' : key)].join('+');
   return Object.values(COMMANDS).find(({ keys }) => keys.includes(name));
+}
+
+/** Where the keyboard's letters are not Latin, its keys go by their places. */
+function letterOf(key: string, code: string): string | undefined {
+  if (/^[a-z]$/i.test(key)) return key.toUpperCase();
+  return /^\p{L}$/u.test(key) ? code.replace('Key', '') : undefined;
 }

@@ -11,7 +11,7 @@ import type { Session } from './session.js';
 import { type Fields, recordsAt, revise, reviseAt } from './text/fields.js';
 
 /** Where they were dropped. */
-export interface Place {
+export interface DropPlace {
   readonly at: number;
   readonly laneId: string | undefined;
   /** The line of dialogue that is to get a recording. */
@@ -26,16 +26,15 @@ interface Import {
 const HEAD_BYTES = 4096;
 
 /** All that can be read become one step of undo. They start together, so a recording stays with its subtitles. */
-export async function importFiles(session: Session, files: readonly File[], place: Place): Promise<void> {
+export async function importFiles(session: Session, files: readonly File[], place: DropPlace): Promise<void> {
   const { editor, notices } = session;
   const imports: (Import & { readonly name: string })[] = [];
+  // A line has one recording.
+  const shared = files.length > 1 ? { ...place, lineId: undefined } : place;
   session.say(`Reading ${files.map(({ name }) => name).join(', ')}…`);
   for (const file of files.filter((each) => !isPartOfModel(each, files))) {
     try {
-      imports.push({
-        name: file.name,
-        ...(await read(session, file, files, files.length > 1 ? { ...place, lineId: undefined } : place)),
-      });
+      imports.push({ name: file.name, ...(await read(session, file, files, shared)) });
     } catch (error) {
       const reason = withCommand(reasonOf(error));
       notices.add(reason.includes(file.name) ? reason : `${file.name} was not added. ${reason}`);
@@ -52,7 +51,7 @@ export async function importFiles(session: Session, files: readonly File[], plac
   session.say(imports.length > 0 && refusal === undefined ? `Done: ${label}.` : '');
 }
 
-async function read(session: Session, file: File, all: readonly File[], place: Place): Promise<Import> {
+async function read(session: Session, file: File, all: readonly File[], place: DropPlace): Promise<Import> {
   const { name } = file;
   const { editor } = session;
   if (isModel(file)) {
@@ -73,7 +72,7 @@ async function read(session: Session, file: File, all: readonly File[], place: P
 async function readSound(
   { saving, recordings, address, hasLoader }: Session,
   file: File,
-  { at, laneId, lineId }: Place,
+  { at, laneId, lineId }: DropPlace,
 ): Promise<Import> {
   const { name } = file;
   const isWav = /^R(IF[FX]|F64)|^BW64/.test(await file.slice(0, 4).text());
@@ -108,9 +107,10 @@ async function readSound(
       lane?.type === 'audio' ? addItems(edition.document, lane, [[clip, at]]) : addTracks(edition.document, [track]);
     return { ...placeTracks(edition.with(document), markers, at), selects: [clip], track: undefined };
   };
-  const hint = saving.store.isDirect ? [] : [`Copy it into the folder of the document too, as "${src}".`];
-  if (fault !== undefined) hint.splice(0, 1, `It is silent until the game's own "load" serves "${src}".`);
-  return { edit, remarks: [...remarks.list.map(({ message }) => message), ...hint] };
+  const messages = remarks.list.map(({ message }) => message);
+  if (fault !== undefined) messages.push(`It is silent until the game's own "load" serves "${src}".`);
+  else if (!saving.store.isDirect) messages.push(`Copy it into the folder of the document too, as "${src}".`);
+  return { edit, remarks: messages };
 }
 
 /** A line or a marker whose name is taken gets another, or the times that are given from the first would break. */

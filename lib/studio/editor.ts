@@ -3,7 +3,7 @@ import { formatPath, type Problem } from '../timeline/document-error.js';
 import { NO_SUCH_FIELD } from '../timeline/fields.js';
 import type { Compiler } from './edition/compiler.js';
 import { Edition } from './edition/edition.js';
-import type { Item, Lane } from './edition/lane.js';
+import { idsOf, type Item, type Lane } from './edition/lane.js';
 import { type Change, Refusal } from './edits/items.js';
 import { type Fields, idOf } from './text/fields.js';
 import type { Source } from './text/source.js';
@@ -125,7 +125,7 @@ export class Editor {
   /** The current lane is by default that of the last item, and none with null. */
   select(items: readonly Item[], lane: Lane | null | undefined = items.at(-1)?.lane ?? this.lane.peek()): void {
     batch(() => {
-      this.selection.value = new Set(items.map(({ id }) => id));
+      this.selection.value = idsOf(items);
       this.laneId.value = lane?.id;
     });
   }

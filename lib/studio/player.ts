@@ -23,8 +23,6 @@ export class Player {
   readonly range = signal<StoryRange | undefined>(undefined);
   readonly loops = signal(false);
   readonly wait = signal<Wait | undefined>(undefined);
-  /** Counts the frames that the scene has been posed in. */
-  readonly frames = signal(0);
   readonly feeder: Feeder;
 
   readonly #scrubber: Scrubber;
@@ -132,10 +130,6 @@ export class Player {
     if (!current) this.play();
   }
 
-  get isAuditioning(): boolean {
-    return this.#audition !== undefined;
-  }
-
   /** Gives the director back, playing on from the playhead. */
   dispose(): void {
     this.#scrubber.stop();
@@ -176,7 +170,6 @@ export class Player {
     this.#lastMs = performance.now();
     const isMoving = state === 'playing' || state === 'loading' || state === 'waiting';
     batch(() => {
-      this.frames.value++;
       if (isMoving || rate > 0) this.time.value = storyTime;
       if (isMoving && rate <= 0) this.rate.value = 1;
       else if (!isMoving && rate > 0) this.stop();

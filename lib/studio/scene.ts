@@ -1,12 +1,9 @@
 /** What a director is bound to, as the editor sees it. three.js's objects are known by their marks, not by their classes. */
 import type { DirectorOptions } from '../director/options.js';
 import { findProperty, splitPath } from '../timeline/property-binding.js';
-import { FORBIDDEN_STEP } from '../timeline/property-track.js';
 import type { Stage } from '../timeline/stage.js';
 import type { Cast } from './edits/add.js';
-import { roundValue } from './edits/keys.js';
-
-type Loose = Readonly<Record<string, unknown>>;
+import { keyValueOf, type Loose, partsOf, type Property } from './properties.js';
 
 interface SceneObject {
   readonly name: string;
@@ -33,24 +30,6 @@ export interface Subject {
   readonly object: object;
   readonly children: readonly Subject[];
 }
-
-export interface Property {
-  readonly label: string;
-  readonly target: string;
-  /** As a key would have it; undefined for what can only be opened. */
-  readonly value: unknown;
-  /** Whether it is among those that are keyed most. */
-  readonly isUsual?: boolean;
-  /** Undefined for what has no parts. */
-  readonly parts: (() => Property[]) | undefined;
-}
-
-const MORPHS = 'morphTargetInfluences';
-const FIRST = ['position', 'rotation', 'scale', 'visible', 'fov', 'color', 'intensity', 'opacity', MORPHS, 'material'];
-/** Bookkeeping, and what three.js works out by itself. */
-const HIDDEN =
-  /^(_|is[A-Z]|(uuid|id|type|name|version|parent|children|layers|animations|geometry|skeleton|defines|order|morphTargetDictionary)$|.*[mM]atrix)/;
-const LONGEST_LIST = 64;
 
 /** A look at the scene as it is now. */
 export class Scene implements Cast {
@@ -141,69 +120,4 @@ function flatten(object: SceneObject): SceneObject[] {
 /** As the artist typed it, if the loader has only taken out what it does not allow. */
 function nameOf({ name, userData: { name: typed } }: SceneObject): string {
   return typeof typed === 'string' && typed.replace(/\s/g, '_').replace(/[[\].:/]/g, '') === name ? typed : name;
-}
-
-function keyValueOf(value: unknown): unknown {
-  if (typeof value === 'number') return Number.isFinite(value) ? roundValue(value) : undefined;
-  if (typeof value === 'boolean' || typeof value === 'string') return value;
-  if (typeof value !== 'object' || value === null) return undefined;
-  const loose = value as Loose & { getHexString(): string };
-  if (loose.isColor) return `#${loose.getHexString()}`;
-  const parts = Array.isArray(value)
-    ? value
-    : ['x', 'y', 'z', 'w'].flatMap((axis) => (typeof loose[axis] === 'number' ? loose[axis] : []));
-  const isVector = parts.length >= 2 && parts.length <= 4 && parts.every(Number.isFinite) && !loose.isObject3D;
-  return isVector ? (parts as number[]).map(roundValue) : undefined;
-}
-
-function partsOf(holder: object, target: string): Property[] {
-  const loose = holder as Loose;
-  const morphs = Object.entries((loose.morphTargetDictionary ?? {}) as Record<string, number>);
-  const rank = (name: string): number => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);
-  return namesIn(holder)
-    .sort((a, b) => rank(a) - rank(b))
-    .flatMap((label): Property[] => {
-      const inner = readSafely(loose, label);
-      const isUsual = FIRST.includes(label);
-      const path = Array.isArray(holder) ? `${target}[${label}]` : `${target}.${label}`;
-      if (label === MORPHS && morphs.length > 0) {
-        const weights = inner as number[];
-        const parts = (): Property[] =>
-          morphs.map(([name, index]) => ({
-            label: name,
-            target: `${path}.${name}`,
-            value: keyValueOf(weights[index]),
-            parts: undefined,
-          }));
-        return [{ label, target: path, value: undefined, parts, isUsual }];
-      }
-      const opens =
-        typeof inner === 'object' && inner !== null && !('isObject3D' in inner) && namesIn(inner).length > 0;
-      const value = keyValueOf(inner);
-      return value === undefined && !opens
-        ? []
-        : [{ label, target: path, value, isUsual, parts: opens ? () => partsOf(inner, path) : undefined }];
-    });
-}
-
-/** Its own fields and its class's accessors, of those that a target can spell. */
-function namesIn(holder: object): string[] {
-  if (ArrayBuffer.isView(holder) || (Array.isArray(holder) && holder.length > LONGEST_LIST)) return [];
-  const inherited = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(holder) ?? {}));
-  const names = [
-    ...Object.keys(holder),
-    ...inherited.flatMap(([name, field]) => (typeof field.set === 'function' ? name : [])),
-  ];
-  const isAlias = (name: string): boolean => 'x' in holder && (name === 'width' || name === 'height');
-  return [...new Set(names)].filter(
-    (name) => !HIDDEN.test(name) && !/[.[\]]/.test(name) && !FORBIDDEN_STEP.test(name) && !isAlias(name),
-  );
-}
-
-function readSafely(holder: Loose, name: string): unknown {
-  try {
-    return holder[name];
-  } catch {
-    return undefined; // a getter of the game's
-  }
 }

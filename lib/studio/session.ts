@@ -1,4 +1,5 @@
-import { computed, effect, signal, untracked } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
+import { auditTime, filter, Observable, Subscription } from 'rxjs';
 import { Library } from '../audio/library.js';
 import type { LoadTimelineOptions } from '../audio/load-timeline.js';
 import { mixerOf } from '../audio/mixer-of.js';
@@ -29,11 +30,18 @@ export interface SessionSettings {
 
 /** How long the director keeps the timeline that it has, while the files that times depend on are loading. */
 const LONGEST_START_MS = 3000;
+/** Files load in crowds, and those that come within this time are compiled for together. */
+const CROWD_MS = 30;
 
-type Place = 'sheet' | 'inspector' | 'scene' | 'time' | 'files';
+/** Where the keyboard is asked to go. */
+export interface FocusRequest {
+  readonly place: 'sheet' | 'inspector' | 'scene' | 'time' | 'files';
+  /** One of the inspector's. */
+  readonly field?: string;
+}
 
 /** Something that is wrong with the document, its files or its targets. */
-export interface Trouble {
+export interface ListedProblem {
   /** A fault keeps the document from playing in a game. */
   readonly isFault: boolean;
   readonly message: string;
@@ -55,13 +63,12 @@ export class Session {
   readonly language;
   /** The last thing that happened, for the status bar and for screen readers. */
   readonly status = signal('');
-  readonly dialog = signal<'help' | 'tracks' | 'troubles' | undefined>(undefined);
-  readonly troubles = computed(() => this.#findTroubles());
-  /** Where the keyboard is asked to go. `field` is one of the inspector's. */
-  readonly wanted = signal<{ readonly place: Place; readonly field: string | undefined } | undefined>(undefined);
+  readonly dialog = signal<'help' | 'tracks' | 'problems' | undefined>(undefined);
+  readonly problems = computed(() => this.#findProblems());
+  readonly wanted = signal<FocusRequest>({ place: 'sheet' });
   clipboard: readonly Item[] = [];
 
-  readonly #ends: (() => void)[] = [];
+  readonly #subscription = new Subscription();
 
   constructor({ director, store, source, options, address }: SessionSettings) {
     this.hasLoader = (mixerOf(director)?.loading ?? options).load !== undefined;
@@ -92,34 +99,30 @@ export class Session {
     await this.saving.start();
     await recordings.settled(LONGEST_START_MS);
     editor.refresh();
+
+    const { director, feeder } = player;
     const known = recordings.loaded.peek();
-    let isDue = false;
-    // Files come in crowds.
-    const refreshSoon = (): void => {
-      if (isDue) return;
-      isDue = true;
-      const timer = setTimeout(() => {
-        isDue = false;
-        player.feeder.forgetSound();
-        editor.refresh();
-      }, 30);
-      this.#ends.push(() => clearTimeout(timer));
-    };
-    const cues = player.director.cue$.subscribe(({ name }) => this.say(`Cue: ${name}`));
-    const warnings = player.director.warning$.subscribe(
-      ({ code, message }) => code.startsWith('audio-') && this.say(message),
+    const loads = new Observable<number>((observer) =>
+      recordings.loaded.subscribe((count) => observer.next(count)),
+    ).pipe(
+      filter((count) => count > known),
+      auditTime(CROWD_MS),
     );
-    this.#ends.push(
-      effect(() => {
-        const { timeline } = editor.edition.value;
-        untracked(() => player.feeder.feed(recordings.supply(timeline)));
+    const subscription = this.#subscription;
+    subscription.add(director.cue$.subscribe(({ name }) => this.say(`Cue: ${name}`)));
+    subscription.add(
+      director.warning$.subscribe(({ code, message }) => code.startsWith('audio-') && this.say(message)),
+    );
+    subscription.add(editor.edition.subscribe(({ timeline }) => feeder.feed(recordings.supply(timeline))));
+    subscription.add(
+      loads.subscribe(() => {
+        feeder.forgetSound();
+        editor.refresh();
       }),
-      recordings.loaded.subscribe((count) => count > known && refreshSoon()),
-      () => [cues, warnings].forEach((subscription) => subscription.unsubscribe()),
     );
   }
 
-  readonly focus = (place: Place, field?: string): void => {
+  readonly focus = (place: FocusRequest['place'], field?: string): void => {
     this.wanted.value = { place, field };
   };
 
@@ -143,16 +146,16 @@ export class Session {
 
   dispose(): void {
     this.editor.gesture.peek()?.finish();
-    for (const end of this.#ends.splice(0)) end();
+    this.#subscription.unsubscribe();
     this.saving.dispose();
     this.player.dispose();
     this.recordings.dispose();
   }
 
-  #findTroubles(): Trouble[] {
+  #findProblems(): ListedProblem[] {
     const { faults, timeline } = this.editor.edition.value;
     const files = new Set(timeline.audio.flatMap(({ clips }) => clips.map(({ src }) => src)));
-    const warnings: Omit<Trouble, 'isFault'>[] = [
+    const warnings: Omit<ListedProblem, 'isFault'>[] = [
       ...[...files].flatMap((file) => this.recordings.get(file).fault ?? []).map((message) => ({ message })),
       ...timeline.warnings.map((warning) => ({ message: warning.message, path: timeline.warningPaths.get(warning) })),
       ...this.player.feeder.warnings.value,

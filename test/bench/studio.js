@@ -106,7 +106,7 @@ async function editTimes({ page, text }, key, repeats) {
     times.push(await page.evaluate(() => globalThis.timed));
     await page.waitForTimeout(250);
   }
-  if ((await text('troubles')) !== 'No problems') throw new Error('The document does not play as it should.');
+  if ((await text('problems')) !== 'No problems') throw new Error('The document does not play as it should.');
   return times;
 }
 

@@ -211,7 +211,7 @@ test('names and text from files stay text, and a value that cannot be is refused
     expect.stringContaining('<img src=x>.srt'),
     expect.stringContaining('Write a gain in decibels'),
   ]);
-  await page.locator('#troubles').click();
+  await page.locator('#problems').click();
   expect(await page.getByRole('dialog').textContent()).toMatch(/no such field[^]*nothing in the scene is named/);
   expect([await page.getByRole('log').textContent(), await page.locator('img, body script').count()]).toEqual([
     `${MARKUP} ${MARKUP}`,

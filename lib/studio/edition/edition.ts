@@ -2,6 +2,7 @@ import type { Problem } from '../../timeline/document-error.js';
 import { isRecord } from '../../timeline/fields.js';
 import { LanguageChoice } from '../../timeline/languages.js';
 import type { Timeline } from '../../timeline/timeline.js';
+import type { TrackType } from '../../timeline/track-type.js';
 import { type Fields, idOf, listAt } from '../text/fields.js';
 import type { Compiler } from './compiler.js';
 import { type Item, Lane } from './lane.js';
@@ -14,6 +15,8 @@ export class Edition {
   readonly faults: readonly Problem[];
   readonly times: Times;
   readonly voice: LanguageChoice;
+  /** The game's own track types. */
+  readonly ownTypes: readonly TrackType[];
   /** The dilation's comes first. */
   readonly lanes: readonly Lane[];
 
@@ -23,6 +26,7 @@ export class Edition {
   ) {
     ({ timeline: this.timeline, faults: this.faults } = compiler.compile(document));
     const { language, trackTypes = [] } = compiler.settings.options();
+    this.ownTypes = trackTypes;
     this.voice = new LanguageChoice(
       'audio',
       language,

@@ -32,7 +32,7 @@ export interface Item {
   readonly sounds: readonly Sounding[];
 }
 
-export const DILATION_LANE = 'dilation';
+const DILATION_LANE = 'dilation';
 const DEFAULT_NOTE_SECONDS = 0.25;
 const NO_SOUNDS: readonly Sounding[] = [];
 
@@ -50,13 +50,26 @@ export class Lane {
     private readonly edition: Edition,
     readonly path: DocumentPath,
   ) {
-    this.track = path.length > 1 ? (valueAt(edition.document, path.slice(0, 2)) as Fields) : undefined;
-    this.id = this.track ? `${idOf(this.track)} ${path[2] ?? ''}` : DILATION_LANE;
+    this.track = path.length > 1 ? (valueAt(edition.document, this.trackPath) as Fields) : undefined;
+    this.id = this.track ? `${idOf(this.track)} ${this.listName ?? ''}` : DILATION_LANE;
     this.type = this.track ? String(this.track.type) : DILATION_LANE;
   }
 
+  get isDilation(): boolean {
+    return this.track === undefined;
+  }
+
   get hasList(): boolean {
-    return this.path.length !== 2;
+    return this.isDilation || this.listName !== undefined;
+  }
+
+  /** The field of its track that holds its items, such as `keys`. */
+  get listName(): string | undefined {
+    return this.path[2] as string | undefined;
+  }
+
+  get trackPath(): DocumentPath {
+    return this.path.slice(0, 2);
   }
 
   get label(): string {
@@ -71,11 +84,6 @@ export class Lane {
     return track?.type.type === this.type ? track.compiled : undefined;
   }
 
-  /** Whether its clips last real seconds, whatever the dilation. */
-  get isReal(): boolean {
-    return this.type === 'audio' && isInRealTime(this.track!.mode as AudioTrack['mode']);
-  }
-
   /** In order of time. */
   get items(): readonly Item[] {
     const { document } = this.edition;
@@ -86,11 +94,11 @@ export class Lane {
 
   /** From story time to the clock that its lengths are on. */
   toClock(storyTime: number): number {
-    return this.isReal ? this.edition.timeline.map.runningTime(storyTime) : storyTime;
+    return this.#isReal ? this.edition.timeline.map.runningTime(storyTime) : storyTime;
   }
 
   fromClock(seconds: number): number {
-    return this.isReal ? this.edition.timeline.map.storyTime(seconds) : seconds;
+    return this.#isReal ? this.edition.timeline.map.storyTime(seconds) : seconds;
   }
 
   /** The story time of an `at` or a `to`. */
@@ -102,6 +110,11 @@ export class Lane {
   /** What an `at` or a `to` has to become, to stand for a story time. */
   write(written: unknown, storyTime: number): unknown {
     return this.edition.times.like(written, this.#isRunning(written) ? this.toClock(storyTime) : storyTime);
+  }
+
+  /** Whether its clips last real seconds, whatever the dilation. */
+  get #isReal(): boolean {
+    return this.type === 'audio' && isInRealTime(this.track!.mode as AudioTrack['mode']);
   }
 
   #isRunning(written: unknown): boolean {
@@ -158,4 +171,8 @@ export class Lane {
 
 export function speedOfClip({ speed }: Fields): number {
   return typeof speed === 'number' && speed > 0 ? speed : 1;
+}
+
+export function idsOf(items: readonly Item[]): Set<number> {
+  return new Set(items.map(({ id }) => id));
 }

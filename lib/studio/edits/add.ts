@@ -18,17 +18,17 @@ export interface Cast {
 }
 
 export function trackTypesOf(edition: Edition): string[] {
-  return [...BUILT_IN_TRACKS, ...(edition.compiler.settings.options().trackTypes ?? [])].map(({ type }) => type);
+  return [...BUILT_IN_TRACKS, ...edition.ownTypes].map(({ type }) => type);
 }
 
 export function shapeOfTrack(edition: Edition, type: unknown): Shape {
-  return trackShape(type, edition.compiler.settings.options().trackTypes ?? []);
+  return trackShape(type, edition.ownTypes);
 }
 
 /** The shape of a lane's items. */
 export function shapeOfItems(edition: Edition, lane: Lane): Shape {
   const shape = shapeOfTrack(edition, lane.type);
-  return lane.hasList ? (shape.fields.get(lane.path[2] as string)?.each ?? ANY_SHAPE) : shape;
+  return lane.listName === undefined ? shape : (shape.fields.get(lane.listName)?.each ?? ANY_SHAPE);
 }
 
 export function addTrack(edition: Edition, type: string, cast: Cast): Change {
@@ -50,7 +50,7 @@ export function addTrack(edition: Edition, type: string, cast: Cast): Change {
 }
 
 export function addItem(edition: Edition, lane: Lane, at: number, cast: Cast): Change {
-  if (!lane.track) return addKeyOnCurve(edition, at);
+  if (lane.isDilation) return addKeyOnCurve(edition, at);
   if (!lane.hasList) throw new Refusal('This track has no list to add to. Change its fields in the inspector.');
   const there = keyAt(lane, at);
   if (there) return { document: edition.document, selects: [there.value] };

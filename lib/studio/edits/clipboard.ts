@@ -16,7 +16,7 @@ export function pasteItems(edition: Edition, copied: readonly Item[], at: number
   let { document } = edition;
 
   for (const origin of origins.values()) {
-    const fits = origins.size === 1 && current?.type === origin.type && current.path[2] === origin.path[2];
+    const fits = origins.size === 1 && current?.type === origin.type && current.listName === origin.listName;
     const lane = fits ? current : edition.lane(origin.id);
     if (!lane?.hasList) throw new Refusal(`Choose a track of the type "${origin.type}" to paste into.`);
     const added = copied

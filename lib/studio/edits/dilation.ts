@@ -7,7 +7,7 @@ import { addItems, type Change, reviseItems } from './items.js';
 import type { Edge } from './move.js';
 
 /** That of a new span: slow enough to hear, and with room both ways. */
-export const FIRST_SPEED = 0.25;
+const FIRST_SPEED = 0.25;
 
 export function speedOf({ speed, dilation }: Fields): number {
   return typeof speed === 'number' ? speed : typeof dilation === 'number' ? 1 / dilation : 1;
@@ -20,12 +20,12 @@ export function rampsOf({ times }: Edition, { ramp }: Fields): [rampIn: number, 
 }
 
 /** A span over [from, to), which stops short of the spans on either side of `from`. */
-export function addSpan(edition: Edition, from: number, to: number, speed = FIRST_SPEED): Change {
+export function addSpan(edition: Edition, from: number, to: number): Change {
   const spans = edition.dilation.items.filter(({ isRange }) => isRange);
   const floor = spans.reduce((most, { end }) => (end <= from ? Math.max(most, end) : most), 0);
   const ceiling = spans.reduce((least, { at }) => (at >= from ? Math.min(least, at) : least), Infinity);
   const [start, end] = [Math.max(floor, Math.min(from, to)), Math.min(ceiling, Math.max(from, to))];
-  const span = { from: edition.times.inFrames(start), to: edition.times.inFrames(end), speed };
+  const span = { from: edition.times.inFrames(start), to: edition.times.inFrames(end), speed: FIRST_SPEED };
   return { document: addItems(edition.document, edition.dilation, [[span, start]]), selects: [span] };
 }
 

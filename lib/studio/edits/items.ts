@@ -46,7 +46,7 @@ export function reviseItems(document: Fields, revisions: readonly Revision[]): F
 
 /** The key that a lane of keys has at a time. */
 export function keyAt(lane: Lane, storyTime: number): Item | undefined {
-  return lane.path[2] === 'keys' ? lane.items.find(({ at }) => Math.abs(at - storyTime) < SAME_TIME) : undefined;
+  return lane.listName === 'keys' ? lane.items.find(({ at }) => Math.abs(at - storyTime) < SAME_TIME) : undefined;
 }
 
 /** Adds items to a lane, each with its story time. A key takes the place of one that is there. */

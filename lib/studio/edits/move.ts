@@ -56,7 +56,7 @@ function trim(edition: Edition, item: Item, edge: Edge, seconds: number): { item
   if (value.to !== undefined) changes.to = lane.write(value.to, lane.fromClock(end));
   else if (!isClip || edge === 'end' || value.duration !== undefined)
     changes.duration = times.like(value.duration, end - start);
-  if (!lane.track) changes.ramp = fitRamps(edition, value, end - start);
+  if (lane.isDilation) changes.ramp = fitRamps(edition, value, end - start);
   return { item, value: revise(value, changes), at };
 }
 
@@ -75,8 +75,8 @@ function trimRecording({ times }: Edition, audio: unknown, seconds: number): unk
 /** Whether items can be dragged to another lane. Keys cannot, since a slip of the hand would give them to another property. */
 export function fitsLane(items: readonly Item[], lane: Lane): boolean {
   const fits = ({ lane: own }: Item): boolean =>
-    own.id === items[0]!.lane.id && own.type === lane.type && own.path[2] === lane.path[2];
-  return lane.hasList && lane.path[2] !== 'keys' && lane.id !== items[0]!.lane.id && items.every(fits);
+    own.id === items[0]!.lane.id && own.type === lane.type && own.listName === lane.listName;
+  return lane.hasList && lane.listName !== 'keys' && lane.id !== items[0]!.lane.id && items.every(fits);
 }
 
 /** Takes items to another lane of their type, at the same story times. */
@@ -85,12 +85,6 @@ export function transferItems(edition: Edition, items: readonly Item[], lane: La
     const to = value.to === undefined ? undefined : lane.write(value.to, end);
     return [revise(value, { at: lane.write(value.at, at), to }), at] as const;
   });
-  return addItems(
-    reviseItems(
-      edition.document,
-      items.map((item) => ({ item, value: undefined })),
-    ),
-    lane,
-    added,
-  );
+  const removals = items.map((item) => ({ item, value: undefined }));
+  return addItems(reviseItems(edition.document, removals), lane, added);
 }

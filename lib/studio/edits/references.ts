@@ -1,7 +1,7 @@
 /** Times that are given from a line or a marker, when that is renamed, removed or moved. */
 import { isRecord } from '../../timeline/fields.js';
 import type { Edition } from '../edition/edition.js';
-import type { Item } from '../edition/lane.js';
+import { idsOf, type Item } from '../edition/lane.js';
 import { type Fields, revise } from '../text/fields.js';
 import { namesIn, Refusal, reviseItems } from './items.js';
 
@@ -15,7 +15,7 @@ export function nameOf({ lane, value }: Item): string | undefined {
 
 /** Removes items. Whatever was timed from one of them stays where it is, on a time of its own. */
 export function removeItems(edition: Edition, items: readonly Item[]): Fields {
-  const gone = new Set(items.map(({ id }) => id));
+  const gone = idsOf(items);
   const names = new Set(items.flatMap((item) => nameOf(item) ?? []));
   const others = rewriteTimes(edition, names, (time, item) => absolute(edition, time, item));
   return reviseItems(others.head, [
@@ -44,7 +44,7 @@ export function reviseNamed(edition: Edition, item: Item, value: Fields): Fields
 
 /** Whether a time will move by itself when some items are moved, because it hangs on one of them. */
 export function followerTest(edition: Edition, moved: readonly Item[]): (time: unknown) => boolean {
-  const ids = new Set(moved.map(({ id }) => id));
+  const ids = idsOf(moved);
   if (!moved.some((item) => nameOf(item) !== undefined)) return () => false;
   const named = edition.lanes
     .filter(({ type }) => type === 'dialogue' || type === 'marker')

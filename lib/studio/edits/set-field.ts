@@ -23,7 +23,7 @@ export function setOnItems(edition: Edition, items: readonly Item[], path: Docum
 export function setOnTrack({ document }: Edition, lane: Lane, path: DocumentPath, value: unknown): Fields {
   return reviseAt(
     document,
-    lane.path.slice(0, 2),
+    lane.trackPath,
     setField(lane.track!, path, value, lane.type === 'mouth' ? RIVALS.mouth : []),
   );
 }

@@ -5,9 +5,9 @@ import type { Change } from './items.js';
 import { removeItems } from './references.js';
 
 /** Whatever was timed from its lines or markers stays where it is. */
-export function removeTrack(edition: Edition, { path, track }: Lane): Change {
+export function removeTrack(edition: Edition, { trackPath, track }: Lane): Change {
   const items = edition.lanes.filter((lane) => lane.track === track && lane.hasList).flatMap((lane) => lane.items);
-  return { document: reviseAt(removeItems(edition, items), path.slice(0, 2), undefined), selects: [] };
+  return { document: reviseAt(removeItems(edition, items), trackPath, undefined), selects: [] };
 }
 
 /** Where two tracks move the same thing, the later one wins, so their order is part of the cinematic. */

@@ -13,7 +13,7 @@ import { ServerStore } from '../storage/server-store.js';
 import { nameAt } from '../storage/store.js';
 import { Source, startingText } from '../text/source.js';
 import { App } from '../ui/app.js';
-import { SceneHolder } from './stage.js';
+import { SceneHolder } from './scene-holder.js';
 import { Viewport } from './viewport.js';
 
 async function open(): Promise<void> {

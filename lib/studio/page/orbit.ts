@@ -8,7 +8,7 @@ import { laneOfTarget, roundValue, setKeys } from '../edits/keys.js';
 import { setOnItems } from '../edits/set-field.js';
 import type { Scene } from '../scene.js';
 import { idOf } from '../text/fields.js';
-import type { SceneHolder } from './stage.js';
+import type { SceneHolder } from './scene-holder.js';
 
 /** What each key does: across, up and nearer. */
 const MOVES = new Map<string, readonly [number, number, number]>([

@@ -4,10 +4,10 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { WebGLRenderer } from 'three';
 import { fitAspect } from '../../three/aspect.js';
 import type { Session } from '../session.js';
-import type { Props } from '../ui/button.js';
 import { Icon } from '../ui/icon.js';
+import type { Props } from '../ui/props.js';
 import { Orbit } from './orbit.js';
-import type { SceneHolder } from './stage.js';
+import type { SceneHolder } from './scene-holder.js';
 
 interface ViewportProps extends Props {
   readonly holder: SceneHolder;

@@ -2,8 +2,7 @@ import type { Edition } from '../edition/edition.js';
 import type { Item } from '../edition/lane.js';
 import { speedOf } from '../edits/dilation.js';
 import type { Edge } from '../edits/move.js';
-import { rampHandles, yOfSpeed } from './paint-dilation.js';
-import { isKeyed, visibleEnd } from './paint-lane.js';
+import { FLAG_WIDTH, isKeyed, rampHandles, visibleEnd, yOfSpeed } from './geometry.js';
 import { rowAt, trackRows } from './rows.js';
 import type { View } from './view.js';
 
@@ -27,10 +26,11 @@ export function hitAt(edition: Edition, view: View, selection: ReadonlySet<numbe
   let best: { hit: Hit; distance: number } | undefined;
   items.forEach((item, index) => {
     const [left, right] = [view.x(item.at), view.x(visibleEnd(item, items[index + 1], edition.timeline.duration))];
-    const flag = item.isRange || isKeyed(item.lane) || !item.lane.track ? 0 : 8;
+    const flag = item.isRange || isKeyed(item.lane) || item.lane.isDilation ? 0 : FLAG_WIDTH;
     const away = Math.max(0, left - point.x, point.x - right - flag);
     const hit = away <= GRIP ? partOf(item, edition, view, point) : undefined;
-    const distance = away - (selection.has(item.id) ? 0.5 : 0) - (item.lane.track || item.isRange ? 0 : GRIP);
+    // A key of the dilation wins over the span that it lies in.
+    const distance = away - (selection.has(item.id) ? 0.5 : 0) - (item.lane.isDilation && !item.isRange ? GRIP : 0);
     if (hit && distance <= (best?.distance ?? Infinity)) best = { hit, distance };
   });
   return best?.hit;
@@ -49,7 +49,7 @@ export function itemsIn(
 }
 
 function partOf(item: Item, edition: Edition, view: View, { x, y }: Point): Hit | undefined {
-  if (!item.lane.track) {
+  if (item.lane.isDilation) {
     const isLevel = Math.abs(y - yOfSpeed(speedOf(item.value))) <= GRIP + 1;
     if (!item.isRange) return isLevel ? { item, part: 'body' } : undefined;
     const ramp = isLevel ? rampHandles(item, edition, view).findIndex((handle) => Math.abs(handle - x) <= GRIP) : -1;

@@ -1,32 +1,8 @@
-import { MAX_DILATION, MIN_DILATION } from '../../time/time-map.js';
-import type { Edition } from '../edition/edition.js';
-import type { Item } from '../edition/lane.js';
-import { rampsOf, speedOf } from '../edits/dilation.js';
+import { speedOf } from '../edits/dilation.js';
+import { rampHandles, yOfSpeed } from './geometry.js';
 import { colourOf, diamond, INK, type Painting, write } from './pen.js';
 import { DILATION_HEIGHT, RULER } from './rows.js';
-import type { View } from './view.js';
 import { speedText } from './wording.js';
-
-const PADDING = 7;
-const PER_OCTAVE = (DILATION_HEIGHT - 2 * PADDING) / Math.log2(MAX_DILATION / MIN_DILATION);
-/** A span that is narrower, in pixels, has no room for the handles of its ramps. */
-const LEAST_FOR_RAMPS = 28;
-
-/** Each halving of the speed is as far down as any other. */
-export function yOfSpeed(speed: number): number {
-  return RULER + PADDING - PER_OCTAVE * Math.log2(speed * MIN_DILATION);
-}
-
-export function speedAtY(y: number): number {
-  return 2 ** ((RULER + PADDING - y) / PER_OCTAVE) / MIN_DILATION;
-}
-
-/** Where a span's ramps meet its level: the x of each, or none. */
-export function rampHandles(span: Item, edition: Edition, view: View): number[] {
-  if (!span.isRange || view.x(span.end) - view.x(span.at) < LEAST_FOR_RAMPS) return [];
-  const [rampIn, rampOut] = rampsOf(edition, span.value);
-  return [view.x(span.at + rampIn), view.x(span.end - rampOut)];
-}
 
 /** The curve is the runtime's own map, and the spans and keys are drawn over it. */
 export function paintDilation(painting: Painting): void {

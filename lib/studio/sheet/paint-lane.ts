@@ -1,19 +1,12 @@
-import type { Item, Lane, Sounding } from '../edition/lane.js';
+import type { Item, Lane } from '../edition/lane.js';
+import { FLAG_WIDTH, isKeyed, visibleEnd } from './geometry.js';
 import { paintKeys } from './paint-keys.js';
+import { paintSound } from './paint-sound.js';
 import { colourOf, INK, type Painting, write } from './pen.js';
 import type { Row } from './rows.js';
 import { labelOf, nounOf } from './wording.js';
 
 const LABEL_HEIGHT = 14;
-
-export function isKeyed({ type }: Lane): boolean {
-  return type === 'property' || type === 'rtpc';
-}
-
-/** Where an item's box ends. A shot lasts until the next cut. */
-export function visibleEnd(item: Item, next: Item | undefined, duration: number): number {
-  return item.lane.type === 'camera' ? (next?.at ?? Math.max(duration, item.at + 1)) : item.end;
-}
 
 export function paintLane(painting: Painting, row: Row): void {
   const { pen, view, edition, width } = painting;
@@ -59,7 +52,7 @@ function paintFlag(
   pen.fillRect(x, top + 4, 1.5, height - 9);
   pen.beginPath();
   pen.moveTo(x, top + 4);
-  pen.lineTo(x + 8, top + 9);
+  pen.lineTo(x + FLAG_WIDTH, top + 9);
   pen.lineTo(x, top + 14);
   pen.fill();
   pen.fillStyle = isSelected ? INK.selected : INK.text;
@@ -67,7 +60,7 @@ function paintFlag(
 }
 
 function paintBox(painting: Painting, row: Row, item: Item, from: number, to: number): void {
-  const { pen, edition, view, width, selection, recordings } = painting;
+  const { pen, edition, width, selection, recordings } = painting;
   const { lane } = row;
   const [left, right] = [Math.max(-8, from), Math.min(width + 8, Math.max(from + 2, to))];
   const [top, height] = [row.top + 2.5, row.height - 6];
@@ -84,6 +77,29 @@ function paintBox(painting: Painting, row: Row, item: Item, from: number, to: nu
   pen.fillStyle = colour;
   for (const sound of item.sounds) paintSound(painting, lane, sound, top + LABEL_HEIGHT, height - LABEL_HEIGHT - 1);
 
+  paintFades(painting, item, top, height, from, to);
+  if (right - left < 24) return;
+  const x = Math.max(0, left) + 5;
+  pen.fillStyle = isSelected ? INK.selected : INK.text;
+  write(
+    pen,
+    `${isMissing ? 'Missing: ' : ''}${labelOf(item, edition)}`,
+    x,
+    top + (height > 30 ? 9 : height / 2 + 0.5),
+    right - x - 4,
+  );
+}
+
+/** A dark corner for each. `from` and `to` are the x of the item's ends. */
+function paintFades(
+  { pen, edition, view }: Painting,
+  item: Item,
+  top: number,
+  height: number,
+  from: number,
+  to: number,
+): void {
+  const { lane } = item;
   const [fadeIn = 0, fadeOut = 0] = [item.value.fadeIn ?? item.value.blend, item.value.fadeOut].map((fade) =>
     edition.times.read(fade),
   );
@@ -101,56 +117,4 @@ function paintBox(painting: Painting, row: Row, item: Item, from: number, to: nu
   }
   pen.fillStyle = 'rgb(0 0 0 / 0.35)';
   pen.fill();
-  if (right - left < 24) return;
-  const x = Math.max(0, left) + 5;
-  pen.fillStyle = isSelected ? INK.selected : INK.text;
-  write(
-    pen,
-    `${isMissing ? 'Missing: ' : ''}${labelOf(item, edition)}`,
-    x,
-    top + (height > 30 ? 9 : height / 2 + 0.5),
-    right - x - 4,
-  );
-}
-
-/** A column for each pixel, and a tick for each attack where there is room. */
-function paintSound(
-  { pen, view, width, recordings }: Painting,
-  lane: Lane,
-  sound: Sounding,
-  top: number,
-  height: number,
-): void {
-  const { peaks, seconds = 0, attacks } = recordings.get(sound.address);
-  if (!peaks) return;
-  const left = Math.max(0, Math.ceil(view.x(lane.fromClock(sound.at))));
-  const right = Math.min(width, Math.floor(view.x(lane.fromClock(sound.end))));
-  const loopEnd = Math.min(seconds, sound.loop?.to ?? Infinity);
-  const fileTime = (x: number): number => sound.offset + (lane.toClock(view.timeAt(x)) - sound.at) / sound.lengthFactor;
-  const heights: number[] = [];
-  for (let x = left, from = fileTime(x); x < right; x++) {
-    const to = fileTime(x + 1);
-    const start =
-      sound.loop && from >= loopEnd ? sound.loop.from + ((from - loopEnd) % (loopEnd - sound.loop.from)) : from;
-    heights.push(Math.max(0.5, (peaks.between(start, start + to - from) * height) / 2));
-    from = to;
-  }
-  const middle = top + height / 2;
-  pen.beginPath();
-  for (let index = 0; index < heights.length; index++) pen.lineTo(left + index, middle - heights[index]!);
-  for (let index = heights.length - 1; index >= 0; index--) pen.lineTo(left + index, middle + heights[index]!);
-  pen.fill();
-
-  if (!view.showsAttacks || right <= left) return;
-  const [first, last] = [fileTime(left), fileTime(right)];
-  const { fillStyle } = pen;
-  pen.fillStyle = INK.text;
-  for (const attack of [...attacks, ...sound.attacks].filter((time) => time >= first && time < last))
-    pen.fillRect(
-      view.x(lane.fromClock(sound.at + (attack - sound.offset) * sound.lengthFactor)),
-      top + height - 3,
-      1,
-      4,
-    );
-  pen.fillStyle = fillStyle;
 }

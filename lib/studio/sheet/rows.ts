@@ -15,7 +15,7 @@ export interface Row {
   readonly height: number;
 }
 
-export function heightOf({ type }: Lane): number {
+function heightOf({ type }: Lane): number {
   return type === 'audio' || type === 'dialogue' ? 46 : 28;
 }
 

@@ -17,7 +17,7 @@ export function speedText(speed: number): string {
 }
 
 export function labelOf({ lane, value }: Item, { voice }: Edition): string {
-  if (!lane.track) return speedText(speedOf(value));
+  if (lane.isDilation) return speedText(speedOf(value));
   if (lane.type === 'camera') return typeof value.camera === 'string' ? value.camera : 'gameplay camera';
   const { name, text, clip, src, viseme, id } = value;
   const note = Array.isArray(value.note) ? value.note.join(' ') : value.note;
@@ -53,7 +53,7 @@ export function nounOf(type: string): string {
 
 /** Such as `cue`, or `3 keys`. */
 export function countOf(items: readonly Item[]): string {
-  const nouns = new Set(items.map(({ lane, isRange }) => (!lane.track && isRange ? 'span' : nounOf(lane.type))));
+  const nouns = new Set(items.map(({ lane, isRange }) => (lane.isDilation && isRange ? 'span' : nounOf(lane.type))));
   const [noun = 'item'] = nouns.size === 1 ? nouns : [];
   return items.length === 1 ? noun : `${items.length} ${noun}s`;
 }

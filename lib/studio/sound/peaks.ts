@@ -13,7 +13,7 @@ export class Peaks {
     length: number,
     private readonly sampleRate: number,
   ) {
-    this.#levels = Array.from({ length: LEVELS }, (_, level) => new Uint8Array(Math.ceil(length / sizeAt(level))));
+    this.#levels = SIZES.map((size) => new Uint8Array(Math.ceil(length / size)));
   }
 
   /** Takes the samples from the frame `start` on, which is the first of a bucket. */
@@ -25,12 +25,11 @@ export class Peaks {
       for (const samples of channels) for (let i = from; i < to; i++) peak = Math.max(peak, Math.abs(samples[i]!));
       // The root leaves quiet speech something to be seen by.
       const height = Math.round(255 * Math.sqrt(Math.min(1, peak)));
-      for (
-        let level = 0, index = (start + from) / BUCKET_FRAMES;
-        level < LEVELS;
-        level++, index = Math.floor(index / FAN)
-      )
-        if (this.#levels[level]![index]! < height) this.#levels[level]![index] = height;
+      let index = (start + from) / BUCKET_FRAMES;
+      for (const buckets of this.#levels) {
+        if (buckets[index]! < height) buckets[index] = height;
+        index = Math.floor(index / FAN);
+      }
     }
   }
 
@@ -38,16 +37,12 @@ export class Peaks {
   between(from: number, to: number): number {
     const [first, last] = [Math.max(0, from) * this.sampleRate, to * this.sampleRate];
     let level = 0;
-    while (level < LEVELS - 1 && sizeAt(level + 1) * 2 <= last - first) level++;
+    while (level < LEVELS - 1 && SIZES[level + 1]! * 2 <= last - first) level++;
     const buckets = this.#levels[level]!;
-    const size = sizeAt(level);
+    const size = SIZES[level]!;
     let height = 0;
     for (let index = Math.floor(first / size); index < buckets.length && index * size < last; index++)
       height = Math.max(height, buckets[index]!);
     return height / 255;
   }
-}
-
-function sizeAt(level: number): number {
-  return SIZES[level]!;
 }

@@ -5,6 +5,8 @@ import { isInRealTime } from '../../timeline/audio-track.js';
 const GRAIN = 0.075;
 /** A long file's grain may have to be decoded first. */
 const PATIENCE_MS = 300;
+/** Sound that does not stop at the grain's end by itself is paused after this long. */
+const CUT_OFF_MS = 1.5 * GRAIN * 1000;
 
 /** Plays short grains of the real mix, through a paused director's own playback, while its picture stands still. */
 export class Scrubber {
@@ -47,6 +49,6 @@ export class Scrubber {
     playback.play();
     clearTimeout(this.#silence);
     const playsOn = !playback.stops || timeline.audio.some(({ mode }) => isInRealTime(mode));
-    this.#silence = setTimeout(() => this.#hush(), playsOn ? 1500 * GRAIN : PATIENCE_MS);
+    this.#silence = setTimeout(() => this.#hush(), playsOn ? CUT_OFF_MS : PATIENCE_MS);
   }
 }

@@ -1,9 +1,8 @@
-import { useComputed } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
 import { download } from '../storage/download-store.js';
 import type { Conflict } from '../storage/saving.js';
-import type { Props } from './button.js';
 import { Icon } from './icon.js';
+import type { Props } from './props.js';
 
 /** Whatever needs the user's word, or must not be missed. */
 export function Banners({ session }: Props): JSX.Element {
@@ -44,32 +43,6 @@ export function Banners({ session }: Props): JSX.Element {
         </Banner>
       ))}
     </div>
-  );
-}
-
-export function StatusBar({ session }: Props): JSX.Element {
-  const summary = useComputed(() => {
-    const all = session.troubles.value;
-    const faults = all.filter(({ isFault }) => isFault).length;
-    const count = (amount: number, noun: string): string[] =>
-      amount > 0 ? [`${amount} ${noun}${amount > 1 ? 's' : ''}`] : [];
-    return [...count(faults, 'error'), ...count(all.length - faults, 'warning')].join(', ');
-  }).value;
-  return (
-    <footer class="bar status">
-      <span role="status" class="grows">
-        {session.status}
-      </span>
-      <button
-        type="button"
-        id="troubles"
-        class={summary.includes('error') ? 'fault' : summary && 'notice'}
-        disabled={!summary}
-        onClick={() => (session.dialog.value = 'troubles')}
-      >
-        {summary || 'No problems'}
-      </button>
-    </footer>
   );
 }
 

@@ -1,12 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Command } from '../commands.js';
-import type { Session } from '../session.js';
 import { Icon, type IconName } from './icon.js';
-
-/** What each part of the page is given. */
-export interface Props {
-  readonly session: Session;
-}
+import type { Props } from './props.js';
 
 interface ButtonProps extends Props {
   readonly command: Command;

@@ -2,10 +2,11 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { COMMANDS } from '../commands.js';
 import { addTrack, trackTypesOf } from '../edits/add.js';
-import type { Trouble } from '../session.js';
+import type { ListedProblem } from '../session.js';
 import { colourOf } from '../sheet/pen.js';
-import { keyText, type Props } from './button.js';
+import { keyText } from './button.js';
 import { Icon } from './icon.js';
+import type { Props } from './props.js';
 
 const PURPOSES = new Map(
   Object.entries({
@@ -40,8 +41,8 @@ export function Dialogs({ session }: Props): JSX.Element | null {
       return <Help session={session} />;
     case 'tracks':
       return <Tracks session={session} />;
-    case 'troubles':
-      return <Troubles session={session} />;
+    case 'problems':
+      return <Problems session={session} />;
     default:
       return null;
   }
@@ -56,7 +57,7 @@ function Dialog({
   useLayoutEffect(() => {
     dialog.current!.showModal();
     dialog.current!.querySelector<HTMLElement>('.choices button')?.focus();
-    return () => session.wanted.peek()?.place === 'inspector' || session.focus('sheet');
+    return () => session.wanted.peek().place === 'inspector' || session.focus('sheet');
   }, [session]);
   const close = (): void => void (session.dialog.value = undefined);
   return (
@@ -132,12 +133,12 @@ function Tracks({ session }: Props): JSX.Element {
   );
 }
 
-function Troubles({ session }: Props): JSX.Element {
+function Problems({ session }: Props): JSX.Element {
   const { editor, player } = session;
-  const show = ({ path = [] }: Trouble): void => {
+  const show = ({ path = [] }: ListedProblem): void => {
     const leadsTo = (start: readonly unknown[]): boolean => start.every((step, index) => step === path[index]);
     const { lanes } = editor.edition.value;
-    const lane = lanes.find((each) => leadsTo(each.path)) ?? lanes.find((each) => leadsTo(each.path.slice(0, 2)));
+    const lane = lanes.find((each) => leadsTo(each.path)) ?? lanes.find((each) => leadsTo(each.trackPath));
     const item = lane?.items.find((each) => leadsTo(each.path));
     if (path.length > 0) editor.select(item ? [item] : [], lane ?? null);
     if (item) player.seek(item.at);
@@ -145,11 +146,11 @@ function Troubles({ session }: Props): JSX.Element {
   };
   return (
     <Dialog session={session} title="Problems">
-      <div class="choices troubles">
-        {session.troubles.value.slice(0, 200).map((trouble) => (
-          <button type="button" key={trouble.message} onClick={() => show(trouble)}>
-            <b class={trouble.isFault ? 'fault' : 'notice'}>{trouble.isFault ? 'error' : 'warning'}</b>
-            <span>{trouble.message}</span>
+      <div class="choices problems">
+        {session.problems.value.slice(0, 200).map((problem) => (
+          <button type="button" key={problem.message} onClick={() => show(problem)}>
+            <b class={problem.isFault ? 'fault' : 'notice'}>{problem.isFault ? 'error' : 'warning'}</b>
+            <span>{problem.message}</span>
           </button>
         ))}
       </div>

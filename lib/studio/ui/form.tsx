@@ -6,13 +6,13 @@ import { isRecord } from '../../timeline/fields.js';
 import { ANY_SHAPE, exampleOf, type Shape } from '../edition/schemas.js';
 import { unusedName } from '../edits/items.js';
 import { fieldOf, type Fields, isSame } from '../text/fields.js';
-import { EaseEditor } from './ease-editor.js';
-import { textOfValue, titleOf, valueOfText } from './entry.js';
+import { titleOf } from './entry.js';
 import { Icon } from './icon.js';
-import { TextInput, ValueInput } from './inputs.js';
+import { TextInput } from './inputs.js';
+import { ValueRow } from './value-row.js';
 
 /** What a form edits. Paths lead from each of its objects. */
-export interface Subject {
+export interface FormModel {
   /** Gives why the value was refused, if it was. */
   set(path: DocumentPath, value: unknown): string | undefined;
   drag(path: DocumentPath): { readonly set: (value: unknown) => void; readonly end: () => void };
@@ -25,7 +25,7 @@ export interface Subject {
 }
 
 interface FormProps {
-  readonly subject: Subject;
+  readonly model: FormModel;
   readonly shape: Shape;
   /** Several are edited together. */
   readonly objects: readonly Fields[];
@@ -34,7 +34,7 @@ interface FormProps {
 }
 
 interface FieldProps {
-  readonly subject: Subject;
+  readonly model: FormModel;
   readonly shape: Shape;
   readonly values: readonly unknown[];
   readonly path: DocumentPath;
@@ -45,14 +45,24 @@ interface FieldProps {
   readonly isForeign: boolean;
 }
 
-/** The one switch that is on unless the document says otherwise. */
-const ON_BY_DEFAULT = 'findAttacks';
+/** A field, with all that its row needs worked out. */
+export interface RowProps extends FieldProps {
+  readonly name: string;
+  readonly id: string;
+  readonly label: string;
+  /** Undefined if the objects differ in it, and so it `isMixed`. */
+  readonly value: unknown;
+  readonly isMixed: boolean;
+  readonly commit: (value: unknown) => void;
+  /** Why the last value was refused, if it was. */
+  readonly alert: JSX.Element | false;
+}
 
 /** A list that is longer is edited as JSON. */
 const LONGEST_LIST = 24;
 
 /** A row for each field of a schema, and for each that the objects have besides. */
-export function Form({ subject, shape, objects, hidden = [], path = [] }: FormProps): JSX.Element {
+export function Form({ model, shape, objects, hidden = [], path = [] }: FormProps): JSX.Element {
   const names = new Set([...shape.fields.keys(), ...objects.flatMap((object) => Object.keys(object))]);
   return (
     <div class="form">
@@ -61,7 +71,7 @@ export function Form({ subject, shape, objects, hidden = [], path = [] }: FormPr
         .map((name) => (
           <Field
             key={name}
-            subject={subject}
+            model={model}
             shape={shape.fields.get(name) ?? shape.each ?? ANY_SHAPE}
             values={objects.map((object) => fieldOf(object, name))}
             path={[...path, name]}
@@ -74,154 +84,95 @@ export function Form({ subject, shape, objects, hidden = [], path = [] }: FormPr
   );
 }
 
-function Field({ subject, shape, values, path, isRequired, isEntry, isForeign }: FieldProps): JSX.Element {
+/** A list of objects, a group of fields, or one value: whichever the schema and the value call for. */
+function Field(props: FieldProps): JSX.Element {
+  const { model, shape, values, path, isEntry, isForeign } = props;
   const error = useSignal<string | undefined>(undefined);
-  const name = String(path.at(-1));
-  const [id, label] = [
-    `field-${path.join('-')}`,
-    typeof path.at(-1) === 'number' ? String(Number(name) + 1) : isEntry ? name : titleOf(name),
-  ];
   const isMixed = values.some((each) => !isSame(each, values[0]));
   const value = isMixed ? undefined : values[0];
-  const { types, options } = shape;
-  const commit = (next: unknown): void => void (error.value = subject.set(path, next));
-  const alert = error.value !== undefined && <p role="alert">{error.value}</p>;
-
-  const items: unknown[] = Array.isArray(value) ? value : [];
-  const isList = types.has('array') && shape.each?.types.has('object') && (Array.isArray(value) || types.size === 1);
-  if (isList && !isMixed && items.length <= LONGEST_LIST) {
-    const add = (): void => commit([...items, items.length > 0 ? copyOf(items.at(-1)) : exampleOf(shape.each!, name)]);
-    return (
-      <fieldset>
-        <legend>{label}</legend>
-        <button type="button" id={id} aria-label={`Add to ${label}`} onClick={add}>
-          <Icon name="plus" />
-        </button>
-        {items.length > 0 && (
-          <div class="form">
-            {items.map((item, index) => (
-              <Field
-                key={index}
-                subject={subject}
-                shape={shape.each!}
-                values={[item]}
-                path={[...path, index]}
-                isRequired={false}
-                isEntry
-                isForeign={false}
-              />
-            ))}
-          </div>
-        )}
-        {alert}
-      </fieldset>
-    );
-  }
-
-  const isGroup = !isForeign && types.has('object') && (isRecord(value) || types.size === 1);
-  if (isGroup && !isMixed && (shape.fields.size > 0 || shape.each || isRecord(value))) {
-    const inner = {
-      ...shape,
-      ...(isRecord(value) && shape.each && !('src' in value) && { fields: new Map(), required: [] }),
-    };
-    return (
-      <fieldset>
-        <legend>{label}</legend>
-        {!isRequired && (
-          <button
-            type="button"
-            id={id}
-            aria-label={`${value ? 'Remove' : 'Add'} ${label}`}
-            onClick={() => commit(value ? undefined : exampleOf(shape, name))}
-          >
-            <Icon name={value ? 'close' : 'plus'} />
-          </button>
-        )}
-        {isRecord(value) && <Form subject={subject} shape={inner} objects={[value]} path={path} />}
-        {isRecord(value) && inner.fields.size === 0 && inner.each && (
-          <TextInput
-            label={`Add to ${label}`}
-            text=""
-            hint={types.size > 1 ? 'Add a language, such as de' : 'Add by name'}
-            onCommit={(key) => commit({ [key]: structuredClone(Object.values(value)[0] ?? key), ...value })}
-          />
-        )}
-        {alert}
-      </fieldset>
-    );
-  }
-
-  const input = (): JSX.Element => {
-    if (name === 'ease' && options.includes('cubic-in-out'))
-      return (
-        <EaseEditor id={id} value={value} fallback={subject.ease} onCommit={commit} onDrag={() => subject.drag(path)} />
-      );
-    if (types.has('boolean') && !types.has('string') && !types.has('number')) {
-      const usual = shape.default ?? name === ON_BY_DEFAULT;
-      return (
-        <ValueInput
-          id={id}
-          label={label}
-          value={Boolean(value ?? usual)}
-          onCommit={(next) => commit(next === usual && !isRequired ? undefined : next)}
-        />
-      );
-    }
-    if (options.length > 0 && (value === undefined || options.includes(value))) {
-      return (
-        <select
-          id={id}
-          value={options.indexOf(value)}
-          onChange={({ currentTarget }) => commit(options[Number(currentTarget.value)])}
-        >
-          {(!isRequired || isMixed) && <option value={-1}>{isMixed ? 'mixed' : 'default'}</option>}
-          {options.map((option, index) => (
-            <option key={index} value={index}>
-              {textOfValue(option)}
-            </option>
-          ))}
-        </select>
-      );
-    }
-    const isVector = Array.isArray(value) && value.length > 1 && value.length <= 4 && value.every(Number.isFinite);
-    if (isRequired && value !== undefined && (name === 'value' || (isVector && types.size === 1)))
-      return <ValueInput id={id} label={label} value={value} onCommit={commit} />;
-    const text = textOfValue(value);
-    return (
-      <TextInput
-        id={id}
-        label={label}
-        text={text}
-        hint={isMixed ? 'mixed' : value === null ? 'none' : textOfValue(shape.default)}
-        isLong={path.includes('text') || (typeof value === 'object' && text.length > 28)}
-        suggestions={subject.suggest(name)}
-        onCommit={(entered) => commit(valueOfText(entered, shape, isRequired))}
-      />
-    );
+  const key = path.at(-1)!;
+  const row: RowProps = {
+    ...props,
+    name: String(key),
+    id: `field-${path.join('-')}`,
+    label: typeof key === 'number' ? String(key + 1) : isEntry ? key : titleOf(key),
+    value,
+    isMixed,
+    commit: (next) => void (error.value = model.set(path, next)),
+    alert: error.value !== undefined && <p role="alert">{error.value}</p>,
   };
-  const isTime = types.has('number') && types.has('string') && name !== 'value' && name !== 'note';
-  const canTranslate =
-    typeof value === 'string' && path.length === 1 && (name === 'text' || name === 'audio') && types.has('object');
-  const note = isForeign ? 'Not in the schema. It is kept.' : isTime ? subject.explain(value) : undefined;
+  if (!isMixed && isList(shape, value)) return <ListRow {...row} />;
+  return !isMixed && !isForeign && isGroup(shape, value) ? <GroupRow {...row} /> : <ValueRow {...row} />;
+}
+
+function isList({ types, each }: Shape, value: unknown): boolean {
+  if (!types.has('array') || !each?.types.has('object')) return false;
+  return Array.isArray(value) ? value.length <= LONGEST_LIST : types.size === 1;
+}
+
+function isGroup({ types, fields, each }: Shape, value: unknown): boolean {
+  return types.has('object') && (isRecord(value) || (types.size === 1 && (fields.size > 0 || each !== undefined)));
+}
+
+function ListRow({ model, shape, path, name, id, label, value, commit, alert }: RowProps): JSX.Element {
+  const items: unknown[] = Array.isArray(value) ? value : [];
+  const add = (): void => commit([...items, items.length > 0 ? copyOf(items.at(-1)) : exampleOf(shape.each!, name)]);
   return (
-    <div class={`field ${isEntry && path.length > 1 ? 'entry' : ''}`} title={shape.description}>
-      <label for={id}>
-        <bdi>{label}</bdi>
-      </label>
-      {input()}
-      {note !== undefined && <small>{note}</small>}
-      {canTranslate && (
-        <button
-          type="button"
-          class="link"
-          aria-label={`${label} by language`}
-          onClick={() => commit({ [subject.language]: value })}
-        >
-          by language
-        </button>
+    <fieldset>
+      <legend>{label}</legend>
+      <button type="button" id={id} aria-label={`Add to ${label}`} onClick={add}>
+        <Icon name="plus" />
+      </button>
+      {items.length > 0 && (
+        <div class="form">
+          {items.map((item, index) => (
+            <Field
+              key={index}
+              model={model}
+              shape={shape.each!}
+              values={[item]}
+              path={[...path, index]}
+              isRequired={false}
+              isEntry
+              isForeign={false}
+            />
+          ))}
+        </div>
       )}
       {alert}
-    </div>
+    </fieldset>
+  );
+}
+
+function GroupRow({ model, shape, path, isRequired, name, id, label, value, commit, alert }: RowProps): JSX.Element {
+  const { types } = shape;
+  // What may be one clip or a table of them by language is the table, unless it has a "src".
+  const isTable = isRecord(value) && shape.each !== undefined && !('src' in value);
+  const inner: Shape = isTable ? { ...shape, fields: new Map(), required: [] } : shape;
+  return (
+    <fieldset>
+      <legend>{label}</legend>
+      {!isRequired && (
+        <button
+          type="button"
+          id={id}
+          aria-label={`${value ? 'Remove' : 'Add'} ${label}`}
+          onClick={() => commit(value ? undefined : exampleOf(shape, name))}
+        >
+          <Icon name={value ? 'close' : 'plus'} />
+        </button>
+      )}
+      {isRecord(value) && <Form model={model} shape={inner} objects={[value]} path={path} />}
+      {isRecord(value) && inner.fields.size === 0 && inner.each && (
+        <TextInput
+          label={`Add to ${label}`}
+          text=""
+          hint={types.size > 1 ? 'Add a language, such as de' : 'Add by name'}
+          onCommit={(key) => commit({ [key]: structuredClone(Object.values(value)[0] ?? key), ...value })}
+        />
+      )}
+      {alert}
+    </fieldset>
   );
 }
 

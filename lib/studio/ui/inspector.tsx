@@ -4,7 +4,7 @@ import type { DocumentPath, Problem } from '../../timeline/document-error.js';
 import { isRecord } from '../../timeline/fields.js';
 import { COMMANDS } from '../commands.js';
 import type { Edition } from '../edition/edition.js';
-import type { Item, Lane } from '../edition/lane.js';
+import { idsOf, type Item, type Lane } from '../edition/lane.js';
 import { ANY_SHAPE, headShape, type Shape } from '../edition/schemas.js';
 import { shapeOfItems, shapeOfTrack } from '../edits/add.js';
 import { setOnItems, setOnTrack } from '../edits/set-field.js';
@@ -12,8 +12,9 @@ import type { Session } from '../session.js';
 import { colourOf } from '../sheet/pen.js';
 import { countOf } from '../sheet/wording.js';
 import { type Fields, reviseAt } from '../text/fields.js';
-import { CommandButton, type Props } from './button.js';
-import { Form, type Subject } from './form.js';
+import { CommandButton } from './button.js';
+import { Form, type FormModel } from './form.js';
+import type { Props } from './props.js';
 
 type Setter = (edition: Edition, path: DocumentPath, value: unknown) => Fields;
 
@@ -48,9 +49,9 @@ function Items({ session, items }: Props & { readonly items: readonly Item[] }):
     ...(items.length > 1 ? ['at', 'from', 'to', 'id'] : []),
     ...(lane.track ? ['type'] : isRange ? ['at'] : ['from', 'to', 'ramp']),
   ];
-  const ids = new Set(items.map(({ id }) => id));
-  const ease: EaseName = lane.type === 'camera' ? 'sine-in-out' : !lane.track && !isRange ? 'step' : 'linear';
-  const subject = subjectOf(
+  const ids = idsOf(items);
+  const ease: EaseName = lane.type === 'camera' ? 'sine-in-out' : lane.isDilation && !isRange ? 'step' : 'linear';
+  const model = modelOf(
     session,
     (edition, path, value) => setOnItems(edition, edition.itemsWith(ids), path, value),
     ease,
@@ -62,7 +63,7 @@ function Items({ session, items }: Props & { readonly items: readonly Item[] }):
       </Title>
       {isAlike && (
         <Form
-          subject={subject}
+          model={model}
           shape={lane.track ? shape : inSpanOrder(shape)}
           objects={items.map(({ value }) => value)}
           hidden={hidden}
@@ -74,8 +75,8 @@ function Items({ session, items }: Props & { readonly items: readonly Item[] }):
 
 function Track({ session, lane }: Props & { readonly lane: Lane }): JSX.Element {
   const edition = session.editor.edition.value;
-  const lists = edition.lanes.filter(({ track }) => track === lane.track).map(({ path }) => String(path[2]));
-  const subject = subjectOf(session, (now, path, value) => setOnTrack(now, now.lane(lane.id) ?? lane, path, value));
+  const lists = edition.lanes.filter(({ track }) => track === lane.track).flatMap(({ listName }) => listName ?? []);
+  const model = modelOf(session, (now, path, value) => setOnTrack(now, now.lane(lane.id) ?? lane, path, value));
   return (
     <>
       <Title text={`${lane.type} track`} type={lane.type}>
@@ -84,7 +85,7 @@ function Track({ session, lane }: Props & { readonly lane: Lane }): JSX.Element 
         <CommandButton session={session} command={COMMANDS.removeTrack} icon="trash" />
       </Title>
       <Form
-        subject={subject}
+        model={model}
         shape={shapeOfTrack(edition, lane.type)}
         objects={[lane.track!]}
         hidden={['type', ...lists]}
@@ -94,12 +95,12 @@ function Track({ session, lane }: Props & { readonly lane: Lane }): JSX.Element 
 }
 
 function Head({ session }: Props): JSX.Element {
-  const subject = subjectOf(session, ({ document }, path, value) => reviseAt(document, path, value));
+  const model = modelOf(session, ({ document }, path, value) => reviseAt(document, path, value));
   const hidden = ['$schema', 'version', 'tracks', 'dilation'];
   return (
     <>
       <Title text="document" type="" />
-      <Form subject={subject} shape={headShape()} objects={[session.editor.edition.value.document]} hidden={hidden} />
+      <Form model={model} shape={headShape()} objects={[session.editor.edition.value.document]} hidden={hidden} />
     </>
   );
 }
@@ -126,7 +127,7 @@ function inSpanOrder(shape: Shape): Shape {
   return { ...shape, fields: new Map(names.map((name) => [name, shape.fields.get(name)!])) };
 }
 
-function subjectOf(session: Session, setter: Setter, ease: EaseName = 'linear'): Subject {
+function modelOf(session: Session, setter: Setter, ease: EaseName = 'linear'): FormModel {
   const { editor, scene } = session;
   const labelOf = (path: DocumentPath): string => `Change ${path.join(' ')}`;
   /** A fault elsewhere is let in and listed, since two fields may have to change before they agree. */
@@ -145,13 +146,9 @@ function subjectOf(session: Session, setter: Setter, ease: EaseName = 'linear'):
       if (name === 'speaker') return [...new Set(timeline.lines.flatMap(({ speaker }) => speaker ?? []))];
       if (name === 'stem') return timeline.audio.map((track) => track.name);
       if (name === 'rtpc') return timeline.rtpcs.map((rtpc) => rtpc.name);
-      return name === 'camera'
-        ? cameras
-        : name === 'clip'
-          ? clips
-          : ['lookAt', 'target', 'source'].includes(name)
-            ? objects
-            : [];
+      if (name === 'camera') return cameras;
+      if (name === 'clip') return clips;
+      return ['lookAt', 'target', 'source'].includes(name) ? objects : [];
     },
     explain(value) {
       const { times } = editor.edition.value;

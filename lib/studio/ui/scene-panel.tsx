@@ -3,10 +3,11 @@ import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import type { Edition } from '../edition/edition.js';
 import { laneOfTarget, setKeys } from '../edits/keys.js';
-import type { Property, Subject } from '../scene.js';
-import type { Props } from './button.js';
+import type { Property } from '../properties.js';
+import type { Subject } from '../scene.js';
 import { Icon } from './icon.js';
 import { ValueInput } from './inputs.js';
+import type { Props } from './props.js';
 
 /** How often the values are read from the scene. */
 const REFRESH_MS = 250;

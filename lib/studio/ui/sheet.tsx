@@ -5,12 +5,13 @@ import { addTo } from '../actions.js';
 import { commandFor, COMMANDS } from '../commands.js';
 import { addSpeedKey } from '../edits/dilation.js';
 import type { Session } from '../session.js';
-import { cursorAt, type Drag, pan, type Press, startDrag, timeUnder } from '../sheet/drags.js';
+import { cursorAt, pan, startDrag } from '../sheet/drags.js';
+import { speedAtY } from '../sheet/geometry.js';
 import { hitAt } from '../sheet/hit.js';
-import { speedAtY } from '../sheet/paint-dilation.js';
 import { paintSheet } from '../sheet/paint.js';
+import { type Drag, type Press, timeUnder } from '../sheet/press.js';
 import { revealLane, rowAt, RULER, scrollTo } from '../sheet/rows.js';
-import type { Props } from './button.js';
+import type { Props } from './props.js';
 
 /** A wheel that counts in lines moves this many pixels for each. */
 const LINE_PIXELS = 16;

@@ -163,5 +163,5 @@ dialog::backdrop { background: rgb(0 0 0 / 0.5); }
 .choices { display: grid; min-width: 360px; max-width: 720px; padding: 6px; }
 .choices button { justify-content: start; gap: 9px; height: auto; padding: 7px 8px; text-align: left; white-space: normal; overflow-wrap: anywhere; }
 .choices b { flex: none; min-width: 70px; }
-.troubles button { align-items: start; }
+.problems button { align-items: start; }
 `;

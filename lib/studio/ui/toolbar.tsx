@@ -1,25 +1,20 @@
-import { useComputed, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { isByLanguage } from '../../timeline/fields.js';
 import { COMMANDS } from '../commands.js';
-import { speedText, timeText } from '../sheet/wording.js';
+import type { Saving } from '../storage/saving.js';
 import { recordsAt } from '../text/fields.js';
-import { CommandButton, type Props } from './button.js';
-import { Icon } from './icon.js';
+import { CommandButton } from './button.js';
+import { Clock } from './clock.js';
+import { Icon, type IconName } from './icon.js';
+import type { Props } from './props.js';
 
 export function Toolbar({ session, onHide }: Props & { readonly onHide: (() => void) | undefined }): JSX.Element {
   const { editor, player, saving } = session;
   const { past, future } = editor;
-  const button = (name: keyof typeof COMMANDS, icon: Parameters<typeof Icon>[0]['name'], more = {}): JSX.Element => (
+  const button = (name: keyof typeof COMMANDS, icon: IconName, more = {}): JSX.Element => (
     <CommandButton session={session} command={COMMANDS[name]} icon={icon} {...more} />
   );
-  const state = saving.isBusy.value
-    ? 'Saving'
-    : saving.isDirty.value
-      ? 'Unsaved'
-      : saving.isNew.value
-        ? 'New'
-        : 'Saved';
+  const state = stateOf(saving);
   return (
     <header class="bar top">
       <div class="group grows">
@@ -54,57 +49,10 @@ export function Toolbar({ session, onHide }: Props & { readonly onHide: (() => v
   );
 }
 
-/** Its texts are signals, so that a frame of play renders no component. */
-function Clock({ session }: Props): JSX.Element {
-  const { editor, player, view } = session;
-  const typed = useSignal<string | undefined>(undefined);
-  const textOf = (seconds: number): string => timeText(seconds, view.unit.value, editor.edition.value.times);
-  const story = useComputed(() => typed.value ?? textOf(player.time.value));
-  const running = useComputed(() => textOf(editor.edition.value.timeline.runningTime(player.time.value)));
-  const speed = useComputed(() =>
-    speedText((player.rate.value || 1) / editor.edition.value.timeline.dilationAt(player.time.value)),
-  );
-  const go = (text: string): void => {
-    const { times } = editor.edition.value;
-    const [, minutes, digits, unit] = /^\s*(?:(\d+):)?(\d*[.,]?\d+)\s*([sf]?)\s*$/i.exec(text) ?? [];
-    const isFrames = unit ? /f/i.test(unit) : !minutes && view.unit.value === 'frames';
-    const amount = Number(digits?.replace(',', '.')) * (isFrames ? times.frame : 1);
-    const time = digits ? 60 * Number(minutes ?? 0) + amount : times.read(text);
-    if (time !== undefined) player.seek(time);
-    else
-      session.notices.add(
-        `"${text}" is no time. Type frames (1071f), seconds (17.85 s), timecode, or the name of a line or a marker.`,
-      );
-  };
-  return (
-    <div class="clock">
-      <input
-        id="time"
-        aria-label="Story time"
-        title="Story time. Type frames, seconds, timecode or a name (G)"
-        value={story}
-        spellcheck={false}
-        autocomplete="off"
-        onFocus={({ currentTarget }) => {
-          typed.value = currentTarget.value;
-          currentTarget.select();
-        }}
-        onInput={({ currentTarget }) => (typed.value = currentTarget.value)}
-        onBlur={() => (typed.value = undefined)}
-        onKeyDown={({ key, currentTarget }) => {
-          if (key !== 'Enter') return;
-          go(currentTarget.value);
-          session.focus('sheet');
-        }}
-      />
-      <dl>
-        <dt>running</dt>
-        <dd id="running">{running}</dd>
-        <dt>speed</dt>
-        <dd id="speed">{speed}</dd>
-      </dl>
-    </div>
-  );
+function stateOf({ isBusy, isDirty, isNew }: Saving): string {
+  if (isBusy.value) return 'Saving';
+  if (isDirty.value) return 'Unsaved';
+  return isNew.value ? 'New' : 'Saved';
 }
 
 function Languages({ session }: Props): JSX.Element | null {

@@ -1,0 +1,118 @@
+/** The drags that change the document. */
+import { batch } from '@preact/signals';
+import type { Edition } from '../edition/edition.js';
+import { idsOf, type Item } from '../edition/lane.js';
+import type { Edit, Gesture } from '../editor.js';
+import { addSpan, setRamp, speedOf, withSpeed } from '../edits/dilation.js';
+import { reviseItems } from '../edits/items.js';
+import { fitsLane, moveItems, transferItems, trimItems } from '../edits/move.js';
+import type { Session } from '../session.js';
+import type { Fields } from '../text/fields.js';
+import type { Hit } from './hit.js';
+import { type Drag, type Press, SLOP, snapper, timeUnder } from './press.js';
+import { rowAt } from './rows.js';
+import { countOf, speedText, timeText } from './wording.js';
+
+/** Finer than the lane's own scale, so that any speed can be hit. */
+const PIXELS_PER_OCTAVE = 36;
+
+export function drawSpan(session: Session, press: Press): Drag {
+  const { editor, view } = session;
+  const from = timeUnder(session, press);
+  const snapTo = snapper(session, []);
+  editor.select([], editor.edition.value.dilation);
+  return editing(session, press, 'Add slow motion', ({ x, isFree }) => {
+    const time = Math.max(0, view.timeAt(x));
+    return (edition) => addSpan(edition, from, Math.max(0, time + snapTo([time], isFree)));
+  });
+}
+
+export function dragItems(session: Session, press: Press, hit: Hit): Drag {
+  const { editor, view } = session;
+  const { item } = hit;
+  const wasSelected = editor.selection.value.has(item.id);
+  const before = editor.selected.value;
+  editor.select(wasSelected ? before : press.adds ? [...before, item] : [item], item.lane);
+  const items = editor.selected.value;
+  const grabbed = view.timeAt(press.x);
+  const snapTo = snapper(session, items);
+  /** How far some times of the item have been dragged. */
+  const shiftOf = ({ x, isFree }: Press, ...times: number[]): number => {
+    const shift = view.timeAt(x) - grabbed;
+    const dragged = times.map((time) => time + shift);
+    return shift + snapTo(dragged, isFree);
+  };
+  const click = (): void => {
+    if (wasSelected) editor.select(press.adds ? items.filter(({ id }) => id !== item.id) : [item], item.lane);
+  };
+
+  if (hit.part === 'ramp') {
+    const ramp = (to: Press): Edit => {
+      const time = grabbed + shiftOf(to, grabbed);
+      return (edition) => setRamp(edition, item, hit.edge, hit.edge === 'start' ? time - item.at : item.end - time);
+    };
+    return editing(session, press, 'Change a ramp', ramp, click);
+  }
+  if (hit.part === 'edge') {
+    const trim =
+      (to: Press): Edit =>
+      (edition) =>
+        trimItems(edition, items, hit.edge, shiftOf(to, hit.edge === 'start' ? item.at : item.end));
+    return editing(session, press, `Trim ${countOf(items)}`, trim, click);
+  }
+
+  // A span goes either sideways or up and down, whichever the drag starts with. A key of the curve goes both ways.
+  let isUpright: boolean | undefined;
+  const move = (to: Press): Edit => {
+    isUpright ??= item.lane.isDilation && Math.abs(to.y - press.y) > Math.abs(to.x - press.x);
+    const isKey = item.lane.isDilation && !item.isRange;
+    const isSideways = isKey ? Math.abs(to.x - press.x) >= SLOP : !isUpright;
+    const octaves = isUpright || (isKey && Math.abs(to.y - press.y) >= SLOP) ? (press.y - to.y) / PIXELS_PER_OCTAVE : 0;
+    return (edition) => {
+      const moved = isSideways ? moveItems(edition, items, shiftOf(to, item.at, item.end)) : edition.document;
+      const lane = rowAt(edition, view, to.y)?.lane;
+      if (lane && fitsLane(items, lane)) {
+        const next = edition.with(moved);
+        return transferItems(next, next.itemsWith(idsOf(items)), next.lane(lane.id)!);
+      }
+      return octaves === 0 ? moved : changeSpeeds(edition.with(moved), items, octaves);
+    };
+  };
+  return editing(session, press, `${item.lane.isDilation ? 'Change' : 'Move'} ${countOf(items)}`, move, click);
+}
+
+function changeSpeeds(edition: Edition, items: readonly Item[], octaves: number): Fields {
+  const entries = edition.dilation.items.filter(({ id }) => items.some((item) => item.id === id));
+  const revisions = entries.map((item) => ({ item, value: withSpeed(item.value, speedOf(item.value) * 2 ** octaves) }));
+  return reviseItems(edition.document, revisions);
+}
+
+/** A drag that is one step of undo. One of the dilation is played round and round meanwhile, so that it is heard. */
+function editing(session: Session, press: Press, label: string, editAt: (to: Press) => Edit, click?: () => void): Drag {
+  const { editor, view, player } = session;
+  let gesture: Gesture | undefined;
+  return {
+    move(to) {
+      if (!gesture && Math.hypot(to.x - press.x, to.y - press.y) < SLOP) return;
+      const refusal = batch(() => (gesture ??= editor.begin(label)).update(editAt(to)));
+      const [item] = editor.selected.value;
+      if (refusal !== undefined || !item) {
+        session.say(refusal ?? '');
+        return;
+      }
+      const times = [item.at, ...(item.isRange ? [item.end] : [])].map((time) =>
+        timeText(time, view.unit.value, editor.edition.value.times),
+      );
+      session.say(`${times.join(' to ')}${item.lane.isDilation ? ` at ${speedText(speedOf(item.value))}` : ''}`);
+      if (item.lane.isDilation) player.audition({ from: item.at, to: item.end });
+    },
+    end(isKept) {
+      view.snapped.value = undefined;
+      if (!gesture) click?.();
+      else if (isKept) gesture.finish();
+      else gesture.cancel();
+      player.audition(undefined);
+      if (gesture && editor.selected.value.length > 0) editor.select(editor.selected.value);
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { useComputed, useSignal } from '@preact/signals';
+import type { JSX } from 'preact';
+import { speedText, timeText } from '../sheet/wording.js';
+import type { Props } from './props.js';
+
+/** Its texts are signals, so that a frame of play renders no component. */
+export function Clock({ session }: Props): JSX.Element {
+  const { editor, player, view } = session;
+  const typed = useSignal<string | undefined>(undefined);
+  const textOf = (seconds: number): string => timeText(seconds, view.unit.value, editor.edition.value.times);
+  const story = useComputed(() => typed.value ?? textOf(player.time.value));
+  const running = useComputed(() => textOf(editor.edition.value.timeline.runningTime(player.time.value)));
+  const speed = useComputed(() =>
+    speedText((player.rate.value || 1) / editor.edition.value.timeline.dilationAt(player.time.value)),
+  );
+  const go = (text: string): void => {
+    const { times } = editor.edition.value;
+    const [, minutes, digits, unit] = /^\s*(?:(\d+):)?(\d*[.,]?\d+)\s*([sf]?)\s*$/i.exec(text) ?? [];
+    const isFrames = unit ? /f/i.test(unit) : !minutes && view.unit.value === 'frames';
+    const amount = Number(digits?.replace(',', '.')) * (isFrames ? times.frame : 1);
+    const time = digits ? 60 * Number(minutes ?? 0) + amount : times.read(text);
+    if (time !== undefined) player.seek(time);
+    else
+      session.notices.add(
+        `"${text}" is no time. Type frames (1071f), seconds (17.85 s), timecode, or the name of a line or a marker.`,
+      );
+  };
+  return (
+    <div class="clock">
+      <input
+        id="time"
+        aria-label="Story time"
+        title="Story time. Type frames, seconds, timecode or a name (G)"
+        value={story}
+        spellcheck={false}
+        autocomplete="off"
+        onFocus={({ currentTarget }) => {
+          typed.value = currentTarget.value;
+          currentTarget.select();
+        }}
+        onInput={({ currentTarget }) => (typed.value = currentTarget.value)}
+        onBlur={() => (typed.value = undefined)}
+        onKeyDown={({ key, currentTarget }) => {
+          if (key !== 'Enter') return;
+          go(currentTarget.value);
+          session.focus('sheet');
+        }}
+      />
+      <dl>
+        <dt>running</dt>
+        <dd id="running">{running}</dd>
+        <dt>speed</dt>
+        <dd id="speed">{speed}</dd>
+      </dl>
+    </div>
+  );
+}
