@@ -115,7 +115,9 @@ export const COMMANDS = {
 };
 
 /** The command that a key stands for. */
-export function commandFor({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): Command | undefined {
+export function commandFor(event: Partial<KeyboardEvent>): Command | undefined {
+  // To pick one of a field's suggestions sends an event with no key.
+  const { key = '', code = '', ctrlKey, metaKey, altKey, shiftKey } = event;
   const letter = letterOf(key, code);
   // Whatever it takes to type a sign is part of that.
   const isSign = letter === undefined && key.length === 1 && key !== ' ';

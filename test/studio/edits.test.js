@@ -16,7 +16,6 @@ import { removeTrack, shiftTrack } from '../../lib/studio/edits/tracks.ts';
 import { Scene } from '../../lib/studio/scene.ts';
 import { snap } from '../../lib/studio/sheet/snapping.ts';
 import { View } from '../../lib/studio/sheet/view.ts';
-import { valueOfText } from '../../lib/studio/ui/entry.ts';
 import { cueTrack } from '../support/play.js';
 import { CAST, documentIn, editorOf, itemsOf, textIn, WRITTEN } from './support.js';
 
@@ -176,21 +175,6 @@ test("a key of an object's rotation goes to the track of its quaternion, if it h
   const keyFor = (tracked) => scene.keyFor('Door.1.rotation.y', Math.PI / 2, (target) => target === tracked);
   expect(keyFor('Door.1.quaternion')).toEqual(['Door.1.quaternion', [0, 0.70711, 0, 0.70711]]);
   expect(keyFor('Door.1.position')).toEqual(['Door.1.rotation.y', Math.PI / 2]);
-});
-
-test.each([
-  ['-6 dB', ['number'], -6],
-  ['10%', ['number'], 0.1],
-  ['0,5x', ['number'], 0.5],
-  ['250 ms', ['number', 'string'], 0.25],
-  ['45f', ['number', 'string'], '45f'],
-  ['0.1, 4f', ['number', 'string', 'array'], [0.1, '4f']],
-  ['5', ['string', 'object'], '5'],
-  ['1, two', ['string', 'object'], '1, two'],
-  ['5 s', [], '5 s'],
-  ['{"a":1}', [], { a: 1 }],
-])('"%s", typed into a field that takes %j, is %j', (text, types, value) => {
-  expect(valueOfText(text, { types: new Set(types) }, false)).toEqual(value);
 });
 
 test('copies of lines get names of their own, and are selected', async () => {

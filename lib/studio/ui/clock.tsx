@@ -1,6 +1,7 @@
 import { useComputed, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { speedText, timeText } from '../sheet/wording.js';
+import { timeOfText } from './entry.js';
 import type { Props } from './props.js';
 
 /** Its texts are signals, so that a frame of play renders no component. */
@@ -14,11 +15,7 @@ export function Clock({ session }: Props): JSX.Element {
     speedText((player.rate.value || 1) / editor.edition.value.timeline.dilationAt(player.time.value)),
   );
   const go = (text: string): void => {
-    const { times } = editor.edition.value;
-    const [, minutes, digits, unit] = /^\s*(?:(\d+):)?(\d*[.,]?\d+)\s*([sf]?)\s*$/i.exec(text) ?? [];
-    const isFrames = unit ? /f/i.test(unit) : !minutes && view.unit.value === 'frames';
-    const amount = Number(digits?.replace(',', '.')) * (isFrames ? times.frame : 1);
-    const time = digits ? 60 * Number(minutes ?? 0) + amount : times.read(text);
+    const time = timeOfText(text, view.unit.value, editor.edition.value.times);
     if (time !== undefined) player.seek(time);
     else
       session.notices.add(
