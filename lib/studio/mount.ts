@@ -4,7 +4,7 @@ import { printDocument } from '../formats/print-document.js';
 import { BUILT_IN_TRACKS, type CinematicDocument } from '../timeline/schema.js';
 import type { StoredBy, TrackType } from '../timeline/track-type.js';
 import { DownloadStore } from './storage/download-store.js';
-import { markOf } from './storage/drafts.js';
+import { markOf } from './storage/draft.js';
 import { ServerStore } from './storage/server-store.js';
 import { nameAt, type Store } from './storage/store.js';
 import { Source, startingText } from './text/source.js';
@@ -58,7 +58,9 @@ async function mount(director: Director, given: unknown, options: StudioOptions)
     throw new TypeError('mountStudio needs the address of the document, or the document itself, as loadTimeline does.');
 
   const file = isAddress ? await fetchText(given, options) : undefined;
-  const store = await openStore(file ?? { text: printDocument(given as CinematicDocument) }, director);
+  const store = await (file
+    ? storeAt(new URL(file.address), file.text)
+    : storeOf(given as CinematicDocument, director));
   const source = await Source.open(startingText(store.opened), store.name);
   const { openOverGame } = await import('./open.js');
   const address = (src: string): string => resolveSource(src, file?.address, options);
@@ -73,15 +75,13 @@ async function mount(director: Director, given: unknown, options: StudioOptions)
   return studio;
 }
 
-async function openStore(
-  { text, address }: { text: string; address?: string },
-  { timeline }: Director,
-): Promise<Store> {
-  if (address === undefined) {
-    const name = `${timeline.name ?? 'cinematic'}.json`;
-    return DownloadStore.open(`${location.pathname} ${markOf(text)}`, name, text);
-  }
-  const url = new URL(address);
+async function storeAt(url: URL, text: string): Promise<Store> {
   const name = nameAt(url);
   return (await ServerStore.open(url, name)) ?? DownloadStore.open(url.origin + url.pathname + url.search, name, text);
+}
+
+/** Its work is kept by what the document holds, and not by how this release would print that. */
+function storeOf(document: CinematicDocument, { timeline }: Director): Promise<Store> {
+  const id = `${location.pathname} ${markOf(JSON.stringify(document))}`;
+  return DownloadStore.open(id, `${timeline.name ?? 'cinematic'}.json`, printDocument(document));
 }

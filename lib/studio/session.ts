@@ -14,7 +14,8 @@ import { Player } from './player.js';
 import { Scene } from './scene.js';
 import { View } from './sheet/view.js';
 import { Recordings } from './sound/recordings.js';
-import { Drafts, inBrowser } from './storage/drafts.js';
+import { draftInBrowser } from './storage/browser-storage.js';
+import { Drafts } from './storage/drafts.js';
 import { Saving } from './storage/saving.js';
 import type { Store } from './storage/store.js';
 import type { Source } from './text/source.js';
@@ -88,7 +89,7 @@ export class Session {
     });
     this.editor = new Editor(source, compiler);
     this.player = new Player(director);
-    this.saving = new Saving(this.editor, store, new Drafts([inBrowser(store.id), ...store.drafts]), (text) =>
+    this.saving = new Saving(this.editor, store, new Drafts([draftInBrowser(store.id), ...store.drafts]), (text) =>
       this.say(text),
     );
   }

@@ -39,10 +39,11 @@ async function visit({ hasPlugin }) {
   const config = { root, publicDir: resolve('public'), cacheDir: resolve('cache'), base: '/' };
   middleware = undefined;
   if (hasPlugin) studioPlugin().configureServer({ config, middlewares: { use: (handler) => (middleware = handler) } });
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
+  const page = await context.newPage();
   await page.addInitScript(listen);
   const designer = await designerAt(page, site.url);
-  onTestFinished(async () => (await page.close(), expect(designer.errors).toEqual([])));
+  onTestFinished(async () => (await context.close(), expect(designer.errors).toEqual([])));
   return { ...designer, game: (read) => page.evaluate(read) };
 }
 
@@ -94,4 +95,19 @@ test('with no plug-in it saves as a download, and the work and a dropped file ar
   await page.getByText('has been recovered').waitFor();
   await keys('r', 'Space');
   await eventually(() => levelNow(page)).toBeGreaterThan(0.3);
+});
+
+test('a file that is dropped on one page is not lost by a drop on another that was open already', async () => {
+  const first = await visit({ hasPlugin: false });
+  const second = await designerAt(await first.page.context().newPage(), site.url);
+  await first.drop([['hum.wav', wavBytes(tone(220, 2, 8000))]]);
+  await first.page.locator('#saved[data-draft=kept]', { hasText: 'Unsaved' }).waitFor();
+  await second.drop([['buzz.wav', wavBytes(tone(110, 2, 8000))]]);
+  await second.page.close();
+  await first.keys('c', 'Escape');
+  await first.page.locator('#saved[data-draft=kept]').waitFor();
+  await first.page.reload();
+  await first.header('hum').waitFor();
+  await first.keys('r', 'Space');
+  await eventually(() => levelNow(first.page)).toBeGreaterThan(0.3);
 });

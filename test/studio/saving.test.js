@@ -1,50 +1,13 @@
-import { readFileSync } from 'node:fs';
-import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { Drafts } from '../../lib/studio/storage/drafts.ts';
-import { Saving } from '../../lib/studio/storage/saving.ts';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { revise } from '../../lib/studio/text/fields.ts';
-import { documentIn, editorOf, textIn } from './support.js';
+import { openSaving, placeOf, textIn } from './support.js';
 
 const named = (name) => `{ "version": 1, "name": "${name}" }`;
-function placeOf(draft) {
-  const place = {
-    draft,
-    read: async () => place.draft,
-    write: async (next) => void (place.draft = next),
-    remove: async () => void (place.draft = undefined),
-  };
-  return place;
-}
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
-/** A studio on a disk in memory. Another on the same `disk` is the same page after a crash. */
-async function open(disk = { text: named('a'), places: [placeOf()] }) {
-  let told = disk.text;
-  const store = {
-    name: 'a.json',
-    isDirect: true,
-    opened: disk.text,
-    poll: async () => (told === disk.text ? undefined : { text: (told = disk.text) }),
-    async save({ base, text }) {
-      if (disk.text !== base) return { text: disk.text };
-      if (disk.fails === 'before') throw new Error('Gone.');
-      disk.text = text;
-      if (disk.fails === 'after') throw new Error('Gone.');
-      told = text;
-    },
-  };
-  const editor = await editorOf(disk.text);
-  const saving = new Saving(editor, store, new Drafts(disk.places), () => undefined);
-  await saving.start();
-  onTestFinished(() => saving.dispose());
-  const rename = async (name) => {
-    editor.edit('', ({ document }) => revise(document, { name }));
-    await vi.advanceTimersByTimeAsync(60);
-  };
-  return { disk, editor, saving, rename, poll: () => vi.advanceTimersByTimeAsync(1000) };
-}
+const open = (disk = { text: named('a'), places: [placeOf()] }) => openSaving(disk);
 
 test('work is soon in its draft, comes back after a crash, and leaves none once it is saved or undone', async () => {
   const first = await open();
@@ -138,13 +101,11 @@ test('of two places the newer draft wins, and with neither working the user is t
   expect(saving.drafts.state.value).toBe('failed');
 });
 
-test('a draft of version 1 opens as it was stored, and one of a later version is left alone', async () => {
-  const stored = readFileSync(new URL('version-1.draft', import.meta.url), 'utf8');
-  const old = await open({ text: named('a'), places: [placeOf(stored)] });
-  expect([documentIn(old.editor).name, old.saving.conflict.value]).toEqual(['stored', undefined]);
-
-  const newer = stored.replace('"version":1', '"version":2');
-  const { disk, saving, rename } = await open({ text: named('a'), places: [placeOf(newer)] });
+test('a page that is left open spares a draft that a newer twopop has written since, and says so', async () => {
+  const { disk, saving, rename } = await open();
+  const newer = '// twopop-draft {"version":2}\n';
+  disk.places[0].draft = newer;
+  await saving.recover();
   await rename('b');
   expect([disk.places[0].draft, saving.fault.value]).toEqual([newer, expect.stringContaining('newer twopop')]);
 });

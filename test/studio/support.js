@@ -1,6 +1,10 @@
+import { onTestFinished, vi } from 'vitest';
 import { Compiler } from '../../lib/studio/edition/compiler.ts';
 import { Editor } from '../../lib/studio/editor.ts';
-import { Source } from '../../lib/studio/text/source.ts';
+import { Drafts } from '../../lib/studio/storage/drafts.ts';
+import { Saving } from '../../lib/studio/storage/saving.ts';
+import { revise } from '../../lib/studio/text/fields.ts';
+import { Source, startingText } from '../../lib/studio/text/source.ts';
 
 export const CAST = { cameras: ['Wide', 'Close'], objects: ['Door'], clips: ['Run'], read: () => 1 };
 
@@ -18,6 +22,44 @@ export async function editorOf(document, options) {
 export const itemsOf = (editor, lane) => editor.edition.value.lanes[lane].items;
 export const documentIn = (editor) => editor.source.value.document;
 export const textIn = (editor) => editor.source.value.text;
+
+/** Somewhere in memory to keep a draft. */
+export function placeOf(draft) {
+  const place = {
+    draft,
+    read: async () => place.draft,
+    write: async (next) => void (place.draft = next),
+    remove: async () => void (place.draft = undefined),
+  };
+  return place;
+}
+
+/** A studio on a disk in memory, under fake timers. Another on the same `disk` is the same page after a crash. */
+export async function openSaving(disk) {
+  let told = disk.text;
+  const store = {
+    name: 'a.json',
+    isDirect: true,
+    opened: disk.text,
+    poll: async () => (told === disk.text ? undefined : { text: (told = disk.text) }),
+    async save({ base, text }) {
+      if (disk.text !== base) return { text: disk.text };
+      if (disk.fails === 'before') throw new Error('Gone.');
+      disk.text = text;
+      if (disk.fails === 'after') throw new Error('Gone.');
+      told = text;
+    },
+  };
+  const editor = await editorOf(startingText(disk.text));
+  const saving = new Saving(editor, store, new Drafts(disk.places), () => undefined);
+  await saving.start();
+  onTestFinished(() => saving.dispose());
+  const rename = async (name) => {
+    editor.edit('', ({ document }) => revise(document, { name }));
+    await vi.advanceTimersByTimeAsync(60);
+  };
+  return { disk, editor, saving, rename, poll: () => vi.advanceTimersByTimeAsync(1000) };
+}
 
 /** Every type of track and every form of time, as a person would write them, with things that no schema knows. */
 export const WRITTEN = `// The opening.

@@ -1,5 +1,4 @@
-import { get, set } from 'idb-keyval';
-import { browserShelf } from './drafts.js';
+import { changeDropped, type Dropped, readDropped } from './browser-storage.js';
 import type { Save } from './protocol.js';
 import type { Store } from './store.js';
 
@@ -18,11 +17,8 @@ export class DownloadStore implements Store {
 
   static async open(id: string, name: string, text: string): Promise<DownloadStore> {
     const store = new DownloadStore(id, name, text);
-    const kept = await Promise.resolve()
-      .then(() => get<Map<string, File>>(store.#key, browserShelf()))
-      .catch(() => undefined); // the browser has no storage, which the first draft reports
-    // One that the file itself names has been put in its place since.
-    for (const [src, file] of kept ?? []) if (!text.includes(JSON.stringify(src))) store.#keep(src, file);
+    const kept = await readDropped(id).catch(() => undefined); // the browser has no storage, which the first draft reports
+    for (const [src, file] of kept ?? []) if (!store.#isInPlace(src)) store.#keep(src, file);
     return store;
   }
 
@@ -39,14 +35,14 @@ export class DownloadStore implements Store {
     const name = file.name.replace(/[%#?:\\]/g, encodeURIComponent);
     const isTaken = (src: string): boolean => {
       const other = this.#files.get(src);
-      return other
-        ? other.size !== file.size || other.lastModified !== file.lastModified
-        : this.opened.includes(JSON.stringify(src));
+      return other ? other.size !== file.size || other.lastModified !== file.lastModified : this.#isInPlace(src);
     };
     let src = name;
     for (let count = 2; isTaken(src); count++) src = name.replace(/(\.[^.]*)?$/, `-${count}$1`);
     this.#keep(src, file);
-    await set(this.#key, this.#files, browserShelf()).catch(() => undefined); // it still plays until a reload
+    const withFile = (old: Dropped): Dropped =>
+      new Map([...old].filter(([each]) => !this.#isInPlace(each))).set(src, file);
+    await changeDropped(this.id, withFile).catch(() => undefined); // it still plays until a reload
     return src;
   }
 
@@ -54,8 +50,9 @@ export class DownloadStore implements Store {
     return this.#addresses.get(src);
   }
 
-  get #key(): string {
-    return `files ${this.id}`;
+  /** A file that the document named when it was opened is beside that, and needs no keeping. */
+  #isInPlace(src: string): boolean {
+    return this.opened.includes(JSON.stringify(src));
   }
 
   #keep(src: string, file: File): void {

@@ -1,51 +1,16 @@
 import { signal } from '@preact/signals';
-import { createStore, get, set, type UseStore } from 'idb-keyval';
-import * as v from 'valibot';
-import { isRecord } from '../../timeline/fields.js';
+import { reasonOf } from '../../time/warning.js';
+import type { Source } from '../text/source.js';
+import { type Draft, parseDraft, printDraft, type Work } from './draft.js';
 import type { DraftPlace, Store } from './store.js';
 
-/** A draft is the document's text under one more comment, so that it can be opened as it is if all else fails. */
-const HEADER = /^\/\/ twopop-draft (.*)\n/;
-const DRAFT_VERSION = 1;
-
-const headerSchema = /* @__PURE__ */ v.object({
-  version: v.literal(DRAFT_VERSION),
-  /** In milliseconds since 1970. */
-  date: v.number(),
-  /** Null if all is saved. */
-  base: v.nullable(v.string()),
-});
-
-/** Unsaved work. */
-export interface Work {
-  /** The {@link markOf} the file that it started from. */
-  readonly base: string;
-  readonly text: string;
+/** Unsaved work that another page has left. `takeUp` makes it this page's own. */
+interface Found extends Work {
+  readonly source: Source;
+  takeUp(): void;
 }
 
-interface Draft {
-  readonly date: number;
-  readonly work: Work | undefined;
-}
-
-/** Tells a file's text from others: its length, and its 32-bit FNV-1a hash by UTF-16 units. */
-export function markOf(text: string | null): string {
-  if (text === null) return 'none';
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return `${text.length}-${(hash >>> 0).toString(16)}`;
-}
-
-let shelf: UseStore | undefined;
-
-export function browserShelf(): UseStore {
-  return (shelf ??= createStore('twopop-studio', 'drafts'));
-}
-
-export function inBrowser(id: string): DraftPlace {
-  const write = async (draft: string): Promise<void> => set(id, draft, browserShelf());
-  return { read: async () => get<string>(id, browserShelf()), write, remove: write };
-}
+const NEWER = 'It is from a newer twopop. Update the package to get it back.';
 
 /** Unsaved work, kept in every place there is, so that it survives the loss of the page, the browser or the server. */
 export class Drafts {
@@ -60,17 +25,25 @@ export class Drafts {
     this.#writers = places.map((place) => new Writer(place));
   }
 
-  /** Whether a place holds a draft that this release cannot read. That place is left alone. */
-  get isForeign(): boolean {
-    return this.#writers.some(({ isForeign }) => isForeign);
+  /** Why the work in some place cannot be opened, if there is any such. That place is left alone. */
+  get obstacle(): string | undefined {
+    return this.#writers.find(({ obstacle }) => obstacle !== undefined)?.obstacle;
   }
 
-  /** The newest work, if another page has left it. `takeUp` makes it this page's own. */
-  async read(): Promise<(Work & { takeUp(): void }) | undefined> {
-    const drafts = await Promise.all(this.#writers.map((writer) => writer.read()));
+  /** The newest work that can be opened, unless this page has it already. */
+  async read(open: (text: string) => Promise<Source>): Promise<Found | undefined> {
+    // The places mostly hold the same.
+    const sources = new Map<string, Promise<Source>>();
+    const openOnce = (text: string): Promise<Source> => sources.get(text) ?? sources.set(text, open(text)).get(text)!;
+    const drafts = await Promise.all(
+      this.#writers.map((writer) =>
+        writer.read(({ date, work }) => (work && date !== this.#date ? openOnce(work.text) : undefined)),
+      ),
+    );
     const [newest] = drafts.flatMap((draft) => draft ?? []).sort((a, b) => b.date - a.date);
     if (!newest?.work || newest.date <= this.#date) return undefined;
-    return { ...newest.work, takeUp: () => (this.#date = Math.max(this.#date, newest.date)) };
+    const takeUp = (): void => void (this.#date = Math.max(this.#date, newest.date));
+    return { ...newest.work, source: await openOnce(newest.work.text), takeUp };
   }
 
   /** There is newer work than any that is being written. */
@@ -87,7 +60,9 @@ export class Drafts {
     };
     this.state.value = work ? 'writing' : 'kept';
     if (work) this.#date = Math.max(Date.now(), this.#date + 2);
-    const [date, draft] = [this.#date, printDraft(work, work ? this.#date : this.#date + 1)];
+    const date = this.#date;
+    // A note that all is saved comes after this page's last work, and before its next.
+    const draft = printDraft({ work, date: work ? date : date + 1 });
     const writes = this.#writers.map((writer) => (work ? writer.write(draft) : writer.remove(date, draft)));
     Promise.any(writes).then(
       () => settle('kept'),
@@ -104,15 +79,27 @@ export class Drafts {
 
 /** Writes to one place in order, and skips what is outdated before its turn. */
 class Writer {
-  isForeign = false;
+  /** Why the draft there cannot be opened. It is then neither written over nor removed. */
+  obstacle: string | undefined;
   #last: Promise<unknown> = Promise.resolve();
   #owed: (() => Promise<void>) | undefined;
 
   constructor(private readonly place: DraftPlace) {}
 
-  /** One that cannot be read counts as none, since the other place may have it. */
-  read(): Promise<Draft | undefined> {
-    return this.#read().catch(() => undefined);
+  /** `check` rejects for a draft that cannot be opened. A place that does not answer has none, since another may. */
+  async read(check: (draft: Draft) => unknown): Promise<Draft | undefined> {
+    const text = await this.place.read().catch(() => null);
+    if (text === null) return undefined;
+    try {
+      const draft = parseDraft(text ?? '');
+      if (draft === 'newer') throw new Error(NEWER);
+      if (draft) await check(draft);
+      this.obstacle = undefined;
+      return draft;
+    } catch (error) {
+      this.obstacle = reasonOf(error);
+      return undefined;
+    }
   }
 
   write(draft: string): Promise<void> {
@@ -122,8 +109,10 @@ class Writer {
   /** Removes a draft that is no newer than a date. */
   remove(date: number, note: string): Promise<void> {
     return this.#inTurn(async () => {
-      const draft = date > 0 ? await this.#read() : undefined;
-      if (date > 0 && !this.isForeign && (draft?.date ?? 0) <= date) await this.place.remove(note);
+      if (date === 0) return;
+      const draft = parseDraft((await this.place.read()) ?? '');
+      if (draft === 'newer') this.obstacle = NEWER;
+      else if ((draft?.date ?? 0) <= date) await this.place.remove(note);
     });
   }
 
@@ -132,7 +121,7 @@ class Writer {
   }
 
   #inTurn(job: () => Promise<void>): Promise<void> {
-    if (this.isForeign) return Promise.reject(new Error('It holds a newer draft.'));
+    if (this.obstacle !== undefined) return Promise.reject(new Error(this.obstacle));
     this.#owed = job;
     const done = this.#last.then(async () => {
       if (this.#owed !== job) return;
@@ -142,19 +131,4 @@ class Writer {
     this.#last = done.catch(() => undefined);
     return done;
   }
-
-  async #read(): Promise<Draft | undefined> {
-    const draft = (await this.place.read()) ?? '';
-    const [line = '', json = 'null'] = HEADER.exec(draft) ?? [];
-    const header: unknown = JSON.parse(json);
-    this.isForeign = isRecord(header) && typeof header.version === 'number' && header.version > DRAFT_VERSION;
-    if (!v.is(headerSchema, header)) return undefined;
-    const { date, base } = header;
-    return { date, work: base === null ? undefined : { base, text: draft.slice(line.length) } };
-  }
-}
-
-function printDraft(work: Work | undefined, date: number): string {
-  const header = { version: DRAFT_VERSION, date, base: work?.base ?? null };
-  return `// twopop-draft ${JSON.stringify(header)}\n${work?.text ?? ''}`;
 }

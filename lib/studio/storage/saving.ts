@@ -2,7 +2,8 @@ import { batch, effect, signal } from '@preact/signals';
 import { reasonOf } from '../../time/warning.js';
 import type { Editor } from '../editor.js';
 import { Source, startingText } from '../text/source.js';
-import { type Drafts, markOf } from './drafts.js';
+import { markOf } from './draft.js';
+import type { Drafts } from './drafts.js';
 import type { Store } from './store.js';
 
 /** The file as someone else has left it. */
@@ -25,7 +26,7 @@ export class Saving {
   readonly isNew = signal(false);
   readonly isBusy = signal(false);
   readonly conflict = signal<Conflict | undefined>(undefined);
-  /** Why the last save failed, or why the file cannot be watched. */
+  /** Why the last save failed, why the file cannot be watched, or why a draft cannot be opened. */
   readonly fault = signal<string | undefined>(undefined);
   /** Whether the editor has started from a draft, and the user has yet to hear of that. */
   readonly isRecovered = signal(false);
@@ -55,8 +56,6 @@ export class Saving {
   /** Takes up any draft, and starts to watch the editor and the file. */
   async start(): Promise<void> {
     await this.recover();
-    if (this.drafts.isForeign)
-      this.fault.value = `There is unsaved work on ${this.store.name} from a newer twopop. It is left as it is; update the package to get it back.`;
 
     let seen = this.editor.source.peek();
     const watch = effect(() => {
@@ -80,12 +79,14 @@ export class Saving {
   recover(): Promise<void> {
     return this.#inTurn(async () => {
       const { editor, store } = this;
-      const work = await this.drafts.read();
-      const source = work && (await Source.open(work.text, store.name).catch(() => undefined));
-      if (!work || !source || this.isDirty.peek() || editor.gesture.peek()) return;
+      const work = await this.drafts.read((text) => Source.open(text, store.name));
+      const { obstacle } = this.drafts;
+      if (obstacle !== undefined)
+        this.fault.value ??= `There is unsaved work on ${store.name} that cannot be opened, and is left as it is. ${obstacle}`;
+      if (!work || this.isDirty.peek() || editor.gesture.peek()) return;
       work.takeUp();
       if (work.text !== this.#base) {
-        editor.replace('Recover unsaved work', source);
+        editor.replace('Recover unsaved work', work.source);
         this.isRecovered.value = true;
         this.#isBaseLost = work.base !== this.#mark;
         this.#mark = work.base;
