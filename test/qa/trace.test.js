@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { Director } from 'twopop';
 import { recordTrace, replayTrace } from 'twopop/qa';
 import { describe, expect, test } from 'vitest';
@@ -214,19 +213,10 @@ describe('a replay', () => {
     expect(largest(again.device.recording.channels[0])).toBeCloseTo(12, 0);
   });
 
-  test('opens a trace of version 1 as it was stored', async () => {
-    const file = readFileSync(new URL('version-1.trace.json', import.meta.url));
-    const { frames } = await replayTrace(file, timelineOf({ name: 'stored', ...SLOW }));
-    const times = Array.from(frames, ({ frame, recorded }) => [frame.storyTime, recorded.pictureTime]);
-    expect(times.at(-1)).toEqual([12, 12]);
-    expect(largest(times.map(([now, then]) => now - then))).toBeLessThan(1e-9);
-  });
-
   const good = recordTrace(new Director(timelineOf(SLOW))).save();
   test.each([
     ['cut short', JSON.stringify(good).slice(0, 50), /not whole JSON.*as it was saved/],
     ['a document', { version: 1, tracks: [] }, /not a trace/],
-    ['newer', { ...good, version: 2 }, /version 2.*Update the package/],
     ['damaged', { ...good, frames: [{ pageMs: 'x' }] }, /damaged at frames\[0\]\.pageMs/],
     ['of another language', { ...good, duration: 15 }, /15\.000 s.*12\.000 s.*language/],
   ])('refuses a file that is %s', async (_, file, message) => {

@@ -33,5 +33,6 @@ requestAnimationFrame(function tick(now) {
 });
 director.loop = true;
 director.play().then((outcome) => (game.outcome = outcome));
-game.studio = await mountStudio(director, '/scenes/a.json');
+// With "#object" in its address, it hands over the document itself.
+game.studio = await mountStudio(director, location.hash === '#object' ? { version: 1, duration: 2 } : '/scenes/a.json');
 game.director = director;
