@@ -1,6 +1,6 @@
 import { Director } from 'twopop';
 import { recordTrace, replayTrace } from 'twopop/qa';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { cueTrack, largest, rig, timelineOf } from '../support/play.js';
 import { waitTrack } from '../support/scripts.js';
 import { clockFile, mixerRig, TestDevice } from '../support/virtual-device.js';
@@ -183,6 +183,19 @@ describe('a replay', () => {
       await expectExact(recorder.save(), play.director.timeline, 1e-9);
     },
   );
+
+  test('starts from a trace begun in a hidden page, which had paused the play', async () => {
+    const page = Object.assign(new EventTarget(), { hidden: false });
+    const setHidden = (hidden) => Object.assign(page, { hidden }).dispatchEvent(new Event('visibilitychange'));
+    vi.stubGlobal('document', page);
+    const play = rig(SLOW, { pauseWhenHidden: true }).start();
+    play.run(0.5);
+    setHidden(true);
+    const recorder = recordTrace(play.director);
+    setHidden(false);
+    expect(play.run(2).state).toBe('playing');
+    await expectExact(recorder.save(), play.director.timeline, 1e-9);
+  });
 
   test('starts from a trace begun just after play(), on frame time', async () => {
     const play = rig(SLOW);

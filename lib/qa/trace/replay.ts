@@ -72,8 +72,13 @@ export async function replayTrace(
   if (isPlaying || snapshot.storyTime < read.duration) startFrom(snapshot, director);
   director.loop = loop;
   if (isPlaying) standIn.join(director);
-  if (state === 'paused') director.pause();
+  if (state === 'paused') give(director, { name: wasOnlyHidden(read) ? 'hide' : 'pause' });
   return { director, device: standIn.device, frames: step(read, director, standIn) };
+}
+
+/** Whether a trace begins paused for no other reason than that its page was hidden. That has no frame until it is shown. */
+function wasOnlyHidden({ frames: [first] }: Trace): boolean {
+  return first?.state !== 'paused' && (first?.commands ?? []).some(({ call }) => call.name === 'show');
 }
 
 /** The start of a cinematic is the same whatever its cues, to which the test card adds its own. */
