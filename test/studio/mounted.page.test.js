@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { studioPlugin } from 'twopop/vite';
@@ -23,7 +23,11 @@ const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 30 }
 let site, browser, middleware;
 beforeAll(async () => {
   const routes = {
-    '/scenes/': ({ url }, response) => response.end(readFileSync(`public/scenes/${url}`)),
+    '/scenes/': ({ url }, response) => {
+      const path = `public/scenes/${url}`;
+      if (existsSync(path)) response.end(readFileSync(path));
+      else response.writeHead(404).end();
+    },
     '/.twopop/': (request, response) => {
       request.url = `/.twopop/${request.url}`;
       (middleware ?? ((_, __, next) => next()))(request, response, () => response.writeHead(404).end());
