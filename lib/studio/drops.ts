@@ -2,7 +2,7 @@
 import { looksLikeAudio } from '../formats/audio/file-kind.js';
 import { trackNameOf } from '../formats/importer.js';
 import { reasonOf } from '../time/warning.js';
-import type { Cut } from './cut/cut.js';
+import type { Edition } from './edition/edition.js';
 import { addItems, addTracks, type Change, namesIn, unusedName } from './edits/items.js';
 import { moveItems } from './edits/move.js';
 import { setOnItems } from './edits/set-field.js';
@@ -11,7 +11,7 @@ import type { Session } from './session.js';
 import { type Fields, recordsAt, revise, reviseAt } from './text/fields.js';
 
 /** Where they were dropped. */
-export interface Place {
+export interface DropPlace {
   readonly at: number;
   readonly laneId: string | undefined;
   /** The line of dialogue that is to get a recording. */
@@ -19,31 +19,30 @@ export interface Place {
 }
 
 interface Import {
-  readonly edit: (cut: Cut) => Change;
+  readonly edit: (edition: Edition) => Change;
   readonly remarks: readonly string[];
 }
 
 const HEAD_BYTES = 4096;
 
 /** All that can be read become one step of undo. They start together, so a recording stays with its subtitles. */
-export async function importFiles(session: Session, files: readonly File[], place: Place): Promise<void> {
+export async function importFiles(session: Session, files: readonly File[], place: DropPlace): Promise<void> {
   const { editor, notices } = session;
   const imports: (Import & { readonly name: string })[] = [];
+  // A line has one recording.
+  const shared = files.length > 1 ? { ...place, lineId: undefined } : place;
   session.say(`Reading ${files.map(({ name }) => name).join(', ')}…`);
   for (const file of files.filter((each) => !isPartOfModel(each, files))) {
     try {
-      imports.push({
-        name: file.name,
-        ...(await read(session, file, files, files.length > 1 ? { ...place, lineId: undefined } : place)),
-      });
+      imports.push({ name: file.name, ...(await read(session, file, files, shared)) });
     } catch (error) {
       const reason = withCommand(reasonOf(error));
       notices.add(reason.includes(file.name) ? reason : `${file.name} was not added. ${reason}`);
     }
   }
   const label = `Import ${imports.map(({ name }) => name).join(', ')}`;
-  const refusal = editor.edit(label, (cut) =>
-    imports.reduce<Change>((last, { edit }) => edit(cut.with(last.document)), { document: cut.document }),
+  const refusal = editor.edit(label, (edition) =>
+    imports.reduce<Change>((last, { edit }) => edit(edition.with(last.document)), { document: edition.document }),
   );
   if (refusal !== undefined) notices.add(`Nothing was added. ${refusal}`);
   else
@@ -52,7 +51,7 @@ export async function importFiles(session: Session, files: readonly File[], plac
   session.say(imports.length > 0 && refusal === undefined ? `Done: ${label}.` : '');
 }
 
-async function read(session: Session, file: File, all: readonly File[], place: Place): Promise<Import> {
+async function read(session: Session, file: File, all: readonly File[], place: DropPlace): Promise<Import> {
   const { name } = file;
   const { editor } = session;
   if (isModel(file)) {
@@ -64,16 +63,16 @@ async function read(session: Session, file: File, all: readonly File[], place: P
   const { importFile } = await import('../formats/import-file.js');
   const { document, remarks } = await importFile(await file.arrayBuffer(), {
     name,
-    fps: editor.cut.peek().timeline.fps,
+    fps: editor.edition.peek().timeline.fps,
   });
   const tracks = recordsAt(document, ['tracks']);
-  return { edit: (cut) => placeTracks(cut, tracks, place.at), remarks: remarks.map(({ message }) => message) };
+  return { edit: (edition) => placeTracks(edition, tracks, place.at), remarks: remarks.map(({ message }) => message) };
 }
 
 async function readSound(
   { saving, recordings, address, hasLoader }: Session,
   file: File,
-  { at, laneId, lineId }: Place,
+  { at, laneId, lineId }: DropPlace,
 ): Promise<Import> {
   const { name } = file;
   const isWav = /^R(IF[FX]|F64)|^BW64/.test(await file.slice(0, 4).text());
@@ -91,31 +90,32 @@ async function readSound(
   const src = await saving.store.add(file);
   const { fault } = await recordings.ready(address(src));
   if (fault !== undefined && !hasLoader) throw new Error(fault.replace(address(src), name));
-  const edit = (cut: Cut): Change => {
-    const [line] = cut.itemsWith(new Set(lineId === undefined ? [] : [lineId]));
+  const edit = (edition: Edition): Change => {
+    const [line] = edition.itemsWith(new Set(lineId === undefined ? [] : [lineId]));
     if (line) {
-      const { key } = cut.voice.pick(line.value.audio);
+      const { key } = edition.voice.pick(line.value.audio);
       return {
-        document: setOnItems(cut, [line], key === undefined ? ['audio'] : ['audio', key], src),
+        document: setOnItems(edition, [line], key === undefined ? ['audio'] : ['audio', key], src),
         selects: [line.value],
       };
     }
-    const lane = cut.lane(laneId);
-    const clip = { src, at: lane?.type === 'audio' ? lane.write(undefined, at) : cut.times.fresh(at) };
-    const stems = new Set(cut.timeline.audio.map((track) => track.name));
+    const lane = edition.lane(laneId);
+    const clip = { src, at: lane?.type === 'audio' ? lane.write(undefined, at) : edition.times.fresh(at) };
+    const stems = new Set(edition.timeline.audio.map((track) => track.name));
     const track = { type: 'audio', name: unusedName(trackNameOf({ name }) ?? 'audio', stems), clips: [clip] };
     const document =
-      lane?.type === 'audio' ? addItems(cut.document, lane, [[clip, at]]) : addTracks(cut.document, [track]);
-    return { ...placeTracks(cut.with(document), markers, at), selects: [clip], track: undefined };
+      lane?.type === 'audio' ? addItems(edition.document, lane, [[clip, at]]) : addTracks(edition.document, [track]);
+    return { ...placeTracks(edition.with(document), markers, at), selects: [clip], track: undefined };
   };
-  const hint = saving.store.isDirect ? [] : [`Copy it into the folder of the document too, as "${src}".`];
-  if (fault !== undefined) hint.splice(0, 1, `It is silent until the game's own "load" serves "${src}".`);
-  return { edit, remarks: [...remarks.list.map(({ message }) => message), ...hint] };
+  const messages = remarks.list.map(({ message }) => message);
+  if (fault !== undefined) messages.push(`It is silent until the game's own "load" serves "${src}".`);
+  else if (!saving.store.isDirect) messages.push(`Copy it into the folder of the document too, as "${src}".`);
+  return { edit, remarks: messages };
 }
 
 /** A line or a marker whose name is taken gets another, or the times that are given from the first would break. */
-function placeTracks(cut: Cut, tracks: readonly Fields[], at: number): Change {
-  const known = namesIn(cut);
+function placeTracks(edition: Edition, tracks: readonly Fields[], at: number): Change {
+  const known = namesIn(edition);
   const taken = new Set(known);
   const renamed = tracks.map((track) => {
     const [list, field] = track.type === 'dialogue' ? ['lines', 'id'] : ['markers', 'name'];
@@ -125,7 +125,7 @@ function placeTracks(cut: Cut, tracks: readonly Fields[], at: number): Change {
     });
     return items.length > 0 ? reviseAt(track, [list], items) : track;
   });
-  const added = cut.with(addTracks(cut.document, renamed));
+  const added = edition.with(addTracks(edition.document, renamed));
   const items = added.lanes.filter(({ track }) => renamed.includes(track!)).flatMap((lane) => lane.items);
   return { document: at === 0 ? added.document : moveItems(added, items, at), selects: [] };
 }

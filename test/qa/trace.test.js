@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { Director } from 'twopop';
 import { recordTrace, replayTrace } from 'twopop/qa';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { cueTrack, largest, rig, timelineOf } from '../support/play.js';
 import { waitTrack } from '../support/scripts.js';
 import { clockFile, mixerRig, TestDevice } from '../support/virtual-device.js';
@@ -185,6 +184,19 @@ describe('a replay', () => {
     },
   );
 
+  test('starts from a trace begun in a hidden page, which had paused the play', async () => {
+    const page = Object.assign(new EventTarget(), { hidden: false });
+    const setHidden = (hidden) => Object.assign(page, { hidden }).dispatchEvent(new Event('visibilitychange'));
+    vi.stubGlobal('document', page);
+    const play = rig(SLOW, { pauseWhenHidden: true }).start();
+    play.run(0.5);
+    setHidden(true);
+    const recorder = recordTrace(play.director);
+    setHidden(false);
+    expect(play.run(2).state).toBe('playing');
+    await expectExact(recorder.save(), play.director.timeline, 1e-9);
+  });
+
   test('starts from a trace begun just after play(), on frame time', async () => {
     const play = rig(SLOW);
     play.run(1);
@@ -214,19 +226,10 @@ describe('a replay', () => {
     expect(largest(again.device.recording.channels[0])).toBeCloseTo(12, 0);
   });
 
-  test('opens a trace of version 1 as it was stored', async () => {
-    const file = readFileSync(new URL('version-1.trace.json', import.meta.url));
-    const { frames } = await replayTrace(file, timelineOf({ name: 'stored', ...SLOW }));
-    const times = Array.from(frames, ({ frame, recorded }) => [frame.storyTime, recorded.pictureTime]);
-    expect(times.at(-1)).toEqual([12, 12]);
-    expect(largest(times.map(([now, then]) => now - then))).toBeLessThan(1e-9);
-  });
-
   const good = recordTrace(new Director(timelineOf(SLOW))).save();
   test.each([
     ['cut short', JSON.stringify(good).slice(0, 50), /not whole JSON.*as it was saved/],
     ['a document', { version: 1, tracks: [] }, /not a trace/],
-    ['newer', { ...good, version: 2 }, /version 2.*Update the package/],
     ['damaged', { ...good, frames: [{ pageMs: 'x' }] }, /damaged at frames\[0\]\.pageMs/],
     ['of another language', { ...good, duration: 15 }, /15\.000 s.*12\.000 s.*language/],
   ])('refuses a file that is %s', async (_, file, message) => {

@@ -6,26 +6,31 @@ import type { Director } from '../../director/director.js';
 import type { AudioData } from '../../dsp/signal.js';
 import { frameRate } from '../../time/timecode.js';
 import type { Line } from '../../timeline/dialogue-track.js';
-import { checkRange } from '../device/device-options.js';
-import { borrow, type JobOptions, playThrough } from '../loan.js';
+import { checkRange } from '../check-range.js';
+import { borrow, playThrough, type PlaythroughOptions } from '../loan.js';
 import { type Tap, tapOf } from '../tap.js';
 import { NO_ANSWER, ScriptedClock } from '../trace/scripted-clock.js';
 import { DEFAULT_FPS } from '../wording.js';
-import { type PictureOptions, Slate } from './slate.js';
+import { Slate, type VideoOptions } from './slate.js';
 import type { WebmWriter } from './webm-writer.js';
 
 /** Settings for {@link exportVideo}. All are optional; `load` and `baseUrl` are by default the mixer's. */
-export interface ExportOptions extends PictureOptions, JobOptions, LoadOptions {
+export interface ExportVideoOptions extends VideoOptions, PlaythroughOptions, LoadOptions {
   /** From 1 to 240. 23.976, 29.97 and 59.94 mean the NTSC fractions. By default the document's, or else 60. */
   readonly fps?: number;
 }
 
 const HIGHEST_FPS = 240;
 const TALLEST = 2160;
+/** Opus's own. */
+const SAMPLE_RATE = 48000;
 /** The game is held while the encoder is this many frames behind. */
 const LONGEST_BACKLOG = 8;
 /** A frame that would start this close to the end, in frames, is rounding. */
 const SLIVER = 1e-6;
+/** In story seconds: a picture that is further from its clock has been moved by the game. */
+const ASTRAY = 1e-6;
+const MOVED = 'The game moved the cinematic during the export. Leave it to play through, with no seek or loop.';
 
 /**
  * Makes a WebM video of a whole cinematic, with the stretched soundtrack and the subtitles. Frame n shows the running
@@ -36,7 +41,7 @@ const SLIVER = 1e-6;
  * const video = await exportVideo(director, { canvas: renderer.domElement, fps: 30 });
  * ```
  */
-export async function exportVideo(director: Director, options: ExportOptions = {}): Promise<Blob> {
+export async function exportVideo(director: Director, options: ExportVideoOptions = {}): Promise<Blob> {
   const tap = tapOf(director, 'exportVideo');
   const { timeline } = director;
   const wanted = options.fps ?? Math.min(HIGHEST_FPS, timeline.fps ?? DEFAULT_FPS);
@@ -44,14 +49,14 @@ export async function exportVideo(director: Director, options: ExportOptions = {
   const fps = rate.frames / rate.seconds;
   const slate = new Slate(options, TALLEST);
   const { WebmWriter } = await import('./webm-writer.js');
-  const writer = await WebmWriter.open({ canvas: slate.canvas, fps, sound: 48000 });
+  const writer = await WebmWriter.open({ canvas: slate.canvas, fps, sound: SAMPLE_RATE });
 
   try {
     return await borrow(tap, async () => {
       options.onProgress?.('Rendering the soundtrack', 0);
       const loading = (director.options.audio as Partial<Mixer> | undefined)?.loading;
       const { load = loading?.load, baseUrl = loading?.baseUrl } = options;
-      const sound = await renderAudio(timeline, { load, baseUrl, sampleRate: 48000, limiter: true });
+      const sound = await renderAudio(timeline, { load, baseUrl, sampleRate: SAMPLE_RATE, limiter: true });
       await options.reset?.();
       await shoot(tap, { slate, writer, sound, fps }, options);
       return writer.finish();
@@ -72,7 +77,7 @@ interface Shoot {
 async function shoot(
   tap: Tap,
   { slate, writer, sound, fps }: Shoot,
-  { signal, onProgress }: JobOptions,
+  { signal, onProgress }: PlaythroughOptions,
 ): Promise<void> {
   const { director } = tap;
   const { timeline, options } = director;
@@ -83,7 +88,7 @@ async function shoot(
   let lines: readonly Line[] = [];
   let isDrawing = false;
 
-  const cue = (): void => {
+  const setClock = (): void => {
     const position = index < total ? timeline.storyTime(index / fps) : timeline.duration;
     clock.answer = { ...NO_ANSWER, status: 'open', position };
   };
@@ -95,19 +100,16 @@ async function shoot(
     if (channels[0]!.length > 0) writer.addSound(channels);
     index++;
     onProgress?.('Drawing the frames', index / total);
-    cue();
+    setClock();
   };
 
   const fault = new Promise((_, reject) => {
     const subscription = tap.drawn$.subscribe(({ frame }) => {
       isDrawing = false;
       if (writer.fault) reject(writer.fault);
-      else if (index === total || !frame.answer) return;
-      else if (Math.abs(frame.pictureTime - clock.answer.position!) < 1e-6) take();
-      else
-        reject(
-          new Error('The game moved the cinematic during the export. Leave it to play through, with no seek or loop.'),
-        );
+      if (writer.fault !== undefined || index === total || !frame.answer) return;
+      if (Math.abs(frame.pictureTime - clock.answer.position!) < ASTRAY) take();
+      else reject(new Error(MOVED));
     });
     cleanUp.add(subscription);
   });
@@ -118,7 +120,7 @@ async function shoot(
   cleanUp.add(tap.updated$.subscribe(() => (isDrawing = true)));
   director.options = { ...options, audio: clock, audioTimeout: undefined };
   director.bypass = false;
-  cue();
+  setClock();
   try {
     await playThrough(tap, signal, fault);
   } finally {

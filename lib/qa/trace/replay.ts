@@ -6,8 +6,12 @@ import { type Snapshot, SnapshotError } from '../../timeline/snapshot.js';
 import { checkTimeline, type Timeline } from '../../timeline/timeline.js';
 import type { VirtualDevice } from '../device/virtual-device.js';
 import { give } from './calls.js';
-import { mixerOnDevice, recordedAnswers, type StandIn } from './stand-in.js';
-import { type Command, readTrace, refuseTrace, type Trace, type TraceFrame } from './trace.js';
+import { mixerOnDevice } from './mixer-on-device.js';
+import { readTrace, refuseTrace } from './read-trace.js';
+import { recordedAnswers } from './recorded-answers.js';
+import type { Command } from './schema.js';
+import type { StandIn } from './stand-in.js';
+import type { Trace, TraceFrame } from './trace.js';
 
 /** Settings for {@link replayTrace}. All are optional. */
 export interface ReplayOptions extends Pick<DirectorOptions, 'bind' | 'timeScale'> {
@@ -68,8 +72,13 @@ export async function replayTrace(
   if (isPlaying || snapshot.storyTime < read.duration) startFrom(snapshot, director);
   director.loop = loop;
   if (isPlaying) standIn.join(director);
-  if (state === 'paused') director.pause();
+  if (state === 'paused') give(director, { name: wasOnlyHidden(read) ? 'hide' : 'pause' });
   return { director, device: standIn.device, frames: step(read, director, standIn) };
+}
+
+/** Whether a trace begins paused for no other reason than that its page was hidden. That has no frame until it is shown. */
+function wasOnlyHidden({ frames: [first] }: Trace): boolean {
+  return first?.state !== 'paused' && (first?.commands ?? []).some(({ call }) => call.name === 'show');
 }
 
 /** The start of a cinematic is the same whatever its cues, to which the test card adds its own. */

@@ -12,7 +12,8 @@ import { FILES, type PageSetup } from '../storage/protocol.js';
 import { ServerStore } from '../storage/server-store.js';
 import { nameAt } from '../storage/store.js';
 import { Source, startingText } from '../text/source.js';
-import { SceneHolder } from './stage.js';
+import { App } from '../ui/app.js';
+import { SceneHolder } from './scene-holder.js';
 import { Viewport } from './viewport.js';
 
 async function open(): Promise<void> {
@@ -34,12 +35,15 @@ async function open(): Promise<void> {
     bind: holder,
   });
   const settings = { director, store, source, address, options: { language, trackTypes } };
-  const { session, element } = await openStudio(settings, (opened) => <Viewport session={opened} holder={holder} />);
+  const { session, studio } = await openStudio(settings, (opened) => (
+    <App session={opened} picture={<Viewport session={opened} holder={holder} />} isOverGame={false} />
+  ));
+  const { element } = studio;
   showSubtitles(director, { parent: element }).element.style.setProperty('position', 'absolute');
 
   const { editor, saving, notices } = session;
   effect(() => void (document.title = `${saving.isDirty.value ? '• ' : ''}${store.name} – twopop studio`));
-  computed(() => editor.cut.value.document.scene).subscribe((scene) => {
+  computed(() => editor.edition.value.document.scene).subscribe((scene) => {
     holder.load(typeof scene === 'string' ? address(scene) : undefined).then(
       (hasChanged) => hasChanged && session.rescan(),
       (cause: unknown) => {

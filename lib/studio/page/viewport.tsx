@@ -4,10 +4,10 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { WebGLRenderer } from 'three';
 import { fitAspect } from '../../three/aspect.js';
 import type { Session } from '../session.js';
-import type { Props } from '../ui/button.js';
 import { Icon } from '../ui/icon.js';
+import type { Props } from '../ui/props.js';
 import { Orbit } from './orbit.js';
-import type { SceneHolder } from './stage.js';
+import type { SceneHolder } from './scene-holder.js';
 
 interface ViewportProps extends Props {
   readonly holder: SceneHolder;
@@ -20,7 +20,9 @@ export function Viewport({ session, holder }: ViewportProps): JSX.Element {
   useLayoutEffect(() => void (orbit.value = draw(session, holder, canvas.current!)), [session, holder, orbit]);
   const isFree = orbit.value?.isFree;
   const key = (): void => {
-    session.do('Key the camera', (cut) => orbit.value!.key(cut, session.player.time.value, session.scene.value));
+    session.do('Key the camera', (edition) =>
+      orbit.value!.key(edition, session.player.time.value, session.scene.value),
+    );
     isFree!.value = false;
   };
   return (
@@ -62,7 +64,7 @@ function draw(session: Session, holder: SceneHolder, canvas: HTMLCanvasElement):
   let isStale = true;
   const touch = (): void => void (isStale = true);
   const orbit = new Orbit(canvas, holder, touch);
-  for (const each of [player.time, editor.cut, holder.set, orbit.isFree]) each.subscribe(touch);
+  for (const each of [player.time, editor.edition, holder.set, orbit.isFree]) each.subscribe(touch);
   player.rate.subscribe((rate) => rate !== 0 && (orbit.isFree.value = false));
   new ResizeObserver(() => {
     renderer?.setPixelRatio(devicePixelRatio);

@@ -1,8 +1,8 @@
 /** How times and items are put into words, on the sheet and for screen readers. */
 import { formatTimecode } from '../../time/timecode.js';
-import type { Cut } from '../cut/cut.js';
-import type { Item } from '../cut/lane.js';
-import type { Times } from '../cut/times.js';
+import type { Edition } from '../edition/edition.js';
+import type { Item } from '../edition/lane.js';
+import type { Times } from '../edition/times.js';
 import { speedOf } from '../edits/dilation.js';
 import type { Unit } from './view.js';
 
@@ -16,8 +16,8 @@ export function speedText(speed: number): string {
   return `${Number(speed.toPrecision(3))}×`;
 }
 
-export function labelOf({ lane, value }: Item, { voice }: Cut): string {
-  if (!lane.track) return speedText(speedOf(value));
+export function labelOf({ lane, value }: Item, { voice }: Edition): string {
+  if (lane.isDilation) return speedText(speedOf(value));
   if (lane.type === 'camera') return typeof value.camera === 'string' ? value.camera : 'gameplay camera';
   const { name, text, clip, src, viseme, id } = value;
   const note = Array.isArray(value.note) ? value.note.join(' ') : value.note;
@@ -53,7 +53,7 @@ export function nounOf(type: string): string {
 
 /** Such as `cue`, or `3 keys`. */
 export function countOf(items: readonly Item[]): string {
-  const nouns = new Set(items.map(({ lane, isRange }) => (!lane.track && isRange ? 'span' : nounOf(lane.type))));
+  const nouns = new Set(items.map(({ lane, isRange }) => (lane.isDilation && isRange ? 'span' : nounOf(lane.type))));
   const [noun = 'item'] = nouns.size === 1 ? nouns : [];
   return items.length === 1 ? noun : `${items.length} ${noun}s`;
 }
