@@ -33,8 +33,8 @@ const vite = { root: game, configFile: false, logLevel: 'silent' };
 function examples(language) {
   const pages = [
     'README.md',
-    ...readdirSync(join(project, 'docs'))
-      .filter((file) => file.endsWith('.md'))
+    ...readdirSync(join(project, 'docs'), { recursive: true })
+      .filter((file) => file.endsWith('.md') && !file.startsWith('site'))
       .map((file) => `docs/${file}`),
   ];
   const fence = new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, 'gm');
