@@ -4,7 +4,7 @@ import typescript from 'typescript-eslint';
 import { importDirection } from './.ci/layers.js';
 
 export default typescript.config(
-  { ignores: ['dist', 'docs/api', 'demos/dist'] },
+  { ignores: ['dist', 'docs/site', 'demos/dist'] },
   js.configs.recommended,
   { files: ['**/*.js', '**/*.mjs'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
