@@ -29,6 +29,7 @@ export {
   type BindContext,
   defineTrack,
   type DocumentTime,
+  type StoredBy,
   type TrackContext,
   type TrackSchema,
   type TrackType,

@@ -156,7 +156,7 @@ describe('commands', () => {
       play.director.resume();
       play.run(0.15);
     }
-    const heard = play.device.output.slice(0, Math.round(play.device.heardTime * 8000));
+    const heard = play.device.output.slice(0, Math.round(play.device.heardContextTime * 8000));
     expect(heard.reduce((a, b) => a + b) / 8000).toBeCloseTo(play.last.storyTime, 3);
     expect(largest(heard.slice(1000).map((sample, i) => sample - heard[999 + i]))).toBeLessThan(0.03);
     expect([rewinds(play.frames), play.codes]).toEqual([0, []]);

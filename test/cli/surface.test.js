@@ -23,7 +23,7 @@ function describeCommand(command) {
   return [usage.filter(Boolean).join(' '), ...flags.map((flag) => `  ${describeFlag(flag, command)}`), ''].join('\n');
 }
 
-// These are promised to users. After adding one, run this with --update.
+// These are promised to users. After adding one, run `npm run api`.
 test('the commands, their arguments and their flags are those of the report', async () => {
   const program = createProgram();
   const commands = [program, ...program.commands.toSorted((a, b) => (a.name() < b.name() ? -1 : 1))];

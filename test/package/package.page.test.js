@@ -24,7 +24,7 @@ let tarball;
 beforeAll(async () => {
   cpSync(join(import.meta.dirname, 'game'), game, { recursive: true });
   tarball = pack(game);
-  install(game, tarball, ['three', 'tone', '@types/three']);
+  install(game, tarball, ['three', 'tone', '@types/three', '@react-three/fiber', 'react', '@types/react']);
   writeFileSync(join(game, 'public/scenes/line.wav'), wavBytes(tone(440, 1.5, 22050)));
   for (const file of ['worklet.js', 'worker.js']) cpSync(join(installed, 'dist', file), join(game, 'public', file));
   await build(vite);
@@ -204,7 +204,7 @@ test("the manual's code compiles against the package's types, and a wrong docume
   ]);
   for (const [name, code] of files) writeFileSync(join(game, name), code);
   const compiler = join(project, 'node_modules/typescript/bin/tsc');
-  const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022'];
+  const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--target', 'es2022'];
   expect(files.length).toBeGreaterThan(4);
   const { stdout, status } = spawnSync(process.execPath, [compiler, ...flags, ...files.map(([name]) => name)], {
     cwd: game,

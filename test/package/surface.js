@@ -38,6 +38,10 @@ function apiReports(game) {
     }),
   );
   const compilerState = CompilerState.create(configs[0], { additionalEntryPoints: files });
+  const { program } = compilerState;
+  const ours = program.getSourceFiles().filter(({ fileName }) => fileName.startsWith(folder));
+  const faults = ours.flatMap((file) => program.getSemanticDiagnostics(file));
+  expect(faults.map(({ file, messageText }) => [file.fileName, messageText])).toEqual([]);
   return configs.map((config) => {
     Extractor.invoke(config, {
       compilerState,
@@ -53,7 +57,7 @@ function apiReports(game) {
 /** What the package promises to programs, as it is installed in the folder `game`. */
 export function describeSurface(game, tarball) {
   describe('the package', () => {
-    test('has the API of its reports; after a change that is meant, `npm run api` writes them again', async () => {
+    test('has the API of its reports, and types that hold together; after a change that is meant, `npm run api` writes them again', async () => {
       for (const [name, report] of apiReports(game)) await expect.soft(report).toMatchFileSnapshot(`api/${name}`);
       const schema = JSON.parse(readFileSync(join(game, 'node_modules/twopop/dist/schema.json'), 'utf8'));
       await expect(`${fieldsOf(schema, schema).join('\n')}\n`).toMatchFileSnapshot('api/document.txt');

@@ -18,8 +18,8 @@ test('its clock has the latency, granularity, drift and dropouts that it is give
   const options = { latency: 0.2, granularity: 0.04, driftPpm: 500, dropouts: [{ at: 2, duration: 0.5 }] };
   const device = new VirtualDevice(options);
   const times = Array.from(device.frames(10), () => device.context.currentTime);
-  expect(device.heardTime).toBeCloseTo(9.5 * 1.0005 - 0.2, 9);
-  expect(times.at(-1) - device.heardTime).toSatisfy((lead) => lead >= 0.2 && lead <= 0.24);
+  expect(device.heardContextTime).toBeCloseTo(9.5 * 1.0005 - 0.2, 9);
+  expect(times.at(-1) - device.heardContextTime).toSatisfy((lead) => lead >= 0.2 && lead <= 0.24);
   const steps = times.slice(1).map((time, i) => Math.round((time - times[i]) * 48000));
   expect(new Set(steps)).toEqual(new Set([0, 1920]));
   expect(new Set(times.slice(120, 149)).size).toBe(1);
@@ -74,15 +74,16 @@ test('an hour with 100 ppm of drift and 500 dilation keys ends within 1 ms of th
 
   // The context time at the ear when the picture passes each story second.
   const shownAt = [];
-  let last = { storyTime: 0, heardTime: 0 };
+  let last = { storyTime: 0, heardContextTime: 0 };
   for (const now of device.frames(3600)) {
     const { storyTime } = director.update(now);
     const second = Math.floor(storyTime);
     if (second > last.storyTime) {
       const [from, at, to] = [last.storyTime, second, storyTime].map(timeline.runningTime);
-      shownAt[second] = last.heardTime + ((device.heardTime - last.heardTime) * (at - from)) / (to - from);
+      shownAt[second] =
+        last.heardContextTime + ((device.heardContextTime - last.heardContextTime) * (at - from)) / (to - from);
     }
-    last = { storyTime, heardTime: device.heardTime };
+    last = { storyTime, heardContextTime: device.heardContextTime };
   }
 
   const clicks = [];

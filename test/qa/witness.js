@@ -103,7 +103,7 @@ export class Witness {
     if (!this.isPlaying || (sync === 'holding' && this.#floor === undefined)) return;
     if (driver !== 'audio' || state !== 'playing') return this.#fault(`the sound did not return: ${driver}, ${state}`);
     const { sampleRate, channels } = this.device.recording;
-    const [left, right] = channels.map((samples) => samples[Math.floor(this.device.heardTime * sampleRate)]);
+    const [left, right] = channels.map((samples) => samples[Math.floor(this.device.heardContextTime * sampleRate)]);
     if (!(right > 0.5)) return this.#fault('the picture follows a silence');
     const error = this.timeline.runningTime(storyTime) - this.timeline.runningTime(left / right - 1);
     if (isExact && Math.abs(error) > 0.002) this.#fault(`the picture is ${error} s from the sound`);

@@ -17,7 +17,7 @@ export class TestDevice extends VirtualDevice {
   /** The sample at the ear, read between frames. */
   get sample() {
     const { sampleRate, channels } = this.recording;
-    const place = this.heardTime * sampleRate;
+    const place = this.heardContextTime * sampleRate;
     const frame = Math.floor(place);
     return (channels[0][frame] ?? 0) * (1 - place + frame) + (channels[0][frame + 1] ?? 0) * (place - frame);
   }

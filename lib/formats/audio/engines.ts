@@ -1,3 +1,4 @@
+import { FormatError } from '../format-error.js';
 import type { FlacInfo } from './flac-frames.js';
 import type { Engine } from './packet-decoder.js';
 import { damaged } from './sound.js';
@@ -14,12 +15,27 @@ interface Decoded {
   readonly errors: readonly unknown[];
 }
 
+/** The smallest that there is: the magic number and the version. */
+const EMPTY_MODULE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+
+/** Where WebAssembly may not run, a decoder's `ready` never settles, so that is tried first. */
+async function load<Decoder>(importDecoder: () => Promise<Decoder>): Promise<Decoder> {
+  try {
+    await WebAssembly.compile(Uint8Array.from(EMPTY_MODULE));
+  } catch {
+    throw new FormatError(
+      "Its decoder needs WebAssembly, which is not allowed here. Add 'wasm-unsafe-eval' to the Content-Security-Policy, or use a WAV file.",
+    );
+  }
+  return importDecoder();
+}
+
 function channelsOf({ channelData, errors }: Decoded, channelCount: number): Float32Array[] | undefined {
   return errors.length === 0 && channelData.length === channelCount ? channelData : undefined;
 }
 
 export async function flacEngine({ channelCount, bits }: FlacInfo): Promise<Engine> {
-  const decoder = new (await import('@wasm-audio-decoders/flac')).FLACDecoder();
+  const decoder = new (await load(() => import('@wasm-audio-decoders/flac'))).FLACDecoder();
   await decoder.ready;
   const fullScale = 2 ** (bits - 1);
   return {
@@ -40,7 +56,7 @@ export async function vorbisEngine(
   setup: Uint8Array,
   channelCount: number,
 ): Promise<Engine> {
-  const decoder = new (await import('@wasm-audio-decoders/ogg-vorbis')).OggVorbisDecoder();
+  const decoder = new (await load(() => import('@wasm-audio-decoders/ogg-vorbis'))).OggVorbisDecoder();
   await decoder.ready;
   // It takes pages, and uses only these fields of them. With a packet to a page, its memory stays small.
   const decodePage = (data: Uint8Array, packets: readonly Uint8Array[]): Promise<Decoded> => {
@@ -55,7 +71,7 @@ export async function vorbisEngine(
 }
 
 export async function opusEngine(layout: OpusLayout, gain: number): Promise<Engine> {
-  const decoder = new (await import('opus-decoder')).OpusDecoder(layout);
+  const decoder = new (await load(() => import('opus-decoder'))).OpusDecoder(layout);
   await decoder.ready;
   return {
     decode(packet) {
@@ -69,7 +85,7 @@ export async function opusEngine(layout: OpusLayout, gain: number): Promise<Engi
 
 /** It always gives two channels. */
 export async function mpegEngine(): Promise<Engine> {
-  const decoder = new (await import('mpg123-decoder')).MPEGDecoder({ enableGapless: false });
+  const decoder = new (await load(() => import('mpg123-decoder'))).MPEGDecoder({ enableGapless: false });
   await decoder.ready;
   return { decode: (frame) => channelsOf(decoder.decodeFrame(frame), 2) };
 }

@@ -33,7 +33,7 @@ export class VirtualDevice {
   readonly #blocksAtOnce: number;
   readonly #tape = new Tape();
   #nowMs = START_MS;
-  #heardTime = 0;
+  #heardContextTime = 0;
   #latency = 0;
   #stamp = { contextTime: 0, performanceTime: 0 };
   #noise = 1;
@@ -65,8 +65,8 @@ export class VirtualDevice {
   }
 
   /** The truth: the context time that is at the ear now. It is negative until the first sample has got there. */
-  get heardTime(): number {
-    return this.#heardTime;
+  get heardContextTime(): number {
+    return this.#heardContextTime;
   }
 
   /** All that it has rendered, in stereo, from context time 0. It needs the option `record`. */
@@ -82,7 +82,7 @@ export class VirtualDevice {
 
   /** Throws for anything but 0 to 2 seconds. */
   set latency(seconds: number) {
-    this.#heardTime -= checkLatency(seconds) - this.#latency;
+    this.#heardContextTime -= checkLatency(seconds) - this.#latency;
     this.#latency = seconds;
     if (this.#settings.stamps !== 'none') this.#context.outputLatency = seconds;
   }
@@ -143,10 +143,10 @@ export class VirtualDevice {
     const { driftPpm, jitterMs, record } = this.#settings;
     const context = this.#context;
     const pace = 1 + driftPpm / 1e6;
-    this.#heardTime += pageSeconds * pace;
-    while (context.currentTime < this.#heardTime + this.#latency) {
+    this.#heardContextTime += pageSeconds * pace;
+    while (context.currentTime < this.#heardContextTime + this.#latency) {
       const contextTime = context.currentTime - this.#latency;
-      const heardAtMs = this.#nowMs - ((this.#heardTime - contextTime) / pace) * 1000;
+      const heardAtMs = this.#nowMs - ((this.#heardContextTime - contextTime) / pace) * 1000;
       this.#stamp = { contextTime: Math.max(0, contextTime), performanceTime: heardAtMs + jitterMs * this.#random() };
       if (!this.starved) context.streamer.deliver();
       for (let block = 0; block < this.#blocksAtOnce; block++) {
