@@ -27,16 +27,16 @@ export function frame() {
     row(shape.ease ? `${shape.kind}, eased in twopop` : shape.kind, shape.clock ?? 'frame time', ...figures);
   }
 
-  heading('Times the cost of that, for ten times as much', 'keys', 'more', 'twopop', 'three');
-  const growths = {
-    tracks: { tracks: 10_000 },
-    'keys, in ten times as long': { keys: 1000, seconds: 200 },
-    'keys, in the same time': { keys: 1000 },
-  };
+  heading('Ten times as much, in times the cost', 'keys', 'more', 'twopop', 'three', 'a bare store in each object');
+  const more = [{ tracks: 100 }, { tracks: 10_000 }, { keys: 1000, seconds: 200 }, { keys: 1000 }];
   for (const kind of ['numbers', 'vectors']) {
-    const shapes = [{}, ...Object.values(growths)].map((change) => ({ ...USUAL, kind, ...change }));
-    const [ours, three] = ['twopop', 'three'].map((player) => measure('growth', { shapes, player }).slice(1));
-    Object.keys(growths).forEach((name, index) => row(kind, name, ours[index].ratio, three[index].ratio));
+    const shapes = [{}, ...more].map((change) => ({ ...USUAL, kind, ...change }));
+    const players = ['twopop', 'three', 'bare'].map((player) => measure('growth', { shapes, player }));
+    const ratios = (index) => players.map((results) => results[index].ratio);
+    row(kind, 'tracks, from 100', ...ratios(1).map((ratio) => 1 / ratio));
+    row(kind, 'tracks, from 1,000', ...ratios(2));
+    row(kind, 'keys, in ten times as long', ...ratios(3).slice(0, 2), '');
+    row(kind, 'keys, in the same time', ...ratios(4).slice(0, 2), '');
   }
 
   heading(

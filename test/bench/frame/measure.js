@@ -2,7 +2,7 @@
 import { Session } from 'node:inspector/promises';
 import { compileTimeline } from 'twopop';
 import { median } from '../table.js';
-import { threePlayer, twopopPlayer } from './players.js';
+import { barePlayer, threePlayer, twopopPlayer } from './players.js';
 import { differenceOf, documentOf } from './scenes.js';
 
 const ROUNDS = 15;
@@ -74,7 +74,7 @@ const MEASURES = {
     return results;
   },
   async growth({ shapes, player }) {
-    return race(await Promise.all(shapes.map(player === 'three' ? threePlayer : twopopPlayer)));
+    return race(await Promise.all(shapes.map({ twopop: twopopPlayer, three: threePlayer, bare: barePlayer }[player])));
   },
   compiling(shape) {
     const text = JSON.stringify(documentOf(shape));

@@ -55,3 +55,13 @@ export function threePlayer(shape) {
   mixer.clipAction(clipOf(shape)).play();
   return { scene, update: () => void mixer.update(1 / 60) };
 }
+
+/** The least that any player has to do: it only stores a number in each object. */
+export function barePlayer(shape) {
+  const positions = sceneOf(shape).children.map(({ position }) => position);
+  return {
+    update() {
+      for (let i = 0; i < positions.length; i++) positions[i].x += 0.5;
+    },
+  };
+}
