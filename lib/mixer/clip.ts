@@ -10,7 +10,7 @@ import type { ClipPlan } from './soundtrack.js';
 const ABRUPT_FADE = 0.015;
 /** The attacks of a clip this quiet are not worth disturbing the rest of its stem for. */
 const INAUDIBLE_DB = -60;
-/** Filters and the submix's blocks read a little past the seam of a loop: less than this many frames. */
+/** Filters and the submix's tiles read a little past the seam of a loop: less than this many frames. */
 const OVERREAD_FRAMES = 2048;
 
 /** The channels that a mix of these clips needs. */

@@ -4,8 +4,8 @@ import { lastAtOrBelow } from '../time/search.js';
 import type { Anchor } from '../time/transport.js';
 import { type Clip, widestOf } from './clip.js';
 import type { StemCourse } from './course.js';
+import { BLOCK_FRAMES } from './stem.js';
 
-const PASS_FRAMES = 128;
 /** A voice is kept this long past its end, because a pause takes back the frames of its fade. */
 const LINGER_FRAMES = 4096;
 
@@ -46,8 +46,8 @@ export class Triggers implements Player {
     this.#replacedAt = new Float64Array(clips.length);
     this.#voices = new Int32Array(clips.length);
     this.channelCount = widestOf(clips);
-    this.#scratch = createChannels(this.channelCount, PASS_FRAMES);
-    this.#fading = createChannels(this.channelCount, PASS_FRAMES);
+    this.#scratch = createChannels(this.channelCount, BLOCK_FRAMES);
+    this.#fading = createChannels(this.channelCount, BLOCK_FRAMES);
   }
 
   start(outputFrame: number, leftAt: number | undefined): void {
@@ -88,8 +88,8 @@ export class Triggers implements Player {
       const clip = this.#clips[index]!;
       const age = this.#frame - this.#startedAt[index]!;
       if (clip.start + age > clip.end + LINGER_FRAMES) this.#end(voice);
-      for (let done = 0; done < count; done += PASS_FRAMES) {
-        const frames = Math.min(PASS_FRAMES, count - done);
+      for (let done = 0; done < count; done += BLOCK_FRAMES) {
+        const frames = Math.min(BLOCK_FRAMES, count - done);
         clip.addTo(clip.start + age + done, frames, out, this.channelCount, done, this.#scratch);
         if (age < this.fadeFrames && this.#replacedAt[index]! < Infinity) this.#addReplaced(index, frames, out, done);
       }

@@ -2,8 +2,9 @@ import { nearestFrame, type Player } from '../dsp/player.js';
 import { createChannels } from '../dsp/signal.js';
 import { type Clip, widestOf } from './clip.js';
 import type { StemCourse } from './course.js';
+import { Schedule } from './schedule.js';
+import { BLOCK_FRAMES } from './stem.js';
 
-const PASS_FRAMES = 128;
 /** Rounding may put a clip that is due after a wait a frame before it. */
 const MARGIN_FRAMES = 2;
 
@@ -15,6 +16,7 @@ export class WaitingPlayer implements Player {
   readonly channelCount: number;
   readonly lookahead = 0;
 
+  readonly #schedule: Schedule;
   readonly #scratch: Float32Array[];
   #outputFrame = 0;
   #frame = 0;
@@ -22,11 +24,12 @@ export class WaitingPlayer implements Player {
   #waited = 0;
 
   constructor(
-    private readonly clips: readonly Clip[],
+    clips: readonly Clip[],
     private readonly course: StemCourse,
   ) {
     this.channelCount = widestOf(clips);
-    this.#scratch = createChannels(this.channelCount, PASS_FRAMES);
+    this.#schedule = new Schedule(clips);
+    this.#scratch = createChannels(this.channelCount, BLOCK_FRAMES);
   }
 
   start(outputFrame: number, leftAt: number | undefined): void {
@@ -35,26 +38,32 @@ export class WaitingPlayer implements Player {
     if (leftAt !== undefined) return;
     // A seek leaves nothing waited. A player that takes over in mid-play has all the waiting so far to catch up on.
     const waited = (this.#waited = this.course.framesWaitedBy(outputFrame));
-    for (let index = 0; index < this.clips.length; index++) {
-      this.clips[index]!.reset();
-      if (waited > 0) this.clips[index]!.putOff(this.#frame - waited - MARGIN_FRAMES, waited);
+    const { clips } = this.#schedule;
+    for (let index = 0; index < clips.length; index++) {
+      clips[index]!.reset();
+      if (waited > 0) clips[index]!.putOff(this.#frame - waited - MARGIN_FRAMES, waited);
     }
+    this.#schedule.refresh();
   }
 
   render(count: number, out: readonly Float32Array[]): void {
-    const { clips, channelCount } = this;
+    const { channelCount } = this;
+    const schedule = this.#schedule;
+    const { clips } = schedule;
     const { loop } = this.course;
     const more = this.course.framesWaitedBy((this.#outputFrame += count) + MARGIN_FRAMES) - this.#waited;
     if (more > 0) {
       this.#waited += more;
       for (let index = 0; index < clips.length; index++) clips[index]!.putOff(this.#frame, more);
+      schedule.refresh();
     }
 
     for (let channel = 0; channel < channelCount; channel++) out[channel]!.fill(0, 0, count);
     for (let done = 0; done < count;) {
-      const frames = (loop.passEnd(this.#frame, this.#frame + Math.min(PASS_FRAMES, count - done)) - this.#frame) | 0;
+      const frames = (loop.passEnd(this.#frame, this.#frame + Math.min(BLOCK_FRAMES, count - done)) - this.#frame) | 0;
       const from = loop.wrap(this.#frame);
-      for (let index = 0; index < clips.length; index++)
+      const to = from + frames;
+      for (let index = schedule.next(0, from, to); index >= 0; index = schedule.next(index + 1, from, to))
         clips[index]!.addTo(from, frames, out, channelCount, done, this.#scratch);
       this.#frame += frames;
       done += frames;

@@ -1,0 +1,41 @@
+import type { Clip } from './clip.js';
+
+/**
+ * The clips of a stem in order of their start, searchable for those that have not ended. Ends come in no order, as when
+ * a long bed lies under many short clips, so they are kept in a tree.
+ */
+export class Schedule {
+  readonly clips: readonly Clip[];
+
+  /** A power of two. The clip at an index is the node this much further on. */
+  readonly #firstLeaf: number;
+  /** The latest end under each node. The root is 1, and the children of `n` are `2n` and `2n + 1`. */
+  readonly #ends: Float64Array;
+
+  constructor(clips: readonly Clip[]) {
+    this.clips = [...clips].sort((a, b) => a.start - b.start);
+    this.#firstLeaf = 1 << (32 - Math.clz32(clips.length));
+    this.#ends = new Float64Array(2 * this.#firstLeaf).fill(-Infinity);
+    // Past the last clip, where every search stops.
+    this.#ends[this.#firstLeaf + clips.length] = Infinity;
+    this.refresh();
+  }
+
+  /** Call it when clips have moved. They must have kept their order. */
+  refresh(): void {
+    const ends = this.#ends;
+    for (let index = 0; index < this.clips.length; index++) ends[this.#firstLeaf + index] = this.clips[index]!.end;
+    for (let node = this.#firstLeaf - 1; node > 0; node--) ends[node] = Math.max(ends[2 * node]!, ends[2 * node + 1]!);
+  }
+
+  /** The first clip from an index on that sounds in the frames [from, to); or -1. */
+  next(index: number, from: number, to: number): number {
+    const ends = this.#ends;
+    let node = this.#firstLeaf + index;
+    // Rightwards, over the largest subtrees that have ended, and then down the one that has not.
+    while (ends[node]! <= from) for (node++; node % 2 === 0;) node >>= 1;
+    while (node < this.#firstLeaf) node = ends[2 * node]! > from ? 2 * node : 2 * node + 1;
+    const found = node - this.#firstLeaf;
+    return found < this.clips.length && this.clips[found]!.start < to ? found : -1;
+  }
+}
