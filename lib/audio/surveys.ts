@@ -1,6 +1,7 @@
 import type { AudioData } from '../dsp/signal.js';
-import type { StemPlan, Survey } from '../mixer/soundtrack.js';
+import { filesPlayedBy, type Survey } from '../mixer/soundtrack.js';
 import { survey } from '../mixer/survey.js';
+import type { StemPlan } from '../time/stem-plan.js';
 import { inSlices } from './slices.js';
 
 const surveys = new WeakMap<AudioData, Promise<Survey>>();
@@ -8,7 +9,7 @@ const known = new WeakMap<AudioData, Survey>();
 
 /** The files of the stems that are stretched. */
 export function filesToSurvey(stems: readonly StemPlan[]): Set<string> {
-  return new Set(stems.flatMap((stem) => (stem.mode === 'stretch' ? stem.clips.map((clip) => clip.src) : [])));
+  return filesPlayedBy(stems.filter(({ mode }) => mode === 'stretch'));
 }
 
 /** Surveys a file once. */

@@ -1,10 +1,10 @@
 import type { Steadiness } from '../dsp/material.js';
 import { Resampler } from '../dsp/resampler.js';
 import { decibelsToGain, type Signal } from '../dsp/signal.js';
+import type { ClipPlan } from '../time/stem-plan.js';
 import type { FileMaterial } from './file-material.js';
 import { DISTINCT_PASSES, LoopedMaterial } from './looped-material.js';
 import type { PageDemand } from './page-demand.js';
-import type { ClipPlan } from './soundtrack.js';
 
 /** A cut into a sound with less of a fade than this, in seconds, is kept as sharp as an attack. */
 const ABRUPT_FADE = 0.015;

@@ -1,8 +1,8 @@
 import { ATTACK_SPACING } from '../dsp/attacks.js';
 import type { Material, Steadiness } from '../dsp/material.js';
 import { lastAtOrBelow } from '../time/search.js';
+import type { ClipPlan, StemPlan } from '../time/stem-plan.js';
 import type { SoundFile } from './sound-file.js';
-import type { ClipPlan, StemPlan } from './soundtrack.js';
 
 /** The steadiness that a hint allows, least and most. Until a file is surveyed, the nearest to the usual holds. */
 const ALLOWED = { speech: [1, 1], music: [2, 3], effects: [1, 3] } as const;

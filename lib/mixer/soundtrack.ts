@@ -1,5 +1,6 @@
 import type { AudioData } from '../dsp/signal.js';
 import type { RtpcPlan } from '../time/rtpc.js';
+import type { StemPlan } from '../time/stem-plan.js';
 import type { DilationSegment } from '../time/time-map.js';
 import type { ParamOutput } from './controls.js';
 
@@ -12,34 +13,12 @@ export interface StreamShape {
   readonly length: number;
 }
 
-/** One use of a file, in seconds. */
-export interface ClipPlan {
-  readonly src: string;
-  readonly at: number;
-  readonly duration: number | undefined;
-  readonly offset: number;
-  readonly gainDb: number;
-  readonly fadeIn: number;
-  readonly fadeOut: number;
-  readonly fadeCurve: 'linear' | 'equal-power';
-  readonly loop: { readonly from: number; readonly to: number } | undefined;
-  /** Attacks that the document marks, in seconds of the file. */
-  readonly attacks: readonly number[];
-  readonly findAttacks: boolean;
-}
-
 /** What was found ahead of play in a file, or in one page of a stream. */
 export interface Survey {
   /** The frames of the file at which attacks start, in order. */
   readonly attacks: readonly number[];
   /** The steadiness of each cell. */
   readonly steadiness: Uint8Array;
-}
-
-export interface StemPlan {
-  readonly content: 'speech' | 'music' | 'effects' | undefined;
-  readonly mode: 'stretch' | 'varispeed' | 'trigger' | 'realtime';
-  readonly clips: readonly ClipPlan[];
 }
 
 /** All that the renderer needs, as plain data that can be posted to the audio thread. */

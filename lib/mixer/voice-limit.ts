@@ -1,5 +1,5 @@
+import type { ClipPlan, StemPlan } from '../time/stem-plan.js';
 import type { TimeMap } from '../time/time-map.js';
-import type { ClipPlan, StemPlan } from './soundtrack.js';
 
 /** The clips that can sound at once on one stem. */
 export const MOST_VOICES = 32;

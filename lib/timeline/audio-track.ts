@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { ClipPlan, StemPlan } from '../time/stem-plan.js';
 import { type BuiltInTrack, type Compilation, isRelative } from './compilation.js';
 import { either, extent, fields, flag, gainDb, list, name, text, time, trim } from './fields.js';
 import { HOW_TO_MEASURE } from './sentence.js';
@@ -14,42 +15,16 @@ export interface Voicing {
   readonly to: number;
 }
 
-/** One use of an audio file. Lengths are story seconds, or real seconds on a track that plays at normal speed. */
-export interface AudioClip {
-  /** The file, as the document names it. */
-  readonly src: string;
+/** One use of an audio file, which may be changed first. */
+export interface AudioClip extends ClipPlan {
   /** Only a clip of a sentence can have one. */
   readonly voicing?: Voicing;
-  /** The story time at which it starts; on a real-time track, the running time. */
-  readonly at: number;
-  /** Undefined to play to the end of the file or, in a loop, of the timeline. */
-  readonly duration: number | undefined;
-  /** The seconds of the file to skip. */
-  readonly offset: number;
-  /** The clip's gain plus its track's. */
-  readonly gainDb: number;
-  /** The length of the fade from silence. */
-  readonly fadeIn: number;
-  /** The length of the fade to silence. */
-  readonly fadeOut: number;
-  /** The shape of both fades. */
-  readonly fadeCurve: 'linear' | 'equal-power';
-  /** The seconds of the file that repeat. */
-  readonly loop: { readonly from: number; readonly to: number } | undefined;
-  /** The attacks that the document marks, in seconds of the file. */
-  readonly attacks: readonly number[];
-  /** Whether the attacks that are found in the file count too. */
-  readonly findAttacks: boolean;
 }
 
 /** The clips of one stem. */
-export interface AudioTrack {
+export interface AudioTrack extends StemPlan {
   /** The name of the stem. */
   readonly name: string;
-  /** A hint for the stretcher. */
-  readonly content: 'speech' | 'music' | 'effects' | undefined;
-  /** What the dilation does to it. */
-  readonly mode: 'stretch' | 'varispeed' | 'trigger' | 'realtime';
   /** Whether the document silences it. */
   readonly mute: boolean;
   /** Whether the document silences the stems that are not solo. */
