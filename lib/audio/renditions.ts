@@ -55,8 +55,8 @@ function render({ sampleRate, channels }: AudioData, voicing: Voicing): Promise<
  * only when a document needs this.
  */
 export async function revoicePart(part: AudioData, voicing: Voicing): Promise<AudioData> {
-  const [{ revoiced }, survey] = await Promise.all([import('../mixer/revoiced.js'), surveyOf(part)]);
-  return inSlices(revoiced(part, survey, voicing));
+  const [{ revoice }, survey] = await Promise.all([import('../mixer/revoice.js'), surveyOf(part)]);
+  return inSlices(revoice(part, survey, voicing));
 }
 
 function keyOf({ pitchSemitones, lengthFactor, from, to }: Voicing): string {

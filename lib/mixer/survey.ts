@@ -28,14 +28,6 @@ export function* survey(data: AudioData | StoredFile): Generator<void, Survey> {
   return { attacks: kept.map((attack) => attack.frame), steadiness };
 }
 
-/** The same with no pauses, for a thread that has no frames to draw. */
-export function surveyAtOnce(data: AudioData): Survey {
-  const work = survey(data);
-  let step = work.next();
-  while (!step.done) step = work.next();
-  return step.value;
-}
-
 /** The survey of one page of a stream, seen between its neighbours. With no page before it, silence is taken to be. */
 export function surveyPage(index: number, pages: readonly [Page | undefined, Page, Page], sampleRate: number): Survey {
   const channels = pages[1].map((_, channel) => {
@@ -43,7 +35,11 @@ export function surveyPage(index: number, pages: readonly [Page | undefined, Pag
     pages.forEach((page, place) => page && samples.set(page[channel]!, place * PAGE_FRAMES));
     return samples;
   });
-  const { attacks, steadiness } = surveyAtOnce({ sampleRate, channels });
+  // The worker has no frames to draw, so it never pauses.
+  const work = survey({ sampleRate, channels });
+  let step = work.next();
+  while (!step.done) step = work.next();
+  const { attacks, steadiness } = step.value;
   const cells = PAGE_FRAMES / cellFrames(sampleRate);
   return {
     attacks: attacks

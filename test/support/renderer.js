@@ -1,7 +1,14 @@
 import { Renderer } from '../../lib/mixer/renderer.ts';
-import { surveyAtOnce } from '../../lib/mixer/survey.ts';
+import { survey } from '../../lib/mixer/survey.ts';
 import { Transport } from '../../lib/time/transport.ts';
 import { timelineOf } from './play.js';
+
+function surveyAtOnce(file) {
+  for (const work = survey(file); ;) {
+    const { done, value } = work.next();
+    if (done) return value;
+  }
+}
 
 /**
  * Steps the real renderer by hand, with `file` as every clip's sound. `script` is a list of [seconds, command], and
