@@ -57,26 +57,22 @@ export function* findAttacks(signal: Signal, length: number, sampleRate: number)
     if (rise >= LEAST_RISE_DB && rise >= earlier && rise > later) {
       const onset = Math.max(0, finder.find(centre - 4 * hop));
       const strength = rise + 10 * Math.log10(finder.sharpness * Math.min(2, finder.suddenness));
-      const isCrowded = onset - (attacks.at(-1)?.frame ?? -Infinity) < ATTACK_SPACING * sampleRate;
-      if (
-        finder.sharpness >= LEAST_SHARPNESS &&
-        strength >= LEAST_STRENGTH &&
-        onset < length &&
-        (!isCrowded || strength > attacks.at(-1)!.strength)
-      ) {
-        if (isCrowded) attacks.pop();
-        attacks.push({
-          frame: onset,
-          strength,
-          isHard: strength >= HARD.strength && finder.sharpness >= HARD.sharpness,
-        });
-      }
+      const isHard = strength >= HARD.strength && finder.sharpness >= HARD.sharpness;
+      if (finder.sharpness >= LEAST_SHARPNESS && strength >= LEAST_STRENGTH && onset < length)
+        admit({ frame: onset, strength, isHard }, attacks, ATTACK_SPACING * sampleRate);
     }
     earlier = rise;
     rise = later;
     yield;
   }
   return attacks.sort((a, b) => a.frame - b.frame);
+}
+
+/** Adds an attack; or, within `spacing` frames of the last, keeps the stronger of the two. */
+function admit(attack: Attack, attacks: Attack[], spacing: number): void {
+  const last = attacks.at(-1);
+  if (!last || attack.frame - last.frame >= spacing) attacks.push(attack);
+  else if (attack.strength > last.strength) attacks[attacks.length - 1] = attack;
 }
 
 function bandEdges(size: number, sampleRate: number): number[] {

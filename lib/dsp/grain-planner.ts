@@ -9,6 +9,9 @@ const MOST_OF_A_GAP = 0.8;
 const RECOVERY = 2;
 /** The speed that the search for neighbouring attacks allows for. */
 const FASTEST = 16;
+/** A hold in fast motion skips the source around it, so past each of these speeds its window is halved. */
+const FAST = 1.5;
+const VERY_FAST = 3;
 
 /**
  * Decides where in the source each grain is read, and through how long a window.
@@ -61,11 +64,10 @@ export class GrainPlanner {
     const nextOutput = hasNext ? course.outputFrameAt(next) : outputFrame + horizon;
 
     const gap = Math.min(next - last, nextOutput - lastOutput);
-    // A hold in fast motion skips the source around it, so there it is shorter.
-    const shorter = speed > 3 ? 2 : speed > 1.5 ? 1 : 0;
+    const halvings = speed > VERY_FAST ? 2 : speed > FAST ? 1 : 0;
     let lastSize =
-      shortest << Math.max(0, Math.min(STEADIEST_BESIDE_ATTACK, material.steadinessAt(last)) - (shorter >> 1));
-    let nextSize = shortest << Math.min(STEADIEST_BESIDE_ATTACK - shorter, material.steadinessAt(next - 2 * shortest));
+      shortest << Math.max(0, Math.min(STEADIEST_BESIDE_ATTACK, material.steadinessAt(last)) - (halvings >> 1));
+    let nextSize = shortest << Math.min(STEADIEST_BESIDE_ATTACK - halvings, material.steadinessAt(next - 2 * shortest));
     while ((lastSize + nextSize) >> 1 > MOST_OF_A_GAP * gap && lastSize + nextSize > 2 * shortest) {
       // The body of a hit has the better claim on the gap than the quiet before the next.
       if (nextSize > shortest && 2 * nextSize >= lastSize) nextSize >>= 1;
@@ -76,17 +78,23 @@ export class GrainPlanner {
     if (hasLast && outputFrame - lastOutput <= lastHold) this.#hold(last, lastOutput, lastSize, outputFrame);
     else if (hasNext && nextOutput - outputFrame <= nextHold) this.#hold(next, nextOutput, nextSize, outputFrame);
     else {
+      // Where the course is at the edges of the two holds.
       const from = hasLast ? nearestFrame(course, lastOutput + lastHold) : last;
       const to = hasNext ? nearestFrame(course, nextOutput - nextHold) : next;
       const lastBend = hasLast ? bendLeft(last + lastHold - from, mapped - from, to - from) : 0;
       const nextBend = hasNext ? bendLeft(next - nextHold - to, to - mapped, to - from) : 0;
-      this.centre = mapped + lastBend + nextBend;
-      this.isHeld = false;
-
-      const room = 2 * Math.min(this.centre - last, next - this.centre);
-      this.size = shortest << material.steadinessAt(this.centre);
-      while (this.size > shortest && this.size > room + 2) this.size >>= 1;
+      this.#between(last, next, mapped + lastBend + nextBend);
     }
+  }
+
+  /** Through the longest window that suits the sound, and reaches neither attack. */
+  #between(last: number, next: number, centre: number): void {
+    const { shortest } = this;
+    const room = 2 * Math.min(centre - last, next - centre);
+    this.centre = centre;
+    this.size = shortest << this.material.steadinessAt(centre);
+    while (this.size > shortest && this.size > room + 2) this.size >>= 1;
+    this.isHeld = false;
   }
 
   #hold(attack: number, attackOutput: number, size: number, outputFrame: number): void {

@@ -34,3 +34,13 @@ export const FLOAT_BYTES = 4;
 export function strideOf(size: number): number {
   return size / 2 + 20;
 }
+
+/** Shares out a heap from the address `free` on. Each call takes some units of it, and gives their address. */
+export function allotter(free: number, unitBytes: number): (units: number) => number {
+  let next = free;
+  return (units) => {
+    const address = next;
+    next += units * unitBytes;
+    return address;
+  };
+}

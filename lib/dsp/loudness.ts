@@ -103,10 +103,9 @@ class Biquad {
 
   /** Works in place. */
   process(samples: Float32Array, count: number): void {
-    const [b0, b1, b2, , a1, a2] = [...this.zeros, ...this.poles].map((value) => value / this.poles[0]) as [
-      ...Three,
-      ...Three,
-    ];
+    const { zeros, poles } = this;
+    const [b0, b1, b2] = [zeros[0] / poles[0], zeros[1] / poles[0], zeros[2] / poles[0]];
+    const [a1, a2] = [poles[1] / poles[0], poles[2] / poles[0]];
     let first = this.#first;
     let second = this.#second;
     for (let i = 0; i < count; i++) {

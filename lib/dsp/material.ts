@@ -2,7 +2,8 @@ import type { Signal } from './signal.js';
 
 /**
  * How long a sound stays the same, as the window that suits it: each step doubles the window, from 21 ms to 170 ms.
- * The shortest is only for the gap between two close attacks. A long one tells the notes of a chord apart, and a short one follows a voice.
+ * A long one tells the notes of a chord apart, and a short one follows a voice. The shortest is only for the gap
+ * between two close attacks.
  */
 export type Steadiness = 0 | 1 | 2 | 3;
 

@@ -6,6 +6,9 @@ export interface AudioData {
   readonly channels: readonly Float32Array[];
 }
 
+/** Whatever has more is mixed down as it is loaded. */
+export const MOST_CHANNELS = 2;
+
 /** Sound that can be read from anywhere, in any order. */
 export interface Signal {
   readonly channelCount: number;

@@ -1,6 +1,6 @@
 import { createKernel } from './create-kernel.js';
-import { FLOAT_BYTES, type Kernel } from './kernel.js';
-import { copy, type Signal } from './signal.js';
+import { allotter, FLOAT_BYTES, type Kernel } from './kernel.js';
+import { copy, MOST_CHANNELS, type Signal } from './signal.js';
 
 /** A Kaiser-windowed sinc: flat to 87 % of the lower Nyquist frequency, and 100 dB down from that frequency on. */
 const HALF_WIDTH = 48;
@@ -45,8 +45,9 @@ export class SincFilter {
   readonly #table = (sharedTable ??= createTable());
   readonly #kernel: Kernel;
   readonly #input: Float32Array[];
-  /** Addresses in the kernel's heap: those of the two inputs, the weights, the places and the result. */
-  readonly #at: number[];
+  /** Addresses in the kernel's heap. */
+  readonly #at: Record<'weights' | 'places' | 'result', number>;
+  readonly #inputAt: number[];
   /** A row of taps for each phase, worked out when it is first needed; or with no phases, for each frame. */
   readonly #weights: Float32Array;
   readonly #isWeighed: Uint8Array;
@@ -70,25 +71,18 @@ export class SincFilter {
     this.step = greatestStep;
     const taps = this.#taps();
     const inputFrames = Math.ceil(mostFrames * greatestStep) + taps + 2;
-    const lengths = [
-      inputFrames,
-      inputFrames,
-      taps * (phases > 0 ? phases + 1 : mostFrames),
-      2 * mostFrames,
-      mostFrames,
-    ];
-    const bytes = FLOAT_BYTES * lengths.reduce((a, b) => a + b);
-    const { kernel, heap, free } = createKernel(KERNEL_SIZE, bytes);
-    let next = free;
-    const arrays = lengths.map(
-      (length) => new Float32Array(heap, (next += FLOAT_BYTES * length) - FLOAT_BYTES * length, length),
-    );
+    const weightCount = taps * (phases > 0 ? phases + 1 : mostFrames);
+    const placeCount = 2 * mostFrames;
+    const floats = MOST_CHANNELS * inputFrames + weightCount + placeCount + mostFrames;
+    const { kernel, heap, free } = createKernel(KERNEL_SIZE, FLOAT_BYTES * floats);
+    const take = allotter(free, FLOAT_BYTES);
     this.#kernel = kernel;
-    this.#at = arrays.map((array) => array.byteOffset);
-    this.#input = arrays.slice(0, 2);
-    this.#weights = arrays[2]!;
-    this.#places = new Int32Array(heap, this.#at[3], 2 * mostFrames);
-    this.#result = arrays[4]!;
+    this.#inputAt = Array.from({ length: MOST_CHANNELS }, () => take(inputFrames));
+    const at = (this.#at = { weights: take(weightCount), places: take(placeCount), result: take(mostFrames) });
+    this.#input = this.#inputAt.map((address) => new Float32Array(heap, address, inputFrames));
+    this.#weights = new Float32Array(heap, at.weights, weightCount);
+    this.#places = new Int32Array(heap, at.places, placeCount);
+    this.#result = new Float32Array(heap, at.result, mostFrames);
     this.#isWeighed = new Uint8Array(phases + 1);
   }
 
@@ -112,7 +106,7 @@ export class SincFilter {
     }
     const at = this.#at;
     for (let channel = 0; channel < source.channelCount; channel++) {
-      this.#kernel.convolve(at[channel]!, at[2]!, at[3]!, taps, count, at[4]!);
+      this.#kernel.convolve(this.#inputAt[channel]!, at.weights, at.places, taps, count, at.result);
       copy(this.#result, 0, out[channel]!, offset, count);
     }
   }

@@ -1,14 +1,13 @@
 import { createKernel } from './create-kernel.js';
-import { FLOAT_BYTES, type Kernel, strideOf } from './kernel.js';
-import type { Signal } from './signal.js';
+import { allotter, FLOAT_BYTES, type Kernel, strideOf } from './kernel.js';
+import { MOST_CHANNELS, type Signal } from './signal.js';
 
 /** A value for each bin. */
-export interface Complex {
+interface Complex {
   readonly re: Float32Array;
   readonly im: Float32Array;
 }
 
-const MOST_CHANNELS = 2;
 /** The strides of heap that the arrays below take, with some to spare. */
 const STRIDES = 36;
 /**
@@ -69,8 +68,7 @@ export class Spectra {
   ) {
     const stride = strideOf(size) * FLOAT_BYTES;
     const { kernel, heap, free } = create(size, STRIDES * stride);
-    let next = free;
-    const take = (strides: number): number => (next += strides * stride) - strides * stride;
+    const take = allotter(free, stride);
     const perChannel = (): number[] => Array.from({ length: MOST_CHANNELS }, () => take(2));
     const bins = (this.bins = size / 2 + 1);
     const real = (address: number, length = bins): Float32Array => new Float32Array(heap, address, length);

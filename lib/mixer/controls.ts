@@ -49,7 +49,7 @@ class Mapping {
 }
 
 /** The mappings that move one property of one stem. */
-interface Strip {
+interface Target {
   readonly stem: number;
   readonly property: (typeof STEM_PROPERTIES)[number];
   readonly mappings: Mapping[];
@@ -71,7 +71,7 @@ export class Controls {
   readonly #blockSeconds: number;
   readonly #rtpcs: RtpcValue[];
   readonly #mappings: Mapping[] = [];
-  readonly #strips: Strip[] = [];
+  readonly #targets: Target[] = [];
   readonly #params: { readonly output: number; readonly base: number; readonly mapping: Mapping }[] = [];
 
   constructor(
@@ -89,7 +89,7 @@ export class Controls {
         const mapping = new Mapping(rtpc, control, blocks);
         this.#mappings.push(mapping);
         if ('property' in control) {
-          for (const stem of control.stems) this.#strip(stem, control.property, sampleRate).mappings.push(mapping);
+          for (const stem of control.stems) this.#target(stem, control.property, sampleRate).mappings.push(mapping);
           continue;
         }
         const index = params.findIndex(({ name }) => name === control.audioParam);
@@ -112,8 +112,8 @@ export class Controls {
     this.moment.rest = Math.max(0, Math.min(1, this.moment.rest + change));
     for (let i = 0; i < this.#rtpcs.length; i++) this.#rtpcs[i]!.update(this.moment);
     for (let i = 0; i < this.#mappings.length; i++) this.#mappings[i]!.update();
-    for (let i = 0; i < this.#strips.length; i++) {
-      const { stem, property, mappings, filter } = this.#strips[i]!;
+    for (let i = 0; i < this.#targets.length; i++) {
+      const { stem, property, mappings, filter } = this.#targets[i]!;
       if (!filter) {
         applyGain(mappings, outputs[stem]!);
         continue;
@@ -134,12 +134,12 @@ export class Controls {
     }
   }
 
-  #strip(stem: number, property: Strip['property'], sampleRate: number): Strip {
-    const found = this.#strips.find((strip) => strip.stem === stem && strip.property === property);
+  #target(stem: number, property: Target['property'], sampleRate: number): Target {
+    const found = this.#targets.find((target) => target.stem === stem && target.property === property);
     if (found) return found;
     const filter = property === 'gainDb' ? undefined : new Filter(property === 'lowpassHz', sampleRate);
-    this.#strips.push({ stem, property, mappings: [], filter });
-    return this.#strips.at(-1)!;
+    this.#targets.push({ stem, property, mappings: [], filter });
+    return this.#targets.at(-1)!;
   }
 }
 

@@ -138,19 +138,22 @@ export class Renderer {
       if (plays && !stem.isSounding && !stem.isExcused) stem.start(anchor, frame, leftAt, runningTime > EPSILON);
       stem.render(outputs[index]!);
     }
-    if (!this.#controls.isEmpty) {
-      const { moment } = this.#controls;
-      wrap(anchor.loop, time);
-      moment.storyTime = this.#map.toStoryTime(time).value;
-      moment.dilation = this.#map.toDilation(time).value;
-      time.value = frame / this.sampleRate;
-      moment.dilation *= this.#transport.live.toDilation(time).value;
-      this.#controls.apply(
-        outputs,
-        runningTime === anchor.stop || (anchor.loop?.isQuiet === true && runningTime >= anchor.loop.from),
-      );
-    }
+    if (!this.#controls.isEmpty) this.#applyControls(frame, outputs);
     this.#nextFrame = frame + (outputs[0]?.[0]?.length ?? 0);
+  }
+
+  /** `#time` must hold the block's running time, not yet wrapped. */
+  #applyControls(frame: number, outputs: readonly (readonly Float32Array[])[]): void {
+    const time = this.#time;
+    const { anchor, live } = this.#transport;
+    const { moment } = this.#controls;
+    const isWaiting = time.value === anchor.stop || (anchor.loop?.isQuiet === true && time.value >= anchor.loop.from);
+    wrap(anchor.loop, time);
+    moment.storyTime = this.#map.toStoryTime(time).value;
+    moment.dilation = this.#map.toDilation(time).value;
+    time.value = frame / this.sampleRate;
+    moment.dilation *= live.toDilation(time).value;
+    this.#controls.apply(outputs, isWaiting);
   }
 
   #framesUntilStop(frame: number): number {

@@ -15,7 +15,7 @@ const AHEAD = 6;
 export class Supply {
   readonly #demands: PageDemand[] = [];
   /** The anchor in force as if it were playing, since pages must be there before it does. */
-  readonly #plan: { -readonly [Key in keyof Anchor]: Anchor[Key] };
+  readonly #supposed: { -readonly [Key in keyof Anchor]: Anchor[Key] };
   readonly #needed: number;
   readonly #enough: number;
   readonly #ahead: number;
@@ -26,7 +26,7 @@ export class Supply {
     private readonly stems: readonly Stem[],
     private readonly sampleRate: number,
   ) {
-    this.#plan = { ...transport.anchor, playing: true };
+    this.#supposed = { ...transport.anchor, playing: true };
     this.#needed = Math.ceil(NEEDED * sampleRate);
     this.#enough = Math.ceil(ENOUGH * sampleRate);
     this.#ahead = Math.ceil(AHEAD * sampleRate);
@@ -47,12 +47,12 @@ export class Supply {
     this.#nextWatch = frame + Math.floor(WATCH_INTERVAL * this.sampleRate);
     const { stems, transport } = this;
     const { anchor } = transport;
-    this.#planFrom(anchor, frame);
+    this.#suppose(anchor, frame);
 
     let isStarved = false;
     for (let index = 0; index < stems.length; index++) {
       const stem = stems[index]!;
-      stem.forecast?.aim(this.#plan, frame);
+      stem.forecast?.aim(this.#supposed, frame);
       const isFed = stem.forecast?.wish(anchor.isStarved || stem.isExcused ? this.#enough : this.#needed) ?? true;
       if (isFed) stem.isExcused = false;
       else isStarved ||= !stem.isExcused && (anchor.playing || anchor.isStarved);
@@ -65,13 +65,13 @@ export class Supply {
     return isStarved;
   }
 
-  #planFrom(anchor: Anchor, frame: number): void {
-    const plan = this.#plan;
-    plan.start = anchor.playing ? anchor.start : frame / this.sampleRate;
-    plan.elapsed = anchor.playing ? anchor.elapsed : this.transport.live.elapsedAt(plan.start);
-    plan.runningTime = anchor.runningTime;
-    plan.realTime = anchor.realTime;
-    plan.loop = anchor.loop;
-    plan.stop = anchor.stop;
+  #suppose(anchor: Anchor, frame: number): void {
+    const supposed = this.#supposed;
+    supposed.start = anchor.playing ? anchor.start : frame / this.sampleRate;
+    supposed.elapsed = anchor.playing ? anchor.elapsed : this.transport.live.elapsedAt(supposed.start);
+    supposed.runningTime = anchor.runningTime;
+    supposed.realTime = anchor.realTime;
+    supposed.loop = anchor.loop;
+    supposed.stop = anchor.stop;
   }
 }
