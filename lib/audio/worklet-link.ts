@@ -228,6 +228,7 @@ export class WorkletLink {
     if (this.#isClosed) return;
     if (++this.#restarts > MOST_RESTARTS) {
       this.fault = unavailable(`the worklet keeps failing (${reason}).`);
+      this.close(false);
       return;
     }
     const message = `The audio worklet failed (${reason}) and was started again, which left a short gap in the sound. Please report it.`;

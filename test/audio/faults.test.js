@@ -158,6 +158,18 @@ describe('a processor that fails', () => {
     expect([play.codes, play.device.output.at(-4000)]).toEqual([['audio-restarted', 'audio-unavailable'], 0]);
   });
 
+  test('for good ends the plan, so that no notes play on by it', async () => {
+    const play = await mixerRig({ duration: 30 }).begin();
+    for (let crash = 0; crash < 4; crash++) {
+      play.run(0.2);
+      play.device.crash();
+    }
+    play.run(0.2);
+    play.director.pause();
+    const { currentTime } = play.device.context;
+    expect(play.director.playback.plan.passages(currentTime + 1, currentTime + 2)).toEqual([]);
+  });
+
   test('takes the limiter out of the way', async () => {
     const play = await mixerRig({ duration: 9 }, { mixing: { limiter: true } }).begin();
     expect(play.run(2).sample).toBeLessThan(0.9);
