@@ -17,6 +17,8 @@ import { secondsOf, streamAboveOf, type Streamer, type StreamOptions } from './s
 import { WorkerStreamer } from './worker-streamer.js';
 
 const DEFAULT_MEASURE_TIMEOUT = 20;
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Settings for {@link loadTimeline}. All are optional. */
 export interface LoadTimelineOptions<Types extends readonly TrackType[] = readonly TrackType[]>
@@ -39,6 +41,7 @@ export async function loadTimeline<const Types extends readonly TrackType[] = []
   options: LoadTimelineOptions<Types> = {},
 ): Promise<Timeline> {
   streamAboveOf(options);
+  measureTimeoutOf(options);
   if (typeof url !== 'string' && !(url instanceof URL))
     return measureAndCompile(validateDocument(url, options.trackTypes), options);
 
@@ -120,18 +123,29 @@ export function resolveSource(src: string, address: string | undefined, { baseUr
   }
 }
 
+function measureTimeoutOf({ measureTimeout = DEFAULT_MEASURE_TIMEOUT }: LoadTimelineOptions): number {
+  if (typeof measureTimeout === 'number' && measureTimeout >= 0) return measureTimeout;
+  throw new RangeError(`measureTimeout must be 0 or more seconds, or Infinity, but it is ${String(measureTimeout)}.`);
+}
+
 /** A long file is only opened for its length. A server that never answers must not keep the game from its scene. */
 async function measure(src: string, options: LoadTimelineOptions, streamer: Streamer): Promise<Loaded> {
-  const { measureTimeout = DEFAULT_MEASURE_TIMEOUT, signal } = options;
+  const { signal } = options;
+  signal?.throwIfAborted();
   const message = `The audio file "${src}" did not load within measureTimeout, so the timeline's times leave its length out. Raise that, or give the document or the line a "duration".`;
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<Loaded>((resolve) => {
-    if (measureTimeout < Infinity)
-      timer = setTimeout(() => resolve({ fault: { code: 'audio-timeout', message } }), measureTimeout * 1000);
-  });
+  let giveUp!: () => void;
+  const late = new Promise<Loaded>(
+    (resolve) => (giveUp = () => resolve({ fault: { code: 'audio-timeout', message } })),
+  );
+  const timer = setTimeout(giveUp, Math.min(LONGEST_TIMER_MS, 1000 * measureTimeoutOf(options)));
+  // The game's own loader does not hear the signal.
+  signal?.addEventListener('abort', giveUp);
   const loading = loadSource(src, options, { signal, streamer }).then((loaded) => {
     if ('source' in loaded && isStream(loaded.source)) loaded.source.close();
     return loaded;
   });
-  return Promise.race([loading, late]).finally(() => clearTimeout(timer));
+  return Promise.race([loading, late]).finally(() => {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', giveUp);
+  });
 }

@@ -95,6 +95,25 @@ test('loading can be aborted', async () => {
   await expect(load(text, { signal: AbortSignal.abort() })).rejects.toMatchObject({ name: 'AbortError' });
 });
 
+test('an abort does not wait for a loader that is still at work', async () => {
+  const abort = new AbortController();
+  const hang = () => new Promise(() => setImmediate(() => abort.abort(new Error('left the level'))));
+  const loading = loadTimeline(withClip, { load: hang, signal: abort.signal, measureTimeout: Infinity });
+  await expect(loading).rejects.toThrow('left the level');
+}, 5000);
+
+test.each([-1, NaN, '5'])('a measureTimeout of %o is refused', async (measureTimeout) => {
+  await expect(loadTimeline(withClip, { measureTimeout })).rejects.toThrow(/measureTimeout must be 0 or more seconds/);
+});
+
+test('a measureTimeout that is too long for a timer is no limit', async () => {
+  const slowly = () => new Promise((resolve) => setTimeout(() => resolve(tone(440, 2)), 20));
+  expect(await loadTimeline(withClip, { load: slowly, measureTimeout: 1e9 })).toMatchObject({
+    duration: 3,
+    warnings: [],
+  });
+});
+
 test("a file's own sample rate is read from its header, and a header cut short is no error", () => {
   const padded = (...parts) => Buffer.concat([...parts.map((part) => Buffer.from(part, 'latin1')), Buffer.alloc(64)]);
   const headers = [
