@@ -7,8 +7,8 @@ import { secondsOf } from './stream.js';
 /** Warns of each stem on which more clips overlap than can sound. */
 export function findCrowding({ audio, map }: Timeline, files: ReadonlyMap<string, Entry>): Warning[] {
   const lengthOf = (src: string): number => {
-    const loaded = files.get(src)?.loaded;
-    return loaded && 'source' in loaded ? secondsOf(loaded.source) : 0;
+    const source = files.get(src)?.source;
+    return source ? secondsOf(source) : 0;
   };
   return audio.flatMap((track) => {
     const [first, ...rest] = clipsOverLimit(track, map, lengthOf);

@@ -77,7 +77,10 @@ export class Intake {
     if ('source' in loaded) {
       this.#arrived++;
       this.link.add(src, loaded.source);
-      void entry.lendLevels(src, timeline);
+      entry.lendLevels(src, timeline).catch((cause: unknown) => {
+        const message = `The level of "${src}" could not be measured, so no mouth follows it: ${reasonOf(cause)}`;
+        warn({ code: 'decode-failed', message, cause });
+      });
       const whole = entry.decoded?.source;
       if (whole && isStretched) this.#survey(src, whole);
       for (const [key, rendition] of whole ? renditionsOf(timeline.audio, src, whole) : [])

@@ -4,10 +4,9 @@ import type { AudioClip } from '../timeline/audio-track.js';
 import type { Levels } from '../timeline/mouth.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { resolveUrl } from './download.js';
-import { levelsOf, scanLevels } from './levels.js';
 import { isStream, type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
 import { measured } from './measured.js';
-import type { Streamer, StreamOptions } from './stream.js';
+import type { Stream, Streamer, StreamOptions } from './stream.js';
 
 /** One file in a library, loading or loaded. */
 export class Entry {
@@ -38,21 +37,28 @@ export class Entry {
     });
   }
 
+  /** Undefined while it is loading, and if it has failed. */
+  get source(): AudioData | Stream | undefined {
+    return this.loaded && 'source' in this.loaded ? this.loaded.source : undefined;
+  }
+
   /** Its samples, if it has been decoded whole. */
   get decoded(): Playable<AudioData> | undefined {
-    const { loaded } = this;
-    return loaded && 'source' in loaded && !isStream(loaded.source) ? (loaded as Playable<AudioData>) : undefined;
+    return this.source && !isStream(this.source) ? (this.loaded as Playable<AudioData>) : undefined;
   }
 
   get hasFailed(): boolean {
     return this.loaded !== undefined && 'fault' in this.loaded;
   }
 
-  /** Gives a timeline the levels that its mouths need of this file, which must have loaded. Those of a stream come bit by bit. */
+  /**
+   * Gives a timeline the levels that its mouths need of this file, which must have loaded. Those of a stream come bit by
+   * bit. It rejects if the meter does not load.
+   */
   async lendLevels(src: string, { mouthFiles, levels }: Timeline): Promise<void> {
-    const loaded = this.loaded!;
-    if (!mouthFiles.has(src) || 'fault' in loaded) return;
-    const { source } = loaded;
+    const { source } = this;
+    if (!source || !mouthFiles.has(src)) return;
+    const { levelsOf, scanLevels } = await import('./levels.js');
     levels.set(
       src,
       isStream(source) ? (this.#scanned ??= scanLevels(source, this.#abort.signal)) : await levelsOf(source),
@@ -74,7 +80,7 @@ export class Entry {
 
   close(): void {
     this.#abort.abort();
-    if (this.loaded && 'source' in this.loaded && isStream(this.loaded.source)) this.loaded.source.close();
+    if (isStream(this.source)) this.source.close();
   }
 }
 

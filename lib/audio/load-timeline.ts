@@ -10,9 +10,8 @@ import type { Timeline } from '../timeline/timeline.js';
 import type { StoredBy, TrackType } from '../timeline/track-type.js';
 import { validateDocument } from '../timeline/validate.js';
 import { fetchFile, refuseWebPage, resolveUrl } from './download.js';
-import { levelsOf } from './levels.js';
 import { isStream, type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
-import { measured } from './measured.js';
+import { type Measured, measured } from './measured.js';
 import { secondsOf, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
 import { WorkerStreamer } from './worker-streamer.js';
 
@@ -106,11 +105,16 @@ async function measureAndCompile(
     if ('fault' in loaded) faults.push(loaded.fault);
     else if (!isStream(loaded.source)) files.set(src, { ...loaded, source: loaded.source });
   }
-  for (const [src, { source }] of files)
-    if (compiled.mouthFiles.has(src)) compiled.levels.set(src, await levelsOf(source));
+  await measureLevels(compiled, files).catch(() => undefined); // a play tries again, and warns
   const timeline = { ...compiled, warnings: [...faults, ...compiled.warnings] };
   measured.set(timeline, { load: options.load, files });
   return timeline;
+}
+
+async function measureLevels({ mouthFiles, levels }: Timeline, files: Measured['files']): Promise<void> {
+  if (mouthFiles.size === 0) return;
+  const { levelsOf } = await import('./levels.js');
+  for (const [src, { source }] of files) if (mouthFiles.has(src)) levels.set(src, await levelsOf(source));
 }
 
 /** A `src` that is no URL, or a document with no folder (`blob:`, `data:`), is left for the loader to judge. */

@@ -19,10 +19,10 @@ const DOWNLOAD_SHARE = 0.9;
 /** Resolves when a file is loaded, and all that a timeline needs to be worked out from it ahead of play has been. */
 export async function whenReady(timeline: Timeline, src: string, entry: Entry, isStretched: boolean): Promise<void> {
   await entry.loading;
-  await entry.lendLevels(src, timeline);
+  // Levels or a rendition that fail are a warning of the play's, and no reason to fail the loading.
+  await Promise.allSettled([entry.lendLevels(src, timeline)]);
   if (!entry.decoded) return;
   const { source } = entry.decoded;
-  // One that fails is a warning of the play's, and no reason to fail the loading.
   const made = await Promise.allSettled(renditionsOf(timeline.audio, src, source).values());
   const renditions = made.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
   if (isStretched) await Promise.all([source, ...renditions].map(surveyOf));

@@ -1,77 +1,20 @@
-import type { Feed, Stream, Streamer, StreamOptions } from './stream.js';
-import type { WorkerReport, WorkerRequest } from './worker-protocol.js';
+import type { Stream, Streamer, StreamOptions } from './stream.js';
+import type { WorkerLink } from './worker-link.js';
 
-/** The page's end of the decoding worker, which runs only while a stream is open. */
+/** Streams files from the decoding worker. Neither end of that is loaded until a file may be long. */
 export class WorkerStreamer implements Streamer {
-  /** Who hears the reports on each open stream and feed. */
-  readonly #listeners = new Map<number, (report: WorkerReport) => void>();
-  #worker: Worker | undefined;
-  #lastId = 0;
+  #link: WorkerLink | undefined;
 
   constructor(private readonly options: StreamOptions) {}
 
   async open(file: string | Blob, signal: AbortSignal | undefined): Promise<Stream> {
     if (typeof Worker === 'undefined') throw new Error('there are no workers here');
     const { workerUrl } = this.options;
-    const code = workerUrl === undefined ? (await import('virtual:worker-code')).default : '';
-    signal?.throwIfAborted();
-    this.#worker ??= this.#start(workerUrl, code);
-
-    const id = ++this.#lastId;
-    let abort!: () => void;
-    const report = await new Promise<WorkerReport>((resolve) => {
-      abort = () => resolve({ kind: 'failed', id, reason: 'it was aborted' });
-      signal?.addEventListener('abort', abort);
-      this.#listeners.set(id, resolve);
-      this.#post({ kind: 'open', id, file });
-    });
-    signal?.removeEventListener('abort', abort);
-    if (report.kind === 'failed') {
-      this.#close(id);
-      throw new Error(report.reason);
-    }
-    return {
-      ...report.shape,
-      isPadded: report.isPadded,
-      feed: (surveys, onFault) => this.#feed(id, surveys, onFault),
-      close: () => this.#close(id),
-    };
-  }
-
-  #start(workerUrl: string | URL | undefined, code: string): Worker {
-    const url = workerUrl ?? URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
-    const worker = new Worker(url, { name: 'twopop' });
-    if (workerUrl === undefined) URL.revokeObjectURL(String(url));
-    worker.onmessage = ({ data }: MessageEvent<WorkerReport>) => this.#listeners.get(data.id)?.(data);
-    worker.onerror = (event) => {
-      event.preventDefault();
-      const fix = workerUrl
-        ? `Check that ${String(workerUrl)} serves the file twopop/worker.js`
-        : 'If a Content-Security-Policy forbids blob: workers, serve the file twopop/worker.js and pass its address as workerUrl';
-      for (const [id, listener] of this.#listeners) {
-        listener({ kind: 'failed', id, reason: `the worker failed. ${fix}` });
-      }
-    };
-    return worker;
-  }
-
-  #feed(stream: number, surveys: boolean, onFault: (reason: string) => void): Feed {
-    const id = ++this.#lastId;
-    const { port1, port2 } = new MessageChannel();
-    this.#listeners.set(id, (report) => report.kind === 'failed' && onFault(report.reason));
-    this.#post({ kind: 'feed', id, stream, port: port2, surveys }, [port2]);
-    return { port: port1, close: () => this.#close(id) };
-  }
-
-  #close(id: number): void {
-    this.#listeners.delete(id);
-    this.#post({ kind: 'close', id });
-    if (this.#listeners.size > 0) return;
-    this.#worker?.terminate();
-    this.#worker = undefined;
-  }
-
-  #post(request: WorkerRequest, transfer: Transferable[] = []): void {
-    this.#worker?.postMessage(request, transfer);
+    const [{ WorkerLink }, code] = await Promise.all([
+      import('./worker-link.js'),
+      workerUrl === undefined ? import('virtual:worker-code').then((module) => module.default) : '',
+    ]);
+    this.#link ??= new WorkerLink(workerUrl, code);
+    return this.#link.open(file, signal);
   }
 }
