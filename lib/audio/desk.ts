@@ -30,7 +30,7 @@ export class Desk {
   /** Whether `ready` has resolved. */
   isReady = false;
 
-  readonly #stems = new Map<string, Strip>();
+  readonly #strips = new Map<string, Strip>();
   readonly #patches = new Set<Patch>();
   readonly #spaces = new Set<Space>();
   readonly #reverbs = new WeakMap<ReverbZone, Reverb>();
@@ -53,10 +53,14 @@ export class Desk {
     this.latency = ceilingDb === undefined ? 0 : limiterLatency(context.sampleRate) / context.sampleRate;
   }
 
+  get #isDisposed(): boolean {
+    return this.#onIdle !== undefined;
+  }
+
   /** Loads the worklet, and with it completes the way to the output. */
   async ready(): Promise<void> {
     await this.host.loadWorklet(this.workletUrl);
-    if (this.isReady || this.#onIdle) return;
+    if (this.isReady || this.#isDisposed) return;
     this.isReady = true;
     if (this.ceilingDb === undefined) return;
     this.#limiter = this.host.createNode(LIMITER_PROCESSOR, {
@@ -69,7 +73,7 @@ export class Desk {
     // Sound that is not limited is better than none.
     this.#limiter.onprocessorerror = () => {
       this.#dropLimiter();
-      if (!this.#onIdle) this.sum.connect(this.output);
+      if (!this.#isDisposed) this.sum.connect(this.output);
       this.latency = 0;
     };
   }
@@ -118,10 +122,10 @@ export class Desk {
 
   /** Connects each output of a worklet node to its stem. Gives a function that undoes that. */
   patch(node: AudioNode, tracks: readonly Track[], space: Space | undefined): () => void {
-    const levels = this.#levels(tracks);
+    const gains = this.#gateGains(tracks);
     const gates = tracks.map(({ name }, index) => {
       const gate = this.context.createGain();
-      gate.gain.value = levels[index]!;
+      gate.gain.value = gains[index]!;
       node.connect(gate, index).connect(space?.inputOf(index) ?? this.#strip(name).input);
       return gate;
     });
@@ -140,7 +144,7 @@ export class Desk {
   dispose(): Promise<void> {
     const idle = new Promise<void>((resolve) => (this.#onIdle = resolve));
     for (const node of [this.output, this.sum, this.#limiter]) node?.disconnect();
-    for (const stem of this.#stems.values()) stem.dispose();
+    for (const strip of this.#strips.values()) strip.dispose();
     if (this.#limiter) {
       this.#limiter.port.onmessage = () => this.#dropLimiter();
       this.#limiter.port.postMessage('close');
@@ -168,7 +172,7 @@ export class Desk {
 
   *#makeReverbs(zones: readonly ReverbZone[]): Generator<void, void> {
     for (const zone of zones) {
-      if (!this.#onIdle) this.#reverb(zone);
+      if (!this.#isDisposed) this.#reverb(zone);
       yield;
     }
   }
@@ -185,11 +189,11 @@ export class Desk {
   }
 
   #strip(name: string): Strip {
-    if (!this.#stems.has(name)) this.#stems.set(name, new Strip(this.context, this.sum, () => this.#refresh()));
-    return this.#stems.get(name)!;
+    if (!this.#strips.has(name)) this.#strips.set(name, new Strip(this.context, this.sum, () => this.#refresh()));
+    return this.#strips.get(name)!;
   }
 
-  #levels(tracks: readonly Track[]): number[] {
+  #gateGains(tracks: readonly Track[]): number[] {
     const all = tracks.map(({ name, mute, solo }) => ({
       mute: this.stem(name).mute ?? mute,
       solo: this.stem(name).solo ?? solo,
@@ -199,8 +203,8 @@ export class Desk {
 
   #refresh(): void {
     for (const { tracks, gates } of this.#patches) {
-      this.#levels(tracks).forEach((level, index) =>
-        gates[index]!.gain.setTargetAtTime(level, this.context.currentTime, DECLICK_SECONDS),
+      this.#gateGains(tracks).forEach((gain, index) =>
+        gates[index]!.gain.setTargetAtTime(gain, this.context.currentTime, DECLICK_SECONDS),
       );
     }
   }

@@ -21,7 +21,7 @@ export function refuseWebPage(bytes: Uint8Array): void {
 /** Enough of the start of a file to tell what it is. */
 export const HEAD_BYTES = 4096;
 
-export interface DownloadOptions {
+interface DownloadOptions {
   readonly signal: AbortSignal | undefined;
   /** Hears what share has arrived, if the server says how much there is. */
   readonly onProgress: ((share: number) => void) | undefined;

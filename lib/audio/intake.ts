@@ -25,7 +25,7 @@ export class Intake {
 
   #arrived = 0;
   #surveying = 0;
-  #rendering = 0;
+  #revoicing = 0;
   #waitsForSurveys = false;
   #isStarted = false;
   #isHurried = false;
@@ -84,7 +84,7 @@ export class Intake {
       const whole = entry.decoded?.source;
       if (whole && isStretched) this.#survey(src, whole);
       for (const [key, rendition] of whole ? renditionsOf(timeline.audio, src, whole) : [])
-        void this.#await(src, key, rendition, isStretched);
+        void this.#takeRendition(src, key, rendition, isStretched);
     } else if (this.awaited.size === 0 && this.#arrived === 0) {
       // A gap in a soundtrack is still a clock, but there is no point in following one that is all gap.
       this.fault = loaded.fault;
@@ -92,8 +92,8 @@ export class Intake {
     this.#connect();
   }
 
-  async #await(src: string, key: string, rendition: Promise<AudioData>, isStretched: boolean): Promise<void> {
-    this.#rendering++;
+  async #takeRendition(src: string, key: string, rendition: Promise<AudioData>, isStretched: boolean): Promise<void> {
+    this.#revoicing++;
     try {
       const data = await rendition;
       if (this.#isClosed) return;
@@ -103,18 +103,18 @@ export class Intake {
       const message = `The pitch or the length of "${src}" could not be changed, so that clip is silent: ${reasonOf(cause)}`;
       this.settings.warn({ code: 'decode-failed', message, cause });
     }
-    this.#rendering--;
+    this.#revoicing--;
     this.#connect();
   }
 
   #survey(src: string, data: AudioData): void {
     const known = knownSurvey(data);
     if (known) {
-      this.link.teach(src, known);
+      this.link.learn(src, known);
       return;
     }
     this.#surveying++;
-    void Promise.allSettled([surveyOf(data).then((survey) => this.link.teach(src, survey))]).then(() => {
+    void Promise.allSettled([surveyOf(data).then((survey) => this.link.learn(src, survey))]).then(() => {
       this.#surveying--;
       this.#connect();
     });
@@ -123,8 +123,8 @@ export class Intake {
   #connect(): void {
     const { link } = this;
     if (!this.#isStarted || this.#isClosed || !this.settings.desk.isReady) return;
-    if (link.isConnected || (this.fault ?? link.fault)) return;
-    const isComplete = this.awaited.size + this.#rendering === 0 && !(this.#waitsForSurveys && this.#surveying > 0);
+    if (link.isConnected || this.fault || link.fault) return;
+    const isComplete = this.awaited.size + this.#revoicing === 0 && !(this.#waitsForSurveys && this.#surveying > 0);
     if (!isComplete && !(this.#isHurried && this.#arrived > 0)) return;
     try {
       link.connect();

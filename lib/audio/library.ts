@@ -1,12 +1,13 @@
 import type { AudioData } from '../dsp/signal.js';
+import { filesPlayedBy } from '../mixer/soundtrack.js';
 import type { Warning } from '../time/warning.js';
 import type { AudioClip } from '../timeline/audio-track.js';
 import type { Levels } from '../timeline/mouth.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { resolveUrl } from './download.js';
-import { isStream, type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
+import { type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
 import { measured } from './measured.js';
-import type { Stream, Streamer, StreamOptions } from './stream.js';
+import { isStream, type Stream, type Streamer, type StreamOptions } from './stream.js';
 
 /** One file in a library, loading or loaded. */
 export class Entry {
@@ -111,10 +112,10 @@ export class Library {
     // A trigger can start at any moment, and a voicing is made from samples at hand, so those files are never streamed.
     const whole = new Set(
       timeline.audio.flatMap(({ mode, clips }) =>
-        clips.filter((clip) => mode === 'trigger' || clip.voicing).map(srcOf),
+        clips.filter((clip) => mode === 'trigger' || clip.voicing).map(({ src }) => src),
       ),
     );
-    for (const src of new Set(timeline.audio.flatMap(({ clips }) => clips.map(srcOf)))) {
+    for (const src of filesPlayedBy(timeline.audio)) {
       const entry = this.#entry(timeline, src, whole.has(src));
       entry.holders++;
       files.set(src, entry);
@@ -175,8 +176,10 @@ export class Library {
     if (isWhole && !decoded && !this.#entries.get(key)?.decoded) key = `whole ${key as string}`;
 
     const known = this.#entries.get(key);
+    // Of two copies of the same samples, the timeline lets go of its own.
     if (known?.decoded && decoded) own!.files.set(src, known.decoded);
-    if (known && !known.hasFailed && (known.decoded ?? !decoded)) return known;
+    // Samples at hand are better than a stream, or than a file that is still loading.
+    if (known && !known.hasFailed && (!decoded || known.decoded)) return known;
     const entry = decoded ? new Entry(decoded) : this.#load(src, isWhole ? undefined : this.streamer);
     this.#entries.set(key, entry);
     return entry;
@@ -193,8 +196,4 @@ export class Library {
       return src; // loading it reports the fault
     }
   }
-}
-
-function srcOf({ src }: AudioClip): string {
-  return src;
 }

@@ -4,7 +4,7 @@ import { FileHeader } from '../files/file-header.js';
 import { reasonOf, type Warning } from '../time/warning.js';
 import { decodeAudio } from './decode.js';
 import { download, HEAD_BYTES, refuseWebPage, resolveUrl } from './download.js';
-import { secondsOf, type Stream, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
+import { isStream, secondsOf, type Stream, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
 
 /** What an {@link AudioLoader} serves: decoded samples, or the bytes of a file. */
 export type AudioContent = AudioData | ArrayBuffer | Uint8Array | Blob;
@@ -144,8 +144,4 @@ class SourceLoad {
     const message = `The long audio file "${this.src}" was ${whole} whole before it could play, because ${this.#obstacle}. If that is fine, preload it, and set streamAbove to Infinity.`;
     return { code: 'not-streamed', message };
   }
-}
-
-export function isStream(content: unknown): content is Stream {
-  return typeof (content as Partial<Stream> | undefined)?.feed === 'function';
 }

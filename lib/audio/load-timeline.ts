@@ -10,9 +10,9 @@ import type { Timeline } from '../timeline/timeline.js';
 import type { StoredBy, TrackType } from '../timeline/track-type.js';
 import { validateDocument } from '../timeline/validate.js';
 import { fetchFile, refuseWebPage, resolveUrl } from './download.js';
-import { isStream, type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
+import { type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
 import { type Measured, measured } from './measured.js';
-import { secondsOf, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
+import { isStream, secondsOf, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
 import { WorkerStreamer } from './worker-streamer.js';
 
 const DEFAULT_MEASURE_TIMEOUT = 20;

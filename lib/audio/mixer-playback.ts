@@ -3,16 +3,17 @@ import type { DeviceClock } from '../sync/heard-time.js';
 import { type Loop, rewoundBy } from '../time/loop.js';
 import type { Anchor } from '../time/transport.js';
 import { FALLS_BACK, type Warning } from '../time/warning.js';
+import type { Soundscape } from '../timeline/space.js';
 import { suggest } from '../timeline/suggest.js';
 import type { Device } from './device.js';
 import { DISPOSED, unavailable } from './failed-playback.js';
 import type { Host } from './host.js';
 import { Intake, type IntakeSettings } from './intake.js';
-import type { Space } from './space.js';
 import type { Plan } from './plan.js';
+import type { Space } from './space.js';
 import { WorkletLink } from './worklet-link.js';
 
-export interface PlaybackSettings extends IntakeSettings {
+interface PlaybackSettings extends IntakeSettings {
   readonly id: number;
   readonly runningTime: number;
   readonly host: Host;
@@ -123,6 +124,10 @@ export class MixerPlayback implements Playback {
     return timeline.map.storyTime(unwrapped - rewound);
   }
 
+  place(soundscape: Soundscape): void {
+    this.#settings.space?.place(soundscape);
+  }
+
   explain(): Warning {
     const { device, desk } = this.#settings;
     if (this.#isClosed) return unavailable(DISPOSED);
@@ -217,7 +222,7 @@ export class MixerPlayback implements Playback {
 
   #assess(heard: number | undefined, anchor: Anchor): PlaybackStatus {
     const { device } = this.#settings;
-    if (this.#fault ?? device.context.state === 'closed') return 'lost';
+    if (device.context.state === 'closed' || this.#fault) return 'lost';
     if (device.hasFailed) return 'failed';
     if (this.#isDetached) {
       const isMoving = heard !== undefined && this.#heard !== undefined && heard > this.#heard;

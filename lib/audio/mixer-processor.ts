@@ -34,7 +34,7 @@ export class MixerProcessor {
     if (renderer) {
       const contextTimes = this.#commands.length > 0 ? this.#take(renderer, frame) : undefined;
       const isStarved = renderer.supply.watch(frame);
-      if (contextTimes ?? isStarved !== undefined) {
+      if (isStarved !== undefined || contextTimes) {
         const supply = isStarved === undefined ? undefined : { isStarved, contextTime: frame / this.sampleRate };
         this.#report({ kind: 'taken', contextTimes: contextTimes ?? [], supply });
       }

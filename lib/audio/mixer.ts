@@ -12,7 +12,6 @@ import { ceilingOf, type LimiterOption } from './limiter-option.js';
 import type { LoadOptions } from './load-source.js';
 import { MixerPlayback } from './mixer-playback.js';
 import { preload, type PreloadOptions, whenReady } from './preload.js';
-import type { Space } from './space.js';
 import { streamAboveOf, type StreamOptions } from './stream.js';
 import type { StemControls } from './strip.js';
 import { filesToSurvey } from './surveys.js';
@@ -85,7 +84,6 @@ const NO_WEB_AUDIO = 'this environment has no Web Audio. Outside a browser, use 
 export function createMixer(options: MixerOptions = {}): Mixer {
   const graph = createGraph(options);
   const playbacks = new Map<number | undefined, MixerPlayback>();
-  const spaces = new Map<number | undefined, Space>();
   let audioOffset = 0;
   let lastId = 0;
   let isDisposed = false;
@@ -120,7 +118,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     },
     loading: options,
     library: graph?.library,
-    place: (playingId, soundscape) => spaces.get(playingId)?.place(soundscape as Soundscape),
+    place: (playingId, soundscape) => playbacks.get(playingId)?.place(soundscape as Soundscape),
     stem: (name) => requireGraph().desk.stem(name),
     getSourcePlayPosition: (playingId, positionOptions) => playbacks.get(playingId)?.position(positionOptions),
 
@@ -146,7 +144,8 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       const loads = [...graph.library.keep(timeline)].map(([src, entry]) =>
         whenReady(timeline, src, entry, stretched.has(src)),
       );
-      void Promise.allSettled([graph.desk.ready(), graph.desk.prepare(timeline), ...loads]); // the play that needs them reports any fault
+      // The play that needs them reports any fault.
+      void Promise.allSettled([graph.desk.ready(), graph.desk.prepare(timeline), ...loads]);
     },
 
     open(timeline, runningTime, warn, before) {
@@ -155,10 +154,8 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       graph.library.keep(timeline);
       const hold = graph.library.hold(timeline);
       const space = graph.desk.openSpace(timeline);
-      if (space) spaces.set(id, space);
       const onClose = (): void => {
         playbacks.delete(id);
-        spaces.delete(id);
         if (space) graph.desk.closeSpace(space);
         hold.release();
       };

@@ -20,13 +20,14 @@ export interface Passage {
   storyTime(contextTime: number): number;
 }
 
-export interface PlanSettings {
+interface PlanSettings {
   readonly timeline: Timeline;
   readonly context: AudioContext;
   readonly desk: { readonly latency: number };
 }
 
-interface Entry {
+/** Play from one anchor, until the next. */
+interface Leg {
   readonly anchor: Anchor;
   /** How often play has been broken off, and how often it has wrapped since. */
   readonly breaks: number;
@@ -52,7 +53,7 @@ export class Plan {
   notice = 0;
   isClosed = false;
 
-  readonly #entries: Entry[] = [];
+  readonly #legs: Leg[] = [];
   readonly #listeners = new Set<(changedFrom: number) => void>();
   readonly #time = new Register();
   /** For each command on its way that will break play off, the earliest context time at which it can. */
@@ -91,8 +92,8 @@ export class Plan {
   /** Those that overlap a range of context time, in order. One that ends before `until` is broken off there. */
   passages(since: number, until: number): Passage[] {
     const found: Passage[] = [];
-    for (const entry of this.#entries) {
-      for (const passage of this.#lapsOf(entry, since - this.#latency, until - this.#latency)) {
+    for (const leg of this.#legs) {
+      for (const passage of this.#lapsOf(leg, since - this.#latency, until - this.#latency)) {
         const last = found.at(-1);
         if (last?.lap === passage.lap) found[found.length - 1] = { ...last, end: passage.end, to: passage.to };
         else found.push(passage);
@@ -128,14 +129,14 @@ export class Plan {
     const expected = command && breaksOff(command) ? this.#expected.shift()! : Infinity;
     this.#changedFrom = Math.min(this.#changedFrom, expected, contextTime + this.#latency);
     const { anchor } = this.transport;
-    const last = this.#entries.at(-1);
+    const last = this.#legs.at(-1);
     if (anchor === last?.anchor) return;
     const reached = last ? this.transport.unwrappedTime(last.anchor, anchor.start) : 0;
     const isSeek = command?.kind === 'seek';
     const goesOn = last && last.anchor.playing && !isSeek && last.end === Infinity && reached < last.anchor.stop;
     if (last && reached > last.anchor.runningTime) this.#hasJumped = false;
     this.#hasJumped ||= isSeek;
-    this.#entries.push({
+    this.#legs.push({
       anchor,
       breaks: (last?.breaks ?? 0) + (goesOn ? 0 : 1),
       wraps: goesOn ? last.wraps + (last.anchor.loop ? countWraps(last.anchor.loop, reached) : 0) : 0,
@@ -143,7 +144,7 @@ export class Plan {
       end: Infinity,
     });
     if (last) last.end = Math.min(last.end, anchor.start);
-    while (this.#entries[0]!.end < anchor.start - HISTORY_SECONDS) this.#entries.shift();
+    while (this.#legs[0]!.end < anchor.start - HISTORY_SECONDS) this.#legs.shift();
   }
 
   /** Tells the followers of all that has been recorded. */
@@ -163,7 +164,7 @@ export class Plan {
   }
 
   #endAt(time: number): void {
-    for (const entry of this.#entries) entry.end = Math.min(entry.end, time - this.#latency);
+    for (const leg of this.#legs) leg.end = Math.min(leg.end, time - this.#latency);
   }
 
   #announce(changedFrom: number): void {
@@ -171,8 +172,8 @@ export class Plan {
   }
 
   /** `since` and `until` are times of rendering. */
-  *#lapsOf({ anchor, breaks, wraps, resumes, end: entryEnd }: Entry, since: number, until: number): Generator<Passage> {
-    if (!anchor.playing || entryEnd <= since) return;
+  *#lapsOf({ anchor, breaks, wraps, resumes, end: legEnd }: Leg, since: number, until: number): Generator<Passage> {
+    if (!anchor.playing || legEnd <= since) return;
     const { transport } = this;
     const { map, duration } = this.settings.timeline;
     const { loop } = anchor;
@@ -180,18 +181,15 @@ export class Plan {
     const length = loop ? loop.to - loop.from : 0;
     const renderedAt = (unwrapped: number): number => transport.toContextTime(anchor, this.#time.load(unwrapped)).value;
 
-    for (
-      let lap = loop ? countWraps(loop, transport.unwrappedTime(anchor, Math.max(since, anchor.start))) : 0;
-      ;
-      lap++
-    ) {
+    const firstLap = loop ? countWraps(loop, transport.unwrappedTime(anchor, Math.max(since, anchor.start))) : 0;
+    for (let lap = firstLap; ; lap++) {
       const rewound = lap * length;
       const from = loop && lap > 0 ? loop.from : anchor.runningTime;
       const limit = Math.min(loop?.to ?? map.runningTime(duration), anchor.stop);
       const start = lap > 0 ? renderedAt(from + rewound) : anchor.start;
-      if (start >= Math.min(until, entryEnd)) return;
+      if (start >= Math.min(until, legEnd)) return;
       const limitTime = renderedAt(limit + rewound);
-      const end = Math.min(entryEnd, limitTime);
+      const end = Math.min(legEnd, limitTime);
       const runningAt = (time: number): number => transport.unwrappedTime(anchor, time) - rewound;
       if (end > since && limit > from + EPSILON) {
         yield {

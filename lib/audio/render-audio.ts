@@ -1,6 +1,6 @@
 import { type AudioData, createChannels } from '../dsp/signal.js';
 import { checkSampleRate } from '../files/audio-data.js';
-import type { Survey } from '../mixer/soundtrack.js';
+import { filesPlayedBy, type Survey } from '../mixer/soundtrack.js';
 import { checkTimeline, type Timeline } from '../timeline/timeline.js';
 import { ceilingOf, type LimiterOption } from './limiter-option.js';
 import { type LoadOptions, loadSource } from './load-source.js';
@@ -30,8 +30,7 @@ export async function renderAudio(timeline: Timeline, options: RenderOptions = {
   const render = new OfflineRender(timeline, sampleRate);
   const { stems } = render;
   const sources = new Map<string, AudioData>();
-  const names = new Set(stems.flatMap((stem) => stem.clips.map((clip) => clip.src)));
-  const loads = [...names].map(
+  const loads = [...filesPlayedBy(stems)].map(
     (src) => [src, measured.get(timeline)?.files.get(src) ?? loadSource(src, options)] as const,
   );
   for (const [src, loading] of loads) {

@@ -42,3 +42,7 @@ export function streamAboveOf({ streamAbove = DEFAULT_STREAM_ABOVE }: StreamOpti
 export function secondsOf(source: AudioData | StreamShape): number {
   return ('channels' in source ? source.channels[0]!.length : source.length) / source.sampleRate;
 }
+
+export function isStream(content: unknown): content is Stream {
+  return typeof (content as Partial<Stream> | undefined)?.feed === 'function';
+}

@@ -43,7 +43,7 @@ export class Unlocker {
   }
 
   #arm(): void {
-    if (this.#armed ?? !this.usesGestures) return;
+    if (!this.usesGestures || this.#armed) return;
     const { signal } = (this.#armed = new AbortController());
     this.host.onGesture(() => this.#resume(), signal);
     this.host.onShown(() => this.context.currentTime > 0 && this.#resume(), signal);

@@ -7,15 +7,14 @@ import { DelayedOutputs } from './delayed-outputs.js';
 import type { Desk } from './desk.js';
 import { unavailable } from './failed-playback.js';
 import type { Host } from './host.js';
-import { isStream } from './load-source.js';
 import { Plan } from './plan.js';
 import type { Space } from './space.js';
-import type { Feed, Stream } from './stream.js';
+import { type Feed, isStream, type Stream } from './stream.js';
 import { filesToSurvey } from './surveys.js';
 import { toSoundtrack } from './to-soundtrack.js';
 import { MIXER_PROCESSOR, type Report, type Request, type Shipment } from './worklet-protocol.js';
 
-export interface LinkSettings {
+interface LinkSettings {
   readonly timeline: Timeline;
   readonly context: AudioContext;
   readonly host: Host;
@@ -127,14 +126,14 @@ export class WorkletLink {
     this.#post({ kind: 'source', src, source: shipment }, [shipment]);
   }
 
-  teach(src: string, survey: Survey): void {
+  learn(src: string, survey: Survey): void {
     this.#surveys.set(src, survey);
     this.#post({ kind: 'survey', src, survey });
   }
 
   /** Gives the epoch that the last of the commands will have. */
   send(...commands: Command[]): number {
-    if (this.fault ?? this.#isClosed) return this.#epoch;
+    if (this.#isClosed || this.fault) return this.#epoch;
     this.#untaken.push(...commands);
     this.#post({ kind: 'commands', commands });
     if (commands.some(({ kind }) => kind === 'cut')) this.#delayed?.clear();

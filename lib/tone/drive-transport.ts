@@ -26,7 +26,7 @@ export function driveTransport(director: Director, transport: ToneTransport): ()
       ? contextFault(transport, plan.context, "Tone's Transport")
       : "Tone's Transport follows only a director that plays on a mixer. Pass { audio: createMixer() }.";
     if (fault) director.warn({ code: plan ? 'bad-target' : 'no-audio', message: fault });
-    if (fault ?? !plan) return undefined;
+    if (!plan || fault) return undefined;
     followers.get(transport)?.close();
     const follower = new TransportFollower(transport, plan, context.lookAhead + noticeOn(context));
     followers.set(transport, follower);

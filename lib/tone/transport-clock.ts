@@ -1,8 +1,6 @@
 import { type ClockSource, polledClock, type PolledEngine } from '../index.js';
-import { checkTransport, type ToneTransport, TransportLoan } from './transport-loan.js';
+import { checkTransport, TICK_ROUNDING, type ToneTransport, TransportLoan } from './transport-loan.js';
 
-/** A position this little short of a tick is on it. */
-const TICK_ROUNDING = 1e-6;
 /** A dilation is handed over once a frame, so this much early it is as often too soon as too late. */
 const HALF_A_FRAME = 1 / 120;
 

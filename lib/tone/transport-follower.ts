@@ -1,5 +1,5 @@
 import type { Passage, Plan } from './plays.js';
-import { type ToneTransport, TransportLoan } from './transport-loan.js';
+import { TICK_ROUNDING, type ToneTransport, TransportLoan } from './transport-loan.js';
 
 /** The private clock of a Transport, as it is in Tone 15.5. */
 interface TickClock {
@@ -17,7 +17,6 @@ const SHORTEST_STEP = 0.0002;
 const LATEST_START = 0.1;
 /** How far the tempo may stray from the story's to make up for a change that came too late. */
 const MOST_CORRECTION = 2;
-const TICK_ROUNDING = 1e-6;
 
 /**
  * Runs a Transport along one play's plan. A tick that Tone has played cannot be taken back, so this stands in for the

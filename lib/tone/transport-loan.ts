@@ -3,6 +3,9 @@ import type { getTransport } from 'tone';
 /** What `Tone.getTransport()` returns. */
 export type ToneTransport = ReturnType<typeof getTransport>;
 
+/** A position this little short of a tick is on it. */
+export const TICK_ROUNDING = 1e-6;
+
 export function checkTransport(transport: Partial<ToneTransport> | undefined, caller: string): void {
   if (typeof transport?.setTicksAtTime !== 'function' || !transport.bpm)
     throw new TypeError(`${caller} needs Tone's Transport. Pass Tone.getTransport().`);

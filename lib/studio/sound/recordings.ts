@@ -1,8 +1,7 @@
 import { signal } from '@preact/signals';
 import type { Entry, Hold, Library } from '../../audio/library.js';
-import { isStream } from '../../audio/load-source.js';
 import { inSlices } from '../../audio/slices.js';
-import { secondsOf, type Stream } from '../../audio/stream.js';
+import { isStream, secondsOf, type Stream } from '../../audio/stream.js';
 import { surveyOf } from '../../audio/surveys.js';
 import type { AudioData } from '../../dsp/signal.js';
 import type { Delivery, Order } from '../../mixer/page-demand.js';
