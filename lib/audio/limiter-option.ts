@@ -1,5 +1,10 @@
 /** Whether to limit the sum of the stems. True sets the ceiling at -1 dB of full scale. */
-export type LimiterOption = boolean | Readonly<Record<'ceilingDb', number>>;
+export type LimiterOption =
+  | boolean
+  | {
+      /** The level that no sample passes, in dB of full scale, from -60 to 0. */
+      readonly ceilingDb: number;
+    };
 
 /** Leaves room for the peaks between samples. */
 const DEFAULT_CEILING_DB = -1;

@@ -7,10 +7,10 @@ import { download, HEAD_BYTES, refuseWebPage, resolveUrl } from './download.js';
 import { isStream, secondsOf, type Stream, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
 
 /** What an {@link AudioLoader} serves: decoded samples, or the bytes of a file. */
-export type AudioContent = AudioData | ArrayBuffer | Uint8Array | Blob;
+export type LoadedAudio = AudioData | ArrayBuffer | Uint8Array | Blob;
 
 /** Serves a clip's `src` from anywhere. */
-export type AudioLoader = (src: string) => Promise<AudioContent> | AudioContent;
+export type AudioLoader = (src: string) => Promise<LoadedAudio> | LoadedAudio;
 
 /** Where audio files come from. */
 export interface LoadOptions {
@@ -64,7 +64,7 @@ class SourceLoad {
   }
 
   async run(): Promise<Loaded> {
-    let content: AudioContent | Stream;
+    let content: LoadedAudio | Stream;
     let head: Uint8Array | undefined;
     try {
       content = await this.#fetch();
@@ -90,7 +90,7 @@ class SourceLoad {
     }
   }
 
-  async #fetch(): Promise<AudioContent | Stream> {
+  async #fetch(): Promise<LoadedAudio | Stream> {
     const { baseUrl, load } = this.options;
     const { signal, onProgress } = this.job;
     if (load) return load(this.src);

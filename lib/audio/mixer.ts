@@ -1,5 +1,5 @@
 import { checkAudioOffset } from '../sync/audio-offset.js';
-import type { ClockSource } from '../sync/clock-source.js';
+import type { ClockSource, Playback } from '../sync/clock-source.js';
 import { reasonOf, type Warning } from '../time/warning.js';
 import type { Soundscape } from '../timeline/space.js';
 import { checkTimeline, type Timeline } from '../timeline/timeline.js';
@@ -11,6 +11,7 @@ import { Library } from './library.js';
 import { ceilingOf, type LimiterOption } from './limiter-option.js';
 import type { LoadOptions } from './load-source.js';
 import { MixerPlayback } from './mixer-playback.js';
+import type { Plan } from './plan.js';
 import { preload, type PreloadOptions, whenReady } from './preload.js';
 import { streamAboveOf, type StreamOptions } from './stream.js';
 import type { StemControls } from './strip.js';
@@ -44,6 +45,8 @@ export interface Mixer extends ClockSource<Timeline> {
   readonly loading: LoadOptions;
   /** The files that it has. Undefined with no Web Audio. @internal */
   readonly library: Library | undefined;
+  /** A play that has not failed has a plan, for whatever makes sound beside it. @internal */
+  open(...settings: Parameters<ClockSource<Timeline>['open']>): Playback & { readonly plan?: Plan };
   /** The controls of the tracks with this name. The reverb zones come back on the stem `reverb`. */
   stem(name: string): StemControls;
   /**

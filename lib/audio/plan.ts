@@ -45,8 +45,6 @@ const HISTORY_SECONDS = 2;
  *
  * The page learns when a command took effect only after that has been rendered, which is too late for a note on that
  * very instant. So a follower asks for notice: the mixer's sound is held back by that long.
- *
- * @internal
  */
 export class Plan {
   /** In seconds, and a whole number of frames. */

@@ -10,7 +10,7 @@ import { renditionsOf } from './renditions.js';
 import { surveyOf } from './surveys.js';
 
 /** Settings for {@link renderAudio}. In Node, `load` serves the files. */
-export interface RenderOptions extends LoadOptions {
+export interface RenderAudioOptions extends LoadOptions {
   /** By default, 48000. */
   readonly sampleRate?: number;
   /** By default, none: samples may exceed 1. */
@@ -21,7 +21,7 @@ export interface RenderOptions extends LoadOptions {
  * Renders a timeline's soundtrack with the code that the worklet runs, in Node or in a browser. The result is stereo,
  * starts at time 0 with no latency, and is as long as the running time. It rejects if a file cannot be had.
  */
-export async function renderAudio(timeline: Timeline, options: RenderOptions = {}): Promise<AudioData> {
+export async function renderAudio(timeline: Timeline, options: RenderAudioOptions = {}): Promise<AudioData> {
   const { sampleRate = 48000 } = options;
   checkTimeline(timeline);
   checkSampleRate(sampleRate);

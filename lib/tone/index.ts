@@ -6,8 +6,8 @@
  */
 export { driveTransport } from './drive-transport.js';
 export { insertEffects } from './effects.js';
-export { type NoteOptions, playNotes } from './play-notes.js';
-export { shareContext, type ShareOptions } from './share-context.js';
+export { playNotes, type PlayNotesOptions } from './play-notes.js';
+export { shareContext, type ShareContextOptions } from './share-context.js';
 export { transportClock } from './transport-clock.js';
 export type { ToneTransport } from './transport-loan.js';
 export type { ToneInstrument } from './voices.js';

@@ -6,12 +6,10 @@ import { contextFault } from './same-context.js';
 import { type ToneInstrument, voicesOf } from './voices.js';
 
 /** Settings for {@link playNotes}. */
-export interface NoteOptions {
+export interface PlayNotesOptions {
   /** How early notes are handed to Tone, in seconds: the longest stall that leaves them on time. By default, 0.5. */
   readonly lookAhead?: number;
 }
-
-type Instruments = Readonly<Record<string, ToneInstrument>>;
 
 const DEFAULT_LOOK_AHEAD = 0.5;
 /** Two of Tone's ticks, and more than any stall is worth. */
@@ -34,7 +32,11 @@ const NO_MIXER =
  * playNotes(director, { lead: new Tone.PolySynth().toDestination() });
  * ```
  */
-export function playNotes(director: Director, instruments: Instruments, options: NoteOptions = {}): () => void {
+export function playNotes(
+  director: Director,
+  instruments: Readonly<Record<string, ToneInstrument>>,
+  options: PlayNotesOptions = {},
+): () => void {
   const { lookAhead = DEFAULT_LOOK_AHEAD } = options;
   checkDirector(director, 'playNotes');
   checkInstruments(instruments);
@@ -63,7 +65,11 @@ function isInstrument(value: Partial<ToneInstrument> | undefined): value is Tone
 }
 
 /** The instruments that can play, each with all the names that it goes by. */
-function castOf(director: Director, instruments: Instruments, plan: Plan): Map<ToneInstrument, string[]> {
+function castOf(
+  director: Director,
+  instruments: Readonly<Record<string, ToneInstrument>>,
+  plan: Plan,
+): Map<ToneInstrument, string[]> {
   const cast = new Map<ToneInstrument, string[]>();
   for (const name of new Set(director.timeline.notes.map((note) => note.instrument))) {
     const instrument = Object.hasOwn(instruments, name) ? instruments[name] : undefined;

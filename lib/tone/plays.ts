@@ -1,8 +1,9 @@
 import type { BaseContext } from 'tone';
-import type { Plan } from '../audio/index.js';
+import type { Mixer } from '../audio/index.js';
 import { Director } from '../index.js';
 
-export type { Plan };
+type MixerPlayback = ReturnType<Mixer['open']>;
+export type Plan = NonNullable<MixerPlayback['plan']>;
 export type Passage = ReturnType<Plan['passages']>[number];
 
 /** The notice, in seconds, in which the audio thread's report reaches the page and a busy frame lets it be read. */
@@ -32,6 +33,6 @@ export function eachPlay(director: Director, begin: (plan: Plan | undefined) => 
   };
 }
 
-function planOf(playback: object | undefined): Plan | undefined {
-  return (playback as { readonly plan?: Plan } | undefined)?.plan;
+function planOf(playback: MixerPlayback | undefined): Plan | undefined {
+  return playback?.plan;
 }

@@ -1,7 +1,7 @@
 import type * as ToneModule from 'tone';
 
 /** What {@link shareContext} joins. */
-export interface ShareOptions {
+export interface ShareContextOptions {
   /** The module, from `import * as Tone from 'tone'`. */
   readonly Tone: Pick<typeof ToneModule, 'getContext' | 'setContext' | 'Param'>;
   /** The module `three`, if the game has an `AudioListener`. */
@@ -25,7 +25,7 @@ const mended = /* @__PURE__ */ new WeakSet();
  * shareContext({ Tone, THREE, context: mixer.context }); // the mixer was first
  * ```
  */
-export function shareContext(options: ShareOptions): AudioContext {
+export function shareContext(options: ShareContextOptions): AudioContext {
   const { Tone, THREE, context: given } = checkOptions(options);
   if (given && given !== (Tone.getContext().rawContext as unknown)) moveTone(Tone, given);
   const context = Tone.getContext().rawContext as Partial<AudioContext>;
@@ -35,7 +35,7 @@ export function shareContext(options: ShareOptions): AudioContext {
   return context as AudioContext;
 }
 
-function checkOptions(options: Partial<ShareOptions> | undefined): ShareOptions {
+function checkOptions(options: Partial<ShareContextOptions> | undefined): ShareContextOptions {
   const { Tone, THREE, context } = options ?? {};
   if (typeof Tone?.setContext !== 'function')
     throw new TypeError("shareContext needs { Tone }, the module that `import * as Tone from 'tone'` gives.");
@@ -47,7 +47,7 @@ function checkOptions(options: Partial<ShareOptions> | undefined): ShareOptions 
 }
 
 /** Tone counts on its wrapper to supply what Firefox lacks, and a context that others made has no wrapper. */
-function moveTone(Tone: ShareOptions['Tone'], context: AudioContext): void {
+function moveTone(Tone: ShareContextOptions['Tone'], context: AudioContext): void {
   const { listener } = context;
   const missing = LISTENER_PARAMS.flatMap((name) => ['X', 'Y', 'Z'].map((axis) => name + axis)).filter(
     (name) => !(name in listener),
