@@ -4,10 +4,10 @@ import { DECLICK_SECONDS } from '../mixer/stem.js';
 import { REVERB_STEM, type ReverbZone } from '../timeline/space.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { Host } from './host.js';
-import { Listener } from './listener.js';
-import { Reverb } from './reverb.js';
+import { Listener } from './space/listener.js';
+import { Reverb } from './space/reverb.js';
 import { inSlices } from './slices.js';
-import { Space } from './space.js';
+import { Space } from './space/space.js';
 import { Strip, type StemControls } from './strip.js';
 import { LIMITER_PROCESSOR } from './worklet-protocol.js';
 

@@ -10,7 +10,7 @@ import { DISPOSED, unavailable } from './failed-playback.js';
 import type { Host } from './host.js';
 import { Intake, type IntakeSettings } from './intake.js';
 import type { Plan } from './plan.js';
-import type { Space } from './space.js';
+import type { Space } from './space/space.js';
 import { WorkletLink } from './worklet-link.js';
 
 interface PlaybackSettings extends IntakeSettings {

@@ -1,8 +1,8 @@
 /** The entry of the decoding worker. It is bundled on its own, and nothing on the page imports it. */
 import { reasonOf } from '../time/warning.js';
-import { Demuxer } from './demuxer.js';
-import { PageDecoder } from './page-decoder.js';
-import { PageFeed } from './page-feed.js';
+import { Demuxer } from './decoder/demuxer.js';
+import { PageDecoder } from './decoder/page-decoder.js';
+import { PageFeed } from './decoder/page-feed.js';
 import type { WorkerReport, WorkerRequest } from './worker-protocol.js';
 
 const streams = new Map<number, Demuxer>();

@@ -8,7 +8,7 @@ import type { Desk } from './desk.js';
 import { unavailable } from './failed-playback.js';
 import type { Host } from './host.js';
 import { Plan } from './plan.js';
-import type { Space } from './space.js';
+import type { Space } from './space/space.js';
 import { type Feed, isStream, type Stream } from './stream.js';
 import { filesToSurvey } from './surveys.js';
 import { toSoundtrack } from './to-soundtrack.js';

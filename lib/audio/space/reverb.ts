@@ -1,6 +1,6 @@
-import { reverbTail } from '../dsp/reverb-tail.js';
-import { decibelsToGain } from '../dsp/signal.js';
-import type { Placement, ReverbZone } from '../timeline/space.js';
+import { reverbTail } from '../../dsp/reverb-tail.js';
+import { decibelsToGain } from '../../dsp/signal.js';
+import type { Placement, ReverbZone } from '../../timeline/space.js';
 
 /** One zone's room, which all its stems and plays share. It takes tens of milliseconds to make, and runs only in use. */
 export class Reverb {

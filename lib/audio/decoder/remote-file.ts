@@ -1,4 +1,4 @@
-import { readBody } from './download.js';
+import { readBody } from '../download.js';
 
 const FIRST_BYTES = 2 ** 17;
 /** Reading on from the last request doubles the next, up to this. */

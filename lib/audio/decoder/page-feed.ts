@@ -1,6 +1,6 @@
-import type { Delivery, Order } from '../mixer/page-demand.js';
-import { PAGE_FRAMES } from '../mixer/paged-source.js';
-import { surveyPage } from '../mixer/survey.js';
+import type { Delivery, Order } from '../../mixer/page-demand.js';
+import { PAGE_FRAMES } from '../../mixer/paged-source.js';
+import { surveyPage } from '../../mixer/survey.js';
 import type { PageDecoder } from './page-decoder.js';
 
 /** Play waits for the first few pages of an order, so no survey goes before them. */

@@ -15,8 +15,8 @@ import {
   WAVE,
   WEBM,
 } from 'mediabunny';
-import { toPlayable } from '../files/audio-data.js';
-import type { StreamShape } from '../mixer/soundtrack.js';
+import { toPlayable } from '../../files/audio-data.js';
+import type { StreamShape } from '../../mixer/soundtrack.js';
 import { type ByteFile, exactLength } from './exact-length.js';
 import { RemoteFile } from './remote-file.js';
 

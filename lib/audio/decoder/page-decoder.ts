@@ -1,6 +1,6 @@
-import { createChannels } from '../dsp/signal.js';
-import { type Page, PAGE_FRAMES } from '../mixer/paged-source.js';
-import type { StreamShape } from '../mixer/soundtrack.js';
+import { createChannels } from '../../dsp/signal.js';
+import { type Page, PAGE_FRAMES } from '../../mixer/paged-source.js';
+import type { StreamShape } from '../../mixer/soundtrack.js';
 import type { Demuxer, Run } from './demuxer.js';
 import { Interruption } from './remote-file.js';
 

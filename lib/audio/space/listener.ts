@@ -1,5 +1,5 @@
-import { nativeContext } from '../sync/native-context.js';
-import type { Placement } from '../timeline/space.js';
+import { nativeContext } from '../../sync/native-context.js';
+import type { Placement } from '../../timeline/space.js';
 import { Glide } from './glide.js';
 
 /** Position, forward and up, as a context starts with them. */

@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Interruption, RemoteFile } from '../../lib/audio/remote-file.ts';
-import { serveRange } from '../support/range-server.js';
+import { Interruption, RemoteFile } from '../../../lib/audio/decoder/remote-file.ts';
+import { serveRange } from '../../support/range-server.js';
 
 const BYTES = Uint8Array.from({ length: 3_000_000 }, (_, i) => i % 251);
 const serve = (request, response) =>

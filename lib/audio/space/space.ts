@@ -1,9 +1,9 @@
-import type { Soundscape } from '../timeline/space.js';
-import type { Timeline } from '../timeline/timeline.js';
+import type { Soundscape } from '../../timeline/space.js';
+import type { Timeline } from '../../timeline/timeline.js';
 import { Emitter } from './emitter.js';
 import type { Listener } from './listener.js';
 import type { Reverb } from './reverb.js';
-import type { Strip } from './strip.js';
+import type { Strip } from '../strip.js';
 
 /** Longer than the largest buffer of a device, within which a command reaches the audio thread. */
 const FADE_MS = 250;

@@ -1,5 +1,5 @@
-import { FileHeader } from '../files/file-header.js';
-import { HEAD_BYTES } from './download.js';
+import { FileHeader } from '../../files/file-header.js';
+import { HEAD_BYTES } from '../download.js';
 
 export interface ByteFile {
   size(): Promise<number>;
@@ -14,8 +14,7 @@ const OGG_PAGE_START = [0x4f, 0x67, 0x67, 0x53, 0];
 /** Tags at the end of an MP3 file. One whose size is further from what it states has been cut, or joined to another. */
 const MOST_TRAILING_BYTES = 4096;
 const END_OF_STREAM = 4;
-/** Where a page's header has its flags, its position, and the serial number of its stream. */
-const FLAGS_AT = 5;
+/** Where a page's header has its position, and the serial number of its stream. */
 const POSITION_AT = 6;
 const SERIAL_AT = 14;
 
@@ -41,7 +40,7 @@ export async function exactLength(file: ByteFile): Promise<number | undefined> {
     if (tail[at] !== OGG_PAGE_START[0] || !has(OGG_PAGE_START, at) || at + SERIAL_AT + 4 > tail.length) continue;
     if (!has(serial, at + SERIAL_AT)) throw new Error('it is several Ogg streams in one file');
     const position = new DataView(tail.buffer, tail.byteOffset).getBigInt64(at + POSITION_AT, true);
-    return tail[at + FLAGS_AT]! & END_OF_STREAM && position > oggPreSkip ? Number(position) - oggPreSkip : undefined;
+    return tail[at + 5]! & END_OF_STREAM && position > oggPreSkip ? Number(position) - oggPreSkip : undefined;
   }
   return undefined;
 }

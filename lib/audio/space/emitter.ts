@@ -1,8 +1,8 @@
-import { decibelsToGain } from '../dsp/signal.js';
-import type { Soundscape, StemSpace } from '../timeline/space.js';
+import { decibelsToGain } from '../../dsp/signal.js';
+import type { Soundscape, StemSpace } from '../../timeline/space.js';
 import { Glide } from './glide.js';
 import type { Reverb } from './reverb.js';
-import { type Strip, unlink } from './strip.js';
+import { type Strip, unlink } from '../strip.js';
 
 /** A panner puts a sound that is straight ahead 3 dB down in each ear. This makes it as loud as a stem with no place. */
 const CENTRE_GAIN = Math.SQRT2;
