@@ -198,17 +198,19 @@ test('an instrument that cannot play is a warning with its name, and the scene g
   const tracks = ['lead', 'stray', 'gain', 'empty'].map((instrument) => ({
     type: 'notes',
     instrument,
-    notes: [{ at: 0 }],
+    notes: [{ at: 0, to: 60 }],
   }));
-  const warningsOn = async (audio) => {
-    const director = new Director(timelineOf({ tracks }), { audio });
+  const warningsOn = async (audio, count) => {
+    const director = new Director(timelineOf({ tracks }), { audio, audioTimeout: 30 });
     const warnings = [];
     director.warning$.subscribe(({ code, message }) => warnings.push(`${code}: ${message}`));
     playNotes(director, { stray, gain: new Tone.Gain(), empty: new Tone.Sampler() });
-    expect(await perform(director)).toBe('finished');
+    // However late the page gets to the note, there is enough of it left to be struck.
+    const steps = script([() => warnings.length >= count, () => director.seek(59.9)]);
+    expect(await perform(director, steps)).toBe('finished');
     return warnings;
   };
-  expect(await warningsOn(mixer)).toEqual(
+  expect(await warningsOn(mixer, 4)).toEqual(
     [
       /^missing-target: The instrument "lead" is missing.*"stray", "gain", "empty"/,
       /^bad-target: The instrument "stray" is not on the mixer's context/,
@@ -216,5 +218,5 @@ test('an instrument that cannot play is a warning with its name, and the scene g
       /^bad-target: The instrument "empty" left a note out: No available buffers/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );
-  expect(await warningsOn(undefined)).toEqual([expect.stringMatching(/^no-audio: .*createMixer/)]);
+  expect(await warningsOn(undefined, 1)).toEqual([expect.stringMatching(/^no-audio: .*createMixer/)]);
 });
