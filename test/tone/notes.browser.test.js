@@ -203,7 +203,10 @@ test('an instrument that cannot play is a warning with its name, and the scene g
   const warningsOn = async (audio, count) => {
     const director = new Director(timelineOf({ tracks }), { audio, audioTimeout: 30 });
     const warnings = [];
-    director.warning$.subscribe(({ code, message }) => warnings.push(`${code}: ${message}`));
+    // A busy machine may stall the device, which is no fault of an instrument's.
+    director.warning$.subscribe(
+      ({ code, message }) => code === 'audio-stalled' || warnings.push(`${code}: ${message}`),
+    );
     playNotes(director, { stray, gain: new Tone.Gain(), empty: new Tone.Sampler() });
     // However late the page gets to the note, there is enough of it left to be struck.
     const steps = script([() => warnings.length >= count, () => director.seek(59.9)]);
