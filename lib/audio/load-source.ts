@@ -4,13 +4,13 @@ import { FileHeader } from '../files/file-header.js';
 import { reasonOf, type Warning } from '../time/warning.js';
 import { decodeAudio } from './decode.js';
 import { download, HEAD_BYTES, refuseWebPage, resolveUrl } from './download.js';
-import { secondsOf, type Stream, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
+import { isStream, secondsOf, type Stream, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
 
 /** What an {@link AudioLoader} serves: decoded samples, or the bytes of a file. */
-export type AudioContent = AudioData | ArrayBuffer | Uint8Array | Blob;
+export type LoadedAudio = AudioData | ArrayBuffer | Uint8Array | Blob;
 
 /** Serves a clip's `src` from anywhere. */
-export type AudioLoader = (src: string) => Promise<AudioContent> | AudioContent;
+export type AudioLoader = (src: string) => Promise<LoadedAudio> | LoadedAudio;
 
 /** Where audio files come from. */
 export interface LoadOptions {
@@ -64,7 +64,7 @@ class SourceLoad {
   }
 
   async run(): Promise<Loaded> {
-    let content: AudioContent | Stream;
+    let content: LoadedAudio | Stream;
     let head: Uint8Array | undefined;
     try {
       content = await this.#fetch();
@@ -90,7 +90,7 @@ class SourceLoad {
     }
   }
 
-  async #fetch(): Promise<AudioContent | Stream> {
+  async #fetch(): Promise<LoadedAudio | Stream> {
     const { baseUrl, load } = this.options;
     const { signal, onProgress } = this.job;
     if (load) return load(this.src);
@@ -144,8 +144,4 @@ class SourceLoad {
     const message = `The long audio file "${this.src}" was ${whole} whole before it could play, because ${this.#obstacle}. If that is fine, preload it, and set streamAbove to Infinity.`;
     return { code: 'not-streamed', message };
   }
-}
-
-export function isStream(content: unknown): content is Stream {
-  return typeof (content as Partial<Stream> | undefined)?.feed === 'function';
 }

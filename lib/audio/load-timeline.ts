@@ -10,13 +10,14 @@ import type { Timeline } from '../timeline/timeline.js';
 import type { StoredBy, TrackType } from '../timeline/track-type.js';
 import { validateDocument } from '../timeline/validate.js';
 import { fetchFile, refuseWebPage, resolveUrl } from './download.js';
-import { levelsOf } from './levels.js';
-import { isStream, type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
-import { measured } from './measured.js';
-import { secondsOf, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
+import { type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
+import { type Measured, measured } from './measured.js';
+import { isStream, secondsOf, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
 import { WorkerStreamer } from './worker-streamer.js';
 
 const DEFAULT_MEASURE_TIMEOUT = 20;
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Settings for {@link loadTimeline}. All are optional. */
 export interface LoadTimelineOptions<Types extends readonly TrackType[] = readonly TrackType[]>
@@ -39,6 +40,7 @@ export async function loadTimeline<const Types extends readonly TrackType[] = []
   options: LoadTimelineOptions<Types> = {},
 ): Promise<Timeline> {
   streamAboveOf(options);
+  measureTimeoutOf(options);
   if (typeof url !== 'string' && !(url instanceof URL))
     return measureAndCompile(validateDocument(url, options.trackTypes), options);
 
@@ -103,11 +105,16 @@ async function measureAndCompile(
     if ('fault' in loaded) faults.push(loaded.fault);
     else if (!isStream(loaded.source)) files.set(src, { ...loaded, source: loaded.source });
   }
-  for (const [src, { source }] of files)
-    if (compiled.mouthFiles.has(src)) compiled.levels.set(src, await levelsOf(source));
+  await measureLevels(compiled, files).catch(() => undefined); // a play tries again, and warns
   const timeline = { ...compiled, warnings: [...faults, ...compiled.warnings] };
   measured.set(timeline, { load: options.load, files });
   return timeline;
+}
+
+async function measureLevels({ mouthFiles, levels }: Timeline, files: Measured['files']): Promise<void> {
+  if (mouthFiles.size === 0) return;
+  const { levelsOf } = await import('./levels.js');
+  for (const [src, { source }] of files) if (mouthFiles.has(src)) levels.set(src, await levelsOf(source));
 }
 
 /** A `src` that is no URL, or a document with no folder (`blob:`, `data:`), is left for the loader to judge. */
@@ -120,18 +127,29 @@ export function resolveSource(src: string, address: string | undefined, { baseUr
   }
 }
 
+function measureTimeoutOf({ measureTimeout = DEFAULT_MEASURE_TIMEOUT }: LoadTimelineOptions): number {
+  if (typeof measureTimeout === 'number' && measureTimeout >= 0) return measureTimeout;
+  throw new RangeError(`measureTimeout must be 0 or more seconds, or Infinity, but it is ${String(measureTimeout)}.`);
+}
+
 /** A long file is only opened for its length. A server that never answers must not keep the game from its scene. */
 async function measure(src: string, options: LoadTimelineOptions, streamer: Streamer): Promise<Loaded> {
-  const { measureTimeout = DEFAULT_MEASURE_TIMEOUT, signal } = options;
+  const { signal } = options;
+  signal?.throwIfAborted();
   const message = `The audio file "${src}" did not load within measureTimeout, so the timeline's times leave its length out. Raise that, or give the document or the line a "duration".`;
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<Loaded>((resolve) => {
-    if (measureTimeout < Infinity)
-      timer = setTimeout(() => resolve({ fault: { code: 'audio-timeout', message } }), measureTimeout * 1000);
-  });
+  let giveUp!: () => void;
+  const late = new Promise<Loaded>(
+    (resolve) => (giveUp = () => resolve({ fault: { code: 'audio-timeout', message } })),
+  );
+  const timer = setTimeout(giveUp, Math.min(LONGEST_TIMER_MS, 1000 * measureTimeoutOf(options)));
+  // The game's own loader does not hear the signal.
+  signal?.addEventListener('abort', giveUp);
   const loading = loadSource(src, options, { signal, streamer }).then((loaded) => {
     if ('source' in loaded && isStream(loaded.source)) loaded.source.close();
     return loaded;
   });
-  return Promise.race([loading, late]).finally(() => clearTimeout(timer));
+  return Promise.race([loading, late]).finally(() => {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', giveUp);
+  });
 }

@@ -1,5 +1,5 @@
 import { checkAudioOffset } from '../sync/audio-offset.js';
-import type { ClockSource } from '../sync/clock-source.js';
+import type { ClockSource, Playback } from '../sync/clock-source.js';
 import { reasonOf, type Warning } from '../time/warning.js';
 import type { Soundscape } from '../timeline/space.js';
 import { checkTimeline, type Timeline } from '../timeline/timeline.js';
@@ -11,8 +11,8 @@ import { Library } from './library.js';
 import { ceilingOf, type LimiterOption } from './limiter-option.js';
 import type { LoadOptions } from './load-source.js';
 import { MixerPlayback } from './mixer-playback.js';
+import type { Plan } from './plan.js';
 import { preload, type PreloadOptions, whenReady } from './preload.js';
-import type { Space } from './space.js';
 import { streamAboveOf, type StreamOptions } from './stream.js';
 import type { StemControls } from './strip.js';
 import { filesToSurvey } from './surveys.js';
@@ -45,6 +45,8 @@ export interface Mixer extends ClockSource<Timeline> {
   readonly loading: LoadOptions;
   /** The files that it has. Undefined with no Web Audio. @internal */
   readonly library: Library | undefined;
+  /** A play that has not failed has a plan, for whatever makes sound beside it. @internal */
+  open(...settings: Parameters<ClockSource<Timeline>['open']>): Playback & { readonly plan?: Plan };
   /** The controls of the tracks with this name. The reverb zones come back on the stem `reverb`. */
   stem(name: string): StemControls;
   /**
@@ -85,7 +87,6 @@ const NO_WEB_AUDIO = 'this environment has no Web Audio. Outside a browser, use 
 export function createMixer(options: MixerOptions = {}): Mixer {
   const graph = createGraph(options);
   const playbacks = new Map<number | undefined, MixerPlayback>();
-  const spaces = new Map<number | undefined, Space>();
   let audioOffset = 0;
   let lastId = 0;
   let isDisposed = false;
@@ -120,7 +121,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     },
     loading: options,
     library: graph?.library,
-    place: (playingId, soundscape) => spaces.get(playingId)?.place(soundscape as Soundscape),
+    place: (playingId, soundscape) => playbacks.get(playingId)?.place(soundscape as Soundscape),
     stem: (name) => requireGraph().desk.stem(name),
     getSourcePlayPosition: (playingId, positionOptions) => playbacks.get(playingId)?.position(positionOptions),
 
@@ -146,7 +147,8 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       const loads = [...graph.library.keep(timeline)].map(([src, entry]) =>
         whenReady(timeline, src, entry, stretched.has(src)),
       );
-      void Promise.allSettled([graph.desk.ready(), graph.desk.prepare(timeline), ...loads]); // the play that needs them reports any fault
+      // The play that needs them reports any fault.
+      void Promise.allSettled([graph.desk.ready(), graph.desk.prepare(timeline), ...loads]);
     },
 
     open(timeline, runningTime, warn, before) {
@@ -155,10 +157,8 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       graph.library.keep(timeline);
       const hold = graph.library.hold(timeline);
       const space = graph.desk.openSpace(timeline);
-      if (space) spaces.set(id, space);
       const onClose = (): void => {
         playbacks.delete(id);
-        spaces.delete(id);
         if (space) graph.desk.closeSpace(space);
         hold.release();
       };

@@ -1,6 +1,6 @@
 import { type AudioData, createChannels } from '../dsp/signal.js';
 import { checkSampleRate } from '../files/audio-data.js';
-import type { Survey } from '../mixer/soundtrack.js';
+import { filesPlayedBy, type Survey } from '../mixer/soundtrack.js';
 import { checkTimeline, type Timeline } from '../timeline/timeline.js';
 import { ceilingOf, type LimiterOption } from './limiter-option.js';
 import { type LoadOptions, loadSource } from './load-source.js';
@@ -10,7 +10,7 @@ import { renditionsOf } from './renditions.js';
 import { surveyOf } from './surveys.js';
 
 /** Settings for {@link renderAudio}. In Node, `load` serves the files. */
-export interface RenderOptions extends LoadOptions {
+export interface RenderAudioOptions extends LoadOptions {
   /** By default, 48000. */
   readonly sampleRate?: number;
   /** By default, none: samples may exceed 1. */
@@ -21,7 +21,7 @@ export interface RenderOptions extends LoadOptions {
  * Renders a timeline's soundtrack with the code that the worklet runs, in Node or in a browser. The result is stereo,
  * starts at time 0 with no latency, and is as long as the running time. It rejects if a file cannot be had.
  */
-export async function renderAudio(timeline: Timeline, options: RenderOptions = {}): Promise<AudioData> {
+export async function renderAudio(timeline: Timeline, options: RenderAudioOptions = {}): Promise<AudioData> {
   const { sampleRate = 48000 } = options;
   checkTimeline(timeline);
   checkSampleRate(sampleRate);
@@ -30,8 +30,7 @@ export async function renderAudio(timeline: Timeline, options: RenderOptions = {
   const render = new OfflineRender(timeline, sampleRate);
   const { stems } = render;
   const sources = new Map<string, AudioData>();
-  const names = new Set(stems.flatMap((stem) => stem.clips.map((clip) => clip.src)));
-  const loads = [...names].map(
+  const loads = [...filesPlayedBy(stems)].map(
     (src) => [src, measured.get(timeline)?.files.get(src) ?? loadSource(src, options)] as const,
   );
   for (const [src, loading] of loads) {

@@ -1,16 +1,16 @@
 import type { Steadiness } from '../dsp/material.js';
 import { Resampler } from '../dsp/resampler.js';
 import { decibelsToGain, type Signal } from '../dsp/signal.js';
+import type { ClipPlan } from '../time/stem-plan.js';
 import type { FileMaterial } from './file-material.js';
 import { DISTINCT_PASSES, LoopedMaterial } from './looped-material.js';
 import type { PageDemand } from './page-demand.js';
-import type { ClipPlan } from './soundtrack.js';
 
 /** A cut into a sound with less of a fade than this, in seconds, is kept as sharp as an attack. */
 const ABRUPT_FADE = 0.015;
 /** The attacks of a clip this quiet are not worth disturbing the rest of its stem for. */
 const INAUDIBLE_DB = -60;
-/** Filters and the submix's blocks read a little past the seam of a loop: less than this many frames. */
+/** Filters and the submix's tiles read a little past the seam of a loop: less than this many frames. */
 const OVERREAD_FRAMES = 2048;
 
 /** The channels that a mix of these clips needs. */

@@ -1,8 +1,8 @@
-import { Fields } from '../files/fields.js';
-import { leadingTagBytes } from '../files/id3.js';
-import { readMp3Tags } from '../files/mpeg-header.js';
-import { oggPreSkip } from '../files/ogg-header.js';
-import { HEAD_BYTES } from './download.js';
+import { Fields } from '../../files/fields.js';
+import { leadingTagBytes } from '../../files/id3.js';
+import { readMp3Tags } from '../../files/mpeg-header.js';
+import { oggPreSkip } from '../../files/ogg-header.js';
+import { HEAD_BYTES } from '../download.js';
 
 export interface ByteFile {
   size(): Promise<number>;
