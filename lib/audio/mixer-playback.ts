@@ -67,7 +67,7 @@ export class MixerPlayback implements Playback {
   /** Page time minus `currentTime` at a join, until that is heard. */
   #lagAtJoin: number | undefined;
 
-  /** `before` is the play of an earlier cut of the timeline, which this replaces. */
+  /** `before` is the play of an earlier edition of the timeline, which this replaces. */
   constructor(settings: PlaybackSettings, before?: MixerPlayback) {
     const { id, timeline, runningTime } = settings;
     const from = timeline.map.storyTime(runningTime);

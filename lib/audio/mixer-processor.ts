@@ -58,7 +58,7 @@ export class MixerProcessor {
       this.#renderer?.add(request.src, request.source);
       this.#attach(request.src, request.source);
     } else if (request.kind === 'load') {
-      if (this.#renderer) this.#report({ kind: 'recut' });
+      if (this.#renderer) this.#report({ kind: 'revised' });
       this.#renderer = new Renderer(request.soundtrack, this.sampleRate, request.state, this.#renderer);
       for (const src of this.#sources.keys()) if (!this.#renderer.file(src)) this.#sources.delete(src);
       this.#commands = [...(request.commands ?? [])];

@@ -32,7 +32,7 @@ export interface MixerOptions extends LoadOptions, StreamOptions {
 }
 
 /** Plays the soundtracks of timelines in an AudioWorklet, and tells directors what is being heard. */
-export interface Mixer extends ClockSource<Timeline> {
+export interface Mixer extends ClockSource {
   /** The context that it plays in. */
   readonly context: AudioContext;
   /** Where the stems are summed, before the limiter. Connect the game's buses here to have them limited too. */
@@ -46,7 +46,14 @@ export interface Mixer extends ClockSource<Timeline> {
   /** The files that it has. Undefined with no Web Audio. @internal */
   readonly library: Library | undefined;
   /** A play that has not failed has a plan, for whatever makes sound beside it. @internal */
-  open(...settings: Parameters<ClockSource<Timeline>['open']>): Playback & { readonly plan?: Plan };
+  open(
+    timeline: Timeline,
+    runningTime: number,
+    warn: (warning: Warning) => void,
+    before?: Playback,
+  ): Playback & { readonly plan?: Plan };
+  /** @internal */
+  prepare(timeline: Timeline): void;
   /** The controls of the tracks with this name. The reverb zones come back on the stem `reverb`. */
   stem(name: string): StemControls;
   /**

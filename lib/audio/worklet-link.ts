@@ -23,7 +23,7 @@ interface LinkSettings {
   /** The AudioParams that the RTPCs move, by name. */
   readonly params: ReadonlyMap<string, AudioParam>;
   readonly warn: (warning: Warning) => void;
-  /** The link of an earlier cut of the timeline, which has been handed over. */
+  /** The link of an earlier edition of the timeline, which has been handed over. */
   readonly before?: WorkletLink;
 }
 
@@ -48,7 +48,7 @@ export class WorkletLink {
   #feeds: Feed[] = [];
   #before: WorkletLink | undefined;
   /** While the node has yet to confirm a change of soundtrack, its reports are about an earlier one. */
-  #recutsOwed = 0;
+  #revisionsOwed = 0;
   #epoch = 0;
   #restarts = 0;
   #isClosed = false;
@@ -68,7 +68,7 @@ export class WorkletLink {
     return this.#node !== undefined;
   }
 
-  /** Makes a node, which goes on from wherever the transport is; or takes over that of the earlier cut. */
+  /** Makes a node, which goes on from wherever the transport is; or takes over that of the earlier edition. */
   connect(): void {
     const { timeline, host, desk, params } = this.settings;
     const tracks = timeline.audio;
@@ -106,14 +106,14 @@ export class WorkletLink {
     if (!inherited) this.#post({ kind: 'commands', commands });
   }
 
-  /** Ends its plan, and gives the link whose node the next cut may take. */
+  /** Ends its plan, and gives the link whose node the next edition may take. */
   handOver(): WorkletLink | undefined {
     if (this.#node) this.plan.close(true);
     else this.close(true);
     return this.#node && this;
   }
 
-  /** Silences the earlier cut, if this has not taken its node. */
+  /** Silences the earlier edition, if this has not taken its node. */
   dropEarlier(fades = true): void {
     this.#before?.close(fades);
     this.#before = undefined;
@@ -160,7 +160,7 @@ export class WorkletLink {
     if (this.settings.context.state === 'closed') this.#disconnect();
   };
 
-  /** The node of the earlier cut has its files and its pages already, so the sound goes on with no gap. */
+  /** The node of the earlier edition has its files and its pages already, so the sound goes on with no gap. */
   #inherit(): AudioWorkletNode | undefined {
     const before = this.#before;
     this.#before = undefined;
@@ -181,7 +181,7 @@ export class WorkletLink {
     before.#node = undefined;
     this.#shipped = before.#shipped;
     this.#feeds = before.#feeds;
-    this.#recutsOwed = before.#recutsOwed + 1;
+    this.#revisionsOwed = before.#revisionsOwed + 1;
     return node;
   }
 
@@ -204,8 +204,8 @@ export class WorkletLink {
     else if (report.kind === 'failed') {
       this.fault = unavailable(`the worklet failed (${report.reason}).`);
       this.close(false);
-    } else if (report.kind === 'recut') this.#recutsOwed--;
-    else if (report.kind === 'taken' && this.#recutsOwed === 0) {
+    } else if (report.kind === 'revised') this.#revisionsOwed--;
+    else if (report.kind === 'taken' && this.#revisionsOwed === 0) {
       this.#untaken.splice(0, report.contextTimes.length).forEach((command, index) => {
         this.transport.apply(command, report.contextTimes[index]!);
         this.plan.record(command, report.contextTimes[index]!);
@@ -246,7 +246,7 @@ export class WorkletLink {
     for (const feed of this.#feeds) feed.close();
     this.#feeds = [];
     this.#shipped.clear();
-    this.#recutsOwed = 0;
+    this.#revisionsOwed = 0;
   }
 
   #disconnect(): void {

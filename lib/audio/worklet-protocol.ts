@@ -16,7 +16,7 @@ export type Request =
       /** Where a processor that failed had got to, and the RTPCs that it had been given. */
       readonly state?: TransportState;
       readonly rtpcs?: ReadonlyMap<number, number | undefined>;
-      /** For a processor that is playing another cut of the soundtrack: what to do from the next block on. */
+      /** For a processor that is playing another edition of the soundtrack: what to do from the next block on. */
       readonly commands?: readonly Command[];
     }
   | { readonly kind: 'source'; readonly src: string; readonly source: Shipment }
@@ -36,7 +36,7 @@ export type Report =
     }
   | { readonly kind: 'failed'; readonly reason: string }
   /** A soundtrack has replaced another, and the reports from here on are about it. */
-  | { readonly kind: 'recut' }
+  | { readonly kind: 'revised' }
   /** Carries the samples back, because the audio thread may not collect its garbage for a long time. */
   | { readonly kind: 'freed'; readonly buffers: readonly ArrayBufferLike[] }
   /** The last block has been rendered. */

@@ -283,21 +283,21 @@ export class Director {
   }
 
   /**
-   * Changes to another cut of the timeline, and plays on from the same story time. The sound is left alone if the two
+   * Changes to another edition of the timeline, and plays on from the same story time. The sound is left alone if the two
    * sound alike. `warn` hears of the targets that are not found.
    *
    * @internal
    */
-  recut(timeline: Timeline, soundsAlike: boolean, warn: (warning: Warning) => void): void {
+  revise(timeline: Timeline, soundsAlike: boolean, warn: (warning: Warning) => void): void {
     const { plays } = this.#streams;
     this.#poser.release(true);
     this.#poser = new Poser(timeline, this.options.bind, warn, soundsAlike ? this.#poser.soundscape : undefined);
     Object.assign(this, { timeline });
     this.#subtitles = new Subtitles(timeline);
-    this.#playhead.recut(timeline, soundsAlike);
+    this.#playhead.revise(timeline, soundsAlike);
     this.#rtpcs.declare(timeline.rtpcs);
     if (!soundsAlike)
-      this.#run?.recut(timeline, () => {
+      this.#run?.revise(timeline, () => {
         plays.add([this.playback]);
         plays.deliver();
         this.#rtpcs.resend();

@@ -3,14 +3,14 @@ import { SHORTEST_LOOP } from '../time/loop.js';
 import { MAX_DILATION, MIN_DILATION } from '../time/time-map.js';
 import type { Warning } from '../time/warning.js';
 import type { Stage } from '../timeline/stage.js';
-import { checkFinite, type Timeline } from '../timeline/timeline.js';
+import { checkFinite } from '../timeline/timeline.js';
 import type { StoryRange } from './playhead.js';
 import type { TimeScale } from './time-scale.js';
 
 /** Settings for a {@link Director}. All are optional. */
 export interface DirectorOptions {
   /** A mixer or another clock source. Without one, the picture runs on frame time from the start. */
-  readonly audio?: ClockSource<Timeline>;
+  readonly audio?: ClockSource;
   /** What the tracks move: the result of `bindScene`, or any object that their targets are paths into. */
   readonly bind?: Stage | object;
   /** The game's time scale, to share it with the game and with other directors. By default, a new one. */

@@ -122,8 +122,8 @@ export class Playhead {
     this.#plan();
   }
 
-  /** Stays at its story time in another cut. One that `soundsAlike` has the same length, dilation and waits. */
-  recut(timeline: Timeline, soundsAlike: boolean): void {
+  /** Stays at its story time in another edition. One that `soundsAlike` has the same length, dilation and waits. */
+  revise(timeline: Timeline, soundsAlike: boolean): void {
     const range = this.#chosen?.range;
     this.timeline = timeline;
     this.cues = new CueCursor(timeline, this.fire);

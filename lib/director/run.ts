@@ -117,7 +117,7 @@ export class Run {
   }
 
   /** Plays on with another soundtrack, from where the picture is. `announce` is called before that is told anything. */
-  recut(timeline: Timeline, announce: () => void): void {
+  revise(timeline: Timeline, announce: () => void): void {
     const { playback: before, follower } = this;
     const dilation = { value: follower.liveDilation, ...follower.liveRamp };
     if (!before?.takeOver) before?.close();

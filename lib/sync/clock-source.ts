@@ -12,14 +12,13 @@ export interface PositionOptions {
   readonly lead?: number;
 }
 
-/** As much of a timeline as every clock source needs. */
-export interface Timed {
-  /** @internal */
+/** As much of a timeline as every clock source needs. A director passes the whole. */
+interface Timed {
   readonly map: TimeMap;
 }
 
 /** Something that plays a soundtrack and can tell where it is. `createMixer`, `mediaClock` and `polledClock` each make one. */
-export interface ClockSource<Content = Timed> {
+export interface ClockSource {
   /**
    * The player's calibration: how many seconds later the sound is heard than its device says, from -1 to 1. Raise it
    * if the picture comes first. It can be set during play.
@@ -30,9 +29,9 @@ export interface ClockSource<Content = Timed> {
   /** Says where the sounds of a play are, after each pose. What that is, is between stages and mixers. @internal */
   place?(playingId: number | undefined, soundscape: object): void;
   /** Starts loading, ahead of play. @internal */
-  prepare?(timeline: Content): void;
+  prepare?(timeline: Timed): void;
   /** Sets up one play of a timeline, paused at `runningTime`. It replaces `before`, if that has `takeOver`. @internal */
-  open(timeline: Content, runningTime: number, warn: (warning: Warning) => void, before?: Playback): Playback;
+  open(timeline: Timed, runningTime: number, warn: (warning: Warning) => void, before?: Playback): Playback;
 }
 
 /**
@@ -75,7 +74,7 @@ export interface Playback {
   detach(): void;
   /** Plays on from wherever would have made `runningTime` heard at the page time `atMs`. */
   join(runningTime: number, atMs: number): void;
-  /** Only a source that can change to another cut with no gap has this. It does so, with the commands given so far. */
+  /** Only a source that can change to another edition with no gap has this. It does so, with the commands given so far. */
   takeOver?(): void;
   close(): void;
 }

@@ -26,7 +26,7 @@ interface Neighbour {
  * One use of an animation clip. Its time and weight are functions of story time alone. They take the clip's length
  * in seconds, because that may not be known until a scene is bound.
  */
-export class AnimationPlacement {
+class AnimationPlacement {
   readonly #settings: PlacementSettings;
 
   constructor(settings: PlacementSettings) {

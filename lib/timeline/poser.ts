@@ -32,7 +32,7 @@ export class Poser {
     private readonly timeline: Timeline,
     targets: Stage | object | undefined,
     private readonly warn: (warning: Warning) => void,
-    /** That of a cut with the same sound, which the mixer is following. */
+    /** That of an edition with the same sound, which the mixer is following. */
     soundscape?: Soundscape,
   ) {
     this.#stage = !targets || 'bindTimeline' in targets ? (targets ?? NO_STAGE) : plainStage(targets);

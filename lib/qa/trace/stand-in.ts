@@ -5,7 +5,7 @@ import { VirtualDevice } from '../device/virtual-device.js';
 
 /** What takes the place of a tester's audio in a replay. */
 export interface StandIn {
-  readonly audio: ClockSource<Timeline> | undefined;
+  readonly audio: ClockSource | undefined;
   readonly device: VirtualDevice | undefined;
   /** Starts a play where the trace begins, in the middle of one. */
   join(director: Director): void;

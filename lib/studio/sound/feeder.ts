@@ -50,7 +50,7 @@ export class Feeder {
     this.#sound = sound;
     if (isHeard) this.#changedMs = performance.now();
     if (this.warnings.peek().length > 0) this.warnings.value = [];
-    this.around(() => director.recut(timeline, !isHeard, warn), isHeard);
+    this.around(() => director.revise(timeline, !isHeard, warn), isHeard);
     mixerOf(director)?.library?.keep(timeline);
     mixerOf(director)?.release(old);
   }
