@@ -16,7 +16,7 @@ export interface PreloadOptions {
 /** The part of a file's progress that is its download; the rest is decoding and surveying. */
 const DOWNLOAD_SHARE = 0.9;
 
-/** Resolves when a file is loaded, and all that a timeline needs to be worked out from it ahead of play has been. */
+/** Resolves when a file is loaded, and all that a timeline needs to be worked out from it ahead of play has been. @internal */
 export async function whenReady(timeline: Timeline, src: string, entry: Entry, isStretched: boolean): Promise<void> {
   await entry.loading;
   // Levels or a rendition that fail are a warning of the play's, and no reason to fail the loading.
@@ -28,7 +28,7 @@ export async function whenReady(timeline: Timeline, src: string, entry: Entry, i
   if (isStretched) await Promise.all([source, ...renditions].map(surveyOf));
 }
 
-/** Loads a timeline's files into a library, to be kept there, while `alsoReady` goes on. */
+/** Loads a timeline's files into a library, to be kept there, while `alsoReady` goes on. @internal */
 export async function preload(
   library: Library,
   timeline: Timeline,
