@@ -67,7 +67,7 @@ describe('subtitles', () => {
     const shown = new Subtitles(timeline);
     for (let time = 0.025; time < 8; time += 0.05) {
       const written = items.filter(({ at, duration }) => at <= time && time < at + duration);
-      expect(written.map(({ text }) => text)).toEqual(shown.at(time).map(({ text }) => text));
+      expect(written.map(({ text }) => text)).toEqual(shown.at({ value: time }).map(({ text }) => text));
     }
   });
 

@@ -19,7 +19,7 @@ const heardTimeOf = (device, context = device.context) => new HeardTime(context,
 function follow(device, heardTime, seconds) {
   return Array.from({ length: seconds * 60 }, () => {
     device.advance(1000 / 60);
-    return (heardTime.at(device.nowMs) - device.heardTime) * 1000;
+    return (heardTime.at(device.nowMs) - device.heardContextTime) * 1000;
   });
 }
 
@@ -103,7 +103,7 @@ test('asking about another moment does not disturb the answer for this one', () 
   const heardTime = heardTimeOf(device);
   follow(device, heardTime, 1);
   for (const ms of [500, 0, 30, -100, 0])
-    expect(heardTime.at(device.nowMs + ms)).toBeCloseTo(device.heardTime + ms / 1000, 9);
+    expect(heardTime.at(device.nowMs + ms)).toBeCloseTo(device.heardContextTime + ms / 1000, 9);
   expect(heardTime.at(NaN)).toBeUndefined();
 });
 
@@ -115,7 +115,7 @@ function afterStep(options, stepMs, cause) {
   const dropouts = cause === 'dropout' ? [{ at: at + 0.05, duration: stepMs / 1000 }] : [];
   const device = new VirtualDevice({ latency: 0.3, dropouts, ...options });
   const heardTime = heardTimeOf(device);
-  const errorAt = (now) => (heardTime.at(now) - device.heardTime) * 1000;
+  const errorAt = (now) => (heardTime.at(now) - device.heardContextTime) * 1000;
   const startMs = device.nowMs;
   const steady = Array.from(device.frames(at), errorAt).at(-1);
   if (cause === 'device') device.latency += stepMs / 1000;

@@ -1,6 +1,5 @@
 import type { Director } from '../../director/director.js';
 import type { ClockSource } from '../../sync/clock-source.js';
-import type { Timeline } from '../../timeline/timeline.js';
 import { VirtualDevice } from '../device/virtual-device.js';
 
 /** What takes the place of a tester's audio in a replay. */
