@@ -8,7 +8,9 @@ const meaning = frozen('document-1.meaning.json');
 test.each(['en', 'de'])('version 1 has the same times and words in "%s"', async (language) => {
   const { timeline } = await gate(language);
   expect(timeline.warnings).toEqual([]);
-  expect({ ...timeline, runningLength: timeline.runningTime(timeline.duration) }).toMatchObject(nearly(meaning[language], 6));
+  expect({ ...timeline, runningLength: timeline.runningTime(timeline.duration) }).toMatchObject(
+    nearly(meaning[language], 6),
+  );
 });
 
 test('version 1 poses the same', async () => {
