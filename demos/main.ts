@@ -51,7 +51,7 @@ async function changeVersion(change: Partial<Version>): Promise<void> {
   const snapshot = old.save();
   old.dispose();
   director = direct(timeline);
-  mixer.release(old.timeline);
+  mixer.unload(old.timeline);
 
   if (snapshot.storyTime < old.timeline.duration) director.restore(snapshot);
   else director.seek(0);

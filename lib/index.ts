@@ -10,7 +10,7 @@ export type { DirectorOptions } from './director/options.js';
 export type { StoryRange } from './director/playhead.js';
 export type { Rtpc } from './director/rtpcs.js';
 export { type Lease, TimeScale } from './director/time-scale.js';
-export type { ClockSource, PositionOptions } from './sync/clock-source.js';
+export type { ClockSource, PlayPositionOptions } from './sync/clock-source.js';
 export type { SyncState } from './sync/follower.js';
 export { type DeviceClock, HeardTime, type HeardTimeOptions } from './sync/heard-time.js';
 export { polledClock } from './sync/polled-clock.js';
@@ -19,11 +19,11 @@ export type { Warning, WarningCode } from './time/warning.js';
 export { type CompileOptions, compileTimeline } from './timeline/compile.js';
 export type { Cue } from './timeline/cue-track.js';
 export type { Line } from './timeline/dialogue-track.js';
-export { DocumentError, type Problem } from './timeline/document-error.js';
+export { DocumentError, type DocumentPath, type Problem } from './timeline/document-error.js';
 export type { Marker } from './timeline/marker-track.js';
 export type { CinematicDocument } from './timeline/schema.js';
 export { type Snapshot, SnapshotError } from './timeline/snapshot.js';
-export type { Binding, Stage } from './timeline/stage.js';
+export type { Binding } from './timeline/stage.js';
 export type { Timeline } from './timeline/timeline.js';
 export {
   type BindContext,
@@ -42,4 +42,4 @@ export type { Cut } from './timeline/camera-track.js';
 /** @internal */
 export type { PropertyTrack } from './timeline/property-track.js';
 /** @internal */
-export type { BindingTools } from './timeline/stage.js';
+export type { BindingTools, Stage } from './timeline/stage.js';

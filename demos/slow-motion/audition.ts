@@ -1,5 +1,5 @@
 import { compileTimeline, Director } from 'twopop';
-import { type AudioData, createMixer } from 'twopop/audio';
+import { type PcmAudio, createMixer } from 'twopop/audio';
 import { MUFFLE_RTPC, playedDocument, stemName, type Treatment, TREATMENTS } from './documents.js';
 
 /** A shorter sound is followed by silence, or its loop would be a buzz. */
@@ -8,7 +8,7 @@ const SHORTEST_LOOP_SECONDS = 0.25;
 export interface Sound {
   /** The name of its file. */
   readonly name: string;
-  readonly audio: AudioData;
+  readonly audio: PcmAudio;
 }
 
 /** One sound at a time, looping. The treatment, the dilation and the muffling last from sound to sound. */

@@ -1,4 +1,4 @@
-import type { AudioData } from 'twopop/audio';
+import type { PcmAudio } from 'twopop/audio';
 import { element } from '../ui/element.js';
 
 const COLUMNS = 800;
@@ -6,7 +6,7 @@ const COLUMNS = 800;
 const THINNEST = 0.015;
 
 /** Draws the outline of a sound across `duration` seconds. The SVG is 1 wide, and the loudest peak reaches 1. */
-export function drawWaveform({ channels, sampleRate }: AudioData, duration: number): void {
+export function drawWaveform({ channels, sampleRate }: PcmAudio, duration: number): void {
   const hop = (duration * sampleRate) / COLUMNS;
   const peaks = Array.from({ length: COLUMNS + 1 }, (_, column) => {
     let peak = 0;

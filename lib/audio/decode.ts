@@ -1,4 +1,4 @@
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import { FileHeader } from '../files/file-header.js';
 
 /** Every browser can make a context at these rates. */
@@ -12,7 +12,7 @@ const USUAL_RATE = 48000;
  *
  * In Node, and for a file that the browser refuses or would get wrong, it loads `readAudio` of `twopop/formats`.
  */
-export async function decodeAudio(bytes: ArrayBuffer | Uint8Array): Promise<AudioData> {
+export async function decodeAudio(bytes: ArrayBuffer | Uint8Array): Promise<PcmAudio> {
   const file = bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes);
   const isForBrowser = typeof OfflineAudioContext !== 'undefined' && !new FileHeader(file).misleadsBrowsers;
   // The reader's reason for a refusal is kept rather than the browser's, which names no cause.
@@ -23,7 +23,7 @@ export async function decodeAudio(bytes: ArrayBuffer | Uint8Array): Promise<Audi
   return { sampleRate, channels };
 }
 
-async function decodeInBrowser(file: Uint8Array): Promise<AudioData> {
+async function decodeInBrowser(file: Uint8Array): Promise<PcmAudio> {
   // Decoding takes its buffer away from the caller.
   const copy = new Uint8Array(file);
   const { sampleRate: stated = USUAL_RATE, lameTag } = new FileHeader(copy);

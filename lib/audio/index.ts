@@ -3,7 +3,7 @@
  *
  * @module twopop/audio
  */
-export type { AudioData } from '../dsp/signal.js';
+export type { PcmAudio } from '../dsp/signal.js';
 export { decodeAudio } from './decode.js';
 export type { LimiterOption } from './limiter-option.js';
 export type { AudioLoader, LoadedAudio, LoadOptions } from './load-source.js';

@@ -1,4 +1,4 @@
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import { reasonOf, type Warning } from '../time/warning.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { findCrowding } from './crowding.js';
@@ -92,7 +92,7 @@ export class Intake {
     this.#connect();
   }
 
-  async #takeRendition(src: string, key: string, rendition: Promise<AudioData>, isStretched: boolean): Promise<void> {
+  async #takeRendition(src: string, key: string, rendition: Promise<PcmAudio>, isStretched: boolean): Promise<void> {
     this.#revoicing++;
     try {
       const data = await rendition;
@@ -107,7 +107,7 @@ export class Intake {
     this.#connect();
   }
 
-  #survey(src: string, data: AudioData): void {
+  #survey(src: string, data: PcmAudio): void {
     const known = knownSurvey(data);
     if (known) {
       this.link.learn(src, known);

@@ -1,5 +1,5 @@
 import { LevelMeter, LEVELS_PER_SECOND } from '../dsp/levels.js';
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import type { Delivery, Order } from '../mixer/page-demand.js';
 import { PAGE_FRAMES } from '../mixer/paged-source.js';
 import type { Levels } from '../timeline/mouth.js';
@@ -8,15 +8,15 @@ import type { Stream } from './stream.js';
 
 const PAGES_ORDERED = 4;
 
-const known = new WeakMap<AudioData, Promise<Levels>>();
+const known = new WeakMap<PcmAudio, Promise<Levels>>();
 
 /** The levels of a whole file, worked out once. */
-export function levelsOf(data: AudioData): Promise<Levels> {
+export function levelsOf(data: PcmAudio): Promise<Levels> {
   if (!known.has(data)) known.set(data, inSlices(measure(data)));
   return known.get(data)!;
 }
 
-function* measure({ channels, sampleRate }: AudioData): Generator<void, Levels> {
+function* measure({ channels, sampleRate }: PcmAudio): Generator<void, Levels> {
   const { length } = channels[0]!;
   const meter = new LevelMeter(length, sampleRate);
   for (let start = 0; start < length; start += PAGE_FRAMES) {

@@ -1,4 +1,4 @@
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import { filesPlayedBy } from '../mixer/soundtrack.js';
 import type { Warning } from '../time/warning.js';
 import type { AudioClip } from '../timeline/audio-track.js';
@@ -39,13 +39,13 @@ export class Entry {
   }
 
   /** Undefined while it is loading, and if it has failed. */
-  get source(): AudioData | Stream | undefined {
+  get source(): PcmAudio | Stream | undefined {
     return this.loaded && 'source' in this.loaded ? this.loaded.source : undefined;
   }
 
   /** Its samples, if it has been decoded whole. */
-  get decoded(): Playable<AudioData> | undefined {
-    return this.source && !isStream(this.source) ? (this.loaded as Playable<AudioData>) : undefined;
+  get decoded(): Playable<PcmAudio> | undefined {
+    return this.source && !isStream(this.source) ? (this.loaded as Playable<PcmAudio>) : undefined;
   }
 
   get hasFailed(): boolean {
@@ -98,7 +98,7 @@ export class Library {
   readonly #entries = new Map<unknown, Entry>();
   readonly #holds = new Set<Hold>();
   readonly #kept = new WeakMap<Timeline, Hold>();
-  readonly #releases = new WeakMap<Timeline, number>();
+  readonly #unloads = new WeakMap<Timeline, number>();
   readonly #collected = new FinalizationRegistry<Hold>((hold) => hold.release());
 
   constructor(
@@ -123,7 +123,7 @@ export class Library {
     return this.#createHold(files);
   }
 
-  /** Takes over a hold, until the timeline is released or collected. */
+  /** Takes over a hold, until the timeline is unloaded or collected. */
   keep(timeline: Timeline, hold = this.hold(timeline)): ReadonlyMap<string, Entry> {
     this.#letGo(timeline);
     this.#kept.set(timeline, hold);
@@ -131,13 +131,13 @@ export class Library {
     return hold.files;
   }
 
-  /** How often a timeline has been released, so that whoever is loading it can tell if that happens meanwhile. */
-  releasesOf(timeline: Timeline): number {
-    return this.#releases.get(timeline) ?? 0;
+  /** How often a timeline has been unloaded, so that whoever is loading it can tell if that happens meanwhile. */
+  unloadsOf(timeline: Timeline): number {
+    return this.#unloads.get(timeline) ?? 0;
   }
 
-  release(timeline: Timeline): void {
-    this.#releases.set(timeline, this.releasesOf(timeline) + 1);
+  unload(timeline: Timeline): void {
+    this.#unloads.set(timeline, this.unloadsOf(timeline) + 1);
     this.#letGo(timeline);
     measured.delete(timeline);
   }

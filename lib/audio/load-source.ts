@@ -1,4 +1,4 @@
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import { toPlayable } from '../files/audio-data.js';
 import { FileHeader } from '../files/file-header.js';
 import { reasonOf, type Warning } from '../time/warning.js';
@@ -7,7 +7,7 @@ import { download, HEAD_BYTES, refuseWebPage, resolveUrl } from './download.js';
 import { isStream, secondsOf, type Stream, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
 
 /** What an {@link AudioLoader} serves: decoded samples, or the bytes of a file. */
-export type LoadedAudio = AudioData | ArrayBuffer | Uint8Array | Blob;
+export type LoadedAudio = PcmAudio | ArrayBuffer | Uint8Array | Blob;
 
 /** Serves a clip's `src` from anywhere. */
 export type AudioLoader = (src: string) => Promise<LoadedAudio> | LoadedAudio;
@@ -20,7 +20,7 @@ export interface LoadOptions {
   readonly load?: AudioLoader;
 }
 
-export interface Playable<Source = AudioData | Stream> {
+export interface Playable<Source = PcmAudio | Stream> {
   readonly source: Source;
   /** Whether its encoder put silence before the sound, and left no record of how much. */
   readonly isPadded: boolean;
@@ -29,7 +29,7 @@ export interface Playable<Source = AudioData | Stream> {
 }
 
 /** A file, or why there is none. */
-export type Loaded<Source = AudioData | Stream> = Playable<Source> | { readonly fault: Warning };
+export type Loaded<Source = PcmAudio | Stream> = Playable<Source> | { readonly fault: Warning };
 
 interface Job {
   readonly signal?: AbortSignal;
@@ -42,7 +42,7 @@ interface Job {
 const LEAST_BYTES_PER_SECOND = 4000;
 
 /** Loads one file: decoded whole, or opened as a stream if it is long. It never rejects. */
-export function loadSource(src: string, options: LoadOptions, job?: Omit<Job, 'streamer'>): Promise<Loaded<AudioData>>;
+export function loadSource(src: string, options: LoadOptions, job?: Omit<Job, 'streamer'>): Promise<Loaded<PcmAudio>>;
 export function loadSource(src: string, options: LoadOptions & StreamOptions, job: Job): Promise<Loaded>;
 export function loadSource(src: string, options: LoadOptions & StreamOptions, job: Job = {}): Promise<Loaded> {
   return new SourceLoad(src, options, job).run();
@@ -113,7 +113,7 @@ class SourceLoad {
     return { source, isPadded: new FileHeader(bytes).isPadded, caveat: this.#caveat(source, 'decoded') };
   }
 
-  #adopt(content: AudioData): Playable {
+  #adopt(content: PcmAudio): Playable {
     const data = toPlayable(content);
     const stream = secondsOf(data) > this.#streamAbove ? this.job.streamer?.openSamples?.(data) : undefined;
     return { source: stream ?? data, isPadded: false };
@@ -139,7 +139,7 @@ class SourceLoad {
     return undefined;
   }
 
-  #caveat(source: AudioData | Stream, whole: 'fetched' | 'decoded'): Warning | undefined {
+  #caveat(source: PcmAudio | Stream, whole: 'fetched' | 'decoded'): Warning | undefined {
     if (this.#obstacle === undefined || secondsOf(source) <= this.#streamAbove) return undefined;
     const message = `The long audio file "${this.src}" was ${whole} whole before it could play, because ${this.#obstacle}. If that is fine, preload it, and set streamAbove to Infinity.`;
     return { code: 'not-streamed', message };

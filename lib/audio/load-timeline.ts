@@ -1,4 +1,4 @@
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import { decodeText } from '../files/decode-text.js';
 import { parseDocument } from '../files/json-text.js';
 import { reasonOf, type Warning } from '../time/warning.js';
@@ -42,7 +42,7 @@ export async function loadTimeline<const Types extends readonly TrackType[] = []
   streamAboveOf(options);
   measureTimeoutOf(options);
   if (typeof url !== 'string' && !(url instanceof URL))
-    return measureAndCompile(validateDocument(url, options.trackTypes), options);
+    return measureAndCompile(validateDocument(url, options.trackTypes, { mayChange: true }), options);
 
   const { text, address } = await fetchText(url, options);
   const input = await parseDocument(text, address);
@@ -99,7 +99,7 @@ async function measureAndCompile(
   const compiled = compileValid(document, { ...options, audioLengths: Object.fromEntries(lengths) }, address);
   await load(compiled.mouthFiles);
 
-  const files = new Map<string, Playable<AudioData>>();
+  const files = new Map<string, Playable<PcmAudio>>();
   const faults: Warning[] = [];
   for (const [src, loaded] of results) {
     if ('fault' in loaded) faults.push(loaded.fault);

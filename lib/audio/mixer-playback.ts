@@ -1,4 +1,4 @@
-import type { ClockSource, Playback, PlaybackStatus, PositionOptions } from '../sync/clock-source.js';
+import type { ClockSource, Playback, PlaybackStatus, PlayPositionOptions } from '../sync/clock-source.js';
 import type { DeviceClock } from '../sync/heard-time.js';
 import { type Loop, rewoundBy } from '../time/loop.js';
 import type { Anchor } from '../time/transport.js';
@@ -93,7 +93,7 @@ export class MixerPlayback implements Playback {
     return this.#intake.fault ?? this.#link.fault;
   }
 
-  position({ extrapolate = true, atMs, lead = 0 }: PositionOptions = {}): number | undefined {
+  position({ extrapolate = true, atMs, lead = 0 }: PlayPositionOptions = {}): number | undefined {
     const { host, device, desk, mixer, timeline } = this.#settings;
     const nowMs = host.now();
     const atEar = device.heardTime.at(

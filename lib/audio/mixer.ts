@@ -57,12 +57,12 @@ export interface Mixer extends ClockSource {
   /** The controls of the tracks with this name. The reverb zones come back on the stem `reverb`. */
   stem(name: string): StemControls;
   /**
-   * Loads all that a timeline needs to start at once, and keeps it until {@link release}. Resolves to the warnings
+   * Loads all that a timeline needs to start at once, and keeps it until {@link unload}. Resolves to the warnings
    * that a play would give about its files; it rejects only if it is aborted.
    */
   preload(timeline: Timeline, options?: PreloadOptions): Promise<Warning[]>;
   /** Lets go of a timeline's files, except those that a play or another timeline is using. A later play loads them again. */
-  release(timeline: Timeline): void;
+  unload(timeline: Timeline): void;
   /** Falls silent and lets go of its nodes and samples. Directors that are playing on it fall back. */
   dispose(): void;
 }
@@ -143,9 +143,9 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       return graph.library.isDisposed ? [whyUnusable()] : warnings;
     },
 
-    release(timeline) {
+    unload(timeline) {
       checkTimeline(timeline);
-      graph?.library.release(timeline);
+      graph?.library.unload(timeline);
     },
 
     prepare(timeline) {

@@ -37,7 +37,7 @@ export async function preload(
 ): Promise<Warning[]> {
   signal?.throwIfAborted();
   const hold = library.hold(timeline);
-  const releases = library.releasesOf(timeline);
+  const unloads = library.unloadsOf(timeline);
   const files = [...hold.files];
   const stretched = filesToSurvey(timeline.audio);
   const ready = new Set<Entry>();
@@ -72,7 +72,7 @@ export async function preload(
       });
       Promise.all([alsoReady, ...loads]).then(resolve, reject);
     });
-    isKept = !library.isDisposed && library.releasesOf(timeline) === releases;
+    isKept = !library.isDisposed && library.unloadsOf(timeline) === unloads;
     if (isKept) library.keep(timeline, hold);
     onProgress?.(1);
     return [

@@ -1,4 +1,4 @@
-import { type AudioData, createChannels } from '../dsp/signal.js';
+import { type PcmAudio, createChannels } from '../dsp/signal.js';
 import { checkSampleRate } from '../files/audio-data.js';
 import { filesPlayedBy, type Survey } from '../mixer/soundtrack.js';
 import { checkTimeline, type Timeline } from '../timeline/timeline.js';
@@ -21,7 +21,7 @@ export interface RenderAudioOptions extends LoadOptions {
  * Renders a timeline's soundtrack with the code that the worklet runs, in Node or in a browser. The result is stereo,
  * starts at time 0 with no latency, and is as long as the running time. It rejects if a file cannot be had.
  */
-export async function renderAudio(timeline: Timeline, options: RenderAudioOptions = {}): Promise<AudioData> {
+export async function renderAudio(timeline: Timeline, options: RenderAudioOptions = {}): Promise<PcmAudio> {
   const { sampleRate = 48000 } = options;
   checkTimeline(timeline);
   checkSampleRate(sampleRate);
@@ -29,7 +29,7 @@ export async function renderAudio(timeline: Timeline, options: RenderAudioOption
 
   const render = new OfflineRender(timeline, sampleRate);
   const { stems } = render;
-  const sources = new Map<string, AudioData>();
+  const sources = new Map<string, PcmAudio>();
   const loads = [...filesPlayedBy(stems)].map(
     (src) => [src, measured.get(timeline)?.files.get(src) ?? loadSource(src, options)] as const,
   );

@@ -1,9 +1,9 @@
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import type { AudioClip, AudioTrack, Voicing } from '../timeline/audio-track.js';
 import { inSlices } from './slices.js';
 import { surveyOf } from './surveys.js';
 
-const renditions = new WeakMap<AudioData, Map<string, Promise<AudioData>>>();
+const renditions = new WeakMap<PcmAudio, Map<string, Promise<PcmAudio>>>();
 const voicedClips = new WeakMap<readonly AudioTrack[], AudioClip[]>();
 
 /** A clip as the renderer plays it. */
@@ -21,11 +21,11 @@ export function sourceOf({ src, voicing }: AudioClip): string {
 export function renditionsOf(
   stems: readonly AudioTrack[],
   src: string,
-  data: AudioData,
-): Map<string, Promise<AudioData>> {
-  const made = renditions.get(data) ?? new Map<string, Promise<AudioData>>();
+  data: PcmAudio,
+): Map<string, Promise<PcmAudio>> {
+  const made = renditions.get(data) ?? new Map<string, Promise<PcmAudio>>();
   renditions.set(data, made);
-  const wanted = new Map<string, Promise<AudioData>>();
+  const wanted = new Map<string, Promise<PcmAudio>>();
   for (const clip of voicedIn(stems)) {
     if (clip.src !== src || !clip.voicing) continue;
     const key = keyOf(clip.voicing);
@@ -45,7 +45,7 @@ function voicedIn(stems: readonly AudioTrack[]): AudioClip[] {
   return voicedClips.get(stems)!;
 }
 
-function render({ sampleRate, channels }: AudioData, voicing: Voicing): Promise<AudioData> {
+function render({ sampleRate, channels }: PcmAudio, voicing: Voicing): Promise<PcmAudio> {
   const [from, to] = [voicing.from, voicing.to].map((seconds) => Math.round(seconds * sampleRate));
   return revoicePart({ sampleRate, channels: channels.map((samples) => samples.subarray(from, to)) }, voicing);
 }
@@ -54,7 +54,7 @@ function render({ sampleRate, channels }: AudioData, voicing: Voicing): Promise<
  * Changes the part of a file that a voicing names. The stretcher is otherwise only in the worklet, so a page loads it
  * only when a document needs this.
  */
-export async function revoicePart(part: AudioData, voicing: Voicing): Promise<AudioData> {
+export async function revoicePart(part: PcmAudio, voicing: Voicing): Promise<PcmAudio> {
   const [{ revoice }, survey] = await Promise.all([import('../mixer/revoice.js'), surveyOf(part)]);
   return inSlices(revoice(part, survey, voicing));
 }

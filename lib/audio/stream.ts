@@ -1,4 +1,4 @@
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import type { StreamShape } from '../mixer/soundtrack.js';
 
 /** When a file is streamed instead of being decoded whole. */
@@ -28,7 +28,7 @@ export interface Streamer {
   /** Opens an address or the bytes of a file. Rejects with the reason why they cannot be streamed. */
   open(file: string | Blob, signal: AbortSignal | undefined): Promise<Stream>;
   /** Only a virtual device streams samples that are decoded already. */
-  openSamples?(data: AudioData): Stream;
+  openSamples?(data: PcmAudio): Stream;
 }
 
 /** 23 MB of stereo samples at 48 kHz. */
@@ -39,7 +39,7 @@ export function streamAboveOf({ streamAbove = DEFAULT_STREAM_ABOVE }: StreamOpti
   throw new RangeError(`streamAbove must be 0 or more seconds, or Infinity, but it is ${String(streamAbove)}.`);
 }
 
-export function secondsOf(source: AudioData | StreamShape): number {
+export function secondsOf(source: PcmAudio | StreamShape): number {
   return ('channels' in source ? source.channels[0]!.length : source.length) / source.sampleRate;
 }
 

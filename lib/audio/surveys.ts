@@ -1,11 +1,11 @@
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import { filesPlayedBy, type Survey } from '../mixer/soundtrack.js';
 import { survey } from '../mixer/survey.js';
 import type { StemPlan } from '../time/stem-plan.js';
 import { inSlices } from './slices.js';
 
-const surveys = new WeakMap<AudioData, Promise<Survey>>();
-const known = new WeakMap<AudioData, Survey>();
+const surveys = new WeakMap<PcmAudio, Promise<Survey>>();
+const known = new WeakMap<PcmAudio, Survey>();
 
 /** The files of the stems that are stretched. */
 export function filesToSurvey(stems: readonly StemPlan[]): Set<string> {
@@ -13,7 +13,7 @@ export function filesToSurvey(stems: readonly StemPlan[]): Set<string> {
 }
 
 /** Surveys a file once. */
-export function surveyOf(data: AudioData): Promise<Survey> {
+export function surveyOf(data: PcmAudio): Promise<Survey> {
   if (!surveys.has(data)) {
     const result = inSlices(survey(data));
     result.then(
@@ -26,6 +26,6 @@ export function surveyOf(data: AudioData): Promise<Survey> {
 }
 
 /** The result of `surveyOf`, if it has one yet. */
-export function knownSurvey(data: AudioData): Survey | undefined {
+export function knownSurvey(data: PcmAudio): Survey | undefined {
   return known.get(data);
 }

@@ -1,4 +1,4 @@
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import { filesPlayedBy, type Survey } from '../mixer/soundtrack.js';
 import { type Command, Transport } from '../time/transport.js';
 import type { Warning } from '../time/warning.js';
@@ -40,9 +40,9 @@ export class WorkletLink {
 
   /** Sent or waiting, and not yet given a time. */
   readonly #untaken: Command[] = [];
-  readonly #sources = new Map<string, AudioData | Stream>();
+  readonly #sources = new Map<string, PcmAudio | Stream>();
   /** Those that the node has. */
-  #shipped = new Map<string, AudioData | Stream>();
+  #shipped = new Map<string, PcmAudio | Stream>();
   readonly #surveys = new Map<string, Survey>();
   readonly #rtpcs = new Map<number, number | undefined>();
   #feeds: Feed[] = [];
@@ -119,7 +119,7 @@ export class WorkletLink {
     this.#before = undefined;
   }
 
-  add(src: string, source: AudioData | Stream): void {
+  add(src: string, source: PcmAudio | Stream): void {
     this.#sources.set(src, source);
     if (!this.#node || this.#shipped.get(src) === source) return;
     const shipment = this.#ship(src, source);
@@ -186,7 +186,7 @@ export class WorkletLink {
   }
 
   /** Whole files are copied here and handed over, because the audio thread has no time to copy them. */
-  #ship(src: string, source: AudioData | Stream): Shipment {
+  #ship(src: string, source: PcmAudio | Stream): Shipment {
     this.#shipped.set(src, source);
     if (!isStream(source)) return { ...source, channels: source.channels.map((samples) => samples.slice()) };
     const { timeline, warn } = this.settings;

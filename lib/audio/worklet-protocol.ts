@@ -1,4 +1,4 @@
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import type { Soundtrack, StreamShape, Survey } from '../mixer/soundtrack.js';
 import type { Command, TransportState } from '../time/transport.js';
 
@@ -6,7 +6,7 @@ export const MIXER_PROCESSOR = 'twopop-mixer';
 export const LIMITER_PROCESSOR = 'twopop-limiter';
 
 /** A copy of a whole file, or a stream with the port of its feed. */
-export type Shipment = AudioData | (StreamShape & { readonly port: MessagePort });
+export type Shipment = PcmAudio | (StreamShape & { readonly port: MessagePort });
 
 /** From the page to the audio thread. A list of commands takes effect together, before the next block. */
 export type Request =

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import { type ByteFile, fileOf } from '../formats/audio/byte-file.js';
 import { type OpenAudio, openAudio } from '../formats/audio/open-audio.js';
 import { FormatError } from '../formats/format-error.js';
@@ -50,7 +50,7 @@ export class Recordings {
   }
 
   /** Moves samples out of memory. */
-  async keep({ sampleRate, channels }: AudioData): Promise<StoredFile> {
+  async keep({ sampleRate, channels }: PcmAudio): Promise<StoredFile> {
     const { length, fill } = await this.#scratch.keep([channels], channels.length);
     return this.cache.store({ sampleRate, channelCount: channels.length, length }, fill);
   }

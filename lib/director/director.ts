@@ -355,11 +355,12 @@ export class Director {
     moment.storyTime = playhead.storyTime;
     moment.dilation = this.timeline.map.toDilation(playhead.shown).value * (run ? run.follower.liveDilation : 1);
     moment.rest = playhead.isResting ? 1 : 0;
+    const lines = this.#subtitles.at(playhead.shown);
     this.#pose();
     this.#rtpcs.show(moment);
     run?.scaleTime(moment);
     // A handler of those two may have ended the play.
-    if (this.#run ?? this.#isCued) this.#streams.subtitles.set(this.#subtitles.at(playhead.shown));
+    if (this.#run ?? this.#isCued) this.#streams.subtitles.set(lines);
   }
 
   #pose(): void {

@@ -2,7 +2,6 @@ import type { ClockSource } from '../sync/clock-source.js';
 import { SHORTEST_LOOP } from '../time/loop.js';
 import { MAX_DILATION, MIN_DILATION } from '../time/time-map.js';
 import type { Warning } from '../time/warning.js';
-import type { Stage } from '../timeline/stage.js';
 import { checkFinite } from '../timeline/timeline.js';
 import type { StoryRange } from './playhead.js';
 import type { TimeScale } from './time-scale.js';
@@ -12,7 +11,7 @@ export interface DirectorOptions {
   /** A mixer or another clock source. Without one, the picture runs on frame time from the start. */
   readonly audio?: ClockSource;
   /** What the tracks move: the result of `bindScene`, or any object that their targets are paths into. */
-  readonly bind?: Stage | object;
+  readonly bind?: object;
   /** The game's time scale, to share it with the game and with other directors. By default, a new one. */
   readonly timeScale?: TimeScale;
   /** How long a frame takes to reach the screen, in seconds. By default, two refresh intervals. */
@@ -35,12 +34,16 @@ export function checkSeconds(seconds: number, name: string): number {
   return seconds;
 }
 
-export function checkOptions({ audio, displayLead, audioTimeout }: DirectorOptions): void {
+export function checkOptions({ audio, bind, displayLead, audioTimeout }: DirectorOptions): void {
   if (audio && typeof (audio as Partial<typeof audio>).open !== 'function') {
     throw new TypeError(
       'The option "audio" must be the result of createMixer(), mediaClock(), threeAudioClock() or polledClock().',
     );
   }
+  if (bind && Object(bind) !== bind)
+    throw new TypeError(
+      'The option "bind" must be the result of bindScene(), or an object that targets are paths into.',
+    );
   if (displayLead !== undefined) checkSeconds(displayLead, 'displayLead');
   if (audioTimeout !== undefined) checkSeconds(audioTimeout, 'audioTimeout');
 }

@@ -1,5 +1,5 @@
 /** Decoded sound. */
-export interface AudioData {
+export interface PcmAudio {
   /** Frames per second. */
   readonly sampleRate: number;
   /** One array of samples for each channel, all of one length. */

@@ -1,4 +1,4 @@
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 
 export const LOWEST_RATE = 1000;
 export const HIGHEST_RATE = 768000;
@@ -47,7 +47,7 @@ export function checkSampleRate(sampleRate: number): void {
 }
 
 /** Checks what a loader gave, and makes it what the renderer takes: mono or stereo, with no NaN to poison the mix. */
-export function toPlayable(data: Partial<AudioData> | undefined): AudioData {
+export function toPlayable(data: Partial<PcmAudio> | undefined): PcmAudio {
   const { sampleRate, channels } = data ?? {};
   const first = channels?.[0];
   if (sampleRate === undefined || !first || channels.some((samples) => samples.length !== first.length)) {

@@ -3,7 +3,7 @@
  *
  * @module twopop/formats
  */
-export type { AudioData } from '../dsp/signal.js';
+export type { PcmAudio } from '../dsp/signal.js';
 export { type DecodedAudio, readAudio, type ReadAudioOptions } from './audio/read-audio.js';
 export { type WavDepth, writeWav, type WriteWavOptions } from './audio/wav-writer.js';
 export type { ExportOptions } from './export-options.js';

@@ -1,4 +1,4 @@
-import { type AudioData, copy, type Signal } from '../dsp/signal.js';
+import { type PcmAudio, copy, type Signal } from '../dsp/signal.js';
 import type { StreamShape } from './soundtrack.js';
 
 /** 0.68 s at 48 kHz. */
@@ -23,7 +23,7 @@ export class PagedSource implements Signal {
   readonly pages: (Page | undefined)[];
   readonly #stored: StoredFile | undefined;
 
-  constructor(file: AudioData | StreamShape | StoredFile) {
+  constructor(file: PcmAudio | StreamShape | StoredFile) {
     this.#stored = 'page' in file ? file : undefined;
     const channels = 'channels' in file ? file.channels : undefined;
     this.sampleRate = file.sampleRate;

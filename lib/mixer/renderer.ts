@@ -1,4 +1,4 @@
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import { EPSILON } from '../time/epsilon.js';
 import { wrap } from '../time/loop.js';
 import { Register } from '../time/register.js';
@@ -67,7 +67,7 @@ export class Renderer {
   }
 
   /** Takes a file that was not there at the start. The stems that use it cross over to a mix with it. */
-  add(src: string, source: AudioData | StreamShape): void {
+  add(src: string, source: PcmAudio | StreamShape): void {
     const file = createSoundFile(source);
     this.#files.set(src, file);
     if (file.demand) this.supply.add(file.demand);

@@ -1,6 +1,6 @@
 import type { Course } from '../dsp/player.js';
 import { Resampler } from '../dsp/resampler.js';
-import { type AudioData, createChannels } from '../dsp/signal.js';
+import { type PcmAudio, createChannels } from '../dsp/signal.js';
 import { Stretcher } from '../dsp/stretcher.js';
 import { FileMaterial } from './file-material.js';
 import { PagedSource } from './paged-source.js';
@@ -14,10 +14,10 @@ const FRAMES_PER_YIELD = 2048;
  * of the pitch. It yields often, so that its caller can pause it.
  */
 export function* revoice(
-  data: AudioData,
+  data: PcmAudio,
   survey: Survey,
   { pitchSemitones, lengthFactor }: { readonly pitchSemitones: number; readonly lengthFactor: number },
-): Generator<void, AudioData> {
+): Generator<void, PcmAudio> {
   const file = createSoundFile(data);
   file.findings.set(0, survey);
   const { sampleRate, channelCount, length } = file.source;

@@ -1,4 +1,4 @@
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import { Findings } from './findings.js';
 import { PageDemand } from './page-demand.js';
 import { PAGE_FRAMES, PagedSource, type StoredFile } from './paged-source.js';
@@ -12,7 +12,7 @@ export interface SoundFile {
   readonly demand: PageDemand | undefined;
 }
 
-export function createSoundFile(file: AudioData | StreamShape | StoredFile): SoundFile {
+export function createSoundFile(file: PcmAudio | StreamShape | StoredFile): SoundFile {
   const source = new PagedSource(file);
   const isWhole = 'channels' in file || 'page' in file;
   const findings = new Findings(source, isWhole ? source.length : PAGE_FRAMES);

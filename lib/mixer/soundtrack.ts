@@ -1,4 +1,4 @@
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import type { RtpcPlan } from '../time/rtpc.js';
 import type { StemPlan } from '../time/stem-plan.js';
 import type { DilationSegment } from '../time/time-map.js';
@@ -32,7 +32,7 @@ export interface Soundtrack {
   /** The AudioParams that have an output, in the order of those outputs. */
   readonly params: readonly ParamOutput[];
   /** Mono or stereo, by `src`. A clip whose file is not here is silent. */
-  readonly sources: ReadonlyMap<string, AudioData | StreamShape>;
+  readonly sources: ReadonlyMap<string, PcmAudio | StreamShape>;
 }
 
 /** The switches of one stem. */

@@ -1,6 +1,6 @@
 import { type Attack, ATTACK_SPACING, findAttacks } from '../dsp/attacks.js';
 import { STEADIEST } from '../dsp/material.js';
-import type { AudioData } from '../dsp/signal.js';
+import type { PcmAudio } from '../dsp/signal.js';
 import { cellFrames, findSteadiness } from '../dsp/steadiness.js';
 import { type Page, PAGE_FRAMES, PagedSource, type StoredFile } from './paged-source.js';
 import type { Survey } from './soundtrack.js';
@@ -10,7 +10,7 @@ const SOFT_SPACING = 0.115;
 const MOST_RIVALS = Math.ceil(SOFT_SPACING / ATTACK_SPACING);
 
 /** Works out what the stretcher needs to know of a file. It yields often, so that its caller can pause it. */
-export function* survey(data: AudioData | StoredFile): Generator<void, Survey> {
+export function* survey(data: PcmAudio | StoredFile): Generator<void, Survey> {
   const source = new PagedSource(data);
   const attacks = yield* findAttacks(source, source.length, source.sampleRate);
   const hard = attacks.filter((attack) => attack.isHard);

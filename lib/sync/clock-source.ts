@@ -3,7 +3,7 @@ import type { TimeMap } from '../time/time-map.js';
 import type { Warning } from '../time/warning.js';
 
 /** How to read a play position. */
-export interface PositionOptions {
+export interface PlayPositionOptions {
   /** Whether to fill in the time since the device last reported. True by default. */
   readonly extrapolate?: boolean;
   /** The page time to answer for, in milliseconds. By default, now. */
@@ -17,7 +17,10 @@ interface Timed {
   readonly map: TimeMap;
 }
 
-/** Something that plays a soundtrack and can tell where it is. `createMixer`, `mediaClock` and `polledClock` each make one. */
+/**
+ * Something that plays a soundtrack and can tell where it is. `createMixer`, `mediaClock` and `polledClock` each make
+ * one. It has hidden members, so make your own with `polledClock`.
+ */
 export interface ClockSource {
   /**
    * The player's calibration: how many seconds later the sound is heard than its device says, from -1 to 1. Raise it
@@ -25,7 +28,7 @@ export interface ClockSource {
    */
   audioOffset: number;
   /** The story time being heard, or undefined when that is not known. The director polls this once a frame. */
-  getSourcePlayPosition(playingId: number | undefined, options?: PositionOptions): number | undefined;
+  getSourcePlayPosition(playingId: number | undefined, options?: PlayPositionOptions): number | undefined;
   /** Says where the sounds of a play are, after each pose. What that is, is between stages and mixers. @internal */
   place?(playingId: number | undefined, soundscape: object): void;
   /** Starts loading, ahead of play. @internal */

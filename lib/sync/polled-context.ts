@@ -2,7 +2,7 @@ import { FALLS_BACK, type Warning } from '../time/warning.js';
 import { ContextWatch } from './context-watch.js';
 import { mayAutoplay } from './gestures.js';
 import { type DeviceClock, HeardTime } from './heard-time.js';
-import type { EngineContext } from './polled-engine.js';
+import type { PolledEngine } from './polled-engine.js';
 import { safeClock } from './safe-clock.js';
 
 const STARTING: Warning = {
@@ -16,7 +16,7 @@ export class PolledContext {
   readonly #heardTime: HeardTime;
   readonly #watch: ContextWatch;
 
-  constructor(private readonly context: EngineContext) {
+  constructor(private readonly context: NonNullable<PolledEngine['context']>) {
     this.#clock = safeClock(context);
     this.#heardTime = new HeardTime(context);
     this.#watch = new ContextWatch(context, mayAutoplay);

@@ -2,10 +2,6 @@ import type { TimeMap } from '../time/time-map.js';
 import { FALLS_BACK, reasonOf, type Warning } from '../time/warning.js';
 import type { DeviceClock } from './heard-time.js';
 
-export interface EngineContext extends DeviceClock {
-  resume(): unknown;
-}
-
 /** Another audio engine, as `polledClock` sees it. Only `positionMs` is needed. */
 export interface PolledEngine {
   /** The play position, in milliseconds of the unstretched source; or -1 when there is none. */
@@ -14,7 +10,7 @@ export interface PolledEngine {
    * The `AudioContext` of an engine that works out its position from `currentTime`. The picture then follows the
    * moment that is at the ear, and a context that is blocked is resumed at the player's first gesture.
    */
-  readonly context?: EngineContext;
+  readonly context?: DeviceClock & Record<'resume', () => unknown>;
   /** The length of the unstretched source; 0 until it has loaded. `play` is not called before then, or past the end. */
   durationMs?(): number;
   /**

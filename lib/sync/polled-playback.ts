@@ -2,7 +2,7 @@ import { LiveMap } from '../time/live-map.js';
 import type { Loop } from '../time/loop.js';
 import type { TimeMap } from '../time/time-map.js';
 import type { Warning } from '../time/warning.js';
-import type { ClockSource, Playback, PlaybackStatus, PositionOptions } from './clock-source.js';
+import type { ClockSource, Playback, PlaybackStatus, PlayPositionOptions } from './clock-source.js';
 import { PolledContext } from './polled-context.js';
 import { EngineLink, type TunedEngine } from './polled-engine.js';
 import { ENDED, JUMPED_BACK, LOADING, statusOf } from './polled-faults.js';
@@ -71,7 +71,7 @@ export class PolledPlayback implements Playback {
     this.#transport = new PolledTransport(engine, this.#link, this.#context, this.#position, map, runningTime);
   }
 
-  position(options?: PositionOptions): number | undefined {
+  position(options?: PlayPositionOptions): number | undefined {
     if (options?.atMs !== undefined) this.#poll(options.atMs);
     if (this.#isDetached) return undefined;
     const { map } = this.#settings;

@@ -15,13 +15,13 @@ export interface SceneOptions {
   /** The gameplay camera, for blends from it and back to it, and to hear from outside shots. It is read, and never moved. */
   readonly gameCamera?: Camera;
   /** What shots take their aspect from. By default, the canvas of whichever renderer draws the scene. */
-  readonly canvas?: Size;
+  readonly canvas?: Readonly<Record<'width' | 'height', number>>;
   /** Targets that are not in the scene, by name: with `{ hud }`, a track can key `hud.opacity`. */
   readonly targets?: Readonly<Record<string, object>>;
 }
 
 /** A three.js scene, ready to be a director's `bind`. */
-export interface SceneStage extends Stage {
+export interface SceneStage {
   /** The camera of the current shot. Undefined before the first cut, after a cut to null, and once the play is over. */
   readonly camera: Camera | undefined;
 }
@@ -73,7 +73,7 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
     };
   };
 
-  return {
+  const stage: SceneStage & Stage = {
     contents: { root, targets, animations },
     get camera() {
       // When two directors share the stage, the one that started last has the picture.
@@ -98,4 +98,5 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
       return [{ label: 'camera', pose: unaim, release: unaim }, ...bindings, bindRig(rig), ...sound];
     },
   };
+  return stage;
 }

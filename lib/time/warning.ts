@@ -1,4 +1,4 @@
-/** What kind of fault a {@link Warning} reports. */
+/** What kind of fault a {@link Warning} reports. Later releases may add kinds. */
 export type WarningCode =
   | 'no-audio'
   | 'fetch-failed'

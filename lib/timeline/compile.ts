@@ -20,11 +20,6 @@ import type { StoredBy, TrackType } from './track-type.js';
 import { validateDocument } from './validate.js';
 import { orderWaits, waitTrack } from './wait-track.js';
 
-interface NamedClip {
-  readonly name: string;
-  readonly duration: number;
-}
-
 /** Settings for {@link compileTimeline}. All are optional. */
 export interface CompileOptions<Types extends readonly TrackType[] = readonly TrackType[]> {
   /** The language that is spoken, such as `de` or `pt-BR`. By default, the document's. */
@@ -34,7 +29,12 @@ export interface CompileOptions<Types extends readonly TrackType[] = readonly Tr
   /** The length of audio files in seconds, by `src`, where a time depends on it. 0 stands for a file that is missing. */
   readonly audioLengths?: Readonly<Record<string, number>>;
   /** Animation clips, such as `gltf.animations`, where the timeline's length depends on theirs. */
-  readonly animations?: readonly NamedClip[];
+  readonly animations?: readonly {
+    /** As animation tracks name it. */
+    readonly name: string;
+    /** In seconds. */
+    readonly duration: number;
+  }[];
   /** The game's own kinds of track. */
   readonly trackTypes?: Types;
 }

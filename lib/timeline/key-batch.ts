@@ -27,7 +27,7 @@ const LEAST_ARC = 1e-6;
 export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
   readonly #table: KeyTable;
   readonly #holders: readonly object[];
-  readonly #writes: readonly Write[];
+  readonly #writes: Write[];
   /** By track: its segment's times and ease, and for a quaternion half the angle that it turns through. */
   readonly #starts: Float64Array;
   readonly #ends: Float64Array;
@@ -42,7 +42,11 @@ export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
   readonly #values: Float64Array;
   readonly #register = new Register();
 
-  constructor(readonly properties: readonly Property[]) {
+  /** With `onFault`, a property whose write throws is reported and then left out, and the rest are still written. */
+  constructor(
+    readonly properties: readonly Property[],
+    private readonly onFault?: (property: Property, cause: unknown) => void,
+  ) {
     const { length } = properties;
     this.#table = new KeyTable(properties.map(({ track }) => track));
     this.#holders = properties.map(({ holder }) => holder);
@@ -68,8 +72,15 @@ export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
     const writes = this.#writes;
     const offsets = this.#offsets;
     const values = this.#values;
-    for (let track = 0; track < holders.length; track++)
-      writes[track]!(holders[track] as never, values, offsets[track]!);
+    for (let track = 0; track < holders.length; track++) {
+      try {
+        writes[track]!(holders[track] as never, values, offsets[track]!);
+      } catch (cause) {
+        if (!this.onFault) throw cause;
+        writes[track] = () => undefined;
+        this.onFault(this.properties[track]!, cause);
+      }
+    }
   }
 
   #findSegments(storyTime: Register): void {

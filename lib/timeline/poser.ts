@@ -21,7 +21,7 @@ export class Poser {
 
   /** Undefined until the first pose. */
   #bindings: Binding[] | undefined;
-  /** Those of them that have not thrown, in order, with neighbouring keys in batches. */
+  /** Those of them that have not thrown, in order. Neighbouring keys are in batches, which never throw. */
   #steps: Step[] = [];
   readonly #time = new Register();
   readonly #stage: Stage;
@@ -30,12 +30,12 @@ export class Poser {
 
   constructor(
     private readonly timeline: Timeline,
-    targets: Stage | object | undefined,
+    targets: object | undefined,
     private readonly warn: (warning: Warning) => void,
     /** That of an edition with the same sound, which the mixer is following. */
     soundscape?: Soundscape,
   ) {
-    this.#stage = !targets || 'bindTimeline' in targets ? (targets ?? NO_STAGE) : plainStage(targets);
+    this.#stage = !targets ? NO_STAGE : 'bindTimeline' in targets ? (targets as Stage) : plainStage(targets);
     if (!timeline.audio.some(({ space }) => space)) return;
     this.soundscape = soundscape ?? {
       listener: new Placement(),
@@ -48,7 +48,7 @@ export class Poser {
     // A binding may seek, and so change the caller's.
     const time = this.#time;
     time.value = storyTime.value;
-    if (!this.#bindings) this.#steps = inBatches((this.#bindings = this.#bind()));
+    if (!this.#bindings) this.#steps = inBatches((this.#bindings = this.#bind()), this.#drop);
     const steps = this.#steps;
     for (let i = 0; i < steps.length; i++) {
       const step = steps[i]!;
@@ -56,10 +56,7 @@ export class Poser {
         if (step instanceof KeyBatch) step.pose(time);
         else step.pose(time.value);
       } catch (cause) {
-        if (!(step instanceof KeyBatch)) this.#drop(step, cause);
-        const rest = step instanceof KeyBatch ? this.#withoutFaults(step, time.value) : [];
-        steps.splice(i, 1, ...rest);
-        i += rest.length - 1;
+        this.#drop(steps.splice(i--, 1)[0] as Binding, cause);
       }
     }
   }
@@ -111,23 +108,9 @@ export class Poser {
     });
   }
 
-  /** Poses the tracks of a batch one by one, to find those that throw. */
-  #withoutFaults(batch: KeyBatch<KeyBinding>, storyTime: number): Step[] {
-    const sound = batch.properties.filter((binding) => {
-      try {
-        binding.pose(storyTime);
-        return true;
-      } catch (cause) {
-        this.#drop(binding, cause);
-        return false;
-      }
-    });
-    return inBatches(sound);
-  }
-
-  #drop(binding: Binding, cause: unknown): void {
+  readonly #drop = (binding: Binding, cause: unknown): void => {
     this.#fail(`The track "${this.#labelOf(binding)}" is left out`, cause);
-  }
+  };
 
   #labelOf(binding: Binding): string {
     return binding.label ?? this.#types.get(binding) ?? '';
@@ -138,7 +121,7 @@ export class Poser {
   }
 }
 
-function inBatches(bindings: readonly Binding[]): Step[] {
+function inBatches(bindings: readonly Binding[], drop: (binding: Binding, cause: unknown) => void): Step[] {
   const steps: (Binding | KeyBinding[])[] = [];
   for (const binding of bindings) {
     const last = steps.at(-1);
@@ -146,7 +129,7 @@ function inBatches(bindings: readonly Binding[]): Step[] {
     else if (Array.isArray(last)) last.push(binding);
     else steps.push([binding]);
   }
-  return steps.map((step) => (Array.isArray(step) ? new KeyBatch(step) : step));
+  return steps.map((step) => (Array.isArray(step) ? new KeyBatch(step, drop) : step));
 }
 
 /** Targets are paths into a plain object. */

@@ -13,7 +13,7 @@ export class KeyBinding implements Binding, KeyedProperty {
   readonly write: Writer['write'];
 
   readonly #found: readonly (readonly [string, unknown])[];
-  #alone: KeyBatch | undefined;
+  #alone: KeyBatch<KeyBinding> | undefined;
 
   constructor(
     readonly track: PropertyTrack,
@@ -26,7 +26,7 @@ export class KeyBinding implements Binding, KeyedProperty {
   }
 
   pose(storyTime: number): void {
-    (this.#alone ??= new KeyBatch([this])).pose(time.load(storyTime));
+    (this.#alone ??= new KeyBatch<KeyBinding>([this])).pose(time.load(storyTime));
   }
 
   release(revert: boolean): void {

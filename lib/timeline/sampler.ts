@@ -1,7 +1,7 @@
 import { EPSILON } from '../time/epsilon.js';
 import { Register } from '../time/register.js';
 import { lastAtOrBelow } from '../time/search.js';
-import { KeyBatch } from './key-batch.js';
+import { KeyBatch, type KeyedProperty } from './key-batch.js';
 import type { PropertyTrack } from './property-track.js';
 
 /** Reads one property track at any story time, as play would pose it. */
@@ -11,7 +11,7 @@ export class Sampler {
   #value: Float64Array = new Float64Array();
 
   constructor(private readonly track: PropertyTrack) {
-    this.#batch = new KeyBatch([{ track, holder: this, write: (_, value) => (this.#value = value) }]);
+    this.#batch = new KeyBatch<KeyedProperty>([{ track, holder: this, write: (_, value) => (this.#value = value) }]);
   }
 
   /** The key in force. Of several at one time it is the last. */

@@ -35,14 +35,14 @@ export interface BindingTools {
   splitPath(path: string): string[];
 }
 
-/** Finds a timeline's targets in one renderer's scene. `bindScene` makes one for three.js. */
+/** Finds a timeline's targets in one renderer's scene. `bindScene` makes one for three.js. @internal */
 export interface Stage {
-  /** What there is to animate, for an editor. @internal */
+  /** What there is to animate, for an editor. */
   readonly contents?: {
     readonly root: object;
     readonly targets: Readonly<Record<string, object>>;
     readonly animations: readonly { readonly name: string; readonly duration: number }[];
   };
-  /** Called once for each play, before the first pose. The bindings are posed in order. @internal */
+  /** Called once for each play, before the first pose. The bindings are posed in order. */
   bindTimeline(timeline: Timeline, tools: BindingTools): Binding[];
 }

@@ -24,8 +24,15 @@ const DEEPEST_FIELD = 8;
 
 const outlineSchema = fields({ ...headFields, tracks: v.optional(list(v.unknown())) });
 
-/** Checks the shape of a document and gives it with its defaults, or throws a {@link DocumentError} with every fault in it. */
-export function validateDocument(input: unknown, ownTypes: readonly TrackType[] = []): CinematicDocument {
+/**
+ * Checks the shape of a document and gives it with its defaults, or throws a {@link DocumentError} with every fault in it.
+ * For speed the result shares its keys with the input, unless the input `mayChange` before the result is used.
+ */
+export function validateDocument(
+  input: unknown,
+  ownTypes: readonly TrackType[] = [],
+  { mayChange = false } = {},
+): CinematicDocument {
   if (!isRecord(input)) {
     const fix = 'A document is an object such as { "version": 1, "tracks": [] }. For a URL, use loadTimeline.';
     throw new DocumentError([problem([], input, fix)]);
@@ -41,7 +48,7 @@ export function validateDocument(input: unknown, ownTypes: readonly TrackType[] 
     throw new DocumentError([{ path: ['tracks'], message }]);
   }
 
-  const schemas = schemasOf(ownTypes);
+  const schemas = schemasOf(ownTypes, mayChange);
   const problems: Problem[] = [];
   const document = check(sparing(outlineSchema), input, [], problems) as CinematicDocument | undefined;
   const tracks = (Array.isArray(input.tracks) ? input.tracks : []).map((track: unknown, index) => {
@@ -60,11 +67,11 @@ export function validateDocument(input: unknown, ownTypes: readonly TrackType[] 
   return { ...document, tracks } as CinematicDocument;
 }
 
-function schemasOf(ownTypes: readonly TrackType[]): Map<unknown, TrackSchema<unknown>> {
+function schemasOf(ownTypes: readonly TrackType[], copies: boolean): Map<unknown, TrackSchema<unknown>> {
   const schemas = new Map<unknown, TrackSchema<unknown>>(
     (BUILT_IN_TRACKS as BuiltInTrack<unknown, unknown>[]).map(({ type, schema, bulk }) => [
       type,
-      sparing(schema as v.GenericSchema, bulk),
+      sparing(schema as v.GenericSchema, copies ? undefined : bulk),
     ]),
   );
   for (const own of ownTypes as readonly (Partial<TrackType> | undefined)[]) {

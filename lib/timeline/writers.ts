@@ -20,15 +20,12 @@ const CHANNELS = ['r', 'g', 'b'];
 
 /**
  * By the fields that they write. Code that stores under many different names is slow, and allocates each number that
- * it stores, so the names that are keyed most have code of their own.
+ * it stores, so a name needs code of its own.
  */
 const QUICK = new Map<string, Write<Fields>>([
   ['x', (holder, values, at) => void (holder.x = values[at])],
   ['y', (holder, values, at) => void (holder.y = values[at])],
   ['z', (holder, values, at) => void (holder.z = values[at])],
-  ['opacity', (holder, values, at) => void (holder.opacity = values[at])],
-  ['intensity', (holder, values, at) => void (holder.intensity = values[at])],
-  ['value', (holder, values, at) => void (holder.value = values[at])],
   [
     'x.y.z',
     (holder, values, at) => {
@@ -46,6 +43,29 @@ const QUICK = new Map<string, Write<Fields>>([
     },
   ],
 ]);
+
+/**
+ * Code for the first other names that a page keys. An engine tunes each place in the source by itself, so these have to
+ * be written out: made in a loop they would be one place, and a strict Content-Security-Policy forbids generating them.
+ */
+const SPARE: ((name: string) => Write<Fields>)[] = [
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+];
 
 /** three.js works out an object's angles again at each write to its quaternion, so this makes only one. */
 const writeTurn: Write<Fields> = (turn, values, at) => void (turn as unknown as Turn).fromArray(values, at);
@@ -86,8 +106,12 @@ function writeNumbers(holder: Fields, keys: readonly string[]): Write<Fields> {
     return (list, values, at) => {
       for (let part = 0; part < length; part++) list[first + part] = values[at + part];
     };
-  const quick = QUICK.get(keys.join('.'));
-  if (quick) return quick;
+  const name = keys.join('.');
+  const quick = QUICK.get(name) ?? (length === 1 ? SPARE.pop()?.(name) : undefined);
+  if (quick) {
+    QUICK.set(name, quick);
+    return quick;
+  }
   return (fields, values, at) => {
     for (let part = 0; part < length; part++) fields[keys[part]!] = values[at + part];
   };

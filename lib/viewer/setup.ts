@@ -1,6 +1,5 @@
 /** What the command and its page say to each other. Nothing here runs. */
 import type { Problem } from '../timeline/document-error.js';
-import type { Stage } from '../timeline/stage.js';
 
 /** What the page is to play. Addresses are on the command's server. */
 export interface ViewerSetup {
@@ -23,6 +22,6 @@ export interface ViewerHolder {
 
 /** What the tracks move, and how that is drawn. */
 export interface View {
-  readonly stage: Stage;
+  readonly stage: object;
   draw(storyTime: number): void;
 }

@@ -1,5 +1,6 @@
 import type { CinematicDocument } from '../timeline/schema.js';
 import { timecodeOf } from '../qa/wording.js';
+import type { Stage } from '../timeline/stage.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { View } from './setup.js';
 
@@ -58,7 +59,7 @@ export function testCard(canvas: HTMLCanvasElement, timeline: Timeline): View {
           bindKeys: (track) =>
             track.target === FLASH ? [tools.bindProperty(track, card, ['flash']) ?? []].flat() : [],
         }),
-    },
+    } satisfies Stage,
 
     draw(storyTime) {
       const grey = (level: number): string => `hsl(220 12% ${level}%)`;

@@ -32,7 +32,7 @@ window.runCycles = async (count) => {
     director[EXITS[cycle % EXITS.length]]();
     await outcome;
     director.dispose();
-    if (mixer === gameMixer) mixer.release(timeline);
+    if (mixer === gameMixer) mixer.unload(timeline);
     else mixer.dispose();
   }
   return report;

@@ -70,24 +70,24 @@ test('an abort rejects at once and hangs up, but not on a file that another prel
   await expect(mixer.preload(sceneOf('a'), { signal: aborts[0].signal })).rejects.toMatchObject({ name: 'AbortError' });
 });
 
-test('a file is loaded once for all cinematics, and again only after the last has been released', async () => {
+test('a file is loaded once for all cinematics, and again only after the last has been unloaded', async () => {
   const { mixer, loaded } = setUp();
   const [intro, outro] = [sceneOf('a', 'b'), sceneOf('b', 'c')];
   await Promise.all([mixer.preload(intro), mixer.preload(outro)]);
   expect(loaded()).toBe('abc');
-  mixer.release(intro);
+  mixer.unload(intro);
   await mixer.preload(intro);
   expect(loaded()).toBe('abca');
-  for (const timeline of [intro, outro]) mixer.release(timeline);
+  for (const timeline of [intro, outro]) mixer.unload(timeline);
   await mixer.preload(outro);
   expect(loaded()).toBe('abcabc');
 });
 
-test('a release during a preload leaves nothing kept', async () => {
+test('unloading during a preload leaves nothing kept', async () => {
   const { mixer, loaded } = setUp();
   const timeline = sceneOf('a');
   const preloading = mixer.preload(timeline);
-  mixer.release(timeline);
+  mixer.unload(timeline);
   await preloading;
   await mixer.preload(timeline);
   expect(loaded()).toBe('aa');
@@ -103,12 +103,12 @@ test('a file that failed while the director waited to be played is tried again b
   expect([play.run(0.5).driver, play.codes]).toEqual(['audio', []]);
 });
 
-test('a release during a play leaves that play its sound', async () => {
+test('unloading during a play leaves that play its sound', async () => {
   const { device, mixer } = setUp({ load: () => clockFile(30), streamAbove: 1 });
   const timeline = timelineOf({ duration: 30, tracks: tracksOf('a') });
   const director = new Director(timeline, { audio: mixer });
   void director.play();
-  mixer.release(timeline);
+  mixer.unload(timeline);
   await settle();
   for (const now of device.frames(20)) director.update(now);
   expect(device.sample).toBeCloseTo(19.95, 1);
@@ -125,7 +125,7 @@ test('what loadTimeline decoded is shared too, unless another loader served it',
 });
 
 test.each([
-  ['is released', (mixer, scenes) => mixer.release(scenes[0])],
+  ['is unloaded', (mixer, scenes) => mixer.unload(scenes[0])],
   ['is dropped by the game', (_, scenes) => scenes.pop()],
   ['has its mixer disposed', (mixer) => mixer.dispose()],
 ])('the samples of a timeline that %s are collected', async (_, letGo) => {

@@ -134,3 +134,18 @@ test('audio that never arrives is given up on, with a warning', async () => {
   const timeline = await load(JSON.stringify(withClip), { load: () => new Promise(() => {}), measureTimeout: 0.01 });
   expect([timeline.duration, timeline.warnings.map((warning) => warning.code)]).toEqual([1, ['audio-timeout']]);
 });
+
+test('a document that is changed while it loads is compiled as it was given', async () => {
+  const key = { at: 0, value: [1, 2] };
+  const loading = loadTimeline({
+    version: 1,
+    duration: 1,
+    tracks: [{ type: 'property', target: 'size', keys: [key] }],
+  });
+  key.value[0] = NaN;
+  const bind = { size: [0, 0] };
+  rig(await loading, { bind })
+    .start()
+    .step();
+  expect(bind.size).toEqual([1, 2]);
+});

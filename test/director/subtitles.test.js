@@ -32,6 +32,17 @@ test('they are right after any seek, before play too, and for a subscriber that 
   expect(late).toEqual([play.director.timeline.lines[1]]);
 });
 
+test('they are those of the pose in a frame whose handler seeks', () => {
+  const play = watch([dialogue([line('a', 0, 1), line('b', 5, 1)])]).start();
+  play.step();
+  play.director.timeScale.value$.subscribe((scale) => scale < 1 && play.director.seek(5));
+  play.director.setDilation(2);
+  play.step();
+  expect(play.screens.at(-1)).toBe('a');
+  play.step();
+  expect(play.screens.at(-1)).toBe('b');
+});
+
 test.each(['stop', 'skip', 'dispose'])('%s takes them off the screen', (exit) => {
   const play = watch([dialogue([line('a', 0, 20)])]).start();
   play.director[exit]();

@@ -65,6 +65,7 @@ describe('time', () => {
     const timeline = timelineOf({});
     expect(() => new Director({ version: 1 })).toThrow(/compileTimeline/);
     expect(() => new Director(timeline, { audio: {} })).toThrow(/createMixer/);
+    expect(() => new Director(timeline, { bind: 'Box' })).toThrow(/"bind".*bindScene/);
     expect(() => new Director(timeline, { displayLead: NaN })).toThrow(/displayLead/);
     expect(() => new Director(timeline, { audioTimeout: -1 })).toThrow(/audioTimeout/);
   });

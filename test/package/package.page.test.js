@@ -181,7 +181,7 @@ test("the manual's documents compile and fit the JSON Schema, which refuses what
   expect(documents.length).toBeGreaterThan(1);
   for (const document of documents) {
     expect([fits(document), fits.errors]).toEqual([true, null]);
-    const files = JSON.stringify(document).match(/(?<="src":")[^"]*/g) ?? [];
+    const files = JSON.stringify(document).match(/(?<=")[^"]*\.(ogg|wav)/g) ?? [];
     const audioLengths = Object.fromEntries(files.map((src) => [src, 2]));
     expect(compileTimeline(document, { audioLengths }).warnings).toEqual([]);
   }

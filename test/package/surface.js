@@ -27,6 +27,7 @@ function apiReports(game) {
         projectFolder: folder,
         mainEntryPointFilePath: files[index],
         newlineKind: 'lf',
+        messages: { extractorMessageReporting: { 'ae-forgotten-export': { logLevel: 'warning' } } },
         compiler: { overrideTsconfig: { compilerOptions, files } },
         apiReport: {
           enabled: true,
@@ -42,16 +43,21 @@ function apiReports(game) {
   const ours = program.getSourceFiles().filter(({ fileName }) => fileName.startsWith(folder));
   const faults = ours.flatMap((file) => program.getSemanticDiagnostics(file));
   expect(faults.map(({ file, messageText }) => [file.fileName, messageText])).toEqual([]);
-  return configs.map((config) => {
-    Extractor.invoke(config, {
-      compilerState,
-      localBuild: true,
-      messageCallback: (message) => (message.handled = true),
-    });
+  const borrowed = new Set();
+  const messageCallback = (message) => {
+    message.handled = true;
+    if (message.messageId === 'ae-forgotten-export') borrowed.add(/"(\w+?)(_\d)?"/.exec(message.text)[1]);
+  };
+  const reports = configs.map((config) => {
+    Extractor.invoke(config, { compilerState, localBuild: true, messageCallback });
     const { fileName } = config.reportConfigs[0];
     const [, declarations] = /```ts\n+([^]*?)\n*```/.exec(readFileSync(join(folder, fileName), 'utf8'));
     return [fileName.replace('.api.md', '.txt'), `${declarations.replace(/^ *\/\/( .*)?(\n|$)/gm, '').trim()}\n`];
   });
+  // A type that no entry exports would be in no report. These two are the document's fields, which have their own.
+  const isExported = (name) => reports.some(([, report]) => new RegExp(`^export \\w+ ${name}\\b`, 'm').test(report));
+  expect([...borrowed].filter((name) => !isExported(name)).sort()).toEqual(['BUILT_IN_TRACKS', 'headFields']);
+  return reports;
 }
 
 /** What the package promises to programs, as it is installed in the folder `game`. */

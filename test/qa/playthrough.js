@@ -27,7 +27,7 @@ const ACTIONS = {
   bypass: ({ director }) => (director.bypass = !director.bypass),
   offset: ({ mixer }, amount) => (mixer.audioOffset = amount * 0.4 - 0.1),
   replay: ({ witness }, amount) => witness.replay(amount < 0.5 ? 'stop' : 'skip'),
-  release: ({ mixer, director }) => mixer.release(director.timeline),
+  unload: ({ mixer, director }) => mixer.unload(director.timeline),
   suspend: ({ device }) => (device.state = device.state === 'running' ? 'suspended' : 'running'),
   interrupt: ({ device }) => (device.state = device.state === 'interrupted' ? 'suspended' : 'interrupted'),
   freeze: ({ device }) => (device.frozen = !device.frozen),

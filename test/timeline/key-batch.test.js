@@ -80,6 +80,29 @@ test('a track that throws in mid-play is left out alone, and its neighbours miss
   expect(play.warnings).toMatchObject([{ message: expect.stringMatching(/"touchy.x" is left out.*too far/) }]);
 });
 
+test('a setter that throws only when its value changes is blamed too, and no neighbour is written twice', () => {
+  let [x, writes] = [0, 0];
+  const change = (value) => {
+    if (x !== (x = value)) throw new Error('a listener failed');
+  };
+  const bind = {
+    before: Object.defineProperty({}, 'x', { get: () => 0, set: () => writes++ }),
+    touchy: Object.defineProperty({}, 'x', { get: () => x, set: change }),
+  };
+  const play = rig({ tracks: Object.keys(bind).map((name) => ramp(`${name}.x`, 2)) }, { bind }).start();
+  writes = 0;
+  for (let frame = 0; frame < 10; frame++) play.step();
+  expect([writes, play.warnings]).toMatchObject([10, [{ message: expect.stringMatching(/"touchy.x".*listener/) }]]);
+});
+
+test('each of many names gets its own value', () => {
+  const names = Array.from({ length: 40 }, (_, index) => `field${index}`);
+  const bind = Object.fromEntries(names.map((name) => [name, -1]));
+  const tracks = names.map((target, value) => ({ type: 'property', target, keys: [{ at: 0, value }] }));
+  rig({ duration: 1, tracks }, { bind }).start().step();
+  expect(Object.values(bind)).toEqual([...names.keys()]);
+});
+
 test("a three.js object's angles follow its quaternion, and are worked out once a frame", () => {
   const object = new Object3D();
   const keys = [0, 1].map((at) => ({ at, value: [0, at, 0, 1] }));

@@ -1,4 +1,4 @@
-import { type AudioData, createChannels } from '../../dsp/signal.js';
+import { type PcmAudio, createChannels } from '../../dsp/signal.js';
 import { inFile } from '../format-error.js';
 import { type Remark, Remarks } from '../remarks.js';
 import { fileOf, viewOf } from './byte-file.js';
@@ -12,7 +12,7 @@ export interface ReadAudioOptions {
 }
 
 /** A file's sound, in mono or stereo. */
-export interface DecodedAudio extends AudioData {
+export interface DecodedAudio extends PcmAudio {
   /** One array of samples for each channel, all of one length. */
   readonly channels: Float32Array[];
   /** What was missing, mixed down or assumed. */

@@ -1,4 +1,4 @@
-import type { AudioData } from '../../dsp/signal.js';
+import type { PcmAudio } from '../../dsp/signal.js';
 import { checkSampleRate, USUAL_MASKS } from '../../files/audio-data.js';
 import { EXTENSIBLE } from '../../files/wav-header.js';
 import { MOST_CHANNELS } from './sound.js';
@@ -28,7 +28,7 @@ const GUID_TAIL = [0, 0, 0x10, 0, 0x80, 0, 0, 0xaa, 0, 0x38, 0x9b, 0x71];
  * The bytes of a WAV file. Integers are rounded with no dither, and clamped to full scale; floats keep their level.
  * NaN is written as silence.
  */
-export function writeWav(audio: AudioData, { depth = 24 }: WriteWavOptions = {}): Uint8Array {
+export function writeWav(audio: PcmAudio, { depth = 24 }: WriteWavOptions = {}): Uint8Array {
   const shape = shapeOf(audio);
   const header = wavHeader(shape, depth);
   const size = dataBytes(shape, depth);
@@ -102,7 +102,7 @@ function encodeInto(view: DataView, channels: readonly Float32Array[], depth: Wa
   });
 }
 
-function shapeOf(audio: Partial<AudioData> | undefined): WavShape {
+function shapeOf(audio: Partial<PcmAudio> | undefined): WavShape {
   const { sampleRate, channels } = audio ?? {};
   const length = channels?.[0]?.length;
   if (sampleRate === undefined || length === undefined || !channels?.every((samples) => samples.length === length)) {

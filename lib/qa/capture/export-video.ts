@@ -3,7 +3,7 @@ import type { LoadOptions } from '../../audio/load-source.js';
 import type { Mixer } from '../../audio/mixer.js';
 import { renderAudio } from '../../audio/render-audio.js';
 import type { Director } from '../../director/director.js';
-import type { AudioData } from '../../dsp/signal.js';
+import type { PcmAudio } from '../../dsp/signal.js';
 import { frameRate } from '../../time/timecode.js';
 import type { Line } from '../../timeline/dialogue-track.js';
 import { checkRange } from '../check-range.js';
@@ -69,7 +69,7 @@ export async function exportVideo(director: Director, options: ExportVideoOption
 interface Shoot {
   readonly slate: Slate;
   readonly writer: WebmWriter;
-  readonly sound: AudioData;
+  readonly sound: PcmAudio;
   readonly fps: number;
 }
 

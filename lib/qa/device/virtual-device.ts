@@ -1,4 +1,4 @@
-import type { AudioData } from '../../dsp/signal.js';
+import type { PcmAudio } from '../../dsp/signal.js';
 import { BLOCK_FRAMES } from '../../mixer/stem.js';
 import { checkRange } from '../check-range.js';
 import { checkLatency, type VirtualDeviceOptions, withDefaults } from './device-options.js';
@@ -70,7 +70,7 @@ export class VirtualDevice {
   }
 
   /** All that it has rendered, in stereo, from context time 0. It needs the option `record`. */
-  get recording(): AudioData {
+  get recording(): PcmAudio {
     if (!this.#settings.record) throw new Error('There is no recording: pass { record: true } to the VirtualDevice.');
     return { sampleRate: this.#settings.sampleRate, channels: this.#tape.channels };
   }

@@ -1,5 +1,5 @@
 import type { Feed, Stream, Streamer } from '../../audio/stream.js';
-import { type AudioData, createChannels } from '../../dsp/signal.js';
+import { type PcmAudio, createChannels } from '../../dsp/signal.js';
 import type { Delivery, Order } from '../../mixer/page-demand.js';
 import { type Page, PAGE_FRAMES } from '../../mixer/paged-source.js';
 import { surveyPage } from '../../mixer/survey.js';
@@ -14,7 +14,7 @@ export class VirtualStreamer implements Streamer {
     return Promise.reject(new Error('a virtual device streams only samples'));
   }
 
-  openSamples(data: AudioData): Stream {
+  openSamples(data: PcmAudio): Stream {
     return {
       sampleRate: data.sampleRate,
       channelCount: data.channels.length,
@@ -29,7 +29,7 @@ export class VirtualStreamer implements Streamer {
     while (this.#queue.length > 0) this.#queue.shift()!();
   }
 
-  #feed(data: AudioData, surveys: boolean): Feed {
+  #feed(data: PcmAudio, surveys: boolean): Feed {
     const [port, own] = createChannel(this.#queue);
     let sent: readonly number[] = [];
     own.onmessage = ({ data: { pages } }: MessageEvent<Order>) => {
@@ -46,7 +46,7 @@ export class VirtualStreamer implements Streamer {
   }
 }
 
-function pageOf({ channels }: AudioData, index: number): Page {
+function pageOf({ channels }: PcmAudio, index: number): Page {
   const page = createChannels(channels.length, PAGE_FRAMES);
   const start = index * PAGE_FRAMES;
   if (start >= 0)

@@ -41,8 +41,8 @@ export class SceneHolder implements Stage {
   }
 }
 
-function stageOf({ scene, animations, camera }: FilmSet): SceneStage {
-  return bindScene(scene, { animations, gameCamera: camera, canvas: { width: 16, height: 9 } });
+function stageOf({ scene, animations, camera }: FilmSet): SceneStage & Stage {
+  return bindScene(scene, { animations, gameCamera: camera, canvas: { width: 16, height: 9 } }) as SceneStage & Stage;
 }
 
 /** A floor and a nameless box, so that a move of the camera can be seen. */

@@ -52,7 +52,7 @@ export class Feeder {
     if (this.warnings.peek().length > 0) this.warnings.value = [];
     this.around(() => director.revise(timeline, !isHeard, warn), isHeard);
     mixerOf(director)?.library?.keep(timeline);
-    mixerOf(director)?.release(old);
+    mixerOf(director)?.unload(old);
   }
 
   /** From here on, it is the game that hears of missing targets. */

@@ -3,7 +3,7 @@ import type { Entry, Hold, Library } from '../../audio/library.js';
 import { inSlices } from '../../audio/slices.js';
 import { isStream, secondsOf, type Stream } from '../../audio/stream.js';
 import { surveyOf } from '../../audio/surveys.js';
-import type { AudioData } from '../../dsp/signal.js';
+import type { PcmAudio } from '../../dsp/signal.js';
 import type { Delivery, Order } from '../../mixer/page-demand.js';
 import { PAGE_FRAMES } from '../../mixer/paged-source.js';
 import { compileValid } from '../../timeline/compile.js';
@@ -106,7 +106,7 @@ export class Recordings {
     return loan;
   }
 
-  async #read(data: AudioData, { peaks, attacks }: Recording): Promise<void> {
+  async #read(data: PcmAudio, { peaks, attacks }: Recording): Promise<void> {
     function* outline(): Generator<void, void> {
       for (let start = 0; start < data.channels[0]!.length; start += PAGE_FRAMES) {
         peaks!.add(

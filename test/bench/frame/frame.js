@@ -15,7 +15,7 @@ export function frame() {
   const columns = ['twopop, µs', 'three, µs', 'ratio', 'twopop, bytes', 'three, bytes'];
   heading('A whole update() of 1,000 tracks of 100 keys', 'keys', 'clock', ...columns);
   const changes = [
-    ...KINDS.map((kind) => ({ kind })),
+    ...[...KINDS, 'materials'].map((kind) => ({ kind })),
     { ease: 'cubic-in-out' },
     { clock: 'polled' },
     { clock: 'mixer' },

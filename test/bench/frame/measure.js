@@ -66,7 +66,7 @@ const MEASURES = {
     const players = [threePlayer(shape), await twopopPlayer(shape)];
     const results = race(players);
     const difference = differenceOf(...players.map(({ scene }) => scene));
-    if (!shape.ease && !shape.clock && difference > 1e-3) throw new Error(`The poses differ by ${difference}.`);
+    if (!shape.ease && !shape.clock && !(difference <= 1e-3)) throw new Error(`The poses differ by ${difference}.`);
     for (const [index, player] of players.entries()) {
       const rounds = [await bytesPerFrame(player), await bytesPerFrame(player), await bytesPerFrame(player)];
       results[index].bytes = median(rounds);

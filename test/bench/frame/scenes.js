@@ -9,14 +9,16 @@ const NUMBER = { ours: 'position.x', theirs: 'position[x]', Track: three.NumberK
 const VECTOR = { ours: 'position', theirs: 'position', Track: three.VectorKeyframeTrack, value: vector };
 const TURN = { ours: 'quaternion', theirs: 'quaternion', Track: three.QuaternionKeyframeTrack, value: turn };
 const ANGLE = { ...NUMBER, ours: 'rotation.y', theirs: 'rotation[y]' };
-const OPACITY = { ...NUMBER, ours: 'material.opacity', theirs: 'material.opacity' };
+const material = (name) => ({ ...NUMBER, ours: `material.${name}`, theirs: `material.${name}` });
+const FINISHES = ['opacity', 'roughness', 'metalness', 'emissiveIntensity'];
 
 /** What the tracks of a scene key, by turns. */
 const KINDS = {
   numbers: [NUMBER],
   vectors: [VECTOR],
   quaternions: [TURN],
-  mixed: [NUMBER, VECTOR, TURN, ANGLE, OPACITY],
+  mixed: [NUMBER, VECTOR, TURN, ANGLE, material('opacity')],
+  materials: FINISHES.map(material),
 };
 
 /** Each track has its own phase, so that as many keys are passed in one frame as in the next. */
@@ -33,7 +35,8 @@ export function sceneOf({ kind, tracks }) {
   const scene = new three.Scene();
   const geometry = new three.BufferGeometry();
   for (let track = 0; track < tracks; track++) {
-    const object = kind === 'mixed' ? new three.Mesh(geometry, new three.MeshBasicMaterial()) : new three.Object3D();
+    const object =
+      KINDS[kind].length > 1 ? new three.Mesh(geometry, new three.MeshStandardMaterial()) : new three.Object3D();
     scene.add(Object.assign(object, { name: `Thing${track}` }));
   }
   return scene;
@@ -58,7 +61,11 @@ export function clipOf(shape) {
 
 /** The largest difference between the poses of two scenes. */
 export function differenceOf(ours, theirs) {
-  const numbers = ({ position, quaternion, material }) => [...position, ...quaternion, material?.opacity ?? 0];
+  const numbers = ({ position, quaternion, material }) => [
+    ...position,
+    ...quaternion,
+    ...FINISHES.map((name) => material?.[name] ?? 0),
+  ];
   return ours.children.reduce((largest, object, index) => {
     const other = numbers(theirs.children[index]);
     return Math.max(largest, ...numbers(object).map((value, part) => Math.abs(value - other[part])));
