@@ -81,6 +81,8 @@ function firefoxProjects() {
 // The groups run one after another, so that nothing starves a test that listens to a real audio device.
 export default defineConfig({
   test: {
+    // Many tests provoke a director's warnings and do not subscribe to them.
+    onConsoleLog: (text) => !text.startsWith('twopop: '),
     projects: [
       {
         ...source,

@@ -13,7 +13,7 @@ export async function fetchFile(url: string, signal?: AbortSignal): Promise<Resp
 
 /** Throws if a server gave its index page, as development servers do for a file that is missing. */
 export function refuseWebPage(bytes: Uint8Array): void {
-  if (/^\s*<(!doctype )?html/i.test(new TextDecoder().decode(bytes.slice(0, 100)))) {
+  if (/^\s*<[!a-z]/i.test(new TextDecoder().decode(bytes.slice(0, 100)))) {
     throw new Error('the server answered with a web page, as many do in place of a 404');
   }
 }

@@ -7,12 +7,14 @@ import { Cinematic, type DocumentFlags } from './cinematic.js';
 import { decibelsOf, tenths } from './decibels.js';
 import { languagesIn } from './document-parts.js';
 import type { Severity } from './findings.js';
+import { isFile } from './input-file.js';
 import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from './mixdown.js';
 import { OverloadWatch } from './overloads.js';
 import type { Progress } from './progress.js';
 import type { Report } from './report.js';
 import { type Sound, SoundLevels, soundsOf } from './sounds.js';
 import { formatSummary, summarise, type Summary } from './summary.js';
+import { checkTargets } from './target-checks.js';
 import { count } from './terminal.js';
 
 /** Each is compiled, and perhaps mixed. */
@@ -52,6 +54,8 @@ async function examine(
 ): Promise<Summary[]> {
   for (const repeated of findRepeatedFields(cinematic.text))
     cinematic.findings.add('warning', 'repeated-field', repeated);
+  const { scene } = cinematic;
+  if (scene !== undefined && isFile(scene)) await checkTargets(document, scene, cinematic.findings);
   const { spoken, written } = languagesOf(cinematic, document, flags.language);
   const everyFile = cinematic.sources.map(({ name }) => name);
   if (flags.language === undefined) await cinematic.load(everyFile, 'warning');

@@ -42,6 +42,22 @@ export function animationsIn({ tracks = [] }: CinematicDocument): (Reference & {
   );
 }
 
+/** Every name of an object that a track moves, looks through or at, or sounds from. One of a property has its path too. */
+export function targetsIn({ tracks = [] }: CinematicDocument): Reference[] {
+  return tracks.flatMap((track, index) => {
+    const at = (name: unknown, ...path: DocumentPath): Reference[] =>
+      typeof name === 'string' ? [{ name, path: ['tracks', index, ...path] }] : [];
+    if (track.type === 'camera')
+      return track.cuts.flatMap(({ camera, lookAt }, cut) => [
+        ...at(camera, 'cuts', cut, 'camera'),
+        ...at(lookAt, 'cuts', cut, 'lookAt'),
+      ]);
+    if (track.type === 'audio' || track.type === 'dialogue') return at(track.space?.source, 'space', 'source');
+    const moves = track.type === 'property' || track.type === 'animation' || track.type === 'mouth';
+    return moves ? at(track.target, 'target') : [];
+  });
+}
+
 /** The languages that lines have their `audio` or their `text` in. */
 export function languagesIn({ tracks = [] }: CinematicDocument, field: 'audio' | 'text'): Set<string> {
   const values = tracks.flatMap((track) => (track.type === 'dialogue' ? track.lines.map((line) => line[field]) : []));

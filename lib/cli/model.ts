@@ -7,10 +7,16 @@ import { withFile } from './input-file.js';
 const GLB_JSON_AT = 20;
 
 const files = v.optional(v.array(v.object({ uri: v.optional(v.string()) })), []);
+const named = v.optional(v.array(v.object({ name: v.optional(v.string()) })), []);
 const gltfSchema = v.object({
   asset: v.object({}),
   buffers: files,
   images: files,
+  scenes: named,
+  nodes: named,
+  meshes: named,
+  cameras: named,
+  materials: named,
   accessors: v.optional(v.array(v.object({ max: v.optional(v.array(v.unknown())) })), []),
   animations: v.optional(
     v.array(v.object({ name: v.optional(v.string()), samplers: v.array(v.object({ input: v.number() })) })),
@@ -21,6 +27,8 @@ const gltfSchema = v.object({
 export interface Model {
   /** The length of each animation, by the name that three.js gives it. */
   readonly clips: ReadonlyMap<string, number>;
+  /** Of all that a track can name. */
+  readonly names: readonly string[];
   /** The addresses of its buffers and images. */
   readonly files: readonly string[];
 }
@@ -35,7 +43,7 @@ export async function readModel(path: string): Promise<Model> {
     throw unreadable(path, cause);
   });
   try {
-    const { accessors, animations, buffers, images } = v.parse(
+    const { accessors, animations, buffers, images, scenes, nodes, meshes, cameras, materials } = v.parse(
       gltfSchema,
       JSON.parse(new TextDecoder().decode(bytes)),
       { abortEarly: true },
@@ -49,6 +57,7 @@ export async function readModel(path: string): Promise<Model> {
     );
     return {
       clips,
+      names: [scenes, nodes, meshes, cameras, materials].flat().flatMap(({ name }) => name ?? []),
       files: [...buffers, ...images].flatMap(({ uri }) => (uri?.startsWith('data:') ? [] : (uri ?? []))),
     };
   } catch {

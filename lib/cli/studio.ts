@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Report } from './report.js';
 import { type ServerFlags, serveStudio } from './studio/server.js';
 
@@ -14,7 +15,7 @@ export async function studio(path: string, flags: StudioFlags): Promise<Report> 
     ok: true,
     problems: [],
     text: `${url}\n`,
-    closingLine: `Editing ${path}. Press Ctrl-C to stop.`,
+    closingLine: `${existsSync(path) ? `Editing ${path}` : `There is no ${path}, so this is a new document`}. Press Ctrl-C to stop.`,
     data: { url },
   };
 }

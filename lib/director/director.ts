@@ -46,7 +46,7 @@ export class Director {
   readonly wait$: Observable<Wait | undefined>;
   /** Each play as it starts, before its sound has been told anything. @internal */
   readonly play$: Observable<Playback | undefined>;
-  /** Faults that the cinematic plays through, each once a play. No stream of a director ever errors. */
+  /** Faults that the cinematic plays through, each once a play. With no subscriber, they go to the console. */
   readonly warning$: Observable<Warning>;
   /** An export puts a clock of its own in these for one play. @internal */
   options: DirectorOptions;
@@ -384,12 +384,13 @@ export class Director {
   #end(outcome: Outcome): void {
     const run = this.#run;
     this.#run = undefined;
+    const wasShown = run !== undefined || this.#isCued;
     if (this.#isCued) this.#nextDilation = UNDILATED;
     this.#isCued = false;
     this.#poser.release(this.options.revert ?? false);
     if (run) this.#restingState = outcome;
     this.#rtpcs.show(undefined);
-    if (run) this.#streams.forgetWarnings();
+    if (wasShown) this.#streams.forgetWarnings();
     if (run) this.#playhead.waits.spend(Infinity);
     run?.close();
     this.#streams.rest();

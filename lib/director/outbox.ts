@@ -44,7 +44,11 @@ export class Outbox<Value> {
   #count = 0;
   #isClosing = false;
 
-  constructor(onThrow?: (cause: unknown, value: Value) => void) {
+  /** `onUnheard` is given the events to which nobody subscribes. */
+  constructor(
+    onThrow?: (cause: unknown, value: Value) => void,
+    private readonly onUnheard?: (value: Value) => void,
+  ) {
     this.observable = onThrow ? new GuardedObservable(this.#subject, onThrow) : this.#subject.asObservable();
   }
 
@@ -63,6 +67,7 @@ export class Outbox<Value> {
       this.current = this.#queue[i];
       this.#queue[i] = undefined;
       if (this.#subject.observed) this.#subject.next(this.current!);
+      else this.onUnheard?.(this.current!);
     }
     this.#count = 0;
     this.current = undefined;

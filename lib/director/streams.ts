@@ -7,9 +7,11 @@ import { LatestValue } from './latest-value.js';
 import { Outbox } from './outbox.js';
 import { NO_LINES } from './subtitles.js';
 
+declare const console: { warn(text: string): void };
+
 /** All that a director tells the game. */
 export class Streams {
-  readonly warnings = new Outbox<Warning>();
+  readonly warnings = new Outbox<Warning>(undefined, ({ message }) => console.warn(`twopop: ${message}`));
   readonly frames = new Outbox<Frame>((cause) => this.#warnOfHandler('frame$', cause));
   readonly cues = new Outbox<CueEvent>((cause, cue) => this.#warnOfHandler(`the cue "${cue.name}"`, cause));
   /** Each in a list, since an outbox cannot hold undefined. */

@@ -21,6 +21,7 @@ export function signedMs(ms: number | undefined): string {
   return `${whole > 0 ? '+' : whole < 0 ? '−' : ''}${Math.abs(whole)} ms`;
 }
 
-export function dilationText(dilation: number): string {
-  return `${Number(dilation.toPrecision(3))}×`;
+/** As in the studio, and in any video player: `0.5×` is half as fast. */
+export function speedText(dilation: number): string {
+  return `${Number((1 / dilation).toPrecision(3))}×`;
 }

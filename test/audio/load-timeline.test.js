@@ -88,7 +88,8 @@ test.each([
 
 test('a document that is not there says so, whether the server answers 404 or its index page', async () => {
   await expect(load('', {}, '/gone.json')).rejects.toThrow(/gone\.json" could not be fetched: the server answered 404/);
-  await expect(load('<!DOCTYPE html><title>Game</title>')).rejects.toThrow(/answered with a web page/);
+  for (const page of ['<!DOCTYPE html><title>Game</title>', '<script src="main.js"></script>'])
+    await expect(load(page)).rejects.toThrow(/answered with a web page/);
 });
 
 test('loading can be aborted', async () => {

@@ -72,7 +72,7 @@ test('it shows the play, keeps markup as text, and has the bypass on a switch, a
   await shows('drift', /^[+−]?\d+ ms$/);
   await shows('timecode', /^00:00:0[1-9]:[0-2]\d$/);
   await eventually(() => page.locator('.meter').first().textContent()).toBe('beeps−6 dB');
-  expect([await text('dilation'), await game('events')]).toEqual(['2×', []]);
+  expect([await text('speed'), await game('events')]).toEqual(['0.5×', []]);
 
   for (const id of ['cues', 'line', 'meters', 'warnings']) expect(await text(id)).toContain(MARKUP);
   expect([await page.locator('img').count(), await page.evaluate(() => globalThis.injected)]).toEqual([0, undefined]);

@@ -87,6 +87,17 @@ test.each([
   expect(itemsOf(editor, 1)[0].value).toEqual({ src: 'a', ...clip });
 });
 
+test.each([
+  [2, 2.5, 'hit', 'hit+0.5'],
+  [2.5, 3, 'a.end-0.5', 'a.end'],
+  [2, 3, 'hit', 'hit+1'],
+  [2.1, 2.2, 2.1, 2.2],
+])('a span that is drawn from %s to %s is written from %s to %s', async (start, end, from, to) => {
+  const editor = await editorOf({ tracks: [LINES, { type: 'marker', markers: [{ name: 'hit', at: 2 }] }] });
+  editor.edit('', (edition) => addSpan(edition, start, end, { follows: true }));
+  expect(itemsOf(editor, 0)[0].value).toEqual({ from, to, speed: 0.25 });
+});
+
 test('a span stops at its neighbours, and its ramps stay inside it', async () => {
   const editor = await editorOf({ fps: 60, dilation: [{ from: 3, to: 4, speed: 2 }] });
   const span = () => itemsOf(editor, 0)[0];

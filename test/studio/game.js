@@ -2,6 +2,7 @@
 import { defineTrack, Director } from 'twopop';
 import { createMixer, loadTimeline } from 'twopop/audio';
 import { mountStudio } from 'twopop/studio';
+import { showSubtitles } from 'twopop/subtitles';
 import * as v from 'valibot';
 
 const shake = defineTrack({
@@ -31,6 +32,7 @@ requestAnimationFrame(function tick(now) {
   requestAnimationFrame(tick);
   director.update(now);
 });
+showSubtitles(director);
 director.loop = true;
 director.play().then((outcome) => (game.outcome = outcome));
 // With "#object" in its address, it hands over the document itself.

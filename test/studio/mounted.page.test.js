@@ -53,7 +53,10 @@ async function visit({ hasPlugin }) {
 
 test("over a game, it edits the game's own track type by its schema, keys its values, and saves through the plug-in", async () => {
   const { page, keys, field, fill, game, save, alerts, press, time } = await visit({ hasPlugin: true });
-  expect((await page.locator('body > canvas').boundingBox()).width).toBeLessThan(600);
+  const picture = await page.locator('body > canvas').boundingBox();
+  expect(picture.width).toBeLessThan(600);
+  const subtitles = await page.locator('.twopop-subtitles').boundingBox();
+  expect(Object.values(subtitles)).toEqual(Object.values(picture).map((pixels) => expect.closeTo(pixels, 0)));
   await keys('Home', 'ArrowDown', 'ArrowDown', 'PageDown');
   await fill('size', '12');
   expect(await alerts()).toEqual([expect.stringContaining('A shake goes up to 9.')]);

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import sceneCode from 'virtual:scene-code';
 import viewerCode from 'virtual:viewer-code';
@@ -81,7 +81,7 @@ export async function viewerSite(
   const documentUrl = offer(
     '/',
     cinematic.path,
-    { content: JSON.stringify(cinematic.document) },
+    { content: JSON.stringify({ name: basename(cinematic.path), ...cinematic.document }) },
     sources,
     cinematic.paths,
   );

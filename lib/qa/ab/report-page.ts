@@ -53,7 +53,7 @@ ${plot(report[arm], `Drift in ${arm}`)}</section>`,
     .map(
       ([band, kind]) =>
         markup`<span><i class="${kind}"></i>${band.name}: ${signedMs(band.fromMs)} to ${signedMs(band.toMs)}</span>`,
-    )}<span><i class="stall"></i>stall</span></p>
+    )}<span><i class="stall"></i>stall, injected or the game's own</span></p>
 <small>Drift is picture minus sound as each frame reaches the screen: below zero, the picture is late. Held frames are
 those that a stall caught on their way there, and are counted apart.</small>
 ${lateness('Cues', 'cue', sync.cues, bypass.cues, time)}
@@ -70,13 +70,13 @@ function facts(pairs: readonly (readonly [string, string | number | Markup | und
 
 function summary({ maxDriftMs, endDriftMs, shareWithinR37, frames, droppedFrames, heldFrames }: ArmReport): Markup {
   const whole = (ms: number | null): string => (ms === null ? '–' : `${Math.round(ms)} ms`);
-  const held = heldFrames.maxDriftMs === null ? '' : `, to ${whole(heldFrames.maxDriftMs)}`;
+  const held = heldFrames.maxDriftMs === null ? '' : `, up to ${whole(heldFrames.maxDriftMs)} late`;
   return facts([
     ['Largest', whole(maxDriftMs)],
     ['At the end', signedMs(endDriftMs ?? undefined)],
     ['Within R37', shareWithinR37 === null ? '–' : `${Math.floor(1000 * shareWithinR37) / 10} %`],
     ['Frames', frames],
-    ['Held', `${heldFrames.count}${held}`],
+    ['Held frames', `${heldFrames.count}${held}`],
     ['Not in the video', droppedFrames || undefined],
   ]);
 }
@@ -102,7 +102,7 @@ function lateness(
   return (
     rows.size > 0 &&
     markup`<h2>${heading}</h2>
-<small>How long after its moment in the sound each ${noun} reached the screen. Up to one frame is the wait for a frame.</small>
+<small>How long after its moment in the sound each ${noun} reached the screen. Even in sync, that can be as long as a frame.</small>
 <table><tr><th>At</th><th class="words">Which</th><th>Sync</th><th>Bypass</th></tr>${[...rows.values()].map(
       ({ first, arms }) => markup`
 <tr><td>${time(first.at)}</td><td class="words"><bdi>${first.name}</bdi></td>${arms.map(

@@ -17,6 +17,8 @@ export interface SideBySide {
 
 /** A frame that the other side's follows sooner than this, in seconds, is shown together with that. */
 const TOGETHER = 0.0015;
+/** In pixels. */
+const DIVIDER = 2;
 const LAST_FRAME = 1 / 60;
 const LONGEST_BACKLOG = 8;
 
@@ -34,6 +36,7 @@ export async function sideBySide(
     const [width, height] = [await tracks[0]!.getDisplayWidth(), await tracks[0]!.getDisplayHeight()];
     const canvas = Object.assign(document.createElement('canvas'), { width: 2 * width, height });
     const pen = canvas.getContext('2d', { alpha: false })!;
+    pen.fillStyle = '#777';
     const sound = (await inputs[0]!.getPrimaryAudioTrack()) ?? undefined;
     writer = await WebmWriter.open({ canvas, sound });
 
@@ -47,6 +50,7 @@ export async function sideBySide(
       const { value: sample } = await readers[side]!.next();
       sample?.draw(pen, side * width, 0, width, height);
       sample?.close();
+      pen.fillRect(width - DIVIDER / 2, 0, DIVIDER, height);
       const next = changes[index + 1]?.seconds ?? seconds + LAST_FRAME;
       // The left side's time is the true one, to which the right side's has been fitted.
       since = side === 0 ? seconds : since;

@@ -4,7 +4,7 @@ import type { Timeline } from '../../timeline/timeline.js';
 import { gradeOf } from '../bands.js';
 import type { Tap } from '../tap.js';
 import type { TraceFrame } from '../trace/trace.js';
-import { DRIVER_GRADES, dilationText, signedMs, timecodeOf } from '../wording.js';
+import { DRIVER_GRADES, signedMs, speedText, timecodeOf } from '../wording.js';
 import { make, setText } from './dom.js';
 import { DriftPlot } from './drift-plot.js';
 import { Meters } from './meters.js';
@@ -22,12 +22,7 @@ export class Readout {
   readonly #timecode = make('span', { id: 'timecode' }, '--:--:--:--');
   readonly #driver = make('span', { id: 'driver' });
   readonly #state = make('span', { id: 'state' });
-  readonly #fields = {
-    Sync: field('sync'),
-    Dilation: field('dilation'),
-    Latency: field('latency'),
-    Drift: field('drift'),
-  };
+  readonly #fields = { Sync: field('sync'), Speed: field('speed'), Latency: field('latency'), Drift: field('drift') };
   readonly #plot = new DriftPlot();
   readonly #meters = new Meters();
   readonly #line = make('p', { id: 'line', dir: 'auto' });
@@ -83,7 +78,8 @@ export class Readout {
       this.#sync = { state: frame.sync, sinceMs: frame.sync === 'locked' ? 0 : nowMs };
     for (const { name, lateMs } of frame.cues?.slice(-ENTRIES_SHOWN) ?? []) {
       const late = make('small', {}, `${signedMs(lateMs - (frame.driftMs ?? 0))} `);
-      addEntry(this.#cues, make('li', { title: name }, late, make('bdi', {}, name)));
+      const arm = make('small', {}, frame.driver === 'bypass' ? ' in bypass' : '');
+      addEntry(this.#cues, make('li', { title: name }, late, make('bdi', {}, name), arm));
     }
     for (const { message } of frame.warnings ?? []) addEntry(this.#warnings, make('li', {}, message));
 
@@ -102,11 +98,11 @@ export class Readout {
     put(this.#state, state);
     if (!this.isOpen()) return;
 
-    const { Sync, Dilation, Latency, Drift } = this.#fields;
+    const { Sync, Speed, Latency, Drift } = this.#fields;
     const sync = this.#sync.state;
     if (state === 'playing' && driver === 'audio') put(Sync, sync, sync === 'locked' ? 'good' : 'notice');
     else put(Sync, '–');
-    put(Dilation, dilationText(dilation), dilation === 1 ? '' : 'notice');
+    put(Speed, speedText(dilation), dilation === 1 ? '' : 'notice');
     put(Latency, latencyMs === undefined ? '–' : `${Math.round(latencyMs)} ms`);
     put(Drift, signedMs(driftMs), driftMs === undefined ? '' : gradeOf(driftMs));
     this.#plot.draw();

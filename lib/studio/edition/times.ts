@@ -18,6 +18,8 @@ export class Times {
   /** The length of a frame, in seconds. */
   readonly frame: number;
   readonly #names: NamedTimes;
+  /** The ends of markers and lines, as times name them. */
+  readonly #references: readonly string[];
   readonly #hasFps: boolean;
 
   constructor(
@@ -30,6 +32,8 @@ export class Times {
     this.#names = new NamedTimes(this.#hasFps ? this.rate : undefined, () => undefined);
     for (const { name, at, end } of [...lines.map((line) => ({ ...line, name: line.id })), ...markers])
       if (name !== undefined) this.#names.declare({ name, path: [], at, to: end, length: 0 });
+    const names = [...markers.map(({ name }) => name), ...lines.flatMap(({ id }) => id ?? [])];
+    this.#references = names.flatMap((name) => [name, `${name}.end`]);
   }
 
   /** In seconds; undefined for what is missing or faulty. */
@@ -44,6 +48,11 @@ export class Times {
   anchorOf(written: unknown): ReturnType<NamedTimes['partsOf']> | undefined {
     const time = this.#heard(written);
     return isRelative(time) ? this.#names.partsOf(time) : undefined;
+  }
+
+  /** The end of a marker, or else of a line, that lies at a time. */
+  nameAt(seconds: number): string | undefined {
+    return this.#references.find((time) => isRelative(time) && Math.abs(this.read(time)! - seconds) < ROUNDING);
   }
 
   /** The start of the nearest frame. */

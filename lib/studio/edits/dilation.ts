@@ -19,13 +19,20 @@ export function rampsOf({ times }: Edition, { ramp }: Fields): [rampIn: number, 
   return [rampIn, rampOut];
 }
 
-/** A span over [from, to), which stops short of the spans on either side of `from`. */
-export function addSpan(edition: Edition, from: number, to: number): Change {
+/**
+ * A span over [from, to), which stops short of the spans on either side of `from`. If it `follows`, and an end of it lies
+ * on one of a line or a marker, the whole span is timed from there.
+ */
+export function addSpan(edition: Edition, from: number, to: number, { follows = false } = {}): Change {
   const spans = edition.dilation.items.filter(({ isRange }) => isRange);
   const floor = spans.reduce((most, { end }) => (end <= from ? Math.max(most, end) : most), 0);
   const ceiling = spans.reduce((least, { at }) => (at >= from ? Math.min(least, at) : least), Infinity);
   const [start, end] = [Math.max(floor, Math.min(from, to)), Math.min(ceiling, Math.max(from, to))];
-  const span = { from: edition.times.inFrames(start), to: edition.times.inFrames(end), speed: FIRST_SPEED };
+  const { times } = edition;
+  // Each end from a name of its own would turn the span inside out when the two change places.
+  const anchor = follows ? (times.nameAt(start) ?? times.nameAt(end)) : undefined;
+  const write = (time: number): unknown => (anchor === undefined ? times.inFrames(time) : times.like(anchor, time));
+  const span = { from: write(start), to: write(end), speed: FIRST_SPEED };
   return { document: addItems(edition.document, edition.dilation, [[span, start]]), selects: [span] };
 }
 

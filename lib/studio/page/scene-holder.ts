@@ -2,8 +2,12 @@ import { signal } from '@preact/signals';
 import { BoxGeometry, type Camera, GridHelper, Group, Mesh, MeshStandardMaterial, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { bindScene, type SceneStage } from '../../three/bind-scene.js';
-import type { Stage } from '../../timeline/stage.js';
+import type { Binding, BindingTools, Stage } from '../../timeline/stage.js';
+import { suggest } from '../../timeline/suggest.js';
+import type { Timeline } from '../../timeline/timeline.js';
 import { dress, type FilmSet } from '../../viewer/set.js';
+
+const NO_SCENE = ' The document has no scene: drop a glTF file here, or open the studio over your game.';
 
 /** The document's scene, which can be changed for another under a director that is playing. */
 export class SceneHolder implements Stage {
@@ -20,8 +24,9 @@ export class SceneHolder implements Stage {
     return this.#stage.camera ?? this.set.peek().camera;
   }
 
-  bindTimeline(...given: Parameters<Stage['bindTimeline']>): ReturnType<Stage['bindTimeline']> {
-    return this.#stage.bindTimeline(...given);
+  bindTimeline(timeline: Timeline, tools: BindingTools): Binding[] {
+    const orNoScene: BindingTools['suggest'] = (name, candidates) => suggest(name, candidates, true) || NO_SCENE;
+    return this.#stage.bindTimeline(timeline, this.#url === undefined ? { ...tools, suggest: orNoScene } : tools);
   }
 
   /** Resolves to whether the scene has changed. After a failure it is the empty one. */
@@ -45,9 +50,10 @@ function stageOf({ scene, animations, camera }: FilmSet): SceneStage & Stage {
   return bindScene(scene, { animations, gameCamera: camera, canvas: { width: 16, height: 9 } }) as SceneStage & Stage;
 }
 
-/** A floor and a nameless box, so that a move of the camera can be seen. */
+/** A floor and a box, so that there is something to key, and a move of the camera can be seen. */
 function emptySet(): FilmSet {
   const box = new Mesh(new BoxGeometry(), new MeshStandardMaterial({ color: '#6c7689' }));
+  box.name = 'Box';
   box.position.y = 0.5;
   const set = dress({ scene: new Group().add(box), animations: [], cameras: [] });
   set.scene.add(new GridHelper(20, 20, '#5b6476', '#363c48'));

@@ -23,7 +23,7 @@ export function drawSpan(session: Session, press: Press): Drag {
   editor.select([], editor.edition.value.dilation);
   return editing(session, press, 'Add slow motion', ({ x, isFree }) => {
     const time = Math.max(0, view.timeAt(x));
-    return (edition) => addSpan(edition, from, Math.max(0, time + snapTo([time], isFree)));
+    return (edition) => addSpan(edition, from, Math.max(0, time + snapTo([time], isFree)), { follows: !isFree });
   });
 }
 

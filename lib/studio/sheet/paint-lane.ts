@@ -19,14 +19,14 @@ export function paintLane(painting: Painting, row: Row): void {
     paintKeys(painting, row);
     return;
   }
-  let lastX = -Infinity;
+  let [lastLeft, lastRight] = [-Infinity, -Infinity];
   items.forEach((item, index) => {
     const next = items[index + 1];
     const [left, right] = [view.x(item.at), view.x(visibleEnd(item, next, edition.timeline.duration))];
     const heard = item.lane.type === 'dialogue' ? view.x(item.sounds.at(-1)?.end ?? 0) : right;
-    if (Math.max(right, heard) < -200 || left > width || (right - lastX < 1 && !painting.selection.has(item.id)))
-      return;
-    lastX = right;
+    const addsNothing = left - lastLeft < 1 && Math.abs(right - lastRight) < 1 && !painting.selection.has(item.id);
+    if (Math.max(right, heard) < -200 || left > width || addsNothing) return;
+    [lastLeft, lastRight] = [left, right];
     pen.globalAlpha = track?.mute ? 0.4 : 1;
     if (item.isRange || row.lane.type === 'camera') paintBox(painting, row, item, left, right);
     else paintFlag(painting, row, item, (next ? view.x(next.at) : width) - left);

@@ -1,9 +1,11 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 
+const SUBTITLES = '.twopop-subtitles';
+
 /**
  * A hole through which the game's picture is seen. That is moved and scaled to fit by its style alone, so the game
- * draws as it did, and gets it back whenever the studio is hidden.
+ * draws as it did, and gets it back whenever the studio is hidden. Subtitles that lie over it go along.
  */
 export function GameWindow({ picture }: { readonly picture: HTMLElement }): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
@@ -11,6 +13,8 @@ export function GameWindow({ picture }: { readonly picture: HTMLElement }): JSX.
   useLayoutEffect(() => {
     const { style } = picture;
     const { translate, scale, transformOrigin } = style;
+    const subtitles = new CSSStyleSheet();
+    document.adoptedStyleSheets = [...document.adoptedStyleSheets, subtitles];
     const restore = (): void => void Object.assign(style, { translate, scale, transformOrigin });
     const fit = (): void => {
       restore();
@@ -23,6 +27,10 @@ export function GameWindow({ picture }: { readonly picture: HTMLElement }): JSX.
       ];
       Object.assign(style, { translate: `${across}px ${down}px`, scale: String(factor), transformOrigin: 'center' });
       Object.assign(hole.current!.style, { width: `${from.width * factor}px`, height: `${from.height * factor}px` });
+      if (picture.querySelector(SUBTITLES)) return;
+      const { x, y, width, height } = picture.getBoundingClientRect();
+      const place = ['position: fixed', `inset: ${y}px auto auto ${x}px`, `width: ${width}px`, `height: ${height}px`];
+      subtitles.replaceSync(`${SUBTITLES} { ${place.map((rule) => `${rule} !important;`).join(' ')} }`);
     };
     const resize = new ResizeObserver(fit);
     for (const element of [frame.current!, picture]) resize.observe(element);
@@ -30,6 +38,7 @@ export function GameWindow({ picture }: { readonly picture: HTMLElement }): JSX.
     return () => {
       resize.disconnect();
       removeEventListener('scroll', fit);
+      document.adoptedStyleSheets = document.adoptedStyleSheets.filter((sheet) => sheet !== subtitles);
       restore();
     };
   }, [picture]);
