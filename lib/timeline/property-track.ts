@@ -154,14 +154,21 @@ function fits(value: KeyValue, valueType: ValueType, width: number): boolean {
   if (valueType === 'color') return isHexColor(value);
   if (valueType !== 'vector' && valueType !== 'quaternion') return typeof value === valueType;
   if (!Array.isArray(value) || value.length !== width || width === 0) return false;
-  return valueType === 'vector' || Math.hypot(...value) > EPSILON;
+  return valueType === 'vector' || lengthOf(value) > EPSILON;
+}
+
+/** `Math.hypot` is slow, and needed only where the squares overflow. */
+function lengthOf(numbers: readonly number[]): number {
+  let squares = 0;
+  for (let part = 0; part < numbers.length; part++) squares += numbers[part]! * numbers[part]!;
+  return squares < Infinity ? Math.sqrt(squares) : Math.hypot(...numbers);
 }
 
 function writeNumbers(value: KeyValue, valueType: ValueType, into: Float64Array, start: number): void {
   if (typeof value === 'string') into.set(parseHexColor(value), start);
   else if (!Array.isArray(value)) into[start] = Number(value);
   else {
-    const length = valueType === 'quaternion' ? Math.hypot(...value) : 1;
+    const length = valueType === 'quaternion' ? lengthOf(value) : 1;
     for (let part = 0; part < value.length; part++) into[start + part] = value[part]! / length;
   }
 }

@@ -82,11 +82,12 @@ test('a track that throws in mid-play is left out alone, and its neighbours miss
 
 test('a setter that throws only when its value changes is blamed too, and no neighbour is written twice', () => {
   let [x, writes] = [0, 0];
+  const count = () => writes++;
   const change = (value) => {
     if (x !== (x = value)) throw new Error('a listener failed');
   };
   const bind = {
-    before: Object.defineProperty({}, 'x', { get: () => 0, set: () => writes++ }),
+    before: Object.defineProperty({}, 'x', { get: () => 0, set: count }),
     touchy: Object.defineProperty({}, 'x', { get: () => x, set: change }),
   };
   const play = rig({ tracks: Object.keys(bind).map((name) => ramp(`${name}.x`, 2)) }, { bind }).start();
