@@ -7,7 +7,7 @@ import { withFile } from './input-file.js';
 const GLB_JSON_AT = 20;
 
 const files = v.optional(v.array(v.object({ uri: v.optional(v.string()) })), []);
-const named = v.optional(v.array(v.object({ name: v.optional(v.string()) })), []);
+const named = v.optional(v.array(v.object({ name: v.nullish(v.string()) })), []);
 const gltfSchema = v.object({
   asset: v.object({}),
   buffers: files,

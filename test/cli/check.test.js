@@ -228,7 +228,7 @@ test('names that the scene lacks are noted, and those that its loader changes ar
   const moves = (target) => ({ type: 'property', target, keys: [{ at: 1, value: 0 }] });
   const found = ['Door.001.position.x', 'Door001.scale.y', 'Hall/Big_Lamp.intensity', 'Glass.opacity', 'Camera.fov'];
   const cuts = [{ at: 0, camera: 'Camra', lookAt: 'Hall' }];
-  const nodes = ['Door.001', 'Hall', 'Big Lamp'].map((name) => ({ name }));
+  const nodes = ['Door.001', 'Hall', 'Big Lamp', null].map((name) => ({ name }));
   workIn({
     'a.json': {
       version: 1,
