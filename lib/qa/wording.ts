@@ -20,8 +20,3 @@ export function signedMs(ms: number | undefined): string {
   const whole = Math.round(ms);
   return `${whole > 0 ? '+' : whole < 0 ? '−' : ''}${Math.abs(whole)} ms`;
 }
-
-/** As in the studio, and in any video player: `0.5×` is half as fast. */
-export function speedText(dilation: number): string {
-  return `${Number((1 / dilation).toPrecision(3))}×`;
-}

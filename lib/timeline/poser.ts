@@ -52,11 +52,15 @@ export class Poser {
     const steps = this.#steps;
     for (let i = 0; i < steps.length; i++) {
       const step = steps[i]!;
+      if (step instanceof KeyBatch) {
+        step.pose(time);
+        continue;
+      }
       try {
-        if (step instanceof KeyBatch) step.pose(time);
-        else step.pose(time.value);
+        step.pose(time.value);
       } catch (cause) {
-        this.#drop(steps.splice(i--, 1)[0] as Binding, cause);
+        steps.splice(i--, 1);
+        this.#drop(step, cause);
       }
     }
   }

@@ -1,9 +1,10 @@
 import { directionOf } from '../../subtitles/direction.js';
+import { speedText } from '../../time/speed-text.js';
 import type { Line } from '../../timeline/dialogue-track.js';
 import { GRADE_COLOURS, gradeOf } from '../bands.js';
 import { checkRange } from '../check-range.js';
 import type { TraceFrame } from '../trace/trace.js';
-import { DRIVER_GRADES, MODES, signedMs, speedText } from '../wording.js';
+import { DRIVER_GRADES, MODES, signedMs } from '../wording.js';
 
 /** Which picture to record, and how. All are optional. */
 export interface VideoOptions {
@@ -82,7 +83,7 @@ export class Slate {
       pen.textAlign = align;
       pen.fillText(text, x, 0.85 * em);
     };
-    const note = state === 'playing' ? (dilation === 1 ? '' : speedText(dilation)) : state;
+    const note = state === 'playing' ? (dilation === 1 ? '' : speedText(1 / dilation)) : state;
     write(`${MODES[driver]} ${note}`, GRADE_COLOURS[DRIVER_GRADES[driver]], 'left', em / 2);
     write(timecode, '#fff', 'center', width / 2);
     const colour = driftMs === undefined ? '#fff' : GRADE_COLOURS[gradeOf(driftMs)];

@@ -1,10 +1,11 @@
 import { Subscription } from 'rxjs';
 import { mixerOf } from '../../audio/mixer-of.js';
+import { speedText } from '../../time/speed-text.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import { gradeOf } from '../bands.js';
 import type { Tap } from '../tap.js';
 import type { TraceFrame } from '../trace/trace.js';
-import { DRIVER_GRADES, signedMs, speedText, timecodeOf } from '../wording.js';
+import { DRIVER_GRADES, signedMs, timecodeOf } from '../wording.js';
 import { make, setText } from './dom.js';
 import { DriftPlot } from './drift-plot.js';
 import { Meters } from './meters.js';
@@ -102,7 +103,7 @@ export class Readout {
     const sync = this.#sync.state;
     if (state === 'playing' && driver === 'audio') put(Sync, sync, sync === 'locked' ? 'good' : 'notice');
     else put(Sync, '–');
-    put(Speed, speedText(dilation), dilation === 1 ? '' : 'notice');
+    put(Speed, speedText(1 / dilation), dilation === 1 ? '' : 'notice');
     put(Latency, latencyMs === undefined ? '–' : `${Math.round(latencyMs)} ms`);
     put(Drift, signedMs(driftMs), driftMs === undefined ? '' : gradeOf(driftMs));
     this.#plot.draw();

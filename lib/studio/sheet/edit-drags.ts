@@ -1,5 +1,6 @@
 /** The drags that change the document. */
 import { batch } from '@preact/signals';
+import { speedText } from '../../time/speed-text.js';
 import type { Edition } from '../edition/edition.js';
 import { idsOf, type Item } from '../edition/lane.js';
 import type { Edit, Gesture } from '../editor.js';
@@ -11,7 +12,7 @@ import type { Fields } from '../text/fields.js';
 import type { Hit } from './hit.js';
 import { type Drag, type Press, SLOP, snapper, timeUnder } from './press.js';
 import { rowAt } from './rows.js';
-import { countOf, speedText, timeText } from './wording.js';
+import { countOf, timeText } from './wording.js';
 
 /** Finer than the lane's own scale, so that any speed can be hit. */
 const PIXELS_PER_OCTAVE = 36;

@@ -1,8 +1,8 @@
+import { speedText } from '../../time/speed-text.js';
 import { speedOf } from '../edits/dilation.js';
 import { rampHandles, yOfSpeed } from './geometry.js';
 import { colourOf, diamond, INK, type Painting, write } from './pen.js';
 import { DILATION_HEIGHT, RULER } from './rows.js';
-import { speedText } from './wording.js';
 
 /** The curve is the runtime's own map, and the spans and keys are drawn over it. */
 export function paintDilation(painting: Painting): void {

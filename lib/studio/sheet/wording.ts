@@ -1,4 +1,5 @@
 /** How times and items are put into words, on the sheet and for screen readers. */
+import { speedText } from '../../time/speed-text.js';
 import { formatTimecode } from '../../time/timecode.js';
 import type { Edition } from '../edition/edition.js';
 import type { Item } from '../edition/lane.js';
@@ -10,10 +11,6 @@ export function timeText(seconds: number, unit: Unit, times: Times): string {
   if (unit === 'seconds') return `${Number(seconds.toFixed(3))} s`;
   const frame = times.frameAt(seconds);
   return unit === 'frames' ? `${frame}f` : formatTimecode(frame * times.frame, times.rate);
-}
-
-export function speedText(speed: number): string {
-  return `${Number(speed.toPrecision(3))}×`;
 }
 
 export function labelOf({ lane, value }: Item, { voice }: Edition): string {

@@ -1,6 +1,7 @@
 import { useComputed, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { speedText, timeText } from '../sheet/wording.js';
+import { speedText } from '../../time/speed-text.js';
+import { timeText } from '../sheet/wording.js';
 import { timeOfText } from './entry.js';
 import type { Props } from './props.js';
 

@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { speedText } from '../../time/speed-text.js';
 import { addTo } from '../actions.js';
 import { yOfSpeed } from '../sheet/geometry.js';
 import { colourOf } from '../sheet/pen.js';
 import { dilationRow, fullHeight, PINNED, type Row, RULER, STORY_RULER, visibleRows } from '../sheet/rows.js';
 import { type Unit, UNITS } from '../sheet/view.js';
-import { nounOf, speedText } from '../sheet/wording.js';
+import { nounOf } from '../sheet/wording.js';
 import { reviseAt } from '../text/fields.js';
 import { Icon } from './icon.js';
 import type { Props } from './props.js';
