@@ -1,5 +1,6 @@
 /** What a director is bound to, as the editor sees it. three.js's objects are known by their marks, not by their classes. */
 import type { DirectorOptions } from '../director/options.js';
+import { type AnimationSource, listClips } from '../timeline/clip-choice.js';
 import { findProperty, splitPath } from '../timeline/property-binding.js';
 import type { Stage } from '../timeline/stage.js';
 import type { Cast } from './edits/add.js';
@@ -12,7 +13,6 @@ interface SceneObject {
   readonly children: readonly SceneObject[];
   readonly userData: Loose;
   readonly isCamera?: boolean;
-  readonly animations?: readonly { readonly name: string; readonly duration: number }[];
 }
 
 /** As much of three.js's Euler and Quaternion as turns one into the other. */
@@ -34,7 +34,8 @@ export interface Subject {
 /** A look at the scene as it is now. */
 export class Scene implements Cast {
   readonly subjects: readonly Subject[];
-  readonly animations: readonly { readonly name: string; readonly duration: number }[];
+  /** For the compiler's option of that name. */
+  readonly animations: readonly AnimationSource[];
   readonly #extras: Loose;
   readonly #byName = new Map<string, Subject>();
 
@@ -56,7 +57,7 @@ export class Scene implements Cast {
         this.#add({ name, kind: '', object: Object(object) as object, children: [] }),
       ),
     ];
-    this.animations = [...(contents?.animations ?? []), ...objects.flatMap((object) => object.animations ?? [])];
+    this.animations = contents ? [...contents.animations, contents.root as SceneObject] : [];
     this.#extras = extras;
   }
 
@@ -69,7 +70,7 @@ export class Scene implements Cast {
   }
 
   get clips(): string[] {
-    return [...new Set(this.animations.map(({ name }) => name))];
+    return [...new Set(listClips(this.animations).map(({ clip }) => clip.name))];
   }
 
   subject(name: string): Subject | undefined {

@@ -1,6 +1,7 @@
-import type { AnimationClip, Object3D } from 'three';
+import type { Object3D } from 'three';
 import type { Binding, BindingTools, Timeline } from '../index.js';
 import { access, Channel, type ClipState, reaches, type RestPose } from './channel.js';
+import type { SceneClips } from './scene-clips.js';
 import type { SceneNames } from './scene-names.js';
 
 type Placement = Timeline['animations'][number]['placements'][number];
@@ -15,7 +16,7 @@ interface PlacedClip extends ClipState {
 /** What animation tracks are bound against. */
 export interface AnimationScene {
   readonly root: Object3D;
-  readonly clips: readonly AnimationClip[];
+  readonly clips: SceneClips;
   readonly rest: RestPose;
   readonly names: SceneNames;
 }
@@ -31,7 +32,7 @@ export function bindAnimations(timeline: Timeline, scene: AnimationScene, tools:
     if (!root) continue;
     let previous: PlacedClip | undefined;
     for (const placement of placements) {
-      const clip = findClip(placement.clip, root, scene.clips, tools);
+      const clip = scene.clips.find(placement.clip, root);
       if (!clip) continue;
       const { additive } = placement;
       const state = { placement, length: clip.duration, previous, next: undefined, additive, time: 0, weight: 0 };
@@ -68,35 +69,4 @@ export function bindAnimations(timeline: Timeline, scene: AnimationScene, tools:
       if (revert) for (const channel of channels) channel.revert();
     },
   };
-}
-
-/** Several characters may each bring an "Idle": the one meant is the one that animates most of this target. */
-function findClip(
-  name: string,
-  root: Object3D,
-  shared: readonly AnimationClip[],
-  tools: BindingTools,
-): AnimationClip | undefined {
-  const clips = [...root.animations, ...shared];
-  const reach = (clip: AnimationClip): number => clip.tracks.filter((track) => reaches(root, track)).length;
-  const [best] = clips.filter((clip) => clip.name === name).sort((a, b) => reach(b) - reach(a));
-  if (!best) {
-    const hint =
-      tools.suggest(
-        name,
-        clips.map((clip) => clip.name),
-      ) || ' Pass the clips to bindScene as { animations }.';
-    tools.warn({
-      code: 'missing-target',
-      message: `The animation clip "${name}" is left out: there is no clip of that name.${hint}`,
-    });
-    return undefined;
-  }
-  const stray = best.tracks.find((track) => !reaches(root, track));
-  if (stray) {
-    const part = reach(best) === 0 ? 'is left out' : 'plays only in part';
-    const message = `The animation clip "${name}" ${part}: it animates "${stray.name}", which is not under "${root.name}". Target an object that contains all that it moves.`;
-    tools.warn({ code: 'missing-target', message });
-  }
-  return best;
 }

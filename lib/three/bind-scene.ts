@@ -1,17 +1,22 @@
 import type { AnimationClip, Camera, Object3D } from 'three';
-import type { Binding, Stage } from '../index.js';
+import type { AnimationSource, Binding, Stage } from '../index.js';
+import { listClips } from '../timeline/clip-choice.js';
 import { beforeRender, fitAspect, isPerspective, type Size } from './aspect.js';
 import { bindAnimations } from './bind-animations.js';
 import { bindPropertyTrack } from './bind-properties.js';
 import { bindSound } from './bind-sound.js';
 import { CameraRig } from './camera-rig.js';
 import { RestPose } from './channel.js';
+import { SceneClips } from './scene-clips.js';
 import { SceneNames } from './scene-names.js';
 
 /** Settings for {@link bindScene}. All are optional. */
 export interface SceneOptions {
-  /** The clips that animation tracks name, such as `gltf.animations`. A target's own `animations` are found too. */
-  readonly animations?: readonly AnimationClip[];
+  /**
+   * The clips that animation tracks name, such as `gltf.animations`. The list may also hold whole models, such as
+   * `[knight, archer]`, which tells apart clips that have one name. A target's own `animations` are found too.
+   */
+  readonly animations?: readonly AnimationSource<AnimationClip>[];
   /** The gameplay camera, for blends from it and back to it, and to hear from outside shots. It is read, and never moved. */
   readonly gameCamera?: Camera;
   /** What shots take their aspect from. By default, the canvas of whichever renderer draws the scene. */
@@ -43,7 +48,8 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
   }
   const { animations = root.animations, gameCamera, canvas, targets = {} } = options;
   const rest = new RestPose();
-  rest.capture(root, animations);
+  const clips = listClips(animations).map(({ clip }) => clip);
+  rest.capture(root, [...clips, ...listClips<AnimationClip>([root]).map(({ clip }) => clip)]);
   const rigs: CameraRig[] = [];
   let drawnTo: Size | undefined;
 
@@ -74,7 +80,7 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
   };
 
   const stage: SceneStage & Stage = {
-    contents: { root, targets, animations },
+    contents: { root, targets, animations: clips },
     get camera() {
       // When two directors share the stage, the one that started last has the picture.
       for (let i = rigs.length - 1; i >= 0; i--) if (rigs[i]!.camera) return rigs[i]!.camera;
@@ -83,7 +89,7 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
     bindTimeline(timeline, tools) {
       const names = new SceneNames(root, targets, tools);
       const bindings = [
-        bindAnimations(timeline, { root, clips: animations, rest, names }, tools),
+        bindAnimations(timeline, { root, clips: new SceneClips(root, animations, tools), rest, names }, tools),
         ...tools.bindTracks({
           find: (name) =>
             Object.hasOwn(targets, name) ? targets[name] : names.findObject(name, `The track of "${name}"`),

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { EPSILON } from '../time/epsilon.js';
-import { type BuiltInTrack, byTime, type Compilation } from './compilation.js';
+import { type BuiltInTrack, byTime, type Compilation, round } from './compilation.js';
 import { extent, fields, flag, list, name, NO_REVERSE, text, trim, within } from './fields.js';
 
 interface PlacementSettings {
@@ -133,11 +133,24 @@ function compile(track: AnimationDocument, compilation: Compilation): AnimationT
       loop: clip.loop ?? false,
       additive: clip.additive ?? false,
     });
-    const length = compilation.setting.animationLengths.get(clip.clip);
+    const lengths = compilation.setting.animationLengths.of(clip.clip, track.target);
+    const [length] = lengths;
+    if (lengths.length > 1 && duration === undefined && !clip.loop && !compilation.setting.hasDuration)
+      compilation.warn('ambiguous-target', explainLengths(clip.clip, track.target, lengths), [...clipPath, 'clip']);
     if (duration === undefined && clip.loop) compilation.reach(at);
     else if (duration !== undefined || length !== undefined) compilation.reach(placement.end(length ?? 0));
     else compilation.reachUnknown([...clipPath, 'clip'], clip.clip, 'pass the clips as the option "animations"');
     return { at, placement };
   });
   return { target: track.target, placements: byTime(clips).map((clip) => clip.placement) };
+}
+
+function explainLengths(clip: string, target: string | undefined, lengths: readonly number[]): string {
+  const list = lengths.map((length) => `${round(length)} s`).join(', ');
+  const actor = target === undefined ? 'this track' : `"${target}"`;
+  const fix =
+    target === undefined
+      ? 'Give the track a "target", or rename the clips.'
+      : 'Rename the clips, or give the option "animations" the loaded models instead of their clips.';
+  return `Several animation clips are named "${clip}" (${list}), and nothing says which is for ${actor}, so the timeline's length counts the longest. ${fix}`;
 }

@@ -2,6 +2,7 @@ import { EPSILON } from '../time/epsilon.js';
 import { TimeMap } from '../time/time-map.js';
 import { frameRate, isAbsolute, TIME_FORMS } from '../time/timecode.js';
 import type { Warning, WarningCode } from '../time/warning.js';
+import type { ClipLengths } from './clip-lengths.js';
 import { type DocumentPath, formatPath, type Problem, problem } from './document-error.js';
 import type { LanguageChoice } from './languages.js';
 import { LONGEST_SECONDS, MOST_PROBLEMS } from './limits.js';
@@ -19,7 +20,7 @@ export interface Setting {
   /** What to show for each speaker. */
   readonly speakerNames: ReadonlyMap<string, string | undefined>;
   readonly audioLengths: ReadonlyMap<string, number>;
-  readonly animationLengths: ReadonlyMap<string, number>;
+  readonly animationLengths: ClipLengths;
   /** What a `src` is loaded by. */
   readonly address: (src: string) => string;
 }

@@ -3,6 +3,8 @@ import type { Warning } from '../time/warning.js';
 import { animationTrack } from './animation-track.js';
 import { audioTrack, type AudioTrack } from './audio-track.js';
 import { cameraTrack } from './camera-track.js';
+import type { AnimationSource } from './clip-choice.js';
+import { ClipLengths } from './clip-lengths.js';
 import { type BuiltInTrack, byTime, Compilation, round, type Setting } from './compilation.js';
 import { type Cue, cueTrack } from './cue-track.js';
 import { checkSpeeches, type Dialogue, dialogueTrack } from './dialogue-track.js';
@@ -28,13 +30,11 @@ export interface CompileOptions<Types extends readonly TrackType[] = readonly Tr
   readonly subtitleLanguage?: string;
   /** The length of audio files in seconds, by `src`, where a time depends on it. 0 stands for a file that is missing. */
   readonly audioLengths?: Readonly<Record<string, number>>;
-  /** Animation clips, such as `gltf.animations`, where the timeline's length depends on theirs. */
-  readonly animations?: readonly {
-    /** As animation tracks name it. */
-    readonly name: string;
-    /** In seconds. */
-    readonly duration: number;
-  }[];
+  /**
+   * Animation clips, such as `gltf.animations`, where the timeline's length depends on theirs. The list may also hold
+   * whole models, such as `[knight, archer]`, which tells apart clips that have one name.
+   */
+  readonly animations?: readonly AnimationSource[];
   /** The game's own kinds of track. */
   readonly trackTypes?: Types;
 }
@@ -157,7 +157,7 @@ function settingOf(document: CinematicDocument, options: CompileOptions, address
       Object.entries(document.speakers ?? {}).map(([id, name]) => [id.normalize(), text.pick<string>(name).value]),
     ),
     audioLengths: toLengths(Object.entries(audioLengths)),
-    animationLengths: toLengths(animations.map((clip) => [clip.name, clip.duration])),
+    animationLengths: new ClipLengths(animations),
     address,
   };
 }

@@ -1,3 +1,4 @@
+import { ClipLengths } from '../../timeline/clip-lengths.js';
 import type { Problem } from '../../timeline/document-error.js';
 import { isRecord } from '../../timeline/fields.js';
 import { LanguageChoice } from '../../timeline/languages.js';
@@ -19,6 +20,7 @@ export class Edition {
   readonly ownTypes: readonly TrackType[];
   /** The dilation's comes first. */
   readonly lanes: readonly Lane[];
+  #clipLengths: ClipLengths | undefined;
 
   constructor(
     readonly document: Fields,
@@ -62,9 +64,10 @@ export class Edition {
   }
 
   /** The seconds in the file or the animation that a clip plays, if that is known. */
-  lengthOfClip({ src, clip }: Fields): number | undefined {
+  lengthOfClip({ src, clip }: Fields, { track }: Lane): number | undefined {
     const { options, address, lengthOf } = this.compiler.settings;
     if (typeof src === 'string') return lengthOf(address(src));
-    return options().animations?.find(({ name }) => name === clip)?.duration;
+    this.#clipLengths ??= new ClipLengths(options().animations ?? []);
+    return this.#clipLengths.of(String(clip), typeof track?.target === 'string' ? track.target : undefined)[0];
   }
 }

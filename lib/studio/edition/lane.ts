@@ -147,7 +147,7 @@ export class Lane {
     if (this.type !== 'audio' && this.type !== 'animation') return undefined;
     if (value.loop) return Math.max(1, this.toClock(this.edition.timeline.duration) - this.toClock(at));
     const offset = this.edition.times.read(value.offset) ?? 0;
-    const whole = this.edition.lengthOfClip(value);
+    const whole = this.edition.lengthOfClip(value, this);
     return whole === undefined ? 1 : Math.max(0, whole - offset) / speedOfClip(value);
   }
 

@@ -36,7 +36,7 @@ function trim(edition: Edition, item: Item, edge: Edge, seconds: number): { item
   const [oldStart, oldEnd] = [lane.toClock(item.at), lane.toClock(item.end)];
   const [offset, speed] = [times.read(value.offset) ?? 0, isClip ? speedOfClip(value) : 1];
   const shortest = Math.min(times.frame, oldEnd - oldStart);
-  const whole = isClip && !value.loop ? (edition.lengthOfClip(value) ?? Infinity) : Infinity;
+  const whole = isClip && !value.loop ? (edition.lengthOfClip(value, lane) ?? Infinity) : Infinity;
   const earliest = Math.max(0, isClip && !value.loop ? oldStart - offset / speed : 0);
   const latest = Math.max(oldEnd, oldStart + (whole - offset) / speed);
   const wanted = lane.toClock(Math.max(0, (edge === 'start' ? item.at : item.end) + seconds));
