@@ -1,6 +1,8 @@
 import { lastAtOrBelow } from '../time/search.js';
 import type { AudioClip } from './audio-track.js';
 import type { Speech } from './dialogue-track.js';
+import type { Binding } from './stage.js';
+import type { BindContext } from './track-type.js';
 import { blendVisemes, type Visemes } from './visemes.js';
 
 /** How far a recording opens a mouth, from 0 to 1, at even steps from its start. */
@@ -121,4 +123,36 @@ export class Mouth {
     }
     return value;
   }
+}
+
+/** A property that a mouth moves, and its values with the mouth closed and wide open. */
+interface MouthTarget {
+  readonly target: string;
+  readonly closed?: number;
+  readonly open?: number;
+}
+
+/** Has a property follow one part of a mouth. The voice ends when the play does, so the release closes the mouth. */
+export function bindMouthPart(
+  context: BindContext,
+  mouth: Mouth,
+  part: Part,
+  { target, closed = 0, open = 1 }: MouthTarget,
+): Binding[] {
+  const state = { opening: 0, isReleased: false };
+  const bindings = context.bindNumber(target, (storyTime) => {
+    if (state.isReleased) return closed;
+    state.opening = mouth.valueAt(storyTime, part);
+    return closed + (open - closed) * state.opening;
+  });
+  return bindings.map((binding) => ({
+    label: binding.label,
+    pose: (storyTime) => binding.pose(storyTime),
+    release(revert) {
+      state.isReleased = true;
+      // A mouth that is closed already is not written, so that the last pose of a later track on its property stays.
+      if (state.opening !== 0) binding.pose(0);
+      binding.release?.(revert);
+    },
+  }));
 }

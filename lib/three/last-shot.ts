@@ -1,0 +1,48 @@
+import { Camera, OrthographicCamera, PerspectiveCamera } from 'three';
+import { isPerspective } from './aspect.js';
+
+/** The view that a play ended on. The stage shows it until the frame in which the play ended has been drawn. */
+export class LastShot {
+  readonly #original: Camera;
+  readonly #copy: Camera;
+
+  /** Make it before the play's bindings are released. */
+  constructor(camera: Camera) {
+    this.#original = camera;
+    this.#copy = copyView(camera);
+  }
+
+  /** The shot's own camera, or a copy of it if the release has taken back its `lookAt` or reverted its keys. */
+  get camera(): Camera {
+    const original = this.#original;
+    const copy = this.#copy;
+    original.updateWorldMatrix(true, false);
+    const isUnchanged =
+      original.matrixWorld.equals(copy.matrix) && original.projectionMatrix.equals(copy.projectionMatrix);
+    return isUnchanged ? original : copy;
+  }
+}
+
+/** `Camera.clone` would also copy the children, and it throws on `userData` that is not JSON. */
+function copyView(camera: Camera): Camera {
+  const copy = copyLens(camera);
+  camera.updateWorldMatrix(true, false);
+  copy.name = camera.name;
+  copy.layers.mask = camera.layers.mask;
+  copy.projectionMatrix.copy(camera.projectionMatrix);
+  copy.projectionMatrixInverse.copy(camera.projectionMatrixInverse);
+  copy.matrixAutoUpdate = false;
+  copy.matrix.copy(camera.matrixWorld).decompose(copy.position, copy.quaternion, copy.scale);
+  copy.updateMatrixWorld(true);
+  return copy;
+}
+
+function copyLens(camera: Camera): Camera {
+  if (isPerspective(camera)) {
+    const { fov, aspect, near, far, zoom, filmGauge, filmOffset } = camera;
+    return Object.assign(new PerspectiveCamera(fov, aspect, near, far), { zoom, filmGauge, filmOffset });
+  }
+  if (!('isOrthographicCamera' in camera)) return new Camera();
+  const { left, right, top, bottom, near, far, zoom } = camera as OrthographicCamera;
+  return Object.assign(new OrthographicCamera(left, right, top, bottom, near, far), { zoom });
+}
