@@ -1,7 +1,9 @@
 import { PairedOffset } from './paired-offset.js';
 import { RecentValues } from './recent-values.js';
-import { safeClock } from './safe-clock.js';
+import { isBrowserContext, safeClock } from './safe-clock.js';
+import { StampKind } from './stamp-kind.js';
 import { StampedOffset } from './stamped-offset.js';
+import { isWebKit } from './webkit.js';
 
 /** The part of an `AudioContext` that {@link HeardTime} reads. */
 export interface DeviceClock {
@@ -13,7 +15,7 @@ export interface DeviceClock {
   readonly baseLatency?: number;
   /** From the browser to the ear, in seconds. */
   readonly outputLatency?: number;
-  /** A context time, and the page time at which it was heard. */
+  /** A context time, and the page time at which it was heard; in WebKit, at which it was rendered. */
   getOutputTimestamp?(): Partial<Record<'contextTime' | 'performanceTime', number>>;
 }
 
@@ -50,6 +52,7 @@ export class HeardTime {
 
   readonly #context: DeviceClock;
   readonly #now: () => number;
+  readonly #stampKind: StampKind;
   readonly #stamped = new StampedOffset();
   readonly #paired = new PairedOffset();
   #filter: StampedOffset | PairedOffset = this.#stamped;
@@ -68,6 +71,7 @@ export class HeardTime {
   constructor(context: DeviceClock, { now = () => performance.now() }: HeardTimeOptions = {}) {
     this.#context = safeClock(context);
     this.#now = now;
+    this.#stampKind = new StampKind(isBrowserContext(context) && isWebKit());
   }
 
   /** The context time last reported as heard, with nothing filled in since. @internal */
@@ -90,18 +94,29 @@ export class HeardTime {
     this.#read(now);
     if (this.#filter.value === undefined || !Number.isFinite(ms)) return undefined;
     const estimate = ms / 1000 + this.#filter.value - this.#latency;
+    const answer = this.#bound(estimate, ms, now, this.#currentTime);
+    // An answer about the future is a guess, and must not become a floor for the present.
+    if (ms < this.#answeredMs || ms / 1000 > now + READING_SLACK) return answer;
+    this.#answeredMs = ms;
+    this.isCatchingUp = estimate < this.#answer;
+    return (this.#answer = answer);
+  }
 
+  /** Answers as {@link at} does, from the readings that it has taken so far, and changes nothing. @internal */
+  peek(ms: number): number | undefined {
+    const { state, currentTime } = this.#context;
+    if (state !== 'running' || this.#filter.value === undefined || !Number.isFinite(ms)) return undefined;
+    return this.#bound(ms / 1000 + this.#filter.value - this.#latency, ms, this.#now() / 1000, currentTime);
+  }
+
+  /** Keeps an estimate within what has been rendered, and in order with the last answer. */
+  #bound(estimate: number, ms: number, now: number, currentTime: number): number {
     // What has not been rendered cannot be heard: a frozen device holds the answer instead of running away.
     // Where less latency is reported than a step of `currentTime`, the answer has to run past that to move evenly.
     const unreported = this.#filter === this.#paired ? Math.max(0, this.#steps.quantile(0.2) - this.#latency) : 0;
-    const limit = this.#currentTime + unreported + Math.max(0, ms / 1000 - now);
+    const limit = currentTime + unreported + Math.max(0, ms / 1000 - now);
     const heard = Math.min(estimate, limit);
-    if (ms < this.#answeredMs) return Math.min(heard, this.#answer);
-    // An answer about the future is a guess, and must not become a floor for the present.
-    if (ms / 1000 > now + READING_SLACK) return Math.max(heard, this.#answer);
-    this.#answeredMs = ms;
-    this.isCatchingUp = estimate < this.#answer;
-    return (this.#answer = Math.max(heard, this.#answer));
+    return ms < this.#answeredMs ? Math.min(heard, this.#answer) : Math.max(heard, this.#answer);
   }
 
   /** Takes one offset each time the device has moved. */
@@ -128,6 +143,8 @@ export class HeardTime {
     // Firefox subtracts the latency from both halves of the stamp, so its context time belongs with the present.
     const isShifted =
       output > 0 && Math.abs(currentTime - output - contextTime) < 1e-4 && Math.abs(age - output) < 0.005;
+    // What has been rendered is heard within the latency. A stamp that says later is on some other clock.
+    const isForeign = -age > output + READING_SLACK;
     const isUsable =
       keepsPace &&
       age < now &&
@@ -137,10 +154,11 @@ export class HeardTime {
 
     // One bad stamp among good ones is left out.
     const wasStamped = this.#filter === this.#stamped && this.#filter.value !== undefined && now - this.#readAt < 1;
-    if (isShifted) this.#pair(output + base, now);
+    if (isShifted || isForeign) this.#pair(output + base, now);
     else if (isUsable) {
-      this.#latency = 0;
-      this.#add(this.#stamped, contextTime, now - age, now);
+      this.#stampKind.add(currentTime - contextTime - Math.min(0, age), output);
+      this.#latency = this.#stampKind.isOfRendering ? output : 0;
+      this.#add(this.#stamped, contextTime - this.#latency, now - age, now);
     } else if (!wasStamped && (!stamp || audibleFor > base + STAMP_WAIT)) this.#pair(output + base, now);
   }
 

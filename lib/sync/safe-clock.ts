@@ -1,20 +1,35 @@
 import type { DeviceClock } from './heard-time.js';
 import { nativeContext } from './native-context.js';
+import { isWebKit } from './webkit.js';
 
 declare const navigator: { readonly userAgent?: string } | undefined;
 declare const AudioContext: (new () => DeviceClock) | undefined;
 
 /** What Firefox's latency measures on PulseAudio, in seconds, whatever the latency hint. */
-const USUAL_LATENCY = 0.035;
+const FIREFOX_LATENCY = 0.035;
+/** What WebKitGTK's measures there, beyond its `baseLatency`. It reports 0. */
+const WEBKITGTK_LATENCY = 0.06;
+
+/** Whether a context is the browser's own, rather than a virtual one. */
+export function isBrowserContext(context: DeviceClock): boolean {
+  return typeof AudioContext === 'function' && nativeContext(context) instanceof AudioContext;
+}
 
 /**
  * A context's clock, as far as it is safe to read. In Firefox on Linux, the first read of `outputLatency` or of an
  * output stamp can deadlock with the audio callback and freeze the tab for good, so there neither is ever read.
+ * WebKit on Linux adds the context time to the page time of its stamps, so there they are not read either.
  */
 export function safeClock(given: DeviceClock): DeviceClock {
   const context = nativeContext(given);
-  const isReal = typeof AudioContext === 'function' && context instanceof AudioContext;
-  if (!isReal || !/X11;.*Firefox\//.test(navigator?.userAgent ?? '')) return context;
+  if (!isBrowserContext(context)) return context;
+  const userAgent = navigator?.userAgent ?? '';
+  if (/X11;.*Firefox\//.test(userAgent)) return withoutStamps(context, () => FIREFOX_LATENCY);
+  if (!isWebKit() || !userAgent.includes('Linux')) return context;
+  return withoutStamps(context, () => (context.outputLatency ?? 0) || WEBKITGTK_LATENCY, context.baseLatency);
+}
+
+function withoutStamps(context: DeviceClock, outputLatency: () => number, baseLatency = 0): DeviceClock {
   return {
     get currentTime() {
       return context.currentTime;
@@ -22,6 +37,9 @@ export function safeClock(given: DeviceClock): DeviceClock {
     get state() {
       return context.state;
     },
-    outputLatency: USUAL_LATENCY,
+    get outputLatency() {
+      return outputLatency();
+    },
+    baseLatency,
   };
 }
