@@ -29,6 +29,8 @@ export class ContextWatch {
   /** Set from a call of `wake` until the context runs; a suspended context is then starting, not stopped. */
   isWaking = false;
 
+  /** Whether the browser has allowed a start at any time since `wake`. In WebKit a gesture allows it only briefly. */
+  #wasAllowed = false;
   #hasMoved = false;
   #stillSeconds = 0;
   #currentTime: number;
@@ -48,7 +50,7 @@ export class ContextWatch {
   }
 
   get #isBlocked(): boolean {
-    return this.isWaking && this.#stillSeconds > START_GRACE && !this.mayAutoplay();
+    return this.isWaking && this.#stillSeconds > START_GRACE && !this.#wasAllowed;
   }
 
   /** Why nothing is heard, supposing that the context is at fault. */
@@ -63,8 +65,11 @@ export class ContextWatch {
   wake(): boolean {
     const { state } = this.context;
     if (state === 'running' || state === 'closed') return false;
+    const isAllowed = this.mayAutoplay();
+    // A context that is known to be blocked gets no second grace, so the picture starts at once.
+    if (isAllowed || !this.#isBlocked) this.#stillSeconds = 0;
+    this.#wasAllowed = isAllowed;
     this.#hasMoved = false;
-    this.#stillSeconds = 0;
     return (this.isWaking = true);
   }
 
@@ -76,5 +81,6 @@ export class ContextWatch {
     this.#stillSeconds = moved ? 0 : this.#stillSeconds + Math.min(frameSeconds, LONGEST_WATCHED_FRAME);
     this.#hasMoved = state === 'running' && (this.#hasMoved || moved);
     this.isWaking &&= state !== 'running';
+    this.#wasAllowed ||= this.isWaking && this.mayAutoplay();
   }
 }

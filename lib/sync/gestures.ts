@@ -1,3 +1,5 @@
+import { isWebKit } from './webkit.js';
+
 /** As much of an `AbortSignal` as can be named without DOM types. */
 interface Signal {
   readonly aborted: boolean;
@@ -8,7 +10,10 @@ declare const addEventListener:
   | undefined;
 
 declare const navigator:
-  | { readonly userActivation?: { readonly hasBeenActive: boolean }; getAutoplayPolicy?(type: string): string }
+  | {
+      readonly userActivation?: { readonly hasBeenActive: boolean; readonly isActive: boolean };
+      getAutoplayPolicy?(type: string): string;
+    }
   | undefined;
 
 /**
@@ -26,9 +31,13 @@ export function onGesture(callback: () => void, signal: Signal): void {
   for (const type of GESTURES) addEventListener(type, () => callback(), { capture: true, passive: true, signal });
 }
 
-/** False when the page has had no gesture, and no browser vouches for it. */
+/**
+ * Whether a context that is resumed now is sure to be allowed to start. If not, the player's settings may still allow
+ * it. Chromium needs a gesture at any earlier time, and WebKit one within the last few seconds.
+ */
 export function mayAutoplay(): boolean {
   if (typeof navigator === 'undefined') return true;
   if (navigator.getAutoplayPolicy) return navigator.getAutoplayPolicy('audiocontext') === 'allowed';
+  if (isWebKit()) return navigator.userActivation?.isActive ?? false;
   return navigator.userActivation?.hasBeenActive ?? true;
 }
