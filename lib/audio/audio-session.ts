@@ -1,24 +1,73 @@
+import { type MicrophoneAccess, MicrophoneWatch } from './microphone-watch.js';
+
 /** Safari's `navigator.audioSession`. */
 interface AudioSession {
   type: string;
 }
 
-/** How many mixers have asked each session to be for playback. */
-const claims = /* @__PURE__ */ new WeakMap<AudioSession, number>();
-
 /**
- * On iOS the silent switch mutes Web Audio unless the page's audio session is for playback. This makes it so, unless
- * the game has chosen a type of its own. Gives a function that takes it back.
+ * On iOS the silent switch mutes Web Audio unless the page's audio session has the type `playback`. Under that type
+ * Safari refuses `getUserMedia`, and ends the microphone tracks that are open. So this class sets the type only while
+ * something plays, the game has chosen no type, and the microphone is not in use. All mixers of a page share one.
  */
-export function claimAudioSession(): () => void {
-  const session =
-    typeof navigator === 'undefined' ? undefined : (navigator as { audioSession?: AudioSession }).audioSession;
-  const others = (session && claims.get(session)) ?? 0;
-  if (!session || (others === 0 && session.type !== 'auto')) return () => undefined;
-  claims.set(session, others + 1);
-  if (others === 0) session.type = 'playback';
-  return () => {
-    claims.set(session, claims.get(session)! - 1);
-    if (claims.get(session) === 0 && session.type === 'playback') session.type = 'auto';
-  };
+export class SharedAudioSession {
+  readonly #session: AudioSession;
+  readonly #microphone: MicrophoneWatch;
+  readonly #mixers = new Set<object>();
+  readonly #playing = new Set<object>();
+  #pendingChecks = 0;
+  /** Whether this class, and not the game, set the type. */
+  #hasSetType = false;
+
+  constructor(session: AudioSession, access: MicrophoneAccess) {
+    this.#session = session;
+    this.#microphone = new MicrophoneWatch(access, () => this.#update());
+  }
+
+  /** The microphone is watched for as long as any mixer is attached. */
+  attach(mixer: object): void {
+    if (this.#mixers.size === 0) this.#microphone.start();
+    this.#mixers.add(mixer);
+  }
+
+  detach(mixer: object): void {
+    this.#mixers.delete(mixer);
+    if (this.#mixers.size === 0) this.#microphone.stop();
+  }
+
+  setPlaying(playback: object, isPlaying: boolean): void {
+    if (isPlaying && this.#playing.size === 0) void this.#checkMicrophone();
+    if (isPlaying) this.#playing.add(playback);
+    else this.#playing.delete(playback);
+    this.#update();
+  }
+
+  async #checkMicrophone(): Promise<void> {
+    const check = this.#microphone.checkPermission();
+    if (!check) return;
+    this.#pendingChecks++;
+    await check;
+    this.#pendingChecks--;
+    this.#update();
+  }
+
+  #update(): void {
+    const session = this.#session;
+    const isWanted = this.#playing.size > 0 && this.#pendingChecks === 0 && !this.#microphone.mayBeInUse;
+    this.#hasSetType &&= session.type === 'playback';
+    if (isWanted ? session.type !== 'auto' : !this.#hasSetType) return;
+    session.type = isWanted ? 'playback' : 'auto';
+    this.#hasSetType = isWanted;
+  }
+}
+
+const shared = /* @__PURE__ */ new WeakMap<AudioSession, SharedAudioSession>();
+
+/** The page's audio session, or undefined in a browser that has none. */
+export function sharedAudioSession(): SharedAudioSession | undefined {
+  if (typeof navigator === 'undefined') return undefined;
+  const { audioSession } = navigator as { audioSession?: AudioSession };
+  if (!audioSession) return undefined;
+  if (!shared.has(audioSession)) shared.set(audioSession, new SharedAudioSession(audioSession, navigator));
+  return shared.get(audioSession);
 }

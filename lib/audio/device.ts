@@ -1,7 +1,7 @@
 import { ContextWatch } from '../sync/context-watch.js';
 import { HeardTime } from '../sync/heard-time.js';
 import type { Warning } from '../time/warning.js';
-import { claimAudioSession } from './audio-session.js';
+import { sharedAudioSession } from './audio-session.js';
 import type { Host } from './host.js';
 import { Unlocker } from './unlocker.js';
 
@@ -11,7 +11,7 @@ export class Device {
 
   readonly #watch: ContextWatch;
   readonly #unlocker: Unlocker;
-  readonly #releaseSession = claimAudioSession();
+  readonly #session = sharedAudioSession();
   #watchedMs = 0;
 
   constructor(
@@ -22,6 +22,7 @@ export class Device {
     this.heardTime = new HeardTime(context, { now: () => host.now() });
     this.#watch = new ContextWatch(context, () => host.mayAutoplay());
     this.#unlocker = new Unlocker(context, host, unlocks);
+    this.#session?.attach(this);
   }
 
   /** Whether sound is known not to be coming for now. */
@@ -44,6 +45,11 @@ export class Device {
     if (this.#watch.wake()) this.#unlocker.unlock();
   }
 
+  /** Notes that a playback has started or stopped. The page's audio session follows this. */
+  setPlaying(playback: object, isPlaying: boolean): void {
+    this.#session?.setPlaying(playback, isPlaying);
+  }
+
   /** Notes whether the device has moved. Each director that plays on it calls this once a frame. */
   watch(nowMs: number): void {
     this.#watch.observe(Math.max(0, nowMs - this.#watchedMs) / 1000);
@@ -52,6 +58,6 @@ export class Device {
 
   dispose(): void {
     this.#unlocker.dispose();
-    this.#releaseSession();
+    this.#session?.detach(this);
   }
 }

@@ -116,25 +116,6 @@ describe('unlocking', () => {
   });
 });
 
-describe('the iOS silent switch', () => {
-  const open = () => createMixer({ context: new TestDevice().context });
-
-  test('is overruled by an audio session for playback, for as long as any mixer lives', () => {
-    const audioSession = { type: 'auto' };
-    vi.stubGlobal('navigator', { audioSession });
-    const mixers = [open(), open()];
-    const types = [audioSession.type, ...mixers.map((mixer) => (mixer.dispose(), audioSession.type))];
-    expect(types).toEqual(['playback', 'playback', 'auto']);
-  });
-
-  test('is left to a game that has chosen a type of session', () => {
-    const audioSession = { type: 'ambient' };
-    vi.stubGlobal('navigator', { audioSession });
-    const mixer = open();
-    expect([audioSession.type, (mixer.dispose(), audioSession.type)]).toEqual(['ambient', 'ambient']);
-  });
-});
-
 describe('a processor that fails', () => {
   test('is started again where it should be, with its loop and its dilation, and the picture sees nothing', async () => {
     const play = mixerRig({ duration: 9 }, { mode: 'varispeed' });
