@@ -2,7 +2,10 @@ import { Fields } from './fields.js';
 import { leadingTagBytes } from './id3.js';
 import { findLameTag, isAdtsAt, isMp3At, mpegRate } from './mpeg-header.js';
 import { vorbisRate } from './ogg-header.js';
-import { readStatedFormat, type StatedFormat } from './wav-header.js';
+import { hasExactSizes, readStatedFormat, type StatedFormat } from './wav-header.js';
+
+/** The WAV codecs that `readAudio` decodes: integers, floats, A-law, mu-law and IMA ADPCM. */
+const READABLE_WAV_TAGS = [1, 3, 6, 7, 0x11];
 
 /** What the loader asks of an audio file, or of its start, to decide how to decode it. It refuses nothing. */
 export class FileHeader extends Fields {
@@ -31,12 +34,14 @@ export class FileHeader extends Fields {
   /**
    * Whether a browser may decode a whole file wrongly rather than refuse it. In WAV, Chromium takes big-endian samples
    * for little-endian, Firefox makes noise of 64-bit and loose ones and drops frames of 5.1, and neither gives the channel
-   * mask. In M4A, Firefox ignores iTunes' gapless tag.
+   * mask. Of a joined file, browsers read only the first part or play the later headers as sound.
+   * In M4A, Firefox ignores iTunes' gapless tag.
    */
   get misleadsBrowsers(): boolean {
     if (this.has('ftyp', 4)) return this.#mp4Start === 'tagged';
     const format = this.#wavFormat;
-    if (!format) return false;
+    if (!format) return this.has('WAVE', 8);
+    if (READABLE_WAV_TAGS.includes(format.tag) && !hasExactSizes(this, this.bytes.length)) return true;
     return this.has('RIFX', 0) || format.channelCount > 2 || format.storedBits > 32 || this.hasLooseSamples;
   }
 

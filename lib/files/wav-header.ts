@@ -35,3 +35,31 @@ export function readStatedFormat(content: Fields, isLittleEndian: boolean): Stat
     channelMask: isExtensible ? uint(20, 4) % 2 ** 18 : 0,
   };
 }
+
+/** The names that the outermost chunk of a WAV file may have. */
+export const RIFF_IDS: readonly string[] = ['RIFF', 'RIFX', 'RF64', 'BW64'];
+
+/** Whether a WAV file starts at a place. */
+export function isWavAt(fields: Fields, at: number): boolean {
+  return fields.has('WAVE', at + 8) && RIFF_IDS.includes(fields.code(at));
+}
+
+/**
+ * Whether the chunks in `head` state sizes that add up to exactly the size of the file. Such a file is whole, is in one
+ * part and has no placeholder for a size, so every decoder finds the same sound in it.
+ */
+export function hasExactSizes(head: Fields, fileSize: number): boolean {
+  if (!head.has('RIFF', 0) || head.uint(4, 4, true) + 8 !== fileSize) return false;
+  let hasSound = false;
+  for (let at = 12; at + 8 <= head.bytes.length && !isWavAt(head, at);) {
+    const size = head.uint(at + 4, 4, true);
+    if (head.has('data', at)) {
+      if (size === 0) return false;
+      hasSound = true;
+    }
+    at += 8 + size;
+    if (at === fileSize || at + (size % 2) === fileSize) return hasSound;
+    at += size % 2;
+  }
+  return false;
+}

@@ -3,8 +3,8 @@ import { Remarks } from '../remarks.js';
 import { type ByteFile, fileOf, readFields } from './byte-file.js';
 import { decodePcm } from './pcm.js';
 import { DAMAGED, damaged, EXPORT_FIX } from './sound.js';
-import { findChunks } from './wav-chunks.js';
-import { FLOAT, readFormat, type WavFormat } from './wav-format.js';
+import { FLOAT, type WavFormat } from './wav-format.js';
+import { findParts } from './wav-parts.js';
 
 /** More than the header that ffmpeg writes. */
 const HEADER_BYTES = 1024;
@@ -126,10 +126,9 @@ async function* readWavStream(stream: AsyncIterable<Uint8Array>): AsyncGenerator
   let hasSound = false;
   async function* drain(): AsyncGenerator<Decoded, void> {
     if (!format) {
-      const file = fileOf(pending);
-      const chunks = await findChunks(file, new Remarks());
-      format = await readFormat(file, chunks);
-      pending = pending.subarray(chunks.data.start);
+      const found = await findParts(fileOf(pending), new Remarks());
+      format = found.format;
+      pending = pending.subarray(found.parts[0]!.data.start);
     }
     const channels = decodePcm(pending, {
       tag: FLOAT,

@@ -1,5 +1,6 @@
 import { Fields } from '../../files/fields.js';
 import { isAdtsAt } from '../../files/mpeg-header.js';
+import { isWavAt } from '../../files/wav-header.js';
 import { mpegFrameAt, startsMpegRun } from './mpeg-frame.js';
 
 export type FileKind = 'wav' | 'flac' | 'ogg' | 'mpeg' | 'mp4' | 'matroska' | 'adts';
@@ -29,7 +30,7 @@ const FOREIGN: readonly (readonly [name: string, ...marks: (readonly [string, nu
 ];
 
 export function kindOf(head: Fields): FileKind | undefined {
-  if (['RIFF', 'RIFX', 'RF64', 'BW64'].includes(head.code(0)) && head.has('WAVE', 8)) return 'wav';
+  if (isWavAt(head, 0)) return 'wav';
   if (head.has('fLaC', 0)) return 'flac';
   if (head.has('OggS\0', 0)) return 'ogg';
   if (head.bytes[0] === 0 && ['ftyp', 'moov', 'mdat', 'wide'].includes(head.code(4))) return 'mp4';

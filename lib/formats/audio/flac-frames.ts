@@ -1,5 +1,6 @@
 import type { Fields } from '../../files/fields.js';
-import { type ByteFile, FileWindow } from './byte-file.js';
+import { FileWindow } from '../../files/file-window.js';
+import type { ByteFile } from './byte-file.js';
 import { crcOf } from './crc.js';
 
 const crc8 = crcOf(8, 0x07);

@@ -1,6 +1,7 @@
 import { type Speaker, speakersOf } from '../../files/audio-data.js';
+import { FileWindow } from '../../files/file-window.js';
 import type { Remarks } from '../remarks.js';
-import { type ByteFile, FileWindow } from './byte-file.js';
+import type { ByteFile } from './byte-file.js';
 import { flacEngine } from './engines.js';
 import { flacFrames, type FlacInfo, mostFrameBytes, readFlacInfo } from './flac-frames.js';
 import { PacketDecoder } from './packet-decoder.js';

@@ -1,17 +1,16 @@
 import { LONGEST_SOUND_SECONDS } from '../../timeline/limits.js';
 import type { CinematicDocument } from '../../timeline/schema.js';
 import type { ImportOptions } from '../import-options.js';
-import { baseNameOf, tidy, type Track, trackNameOf } from '../importer.js';
+import { baseNameOf, checkCount, tidy, type Track, trackNameOf } from '../importer.js';
 import type { Remarks } from '../remarks.js';
 import { toSrc } from '../to-src.js';
 import { type ByteFile, readFields } from './byte-file.js';
 import { kindOf } from './file-kind.js';
 import { openAudio, refuse } from './open-audio.js';
 import { EXPORT_FIX, tooLong } from './sound.js';
-import { findChunks } from './wav-chunks.js';
-import { readFormat } from './wav-format.js';
 import { toMarkers, type WavMarkers } from './wav-markers.js';
 import { readMetadata } from './wav-metadata.js';
+import { findParts } from './wav-parts.js';
 import { decodedLength } from './wav.js';
 
 interface Contents extends WavMarkers {
@@ -47,21 +46,30 @@ async function examine(file: ByteFile, options: ImportOptions, remarks: Remarks)
 }
 
 async function examineWav(file: ByteFile, { encoding }: ImportOptions, remarks: Remarks): Promise<Contents> {
-  const chunks = await findChunks(file, remarks);
-  const format = await readFormat(file, chunks);
-  const metadata = await readMetadata(file, chunks, remarks);
+  const { format, parts } = await findParts(file, remarks);
   const { sampleRate, bytesPerSecond, codec } = format;
-  let length = decodedLength(format, chunks.data);
-  if (length === undefined) {
-    remarks.add(`Its sound is ${codec}, which cannot be read. ${EXPORT_FIX}`);
-    length = metadata.statedLength ?? (bytesPerSecond && Math.round((chunks.data.size / bytesPerSecond) * sampleRate));
+  const found: WavMarkers[] = [];
+  let offset = 0;
+  for (const part of parts) {
+    const metadata = await readMetadata(file, part, remarks);
+    let length = decodedLength(format, part.data);
+    if (length === undefined) {
+      remarks.addOnce(`Its sound is ${codec}, which cannot be read. ${EXPORT_FIX}`);
+      length = metadata.statedLength ?? (bytesPerSecond && Math.round((part.data.size / bytesPerSecond) * sampleRate));
+    }
+    if (offset + length > LONGEST_SOUND_SECONDS * sampleRate) throw tooLong();
+    if (metadata.timeReference > 0 && offset === 0) {
+      const start = tidy(metadata.timeReference / sampleRate);
+      remarks.add(`Its Broadcast Wave time reference, ${start} s, is left out: the clip and its markers start from 0.`);
+    }
+    found.push(toMarkers(metadata, { sampleRate, offset, length, encoding }, remarks));
+    offset += length;
   }
-  if (length > LONGEST_SOUND_SECONDS * sampleRate) throw tooLong();
-  if (metadata.timeReference > 0) {
-    const start = tidy(metadata.timeReference / sampleRate);
-    remarks.add(`Its Broadcast Wave time reference, ${start} s, is left out: the clip and its markers start from 0.`);
-  }
-  return { seconds: length / sampleRate, ...toMarkers(metadata, { sampleRate, length, encoding }, remarks) };
+  const [loop, secondLoop] = found.flatMap((part) => part.loop ?? []);
+  if (secondLoop) remarks.add('A clip has one loop, so the loops in later parts of the file are only markers.');
+  const markers = found.flatMap((part) => part.markers);
+  checkCount(markers.length, 'cue points or loops');
+  return { seconds: offset / sampleRate, markers, loop };
 }
 
 function srcOf({ name = '' }: ImportOptions, remarks: Remarks): string {

@@ -1,8 +1,9 @@
 import type { Fields } from '../../files/fields.js';
+import { FileWindow } from '../../files/file-window.js';
 import { FormatError } from '../format-error.js';
 import { tidy } from '../importer.js';
 import type { Remarks } from '../remarks.js';
-import { type ByteFile, FileWindow } from './byte-file.js';
+import type { ByteFile } from './byte-file.js';
 import { damaged, unsupported } from './sound.js';
 
 /** The index of a day of AAC is 16 MB. */

@@ -1,9 +1,10 @@
 import { createChannels } from '../../dsp/signal.js';
 import { Fields } from '../../files/fields.js';
+import { FileWindow } from '../../files/file-window.js';
 import { id3Bytes } from '../../files/id3.js';
 import { readMp3Tags } from '../../files/mpeg-header.js';
 import type { Remarks } from '../remarks.js';
-import { type ByteFile, FileWindow } from './byte-file.js';
+import type { ByteFile } from './byte-file.js';
 import { mpegEngine } from './engines.js';
 import { MOST_MPEG_FRAME_BYTES, type MpegFrame, mpegFrameAt, startsMpegRun } from './mpeg-frame.js';
 import { PacketDecoder } from './packet-decoder.js';

@@ -1,4 +1,5 @@
-import { type ByteFile, FileWindow } from './byte-file.js';
+import { FileWindow } from '../../files/file-window.js';
+import type { ByteFile } from './byte-file.js';
 import { crcOf } from './crc.js';
 
 const crc32 = crcOf(32, 0x04c11db7);

@@ -20,7 +20,7 @@ export interface OpenAudio {
    * is met. Leaving early frees the decoder, and ends any child process.
    */
   blocks(): AsyncGenerator<Float32Array[], void>;
-  /** Of an uncompressed WAV file, so that any frames can be read by themselves. */
+  /** Of an uncompressed WAV file in one part, so that any frames can be read by themselves. */
   readonly pcm?: PcmFrames;
 }
 

@@ -1,5 +1,6 @@
+import { FileWindow } from '../../files/file-window.js';
 import { id3Bytes } from '../../files/id3.js';
-import { type ByteFile, FileWindow, readFields } from './byte-file.js';
+import { type ByteFile, readFields } from './byte-file.js';
 import { hasId3 } from './file-kind.js';
 
 const ID3_HEADER_BYTES = 10;

@@ -1,7 +1,6 @@
-import { readStatedFormat, type StatedFormat } from '../../files/wav-header.js';
-import { type ByteFile, readFields } from './byte-file.js';
+import type { StatedFormat } from '../../files/wav-header.js';
+import type { WavPart } from '../../files/wav-layout.js';
 import { checkShape, damaged } from './sound.js';
-import type { WavChunks } from './wav-chunks.js';
 
 export const INTEGER = 1;
 export const FLOAT = 3;
@@ -47,9 +46,8 @@ export interface WavFormat extends StatedFormat {
   readonly sampleBytes: number | undefined;
 }
 
-export async function readFormat(file: ByteFile, { format, isLittleEndian }: WavChunks): Promise<WavFormat> {
+export function formatOf({ format, stated }: WavPart): WavFormat {
   if (format.size < 14) throw damaged('The "fmt " chunk of this WAV file is too short');
-  const stated = readStatedFormat(await readFields(file, format.start, Math.min(format.size, 40)), isLittleEndian);
   const { tag, sampleRate, channelCount, storedBits, blockBytes } = stated;
   checkShape(sampleRate, channelCount);
   return {
@@ -57,6 +55,13 @@ export async function readFormat(file: ByteFile, { format, isLittleEndian }: Wav
     codec: CODECS[tag] ?? `codec 0x${tag.toString(16).padStart(4, '0')}`,
     sampleBytes: sampleBytesOf(tag, storedBits, blockBytes / channelCount),
   };
+}
+
+/** For messages: "16-bit PCM in mono at 24000 Hz". */
+export function describeFormat(part: WavPart): string {
+  const { storedBits, codec, channelCount, sampleRate } = formatOf(part);
+  const channels = ['mono', 'stereo'][channelCount - 1] ?? `${channelCount} channels`;
+  return `${part.isLittleEndian ? '' : 'big-endian '}${storedBits}-bit ${codec} in ${channels} at ${sampleRate} Hz`;
 }
 
 /** The size of a frame is more often wrong than the bits are, so it is believed only where it is known to differ. */

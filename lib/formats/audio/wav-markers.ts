@@ -20,6 +20,8 @@ export interface WavMarkers {
 
 export interface MarkerSetting {
   readonly sampleRate: number;
+  /** The frames before this part of a joined file. Its markers count from its own start. */
+  readonly offset: number;
   /** In frames. */
   readonly length: number;
   /** Of labels that are not UTF-8. */
@@ -29,7 +31,7 @@ export interface MarkerSetting {
 /** Cue points, regions and loops as markers, in order of time. */
 export function toMarkers(
   metadata: WavMetadata,
-  { sampleRate, length, encoding }: MarkerSetting,
+  { sampleRate, offset, length, encoding }: MarkerSetting,
   remarks: Remarks,
 ): WavMarkers {
   const { cues, loops, labels, notes, regions } = metadata;
@@ -40,7 +42,7 @@ export function toMarkers(
       remarks.add(`The marker "${name}" ${start > length ? 'is' : 'ends'} past the end of the sound. It is kept.`);
     markers.push({
       name,
-      at: tidy(start / sampleRate),
+      at: tidy((offset + start) / sampleRate),
       ...(end > start && { duration: tidy((end - start) / sampleRate) }),
     });
   };
@@ -81,7 +83,7 @@ export function toMarkers(
       );
     else if (loop) remarks.add(`A clip has one loop, so "${name}" is only a marker.`);
     else if (start < length) {
-      loop = { from: tidy(start / sampleRate), to: tidy(Math.min(end, length) / sampleRate) };
+      loop = { from: tidy((offset + start) / sampleRate), to: tidy((offset + Math.min(end, length)) / sampleRate) };
       if (playCount > 0)
         remarks.add(`The play count of "${name}", ${playCount}, is left out: it repeats for the clip's "duration".`);
     }

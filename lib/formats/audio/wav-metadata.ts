@@ -1,10 +1,11 @@
 import type { Fields } from '../../files/fields.js';
+import { FileWindow } from '../../files/file-window.js';
+import type { WavPart } from '../../files/wav-layout.js';
 import { MOST_TEXT_BYTES } from '../../timeline/limits.js';
 import { FormatError } from '../format-error.js';
 import { checkCount } from '../importer.js';
 import type { Remarks } from '../remarks.js';
-import { type ByteFile, FileWindow } from './byte-file.js';
-import type { WavChunks } from './wav-chunks.js';
+import type { ByteFile } from './byte-file.js';
 
 /** Of a cue point, and of a loop. */
 const ENTRY_BYTES = 24;
@@ -49,7 +50,7 @@ export interface WavMetadata {
 
 export async function readMetadata(
   file: ByteFile,
-  { others, isLittleEndian }: WavChunks,
+  { others, isLittleEndian }: WavPart,
   remarks: Remarks,
 ): Promise<WavMetadata> {
   if (others.reduce((sum, { size }) => sum + size, 0) > MOST_TEXT_BYTES) {

@@ -22,7 +22,7 @@ function oggOfLength(length) {
 }
 
 test.each([
-  ['a WAV file that claims 4 GB', riff([fmt(), chunk('data', [0, 0], { size: 2 ** 32 - 2 })]), 1],
+  ['a WAV file that claims 3.5 GB', riff([fmt(), chunk('data', [0, 0], { size: 3.5 * 2 ** 30 })]), 1],
   ['a FLAC file that claims 1 GB of samples', flacOfLength(2 ** 28), 66150],
 ])('%s takes memory only for what it has', async (_, bytes, length) => {
   const { channels, remarks } = await readAudio(bytes);
