@@ -1,11 +1,14 @@
+import type { PcmAudio } from '../dsp/signal.js';
 import { clipsOverLimit, MOST_VOICES } from '../mixer/voice-limit.js';
 import type { Warning } from '../time/warning.js';
 import type { Timeline } from '../timeline/timeline.js';
-import type { Entry } from './library.js';
-import { secondsOf } from './stream.js';
+import { secondsOf, type Stream } from './stream.js';
 
 /** Warns of each stem on which more clips overlap than can sound. */
-export function findCrowding({ audio, map }: Timeline, files: ReadonlyMap<string, Entry>): Warning[] {
+export function findCrowding(
+  { audio, map }: Pick<Timeline, 'audio' | 'map'>,
+  files: ReadonlyMap<string, { readonly source?: PcmAudio | Stream }>,
+): Warning[] {
   const lengthOf = (src: string): number => {
     const source = files.get(src)?.source;
     return source ? secondsOf(source) : 0;

@@ -1,15 +1,15 @@
-import { limiterLatency } from '../dsp/limiter.js';
 import { isAudible, type Switches } from '../mixer/soundtrack.js';
 import { DECLICK_SECONDS } from '../mixer/stem.js';
 import { REVERB_STEM, type ReverbZone } from '../timeline/space.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { Host } from './host.js';
+import type { LimiterSetting } from './limiter-option.js';
+import { MasterBus } from './master-bus.js';
 import { Listener } from './space/listener.js';
 import { Reverb } from './space/reverb.js';
 import { inSlices } from './slices.js';
 import { Space } from './space/space.js';
 import { Strip, type StemControls } from './strip.js';
-import { LIMITER_PROCESSOR } from './worklet-protocol.js';
 
 interface Track extends Switches {
   readonly name: string;
@@ -21,65 +21,54 @@ interface Patch {
   readonly gates: readonly GainNode[];
 }
 
-/** The native nodes after the worklet: each stem's gate, panner and strip, their sum, the limiter and the master output. */
+/** The native nodes after the worklet: each stem's gate, panner and strip, and the master bus. */
 export class Desk {
-  readonly sum: GainNode;
-  readonly output: GainNode;
-  /** How long sound takes to cross the desk, in seconds. */
-  latency: number;
+  readonly master: MasterBus;
   /** Whether `ready` has resolved. */
   isReady = false;
 
   readonly #strips = new Map<string, Strip>();
+  /** The strips that the game has asked for. They keep its settings, so they stay when their nodes are freed. */
+  readonly #controlled = new Set<Strip>();
   readonly #patches = new Set<Patch>();
   readonly #spaces = new Set<Space>();
   readonly #reverbs = new WeakMap<ReverbZone, Reverb>();
   readonly #listener: Listener;
   #hrtf: boolean | undefined;
-  #limiter: AudioWorkletNode | undefined;
   /** Set by `dispose`. */
   #onIdle: (() => void) | undefined;
 
   constructor(
     private readonly context: AudioContext,
     private readonly host: Host,
-    private readonly ceilingDb: number | undefined,
+    limiter: LimiterSetting,
     private readonly workletUrl: string | URL | undefined,
   ) {
     this.#listener = new Listener(context);
-    this.output = context.createGain();
-    this.output.connect(context.destination);
-    this.sum = ceilingDb === undefined ? this.output : context.createGain();
-    this.latency = ceilingDb === undefined ? 0 : limiterLatency(context.sampleRate) / context.sampleRate;
+    this.master = new MasterBus(context, host, limiter);
+  }
+
+  /** How long sound takes to cross the desk, in seconds. */
+  get latency(): number {
+    return this.master.delaySeconds;
   }
 
   get #isDisposed(): boolean {
     return this.#onIdle !== undefined;
   }
 
-  /** Loads the worklet, and with it completes the way to the output. */
+  /** Loads the worklet and starts the limiter. */
   async ready(): Promise<void> {
     await this.host.loadWorklet(this.workletUrl);
     if (this.isReady || this.#isDisposed) return;
     this.isReady = true;
-    if (this.ceilingDb === undefined) return;
-    this.#limiter = this.host.createNode(LIMITER_PROCESSOR, {
-      channelCount: 2,
-      channelCountMode: 'explicit',
-      outputChannelCount: [2],
-      processorOptions: { ceilingDb: this.ceilingDb },
-    });
-    this.sum.connect(this.#limiter).connect(this.output);
-    // Sound that is not limited is better than none.
-    this.#limiter.onprocessorerror = () => {
-      this.#dropLimiter();
-      if (!this.#isDisposed) this.sum.connect(this.output);
-      this.latency = 0;
-    };
+    this.master.createLimiter();
   }
 
   stem(name: string): StemControls {
-    return this.#strip(name);
+    const strip = this.#strip(name);
+    this.#controlled.add(strip);
+    return strip;
   }
 
   get hrtf(): boolean | undefined {
@@ -122,11 +111,14 @@ export class Desk {
 
   /** Connects each output of a worklet node to its stem. Gives a function that undoes that. */
   patch(node: AudioNode, tracks: readonly Track[], space: Space | undefined): () => void {
+    this.master.insertLimiter();
     const gains = this.#gateGains(tracks);
-    const gates = tracks.map(({ name }, index) => {
+    const strips = tracks.map(({ name }) => this.#strip(name));
+    const gates = strips.map((strip, index) => {
+      const { input } = strip.acquire();
       const gate = this.context.createGain();
       gate.gain.value = gains[index]!;
-      node.connect(gate, index).connect(space?.inputOf(index) ?? this.#strip(name).input);
+      node.connect(gate, index).connect(space?.inputOf(index) ?? input);
       return gate;
     });
     // A node is only sure to be run if it leads to the destination, and it keeps time wherever its stems are routed.
@@ -134,40 +126,23 @@ export class Desk {
     const patch = { tracks, gates };
     this.#patches.add(patch);
     return () => {
-      this.#patches.delete(patch);
+      if (!this.#patches.delete(patch)) return;
       for (const each of [node, ...gates]) each.disconnect();
+      for (const strip of strips) strip.release();
       this.#noteIdle();
     };
   }
 
   /** Falls silent. Resolves when all its processors have rendered their last block, which takes a running context. */
-  dispose(): Promise<void> {
+  async dispose(): Promise<void> {
     const idle = new Promise<void>((resolve) => (this.#onIdle = resolve));
-    for (const node of [this.output, this.sum, this.#limiter]) node?.disconnect();
     for (const strip of this.#strips.values()) strip.dispose();
-    if (this.#limiter) {
-      this.#limiter.port.onmessage = () => this.#dropLimiter();
-      this.#limiter.port.postMessage('close');
-      // It is sure to get that block only on the way to the destination.
-      const mute = this.context.createGain();
-      mute.gain.value = 0;
-      this.#limiter.connect(mute).connect(this.context.destination);
-    }
     this.#noteIdle();
-    return idle;
-  }
-
-  #dropLimiter(): void {
-    const limiter = this.#limiter!;
-    for (const node of [this.sum, limiter]) node.disconnect();
-    limiter.port.onmessage = limiter.onprocessorerror = null;
-    limiter.port.close();
-    this.#limiter = undefined;
-    this.#noteIdle();
+    await Promise.all([idle, this.master.dispose()]);
   }
 
   #noteIdle(): void {
-    if (this.#patches.size === 0 && !this.#limiter) this.#onIdle?.();
+    if (this.#patches.size === 0) this.#onIdle?.();
   }
 
   *#makeReverbs(zones: readonly ReverbZone[]): Generator<void, void> {
@@ -177,9 +152,10 @@ export class Desk {
     }
   }
 
+  /** All zones share one strip, which stays for as long as the mixer does. */
   #reverb(zone: ReverbZone): Reverb {
     if (!this.#reverbs.has(zone))
-      this.#reverbs.set(zone, new Reverb(this.context, zone, this.#strip(REVERB_STEM).input));
+      this.#reverbs.set(zone, new Reverb(this.context, zone, this.#strip(REVERB_STEM).acquire().input));
     return this.#reverbs.get(zone)!;
   }
 
@@ -189,14 +165,18 @@ export class Desk {
   }
 
   #strip(name: string): Strip {
-    if (!this.#strips.has(name)) this.#strips.set(name, new Strip(this.context, this.sum, () => this.#refresh()));
-    return this.#strips.get(name)!;
+    const known = this.#strips.get(name);
+    if (known) return known;
+    const forget = (): void => void (this.#controlled.has(strip) || this.#strips.delete(name));
+    const strip = new Strip(this.context, this.master.input, () => this.#refresh(), forget);
+    this.#strips.set(name, strip);
+    return strip;
   }
 
   #gateGains(tracks: readonly Track[]): number[] {
     const all = tracks.map(({ name, mute, solo }) => ({
-      mute: this.stem(name).mute ?? mute,
-      solo: this.stem(name).solo ?? solo,
+      mute: this.#strips.get(name)?.mute ?? mute,
+      solo: this.#strips.get(name)?.solo ?? solo,
     }));
     return all.map((switches) => (isAudible(switches, all) ? 1 : 0));
   }

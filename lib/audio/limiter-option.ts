@@ -1,4 +1,9 @@
-/** Whether to limit the sum of the stems. True sets the ceiling at -1 dB of full scale. */
+import { lookaheadFrames } from '../dsp/lookahead-limiter.js';
+
+/**
+ * How the sum of the stems is limited. Without this option, a limiter with no delay keeps it within full scale and
+ * leaves a quieter mix untouched. True chooses a look-ahead limiter with a ceiling of -1 dB, and false chooses none.
+ */
 export type LimiterOption =
   | boolean
   | {
@@ -6,13 +11,21 @@ export type LimiterOption =
       readonly ceilingDb: number;
     };
 
+/** A checked {@link LimiterOption}. It is plain data, so it can be sent to the audio thread. */
+export type LimiterSetting =
+  { readonly kind: 'none' } | { readonly kind: 'instant' } | { readonly kind: 'lookahead'; readonly ceilingDb: number };
+
 /** Leaves room for the peaks between samples. */
 const DEFAULT_CEILING_DB = -1;
 
-/** The ceiling, or undefined for no limiter. */
-export function ceilingOf(limiter: LimiterOption | undefined): number | undefined {
-  if (!limiter) return undefined;
+export function limiterSettingOf(limiter: LimiterOption | undefined): LimiterSetting {
+  if (limiter === false) return { kind: 'none' };
+  if (!limiter) return { kind: 'instant' };
   const ceilingDb = limiter === true ? DEFAULT_CEILING_DB : limiter.ceilingDb;
-  if (ceilingDb <= 0 && ceilingDb >= -60) return ceilingDb;
+  if (ceilingDb <= 0 && ceilingDb >= -60) return { kind: 'lookahead', ceilingDb };
   throw new RangeError(`limiter.ceilingDb must be from -60 to 0, but it is ${String(ceilingDb)}.`);
+}
+
+export function limiterDelayFrames({ kind }: LimiterSetting, sampleRate: number): number {
+  return kind === 'lookahead' ? lookaheadFrames(sampleRate) : 0;
 }

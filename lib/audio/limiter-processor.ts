@@ -1,8 +1,9 @@
-import { Limiter } from '../dsp/limiter.js';
+import { createLimiter, type Limiter } from './create-limiter.js';
+import type { LimiterSetting } from './limiter-option.js';
 
-/** The audio thread's end of a mixer's limiter. Any message closes it, and it answers after its last block. */
+/** The audio thread's end of a mixer's limiter. It reports when it has started. Any message closes it, and it reports again after its last block. */
 export class LimiterProcessor {
-  readonly #limiter: Limiter;
+  readonly #limiter: Limiter | undefined;
   #isOpen = true;
 
   constructor(
@@ -10,8 +11,9 @@ export class LimiterProcessor {
     sampleRate: number,
     options: unknown,
   ) {
-    this.#limiter = new Limiter(sampleRate, (options as { ceilingDb: number }).ceilingDb);
+    this.#limiter = createLimiter(options as LimiterSetting, sampleRate);
     port.onmessage = () => (this.#isOpen = false);
+    port.postMessage('started');
   }
 
   process(_currentFrame: number, inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
@@ -21,7 +23,7 @@ export class LimiterProcessor {
       if (input) output[channel]!.set(input);
       else output[channel]!.fill(0);
     }
-    this.#limiter.process(output[0]!, output[1]!);
+    this.#limiter?.process(output);
     if (this.#isOpen) return true;
     this.port.onmessage = null;
     this.port.postMessage('closed');

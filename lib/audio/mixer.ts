@@ -8,7 +8,7 @@ import { Device } from './device.js';
 import { DISPOSED, failedPlayback, unavailable } from './failed-playback.js';
 import { type Host, hostOf } from './host.js';
 import { Library } from './library.js';
-import { ceilingOf, type LimiterOption } from './limiter-option.js';
+import { type LimiterOption, limiterSettingOf } from './limiter-option.js';
 import type { LoadOptions } from './load-source.js';
 import { MixerPlayback } from './mixer-playback.js';
 import type { Plan } from './plan.js';
@@ -21,7 +21,7 @@ import { filesToSurvey } from './surveys.js';
 export interface MixerOptions extends LoadOptions, StreamOptions {
   /** The game's context. By default the mixer makes its own, and closes it when disposed. */
   readonly context?: AudioContext;
-  /** A look-ahead limiter on the sum of the stems. Its 3 ms are counted in the play position. By default, none. */
+  /** By default, the mix is kept within full scale with no delay. A look-ahead limiter's 3 ms are counted in the play position. */
   readonly limiter?: LimiterOption;
   /** AudioParams of this context for RTPCs to move, by the names that documents use. */
   readonly audioParams?: Readonly<Record<string, AudioParam>>;
@@ -86,7 +86,7 @@ const NO_WEB_AUDIO = 'this environment has no Web Audio. Outside a browser, use 
  *
  * @example
  * ```ts
- * const mixer = createMixer({ limiter: true });
+ * const mixer = createMixer();
  * const director = new Director(timeline, { audio: mixer });
  * mixer.stem('music').mute = true;
  * ```
@@ -115,10 +115,10 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       return requireGraph().device.context;
     },
     get input() {
-      return requireGraph().desk.sum;
+      return requireGraph().desk.master.input;
     },
     get output() {
-      return requireGraph().desk.output;
+      return requireGraph().desk.master.output;
     },
     get hrtf() {
       return graph?.desk.hrtf;
@@ -191,7 +191,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
 }
 
 function createGraph(options: MixerOptions): Graph | undefined {
-  const ceilingDb = ceilingOf(options.limiter);
+  const limiter = limiterSettingOf(options.limiter);
   streamAboveOf(options);
   const context = options.context ?? (typeof AudioContext === 'undefined' ? undefined : new AudioContext());
   if (!context) return undefined;
@@ -199,7 +199,7 @@ function createGraph(options: MixerOptions): Graph | undefined {
   return {
     host,
     device: new Device(context, host, options.unlock ?? true),
-    desk: new Desk(context, host, ceilingDb, options.workletUrl),
+    desk: new Desk(context, host, limiter, options.workletUrl),
     library: new Library(options, host.createStreamer(options)),
   };
 }

@@ -1,10 +1,11 @@
-import { Limiter, limiterLatency } from '../dsp/limiter.js';
 import { createChannels } from '../dsp/signal.js';
 import { Renderer } from '../mixer/renderer.js';
 import { isAudible, type Soundtrack, type Survey } from '../mixer/soundtrack.js';
 import { BLOCK_FRAMES } from '../mixer/stem.js';
 import type { AudioTrack } from '../timeline/audio-track.js';
 import type { Timeline } from '../timeline/timeline.js';
+import { createLimiter } from './create-limiter.js';
+import { limiterDelayFrames, type LimiterSetting } from './limiter-option.js';
 import { filesToSurvey } from './surveys.js';
 import { toSoundtrack } from './to-soundtrack.js';
 
@@ -47,13 +48,13 @@ export class OfflineRender {
   *chunks(
     sources: Soundtrack['sources'],
     surveys: ReadonlyMap<string, Survey>,
-    ceilingDb: number | undefined,
+    limiterSetting: LimiterSetting,
   ): Generator<Chunk, void> {
     const renderer = new Renderer({ ...this.#soundtrack, sources }, this.sampleRate);
     for (const [src, survey] of surveys) renderer.learn(src, survey);
     renderer.apply({ kind: 'play' }, 0);
-    const limiter = ceilingDb === undefined ? undefined : new Limiter(this.sampleRate, ceilingDb);
-    const latency = limiter ? limiterLatency(this.sampleRate) : 0;
+    const limiter = createLimiter(limiterSetting, this.sampleRate);
+    const latency = limiterDelayFrames(limiterSetting, this.sampleRate);
     const blocks = this.stems.map(() => createChannels(2, BLOCK_FRAMES));
     const stems = this.stems.map(() => createChannels(2, CHUNK_FRAMES));
     const mix = createChannels(2, CHUNK_FRAMES);
@@ -65,7 +66,7 @@ export class OfflineRender {
         keep(blocks, stems, done);
       }
       mix.forEach((samples, channel) => sum(stems, channel, count, samples));
-      limiter?.process(mix[0]!, mix[1]!);
+      limiter?.process(mix);
       const skipped = start === 0 ? latency : 0;
       yield {
         start: start + skipped - latency,

@@ -1,8 +1,10 @@
 import { type PcmAudio, createChannels } from '../dsp/signal.js';
 import { checkSampleRate } from '../files/audio-data.js';
 import { filesPlayedBy, type Survey } from '../mixer/soundtrack.js';
+import type { Warning } from '../time/warning.js';
 import { checkTimeline, type Timeline } from '../timeline/timeline.js';
-import { ceilingOf, type LimiterOption } from './limiter-option.js';
+import { findCrowding } from './crowding.js';
+import { type LimiterOption, limiterSettingOf } from './limiter-option.js';
 import { type LoadOptions, loadSource } from './load-source.js';
 import { measured } from './measured.js';
 import { OfflineRender } from './offline-render.js';
@@ -13,8 +15,10 @@ import { surveyOf } from './surveys.js';
 export interface RenderAudioOptions extends LoadOptions {
   /** By default, 48000. */
   readonly sampleRate?: number;
-  /** By default, none: samples may exceed 1. */
+  /** By default, the mix is kept within full scale, as a mixer does. */
   readonly limiter?: LimiterOption;
+  /** Is told of clips that are left out because their track is full. By default, the warning goes to the console. */
+  readonly onWarning?: (warning: Warning) => void;
 }
 
 /**
@@ -22,10 +26,10 @@ export interface RenderAudioOptions extends LoadOptions {
  * starts at time 0 with no latency, and is as long as the running time. It rejects if a file cannot be had.
  */
 export async function renderAudio(timeline: Timeline, options: RenderAudioOptions = {}): Promise<PcmAudio> {
-  const { sampleRate = 48000 } = options;
+  const { sampleRate = 48000, onWarning = ({ message }) => console.warn(`twopop: ${message}`) } = options;
   checkTimeline(timeline);
   checkSampleRate(sampleRate);
-  const ceilingDb = ceilingOf(options.limiter);
+  const limiter = limiterSettingOf(options.limiter);
 
   const render = new OfflineRender(timeline, sampleRate);
   const { stems } = render;
@@ -40,11 +44,14 @@ export async function renderAudio(timeline: Timeline, options: RenderAudioOption
     for (const [key, rendition] of renditionsOf(stems, src, loaded.source)) sources.set(key, await rendition);
   }
 
+  const files = new Map([...sources].map(([src, source]) => [src, { source }]));
+  for (const warning of findCrowding({ audio: stems, map: timeline.map }, files)) onWarning(warning);
+
   const surveys = new Map<string, Survey>();
   for (const src of render.filesToSurvey) surveys.set(src, await surveyOf(sources.get(src)!));
 
   const channels = createChannels(2, render.length);
-  for (const { start, mix } of render.chunks(sources, surveys, ceilingDb))
+  for (const { start, mix } of render.chunks(sources, surveys, limiter))
     mix.forEach((samples, channel) => channels[channel]!.set(samples, start));
   return { sampleRate, channels };
 }

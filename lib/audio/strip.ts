@@ -1,3 +1,5 @@
+import { unlink } from './unlink.js';
+
 /** The controls of every track with one name, in whichever timeline. They last from play to play. */
 export interface StemControls {
   /** All of the stem comes out here, after its effects. Set its gain, or connect it to a meter as well. */
@@ -20,11 +22,22 @@ interface Effect {
   readonly last: AudioNode;
 }
 
-/** One stem's way across the desk: from `input` through its effects to `output`, and from there to a bus. */
-export class Strip implements StemControls {
+/** The two ends of a strip. */
+export interface StripNodes {
   readonly input: GainNode;
   readonly output: GainNode;
+}
 
+/**
+ * One stem's channel strip: from an input through its effects to `output`, and from there to a bus.
+ *
+ * A game may use any number of track names, so a strip has nodes only while something needs them: a play, an effect, or
+ * a game that has read `output`.
+ */
+export class Strip implements StemControls {
+  #nodes: StripNodes | undefined;
+  #users = 0;
+  #isOutputShared = false;
   #effects: readonly Effect[] = [];
   #bus: AudioNode | undefined;
   #mute: boolean | undefined;
@@ -35,10 +48,12 @@ export class Strip implements StemControls {
     private readonly context: AudioContext,
     private readonly sum: AudioNode,
     private readonly onSwitch: () => void,
-  ) {
-    this.input = context.createGain();
-    this.output = context.createGain();
-    this.input.connect(this.output).connect(sum);
+    private readonly onUnused: () => void,
+  ) {}
+
+  get output(): GainNode {
+    this.#isOutputShared = true;
+    return this.#requireNodes().output;
   }
 
   get mute(): boolean | undefined {
@@ -66,8 +81,8 @@ export class Strip implements StemControls {
   set bus(bus: AudioNode | undefined) {
     if (bus !== undefined) this.#checkNode(bus, 'A bus');
     if (this.#isDisposed) return;
-    unlink(this.output, this.#bus ?? this.sum);
-    this.output.connect(bus ?? this.sum);
+    if (this.#nodes) unlink(this.#nodes.output, this.#bus ?? this.sum);
+    this.#nodes?.output.connect(bus ?? this.sum);
     this.#bus = bus;
   }
 
@@ -76,14 +91,44 @@ export class Strip implements StemControls {
     const effect = { first, last };
     if (!this.#isDisposed) this.#wire([...this.#effects, effect]);
     return () => {
-      if (this.#effects.includes(effect)) this.#wire(this.#effects.filter((other) => other !== effect));
+      if (!this.#effects.includes(effect)) return;
+      this.#wire(this.#effects.filter((other) => other !== effect));
+      this.#freeIfUnused();
     };
+  }
+
+  /** Gives the nodes, which stay until the caller has called `release`. */
+  acquire(): StripNodes {
+    this.#users++;
+    return this.#requireNodes();
+  }
+
+  release(): void {
+    this.#users--;
+    this.#freeIfUnused();
   }
 
   dispose(): void {
     this.#isDisposed = true;
+    if (!this.#nodes) return;
     this.#wire([]);
-    for (const node of [this.input, this.output]) node.disconnect();
+    this.#nodes.input.disconnect();
+    this.#nodes.output.disconnect();
+  }
+
+  #requireNodes(): StripNodes {
+    if (this.#nodes) return this.#nodes;
+    const [input, output] = [this.context.createGain(), this.context.createGain()];
+    if (!this.#isDisposed) input.connect(output).connect(this.#bus ?? this.sum);
+    return (this.#nodes = { input, output });
+  }
+
+  #freeIfUnused(): void {
+    if (this.#users > 0 || this.#isOutputShared || this.#effects.length > 0) return;
+    this.#nodes?.input.disconnect();
+    this.#nodes?.output.disconnect();
+    this.#nodes = undefined;
+    this.onUnused();
   }
 
   #wire(effects: readonly Effect[]): void {
@@ -94,19 +139,12 @@ export class Strip implements StemControls {
 
   #links(): [from: AudioNode, to: AudioNode][] {
     const effects = this.#effects;
-    return [this.input, ...effects.map(({ last }) => last)].map((from, i) => [from, effects[i]?.first ?? this.output]);
+    const { input, output } = this.#requireNodes();
+    return [input, ...effects.map(({ last }) => last)].map((from, i) => [from, effects[i]?.first ?? output]);
   }
 
   #checkNode(node: Partial<AudioNode> | null, what: string): void {
     if (typeof node?.connect !== 'function' || node.context !== this.context)
       throw new TypeError(`${what} must be an AudioNode of the mixer's own context, which is mixer.context.`);
-  }
-}
-
-export function unlink(from: AudioNode, to: AudioNode): void {
-  try {
-    from.disconnect(to);
-  } catch {
-    // The game has disconnected them already.
   }
 }

@@ -82,7 +82,7 @@ export function reportOverloads(
     const started = onStem.filter((sound) => sound.at <= at + LEAST_CUT).reverse();
     const blamed = started.find((sound) => sound.end > at) ?? started[0] ?? onStem[0];
     const over = (Math.ceil(decibelsOf(peak) * 10) / 10).toFixed(1);
-    const message = `The mix is clipping: it peaks ${over} dB over full scale at ${round(at)} s, where "${track.name}" is loudest. Lower a "gainDb", or use a limiter.`;
+    const message = `The mix is clipping: it peaks ${over} dB over full scale at ${round(at)} s, where "${track.name}" is loudest. Lower a "gainDb", or else the limiter turns the whole mix down there.`;
     cinematic.findings.add('warning', 'clipping', { path: blamed?.path ?? [], message });
   }
 }

@@ -1,3 +1,4 @@
+import type { LimiterSetting } from '../audio/limiter-option.js';
 import { type Chunk, OfflineRender } from '../audio/offline-render.js';
 import { revoicePart, sourceOf } from '../audio/renditions.js';
 import { createChannels } from '../dsp/signal.js';
@@ -19,12 +20,12 @@ export function isTooLongToMix(timeline: Timeline): boolean {
   return timeline.runningTime(timeline.duration) > LONGEST_SOUND_SECONDS;
 }
 
-/** Runs a render on files that are on disk. It gives the samples that `renderAudio` does. A missing file is silent. */
+/** Runs a render on files that are on disk. With the same `limiter`, it gives the samples that `renderAudio` does. A missing file is silent. */
 export async function mixDown(
   render: OfflineRender,
   recordings: Recordings,
   progress: Progress,
-  { label, ceilingDb }: { readonly label: string; readonly ceilingDb?: number },
+  { label, limiter = { kind: 'none' } }: { readonly label: string; readonly limiter?: LimiterSetting },
 ): Promise<Generator<Chunk, void>> {
   const sources = new Map<string, StoredFile>();
   for (const clip of render.stems.flatMap((stem) => stem.clips)) {
@@ -43,7 +44,7 @@ export async function mixDown(
   });
 
   return (function* () {
-    for (const chunk of render.chunks(sources, new Map(found), ceilingDb)) {
+    for (const chunk of render.chunks(sources, new Map(found), limiter)) {
       recordings.cache.sweep();
       progress.show(label, chunk.start / render.length);
       yield chunk;

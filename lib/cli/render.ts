@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { ceilingOf } from '../audio/limiter-option.js';
+import { createLimiter } from '../audio/create-limiter.js';
+import { limiterSettingOf } from '../audio/limiter-option.js';
 import { type Chunk, OfflineRender } from '../audio/offline-render.js';
 import { peakOf } from '../dsp/loudness.js';
 import { encodeFrames, type WavDepth, wavHeader } from '../formats/audio/wav-writer.js';
@@ -92,15 +93,20 @@ async function write(
   const header = wavHeader({ sampleRate, channelCount: 2, length: offline.length }, depth);
   outputs.checkRoom(header.length + (offline.length * 2 * (depth === 'float' ? 32 : depth)) / 8);
 
-  const settings = { label: `Rendering ${flags.output}`, ceilingDb: ceilingOf(flags.limiter) };
+  // The default limiter has no delay, so each file gets its own, after the watch has seen how hot the mix is.
+  const limiter = limiterSettingOf(flags.limiter);
+  const isPerFile = limiter.kind === 'instant';
+  const limiters = parts.map(() => (isPerFile ? createLimiter(limiter, sampleRate) : undefined));
+  const settings = { label: `Rendering ${flags.output}`, limiter: isPerFile ? undefined : limiter };
   const chunks = await mixDown(offline, cinematic.recordings, progress, settings);
   const watch = new OverloadWatch();
   await outputs.write(async (files) => {
     for (const append of files) append(header);
     for (const chunk of chunks) {
-      if (!flags.stems) watch.add(chunk);
+      watch.add(chunk);
       parts.forEach((part, index) => {
         const channels = part.samplesOf(chunk);
+        limiters[index]?.process(channels);
         for (const samples of channels) part.peak = Math.max(part.peak, peakOf(samples));
         files[index]!(encodeFrames(channels, depth));
       });
@@ -111,9 +117,8 @@ async function write(
   const sounds = soundsOf(timeline, cinematic.recordings);
   checkClips(cinematic, timeline, sounds, new SoundLevels(cinematic.recordings));
   reportOverloads(cinematic, timeline, offline, watch.overloads, sounds);
-  for (const { file, stem } of parts.filter(({ peak }) => peak > 1 && depth !== 'float')) {
-    const fix = stem === undefined ? '--limiter or --depth float' : '--depth float';
-    const message = `${file} is clipped at full scale. Render it with ${fix}.`;
+  for (const { file } of parts.filter(({ peak }) => peak > 1 && depth !== 'float')) {
+    const message = `${file} is clipped at full scale. Render it with --depth float, or without --no-limiter.`;
     cinematic.findings.add('warning', 'clipping', { path: [], message });
   }
   return parts;

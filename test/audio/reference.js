@@ -44,6 +44,6 @@ export const timeline = compileTimeline({
   ],
 });
 
-export async function renderReference(limiter) {
+export async function renderReference({ limiter }) {
   return [...(await renderAudio(timeline, { load, limiter })).channels[0]];
 }

@@ -19,15 +19,21 @@ async function playRecorded(timeline, mixerOptions, onFrame) {
   return { ...played, signal: await recording() };
 }
 
-test.each([false, true])('the worklet plays what Node renders, to -120 dB (limiter: %s)', async (limiter) => {
-  const { signal } = await playRecorded(reference.timeline, { load: reference.load, limiter });
-  const expected = await commands.renderInNode(limiter);
-  // The last few ms differ by design: live, the limiter sees the fade past the end.
-  const difference = differenceDb(signal.subarray(signal.findIndex((sample) => sample > 0.5)), expected.slice(0, -256));
-  console.info(`worklet against Node: ${difference.toFixed(0)} dB`);
-  expect(difference).toBeLessThan(-120);
-  expect(largest(signal) < 0.9).toBe(limiter);
-});
+test.each([false, true, undefined])(
+  'the worklet plays what Node renders, to -120 dB (limiter: %s)',
+  async (limiter) => {
+    const { signal } = await playRecorded(reference.timeline, { load: reference.load, limiter });
+    const expected = await commands.renderInNode({ limiter });
+    // The last few ms differ by design: live, the limiter sees the fade past the end.
+    const difference = differenceDb(
+      signal.subarray(signal.findIndex((sample) => sample > 0.5)),
+      expected.slice(0, -256),
+    );
+    console.info(`worklet against Node: ${difference.toFixed(0)} dB`);
+    expect(difference).toBeLessThan(-120);
+    expect([largest(signal) < 0.9, largest(signal) <= 1]).toEqual([limiter === true, limiter !== false]);
+  },
+);
 
 test('a live change is in the sound within 60 ms of the audio thread hearing of it, and the picture stays in step', async () => {
   // As tape, a file whose samples are their own time says which story time each frame of the output is.
@@ -35,7 +41,7 @@ test('a live change is in the sound within 60 ms of the audio thread hearing of 
   files.silence = mono([0]);
   const timeline = timelineOf({ duration: 1.5, tracks: [track('clock', { mode: 'varispeed' }), track('silence')] });
   let asked;
-  const { signal, rows } = await playRecorded(timeline, {}, (row, { context }, director) => {
+  const { signal, rows } = await playRecorded(timeline, { limiter: false }, (row, { context }, director) => {
     const { contextTime, performanceTime } = context.getOutputTimestamp();
     row.heard = contextTime + (row.raf - performanceTime) / 1000;
     if (row.storyTime < 0.5 || asked) return;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { loadTimeline, renderAudio } from 'twopop/audio';
 import { describe, expect, test } from 'vitest';
 import { differenceDb, frequency, tone } from '../support/render.js';
+import { tonal } from '../support/stretch-measures.js';
 import { audioTrack, documentOf, json, listing, sound, text, twopop, workIn } from './folder.js';
 
 const fixture = (name) => readFileSync(join(import.meta.dirname, '../audio/files', name));
@@ -21,48 +22,53 @@ test('slow motion is applied at unchanged pitch, for as long as the running time
   expect(frequency(channels[1], 48000, 1, 2)).toBeCloseTo(440, 0);
 });
 
-test.each([false, true])('it gives the samples of renderAudio, from files on disk (limiter: %s)', async (limiter) => {
-  const document = documentOf({
-    duration: 3,
-    dilation: [{ from: 0.5, to: 1, speed: 0.3, ramp: 0.1 }],
-    tracks: [
-      audioTrack([{ src: 'long.wav', at: 0, offset: 0.6, loop: { from: 0.1, to: 1.5 } }], {
-        content: 'music',
-        gainDb: 8,
-      }),
-      audioTrack(
-        [
-          { src: 'a.ogg', at: 0.7 },
-          { src: 'a.flac', at: 0.2 },
-        ],
-        { mode: 'trigger' },
-      ),
-      audioTrack([{ src: 'a.flac', at: 0, loop: true }], { mode: 'varispeed' }),
-      {
-        type: 'dialogue',
-        lines: [
-          { at: 0.4, text: '', audio: [{ src: 'long.wav', offset: 1, duration: 0.5, pitchSemitones: 3 }, 'a.ogg'] },
-        ],
-      },
-    ],
-  });
-  workIn({
-    'a.json': document,
-    'long.wav': tone(330, 2),
-    'a.ogg': fixture('vorbis.ogg'),
-    'a.flac': fixture('sound.flac'),
-  });
-  await twopop(`render a.json -o out.wav --depth float --sample-rate 44100 ${limiter ? '--limiter' : ''}`);
-  const load = (src) => readFileSync(src);
-  const expected = await renderAudio(await loadTimeline(document, { load }), { load, limiter, sampleRate: 44100 });
-  const { channels } = await sound('out.wav');
-  expect(channels.map(({ length }) => length)).toEqual(expected.channels.map(({ length }) => length));
-  expect(channels.map((samples, side) => differenceDb(samples, expected.channels[side]))).toEqual([
-    -Infinity,
-    -Infinity,
-  ]);
-  expect(channels[0].some((sample) => sample > 1)).toBe(!limiter);
-});
+test.each([undefined, false, true])(
+  'it gives the samples of renderAudio, from files on disk (limiter: %s)',
+  async (limiter) => {
+    const document = documentOf({
+      duration: 3,
+      dilation: [{ from: 0.5, to: 1, speed: 0.3, ramp: 0.1 }],
+      tracks: [
+        audioTrack([{ src: 'long.wav', at: 0, offset: 0.6, loop: { from: 0.1, to: 1.5 } }], {
+          content: 'music',
+          gainDb: 8,
+        }),
+        audioTrack(
+          [
+            { src: 'a.ogg', at: 0.7 },
+            { src: 'a.flac', at: 0.2 },
+          ],
+          { mode: 'trigger' },
+        ),
+        audioTrack([{ src: 'a.flac', at: 0, loop: true }], { mode: 'varispeed' }),
+        {
+          type: 'dialogue',
+          lines: [
+            { at: 0.4, text: '', audio: [{ src: 'long.wav', offset: 1, duration: 0.5, pitchSemitones: 3 }, 'a.ogg'] },
+          ],
+        },
+      ],
+    });
+    workIn({
+      'a.json': document,
+      'long.wav': tone(330, 2),
+      'a.ogg': fixture('vorbis.ogg'),
+      'a.flac': fixture('sound.flac'),
+    });
+    await twopop(
+      `render a.json -o out.wav --depth float --sample-rate 44100 ${{ true: '--limiter', false: '--no-limiter' }[limiter] ?? ''}`,
+    );
+    const load = (src) => readFileSync(src);
+    const expected = await renderAudio(await loadTimeline(document, { load }), { load, limiter, sampleRate: 44100 });
+    const { channels } = await sound('out.wav');
+    expect(channels.map(({ length }) => length)).toEqual(expected.channels.map(({ length }) => length));
+    expect(channels.map((samples, side) => differenceDb(samples, expected.channels[side]))).toEqual([
+      -Infinity,
+      -Infinity,
+    ]);
+    expect(channels[0].some((sample) => sample > 1)).toBe(limiter === false);
+  },
+);
 
 test('the stems add up to the mix, under names that stay in their folder and apart', async () => {
   const names = ['Voice', 'voice', '../up', 'NUL', 'muted'];
@@ -91,12 +97,24 @@ test('it says what it leaves out, and that it clips', async () => {
     { type: 'wait', waits: [{ name: 'answer', at: 0.1 }] },
   ];
   workIn({ ...simple, 'a.json': documentOf({ tracks }) });
-  const { out, err, status } = await twopop('render a.json -o out.wav --depth 16');
+  const { out, err, status } = await twopop('render a.json -o out.wav --depth 16 --no-limiter');
   expect(out).toMatch(/leaves out:\n.*panning.*"engine"\n.*notes for "piano"\n.*waiting at "answer"\n.*effects/);
   expect([status, err]).toEqual([
     0,
-    expect.stringContaining('out.wav is clipped at full scale. Render it with --limiter'),
+    expect.stringContaining('out.wav is clipped at full scale. Render it with --depth float, or without --no-limiter'),
   ]);
+});
+
+test.each([
+  ['the mix', '-o out.wav', 'out.wav'],
+  ['a stem', '-o out.wav --stems', 'out-engine.wav'],
+])('%s that is too hot is turned down and not clipped, with a warning', async (_, flags, file) => {
+  const tracks = [audioTrack([{ src: 'a.wav', at: 0 }], { name: 'engine', gainDb: 12 })];
+  workIn({ 'a.json': documentOf({ tracks }), 'a.wav': tone(440, 2) });
+  const { err } = await twopop(`render a.json ${flags}`);
+  expect(err).toMatch(/peaks 6.0 dB over full scale/);
+  expect(err).not.toContain('is clipped');
+  expect(tonal((await sound(file)).channels[0], 48000, [440]).impurityDb).toBeLessThan(-70);
 });
 
 describe('the output', () => {

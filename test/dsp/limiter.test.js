@@ -10,7 +10,7 @@ const limit = async (file, limiter) =>
 test('no sample passes the ceiling, however sudden', async () => {
   const noise = random(9);
   const file = mono(Array.from({ length: 48000 }, (_, i) => noise() * (i % 7000 < 3 ? 30 : i > 30000 ? 3 : 0.1)));
-  expect(largest(await limit(file))).toBeGreaterThan(10);
+  expect(largest(await limit(file, false))).toBeGreaterThan(10);
   expect(20 * Math.log10(largest(await limit(file, true)))).toBeCloseTo(-1, 4);
   expect(20 * Math.log10(largest(await limit(file, { ceilingDb: -6 })))).toBeCloseTo(-6, 4);
 });

@@ -16,7 +16,7 @@ const track = (clips, fields) => ({
   ...fields,
 });
 const mix = async (fields, options) =>
-  (await render(fields, files, { sampleRate: 1000, ...options })).map((samples) => [...samples]);
+  (await render(fields, files, { sampleRate: 1000, limiter: false, ...options })).map((samples) => [...samples]);
 const left = async (clips, fields) => (await mix({ tracks: [track(clips)], ...fields }))[0];
 const near = (values) => values.map((value) => expect.closeTo(value, 5));
 
@@ -75,7 +75,11 @@ test('a triggered clip starts on its mapped instant, and plays at normal speed',
 
 test('5.1 is mixed down, and a NaN in a file is silence', async () => {
   const channels = [1, 2, 4, 100, 8, NaN].map((sample) => Float32Array.of(sample));
-  const result = await render({ tracks: [track({})] }, { count: { sampleRate: 1000, channels } }, { sampleRate: 1000 });
+  const result = await render(
+    { tracks: [track({})] },
+    { count: { sampleRate: 1000, channels } },
+    { sampleRate: 1000, limiter: false },
+  );
   expect(result.map(([sample]) => sample)).toEqual(near([1 + 12 * Math.SQRT1_2, 0]));
 });
 

@@ -29,7 +29,11 @@ test.each(['stretch', 'realtime'])('over a long bed on a %s stem, clips that hav
   const clips = [{ src: 'file', at: 0, loop: true }, ...steps];
   const tracks = [{ type: 'audio', mode, clips }, waitTrack({ name: 'go', at: 1 })];
   const visits = vi.spyOn(Clip.prototype, 'addTo');
-  const [samples] = await render({ duration: 100, tracks }, { file: mono([1], 1000) }, { sampleRate: 1000 });
+  const [samples] = await render(
+    { duration: 100, tracks },
+    { file: mono([1], 1000) },
+    { sampleRate: 1000, limiter: false },
+  );
   expect([...samples.subarray(98_999, 99_002)]).toEqual([1, 2, 1]);
   expect(visits.mock.calls.length).toBeLessThan(2 * (samples.length / 128));
 });

@@ -11,7 +11,7 @@ const FILES = { clock: clockFile(40), one: steady(1), short: steady(0.1) };
 /** Plays one track with a wait, draws no frames for `seconds`, releases it and plays on. Times are from the first sample. */
 async function through(track, { wait = { at: 1 }, seconds = 4, mixing, during, ...fields } = {}) {
   const device = new TestDevice();
-  const audio = createMixer({ context: device.context, load: (src) => FILES[src], ...mixing });
+  const audio = createMixer({ context: device.context, load: (src) => FILES[src], limiter: false, ...mixing });
   const tracks = [{ type: 'audio', ...track }, waitTrack({ name: 'go', ...wait }), ...(fields.tracks ?? [])];
   const timeline = timelineOf({ duration: 3, ...fields, tracks });
   await audio.preload(timeline);

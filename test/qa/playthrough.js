@@ -86,7 +86,7 @@ function setUp(random) {
     if (src === missing) throw new Error('404');
     return src === 'clock' ? CLOCK : SILENCE;
   };
-  const mixer = createMixer({ context: device.context, load, streamAbove: pick([10, 60]) });
+  const mixer = createMixer({ context: device.context, load, limiter: false, streamAbove: pick([10, 60]) });
   const options = { audio: mixer, displayLead: pick([0, undefined]), waitForAudio: random() < 0.2 };
   const director = new Director(timeline, options);
   return { device, settings, mixer, director, options, arrive, witness: new Witness(director, device, mixer) };

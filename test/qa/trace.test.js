@@ -218,12 +218,14 @@ describe('a replay', () => {
     play.step(600);
     play.finish();
 
-    const again = await replayed(recorder.save(), play.director.timeline, { load: () => clockFile(30), record: true });
+    // A replay has the default limiter, so its file is scaled to stay under full scale.
+    const quiet = { sampleRate: 8000, channels: [clockFile(30).channels[0].map((seconds) => seconds / 100)] };
+    const again = await replayed(recorder.save(), play.director.timeline, { load: () => quiet, record: true });
     expect(again.cues.join('')).toBe('abc');
     // The two differ most while the device is standing still.
     expect(largest(again.errors)).toBeLessThan(0.04);
     expect(again.errors.filter((error) => Math.abs(error) > 0.002).length).toBeLessThan(30);
-    expect(largest(again.device.recording.channels[0])).toBeCloseTo(12, 0);
+    expect(largest(again.device.recording.channels[0]) * 100).toBeCloseTo(12, 0);
   });
 
   const good = recordTrace(new Director(timelineOf(SLOW))).save();

@@ -44,7 +44,7 @@ test(
           tracks: [{ type: 'audio', mode: 'varispeed', clips: [{ src: 'clock', at: 0 }] }, waitTrack(...waits)],
         });
         const device = new TestDevice({ latency });
-        const audio = createMixer({ context: device.context, load: () => CLOCK });
+        const audio = createMixer({ context: device.context, load: () => CLOCK, limiter: false });
         await audio.preload(timeline);
         const play = rig(timeline, { audio }, device);
         const { director } = play;

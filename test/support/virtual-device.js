@@ -52,7 +52,8 @@ export function mixerRig(
     ...options
   } = {},
 ) {
-  const mixer = createMixer({ context: device.context, load, ...mixing });
+  // The samples of the clock file are times, so they pass full scale.
+  const mixer = createMixer({ context: device.context, load, limiter: false, ...mixing });
   const tracks = [{ type: 'audio', name: 'voice', mode, clips }, ...(fields.tracks ?? [])];
   const self = rig({ ...fields, tracks }, { audio: mixer, ...options }, device);
   const step = self.step;

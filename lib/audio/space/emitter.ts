@@ -2,7 +2,8 @@ import { decibelsToGain } from '../../dsp/signal.js';
 import type { Soundscape, StemSpace } from '../../timeline/space.js';
 import { Glide } from './glide.js';
 import type { Reverb } from './reverb.js';
-import { type Strip, unlink } from '../strip.js';
+import type { Strip, StripNodes } from '../strip.js';
+import { unlink } from '../unlink.js';
 
 /** A panner puts a sound that is straight ahead 3 dB down in each ear. This makes it as loud as a stem with no place. */
 const CENTRE_GAIN = Math.SQRT2;
@@ -18,6 +19,7 @@ const MOST_REVERB_LIFT = 4;
 export class Emitter {
   readonly input: GainNode;
 
+  readonly #stripNodes: StripNodes;
   readonly #panner: PannerNode;
   readonly #sends: GainNode[];
   readonly #place: Glide;
@@ -33,6 +35,7 @@ export class Emitter {
     private readonly reverbs: readonly Reverb[],
   ) {
     const { near, cone } = space;
+    const { input: stripInput, output: stripOutput } = (this.#stripNodes = strip.acquire());
     const panner = (this.#panner = Object.assign(context.createPanner(), {
       channelCount: 1,
       channelCountMode: 'explicit',
@@ -42,13 +45,13 @@ export class Emitter {
       coneOuterAngle: cone?.outerDegrees ?? 360,
     }));
     this.input = context.createGain();
-    this.input.connect(strip.input);
-    panner.connect(strip.input);
+    this.input.connect(stripInput);
+    panner.connect(stripInput);
     // After the stem's effects and its fader, so that its reverb has those too.
     this.#sends = reverbs.map((reverb) => {
       const send = context.createGain();
       send.gain.value = 0;
-      strip.output.connect(send).connect(reverb.input);
+      stripOutput.connect(send).connect(reverb.input);
       return send;
     });
     const { positionX, positionY, positionZ, orientationX, orientationY, orientationZ } = panner;
@@ -90,8 +93,9 @@ export class Emitter {
   }
 
   close(): void {
-    for (const send of this.#sends) unlink(this.strip.output, send);
+    for (const send of this.#sends) unlink(this.#stripNodes.output, send);
     for (const node of [this.input, this.#panner, ...this.#sends]) node.disconnect();
+    this.strip.release();
   }
 
   /** As a panner works it out, from the cosine of the listener's angle off the source's axis. */

@@ -16,11 +16,14 @@ export function addRender(program: Command, choose: Choose): Command {
     .option('--stems', 'write a file for each stem instead of the mix')
     .option('--sample-rate <hz>', 'of the output', sampleRate, 48000)
     .addOption(new Option('--depth <depth>', 'of a sample').choices(DEPTHS.map(String)).argParser(depth).default(24))
-    .addOption(new Option('--limiter', 'keep the mix under -1 dBFS').conflicts('stems'))
+    .option('--limiter', 'keep the mix under -1 dBFS with a look-ahead limiter; by default it is kept within 0 dBFS')
+    .option('--no-limiter', 'let samples pass full scale, for use with --depth float')
     .option('--language <tag>', "the language that is spoken; by default, the document's", language)
-    .action((file: string, flags: RenderFlags & CommonFlags) =>
-      choose({ file, flags, work: async (progress) => (await import('../render.js')).render(file, flags, progress) }),
-    );
+    .action((file: string, flags: RenderFlags & CommonFlags) => {
+      // Commander's own check for conflicts would refuse --no-limiter as well.
+      if (flags.limiter && flags.stems) command.error("error: option '--limiter' cannot be used with option '--stems'");
+      choose({ file, flags, work: async (progress) => (await import('../render.js')).render(file, flags, progress) });
+    });
   addExamples(command, [
     'render intro.json -o intro.wav --limiter',
     'render intro.json -o stems/ --stems --depth float --language de',

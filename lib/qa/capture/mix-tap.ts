@@ -1,4 +1,4 @@
-import { unlink } from '../../audio/strip.js';
+import { unlink } from '../../audio/unlink.js';
 import { nativeNode } from '../../audio/wrapped-node.js';
 import type { Block } from './sound-tape.js';
 

@@ -1,5 +1,5 @@
 import type { Mixer } from '../../audio/mixer.js';
-import { unlink } from '../../audio/strip.js';
+import { unlink } from '../../audio/unlink.js';
 import { make, setText } from './dom.js';
 
 const FLOOR_DB = -60;

@@ -7,8 +7,8 @@ const RELEASE_SECONDS = 0.1;
 /** Less than a float can tell from no reduction at all. */
 const NEGLIGIBLE = 1e-8;
 
-/** The delay of a limiter, in frames. */
-export function limiterLatency(sampleRate: number): number {
+/** The delay of a look-ahead limiter. */
+export function lookaheadFrames(sampleRate: number): number {
   return Math.round(LOOKAHEAD_SECONDS * sampleRate);
 }
 
@@ -18,7 +18,7 @@ export function limiterLatency(sampleRate: number): number {
  * The reduction that a peak needs is held for the length of the delay and then averaged over that length, so it has
  * ramped all the way down when the peak comes out.
  */
-export class Limiter {
+export class LookaheadLimiter {
   readonly #ceiling: number;
   readonly #release: number;
   readonly #delayed: Float32Array[];
@@ -30,7 +30,7 @@ export class Limiter {
   #sum = 0;
 
   constructor(sampleRate: number, ceilingDb: number) {
-    const length = limiterLatency(sampleRate) + 1;
+    const length = lookaheadFrames(sampleRate) + 1;
     this.#ceiling = decibelsToGain(ceilingDb);
     this.#release = Math.exp(-1 / (RELEASE_SECONDS * sampleRate));
     this.#delayed = createChannels(2, length);
@@ -38,8 +38,10 @@ export class Limiter {
     this.#held = new Float64Array(length);
   }
 
-  /** Works in place. */
-  process(left: Float32Array, right: Float32Array): void {
+  /** Limits a stereo pair in place. */
+  process(channels: readonly Float32Array[]): void {
+    const left = channels[0]!;
+    const right = channels[1]!;
     const needed = this.#needed;
     const held = this.#held;
     const delayedLeft = this.#delayed[0]!;
