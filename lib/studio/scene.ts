@@ -103,9 +103,14 @@ export class Scene implements Cast {
     const [name] = this.objects.filter((each) => target.startsWith(each)).sort((a, b) => b.length - a.length);
     if (name === undefined) return undefined;
     const owner = Object.hasOwn(this.#extras, name) ? this.#extras[name] : this.#byName.get(name)!.object;
-    return keyValueOf(
-      findProperty(target, owner as object, splitPath(target.slice(name.length)), () => undefined)?.value,
-    );
+    const steps = splitPath(target.slice(name.length));
+    const readFrom = (object: unknown): unknown =>
+      keyValueOf(findProperty(target, object as object, steps, () => undefined)?.value);
+    // A lens property, such as `fov`, may belong to a camera under the named object.
+    const camera = Object.hasOwn(this.#extras, name)
+      ? undefined
+      : flatten(owner as SceneObject).find(({ isCamera }) => isCamera);
+    return readFrom(owner) ?? (camera && readFrom(camera));
   }
 
   #add(subject: Subject): Subject {

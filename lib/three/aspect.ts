@@ -1,4 +1,5 @@
-import type { Camera, Object3D, OrthographicCamera, PerspectiveCamera } from 'three';
+import type { Camera, Object3D, OrthographicCamera } from 'three';
+import { isOrthographic, isPerspective } from './lens.js';
 
 /** A canvas, or anything else with its size. */
 export interface Size {
@@ -8,9 +9,8 @@ export interface Size {
   readonly height: number;
 }
 
-export function isPerspective(camera: Camera): camera is PerspectiveCamera {
-  return 'isPerspectiveCamera' in camera;
-}
+/** The sides that an orthographic camera had before it was last fitted, and those that it was given. */
+const fits = /* @__PURE__ */ new WeakMap<Camera, Record<'left' | 'right' | 'fittedLeft' | 'fittedRight', number>>();
 
 /** Keeps the height of the camera's view, and widens or narrows it to `aspect`. */
 export function fitAspect(camera: Camera, aspect: number): void {
@@ -19,14 +19,31 @@ export function fitAspect(camera: Camera, aspect: number): void {
     if (camera.aspect === aspect) return;
     camera.aspect = aspect;
     camera.updateProjectionMatrix();
-  } else if ('isOrthographicCamera' in camera) {
-    const box = camera as OrthographicCamera;
-    const centre = (box.left + box.right) / 2;
-    const half = ((box.top - box.bottom) * aspect) / 2;
-    box.left = centre - half;
-    box.right = centre + half;
-    box.updateProjectionMatrix();
+  } else if (isOrthographic(camera)) {
+    unfitAspect(camera);
+    if (!fits.has(camera)) fits.set(camera, { left: NaN, right: NaN, fittedLeft: NaN, fittedRight: NaN });
+    const fit = fits.get(camera)!;
+    const { left, right, top, bottom } = camera;
+    const half = ((right < left ? -1 : 1) * Math.abs(top - bottom) * aspect) / 2;
+    fit.left = left;
+    fit.right = right;
+    camera.left = fit.fittedLeft = (left + right) / 2 - half;
+    camera.right = fit.fittedRight = (left + right) / 2 + half;
+    camera.updateProjectionMatrix();
   }
+}
+
+/**
+ * Gives an orthographic camera its own sides back, unless something has changed them since they were fitted. Otherwise a
+ * track that keys one side would be centred against the other side of the frame before.
+ */
+export function unfitAspect(camera: OrthographicCamera): void {
+  const fit = fits.get(camera);
+  if (fit?.fittedLeft !== camera.left || fit.fittedRight !== camera.right) return;
+  camera.left = fit.left;
+  camera.right = fit.right;
+  fit.fittedLeft = NaN;
+  camera.updateProjectionMatrix();
 }
 
 /**

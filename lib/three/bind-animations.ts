@@ -1,8 +1,9 @@
-import type { Object3D } from 'three';
+import { type Object3D, PropertyBinding } from 'three';
 import type { Binding, BindingTools, Timeline } from '../index.js';
 import { access, Channel, type ClipState, reaches, type RestPose } from './channel.js';
 import type { SceneClips } from './scene-clips.js';
 import type { SceneNames } from './scene-names.js';
+import type { SceneRefresh } from './scene-refresh.js';
 
 type Placement = Timeline['animations'][number]['placements'][number];
 
@@ -19,6 +20,7 @@ export interface AnimationScene {
   readonly clips: SceneClips;
   readonly rest: RestPose;
   readonly names: SceneNames;
+  readonly refresh: SceneRefresh;
 }
 
 /** Binds all animation tracks as one, because several may lie over the same property. */
@@ -47,6 +49,7 @@ export function bindAnimations(timeline: Timeline, scene: AnimationScene, tools:
           tools.warn({ code: 'missing-target', message });
         }
         if (!accessor) continue;
+        scene.refresh.add(accessor.targetObject!, PropertyBinding.parseTrackName(track.name).propertyName);
         const rest = scene.rest.of(accessor);
         if (!channelsByRest.has(rest)) channelsByRest.set(rest, new Channel(accessor, rest, track.ValueTypeName));
         channelsByRest.get(rest)!.add(track, state);

@@ -1,39 +1,40 @@
-import type { Mesh, Object3D, PerspectiveCamera } from 'three';
+import type { Mesh, Object3D } from 'three';
 import type { Binding, BindingTools, PropertyTrack } from '../index.js';
+import { ownerOfProperty } from './lens.js';
 import type { SceneNames } from './scene-names.js';
+import type { SceneRefresh } from './scene-refresh.js';
 
 const MORPHS = 'morphTargetInfluences';
-const LENS = ['fov', 'zoom', 'near', 'far', 'filmGauge', 'filmOffset', 'left', 'right', 'top', 'bottom'];
 
-/** Binds one property track, with what three.js needs beyond a plain write. */
-export function bindPropertyTrack(track: PropertyTrack, names: SceneNames, tools: BindingTools): Binding[] {
+/** The object that a path starts at, and the path's steps. */
+type Property = readonly [owner: object, steps: readonly string[]];
+
+/** Binds one property track. A name may stand for several meshes, so there may be several bindings. */
+export function bindPropertyTrack(
+  track: PropertyTrack,
+  names: SceneNames,
+  refresh: SceneRefresh,
+  tools: BindingTools,
+): Binding[] {
+  return findProperties(track, names, tools).flatMap(([owner, steps]) => {
+    refresh.addPath(owner, steps);
+    return tools.bindProperty(track, owner, steps) ?? [];
+  });
+}
+
+function findProperties(track: PropertyTrack, names: SceneNames, tools: BindingTools): Property[] {
   const found = names.findOwner(track.target);
   if (!found) return [];
   const { owner, path } = found;
   const steps = tools.splitPath(path);
   const [first = ''] = steps;
+  if (!('isObject3D' in owner)) return [[owner, steps]];
 
-  if ((first === MORPHS || first === 'material') && 'isObject3D' in owner) {
-    const meshes = meshesOf(owner as Object3D, first);
-    // A morph target's name may have dots of its own.
-    const morph = path.slice(MORPHS.length + 2).replace(/]$/, '');
-    if (meshes.length > 0 && first === MORPHS && morph !== '') return bindMorph(track, meshes, morph, tools);
-    if (meshes.length > 0) return meshes.flatMap((mesh) => tools.bindProperty(track, mesh, steps) ?? []);
-  }
-
-  const binding = tools.bindProperty(track, owner, steps);
-  if (!binding) return [];
-  if ('updateProjectionMatrix' in owner && LENS.includes(first)) {
-    return [followedBy(binding, () => (owner as PerspectiveCamera).updateProjectionMatrix())];
-  }
-  if (
-    'matrixAutoUpdate' in owner &&
-    owner.matrixAutoUpdate === false &&
-    /^(position|rotation|quaternion|scale)$/.test(first)
-  ) {
-    return [followedBy(binding, () => (owner as Object3D).updateMatrix())];
-  }
-  return [binding];
+  const meshes = first === MORPHS || first === 'material' ? meshesOf(owner as Object3D, first) : [];
+  if (meshes.length === 0) return [[ownerOfProperty(owner as Object3D, first), steps]];
+  // A morph target's name may have dots of its own.
+  const morph = first === MORPHS ? path.slice(MORPHS.length + 2).replace(/]$/, '') : '';
+  return morph === '' ? meshes.map((mesh) => [mesh, steps]) : findMorphs(track, meshes, morph, tools);
 }
 
 /** GLTFLoader turns a mesh with several materials into a group of meshes, which together are what the artist named. */
@@ -42,7 +43,7 @@ function meshesOf(object: Object3D, field: typeof MORPHS | 'material'): Mesh[] {
   return hasField(object) ? [object] : object.children.filter(hasField);
 }
 
-function bindMorph(track: PropertyTrack, meshes: readonly Mesh[], morph: string, tools: BindingTools): Binding[] {
+function findMorphs(track: PropertyTrack, meshes: readonly Mesh[], morph: string, tools: BindingTools): Property[] {
   const indexIn = ({ morphTargetDictionary: indices = {} }: Mesh): string | undefined => {
     if (Object.hasOwn(indices, morph)) return String(indices[morph]);
     return /^\d+$/.test(morph) ? morph : undefined;
@@ -58,19 +59,5 @@ function bindMorph(track: PropertyTrack, meshes: readonly Mesh[], morph: string,
       message: `The track "${track.target}" is left out: there is no morph target "${morph}".${hint}`,
     });
   }
-  return having.flatMap((mesh) => tools.bindProperty(track, mesh, [MORPHS, indexIn(mesh)!]) ?? []);
-}
-
-function followedBy(binding: Binding, refresh: () => void): Binding {
-  return {
-    label: binding.label,
-    pose(storyTime) {
-      binding.pose(storyTime);
-      refresh();
-    },
-    release(revert) {
-      binding.release?.(revert);
-      refresh();
-    },
-  };
+  return having.map((mesh) => [mesh, [MORPHS, indexIn(mesh)!]]);
 }

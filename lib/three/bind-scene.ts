@@ -1,14 +1,17 @@
 import type { AnimationClip, Camera, Object3D } from 'three';
 import type { AnimationSource, Binding, Stage } from '../index.js';
 import { listClips } from '../timeline/clip-choice.js';
-import { beforeRender, fitAspect, isPerspective, type Size } from './aspect.js';
+import { beforeRender, fitAspect, type Size } from './aspect.js';
 import { bindAnimations } from './bind-animations.js';
-import { bindPropertyTrack } from './bind-properties.js';
 import { bindSound } from './bind-sound.js';
+import { bindTracks } from './bind-tracks.js';
 import { CameraRig } from './camera-rig.js';
 import { RestPose } from './channel.js';
+import { LastShot } from './last-shot.js';
+import { isPerspective } from './lens.js';
 import { SceneClips } from './scene-clips.js';
 import { SceneNames } from './scene-names.js';
+import { SceneRefresh } from './scene-refresh.js';
 
 /** Settings for {@link bindScene}. All are optional. */
 export interface SceneOptions {
@@ -27,7 +30,10 @@ export interface SceneOptions {
 
 /** A three.js scene, ready to be a director's `bind`. */
 export interface SceneStage {
-  /** The camera of the current shot. Undefined before the first cut, after a cut to null, and once the play is over. */
+  /**
+   * The camera of the current shot. Undefined before the first cut, after a cut to null, and once the play is over. The
+   * frame in which a play ends still has its last shot.
+   */
   readonly camera: Camera | undefined;
 }
 
@@ -48,9 +54,9 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
   }
   const { animations = root.animations, gameCamera, canvas, targets = {} } = options;
   const rest = new RestPose();
-  const clips = listClips(animations).map(({ clip }) => clip);
-  rest.capture(root, [...clips, ...listClips<AnimationClip>([root]).map(({ clip }) => clip)]);
-  const rigs: CameraRig[] = [];
+  const clips = listClips<AnimationClip>(animations).concat(listClips<AnimationClip>([root]));
+  rest.capture(root, [...new Set(clips.map(({ clip }) => clip))]);
+  const rigs: (CameraRig | LastShot)[] = [];
   let drawnTo: Size | undefined;
 
   const fit = (camera: Camera | undefined): void => {
@@ -72,6 +78,12 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
         rig.pose(storyTime);
         fit(rig.camera);
       },
+      keepLastShot() {
+        if (!rig.camera) return undefined;
+        const shot = new LastShot(rig.camera);
+        rigs.splice(rigs.indexOf(rig), 0, shot);
+        return () => void rigs.splice(rigs.indexOf(shot), 1);
+      },
       release() {
         rigs.splice(rigs.indexOf(rig), 1);
         stopWatching();
@@ -80,7 +92,7 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
   };
 
   const stage: SceneStage & Stage = {
-    contents: { root, targets, animations: clips },
+    contents: { root, targets, animations },
     get camera() {
       // When two directors share the stage, the one that started last has the picture.
       for (let i = rigs.length - 1; i >= 0; i--) if (rigs[i]!.camera) return rigs[i]!.camera;
@@ -88,20 +100,20 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
     },
     bindTimeline(timeline, tools) {
       const names = new SceneNames(root, targets, tools);
+      const refresh = new SceneRefresh(root);
       const bindings = [
-        bindAnimations(timeline, { root, clips: new SceneClips(root, animations, tools), rest, names }, tools),
-        ...tools.bindTracks({
-          find: (name) =>
-            Object.hasOwn(targets, name) ? targets[name] : names.findObject(name, `The track of "${name}"`),
-          bindKeys: (track) => bindPropertyTrack(track, names, tools),
-        }),
+        bindAnimations(timeline, { root, clips: new SceneClips(root, animations, tools), rest, names, refresh }, tools),
+        ...bindTracks(targets, names, refresh, tools),
+        refresh,
       ];
-      const rig = timeline.cuts.length > 0 ? new CameraRig(timeline.cuts, names, gameCamera, tools) : undefined;
+      const { cuts } = timeline;
+      const rig = cuts.length > 0 ? new CameraRig(cuts, names, gameCamera, refresh.matrices, tools) : undefined;
+      refresh.findSkins();
       const hearing = { roots: [root, gameCamera], camera: () => rig?.camera ?? gameCamera };
       const sound = tools.soundscape ? [bindSound(tools.soundscape, names, hearing)] : [];
       if (!rig) return [...bindings, ...sound];
-      const unaim = (): void => rig.unaim();
-      return [{ label: 'camera', pose: unaim, release: unaim }, ...bindings, bindRig(rig), ...sound];
+      const reset = { label: 'camera', pose: () => rig.reset(), release: () => rig.unaim() };
+      return [reset, ...bindings, bindRig(rig), ...sound];
     },
   };
   return stage;

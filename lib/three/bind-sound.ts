@@ -1,5 +1,6 @@
 import { type Camera, Object3D } from 'three';
 import type { Binding, BindingTools } from '../index.js';
+import { worldMatrixOf } from './frozen-matrices.js';
 import type { SceneNames } from './scene-names.js';
 
 type Soundscape = NonNullable<BindingTools['soundscape']>;
@@ -48,8 +49,7 @@ export function bindSound({ listener, sources, zones }: Soundscape, names: Scene
 
 /** Models face along their +z, and cameras look along their -z. */
 function place({ values }: Placement, object: Object3D, facing: 1 | -1): void {
-  object.updateWorldMatrix(true, false);
-  const matrix = object.matrixWorld.elements;
+  const matrix = worldMatrixOf(object).elements;
   const depth = Math.hypot(matrix[8], matrix[9], matrix[10]);
   const height = Math.hypot(matrix[4], matrix[5], matrix[6]);
   for (let axis = 0; axis < 3; axis++) {

@@ -1,6 +1,9 @@
-import { type Camera, Euler, type Object3D, PerspectiveCamera, Quaternion, Vector3 } from 'three';
+import { type Camera, Euler, type Object3D, type OrthographicCamera, Quaternion, Vector3 } from 'three';
 import type { BindingTools, Cut } from '../index.js';
-import { isPerspective } from './aspect.js';
+import { unfitAspect } from './aspect.js';
+import { type BlendableCamera, CameraBlend } from './camera-blend.js';
+import { type FrozenMatrices, worldMatrixOf } from './frozen-matrices.js';
+import { cameraIn, isOrthographic, isPerspective } from './lens.js';
 import type { SceneNames } from './scene-names.js';
 
 interface Shot {
@@ -18,10 +21,9 @@ export class CameraRig {
   camera: Camera | undefined;
 
   readonly #shots: Shot[] = [];
-  readonly #blend = new PerspectiveCamera();
+  readonly #blend = new CameraBlend();
+  readonly #orthographic: OrthographicCamera[] = [];
   readonly #point = new Vector3();
-  readonly #turn = new Quaternion();
-  readonly #scale = new Vector3();
   readonly #unaimed = new Quaternion();
   readonly #unaimedAngles = new Euler();
   #aimed: Camera | undefined;
@@ -30,9 +32,9 @@ export class CameraRig {
     cuts: readonly Cut[],
     names: SceneNames,
     private readonly gameCamera: Camera | undefined,
+    private readonly matrices: FrozenMatrices,
     tools: BindingTools,
   ) {
-    this.#blend.name = 'blend';
     for (const cut of cuts) {
       const user = `The cut at ${cut.at} s`;
       const camera = cut.camera === null ? undefined : findCamera(cut.camera, user, names, tools);
@@ -41,17 +43,25 @@ export class CameraRig {
         typeof cut.lookAt === 'string'
           ? names.findObject(cut.lookAt, `The "lookAt" of the cut at ${cut.at} s`)
           : cut.lookAt && new Vector3(...cut.lookAt);
+      if (camera && lookAt) matrices.addMoved(camera);
+      if (camera && isOrthographic(camera) && !this.#orthographic.includes(camera)) this.#orthographic.push(camera);
 
       const ends = [this.#shots.at(-1)?.camera ?? gameCamera, camera ?? gameCamera];
-      const blends = ends.every((end) => end && isPerspective(end));
+      const blends = ends.every((end) => end && (isPerspective(end) || isOrthographic(end)));
       if (cut.blend > 0 && !blends) {
         const reason = ends.includes(undefined)
           ? 'Pass the gameplay camera to bindScene as { gameCamera }.'
-          : 'Only perspective cameras blend.';
+          : 'Use a PerspectiveCamera or an OrthographicCamera on both sides of it.';
         tools.warn({ code: 'bad-target', message: `${user} cannot blend, so it cuts. ${reason}` });
       }
       this.#shots.push({ cut, camera, lookAt, blends });
     }
+  }
+
+  /** Takes back all that the last frame did to the shots' cameras. Call it before the tracks are posed. */
+  reset(): void {
+    this.unaim();
+    for (let i = 0; i < this.#orthographic.length; i++) unfitAspect(this.#orthographic[i]!);
   }
 
   /** Takes back the last `lookAt`, so that a camera's own turn never depends on the shots that came before. */
@@ -60,6 +70,7 @@ export class CameraRig {
     camera?.quaternion.copy(this.#unaimed);
     // Several sets of angles make one turn, and a track that keys a single angle counts on the other two.
     if (camera?.rotation.equals(this.#unaimedAngles) === false) camera.rotation.copy(this.#unaimedAngles);
+    if (camera && this.matrices.has(camera)) this.matrices.update();
     this.#aimed = undefined;
   }
 
@@ -77,11 +88,15 @@ export class CameraRig {
       this.#aim(shots[current]);
       return;
     }
-    this.#mixIn(shots[whole], 1);
-    for (let i = whole + 1; i <= current; i++) this.#mixIn(shots[i], shots[i]!.cut.share(storyTime)!);
-    this.#blend.updateProjectionMatrix();
-    this.#blend.updateMatrixWorld();
-    this.camera = this.#blend;
+    for (let i = whole; i <= current; i++) {
+      const shot = i < 0 ? undefined : shots[i];
+      const camera = (shot?.camera ?? this.gameCamera) as BlendableCamera;
+      this.#aim(shot);
+      if (i === whole) this.#blend.start(camera);
+      else this.#blend.mixIn(camera, shot!.cut.share(storyTime)!);
+      this.unaim();
+    }
+    this.camera = this.#blend.finish();
   }
 
   #aim(shot: Shot | undefined): void {
@@ -89,38 +104,15 @@ export class CameraRig {
     this.#aimed = shot.camera;
     this.#unaimed.copy(shot.camera.quaternion);
     this.#unaimedAngles.copy(shot.camera.rotation);
-    shot.camera.lookAt(shot.lookAt instanceof Vector3 ? shot.lookAt : shot.lookAt.getWorldPosition(this.#point));
-  }
-
-  #mixIn(shot: Shot | undefined, share: number): void {
-    const camera = (shot?.camera ?? this.gameCamera) as PerspectiveCamera;
-    const blend = this.#blend;
-    this.#aim(shot);
-    camera.updateWorldMatrix(true, false);
-    camera.matrixWorld.decompose(this.#point, this.#turn, this.#scale);
-    this.unaim();
-
-    const mix = (from: number, to: number): number => (share === 1 ? to : from + (to - from) * share);
-    if (share === 1) {
-      blend.position.copy(this.#point);
-      blend.quaternion.copy(this.#turn);
-    } else {
-      blend.position.lerp(this.#point, share);
-      blend.quaternion.slerp(this.#turn, share);
-    }
-    blend.fov = mix(blend.fov, camera.getEffectiveFOV());
-    // The wider of the two ranges, so that nothing which either shot shows is clipped on the way.
-    blend.near = share === 1 ? camera.near : Math.min(blend.near, camera.near);
-    blend.far = share === 1 ? camera.far : Math.max(blend.far, camera.far);
-    blend.layers.mask = share < 0.5 ? blend.layers.mask : camera.layers.mask;
-    blend.aspect = camera.aspect;
+    const { camera, lookAt } = shot;
+    camera.lookAt(lookAt instanceof Vector3 ? lookAt : this.#point.setFromMatrixPosition(worldMatrixOf(lookAt)));
+    if (this.matrices.has(camera)) this.matrices.update();
   }
 }
 
-/** Exporters often put the name on a node and the camera under it. */
 function findCamera(name: string, user: string, names: SceneNames, tools: BindingTools): Camera | undefined {
   const object = names.findObject(name, user);
-  const camera = object?.getObjectByProperty('isCamera', true) as Camera | undefined;
+  const camera = object && cameraIn(object);
   if (object && !camera)
     tools.warn({ code: 'bad-target', message: `${user} is left out: "${name}" is not a camera, and holds none.` });
   return camera;

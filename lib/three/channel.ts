@@ -6,6 +6,9 @@ import {
   PropertyBinding,
   Quaternion,
 } from 'three';
+import { adoptMatrix } from './frozen-matrices.js';
+import { ownerOfProperty } from './lens.js';
+import { TRANSFORM_PROPERTIES } from './scene-refresh.js';
 
 /** The parts of three.js that its own AnimationMixer uses, and that its types leave out. */
 interface Accessor extends PropertyBinding {
@@ -48,7 +51,9 @@ export class RestPose {
     }
     root.traverse((node) => {
       for (const property of properties.get(node.name) ?? properties.get(node.uuid) ?? []) {
-        const accessor = property in node ? access(node, `.${property}`) : undefined;
+        if (TRANSFORM_PROPERTIES.includes(property)) adoptMatrix(node);
+        const exists = Reflect.get(ownerOfProperty(node, property), property) !== undefined;
+        const accessor = exists ? access(node, `.${property}`) : undefined;
         if (accessor) this.of(accessor);
       }
     });
@@ -70,8 +75,16 @@ export function reaches(root: Object3D, track: KeyframeTrack): boolean {
   return PropertyBinding.findNode(root, PropertyBinding.parseTrackName(track.name).nodeName) !== null;
 }
 
+/** Binds the property that a track's name stands for. Gives undefined if there is no such property. */
 export function access(root: Object3D, trackName: string): Accessor | undefined {
-  const accessor = new PropertyBinding(root, trackName) as Accessor;
+  const { nodeName, objectName, propertyName } = PropertyBinding.parseTrackName(trackName);
+  const node = PropertyBinding.findNode(root, nodeName) as Object3D | null;
+  const owner = node && !objectName ? ownerOfProperty(node, propertyName) : node;
+  const accessor = (
+    owner && owner !== node
+      ? new PropertyBinding(owner, trackName.slice(trackName.lastIndexOf(`.${propertyName}`)))
+      : new PropertyBinding(root, trackName)
+  ) as Accessor;
   accessor.bind();
   return accessor.targetObject ? accessor : undefined;
 }

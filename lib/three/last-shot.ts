@@ -1,5 +1,6 @@
 import { Camera, OrthographicCamera, PerspectiveCamera } from 'three';
-import { isPerspective } from './aspect.js';
+import { worldMatrixOf } from './frozen-matrices.js';
+import { isOrthographic, isPerspective } from './lens.js';
 
 /** The view that a play ended on. The stage shows it until the frame in which the play ended has been drawn. */
 export class LastShot {
@@ -16,9 +17,8 @@ export class LastShot {
   get camera(): Camera {
     const original = this.#original;
     const copy = this.#copy;
-    original.updateWorldMatrix(true, false);
     const isUnchanged =
-      original.matrixWorld.equals(copy.matrix) && original.projectionMatrix.equals(copy.projectionMatrix);
+      worldMatrixOf(original).equals(copy.matrix) && original.projectionMatrix.equals(copy.projectionMatrix);
     return isUnchanged ? original : copy;
   }
 }
@@ -26,13 +26,12 @@ export class LastShot {
 /** `Camera.clone` would also copy the children, and it throws on `userData` that is not JSON. */
 function copyView(camera: Camera): Camera {
   const copy = copyLens(camera);
-  camera.updateWorldMatrix(true, false);
   copy.name = camera.name;
   copy.layers.mask = camera.layers.mask;
   copy.projectionMatrix.copy(camera.projectionMatrix);
   copy.projectionMatrixInverse.copy(camera.projectionMatrixInverse);
   copy.matrixAutoUpdate = false;
-  copy.matrix.copy(camera.matrixWorld).decompose(copy.position, copy.quaternion, copy.scale);
+  copy.matrix.copy(worldMatrixOf(camera)).decompose(copy.position, copy.quaternion, copy.scale);
   copy.updateMatrixWorld(true);
   return copy;
 }
@@ -42,7 +41,7 @@ function copyLens(camera: Camera): Camera {
     const { fov, aspect, near, far, zoom, filmGauge, filmOffset } = camera;
     return Object.assign(new PerspectiveCamera(fov, aspect, near, far), { zoom, filmGauge, filmOffset });
   }
-  if (!('isOrthographicCamera' in camera)) return new Camera();
-  const { left, right, top, bottom, near, far, zoom } = camera as OrthographicCamera;
+  if (!isOrthographic(camera)) return new Camera();
+  const { left, right, top, bottom, near, far, zoom } = camera;
   return Object.assign(new OrthographicCamera(left, right, top, bottom, near, far), { zoom });
 }

@@ -1,6 +1,6 @@
 import type { AnimationClip, Object3D } from 'three';
 import type { AnimationSource, BindingTools } from '../index.js';
-import { chooseClips, type Fit, listClips, type OwnedClip, ownership } from '../timeline/clip-choice.js';
+import { chooseClips, type Fit, isRelated, listClips, type OwnedClip } from '../timeline/clip-choice.js';
 import { reaches } from './channel.js';
 
 /** Finds the clip that an animation track means, among those given to `bindScene` and those of the scene's objects. */
@@ -43,7 +43,7 @@ export class SceneClips {
   /** The clips of objects above or under the target do not compete with clips that were given by hand. */
   #candidates(name: string, target: Object3D): OwnedClip<AnimationClip>[] {
     const given = this.#given.filter(({ clip }) => clip.name === name);
-    const related = this.#inScene.filter((owned) => owned.clip.name === name && ownership(owned, target) > 0);
+    const related = this.#inScene.filter((owned) => owned.clip.name === name && isRelated(owned, target));
     const counts = ({ clip, owner }: OwnedClip<AnimationClip>): boolean =>
       owner === target || given.length === 0 || given.some((other) => other.clip === clip);
     return [...related.filter(counts), ...given];

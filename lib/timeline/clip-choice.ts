@@ -79,11 +79,17 @@ export function listClips<Clip extends NamedClip>(sources: readonly AnimationSou
   });
 }
 
-/** 2 if the clip belongs to the target itself, 1 if to an object above or under the target, and otherwise 0. */
-export function ownership<Clip>({ owner }: OwnedClip<Clip>, target: ModelNode<Clip>): number {
-  if (!owner) return 0;
-  if (owner === target) return 2;
-  return nodesUnder(owner).includes(target) || nodesUnder(target).includes(owner) ? 1 : 0;
+/** Whether a clip belongs to the target, or to an object above or under it. */
+export function isRelated<Clip>({ owner }: OwnedClip<Clip>, target: ModelNode<Clip>): boolean {
+  return owner !== undefined && (nodesUnder(owner).includes(target) || nodesUnder(target).includes(owner));
+}
+
+/** How surely a clip is the target's, from 0 to 3. A clone of a model has only its names in common with the model. */
+function ownership<Clip>(owned: OwnedClip<Clip>, target: ModelNode<Clip>): number {
+  if (!owned.owner) return 0;
+  if (owned.owner === target) return 3;
+  if (isRelated(owned, target)) return 2;
+  return target.name !== '' && nodesUnder(owned.owner).some(({ name }) => name === target.name) ? 1 : 0;
 }
 
 /**

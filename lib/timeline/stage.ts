@@ -1,4 +1,5 @@
 import type { Warning } from '../time/warning.js';
+import type { AnimationSource } from './clip-choice.js';
 import type { PropertyTrack } from './property-track.js';
 import type { Soundscape } from './space.js';
 import type { Timeline } from './timeline.js';
@@ -43,7 +44,7 @@ export interface Stage {
   readonly contents?: {
     readonly root: object;
     readonly targets: Readonly<Record<string, object>>;
-    readonly animations: readonly { readonly name: string; readonly duration: number }[];
+    readonly animations: readonly AnimationSource[];
   };
   /** Called once for each play, before the first pose. The bindings are posed in order. */
   bindTimeline(timeline: Timeline, tools: BindingTools): Binding[];

@@ -36,6 +36,7 @@ test("the stage's camera is the current shot's, and none before, after or on a c
     expect(play.shot(time)).toBe(camera),
   );
   play.start().finish();
+  play.step();
   expect(play.stage.camera).toBeUndefined();
 });
 
@@ -99,17 +100,18 @@ test('a cut that cannot be made as written is a warning, and the rest plays', ()
     { at: 0, camera: 'Wide', blend: 1, lookAt: 'Herro' },
     { at: 1, camera: 'Clse' },
     { at: 2, camera: 'Hero' },
-    { at: 3, camera: 'Plan', blend: 1 },
+    { at: 3, camera: 'Custom', blend: 1 },
   ];
   const play = studio(cuts, { gameCamera: undefined });
-  expect([0.5, 2.5, 3.1].map((time) => play.shot(time).name)).toEqual(['Wide', 'Wide', 'Plan']);
+  named(new THREE.Camera(), 'Custom', play.root);
+  expect([0.5, 2.5, 3.1].map((time) => play.shot(time).name)).toEqual(['Wide', 'Wide', 'Custom']);
   expect(play.warnings.map(({ message }) => message)).toEqual(
     [
       'Did you mean "Hero"?',
       '{ gameCamera }',
       'Did you mean "Close"?',
       'is not a camera',
-      'Only perspective cameras blend',
+      'Use a PerspectiveCamera or an OrthographicCamera',
     ].map((part) => expect.stringContaining(part)),
   );
 });

@@ -75,6 +75,15 @@ describe.each([
     expect([...models.map(({ hips }) => hips.position.x), play.warnings]).toEqual([3, 1, []]);
   });
 
+  test('each play on the clone of their own model', () => {
+    const models = cast('Hips', 'Hips');
+    const scene = sceneOf(models).clone();
+    const play = staged(scene, { tracks }, { animations: order(models) });
+    play.at(9);
+    const hips = scene.getObjectsByProperty('name', 'Hips');
+    expect([...hips.map(({ position }) => position.x), play.warnings]).toEqual([3, 1, []]);
+  });
+
   test('give a warning in a play if both fit an actor, even if one has more tracks', () => {
     const models = cast('Hips', 'Hips');
     models[0].animations[0].tracks.push(new THREE.VectorKeyframeTrack('Hips.scale', [0], [1, 1, 1]));

@@ -1,0 +1,100 @@
+/**
+ * Keeps three.js from culling the meshes that a play deforms. It culls a mesh, and the mesh's shadow, by a bounding sphere
+ * that it works out once, and bones, morph targets and instances can carry the vertices out of that sphere. Measuring it in
+ * every frame would be slow. So such a mesh is not culled during the play, and afterwards its sphere is grown to hold the
+ * pose that is left.
+ */
+import { type InstancedMesh, Matrix4, Mesh, type Object3D, type SkinnedMesh, Sphere, Vector3 } from 'three';
+import { lineage, worldMatrixOf } from './frozen-matrices.js';
+
+/** How many plays keep each mesh from being culled. Plays may overlap, and the last to end turns culling on again. */
+const holds = /* @__PURE__ */ new WeakMap<Object3D, number>();
+
+/** The meshes that one play deforms. */
+export class DeformedMeshes {
+  /** With a sphere around the pose before the play, to which the game's own animation is likely to return. */
+  readonly #meshes = new Map<Mesh, { readonly before: Sphere | undefined; readonly isHeld: boolean }>();
+
+  /** Anything but a mesh, points or a line is ignored. Call it before the first pose. */
+  add(object: Object3D): void {
+    const mesh = object as Mesh;
+    if (!('geometry' in object) || this.#meshes.has(mesh)) return;
+    const isHeld = mesh.frustumCulled || holds.has(mesh);
+    this.#meshes.set(mesh, { before: isSkinned(mesh) ? sphereAroundSkin(mesh) : undefined, isHeld });
+    if (isHeld) holds.set(mesh, (holds.get(mesh) ?? 0) + 1);
+    mesh.frustumCulled = false;
+  }
+
+  /** Adds each skinned mesh under `root` that does not move as one piece with all its bones. */
+  addSkins(root: Object3D, moved: ReadonlySet<Object3D>): void {
+    const moverOf = (node: Object3D): Object3D | undefined => lineage(node).find((each) => moved.has(each));
+    root.traverse((node) => {
+      if (!isSkinned(node)) return;
+      const mover = moverOf(node);
+      // A detached mesh is moved twice by a parent that it shares with its bones.
+      const isRigid = node.bindMode === 'attached' || !mover;
+      if (!isRigid || node.skeleton.bones.some((bone) => moverOf(bone) !== mover)) this.add(node);
+    });
+  }
+
+  /** Call it after the last pose, and after any revert. */
+  release(): void {
+    for (const [mesh, { isHeld }] of this.#meshes) {
+      if (!isHeld) continue;
+      const others = holds.get(mesh)! - 1;
+      if (others > 0) holds.set(mesh, others);
+      else holds.delete(mesh);
+      mesh.frustumCulled = others === 0;
+    }
+    for (const [mesh, { before }] of this.#meshes) growBounds(mesh, before);
+    this.#meshes.clear();
+  }
+}
+
+function isSkinned(node: Object3D): node is SkinnedMesh {
+  return 'isSkinnedMesh' in node && Boolean((node as Partial<SkinnedMesh>).skeleton);
+}
+
+/** The bounds only grow, so a sphere that the game has chosen for its own animations still holds those. */
+function growBounds(mesh: Mesh, before: Sphere | undefined): void {
+  growAroundMorphs(mesh);
+  if (!isSkinned(mesh) && !('isInstancedMesh' in mesh)) return;
+  const bounded = mesh as Pick<InstancedMesh, 'boundingSphere' | 'boundingBox' | 'computeBoundingSphere'>;
+  const earlier = bounded.boundingSphere?.clone();
+  if (isSkinned(mesh)) bounded.boundingSphere = sphereAroundSkin(mesh);
+  else bounded.computeBoundingSphere();
+  for (const sphere of [earlier, before]) if (sphere) bounded.boundingSphere!.union(sphere);
+  // Rays are tested against the box too. Three.js measures it again when something asks for it.
+  bounded.boundingBox = null;
+}
+
+/** A geometry's bounds allow for morph targets whose weights are positive and add up to 1 or less. */
+function growAroundMorphs(mesh: Mesh): void {
+  const { geometry, morphTargetInfluences: weights = [] } = mesh;
+  if (weights.every((weight) => weight >= 0) && weights.reduce((sum, weight) => sum + weight, 0) <= 1) return;
+  if (!geometry.boundingSphere) geometry.computeBoundingSphere();
+  const vertex = new Vector3();
+  for (let index = 0; index < (geometry.attributes.position?.count ?? 0); index++) {
+    // A skinned mesh's own method would apply its bones as well.
+    Mesh.prototype.getVertexPosition.call(mesh, index, vertex);
+    geometry.boundingSphere!.expandByPoint(vertex);
+    geometry.boundingBox?.expandByPoint(vertex);
+  }
+}
+
+/**
+ * A sphere around the present pose, in the mesh's own space. A vertex is a weighted mean of the places to which its bones
+ * carry it, so it lies within the geometry's sphere as carried by every bone. This takes a step for each bone, where
+ * three.js's tighter sphere takes several for each vertex.
+ */
+function sphereAroundSkin(mesh: SkinnedMesh): Sphere {
+  const { geometry, skeleton, bindMatrix } = mesh;
+  if (!geometry.boundingSphere) geometry.computeBoundingSphere();
+  const toMesh = (mesh.bindMode === 'attached' ? worldMatrixOf(mesh) : bindMatrix).clone().invert();
+  const [whole, part, matrix] = [new Sphere(), new Sphere(), new Matrix4()];
+  skeleton.bones.forEach((bone, index) => {
+    matrix.copy(toMesh).multiply(worldMatrixOf(bone)).multiply(skeleton.boneInverses[index]!).multiply(bindMatrix);
+    whole.union(part.copy(geometry.boundingSphere!).applyMatrix4(matrix));
+  });
+  return whole;
+}

@@ -1,0 +1,132 @@
+import { Matrix4, type Object3D, type Quaternion, type Vector3 } from 'three';
+
+const IDENTITY = /* @__PURE__ */ new Matrix4();
+
+/** A node that a game's own track may move, and its transform when the track was bound. */
+interface WatchedNode {
+  readonly node: Object3D;
+  readonly position: Vector3;
+  readonly quaternion: Quaternion;
+  readonly scale: Vector3;
+}
+
+/**
+ * Updates the matrices of the nodes that a play moves, where three.js would not: a game turns off `matrixAutoUpdate` or
+ * `matrixWorldAutoUpdate` on scenery to save time. Both flags keep their values. A scene that leaves them on costs nothing.
+ */
+export class FrozenMatrices {
+  /** The moved nodes whose local matrix is frozen. */
+  readonly #composed: Object3D[] = [];
+  /** The moved nodes whose world matrix, or that of a node under them, three.js would leave stale. */
+  readonly #stale = new Set<Object3D>();
+  readonly #watched: WatchedNode[] = [];
+  /** The topmost of the stale nodes, and the nodes at or under those with `matrixWorldAutoUpdate` off. */
+  #plan: { readonly tops: readonly Object3D[]; readonly frozen: readonly Object3D[] } | undefined;
+  readonly #scene: Object3D;
+
+  constructor(root: Object3D) {
+    this.#scene = lineage(root).at(-1)!;
+  }
+
+  /** Notes that a track writes the node's position, rotation or scale. Call it before those are read. */
+  addMoved(node: Object3D): void {
+    adoptMatrix(node);
+    if (!node.matrixAutoUpdate && !this.#composed.includes(node)) this.#composed.push(node);
+    this.addMatrix(node);
+  }
+
+  /** Notes that a track writes the node's local matrix. */
+  addMatrix(node: Object3D): void {
+    if (this.#stale.has(node) || !this.#goesStale(node)) return;
+    this.#stale.add(node);
+    this.#plan = undefined;
+  }
+
+  /** A game's own track may only read the node, or write its matrices itself. So it counts as moved once it has moved. */
+  watch(node: Object3D): void {
+    if (!this.#goesStale(node)) return;
+    const { position, quaternion, scale } = node;
+    this.#watched.push({ node, position: position.clone(), quaternion: quaternion.clone(), scale: scale.clone() });
+  }
+
+  /** Whether a change to this node shows only after {@link update}. */
+  has(node: Object3D): boolean {
+    return this.#stale.has(node);
+  }
+
+  update(): void {
+    this.#checkWatched();
+    const composed = this.#composed;
+    for (let i = 0; i < composed.length; i++) composed[i]!.updateMatrix();
+    const { tops, frozen } = (this.#plan ??= this.#makePlan());
+    // Cameras and skinned meshes derive more from their world matrix, so three.js's own methods have to do the work.
+    for (let i = 0; i < frozen.length; i++) frozen[i]!.matrixWorldAutoUpdate = true;
+    for (let i = 0; i < tops.length; i++) {
+      tops[i]!.updateWorldMatrix(true, false);
+      tops[i]!.updateMatrixWorld(true);
+    }
+    for (let i = 0; i < frozen.length; i++) frozen[i]!.matrixWorldAutoUpdate = false;
+  }
+
+  #checkWatched(): void {
+    const watched = this.#watched;
+    for (let i = watched.length - 1; i >= 0; i--) {
+      const { node, position, quaternion, scale } = watched[i]!;
+      if (node.position.equals(position) && node.quaternion.equals(quaternion) && node.scale.equals(scale)) continue;
+      watched.splice(i, 1);
+      if (!node.matrixAutoUpdate) this.#composed.push(node);
+      this.addMatrix(node);
+    }
+  }
+
+  /** The renderer does not update a node outside the scene either, such as a light's `target`. */
+  #goesStale(node: Object3D): boolean {
+    const line = lineage(node);
+    if (!node.matrixAutoUpdate || line.at(-1) !== this.#scene) return true;
+    return [...line, ...frozenUnder(node)].some(({ matrixWorldAutoUpdate }) => !matrixWorldAutoUpdate);
+  }
+
+  #makePlan(): { tops: Object3D[]; frozen: Object3D[] } {
+    const stale = this.#stale;
+    const tops = [...stale].filter((node) => !lineage(node).some((other) => other !== node && stale.has(other)));
+    return { tops, frozen: tops.flatMap(frozenUnder) };
+  }
+}
+
+/** A node, its parent, and so on up to the top. */
+export function lineage(node: Object3D): Object3D[] {
+  const line: Object3D[] = [];
+  for (let next: Object3D | null = node; next; next = next.parent) line.push(next);
+  return line;
+}
+
+/** The world matrix as it will be drawn. Three.js 0.160 would overwrite one that the game has frozen. */
+export function worldMatrixOf(node: Object3D): Matrix4 {
+  if (node.matrixWorldAutoUpdate) node.updateWorldMatrix(true, false);
+  return node.matrixWorld;
+}
+
+/**
+ * Copies a matrix that the game wrote by hand into the node's position, rotation and scale. Without that, a track that
+ * only turns the node would also send it to the origin.
+ */
+export function adoptMatrix(node: Object3D): void {
+  if (node.matrixAutoUpdate && node.matrixWorldAutoUpdate) return;
+  if (node.matrixAutoUpdate) node.updateMatrix();
+  const drawn = node.matrix.clone();
+  const parentWorld = node.parent?.matrixWorld ?? IDENTITY;
+  const hasOwnWorld = !node.matrixWorld.equals(IDENTITY) && !node.matrixWorld.equals(parentWorld);
+  if (!node.matrixWorldAutoUpdate && hasOwnWorld && drawn.equals(IDENTITY))
+    drawn.copy(parentWorld).invert().multiply(node.matrixWorld);
+  if (drawn.equals(IDENTITY) || drawn.determinant() === 0) return;
+  node.updateMatrix();
+  if (node.matrix.equals(drawn)) return;
+  drawn.decompose(node.position, node.quaternion, node.scale);
+  node.matrix.copy(drawn);
+}
+
+function frozenUnder(root: Object3D): Object3D[] {
+  const frozen: Object3D[] = [];
+  root.traverse((node) => node.matrixWorldAutoUpdate || frozen.push(node));
+  return frozen;
+}

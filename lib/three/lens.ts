@@ -1,0 +1,26 @@
+import type { Camera, Object3D, OrthographicCamera, PerspectiveCamera } from 'three';
+
+/** The properties of a camera that describe its lens. Three.js computes the projection matrix from them. */
+export const LENS_PROPERTIES = [
+  ...['fov', 'aspect', 'focus', 'filmGauge', 'filmOffset'],
+  ...['left', 'right', 'top', 'bottom'],
+  ...['zoom', 'near', 'far', 'view'],
+];
+
+export function isPerspective(camera: Camera): camera is PerspectiveCamera {
+  return 'isPerspectiveCamera' in camera;
+}
+
+export function isOrthographic(camera: Camera): camera is OrthographicCamera {
+  return 'isOrthographicCamera' in camera;
+}
+
+/** The object if it is a camera, or else the first camera under it. Exporters often put the name on a parent node. */
+export function cameraIn(object: Object3D): Camera | undefined {
+  return object.getObjectByProperty('isCamera', true) as Camera | undefined;
+}
+
+/** The object that has a property: for a lens property, the camera that a cut to `object` would use. */
+export function ownerOfProperty(object: Object3D, property: string): Object3D {
+  return property in object || !LENS_PROPERTIES.includes(property) ? object : (cameraIn(object) ?? object);
+}
