@@ -9,6 +9,23 @@ import { bannerOf } from './licences.js';
 const path = (relative) => fileURLToPath(new URL(`../${relative}`, import.meta.url));
 const KERNEL = path('lib/dsp/simd-kernel.as.ts');
 const KERNEL_OPTIONS = { optimizeLevel: 3, runtime: 'stub', enable: ['simd'], noAssert: true };
+const THREE_LIBS = path('node_modules/three/examples/jsm/libs');
+const DECODER_FILES = [
+  'draco/gltf/draco_wasm_wrapper.js',
+  'draco/gltf/draco_decoder.wasm',
+  'basis/basis_transcoder.js',
+  'basis/basis_transcoder.wasm',
+];
+
+/** three.js's loaders name every variant of their decoders, and Vite would put them all into the script. */
+const withoutDefaultDecoders = {
+  name: 'without-default-decoders',
+  enforce: 'pre',
+  transform: {
+    filter: { id: /(DRACO|KTX2)Loader\.js$/ },
+    handler: (code) => code.replace(/new URL\( '\.\.\/libs\/[^']+', import\.meta\.url \)/g, "''"),
+  },
+};
 
 /** A source file and all that it imports, as one chunk. */
 export async function bundle(entry, format, external, cache) {
@@ -16,7 +33,7 @@ export async function bundle(entry, format, external, cache) {
     configFile: false,
     logLevel: 'warn',
     publicDir: false,
-    plugins: [embeddedCode(cache)],
+    plugins: [withoutDefaultDecoders, embeddedCode(cache)],
     build: {
       write: false,
       target: 'es2022',
@@ -48,6 +65,12 @@ async function compileKernel() {
   return Buffer.from(binary);
 }
 
+function decoderFiles() {
+  const moduleIds = DECODER_FILES.map((name) => `${THREE_LIBS}/${name}`);
+  const files = DECODER_FILES.map((name, index) => [name, readFileSync(moduleIds[index], 'base64')]);
+  return { code: JSON.stringify(Object.fromEntries(files)), moduleIds };
+}
+
 const script = (entry) => (cache) => withBanner(bundle(entry, 'iife', undefined, cache));
 
 const MODULES = {
@@ -56,6 +79,11 @@ const MODULES = {
   'virtual:viewer-code': script('lib/viewer/main.ts'),
   'virtual:studio-code': script('lib/studio/page/main.tsx'),
   'virtual:scene-code': (cache) => bundle('lib/viewer/scene.ts', 'es', /^three/, cache),
+  'virtual:outline': async (cache) => ({
+    ...(await withBanner(bundle('lib/viewer/outline.ts', 'es', undefined, cache))),
+    isModule: true,
+  }),
+  'virtual:decoder-files': decoderFiles,
   'virtual:kernel-bytes': async () => ({ code: (await compileKernel()).toString('latin1'), moduleIds: [] }),
 };
 
@@ -66,15 +94,16 @@ export function embedded(id, cache) {
   return made;
 }
 
-/** A Vite plug-in that serves them as modules whose default export is a string. */
+/** A Vite plug-in that serves them as modules whose default export is a string, or as themselves if they are `isModule`. */
 export function embeddedCode(cache) {
   return {
     name: 'embedded-code',
     resolveId: (id) => (Object.hasOwn(MODULES, id) ? `\0${id}` : undefined),
     async load(id) {
       if (!id.startsWith('\0') || !Object.hasOwn(MODULES, id.slice(1))) return undefined;
-      const { code: text, moduleIds } = await embedded(id.slice(1), cache);
+      const { code: text, moduleIds, isModule } = await embedded(id.slice(1), cache);
       for (const file of [KERNEL, ...moduleIds]) if (!/^\0|node_modules/.test(file)) this.addWatchFile(file);
+      if (isModule) return text;
       // Escaped to ASCII, so that it survives a server that names the wrong encoding.
       const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
       return `export default ${JSON.stringify(text).replace(/[^ -~]/g, escape)};`;

@@ -40,7 +40,7 @@ const LAYERS = {
     'virtual:worklet-code',
     'virtual:worker-code',
   ],
-  three: ['index', 'three'],
+  three: ['index', 'timeline/clip-choice', 'three'],
   tone: ['index', 'audio/index', 'tone'],
   subtitles: ['index'],
   qa: [
@@ -60,7 +60,8 @@ const LAYERS = {
   viewer: ['time', 'timeline', 'director', 'audio', 'three', 'qa', 'valibot'],
   studio: [
     ...['time', 'dsp', 'timeline', 'director', 'mixer', 'files', 'formats', 'audio', 'three', 'subtitles'],
-    ...['viewer/set', 'rxjs', 'valibot', '@valibot/to-json-schema', 'jsonc-parser', 'idb-keyval'],
+    ...['viewer/set', 'viewer/exposure', 'viewer/model-loader', 'viewer/routes'],
+    ...['rxjs', 'valibot', '@valibot/to-json-schema', 'jsonc-parser', 'idb-keyval'],
     ...['preact', '@preact/signals'],
   ],
   cli: [
@@ -77,12 +78,16 @@ const LAYERS = {
     'audio',
     'lazy:qa',
     'lazy:viewer',
+    'viewer/routes',
+    'leven',
     'commander',
     'valibot',
     'node',
     'lazy:playwright-core',
     'virtual:viewer-code',
     'virtual:scene-code',
+    'lazy:virtual:outline',
+    'lazy:virtual:decoder-files',
   ],
 };
 

@@ -1,38 +1,55 @@
+import type { AnimationSource } from '../timeline/clip-choice.js';
 import { problem } from '../timeline/document-error.js';
 import type { CinematicDocument } from '../timeline/schema.js';
 import { suggest } from '../timeline/suggest.js';
 import { animationsIn } from './document-parts.js';
 import type { Findings } from './findings.js';
 import { readModel } from './model.js';
-
-export interface Animation {
-  readonly name: string;
-  /** 0 where it is unknown. */
-  readonly duration: number;
-}
+import { type ModelPaths, stageModels } from './outlines.js';
 
 /**
- * The clips of some glTF files, and any others that a document names. A game gives these from its model, so to lack them
- * is no fault of the document's.
+ * The compiler's option `animations`, as plain data: the clips of some glTF files, and with a length of 0 any others
+ * that a document names. `fromGame` lists the names that no file needs to have.
  */
 export async function measureAnimations(
-  document: CinematicDocument | undefined,
-  models: readonly string[],
+  document: CinematicDocument,
+  models: ModelPaths,
+  fromGame: readonly string[],
   findings: Findings,
-): Promise<Animation[]> {
-  const lengths = new Map<string, number>();
-  for (const model of models) for (const [name, length] of (await readModel(model)).clips) lengths.set(name, length);
-  const known = new Set(lengths.keys());
-  for (const { name, path, isOpenEnded } of document ? animationsIn(document) : []) {
-    if (known.has(name)) continue;
-    lengths.set(name, 0);
-    if (models.length > 0) {
-      const fix = `Neither the scene nor any model given with --animations has this clip.${suggest(name, known)}`;
-      findings.add('warning', 'missing-target', problem(path, name, fix));
-    } else if (isOpenEnded && document?.duration === undefined) {
+): Promise<AnimationSource[]> {
+  const paths = [models.scene ?? [], models.extras].flat();
+  const clips = (await Promise.all(paths.map(readModel))).flatMap((model) => model.clips);
+  const known = new Set(clips.map(({ name }) => name));
+  const unknown = new Set<string>();
+  for (const { clip, path, isOpenEnded } of animationsIn(document)) {
+    if (known.has(clip)) continue;
+    unknown.add(clip);
+    if (paths.length > 0 && !fromGame.includes(clip)) {
+      const fix = `Neither the scene nor any model given with --animations has this clip.${suggest(clip, known)}`;
+      findings.add('warning', 'missing-target', problem(path, clip, fix));
+    } else if (isOpenEnded && document.duration === undefined) {
       const fix = `Its length is unknown, and the timeline's is taken without it. Give the model with --animations, or the document a "duration".`;
-      findings.add('note', 'unmeasured-animation', problem(path, name, fix));
+      findings.add('note', 'unmeasured-animation', problem(path, clip, fix));
     }
   }
-  return [...lengths].map(([name, duration]) => ({ name, duration }));
+  const owned = known.size < clips.length ? await clipsByActor(document, models, findings) : [];
+  return [...clips, ...owned, ...[...unknown].map((name) => ({ name, duration: 0 }))];
+}
+
+/** Where clips share a name, each actor becomes a model that holds just the clips that it would play. */
+async function clipsByActor(
+  document: CinematicDocument,
+  models: ModelPaths,
+  findings: Findings,
+): Promise<AnimationSource[]> {
+  const { played } = await stageModels(document, models, () => undefined);
+  const uses = animationsIn(document);
+  return played.flatMap(({ target, clip, duration, isAmbiguous }) => {
+    if (isAmbiguous) {
+      const { path } = uses.find((use) => use.target === target && use.clip === clip)!;
+      const fix = `Several files have a clip of this name that fits, and the longest plays. Rename the clips, or give each file's actor the name of its track's "target".`;
+      findings.add('warning', 'ambiguous-target', problem(path, clip, fix));
+    }
+    return target === undefined ? [] : { name: target, children: [], animations: [{ name: clip, duration }] };
+  });
 }

@@ -7,7 +7,6 @@ import { Cinematic, type DocumentFlags } from './cinematic.js';
 import { decibelsOf, tenths } from './decibels.js';
 import { languagesIn } from './document-parts.js';
 import type { Severity } from './findings.js';
-import { isFile } from './input-file.js';
 import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from './mixdown.js';
 import { OverloadWatch } from './overloads.js';
 import type { Progress } from './progress.js';
@@ -54,8 +53,6 @@ async function examine(
 ): Promise<Summary[]> {
   for (const repeated of findRepeatedFields(cinematic.text))
     cinematic.findings.add('warning', 'repeated-field', repeated);
-  const { scene } = cinematic;
-  if (scene !== undefined && isFile(scene)) await checkTargets(document, scene, cinematic.findings);
   const { spoken, written } = languagesOf(cinematic, document, flags.language);
   const everyFile = cinematic.sources.map(({ name }) => name);
   if (flags.language === undefined) await cinematic.load(everyFile, 'warning');
@@ -65,6 +62,8 @@ async function examine(
   for (const language of spoken) {
     const timeline = await cinematic.compile({ language }, 'warning');
     if (!timeline) continue;
+    // The targets are the same in every language.
+    if (summaries.length === 0) await checkTargets(cinematic, document, timeline, flags.fromGame ?? []);
     await cinematic.load(
       timeline.audio.flatMap(({ clips }) => clips.map(({ src }) => src)),
       'warning',

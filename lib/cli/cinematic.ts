@@ -1,18 +1,21 @@
+import { resolve } from 'node:path';
 import * as v from 'valibot';
 import { decodeText } from '../files/decode-text.js';
 import { Salvage } from '../files/salvage.js';
 import { MIXED_DOWN } from '../formats/audio/sound.js';
+import type { AnimationSource } from '../timeline/clip-choice.js';
 import { type CompileOptions, compileValid } from '../timeline/compile.js';
-import { problem } from '../timeline/document-error.js';
+import { type DocumentPath, problem } from '../timeline/document-error.js';
 import { filesToMeasure } from '../timeline/files-to-measure.js';
 import { BUILT_IN_TRACKS, type CinematicDocument } from '../timeline/schema.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { TrackType } from '../timeline/track-type.js';
 import { validateDocument } from '../timeline/validate.js';
-import { type Animation, measureAnimations } from './animations.js';
+import { measureAnimations } from './animations.js';
 import { type Reference, sourcesIn } from './document-parts.js';
 import { type Code, Findings, type Severity } from './findings.js';
 import { isFile, readWhole } from './input-file.js';
+import type { ModelPaths } from './outlines.js';
 import type { Progress } from './progress.js';
 import { type Recording, Recordings } from './recordings.js';
 import { type Report, reported, type Reported } from './report.js';
@@ -27,6 +30,7 @@ export interface DocumentFlags {
   readonly trackType?: readonly string[];
   readonly animations?: readonly string[];
   readonly scene?: string;
+  readonly fromGame?: readonly string[];
   readonly language?: string;
 }
 
@@ -37,7 +41,7 @@ export class Cinematic {
   readonly trackTypes: TrackType[];
   /** Every `src` that is really written in it. */
   sources: readonly Reference[] = [];
-  animations: readonly Animation[] = [];
+  animations: readonly AnimationSource[] = [];
 
   readonly #audioLengths = new Map<string, number>();
   #salvaged: Salvaged | undefined;
@@ -84,7 +88,8 @@ export class Cinematic {
   /** The files that no output may replace. */
   get inputs(): string[] {
     const sources = [...new Set(this.sources.map(({ name }) => name))].flatMap((src) => this.paths.pathOf(src) ?? []);
-    return [this.path, ...sources, ...this.#models];
+    const { scene, extras } = this.models;
+    return [this.path, sources, scene ?? [], extras].flat();
   }
 
   /** The path of the glTF file that it plays on, if that is on this disk. */
@@ -94,10 +99,17 @@ export class Cinematic {
   }
 
   /** A scene that a flag names has to be there, and one that the document names need not. */
-  get #models(): string[] {
+  get models(): ModelPaths {
     const { scene, flags } = this;
     const hasScene = scene !== undefined && (flags.scene !== undefined || isFile(scene));
-    return [...(hasScene ? [scene] : []), ...(flags.animations ?? [])];
+    const extras = new Map(flags.animations?.map((path) => [resolve(path), path]));
+    if (hasScene) extras.delete(resolve(scene));
+    return { scene: hasScene ? scene : undefined, extras: [...extras.values()] };
+  }
+
+  /** Whether what is at a place may stand in for a fault, and not be what the file says. */
+  isStandIn(path: DocumentPath): boolean {
+    return this.#salvaged?.salvage.isPatched(path) ?? false;
   }
 
   /** All that has been found, in the order of the file. */
@@ -155,13 +167,12 @@ export class Cinematic {
     this.#salvaged = salvaged;
     if (salvaged) this.sources = sourcesIn(salvaged.document).filter(({ path }) => !salvaged.salvage.isPatched(path));
 
-    const { document, scene } = this;
-    const models = this.#models;
-    if (scene !== undefined && !models.includes(scene)) {
+    const { document, scene, models } = this;
+    if (scene !== undefined && models.scene === undefined) {
       const fix = `There is no ${shown(scene)}. Check the path, which is relative to the document.`;
       this.findings.add('warning', 'missing-scene', problem(['scene'], document?.scene, fix));
     }
-    this.animations = await measureAnimations(document, models, this.findings);
+    if (document) this.animations = await measureAnimations(document, models, this.flags.fromGame ?? [], this.findings);
     return this;
   }
 

@@ -2,6 +2,7 @@ import type { DocumentPath } from '../timeline/document-error.js';
 import { isByLanguage } from '../timeline/fields.js';
 import type { CinematicDocument } from '../timeline/schema.js';
 import type { SentenceDocument } from '../timeline/sentence.js';
+import type { ClipUse } from '../viewer/setup.js';
 
 /** A name of something outside the document, and where it is written. */
 export interface Reference {
@@ -29,13 +30,20 @@ function sourcesInSentence(sentence: SentenceDocument, path: DocumentPath): Refe
   return [typeof sentence === 'string' ? { name: sentence, path } : { name: sentence.src, path: [...path, 'src'] }];
 }
 
-/** Every animation clip, and whether a document with no `duration` depends on its length. */
-export function animationsIn({ tracks = [] }: CinematicDocument): (Reference & { readonly isOpenEnded: boolean })[] {
+interface ClipReference extends ClipUse {
+  readonly path: DocumentPath;
+  /** Whether a document with no `duration` depends on the clip's length. */
+  readonly isOpenEnded: boolean;
+}
+
+/** Every use of an animation clip. */
+export function animationsIn({ tracks = [] }: CinematicDocument): ClipReference[] {
   return tracks.flatMap((track, index) =>
     track.type !== 'animation'
       ? []
       : track.clips.map(({ clip, loop, duration, to }, place) => ({
-          name: clip,
+          clip,
+          target: track.target,
           path: ['tracks', index, 'clips', place, 'clip'],
           isOpenEnded: !loop && (duration ?? to) === undefined,
         })),
@@ -43,8 +51,11 @@ export function animationsIn({ tracks = [] }: CinematicDocument): (Reference & {
 }
 
 /** Every name of an object that a track moves, looks through or at, or sounds from. One of a property has its path too. */
-export function targetsIn({ tracks = [] }: CinematicDocument): Reference[] {
-  return tracks.flatMap((track, index) => {
+export function targetsIn({ tracks = [], reverbZones = [] }: CinematicDocument): Reference[] {
+  const centres = reverbZones.flatMap(({ centre }, index) =>
+    typeof centre === 'string' ? { name: centre, path: ['reverbZones', index, 'centre'] } : [],
+  );
+  const targets = tracks.flatMap((track, index) => {
     const at = (name: unknown, ...path: DocumentPath): Reference[] =>
       typeof name === 'string' ? [{ name, path: ['tracks', index, ...path] }] : [];
     if (track.type === 'camera')
@@ -53,9 +64,13 @@ export function targetsIn({ tracks = [] }: CinematicDocument): Reference[] {
         ...at(lookAt, 'cuts', cut, 'lookAt'),
       ]);
     if (track.type === 'audio' || track.type === 'dialogue') return at(track.space?.source, 'space', 'source');
-    const moves = track.type === 'property' || track.type === 'animation' || track.type === 'mouth';
-    return moves ? at(track.target, 'target') : [];
+    if (track.type === 'mouth') {
+      const shapes = Object.entries(track.shapes ?? {}).flatMap(([viseme, shape]) => at(shape, 'shapes', viseme));
+      return [...shapes, ...at(track.target, 'target')];
+    }
+    return track.type === 'property' || track.type === 'animation' ? at(track.target, 'target') : [];
   });
+  return [...targets, ...centres];
 }
 
 /** The languages that lines have their `audio` or their `text` in. */

@@ -1,6 +1,6 @@
 import { locateProblems } from '../files/json-places.js';
 import type { WarningCode } from '../time/warning.js';
-import type { Problem } from '../timeline/document-error.js';
+import type { DocumentPath, Problem } from '../timeline/document-error.js';
 import { MOST_PROBLEMS } from '../timeline/limits.js';
 
 /** An error fails a check, a warning fails a strict one, and a note fails none. */
@@ -15,12 +15,14 @@ export type Code =
   | 'unreadable'
   | 'remark'
   | 'drift'
+  | 'console'
   // Of a document.
   | 'invalid'
   | 'repeated-field'
   | 'too-many-languages'
   | 'missing-scene'
   | 'unmeasured-animation'
+  | 'model'
   // Of its audio.
   | 'missing-audio'
   | 'remote-audio'
@@ -42,6 +44,12 @@ export class Findings {
 
   get hasErrors(): boolean {
     return [...this.#found.values()].some(({ severity }) => severity === 'error');
+  }
+
+  /** Whether the models' lack of the clip at a place is known, which the stage would otherwise report again. */
+  hasMissingClip(path: DocumentPath): boolean {
+    const isSame = (found: Finding): boolean => found.code === 'missing-target' && found.path.join() === path.join();
+    return path.at(-1) === 'clip' && [...this.#found.values()].some(isSame);
   }
 
   add(severity: Severity, code: Code, problem: Problem): void {

@@ -7,16 +7,11 @@ import { withFile } from './input-file.js';
 const GLB_JSON_AT = 20;
 
 const files = v.optional(v.array(v.object({ uri: v.optional(v.string()) })), []);
-const named = v.optional(v.array(v.object({ name: v.nullish(v.string()) })), []);
 const gltfSchema = v.object({
   asset: v.object({}),
+  extensionsUsed: v.optional(v.array(v.string()), []),
   buffers: files,
   images: files,
-  scenes: named,
-  nodes: named,
-  meshes: named,
-  cameras: named,
-  materials: named,
   accessors: v.optional(v.array(v.object({ max: v.optional(v.array(v.unknown())) })), []),
   animations: v.optional(
     v.array(v.object({ name: v.optional(v.string()), samplers: v.array(v.object({ input: v.number() })) })),
@@ -25,10 +20,10 @@ const gltfSchema = v.object({
 });
 
 export interface Model {
-  /** The length of each animation, by the name that three.js gives it. */
-  readonly clips: ReadonlyMap<string, number>;
-  /** Of all that a track can name. */
-  readonly names: readonly string[];
+  /** Each animation, by the name that three.js gives it. Names may repeat. */
+  readonly clips: readonly { readonly name: string; readonly duration: number }[];
+  readonly extensions: readonly string[];
+  readonly json: object;
   /** The addresses of its buffers and images. */
   readonly files: readonly string[];
 }
@@ -43,21 +38,17 @@ export async function readModel(path: string): Promise<Model> {
     throw unreadable(path, cause);
   });
   try {
-    const { accessors, animations, buffers, images, scenes, nodes, meshes, cameras, materials } = v.parse(
-      gltfSchema,
-      JSON.parse(new TextDecoder().decode(bytes)),
-      { abortEarly: true },
-    );
+    const json = JSON.parse(new TextDecoder().decode(bytes)) as object;
+    const { accessors, animations, buffers, images, extensionsUsed } = v.parse(gltfSchema, json, { abortEarly: true });
     const endOf = (input: number): number => v.parse(v.pipe(v.number(), v.finite()), accessors[input]?.max?.[0]);
-    const clips = new Map(
-      animations.map(({ name, samplers }, index) => [
-        name || `animation_${index}`,
-        samplers.reduce((end, { input }) => Math.max(end, endOf(input)), 0),
-      ]),
-    );
+    const clips = animations.map(({ name, samplers }, index) => ({
+      name: name || `animation_${index}`,
+      duration: samplers.reduce((end, { input }) => Math.max(end, endOf(input)), 0),
+    }));
     return {
       clips,
-      names: [scenes, nodes, meshes, cameras, materials].flat().flatMap(({ name }) => name ?? []),
+      extensions: extensionsUsed,
+      json,
       files: [...buffers, ...images].flatMap(({ uri }) => (uri?.startsWith('data:') ? [] : (uri ?? []))),
     };
   } catch {

@@ -1,5 +1,6 @@
 /** How the command reaches a page that it has opened: a game's with the overlay, or its own. */
 import type { Director } from '../director/director.js';
+import type { Warning } from '../time/warning.js';
 import { type AbOptions, compareSync } from './ab/compare.js';
 import { exportVideo, type ExportVideoOptions } from './capture/export-video.js';
 import { toDataUrl } from './data-url.js';
@@ -12,7 +13,11 @@ export type Order =
   | ({ readonly job: 'video' } & Pick<ExportVideoOptions, 'fps' | 'height' | 'subtitles'>);
 
 interface Remote {
-  run(order: Order, onProgress: PlaythroughOptions['onProgress']): Promise<readonly File[]>;
+  run(
+    order: Order,
+    onProgress: PlaythroughOptions['onProgress'],
+    onWarning: (warning: Warning) => void,
+  ): Promise<readonly File[]>;
   /** A part of a file, in base64. */
   read(file: Blob, from: number, to: number): Promise<string>;
 }
@@ -25,11 +30,16 @@ export interface RemoteHolder {
 export function offerRemote(director: Director, options: AbOptions & ExportVideoOptions): () => void {
   const holder = globalThis as RemoteHolder;
   const remote: Remote = {
-    async run({ job, ...order }, onProgress) {
+    async run({ job, ...order }, onProgress, onWarning) {
       const given = Object.entries(order as Record<string, unknown>).filter(([, value]) => value !== undefined);
       const all = { ...options, ...Object.fromEntries(given), onProgress };
-      if (job === 'ab') return (await compareSync(director, all)).files;
-      return [videoFile(await exportVideo(director, all), 'video.webm')];
+      const warnings = director.warning$.subscribe(onWarning);
+      try {
+        if (job === 'ab') return (await compareSync(director, all)).files;
+        return [videoFile(await exportVideo(director, all), 'video.webm')];
+      } finally {
+        warnings.unsubscribe();
+      }
     },
     read: async (file, from, to) => (await toDataUrl(file.slice(from, to))).replace(/^[^,]*,/, ''),
   };

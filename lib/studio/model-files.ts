@@ -4,14 +4,14 @@ import { recordsAt, valueAt } from './text/fields.js';
 
 /** A binary glTF file has its length at 8, that of its JSON at 12, and the JSON at 20. */
 const GLB_JSON_AT = 20;
-const WHOLE = 'Export it again as glTF 2.0 with no compression, best as one .glb file.';
+const WHOLE = 'Export it again as glTF 2.0, best as one .glb file.';
 
 export function isModel({ name }: File): boolean {
   return /\.(glb|gltf)$/i.test(name);
 }
 
 export function isPartOfModel({ name }: File, dropped: readonly File[]): boolean {
-  return /\.(bin|png|jpe?g|webp)$/i.test(name) && dropped.some(isModel);
+  return /\.(bin|png|jpe?g|webp|avif|ktx2)$/i.test(name) && dropped.some(isModel);
 }
 
 /** Stores it, and gives its `src`. One that could not be shown is refused before anything is stored. */
@@ -23,8 +23,6 @@ export async function addModel(
   const model = await readJson(file).catch(() => undefined);
   if (!String(valueAt(model, ['asset', 'version'])).startsWith('2.'))
     throw new Error(`It is not a whole glTF 2.0 model. ${WHOLE}`);
-  if (/draco|meshopt|basisu/.test(String(valueAt(model, ['extensionsRequired']))))
-    throw new Error(`It is compressed. ${WHOLE}`);
 
   const uris = ['buffers', 'images'].flatMap((list) => recordsAt(model, [list]).map(({ uri }) => uri));
   const parts = new Map<string, File>();

@@ -25,16 +25,20 @@ async function load(setup: ViewerSetup): Promise<Timeline> {
   return flashing === script ? timeline : loadTimeline(flashing, options);
 }
 
-async function loadSceneView(canvas: HTMLCanvasElement, url: string): Promise<View> {
+async function loadSceneView(
+  canvas: HTMLCanvasElement,
+  setup: ViewerSetup,
+  warn: (message: string) => void,
+): Promise<View> {
   const { sceneView } = (await import(/* @vite-ignore */ SCENE_SCRIPT)) as typeof import('./scene.js');
-  return sceneView(canvas, url);
+  return sceneView(canvas, setup, warn);
 }
 
-async function open(setup: ViewerSetup): Promise<void> {
-  const { sceneUrl, height } = setup;
+async function open(setup: ViewerSetup, warn: (message: string) => void): Promise<void> {
+  const { models, height } = setup;
   const timeline = await load(setup);
   const canvas = Object.assign(document.createElement('canvas'), { width: Math.round(height * ASPECT), height });
-  const view = sceneUrl === undefined ? testCard(canvas, timeline) : await loadSceneView(canvas, sceneUrl);
+  const view = models.length === 0 ? testCard(canvas, timeline) : await loadSceneView(canvas, setup, warn);
   const director = new Director(timeline, { audio: createMixer({ limiter: true }), bind: view.stage });
   offerRemote(director, { canvas, height });
   requestAnimationFrame(function tick(nowMs) {
@@ -43,11 +47,13 @@ async function open(setup: ViewerSetup): Promise<void> {
   });
 }
 
-(globalThis as unknown as ViewerHolder).openViewer = (setup) =>
-  open(setup).then(
-    () => [],
-    (error: unknown) => {
-      if (error instanceof DocumentError) return error.problems;
-      throw error;
-    },
-  );
+(globalThis as unknown as ViewerHolder).openViewer = async (setup) => {
+  const modelWarnings: string[] = [];
+  try {
+    await open(setup, (message) => modelWarnings.push(message));
+    return { faults: [], modelWarnings };
+  } catch (error) {
+    if (error instanceof DocumentError) return { faults: error.problems, modelWarnings };
+    throw error;
+  }
+};

@@ -1,16 +1,35 @@
 /** A script of its own, which the page loads only for a glTF scene, since it needs three.js. */
 import { WebGLRenderer } from 'three';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 import { fitAspect } from '../three/aspect.js';
 import { bindScene } from '../three/bind-scene.js';
+import { reasonOf } from '../time/warning.js';
+import { expose } from './exposure.js';
+import { addExtraClips } from './extra-clips.js';
+import { ModelLoader } from './model-loader.js';
 import { dress } from './set.js';
-import type { View } from './setup.js';
+import type { ModelFile, ViewerSetup, View } from './setup.js';
 
 /** Outside the document's shots it shows the model's first camera, or else the whole model. */
-export async function sceneView(canvas: HTMLCanvasElement, url: string): Promise<View> {
-  const { scene, animations, camera: gameCamera } = dress(await new GLTFLoader().loadAsync(url));
-  fitAspect(gameCamera, canvas.width / canvas.height);
+export async function sceneView(
+  canvas: HTMLCanvasElement,
+  { models, clipUses }: ViewerSetup,
+  warn: (message: string) => void,
+): Promise<View> {
   const renderer = new WebGLRenderer({ canvas, antialias: true });
+  const loader = new ModelLoader(renderer);
+  const load = ({ url, name }: ModelFile): Promise<GLTF> =>
+    loader
+      .load(url, (message) => warn(`${name}: ${message}`))
+      .catch((cause: unknown) => {
+        throw new Error(`${name} cannot be shown: ${reasonOf(cause)}`, { cause });
+      });
+  const [model, ...extras] = await Promise.all(models.map(load));
+  addExtraClips(model!, extras, clipUses);
+  const set = dress(model!);
+  const { scene, animations, camera: gameCamera } = set;
+  fitAspect(gameCamera, canvas.width / canvas.height);
+  expose(set, renderer);
   // Or the first frame of a shot would stall for its shaders.
   renderer.compile(scene, gameCamera);
   const stage = bindScene(scene, { animations, gameCamera, canvas });

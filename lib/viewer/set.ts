@@ -11,7 +11,6 @@ import {
   Sphere,
   Vector3,
 } from 'three';
-import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 
 /** A model, made ready to be looked at. */
 export interface FilmSet {
@@ -31,7 +30,7 @@ export function dress({
   scene: model,
   animations,
   cameras,
-}: Pick<GLTF, 'animations' | 'cameras'> & { scene: Object3D }): FilmSet {
+}: Pick<FilmSet, 'animations'> & { readonly scene: Object3D; readonly cameras: readonly Camera[] }): FilmSet {
   const scene = Object.assign(new Scene(), { background: new Color('#22262e') }).add(model);
   if (!model.getObjectByProperty('isLight', true)) {
     const sun = new DirectionalLight('#fff', 2);
@@ -44,7 +43,8 @@ export function dress({
   return { scene, animations, camera, bounds };
 }
 
-function framing({ center, radius }: Sphere): Camera {
+/** A camera that sees all of a sphere. */
+export function framing({ center, radius }: Sphere): Camera {
   const distance = Math.max(radius, 0.01) / Math.sin((FIELD_OF_VIEW * Math.PI) / 360);
   const camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, distance / 100, distance * 100);
   camera.name = 'Camera';

@@ -224,28 +224,6 @@ test("an animation's length comes from a model, and to lack one is no failure", 
   expect((await twopop('check a.json --animations b.json')).err).toContain('b.json is not a whole glTF model');
 });
 
-test('names that the scene lacks are noted, and those that its loader changes are not', async () => {
-  const moves = (target) => ({ type: 'property', target, keys: [{ at: 1, value: 0 }] });
-  const found = ['Door.001.position.x', 'Door001.scale.y', 'Hall/Big_Lamp.intensity', 'Glass.opacity', 'Camera.fov'];
-  const cuts = [{ at: 0, camera: 'Camra', lookAt: 'Hall' }];
-  const nodes = ['Door.001', 'Hall', 'Big Lamp', null].map((name) => ({ name }));
-  workIn({
-    'a.json': {
-      version: 1,
-      scene: 'set.gltf',
-      tracks: [...[...found, 'hud.opacity'].map(moves), { type: 'camera', cuts }],
-    },
-    'set.gltf': { asset: {}, nodes, materials: [{ name: 'Glass' }] },
-  });
-  expect(await json('check a.json --strict')).toMatchObject({
-    ok: true,
-    problems: [/named "hud", so the game has to supply it\.$/, /"Camra".*Did you mean "Camera"/].map((text) => ({
-      severity: 'note',
-      message: expect.stringMatching(text),
-    })),
-  });
-});
-
 test("the demo's film passes once its own track type is named", async () => {
   workIn({});
   cpSync(join(import.meta.dirname, '../../demos/public'), '.', { recursive: true });

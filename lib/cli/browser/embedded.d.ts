@@ -15,3 +15,15 @@ declare module 'virtual:studio-code' {
   const code: string;
   export default code;
 }
+
+/** `viewer/outline.ts` as one module that holds three.js. */
+declare module 'virtual:outline' {
+  export const loadOutline: typeof import('../../viewer/outline.js').loadOutline;
+  export const stageOutlines: typeof import('../../viewer/outline.js').stageOutlines;
+}
+
+declare module 'virtual:decoder-files' {
+  /** JSON: each of three.js's decoder files in base64, by its path under `examples/jsm/libs`. */
+  const files: string;
+  export default files;
+}

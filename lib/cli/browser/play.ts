@@ -4,8 +4,10 @@ import { Cinematic, type DocumentFlags } from '../cinematic.js';
 import { Failure } from '../failure.js';
 import { isFile } from '../input-file.js';
 import type { Progress } from '../progress.js';
-import type { Report } from '../report.js';
+import type { Report, Reported } from '../report.js';
+import { WarningPlaces } from '../warning-places.js';
 import { briefly } from './launch.js';
+import { type PageWarning, PageWarnings } from './page-warnings.js';
 import { serve } from './site.js';
 import { VIEWER_PAGE, type ViewerFlags, viewerSite } from './viewer-site.js';
 import { type BrowserFlags, inBrowser, type Made, openGame, order } from './visit.js';
@@ -30,11 +32,14 @@ export async function play(
   const { page: url } = flags;
   if (url === undefined) return playDocument(path!, job, flags, progress, saver);
   const save = saver([]);
+  const warnings = new PageWarnings();
   const made = await inBrowser(flags, async (page) => {
+    warnings.watch(page);
     await openGame(page, url, flags);
-    return order(page, job, flags, progress);
+    return order(page, job, flags, progress, warnings);
   });
-  return save(made);
+  const report = await save(made);
+  return { ...report, problems: [...warnings.list.map(unplaced), ...withoutRepeats(report, warnings.list)] };
 }
 
 function playDocument(path: string, job: Order, flags: PlayFlags, progress: Progress, saver: Saver): Promise<Report> {
@@ -50,24 +55,50 @@ function playDocument(path: string, job: Order, flags: PlayFlags, progress: Prog
     const save = saver(inputs);
 
     const site = await serve(find);
+    const warnings = new PageWarnings();
     const made = await inBrowser(flags, async (page) => {
+      warnings.watch(page);
       await page.context().addCookies([{ ...site.cookie, url: site.origin }]);
       await page.goto(site.origin + VIEWER_PAGE);
-      const problems = await page
+      const { faults, modelWarnings } = await page
         .evaluate((given) => (globalThis as unknown as ViewerHolder).openViewer(given), setup)
         .catch((cause: unknown) => {
           if (scene === undefined) throw cause;
-          throw new Failure(
-            `${scene} cannot be shown: ${briefly(cause)}. Use a glTF file with no compression, the game's own page, or --card.`,
-          );
+          const reason = briefly(cause).replaceAll(`${site.origin}/`, '');
+          throw new Failure(`${reason}. Export the model again, or use the game's own page or --card.`);
         });
-      cinematic.findings.addFaults(problems);
-      return problems.length > 0 ? undefined : order(page, job, flags, progress);
+      cinematic.findings.addFaults(faults);
+      for (const message of modelWarnings) cinematic.findings.add('warning', 'model', { path: ['scene'], message });
+      return faults.length > 0 ? undefined : order(page, job, flags, progress, warnings);
     }).finally(() => site.close());
     if (!made) return cinematic.refusal('played');
     const report = await save(withoutOrigin(made, site.origin));
-    return { ...report, problems: [...cinematic.problems(), ...report.problems] };
+    const heard = warnings.list.map(({ code, message }) => ({
+      code,
+      message: message.replaceAll(`${site.origin}/`, ''),
+    }));
+    const others = placeWarnings(cinematic, heard).map(unplaced);
+    return { ...report, problems: [...cinematic.problems(), ...others, ...withoutRepeats(report, heard)] };
   });
+}
+
+/** Adds to the findings each warning that is about a place in the document, and gives the others. */
+function placeWarnings({ document, findings }: Cinematic, warnings: readonly PageWarning[]): PageWarning[] {
+  const places = new WarningPlaces(document!);
+  return warnings.filter(({ code, message }) => {
+    const path = places.next(message)?.path;
+    if (path && !findings.hasMissingClip(path)) findings.add('warning', code, { path, message });
+    return !path;
+  });
+}
+
+function unplaced({ code, message }: PageWarning): Reported {
+  return { severity: 'warning', code, message };
+}
+
+/** The report of `ab` has the director's warnings too. */
+function withoutRepeats({ problems }: Report, heard: readonly PageWarning[]): Reported[] {
+  return problems.filter((found) => !heard.some(({ message }) => message === found.message));
 }
 
 /** Messages name a file by its address, and the server's is of no use once that has closed. */

@@ -5,11 +5,13 @@ import sceneCode from 'virtual:scene-code';
 import viewerCode from 'virtual:viewer-code';
 import { writeWav } from '../../formats/audio/wav-writer.js';
 import type { Order } from '../../qa/remote.js';
-import type { ViewerSetup } from '../../viewer/setup.js';
+import { THREE_FOLDER } from '../../viewer/routes.js';
+import type { ModelFile, ViewerSetup } from '../../viewer/setup.js';
 import type { Cinematic } from '../cinematic.js';
+import { animationsIn } from '../document-parts.js';
 import { Failure } from '../failure.js';
 import { readModel } from '../model.js';
-import { SourcePaths } from '../source-path.js';
+import { shown, SourcePaths } from '../source-path.js';
 import type { Resource } from './site.js';
 
 export interface ViewerFlags {
@@ -29,10 +31,9 @@ export interface ViewerSite {
 export const VIEWER_PAGE = '/.twopop/index.html';
 /** A comparison plays in real time, often with no GPU. */
 const HEIGHTS = { ab: 360, video: 720 };
-const THREE = '/.twopop/three/';
 const IMPORTS = {
-  three: `${THREE}build/three.module.js`,
-  'three/addons/': `${THREE}examples/jsm/`,
+  three: `${THREE_FOLDER}build/three.module.js`,
+  'three/addons/': `${THREE_FOLDER}examples/jsm/`,
   'twopop-scene': '/.twopop/scene.js',
 };
 const PAGE = `<!doctype html><meta charset="utf-8"><script type="importmap">${JSON.stringify({ imports: IMPORTS })}</script><script type="module" src="viewer.js"></script>`;
@@ -86,18 +87,22 @@ export async function viewerSite(
     cinematic.paths,
   );
   const three = scene === undefined ? undefined : findThree();
-  const sceneUrl =
-    scene &&
-    offer('/.scene/', scene, { path: scene }, (await readModel(scene)).files, new SourcePaths(scene, undefined));
+  const models: ModelFile[] = [];
+  for (const path of scene === undefined ? [] : [scene, ...cinematic.models.extras]) {
+    const { files } = await readModel(path);
+    const url = offer(`/.model-${models.length}/`, path, { path }, files, new SourcePaths(path, undefined));
+    models.push({ url, name: shown(path) });
+  }
   return {
     find: (pathname) =>
-      three !== undefined && /^\/\.twopop\/three(\/[\w-]+)+(\.\w+)*\.js$/.test(pathname)
-        ? { path: join(three, pathname.slice(THREE.length)) }
+      three !== undefined && /^\/\.twopop\/three(\/[\w-]+)+(\.\w+)*\.(js|wasm)$/.test(pathname)
+        ? { path: join(three, pathname.slice(THREE_FOLDER.length)) }
         : resources.get(pathname),
     inputs,
     setup: {
       documentUrl,
-      sceneUrl,
+      models,
+      clipUses: animationsIn(cinematic.document!),
       beepUrl: job === 'ab' && scene === undefined ? '/.twopop/beep.wav' : undefined,
       height: flags.height ?? HEIGHTS[job],
       language: flags.language,

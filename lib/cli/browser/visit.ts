@@ -3,6 +3,7 @@ import type { Order, RemoteHolder } from '../../qa/remote.js';
 import { Failure } from '../failure.js';
 import type { Progress } from '../progress.js';
 import { briefly, launchBrowser } from './launch.js';
+import type { PageWarning, PageWarnings } from './page-warnings.js';
 
 export interface BrowserFlags {
   readonly browser?: string;
@@ -21,6 +22,7 @@ interface Holder extends RemoteHolder {
 interface Done {
   readonly remote: NonNullable<Holder['twopopRemote']>;
   readonly files: readonly File[];
+  readonly warnings: readonly PageWarning[];
 }
 
 const VIEWPORT = { width: 1280, height: 720 };
@@ -72,7 +74,13 @@ export async function openGame(page: Page, url: string, { timeout }: BrowserFlag
 }
 
 /** Has a page's director do a job, and fetches the files. It gives up on a job that stands still. */
-export async function order(page: Page, job: Order, { timeout }: BrowserFlags, progress: Progress): Promise<Made> {
+export async function order(
+  page: Page,
+  job: Order,
+  { timeout }: BrowserFlags,
+  progress: Progress,
+  warnings: PageWarnings,
+): Promise<Made> {
   let work = 'Starting';
   let timer: NodeJS.Timeout | undefined;
   const stuck = new Promise<never>((_, reject) => {
@@ -89,7 +97,9 @@ export async function order(page: Page, job: Order, { timeout }: BrowserFlags, p
       timer!.refresh();
       progress.show((work = text), share);
     });
-    return fetchFiles(await page.evaluateHandle(runInPage, job), () => timer!.refresh());
+    const done = await page.evaluateHandle(runInPage, job);
+    for (const warning of await done.evaluate((result) => result.warnings)) warnings.add(warning);
+    return fetchFiles(done, () => timer!.refresh());
   };
   return Promise.race([make(), stuck]).finally(() => clearTimeout(timer));
 }
@@ -119,10 +129,12 @@ async function runInPage(job: Order): Promise<Done> {
   const holder = globalThis as unknown as Holder;
   const remote = holder.twopopRemote!;
   let told = { share: -1, atMs: 0 };
-  const files = await remote.run(job, (work, share) => {
+  const onProgress = (work: string, share: number): void => {
     if (share === told.share || performance.now() - told.atMs < 250) return;
     told = { share, atMs: performance.now() };
     holder.twopopProgress(work, share);
-  });
-  return { remote, files };
+  };
+  const warnings: PageWarning[] = [];
+  const files = await remote.run(job, onProgress, ({ code, message }) => warnings.push({ code, message }));
+  return { remote, files, warnings };
 }

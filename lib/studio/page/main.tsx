@@ -44,15 +44,19 @@ async function open(): Promise<void> {
   const { editor, saving, notices } = session;
   effect(() => void (document.title = `${saving.isDirty.value ? '• ' : ''}${store.name} – twopop studio`));
   computed(() => editor.edition.value.document.scene).subscribe((scene) => {
-    holder.load(typeof scene === 'string' ? address(scene) : undefined).then(
-      (hasChanged) => hasChanged && session.rescan(),
-      (cause: unknown) => {
-        notices.add(
-          `The scene "${String(scene)}" cannot be shown: ${reasonOf(cause)}. Drop a .glb file with no compression.`,
-        );
-        session.rescan();
-      },
-    );
+    holder
+      .load(typeof scene === 'string' ? address(scene) : undefined, (message) =>
+        notices.add(`${String(scene)}: ${message}`),
+      )
+      .then(
+        (hasChanged) => hasChanged && session.rescan(),
+        (cause: unknown) => {
+          notices.add(
+            `The scene "${String(scene)}" cannot be shown: ${reasonOf(cause)}. Export it again, best as one .glb file.`,
+          );
+          session.rescan();
+        },
+      );
   });
   // The keys are the studio's even when nothing has the focus.
   addEventListener('keydown', (event) => {

@@ -1,17 +1,31 @@
 import { signal } from '@preact/signals';
-import { BoxGeometry, type Camera, GridHelper, Group, Mesh, MeshStandardMaterial, Vector3 } from 'three';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import {
+  BoxGeometry,
+  type Camera,
+  GridHelper,
+  Group,
+  Mesh,
+  MeshStandardMaterial,
+  Vector3,
+  type WebGLRenderer,
+} from 'three';
 import { bindScene, type SceneStage } from '../../three/bind-scene.js';
 import type { Binding, BindingTools, Stage } from '../../timeline/stage.js';
 import { suggest } from '../../timeline/suggest.js';
 import type { Timeline } from '../../timeline/timeline.js';
+import { expose } from '../../viewer/exposure.js';
+import { ModelLoader } from '../../viewer/model-loader.js';
 import { dress, type FilmSet } from '../../viewer/set.js';
+import { ServedKtx2Loader } from './transcoder.js';
 
 const NO_SCENE = ' The document has no scene: drop a glTF file here, or open the studio over your game.';
 
 /** The document's scene, which can be changed for another under a director that is playing. */
 export class SceneHolder implements Stage {
   readonly set = signal<FilmSet>(emptySet());
+  /** The viewport sets this before the first scene is loaded. It stays undefined in a browser with no WebGL. */
+  renderer: WebGLRenderer | undefined;
+  #loader: ModelLoader | undefined;
   #stage = stageOf(this.set.value);
   #url: string | undefined;
 
@@ -29,13 +43,15 @@ export class SceneHolder implements Stage {
     return this.#stage.bindTimeline(timeline, this.#url === undefined ? { ...tools, suggest: orNoScene } : tools);
   }
 
-  /** Resolves to whether the scene has changed. After a failure it is the empty one. */
-  async load(url: string | undefined): Promise<boolean> {
+  /** Resolves to whether the scene has changed. After a failure it is the empty one. `warn` hears of the parts that are left out. */
+  async load(url: string | undefined, warn: (message: string) => void): Promise<boolean> {
     if (url === this.#url) return false;
     this.#url = url;
     let set = emptySet();
     try {
-      if (url !== undefined) set = dress(await new GLTFLoader().loadAsync(url));
+      this.#loader ??= new ModelLoader(this.renderer, new ServedKtx2Loader());
+      if (url !== undefined) set = dress(await this.#loader.load(url, warn));
+      if (this.renderer) expose(set, this.renderer);
     } finally {
       if (url === this.#url) {
         this.#stage = stageOf(set);

@@ -61,6 +61,7 @@ export function Viewport({ session, holder }: ViewportProps): JSX.Element {
 function draw(session: Session, holder: SceneHolder, canvas: HTMLCanvasElement): Orbit {
   const { player, editor } = session;
   const renderer = openRenderer(session, canvas);
+  holder.renderer = renderer;
   let isStale = true;
   const touch = (): void => void (isStale = true);
   const orbit = new Orbit(canvas, holder, touch);

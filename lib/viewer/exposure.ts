@@ -1,0 +1,93 @@
+/**
+ * glTF gives lights in candela and lux, and leaves the exposure to the viewer. three.js has none: anything over about
+ * 3 lux is white, and Blender exports its default lamp as 54,351 candela.
+ */
+import {
+  Camera,
+  DoubleSide,
+  FloatType,
+  Light,
+  type Material,
+  type Mesh,
+  MeshLambertMaterial,
+  type Scene,
+  type WebGLRenderer,
+  WebGLRenderTarget,
+} from 'three';
+import { type FilmSet, framing } from './set.js';
+
+/** A model with no light stronger than this was lit for a viewer like three.js, and is left as it is. */
+const STRONGEST_PLAIN_LIGHT = 10;
+/** Levels are those of a white matte surface, on which 1 is the screen's white. A scene up to this one is left as it is. */
+const BRIGHTEST_KEPT_LEVEL = 2;
+const EXPOSED_LEVEL = 0.9;
+/** The share of the lit pixels that is brought under that level. The rest are highlights. */
+const METERED_SHARE = 0.95;
+/** Blender's exporter multiplies by this, so it is the best guess where nothing can be measured. */
+const LUMENS_PER_WATT = 683;
+const METER = { width: 96, height: 54, cameras: 8 };
+
+/**
+ * Dims a model's lights together, by as much as its rest pose needs. They are dimmed only while the scene is drawn, so
+ * tracks and the studio work with the intensities in the file, and unlit and emissive materials keep their colours.
+ */
+export function expose(set: FilmSet, renderer: WebGLRenderer): void {
+  const { scene } = set;
+  const lights = scene.getObjectsByProperty('isLight', true).filter((object) => object instanceof Light);
+  if (lights.every(({ intensity }) => intensity <= STRONGEST_PLAIN_LIGHT)) return;
+  const level = meter(set, renderer);
+  if (level !== undefined && level <= BRIGHTEST_KEPT_LEVEL) return;
+  const strongest = lights.reduce((most, { intensity }) => Math.max(most, intensity), 0);
+  const guess = strongest >= LUMENS_PER_WATT ? 1 / LUMENS_PER_WATT : 1;
+  const exposure = level === undefined ? guess : EXPOSED_LEVEL / level;
+
+  const intensities = new Float64Array(lights.length);
+  scene.onBeforeRender = () => {
+    for (let i = 0; i < lights.length; i++) {
+      intensities[i] = lights[i]!.intensity;
+      lights[i]!.intensity *= exposure;
+    }
+  };
+  scene.onAfterRender = () => {
+    for (let i = 0; i < lights.length; i++) lights[i]!.intensity = intensities[i]!;
+  };
+}
+
+/** The level of the bright parts that the model's cameras see. Undefined if they see nothing that is lit. */
+function meter({ scene, bounds }: FilmSet, renderer: WebGLRenderer): number | undefined {
+  const cameras = scene.getObjectsByProperty('isCamera', true).filter((object) => object instanceof Camera);
+  const levels = drawnInWhite(scene, [...cameras.slice(0, METER.cameras), framing(bounds)], renderer)
+    .filter((level) => level > 0 && level < Infinity)
+    .sort((a, b) => a - b);
+  return levels[Math.floor(levels.length * METERED_SHARE)];
+}
+
+/** The level of every pixel of each camera's picture, with all that takes light painted white. */
+function drawnInWhite(scene: Scene, cameras: readonly Camera[], renderer: WebGLRenderer): number[] {
+  const { width, height } = METER;
+  const target = new WebGLRenderTarget(width, height, { type: FloatType });
+  const white = new MeshLambertMaterial({ flatShading: true, side: DoubleSide });
+  const unlit: Material[] = [];
+  scene.traverse((object) => {
+    for (const material of [(object as Partial<Mesh>).material ?? []].flat())
+      if (material.visible && !('isMeshStandardMaterial' in material)) unlit.push(material);
+  });
+  const { background } = scene;
+  for (const material of unlit) material.visible = false;
+  Object.assign(scene, { background: null, overrideMaterial: white });
+  renderer.setRenderTarget(target);
+  try {
+    return cameras.flatMap((camera) => {
+      const pixels = new Float32Array(4 * width * height);
+      renderer.render(scene, camera);
+      renderer.readRenderTargetPixels(target, 0, 0, width, height, pixels);
+      return Array.from({ length: width * height }, (_, i) => Math.max(...pixels.subarray(4 * i, 4 * i + 3)));
+    });
+  } finally {
+    renderer.setRenderTarget(null);
+    Object.assign(scene, { background, overrideMaterial: null });
+    for (const material of unlit) material.visible = true;
+    target.dispose();
+    white.dispose();
+  }
+}
