@@ -16,6 +16,7 @@ export function failedPlayback(id: number, fault: Warning): Playback {
     rewound: 0,
     liveDilation: 1,
     wraps: true,
+    poll: () => undefined,
     explain: () => fault,
     play: ignore,
     pause: ignore,

@@ -1,5 +1,5 @@
-import type { ClockSource, Playback, PlaybackStatus, PlayPositionOptions } from '../sync/clock-source.js';
-import type { DeviceClock } from '../sync/heard-time.js';
+import type { ClockSource, Playback, PlaybackStatus, PlayPositionOptions, Poll } from '../sync/clock-source.js';
+import { type DeviceClock, HeardTime } from '../sync/heard-time.js';
 import { type Loop, rewoundBy } from '../time/loop.js';
 import type { Anchor } from '../time/transport.js';
 import { FALLS_BACK, type Warning } from '../time/warning.js';
@@ -26,6 +26,9 @@ interface PlaybackSettings extends IntakeSettings {
 
 /** A timestamp further than this from the page clock is on some other clock, or too old to pose for. */
 export const FOREIGN_TIMESTAMP_MS = 1000;
+
+/** For this long after a poll, the estimate of heard time that it left is good enough to answer from. */
+const FRESH_POLL_MS = 250;
 
 /** Play waits for its files to be surveyed only if slow motion comes within this many seconds. */
 const SURVEY_NOTICE = 5;
@@ -63,6 +66,8 @@ export class MixerPlayback implements Playback {
   /** The context time heard at the last poll, and the timestamp that the poll gave. */
   #heard: number | undefined;
   #polledMs = 0;
+  /** The page time of the last poll. */
+  #polledNowMs = -Infinity;
   #currentTime = 0;
   /** Page time minus `currentTime` at a join, until that is heard. */
   #lagAtJoin: number | undefined;
@@ -93,35 +98,56 @@ export class MixerPlayback implements Playback {
     return this.#intake.fault ?? this.#link.fault;
   }
 
-  position({ extrapolate = true, atMs, lead = 0 }: PlayPositionOptions = {}): number | undefined {
-    const { host, device, desk, mixer, timeline } = this.#settings;
+  /** The seconds from a context time on the transport to the context time at which that is heard. */
+  get #delay(): number {
+    const { desk, mixer } = this.#settings;
+    return this.plan.notice + desk.latency + mixer.audioOffset;
+  }
+
+  poll({ atMs, lead }: Poll): number | undefined {
+    const { host, device, timeline } = this.#settings;
     const nowMs = host.now();
-    const atEar = device.heardTime.at(
-      atMs !== undefined && Math.abs(atMs - nowMs) < FOREIGN_TIMESTAMP_MS ? atMs : nowMs,
-    );
-    const delay = this.plan.notice + desk.latency + mixer.audioOffset;
-    const heard = atEar === undefined ? undefined : (extrapolate ? atEar : device.heardTime.reported) - delay;
+    const atEar = device.heardTime.at(pageTimeOf(atMs, nowMs));
+    const heard = atEar === undefined ? undefined : atEar - this.#delay;
     const { transport } = this.#link;
     const contextTime = (heard ?? -Infinity) + lead;
     const anchor = transport.anchorAt(contextTime);
 
-    if (atMs !== undefined) {
-      device.watch(nowMs);
-      this.#watchJoin(nowMs, anchor);
-      this.status = this.#assess(heard, anchor);
-      this.#currentTime = device.context.currentTime;
-      this.#isStarved = anchor.isStarved;
-      this.#heard = heard;
-      this.#polledMs = atMs;
-    }
-    if (heard === undefined || this.#fault || this.#isDetached || this.#isAwaited(anchor)) return undefined;
+    device.watch(nowMs);
+    this.#watchJoin(nowMs, anchor);
+    this.status = this.#assess(heard, anchor);
+    this.#currentTime = device.context.currentTime;
+    this.#isStarved = anchor.isStarved;
+    this.#heard = heard;
+    this.#polledMs = atMs;
+    this.#polledNowMs = nowMs;
+    if (heard === undefined || !this.#isHeard(anchor)) return undefined;
 
     const unwrapped = transport.unwrappedTime(anchor, contextTime);
-    if (atMs !== undefined) this.#isStopped = unwrapped === anchor.stop;
     const rewound = rewoundBy(anchor.loop, unwrapped);
+    this.#isStopped = unwrapped === anchor.stop;
     this.rewound = anchor.rewound + rewound;
     this.liveDilation = transport.live.dilationAt(contextTime);
     return timeline.map.storyTime(unwrapped - rewound);
+  }
+
+  /** Answers the game's question, and changes nothing. */
+  position({ extrapolate = true, atMs, lead = 0 }: PlayPositionOptions = {}): number | undefined {
+    const { host, device, timeline } = this.#settings;
+    const nowMs = host.now();
+    const ms = pageTimeOf(atMs ?? nowMs, nowMs);
+    // The device's estimate is fed by frames. Without recent frames, one fresh reading is better than a stale estimate.
+    const isFresh = extrapolate && nowMs - this.#polledNowMs < FRESH_POLL_MS;
+    const heardTime = isFresh ? device.heardTime : new HeardTime(device.context, { now: () => nowMs });
+    const atEar = isFresh ? heardTime.peek(ms) : heardTime.at(ms);
+    if (atEar === undefined) return undefined;
+
+    const { transport } = this.#link;
+    const contextTime = (extrapolate ? atEar : heardTime.reported) - this.#delay + lead;
+    const anchor = transport.anchorAt(contextTime);
+    if (!this.#isHeard(anchor)) return undefined;
+    const unwrapped = transport.unwrappedTime(anchor, contextTime);
+    return timeline.map.storyTime(unwrapped - rewoundBy(anchor.loop, unwrapped));
   }
 
   place(soundscape: Soundscape): void {
@@ -142,13 +168,15 @@ export class MixerPlayback implements Playback {
 
   play(): void {
     if (this.#isClosed) return;
+    this.#settings.device.setPlaying(this, true);
     this.#settings.device.wake();
     if (!this.#isDetached) this.#playEpoch = this.#link.send({ kind: 'play' });
     this.#intake.start(this.#startsDilated);
   }
 
   pause(): void {
-    this.#link.send({ kind: this.#settings.device.isStopped ? 'cut' : 'pause' });
+    this.#silence();
+    this.#settings.device.setPlaying(this, false);
   }
 
   seek(runningTime: number): void {
@@ -172,11 +200,12 @@ export class MixerPlayback implements Playback {
   detach(): void {
     this.#isDetached = true;
     this.#lagAtJoin = undefined;
-    this.pause();
+    this.#silence();
     this.#intake.hurry();
   }
 
   join(runningTime: number, atMs: number): void {
+    if (!this.#isClosed) this.#settings.device.setPlaying(this, true);
     const asOf = this.#heard === undefined ? undefined : this.#heard + (atMs - this.#polledMs) / 1000;
     this.#isDetached = false;
     this.#lagAtJoin = this.#settings.host.now() / 1000 - this.#currentTime;
@@ -196,9 +225,14 @@ export class MixerPlayback implements Playback {
     this.#letGo();
   }
 
+  #silence(): void {
+    this.#link.send({ kind: this.#settings.device.isStopped ? 'cut' : 'pause' });
+  }
+
   #letGo(): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
+    this.#settings.device.setPlaying(this, false);
     this.status = 'lost';
     this.#intake.close();
     this.#settings.onClose();
@@ -213,6 +247,10 @@ export class MixerPlayback implements Playback {
     this.#link.send({ kind: 'cut' });
     this.#isDetached = true;
     this.#lagAtJoin = undefined;
+  }
+
+  #isHeard(anchor: Anchor): boolean {
+    return !this.#fault && !this.#isDetached && !this.#isAwaited(anchor);
   }
 
   /** Whether the sound has yet to start from the last seek. */
@@ -231,6 +269,10 @@ export class MixerPlayback implements Playback {
     if (this.#isAwaited(anchor) || anchor.epoch < this.#playEpoch) return 'pending';
     return device.heardTime.isCatchingUp ? 'delayed' : 'open';
   }
+}
+
+function pageTimeOf(timestampMs: number, nowMs: number): number {
+  return Math.abs(timestampMs - nowMs) < FOREIGN_TIMESTAMP_MS ? timestampMs : nowMs;
 }
 
 function findParams({ timeline, audioParams, warn }: PlaybackSettings): Map<string, AudioParam> {

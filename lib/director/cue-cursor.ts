@@ -1,6 +1,7 @@
 import { EPSILON } from '../time/epsilon.js';
 import type { Register } from '../time/register.js';
 import { lastAtOrBelow } from '../time/search.js';
+import { copyData } from '../timeline/copy-data.js';
 import type { Cue } from '../timeline/cue-track.js';
 import type { Timeline } from '../timeline/timeline.js';
 
@@ -82,7 +83,7 @@ export class CueCursor {
   }
 
   #fire(cue: Cue, lateSeconds: number, skipped: boolean): void {
-    const event = { ...cue, lateSeconds, skipped };
+    const event = { ...cue, data: copyData(cue.data), lateSeconds, skipped };
     this.#sources.set(event, cue);
     this.send(event);
   }

@@ -1,25 +1,22 @@
 import { map, type Observable } from 'rxjs';
 import type { Playback } from '../sync/clock-source.js';
 import { EPSILON } from '../time/epsilon.js';
-import type { Moment } from '../time/rtpc.js';
 import type { Warning } from '../time/warning.js';
 import type { Line } from '../timeline/dialogue-track.js';
-import { Poser } from '../timeline/poser.js';
-import { readSnapshot, refuse, type SavedPlay, type Snapshot, writeSnapshot } from '../timeline/snapshot.js';
+import { readSnapshot, refuse, type Snapshot, writeSnapshot } from '../timeline/snapshot.js';
 import { checkFinite, checkTimeline, type Timeline } from '../timeline/timeline.js';
 import type { Wait } from '../timeline/wait-track.js';
 import type { CueEvent } from './cue-cursor.js';
 import { FrameClock } from './frame-clock.js';
 import type { Frame, OpenFrame, Outcome, PlayState } from './frame.js';
-import { checkOptions, checkSeconds, dilationFault, type DirectorOptions, loopRange } from './options.js';
+import { dilationFault, rampTo, UNDILATED } from './live-dilation.js';
+import { checkOptions, checkSeconds, type DirectorOptions, loopRange } from './options.js';
 import { Playhead, type StoryRange } from './playhead.js';
+import { Presenter } from './presenter.js';
 import { type Rtpc, Rtpcs } from './rtpcs.js';
 import { Run } from './run.js';
 import { Streams } from './streams.js';
-import { Subtitles } from './subtitles.js';
 import { TimeScale } from './time-scale.js';
-
-const UNDILATED = { value: 1, target: 1, ramp: 0 };
 
 const NO_AUDIO: Warning = {
   code: 'no-audio',
@@ -48,18 +45,18 @@ export class Director {
   readonly play$: Observable<Playback | undefined>;
   /** Faults that the cinematic plays through, each once a play. With no subscriber, they go to the console. */
   readonly warning$: Observable<Warning>;
+  /** The same warnings for tools. Subscribing here does not keep them from the console. @internal */
+  readonly warningTap$: Observable<Warning>;
   /** An export puts a clock of its own in these for one play. @internal */
   options: DirectorOptions;
   /** Whether a play pauses at its end instead of finishing, so that an editor can go back. @internal */
   pausesAtEnd = false;
 
   readonly #playhead: Playhead;
-  #poser: Poser;
+  readonly #presenter: Presenter;
   readonly #rtpcs: Rtpcs;
-  readonly #moment: Moment = { storyTime: 0, dilation: 1, rest: 0 };
   readonly #clock = new FrameClock();
   readonly #streams = new Streams();
-  #subtitles: Subtitles;
   readonly #frame: OpenFrame = {
     storyTime: 0,
     delta: 0,
@@ -75,7 +72,7 @@ export class Director {
   #isCued = false;
   #loop: boolean | StoryRange = false;
   /** The live dilation that the next play starts with. */
-  #nextDilation: SavedPlay['dilation'] = UNDILATED;
+  #nextDilation = UNDILATED;
   #isDisposed = false;
 
   constructor(
@@ -87,17 +84,17 @@ export class Director {
     checkOptions(options);
     this.options = options;
     this.timeScale = options.timeScale ?? new TimeScale();
-    const { frames, cues, subtitles, wait, plays, warnings, warn } = this.#streams;
+    const { frames, cues, subtitles, wait, plays, warnings } = this.#streams;
     this.frame$ = frames.observable;
     this.cue$ = cues.observable;
     this.subtitles$ = subtitles.observable;
     this.wait$ = wait.observable;
     this.play$ = plays.observable.pipe(map(([playback]) => playback));
     this.warning$ = warnings.observable;
+    this.warningTap$ = warnings.tap;
     this.#playhead = new Playhead(timeline, (event) => cues.add(event));
-    this.#poser = new Poser(timeline, options.bind, warn);
-    this.#subtitles = new Subtitles(timeline);
     this.#rtpcs = new Rtpcs(timeline.rtpcs, (index, value) => this.#run?.playback?.setRtpc?.(index, value));
+    this.#presenter = new Presenter(this, this.#playhead, this.#rtpcs, this.#streams);
     options.audio?.prepare?.(timeline);
   }
 
@@ -146,22 +143,21 @@ export class Director {
 
     const { timeline, timeScale, options } = this;
     const picture = this.#playhead;
-    const { warn, plays } = this.#streams;
+    const { warn, warnNow, plays } = this.#streams;
     // A seek before play has bound the scene as it was then; names are looked up again now.
-    if (this.#isCued) this.#poser.release(options.revert ?? false);
+    if (this.#isCued) this.#presenter.release();
     else picture.seek(0);
     this.#isCued = false;
     timeline.warnings.forEach(warn);
     if (!options.audio && timeline.audio.some((track) => track.clips.length > 0)) warn(NO_AUDIO);
 
-    const run = (this.#run = new Run({ timeline, options, picture, clock: this.#clock, timeScale, warn }));
+    const run = (this.#run = new Run({ timeline, options, picture, clock: this.#clock, timeScale, warn, warnNow }));
     plays.add([run.playback]);
     plays.deliver();
     if (this.#nextDilation !== UNDILATED) run.dilate(this.#nextDilation);
     this.#nextDilation = UNDILATED;
     this.#rtpcs.resend();
-    // The sound may start before the first frame, and has to be in its place by then.
-    if (this.#poser.soundscape) this.#pose();
+    if (this.#presenter.posesAtPlay) this.#presenter.pose();
     run.start();
     return run.outcome;
   }
@@ -246,7 +242,8 @@ export class Director {
   skip(): void {
     if (!this.#run) return;
     this.#playhead.skip();
-    this.#pose();
+    this.#frame.storyTime = this.#playhead.storyTime;
+    this.#presenter.pose();
     this.#end('skipped');
   }
 
@@ -272,7 +269,7 @@ export class Director {
     const fault = dilationFault(value);
     const dilation = fault ? 1 : value;
     if (this.#run) this.#run.follower.setDilation(dilation, ramp);
-    else this.#nextDilation = { value: 1, target: dilation, ramp };
+    else this.#nextDilation = rampTo(this.#nextDilation, dilation, ramp);
     if (fault) this.#streams.warnings.add(fault);
     this.#streams.warnings.deliver();
   }
@@ -290,10 +287,8 @@ export class Director {
    */
   revise(timeline: Timeline, soundsAlike: boolean, warn: (warning: Warning) => void): void {
     const { plays } = this.#streams;
-    this.#poser.release(true);
-    this.#poser = new Poser(timeline, this.options.bind, warn, soundsAlike ? this.#poser.soundscape : undefined);
     Object.assign(this, { timeline });
-    this.#subtitles = new Subtitles(timeline);
+    this.#presenter.revise(soundsAlike, warn);
     this.#playhead.revise(timeline, soundsAlike);
     this.#rtpcs.declare(timeline.rtpcs);
     if (!soundsAlike)
@@ -302,7 +297,7 @@ export class Director {
         plays.deliver();
         this.#rtpcs.resend();
       });
-    if (this.#run ?? this.#isCued) this.#pose();
+    if (this.#run ?? this.#isCued) this.#presenter.pose();
   }
 
   /** @internal */
@@ -325,12 +320,17 @@ export class Director {
     frame.delta = 0;
     frame.sync = 'locked';
     frame.driftSeconds = undefined;
+    this.#presenter.startFrame();
+    run?.cancelReminder();
 
     if (run && !run.isPaused) run.advance(frame, nowMs, this.bypass);
     if (!run || wasWaiting) frame.delta = this.#clock.seconds * this.timeScale.value;
     frame.driver = this.bypass ? 'bypass' : (run?.follower.driver ?? (this.options.audio ? 'audio' : 'fallback'));
     const wasAtEnd = playhead.isAtEnd && this.state !== 'paused';
-    if (run ?? this.#isCued) this.#show(run);
+    if (run ?? this.#isCued) {
+      frame.storyTime = playhead.storyTime;
+      this.#presenter.show(run);
+    }
 
     this.#streams.cues.deliver();
     this.#showWait();
@@ -346,28 +346,6 @@ export class Director {
     this.#streams.frames.deliver();
     this.#streams.warnings.deliver();
     return frame;
-  }
-
-  /** All that follows from the story time. */
-  #show(run: Run | undefined): void {
-    const playhead = this.#playhead;
-    const moment = this.#moment;
-    moment.storyTime = playhead.storyTime;
-    moment.dilation = this.timeline.map.toDilation(playhead.shown).value * (run ? run.follower.liveDilation : 1);
-    moment.rest = playhead.isResting ? 1 : 0;
-    const lines = this.#subtitles.at(playhead.shown);
-    this.#pose();
-    this.#rtpcs.show(moment);
-    run?.scaleTime(moment);
-    // A handler of those two may have ended the play.
-    if (this.#run ?? this.#isCued) this.#streams.subtitles.set(lines);
-  }
-
-  #pose(): void {
-    this.#frame.storyTime = this.#playhead.storyTime;
-    this.#poser.pose(this.#playhead.shown);
-    const { soundscape } = this.#poser;
-    if (soundscape) this.options.audio?.place?.(this.playingId, soundscape);
   }
 
   #showJump(): void {
@@ -387,7 +365,8 @@ export class Director {
     const wasShown = run !== undefined || this.#isCued;
     if (this.#isCued) this.#nextDilation = UNDILATED;
     this.#isCued = false;
-    this.#poser.release(this.options.revert ?? false);
+    if (run && (outcome === 'finished' || run.outcome.isAwaited)) this.#presenter.keepLastShot(outcome);
+    this.#presenter.release();
     if (run) this.#restingState = outcome;
     this.#rtpcs.show(undefined);
     if (wasShown) this.#streams.forgetWarnings();

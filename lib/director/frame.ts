@@ -18,8 +18,8 @@ export interface Frame {
   readonly storyTime: number;
   /**
    * The seconds that the game should step by. During a play it is the story time played through: never negative,
-   * without seeks and skips, and 0 while loading or paused. In a wait, and with no play, it is the frame's
-   * time times the time scale.
+   * without seeks, skips and the passes of a loop that were missed whole, and 0 while loading or paused. In a wait,
+   * and with no play, it is the frame's time times the time scale.
    */
   readonly delta: number;
   /** The game's time scale: the product of all leases, this director's among them. */

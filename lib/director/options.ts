@@ -1,7 +1,5 @@
 import type { ClockSource } from '../sync/clock-source.js';
 import { SHORTEST_LOOP } from '../time/loop.js';
-import { MAX_DILATION, MIN_DILATION } from '../time/time-map.js';
-import type { Warning } from '../time/warning.js';
 import { checkFinite } from '../timeline/timeline.js';
 import type { StoryRange } from './playhead.js';
 import type { TimeScale } from './time-scale.js';
@@ -58,12 +56,4 @@ export function loopRange(loop: boolean | StoryRange, duration: number): StoryRa
   throw new RangeError(
     `A loop must run forwards for at least 1 ms of the timeline's ${duration} s, but it is from ${loop.from} to ${loop.to}. Reverse play is not supported.`,
   );
-}
-
-/** Why a live dilation cannot be used, if it cannot. */
-export function dilationFault(value: number): Warning | undefined {
-  if (typeof value === 'number' && value >= MIN_DILATION && value <= MAX_DILATION) return undefined;
-  const reverse = value < 0 ? ' Reverse play is not supported: seek backwards to scrub.' : '';
-  const message = `The live dilation ${String(value)} is not a number from 0.25 to 16, so it is set to 1.${reverse}`;
-  return { code: 'bad-dilation', message };
 }

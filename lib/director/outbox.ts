@@ -36,6 +36,8 @@ class GuardedObservable<Value> extends Observable<Value> {
  */
 export class Outbox<Value> {
   readonly observable: Observable<Value>;
+  /** Emits the same events, just before `observable`. Its subscribers do not count as having heard them. */
+  readonly tap = new Subject<Value>();
   /** The event whose handlers are running. */
   current: Value | undefined;
 
@@ -66,12 +68,15 @@ export class Outbox<Value> {
     for (let i = 0; i < this.#count; i++) {
       this.current = this.#queue[i];
       this.#queue[i] = undefined;
+      if (this.tap.observed) this.tap.next(this.current!);
       if (this.#subject.observed) this.#subject.next(this.current!);
       else this.onUnheard?.(this.current!);
     }
     this.#count = 0;
     this.current = undefined;
-    if (this.#isClosing) this.#subject.complete();
+    if (!this.#isClosing) return;
+    this.#subject.complete();
+    this.tap.complete();
   }
 
   /** Completes the observable, after whatever is due. */

@@ -29,6 +29,12 @@ interface Circuit {
 const JUST_BEFORE = 1000 * EPSILON;
 
 /**
+ * Whole passes of a loop that fall between two frames are skipped if they last longer than this together, in real
+ * seconds. Less is an ordinary frame over a very short loop, in which the game must still get its time and its cues.
+ */
+const LONGEST_REPLAY = 0.1;
+
+/**
  * The picture's place on the timeline, and what lies ahead of it. Only one thing at a time bars the way, which is all
  * that the sound needs to be told: a `loop`, or a `stop`.
  */
@@ -214,14 +220,16 @@ export class Playhead {
     if (unwrapped - wraps * length >= loop.to) this.#released = undefined;
   }
 
+  /** Plays to the end of the present pass, then plays or skips the whole passes, and stops at the start of the last. */
   #wrap({ range, loop }: Circuit, wraps: number, target: number, { liveDilation }: Step): void {
     const length = loop.to - loop.from;
-    for (let pass = 0; pass < wraps; pass++) {
+    const passes = (wraps - 1) * length * liveDilation > LONGEST_REPLAY ? 1 : wraps;
+    for (let pass = 0; pass < passes; pass++) {
       this.cues.fireThrough(loop.isWait ? range.to - JUST_BEFORE : range.to, target - pass * length, liveDilation);
-      this.rewound += length;
       this.#moveTo(range.from, false);
     }
-    this.played += wraps * (range.to - range.from);
+    this.rewound += wraps * length;
+    this.played += passes * (range.to - range.from);
   }
 
   #moveTo(storyTime: number, keepFired: boolean): void {

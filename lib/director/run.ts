@@ -4,13 +4,15 @@ import { watchVisibility } from '../sync/visibility.js';
 import type { Loop } from '../time/loop.js';
 import type { Moment } from '../time/rtpc.js';
 import type { Warning } from '../time/warning.js';
-import type { SavedPlay } from '../timeline/snapshot.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { FrameClock } from './frame-clock.js';
 import type { OpenFrame, Outcome, PlayState } from './frame.js';
+import type { LiveDilation } from './live-dilation.js';
 import type { DirectorOptions } from './options.js';
+import { OutcomePromise } from './outcome-promise.js';
 import type { Playhead } from './playhead.js';
 import type { Lease, TimeScale } from './time-scale.js';
+import { NO_UPDATE, remindToUpdate } from './update-reminder.js';
 
 interface RunSettings {
   readonly timeline: Timeline;
@@ -19,6 +21,8 @@ interface RunSettings {
   readonly clock: FrameClock;
   readonly timeScale: TimeScale;
   readonly warn: (warning: Warning) => void;
+  /** Delivers a warning without waiting for an update. */
+  readonly warnNow: (warning: Warning) => void;
 }
 
 /** `wait` is only for a source that cannot stand still by itself. */
@@ -32,7 +36,7 @@ export const DISPLAY_LEAD_REFRESHES = 2;
 export class Run {
   playback: Playback | undefined;
   follower!: Follower;
-  readonly outcome: Promise<Outcome>;
+  readonly outcome: OutcomePromise;
   settle!: (outcome: Outcome) => void;
 
   readonly #lease: Lease;
@@ -44,13 +48,18 @@ export class Run {
   #loop: Loop | undefined;
   #stop = Infinity;
   #unwatch: (() => void) | undefined;
+  #cancelReminder: (() => void) | undefined;
   /** Whether the picture is where the last frame put it, with the sound playing or about to. */
   #isUnderWay = false;
 
   constructor(private readonly settings: RunSettings) {
     this.#open(settings.timeline);
     this.#lease = settings.timeScale.lease();
-    this.outcome = new Promise((resolve) => (this.settle = resolve));
+    this.outcome = new OutcomePromise((resolve) => (this.settle = resolve));
+    this.#cancelReminder = remindToUpdate(
+      () => this.isPaused,
+      () => settings.warnNow(NO_UPDATE),
+    );
   }
 
   /** Whether the sound is paused, and so not followed. */
@@ -70,6 +79,12 @@ export class Run {
     this.steer(false);
     if (!this.isPaused) this.follower.play();
     if (options.pauseWhenHidden) this.#unwatch = watchVisibility((isHidden) => this.setPaused('hidden', isHidden));
+  }
+
+  /** The game has called `update`, or the play is over, so it needs no warning that it has not. */
+  cancelReminder(): void {
+    this.#cancelReminder?.();
+    this.#cancelReminder = undefined;
   }
 
   /** Polls the sound, moves the picture, and notes in `frame` how that went. */
@@ -92,7 +107,11 @@ export class Run {
     frame.delta = picture.played;
     if (picture.isWaiting) frame.sync = 'locked';
     const { turnsTo } = picture;
-    if (turnsTo !== undefined) picture.seek(turnsTo);
+    if (turnsTo !== undefined) {
+      const to = picture.runningTime;
+      picture.seek(turnsTo);
+      playback?.expectLoopSeek?.({ from: picture.runningTime, to });
+    }
     this.steer(turnsTo !== undefined || (picture.rewound !== rewound && playback?.wraps === false));
   }
 
@@ -135,7 +154,7 @@ export class Run {
   }
 
   /** Starts the live dilation at one value, on its way to another. */
-  dilate({ value, target, ramp }: SavedPlay['dilation']): void {
+  dilate({ value, target, ramp }: LiveDilation): void {
     if (ramp > 0) this.follower.setDilation(value, 0);
     this.follower.setDilation(target, ramp);
   }
@@ -157,6 +176,7 @@ export class Run {
 
   /** Lets go of the page, the sound and the time scale. */
   close(): void {
+    this.cancelReminder();
     this.#unwatch?.();
     this.playback?.close();
     this.#lease.release();
@@ -165,9 +185,8 @@ export class Run {
   #open(timeline: Timeline, before?: Playback): void {
     const { options, picture, warn } = this.settings;
     const { audio: source, audioTimeout = DEFAULT_AUDIO_TIMEOUT, waitForAudio = false } = options;
-    const audio = source && { source, playback: source.open(timeline, picture.runningTime, warn, before) };
-    this.playback = audio?.playback;
+    const playback = (this.playback = source?.open(timeline, picture.runningTime, warn, before));
     picture.setRepeats(this.playback?.seeks ?? true);
-    this.follower = new Follower({ map: timeline.map, picture, audio, audioTimeout, waitForAudio, warn });
+    this.follower = new Follower({ map: timeline.map, picture, playback, audioTimeout, waitForAudio, warn });
   }
 }

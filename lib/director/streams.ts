@@ -25,7 +25,14 @@ export class Streams {
   readonly warn = (warning: Warning): void => {
     if (this.#warned.has(warning.message)) return;
     this.#warned.add(warning.message);
-    this.warnings.add(warning);
+    // The original may be the timeline's own, or a constant, and a handler must not be able to change those.
+    this.warnings.add({ ...warning });
+  };
+
+  /** The same, for a warning that cannot wait for the next update. */
+  readonly warnNow = (warning: Warning): void => {
+    this.warn(warning);
+    this.warnings.deliver();
   };
 
   forgetWarnings(): void {

@@ -29,6 +29,12 @@ export class Subtitles {
     return this.#lines;
   }
 
+  /** Forgets the last list, which a handler may have changed. */
+  reset(): void {
+    this.#change = -1;
+    this.#lines = NO_LINES;
+  }
+
   #find(time: number): void {
     const lines = this.#showings.filter(({ line, until }) => line.at <= time && time < until).map(({ line }) => line);
     const isSame = lines.length === this.#lines.length && lines.every((line, index) => line === this.#lines[index]);

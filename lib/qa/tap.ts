@@ -72,7 +72,7 @@ export class Tap {
     director.update = (nowMs) => this.#update(nowMs, update);
     overhear(director, (call, carryOut) => this.#relay(call, carryOut));
     director.cue$.subscribe(({ name, at, lateSeconds }) => this.#cues.push({ name, at, lateMs: lateSeconds * 1000 }));
-    director.warning$.subscribe(({ code, message }) => this.#warnings.push({ code, message }));
+    director.warningTap$.subscribe(({ code, message }) => this.#warnings.push({ code, message }));
   }
 
   /** The commands that the next frame will carry. */

@@ -8,9 +8,12 @@ export interface PlayPositionOptions {
   readonly extrapolate?: boolean;
   /** The page time to answer for, in milliseconds. By default, now. */
   readonly atMs?: number;
-  /** How many real seconds after that to look. The director puts its display lead here. */
+  /** How many real seconds after that to look, such as the time that a frame takes to reach the screen. */
   readonly lead?: number;
 }
+
+/** The frame that a director polls for: its timestamp, and the display lead in seconds. */
+export type Poll = Required<Pick<PlayPositionOptions, 'atMs' | 'lead'>>;
 
 /** As much of a timeline as every clock source needs. A director passes the whole. */
 interface Timed {
@@ -27,7 +30,7 @@ export interface ClockSource {
    * if the picture comes first. It can be set during play.
    */
   audioOffset: number;
-  /** The story time being heard, or undefined when that is not known. The director polls this once a frame. */
+  /** The story time being heard, or undefined when that is not known. Asking changes nothing in the play. */
   getSourcePlayPosition(playingId: number | undefined, options?: PlayPositionOptions): number | undefined;
   /** Says where the sounds of a play are, after each pose. What that is, is between stages and mixers. @internal */
   place?(playingId: number | undefined, soundscape: object): void;
@@ -62,12 +65,16 @@ export interface Playback {
   readonly stops?: boolean;
   /** Whether a position proves that a join is being heard. If not, the position has to move first. */
   readonly positionIsProof?: boolean;
+  /** Moves on to a frame, updates the fields above, and gives the story time heard then. Only the director calls it. */
+  poll(frame: Poll): number | undefined;
   /** The best account of why the position is missing or standing still. */
   explain(): Warning;
   play(): void;
   pause(): void;
   /** Positions from before a seek are never reported after it. */
   seek(runningTime: number): void;
+  /** Says that the next seek goes from the end of a loop to its start. Only a source that cannot seek needs to know. */
+  expectLoopSeek?(loop: Loop): void;
   /** Sets what bars the way. Only a source that `stops` minds the running time `stop`. */
   setLoop(loop: Loop | undefined, stop: number): void;
   setDilation(dilation: number, rampSeconds: number): void;

@@ -3,7 +3,7 @@ import { LiveMap } from '../time/live-map.js';
 import { Register } from '../time/register.js';
 import type { TimeMap } from '../time/time-map.js';
 import { FALLS_BACK, type Warning } from '../time/warning.js';
-import type { ClockSource, Playback } from './clock-source.js';
+import type { Playback } from './clock-source.js';
 import { STALL_SECONDS, Watchdog } from './watchdog.js';
 
 /** How the picture stands to the sound. */
@@ -29,16 +29,11 @@ export interface Tick {
   bypass: boolean;
 }
 
-interface Audio {
-  readonly source: Pick<ClockSource, 'getSourcePlayPosition'>;
-  readonly playback: Playback;
-}
-
 export interface FollowerSettings {
   readonly map: TimeMap;
   readonly picture: Picture;
   /** Undefined for a cinematic with no clock source. */
-  readonly audio: Audio | undefined;
+  readonly playback: Playback | undefined;
   readonly audioTimeout: number;
   readonly waitForAudio: boolean;
   readonly warn: (warning: Warning) => void;
@@ -75,7 +70,7 @@ export class Follower {
   onPoll: ((position: number | undefined, playback: Playback, tick: Tick) => void) | undefined;
 
   readonly #settings: FollowerSettings;
-  readonly #query = { extrapolate: true, atMs: 0, lead: 0 };
+  readonly #query = { atMs: 0, lead: 0 };
   readonly #watchdog = new Watchdog();
   /** The live dilation on the frame clock, for when there is no sound to take it from. */
   readonly #live = new LiveMap();
@@ -94,8 +89,8 @@ export class Follower {
 
   constructor(settings: FollowerSettings) {
     this.#settings = settings;
-    this.#phase = settings.audio ? 'following' : 'detached';
-    this.isLoading = settings.audio !== undefined;
+    this.#phase = settings.playback ? 'following' : 'detached';
+    this.isLoading = settings.playback !== undefined;
     this.#base = settings.picture.rewound;
   }
 
@@ -110,7 +105,7 @@ export class Follower {
 
   /** The live dilation of the moment shown. */
   get liveDilation(): number {
-    if (this.#phase === 'following' && this.#heard !== undefined) return this.#settings.audio!.playback.liveDilation;
+    if (this.#phase === 'following' && this.#heard !== undefined) return this.#settings.playback!.liveDilation;
     return this.#live.toDilation(this.#register.load(this.#time)).value;
   }
 
@@ -121,20 +116,20 @@ export class Follower {
   }
 
   play(): void {
-    this.#settings.audio?.playback.play();
+    this.#settings.playback?.play();
     this.#expectStart();
   }
 
   /** Starts with the picture already moving: the sound joins it where the last frame, `tick`, left it. */
   joinAfter(tick: Tick): void {
     this.isLoading = false;
-    this.#join(this.#settings.audio!.playback, tick, 0);
+    this.#join(this.#settings.playback!, tick, 0);
   }
 
   /** Sends the sound to the picture. */
   seek(): void {
-    const { audio, picture } = this.#settings;
-    audio?.playback.seek(picture.runningTime);
+    const { playback, picture } = this.#settings;
+    playback?.seek(picture.runningTime);
     this.#base = picture.rewound;
     // Unlike a join, a seek is heard a latency late, so the picture has to hold for it.
     if (this.#phase === 'joining') this.#phase = 'following';
@@ -143,18 +138,19 @@ export class Follower {
 
   setDilation(dilation: number, rampSeconds: number): void {
     this.#live.set(this.#time, dilation, rampSeconds);
-    this.#settings.audio?.playback.setDilation(dilation, rampSeconds);
+    this.#settings.playback?.setDilation(dilation, rampSeconds);
   }
 
   /** Polls the sound, and works out this frame's `stride`. */
   step(tick: Tick): void {
-    const { audio, picture } = this.#settings;
+    const { playback, picture } = this.#settings;
     const shown = picture.runningTime + picture.rewound;
+    const startTime = this.#time;
     this.#time += tick.seconds;
     let freeSeconds = tick.seconds;
-    if (audio) {
-      this.#poll(audio, tick);
-      if (this.#phase !== 'detached') freeSeconds = this.#judge(audio.playback, tick, shown);
+    if (playback) {
+      this.#poll(playback, tick);
+      if (this.#phase !== 'detached') freeSeconds = this.#judge(playback, tick, shown);
     }
 
     const heard = this.#heard;
@@ -162,7 +158,7 @@ export class Follower {
     // The bypass too waits for sound that is known to be on its way, or it would drift with no stall to blame.
     const waits = follows
       ? heard === undefined || this.awaitsAudio
-      : this.#phase === 'following' && audio?.playback.status === 'pending' && !this.#isAbsent;
+      : this.#phase === 'following' && playback?.status === 'pending' && !this.#isAbsent;
     let step = 0;
     if (!waits)
       step = follows
@@ -172,18 +168,19 @@ export class Follower {
     if (this.#wasWaiting && tick.bypass && heard !== undefined && heard >= shown) step = Math.min(step, heard - shown);
     this.#wasWaiting = waits || picture.runningTime + EPSILON >= picture.stop;
     this.isLoading &&= waits;
+    // A ramp of the live dilation starts with the sound, so its clock stands still until then.
+    if (this.isLoading) this.#time = startTime;
 
     const dilation = this.liveDilation;
     if (follows && (waits || (step <= EPSILON && tick.seconds > 0))) this.sync = 'holding';
     else this.sync = follows && step * dilation > tick.seconds + JUMP_SECONDS ? 'catching-up' : 'locked';
     this.drift = heard === undefined ? undefined : (shown + step - heard) * dilation;
-    this.expectedRewound = follows && step > 0 ? audio!.playback.rewound + this.#base : undefined;
+    this.expectedRewound = follows && step > 0 ? playback!.rewound + this.#base : undefined;
     this.stride = step;
-    if (this.#phase !== 'following' && !tick.bypass && audio?.playback.status === 'ready')
-      this.#join(audio.playback, tick, step);
+    if (this.#phase !== 'following' && !tick.bypass && playback?.status === 'ready') this.#join(playback, tick, step);
   }
 
-  #poll({ source, playback }: Audio, tick: Tick): void {
+  #poll(playback: Playback, tick: Tick): void {
     const { map, picture } = this.#settings;
     // The loop changed after the sound had passed its end but before the picture had, so they took different turns.
     if (Math.abs((this.expectedRewound ?? picture.rewound) - picture.rewound) > 1000 * EPSILON) {
@@ -193,7 +190,7 @@ export class Follower {
 
     this.#query.atMs = tick.nowMs;
     this.#query.lead = tick.displayLead;
-    const story = source.getSourcePlayPosition(playback.id, this.#query);
+    const story = playback.poll(this.#query);
     this.onPoll?.(story, playback, tick);
     const isValid = story !== undefined && Number.isFinite(story) && story > -EPSILON && this.#phase !== 'detached';
     this.#heard = isValid ? map.runningTime(story) + playback.rewound + this.#base : undefined;

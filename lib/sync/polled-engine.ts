@@ -1,6 +1,7 @@
 import type { TimeMap } from '../time/time-map.js';
 import { FALLS_BACK, reasonOf, type Warning } from '../time/warning.js';
 import type { DeviceClock } from './heard-time.js';
+import { PolledOverrun } from './polled-overrun.js';
 
 /** Another audio engine, as `polledClock` sees it. Only `positionMs` is needed. */
 export interface PolledEngine {
@@ -55,6 +56,8 @@ export class EngineLink {
   excuse = STALLED;
   /** The last that was handed over. */
   dilation = 1;
+  /** It is taken off every position. */
+  readonly overrun: PolledOverrun;
 
   #wantedDilation = 1;
 
@@ -62,14 +65,16 @@ export class EngineLink {
     private readonly engine: TunedEngine,
     private readonly map: TimeMap,
     private readonly warn: (warning: Warning) => void,
-  ) {}
+  ) {
+    this.overrun = new PolledOverrun(map);
+  }
 
   position(): number | undefined {
     try {
       const ms = this.engine.positionMs();
       const isValid = Number.isFinite(ms) && ms >= 0;
       this.excuse = isValid ? STALLED : NO_POSITION;
-      return isValid ? this.map.runningTime(ms / 1000) : undefined;
+      return isValid ? this.overrun.read(ms / 1000) : undefined;
     } catch (cause) {
       const message = `positionMs() threw, ${FALLS_BACK}: ${reasonOf(cause)}`;
       this.excuse = { code: 'no-position', message, cause };

@@ -25,6 +25,11 @@ export const JUMPED_BACK: Warning = {
   message:
     "The audio engine's position jumped back by itself, so it is moved to the picture. To go back, call director.seek().",
 };
+export const NOT_LOOPED: Warning = {
+  code: 'not-looped',
+  message:
+    'The sound plays on past the end of the loop, while the picture repeats. Give polledClock a "seek", or have the engine repeat the same range.',
+};
 
 /** What an engine's fault means for the picture. */
 export function statusOf(fault: Warning | undefined): PlaybackStatus {

@@ -1,11 +1,11 @@
 import { LiveMap } from '../time/live-map.js';
-import type { Loop } from '../time/loop.js';
+import { isInReach, type Loop } from '../time/loop.js';
 import type { TimeMap } from '../time/time-map.js';
 import type { Warning } from '../time/warning.js';
-import type { ClockSource, Playback, PlaybackStatus, PlayPositionOptions } from './clock-source.js';
+import type { ClockSource, Playback, PlaybackStatus, PlayPositionOptions, Poll } from './clock-source.js';
 import { PolledContext } from './polled-context.js';
 import { EngineLink, type TunedEngine } from './polled-engine.js';
-import { ENDED, JUMPED_BACK, LOADING, statusOf } from './polled-faults.js';
+import { ENDED, JUMPED_BACK, LOADING, NOT_LOOPED, statusOf } from './polled-faults.js';
 import { PolledPosition } from './polled-position.js';
 import { LANDING, NEAR_ENOUGH } from './polled-seek.js';
 import { PolledTransport } from './polled-transport.js';
@@ -44,6 +44,9 @@ export class PolledPlayback implements Playback {
   #excuse: Warning | undefined;
   #leftBecause: Warning | undefined;
   #time = 0;
+  /** The clock of the live dilation. It starts with the sound, or when the picture goes on alone. */
+  #liveTime = 0;
+  #hasBegun = false;
   #polledMs: number | undefined;
   #offset = 0;
   /** The real seconds by which the ear is behind the engine's last report. */
@@ -54,6 +57,8 @@ export class PolledPlayback implements Playback {
   #joinedAt: number | undefined;
   #wasLate = false;
   #isDetached = false;
+  /** Whether the picture will wrap in the loop. Play that starts past a loop does not. */
+  #isInLoop = false;
 
   constructor(
     readonly id: number,
@@ -71,23 +76,20 @@ export class PolledPlayback implements Playback {
     this.#transport = new PolledTransport(engine, this.#link, this.#context, this.#position, map, runningTime);
   }
 
-  position(options?: PlayPositionOptions): number | undefined {
-    if (options?.atMs !== undefined) this.#poll(options.atMs);
-    if (this.#isDetached) return undefined;
-    const { map } = this.#settings;
-    const position = this.#position;
-    const lead = options?.lead ?? 0;
-    if (this.#transport.isOver) return this.#fault ? undefined : map.storyTime(this.#place + lead / this.liveDilation);
-    if (position.report === undefined) return undefined;
+  poll({ atMs, lead }: Poll): number | undefined {
+    this.#advance(atMs);
+    const storyTime = this.#storyTimeAfter(lead, true);
+    if (this.#isDetached || this.#transport.isOver || this.#position.report === undefined) return storyTime;
+    if (storyTime === undefined) this.#expect();
+    else this.rewound = this.#position.rewound;
+    return storyTime;
+  }
 
-    const isFilledIn = options?.extrapolate ?? true;
-    const heard = position.at(position.time - this.#delay + (isFilledIn ? lead : 0), this.liveDilation);
-    if (heard === undefined || heard < 0) {
-      this.#expect();
-      return undefined;
-    }
-    this.rewound = position.rewound;
-    return map.storyTime(isFilledIn ? heard : Math.max(0, heard - (position.estimate - position.report)));
+  /** Answers from the reports of the frames so far, and changes nothing. With no `atMs`, it answers for the last frame. */
+  position({ extrapolate = true, atMs, lead = 0 }: PlayPositionOptions = {}): number | undefined {
+    const sincePoll = ((atMs ?? NaN) - (this.#polledMs ?? NaN)) / 1000;
+    const isMoving = this.#transport.isPlaying && Number.isFinite(sincePoll);
+    return this.#storyTimeAfter(lead + (isMoving ? sincePoll : 0), extrapolate);
   }
 
   explain(): Warning {
@@ -118,9 +120,9 @@ export class PolledPlayback implements Playback {
     const transport = this.#transport;
     // An engine whose sound has run out does not start again for a seek alone.
     const hasStopped = this.#isDetached || this.#link.position() === undefined;
-    this.#place = runningTime;
+    this.#link.overrun.expectSeek(runningTime);
+    this.#moveTo(runningTime);
     this.#joinedAt = undefined;
-    this.#position.forgetLaps();
     this.#handDilation(runningTime);
     if (transport.isPlaying && transport.isHeld && !this.#isDetached) {
       transport.start(runningTime);
@@ -130,12 +132,19 @@ export class PolledPlayback implements Playback {
     if (hasStopped && transport.isPlaying && !transport.isHeld) this.#link.send('play', runningTime);
   }
 
+  expectLoopSeek(loop: Loop): void {
+    // The picture is ahead of the engine by the display lead, and so reaches the end of the loop first.
+    if (this.wraps && this.#link.position() !== undefined)
+      this.#link.overrun.wrap(loop, Math.min(LANDING, (loop.to - loop.from) / 2));
+  }
+
   setLoop(loop: Loop | undefined): void {
     this.#position.loop = loop;
+    this.#isInLoop = isInReach(loop, this.#place);
   }
 
   setDilation(dilation: number, rampSeconds: number): void {
-    this.#live.set(this.#time, dilation, rampSeconds);
+    this.#live.set(this.#liveTime, dilation, rampSeconds);
   }
 
   detach(): void {
@@ -154,8 +163,7 @@ export class PolledPlayback implements Playback {
     const target = Math.max(0, runningTime + early / this.liveDilation);
     this.#isDetached = false;
     this.status = 'open';
-    this.#place = runningTime;
-    this.#position.forgetLaps();
+    this.#moveTo(runningTime);
     if (this.wraps && !transport.isHeld) return;
     this.#joinedAt = this.#time;
     if (transport.isHeld) {
@@ -187,12 +195,27 @@ export class PolledPlayback implements Playback {
     if (position !== undefined) this.#handDilation(position);
   }
 
-  #poll(atMs: number): void {
+  /** The story time heard some real seconds after the last poll. */
+  #storyTimeAfter(seconds: number, extrapolate: boolean): number | undefined {
+    if (this.#isDetached) return undefined;
+    const { map } = this.#settings;
+    const position = this.#position;
+    if (this.#transport.isOver)
+      return this.#fault ? undefined : map.storyTime(this.#place + seconds / this.liveDilation);
+    if (position.report === undefined) return undefined;
+    const heard = position.at(position.time - this.#delay + (extrapolate ? seconds : 0), this.liveDilation);
+    if (heard === undefined || heard < 0) return undefined;
+    return map.storyTime(extrapolate ? heard : Math.max(0, heard - (position.estimate - position.report)));
+  }
+
+  #advance(atMs: number): void {
     const transport = this.#transport;
     const frameSeconds = Math.max(0, atMs - (this.#polledMs ?? atMs)) / 1000;
     this.#polledMs = atMs;
     this.#time += frameSeconds;
-    this.liveDilation = this.#live.dilationAt(Math.max(0, this.#time - Math.max(0, this.#delay)));
+    this.#hasBegun ||= this.#position.report !== undefined || this.#isDetached || transport.isOver;
+    if (this.#hasBegun) this.#liveTime += frameSeconds;
+    this.liveDilation = this.#live.dilationAt(Math.max(0, this.#liveTime - Math.max(0, this.#delay)));
     if (this.#isDetached || transport.isOver) this.#place += frameSeconds / this.liveDilation;
 
     const fault = (this.#fault = this.#findFault(frameSeconds));
@@ -211,6 +234,27 @@ export class PolledPlayback implements Playback {
     // An offset that is being raised holds the position back, which is no stall.
     if (offset > this.#offset) this.#expect();
     this.#offset = offset;
+  }
+
+  #moveTo(runningTime: number): void {
+    this.#place = runningTime;
+    this.#position.forgetLaps();
+    this.#isInLoop = isInReach(this.#position.loop, runningTime);
+  }
+
+  /** Takes the report of an engine that cannot seek, and has played past the end of the loop, back into the loop. */
+  #wrapReport(report: number): number {
+    const position = this.#position;
+    const { loop } = position;
+    if (!this.wraps || !this.#isInLoop || !loop) return report;
+    const { overrun } = this.#link;
+    const laps = overrun.wrap(loop, 0);
+    if (laps === 0) return report;
+    const wrapped = overrun.runningTime;
+    // With no report to count from, the engine is taken to be less than a lap ahead of the picture.
+    const counted = position.report === undefined ? Number(wrapped < this.#place) : laps;
+    position.addLaps(counted * (loop.to - loop.from));
+    return wrapped;
   }
 
   #expect(): void {
@@ -253,7 +297,9 @@ export class PolledPlayback implements Playback {
     }
 
     if (transport.believes(report, frameSeconds) && report !== undefined) {
-      const live = this.#live.dilationAt(this.#time);
+      report = this.#wrapReport(report);
+      if (this.#link.overrun.isAudible) this.#settings.warn(NOT_LOOPED);
+      const live = this.#live.dilationAt(this.#liveTime);
       this.#judge(report, position.update(report, time, frameSeconds, live));
       this.#handDilation(position.estimate);
       if (!this.#isDetached) this.#place = position.at(earTime, live) ?? this.#place;
@@ -289,7 +335,7 @@ export class PolledPlayback implements Playback {
 
   #handDilation(runningTime: number): void {
     const { engine, map } = this.#settings;
-    const live = this.#live.dilationAt(this.#time);
+    const live = this.#live.dilationAt(this.#liveTime);
     const lead = engine.dilationLead ?? (this.#context ? HALF_A_FRAME : 0);
     this.#link.setDilation(map.dilationAt(map.storyTime(runningTime + lead / live)) * live);
   }

@@ -42,6 +42,12 @@ export class PolledPosition {
     this.#lapped = this.rewound = 0;
   }
 
+  /** Counts running time that a loop has taken back from the reports, although the engine itself has not gone back. */
+  addLaps(runningSeconds: number): void {
+    this.#lapped += runningSeconds;
+    if (this.report !== undefined) this.report -= runningSeconds;
+  }
+
   /** Takes a frame's report, and gives how far it has moved. */
   update(report: number, time: number, frameSeconds: number, liveDilation: number): number {
     const { loop } = this;

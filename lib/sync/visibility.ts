@@ -11,6 +11,11 @@ declare function clearInterval(timer: number | undefined): void;
 /** About a frame. Browsers do not throttle the timers of a page that is making sound. */
 const INTERVAL_MS = 16;
 
+/** False where there is no page. */
+export function isPageHidden(): boolean {
+  return typeof document !== 'undefined' && document.hidden;
+}
+
 /** Says whether the page is hidden, now and at each change, until the function that it gives is called. */
 export function watchVisibility(onChange: (isHidden: boolean) => void): () => void {
   if (typeof document === 'undefined') return () => undefined;

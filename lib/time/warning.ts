@@ -16,6 +16,8 @@ export type WarningCode =
   | 'too-many-voices'
   | 'audio-ended'
   | 'no-position'
+  | 'no-update'
+  | 'not-looped'
   | 'missing-target'
   | 'ambiguous-target'
   | 'bad-target'
@@ -23,6 +25,7 @@ export type WarningCode =
   | 'out-of-order'
   | 'missing-language'
   | 'unmeasured-line'
+  | 'unknown-viseme'
   | 'bad-dilation'
   | 'handler-failed';
 

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { copyData } from './copy-data.js';
 import { fields, list, name, text, time } from './fields.js';
 import { defineTrack } from './track-type.js';
 
@@ -10,7 +11,7 @@ export interface Cue {
   readonly at: number;
   /** A moment fires when it is played through. A state also fires when it is skipped. */
   readonly kind: 'moment' | 'state';
-  /** Whatever the document attached to it. */
+  /** Whatever the document attached to it. Each time that the cue fires, its handlers get a new copy. */
   readonly data: unknown;
 }
 
@@ -36,6 +37,6 @@ export const cueTrack = defineTrack({
     cues.map(({ name, at: time, kind = 'moment', data }, index): Cue => {
       const at = context.time(time, ['cues', index, 'at']);
       context.reach(at);
-      return { name, at, kind, data };
+      return Object.freeze({ name, at, kind, data: copyData(data, Object.freeze) });
     }),
 });

@@ -112,7 +112,7 @@ export const dialogueTrack: BuiltInTrack<DialogueDocument, Dialogue> = {
       const speakerName = speaker && (speakerNames.get(speaker.normalize()) ?? speaker);
       const gainDb = (track.gainDb ?? 0) + (line.gainDb ?? 0);
       return {
-        line: { id, speaker, speakerName, text, language, at, end },
+        line: Object.freeze({ id, speaker, speakerName, text, language, at, end }),
         path: [...compilation.place, ...path],
         clips: sentence.clips.map((clip) => ({ ...clip, at: at + clip.at, gainDb: gainDb + clip.gainDb })),
         heardUntil: at + sentence.length,

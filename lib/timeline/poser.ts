@@ -65,6 +65,17 @@ export class Poser {
     }
   }
 
+  /** Call it before `release`. The stage goes on showing the present shot until the returned function is called. */
+  keepLastShot(): (() => void) | undefined {
+    const camera = this.#bindings?.find((binding) => binding.keepLastShot !== undefined);
+    try {
+      return camera?.keepLastShot?.();
+    } catch (cause) {
+      this.#fail('The last shot is not kept', cause);
+      return undefined;
+    }
+  }
+
   release(revert: boolean): void {
     const bindings = this.#bindings ?? [];
     this.#steps = [];

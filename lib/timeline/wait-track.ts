@@ -66,5 +66,5 @@ export function orderWaits(placed: PlacedWait[], duration: number, compilation: 
     waits.push({ name: wait.name, at, end: end - at < SHORTEST_LOOP ? at : end });
     last = wait;
   }
-  return waits;
+  return waits.map((wait) => Object.freeze(wait));
 }

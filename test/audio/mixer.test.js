@@ -186,8 +186,8 @@ describe('commands', () => {
     await play.begin();
     play.run(1.5);
     const before = play.cues.length;
-    expect(play.step(1000).delta).toBeCloseTo(1, 6);
-    expect(play.cues.length - before).toBe(4);
+    expect(play.step(1000).delta).toBeCloseTo(0.25, 6);
+    expect(play.cues.length - before).toBe(1);
     expect(errorsMs([play.last])[0]).toBeCloseTo(0, 1);
   });
 

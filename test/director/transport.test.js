@@ -164,18 +164,16 @@ describe('the end', () => {
 });
 
 describe('a loop', () => {
-  test('wraps several times in one frame, with the cues and the story time of every pass', () => {
+  test('plays the rest of its pass and the start of the last in a long frame, and skips the passes between', () => {
     const play = rig({ duration: 5, dilation: [{ from: 1, to: 1.5, dilation: 2 }], tracks: [cueTrack(0.5, 1.25, 3)] });
     play.director.loop = { from: 1, to: 2 };
-    const frame = play.start().step(1000 + 3 * 1500 + 200);
-    expect(frame.storyTime).toBeCloseTo(1.1, 9);
-    expect(frame.delta).toBeCloseTo(4.1, 9);
-    expect(play.cues.map((cue) => cue.lateSeconds)).toEqual(
-      [5.2, 4.2, 2.7, 1.2].map((late) => expect.closeTo(late, 9)),
-    );
+    const frame = play.start().step(1000 + 3 * 1500 + 700);
+    expect(frame.storyTime).toBeCloseTo(1.35, 9);
+    expect(frame.delta).toBeCloseTo(2.35, 9);
+    expect(play.cues.map((cue) => cue.lateSeconds)).toEqual([5.7, 4.7, 0.2].map((late) => expect.closeTo(late, 9)));
     play.director.loop = false;
     play.finish();
-    expect(play.names).toBe('abbbbc');
+    expect(play.names).toBe('abbc');
   });
 
   test('is left behind by a seek past it', () => {

@@ -8,7 +8,7 @@ function statusOf(engine, seconds = 0.1) {
   const audio = polledClock(engine);
   const playback = audio.open(timelineOf({ duration: 9 }), 0, () => {});
   playback.play();
-  for (let atMs = 0; atMs <= seconds * 1000; atMs += 10) audio.getSourcePlayPosition(playback.id, { atMs });
+  for (let atMs = 0; atMs <= seconds * 1000; atMs += 10) playback.poll({ atMs, lead: 0 });
   return playback.status;
 }
 

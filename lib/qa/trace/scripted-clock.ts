@@ -36,6 +36,7 @@ export class ScriptedClock implements ClockSource {
       get liveDilation() {
         return now().liveDilation;
       },
+      poll: () => this.answer.position,
       explain: () => this.fault,
       seek: recount,
       join: recount,
