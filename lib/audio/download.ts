@@ -1,59 +1,126 @@
+import { type Attempt, Refusal, request, type RetryOptions, withRetries } from './request.js';
+
 /** Resolves against `base`, and that against the page. */
 export function resolveUrl(url: string | URL, base?: string | URL): string {
   const page = typeof document === 'undefined' ? undefined : document.baseURI;
   return new URL(url, base === undefined ? page : new URL(base, page)).href;
 }
 
-/** Fetches a file, or throws with the reason. */
-export async function fetchFile(url: string, signal?: AbortSignal): Promise<Response> {
-  const response = await fetch(url, { signal });
-  if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
-  return response;
-}
-
 /** Throws if a server gave its index page, as development servers do for a file that is missing. */
 export function refuseWebPage(bytes: Uint8Array): void {
   if (/^\s*<[!a-z]/i.test(new TextDecoder().decode(bytes.slice(0, 100)))) {
-    throw new Error('the server answered with a web page, as many do in place of a 404');
+    throw new Refusal('the server answered with a web page, as many do in place of a 404');
   }
 }
 
 /** Enough of the start of a file to tell what it is. */
 export const HEAD_BYTES = 4096;
 
-interface DownloadOptions {
-  readonly signal: AbortSignal | undefined;
+/** Whether a file shows that it is complete. One that is `doubtful` ends oddly, as some complete files do too. */
+export type Ending = 'whole' | 'doubtful' | 'cut';
+
+/** The body of one response. */
+interface Body {
+  readonly blob: Blob;
+  /** Its address, after any redirects. */
+  readonly address: string;
+  /** Whether Content-Length agrees with its size. Without that, a connection that breaks can look like the end. */
+  readonly isConfirmed: boolean;
+  /** Whether it has fewer bytes than Content-Length promised. Not every browser makes that an error. */
+  readonly isShort: boolean;
+}
+
+export interface Reading<Content> {
+  readonly content: Content;
+  readonly ending: Ending;
+}
+
+interface DownloadOptions<Content> extends Pick<RetryOptions, 'signal' | 'onStuck'> {
   /** Hears what share has arrived, if the server says how much there is. */
-  readonly onProgress: ((share: number) => void) | undefined;
+  readonly onProgress?: ((share: number) => void) | undefined;
   /** Is shown the head of the file and the least size that it can have, and may call the download off. */
   readonly givesUp?: (head: Uint8Array, size: number) => boolean;
+  /** Turns a body into the result. */
+  readonly read: (body: Body) => Promise<Reading<Content>>;
+  /** Frees content that is not going to be the result. */
+  readonly discard?: (content: Content) => void;
 }
 
-/** The bytes at an address; undefined if the download was called off. */
-export async function download(url: string, options: DownloadOptions): Promise<Blob | undefined> {
-  const response = await fetchFile(url, options.signal);
-  const stated = Number(response.headers.get('Content-Length'));
-  const head = new Uint8Array(HEAD_BYTES);
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  let received = 0;
-  for await (const chunk of readBody(response)) {
-    if (received < HEAD_BYTES) head.set(chunk.subarray(0, HEAD_BYTES - received), received);
-    chunks.push(chunk);
-    received += chunk.length;
-    const hasMore = received >= HEAD_BYTES && received !== stated;
-    if (hasMore && options.givesUp?.(head, Math.max(stated, received))) return undefined;
-    if (stated > 0) options.onProgress?.(Math.min(1, received / stated));
-  }
-  return new Blob(chunks);
-}
-
-/** The chunks of a body as they arrive; leaving early hangs up. Safari cannot iterate a stream by itself. */
-export async function* readBody({ body }: Response): AsyncGenerator<Uint8Array<ArrayBuffer>, void> {
-  const reader = body?.getReader();
-  if (!reader) return;
+/**
+ * Fetches and reads a whole file; undefined if the download was called off. A file that may have been cut on its way is
+ * asked for again. If no answer is better, the result is the longest, and the caller decides what that is worth.
+ */
+export async function download<Content>(
+  url: string,
+  options: DownloadOptions<Content>,
+): Promise<Reading<Content> | undefined> {
+  const cache = noteFetch(url);
+  let best: (Reading<Content> & { readonly size: number }) | undefined;
+  const replaceBest = (next: typeof best): typeof best => {
+    if (best) options.discard?.(best.content);
+    return (best = next);
+  };
+  const tryOnce = async (attempt: Attempt): Promise<Reading<Content> | undefined> => {
+    const body = await receive(url, cache, attempt, options);
+    if (!body) return replaceBest(undefined);
+    const { size } = body.blob;
+    // Two answers of one size show that the file itself ends there.
+    if (size === best?.size && (body.isConfirmed || best.ending !== 'cut')) return best;
+    if (!best || size > best.size || body.isConfirmed) {
+      const { ending } = replaceBest({ ...(await options.read(body)), size })!;
+      if (ending === 'whole' ? !body.isShort : ending === 'doubtful' && body.isConfirmed) return best;
+    }
+    throw new Error('it arrived cut short');
+  };
   try {
-    for (let step = await reader.read(); !step.done; step = await reader.read()) yield step.value;
-  } finally {
-    await reader.cancel().catch(() => undefined); // it has failed already
+    return await withRetries(tryOnce, options);
+  } catch (cause) {
+    if (best && !options.signal?.aborted) return { content: best.content, ending: 'cut' };
+    replaceBest(undefined);
+    throw cause;
   }
+}
+
+function receive(
+  url: string,
+  cache: RequestCache,
+  attempt: Attempt,
+  { givesUp, onProgress }: Pick<DownloadOptions<never>, 'givesUp' | 'onProgress'>,
+): Promise<Body | undefined> {
+  return request(url, { cache }, attempt, async (response, body) => {
+    // For a response that is compressed, this is the compressed size.
+    const stated = Number(response.headers.get('Content-Length') ?? NaN);
+    const head = new Uint8Array(HEAD_BYTES);
+    const chunks: Uint8Array<ArrayBuffer>[] = [];
+    let received = 0;
+    for await (const chunk of body) {
+      if (received < HEAD_BYTES) head.set(chunk.subarray(0, HEAD_BYTES - received), received);
+      chunks.push(chunk);
+      received += chunk.length;
+      const hasMore = received >= HEAD_BYTES && received !== stated;
+      if (hasMore && givesUp?.(head, Math.max(stated || 0, received))) return undefined;
+      if (stated > 0) onProgress?.(Math.min(1, received / stated));
+    }
+    refuseWebPage(head);
+    return {
+      blob: new Blob(chunks),
+      address: response.url || url,
+      isConfirmed: received === stated || !url.startsWith('http'),
+      // Another origin does not show Content-Encoding, and compression can make a file larger.
+      isShort: received < stated && response.type !== 'cors' && !response.headers.has('Content-Encoding'),
+    };
+  });
+}
+
+/** The addresses that this page has fetched, oldest first. */
+const fetched = new Set<string>();
+const MOST_REMEMBERED = 10_000;
+
+/** A file that is fetched a second time may have been replaced, so the browser must check its copy with the server. */
+function noteFetch(url: string): RequestCache {
+  if (!url.startsWith('http')) return 'default';
+  const isKnown = fetched.delete(url);
+  fetched.add(url);
+  if (fetched.size > MOST_REMEMBERED) fetched.delete(fetched.values().next().value!);
+  return isKnown ? 'no-cache' : 'default';
 }

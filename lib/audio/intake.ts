@@ -1,11 +1,11 @@
 import type { PcmAudio } from '../dsp/signal.js';
 import { reasonOf, type Warning } from '../time/warning.js';
+import { latestOf } from '../timeline/retiming.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { findCrowding } from './crowding.js';
 import type { Desk } from './desk.js';
 import { unavailable } from './failed-playback.js';
 import type { Entry } from './library.js';
-import { renditionsOf } from './renditions.js';
 import { filesToSurvey, knownSurvey, surveyOf } from './surveys.js';
 import type { WorkletLink } from './worklet-link.js';
 
@@ -67,6 +67,13 @@ export class Intake {
     this.#isClosed = true;
   }
 
+  /** Notes, and the game's AudioParams that RTPCs move, need the worklet to run even if no file arrives. */
+  get #hasSound(): boolean {
+    const { notes, rtpcs } = this.settings.timeline;
+    const movesParams = rtpcs.some(({ controls }) => controls.some((control) => 'audioParam' in control));
+    return this.#arrived > 0 || notes.length > 0 || movesParams;
+  }
+
   #take(src: string, entry: Entry, isStretched: boolean): void {
     if (this.#isClosed) return;
     const { timeline, files, warn } = this.settings;
@@ -83,10 +90,10 @@ export class Intake {
       });
       const whole = entry.decoded?.source;
       if (whole && isStretched) this.#survey(src, whole);
-      for (const [key, rendition] of whole ? renditionsOf(timeline.audio, src, whole) : [])
+      for (const [key, rendition] of whole ? entry.renditions.of(timeline.audio, src, whole) : [])
         void this.#takeRendition(src, key, rendition, isStretched);
-    } else if (this.awaited.size === 0 && this.#arrived === 0) {
-      // A gap in a soundtrack is still a clock, but there is no point in following one that is all gap.
+    } else if (this.awaited.size === 0 && !this.#hasSound) {
+      // With nothing to be heard, frame time is as good a clock as the audio device.
       this.fault = loaded.fault;
     }
     this.#connect();
@@ -122,10 +129,13 @@ export class Intake {
 
   #connect(): void {
     const { link } = this;
-    if (!this.#isStarted || this.#isClosed || !this.settings.desk.isReady) return;
+    const { timeline, desk } = this.settings;
+    if (!this.#isStarted || this.#isClosed || !desk.isReady) return;
     if (link.isConnected || this.fault || link.fault) return;
     const isComplete = this.awaited.size + this.#revoicing === 0 && !(this.#waitsForSurveys && this.#surveying > 0);
-    if (!isComplete && !(this.#isHurried && this.#arrived > 0)) return;
+    if (!isComplete && !(this.#isHurried && this.#hasSound)) return;
+    // The director changes to the corrected timeline at its next update, and the sound must not start twice.
+    if (latestOf(timeline) !== timeline && !this.#isHurried) return;
     try {
       link.connect();
     } catch (cause) {

@@ -1,89 +1,14 @@
 import type { PcmAudio } from '../dsp/signal.js';
 import { filesPlayedBy } from '../mixer/soundtrack.js';
-import type { Warning } from '../time/warning.js';
-import type { AudioClip } from '../timeline/audio-track.js';
-import type { Levels } from '../timeline/mouth.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { resolveUrl } from './download.js';
-import { type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
-import { measured } from './measured.js';
-import { isStream, type Stream, type Streamer, type StreamOptions } from './stream.js';
+import { Entry } from './entry.js';
+import { type AudioLoader, isComplete, type LoadOptions, loadSource, type Playable } from './load-source.js';
+import { type Measured, measured, nextLoadNumber, releaseAllSamples } from './measured.js';
+import { voicingsIn } from './renditions.js';
+import { isStream, secondsOf, type Streamer, type StreamOptions } from './stream.js';
 
-/** One file in a library, loading or loaded. */
-export class Entry {
-  /** Undefined until `loading` has resolved. */
-  loaded: Loaded | undefined;
-  readonly loading: Promise<Loaded>;
-  /** The share of it that has been fetched. */
-  progress = 0;
-  readonly progressListeners = new Set<() => void>();
-  holders = 0;
-
-  readonly #abort = new AbortController();
-  #scanned: Levels | undefined;
-
-  constructor(file: Playable | ((signal: AbortSignal, onProgress: (share: number) => void) => Promise<Loaded>)) {
-    if (typeof file !== 'function') {
-      this.loading = Promise.resolve((this.loaded = file));
-      return;
-    }
-    const { signal } = this.#abort;
-    this.loading = file(signal, (share) => {
-      this.progress = share;
-      for (const listener of this.progressListeners) listener();
-    }).then((loaded) => {
-      this.loaded = loaded;
-      if (signal.aborted) this.close();
-      return loaded;
-    });
-  }
-
-  /** Undefined while it is loading, and if it has failed. */
-  get source(): PcmAudio | Stream | undefined {
-    return this.loaded && 'source' in this.loaded ? this.loaded.source : undefined;
-  }
-
-  /** Its samples, if it has been decoded whole. */
-  get decoded(): Playable<PcmAudio> | undefined {
-    return this.source && !isStream(this.source) ? (this.loaded as Playable<PcmAudio>) : undefined;
-  }
-
-  get hasFailed(): boolean {
-    return this.loaded !== undefined && 'fault' in this.loaded;
-  }
-
-  /**
-   * Gives a timeline the levels that its mouths need of this file, which must have loaded. Those of a stream come bit by
-   * bit. It rejects if the meter does not load.
-   */
-  async lendLevels(src: string, { mouthFiles, levels }: Timeline): Promise<void> {
-    const { source } = this;
-    if (!source || !mouthFiles.has(src)) return;
-    const { levelsOf, scanLevels } = await import('./levels.js');
-    levels.set(
-      src,
-      isStream(source) ? (this.#scanned ??= scanLevels(source, this.#abort.signal)) : await levelsOf(source),
-    );
-  }
-
-  /** What to tell whoever plays it as `src` in a timeline. It must have loaded. */
-  report(src: string, timeline: Timeline): Warning[] {
-    const loaded = this.loaded!;
-    if ('fault' in loaded) return [loaded.fault];
-    const warnings = loaded.caveat ? [loaded.caveat] : [];
-    const isUntrimmed = (clip: AudioClip): boolean => clip.src === src && clip.offset === 0;
-    if (loaded.isPadded && timeline.audio.some(({ clips }) => clips.some(isUntrimmed))) {
-      const message = `The audio file "${src}" has no gapless data, so its sound starts up to 70 ms late. Export it as WAV, FLAC or Ogg, or with gapless data; or skip the silence with the clip's "offset".`;
-      warnings.push({ code: 'not-gapless', message });
-    }
-    return warnings;
-  }
-
-  close(): void {
-    this.#abort.abort();
-    if (isStream(this.source)) this.source.close();
-  }
-}
+export type { Entry };
 
 /** The files of one timeline, which stay loaded until this is released. */
 export interface Hold {
@@ -95,10 +20,14 @@ export interface Hold {
 export class Library {
   isDisposed = false;
 
-  readonly #entries = new Map<unknown, Entry>();
+  /** The newest take of each file. A timeline that is kept may hold an older one. */
+  readonly #entries = new Map<string, Entry>();
   readonly #holds = new Set<Hold>();
-  readonly #kept = new WeakMap<Timeline, Hold>();
-  readonly #unloads = new WeakMap<Timeline, number>();
+  /** Both by `identityOf` a timeline. */
+  readonly #kept = new WeakMap<object, Hold>();
+  readonly #unloads = new WeakMap<object, number>();
+  /** The number of the earliest load of each cinematic that has had files here. */
+  readonly #firstLoads = new Map<string, number>();
   readonly #collected = new FinalizationRegistry<Hold>((hold) => hold.release());
 
   constructor(
@@ -115,85 +44,153 @@ export class Library {
         clips.filter((clip) => mode === 'trigger' || clip.voicing).map(({ src }) => src),
       ),
     );
+    const record = measured.get(timeline);
+    if (record && !this.#isReload(record)) this.#firstLoads.set(record.cinematic, record.loadNumber);
+    const kept = this.#kept.get(identityOf(timeline))?.files;
+    const voicings = voicingsIn(timeline.audio);
     for (const src of filesPlayedBy(timeline.audio)) {
-      const entry = this.#entry(timeline, src, whole.has(src));
+      const held = kept?.get(src);
+      const entry = held?.reuse() ? held : this.#entry(record, src, whole.has(src));
       entry.holders++;
+      entry.renditions.retain(voicings.get(src));
       files.set(src, entry);
+      if (record?.faults.has(src)) passLength(entry, src, record);
     }
-    return this.#createHold(files);
+    return this.#createHold(files, voicings);
   }
 
   /** Takes over a hold, until the timeline is unloaded or collected. */
   keep(timeline: Timeline, hold = this.hold(timeline)): ReadonlyMap<string, Entry> {
     this.#letGo(timeline);
-    this.#kept.set(timeline, hold);
-    this.#collected.register(timeline, hold, hold);
+    this.#kept.set(identityOf(timeline), hold);
+    this.#collected.register(identityOf(timeline), hold, hold);
     return hold.files;
   }
 
   /** How often a timeline has been unloaded, so that whoever is loading it can tell if that happens meanwhile. */
   unloadsOf(timeline: Timeline): number {
-    return this.#unloads.get(timeline) ?? 0;
+    return this.#unloads.get(identityOf(timeline)) ?? 0;
   }
 
   unload(timeline: Timeline): void {
-    this.#unloads.set(timeline, this.unloadsOf(timeline) + 1);
+    this.#unloads.set(identityOf(timeline), this.unloadsOf(timeline) + 1);
     this.#letGo(timeline);
-    measured.delete(timeline);
+    measured.get(timeline)?.files.clear();
   }
 
   dispose(): void {
     this.isDisposed = true;
     for (const hold of this.#holds) hold.release();
+    releaseAllSamples();
   }
 
   #letGo(timeline: Timeline): void {
-    this.#kept.get(timeline)?.release();
-    this.#kept.delete(timeline);
+    this.#kept.get(identityOf(timeline))?.release();
+    this.#kept.delete(identityOf(timeline));
   }
 
   /** Nothing in here may refer to the timeline, or it would never be collected. */
-  #createHold(files: Map<string, Entry>): Hold {
+  #createHold(files: Map<string, Entry>, voicings: ReadonlyMap<string, readonly string[]>): Hold {
     const hold: Hold = {
       files,
       release: () => {
         this.#holds.delete(hold);
         this.#collected.unregister(hold);
-        for (const entry of files.values()) if (--entry.holders === 0) entry.close();
+        for (const [src, entry] of files) {
+          entry.renditions.release(voicings.get(src));
+          if (--entry.holders === 0) entry.close();
+        }
         files.clear();
         for (const [key, entry] of this.#entries) if (entry.holders === 0) this.#entries.delete(key);
+        if (this.#holds.size === 0) this.#firstLoads.clear();
       },
     };
     this.#holds.add(hold);
     return hold;
   }
 
-  #entry(timeline: Timeline, src: string, isWhole: boolean): Entry {
-    const own = measured.get(timeline);
-    const decoded = own?.files.get(src);
-    // Another loader may mean another sound by the same name.
-    let key: unknown = decoded && own!.load !== this.options.load ? decoded : this.#address(src);
-    if (isWhole && !decoded && !this.#entries.get(key)?.decoded) key = `whole ${key as string}`;
-
+  #entry(record: Measured | undefined, src: string, isWhole: boolean): Entry {
+    const options = record?.optionsFor(src, this.options) ?? this.options;
+    const own = record?.files.get(src);
+    let key = keyOf(src, options);
+    if (isWhole && !own && !this.#entries.get(key)?.decoded) key = `whole ${key}`;
     const known = this.#entries.get(key);
-    // Of two copies of the same samples, the timeline lets go of its own.
-    if (known?.decoded && decoded) own!.files.set(src, known.decoded);
-    // Samples at hand are better than a stream, or than a file that is still loading.
-    if (known && !known.hasFailed && (!decoded || known.decoded)) return known;
-    const entry = decoded ? new Entry(decoded) : this.#load(src, isWhole ? undefined : this.streamer);
+
+    if (record && own) {
+      const shared = known?.decoded;
+      if (shared && isComplete(shared) && haveSameSamples(shared.source, own.source)) {
+        // Of two copies of the same samples, the timeline lets go of its own.
+        record.files.set(src, shared);
+        return known;
+      }
+      const entry = new Entry(own, record.loadNumber);
+      if (!known || known.loadNumber < entry.loadNumber) this.#entries.set(key, entry);
+      return entry;
+    }
+    if (known && !(record && this.#mayBeReplaced(known, src, record)) && known.reuse()) return known;
+    const entry = loadEntry(src, options, isWhole ? undefined : this.streamer, known?.decoded);
     this.#entries.set(key, entry);
     return entry;
   }
 
-  #load(src: string, streamer: Streamer | undefined): Entry {
-    return new Entry((signal, onProgress) => loadSource(src, this.options, { signal, onProgress, streamer }));
+  /** Whether the file may have had a new take between the loading of an entry and that of a timeline. */
+  #mayBeReplaced({ loadNumber, source }: Entry, src: string, record: Measured): boolean {
+    if (loadNumber >= record.loadNumber) return false;
+    const seconds = record.lengths.get(src);
+    return this.#isReload(record) || (seconds !== undefined && source !== undefined && seconds !== secondsOf(source));
   }
 
-  #address(src: string): string {
-    try {
-      return this.options.load ? src : resolveUrl(src, this.options.baseUrl);
-    } catch {
-      return src; // loading it reports the fault
-    }
+  #isReload({ cinematic, loadNumber }: Measured): boolean {
+    return (this.#firstLoads.get(cinematic) ?? Infinity) < loadNumber;
+  }
+}
+
+/** The same for a timeline and for each of its corrections. */
+function identityOf(timeline: Timeline): object {
+  return timeline.retiming ?? timeline;
+}
+
+/** If the file turns out to be what it was `before`, those samples serve, so that there is only one copy. */
+function loadEntry(
+  src: string,
+  options: LoadOptions & StreamOptions,
+  streamer: Streamer | undefined,
+  before: Playable<PcmAudio> | undefined,
+): Entry {
+  return new Entry(async (job) => {
+    const loaded = await loadSource(src, options, { ...job, streamer });
+    const isSame =
+      before && 'source' in loaded && !isStream(loaded.source) && haveSameSamples(before.source, loaded.source);
+    return isSame ? { ...loaded, source: before.source } : loaded;
+  }, nextLoadNumber());
+}
+
+function passLength(entry: Entry, src: string, record: Measured): void {
+  if (entry.loaded) record.learn(src, entry.loaded);
+  else void entry.loading.then((loaded) => record.learn(src, loaded));
+}
+
+function haveSameSamples(one: PcmAudio, other: PcmAudio): boolean {
+  if (one.sampleRate !== other.sampleRate || one.channels.length !== other.channels.length) return false;
+  return one.channels.every((samples, channel) => {
+    const others = other.channels[channel]!;
+    if (samples.length !== others.length) return false;
+    if (samples !== others) for (let i = 0; i < samples.length; i++) if (samples[i] !== others[i]) return false;
+    return true;
+  });
+}
+
+const loaderNumbers = /* @__PURE__ */ new WeakMap<AudioLoader, number>();
+
+/** Another loader may mean another sound by the same name. */
+function keyOf(src: string, { load, baseUrl }: LoadOptions): string {
+  if (load) {
+    if (!loaderNumbers.has(load)) loaderNumbers.set(load, nextLoadNumber());
+    return `${loaderNumbers.get(load)!} ${src}`;
+  }
+  try {
+    return resolveUrl(src, baseUrl);
+  } catch {
+    return src; // loading it reports the fault
   }
 }

@@ -3,7 +3,8 @@ import { toPlayable } from '../files/audio-data.js';
 import { FileHeader } from '../files/file-header.js';
 import { reasonOf, type Warning } from '../time/warning.js';
 import { decodeAudio } from './decode.js';
-import { download, HEAD_BYTES, refuseWebPage, resolveUrl } from './download.js';
+import { download, HEAD_BYTES, type Reading, refuseWebPage, resolveUrl } from './download.js';
+import { endingOf, statesMoreThan } from './file-ending.js';
 import { isStream, secondsOf, type Stream, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
 
 /** What an {@link AudioLoader} serves: decoded samples, or the bytes of a file. */
@@ -24,22 +25,38 @@ export interface Playable<Source = PcmAudio | Stream> {
   readonly source: Source;
   /** Whether its encoder put silence before the sound, and left no record of how much. */
   readonly isPadded: boolean;
-  /** Why a long file had to be fetched or decoded whole. */
+  /** That it is cut short, or why a long file had to be fetched or decoded whole. */
   readonly caveat?: Warning;
+  /** Whether some of its sound is missing. It plays as far as it can, and the next play loads it again. */
+  isIncomplete?: boolean;
 }
 
 /** A file, or why there is none. */
 export type Loaded<Source = PcmAudio | Stream> = Playable<Source> | { readonly fault: Warning };
 
-interface Job {
+export interface Job {
   readonly signal?: AbortSignal;
   readonly onProgress?: (share: number) => void;
+  /** Hears true when the load has failed once or seems to have stalled, and false when it moves on. */
+  readonly onStuck?: (isStuck: boolean) => void;
   /** Without one, a file is decoded whole however long it is. */
   readonly streamer?: Streamer;
 }
 
 /** 32 kbit/s. A file is opened to find its length only if it is large enough to be long at this rate. */
 const LEAST_BYTES_PER_SECOND = 4000;
+/** The game's loader and the worker report no progress, so they count as stuck after this long. */
+const LOADER_STUCK_MS = 5000;
+const WORKER_STUCK_MS = 1000;
+
+/** Closes a file that is open as a stream. */
+export function closeLoaded(loaded: Loaded | undefined): void {
+  if (loaded && 'source' in loaded && isStream(loaded.source)) loaded.source.close();
+}
+
+export function isComplete<Source>(loaded: Loaded<Source>): loaded is Playable<Source> {
+  return 'source' in loaded && !loaded.isIncomplete;
+}
 
 /** Loads one file: decoded whole, or opened as a stream if it is long. It never rejects. */
 export function loadSource(src: string, options: LoadOptions, job?: Omit<Job, 'streamer'>): Promise<Loaded<PcmAudio>>;
@@ -64,42 +81,54 @@ class SourceLoad {
   }
 
   async run(): Promise<Loaded> {
-    let content: LoadedAudio | Stream;
-    let head: Uint8Array | undefined;
+    const { baseUrl, load } = this.options;
     try {
-      content = await this.#fetch();
-      if (content instanceof ArrayBuffer) content = new Uint8Array(content);
-      if (content instanceof Uint8Array) head = content;
-      if (content instanceof Blob) head = new Uint8Array(await content.slice(0, HEAD_BYTES).arrayBuffer());
-      if (head) refuseWebPage(head);
+      const { content, ending } = await (load ? this.#callLoader(load) : this.#fetch(resolveUrl(this.src, baseUrl)));
+      if ('fault' in content) return content;
+      const loaded = ending === 'cut' ? { ...content, isIncomplete: true, caveat: this.#cutShort(content) } : content;
+      return withFaultsNoted(loaded);
     } catch (cause) {
       const message = `The audio file "${this.src}" could not be fetched: ${reasonOf(cause)}. Check the path, and that the file is served.`;
       return { fault: { code: 'fetch-failed', message, cause } };
     }
+  }
+
+  async #callLoader(load: AudioLoader): Promise<Reading<Loaded>> {
+    const content = await this.#watch(load(this.src), LOADER_STUCK_MS);
+    if (content instanceof ArrayBuffer) return this.#read(new Uint8Array(content));
+    if (content instanceof Uint8Array || content instanceof Blob) return this.#read(content);
     try {
-      if (content instanceof Uint8Array || content instanceof Blob) return await this.#decode(content, head!);
-      return isStream(content) ? { source: content, isPadded: content.isPadded } : this.#adopt(content);
+      return { content: this.#adopt(content), ending: 'whole' };
     } catch (cause) {
-      // By its name, because the class is loaded only with the readers. Its message has a fix of its own.
-      const reason =
-        cause instanceof Error && cause.name === 'FormatError'
-          ? `. ${cause.message}`
-          : `: ${reasonOf(cause)}. Check that it is whole, and in a format such as WAV, FLAC, Ogg or MP3.`;
-      const message = `The audio file "${this.src}" could not be decoded${reason}`;
-      return { fault: { code: 'decode-failed', message, cause } };
+      return { content: this.#undecodable(cause), ending: 'whole' };
     }
   }
 
-  async #fetch(): Promise<LoadedAudio | Stream> {
-    const { baseUrl, load } = this.options;
-    const { signal, onProgress } = this.job;
-    if (load) return load(this.src);
-    const url = resolveUrl(this.src, baseUrl);
-    return (
-      (await download(url, { signal, onProgress, givesUp: (head, size) => this.#mayBeLong(head, size) })) ??
-      (await this.#open(url)) ??
-      (await download(url, { signal, onProgress }))!
-    );
+  async #fetch(url: string): Promise<Reading<Loaded>> {
+    const options = { ...this.job, read: ({ blob }: { blob: Blob }) => this.#read(blob), discard: closeLoaded };
+    let head!: Uint8Array;
+    const givesUp = (start: Uint8Array, size: number): boolean => this.#mayBeLong((head = start), size);
+    const short = await download(url, { ...options, givesUp });
+    if (short) return short;
+    const stream = await this.#open(url);
+    if (!stream) return (await download(url, options))!;
+    const ending = statesMoreThan(head, secondsOf(stream)) ? 'cut' : 'whole';
+    return { content: { source: stream, isPadded: stream.isPadded }, ending };
+  }
+
+  async #read(file: Uint8Array | Blob): Promise<Reading<Loaded>> {
+    const head = file instanceof Blob ? new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer()) : file;
+    refuseWebPage(head);
+    const ending = await endingOf(file);
+    const wasShort = this.#isShort;
+    try {
+      const content = await this.#decode(file, head);
+      // The next answer may be long, although this part of the file was not.
+      this.#isShort = wasShort;
+      return { content, ending: statesMoreThan(head, secondsOf(content.source)) ? 'cut' : ending };
+    } catch (cause) {
+      return { content: this.#undecodable(cause), ending: ending === 'cut' ? ending : 'doubtful' };
+    }
   }
 
   async #decode(file: Uint8Array | Blob, head: Uint8Array): Promise<Playable> {
@@ -129,7 +158,8 @@ class SourceLoad {
   /** A stream, if the file can be streamed and is long. */
   async #open(file: string | Blob): Promise<Stream | undefined> {
     try {
-      const stream = await this.job.streamer!.open(file, this.job.signal);
+      const opening = this.job.streamer!.open(file, this.job.signal);
+      const stream = await (file instanceof Blob ? opening : this.#watch(opening, WORKER_STUCK_MS));
       if (secondsOf(stream) > this.#streamAbove) return stream;
       stream.close();
       this.#isShort = true;
@@ -139,9 +169,49 @@ class SourceLoad {
     return undefined;
   }
 
+  /** Reports work as stuck from the time that it has taken too long. */
+  async #watch<Result>(work: Result | Promise<Result>, stuckAfterMs: number): Promise<Result> {
+    const { onStuck } = this.job;
+    const timer = onStuck && setTimeout(onStuck, stuckAfterMs, true);
+    try {
+      return await work;
+    } finally {
+      clearTimeout(timer);
+      onStuck?.(false);
+    }
+  }
+
+  #undecodable(cause: unknown): Loaded {
+    // By its name, because the class is loaded only with the readers. Its message has a fix of its own.
+    const reason =
+      cause instanceof Error && cause.name === 'FormatError'
+        ? `. ${cause.message}`
+        : `: ${reasonOf(cause)}. Check that it is whole, and in a format such as WAV, FLAC, Ogg or MP3.`;
+    const message = `The audio file "${this.src}" could not be decoded${reason}`;
+    return { fault: { code: 'decode-failed', message, cause } };
+  }
+
+  #cutShort({ source }: Playable): Warning {
+    const message = `The audio file "${this.src}" is cut short after ${secondsOf(source).toFixed(2)} s, so the rest of its sound is missing. Check that it is whole on the server, or export it again.`;
+    return { code: 'decode-failed', message };
+  }
+
   #caveat(source: PcmAudio | Stream, whole: 'fetched' | 'decoded'): Warning | undefined {
     if (this.#obstacle === undefined || secondsOf(source) <= this.#streamAbove) return undefined;
     const message = `The long audio file "${this.src}" was ${whole} whole before it could play, because ${this.#obstacle}. If that is fine, preload it, and set streamAbove to Infinity.`;
     return { code: 'not-streamed', message };
   }
+}
+
+/** Makes a stream count as incomplete from the moment that a part of it cannot be read. */
+function withFaultsNoted(loaded: Playable): Playable {
+  const { source } = loaded;
+  if (!isStream(source)) return loaded;
+  const feed: Stream['feed'] = (surveys, onFault) =>
+    source.feed(surveys, (reason) => {
+      noted.isIncomplete = true;
+      onFault(reason);
+    });
+  const noted: Playable = { ...loaded, source: { ...source, feed } };
+  return noted;
 }

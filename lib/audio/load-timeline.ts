@@ -1,7 +1,7 @@
-import type { PcmAudio } from '../dsp/signal.js';
 import { decodeText } from '../files/decode-text.js';
 import { parseDocument } from '../files/json-text.js';
-import { reasonOf, type Warning } from '../time/warning.js';
+import { filesPlayedBy } from '../mixer/soundtrack.js';
+import { reasonOf } from '../time/warning.js';
 import { type CompileOptions, compileValid } from '../timeline/compile.js';
 import { DocumentError } from '../timeline/document-error.js';
 import { filesToMeasure } from '../timeline/files-to-measure.js';
@@ -9,10 +9,11 @@ import type { CinematicDocument } from '../timeline/schema.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { StoredBy, TrackType } from '../timeline/track-type.js';
 import { validateDocument } from '../timeline/validate.js';
-import { fetchFile, refuseWebPage, resolveUrl } from './download.js';
-import { type Loaded, type LoadOptions, loadSource, type Playable } from './load-source.js';
-import { type Measured, measured } from './measured.js';
-import { isStream, secondsOf, streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
+import { download, resolveUrl } from './download.js';
+import { closeLoaded, type LoadOptions, loadSource } from './load-source.js';
+import { Measured, measured } from './measured.js';
+import { Retiming } from './retiming.js';
+import { streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
 import { WorkerStreamer } from './worker-streamer.js';
 
 const DEFAULT_MEASURE_TIMEOUT = 20;
@@ -24,13 +25,14 @@ export interface LoadTimelineOptions<Types extends readonly TrackType[] = readon
   extends CompileOptions<Types>, LoadOptions, StreamOptions {
   /** Aborts the loading, which then rejects. */
   readonly signal?: AbortSignal;
-  /** How long to wait for a file that has to be measured, in seconds, before taking it as missing. By default, 20. */
+  /** How long to wait for a file that has to be measured, in seconds, before guessing its length. By default, 20. */
   readonly measureTimeout?: number;
 }
 
 /**
  * Fetches a document, resolves its `src`s against its address, measures the audio that its times depend on, and
- * compiles it. Comments and trailing commas are fine. Audio that is missing is a warning, and the scene still plays.
+ * compiles it. Comments and trailing commas are fine. Audio that is missing is a warning, and the scene still plays;
+ * if it arrives later, the timeline's times are corrected.
  *
  * @param url The document's address; or the document itself, to have its audio measured.
  * @throws {@link twopop!DocumentError} with the line and column of each fault.
@@ -60,11 +62,17 @@ export async function fetchText(
   { baseUrl, signal }: LoadTimelineOptions,
 ): Promise<{ text: string; address: string }> {
   try {
-    const requested = resolveUrl(url, baseUrl);
-    const response = await fetchFile(requested, signal);
-    const bytes = new Uint8Array(await response.arrayBuffer());
-    refuseWebPage(bytes);
-    return { text: decodeText(bytes), address: response.url || requested };
+    const reading = await download(resolveUrl(url, baseUrl), {
+      signal,
+      async read({ blob, address, isConfirmed }) {
+        const text = decodeText(new Uint8Array(await blob.arrayBuffer()));
+        const isWhole =
+          isConfirmed || (await Promise.allSettled([parseDocument(text, address)]))[0].status === 'fulfilled';
+        return { content: { text, address }, ending: isWhole ? 'whole' : 'doubtful' };
+      },
+    });
+    if (reading!.ending === 'cut') throw new Error('it arrived cut short');
+    return reading!.content;
   } catch (cause) {
     signal?.throwIfAborted();
     throw new Error(
@@ -80,34 +88,35 @@ async function measureAndCompile(
   documentAddress?: string,
 ): Promise<Timeline> {
   const address = (src: string): string => resolveSource(src, documentAddress, options);
-  const lengths = new Map(Object.entries(options.audioLengths ?? {}));
-  const needed = filesToMeasure(document, options.language).filter((src) => !lengths.has(src));
-  const streamer = new WorkerStreamer(options);
-  const results = new Map<string, Loaded>();
-  const load = async (sources: Iterable<string>): Promise<void> => {
-    const fresh = [...new Set(sources)].filter((src) => !results.has(src));
-    const loaded = await Promise.all(fresh.map((src) => measure(src, options, streamer)));
-    options.signal?.throwIfAborted();
-    fresh.forEach((src, index) => results.set(src, loaded[index]!));
+  const given = options.audioLengths ?? {};
+  const needed = filesToMeasure(document, options.language).filter((src) => !Object.hasOwn(given, src));
+  const record = new Measured(options.load);
+  const compile = (): Timeline => {
+    const lengths = needed.map((src) => [src, record.lengths.get(address(src)) ?? 0] as const);
+    return compileValid(document, { ...options, audioLengths: { ...given, ...Object.fromEntries(lengths) } }, address);
   };
 
-  await load(needed.map(address));
-  for (const src of needed) {
-    const loaded = results.get(address(src))!;
-    lengths.set(src, 'fault' in loaded ? 0 : secondsOf(loaded.source));
-  }
-  const compiled = compileValid(document, { ...options, audioLengths: Object.fromEntries(lengths) }, address);
-  await load(compiled.mouthFiles);
+  const streamer = new WorkerStreamer(options);
+  const measureAll = async (sources: Iterable<string>): Promise<void> => {
+    const fresh = [...new Set(sources)].filter((src) => !record.lengths.has(src) && !record.faults.has(src));
+    await Promise.all(fresh.map((src) => measure(src, record, options, streamer)));
+    options.signal?.throwIfAborted();
+  };
 
-  const files = new Map<string, Playable<PcmAudio>>();
-  const faults: Warning[] = [];
-  for (const [src, loaded] of results) {
-    if ('fault' in loaded) faults.push(loaded.fault);
-    else if (!isStream(loaded.source)) files.set(src, { ...loaded, source: loaded.source });
-  }
-  await measureLevels(compiled, files).catch(() => undefined); // a play tries again, and warns
-  const timeline = { ...compiled, warnings: [...faults, ...compiled.warnings] };
-  measured.set(timeline, { load: options.load, files });
+  await measureAll(needed.map(address));
+  const wasGuessed = record.faults.size > 0;
+  const first = compile();
+  await measureAll(first.mouthFiles);
+  await measureLevels(first, record.files).catch(() => undefined); // a play tries again, and warns
+
+  // A query string is how a page asks for a fresh copy of the same document.
+  record.cinematic =
+    documentAddress?.match(/^https?:[^?#]*/)?.[0] ?? document.name ?? [...filesPlayedBy(first.audio)].sort().join();
+  // A slow file may have arrived since the first compilation.
+  const compiled = wasGuessed ? { ...compile(), levels: first.levels } : first;
+  if (record.faults.size > 0) record.retiming = new Retiming(compiled, record.faults, compile);
+  const timeline = record.retiming?.timeline ?? compiled;
+  measured.set(timeline, record);
   return timeline;
 }
 
@@ -132,24 +141,25 @@ function measureTimeoutOf({ measureTimeout = DEFAULT_MEASURE_TIMEOUT }: LoadTime
   throw new RangeError(`measureTimeout must be 0 or more seconds, or Infinity, but it is ${String(measureTimeout)}.`);
 }
 
-/** A long file is only opened for its length. A server that never answers must not keep the game from its scene. */
-async function measure(src: string, options: LoadTimelineOptions, streamer: Streamer): Promise<Loaded> {
+/**
+ * Loads a file into the record; a long one is only opened for its length. A slow server must not keep the game from its
+ * scene, so this resolves after `measureTimeout`, and the file corrects the timeline if it arrives later.
+ */
+async function measure(src: string, record: Measured, options: LoadTimelineOptions, streamer: Streamer): Promise<void> {
   const { signal } = options;
   signal?.throwIfAborted();
-  const message = `The audio file "${src}" did not load within measureTimeout, so the timeline's times leave its length out. Raise that, or give the document or the line a "duration".`;
+  const message = `The audio file "${src}" did not load within measureTimeout, so the timeline's times leave its length out until it arrives. Raise that, or give the document or the line a "duration".`;
+  record.faults.set(src, { code: 'audio-timeout', message });
   let giveUp!: () => void;
-  const late = new Promise<Loaded>(
-    (resolve) => (giveUp = () => resolve({ fault: { code: 'audio-timeout', message } })),
-  );
+  const late = new Promise<void>((resolve) => (giveUp = () => resolve()));
   const timer = setTimeout(giveUp, Math.min(LONGEST_TIMER_MS, 1000 * measureTimeoutOf(options)));
   // The game's own loader does not hear the signal.
   signal?.addEventListener('abort', giveUp);
   const loading = loadSource(src, options, { signal, streamer }).then((loaded) => {
-    if ('source' in loaded && isStream(loaded.source)) loaded.source.close();
-    return loaded;
+    closeLoaded(loaded);
+    record.keep(src, loaded);
   });
-  return Promise.race([loading, late]).finally(() => {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', giveUp);
-  });
+  await Promise.race([loading, late]);
+  clearTimeout(timer);
+  signal?.removeEventListener('abort', giveUp);
 }

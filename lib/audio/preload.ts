@@ -2,7 +2,6 @@ import type { Warning } from '../time/warning.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { findCrowding } from './crowding.js';
 import type { Entry, Library } from './library.js';
-import { renditionsOf } from './renditions.js';
 import { filesToSurvey, surveyOf } from './surveys.js';
 
 /** Settings for `Mixer.preload`. Both are optional. */
@@ -23,7 +22,7 @@ export async function whenReady(timeline: Timeline, src: string, entry: Entry, i
   await Promise.allSettled([entry.lendLevels(src, timeline)]);
   if (!entry.decoded) return;
   const { source } = entry.decoded;
-  const made = await Promise.allSettled(renditionsOf(timeline.audio, src, source).values());
+  const made = await Promise.allSettled(entry.renditions.of(timeline.audio, src, source).values());
   const renditions = made.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
   if (isStretched) await Promise.all([source, ...renditions].map(surveyOf));
 }

@@ -3,7 +3,6 @@ import type { AudioClip, AudioTrack, Voicing } from '../timeline/audio-track.js'
 import { inSlices } from './slices.js';
 import { surveyOf } from './surveys.js';
 
-const renditions = new WeakMap<PcmAudio, Map<string, Promise<PcmAudio>>>();
 const voicedClips = new WeakMap<readonly AudioTrack[], AudioClip[]>();
 
 /** A clip as the renderer plays it. */
@@ -17,14 +16,50 @@ export function sourceOf({ src, voicing }: AudioClip): string {
   return voicing ? `${src}\n${keyOf(voicing)}` : src;
 }
 
-/** Each change of pitch or length that some stems ask of a file, by its `sourceOf`. Each is made once, ahead of play. */
+/** The changes of pitch or length that some stems ask of each file, as `Renditions` counts them. */
+export function voicingsIn(stems: readonly AudioTrack[]): Map<string, string[]> {
+  const voicings = new Map<string, string[]>();
+  for (const { src, voicing } of voicedIn(stems)) voicings.set(src, [...(voicings.get(src) ?? []), keyOf(voicing!)]);
+  return voicings;
+}
+
+/** The renditions of one file. Each is made once, and kept only while a timeline that asks for it is held. */
+export class Renditions {
+  readonly #made = new Map<string, Promise<PcmAudio>>();
+  readonly #holders = new Map<string, number>();
+
+  retain(voicings: readonly string[] = []): void {
+    for (const key of voicings) this.#holders.set(key, (this.#holders.get(key) ?? 0) + 1);
+  }
+
+  release(voicings: readonly string[] = []): void {
+    for (const key of voicings) {
+      const holders = this.#holders.get(key)! - 1;
+      if (holders > 0) this.#holders.set(key, holders);
+      else this.#holders.delete(key);
+    }
+    this.#dropUnheld();
+  }
+
+  /** As `renditionsOf`, with those that have been made before. */
+  of(stems: readonly AudioTrack[], src: string, data: PcmAudio): Map<string, Promise<PcmAudio>> {
+    const wanted = renditionsOf(stems, src, data, this.#made);
+    this.#dropUnheld();
+    return wanted;
+  }
+
+  #dropUnheld(): void {
+    for (const key of this.#made.keys()) if (!this.#holders.has(key)) this.#made.delete(key);
+  }
+}
+
+/** Each change of pitch or length that some stems ask of a file, by its `sourceOf`. New ones are added to `made`. */
 export function renditionsOf(
   stems: readonly AudioTrack[],
   src: string,
   data: PcmAudio,
+  made = new Map<string, Promise<PcmAudio>>(),
 ): Map<string, Promise<PcmAudio>> {
-  const made = renditions.get(data) ?? new Map<string, Promise<PcmAudio>>();
-  renditions.set(data, made);
   const wanted = new Map<string, Promise<PcmAudio>>();
   for (const clip of voicedIn(stems)) {
     if (clip.src !== src || !clip.voicing) continue;

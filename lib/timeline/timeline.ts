@@ -20,7 +20,10 @@ export interface CompiledTrack {
   readonly compiled: unknown;
 }
 
-/** A compiled document. It never changes, so any number of directors can share one. */
+/**
+ * A compiled document. No play changes it, so any number of directors can share one. If `loadTimeline` had to guess the
+ * length of a file, the times are corrected when that file arrives.
+ */
 export interface Timeline {
   /** The document's. */
   readonly name: string | undefined;
@@ -75,6 +78,8 @@ export interface Timeline {
   readonly animations: readonly AnimationTrack[];
   /** @internal */
   readonly cuts: readonly Cut[];
+  /** Set if a length was guessed. `latest` is the best compilation so far, and is replaced, never changed. @internal */
+  readonly retiming?: { readonly latest: Timeline };
 }
 
 /** Refuses NaN, the infinities and anything that is not a number, where a time comes in from the game. */

@@ -13,7 +13,7 @@ const sceneOf = (...names) => timelineOf({ duration: 1, tracks: tracksOf(...name
 function setUp(options) {
   const device = new TestDevice();
   const load = vi.fn(() => clockFile(1));
-  const mixer = createMixer({ context: device.context, load, ...options });
+  const mixer = createMixer({ context: device.context, load, limiter: false, ...options });
   return { device, load, mixer, loaded: () => load.mock.calls.flat().join('') };
 }
 

@@ -1,15 +1,15 @@
-import { readBody } from '../download.js';
+import { Fields } from '../../files/fields.js';
+import { type Attempt, type Chunks, Refusal, request, withRetries } from '../request.js';
 
 const FIRST_BYTES = 2 ** 17;
 /** Reading on from the last request doubles the next, up to this. */
 const LARGEST_REQUEST = 2 ** 20;
-const LONGEST_RETRY_MS = 2000;
-/** A request that brings nothing for this long is made again, with twice the patience. It is less than is kept ahead. */
-const PATIENCE_MS = 3000;
+/** How long requests may bring nothing, one after another. The first is less than the sound that is kept ahead. */
+const STALL_SECONDS = [3, 6, 12];
+/** This much of the start of a file tells it from another. */
+const SIGNATURE_BYTES = 64;
+const REPLACED = 'it has been replaced on the server since it was opened';
 
-/** An answer that asking again would not change. */
-class Refusal extends Error {}
-class Silence extends Error {}
 /** What a read fails with while the file is being interrupted. It can be made again afterwards. */
 export class Interruption extends Error {}
 
@@ -17,7 +17,9 @@ interface Answer {
   readonly start: number;
   readonly bytes: Uint8Array;
   /** The size of the whole file, if the server shows it. */
-  readonly total?: number;
+  readonly total?: number | undefined;
+  /** Whether Content-Length agrees with the bytes. */
+  readonly isConfirmed?: boolean;
 }
 
 /** A file on a server, read by range requests. Each has an end, so that its connection serves the next. */
@@ -25,6 +27,8 @@ export class RemoteFile {
   #size: Promise<number> | undefined;
   #last: Answer = { start: 0, bytes: new Uint8Array(0) };
   #abort = new AbortController();
+  /** What the first answer showed. */
+  #opened: { readonly signature: Uint8Array; readonly total: number | undefined } | undefined;
 
   constructor(
     private readonly url: string,
@@ -71,69 +75,82 @@ export class RemoteFile {
   }
 
   async #findSize(): Promise<number> {
-    const { total } = (this.#last = await this.#get(0, FIRST_BYTES));
+    const { bytes, total } = (this.#last = await this.#get(0, FIRST_BYTES));
+    this.#opened = { signature: bytes.slice(0, SIGNATURE_BYTES), total };
     if (total) return total;
-    // Another origin shows the total only if it is set up to, but it always shows the length of an answer.
-    const whole = await fetch(this.url, { signal: this.#abort.signal });
-    await whole.body?.cancel();
-    const length = Number(whole.headers.get('Content-Length'));
-    if (whole.ok && length > 0) return length;
-    throw new Refusal('its server does not say how large it is');
+    // Another origin shows the total only if it is set up to. A size from elsewhere has to be proved by a request.
+    const head = new Fields(bytes);
+    const riffSize = head.has('RIFF', 0) ? 8 + head.uint(4, 4, true) : 0;
+    // This is the compressed size if the server compresses the whole file, and another origin does not show that it does.
+    const contentLength = await this.#retry((attempt) =>
+      request(this.url, {}, attempt, ({ headers }) => Promise.resolve(Number(headers.get('Content-Length')))),
+    );
+    for (const size of new Set([contentLength, riffSize])) if (size > 0 && (await this.#endsAt(size))) return size;
+    throw new Refusal('its server does not show how large it is; add "Access-Control-Expose-Headers: Content-Range"');
   }
 
-  async #get(start: number, end: number): Promise<Answer> {
-    const { signal } = this.#abort;
-    let patienceMs = PATIENCE_MS;
-    for (let delayMs = 100; ; delayMs = Math.min(LONGEST_RETRY_MS, 2 * delayMs)) {
-      signal.throwIfAborted();
-      try {
-        return await this.#request(start, end, signal, patienceMs);
-      } catch (cause) {
-        signal.throwIfAborted();
-        if (cause instanceof Silence) patienceMs *= 2;
-        else if (cause instanceof Refusal || !this.isNeeded()) throw cause;
-        await new Promise((resolve) => setTimeout(resolve, delayMs));
-      }
-    }
-  }
-
-  async #request(start: number, end: number, signal: AbortSignal, patienceMs: number): Promise<Answer> {
-    const request = new AbortController();
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const wait = (): void => {
-      clearTimeout(timer);
-      timer = setTimeout(() => request.abort(new Silence()), patienceMs);
-    };
-    signal.addEventListener('abort', () => request.abort(), { signal: request.signal });
-    wait();
+  /** Asks for the last byte and the one after it. */
+  async #endsAt(size: number): Promise<boolean> {
     try {
-      const headers = { Range: `bytes=${start}-${end - 1}` };
-      const response = await fetch(this.url, { headers, signal: request.signal });
-      checkStatus(response.status);
-      const chunks: Uint8Array<ArrayBuffer>[] = [];
-      for await (const chunk of readBody(response)) {
-        chunks.push(chunk);
-        wait();
-      }
-      const bytes = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
-      let at = 0;
-      for (const chunk of chunks) {
-        bytes.set(chunk, at);
-        at += chunk.length;
-      }
-      if (bytes.length === 0) throw new Refusal('the server sent none of the bytes that were asked for');
-      return { start, bytes, total: Number(/\/(\d+)$/.exec(response.headers.get('Content-Range') ?? '')?.[1]) };
+      // A connection that breaks after one byte would look like the end of the file, unless it gives its length.
+      const { bytes, isConfirmed } = await this.#get(size - 1, size + 1);
+      return bytes.length === 1 && (isConfirmed || (await this.#get(size - 1, size + 1)).bytes.length === 1);
     } catch (cause) {
-      throw request.signal.reason instanceof Silence ? request.signal.reason : cause;
-    } finally {
-      clearTimeout(timer);
-      request.abort();
+      if (cause instanceof Refusal) return false;
+      throw cause;
     }
+  }
+
+  #retry<Result>(work: (attempt: Attempt) => Promise<Result>): Promise<Result> {
+    return withRetries(work, { signal: this.#abort.signal, stallSeconds: STALL_SECONDS, keepsTrying: this.isNeeded });
+  }
+
+  #get(start: number, end: number): Promise<Answer> {
+    const headers = { Range: `bytes=${start}-${end - 1}` };
+    // The browser may have cached parts of an older take.
+    const cache = this.#opened ? 'default' : 'no-cache';
+    return this.#retry((attempt) =>
+      request(this.url, { headers, cache }, attempt, async (response, body) => {
+        const answer = await (response.status === 206
+          ? this.#readRange(response, body, start, end)
+          : this.#readWhole(body, start, end));
+        if (answer.bytes.length === 0) throw new Error('the server sent none of the bytes that were asked for');
+        return answer;
+      }),
+    );
+  }
+
+  async #readRange({ headers }: Response, body: Chunks, start: number, end: number): Promise<Answer> {
+    const range = /(\d+)-(\d+)\/(\d+)?/.exec(headers.get('Content-Range') ?? '');
+    const [first, last, total] = range ? range.slice(1).map(Number) : [start, end - 1];
+    const known = this.#opened?.total;
+    if (known && total && total !== known) throw new Refusal(REPLACED);
+    const bytes = await collect(body, 0, Infinity);
+    // A range of the compressed file unpacks to another number of bytes.
+    const isRangeOfCompressed = range && headers.has('Content-Encoding') && bytes.length !== last! + 1 - start;
+    if (first !== start || bytes.length > last! + 1 - start || isRangeOfCompressed)
+      throw new Refusal('its server answers range requests with other bytes than were asked for');
+    return { start, bytes, total, isConfirmed: Number(headers.get('Content-Length')) === bytes.length };
+  }
+
+  /** A CDN that has answered ranges may send the whole file now and then, as when that has left its cache. */
+  async #readWhole(body: Chunks, start: number, end: number): Promise<Answer> {
+    if (!this.#opened) throw new Refusal('its server does not answer range requests');
+    return { start, bytes: await collect(body, start, end, this.#opened.signature) };
   }
 }
 
-function checkStatus(status: number): void {
-  if (status === 206) return;
-  if (status === 200) throw new Refusal('its server does not answer range requests');
-  throw new (status >= 500 || status === 408 || status === 429 ? Error : Refusal)(`the server answered ${status}`);
+/** The bytes [start, end) of a body, or as many of them as it has. The body must begin with `signature`. */
+async function collect(body: Chunks, start: number, end: number, signature?: Uint8Array): Promise<Uint8Array> {
+  const parts: Uint8Array[] = [];
+  let at = 0;
+  for await (const chunk of body) {
+    if (signature?.subarray(at, at + chunk.length).some((byte, i) => byte !== chunk[i])) throw new Refusal(REPLACED);
+    if (at + chunk.length > start) parts.push(chunk.subarray(Math.max(0, start - at), end - at));
+    at += chunk.length;
+    if (at >= end) break;
+  }
+  const bytes = new Uint8Array(Math.max(0, Math.min(at, end) - start));
+  parts.reduce((place, part) => (bytes.set(part, place), place + part.length), 0);
+  return bytes;
 }
