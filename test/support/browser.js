@@ -1,5 +1,6 @@
 import { Director } from 'twopop';
 import { onTestFinished } from 'vitest';
+import { closeContext } from '../../lib/audio/close-context.ts';
 
 const RECORDER = `registerProcessor('recorder', class extends AudioWorkletProcessor {
   next = 0;
@@ -14,7 +15,7 @@ const RECORDER = `registerProcessor('recorder', class extends AudioWorkletProces
 /** A running context, closed when the test is over. */
 export async function openContext(options) {
   const context = new AudioContext({ sampleRate: 48000, ...options });
-  onTestFinished(() => context.close());
+  onTestFinished(() => closeContext(context));
   await context.resume();
   return context;
 }

@@ -2,6 +2,7 @@ import * as Tone from 'tone';
 import { createMixer } from 'twopop/audio';
 import { shareContext } from 'twopop/tone';
 import { onTestFinished } from 'vitest';
+import { closeContext } from '../../lib/audio/close-context.ts';
 import { openContext, record } from '../support/browser.js';
 import { mono } from '../support/render.js';
 
@@ -22,7 +23,7 @@ export const load = (src) => files[src];
 export async function openToneContext() {
   const context = new Tone.Context({ sampleRate: RATE });
   Tone.setContext(context);
-  onTestFinished(() => context.dispose());
+  onTestFinished(() => closeContext(context.rawContext).then(() => context.dispose()));
   await context.resume();
   return context.rawContext;
 }
