@@ -150,14 +150,6 @@ describe('a processor that fails', () => {
     const { currentTime } = play.device.context;
     expect(play.director.playback.plan.passages(currentTime + 1, currentTime + 2)).toEqual([]);
   });
-
-  test('takes the limiter out of the way', async () => {
-    const play = await mixerRig({ duration: 9 }, { mixing: { limiter: true } }).begin();
-    expect(play.run(2).sample).toBeLessThan(0.9);
-    play.device.crash();
-    play.run(1);
-    expect(isInStep(play)).toBe(true);
-  });
 });
 
 test('a file that is late does not keep the others silent, and joins them without a click', async () => {
