@@ -171,6 +171,28 @@ test("the game's listener is back where it was after two plays in a row", async 
   await expect.poll(() => context.listener.positionX.value, { timeout: 20_000 }).toBeCloseTo(7, 2);
 });
 
+test('when the cinematic has no camera, distances are from where the game put the listener, up to the far one', async () => {
+  const set = { ...createSet(), gameCamera: undefined };
+  const prepare = ({ context }) => context.listener.setPosition(0, 0, 100);
+  const steps = [94, 88, 0].map((z) => moveTo(0, 0, z));
+  const { levels } = await listen({ tracks: [source({ source: 'Radio', farMetres: 24 })] }, steps, { set, prepare });
+  expect(levels).toEqual([-6.02, -12.04, -18.06].map((level) => [dB(level), dB(level)]));
+});
+
+test("the game's listener is at its own place again when no shot has it", async () => {
+  const set = { ...createSet(), gameCamera: undefined };
+  named(new PerspectiveCamera(), 'Near', set.scene);
+  const prepare = ({ context }) => context.listener.setPosition(0, 0, 9);
+  const tracks = [source({ source: 'Radio' }), { type: 'camera', cuts: [{ at: 20, camera: 'Near' }] }];
+  const steps = [30, 0].map(
+    (time) =>
+      ({ director }) =>
+        director.seek(time),
+  );
+  const { levels } = await listen({ tracks }, steps, { set, prepare });
+  expect(levels).toEqual([0, -12.04].map((level) => [dB(level), dB(level)]));
+});
+
 test('a cone turns with its object, distances are in metres, and the game can occlude it', async () => {
   const track = source(
     { source: 'Radio', nearMetres: 1.5, cone: { outerGainDb: -20 } },

@@ -25,6 +25,8 @@ export class Emitter {
   readonly #place: Glide;
   /** The input's, and then each send's. */
   readonly #gains: Glide;
+  /** A position and a direction. */
+  readonly #nearer = new Float64Array(6);
   /** Undefined until it has a place. */
   #knowsListener: boolean | undefined;
 
@@ -72,7 +74,8 @@ export class Emitter {
     this.#panner.panningModel = (hrtf ?? this.space.hrtf) ? 'HRTF' : 'equalpower';
   }
 
-  place({ listener, sources, zones }: Soundscape, index: number): void {
+  /** `gameListener` is the listener's position while no camera has it. */
+  place({ listener, sources, zones }: Soundscape, index: number, gameListener: ArrayLike<number> | undefined): void {
     const source = sources[index]!;
     if (!source.isKnown) return;
     const { near, far, rolloff, reverbDb } = this.space;
@@ -84,7 +87,7 @@ export class Emitter {
     const fall = Math.max(1, Math.min(distance, far) / near) ** rolloff;
     const facing = distance > 0 ? (x * at[3]! + y * at[4]! + z * at[5]!) / distance : 1;
 
-    this.#place.setAll(at);
+    this.#place.setAll(gameListener ? this.#withinFar(at, gameListener) : at);
     this.#gains.set(0, (CENTRE_GAIN * this.#coneGain(facing)) / fall);
     const send = Math.min(MOST_REVERB_LIFT, Math.sqrt(fall)) * decibelsToGain(reverbDb);
     for (let zone = 0; zone < zones.length; zone++)
@@ -96,6 +99,16 @@ export class Emitter {
     for (const send of this.#sends) unlink(this.#stripNodes.output, send);
     for (const node of [this.input, this.#panner, ...this.#sends]) node.disconnect();
     this.strip.release();
+  }
+
+  /** The panner's own rolloff has no far distance, so a source past that is put there, in the same direction. */
+  #withinFar(source: ArrayLike<number>, listener: ArrayLike<number>): ArrayLike<number> {
+    const distance = Math.hypot(source[0]! - listener[0]!, source[1]! - listener[1]!, source[2]! - listener[2]!);
+    if (distance <= this.space.far) return source;
+    const nearer = this.#nearer;
+    for (let i = 0; i < nearer.length; i++)
+      nearer[i] = i < 3 ? listener[i]! + ((source[i]! - listener[i]!) * this.space.far) / distance : source[i]!;
+    return nearer;
   }
 
   /** As a panner works it out, from the cosine of the listener's angle off the source's axis. */

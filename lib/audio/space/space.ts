@@ -36,7 +36,9 @@ export class Space {
   place(soundscape: Soundscape): void {
     this.#soundscape = soundscape;
     this.listener.follow(soundscape.listener);
-    for (let index = 0; index < this.#emitters.length; index++) this.#emitters[index]?.place(soundscape, index);
+    const gameListener = soundscape.listener.isKnown ? undefined : this.listener.gamePosition;
+    for (let index = 0; index < this.#emitters.length; index++)
+      this.#emitters[index]?.place(soundscape, index, gameListener);
   }
 
   /** Gives the listener back at once. The play's last sound is still fading, so the nodes stay for a moment. */
