@@ -167,7 +167,9 @@ export class Desk {
   #strip(name: string): Strip {
     const known = this.#strips.get(name);
     if (known) return known;
-    const forget = (): void => void (this.#controlled.has(strip) || this.#strips.delete(name));
+    const forget = (): void => {
+      if (!this.#controlled.has(strip)) this.#strips.delete(name);
+    };
     const strip = new Strip(this.context, this.master.input, () => this.#refresh(), forget);
     this.#strips.set(name, strip);
     return strip;

@@ -1,5 +1,6 @@
+import { serveDecoder } from './decoder/fallback-server.js';
 import type { Feed, Stream, Streamer } from './stream.js';
-import type { WorkerReport, WorkerRequest } from './worker-protocol.js';
+import type { DecoderRequest, WorkerReport, WorkerRequest } from './worker-protocol.js';
 
 /** The page's end of the decoding worker, which runs only while a stream is open. */
 export class WorkerLink implements Streamer {
@@ -44,7 +45,10 @@ export class WorkerLink implements Streamer {
     const url = workerUrl ?? URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
     const worker = new Worker(url, { name: 'twopop' });
     if (workerUrl === undefined) URL.revokeObjectURL(String(url));
-    worker.onmessage = ({ data }: MessageEvent<WorkerReport>) => this.#listeners.get(data.id)?.(data);
+    worker.onmessage = ({ data }: MessageEvent<WorkerReport | DecoderRequest>) => {
+      if (data.kind === 'decoder') serveDecoder(data.format, data.port);
+      else this.#listeners.get(data.id)?.(data);
+    };
     worker.onerror = (event) => {
       event.preventDefault();
       const fix = workerUrl

@@ -1,4 +1,5 @@
 import type { StreamShape } from '../mixer/soundtrack.js';
+import type { TrackFormat } from './decoder/fallback-protocol.js';
 
 /** From the page to the worker. Streams and feeds take their ids from one count. */
 export type WorkerRequest =
@@ -16,3 +17,10 @@ export type WorkerRequest =
 export type WorkerReport =
   | { readonly kind: 'opened'; readonly id: number; readonly shape: StreamShape; readonly isPadded: boolean }
   | { readonly kind: 'failed'; readonly id: number; readonly reason: string };
+
+/** From the worker to the page, when WebCodecs cannot decode a track: the page is to decode what comes to this port. */
+export interface DecoderRequest {
+  readonly kind: 'decoder';
+  readonly format: TrackFormat;
+  readonly port: MessagePort;
+}

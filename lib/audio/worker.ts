@@ -3,7 +3,7 @@ import { reasonOf } from '../time/warning.js';
 import { Demuxer } from './decoder/demuxer.js';
 import { PageDecoder } from './decoder/page-decoder.js';
 import { PageFeed } from './decoder/page-feed.js';
-import type { WorkerReport, WorkerRequest } from './worker-protocol.js';
+import type { DecoderRequest, WorkerReport, WorkerRequest } from './worker-protocol.js';
 
 const streams = new Map<number, Demuxer>();
 const feeds = new Map<number, PageFeed>();
@@ -14,7 +14,11 @@ const fail = (id: number, cause: unknown): void => report({ kind: 'failed', id, 
 addEventListener('message', ({ data }: MessageEvent<WorkerRequest>) => {
   const { id } = data;
   if (data.kind === 'open') {
-    const demuxer = new Demuxer(data.file);
+    const demuxer = new Demuxer(data.file, (format) => {
+      const { port1, port2 } = new MessageChannel();
+      postMessage({ kind: 'decoder', format, port: port2 } satisfies DecoderRequest, { transfer: [port2] });
+      return port1;
+    });
     streams.set(id, demuxer);
     demuxer.open().then(
       (facts) => report({ kind: 'opened', id, ...facts }),

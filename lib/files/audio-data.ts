@@ -38,6 +38,11 @@ export function speakersOf(channelCount: number, mask = USUAL_MASKS[channelCount
   return Array.from({ length: channelCount }, (_, i) => named[i] ?? (i % 2 ? [0, HALF_POWER] : [HALF_POWER, 0]));
 }
 
+/** The usual order, but what would be the low-frequency channel is kept, because it may be anything. */
+export function guessSpeakers(channelCount: number): Speaker[] {
+  return speakersOf(channelCount).map(([left, right]) => (left + right > 0 ? [left, right] : [0.5, 0.5]));
+}
+
 export function checkSampleRate(sampleRate: number): void {
   if (!(sampleRate >= LOWEST_RATE && sampleRate <= HIGHEST_RATE)) {
     throw new RangeError(

@@ -1,10 +1,11 @@
+import workerCode from 'virtual:worker-code';
 import { createMixer, decodeAudio, loadTimeline, renderAudio } from 'twopop/audio';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { WorkerStreamer } from '../../lib/audio/worker-streamer.ts';
 import { PAGE_FRAMES } from '../../lib/mixer/paged-source.ts';
 import { openContext } from '../support/browser.js';
 import { largest, timelineOf } from '../support/play.js';
-import { differenceDb } from '../support/render.js';
+import { differenceDb, tone, wavBytes } from '../support/render.js';
 
 const GAPLESS = ['sound.flac', 'vorbis.ogg', 'opus.ogg', 'gapless.mp3', 'gapless.m4a'];
 const PADDED = ['padded.mp3', 'padded.m4a', 'padded.aac'];
@@ -18,8 +19,13 @@ const withClip = (clip) => ({ duration: 3, tracks: [{ type: 'audio', clips: [{ a
 const latenessMs = (samples, sampleRate, seconds) =>
   (samples.findIndex((sample, i) => i > (seconds - 0.3) * sampleRate && sample > 0.35) / sampleRate - seconds) * 1000;
 
-async function openStream(file) {
-  const stream = await new WorkerStreamer({}).open(file);
+/** The worker as it is in Safari before version 26. */
+const WITHOUT_WEBCODECS = {
+  workerUrl: URL.createObjectURL(new Blob([`delete self.AudioDecoder;${workerCode}`], { type: 'text/javascript' })),
+};
+
+async function openStream(file, options = {}) {
+  const stream = await new WorkerStreamer(options).open(file);
   onTestFinished(() => stream.close());
   return stream;
 }
@@ -43,10 +49,13 @@ async function readPages(stream, pages) {
 
 const allPages = ({ length }) => [...Array(Math.ceil(length / PAGE_FRAMES)).keys()];
 
-describe('a stream', () => {
+describe.each([
+  ['WebCodecs', {}],
+  ['no WebCodecs', WITHOUT_WEBCODECS],
+])('with %s, a stream', (_, options) => {
   test.each(GAPLESS)('of %s is the whole decoding, sample for sample', async (name) => {
     const whole = await decodeWhole(name);
-    const stream = await openStream(new URL(urlOf(name), location.href).href);
+    const stream = await openStream(new URL(urlOf(name), location.href).href, options);
     expect(stream).toMatchObject({
       sampleRate: whole.sampleRate,
       channelCount: whole.channels.length,
@@ -59,16 +68,56 @@ describe('a stream', () => {
   test.each([...GAPLESS.map((name) => [name, 0.25]), ['opus.webm', 1]])(
     'of %s that is entered in the middle is in place to %s ms',
     async (name, limit) => {
-      const stream = await openStream(await blobOf(name));
+      const stream = await openStream(await blobOf(name), options);
       const samples = await readPages(stream, [Math.floor((2.5 * stream.sampleRate) / PAGE_FRAMES)]);
       expect(Math.abs(latenessMs(samples, stream.sampleRate, 2.5))).toBeLessThan(limit);
     },
   );
+});
+
+test.each(['opus.webm', ...PADDED])('a stream of %s has the same samples with and without WebCodecs', async (name) => {
+  const usual = await openStream(await blobOf(name));
+  const fallback = await openStream(await blobOf(name), WITHOUT_WEBCODECS);
+  expect(fallback.length).toBe(usual.length);
+  // Firefox's decodeAudioData drops the first packet of AAC, which is the encoder's silence.
+  const samplesOf = async (stream) => (await readPages(stream, allPages(stream))).subarray(1024);
+  expect(differenceDb(await samplesOf(fallback), await samplesOf(usual))).toBeLessThan(-80);
+});
+
+describe('a stream', () => {
+  test('of WAV files that are joined end to end has all their sound, and none of their headers', async () => {
+    const part = tone(440, 0.5);
+    const stream = await openStream(new Blob([wavBytes(part), wavBytes(part), wavBytes(part)]));
+    expect(stream.length).toBe(72000);
+    const expected = [0, 1, 2].flatMap(() => [...part.channels[0]]);
+    expect(differenceDb(await readPages(stream, allPages(stream)), expected)).toBeLessThan(-80);
+  });
+
+  test.each([
+    ['front left, front right and LFE', 0xb, 0.1],
+    ['front left, front right and side left', 0x203, 0.1 + 0.4 * Math.SQRT1_2],
+    ['back centre last', 0x103, 0.3],
+  ])('of a WAV file is mixed down by its channel mask: %s', async (_, mask, left) => {
+    const frames = Int16Array.from({ length: 3 * 4800 }, (_, i) => Math.round([0.1, 0.2, 0.4][i % 3] * 32768));
+    const words = (...values) => Uint32Array.from(values);
+    const format = words(40, 0x3fffe, 48000, 6 * 48000, 0x100006, 0x100016, mask, 1, 0x100000, 0xaa000080, 0x719b3800);
+    const file = new Blob([
+      'RIFF',
+      words(60 + frames.byteLength),
+      'WAVEfmt ',
+      format,
+      'data',
+      words(frames.byteLength),
+      frames,
+    ]);
+    expect((await readPages(await openStream(file), [0]))[2400]).toBeCloseTo(left, 3);
+    expect((await decodeAudio(await file.arrayBuffer())).channels[0][2400]).toBeCloseTo(left, 3);
+  });
 
   test('of an MP3 file that does not state its length, or states a wrong one, is measured to its end', async () => {
     const mp3 = await blobOf('gapless.mp3');
     const files = [await blobOf('unstated.mp3'), new Blob([mp3, mp3]), mp3.slice(0, mp3.size / 2)];
-    const streams = await Promise.all(files.map(openStream));
+    const streams = await Promise.all(files.map((file) => openStream(file)));
     const errors = [4, 6, 1.5].map((seconds, index) => streams[index].length / streams[index].sampleRate - seconds);
     expect(largest(errors)).toBeLessThan(0.15);
   });

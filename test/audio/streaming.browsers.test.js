@@ -98,16 +98,18 @@ test.each([
   expect(warnings).toMatchObject([{ code: 'not-streamed', message: expect.stringMatching(reason) }]);
 });
 
-test('with no WebCodecs, a compressed file is decoded whole, and a WAV file still streams', async () => {
+test.each(['opus.ogg', 'gapless.m4a'])('with no WebCodecs, %s is streamed, and plays to its end', async (name) => {
   const workerUrl = URL.createObjectURL(
     new Blob([`delete self.AudioDecoder;${workerCode}`], { type: 'text/javascript' }),
   );
-  const mixer = createMixer({ context: await openContext(), workerUrl, streamAbove: 1 });
+  const mixer = createMixer({ context: await openContext({ latencyHint: 'playback' }), workerUrl, streamAbove: 1 });
   onTestFinished(() => mixer.dispose());
-  expect(await mixer.preload(timelineWith('/files/opus.ogg', 3))).toMatchObject([
-    { code: 'not-streamed', message: expect.stringMatching(/decoded whole.*no WebCodecs decoder for opus/) },
-  ]);
-  expect(await mixer.preload(timelineWith('/long/3600.wav', 3))).toEqual([]);
+  const recording = await record(mixer.output);
+  const { codes, outcome } = await playThrough(timelineWith(`/files/${name}`, 3), { audio: mixer, audioTimeout: 30 });
+  expect([codes, outcome]).toEqual([[], 'finished']);
+  const signal = await recording();
+  const isClick = (sample) => sample > 0.35;
+  expect((signal.findLastIndex(isClick) - signal.findIndex(isClick)) / mixer.context.sampleRate).toBeCloseTo(2, 2);
 });
 
 test('bytes from "load" are streamed too', async () => {

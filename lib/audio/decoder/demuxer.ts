@@ -2,8 +2,8 @@ import {
   ADTS,
   type AudioSample,
   AudioSampleSink,
-  BlobSource,
   CustomSource,
+  EncodedPacketSink,
   FLAC,
   Input,
   type InputAudioTrack,
@@ -15,14 +15,23 @@ import {
   WAVE,
   WEBM,
 } from 'mediabunny';
-import { toPlayable } from '../../files/audio-data.js';
+import { checkSampleRate, playableChannels, type Speaker } from '../../files/audio-data.js';
+import { Fields } from '../../files/fields.js';
+import type { ReadableFile } from '../../files/file-window.js';
+import { asPlainWav } from '../../files/plain-wav.js';
 import type { StreamShape } from '../../mixer/soundtrack.js';
 import { type ByteFile, exactLength } from './exact-length.js';
+import { decodeOnMainThread } from './fallback-client.js';
+import type { DecodedBlock, TrackFormat } from './fallback-protocol.js';
+import { statedSpeakers } from './stated-speakers.js';
 import { RemoteFile } from './remote-file.js';
 
 const FORMATS = [WAVE, OGG, FLAC, WEBM, MATROSKA, MP4, QTFF, MP3, ADTS];
 /** Of the file's own bytes. */
 const CACHE_BYTES = 8 * 2 ** 20;
+const OPUS_RATE = 48000;
+/** In an Opus header. */
+const OPUS_PRE_SKIP_AT = 10;
 
 /** Decoded frames, from the file's frame `start` on. */
 export interface Run {
@@ -30,39 +39,38 @@ export interface Run {
   readonly channels: readonly Float32Array[];
 }
 
-/** A file in any container, which can be decoded from anywhere. WebCodecs does the decoding, except of PCM. */
+/** Decodes a track from a time on, or from its start. */
+type Decode = (seconds?: number) => AsyncGenerator<DecodedBlock, void>;
+
+/** A file in any container, which can be decoded from anywhere: by WebCodecs if that has the codec, or else on the main thread. */
 export class Demuxer {
   shape!: StreamShape;
   /** How many plays are reading it. While any is, a network that fails is tried again for as long as it takes. */
   readers = 0;
 
   readonly #file: ByteFile;
+  /** The file as the demuxer reads it, with true sizes if it is a WAV file that lacks them. */
+  #plain: Promise<ReadableFile> | undefined;
   readonly #input: Input;
-  #sink!: AudioSampleSink;
+  #decode!: Decode;
   /** The time of its first sample. A recording of a broadcast starts wherever that was. */
   #origin = 0;
 
-  constructor(file: string | Blob) {
-    // A read that fails ahead of need is made again, and reported, when it is needed.
-    const options = { maxCacheSize: CACHE_BYTES, handleUnhandledError: () => undefined };
-    let source: BlobSource | CustomSource;
-    if (typeof file === 'string') {
-      // Mediabunny's own source fetches half a megabyte for each of the many probes that a seek in Ogg takes.
-      const remote = (this.#file = new RemoteFile(file, () => this.readers > 0));
-      source = new CustomSource({
-        ...options,
-        prefetchProfile: 'fileSystem',
-        getSize: () => remote.size(),
-        read: (start, end) => remote.read(start, end),
-        dispose: () => remote.close(),
-      });
-    } else {
-      source = new BlobSource(file, options);
-      this.#file = {
-        size: () => Promise.resolve(file.size),
-        read: async (start, end) => new Uint8Array(await file.slice(start, end).arrayBuffer()),
-      };
-    }
+  /** `openFallback` gives a port to a decoder on the main thread. */
+  constructor(
+    file: string | Blob,
+    private readonly openFallback: (format: TrackFormat) => MessagePort,
+  ) {
+    this.#file = typeof file === 'string' ? new RemoteFile(file, () => this.readers > 0) : blobFile(file);
+    // Mediabunny's own source for a URL fetches half a megabyte for each of the many probes that a seek in Ogg takes.
+    const source = new CustomSource({
+      maxCacheSize: CACHE_BYTES,
+      // A read that fails ahead of need is made again, and reported, when it is needed.
+      handleUnhandledError: () => undefined,
+      prefetchProfile: 'fileSystem',
+      getSize: async () => (await this.#plainFile()).size,
+      read: async (start, end) => (await this.#plainFile()).read(start, end),
+    });
     this.#input = new Input({ source, formats: FORMATS });
   }
 
@@ -70,20 +78,19 @@ export class Demuxer {
     const track = await this.#input.getPrimaryAudioTrack();
     if (!track) throw new Error('it has no audio track');
     const codec = await track.getCodec();
-    if (!(await track.canDecode()))
-      throw new Error(`this browser has no WebCodecs decoder for ${codec ?? 'its codec'}`);
-    this.#sink = new AudioSampleSink(track);
+    const { decode, skipSeconds } = await this.#chooseDecoder(track);
+    this.#decode = decode;
 
     // Only decoding tells the true rate and channels of HE-AAC.
-    const samples = this.#sink.samples();
-    const { value: first } = await samples.next();
-    await samples.return();
+    const blocks = decode();
+    const { value: first } = await blocks.next();
+    await blocks.return();
     if (!first) throw new Error('it has no samples');
-    const { sampleRate, numberOfChannels, timestamp } = first;
-    first.close();
-    this.#origin = Math.max(0, timestamp);
+    const { sampleRate, channels, timestamp } = first;
+    checkSampleRate(sampleRate);
+    this.#origin = Math.max(0, timestamp + skipSeconds);
     const length = (await this.#end(track, sampleRate)) - Math.round(this.#origin * sampleRate);
-    this.shape = { sampleRate, channelCount: Math.min(2, numberOfChannels), length };
+    this.shape = { sampleRate, channelCount: channels.length, length };
     // Gapless data shows as sound that starts before time 0.
     const isPadded = (codec === 'mp3' || codec === 'aac') && (await track.getFirstTimestamp()) >= 0;
     return { shape: this.shape, isPadded };
@@ -92,11 +99,8 @@ export class Demuxer {
   /** Decodes on from a little before a frame. */
   async *decode(frame: number): AsyncGenerator<Run, void> {
     const { sampleRate } = this.shape;
-    for await (const sample of this.#sink.samples(frame > 0 ? this.#origin + frame / sampleRate : undefined)) {
-      const run = { start: Math.round((sample.timestamp - this.#origin) * sampleRate), channels: channelsOf(sample) };
-      sample.close();
-      yield run;
-    }
+    for await (const { timestamp, channels } of this.#decode(frame > 0 ? this.#origin + frame / sampleRate : undefined))
+      yield { start: Math.round((timestamp - this.#origin) * sampleRate), channels };
   }
 
   /** Makes `work` that waits for the network fail with an `Interruption`, as may any other that does so meanwhile. */
@@ -106,6 +110,31 @@ export class Demuxer {
 
   close(): void {
     this.#input.dispose();
+    if (this.#file instanceof RemoteFile) this.#file.close();
+  }
+
+  #plainFile(): Promise<ReadableFile> {
+    const file = this.#file;
+    return (this.#plain ??= file
+      .size()
+      .then((size) => asPlainWav({ size, read: (start, end) => file.read(start, end) })));
+  }
+
+  /** `skipSeconds` is Opus's pre-skip, which WebCodecs drops by itself and the fallback decoder does not. */
+  async #chooseDecoder(track: InputAudioTrack): Promise<{ decode: Decode; skipSeconds: number }> {
+    const [codec, config] = [await track.getCodec(), await track.getDecoderConfig()];
+    if (!codec || !config) throw new Error('its codec is not known');
+    if (await track.canDecode()) {
+      const speakers = await statedSpeakers(await this.#plainFile(), config.numberOfChannels);
+      return { decode: (seconds) => decodeInWorker(new AudioSampleSink(track), speakers, seconds), skipSeconds: 0 };
+    }
+    const description = config.description && bytesOf(config.description);
+    const format = { codec, sampleRate: config.sampleRate, channelCount: config.numberOfChannels, description };
+    const preSkip = codec === 'opus' && description ? new Fields(description).uint(OPUS_PRE_SKIP_AT, 2, true) : 0;
+    return {
+      decode: (seconds) => decodeOnMainThread(new EncodedPacketSink(track), this.openFallback(format), seconds),
+      skipSeconds: preSkip / OPUS_RATE,
+    };
   }
 
   async #end(track: InputAudioTrack, sampleRate: number): Promise<number> {
@@ -119,11 +148,36 @@ export class Demuxer {
   }
 }
 
-function channelsOf(sample: AudioSample): readonly Float32Array[] {
-  const channels = Array.from({ length: sample.numberOfChannels }, (_, planeIndex) => {
+function blobFile(blob: Blob): ByteFile {
+  return {
+    size: () => Promise.resolve(blob.size),
+    read: async (start, end) => new Uint8Array(await blob.slice(start, end).arrayBuffer()),
+  };
+}
+
+async function* decodeInWorker(
+  sink: AudioSampleSink,
+  speakers: readonly Speaker[] | undefined,
+  seconds: number | undefined,
+): AsyncGenerator<DecodedBlock, void> {
+  for await (const sample of sink.samples(seconds)) {
+    const { timestamp, sampleRate } = sample;
+    const channels = playableChannels(channelsOf(sample), speakers);
+    sample.close();
+    yield { timestamp, sampleRate, channels };
+  }
+}
+
+function channelsOf(sample: AudioSample): Float32Array[] {
+  return Array.from({ length: sample.numberOfChannels }, (_, planeIndex) => {
     const samples = new Float32Array(sample.numberOfFrames);
     sample.copyTo(samples, { planeIndex, format: 'f32-planar' });
     return samples;
   });
-  return toPlayable({ sampleRate: sample.sampleRate, channels }).channels;
+}
+
+function bytesOf(source: AllowSharedBufferSource): Uint8Array {
+  return ArrayBuffer.isView(source)
+    ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength).slice()
+    : new Uint8Array(source);
 }

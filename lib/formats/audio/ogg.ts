@@ -1,4 +1,4 @@
-import { playableChannels } from '../../files/audio-data.js';
+import { guessSpeakers, playableChannels } from '../../files/audio-data.js';
 import { Fields } from '../../files/fields.js';
 import type { Remarks } from '../remarks.js';
 import type { ByteFile } from './byte-file.js';
@@ -13,7 +13,6 @@ import {
   DAMAGED,
   damaged,
   fillGap,
-  guessSpeakers,
   type Sound,
   unsupported,
 } from './sound.js';

@@ -1,11 +1,11 @@
-import { playableChannels } from '../../files/audio-data.js';
+import { guessSpeakers, playableChannels } from '../../files/audio-data.js';
 import { reasonOf } from '../../time/warning.js';
 import { LONGEST_SOUND_SECONDS } from '../../timeline/limits.js';
 import { FormatError } from '../format-error.js';
 import type { Remarks } from '../remarks.js';
 import type { ByteFile } from './byte-file.js';
 import { findSound } from './find-sound.js';
-import { type Blocks, damaged, guessSpeakers, MIXED_DOWN, type PcmFrames, type Sound, tooLong } from './sound.js';
+import { type Blocks, damaged, MIXED_DOWN, type PcmFrames, type Sound, tooLong } from './sound.js';
 
 /** An audio file whose header has been read. It holds nothing that needs closing. */
 export interface OpenAudio {

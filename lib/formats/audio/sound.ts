@@ -1,5 +1,5 @@
 import { createChannels } from '../../dsp/signal.js';
-import { HIGHEST_RATE, LOWEST_RATE, type Speaker, speakersOf, USUAL_MASKS } from '../../files/audio-data.js';
+import { HIGHEST_RATE, LOWEST_RATE, type Speaker } from '../../files/audio-data.js';
 import { LONGEST_SOUND_SECONDS } from '../../timeline/limits.js';
 import { FormatError } from '../format-error.js';
 
@@ -78,13 +78,6 @@ export function checkShape(sampleRate: number, channelCount: number): void {
       `It has ${channelCount} channels, and must have from 1 to ${MOST_CHANNELS}. Export it again.`,
     );
   }
-}
-
-/** The usual order, but what would be the low-frequency channel is kept, because it may be anything. */
-export function guessSpeakers(channelCount: number): Speaker[] {
-  return speakersOf(channelCount, USUAL_MASKS[channelCount]).map(([left, right]) =>
-    left + right > 0 ? [left, right] : [0.5, 0.5],
-  );
 }
 
 /** The frames [from, to) of a block. */
