@@ -5,8 +5,8 @@ import type { Warning } from '../time/warning.js';
 import { checkTimeline, type Timeline } from '../timeline/timeline.js';
 import { findCrowding } from './crowding.js';
 import { type LimiterOption, limiterSettingOf } from './limiter-option.js';
-import { type LoadOptions, loadSource } from './load-source.js';
-import { measured } from './measured.js';
+import { loadDecoded, withTrueLengths } from './load-decoded.js';
+import type { LoadOptions } from './load-source.js';
 import { OfflineRender } from './offline-render.js';
 import { renditionsOf } from './renditions.js';
 import { surveyOf } from './surveys.js';
@@ -31,18 +31,16 @@ export async function renderAudio(timeline: Timeline, options: RenderAudioOption
   checkSampleRate(sampleRate);
   const limiter = limiterSettingOf(options.limiter);
 
+  timeline = await withTrueLengths(timeline, options);
   const render = new OfflineRender(timeline, sampleRate);
   const { stems } = render;
   const sources = new Map<string, PcmAudio>();
-  const loads = [...filesPlayedBy(stems)].map(
-    (src) => [src, measured.get(timeline)?.files.get(src) ?? loadSource(src, options)] as const,
-  );
-  for (const [src, loading] of loads) {
-    const loaded = await loading;
-    if ('fault' in loaded) throw new Error(loaded.fault.message, { cause: loaded.fault.cause });
-    sources.set(src, loaded.source);
-    for (const [key, rendition] of renditionsOf(stems, src, loaded.source)) sources.set(key, await rendition);
-  }
+  const loads = [...filesPlayedBy(stems)].map(async (src) => {
+    const source = await loadDecoded(timeline, src, options);
+    sources.set(src, source);
+    for (const [key, rendition] of renditionsOf(stems, src, source)) sources.set(key, await rendition);
+  });
+  await Promise.all(loads);
 
   const files = new Map([...sources].map(([src, source]) => [src, { source }]));
   for (const warning of findCrowding({ audio: stems, map: timeline.map }, files)) onWarning(warning);
