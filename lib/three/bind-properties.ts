@@ -1,6 +1,6 @@
 import type { Mesh, Object3D } from 'three';
 import type { Binding, BindingTools, PropertyTrack } from '../index.js';
-import { ownerOfProperty } from './lens.js';
+import { cameraIn, ownerOfProperty } from './lens.js';
 import type { SceneNames } from './scene-names.js';
 import type { SceneRefresh } from './scene-refresh.js';
 
@@ -31,10 +31,16 @@ function findProperties(track: PropertyTrack, names: SceneNames, tools: BindingT
   if (!('isObject3D' in owner)) return [[owner, steps]];
 
   const meshes = first === MORPHS || first === 'material' ? meshesOf(owner as Object3D, first) : [];
-  if (meshes.length === 0) return [[ownerOfProperty(owner as Object3D, first), steps]];
+  if (meshes.length === 0) return [[ownerOf(owner as Object3D, first), steps]];
   // A morph target's name may have dots of its own.
   const morph = first === MORPHS ? path.slice(MORPHS.length + 2).replace(/]$/, '') : '';
   return morph === '' ? meshes.map((mesh) => [mesh, steps]) : findMorphs(track, meshes, morph, tools);
+}
+
+/** A camera has all the properties of a bare node that holds it, so it also gives the better hint for a misspelt one. */
+function ownerOf(object: Object3D, property: string): Object3D {
+  const isBare = object.type === 'Object3D' || object.type === 'Group';
+  return isBare && !(property in object) ? (cameraIn(object) ?? object) : ownerOfProperty(object, property);
 }
 
 /** GLTFLoader turns a mesh with several materials into a group of meshes, which together are what the artist named. */

@@ -19,7 +19,10 @@ class OffsetPerspectiveCamera extends PerspectiveCamera {
 
   override updateProjectionMatrix(): void {
     const { apex, near, far } = this;
-    if (!apex || apex.lengthSq() === 0) return super.updateProjectionMatrix();
+    if (!apex || apex.lengthSq() === 0) {
+      super.updateProjectionMatrix();
+      return;
+    }
     this.near += apex.z;
     this.far += apex.z;
     super.updateProjectionMatrix();

@@ -49,6 +49,13 @@ test("a name that serves for a camera's lens still moves the parent", () => {
   expect([parent.position.x, camera.position.x, camera.fov]).toEqual([2, 0, 20]);
 });
 
+test("a misspelt property of a camera's parent gets the nearest name of either", () => {
+  const parent = named(new THREE.Group().add(perspective()), 'Close', new THREE.Scene());
+  const play = staged(parent.parent, { tracks: [keys('Close.zom', 1, 2), keys('Close.positon.x', 0, 2)] });
+  play.at(1);
+  expect(play.warnings.map(({ message }) => /Did you mean "(.*)"/.exec(message)[1])).toEqual(['zoom', 'position']);
+});
+
 test("a clip of partial weight on the parent's name blends with the lens that the scene was bound with", () => {
   const camera = perspective();
   const parent = named(new THREE.Group().add(camera), 'Close', new THREE.Scene());
