@@ -63,7 +63,10 @@ export interface Mixer extends ClockSource {
   preload(timeline: Timeline, options?: PreloadOptions): Promise<Warning[]>;
   /** Lets go of a timeline's files, except those that a play or another timeline is using. A later play loads them again. */
   unload(timeline: Timeline): void;
-  /** Falls silent and lets go of its nodes and samples. Directors that are playing on it fall back. */
+  /**
+   * Falls silent and lets go of its nodes and samples, and of those that `loadTimeline` decoded. Directors that are
+   * playing on it fall back. Timelines stay valid, and another mixer loads their files again.
+   */
   dispose(): void;
 }
 

@@ -95,8 +95,9 @@ export async function request<Result>(
   const watch = new StallWatch(attempt, fail);
 
   const exchange = async (): Promise<Result> => {
-    // The browser may have cached the bad answer that is the reason for a retry.
-    const cache = isRetry ? 'reload' : init.cache;
+    // The browser may have cached the bad answer that is the reason for a retry. Offline, its cache is all there is.
+    const isOffline = typeof navigator !== 'undefined' && 'onLine' in navigator && !navigator.onLine;
+    const cache = isOffline ? 'default' : isRetry ? 'reload' : init.cache;
     const response = await fetch(url, { ...init, cache, signal: connection.signal });
     checkStatus(response);
     watch.restart();

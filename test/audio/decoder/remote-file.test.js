@@ -58,3 +58,34 @@ test('an interruption ends a read at once, and the next goes on as usual', async
   await expect(reading).rejects.toBeInstanceOf(Interruption);
   expect(await isRight(2_000_000, 2_001_000)).toBe(true);
 });
+
+test('a whole file in place of a range is read up to the bytes that are wanted, unless it is another file', async () => {
+  const { file, isRight } = await open([
+    (_, response) => response.end(BYTES),
+    (_, response) => response.end('<!DOCTYPE html><title>Log in</title>'),
+  ]);
+  expect(await isRight(1_000_000, 1_001_000)).toBe(true);
+  await expect(file.read(2_000_000, 2_001_000)).rejects.toThrow('replaced');
+});
+
+test.each([
+  ['of another place', `bytes 0-999/${BYTES.length}`, 'other bytes'],
+  ['of a file of another size', 'bytes 1000000-1000999/2500000', 'replaced'],
+])('a range %s is refused', async (_, range, reason) => {
+  const { file } = await open([
+    (_, response) => response.writeHead(206, { 'Content-Range': range }).end(BYTES.subarray(0, 1000)),
+  ]);
+  await expect(file.read(1_000_000, 1_001_000)).rejects.toThrow(reason);
+});
+
+test.each([2_750_000, 3_000_020])(
+  'where the total is hidden, a Content-Length of %d is not taken for it',
+  async (length) => {
+    const opening = open([], (request, response) => {
+      if (!request.headers.range) return response.writeHead(200, { 'Content-Length': length }).write('packed');
+      const [start, last] = request.headers.range.match(/\d+/g).map(Number);
+      response.writeHead(start < BYTES.length ? 206 : 416).end(BYTES.subarray(start, last + 1));
+    });
+    await expect(opening).rejects.toThrow('Access-Control-Expose-Headers');
+  },
+);
