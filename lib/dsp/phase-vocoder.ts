@@ -150,6 +150,8 @@ export class PhaseVocoder {
       this.#im[part] = im * unit;
       this.#gains[part] = 1 + INCOHERENCE_LOSS * (1 - Math.min(1, squared / (first * second)));
     }
+    // A constant offset, as one-sided pulses have, has no phase: a turn would only take from its level.
+    if (this.#peaks[0] === 0) this.#untouch(0);
   }
 
   /** Unwinds a little, so that soon after slow motion the output is the source's own samples again. */
@@ -175,11 +177,13 @@ export class PhaseVocoder {
       const peak = this.#peaks[part]!;
       const isHigh = peak > EDGE_BAND * power.length && peak + SKIRT_BINS < power.length;
       const isHiss = isHigh && before[peak]! < PROMINENT * (before[peak - SKIRT_BINS]! + before[peak + SKIRT_BINS]!);
-      if (power[peak]! > RAISED * before[peak]! || (isAudible && isHiss)) {
-        this.#re[part] = this.#gains[part] = 1;
-        this.#im[part] = 0;
-      }
+      if (power[peak]! > RAISED * before[peak]! || (isAudible && isHiss)) this.#untouch(part);
     }
+  }
+
+  #untouch(part: number): void {
+    this.#re[part] = this.#gains[part] = 1;
+    this.#im[part] = 0;
   }
 
   /** Gives every bin the turn and gain of its part. */

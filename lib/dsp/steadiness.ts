@@ -1,4 +1,4 @@
-import type { Attack } from './attacks.js';
+import type { Attack, Pulse } from './attacks.js';
 import { shortestWindow, type Steadiness, STEADIEST } from './material.js';
 import type { Signal } from './signal.js';
 import { Spectra } from './spectra.js';
@@ -17,6 +17,10 @@ const STEADY_SPREAD = 1.02;
 const MELODIC_SPREAD = 0.9;
 /** An attack this strong is a hit. The window after it is long enough for its hold to cover the body of the hit. */
 const HIT_STRENGTH = 32;
+/** Through a window of fewer periods than this, the level of a tone rises and falls as each pulse goes by. */
+const LEAST_PERIODS = 3.5;
+/** Only some of a tone's pulses are found, so each sets the window for this many cells on either side. */
+const PULSE_REACH = 2;
 
 /** The frames that one steadiness holds for: 85 ms. */
 export function cellFrames(sampleRate: number): number {
@@ -34,6 +38,7 @@ export function* findSteadiness(
   length: number,
   sampleRate: number,
   attacks: readonly Attack[],
+  pulses: readonly Pulse[],
 ): Generator<void, Uint8Array> {
   const cell = cellFrames(sampleRate);
   const cells = Math.ceil(length / cell);
@@ -61,6 +66,13 @@ export function* findSteadiness(
   for (const { frame, strength } of attacks) {
     const index = Math.floor(frame / cell);
     if (strength >= HIT_STRENGTH) steadiness[index] = Math.max(steadiness[index]!, 2);
+  }
+  for (const { frame, periodSeconds } of pulses) {
+    const doublings = Math.log2((LEAST_PERIODS * periodSeconds * sampleRate) / shortestWindow(sampleRate));
+    const least = Math.min(STEADIEST, Math.ceil(doublings));
+    const own = Math.floor(frame / cell);
+    for (let index = Math.max(0, own - PULSE_REACH); index <= Math.min(cells - 1, own + PULSE_REACH); index++)
+      steadiness[index] = Math.max(steadiness[index]!, least);
   }
   return steadiness;
 }

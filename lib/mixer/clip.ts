@@ -31,6 +31,7 @@ export class Clip {
   readonly #placed: { readonly start: number; readonly end: number };
   /** How long a wait may draw it out to. */
   readonly #longest: number;
+  readonly #file: FileMaterial;
   readonly #material: LoopedMaterial;
   readonly #signal: Signal;
   /** The frame of the file at its start, and the frames of the file in one of the stem. */
@@ -54,12 +55,13 @@ export class Clip {
     const loopFrom = Math.round((plan.loop?.from ?? Infinity) * source.sampleRate);
     const loopTo = Math.min(source.length, Math.round((plan.loop?.to ?? 0) * source.sampleRate));
     const looped = loopFrom < loopTo;
+    this.#file = material;
     this.#material = new LoopedMaterial(material);
     if (looped) this.#material.range.set(loopFrom, loopTo);
 
     this.channelCount = source.channelCount;
     this.#signal = ratio === 1 ? this.#material : new Resampler(this.#material, source.sampleRate, sampleRate, offset);
-    this.#startsAbruptly = plan.findAttacks && offset > 0 && plan.fadeIn < ABRUPT_FADE;
+    this.#startsAbruptly = plan.findAttacks && plan.fadeIn < ABRUPT_FADE;
     this.start = Math.round(at * sampleRate);
 
     const fileEnd = looped ? Infinity : this.start + Math.ceil((source.length - offset) / ratio);
@@ -139,7 +141,8 @@ export class Clip {
   /** As `Material.nextAttack`, in the stem's frames. */
   nextAttack(after: number, limit: number): number {
     if (!this.#isAudible) return limit;
-    if (this.#startsAbruptly && after < this.start) return Math.min(limit, this.start);
+    const cutsIn = this.#offset > 0 || this.#file.isSeamless;
+    if (cutsIn && this.#startsAbruptly && after < this.start) return Math.min(limit, this.start);
     const end = Math.min(limit, this.end);
     const fileEnd = this.#offset + Math.ceil((end - this.start) * this.#ratio);
     let attack = this.#offset + Math.max(-1, Math.floor((after - this.start) * this.#ratio));

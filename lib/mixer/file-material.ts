@@ -13,17 +13,24 @@ export class FileMaterial implements Material {
   readonly #marks: Float64Array;
   readonly #spacing: number;
   readonly #allowed: readonly [Steadiness, Steadiness];
+  readonly #loopsWhole: boolean;
 
   constructor(
     readonly file: SoundFile,
-    private readonly plan: Pick<ClipPlan, 'attacks' | 'findAttacks'>,
+    private readonly plan: Pick<ClipPlan, 'attacks' | 'findAttacks' | 'loop'>,
     content: StemPlan['content'],
   ) {
-    const { channelCount, sampleRate } = file.source;
+    const { channelCount, sampleRate, length } = file.source;
     this.channelCount = channelCount;
     this.#marks = Float64Array.from(plan.attacks, (seconds) => Math.round(seconds * sampleRate)).sort();
     this.#spacing = Math.ceil(ATTACK_SPACING * sampleRate);
     this.#allowed = ALLOWED[content ?? 'effects'];
+    this.#loopsWhole = plan.loop?.from === 0 && Math.round(plan.loop.to * sampleRate) >= length;
+  }
+
+  /** Whether it loops with no attack at its seam. The start of its clip then cuts into the sound. */
+  get isSeamless(): boolean {
+    return this.#loopsWhole && this.file.findings.isSeamless;
   }
 
   read(start: number, count: number, out: readonly Float32Array[], offset: number): void {
@@ -35,7 +42,7 @@ export class FileMaterial implements Material {
     const mark = this.#nextMark(after, limit);
     if (!this.plan.findAttacks) return mark;
     let found = after;
-    do found = this.file.findings.nextAttack(found, mark);
+    do found = this.file.findings.nextAttack(found, mark, this.#loopsWhole);
     while (found < mark && this.#nextMark(found - this.#spacing, found + this.#spacing) < found + this.#spacing);
     return found;
   }

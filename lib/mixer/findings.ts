@@ -5,6 +5,7 @@ import type { StreamShape, Survey } from './soundtrack.js';
 
 interface Part {
   readonly attacks: Float64Array;
+  readonly loopAttacks: Float64Array | undefined;
   readonly steadiness: Uint8Array;
 }
 
@@ -21,13 +22,23 @@ export class Findings {
   }
 
   set(index: number, survey: Survey | undefined): void {
-    this.#parts[index] = survey && { attacks: Float64Array.from(survey.attacks), steadiness: survey.steadiness };
+    this.#parts[index] = survey && {
+      attacks: Float64Array.from(survey.attacks),
+      loopAttacks: survey.loopAttacks && Float64Array.from(survey.loopAttacks),
+      steadiness: survey.steadiness,
+    };
   }
 
-  /** As `Material.nextAttack`. */
-  nextAttack(after: number, limit: number): number {
+  /** Whether the file is cut out of a low tone, which goes on from its end into its start. */
+  get isSeamless(): boolean {
+    return this.#parts[0]?.loopAttacks !== undefined;
+  }
+
+  /** As `Material.nextAttack`. `loops` says that the whole file repeats. */
+  nextAttack(after: number, limit: number, loops: boolean): number {
     for (let index = this.#partOf(after), last = this.#partOf(limit); index <= last; index++) {
-      const attacks = this.#parts[index]?.attacks;
+      const part = this.#parts[index];
+      const attacks = (loops ? part?.loopAttacks : undefined) ?? part?.attacks;
       if (!attacks) continue;
       const next = lastAtOrBelow(attacks, after) + 1;
       if (next < attacks.length) return Math.min(limit, attacks[next]!);

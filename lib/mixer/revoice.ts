@@ -24,7 +24,7 @@ export function* revoice(
   const pitchFactor = 2 ** (pitchSemitones / 12);
   const dilation = pitchFactor * lengthFactor;
 
-  const material = new FileMaterial(file, { attacks: [], findAttacks: true }, 'speech');
+  const material = new FileMaterial(file, { attacks: [], findAttacks: true, loop: undefined }, 'speech');
   const stretcher = new Stretcher(material, evenCourse(dilation), sampleRate, 0);
   stretcher.start(0);
   const stretched = {

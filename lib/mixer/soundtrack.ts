@@ -17,6 +17,8 @@ export interface StreamShape {
 export interface Survey {
   /** The frames of the file at which attacks start, in order. */
   readonly attacks: readonly number[];
+  /** The attacks that are left when the whole file loops. Only a file that is cut out of a low tone has this. */
+  readonly loopAttacks?: readonly number[];
   /** The steadiness of each cell. */
   readonly steadiness: Uint8Array;
 }

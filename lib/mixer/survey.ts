@@ -2,6 +2,7 @@ import { type Attack, ATTACK_SPACING, findAttacks } from '../dsp/attacks.js';
 import { STEADIEST } from '../dsp/material.js';
 import type { PcmAudio } from '../dsp/signal.js';
 import { cellFrames, findSteadiness } from '../dsp/steadiness.js';
+import { surveySeam } from './loop-seam.js';
 import { type Page, PAGE_FRAMES, PagedSource, type StoredFile } from './paged-source.js';
 import type { Survey } from './soundtrack.js';
 
@@ -10,11 +11,15 @@ const SOFT_SPACING = 0.115;
 const MOST_RIVALS = Math.ceil(SOFT_SPACING / ATTACK_SPACING);
 
 /** Works out what the stretcher needs to know of a file. It yields often, so that its caller can pause it. */
-export function* survey(data: PcmAudio | StoredFile): Generator<void, Survey> {
-  const source = new PagedSource(data);
-  const attacks = yield* findAttacks(source, source.length, source.sampleRate);
+export function survey(data: PcmAudio | StoredFile): Generator<void, Survey> {
+  return surveySource(new PagedSource(data), true);
+}
+
+function* surveySource(source: PagedSource, isWholeFile: boolean): Generator<void, Survey> {
+  const { attacks, pulses } = yield* findAttacks(source, source.length, source.sampleRate);
+  const seam = isWholeFile ? yield* surveySeam(source, attacks) : { vanished: [], pulses: [] };
   const hard = attacks.filter((attack) => attack.isHard);
-  const steadiness = yield* findSteadiness(source, source.length, source.sampleRate, hard);
+  const steadiness = yield* findSteadiness(source, source.length, source.sampleRate, hard, [...pulses, ...seam.pulses]);
   // A soft attack comes through a short window well enough, and the longest would wash it out.
   const cell = cellFrames(source.sampleRate);
   const room = SOFT_SPACING * source.sampleRate;
@@ -25,7 +30,10 @@ export function* survey(data: PcmAudio | StoredFile): Generator<void, Survey> {
     return isSteady && !rivals.some((rival) => Math.abs(rival.frame - attack.frame) < room && outranks(rival));
   };
   const kept = attacks.filter((attack, index) => attack.isHard || stands(attack, index));
-  return { attacks: kept.map((attack) => attack.frame), steadiness };
+  const frames = kept.map((attack) => attack.frame);
+  if (seam.vanished.length === 0) return { attacks: frames, steadiness };
+  const loopAttacks = frames.filter((frame) => !seam.vanished.some((attack) => attack.frame === frame));
+  return { attacks: frames, loopAttacks, steadiness };
 }
 
 /** The survey of one page of a stream, seen between its neighbours. With no page before it, silence is taken to be. */
@@ -36,7 +44,7 @@ export function surveyPage(index: number, pages: readonly [Page | undefined, Pag
     return samples;
   });
   // The worker has no frames to draw, so it never pauses.
-  const work = survey({ sampleRate, channels });
+  const work = surveySource(new PagedSource({ sampleRate, channels }), false);
   let step = work.next();
   while (!step.done) step = work.next();
   const { attacks, steadiness } = step.value;

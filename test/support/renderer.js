@@ -3,7 +3,7 @@ import { survey } from '../../lib/mixer/survey.ts';
 import { Transport } from '../../lib/time/transport.ts';
 import { timelineOf } from './play.js';
 
-function surveyAtOnce(file) {
+export function surveyAtOnce(file) {
   for (const work = survey(file); ;) {
     const { done, value } = work.next();
     if (done) return value;
