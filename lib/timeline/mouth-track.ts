@@ -4,11 +4,12 @@ import type { BuiltInTrack, Compilation } from './compilation.js';
 import type { Speech } from './dialogue-track.js';
 import type { DocumentPath } from './document-error.js';
 import { anyNumber, fields, name, text } from './fields.js';
-import { followKeys, hearClip, hearSpeech, Mouth, type Utterance } from './mouth.js';
+import { bindMouthPart, followKeys, hearClip, hearSpeech, Mouth, type Part, type Utterance } from './mouth.js';
 import { checkTarget } from './property-track.js';
 import { suggest } from './suggest.js';
 import type { Timeline } from './timeline.js';
-import { BLEND, compileVisemes, openingOf, visemeKeys, type Visemes } from './visemes.js';
+import { openingsOf } from './viseme-sets.js';
+import { BLEND, compileVisemes, UNKNOWN_OPENING, visemeKeys, type Visemes } from './visemes.js';
 
 const target = text('Write an object and its property, such as "Face.morphTargetInfluences.open" or "Jaw.rotation.x".');
 
@@ -33,6 +34,10 @@ export interface MouthTrack extends Omit<MouthDocument, 'keys'> {
   readonly visemes: Visemes | undefined;
 }
 
+const JAW: Part = { ofViseme: (_, opening) => opening, followsLevel: true };
+/** A warning names at most this many shapes. */
+const MOST_NAMED = 30;
+
 export const mouthTrack: BuiltInTrack<MouthDocument, MouthTrack> = {
   type: 'mouth',
   schema: mouthSchema,
@@ -47,27 +52,51 @@ export const mouthTrack: BuiltInTrack<MouthDocument, MouthTrack> = {
       checkTarget(shape, ['shapes', viseme], compilation);
     const visemes = keys && compileVisemes(compilation.times(keys, ['keys'], track.name ?? track.target), keys);
     if (visemes?.times.length) compilation.reach(visemes.times.at(-1)! + BLEND / 2);
+    if (visemes) warnOfUnknown(track, [visemes], ['keys'], compilation);
     return { ...track, path: compilation.place, visemes };
   },
 
   bind(track, context) {
-    const { target, closed = 0, open = 1 } = track;
+    const { target, closed, open } = track;
     const mouth = new Mouth(utterancesOf(track, context.timeline));
-    const jaw = { ofViseme: openingOf, followsLevel: true };
     const shapes = new Map(Object.entries(track.shapes ?? {}));
     // With no jaw to show it, whatever has no shape of its own opens the widest that there is.
-    const [widest] = target === undefined ? [...shapes].sort(([a], [b]) => openingOf(b) - openingOf(a)) : [];
+    const widest = target === undefined ? widestOf(shapes) : undefined;
     const bindings = [...new Set(shapes.values())].flatMap((shape) => {
-      const followsLevel = shape === widest?.[1];
-      const ofViseme = (viseme: string): number =>
-        shapes.has(viseme) ? Number(shapes.get(viseme) === shape) : followsLevel ? openingOf(viseme) : 0;
-      const part = { ofViseme, followsLevel };
-      return context.bindNumber(shape, (time) => mouth.valueAt(time, part));
+      const followsLevel = shape === widest;
+      const ofViseme = (viseme: string, opening: number): number =>
+        shapes.has(viseme) ? Number(shapes.get(viseme) === shape) : followsLevel ? opening : 0;
+      return bindMouthPart(context, mouth, { ofViseme, followsLevel }, { target: shape });
     });
     if (target === undefined) return bindings;
-    return [...bindings, ...context.bindNumber(target, (time) => closed + (open - closed) * mouth.valueAt(time, jaw))];
+    return [...bindings, ...bindMouthPart(context, mouth, JAW, { target, closed, open })];
   },
 };
+
+/** The target of the shape that opens the mouth most. */
+function widestOf(shapes: ReadonlyMap<string, string>): string | undefined {
+  const openings = openingsOf(shapes.keys());
+  const openingOf = (viseme: string): number => openings.get(viseme) ?? UNKNOWN_OPENING;
+  return [...shapes].sort(([a], [b]) => openingOf(b) - openingOf(a))[0]?.[1];
+}
+
+/** Warns of the visemes whose width has to be guessed and that have no target of their own in `shapes`. */
+function warnOfUnknown(
+  { name, target, shapes = {} }: Pick<MouthDocument, 'name' | 'target' | 'shapes'>,
+  lists: readonly Visemes[],
+  path: DocumentPath,
+  compilation: Compilation,
+): void {
+  const unknown = [...new Set(lists.flatMap((list) => list.unknown))].filter(
+    (viseme) => !Object.hasOwn(shapes, viseme),
+  );
+  if (unknown.length === 0) return;
+  const named = unknown.slice(0, MOST_NAMED).map((viseme) => JSON.stringify(viseme));
+  const rest = unknown.length > MOST_NAMED ? ` and ${unknown.length - MOST_NAMED} more` : '';
+  const label = name ?? target ?? Object.values(shapes)[0] ?? '';
+  const message = `The mouth "${label}" opens halfway for visemes that it does not know: ${named.join(', ')}${rest}. Use the names of Rhubarb Lip Sync, Oculus, Azure or Amazon Polly, or give each a target in "shapes".`;
+  compilation.warn('unknown-viseme', message, path);
+}
 
 function utterancesOf({ speaker, stem, visemes }: MouthTrack, { speeches, audio, levels }: Timeline): Utterance[] {
   if (visemes) return [followKeys(visemes)];
@@ -87,12 +116,15 @@ export function findMouthFiles(
   audio: readonly AudioTrack[],
   compilation: Compilation,
 ): Set<string> {
-  const clips = mouths.flatMap(({ speaker, stem, path }) => {
+  const clips = mouths.flatMap((mouth) => {
+    const { speaker, stem, path } = mouth;
     if (speaker !== undefined) {
       const spoken = spokenBy(speaker, speeches);
       const speakers = new Set(speeches.map(({ line }) => line.speaker ?? ''));
       if (spoken.length === 0)
         compilation.refuse([...path, 'speaker'], speaker, `No line has this speaker.${suggest(speaker, speakers)}`);
+      const lists = spoken.flatMap((speech) => speech.clips.flatMap((clip) => clip.visemes ?? []));
+      warnOfUnknown(mouth, lists, [...path, 'speaker'], compilation);
       return spoken.flatMap((speech) => speech.clips.filter((clip) => !clip.visemes));
     }
     const stems = audio.filter((track) => track.name === stem);

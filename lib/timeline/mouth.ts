@@ -16,8 +16,8 @@ export interface Levels {
 
 /** What one moving part takes from a mouth. */
 export interface Part {
-  /** Its value while a shape is made. */
-  readonly ofViseme: (viseme: string) => number;
+  /** Its value while a shape is made. `opening` is how far that shape opens a jaw. */
+  readonly ofViseme: (viseme: string, opening: number) => number;
   /** Whether it opens where there is only a level. */
   readonly followsLevel: boolean;
 }

@@ -1,6 +1,7 @@
 import { LONGEST_SECONDS } from '../../timeline/limits.js';
 import { FORBIDDEN_STEP } from '../../timeline/property-track.js';
 import type { CinematicDocument } from '../../timeline/schema.js';
+import { arePollyVisemes } from '../../timeline/viseme-sets.js';
 import { FormatError } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
 import { baseNameOf, tidy, trackNameOf } from '../importer.js';
@@ -70,8 +71,11 @@ export function toMouthDocument(
 function keysOf(cues: readonly MouthCue[], remarks: Remarks): { at: number; viseme: string }[] {
   const sorted = [...cues].sort((a, b) => a.start - b.start);
   if (sorted.some((cue, index) => cue !== cues[index])) remarks.add('The shapes are put in order of time.');
+  // In Amazon Polly's letters case matters: its "a" is wide open, and Rhubarb's "A" is closed.
+  const shapes = cues.map(({ shape }) => shape);
+  const keepsCase = !shapes.every((shape) => SHAPE.test(shape)) && arePollyVisemes(shapes);
   return sorted.flatMap(({ start, end, shape }, index) => {
-    const key = { at: tidy(start), viseme: SHAPE.test(shape) ? shape.toUpperCase() : shape };
+    const key = { at: tidy(start), viseme: SHAPE.test(shape) && !keepsCase ? shape.toUpperCase() : shape };
     const next = sorted[index + 1]?.start ?? Infinity;
     if (end === undefined) return key;
     if (end > next + SHORTEST_GAP) remarks.add('A shape that overlaps the next ends where that starts.');
