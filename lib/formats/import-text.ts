@@ -4,6 +4,7 @@ import { isRecord } from '../timeline/fields.js';
 import { FormatError } from './format-error.js';
 import type { ImportFormat, ImportOptions } from './import-options.js';
 import type { Importer, Reading } from './importer.js';
+import { findLookAlike, findLookAlikeByLines } from './look-alikes.js';
 import { audacityImporter } from './markers/read-audacity.js';
 import { reaperImporter } from './markers/read-reaper.js';
 import type { Remarks } from './remarks.js';
@@ -27,25 +28,6 @@ const JSON_IMPORTERS: readonly Importer<unknown>[] = [theatreImporter, rhubarbJs
 const WHAT_IS_READ =
   'The formats that are read are SRT, WebVTT, Audacity labels, Reaper marker lists, Rhubarb Lip Sync, Theatre.js state and audio files.';
 
-const CONVERT = 'Save it as SRT or WebVTT in a subtitle editor';
-const FFMPEG = `${CONVERT}, or run: ffmpeg -i FILE out.srt`;
-/** By their first characters. */
-const LOOK_ALIKES: readonly (readonly [start: RegExp, what: string, fix: string])[] = [
-  [/^\[(Script Info|V4\+? Styles|Events)\]/i, 'ASS or SSA subtitles', FFMPEG],
-  [/^<REAPER_PROJECT/, 'a Reaper project', 'In Reaper, open View > Region/Marker Manager, right-click and export'],
-  [/^<.*audacityproject/s, 'an Audacity project', 'In Audacity, use File > Export Labels'],
-  [/^<(.*<)?(\w+:)?tt[\s>]/s, 'TTML subtitles', CONVERT],
-  [/^<SAMI>/i, 'SAMI subtitles', FFMPEG],
-  [/^<(!doctype html|html)/i, 'a web page', 'If it was downloaded, save the raw file instead'],
-  [/^<\?xml/, 'XML', 'Export from the program that made it in another format'],
-  [/^\{\\rtf/, 'rich text (RTF)', 'Save it as plain text'],
-  [/^\{\d+\}\{\d*\}/, 'MicroDVD subtitles', FFMPEG],
-  [/^(\[INFORMATION\]|\d+:\d\d:\d\d\.\d+,\d+:\d\d:\d\d\.\d+\n)/, 'SubViewer or SBV subtitles', FFMPEG],
-  [/^\[(\d+:\d\d|ti:|ar:)/, 'LRC lyrics', FFMPEG],
-  [/^Scenarist_SCC/, 'Scenarist captions', FFMPEG],
-  [/^```\w*\n\s*[{[]/, 'JSON in a block of Markdown', 'Remove the lines of backticks'],
-  [/^version https:\/\/git-lfs/, 'a Git LFS pointer', 'Fetch the file itself with: git lfs pull'],
-];
 const SURELY_JSON = /^(\{\s*["/}]|\[\s*[[{"\]\n])/;
 /** A title row may start so too. */
 const PERHAPS_JSON = /^([{[]|\/[/*])/;
@@ -57,13 +39,17 @@ export async function importText(bytes: Uint8Array, options: ImportOptions, rema
   if (head === '') throw new FormatError(`The file is empty. Export it again. ${WHAT_IS_READ}`);
 
   const { format } = options;
-  const lookAlike = LOOK_ALIKES.find(([start]) => start.test(head));
   const named = TEXT_IMPORTERS.find((importer) => importer.format === format);
-  if (lookAlike && !named && !isRhubarbXml(text))
-    throw new FormatError(`This is ${lookAlike[1]}. ${WHAT_IS_READ} ${lookAlike[2]}.`);
-
   const isJson = SURELY_JSON.test(head) && (!named || JSON_IMPORTERS.some((other) => other.format === format));
   const importer = isJson ? undefined : choose(TEXT_IMPORTERS, text, format);
+
+  // The text of a subtitle may quote a line of any format.
+  const isSubtitles = (importer === vttImporter || importer === srtImporter) && importer.recognises(text);
+  const lookAlike =
+    (named || isRhubarbXml(text) ? undefined : findLookAlike(head)) ??
+    (isSubtitles ? undefined : findLookAlikeByLines(text));
+  if (lookAlike) throw new FormatError(`This is ${lookAlike.what}. ${WHAT_IS_READ} ${lookAlike.fix}.`);
+
   if (importer) return { format: importer.format, document: await importer.read(text, options, remarks) };
   if (PERHAPS_JSON.test(head)) return importJson(await parseJson(text, options), options, remarks);
   if (format) throw notOfFormat(format);

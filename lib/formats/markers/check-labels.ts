@@ -9,6 +9,13 @@ const START = /^(start|begin|onset|from|in|time)/i;
 const LENGTH = /^(duration|length|dur(?![a-z]))/i;
 const OTHER_UNIT = /(?<![a-z])(ms|msecs?|milli[a-z]*|samples?|frames?|min(ute)?s?)(?![a-z])/i;
 const NUMBER_FIRST = /^\d+([.,:]\d+)*[\t;,|]/;
+/** A name that starts with two more numbers, or with a decimal and a further cell, or that has two timecodes in it. */
+const MORE_TIMES =
+  /^-?\d+\.\d+[\t;,|]|^(-?\d[\d.:]*[\s;,|]+)-?\d+[.:]\d|^(-?\d[\d.]*[\s;,|]+){2}-?\d|\b\d\d([:;]\d\d){3}\W{1,9}\d\d([:;]\d\d){3}/;
+/** How Audacity writes a time. */
+const SIX_DECIMALS = /^-?\d+[.,]\d{6}$/;
+/** Fewer rows than this show no pattern. */
+const FEWEST_ROWS = 3;
 /** Whole seconds past this are rarer than milliseconds. */
 const MOST_WHOLE_SECONDS = 999;
 const RETITLE = 'Title the columns "Name", "Start" and "End" or "Length", and they are read in any order.';
@@ -34,16 +41,12 @@ export function checkHeader(header: Row): void {
     refuse(`Labels are in seconds, but a column here is ${mention(counted)}. Convert the times to seconds.`);
 }
 
-export function checkTimes(labels: readonly Label[], { timeUnit }: ImportOptions): void {
+/** `otherRows` are the lines of the rows below the first label that have no time. */
+export function checkTimes(labels: readonly Label[], otherRows: readonly number[], { timeUnit }: ImportOptions): void {
   const [first] = labels;
-  if (!first) return;
-  const areNumbered = labels.every(
-    ({ start, name }, index) =>
-      /^[01]$/.test(first.start.text) &&
-      start.text === String(Number(first.start.text) + index) &&
-      NUMBER_FIRST.test(name),
-  );
-  if (areNumbered && timeUnit !== 'seconds') {
+  const isFromAudacity = labels.every(({ start, end }) => SIX_DECIMALS.test(start.text) && SIX_DECIMALS.test(end.text));
+  if (!first || isFromAudacity || timeUnit === 'seconds') return;
+  if (areNumbered(labels)) {
     throw new FormatError(
       'The first column seems to number the rows, and labels start with their time. Remove it or, if it is times, set the option "timeUnit" to seconds.',
       { line: first.start.line },
@@ -52,10 +55,57 @@ export function checkTimes(labels: readonly Label[], { timeUnit }: ImportOptions
 
   const cells = labels.flatMap(({ start, end }) => [start, end]);
   const large = cells.find(({ text }) => Number(text) > MOST_WHOLE_SECONDS);
-  if (large && timeUnit !== 'seconds' && cells.every(({ text }) => /^\d+$/.test(text))) {
+  if (large && cells.every(({ text }) => /^\d+$/.test(text))) {
     throw new FormatError(
       `The time ${mention(large.text)} is a whole number, as all here are, so it may be milliseconds or samples. Convert the times to seconds or, if they are seconds, set the option "timeUnit" to that.`,
       { line: large.line },
     );
   }
+
+  const doubt = findDoubt(labels, otherRows);
+  if (doubt) {
+    throw new FormatError(
+      `This does not seem to be a list of labels, because ${doubt}. Write each row as a start and an end in seconds and a name or, if the rows are that, set the option "timeUnit" to seconds.`,
+      { line: first.start.line },
+    );
+  }
+}
+
+/** Whether the first column counts the rows, and what follows is a time of its own rather than the end of a label. */
+function areNumbered(labels: readonly Label[]): boolean {
+  const from = labels[0]!.start.text;
+  if (!/^[01]$/.test(from) || labels.some(({ start }, index) => start.text !== String(Number(from) + index)))
+    return false;
+  if (labels.every(({ name }) => NUMBER_FIRST.test(name)) || labels.every(({ end }) => end.text.includes(':')))
+    return true;
+  return labels.length > 1 && isMost(labels, (label) => lengthOf(label) < 0 || lengthOf(label) > 1);
+}
+
+/** A sign that the rows belong to another format, whose lines happen to start with numbers. */
+function findDoubt(labels: readonly Label[], otherRows: readonly number[]): string | undefined {
+  const code = labels.flatMap(({ start, end }) => [start, end]).find(({ text }) => /^0\d\d+$/.test(text));
+  if (code) return `${mention(code.text)} is written as a serial number, not as a time`;
+  if (isMost(labels, ({ name }) => MORE_TIMES.test(name))) return 'its rows have more columns of times or numbers';
+  if (labels.length > 1 && isMost(labels, (label) => lengthOf(label) < 0))
+    return 'most of its rows would end before they start';
+  for (const [column, place] of [
+    ['start', 'first'],
+    ['end', 'second'],
+  ] as const) {
+    const { text } = labels[0]![column];
+    if (labels.length >= FEWEST_ROWS && /^\d+$/.test(text) && labels.every((label) => label[column].text === text))
+      return `its ${place} column is ${mention(text)} in every row`;
+  }
+  if (otherRows.length >= Math.max(FEWEST_ROWS, labels.length))
+    return `half of its rows or more have no time, as on line ${otherRows[0]!}`;
+  return undefined;
+}
+
+function isMost(labels: readonly Label[], test: (label: Label) => boolean): boolean {
+  return 2 * labels.filter(test).length > labels.length;
+}
+
+/** In seconds. It is NaN unless both times are plain numbers. */
+function lengthOf({ start, end }: Label): number {
+  return Number(end.text.replace(',', '.')) - Number(start.text.replace(',', '.'));
 }

@@ -30,8 +30,8 @@ export const audacityImporter: Importer<string> = {
     if (!delimiter)
       throw new FormatError('No row is a label: a start and an end in seconds and a name, with tabs between.');
     const rows = /\s/.test(delimiter) ? splitRows(lines, delimiter) : await readRows(lines, delimiter);
-    const labels = readLabels(rows, delimiter, remarks);
-    checkTimes(labels, options);
+    const { labels, otherRows } = readLabels(rows, delimiter, remarks);
+    checkTimes(labels, otherRows, options);
 
     const mark = findDecimalMark(labels.flatMap(({ start, end }) => [start, end]));
     const toSeconds = (cell: Cell): number => parseClock(cell.text) ?? toNumber(cell, mark);
@@ -96,17 +96,23 @@ function restOfCell(lines: readonly string[], from: number): string[] {
   return last < 0 || rest[last]!.trimEnd().includes('\t') ? [] : rest.slice(0, last + 1);
 }
 
-function readLabels(rows: Iterable<Row>, delimiter: string, remarks: Remarks): Label[] {
+function readLabels(
+  rows: Iterable<Row>,
+  delimiter: string,
+  remarks: Remarks,
+): { labels: Label[]; otherRows: number[] } {
   const labels: Label[] = [];
+  const otherRows: number[] = [];
   let above: Row | undefined;
   for (const row of rows) {
     const label = readLabel(row, delimiter, labels.length === 0);
     if (typeof label === 'string') remarks.add(label, row.line);
     else checkCount(labels.push(label), 'labels');
+    if (label === NO_TIME && labels.length > 0) otherRows.push(row.line);
     if (above && typeof label !== 'string' && labels.length === 1) checkHeader(above);
     above = row;
   }
-  return labels;
+  return { labels, otherRows };
 }
 
 /** For a row that is no label, the remark to make. */
