@@ -6,7 +6,7 @@ import { inFile } from '../formats/format-error.js';
 import { importFrom } from '../formats/import-file.js';
 import type { ImportOptions } from '../formats/import-options.js';
 import type { Reading } from '../formats/importer.js';
-import { adaptImport } from '../formats/merge/adapt.js';
+import { adaptImport, withoutFileLengths } from '../formats/merge/adapt.js';
 import { printDocument } from '../formats/print-document.js';
 import { Remarks } from '../formats/remarks.js';
 import type { CinematicDocument } from '../timeline/schema.js';
@@ -43,7 +43,7 @@ export async function importDocument(path: string, flags: ImportFlags, progress:
     const src = flags.src ?? (name && sourceFor(name, into ?? output));
     const { format, document: read } = await readImport(path, { ...flags, name, src }, remarks);
     const outcome = await (into === undefined
-      ? saveAlone(adaptImport(read, flags, remarks), path, flags)
+      ? saveAlone(withoutFileLengths(adaptImport(read, flags, remarks)), path, flags)
       : saveMerged(read, path, { ...flags, into }, remarks, progress));
     if ('ok' in outcome) return outcome;
 

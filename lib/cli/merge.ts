@@ -1,4 +1,4 @@
-import { adaptImport, type AdaptOptions } from '../formats/merge/adapt.js';
+import { adaptImport, type AdaptOptions, withoutFileLengths } from '../formats/merge/adapt.js';
 import { mergeDocument } from '../formats/merge/merge-document.js';
 import type { MergeOptions } from '../formats/merge/merging.js';
 import type { Remarks } from '../formats/remarks.js';
@@ -45,18 +45,19 @@ export function mergeInto(
     if (time === 'running' && unmeasured.length > 0) return before.refusal('changed');
 
     const storyTime = (runningTime: number): number => timeline.storyTime(runningTime);
-    const document = adaptImport(imported, { ...flags, ...(time === 'running' && { storyTime }) }, remarks);
+    const adapted = adaptImport(imported, { ...flags, ...(time === 'running' && { storyTime }) }, remarks);
     const lineTimes: MergeOptions['lineTimes'] = (track, index) =>
       (timeline.tracks[track]?.compiled as Partial<Dialogue> | undefined)?.speeches?.[index]?.line;
     const options = { replace, line, language, lineTimes, unmeasured, isPlaced: at !== undefined };
-    const text = await mergeDocument(file.text, document, time ? options : { ...options, storyTime }, remarks);
+    const text = await mergeDocument(file.text, adapted, time ? options : { ...options, storyTime }, remarks);
     const known = new Set(faultsOf(before.problems()).map(({ path }) => path));
 
     const after = await before.revised(text);
     await after.compile({});
     const added = faultsOf(after.problems()).filter(({ path }) => !known.has(path));
     const hasRelativeSources = after.sources.some(({ name }) => !ABSOLUTE.test(name));
-    if (added.length === 0) return { text, document, sources: after.inputs.slice(1), hasRelativeSources };
+    if (added.length === 0)
+      return { text, document: withoutFileLengths(adapted), sources: after.inputs.slice(1), hasRelativeSources };
     // Their lines are those of a text that nobody can open.
     const problems = added.map((fault) => ({ ...fault, line: undefined, column: undefined }));
     return { ok: false, problems, closingLine: `${file.path} was not changed, because the import would break it.` };

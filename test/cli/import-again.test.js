@@ -1,5 +1,6 @@
 // Files that have been out of the project, to a translator or a sound designer, and come back.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { loadTimeline } from 'twopop/audio';
 import { describe, expect, test } from 'vitest';
 import { adtl, cue, label, wav } from '../formats/audio/wav-parts.js';
 import { tone } from '../support/render.js';
@@ -78,9 +79,21 @@ test('a new take replaces its clip and its markers, and what is timed from them 
   writeFileSync('take.wav', take(2, 12000));
   expect((await twopop('import take.wav --into a.json --time running')).err).toContain('Only subtitles and lists');
   await twopop('import take.wav --into a.json --replace');
-  expect(tracksOf('a.json')).toMatchObject([cues, { clips: [{ duration: 2 }] }, { markers: [{ at: 1.5 }] }]);
+  expect(tracksOf('a.json')).toMatchObject([cues, { clips: [{ src: 'take.wav' }] }, { markers: [{ at: 1.5 }] }]);
   expect((await twopop('export a.json --format audacity')).out).toContain('1.500000\tglass');
 });
+
+test.each(['-o new.json', '--into a.json -o new.json'])(
+  'a clip that is imported with %s lasts as long as a new take',
+  async (flags) => {
+    const take = (seconds) => wav({}, new Uint8Array(16000 * seconds));
+    workIn({ 'take.wav': take(1), 'a.json': documentOf({ tracks: [] }) });
+    await twopop(`import take.wav ${flags}`);
+    writeFileSync('take.wav', take(3));
+    const timeline = await loadTimeline(JSON.parse(text('new.json')), { load: (src) => readFileSync(src) });
+    expect([tracksOf('new.json')[0].clips, timeline.duration]).toEqual([[{ src: 'take.wav', at: 0 }], 3]);
+  },
+);
 
 describe('an output', () => {
   const hits = { 'hits.txt': '1.5\t1.5\tglass\n' };

@@ -54,6 +54,23 @@ export function adaptImport(
   return { ...head, ...(language !== undefined && { language }), ...(document.tracks && { tracks }) };
 }
 
+/**
+ * Takes the file's length off each imported audio clip, for a document that is saved. Such a clip then lasts as long as
+ * its file, also after a new take. A clip that loops keeps its `duration`, which says how long it repeats.
+ */
+export function withoutFileLengths(document: CinematicDocument): CinematicDocument {
+  const tracks = document.tracks?.map((track) => {
+    if (track.type !== 'audio') return track;
+    const clips = track.clips.map((clip) => {
+      const copy = { ...clip };
+      if (!clip.loop) delete copy.duration;
+      return copy;
+    });
+    return { ...track, clips };
+  });
+  return { ...document, ...(tracks && { tracks }) };
+}
+
 /** The last story time that imported tracks name. */
 export function lastTimeOf(tracks: readonly Track[]): number {
   return tracks.flatMap(itemsOf).reduce((last, item) => Math.max(last, endOf(item)), 0);

@@ -6,7 +6,7 @@ import type { CinematicDocument } from '../../timeline/schema.js';
 import { FormatError } from '../format-error.js';
 import { tidy, type Track } from '../importer.js';
 import type { Remarks } from '../remarks.js';
-import { canBeInRunningTime, lastTimeOf } from './adapt.js';
+import { canBeInRunningTime, lastTimeOf, withoutFileLengths } from './adapt.js';
 import { fieldOf, itemsOf, JsonEditor, numberOf, textOf, valueOf } from './json-editor.js';
 import { checkLanguage, fingerprint, linesOf, type MergeOptions, type Merging } from './merging.js';
 import { mergeTracks } from './tracks.js';
@@ -53,7 +53,8 @@ export async function mergeDocument(
     rest = rest.map((track) => (track.type === 'dialogue' ? inOwnLanguage(track, language, merging) : track));
   }
 
-  if (tracks.length + mergeTracks(rest, merging) > MOST_TRACKS)
+  const { tracks: saved = [] } = withoutFileLengths({ version: 1, tracks: [...rest] });
+  if (tracks.length + mergeTracks(saved, merging) > MOST_TRACKS)
     throw new FormatError(`The document would have more than ${MOST_TRACKS} tracks. Import into another.`);
   remarkOnHead(imported, lastTimeOf(rest), merging);
   remarkOnDilation(rest, merging);
