@@ -8,6 +8,7 @@ import { findParts } from './wav-parts.js';
 
 /** More than the header that ffmpeg writes. */
 const HEADER_BYTES = 1024;
+const MOST_LOG_LENGTH = 2 ** 16;
 const COPY_BYTES = 2 ** 22;
 
 /** The little of Node that is used, because this code is also compiled for browsers. */
@@ -66,7 +67,15 @@ export async function* runFfmpeg(file: ByteFile, job: FfmpegJob, remarks: Remark
   }
 }
 
-async function* decodePath(path: string, job: FfmpegJob, remarks: Remarks): AsyncGenerator<Decoded, void> {
+interface Run {
+  readonly child: Child;
+  /** The start of what it has printed. */
+  readonly log: () => string;
+  /** Its exit code, or why it could not start. */
+  readonly ended: Promise<Error | number | null>;
+}
+
+function start(path: string, job: FfmpegJob, logLevel: 'error' | 'info', output: readonly string[]): Run {
   // The file can choose no other demuxer, decoder or protocol, so it cannot make ffmpeg open anything else.
   const input = [
     '-protocol_whitelist',
@@ -78,17 +87,23 @@ async function* decodePath(path: string, job: FfmpegJob, remarks: Remarks): Asyn
     '-i',
     `file:${path}`,
   ];
-  const output = ['-map', '0:a:0', '-map_metadata', '-1', '-bitexact', '-c:a', 'pcm_f32le', '-f', 'wav', 'pipe:1'];
-  const child = builtIn('child_process')!.spawn('ffmpeg', ['-nostdin', '-v', 'error', ...input, ...output], {
+  const args = ['-nostdin', '-hide_banner', '-v', logLevel, ...input, ...output];
+  const child = builtIn('child_process')!.spawn('ffmpeg', args, {
     stdio: ['ignore', 'pipe', 'pipe'],
     windowsHide: true,
   });
   let log = '';
-  child.stderr.on('data', (text) => (log = (log + new TextDecoder().decode(text)).slice(0, 4096)));
+  child.stderr.on('data', (text) => (log = (log + new TextDecoder().decode(text)).slice(0, MOST_LOG_LENGTH)));
   const ended = new Promise<Error | number | null>((resolve) => {
     child.on('error', resolve);
     child.on('close', resolve);
   });
+  return { child, log: () => log, ended };
+}
+
+async function* decodePath(path: string, job: FfmpegJob, remarks: Remarks): AsyncGenerator<Decoded, void> {
+  const output = ['-map', '0:a:0', '-map_metadata', '-1', '-bitexact', '-c:a', 'pcm_f32le', '-f', 'wav', 'pipe:1'];
+  const { child, log, ended } = start(path, job, 'error', output);
   try {
     const hasSound = yield* readWavStream(child.stdout);
     const outcome = await ended;
@@ -97,20 +112,24 @@ async function* decodePath(path: string, job: FfmpegJob, remarks: Remarks): Asyn
         `It is ${job.name}, which is decoded by ffmpeg outside a browser, and ffmpeg could not be started. Install it and put it on the PATH, or export the file as WAV, FLAC, Ogg Vorbis, Opus or MP3.`,
       );
     }
-    if (!hasSound) throw explainSilence(log, job);
-    if (outcome !== 0 || tellsOfDamage(log)) remarks.addOnce(DAMAGED);
+    if (!hasSound) throw await explainSilence(path, job);
+    if (outcome !== 0 || tellsOfDamage(log())) remarks.addOnce(DAMAGED);
   } finally {
     child.kill('SIGKILL');
     await ended;
   }
 }
 
-function explainSilence(log: string, { name }: FfmpegJob): FormatError {
-  if (log.includes('matches no streams')) return new FormatError('It has no sound track. Export its sound by itself.');
-  const codec = [...log.matchAll(/Codec \((\w+)\) not on whitelist/g)].at(-1)?.[1];
-  return codec
-    ? new FormatError(`Its codec is ${codec}, which cannot be read. ${EXPORT_FIX}`)
-    : damaged(`None of its ${name} can be decoded`);
+/** The errors of a decode also name the codecs of cover art and video, so this has ffmpeg list the file's streams. */
+async function explainSilence(path: string, job: FfmpegJob): Promise<FormatError> {
+  const { log, ended } = start(path, job, 'info', []);
+  await ended;
+  const codec = /^ +Stream #0:\d+\S*: Audio: (\w+)/m.exec(log())?.[1];
+  if (codec && codec !== 'none' && !job.decoders.includes(codec))
+    return new FormatError(`Its codec is ${codec}, which cannot be read. ${EXPORT_FIX}`);
+  if (!codec && /^ +Stream #0:/m.test(log()) && !log().includes('ended prematurely'))
+    return new FormatError('It has no sound track. Export its sound by itself.');
+  return damaged(`None of its ${job.name} can be decoded`);
 }
 
 /** The picture of a video is refused too, and that is no damage. The last line may have been cut. */

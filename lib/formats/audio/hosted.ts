@@ -1,6 +1,7 @@
 import { speakersOf } from '../../files/audio-data.js';
 import { FormatError } from '../format-error.js';
 import type { Remarks } from '../remarks.js';
+import { AAC_RATES, hasUpperBand, HIGHEST_CORE_RATE } from './aac-rate.js';
 import { type ByteFile, readFields } from './byte-file.js';
 import { type FfmpegJob, runFfmpeg } from './ffmpeg.js';
 import { type Mp4Track, readMp4 } from './mp4.js';
@@ -15,8 +16,6 @@ import {
   tooLargeToHold,
 } from './sound.js';
 
-/** By the index in an ADTS header. */
-const AAC_RATES = [96000, 88200, 64000, 48000, 44100, 32000, 24000, 22050, 16000, 12000, 11025, 8000];
 const AAC_DECODERS = ['aac'];
 const FREE_DECODERS = ['opus', 'libopus', 'vorbis', 'flac'];
 /** An MP4 file's duration may be rounded up, or count a packet that a decoder drops. */
@@ -41,7 +40,15 @@ export async function openAdts(file: ByteFile, start: number, remarks: Remarks):
   remarks.addOnce(notGapless('AAC'));
   return openHosted(
     file,
-    { codec: 'AAC', name: 'AAC', demuxer: 'aac', decoders: AAC_DECODERS, sampleRate, seconds: undefined },
+    {
+      codec: 'AAC',
+      name: 'AAC',
+      demuxer: 'aac',
+      decoders: AAC_DECODERS,
+      sampleRate,
+      mayHaveSbr: true,
+      seconds: undefined,
+    },
     remarks,
   );
 }
@@ -80,24 +87,34 @@ async function openInFfmpeg(file: ByteFile, hosted: Hosted, remarks: Remarks): P
   return { codec: hosted.codec, sampleRate, channelCount, speakers, length: undefined, blocks };
 }
 
-/** A browser decodes only whole files. */
-async function openInBrowser(file: ByteFile, { codec, name, sampleRate, seconds = 0, tag }: Hosted): Promise<Sound> {
-  if (seconds * sampleRate > MOST_SAMPLES) throw tooLargeToHold();
-  // Decoding takes its buffer away.
-  const copy = new Uint8Array((await readFields(file, 0, file.size)).bytes);
-  // Firefox ignores iTunes' tag and Chromium may trim too much by it, so it is hidden from both, and applied here.
-  if (tag) copy[tag.offset] = '_'.charCodeAt(0);
-  let buffer: AudioBuffer;
-  try {
-    buffer = await new OfflineAudioContext(1, 1, sampleRate).decodeAudioData(copy.buffer);
-  } catch {
-    throw new FormatError(`It is ${name}, and it is damaged or this browser has no decoder for it. ${EXPORT_FIX}`);
+/** A browser decodes only whole files. It resamples them to the rate that it is asked for, and never tells their own. */
+async function openInBrowser(file: ByteFile, hosted: Hosted): Promise<Sound> {
+  const { codec, seconds = 0, tag } = hosted;
+  let { sampleRate } = hosted;
+  let whole: Float32Array[] | undefined;
+  if (hosted.mayHaveSbr && sampleRate <= HIGHEST_CORE_RATE && 2 * seconds * sampleRate <= MOST_SAMPLES) {
+    const doubled = await decodeInBrowser(file, hosted, 2 * sampleRate);
+    if (hasUpperBand(doubled)) [whole, sampleRate] = [doubled, 2 * sampleRate];
   }
-  const channelCount = buffer.numberOfChannels;
-  const whole = Array.from({ length: channelCount }, (_, channel) => buffer.getChannelData(channel));
+  if (seconds * sampleRate > MOST_SAMPLES) throw tooLargeToHold();
+  whole ??= await decodeInBrowser(file, hosted, sampleRate);
+  const channelCount = whole.length;
   const channels = cut(whole, Math.round((tag?.skipSeconds ?? 0) * sampleRate));
   async function* blocks(): Blocks {
     yield await Promise.resolve(channels);
   }
   return { codec, sampleRate, channelCount, speakers: speakersOf(channelCount), length: channels[0]!.length, blocks };
+}
+
+async function decodeInBrowser(file: ByteFile, { name, tag }: Hosted, sampleRate: number): Promise<Float32Array[]> {
+  // Decoding takes its buffer away.
+  const copy = new Uint8Array((await readFields(file, 0, file.size)).bytes);
+  // Firefox ignores iTunes' tag and Chromium may trim too much by it, so it is hidden from both, and applied here.
+  if (tag) copy[tag.offset] = '_'.charCodeAt(0);
+  try {
+    const buffer = await new OfflineAudioContext(1, 1, sampleRate).decodeAudioData(copy.buffer);
+    return Array.from({ length: buffer.numberOfChannels }, (_, channel) => buffer.getChannelData(channel));
+  } catch {
+    throw new FormatError(`It is ${name}, and it is damaged or this browser has no decoder for it. ${EXPORT_FIX}`);
+  }
 }

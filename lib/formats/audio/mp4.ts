@@ -1,8 +1,9 @@
-import type { Fields } from '../../files/fields.js';
+import { Fields } from '../../files/fields.js';
 import { FileWindow } from '../../files/file-window.js';
 import { FormatError } from '../format-error.js';
 import { tidy } from '../importer.js';
 import type { Remarks } from '../remarks.js';
+import { statedAacRate } from './aac-rate.js';
 import type { ByteFile } from './byte-file.js';
 import { damaged, unsupported } from './sound.js';
 
@@ -27,6 +28,8 @@ const FOREIGN: Readonly<Record<string, string>> = {
 export interface Mp4Track {
   readonly codec: string;
   readonly sampleRate: number;
+  /** Whether it may be HE-AAC that does not say so, and decodes at twice that rate. */
+  readonly mayHaveSbr?: boolean;
   /** Whether the file says how much of its start is the encoder's silence. */
   readonly isGapless: boolean;
   /** Of the sound itself, if the file says. */
@@ -42,7 +45,7 @@ interface Box {
 }
 
 export async function readMp4(file: ByteFile, remarks: Remarks): Promise<Mp4Track> {
-  const { movie, offset } = await readMovie(file);
+  const { movie, offset, isCut } = await readMovie(file);
   const whole = { start: 0, end: movie.bytes.length };
   const find = (box: Box | undefined, ...path: string[]): Box | undefined =>
     path.reduce((parent, type) => parent && (boxesIn(movie, parent, type).next().value ?? undefined), box);
@@ -60,6 +63,7 @@ export async function readMp4(file: ByteFile, remarks: Remarks): Promise<Mp4Trac
     }
   }
   const [first, second] = soundTracks();
+  if (isCut && (!first || first.track.end === whole.end)) throw damaged('This MP4 file ends inside its index');
   if (!first) throw new FormatError('This MP4 file has no sound track. Export its sound by itself.');
   if (second) remarks.addOnce('Only the first of its sound tracks is read. Export each of the others by itself.');
 
@@ -71,7 +75,9 @@ export async function readMp4(file: ByteFile, remarks: Remarks): Promise<Mp4Trac
   const [movieScale] = clockOf(find(whole, 'mvhd'));
   if (scale === 0 || movieScale === 0) throw damaged('This MP4 file has no time scale');
   // The field has 16 bits, so a higher rate is left to the time scale.
-  const sampleRate = (scale === 88200 || scale === 96000 ? 0 : movie.uint(descriptions.start + 40, 2)) || scale;
+  const entryRate = (scale === 88200 || scale === 96000 ? 0 : movie.uint(descriptions.start + 40, 2)) || scale;
+  const aacRate = codec === 'AAC' ? readAacRate(movie, descriptions) : undefined;
+  const shape = { codec, sampleRate: aacRate ?? entryRate, mayHaveSbr: codec === 'AAC' && aacRate === undefined };
 
   const edit = onlyEdit(movie, find(track, 'edts', 'elst'));
   if (edit?.delay)
@@ -79,19 +85,19 @@ export async function readMp4(file: ByteFile, remarks: Remarks): Promise<Mp4Trac
   const tagged = edit?.start ? undefined : readItunesTag(movie);
   if (tagged) {
     const tag = { offset: offset + tagged.at, skipSeconds: tagged.skip / scale };
-    return { codec, sampleRate, isGapless: true, seconds: tagged.length / scale || undefined, tag };
+    return { ...shape, isGapless: true, seconds: tagged.length / scale || undefined, tag };
   }
   const isGapless = codec !== 'AAC' || (edit !== undefined && edit.start > 0);
-  if (!edit?.duration) return { codec, sampleRate, isGapless, seconds: undefined };
+  if (!edit?.duration) return { ...shape, isGapless, seconds: undefined };
   // The edit counts in the movie's coarse ticks. The track's duration, with or without the silence, is exact.
   const coarse = edit.duration / movieScale;
   const exact = [(duration - edit.start) / scale, duration / scale].find(
     (time) => Math.abs(time - coarse) <= 1 / movieScale,
   );
-  return { codec, sampleRate, isGapless, seconds: exact ?? coarse };
+  return { ...shape, isGapless, seconds: exact ?? coarse };
 }
 
-async function readMovie(file: ByteFile): Promise<{ movie: Fields; offset: number }> {
+async function readMovie(file: ByteFile): Promise<{ movie: Fields; offset: number; isCut: boolean }> {
   const window = new FileWindow(file);
   for (let at = 0; at + 8 <= file.size;) {
     if (!window.holds(at, 16)) await window.move(at, 16);
@@ -102,11 +108,19 @@ async function readMovie(file: ByteFile): Promise<{ movie: Fields; offset: numbe
       if (end - start > MOST_MOVIE_BYTES)
         throw new FormatError('The index of this MP4 file is over 64 MB. Export its sound by itself.');
       const offset = window.start + start;
-      return { movie: await window.read(offset, end - start), offset };
+      const isCut = window.fields.uint(place, 4) > 0 && boxAt(window.fields, place, Infinity).end > end;
+      return { movie: await window.read(offset, end - start), offset, isCut };
     }
     at += end - place;
   }
   throw damaged('This MP4 file has no "moov" box, which is its index and is often written last');
+}
+
+/** The "esds" box is searched for, because QuickTime files nest it deeper than MP4 files do. */
+function readAacRate(movie: Fields, { start, end }: Box): number | undefined {
+  for (let at = start; at < end; at++)
+    if (movie.has('esds', at)) return statedAacRate(new Fields(movie.bytes.subarray(at + 4, end)));
+  return undefined;
 }
 
 /** A size of 1 means that a longer one follows, and 0 that the box runs to the end. */
