@@ -3,6 +3,7 @@ import type { ClockSource, Playback } from '../sync/clock-source.js';
 import { reasonOf, type Warning } from '../time/warning.js';
 import type { Soundscape } from '../timeline/space.js';
 import { checkTimeline, type Timeline } from '../timeline/timeline.js';
+import { closeContext } from './close-context.js';
 import { Desk } from './desk.js';
 import { Device } from './device.js';
 import { DISPOSED, failedPlayback, unavailable } from './failed-playback.js';
@@ -214,5 +215,5 @@ async function closeWhen(context: AudioContext, idle: Promise<void>): Promise<vo
     await Promise.race([idle, new Promise((resolve) => (timer = setTimeout(resolve, LONGEST_CLOSE_MS)))]);
   }
   clearTimeout(timer);
-  await context.close().catch(() => undefined); // already closed
+  await closeContext(context);
 }

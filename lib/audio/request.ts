@@ -9,7 +9,7 @@ class ServerBusy extends Error {
 }
 
 /** How long the first, second and third request that stalls may bring nothing. A dead server takes their sum to fail. */
-const STALL_SECONDS = [5, 7, 15];
+const STALL_SECONDS = [5, 7, 13];
 /** With the delays below, a server that keeps refusing connections takes 1.5 s to fail. */
 const MOST_ATTEMPTS = 5;
 const FIRST_DELAY_MS = 100;
