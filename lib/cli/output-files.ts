@@ -2,6 +2,9 @@ import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Failure, systemReason } from './failure.js';
+import { identitiesOf, isDeviceName } from './file-names.js';
+import { isFile } from './input-file.js';
+import { retryWhileLocked } from './locked-files.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -23,9 +26,14 @@ export class OutputFiles {
 
   /** Refuses at once what cannot be written, or would replace one of `inputs` under any of its names. */
   constructor(names: readonly string[], inputs: Iterable<string>) {
-    const inputsByIdentity = new Map([...inputs].map((input) => [identityOf(input), input]));
+    const inputsByIdentity = new Map([...inputs].flatMap((input) => identitiesOf(input).map((key) => [key, input])));
+    const outputsByPath = new Map<string, string>();
     this.#targets = names.map((name) => {
-      const input = inputsByIdentity.get(identityOf(name));
+      const identities = identitiesOf(name);
+      const twin = outputsByPath.get(identities[0]!);
+      if (twin !== undefined) throw new Failure(`${twin} and ${name} would be one file. Rename one of them.`);
+      outputsByPath.set(identities[0]!, name);
+      const input = identities.map((key) => inputsByIdentity.get(key)).find(Boolean);
       if (input !== undefined) {
         const which = resolve(input) === resolve(name) ? 'an input' : `the input ${input}`;
         throw new Failure(`${name} is ${which}, and is never written over. Choose another name for the output.`);
@@ -59,15 +67,18 @@ export class OutputFiles {
     };
     const interrupt = (signal: NodeJS.Signals): void => {
       discard();
-      process.kill(process.pid, signal);
+      // Windows reports a closed console as SIGHUP, but cannot send that signal.
+      process.kill(process.pid, process.platform === 'win32' && signal === 'SIGHUP' ? 'SIGTERM' : signal);
     };
     for (const signal of SIGNALS) process.on(signal, interrupt);
     try {
       for (const target of this.#targets) drafts.push(new Draft(target));
       await work(drafts.map((draft) => (data) => draft.append(data)));
       for (const draft of drafts) draft.finish();
-      lastCheck?.();
-      for (const draft of drafts) draft.publish();
+      await retryWhileLocked(() => {
+        lastCheck?.();
+        publishAll(drafts);
+      });
     } finally {
       discard();
     }
@@ -79,8 +90,25 @@ export class OutputFiles {
   }
 }
 
+/** Moves every draft into place. If one cannot be moved, as when Windows finds its target open, the old files return. */
+function publishAll(drafts: readonly Draft[]): void {
+  try {
+    for (const draft of drafts) {
+      if (draft !== drafts.at(-1)) draft.setOldFileAside();
+      draft.publish();
+    }
+  } catch (error) {
+    for (const draft of drafts) draft.withdraw();
+    throw error;
+  }
+  for (const draft of drafts) draft.removeOldFile();
+}
+
 class Draft {
   readonly #path: string;
+  /** Where the file that this replaces is kept, until all the drafts are in place. */
+  #oldFile: string | undefined;
+  #isPublished = false;
   #descriptor: number | undefined;
 
   constructor(private readonly target: Target) {
@@ -102,13 +130,40 @@ class Draft {
     });
   }
 
+  setOldFileAside(): void {
+    const { name, path } = this.target;
+    if (!isFile(path)) return;
+    const aside = this.#path.replace(/part$/, 'old');
+    attempt(name, () => fs.renameSync(path, aside));
+    this.#oldFile = aside;
+  }
+
   publish(): void {
     attempt(this.target.name, () => fs.renameSync(this.#path, this.target.path));
+    this.#isPublished = true;
+  }
+
+  /** Undoes `publish` and `setOldFileAside`. */
+  withdraw(): void {
+    const { name, path } = this.target;
+    try {
+      if (this.#isPublished) fs.renameSync(path, this.#path);
+      this.#isPublished = false;
+      if (this.#oldFile !== undefined) fs.renameSync(this.#oldFile, path);
+      this.#oldFile = undefined;
+    } catch (cause) {
+      const kept = this.#oldFile === undefined ? '' : ` The old file is kept as ${this.#oldFile}.`;
+      throw new Failure(`${name} cannot be put back as it was: ${systemReason(cause)}.${kept}`);
+    }
+  }
+
+  removeOldFile(): void {
+    if (this.#oldFile !== undefined) removeIfPossible(this.#oldFile);
   }
 
   discard(): void {
     this.#close();
-    fs.rmSync(this.#path, { force: true });
+    removeIfPossible(this.#path);
   }
 
   #close(): void {
@@ -121,6 +176,8 @@ class Draft {
 function targetOf(name: string): Target {
   if (name === '-')
     throw new Error('it is no name for standard output here. Name a file, or leave out --output to print text');
+  if (process.platform === 'win32' && (isDeviceName(basename(name)) || /[<>:"|?*]|[. ]$/.test(basename(name))))
+    throw new Error('Windows does not allow that name for a file. Choose another');
   const folder = dirname(name);
   if (!fs.existsSync(folder)) throw new Error(`there is no folder ${folder}. Make it first`);
   const existing = fs.statSync(name, { throwIfNoEntry: false });
@@ -133,14 +190,12 @@ function targetOf(name: string): Target {
   return { name, path, mode: existing && existing.mode & 0o777 };
 }
 
-/** The same for every name of a file: links of both kinds, and another letter case. An absent one goes by its path. */
-function identityOf(path: string): string {
+/** A temporary file that another program holds open must not hide the outcome of the command. */
+function removeIfPossible(path: string): void {
   try {
-    const stats = fs.statSync(path, { bigint: true, throwIfNoEntry: false });
-    if (!stats) return join(fs.realpathSync(dirname(path)), basename(path));
-    return stats.ino === 0n ? fs.realpathSync.native(path) : `${stats.dev} ${stats.ino}`;
+    fs.rmSync(path, { force: true });
   } catch {
-    return resolve(path);
+    // The file is hidden, and does no harm.
   }
 }
 
@@ -148,6 +203,6 @@ function attempt<Result>(name: string, work: () => Result): Result {
   try {
     return work();
   } catch (cause) {
-    throw new Failure(`${name} cannot be written: ${systemReason(cause)}.`);
+    throw new Failure(`${name} cannot be written: ${systemReason(cause)}.`, { cause });
   }
 }

@@ -53,7 +53,10 @@ export class ScratchFile {
       for (const samples of page) writeFileSync(this.#descriptor, samples.subarray(0, count));
       this.#size += page.length * count * Float32Array.BYTES_PER_ELEMENT;
     } catch (cause) {
-      throw new Failure(`Decoded audio cannot be kept in ${tmpdir()}: ${systemReason(cause)}. TMPDIR sets the folder.`);
+      const variable = process.platform === 'win32' ? 'TEMP' : 'TMPDIR';
+      throw new Failure(
+        `Decoded audio cannot be kept in ${tmpdir()}: ${systemReason(cause)}. ${variable} sets the folder.`,
+      );
     }
   }
 }

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { toSrc } from '../formats/to-src.js';
 import { suggest } from '../timeline/suggest.js';
@@ -7,6 +7,8 @@ import { isFile } from './input-file.js';
 
 /** Each reads a whole folder. */
 const MOST_SUGGESTIONS = 40;
+const SITE = 'http://site';
+const FROM_ROOT = /^[\\/]/;
 const SPECIAL = /[%#?]/g;
 
 /** Finds on disk what a browser would fetch for a document's `src`, which is a URL and not a path. */
@@ -21,7 +23,8 @@ export class SourcePaths {
 
   /** Undefined for an address that is not on this disk. */
   pathOf(src: string): string | undefined {
-    if (/^(\/\/|(?!file:)[a-z][a-z\d+.-]+:)/i.test(src)) return undefined;
+    // A browser reads a backslash as a slash. Windows would take two of them for a path on another computer.
+    if (/^([\\/]{2}|(?!file:)[a-z][a-z\d+.-]+:)/i.test(src)) return undefined;
     const from = (base: string, address: string): string => {
       try {
         return fileURLToPath(new URL(address, pathToFileURL(base)));
@@ -29,11 +32,13 @@ export class SourcePaths {
         return literalPath(base, address);
       }
     };
-    if (!src.startsWith('/')) return from(this.documentPath, src);
-    if (this.root !== undefined) return from(join(this.root, '/'), `.${src}`);
+    if (!FROM_ROOT.test(src)) return from(this.documentPath, src);
+    // As on a site, `..` does not lead above the root.
+    const inRoot = `.${URL.canParse(src, SITE) ? new URL(src, SITE).pathname : src}`;
+    if (this.root !== undefined) return from(join(this.root, '/'), inRoot);
     // The site's root is one of the folders above the document.
     for (let folder = dirname(resolve(this.documentPath)); ; folder = dirname(folder)) {
-      const path = from(join(folder, '/'), `.${src}`);
+      const path = from(join(folder, '/'), inRoot);
       if (isFile(path) || folder === dirname(folder)) return path;
     }
   }
@@ -43,7 +48,7 @@ export class SourcePaths {
     if (existsSync(path)) return `${shown(path)} is not a file. Name an audio file.`;
     const escaped = src.replace(SPECIAL, encodeURIComponent);
     if (isFile(this.pathOf(escaped)!)) return `A "src" is a URL, in which %, # and ? are special. Write "${escaped}".`;
-    if (src.startsWith('/') && this.root === undefined)
+    if (FROM_ROOT.test(src) && this.root === undefined)
       return 'The audio file is missing: no folder above the document has it. Check the path, or give --root, the folder that "/" serves.';
     return `The audio file is missing: there is no ${shown(path)}.${this.#nearest(path) || ' Check the path, which is relative to the document.'}`;
   }
@@ -65,10 +70,11 @@ function literalPath(base: string, address: string): string {
 /** From the working folder, if it is inside that. */
 export function shown(path: string): string {
   const near = relative('', path);
-  return near === '' || near.startsWith('..') ? path : near;
+  return near === '' || near.split(sep)[0] === '..' ? path : near;
 }
 
-/** The `src` by which a document in `folder` names a file. */
+/** The `src` by which a document in `folder` names a file. No relative path leads to another drive of Windows. */
 export function sourceOf(path: string, folder: string): string {
-  return toSrc(relative(folder, path).replaceAll(sep, '/'));
+  const near = relative(folder, path);
+  return isAbsolute(near) ? pathToFileURL(near).href : toSrc(near.replaceAll(sep, '/'));
 }
