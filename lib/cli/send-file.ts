@@ -2,9 +2,11 @@ import { createReadStream, statSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream';
 import { isFile } from './input-file.js';
+import { isSecret } from './secret-files.js';
 
-/** Answers with a file, or with the range of it that a stream asks for. */
+/** Answers with a file, or with the range of it that a stream asks for. A file that may hold secrets is refused. */
 export function sendFile(path: string, request: IncomingMessage, response: ServerResponse): void {
+  if (isSecret(path)) return void response.writeHead(403).end();
   if (!isFile(path)) return void response.writeHead(404).end();
   const { size } = statSync(path);
   const range = /^bytes=(\d+)-(\d*)$/.exec(request.headers.range ?? '');

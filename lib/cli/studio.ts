@@ -8,9 +8,9 @@ export interface StudioFlags extends ServerFlags {
 
 /** Starts the server, which keeps the process running. */
 export async function studio(path: string, flags: StudioFlags): Promise<Report> {
-  const { url } = await serveStudio(path, flags);
+  const { url, singleUseUrl } = await serveStudio(path, flags);
   if (flags.open && process.stdout.isTTY)
-    await import('open').then(({ default: open }) => open(url)).catch(() => undefined); // the address is printed
+    await import('open').then(({ default: open }) => open(singleUseUrl)).catch(() => undefined); // the address is printed
   return {
     ok: true,
     problems: [],

@@ -3,18 +3,18 @@
  *
  * @module twopop/vite
  */
-import { existsSync, mkdirSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { join } from 'node:path';
 import { API } from '../studio/storage/protocol.js';
 import { answer } from './studio/api.js';
 import { Denial } from './studio/denial.js';
-import { DocumentFile } from './studio/document-file.js';
-import { Folder } from './studio/folder.js';
+import type { DocumentFile } from './studio/document-file.js';
+import { checkCaller, viteHostRule } from './studio/guard.js';
+import { peerAccountOf } from './studio/peer-account.js';
+import { documentFinder, type ViteConfig } from './studio/vite-files.js';
 
 /** As much of Vite's development server as the plug-in uses. */
 interface DevServer {
-  readonly config: Readonly<Record<'root' | 'publicDir' | 'cacheDir' | 'base', string>>;
+  readonly config: ViteConfig;
   readonly middlewares: {
     use(handler: (request: IncomingMessage, response: ServerResponse, next: () => void) => void): void;
   };
@@ -30,9 +30,6 @@ export interface StudioPlugin {
   configureServer(server: DevServer): void;
 }
 
-/** Enough to tell a cinematic from the project's other JSON files, none of which may be written. */
-const VERSION_FIELD = /"version"\s*:\s*\d/;
-
 /**
  * With this among Vite's `plugins`, `mountStudio` saves to the document's file, and puts dropped audio beside it.
  *
@@ -42,37 +39,25 @@ const VERSION_FIELD = /"version"\s*:\s*\d/;
  * ```
  */
 export function studioPlugin(): StudioPlugin {
-  const known = new Map<string, DocumentFile>();
   return {
     name: 'twopop-studio',
     apply: 'serve',
-    configureServer({ config, middlewares }) {
-      const find = (urlPath: string): DocumentFile => {
-        if (!known.has(urlPath)) known.set(urlPath, findDocument(urlPath, config));
-        return known.get(urlPath)!;
+    configureServer(server) {
+      const { allowedHosts = [], https } = server.config.server ?? {};
+      // Vite checks no host name under HTTPS, because the certificate already does.
+      const isAllowedHost = viteHostRule(https ? true : allowedHosts);
+      let finder: ReturnType<typeof documentFinder> | undefined;
+      const open = async (request: IncomingMessage, urlPath: string): Promise<DocumentFile> => {
+        checkCaller(request, isAllowedHost);
+        // Only Linux can say that a caller is another account.
+        if (process.platform === 'linux' && (await peerAccountOf(request.socket)) === 'other')
+          throw new Denial(403, 'The studio saves only for the account that runs Vite.');
+        return (await (finder ??= documentFinder(server)))(urlPath);
       };
-      middlewares.use((request, response, next) => {
-        if (request.url?.startsWith(API)) void answer(request, response, find);
+      server.middlewares.use((request, response, next) => {
+        if (request.url?.startsWith(API)) void answer(request, response, (urlPath) => open(request, urlPath));
         else next();
       });
     },
   };
-}
-
-function findDocument(urlPath: string, { root, publicDir, cacheDir, base }: DevServer['config']): DocumentFile {
-  const inner = urlPath.startsWith(base) ? urlPath.slice(base.length) : urlPath;
-  // A draft in the public folder would be copied into a build.
-  const draftPath = (id: string): string => {
-    mkdirSync(join(cacheDir, 'twopop'), { recursive: true });
-    return join(cacheDir, 'twopop', `${id}.draft`);
-  };
-  for (const place of /\.jsonc?$/i.test(inner) ? [publicDir, root].filter(existsSync) : []) {
-    const folder = new Folder(place);
-    const file = new DocumentFile(folder, folder.locate(inner), draftPath);
-    if (VERSION_FIELD.test(file.read().text ?? '')) return file;
-  }
-  throw new Denial(
-    404,
-    `${urlPath} is no cinematic in the project or its public folder. Give the address of a .json file there that has a "version".`,
-  );
 }

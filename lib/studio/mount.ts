@@ -1,6 +1,7 @@
 import { fetchText, type LoadTimelineOptions, resolveSource } from '../audio/load-timeline.js';
 import type { Director } from '../director/director.js';
 import { printDocument } from '../formats/print-document.js';
+import { reasonOf } from '../time/warning.js';
 import { BUILT_IN_TRACKS, type CinematicDocument } from '../timeline/schema.js';
 import type { StoredBy, TrackType } from '../timeline/track-type.js';
 import { DownloadStore } from './storage/download-store.js';
@@ -58,9 +59,9 @@ async function mount(director: Director, given: unknown, options: StudioOptions)
     throw new TypeError('mountStudio needs the address of the document, or the document itself, as loadTimeline does.');
 
   const file = isAddress ? await fetchText(given, options) : undefined;
-  const store = await (file
-    ? storeAt(new URL(file.address), file.text)
-    : storeOf(given as CinematicDocument, director));
+  const { store, refusal } = file
+    ? await storeAt(new URL(file.address), file.text)
+    : { store: await storeOf(given as CinematicDocument, director) };
   const source = await Source.open(startingText(store.opened), store.name);
   const { openOverGame } = await import('./open.js');
   const address = (src: string): string => resolveSource(src, file?.address, options);
@@ -71,13 +72,18 @@ async function mount(director: Director, given: unknown, options: StudioOptions)
   const [largest] = [...document.querySelectorAll('canvas')].sort((a, b) => b.width * b.height - a.width * a.height);
   const { picture = largest } = options;
   const settings = { director, store, source, address, options: { ...options, trackTypes } };
-  const { studio } = await openOverGame(settings, picture || undefined);
+  const { studio, session } = await openOverGame(settings, picture || undefined);
+  if (refusal !== undefined)
+    session.notices.add(`A save is a download, because the server refuses this file. ${refusal}`);
   return studio;
 }
 
-async function storeAt(url: URL, text: string): Promise<Store> {
+/** Falls back to downloads where there is no plug-in, and where the plug-in refuses. `refusal` is its reason. */
+async function storeAt(url: URL, text: string): Promise<{ readonly store: Store; readonly refusal?: string }> {
   const name = nameAt(url);
-  return (await ServerStore.open(url, name)) ?? DownloadStore.open(url.origin + url.pathname + url.search, name, text);
+  let refusal: string | undefined;
+  const onServer = await ServerStore.open(url, name).catch((cause: unknown) => void (refusal = reasonOf(cause)));
+  return { store: onServer ?? (await DownloadStore.open(url.origin + url.pathname + url.search, name, text)), refusal };
 }
 
 /** Its work is kept by what the document holds, and not by how this release would print that. */

@@ -13,14 +13,15 @@ async function start(files = FILES, flags = {}) {
   if (files) workIn(files);
   const server = await serveStudio('in/a.json', { port: 0, ...flags });
   onTestFinished(() => server.close());
-  const { port } = new URL(server.url);
+  const { port, pathname } = new URL(server.url);
+  const key = pathname.slice(0, -1);
   const ask = (path, { body, ...options } = {}) =>
     new Promise((resolve, reject) => {
       const answer = async (response) => {
         const content = Buffer.concat(await response.toArray()).toString();
         resolve({ status: response.statusCode, headers: response.headers, content });
       };
-      request({ host: '127.0.0.1', port, path, agent: false, ...options }, answer)
+      request({ host: '127.0.0.1', port, path: key + path, agent: false, ...options }, answer)
         .on('error', reject)
         .end(body);
     });
@@ -35,7 +36,10 @@ describe('the server', () => {
   test('listens on loopback alone', async () => {
     const listen = vi.spyOn(Server.prototype, 'listen');
     const { url, port } = await start();
-    expect([url, listen.mock.contexts[0].address().address]).toEqual([`http://127.0.0.1:${port}/`, '127.0.0.1']);
+    expect([url, listen.mock.contexts[0].address().address]).toEqual([
+      expect.stringContaining(`http://127.0.0.1:${port}/`),
+      '127.0.0.1',
+    ]);
   });
 
   test.each([

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { studioPlugin } from 'twopop/vite';
+import { resolveConfig } from 'vite';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { listing, text, workIn } from '../cli/folder.js';
 import { launchChromium } from '../support/chromium.js';
@@ -38,9 +39,12 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([browser?.close(), site?.close()]));
 
-async function visit({ hasPlugin }) {
+async function visit({ hasPlugin, deny }) {
   const root = workIn({ [FILE]: DOCUMENT, 'package.json': { version: '1.0.0' } });
-  const config = { root, publicDir: resolve('public'), cacheDir: resolve('cache'), base: '/' };
+  const config = await resolveConfig(
+    { root, cacheDir: resolve('cache'), configFile: false, server: { fs: { deny } } },
+    'serve',
+  );
   middleware = undefined;
   if (hasPlugin) studioPlugin().configureServer({ config, middlewares: { use: (handler) => (middleware = handler) } });
   const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
@@ -102,6 +106,14 @@ test('with no plug-in it saves as a download, and the work and a dropped file ar
   await page.getByText('has been recovered').waitFor();
   await keys('r', 'Space');
   await eventually(() => levelNow(page)).toBeGreaterThan(0.3);
+});
+
+test('where the plug-in refuses the file, it says why and saves as a download', async () => {
+  const { page, keys, alerts } = await visit({ hasPlugin: true, deny: ['a.json'] });
+  expect(await alerts()).toEqual([expect.stringMatching(/A save is a download.*server\.fs\.deny/)]);
+  await keys('c', 'Escape');
+  const [download] = await Promise.all([page.waitForEvent('download'), keys('Control+s')]);
+  expect([text(await download.path()), text(FILE)]).toEqual([expect.stringContaining('"cue"'), DOCUMENT]);
 });
 
 test('a file that is dropped on one page is not lost by a drop on another that was open already', async () => {

@@ -7,7 +7,7 @@ export function addStudio(program: Command, choose: Choose): Command {
     .command('studio')
     .summary('edit a document in the browser, with its sound and its scene')
     .description(
-      'Serves the editor to this machine alone, until Ctrl-C. It reads and writes only in the folder of the document. A name that no file has starts an empty one.',
+      'Serves the editor to this account alone, or to whoever has the key in the printed address, until Ctrl-C. It reads and writes only in the folder of the document. A name that no file has starts an empty one.',
     )
     .argument('<document>')
     .option('--port <number>', 'by default, one that is always the same for this document', wholeFrom(0, 65535, 4321))

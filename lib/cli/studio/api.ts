@@ -5,24 +5,25 @@ import { readUpTo } from '../input-file.js';
 import { storeAsset } from './assets.js';
 import { Denial, sendError, sendJson } from './denial.js';
 import { type DocumentFile, MOST_BODY_BYTES, TOO_LARGE_TO_SAVE } from './document-file.js';
-import { checkCaller } from './guard.js';
 
 const saveSchema = v.object({ base: v.nullable(v.string()), text: v.string() });
 
-/** Answers a request under {@link API}. `find` gives the document at the path of a URL. It never rejects. */
+/**
+ * Answers a request under {@link API}, and never rejects. `open` gives the document at the path of a URL, or refuses
+ * the caller with a {@link Denial}.
+ */
 export async function answer(
   request: IncomingMessage,
   response: ServerResponse,
-  find: (urlPath: string) => DocumentFile,
+  open: (urlPath: string) => DocumentFile | Promise<DocumentFile>,
 ): Promise<void> {
   response
     .setHeader('Twopop', '1')
     .setHeader('Cache-Control', 'no-store')
     .setHeader('X-Content-Type-Options', 'nosniff');
   try {
-    checkCaller(request);
     const { pathname, searchParams: query } = new URL(request.url!, 'http://localhost');
-    const file = find(query.get('document') ?? '');
+    const file = await open(query.get('document') ?? '');
     const route = `${request.method!} ${pathname.slice(API.length)}`;
     if ((query.get('id') ?? (request.method === 'GET' ? file.id : '')) !== file.id)
       throw new Denial(410, 'This address now serves another document. Start the studio on this one again.');

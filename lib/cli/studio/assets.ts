@@ -1,28 +1,33 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream, lstatSync, readdirSync, renameSync, rmSync } from 'node:fs';
-import { dirname, extname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { canonicalPathOf, isDeviceName } from '../file-names.js';
 import { OutputFiles } from '../output-files.js';
+import { retryWhileLocked } from '../locked-files.js';
 import { sourceOf } from '../source-path.js';
 import { Denial } from './denial.js';
 import type { DocumentFile } from './document-file.js';
 
 /** Nothing that a tool or a browser would run. */
 const KINDS =
-  /^\.(wav|wave|bwf|rf64|flac|ogg|oga|opus|mp3|mp2|m4a|mp4|aac|webm|weba|mka|glb|gltf|bin|png|jpe?g|webp)$/i;
+  /^\.(wav|wave|bwf|rf64|flac|ogg|oga|opus|mp3|mp2|m4a|mp4|aac|webm|weba|mka|glb|gltf|bin|png|jpe?g|webp|avif|ktx2)$/i;
 /** A dropped file has no path, so it is looked for this far down in case the project has it already. */
 const SEARCH = { depth: 3, folders: 200 };
 
 /** Puts a dropped file beside the document, and gives its `src`. It replaces no file, and copies none that is there. */
 export async function storeAsset({ folder, path }: DocumentFile, given: string, content: Readable): Promise<string> {
   const home = dirname(folder.confine(path));
-  const name = given
+  const cleaned = given
     .replace(/^.*[\\/]/s, '')
     .replace(/[\p{Cc}<>:"|?*]/gu, '_')
     .replace(/^\.+/, '_');
+  const name = isDeviceName(cleaned) ? `_${cleaned}` : cleaned;
   const extension = extname(name);
   if (!KINDS.test(extension))
     throw new Denial(400, `${name} is not named as audio or glTF. Give it the ending of its format, such as .wav.`);
+
+  folder.checkFile(join(home, name));
 
   const upload = join(home, `.twopop-${randomUUID()}.part`);
   const hash = createHash('sha256');
@@ -37,15 +42,19 @@ export async function storeAsset({ folder, path }: DocumentFile, given: string, 
     const { size } = lstatSync(upload);
     const isCopy = async (other: string): Promise<boolean> => {
       const stats = lstatSync(other, { throwIfNoEntry: false });
-      return stats?.isFile() === true && stats.size === size && (await sumOf(other)) === sum;
+      return stats?.isFile() === true && stats.size === size && folder.allows(other) && (await sumOf(other)) === sum;
     };
-    for (const place of foldersUnder(home))
-      if (await isCopy(join(place, name))) return sourceOf(join(place, name), home);
+    // The copy's name may differ in case or Unicode form, and a web server finds the file only by its own spelling.
+    const srcOf = (copy: string): string => sourceOf(join(dirname(copy), basename(canonicalPathOf(copy))), home);
+    for (const place of foldersUnder(home)) if (await isCopy(join(place, name))) return srcOf(join(place, name));
     for (let count = 1; ; count++) {
       const target = join(home, count === 1 ? name : `${name.slice(0, -extension.length)}-${count}${extension}`);
-      if (!lstatSync(target, { throwIfNoEntry: false })) renameSync(upload, target);
-      else if (!(await isCopy(target))) continue;
-      return sourceOf(target, home);
+      const isMoved = await retryWhileLocked(() => {
+        if (lstatSync(target, { throwIfNoEntry: false })) return false;
+        renameSync(upload, folder.confine(target));
+        return true;
+      });
+      if (isMoved || (await isCopy(target))) return srcOf(target);
     }
   } finally {
     rmSync(upload, { force: true });

@@ -1,38 +1,73 @@
-import { lstatSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { basename, isAbsolute, join, relative, sep } from 'node:path';
+import { canonicalPathOf, realPathOf } from '../file-names.js';
 import { Denial } from './denial.js';
+
+const NOT_SERVED = 'The studio serves no hidden file, and none outside its folder.';
 
 /** A folder that no path leads out of, whether by `..` or by a link. */
 export class Folder {
   readonly path: string;
 
-  constructor(path: string) {
+  constructor(
+    path: string,
+    /** A further rule for the files in the folder. It throws a {@link Denial} for a file that must not be used. */
+    readonly checkFile: (path: string) => void = () => undefined,
+  ) {
     this.path = realpathSync(path);
   }
 
-  /** The real path of a file in it, which need not exist. */
+  /** The real path of a file in the folder. The file need not exist. */
   confine(path: string): string {
     const real = realPathOf(path);
-    const inside = real === undefined ? '..' : relative(this.path, real);
-    if (inside === '' || inside.split(sep)[0] === '..' || isAbsolute(inside))
+    if (real === undefined || !this.#stepsTo(real))
       throw new Denial(
         403,
         `${basename(path)} leads outside ${this.path}, which is all that the studio reads or writes.`,
       );
-    return real!;
+    this.checkFile(path);
+    return real;
   }
 
-  /** The same for the path of a URL, from the folder. Hidden files and folders are refused, as they may hold secrets. */
+  /** Whether {@link confine} accepts a path. */
+  allows(path: string): boolean {
+    try {
+      return Boolean(this.confine(path));
+    } catch {
+      return false;
+    }
+  }
+
+  /** Whether a path leads to a place in the folder, and through no hidden file or folder, which may hold secrets. */
+  holdsVisibly(path: string): boolean {
+    return this.#stepsTo(path)?.some(isHidden) === false;
+  }
+
+  /** The real path of a visible file, from the path of a URL that is relative to the folder. */
   locate(urlPath: string): string {
-    const steps = urlPath.split('/').filter(Boolean).map(decodeStep);
-    const isHidden = (step: string): boolean => step.startsWith('.');
-    const path = steps.some((step) => isHidden(step) || /[\\/\0]/.test(step))
-      ? undefined
-      : this.confine(join(this.path, ...steps));
-    if (path === undefined || relative(this.path, path).split(sep).some(isHidden))
-      throw new Denial(403, 'The studio serves no hidden file, and none outside its folder.');
+    const steps = stepsOf(urlPath);
+    const path = steps.some(isHidden) ? undefined : this.confine(join(this.path, ...steps));
+    if (path === undefined || !this.holdsVisibly(path)) throw new Denial(403, NOT_SERVED);
     return path;
   }
+
+  /** The names that lead from the folder to a file, as the disk spells them. Undefined for a file outside. */
+  #stepsTo(path: string): string[] | undefined {
+    const inside = relative(canonicalPathOf(this.path), canonicalPathOf(path));
+    const steps = inside.split(sep);
+    return inside === '' || steps[0] === '..' || isAbsolute(inside) ? undefined : steps;
+  }
+}
+
+/** The names in the path of a URL. It refuses a name that would lead to another folder. */
+export function stepsOf(urlPath: string): string[] {
+  const steps = urlPath.split('/').filter(Boolean).map(decodeStep);
+  if (steps.some((step) => /^\.\.?$|[\\/\0]/.test(step))) throw new Denial(403, NOT_SERVED);
+  return steps;
+}
+
+function isHidden(name: string): boolean {
+  return name.startsWith('.');
 }
 
 /** A `%` that starts no escape stands for itself. */
@@ -41,24 +76,5 @@ function decodeStep(step: string): string {
     return decodeURIComponent(step);
   } catch {
     return step;
-  }
-}
-
-/** Undefined for a link that leads nowhere, since to write to it would make a file wherever it points. */
-function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync(path);
-  } catch {
-    if (isThere(path)) return undefined;
-    const parent = realPathOf(dirname(path));
-    return parent && join(parent, basename(path));
-  }
-}
-
-function isThere(path: string): boolean {
-  try {
-    return Boolean(lstatSync(path));
-  } catch {
-    return false;
   }
 }

@@ -1,16 +1,33 @@
 import type { IncomingMessage } from 'node:http';
+import { isIP } from 'node:net';
 import { Denial } from './denial.js';
 
 const LOOPBACK_ADDRESS = /^(::1|(::ffff:)?127\.\d+\.\d+\.\d+)$/;
-const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
+
+/** Decides by the host name of a request, which is in lower case and has no port. */
+export type HostRule = (name: string) => boolean;
+
+/** The names that always mean this machine (RFC 6761). */
+export const isLocalHost: HostRule = (name) => /^((.+\.)?localhost|127\.0\.0\.1|::1)$/.test(name);
+
+/** Vite's rule for `server.allowedHosts`, which Vite does not export. An entry with a leading dot covers subdomains. */
+export function viteHostRule(allowedHosts: true | readonly string[]): HostRule {
+  return (name) =>
+    allowedHosts === true ||
+    isLocalHost(name) ||
+    isIP(name) !== 0 ||
+    allowedHosts.some((allowed) => (allowed.startsWith('.') ? `.${name}`.endsWith(allowed) : name === allowed));
+}
 
 /**
  * Refuses all but this machine's own page. The host name stops a site whose name has been pointed at loopback, and the
- * other two headers stop any other site, which could otherwise send a save or play a file.
+ * origin headers stop any other site, which could otherwise send a save or play a file.
  */
-export function checkCaller({ headers, socket, method }: IncomingMessage): void {
-  const host = String(headers.host ?? headers[':authority'] ?? '');
-  if (!LOOPBACK_ADDRESS.test(socket.remoteAddress ?? '') || !LOOPBACK_HOST.test(host))
+export function checkCaller(request: IncomingMessage, isAllowedHost: HostRule): void {
+  const { headers, method } = request;
+  const host = String(headers.host ?? headers[':authority'] ?? '').toLowerCase();
+  const name = host.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1');
+  if (!addressesOf(request).every((address) => LOOPBACK_ADDRESS.test(address)) || !isAllowedHost(name))
     throw new Denial(403, 'The studio answers only this machine. Open it at localhost or 127.0.0.1.');
   const { origin, 'sec-fetch-site': site = 'none', 'sec-fetch-dest': destination } = headers;
   // To follow a link to it is harmless, since the page that has the link cannot see what opens.
@@ -18,4 +35,17 @@ export function checkCaller({ headers, socket, method }: IncomingMessage): void 
   const isOwn = origin === undefined || origin === `http://${host}` || origin === `https://${host}`;
   if (!isOwn || !(site === 'none' || site === 'same-origin' || isLink))
     throw new Denial(403, 'The studio answers only its own page.');
+}
+
+/** Every address that a request has come from. A tunnel connects from this machine, and names its client in a header. */
+function addressesOf({ socket, headers }: IncomingMessage): string[] {
+  const listed = [headers['x-forwarded-for'], headers['x-real-ip']].flatMap((value) =>
+    value === undefined ? [] : String(value).split(','),
+  );
+  const forwarded = [...(headers.forwarded ?? '').matchAll(/\bfor="?(?:\[([^\]]*)|([^:;,"]*))/gi)];
+  return [
+    socket.remoteAddress ?? '',
+    ...listed.map((address) => address.trim()),
+    ...forwarded.map(([, ipv6, other]) => ipv6 ?? other!),
+  ];
 }

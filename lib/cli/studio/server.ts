@@ -9,11 +9,12 @@ import { Source } from '../../studio/text/source.js';
 import { DocumentError } from '../../timeline/document-error.js';
 import { Failure, systemReason } from '../failure.js';
 import { sendFile } from '../send-file.js';
+import { AccessKey } from './access-key.js';
 import { answer } from './api.js';
 import { Denial, sendError } from './denial.js';
 import { DocumentFile } from './document-file.js';
 import { Folder } from './folder.js';
-import { checkCaller } from './guard.js';
+import { checkCaller, isLocalHost } from './guard.js';
 
 export interface ServerFlags {
   readonly port?: number;
@@ -23,7 +24,10 @@ export interface ServerFlags {
 }
 
 interface StudioServer {
+  /** The address, with the secret key as its path. */
   readonly url: string;
+  /** The same with a key that works once, to pass on a command line. */
+  readonly singleUseUrl: string;
   close(): void;
 }
 
@@ -46,15 +50,19 @@ export async function serveStudio(path: string, flags: ServerFlags): Promise<Stu
     ['/.twopop/setup.json', ['application/json', JSON.stringify(setup)]],
   ]);
 
-  const serve = (request: IncomingMessage, response: ServerResponse): void => {
-    checkCaller(request);
-    const pathname = request.url!.replace(/\?.*/s, '');
+  const access = new AccessKey();
+  const serve = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    checkCaller(request, isLocalHost);
+    request.url = await access.admit(request, response);
+    if (request.url.startsWith(API)) return answer(request, response, () => file);
+    const pathname = request.url.replace(/\?.*/s, '');
     if (request.method !== 'GET' && request.method !== 'HEAD') throw new Denial(405, 'That can only be read.');
     const [type = 'application/octet-stream', content] = own.get(pathname) ?? [];
     response
       .setHeader('Content-Type', type)
       .setHeader('X-Content-Type-Options', 'nosniff')
-      .setHeader('Cache-Control', 'no-store');
+      .setHeader('Cache-Control', 'no-store')
+      .setHeader('Referrer-Policy', 'same-origin');
     response.setHeader('Content-Security-Policy', content === undefined ? 'sandbox' : PAGE_POLICY);
     response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');
     if (content !== undefined) response.end(content);
@@ -62,16 +70,13 @@ export async function serveStudio(path: string, flags: ServerFlags): Promise<Stu
     else throw new Denial(403, "That is outside the document's folder. Start the studio with --root.");
   };
   const server = createServer((request, response) => {
-    if (request.url!.startsWith(API)) return void answer(request, response, () => file);
-    try {
-      serve(request, response);
-    } catch (cause) {
-      sendError(response, cause);
-    }
+    serve(request, response).catch((cause: unknown) => sendError(response, cause));
   });
   await listen(server, flags.port, PORTS.first + (parseInt(file.id.slice(0, 8), 16) % PORTS.count));
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    url: `${origin}/${access.key}/`,
+    singleUseUrl: `${origin}/${access.singleUseKey}/`,
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -29,13 +29,15 @@ export class ServerStore implements Store {
     this.#tag = tag;
   }
 
-  /** Undefined if the document's server is not one of those. */
+  /** Undefined if the document's server is not one of those. It rejects with the reason if the server refuses. */
   static async open(url: URL, name: string): Promise<ServerStore | undefined> {
     if (url.origin !== location.origin) return undefined;
-    const response = await fetch(addressOf(url, 'file', {})).catch(() => undefined);
+    const response = await fetch(addressOf(url, 'file', {}), { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(
+      () => undefined,
+    );
     const answer = (await response?.json().catch(() => undefined)) as Partial<FileState & Refused> | undefined;
-    if (!response?.headers.has('Twopop')) return undefined;
-    if (answer?.error !== undefined) throw new Error(answer.error);
+    if (!response?.headers.has('Twopop') || !answer) return undefined;
+    if (answer.error !== undefined) throw new Error(answer.error);
     return new ServerStore(url, name, answer as FileState);
   }
 

@@ -1,0 +1,50 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Denial } from './denial.js';
+import { peerAccountOf } from './peer-account.js';
+
+const KEY_BYTES = 16;
+const KEY_IN_PATH = new RegExp(`^/([\\da-f]{${2 * KEY_BYTES}})(?:/|$)`);
+
+/**
+ * Keeps other accounts on the machine out of the studio's server. The address starts with a secret key, which the
+ * browser then holds as a cookie. A program of the user's own needs no key where the system can say whose it is.
+ */
+export class AccessKey {
+  readonly key = makeKey();
+  /** For the command line that opens the browser. Other accounts can read command lines, so this key works only once. */
+  readonly singleUseKey = makeKey();
+  #isSingleUseKeySpent = false;
+
+  /** Gives the request's URL without the key, or rejects with a {@link Denial}. */
+  async admit(request: IncomingMessage, response: ServerResponse): Promise<string> {
+    const { url = '/', headers, socket } = request;
+    // Browsers send a cookie to every port of a host, so each server has a name of its own.
+    const cookieName = `twopop-${socket.localPort!}`;
+    const [prefix, given] = KEY_IN_PATH.exec(url) ?? [];
+    if (isEqual(given, this.key) || this.#spendSingleUseKey(given)) {
+      response.setHeader('Set-Cookie', `${cookieName}=${this.key}; Path=/; HttpOnly; SameSite=Strict`);
+    } else {
+      const cookies = (headers.cookie ?? '').split(/; */);
+      const hasCookie = cookies.some((cookie) => isEqual(cookie, `${cookieName}=${this.key}`));
+      if (!hasCookie && (await peerAccountOf(socket)) !== 'own')
+        throw new Denial(403, 'The studio needs its key. Open the whole address that twopop studio printed last.');
+    }
+    return prefix === undefined ? url : `/${url.slice(prefix.length)}`;
+  }
+
+  #spendSingleUseKey(given: string | undefined): boolean {
+    if (this.#isSingleUseKeySpent || !isEqual(given, this.singleUseKey)) return false;
+    this.#isSingleUseKeySpent = true;
+    return true;
+  }
+}
+
+function makeKey(): string {
+  return randomBytes(KEY_BYTES).toString('hex');
+}
+
+function isEqual(given: string | undefined, secret: string): boolean {
+  const [first, second] = [Buffer.from(given ?? ''), Buffer.from(secret)];
+  return first.length === second.length && timingSafeEqual(first, second);
+}
