@@ -9,7 +9,8 @@ const followers = /* @__PURE__ */ new WeakMap<ToneTransport, TransportFollower>(
 
 /**
  * Makes Tone's Transport follow a director that plays on a mixer: its position is the story time, at the tempo that it
- * has when the play starts. When a play ends, it is stopped and has that tempo again. Returns a function that lets go.
+ * has when the play starts. When a play ends, it is stopped and has the game's tempo again, with the changes that the
+ * game has scheduled. Returns a function that lets go.
  *
  * @example
  * ```ts

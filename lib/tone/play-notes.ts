@@ -29,7 +29,7 @@ const NO_MIXER =
  *
  * @example
  * ```ts
- * playNotes(director, { lead: new Tone.PolySynth().toDestination() });
+ * playNotes(director, { lead: new Tone.PolySynth().connect(mixer.input) });
  * ```
  */
 export function playNotes(

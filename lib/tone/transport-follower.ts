@@ -1,12 +1,13 @@
 import type { Passage, Plan } from './plays.js';
 import { TICK_ROUNDING, type ToneTransport, TransportLoan } from './transport-loan.js';
 
-/** The private clock of a Transport, as it is in Tone 15.5. */
+/** The private clock of a Transport, as it is in every release of Tone 15.5. */
 interface TickClock {
   /** The context time up to which ticks have been played. */
   _lastUpdate: number;
+  /** Plays the ticks from there up to `now()`. */
   readonly _boundLoop: () => void;
-  _processRange(from: number, to: number): void;
+  now?: () => number;
 }
 
 /** The tempo is set in steps, as many as keep every tick within this many real seconds of its place. */
@@ -66,7 +67,7 @@ export class TransportFollower {
     const passages = this.plan.passages(this.#time, until + 2 * SHORTEST_STEP);
     if (passages[0]?.lap !== this.#lap) this.#stop(this.#time);
     for (const passage of passages) {
-      // Tone plays the ticks before a start there and then, and a callback of the game's may end the play.
+      // The ticks before a start are played there and then, and a callback of the game's may end the play.
       if (passage.lap !== this.#lap) this.#start(passage, until);
       if (this.#isClosed) return;
       if (!this.#isRunning || passage.lap !== this.#lap) continue;
@@ -77,8 +78,15 @@ export class TransportFollower {
     }
     if (passages.length === 0) this.#showRest();
     this.#time = until;
-    this.#clock._processRange(this.#clock._lastUpdate, until);
+    this.#playTicksUntil(until);
   };
+
+  /** Tone's clock would read the time again, which may by then be past the tempo that has been laid down. */
+  #playTicksUntil(time: number): void {
+    const clock = this.#clock;
+    clock.now = () => (delete clock.now, time);
+    clock._boundLoop();
+  }
 
   #start(passage: Passage, until: number): void {
     const { ticksPerSecond } = this.#loan;
@@ -90,6 +98,8 @@ export class TransportFollower {
     const time = Math.max(passage.contextTime(story), this.#stoppedAt + SHORTEST_STEP / 2);
     if (time >= Math.min(until, passage.end - SHORTEST_STEP)) return;
 
+    if (this.#clock._lastUpdate < time) this.#playTicksUntil(time);
+    if (this.#isClosed) return;
     this.#lap = passage.lap;
     this.#isRunning = true;
     this.#time = time;

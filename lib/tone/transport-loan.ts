@@ -1,4 +1,5 @@
 import type { getTransport } from 'tone';
+import { TempoSchedule } from './tempo-schedule.js';
 
 /** What `Tone.getTransport()` returns. */
 export type ToneTransport = ReturnType<typeof getTransport>;
@@ -17,6 +18,7 @@ export class TransportLoan {
   readonly ticksPerSecond: number;
 
   readonly #bpm: number;
+  readonly #tempo: TempoSchedule;
   readonly #loop: boolean;
 
   /** Takes it from a context time on. Ticks before `Tone.now()` may have been played already. */
@@ -29,13 +31,13 @@ export class TransportLoan {
     this.ticksPerSecond = (this.#bpm / 60) * transport.PPQ;
     transport.loop = false;
     transport.pause(time);
+    this.#tempo = new TempoSchedule(transport.bpm, time);
     this.setSpeed(1, time);
   }
 
   /** In story seconds a second. */
   setSpeed(speed: number, time: number): void {
-    this.transport.bpm.cancelScheduledValues(time);
-    this.transport.bpm.setValueAtTime(this.#bpm * speed, time);
+    this.#tempo.set(this.#bpm * speed, time);
   }
 
   /** Tone calls back a whole number of ticks after a start, so `tick` must be whole. */
@@ -48,7 +50,7 @@ export class TransportLoan {
 
   giveBack(time: number): void {
     this.transport.stop(time);
-    this.setSpeed(1, time);
+    this.#tempo.restore(time);
     this.transport.loop = this.#loop;
   }
 }

@@ -94,4 +94,24 @@ describe("Tone's Transport", ON_A_BUSY_MACHINE, () => {
     await until(context, context.currentTime + 0.3);
     expect(calledFor[1] - calledFor[0]).toBeCloseTo(0.1, 4);
   });
+
+  test('keeps the tempo changes that the game has scheduled, for after the play', async () => {
+    const { transport, director, heard, calledFor } = await openMetronomes({ duration: 0.5 });
+    const now = transport.now();
+    transport.bpm
+      .setValueAtTime(150, now + 100)
+      .linearRampToValueAtTime(50, now + 200)
+      .setValueAtTime(70, now + 300);
+    await perform(director, script([0.1, () => transport.bpm.setValueAtTime(90, now + 400)]));
+    expect(worstMs(calledFor, (await heard())[0])).toBeLessThan(2);
+    const tempos = [50, 150, 250, 350, 450].map((seconds) => transport.bpm.getValueAtTime(now + seconds));
+    expect(tempos).toEqual([150, 100, 50, 70, 90].map((bpm) => expect.closeTo(bpm, 6)));
+  });
+
+  test('beats with the mixer although the game sets another tempo during the play, and has that one after it', async () => {
+    const { transport, director, heard, calledFor } = await openMetronomes({ duration: 0.6 });
+    await perform(director, script([0.1, () => (transport.bpm.value = 60)]));
+    expect(worstMs(calledFor, (await heard())[0])).toBeLessThan(2);
+    expect(transport.bpm.value).toBeCloseTo(60, 6);
+  });
 });

@@ -46,3 +46,13 @@ test('the picture is at each beat of the Transport when that is heard, through a
   expect(errors[errors.length >> 1]).toBeLessThan(0.01);
   expect([transport.state, transport.bpm.value, transport.loop]).toEqual(['stopped', 150, true]);
 });
+
+test('a ramp of the tempo that is under way when the play starts goes on after it', async () => {
+  await openToneContext();
+  const transport = Tone.getTransport();
+  transport.bpm.setValueAtTime(100, 0).linearRampToValueAtTime(200, 100);
+  const { outcome } = await playThrough(timelineOf({ duration: 0.3 }), { audio: transportClock(transport) });
+  expect(outcome).toBe('finished');
+  const tempos = [0.05, transport.now(), 80].map((time) => transport.bpm.getValueAtTime(time) - time);
+  expect(tempos).toEqual(Array(3).fill(expect.closeTo(100, 3)));
+});
