@@ -11,7 +11,9 @@ interface TempoEvent {
 }
 
 /** The private parameter to which a `bpm` passes each call, as it is in Tone 15.5. */
-type TempoParam = Bpm & { readonly _events: { readonly _timeline: readonly TempoEvent[] } };
+type TempoParam = Pick<Bpm, 'value' | 'cancelScheduledValues' | 'linearRampToValueAtTime'> & {
+  readonly _events: { readonly _timeline: readonly TempoEvent[] };
+};
 
 /** The methods by which a game changes a tempo. */
 const WRITERS = [

@@ -30,7 +30,7 @@ export async function launchBrowser(named: string | undefined): Promise<Browser>
 
   if (executablePath !== undefined) {
     return launch({ executablePath }).catch((cause: unknown) => {
-      throw new Failure(`The browser ${executablePath} did not start: ${briefly(cause)}. ${HOW_TO_GET_ONE}`);
+      throw new Failure(`The browser ${asked ?? executablePath} did not start: ${briefly(cause)}. ${HOW_TO_GET_ONE}`);
     });
   }
   for (const channel of CHANNELS) {
