@@ -112,7 +112,7 @@ export class Session {
     const subscription = this.#subscription;
     subscription.add(director.cue$.subscribe(({ name }) => this.say(`Cue: ${name}`)));
     subscription.add(
-      director.warning$.subscribe(({ code, message }) => code.startsWith('audio-') && this.say(message)),
+      director.warningTap$.subscribe(({ code, message }) => code.startsWith('audio-') && this.say(message)),
     );
     subscription.add(editor.edition.subscribe(({ timeline }) => feeder.feed(recordings.supply(timeline))));
     subscription.add(
