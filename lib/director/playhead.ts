@@ -75,6 +75,11 @@ export class Playhead {
     return this.#circuit?.loop;
   }
 
+  /** The loop that the game has set, whatever waits lie in it or before it. In running time. */
+  get chosenLoop(): Loop | undefined {
+    return this.#chosen?.loop;
+  }
+
   get isAtEnd(): boolean {
     if (this.storyTime < this.timeline.duration) return false;
     return this.stop === Infinity && !isInReach(this.loop, this.runningTime);
@@ -95,9 +100,9 @@ export class Playhead {
     return this.isWaiting || (this.wait !== undefined && this.loop?.isQuiet === true);
   }
 
-  /** Where to seek to, once it has come to the end of a loop with waits in it. */
-  get turnsTo(): number | undefined {
-    return !this.#barrier && this.runningTime >= this.stop ? this.#chosen!.range.from : undefined;
+  /** Whether it has come to the end of a loop with waits in it. */
+  get #isAtTurn(): boolean {
+    return !this.#barrier && this.runningTime >= this.stop;
   }
 
   /** The story time to pose for. The caller may convert it in place. */
@@ -126,6 +131,18 @@ export class Playhead {
     this.waits.seek(this.storyTime);
     this.#released = undefined;
     this.#plan();
+  }
+
+  /**
+   * Goes back to the start of a loop with waits in it, if it is at the end of one, and says whether it did. That counts
+   * in `rewound` only if the sound wraps by itself, since a seek starts the sound's own count again.
+   */
+  turn(soundWraps: boolean): boolean {
+    if (!this.#isAtTurn) return false;
+    const { range, loop } = this.#chosen!;
+    if (soundWraps) this.rewound += loop.to - loop.from;
+    this.seek(range.from);
+    return true;
   }
 
   /** Stays at its story time in another edition. One that `soundsAlike` has the same length, dilation and waits. */
@@ -200,7 +217,7 @@ export class Playhead {
       this.storyTime = this.#barrier?.end ?? this.#chosen!.range.to;
     }
     if (this.cues.isDue(this.shown)) this.cues.fireThrough(this.shown.value, target, step.liveDilation);
-    if (this.waits.hasEarly) this.waits.spend(this.storyTime + (this.turnsTo === undefined ? 0 : JUST_BEFORE));
+    if (this.waits.hasEarly) this.waits.spend(this.storyTime + (this.#isAtTurn ? JUST_BEFORE : 0));
     this.played = Math.max(0, this.played + this.storyTime);
   }
 

@@ -106,13 +106,9 @@ export class Run {
     picture.advance(follower);
     frame.delta = picture.played;
     if (picture.isWaiting) frame.sync = 'locked';
-    const { turnsTo } = picture;
-    if (turnsTo !== undefined) {
-      const to = picture.runningTime;
-      picture.seek(turnsTo);
-      playback?.expectLoopSeek?.({ from: picture.runningTime, to });
-    }
-    this.steer(turnsTo !== undefined || (picture.rewound !== rewound && playback?.wraps === false));
+    const isSentBack = playback?.seeks !== false;
+    const hasTurned = picture.turn(!isSentBack);
+    this.steer(hasTurned ? isSentBack : picture.rewound !== rewound && playback?.wraps === false);
   }
 
   /** Slows the game as much as the moment shown. */
@@ -125,7 +121,10 @@ export class Run {
   /** Tells the sound of a change in what lies ahead of the picture, and sends it there if the picture `hasJumped`. */
   steer(hasJumped: boolean): void {
     const { playback } = this;
-    const { loop, stop, isWaiting } = this.settings.picture;
+    const { picture } = this.settings;
+    const { stop, isWaiting } = picture;
+    // Sound that cannot be sent back has to wrap by itself, even in a loop with waits in it.
+    const loop = playback?.seeks === false ? picture.chosenLoop : picture.loop;
     // Before the seek, or the sound could be past a stop by the time that it is told of it.
     if (loop !== this.#loop || stop !== this.#stop) playback?.setLoop((this.#loop = loop), (this.#stop = stop));
     const holds = isWaiting && playback !== undefined && !playback.stops;

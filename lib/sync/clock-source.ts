@@ -73,8 +73,6 @@ export interface Playback {
   pause(): void;
   /** Positions from before a seek are never reported after it. */
   seek(runningTime: number): void;
-  /** Says that the next seek goes from the end of a loop to its start. Only a source that cannot seek needs to know. */
-  expectLoopSeek?(loop: Loop): void;
   /** Sets what bars the way. Only a source that `stops` minds the running time `stop`. */
   setLoop(loop: Loop | undefined, stop: number): void;
   setDilation(dilation: number, rampSeconds: number): void;

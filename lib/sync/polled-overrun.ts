@@ -33,10 +33,10 @@ export class PolledOverrun {
     return this.runningTime;
   }
 
-  /** Takes off the laps that the last position has completed, or will within `slack` seconds. Gives their number. */
-  wrap(loop: Loop, slack: number): number {
+  /** Takes off the laps that the last position has completed, and gives their number. */
+  wrap(loop: Loop): number {
     // The end itself counts as inside the loop, so that rounding never puts a position before the start.
-    if (this.runningTime + slack <= loop.to + EPSILON) return 0;
+    if (this.runningTime <= loop.to + EPSILON) return 0;
     const { map } = this;
     const from = map.storyTime(loop.from);
     const to = map.storyTime(loop.to);

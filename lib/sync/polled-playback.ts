@@ -132,12 +132,6 @@ export class PolledPlayback implements Playback {
     if (hasStopped && transport.isPlaying && !transport.isHeld) this.#link.send('play', runningTime);
   }
 
-  expectLoopSeek(loop: Loop): void {
-    // The picture is ahead of the engine by the display lead, and so reaches the end of the loop first.
-    if (this.wraps && this.#link.position() !== undefined)
-      this.#link.overrun.wrap(loop, Math.min(LANDING, (loop.to - loop.from) / 2));
-  }
-
   setLoop(loop: Loop | undefined): void {
     this.#position.loop = loop;
     this.#isInLoop = isInReach(loop, this.#place);
@@ -248,7 +242,7 @@ export class PolledPlayback implements Playback {
     const { loop } = position;
     if (!this.wraps || !this.#isInLoop || !loop) return report;
     const { overrun } = this.#link;
-    const laps = overrun.wrap(loop, 0);
+    const laps = overrun.wrap(loop);
     if (laps === 0) return report;
     const wrapped = overrun.runningTime;
     // With no report to count from, the engine is taken to be less than a lap ahead of the picture.

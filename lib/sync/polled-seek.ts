@@ -33,7 +33,8 @@ export class PolledSeek {
     this.#stillSeconds = report === this.#report ? this.#stillSeconds + frameSeconds : 0;
     this.#report = report;
     if (report === undefined) return false;
-    const couldBeOld = this.#follows(report, this.from ?? Infinity, LANDING);
+    // An engine that was not told is not expected to move, so it is believed wherever it is near.
+    const couldBeOld = this.wasTold && this.#follows(report, this.from ?? Infinity, LANDING);
     const hasLanded = this.#follows(report, this.to, couldBeOld ? NEAR_ENOUGH : LANDING);
     return hasLanded || this.#seconds >= (this.wasTold ? GRACE : UNTOLD_GRACE);
   }

@@ -62,12 +62,17 @@ describe('on an engine with no seek, whose position runs on past the loop', () =
     expect(Math.abs(sum(deltas(play.frames)) - 19.5)).toBeLessThan(2);
   });
 
-  test('a loop with a wait in it takes its full length on every pass', () => {
-    const play = engineRig({ duration: 2, tracks: [cueTrack(1), { type: 'wait', waits: [{ name: 'go', at: 0.5 }] }] });
-    play.director.wait$.subscribe((wait) => wait && play.director.release());
-    looping(play).run(10.2);
-    expect(play.names).toBe('aaaaa');
-    expect(largest(deltas(play.frames))).toBeLessThan(0.05);
+  test.each([
+    ['runs on', (ms) => ms],
+    ['wraps by itself', (ms) => ms % 2000],
+  ])('a loop with a wait in it takes its full length on every pass, on an engine that %s', (_, report) => {
+    const tracks = [cueTrack(1), { type: 'wait', waits: [{ name: 'go', at: 0.51 }] }];
+    const play = engineRig({ duration: 2, tracks }, { report });
+    let waits = 0;
+    play.director.wait$.subscribe((wait) => wait && (waits++, play.director.release()));
+    expect(looping(play).run(10.25, 24).storyTime).toBeCloseTo(0.25, 6);
+    expect([play.names, waits]).toEqual(['aaaaa', 5]);
+    expect(largest(deltas(play.frames))).toBeLessThan(4 / 24);
   });
 
   test('slow motion in the loop is as long on every pass', () => {
