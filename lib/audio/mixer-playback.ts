@@ -105,6 +105,7 @@ export class MixerPlayback implements Playback {
   }
 
   poll({ atMs, lead }: Poll): number | undefined {
+    if (this.#isClosed) return undefined;
     const { host, device, timeline } = this.#settings;
     const nowMs = host.now();
     const atEar = device.heardTime.at(pageTimeOf(atMs, nowMs));
