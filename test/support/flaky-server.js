@@ -20,7 +20,7 @@ const start = (response, { status, headers, body }) =>
 const part = ({ body }, share) => body.subarray(0, Math.floor(body.length * share));
 
 /** The ways to answer. `right` is what a healthy server would send, and `share` is how much of the body gets through. */
-export const ANSWERS = {
+const ANSWERS = {
   whole: (response, right) => start(response, right).end(right.body),
   unframed: (response, right) => sendUnframed(response, right, right.body),
   silence: () => {},
