@@ -33,7 +33,7 @@ export function offerRemote(director: Director, options: AbOptions & ExportVideo
     async run({ job, ...order }, onProgress, onWarning) {
       const given = Object.entries(order as Record<string, unknown>).filter(([, value]) => value !== undefined);
       const all = { ...options, ...Object.fromEntries(given), onProgress };
-      const warnings = director.warning$.subscribe(onWarning);
+      const warnings = director.warningTap$.subscribe(onWarning);
       try {
         if (job === 'ab') return (await compareSync(director, all)).files;
         return [videoFile(await exportVideo(director, all), 'video.webm')];

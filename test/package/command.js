@@ -4,6 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, watch, writeFileSync } from 'no
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
+import { fixture as modelFixture } from '../cli/models.js';
 import { tone, wavBytes } from '../support/render.js';
 
 const fixture = (name) => readFileSync(join(import.meta.dirname, '../audio/files', name));
@@ -46,6 +47,17 @@ export function describeCommand(game) {
       const { status, stderr } = twopop('video a.json -o out.webm --height 90 --quiet');
       expect([status, stderr]).toEqual([0, '']);
       expect(readFileSync(join(cwd, 'out.webm'), 'latin1')).toMatch(/V_VP9[^]*A_OPUS/);
+    });
+
+    test('checks and draws a compressed scene', () => {
+      const { cwd, twopop } = folderWith([], 1);
+      const tracks = [{ type: 'property', target: 'Crate.positon.x', keys: [{ at: 0, value: 1 }] }];
+      writeFileSync(join(cwd, 'a.json'), JSON.stringify({ version: 1, scene: 'set.glb', duration: 0.25, tracks }));
+      writeFileSync(join(cwd, 'set.glb'), modelFixture('draco.glb'));
+      const runs = ['check a.json --strict', 'video a.json -o out.webm --height 90 --fps 4'].map((line) =>
+        twopop(line),
+      );
+      expect(runs).toMatchObject([1, 0].map((status) => ({ status, stderr: expect.stringContaining('"positon"') })));
     });
 
     test('refuses M4A by name where there is no ffmpeg', () => {
