@@ -51,6 +51,11 @@ function playDocument(path: string, job: Order, flags: PlayFlags, progress: Prog
       throw new Failure(
         `The scene of ${path}, "${named}", is not on this disk. Correct it, give a copy with --scene, or add --card.`,
       );
+    if (scene === undefined && !flags.card && flags.animations) {
+      const message =
+        'There is no scene, so the test card is shown and the clips only give their lengths. Add --scene to see them.';
+      cinematic.findings.add('note', 'missing-scene', { path: [], message });
+    }
     const { find, setup, inputs } = await viewerSite(cinematic, scene, job.job, flags);
     const save = saver(inputs);
 
