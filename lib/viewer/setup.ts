@@ -30,7 +30,7 @@ export interface ViewerSetup {
   readonly animations: readonly AnimationSource[];
 }
 
-export interface Opening {
+interface Opening {
   /** What keeps the document from playing. */
   readonly faults: readonly Problem[];
   /** The parts of the models that are left out. */

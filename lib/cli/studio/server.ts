@@ -11,6 +11,7 @@ import { Failure, systemReason } from '../failure.js';
 import { sendFile } from '../send-file.js';
 import { AccessKey } from './access-key.js';
 import { answer } from './api.js';
+import { decoderAt } from './decoders.js';
 import { Denial, sendError } from './denial.js';
 import { DocumentFile } from './document-file.js';
 import { Folder } from './folder.js';
@@ -34,9 +35,9 @@ interface StudioServer {
 /** A document always gets the same port, so that a page which is open finds a server that has been started again. */
 const PORTS = { first: 21_000, count: 9000 };
 const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><meta name="color-scheme" content="dark"><title>twopop studio</title><link rel="icon" href="data:,"><script type="module" src="/.twopop/studio.js"></script>`;
-/** A document may name sound on any server. The worklet and the worker are blobs. */
+/** A document may name sound on any server. The worklet and the workers are blobs, but for that of `decoders.ts`. */
 const PAGE_POLICY =
-  "default-src 'none'; script-src 'self' blob: 'wasm-unsafe-eval'; worker-src blob:; connect-src * blob: data:; img-src * blob: data:; frame-ancestors 'none'";
+  "default-src 'none'; script-src 'self' blob: 'wasm-unsafe-eval'; worker-src 'self' blob:; connect-src * blob: data:; img-src * blob: data:; frame-ancestors 'none'";
 
 /** Serves the editor for one document, on loopback. */
 export async function serveStudio(path: string, flags: ServerFlags): Promise<StudioServer> {
@@ -57,13 +58,16 @@ export async function serveStudio(path: string, flags: ServerFlags): Promise<Stu
     if (request.url.startsWith(API)) return answer(request, response, () => file);
     const pathname = request.url.replace(/\?.*/s, '');
     if (request.method !== 'GET' && request.method !== 'HEAD') throw new Denial(405, 'That can only be read.');
-    const [type = 'application/octet-stream', content] = own.get(pathname) ?? [];
+    const decoder = await decoderAt(pathname);
+    const [type = 'application/octet-stream', content] = decoder
+      ? [decoder.type, decoder.content]
+      : (own.get(pathname) ?? []);
     response
       .setHeader('Content-Type', type)
       .setHeader('X-Content-Type-Options', 'nosniff')
       .setHeader('Cache-Control', 'no-store')
       .setHeader('Referrer-Policy', 'same-origin');
-    response.setHeader('Content-Security-Policy', content === undefined ? 'sandbox' : PAGE_POLICY);
+    response.setHeader('Content-Security-Policy', decoder?.policy ?? (content === undefined ? 'sandbox' : PAGE_POLICY));
     response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');
     if (content !== undefined) response.end(content);
     else if (pathname.startsWith(FILES)) sendFile(readable.locate(pathname.slice(FILES.length)), request, response);
