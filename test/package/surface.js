@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { CompilerState, Extractor, ExtractorConfig } from '@microsoft/api-extractor';
 import { publint } from 'publint';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -75,6 +75,22 @@ export function describeSurface(game, tarball) {
       const flags = ['--no-definitely-typed', '--entrypoints', ...ENTRIES.map(([name]) => name.replace('twopop', '.'))];
       const { stdout, status } = spawnSync('npx', ['attw', tarball(), ...flags], { cwd: project, encoding: 'utf8' });
       expect(status, stdout).toBe(0);
+    });
+
+    test('loads MPL and LGPL code only through import(), each part with its notice', () => {
+      const folder = join(game, 'node_modules/twopop/dist/standalone');
+      const codeOf = (file) => readFileSync(join(folder, file), 'utf8');
+      const scripts = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith('.js'));
+      const copyleft = scripts.filter((file) => /Contains, unmodified: [^*]*\((MPL|LGPL)/.test(codeOf(file)));
+      const loadedAtOnce = new Set(scripts.filter((file) => dirname(file) === '.'));
+      for (const file of loadedAtOnce)
+        for (const [, path] of codeOf(file).matchAll(/\b(?:from|import) ?"(\.\.?\/[^"]+)"/g))
+          loadedAtOnce.add(join(dirname(file), path));
+      expect([...loadedAtOnce]).toContain(join('shared', 'director.js'));
+      expect(copyleft.map((file) => basename(file, '.js'))).toEqual(
+        expect.arrayContaining(['codec-parser', 'mpg123-decoder', 'webm-writer', 'worker-code']),
+      );
+      expect(copyleft.filter((file) => loadedAtOnce.has(file))).toEqual([]);
     });
 
     test('imports every entry in plain Node with no side effect, and renders', () => {
