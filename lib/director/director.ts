@@ -3,12 +3,14 @@ import type { Playback } from '../sync/clock-source.js';
 import { EPSILON } from '../time/epsilon.js';
 import type { Warning } from '../time/warning.js';
 import type { Line } from '../timeline/dialogue-track.js';
+import { latestOf, type SavedPlace } from '../timeline/retiming.js';
 import { readSnapshot, refuse, type Snapshot, writeSnapshot } from '../timeline/snapshot.js';
 import { checkFinite, checkTimeline, type Timeline } from '../timeline/timeline.js';
 import type { Wait } from '../timeline/wait-track.js';
+import { Corrections } from './corrections.js';
 import type { CueEvent } from './cue-cursor.js';
 import { FrameClock } from './frame-clock.js';
-import type { Frame, OpenFrame, Outcome, PlayState } from './frame.js';
+import { createFrame, type Frame, type Outcome, type PlayState } from './frame.js';
 import { dilationFault, rampTo, UNDILATED } from './live-dilation.js';
 import { checkOptions, checkSeconds, type DirectorOptions, loopRange } from './options.js';
 import { Playhead, type StoryRange } from './playhead.js';
@@ -17,12 +19,6 @@ import { type Rtpc, Rtpcs } from './rtpcs.js';
 import { Run } from './run.js';
 import { Streams } from './streams.js';
 import { TimeScale } from './time-scale.js';
-
-const NO_AUDIO: Warning = {
-  code: 'no-audio',
-  message:
-    'The timeline has audio, but the director has no audio source, so it plays in silence on frame time. Pass { audio: createMixer() }.',
-};
 
 /**
  * Plays a timeline to the audio clock. Call {@link update} once a frame, after the game's own update and before
@@ -55,17 +51,10 @@ export class Director {
   readonly #playhead: Playhead;
   readonly #presenter: Presenter;
   readonly #rtpcs: Rtpcs;
+  readonly #corrections = new Corrections();
   readonly #clock = new FrameClock();
   readonly #streams = new Streams();
-  readonly #frame: OpenFrame = {
-    storyTime: 0,
-    delta: 0,
-    timeScale: 1,
-    state: 'idle',
-    driver: 'fallback',
-    sync: 'locked',
-    driftSeconds: undefined,
-  };
+  readonly #frame = createFrame();
   #run: Run | undefined;
   #restingState: 'idle' | Outcome = 'idle';
   /** Whether a seek with no play under way has set where the next one starts, and is being shown. */
@@ -82,6 +71,7 @@ export class Director {
   ) {
     checkTimeline(timeline);
     checkOptions(options);
+    this.timeline = timeline = latestOf(timeline);
     this.options = options;
     this.timeScale = options.timeScale ?? new TimeScale();
     const { frames, cues, subtitles, wait, plays, warnings } = this.#streams;
@@ -141,6 +131,7 @@ export class Director {
       return this.#run.outcome;
     }
 
+    this.#retime();
     const { timeline, timeScale, options } = this;
     const picture = this.#playhead;
     const { warn, warnNow, plays } = this.#streams;
@@ -148,8 +139,6 @@ export class Director {
     if (this.#isCued) this.#presenter.release();
     else picture.seek(0);
     this.#isCued = false;
-    timeline.warnings.forEach(warn);
-    if (!options.audio && timeline.audio.some((track) => track.clips.length > 0)) warn(NO_AUDIO);
 
     const run = (this.#run = new Run({ timeline, options, picture, clock: this.#clock, timeScale, warn, warnNow }));
     plays.add([run.playback]);
@@ -179,6 +168,7 @@ export class Director {
   seek(seconds: number): void {
     checkFinite(seconds, 'The time to seek to');
     if (this.#isDisposed) return;
+    this.#retime();
     // A handler that seeks ahead must not bring back the other cues of its frame, which are about to be delivered.
     const handled = this.#streams.cues.current;
     this.#playhead.seek(seconds, this.#run !== undefined && handled !== undefined && seconds + EPSILON >= handled.at);
@@ -224,6 +214,7 @@ export class Director {
    * @throws {@link SnapshotError} if it is damaged, or was saved in another cinematic.
    */
   restore(snapshot: Snapshot): void {
+    this.#retime();
     const saved = readSnapshot(snapshot, this.timeline);
     if (this.#isDisposed) return;
     try {
@@ -285,14 +276,15 @@ export class Director {
    *
    * @internal
    */
-  revise(timeline: Timeline, soundsAlike: boolean, warn: (warning: Warning) => void): void {
+  revise(timeline: Timeline, soundsAlike: boolean, warn: (warning: Warning) => void, place?: SavedPlace): void {
     const { plays } = this.#streams;
     Object.assign(this, { timeline });
     this.#presenter.revise(soundsAlike, warn);
     this.#playhead.revise(timeline, soundsAlike);
+    if (place) this.#playhead.restore(place, []);
     this.#rtpcs.declare(timeline.rtpcs);
     if (!soundsAlike)
-      this.#run?.revise(timeline, () => {
+      this.#run?.revise(timeline, place !== undefined, () => {
         plays.add([this.playback]);
         plays.deliver();
         this.#rtpcs.resend();
@@ -313,6 +305,7 @@ export class Director {
    */
   update(nowMs: number): Frame {
     this.#clock.tick(checkFinite(nowMs, 'The timestamp passed to update()'));
+    this.#retime();
     const frame = this.#frame;
     const playhead = this.#playhead;
     const run = this.#run;
@@ -346,6 +339,15 @@ export class Director {
     this.#streams.frames.deliver();
     this.#streams.warnings.deliver();
     return frame;
+  }
+
+  /** Changes to a corrected timeline if one is due, but not between the cues of a frame. */
+  #retime(): void {
+    if (this.#streams.cues.current) return;
+    const correction = this.#corrections.due(this.timeline, this.#playhead, this.#run);
+    if (!correction) return;
+    this.revise(correction.timeline, false, this.#streams.warn, correction.place);
+    if (this.#loop === true) this.loop = true;
   }
 
   #showJump(): void {

@@ -36,3 +36,16 @@ export interface Frame {
 
 /** A frame as its director writes it. */
 export type OpenFrame = { -readonly [Key in keyof Frame]: Frame[Key] };
+
+/** The frame of a director that has not played yet. */
+export function createFrame(): OpenFrame {
+  return {
+    storyTime: 0,
+    delta: 0,
+    timeScale: 1,
+    state: 'idle',
+    driver: 'fallback',
+    sync: 'locked',
+    driftSeconds: undefined,
+  };
+}

@@ -2,7 +2,7 @@ import type { Follower } from '../sync/follower.js';
 import { EPSILON } from '../time/epsilon.js';
 import { countWraps, isInReach, type Loop, rewoundBy, SHORTEST_LOOP } from '../time/loop.js';
 import { Register } from '../time/register.js';
-import type { SavedPlay } from '../timeline/snapshot.js';
+import type { SavedPlace } from '../timeline/retiming.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { Wait } from '../timeline/wait-track.js';
 import { CueCursor, type CueEvent } from './cue-cursor.js';
@@ -17,7 +17,6 @@ export interface StoryRange {
 }
 
 type Step = Pick<Follower, 'stride' | 'liveDilation' | 'expectedRewound'>;
-type SavedPlace = Pick<SavedPlay, 'storyTime' | 'passedCues' | 'owedCues' | 'passedWaits'>;
 
 /** A range that repeats, in both kinds of time. */
 interface Circuit {

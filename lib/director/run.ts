@@ -32,10 +32,18 @@ const DEFAULT_AUDIO_TIMEOUT = 2;
 /** One refresh for the frame to be drawn, and one for the compositor to show it. */
 export const DISPLAY_LEAD_REFRESHES = 2;
 
+const NO_AUDIO: Warning = {
+  code: 'no-audio',
+  message:
+    'The timeline has audio, but the director has no audio source, so it plays in silence on frame time. Pass { audio: createMixer() }.',
+};
+
 /** What exists only between `play()` and its outcome. */
 export class Run {
   playback: Playback | undefined;
   follower!: Follower;
+  /** Whether the picture has stopped holding its first frame. */
+  hasStarted = false;
   readonly outcome: OutcomePromise;
   settle!: (outcome: Outcome) => void;
 
@@ -53,7 +61,10 @@ export class Run {
   #isUnderWay = false;
 
   constructor(private readonly settings: RunSettings) {
-    this.#open(settings.timeline);
+    const { timeline, options, warn } = settings;
+    timeline.warnings.forEach(warn);
+    if (!options.audio && timeline.audio.some((track) => track.clips.length > 0)) warn(NO_AUDIO);
+    this.#open(timeline);
     this.#lease = settings.timeScale.lease();
     this.outcome = new OutcomePromise((resolve) => (this.settle = resolve));
     this.#cancelReminder = remindToUpdate(
@@ -98,6 +109,7 @@ export class Run {
     tick.bypass = bypass;
 
     follower.step(tick);
+    this.hasStarted ||= !follower.isLoading;
     this.#isUnderWay = !follower.isLoading && (this.#isUnderWay || follower.drift !== undefined);
     frame.sync = follower.sync;
     frame.driftSeconds = follower.drift;
@@ -134,11 +146,15 @@ export class Run {
     if (holds !== this.#pausedFor.has('wait')) this.setPaused('wait', holds);
   }
 
-  /** Plays on with another soundtrack, from where the picture is. `announce` is called before that is told anything. */
-  revise(timeline: Timeline, announce: () => void): void {
+  /**
+   * Plays on with another soundtrack, from where the picture is. `announce` is called before that is told anything.
+   * If it `isCorrection` and the play has not started, the first frame goes on waiting for all of the files.
+   */
+  revise(timeline: Timeline, isCorrection: boolean, announce: () => void): void {
     const { playback: before, follower } = this;
+    const startsAfresh = isCorrection && !this.hasStarted;
     const dilation = { value: follower.liveDilation, ...follower.liveRamp };
-    if (!before?.takeOver) before?.close();
+    if (startsAfresh || !before?.takeOver) before?.close();
     this.#open(timeline, before);
     if (before?.takeOver) before.close();
     announce();
@@ -149,7 +165,7 @@ export class Run {
     if (dilation.target !== dilation.value) this.follower.setDilation(dilation.target, dilation.ramp);
     if (!this.isPaused && this.#isUnderWay && this.playback?.takeOver) this.follower.joinAfter(this.#tick);
     else if (!this.isPaused) this.follower.play();
-    this.playback?.takeOver?.();
+    if (!startsAfresh) this.playback?.takeOver?.();
   }
 
   /** Starts the live dilation at one value, on its way to another. */

@@ -5,6 +5,7 @@ import { renderAudio } from '../../audio/render-audio.js';
 import type { Director } from '../../director/director.js';
 import type { PcmAudio } from '../../dsp/signal.js';
 import { frameRate } from '../../time/timecode.js';
+import { latestOf } from '../../timeline/retiming.js';
 import type { Line } from '../../timeline/dialogue-track.js';
 import { checkRange } from '../check-range.js';
 import { borrow, playThrough, type PlaythroughOptions } from '../loan.js';
@@ -80,7 +81,8 @@ async function shoot(
   { signal, onProgress }: PlaythroughOptions,
 ): Promise<void> {
   const { director } = tap;
-  const { timeline, options } = director;
+  const { options } = director;
+  const timeline = latestOf(director.timeline);
   const total = Math.ceil(timeline.runningTime(timeline.duration) * fps - SLIVER);
   const clock = new ScriptedClock({ wraps: true, stops: true });
   const cleanUp = new Subscription();
