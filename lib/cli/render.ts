@@ -14,6 +14,7 @@ import { checkClips, reportOverloads } from './audio-checks.js';
 import { Cinematic, type DocumentFlags } from './cinematic.js';
 import { decibelsOf, tenths } from './decibels.js';
 import { Failure, Misuse } from './failure.js';
+import { foldName, isDeviceName } from './file-names.js';
 import { leftOutOf } from './left-out.js';
 import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from './mixdown.js';
 import { OutputFiles } from './output-files.js';
@@ -138,8 +139,8 @@ function stemParts({ audio }: Timeline, output: string): Part[] {
     const plain = fileNameOf(track.name);
     let name = plain;
     // Two names that differ only in case are one file on Windows and macOS.
-    for (let copy = 2; taken.has(name.toLowerCase()); copy++) name = `${plain}-${copy}`;
-    taken.add(name.toLowerCase());
+    for (let copy = 2; taken.has(foldName(name)); copy++) name = `${plain}-${copy}`;
+    taken.add(foldName(name));
     const file = isFolder
       ? join(output, `${name}.wav`)
       : `${output.slice(0, output.length - extension.length)}-${name}${extension || '.wav'}`;
@@ -153,7 +154,7 @@ function stemParts({ audio }: Timeline, output: string): Part[] {
 function fileNameOf(stem: string): string {
   const words = stem.normalize().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ['stem'];
   const name = Array.from(words.join('-')).slice(0, LONGEST_STEM_NAME).join('');
-  return /^(con|prn|aux|nul|com\d|lpt\d)$/i.test(name) ? `${name}_` : name;
+  return isDeviceName(name) ? `${name}_` : name;
 }
 
 function checkExtension(file: string): void {
