@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import { decodeText } from '../files/decode-text.js';
 import { fileOf } from '../formats/audio/byte-file.js';
@@ -11,6 +11,7 @@ import { printDocument } from '../formats/print-document.js';
 import { Remarks } from '../formats/remarks.js';
 import type { CinematicDocument } from '../timeline/schema.js';
 import { Failure, Misuse, unreadable } from './failure.js';
+import { isSameFile } from './file-names.js';
 import { isFile, readWhole, STANDARD_INPUT, withFile } from './input-file.js';
 import { type MergeFlags, mergeInto } from './merge.js';
 import { OutputFiles } from './output-files.js';
@@ -82,7 +83,7 @@ async function saveMerged(
   const { document, sources, hasRelativeSources } = merged;
   const file = output ?? into;
   const outputs = new OutputFiles([file], [input, ...sources, ...(output === undefined ? [] : [into])]);
-  if (hasRelativeSources && realpathSync(dirname(file)) !== realpathSync(dirname(into)))
+  if (hasRelativeSources && !isSameFile(dirname(file), dirname(into)))
     throw new Failure(
       `${into} names its audio from its own folder, so ${file} would not find it. Write it beside that.`,
     );
