@@ -55,7 +55,13 @@ export class SourcePaths {
 
   #nearest(path: string): string {
     try {
-      return this.#suggestionsLeft-- > 0 ? suggest(basename(path), readdirSync(dirname(path)), true) : '';
+      if (this.#suggestionsLeft-- <= 0) return '';
+      const [name, names] = [basename(path), readdirSync(dirname(path))];
+      // macOS finds a file under either form, and a plain suggestion would look just like the name that failed.
+      const twin = names.find((other) => other.normalize() === name.normalize());
+      return twin === undefined
+        ? suggest(name, names, true)
+        : ` A file has that name in another Unicode form. Rename it, or write "${encodeURIComponent(twin)}".`;
     } catch {
       return '';
     }

@@ -6,6 +6,7 @@ import { findCommand, programAt } from '../../lib/cli/browser/find-program.ts';
 import { launchBrowser } from '../../lib/cli/browser/launch.ts';
 import { foldName } from '../../lib/cli/file-names.ts';
 import { OutputFiles } from '../../lib/cli/output-files.ts';
+import { SourcePaths } from '../../lib/cli/source-path.ts';
 import { Folder } from '../../lib/cli/studio/folder.ts';
 import { pretendPlatform } from '../support/platform.js';
 import { listing, text, workIn } from './folder.js';
@@ -80,6 +81,16 @@ test('names fold together by case and Unicode form, and by nothing else', () => 
   expect(new Set(['ΟΔΟΣ', 'οδος', 'οδοσ'].map(foldName)).size).toBe(1);
   expect(new Set(['cafe', 'café', 'cafè'].map(foldName)).size).toBe(3);
 });
+
+test.runIf(process.platform === 'linux')(
+  'a file whose name macOS has decomposed is pointed out, with a src that finds it',
+  () => {
+    const home = workIn({ 'cafe\u0301.wav': '' });
+    const paths = new SourcePaths(join(home, 'a.json'), undefined);
+    const advice = paths.explainAbsence('caf\u00e9.wav', paths.pathOf('caf\u00e9.wav'));
+    expect(fs.existsSync(paths.pathOf(/another Unicode form.*"(.*)"/.exec(advice)[1]))).toBe(true);
+  },
+);
 
 test('a hidden folder is not served under its short name of Windows', () => {
   const home = workIn({ 'GIT~1/config': 'SECRET' });
