@@ -1,4 +1,4 @@
-import { type Attempt, Refusal, request, type RetryOptions, withRetries } from './request.js';
+import { type Attempt, Refusal, request, type RetryOptions, Stall, withRetries } from './request.js';
 
 /** Resolves against `base`, and that against the page. */
 export function resolveUrl(url: string | URL, base?: string | URL): string {
@@ -55,6 +55,7 @@ export async function download<Content>(
   options: DownloadOptions<Content>,
 ): Promise<Reading<Content> | undefined> {
   const cache = noteFetch(url);
+  const stallSeconds = timedOut.delete(url) ? PATIENT_STALL_SECONDS : undefined;
   let best: (Reading<Content> & { readonly size: number }) | undefined;
   const replaceBest = (next: typeof best): typeof best => {
     if (best) options.discard?.(best.content);
@@ -73,8 +74,9 @@ export async function download<Content>(
     throw new Error('it arrived cut short');
   };
   try {
-    return await withRetries(tryOnce, options);
+    return await withRetries(tryOnce, { ...options, stallSeconds });
   } catch (cause) {
+    if (cause instanceof Stall) timedOut.add(url);
     if (best && !options.signal?.aborted) return { content: best.content, ending: 'cut' };
     replaceBest(undefined);
     throw cause;
@@ -111,6 +113,11 @@ function receive(
     };
   });
 }
+
+/** The addresses whose last download stalled until it was given up. Their server may be slow rather than dead. */
+const timedOut = new Set<string>();
+/** The limits on silence for the next download of such an address. */
+const PATIENT_STALL_SECONDS = [5, 55];
 
 /** The addresses that this page has fetched, oldest first. */
 const fetched = new Set<string>();

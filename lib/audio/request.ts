@@ -2,7 +2,8 @@
 
 /** A failure that asking again would not change. */
 export class Refusal extends Error {}
-class Stall extends Error {}
+/** The server sent nothing for as long as an attempt allows. */
+export class Stall extends Error {}
 class ServerBusy extends Error {
   /** What its Retry-After header asks for. */
   retryAfterMs = 0;
@@ -23,7 +24,7 @@ const STUCK_SECONDS = 1;
 export interface RetryOptions {
   readonly signal?: AbortSignal | undefined;
   /** Replaces the usual limits on silence. */
-  readonly stallSeconds?: readonly number[];
+  readonly stallSeconds?: readonly number[] | undefined;
   /** While this returns true, there is no limit to the attempts. */
   readonly keepsTrying?: () => boolean;
   /** Hears true when an attempt fails or falls silent, and false when bytes arrive. */

@@ -51,6 +51,19 @@ test.each(['silence', 'stall'])('a document that meets %s for good is an error w
   expect(clock.open.size).toBe(0);
 });
 
+test('a server that takes 20 s to answer is waited for by the second load', async () => {
+  const slow = (response) => {
+    const id = response.req.headers['x-request'];
+    server.stalled.add(id);
+    const timer = setTimeout(() => server.stalled.delete(id) && response.end(wav(3)), 20_000);
+    response.on('close', () => clearTimeout(timer));
+  };
+  const { server, mixer, clock } = await setUp(() => slow);
+  const timeline = scene();
+  expect(await clock.until(mixer.preload(timeline), 30)).toMatchObject([{ code: 'fetch-failed' }]);
+  expect(await clock.until(mixer.preload(timeline), 30)).toEqual([]);
+});
+
 test('a 404 is not asked for again, and Retry-After is waited for', async () => {
   const busy = (response) => response.writeHead(429, { 'Retry-After': 3 }).end();
   const { server, mixer, clock } = await setUp(inTurn([busy]));
