@@ -2,6 +2,9 @@ import { countWraps, isInReach, type Loop } from '../time/loop.js';
 import { CoarseClock } from './coarse-clock.js';
 import { PolledHistory } from './polled-history.js';
 
+/** The longest that a playing engine repeats one position, in seconds. */
+const COARSEST_STEP = 0.3;
+
 /** Turns an engine's reports, in running time, into a position for any moment near the present. */
 export class PolledPosition {
   /** The last report, and the same with its staleness made up. */
@@ -14,6 +17,8 @@ export class PolledPosition {
   readonly #clock = new CoarseClock();
   readonly #history = new PolledHistory();
   #lapped = 0;
+  /** The real seconds for which the last report has been repeated. */
+  #repeatedSeconds = 0;
   #isJump = true;
 
   constructor(
@@ -56,10 +61,14 @@ export class PolledPosition {
     if (isInReach(loop, last) && isInReach(loop, report) && moved !== 0) {
       // The position only shows that it has wrapped; the frame clock tells how often.
       const length = loop.to - loop.from;
-      const laps = Math.max(moved < -length / 2 ? 1 : 0, Math.round((frameSeconds / liveDilation - moved) / length));
+      // One step of a coarse engine may be over half a loop long, and then its wrap shows as a small step back.
+      const hasWrapped =
+        moved < Math.min(0, Math.min(this.#repeatedSeconds, COARSEST_STEP) / liveDilation - length / 2);
+      const laps = Math.max(hasWrapped ? 1 : 0, Math.round((frameSeconds / liveDilation - moved) / length));
       this.#lapped += laps * length;
       moved += laps * length;
     }
+    this.#repeatedSeconds = this.report === report ? this.#repeatedSeconds + frameSeconds : 0;
     const staleness = this.isExact ? 0 : this.#clock.update(moved * liveDilation, frameSeconds);
     this.report = report;
     this.estimate = report + staleness / liveDilation;

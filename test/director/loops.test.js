@@ -133,3 +133,10 @@ describe('passes that fall whole between two frames', () => {
     expect([play.cues.length, sum(deltas(play.frames))]).toEqual([200, expect.closeTo(1, 9)]);
   });
 });
+
+test('an engine that wraps by itself is followed when each of its steps is over half the loop', () => {
+  const report = (ms) => (Math.floor(ms / 186) * 186) % 350;
+  const play = looping(engineRig({ duration: 0.35, tracks: [cueTrack(0.1)] }, { report }));
+  play.run(7, 144);
+  expect([play.cues.length, sum(deltas(play.frames))]).toEqual([20, expect.closeTo(7, 1)]);
+});
