@@ -1,4 +1,4 @@
-import { type Material, STEADIEST } from './material.js';
+import { type Analysis, STEADIEST } from './material.js';
 import { type Course, nearestFrame } from './player.js';
 
 /** The window beside an attack is no longer than this steadiness, because half of it is not stretched. */
@@ -41,7 +41,7 @@ export class GrainPlanner {
   attackOutput = 0;
 
   constructor(
-    private readonly material: Material,
+    private readonly material: Analysis,
     private readonly course: Course,
     private readonly shortest: number,
   ) {}

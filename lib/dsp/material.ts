@@ -16,9 +16,11 @@ export function shortestWindow(sampleRate: number): number {
   return 1 << Math.max(6, Math.round(Math.log2((sampleRate * 1024) / 48000)));
 }
 
-/** A signal, with what a stretcher needs to know of it ahead of play. */
-export interface Material extends Signal {
+/** What a stretcher needs to know of a signal ahead of play. */
+export interface Analysis {
   /** The first frame past `after` at which an attack starts; or `limit`, if there is none before that. */
   nextAttack(after: number, limit: number): number;
   steadinessAt(frame: number): Steadiness;
 }
+
+export interface Material extends Signal, Analysis {}

@@ -1,6 +1,7 @@
+import { CopyFinder } from './copy-finder.js';
+import type { GrainChain } from './grain-chain.js';
 import type { GrainPlanner } from './grain-planner.js';
 import { STEADIEST } from './material.js';
-import type { Signal } from './signal.js';
 import { Spectra } from './spectra.js';
 
 /** How far a partial turns back towards the source's own phase at 1x, for each shortest window: a detune of 1.5 Hz. */
@@ -20,16 +21,12 @@ const INCOHERENCE_LOSS = 0.15;
  *
  * A grain is the source around its place, with each spectral peak turned in phase so that it lines up with the grain
  * before, in the middle of their crossfade. A peak's bins turn together, and all channels alike, which keeps the shape
- * of each partial and the stereo image.
+ * of each partial and the stereo image. The chains of linked stretchers are turned alike too, so their sum keeps its shape.
  */
 export class PhaseVocoder {
   /** By steadiness. */
   readonly #spectra: Spectra[];
-  /** The turn of each bin of the last grain, as a complex number of length 1. */
-  readonly #binRe: Float32Array;
-  readonly #binIm: Float32Array;
-  #lastSize = 0;
-  #isHome = true;
+  readonly #copies: CopyFinder;
 
   /** The parts of the spectrum being worked on, one for each peak: its first bin, its highest, its turn and its gain. */
   #count = 0;
@@ -38,63 +35,74 @@ export class PhaseVocoder {
   readonly #re: Float64Array;
   readonly #im: Float64Array;
   readonly #gains: Float32Array;
+  /** For each part, summed over the chains: the turn that continues the last grain, times its power; and both powers. */
+  readonly #aheadRe: Float64Array;
+  readonly #aheadIm: Float64Array;
+  readonly #firstPowers: Float64Array;
+  readonly #secondPowers: Float64Array;
 
+  /** It works on the chain `first`, and on those that follow it at the time. */
   constructor(
-    private readonly source: Signal,
+    private readonly first: GrainChain,
     private readonly shortest: number,
   ) {
     this.#spectra = Array.from({ length: STEADIEST + 1 }, (_, steadiness) => Spectra.of(shortest << steadiness));
+    this.#copies = CopyFinder.of(shortest << STEADIEST);
     const { bins } = this.#spectra[STEADIEST]!;
     const mostParts = (bins >> 1) + 2;
-    this.#binRe = new Float32Array(bins);
-    this.#binIm = new Float32Array(bins);
     this.#edges = new Int32Array(mostParts);
     this.#peaks = new Int32Array(mostParts);
     this.#re = new Float64Array(mostParts);
     this.#im = new Float64Array(mostParts);
     this.#gains = new Float32Array(mostParts);
-  }
-
-  /** Whether the last grain was the source untouched. */
-  get isHome(): boolean {
-    return this.#isHome;
-  }
-
-  /** Makes the next grain follow an untouched one. */
-  reset(): void {
-    this.#isHome = true;
+    this.#aheadRe = new Float64Array(mostParts);
+    this.#aheadIm = new Float64Array(mostParts);
+    this.#firstPowers = new Float64Array(mostParts);
+    this.#secondPowers = new Float64Array(mostParts);
   }
 
   /**
-   * Writes the planned grain into the middle of `out`, to follow `hop` frames after the one read at `previous`. It
-   * writes nothing if the grain is the source untouched. `isHoming` says that the course is at normal speed.
+   * Writes the planned grain into each chain's coming grain, to follow `hop` frames after its last. It gives false, and
+   * writes nothing, if the grain is the source untouched. `isHoming` says that the course is at normal speed.
    */
-  synthesize(plan: GrainPlanner, previous: number, hop: number, isHoming: boolean, out: readonly Float32Array[]): void {
-    const { source } = this;
+  synthesize(plan: GrainPlanner, hop: number, isHoming: boolean): boolean {
+    const { first } = this;
     const { centre, size } = plan;
-    const continues = centre - previous === hop;
-    if (continues && this.#isHome) return;
-    const spectra = this.#spectra[Math.clz32(this.shortest) - Math.clz32(size)]!;
-    if (!spectra.analyse(source, centre)) {
-      this.reset();
-      return;
+    let continues = true;
+    let wasProcessed = false;
+    for (let chain: GrainChain | undefined = first; chain; chain = chain.next) {
+      continues &&= centre - chain.last.centre === hop;
+      wasProcessed ||= chain.last.isProcessed;
     }
+    if (continues && !wasProcessed) return false;
+    const spectra = this.#spectra[Math.clz32(this.shortest) - Math.clz32(size)]!;
+    this.#copies.skipCopies(first, centre, size);
+    for (let chain: GrainChain | undefined = first; chain; chain = chain.nextDistinct)
+      spectra.analyse(chain.material, centre, chain !== first);
+    if (spectra.isSilent) return false;
 
     this.#split(spectra);
-    if (!continues) {
-      spectra.compare(source, previous + (hop >> 1), centre - hop + (hop >> 1));
-      this.#align(spectra);
-    } else if (isHoming) this.#turnHome(hop);
+    // Chains that have only just been linked come with different turns, which are merged in the same way.
+    if (!continues || first.nextDistinct) this.#align(spectra, centre, hop);
+    if (continues && isHoming) this.#turnHome(hop);
     if (plan.isHeld && centre - hop <= plan.attack) {
-      spectra.measure(source, plan.attack - (size >> 1));
+      for (let chain: GrainChain | undefined = first; chain; chain = chain.nextDistinct)
+        spectra.measure(chain.material, plan.attack - (size >> 1), chain !== first);
       this.#releaseAttack(spectra, plan.attack - centre <= size >> 2);
     }
-    this.#spread(spectra);
+    if (!this.#spread(spectra)) return false;
 
-    if (this.#isHome) return;
-    for (let channel = 0; channel < out.length; channel++) {
-      spectra.synthesize(channel, out[channel]!, (out[channel]!.length >> 1) - (size >> 2));
+    for (let chain: GrainChain | undefined = first; chain; chain = chain.next) {
+      if (chain !== first || first.nextDistinct) spectra.analyse(chain.material, centre);
+      if (chain !== first) {
+        chain.turnRe.set(first.turnRe);
+        chain.turnIm.set(first.turnIm);
+      }
+      const out = chain.coming.samples;
+      for (let channel = 0; channel < out.length; channel++)
+        spectra.synthesize(channel, out[channel]!, (out[channel]!.length >> 1) - (size >> 2));
     }
+    return true;
   }
 
   /** Splits the spectrum at its valleys. Each part starts from the turn that its peak's frequency had before. */
@@ -115,21 +123,48 @@ export class PhaseVocoder {
     peaks[summits] = power.length - 1;
     edges[count] = power.length;
 
-    const scale = this.#lastSize / size;
-    const isHome = this.#isHome;
+    const { last, turnRe, turnIm } = this.first;
+    const scale = last.size / size;
     for (let part = 0; part < count; part++) {
       const before = (peaks[part]! * scale + 0.5) | 0;
-      this.#re[part] = isHome ? 1 : this.#binRe[before]!;
-      this.#im[part] = isHome ? 0 : this.#binIm[before]!;
+      this.#re[part] = last.isProcessed ? turnRe[before]! : 1;
+      this.#im[part] = last.isProcessed ? turnIm[before]! : 0;
       this.#gains[part] = 1;
+      this.#aheadRe[part] = this.#aheadIm[part] = this.#firstPowers[part] = this.#secondPowers[part] = 0;
     }
     this.#count = count;
-    this.#lastSize = size;
   }
 
-  /** Adds the phase by which the last grain is ahead of this one, and makes up the power that their unlikeness costs. */
-  #align({ cross: { re: crossRe, im: crossIm }, firstPower, secondPower }: Spectra): void {
+  /**
+   * Turns each part to continue the last grain, and makes up the power that their unlikeness costs. Where chains
+   * disagree on the turn, the loudest in that part has the most say.
+   */
+  #align(spectra: Spectra, centre: number, hop: number): void {
+    for (let chain: GrainChain | undefined = this.first; chain; chain = chain.nextDistinct) {
+      spectra.compare(chain.material, chain.last.centre + (hop >> 1), centre - hop + (hop >> 1));
+      this.#addAhead(spectra, chain);
+    }
+    for (let part = 0; part < this.#count; part++) {
+      const re = this.#aheadRe[part]!;
+      const im = this.#aheadIm[part]!;
+      const squared = re * re + im * im;
+      const most = this.#firstPowers[part]! * this.#secondPowers[part]!;
+      if (!(squared > 0 && most > 0)) continue;
+      const unit = 1 / Math.sqrt(squared);
+      this.#re[part] = re * unit;
+      this.#im[part] = im * unit;
+      this.#gains[part] = 1 + INCOHERENCE_LOSS * (1 - Math.min(1, squared / most));
+    }
+    // A constant offset, as one-sided pulses have, has no phase: a turn would only take from its level.
+    if (this.#peaks[0] === 0) this.#untouch(0);
+  }
+
+  /** Adds the phase by which one chain's last grain, with its turn, is ahead of the grain being made. */
+  #addAhead(spectra: Spectra, { last, turnRe, turnIm }: GrainChain): void {
+    const { cross, firstPower, secondPower } = spectra;
+    const { re: crossRe, im: crossIm } = cross;
     const edges = this.#edges;
+    const scale = last.size / spectra.size;
     for (let part = 0; part < this.#count; part++) {
       let aheadRe = 0;
       let aheadIm = 0;
@@ -141,17 +176,14 @@ export class PhaseVocoder {
         first += firstPower[bin]!;
         second += secondPower[bin]!;
       }
-      const squared = aheadRe * aheadRe + aheadIm * aheadIm;
-      if (!(squared > 0 && first * second > 0)) continue;
-      const re = this.#re[part]! * aheadRe - this.#im[part]! * aheadIm;
-      const im = this.#re[part]! * aheadIm + this.#im[part]! * aheadRe;
-      const unit = 1 / Math.sqrt(re * re + im * im);
-      this.#re[part] = re * unit;
-      this.#im[part] = im * unit;
-      this.#gains[part] = 1 + INCOHERENCE_LOSS * (1 - Math.min(1, squared / (first * second)));
+      const before = (this.#peaks[part]! * scale + 0.5) | 0;
+      const re = last.isProcessed ? turnRe[before]! : 1;
+      const im = last.isProcessed ? turnIm[before]! : 0;
+      this.#aheadRe[part]! += re * aheadRe - im * aheadIm;
+      this.#aheadIm[part]! += re * aheadIm + im * aheadRe;
+      this.#firstPowers[part]! += first;
+      this.#secondPowers[part]! += second;
     }
-    // A constant offset, as one-sided pulses have, has no phase: a turn would only take from its level.
-    if (this.#peaks[0] === 0) this.#untouch(0);
   }
 
   /** Unwinds a little, so that soon after slow motion the output is the source's own samples again. */
@@ -186,11 +218,10 @@ export class PhaseVocoder {
     this.#im[part] = 0;
   }
 
-  /** Gives every bin the turn and gain of its part. */
-  #spread({ filter: { re: filterRe, im: filterIm } }: Spectra): void {
+  /** Gives every bin the turn and gain of its part, and says whether any is turned. */
+  #spread({ filter: { re: filterRe, im: filterIm } }: Spectra): boolean {
     const edges = this.#edges;
-    const binRe = this.#binRe;
-    const binIm = this.#binIm;
+    const { turnRe, turnIm } = this.first;
     let isHome = true;
     for (let part = 0; part < this.#count; part++) {
       const re = this.#re[part]!;
@@ -198,12 +229,12 @@ export class PhaseVocoder {
       const gain = this.#gains[part]!;
       isHome &&= re === 1 && im === 0;
       for (let bin = edges[part]!, end = edges[part + 1]!; bin < end; bin++) {
-        binRe[bin] = re;
-        binIm[bin] = im;
+        turnRe[bin] = re;
+        turnIm[bin] = im;
         filterRe[bin] = re * gain;
         filterIm[bin] = im * gain;
       }
     }
-    this.#isHome = isHome;
+    return !isHome;
   }
 }

@@ -26,6 +26,8 @@ export class Spectra {
   readonly bins: number;
   /** Of the window last analysed, summed over its channels. */
   readonly power: Float32Array;
+  /** Of the first channel of the window last analysed. */
+  readonly spectrum: Complex;
   /** Of the window last given to `measure`. */
   readonly otherPower: Float32Array;
   /** Of the two windows last compared: the first times the conjugate of the second, and the power of each. */
@@ -93,6 +95,7 @@ export class Spectra {
     this.#samples = this.#samplesAt.map((address) => real(address, size));
     this.#grain = real(at.grain, size / 2);
     this.power = real(at.power);
+    this.spectrum = complex(this.#analysedAt[0]!);
     this.otherPower = real(at.otherPower);
     this.cross = complex(at.cross);
     this.firstPower = real(at.firstPower);
@@ -105,23 +108,30 @@ export class Spectra {
     for (let i = 0; i < size / 2; i++) unwindow[i] = 1 / (size * window[size / 4 + i]!);
   }
 
-  /** Transforms the window centred on a frame, for `synthesize`, and gives its `power`. False for silence. */
-  analyse(signal: Signal, centre: number): boolean {
-    this.#transform(signal, centre, this.#analysedAt, this.power, this.#at.power);
+  /** Whether `power` is 0 in every bin. */
+  get isSilent(): boolean {
     const { power } = this;
-    for (let bin = 0; bin < power.length; bin++) if (power[bin] !== 0) return true;
-    return false;
+    for (let bin = 0; bin < power.length; bin++) if (power[bin] !== 0) return false;
+    return true;
   }
 
-  /** Gives the `otherPower` of the window centred on a frame. */
-  measure(signal: Signal, centre: number): void {
-    this.#transform(signal, centre, this.#firstAt, this.otherPower, this.#at.otherPower);
+  /** Transforms the window centred on a frame, for `synthesize`, and gives its `power`, or `adds` to that. */
+  analyse(signal: Signal, centre: number, adds = false): void {
+    if (!adds) this.power.fill(0);
+    this.#transform(signal, centre, this.#analysedAt, this.#at.power);
+  }
+
+  /** Gives the `otherPower` of the window centred on a frame, or `adds` to that. */
+  measure(signal: Signal, centre: number, adds: boolean): void {
+    if (!adds) this.otherPower.fill(0);
+    this.#transform(signal, centre, this.#firstAt, this.#at.otherPower);
   }
 
   /** Gives the `cross` spectrum and the powers of the windows centred on two frames. */
   compare(signal: Signal, first: number, second: number): void {
     const at = this.#at;
-    this.#transform(signal, first, this.#firstAt, this.firstPower, at.firstPower);
+    this.firstPower.fill(0);
+    this.#transform(signal, first, this.#firstAt, at.firstPower);
     signal.read(second - (this.size >> 1), this.size, this.#samples, 0);
     this.secondPower.fill(0);
     this.cross.re.fill(0);
@@ -139,9 +149,8 @@ export class Spectra {
     out.set(this.#grain, offset);
   }
 
-  #transform(signal: Signal, centre: number, spectraAt: readonly number[], power: Float32Array, powerAt: number): void {
+  #transform(signal: Signal, centre: number, spectraAt: readonly number[], powerAt: number): void {
     signal.read(centre - (this.size >> 1), this.size, this.#samples, 0);
-    power.fill(0);
     for (let channel = 0; channel < signal.channelCount; channel++) {
       this.#kernel.forward(this.#samplesAt[channel]!, this.#at.window, spectraAt[channel]!);
       this.#kernel.addPower(spectraAt[channel]!, powerAt);

@@ -13,6 +13,9 @@ const INAUDIBLE_DB = -60;
 /** Filters and the submix's tiles read a little past the seam of a loop: less than this many frames. */
 const OVERREAD_FRAMES = 2048;
 
+/** Two clips of one file that are closer than this, in seconds, are heard as one sound and not as an echo. */
+const DOUBLING_SECONDS = 0.1;
+
 /** The channels that a mix of these clips needs. */
 export function widestOf(clips: readonly Clip[]): number {
   return clips.some((clip) => clip.channelCount > 1) ? 2 : 1;
@@ -154,7 +157,21 @@ export class Clip {
   }
 
   steadinessAt(frame: number): Steadiness {
-    return this.#material.steadinessAt(this.#offset + Math.round((frame - this.start) * this.#ratio));
+    return this.#material.steadinessAt(this.#fileFrameAt(frame));
+  }
+
+  /** Whether another clip is at about the same place in the same file, at a frame of the stem. */
+  doubles(other: Clip, frame: number): boolean {
+    const { file } = this.#file;
+    if (file !== other.#file.file) return false;
+    const own = this.#material.range.wrap(this.#fileFrameAt(frame));
+    const others = other.#material.range.wrap(other.#fileFrameAt(frame));
+    return Math.abs(own - others) < DOUBLING_SECONDS * file.source.sampleRate;
+  }
+
+  /** It is counted on through the passes of a loop. */
+  #fileFrameAt(frame: number): number {
+    return this.#offset + Math.round((frame - this.start) * this.#ratio);
   }
 
   #read(from: number, frames: number, out: readonly Float32Array[]): void {

@@ -1,5 +1,6 @@
 import { shortestWindow, STEADIEST } from '../dsp/material.js';
 import { PlainPlayer, type Player } from '../dsp/player.js';
+import { Spectrogram } from '../dsp/spectrogram.js';
 import { Stretcher } from '../dsp/stretcher.js';
 import { Varispeed } from '../dsp/varispeed.js';
 import type { StemPlan } from '../time/stem-plan.js';
@@ -13,6 +14,7 @@ import { LoopedMaterial } from './looped-material.js';
 import type { SoundFile } from './sound-file.js';
 import type { Soundtrack } from './soundtrack.js';
 import { BLOCK_FRAMES, declickFrames, type Layout } from './stem.js';
+import type { Linkable } from './stretch-links.js';
 import { Submix } from './submix.js';
 import { Triggers } from './triggers.js';
 import { clipsOverLimit } from './voice-limit.js';
@@ -46,16 +48,27 @@ export function layOut(
   const createCourse = (): StemCourse => new StemCourse(transport, stemMap, sampleRate, mode === 'realtime');
   const course = createCourse();
   const streamed = clips.filter((clip) => clip.demand);
+  const mayLink = mode === 'stretch' && stems.some((other, place) => place !== index && other.mode === 'stretch');
+  const linkable = mayLink && clips.length > 0 ? createLinkable(clips, course, sampleRate, index) : undefined;
   return {
     player:
       mode === 'realtime' && hasWaits
         ? new WaitingPlayer(clips, course)
-        : createPlayer(mode, clips, course, sampleRate, index),
+        : (linkable?.stretcher ?? createPlayer(mode, clips, course, sampleRate, index)),
+    linkable,
     clips,
     stopsAtWaits: mode === 'stretch' || mode === 'varispeed',
     course,
     forecast: streamed.length > 0 ? new Forecast(streamed, createCourse(), sampleRate) : undefined,
   };
+}
+
+function createLinkable(clips: readonly Clip[], course: StemCourse, sampleRate: number, index: number): Linkable {
+  // The spectrogram reads ahead of the stretcher, so the submix keeps twice as much.
+  const submix = new Submix(clips, 4 * (shortestWindow(sampleRate) << STEADIEST));
+  const material = new LoopedMaterial(submix, course.loop);
+  const stretcher = new Stretcher(material, course, sampleRate, index * BLOCK_FRAMES);
+  return { stretcher, course, submix, spectrogram: new Spectrogram(material, sampleRate) };
 }
 
 function createPlayer(

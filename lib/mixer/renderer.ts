@@ -9,6 +9,7 @@ import { layOut } from './layout.js';
 import { createSoundFile, type SoundFile } from './sound-file.js';
 import { filesPlayedBy, type Soundtrack, type StreamShape, type Survey } from './soundtrack.js';
 import { BLOCK_FRAMES, FAR_FRAMES, type Layout, Stem } from './stem.js';
+import { StretchLinks } from './stretch-links.js';
 import { Supply } from './supply.js';
 
 /**
@@ -29,6 +30,7 @@ export class Renderer {
 
   readonly #transport: Transport;
   readonly #stems: Stem[];
+  readonly #links: StretchLinks;
   readonly #files: Map<string, SoundFile>;
   readonly #controls: Controls;
   readonly #map: TimeMap;
@@ -58,6 +60,7 @@ export class Renderer {
     for (const [src, source] of sources) this.#files.set(src, createSoundFile(source));
     this.#stems = before ? before.#stems : stems.map((_, index) => new Stem(this.#layOut(index), sampleRate));
     if (before) this.#stems.forEach((stem, index) => stem.replace(this.#layOut(index)));
+    this.#links = new StretchLinks(stems.length, sampleRate);
     this.supply = new Supply(this.#transport, this.#stems, sampleRate);
     for (const { demand } of this.#files.values()) if (demand) this.supply.add(demand);
   }
@@ -102,6 +105,7 @@ export class Renderer {
     else if (command.kind === 'dilate') {
       for (const stem of this.#stems) effective = Math.max(effective, frame + stem.lookahead);
       effective = this.#lastDilationFrame = Math.max(effective, this.#lastDilationFrame);
+      this.#links.hurry();
     } else if (!endsWait) {
       this.#release();
       if (command.kind === 'seek') {
@@ -135,9 +139,13 @@ export class Renderer {
     for (let index = 0; index < this.#stems.length; index++) {
       const stem = this.#stems[index]!;
       const plays = stem.playsFor(untilStop) && sounds;
-      if (plays && !stem.isSounding && !stem.isExcused) stem.start(anchor, frame, leftAt, runningTime > EPSILON);
-      stem.render(outputs[index]!);
+      if (plays && !stem.isSounding && !stem.isExcused) {
+        stem.start(anchor, frame, leftAt, runningTime > EPSILON);
+        this.#links.set(index, stem.linkable);
+      } else if (!stem.isSounding) this.#links.set(index, undefined);
     }
+    this.#links.update(frame);
+    for (let index = 0; index < this.#stems.length; index++) this.#stems[index]!.render(outputs[index]!);
     if (!this.#controls.isEmpty) this.#applyControls(frame, outputs);
     this.#nextFrame = frame + (outputs[0]?.[0]?.length ?? 0);
   }

@@ -4,6 +4,7 @@ import type { Anchor } from '../time/transport.js';
 import type { Clip } from './clip.js';
 import type { StemCourse } from './course.js';
 import type { Forecast } from './forecast.js';
+import type { Linkable } from './stretch-links.js';
 
 /** Every start and stop in the middle of a sound is faded over this long, or it would click. */
 export const DECLICK_SECONDS = 0.005;
@@ -27,6 +28,8 @@ export interface Layout {
   readonly course: StemCourse;
   /** Only a track with streams has one. */
   readonly forecast: Forecast | undefined;
+  /** Only a stretched track has one, and only beside another. */
+  readonly linkable: Linkable | undefined;
 }
 
 /** One audio track: its player, with a fade at every interruption. */
@@ -58,6 +61,10 @@ export class Stem {
 
   get forecast(): Forecast | undefined {
     return this.#layout.forecast;
+  }
+
+  get linkable(): Linkable | undefined {
+    return this.#layout.linkable;
   }
 
   get isSounding(): boolean {

@@ -48,6 +48,25 @@ export class Submix implements Material {
     }
   }
 
+  /** Whether any clip sounds in the frames [from, to). */
+  hasClip(from: number, to: number): boolean {
+    return this.#schedule.next(0, from, to) >= 0;
+  }
+
+  /** Whether one of its clips sounds together with a clip of another stem that `doubles` it, in the frames [from, to). */
+  doubles(other: Submix, from: number, to: number): boolean {
+    const ours = this.#schedule;
+    const theirs = other.#schedule;
+    for (let index = ours.next(0, from, to); index >= 0; index = ours.next(index + 1, from, to)) {
+      const clip = ours.clips[index]!;
+      const start = Math.max(clip.start, from);
+      const end = Math.min(clip.end, to);
+      for (let twin = theirs.next(0, start, end); twin >= 0; twin = theirs.next(twin + 1, start, end))
+        if (clip.doubles(theirs.clips[twin]!, Math.max(start, theirs.clips[twin]!.start))) return true;
+    }
+    return false;
+  }
+
   nextAttack(after: number, limit: number): number {
     const schedule = this.#schedule;
     let attack = limit;

@@ -43,6 +43,13 @@ async function speed() {
       ...Object.values(eightStems(MATERIALS['noise and a chord'](), dilation, { sampleRate: 44100 })),
     );
   }
+  for (const dilation of [0.25, 4]) {
+    row(
+      'noise and a chord, one file on all',
+      dilation,
+      ...Object.values(eightStems(MATERIALS['noise and a chord'](), dilation, { areLinked: true })),
+    );
+  }
   heading('Surveying a stereo file ahead of play', 'material', 'times real time');
   for (const [name, make] of Object.entries(MATERIALS)) row(name, surveySpeed(make()));
 }

@@ -26,16 +26,24 @@ function surveyNow(channels) {
   for (let step = work.next(); ; step = work.next()) if (step.done) return step.value;
 }
 
-export function player(channels, dilation, stems = 1, { sampleRate = RATE, ...fields } = {}) {
-  const tracks = Array.from({ length: stems }, () => ({
+/** The sound a little faster for each stem after the first, so that no two stems have anything in common. */
+function detune(channels, stem) {
+  const speed = 1 + 0.031 * stem;
+  return channels.map((samples) => samples.map((_, i) => samples[Math.floor(i * speed) % samples.length]));
+}
+
+/** Stems that `areLinked` all play the same file. */
+export function player(channels, dilation, stems = 1, { sampleRate = RATE, areLinked = false, ...fields } = {}) {
+  const files = Array.from({ length: areLinked ? 1 : stems }, (_, stem) => [`file ${stem}`, detune(channels, stem)]);
+  const tracks = Array.from({ length: stems }, (_, stem) => ({
     type: 'audio',
     name: 'stem',
-    clips: [{ src: 'file', at: 0, loop: true }],
+    clips: [{ src: files[stem % files.length][0], at: 0, loop: true }],
   }));
   return twopopPlayer(
     { duration: 9000, dilation: [{ at: 0, dilation }], tracks, ...fields },
-    { sampleRate, channels },
-    surveyNow(channels),
+    new Map(files.map(([src, samples]) => [src, { sampleRate, channels: samples }])),
+    new Map(files.map(([src, samples]) => [src, surveyNow(samples)])),
   );
 }
 

@@ -20,11 +20,10 @@ await import('signalsmith-stretch');
 const pair = () => [new Float32Array(BLOCK), new Float32Array(BLOCK)];
 
 /** A function that renders the next block of a document, and the stereo outputs that it renders into. */
-export function twopopPlayer(fields, file, survey) {
+export function twopopPlayer(fields, sources, surveys) {
   const { duration, map, audio, rtpcs, waits } = compileTimeline({ version: 1, ...fields });
   const processor = new (processors.get('twopop-mixer'))();
   const send = (data) => processor.port.onmessage({ data });
-  const sources = new Map([['file', file]]);
   send({
     kind: 'load',
     soundtrack: {
@@ -37,7 +36,7 @@ export function twopopPlayer(fields, file, survey) {
       sources,
     },
   });
-  send({ kind: 'survey', src: 'file', survey });
+  for (const [src, survey] of surveys) send({ kind: 'survey', src, survey });
   send({ kind: 'commands', commands: [{ kind: 'play' }] });
   const inputs = [];
   const outputs = audio.map(pair);

@@ -14,7 +14,7 @@ const noise = (frames, first = 0) =>
 
 /**
  * Renders a script of [block, command]. With `pageOf` the file is a stream, whose orders are filled at once or, if it
- * `isLazy`, only when play has stopped for them. Gives the left channel, and how the pages were used.
+ * `isLazy`, only when play has stopped for them. Gives the last stem's left channel, and how the pages were used.
  */
 function render(fields, source, { blocks, script = [], pageOf, isLazy = false, sampleRate = RATE }) {
   const { duration, map, audio } = timelineOf(fields);
@@ -38,7 +38,7 @@ function render(fields, source, { blocks, script = [], pageOf, isLazy = false, s
     read(start, count, ...rest);
   };
 
-  const out = [[new Float32Array(128), new Float32Array(128)]];
+  const out = audio.map(() => [new Float32Array(128), new Float32Array(128)]);
   const samples = new Float32Array(blocks * 128);
   const due = [[0, { kind: 'play' }], ...script];
   for (let block = 0; block < blocks; block++) {
@@ -46,7 +46,7 @@ function render(fields, source, { blocks, script = [], pageOf, isLazy = false, s
     while (renderer.supply.watch(block * 128)) fill();
     if (!isLazy && order.length > 0) fill();
     renderer.render(block * 128, out);
-    samples.set(out[0][0], block * 128);
+    samples.set(out.at(-1)[0], block * 128);
   }
   return { samples, mostPages, misses };
 }
@@ -90,6 +90,25 @@ test('a stream plays just what the whole file does, and never reads a page that 
     { seed: 4, numRuns: 60 },
   );
 });
+
+test.each([0.25, 1.5, 8])(
+  'at a dilation of %s, two tracks of one stream play what the whole file does, and read no page that is missing',
+  (dilation) => {
+    const file = { sampleRate: 44100, channels: [noise(20 * 44100)] };
+    const shape = { sampleRate: 44100, channelCount: 1, length: 20 * 44100 };
+    const pageOf = (index) => [file.channels[0].subarray(index * PAGE_FRAMES, (index + 1) * PAGE_FRAMES)];
+    const tracks = [0, 0.4].map((at) => ({ type: 'audio', clips: [{ src: 'file', at, offset: at }] }));
+    const fields = { duration: 20, dilation: [{ at: 0, dilation }], tracks };
+    const script = [
+      [300, { kind: 'dilate', dilation: 0.5, rampSeconds: 0 }],
+      [500, { kind: 'seek', runningTime: 3 * dilation }],
+    ];
+    const options = { blocks: 700, script, sampleRate: 44100 };
+    const whole = render(fields, file, options).samples;
+    expect(render(fields, shape, { ...options, pageOf }).samples.findIndex((x, i) => x !== whole[i])).toBe(-1);
+    expect(render(fields, shape, { ...options, pageOf, isLazy: true }).misses).toBe(0);
+  },
+);
 
 test.each([
   [1, 12],

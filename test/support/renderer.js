@@ -11,18 +11,19 @@ export function surveyAtOnce(file) {
 }
 
 /**
- * Steps the real renderer by hand, with `file` as every clip's sound. `script` is a list of [seconds, command], and
- * `skipped` the first frames of blocks that the device never asks for.
+ * Steps the real renderer by hand, with `sounds` by their `src`, or one sound as `file`. `script` is a list of
+ * [seconds, command], and `skipped` the first frames of blocks that the device never asks for.
  * Gives the left channel of each stem, and the second at which the story passes a time, going by the reported anchors.
  */
-export function perform(fields, file, seconds, script = [], skipped = []) {
-  const { sampleRate } = file;
+export function perform(fields, sounds, seconds, script = [], skipped = []) {
+  const sources = new Map(Object.entries('channels' in sounds ? { file: sounds } : sounds));
+  const [{ sampleRate }] = sources.values();
   const { duration, map, audio, rtpcs } = timelineOf(fields);
   const renderer = new Renderer(
-    { duration, segments: map.segments, stems: audio, rtpcs, params: [], sources: new Map([['file', file]]) },
+    { duration, segments: map.segments, stems: audio, rtpcs, params: [], sources },
     sampleRate,
   );
-  renderer.learn('file', surveyAtOnce(file));
+  for (const [src, file] of sources) renderer.learn(src, surveyAtOnce(file));
 
   const transport = new Transport();
   const due = [[0, { kind: 'play' }], ...script];
