@@ -3,13 +3,15 @@ import { playwright } from '@vitest/browser-playwright';
 import { defineConfig } from 'vitest/config';
 import { bundle } from './.ci/embedded-code.js';
 import { findFirefox, HOW_TO_GET_FIREFOX } from './.ci/find-firefox.js';
+import { findWebKit, HOW_TO_GET_WEBKIT } from './.ci/find-webkit.js';
+import { oldestPeerProjects } from './.ci/oldest-peers.js';
 import { sourceConfig } from './.ci/source-config.js';
+import { stockFirefox, stockWebKit } from './test/support/browser-providers.js';
 import { launchOptions } from './test/support/chromium.js';
 import { decodeVideo, hasFfmpeg } from './test/support/decoded-video.js';
-import { stockFirefox } from './test/support/firefox-provider.js';
 import { testFiles } from './test/support/test-files-plugin.js';
 
-const IN_BOTH_BROWSERS = 'test/**/*.browsers.test.js';
+const IN_ALL_BROWSERS = 'test/**/*.browsers.test.js';
 const DECODERS = ['@wasm-audio-decoders/flac', '@wasm-audio-decoders/ogg-vorbis', 'opus-decoder', 'mpg123-decoder'];
 
 const source = sourceConfig();
@@ -21,7 +23,7 @@ async function renderInNode(_context, limiter) {
   return renderReference(limiter);
 }
 
-/** Tests that run inside a browser. `inject('browser')` tells them which: 'chromium' or 'firefox'. */
+/** Tests that run inside a browser. `inject('browser')` tells them which: 'chromium', 'firefox' or 'webkit'. */
 function browserProject({ name, browser, provider, include, groupOrder }) {
   return {
     ...source,
@@ -48,6 +50,8 @@ function browserProject({ name, browser, provider, include, groupOrder }) {
       include,
       testTimeout: 120_000,
       fileParallelism: false,
+      // WebKitGTK's audio thread has no priority, so on a busy machine it stalls, and twopop rightly warns of that.
+      retry: browser === 'webkit' ? 2 : 0,
       sequence: { groupOrder },
       provide: { browser, hasFfmpeg, hasCorpus: Boolean(process.env.TWOPOP_CORPUS) },
       browser: {
@@ -62,21 +66,37 @@ function browserProject({ name, browser, provider, include, groupOrder }) {
   };
 }
 
-function firefoxProjects() {
-  if (!findFirefox()) {
-    console.warn(`The Firefox tests are left out. ${HOW_TO_GET_FIREFOX}\n`);
+/** The project of a browser that a computer may lack, in a list that is empty if it does. */
+function optionalBrowserProject(name, isInstalled, provide, howToGet, groupOrder) {
+  if (!isInstalled) {
+    console.warn(`The tests of the project "${name}" are left out. ${howToGet}\n`);
     return [];
   }
-  return [
-    browserProject({
-      name: 'firefox',
-      browser: 'firefox',
-      provider: stockFirefox(),
-      include: [IN_BOTH_BROWSERS],
-      groupOrder: 2,
-    }),
-  ];
+  return [browserProject({ name, browser: name, provider: provide(), include: [IN_ALL_BROWSERS], groupOrder })];
 }
+
+const node = {
+  ...source,
+  test: {
+    name: 'node',
+    include: ['test/**/*.test.js'],
+    exclude: ['**/*.browser.test.js', IN_ALL_BROWSERS, '**/*.page.test.js'],
+    testTimeout: 60_000,
+    // None of these listens to a device, so no core has to be left free.
+    maxWorkers: availableParallelism(),
+    restoreMocks: true,
+    unstubGlobals: true,
+    sequence: { groupOrder: 0 },
+  },
+};
+
+const chromium = browserProject({
+  name: 'browser',
+  browser: 'chromium',
+  provider: playwright({ launchOptions: await launchOptions(['--autoplay-policy=no-user-gesture-required']) }),
+  include: ['test/**/*.browser.test.js', IN_ALL_BROWSERS],
+  groupOrder: 1,
+});
 
 // The groups run one after another, so that nothing starves a test that listens to a real audio device.
 export default defineConfig({
@@ -84,28 +104,10 @@ export default defineConfig({
     // Many tests provoke a director's warnings and do not subscribe to them.
     onConsoleLog: (text) => !text.startsWith('twopop: '),
     projects: [
-      {
-        ...source,
-        test: {
-          name: 'node',
-          include: ['test/**/*.test.js'],
-          exclude: ['**/*.browser.test.js', IN_BOTH_BROWSERS, '**/*.page.test.js'],
-          testTimeout: 60_000,
-          // None of these listens to a device, so no core has to be left free.
-          maxWorkers: availableParallelism(),
-          restoreMocks: true,
-          unstubGlobals: true,
-          sequence: { groupOrder: 0 },
-        },
-      },
-      browserProject({
-        name: 'browser',
-        browser: 'chromium',
-        provider: playwright({ launchOptions: await launchOptions(['--autoplay-policy=no-user-gesture-required']) }),
-        include: ['test/**/*.browser.test.js', IN_BOTH_BROWSERS],
-        groupOrder: 1,
-      }),
-      ...firefoxProjects(),
+      node,
+      chromium,
+      ...optionalBrowserProject('firefox', findFirefox(), stockFirefox, HOW_TO_GET_FIREFOX, 2),
+      ...optionalBrowserProject('webkit', findWebKit(), stockWebKit, HOW_TO_GET_WEBKIT, 3),
       {
         ...source,
         test: {
@@ -115,9 +117,10 @@ export default defineConfig({
           hookTimeout: 180_000,
           // They spend most of their time listening.
           maxWorkers: 2,
-          sequence: { groupOrder: 3 },
+          sequence: { groupOrder: 4 },
         },
       },
+      ...oldestPeerProjects(node, chromium),
     ],
   },
 });

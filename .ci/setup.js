@@ -1,5 +1,5 @@
-// Makes a fresh clone ready to run: the dependencies; with --browser, Chromium; and with --firefox, Firefox and the
-// programs that the tests use beside it.
+// Makes a fresh clone ready to run: the dependencies; with --browser, Chromium; with --firefox, Firefox and the
+// programs that the tests use beside it; and with --webkit, WebKitGTK and what it needs to play sound.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { findChromium, HOW_TO_GET_CHROMIUM } from './find-chromium.js';
 import { findFirefox, HOW_TO_GET_FIREFOX } from './find-firefox.js';
 import { findCommand } from './find-program.js';
+import { findWebKit, HOW_TO_GET_WEBKIT, WEBKIT_PACKAGES } from './find-webkit.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -36,20 +37,33 @@ async function installBrowser() {
   }
 }
 
+function installPackages(names) {
+  if (names.length > 0 && canUseApt)
+    run(`apt-get update -qq && apt-get install -y -qq --no-install-recommends ${names.join(' ')}`);
+}
+
 /** PulseAudio gives Firefox a sound device, and ffmpeg reads and makes the tests' recordings. */
 function installFirefox() {
   const missing = ['pulseaudio', 'ffmpeg'].filter((name) => !findCommand(name));
   if (!findFirefox()) missing.push('firefox-esr');
-  if (missing.length > 0 && canUseApt)
-    run(`apt-get update -qq && apt-get install -y -qq --no-install-recommends ${missing.join(' ')}`);
+  installPackages(missing);
   if (!findFirefox()) throw new Error(HOW_TO_GET_FIREFOX);
   if (!findCommand('ffmpeg')) throw new Error('No ffmpeg was found. Install it with your package manager.');
+}
+
+/** GStreamer's plug-ins are no commands, so dpkg is asked for each package. */
+function installWebKit() {
+  const statusOf = (name) =>
+    spawnSync('dpkg-query', ['-W', '-f=${db:Status-Status}', name], { encoding: 'utf8' }).stdout;
+  installPackages(WEBKIT_PACKAGES.filter((name) => statusOf(name) !== 'installed'));
+  if (!findWebKit()) throw new Error(HOW_TO_GET_WEBKIT);
 }
 
 try {
   installDependencies();
   if (process.argv.includes('--browser')) await installBrowser();
   if (process.argv.includes('--firefox')) installFirefox();
+  if (process.argv.includes('--webkit')) installWebKit();
 } catch (error) {
   console.error(error.message);
   process.exitCode = 1;

@@ -1,6 +1,6 @@
 import type { DeviceClock } from './heard-time.js';
 import { nativeContext } from './native-context.js';
-import { isWebKit } from './webkit.js';
+import { isWebKitOnLinux } from './webkit.js';
 
 declare const navigator: { readonly userAgent?: string } | undefined;
 declare const AudioContext: (new () => DeviceClock) | undefined;
@@ -23,9 +23,8 @@ export function isBrowserContext(context: DeviceClock): boolean {
 export function safeClock(given: DeviceClock): DeviceClock {
   const context = nativeContext(given);
   if (!isBrowserContext(context)) return context;
-  const userAgent = navigator?.userAgent ?? '';
-  if (/X11;.*Firefox\//.test(userAgent)) return withoutStamps(context, () => FIREFOX_LATENCY);
-  if (!isWebKit() || !userAgent.includes('Linux')) return context;
+  if (/X11;.*Firefox\//.test(navigator?.userAgent ?? '')) return withoutStamps(context, () => FIREFOX_LATENCY);
+  if (!isWebKitOnLinux()) return context;
   return withoutStamps(context, () => (context.outputLatency ?? 0) || WEBKITGTK_LATENCY, context.baseLatency);
 }
 

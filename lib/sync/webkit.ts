@@ -6,3 +6,8 @@ export function isWebKit(): boolean {
   const { userAgent = '', vendor = '' } = navigator;
   return vendor.startsWith('Apple') || (/AppleWebKit\/|Safari\//.test(userAgent) && !userAgent.includes('Chrome/'));
 }
+
+/** Whether it is WebKitGTK or WPE, whose sound and decoders are GStreamer's rather than Apple's. */
+export function isWebKitOnLinux(): boolean {
+  return isWebKit() && (navigator?.userAgent ?? '').includes('Linux');
+}

@@ -14,15 +14,19 @@ const files = {
 
 async function playRecorded(timeline, onFrame) {
   const context = await openContext({ latencyHint: 'playback' });
-  const mixer = createMixer({ context, load: (src) => files[src] });
+  const mixer = createMixer({ context, load: (src) => files[src], limiter: false });
   const recording = await record(mixer.output);
   const played = await playThrough(timeline, { audio: mixer }, (row, director) => onFrame(row, director, context));
   return { ...played, signal: await recording() };
 }
 
-/** The context time at the ear. Asking Firefox can freeze it, so there it is a guess that is good to 20 ms. */
+/**
+ * The context time at the ear. Asking Firefox can freeze it, and WebKitGTK's answer is wrong, so in those it is a guess
+ * that is good to 20 ms.
+ */
 function heardAt(context, ms) {
   if (inject('browser') === 'firefox') return context.currentTime - 0.03;
+  if (inject('browser') === 'webkit') return context.currentTime - 0.065;
   const { contextTime, performanceTime } = context.getOutputTimestamp();
   return contextTime + (ms - performanceTime) / 1000;
 }

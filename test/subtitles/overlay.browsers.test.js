@@ -32,7 +32,9 @@ test('lines that overlap are stacked inside the picture, and one that stays is n
   const [second] = at(3.5);
   const [first, same] = at(2);
   expect(same).toBe(second);
-  expect([first.innerText, second.innerText]).toEqual(['Ada One', 'Bo Two\nrows']);
+  // WebKit's innerText has a space for a line break, so the rows are told by their places.
+  expect([first.innerText, second.innerText.replace('\n', ' ')]).toEqual(['Ada One', 'Bo Two rows']);
+  expect(boxOfLetter(second, 5).top).toBeGreaterThan(boxOfLetter(second, 0).top + 5);
   expect(box(first).bottom).toBeLessThan(box(second).top);
   expect(box(second).bottom).toBeLessThan(box(parent).bottom);
   expect(box(first).top).toBeGreaterThan(box(parent).top);

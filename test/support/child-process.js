@@ -19,9 +19,10 @@ export async function startProgram(command, args, { env = process.env, isReady }
     hasEnded = true;
     process.off('exit', kill);
   });
-  const stop = () => (kill(), ended);
+  // A program's own children may outlive it and keep its pipes open, and 'close' waits for the pipes.
+  const stop = () => (kill(), child.stdout.destroy(), child.stderr.destroy(), ended);
 
-  for (const limit = Date.now() + START_LIMIT_MS; !isReady(output); await sleep(20)) {
+  for (const limit = Date.now() + START_LIMIT_MS; !(await isReady(output)); await sleep(20)) {
     if (!hasEnded && Date.now() < limit) continue;
     await stop();
     throw new Error(`${command} did not start:\n${output}`);

@@ -78,7 +78,8 @@ test('the listener is left as the browser made it, so three.js still moves it', 
   expect(Object.keys(context.listener)).toEqual([]);
 });
 
-test.skipIf(isFirefox)("heard time on Tone's wrapper is that of the output stamps", async () => {
+// Only Chromium has true stamps.
+test.runIf(inject('browser') === 'chromium')("heard time on Tone's wrapper is that of the output stamps", async () => {
   const context = await openToneContext();
   const heardTime = new HeardTime(context);
   const errors = [];

@@ -4,17 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, preview } from 'vite';
-import { startProgram } from '../../support/child-process.js';
+import { startScreen } from '../../support/screen.js';
 import { startSoundServer } from '../../support/sound-server.js';
 
 export const SCREEN = { width: 700, height: 520 };
-
-async function startScreen() {
-  const args = ['-displayfd', 1, '-nolisten', 'tcp', '-screen', 0, `${SCREEN.width}x${SCREEN.height}x24`];
-  const number = (output) => /^(\d+)\n/m.exec(output)?.[1];
-  const { output, stop } = await startProgram('Xvfb', args, { isReady: number });
-  return { env: { DISPLAY: `:${number(output())}` }, stop };
-}
 
 /** `twopop` resolves through the package's own exports, so the page is bundled from dist/, as a game would be. */
 async function servePage(outDir) {
@@ -30,7 +23,8 @@ export async function withScreeningRoom(use) {
   const folder = mkdtempSync(join(tmpdir(), 'twopop-sync-'));
   const started = [];
   try {
-    for (const start of [startScreen, startSoundServer, () => servePage(folder)]) started.push(await start());
+    for (const start of [() => startScreen(SCREEN), startSoundServer, () => servePage(folder)])
+      started.push(await start());
     const [screen, sound, { url }] = started;
     await use({ env: { ...screen.env, ...sound.env }, url, folder });
   } finally {
