@@ -15,6 +15,7 @@ import { describeCommand } from './command.js';
 import { examples, install, pack, project, run } from './install.js';
 import { describeReadme } from './readme.js';
 import { describeSurface } from './surface.js';
+import { describeWholePlays } from './whole-plays.js';
 
 const game = realpathSync(mkdtempSync(join(tmpdir(), 'twopop-game-')));
 const installed = join(game, 'node_modules/twopop');
@@ -113,6 +114,7 @@ describe('in Chromium, the packed package', () => {
 });
 
 describeReadme(game);
+describeWholePlays(game);
 describeSurface(game, () => tarball);
 describeCommand(game);
 
