@@ -2,12 +2,16 @@ import { Director } from 'twopop';
 import { onTestFinished } from 'vitest';
 import { closeContext } from '../../lib/audio/close-context.ts';
 
+// Blocks are sent 16 at a time. WebKit passes each message through another process, and falls behind a message a block.
 const RECORDER = `registerProcessor('recorder', class extends AudioWorkletProcessor {
   next = 0;
+  calls = 0;
+  blocks = [];
   process([input]) {
     const frame = Math.max(currentFrame, this.next);
     this.next = frame + 128;
-    if (input[0]) this.port.postMessage({ frame, samples: input[0] });
+    if (input[0]) this.blocks.push({ frame, samples: input[0].slice() });
+    if (++this.calls % 16 === 0) this.port.postMessage({ end: this.next, blocks: this.blocks.splice(0) });
     return true;
   }
 });`;
@@ -29,15 +33,18 @@ export async function record(...nodes) {
   await context.audioWorklet.addModule(URL.createObjectURL(new Blob([RECORDER], { type: 'text/javascript' })));
   const takes = nodes.map((node) => {
     const recorder = new AudioWorkletNode(context, 'recorder');
-    const blocks = [];
-    recorder.port.onmessage = ({ data }) => blocks.push(data);
+    const take = { end: 0, blocks: [] };
+    recorder.port.onmessage = ({ data }) => {
+      take.end = data.end;
+      take.blocks.push(...data.blocks);
+    };
     node.connect(recorder).connect(context.destination);
-    return blocks;
+    return take;
   });
   return async () => {
-    const until = context.currentTime + 0.1;
-    while (context.currentTime < until) await new Promise((resolve) => setTimeout(resolve, 20));
-    const signals = takes.map((blocks) => {
+    const until = (context.currentTime + 0.1) * context.sampleRate;
+    while (takes.some(({ end }) => end < until)) await new Promise((resolve) => setTimeout(resolve, 20));
+    const signals = takes.map(({ blocks }) => {
       const signal = new Float32Array(blocks.at(-1).frame + 128);
       for (const { frame, samples } of blocks) signal.set(samples, frame);
       return signal;
