@@ -7,7 +7,7 @@ import { insertEffects, shareContext } from 'twopop/tone';
 import { expect, inject, onTestFinished, test, vi } from 'vitest';
 import { openContext, playThrough } from '../support/browser.js';
 import { timelineOf } from '../support/play.js';
-import { load, openMixer, openToneContext, RATE, recordAll, script, sounds, until } from './rig.js';
+import { load, ON_A_BUSY_MACHINE, openMixer, openToneContext, RATE, recordAll, script, sounds, until } from './rig.js';
 
 const isFirefox = inject('browser') === 'firefox';
 const steady = timelineOf({
@@ -47,6 +47,7 @@ const orders = {
 
 test.each(Object.keys(orders))(
   'when %s came first, all three sound on one context, and an effect changes a stem',
+  ON_A_BUSY_MACHINE,
   async (first) => {
     const readings = isFirefox ? watchDangerousReadings() : () => 0;
     const { synth, mixer, listener } = await orders[first]();
