@@ -1,6 +1,7 @@
 import { CopyFinder } from './copy-finder.js';
 import type { GrainChain } from './grain-chain.js';
 import type { GrainPlanner } from './grain-planner.js';
+import { HarmonicLock } from './harmonic-lock.js';
 import { STEADIEST } from './material.js';
 import { Spectra } from './spectra.js';
 
@@ -27,6 +28,7 @@ export class PhaseVocoder {
   /** By steadiness. */
   readonly #spectra: Spectra[];
   readonly #copies: CopyFinder;
+  readonly #harmonics: HarmonicLock;
 
   /** The parts of the spectrum being worked on, one for each peak: its first bin, its highest, its turn and its gain. */
   #count = 0;
@@ -55,6 +57,7 @@ export class PhaseVocoder {
     this.#re = new Float64Array(mostParts);
     this.#im = new Float64Array(mostParts);
     this.#gains = new Float32Array(mostParts);
+    this.#harmonics = new HarmonicLock(this.#peaks, this.#re, this.#im, shortest);
     this.#aheadRe = new Float64Array(mostParts);
     this.#aheadIm = new Float64Array(mostParts);
     this.#firstPowers = new Float64Array(mostParts);
@@ -84,6 +87,8 @@ export class PhaseVocoder {
     this.#split(spectra);
     // Chains that have only just been linked come with different turns, which are merged in the same way.
     if (!continues || first.nextDistinct) this.#align(spectra, centre, hop);
+    // The two shortest windows are for speech, whose pitch moves too fast for this.
+    if (!continues && size > 2 * this.shortest) this.#harmonics.pull(spectra.power, this.#count, hop);
     if (continues && isHoming) this.#turnHome(hop);
     if (plan.isHeld && centre - hop <= plan.attack) {
       for (let chain: GrainChain | undefined = first; chain; chain = chain.nextDistinct)

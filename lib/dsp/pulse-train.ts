@@ -43,6 +43,8 @@ export class PulseTrains {
   readonly #samples: Float32Array[];
   /** The power of the signal's slope around the onset, in which edges stand out. */
   readonly #envelope: Float64Array;
+  /** The last onset that was found to lie in a long train. */
+  #lastOfLongTrain = -Infinity;
 
   constructor(
     private readonly signal: Signal,
@@ -146,8 +148,17 @@ export class PulseTrains {
     return pulses;
   }
 
-  /** Whether the train goes on for long, before the onset and after it. This moves the envelope along the train. */
+  /** Whether the train goes on for long, before the onset and after it. */
   #isLong(onset: number, period: number): boolean {
+    const previousOnset = onset - period * this.#step;
+    const goesOn = Math.abs(previousOnset - this.#lastOfLongTrain) <= JITTER * period * this.#step;
+    if (!goesOn && this.#countPulses(onset, period) < LONG_TRAIN) return false;
+    this.#lastOfLongTrain = onset;
+    return true;
+  }
+
+  /** It stops at `LONG_TRAIN`, and leaves the envelope somewhere along the train. */
+  #countPulses(onset: number, period: number): number {
     let count = 1;
     for (const stride of [-period, period]) {
       for (let frame = onset; count < LONG_TRAIN;) {
@@ -158,7 +169,7 @@ export class PulseTrains {
         frame += (pulses.at(-1)! - this.#middle) * this.#step;
       }
     }
-    return count >= LONG_TRAIN;
+    return count;
   }
 
   /** Whether the bands at a frame are higher than at the same place in the earlier pulses, `lags` frames back. */

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { levelRange, LOW_SHAPES, lowSound } from '../support/low-sounds.js';
+import { largest } from '../support/play.js';
 import { render } from '../support/render.js';
 import { surveyAtOnce } from '../support/renderer.js';
 import { random, RATE } from '../support/signals.js';
@@ -49,6 +50,16 @@ describe('a low tone', () => {
     const [lowest, highest] = levelRange(samples, whole, 4, RATE);
     expect(lowest).toBeGreaterThan(-1.5);
     expect(highest).toBeLessThan(1.5);
+  });
+
+  test.each([31, 41.2, 55])('keeps its waveform, so a loud one does not reach the limiter: %s Hz', async (hz) => {
+    const source = lowSound('saw', hz);
+    const [samples] = await render(
+      { dilation: [{ at: 0, dilation: 4 }], tracks: [{ type: 'audio', clips: [{ src: 'file', at: 0 }] }] },
+      { file: { sampleRate: RATE, channels: [source] } },
+    );
+    const peakDb = 20 * Math.log10(largest(samples.subarray(1.6 * RATE, 6.4 * RATE)) / largest(source));
+    expect(Math.abs(peakDb)).toBeLessThan(0.3);
   });
 
   test.each(LOW_SHAPES)('has no attack between its fades at any pitch: %s', (shape) => {
