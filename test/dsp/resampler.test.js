@@ -3,7 +3,7 @@ import { differenceDb, render, tone } from '../support/render.js';
 
 async function resample(file, sampleRate, clip) {
   const tracks = [{ type: 'audio', clips: [{ src: 'file', at: 0, ...clip }] }];
-  return (await render({ tracks }, { file }, { sampleRate }))[0];
+  return (await render({ tracks }, { file }, { sampleRate, limiter: false }))[0];
 }
 const middle = (samples) => samples.subarray(2000, -2000);
 
