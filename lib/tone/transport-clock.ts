@@ -25,6 +25,8 @@ class TransportEngine implements PolledEngine {
 
   #loan: TransportLoan | undefined;
   #speed = 1;
+  /** Whether it stands where a pause left it. A seek may land on the last tick, which must then be played again. */
+  #isAtPause = false;
   /** The context time of the last start, unless it has been paused since. */
   #startedAt: number | undefined;
 
@@ -48,17 +50,20 @@ class TransportEngine implements PolledEngine {
     if (this.#startedAt !== undefined) return;
     // A tick that it has paused after was played, and must not be again.
     const isResuming = this.#loan !== undefined && ms === this.positionMs();
-    this.#start(ms, isResuming ? Math.ceil : Math.floor);
+    const isOnLastTick = isResuming && this.#isAtPause && this.#tickAt(ms, Math.ceil) === this.#loan!.lastTick;
+    this.#start(isOnLastTick ? ms + 1000 / this.#loan!.ticksPerSecond : ms, isResuming ? Math.ceil : Math.floor);
   }
 
   pause(): void {
     if (this.#loan) this.transport.pause(this.transport.now());
+    this.#isAtPause ||= this.#startedAt !== undefined;
     this.#startedAt = undefined;
   }
 
   seek(ms: number): void {
     const wasPlaying = this.#startedAt !== undefined;
     this.pause();
+    this.#isAtPause = false;
     if (wasPlaying) this.#start(ms, Math.floor);
     else if (this.#loan) this.transport.setTicksAtTime(this.#tickAt(ms, Math.floor), this.transport.now());
   }

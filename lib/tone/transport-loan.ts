@@ -7,6 +7,11 @@ export type ToneTransport = ReturnType<typeof getTransport>;
 /** A position this little short of a tick is on it. */
 export const TICK_ROUNDING = 1e-6;
 
+/** The private clock of a Transport, which calls the Transport back at each tick. */
+interface TickCaller {
+  callback: (time: number, tick: number) => void;
+}
+
 export function checkTransport(transport: Partial<ToneTransport> | undefined, caller: string): void {
   if (typeof transport?.setTicksAtTime !== 'function' || !transport.bpm)
     throw new TypeError(`${caller} needs Tone's Transport. Pass Tone.getTransport().`);
@@ -17,6 +22,10 @@ export class TransportLoan {
   /** In a second of story time. */
   readonly ticksPerSecond: number;
 
+  /** The tick that was played last, or -1. */
+  lastTick = -1;
+
+  readonly #restoreCallback: () => void;
   readonly #bpm: number;
   readonly #tempo: TempoSchedule;
   readonly #loop: boolean;
@@ -26,6 +35,7 @@ export class TransportLoan {
     private readonly transport: ToneTransport,
     time: number,
   ) {
+    this.#restoreCallback = this.#dropRepeatedTicks();
     this.#bpm = transport.bpm.getValueAtTime(time);
     this.#loop = transport.loop;
     this.ticksPerSecond = (this.#bpm / 60) * transport.PPQ;
@@ -52,5 +62,20 @@ export class TransportLoan {
     this.transport.stop(time);
     this.#tempo.restore(time);
     this.transport.loop = this.#loop;
+    this.#restoreCallback();
+  }
+
+  /** Tone plays ticks a range of time at once, and up to 15.5.44 it may play a tick on the end of a range twice. */
+  #dropRepeatedTicks(): () => void {
+    const clock = (this.transport as unknown as { readonly _clock: TickCaller })._clock;
+    const { callback } = clock;
+    let lastTime = -Infinity;
+    clock.callback = (time, tick) => {
+      if (tick === this.lastTick && time - lastTime < this.transport.bpm.getDurationOfTicks(1, time)) return;
+      this.lastTick = tick;
+      lastTime = time;
+      callback(time, tick);
+    };
+    return () => (clock.callback = callback);
   }
 }
