@@ -11,6 +11,7 @@ import { pink } from '../support/signals.js';
 import { BEEP, beepTrack, flashTrack, isOnTime, offsets } from './card.js';
 
 const TIMES = [0.4, 0.8, 1.2, 1.6];
+const canEncode = inject('browser') !== 'webkit';
 
 async function startGame() {
   const canvas = Object.assign(document.createElement('canvas'), { width: 161, height: 91 });
@@ -31,7 +32,7 @@ async function startGame() {
 
 const decode = async (video) => commands.decodeVideo(await toDataUrl(video));
 
-test.runIf(inject('hasFfmpeg'))(
+test.runIf(canEncode && inject('hasFfmpeg'))(
   'in a capture, as ffmpeg decodes it, each flash is within a frame of its beep',
   async () => {
     const { director, canvas } = await startGame();
@@ -46,7 +47,7 @@ test.runIf(inject('hasFfmpeg'))(
   },
 );
 
-test.runIf(inject('hasFfmpeg'))(
+test.runIf(canEncode && inject('hasFfmpeg'))(
   'an export has its flashes and its beeps at their own times, and leaves the director its mixer',
   async () => {
     const { director, canvas } = await startGame();
@@ -61,7 +62,13 @@ test.runIf(inject('hasFfmpeg'))(
   },
 );
 
-test('work that cannot be done is refused with the reason', async () => {
+test.skipIf(canEncode)('WebKitGTK, whose encoder can crash the page, is refused by name', async () => {
+  const { director, canvas } = await startGame();
+  await expect(startCapture(director, { canvas })).rejects.toThrow(/WebKitGTK.*Use a current Chrome/);
+  await expect(exportVideo(director, { canvas })).rejects.toThrow(/WebKitGTK.*Use a current Chrome/);
+});
+
+test.runIf(canEncode)('work that cannot be done is refused with the reason', async () => {
   const { director, canvas } = await startGame();
   await expect(startCapture({})).rejects.toThrow('needs a Director');
   await expect(startCapture(director)).rejects.toThrow('no canvas to record');

@@ -14,6 +14,7 @@ import {
   type VideoCodec,
   WebMOutputFormat,
 } from 'mediabunny';
+import { isWebKitOnLinux } from '../../sync/webkit.js';
 import { reasonOf } from '../../time/warning.js';
 
 export interface WebmSettings {
@@ -47,6 +48,7 @@ export class WebmWriter {
 
   /** Rejects if the browser has no encoder for it. */
   static async open(settings: WebmSettings): Promise<WebmWriter> {
+    if (isWebKitOnLinux()) throw new Error(`WebKitGTK's video encoder can crash the page. ${OTHER_BROWSER}`);
     const { canvas, fps = 60, sound } = settings;
     const { width, height } = canvas;
     const quality = new Quality({
