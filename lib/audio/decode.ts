@@ -1,5 +1,6 @@
 import type { PcmAudio } from '../dsp/signal.js';
 import { FileHeader } from '../files/file-header.js';
+import { isWebKitOnLinux } from '../sync/webkit.js';
 
 /** Every browser can make a context at these rates. */
 const LOWEST_RATE = 8000;
@@ -14,10 +15,14 @@ const USUAL_RATE = 48000;
  */
 export async function decodeAudio(bytes: ArrayBuffer | Uint8Array): Promise<PcmAudio> {
   const file = bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes);
-  const isForBrowser = typeof OfflineAudioContext !== 'undefined' && !new FileHeader(file).misleadsBrowsers;
+  const header = new FileHeader(file);
+  // WebKitGTK drops the last packet of an M4A file.
+  const isMisread = header.misleadsBrowsers || (header.has('ftyp', 4) && isWebKitOnLinux());
+  const isForBrowser = typeof OfflineAudioContext !== 'undefined' && !isMisread;
   // The reader's reason for a refusal is kept rather than the browser's, which names no cause.
   const decoded = isForBrowser ? await decodeInBrowser(file).catch(() => undefined) : undefined;
-  if (decoded) return decoded;
+  // WebKitGTK gives no samples for a file that it cannot read, such as a WAV file with its data before its format.
+  if (decoded?.channels[0]?.length) return decoded;
   const { readAudio } = await import('../formats/audio/read-audio.js');
   const { sampleRate, channels } = await readAudio(file);
   return { sampleRate, channels };

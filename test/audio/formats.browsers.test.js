@@ -61,7 +61,9 @@ describe.each([
       channelCount: whole.channels.length,
       length: 3 * whole.sampleRate,
     });
-    expect(differenceDb(await readPages(stream, allPages(stream)), whole.channels[0])).toBeLessThan(-80);
+    // WebKitGTK's whole decoding of Vorbis has one sample too many.
+    const expected = whole.channels[0].subarray(0, stream.length);
+    expect(differenceDb(await readPages(stream, allPages(stream)), expected)).toBeLessThan(-80);
   });
 
   // WebM counts time in whole milliseconds.

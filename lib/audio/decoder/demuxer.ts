@@ -20,6 +20,7 @@ import { Fields } from '../../files/fields.js';
 import type { ReadableFile } from '../../files/file-window.js';
 import { asPlainWav } from '../../files/plain-wav.js';
 import type { StreamShape } from '../../mixer/soundtrack.js';
+import { isWebKitOnLinux } from '../../sync/webkit.js';
 import { type ByteFile, exactLength } from './exact-length.js';
 import { decodeOnMainThread } from './fallback-client.js';
 import type { DecodedBlock, TrackFormat } from './fallback-protocol.js';
@@ -124,7 +125,8 @@ export class Demuxer {
   async #chooseDecoder(track: InputAudioTrack): Promise<{ decode: Decode; skipSeconds: number }> {
     const [codec, config] = [await track.getCodec(), await track.getDecoderConfig()];
     if (!codec || !config) throw new Error('its codec is not known');
-    if (await track.canDecode()) {
+    // WebKitGTK's AudioDecoder accepts every codec, and then fails or never answers. PCM does not go through it.
+    if ((await track.canDecode()) && (codec.startsWith('pcm-') || codec.endsWith('law') || !isWebKitOnLinux())) {
       const speakers = await statedSpeakers(await this.#plainFile(), config.numberOfChannels);
       return { decode: (seconds) => decodeInWorker(new AudioSampleSink(track), speakers, seconds), skipSeconds: 0 };
     }

@@ -106,11 +106,20 @@ async function openInBrowser(file: ByteFile, hosted: Hosted): Promise<Sound> {
   return { codec, sampleRate, channelCount, speakers: speakersOf(channelCount), length: channels[0]!.length, blocks };
 }
 
-async function decodeInBrowser(file: ByteFile, { name, tag }: Hosted, sampleRate: number): Promise<Float32Array[]> {
+async function decodeInBrowser(
+  file: ByteFile,
+  { name, tag, editDuration }: Hosted,
+  sampleRate: number,
+): Promise<Float32Array[]> {
   // Decoding takes its buffer away.
   const copy = new Uint8Array((await readFields(file, 0, file.size)).bytes);
   // Firefox ignores iTunes' tag and Chromium may trim too much by it, so it is hidden from both, and applied here.
   if (tag) copy[tag.offset] = '_'.charCodeAt(0);
+  // WebKitGTK drops the whole packet in which an edit ends. So the edit is made a second longer, and is cut afterwards.
+  if (editDuration) {
+    const view = new DataView(copy.buffer, editDuration.offset);
+    view.setUint32(0, Math.min(0x7fffffff, view.getUint32(0) + editDuration.ticksPerSecond));
+  }
   try {
     const buffer = await new OfflineAudioContext(1, 1, sampleRate).decodeAudioData(copy.buffer);
     return Array.from({ length: buffer.numberOfChannels }, (_, channel) => buffer.getChannelData(channel));

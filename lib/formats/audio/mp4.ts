@@ -36,6 +36,8 @@ export interface Mp4Track {
   readonly seconds: number | undefined;
   /** iTunes' gapless tag, where there is no edit list to overrule it: the place of its name in the file, and what it says. */
   readonly tag?: { readonly offset: number; readonly skipSeconds: number };
+  /** The place in the file of the last 4 bytes of its only edit's duration, and how many ticks a second has there. */
+  readonly editDuration?: { readonly offset: number; readonly ticksPerSecond: number };
 }
 
 /** The content of a box. */
@@ -94,7 +96,8 @@ export async function readMp4(file: ByteFile, remarks: Remarks): Promise<Mp4Trac
   const exact = [(duration - edit.start) / scale, duration / scale].find(
     (time) => Math.abs(time - coarse) <= 1 / movieScale,
   );
-  return { ...shape, isGapless, seconds: exact ?? coarse };
+  const editDuration = { offset: offset + edit.durationEnd - 4, ticksPerSecond: movieScale };
+  return { ...shape, isGapless, seconds: exact ?? coarse, editDuration };
 }
 
 async function readMovie(file: ByteFile): Promise<{ movie: Fields; offset: number; isCut: boolean }> {
@@ -143,14 +146,14 @@ function* boxesIn(fields: Fields, parent: Box, type: string): Generator<Box, voi
 function onlyEdit(
   movie: Fields,
   list: Box | undefined,
-): { start: number; delay: number; duration?: number } | undefined {
+): { start: number; delay: number; duration?: number; durationEnd: number } | undefined {
   if (!list) return undefined;
   const width = movie.uint(list.start, 1) === 1 ? 8 : 4;
   let delay = 0;
   for (let at = list.start + 8; at + 2 * width <= list.end; at += 2 * width + 4) {
     const isEmpty = movie.uint(at + width, 1) >= 0x80;
     const duration = movie.uint(list.start + 4, 4) === 1 ? movie.uint(at, width) : undefined;
-    if (!isEmpty) return { start: movie.uint(at + width, width), delay, duration };
+    if (!isEmpty) return { start: movie.uint(at + width, width), delay, duration, durationEnd: at + width };
     delay += movie.uint(at, width);
   }
   return undefined;

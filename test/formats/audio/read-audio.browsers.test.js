@@ -1,6 +1,7 @@
 import { createMixer, decodeAudio } from 'twopop/audio';
 import { expect, inject, onTestFinished, test, vi } from 'vitest';
 import { readAudio } from '../../../lib/formats/audio/read-audio.ts';
+import { CUT_SHORT } from '../../../lib/formats/audio/sound.ts';
 import { openContext } from '../../support/browser.js';
 import { timelineOf } from '../../support/play.js';
 import { withItunesTag } from './mp4-parts.js';
@@ -33,9 +34,11 @@ test("an M4A file with only iTunes' gapless tag is read and played in place", as
   }
 });
 
-test('an M4A file that the browser cannot decode is refused by name', async () => {
+test('an M4A file that the browser cannot decode is refused by name, or remarked on', async () => {
   const bytes = (await bytesAt('/files/gapless.m4a')).fill(0xff, 44, 20000);
-  await expect(readAudio(bytes)).rejects.toThrow(/AAC.*damaged or this browser/);
+  // WebKitGTK decodes the packets that are whole.
+  if (inject('browser') === 'webkit') expect((await readAudio(bytes)).remarks).toMatchObject([{ message: CUT_SHORT }]);
+  else await expect(readAudio(bytes)).rejects.toThrow(/AAC.*damaged or this browser/);
 });
 
 // Browsers divide positive 8-bit samples by 127.
