@@ -77,9 +77,12 @@ export class Recordings {
       return { fault: 'remote-audio', reason: 'The command reads only files on this disk. Give a path to a copy.' };
     if (path !== undefined && !isFile(path))
       return { fault: 'missing-audio', reason: this.paths.explainAbsence(src, path) };
+    const remarks = new Remarks();
+    const misspelling = path && this.paths.explainSpelling(src, path);
+    if (misspelling) remarks.add(misspelling);
     try {
-      if (path !== undefined) return await withFile(path, (file) => this.#decode(file, share));
-      return await this.#decode(fileOf(new Uint8Array(await (await fetch(src)).arrayBuffer())), share);
+      if (path !== undefined) return await withFile(path, (file) => this.#decode(file, remarks, share));
+      return await this.#decode(fileOf(new Uint8Array(await (await fetch(src)).arrayBuffer())), remarks, share);
     } catch (cause) {
       if (cause instanceof Failure) throw cause;
       const reason = cause instanceof FormatError ? `decoded. ${cause.reason}` : `read: ${systemReason(cause)}.`;
@@ -87,8 +90,7 @@ export class Recordings {
     }
   }
 
-  async #decode(file: ByteFile, share: number): Promise<Recording> {
-    const remarks = new Remarks();
+  async #decode(file: ByteFile, remarks: Remarks, share: number): Promise<Recording> {
     const audio = await openAudio(file, remarks);
     const { sampleRate, channelCount, pcm } = audio;
     const { length, fill } =

@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { toSrc } from '../formats/to-src.js';
 import { suggest } from '../timeline/suggest.js';
+import { canonicalPathOf, foldName } from './file-names.js';
 import { isFile } from './input-file.js';
 
 /** Each reads a whole folder. */
@@ -51,6 +52,18 @@ export class SourcePaths {
     if (FROM_ROOT.test(src) && this.root === undefined)
       return 'The audio file is missing: no folder above the document has it. Check the path, or give --root, the folder that "/" serves.';
     return `The audio file is missing: there is no ${shown(path)}.${this.#nearest(path) || ' Check the path, which is relative to the document.'}`;
+  }
+
+  /**
+   * What to say of a `src` that finds its file only because this disk ignores letter case or Unicode form, as those of
+   * Windows and macOS do. Undefined if the `src` is spelt as the file is.
+   */
+  explainSpelling(src: string, path: string): string | undefined {
+    // The folders above the `src` are as the user typed them, which no server sees.
+    const depth = src.split(/[\\/]/).filter((step) => !/^\.{0,2}$/.test(step)).length;
+    const [written, onDisk] = [path, canonicalPathOf(path)].map((each) => each.split(sep).slice(-depth).join('/'));
+    if (written === onDisk || foldName(written!) !== foldName(onDisk!)) return undefined;
+    return `On the disk, this file is "${onDisk!}". Most servers tell that apart from this spelling, and would not find it. Write "${encodeURI(onDisk!)}".`;
   }
 
   #nearest(path: string): string {
