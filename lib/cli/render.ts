@@ -94,20 +94,20 @@ async function write(
   const header = wavHeader({ sampleRate, channelCount: 2, length: offline.length }, depth);
   outputs.checkRoom(header.length + (offline.length * 2 * (depth === 'float' ? 32 : depth)) / 8);
 
-  // The default limiter has no delay, so each file gets its own, after the watch has seen how hot the mix is.
-  const limiter = limiterSettingOf(flags.limiter);
-  const isPerFile = limiter.kind === 'instant';
-  const limiters = parts.map(() => (isPerFile ? createLimiter(limiter, sampleRate) : undefined));
-  const settings = { label: `Rendering ${flags.output}`, limiter: isPerFile ? undefined : limiter };
+  // The default limiter is applied below, after the watch has seen how hot the mix is.
+  const setting = limiterSettingOf(flags.limiter);
+  const limiter = setting.kind === 'instant' ? createLimiter(setting, sampleRate) : undefined;
+  const settings = { label: `Rendering ${flags.output}`, limiter: limiter ? undefined : setting };
   const chunks = await mixDown(offline, cinematic.recordings, progress, settings);
   const watch = new OverloadWatch();
   await outputs.write(async (files) => {
     for (const append of files) append(header);
     for (const chunk of chunks) {
       watch.add(chunk);
+      // The stems get the same gain as the mix, so that they add up to it.
+      limiter?.process(flags.stems ? [...chunk.mix, ...chunk.stems.flat()] : chunk.mix);
       parts.forEach((part, index) => {
         const channels = part.samplesOf(chunk);
-        limiters[index]?.process(channels);
         for (const samples of channels) part.peak = Math.max(part.peak, peakOf(samples));
         files[index]!(encodeFrames(channels, depth));
       });

@@ -6,7 +6,7 @@ import type { Warning } from '../time/warning.js';
 export interface PlayPositionOptions {
   /** Whether to fill in the time since the device last reported. True by default. */
   readonly extrapolate?: boolean;
-  /** The page time to answer for, in milliseconds. By default, now. */
+  /** The page time to answer for, in milliseconds. By default, and for a time a second or more away, now. */
   readonly atMs?: number;
   /** How many real seconds after that to look, such as the time that a frame takes to reach the screen. */
   readonly lead?: number;

@@ -70,25 +70,28 @@ test.each([undefined, false, true])(
   },
 );
 
-test('the stems add up to the mix, under names that stay in their folder and apart', async () => {
-  const names = ['Voice', 'voice', '../up', 'NUL', 'muted'];
-  const tracks = names.map((name, at) =>
-    audioTrack([{ src: 'a.wav', at: at / 10 }], { name, mute: name === 'muted', gainDb: -9 }),
-  );
-  workIn({ ...simple, 'a.json': documentOf({ tracks }) });
-  mkdirSync('stems');
-  await twopop('render a.json -o mix.wav --depth float');
-  const { files, leftOut } = await json('render a.json -o stems --stems --depth float');
-  expect(files.map(({ file }) => file)).toEqual(
-    ['Voice', 'voice-2', 'up', 'NUL_'].map((name) => join('stems', `${name}.wav`)),
-  );
-  expect(leftOut).toContain('"muted", which a mute or a solo silences');
-  const stems = await Promise.all(files.map(({ file }) => sound(file)));
-  const [mix] = (await sound('mix.wav')).channels;
-  const sum = mix.map((_, i) => stems.reduce((total, { channels }) => total + channels[0][i], 0));
-  expect(differenceDb(sum, mix)).toBeLessThan(-130);
-  expect((await json('render a.json -o take.wav --stems')).files[0].file).toBe('take-Voice.wav');
-});
+test.each([-9, 3])(
+  'stems at %d dB add up to the mix, under names that stay in their folder and apart',
+  async (gainDb) => {
+    const names = ['Voice', 'voice', '../up', 'NUL', 'muted'];
+    const tracks = names.map((name, at) =>
+      audioTrack([{ src: 'a.wav', at: at / 10 }], { name, mute: name === 'muted', gainDb }),
+    );
+    workIn({ ...simple, 'a.json': documentOf({ tracks }) });
+    mkdirSync('stems');
+    await twopop('render a.json -o mix.wav --depth float');
+    const { files, leftOut } = await json('render a.json -o stems --stems --depth float');
+    expect(files.map(({ file }) => file)).toEqual(
+      ['Voice', 'voice-2', 'up', 'NUL_'].map((name) => join('stems', `${name}.wav`)),
+    );
+    expect(leftOut).toContain('"muted", which a mute or a solo silences');
+    const stems = await Promise.all(files.map(({ file }) => sound(file)));
+    const [mix] = (await sound('mix.wav')).channels;
+    const sum = mix.map((_, i) => stems.reduce((total, { channels }) => total + channels[0][i], 0));
+    expect(differenceDb(sum, mix)).toBeLessThan(-130);
+    expect((await json('render a.json -o take.wav --stems')).files[0].file).toBe('take-Voice.wav');
+  },
+);
 
 test('it says what it leaves out, and that it clips', async () => {
   const tracks = [
