@@ -37,7 +37,15 @@ export class OfflineRender {
   ) {
     this.stems = timeline.audio.map((track) => (isAudible(track, timeline.audio) ? track : { ...track, clips: [] }));
     this.length = Math.round(timeline.runningTime(timeline.duration) * sampleRate);
-    this.#soundtrack = toSoundtrack(timeline, this.stems);
+    // Live, a muted stem is still stretched, together with any stem that has the same sound. So it is here, as far as
+    // that needs no other file, and its output is left out.
+    const stretched = filesToSurvey(this.stems);
+    const rendered = timeline.audio.map((track, index) =>
+      track.mode === 'stretch' && !isAudible(track, timeline.audio)
+        ? { ...track, clips: track.clips.filter(({ src }) => stretched.has(src)) }
+        : this.stems[index]!,
+    );
+    this.#soundtrack = toSoundtrack(timeline, rendered);
   }
 
   /** The sources that are stretched. */
@@ -58,12 +66,14 @@ export class OfflineRender {
     const blocks = this.stems.map(() => createChannels(2, BLOCK_FRAMES));
     const stems = this.stems.map(() => createChannels(2, CHUNK_FRAMES));
     const mix = createChannels(2, CHUNK_FRAMES);
+    const silence = createChannels(2, BLOCK_FRAMES);
+    const heard = this.stems.map(({ clips }, index) => (clips.length > 0 ? blocks[index]! : silence));
 
     for (let start = 0; start < this.length + latency; start += CHUNK_FRAMES) {
       const count = Math.max(0, Math.min(CHUNK_FRAMES, this.length - start));
       for (let done = 0; done < count; done += BLOCK_FRAMES) {
         renderer.render(start + done, blocks);
-        keep(blocks, stems, done);
+        keep(heard, stems, done);
       }
       mix.forEach((samples, channel) => sum(stems, channel, count, samples));
       limiter?.process(mix);

@@ -141,7 +141,7 @@ test('a context suspended in mid-line plays nothing stale when it resumes', asyn
   let resumedAt;
   const { signal, rows, codes } = await playRecorded(
     timelineOf({ duration: 5, tracks: [track('clock')] }),
-    {},
+    { limiter: false },
     (row, { context }) => {
       if (row.storyTime > 0.5 && !suspendedAt) suspendedAt = context.suspend();
       if (row.storyTime < 2 || resumedAt !== undefined || row.driver !== 'fallback') return;
