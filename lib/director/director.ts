@@ -146,7 +146,7 @@ export class Director {
     if (this.#nextDilation !== UNDILATED) run.dilate(this.#nextDilation);
     this.#nextDilation = UNDILATED;
     this.#rtpcs.resend();
-    if (this.#presenter.posesAtPlay) this.#presenter.pose();
+    this.#presenter.startPlay();
     run.start();
     return run.outcome;
   }

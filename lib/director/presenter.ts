@@ -37,9 +37,10 @@ export class Presenter {
     this.#subtitles = new Subtitles(owner.timeline);
   }
 
-  /** Whether a play has to be posed before its first update, since its sound may start or a frame be drawn sooner. */
-  get posesAtPlay(): boolean {
-    return this.#poser.soundscape !== undefined || this.owner.timeline.cuts.length > 0;
+  /** Call it when a play starts. Its sounds may be heard, and a frame may be drawn, before its first update. */
+  startPlay(): void {
+    if (this.#poser.soundscape) this.pose();
+    else this.#poser.previewShot(this.playhead.shown);
   }
 
   show(run: Run | undefined): void {
@@ -86,7 +87,7 @@ export class Presenter {
    */
   keepLastShot(outcome: Outcome): void {
     this.#dropShot();
-    const drop = (this.#dropLastShot = this.#poser.keepLastShot());
+    const drop = (this.#dropLastShot = this.#poser.holdShot());
     // A play finishes inside an update, but it may be stopped or skipped before the update of the same frame.
     this.#updatesWithLastShot = outcome === 'finished' ? 0 : 1;
     void Promise.resolve().then(() => {

@@ -7,7 +7,7 @@ import { bindSound } from './bind-sound.js';
 import { bindTracks } from './bind-tracks.js';
 import { CameraRig } from './camera-rig.js';
 import { RestPose } from './channel.js';
-import { LastShot } from './last-shot.js';
+import { HeldShot } from './held-shot.js';
 import { isPerspective } from './lens.js';
 import { SceneClips } from './scene-clips.js';
 import { SceneNames } from './scene-names.js';
@@ -56,7 +56,7 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
   const rest = new RestPose();
   const clips = listClips<AnimationClip>(animations).concat(listClips<AnimationClip>([root]));
   rest.capture(root, [...new Set(clips.map(({ clip }) => clip))]);
-  const rigs: (CameraRig | LastShot)[] = [];
+  const rigs: (CameraRig | HeldShot)[] = [];
   let drawnTo: Size | undefined;
 
   const fit = (camera: Camera | undefined): void => {
@@ -78,9 +78,9 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
         rig.pose(storyTime);
         fit(rig.camera);
       },
-      keepLastShot() {
+      holdShot() {
         if (!rig.camera) return undefined;
-        const shot = new LastShot(rig.camera);
+        const shot = new HeldShot(rig.camera);
         rigs.splice(rigs.indexOf(rig), 0, shot);
         return () => void rigs.splice(rigs.indexOf(shot), 1);
       },

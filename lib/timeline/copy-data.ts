@@ -2,9 +2,9 @@ type Container = Record<string, unknown>;
 
 /**
  * Copies the arrays and plain objects in a value, at any depth. Anything else, such as a function or an instance of
- * the game's own class in a document that was written in code, is passed on as it is. `finish` is called on each copy.
+ * the game's own class in a document that was written in code, is passed on as it is.
  */
-export function copyData(data: unknown, finish?: (copy: object) => void): unknown {
+export function copyData(data: unknown): unknown {
   if (!isContainer(data)) return data;
   const copies = new Map<Container, Container>();
   const copyOf = (value: unknown): unknown => {
@@ -16,10 +16,7 @@ export function copyData(data: unknown, finish?: (copy: object) => void): unknow
   };
   const root = copyOf(data);
   // A Map's iterator also visits the entries that are added meanwhile, so deep data needs no recursion.
-  for (const copy of copies.values()) {
-    for (const key of Object.keys(copy)) copy[key] = copyOf(copy[key]);
-    finish?.(copy);
-  }
+  for (const copy of copies.values()) for (const key of Object.keys(copy)) copy[key] = copyOf(copy[key]);
   return root;
 }
 

@@ -37,6 +37,6 @@ export const cueTrack = defineTrack({
     cues.map(({ name, at: time, kind = 'moment', data }, index): Cue => {
       const at = context.time(time, ['cues', index, 'at']);
       context.reach(at);
-      return Object.freeze({ name, at, kind, data: copyData(data, Object.freeze) });
+      return { name, at, kind, data: copyData(data) };
     }),
 });

@@ -3,6 +3,7 @@ import { type AudioTrack, compileStem, stemFields } from './audio-track.js';
 import { type BuiltInTrack, type Compilation, round } from './compilation.js';
 import type { DocumentPath } from './document-error.js';
 import { extent, fields, gainDb, list, localized, text } from './fields.js';
+import { lockFields } from './lock-fields.js';
 import { listNames } from './languages.js';
 import {
   compileSentence,
@@ -112,7 +113,7 @@ export const dialogueTrack: BuiltInTrack<DialogueDocument, Dialogue> = {
       const speakerName = speaker && (speakerNames.get(speaker.normalize()) ?? speaker);
       const gainDb = (track.gainDb ?? 0) + (line.gainDb ?? 0);
       return {
-        line: Object.freeze({ id, speaker, speakerName, text, language, at, end }),
+        line: lockFields({ id, speaker, speakerName, text, language, at, end }),
         path: [...compilation.place, ...path],
         clips: sentence.clips.map((clip) => ({ ...clip, at: at + clip.at, gainDb: gainDb + clip.gainDb })),
         heardUntil: at + sentence.length,

@@ -42,7 +42,7 @@ export const markerTrack: BuiltInTrack<v.InferOutput<typeof markerSchema>, Marke
       compilation.reach(end);
       if (typeof marker.at === 'object' || isRelative(time))
         compilation.landmarks.push({ kind: 'marker', key: marker.name, at, end });
-      return Object.freeze({ name: marker.name, at, end });
+      return { name: marker.name, at, end };
     }),
 };
 

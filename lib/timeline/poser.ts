@@ -27,6 +27,8 @@ export class Poser {
   readonly #stage: Stage;
   /** The type of each binding's track. */
   readonly #types = new WeakMap<Binding, string>();
+  /** Gives up the shot that `previewShot` has left on the stage. */
+  #dropPreview: (() => void) | undefined;
 
   constructor(
     private readonly timeline: Timeline,
@@ -48,7 +50,10 @@ export class Poser {
     // A binding may seek, and so change the caller's.
     const time = this.#time;
     time.value = storyTime.value;
-    if (!this.#bindings) this.#steps = inBatches((this.#bindings = this.#bind()), this.#drop);
+    if (!this.#bindings) {
+      this.#takePreview()?.();
+      this.#steps = inBatches((this.#bindings = this.#bind()), this.#drop);
+    }
     const steps = this.#steps;
     for (let i = 0; i < steps.length; i++) {
       const step = steps[i]!;
@@ -65,18 +70,34 @@ export class Poser {
     }
   }
 
+  /**
+   * Has the stage show the shot at a story time until the first pose. The scene is posed only to find that view, and
+   * is put back at once, so the game may still add targets and change values. The game's own tracks are not run.
+   */
+  previewShot(storyTime: Register): void {
+    const { timeline } = this;
+    if (timeline.cuts.length === 0 || !this.#stage.contents) return;
+    const tracks = timeline.tracks.filter(({ type }) => type.type === 'property');
+    const preview = new Poser({ ...timeline, tracks }, this.#stage, () => undefined);
+    preview.pose(storyTime);
+    this.#dropPreview = preview.holdShot();
+    preview.release(true);
+  }
+
   /** Call it before `release`. The stage goes on showing the present shot until the returned function is called. */
-  keepLastShot(): (() => void) | undefined {
-    const camera = this.#bindings?.find((binding) => binding.keepLastShot !== undefined);
+  holdShot(): (() => void) | undefined {
+    if (!this.#bindings) return this.#takePreview();
+    const camera = this.#bindings.find((binding) => binding.holdShot !== undefined);
     try {
-      return camera?.keepLastShot?.();
+      return camera?.holdShot?.();
     } catch (cause) {
-      this.#fail('The last shot is not kept', cause);
+      this.#fail('The shot is not held', cause);
       return undefined;
     }
   }
 
   release(revert: boolean): void {
+    this.#takePreview()?.();
     const bindings = this.#bindings ?? [];
     this.#steps = [];
     this.#bindings = undefined;
@@ -87,6 +108,12 @@ export class Poser {
         this.#fail(`The track "${this.#labelOf(binding)}" was not released`, cause);
       }
     }
+  }
+
+  #takePreview(): (() => void) | undefined {
+    const drop = this.#dropPreview;
+    this.#dropPreview = undefined;
+    return drop;
   }
 
   #bind(): Binding[] {

@@ -12,8 +12,8 @@ export interface Binding {
   pose(storyTime: number): void;
   /** Lets go, when a play ends. With `revert`, it first puts back what it found. */
   release?(revert: boolean): void;
-  /** Called just before `release`. The stage goes on showing the last shot until the returned function is called. @internal */
-  keepLastShot?(): (() => void) | undefined;
+  /** Called just before `release`. The stage goes on showing the present shot until the returned function is called. @internal */
+  holdShot?(): (() => void) | undefined;
 }
 
 /** How a stage finds what tracks name. Both warn of what they do not find. @internal */

@@ -4,6 +4,7 @@ import { SHORTEST_LOOP } from '../time/loop.js';
 import { type BuiltInTrack, byTime, type Compilation, round } from './compilation.js';
 import type { DocumentPath } from './document-error.js';
 import { extent, fields, list, name, text } from './fields.js';
+import { lockFields } from './lock-fields.js';
 
 /** A place where the story goes no further until the game releases it. */
 export interface Wait {
@@ -66,5 +67,5 @@ export function orderWaits(placed: PlacedWait[], duration: number, compilation: 
     waits.push({ name: wait.name, at, end: end - at < SHORTEST_LOOP ? at : end });
     last = wait;
   }
-  return waits.map((wait) => Object.freeze(wait));
+  return waits.map(lockFields);
 }

@@ -59,16 +59,15 @@ test('data that is very deep, refers to itself or has a key named __proto__ arri
 test("the game's own functions and instances in data are passed on as they are", () => {
   const data = { door: new (class Door {})(), open: () => undefined };
   const copy = fire(data);
-  expect([copy.door === data.door, copy.open === data.open, Object.isFrozen(data.door)]).toEqual([true, true, false]);
+  expect([copy.door === data.door, copy.open === data.open]).toEqual([true, true]);
 });
 
-test('writes to the lines, waits, warnings and markers that a game is handed do not reach the next play', () => {
+test('writes to the lines, waits and warnings that a handler gets do not reach the next play', () => {
   const play = rig({
     duration: 1,
     tracks: [
       { type: 'dialogue', lines: [{ at: 0, duration: 1, text: 'Halt.' }] },
       { type: 'wait', waits: [{ name: 'go', at: 0.5 }] },
-      { type: 'marker', markers: [{ name: 'mid', at: 0.5 }] },
       { type: 'cue', cues: [{ name: 'never', at: 2 }] },
     ],
   });
@@ -82,11 +81,30 @@ test('writes to the lines, waits, warnings and markers that a game is handed do 
   director.wait$.subscribe((wait) => wait && deface(wait));
   director.warning$.subscribe(deface);
   const [first, second] = [0, 1].map(() => {
-    director.timeline.markers.forEach(deface);
     play.start().run(0.8);
     director.stop();
     return seen.splice(0);
   });
-  expect(first).toHaveLength(5);
+  expect(first).toHaveLength(4);
   expect(second).toEqual(first);
+});
+
+test("a game may add fields of its own to lines, waits, markers and cues, and handlers get the timeline's lines and waits", () => {
+  const play = rig({
+    duration: 1,
+    tracks: [
+      { type: 'dialogue', lines: [{ at: 0, duration: 1, text: 'Halt.' }] },
+      { type: 'wait', waits: [{ name: 'go', at: 0.5 }] },
+      { type: 'marker', markers: [{ name: 'mid', at: 0.5 }] },
+      { type: 'cue', cues: [{ name: 'ring', at: 0.1 }] },
+    ],
+  });
+  const { timeline, subtitles$, wait$ } = play.director;
+  const annotate = (item) => item && Reflect.set(item, 'isSeen', true);
+  subtitles$.subscribe((lines) => lines.forEach(annotate));
+  wait$.subscribe(annotate);
+  [...timeline.markers, ...timeline.cues].forEach(annotate);
+  play.start().run(0.8);
+  const { lines, waits, markers, cues } = timeline;
+  expect([lines, waits, markers, cues].map(([item]) => item.isSeen)).toEqual([true, true, true, true]);
 });

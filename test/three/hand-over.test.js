@@ -1,7 +1,9 @@
+import { concat, defer } from 'rxjs';
 import * as THREE from 'three';
-import { Director } from 'twopop';
+import { compileTimeline, defineTrack, Director } from 'twopop';
 import { createMixer } from 'twopop/audio';
 import { bindScene } from 'twopop/three';
+import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
 import { cueTrack, ramp, timelineOf } from '../support/play.js';
 import { named, staged } from '../support/scene.js';
@@ -85,6 +87,69 @@ describe('between two plays that are awaited in turn, no frame is drawn from the
       void chain(a, b);
       expect(await draw()).toMatch(/^A{7}B+-+$/);
     });
+  });
+});
+
+test.each([
+  ['then', (a, b) => a.play().then(() => b.play())],
+  ['finally', (a, b) => a.play().finally(() => b.play())],
+  ['await after catch', async (a, b) => (await a.play().catch(String), b.play())],
+  ['an async function that returns the promise', (a, b) => (async () => a.play())().then(() => b.play())],
+  ['Promise.all', (a, b) => Promise.all([a.play()]).then(() => b.play())],
+  ['Promise.race', (a, b) => Promise.race([a.play()]).then(() => b.play())],
+  ['RxJS', (...both) => concat(...both.map((director) => defer(() => director.play()))).subscribe()],
+])('a skipped play keeps the picture for one that follows it through %s', async (_, start) => {
+  const { a, b, draw, update } = game();
+  start(a, b);
+  expect(await draw((now, index) => (index === 5 && a.skip(), update(now)))).toMatch(/^A{6}B+-+$/);
+});
+
+describe('between play() and the first update', () => {
+  function started(directorOptions) {
+    const scene = new THREE.Scene();
+    const camera = named(new THREE.PerspectiveCamera(), 'A', scene);
+    camera.position.x = 3;
+    const keyed = (target) => ({ type: 'property', target, keys: [{ at: 0, value: 7 }] });
+    const tracks = [{ type: 'camera', cuts: [{ at: 0, camera: 'A' }] }, keyed('A.position.x'), keyed('Door.scale.x')];
+    const play = staged(scene, { tracks }, {}, directorOptions);
+    void play.director.play();
+    return Object.assign(play, { scene, camera });
+  }
+
+  test('the stage has the view of the first shot, and the scene is as the game left it', () => {
+    const { stage, camera, director } = started();
+    expect([stage.camera.position.x, camera.position.x]).toEqual([7, 3]);
+    director.stop();
+    expect([stage.camera, camera.position.x]).toEqual([undefined, 3]);
+  });
+
+  test('a target that is added is found, with no warning', () => {
+    const play = started();
+    const door = named(new THREE.Object3D(), 'Door', play.scene);
+    play.step();
+    expect([door.scale.x, play.stage.camera === play.camera, play.warnings]).toEqual([7, true, []]);
+  });
+
+  test('a value that the game sets is the one that revert puts back', () => {
+    const play = started({ revert: true });
+    play.camera.position.x = 5;
+    play.step();
+    play.director.stop();
+    expect(play.camera.position.x).toBe(5);
+  });
+
+  test("a game's own track is not bound yet, and then is bound once", () => {
+    let count = 0;
+    const schema = v.object({ type: v.literal('rain') });
+    const rain = defineTrack({ type: 'rain', schema, compile: () => 0, bind: () => void count++ });
+    const tracks = [{ type: 'camera', cuts: [{ at: 0, camera: 'A' }] }, { type: 'rain' }];
+    const timeline = compileTimeline({ version: 1, duration: 1, tracks }, { trackTypes: [rain] });
+    const director = new Director(timeline, { bind: bindScene(named(new THREE.PerspectiveCamera(), 'A')) });
+    void director.play();
+    const before = count;
+    director.update(0);
+    director.stop();
+    expect([before, count]).toEqual([0, 1]);
   });
 });
 

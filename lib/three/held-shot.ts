@@ -2,8 +2,8 @@ import { Camera, OrthographicCamera, PerspectiveCamera } from 'three';
 import { worldMatrixOf } from './frozen-matrices.js';
 import { isOrthographic, isPerspective } from './lens.js';
 
-/** The view that a play ended on. The stage shows it until the frame in which the play ended has been drawn. */
-export class LastShot {
+/** A camera's view, kept for a frame that is drawn just before a play's first update or just after its end. */
+export class HeldShot {
   readonly #original: Camera;
   readonly #copy: Camera;
 
