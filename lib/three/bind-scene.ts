@@ -101,11 +101,10 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
     bindTimeline(timeline, tools) {
       const names = new SceneNames(root, targets, tools);
       const refresh = new SceneRefresh(root);
-      const bindings = [
-        bindAnimations(timeline, { root, clips: new SceneClips(root, animations, tools), rest, names, refresh }, tools),
-        ...bindTracks(targets, names, refresh, tools),
-        refresh,
-      ];
+      const scene = { root, clips: new SceneClips(root, animations, tools), rest, names, refresh };
+      // Each binding costs a boxed number in every frame, so one with nothing to do is left out.
+      const clipBindings = timeline.animations.length > 0 ? [bindAnimations(timeline, scene, tools)] : [];
+      const bindings = [...clipBindings, ...bindTracks(targets, names, refresh, tools), refresh];
       const { cuts } = timeline;
       const rig = cuts.length > 0 ? new CameraRig(cuts, names, gameCamera, refresh.matrices, tools) : undefined;
       refresh.findSkins();
