@@ -2,7 +2,7 @@ import { printable } from '../formats/printable.js';
 import type { Remark } from '../formats/remarks.js';
 import { formatPath } from '../timeline/document-error.js';
 import { withFlags } from './failure.js';
-import type { Finding } from './findings.js';
+import type { Code, Finding } from './findings.js';
 
 /** A finding as `--json` gives it. */
 export interface Reported extends Omit<Finding, 'path'> {
@@ -22,6 +22,11 @@ export interface Report {
   readonly closingLine?: string;
   /** What `--json` gives in place of the text. A command that can write files lists in `files` those that it wrote. */
   readonly data?: { readonly files?: readonly { readonly file: string }[]; readonly [field: string]: unknown };
+}
+
+/** The report of a command that has ended with one error. */
+export function failed(message: string, code: Code): Report {
+  return { ok: false, problems: [{ severity: 'error', code, message }] };
 }
 
 export function reported({ severity, code, line, column, path, message }: Finding, file: string): Reported {

@@ -4,10 +4,9 @@ import { printable } from '../formats/printable.js';
 import { reasonOf } from '../time/warning.js';
 import type { Job } from './commands/flags.js';
 import { Failure, Misuse, withFlags } from './failure.js';
-import type { Code } from './findings.js';
 import { createProgram } from './program.js';
 import { Progress } from './progress.js';
-import { formatProblem, type Report } from './report.js';
+import { failed, formatProblem, type Report } from './report.js';
 import { printableJson, type Terminal } from './terminal.js';
 
 const EXIT = { done: 0, failed: 1, misused: 2 };
@@ -56,8 +55,4 @@ function reportOf(error: unknown, file: string): Report {
     ok: false,
     problems: [{ severity: 'error', code: 'unreadable', file: error.file ?? file, line: error.line, message }],
   };
-}
-
-function failed(message: string, code: Code): Report {
-  return { ok: false, problems: [{ severity: 'error', code, message }] };
 }

@@ -17,7 +17,7 @@ import {
 import { type FilmSet, framing } from './set.js';
 
 /** A model with no light stronger than this was lit for a viewer like three.js, and is left as it is. */
-const STRONGEST_PLAIN_LIGHT = 10;
+export const STRONGEST_PLAIN_LIGHT = 10;
 /** Levels are those of a white matte surface, on which 1 is the screen's white. A scene up to this one is left as it is. */
 const BRIGHTEST_KEPT_LEVEL = 2;
 const EXPOSED_LEVEL = 0.9;
@@ -28,29 +28,53 @@ const LUMENS_PER_WATT = 683;
 const METER = { width: 96, height: 54, cameras: 8 };
 
 /**
- * Dims a model's lights together, by as much as its rest pose needs. They are dimmed only while the scene is drawn, so
- * tracks and the studio work with the intensities in the file, and unlit and emissive materials keep their colours.
+ * Dims a model's lights together, by as much as its rest pose needs. The lights that a play turns up are dimmed further
+ * if they need it, and the others are not, so the picture stays visible before those come on.
+ *
+ * Lights are dimmed only while the scene is drawn, so tracks and the studio work with the intensities in the file, and
+ * unlit and emissive materials keep their colours.
+ *
+ * @param peaks The lights that the play turns up, with the intensity to expose each for.
  */
-export function expose(set: FilmSet, renderer: WebGLRenderer): void {
+export function expose(set: FilmSet, renderer: WebGLRenderer, peaks: ReadonlyMap<Light, number> = new Map()): void {
   const { scene } = set;
-  const lights = scene.getObjectsByProperty('isLight', true).filter((object) => object instanceof Light);
-  if (lights.every(({ intensity }) => intensity <= STRONGEST_PLAIN_LIGHT)) return;
-  const level = meter(set, renderer);
-  if (level !== undefined && level <= BRIGHTEST_KEPT_LEVEL) return;
-  const strongest = lights.reduce((most, { intensity }) => Math.max(most, intensity), 0);
-  const guess = strongest >= LUMENS_PER_WATT ? 1 / LUMENS_PER_WATT : 1;
-  const exposure = level === undefined ? guess : EXPOSED_LEVEL / level;
+  const lights = lightsIn(scene);
+  const atRest = exposureFor(new Map(lights.map((light) => [light, light.intensity])), set, renderer, 1);
+  const atPeak = exposureFor(new Map(lights.map((light) => [light, peaks.get(light) ?? 0])), set, renderer, atRest);
+  const exposures = lights.map((light) => (peaks.has(light) ? atPeak : atRest));
+  if (exposures.every((exposure) => exposure === 1)) return;
 
   const intensities = new Float64Array(lights.length);
   scene.onBeforeRender = () => {
     for (let i = 0; i < lights.length; i++) {
       intensities[i] = lights[i]!.intensity;
-      lights[i]!.intensity *= exposure;
+      lights[i]!.intensity *= exposures[i]!;
     }
   };
   scene.onAfterRender = () => {
     for (let i = 0; i < lights.length; i++) lights[i]!.intensity = intensities[i]!;
   };
+}
+
+/** The factor that the lights need when they have these intensities. It is `current` if that is low enough. */
+function exposureFor(
+  intensities: ReadonlyMap<Light, number>,
+  set: FilmSet,
+  renderer: WebGLRenderer,
+  current: number,
+): number {
+  const strongest = Math.max(0, ...intensities.values());
+  if (strongest <= STRONGEST_PLAIN_LIGHT) return current;
+  const before = new Map([...intensities.keys()].map((light) => [light, light.intensity]));
+  for (const [light, intensity] of intensities) light.intensity = intensity;
+  const level = meter(set, renderer);
+  for (const [light, intensity] of before) light.intensity = intensity;
+  if (level === undefined) return Math.min(current, strongest >= LUMENS_PER_WATT ? 1 / LUMENS_PER_WATT : 1);
+  return level * current <= BRIGHTEST_KEPT_LEVEL ? current : EXPOSED_LEVEL / level;
+}
+
+export function lightsIn(scene: Scene): Light[] {
+  return scene.getObjectsByProperty('isLight', true).filter((object) => object instanceof Light);
 }
 
 /** The level of the bright parts that the model's cameras see. Undefined if they see nothing that is lit. */

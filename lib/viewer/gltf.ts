@@ -1,5 +1,5 @@
 /** What `check`, `video`, `ab` and the studio share when they load a glTF file. */
-import { type GLTF, GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
+import { GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import { animationPointer } from './animation-pointer.js';
 
 /** These hold notes about a model, and change nothing in the picture. */
@@ -33,9 +33,9 @@ function defaultScene(parser: GLTFParser): GLTFLoaderPlugin {
 function ignoredExtensions(parser: GLTFParser, warn: (message: string) => void): GLTFLoaderPlugin {
   return {
     name: 'twopop_ignored_extensions',
-    afterRoot({ parser: { extensions } }: GLTF) {
+    beforeRoot() {
       for (const name of (parser.json as Json).extensionsUsed ?? []) {
-        if (!Object.hasOwn(extensions, name) && !METADATA.test(name))
+        if (!Object.hasOwn(parser.extensions, name) && !METADATA.test(name))
           warn(`The extension "${name}" is ignored, because three.js's loader does not support it.`);
       }
       return null;

@@ -27,18 +27,19 @@ async function load(setup: ViewerSetup): Promise<Timeline> {
 
 async function loadSceneView(
   canvas: HTMLCanvasElement,
+  timeline: Timeline,
   setup: ViewerSetup,
   warn: (message: string) => void,
 ): Promise<View> {
   const { sceneView } = (await import(/* @vite-ignore */ SCENE_SCRIPT)) as typeof import('./scene.js');
-  return sceneView(canvas, setup, warn);
+  return sceneView(canvas, timeline, setup, warn);
 }
 
 async function open(setup: ViewerSetup, warn: (message: string) => void): Promise<void> {
   const { models, height } = setup;
   const timeline = await load(setup);
   const canvas = Object.assign(document.createElement('canvas'), { width: Math.round(height * ASPECT), height });
-  const view = models.length === 0 ? testCard(canvas, timeline) : await loadSceneView(canvas, setup, warn);
+  const view = models.length === 0 ? testCard(canvas, timeline) : await loadSceneView(canvas, timeline, setup, warn);
   const director = new Director(timeline, { audio: createMixer({ limiter: true }), bind: view.stage });
   offerRemote(director, { canvas, height });
   requestAnimationFrame(function tick(nowMs) {
@@ -54,6 +55,8 @@ async function open(setup: ViewerSetup, warn: (message: string) => void): Promis
     return { faults: [], modelWarnings };
   } catch (error) {
     if (error instanceof DocumentError) return { faults: error.problems, modelWarnings };
+    // The command reads the console, and one of these may be the reason for the error.
+    for (const message of modelWarnings) console.warn(`twopop: ${message}`);
     throw error;
   }
 };

@@ -4,8 +4,10 @@ import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 import { fitAspect } from '../three/aspect.js';
 import { bindScene } from '../three/bind-scene.js';
 import { reasonOf } from '../time/warning.js';
-import { expose } from './exposure.js';
+import type { Timeline } from '../timeline/timeline.js';
+import { expose, lightsIn } from './exposure.js';
 import { addExtraClips } from './extra-clips.js';
+import { findLightPeaks } from './light-peaks.js';
 import { ModelLoader } from './model-loader.js';
 import { dress } from './set.js';
 import type { ModelFile, ViewerSetup, View } from './setup.js';
@@ -13,6 +15,7 @@ import type { ModelFile, ViewerSetup, View } from './setup.js';
 /** Outside the document's shots it shows the model's first camera, or else the whole model. */
 export async function sceneView(
   canvas: HTMLCanvasElement,
+  timeline: Timeline,
   { models, clipUses }: ViewerSetup,
   warn: (message: string) => void,
 ): Promise<View> {
@@ -29,9 +32,9 @@ export async function sceneView(
   const set = dress(model!);
   const { scene, animations, camera: gameCamera } = set;
   fitAspect(gameCamera, canvas.width / canvas.height);
-  expose(set, renderer);
+  const stage = bindScene(scene, { animations, gameCamera, canvas });
+  expose(set, renderer, findLightPeaks(lightsIn(scene), timeline, stage));
   // Or the first frame of a shot would stall for its shaders.
   renderer.compile(scene, gameCamera);
-  const stage = bindScene(scene, { animations, gameCamera, canvas });
   return { stage, draw: () => renderer.render(scene, stage.camera ?? gameCamera) };
 }

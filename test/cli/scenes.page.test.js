@@ -7,7 +7,7 @@ import { launchChromium } from '../support/chromium.js';
 import { hasFfmpeg } from '../support/decoded-video.js';
 import { servePage } from '../support/page-server.js';
 import { documentOf, json, workIn } from './folder.js';
-import { actor, BLUE, fixture, lit, model, RED, slide, textured, unlit, WIDE } from './models.js';
+import { actor, BLUE, fixture, LIGHTS, lit, model, RED, slide, textured, unlit, WIDE } from './models.js';
 
 const [WIDTH, HEIGHT] = [160, 90];
 
@@ -66,9 +66,20 @@ describe.runIf(hasFfmpeg)('video', () => {
   test('names the file whose compressed data is damaged', async () => {
     const damaged = Buffer.from(fixture('draco.glb').toString('latin1').replace('DRACO', 'XXXXX'), 'latin1');
     const { status, problems } = await video({ 'set.glb': damaged });
-    expect([status, problems[0].message]).toEqual([
+    expect([status, problems.at(-1).message]).toEqual([
       1,
       expect.stringMatching(/^set\.glb cannot be shown: THREE\.DRACO/),
+    ]);
+  });
+
+  test("prints the loader's warnings about a model that then fails to load", async () => {
+    const set = model({ nodes: [{ mesh: 0 }], extensionsUsed: ['ACME_pack'] });
+    set.buffers[0].uri = 'data:application/octet-stream;base64,AAAA';
+    const { status, problems } = await video({ 'set.gltf': set });
+    expect([status, ...problems.map(({ message }) => message)]).toEqual([
+      1,
+      expect.stringContaining('ACME_pack'),
+      expect.stringContaining('set.gltf cannot be shown'),
     ]);
   });
 
@@ -132,6 +143,34 @@ describe.runIf(hasFfmpeg)('video', () => {
     expect([isOrange(full), whites, quarter[0] / full[0]]).toEqual([true, [], expect.closeTo(0.52, 1)]);
   });
 
+  const lampKeys = (...keys) => ({
+    type: 'property',
+    target: 'Lamp.intensity',
+    keys: keys.map(([at, value]) => ({ at, value })),
+  });
+
+  test('exposes for a light that is off in the model and that a track fades up', async () => {
+    const fields = { duration: 3, tracks: [lampKeys([0, 0], [1, 54351 / 4], [2, 54351])] };
+    const { pictures } = await video({ 'set.gltf': lit({ type: 'point', intensity: 0 }) }, fields);
+    const [, quarter, full] = pictures.map(centreOf);
+    expect([isOrange(full), quarter[0] / full[0]]).toEqual([true, expect.closeTo(0.52, 1)]);
+  });
+
+  test('exposes for a weak light that a clip turns up', async () => {
+    const channels = [{ pointer: `/extensions/${LIGHTS}/lights/0/intensity`, values: [1, 683] }];
+    const clips = [{ name: 'Dawn', seconds: 1, channels }];
+    const extensionsUsed = [LIGHTS, 'KHR_animation_pointer'];
+    const set = lit({ type: 'directional', intensity: 1 }, { clips, extensionsUsed });
+    const { problems, pictures } = await video({ 'set.gltf': set }, { tracks: [plays(undefined, 'Dawn')] });
+    expect([problems, isOrange(centreOf(pictures[1]))]).toEqual([[], true]);
+  });
+
+  test('does not darken a well-lit scene for a short flash of its lamp', async () => {
+    const tracks = [lampKeys([0.4, 54351], [0.45, 5e6], [0.5, 54351])];
+    const { pictures } = await video({ 'set.gltf': lit({ type: 'point', intensity: 54351 }) }, { tracks });
+    expect(isOrange(centreOf(pictures[1]))).toBe(true);
+  });
+
   test.each([
     ['directional', 1, 1],
     ['point', 30, 30 / 24],
@@ -170,6 +209,17 @@ test("video prints the warnings of a game's page, also those that the game handl
   expect(problems).toMatchObject([
     { code: 'console', message: expect.stringContaining('THREE.Material') },
     { code: 'missing-target', message: expect.stringContaining('"angel"') },
+  ]);
+});
+
+test('a job that fails prints the warnings that came before the failure', async () => {
+  const site = await servePage(join(import.meta.dirname, 'warning-game.js'));
+  onTestFinished(() => site.close());
+  workIn({});
+  const { status, problems } = await json(`video --page ${site.url}?stops -o a.webm --fps 10`);
+  expect([status, problems.slice(-2)]).toMatchObject([
+    1,
+    [{ code: 'missing-target', message: expect.stringContaining('"angel"') }, { severity: 'error' }],
   ]);
 });
 

@@ -4,7 +4,7 @@ import { Cinematic, type DocumentFlags } from '../cinematic.js';
 import { Failure } from '../failure.js';
 import { isFile } from '../input-file.js';
 import type { Progress } from '../progress.js';
-import type { Report, Reported } from '../report.js';
+import { failed, type Report, type Reported } from '../report.js';
 import { WarningPlaces } from '../warning-places.js';
 import { briefly } from './launch.js';
 import { type PageWarning, PageWarnings } from './page-warnings.js';
@@ -33,12 +33,13 @@ export async function play(
   if (url === undefined) return playDocument(path!, job, flags, progress, saver);
   const save = saver([]);
   const warnings = new PageWarnings();
-  const made = await inBrowser(flags, async (page) => {
+  const report = await inBrowser(flags, async (page) => {
     warnings.watch(page);
     await openGame(page, url, flags);
     return order(page, job, flags, progress, warnings);
-  });
-  const report = await save(made);
+  })
+    .then(save)
+    .catch(reportFailure);
   return { ...report, problems: [...warnings.list.map(unplaced), ...withoutRepeats(report, warnings.list)] };
 }
 
@@ -61,7 +62,7 @@ function playDocument(path: string, job: Order, flags: PlayFlags, progress: Prog
 
     const site = await serve(find);
     const warnings = new PageWarnings();
-    const made = await inBrowser(flags, async (page) => {
+    const report = await inBrowser(flags, async (page) => {
       warnings.watch(page);
       await page.context().addCookies([{ ...site.cookie, url: site.origin }]);
       await page.goto(site.origin + VIEWER_PAGE);
@@ -75,9 +76,11 @@ function playDocument(path: string, job: Order, flags: PlayFlags, progress: Prog
       cinematic.findings.addFaults(faults);
       for (const message of modelWarnings) cinematic.findings.add('warning', 'model', { path: ['scene'], message });
       return faults.length > 0 ? undefined : order(page, job, flags, progress, warnings);
-    }).finally(() => site.close());
-    if (!made) return cinematic.refusal('played');
-    const report = await save(withoutOrigin(made, site.origin));
+    })
+      .finally(() => site.close())
+      .then((made) => made && save(withoutOrigin(made, site.origin)))
+      .catch(reportFailure);
+    if (!report) return cinematic.refusal('played');
     const heard = warnings.list.map(({ code, message }) => ({
       code,
       message: message.replaceAll(`${site.origin}/`, ''),
@@ -85,6 +88,12 @@ function playDocument(path: string, job: Order, flags: PlayFlags, progress: Prog
     const others = placeWarnings(cinematic, heard).map(unplaced);
     return { ...report, problems: [...cinematic.problems(), ...others, ...withoutRepeats(report, heard)] };
   });
+}
+
+/** Turns a failure into a report, so that the warnings that came before it are printed with it. */
+function reportFailure(error: unknown): Report {
+  if (error instanceof Failure) return failed(error.message, 'failed');
+  throw error;
 }
 
 /** Adds to the findings each warning that is about a place in the document, and gives the others. */

@@ -16,13 +16,13 @@ export type Made = ReadonlyMap<string, Buffer>;
 
 interface Holder extends RemoteHolder {
   twopopProgress(work: string, share: number): void;
+  twopopWarning(warning: PageWarning): Promise<void>;
 }
 
 /** What a job leaves in the page. */
 interface Done {
   readonly remote: NonNullable<Holder['twopopRemote']>;
   readonly files: readonly File[];
-  readonly warnings: readonly PageWarning[];
 }
 
 const VIEWPORT = { width: 1280, height: 720 };
@@ -97,8 +97,8 @@ export async function order(
       timer!.refresh();
       progress.show((work = text), share);
     });
+    await page.exposeFunction('twopopWarning', (warning: PageWarning) => warnings.add(warning));
     const done = await page.evaluateHandle(runInPage, job);
-    for (const warning of await done.evaluate((result) => result.warnings)) warnings.add(warning);
     return fetchFiles(done, () => timer!.refresh());
   };
   return Promise.race([make(), stuck]).finally(() => clearTimeout(timer));
@@ -134,7 +134,10 @@ async function runInPage(job: Order): Promise<Done> {
     told = { share, atMs: performance.now() };
     holder.twopopProgress(work, share);
   };
-  const warnings: PageWarning[] = [];
-  const files = await remote.run(job, onProgress, ({ code, message }) => warnings.push({ code, message }));
-  return { remote, files, warnings };
+  // Each warning is sent at once, since the job may fail or never end.
+  const sent: Promise<void>[] = [];
+  const files = await remote
+    .run(job, onProgress, ({ code, message }) => sent.push(holder.twopopWarning({ code, message })))
+    .finally(() => Promise.all(sent));
+  return { remote, files };
 }
