@@ -25,6 +25,12 @@ function keepLogs() {
   globalThis.addEventListener('unhandledrejection', ({ reason }) => logs.push(String(reason)));
 }
 
+/** Runs in the page: whether the demo has fetched sound, and then nothing for long enough to decode and analyse it. */
+function hasLoadedItsSound() {
+  const fetches = performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.ogg'));
+  return fetches.length > 0 && fetches.every(({ responseEnd }) => performance.now() - responseEnd > 2000);
+}
+
 /** Builds a folder inside the game, so that "twopop" is the installed package. */
 function buildSite(root) {
   const script = { tag: 'script', children: `(${keepLogs})()`, injectTo: 'head-prepend' };
@@ -79,6 +85,7 @@ async function expectExampleToPlay(browser, root) {
 
 async function expectDemoToPlay(browser, root) {
   const site = await open(browser, root);
+  await expect.poll(() => site.page.evaluate(hasLoadedItsSound), PATIENTLY).toBe(true);
   await expect.poll(() => site.click('#poster'), PATIENTLY).toBe(true);
   let waits = 0;
   const goOn = async () => {
@@ -90,8 +97,9 @@ async function expectDemoToPlay(browser, root) {
 
   // Tone.js prints its version, and a hint while its context waits for the first click.
   expect((await site.logs()).filter((text) => !/Tone\.(js v|start\(\))/.test(text))).toEqual([]);
-  // A starved machine may stall its audio device, and is rightly warned of that.
-  expect((await site.text('#warnings')).replaceAll(/The audio device has stalled.*?goes on\./g, '')).toBe('');
+  // A starved machine may stall its audio device or load late, and is rightly warned of that.
+  const ofLoad = /The audio (device has stalled.*?goes on|is still loading.*?from the start)\./g;
+  expect((await site.text('#warnings')).replaceAll(ofLoad, '')).toBe('');
   const recording = site.recording();
   const find = async (file) => findSound(recording, await readAudio(readFileSync(join(root, 'public/audio', file))));
   const heard = await Promise.all(LINES.map((line) => find(`en/${line}.ogg`)));
@@ -123,7 +131,7 @@ export function describeWholePlays(game) {
       );
       inBrowser(
         `the demo plays to its end, and its lines are heard in order, in ${browser}`,
-        { timeout: 240_000 },
+        { ...ON_A_BUSY_MACHINE, timeout: 240_000 },
         () => expectDemoToPlay(browser, demo),
       );
     }
