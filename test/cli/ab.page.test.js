@@ -132,7 +132,9 @@ test('ab: a missing file fails --max-drift-ms and is named, and a full disk leav
   onTestFinished(() => void (disk.room = Infinity));
   expect(await twopop('ab a.json -o out --height 64')).toMatchObject({
     status: 1,
-    err: expect.stringMatching(/^twopop: error: out.\S+ cannot be written: the disk is full\. Make room.*\n$/),
+    err: expect.stringMatching(
+      /^twopop: warning: .*"beep\.wav".*\ntwopop: error: out.\S+ cannot be written: the disk is full\. Make room.*\n$/,
+    ),
   });
   expect([listing(), text('out/report.json')]).toEqual(before);
 });
