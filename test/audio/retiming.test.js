@@ -1,4 +1,5 @@
 import { createMixer, loadTimeline, renderAudio } from 'twopop/audio';
+import { recordTrace, replayTrace } from 'twopop/qa';
 import { expect, test } from 'vitest';
 import { rewinds, rig } from '../support/play.js';
 import { settle, TestDevice } from '../support/virtual-device.js';
@@ -91,4 +92,35 @@ test('a render tries a missing file again, and has its true length', async () =>
   const { timeline, load, recover } = await setUp();
   await recover();
   expect((await renderAudio(timeline, { load, sampleRate: 8000 })).channels[0]).toHaveLength(4 * 8000);
+});
+
+/** Replays a trace on the timeline with the true length. Gives its cues. */
+async function replayOnTrueTimeline(recorder) {
+  const timeline = await loadTimeline(DOCUMENT, { load: () => RECORDING });
+  const { director, frames } = await replayTrace(JSON.stringify(recorder.save()), timeline);
+  const cues = [];
+  director.cue$.subscribe(({ name, at }) => cues.push(`${name}${at}`));
+  Array.from(frames);
+  return cues.join(' ');
+}
+
+test('a trace of a play that was corrected under way replays with the same cues', async () => {
+  const { play, recover } = await setUp({ slow: true });
+  const recorder = recordTrace(play.director);
+  play.start().run(0.7);
+  await recover();
+  play.run(0.1);
+  await settle();
+  play.finish();
+  expect(await replayOnTrueTimeline(recorder)).toEqual('a0 b3 c4');
+});
+
+test('a trace of a play that ended on the guess is not replayed on the true times', async () => {
+  const { play, recover } = await setUp({ slow: true });
+  const recorder = recordTrace(play.director);
+  play.start().run(1.6);
+  await recover();
+  play.finish();
+  play.run(0.1);
+  await expect(replayOnTrueTimeline(recorder)).rejects.toThrow(/cinematic of 2\.000 s/);
 });

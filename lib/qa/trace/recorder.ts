@@ -1,4 +1,5 @@
 import type { Director } from '../../director/director.js';
+import type { Timeline } from '../../timeline/timeline.js';
 import { checkRange } from '../check-range.js';
 import { deviceFacts } from '../device-facts.js';
 import { type Tap, tapOf } from '../tap.js';
@@ -63,6 +64,8 @@ class Reels {
   #commandMs = -Infinity;
   /** The commands of the next frame that came before the first checkpoint, and so are part of that. */
   #early = 0;
+  /** The timeline of the latest play. A director at rest may have changed to a corrected one since. */
+  #played: Timeline | undefined;
 
   constructor(
     private readonly tap: Tap,
@@ -88,6 +91,7 @@ class Reels {
     reel.frames.push(frame);
     reel.weight += 1 + events;
 
+    if (this.tap.director.workings.run) this.#played = this.tap.director.timeline;
     const isResting = events === 0 && !['loading', 'playing', 'waiting'].includes(frame.state);
     this.#resting = isResting ? this.#resting + 1 : 0;
     if (this.#resting > RESTING_FRAMES_KEPT) {
@@ -104,7 +108,8 @@ class Reels {
 
   save(): Trace {
     const { director, clock } = this.tap;
-    const { timeline, options } = director;
+    const { options } = director;
+    const timeline = this.#played ?? director.timeline;
     const { displayLead, audioTimeout, waitForAudio } = options;
     return {
       format: TRACE_FORMAT,
