@@ -26,8 +26,6 @@ export class Library {
   /** Both by `identityOf` a timeline. */
   readonly #kept = new WeakMap<object, Hold>();
   readonly #unloads = new WeakMap<object, number>();
-  /** The number of the earliest load of each cinematic that has had files here. */
-  readonly #firstLoads = new Map<string, number>();
   readonly #collected = new FinalizationRegistry<Hold>((hold) => hold.release());
 
   constructor(
@@ -45,7 +43,6 @@ export class Library {
       ),
     );
     const record = measured.get(timeline);
-    if (record && !this.#isReload(record)) this.#firstLoads.set(record.cinematic, record.loadNumber);
     const kept = this.#kept.get(identityOf(timeline))?.files;
     const voicings = voicingsIn(timeline.audio);
     for (const src of filesPlayedBy(timeline.audio)) {
@@ -102,7 +99,6 @@ export class Library {
         }
         files.clear();
         for (const [key, entry] of this.#entries) if (entry.holders === 0) this.#entries.delete(key);
-        if (this.#holds.size === 0) this.#firstLoads.clear();
       },
     };
     this.#holds.add(hold);
@@ -127,22 +123,18 @@ export class Library {
       if (!known || known.loadNumber < entry.loadNumber) this.#entries.set(key, entry);
       return entry;
     }
-    if (known && !(record && this.#mayBeReplaced(known, src, record)) && known.reuse()) return known;
+    if (known && !(record && mayBeReplaced(known, src, record)) && known.reuse()) return known;
     const entry = loadEntry(src, options, isWhole ? undefined : this.streamer, known?.decoded);
     this.#entries.set(key, entry);
     return entry;
   }
+}
 
-  /** Whether the file may have had a new take between the loading of an entry and that of a timeline. */
-  #mayBeReplaced({ loadNumber, source }: Entry, src: string, record: Measured): boolean {
-    if (loadNumber >= record.loadNumber) return false;
-    const seconds = record.lengths.get(src);
-    return this.#isReload(record) || (seconds !== undefined && source !== undefined && seconds !== secondsOf(source));
-  }
-
-  #isReload({ cinematic, loadNumber }: Measured): boolean {
-    return (this.#firstLoads.get(cinematic) ?? Infinity) < loadNumber;
-  }
+/** Whether the file may have had a new take between the loading of an entry and that of a timeline. */
+function mayBeReplaced({ loadNumber, source }: Entry, src: string, record: Measured): boolean {
+  if (loadNumber >= record.loadNumber) return false;
+  const seconds = record.lengths.get(src);
+  return record.isReload || (seconds !== undefined && source !== undefined && seconds !== secondsOf(source));
 }
 
 /** The same for a timeline and for each of its corrections. */

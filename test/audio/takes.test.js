@@ -85,3 +85,12 @@ test("a document that is given again as an object gets a new take from the game'
   rig(fresh, { audio: mixer }, device).start().run(0.5);
   expect(device.sample).toBe(0.5);
 });
+
+test('a cinematic that is loaded again plays the new take of a file that the mixer holds for another', async () => {
+  const text = documentOf({ duration: 2 });
+  const { server, load, levelOf } = await setUp({ 'a.json': text, 'b.json': text });
+  const [played] = [await load('a.json'), await load('b.json')];
+  await levelOf(played);
+  server.files['a.wav'] = take(0.5);
+  expect([await levelOf(await load('b.json')), await levelOf(played)]).toEqual([0.5, 0.25]);
+});
