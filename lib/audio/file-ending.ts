@@ -3,15 +3,11 @@ import { Fields } from '../files/fields.js';
 import { leadingTagBytes } from '../files/id3.js';
 import { isAdtsAt, isMp3At, mpegRate, readMp3Tags } from '../files/mpeg-header.js';
 import { isWavCutShort } from '../files/wav-cut-short.js';
+import { containerEnding, TAIL_BYTES } from './container-ending.js';
 import { type Ending, HEAD_BYTES } from './download.js';
 
 /** Some writers of WAV files count the header twice, so a file may lack this many bytes and still be whole. */
 const WAV_SLACK_BYTES = 64;
-/** No Ogg page, MP3 frame or AAC frame is longer. */
-const TAIL_BYTES = 2 ** 16;
-const OGG_END_OF_STREAM = 4;
-const EBML = '\x1a\x45\xdf\xa3';
-const MATROSKA_SEGMENT = '\x18\x53\x80\x67';
 /** A decoder may give this many seconds less than a complete file states. */
 const FLAC_SLACK = 0.02;
 const MP3_SLACK = 0.1;
@@ -23,11 +19,13 @@ export async function endingOf(file: File): Promise<Ending> {
   const size = file instanceof Blob ? file.size : file.length;
   const head = await read(file, 0, TAIL_BYTES);
   if (head.has('WAVE', 8)) return wavEnding(file, head, size);
-  if (head.has('ftyp', 4)) return mp4Ending(file, size);
-  if (head.has(EBML, 0)) return matroskaEnd(head) > size ? 'cut' : 'whole';
-  const tail = await read(file, Math.max(0, size - TAIL_BYTES), size);
-  if (head.has('OggS', 0)) return oggEnding(tail);
+  const ending = await containerEnding(
+    { size, read: async (start, end) => (await read(file, start, end)).bytes },
+    head,
+  );
+  if (ending) return ending;
 
+  const tail = await read(file, Math.max(0, size - TAIL_BYTES), size);
   const start = leadingTagBytes(head);
   const first = await read(file, start, start + HEAD_BYTES);
   if (isAdtsAt(first, 0)) return framesEnding(tail, (at) => (isAdtsAt(tail, at) ? adtsBytes(tail, at) : undefined));
@@ -60,47 +58,6 @@ async function read(file: File, start: number, end: number): Promise<Fields> {
 async function wavEnding(file: File, head: Fields, size: number): Promise<Ending> {
   if (!(await isWavCutShort(file))) return 'whole';
   return Math.abs(8 + head.uint(4, 4, true) - size) <= WAV_SLACK_BYTES ? 'doubtful' : 'cut';
-}
-
-async function mp4Ending(file: File, size: number): Promise<Ending> {
-  let at = 0;
-  while (at + 8 <= size) {
-    const box = await read(file, at, at + 16);
-    const boxBytes = box.uint(0, 4) === 1 ? box.uint(8, 8) : box.uint(0, 4);
-    // A size of 0 means the rest of the file, and a tag after the last box has no such name.
-    if (boxBytes < 8 || !/^[a-z]{4}$/.test(box.code(4))) return 'whole';
-    at += boxBytes;
-  }
-  return at > size ? 'cut' : 'whole';
-}
-
-/** Where the segment says that it ends; 0 for a live recording, which does not say. */
-function matroskaEnd(head: Fields): number {
-  const sizeAt = (at: number): { end: number; isStated: boolean } => {
-    const width = Math.clz32(head.uint(at, 1)) - 23;
-    const mask = 0xff >> width;
-    const rest = head.bytes.subarray(at + 1, at + width);
-    const size = rest.reduce((sum, byte) => sum * 256 + byte, head.uint(at, 1) & mask);
-    const isAllOnes = (head.uint(at, 1) & mask) === mask && rest.every((byte) => byte === 0xff);
-    return { end: at + width + size, isStated: !isAllOnes };
-  };
-  const segmentAt = sizeAt(EBML.length).end;
-  if (!head.has(MATROSKA_SEGMENT, segmentAt)) return 0;
-  const { end, isStated } = sizeAt(segmentAt + MATROSKA_SEGMENT.length);
-  return isStated ? end : 0;
-}
-
-/** A recording of a broadcast has complete pages, but none that marks the end. */
-function oggEnding(tail: Fields): Ending {
-  const { bytes } = tail;
-  for (let at = bytes.length - 5; at >= 0; at--) {
-    if (!tail.has('OggS\0', at)) continue;
-    const content = at + 27 + tail.uint(at + 26, 1);
-    const end = bytes.subarray(at + 27, content).reduce((sum, segment) => sum + segment, content);
-    if (end > bytes.length) return 'cut';
-    return tail.uint(at + 5, 1) & OGG_END_OF_STREAM ? 'whole' : 'doubtful';
-  }
-  return 'doubtful';
 }
 
 function adtsBytes(fields: Fields, at: number): number {

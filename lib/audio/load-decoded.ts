@@ -1,5 +1,6 @@
 /** Loads a timeline's files with no mixer, for an offline render. */
 import type { PcmAudio } from '../dsp/signal.js';
+import type { Warning } from '../time/warning.js';
 import { latestOf } from '../timeline/retiming.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { type LoadOptions, loadSource } from './load-source.js';
@@ -14,10 +15,16 @@ export async function withTrueLengths(timeline: Timeline, options: LoadOptions):
 }
 
 /** All the samples of one of a timeline's files. Rejects if the file is missing or cut short. */
-export async function loadDecoded(timeline: Timeline, src: string, options: LoadOptions): Promise<PcmAudio> {
+export async function loadDecoded(
+  timeline: Timeline,
+  src: string,
+  options: LoadOptions,
+  onWarning: (warning: Warning) => void,
+): Promise<PcmAudio> {
   const record = measured.get(timeline);
   const loaded = record?.files.get(src) ?? (await loadSource(src, record?.optionsFor(src, options) ?? options));
   if ('fault' in loaded) throw new Error(loaded.fault.message, { cause: loaded.fault.cause });
   if (loaded.isIncomplete) throw new Error(loaded.caveat!.message);
+  if (loaded.caveat) onWarning(loaded.caveat);
   return loaded.source;
 }

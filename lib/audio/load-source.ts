@@ -1,6 +1,7 @@
 import type { PcmAudio } from '../dsp/signal.js';
 import { toPlayable } from '../files/audio-data.js';
 import { FileHeader } from '../files/file-header.js';
+import { countStrayWavBytes } from '../files/wav-cut-short.js';
 import { reasonOf, type Warning } from '../time/warning.js';
 import { decodeAudio } from './decode.js';
 import { download, HEAD_BYTES, type Reading, refuseWebPage, resolveUrl } from './download.js';
@@ -25,7 +26,7 @@ export interface Playable<Source = PcmAudio | Stream> {
   readonly source: Source;
   /** Whether its encoder put silence before the sound, and left no record of how much. */
   readonly isPadded: boolean;
-  /** That it is cut short, or why a long file had to be fetched or decoded whole. */
+  /** That some of its sound is missing, or why a long file had to be fetched or decoded whole. */
   readonly caveat?: Warning;
   /** Whether some of its sound is missing. It plays as far as it can, and the next play loads it again. */
   isIncomplete?: boolean;
@@ -112,8 +113,8 @@ class SourceLoad {
     if (short) return short;
     const stream = await this.#open(url);
     if (!stream) return (await download(url, options))!;
-    const ending = statesMoreThan(head, secondsOf(stream)) ? 'cut' : 'whole';
-    return { content: { source: stream, isPadded: stream.isPadded }, ending };
+    const ending = lacksItsEnd(stream, head) ? 'cut' : 'whole';
+    return { content: { source: stream, isPadded: stream.isPadded, caveat: this.#stray(stream.strayBytes) }, ending };
   }
 
   async #read(file: Uint8Array | Blob): Promise<Reading<Loaded>> {
@@ -125,7 +126,7 @@ class SourceLoad {
       const content = await this.#decode(file, head);
       // The next answer may be long, although this part of the file was not.
       this.#isShort = wasShort;
-      return { content, ending: statesMoreThan(head, secondsOf(content.source)) ? 'cut' : ending };
+      return { content, ending: lacksItsEnd(content.source, head) ? 'cut' : ending };
     } catch (cause) {
       return { content: this.#undecodable(cause), ending: ending === 'cut' ? ending : 'doubtful' };
     }
@@ -134,12 +135,16 @@ class SourceLoad {
   async #decode(file: Uint8Array | Blob, head: Uint8Array): Promise<Playable> {
     if (this.#mayBeLong(head, file instanceof Blob ? file.size : file.length)) {
       const stream = await this.#open(file instanceof Blob ? file : new Blob([file as Uint8Array<ArrayBuffer>]));
-      if (stream) return { source: stream, isPadded: stream.isPadded, caveat: this.#caveat(stream, 'fetched') };
+      if (stream) {
+        const caveat = this.#stray(stream.strayBytes) ?? this.#notStreamed(stream, 'fetched');
+        return { source: stream, isPadded: stream.isPadded, caveat };
+      }
     }
     this.job.signal?.throwIfAborted();
     const bytes = file instanceof Blob ? new Uint8Array(await file.arrayBuffer()) : file;
     const source = toPlayable(await decodeAudio(bytes));
-    return { source, isPadded: new FileHeader(bytes).isPadded, caveat: this.#caveat(source, 'decoded') };
+    const caveat = this.#stray(await countStrayWavBytes(bytes)) ?? this.#notStreamed(source, 'decoded');
+    return { source, isPadded: new FileHeader(bytes).isPadded, caveat };
   }
 
   #adopt(content: PcmAudio): Playable {
@@ -192,15 +197,27 @@ class SourceLoad {
   }
 
   #cutShort({ source }: Playable): Warning {
-    const message = `The audio file "${this.src}" is cut short after ${secondsOf(source).toFixed(2)} s, so the rest of its sound is missing. Check that it is whole on the server, or export it again.`;
+    // The length of a stream may be the one that its header states.
+    const where = isStream(source) ? '' : ` after ${secondsOf(source).toFixed(2)} s`;
+    const message = `The audio file "${this.src}" is cut short${where}, so the rest of its sound is missing. Check that it is whole on the server, or export it again.`;
     return { code: 'decode-failed', message };
   }
 
-  #caveat(source: PcmAudio | Stream, whole: 'fetched' | 'decoded'): Warning | undefined {
+  #stray(bytes: number | undefined): Warning | undefined {
+    if (!bytes) return undefined;
+    const message = `The audio file "${this.src}" has ${bytes} bytes outside the sound by its header, and they are not played. If the sound ends early, export it again.`;
+    return { code: 'decode-failed', message };
+  }
+
+  #notStreamed(source: PcmAudio | Stream, whole: 'fetched' | 'decoded'): Warning | undefined {
     if (this.#obstacle === undefined || secondsOf(source) <= this.#streamAbove) return undefined;
     const message = `The long audio file "${this.src}" was ${whole} whole before it could play, because ${this.#obstacle}. If that is fine, preload it, and set streamAbove to Infinity.`;
     return { code: 'not-streamed', message };
   }
+}
+
+function lacksItsEnd(source: PcmAudio | Stream, head: Uint8Array): boolean {
+  return (isStream(source) && source.isCutShort === true) || statesMoreThan(head, secondsOf(source));
 }
 
 /** Makes a stream count as incomplete from the moment that a part of it cannot be read. */

@@ -17,7 +17,7 @@ export interface RenderAudioOptions extends LoadOptions {
   readonly sampleRate?: number;
   /** By default, the mix is kept within full scale, as a mixer does. */
   readonly limiter?: LimiterOption;
-  /** Is told of clips that are left out because their track is full. By default, the warning goes to the console. */
+  /** Is told of sound that is left out, such as a clip whose track is full. By default, the warning goes to the console. */
   readonly onWarning?: (warning: Warning) => void;
 }
 
@@ -36,7 +36,7 @@ export async function renderAudio(timeline: Timeline, options: RenderAudioOption
   const { stems } = render;
   const sources = new Map<string, PcmAudio>();
   const loads = [...filesPlayedBy(stems)].map(async (src) => {
-    const source = await loadDecoded(timeline, src, options);
+    const source = await loadDecoded(timeline, src, options, onWarning);
     sources.set(src, source);
     for (const [key, rendition] of renditionsOf(stems, src, source)) sources.set(key, await rendition);
   });

@@ -20,6 +20,20 @@ const LONGEST_RETRY_AFTER_MS = 5000;
 const TICK_SECONDS = 0.5;
 /** A request that has brought nothing for this long is reported as stuck, although it is not yet given up. */
 const STUCK_SECONDS = 1;
+/** Half of the connections that a browser makes to an HTTP/1.1 server, so that overdue requests cannot block retries. */
+const MOST_OVERDUE = 3;
+
+/** A request that has been sent. */
+interface Sent {
+  readonly response: Promise<Response>;
+  readonly connection: AbortController;
+}
+
+/**
+ * For each series of attempts, the first request that stalled before its headers. It stays open and races the retries,
+ * because a server that is only slow would be as slow with each of them.
+ */
+const overdue = new Map<symbol, Sent>();
 
 export interface RetryOptions {
   readonly signal?: AbortSignal | undefined;
@@ -33,6 +47,8 @@ export interface RetryOptions {
 
 /** One try, as `withRetries` passes it to `request`. */
 export interface Attempt extends Pick<RetryOptions, 'signal' | 'onStuck'> {
+  /** The same for all the attempts of one call of `withRetries`. */
+  readonly series: symbol;
   readonly isRetry: boolean;
   readonly stallSeconds: number;
 }
@@ -40,6 +56,20 @@ export interface Attempt extends Pick<RetryOptions, 'signal' | 'onStuck'> {
 /** Runs `work` until it succeeds, throws a `Refusal`, is aborted or has used up its attempts. */
 export async function withRetries<Result>(
   work: (attempt: Attempt) => Promise<Result>,
+  options: RetryOptions,
+): Promise<Result> {
+  const series = Symbol();
+  try {
+    return await runAttempts(work, series, options);
+  } finally {
+    overdue.get(series)?.connection.abort();
+    overdue.delete(series);
+  }
+}
+
+async function runAttempts<Result>(
+  work: (attempt: Attempt) => Promise<Result>,
+  series: symbol,
   { signal, stallSeconds: limits = STALL_SECONDS, keepsTrying, onStuck }: RetryOptions,
 ): Promise<Result> {
   let stalls = 0;
@@ -47,7 +77,7 @@ export async function withRetries<Result>(
     signal?.throwIfAborted();
     try {
       const stallSeconds = limits[Math.min(stalls, limits.length - 1)]!;
-      return await work({ signal, onStuck, isRetry: attempts > 1, stallSeconds });
+      return await work({ signal, onStuck, series, isRetry: attempts > 1, stallSeconds });
     } catch (cause) {
       signal?.throwIfAborted();
       if (cause instanceof Stall) stalls++;
@@ -87,34 +117,55 @@ export async function request<Result>(
   attempt: Attempt,
   read: (response: Response, body: Chunks) => Promise<Result>,
 ): Promise<Result> {
-  const { signal, isRetry } = attempt;
-  const connection = new AbortController();
+  const { signal, series, isRetry } = attempt;
   let fail!: (cause: unknown) => void;
   const failure = new Promise<never>((_, reject) => (fail = reject));
   const abort = (): void => fail(signal!.reason);
   signal?.addEventListener('abort', abort);
-  const watch = new StallWatch(attempt, fail);
+  // Chromium holds back a request that may use its cache until an earlier one for that address has its headers.
+  const bypassesCache = isRetry || [...watches].some((other) => other.url === url && other.isStuck);
+  const watch = new StallWatch(url, attempt, fail);
 
-  const exchange = async (): Promise<Result> => {
-    // The browser may have cached the bad answer that is the reason for a retry. Offline, its cache is all there is.
-    const isOffline = typeof navigator !== 'undefined' && 'onLine' in navigator && !navigator.onLine;
-    const cache = isOffline ? 'default' : isRetry ? 'reload' : init.cache;
-    const response = await fetch(url, { ...init, cache, signal: connection.signal });
+  // The browser may have cached the bad answer that is the reason for a retry. Offline, its cache is all there is.
+  const isOffline = typeof navigator !== 'undefined' && 'onLine' in navigator && !navigator.onLine;
+  const cache = isOffline ? 'default' : bypassesCache ? 'reload' : init.cache;
+  const fresh = send(url, { ...init, cache });
+  const earlier = overdue.get(series);
+  let answered: Sent | undefined;
+  try {
+    const rivals = [failure, fresh.response.then(() => fresh)];
+    // If the earlier request fails, the fresh one decides.
+    if (earlier)
+      rivals.push(
+        earlier.response.then(
+          () => earlier,
+          () => failure,
+        ),
+      );
+    answered = await Promise.race(rivals);
+    overdue.delete(series);
+    (answered === fresh ? earlier : fresh)?.connection.abort();
+
+    const response = await answered.response;
     checkStatus(response);
     watch.restart();
-    return read(response, readBody(response, watch));
-  };
-  try {
-    return await Promise.race([exchange(), failure]);
+    return await Promise.race([read(response, readBody(response, watch)), failure]);
   } catch (cause) {
+    if (cause instanceof Stall && !answered && !earlier && overdue.size < MOST_OVERDUE) overdue.set(series, fresh);
     // No network is involved in these, so they would fail again.
     if (/^(blob|data|file):/.test(url) && cause instanceof TypeError) throw new Refusal(cause.message, { cause });
     throw cause;
   } finally {
     watch.stop();
     signal?.removeEventListener('abort', abort);
-    connection.abort();
+    if (overdue.get(series) !== fresh) (answered ?? fresh).connection.abort();
   }
+}
+
+function send(url: string, init: RequestInit): Sent {
+  const connection = new AbortController();
+  const response = new Promise<Response>((resolve) => resolve(fetch(url, { ...init, signal: connection.signal })));
+  return { response, connection };
 }
 
 function checkStatus({ ok, status, statusText, headers }: Response): void {
@@ -149,11 +200,16 @@ class StallWatch {
   #timer: ReturnType<typeof setTimeout>;
 
   constructor(
+    readonly url: string,
     private readonly attempt: Attempt,
     private readonly onStall: (cause: Error) => void,
   ) {
     watches.add(this);
     this.#timer = setTimeout(this.#tick, 1000 * TICK_SECONDS);
+  }
+
+  get isStuck(): boolean {
+    return this.#quietSeconds >= STUCK_SECONDS;
   }
 
   restart(): void {
@@ -179,7 +235,7 @@ class StallWatch {
   readonly #tick = (): void => {
     const { stallSeconds, onStuck } = this.attempt;
     this.#quietSeconds += TICK_SECONDS;
-    if (this.#quietSeconds >= STUCK_SECONDS) onStuck?.(true);
+    if (this.isStuck) onStuck?.(true);
     if (this.#quietSeconds >= stallSeconds) this.onStall(new Stall(`the server sent nothing for ${stallSeconds} s`));
     else this.#timer = setTimeout(this.#tick, 1000 * TICK_SECONDS);
   };

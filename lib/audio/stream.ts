@@ -15,10 +15,18 @@ export interface Feed {
   close(): void;
 }
 
-/** A file that is open for decoding. */
-export interface Stream extends StreamShape {
+/** What opening a file has found wrong with it. */
+export interface StreamFlaws {
   /** Whether its encoder put silence before the sound, and left no record of how much. */
   readonly isPadded: boolean;
+  /** Whether its structure shows that its end is missing. */
+  readonly isCutShort?: boolean;
+  /** The bytes of a WAV file that lie outside the sound by its header. */
+  readonly strayBytes?: number;
+}
+
+/** A file that is open for decoding. */
+export interface Stream extends StreamShape, StreamFlaws {
   /** `onFault` hears of each page that could not be decoded, and plays as silence. */
   feed(surveys: boolean, onFault: (reason: string) => void): Feed;
   close(): void;

@@ -34,7 +34,7 @@ export class WorkerLink implements Streamer {
     }
     return {
       ...report.shape,
-      isPadded: report.isPadded,
+      ...report.flaws,
       feed: (surveys, onFault) => this.#feed(id, surveys, onFault),
       close: () => this.#close(id),
     };

@@ -1,5 +1,6 @@
 import type { StreamShape } from '../mixer/soundtrack.js';
 import type { TrackFormat } from './decoder/fallback-protocol.js';
+import type { StreamFlaws } from './stream.js';
 
 /** From the page to the worker. Streams and feeds take their ids from one count. */
 export type WorkerRequest =
@@ -15,7 +16,7 @@ export type WorkerRequest =
 
 /** From the worker to the page. */
 export type WorkerReport =
-  | { readonly kind: 'opened'; readonly id: number; readonly shape: StreamShape; readonly isPadded: boolean }
+  | { readonly kind: 'opened'; readonly id: number; readonly shape: StreamShape; readonly flaws: StreamFlaws }
   | { readonly kind: 'failed'; readonly id: number; readonly reason: string };
 
 /** From the worker to the page, when WebCodecs cannot decode a track: the page is to decode what comes to this port. */

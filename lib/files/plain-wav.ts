@@ -9,16 +9,21 @@ const HEAD_BYTES = 2 ** 14;
 const MOST_FORMAT_BYTES = 40;
 const LARGEST_SIZE = 0xffffffff;
 
+export interface PlainFile extends ReadableFile {
+  /** The bytes of a WAV file that are left out because they lie outside the sound by its header. */
+  readonly strayBytes?: number;
+}
+
 /**
  * Presents a WAV file that is joined from parts, or has a placeholder for its size, as one header with true sizes and
  * then all of its sound. This is for a demuxer that knows neither. Any other file is returned as it is.
  *
  * @throws If the file is cut short, or its parts have different formats.
  */
-export async function asPlainWav(file: ReadableFile): Promise<ReadableFile> {
+export async function asPlainWav(file: ReadableFile): Promise<PlainFile> {
   const head = new Fields(await file.read(0, Math.min(file.size, HEAD_BYTES)));
   if (!isWavAt(head, 0) || hasExactSizes(head, file.size)) return file;
-  const { parts, fault, isCutShort } = await readWavLayout(file);
+  const { parts, fault, isCutShort, strayBytes } = await readWavLayout(file);
   if (isCutShort) throw new Error('it ends sooner than it says');
   if (fault) throw new Error('its WAV header is damaged');
   if (findOtherFormat(parts) >= 0) throw new Error('it is joined from WAV files of different formats');
@@ -50,7 +55,7 @@ export async function asPlainWav(file: ReadableFile): Promise<ReadableFile> {
     }
     return bytes;
   }
-  return { size, read };
+  return { size, read, strayBytes };
 }
 
 /** Past 4 GB, the sizes are the largest there are, which demuxers take to mean the rest of the file. */

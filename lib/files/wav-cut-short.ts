@@ -17,3 +17,12 @@ export async function isWavCutShort(file: Uint8Array | Blob): Promise<boolean> {
   const { readWavLayout } = await import('./wav-layout.js');
   return (await readWavLayout({ size, read })).isCutShort;
 }
+
+/** How many bytes of a WAV file lie outside the sound by its header, as when the stated size is too small. 0 for other formats. */
+export async function countStrayWavBytes(file: Uint8Array): Promise<number> {
+  const head = new Fields(file);
+  if (!isWavAt(head, 0) || hasExactSizes(head, file.length)) return 0;
+  const { readWavLayout } = await import('./wav-layout.js');
+  const read = (start: number, end: number): Promise<Uint8Array> => Promise.resolve(file.subarray(start, end));
+  return (await readWavLayout({ size: file.length, read })).strayBytes;
+}

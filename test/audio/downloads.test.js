@@ -51,17 +51,42 @@ test.each(['silence', 'stall'])('a document that meets %s for good is an error w
   expect(clock.open.size).toBe(0);
 });
 
-test('a server that takes 20 s to answer is waited for by the second load', async () => {
-  const slow = (response) => {
+/** Sets up a server that works, but takes some seconds over each request before it answers. */
+async function setUpSlow(seconds) {
+  const slow = (response, { file }) => {
     const id = response.req.headers['x-request'];
-    server.stalled.add(id);
-    const timer = setTimeout(() => server.stalled.delete(id) && response.end(wav(3)), 20_000);
+    setting.server.stalled.add(id);
+    const timer = setTimeout(() => setting.server.stalled.delete(id) && response.end(file), 1000 * seconds);
     response.on('close', () => clearTimeout(timer));
   };
-  const { server, mixer, clock } = await setUp(() => slow);
+  const setting = await setUp(() => slow);
+  return setting;
+}
+
+test('a server that takes 18 s to answer gives a document and a file to the first load', async () => {
+  const { baseUrl, clock } = await setUpSlow(18);
+  expect((await clock.until(loadTimeline('a.json', { baseUrl }))).duration).toBe(7);
+  expect(await clock.until(loadTimeline(clipOf('a.wav'), { baseUrl }))).toMatchObject({ duration: 3, warnings: [] });
+  expect(clock.open.size).toBe(0);
+});
+
+test('a server that takes 40 s to answer is waited for by the second load', async () => {
+  const { mixer, clock } = await setUpSlow(40);
   const timeline = scene();
   expect(await clock.until(mixer.preload(timeline), 30)).toMatchObject([{ code: 'fetch-failed' }]);
-  expect(await clock.until(mixer.preload(timeline), 30)).toEqual([]);
+  expect(await clock.until(mixer.preload(timeline), 50)).toEqual([]);
+});
+
+test('requests that are overdue leave half of the six connections of a browser free for retries', async () => {
+  const names = ['a', 'b', 'c', 'd', 'e', 'f'].map((name) => `${name}.wav`);
+  const files = Object.fromEntries(names.map((name) => [name, wav(1)]));
+  const { mixer, clock } = await setUp(() => 'silence', files);
+  const loads = Promise.all(names.map((name) => mixer.preload(scene(name))));
+  for (let tick = 0; tick < 12; tick++) await clock.pass(0.5);
+  await clock.idle();
+  expect(clock.open.size).toBe(names.length + 3);
+  await clock.until(loads);
+  expect(clock.open.size).toBe(0);
 });
 
 test('a 404 is not asked for again, and Retry-After is waited for', async () => {
@@ -108,13 +133,15 @@ test.each([
   expect(server.requests).toHaveLength(1);
 });
 
-test('a play does not wait for a download that stalled before it', async () => {
-  const { device, mixer, clock } = await setUp(inTurn(['stall']));
+test.each(['silence', 'stall'])('a play does not wait for a download that met %s before it', async (fault) => {
+  const { server, device, mixer, clock } = await setUp(inTurn([fault]));
   const play = rig(scene(), { audio: mixer }, device);
   await clock.pass(1.5);
   play.start();
   await clock.idle();
   expect([play.run(0.5).driver, device.sample, play.codes, clock.open.size]).toEqual(['audio', 0.5, [], 0]);
+  // Chromium makes a request that may use its cache wait for an earlier one to the same address.
+  expect(server.requests[1].headers['cache-control']).toBe('no-cache');
 });
 
 test("a play calls the game's loader again if an earlier call has hung", async () => {
@@ -191,6 +218,28 @@ describe('a file that is cut short', () => {
     file.writeUInt32LE(data, 40);
     const { baseUrl, clock } = await setUp(() => 'unframed', { 'a.wav': file });
     expect(await clock.until(loadTimeline(clipOf('a.wav'), { baseUrl }))).toMatchObject({ duration: 3, warnings: [] });
+  });
+});
+
+describe('a WAV file whose header states only part of its sound', () => {
+  const file = wav(30);
+  file.writeUInt32LE(320_036, 4);
+  file.writeUInt32LE(320_000, 40);
+  const warning = { code: 'decode-failed', message: expect.stringMatching(/a\.wav.*160000 bytes/) };
+
+  test.each([
+    ['decoded whole', 60],
+    ['streamed', 5],
+  ])('is reported by the mixer when it is %s', async (_, streamAbove) => {
+    const { baseUrl, device, clock } = await setUp(undefined, { 'a.wav': file });
+    const mixer = createMixer({ context: device.context, baseUrl, streamAbove, ...streamInProcess(device) });
+    expect(await clock.until(mixer.preload(scene()))).toMatchObject([warning]);
+  });
+
+  test('is reported by a render', async () => {
+    const onWarning = vi.fn();
+    await renderAudio(scene(), { load: () => file, sampleRate: 8000, onWarning });
+    expect(onWarning.mock.calls).toMatchObject([[warning]]);
   });
 });
 

@@ -112,6 +112,18 @@ test.each(['opus.ogg', 'gapless.m4a'])('with no WebCodecs, %s is streamed, and p
   expect((signal.findLastIndex(isClick) - signal.findIndex(isClick)) / mixer.context.sampleRate).toBeCloseTo(2, 2);
 });
 
+test.each(['opus.ogg', 'opus.webm', 'index-first.m4a', 'gapless.mp3', 'sound.flac'])(
+  '%s is reported if it is streamed and cut short',
+  async (name) => {
+    const mixer = createMixer({ context: await openContext(), streamAbove: 1 });
+    onTestFinished(() => mixer.dispose());
+    expect(await mixer.preload(timelineWith(`/files/${name}?share=1`, 3))).toEqual([]);
+    expect(await mixer.preload(timelineWith(`/files/${name}?share=0.8`, 3))).toMatchObject([
+      { code: 'decode-failed', message: expect.stringContaining('cut short') },
+    ]);
+  },
+);
+
 test('bytes from "load" are streamed too', async () => {
   const decoded = vi.spyOn(BaseAudioContext.prototype, 'decodeAudioData');
   onTestFinished(() => decoded.mockRestore());

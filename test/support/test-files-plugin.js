@@ -32,7 +32,8 @@ export function longFiles() {
 /**
  * What the browser tests fetch. `/corpus/` is the folder that TWOPOP_CORPUS names, and `/corpus/index.json` lists it.
  * `/faulty/missing.wav` is a 404, and `/faulty/garbage.wav` is no audio.
- * `/files/` is test/audio/files, and `/long/` is as above.
+ * `/files/` is test/audio/files, where `?share=0.5` cuts a file to its first half and hides
+ * the length of a whole download, and `/long/` is as above.
  */
 export function testFiles() {
   const corpus = process.env.TWOPOP_CORPUS;
@@ -47,8 +48,12 @@ export function testFiles() {
         else response.writeHead(404).end();
       });
       middlewares.use('/files', (request, response) => {
-        const bytes = readFileSync(new URL(`../audio/files${request.url}`, import.meta.url));
-        serveRange(request, response, { size: bytes.length, read: (start, end) => bytes.subarray(start, end) });
+        const url = new URL(`../audio/files${request.url}`, import.meta.url);
+        const whole = readFileSync(url);
+        const bytes = whole.subarray(0, Math.floor(whole.length * Number(url.searchParams.get('share') ?? 1)));
+        // The loader does not go over to ranges for a file that it knows to have arrived whole.
+        if (url.searchParams.has('share') && !request.headers.range) response.write(bytes, () => response.end());
+        else serveRange(request, response, { size: bytes.length, read: (start, end) => bytes.subarray(start, end) });
       });
       middlewares.use('/long', longFiles());
       middlewares.use('/faulty', (request, response) => {

@@ -17,19 +17,24 @@ import {
 } from 'mediabunny';
 import { checkSampleRate, playableChannels, type Speaker } from '../../files/audio-data.js';
 import { Fields } from '../../files/fields.js';
-import type { ReadableFile } from '../../files/file-window.js';
-import { asPlainWav } from '../../files/plain-wav.js';
+import { asPlainWav, type PlainFile } from '../../files/plain-wav.js';
 import type { StreamShape } from '../../mixer/soundtrack.js';
 import { isWebKitOnLinux } from '../../sync/webkit.js';
+import { containerEnding } from '../container-ending.js';
+import { HEAD_BYTES } from '../download.js';
+import type { StreamFlaws } from '../stream.js';
 import { type ByteFile, exactLength } from './exact-length.js';
 import { decodeOnMainThread } from './fallback-client.js';
 import type { DecodedBlock, TrackFormat } from './fallback-protocol.js';
+import { isFlacCutShort } from './flac-ending.js';
 import { statedSpeakers } from './stated-speakers.js';
 import { RemoteFile } from './remote-file.js';
 
 const FORMATS = [WAVE, OGG, FLAC, WEBM, MATROSKA, MP4, QTFF, MP3, ADTS];
 /** Of the file's own bytes. */
 const CACHE_BYTES = 8 * 2 ** 20;
+/** An MP4 file that is not fragmented has fewer boxes than this at its top level. Each may cost a request. */
+const MOST_CHECKED_BOXES = 8;
 const OPUS_RATE = 48000;
 /** In an Opus header. */
 const OPUS_PRE_SKIP_AT = 10;
@@ -51,7 +56,7 @@ export class Demuxer {
 
   readonly #file: ByteFile;
   /** The file as the demuxer reads it, with true sizes if it is a WAV file that lacks them. */
-  #plain: Promise<ReadableFile> | undefined;
+  #plain: Promise<PlainFile> | undefined;
   readonly #input: Input;
   #decode!: Decode;
   /** The time of its first sample. A recording of a broadcast starts wherever that was. */
@@ -75,7 +80,9 @@ export class Demuxer {
     this.#input = new Input({ source, formats: FORMATS });
   }
 
-  async open(): Promise<{ shape: StreamShape; isPadded: boolean }> {
+  async open(): Promise<{ shape: StreamShape; flaws: StreamFlaws }> {
+    const file = await this.#plainFile();
+    const head = new Fields(await file.read(0, Math.min(file.size, HEAD_BYTES)));
     const track = await this.#input.getPrimaryAudioTrack();
     if (!track) throw new Error('it has no audio track');
     const codec = await track.getCodec();
@@ -92,9 +99,11 @@ export class Demuxer {
     this.#origin = Math.max(0, timestamp + skipSeconds);
     const length = (await this.#end(track, sampleRate)) - Math.round(this.#origin * sampleRate);
     this.shape = { sampleRate, channelCount: channels.length, length };
+    const isCutShort =
+      (await containerEnding(file, head, MOST_CHECKED_BOXES)) === 'cut' || (await isFlacCutShort(file, head));
     // Gapless data shows as sound that starts before time 0.
     const isPadded = (codec === 'mp3' || codec === 'aac') && (await track.getFirstTimestamp()) >= 0;
-    return { shape: this.shape, isPadded };
+    return { shape: this.shape, flaws: { isPadded, isCutShort, strayBytes: file.strayBytes } };
   }
 
   /** Decodes on from a little before a frame. */
@@ -114,7 +123,7 @@ export class Demuxer {
     if (this.#file instanceof RemoteFile) this.#file.close();
   }
 
-  #plainFile(): Promise<ReadableFile> {
+  #plainFile(): Promise<PlainFile> {
     const file = this.#file;
     return (this.#plain ??= file
       .size()

@@ -18,6 +18,7 @@ make -ar 44100 -b:a 64k -write_xing 0 padded.mp3
 # Noise substitution is off, because its random numbers depend on where a decoder has started.
 make -b:a 64k -aac_pns 0 gapless.m4a
 make -b:a 64k -aac_pns 0 -use_editlist 0 padded.m4a
+ffmpeg -v error -y -i gapless.m4a -c copy -movflags +faststart -bitexact index-first.m4a
 make -b:a 64k -aac_pns 0 padded.aac
 # With a second of silence first, so that its first frames say nothing of its bit rate.
 { head -c 96000 /dev/zero; ffmpeg -v error -i sound.flac -ar 48000 -f s16le -; } |
