@@ -16,7 +16,7 @@ export { type DeviceClock, HeardTime, type HeardTimeOptions } from './sync/heard
 export { polledClock } from './sync/polled-clock.js';
 export type { PolledEngine } from './sync/polled-engine.js';
 export type { Warning, WarningCode } from './time/warning.js';
-export type { AnimationSource } from './timeline/clip-choice.js';
+export type { AnimatedModel, AnimationSource, ModelNode, NamedClip } from './timeline/clip-choice.js';
 export { type CompileOptions, compileTimeline } from './timeline/compile.js';
 export type { Cue } from './timeline/cue-track.js';
 export type { Line } from './timeline/dialogue-track.js';
