@@ -1,4 +1,3 @@
-import { RecentKeys } from './recent-keys.js';
 import { type Attempt, Refusal, request, type RetryOptions, Stall, withRetries } from './request.js';
 
 /** Resolves against `base`, and that against the page. */
@@ -55,8 +54,7 @@ export async function download<Content>(
   url: string,
   options: DownloadOptions<Content>,
 ): Promise<Reading<Content> | undefined> {
-  // A file that is fetched a second time may have been replaced, so the browser must check its copy with the server.
-  const cache = url.startsWith('http') && fetched.note(url) ? 'no-cache' : 'default';
+  const cache = noteFetch(url);
   const stallSeconds = timedOut.delete(url) ? PATIENT_STALL_SECONDS : undefined;
   let best: (Reading<Content> & { readonly size: number }) | undefined;
   const replaceBest = (next: typeof best): typeof best => {
@@ -121,5 +119,15 @@ const timedOut = new Set<string>();
 /** The limits on silence for the next download of such an address. */
 const PATIENT_STALL_SECONDS = [5, 55];
 
-/** The addresses that this page has fetched. */
-const fetched = /* @__PURE__ */ new RecentKeys();
+/** The addresses that this page has fetched, oldest first. */
+const fetched = new Set<string>();
+const MOST_REMEMBERED = 10_000;
+
+/** A file that is fetched a second time may have been replaced, so the browser must check its copy with the server. */
+function noteFetch(url: string): RequestCache {
+  if (!url.startsWith('http')) return 'default';
+  const isKnown = fetched.delete(url);
+  fetched.add(url);
+  if (fetched.size > MOST_REMEMBERED) fetched.delete(fetched.values().next().value!);
+  return isKnown ? 'no-cache' : 'default';
+}

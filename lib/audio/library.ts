@@ -6,7 +6,7 @@ import { Entry } from './entry.js';
 import { type AudioLoader, isComplete, type LoadOptions, loadSource, type Playable } from './load-source.js';
 import { type Measured, measured, nextLoadNumber, releaseAllSamples } from './measured.js';
 import { voicingsIn } from './renditions.js';
-import { isStream, secondsOf, type Streamer, type StreamOptions } from './stream.js';
+import { isStream, type Streamer, type StreamOptions } from './stream.js';
 
 export type { Entry };
 
@@ -16,7 +16,7 @@ export interface Hold {
   release(): void;
 }
 
-/** A mixer's files. Each is loaded once, however many timelines name it, and is let go with the last hold on it. */
+/** A mixer's files. Each is kept once, however many timelines name it, and is let go with the last hold on it. */
 export class Library {
   isDisposed = false;
 
@@ -123,18 +123,12 @@ export class Library {
       if (!known || known.loadNumber < entry.loadNumber) this.#entries.set(key, entry);
       return entry;
     }
-    if (known && !(record && mayBeReplaced(known, src, record)) && known.reuse()) return known;
+    // A file that was loaded before the timeline may have had a new take since.
+    if (known && known.loadNumber >= (record?.loadNumber ?? 0) && known.reuse()) return known;
     const entry = loadEntry(src, options, isWhole ? undefined : this.streamer, known?.decoded);
     this.#entries.set(key, entry);
     return entry;
   }
-}
-
-/** Whether the file may have had a new take between the loading of an entry and that of a timeline. */
-function mayBeReplaced({ loadNumber, source }: Entry, src: string, record: Measured): boolean {
-  if (loadNumber >= record.loadNumber) return false;
-  const seconds = record.lengths.get(src);
-  return record.isReload || (seconds !== undefined && source !== undefined && seconds !== secondsOf(source));
 }
 
 /** The same for a timeline and for each of its corrections. */
@@ -142,7 +136,10 @@ function identityOf(timeline: Timeline): object {
   return timeline.retiming ?? timeline;
 }
 
-/** If the file turns out to be what it was `before`, those samples serve, so that there is only one copy. */
+/**
+ * If the file turns out to be what it was `before`, those samples serve, so that there is only one copy. They also serve
+ * if it cannot be had, with that warning, until a later play gets it.
+ */
 function loadEntry(
   src: string,
   options: LoadOptions & StreamOptions,
@@ -151,6 +148,7 @@ function loadEntry(
 ): Entry {
   return new Entry(async (job) => {
     const loaded = await loadSource(src, options, { ...job, streamer });
+    if (before && 'fault' in loaded) return { ...before, caveat: loaded.fault, isIncomplete: true };
     const isSame =
       before && 'source' in loaded && !isStream(loaded.source) && haveSameSamples(before.source, loaded.source);
     return isSame ? { ...loaded, source: before.source } : loaded;

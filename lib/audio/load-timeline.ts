@@ -1,6 +1,5 @@
 import { decodeText } from '../files/decode-text.js';
 import { parseDocument } from '../files/json-text.js';
-import { filesPlayedBy } from '../mixer/soundtrack.js';
 import { reasonOf } from '../time/warning.js';
 import { type CompileOptions, compileValid } from '../timeline/compile.js';
 import { DocumentError } from '../timeline/document-error.js';
@@ -12,7 +11,6 @@ import { validateDocument } from '../timeline/validate.js';
 import { download, resolveUrl } from './download.js';
 import { closeLoaded, type LoadOptions, loadSource } from './load-source.js';
 import { Measured, measured } from './measured.js';
-import { RecentKeys } from './recent-keys.js';
 import { Retiming } from './retiming.js';
 import { streamAboveOf, type Streamer, type StreamOptions } from './stream.js';
 import { WorkerStreamer } from './worker-streamer.js';
@@ -20,9 +18,6 @@ import { WorkerStreamer } from './worker-streamer.js';
 const DEFAULT_MEASURE_TIMEOUT = 20;
 /** A timer that is set for longer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-/** The cinematics that this page has loaded. */
-const cinematics = /* @__PURE__ */ new RecentKeys();
 
 /** Settings for {@link loadTimeline}. All are optional. */
 export interface LoadTimelineOptions<Types extends readonly TrackType[] = readonly TrackType[]>
@@ -113,10 +108,6 @@ async function measureAndCompile(
   await measureAll(first.mouthFiles);
   await measureLevels(first, record.files).catch(() => undefined); // a play tries again, and warns
 
-  // A query string is how a page asks for a fresh copy of the same document.
-  const cinematic =
-    documentAddress?.match(/^https?:[^?#]*/)?.[0] ?? document.name ?? [...filesPlayedBy(first.audio)].sort().join();
-  record.isReload = cinematics.note(cinematic);
   // A slow file may have arrived since the first compilation.
   const compiled = wasGuessed ? { ...compile(), levels: first.levels } : first;
   if (record.faults.size > 0) record.retiming = new Retiming(compiled, record.faults, compile);

@@ -32,8 +32,6 @@ export class Measured {
   readonly lengths = new Map<string, number>();
   /** The warning about each file that has yet to arrive whole. */
   readonly faults = new Map<string, Warning>();
-  /** Whether the page has loaded the same cinematic before, so that its files may have new takes. */
-  isReload = false;
   /** Set if the timeline was handed to the game with some files missing. */
   retiming: Retiming | undefined;
 

@@ -63,13 +63,25 @@ test('another cinematic that has measured a new take of a streamed file plays th
   expect(await levelOf(await load('b.json'))).toBe(0.5);
 });
 
-test("a second fetch of a file makes the browser check its cache, and another cinematic shares the first's", async () => {
+test('each load of a document makes the browser check its cache once, however often that timeline plays', async () => {
   const text = documentOf({ duration: 2 });
   const { server, load, levelOf } = await setUp({ 'a.json': text, 'b.json': text });
-  const timelines = [];
-  for (const name of ['a.json', 'b.json', 'a.json']) await levelOf((timelines[timelines.length] = await load(name)));
+  const first = await load('a.json');
+  await levelOf(first);
+  const second = await load('b.json');
+  for (const timeline of [second, second, first]) await levelOf(timeline);
   const requests = server.requests.filter(({ name }) => name === 'a.wav');
   expect(requests.map(({ headers }) => headers['cache-control'])).toEqual([undefined, 'max-age=0']);
+});
+
+test('if the server cannot be asked for a new take, the take that the mixer holds plays', async () => {
+  const text = documentOf({ duration: 2 });
+  const { server, load, levelOf } = await setUp({ 'a.json': text, 'b.json': text });
+  const first = await load('a.json');
+  await levelOf(first);
+  const second = await load('b.json');
+  server.choose = () => 403;
+  expect([await levelOf(second), await levelOf(first)]).toEqual([0.25, 0.25]);
 });
 
 test("a document that is given again as an object gets a new take from the game's loader", async () => {
@@ -86,10 +98,10 @@ test("a document that is given again as an object gets a new take from the game'
   expect(device.sample).toBe(0.5);
 });
 
-test('a cinematic that is loaded again plays the new take of a file that the mixer holds for another', async () => {
+test('a document that is loaded for the first time plays the new take of a file that the mixer holds for another', async () => {
   const text = documentOf({ duration: 2 });
   const { server, load, levelOf } = await setUp({ 'a.json': text, 'b.json': text });
-  const [played] = [await load('a.json'), await load('b.json')];
+  const played = await load('a.json');
   await levelOf(played);
   server.files['a.wav'] = take(0.5);
   expect([await levelOf(await load('b.json')), await levelOf(played)]).toEqual([0.5, 0.25]);
