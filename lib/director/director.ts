@@ -7,7 +7,7 @@ import { latestOf, type SavedPlace } from '../timeline/retiming.js';
 import { readSnapshot, refuse, type Snapshot, writeSnapshot } from '../timeline/snapshot.js';
 import { checkFinite, checkTimeline, type Timeline } from '../timeline/timeline.js';
 import type { Wait } from '../timeline/wait-track.js';
-import { Corrections } from './corrections.js';
+import { dueCorrection } from './corrections.js';
 import type { CueEvent } from './cue-cursor.js';
 import { FrameClock } from './frame-clock.js';
 import { createFrame, type Frame, type Outcome, type PlayState } from './frame.js';
@@ -51,7 +51,6 @@ export class Director {
   readonly #playhead: Playhead;
   readonly #presenter: Presenter;
   readonly #rtpcs: Rtpcs;
-  readonly #corrections = new Corrections();
   readonly #clock = new FrameClock();
   readonly #streams = new Streams();
   readonly #frame = createFrame();
@@ -344,7 +343,7 @@ export class Director {
   /** Changes to a corrected timeline if one is due, but not between the cues of a frame. */
   #retime(): void {
     if (this.#streams.cues.current) return;
-    const correction = this.#corrections.due(this.timeline, this.#playhead, this.#run);
+    const correction = dueCorrection(this.timeline, this.#playhead, this.#run);
     if (!correction) return;
     this.revise(correction.timeline, false, this.#streams.warn, correction.place);
     if (this.#loop === true) this.loop = true;

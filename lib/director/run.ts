@@ -59,10 +59,13 @@ export class Run {
   #cancelReminder: (() => void) | undefined;
   /** Whether the picture is where the last frame put it, with the sound playing or about to. */
   #isUnderWay = false;
+  /** The warnings of a timeline with guessed lengths wait until the play has started, since the files may yet arrive. */
+  #heldWarnings: readonly Warning[] | undefined;
 
   constructor(private readonly settings: RunSettings) {
     const { timeline, options, warn } = settings;
-    timeline.warnings.forEach(warn);
+    if (timeline.retiming && options.audio) this.#heldWarnings = timeline.warnings;
+    else timeline.warnings.forEach(warn);
     if (!options.audio && timeline.audio.some((track) => track.clips.length > 0)) warn(NO_AUDIO);
     this.#open(timeline);
     this.#lease = settings.timeScale.lease();
@@ -110,6 +113,10 @@ export class Run {
 
     follower.step(tick);
     this.hasStarted ||= !follower.isLoading;
+    if (this.#heldWarnings && (this.hasStarted || picture.isAtEnd)) {
+      this.#heldWarnings.forEach(this.settings.warn);
+      this.#heldWarnings = undefined;
+    }
     this.#isUnderWay = !follower.isLoading && (this.#isUnderWay || follower.drift !== undefined);
     frame.sync = follower.sync;
     frame.driftSeconds = follower.drift;
@@ -152,6 +159,7 @@ export class Run {
    */
   revise(timeline: Timeline, isCorrection: boolean, announce: () => void): void {
     const { playback: before, follower } = this;
+    this.#heldWarnings &&= timeline.warnings;
     const startsAfresh = isCorrection && !this.hasStarted;
     const dilation = { value: follower.liveDilation, ...follower.liveRamp };
     if (startsAfresh || !before?.takeOver) before?.close();

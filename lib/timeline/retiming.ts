@@ -1,5 +1,4 @@
 /** How a play moves to a corrected timeline, when a file whose length was guessed has arrived. */
-import { EPSILON } from '../time/epsilon.js';
 import { placeOf, timeOf } from './places.js';
 import type { SavedPlay } from './snapshot.js';
 import type { Timeline } from './timeline.js';
@@ -11,33 +10,36 @@ export function latestOf(timeline: Timeline): Timeline {
   return timeline.retiming?.latest ?? timeline;
 }
 
-/**
- * The same place in a corrected timeline, with the same cues and waits ahead. A story that `isMoving` must not jump, so
- * the result is undefined if it has passed anything that the correction moves.
- */
-export function carryOver(place: SavedPlace, from: Timeline, to: Timeline, isMoving: boolean): SavedPlace | undefined {
+/** The same place in a corrected timeline, with the same cues and waits ahead. `isMoving` is true once a play has started. */
+export function carryOver(place: SavedPlace, from: Timeline, to: Timeline, isMoving: boolean): SavedPlace {
   const { storyTime } = place;
-  if (isMoving && storyTime + EPSILON >= firstDifference(from, to)) return undefined;
-  const keepsTime = isMoving || storyTime === 0 || from.lines.length === 0;
   const counterparts = <Item>(items: readonly Item[], old: readonly Item[], fresh: readonly Item[]): Item[] =>
     items.map((item) => fresh[old.indexOf(item)]!);
   return {
-    storyTime: keepsTime ? storyTime : (timeOf(placeOf(storyTime, from), to) ?? storyTime),
+    storyTime: isMoving ? timeInPlay(place, from, to) : timeAtRest(storyTime, from, to),
     passedCues: counterparts(place.passedCues, from.authored.cues, to.authored.cues),
     owedCues: counterparts(place.owedCues, from.authored.cues, to.authored.cues),
     passedWaits: counterparts(place.passedWaits, from.authored.waits, to.authored.waits),
   };
 }
 
-/** The earliest story time at which a cue, a line, a wait, a marker or a clip is in one timeline and not in the other. */
-function firstDifference(one: Timeline, other: Timeline): number {
-  const timesOf = ({ authored: { cues, lines, waits, landmarks }, audio }: Timeline): number[] => [
-    ...[...lines, ...waits, ...landmarks].flatMap(({ at, end }) => [at, end]),
-    ...[...cues, ...audio.flatMap(({ clips }) => clips)].map(({ at }) => at),
-  ];
-  const others = timesOf(other);
-  return timesOf(one).reduce(
-    (first, time, index) => (time === others[index] ? first : Math.min(first, time, others[index] ?? Infinity)),
-    one.duration === other.duration ? Infinity : Math.min(one.duration, other.duration),
-  );
+/** A seek or a save keeps its share of the way through a line. */
+function timeAtRest(time: number, from: Timeline, to: Timeline): number {
+  return time === 0 || from.lines.length === 0 ? time : byLandmarks(time, from, to);
+}
+
+/** A play keeps its story time, unless the wait that it is in, the line that it is in, or a line behind it has moved. */
+function timeInPlay({ storyTime: time, passedWaits }: SavedPlace, from: Timeline, to: Timeline): number {
+  const isInWait = from.waits.some((wait) => wait.at <= time && time <= wait.end && !passedWaits.includes(wait));
+  if (isInWait) return byLandmarks(time, from, to);
+
+  const lines = from.authored.lines.map((old, index) => ({ old, fresh: to.authored.lines[index]! }));
+  const spoken = lines.find(({ old }) => old.at <= time && time < old.end);
+  if (spoken) return Math.min(time + (spoken.fresh.at - spoken.old.at), spoken.fresh.end);
+  const hasPassedChange = lines.some(({ old, fresh }) => old.end <= time && old.end !== fresh.end);
+  return hasPassedChange ? byLandmarks(time, from, to) : time;
+}
+
+function byLandmarks(time: number, from: Timeline, to: Timeline): number {
+  return timeOf(placeOf(time, from), to) ?? time;
 }

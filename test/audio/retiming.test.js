@@ -22,17 +22,17 @@ const DOCUMENT = {
 const RECORDING = { sampleRate: 8000, channels: [new Float32Array(24000).fill(0.5)] };
 
 /** Loads the document while its file fails or, if it is `slow`, hangs. `recover` ends that. */
-async function setUp({ slow = false } = {}) {
+async function setUp({ slow = false, document = DOCUMENT, recording = RECORDING } = {}) {
   let isUp = false;
   let arrive;
   const arrival = new Promise((resolve) => (arrive = resolve));
   const load = () => (isUp || slow ? arrival : Promise.reject(new Error('503')));
-  const timeline = await loadTimeline(DOCUMENT, { load, measureTimeout: slow ? 0 : 20 });
+  const timeline = await loadTimeline(document, { load, measureTimeout: slow ? 0 : 20 });
   const device = new TestDevice();
   const mixer = createMixer({ context: device.context, load });
   const play = rig(timeline, { audio: mixer, audioTimeout: 0.2 }, device);
   await settle();
-  const recover = () => ((isUp = true), arrive(RECORDING), settle());
+  const recover = () => ((isUp = true), arrive(recording), settle());
   const secondsHeard = () => device.output.filter((sample) => sample > 0.25).length / 8000;
   const cueTimes = () => play.cues.map(({ name, at }) => `${name}${at}`).join(' ');
   return { timeline, load, mixer, play, recover, secondsHeard, cueTimes };
@@ -46,6 +46,7 @@ test('the first play after a missing line has come back has all of it, once, and
   await settle();
   play.finish();
   expect([secondsHeard(), cueTimes()]).toEqual([expect.closeTo(3, 2), 'a0 b3 c4']);
+  expect(play.codes).toEqual([]);
   expect(timeline).toMatchObject({ duration: 4, lines: [{ end: 3 }], warnings: [] });
 });
 
@@ -73,7 +74,45 @@ test('a play that has passed the guessed end repeats no cue, and the next play i
   await recover();
   play.finish();
   play.start().finish();
-  expect(cueTimes()).toBe('a0 b1 c2 a0 b3 c4');
+  expect(cueTimes()).toBe('a0 b1 c4 a0 b3 c4');
+});
+
+const withTrack = (track) => ({ ...DOCUMENT, tracks: [...DOCUMENT.tracks, track] });
+
+test('a play that has passed a cue which the correction moves plays the rest of the line, and that cue once', async () => {
+  const document = withTrack({ type: 'cue', cues: [{ at: 'no.start+20%', name: 'early' }] });
+  const { play, recover, cueTimes, secondsHeard } = await setUp({ slow: true, document });
+  play.start().run(0.7);
+  const { storyTime } = play.last;
+  await recover();
+  play.finish();
+  expect([cueTimes(), rewinds(play.frames)]).toEqual(['a0 early0.2 b3 c4', 0]);
+  expect(secondsHeard()).toBeGreaterThan(3 - storyTime - 0.2);
+});
+
+test('a play keeps its place in a later line that the correction moves', async () => {
+  const document = withTrack({ type: 'dialogue', lines: [{ at: 'no.end', text: 'Yes.', duration: 2 }] });
+  const { play, recover } = await setUp({ slow: true, document });
+  const { storyTime } = play.start().run(1.7);
+  await recover();
+  expect(play.step(0).storyTime).toBeCloseTo(storyTime + 2, 6);
+});
+
+test('a play that is past the end of a line that turns out shorter fires the cue at that end', async () => {
+  const recording = { sampleRate: 8000, channels: [new Float32Array(2000)] };
+  const { play, recover, cueTimes } = await setUp({ slow: true, recording });
+  play.start().run(0.9);
+  await recover();
+  play.finish();
+  expect(cueTimes()).toBe('a0 b0.25 c1.25');
+});
+
+test('a play that stands at a wait which the correction moves stays at that wait', async () => {
+  const document = withTrack({ type: 'wait', waits: [{ name: 'answer', at: 'no.end' }] });
+  const { play, recover } = await setUp({ slow: true, document });
+  expect(play.start().run(2)).toMatchObject({ state: 'waiting', storyTime: 1 });
+  await recover();
+  expect(play.run(0.5)).toMatchObject({ state: 'waiting', storyTime: 3 });
 });
 
 test('a save that is restored before the file arrives goes on from the same place in the line', async () => {
@@ -118,9 +157,14 @@ test('a trace of a play that was corrected under way replays with the same cues'
 test('a trace of a play that ended on the guess is not replayed on the true times', async () => {
   const { play, recover } = await setUp({ slow: true });
   const recorder = recordTrace(play.director);
-  play.start().run(1.6);
+  play.start().finish();
   await recover();
-  play.finish();
   play.run(0.1);
   await expect(replayOnTrueTimeline(recorder)).rejects.toThrow(/cinematic of 2\.000 s/);
+});
+
+test('a play that starts on a length that is still guessed warns of it', async () => {
+  const { play } = await setUp({ slow: true });
+  play.start().finish();
+  expect(play.warnings.map(({ message }) => message).join()).toContain('measureTimeout');
 });
