@@ -59,9 +59,9 @@ export async function serveStudio(path: string, flags: ServerFlags): Promise<Stu
     const pathname = request.url.replace(/\?.*/s, '');
     if (request.method !== 'GET' && request.method !== 'HEAD') throw new Denial(405, 'That can only be read.');
     const decoder = await decoderAt(pathname);
-    const [type = 'application/octet-stream', content] = decoder
-      ? [decoder.type, decoder.content]
-      : (own.get(pathname) ?? []);
+    const [ownType = 'application/octet-stream', ownContent] = own.get(pathname) ?? [];
+    const type = decoder?.type ?? ownType;
+    const content = decoder?.content ?? ownContent;
     response
       .setHeader('Content-Type', type)
       .setHeader('X-Content-Type-Options', 'nosniff')
