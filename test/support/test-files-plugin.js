@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { longFileBytes, sizeOf } from './long-file.js';
 import { serveRange } from './range-server.js';
 
@@ -7,7 +8,7 @@ import { serveRange } from './range-server.js';
 const OUTAGE_FROM = 100;
 
 /**
- * `/3600.wav` is a long file of that many seconds, and `?ranges=no` serves it whole. With `?status=503&outage=name`,
+ * `/3600.wav` is a long file of that many seconds, and `?ranges=no` serves it whole, with a pause. With `?status=503&outage=name`,
  * all but its start is answered with that status, until `/mend?outage=name` is fetched.
  */
 export function longFiles() {
@@ -21,10 +22,15 @@ export function longFiles() {
     if (isOut(Number(/\d+/.exec(request.headers.range)?.[0]))) {
       return response.writeHead(Number(searchParams.get('status')), { 'Cache-Control': 'no-store' }).end();
     }
+    const hasRanges = searchParams.get('ranges') !== 'no';
     serveRange(request, response, {
       size: sizeOf(seconds),
-      read: (start, end) => longFileBytes(seconds, start, end),
-      hasRanges: searchParams.get('ranges') !== 'no',
+      async read(start, end) {
+        // WebKit gives a body that arrives quickly in one piece, and a file that is all there needs no range requests.
+        if (!hasRanges && start < sizeOf(1) && end >= sizeOf(1)) await sleep(700);
+        return longFileBytes(seconds, start, end);
+      },
+      hasRanges,
     });
   };
 }

@@ -52,7 +52,7 @@ async function measure(bypass) {
   renderer.render(scene, camera);
 
   const context = await openContext();
-  const mixer = createMixer({ context, load: (src) => (src === 'click' ? mono([CLICK]) : speech) });
+  const mixer = createMixer({ context, limiter: false, load: (src) => (src === 'click' ? mono([CLICK]) : speech) });
   const recording = await record(mixer.output);
   const noise = random(11);
   const stalls = Array.from({ length: STALLS }, (_, i) => ({
