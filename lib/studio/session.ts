@@ -14,9 +14,8 @@ import { Player } from './player.js';
 import { Scene } from './scene.js';
 import { View } from './sheet/view.js';
 import { Recordings } from './sound/recordings.js';
-import { draftInBrowser } from './storage/browser-storage.js';
-import { Drafts } from './storage/drafts.js';
-import { Saving } from './storage/saving.js';
+import { createSaving } from './storage/create-saving.js';
+import type { Saving } from './storage/saving.js';
 import type { Store } from './storage/store.js';
 import type { Source } from './text/source.js';
 
@@ -89,9 +88,7 @@ export class Session {
     });
     this.editor = new Editor(source, compiler);
     this.player = new Player(director);
-    this.saving = new Saving(this.editor, store, new Drafts([draftInBrowser(store.id), ...store.drafts]), (text) =>
-      this.say(text),
-    );
+    this.saving = createSaving(this.editor, store, (text) => this.say(text));
   }
 
   /** Resolves when any draft has been taken up, and the director has the document. */
