@@ -12,8 +12,13 @@ import type { DocumentFile } from './document-file.js';
 /** Nothing that a tool or a browser would run. */
 const KINDS =
   /^\.(wav|wave|bwf|rf64|flac|ogg|oga|opus|mp3|mp2|m4a|mp4|aac|webm|weba|mka|glb|gltf|bin|png|jpe?g|webp|avif|ktx2)$/i;
+/** A model looks for these beside itself, so a copy in another folder is of no use. */
+const MODEL_PARTS = /^\.(bin|png|jpe?g|webp|avif|ktx2)$/i;
 /** A dropped file has no path, so it is looked for this far down in case the project has it already. */
 const SEARCH = { depth: 3, folders: 200 };
+
+/** The hash of each file that `storeAsset` has made and has given to one drop only, by its path. */
+const discardable = new Map<string, string>();
 
 /** Puts a dropped file beside the document, and gives its `src`. It replaces no file, and copies none that is there. */
 export async function storeAsset({ folder, path }: DocumentFile, given: string, content: Readable): Promise<string> {
@@ -45,8 +50,13 @@ export async function storeAsset({ folder, path }: DocumentFile, given: string, 
       return stats?.isFile() === true && stats.size === size && folder.allows(other) && (await sumOf(other)) === sum;
     };
     // The copy's name may differ in case or Unicode form, and a web server finds the file only by its own spelling.
-    const srcOf = (copy: string): string => sourceOf(join(dirname(copy), basename(canonicalPathOf(copy))), home);
-    for (const place of foldersUnder(home)) if (await isCopy(join(place, name))) return srcOf(join(place, name));
+    const reuse = (copy: string): string => {
+      const spelt = join(dirname(copy), basename(canonicalPathOf(copy)));
+      discardable.delete(spelt);
+      return sourceOf(spelt, home);
+    };
+    for (const place of MODEL_PARTS.test(extension) ? [] : foldersUnder(home))
+      if (await isCopy(join(place, name))) return reuse(join(place, name));
     for (let count = 1; ; count++) {
       const target = join(home, count === 1 ? name : `${name.slice(0, -extension.length)}-${count}${extension}`);
       const isMoved = await retryWhileLocked(() => {
@@ -54,11 +64,27 @@ export async function storeAsset({ folder, path }: DocumentFile, given: string, 
         renameSync(upload, folder.confine(target));
         return true;
       });
-      if (isMoved || (await isCopy(target))) return srcOf(target);
+      if (isMoved) {
+        discardable.set(target, sum);
+        return sourceOf(target, home);
+      }
+      if (await isCopy(target)) return reuse(target);
     }
   } finally {
     rmSync(upload, { force: true });
   }
+}
+
+/**
+ * Takes back a {@link storeAsset} whose edit was refused. It removes only a copy that this server has made, and leaves
+ * one that has been changed or dropped again since.
+ */
+export async function discardAsset({ folder, path }: DocumentFile, src: string): Promise<void> {
+  const home = dirname(folder.confine(path));
+  const copy = [...discardable.keys()].find((each) => dirname(each) === home && sourceOf(each, home) === src);
+  if (copy === undefined || !lstatSync(copy, { throwIfNoEntry: false })?.isFile()) return;
+  if ((await sumOf(copy)) === discardable.get(copy) && discardable.delete(copy))
+    await retryWhileLocked(() => rmSync(copy, { force: true }));
 }
 
 async function sumOf(path: string): Promise<string> {

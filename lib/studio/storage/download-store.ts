@@ -1,4 +1,4 @@
-import { changeDropped, type Dropped, readDropped } from './browser-storage.js';
+import { DroppedFiles } from './dropped-files.js';
 import type { Save } from './protocol.js';
 import type { Store } from './store.js';
 
@@ -6,20 +6,18 @@ import type { Store } from './store.js';
 export class DownloadStore implements Store {
   readonly isDirect = false;
   readonly drafts = [];
-  readonly #files = new Map<string, File>();
-  readonly #addresses = new Map<string, string>();
 
   private constructor(
     readonly id: string,
     readonly name: string,
     readonly opened: string,
+    readonly files: DroppedFiles,
   ) {}
 
   static async open(id: string, name: string, text: string): Promise<DownloadStore> {
-    const store = new DownloadStore(id, name, text);
-    const kept = await readDropped(id).catch(() => undefined); // the browser has no storage, which the first draft reports
-    for (const [src, file] of kept ?? []) if (!store.#isInPlace(src)) store.#keep(src, file);
-    return store;
+    // A file that the document named when it was opened is beside the document.
+    const isInPlace = (src: string): boolean => text.includes(JSON.stringify(src));
+    return new DownloadStore(id, name, text, await DroppedFiles.open(id, isInPlace));
   }
 
   poll(): Promise<undefined> {
@@ -31,33 +29,16 @@ export class DownloadStore implements Store {
     return Promise.resolve(undefined);
   }
 
-  async add(file: File): Promise<string> {
-    const name = file.name.replace(/[%#?:\\]/g, encodeURIComponent);
-    const isTaken = (src: string): boolean => {
-      const other = this.#files.get(src);
-      return other ? other.size !== file.size || other.lastModified !== file.lastModified : this.#isInPlace(src);
-    };
-    let src = name;
-    for (let count = 2; isTaken(src); count++) src = name.replace(/(\.[^.]*)?$/, `-${count}$1`);
-    this.#keep(src, file);
-    const withFile = (old: Dropped): Dropped =>
-      new Map([...old].filter(([each]) => !this.#isInPlace(each))).set(src, file);
-    await changeDropped(this.id, withFile).catch(() => undefined); // it still plays until a reload
-    return src;
+  add(file: File): Promise<string> {
+    return this.files.add(file);
+  }
+
+  discard(src: string): Promise<void> {
+    return this.files.discard(src);
   }
 
   addressOf(src: string): string | undefined {
-    return this.#addresses.get(src);
-  }
-
-  /** A file that the document named when it was opened is beside that, and needs no keeping. */
-  #isInPlace(src: string): boolean {
-    return this.opened.includes(JSON.stringify(src));
-  }
-
-  #keep(src: string, file: File): void {
-    this.#files.set(src, file);
-    this.#addresses.set(src, URL.createObjectURL(file));
+    return this.files.addressOf(src);
   }
 }
 
