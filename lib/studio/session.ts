@@ -5,11 +5,13 @@ import type { LoadTimelineOptions } from '../audio/load-timeline.js';
 import { mixerOf } from '../audio/mixer-of.js';
 import { WorkerStreamer } from '../audio/worker-streamer.js';
 import type { Director } from '../director/director.js';
-import type { DocumentPath } from '../timeline/document-error.js';
+import type { DocumentPath, Problem } from '../timeline/document-error.js';
 import { Compiler } from './edition/compiler.js';
 import type { Item } from './edition/lane.js';
 import { type Edit, Editor } from './editor.js';
-import { Notices } from './notices.js';
+import type { Change } from './edits/items.js';
+import { isSameData } from './edits/same-data.js';
+import { type Condition, Notices, whenFalse } from './notices.js';
 import { Player } from './player.js';
 import { Scene } from './scene.js';
 import { View } from './sheet/view.js';
@@ -32,6 +34,8 @@ export interface SessionSettings {
 const LONGEST_START_MS = 3000;
 /** Files load in crowds, and those that come within this time are compiled for together. */
 const CROWD_MS = 30;
+/** The key of the notice that says why the last edit was refused. */
+const REFUSAL = 'refusal';
 
 /** Where the keyboard is asked to go. */
 export interface FocusRequest {
@@ -46,6 +50,20 @@ export interface ListedProblem {
   readonly isFault: boolean;
   readonly message: string;
   readonly path?: DocumentPath;
+}
+
+export interface EditOptions {
+  /** Why the edit may change nothing, as a sentence for the status bar. */
+  readonly unchanged?: string;
+  /** Which new faults keep the edit from being made. By default, all do. */
+  readonly refuses?: (fault: Problem) => boolean;
+}
+
+/** What came of an edit. */
+export interface Outcome {
+  readonly hasChanged: boolean;
+  /** Why the edit was not made, if it was refused. */
+  readonly refusal: string | undefined;
 }
 
 /** Everything about one open document, but for what is drawn. */
@@ -69,6 +87,7 @@ export class Session {
   clipboard: readonly Item[] = [];
 
   readonly #subscription = new Subscription();
+  #stopWatchingStatus: (() => void) | undefined;
 
   constructor({ director, store, source, options, address }: SessionSettings) {
     this.hasLoader = (mixerOf(director)?.loading ?? options).load !== undefined;
@@ -124,16 +143,54 @@ export class Session {
     this.wanted.value = { place, field };
   };
 
-  say(message: string): void {
-    this.status.value = message;
+  /** A condition that holds until the next change of the document or of the selection. */
+  untilNextChange(): Condition {
+    const { source, selection, laneId } = this.editor;
+    const [{ document }, ids, lane] = [source.peek(), selection.peek(), laneId.peek()];
+    return () =>
+      source.value.document === document &&
+      laneId.value === lane &&
+      selection.value.size === ids.size &&
+      [...selection.value].every((id) => ids.has(id));
   }
 
-  /** Makes an edit, and says what came of it. Gives whether it was made. */
-  do(label: string, edit: Edit): boolean {
-    const refusal = this.editor.edit(label, edit);
-    if (refusal === undefined) this.say(`Done: ${label}.`);
-    else this.notices.add(refusal);
-    return refusal === undefined;
+  /** Puts a message in the status bar, for as long as `holds` is true. */
+  say(message: string, holds: Condition = this.untilNextChange()): void {
+    this.#stopWatchingStatus?.();
+    this.status.value = message;
+    this.#stopWatchingStatus = whenFalse(holds, () => (this.status.value = ''));
+  }
+
+  /** Shows why something was not done, until the next edit, undo, refusal or change of selection. */
+  refuse(reason: string): void {
+    this.say('');
+    this.notices.end(REFUSAL);
+    this.notices.add(reason, { key: REFUSAL, holds: this.untilNextChange() });
+  }
+
+  /** Makes an edit, and says what came of it. Returns whether the document has changed. */
+  do(label: string, edit: Edit, options?: EditOptions): boolean {
+    const { hasChanged, refusal } = this.attempt(label, edit, options);
+    if (refusal !== undefined) this.refuse(refusal);
+    return hasChanged;
+  }
+
+  /** The same as {@link do}, for a caller that shows a refusal in a place of its own. */
+  attempt(label: string, edit: Edit, { unchanged, refuses }: EditOptions = {}): Outcome {
+    let isDifferent = false as boolean;
+    const withoutCopies: Edit = (edition) => {
+      const result = edit(edition);
+      const document = result === edition.document || 'version' in result ? result : (result as Change).document;
+      isDifferent = !isSameData(document, edition.document);
+      // An equal copy of the document would be a step of undo that undoes nothing.
+      return isDifferent || document === edition.document ? result : edition.document;
+    };
+    const refusal = this.editor.edit(label, withoutCopies, refuses);
+    this.notices.end(REFUSAL);
+    if (refusal !== undefined) this.say('');
+    else if (isDifferent) this.say(`Done: ${label}.`);
+    else this.say(unchanged === undefined ? `Nothing changed: ${label}.` : `Nothing changed. ${unchanged}`);
+    return { hasChanged: refusal === undefined && isDifferent, refusal };
   }
 
   /** Looks at the scene again, for objects that have come since. */
@@ -145,6 +202,8 @@ export class Session {
   dispose(): void {
     this.editor.gesture.peek()?.finish();
     this.#subscription.unsubscribe();
+    this.#stopWatchingStatus?.();
+    this.notices.dispose();
     this.saving.dispose();
     this.player.dispose();
     this.recordings.dispose();
