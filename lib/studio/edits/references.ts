@@ -1,11 +1,10 @@
 /** Times that are given from a line or a marker, when that is renamed, removed or moved. */
-import { isRecord } from '../../timeline/fields.js';
+import type { DocumentPath } from '../../timeline/document-error.js';
 import type { Edition } from '../edition/edition.js';
 import { idsOf, type Item } from '../edition/lane.js';
-import { type Fields, revise } from '../text/fields.js';
-import { namesIn, Refusal, reviseItems } from './items.js';
-
-const TIME_FIELDS = ['at', 'from', 'to'];
+import type { Fields } from '../text/fields.js';
+import { Refusal, reviseItems } from './items.js';
+import { followTimeName, rewriteTimes, timeNamesOf } from './time-names.js';
 
 /** What other times call an item by. */
 export function nameOf({ lane, value }: Item): string | undefined {
@@ -15,13 +14,8 @@ export function nameOf({ lane, value }: Item): string | undefined {
 
 /** Removes items. Whatever was timed from one of them stays where it is, on a time of its own. */
 export function removeItems(edition: Edition, items: readonly Item[]): Fields {
-  const gone = idsOf(items);
-  const names = new Set(items.flatMap((item) => nameOf(item) ?? []));
-  const others = rewriteTimes(edition, names, (time, item) => absolute(edition, time, item));
-  return reviseItems(others.head, [
-    ...others.revisions.filter(({ item }) => !gone.has(item.id)),
-    ...items.map((item) => ({ item, value: undefined })),
-  ]);
+  const removals = items.map((item) => ({ item, value: undefined }));
+  return reviseItems(untie(edition, edition.document, items), removals);
 }
 
 /** Gives an item new fields. The times that are given from it follow a new name, and stay in place if it loses its name. */
@@ -29,17 +23,16 @@ export function reviseNamed(edition: Edition, item: Item, value: Fields): Fields
   const [old, name] = [nameOf(item), nameOf({ ...item, value })];
   const at = item.lane.read(value.at ?? value.from);
   const own = { item, value, at: at === item.at ? undefined : at };
-  if (name !== undefined && name !== old && namesIn(edition).has(name))
-    throw new Refusal(`Another line or marker is named "${name}". Choose a name of its own.`);
-  if (old === undefined || name === old) return reviseItems(edition.document, [own]);
-  const { head, revisions } = rewriteTimes(edition, new Set([old]), (time, other) => {
-    if (name === undefined) return absolute(edition, time, other);
-    const { reference, offset } = edition.times.anchorOf(time)!;
-    return name + reference.slice(old.length) + offset;
-  });
-  const self = revisions.find((revision) => revision.item === item)?.value;
-  const renamed = self ? { ...own, value: revise(self, { id: value.id, name: value.name }) } : own;
-  return reviseItems(head, [...revisions.filter((revision) => revision.item !== item), renamed]);
+  const revised = reviseItems(edition.document, [own]);
+  if (name === old) return revised;
+  if (name === undefined) return untie(edition, revised, [item]);
+  const names = timeNamesOf(edition.document);
+  if (names.includes(name)) throw new Refusal(`Another line or marker is named "${name}". Choose a name of its own.`);
+  if (name !== name.trim() || /\.(start|end)$/.test(name))
+    throw new Refusal('A time could not refer to this name. Remove the ".start", the ".end" or the spaces around it.');
+  // Where two had the old name, the times go on naming the other.
+  const isShared = old === undefined || names.indexOf(old) !== names.lastIndexOf(old);
+  return followTimeName(revised, names, isShared ? name : old, name);
 }
 
 /** Whether a time will move by itself when some items are moved, because it hangs on one of them. */
@@ -64,38 +57,34 @@ export function followerTest(edition: Edition, moved: readonly Item[]): (time: u
   };
 }
 
-/** How many other items have a time that is given from one of these. */
-export function countFollowers(edition: Edition, items: readonly Item[]): number {
-  const { revisions } = rewriteTimes(edition, new Set(items.flatMap((item) => nameOf(item) ?? [])), () => 0);
-  const own = new Set(items);
-  return revisions.filter(({ item }) => !own.has(item)).length;
+/** How many other items have a time that is given from one of these. The document's `duration` counts as one. */
+export function countFollowers({ document }: Edition, items: readonly Item[]): number {
+  const names = new Set(items.flatMap((item) => nameOf(item) ?? []));
+  if (names.size === 0) return 0;
+  const followers = new Set<string>();
+  rewriteTimes(document, timeNamesOf(document), (time, { name }, path) => {
+    if (names.has(name)) followers.add(String(path.slice(0, path[0] === 'tracks' ? 4 : 2)));
+    return time;
+  });
+  for (const { path } of items) followers.delete(String(path));
+  return followers.size;
 }
 
-function absolute({ times }: Edition, time: string, item: Item | undefined): unknown {
-  const seconds = times.read(time) ?? 0;
-  return item ? item.lane.write(undefined, seconds) : times.fresh(seconds);
-}
-
-function rewriteTimes(
-  edition: Edition,
-  names: ReadonlySet<string>,
-  rewrite: (time: string, item: Item | undefined) => unknown,
-): { readonly head: Fields; readonly revisions: { item: Item; value: Fields }[] } {
-  if (names.size === 0) return { head: edition.document, revisions: [] };
-  const visit = (holder: Fields, keys: readonly string[], item?: Item): Fields => {
-    const changes = keys.map((key): [string, unknown] => {
-      const time = holder[key];
-      if (isRecord(time)) return [key, visit(time, Object.keys(time), item)];
-      const isAffected = typeof time === 'string' && names.has(edition.times.anchorOf(time)?.name ?? '');
-      return [key, isAffected ? rewrite(time, item) : time];
-    });
-    return revise(holder, Object.fromEntries(changes));
-  };
-  const all = edition.lanes.flatMap(({ items }) =>
-    items.map((item) => ({ item, value: visit(item.value, TIME_FIELDS, item) })),
+/** Makes absolute the times in `document` that are given from some items of an edition, unless others have their names. */
+function untie(edition: Edition, document: Fields, items: readonly Item[]): Fields {
+  const lost = items.flatMap((item) => nameOf(item) ?? []);
+  if (lost.length === 0) return document;
+  const names = timeNamesOf(edition.document);
+  const holders = new Map<string, number>();
+  for (const name of names) holders.set(name, (holders.get(name) ?? 0) + 1);
+  for (const name of lost) holders.set(name, holders.get(name)! - 1);
+  return rewriteTimes(document, names, (time, { name }, path) =>
+    holders.get(name) === 0 ? absolute(edition, time, path) : time,
   );
-  return {
-    head: visit(edition.document, ['duration']),
-    revisions: all.filter(({ item, value }) => value !== item.value),
-  };
+}
+
+function absolute({ times, lanes }: Edition, time: string, path: DocumentPath): unknown {
+  const seconds = times.read(time) ?? 0;
+  const lane = lanes.find((each) => each.path.every((step, index) => step === path[index]));
+  return lane ? lane.write(undefined, seconds) : times.fresh(seconds);
 }
