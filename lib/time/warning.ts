@@ -22,6 +22,7 @@ export type WarningCode =
   | 'ambiguous-target'
   | 'bad-target'
   | 'unreachable-cue'
+  | 'unreachable-clip'
   | 'out-of-order'
   | 'missing-language'
   | 'unmeasured-line'
