@@ -53,6 +53,8 @@ const LAYERS = {
     'files',
     'audio',
     'subtitles/direction',
+    'subtitles/shown',
+    'tone/contexts',
     'rxjs',
     'valibot',
     'mediabunny',

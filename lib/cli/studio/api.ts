@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import * as v from 'valibot';
 import { API, type Stored } from '../../studio/storage/protocol.js';
 import { readUpTo } from '../input-file.js';
-import { storeAsset } from './assets.js';
+import { discardAsset, storeAsset } from './assets.js';
 import { Denial, sendError, sendJson } from './denial.js';
 import { type DocumentFile, MOST_BODY_BYTES, TOO_LARGE_TO_SAVE } from './document-file.js';
 
@@ -43,6 +43,9 @@ export async function answer(
       response.writeHead(204).end();
     } else if (route === 'POST asset') {
       sendJson(response, 200, { src: await storeAsset(file, query.get('name') ?? '', request) } satisfies Stored);
+    } else if (route === 'DELETE asset') {
+      await discardAsset(file, query.get('src') ?? '');
+      response.writeHead(204).end();
     } else throw new Denial(404, 'The studio has no such request. Reload the page.');
   } catch (cause) {
     sendError(response, cause);

@@ -56,6 +56,10 @@ export class ServerStore implements Store {
     return ((await (await this.#ask('POST', 'asset', file, { name: file.name })).json()) as Stored).src;
   }
 
+  async discard(src: string): Promise<void> {
+    await this.#ask('DELETE', 'asset', undefined, { src });
+  }
+
   addressOf(): undefined {
     return undefined;
   }

@@ -24,6 +24,8 @@ export interface Store {
   save(save: Save): Promise<Pick<FileState, 'text'> | undefined>;
   /** Puts a file where the document can name it, and gives the `src`. */
   add(file: File): Promise<string>;
+  /** Takes back an `add` whose edit was refused. A file that was there before stays. */
+  discard(src: string): Promise<void>;
   /** Where a file that was added is, if that is not where its `src` says. */
   addressOf(src: string): string | undefined;
 }
