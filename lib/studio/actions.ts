@@ -1,33 +1,56 @@
 /** What the commands do that takes more than a line. Each says what came of it. */
+import { EPSILON } from '../time/epsilon.js';
 import type { Edition } from './edition/edition.js';
 import type { Item, Lane } from './edition/lane.js';
 import type { Edit } from './editor.js';
-import { addItem, addOfType } from './edits/add.js';
+import { addItem, addOfType, itemInPlaceOfNew, laneOfType } from './edits/add.js';
+import { tieItems } from './edits/anchors.js';
 import { pasteItems } from './edits/clipboard.js';
 import { addSpan } from './edits/dilation.js';
 import type { Change } from './edits/items.js';
-import { type Edge, moveItems, trimItems } from './edits/move.js';
+import { type Edge, nudgeItems, trimItemsTo } from './edits/move.js';
 import { countFollowers, removeItems } from './edits/references.js';
+import { editTime } from './playhead.js';
 import type { Session } from './session.js';
-import { countOf, labelOf, nounOf, timeText } from './sheet/wording.js';
+import type { Spot } from './sheet/press.js';
+import { countOf, labelOf, nounOf, placeText, replacedText } from './sheet/wording.js';
+import { idOf } from './text/fields.js';
 
-/** Adds the current lane's kind of item. */
-export function addTo(session: Session, at: number): void {
+/** In seconds: the length of new slow motion with no range, and the distance of a point from its duplicate. */
+const SHORT_STEP = 0.5;
+
+/** Adds the current lane's kind of item: at the playhead, or at a place on the sheet. */
+export function addTo(session: Session, place: Spot | number = editTime(session)): void {
+  const { at, anchor }: Spot = typeof place === 'number' ? { at: place } : place;
   const lane = session.editor.lane.value;
-  if (lane) session.do(`Add a ${nounOf(lane.type)}`, (edition) => addItem(edition, lane, at, session.scene.value));
-  else session.say('Choose a lane first, with the up and down arrows.');
+  if (!lane) session.say('Choose a lane first, with the up and down arrows.');
+  else if (!selectsExisting(session, lane, at))
+    session.do(`Add a ${nounOf(lane.type)}`, (edition) => {
+      const { document, selects = [] } = addItem(edition, lane, at, session.scene.value);
+      const ids = new Set(selects.map(idOf));
+      return { document: anchor ? tieItems(edition.with(document), ids, anchor) : document, selects };
+    });
+}
+
+/** Selects the item that a new one would hide or repeat, and gives whether there is one. */
+function selectsExisting(session: Session, lane: Lane | undefined, at: number): boolean {
+  const item = lane?.hasList ? itemInPlaceOfNew(lane, at) : undefined;
+  if (!item) return false;
+  session.editor.select([item]);
+  session.say(`Nothing was added, because there is a ${countOf([item])} here already. It is selected.`);
+  return true;
 }
 
 export function step({ player, editor }: Session, frames: number): void {
   const { times } = editor.edition.value;
   if (player.rate.value !== 0) player.stop();
-  player.seek((times.frameAt(player.time.value) + frames) * times.frame, true);
+  player.seek(times.onFrame(times.frameStart(player.time.value) + frames * times.frame), true);
 }
 
 /** The frame at the playhead is in the range, whichever end it makes. */
 export function mark({ player, editor }: Session, edge: Edge): void {
   const { times, timeline } = editor.edition.value;
-  const start = times.frameAt(player.time.value) * times.frame;
+  const start = times.frameStart(player.time.value);
   const end = start + times.frame;
   const { from = 0, to = timeline.duration } = player.range.value ?? {};
   if (edge === 'start') player.setRange({ from: start, to: to > start ? to : Math.max(end, timeline.duration) });
@@ -50,12 +73,12 @@ export function changeItem(session: Session, steps: number, adds: boolean): void
   const last = items.filter(({ id }) => editor.selection.value.has(id)).at(-1);
   const item = last
     ? items[items.indexOf(last) + 1]
-    : (items.find(({ at }) => (at - player.time.value) * steps >= 0) ?? items.at(-1));
+    : (items.find(({ at }) => (at - player.time.value) * steps > -EPSILON) ?? items.at(-1));
   if (!item) return;
   editor.select([...(adds ? editor.selected.value : []), item]);
   if (player.rate.value === 0) player.seek(item.at);
   session.say(
-    `The ${countOf([item])} at ${timeText(item.at, view.unit.value, edition.times)}: ${labelOf(item, edition)}`,
+    `The ${countOf([item])} at ${placeText({ ...item, isRange: false }, view.unit.value)}: ${labelOf(item, edition)}`,
   );
 }
 
@@ -67,10 +90,11 @@ export function selectAll({ editor }: Session): void {
 
 export function addNamed(session: Session, type: string): void {
   const { editor, player, scene } = session;
-  const at = editor.edition.value.times.onFrame(player.time.value);
+  const at = editTime(session);
   const isMoving = player.rate.value !== 0;
+  if (selectsExisting(session, laneOfType(editor.edition.value, type, editor.lane.value), at)) return;
   const isAdded = session.do(`Add a ${type}`, (edition) =>
-    addOfType(edition, type, editor.lane.value, isMoving ? at : player.time.value, scene.value),
+    addOfType(edition, type, editor.lane.value, at, scene.value),
   );
   // During play, the next key is more likely another mark than a name.
   if (isAdded && !isMoving) session.focus('inspector', 'name');
@@ -78,8 +102,11 @@ export function addNamed(session: Session, type: string): void {
 
 export function slowDown(session: Session): void {
   const { player, editor } = session;
-  const start = editor.edition.value.times.onFrame(player.time.value);
-  const { from, to } = player.range.value ?? { from: start, to: start + 0.5 };
+  const start = editTime(session);
+  const { from, to } = player.range.value ?? {
+    from: start,
+    to: start + editor.edition.value.times.onFrame(SHORT_STEP),
+  };
   if (session.do('Add slow motion', (edition) => addSpan(edition, from, to))) session.focus('inspector', 'speed');
 }
 
@@ -90,14 +117,12 @@ function onSelection(session: Session, verb: string, edit: (items: readonly Item
 }
 
 export function nudge(session: Session, frames: number): void {
-  onSelection(session, 'Move', (items) => (edition) => moveItems(edition, items, frames * edition.times.frame));
+  onSelection(session, 'Move', (items) => (edition) => nudgeItems(edition, items, frames));
 }
 
 export function trimToPlayhead(session: Session, edge: Edge): void {
-  onSelection(session, 'Trim', (items) => (edition) => {
-    const { at, end } = items.find(({ isRange }) => isRange) ?? items[0]!;
-    return trimItems(edition, items, edge, session.player.time.value - (edge === 'start' ? at : end));
-  });
+  const at = editTime(session);
+  onSelection(session, 'Trim', (items) => (edition) => trimItemsTo(edition, items, edge, at));
 }
 
 export function remove(session: Session): void {
@@ -117,16 +142,28 @@ export function copy(session: Session): boolean {
 }
 
 export function paste(session: Session, items: readonly Item[], at: number): void {
-  if (items.length > 0)
-    session.do(`Paste ${countOf(items)}`, (edition) => pasteItems(edition, items, at, session.editor.lane.value));
-  else session.say('Copy or select something first.');
+  const { editor } = session;
+  const [before, current] = [editor.edition.value, editor.lane.value];
+  const label = `Paste ${countOf(items)}`;
+  if (items.length === 0) session.say('Copy or select something first.');
+  else if (session.do(label, (edition) => pasteItems(edition, items, at, current))) {
+    const pasted = editor.selected.value;
+    const [lane, ...others] = new Set(pasted.map((item) => item.lane));
+    const where = lane && others.length === 0 && lane.id !== current?.id ? ` into ${lane.label}` : '';
+    session.say(`Done: ${label}${where}${replacedText(before, pasted)}.`);
+  }
 }
 
-/** The copy starts where the selection ends, or half a second after a lone point. */
+/** The copy starts where the selection ends, or on the frame half a second after a last point. */
 export function duplicate(session: Session): void {
+  const { times } = session.editor.edition.value;
   const items = session.editor.selected.value;
-  const end = items.reduce((last, item) => Math.max(last, item.isRange ? item.end : item.at + 0.5), 0);
-  paste(session, items, end);
+  const endOf = ({ isRange, at, end }: Item): number => (isRange ? end : times.onFrame(at + SHORT_STEP));
+  paste(
+    session,
+    items,
+    items.reduce((last, item) => Math.max(last, endOf(item)), 0),
+  );
 }
 
 export function onTrack(session: Session, verb: string, edit: (edition: Edition, lane: Lane) => Change): void {

@@ -20,6 +20,7 @@ import {
   zoom,
 } from './actions.js';
 import { removeTrack, shiftTrack } from './edits/tracks.js';
+import { editTime } from './playhead.js';
 import type { Session } from './session.js';
 
 export interface Command {
@@ -77,7 +78,7 @@ export const COMMANDS = {
   inspect: command('Select', 'To the inspector; Esc returns', 'Enter', ({ focus }) => focus('inspector')),
   scene: command('Select', 'To the scene', 'P', ({ focus }) => focus('scene')),
 
-  add: command('Edit', 'Add to the lane', 'A', (session) => addTo(session, session.player.time.value)),
+  add: command('Edit', 'Add to the lane', 'A', (session) => addTo(session)),
   slow: command('Edit', 'Slow motion from in to out', 'S', slowDown),
   cue: command('Edit', 'Add a cue', 'C', (session) => addNamed(session, 'cue')),
   marker: command('Edit', 'Add a marker', 'M', (session) => addNamed(session, 'marker')),
@@ -90,7 +91,7 @@ export const COMMANDS = {
   copy: command('Edit', 'Copy', 'Ctrl+C', copy),
   cut: command('Edit', 'Cut', 'Ctrl+X', (session) => copy(session) && remove(session)),
   paste: command('Edit', 'Paste at the playhead', 'Ctrl+V', (session) =>
-    paste(session, session.clipboard, session.player.time.value),
+    paste(session, session.clipboard, editTime(session)),
   ),
   duplicate: command('Edit', 'Duplicate', 'Ctrl+D', duplicate),
   remove: command('Edit', 'Delete', 'Delete Backspace', remove),

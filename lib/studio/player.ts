@@ -6,6 +6,7 @@ import type { StoryRange } from '../director/playhead.js';
 import { SHORTEST_LOOP } from '../time/loop.js';
 import { MAX_DILATION, MIN_DILATION } from '../time/time-map.js';
 import type { Wait } from '../timeline/wait-track.js';
+import { FrameGrid } from './edition/times.js';
 import { Feeder } from './sound/feeder.js';
 import { Scrubber } from './sound/scrubber.js';
 
@@ -83,14 +84,18 @@ export class Player {
     void director.play();
   }
 
+  /** A playhead that was moving stops at the start of the frame that it is in, or else at the end of the timeline. */
   stop(): void {
     const { director } = this;
+    const wasMoving = this.rate.peek() !== 0;
     if (!director.workings.run) {
       director.seek(this.time.peek());
       void director.play();
     }
     director.pause();
     this.#setRate(0);
+    const { fps, duration } = director.timeline;
+    if (wasMoving && this.time.peek() < duration) this.seek(new FrameGrid(fps).frameStart(this.time.peek()));
   }
 
   /** While stopped, a grain of the sound there is played if it `isHeard`. */

@@ -104,10 +104,10 @@ test('a span stops at its neighbours, and its ramps stay inside it', async () =>
   editor.edit('', (edition) => addSpan(edition, 1, 9));
   editor.edit('', (edition) => setRamp(edition, span(), 'start', 0.5));
   editor.edit('', (edition) => setRamp(edition, span(), 'end', 7));
-  expect(span().value).toEqual({ from: '60f', to: '180f', speed: 0.25, ramp: [0.5, 1.5] });
+  expect(span().value).toEqual({ from: '60f', to: '180f', speed: 0.25, ramp: ['30f', '90f'] });
   editor.edit('', (edition) => trimItems(edition, [span()], 'end', -1));
   editor.edit('', (edition) => setOnItems(edition, [span()], ['dilation'], 10));
-  expect(span().value).toEqual({ from: '60f', to: '120f', dilation: 10, ramp: [0.25, 0.75] });
+  expect(span().value).toEqual({ from: '60f', to: '120f', dilation: 10, ramp: ['15f', '45f'] });
 });
 
 test('times follow a line that is renamed, and stay in place when it is deleted', async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { commandFor, COMMANDS } from '../../lib/studio/commands.ts';
-import { timeOfText, valueOfText } from '../../lib/studio/ui/entry.ts';
+import { valueOfText } from '../../lib/studio/ui/entry.ts';
+import { timeOfText } from '../../lib/studio/ui/time-entry.ts';
 import { editorOf } from './support.js';
 
 test.each([
@@ -29,7 +30,7 @@ test.each([
   ['soon', 'frames', 30, undefined],
 ])('"%s", typed into a clock that shows %s at an fps of %s, is %s', async (text, ruler, fps, seconds) => {
   const editor = await editorOf({ fps, tracks: [{ type: 'marker', markers: [{ name: 'hit', at: 4 }] }] });
-  expect(timeOfText(text, ruler, editor.edition.value.times)).toBe(seconds);
+  expect(timeOfText(text, { unit: ruler, times: editor.edition.value.times })).toBe(seconds);
 });
 
 test.each([

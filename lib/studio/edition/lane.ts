@@ -3,8 +3,12 @@ import { isRelative } from '../../timeline/compilation.js';
 import type { Dialogue } from '../../timeline/dialogue-track.js';
 import type { DocumentPath } from '../../timeline/document-error.js';
 import { isRecord } from '../../timeline/fields.js';
-import { type Fields, idOf, listAt, valueAt } from '../text/fields.js';
+import { LanguageChoice } from '../../timeline/languages.js';
+import { BUILT_IN_TRACKS } from '../../timeline/schema.js';
+import { type Fields, idOf, listAt, revise, valueAt } from '../text/fields.js';
 import type { Edition } from './edition.js';
+import { type Shape, trackShape } from './schemas.js';
+import { exactNumber } from './time-forms.js';
 
 /** Where a part of an audio file lies. Its times are on its lane's clock. */
 export interface Sounding {
@@ -47,7 +51,7 @@ export class Lane {
 
   /** `path` leads to its list; or to its track, if that has none. */
   constructor(
-    private readonly edition: Edition,
+    readonly edition: Edition,
     readonly path: DocumentPath,
   ) {
     this.track = path.length > 1 ? (valueAt(edition.document, this.trackPath) as Fields) : undefined;
@@ -101,15 +105,72 @@ export class Lane {
     return this.#isReal ? this.edition.timeline.map.storyTime(seconds) : seconds;
   }
 
+  /** Whether its times can be texts, such as frames or relative times. A game's own type may take only seconds. */
+  get takesText(): boolean {
+    if (this.isDilation || BUILT_IN_TRACKS.some(({ type }) => type === this.type)) return true;
+    const types = this.#itemShape?.fields.get('at')?.types;
+    if (types) return types.size === 0 || types.has('string');
+    return this.items.some(({ value }) => typeof value.at === 'string');
+  }
+
+  /** Whether its items can have a `to` in place of a `duration`. */
+  get takesEnd(): boolean {
+    return this.#itemShape?.fields.has('to') ?? false;
+  }
+
+  /** Of a time that is given for each language, the one that is played. Any other time is unchanged. */
+  heard(written: unknown): unknown {
+    return isRecord(written) ? written[this.#languageOf(written).read ?? ''] : written;
+  }
+
+  /** The same time with its value in the chosen language replaced. The other languages keep theirs. */
+  withHeard(written: unknown, time: unknown): unknown {
+    const language = isRecord(written) ? this.#languageOf(written).write : undefined;
+    return language === undefined ? time : revise(written as Fields, { [language]: time });
+  }
+
   /** The story time of an `at` or a `to`. */
   read(written: unknown): number | undefined {
-    const seconds = this.edition.times.read(written);
+    const seconds = this.edition.times.read(this.heard(written));
     return seconds !== undefined && this.#isRunning(written) ? this.fromClock(seconds) : seconds;
   }
 
   /** What an `at` or a `to` has to become, to stand for a story time. */
   write(written: unknown, storyTime: number): unknown {
-    return this.edition.times.like(written, this.#isRunning(written) ? this.toClock(storyTime) : storyTime);
+    const old = this.heard(written);
+    // A time that cannot be read, such as one from a line that is gone, has no form to keep.
+    const model = this.edition.times.read(old) === undefined ? undefined : old;
+    const time = this.writeSeconds(model, this.#isRunning(model) ? this.toClock(storyTime) : storyTime);
+    return time === old ? written : this.withHeard(written, time);
+  }
+
+  /** What a length, or a time on the lane's own clock, has to become. */
+  writeSeconds(written: unknown, seconds: number): unknown {
+    const time = this.edition.times.like(written, seconds);
+    return typeof time === 'string' && typeof written !== 'string' && !this.takesText ? exactNumber(seconds) : time;
+  }
+
+  get #itemShape(): Shape | undefined {
+    const shape = trackShape(this.type, this.edition.ownTypes);
+    return this.listName === undefined ? shape : shape.fields.get(this.listName)?.each;
+  }
+
+  /**
+   * The entry of a time for each language that is played, and the entry that an edit changes. As in the runtime, a
+   * time from a line goes with the recording that is heard. A chosen language that has no entry gets one.
+   */
+  #languageOf(times: Fields): { readonly read: string | undefined; readonly write: string | undefined } {
+    const { voice, lanes, compiler } = this.edition;
+    const { key, value } = voice.pick(times);
+    const name = this.edition.times.anchorOf(value)?.name;
+    const line = lanes
+      .flatMap((lane) => (lane.type === 'dialogue' && name !== undefined ? listAt(lane.track, ['lines']) : []))
+      .find((each) => isRecord(each) && typeof each.id === 'string' && each.id.normalize() === name);
+    const recorded = voice.pick(valueAt(line, ['audio'])).key;
+    if (recorded !== undefined && Object.hasOwn(times, recorded)) return { read: recorded, write: recorded };
+    const { language } = compiler.settings.options();
+    const isMissing = key !== undefined && !new LanguageChoice('audio', language, key).isOffered;
+    return { read: key, write: isMissing ? language : key };
   }
 
   /** Whether its clips last real seconds, whatever the dilation. */

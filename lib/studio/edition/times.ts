@@ -1,39 +1,78 @@
-import { tidy } from '../../formats/importer.js';
-import { formatTimecode, type FrameRate, frameRate, isAbsolute } from '../../time/timecode.js';
+import { type FrameRate, frameRate, isAbsolute } from '../../time/timecode.js';
 import { isRelative } from '../../timeline/compilation.js';
 import { isRecord } from '../../timeline/fields.js';
 import type { LanguageChoice } from '../../timeline/languages.js';
 import { NamedTimes } from '../../timeline/named-times.js';
 import type { Timeline } from '../../timeline/timeline.js';
-import { revise } from '../text/fields.js';
+import {
+  decimalText,
+  EXACT,
+  exactNumber,
+  framesOfSeconds,
+  framesText,
+  isOnFrame,
+  isWholeMilliseconds,
+  secondsOfFrames,
+  textLike,
+} from './time-forms.js';
 
 /** What the ruler and the arrow keys count in, for a document with no "fps". */
 const ASSUMED_FPS = 60;
-/** In seconds. Times are written to the microsecond. */
-const ROUNDING = 2e-6;
+/** In seconds. Other tools write times to the microsecond, so a time this near to a frame is meant to be on it. */
+export const ROUNDING = 2e-6;
 
-/** Reads a document's times, and writes new ones in the form that the old ones had. */
-export class Times {
+/** The frames that the ruler shows. */
+export class FrameGrid {
+  readonly hasFps: boolean;
   readonly rate: FrameRate;
   /** The length of a frame, in seconds. */
   readonly frame: number;
+
+  constructor(fps: number | undefined) {
+    this.hasFps = fps !== undefined;
+    this.rate = frameRate(fps ?? ASSUMED_FPS);
+    this.frame = secondsOfFrames(1, this.rate);
+  }
+
+  /** The start of the nearest frame. */
+  onFrame(seconds: number): number {
+    return secondsOfFrames(Math.round(framesOfSeconds(seconds, this.rate)), this.rate);
+  }
+
+  /** The number of the frame that a time falls in. */
+  frameAt(seconds: number): number {
+    return Math.floor(framesOfSeconds(seconds + ROUNDING, this.rate));
+  }
+
+  /** The start of the frame that a time falls in. */
+  frameStart(seconds: number): number {
+    return secondsOfFrames(this.frameAt(seconds), this.rate);
+  }
+
+  /** The start of the first frame that is not before a time. What lies at that time is first seen on this frame. */
+  firstFrameFrom(seconds: number): number {
+    return secondsOfFrames(Math.ceil(framesOfSeconds(seconds - ROUNDING, this.rate)), this.rate);
+  }
+
+  /** The start of a frame, for a time that misses it only by rounding, as 4.166667 does. Any other time is unchanged. */
+  withoutRounding(seconds: number): number {
+    const nearest = this.onFrame(seconds);
+    return Math.abs(nearest - seconds) < ROUNDING ? nearest : seconds;
+  }
+}
+
+/** Reads a document's times, and writes new ones exactly. */
+export class Times extends FrameGrid {
   readonly #names: NamedTimes;
-  /** The ends of markers and lines, as times name them. */
-  readonly #references: readonly string[];
-  readonly #hasFps: boolean;
 
   constructor(
     { fps, lines, markers }: Timeline,
     private readonly voice: LanguageChoice,
   ) {
-    this.#hasFps = fps !== undefined;
-    this.rate = frameRate(fps ?? ASSUMED_FPS);
-    this.frame = this.rate.seconds / this.rate.frames;
-    this.#names = new NamedTimes(this.#hasFps ? this.rate : undefined, () => undefined);
+    super(fps);
+    this.#names = new NamedTimes(this.hasFps ? this.rate : undefined, () => undefined);
     for (const { name, at, end } of [...lines.map((line) => ({ ...line, name: line.id })), ...markers])
       if (name !== undefined) this.#names.declare({ name, path: [], at, to: end, length: 0 });
-    const names = [...markers.map(({ name }) => name), ...lines.flatMap(({ id }) => id ?? [])];
-    this.#references = names.flatMap((name) => [name, `${name}.end`]);
   }
 
   /** In seconds; undefined for what is missing or faulty. */
@@ -50,62 +89,33 @@ export class Times {
     return isRelative(time) ? this.#names.partsOf(time) : undefined;
   }
 
-  /** The end of a marker, or else of a line, that lies at a time. */
-  nameAt(seconds: number): string | undefined {
-    return this.#references.find((time) => isRelative(time) && Math.abs(this.read(time)! - seconds) < ROUNDING);
-  }
-
-  /** The start of the nearest frame. */
-  onFrame(seconds: number): number {
-    return Math.round(seconds / this.frame) * this.frame;
-  }
-
-  /** The number of the frame that a time falls in. */
-  frameAt(seconds: number): number {
-    return Math.floor((seconds + ROUNDING) / this.frame);
-  }
-
-  /** A time that has no form yet. It is in frames only where seconds would not be exact. */
+  /** A time or a length that has no form yet. It is in frames if it is on one and the document has an "fps". */
   fresh(seconds: number): number | string {
-    const isRound = Math.abs(seconds - Math.round(seconds * 1000) / 1000) < ROUNDING;
-    return isRound ? tidy(seconds) : this.inFrames(seconds);
+    const isFrames = this.hasFps && seconds > EXACT && isOnFrame(seconds, this.rate);
+    return isFrames ? framesText(seconds, this.rate) : exactNumber(seconds);
   }
 
-  /** In frames, if it is on one. */
-  inFrames(seconds: number): number | string {
-    return this.#hasFps && this.#isOnFrame(seconds) ? this.#frames(seconds) : tidy(seconds);
-  }
-
-  /** What `written` has to become to stand for `seconds`. One that is relative stays so. */
+  /**
+   * What `written` has to become to stand for `seconds`. It keeps its form, except that seconds become frames where
+   * they would need more than three decimals. 0 has no form.
+   */
   like(written: unknown, seconds: number): unknown {
-    if (Math.abs((this.read(written) ?? NaN) - seconds) < ROUNDING / 2) return written;
-    if (isRecord(written)) {
-      const { key, value } = this.voice.pick(written);
-      return key === undefined ? this.fresh(seconds) : revise(written, { [key]: this.like(value, seconds) });
-    }
-    if (typeof written === 'number') return tidy(seconds);
+    if (Math.abs((this.read(written) ?? NaN) - seconds) < EXACT) return written;
+    if (typeof written === 'number' && written !== 0 && isWholeMilliseconds(seconds)) return exactNumber(seconds);
     if (typeof written !== 'string') return this.fresh(seconds);
-    return isAbsolute(written) ? this.#absolute(written, seconds) : this.#relative(written, seconds);
+    if (isRelative(written)) return this.#relative(written, seconds);
+    return this.hasFps ? textLike(written, seconds, this.rate) : this.fresh(seconds);
+  }
+
+  /** A relative time from its parts. `offset` has a sign, or is empty. */
+  join(reference: string, offset: string): string {
+    // After "take-2", "take-3" would be read as another name.
+    const isClear = this.#names.partsOf(reference + offset).reference === reference;
+    return `${reference}${isClear || /\.(start|end)$/.test(reference) ? '' : '.start'}${offset}`;
   }
 
   #heard(written: unknown): unknown {
     return isRecord(written) ? this.voice.pick(written).value : written;
-  }
-
-  #isOnFrame(seconds: number): boolean {
-    return Math.abs(seconds - this.onFrame(seconds)) < ROUNDING;
-  }
-
-  #frames(seconds: number): string {
-    return `${Number((seconds / this.frame).toFixed(4))}f`;
-  }
-
-  #absolute(model: string, seconds: number): string {
-    if (/f$/i.test(model.trim()) || !this.#isOnFrame(seconds)) return this.#frames(seconds);
-    if (model.includes(';')) return formatTimecode(this.onFrame(seconds), this.rate);
-    // Labels that drop no frames count as if the rate were whole.
-    const frames = Math.round(1 / this.frame);
-    return formatTimecode(this.frameAt(seconds) / frames, { frames, seconds: 1 });
   }
 
   #relative(written: string, seconds: number): number | string {
@@ -113,13 +123,14 @@ export class Times {
     const [base, start = 0, end = 0] = [reference, `${name}.start`, `${name}.end`].map((time) => this.read(time));
     if (base === undefined) return this.fresh(seconds);
     const size = Math.abs(seconds - base);
-    if (size < ROUNDING) return reference;
-    let amount = String(tidy(size));
-    if (offset.endsWith('%') && end > start) amount = `${tidy((100 * size) / (end - start))}%`;
-    else if (isAbsolute(offset.slice(1))) amount = this.#absolute(offset.slice(1), size);
-    const step = (seconds < base ? '-' : '+') + amount;
-    // After "take-2", "take-3" would be read as another name.
-    const isClear = this.#names.partsOf(reference + step).reference === reference;
-    return `${reference}${isClear ? '' : '.start'}${step}`;
+    if (size < EXACT) return reference;
+    const old = offset.slice(1);
+    let amount = isWholeMilliseconds(size) ? exactNumber(size) : this.fresh(size);
+    if (old.endsWith('%') && end > start) amount = `${decimalText((100 * size) / (end - start))}%`;
+    else if (this.hasFps && isAbsolute(old) && isOnFrame(size, this.rate)) amount = textLike(old, size, this.rate);
+    return this.join(
+      reference,
+      (seconds < base ? '-' : '+') + (typeof amount === 'number' ? decimalText(amount) : amount),
+    );
   }
 }

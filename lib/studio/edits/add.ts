@@ -1,11 +1,11 @@
 /** New tracks and items. Each is valid as it comes, with the scene's own names where it needs any. */
 import { BUILT_IN_TRACKS } from '../../timeline/schema.js';
 import type { Edition } from '../edition/edition.js';
-import type { Lane } from '../edition/lane.js';
+import type { Item, Lane } from '../edition/lane.js';
 import { ANY_SHAPE, exampleOf, type Shape, trackShape } from '../edition/schemas.js';
 import { type Fields, listAt, recordsAt, revise, reviseAt } from '../text/fields.js';
 import { addKeyOnCurve } from './dilation.js';
-import { addItems, addTracks, type Change, keyAt, namesIn, Refusal, unusedName } from './items.js';
+import { addItems, addTracks, type Change, isKeyOrCut, itemsAt, namesIn, Refusal, unusedName } from './items.js';
 import { keyedValue } from './keys.js';
 
 /** What the scene has to offer. */
@@ -49,19 +49,33 @@ export function addTrack(edition: Edition, type: string, cast: Cast): Change {
   return { document, selects: [], track };
 }
 
+/** If the lane has such an item at that time already, that is selected, and the document stays as it is. */
 export function addItem(edition: Edition, lane: Lane, at: number, cast: Cast): Change {
-  if (lane.isDilation) return addKeyOnCurve(edition, at);
   if (!lane.hasList) throw new Refusal('This track has no list to add to. Change its fields in the inspector.');
-  const there = keyAt(lane, at);
+  const there = itemInPlaceOfNew(lane, at);
   if (there) return { document: edition.document, selects: [there.value] };
+  if (lane.isDilation) return addKeyOnCurve(edition, at);
   const example = exampleOf(shapeOfItems(edition, lane), '') as Fields;
   const value = revise({ ...example, ...particularsOf(edition, lane, at, cast) }, { at: lane.write(undefined, at) });
   return { document: addItems(edition.document, lane, [[value, at]]), selects: [value] };
 }
 
+/** The item that a new one would hide or repeat. Cues, markers and waits may share a time once they have been named. */
+export function itemInPlaceOfNew(lane: Lane, at: number): Item | undefined {
+  const isNamed = ['cue', 'marker', 'wait'].includes(lane.type);
+  const isInPlace = ({ value }: Item): boolean =>
+    isNamed ? String(value.name).replace(/_\d+$/, '') === lane.type : !lane.isDilation || isKeyOrCut(lane, value);
+  return itemsAt(lane, at).filter(isInPlace).at(-1);
+}
+
+/** The current lane if that is of the type, else the first that is. */
+export function laneOfType(edition: Edition, type: string, current: Lane | undefined): Lane | undefined {
+  return [current, ...edition.lanes].find((each) => each?.type === type);
+}
+
 /** Adds to the current lane if that is of the type, else to the first that is, else to a new track. */
 export function addOfType(edition: Edition, type: string, current: Lane | undefined, at: number, cast: Cast): Change {
-  const lane = [current, ...edition.lanes].find((each) => each?.type === type);
+  const lane = laneOfType(edition, type, current);
   if (lane) return addItem(edition, lane, at, cast);
   const next = edition.with(addTrack(edition, type, cast).document);
   return addItem(next, next.lanes.at(-1)!, at, cast);

@@ -1,8 +1,8 @@
-import { tidy } from '../../formats/importer.js';
 import { MAX_DILATION, MIN_DILATION } from '../../time/time-map.js';
 import type { Edition } from '../edition/edition.js';
 import type { Item } from '../edition/lane.js';
-import { type Fields, revise } from '../text/fields.js';
+import { type Fields, idOf, revise } from '../text/fields.js';
+import { anchorAt, tieItems } from './anchors.js';
 import { addItems, type Change, reviseItems } from './items.js';
 import type { Edge } from './move.js';
 
@@ -28,12 +28,15 @@ export function addSpan(edition: Edition, from: number, to: number, { follows = 
   const floor = spans.reduce((most, { end }) => (end <= from ? Math.max(most, end) : most), 0);
   const ceiling = spans.reduce((least, { at }) => (at >= from ? Math.min(least, at) : least), Infinity);
   const [start, end] = [Math.max(floor, Math.min(from, to)), Math.min(ceiling, Math.max(from, to))];
-  const { times } = edition;
+  const span = { from: edition.times.fresh(start), to: edition.times.fresh(end), speed: FIRST_SPEED };
+  const document = addItems(edition.document, edition.dilation, [[span, start]]);
   // Each end from a name of its own would turn the span inside out when the two change places.
-  const anchor = follows ? (times.nameAt(start) ?? times.nameAt(end)) : undefined;
-  const write = (time: number): unknown => (anchor === undefined ? times.inFrames(time) : times.like(anchor, time));
-  const span = { from: write(start), to: write(end), speed: FIRST_SPEED };
-  return { document: addItems(edition.document, edition.dilation, [[span, start]]), selects: [span] };
+  const anchor =
+    follows && end > start ? ((start > 0 ? anchorAt(edition, start) : undefined) ?? anchorAt(edition, end)) : undefined;
+  return {
+    document: anchor ? tieItems(edition.with(document), new Set([idOf(span)]), anchor) : document,
+    selects: [span],
+  };
 }
 
 /** A key that ramps to the next. */
@@ -78,13 +81,9 @@ export function fitRamps(edition: Edition, span: Fields, length: number): unknow
     : writeRamps(edition, span, [rampIn * share, rampOut * share]);
 }
 
-/** Rounded down, or two that fill their span could come to more than it. */
 function writeRamps({ times }: Edition, { ramp }: Fields, ramps: readonly [number, number]): unknown {
   const [oldIn, oldOut = oldIn] = [ramp].flat();
-  const [rampIn, rampOut] = [oldIn, oldOut].map((old, side) => {
-    const written = times.like(old, ramps[side]!);
-    return times.read(written)! > ramps[side]! + 1e-10 ? tidy(Math.max(0, ramps[side]! - 2e-6)) : written;
-  });
+  const [rampIn, rampOut] = [oldIn, oldOut].map((old, side) => times.like(old, ramps[side]!));
   if (ramps[0] === 0 && ramps[1] === 0) return undefined;
   return rampIn === rampOut ? rampIn : [rampIn, rampOut];
 }

@@ -25,6 +25,7 @@ export interface Revision {
   readonly at?: number;
 }
 
+/** @throws {@link Refusal} if a key or a cut would move onto another. */
 export function reviseItems(document: Fields, revisions: readonly Revision[]): Fields {
   const byLane = new Map<Lane, Map<number, Revision>>();
   for (const revision of revisions) {
@@ -35,6 +36,13 @@ export function reviseItems(document: Fields, revisions: readonly Revision[]): F
   const lanes = [...byLane].sort(([a], [b]) => Number(b.path[1] ?? -1) - Number(a.path[1] ?? -1));
   return lanes.reduce((result, [lane, byId]) => {
     if (!lane.hasList) return reviseAt(result, lane.path, [...byId.values()][0]!.value);
+    const [hidden] = coveredBy([...byId.values()]);
+    if (hidden) {
+      const noun = lane.type === 'camera' ? 'cut' : 'key';
+      throw new Refusal(
+        `There is another ${noun} at that time. Move or delete it first, or drag this ${noun} onto it to replace it.`,
+      );
+    }
     const list = listAt(result, lane.path).flatMap((value) => {
       const revision = isRecord(value) ? byId.get(idOf(value)) : undefined;
       return revision ? (revision.value ?? []) : [value];
@@ -44,19 +52,56 @@ export function reviseItems(document: Fields, revisions: readonly Revision[]): F
   }, document);
 }
 
-/** The key that a lane of keys has at a time. */
-export function keyAt(lane: Lane, storyTime: number): Item | undefined {
-  return lane.listName === 'keys' ? lane.items.find(({ at }) => Math.abs(at - storyTime) < SAME_TIME) : undefined;
+export function isSameTime(a: number, b: number): boolean {
+  return Math.abs(a - b) < SAME_TIME;
 }
 
-/** Adds items to a lane, each with its story time. A key takes the place of one that is there. */
+/** Whether an item is a key or a cut. Of two of those at one time, the second hides the first. */
+export function isKeyOrCut(lane: Lane, value: Fields): boolean {
+  return lane.listName === 'keys' || lane.type === 'camera' || (lane.isDilation && 'at' in value);
+}
+
+/** The key or the cut that a lane has at a time. Of several, it is the last, which is in force from there on. */
+export function keyAt(lane: Lane, storyTime: number): Item | undefined {
+  return keysAt(lane, storyTime).at(-1);
+}
+
+/** The keys and cuts that stay in place, and that others would be moved onto. */
+export function coveredBy(revisions: readonly Revision[]): Item[] {
+  const leaving = new Set(revisions.flatMap(({ item, value, at }) => (!value || at !== undefined ? item.id : [])));
+  const covered = revisions.flatMap(({ item, value, at }) =>
+    value && at !== undefined && !isSameTime(at, item.at) && isKeyOrCut(item.lane, value) ? keysAt(item.lane, at) : [],
+  );
+  return [...new Set(covered)].filter(({ id }) => !leaving.has(id));
+}
+
+/** Adds items to a lane, each with its story time. A key or a cut takes the place of any that is there. */
 export function addItems(document: Fields, lane: Lane, added: readonly (readonly [Fields, number])[]): Fields {
-  const replaced = new Set<unknown>(added.flatMap(([, at]) => keyAt(lane, at)?.value ?? []));
+  const replaced = new Set(
+    added.flatMap(([value, at]) => (isKeyOrCut(lane, value) ? keysAt(lane, at).map(({ id }) => id) : [])),
+  );
   const list = [
-    ...listAt(document, lane.path).filter((value) => !replaced.has(value)),
+    ...listAt(document, lane.path).filter((value) => !isRecord(value) || !replaced.has(idOf(value))),
     ...added.map(([value]) => value),
   ];
   return reviseAt(document, lane.path, inOrder(lane, list, new Map(added.map(([value, at]) => [idOf(value), at]))));
+}
+
+/** The items of a lane that start at a time. It searches by halves, because a lane may have many thousand keys. */
+export function itemsAt({ items }: Lane, storyTime: number): Item[] {
+  let first = 0;
+  for (let last = items.length; first < last;) {
+    const middle = (first + last) >> 1;
+    if (items[middle]!.at <= storyTime - SAME_TIME) first = middle + 1;
+    else last = middle;
+  }
+  let end = first;
+  while (end < items.length && isSameTime(items[end]!.at, storyTime)) end++;
+  return items.slice(first, end);
+}
+
+function keysAt(lane: Lane, storyTime: number): Item[] {
+  return itemsAt(lane, storyTime).filter(({ value }) => isKeyOrCut(lane, value));
 }
 
 export function addTracks(document: Fields, tracks: readonly Fields[]): Fields {

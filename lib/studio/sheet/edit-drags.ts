@@ -4,27 +4,30 @@ import { speedText } from '../../time/speed-text.js';
 import type { Edition } from '../edition/edition.js';
 import { idsOf, type Item } from '../edition/lane.js';
 import type { Edit, Gesture } from '../editor.js';
+import { type Anchor, tieEdges, tieItems } from '../edits/anchors.js';
 import { addSpan, setRamp, speedOf, withSpeed } from '../edits/dilation.js';
 import { reviseItems } from '../edits/items.js';
 import { fitsLane, moveItems, transferItems, trimItems } from '../edits/move.js';
 import type { Session } from '../session.js';
 import type { Fields } from '../text/fields.js';
 import type { Hit } from './hit.js';
-import { type Drag, type Press, SLOP, snapper, timeUnder } from './press.js';
+import { type Drag, type Press, SLOP, snapper, spotUnder } from './press.js';
 import { rowAt } from './rows.js';
-import { countOf, timeText } from './wording.js';
+import { countOf, placeText, replacedText } from './wording.js';
 
 /** Finer than the lane's own scale, so that any speed can be hit. */
 const PIXELS_PER_OCTAVE = 36;
 
 export function drawSpan(session: Session, press: Press): Drag {
   const { editor, view } = session;
-  const from = timeUnder(session, press);
+  const from = spotUnder(session, press);
   const snapTo = snapper(session, []);
   editor.select([], editor.edition.value.dilation);
   return editing(session, press, 'Add slow motion', ({ x, isFree }) => {
     const time = Math.max(0, view.timeAt(x));
-    return (edition) => addSpan(edition, from, Math.max(0, time + snapTo([time], isFree)), { follows: !isFree });
+    const { shift, anchor } = snapTo([time], isFree);
+    const follows = !isFree && (from.anchor ?? anchor) !== undefined;
+    return (edition) => addSpan(edition, from.at, Math.max(0, time + shift), { follows });
   });
 }
 
@@ -37,11 +40,13 @@ export function dragItems(session: Session, press: Press, hit: Hit): Drag {
   const items = editor.selected.value;
   const grabbed = view.timeAt(press.x);
   const snapTo = snapper(session, items);
-  /** How far some times of the item have been dragged. */
-  const shiftOf = ({ x, isFree }: Press, ...times: number[]): number => {
-    const shift = view.timeAt(x) - grabbed;
-    const dragged = times.map((time) => time + shift);
-    return shift + snapTo(dragged, isFree);
+  const ids = idsOf(items);
+  /** How far some times of the item have been dragged, and the line or marker that one of them has snapped to. */
+  const shiftOf = ({ x, isFree }: Press, ...times: number[]): { seconds: number; anchor?: Anchor } => {
+    const seconds = view.timeAt(x) - grabbed;
+    const dragged = times.map((time) => time + seconds);
+    const { shift, anchor } = snapTo(dragged, isFree);
+    return { seconds: seconds + shift, anchor };
   };
   const click = (): void => {
     if (wasSelected) editor.select(press.adds ? items.filter(({ id }) => id !== item.id) : [item], item.lane);
@@ -49,16 +54,19 @@ export function dragItems(session: Session, press: Press, hit: Hit): Drag {
 
   if (hit.part === 'ramp') {
     const ramp = (to: Press): Edit => {
-      const time = grabbed + shiftOf(to, grabbed);
+      const time = grabbed + shiftOf(to, grabbed).seconds;
       return (edition) => setRamp(edition, item, hit.edge, hit.edge === 'start' ? time - item.at : item.end - time);
     };
     return editing(session, press, 'Change a ramp', ramp, click);
   }
   if (hit.part === 'edge') {
-    const trim =
-      (to: Press): Edit =>
-      (edition) =>
-        trimItems(edition, items, hit.edge, shiftOf(to, hit.edge === 'start' ? item.at : item.end));
+    const trim = (to: Press): Edit => {
+      const { seconds, anchor } = shiftOf(to, hit.edge === 'start' ? item.at : item.end);
+      return (edition) => {
+        const trimmed = trimItems(edition, items, hit.edge, seconds);
+        return anchor ? tieEdges(edition.with(trimmed), ids, hit.edge, anchor) : trimmed;
+      };
+    };
     return editing(session, press, `Trim ${countOf(items)}`, trim, click);
   }
 
@@ -69,13 +77,13 @@ export function dragItems(session: Session, press: Press, hit: Hit): Drag {
     const isKey = item.lane.isDilation && !item.isRange;
     const isSideways = isKey ? Math.abs(to.x - press.x) >= SLOP : !isUpright;
     const octaves = isUpright || (isKey && Math.abs(to.y - press.y) >= SLOP) ? (press.y - to.y) / PIXELS_PER_OCTAVE : 0;
+    const { seconds, anchor } = isSideways ? shiftOf(to, item.at, item.end) : { seconds: 0, anchor: undefined };
     return (edition) => {
-      const moved = isSideways ? moveItems(edition, items, shiftOf(to, item.at, item.end)) : edition.document;
       const lane = rowAt(edition, view, to.y)?.lane;
-      if (lane && fitsLane(items, lane)) {
-        const next = edition.with(moved);
-        return transferItems(next, next.itemsWith(idsOf(items)), next.lane(lane.id)!);
-      }
+      let moved = edition.document;
+      if (lane && fitsLane(items, lane)) moved = transferItems(edition, items, lane, seconds);
+      else if (isSideways) moved = moveItems(edition, items, seconds);
+      if (anchor) moved = tieItems(edition.with(moved), ids, anchor, item.id);
       return octaves === 0 ? moved : changeSpeeds(edition.with(moved), items, octaves);
     };
   };
@@ -91,6 +99,7 @@ function changeSpeeds(edition: Edition, items: readonly Item[], octaves: number)
 /** A drag that is one step of undo. One of the dilation is played round and round meanwhile, so that it is heard. */
 function editing(session: Session, press: Press, label: string, editAt: (to: Press) => Edit, click?: () => void): Drag {
   const { editor, view, player } = session;
+  const before = editor.edition.value;
   let gesture: Gesture | undefined;
   return {
     move(to) {
@@ -101,10 +110,8 @@ function editing(session: Session, press: Press, label: string, editAt: (to: Pre
         session.say(refusal ?? '');
         return;
       }
-      const times = [item.at, ...(item.isRange ? [item.end] : [])].map((time) =>
-        timeText(time, view.unit.value, editor.edition.value.times),
-      );
-      session.say(`${times.join(' to ')}${item.lane.isDilation ? ` at ${speedText(speedOf(item.value))}` : ''}`);
+      const speed = item.lane.isDilation ? ` at ${speedText(speedOf(item.value))}` : '';
+      session.say(placeText(item, view.unit.value) + speed + replacedText(before, editor.selected.value));
       if (item.lane.isDilation) player.audition({ from: item.at, to: item.end });
     },
     end(isKept) {

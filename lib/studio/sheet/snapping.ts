@@ -1,5 +1,6 @@
+import { EPSILON } from '../../time/epsilon.js';
 import type { Edition } from '../edition/edition.js';
-import type { Item } from '../edition/lane.js';
+import { type Anchor, anchorsOf } from '../edits/anchors.js';
 import type { Recordings } from '../sound/recordings.js';
 import type { View } from './view.js';
 
@@ -21,47 +22,50 @@ export interface Snapped {
   readonly shift: number;
   /** What one of them has come to lie on, unless that is only a frame. */
   readonly landmark: number | undefined;
+  /** The landmark, if it is an edge of a line or a marker. What is put there is timed from it. */
+  readonly anchor?: Anchor;
 }
 
-/** Brings whichever of some story times is nearest to a landmark onto it; or else the first onto a frame. */
+/**
+ * Brings whichever of some story times is nearest to a landmark onto it; or else the first onto a frame. An attack
+ * counts only if no line or marker is in reach, because a recording has one just after the start of its line.
+ */
 export function snap(snapping: Snapping, times: readonly number[], isFree: boolean): Snapped {
-  const { view, edition } = snapping;
+  const { view, edition, playhead } = snapping;
   const first = times[0]!;
+  const kinds = view.snaps.value;
   const isOn = view.isSnapping.value && !isFree;
   const reach = REACH / view.scale.value;
   let best: Snapped | undefined;
-  for (const time of isOn ? times : []) {
-    for (const landmark of landmarksNear(snapping, time, reach)) {
+  const consider = (landmark: number, anchor?: Anchor): void => {
+    for (const time of times) {
       const shift = landmark - time;
-      if (Math.abs(shift) < Math.abs(best?.shift ?? reach)) best = { shift, landmark };
+      if (Math.abs(shift) < Math.abs(best?.shift ?? reach) - EPSILON) best = { shift, landmark, anchor };
     }
+  };
+  if (isOn) {
+    for (const anchor of anchorsOf(edition, snapping.moving))
+      if (kinds.has(anchor.item.lane.type === 'marker' ? 'markers' : 'lines')) consider(anchor.at, anchor);
+    if (!best && kinds.has('attacks') && view.showsAttacks)
+      for (const attack of times.flatMap((time) => attacksNear(snapping, time, reach))) consider(attack);
+    if (playhead !== undefined) consider(playhead);
   }
-  const rounded =
-    isOn && view.snaps.value.has('frames') ? edition.times.onFrame(first) : Math.round(first * 1000) / 1000;
+  const rounded = isOn && kinds.has('frames') ? edition.times.onFrame(first) : Math.round(first * 1000) / 1000;
   return best ?? { shift: rounded - first, landmark: undefined };
 }
 
-function landmarksNear(
-  { edition, view, recordings, moving, playhead }: Snapping,
-  time: number,
-  reach: number,
-): number[] {
-  const kinds = view.snaps.value;
-  const near = (types: readonly string[]): Item[] =>
-    edition.lanes
-      .filter(({ type }) => types.includes(type))
-      .flatMap(({ items }) =>
-        items.filter(({ id, at, end }) => !moving.has(id) && at < time + reach && end > time - reach),
-      );
-  const edged = near([...(kinds.has('markers') ? ['marker'] : []), ...(kinds.has('lines') ? ['dialogue'] : [])]);
-  const attacks = near(kinds.has('attacks') && view.showsAttacks ? ['audio', 'dialogue'] : []).flatMap(
-    ({ lane, sounds }) =>
+function attacksNear({ edition, recordings, moving }: Snapping, time: number, reach: number): number[] {
+  return edition.lanes
+    .filter(({ type }) => type === 'audio' || type === 'dialogue')
+    .flatMap(({ items }) =>
+      items.filter(({ id, at, end }) => !moving.has(id) && at < time + reach && end > time - reach),
+    )
+    .flatMap(({ lane, sounds }) =>
       sounds.flatMap(({ address, at, end, offset, lengthFactor, attacks: marked }) =>
         [...recordings.get(address).attacks, ...marked]
           .map((attack) => at + (attack - offset) * lengthFactor)
           .filter((attack) => attack >= at && attack < end)
           .map((attack) => lane.fromClock(attack)),
       ),
-  );
-  return [...edged.flatMap(({ at, end }) => [at, end]), ...attacks, ...(playhead === undefined ? [] : [playhead])];
+    );
 }

@@ -1,16 +1,43 @@
 /** How times and items are put into words, on the sheet and for screen readers. */
 import { speedText } from '../../time/speed-text.js';
 import { formatTimecode } from '../../time/timecode.js';
+import { isRelative } from '../../timeline/compilation.js';
 import type { Edition } from '../edition/edition.js';
-import type { Item } from '../edition/lane.js';
+import { idsOf, type Item } from '../edition/lane.js';
+import { framesOfSeconds } from '../edition/time-forms.js';
 import type { Times } from '../edition/times.js';
 import { speedOf } from '../edits/dilation.js';
+import { isKeyOrCut, itemsAt } from '../edits/items.js';
 import type { Unit } from './view.js';
 
 export function timeText(seconds: number, unit: Unit, times: Times): string {
   if (unit === 'seconds') return `${Number(seconds.toFixed(3))} s`;
   const frame = times.frameAt(seconds);
   return unit === 'frames' ? `${frame}f` : formatTimecode(frame * times.frame, times.rate);
+}
+
+/** Where an item lies, such as `90f (warn.end) to 120f`. A time between two frames shows that it is. */
+export function placeText({ lane, value, at, end, isRange }: Item, unit: Unit): string {
+  const { times } = lane.edition;
+  const textOf = (seconds: number, written: unknown): string => {
+    const frames = Number(framesOfSeconds(seconds, times.rate).toFixed(2));
+    const time = unit === 'frames' ? `${frames}f` : timeText(seconds, unit, times);
+    return isRelative(written) ? `${time} (${written.replace(/(\.\d{3})\d+(?=%?$)/, '$1')})` : time;
+  };
+  const start = textOf(at, lane.heard(value.at ?? value.from));
+  return isRange ? `${start} to ${textOf(end, value.to)}` : start;
+}
+
+/** Such as `, in place of a key`, if an edit that put some items where they are now has replaced any. */
+export function replacedText(before: Edition, placed: readonly Item[]): string {
+  const ids = idsOf(placed);
+  const replaced = placed.flatMap(({ lane, value, at }) => {
+    const old = isKeyOrCut(lane, value) ? before.lane(lane.id) : undefined;
+    const kept = idsOf(itemsAt(lane, at));
+    return old ? itemsAt(old, at).filter(({ id }) => !ids.has(id) && !kept.has(id)) : [];
+  });
+  const items = [...new Set(replaced)];
+  return items.length === 0 ? '' : `, in place of ${items.length === 1 ? 'a ' : ''}${countOf(items)}`;
 }
 
 export function labelOf({ lane, value }: Item, { voice }: Edition): string {

@@ -2,8 +2,8 @@ import { useComputed, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { speedText } from '../../time/speed-text.js';
 import { timeText } from '../sheet/wording.js';
-import { timeOfText } from './entry.js';
 import type { Props } from './props.js';
+import { bareUnitOf, type Ruler, timeOfText } from './time-entry.js';
 
 /** Its texts are signals, so that a frame of play renders no component. */
 export function Clock({ session }: Props): JSX.Element {
@@ -11,12 +11,14 @@ export function Clock({ session }: Props): JSX.Element {
   const typed = useSignal<string | undefined>(undefined);
   const textOf = (seconds: number): string => timeText(seconds, view.unit.value, editor.edition.value.times);
   const story = useComputed(() => typed.value ?? textOf(player.time.value));
+  const isTyping = useComputed(() => typed.value !== undefined);
   const running = useComputed(() => textOf(editor.edition.value.timeline.runningTime(player.time.value)));
   const speed = useComputed(() =>
     speedText((player.rate.value || 1) / editor.edition.value.timeline.dilationAt(player.time.value)),
   );
+  const ruler = (): Ruler => ({ unit: view.unit.value, times: editor.edition.value.times });
   const go = (text: string): void => {
-    const time = timeOfText(text, view.unit.value, editor.edition.value.times);
+    const time = timeOfText(text, ruler());
     if (time !== undefined) player.seek(time);
     else
       session.notices.add(
@@ -45,8 +47,18 @@ export function Clock({ session }: Props): JSX.Element {
         }}
       />
       <dl>
-        <dt>running</dt>
-        <dd id="running">{running}</dd>
+        {isTyping.value ? (
+          <>
+            <dt>numbers</dt>
+            <dd id="bare-unit">{bareUnitOf(ruler())}</dd>
+          </>
+        ) : (
+          <>
+            {' '}
+            <dt>running</dt>
+            <dd id="running">{running}</dd>
+          </>
+        )}
         <dt>speed</dt>
         <dd id="speed">{speed}</dd>
       </dl>

@@ -1,9 +1,6 @@
-/** What is typed into the clock or a field of the inspector, and the value that it stands for. */
-import { parseTime } from '../../time/timecode.js';
+/** What is typed into a field of the inspector, and the value that it stands for. */
 import { isRecord } from '../../timeline/fields.js';
 import type { Shape } from '../edition/schemas.js';
-import type { Times } from '../edition/times.js';
-import type { Unit } from '../sheet/view.js';
 
 const QUANTITY = /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(\S*)$/i;
 /** What people type after a number. */
@@ -48,18 +45,6 @@ export function valueOfText(text: string, { types }: Shape, isRequired: boolean)
     // It is not JSON.
   }
   return text;
-}
-
-/** In story seconds. A bare number is in frames while the ruler is. */
-export function timeOfText(text: string, ruler: Unit, times: Times): number | undefined {
-  const [, minutes, digits, unit] = /^\s*(?:(\d+):)?(\d*[.,]?\d+)\s*([sf]?)\s*$/i.exec(text) ?? [];
-  if (digits === undefined) {
-    // The ruler shows timecode even for a document with no "fps", in which none could be written.
-    const parsed = parseTime(text, times.rate);
-    return 'seconds' in parsed ? parsed.seconds : times.read(text);
-  }
-  const isFrames = unit ? /f/i.test(unit) : !minutes && ruler === 'frames';
-  return 60 * Number(minutes ?? 0) + Number(digits.replace(',', '.')) * (isFrames ? times.frame : 1);
 }
 
 /** `fadeIn` is "Fade in", and `gainDb` is "Gain, dB". */

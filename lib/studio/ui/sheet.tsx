@@ -9,7 +9,7 @@ import { cursorAt, pan, startDrag } from '../sheet/drags.js';
 import { speedAtY } from '../sheet/geometry.js';
 import { hitAt } from '../sheet/hit.js';
 import { paintSheet } from '../sheet/paint.js';
-import { type Drag, type Press, timeUnder } from '../sheet/press.js';
+import { type Drag, type Press, spotUnder, timeUnder } from '../sheet/press.js';
 import { revealLane, rowAt, RULER, scrollTo } from '../sheet/rows.js';
 import type { Props } from './props.js';
 
@@ -62,7 +62,7 @@ export function Sheet({ session }: Props): JSX.Element {
     if (hit && lane?.type !== 'camera') session.focus('inspector');
     else if (lane === edition.dilation)
       session.do('Add a key', (now) => addSpeedKey(now, timeUnder(session, press), speedAtY(press.y)));
-    else if (lane) addTo(session, timeUnder(session, press));
+    else if (lane) addTo(session, spotUnder(session, press));
   };
   const onWheel = (event: WheelEvent): void => {
     event.preventDefault();
