@@ -18,6 +18,7 @@ export function failedPlayback(id: number, fault: Warning): Playback {
     wraps: true,
     poll: () => undefined,
     explain: () => fault,
+    findFault: () => fault,
     play: ignore,
     pause: ignore,
     seek: ignore,

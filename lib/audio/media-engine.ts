@@ -51,6 +51,7 @@ export class MediaEngine implements TunedEngine {
   /** Each change of rate is an event, and a message to the browser's media thread. */
   readonly dilationStep = 0.05;
   readonly dilationLead = 0.05;
+  caveat: Warning | undefined;
 
   readonly #found: Pick<HTMLMediaElement, 'playbackRate' | 'preservesPitch' | 'loop'>;
   /** The answer to the last `play()`, if it was no. */
@@ -142,13 +143,14 @@ export class MediaEngine implements TunedEngine {
     // A product of dilations that is meant to be 16 may be a rounding error more.
     const factor = Math.fround(Math.max(rate, 1 / rate));
     this.#isRateRefused = factor > RATE_LIMIT;
+    this.caveat = !this.#isRateRefused && factor > FIREFOX_MUTES_BEYOND && isFirefox() ? MUTED : undefined;
     if (this.#isRateRefused || this.element.playbackRate === rate) return;
     try {
       this.element.playbackRate = Math.min(RATE_LIMIT, Math.max(1 / RATE_LIMIT, rate));
     } catch {
       this.#isRateRefused = true;
     }
-    if (factor > FIREFOX_MUTES_BEYOND && isFirefox()) this.warn(MUTED);
+    if (this.caveat) this.warn(this.caveat);
   }
 }
 

@@ -41,6 +41,8 @@ const STARVED: Warning = {
   message: `A long audio file is not arriving fast enough, ${FALLS_BACK}. Its sound joins when it has caught up; check the network, or use a smaller format such as Opus.`,
 };
 
+const MIXER_DISPOSED = /* @__PURE__ */ unavailable(DISPOSED);
+
 /** One play of a timeline on the mixer. It reads the transport at the context time being heard. */
 export class MixerPlayback implements Playback {
   readonly id: number;
@@ -71,6 +73,8 @@ export class MixerPlayback implements Playback {
   #currentTime = 0;
   /** Page time minus `currentTime` at a join, until that is heard. */
   #lagAtJoin: number | undefined;
+  /** The last warning about loading, with the number of things that were awaited then. */
+  #loading: { readonly count: number; readonly warning: Warning } | undefined;
 
   /** `before` is the play of an earlier edition of the timeline, which this replaces. */
   constructor(settings: PlaybackSettings, before?: MixerPlayback) {
@@ -157,14 +161,21 @@ export class MixerPlayback implements Playback {
 
   explain(): Warning {
     const { device, desk } = this.#settings;
-    if (this.#isClosed) return unavailable(DISPOSED);
+    if (this.#isClosed) return MIXER_DISPOSED;
     if (this.#fault) return this.#fault;
     if (this.#isStarved && !device.hasFailed) return STARVED;
     if (this.#link.isConnected || device.context.state !== 'running') return device.explain();
-    const last = desk.isReady ? 'the analysis of its files' : 'the worklet';
-    const waitingFor = [...this.#intake.awaited].map((src) => `"${src}"`).join(', ') || last;
-    const message = `The audio is still loading (${waitingFor}) after audioTimeout, ${FALLS_BACK}. The sound joins when it is ready; await mixer.preload(timeline) to have it from the start.`;
-    return { code: 'audio-timeout', message };
+    const { awaited } = this.#intake;
+    const count = awaited.size + (desk.isReady ? 0 : 1);
+    if (this.#loading?.count !== count) this.#loading = { count, warning: stillLoading(awaited, desk.isReady) };
+    return this.#loading.warning;
+  }
+
+  findFault(): Warning | undefined {
+    const { host, device } = this.#settings;
+    device.watch(host.now());
+    const canPlay = !this.#isClosed && !this.#fault && !device.isStopped && this.#link.isConnected;
+    return canPlay ? undefined : this.explain();
   }
 
   play(): void {
@@ -270,6 +281,13 @@ export class MixerPlayback implements Playback {
     if (this.#isAwaited(anchor) || anchor.epoch < this.#playEpoch) return 'pending';
     return device.heardTime.isCatchingUp ? 'delayed' : 'open';
   }
+}
+
+function stillLoading(files: ReadonlySet<string>, hasWorklet: boolean): Warning {
+  const last = hasWorklet ? 'the analysis of its files' : 'the worklet';
+  const waitingFor = [...files].map((src) => `"${src}"`).join(', ') || last;
+  const message = `The audio is still loading (${waitingFor}) after audioTimeout, ${FALLS_BACK}. The sound joins when it is ready; await mixer.preload(timeline) to have it from the start.`;
+  return { code: 'audio-timeout', message };
 }
 
 function pageTimeOf(timestampMs: number, nowMs: number): number {

@@ -41,7 +41,9 @@ export class Director {
   readonly play$: Observable<Playback | undefined>;
   /** Faults that the cinematic plays through, each once a play. With no subscriber, they go to the console. */
   readonly warning$: Observable<Warning>;
-  /** The same warnings for tools. Subscribing here does not keep them from the console. @internal */
+  /** {@link activeWarnings}: on subscription, then at each change. */
+  readonly activeWarnings$: Observable<readonly Warning[]>;
+  /** The warnings of `warning$`, for tools. Subscribing here does not keep them from the console. @internal */
   readonly warningTap$: Observable<Warning>;
   /** An export puts a clock of its own in these for one play. @internal */
   options: DirectorOptions;
@@ -73,13 +75,14 @@ export class Director {
     this.timeline = timeline = latestOf(timeline);
     this.options = options;
     this.timeScale = options.timeScale ?? new TimeScale();
-    const { frames, cues, subtitles, wait, plays, warnings } = this.#streams;
+    const { frames, cues, subtitles, wait, plays, warnings, active } = this.#streams;
     this.frame$ = frames.observable;
     this.cue$ = cues.observable;
     this.subtitles$ = subtitles.observable;
     this.wait$ = wait.observable;
     this.play$ = plays.observable.pipe(map(([playback]) => playback));
     this.warning$ = warnings.observable;
+    this.activeWarnings$ = active.list.observable;
     this.warningTap$ = warnings.tap;
     this.#playhead = new Playhead(timeline, (event) => cues.add(event));
     this.#rtpcs = new Rtpcs(timeline.rtpcs, (index, value) => this.#run?.playback?.setRtpc?.(index, value));
@@ -105,6 +108,11 @@ export class Director {
   /** The state now, without waiting for an update. */
   get state(): PlayState {
     return this.#run?.state ?? this.#restingState;
+  }
+
+  /** The warnings that were still true at the last update, such as why there is no sound. The end of a play empties it. */
+  get activeWarnings(): readonly Warning[] {
+    return this.#streams.active.list.value;
   }
 
   /** True repeats the whole timeline, and a range repeats that part. Setting it to false lets play run on to the end. */
@@ -133,15 +141,15 @@ export class Director {
     this.#retime();
     const { timeline, timeScale, options } = this;
     const picture = this.#playhead;
-    const { warn, warnNow, plays } = this.#streams;
+    const streams = this.#streams;
     // A seek before play has bound the scene as it was then; names are looked up again now.
     if (this.#isCued) this.#presenter.release();
     else picture.seek(0);
     this.#isCued = false;
 
-    const run = (this.#run = new Run({ timeline, options, picture, clock: this.#clock, timeScale, warn, warnNow }));
-    plays.add([run.playback]);
-    plays.deliver();
+    const run = (this.#run = new Run({ timeline, options, picture, clock: this.#clock, timeScale, streams }));
+    streams.plays.add([run.playback]);
+    streams.plays.deliver();
     if (this.#nextDilation !== UNDILATED) run.dilate(this.#nextDilation);
     this.#nextDilation = UNDILATED;
     this.#rtpcs.resend();
@@ -294,6 +302,7 @@ export class Director {
   /** @internal */
   warn(warning: Warning): void {
     this.#streams.warn(warning);
+    if (this.#run) this.#streams.active.add('play', warning);
   }
 
   /**
@@ -332,6 +341,8 @@ export class Director {
       else this.#end('finished');
     }
 
+    this.#run?.reviewWarnings(this.timeline);
+    this.#streams.active.publish();
     frame.state = this.state;
     frame.timeScale = this.timeScale.value;
     this.#streams.frames.add(frame);
@@ -345,7 +356,7 @@ export class Director {
     if (this.#streams.cues.current) return;
     const correction = dueCorrection(this.timeline, this.#playhead, this.#run);
     if (!correction) return;
-    this.revise(correction.timeline, false, this.#streams.warn, correction.place);
+    this.revise(correction.timeline, false, this.#streams.warnOfScene, correction.place);
     if (this.#loop === true) this.loop = true;
   }
 

@@ -5,6 +5,7 @@ export class LatestValue<Value = number> {
   readonly observable: Observable<Value>;
   readonly #subject: BehaviorSubject<Value>;
   #isEmitting = false;
+  #isClosing = false;
 
   constructor(public value: Value) {
     this.#subject = new BehaviorSubject(value);
@@ -17,9 +18,12 @@ export class LatestValue<Value = number> {
     this.#isEmitting = true;
     while (this.#subject.value !== this.value) this.#subject.next(this.value);
     this.#isEmitting = false;
+    if (this.#isClosing) this.#subject.complete();
   }
 
+  /** Completes the observable. If a handler calls it, the last value is emitted first. */
   close(): void {
-    this.#subject.complete();
+    this.#isClosing = true;
+    if (!this.#isEmitting) this.#subject.complete();
   }
 }

@@ -33,7 +33,7 @@ export class Presenter {
     private readonly rtpcs: Rtpcs,
     private readonly streams: Streams,
   ) {
-    this.#poser = new Poser(owner.timeline, owner.options.bind, streams.warn);
+    this.#poser = new Poser(owner.timeline, owner.options.bind, streams.warnOfScene);
     this.#subtitles = new Subtitles(owner.timeline);
   }
 
@@ -70,12 +70,14 @@ export class Presenter {
     this.#isShowing = false;
     this.#subtitles.reset();
     this.#poser.release(this.owner.options.revert ?? false);
+    this.streams.active.set('scene', undefined);
   }
 
   /** Changes to the owner's new timeline. `warn` is told of the targets that are not found. */
   revise(soundsAlike: boolean, warn: (warning: Warning) => void): void {
     const { timeline, options } = this.owner;
     this.#poser.release(true);
+    this.streams.active.set('scene', undefined);
     this.#poser = new Poser(timeline, options.bind, warn, soundsAlike ? this.#poser.soundscape : undefined);
     this.#subtitles = new Subtitles(timeline);
   }

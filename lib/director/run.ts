@@ -1,5 +1,6 @@
 import type { Playback } from '../sync/clock-source.js';
 import { Follower, type Tick } from '../sync/follower.js';
+import { SoundFault } from '../sync/sound-fault.js';
 import { watchVisibility } from '../sync/visibility.js';
 import type { Loop } from '../time/loop.js';
 import type { Moment } from '../time/rtpc.js';
@@ -11,6 +12,7 @@ import type { LiveDilation } from './live-dilation.js';
 import type { DirectorOptions } from './options.js';
 import { OutcomePromise } from './outcome-promise.js';
 import type { Playhead } from './playhead.js';
+import type { Streams } from './streams.js';
 import type { Lease, TimeScale } from './time-scale.js';
 import { NO_UPDATE, remindToUpdate } from './update-reminder.js';
 
@@ -20,9 +22,7 @@ interface RunSettings {
   readonly picture: Playhead;
   readonly clock: FrameClock;
   readonly timeScale: TimeScale;
-  readonly warn: (warning: Warning) => void;
-  /** Delivers a warning without waiting for an update. */
-  readonly warnNow: (warning: Warning) => void;
+  readonly streams: Pick<Streams, 'warn' | 'warnNow' | 'active'>;
 }
 
 /** `wait` is only for a source that cannot stand still by itself. */
@@ -44,6 +44,7 @@ export class Run {
   follower!: Follower;
   /** Whether the picture has stopped holding its first frame. */
   hasStarted = false;
+  readonly soundFault = new SoundFault();
   readonly outcome: OutcomePromise;
   settle!: (outcome: Outcome) => void;
 
@@ -61,18 +62,22 @@ export class Run {
   #isUnderWay = false;
   /** The warnings of a timeline with guessed lengths wait until the play has started, since the files may yet arrive. */
   #heldWarnings: readonly Warning[] | undefined;
+  #isClosed = false;
 
   constructor(private readonly settings: RunSettings) {
-    const { timeline, options, warn } = settings;
+    const { timeline, options } = settings;
+    const { warn, warnNow, active } = settings.streams;
     if (timeline.retiming && options.audio) this.#heldWarnings = timeline.warnings;
     else timeline.warnings.forEach(warn);
-    if (!options.audio && timeline.audio.some((track) => track.clips.length > 0)) warn(NO_AUDIO);
     this.#open(timeline);
     this.#lease = settings.timeScale.lease();
     this.outcome = new OutcomePromise((resolve) => (this.settle = resolve));
     this.#cancelReminder = remindToUpdate(
       () => this.isPaused,
-      () => settings.warnNow(NO_UPDATE),
+      () => {
+        active.set('update', NO_UPDATE);
+        warnNow(NO_UPDATE);
+      },
     );
   }
 
@@ -101,6 +106,16 @@ export class Run {
     this.#cancelReminder = undefined;
   }
 
+  /** Brings this play's active warnings up to date. Call it in each update, with the timeline that is being shown. */
+  reviewWarnings(timeline: Timeline): void {
+    const { active } = this.settings.streams;
+    if (this.isPaused) this.soundFault.reviewPaused(this.playback, this.settings.clock.seconds);
+    active.set('update', undefined);
+    active.set('sound', this.soundFault.warning);
+    active.set('caveat', this.playback?.caveat);
+    active.set('timeline', this.#heldWarnings ? undefined : timeline.warnings);
+  }
+
   /** Polls the sound, moves the picture, and notes in `frame` how that went. */
   advance(frame: OpenFrame, nowMs: number, bypass: boolean): void {
     const { follower, playback } = this;
@@ -114,7 +129,7 @@ export class Run {
     follower.step(tick);
     this.hasStarted ||= !follower.isLoading;
     if (this.#heldWarnings && (this.hasStarted || picture.isAtEnd)) {
-      this.#heldWarnings.forEach(this.settings.warn);
+      this.#heldWarnings.forEach(this.settings.streams.warn);
       this.#heldWarnings = undefined;
     }
     this.#isUnderWay = !follower.isLoading && (this.#isUnderWay || follower.drift !== undefined);
@@ -199,6 +214,7 @@ export class Run {
 
   /** Lets go of the page, the sound and the time scale. */
   close(): void {
+    this.#isClosed = true;
     this.cancelReminder();
     this.#unwatch?.();
     this.playback?.close();
@@ -206,10 +222,20 @@ export class Run {
   }
 
   #open(timeline: Timeline, before?: Playback): void {
-    const { options, picture, warn } = this.settings;
+    const { options, picture, streams } = this.settings;
     const { audio: source, audioTimeout = DEFAULT_AUDIO_TIMEOUT, waitForAudio = false } = options;
-    const playback = (this.playback = source?.open(timeline, picture.runningTime, warn, before));
+    streams.active.set('playback', undefined);
+    if (!source && timeline.audio.some((track) => track.clips.length > 0)) this.#warnOfPlayback(NO_AUDIO);
+    const playback = (this.playback = source?.open(timeline, picture.runningTime, this.#warnOfPlayback, before));
     picture.setRepeats(this.playback?.seeks ?? true);
-    this.follower = new Follower({ map: timeline.map, picture, playback, audioTimeout, waitForAudio, warn });
+    const reports = { warn: streams.warn, fault: this.soundFault };
+    this.follower = new Follower({ map: timeline.map, picture, playback, audioTimeout, waitForAudio, ...reports });
   }
+
+  readonly #warnOfPlayback = (warning: Warning): void => {
+    const { warn, active } = this.settings.streams;
+    warn(warning);
+    // Work on a file may fail after the play has ended.
+    if (!this.#isClosed) active.add('playback', warning);
+  };
 }

@@ -1,6 +1,7 @@
 import type { Playback } from '../sync/clock-source.js';
 import { reasonOf, type Warning } from '../time/warning.js';
 import type { Wait } from '../timeline/wait-track.js';
+import { ActiveWarnings } from './active-warnings.js';
 import type { CueEvent } from './cue-cursor.js';
 import type { Frame } from './frame.js';
 import { LatestValue } from './latest-value.js';
@@ -12,6 +13,7 @@ declare const console: { warn(text: string): void };
 /** All that a director tells the game. */
 export class Streams {
   readonly warnings = new Outbox<Warning>(undefined, ({ message }) => console.warn(`twopop: ${message}`));
+  readonly active = new ActiveWarnings();
   readonly frames = new Outbox<Frame>((cause) => this.#warnOfHandler('frame$', cause));
   readonly cues = new Outbox<CueEvent>((cause, cue) => this.#warnOfHandler(`the cue "${cue.name}"`, cause));
   /** Each in a list, since an outbox cannot hold undefined. */
@@ -32,21 +34,31 @@ export class Streams {
   /** The same, for a warning that cannot wait for the next update. */
   readonly warnNow = (warning: Warning): void => {
     this.warn(warning);
+    this.active.publish();
     this.warnings.deliver();
+  };
+
+  /** The same, for a warning that is true until the scene's targets are looked up again. */
+  readonly warnOfScene = (warning: Warning): void => {
+    this.warn(warning);
+    this.active.add('scene', warning);
   };
 
   forgetWarnings(): void {
     this.#warned.clear();
+    this.active.clear();
   }
 
   /** Nothing is being shown. */
   rest(): void {
     this.subtitles.set(NO_LINES);
     this.wait.set(undefined);
+    this.active.publish();
   }
 
   close(): void {
     for (const stream of [this.cues, this.frames, this.warnings, this.plays, this.subtitles, this.wait]) stream.close();
+    this.active.list.close();
   }
 
   #warnOfHandler(subject: string, cause: unknown): void {

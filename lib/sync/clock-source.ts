@@ -65,10 +65,14 @@ export interface Playback {
   readonly stops?: boolean;
   /** Whether a position proves that a join is being heard. If not, the position has to move first. */
   readonly positionIsProof?: boolean;
+  /** What is wrong with the sound that it is playing, for as long as that lasts. */
+  readonly caveat?: Warning | undefined;
   /** Moves on to a frame, updates the fields above, and gives the story time heard then. Only the director calls it. */
   poll(frame: Poll): number | undefined;
-  /** The best account of why the position is missing or standing still. */
+  /** The best account of why the position is missing or standing still. It is called each frame of a fault. */
   explain(): Warning;
+  /** The known reason why it would make no sound if it were played now. During a pause, this is called in place of `poll`. */
+  findFault?(frameSeconds: number): Warning | undefined;
   play(): void;
   pause(): void;
   /** Positions from before a seek are never reported after it. */

@@ -11,11 +11,11 @@ const BLOCKED: Warning = {
   code: 'autoplay-blocked',
   message: `The browser blocked autoplay, ${FALLS_BACK}. The sound joins at the first click or key press; call play() from one to have it from the start.`,
 };
-const SUSPENDED: Warning = {
+export const SUSPENDED: Warning = {
   code: 'audio-suspended',
   message: `The AudioContext is suspended or interrupted, ${FALLS_BACK}. The sound joins when the context resumes.`,
 };
-const CLOSED: Warning = {
+export const CLOSED: Warning = {
   code: 'audio-unavailable',
   message: `The AudioContext is closed, ${FALLS_BACK}. Make a new one, and a new mixer or clock on it.`,
 };

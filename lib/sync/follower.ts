@@ -2,8 +2,9 @@ import { EPSILON } from '../time/epsilon.js';
 import { LiveMap } from '../time/live-map.js';
 import { Register } from '../time/register.js';
 import type { TimeMap } from '../time/time-map.js';
-import { FALLS_BACK, type Warning } from '../time/warning.js';
+import type { Warning } from '../time/warning.js';
 import type { Playback } from './clock-source.js';
+import { ARRIVAL_SECONDS, type SoundFault } from './sound-fault.js';
 import { STALL_SECONDS, Watchdog } from './watchdog.js';
 
 /** How the picture stands to the sound. */
@@ -37,10 +38,10 @@ export interface FollowerSettings {
   readonly audioTimeout: number;
   readonly waitForAudio: boolean;
   readonly warn: (warning: Warning) => void;
+  /** The follower keeps it up to date. It outlasts a change of soundtrack, and so belongs to the play. */
+  readonly fault: SoundFault;
 }
 
-/** Sound that has been sent to a device is heard within this long, on the slowest that we know. */
-const ARRIVAL_SECONDS = 2;
 /** The longest frame that plain game time admits: Unity's default `maximumDeltaTime`. */
 const LONGEST_BYPASS_FRAME = 1 / 3;
 /** A step this much longer than its frame, in real seconds, is a jump rather than the jitter of two clocks. */
@@ -151,6 +152,7 @@ export class Follower {
     if (playback) {
       this.#poll(playback, tick);
       if (this.#phase !== 'detached') freeSeconds = this.#judge(playback, tick, shown);
+      this.#reviewFault(playback, tick);
     }
 
     const heard = this.#heard;
@@ -207,14 +209,14 @@ export class Follower {
     const overdue = watchdog.overdue(isStarting ? this.#startLimit(playback) : STALL_SECONDS);
     this.#isAbsent = isGone || overdue !== undefined;
     const awaitsAudio = (this.#isAbsent || (this.awaitsAudio && !watchdog.moved)) && this.#mayWait(playback, tick);
-    if (awaitsAudio && !this.awaitsAudio) this.#settings.warn(asWait(playback.explain()));
+    if (awaitsAudio && !this.awaitsAudio) this.#raiseFault(playback, true);
     this.awaitsAudio = awaitsAudio;
     if (awaitsAudio) return 0;
     if (this.#isAbsent) {
       const wasWaiting = !isGone && this.#phase === 'following';
       // The bypass reports a fault, but leaves the sound as it is: to move it would hide the drift.
-      if (tick.bypass) this.#settings.warn(playback.explain());
-      else this.#giveUp(playback);
+      if (!tick.bypass) this.#giveUp(playback);
+      else if (!this.#settings.fault.isMissing) this.#raiseFault(playback, false);
       return wasWaiting ? overdue! : tick.seconds;
     }
 
@@ -240,8 +242,26 @@ export class Follower {
   }
 
   #giveUp(playback: Playback): void {
-    this.#settings.warn(playback.explain());
+    this.#raiseFault(playback, false);
     this.#detach(playback);
+  }
+
+  #raiseFault(playback: Playback, isWaiting: boolean): void {
+    const { fault, warn } = this.#settings;
+    warn(fault.raise(playback.explain(), isWaiting));
+  }
+
+  /** Ends the fault when the sound is heard again, and until then keeps its reason true. */
+  #reviewFault(playback: Playback, tick: Tick): void {
+    const { fault, warn } = this.#settings;
+    const before = fault.warning;
+    const isFollowed = this.#phase === 'following' && !this.#isAbsent && !this.awaitsAudio;
+    const isHeard = fault.isMissing ? isFollowed && this.#watchdog.moved : this.#phase !== 'detached';
+    if (isHeard) fault.end();
+    // The sound could join the picture, and only the bypass keeps it from that.
+    else if (tick.bypass && playback.status === 'ready') fault.forgetReason();
+    else fault.review(playback, tick.seconds, this.awaitsAudio);
+    if (fault.warning && fault.warning.code !== before?.code) warn(fault.warning);
   }
 
   #detach(playback: Playback): void {
@@ -268,9 +288,4 @@ export class Follower {
     const now = this.#live.toElapsed(this.#register.load(this.#time)).value;
     return now - this.#live.toElapsed(this.#register.load(this.#time - seconds)).value;
   }
-}
-
-/** A source words its faults for a picture that goes on without it. */
-function asWait(warning: Warning): Warning {
-  return { ...warning, message: warning.message.replace(FALLS_BACK, 'so the picture waits') };
 }

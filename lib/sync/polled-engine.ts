@@ -37,6 +37,8 @@ export interface TunedEngine extends PolledEngine {
   readonly dilationStep?: number;
   /** How long a new dilation takes to reach the position, in real seconds. It is handed over that much early. */
   readonly dilationLead?: number;
+  /** What is wrong with the sound that it is playing, for as long as that lasts. */
+  readonly caveat?: Warning | undefined;
 }
 
 export const COMMANDS = ['play', 'pause', 'seek', 'stop', 'setDilation'] as const;

@@ -76,6 +76,10 @@ export class PolledPlayback implements Playback {
     this.#transport = new PolledTransport(engine, this.#link, this.#context, this.#position, map, runningTime);
   }
 
+  get caveat(): Warning | undefined {
+    return this.#link.overrun.isAudible ? NOT_LOOPED : this.#settings.engine.caveat;
+  }
+
   poll({ atMs, lead }: Poll): number | undefined {
     this.#advance(atMs);
     const storyTime = this.#storyTimeAfter(lead, true);
@@ -94,6 +98,16 @@ export class PolledPlayback implements Playback {
 
   explain(): Warning {
     return this.#fault ?? this.#excuse ?? this.#link.excuse;
+  }
+
+  findFault(frameSeconds: number): Warning | undefined {
+    const transport = this.#transport;
+    const ofContext = this.#context?.watch(frameSeconds);
+    const duration = this.#link.duration();
+    transport.review();
+    if (!transport.isOver) return this.#link.fault() ?? ofContext ?? (duration === 0 ? LOADING : undefined);
+    const overrun = (this.#place - this.#settings.map.runningTime(duration)) * this.liveDilation;
+    return this.#isDetached || overrun > RUN_OUT_SECONDS ? ENDED : undefined;
   }
 
   play(): void {
@@ -212,7 +226,7 @@ export class PolledPlayback implements Playback {
     this.liveDilation = this.#live.dilationAt(Math.max(0, this.#liveTime - Math.max(0, this.#delay)));
     if (this.#isDetached || transport.isOver) this.#place += frameSeconds / this.liveDilation;
 
-    const fault = (this.#fault = this.#findFault(frameSeconds));
+    const fault = (this.#fault = this.findFault(frameSeconds));
     this.#excuse = undefined;
     this.status = statusOf(fault);
     if (fault && this.#isDetached) transport.hold();
@@ -253,16 +267,6 @@ export class PolledPlayback implements Playback {
 
   #expect(): void {
     if (this.status === 'open') this.status = 'pending';
-  }
-
-  #findFault(frameSeconds: number): Warning | undefined {
-    const transport = this.#transport;
-    const ofContext = this.#context?.watch(frameSeconds);
-    const duration = this.#link.duration();
-    transport.review();
-    if (!transport.isOver) return this.#link.fault() ?? ofContext ?? (duration === 0 ? LOADING : undefined);
-    const overrun = (this.#place - this.#settings.map.runningTime(duration)) * this.liveDilation;
-    return this.#isDetached || overrun > RUN_OUT_SECONDS ? ENDED : undefined;
   }
 
   /** Reads the engine. `earTime` is the moment being heard, on the clock that its positions go by. */

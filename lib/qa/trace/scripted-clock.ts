@@ -10,6 +10,8 @@ export class ScriptedClock implements ClockSource {
   answer = NO_ANSWER;
   /** Its reason for having no position. */
   fault: Warning = { code: 'no-position', message: 'The clock gave no position, so the picture runs on frame time.' };
+  /** The fault that it knows of during a pause. */
+  knownFault: Warning | undefined;
   /** What loops had taken back before its script began. A seek or a join starts the count again. */
   rewoundBefore = 0;
 
@@ -38,6 +40,7 @@ export class ScriptedClock implements ClockSource {
       },
       poll: () => this.answer.position,
       explain: () => this.fault,
+      findFault: () => this.knownFault,
       seek: recount,
       join: recount,
       play: ignore,
