@@ -4,6 +4,7 @@ import type { Edition } from '../edition/edition.js';
 import { idsOf, type Item } from '../edition/lane.js';
 import type { Fields } from '../text/fields.js';
 import { Refusal, reviseItems } from './items.js';
+import { followNames } from './names.js';
 import { followTimeName, rewriteTimes, timeNamesOf } from './time-names.js';
 
 /** What other times call an item by. */
@@ -15,7 +16,7 @@ export function nameOf({ lane, value }: Item): string | undefined {
 /** Removes items. Whatever was timed from one of them stays where it is, on a time of its own. */
 export function removeItems(edition: Edition, items: readonly Item[]): Fields {
   const removals = items.map((item) => ({ item, value: undefined }));
-  return reviseItems(untie(edition, edition.document, items), removals);
+  return followNames(edition.document, reviseItems(untie(edition, edition.document, items), removals));
 }
 
 /** Gives an item new fields. The times that are given from it follow a new name, and stay in place if it loses its name. */
@@ -71,7 +72,7 @@ export function countFollowers({ document }: Edition, items: readonly Item[]): n
 }
 
 /** Makes absolute the times in `document` that are given from some items of an edition, unless others have their names. */
-function untie(edition: Edition, document: Fields, items: readonly Item[]): Fields {
+export function untie(edition: Edition, document: Fields, items: readonly Item[]): Fields {
   const lost = items.flatMap((item) => nameOf(item) ?? []);
   if (lost.length === 0) return document;
   const names = timeNamesOf(edition.document);

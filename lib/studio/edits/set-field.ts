@@ -1,38 +1,86 @@
+/** Sets one field of some items, of a track or of the document, with all that has to follow from it. */
+import { isHexColor } from '../../timeline/color.js';
 import type { DocumentPath } from '../../timeline/document-error.js';
+import { isRecord } from '../../timeline/fields.js';
 import type { Edition } from '../edition/edition.js';
 import type { Item, Lane } from '../edition/lane.js';
-import { type Fields, revise, reviseAt } from '../text/fields.js';
-import { reviseItems } from './items.js';
+import { type Fields, listAt, revise, reviseAt, valueAt } from '../text/fields.js';
+import { Refusal, reviseItems } from './items.js';
+import { canonicalLanguage } from './languages.js';
+import { followNames } from './names.js';
 import { reviseNamed } from './references.js';
 
-/** Of each of these, an item or a track of a built-in type has one, so to set it takes the others away. */
-const RIVALS = { item: [['duration', 'to']], dilation: [['speed', 'dilation']], mouth: [['speaker', 'stem', 'keys']] };
+/** Each is a set of fields that say the same thing in different ways, so an object can have only one of them. */
+const ALTERNATIVES = {
+  extent: ['duration', 'to'],
+  dilation: ['speed', 'dilation'],
+  mouth: ['speaker', 'stem', 'keys'],
+};
 const WITH_EXTENTS = ['audio', 'animation', 'dialogue', 'marker', 'wait', 'note'];
 
 export function setOnItems(edition: Edition, items: readonly Item[], path: DocumentPath, value: unknown): Fields {
   const revisions = items.map((item) => {
-    const rivals = item.lane.track ? (WITH_EXTENTS.includes(item.lane.type) ? RIVALS.item : []) : RIVALS.dilation;
-    return { item, value: setField(item.value, path, value, rivals) };
+    if (item.lane.type === 'property' && String(path) === 'value') checkKeyValue(item, value);
+    const { track, type } = item.lane;
+    const alternatives = track ? (WITH_EXTENTS.includes(type) ? ALTERNATIVES.extent : []) : ALTERNATIVES.dilation;
+    return { item, value: setField(item.value, path, value, alternatives) };
   });
   const [only] = revisions;
-  return revisions.length === 1
-    ? reviseNamed(edition, only!.item, only!.value)
-    : reviseItems(edition.document, revisions);
+  const revised =
+    revisions.length === 1 ? reviseNamed(edition, only!.item, only!.value) : reviseItems(edition.document, revisions);
+  return followNames(edition.document, revised);
 }
 
 export function setOnTrack({ document }: Edition, lane: Lane, path: DocumentPath, value: unknown): Fields {
-  return reviseAt(
-    document,
-    lane.trackPath,
-    setField(lane.track!, path, value, lane.type === 'mouth' ? RIVALS.mouth : []),
+  const track = lane.type === 'mouth' ? setOnMouth(lane.track!, path, value) : reviseAt(lane.track!, path, value);
+  return followNames(document, reviseAt(document, lane.trackPath, track));
+}
+
+export function setOnDocument({ document }: Edition, path: DocumentPath, value: unknown): Fields {
+  const isTag = String(path) === 'language' && typeof value === 'string';
+  return followNames(document, reviseAt(document, path, isTag ? canonicalLanguage(value) : value));
+}
+
+/** The fields, other than the one at `path`, that an edit has taken from an object, such as `to` for a new `duration`. */
+export function fieldsLost(before: Fields, after: Fields, path: DocumentPath): string[] {
+  const isEmptyList = (value: unknown): boolean => Array.isArray(value) && value.length === 0;
+  return Object.keys(before).filter(
+    (name) => name !== path[0] && !Object.hasOwn(after, name) && !isEmptyList(before[name]),
   );
 }
 
-function setField(object: Fields, path: DocumentPath, value: unknown, rivals: readonly (readonly string[])[]): Fields {
+/** Whether a value is made of objects, which one typed word or number cannot stand in for. */
+export function hasParts(value: unknown): boolean {
+  return isRecord(value) || (Array.isArray(value) && value.some(isRecord));
+}
+
+function setOnMouth(track: Fields, path: DocumentPath, value: unknown): Fields {
   const [name] = path;
+  if (name !== 'speaker' && name !== 'stem') return reviseAt(track, path, value);
+  const { length } = listAt(track, ['keys']);
+  if (value !== undefined && length > 0) {
+    const keys = length === 1 ? 'its key' : `its ${length} keys`;
+    throw new Refusal(
+      `A mouth follows its own keys or a ${name}, and not both. Delete ${keys} first, or add another mouth track.`,
+    );
+  }
+  const revised = setField(track, path, value, ALTERNATIVES.mouth);
+  const followsNothing = ALTERNATIVES.mouth.every((source) => valueAt(revised, [source]) === undefined);
+  return followsNothing ? revise(revised, { keys: [] }) : revised;
+}
+
+/** A track's type follows from its first key, so the compiler would take text in a lone key for a track of text. */
+function checkKeyValue({ value: { value: old }, lane }: Item, value: unknown): void {
+  if (lane.track!.valueType !== undefined) return;
+  if (typeof old === 'number' && typeof value !== 'number') throw new Refusal('Write a number.');
+  if (Array.isArray(old) && !Array.isArray(value))
+    throw new Refusal(`Write ${old.length} numbers, with commas between them.`);
+  if (isHexColor(old) && !isHexColor(value)) throw new Refusal('Write a colour, such as #ff8800.');
+}
+
+function setField(object: Fields, path: DocumentPath, value: unknown, alternatives: readonly string[]): Fields {
+  const name = String(path[0]);
   const others =
-    value === undefined
-      ? []
-      : (rivals.find((set) => set.includes(String(name))) ?? []).filter((other) => other !== name);
+    value !== undefined && alternatives.includes(name) ? alternatives.filter((other) => other !== name) : [];
   return revise(reviseAt(object, path, value), Object.fromEntries(others.map((other) => [other, undefined])));
 }
