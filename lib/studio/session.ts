@@ -5,6 +5,7 @@ import type { LoadTimelineOptions } from '../audio/load-timeline.js';
 import { mixerOf } from '../audio/mixer-of.js';
 import { WorkerStreamer } from '../audio/worker-streamer.js';
 import type { Director } from '../director/director.js';
+import type { Warning } from '../time/warning.js';
 import type { DocumentPath, Problem } from '../timeline/document-error.js';
 import { Compiler } from './edition/compiler.js';
 import type { Item } from './edition/lane.js';
@@ -19,7 +20,10 @@ import { Recordings } from './sound/recordings.js';
 import { createSaving } from './storage/create-saving.js';
 import type { Saving } from './storage/saving.js';
 import type { Store } from './storage/store.js';
+import { type Fields, idOf } from './text/fields.js';
 import type { Source } from './text/source.js';
+import { TypingStorage } from './typing/typing-storage.js';
+import { Typing } from './typing/typing.js';
 
 export interface SessionSettings {
   readonly director: Director;
@@ -36,6 +40,8 @@ const LONGEST_START_MS = 3000;
 const CROWD_MS = 30;
 /** The key of the notice that says why the last edit was refused. */
 const REFUSAL = 'refusal';
+/** The key of the notice that says why there is no sound. */
+const SOUND = 'sound';
 
 /** Where the keyboard is asked to go. */
 export interface FocusRequest {
@@ -72,6 +78,9 @@ export class Session {
   readonly player: Player;
   readonly saving: Saving;
   readonly recordings: Recordings;
+  readonly typing: Typing;
+  /** Whether any field holds typed text that is not in the document. */
+  readonly isTyping;
   readonly view = new View();
   readonly notices = new Notices();
   readonly address: (src: string) => string;
@@ -88,6 +97,8 @@ export class Session {
 
   readonly #subscription = new Subscription();
   #stopWatchingStatus: (() => void) | undefined;
+  /** The reason for missing sound that was last shown. */
+  #soundFault: Warning | undefined;
 
   constructor({ director, store, source, options, address }: SessionSettings) {
     this.hasLoader = (mixerOf(director)?.loading ?? options).load !== undefined;
@@ -106,6 +117,8 @@ export class Session {
       }),
     });
     this.editor = new Editor(source, compiler);
+    this.typing = new Typing(this.editor, new TypingStorage(store.id));
+    this.isTyping = this.typing.isTyping;
     this.player = new Player(director);
     this.saving = createSaving(this.editor, store, (text) => this.say(text));
   }
@@ -116,6 +129,7 @@ export class Session {
     await this.saving.start();
     await recordings.settled(LONGEST_START_MS);
     editor.refresh();
+    await this.typing.restore();
 
     const { director, feeder } = player;
     const known = recordings.loaded.peek();
@@ -127,8 +141,10 @@ export class Session {
     );
     const subscription = this.#subscription;
     subscription.add(director.cue$.subscribe(({ name }) => this.say(`Cue: ${name}`)));
+    subscription.add(director.activeWarnings$.subscribe((warnings) => this.#showSoundFault(warnings)));
+    // A restart of the worklet is an event, so it is not among the active warnings.
     subscription.add(
-      director.warningTap$.subscribe(({ code, message }) => code.startsWith('audio-') && this.say(message)),
+      director.warningTap$.subscribe(({ code, message }) => code === 'audio-restarted' && this.say(message)),
     );
     subscription.add(editor.edition.subscribe(({ timeline }) => feeder.feed(recordings.supply(timeline))));
     subscription.add(
@@ -177,6 +193,7 @@ export class Session {
 
   /** The same as {@link do}, for a caller that shows a refusal in a place of its own. */
   attempt(label: string, edit: Edit, { unchanged, refuses }: EditOptions = {}): Outcome {
+    const track = this.editor.lane.peek()?.track;
     let isDifferent = false as boolean;
     const withoutCopies: Edit = (edition) => {
       const result = edit(edition);
@@ -187,6 +204,7 @@ export class Session {
     };
     const refusal = this.editor.edit(label, withoutCopies, refuses);
     this.notices.end(REFUSAL);
+    this.#keepTrackCurrent(track);
     if (refusal !== undefined) this.say('');
     else if (isDifferent) this.say(`Done: ${label}.`);
     else this.say(unchanged === undefined ? `Nothing changed: ${label}.` : `Nothing changed. ${unchanged}`);
@@ -200,6 +218,7 @@ export class Session {
   }
 
   dispose(): void {
+    this.typing.close();
     this.editor.gesture.peek()?.finish();
     this.#subscription.unsubscribe();
     this.#stopWatchingStatus?.();
@@ -207,6 +226,23 @@ export class Session {
     this.saving.dispose();
     this.player.dispose();
     this.recordings.dispose();
+  }
+
+  /** A track's lane gets another id when the track gains or loses its list, as a mouth that follows a speaker does. */
+  #keepTrackCurrent(old: Fields | undefined): void {
+    const { edition, lane, laneId } = this.editor;
+    if (!old || lane.peek() || laneId.peek() === undefined) return;
+    laneId.value = edition.peek().lanes.find(({ track }) => track && idOf(track) === idOf(old))?.id;
+  }
+
+  /** Shows why there is no sound, for as long as that is true. Faults of files and targets are listed as problems. */
+  #showSoundFault(warnings: readonly Warning[]): void {
+    const fault = warnings.find(({ code }) => /^(audio-|autoplay-blocked|no-position)/.test(code));
+    // A warning is the same object while it is listed, so one that was dismissed stays away.
+    if (fault === this.#soundFault) return;
+    this.#soundFault = fault;
+    this.notices.end(SOUND);
+    if (fault) this.notices.add(fault.message, { key: SOUND });
   }
 
   #findProblems(): ListedProblem[] {

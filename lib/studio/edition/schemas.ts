@@ -1,7 +1,7 @@
 /** What the schemas of a document and its tracks say, in the one form that every schema library can give. */
 import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
-import { fields, isRecord } from '../../timeline/fields.js';
+import { fields, isRecord, LANGUAGE_TAG } from '../../timeline/fields.js';
 import { BUILT_IN_TRACKS, headFields } from '../../timeline/schema.js';
 import type { TrackType } from '../../timeline/track-type.js';
 import { fieldOf, type Fields, valueAt } from '../text/fields.js';
@@ -16,6 +16,8 @@ export interface Shape {
   readonly required: readonly string[];
   /** That of a list's items, or of the fields of an object that may have any. */
   readonly each: Shape | undefined;
+  /** Whether it may be an object with a value for each language. */
+  readonly isByLanguage: boolean;
   readonly default: unknown;
   readonly minimum: number | undefined;
   readonly maximum: number | undefined;
@@ -101,6 +103,7 @@ function toShape(schema: unknown, root: unknown, depth: number): Shape {
     ),
     required: (all('required')[0] as string[] | undefined) ?? [],
     each: each && child(each),
+    isByLanguage: all('propertyNames').some((names) => fieldOf(names, 'pattern') === LANGUAGE_TAG.source),
     default: all('default')[0],
     minimum: all('minimum')[0] as number | undefined,
     maximum: all('maximum')[0] as number | undefined,

@@ -1,12 +1,13 @@
 import { useSignal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { importFiles } from '../drops.js';
 import { Banners } from './banners.js';
+import { SessionContext } from './contexts.js';
 import { Dialogs } from './dialogs.js';
 import { placeOfChoice, placeOfDrop } from './drop-place.js';
 import { Inspector } from './inspector.js';
-import { dropFocusAfterClick, handleKey, keepFocusAfterKey, moveFocus } from './keyboard.js';
+import { dropFocusAfterClick, handleKey, keepFocus, moveFocus, NO_FIELD } from './keyboard.js';
 import type { Props } from './props.js';
 import { ScenePanel } from './scene-panel.js';
 import { SHARES, Splitter } from './splitter.js';
@@ -38,11 +39,18 @@ export function App({ session, picture, isOverGame }: AppProps): JSX.Element {
     [session],
   );
 
+  useLayoutEffect(() => keepFocus(root.current!), []);
+  useLayoutEffect(() => {
+    // The text has to be in the document before the listeners that store the document run.
+    const stop = new AbortController();
+    const options = { capture: true, signal: stop.signal };
+    addEventListener('beforeunload', () => session.typing.enter(), options);
+    addEventListener('pagehide', () => session.typing.close(), options);
+    return () => stop.abort();
+  }, [session]);
+
   const events = {
-    onKeyDown(event: KeyboardEvent) {
-      handleKey(event, session);
-      keepFocusAfterKey(root.current!, event);
-    },
+    onKeyDown: (event: KeyboardEvent) => handleKey(event, session),
     onClick: (event: MouseEvent) => dropFocusAfterClick(root.current!, event),
     onDragOver(event: DragEvent) {
       if (!event.dataTransfer?.types.includes('Files')) return;
@@ -69,7 +77,7 @@ export function App({ session, picture, isOverGame }: AppProps): JSX.Element {
     session.focus('sheet');
   };
   return (
-    <>
+    <SessionContext.Provider value={session}>
       {isHidden.value && (
         <button type="button" class="primary reopen" onClick={show}>
           Studio
@@ -94,8 +102,9 @@ export function App({ session, picture, isOverGame }: AppProps): JSX.Element {
         <Inspector session={session} />
         <StatusBar session={session} />
         <Dialogs session={session} />
+        <div id={NO_FIELD} tabIndex={-1} />
         <input ref={chooser} type="file" multiple hidden onChange={onChoose} />
       </div>
-    </>
+    </SessionContext.Provider>
   );
 }

@@ -1,14 +1,14 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { type BezierPoints, createEase, EASE_NAMES, type EaseName } from '../../time/ease.js';
-import { ValueInput } from './inputs.js';
+import { type Commit, ValueInput } from './inputs.js';
 
 interface EaseProps {
   readonly id: string;
   readonly value: unknown;
   /** What it is when the document names none. */
   readonly fallback: EaseName;
-  readonly onCommit: (value: unknown) => void;
+  readonly onCommit: Commit<unknown>;
   /** Starts a drag, and gives what takes its values and what ends it. */
   readonly onDrag: () => { readonly set: (value: unknown) => void; readonly end: () => void };
 }
@@ -47,7 +47,7 @@ export function EaseEditor({ id, value, fallback, onCommit, onDrag }: EaseProps)
     next.splice(2 * drag.current.handle, 2, round(across), round(up));
     drag.current.set(next);
   };
-  const choose = (name: string): void => onCommit(name === CUSTOM ? [...points] : name || undefined);
+  const choose = (name: string): void => void onCommit(name === CUSTOM ? [...points] : name || undefined);
   return (
     <div class="ease">
       <select
@@ -87,7 +87,7 @@ export function EaseEditor({ id, value, fallback, onCommit, onDrag }: EaseProps)
           );
         })}
       </svg>
-      {isBezier && <ValueInput label="Bezier" value={value} onCommit={onCommit} />}
+      {isBezier && <ValueInput id={`${id}-points`} label="Bezier" value={value} onCommit={onCommit} />}
     </div>
   );
 }

@@ -1,28 +1,17 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import type { EaseName } from '../../time/ease.js';
 import type { DocumentPath } from '../../timeline/document-error.js';
-import { isRecord } from '../../timeline/fields.js';
+import { isRecord, LANGUAGE_TAG } from '../../timeline/fields.js';
 import { ANY_SHAPE, exampleOf, type Shape } from '../edition/schemas.js';
 import { unusedName } from '../edits/items.js';
-import { fieldOf, type Fields, isSame } from '../text/fields.js';
+import { canonicalLanguage, findLanguage, LANGUAGE_FIX } from '../edits/languages.js';
+import { fieldOf, type Fields, idOf, isSame } from '../text/fields.js';
+import { useSession } from './contexts.js';
 import { titleOf } from './entry.js';
+import type { FormModel } from './form-model.js';
 import { Icon } from './icon.js';
-import { TextInput } from './inputs.js';
+import { TextInput, useRefusal } from './inputs.js';
 import { ValueRow } from './value-row.js';
-
-/** What a form edits. Paths lead from each of its objects. */
-export interface FormModel {
-  /** Gives why the value was refused, if it was. */
-  set(path: DocumentPath, value: unknown): string | undefined;
-  drag(path: DocumentPath): { readonly set: (value: unknown) => void; readonly end: () => void };
-  suggest(name: string): readonly string[];
-  /** What a time comes to, where that is not plain to see. */
-  explain(value: unknown): string | undefined;
-  readonly ease: EaseName;
-  /** The document's own. */
-  readonly language: string;
-}
 
 interface FormProps {
   readonly model: FormModel;
@@ -31,6 +20,8 @@ interface FormProps {
   readonly objects: readonly Fields[];
   readonly hidden?: readonly string[];
   readonly path?: DocumentPath;
+  /** The entries of a table that have a row but no value yet. */
+  readonly missing?: readonly string[];
 }
 
 interface FieldProps {
@@ -43,6 +34,8 @@ interface FieldProps {
   readonly isEntry: boolean;
   /** Whether the schema lacks it. */
   readonly isForeign: boolean;
+  /** Whether it is an entry that its table lacks, such as a translation. */
+  readonly isMissing?: boolean;
 }
 
 /** A field, with all that its row needs worked out. */
@@ -53,7 +46,8 @@ export interface RowProps extends FieldProps {
   /** Undefined if the objects differ in it, and so it `isMixed`. */
   readonly value: unknown;
   readonly isMixed: boolean;
-  readonly commit: (value: unknown) => void;
+  /** Returns why the value was refused, if it was. */
+  readonly commit: (value: unknown) => string | undefined;
   /** Why the last value was refused, if it was. */
   readonly alert: JSX.Element | false;
 }
@@ -62,8 +56,8 @@ export interface RowProps extends FieldProps {
 const LONGEST_LIST = 24;
 
 /** A row for each field of a schema, and for each that the objects have besides. */
-export function Form({ model, shape, objects, hidden = [], path = [] }: FormProps): JSX.Element {
-  const names = new Set([...shape.fields.keys(), ...objects.flatMap((object) => Object.keys(object))]);
+export function Form({ model, shape, objects, hidden = [], path = [], missing = [] }: FormProps): JSX.Element {
+  const names = new Set([...shape.fields.keys(), ...objects.flatMap((object) => Object.keys(object)), ...missing]);
   return (
     <div class="form">
       {[...names]
@@ -78,6 +72,7 @@ export function Form({ model, shape, objects, hidden = [], path = [] }: FormProp
             isRequired={shape.required.includes(name)}
             isEntry={!shape.fields.has(name)}
             isForeign={shape.fields.size > 0 && !shape.fields.has(name) && !shape.each}
+            isMissing={missing.includes(name)}
           />
         ))}
     </div>
@@ -87,7 +82,7 @@ export function Form({ model, shape, objects, hidden = [], path = [] }: FormProp
 /** A list of objects, a group of fields, or one value: whichever the schema and the value call for. */
 function Field(props: FieldProps): JSX.Element {
   const { model, shape, values, path, isEntry, isForeign } = props;
-  const error = useSignal<string | undefined>(undefined);
+  const [alert, showRefusal] = useRefusal();
   const isMixed = values.some((each) => !isSame(each, values[0]));
   const value = isMixed ? undefined : values[0];
   const key = path.at(-1)!;
@@ -98,8 +93,8 @@ function Field(props: FieldProps): JSX.Element {
     label: typeof key === 'number' ? String(key + 1) : isEntry ? key : titleOf(key),
     value,
     isMixed,
-    commit: (next) => void (error.value = model.set(path, next)),
-    alert: error.value !== undefined && <p role="alert">{error.value}</p>,
+    commit: (next) => showRefusal(model.set(path, next, value)),
+    alert,
   };
   if (!isMixed && isList(shape, value)) return <ListRow {...row} />;
   return !isMixed && !isForeign && isGroup(shape, value) ? <GroupRow {...row} /> : <ValueRow {...row} />;
@@ -116,7 +111,7 @@ function isGroup({ types, fields, each }: Shape, value: unknown): boolean {
 
 function ListRow({ model, shape, path, name, id, label, value, commit, alert }: RowProps): JSX.Element {
   const items: unknown[] = Array.isArray(value) ? value : [];
-  const add = (): void => commit([...items, items.length > 0 ? copyOf(items.at(-1)) : exampleOf(shape.each!, name)]);
+  const add = (): void => void commit([...items, newItem(items, shape.each!, name)]);
   return (
     <fieldset>
       <legend>{label}</legend>
@@ -127,7 +122,7 @@ function ListRow({ model, shape, path, name, id, label, value, commit, alert }: 
         <div class="form">
           {items.map((item, index) => (
             <Field
-              key={index}
+              key={isRecord(item) ? idOf(item) : -1 - index}
               model={model}
               shape={shape.each!}
               values={[item]}
@@ -144,11 +139,10 @@ function ListRow({ model, shape, path, name, id, label, value, commit, alert }: 
   );
 }
 
-function GroupRow({ model, shape, path, isRequired, name, id, label, value, commit, alert }: RowProps): JSX.Element {
-  const { types } = shape;
+function GroupRow(props: RowProps): JSX.Element {
+  const { model, shape, path, isRequired, name, id, label, value, commit, alert } = props;
   // What may be one clip or a table of them by language is the table, unless it has a "src".
-  const isTable = isRecord(value) && shape.each !== undefined && !('src' in value);
-  const inner: Shape = isTable ? { ...shape, fields: new Map(), required: [] } : shape;
+  const isTable = isRecord(value) && shape.each !== undefined && !(shape.fields.has('src') && 'src' in value);
   return (
     <fieldset>
       <legend>{label}</legend>
@@ -162,23 +156,66 @@ function GroupRow({ model, shape, path, isRequired, name, id, label, value, comm
           <Icon name={value ? 'close' : 'plus'} />
         </button>
       )}
-      {isRecord(value) && <Form model={model} shape={inner} objects={[value]} path={path} />}
-      {isRecord(value) && inner.fields.size === 0 && inner.each && (
-        <TextInput
-          label={`Add to ${label}`}
-          text=""
-          hint={types.size > 1 ? 'Add a language, such as de' : 'Add by name'}
-          onCommit={(key) => commit({ [key]: structuredClone(Object.values(value)[0] ?? key), ...value })}
-        />
+      {isTable ? (
+        <Table {...props} value={value} />
+      ) : (
+        isRecord(value) && <Form model={model} shape={shape} objects={[value]} path={path} />
       )}
       {alert}
     </fieldset>
   );
 }
 
-/** Things in one list may not share a name. */
-function copyOf(item: unknown): unknown {
-  const name = fieldOf(item, 'name');
-  const copy: unknown = structuredClone(item);
-  return typeof name === 'string' ? { ...(copy as Fields), name: unusedName(name, new Set([name])) } : copy;
+/**
+ * Entries whose names are the user's: languages, speakers or visemes. A new one is only a row until it is given a value,
+ * because any value made up for it would hide that it is missing.
+ */
+function Table({ model, shape, path, id, label, value }: RowProps & { readonly value: Fields }): JSX.Element {
+  const session = useSession();
+  const added = useSignal<readonly string[]>([]);
+  const [alert, showRefusal] = useRefusal();
+  const { isByLanguage } = shape;
+  const find = (names: readonly string[], name: string): string | undefined =>
+    isByLanguage ? findLanguage(names, name) : names.find((other) => other.normalize() === name.normalize());
+  const present = Object.keys(value);
+  const wanted = [...(isByLanguage ? model.languages : []), ...added.value];
+  const missing = wanted.filter((name) => find(present, name) === undefined && find(wanted, name) === name);
+
+  const add = (text: string): string | undefined => {
+    const typed = text.trim();
+    if (typed === '') return showRefusal(undefined);
+    if (isByLanguage && !LANGUAGE_TAG.test(typed)) return showRefusal(LANGUAGE_FIX);
+    const name = find([...present, ...missing], typed) ?? (isByLanguage ? canonicalLanguage(typed) : typed);
+    const isThere = present.includes(name);
+    if (!isThere) added.value = [...added.value, name];
+    session.say(isThere ? `${label} already has "${name}".` : `Type the value for "${name}" to add it.`);
+    // Text is also entered when its field is left, and the keyboard is then wanted elsewhere.
+    if (document.activeElement?.shadowRoot?.activeElement?.id === `add-${id}`)
+      session.focus('inspector', [...path, name].join('-'));
+    return showRefusal(undefined);
+  };
+  const entries: Shape = { ...shape, fields: new Map(), required: [] };
+  return (
+    <>
+      <Form model={model} shape={entries} objects={[value]} path={path} missing={missing} />
+      <TextInput
+        id={`add-${id}`}
+        label={`Add to ${label}`}
+        text=""
+        hint={isByLanguage ? 'Add a language, such as de' : 'Add by name'}
+        onCommit={add}
+      />
+      {alert}
+    </>
+  );
+}
+
+/** Something with a name or a target starts afresh, since no two may share one. Anything else starts as a copy of the last. */
+function newItem(items: readonly unknown[], shape: Shape, listName: string): unknown {
+  const example = exampleOf(shape, listName);
+  const unique = ['name', 'target'].find((field) => shape.fields.has(field) && !shape.fields.has('at'));
+  if (unique === undefined) return items.length > 0 ? structuredClone(items.at(-1)) : example;
+  if (fieldOf(example, unique) === undefined) return example;
+  const taken = new Set(items.map((item) => String(fieldOf(item, unique))));
+  return { ...(example as Fields), [unique]: unusedName(String(fieldOf(example, unique)), taken) };
 }

@@ -58,7 +58,7 @@ function Header({
   row: { lane, height },
   top,
 }: Props & { readonly row: Row; readonly top?: number }): JSX.Element {
-  const { editor, player } = session;
+  const { editor } = session;
   const { label, type, track, path } = lane;
   const hasFault =
     track && editor.edition.value.faults.some((fault) => fault.path[0] === 'tracks' && fault.path[1] === path[1]);
@@ -110,7 +110,7 @@ function Header({
         title={`Add a ${nounOf(type)} at the playhead (A)`}
         onClick={() => {
           editor.select([], lane);
-          addTo(session, player.time.value);
+          addTo(session);
         }}
       >
         <Icon name="plus" />

@@ -131,7 +131,15 @@ kbd { padding: 0 5px; margin-left: 3px; border-radius: 4px; background: #323743;
 .welcome .group { gap: 8px; margin-top: 4px; pointer-events: auto; }
 
 .inspector { grid-area: inspector; border-left: 1px solid var(--edge); }
-.inspector > .form { padding: 10px 12px; overflow: auto; }
+.fields { padding: 10px 12px; overflow: auto; }
+.renames { margin-top: 8px; }
+.renames summary { padding: 4px 0; color: var(--faint); cursor: pointer; }
+.renames label::first-letter { text-transform: uppercase; }
+.missing label, .missing ::placeholder { color: var(--notice) !important; }
+[aria-invalid=true] { border-color: var(--fault); }
+.unentered { flex: none; max-height: 45%; margin-top: auto; overflow: auto; }
+.unentered > div { display: grid; gap: 5px; padding: 8px 12px; border-top: 1px solid #363b47; overflow-wrap: anywhere; }
+#no-field { position: absolute; outline: 0; }
 .form { display: grid; gap: 5px; align-content: start; }
 .field { display: grid; grid-template-columns: 86px minmax(0, 1fr); column-gap: 6px; align-items: start; }
 .field label { padding-top: 4px; color: var(--faint); overflow-wrap: anywhere; }

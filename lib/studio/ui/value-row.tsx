@@ -1,26 +1,30 @@
 import type { JSX } from 'preact';
+import { AngleInput } from './angle-input.js';
 import { EaseEditor } from './ease-editor.js';
 import { textOfValue, valueOfText } from './entry.js';
 import type { RowProps } from './form.js';
 import { TextInput, ValueInput } from './inputs.js';
+import { explainTime, isTimeField, textOfTime, timeValueOfText } from './time-entry.js';
 
 /** The one switch that is on unless the document says otherwise. */
 const ON_BY_DEFAULT = 'findAttacks';
 
 /** A field that has one control. */
 export function ValueRow(props: RowProps): JSX.Element {
-  const { model, shape, path, isEntry, isForeign, name, id, label, value, commit, alert } = props;
-  const { types } = shape;
-  const isTime = types.has('number') && types.has('string') && name !== 'value' && name !== 'note';
-  const canTranslate =
-    typeof value === 'string' && path.length === 1 && (name === 'text' || name === 'audio') && types.has('object');
-  const note = isForeign ? 'Not in the schema. It is kept.' : isTime ? model.explain(value) : undefined;
+  const { model, shape, path, isEntry, isForeign, isMissing, name, id, label, value, commit, alert } = props;
+  const isTime = isTimeField(shape, name);
+  const canTranslate = shape.isByLanguage && value !== undefined && !isTime;
+  const factor = name.endsWith('Degrees') ? 1 : model.degreesPerUnit(path);
+  const note = isForeign ? 'Not in the schema. It is kept.' : isTime ? explainTime(value, model.ruler) : undefined;
   return (
-    <div class={`field ${isEntry && path.length > 1 ? 'entry' : ''}`} title={shape.description}>
+    <div
+      class={`field ${isEntry && path.length > 1 ? 'entry' : ''} ${isMissing ? 'missing' : ''}`}
+      title={shape.description}
+    >
       <label for={id}>
-        <bdi>{label}</bdi>
+        <bdi>{factor === undefined || name.endsWith('Degrees') ? label : `${label}, °`}</bdi>
       </label>
-      <Control {...props} />
+      {factor === undefined ? <Control {...props} /> : <AngleInput {...props} factor={factor} />}
       {note !== undefined && <small>{note}</small>}
       {canTranslate && (
         <button
@@ -37,7 +41,8 @@ export function ValueRow(props: RowProps): JSX.Element {
   );
 }
 
-function Control({ model, shape, path, isRequired, name, id, label, value, isMixed, commit }: RowProps): JSX.Element {
+function Control(props: RowProps): JSX.Element {
+  const { model, shape, path, isRequired, isMissing, name, id, label, value, isMixed, commit } = props;
   const { types, options } = shape;
   if (name === 'ease' && options.includes('cubic-in-out'))
     return <EaseEditor id={id} value={value} fallback={model.ease} onCommit={commit} onDrag={() => model.drag(path)} />;
@@ -71,16 +76,19 @@ function Control({ model, shape, path, isRequired, name, id, label, value, isMix
   const isVector = Array.isArray(value) && value.length > 1 && value.length <= 4 && value.every(Number.isFinite);
   if (isRequired && value !== undefined && (name === 'value' || (isVector && types.size === 1)))
     return <ValueInput id={id} label={label} value={value} onCommit={commit} />;
-  const text = textOfValue(value);
+  const isTime = isTimeField(shape, name);
+  const text = isTime ? textOfTime(value, model.ruler) : textOfValue(value);
+  const read = (entered: string): unknown =>
+    isTime ? timeValueOfText(entered, shape, isRequired, model.ruler) : valueOfText(entered, shape, isRequired);
   return (
     <TextInput
       id={id}
       label={label}
       text={text}
-      hint={isMixed ? 'mixed' : value === null ? 'none' : textOfValue(shape.default)}
+      hint={isMixed ? 'mixed' : isMissing ? 'missing' : value === null ? 'none' : textOfValue(shape.default)}
       isLong={path.includes('text') || (typeof value === 'object' && text.length > 28)}
       suggestions={model.suggest(name)}
-      onCommit={(entered) => commit(valueOfText(entered, shape, isRequired))}
+      onCommit={(entered) => commit(read(entered))}
     />
   );
 }
