@@ -4,9 +4,9 @@ import type { Edition } from './edition/edition.js';
 import type { Item, Lane } from './edition/lane.js';
 import type { Edit } from './editor.js';
 import { addItem, addOfType, itemInPlaceOfNew, laneOfType } from './edits/add.js';
-import { tieItems } from './edits/anchors.js';
+import { type Anchor, tieItems } from './edits/anchors.js';
 import { pasteItems } from './edits/clipboard.js';
-import { addSpan } from './edits/dilation.js';
+import { addSpan, addSpeedKey } from './edits/dilation.js';
 import type { Change } from './edits/items.js';
 import { type Edge, nudgeItems, trimItemsTo } from './edits/move.js';
 import { countFollowers, removeItems } from './edits/references.js';
@@ -25,11 +25,21 @@ export function addTo(session: Session, place: Spot | number = editTime(session)
   const lane = session.editor.lane.value;
   if (!lane) session.say('Choose a lane first, with the up and down arrows.');
   else if (!selectsExisting(session, lane, at))
-    session.do(`Add a ${nounOf(lane.type)}`, (edition) => {
-      const { document, selects = [] } = addItem(edition, lane, at, session.scene.value);
-      const ids = new Set(selects.map(idOf));
-      return { document: anchor ? tieItems(edition.with(document), ids, anchor) : document, selects };
-    });
+    session.do(`Add a ${nounOf(lane.type)}`, (edition) =>
+      tied(edition, addItem(edition, lane, at, session.scene.value), anchor),
+    );
+}
+
+/** Adds a key of the dilation at a place on the sheet. */
+export function addSpeed(session: Session, { at, anchor }: Spot, speed: number): void {
+  if (!selectsExisting(session, session.editor.edition.value.dilation, at))
+    session.do('Add a key', (edition) => tied(edition, addSpeedKey(edition, at, speed), anchor));
+}
+
+/** What is added on an edge of a line or a marker is timed from that. */
+function tied(edition: Edition, change: Change, anchor: Anchor | undefined): Change {
+  if (!anchor) return change;
+  return { ...change, document: tieItems(edition.with(change.document), new Set(change.selects?.map(idOf)), anchor) };
 }
 
 /** Selects the item that a new one would hide or repeat, and gives whether there is one. */
@@ -39,6 +49,12 @@ function selectsExisting(session: Session, lane: Lane | undefined, at: number): 
   session.editor.select([item]);
   session.say(`Nothing was added, because there is a ${countOf([item])} here already. It is selected.`);
   return true;
+}
+
+export function play(session: Session, rate: number): void {
+  if (session.editor.edition.value.timeline.duration > 0) session.player.play(rate);
+  else
+    session.refuse('There is nothing to play yet. Add something that has a length, or give the document a duration.');
 }
 
 export function step({ player, editor }: Session, frames: number): void {
@@ -110,10 +126,17 @@ export function slowDown(session: Session): void {
   if (session.do('Add slow motion', (edition) => addSpan(edition, from, to))) session.focus('inspector', 'speed');
 }
 
-function onSelection(session: Session, verb: string, edit: (items: readonly Item[]) => Edit): void {
+/** Gives whether the document has changed. */
+function onSelection(
+  session: Session,
+  verb: string,
+  edit: (items: readonly Item[]) => Edit,
+  unchanged?: string,
+): boolean {
   const items = session.editor.selected.value;
-  if (items.length > 0) session.do(`${verb} ${countOf(items)}`, edit(items));
-  else session.say('Select something first.');
+  if (items.length > 0) return session.do(`${verb} ${countOf(items)}`, edit(items), { unchanged });
+  session.say('Select something first.');
+  return false;
 }
 
 export function nudge(session: Session, frames: number): void {
@@ -122,16 +145,25 @@ export function nudge(session: Session, frames: number): void {
 
 export function trimToPlayhead(session: Session, edge: Edge): void {
   const at = editTime(session);
-  onSelection(session, 'Trim', (items) => (edition) => trimItemsTo(edition, items, edge, at));
+  onSelection(
+    session,
+    'Trim',
+    (items) => (edition) => trimItemsTo(edition, items, edge, at),
+    `The ${edge} is at the playhead, or as near to it as the file allows.`,
+  );
 }
 
 export function remove(session: Session): void {
   const followers = countFollowers(session.editor.edition.value, session.editor.selected.value);
-  if (followers > 0)
+  const isRemoved = onSelection(session, 'Delete', (items) => (edition) => ({
+    document: removeItems(edition, items),
+    selects: [],
+  }));
+  if (isRemoved && followers > 0)
     session.notices.add(
       `What was timed from that (${followers} in all) now has times of its own. To move it with them, undo and drag it.`,
+      { holds: session.untilNextChange() },
     );
-  onSelection(session, 'Delete', (items) => (edition) => ({ document: removeItems(edition, items), selects: [] }));
 }
 
 export function copy(session: Session): boolean {
@@ -158,7 +190,7 @@ export function paste(session: Session, items: readonly Item[], at: number): voi
 export function duplicate(session: Session): void {
   const { times } = session.editor.edition.value;
   const items = session.editor.selected.value;
-  const endOf = ({ isRange, at, end }: Item): number => (isRange ? end : times.onFrame(at + SHORT_STEP));
+  const endOf = ({ isRange, at, end }: Item): number => (isRange ? end : times.onFrame(at + times.onFrame(SHORT_STEP)));
   paste(
     session,
     items,

@@ -11,6 +11,7 @@ import {
   nudge,
   onTrack,
   paste,
+  play,
   remove,
   selectAll,
   slowDown,
@@ -40,15 +41,15 @@ const command = (group: Command['group'], label: string, keys: string, run: Comm
 });
 
 export const COMMANDS = {
-  play: command('Play', 'Play or stop', 'Space', ({ player }) =>
-    player.rate.value === 0 ? player.play() : player.stop(),
+  play: command('Play', 'Play or stop', 'Space', (session) =>
+    session.player.rate.value === 0 ? play(session, 1) : session.player.stop(),
   ),
   back: command('Play', 'Backwards; again for faster', 'J', ({ player }) =>
     player.play(Math.min(-1, 2 * player.rate.value)),
   ),
   stop: command('Play', 'Stop', 'K', ({ player }) => player.stop()),
-  forward: command('Play', 'Forwards; again for faster', 'L', ({ player }) =>
-    player.play(Math.max(1, 2 * player.rate.value)),
+  forward: command('Play', 'Forwards; again for faster', 'L', (session) =>
+    play(session, Math.max(1, 2 * session.player.rate.value)),
   ),
   frameBack: command('Play', 'A frame back', 'ArrowLeft', (session) => step(session, -1)),
   frameOn: command('Play', 'A frame on', 'ArrowRight', (session) => step(session, 1)),

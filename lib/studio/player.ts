@@ -52,8 +52,9 @@ export class Player {
     this.#subscription.add(director.wait$.subscribe((wait) => (this.wait.value = wait)));
     this.#subscription.add(() => {
       this.feeder.flush();
+      const storyTime = this.time.peek();
       this.stop();
-      director.seek(this.time.peek());
+      director.seek(storyTime);
       director.options = options;
       director.pausesAtEnd = false;
       director.loop =

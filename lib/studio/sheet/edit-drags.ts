@@ -40,6 +40,7 @@ export function dragItems(session: Session, press: Press, hit: Hit): Drag {
   const items = editor.selected.value;
   const grabbed = view.timeAt(press.x);
   const snapTo = snapper(session, items);
+  // Another page may change the items between the press and the first move, so each edit looks them up.
   const ids = idsOf(items);
   /** How far some times of the item have been dragged, and the line or marker that one of them has snapped to. */
   const shiftOf = ({ x, isFree }: Press, ...times: number[]): { seconds: number; anchor?: Anchor } => {
@@ -55,7 +56,11 @@ export function dragItems(session: Session, press: Press, hit: Hit): Drag {
   if (hit.part === 'ramp') {
     const ramp = (to: Press): Edit => {
       const time = grabbed + shiftOf(to, grabbed).seconds;
-      return (edition) => setRamp(edition, item, hit.edge, hit.edge === 'start' ? time - item.at : item.end - time);
+      return (edition) => {
+        const [span] = edition.itemsWith(idsOf([item]));
+        if (!span) return edition.document;
+        return setRamp(edition, span, hit.edge, hit.edge === 'start' ? time - span.at : span.end - time);
+      };
     };
     return editing(session, press, 'Change a ramp', ramp, click);
   }
@@ -63,7 +68,7 @@ export function dragItems(session: Session, press: Press, hit: Hit): Drag {
     const trim = (to: Press): Edit => {
       const { seconds, anchor } = shiftOf(to, hit.edge === 'start' ? item.at : item.end);
       return (edition) => {
-        const trimmed = trimItems(edition, items, hit.edge, seconds);
+        const trimmed = trimItems(edition, edition.itemsWith(ids), hit.edge, seconds);
         return anchor ? tieEdges(edition.with(trimmed), ids, hit.edge, anchor) : trimmed;
       };
     };
@@ -80,9 +85,10 @@ export function dragItems(session: Session, press: Press, hit: Hit): Drag {
     const { seconds, anchor } = isSideways ? shiftOf(to, item.at, item.end) : { seconds: 0, anchor: undefined };
     return (edition) => {
       const lane = rowAt(edition, view, to.y)?.lane;
+      const dragged = edition.itemsWith(ids);
       let moved = edition.document;
-      if (lane && fitsLane(items, lane)) moved = transferItems(edition, items, lane, seconds);
-      else if (isSideways) moved = moveItems(edition, items, seconds);
+      if (lane && dragged.length > 0 && fitsLane(dragged, lane)) moved = transferItems(edition, dragged, lane, seconds);
+      else if (isSideways) moved = moveItems(edition, dragged, seconds);
       if (anchor) moved = tieItems(edition.with(moved), ids, anchor, item.id);
       return octaves === 0 ? moved : changeSpeeds(edition.with(moved), items, octaves);
     };

@@ -21,8 +21,8 @@ export function Clock({ session }: Props): JSX.Element {
     const time = timeOfText(text, ruler());
     if (time !== undefined) player.seek(time);
     else
-      session.notices.add(
-        `"${text}" is no time. Type frames (1071f), seconds (17.85 s), timecode, or the name of a line or a marker.`,
+      session.refuse(
+        `"${text}" is not a time. Type frames (1071f), seconds (17.85 s), timecode, or the name of a line or a marker.`,
       );
   };
   return (

@@ -1,15 +1,14 @@
 import { effect, useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { addTo } from '../actions.js';
+import { addSpeed, addTo } from '../actions.js';
 import { commandFor, COMMANDS } from '../commands.js';
-import { addSpeedKey } from '../edits/dilation.js';
 import type { Session } from '../session.js';
 import { cursorAt, pan, startDrag } from '../sheet/drags.js';
 import { speedAtY } from '../sheet/geometry.js';
 import { hitAt } from '../sheet/hit.js';
 import { paintSheet } from '../sheet/paint.js';
-import { type Drag, type Press, spotUnder, timeUnder } from '../sheet/press.js';
+import { type Drag, type Press, spotUnder } from '../sheet/press.js';
 import { revealLane, rowAt, RULER, scrollTo } from '../sheet/rows.js';
 import type { Props } from './props.js';
 
@@ -60,8 +59,7 @@ export function Sheet({ session }: Props): JSX.Element {
     const lane = rowAt(edition, view, press.y)?.lane;
     const hit = hitAt(edition, view, editor.selection.value, press);
     if (hit && lane?.type !== 'camera') session.focus('inspector');
-    else if (lane === edition.dilation)
-      session.do('Add a key', (now) => addSpeedKey(now, timeUnder(session, press), speedAtY(press.y)));
+    else if (lane === edition.dilation) addSpeed(session, spotUnder(session, press), speedAtY(press.y));
     else if (lane) addTo(session, spotUnder(session, press));
   };
   const onWheel = (event: WheelEvent): void => {
