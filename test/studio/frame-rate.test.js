@@ -87,8 +87,8 @@ function playedBy(editor) {
   const [{ placements }] = animations;
   const poses = [0.25, 0.5, 0.9].map((at) => [placements[0].clipTime(at, 2), placements[0].weight(at, 2)]);
   const compiled = tracks.map((track) => track.compiled);
-  return JSON.stringify([duration, map.segments, compiled, markers, poses], (key, value) =>
-    key === 'times' && Array.isArray(value) ? undefined : typeof value === 'number' ? Number(value.toFixed(7)) : value,
+  return JSON.stringify([duration, map.segments, compiled, markers, poses], (_, value) =>
+    typeof value === 'number' ? Number(value.toFixed(7)) : value,
   );
 }
 
