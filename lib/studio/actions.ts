@@ -204,13 +204,6 @@ export function onTrack(session: Session, verb: string, edit: (edition: Edition,
   else session.say('Choose a track first.');
 }
 
-export function travel(session: Session, way: 'undo' | 'redo'): void {
-  const label = session.editor[way]();
-  session.say(
-    label === undefined ? `There is nothing to ${way}.` : `${way === 'undo' ? 'Undone' : 'Redone'}: ${label}.`,
-  );
-}
-
 export function zoom({ view, player }: Session, factor: number): void {
   const place = player.time.value - view.start.value;
   view.zoom(factor, view.start.value + (place >= 0 && place <= view.span ? place : view.span / 2));

@@ -16,13 +16,13 @@ import {
   selectAll,
   slowDown,
   step,
-  travel,
   trimToPlayhead,
   zoom,
 } from './actions.js';
 import { removeTrack, shiftTrack } from './edits/tracks.js';
 import { editTime } from './playhead.js';
 import type { Session } from './session.js';
+import { travel } from './undo.js';
 
 export interface Command {
   readonly group: 'Play' | 'Select' | 'Edit' | 'View';

@@ -21,7 +21,7 @@ export function pasteItems(edition: Edition, copied: readonly Item[], at: number
   const names = new Map(copied.flatMap((item) => nameOf(item) ?? []).map((name) => [name, unusedName(name, taken)]));
   const selects: Fields[] = [];
   let { document } = edition;
-  let isNew = false;
+  let repeats = 0;
 
   for (const origin of origins.values()) {
     const choices = [origins.size === 1 ? current : undefined, edition.lane(origin.id)];
@@ -34,13 +34,13 @@ export function pasteItems(edition: Edition, copied: readonly Item[], at: number
         const value = copyOf(item, lane, place, names);
         const isRepeat = itemsAt(lane, place.at).some((other) => isAlike(other, value));
         if (isRepeat && !isKeyOrCut(lane, value)) throw new Refusal(ALREADY_THERE);
-        isNew ||= !isRepeat;
+        if (isRepeat) repeats++;
         return [value, place.at] as const;
       });
     for (const [value] of added) selects.push(value);
     document = addItems(document, lane, added);
   }
-  if (!isNew && copied.length > 0) throw new Refusal(ALREADY_THERE);
+  if (repeats > 0 && repeats === copied.length) throw new Refusal(ALREADY_THERE);
   return { document, selects };
 }
 
