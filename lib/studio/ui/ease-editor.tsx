@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { type BezierPoints, createEase, EASE_NAMES, type EaseName } from '../../time/ease.js';
 import { type Commit, ValueInput } from './inputs.js';
 
@@ -28,6 +28,12 @@ export function EaseEditor({ id, value, fallback, onCommit, onDrag }: EaseProps)
   const drag = useRef<{ readonly handle: number; readonly points: BezierPoints } & ReturnType<typeof onDrag>>(
     undefined,
   );
+  const endDrag = (): void => {
+    drag.current?.end();
+    drag.current = undefined;
+  };
+  // A key may change the selection during a drag, and a picture that has gone is told nothing of the pointer.
+  useLayoutEffect(() => endDrag, []);
   const isBezier = Array.isArray(value) && value.length === 4 && value.every(Number.isFinite);
   const ease = createEase(
     isBezier ? (value as unknown as BezierPoints) : (EASE_NAMES.find((name) => name === value) ?? fallback),
@@ -66,10 +72,7 @@ export function EaseEditor({ id, value, fallback, onCommit, onDrag }: EaseProps)
         viewBox={`0 0 ${BOX.width} ${BOX.height}`}
         aria-hidden="true"
         onPointerMove={move}
-        onLostPointerCapture={() => {
-          drag.current?.end();
-          drag.current = undefined;
-        }}
+        onLostPointerCapture={endDrag}
       >
         <rect x={BOX.left} y={BOX.top} width={BOX.right - BOX.left} height={BOX.bottom - BOX.top} />
         <polyline points={curve.join(' ')} />

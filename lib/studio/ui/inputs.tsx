@@ -51,7 +51,12 @@ export function TextInput({ label, text, onCommit, id, hint, suggestions = [], i
     typing.set(key, { ...moved, ...place });
   });
   // A field that is removed must not enter its text: what it was showing is no longer there.
-  useLayoutEffect(() => () => void (isFocused() && (typing.focused.value = undefined)), []);
+  useLayoutEffect(
+    () => () => {
+      if (isFocused()) typing.focused.value = undefined;
+    },
+    [],
+  );
 
   // Tab selects all of a field, so that typing replaces it. That has to hold if the text changes before the first key.
   const element = useRef<HTMLInputElement & HTMLTextAreaElement>(null);

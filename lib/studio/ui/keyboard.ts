@@ -6,14 +6,16 @@ import type { FocusRequest, Session } from '../session.js';
 export const NO_FIELD = 'no-field';
 
 const TEXT_FIELD = 'textarea, input:not([type=checkbox], [type=color])';
+const NUMBER_OR_NOTHING = /^(-?[\d.:;]+(f| s)?)?$/;
 const DELETING: readonly Command[] = [COMMANDS.remove, COMMANDS.removeTrack, COMMANDS.cut];
 
 /** A control keeps the keys that it has a use for. */
 export function handleKey(event: KeyboardEvent, session: Session): void {
   const target = event.target as HTMLElement;
   const command = commandFor(event);
+  if (event.defaultPrevented || event.isComposing) return;
   if (command === COMMANDS.save) session.typing.enter();
-  if (target.closest('dialog') || event.defaultPrevented || event.isComposing) return;
+  else if (target.closest('dialog')) return;
   if (event.key === 'Escape' && target.id !== 'sheet') {
     session.focus('sheet');
     return;
@@ -35,11 +37,17 @@ function isAlwaysCommand(target: HTMLElement, command: Command): boolean {
 
 function isForControl(target: HTMLElement, key: string, command: Command): boolean {
   if (isAlwaysCommand(target, command)) return false;
-  if (target.matches(TEXT_FIELD)) return true;
+  if (target.matches(TEXT_FIELD)) return key !== ' ' || takesSpace(target as HTMLInputElement);
   // These two keep the focus after a click, and the keyboard can work them without Space.
   if (target.matches('select')) return key !== ' ';
   if (target.matches('[type=color]')) return key === 'Enter';
   return target.matches('button, summary, input') && (key === ' ' || key === 'Enter');
+}
+
+/** Nobody starts with a space in a panel's field that is empty or holds a number, so there it plays. */
+function takesSpace(field: HTMLInputElement): boolean {
+  if (!field.matches('.panel input') || 'typing' in field.dataset) return true;
+  return field.type === 'search' ? field.value !== '' : !NUMBER_OR_NOTHING.test(field.value);
 }
 
 export function moveFocus(app: Element, { place, field = '' }: FocusRequest): void {

@@ -92,6 +92,8 @@ kbd { padding: 0 5px; margin-left: 3px; border-radius: 4px; background: #323743;
   border-left: 3px solid; border-radius: 6px; background: #2b303b; box-shadow: 0 4px 18px rgb(0 0 0 / 0.5); user-select: text; }
 .banner > * { color: var(--text); }
 .banner > span { flex: 1 1 auto; overflow-wrap: anywhere; }
+.banner .differences { flex: 1 1 100%; max-height: 30vh; overflow: auto; margin: 0; padding: 0; list-style: none; }
+.differences li { display: flex; align-items: center; gap: 6px; padding: 6px 0; border-top: 1px solid #fff2; overflow-wrap: anywhere; }
 
 .splitter { grid-area: splitter; background: var(--edge); cursor: row-resize; touch-action: none; }
 .splitter:hover { background: var(--accent); }

@@ -26,6 +26,7 @@ export function ValueRow(props: RowProps): JSX.Element {
       </label>
       {factor === undefined ? <Control {...props} /> : <AngleInput {...props} factor={factor} />}
       {note !== undefined && <small>{note}</small>}
+      {canTranslate && model.languages.length > 1 && <small class="notice">The same in every language.</small>}
       {canTranslate && (
         <button
           type="button"
