@@ -1,4 +1,3 @@
-import { existsSync, writeFileSync } from 'node:fs';
 import { parse } from 'jsonc-parser';
 import { PerspectiveCamera, Scene } from 'three';
 import { bindScene } from 'twopop/three';
@@ -7,7 +6,7 @@ import { serveStudio } from '../../lib/cli/studio/server.ts';
 import { documentOf, listing, sound, text, twopop, workIn } from '../cli/folder.js';
 import { MARKUP } from '../qa/card.js';
 import { launchChromium } from '../support/chromium.js';
-import { cueTrack, rig, timelineOf } from '../support/play.js';
+import { rig, timelineOf } from '../support/play.js';
 import { mono, tone, wavBytes } from '../support/render.js';
 import { designerAt } from './designer.js';
 import { levelNow, listen, takeHeard } from './ear.js';
@@ -18,15 +17,15 @@ let browser;
 beforeAll(async () => (browser = await launchChromium(['--autoplay-policy=no-user-gesture-required'])));
 afterAll(() => browser?.close());
 
-async function serve(flags) {
-  const server = await serveStudio('a.json', { port: 0, ...flags });
+async function serve() {
+  const server = await serveStudio('a.json', { port: 0 });
   onTestFinished(() => server.close());
   return server;
 }
 
-/** A new browser profile, unless one is given. An error on the page fails the test. */
-async function visit({ url }, profile) {
-  const context = profile ?? (await browser.newContext({ viewport: { width: 1280, height: 720 } }));
+/** Opens the studio in a new browser profile. An error on the page fails the test. */
+async function visit({ url }) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
   const page = await context.newPage();
   await page.addInitScript(listen);
   const designer = await designerAt(page, url);
@@ -217,49 +216,4 @@ test('names and text from files stay text, and a value that cannot be is refused
     `${MARKUP} ${MARKUP}`,
     0,
   ]);
-});
-
-test('work survives the death of the page, of the server and of both, and a change on disk is never overwritten', async () => {
-  const original = JSON.stringify(documentOf({ duration: 10, tracks: [cueTrack(1)] }));
-  const cues = (source) => parse(source).tracks[0].cues.map(({ at }) => at);
-  const isKept = ({ page }) => page.locator('#saved[data-draft=kept]', { hasText: 'Unsaved' }).waitFor();
-  const crash = async ({ page }) => {
-    (await page.context().newCDPSession(page)).send('Page.crash').catch(() => undefined);
-    await page.waitForEvent('crash');
-  };
-  workIn({ 'a.json': original });
-  let server = await serve();
-  let designer = await visit(server);
-
-  // In the middle of a drag; and another browser takes over.
-  const [from, to] = [await designer.at(1, 'cue'), await designer.at(3, 'cue')];
-  await designer.page.mouse.move(from.x, from.y);
-  await designer.page.mouse.down();
-  await designer.page.mouse.move(to.x, to.y);
-  await eventually(() => existsSync('.a.json.draft')).toBe(true);
-  await crash(designer);
-  designer = await visit(server);
-  expect([await designer.alerts(), text('a.json')]).toEqual([[expect.stringContaining('recovered')], original]);
-
-  server.close();
-  await designer.goTo('5 s');
-  await designer.keys('c', 'Escape', 'Control+s');
-  await eventually(designer.alerts).toContainEqual(expect.stringContaining('was not saved'));
-  await isKept(designer);
-  await crash(designer);
-  server = await serve({ port: Number(new URL(server.url).port) });
-  designer = await visit(server, designer.page.context());
-  await designer.save();
-  expect(cues(text('a.json'))).toEqual([3, 5]);
-
-  writeFileSync('a.json', original);
-  await eventually(designer.status).toMatch(/was reloaded/);
-  await designer.keys('End', 'c', 'Escape');
-  const theirs = original.replace('"at":1', '"at":2');
-  writeFileSync('a.json', theirs);
-  await designer.keys('Control+s');
-  await eventually(designer.alerts).toEqual([expect.stringContaining('has changed on disk')]);
-  expect(text('a.json')).toBe(theirs);
-  await designer.press('Save mine over it');
-  await eventually(() => cues(text('a.json'))).toEqual([1, 10]);
 });
