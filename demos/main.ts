@@ -8,7 +8,7 @@ import { Game } from './game/game.js';
 import { View } from './game/view.js';
 import { element } from './ui/element.js';
 import { Page } from './ui/page.js';
-import { fail, warn, warnOfError } from './ui/warnings.js';
+import { fail, showWarningsOf, warnOfError } from './ui/warnings.js';
 
 const game = new Game();
 // `?resolution=full` keeps the view from trading sharpness for speed.
@@ -21,7 +21,7 @@ const stage = bindScene(game.scene, { gameCamera: game.camera, targets: { letter
 function direct(timeline: Timeline): Director {
   const director = new Director(timeline, { audio: mixer, bind: stage });
   director.cue$.subscribe(({ name }) => game.trigger(name));
-  director.warning$.subscribe(({ message }) => warn(message));
+  showWarningsOf(director);
   audio?.accompany(director);
   page.control(director);
   return director;

@@ -1,7 +1,7 @@
 import { element, setText } from '../ui/element.js';
 import { watchKeys } from '../ui/shortcuts.js';
 import { Transport } from '../ui/transport.js';
-import { warn } from '../ui/warnings.js';
+import { showWarningsOf, warn } from '../ui/warnings.js';
 import { Audition } from './audition.js';
 import { DilationControl } from './dilation-control.js';
 import { shownDocument, stemName } from './documents.js';
@@ -43,7 +43,7 @@ function start(): void {
   watchForSounds((sound, isAskedFor) => {
     const director = audition.open(sound);
     const { timeline } = director;
-    director.warning$.subscribe(({ message }) => warn(message));
+    showWarningsOf(director);
     director.frame$.subscribe((frame) => {
       const nowMs = performance.now();
       spectrum.update();

@@ -24,8 +24,8 @@ export class QaSwitch {
     if (!this.#input.checked) this.#overlay?.dispose();
     else if (qa && this.#director) {
       this.#overlay = qa.showOverlay(this.#director, { canvas: element('picture') as HTMLCanvasElement });
-      // The page's own panel is on the right.
-      this.#overlay.element.style.inset = '56px auto auto 8px';
+      // The page has made room for the overlay, which may have moved the switch out of view.
+      if (document.activeElement === this.#input) this.#input.scrollIntoView({ block: 'nearest' });
     }
   }
 }

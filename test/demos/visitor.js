@@ -44,9 +44,9 @@ export function serveDemos(browserArgs = []) {
   });
 }
 
-export async function visit(path, viewport, ...beforeLoad) {
+export async function visit(path, { hasTouch, ...viewport }, ...beforeLoad) {
   await page?.close();
-  page = await browser.newPage({ viewport });
+  page = await browser.newPage({ viewport, hasTouch });
   page.setDefaultTimeout(PATIENCE_MS);
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
   page.on('pageerror', (error) => errors.push(error.message));

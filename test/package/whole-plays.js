@@ -88,7 +88,10 @@ async function expectDemoToPlay(browser, root) {
   await expect.poll(() => site.page.evaluate(hasLoadedItsSound), PATIENTLY).toBe(true);
   await expect.poll(() => site.click('#poster'), PATIENTLY).toBe(true);
   let waits = 0;
+  // The demo shows a warning only while it is true, and a fault of the film is true until the play ends.
+  const warnings = new Set();
   const goOn = async () => {
+    warnings.add(await site.text('#warnings'));
     if (await site.click('#go-on')) await site.keepScreenshot(`demo-wait-${++waits}`);
     return site.text('#state');
   };
@@ -99,7 +102,7 @@ async function expectDemoToPlay(browser, root) {
   expect((await site.logs()).filter((text) => !/Tone\.(js v|start\(\))/.test(text))).toEqual([]);
   // A starved machine may stall its audio device or load late, and is rightly warned of that.
   const ofLoad = /The audio (device has stalled.*?goes on|is still loading.*?from the start)\./g;
-  expect((await site.text('#warnings')).replaceAll(ofLoad, '')).toBe('');
+  expect([...warnings].join('').replaceAll(ofLoad, '')).toBe('');
   const recording = site.recording();
   const find = async (file) => findSound(recording, await readAudio(readFileSync(join(root, 'public/audio', file))));
   const heard = await Promise.all(LINES.map((line) => find(`en/${line}.ogg`)));

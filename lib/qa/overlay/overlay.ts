@@ -7,6 +7,7 @@ import { type Tap, tapOf } from '../tap.js';
 import type { TraceOptions } from '../trace/recorder.js';
 import { make } from './dom.js';
 import { Evidence } from './evidence.js';
+import { Placement } from './placement.js';
 import { Readout } from './readout.js';
 import { overlayStyle } from './style.js';
 import { Switches } from './switches.js';
@@ -19,7 +20,7 @@ export interface QaOverlayOptions extends Omit<AbOptions & ExportVideoOptions, '
 
 /** The tester's panel. */
 export interface QaOverlay {
-  /** It is fixed to the top right corner. Set its `hidden`, or its `style.inset`. */
+  /** It starts in the top right corner, and the tester can move it. Set its `hidden`, or its `style.inset` to start elsewhere. */
   readonly element: HTMLElement;
   /** Takes it off the page, with its files, and ends every fault that it has injected. */
   dispose(): void;
@@ -52,6 +53,7 @@ class Panel implements QaOverlay {
   readonly element = make('div', { className: 'twopop-overlay' });
   readonly #details = make('details', { open: true, lang: 'en', ariaLabel: 'twopop QA' });
   readonly #readout = new Readout(() => this.#details.open && !this.element.hidden);
+  readonly #placement = new Placement(this.element, this.#details, this.#readout.summary);
   readonly #switches = new Switches();
   readonly #evidence = new Evidence((isLocked) => this.#switches.lock(isLocked));
   #attached = Subscription.EMPTY;
@@ -65,8 +67,8 @@ class Panel implements QaOverlay {
     // An adopted sheet needs nothing of a Content-Security-Policy.
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(overlayStyle());
-    root.adoptedStyleSheets = [sheet];
-    root.append(this.#details);
+    root.adoptedStyleSheets = [sheet, this.#placement.sheet];
+    root.append(this.#placement.grip, this.#details);
     for (const type of OWN_EVENTS)
       element.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
     element.addEventListener('keydown', (event) => OWN_KEYS.includes(event.key) && event.stopPropagation());
@@ -84,6 +86,7 @@ class Panel implements QaOverlay {
     attached.add(offerRemote(director, options));
     attached.add(director.frame$.subscribe({ complete: () => attached.unsubscribe() }));
     if (!this.element.isConnected) document.body.append(this.element);
+    this.#placement.fit();
   }
 
   dispose(): void {
@@ -92,6 +95,7 @@ class Panel implements QaOverlay {
     this.#evidence.shelf.keep(0);
     this.#switches.lock(true);
     this.element.remove();
+    this.#placement.dispose();
     if (panel === this) panel = undefined;
   }
 }

@@ -9,6 +9,7 @@ import { DRIVER_GRADES, signedMs, timecodeOf } from '../wording.js';
 import { make, setText } from './dom.js';
 import { DriftPlot } from './drift-plot.js';
 import { Meters } from './meters.js';
+import { WarningList } from './warning-list.js';
 
 /** Numbers that change faster than this cannot be read. */
 const REFRESH_MS = 100;
@@ -28,7 +29,7 @@ export class Readout {
   readonly #meters = new Meters();
   readonly #line = make('p', { id: 'line', dir: 'auto' });
   readonly #cues = make('ul', { id: 'cues', ariaLabel: 'The last cues, and how late each was' });
-  readonly #warnings = make('ul', { id: 'warnings', ariaLabel: 'Warnings' });
+  readonly #warnings = new WarningList();
   #last: TraceFrame | undefined;
   #shownMs = -Infinity;
   #sync = { state: 'locked', sinceMs: 0 };
@@ -49,7 +50,7 @@ export class Readout {
     this.#meters.element,
   ];
   /** It changes in height, and so goes below the controls. */
-  readonly log = make('section', {}, this.#line, this.#cues, this.#warnings);
+  readonly log = make('section', {}, this.#line, this.#cues, this.#warnings.element);
 
   constructor(private readonly isOpen: () => boolean) {}
 
@@ -66,6 +67,7 @@ export class Readout {
     subscription.add(
       director.subtitles$.subscribe((lines) => setText(this.#line, lines.map(({ text }) => `“${text}”`).join(' '))),
     );
+    subscription.add(this.#warnings.watch(director));
     return subscription;
   }
 
@@ -82,7 +84,6 @@ export class Readout {
       const arm = make('small', {}, frame.driver === 'bypass' ? ' in bypass' : '');
       addEntry(this.#cues, make('li', { title: name }, late, make('bdi', {}, name), arm));
     }
-    for (const { message } of frame.warnings ?? []) addEntry(this.#warnings, make('li', {}, message));
 
     if (nowMs - this.#shownMs < REFRESH_MS && frame.state === last?.state && frame.driver === last.driver) return;
     this.#shownMs = nowMs;

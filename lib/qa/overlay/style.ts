@@ -1,14 +1,20 @@
 import { GRADE_COLOURS } from '../bands.js';
+import { MARGIN } from './placement.js';
 
 /** For the overlay's shadow tree, which none of the page's rules reach into. */
 export const overlayStyle = (): string => /* css */ `
-:host { all: initial; position: fixed; inset: 8px 8px auto auto; z-index: 2147483647; }
+:host { all: initial; position: fixed; inset: ${MARGIN}px ${MARGIN}px auto auto; z-index: 2147483647; }
 :host([hidden]), [hidden] { display: none !important; }
 * { box-sizing: border-box; }
-details { width: 292px; max-width: calc(100vw - 16px); max-height: calc(100vh - 16px); overflow: auto; color-scheme: dark;
+details { width: 292px; max-width: calc(100vw - ${2 * MARGIN}px); max-height: calc(100vh - ${2 * MARGIN}px);
+  overflow: auto; overscroll-behavior: contain; scroll-padding-top: 40px; color-scheme: dark;
   border: 1px solid #39414d; border-radius: 8px; background: rgb(16 19 24 / 0.94); color: #e8ebf0; direction: ltr;
   font: 12px/1.4 system-ui, sans-serif; font-variant-numeric: tabular-nums; scrollbar-width: thin; }
-summary { display: flex; gap: 8px; align-items: center; padding: 7px 10px; cursor: pointer; list-style: none; }
+summary { position: sticky; top: 0; z-index: 1; display: flex; gap: 8px; align-items: center; height: 35px;
+  padding: 0 10px 0 32px; background: #101318; cursor: pointer; list-style: none; white-space: nowrap; }
+summary, #grip { touch-action: none; -webkit-user-select: none; user-select: none; outline-offset: -2px; }
+#grip { position: absolute; z-index: 2; top: 1px; left: 1px; width: 30px; height: 35px; padding: 10px; border: 0;
+  border-radius: 7px; background: radial-gradient(#9aa4b2 1.2px, transparent 1.7px) 0 0 / 5px 5px content-box; cursor: move; }
 summary::after { content: '▾'; margin-left: auto; color: #9aa4b2; }
 details:not([open]) summary::after { content: '▸'; }
 section { display: grid; gap: 6px; padding: 8px 10px; border-top: 1px solid #2a303a; grid-template-columns: minmax(0, 1fr); }
