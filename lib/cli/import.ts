@@ -7,6 +7,7 @@ import { importFrom } from '../formats/import-file.js';
 import type { ImportOptions } from '../formats/import-options.js';
 import type { Reading } from '../formats/importer.js';
 import { adaptImport, withoutFileLengths } from '../formats/merge/adapt.js';
+import { withLineIds } from '../formats/merge/line-ids.js';
 import { printDocument } from '../formats/print-document.js';
 import { Remarks } from '../formats/remarks.js';
 import type { CinematicDocument } from '../timeline/schema.js';
@@ -44,7 +45,11 @@ export async function importDocument(path: string, flags: ImportFlags, progress:
     const src = flags.src ?? (name && sourceFor(name, into ?? output));
     const { format, document: read } = await readImport(path, { ...flags, name, src }, remarks);
     const outcome = await (into === undefined
-      ? saveAlone(withoutFileLengths(adaptImport(read, flags, remarks)), path, flags)
+      ? saveAlone(
+          withoutFileLengths(adaptImport({ ...read, tracks: read.tracks && withLineIds(read.tracks) }, flags, remarks)),
+          path,
+          flags,
+        )
       : saveMerged(read, path, { ...flags, into }, remarks, progress));
     if ('ok' in outcome) return outcome;
 
@@ -100,7 +105,7 @@ function checkFlags({ into, output, line, at, time, replace }: ImportFlags): voi
   if (into === undefined && (line !== undefined || time !== undefined || (replace && output === undefined)))
     throw new Misuse('--line, --time and --replace are about a document that is merged into. Name it with --into.');
   if (line !== undefined && at !== undefined)
-    throw new Misuse('Mouth shapes in a line go by its recording. Leave out --at, or --line.');
+    throw new Misuse('A recording or mouth shapes in a line start with the line. Leave out --at, or --line.');
   if (into !== undefined && !existsSync(into))
     throw new Failure(`There is no ${into} to merge into. Check the path, or write a new document with --output.`);
 }

@@ -1,4 +1,5 @@
 import { adaptImport, type AdaptOptions, withoutFileLengths } from '../formats/merge/adapt.js';
+import { findTwin, namesInTracks, withLineIds } from '../formats/merge/line-ids.js';
 import { mergeDocument } from '../formats/merge/merge-document.js';
 import type { MergeOptions } from '../formats/merge/merging.js';
 import type { Remarks } from '../formats/remarks.js';
@@ -45,7 +46,10 @@ export function mergeInto(
     if (time === 'running' && unmeasured.length > 0) return before.refusal('changed');
 
     const storyTime = (runningTime: number): number => timeline.storyTime(runningTime);
-    const adapted = adaptImport(imported, { ...flags, ...(time === 'running' && { storyTime }) }, remarks);
+    const moved = adaptImport(imported, { ...flags, ...(time === 'running' && { storyTime }) }, remarks);
+    // A translation adds no lines, and an id that was made up for a subtitle must not match it to a line.
+    const isTranslation = language !== undefined && timeline.lines.length > 0;
+    const adapted = isTranslation ? moved : withIdsBeside(before.document!, moved);
     const lineTimes: MergeOptions['lineTimes'] = (track, index) =>
       (timeline.tracks[track]?.compiled as Partial<Dialogue> | undefined)?.speeches?.[index]?.line;
     const options = { replace, line, language, lineTimes, unmeasured, isPlaced: at !== undefined };
@@ -62,6 +66,19 @@ export function mergeInto(
     const problems = added.map((fault) => ({ ...fault, line: undefined, column: undefined }));
     return { ok: false, problems, closingLine: `${file.path} was not changed, because the import would break it.` };
   });
+}
+
+/** Gives imported lines ids that the document does not use. Lines that it has already keep the ids that they have there. */
+function withIdsBeside({ tracks: written = [] }: CinematicDocument, imported: CinematicDocument): CinematicDocument {
+  const tracks = imported.tracks?.flatMap((track) => {
+    if (track.type !== 'dialogue') return [track];
+    const twin = findTwin(track, written);
+    if (twin) return [twin];
+    // The track of the same name is the one that this would replace.
+    const others = written.filter((each) => each.type !== 'dialogue' || !track.name || each.name !== track.name);
+    return withLineIds([track], namesInTracks(others));
+  });
+  return { ...imported, tracks };
 }
 
 function faultsOf(problems: readonly Reported[]): Reported[] {

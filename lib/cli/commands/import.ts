@@ -15,13 +15,13 @@ export function addImport(program: Command, choose: Choose): Command {
     .argument('<file>', 'the file, or - for standard input')
     .option('-o, --output <document>', 'write the document here instead of printing it')
     .option('--into <document>', 'add the tracks to this document, keeping its comments and layout')
-    .option('--replace', 'replace a track of the same name, or an --output that exists')
+    .option('--replace', "replace a track of the same name, a line's recording, or an --output that exists")
     .addOption(
       new Option('--time <kind>', 'with --into: running, if the times were placed against a render').choices(
         TIME_KINDS,
       ),
     )
-    .option('--line <id>', 'with --into: the line that mouth shapes belong to')
+    .option('--line <id>', 'with --into: the line that a recording or its mouth shapes belong to')
     .option('--language <tag>', 'the language of the file; with --into, subtitles become a translation', language)
     .option('--at <seconds>', 'shift everything by this much', numberFrom(-LONGEST_SECONDS, LONGEST_SECONDS))
     .addOption(new Option('--markers-as <kind>', 'what markers become').choices(['markers', 'cues']))
@@ -46,6 +46,7 @@ export function addImport(program: Command, choose: Choose): Command {
     'import take.wav -o intro.json',
     'import markers.csv --into intro.json --bpm 98 --markers-as cues',
     'import lines.de.srt --into intro.json --language de',
+    'import de/warn.wav --into intro.json --line warn --language de',
     'import warn.rhubarb.json --into intro.json --line warn',
   ]);
 }

@@ -114,6 +114,22 @@ export class JsonEditor {
     this.#addField(object, name, (layout) => printValue(value, layout));
   }
 
+  /** Removes a field that is not the only one, with its comma. The comments around it stay. */
+  removeField(object: Node, name: string): void {
+    const field = fieldOf(object, name)!.parent!;
+    const fields = object.children!;
+    const index = fields.indexOf(field);
+    // The last field has to take the comma before it.
+    const [left, right] = index + 1 < fields.length ? [field, fields[index + 1]!] : [fields[index - 1]!, field];
+    const start = left.offset + left.length;
+    const between = this.text
+      .slice(start, right.offset)
+      .replace(/\/\/[^\r\n]*|\/\*[^]*?\*\/|,/g, (part) => (part === ',' ? '' : part));
+    const offset = Math.min(field.offset, start);
+    const end = Math.max(field.offset + field.length, right.offset);
+    this.#edits.push({ offset, length: end - offset, text: between.trim() === '' ? '' : between });
+  }
+
   /** Adds to the list that is an object's field, or makes it. Each item gets a line. Once for each list. */
   addRows(object: Node, name: string, items: readonly unknown[]): void {
     if (items.length === 0) return;

@@ -8,6 +8,7 @@ import { tidy, type Track } from '../importer.js';
 import type { Remarks } from '../remarks.js';
 import { canBeInRunningTime, lastTimeOf, withoutFileLengths } from './adapt.js';
 import { fieldOf, itemsOf, JsonEditor, numberOf, textOf, valueOf } from './json-editor.js';
+import { mergeTake } from './merge-take.js';
 import { checkLanguage, fingerprint, linesOf, type MergeOptions, type Merging } from './merging.js';
 import { mergeTracks } from './tracks.js';
 import { inOwnLanguage, mergeTranslation } from './translation.js';
@@ -39,11 +40,18 @@ export async function mergeDocument(
   let rest: readonly Track[] = imported.tracks ?? [];
   const [mouth, secondMouth] = rest.filter((track) => track.type === 'mouth').filter(({ keys }) => keys);
   const subtitles = rest.filter((track) => track.type === 'dialogue');
-  // Imported lines may replace the very line that the shapes would go into.
-  if (mouth && !secondMouth && subtitles.length === 0) {
+  const [take] = rest.flatMap((track) => (track.type === 'audio' ? track.clips : []));
+  if (take && line !== undefined) {
+    mergeTake(take.src, line, merging);
+    if (rest.length > 1) remarks.add('The markers in the file are left out, because it is the recording of a line.');
+    rest = [];
+  } else if (mouth && !secondMouth && subtitles.length === 0) {
+    // Not beside imported lines, which may replace the very line that the shapes would go into.
     if (mergeVisemes(mouth, merging)) rest = rest.filter((track) => track !== mouth);
   } else if (line !== undefined) {
-    throw new FormatError('Only the mouth shapes of one recording can go into a line. Leave out the option "line".');
+    throw new FormatError(
+      'Only the mouth shapes of one recording, or the recording itself, can go into a line. Leave out the option "line".',
+    );
   }
 
   if (language !== undefined && subtitles.length > 0 && merging.lines.length > 0) {

@@ -2,7 +2,7 @@ import type { Node } from 'jsonc-parser';
 import * as v from 'valibot';
 import { isByLanguage, isRecord, language } from '../../timeline/fields.js';
 import { FormatError } from '../format-error.js';
-import { mention } from '../mention.js';
+import { mention, mentionAll } from '../mention.js';
 import type { Remarks } from '../remarks.js';
 import { fieldOf, itemsOf, type JsonEditor, textOf } from './json-editor.js';
 
@@ -10,11 +10,11 @@ import { fieldOf, itemsOf, type JsonEditor, textOf } from './json-editor.js';
 export interface MergeOptions {
   /** Whether the import has been given a time of its own, so that mouth shapes are not for a line's recording. */
   readonly isPlaced?: boolean;
-  /** Whether a track, a translation or mouth shapes may take the place of different ones. */
+  /** Whether a track, a translation, a recording or mouth shapes may take the place of different ones. */
   readonly replace?: boolean;
-  /** The id of the line whose recording imported mouth shapes belong to. */
+  /** The id of the line that an imported recording, or the mouth shapes of one, belong to. */
   readonly line?: string;
-  /** The language of imported subtitles, which makes them a translation; or of the recording that mouth shapes belong to. */
+  /** The language of imported subtitles, which makes them a translation; or of a line's recording. */
   readonly language?: string;
   /** The story times of a line of the document, by its place there. Without it, only plain seconds are understood. */
   readonly lineTimes?: (trackIndex: number, lineIndex: number) => { at: number; end: number } | undefined;
@@ -62,9 +62,16 @@ export function checkLanguage(tag: string | undefined): void {
   throw new FormatError(`${mention(tag)} is no language. Set the option "language" to a tag such as "de" or "pt-BR".`);
 }
 
-export function isSameLanguage(a: string | undefined, b: string): boolean {
-  const simplify = (tag: string): string => tag.toLowerCase().replaceAll('_', '-');
-  return a !== undefined && simplify(a) === simplify(b);
+/** The line that the option `line` names. */
+export function lineWithId(id: string, { lines }: Merging): WrittenLine {
+  const [line, second] = lines.filter((other) => other.id?.normalize() === id.normalize());
+  if (!line) {
+    const ids = lines.flatMap((other) => other.id ?? []);
+    const fix = ids.length > 0 ? `Set the option "line" to one of ${mentionAll(ids)}.` : 'Give the line that "id".';
+    throw new FormatError(`The document has no line ${mention(id)}. ${fix}`);
+  }
+  if (second) throw new FormatError(`Several lines have the id ${mention(id)}. Rename all but one.`);
+  return line;
 }
 
 /** The same text for the same data, whatever the order of its fields. */

@@ -3,8 +3,9 @@ import { FormatError } from '../format-error.js';
 import { tidy, type Track } from '../importer.js';
 import { mention, mentionAll } from '../mention.js';
 import { fieldOf, fieldsOf, numberOf, textOf } from './json-editor.js';
+import { isSameLanguage } from './languages.js';
 import { fitOf, type Matches, matchIds, matchTimes, type Spoken } from './match-lines.js';
-import { isSameLanguage, type Merging, type WrittenLine } from './merging.js';
+import type { Merging, WrittenLine } from './merging.js';
 
 type DialogueTrack = Extract<Track, { type: 'dialogue' }>;
 type TimedLine = WrittenLine & Spoken;

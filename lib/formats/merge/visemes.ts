@@ -4,7 +4,8 @@ import type { Track } from '../importer.js';
 import { mention, mentionAll } from '../mention.js';
 import { quote } from '../printable.js';
 import { fieldOf, fieldsOf, itemsOf, textOf, valueOf } from './json-editor.js';
-import { fingerprint, isSameLanguage, type Merging, type WrittenLine } from './merging.js';
+import { isSameLanguage } from './languages.js';
+import { fingerprint, lineWithId, type Merging, type WrittenLine } from './merging.js';
 
 type MouthTrack = Extract<Track, { type: 'mouth' }>;
 
@@ -53,15 +54,9 @@ function findByName(track: MouthTrack, { lines, options, remarks }: Merging): Re
   return undefined;
 }
 
-function findInLine(id: string, track: MouthTrack, { lines, options }: Merging): Recording {
-  const [line, second] = lines.filter((other) => other.id?.normalize() === id.normalize());
-  if (!line) {
-    const ids = lines.flatMap((other) => other.id ?? []);
-    const fix = ids.length > 0 ? `Set the option "line" to one of ${mentionAll(ids)}.` : 'Give the line that "id".';
-    throw new FormatError(`The document has no line ${mention(id)}. ${fix}`);
-  }
-  if (second) throw new FormatError(`Several lines have the id ${mention(id)}. Rename all but one.`);
-
+function findInLine(id: string, track: MouthTrack, merging: Merging): Recording {
+  const { options } = merging;
+  const line = lineWithId(id, merging);
   const all = recordingsOf(line);
   const spoken = inLanguage(all, options.language);
   if (spoken.length === 0) {
