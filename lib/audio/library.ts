@@ -3,7 +3,15 @@ import { filesPlayedBy } from '../mixer/soundtrack.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { resolveUrl } from './download.js';
 import { Entry } from './entry.js';
-import { type AudioLoader, isComplete, type LoadOptions, loadSource, type Playable } from './load-source.js';
+import {
+  type AudioLoader,
+  closeLoaded,
+  isComplete,
+  type Loaded,
+  type LoadOptions,
+  loadSource,
+  type Playable,
+} from './load-source.js';
 import { type Measured, measured, nextLoadNumber, releaseAllSamples } from './measured.js';
 import { voicingsIn } from './renditions.js';
 import { isStream, type Streamer, type StreamOptions } from './stream.js';
@@ -62,6 +70,24 @@ export class Library {
     this.#kept.set(identityOf(timeline), hold);
     this.#collected.register(identityOf(timeline), hold, hold);
     return hold.files;
+  }
+
+  /** Loads a file without keeping it: afresh from its `src`, or from the bytes that are given. */
+  load(src: string, bytes?: Blob): Promise<Loaded> {
+    const options = bytes ? { ...this.options, load: () => bytes } : this.options;
+    return loadSource(src, options, { streamer: this.streamer });
+  }
+
+  /** Makes a result of {@link load} the newest take of its file. The caller must hold it at once, which then owns it. */
+  replace(src: string, loaded: Loaded): void {
+    const key = keyOf(src, this.options);
+    this.#entries.delete(`whole ${key}`);
+    if (isComplete(loaded)) this.#entries.set(key, new Entry(loaded, nextLoadNumber()));
+    else {
+      // Each hold loads such a file again.
+      closeLoaded(loaded);
+      this.#entries.delete(key);
+    }
   }
 
   /** How often a timeline has been unloaded, so that whoever is loading it can tell if that happens meanwhile. */
@@ -160,7 +186,7 @@ function passLength(entry: Entry, src: string, record: Measured): void {
   else void entry.loading.then((loaded) => record.learn(src, loaded));
 }
 
-function haveSameSamples(one: PcmAudio, other: PcmAudio): boolean {
+export function haveSameSamples(one: PcmAudio, other: PcmAudio): boolean {
   if (one.sampleRate !== other.sampleRate || one.channels.length !== other.channels.length) return false;
   return one.channels.every((samples, channel) => {
     const others = other.channels[channel]!;

@@ -171,8 +171,11 @@ export class WorkletLink {
       const streams = [...before.#shipped].map(([src, source]) => isStream(source) && stretched.has(src));
       return [plan.notice, params.size, ...streams, ...timeline.audio.map(({ mode }) => mode)].join();
     };
+    // The node would go on playing its copy of a file that has since gone missing.
+    const played = filesPlayedBy(this.settings.timeline.audio);
+    const hasLostFile = [...before.#shipped.keys()].some((src) => played.has(src) && !this.#sources.has(src));
     const node = before.#node;
-    if (!node || before.#isClosed || before.#delayed || shapeOf(before) !== shapeOf(this)) {
+    if (!node || hasLostFile || before.#isClosed || before.#delayed || shapeOf(before) !== shapeOf(this)) {
       before.close(true);
       return undefined;
     }

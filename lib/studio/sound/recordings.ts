@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
-import type { Entry, Hold, Library } from '../../audio/library.js';
+import { type Entry, haveSameSamples, type Hold, type Library } from '../../audio/library.js';
+import { closeLoaded, isComplete, type Loaded } from '../../audio/load-source.js';
 import { inSlices } from '../../audio/slices.js';
 import { isStream, secondsOf, type Stream } from '../../audio/stream.js';
 import { surveyOf } from '../../audio/surveys.js';
@@ -8,6 +9,7 @@ import type { Delivery, Order } from '../../mixer/page-demand.js';
 import { PAGE_FRAMES } from '../../mixer/paged-source.js';
 import { compileValid } from '../../timeline/compile.js';
 import type { Timeline } from '../../timeline/timeline.js';
+import { FileWatcher } from './file-watcher.js';
 import { Peaks } from './peaks.js';
 
 /** What is known of one audio file so far. */
@@ -31,7 +33,10 @@ const PAGES_ORDERED = 8;
 /** How often a long file's waveform is drawn again while it is being read. */
 const GROWTH_MS = 500;
 
-/** Every audio file that the document has named. They are the mixer's own, so none is loaded twice. */
+/**
+ * Every audio file that the document has named. They are the mixer's own, so none is loaded twice. Those that are being
+ * played are loaded again when they change on their server.
+ */
 export class Recordings {
   /** Counts the files that have loaded or failed, and the growth of their waveforms. */
   readonly loaded = signal(0);
@@ -39,6 +44,7 @@ export class Recordings {
   /** Shared by every edition, so that mouths go on moving through an edit. */
   readonly levels: Timeline['levels'] = new Map();
   readonly #loans = new Map<string, Loan>();
+  readonly #watcher = new FileWatcher((address, needsWhole) => this.#reload(address, needsWhole));
 
   constructor(private readonly library: Library) {}
 
@@ -47,12 +53,21 @@ export class Recordings {
     return (this.#loans.get(address) ?? this.#load(address)).recording;
   }
 
-  /** Resolves when a file has loaded or failed. One that has failed before is tried again. */
-  async ready(address: string): Promise<Recording> {
-    if (this.#loans.get(address)?.recording.fault !== undefined) this.#drop(address);
-    const recording = this.get(address);
-    await this.#loans.get(address)!.entry.loading;
-    return recording;
+  /** Decodes a file that is not in the project yet, and gives what is wrong with it. It throws if it cannot be played. */
+  async inspect(file: File): Promise<string[]> {
+    const loaded = await this.library.load(file.name, file);
+    closeLoaded(loaded);
+    if ('fault' in loaded) throw new Error(loaded.fault.message);
+    return loaded.isIncomplete && loaded.caveat ? [loaded.caveat.message] : [];
+  }
+
+  /** Loads a file as it is at present. Resolves to whether that differs from what had been loaded of it before. */
+  async update(address: string): Promise<boolean> {
+    const before = this.#loans.get(address);
+    if (before) await this.#watcher.check(address);
+    const loan = this.#loans.get(address) ?? this.#load(address);
+    await loan.entry.loading;
+    return before !== undefined && loan !== before;
   }
 
   /** Resolves when all that have been asked for have loaded or failed, or after some time. */
@@ -66,7 +81,9 @@ export class Recordings {
   /** Loads what a timeline needs, and gives it with the levels of its mouths. */
   supply(compiled: Timeline): Timeline {
     const timeline = { ...compiled, levels: this.levels };
-    for (const { clips } of timeline.audio) for (const { src } of clips) this.get(src);
+    const played = new Set(timeline.audio.flatMap(({ clips }) => clips.map(({ src }) => src)));
+    for (const address of played) this.get(address);
+    this.#watcher.watch(played);
     for (const address of timeline.mouthFiles) {
       const { entry } = this.#loans.get(address)!;
       if (entry.loaded && !this.levels.has(address)) void entry.lendLevels(address, timeline);
@@ -75,6 +92,7 @@ export class Recordings {
   }
 
   dispose(): void {
+    this.#watcher.dispose();
     for (const address of [...this.#loans.keys()]) this.#drop(address);
   }
 
@@ -85,12 +103,30 @@ export class Recordings {
     hold.release();
   }
 
+  /** Resolves to false, and changes nothing, if the file `needsWhole` and is cut short or cannot be read. */
+  async #reload(address: string, needsWhole: boolean): Promise<boolean> {
+    const before = await this.#loans.get(address)?.entry.loading;
+    if (!before) return true;
+    const loaded = await this.library.load(address);
+    const isRefused = needsWhole && !isComplete(loaded);
+    if (isRefused || !this.#loans.has(address) || isSameSound(before, loaded)) {
+      closeLoaded(loaded);
+      return !isRefused;
+    }
+    this.#drop(address);
+    this.levels.delete(address);
+    this.library.replace(address, loaded);
+    await this.#load(address).entry.loading;
+    return true;
+  }
+
   #load(address: string): Loan {
     const tracks = [{ type: 'audio' as const, clips: [{ src: address, at: 0 }] }];
     const hold = this.library.hold(compileValid({ version: 1, duration: 1, tracks }, {}, (src) => src));
     const recording: Recording = { seconds: undefined, fault: undefined, peaks: undefined, attacks: [] };
     const loan = { recording, hold, entry: hold.files.get(address)!, abort: new AbortController() };
     this.#loans.set(address, loan);
+    this.#watcher.add(address, { wasLoadedEarlier: loan.entry.loaded !== undefined });
     void loan.entry.loading.then((loaded) => {
       if (loan.abort.signal.aborted) return;
       if ('fault' in loaded) recording.fault = loaded.fault.message;
@@ -161,4 +197,11 @@ export class Recordings {
     aborted.addEventListener('abort', close);
     order();
   }
+}
+
+/** A long file is not at hand to be compared, and so counts as another. */
+function isSameSound(one: Loaded, other: Loaded): boolean {
+  if ('fault' in one || 'fault' in other)
+    return 'fault' in one && 'fault' in other && one.fault.message === other.fault.message;
+  return !isStream(one.source) && !isStream(other.source) && haveSameSamples(one.source, other.source);
 }

@@ -1,0 +1,120 @@
+import { MISSING, UNTAGGED, versionAt } from './file-version.js';
+
+/** The least pause between two rounds of requests. After a longer round the pause is as long as that round. */
+const PAUSE_MS = 300;
+/** Of the six connections that a browser makes to a server, the rest stay free for sound and for edits. */
+const CONCURRENT_REQUESTS = 3;
+/** A file is read once it has stayed the same for this long. */
+const QUIET_MS = 150;
+/** A file that is cut short counts as still being written until it has stayed the same for this long. */
+const LONGEST_WRITE_PAUSE_MS = 2000;
+/** HTTP dates are in whole seconds. */
+const DATE_STEP_MS = 1000;
+
+/** Loads a file again. With `needsWhole`, it leaves a file that is cut short alone, and resolves to false. */
+export type Reload = (address: string, needsWhole: boolean) => Promise<boolean>;
+
+interface Watched {
+  /** That of the version which is loaded; undefined if that is not known. */
+  tag: string | undefined;
+  /** The work on this file that is under way. No two pieces of it overlap. */
+  work: Promise<void> | undefined;
+}
+
+/** Notices when files on the page's own server change, appear or go, and has them loaded again. */
+export class FileWatcher {
+  readonly #files = new Map<string, Watched>();
+  #watched: readonly string[] = [];
+  #isRunning = false;
+  #isDisposed = false;
+
+  constructor(private readonly reload: Reload) {}
+
+  /** Notes the version of a file whose first load is starting, or that the game has loaded earlier. */
+  add(address: string, { wasLoadedEarlier }: { readonly wasLoadedEarlier: boolean }): void {
+    if (this.#files.has(address)) return;
+    const file: Watched = { tag: undefined, work: undefined };
+    this.#files.set(address, file);
+    if (!isOnOwnServer(address)) return;
+    void this.#queue(file, async () => {
+      const version = await versionAt(address);
+      const mayBeNewer = wasLoadedEarlier && version && version.ageMs <= performance.now() + DATE_STEP_MS;
+      if (!mayBeNewer) file.tag = version?.tag;
+    });
+  }
+
+  /** Sets which of the files that have been added are asked about. */
+  watch(addresses: Iterable<string>): void {
+    this.#watched = [...addresses];
+    if (!this.#isRunning) void this.#run();
+  }
+
+  /** Loads a file again at once, unless it is known to be unchanged. */
+  check(address: string): Promise<void> {
+    const file = this.#files.get(address)!;
+    return this.#queue(file, async () => {
+      if (address.startsWith('blob:')) return;
+      const tag = isOnOwnServer(address) ? (await versionAt(address))?.tag : undefined;
+      if (tag === undefined || tag === UNTAGGED || tag === MISSING || tag !== file.tag)
+        await this.reload(address, false);
+      file.tag = tag;
+    });
+  }
+
+  dispose(): void {
+    this.#isDisposed = true;
+    this.#watched = [];
+  }
+
+  async #run(): Promise<void> {
+    this.#isRunning = true;
+    for (let pauseMs = PAUSE_MS; !this.#isDisposed;) {
+      await sleep(pauseMs);
+      const startMs = performance.now();
+      const waiting = this.#watched.filter(isOnOwnServer).values();
+      const askInTurn = async (): Promise<void> => {
+        for (const address of waiting) await this.#ask(address);
+      };
+      await Promise.all(Array.from({ length: CONCURRENT_REQUESTS }, askInTurn));
+      pauseMs = Math.max(PAUSE_MS, performance.now() - startMs);
+    }
+  }
+
+  async #ask(address: string): Promise<void> {
+    const file = this.#files.get(address)!;
+    if (file.work || this.#isDisposed) return;
+    const tag = (await versionAt(address))?.tag;
+    if (tag !== undefined && tag !== file.tag)
+      void this.#queue(file, () => this.#reloadWhenWritten(address, file, tag));
+  }
+
+  async #reloadWhenWritten(address: string, file: Watched, firstTag: string): Promise<void> {
+    for (let tag = firstTag, quietMs = 0; tag !== file.tag && !this.#isDisposed;) {
+      await sleep(QUIET_MS);
+      const latest = (await versionAt(address))?.tag;
+      if (latest === undefined) return;
+      quietMs = latest === tag ? quietMs + QUIET_MS : 0;
+      tag = latest;
+      const isFinal = quietMs >= LONGEST_WRITE_PAUSE_MS || (quietMs > 0 && tag === MISSING);
+      if ((isFinal || quietMs === QUIET_MS) && (await this.reload(address, !isFinal))) file.tag = tag;
+    }
+  }
+
+  #queue(file: Watched, work: () => Promise<void>): Promise<void> {
+    const queued = (file.work?.then(work) ?? work()).finally(() => {
+      if (file.work === queued) file.work = undefined;
+    });
+    return (file.work = queued);
+  }
+}
+
+/** Another origin would hide the headers, and is not where a designer exports to. */
+function isOnOwnServer(address: string): boolean {
+  if (typeof location === 'undefined' || !URL.canParse(address, location.href)) return false;
+  const { origin, protocol } = new URL(address, location.href);
+  return origin === location.origin && protocol.startsWith('http');
+}
+
+function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
