@@ -1,133 +1,176 @@
 /** Files that are dropped on the editor, or chosen for it. */
 import { looksLikeAudio } from '../formats/audio/file-kind.js';
-import { trackNameOf } from '../formats/importer.js';
 import { reasonOf } from '../time/warning.js';
 import type { Edition } from './edition/edition.js';
-import { addItems, addTracks, type Change, namesIn, unusedName } from './edits/items.js';
-import { moveItems } from './edits/move.js';
-import { setOnItems } from './edits/set-field.js';
+import { addImportedTracks, addSound, type DropPlace } from './edits/imports.js';
+import { type Change, Refusal } from './edits/items.js';
+import type { Imported } from './edits/takes.js';
 import { addModel, isModel, isPartOfModel } from './model-files.js';
 import type { Session } from './session.js';
-import { type Fields, recordsAt, revise, reviseAt } from './text/fields.js';
+import { recordsAt, revise } from './text/fields.js';
 
-/** Where they were dropped. */
-export interface DropPlace {
-  readonly at: number;
-  readonly laneId: string | undefined;
-  /** The line of dialogue that is to get a recording. */
-  readonly lineId?: number;
+/** What the files of one drop share. */
+interface Drop {
+  readonly session: Session;
+  readonly files: readonly File[];
+  readonly place: DropPlace;
+  /** The language that was chosen at the time of the drop. */
+  readonly language: string | undefined;
 }
 
-interface Import {
-  readonly edit: (edition: Edition) => Change;
+/** What reading a file gives. */
+interface Reading {
+  readonly edit: (edition: Edition) => Imported;
   readonly remarks: readonly string[];
+  /** Whether the document's copy of it has changed on disk, and has been loaded again. */
+  readonly isReloaded?: boolean;
+}
+
+/** One file on its way into the document. */
+interface Import {
+  readonly file: File;
+  /** The `src` of each file that has been stored for it. */
+  readonly stored: string[];
+  reading?: Reading;
+  result?: Imported & { readonly isChange: boolean };
+  refusal?: string;
 }
 
 const HEAD_BYTES = 4096;
+const NOTICE_KEY = 'import';
 
 /** All that can be read become one step of undo. They start together, so a recording stays with its subtitles. */
 export async function importFiles(session: Session, files: readonly File[], place: DropPlace): Promise<void> {
-  const { editor, notices } = session;
-  const imports: (Import & { readonly name: string })[] = [];
-  // A line has one recording.
-  const shared = files.length > 1 ? { ...place, lineId: undefined } : place;
-  session.say(`Reading ${files.map(({ name }) => name).join(', ')}…`);
-  for (const file of files.filter((each) => !isPartOfModel(each, files))) {
+  if (files.length === 0) return;
+  const imports = files.filter((file) => !isPartOfModel(file, files)).map((file): Import => ({ file, stored: [] }));
+  // A line or a clip takes one recording.
+  const shared = imports.length > 1 ? { ...place, itemId: undefined } : place;
+  const drop = { session, files, place: shared, language: session.language.peek() };
+  session.notices.end(NOTICE_KEY);
+  session.say(`Reading ${files.map(({ name }) => name).join(', ')}…`, () => true);
+  for (const each of imports) {
     try {
-      imports.push({ name: file.name, ...(await read(session, file, files, shared)) });
+      each.reading = await read(each, drop);
     } catch (error) {
-      const reason = withCommand(reasonOf(error));
-      notices.add(reason.includes(file.name) ? reason : `${file.name} was not added. ${reason}`);
+      each.refusal = reasonOf(error);
     }
   }
-  const label = `Import ${imports.map(({ name }) => name).join(', ')}`;
-  const refusal = editor.edit(label, (edition) =>
-    imports.reduce<Change>((last, { edit }) => edit(edition.with(last.document)), { document: edition.document }),
-  );
-  if (refusal !== undefined) notices.add(`Nothing was added. ${refusal}`);
-  else
-    for (const { name, remarks } of imports)
-      for (const remark of remarks) notices.add(`${name}: ${withCommand(remark)}`);
-  session.say(imports.length > 0 && refusal === undefined ? `Done: ${label}.` : '');
+
+  const readable = imports.filter(({ reading }) => reading);
+  const refusal = session.editor.edit(`Import ${namesOf(readable)}`, (edition) => applyAll(edition, readable));
+  for (const each of readable) each.refusal ??= refusal;
+  const refused = imports.filter((each) => each.refusal !== undefined);
+  await Promise.all(refused.map((each) => discardStored(each, session)));
+  report(imports, session);
 }
 
-async function read(session: Session, file: File, all: readonly File[], place: DropPlace): Promise<Import> {
-  const { name } = file;
-  const { editor } = session;
-  if (isModel(file)) {
-    const scene = await addModel(session, file, all);
-    return { edit: ({ document }) => ({ document: revise(document, { scene }) }), remarks: [] };
+/** A file whose edit is refused is left out, and the others go in. */
+function applyAll(start: Edition, imports: readonly Import[]): Change {
+  let change: Change = { document: start.document };
+  for (const each of imports) {
+    try {
+      const result = each.reading!.edit(start.with(change.document));
+      each.result = { ...result, isChange: result.document !== change.document };
+      change = result;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      each.refusal = error.message;
+    }
   }
-  const head = new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer());
-  if (looksLikeAudio(head)) return readSound(session, file, place);
+  return change;
+}
+
+async function discardStored(each: Import, { saving }: Session): Promise<void> {
+  for (const src of each.stored)
+    await saving.store
+      .discard(src)
+      .catch(() => (each.refusal = `${each.refusal!} Its copy "${src}" could not be removed.`));
+}
+
+function report(imports: readonly Import[], session: Session): void {
+  const notify = (message: string): void =>
+    session.notices.add(withCommand(message), { key: NOTICE_KEY, holds: session.untilNextChange() });
+  const accepted = imports.filter(({ refusal }) => refusal === undefined);
+  for (const { file, reading, result } of accepted)
+    for (const remark of new Set([...reading!.remarks, ...result!.remarks])) notify(`${file.name}: ${remark}`);
+  // Last, because only the latest few notices are shown.
+  for (const { file, refusal } of imports)
+    if (refusal !== undefined) notify(refusal.includes(file.name) ? refusal : `${file.name} was not added. ${refusal}`);
+
+  const done = accepted.filter(({ reading, result }) => result!.isChange || reading!.isReloaded);
+  const unchanged = accepted.filter((each) => !done.includes(each));
+  const replaced = done.flatMap(({ result }) => result!.replaced ?? []);
+  const sentences = [
+    done.length > 0 && `Done: Import ${namesOf(done)}.`,
+    replaced.length > 0 && `It replaces "${replaced.join('", "')}".`,
+    done.length === 0 && unchanged.length > 0 && 'Nothing changed.',
+    unchanged.length > 0 && `The document has ${namesOf(unchanged)} already.`,
+  ];
+  session.say(sentences.filter(Boolean).join(' '));
+}
+
+function namesOf(imports: readonly Import[]): string {
+  return imports.map(({ file }) => file.name).join(', ');
+}
+
+async function read({ file, stored }: Import, drop: Drop): Promise<Reading> {
+  const { session, files, place } = drop;
+  const store = async (each: File): Promise<string> => {
+    stored.push(await session.saving.store.add(each));
+    return stored.at(-1)!;
+  };
+  if (isModel(file)) {
+    if (file !== files.find(isModel)) throw new Error('A document has one scene. Export the models as one file.');
+    const scene = await addModel(file, files, { store, address: session.address });
+    const edit = ({ document }: Edition): Imported => ({
+      document: revise(document, { scene }),
+      replaced: typeof document.scene === 'string' && document.scene !== scene ? document.scene : undefined,
+      remarks: document.scene === scene ? ['If it has changed since this page was opened, reload the page.'] : [],
+    });
+    return { edit, remarks: [] };
+  }
+  if (looksLikeAudio(await bytesOf(file, 0, HEAD_BYTES))) return readSound(file, store, drop);
   const { importFile } = await import('../formats/import-file.js');
   const { document, remarks } = await importFile(await file.arrayBuffer(), {
-    name,
-    fps: editor.edition.peek().timeline.fps,
+    name: file.name,
+    fps: session.editor.edition.peek().timeline.fps,
   });
-  const tracks = recordsAt(document, ['tracks']);
-  return { edit: (edition) => placeTracks(edition, tracks, place.at), remarks: remarks.map(({ message }) => message) };
+  return {
+    edit: (edition) => addImportedTracks(edition, recordsAt(document, ['tracks']), place.at),
+    remarks: remarks.map(({ message }) => message),
+  };
 }
 
-async function readSound(
-  { saving, recordings, address, hasLoader }: Session,
-  file: File,
-  { at, laneId, lineId }: DropPlace,
-): Promise<Import> {
+async function readSound(file: File, store: (file: File) => Promise<string>, drop: Drop): Promise<Reading> {
+  const { place, language } = drop;
+  const { saving, recordings, address, hasLoader } = drop.session;
   const { name } = file;
   const isWav = /^R(IF[FX]|F64)|^BW64/.test(await file.slice(0, 4).text());
   const [{ importFrom }, { Remarks }] = await Promise.all([
     import('../formats/import-file.js'),
     import('../formats/remarks.js'),
   ]);
-  const remarks = new Remarks();
-  const read = async (from: number, to: number): Promise<Uint8Array> =>
-    new Uint8Array(await file.slice(from, to).arrayBuffer());
-  // Only a WAV file has markers, and its length is in its header.
-  const imported = isWav ? await importFrom({ size: file.size, read }, { name }, remarks) : undefined;
+  const found = new Remarks();
+  // Only a WAV file has markers.
+  const imported = isWav
+    ? await importFrom({ size: file.size, read: (from, to) => bytesOf(file, from, to) }, { name }, found)
+    : undefined;
   const markers = recordsAt(imported?.document, ['tracks']).filter(({ type }) => type === 'marker');
+  const flaws = await recordings.inspect(file);
+  const remarks = found.list.length > 0 ? found.list.map(({ message }) => message) : flaws;
 
-  const src = await saving.store.add(file);
-  const { fault } = await recordings.ready(address(src));
+  const src = await store(file);
+  const isReloaded = await recordings.update(address(src));
+  const { fault } = recordings.get(address(src));
   if (fault !== undefined && !hasLoader) throw new Error(fault.replace(address(src), name));
-  const edit = (edition: Edition): Change => {
-    const [line] = edition.itemsWith(new Set(lineId === undefined ? [] : [lineId]));
-    if (line) {
-      const { key } = edition.voice.pick(line.value.audio);
-      return {
-        document: setOnItems(edition, [line], key === undefined ? ['audio'] : ['audio', key], src),
-        selects: [line.value],
-      };
-    }
-    const lane = edition.lane(laneId);
-    const clip = { src, at: lane?.type === 'audio' ? lane.write(undefined, at) : edition.times.fresh(at) };
-    const stems = new Set(edition.timeline.audio.map((track) => track.name));
-    const track = { type: 'audio', name: unusedName(trackNameOf({ name }) ?? 'audio', stems), clips: [clip] };
-    const document =
-      lane?.type === 'audio' ? addItems(edition.document, lane, [[clip, at]]) : addTracks(edition.document, [track]);
-    return { ...placeTracks(edition.with(document), markers, at), selects: [clip], track: undefined };
-  };
-  const messages = remarks.list.map(({ message }) => message);
-  if (fault !== undefined) messages.push(`It is silent until the game's own "load" serves "${src}".`);
-  else if (!saving.store.isDirect) messages.push(`Copy it into the folder of the document too, as "${src}".`);
-  return { edit, remarks: messages };
+  if (fault !== undefined) remarks.push(`It is silent until the game's own "load" serves "${src}".`);
+  else if (!saving.store.isDirect) remarks.push(`Copy it into the folder of the document too, as "${src}".`);
+  const take = { src, name, language, clipIndex: place.clipIndex };
+  return { edit: (edition) => addSound(edition, take, markers, place), remarks, isReloaded };
 }
 
-/** A line or a marker whose name is taken gets another, or the times that are given from the first would break. */
-function placeTracks(edition: Edition, tracks: readonly Fields[], at: number): Change {
-  const known = namesIn(edition);
-  const taken = new Set(known);
-  const renamed = tracks.map((track) => {
-    const [list, field] = track.type === 'dialogue' ? ['lines', 'id'] : ['markers', 'name'];
-    const items = recordsAt(track, [list]).map((item) => {
-      const name = item[field];
-      return typeof name === 'string' && known.has(name) ? revise(item, { [field]: unusedName(name, taken) }) : item;
-    });
-    return items.length > 0 ? reviseAt(track, [list], items) : track;
-  });
-  const added = edition.with(addTracks(edition.document, renamed));
-  const items = added.lanes.filter(({ track }) => renamed.includes(track!)).flatMap((lane) => lane.items);
-  return { document: at === 0 ? added.document : moveItems(added, items, at), selects: [] };
+async function bytesOf(file: File, from: number, to: number): Promise<Uint8Array> {
+  return new Uint8Array(await file.slice(from, to).arrayBuffer());
 }
 
 /** The importers name their options as a program passes them. Here there are none, but the command has them all. */

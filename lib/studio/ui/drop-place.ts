@@ -1,5 +1,6 @@
 /** Where on the timeline a file goes. */
-import type { DropPlace } from '../drops.js';
+import type { DropPlace } from '../edits/imports.js';
+import { editTime } from '../playhead.js';
 import type { Session } from '../session.js';
 import { hitAt } from '../sheet/hit.js';
 import { timeUnder } from '../sheet/press.js';
@@ -16,14 +17,22 @@ export function placeOfDrop(session: Session, event: DragEvent, sheet: Element):
   const press = pressOf(event, sheet);
   const at = press.x < view.x(0) + NEAR_START ? 0 : timeUnder(session, press);
   const lane = rowAt(edition, view, press.y)?.lane;
-  const line = lane?.type === 'dialogue' ? hitAt(edition, view, new Set(), press)?.item : undefined;
-  return { at: lane?.type === 'audio' ? at : 0, laneId: lane?.id, lineId: line?.id };
+  if (lane?.type !== 'audio' && lane?.type !== 'dialogue') return { at: 0, laneId: undefined };
+  const item = hitAt(edition, view, new Set(), press)?.item;
+  const time = view.timeAt(press.x);
+  // Audio that is dropped just beside a clip is meant to follow it or to lead up to it.
+  if (lane.type === 'audio')
+    return { at, laneId: lane.id, itemId: item && item.at <= time && time < item.end ? item.id : undefined };
+  const started = item?.sounds.filter((sound) => sound.at <= time).length ?? 0;
+  return { at: 0, laneId: undefined, itemId: item?.id, clipIndex: Math.max(0, started - 1) };
 }
 
 /** That of a file which is chosen with Import. */
-export function placeOfChoice({ editor, player }: Session): DropPlace {
+export function placeOfChoice(session: Session): DropPlace {
+  const { editor } = session;
   const [lane, selected] = [editor.lane.value, editor.selected.value];
-  if (lane?.type === 'audio' && selected.length === 0) return { at: player.time.value, laneId: lane.id };
-  const lineId = lane?.type === 'dialogue' && selected.length === 1 ? selected[0]!.id : undefined;
-  return { at: 0, laneId: undefined, lineId };
+  if (lane?.type === 'audio' && selected.length === 0) return { at: editTime(session), laneId: lane.id };
+  const [item] = selected;
+  const takesAudio = selected.length === 1 && (item!.lane.type === 'dialogue' || item!.lane.type === 'audio');
+  return { at: 0, laneId: undefined, itemId: takesAudio ? item!.id : undefined };
 }

@@ -1,12 +1,11 @@
 import type { JSX } from 'preact';
-import { isByLanguage } from '../../timeline/fields.js';
 import { COMMANDS } from '../commands.js';
-import type { Saving } from '../storage/saving.js';
-import { recordsAt } from '../text/fields.js';
 import { CommandButton } from './button.js';
 import { Clock } from './clock.js';
 import { Icon, type IconName } from './icon.js';
+import { LanguageChooser } from './language-chooser.js';
 import type { Props } from './props.js';
+import { SaveState } from './save-state.js';
 
 export function Toolbar({ session, onHide }: Props & { readonly onHide: (() => void) | undefined }): JSX.Element {
   const { editor, player, saving } = session;
@@ -14,15 +13,12 @@ export function Toolbar({ session, onHide }: Props & { readonly onHide: (() => v
   const button = (name: keyof typeof COMMANDS, icon: IconName, more = {}): JSX.Element => (
     <CommandButton session={session} command={COMMANDS[name]} icon={icon} {...more} />
   );
-  const state = stateOf(saving);
   return (
     <header class="bar top">
       <div class="group grows">
         <b class="brand">twopop</b>
         <bdi class="name">{saving.store.name}</bdi>
-        <span id="saved" class={`pill ${state.toLowerCase()}`} data-draft={saving.drafts.state.value}>
-          {state}
-        </span>
+        <SaveState session={session} />
       </div>
       <div class="group">
         {button('start', 'start')}
@@ -32,7 +28,7 @@ export function Toolbar({ session, onHide }: Props & { readonly onHide: (() => v
         <Clock session={session} />
       </div>
       <div class="group grows ends">
-        <Languages session={session} />
+        <LanguageChooser session={session} />
         {button('undo', 'undo', { isDisabled: past.value.length === 0 })}
         {button('redo', 'redo', { isDisabled: future.value.length === 0 })}
         {button('help', 'help')}
@@ -46,40 +42,5 @@ export function Toolbar({ session, onHide }: Props & { readonly onHide: (() => v
         )}
       </div>
     </header>
-  );
-}
-
-function stateOf({ isBusy, isDirty, isNew }: Saving): string {
-  if (isBusy.value) return 'Saving';
-  if (isDirty.value) return 'Unsaved';
-  return isNew.value ? 'New' : 'Saved';
-}
-
-function Languages({ session }: Props): JSX.Element | null {
-  const { editor, language } = session;
-  const { document } = editor.edition.value;
-  const lines = recordsAt(document, ['tracks']).flatMap((track) => recordsAt(track, ['lines']));
-  const tags = new Set(
-    lines.flatMap(({ text, audio }) =>
-      [text, audio].filter(isByLanguage).flatMap((each) => Object.keys(each as object)),
-    ),
-  );
-  if (tags.size < 2) return null;
-  const choose = (tag: string): void => {
-    language.value = tag;
-    editor.refresh();
-  };
-  const spoken = editor.edition.value.voice.pick(Object.fromEntries([...tags].map((tag) => [tag, tag]))).key;
-  return (
-    <select
-      aria-label="Language"
-      title="The language that is played"
-      value={spoken}
-      onChange={({ currentTarget }) => choose(currentTarget.value)}
-    >
-      {[...tags].map((tag) => (
-        <option key={tag}>{tag}</option>
-      ))}
-    </select>
   );
 }
