@@ -137,7 +137,13 @@ function compile(track: AnimationDocument, compilation: Compilation): AnimationT
     const [length] = lengths;
     if (lengths.length > 1 && duration === undefined && !clip.loop && !compilation.setting.hasDuration)
       compilation.warn('ambiguous-target', explainLengths(clip.clip, track.target, lengths), [...clipPath, 'clip']);
-    if (duration === undefined && clip.loop) compilation.reach(at);
+    if (duration === undefined && clip.loop)
+      compilation.reachLoop({
+        path: clipPath,
+        name: clip.clip,
+        at,
+        firstPassEnd: at + (length ?? 0) / (clip.speed ?? 1),
+      });
     else if (duration !== undefined || length !== undefined) compilation.reach(placement.end(length ?? 0));
     else compilation.reachUnknown([...clipPath, 'clip'], clip.clip, 'pass the clips as the option "animations"');
     return { at, placement };

@@ -141,9 +141,13 @@ function compileClip(track: AudioDocument, index: number, compilation: Compilati
   }
 
   const measured = setting.audioLengths.get(clip.src);
-  const length = duration ?? (loop ? 0 : measured === undefined ? undefined : Math.max(0, measured - offset));
-  if (length === undefined) compilation.reachUnknown([...path, 'src'], clip.src, HOW_TO_MEASURE);
-  else compilation.reach(isReal ? map.storyTime(start + length) : start + length);
+  const storyTimeAfter = (seconds: number): number => (isReal ? map.storyTime(start + seconds) : start + seconds);
+  if (duration !== undefined) compilation.reach(storyTimeAfter(duration));
+  else if (loop) {
+    const pass = (loop.to < Infinity ? loop.to : (measured ?? 0)) - Math.min(offset, loop.from);
+    compilation.reachLoop({ path, name: clip.src, at: storyTimeAfter(0), firstPassEnd: storyTimeAfter(pass) });
+  } else if (measured === undefined) compilation.reachUnknown([...path, 'src'], clip.src, HOW_TO_MEASURE);
+  else compilation.reach(storyTimeAfter(Math.max(0, measured - offset)));
 
   return {
     src: setting.address(clip.src),

@@ -40,6 +40,15 @@ interface Extent {
   readonly to?: DocumentTime;
 }
 
+/** A looped clip with no end of its own. Its times are story times. */
+interface EndlessLoop {
+  readonly path: DocumentPath;
+  readonly name: string;
+  readonly at: number;
+  /** When it has played through once. That is `at` if the length of the clip is unknown. */
+  readonly firstPassEnd: number;
+}
+
 /** What the compilers of a document's parts share: the reading of times, the faults found, and the extent so far. */
 export class Compilation implements TrackContext {
   /** The part that is being compiled. Every other path is under it. */
@@ -56,6 +65,7 @@ export class Compilation implements TrackContext {
   readonly #problems = new Map<string, Problem>();
   readonly #warnings = new Map<string, readonly [Warning, DocumentPath]>();
   readonly #names: NamedTimes;
+  readonly #loops: EndlessLoop[] = [];
   /** The part that reaches the `end`. */
   #lastPlace: DocumentPath = [];
 
@@ -182,8 +192,15 @@ export class Compilation implements TrackContext {
     this.#lastPlace = this.place;
   }
 
+  /** Notes a loop that plays to the end of the timeline. Only its start counts towards that end. */
+  reachLoop(loop: EndlessLoop): void {
+    this.reach(loop.at);
+    this.#loops.push({ ...loop, path: [...this.place, ...loop.path] });
+  }
+
   /** The timeline's length: as it is written, or else the `end`. */
   duration(written: DocumentTime | undefined): number {
+    if (written === undefined) this.#fitLoops();
     const duration = written === undefined ? this.end : this.time(written, ['duration']);
     if (!(duration > LONGEST_SECONDS)) return duration;
     const fix = `The limit for a timeline is ${LONGEST_SECONDS / 3600} hours. Times are in seconds, not milliseconds or samples.`;
@@ -209,6 +226,16 @@ export class Compilation implements TrackContext {
       reach: (storyTime) => this.reach(storyTime),
       refuse: (path, value, fix) => this.refuse(path, value, fix),
     };
+  }
+
+  /** A timeline that would have no length plays its loops through once. A loop that still never plays is a warning. */
+  #fitLoops(): void {
+    if (this.end === 0) for (const { firstPassEnd } of this.#loops) this.reach(firstPassEnd);
+    for (const { path, name, at } of this.#loops) {
+      if (at < this.end - EPSILON) continue;
+      const message = `The loop of "${name}" never plays, because the timeline ends where it starts, at ${round(at)} s. Give the clip or the document a "duration".`;
+      this.warn('unreachable-clip', message, path);
+    }
   }
 
   #note(found: Problem): void {
