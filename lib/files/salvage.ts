@@ -17,8 +17,8 @@ const STAND_INS = new Map<unknown, unknown>(
     camera: '?',
   }),
 );
-/** A field, then its track, then whatever needed that track, and its track. */
-const MOST_ROUNDS = 5;
+/** It takes a round for a field, one for its track, and more for whatever needed that track. Each compiles the document. */
+const MOST_ROUNDS = 20;
 
 /**
  * Gets past a document's faults, so that the problems behind them are found in the same run. A faulty field is given a
@@ -52,7 +52,8 @@ export class Salvage {
         this.problems.push(...faults.filter(({ isEcho }) => !isEcho).map(({ problem }) => problem));
         if (!isRecord(this.#document) || isOfNewerFormat(this.#document)) return undefined;
         if (this.#document === this.original) this.#document = structuredClone(this.original);
-        for (const { problem, isEcho } of faults) this.#patch(problem, isEcho);
+        const replaced = new Set(this.#patched);
+        for (const { problem, isEcho } of faults) this.#patch(problem, isEcho, replaced);
       }
     }
     return undefined;
@@ -68,7 +69,8 @@ export class Salvage {
     return this.isPatched(path) || [path, path.slice(0, -1)].some((near) => this.#patchedHolders.has(keyOf(near)));
   }
 
-  #patch({ path, message }: Problem, hasFailedBefore: boolean): void {
+  /** `replaced` holds the places that had a stand-in before this round. */
+  #patch({ path, message }: Problem, hasFailedBefore: boolean, replaced: ReadonlySet<string>): void {
     const isInTrack = path[0] === 'tracks' && path.length > 1;
     const top = path.slice(0, isInTrack ? 2 : 1);
     const last = path.at(-1);
@@ -77,7 +79,7 @@ export class Salvage {
     const key = place.at(-1);
     if (key === undefined || typeof holder !== 'object' || !(isRecord(holder) || Array.isArray(holder))) return;
 
-    if (place === top && isInTrack) holder[key] = standInTrack(holder[key]);
+    if (place === top && isInTrack) holder[key] = standInTrack(replaced.has(keyOf(top)) ? undefined : holder[key]);
     else if (STAND_INS.has(key) && !message.includes(NO_SUCH_FIELD)) holder[key] = STAND_INS.get(key);
     else Reflect.deleteProperty(holder, key);
     this.#patched.add(keyOf(place));
