@@ -43,4 +43,4 @@ export type { Cut } from './timeline/camera-track.js';
 /** @internal */
 export type { PropertyTrack } from './timeline/property-track.js';
 /** @internal */
-export type { BindingTools, Stage } from './timeline/stage.js';
+export type { BindingTools, LookupTools, PropertyPath, SceneLookup, Stage } from './timeline/stage.js';

@@ -1,6 +1,5 @@
 /** The properties of any object, as far as a target can name them and a key can hold them. */
 import { FORBIDDEN_STEP } from '../timeline/property-track.js';
-import { roundValue } from './edits/keys.js';
 
 export type Loose = Readonly<Record<string, unknown>>;
 
@@ -21,6 +20,11 @@ const FIRST = ['position', 'rotation', 'scale', 'visible', 'fov', 'color', 'inte
 const HIDDEN =
   /^(_|is[A-Z]|(uuid|id|type|name|version|parent|children|layers|animations|geometry|skeleton|defines|order|morphTargetDictionary)$|.*[mM]atrix)/;
 const LONGEST_LIST = 64;
+
+/** Five decimals are a hundredth of a millimetre, or a thousandth of a degree in a quaternion. */
+export function roundValue(value: number): number {
+  return Number(value.toFixed(5)) || 0;
+}
 
 /** A value as a key would have it, or undefined if no key could. */
 export function keyValueOf(value: unknown): unknown {
@@ -57,8 +61,10 @@ export function partsOf(holder: object, target: string): Property[] {
           }));
         return [{ label, target: path, value: undefined, parts, isUsual }];
       }
-      const opens =
-        typeof inner === 'object' && inner !== null && !('isObject3D' in inner) && namesIn(inner).length > 0;
+      // One number of a quaternion cannot be keyed alone, because the four have to keep unit length.
+      const hasParts =
+        typeof inner === 'object' && inner !== null && !('isObject3D' in inner || 'isQuaternion' in inner);
+      const opens = hasParts && namesIn(inner).length > 0;
       const value = keyValueOf(inner);
       return value === undefined && !opens
         ? []
@@ -75,8 +81,11 @@ function namesIn(holder: object): string[] {
     ...inherited.flatMap(([name, field]) => (typeof field.set === 'function' ? name : [])),
   ];
   const isAlias = (name: string): boolean => 'x' in holder && (name === 'width' || name === 'height');
+  // A shot takes its aspect from the canvas, whatever keys that has.
+  const isFitted = (name: string): boolean => 'isCamera' in holder && name === 'aspect';
   return [...new Set(names)].filter(
-    (name) => !HIDDEN.test(name) && !/[.[\]]/.test(name) && !FORBIDDEN_STEP.test(name) && !isAlias(name),
+    (name) =>
+      !HIDDEN.test(name) && !/[.[\]]/.test(name) && !FORBIDDEN_STEP.test(name) && !isAlias(name) && !isFitted(name),
   );
 }
 

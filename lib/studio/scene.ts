@@ -1,10 +1,10 @@
 /** What a director is bound to, as the editor sees it. three.js's objects are known by their marks, not by their classes. */
 import type { DirectorOptions } from '../director/options.js';
 import { type AnimationSource, listClips } from '../timeline/clip-choice.js';
-import { findProperty, splitPath } from '../timeline/property-binding.js';
 import type { Stage } from '../timeline/stage.js';
 import type { Cast } from './edits/add.js';
 import { keyValueOf, type Loose, partsOf, type Property } from './properties.js';
+import { TargetFinder } from './target-finder.js';
 
 interface SceneObject {
   readonly name: string;
@@ -13,14 +13,6 @@ interface SceneObject {
   readonly children: readonly SceneObject[];
   readonly userData: Loose;
   readonly isCamera?: boolean;
-}
-
-/** As much of three.js's Euler and Quaternion as turns one into the other. */
-interface Turn {
-  clone(): Turn;
-  fromArray(parts: readonly number[]): Turn;
-  setFromEuler(angles: Turn): Turn;
-  setFromQuaternion(turn: Turn): Turn;
 }
 
 /** Something that a target can start with. */
@@ -36,6 +28,7 @@ export class Scene implements Cast {
   readonly subjects: readonly Subject[];
   /** For the compiler's option of that name. */
   readonly animations: readonly AnimationSource[];
+  readonly targets: TargetFinder;
   readonly #extras: Loose;
   readonly #byName = new Map<string, Subject>();
 
@@ -58,6 +51,7 @@ export class Scene implements Cast {
       ),
     ];
     this.animations = contents ? [...contents.animations, contents.root as SceneObject] : [];
+    this.targets = new TargetFinder(bind);
     this.#extras = extras;
   }
 
@@ -83,34 +77,9 @@ export class Scene implements Cast {
     return typeof this.#extras[name] === 'string' ? whole : [...whole, ...partsOf(object, name)];
   }
 
-  /**
-   * An object's `rotation` and its `quaternion` are one thing, and a track of either would overrule a track of the other.
-   * So a key of one goes to the other, if only that `hasTrack`.
-   */
-  keyFor(target: string, value: unknown, hasTrack: (target: string) => boolean): [target: string, value: unknown] {
-    const [, name = '', field, axis] = /^(.*)\.(rotation|quaternion)(?:\.([xyzw]))?$/.exec(target) ?? [];
-    const other = `${name}.${field === 'rotation' ? 'quaternion' : 'rotation'}`;
-    const object = this.#byName.get(name)?.object as Partial<Record<'rotation' | 'quaternion', Turn>> | undefined;
-    if (!object?.rotation || !object.quaternion || hasTrack(target) || !hasTrack(other)) return [target, value];
-    const [angles, turn] = [object.rotation.clone(), object.quaternion.clone()];
-    const given = field === 'rotation' ? angles : turn;
-    if (axis) Object.assign(given, { [axis]: value });
-    else given.fromArray(value as number[]);
-    return [other, keyValueOf(field === 'rotation' ? turn.setFromEuler(angles) : angles.setFromQuaternion(turn))];
-  }
-
   read(target: string): unknown {
-    const [name] = this.objects.filter((each) => target.startsWith(each)).sort((a, b) => b.length - a.length);
-    if (name === undefined) return undefined;
-    const owner = Object.hasOwn(this.#extras, name) ? this.#extras[name] : this.#byName.get(name)!.object;
-    const steps = splitPath(target.slice(name.length));
-    const readFrom = (object: unknown): unknown =>
-      keyValueOf(findProperty(target, object as object, steps, () => undefined)?.value);
-    // A lens property, such as `fov`, may belong to a camera under the named object.
-    const camera = Object.hasOwn(this.#extras, name)
-      ? undefined
-      : flatten(owner as SceneObject).find(({ isCamera }) => isCamera);
-    return readFrom(owner) ?? (camera && readFrom(camera));
+    const { place } = this.targets.find(target).properties[0]!;
+    return place && keyValueOf(place.parent[place.name]);
   }
 
   #add(subject: Subject): Subject {

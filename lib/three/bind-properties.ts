@@ -1,13 +1,11 @@
 import type { Mesh, Object3D } from 'three';
-import type { Binding, BindingTools, PropertyTrack } from '../index.js';
+import type { Binding, BindingTools, LookupTools, PropertyPath, PropertyTrack } from '../index.js';
 import { cameraIn, ownerOfProperty } from './lens.js';
+import { explainNoEffect } from './no-effect.js';
 import type { SceneNames } from './scene-names.js';
 import type { SceneRefresh } from './scene-refresh.js';
 
 const MORPHS = 'morphTargetInfluences';
-
-/** The object that a path starts at, and the path's steps. */
-type Property = readonly [owner: object, steps: readonly string[]];
 
 /** Binds one property track. A name may stand for several meshes, so there may be several bindings. */
 export function bindPropertyTrack(
@@ -16,14 +14,23 @@ export function bindPropertyTrack(
   refresh: SceneRefresh,
   tools: BindingTools,
 ): Binding[] {
-  return findProperties(track, names, tools).flatMap(([owner, steps]) => {
+  return findProperties(track.target, names, tools).flatMap(([owner, steps]) => {
     refresh.addPath(owner, steps);
     return tools.bindProperty(track, owner, steps) ?? [];
   });
 }
 
-function findProperties(track: PropertyTrack, names: SceneNames, tools: BindingTools): Property[] {
-  const found = names.findOwner(track.target);
+/** The properties that a target names. Warns if there are none, or if writing them would not show in the picture. */
+export function findProperties(target: string, names: SceneNames, tools: LookupTools): PropertyPath[] {
+  const paths = findPaths(target, names, tools);
+  const reasons = paths.map(explainNoEffect);
+  if (reasons.length > 0 && !reasons.includes(undefined))
+    tools.warn({ code: 'bad-target', message: `The track "${target}" does not show: ${reasons[0]!}` });
+  return paths;
+}
+
+function findPaths(target: string, names: SceneNames, tools: LookupTools): PropertyPath[] {
+  const found = names.findOwner(target);
   if (!found) return [];
   const { owner, path } = found;
   const steps = tools.splitPath(path);
@@ -34,7 +41,7 @@ function findProperties(track: PropertyTrack, names: SceneNames, tools: BindingT
   if (meshes.length === 0) return [[ownerOf(owner as Object3D, first), steps]];
   // A morph target's name may have dots of its own.
   const morph = first === MORPHS ? path.slice(MORPHS.length + 2).replace(/]$/, '') : '';
-  return morph === '' ? meshes.map((mesh) => [mesh, steps]) : findMorphs(track, meshes, morph, tools);
+  return morph === '' ? meshes.map((mesh) => [mesh, steps]) : findMorphs(target, meshes, morph, tools);
 }
 
 /** A camera has all the properties of a bare node that holds it, so it also gives the better hint for a misspelt one. */
@@ -49,7 +56,7 @@ function meshesOf(object: Object3D, field: typeof MORPHS | 'material'): Mesh[] {
   return hasField(object) ? [object] : object.children.filter(hasField);
 }
 
-function findMorphs(track: PropertyTrack, meshes: readonly Mesh[], morph: string, tools: BindingTools): Property[] {
+function findMorphs(target: string, meshes: readonly Mesh[], morph: string, tools: LookupTools): PropertyPath[] {
   const indexIn = ({ morphTargetDictionary: indices = {} }: Mesh): string | undefined => {
     if (Object.hasOwn(indices, morph)) return String(indices[morph]);
     return /^\d+$/.test(morph) ? morph : undefined;
@@ -62,7 +69,7 @@ function findMorphs(track: PropertyTrack, meshes: readonly Mesh[], morph: string
     );
     tools.warn({
       code: 'missing-target',
-      message: `The track "${track.target}" is left out: there is no morph target "${morph}".${hint}`,
+      message: `The track "${target}" is left out: there is no morph target "${morph}".${hint}`,
     });
   }
   return having.map((mesh) => [mesh, [MORPHS, indexIn(mesh)!]]);

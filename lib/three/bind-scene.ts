@@ -10,6 +10,7 @@ import { RestPose } from './channel.js';
 import { HeldShot } from './held-shot.js';
 import { isPerspective } from './lens.js';
 import { SceneClips } from './scene-clips.js';
+import { lookUp } from './scene-lookup.js';
 import { SceneNames } from './scene-names.js';
 import { SceneRefresh } from './scene-refresh.js';
 
@@ -92,14 +93,28 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
   };
 
   const stage: SceneStage & Stage = {
-    contents: { root, targets, animations },
+    contents: {
+      root,
+      targets,
+      animations,
+      lookUp: (tools) =>
+        lookUp(
+          {
+            root,
+            clips: new SceneClips(root, animations, tools),
+            rest,
+            names: new SceneNames(root, targets, tools, gameCamera),
+          },
+          tools,
+        ),
+    },
     get camera() {
       // When two directors share the stage, the one that started last has the picture.
       for (let i = rigs.length - 1; i >= 0; i--) if (rigs[i]!.camera) return rigs[i]!.camera;
       return undefined;
     },
     bindTimeline(timeline, tools) {
-      const names = new SceneNames(root, targets, tools);
+      const names = new SceneNames(root, targets, tools, gameCamera);
       const refresh = new SceneRefresh(root);
       const scene = { root, clips: new SceneClips(root, animations, tools), rest, names, refresh };
       // Each binding costs a boxed number in every frame, so one with nothing to do is left out.

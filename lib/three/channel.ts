@@ -34,6 +34,9 @@ interface Layer {
   readonly reference: number[];
 }
 
+/** Exporters write a constant track for every bone, which differs from the rest pose only by rounding. */
+const LEAST_MOVE = 1e-4;
+
 const delta = /* @__PURE__ */ new Quaternion();
 const turn = /* @__PURE__ */ new Quaternion();
 
@@ -87,6 +90,15 @@ export function access(root: Object3D, trackName: string): Accessor | undefined 
   ) as Accessor;
   accessor.bind();
   return accessor.targetObject ? accessor : undefined;
+}
+
+/** The indices of the numbers in a property that a track takes away from their rest values. */
+export function movedIndices(track: KeyframeTrack, rest: readonly number[]): number[] {
+  const interpolant = (track as InterpolatingTrack).createInterpolant(undefined);
+  const samples = Array.from(track.times, (time) => Array.from(interpolant.evaluate(time) as ArrayLike<number>));
+  return [...rest.keys()].filter((index) =>
+    samples.some((sample) => sample[index] !== rest[index] && !(Math.abs(sample[index]! - rest[index]!) < LEAST_MOVE)),
+  );
 }
 
 function read(accessor: Accessor): number[] {

@@ -1,6 +1,6 @@
-import { Camera, OrthographicCamera, PerspectiveCamera } from 'three';
+import type { Camera } from 'three';
 import { worldMatrixOf } from './frozen-matrices.js';
-import { isOrthographic, isPerspective } from './lens.js';
+import { copyLens } from './lens.js';
 
 /** A camera's view, kept for a frame that is drawn just before a play's first update or just after its end. */
 export class HeldShot {
@@ -28,20 +28,8 @@ function copyView(camera: Camera): Camera {
   const copy = copyLens(camera);
   copy.name = camera.name;
   copy.layers.mask = camera.layers.mask;
-  copy.projectionMatrix.copy(camera.projectionMatrix);
-  copy.projectionMatrixInverse.copy(camera.projectionMatrixInverse);
   copy.matrixAutoUpdate = false;
   copy.matrix.copy(worldMatrixOf(camera)).decompose(copy.position, copy.quaternion, copy.scale);
   copy.updateMatrixWorld(true);
   return copy;
-}
-
-function copyLens(camera: Camera): Camera {
-  if (isPerspective(camera)) {
-    const { fov, aspect, near, far, zoom, filmGauge, filmOffset } = camera;
-    return Object.assign(new PerspectiveCamera(fov, aspect, near, far), { zoom, filmGauge, filmOffset });
-  }
-  if (!isOrthographic(camera)) return new Camera();
-  const { left, right, top, bottom, near, far, zoom } = camera;
-  return Object.assign(new OrthographicCamera(left, right, top, bottom, near, far), { zoom });
 }

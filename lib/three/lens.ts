@@ -1,4 +1,4 @@
-import type { Camera, Object3D, OrthographicCamera, PerspectiveCamera } from 'three';
+import { Camera, type Object3D, OrthographicCamera, PerspectiveCamera } from 'three';
 
 /** The properties of a camera that describe its lens. Three.js computes the projection matrix from them. */
 export const LENS_PROPERTIES = [
@@ -23,4 +23,22 @@ export function cameraIn(object: Object3D): Camera | undefined {
 /** The object that has a property: for a lens property, the camera that a cut to `object` would use. */
 export function ownerOfProperty(object: Object3D, property: string): Object3D {
   return property in object || !LENS_PROPERTIES.includes(property) ? object : (cameraIn(object) ?? object);
+}
+
+/** A new camera at the origin, with the same lens and the same projection. */
+export function copyLens(camera: Camera): Camera {
+  const copy = cameraLike(camera);
+  copy.projectionMatrix.copy(camera.projectionMatrix);
+  copy.projectionMatrixInverse.copy(camera.projectionMatrixInverse);
+  return copy;
+}
+
+function cameraLike(camera: Camera): Camera {
+  if (isPerspective(camera)) {
+    const { fov, aspect, near, far, zoom, filmGauge, filmOffset } = camera;
+    return Object.assign(new PerspectiveCamera(fov, aspect, near, far), { zoom, filmGauge, filmOffset });
+  }
+  if (!isOrthographic(camera)) return new Camera();
+  const { left, right, top, bottom, near, far, zoom } = camera;
+  return Object.assign(new OrthographicCamera(left, right, top, bottom, near, far), { zoom });
 }

@@ -1,5 +1,5 @@
 import type { AnimationClip, Object3D } from 'three';
-import type { AnimationSource, BindingTools } from '../index.js';
+import type { AnimationSource, LookupTools } from '../index.js';
 import { chooseClips, type Fit, isRelated, listClips, type OwnedClip } from '../timeline/clip-choice.js';
 import { reaches } from './channel.js';
 
@@ -11,7 +11,7 @@ export class SceneClips {
   constructor(
     root: Object3D,
     sources: readonly AnimationSource<AnimationClip>[],
-    private readonly tools: BindingTools,
+    private readonly tools: LookupTools,
   ) {
     this.#given = listClips(sources);
     this.#inScene = listClips<AnimationClip>([root]);

@@ -1,5 +1,5 @@
 import { type Material, type Mesh, type Object3D, PropertyBinding } from 'three';
-import type { BindingTools } from '../index.js';
+import type { LookupTools } from '../index.js';
 
 /** Finds things under a root by name: as the artist typed it (`Door.001`), or as a loader changed it (`Door001`). */
 export class SceneNames {
@@ -11,14 +11,19 @@ export class SceneNames {
   constructor(
     root: Object3D,
     private readonly extras: Readonly<Record<string, object>>,
-    private readonly tools: BindingTools,
+    private readonly tools: LookupTools,
+    gameCamera?: Object3D,
   ) {
+    let unnamedCamera: Object3D | undefined;
     root.traverse((object) => {
+      if ('isCamera' in object && object.name === '' && object !== gameCamera) unnamedCamera ??= object;
       add(this.#exact, object.name, object);
       add(this.#typed, typedName(object), object);
       for (const material of [(object as Partial<Mesh>).material ?? []].flat())
         add(this.#materials, material.name, material);
     });
+    // The studio and the command call a model's unnamed camera by this name, so a game has to find it by that name too.
+    if (unnamedCamera && !this.#exact.has('Camera')) add(this.#exact, 'Camera', unnamedCamera);
   }
 
   /** The one object that `name` stands for; or a warning about `user`, and undefined. */

@@ -38,6 +38,21 @@ export interface BindingTools {
   splitPath(path: string): string[];
 }
 
+/** The part of the tools that it takes to look a name up. @internal */
+export type LookupTools = Pick<BindingTools, 'warn' | 'suggest' | 'splitPath'>;
+
+/** The object that the path to a property starts at, and the steps of that path. @internal */
+export type PropertyPath = readonly [owner: object, steps: readonly string[]];
+
+/** Finds what tracks name, as a play would, and changes nothing. It warns as a play would, too. @internal */
+export interface SceneLookup {
+  findObject(name: string): object | undefined;
+  /** A name may stand for several meshes, so there may be several properties. */
+  findProperties(target: string): PropertyPath[];
+  /** The properties that a clip moves from their rest pose, each with the indices of the numbers that it moves. */
+  findAnimated(clip: string, target: string | undefined): { path: PropertyPath; indices: number[] }[];
+}
+
 /** Finds a timeline's targets in one renderer's scene. `bindScene` makes one for three.js. @internal */
 export interface Stage {
   /** What there is to animate, for an editor. */
@@ -45,6 +60,7 @@ export interface Stage {
     readonly root: object;
     readonly targets: Readonly<Record<string, object>>;
     readonly animations: readonly AnimationSource[];
+    lookUp(tools: LookupTools): SceneLookup;
   };
   /** Called once for each play, before the first pose. The bindings are posed in order. */
   bindTimeline(timeline: Timeline, tools: BindingTools): Binding[];

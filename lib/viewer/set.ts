@@ -16,7 +16,7 @@ import {
 export interface FilmSet {
   readonly scene: Scene;
   readonly animations: readonly AnimationClip[];
-  /** The model's first, or else one named `Camera` that sees all of it. */
+  /** The model's first, or else one that sees all of it. It is named `Camera` unless the model names it. */
   readonly camera: Camera;
   /** What the model fits in. */
   readonly bounds: Sphere;
@@ -40,6 +40,7 @@ export function dress({
   const bounds = new Box3().setFromObject(model).getBoundingSphere(new Sphere());
   const camera = cameras[0] ?? framing(bounds);
   if (!camera.parent) scene.add(camera);
+  if (camera.name === '' && !scene.getObjectByName('Camera')) camera.name = 'Camera';
   return { scene, animations, camera, bounds };
 }
 

@@ -3,10 +3,15 @@ import { type CompileOptions, compileValid } from '../../timeline/compile.js';
 import { DocumentError, type Problem } from '../../timeline/document-error.js';
 import { DOCUMENT_VERSION, isRecord } from '../../timeline/fields.js';
 import { filesToMeasure } from '../../timeline/files-to-measure.js';
+import { MOST_TRACKS } from '../../timeline/limits.js';
 import type { CinematicDocument } from '../../timeline/schema.js';
 import type { Timeline } from '../../timeline/timeline.js';
+import type { TrackType } from '../../timeline/track-type.js';
 import { validateDocument } from '../../timeline/validate.js';
+import type { TargetFinder } from '../target-finder.js';
 import { type Fields, listAt } from '../text/fields.js';
+import { guarded } from './guarded-type.js';
+import { LanguageFaults } from './language-faults.js';
 
 export interface CompilerSettings {
   /** Asked for at each compilation. */
@@ -15,6 +20,8 @@ export interface CompilerSettings {
   readonly address: (src: string) => string;
   /** The seconds in the file at an address, if that is known yet. */
   readonly lengthOf: (address: string) => number | undefined;
+  /** The scene as it was last looked at. */
+  readonly scene?: () => { readonly targets: TargetFinder };
 }
 
 /** What plays of a document, and what is wrong with the rest. */
@@ -29,16 +36,19 @@ interface Checked {
 }
 
 const BLANK: CinematicDocument = { version: DOCUMENT_VERSION };
+const EMPTY_TRACK = { type: 'cue' as const, cues: [] };
 
 /** Compiles a document after each edit. It checks only the tracks that have changed, and plays around any fault. */
 export class Compiler {
   readonly #tracks = new WeakMap<object, Checked>();
+  readonly #languages = new LanguageFaults();
 
   constructor(readonly settings: CompilerSettings) {}
 
   compile(document: Fields): Compiled {
-    const { trackTypes } = this.settings.options();
-    const tracks = listAt(document, ['tracks']).map((track, index) => {
+    const list = listAt(document, ['tracks']);
+    const isReadable = Array.isArray(document.tracks) && list.length <= MOST_TRACKS;
+    const tracks = (isReadable ? list : []).map((track, index) => {
       const known = isRecord(track) ? this.#tracks.get(track) : undefined;
       const checked = known ?? this.#check({ ...BLANK, tracks: [track] });
       if (isRecord(track)) this.#tracks.set(track, checked);
@@ -46,23 +56,37 @@ export class Compiler {
         path: ['tracks', index, ...path.slice(2)],
         message: message.replace('tracks[0]', `tracks[${index}]`),
       }));
-      return { track: checked.document.tracks?.[0] ?? { type: 'cue' as const, cues: [] }, faults };
+      return { track: checked.document.tracks?.[0] ?? EMPTY_TRACK, faults };
     });
-    const head = this.#check(Array.isArray(document.tracks) ? { ...document, tracks: [] } : document);
+    const head = this.#check(isReadable ? { ...document, tracks: [] } : document);
     const checked = { ...head.document, tracks: tracks.map(({ track }) => track) };
+    const { timeline, faults } = this.#buildAround(
+      document,
+      checked,
+      [head, ...tracks].flatMap((part) => part.faults),
+    );
+    return { timeline, faults: [...faults, ...this.#languages.besides(faults, checked)] };
+  }
+
+  /** `checked` is the document with stand-ins for the `faults` of its shape. */
+  #buildAround(document: Fields, checked: CinematicDocument, faults: readonly Problem[]): Compiled {
     try {
-      return { timeline: this.#build(checked), faults: [head, ...tracks].flatMap(({ faults }) => faults) };
+      return { timeline: this.#build(checked), faults };
     } catch (error) {
       if (!(error instanceof DocumentError)) throw error;
       const salvage = new Salvage(document);
-      const timeline = salvage.attempt((patched) => this.#build(validateDocument(patched, trackTypes)));
+      const timeline = salvage.attempt((patched) => this.#build(validateDocument(patched, this.#ownTypes)));
       return { timeline: timeline ?? this.#build(BLANK), faults: salvage.problems };
     }
   }
 
+  get #ownTypes(): TrackType[] {
+    return (this.settings.options().trackTypes ?? []).map(guarded);
+  }
+
   #check(document: unknown): Checked {
     const salvage = new Salvage(document);
-    const checked = salvage.attempt((patched) => validateDocument(patched, this.settings.options().trackTypes));
+    const checked = salvage.attempt((patched) => validateDocument(patched, this.#ownTypes));
     return { document: checked ?? BLANK, faults: salvage.problems };
   }
 
@@ -75,7 +99,11 @@ export class Compiler {
     );
     return compileValid(
       document,
-      { ...options, audioLengths: { ...Object.fromEntries(measured), ...options.audioLengths } },
+      {
+        ...options,
+        trackTypes: this.#ownTypes,
+        audioLengths: { ...Object.fromEntries(measured), ...options.audioLengths },
+      },
       address,
     );
   }

@@ -4,8 +4,10 @@ import { isRecord } from '../../timeline/fields.js';
 import { LanguageChoice } from '../../timeline/languages.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import type { TrackType } from '../../timeline/track-type.js';
+import { TargetFinder } from '../target-finder.js';
 import { type Fields, idOf, listAt } from '../text/fields.js';
 import type { Compiler } from './compiler.js';
+import { type Conflict, findConflicts } from './conflicts.js';
 import { type Item, Lane } from './lane.js';
 import { timedListsOf } from './schemas.js';
 import { Times } from './times.js';
@@ -13,6 +15,7 @@ import { Times } from './times.js';
 /** One state of the document, compiled and laid out in lanes. It never changes. */
 export class Edition {
   readonly timeline: Timeline;
+  /** Empty exactly when a game can load the document, in each of its languages. */
   readonly faults: readonly Problem[];
   readonly times: Times;
   readonly voice: LanguageChoice;
@@ -20,7 +23,10 @@ export class Edition {
   readonly ownTypes: readonly TrackType[];
   /** The dilation's comes first. */
   readonly lanes: readonly Lane[];
+  /** What the targets name in the scene. */
+  readonly targets: TargetFinder;
   #clipLengths: ClipLengths | undefined;
+  #conflicts: readonly Conflict[] | undefined;
 
   constructor(
     readonly document: Fields,
@@ -28,6 +34,7 @@ export class Edition {
   ) {
     ({ timeline: this.timeline, faults: this.faults } = compiler.compile(document));
     const { language, trackTypes = [] } = compiler.settings.options();
+    this.targets = compiler.settings.scene?.().targets ?? new TargetFinder(undefined);
     this.ownTypes = trackTypes;
     this.voice = new LanguageChoice(
       'audio',
@@ -44,6 +51,11 @@ export class Edition {
 
   get dilation(): Lane {
     return this.lanes[0]!;
+  }
+
+  /** The tracks that are valid, but do not show as they are written. */
+  get conflicts(): readonly Conflict[] {
+    return (this.#conflicts ??= findConflicts(this));
   }
 
   with(document: Fields): Edition {
@@ -67,7 +79,8 @@ export class Edition {
   lengthOfClip({ src, clip }: Fields, { track }: Lane): number | undefined {
     const { options, address, lengthOf } = this.compiler.settings;
     if (typeof src === 'string') return lengthOf(address(src));
+    if (typeof clip !== 'string') return undefined;
     this.#clipLengths ??= new ClipLengths(options().animations ?? []);
-    return this.#clipLengths.of(String(clip), typeof track?.target === 'string' ? track.target : undefined)[0];
+    return this.#clipLengths.of(clip, typeof track?.target === 'string' ? track.target : undefined)[0];
   }
 }

@@ -1,32 +1,70 @@
-import { packColor } from '../../timeline/color.js';
+import { EPSILON } from '../../time/epsilon.js';
+import type { Cut } from '../../timeline/camera-track.js';
+import { formatColor } from '../../timeline/color.js';
 import type { PropertyTrack } from '../../timeline/property-track.js';
 import { Sampler } from '../../timeline/sampler.js';
+import { addedConflicts } from '../edition/conflicts.js';
 import type { Edition } from '../edition/edition.js';
 import type { Lane } from '../edition/lane.js';
+import { roundValue } from '../properties.js';
 import { type Fields, revise } from '../text/fields.js';
-import { addItems, addTracks, type Change, keyAt, reviseItems } from './items.js';
+import { addItems, addTracks, type Change, keyAt, Refusal, reviseItems } from './items.js';
+import { planKeys, type TargetValue } from './plan-keys.js';
 
-export function laneOfTarget(edition: Edition, target: string): Lane | undefined {
-  return edition.lanes.filter(({ type, track }) => type === 'property' && track!.target === target).at(-1);
+export { roundValue };
+
+/** As much of a three.js object as finds the camera in it. */
+interface CameraHolder {
+  getObjectByProperty(name: 'isCamera', value: true): object | undefined;
 }
 
-/** Keys each target at a time, in place of any key that it has there. One with no track gets a track. */
-export function setKeys(
-  edition: Edition,
-  at: number,
-  values: readonly (readonly [target: string, value: unknown])[],
-): Change {
+/**
+ * Keys each target at a time, in place of any key that it has there. Each value goes to the tracks that already write
+ * it, and else to a new track. A key that would not show, or would cancel other keys or a clip, is refused.
+ */
+export function setKeys(edition: Edition, at: number, values: readonly TargetValue[]): Change {
+  for (const [target] of values) checkAim(edition, at, target);
   let { document } = edition;
-  const selects = values.map(([target, value]): Fields => {
-    const lane = laneOfTarget(edition, target);
-    const item = lane && keyAt(lane, at);
-    const key = item ? revise(item.value, { value }) : { at: edition.times.fresh(at), value };
-    if (item) document = reviseItems(document, [{ item, value: key }]);
-    else if (lane) document = addItems(document, lane, [[key, at]]);
-    else document = addTracks(document, [{ type: 'property', target, keys: [key] }]);
-    return key;
-  });
+  const selects = values
+    .flatMap((each) => planKeys(edition, at, each))
+    .map(({ target, lane, value }): Fields => {
+      const item = lane && keyAt(lane, at);
+      const key = item ? revise(item.value, { value }) : { at: edition.times.fresh(at), value };
+      if (item) document = reviseItems(document, [{ item, value: key }]);
+      else if (lane) document = addItems(document, lane, [[key, at]]);
+      else document = addTracks(document, [{ type: 'property', target, keys: [key] }]);
+      return key;
+    });
+  checkKeysShow(edition, edition.with(document), at, values);
   return { document, selects };
+}
+
+/** Refuses keys on some targets at a time if the picture would not show them, or would lose something else. */
+export function checkKeysShow(before: Edition, after: Edition, at: number, values: readonly TargetValue[]): void {
+  const warning = values.map(([target]) => before.targets.find(target).warning).find(Boolean);
+  const reason = warning ?? addedConflicts(before, after)[0]?.message;
+  if (reason !== undefined) throw new Refusal(`Nothing was keyed. ${reason}`);
+  if (before.document.duration !== undefined && at > after.timeline.duration + EPSILON)
+    throw new Refusal(
+      'The playhead is past the end, where no key is played. Move it, or raise the document\'s "duration".',
+    );
+}
+
+/** The cut whose shot has the picture at a time. */
+export function cutAt({ timeline }: Edition, storyTime: number): Cut | undefined {
+  return timeline.cuts.filter(({ share }) => share(storyTime) !== undefined).at(-1);
+}
+
+function checkAim(edition: Edition, at: number, target: string): void {
+  const { camera, lookAt } = cutAt(edition, at) ?? {};
+  const turned = edition.targets.find(target).properties[0]!.rotation?.object;
+  if (!turned || !camera || lookAt === undefined) return;
+  if (
+    (edition.targets.findObject(camera) as CameraHolder | undefined)?.getObjectByProperty('isCamera', true) === turned
+  )
+    throw new Refusal(
+      `The cut's "lookAt" aims "${camera}" in this shot, so a key on its rotation would not show. Key its position, or clear the cut's "lookAt" first.`,
+    );
 }
 
 /** What a property lane's keys give at a time, as a key would have it. */
@@ -36,11 +74,6 @@ export function keyedValue(lane: Lane, storyTime: number): unknown {
   const sampler = new Sampler(track);
   if (track.width === 0) return track.states[sampler.keyAt(storyTime)];
   const numbers = sampler.sample(storyTime);
-  if (track.valueType === 'color') return `#${packColor(numbers).toString(16).padStart(6, '0')}`;
+  if (track.valueType === 'color') return formatColor(numbers);
   return track.valueType === 'number' ? roundValue(numbers[0]!) : Array.from(numbers, roundValue);
-}
-
-/** Five decimals are a hundredth of a millimetre, or a thousandth of a degree in a quaternion. */
-export function roundValue(value: number): number {
-  return Number(value.toFixed(5)) || 0;
 }

@@ -1,13 +1,7 @@
 import { signal } from '@preact/signals';
-import { type Camera, Matrix4, PerspectiveCamera, Quaternion, Vector3 } from 'three';
+import { type Camera, PerspectiveCamera, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import type { Edition } from '../edition/edition.js';
-import { addOfType } from '../edits/add.js';
-import { type Change, Refusal } from '../edits/items.js';
-import { laneOfTarget, roundValue, setKeys } from '../edits/keys.js';
-import { setOnItems } from '../edits/set-field.js';
-import type { Scene } from '../scene.js';
-import { idOf } from '../text/fields.js';
+import { copyLens } from '../../three/lens.js';
 import type { SceneHolder } from './scene-holder.js';
 
 /** What each key does: across, up and nearer. */
@@ -28,24 +22,20 @@ const KEY_PIXELS = 12;
 export class Orbit {
   /** Whether the picture is this camera's. */
   readonly isFree = signal(false);
-  readonly camera = new PerspectiveCamera(35, 16 / 9);
+  camera: Camera = new PerspectiveCamera();
 
-  constructor(
-    canvas: HTMLCanvasElement,
-    private readonly holder: SceneHolder,
-    onChange: () => void,
-  ) {
+  /** `aimOf` gives the point that the shot's cut has its camera face, if it has one. The orbit goes around that. */
+  constructor(canvas: HTMLCanvasElement, holder: SceneHolder, aimOf: () => Vector3 | undefined, onChange: () => void) {
     const controls = new OrbitControls(this.camera);
     const leaveShot = (): void => {
       if (this.isFree.value) return;
       const shot = holder.camera;
       const { bounds } = holder.set.value;
-      const { fov = 35, near, far } = shot as Partial<PerspectiveCamera>;
-      Object.assign(this.camera, { fov, near: near ?? bounds.radius / 100, far: far ?? bounds.radius * 100 });
-      this.camera.updateProjectionMatrix();
-      shot.getWorldPosition(this.camera.position);
-      const distance = Math.max(bounds.radius / 10, this.camera.position.distanceTo(bounds.center));
-      controls.target.copy(this.camera.position).addScaledVector(shot.getWorldDirection(new Vector3()), distance);
+      const { position } = (controls.object = this.camera = copyLens(shot));
+      shot.getWorldPosition(position);
+      const distance =
+        aimOf()?.distanceTo(position) ?? Math.max(bounds.radius / 10, position.distanceTo(bounds.center));
+      controls.target.copy(position).addScaledVector(shot.getWorldDirection(new Vector3()), distance);
       controls.update();
     };
     for (const type of ['pointerdown', 'wheel']) canvas.addEventListener(type, leaveShot, { passive: true });
@@ -71,46 +61,5 @@ export class Orbit {
       if (isHeld) this.isFree.value = true;
       onChange();
     });
-  }
-
-  /** Keys the camera of the shot at a time to where the picture is seen from, and cuts to it if nothing does. */
-  key(edition: Edition, at: number, scene: Scene): Change {
-    const shot = edition.timeline.cuts.filter((each) => each.at <= at + 1e-9).at(-1);
-    const own = scene.cameras.find((name) => scene.subject(name)!.object === this.holder.set.value.camera);
-    const name = shot?.camera ?? own ?? 'Camera';
-    const camera = scene.subject(name)?.object as Camera | undefined;
-    if (!camera)
-      throw new Refusal(
-        `The camera of this shot, "${name}", is not in the scene. Use the game's own scene, or cut to another.`,
-      );
-    const from = this.isFree.value ? this.camera : this.holder.camera;
-    from.updateWorldMatrix(true, false);
-    const [position, turn] = [new Vector3(), new Quaternion()];
-    new Matrix4()
-      .copy(camera.parent?.matrixWorld ?? new Matrix4())
-      .invert()
-      .multiply(from.matrixWorld)
-      .decompose(position, turn, new Vector3());
-
-    let next = edition;
-    if (!shot?.camera) {
-      const { document, selects = [] } = addOfType(
-        edition,
-        'camera',
-        undefined,
-        shot || laneOfTarget(edition, `${name}.position`) ? at : 0,
-        scene,
-      );
-      next = edition.with(document);
-      next = next.with(setOnItems(next, next.itemsWith(new Set(selects.map(idOf))), ['camera'], name));
-    }
-    return setKeys(next, at, [
-      [`${name}.position`, position.toArray().map(roundValue)],
-      scene.keyFor(
-        `${name}.quaternion`,
-        turn.toArray().map(roundValue),
-        (each) => laneOfTarget(edition, each) !== undefined,
-      ),
-    ]);
   }
 }

@@ -6,6 +6,7 @@ import { fitAspect } from '../../three/aspect.js';
 import type { Session } from '../session.js';
 import { Icon } from '../ui/icon.js';
 import type { Props } from '../ui/props.js';
+import { aimAt, keyCamera } from './key-camera.js';
 import { Orbit } from './orbit.js';
 import type { SceneHolder } from './scene-holder.js';
 
@@ -20,10 +21,8 @@ export function Viewport({ session, holder }: ViewportProps): JSX.Element {
   useLayoutEffect(() => void (orbit.value = draw(session, holder, canvas.current!)), [session, holder, orbit]);
   const isFree = orbit.value?.isFree;
   const key = (): void => {
-    session.do('Key the camera', (edition) =>
-      orbit.value!.key(edition, session.player.time.value, session.scene.value),
-    );
-    isFree!.value = false;
+    // After a refusal the framing stays, so that the designer can act on the reason and try again.
+    if (keyCamera(session, holder, isFree!.value ? orbit.value!.camera : undefined)) isFree!.value = false;
   };
   return (
     <div class="viewport">
@@ -64,7 +63,7 @@ function draw(session: Session, holder: SceneHolder, canvas: HTMLCanvasElement):
   holder.renderer = renderer;
   let isStale = true;
   const touch = (): void => void (isStale = true);
-  const orbit = new Orbit(canvas, holder, touch);
+  const orbit = new Orbit(canvas, holder, () => aimAt(editor.edition.peek(), player.time.peek()), touch);
   for (const each of [player.time, editor.edition, holder.set, orbit.isFree]) each.subscribe(touch);
   player.rate.subscribe((rate) => rate !== 0 && (orbit.isFree.value = false));
   new ResizeObserver(() => {

@@ -1,12 +1,11 @@
 import { signal, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
-import type { Edition } from '../edition/edition.js';
-import { laneOfTarget, setKeys } from '../edits/keys.js';
+import { degreesPerUnit } from '../angles.js';
 import type { Property } from '../properties.js';
 import type { Subject } from '../scene.js';
 import { Icon } from './icon.js';
-import { ValueInput } from './inputs.js';
+import { PropertyValue } from './property-value.js';
 import type { Props } from './props.js';
 
 /** How often the values are read from the scene. */
@@ -89,11 +88,17 @@ function SubjectNode({ session, subject }: Props & { readonly subject: Subject }
 function Properties({ session, read }: Props & { readonly read: () => Property[] }): JSX.Element {
   const all = useMemo(() => signal(read()), [session.scene.value]);
   useEffect(() => {
-    const timer = setInterval(() => {
+    const refresh = (): void => {
       const now = read();
       if (JSON.stringify(now) !== JSON.stringify(all.peek())) all.value = now;
-    }, REFRESH_MS);
-    return () => clearInterval(timer);
+    };
+    const timer = setInterval(refresh, REFRESH_MS);
+    // The scene is posed by another subscriber to the same edit, so it is read just afterwards.
+    const stop = session.editor.edition.subscribe(() => queueMicrotask(refresh));
+    return () => {
+      clearInterval(timer);
+      stop();
+    };
   }, [all]);
   const rows = (properties: Property[]): JSX.Element[] =>
     properties.map((property) => (
@@ -116,11 +121,7 @@ function PropertyRow({
   read,
 }: Props & { readonly property: Property; readonly read: () => Property[] }): JSX.Element {
   const { label, target, value, parts } = property;
-  const keyOf = (edition: Edition, next: unknown): [string, unknown] =>
-    session.scene.value.keyFor(target, next, (each) => laneOfTarget(edition, each) !== undefined);
-  const key = (next: unknown): void =>
-    void session.do(`Key ${target}`, (edition) => setKeys(edition, session.player.time.value, [keyOf(edition, next)]));
-  const isAngle = /\.rotation(\.[xyz])?$/.test(target);
+  const isAngle = degreesPerUnit(target) !== undefined;
   const fresh = (): Property => read().find((each) => each.target === target) ?? property;
   const name = <bdi title={target}>{isAngle ? `${label}, °` : label}</bdi>;
   const branch = parts && (
@@ -130,16 +131,7 @@ function PropertyRow({
   return (
     <div class={`property ${Array.isArray(value) ? 'wide' : ''}`}>
       {branch ?? name}
-      <ValueInput label={target} value={value} onCommit={key} factor={isAngle ? 180 / Math.PI : 1} />
-      <button
-        type="button"
-        class={laneOfTarget(session.editor.edition.value, keyOf(session.editor.edition.value, value)[0]) ? 'keyed' : ''}
-        aria-label={`Key ${target}`}
-        title="Key this value at the playhead"
-        onClick={() => key(fresh().value)}
-      >
-        <Icon name="key" />
-      </button>
+      <PropertyValue session={session} target={target} value={value} />
     </div>
   );
 }

@@ -1,0 +1,167 @@
+import { openSession, secondsIn } from './open-session.js';
+import fc from 'fast-check';
+import { compileTimeline, Director, DocumentError } from 'twopop';
+import * as v from 'valibot';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { removeFaultyPart, replaceFaultyValue } from '../../lib/studio/mend.ts';
+import { paintLane } from '../../lib/studio/sheet/paint-lane.ts';
+import { countOf, labelOf } from '../../lib/studio/sheet/wording.ts';
+import { casesOf } from '../support/fuzz.js';
+import { filmSet, keyed } from './film-set.js';
+import { RICH } from './rich-document.js';
+
+/** A game's own type, whose code trusts its schema too far. */
+const sparks = {
+  type: 'sparks',
+  schema: v.looseObject({}),
+  compile: ({ bursts }, context) => context.times(bursts, ['bursts']),
+};
+const LANGUAGES = [undefined, 'en', 'de', 'fr'];
+const VALUES = [
+  null,
+  true,
+  -1,
+  0,
+  0.5,
+  1e9,
+  '',
+  'x',
+  '9f',
+  'hi',
+  'beat',
+  'bye.end',
+  'nobody.end',
+  [],
+  [null],
+  [1, 2],
+  {},
+  { de: 'no' },
+  { toString: 1 },
+];
+
+function pathsIn(value, path = []) {
+  const inner = value && typeof value === 'object' ? Object.keys(value) : [];
+  return inner.flatMap((key) => {
+    const next = [...path, Array.isArray(value) ? Number(key) : key];
+    return [next, ...pathsIn(value[key], next)];
+  });
+}
+
+const PATHS = pathsIn(RICH).filter(([first]) => first !== 'version');
+const mutation = fc.record({
+  path: fc.oneof(fc.constantFrom(...PATHS), fc.constantFrom(...PATHS.filter((path) => path.includes('de')))),
+  kind: fc.constantFrom('set', 'set', 'set', 'delete', 'copy'),
+  value: fc.constantFrom(...VALUES),
+});
+
+function mutated(mutations) {
+  const document = structuredClone(RICH);
+  for (const { path, kind, value } of mutations) {
+    const holder = path.slice(0, -1).reduce((each, key) => each?.[key], document);
+    const key = path.at(-1);
+    if (!holder || typeof holder !== 'object' || Array.isArray(holder) !== (typeof key === 'number')) continue;
+    if (kind === 'set') holder[key] = structuredClone(value);
+    else if (Array.isArray(holder))
+      holder.splice(key, kind === 'copy' ? 0 : 1, ...(kind === 'copy' ? [structuredClone(holder[key])] : []));
+    else if (kind === 'copy') holder[`${key}2`] = holder[key];
+    else Reflect.deleteProperty(holder, key);
+  }
+  // This track depends on nothing, so it has to play whatever else is wrong.
+  if (Array.isArray(document.tracks)) document.tracks.push(keyed('Lamp.decay', [0, 7]));
+  return JSON.parse(JSON.stringify(document));
+}
+
+/** Whether a game can compile the document and start to play it, in every language. */
+function playsInGame(document) {
+  const sources = [...JSON.stringify(document).matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(([, text]) => text);
+  const audioLengths = Object.fromEntries(sources.map((src) => [src, secondsIn(src)]));
+  return LANGUAGES.every((language) => {
+    try {
+      const options = { language, audioLengths, animations: filmSet().animations, trackTypes: [sparks] };
+      const director = new Director(compileTimeline(document, options));
+      void director.play();
+      director.update(0);
+      director.dispose();
+      return true;
+    } catch {
+      return false;
+    }
+  });
+}
+
+const pen = new Proxy({}, { get: (_, name) => () => (name === 'measureText' ? { width: 1 } : undefined) });
+
+function draw({ editor, view, recordings }) {
+  const edition = editor.edition.value;
+  for (const lane of edition.lanes) {
+    if (!lane.isDilation)
+      paintLane({ pen, edition, view, recordings, width: 300, selection: new Set() }, { lane, top: 0, height: 28 });
+    for (const item of lane.items) expect(lane.label + labelOf(item, edition) + countOf([item])).not.toBe('');
+  }
+}
+
+test('the studio opens any mutation of a document, has faults exactly if a game fails, plays the rest, and can remove them', async () => {
+  vi.stubGlobal('devicePixelRatio', 1).stubGlobal(
+    'OffscreenCanvas',
+    class {
+      getContext = () => pen;
+    },
+  );
+  onTestFinished(() => vi.unstubAllGlobals());
+  const seen = { faulty: 0, sound: 0 };
+  const property = fc.asyncProperty(fc.array(mutation, { minLength: 1, maxLength: 4 }), async (mutations) => {
+    const document = mutated(mutations);
+    const set = filmSet();
+    const { session, close, text } = await openSession(document, set, { trackTypes: [sparks] });
+    const faults = () => session.editor.edition.value.faults;
+    expect(faults().length === 0, faults()[0]?.message).toBe(playsInGame(document));
+    expect(session.problems.value.filter(({ isFault }) => isFault).length).toBe(faults().length);
+    if (Array.isArray(document.tracks)) expect(set.find('Lamp').decay).toBe(7);
+    draw(session);
+    seen[faults().length > 0 ? 'faulty' : 'sound']++;
+
+    for (let left = 60; left > 0 && faults().length > 0; left--) removeFaultyPart(session, faults()[0].path);
+    expect([faults(), playsInGame(JSON.parse(text()))]).toEqual([[], true]);
+    close();
+  });
+  await fc.assert(property, { seed: 11, numRuns: casesOf(80) });
+  expect(Math.min(seen.faulty, seen.sound)).toBeGreaterThan(5);
+});
+
+test('a track that names no RTPC is listed, the rest plays, and typing the right name mends it', async () => {
+  const tracks = [{ type: 'rtpc', rtpc: 'fear', keys: [{ at: 1, value: 1 }] }, keyed('Lamp.decay', [2, 7])];
+  const set = filmSet();
+  const { session, text } = await openSession({ rtpcs: [{ name: 'dread' }], tracks }, set);
+  const [{ path }] = session.problems.value;
+  expect([path, set.find('Lamp').decay]).toEqual([['tracks', 0, 'rtpc'], 7]);
+  expect(replaceFaultyValue(session, path, 'panic')).toContain('Declare it');
+  expect([replaceFaultyValue(session, path, 'dread'), session.problems.value]).toEqual([undefined, []]);
+  expect(JSON.parse(text()).tracks[0]).toEqual({ ...tracks[0], rtpc: 'dread' });
+});
+
+test('a fault that only another language has is listed with that language', async () => {
+  const markers = [{ name: 'beat', at: { en: 1, de: 'nobody' } }];
+  const { session } = await openSession({ language: 'en', tracks: [{ type: 'marker', markers }] });
+  expect(session.editor.edition.value.faults).toMatchObject([
+    { message: expect.stringMatching(/"nobody".*language "de"/) },
+  ]);
+  expect(() => compileTimeline(session.editor.edition.value.document, { language: 'de' })).toThrow(DocumentError);
+});
+
+test('Remove takes the least that it can: a field, or the one item that cannot do without it', async () => {
+  const cues = [
+    { at: 1, name: 'a', colour: 'red' },
+    { at: 'nobody', name: 'b' },
+    { at: 'nobody', name: 'c' },
+    { at: 2, name: 'd' },
+  ];
+  const { session, text } = await openSession({ tracks: [{ type: 'cue', cues }] });
+  for (let count = 0; count < 3; count++) removeFaultyPart(session, session.editor.edition.value.faults[0].path);
+  expect(JSON.parse(text()).tracks[0].cues).toEqual([{ at: 1, name: 'a' }, cues[3]]);
+});
+
+test('with one track of sound more than the limit, the others play', async () => {
+  const tracks = Array.from({ length: 33 }, () => ({ type: 'audio', clips: [{ src: 'a-1.wav', at: 0 }] }));
+  const { timeline, faults } = (await openSession({ tracks })).session.editor.edition.value;
+  expect([timeline.audio.length, faults.length]).toEqual([32, 1]);
+});
