@@ -54,6 +54,16 @@ test.each(EXCLUSIVE)('a %s cannot be nudged onto another, or given its time', as
   expect(user.said).toEqual(Array(2).fill(expect.stringContaining(`There is another ${noun} at that time`)));
 });
 
+test('a key that is dropped on a frame replaces one that is drawn there, and with Alt it lies beside that', async () => {
+  const user = await sheetUser({ fps: 23.976, tracks: [keysOf('a.b', 1, 2, 3)] });
+  user.drag(user.laneAt(1).items[2], 3, 2.01, { isFree: true });
+  user.drag(user.laneAt(1).items[1], 2, 1);
+  expect(user.laneAt(1).track.keys).toEqual([
+    { at: 1.001, value: 2 },
+    { at: 2.01, value: 3 },
+  ]);
+});
+
 test('two keys that the author put at one time, to make a jump, stay together through a move and a paste', async () => {
   const keys = [0, 1].map((value) => ({ at: 1, value }));
   const user = await sheetUser({ fps: 30, tracks: [{ type: 'property', target: 'a.b', keys }] });

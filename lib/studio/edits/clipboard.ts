@@ -5,7 +5,7 @@ import type { Edition } from '../edition/edition.js';
 import type { Item, Lane } from '../edition/lane.js';
 import { type Fields, isSame, revise, valueAt } from '../text/fields.js';
 import { atFrameRateOf } from './frame-rate.js';
-import { addItems, type Change, isKeyOrCut, itemsAt, namesIn, Refusal, unusedName } from './items.js';
+import { addItems, type Change, isKeyOrCut, itemsAt, keysUnder, namesIn, Refusal, unusedName } from './items.js';
 import { placeOf } from './move.js';
 import { nameOf } from './references.js';
 
@@ -38,7 +38,7 @@ export function pasteItems(edition: Edition, copied: readonly Item[], at: number
         return [value, place.at] as const;
       });
     for (const [value] of added) selects.push(value);
-    document = addItems(document, lane, added);
+    document = addItems(document, lane, added, keysUnder);
   }
   if (repeats > 0 && repeats === copied.length) throw new Refusal(ALREADY_THERE);
   return { document, selects };

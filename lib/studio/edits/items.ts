@@ -52,7 +52,7 @@ export function reviseItems(document: Fields, revisions: readonly Revision[]): F
   }, document);
 }
 
-export function isSameTime(a: number, b: number): boolean {
+function isSameTime(a: number, b: number): boolean {
   return Math.abs(a - b) < SAME_TIME;
 }
 
@@ -70,15 +70,22 @@ export function keyAt(lane: Lane, storyTime: number): Item | undefined {
 export function coveredBy(revisions: readonly Revision[]): Item[] {
   const leaving = new Set(revisions.flatMap(({ item, value, at }) => (!value || at !== undefined ? item.id : [])));
   const covered = revisions.flatMap(({ item, value, at }) =>
-    value && at !== undefined && !isSameTime(at, item.at) && isKeyOrCut(item.lane, value) ? keysAt(item.lane, at) : [],
+    value && at !== undefined && !isSameTime(at, item.at) && isKeyOrCut(item.lane, value)
+      ? keysUnder(item.lane, at)
+      : [],
   );
   return [...new Set(covered)].filter(({ id }) => !leaving.has(id));
 }
 
-/** Adds items to a lane, each with its story time. A key or a cut takes the place of any that is there. */
-export function addItems(document: Fields, lane: Lane, added: readonly (readonly [Fields, number])[]): Fields {
+/** Adds items to a lane, each with its story time. A key or a cut takes the place of those that `covered` finds. */
+export function addItems(
+  document: Fields,
+  lane: Lane,
+  added: readonly (readonly [Fields, number])[],
+  covered = keysAt,
+): Fields {
   const replaced = new Set(
-    added.flatMap(([value, at]) => (isKeyOrCut(lane, value) ? keysAt(lane, at).map(({ id }) => id) : [])),
+    added.flatMap(([value, at]) => (isKeyOrCut(lane, value) ? covered(lane, at).map(({ id }) => id) : [])),
   );
   const list = [
     ...listAt(document, lane.path).filter((value) => !isRecord(value) || !replaced.has(idOf(value))),
@@ -88,16 +95,29 @@ export function addItems(document: Fields, lane: Lane, added: readonly (readonly
 }
 
 /** The items of a lane that start at a time. It searches by halves, because a lane may have many thousand keys. */
-export function itemsAt({ items }: Lane, storyTime: number): Item[] {
+export function itemsAt({ items }: Lane, storyTime: number, within = SAME_TIME): Item[] {
   let first = 0;
   for (let last = items.length; first < last;) {
     const middle = (first + last) >> 1;
-    if (items[middle]!.at <= storyTime - SAME_TIME) first = middle + 1;
+    if (items[middle]!.at <= storyTime - within) first = middle + 1;
     else last = middle;
   }
   let end = first;
-  while (end < items.length && isSameTime(items[end]!.at, storyTime)) end++;
+  while (end < items.length && items[end]!.at < storyTime + within) end++;
   return items.slice(first, end);
+}
+
+/**
+ * The keys or cuts that one which is dropped at a time lies on. A drop on a frame also meets the nearest within half a
+ * frame, such as a key at 1 s under frame 24 at 23.976 fps, because the two would be drawn as one.
+ */
+export function keysUnder(lane: Lane, storyTime: number): Item[] {
+  const { times } = lane.edition;
+  const within = isSameTime(times.onFrame(storyTime), storyTime) ? times.frame / 2 + SAME_TIME : SAME_TIME;
+  const [nearest] = itemsAt(lane, storyTime, within)
+    .filter(({ value }) => isKeyOrCut(lane, value))
+    .sort((a, b) => Math.abs(a.at - storyTime) - Math.abs(b.at - storyTime));
+  return nearest ? keysAt(lane, nearest.at) : [];
 }
 
 function keysAt(lane: Lane, storyTime: number): Item[] {

@@ -5,7 +5,7 @@ import type { Edition } from '../edition/edition.js';
 import { type Item, type Lane, speedOfClip } from '../edition/lane.js';
 import { type Fields, revise } from '../text/fields.js';
 import { fitRamps } from './dilation.js';
-import { addItems, coveredBy, Refusal, type Revision, reviseItems } from './items.js';
+import { addItems, coveredBy, keysUnder, Refusal, type Revision, reviseItems } from './items.js';
 import { followerTest } from './references.js';
 
 export type Edge = 'start' | 'end';
@@ -135,5 +135,5 @@ export function fitsLane(items: readonly Item[], lane: Lane): boolean {
 export function transferItems(edition: Edition, items: readonly Item[], lane: Lane, seconds = 0): Fields {
   const added = shiftItems(edition, items, seconds, lane).map(({ value, at }) => [value, at] as const);
   const removals = items.map((item) => ({ item, value: undefined }));
-  return addItems(reviseItems(edition.document, removals), lane, added);
+  return addItems(reviseItems(edition.document, removals), lane, added, keysUnder);
 }

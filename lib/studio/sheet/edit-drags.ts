@@ -105,11 +105,12 @@ function changeSpeeds(edition: Edition, items: readonly Item[], octaves: number)
 /** A drag that is one step of undo. One of the dilation is played round and round meanwhile, so that it is heard. */
 function editing(session: Session, press: Press, label: string, editAt: (to: Press) => Edit, click?: () => void): Drag {
   const { editor, view, player } = session;
-  const before = editor.edition.value;
+  let before = editor.edition.value;
   let gesture: Gesture | undefined;
   return {
     move(to) {
       if (!gesture && Math.hypot(to.x - press.x, to.y - press.y) < SLOP) return;
+      if (!gesture) before = editor.edition.value;
       const refusal = batch(() => (gesture ??= editor.begin(label)).update(editAt(to)));
       const [item] = editor.selected.value;
       if (refusal !== undefined || !item) {

@@ -7,7 +7,7 @@ import { idsOf, type Item } from '../edition/lane.js';
 import { framesOfSeconds } from '../edition/time-forms.js';
 import type { Times } from '../edition/times.js';
 import { speedOf } from '../edits/dilation.js';
-import { isKeyOrCut, itemsAt } from '../edits/items.js';
+import { isKeyOrCut } from '../edits/items.js';
 import type { Unit } from './view.js';
 
 export function timeText(seconds: number, unit: Unit, times: Times): string {
@@ -31,12 +31,11 @@ export function placeText({ lane, value, at, end, isRange }: Item, unit: Unit): 
 /** Such as `, in place of a key`, if an edit that put some items where they are now has replaced any. */
 export function replacedText(before: Edition, placed: readonly Item[]): string {
   const ids = idsOf(placed);
-  const replaced = placed.flatMap(({ lane, value, at }) => {
-    const old = isKeyOrCut(lane, value) ? before.lane(lane.id) : undefined;
-    const kept = idsOf(itemsAt(lane, at));
-    return old ? itemsAt(old, at).filter(({ id }) => !ids.has(id) && !kept.has(id)) : [];
+  const lanes = new Set(placed.flatMap(({ lane, value }) => (isKeyOrCut(lane, value) ? lane : [])));
+  const items = [...lanes].flatMap((lane) => {
+    const kept = idsOf(lane.items);
+    return before.lane(lane.id)?.items.filter(({ id }) => !ids.has(id) && !kept.has(id)) ?? [];
   });
-  const items = [...new Set(replaced)];
   return items.length === 0 ? '' : `, in place of ${items.length === 1 ? 'a ' : ''}${countOf(items)}`;
 }
 

@@ -49,7 +49,7 @@ export function Clock({ session }: Props): JSX.Element {
       <dl>
         {isTyping.value ? (
           <>
-            <dt>numbers</dt>
+            <dt>unit</dt>
             <dd id="bare-unit">{bareUnitOf(ruler())}</dd>
           </>
         ) : (
