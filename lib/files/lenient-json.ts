@@ -1,4 +1,5 @@
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { findExcess } from './json-limits.js';
 import { faultAt } from './json-places.js';
 
 /** The advice for each of the parser's errors that people really make. */
@@ -18,6 +19,13 @@ const SYNTAX_FIXES: Readonly<Record<string, string>> = {
 
 /** Reads JSON with comments and trailing commas, or throws a `DocumentError` for its first fault. */
 export function parseLenientJson(text: string, file: string): unknown {
+  const excess = findExcess(text);
+  if (excess) throw faultAt(text, excess.offset, excess.message, file);
+  try {
+    return JSON.parse(text);
+  } catch {
+    // Plain JSON is tried first only because that is much faster.
+  }
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true });
   const [first] = errors;

@@ -1,10 +1,11 @@
 import { batch, computed, signal } from '@preact/signals';
-import { formatPath, type Problem } from '../timeline/document-error.js';
-import { NO_SUCH_FIELD } from '../timeline/fields.js';
+import type { Problem } from '../timeline/document-error.js';
 import type { Compiler } from './edition/compiler.js';
 import { Edition } from './edition/edition.js';
 import { idsOf, type Item, type Lane } from './edition/lane.js';
+import { newFaults } from './edition/new-faults.js';
 import { type Change, Refusal } from './edits/items.js';
+import { type Extent, revert, type Transition } from './merge/revert.js';
 import { type Fields, idOf } from './text/fields.js';
 import type { Source } from './text/source.js';
 
@@ -19,15 +20,25 @@ export interface Gesture {
   cancel(): void;
 }
 
-interface Step {
-  /** Of the edit that led on from it. */
-  readonly label: string;
+/** The document and what is selected in it. */
+interface State {
   readonly source: Source;
   readonly selection: ReadonlySet<number>;
   readonly laneId: string | undefined;
 }
 
-/** The document that is being edited, what is selected in it, and its history. */
+/** An edit of this page's, with the selection from before it. */
+interface Step extends Transition, Omit<State, 'source'> {
+  readonly label: string;
+}
+
+/** What came of an undo or a redo. */
+export interface Travel {
+  readonly label: string;
+  readonly extent: Extent;
+}
+
+/** The document that is being edited, what is selected in it, and the history of this page's own edits. */
 export class Editor {
   readonly source;
   readonly edition;
@@ -62,7 +73,7 @@ export class Editor {
 
   begin(label: string): Gesture {
     this.gesture.peek()?.finish();
-    const before = this.#step(label);
+    const before = this.#state();
     const edition = this.edition.peek();
     const end = (): boolean => {
       if (this.gesture.peek() !== gesture) return false;
@@ -87,7 +98,7 @@ export class Editor {
       },
       finish: () =>
         batch(() => {
-          if (end() && this.source.peek() !== before.source) this.#record(before);
+          if (end() && this.source.peek() !== before.source) this.#record(label, before);
         }),
       cancel: () =>
         batch(() => {
@@ -101,19 +112,23 @@ export class Editor {
   replace(label: string, source: Source): void {
     batch(() => {
       this.gesture.peek()?.finish();
-      const lane = this.lane.peek();
-      this.#record(this.#step(label));
-      this.#restore({ label, source, selection: new Set(), laneId: undefined });
-      this.laneId.value = this.edition.peek().lanes.find(({ path }) => String(path) === String(lane?.path))?.id;
+      const before = this.#state();
+      this.receive(source);
+      this.#record(label, before);
     });
   }
 
-  /** Each gives the label of the step, if there was one. */
-  undo(): string | undefined {
+  /** Shows changes that were made elsewhere. They are no step of undo. It must not be called during a gesture. */
+  receive(source: Source): void {
+    batch(() => this.#restore({ ...this.#state(), source }));
+  }
+
+  /** Each gives undefined if there is no step. */
+  undo(): Travel | undefined {
     return this.#travel(this.past, this.future);
   }
 
-  redo(): string | undefined {
+  redo(): Travel | undefined {
     return this.#travel(this.future, this.past);
   }
 
@@ -130,28 +145,37 @@ export class Editor {
     });
   }
 
-  #step(label: string): Step {
-    return { label, source: this.source.peek(), selection: this.selection.peek(), laneId: this.laneId.peek() };
+  #state(): State {
+    return { source: this.source.peek(), selection: this.selection.peek(), laneId: this.laneId.peek() };
   }
 
-  #record(step: Step): void {
-    this.past.value = [...this.past.peek(), step];
+  /** The step that has led from a state to the present one. */
+  #stepFrom({ source, selection, laneId }: State, label: string): Step {
+    return { label, before: source, after: this.source.peek(), selection, laneId };
+  }
+
+  #record(label: string, before: State): void {
+    this.past.value = [...this.past.peek(), this.#stepFrom(before, label)];
     this.future.value = [];
   }
 
-  #travel(from: Editor['past'], to: Editor['past']): string | undefined {
+  #travel(from: Editor['past'], to: Editor['past']): Travel | undefined {
     return batch(() => {
       this.gesture.peek()?.finish();
       const step = from.peek().at(-1);
       if (!step) return undefined;
       from.value = from.peek().slice(0, -1);
-      to.value = [...to.peek(), this.#step(step.label)];
-      this.#restore(step);
-      return step.label;
+      const present = this.#state();
+      const { source, extent } = revert(step, present.source, this.edition.peek());
+      if (extent !== 'none') {
+        this.#restore({ ...step, source });
+        to.value = [...to.peek(), this.#stepFrom(present, step.label)];
+      }
+      return { label: step.label, extent };
     });
   }
 
-  #restore({ source, selection, laneId }: Step): void {
+  #restore({ source, selection, laneId }: State): void {
     this.source.value = source;
     this.edition.value = this.edition.peek().with(source.document);
     this.selection.value = selection;
@@ -181,19 +205,4 @@ function adviceOf({ message }: Problem): string {
 /** A document has a version, and a change has none. */
 function isChange(result: Change | Fields, edition: Edition): result is Change {
   return result !== edition.document && !('version' in result);
-}
-
-/** An edit may renumber the faults that were there, so they are told apart by all but their numbers. */
-function newFaults(before: Edition, after: Edition): Problem[] {
-  const kindOf = ({ path }: Problem): string => formatPath(path).replace(/\d+/g, '');
-  const known = before.faults.map(kindOf);
-  const isOld = (fault: Problem): boolean => before.faults.some(({ message }) => message === fault.message);
-  // A copy of an item that has a field which is not known has that field too.
-  return after.faults.filter((fault) => !isOld(fault) && (!known.includes(kindOf(fault)) || isGrowing(fault)));
-
-  function isGrowing(fault: Problem): boolean {
-    const count = (faults: readonly Problem[]): number =>
-      faults.filter((each) => kindOf(each) === kindOf(fault)).length;
-    return !fault.message.includes(NO_SUCH_FIELD) && count(after.faults) > count(before.faults);
-  }
 }

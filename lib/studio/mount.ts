@@ -5,10 +5,10 @@ import { reasonOf } from '../time/warning.js';
 import { BUILT_IN_TRACKS, type CinematicDocument } from '../timeline/schema.js';
 import type { StoredBy, TrackType } from '../timeline/track-type.js';
 import { DownloadStore } from './storage/download-store.js';
-import { markOf } from './storage/draft.js';
+import { openSource } from './storage/open-source.js';
+import { markOf } from './storage/revision.js';
 import { ServerStore } from './storage/server-store.js';
 import { nameAt, type Store } from './storage/store.js';
-import { Source, startingText } from './text/source.js';
 
 /** Settings for {@link mountStudio}: those that `loadTimeline` was given, and one more. All are optional. */
 export interface StudioOptions<
@@ -62,7 +62,7 @@ async function mount(director: Director, given: unknown, options: StudioOptions)
   const { store, refusal } = file
     ? await storeAt(new URL(file.address), file.text)
     : { store: await storeOf(given as CinematicDocument, director) };
-  const source = await Source.open(startingText(store.opened), store.name);
+  const source = await openSource(store);
   const { openOverGame } = await import('./open.js');
   const address = (src: string): string => resolveSource(src, file?.address, options);
   const own = director.timeline.tracks

@@ -1,6 +1,7 @@
 import { type JSX, render } from 'preact';
 import type { Studio } from './mount.js';
 import { Session, type SessionSettings } from './session.js';
+import { DownloadStore } from './storage/download-store.js';
 import { App } from './ui/app.js';
 import { GameWindow } from './ui/game-window.js';
 import { STYLE } from './ui/style.js';
@@ -43,19 +44,30 @@ export async function openStudio(settings: SessionSettings, app: (session: Sessi
   document.body.append(element);
   render(app(session), root);
 
+  const { saving } = session;
+  const flush = (): void => saving.flush();
   const warnOfLoss = (event: Event): void => {
-    if (session.saving.drafts.state.value !== 'kept') event.preventDefault();
+    flush();
+    if (saving.draftState.value !== 'kept') event.preventDefault();
   };
-  // A tab that was left open must not start from before what was done in another.
-  const catchUp = (): void => void session.saving.recover();
-  addEventListener('beforeunload', warnOfLoss);
-  addEventListener('focus', catchUp);
+  // A browser runs the timers of a hidden tab rarely, and may end that tab with no further event.
+  const listeners = Object.entries({
+    beforeunload: warnOfLoss,
+    pagehide: flush,
+    visibilitychange: flush,
+    focus: flush,
+  });
+  for (const [type, listener] of listeners) addEventListener(type, listener);
+  const dropped = settings.store instanceof DownloadStore ? settings.store.files : undefined;
+  // A file that is dropped on another page may arrive after the edit that names it.
+  const stopFollowingDrops = dropped?.changes.subscribe(() => session.editor.refresh());
   let isDisposed = false;
   const dispose = (): void => {
     if (isDisposed) return;
     isDisposed = true;
-    removeEventListener('focus', catchUp);
-    removeEventListener('beforeunload', warnOfLoss);
+    for (const [type, listener] of listeners) removeEventListener(type, listener);
+    stopFollowingDrops?.();
+    dropped?.dispose();
     frames.unsubscribe();
     render(null, root);
     element.remove();

@@ -1,8 +1,14 @@
 import type { Session } from './session.js';
 
+/** Undoes or redoes this page's last edit, and says what came of it. */
 export function travel(session: Session, way: 'undo' | 'redo'): void {
-  const label = session.editor[way]();
-  session.say(
-    label === undefined ? `There is nothing to ${way}.` : `${way === 'undo' ? 'Undone' : 'Redone'}: ${label}.`,
-  );
+  const step = session.editor[way]();
+  if (!step) return session.say(`There is nothing to ${way}.`);
+  const done = way === 'undo' ? 'undone' : 'redone';
+  const messages = {
+    all: `${way === 'undo' ? 'Undone' : 'Redone'}: ${step.label}.`,
+    part: `Partly ${done}: ${step.label}. The rest has been changed since, in another page or in the file.`,
+    none: `Not ${done}: ${step.label}. That has been changed since, in another page or in the file.`,
+  };
+  session.say(messages[step.extent]);
 }

@@ -100,7 +100,7 @@ describe('the server', () => {
     rmSync('in/a.json');
     for (const name of ['a.json', 'x.wav']) symlinkSync('../secret.json', `in/${name}`);
     symlinkSync('../made.json', 'in/.a.json.draft');
-    const answers = [api('GET', 'file'), save('{}', 'SECRET'), api('GET', 'draft'), api('PUT', 'draft', '{}')];
+    const answers = [api('GET', 'file'), save('{}', 'SECRET'), api('GET', 'state'), api('PUT', 'draft', '{}')];
     for (const answer of answers)
       expect(await answer).toMatchObject({ content: expect.stringContaining('leads outside') });
     await api('POST', 'asset?name=x.wav', 'x');

@@ -1,147 +1,355 @@
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { revise } from '../../lib/studio/text/fields.ts';
-import { openSaving, placeOf, textIn } from './support.js';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { revise, reviseAt } from '../../lib/studio/text/fields.ts';
+import { memoryBrowser, memoryServer, noServer, openPage } from './memory-pages.js';
+import { documentIn, editorOf, textIn } from './support.js';
 
-const named = (name) => `{ "version": 1, "name": "${name}" }`;
+const FILE = `{
+  "version": 1, "name": "a", "duration": 20,
+  "tracks": [
+    { "type": "cue", "cues": [
+      { "at": 1, "name": "one" }, // first
+      { "at": 9, "name": "nine" }
+    ] }
+  ]
+}`;
+const named = (name) => FILE.replace('"a"', `"${name}"`);
+const CUES = ['tracks', 0, 'cues'];
+const addCue = (name, at = 15) => (document) => reviseAt(document, CUES, [...document.tracks[0].cues, { at, name }]);
+const setCue = (index, field, value) => (document) => reviseAt(document, [...CUES, index, field], value);
+const removeCue = (index) => (document) => reviseAt(document, [...CUES, index], undefined);
+const cuesIn = ({ editor }) => documentIn(editor).tracks[0].cues.map(({ name, at }) => `${name} ${at}`);
+const askedIn = ({ saving }) =>
+  saving.questions.asked.value.flatMap(({ differences }) => differences.map(({ own, other }) => [own, other]));
+const poll = () => vi.advanceTimersByTimeAsync(1000);
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
-const open = (disk = { text: named('a'), places: [placeOf()] }) => openSaving(disk);
+function setUp(makeServer = memoryServer, text = FILE) {
+  const disk = { text };
+  const [server, browser] = [makeServer(disk), memoryBrowser()];
+  return { disk, server, browser, open: (profile = browser) => openPage(server, profile, editorOf) };
+}
 
-test('work is soon in its draft, comes back after a crash, and leaves none once it is saved or undone', async () => {
-  const first = await open();
-  await first.rename('b');
-  const { disk, editor, saving, rename } = await open(first.disk);
-  expect([textIn(editor), saving.isDirty.value, saving.isRecovered.value, disk.text]).toEqual([
-    named('b'),
-    true,
-    true,
-    named('a'),
-  ]);
-  await saving.save();
-  expect([disk.text, disk.places[0].draft, saving.isDirty.value]).toEqual([named('b'), undefined, false]);
-  await rename('c');
-  editor.undo();
-  await vi.advanceTimersByTimeAsync(60);
-  expect([disk.places[0].draft, saving.isDirty.value]).toEqual([undefined, false]);
+describe.each([
+  ['a server', memoryServer],
+  ['the browser alone', noServer],
+])('pages that share a document through %s', (_, makeServer) => {
+  async function twoPages() {
+    const all = setUp(makeServer);
+    return { ...all, first: await all.open(), second: await all.open() };
+  }
+
+  test("see each other's edits at once, and each undoes and redoes only its own", async () => {
+    const { first, second } = await twoPages();
+    await first.edit(removeCue(0));
+    await second.saving.sync();
+    await second.rename('b');
+    await first.saving.sync();
+    expect([cuesIn(second), documentIn(first.editor).name]).toEqual([['nine 9'], 'b']);
+    expect([first.editor.undo().extent, first.editor.undo()]).toEqual(['all', undefined]);
+    await poll();
+    expect([textIn(first.editor), textIn(second.editor)]).toEqual([named('b'), named('b')]);
+    first.editor.redo();
+    await poll();
+    second.editor.undo();
+    await poll();
+    expect([cuesIn(first), documentIn(first.editor).name]).toEqual([['nine 9'], 'a']);
+  });
+
+  test('undo leaves what another page has changed since', async () => {
+    const { first, second } = await twoPages();
+    await first.edit((document) => revise(setCue(1, 'at', 8)(document), { name: 'b' }));
+    await first.edit(setCue(0, 'at', 2));
+    await poll();
+    await second.edit((document) => revise(setCue(0, 'at', 3)(document), { name: 'c' }));
+    await poll();
+    expect([first.editor.undo().extent, first.editor.undo().extent]).toEqual(['none', 'part']);
+    expect([cuesIn(first), documentIn(first.editor).name]).toEqual([['one 3', 'nine 9'], 'c']);
+  });
+
+  test("undo of a new track takes out its own item, and leaves another page's", async () => {
+    const { first, second } = await twoPages();
+    const marker = (name) => ({ name, at: 1 });
+    await first.edit((d) => revise(d, { tracks: [...d.tracks, { type: 'marker', markers: [marker('x')] }] }));
+    await poll();
+    await second.edit((d) => reviseAt(d, ['tracks', 1, 'markers'], [...d.tracks[1].markers, marker('y')]));
+    await poll();
+    first.editor.undo();
+    expect(documentIn(first.editor).tracks[1].markers).toEqual([marker('y')]);
+  });
+
+  test("a drag is not disturbed, and merges with another page's edit when it ends", async () => {
+    const { first, second } = await twoPages();
+    const drag = first.editor.begin('');
+    drag.update(({ document }) => setCue(0, 'at', 2)(document));
+    await poll();
+    expect(cuesIn(second)).toEqual(['one 2', 'nine 9']);
+    await second.edit(setCue(0, 'name', 'uno'));
+    drag.update(({ document }) => setCue(0, 'at', 3)(document));
+    await poll();
+    drag.finish();
+    await poll();
+    expect([first, second].map(cuesIn)).toEqual(Array(2).fill(['uno 3', 'nine 9']));
+  });
+
+  test('two edits of one field at one moment are asked about in both pages, until either answers', async () => {
+    const { first, second } = await twoPages();
+    await Promise.all([first.rename('b'), second.rename('c')]);
+    await poll();
+    expect([askedIn(first)[0].toSorted(), askedIn(second)]).toEqual([['b', 'c'], askedIn(first)]);
+    const [[, other]] = askedIn(first);
+    second.saving.questions.take(second.saving.questions.asked.value[0]);
+    await poll();
+    expect([textIn(first.editor), askedIn(first), await first.saving.save()]).toEqual([named(other), [], true]);
+  });
+
+  test('work is called recovered, and can be dropped, only where no other page is open', async () => {
+    const { open } = setUp(makeServer);
+    const first = await open();
+    await first.rename('b');
+    first.leave();
+    const second = await open();
+    expect([textIn(second.editor), second.saving.isRecovered.value, second.editor.undo()]).toEqual([named('b'), true, undefined]);
+    const third = await open();
+    await third.edit(addCue('new'));
+    await second.saving.revert();
+    await poll();
+    expect([second, third].map(({ saving }) => saving.isRecovered.value)).toEqual([false, false]);
+    expect([documentIn(third.editor).name, cuesIn(third).length]).toEqual(['b', 3]);
+  });
+
+  test('an edit in the last moment of a page comes back, and going back to the file can be undone', async () => {
+    const { open } = setUp(makeServer);
+    const first = await open();
+    first.editor.edit('', ({ document }) => revise(document, { name: 'b' }));
+    first.leave();
+    const { editor, saving } = await open();
+    await saving.revert();
+    await poll();
+    expect([textIn(editor), saving.isDirty.value]).toEqual([FILE, false]);
+    expect((editor.undo(), textIn(editor))).toBe(named('b'));
+  });
 });
 
-test('a drag that is never let go is in the draft too', async () => {
-  const { disk, editor } = await open();
-  editor.begin('').update(({ document }) => revise(document, { name: 'b' }));
-  await vi.advanceTimersByTimeAsync(300);
-  expect(textIn((await open(disk)).editor)).toBe(named('b'));
-});
-
-test('a file that changes under no unsaved work is reloaded, and that can be undone', async () => {
-  const { disk, editor, saving, poll } = await open();
-  disk.text = named('theirs');
-  await poll();
-  await poll();
-  expect([textIn(editor), saving.isDirty.value]).toEqual([named('theirs'), false]);
-  expect((editor.undo(), textIn(editor))).toBe(named('a'));
-});
-
-test.each(['poll', 'save', 'crash'])(
-  'one that changes under unsaved work is a conflict, found by a %s',
-  async (way) => {
-    let studio = await open();
-    await studio.rename('mine');
-    studio.disk.text = named('theirs');
-    if (way === 'crash') studio = await open(studio.disk);
-    else await (way === 'poll' ? studio.poll() : studio.saving.save());
-    const { disk, editor, saving } = studio;
-    expect([await saving.save(), disk.text, textIn(editor)]).toEqual([false, named('theirs'), named('mine')]);
-    saving.takeTheirs();
-    expect(textIn(editor)).toBe(named('theirs'));
+describe('the draft', () => {
+  test('is gone once the work is saved or undone', async () => {
+    const { disk, server, open } = setUp();
+    const { editor, saving, rename } = await open();
+    await rename('b');
+    expect([server.place.draft.endsWith(named('b')), saving.isDirty.value, disk.text]).toEqual([true, true, FILE]);
+    await saving.save();
+    expect([disk.text, server.place.draft, saving.isDirty.value]).toEqual([named('b'), undefined, false]);
+    await rename('c');
     editor.undo();
-    expect([await saving.save(), disk.text]).toEqual([true, named('mine')]);
-  },
-);
+    await poll();
+    expect([server.place.draft, saving.isDirty.value]).toEqual([undefined, false]);
+  });
+
+  test('has a drag that is never let go', async () => {
+    const { open } = setUp();
+    const { editor, crash } = await open();
+    editor.begin('').update(({ document }) => revise(document, { name: 'b' }));
+    await vi.advanceTimersByTimeAsync(200);
+    crash();
+    expect(textIn((await open(memoryBrowser())).editor)).toBe(named('b'));
+  });
+
+  test('comes back from the browser if the server has lost it, and merges with a file that has changed', async () => {
+    const { disk, server, open } = setUp();
+    const first = await open();
+    await first.edit(addCue('new'));
+    first.crash();
+    [server.place.draft, disk.text] = [undefined, named('b')];
+    server.restart();
+    await open(memoryBrowser());
+    const page = await open();
+    expect([cuesIn(page).at(-1), documentIn(page.editor).name, askedIn(page)]).toEqual(['new 15', 'b', []]);
+  });
+
+  test('of a browser that was away does not bring back, unasked, what was saved and then removed', async () => {
+    const { server, open } = setUp();
+    const away = await open();
+    await away.edit((document) => revise(addCue('new')(document), { name: 'b' }));
+    away.crash();
+    const other = await open(memoryBrowser());
+    await other.edit(removeCue(2));
+    await other.saving.save();
+    await vi.advanceTimersByTimeAsync(4000);
+    server.restart();
+    const page = await open();
+    expect([textIn(page.editor), askedIn(page)]).toEqual([named('b'), [[undefined, { at: 15, name: 'new' }]]]);
+  });
+
+  test('is kept by the browser or the server, and the user is told if neither can', async () => {
+    const { server, browser, open } = setUp();
+    const { saving, rename } = await open();
+    server.place.isReadOnly = true;
+    await rename('b');
+    expect(saving.draftState.value).toBe('kept');
+    browser.place.isBroken = true;
+    await rename('c');
+    expect(saving.draftState.value).toBe('failed');
+    server.place.isReadOnly = false;
+    await rename('d');
+    expect(saving.draftState.value).toBe('kept');
+    server.kill();
+    await rename('e');
+    expect(saving.draftState.value).toBe('failed');
+  });
+
+  test('that a newer twopop has written is spared by a page that is left open, which says so', async () => {
+    const { server, open } = setUp();
+    const { saving, rename, leave } = await open();
+    const newer = (server.place.draft = '// twopop-draft {"version":3}\n');
+    await rename('b');
+    expect([server.place.draft, saving.fault.value]).toEqual([newer, expect.stringContaining('newer twopop')]);
+    leave();
+    expect(textIn((await open()).editor)).toBe(named('b'));
+  });
+});
+
+describe('a server that dies', () => {
+  test.each(['before', 'after'])('%s it has stored an edit leaves that edit in the document once', async (fails) => {
+    const { server, open } = setUp();
+    const first = await open();
+    server.fails = fails;
+    await first.edit(addCue('new'));
+    await first.edit(setCue(2, 'at', 16));
+    expect([first.saving.fault.value, first.saving.draftState.value]).toEqual(['Gone.', 'kept']);
+    first.leave();
+    server.restart();
+    const page = await open();
+    expect([cuesIn(page), askedIn(page)]).toEqual([['one 1', 'nine 9', 'new 16'], []]);
+  });
+
+  test.each(['before', 'after'])('%s it has written the file loses nothing, and causes no question', async (fails) => {
+    const { disk, server, open } = setUp();
+    const page = await open();
+    const { saving, store } = page;
+    await page.edit(addCue('new'));
+    const { save } = store;
+    store.save = (given) => ((server.fails = fails), (store.save = save)(given));
+    expect([await saving.save(), saving.fault.value]).toEqual([false, 'a.json was not saved. Gone.']);
+    await page.edit(setCue(2, 'at', 16));
+    disk.text = disk.text.replace('"a"', '"b"');
+    server.restart();
+    await poll();
+    expect([saving.fault.value, await saving.save()]).toEqual([undefined, true]);
+    expect([cuesIn(page), disk.text]).toEqual([['one 1', 'nine 9', 'new 16'], expect.stringMatching(/"b"[^]*16/)]);
+  });
+});
+
+describe('a change to the file', () => {
+  test('is reloaded in every page. Undo leaves it, and a button takes it back', async () => {
+    const { disk, open } = setUp();
+    const pages = [await open(), await open(memoryBrowser())];
+    disk.text = named('b');
+    await poll();
+    for (const { editor, saving, said } of pages)
+      expect([textIn(editor), saving.isDirty.value, editor.undo(), said]).toEqual([
+        named('b'),
+        false,
+        undefined,
+        ['a.json changed on disk, and was reloaded.'],
+      ]);
+    pages[0].saving.fileChange.reject();
+    await poll();
+    expect([textIn(pages[1].editor), pages[1].saving.isDirty.value]).toEqual([FILE, true]);
+  });
+
+  test.each(['poll', 'save', 'crash'])('merges with unsaved work, when it is found by a %s', async (way) => {
+    const { disk, open } = setUp();
+    let page = await open();
+    await page.rename('b');
+    disk.text = FILE.replace('// first', '// theirs').replace('9,', '8,');
+    const expected = disk.text.replace('"a"', '"b"');
+    if (way === 'crash') page = (page.crash(), await open());
+    else if (way === 'poll') await poll();
+    expect([await page.saving.save(), disk.text, textIn(page.editor)]).toEqual([true, expected, expected]);
+  });
+
+  test('of the same things is asked about one by one, through a reload and a further change', async () => {
+    const { disk, open } = setUp();
+    const first = await open();
+    await first.edit((document) => revise(setCue(1, 'at', 8)(document), { name: 'mine' }));
+    disk.text = named('theirs').replace('9,', '7,').replace('20', '30');
+    expect([await first.saving.save(), documentIn(first.editor).duration]).toEqual([false, 30]);
+    first.crash();
+    disk.text = disk.text.replace('7,', '6,');
+    const page = await open(memoryBrowser());
+    const { questions } = page.saving;
+    expect(askedIn(page)).toEqual([['mine', 'theirs'], [8, 6]]);
+    questions.keep(questions.asked.value[0], 0);
+    questions.take(questions.asked.value[0], 0);
+    expect([await page.saving.save(), disk.text]).toEqual([true, named('mine').replace('9,', '6,').replace('20', '30')]);
+  });
+
+  test.each([
+    ['breaks', '{ "version": 1, <<<<<<<'],
+    ['deletes', null],
+  ])('that %s it is written over only when the user says so, and the studio still opens', async (_, text) => {
+    const { disk, server, open } = setUp();
+    const first = await open();
+    await first.rename('b');
+    disk.text = text;
+    await poll();
+    first.crash();
+    server.restart();
+    const { saving } = await open(memoryBrowser());
+    expect([await saving.save(), disk.text, saving.conflict.value.source]).toEqual([false, text, undefined]);
+    expect([await saving.overwrite(), disk.text, saving.conflict.value]).toEqual([true, named('b'), undefined]);
+  });
+
+  test('that breaks it for a while leaves no draft, and merges once it is mended', async () => {
+    const { disk, server, open } = setUp();
+    const page = await open();
+    disk.text = '<<<<<<<';
+    await poll();
+    expect(server.place.draft).toBeUndefined();
+    await page.edit(addCue('new'));
+    disk.text = named('b');
+    await poll();
+    expect([page.saving.conflict.value, documentIn(page.editor).name, cuesIn(page).length]).toEqual([undefined, 'b', 3]);
+  });
+
+  test('back to a text that was once saved is a change like any other', async () => {
+    const { disk, open } = setUp();
+    const { editor, saving, rename } = await open();
+    await rename('b');
+    await saving.save();
+    for (const name of ['a', 'b']) {
+      disk.text = named(name);
+      await poll();
+      expect(textIn(editor)).toBe(named(name));
+    }
+  });
+});
 
 test.each([
-  ['broken', '{ "version": 1, <<<<<<<'],
-  ['deleted', null],
-])('one that is %s is written over only when the user says so', async (_, text) => {
-  const { disk, saving, poll } = await open();
-  disk.text = text;
+  ['as it is', (text) => text],
+  ['formatted and edited', (text) => text.replace('20', '30').replaceAll('  ', '\t')],
+])("with no server, a download that takes the file's place %s merges with later edits", async (_, change) => {
+  const { disk, server, open } = setUp(noServer);
+  const first = await open();
+  await first.edit(addCue('new'));
+  expect([await first.saving.save(), first.saving.isDirty.value]).toEqual([true, false]);
+  await first.edit(setCue(2, 'at', 16));
+  disk.text = change(server.downloads[0]);
+  const second = await open();
   await poll();
-  expect([await saving.save(), disk.text, saving.conflict.value.source]).toEqual([false, text, undefined]);
-  expect([await saving.overwrite(), disk.text]).toEqual([true, named('a')]);
+  for (const { editor } of [first, second]) expect(textIn(editor)).toBe(disk.text.replace('15', '16'));
 });
 
-test.each(['before', 'after'])(
-  'a server that dies %s it has written loses nothing, and causes no conflict',
-  async (fails) => {
-    const { disk, saving, rename, poll } = await open();
-    await rename('b');
-    disk.fails = fails;
-    expect([await saving.save(), saving.fault.value, saving.isDirty.value]).toEqual([
-      false,
-      'a.json was not saved. Gone.',
-      true,
-    ]);
-    await rename('c');
-    disk.fails = undefined;
-    await poll();
-    expect([await saving.save(), disk.text, saving.fault.value]).toEqual([true, named('c'), undefined]);
-  },
-);
-
-test('of two places the newer draft wins, and with neither working the user is told', async () => {
-  const { disk, rename, saving } = await open({ text: named('a'), places: [placeOf(), placeOf()] });
+test('a document that a game could not play is saved only when the user insists', async () => {
+  const faulty = FILE.replace('"at": 9', '"at": "gone.end"');
+  const { disk, open } = setUp(memoryServer, faulty);
+  const { saving, rename, edit } = await open();
   await rename('b');
-  disk.places[0].write = () => Promise.reject(new Error());
-  await vi.advanceTimersByTimeAsync(5);
+  expect([await saving.save(), saving.isSaveHeld.value, disk.text]).toEqual([false, true, faulty]);
+  expect([await saving.saveAnyway(), saving.isSaveHeld.value, disk.text]).toEqual([true, false, faulty.replace('"a"', '"b"')]);
   await rename('c');
-  expect([saving.drafts.state.value, textIn((await open(disk)).editor)]).toEqual(['kept', named('c')]);
-  disk.places[1].write = disk.places[0].write;
-  await rename('d');
-  expect(saving.drafts.state.value).toBe('failed');
-});
-
-test('a page that is left open spares a draft that a newer twopop has written since, and says so', async () => {
-  const { disk, saving, rename } = await open();
-  const newer = '// twopop-draft {"version":2}\n';
-  disk.places[0].draft = newer;
-  await saving.recover();
-  await rename('b');
-  expect([disk.places[0].draft, saving.fault.value]).toEqual([newer, expect.stringContaining('newer twopop')]);
-});
-
-test('a page that is left open removes no draft of another, and takes that up when it is used again', async () => {
-  const idle = await open();
-  const other = await open(idle.disk);
-  await other.rename('b');
-  other.saving.dispose();
-  await idle.saving.save();
-  idle.disk.text = named('theirs');
-  await idle.poll();
-  await idle.poll();
-  expect([textIn(idle.editor), idle.disk.places[0].draft]).toEqual([
-    named('theirs'),
-    expect.stringContaining(named('b')),
-  ]);
-  await idle.saving.recover();
-  expect([textIn(idle.editor), idle.saving.conflict.value.text]).toEqual([named('b'), named('theirs')]);
-});
-
-test('a file that breaks under no unsaved work leaves no draft', async () => {
-  const { disk, poll } = await open();
-  disk.text = '<<<<<<<';
-  await poll();
-  expect(disk.places[0].draft).toBeUndefined();
-});
-
-test('a file that goes back to a text that was once saved is a change like any other', async () => {
-  const { disk, editor, saving, rename, poll } = await open();
-  await rename('b');
   await saving.save();
-  editor.undo();
-  for (const name of ['a', 'b']) {
-    disk.text = named(name);
-    await poll();
-    expect(textIn(editor)).toBe(named(name));
-  }
+  await edit(setCue(1, 'at', 9));
+  expect([saving.isSaveHeld.value, await saving.save(), disk.text]).toEqual([false, true, named('c')]);
 });

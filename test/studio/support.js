@@ -1,10 +1,7 @@
-import { onTestFinished, vi } from 'vitest';
 import { Compiler } from '../../lib/studio/edition/compiler.ts';
 import { Editor } from '../../lib/studio/editor.ts';
-import { Drafts } from '../../lib/studio/storage/drafts.ts';
-import { Saving } from '../../lib/studio/storage/saving.ts';
-import { revise } from '../../lib/studio/text/fields.ts';
-import { Source, startingText } from '../../lib/studio/text/source.ts';
+import { Source } from '../../lib/studio/text/source.ts';
+import { memoryBrowser, memoryServer, openPage } from './memory-pages.js';
 
 export const CAST = { cameras: ['Wide', 'Close'], objects: ['Door'], clips: ['Run'], read: () => 1 };
 
@@ -16,7 +13,7 @@ export async function editorOf(document, options) {
     lengthOf: () => 4,
     options: () => ({ animations: [{ name: 'Run', duration: 2 }], ...options }),
   });
-  return new Editor(await Source.open(text, 'a.json'), compiler);
+  return new Editor(Source.open(text, 'a.json'), compiler);
 }
 
 export const itemsOf = (editor, lane) => editor.edition.value.lanes[lane].items;
@@ -24,41 +21,16 @@ export const documentIn = (editor) => editor.source.value.document;
 export const textIn = (editor) => editor.source.value.text;
 
 /** Somewhere in memory to keep a draft. */
-export function placeOf(draft) {
-  const place = {
-    draft,
-    read: async () => place.draft,
-    write: async (next) => void (place.draft = next),
-    remove: async () => void (place.draft = undefined),
-  };
-  return place;
-}
+export const placeOf = (draft) => ({ draft });
 
-/** A studio on a disk in memory, under fake timers. Another on the same `disk` is the same page after a crash. */
+/**
+ * A studio on a disk in memory, under fake timers, with a server that has just been started. The last of `disk.places`
+ * holds the server's draft, and the one before it the browser's. Another on the same `disk` is the same page after a crash.
+ */
 export async function openSaving(disk) {
-  let told = disk.text;
-  const store = {
-    name: 'a.json',
-    isDirect: true,
-    opened: disk.text,
-    poll: async () => (told === disk.text ? undefined : { text: (told = disk.text) }),
-    async save({ base, text }) {
-      if (disk.text !== base) return { text: disk.text };
-      if (disk.fails === 'before') throw new Error('Gone.');
-      disk.text = text;
-      if (disk.fails === 'after') throw new Error('Gone.');
-      told = text;
-    },
-  };
-  const editor = await editorOf(startingText(disk.text));
-  const saving = new Saving(editor, store, new Drafts(disk.places), () => undefined);
-  await saving.start();
-  onTestFinished(() => saving.dispose());
-  const rename = async (name) => {
-    editor.edit('', ({ document }) => revise(document, { name }));
-    await vi.advanceTimersByTimeAsync(60);
-  };
-  return { disk, editor, saving, rename, poll: () => vi.advanceTimersByTimeAsync(1000) };
+  const [server, browser] = disk.places.toReversed();
+  const page = await openPage(memoryServer(disk, server), memoryBrowser(browser), editorOf);
+  return { disk, ...page };
 }
 
 /** Every type of track and every form of time, as a person would write them, with things that no schema knows. */

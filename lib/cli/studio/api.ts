@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import * as v from 'valibot';
-import { API, type Stored } from '../../studio/storage/protocol.js';
+import { API, type ServerState, type Stored } from '../../studio/storage/protocol.js';
 import { readUpTo } from '../input-file.js';
 import { discardAsset, storeAsset } from './assets.js';
 import { Denial, sendError, sendJson } from './denial.js';
@@ -28,19 +28,19 @@ export async function answer(
     if ((query.get('id') ?? (request.method === 'GET' ? file.id : '')) !== file.id)
       throw new Denial(410, 'This address now serves another document. Start the studio on this one again.');
 
-    if (route === 'GET file') {
+    if (route === 'GET file') sendJson(response, 200, file.read());
+    else if (route === 'GET state') {
+      // The file is read last. Otherwise it could be older than the draft, and be taken for a change.
+      const shared = await file.draft.read(query.get('page') ?? '', query.get('draft'));
       const state = file.read();
-      if (state.tag === query.get('tag')) response.writeHead(304).end();
-      else sendJson(response, 200, state);
+      const changed = state.tag === query.get('file') ? undefined : state;
+      sendJson(response, 200, { ...shared, file: changed } satisfies ServerState);
     } else if (route === 'PUT file') {
       const { isSaved, state } = await file.save(parseSave(await bodyOf(request)));
       sendJson(response, isSaved ? 200 : 409, state);
-    } else if (route === 'GET draft') {
-      const draft = file.readDraft();
-      response.writeHead(200, { 'Content-Type': 'text/plain; charset=utf-8' }).end(draft);
-    } else if (route === 'PUT draft' || route === 'DELETE draft') {
-      await file.writeDraft(route === 'PUT draft' ? await bodyOf(request) : undefined);
-      response.writeHead(204).end();
+    } else if (route === 'PUT draft') {
+      const tag = await file.draft.replace(query.get('tag') ?? '', await bodyOf(request));
+      sendJson(response, tag === undefined ? 409 : 200, { tag });
     } else if (route === 'POST asset') {
       sendJson(response, 200, { src: await storeAsset(file, query.get('name') ?? '', request) } satisfies Stored);
     } else if (route === 'DELETE asset') {

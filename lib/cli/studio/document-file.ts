@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { decodeText } from '../../files/decode-text.js';
@@ -8,8 +7,9 @@ import { Failure, unreadable } from '../failure.js';
 import { OutputFiles } from '../output-files.js';
 import { encodeLike } from './encode-like.js';
 import type { Folder } from './folder.js';
+import { digest, SharedDraft } from './shared-draft.js';
 
-/** A save holds two texts, with their quotes escaped. */
+/** A save or a draft holds two texts, with their quotes escaped. */
 export const MOST_BODY_BYTES = 4 * MOST_TEXT_BYTES;
 export const TOO_LARGE_TO_SAVE = 'The document is larger than one may be. Split the cinematic.';
 
@@ -18,14 +18,24 @@ class Outdated extends Error {}
 /** A document on disk, and the draft of its unsaved work. Their paths are checked at each use, as a link may come between. */
 export class DocumentFile {
   readonly id: string;
+  readonly draft: SharedDraft;
+  /** Pages ask several times a second, and mostly the file has not changed. */
+  #last: { readonly bytes: Buffer; readonly state: FileState } | undefined;
 
   constructor(
     readonly folder: Folder,
     readonly path: string,
     /** Gives the checked path of the draft. */
-    private readonly draftPath: (id: string) => string,
+    draftPath: (id: string) => string,
   ) {
     this.id = digest(path);
+    this.draft = new SharedDraft({
+      read: () => readIfThere(draftPath(this.id), MOST_BODY_BYTES),
+      write: async (draft) => {
+        if (draft) await new OutputFiles([draftPath(this.id)], []).writeAll([draft]);
+        else rmSync(draftPath(this.id), { force: true });
+      },
+    });
   }
 
   read(): FileState {
@@ -52,27 +62,16 @@ export class DocumentFile {
     }
   }
 
-  readDraft(): Buffer | undefined {
-    return readIfThere(this.draftPath(this.id), MOST_BODY_BYTES);
-  }
-
-  async writeDraft(draft: Buffer | undefined): Promise<void> {
-    const path = this.draftPath(this.id);
-    if (draft) await new OutputFiles([path], []).writeAll([draft]);
-    else rmSync(path, { force: true });
-  }
-
   #bytes(): Buffer | undefined {
     return readIfThere(this.folder.confine(this.path), MOST_TEXT_BYTES);
   }
 
   #stateOf(bytes: Buffer | undefined): FileState {
-    return { id: this.id, text: bytes ? decodeText(bytes) : null, tag: bytes ? digest(bytes) : '' };
+    if (!bytes) return { id: this.id, text: null, tag: '' };
+    if (!this.#last?.bytes.equals(bytes))
+      this.#last = { bytes, state: { id: this.id, text: decodeText(bytes), tag: digest(bytes) } };
+    return this.#last.state;
   }
-}
-
-function digest(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 24);
 }
 
 function readIfThere(path: string, mostBytes: number): Buffer | undefined {

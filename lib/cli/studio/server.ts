@@ -41,7 +41,7 @@ const PAGE_POLICY =
 
 /** Serves the editor for one document, on loopback. */
 export async function serveStudio(path: string, flags: ServerFlags): Promise<StudioServer> {
-  const file = await openDocument(path);
+  const file = openDocument(path);
   const readable = flags.root === undefined ? file.folder : rootOf(flags.root, file);
   const documentUrl = FILES + relative(readable.path, file.path).split(sep).map(encodeURIComponent).join('/');
   const setup: PageSetup = { documentUrl, language: flags.language, ownTracks: flags.trackType ?? [] };
@@ -85,17 +85,17 @@ export async function serveStudio(path: string, flags: ServerFlags): Promise<Stu
   };
 }
 
-async function openDocument(path: string): Promise<DocumentFile> {
+function openDocument(path: string): DocumentFile {
   const home = dirname(resolve(path));
   if (!existsSync(home)) throw new Failure(`There is no folder ${dirname(path)} for ${basename(path)}. Make it first.`);
   const folder = new Folder(home);
   const name = basename(resolve(path));
-  const file = new DocumentFile(folder, join(folder.path, name), () =>
-    folder.confine(join(folder.path, `.${name}.draft`)),
-  );
+  const draftPath = join(folder.path, `.${name}.draft`);
+  const file = new DocumentFile(folder, join(folder.path, name), () => folder.confine(draftPath));
   const { text } = file.read();
   try {
-    if (text?.trim()) await Source.open(text, path);
+    // Unsaved work has to be within reach even if the file has been broken since.
+    if (text?.trim() && !existsSync(draftPath)) Source.open(text, path);
   } catch (error) {
     if (!(error instanceof DocumentError)) throw error;
     const [, ...faults] = error.message.split('\n');

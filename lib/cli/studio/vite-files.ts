@@ -33,7 +33,11 @@ export async function documentFinder(server: { readonly config: ViteConfig }): P
   const checkFile = await fileCheckOf(server);
   const known = new Map<string, DocumentFile>();
   return (urlPath) => {
-    if (!known.has(urlPath)) known.set(urlPath, findDocument(urlPath, server.config, checkFile));
+    if (!known.has(urlPath)) {
+      // Pages that reach one file by different addresses share one state.
+      const found = findDocument(urlPath, server.config, checkFile);
+      known.set(urlPath, [...known.values()].find(({ id }) => id === found.id) ?? found);
+    }
     return known.get(urlPath)!;
   };
 }

@@ -8,19 +8,21 @@ import { reasonOf } from '../../time/warning.js';
 import { compileTimeline } from '../../timeline/compile.js';
 import { BUILT_IN_TRACKS } from '../../timeline/schema.js';
 import { openStudio } from '../open.js';
+import { openSource } from '../storage/open-source.js';
 import { FILES, type PageSetup } from '../storage/protocol.js';
 import { ServerStore } from '../storage/server-store.js';
 import { nameAt } from '../storage/store.js';
-import { Source, startingText } from '../text/source.js';
 import { App } from '../ui/app.js';
 import { SceneHolder } from './scene-holder.js';
 import { Viewport } from './viewport.js';
+
+const SCENE_NOTICE = { key: 'scene' };
 
 async function open(): Promise<void> {
   const { documentUrl, language, ownTracks } = (await (await fetch('/.twopop/setup.json')).json()) as PageSetup;
   const url = new URL(documentUrl, location.href);
   const store = (await ServerStore.open(url, nameAt(url)))!;
-  const source = await Source.open(startingText(store.opened), store.name);
+  const source = await openSource(store);
   const address = (src: string): string => {
     const inFolder = src.replace(/^\/(?!\/)/, FILES);
     return URL.canParse(inFolder, url) ? new URL(inFolder, url).href : src;
@@ -44,15 +46,17 @@ async function open(): Promise<void> {
   const { editor, saving, notices } = session;
   effect(() => void (document.title = `${saving.isDirty.value ? '• ' : ''}${store.name} – twopop studio`));
   computed(() => editor.edition.value.document.scene).subscribe((scene) => {
+    notices.end(SCENE_NOTICE.key);
     holder
       .load(typeof scene === 'string' ? address(scene) : undefined, (message) =>
-        notices.add(`${String(scene)}: ${message}`),
+        notices.add(`${String(scene)}: ${message}`, SCENE_NOTICE),
       )
       .then(
         (hasChanged) => hasChanged && session.rescan(),
         (cause: unknown) => {
           notices.add(
             `The scene "${String(scene)}" cannot be shown: ${reasonOf(cause)}. Export it again, best as one .glb file.`,
+            SCENE_NOTICE,
           );
           session.rescan();
         },

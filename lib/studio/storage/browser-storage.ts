@@ -1,6 +1,6 @@
 /** All that the studio keeps in the browser. Later releases have to find it under these names. */
-import { createStore, get, set, update, type UseStore } from 'idb-keyval';
-import type { DraftPlace } from './store.js';
+import { createStore, get, promisifyRequest, update, type UseStore } from 'idb-keyval';
+import type { Unsent } from './unsent.js';
 
 /** The files that were dropped on a document with no server, by their `src`. */
 export type Dropped = ReadonlyMap<string, File>;
@@ -16,10 +16,41 @@ function droppedKey(id: string): string {
   return `files-1 ${id}`;
 }
 
-/** A draft carries its own version. */
-export function draftInBrowser(id: string): DraftPlace {
-  const write = async (draft: string): Promise<void> => set(id, draft, openShelf());
-  return { read: async () => get<string>(id, openShelf()), write, remove: write };
+function unsentKey(id: string, page: string): string {
+  return `unsent-1 ${id} ${page}`;
+}
+
+/** A draft is stored under the document's id alone, since it carries its own version. */
+export async function readDraft(id: string): Promise<string | undefined> {
+  return get<string>(id, openShelf());
+}
+
+/** In one transaction, so that only one of two pages replaces the same draft. */
+export async function replaceDraft(id: string, old: string | undefined, draft: string): Promise<boolean> {
+  let isReplaced = false;
+  await update<string | undefined>(id, (found) => ((isReplaced = found === old) ? draft : found), openShelf());
+  return isReplaced;
+}
+
+export async function unsentPages(id: string): Promise<string[]> {
+  const prefix = unsentKey(id, '');
+  const range = IDBKeyRange.bound(prefix, `${prefix}\uffff`);
+  const keys = await openShelf()('readonly', (store) => promisifyRequest(store.getAllKeys(range)));
+  return keys.map((key) => (key as string).slice(prefix.length));
+}
+
+export async function readUnsent(id: string, page: string): Promise<unknown> {
+  return get<unknown>(unsentKey(id, page), openShelf());
+}
+
+/** The transaction is committed at once. Left to itself, it would be lost with a page that is closing. */
+export async function writeUnsent(id: string, page: string, unsent: Unsent | undefined): Promise<void> {
+  await openShelf()('readwrite', (store) => {
+    if (unsent) store.put(unsent, unsentKey(id, page));
+    else store.delete(unsentKey(id, page));
+    store.transaction.commit();
+    return promisifyRequest(store.transaction);
+  });
 }
 
 export async function readDropped(id: string): Promise<Dropped | undefined> {

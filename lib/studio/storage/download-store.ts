@@ -1,11 +1,10 @@
 import { DroppedFiles } from './dropped-files.js';
 import type { Save } from './protocol.js';
-import type { Store } from './store.js';
+import type { Store, StoreState } from './store.js';
 
 /** A file that the page cannot write. A save is a download, and a file that is added stays in the browser. */
 export class DownloadStore implements Store {
   readonly isDirect = false;
-  readonly drafts = [];
 
   private constructor(
     readonly id: string,
@@ -20,13 +19,13 @@ export class DownloadStore implements Store {
     return new DownloadStore(id, name, text, await DroppedFiles.open(id, isInPlace));
   }
 
-  poll(): Promise<undefined> {
-    return Promise.resolve(undefined);
+  read(): Promise<StoreState> {
+    return Promise.resolve({ file: this.opened, draft: undefined, isStored: false, isShared: false });
   }
 
-  save({ text }: Save): Promise<undefined> {
+  save({ text }: Save): Promise<boolean> {
     download(this.name, text);
-    return Promise.resolve(undefined);
+    return Promise.resolve(true);
   }
 
   add(file: File): Promise<string> {

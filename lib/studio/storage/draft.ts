@@ -1,56 +1,68 @@
 /** The stored format of unsaved work. Whatever it has once written, every later release has to read. */
 import * as v from 'valibot';
 import { isRecord } from '../../timeline/fields.js';
+import { startingText } from '../text/source.js';
+import { firstRevision, type Revision } from './revision.js';
 
 /** A draft is the document's text under one more comment, so that it can be opened as it is if all else fails. */
-const HEADER = /^\/\/ twopop-draft (.*)\r?\n/;
-const DRAFT_VERSION = 1;
+const HEADER = /^\/\/ twopop-draft ([^\r\n]*)\r?\n/;
+const DRAFT_VERSION = 2;
 
-const headerSchema = /* @__PURE__ */ v.object({
-  version: v.literal(DRAFT_VERSION),
-  /** In milliseconds since 1970. */
-  date: v.number(),
-  /** Null if all is saved. */
-  base: v.nullable(v.string()),
-});
+export const questionsSchema = /* @__PURE__ */ v.array(
+  v.object({ id: v.string(), from: v.picklist(['file', 'page', 'browser']), kept: v.string(), other: v.string() }),
+);
 
-/** Unsaved work. */
-export interface Work {
-  /** The {@link markOf} the file that it started from. */
-  readonly base: string;
-  readonly text: string;
+const headerSchema = /* @__PURE__ */ v.variant('version', [
+  v.object({ version: v.literal(1), date: v.number(), base: v.nullable(v.string()) }),
+  v.object({
+    version: v.literal(DRAFT_VERSION),
+    date: v.number(),
+    series: v.string(),
+    number: v.number(),
+    base: v.string(),
+    baseText: v.optional(v.nullable(v.string())),
+    saves: v.array(v.string()),
+    lastSave: v.optional(v.string()),
+    included: v.record(v.string(), v.number()),
+    isFileGone: v.boolean(),
+    isFromFile: v.boolean(),
+    questions: questionsSchema,
+  }),
+]);
+
+/** Drafts of version 1 have no numbers. They are read as one series, in the order of their dates. */
+export const VERSION_1_SERIES = 'version-1';
+
+/** Whether a revision holds anything that the file does not. */
+export function hasUnsavedWork({ text, baseText, questions, isFileGone }: Revision): boolean {
+  return baseText === undefined || text !== startingText(baseText) || questions.length > 0 || isFileGone;
 }
 
-export interface Draft {
-  readonly date: number;
-  /** Undefined for a note that all is saved. */
-  readonly work: Work | undefined;
-}
-
-/** Tells a file's text from others: its length, and its 32-bit FNV-1a hash by UTF-16 units. */
-export function markOf(text: string | null): string {
-  if (text === null) return 'none';
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return `${text.length}-${(hash >>> 0).toString(16)}`;
-}
-
-export function printDraft({ date, work }: Draft): string {
-  const header = { version: DRAFT_VERSION, date, base: work?.base ?? null };
-  return `// twopop-draft ${JSON.stringify(header)}\n${work?.text ?? ''}`;
+export function printDraft({ text, ...header }: Revision): string {
+  // JSON leaves these two line ends as they are, and an editor would break the comment at them.
+  const json = JSON.stringify({ version: DRAFT_VERSION, ...header }).replace(
+    /[\u2028\u2029]/g,
+    (end) => `\\u${end.charCodeAt(0).toString(16)}`,
+  );
+  return `// twopop-draft ${json}\n${text}`;
 }
 
 /** Undefined for a text that is no draft. */
-export function parseDraft(text: string): Draft | 'newer' | undefined {
-  const [line = '', json = ''] = HEADER.exec(text) ?? [];
-  let header: unknown;
+export function parseDraft(draft: string): Revision | 'newer' | undefined {
+  const [line = '', json = ''] = HEADER.exec(draft) ?? [];
+  let parsed: unknown;
   try {
-    header = JSON.parse(json);
+    parsed = JSON.parse(json);
   } catch {
     return undefined;
   }
-  if (isRecord(header) && typeof header.version === 'number' && header.version > DRAFT_VERSION) return 'newer';
-  if (!v.is(headerSchema, header)) return undefined;
+  if (isRecord(parsed) && typeof parsed.version === 'number' && parsed.version > DRAFT_VERSION) return 'newer';
+  const { success, output: header } = v.safeParse(headerSchema, parsed);
+  if (!success) return undefined;
+  const text = draft.slice(line.length);
+  if (header.version !== 1) return { baseText: undefined, ...header, text };
+  // Version 1 has only the mark of the file. With no mark, it is a note that all was saved.
   const { date, base } = header;
-  return { date, work: base === null ? undefined : { base, text: text.slice(line.length) } };
+  const note = { ...firstRevision(startingText(null), null), date, series: VERSION_1_SERIES, number: date };
+  return base === null ? note : { ...note, text, base, baseText: undefined };
 }

@@ -1,134 +1,113 @@
 import { signal } from '@preact/signals';
 import { reasonOf } from '../../time/warning.js';
-import type { Source } from '../text/source.js';
-import { type Draft, parseDraft, printDraft, type Work } from './draft.js';
-import type { DraftPlace, Store } from './store.js';
+import { Source } from '../text/source.js';
+import type { Browser } from './browser.js';
+import { parseDraft, printDraft, VERSION_1_SERIES } from './draft.js';
+import type { Revision } from './revision.js';
+import type { Store, StoreState } from './store.js';
 
-/** Unsaved work that another page has left. `takeUp` makes it this page's own. */
-interface Found extends Work {
-  readonly source: Source;
-  takeUp(): void;
+/** The shared state and the file, as they were found together. */
+export interface Found extends Omit<StoreState, 'draft'> {
+  readonly draft: Revision | undefined;
 }
 
+/** A stored text, and what it was read as. */
+interface Parsed {
+  readonly text: string | undefined;
+  readonly draft: Revision | undefined;
+}
+
+const NOTHING: Parsed = { text: undefined, draft: undefined };
 const NEWER = 'It is from a newer twopop. Update the package to get it back.';
 
-/** Unsaved work, kept in every place there is, so that it survives the loss of the page, the browser or the server. */
+/**
+ * The places where the shared state is stored. The server's copy is the authority, and the browser has a backup of it.
+ * With no server, the browser's copy is the authority. A draft that cannot be opened is left as it is, and the next
+ * place takes over. The last one is this page's memory.
+ */
 export class Drafts {
-  /** `kept` once the latest work is in at least one place. */
-  readonly state = signal<'kept' | 'writing' | 'failed'>('kept');
-  readonly #writers: Writer[];
-  #count = 0;
-  /** That of the last draft which this page has written or taken up. */
-  #date = 0;
+  /** Why a draft that was found cannot be opened. */
+  readonly obstacle = signal<string | undefined>(undefined);
+  #usesServer: boolean;
+  #usesBrowser = true;
+  #latest = NOTHING;
+  #backup = NOTHING;
 
-  constructor(places: Store['drafts']) {
-    this.#writers = places.map((place) => new Writer(place));
+  constructor(
+    private readonly store: Store,
+    private readonly browser: Browser,
+  ) {
+    this.#usesServer = store.replaceDraft !== undefined;
   }
 
-  /** Why the work in some place cannot be opened, if there is any such. That place is left alone. */
-  get obstacle(): string | undefined {
-    return this.#writers.find(({ obstacle }) => obstacle !== undefined)?.obstacle;
+  /** It rejects if the server does not answer. */
+  async read(): Promise<Found> {
+    // The file is read last. Otherwise it could be older than the draft, and be taken for a change.
+    if (!this.#usesServer) await this.readBackup();
+    const state = await this.store.read(this.browser.page);
+    if (!this.#usesServer) return { ...state, draft: this.#backup.draft, isStored: this.#usesBrowser };
+    const parsed = this.#parse(state.draft, this.#latest);
+    if (parsed) return { ...state, draft: (this.#latest = parsed).draft };
+    this.#usesServer = false;
+    return this.read();
   }
 
-  /** The newest work that can be opened, unless this page has it already. */
-  async read(open: (text: string) => Promise<Source>): Promise<Found | undefined> {
-    // The places mostly hold the same.
-    const sources = new Map<string, Promise<Source>>();
-    const openOnce = (text: string): Promise<Source> => sources.get(text) ?? sources.set(text, open(text)).get(text)!;
-    const drafts = await Promise.all(
-      this.#writers.map((writer) =>
-        writer.read(({ date, work }) => (work && date !== this.#date ? openOnce(work.text) : undefined)),
-      ),
-    );
-    const [newest] = drafts.flatMap((draft) => draft ?? []).sort((a, b) => b.date - a.date);
-    if (!newest?.work || newest.date <= this.#date) return undefined;
-    const takeUp = (): void => void (this.#date = Math.max(this.#date, newest.date));
-    return { ...newest.work, source: await openOnce(newest.work.text), takeUp };
+  /** Replaces the draft that was last read. It gives false if another page has done so first. */
+  async replace(revision: Revision): Promise<boolean> {
+    const next = { text: printDraft(revision), draft: revision };
+    if (!(await (this.#usesServer ? this.store.replaceDraft!(next.text) : this.#replaceInBrowser(next)))) return false;
+    this.#latest = next;
+    this.browser.announce();
+    return true;
   }
 
-  /** There is newer work than any that is being written. */
-  expect(): void {
-    this.#count++;
-    this.state.value = 'writing';
+  async readBackup(): Promise<Revision | undefined> {
+    if (this.#usesBrowser) {
+      const parsed = await this.browser.readDraft().then(
+        (text) => this.#parse(text, this.#backup),
+        () => undefined,
+      );
+      this.#usesBrowser = parsed !== undefined;
+      this.#backup = parsed ?? this.#backup;
+    }
+    return this.#backup.draft;
   }
 
-  /** With no work, it removes this page's own drafts, and no newer one. Resolves when every place has been tried. */
-  async keep(work: Work | undefined): Promise<void> {
-    const count = ++this.#count;
-    const settle = (state: 'kept' | 'failed'): void => {
-      if (count === this.#count) this.state.value = state;
-    };
-    this.state.value = work ? 'writing' : 'kept';
-    if (work) this.#date = Math.max(Date.now(), this.#date + 2);
-    const date = this.#date;
-    // A note that all is saved comes after this page's last work, and before its next.
-    const draft = printDraft({ work, date: work ? date : date + 1 });
-    const writes = this.#writers.map((writer) => (work ? writer.write(draft) : writer.remove(date, draft)));
-    Promise.any(writes).then(
-      () => settle('kept'),
-      () => settle(work ? 'failed' : 'kept'),
-    );
-    await Promise.allSettled(writes);
+  /** Copies the server's draft into the browser. It gives whether the browser has that revision or a later one. */
+  async backUp(): Promise<boolean> {
+    const revision = this.#latest.draft!;
+    while (this.#usesServer) {
+      const old = await this.readBackup();
+      if (old?.series === revision.series && old.number >= revision.number) break;
+      if (await this.#replaceInBrowser(this.#latest)) break;
+    }
+    return this.#usesBrowser;
   }
 
-  /** Does again what has failed in a place that may be back. */
-  async retry(): Promise<void> {
-    await Promise.allSettled(this.#writers.map((writer) => writer.retry()));
+  async #replaceInBrowser(next: Parsed): Promise<boolean> {
+    try {
+      if (this.#usesBrowser && !(await this.browser.replaceDraft(this.#backup.text, next.text!))) return false;
+    } catch {
+      this.#usesBrowser = false;
+    }
+    this.#backup = next;
+    return true;
   }
-}
 
-/** Writes to one place in order, and skips what is outdated before its turn. */
-class Writer {
-  /** Why the draft there cannot be opened. It is then neither written over nor removed. */
-  obstacle: string | undefined;
-  #last: Promise<unknown> = Promise.resolve();
-  #owed: (() => Promise<void>) | undefined;
-
-  constructor(private readonly place: DraftPlace) {}
-
-  /** `check` rejects for a draft that cannot be opened. A place that does not answer has none, since another may. */
-  async read(check: (draft: Draft) => unknown): Promise<Draft | undefined> {
-    const text = await this.place.read().catch(() => null);
-    if (text === null) return undefined;
+  /** Gives undefined for a draft that cannot be opened. `known` is what the same place held before. */
+  #parse(text: string | undefined, known: Parsed): Parsed | undefined {
+    const same = [known, this.#latest].find((parsed) => parsed.text === text);
+    if (same) return same;
     try {
       const draft = parseDraft(text ?? '');
       if (draft === 'newer') throw new Error(NEWER);
-      if (draft) await check(draft);
-      this.obstacle = undefined;
-      return draft;
+      // A later revision of a known series was written by a page that had its text open.
+      const isTrusted = draft?.series === known.draft?.series && draft?.series !== VERSION_1_SERIES;
+      if (draft && !isTrusted) Source.open(draft.text, this.store.name);
+      return { text, draft };
     } catch (error) {
-      this.obstacle = reasonOf(error);
+      this.obstacle.value = reasonOf(error);
       return undefined;
     }
-  }
-
-  write(draft: string): Promise<void> {
-    return this.#inTurn(() => this.place.write(draft));
-  }
-
-  /** Removes a draft that is no newer than a date. */
-  remove(date: number, note: string): Promise<void> {
-    return this.#inTurn(async () => {
-      if (date === 0) return;
-      const draft = parseDraft((await this.place.read()) ?? '');
-      if (draft === 'newer') this.obstacle = NEWER;
-      else if ((draft?.date ?? 0) <= date) await this.place.remove(note);
-    });
-  }
-
-  retry(): Promise<void> {
-    return this.#owed ? this.#inTurn(this.#owed) : Promise.resolve();
-  }
-
-  #inTurn(job: () => Promise<void>): Promise<void> {
-    if (this.obstacle !== undefined) return Promise.reject(new Error(this.obstacle));
-    this.#owed = job;
-    const done = this.#last.then(async () => {
-      if (this.#owed !== job) return;
-      await job();
-      if (this.#owed === job) this.#owed = undefined;
-    });
-    this.#last = done.catch(() => undefined);
-    return done;
   }
 }

@@ -1,234 +1,241 @@
-import { batch, effect, signal } from '@preact/signals';
+import { effect, signal } from '@preact/signals';
 import { reasonOf } from '../../time/warning.js';
 import type { Editor } from '../editor.js';
 import { Source, startingText } from '../text/source.js';
-import { markOf } from './draft.js';
-import type { Drafts } from './drafts.js';
+import type { Browser } from './browser.js';
+import { hasUnsavedWork } from './draft.js';
+import { FileChange } from './file-change.js';
+import { FileWatch } from './file-watch.js';
+import { Questions } from './questions.js';
+import { createQueue } from './queue.js';
+import { markOf, nextRevision, type Revision, startingFrom } from './revision.js';
+import { SharedDocument } from './shared-document.js';
 import type { Store } from './store.js';
 
-/** The file as someone else has left it. */
-export interface Conflict {
-  /** Null if it has been deleted. */
-  readonly text: string | null;
-  /** Undefined if it cannot be opened, which `fault` then explains. */
-  readonly source: Source | undefined;
-  readonly fault: string | undefined;
+/** How often the page asks for news. Pages of one browser also tell each other at once. */
+const POLL_MS = { server: 250, browser: 1000 };
+/** How long after an edit it is stored: once the edit has been drawn, and during a drag only now and then. */
+const STORE_MS = { edit: 20, drag: 200 };
+/** How many downloads are remembered, since any of them may be put in the file's place. */
+const MOST_SAVES = 50;
+
+/** What the user has agreed to in a save. */
+interface Consent {
+  /** To save a document that a game could not play. */
+  readonly hasFaults?: boolean;
+  /** To replace this text of the file, which could not be merged. */
+  readonly over?: string | null;
 }
 
-const POLL_MS = 1000;
-/** How long after an edit its draft is written: once the edit has been drawn, and during a drag only now and then. */
-const DRAFT_MS = { edit: 60, drag: 300 };
-
-/** Keeps the editor's text, its draft and its file in step. Nothing is written over a text that the editor has not seen. */
+/** Keeps the editor, the other pages and the file in step, and says how they stand. */
 export class Saving {
   readonly isDirty = signal(false);
   /** Whether there is no file yet. */
   readonly isNew = signal(false);
   readonly isBusy = signal(false);
-  readonly conflict = signal<Conflict | undefined>(undefined);
-  /** Why the last save failed, why the file cannot be watched, or why a draft cannot be opened. */
+  /** `kept` once the latest edit is in the server's draft or in the browser's storage. */
+  readonly draftState = signal<'kept' | 'writing' | 'failed'>('kept');
+  /** Why the last save failed, why the server cannot be reached, or why a draft cannot be opened. */
   readonly fault = signal<string | undefined>(undefined);
-  /** Whether the editor has started from a draft, and the user has yet to hear of that. */
+  /** Whether this page alone has started from unsaved work, and the user has yet to hear of that. */
   readonly isRecovered = signal(false);
+  /** Whether a save waits for the user's word, because a game could not play the document. */
+  readonly isSaveHeld = signal(false);
+  readonly conflict;
+  readonly fileChange: FileChange;
+  readonly questions: Questions;
 
-  /** The file's text, as the editor last took it or left it. */
-  #base: string | null = null;
-  /** Its mark. After a recovery that may be of a text which the file has no more, and `#base` then counts for nothing. */
-  #mark = '';
-  #isBaseLost = false;
-  /** A text that may have been written although no answer came, or that has been downloaded. */
-  #sent: string | undefined;
-  #isUnreachable = false;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #shared: SharedDocument;
+  readonly #file: FileWatch;
+  #consent: Consent = {};
+  #downloaded: string | undefined;
+  #isStored = true;
+  /** Why the last save or poll failed. */
+  #failure: { readonly message: string; readonly lastsUntil: 'poll' | 'save' } | undefined;
+  readonly #inTurn = createQueue();
+  #nextSync: Promise<void> | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   readonly #ends: (() => void)[] = [];
 
   constructor(
     private readonly editor: Editor,
     readonly store: Store,
-    readonly drafts: Drafts,
+    private readonly browser: Browser,
     private readonly say: (message: string) => void,
   ) {
-    this.#rebase(store.opened);
-    this.isNew.value = store.opened === null;
+    this.#shared = new SharedDocument(editor, store, browser);
+    this.#file = new FileWatch(editor, this.#shared.merger, store);
+    this.conflict = this.#file.conflict;
+    this.fileChange = new FileChange(editor, store.name, say);
+    this.questions = new Questions(editor, this.#shared.questions, store.name);
   }
 
-  /** Takes up any draft, and starts to watch the editor and the file. */
+  /** Joins the shared state, and starts to follow the editor, the other pages and the file. */
   async start(): Promise<void> {
-    await this.recover();
+    const { editor, browser, store } = this;
+    const shared = this.#shared;
+    await this.sync();
+    this.isRecovered.value = hasUnsavedWork(shared.confirmed.peek()) && !(await browser.hasOtherPages());
 
-    let seen = this.editor.source.peek();
-    const watch = effect(() => {
-      const [source, gesture] = [this.editor.source.value, this.editor.gesture.value];
-      if (source === seen) return;
-      seen = source;
+    const watchEdits = effect(() => {
+      const [source, questions, gesture] = [editor.source.value, shared.questions.value, editor.gesture.value];
+      this.#timer ??= setTimeout(() => this.flush(), gesture ? STORE_MS.drag : STORE_MS.edit);
+      const confirmed = shared.confirmed.peek();
+      if (source === confirmed.source && questions.length === confirmed.questions.length) return;
       this.isDirty.value = true;
-      this.drafts.expect();
-      this.#timer ??= setTimeout(() => void this.#keep(), gesture ? DRAFT_MS.drag : DRAFT_MS.edit);
+      this.draftState.value = 'writing';
     });
-    let isPolling = false;
-    const poll = setInterval(() => {
-      if (isPolling) return;
-      isPolling = true;
-      void this.#inTurn(() => this.#poll()).finally(() => (isPolling = false));
-    }, POLL_MS);
-    this.#ends.push(watch, () => clearInterval(poll));
+    const watchRevisions = this.fileChange.watch(shared.confirmed);
+    const watchFaults = editor.edition.subscribe(({ faults }) => faults.length > 0 || (this.isSaveHeld.value = false));
+    const poll = setInterval(() => void this.sync(), store.isDirect ? POLL_MS.server : POLL_MS.browser);
+    this.#ends.push(watchEdits, watchRevisions, watchFaults, this.questions.watch(), () => clearInterval(poll));
+    browser.listen(() => {
+      this.isRecovered.value = false;
+      void this.sync();
+    });
+    browser.announce();
   }
 
-  /** Takes up the work that another page has left, unless this one has some of its own. */
-  recover(): Promise<void> {
-    return this.#inTurn(async () => {
-      const { editor, store } = this;
-      const work = await this.drafts.read((text) => Source.open(text, store.name));
-      const { obstacle } = this.drafts;
-      if (obstacle !== undefined)
-        this.fault.value ??= `There is unsaved work on ${store.name} that cannot be opened, and is left as it is. ${obstacle}`;
-      if (!work || this.isDirty.peek() || editor.gesture.peek()) return;
-      work.takeUp();
-      if (work.text !== this.#base) {
-        editor.replace('Recover unsaved work', work.source);
-        this.isRecovered.value = true;
-        this.#isBaseLost = work.base !== this.#mark;
-        this.#mark = work.base;
-        await this.#meet(this.#base);
-      }
-      void this.#keep();
+  /** Stores the latest edits at once, as a page must before it ends. */
+  flush(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const { work } = this.#shared;
+    void this.#shared.storeUnsent().then((isStored) => {
+      if (isStored && work === this.#shared.work && this.#isStored) this.draftState.value = 'kept';
     });
+    this.#describe();
+    void this.sync();
+  }
+
+  /** Resolves when this page has tried once more to catch up with the other pages and the file. */
+  sync(): Promise<void> {
+    return (this.#nextSync ??= this.#inTurn(async () => {
+      this.#nextSync = undefined;
+      try {
+        await this.#catchUp();
+        if (this.#failure?.lastsUntil === 'poll') this.#failure = undefined;
+      } catch (error) {
+        if (this.#failure?.lastsUntil !== 'poll') this.#failure = { message: reasonOf(error), lastsUntil: 'poll' };
+        await this.#keepOffline();
+      }
+      this.#describe();
+    }));
   }
 
   /** Resolves to whether the file now holds the editor's text. */
-  save(): Promise<boolean> {
+  save(consent: Consent = {}): Promise<boolean> {
+    this.#consent = consent;
     this.editor.gesture.peek()?.finish();
     this.isBusy.value = true;
-    return this.#inTurn(() => this.#save()).finally(() => (this.isBusy.value = false));
+    return this.#inTurn(async () => {
+      try {
+        const isSaved = await this.#save(consent);
+        this.#failure = undefined;
+        return isSaved;
+      } catch (error) {
+        const isReachable = await this.store.read(this.browser.page).then(Boolean, () => false);
+        const message = `${this.store.name} was not saved. ${reasonOf(error)}`;
+        this.#failure = { message, lastsUntil: isReachable ? 'save' : 'poll' };
+        return false;
+      } finally {
+        this.#describe();
+        this.isBusy.value = false;
+      }
+    });
   }
 
-  /** Ends a conflict by saving over the other text. */
+  /** Makes the save that was held. */
+  saveAnyway(): Promise<boolean> {
+    return this.save({ ...this.#consent, hasFaults: true });
+  }
+
+  /** Ends a conflict by saving over the file. */
   overwrite(): Promise<boolean> {
-    this.#rebase(this.conflict.peek()!.text);
-    this.conflict.value = undefined;
-    return this.save();
+    return this.save({ over: this.conflict.peek()!.text });
   }
 
-  /** Ends a conflict by taking the other text. Undo brings the editor's own back. */
+  /** Ends a conflict by taking the file's text. Undo brings the editor's own back. */
   takeTheirs(): void {
-    const { text, source } = this.conflict.peek()!;
-    this.#take(text, source!);
+    this.editor.replace(`Load ${this.store.name}`, this.conflict.peek()!.source!);
   }
 
   /** Goes back to the file. Undo brings the work back. */
   async revert(): Promise<void> {
-    const { name } = this.store;
-    this.editor.replace(`Go back to ${name}`, await Source.open(startingText(this.#base), name));
+    const { editor, store } = this;
+    await this.sync();
+    if (!this.isRecovered.peek()) return;
+    const text = startingText(this.#shared.confirmed.peek().baseText ?? null);
+    editor.replace(`Go back to ${store.name}`, Source.open(text, store.name, editor.source.peek()));
     this.isRecovered.value = false;
   }
 
   dispose(): void {
     for (const end of this.#ends) end();
-    if (this.#timer !== undefined) void this.#keep();
+    this.flush();
+    void this.#inTurn(() => this.browser.close());
   }
 
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => undefined);
-    return result;
+  /** Gives the latest revision, unless a drag has begun. */
+  async #catchUp(): Promise<Revision | undefined> {
+    const shared = this.#shared;
+    await shared.adoptAbandoned();
+    for (;;) {
+      const { latest, file, isStored, isShared } = await shared.exchange();
+      if (isShared) this.isRecovered.value = false;
+      this.#isStored = isStored || (latest !== undefined && !hasUnsavedWork(latest));
+      if (shared.isSent) this.draftState.value = this.#isStored ? 'kept' : 'failed';
+      const next = latest && this.#file.follow(latest, file);
+      if (!next) return latest;
+      await shared.drafts.replace(next);
+    }
   }
 
-  async #save(): Promise<boolean> {
-    const { store } = this;
-    if (this.conflict.peek()) return false;
-    const { text } = this.editor.source.peek();
-    try {
-      // An earlier save may have been written with no answer.
-      const state = this.#sent === undefined ? undefined : await store.poll();
-      if (state) await this.#meet(state.text);
-      if (this.conflict.peek()) return false;
-      this.#sent = text;
-      const other = await store.save({ base: this.#base, text });
-      this.fault.value = undefined;
-      if (other) await this.#meet(other.text);
-      else if (store.isDirect) this.#rebase(text);
-      if (store.isDirect) this.#sent = undefined;
-      if (other && other.text !== text) return false;
+  /** While the server is away, the browser's storage is the only place for new edits. */
+  async #keepOffline(): Promise<void> {
+    if (this.draftState.peek() !== 'writing') return;
+    const { work } = this.#shared;
+    const isStored = await this.#shared.storeUnsent();
+    if (work === this.#shared.work) this.draftState.value = isStored ? 'kept' : 'failed';
+  }
+
+  async #save({ hasFaults = false, over }: Consent): Promise<boolean> {
+    const { store, editor } = this;
+    for (;;) {
+      editor.gesture.peek()?.finish();
+      const latest = await this.#catchUp();
+      if (!latest) continue;
+      const conflict = this.conflict.peek();
+      if ((conflict && conflict.text !== over) || this.#shared.questions.peek().length > 0) {
+        this.say(`${store.name} was not saved. Answer the question above the picture first.`);
+        return false;
+      }
+      const { text, baseText } = latest;
+      this.isSaveHeld.value = !hasFaults && text !== baseText && editor.edition.peek().faults.length > 0;
+      if (this.isSaveHeld.peek()) return false;
+      // The other pages are told first, or they would take the saved text for a change on disk.
+      const saves = [...latest.saves.slice(-MOST_SAVES), markOf(text)];
+      const announcement = nextRevision(latest, { saves, lastSave: text, ...(conflict?.source && startingFrom(conflict.text)) });
+      const isAnnounced = text === baseText || (await this.#shared.drafts.replace(announcement));
+      if (!isAnnounced || !(await store.save({ base: conflict ? conflict.text : baseText!, text }))) continue;
+      if (!store.isDirect) this.#downloaded = text;
       this.isRecovered.value = false;
-      await this.#keep();
+      await this.#catchUp().catch(() => undefined); // the file is written, and the next poll reports a server that has gone
       this.say(store.isDirect ? `Saved ${store.name}.` : `Downloaded ${store.name}. Put it in place of the game's.`);
       return true;
-    } catch (error) {
-      this.fault.value = `${store.name} was not saved. ${reasonOf(error)}`;
-      return false;
     }
   }
 
-  async #poll(): Promise<void> {
-    try {
-      const state = await this.store.poll();
-      if (state) await this.#meet(state.text);
-      if (!this.#isUnreachable) return;
-      this.#isUnreachable = false;
-      this.fault.value = undefined;
-      await this.drafts.retry();
-    } catch (error) {
-      if (!this.#isUnreachable) this.fault.value ??= reasonOf(error);
-      this.#isUnreachable = true;
-    }
-  }
-
-  /** Deals with the file's text, which may be news. */
-  async #meet(text: string | null): Promise<void> {
-    const { editor, store } = this;
-    const isKnown = !this.#isBaseLost && text === this.#base;
-    if (isKnown || text === this.#sent || text === editor.source.peek().text) {
-      const isNews = !isKnown || this.conflict.peek();
-      this.#rebase(text);
-      if (store.isDirect && !isKnown) this.#sent = undefined;
-      this.conflict.value = undefined;
-      if (isNews) void this.#keep();
-      return;
-    }
-    let source: Source | undefined;
-    let fault: string | undefined;
-    try {
-      source = text === null ? undefined : await Source.open(text, store.name);
-    } catch (error) {
-      fault = reasonOf(error);
-    }
-    const isUntouched = editor.source.peek().text === startingText(this.#base) && !editor.gesture.peek();
-    if (source && isUntouched && !this.#isBaseLost) {
-      this.#take(text, source);
-      this.say(`${store.name} changed on disk, and was reloaded.`);
-      return;
-    }
-    this.conflict.value = { text, source, fault };
-    void this.#keep();
-  }
-
-  #take(text: string | null, source: Source): void {
-    this.#rebase(text);
-    this.#sent = undefined;
-    batch(() => {
-      this.conflict.value = undefined;
-      this.isRecovered.value = false;
-      this.editor.replace(`Reload ${this.store.name}`, source);
-    });
-  }
-
-  /** A download leaves the draft, since only the file itself can show that the download has taken its place. */
-  #keep(): Promise<void> {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    const { text } = this.editor.source.peek();
-    const conflict = this.conflict.peek();
-    // The text of a file that has been deleted is nowhere else.
-    const isWork = text !== startingText(this.#base) || this.#isBaseLost || conflict?.text === null;
-    this.isNew.value = this.#base === null;
-    this.isDirty.value = conflict !== undefined || (isWork && (this.store.isDirect || text !== this.#sent));
-    return this.drafts.keep(isWork ? { base: this.#mark, text } : undefined);
-  }
-
-  #rebase(text: string | null): void {
-    this.#base = text;
-    this.#mark = markOf(text);
-    this.#isBaseLost = false;
+  /** Brings the signals up to date. */
+  #describe(): void {
+    const { work, confirmed, drafts } = this.#shared;
+    const { text, questions } = work;
+    const isWork = hasUnsavedWork({ ...confirmed.peek(), text, questions });
+    this.isNew.value = confirmed.peek().baseText === null;
+    this.isDirty.value = this.conflict.peek() !== undefined || (isWork && text !== this.#downloaded);
+    if (!isWork) this.isRecovered.value = false;
+    const obstacle = drafts.obstacle.peek();
+    const blocked = `There is unsaved work on ${this.store.name} that cannot be opened, and is left as it is. ${obstacle}`;
+    this.fault.value = this.#failure?.message ?? (obstacle === undefined ? undefined : blocked);
   }
 }

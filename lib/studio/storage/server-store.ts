@@ -1,8 +1,15 @@
-import { API, type FileState, type Refused, type Save, type Stored } from './protocol.js';
-import type { DraftPlace, Store } from './store.js';
+import {
+  API,
+  type DraftState,
+  type FileState,
+  type Refused,
+  type Save,
+  type ServerState,
+  type Stored,
+} from './protocol.js';
+import type { Store, StoreState } from './store.js';
 
 const CONFLICT = 409;
-const UNCHANGED = 304;
 const PATIENCE_MS = 20_000;
 
 /** A file that `twopop studio` or the Vite plug-in keeps. */
@@ -10,23 +17,17 @@ export class ServerStore implements Store {
   readonly isDirect = true;
   readonly id: string;
   readonly opened: string | null;
-  readonly drafts: readonly DraftPlace[] = [
-    {
-      read: async () => (await (await this.#ask('GET', 'draft')).text()) || undefined,
-      write: (draft) => this.#ask('PUT', 'draft', new Blob([draft])).then(() => undefined),
-      remove: () => this.#ask('DELETE', 'draft').then(() => undefined),
-    },
-  ];
-  #tag: string;
+  #file: FileState;
+  #draft: DraftState | undefined;
 
   private constructor(
     private readonly url: URL,
     readonly name: string,
-    { id, text, tag }: FileState,
+    file: FileState,
   ) {
-    this.id = id;
-    this.opened = text;
-    this.#tag = tag;
+    this.id = file.id;
+    this.opened = file.text;
+    this.#file = file;
   }
 
   /** Undefined if the document's server is not one of those. It rejects with the reason if the server refuses. */
@@ -41,15 +42,25 @@ export class ServerStore implements Store {
     return new ServerStore(url, name, answer as FileState);
   }
 
-  async poll(): Promise<FileState | undefined> {
-    const response = await this.#ask('GET', 'file', undefined, { tag: this.#tag });
-    return response.status === UNCHANGED ? undefined : this.#note(response);
+  async read(page: string): Promise<StoreState> {
+    const known = { page, file: this.#file.tag, ...(this.#draft && { draft: this.#draft.tag }) };
+    const state = (await (await this.#ask('GET', 'state', undefined, known)).json()) as ServerState;
+    this.#file = state.file ?? this.#file;
+    this.#draft = state.draft ?? this.#draft;
+    return { ...state, file: this.#file.text, draft: this.#draft?.text ?? undefined };
   }
 
-  async save(save: Save): Promise<FileState | undefined> {
+  async replaceDraft(text: string): Promise<boolean> {
+    const response = await this.#ask('PUT', 'draft', new Blob([text]), { tag: this.#draft?.tag ?? '' });
+    const { tag } = (await response.json()) as Pick<DraftState, 'tag'>;
+    if (response.ok) this.#draft = { text, tag };
+    return response.ok;
+  }
+
+  async save(save: Save): Promise<boolean> {
     const response = await this.#ask('PUT', 'file', JSON.stringify(save));
-    const state = await this.#note(response);
-    return response.status === CONFLICT ? state : undefined;
+    this.#file = (await response.json()) as FileState;
+    return response.ok;
   }
 
   async add(file: File): Promise<string> {
@@ -64,12 +75,6 @@ export class ServerStore implements Store {
     return undefined;
   }
 
-  async #note(response: Response): Promise<FileState> {
-    const state = (await response.json()) as FileState;
-    this.#tag = state.tag;
-    return state;
-  }
-
   async #ask(method: string, path: string, body?: BodyInit, query: Record<string, string> = {}): Promise<Response> {
     const signal = body instanceof File ? undefined : AbortSignal.timeout(PATIENCE_MS);
     const request = { method, body, signal, cache: 'no-store' } as const;
@@ -80,7 +85,7 @@ export class ServerStore implements Store {
         });
       },
     );
-    if (response.ok || response.status === CONFLICT || response.status === UNCHANGED) return response;
+    if (response.ok || response.status === CONFLICT) return response;
     const refused = (await response.json().catch(() => undefined)) as Refused | undefined;
     throw new Error(refused?.error ?? `The server answered ${response.status}. Start it again.`);
   }

@@ -1,11 +1,10 @@
-import type { FileState, Save } from './protocol.js';
+import type { Save, ServerState } from './protocol.js';
 
-/** Somewhere to keep unsaved work. */
-export interface DraftPlace {
-  read(): Promise<string | undefined>;
-  write(draft: string): Promise<void>;
-  /** `note` says that all is saved. Left in the browser, it outdates a draft on a server that could not be told. */
-  remove(note: string): Promise<void>;
+/** What a store holds at one moment. */
+export interface StoreState extends Pick<ServerState, 'isStored' | 'isShared'> {
+  /** The file's text. It is null if there is no file. With no server, it is the text that the page loaded. */
+  readonly file: string | null;
+  readonly draft: string | undefined;
 }
 
 /** Where the document's file is. Each method rejects with a message for the user. */
@@ -17,11 +16,15 @@ export interface Store {
   readonly isDirect: boolean;
   /** The file's text when the store was opened; null if there was none. */
   readonly opened: string | null;
-  readonly drafts: readonly DraftPlace[];
-  /** The file's state, if that may have changed since it was last given. */
-  poll(): Promise<Pick<FileState, 'text'> | undefined>;
-  /** Gives the file's state instead of saving, if that is not `base`. */
-  save(save: Save): Promise<Pick<FileState, 'text'> | undefined>;
+  /** `page` is the id of the page that asks. */
+  read(page: string): Promise<StoreState>;
+  /**
+   * Replaces the draft that was last read or written here. It gives false if another page has replaced that one first.
+   * A store with no server has no such method.
+   */
+  replaceDraft?(draft: string): Promise<boolean>;
+  /** Gives false, and saves nothing, if the file does not hold `base`. */
+  save(save: Save): Promise<boolean>;
   /** Puts a file where the document can name it, and gives the `src`. */
   add(file: File): Promise<string>;
   /** Takes back an `add` whose edit was refused. A file that was there before stays. */

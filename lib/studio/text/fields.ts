@@ -13,6 +13,17 @@ export function idOf(object: Fields): number {
   return ids.get(object)!;
 }
 
+/** Makes a new object count as a later state of `original`. */
+export function giveId(object: Fields, original: Fields): Fields {
+  ids.set(object, idOf(original));
+  return object;
+}
+
+/** Whether a value is a list of objects, such as tracks or keys, and not a vector or a list of times. */
+export function isItemList(value: unknown): value is readonly Fields[] {
+  return Array.isArray(value) && value.every(isRecord);
+}
+
 export function isSame(a: unknown, b: unknown): boolean {
   return a === b || (typeof a === 'object' && typeof b === 'object' && JSON.stringify(a) === JSON.stringify(b));
 }
@@ -25,8 +36,7 @@ export function revise(object: Fields, changes: Fields): Fields {
   // Unlike an assignment, this takes "__proto__" for a name like any other.
   for (const name of fresh) revised = { ...revised, [name]: changes[name] };
   for (const name of fresh) if (changes[name] === undefined) Reflect.deleteProperty(revised, name);
-  ids.set(revised, idOf(object));
-  return revised;
+  return giveId(revised, object);
 }
 
 /** The same for a field at any depth. */

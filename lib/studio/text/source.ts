@@ -1,9 +1,10 @@
-import { parseDocument } from '../../files/json-text.js';
+import { parseLenientJson } from '../../files/lenient-json.js';
 import type { Layout } from '../../formats/print-document.js';
 import { DocumentError } from '../../timeline/document-error.js';
 import { DOCUMENT_VERSION, isRecord } from '../../timeline/fields.js';
 import { validateDocument } from '../../timeline/validate.js';
 import type { Fields } from './fields.js';
+import { identify } from './identify.js';
 import { boundsOf } from './members.js';
 import { Part, type Setting } from './part.js';
 
@@ -25,9 +26,13 @@ export class Source {
     private readonly layout: Layout,
   ) {}
 
-  /** @throws {@link DocumentError} for what is not JSON, not a cinematic, or of a newer format. Other faults are let be. */
-  static async open(text: string, name: string): Promise<Source> {
-    const document = await parseDocument(text, name);
+  /**
+   * `earlier` is another state of the same document. The objects that the two have in common keep their ids.
+   *
+   * @throws {@link DocumentError} for what is not JSON, not a cinematic, or of a newer format. Other faults are let be.
+   */
+  static open(text: string, name: string, earlier?: Source): Source {
+    const document = parseLenientJson(text, name);
     try {
       if (!isRecord(document) || document.version !== DOCUMENT_VERSION)
         validateDocument(isRecord(document) ? { version: document.version } : document);
@@ -40,7 +45,7 @@ export class Source {
       indent: /[\r\n]([ \t]+)"/.exec(text)?.[1] ?? '  ',
       lineEnd: /\r\n?|\n/.exec(text)?.[0] ?? '\n',
     };
-    const root = Part.of(document, text.slice(start, end), DEPTH_OF_ITEMS);
+    const root = Part.of(identify(document, earlier?.document), text.slice(start, end), DEPTH_OF_ITEMS);
     return new Source(root, [text.slice(0, start), text.slice(end)], layout);
   }
 
@@ -53,10 +58,12 @@ export class Source {
     return this.around[0] + this.root.text + this.around[1];
   }
 
-  with(document: Fields): Source {
+  /** An object that comes from the state `other` is written as it is there, with its comments. */
+  with(document: Fields, other?: Source): Source {
     if (document === this.document) return this;
     let index: ReturnType<Part['index']> | undefined;
-    const find: Setting['find'] = (id) => (index ??= this.root.index(DEPTH_OF_ITEMS)).get(id);
+    const find: Setting['find'] = (id) =>
+      (index ??= this.root.index(DEPTH_OF_ITEMS, other?.root.index(DEPTH_OF_ITEMS))).get(id);
     return new Source(this.root.with(document, { ...this.layout, find }), this.around, this.layout);
   }
 }

@@ -1,8 +1,11 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
+import type { Problem } from '../../timeline/document-error.js';
 import { download } from '../storage/download-store.js';
-import type { Conflict } from '../storage/saving.js';
+import type { Conflict } from '../storage/file-watch.js';
+import { Action, Banner } from './banner.js';
 import { Icon } from './icon.js';
 import type { Props } from './props.js';
+import { QuestionBanner } from './question.js';
 
 /** Whatever needs the user's word, or must not be missed. */
 export function Banners({ session }: Props): JSX.Element {
@@ -21,12 +24,22 @@ export function Banners({ session }: Props): JSX.Element {
           {copy}
         </Banner>
       )}
+      {saving.questions.asked.value.map((asked) => (
+        <QuestionBanner key={asked.question.id} session={session} asked={asked} />
+      ))}
+      {saving.isSaveHeld.value && (
+        <Banner kind="fault" text={describeFaults(editor.edition.value.faults, name)}>
+          <Action run={() => (session.dialog.value = 'problems')}>Show the problems</Action>
+          <Action run={() => void saving.saveAnyway()}>Save anyway</Action>
+          <Action run={() => (saving.isSaveHeld.value = false)}>Cancel</Action>
+        </Banner>
+      )}
       {fault !== undefined && (
         <Banner kind="fault" text={fault}>
           {copy}
         </Banner>
       )}
-      {saving.drafts.state.value === 'failed' && (
+      {saving.draftState.value === 'failed' && (
         <Banner kind="fault" text="Your unsaved work cannot be kept anywhere, and a crash would lose it. Save now." />
       )}
       {saving.isRecovered.value && !conflict && (
@@ -53,27 +66,8 @@ function describe({ text, fault }: Conflict, name: string): string {
     : `The file has changed on disk. ${fault}`;
 }
 
-function Banner({
-  kind,
-  text,
-  children,
-}: {
-  readonly kind: string;
-  readonly text: string;
-  readonly children?: ComponentChildren;
-}): JSX.Element {
-  return (
-    <div class={`banner ${kind}`} role="alert">
-      <span class="grows">{text}</span>
-      {children}
-    </div>
-  );
-}
-
-function Action({ run, children }: { readonly run: () => void; readonly children: string }): JSX.Element {
-  return (
-    <button type="button" class="plain" onClick={run}>
-      {children}
-    </button>
-  );
+function describeFaults([first, ...more]: readonly Problem[], name: string): string {
+  const rest =
+    more.length === 0 ? '' : more.length === 1 ? ' There is one more fault.' : ` There are ${more.length} more faults.`;
+  return `${name} was not saved, because a game could not play it. ${first?.message ?? ''}${rest}`;
 }

@@ -1,19 +1,19 @@
 import type { JSX } from 'preact';
-import type { Saving } from '../storage/saving.js';
+import type { Session } from '../session.js';
 import type { Props } from './props.js';
 
+/** Whether the file holds what the page shows. */
 export function SaveState({ session }: Props): JSX.Element {
-  const { saving } = session;
-  const state = session.isTyping.value ? 'Unsaved' : stateOf(saving);
+  const state = stateOf(session);
   return (
-    <span id="saved" class={`pill ${state.toLowerCase()}`} data-draft={saving.drafts.state.value}>
+    <span id="saved" class={`pill ${state.toLowerCase()}`} data-draft={session.saving.draftState.value}>
       {state}
     </span>
   );
 }
 
-function stateOf({ isBusy, isDirty, isNew }: Saving): string {
-  if (isBusy.value) return 'Saving';
-  if (isDirty.value) return 'Unsaved';
-  return isNew.value ? 'New' : 'Saved';
+function stateOf({ saving, isTyping }: Session): string {
+  if (saving.isBusy.value) return 'Saving';
+  if (saving.isDirty.value || isTyping.value) return 'Unsaved';
+  return saving.isNew.value ? 'New' : 'Saved';
 }

@@ -1,0 +1,82 @@
+/** Merges two changed versions of a document into one that is as valid as both of them. */
+import type { Edition } from '../edition/edition.js';
+import { newFaults } from '../edition/new-faults.js';
+import type { Fields } from '../text/fields.js';
+import type { Source } from '../text/source.js';
+import { combine, differencesOf, ONE_AT_A_TIME, type Versions } from './combine.js';
+import { withNamesAgreed } from './names.js';
+
+/** Two states of a document's file, and the one that both were made from. They must share their ids. */
+export type Sources = Readonly<Record<'base' | 'own' | 'other', Source>>;
+
+export interface Merged {
+  /** It has every change of `own`, and those of `other` that go with them. */
+  readonly kept: Source;
+  /** If some changes do not go together: every change of `other`, and those of `own` that go with them. */
+  readonly alternative: Source | undefined;
+}
+
+/**
+ * `edition` is any state of the document, through which the others are compiled. The result has the comments and the
+ * layout of the side that `layout` names.
+ */
+export function merge(sources: Sources, edition: Edition, layout: 'own' | 'other'): Merged {
+  const { base, own, other } = sources;
+  const baseText = base.text;
+  if (own === base || own.text === baseText) return { kept: other, alternative: undefined };
+  if (other === base || other.text === baseText) return { kept: own, alternative: undefined };
+
+  const versions = withNamesAgreed(versionsOf(sources, edition));
+  const sides = [edition.with(versions.own), edition.with(versions.other)];
+  const isAllowed = (document: Fields): boolean => {
+    const result = edition.with(document);
+    const [faults = [], otherFaults = []] = sides.map((side) => newFaults(side, result));
+    const mostHidden = sides.reduce((sum, side) => sum + countHiddenKeys(side), 0);
+    return !faults.some((fault) => otherFaults.includes(fault)) && countHiddenKeys(result) <= mostHidden;
+  };
+  const print = ({ document }: Attempt): Source =>
+    layout === 'own' ? own.with(document, other) : other.with(document, own);
+  const first = takeAllowed(versions, isAllowed);
+  const swapped = { ...versions, own: versions.other, other: versions.own };
+  return { kept: print(first), alternative: first.isWhole ? undefined : print(takeAllowed(swapped, isAllowed)) };
+}
+
+export function versionsOf({ base, own, other }: Sources, edition: Edition): Versions {
+  const timeOf = ({ at, from }: Fields): number | undefined => edition.times.read(at ?? from);
+  return { base: base.document, own: own.document, other: other.document, timeOf };
+}
+
+interface Attempt {
+  readonly document: Fields;
+  /** Whether it has every change of both sides. */
+  readonly isWhole: boolean;
+}
+
+/** Takes the changes of `other` all at once. If that is not allowed, it halves them to find those that are in the way. */
+function takeAllowed(versions: Versions, isAllowed: (document: Fields) => boolean): Attempt {
+  const differences = differencesOf(versions);
+  let taken: readonly number[] = [];
+  const left: number[] = [];
+  const take = (group: readonly number[]): boolean => {
+    const isTaken = isAllowed(combine(versions, [...taken, ...group]));
+    if (isTaken) taken = [...taken, ...group];
+    return isTaken;
+  };
+  const takeMost = (group: readonly number[]): void => {
+    if (take(group)) return;
+    if (group.length <= 1) return void left.push(...group);
+    takeMost(group.slice(0, group.length >> 1));
+    takeMost(group.slice(group.length >> 1));
+  };
+  takeMost(differences.flatMap(({ isConflict }, index) => (isConflict ? [] : index)));
+  // A change may have been refused only because it needs one that came later.
+  for (const index of left) take([index]);
+  return { document: combine(versions, taken), isWhole: taken.length === differences.length };
+}
+
+/** A key or a cut at the time of another is valid, but one of the two has no effect. */
+function countHiddenKeys({ lanes }: Edition): number {
+  return lanes
+    .filter(({ listName }) => ONE_AT_A_TIME.has(listName))
+    .reduce((sum, { items }) => sum + items.length - new Set(items.map(({ at }) => at.toFixed(6))).size, 0);
+}

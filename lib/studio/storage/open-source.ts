@@ -1,0 +1,14 @@
+import { Source, startingText } from '../text/source.js';
+import { parseDraft } from './draft.js';
+import type { Store } from './store.js';
+
+/** What the editor starts with: the file, or the server's draft if the file cannot be opened. */
+export async function openSource(store: Store): Promise<Source> {
+  try {
+    return Source.open(startingText(store.opened), store.name);
+  } catch (error) {
+    const draft = parseDraft((await store.read('')).draft ?? '');
+    if (typeof draft !== 'object') throw error;
+    return Source.open(draft.text, store.name);
+  }
+}
