@@ -4,7 +4,8 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { openSaving, placeOf, textIn } from '../studio/support.js';
 
 /** The file, which has been given another name than the unsaved work has. */
-const FILE = '// Szene 2: das Tor 🚪\r\n{\r\n\t"version": 1,\r\n\t"name": "Pforte",\r\n\t"fps": 30,\r\n\t"tracks": []\r\n}\r\n';
+const FILE =
+  '// Szene 2: das Tor 🚪\r\n{\r\n\t"version": 1,\r\n\t"name": "Pforte",\r\n\t"fps": 30,\r\n\t"tracks": []\r\n}\r\n';
 
 /** The draft has taken the page's second cue, but the page got no answer, and has since moved that cue. */
 const [DRAFT, UNSENT] = ['draft-2.txt', 'unsent-1.json'].map((file) =>

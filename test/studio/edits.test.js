@@ -234,7 +234,7 @@ test('a drag is one step of undo, and one that is given up is none', async () =>
     gesture[end]();
     expect([timesIn(editor, 1), editor.past.value.length]).toEqual([[4], 1]);
   }
-  expect([editor.undo(), timesIn(editor, 1), editor.undo()]).toEqual(['Move', [1], undefined]);
+  expect([editor.undo().label, timesIn(editor, 1), editor.undo()]).toEqual(['Move', [1], undefined]);
 });
 
 test.each([

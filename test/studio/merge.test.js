@@ -62,7 +62,8 @@ describe('changes to different things merge with no question', () => {
   });
 
   test('a track that both sides add for one property is one track', async () => {
-    const track = (at) => addTrack(`{ "type": "property", "target": "Door.scale.x", "keys": [{ "at": ${at}, "value": 2 }] }`);
+    const track = (at) =>
+      addTrack(`{ "type": "property", "target": "Door.scale.x", "keys": [{ "at": ${at}, "value": 2 }] }`);
     const { kept } = await merged([track(2)], [track(1)]);
     expect(kept.document.tracks.slice(3)).toMatchObject([{ keys: [{ at: 1 }, { at: 2 }] }]);
   });
@@ -77,7 +78,10 @@ describe('changes to different things merge with no question', () => {
     const marker = (at) => addTrack(`{ "type": "marker", "markers": [{ "name": "m", "at": ${at} }] }`);
     const { kept, asked } = await merged([marker(2), ['"at": 5', '"at": "m+1"']], [marker(3)]);
     expect([kept.document.tracks[3].markers, cuesOf(kept)[1].at, asked]).toEqual([
-      [{ name: 'm_2', at: 2 }, { name: 'm', at: 3 }],
+      [
+        { name: 'm_2', at: 2 },
+        { name: 'm', at: 3 },
+      ],
       'm_2+1',
       [],
     ]);
@@ -90,7 +94,15 @@ describe('changes to different things merge with no question', () => {
   });
 
   test('any two different numbers of a full document', async () => {
-    const places = ['"offset": 1', '"duration": 3', '"speed": 2', '"blend": 1', '"at": 10', '"count": 1e2', '"at": 2.5'];
+    const places = [
+      '"offset": 1',
+      '"duration": 3',
+      '"speed": 2',
+      '"blend": 1',
+      '"at": 10',
+      '"count": 1e2',
+      '"at": 2.5',
+    ];
     const change = (place) => [place, place.replace(/[\d.e]+$/, (number) => Number(number) + 0.25)];
     const property = fc.asyncProperty(fc.shuffledSubarray(places, { minLength: 2 }), async ([first, ...rest]) => {
       const { kept, asked, both } = await merged([change(first)], rest.map(change), WRITTEN);

@@ -14,7 +14,10 @@ const FILE = `{
 }`;
 const named = (name) => FILE.replace('"a"', `"${name}"`);
 const CUES = ['tracks', 0, 'cues'];
-const addCue = (name, at = 15) => (document) => reviseAt(document, CUES, [...document.tracks[0].cues, { at, name }]);
+const addCue =
+  (name, at = 15) =>
+  (document) =>
+    reviseAt(document, CUES, [...document.tracks[0].cues, { at, name }]);
 const setCue = (index, field, value) => (document) => reviseAt(document, [...CUES, index, field], value);
 const removeCue = (index) => (document) => reviseAt(document, [...CUES, index], undefined);
 const cuesIn = ({ editor }) => documentIn(editor).tracks[0].cues.map(({ name, at }) => `${name} ${at}`);
@@ -110,7 +113,11 @@ describe.each([
     await first.rename('b');
     first.leave();
     const second = await open();
-    expect([textIn(second.editor), second.saving.isRecovered.value, second.editor.undo()]).toEqual([named('b'), true, undefined]);
+    expect([textIn(second.editor), second.saving.isRecovered.value, second.editor.undo()]).toEqual([
+      named('b'),
+      true,
+      undefined,
+    ]);
     const third = await open();
     await third.edit(addCue('new'));
     await second.saving.revert();
@@ -279,10 +286,16 @@ describe('a change to the file', () => {
     disk.text = disk.text.replace('7,', '6,');
     const page = await open(memoryBrowser());
     const { questions } = page.saving;
-    expect(askedIn(page)).toEqual([['mine', 'theirs'], [8, 6]]);
+    expect(askedIn(page)).toEqual([
+      ['mine', 'theirs'],
+      [8, 6],
+    ]);
     questions.keep(questions.asked.value[0], 0);
     questions.take(questions.asked.value[0], 0);
-    expect([await page.saving.save(), disk.text]).toEqual([true, named('mine').replace('9,', '6,').replace('20', '30')]);
+    expect([await page.saving.save(), disk.text]).toEqual([
+      true,
+      named('mine').replace('9,', '6,').replace('20', '30'),
+    ]);
   });
 
   test.each([
@@ -310,7 +323,11 @@ describe('a change to the file', () => {
     await page.edit(addCue('new'));
     disk.text = named('b');
     await poll();
-    expect([page.saving.conflict.value, documentIn(page.editor).name, cuesIn(page).length]).toEqual([undefined, 'b', 3]);
+    expect([page.saving.conflict.value, documentIn(page.editor).name, cuesIn(page).length]).toEqual([
+      undefined,
+      'b',
+      3,
+    ]);
   });
 
   test('back to a text that was once saved is a change like any other', async () => {
@@ -347,7 +364,11 @@ test('a document that a game could not play is saved only when the user insists'
   const { saving, rename, edit } = await open();
   await rename('b');
   expect([await saving.save(), saving.isSaveHeld.value, disk.text]).toEqual([false, true, faulty]);
-  expect([await saving.saveAnyway(), saving.isSaveHeld.value, disk.text]).toEqual([true, false, faulty.replace('"a"', '"b"')]);
+  expect([await saving.saveAnyway(), saving.isSaveHeld.value, disk.text]).toEqual([
+    true,
+    false,
+    faulty.replace('"a"', '"b"'),
+  ]);
   await rename('c');
   await saving.save();
   await edit(setCue(1, 'at', 9));

@@ -97,7 +97,6 @@ test('a change on disk merges, a clash is asked about in every page, and a fault
   writeFileSync('a.json', FILE.replace('"first"', '"<b>theirs</b>"').replace('10', '12'));
   for (const { alerts } of [first, second])
     await eventually(alerts).toEqual([expect.stringMatching(/changed on disk.*Here: "mine"On disk: "<b>theirs<\/b>"/)]);
-  if (process.env.SHOTS) await first.page.screenshot({ path: '/tmp/question.png' });
   await second.press('Take the other');
   await eventually(first.alerts).toEqual([]);
   expect(await first.field('name').inputValue()).toBe('<b>theirs</b>');
@@ -111,7 +110,6 @@ test('a change on disk merges, a clash is asked about in every page, and a fault
   await second.addCue(400);
   await second.keys('Control+s');
   await eventually(second.alerts).toEqual([expect.stringMatching(/not saved, because a game could not play it.*gone/)]);
-  if (process.env.SHOTS) await second.page.screenshot({ path: '/tmp/held.png' });
   expect(text('a.json')).toBe(faulty);
   await second.press('Undo the change on disk');
   await eventually(second.alerts).toEqual([]);
@@ -141,7 +139,10 @@ test('three pages make 1,000 edits, undos, reloads and saves, while the server i
     if (!cue) return actions.add(author, serial);
     await author.select(cue.frame);
     const changed = await change(author, cue, serial);
-    await done(author, author.cues.flatMap((each) => (each === cue ? changed : each)));
+    await done(
+      author,
+      author.cues.flatMap((each) => (each === cue ? changed : each)),
+    );
   };
   const travel = (key, from, to) => async (author) => {
     await author.keys(key);
@@ -194,7 +195,10 @@ test('three pages make 1,000 edits, undos, reloads and saves, while the server i
   }
   const expected = [...onDisk, ...authors.flatMap(({ cues }) => cues)].sort((a, b) => a.frame - b.frame);
   const saved = text('a.json');
-  const found = cuesIn(saved).map((cue) => ({ frame: frameOf(cue), name: /^cue/.test(cue.name) ? undefined : cue.name }));
+  const found = cuesIn(saved).map((cue) => ({
+    frame: frameOf(cue),
+    name: /^cue/.test(cue.name) ? undefined : cue.name,
+  }));
   expect(found.sort((a, b) => a.frame - b.frame)).toEqual(expected);
   expect((await twopop('check a.json')).status).toBe(0);
   // With no server, each page offers its own text as a download.

@@ -52,7 +52,9 @@ export function commonPart(versions: Versions): Fields {
   };
   // A change is not common if the two sides differ in it, or anywhere inside it.
   const differing = new Set(
-    differencesOf(versions).flatMap((each) => stepsOf(each).map((_, index, steps) => String(steps.slice(0, index + 1)))),
+    differencesOf(versions).flatMap((each) =>
+      stepsOf(each).map((_, index, steps) => String(steps.slice(0, index + 1))),
+    ),
   );
   const changes = { ...versions, own: versions.base };
   const common = differencesOf(changes).flatMap((each, index) => (differing.has(String(stepsOf(each))) ? [] : index));

@@ -81,7 +81,7 @@ export class Merger {
     if (baseText === undefined) return next(latest.text, ask('browser', { kept: latest.text, other: earlier.text }));
     const texts = [startingText(baseText), latest.text, earlier.text] as const;
     const merged = this.#merge(...texts, 'own');
-    if (earlier.base !== latest.base && (this.#hasSomeOf(...texts)))
+    if (earlier.base !== latest.base && this.#hasSomeOf(...texts))
       return next(latest.text, ask('browser', { kept: latest.text, other: merged.other }));
     const questions = earlier.questions.filter(({ id }) => !latest.questions.some((each) => each.id === id));
     return next(merged.kept, [...questions, ...ask('browser', merged)]);

@@ -215,7 +215,11 @@ export class Saving {
       if (this.isSaveHeld.peek()) return false;
       // The other pages are told first, or they would take the saved text for a change on disk.
       const saves = [...latest.saves.slice(-MOST_SAVES), markOf(text)];
-      const announcement = nextRevision(latest, { saves, lastSave: text, ...(conflict?.source && startingFrom(conflict.text)) });
+      const announcement = nextRevision(latest, {
+        saves,
+        lastSave: text,
+        ...(conflict?.source && startingFrom(conflict.text)),
+      });
       const isAnnounced = text === baseText || (await this.#shared.drafts.replace(announcement));
       if (!isAnnounced || !(await store.save({ base: conflict ? conflict.text : baseText!, text }))) continue;
       if (!store.isDirect) this.#downloaded = text;
