@@ -1,6 +1,7 @@
 import { batch, computed, signal } from '@preact/signals';
 import type { Problem } from '../timeline/document-error.js';
 import type { Compiler } from './edition/compiler.js';
+import { newConflicts } from './edition/conflicts.js';
 import { Edition } from './edition/edition.js';
 import { idsOf, type Item, type Lane } from './edition/lane.js';
 import { newFaults } from './edition/new-faults.js';
@@ -89,6 +90,8 @@ export class Editor {
           const next = edition.with(change.document);
           const fault = newFaults(edition, next).find(refuses);
           if (fault) return adviceOf(fault);
+          const [conflict] = newConflicts(edition, next);
+          if (conflict) return conflict.message;
           this.#show(before.source.with(change.document), next, change);
           return undefined;
         } catch (error) {
