@@ -1,7 +1,7 @@
 import { type PcmAudio, createChannels } from '../dsp/signal.js';
 import { checkSampleRate } from '../files/audio-data.js';
 import { filesPlayedBy, type Survey } from '../mixer/soundtrack.js';
-import type { Warning } from '../time/warning.js';
+import { logWarning, type Warning } from '../time/warning.js';
 import { checkTimeline, type Timeline } from '../timeline/timeline.js';
 import { findCrowding } from './crowding.js';
 import { type LimiterOption, limiterSettingOf } from './limiter-option.js';
@@ -26,7 +26,7 @@ export interface RenderAudioOptions extends LoadOptions {
  * starts at time 0 with no latency, and is as long as the running time. It rejects if a file cannot be had.
  */
 export async function renderAudio(timeline: Timeline, options: RenderAudioOptions = {}): Promise<PcmAudio> {
-  const { sampleRate = 48000, onWarning = ({ message }) => console.warn(`twopop: ${message}`) } = options;
+  const { sampleRate = 48000, onWarning = logWarning } = options;
   checkTimeline(timeline);
   checkSampleRate(sampleRate);
   const limiter = limiterSettingOf(options.limiter);

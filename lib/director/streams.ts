@@ -1,5 +1,5 @@
 import type { Playback } from '../sync/clock-source.js';
-import { reasonOf, type Warning } from '../time/warning.js';
+import { logWarning, reasonOf, type Warning } from '../time/warning.js';
 import type { Wait } from '../timeline/wait-track.js';
 import { ActiveWarnings } from './active-warnings.js';
 import type { CueEvent } from './cue-cursor.js';
@@ -8,11 +8,9 @@ import { LatestValue } from './latest-value.js';
 import { Outbox } from './outbox.js';
 import { NO_LINES } from './subtitles.js';
 
-declare const console: { warn(text: string): void };
-
 /** All that a director tells the game. */
 export class Streams {
-  readonly warnings = new Outbox<Warning>(undefined, ({ message }) => console.warn(`twopop: ${message}`));
+  readonly warnings = new Outbox<Warning>(undefined, logWarning);
   readonly active = new ActiveWarnings();
   readonly frames = new Outbox<Frame>((cause) => this.#warnOfHandler('frame$', cause));
   readonly cues = new Outbox<CueEvent>((cause, cue) => this.#warnOfHandler(`the cue "${cue.name}"`, cause));

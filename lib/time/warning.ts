@@ -43,6 +43,13 @@ export interface Warning {
 /** How every source of sound words the result of its faults. A director that waits instead replaces just these words. */
 export const FALLS_BACK = 'so the picture runs on frame time';
 
+declare const console: { warn(text: string): void };
+
+/** Writes a warning to the console, marked as twopop's. */
+export function logWarning({ message }: Pick<Warning, 'message'>): void {
+  console.warn(`twopop: ${message}`);
+}
+
 /** The text of anything thrown. */
 export function reasonOf(cause: unknown): string {
   return cause instanceof Error ? cause.message : String(cause);

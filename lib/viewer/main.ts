@@ -4,6 +4,7 @@ import { loadTimeline } from '../audio/load-timeline.js';
 import { createMixer } from '../audio/mixer.js';
 import { Director } from '../director/director.js';
 import { offerRemote } from '../qa/remote.js';
+import { logWarning } from '../time/warning.js';
 import { DocumentError } from '../timeline/document-error.js';
 import type { CinematicDocument } from '../timeline/schema.js';
 import type { Timeline } from '../timeline/timeline.js';
@@ -56,7 +57,7 @@ async function open(setup: ViewerSetup, warn: (message: string) => void): Promis
   } catch (error) {
     if (error instanceof DocumentError) return { faults: error.problems, modelWarnings };
     // The command reads the console, and one of these may be the reason for the error.
-    for (const message of modelWarnings) console.warn(`twopop: ${message}`);
+    for (const message of modelWarnings) logWarning({ message });
     throw error;
   }
 };
