@@ -1,13 +1,10 @@
+import { AAC_RATES, HIGHEST_CORE_RATE } from '../../files/aac-rates.js';
 import { playableChannels } from '../../files/audio-data.js';
 import type { DecodedBlock, Packet, TrackFormat } from './fallback-protocol.js';
 import type { BatchDecoder } from './fallback-server.js';
 
-/** By the index that AAC headers give. */
-const SAMPLE_RATES = [96000, 88200, 64000, 48000, 44100, 32000, 24000, 22050, 16000, 12000, 11025, 8000, 7350];
 /** The frames in a packet, at the rate in its header. */
 const PACKET_FRAMES = 1024;
-/** HE-AAC decodes to twice the rate in its header, and only a rate up to this one can be HE-AAC's. */
-const HIGHEST_CORE_RATE = 24000;
 /** Each batch is decoded after this many earlier packets, which give the decoder its state and cover what a browser trims. */
 const OVERLAP_PACKETS = 8;
 const ADTS_HEADER_BYTES = 7;
@@ -31,7 +28,7 @@ export class AacDecoder implements BatchDecoder {
     const { description } = this.format;
     // A track with no description is raw AAC, whose packets have their headers already.
     const framed = [...this.#overlap, ...packets.map(({ data }) => (description ? toAdts(data, description) : data))];
-    const coreRate = SAMPLE_RATES[(framed[0]![2]! >> 2) & 15];
+    const coreRate = AAC_RATES[(framed[0]![2]! >> 2) & 15];
     if (coreRate === undefined) throw new Error('its AAC header has no usual sample rate');
     const factor = coreRate <= HIGHEST_CORE_RATE ? 2 : 1;
     const sampleRate = factor * coreRate;

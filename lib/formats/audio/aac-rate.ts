@@ -1,10 +1,6 @@
 /** HE-AAC is AAC at half the sample rate, plus data from which a decoder rebuilds the upper half of the spectrum (SBR). */
+import { AAC_RATES } from '../../files/aac-rates.js';
 import type { Fields } from '../../files/fields.js';
-
-/** By the index in an ADTS header or an AudioSpecificConfig. */
-export const AAC_RATES = [96000, 88200, 64000, 48000, 44100, 32000, 24000, 22050, 16000, 12000, 11025, 8000];
-/** Decoders look for SBR that no header announces only up to this rate. */
-export const HIGHEST_CORE_RATE = 24000;
 
 /** Audio object types of ISO/IEC 14496-3: low complexity, SBR, and SBR with parametric stereo. */
 const [LC, SBR, PS] = [2, 5, 29];

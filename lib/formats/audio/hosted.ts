@@ -1,7 +1,8 @@
+import { AAC_RATES, HIGHEST_CORE_RATE } from '../../files/aac-rates.js';
 import { speakersOf } from '../../files/audio-data.js';
 import { FormatError } from '../format-error.js';
 import type { Remarks } from '../remarks.js';
-import { AAC_RATES, hasUpperBand, HIGHEST_CORE_RATE } from './aac-rate.js';
+import { hasUpperBand } from './aac-rate.js';
 import { type ByteFile, readFields } from './byte-file.js';
 import { type FfmpegJob, runFfmpeg } from './ffmpeg.js';
 import { type Mp4Track, readMp4 } from './mp4.js';
