@@ -1,5 +1,5 @@
+import type { TrackFormat } from '../files/packets.js';
 import type { StreamShape } from '../mixer/soundtrack.js';
-import type { TrackFormat } from './decoder/fallback-protocol.js';
 import type { StreamFlaws } from './stream.js';
 
 /** From the page to the worker. Streams and feeds take their ids from one count. */

@@ -1,7 +1,6 @@
 import { AAC_RATES, HIGHEST_CORE_RATE } from '../../files/aac-rates.js';
 import { playableChannels } from '../../files/audio-data.js';
-import type { DecodedBlock, Packet, TrackFormat } from './fallback-protocol.js';
-import type { BatchDecoder } from './fallback-server.js';
+import type { BatchDecoder, DecodedBlock, Packet, TrackFormat } from '../../files/packets.js';
 
 /** The frames in a packet, at the rate in its header. */
 const PACKET_FRAMES = 1024;

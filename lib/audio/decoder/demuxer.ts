@@ -18,6 +18,7 @@ import {
 import { checkSampleRate, playableChannels, type Speaker } from '../../files/audio-data.js';
 import { Fields } from '../../files/fields.js';
 import { asPlainWav, type PlainFile } from '../../files/plain-wav.js';
+import type { DecodedBlock, TrackFormat } from '../../files/packets.js';
 import type { StreamShape } from '../../mixer/soundtrack.js';
 import { isWebKitOnLinux } from '../../sync/webkit.js';
 import { containerEnding } from '../container-ending.js';
@@ -25,7 +26,6 @@ import { HEAD_BYTES } from '../download.js';
 import type { StreamFlaws } from '../stream.js';
 import { type ByteFile, exactLength } from './exact-length.js';
 import { decodeOnMainThread } from './fallback-client.js';
-import type { DecodedBlock, TrackFormat } from './fallback-protocol.js';
 import { isFlacCutShort } from './flac-ending.js';
 import { statedSpeakers } from './stated-speakers.js';
 import { RemoteFile } from './remote-file.js';

@@ -1,5 +1,6 @@
 import type { EncodedPacketSink } from 'mediabunny';
-import type { BatchResult, DecodedBlock, Packet, PacketBatch } from './fallback-protocol.js';
+import type { DecodedBlock, Packet } from '../../files/packets.js';
+import type { BatchResult, PacketBatch } from './fallback-protocol.js';
 
 /** Short enough to decode within a frame, and long enough that a slow frame does not hold the stream up. */
 const BATCH_SECONDS = 0.5;

@@ -1,10 +1,6 @@
+import type { BatchDecoder, Packet, TrackFormat } from '../../files/packets.js';
 import { reasonOf } from '../../time/warning.js';
-import type { BatchResult, DecodedBlock, Packet, PacketBatch, TrackFormat } from './fallback-protocol.js';
-
-/** Decodes the consecutive batches of one place in a track. */
-export interface BatchDecoder {
-  decode(packets: readonly Packet[], isLast: boolean): Promise<DecodedBlock[]>;
-}
+import type { BatchResult, PacketBatch } from './fallback-protocol.js';
 
 /** Runs on the main thread. It decodes the batches of packets that the worker sends to a port. */
 export function serveDecoder(format: TrackFormat, port: MessagePort): void {

@@ -1,23 +1,10 @@
 import { playableChannels } from '../../files/audio-data.js';
 import { Fields } from '../../files/fields.js';
+import type { BatchDecoder, DecodedBlock, TrackFormat } from '../../files/packets.js';
 import { flacEngine, mpegEngine } from './engines.js';
 import { readFlacInfo } from './flac-frames.js';
 import { type OggCodec, oggCodecOf } from './ogg-codecs.js';
 import { PacketDecoder } from './packet-decoder.js';
-
-/** A track as a demuxer describes it to WebCodecs. */
-interface Track {
-  readonly codec: string;
-  readonly sampleRate: number;
-  readonly channelCount: number;
-  readonly description: Uint8Array | undefined;
-}
-
-interface Block {
-  readonly timestamp: number;
-  readonly sampleRate: number;
-  readonly channels: Float32Array[];
-}
 
 type Codec = Pick<OggCodec, 'sampleRate' | 'channelCount' | 'speakers' | 'createEngine'>;
 
@@ -25,9 +12,7 @@ type Codec = Pick<OggCodec, 'sampleRate' | 'channelCount' | 'speakers' | 'create
 const FLAC_INFO_AT = 8;
 
 /** Decodes the consecutive packets of an Opus, Vorbis, FLAC or MP3 track with the WebAssembly decoders. */
-export function createTrackDecoder(track: Track): {
-  decode(packets: readonly { readonly timestamp: number; readonly data: Uint8Array }[]): Promise<Block[]>;
-} {
+export function createTrackDecoder(track: TrackFormat): BatchDecoder {
   const codec = codecOf(track);
   const { sampleRate, channelCount, speakers } = codec;
   const decoder = new PacketDecoder(() => codec.createEngine());
@@ -35,7 +20,7 @@ export function createTrackDecoder(track: Track): {
   let next: number | undefined;
   return {
     async decode(packets) {
-      const blocks: Block[] = [];
+      const blocks: DecodedBlock[] = [];
       for (const { timestamp, data } of packets) {
         const channels = await decoder.decode(data);
         if (decoder.isSpent) throw new Error('too many of its packets are damaged');
@@ -54,7 +39,7 @@ export function createTrackDecoder(track: Track): {
   };
 }
 
-function codecOf({ codec, sampleRate, channelCount, description }: Track): Codec {
+function codecOf({ codec, sampleRate, channelCount, description }: TrackFormat): Codec {
   const shape = { sampleRate, channelCount, speakers: undefined };
   if (codec === 'mp3') return { ...shape, createEngine: mpegEngine };
   if (codec === 'flac' && description)
