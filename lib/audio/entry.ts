@@ -13,6 +13,7 @@ type StartLoad = (job: Omit<Job, 'streamer'>) => Promise<Loaded>;
 interface Load {
   readonly abort: AbortController;
   isStuck: boolean;
+  awaitsLoader: boolean;
 }
 
 /** One file in a library, loading or loaded. */
@@ -49,6 +50,11 @@ export class Entry {
   /** Undefined while it is loading, and if it has failed. */
   get source(): PcmAudio | Stream | undefined {
     return this.loaded && 'source' in this.loaded ? this.loaded.source : undefined;
+  }
+
+  /** Whether it waits for nothing but an answer from the game's `load` function. */
+  get awaitsLoader(): boolean {
+    return this.#loads.size > 0 && [...this.#loads].every(({ awaitsLoader }) => awaitsLoader);
   }
 
   /** Its samples, if it has been decoded whole. */
@@ -104,14 +110,15 @@ export class Entry {
   }
 
   #load(): Load {
-    const load: Load = { abort: new AbortController(), isStuck: false };
+    const load: Load = { abort: new AbortController(), isStuck: false, awaitsLoader: false };
     this.#loads.add(load);
     const onProgress = (share: number): void => {
       this.progress = Math.max(this.progress, share);
       for (const listener of this.progressListeners) listener();
     };
     const onStuck = (isStuck: boolean): void => void (load.isStuck = isStuck);
-    void this.#start!({ signal: load.abort.signal, onProgress, onStuck }).then((loaded) => {
+    const onLoader = (isAwaited: boolean): void => void (load.awaitsLoader = isAwaited);
+    void this.#start!({ signal: load.abort.signal, onProgress, onStuck, onLoader }).then((loaded) => {
       // A load that fails leaves the outcome to the other.
       const isOutcome = this.#loads.delete(load) && (isComplete(loaded) || this.#loads.size === 0);
       if (isOutcome) this.#settle(loaded);

@@ -40,6 +40,8 @@ export interface Job {
   readonly onProgress?: (share: number) => void;
   /** Hears true when the load has failed once or seems to have stalled, and false when it moves on. */
   readonly onStuck?: (isStuck: boolean) => void;
+  /** Hears true when the game's `load` function is called, and false when that call has settled. */
+  readonly onLoader?: (isAwaited: boolean) => void;
   /** Without one, a file is decoded whole however long it is. */
   readonly streamer?: Streamer;
 }
@@ -95,7 +97,9 @@ class SourceLoad {
   }
 
   async #callLoader(load: AudioLoader): Promise<Reading<Loaded>> {
-    const content = await this.#watch(load(this.src), LOADER_STUCK_MS);
+    const answer = this.#watch(load(this.src), LOADER_STUCK_MS);
+    this.job.onLoader?.(true);
+    const content = await answer.finally(() => this.job.onLoader?.(false));
     if (content instanceof ArrayBuffer) return this.#read(new Uint8Array(content));
     if (content instanceof Uint8Array || content instanceof Blob) return this.#read(content);
     try {

@@ -2,6 +2,7 @@ import type { Warning } from '../time/warning.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { findCrowding } from './crowding.js';
 import type { Entry, Library } from './library.js';
+import { unanswered, watchLoader } from './loader-watch.js';
 import { filesToSurvey, surveyOf } from './surveys.js';
 
 /** Settings for `Mixer.preload`. Both are optional. */
@@ -59,13 +60,19 @@ export async function preload(
       fail(cause);
     }
   };
+  // The preload stops waiting for these files, but their loads go on, because the loader may only be slow.
+  const giveUps = new Map<string, () => void>();
+  const unwatch = watchLoader([...hold.files.values()], () => {
+    for (const [src, entry] of files) if (entry.awaitsLoader) giveUps.get(src)!();
+  });
   try {
     await new Promise((resolve, reject) => {
       fail = reject;
       signal?.addEventListener('abort', abort);
       const loads = files.map(async ([src, entry]) => {
         entry.progressListeners.add(listener);
-        await whenReady(timeline, src, entry, stretched.has(src));
+        const givenUp = new Promise<void>((giveUp) => giveUps.set(src, giveUp));
+        await Promise.race([whenReady(timeline, src, entry, stretched.has(src)), givenUp]);
         ready.add(entry);
         tell();
       });
@@ -76,11 +83,12 @@ export async function preload(
     onProgress?.(1);
     return [
       ...(await alsoReady),
-      ...files.flatMap(([src, entry]) => entry.report(src, timeline)),
+      ...files.flatMap(([src, entry]) => (entry.loaded ? entry.report(src, timeline) : unanswered(src))),
       ...findCrowding(timeline, new Map(files)),
     ];
   } finally {
     isOver = true;
+    unwatch();
     signal?.removeEventListener('abort', abort);
     for (const [, entry] of files) entry.progressListeners.delete(listener);
     if (!isKept) hold.release();

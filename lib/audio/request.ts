@@ -11,13 +11,15 @@ class ServerBusy extends Error {
 
 /** How long the first, second and third request that stalls may bring nothing. A dead server takes their sum to fail. */
 const STALL_SECONDS = [5, 7, 13];
+/** How long a file may bring nothing before it is given up on. */
+export const GIVE_UP_SECONDS = /* @__PURE__ */ STALL_SECONDS.reduce((sum, seconds) => sum + seconds);
 /** With the delays below, a server that keeps refusing connections takes 1.5 s to fail. */
 const MOST_ATTEMPTS = 5;
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 2000;
 const LONGEST_RETRY_AFTER_MS = 5000;
 /** Silence is counted in timer ticks, so that a blocked main thread or a sleeping laptop is not taken for a stall. */
-const TICK_SECONDS = 0.5;
+export const TICK_SECONDS = 0.5;
 /** A request that has brought nothing for this long is reported as stuck, although it is not yet given up. */
 const STUCK_SECONDS = 1;
 /** Half of the connections that a browser makes to an HTTP/1.1 server, so that overdue requests cannot block retries. */
