@@ -1,4 +1,4 @@
-import { Director, type Timeline } from 'twopop';
+import { compileTimeline, Director, DocumentError, type Timeline } from 'twopop';
 import { createMixer } from 'twopop/audio';
 import { bindScene } from 'twopop/three';
 import { openDub } from './dub.js';
@@ -27,8 +27,15 @@ function direct(timeline: Timeline): Director {
   return director;
 }
 
+const hasStudio = new URLSearchParams(location.search).has('studio');
+
+/** A faulty film must not keep the studio shut. The studio compiles the document itself, and lists its faults. */
+function emptyFilmOrFail(error: unknown): Timeline {
+  return hasStudio && error instanceof DocumentError ? compileTimeline({ version: 1 }) : fail(error);
+}
+
 let version: Version = { ...page.languages, dub: undefined };
-let director = direct(await loadFilm(version).catch(fail));
+let director = direct(await loadFilm(version).catch(emptyFilmOrFail));
 
 requestAnimationFrame(function tick(now) {
   requestAnimationFrame(tick);
@@ -37,8 +44,7 @@ requestAnimationFrame(function tick(now) {
   view?.draw(game.scene, stage.camera ?? game.camera);
 });
 
-if (new URLSearchParams(location.search).has('studio'))
-  editFilm(director, version, element('stage')).catch(warnOfError);
+if (hasStudio) editFilm(director, version, element('stage')).catch(warnOfError);
 
 /** Changes to another version of the film, at the same place in the same line. The old one plays while it loads. */
 async function changeVersion(change: Partial<Version>): Promise<void> {
