@@ -70,6 +70,10 @@ describe('dilation', () => {
     play.run(1);
     play.expectInStep();
     expect(play.codes).toEqual(codes);
+    expect(play.director.activeWarnings).toEqual(play.warnings);
+    play.director.setDilation(0.5);
+    play.run(1);
+    expect(play.director.activeWarnings).toEqual([]);
   });
 });
 
