@@ -108,6 +108,7 @@ export class Session {
     this.recordings = new Recordings(mixerOf(director)?.library ?? new Library(options, new WorkerStreamer(options)));
     const compiler = new Compiler({
       address: this.address,
+      scene: () => this.scene.peek(),
       lengthOf: (file) => this.recordings.get(file).seconds,
       options: () => ({
         ...options,
@@ -246,11 +247,12 @@ export class Session {
   }
 
   #findProblems(): ListedProblem[] {
-    const { faults, timeline } = this.editor.edition.value;
+    const { faults, timeline, conflicts } = this.editor.edition.value;
     const files = new Set(timeline.audio.flatMap(({ clips }) => clips.map(({ src }) => src)));
     const warnings: Omit<ListedProblem, 'isFault'>[] = [
       ...[...files].flatMap((file) => this.recordings.get(file).fault ?? []).map((message) => ({ message })),
       ...timeline.warnings.map((warning) => ({ message: warning.message, path: timeline.warningPaths.get(warning) })),
+      ...conflicts,
       ...this.player.feeder.warnings.value,
     ];
     return [

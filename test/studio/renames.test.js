@@ -160,3 +160,9 @@ test('tags that differ only in spelling are one language', async () => {
   editor.edit('', (edition) => setOnDocument(edition, ['language'], 'PT_br'));
   expect(documentIn(editor).language).toBe('pt-BR');
 });
+
+test('a line whose first recording is typed in takes its length from it', async () => {
+  const editor = await editorOf({ tracks: [{ type: 'dialogue', lines: [{ at: 1, duration: 2, text: 'Yes' }] }] });
+  editor.edit('', onItem(0, 'audio', 'a.ogg'));
+  expect(editor.edition.value.timeline.lines[0].end).toBe(5);
+});

@@ -1,6 +1,6 @@
 /** The speakers, stems and RTPCs that one part of a plain document names in another. For times, see `time-names.ts`. */
 import { isRecord } from '../../timeline/fields.js';
-import { fieldOf, type Fields, idOf, listAt, recordsAt, revise, reviseAt, valueAt } from '../text/fields.js';
+import { type Fields, idOf, listAt, recordsAt, revise, reviseAt, valueAt } from '../text/fields.js';
 import { Refusal } from './items.js';
 import { reviseEach } from './revise-each.js';
 
@@ -135,7 +135,7 @@ function followStems(document: Fields, renames: Renames): Fields {
   });
   return reviseEach(withTracks, 'rtpcs', (rtpc) =>
     reviseEach(rtpc, 'controls', (control) => {
-      const user = `The RTPC "${String(fieldOf(rtpc, 'name'))}" controls`;
+      const user = `The RTPC ${JSON.stringify(rtpc.name)} controls`;
       const fix = "Remove that control from the document's RTPCs";
       return revise(control, { target: followedIn(control.target, STEM_PROPERTY, user, fix) });
     }),

@@ -1,4 +1,5 @@
 /** Sets one field of some items, of a track or of the document, with all that has to follow from it. */
+import { fixedEndOf, sourcesIn } from '../../formats/merge/take.js';
 import { isHexColor } from '../../timeline/color.js';
 import type { DocumentPath } from '../../timeline/document-error.js';
 import { isRecord } from '../../timeline/fields.js';
@@ -23,7 +24,10 @@ export function setOnItems(edition: Edition, items: readonly Item[], path: Docum
     if (item.lane.type === 'property' && String(path) === 'value') checkKeyValue(item, value);
     const { track, type } = item.lane;
     const alternatives = track ? (WITH_EXTENTS.includes(type) ? ALTERNATIVES.extent : []) : ALTERNATIVES.dilation;
-    return { item, value: setField(item.value, path, value, alternatives) };
+    const revised = setField(item.value, path, value, alternatives);
+    // A line that gets its first recording takes its length from that.
+    const isRecorded = type === 'dialogue' && path[0] === 'audio' && sourcesIn(revised.audio).length > 0;
+    return { item, value: isRecorded ? without(revised, fixedEndOf(item.value)) : revised };
   });
   const [only] = revisions;
   const revised =
@@ -82,5 +86,9 @@ function setField(object: Fields, path: DocumentPath, value: unknown, alternativ
   const name = String(path[0]);
   const others =
     value !== undefined && alternatives.includes(name) ? alternatives.filter((other) => other !== name) : [];
-  return revise(reviseAt(object, path, value), Object.fromEntries(others.map((other) => [other, undefined])));
+  return without(reviseAt(object, path, value), others);
+}
+
+function without(object: Fields, names: readonly string[]): Fields {
+  return revise(object, Object.fromEntries(names.map((name) => [name, undefined])));
 }

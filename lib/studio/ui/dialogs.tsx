@@ -1,10 +1,11 @@
-import type { ComponentChildren, JSX } from 'preact';
+import { type ComponentChildren, Fragment, type JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { COMMANDS } from '../commands.js';
 import { addTrack, trackTypesOf } from '../edits/add.js';
 import type { ListedProblem } from '../session.js';
 import { colourOf } from '../sheet/pen.js';
 import { keyText } from './button.js';
+import { FaultEditor } from './fault-editor.js';
 import { Icon } from './icon.js';
 import type { Props } from './props.js';
 
@@ -148,10 +149,13 @@ function Problems({ session }: Props): JSX.Element {
     <Dialog session={session} title="Problems">
       <div class="choices problems">
         {session.problems.value.slice(0, 200).map((problem) => (
-          <button type="button" key={problem.message} onClick={() => show(problem)}>
-            <b class={problem.isFault ? 'fault' : 'notice'}>{problem.isFault ? 'error' : 'warning'}</b>
-            <span>{problem.message}</span>
-          </button>
+          <Fragment key={problem.message}>
+            <button type="button" onClick={() => show(problem)}>
+              <b class={problem.isFault ? 'fault' : 'notice'}>{problem.isFault ? 'error' : 'warning'}</b>
+              <span>{problem.message}</span>
+            </button>
+            {problem.isFault && <FaultEditor session={session} path={problem.path!} />}
+          </Fragment>
         ))}
       </div>
     </Dialog>

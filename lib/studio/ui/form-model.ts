@@ -1,4 +1,5 @@
 /** What the inspector's forms edit, and how their edits are made. */
+import { originalLanguageOf } from '../../formats/merge/languages.js';
 import type { EaseName } from '../../time/ease.js';
 import type { DocumentPath, Problem } from '../../timeline/document-error.js';
 import type { Edition } from '../edition/edition.js';
@@ -42,7 +43,7 @@ export interface FormSubject {
 
 export function modelOf(session: Session, subject: FormSubject): FormModel {
   const { editor, scene, view } = session;
-  const { document, times, voice } = editor.edition.value;
+  const { document, times } = editor.edition.value;
   return {
     set: (path, value, shown) => setField(session, subject, path, value, shown),
     drag(path) {
@@ -65,7 +66,9 @@ export function modelOf(session: Session, subject: FormSubject): FormModel {
     degreesPerUnit: subject.degreesPerUnit ?? (() => undefined),
     ruler: { unit: view.unit.value, times },
     ease: subject.ease ?? 'linear',
-    language: voice.pick('').language ?? 'en',
+    get language() {
+      return originalLanguageOf(document) ?? 'en';
+    },
     get languages() {
       return languagesOf(document);
     },

@@ -7,7 +7,7 @@ import { unusedName } from '../edits/items.js';
 import { canonicalLanguage, findLanguage, LANGUAGE_FIX } from '../edits/languages.js';
 import { fieldOf, type Fields, idOf, isSame } from '../text/fields.js';
 import { useSession } from './contexts.js';
-import { titleOf } from './entry.js';
+import { textOfValue, titleOf } from './entry.js';
 import type { FormModel } from './form-model.js';
 import { Icon } from './icon.js';
 import { TextInput, useRefusal } from './inputs.js';
@@ -216,6 +216,6 @@ function newItem(items: readonly unknown[], shape: Shape, listName: string): unk
   const unique = ['name', 'target'].find((field) => shape.fields.has(field) && !shape.fields.has('at'));
   if (unique === undefined) return items.length > 0 ? structuredClone(items.at(-1)) : example;
   if (fieldOf(example, unique) === undefined) return example;
-  const taken = new Set(items.map((item) => String(fieldOf(item, unique))));
+  const taken = new Set(items.map((item) => textOfValue(fieldOf(item, unique))));
   return { ...(example as Fields), [unique]: unusedName(String(fieldOf(example, unique)), taken) };
 }

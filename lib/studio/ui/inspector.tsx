@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { isHexColor } from '../../timeline/color.js';
 import type { DocumentPath } from '../../timeline/document-error.js';
 import { DEGREES_PER_RADIAN, degreesPerUnit } from '../angles.js';
 import { COMMANDS } from '../commands.js';
@@ -109,7 +110,7 @@ function Track({ session, lane }: Props & { readonly lane: Lane }): JSX.Element 
     set: (now, path, value) => setOnTrack(now, laneIn(now), path, value),
     has: ({ path }) => startsWith(path, lane.trackPath) && !lists.includes(String(path[2])),
     degreesPerUnit: (path) =>
-      isMouth && ['closed', 'open'].includes(String(path)) ? degreesPerUnit(String(lane.track!.target)) : undefined,
+      isMouth && ['closed', 'open'].includes(String(path)) ? degreesPerUnit(targetOf(lane)) : undefined,
   });
   return (
     <>
@@ -183,18 +184,22 @@ function startsWith(path: DocumentPath, start: DocumentPath): boolean {
   return start.every((step, index) => step === path[index]);
 }
 
-function degreesOfKey({ lane: { type, track } }: Item): number | undefined {
-  if (type !== 'property') return undefined;
-  const target = String(track!.target);
-  return track!.valueType === 'quaternion' || /quaternion$/i.test(target) ? DEGREES_PER_RADIAN : degreesPerUnit(target);
+function targetOf({ track }: Lane): string {
+  return typeof track?.target === 'string' ? track.target : '';
+}
+
+function degreesOfKey({ lane }: Item): number | undefined {
+  if (lane.type !== 'property') return undefined;
+  const target = targetOf(lane);
+  return lane.track!.valueType === 'quaternion' || /quaternion$/i.test(target)
+    ? DEGREES_PER_RADIAN
+    : degreesPerUnit(target);
 }
 
 /** A key may hold text where the scene has a number. What is typed over it is then read as a number. */
 function keyValueFor({ scene }: Session, items: readonly Item[], value: unknown): unknown {
   const isNumeric = ({ lane, value: key }: Item): boolean =>
-    lane.type === 'property' &&
-    !String(key.value).startsWith('#') &&
-    typeof scene.peek().read(String(lane.track!.target)) === 'number';
+    lane.type === 'property' && !isHexColor(key.value) && typeof scene.peek().read(targetOf(lane)) === 'number';
   if (typeof value !== 'string' || !items.some(isNumeric)) return value;
   const number = numberOfText(value, degreesOfKey(items[0]!));
   if (number === undefined) throw new Refusal(notANumber(value));

@@ -173,5 +173,9 @@ dialog::backdrop { background: rgb(0 0 0 / 0.5); }
 .choices { display: grid; min-width: 360px; max-width: 720px; padding: 6px; }
 .choices button { justify-content: start; gap: 9px; height: auto; padding: 7px 8px; text-align: left; white-space: normal; overflow-wrap: anywhere; }
 .choices b { flex: none; min-width: 70px; }
-.problems button { align-items: start; }
+.problems > button { align-items: start; }
+.problems .bar { flex-wrap: wrap; padding: 0 8px 8px 87px; white-space: normal; }
+.problems input { flex: 1; }
+.problems .bar button { padding: 3px 11px; }
+.problems [role=alert] { flex: 1 1 100%; color: var(--fault); }
 `;
