@@ -68,6 +68,8 @@ const LAYERS = {
   ],
   cli: [
     'studio/storage/protocol',
+    'studio/storage/draft',
+    'studio/storage/queue',
     'studio/text/source',
     'lazy:open',
     'virtual:studio-code',

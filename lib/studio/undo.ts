@@ -3,7 +3,10 @@ import type { Session } from './session.js';
 /** Undoes or redoes this page's last edit, and says what came of it. */
 export function travel(session: Session, way: 'undo' | 'redo'): void {
   const step = session.editor[way]();
-  if (!step) return session.say(`There is nothing to ${way}.`);
+  if (!step) {
+    session.say(`There is nothing to ${way}.`);
+    return;
+  }
   const done = way === 'undo' ? 'undone' : 'redone';
   const messages = {
     all: `${way === 'undo' ? 'Undone' : 'Redone'}: ${step.label}.`,

@@ -87,6 +87,17 @@ describe('changes to different things merge with no question', () => {
     ]);
   });
 
+  test('a new frame keeps its moment if the other side has converted the frame rate, and its number if not', async () => {
+    const text = BASE.replace('"version": 1,', '"version": 1, "fps": 60,').replace(
+      '"at": 1, "name"',
+      '"at": "60f", "name"',
+    );
+    const added = [addCue('{ "at": "120f", "name": "x" }')];
+    const timesAfter = async (...changes) => cuesOf((await merged(added, changes, text)).kept).map(({ at }) => at);
+    expect(await timesAfter(['60,', '30,'], ['60f', '30f'])).toEqual(['30f', '60f', 5]);
+    expect(await timesAfter(['60,', '30,'])).toEqual(['60f', '120f', 5]);
+  });
+
   test('a file that has been formatted keeps its new layout and the unsaved edit', async () => {
     const formatted = JSON.stringify(parse(BASE), undefined, '\t').replaceAll('\n', '\r\n');
     const { kept } = await merged([['"Hi"', '"Hello"']], [[BASE, formatted]]);

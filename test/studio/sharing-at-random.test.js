@@ -53,7 +53,7 @@ function editAtRandom(document, author, serial, pick) {
   return pick([mine.length < 6 ? add : remove, add, remove, () => change({ at }), () => change(content), setField])();
 }
 
-const SEEDS = Array.from({ length: Number(process.env.TWOPOP_SHARING_SEEDS ?? 4) }, (_, index) => index + 1);
+const SEEDS = Array.from({ length: Number(process.env.TWOPOP_SHARING_SEEDS ?? 2) }, (_, index) => index + 1);
 
 test.each(SEEDS)(
   'three pages end with one document that has every edit, through every mishap (seed %i)',

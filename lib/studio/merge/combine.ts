@@ -1,6 +1,7 @@
 /** The three-way comparison of documents, field by field and item by item. Items are known by their ids. */
 import type { DocumentPath } from '../../timeline/document-error.js';
 import { isRecord } from '../../timeline/fields.js';
+import type { Edition } from '../edition/edition.js';
 import { fieldOf, type Fields, giveId, idOf, isItemList, isSame, revise } from '../text/fields.js';
 import { byContent, byFields, byRole, pairItems, type Signature } from '../text/identify.js';
 
@@ -29,6 +30,10 @@ type Place = Pick<Difference, 'path' | 'holders'>;
 
 /** Lists in which two items at one time cannot both count. */
 export const ONE_AT_A_TIME = new Set<unknown>(['keys', 'cuts']);
+
+export function timeReader({ times }: Edition): Versions['timeOf'] {
+  return ({ at, from }) => times.read(at ?? from);
+}
 
 /** Always in the same order, so that {@link combine} can take them by their numbers. */
 export function differencesOf(versions: Versions): Difference[] {

@@ -1,9 +1,12 @@
 /** Merges two changed versions of a document into one that is as valid as both of them. */
+import type { Problem } from '../../timeline/document-error.js';
+import { addedConflicts } from '../edition/conflicts.js';
 import type { Edition } from '../edition/edition.js';
 import { newFaults } from '../edition/new-faults.js';
 import type { Fields } from '../text/fields.js';
 import type { Source } from '../text/source.js';
-import { combine, differencesOf, ONE_AT_A_TIME, type Versions } from './combine.js';
+import { combine, differencesOf, ONE_AT_A_TIME, timeReader, type Versions } from './combine.js';
+import { withFrameRateAgreed } from './frame-rates.js';
 import { withNamesAgreed } from './names.js';
 
 /** Two states of a document's file, and the one that both were made from. They must share their ids. */
@@ -26,14 +29,8 @@ export function merge(sources: Sources, edition: Edition, layout: 'own' | 'other
   if (own === base || own.text === baseText) return { kept: other, alternative: undefined };
   if (other === base || other.text === baseText) return { kept: own, alternative: undefined };
 
-  const versions = withNamesAgreed(versionsOf(sources, edition));
-  const sides = [edition.with(versions.own), edition.with(versions.other)];
-  const isAllowed = (document: Fields): boolean => {
-    const result = edition.with(document);
-    const [faults = [], otherFaults = []] = sides.map((side) => newFaults(side, result));
-    const mostHidden = sides.reduce((sum, side) => sum + countHiddenKeys(side), 0);
-    return !faults.some((fault) => otherFaults.includes(fault)) && countHiddenKeys(result) <= mostHidden;
-  };
+  const versions = withNamesAgreed(withFrameRateAgreed(versionsOf(sources, edition), edition));
+  const isAllowed = validityTest(edition.with(versions.own), edition.with(versions.other));
   const print = ({ document }: Attempt): Source =>
     layout === 'own' ? own.with(document, other) : other.with(document, own);
   const first = takeAllowed(versions, isAllowed);
@@ -42,8 +39,7 @@ export function merge(sources: Sources, edition: Edition, layout: 'own' | 'other
 }
 
 export function versionsOf({ base, own, other }: Sources, edition: Edition): Versions {
-  const timeOf = ({ at, from }: Fields): number | undefined => edition.times.read(at ?? from);
-  return { base: base.document, own: own.document, other: other.document, timeOf };
+  return { base: base.document, own: own.document, other: other.document, timeOf: timeReader(edition) };
 }
 
 interface Attempt {
@@ -72,6 +68,17 @@ function takeAllowed(versions: Versions, isAllowed: (document: Fields) => boolea
   // A change may have been refused only because it needs one that came later.
   for (const index of left) take([index]);
   return { document: combine(versions, taken), isWhole: taken.length === differences.length };
+}
+
+/** Gives a test that refuses a document which has a fault, or keys that cancel one another, that neither side has. */
+function validityTest(own: Edition, other: Edition): (document: Fields) => boolean {
+  const mostHidden = countHiddenKeys(own) + countHiddenKeys(other);
+  return (document) => {
+    const result = own.with(document);
+    const problemsBeyond = (side: Edition): Problem[] => [...newFaults(side, result), ...addedConflicts(side, result)];
+    const notInOther = new Set(problemsBeyond(other));
+    return !problemsBeyond(own).some((problem) => notInOther.has(problem)) && countHiddenKeys(result) <= mostHidden;
+  };
 }
 
 /** A key or a cut at the time of another is valid, but one of the two has no effect. */

@@ -28,7 +28,11 @@ export async function readDraft(id: string): Promise<string | undefined> {
 /** In one transaction, so that only one of two pages replaces the same draft. */
 export async function replaceDraft(id: string, old: string | undefined, draft: string): Promise<boolean> {
   let isReplaced = false;
-  await update<string | undefined>(id, (found) => ((isReplaced = found === old) ? draft : found), openShelf());
+  const replace = (found: string | undefined): string | undefined => {
+    isReplaced = found === old;
+    return isReplaced ? draft : found;
+  };
+  await update(id, replace, openShelf());
   return isReplaced;
 }
 

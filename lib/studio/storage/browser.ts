@@ -56,6 +56,9 @@ export function joinBrowser(id: string): Browser {
     hasOtherPages: async () => (await otherPages()).length > 0,
     announce: () => channel.postMessage(null),
     listen: (listener) => channel.addEventListener('message', listener),
-    close: () => (channel.close(), release()),
+    close() {
+      channel.close();
+      release();
+    },
   };
 }

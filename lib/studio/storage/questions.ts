@@ -52,7 +52,10 @@ export class Questions {
   /** Keeps the document's side of one difference, or of all. */
   keep({ question, differences }: Asked, index?: number): void {
     const rest = index === undefined ? [] : [...differences.keys()].filter((each) => each !== index);
-    if (rest.length === 0) return this.#replace([question]);
+    if (rest.length === 0) {
+      this.#replace([question]);
+      return;
+    }
     const base = this.editor.source.peek();
     const other = base.with(combine(this.#versions(question), rest), this.#open(question).other);
     const remainder = questionOf(question.from, base.text, other.text);
