@@ -41,6 +41,11 @@ export class Library {
     private readonly streamer: Streamer,
   ) {}
 
+  /** Whether the game's own `load` serves the files. */
+  get hasLoader(): boolean {
+    return this.options.load !== undefined;
+  }
+
   /** Starts loading whatever a timeline lacks, and whatever has failed. */
   hold(timeline: Timeline): Hold {
     const files = new Map<string, Entry>();

@@ -1,10 +1,12 @@
 /** Files that are dropped on the editor, or chosen for it. */
 import { looksLikeAudio } from '../formats/audio/file-kind.js';
+import { Remarks } from '../formats/remarks.js';
 import { reasonOf } from '../time/warning.js';
 import type { Edition } from './edition/edition.js';
 import { addImportedTracks, addSound, type DropPlace } from './edits/imports.js';
 import { type Change, Refusal } from './edits/items.js';
 import type { Imported } from './edits/takes.js';
+import { planTranslation } from './edits/translation.js';
 import { addModel, isModel, isPartOfModel } from './model-files.js';
 import type { Session } from './session.js';
 import { recordsAt, revise } from './text/fields.js';
@@ -22,6 +24,8 @@ interface Drop {
 interface Reading {
   readonly edit: (edition: Edition) => Imported;
   readonly remarks: readonly string[];
+  /** What the user still has to do. It is shown for as long as the document names the file. */
+  readonly reminder?: string;
   /** Whether the document's copy of it has changed on disk, and has been loaded again. */
   readonly isReloaded?: boolean;
 }
@@ -91,8 +95,12 @@ function report(imports: readonly Import[], session: Session): void {
   const notify = (message: string): void =>
     session.notices.add(withCommand(message), { key: NOTICE_KEY, holds: session.untilNextChange() });
   const accepted = imports.filter(({ refusal }) => refusal === undefined);
-  for (const { file, reading, result } of accepted)
+  for (const { file, stored, reading, result } of accepted) {
     for (const remark of new Set([...reading!.remarks, ...result!.remarks])) notify(`${file.name}: ${remark}`);
+    const holds = (): boolean =>
+      JSON.stringify(session.editor.edition.value.document).includes(JSON.stringify(stored[0]));
+    if (reading!.reminder) session.notices.add(`${file.name}: ${reading!.reminder}`, { holds });
+  }
   // Last, because only the latest few notices are shown.
   for (const { file, refusal } of imports)
     if (refusal !== undefined) notify(refusal.includes(file.name) ? refusal : `${file.name} was not added. ${refusal}`);
@@ -114,7 +122,7 @@ function namesOf(imports: readonly Import[]): string {
 }
 
 async function read({ file, stored }: Import, drop: Drop): Promise<Reading> {
-  const { session, files, place } = drop;
+  const { session, files } = drop;
   const store = async (each: File): Promise<string> => {
     stored.push(await session.saving.store.add(each));
     return stored.at(-1)!;
@@ -129,15 +137,19 @@ async function read({ file, stored }: Import, drop: Drop): Promise<Reading> {
     });
     return { edit, remarks: [] };
   }
-  if (looksLikeAudio(await bytesOf(file, 0, HEAD_BYTES))) return readSound(file, store, drop);
+  return looksLikeAudio(await bytesOf(file, 0, HEAD_BYTES)) ? readSound(file, store, drop) : readText(file, drop);
+}
+
+async function readText(file: File, { session, place, language }: Drop): Promise<Reading> {
+  const { edition } = session.editor;
   const { importFile } = await import('../formats/import-file.js');
-  const { document, remarks } = await importFile(await file.arrayBuffer(), {
-    name: file.name,
-    fps: session.editor.edition.peek().timeline.fps,
-  });
+  const options = { name: file.name, fps: edition.peek().timeline.fps };
+  const { document, remarks } = await importFile(await file.arrayBuffer(), options);
+  const onMatches = new Remarks();
+  const translate = await planTranslation(edition.peek(), document, language, onMatches);
   return {
-    edit: (edition) => addImportedTracks(edition, recordsAt(document, ['tracks']), place.at),
-    remarks: remarks.map(({ message }) => message),
+    edit: translate ?? ((latest) => addImportedTracks(latest, recordsAt(document, ['tracks']), place.at)),
+    remarks: [...remarks, ...onMatches.list].map(({ message }) => message),
   };
 }
 
@@ -146,10 +158,7 @@ async function readSound(file: File, store: (file: File) => Promise<string>, dro
   const { saving, recordings, address, hasLoader } = drop.session;
   const { name } = file;
   const isWav = /^R(IF[FX]|F64)|^BW64/.test(await file.slice(0, 4).text());
-  const [{ importFrom }, { Remarks }] = await Promise.all([
-    import('../formats/import-file.js'),
-    import('../formats/remarks.js'),
-  ]);
+  const { importFrom } = await import('../formats/import-file.js');
   const found = new Remarks();
   // Only a WAV file has markers.
   const imported = isWav
@@ -163,10 +172,10 @@ async function readSound(file: File, store: (file: File) => Promise<string>, dro
   const isReloaded = await recordings.update(address(src));
   const { fault } = recordings.get(address(src));
   if (fault !== undefined && !hasLoader) throw new Error(fault.replace(address(src), name));
-  if (fault !== undefined) remarks.push(`It is silent until the game's own "load" serves "${src}".`);
-  else if (!saving.store.isDirect) remarks.push(`Copy it into the folder of the document too, as "${src}".`);
+  const toCopy = saving.store.isDirect ? undefined : `Copy it into the folder of the document too, as "${src}".`;
+  const reminder = fault === undefined ? toCopy : `It is silent until the game's own "load" serves "${src}".`;
   const take = { src, name, language, clipIndex: place.clipIndex };
-  return { edit: (edition) => addSound(edition, take, markers, place), remarks, isReloaded };
+  return { edit: (edition) => addSound(edition, take, markers, place), remarks, reminder, isReloaded };
 }
 
 async function bytesOf(file: File, from: number, to: number): Promise<Uint8Array> {

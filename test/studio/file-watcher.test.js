@@ -27,7 +27,7 @@ async function watch({ address = ADDRESS, wasLoadedEarlier = false, ageMs = 0 } 
   });
   onTestFinished(() => watcher.dispose());
   watcher.add(address, { wasLoadedEarlier });
-  watcher.watch([address]);
+  watcher.watch(() => [address]);
   await pass(1000);
   return Object.assign(server, { watcher });
 }

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { Remarks } from '../../lib/formats/remarks.ts';
 import { addImportedTracks, addSound } from '../../lib/studio/edits/imports.ts';
+import { planTranslation } from '../../lib/studio/edits/translation.ts';
 import { audioTrack, documentOf, json, text, twopop, workIn } from '../cli/folder.js';
 import { tone } from '../support/render.js';
 import { documentIn, editorOf, itemsOf } from './support.js';
@@ -162,4 +164,17 @@ describe('imported lines', () => {
       editor.edit('', (edition) => addImportedTracks(edition, [{ type: 'dialogue', lines }], 0));
     expect([idsIn(documentIn(editor)), documentIn(editor).tracks.length]).toEqual([['run_2', 'why'], 2]);
   });
+});
+
+test('subtitles that are dropped with another language chosen translate the lines that are said then', async () => {
+  const editor = await editorOf(withLine({ audio: 'a.wav' }, EN));
+  const plan = (language, at) => {
+    const imported = documentOf({ tracks: [{ type: 'dialogue', lines: [{ at, duration: 2, text: 'Lauf!' }] }] });
+    return planTranslation(editor.edition.value, imported, language, new Remarks());
+  };
+  expect([await plan(undefined, 1), await plan('en-GB', 1), await plan('de', 9)]).toEqual(Array(3).fill(undefined));
+  editor.edit('', await plan('de', 1));
+  expect(documentIn(editor)).toEqual(documentOf(withLine({ audio: 'a.wav', text: BOTH }, EN)));
+  const { document } = editor.edition.value;
+  expect((await plan('de', 1))(editor.edition.value).document).toBe(document);
 });

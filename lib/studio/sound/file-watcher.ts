@@ -24,7 +24,7 @@ interface Watched {
 /** Notices when files on the page's own server change, appear or go, and has them loaded again. */
 export class FileWatcher {
   readonly #files = new Map<string, Watched>();
-  #watched: readonly string[] = [];
+  #watched = (): readonly string[] => [];
   #isRunning = false;
   #isDisposed = false;
 
@@ -43,9 +43,13 @@ export class FileWatcher {
     });
   }
 
-  /** Sets which of the files that have been added are asked about. */
-  watch(addresses: Iterable<string>): void {
-    this.#watched = [...addresses];
+  isMissing(address: string): boolean {
+    return this.#files.get(address)?.tag === MISSING;
+  }
+
+  /** `addresses` is called for each round, and gives those of the added files that are to be asked about. */
+  watch(addresses: () => readonly string[]): void {
+    this.#watched = addresses;
     if (!this.#isRunning) void this.#run();
   }
 
@@ -63,7 +67,7 @@ export class FileWatcher {
 
   dispose(): void {
     this.#isDisposed = true;
-    this.#watched = [];
+    this.#watched = () => [];
   }
 
   async #run(): Promise<void> {
@@ -71,7 +75,7 @@ export class FileWatcher {
     for (let pauseMs = PAUSE_MS; !this.#isDisposed;) {
       await sleep(pauseMs);
       const startMs = performance.now();
-      const waiting = this.#watched.filter(isOnOwnServer).values();
+      const waiting = this.#watched().filter(isOnOwnServer).values();
       const askInTurn = async (): Promise<void> => {
         for (const address of waiting) await this.#ask(address);
       };

@@ -83,7 +83,10 @@ export class Recordings {
     const timeline = { ...compiled, levels: this.levels };
     const played = new Set(timeline.audio.flatMap(({ clips }) => clips.map(({ src }) => src)));
     for (const address of played) this.get(address);
-    this.#watcher.watch(played);
+    // What the game's loader makes or finds elsewhere is not on the server, and each request for it would log an error.
+    const isElsewhere = (address: string): boolean =>
+      this.library.hasLoader && this.#watcher.isMissing(address) && this.get(address).fault === undefined;
+    this.#watcher.watch(() => [...played].filter((address) => !isElsewhere(address)));
     for (const address of timeline.mouthFiles) {
       const { entry } = this.#loans.get(address)!;
       if (entry.loaded && !this.levels.has(address)) void entry.lendLevels(address, timeline);
