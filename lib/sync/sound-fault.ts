@@ -36,9 +36,8 @@ export class SoundFault {
     else if (this.#reason) this.#accept(this.#reason, isWaiting);
   }
 
-  /** Call it in each paused frame. A pause makes no sound, so only a fault that the source can see by itself stays. */
+  /** The same for a paused frame. A pause makes no sound, so only a fault that the source can see by itself stays. */
   reviewPaused(playback: Playback | undefined, frameSeconds: number): void {
-    if (!this.isMissing) return;
     const reason = playback?.findFault?.(frameSeconds);
     if (reason) this.raise(reason, this.#isWaiting);
     else this.forgetReason();

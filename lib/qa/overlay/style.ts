@@ -34,7 +34,7 @@ canvas { width: 100%; height: 72px; border-radius: 4px; background: #0b0d11; }
 meter, progress { width: 100%; height: 12px; }
 ul, p { margin: 0; padding: 0; list-style: none; overflow-wrap: anywhere; }
 ul:empty, p:empty { display: none; }
-#warnings li { white-space: normal; color: ${GRADE_COLOURS.notice}; }
+#warnings li { margin-top: 4px; white-space: normal; color: ${GRADE_COLOURS.notice}; }
 #meters { max-height: 150px; overflow: auto; gap: 1px; }
 label { display: flex; gap: 6px; align-items: center; cursor: pointer; }
 label:has(:disabled), button:disabled { opacity: 0.45; cursor: default; }

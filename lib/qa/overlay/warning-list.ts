@@ -41,7 +41,7 @@ export class WarningList {
     this.#kept = kept.slice(0, MOST_SHOWN);
     const messages = [...new Set([...this.#active.map(({ message }) => message), ...this.#kept])];
     const lines = messages.slice(0, MOST_SHOWN);
-    if (messages.length > MOST_SHOWN) lines.push('There are more warnings in the trace.');
+    if (messages.length > MOST_SHOWN) lines.push('There are more warnings than fit here.');
     this.element.replaceChildren(...lines.map((line) => make('li', {}, line)));
   }
 }
