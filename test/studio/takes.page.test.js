@@ -146,7 +146,7 @@ test('a file that is refused is not left in the project, also when it is the edi
   expect([await status(), listing()]).toEqual(['', ['a.json', 'a.wav', 'b.png']]);
 });
 
-test('over a game, a take that changes under Vite is picked up in every tab', async () => {
+test('over a game, a take that changes under Vite is picked up, and one that is dropped with no plug-in plays in another tab', async () => {
   const tracks = [{ type: 'audio', name: 'bed', clips: [{ src: 'bed.wav', at: 0 }] }];
   const root = workIn({
     'index.html': '<!doctype html>',
@@ -172,4 +172,9 @@ test('over a game, a take that changes under Vite is picked up in every tab', as
 
   writeFileSync('public/scenes/bed.wav', take(2, 0.01));
   for (const { end } of [first, second]) await eventually(end).toBe('120f');
+  await first.drop([['hum.wav', take(3)]]);
+  await eventually(second.end).toBe('180f');
+  await second.press('Loop');
+  await second.sheet.press('Space');
+  await eventually(() => levelNow(second.page)).toBeGreaterThan(0.4);
 });
