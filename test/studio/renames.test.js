@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { languagesOf, renameLanguage } from '../../lib/studio/edits/languages.ts';
 import { renameSpeaker } from '../../lib/studio/edits/names.ts';
 import { removeItems } from '../../lib/studio/edits/references.ts';
-import { setOnDocument, setOnItems, setOnTrack } from '../../lib/studio/edits/set-field.ts';
+import { fieldsLost, setOnDocument, setOnItems, setOnTrack } from '../../lib/studio/edits/set-field.ts';
 import { renameTimeName } from '../../lib/studio/edits/time-names.ts';
 import { removeTrack, shiftTrack } from '../../lib/studio/edits/tracks.ts';
 import { documentIn, editorOf, textIn } from './support.js';
@@ -165,4 +165,21 @@ test('a line whose first recording is typed in takes its length from it', async 
   const editor = await editorOf({ tracks: [{ type: 'dialogue', lines: [{ at: 1, duration: 2, text: 'Yes' }] }] });
   editor.edit('', onItem(0, 'audio', 'a.ogg'));
   expect(editor.edition.value.timeline.lines[0].end).toBe(5);
+});
+
+test('fields that depend on one another change together, and what one removes can be reported', async () => {
+  const editor = await editorOf({
+    reverbZones: [{}],
+    tracks: [{ type: 'camera', cuts: [{ at: 0, camera: 'Wide', lookAt: 'Door' }] }],
+  });
+  const setZone = (field, value) => {
+    const [before, path] = [documentIn(editor), ['reverbZones', 0, field]];
+    editor.edit('', (edition) => setOnDocument(edition, path, value));
+    return [documentIn(editor).reverbZones[0], fieldsLost(before, documentIn(editor), path)];
+  };
+  expect(setZone('centre', 'Hall')).toEqual([{ centre: 'Hall', radiusMetres: 5 }, []]);
+  expect(setZone('sizeMetres', [1, 2, 3])).toEqual([{ centre: 'Hall', sizeMetres: [1, 2, 3] }, [['radiusMetres', 5]]]);
+  expect(setZone('centre', undefined)).toEqual([{}, [['sizeMetres', [1, 2, 3]]]]);
+  editor.edit('', onItem(0, 'camera', null));
+  expect(documentIn(editor).tracks[0].cuts).toEqual([{ at: 0, camera: null }]);
 });

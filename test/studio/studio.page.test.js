@@ -129,9 +129,9 @@ test('the pointer moves, trims, selects and eases, a drag is one step, and the f
   await drag(at(9.97, 'hum'), at(8.97, 'hum'));
   await save();
   expect(text('a.json')).toBe(
-    SCENE.replace('"at": 1,', '"at": 5.01,')
+    SCENE.replace('"at": 1,', '"at": "hit",')
       .replace('hit+2', 'hit+2.99')
-      .replace('"at": 0 }', '"at": 0, "duration": 9 }'),
+      .replace('"at": 0 }', '"at": 0, "duration": "270f" }'),
   );
   await keys('Control+z', 'Control+z', 'Control+z');
   await drag(at(1, 'Camera.fov'), at(3, 'Camera.fov'), () => keys('Escape'));
@@ -146,7 +146,7 @@ test('the pointer moves, trims, selects and eases, a drag is one step, and the f
   await keys('Control+v', '.', 'Escape', 'ArrowUp', 'PageDown', 'Delete');
   await save();
   const [, marks, { keys: made }] = parse(text('a.json')).tracks;
-  expect([marks.markers, made.map((key) => key.at)]).toEqual([[], [1, 2.033333, 7.01, 8.043333]]);
+  expect([marks.markers, made.map((key) => key.at)]).toEqual([[], [1, '61f', 7.01, 8.043333333333]]);
   expect(made.map(({ ease }) => ease[0] > 0.5 && ease[1] < 0.1)).toEqual([true, true, true, true]);
 });
 
@@ -172,7 +172,7 @@ test('a scrub is heard, slow motion is heard while it is dragged, and an edit is
     await frame(),
     await designer.field('speed').inputValue(),
     await designer.field('ramp').inputValue(),
-  ]).toEqual([60, '0.5', '[0.5,0]']);
+  ]).toEqual([60, '0.5', '15f, 0f']);
 
   await keys('r', 'l');
   await eventually(() => levelNow(page)).toBeGreaterThan(0.3);

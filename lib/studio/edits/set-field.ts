@@ -5,7 +5,7 @@ import type { DocumentPath } from '../../timeline/document-error.js';
 import { isRecord } from '../../timeline/fields.js';
 import type { Edition } from '../edition/edition.js';
 import type { Item, Lane } from '../edition/lane.js';
-import { type Fields, listAt, revise, reviseAt, valueAt } from '../text/fields.js';
+import { fieldOf, type Fields, listAt, revise, reviseAt, valueAt } from '../text/fields.js';
 import { Refusal, reviseItems } from './items.js';
 import { canonicalLanguage } from './languages.js';
 import { followNames } from './names.js';
@@ -16,7 +16,10 @@ const ALTERNATIVES = {
   extent: ['duration', 'to'],
   dilation: ['speed', 'dilation'],
   mouth: ['speaker', 'stem', 'keys'],
+  zone: ['radiusMetres', 'sizeMetres'],
 };
+/** The size of a reverb zone that has just been given a centre: that of a large room. */
+const NEW_ZONE_METRES = 5;
 const WITH_EXTENTS = ['audio', 'animation', 'dialogue', 'marker', 'wait', 'note'];
 
 export function setOnItems(edition: Edition, items: readonly Item[], path: DocumentPath, value: unknown): Fields {
@@ -27,6 +30,8 @@ export function setOnItems(edition: Edition, items: readonly Item[], path: Docum
     const revised = setField(item.value, path, value, alternatives);
     // A line that gets its first recording takes its length from that.
     const isRecorded = type === 'dialogue' && path[0] === 'audio' && sourcesIn(revised.audio).length > 0;
+    const isAimedByGame = type === 'camera' && path[0] === 'camera' && value === null;
+    if (isAimedByGame) return { item, value: without(revised, ['lookAt']) };
     return { item, value: isRecorded ? without(revised, fixedEndOf(item.value)) : revised };
   });
   const [only] = revisions;
@@ -41,16 +46,21 @@ export function setOnTrack({ document }: Edition, lane: Lane, path: DocumentPath
 }
 
 export function setOnDocument({ document }: Edition, path: DocumentPath, value: unknown): Fields {
+  const zone = path[0] === 'reverbZones' && path.length === 3 ? valueAt(document, path.slice(0, 2)) : undefined;
+  if (isRecord(zone)) return reviseAt(document, path.slice(0, 2), setOnZone(zone, path[2]!, value));
   const isTag = String(path) === 'language' && typeof value === 'string';
   return followNames(document, reviseAt(document, path, isTag ? canonicalLanguage(value) : value));
 }
 
-/** The fields, other than the one at `path`, that an edit has taken from an object, such as `to` for a new `duration`. */
-export function fieldsLost(before: Fields, after: Fields, path: DocumentPath): string[] {
-  const isEmptyList = (value: unknown): boolean => Array.isArray(value) && value.length === 0;
-  return Object.keys(before).filter(
-    (name) => name !== path[0] && !Object.hasOwn(after, name) && !isEmptyList(before[name]),
-  );
+/** What an edit of the field at `path` has removed beside it or above it, such as `to` for a new `duration`. */
+export function fieldsLost(before: unknown, after: unknown, [step, ...rest]: DocumentPath): [string, unknown][] {
+  if (step === undefined) return [];
+  const isLost = ([name, value]: [string, unknown]): boolean =>
+    name !== step && fieldOf(after, name) === undefined && !(Array.isArray(value) && value.length === 0);
+  return [
+    ...(isRecord(before) ? Object.entries(before).filter(isLost) : []),
+    ...fieldsLost(fieldOf(before, step), fieldOf(after, step), rest),
+  ];
 }
 
 /** Whether a value is made of objects, which one typed word or number cannot stand in for. */
@@ -71,6 +81,16 @@ function setOnMouth(track: Fields, path: DocumentPath, value: unknown): Fields {
   const revised = setField(track, path, value, ALTERNATIVES.mouth);
   const followsNothing = ALTERNATIVES.mouth.every((source) => valueAt(revised, [source]) === undefined);
   return followsNothing ? revise(revised, { keys: [] }) : revised;
+}
+
+/** A zone has both a centre and a size, or neither, so no order of typing them would get there alone. */
+function setOnZone(zone: Fields, name: string | number, value: unknown): Fields {
+  const place = ['centre', ...ALTERNATIVES.zone];
+  const revised = setField(zone, [name], value, ALTERNATIVES.zone);
+  if (!place.includes(String(name))) return revised;
+  if (value === undefined) return without(revised, place);
+  const radiusMetres = revised.radiusMetres ?? (revised.sizeMetres === undefined ? NEW_ZONE_METRES : undefined);
+  return revise(revised, { centre: revised.centre ?? [0, 0, 0], radiusMetres });
 }
 
 /** A track's type follows from its first key, so the compiler would take text in a lone key for a track of text. */

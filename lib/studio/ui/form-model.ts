@@ -39,6 +39,8 @@ export interface FormSubject {
   remark?(before: Edition, path: DocumentPath, value: unknown): string | undefined;
   readonly degreesPerUnit?: FormModel['degreesPerUnit'];
   readonly ease?: EaseName;
+  /** In a game's own type of track, two fields may have to change before they agree, so a fault in another is let in. */
+  readonly isOwnType?: boolean;
 }
 
 export function modelOf(session: Session, subject: FormSubject): FormModel {
@@ -90,11 +92,12 @@ function setField(
   let elsewhere: Problem | undefined;
   const refuses = (fault: Problem): boolean => {
     const isInside = subject.has(fault, path);
-    if (fault.path.includes(path.at(-1)!) && isInside) return true;
-    // Two fields of one object may have to change before they agree, and to mend one fault may bring others to light.
-    const isAllowed = isInside ? fault.path[0] !== 'dilation' : before.faults.length > 0 && value !== undefined;
-    if (!isAllowed && !isInside) elsewhere = fault;
-    return !isAllowed;
+    if (isInside && fault.path.includes(path.at(-1)!)) return true;
+    // To mend one fault may bring others to light.
+    const isMending = before.faults.length > 0 && value !== undefined;
+    if (isMending || (isInside && subject.isOwnType)) return false;
+    if (!isInside) elsewhere = fault;
+    return true;
   };
   const edit = (edition: Edition): Fields => {
     if (!hasParts(shown) && subject.objectsIn(edition).some((object) => hasParts(valueAt(object, path))))
@@ -122,10 +125,10 @@ function placeOf({ lanes }: Edition, { path: [part, index] }: Problem): string {
 function describeLoss(before: readonly Fields[], after: readonly Fields[], path: DocumentPath): string | undefined {
   const revised = new Map(after.map((object) => [idOf(object), object]));
   const lost = before.flatMap((old) =>
-    fieldsLost(old, revised.get(idOf(old)) ?? old, path).map((name) =>
-      before.length === 1 ? `${titleOf(name)} (${textOfValue(old[name])})` : titleOf(name),
+    fieldsLost(old, revised.get(idOf(old)) ?? old, path).map(([name, value]) =>
+      before.length === 1 ? `${titleOf(name)} (${textOfValue(value)})` : titleOf(name),
     ),
   );
   if (lost.length === 0) return undefined;
-  return `${titleOf(String(path[0]))} has taken the place of ${[...new Set(lost)].join(' and ')}. Undo brings that back.`;
+  return `That change has removed ${[...new Set(lost)].join(' and ')}, which cannot be used with it. Undo brings that back.`;
 }

@@ -75,6 +75,7 @@ function Items({ session, items }: Props & { readonly items: readonly Item[] }):
       return count > 0 ? `What was timed from this line (${count} in all) now has times of its own.` : undefined;
     },
     degreesPerUnit: (path) => (String(path) === 'value' ? [...units][0] : undefined),
+    isOwnType: isOwnType(editor.edition.value, lane),
     ease: lane.type === 'camera' ? 'sine-in-out' : lane.isDilation && !isRange ? 'step' : 'linear',
   });
   const name = items.length === 1 ? (first.id ?? first.name) : undefined;
@@ -106,6 +107,7 @@ function Track({ session, lane }: Props & { readonly lane: Lane }): JSX.Element 
   const lists = edition.lanes.filter(({ track }) => track === lane.track).flatMap(({ listName }) => listName ?? []);
   const isMouth = lane.type === 'mouth';
   const model = modelOf(session, {
+    isOwnType: isOwnType(edition, lane),
     objectsIn: (now) => [laneIn(now).track!],
     set: (now, path, value) => setOnTrack(now, laneIn(now), path, value),
     has: ({ path }) => startsWith(path, lane.trackPath) && !lists.includes(String(path[2])),
@@ -182,6 +184,10 @@ function inSpanOrder(shape: Shape): Shape {
 
 function startsWith(path: DocumentPath, start: DocumentPath): boolean {
   return start.every((step, index) => step === path[index]);
+}
+
+function isOwnType({ ownTypes }: Edition, lane: Lane): boolean {
+  return ownTypes.some(({ type }) => type === lane.type);
 }
 
 function targetOf({ track }: Lane): string {

@@ -15,6 +15,11 @@ export function StatusBar({ session }: Props): JSX.Element {
       <span role="status" class="grows">
         {session.status}
       </span>
+      {session.saving.fileChange.last.value && (
+        <button type="button" onClick={() => session.saving.fileChange.reject()}>
+          Undo the change on disk
+        </button>
+      )}
       <button
         type="button"
         id="problems"
