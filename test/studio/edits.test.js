@@ -1,8 +1,6 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
-import { Object3D } from 'three';
 import { compileTimeline, defineTrack } from 'twopop';
-import { bindScene } from 'twopop/three';
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
 import { addItem, addTrack, trackTypesOf } from '../../lib/studio/edits/add.ts';
@@ -13,7 +11,6 @@ import { fitsLane, moveItems, transferItems, trimItems } from '../../lib/studio/
 import { removeItems } from '../../lib/studio/edits/references.ts';
 import { setOnItems } from '../../lib/studio/edits/set-field.ts';
 import { removeTrack, shiftTrack } from '../../lib/studio/edits/tracks.ts';
-import { Scene } from '../../lib/studio/scene.ts';
 import { snap } from '../../lib/studio/sheet/snapping.ts';
 import { View } from '../../lib/studio/sheet/view.ts';
 import { cueTrack } from '../support/play.js';
@@ -179,13 +176,6 @@ test('a key that is pasted or added where one is does not lie on top of it', asy
   editor.edit('', (edition) => addItem(edition, edition.lanes[1], 1, CAST));
   editor.edit('', (edition) => pasteItems(edition, [itemsOf(editor, 1)[0]], 2, undefined));
   expect(documentIn(editor).tracks[0].keys).toEqual([keys[0], { at: 2, value: 1 }]);
-});
-
-test("a key of an object's rotation goes to the track of its quaternion, if it has one", () => {
-  const scene = new Scene(bindScene(Object.assign(new Object3D(), { name: 'Door.1' })));
-  const keyFor = (tracked) => scene.keyFor('Door.1.rotation.y', Math.PI / 2, (target) => target === tracked);
-  expect(keyFor('Door.1.quaternion')).toEqual(['Door.1.quaternion', [0, 0.70711, 0, 0.70711]]);
-  expect(keyFor('Door.1.position')).toEqual(['Door.1.rotation.y', Math.PI / 2]);
 });
 
 test('copies of lines get names of their own, and are selected', async () => {

@@ -83,10 +83,11 @@ const EVERY_TIME = {
 
 /** All that plays, to the tenth of a microsecond. */
 function playedBy(editor) {
-  const { duration, map, tracks, markers, animations } = editor.edition.value.timeline;
+  const { duration, map, tracks, markers, waits, animations } = editor.edition.value.timeline;
   const [{ placements }] = animations;
   const poses = [0.25, 0.5, 0.9].map((at) => [placements[0].clipTime(at, 2), placements[0].weight(at, 2)]);
-  const compiled = tracks.map((track) => track.compiled);
+  // A compiled wait also holds its times as they are written, so the waits are taken from the timeline.
+  const compiled = tracks.map(({ type, compiled }) => (type.type === 'wait' ? waits : compiled));
   return JSON.stringify([duration, map.segments, compiled, markers, poses], (_, value) =>
     typeof value === 'number' ? Number(value.toFixed(7)) : value,
   );

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { commandFor, COMMANDS } from '../../lib/studio/commands.ts';
+import { labelOf } from '../../lib/studio/sheet/wording.ts';
 import { valueOfText } from '../../lib/studio/ui/entry.ts';
 import { explainTime, textOfTime, timeOfText, timeValueOfText } from '../../lib/studio/ui/time-entry.ts';
 import { editorOf } from './support.js';
@@ -85,6 +86,17 @@ test('the note under a time field names the unit of a bare number, even if the f
 
 test.each(['5 dB', '50%', '-3', '1e3'])('"%s" is not taken for a time', async (text) => {
   expect(timeOfText(text, await rulerOf('seconds', 30))).toBeUndefined();
+});
+
+test.each([
+  ['Door.rotation.y', Math.PI / 2, '90°'],
+  ['Door.rotation', [0, Math.PI, 0], '0°, 180°, 0°'],
+  ['Door.quaternion', [0.70711, 0, 0, 0.70711], '90°, 0°, 0°'],
+  ['Door.position', [1, 2, 3], '[1,2,3]'],
+])('the sheet labels a key of %s with the value %j as %s', async (target, value, label) => {
+  const { value: edition } = (await editorOf({ tracks: [{ type: 'property', target, keys: [{ at: 0, value }] }] }))
+    .edition;
+  expect(labelOf(edition.lanes[1].items[0], edition)).toBe(label);
 });
 
 test.each([

@@ -56,7 +56,7 @@ export class Lane {
   ) {
     this.track = path.length > 1 ? (valueAt(edition.document, this.trackPath) as Fields) : undefined;
     this.id = this.track ? `${idOf(this.track)} ${this.listName ?? ''}` : DILATION_LANE;
-    this.type = this.track ? String(this.track.type) : DILATION_LANE;
+    this.type = this.track ? textIn(this.track.type) : DILATION_LANE;
   }
 
   get isDilation(): boolean {
@@ -228,6 +228,11 @@ export class Lane {
       return { ...place, address: clip.src, lengthFactor, loop: undefined, attacks: [] };
     });
   }
+}
+
+/** A faulty document may have anything where a text belongs. That counts as an empty text. */
+export function textIn(value: unknown): string {
+  return typeof value === 'string' ? value : '';
 }
 
 export function speedOfClip({ speed }: Fields): number {

@@ -1,7 +1,7 @@
 /** New tracks and items. Each is valid as it comes, with the scene's own names where it needs any. */
 import { BUILT_IN_TRACKS } from '../../timeline/schema.js';
 import type { Edition } from '../edition/edition.js';
-import type { Item, Lane } from '../edition/lane.js';
+import { type Item, type Lane, textIn } from '../edition/lane.js';
 import { ANY_SHAPE, exampleOf, type Shape, trackShape } from '../edition/schemas.js';
 import { type Fields, listAt, recordsAt, revise, reviseAt } from '../text/fields.js';
 import { addKeyOnCurve } from './dilation.js';
@@ -64,7 +64,7 @@ export function addItem(edition: Edition, lane: Lane, at: number, cast: Cast): C
 export function itemInPlaceOfNew(lane: Lane, at: number): Item | undefined {
   const isNamed = ['cue', 'marker', 'wait'].includes(lane.type);
   const isInPlace = ({ value }: Item): boolean =>
-    isNamed ? String(value.name).replace(/_\d+$/, '') === lane.type : !lane.isDilation || isKeyOrCut(lane, value);
+    isNamed ? textIn(value.name).replace(/_\d+$/, '') === lane.type : !lane.isDilation || isKeyOrCut(lane, value);
   return itemsAt(lane, at).filter(isInPlace).at(-1);
 }
 
@@ -84,10 +84,10 @@ export function addOfType(edition: Edition, type: string, current: Lane | undefi
 function particularsOf(edition: Edition, lane: Lane, at: number, cast: Cast): Fields {
   const before = (lane.items.filter((item) => item.at <= at).at(-1) ?? lane.items[0])?.value;
   const unused = (stem: string, field: string): string =>
-    unusedName(stem, new Set(lane.items.map(({ value }) => String(value[field]))));
+    unusedName(stem, new Set(lane.items.map(({ value }) => textIn(value[field]))));
   switch (lane.type) {
     case 'property':
-      return { value: keyedValue(lane, at) ?? cast.read(String(lane.track!.target)) ?? 0 };
+      return { value: keyedValue(lane, at) ?? cast.read(textIn(lane.track!.target)) ?? 0 };
     case 'rtpc':
       return { value: before?.value ?? 0 };
     case 'audio':

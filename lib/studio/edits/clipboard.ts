@@ -2,7 +2,7 @@ import { isHexColor } from '../../timeline/color.js';
 import { isRecord } from '../../timeline/fields.js';
 import { splitPath } from '../../timeline/property-binding.js';
 import type { Edition } from '../edition/edition.js';
-import type { Item, Lane } from '../edition/lane.js';
+import { type Item, type Lane, textIn } from '../edition/lane.js';
 import { type Fields, isSame, revise, valueAt } from '../text/fields.js';
 import { atFrameRateOf } from './frame-rate.js';
 import { addItems, type Change, isKeyOrCut, itemsAt, keysUnder, namesIn, Refusal, unusedName } from './items.js';
@@ -103,7 +103,7 @@ function takesItemsOf(lane: Lane, origin: Lane): boolean {
 
 /** Such as `position` or `position.x`. The name of an object may have dots too, so it is read from the end. */
 function propertyOf({ track }: Lane): string {
-  const steps = splitPath(String(track!.target));
+  const steps = splitPath(textIn(track!.target));
   const isPart = steps.length > 2 && /^([xyzwrgba]|\d+)$/.test(steps.at(-1)!);
   return steps.slice(isPart ? -2 : -1).join('.');
 }
@@ -118,5 +118,5 @@ function valueTypeOf({ track }: Lane): string | undefined {
 
 function describe(lane: Lane): string {
   if (lane.type === 'property') return `that keys "${propertyOf(lane)}" with the same type of value`;
-  return lane.type === 'rtpc' ? `of the RTPC "${String(lane.track!.rtpc)}"` : `of the type "${lane.type}"`;
+  return lane.type === 'rtpc' ? `of the RTPC "${textIn(lane.track!.rtpc)}"` : `of the type "${lane.type}"`;
 }

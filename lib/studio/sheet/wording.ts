@@ -2,8 +2,9 @@
 import { speedText } from '../../time/speed-text.js';
 import { formatTimecode } from '../../time/timecode.js';
 import { isRelative } from '../../timeline/compilation.js';
+import { anglesOfQuaternion, degreesPerUnit } from '../angles.js';
 import type { Edition } from '../edition/edition.js';
-import { idsOf, type Item } from '../edition/lane.js';
+import { idsOf, type Item, textIn } from '../edition/lane.js';
 import { framesOfSeconds } from '../edition/time-forms.js';
 import type { Times } from '../edition/times.js';
 import { speedOf } from '../edits/dilation.js';
@@ -42,6 +43,13 @@ export function replacedText(before: Edition, placed: readonly Item[]): string {
 export function labelOf({ lane, value }: Item, { voice }: Edition): string {
   if (lane.isDilation) return speedText(speedOf(value));
   if (lane.type === 'camera') return typeof value.camera === 'string' ? value.camera : 'gameplay camera';
+  const target = lane.type === 'property' ? textIn(lane.track!.target) : '';
+  const factor = degreesPerUnit(target.replace(/\.quaternion$/, '.rotation'));
+  const parts = [value.value].flat();
+  if (factor !== undefined && parts.every((part) => typeof part === 'number')) {
+    const angles = parts.length === 4 ? anglesOfQuaternion(parts) : parts;
+    return angles.map((angle) => `${Number((angle * factor).toFixed(2))}°`).join(', ');
+  }
   const { name, text, clip, src, viseme, id } = value;
   const note = Array.isArray(value.note) ? value.note.join(' ') : value.note;
   const file = typeof src === 'string' ? src.replace(/^.*\//, '') : undefined;
