@@ -45,13 +45,17 @@ export async function ab(path: string | undefined, flags: AbFlags, progress: Pro
     }
     return async (made) => {
       const remove = makeFolder(output);
+      const names = FILES.filter((name) => made.has(name));
+      const written = names.map((name) => join(output, name));
       try {
-        await new OutputFiles(paths, inputs).writeAll(FILES.map((name) => made.get(name)!));
+        await new OutputFiles(written, inputs).writeAll(names.map((name) => made.get(name)!));
+        // A void run makes fewer files, and those of an earlier run would be taken for its own.
+        for (const stale of paths.filter((file) => !written.includes(file))) removeFile(stale);
       } catch (error) {
         remove();
         throw error;
       }
-      return judge(made, paths, flags);
+      return judge(made, written, flags);
     };
   };
   return play(path, job, flags, progress, saver);
@@ -69,15 +73,24 @@ function makeFolder(folder: string): () => void {
   }
 }
 
+function removeFile(file: string): void {
+  try {
+    rmSync(file, { force: true });
+  } catch (cause) {
+    throw new Failure(`${file} is from an earlier run, and cannot be removed: ${systemReason(cause)}.`);
+  }
+}
+
 function judge(made: Made, paths: readonly string[], { output, maxDriftMs }: AbFlags): Report {
-  const { verdict, sync, bypass } = JSON.parse(made.get('report.json')!.toString()) as AbReport;
+  const { verdict, interference, sync, bypass } = JSON.parse(made.get('report.json')!.toString()) as AbReport;
   const problems: Reported[] = sync.warnings.map(({ code, message }) => ({
     severity: 'warning',
     code: code as Code,
     message,
   }));
   const fail = (message: string): number => problems.push({ severity: 'error', code: 'drift', message });
-  if (maxDriftMs !== undefined) {
+  if (interference) problems.push({ severity: 'error', code: 'void', message: `${verdict.headline} ${verdict.text}` });
+  else if (maxDriftMs !== undefined) {
     if (sync.maxDriftMs === null || verdict.kind === 'fallback')
       fail('Some sound was missing, so --max-drift-ms cannot be met. The warnings say why.');
     else if (sync.maxDriftMs > maxDriftMs)
@@ -97,8 +110,14 @@ function judge(made: Made, paths: readonly string[], { output, maxDriftMs }: AbF
   return {
     ok: !problems.some(({ severity }) => severity === 'error'),
     problems,
-    text: `${[printable(verdict.headline), ...rows.map((line) => line.trimEnd())].join('\n')}\n`,
-    closingLine: `Wrote ${join(output, 'index.html')}, with the videos and the traces beside it.`,
-    data: { verdict, sync: figures(sync), bypass: figures(bypass), files: paths.map((file) => ({ file })) },
+    text: `${[printable(verdict.headline), ...(interference ? [] : rows.map((line) => line.trimEnd()))].join('\n')}\n`,
+    closingLine: `Wrote ${join(output, 'index.html')}, ${interference ? 'which says why the run is void' : 'with the videos and the traces beside it'}.`,
+    data: {
+      verdict,
+      interference,
+      sync: figures(sync),
+      bypass: figures(bypass),
+      files: paths.map((file) => ({ file })),
+    },
   };
 }

@@ -15,6 +15,7 @@ export type Code =
   | 'unreadable'
   | 'remark'
   | 'drift'
+  | 'void'
   | 'console'
   // Of a document.
   | 'invalid'

@@ -4,7 +4,7 @@
  * @module twopop/qa
  */
 export { type AbOptions, type AbResult, compareSync } from './ab/compare.js';
-export type { AbFallback, AbLateness, AbReport, AbVerdict, ArmReport } from './ab/report.js';
+export type { AbFallback, AbInterference, AbLateness, AbReport, AbVerdict, ArmReport } from './ab/report.js';
 export { type Capture, type CaptureOptions, startCapture } from './capture/capture.js';
 export { exportVideo, type ExportVideoOptions } from './capture/export-video.js';
 export type { VideoOptions } from './capture/slate.js';

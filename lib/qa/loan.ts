@@ -1,5 +1,10 @@
-import { Subscription } from 'rxjs';
+import { fromEvent, Subscription, type TeardownLogic } from 'rxjs';
+import type { Director } from '../director/director.js';
 import type { Outcome } from '../director/frame.js';
+import type { DirectorOptions } from '../director/options.js';
+import type { ClockSource } from '../sync/clock-source.js';
+import { isPageHidden } from '../sync/visibility.js';
+import { DISPOSED, Interference, reasonOfCall, watchState } from './interference.js';
 import type { Tap } from './tap.js';
 
 /** Settings of a comparison or an export, which plays a cinematic through from start to end. All are optional. */
@@ -12,79 +17,243 @@ export interface PlaythroughOptions {
   readonly signal?: AbortSignal;
 }
 
-/** A game that is on screen and has drawn no frame for this long is not running. */
-const LONGEST_SILENCE_SECONDS = 10;
+/** Is given the seconds for which a step has made no progress, and gives a reason once that is too long. */
+type TimeLimit = (idleSeconds: number) => string | undefined;
 
-/** The `play` of each director that is lent. The game's own calls get another meanwhile. */
-const lent = /* @__PURE__ */ new WeakMap<Tap, () => Promise<Outcome>>();
+/** How long each step may make no progress while the page is visible, in seconds. */
+const LIMITS = { update: 10, picture: 10, soundStart: 60, encoder: 60, reset: 60, loading: 300 };
 
-export function isLent(tap: Tap): boolean {
-  return lent.has(tap);
+/**
+ * Takes a director from the game for an A/B or an export. A play that this cuts short, or that the game starts
+ * meanwhile, keeps its promise open until the director is given back, or a game that awaits it would go on to its
+ * next scene.
+ */
+export async function borrow<Result>(
+  tap: Tap,
+  signal: AbortSignal | undefined,
+  work: (loan: Loan) => Promise<Result>,
+): Promise<Result> {
+  signal?.throwIfAborted();
+  if (tap.isLent$.value)
+    throw new Error('This director is in a comparison or an export already. Wait for that to end.');
+  if (tap.director.timeline.duration === 0)
+    throw new Error('The cinematic has no length, so there is nothing to play. Give it a track or a "duration".');
+  const loan = new Loan(tap, signal);
+  try {
+    const result = await work(loan);
+    loan.giveBack('finished');
+    return result;
+  } finally {
+    loan.giveBack('stopped');
+  }
 }
 
 /**
- * Takes a director from the game for some work, and gives it back as it was. A play that this cuts short, or that
- * the game starts meanwhile, keeps its promise open until then, or a game that awaits it would go on to its next scene.
+ * A borrowed director. The first interference ends the loan at once: the game has its director back where it stands,
+ * playing or paused, and whatever the job is waiting for rejects with an {@link Interference}.
  */
-export async function borrow<Result>(tap: Tap, work: () => Promise<Result>): Promise<Result> {
-  if (lent.has(tap)) throw new Error('This director is in a comparison or an export already. Wait for that to end.');
-  const { director } = tap;
-  if (director.timeline.duration === 0)
-    throw new Error('The cinematic has no length, so there is nothing to play. Give it a track or a "duration".');
-  const play = director.play.bind(director);
-  let giveBack!: (outcome: Outcome) => void;
-  const over = new Promise<Outcome>((resolve) => (giveBack = resolve));
-  lent.set(tap, play);
-  director.play = () => over;
-  const { bypass, loop, workings } = director;
-  const settle = workings.run?.settle;
-  if (workings.run) workings.run.settle = () => undefined;
-  let outcome: Outcome = 'stopped';
-  try {
+export class Loan {
+  /** Why the loan ended early, unless the job was aborted. */
+  interference: Interference | undefined;
+  /** Aborted when the loan ends early. */
+  readonly signal: AbortSignal;
+  readonly director: Director;
+
+  readonly #abort = new AbortController();
+  readonly #cleanUp = new Subscription();
+  readonly #before: Pick<Director, 'bypass' | 'loop' | 'pausesAtEnd' | 'play'>;
+  /** These resolve the promises of the game's own plays. */
+  readonly #settlers: ((outcome: Outcome) => void)[] = [];
+  /** The options that `useClock` has replaced. */
+  #gameOptions: DirectorOptions | undefined;
+  #bypass: boolean;
+  #isOwnCommand = false;
+  #isResetting = false;
+  #isMovedByGame = false;
+  #idleSeconds = 0;
+
+  constructor(
+    readonly tap: Tap,
+    signal: AbortSignal | undefined,
+  ) {
+    const director = (this.director = tap.director);
+    const { bypass, loop, pausesAtEnd, workings } = director;
+    const play = director.play.bind(director);
+    this.signal = this.#abort.signal;
+    this.#before = { bypass, loop, pausesAtEnd, play };
+    this.#bypass = bypass;
+    tap.isLent$.next(true);
+
+    const over = new Promise<Outcome>((resolve) => this.#settlers.push(resolve));
+    director.play = () => {
+      if (this.interference) void play();
+      return over;
+    };
+    if (workings.run) {
+      this.#settlers.push(workings.run.settle);
+      workings.run.settle = () => undefined;
+    }
     director.stop();
-    director.loop = false;
-    const result = await work();
-    outcome = 'finished';
-    return result;
-  } finally {
-    director.stop();
-    director.bypass = bypass;
-    director.loop = loop;
+    director.loop = director.pausesAtEnd = false;
+    this.#watch(signal);
+  }
+
+  /** Runs `teardown` just before the director is given back. */
+  add(teardown: TeardownLogic): void {
+    this.#cleanUp.add(teardown);
+  }
+
+  /** Ends the loan, once the code that is running has returned. `reason` is a clause. */
+  interfere(reason: string): void {
+    if (this.#cleanUp.closed) return;
+    // To dispose of a director stops it first.
+    if (this.interference && reason !== DISPOSED) return;
+    this.interference = new Interference(reason, this.director.workings.playhead.storyTime);
+    queueMicrotask(() => this.#endEarly(this.interference));
+  }
+
+  /** Waits for a step of the job, unless the loan ends first or `limit` gives a reason to end it. */
+  async wait<Result>(step: Promise<Result>, limit?: TimeLimit): Promise<Result> {
+    const cleanUp = new Subscription();
+    this.noteProgress();
+    // Timer calls are counted, since time in which the page is blocked or hidden is not the step's fault.
+    const timer = setInterval(() => {
+      const reason = isPageHidden() ? undefined : limit?.(++this.#idleSeconds);
+      if (reason !== undefined) this.interfere(reason);
+    }, 1000);
+    try {
+      return await new Promise<Result>((resolve, reject) => {
+        const fail = (): void => reject(this.signal.reason as Error);
+        cleanUp.add(fromEvent(this.signal, 'abort').subscribe(fail));
+        if (this.signal.aborted) fail();
+        step.then(resolve, reject);
+      });
+    } finally {
+      clearInterval(timer);
+      cleanUp.unsubscribe();
+    }
+  }
+
+  noteProgress(): void {
+    this.#idleSeconds = 0;
+  }
+
+  waitForSound<Result>(loading: Promise<Result>): Promise<Result> {
+    return this.wait(loading, after(LIMITS.loading, 'the sound did not load'));
+  }
+
+  /** Gets ready for a play. The game's `reset` may give the director any command. */
+  async prepare(reset: PlaythroughOptions['reset'], bypass: boolean): Promise<void> {
+    this.#throwIfOver();
+    this.#isResetting = true;
+    await this.wait(Promise.resolve(reset?.()), after(LIMITS.reset, 'the function "reset" did not finish'));
+    this.#isResetting = false;
+    this.command(() => (this.director.loop = false));
+    this.director.bypass = this.#bypass = bypass;
+  }
+
+  /** Gives the director one command of the job's own. Those that handlers give in answer are the game's. */
+  command<Result>(give: () => Result): Result {
+    this.#throwIfOver();
+    this.#isOwnCommand = true;
+    return give();
+  }
+
+  /** Has the next play follow another clock than the game's. */
+  useClock(audio: ClockSource): void {
+    this.#throwIfOver();
+    this.#gameOptions = this.director.options;
+    this.director.options = { ...this.#gameOptions, audio, audioTimeout: undefined };
+  }
+
+  /** Plays from the start to the end, in the game's own loop. It rejects if the loan ends first, or if `fault` rejects. */
+  async playThrough(fault: Promise<unknown>): Promise<void> {
+    const { tap, director } = this;
+    fault.catch(() => undefined);
+    this.command(() => director.stop());
+    const played = this.command(this.#before.play);
+    let silentSeconds = 0;
+    let storyTime = 0;
+    const frames = tap.updated$.subscribe(({ pictureTime }) => {
+      silentSeconds = 0;
+      if (pictureTime !== storyTime) this.noteProgress();
+      storyTime = pictureTime;
+    });
+    const limit: TimeLimit = (idleSeconds) => {
+      if (tap.mayUpdate?.() === false) return after(LIMITS.encoder, 'the video encoder took no frame')(idleSeconds);
+      if (++silentSeconds >= LIMITS.update) return 'the game is not calling director.update()';
+      if (director.state !== 'loading') return after(LIMITS.picture, 'the picture did not move')(idleSeconds);
+      const timeout = Math.min(LIMITS.soundStart, LIMITS.picture + (director.options.audioTimeout ?? 0));
+      return after(Math.ceil(timeout), 'the picture waited for sound that did not start')(idleSeconds);
+    };
+    try {
+      const outcome = await this.wait(Promise.race([played, fault as Promise<never>]), limit);
+      if (outcome !== 'finished') this.interfere(`the cinematic was ${outcome} before its end`);
+      this.#throwIfOver();
+    } finally {
+      frames.unsubscribe();
+    }
+  }
+
+  /** `outcome` is what the game's plays resolve to, unless there was interference. Only the first call counts. */
+  giveBack(outcome: Outcome): void {
+    if (this.#cleanUp.closed) return;
+    this.#cleanUp.unsubscribe();
+    const { director } = this;
+    const { bypass, loop, pausesAtEnd, play } = this.#before;
+    const { state } = director;
+    const goesOn = this.interference !== undefined && director.workings.run !== undefined;
+    // A play cannot change its clock, so the game gets a new one from the same place.
+    const snapshot = goesOn && this.#gameOptions ? director.save() : undefined;
+    if (this.#gameOptions) {
+      const { audio, audioTimeout } = this.#gameOptions;
+      director.options = { ...director.options, audio, audioTimeout };
+    }
+    if (snapshot !== undefined || !(goesOn || this.#isMovedByGame)) director.stop();
+    if (snapshot) director.restore(snapshot);
+    if (snapshot) void play();
+    if (snapshot && state === 'paused') director.pause();
+
+    // What the game has changed meanwhile stays as the game has set it.
+    if (director.bypass === this.#bypass) director.bypass = bypass;
+    if (!director.loop && (typeof loop === 'boolean' || loop.from < director.timeline.duration)) director.loop = loop;
+    director.pausesAtEnd ||= pausesAtEnd;
     director.play = play;
-    lent.delete(tap);
-    giveBack(outcome);
-    settle?.(outcome);
+    this.tap.isLent$.next(false);
+
+    const settle = (result: Outcome): void => this.#settlers.forEach((resolve) => resolve(result));
+    if (!this.interference) settle(outcome);
+    else if (director.workings.run) void director.workings.run.outcome.then(settle);
+    else settle(state === 'skipped' || state === 'finished' ? state : 'stopped');
+  }
+
+  #watch(signal: AbortSignal | undefined): void {
+    const { tap } = this;
+    const commands = tap.commanded$.subscribe((call) => {
+      const reason = this.#isOwnCommand || this.#isResetting ? undefined : reasonOfCall(call, tap);
+      this.#isOwnCommand = false;
+      if (reason === undefined) return;
+      this.#isMovedByGame ||= call.name === 'seek' || call.name === 'restore';
+      this.interfere(reason);
+    });
+    this.add(commands);
+    this.add(watchState(tap, () => this.#bypass).subscribe((reason) => this.#isResetting || this.interfere(reason)));
+    this.add(this.director.frame$.subscribe({ complete: () => this.interfere(DISPOSED) }));
+    if (signal)
+      this.add(fromEvent(signal, 'abort').subscribe(() => queueMicrotask(() => this.#endEarly(signal.reason))));
+  }
+
+  #endEarly(reason: unknown): void {
+    this.giveBack('stopped');
+    this.#abort.abort(reason);
+  }
+
+  #throwIfOver(): void {
+    this.signal.throwIfAborted();
+    if (this.interference) throw this.interference;
   }
 }
 
-/** Plays a borrowed director from the start to the end, in the game's own loop. It rejects if it cannot get there, or if `fault` does. */
-export async function playThrough(tap: Tap, signal: AbortSignal | undefined, fault: Promise<unknown>): Promise<void> {
-  const { director } = tap;
-  const cleanUp = new Subscription();
-  signal?.throwIfAborted();
-  try {
-    await new Promise<void>((resolve, reject) => {
-      const fail = (message: string): void => reject(new Error(message));
-      const abort = (): void => reject(signal!.reason as Error);
-      signal?.addEventListener('abort', abort);
-      cleanUp.add(() => signal?.removeEventListener('abort', abort));
-      fault.catch(reject);
-
-      let silentSeconds = 0;
-      cleanUp.add(tap.drawn$.subscribe(() => (silentSeconds = 0)));
-      const timer = setInterval(() => {
-        if (document.hidden || tap.mayUpdate?.() === false || ++silentSeconds < LONGEST_SILENCE_SECONDS) return;
-        fail('The game is not calling director.update(). Keep its loop running.');
-      }, 1000);
-      cleanUp.add(() => clearInterval(timer));
-
-      director.stop();
-      void lent.get(tap)!().then((outcome) => {
-        if (outcome === 'finished') resolve();
-        else fail(`The cinematic was ${outcome} before its end. Leave it to play through, and do not dispose of it.`);
-      });
-    });
-  } finally {
-    cleanUp.unsubscribe();
-  }
+function after(seconds: number, reason: string): TimeLimit {
+  return (idleSeconds) => (idleSeconds >= seconds ? `${reason} in ${seconds} s` : undefined);
 }

@@ -1,4 +1,4 @@
-import { Subject } from 'rxjs';
+import { BehaviorSubject, Subject } from 'rxjs';
 import { hostOf } from '../audio/host.js';
 import { mixerOf } from '../audio/mixer-of.js';
 import { FOREIGN_TIMESTAMP_MS } from '../audio/mixer-playback.js';
@@ -37,12 +37,18 @@ export function tapOf(director: Director, user: string): Tap {
 
 /** Listens in on a director, and describes each of its frames. */
 export class Tap {
+  /** Each command, just before the director carries it out. */
+  readonly commanded$ = new Subject<Call>();
+  /** Before each update. */
+  readonly updating$ = new Subject<void>();
   /** After each update. Its drift is corrected later if the frame turns out to be overdue. */
   readonly updated$ = new Subject<TraceFrame>();
   /** In a page: after all of the game's callbacks for that frame, while a WebGL canvas still holds its picture. */
   readonly drawn$ = new Subject<Drawn>();
   /** When more commands have come between two frames than are kept. */
   readonly overflowed$ = new Subject<void>();
+  /** Whether an A/B or an export has borrowed the director. */
+  readonly isLent$ = new BehaviorSubject(false);
   clock: ClockKind | undefined;
   latest: TraceFrame | undefined;
   /** While this says no, the game's updates do nothing. */
@@ -80,6 +86,11 @@ export class Tap {
     return this.#commands;
   }
 
+  /** Whether an update is running, and so one of the director's handlers. */
+  get isUpdating(): boolean {
+    return this.#isUpdating;
+  }
+
   #clear(): void {
     this.#commands = [];
     this.#cues = [];
@@ -95,6 +106,7 @@ export class Tap {
     const inUpdate = cue ? { name: cue.name, at: cue.at } : 'during';
     const command: Command = { call, when: this.#isUpdating ? inUpdate : 'before' };
     this.#commands.push(command);
+    this.commanded$.next(call);
     try {
       return carryOut();
     } catch (error) {
@@ -105,6 +117,7 @@ export class Tap {
 
   #update(nowMs: number, update: Director['update']): Frame {
     if (this.#last && this.mayUpdate?.() === false) return { ...this.#last, delta: 0 };
+    this.updating$.next();
     const { run } = this.director.workings;
     if (run) run.follower.onPoll = this.#notePoll;
     this.#answer = undefined;

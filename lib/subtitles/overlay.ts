@@ -1,5 +1,6 @@
 import type { Director, Line } from '../index.js';
 import { directionOf } from './direction.js';
+import { noteSubtitles } from './shown.js';
 import { addStyle } from './style.js';
 
 /** Settings for {@link showSubtitles}. All are optional. */
@@ -41,6 +42,7 @@ export function showSubtitles(director: Director, options: SubtitleOptions = {})
   element.setAttribute('aria-label', label);
   parent.append(element);
   addStyle(element);
+  noteSubtitles(director, { element, speakers });
 
   // A line that stays keeps its element, or a screen reader would read it again when another joins it.
   const shown = new Map<Line, HTMLElement>();

@@ -1,4 +1,5 @@
 import type { Director } from '../index.js';
+import { noteToneContext } from './contexts.js';
 import { Part, type PartNote } from './part.js';
 import { Performance } from './performance.js';
 import { checkDirector, eachPlay, type Plan } from './plays.js';
@@ -44,6 +45,9 @@ export function playNotes(
     throw new RangeError(
       `"lookAhead" must be from ${LEAST_LOOK_AHEAD} to ${MOST_LOOK_AHEAD} seconds, not ${lookAhead}.`,
     );
+
+  for (const instrument of Object.values(instruments))
+    if (isInstrument(instrument)) noteToneContext(instrument.context);
 
   return eachPlay(director, (plan) => {
     if (!plan && director.timeline.notes.length > 0) director.warn({ code: 'no-audio', message: NO_MIXER });

@@ -20,19 +20,18 @@ export function checkDirector(director: unknown, caller: string): void {
 
 /**
  * Calls `begin` for the play under way and each later one, until the function that it gives is called. A play that is
- * not on a mixer has no plan. What `begin` gives is called if its play is still the last one by then.
+ * not on a mixer has no plan. What `begin` gives is called if its play is still the last one by then. The play of a
+ * video export is left out, since it makes no live sound.
  */
 export function eachPlay(director: Director, begin: (plan: Plan | undefined) => (() => void) | undefined): () => void {
   const isUnderWay = ['loading', 'playing', 'waiting', 'paused'].includes(director.state);
-  let end = isUnderWay ? begin(planOf(director.playback)) : undefined;
-  const subscription = director.play$.subscribe((playback) => (end = begin(planOf(playback))));
+  const beginIfLive = (playback: MixerPlayback | undefined): ReturnType<typeof begin> =>
+    playback && 'isExport' in playback ? undefined : begin(playback?.plan);
+  let end = isUnderWay ? beginIfLive(director.playback) : undefined;
+  const subscription = director.play$.subscribe((playback) => (end = beginIfLive(playback)));
   return () => {
     subscription.unsubscribe();
     end?.();
     end = undefined;
   };
-}
-
-function planOf(playback: MixerPlayback | undefined): Plan | undefined {
-  return playback?.plan;
 }

@@ -1,4 +1,5 @@
 import type * as ToneModule from 'tone';
+import { noteToneContext } from './contexts.js';
 
 /** What {@link shareContext} joins. */
 export interface ShareContextOptions {
@@ -31,6 +32,7 @@ export function shareContext(options: ShareContextOptions): AudioContext {
   const context = Tone.getContext().rawContext as Partial<AudioContext>;
   if (typeof context.createGain !== 'function')
     throw new Error('There is no context to share: this environment has no Web Audio. Call shareContext in a browser.');
+  noteToneContext(Tone.getContext());
   THREE?.AudioContext.setContext(context as AudioContext);
   return context as AudioContext;
 }

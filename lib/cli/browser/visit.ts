@@ -86,9 +86,7 @@ export async function order(
   const stuck = new Promise<never>((_, reject) => {
     const fail = (): void =>
       reject(
-        new Failure(
-          `${work}: nothing moved for ${timeout} s. Check that the game does not pause the cinematic, or raise --timeout.`,
-        ),
+        new Failure(`${work}: nothing moved for ${timeout} s. Check that the game keeps running, or raise --timeout.`),
       );
     timer = setTimeout(fail, timeout * 1000);
   });

@@ -2,16 +2,20 @@ import { filter, first, Subscription, switchMap, timer } from 'rxjs';
 import type { CaptureOptions } from '../capture/capture.js';
 import { LONGEST_CAPTURE, Recording, type Stamped } from '../capture/recording.js';
 import { type InjectedStall, injectStalls } from '../faults/stalls.js';
-import { playThrough, type PlaythroughOptions } from '../loan.js';
+import type { Loan, PlaythroughOptions } from '../loan.js';
 import type { Tap } from '../tap.js';
-import { recordTrace } from '../trace/recorder.js';
+import { recordTrace, type TraceRecorder } from '../trace/recorder.js';
 import type { Trace } from '../trace/trace.js';
+import { type PlaySettings, watchPicture, watchSettings } from './conditions.js';
+
+export type ArmName = 'sync' | 'bypass';
 
 /** One play, captured. */
 export interface Arm {
   readonly video: Blob;
   readonly stamps: readonly Stamped[];
   readonly trace: Trace;
+  readonly settings: PlaySettings;
 }
 
 /** Two of them stand side by side, and are recorded while the game runs. */
@@ -27,46 +31,69 @@ export function startArm(tap: Tap, options: CaptureOptions): Promise<Recording> 
   return Recording.start(tap, options, TALLEST);
 }
 
-/** Plays a borrowed director through once under some stalls. Waits are released for it. */
+/**
+ * Plays a borrowed director through once under some stalls. Waits are released for it. After an interference it gives
+ * what had been captured by then, and rejects if that is nothing.
+ */
 export async function playArm(
-  tap: Tap,
-  name: 'sync' | 'bypass',
+  loan: Loan,
+  name: ArmName,
   stalls: readonly InjectedStall[],
   options: CaptureOptions & PlaythroughOptions,
 ): Promise<Arm> {
-  const { director } = tap;
-  const { timeline } = director;
-  const { onProgress, reset, signal } = options;
-  await reset?.();
-  director.bypass = name === 'bypass';
-  const recording = await startArm(tap, options);
-  const cleanUp = new Subscription(() => recording.cancel());
+  const { tap, director } = loan;
+  const settings: PlaySettings = { first: undefined, scripted: new Set() };
+  await loan.prepare(options.reset, name === 'bypass');
+  const starting = startArm(tap, options);
+  const duringPlay = watchSettings(loan, settings);
+  let recorder: TraceRecorder | undefined;
   try {
-    director.seek(0);
-    await new Promise((resolve) => setTimeout(resolve, RUN_IN_MS));
-    const recorder = recordTrace(director, { maxFrames: MOST_FRAMES });
-    cleanUp.add(() => recorder.stop());
-
-    const started = tap.updated$.pipe(first(({ state }) => state === 'playing'));
-    const isPlaying = (): boolean => director.state === 'playing' || director.state === 'waiting';
-    cleanUp.add(started.subscribe(() => cleanUp.add(injectStalls(stalls.values(), isPlaying))));
-    const waited = director.wait$.pipe(switchMap((wait) => timer(WAIT_MS).pipe(filter(() => wait !== undefined))));
-    cleanUp.add(waited.subscribe(() => director.release()));
-    const work = `Playing in ${name}`;
-    const running = timeline.runningTime(timeline.duration);
-    cleanUp.add(
-      tap.updated$.subscribe(({ pictureTime }) => onProgress?.(work, timeline.runningTime(pictureTime) / running)),
-    );
+    const recording = await loan.wait(starting);
+    loan.command(() => director.seek(0));
+    await loan.wait(new Promise((resolve) => setTimeout(resolve, RUN_IN_MS)));
+    recorder = recordTrace(director, { maxFrames: MOST_FRAMES });
+    duringPlay.add(drive(loan, `Playing in ${name}`, stalls, options));
 
     const cutShort = recording.video.then(() => {
       throw new Error(
         `The play took over ${LONGEST_CAPTURE / 60} minutes, which is the longest capture. Compare a shorter cinematic.`,
       );
     });
-    await playThrough(tap, signal, cutShort);
-    await new Promise((resolve) => requestAnimationFrame(resolve));
-    return { video: await recording.stop(), stamps: recording.stamps, trace: recorder.save() };
+    try {
+      await loan.playThrough(cutShort).finally(() => duringPlay.unsubscribe());
+      // The last frame has yet to be drawn.
+      await loan.wait(new Promise((resolve) => requestAnimationFrame(resolve)));
+    } catch (error) {
+      if (!loan.interference) throw error;
+    }
+    recorder.stop();
+    return { video: await recording.stop(), stamps: recording.stamps, trace: recorder.save(), settings };
   } finally {
-    cleanUp.unsubscribe();
+    duringPlay.unsubscribe();
+    recorder?.stop();
+    starting.then((recording) => recording.cancel()).catch(() => undefined);
   }
+}
+
+/** Injects the stalls, releases the waits and reports progress, until the subscription ends. */
+function drive(
+  loan: Loan,
+  work: string,
+  stalls: readonly InjectedStall[],
+  { onProgress }: PlaythroughOptions,
+): Subscription {
+  const { tap, director } = loan;
+  const { timeline } = director;
+  const subscription = new Subscription();
+  subscription.add(watchPicture(loan, stalls));
+  const started = tap.updated$.pipe(first(({ state }) => state === 'playing'));
+  const isPlaying = (): boolean => director.state === 'playing' || director.state === 'waiting';
+  subscription.add(started.subscribe(() => subscription.add(injectStalls(stalls.values(), isPlaying))));
+  const waited = director.wait$.pipe(switchMap((wait) => timer(WAIT_MS).pipe(filter(() => wait !== undefined))));
+  subscription.add(waited.subscribe(() => director.release()));
+  const running = timeline.runningTime(timeline.duration);
+  subscription.add(
+    tap.updated$.subscribe(({ pictureTime }) => onProgress?.(work, timeline.runningTime(pictureTime) / running)),
+  );
+  return subscription;
 }

@@ -1,21 +1,22 @@
 import { mixerOf } from '../../audio/mixer-of.js';
 import type { Director } from '../../director/director.js';
 import type { Timeline } from '../../timeline/timeline.js';
-import { type CaptureOptions, captureWarnings } from '../capture/capture.js';
+import type { CaptureOptions } from '../capture/capture.js';
 import { LONGEST_CAPTURE } from '../capture/recording.js';
 import { toDataUrl } from '../data-url.js';
 import { deviceFacts } from '../device-facts.js';
 import { type InjectedStall, stallsFor } from '../faults/stalls.js';
 import { jsonFile, videoFile } from '../files.js';
-import { borrow, type PlaythroughOptions } from '../loan.js';
+import { borrow, type Loan, type PlaythroughOptions } from '../loan.js';
 import { tapOf } from '../tap.js';
 import { alignToSound } from './align.js';
-import { type Arm, playArm, startArm, WAIT_MS } from './arm.js';
+import { type Arm, type ArmName, playArm, startArm, WAIT_MS } from './arm.js';
+import { mismatchOf, watchPage } from './conditions.js';
 import { measureArm } from './measure.js';
 import { reportPage } from './report-page.js';
-import type { AbReport, ArmReport } from './report.js';
-import type { Side } from './side-by-side.js';
-import { verdictOf } from './verdict.js';
+import type { AbInterference, AbReport, ArmReport } from './report.js';
+import type { Side, SideBySide } from './side-by-side.js';
+import { verdictOf, voidVerdict } from './verdict.js';
 
 /** Settings for {@link compareSync}. All are optional. */
 export interface AbOptions extends CaptureOptions, PlaythroughOptions {
@@ -29,17 +30,25 @@ export interface AbOptions extends CaptureOptions, PlaythroughOptions {
 export interface AbResult {
   /** As `report.json` has it. */
   readonly report: AbReport;
-  /** `index.html`, `ab.webm` and `report.json`; then each arm's own video and trace. */
+  /** `index.html`, `ab.webm` and `report.json`; then each arm's own video and trace. A void run has no `ab.webm`, and only the arms that it got to. */
   readonly files: readonly File[];
 }
 
+/** The plays of a run. Unless there was interference, it has both. */
+interface Plays {
+  readonly arms: Partial<Record<ArmName, Arm>>;
+  readonly interference: AbInterference | null;
+}
+
+const ARM_NAMES = ['sync', 'bypass'] as const;
 const REPORT_VERSION = 1;
 /** A page that is much larger is slow to open, and more than a bug tracker takes. */
 const LARGEST_EMBEDDED_BYTES = 16e6;
 
 /**
  * Plays a cinematic once in sync and once in bypass, under the same stalls, and makes a side-by-side video and a
- * report. The game's own loop does the drawing, so leave that running.
+ * report. The game's own loop does the drawing, so leave that running. If the game or the tester interferes, it
+ * ends at once, and the verdict is `void`.
  *
  * @example
  * ```ts
@@ -49,39 +58,89 @@ const LARGEST_EMBEDDED_BYTES = 16e6;
  */
 export async function compareSync(director: Director, options: AbOptions = {}): Promise<AbResult> {
   const tap = tapOf(director, 'compareSync');
-  const { timeline } = director;
-  const { seed = 1, stalls: hasStalls = true, signal, onProgress } = options;
+  const { seed = 1, stalls: hasStalls = true } = options;
   if (!Number.isSafeInteger(seed)) throw new RangeError(`seed must be a whole number, but it is ${String(seed)}.`);
-  const stalls = hasStalls ? stallsFor(seed, timeline.runningTime(timeline.duration)) : [];
-  checkLength(timeline, stalls);
+  const stalls = hasStalls ? stallsFor(seed, director.timeline.runningTime(director.timeline.duration)) : [];
+  checkLength(director.timeline, stalls);
 
   // Whatever keeps it from recording is found before the game's own play is stopped.
   (await startArm(tap, options)).cancel();
-  const [sync, bypass] = await borrow(tap, async () => {
-    // Or the first arm alone would wait for the files.
-    await mixerOf(director)?.preload(timeline, {
-      signal,
-      onProgress: (share) => onProgress?.('Loading the sound', share),
-    });
-    return [await playArm(tap, 'sync', stalls, options), await playArm(tap, 'bypass', stalls, options)];
-  });
+  const { arms, interference, timeline } = await borrow(tap, options.signal, async (loan) => ({
+    ...(await playBoth(loan, stalls, options)),
+    timeline: director.timeline,
+  }));
+  options.signal?.throwIfAborted();
 
-  const measure = ({ stamps }: Arm): ArmReport => {
-    const arm = measureArm(stamps, timeline, stalls);
-    return { ...arm, warnings: [...captureWarnings(director, options), ...arm.warnings] };
-  };
-  const arms = { sync: measure(sync), bypass: measure(bypass) };
+  // Figures from a void run would be read as a result.
+  const measure = (arm: Arm | undefined): ArmReport => ({
+    ...measureArm(interference ? [] : arm!.stamps, timeline, stalls),
+    ...(interference && { warnings: arm?.stamps.flatMap(({ frame }) => frame.warnings ?? []) ?? [] }),
+  });
+  const [sync, bypass] = [measure(arms.sync), measure(arms.bypass)];
   const report: AbReport = {
     version: REPORT_VERSION,
     name: timeline.name ?? null,
     date: new Date().toISOString(),
-    verdict: verdictOf(arms.sync, arms.bypass),
+    verdict: interference ? voidVerdict(interference, timeline) : verdictOf(sync, bypass),
+    interference,
     seed,
     stalls,
     device: deviceFacts(director),
-    ...arms,
+    sync,
+    bypass,
   };
 
+  const both = interference ? undefined : await joinVideos(arms.sync!, arms.bypass!, report, timeline, options);
+  const embedded = both && both.video.size <= LARGEST_EMBEDDED_BYTES ? await toDataUrl(both.video) : undefined;
+  const page = reportPage(report, timeline, both && { still: both.still, video: embedded });
+  const played = ARM_NAMES.filter((name) => arms[name]);
+  const files = [
+    new File([page], 'index.html', { type: 'text/html' }),
+    ...(both ? [videoFile(both.video, 'ab.webm')] : []),
+    jsonFile(report, 'report.json'),
+    ...played.map((name) => videoFile(arms[name]!.video, `${name}.webm`)),
+    ...played.map((name) => jsonFile(arms[name]!.trace, `${name}.trace.json`)),
+  ];
+  return { report, files };
+}
+
+async function playBoth(loan: Loan, stalls: readonly InjectedStall[], options: AbOptions): Promise<Plays> {
+  const { director } = loan;
+  const arms: Plays['arms'] = {};
+  let play: ArmName | null = 'sync';
+  const onProgress = (share: number): void => {
+    loan.noteProgress();
+    options.onProgress?.('Loading the sound', share);
+  };
+  watchPage(loan, options.mix);
+  try {
+    // Or the first arm alone would wait for the files.
+    const loading = mixerOf(director)?.preload(director.timeline, { signal: loan.signal, onProgress });
+    await loan.waitForSound(Promise.resolve(loading));
+    for (play of ARM_NAMES) {
+      arms[play] = await playArm(loan, play, stalls, options);
+      if (loan.interference) throw loan.interference;
+    }
+    play = null;
+    const mismatch = mismatchOf(arms.sync!.settings, arms.bypass!.settings);
+    if (mismatch !== undefined) loan.interfere(mismatch);
+  } catch (error) {
+    if (!loan.interference) throw error;
+  }
+  const { interference } = loan;
+  return {
+    arms,
+    interference: interference ? { reason: interference.message, play, storyTime: interference.storyTime } : null,
+  };
+}
+
+async function joinVideos(
+  sync: Arm,
+  bypass: Arm,
+  report: AbReport,
+  timeline: Timeline,
+  options: AbOptions,
+): Promise<SideBySide> {
   const { sideBySide } = await import('./side-by-side.js');
   const ownTimes = sync.stamps.map(({ seconds }) => seconds);
   const aligned = alignToSound(sync.stamps, bypass.stamps, timeline);
@@ -89,23 +148,7 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
     video,
     times: times.filter((_, index) => stamps[index]!.isKept),
   });
-  const { video, still } = await sideBySide(
-    [side(sync, ownTimes), side(bypass, aligned)],
-    tellingMoment(report),
-    options,
-  );
-  const embedded = video.size <= LARGEST_EMBEDDED_BYTES ? await toDataUrl(video) : undefined;
-
-  const files = [
-    new File([reportPage(report, timeline, { still, video: embedded })], 'index.html', { type: 'text/html' }),
-    videoFile(video, 'ab.webm'),
-    jsonFile(report, 'report.json'),
-    videoFile(sync.video, 'sync.webm'),
-    videoFile(bypass.video, 'bypass.webm'),
-    jsonFile(sync.trace, 'sync.trace.json'),
-    jsonFile(bypass.trace, 'bypass.trace.json'),
-  ];
-  return { report, files };
+  return sideBySide([side(sync, ownTimes), side(bypass, aligned)], tellingMoment(report), options);
 }
 
 /** The bypass loses time to the stalls, and both arms to the waits. */

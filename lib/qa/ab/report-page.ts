@@ -18,12 +18,10 @@ const ARMS = [
   ['bypass', 'Bypass', 'the picture runs on game time'],
 ] as const;
 
-/** One HTML file, with no script and nothing to fetch. */
-export function reportPage(report: AbReport, timeline: Timeline, { still, video }: Media): string {
-  const { name, verdict, sync, bypass } = report;
+/** One HTML file, with no script and nothing to fetch. A void run has no `media`, and its page has no figures. */
+export function reportPage(report: AbReport, timeline: Timeline, media: Media | undefined): string {
+  const { name, verdict } = report;
   const title = `A/B of ${name ?? 'a cinematic'}`;
-  const plot = plotter([sync, bypass]);
-  const time = (storyTime: number): string => timecodeOf(storyTime, timeline);
 
   return markup`<!doctype html>
 <html lang="en">
@@ -35,11 +33,22 @@ export function reportPage(report: AbReport, timeline: Timeline, { still, video 
 <small><bdi>${title}</bdi> · ${report.date.slice(0, 16).replace('T', ' ')} UTC</small>
 <h1 class="${verdict.kind}">${verdict.headline}</h1>
 <p>${verdict.text}</p>
-${
-  video === undefined
-    ? markup`<img src="${still}" alt="Both plays at one moment of the sound">`
-    : markup`<video controls poster="${still}" src="${video}"></video>`
+${media !== undefined && results(report, timeline, media)}
+${warningTable(report)}
+${conditions(report)}
+</html>
+`.source;
 }
+
+function results(report: AbReport, timeline: Timeline, { still, video }: Media): Markup {
+  const { sync, bypass } = report;
+  const plot = plotter([sync, bypass]);
+  const time = (storyTime: number): string => timecodeOf(storyTime, timeline);
+  return markup`${
+    video === undefined
+      ? markup`<img src="${still}" alt="Both plays at one moment of the sound">`
+      : markup`<video controls poster="${still}" src="${video}"></video>`
+  }
 <small>Sync on the left and bypass on the right, to one soundtrack.${video === undefined && ' The video is too large for this page: play ab.webm.'}</small>
 <h2>Drift</h2>
 <div class="arms">${ARMS.map(
@@ -58,10 +67,7 @@ ${plot(report[arm], `Drift in ${arm}`)}</section>`,
 those that a stall caught on their way there, and are counted apart.</small>
 ${lateness('Cues', 'cue', sync.cues, bypass.cues, time)}
 ${lateness('Lines', 'line', sync.lines, bypass.lines, time)}
-${faults(report, time)}
-${conditions(report)}
-</html>
-`.source;
+${fallbacks(report, time)}`;
 }
 
 function facts(pairs: readonly (readonly [string, string | number | Markup | undefined])[]): Markup {
@@ -112,8 +118,7 @@ function lateness(
   );
 }
 
-function faults({ sync, bypass }: AbReport, time: (storyTime: number) => string): Markup {
-  const warnings = new Map([...sync.warnings, ...bypass.warnings].map(({ code, message }) => [message, code]));
+function fallbacks({ sync }: AbReport, time: (storyTime: number) => string): Markup {
   return markup`<h2>Fallback</h2>
 ${
   sync.fallbacks.length === 0
@@ -122,13 +127,17 @@ ${
         ({ from, to, cause }) =>
           markup`<tr><td>${time(from)}</td><td>${time(to)}</td><td class="words">${cause}</td></tr>`,
       )}</table>`
-}
-${
-  warnings.size > 0 &&
-  markup`<h2>Warnings</h2><table>${[...warnings].map(
-    ([message, code]) => markup`<tr><td>${code}</td><td class="words">${message}</td></tr>`,
-  )}</table>`
 }`;
+}
+
+function warningTable({ sync, bypass }: AbReport): Markup | false {
+  const warnings = new Map([...sync.warnings, ...bypass.warnings].map(({ code, message }) => [message, code]));
+  return (
+    warnings.size > 0 &&
+    markup`<h2>Warnings</h2><table>${[...warnings].map(
+      ([message, code]) => markup`<tr><td>${code}</td><td class="words">${message}</td></tr>`,
+    )}</table>`
+  );
 }
 
 function conditions({ stalls, seed, device, sync }: AbReport): Markup {
@@ -140,7 +149,7 @@ function conditions({ stalls, seed, device, sync }: AbReport): Markup {
       'Stalls injected in each play',
       stalls.length === 0 ? 'none' : `${stalls.length}, of ${total} ms in all; seed ${seed}`,
     ],
-    ['Usual frame', `${sync.frameMs} ms`],
+    ['Usual frame', sync.frames === 0 ? undefined : `${sync.frameMs} ms`],
     ['Sample rate', device.sampleRate === undefined ? undefined : `${device.sampleRate} Hz`],
     ['Output latency', ms(device.outputLatency)],
     ['Audio offset', ms(device.audioOffset)],

@@ -16,7 +16,7 @@ video, img, svg { display: block; width: 100%; }
 video, img { margin: 1.2rem 0 0.4rem; border-radius: 6px; background: #000; }
 .good, .holds { color: var(--good); }
 .notice, .slow, .fallback, .no-sound { color: var(--notice); }
-.bad, .drifts { color: var(--bad); }
+.bad, .drifts, .void { color: var(--bad); }
 .arms { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 24rem), 1fr)); gap: 1rem; }
 .arms section { padding: 0.9rem 1rem; border-radius: 6px; background: var(--card); }
 dl { display: flex; flex-wrap: wrap; gap: 0.3rem 1.6rem; margin: 0.4rem 0; }

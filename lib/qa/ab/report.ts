@@ -73,12 +73,23 @@ export interface AbVerdict {
    * - `drifts`: some were posed for the wrong time.
    * - `fallback`: the sound was lost for part of the play, or a file of it is missing.
    * - `no-sound`: there was never any to follow.
+   * - `void`: the run was interfered with, and says nothing about sync.
    */
-  readonly kind: 'holds' | 'slow' | 'drifts' | 'fallback' | 'no-sound';
+  readonly kind: 'holds' | 'slow' | 'drifts' | 'fallback' | 'no-sound' | 'void';
   /** One sentence. */
   readonly headline: string;
   /** The figures, and where to look. */
   readonly text: string;
+}
+
+/** Why a run is void. */
+export interface AbInterference {
+  /** A clause, such as "the cinematic was paused". */
+  readonly reason: string;
+  /** The play that was running or about to start. Null if the two plays were found to differ afterwards. */
+  readonly play: 'sync' | 'bypass' | null;
+  /** The story time that the picture was at. */
+  readonly storyTime: number;
 }
 
 /** The result of playing a cinematic in sync and in bypass. */
@@ -91,6 +102,8 @@ export interface AbReport {
   readonly date: string;
   /** In plain words. */
   readonly verdict: AbVerdict;
+  /** Null unless the run is void. The figures of both plays are then null or empty. */
+  readonly interference: AbInterference | null;
   /** That of the stalls. */
   readonly seed: number;
   /** Those that were injected, alike in both arms. */

@@ -1,4 +1,6 @@
-import type { AbVerdict, ArmReport } from './report.js';
+import type { Timeline } from '../../timeline/timeline.js';
+import { timecodeOf } from '../wording.js';
+import type { AbInterference, AbVerdict, ArmReport } from './report.js';
 
 const ms = (value: number): string => `${Math.max(1, Math.round(Math.abs(value)))} ms`;
 const MOST_SLOW_FRAMES = 0.05;
@@ -34,6 +36,12 @@ export function verdictOf(sync: ArmReport, bypass: ArmReport): AbVerdict {
   }
   const text = `${measured} ${sync.slowFrames > 0 ? `${slow} ` : ''}What looks mistimed on the left of the video is timed that way in the document, the animation or the recording. What looks mistimed only on the right is the drift that the sync removes.`;
   return { kind: 'holds', headline: 'The sync holds: anything still mistimed is in the assets.', text };
+}
+
+export function voidVerdict({ reason, play, storyTime }: AbInterference, timeline: Timeline): AbVerdict {
+  const when = play === null ? '' : `That was at ${timecodeOf(storyTime, timeline)}, in the ${play} play. `;
+  const text = `${when}This run says nothing about sync. Run it again, and leave the game running, visible and untouched until it ends.`;
+  return { kind: 'void', headline: `The A/B is void: ${reason}.`, text };
 }
 
 function describeBypass({ maxDriftMs, endDriftMs, shareWithinR37 }: ArmReport): string {

@@ -1,12 +1,11 @@
 import type { Director } from '../../director/director.js';
-import type { Warning } from '../../time/warning.js';
 import { tapOf } from '../tap.js';
 import { Recording } from './recording.js';
 import type { VideoOptions } from './slate.js';
 
 /** Settings for {@link startCapture}. All are optional. */
 export interface CaptureOptions extends VideoOptions {
-  /** The node that all the sound comes out of. By default, the mixer's `output`; with another clock, none. */
+  /** The node that all the sound comes out of. By default, what the mixer's context plays; with another clock, none. */
   readonly mix?: AudioNode;
 }
 
@@ -27,14 +26,5 @@ const TALLEST = 720;
  * It rejects if the browser has no encoder.
  */
 export async function startCapture(director: Director, options: CaptureOptions = {}): Promise<Capture> {
-  const tap = tapOf(director, 'startCapture');
-  for (const warning of captureWarnings(director, options)) director.warn(warning);
-  return Recording.start(tap, options, TALLEST);
-}
-
-/** What a capture is known to leave out. */
-export function captureWarnings({ timeline }: Director, { mix }: CaptureOptions): Warning[] {
-  const message =
-    'The note tracks are in the capture only if their instruments are connected to the mixer. Connect them to mixer.input, or pass the node that all the sound comes out of as "mix".';
-  return !mix && timeline.notes.length > 0 ? [{ code: 'not-captured', message }] : [];
+  return Recording.start(tapOf(director, 'startCapture'), options, TALLEST);
 }

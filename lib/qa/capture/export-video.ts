@@ -1,17 +1,19 @@
-import { Subscription } from 'rxjs';
+import { fromEvent, merge } from 'rxjs';
 import type { LoadOptions } from '../../audio/load-source.js';
 import type { Mixer } from '../../audio/mixer.js';
 import { renderAudio } from '../../audio/render-audio.js';
 import type { Director } from '../../director/director.js';
 import type { PcmAudio } from '../../dsp/signal.js';
+import type { Playback } from '../../sync/clock-source.js';
 import { frameRate } from '../../time/timecode.js';
 import { latestOf } from '../../timeline/retiming.js';
 import type { Line } from '../../timeline/dialogue-track.js';
 import { checkRange } from '../check-range.js';
-import { borrow, playThrough, type PlaythroughOptions } from '../loan.js';
-import { type Tap, tapOf } from '../tap.js';
+import { Interference, MOVED } from '../interference.js';
+import { borrow, type Loan, type PlaythroughOptions } from '../loan.js';
+import { tapOf } from '../tap.js';
 import { NO_ANSWER, ScriptedClock } from '../trace/scripted-clock.js';
-import { DEFAULT_FPS } from '../wording.js';
+import { DEFAULT_FPS, timecodeOf } from '../wording.js';
 import { Slate, type VideoOptions } from './slate.js';
 import type { WebmWriter } from './webm-writer.js';
 
@@ -31,11 +33,18 @@ const LONGEST_BACKLOG = 8;
 const SLIVER = 1e-6;
 /** In story seconds: a picture that is further from its clock has been moved by the game. */
 const ASTRAY = 1e-6;
-const MOVED = 'The game moved the cinematic during the export. Leave it to play through, with no seek or loop.';
+
+/** Its plays carry a mark, by which `twopop/tone` knows that the game's mixer is silent on purpose. */
+class ExportClock extends ScriptedClock {
+  override open(): Playback {
+    return Object.assign(super.open(), { isExport: true });
+  }
+}
 
 /**
  * Makes a WebM video of a whole cinematic, with the stretched soundtrack and the subtitles. Frame n shows the running
  * time n / fps, however long the game takes to draw it. The game's own loop does the drawing, so leave that running.
+ * It rejects with the reason if the cinematic is paused, moved or ended meanwhile.
  *
  * @example
  * ```ts
@@ -48,20 +57,27 @@ export async function exportVideo(director: Director, options: ExportVideoOption
   const wanted = options.fps ?? Math.min(HIGHEST_FPS, timeline.fps ?? DEFAULT_FPS);
   const rate = frameRate(checkRange('fps', wanted, 1, HIGHEST_FPS, 'frames a second'));
   const fps = rate.frames / rate.seconds;
-  const slate = new Slate(options, TALLEST);
+  const slate = new Slate(director, options, TALLEST);
   const { WebmWriter } = await import('./webm-writer.js');
   const writer = await WebmWriter.open({ canvas: slate.canvas, fps, sound: SAMPLE_RATE });
 
   try {
-    return await borrow(tap, async () => {
+    return await borrow(tap, options.signal, async (loan) => {
       options.onProgress?.('Rendering the soundtrack', 0);
       const loading = (director.options.audio as Partial<Mixer> | undefined)?.loading;
       const { load = loading?.load, baseUrl = loading?.baseUrl } = options;
-      const sound = await renderAudio(timeline, { load, baseUrl, sampleRate: SAMPLE_RATE, limiter: true });
-      await options.reset?.();
-      await shoot(tap, { slate, writer, sound, fps }, options);
+      const rendering = renderAudio(director.timeline, { load, baseUrl, sampleRate: SAMPLE_RATE, limiter: true });
+      const sound = await loan.waitForSound(rendering);
+      await loan.prepare(options.reset, false);
+      await shoot(loan, { slate, writer, sound, fps }, options);
       return writer.finish();
     });
+  } catch (error) {
+    if (!(error instanceof Interference)) throw error;
+    throw new Error(
+      `The export ended at ${timecodeOf(error.storyTime, timeline)} with no file, because ${error.message}. Start it again, and leave the game running and untouched until it ends.`,
+      { cause: error },
+    );
   } finally {
     writer.cancel();
   }
@@ -76,16 +92,14 @@ interface Shoot {
 
 /** Plays the director to a clock that moves on by one frame each time that one has been taken. */
 async function shoot(
-  tap: Tap,
+  loan: Loan,
   { slate, writer, sound, fps }: Shoot,
-  { signal, onProgress }: PlaythroughOptions,
+  { onProgress }: PlaythroughOptions,
 ): Promise<void> {
-  const { director } = tap;
-  const { options } = director;
+  const { tap, director } = loan;
   const timeline = latestOf(director.timeline);
   const total = Math.ceil(timeline.runningTime(timeline.duration) * fps - SLIVER);
-  const clock = new ScriptedClock({ wraps: true, stops: true });
-  const cleanUp = new Subscription();
+  const clock = new ExportClock({ wraps: true, stops: true });
   let index = 0;
   let lines: readonly Line[] = [];
   let isDrawing = false;
@@ -105,29 +119,34 @@ async function shoot(
     setClock();
   };
 
+  loan.useClock(clock);
   const fault = new Promise((_, reject) => {
     const subscription = tap.drawn$.subscribe(({ frame }) => {
       isDrawing = false;
       if (writer.fault) reject(writer.fault);
       if (writer.fault !== undefined || index === total || !frame.answer) return;
       if (Math.abs(frame.pictureTime - clock.answer.position!) < ASTRAY) take();
-      else reject(new Error(MOVED));
+      else loan.interfere(MOVED);
     });
-    cleanUp.add(subscription);
+    loan.add(subscription);
   });
-  cleanUp.add(director.subtitles$.subscribe((shown) => (lines = shown)));
+  loan.add(director.subtitles$.subscribe((shown) => (lines = shown)));
   // The soundtrack has no waits in it.
-  cleanUp.add(director.play$.subscribe(() => timeline.waits.forEach(({ name }) => director.release(name))));
+  loan.add(director.play$.subscribe(() => timeline.waits.forEach(({ name }) => director.release(name))));
+  loan.add(tap.updated$.subscribe(() => (isDrawing = true)));
+  const lost$ = merge(fromEvent(slate.source, 'webglcontextlost'), fromEvent(slate.source, 'contextlost'));
+  loan.add(lost$.subscribe(() => loan.interfere('the canvas lost its graphics context')));
   tap.mayUpdate = () => !isDrawing && writer.backlog < LONGEST_BACKLOG;
-  cleanUp.add(tap.updated$.subscribe(() => (isDrawing = true)));
-  director.options = { ...options, audio: clock, audioTimeout: undefined };
-  director.bypass = false;
+  loan.add(() => (tap.mayUpdate = undefined));
   setClock();
   try {
-    await playThrough(tap, signal, fault);
-  } finally {
-    director.options = options;
-    tap.mayUpdate = undefined;
-    cleanUp.unsubscribe();
+    await loan.playThrough(fault);
+  } catch (error) {
+    // What happens after the last frame cannot spoil the video.
+    if (index < total || !(error instanceof Interference)) throw error;
+  }
+  if (index < total) {
+    loan.interfere('the cinematic finished before its last frame was drawn');
+    throw loan.interference!;
   }
 }

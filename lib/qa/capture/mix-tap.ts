@@ -1,5 +1,4 @@
-import { unlink } from '../../audio/unlink.js';
-import { nativeNode } from '../../audio/wrapped-node.js';
+import type { Feed } from './audible.js';
 import type { Block } from './sound-tape.js';
 
 const PROCESSOR = 'twopop-mix-tap';
@@ -41,10 +40,12 @@ try {
   // An earlier capture has registered it.
 }`;
 
-/** Copies all that comes out of a node, until the function that it resolves to is called. */
-export async function tapMix(mix: AudioNode, onBlock: (block: Block) => void): Promise<() => void> {
-  const source = nativeNode(mix);
-  const { context } = source;
+/** Copies the sound of a feed in a native context, until the function that it resolves to is called. */
+export async function tapMix(
+  context: BaseAudioContext,
+  feed: Feed,
+  onBlock: (block: Block) => void,
+): Promise<() => void> {
   const url = URL.createObjectURL(new Blob([CODE], { type: 'text/javascript' }));
   try {
     await context.audioWorklet.addModule(url);
@@ -59,11 +60,12 @@ export async function tapMix(mix: AudioNode, onBlock: (block: Block) => void): P
   const node = new AudioWorkletNode(context, PROCESSOR, { channelCount: 2, channelCountMode: 'explicit' });
   node.port.onmessage = ({ data }: MessageEvent<Block>) => onBlock(data);
   // Its output is silent. A node is only sure to be run if it leads to the destination.
-  source.connect(node).connect(context.destination);
+  node.connect(context.destination);
+  const unfeed = feed(node);
   return () => {
     node.port.onmessage = null;
     node.port.postMessage('close');
-    unlink(source, node);
+    unfeed();
     node.disconnect();
   };
 }

@@ -1,10 +1,12 @@
 import { Subscription } from 'rxjs';
 import { mixerOf } from '../../audio/mixer-of.js';
+import { nativeNode } from '../../audio/wrapped-node.js';
 import { HeardTime } from '../../sync/heard-time.js';
 import type { Line } from '../../timeline/dialogue-track.js';
 import type { Drawn, Tap } from '../tap.js';
 import type { TraceFrame } from '../trace/trace.js';
 import { timecodeOf } from '../wording.js';
+import { audibleFeed, feedFrom } from './audible.js';
 import type { Capture, CaptureOptions } from './capture.js';
 import { tapMix } from './mix-tap.js';
 import { Slate } from './slate.js';
@@ -49,15 +51,19 @@ export class Recording implements Capture {
   #end!: () => void;
 
   static async start(tap: Tap, options: CaptureOptions, tallest: number): Promise<Recording> {
-    const slate = new Slate(options, tallest);
-    const mix = options.mix ?? mixerOf(tap.director)?.output;
+    const slate = new Slate(tap.director, options, tallest);
+    const mixer = mixerOf(tap.director);
+    const mix = options.mix ?? mixer?.output;
     if (mix && typeof (mix as Partial<AudioNode>).connect !== 'function')
       throw new TypeError('The option "mix" must be an AudioNode, such as the game\'s master gain.');
     const { WebmWriter } = await import('./webm-writer.js');
     const writer = await WebmWriter.open({ canvas: slate.canvas, sound: mix?.context.sampleRate });
     const recording = new Recording(tap, slate, writer, mix?.context);
     try {
-      recording.#untap = mix && (await tapMix(mix, (block) => recording.#hear(block)));
+      if (mix) {
+        const feed = options.mix ? feedFrom(mix) : audibleFeed(mixer!, tap.director.timeline);
+        recording.#untap = await tapMix(nativeNode(mix).context, feed, (block) => recording.#hear(block));
+      }
     } catch (error) {
       recording.cancel();
       throw error;

@@ -1,4 +1,6 @@
+import type { Director } from '../../director/director.js';
 import { directionOf } from '../../subtitles/direction.js';
+import { subtitlesOf } from '../../subtitles/shown.js';
 import { speedText } from '../../time/speed-text.js';
 import type { Line } from '../../timeline/dialogue-track.js';
 import { GRADE_COLOURS, gradeOf } from '../bands.js';
@@ -12,8 +14,11 @@ export interface VideoOptions {
   readonly canvas?: HTMLCanvasElement;
   /** Of the video, in pixels. Its width follows the canvas's shape. */
   readonly height?: number;
-  /** Whether to draw the subtitles into the picture. True by default. */
-  readonly subtitles?: boolean;
+  /**
+   * Whether to draw the subtitles into the picture, or a function that says so for each frame. By default they are
+   * drawn as `showSubtitles` shows them, and always on a page that does not use that function.
+   */
+  readonly subtitles?: boolean | (() => boolean);
 }
 
 const LETTERS_TO_A_ROW = 46;
@@ -30,18 +35,26 @@ function findCanvas({ canvas }: VideoOptions): HTMLCanvasElement {
   return found;
 }
 
+/** A page may hide an element by its attribute, by a style of its own or of a parent, or by removing it. */
+function isVisible(element: HTMLElement): boolean {
+  if (!('checkVisibility' in (element as object))) return element.getClientRects().length > 0;
+  return element.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
+}
+
 /** One frame of a video: the game's picture, and the text that is burnt into it. */
 export class Slate {
   readonly canvas: HTMLCanvasElement;
-  readonly #source: HTMLCanvasElement;
+  /** The game's canvas. */
+  readonly source: HTMLCanvasElement;
   readonly #pen: CanvasRenderingContext2D;
 
   /** Unless the options give a height, it is the canvas's, up to `tallest`. */
   constructor(
+    private readonly director: Director,
     private readonly options: VideoOptions,
     tallest: number,
   ) {
-    const source = (this.#source = findCanvas(options));
+    const source = (this.source = findCanvas(options));
     if (source.width === 0 || source.height === 0)
       throw new Error('The canvas has no size yet. Record once the game has drawn to it.');
     const height =
@@ -58,7 +71,7 @@ export class Slate {
   /** A canvas that has changed its shape is fitted in. */
   draw(lines: readonly Line[]): void {
     const { width, height } = this.canvas;
-    const [pen, source] = [this.#pen, this.#source];
+    const [pen, source] = [this.#pen, this.source];
     pen.fillStyle = '#000';
     pen.fillRect(0, 0, width, height);
     if (source.width > 0 && source.height > 0) {
@@ -66,7 +79,8 @@ export class Slate {
       const [across, down] = [Math.round(source.width * scale), Math.round(source.height * scale)];
       pen.drawImage(source, (width - across) >> 1, (height - down) >> 1, across, down);
     }
-    if (this.options.subtitles ?? true) this.#drawSubtitles(lines);
+    const style = lines.length > 0 ? this.#subtitleStyle() : undefined;
+    if (style) this.#drawSubtitles(style.speakers ? lines : lines.map((line) => ({ ...line, speakerName: undefined })));
   }
 
   /** Burns in a frame's mode, timecode and drift. */
@@ -88,6 +102,15 @@ export class Slate {
     write(timecode, '#fff', 'center', width / 2);
     const colour = driftMs === undefined ? '#fff' : GRADE_COLOURS[gradeOf(driftMs)];
     write(`drift ${signedMs(driftMs)}`, colour, 'right', width - em / 2);
+  }
+
+  /** Undefined while the subtitles are off. */
+  #subtitleStyle(): { readonly speakers: boolean } | undefined {
+    const { subtitles } = this.options;
+    const overlays = subtitlesOf(this.director);
+    const visible = overlays?.find(({ element }) => isVisible(element));
+    const isOn = (typeof subtitles === 'function' ? subtitles() : subtitles) ?? (!overlays || visible !== undefined);
+    return isOn ? (visible ?? overlays?.at(-1) ?? { speakers: true }) : undefined;
   }
 
   #drawSubtitles(lines: readonly Line[]): void {

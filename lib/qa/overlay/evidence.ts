@@ -1,4 +1,5 @@
 import { Subscription } from 'rxjs';
+import { mixerOf } from '../../audio/mixer-of.js';
 import type { Director } from '../../director/director.js';
 import { reasonOf } from '../../time/warning.js';
 import { compareSync } from '../ab/compare.js';
@@ -13,15 +14,25 @@ import { Shelf } from './shelf.js';
 
 interface Watched {
   readonly director: Director;
-  readonly options: QaOverlayOptions;
+  options: QaOverlayOptions;
   readonly recorder: TraceRecorder;
+  /** Ends the trace and any recording. It is closed when the director is disposed of or released. */
+  readonly subscription: Subscription;
+}
+
+let evidence: Evidence | undefined;
+
+/** The page has one, which outlasts its panels. To close the overlay therefore ends no job and loses no file. */
+export function pageEvidence(): Evidence {
+  return (evidence ??= new Evidence());
 }
 
 /** The buttons that make files for a bug report: a recording, a trace, an A/B and an export. */
 export class Evidence {
-  readonly shelf = new Shelf();
+  readonly shelf = new Shelf(() => this.#guardPage());
   #watched: Watched | undefined;
-  #isLive = false;
+  /** Whether an overlay is on the page. */
+  #isShown = false;
   #capture: Capture | undefined;
   #job: AbortController | undefined;
 
@@ -45,28 +56,41 @@ export class Evidence {
     this.#error,
   );
 
-  /** `lock` is told when a job takes the director over, and when it gives it back. */
-  constructor(private readonly lock: (isLocked: boolean) => void) {}
-
-  /** Traces a director until the subscription ends. Its trace can be saved until the next one has replaced it. */
-  watch(director: Director, options: QaOverlayOptions): Subscription {
+  /** Traces a director, and has the buttons work on it. Its trace can be saved after it has been disposed of. */
+  watch(director: Director, options: QaOverlayOptions): void {
+    this.#isShown = true;
+    if (this.#watched?.director === director) {
+      this.#watched.options = options;
+      return;
+    }
     const recorder = recordTrace(director, options);
-    const last = this.#watched;
-    if (last?.recorder.save().frames.some(({ state }) => state === 'playing'))
-      this.shelf.add('The cinematic before', [traceOf(last)]);
-    this.#watched = { director, options, recorder };
-    this.#isLive = true;
-    this.#refresh();
-    return new Subscription(() => {
+    this.#release('The cinematic before');
+    const subscription = new Subscription(() => {
       recorder.stop();
-      this.#isLive = false;
       void this.#capture?.stop();
-      this.#refresh();
     });
+    this.#watched = { director, options, recorder, subscription };
+    const complete = (): void => {
+      subscription.unsubscribe();
+      this.#refresh();
+    };
+    subscription.add(director.frame$.subscribe({ complete }));
+    this.#refresh();
   }
 
-  cancel(): void {
-    this.#job?.abort();
+  /** The overlay has been closed. The director is released once no job is running. */
+  close(): void {
+    this.#isShown = false;
+    this.#refresh();
+  }
+
+  /** Lets go of the director, and keeps its trace if anything was played. */
+  #release(caption: string): void {
+    const last = this.#watched;
+    this.#watched = undefined;
+    last?.subscription.unsubscribe();
+    if (last?.recorder.save().frames.some(({ state }) => state === 'playing'))
+      this.shelf.add(caption, [traceOf(last)], { isAutomatic: true });
   }
 
   #saveTrace(): void {
@@ -77,26 +101,31 @@ export class Evidence {
     if (this.#capture) return void this.#capture.stop();
     this.#run(async (watched) => {
       const capture = (this.#capture = await startCapture(watched.director, watched.options));
-      if (!this.#isLive || watched !== this.#watched) void capture.stop();
+      if (watched.subscription.closed) void capture.stop();
       this.#refresh();
       const video = await capture.video.finally(() => (this.#capture = undefined));
-      this.shelf.add('Recording', [videoOf(watched, video), traceOf(watched)]);
+      const hasSound = watched.options.mix !== undefined || mixerOf(watched.director) !== undefined;
+      this.shelf.add(hasSound ? 'Recording' : 'Recording of the picture only', [
+        videoOf(watched, video),
+        traceOf(watched),
+      ]);
     });
   }
 
   #runComparison(): void {
     this.#run(async ({ director, options }, job) => {
-      this.lock(true);
       const { report, files } = await compareSync(director, { ...options, ...job });
-      this.shelf.add(report.verdict.headline, files);
+      this.shelf.add(report.verdict.headline, files, { isFailure: report.verdict.kind === 'void' });
     });
   }
 
   #runExport(): void {
     this.#run(async (watched, job) => {
-      this.lock(true);
       const video = await exportVideo(watched.director, { ...watched.options, ...job });
-      this.shelf.add('Export', [videoOf(watched, video)]);
+      const hasNotes = watched.director.timeline.notes.length > 0;
+      this.shelf.add(hasNotes ? 'Export, without the note tracks. Record has them.' : 'Export', [
+        videoOf(watched, video),
+      ]);
     });
   }
 
@@ -115,18 +144,29 @@ export class Evidence {
       .finally(() => {
         this.#job = undefined;
         this.#progress.hidden = true;
-        this.lock(false);
         this.#refresh();
       });
   }
 
   #refresh(): void {
-    const isFree = this.#isLive && !this.#job;
+    if (!this.#isShown && !this.#job) this.#release('The trace from before the overlay was closed');
+    const isFree = this.#watched?.subscription.closed === false && !this.#job;
     this.#compare.disabled = this.#export.disabled = !isFree;
     this.#record.disabled = !isFree && !this.#capture;
     this.#record.classList.toggle('recording', this.#capture !== undefined);
     setText(this.#record, this.#capture ? 'Stop' : 'Record');
+    this.#guardPage();
   }
+
+  /** Has the browser ask before it leaves the page, while that would lose a job or a file. */
+  #guardPage(): void {
+    if (this.#job !== undefined || this.shelf.hasUnsavedFiles) addEventListener('beforeunload', askBeforeLeaving);
+    else removeEventListener('beforeunload', askBeforeLeaving);
+  }
+}
+
+function askBeforeLeaving(event: Event): void {
+  event.preventDefault();
 }
 
 /** Such as `intro-142501`, by the time of day. */

@@ -6,7 +6,7 @@ import { offerRemote } from '../remote.js';
 import { type Tap, tapOf } from '../tap.js';
 import type { TraceOptions } from '../trace/recorder.js';
 import { make } from './dom.js';
-import { Evidence } from './evidence.js';
+import { pageEvidence } from './evidence.js';
 import { Placement } from './placement.js';
 import { Readout } from './readout.js';
 import { overlayStyle } from './style.js';
@@ -22,7 +22,10 @@ export interface QaOverlayOptions extends Omit<AbOptions & ExportVideoOptions, '
 export interface QaOverlay {
   /** It starts in the top right corner, and the tester can move it. Set its `hidden`, or its `style.inset` to start elsewhere. */
   readonly element: HTMLElement;
-  /** Takes it off the page, with its files, and ends every fault that it has injected. */
+  /**
+   * Takes it off the page, and turns off its fault switches. A recording, an A/B or an export goes on, and the next
+   * overlay has the files.
+   */
   dispose(): void;
 }
 
@@ -55,7 +58,7 @@ class Panel implements QaOverlay {
   readonly #readout = new Readout(() => this.#details.open && !this.element.hidden);
   readonly #placement = new Placement(this.element, this.#details, this.#readout.summary);
   readonly #switches = new Switches();
-  readonly #evidence = new Evidence((isLocked) => this.#switches.lock(isLocked));
+  readonly #evidence = pageEvidence();
   #attached = Subscription.EMPTY;
 
   constructor() {
@@ -80,7 +83,7 @@ class Panel implements QaOverlay {
     const { director } = tap;
     this.#attached.unsubscribe();
     const attached = (this.#attached = new Subscription());
-    attached.add(this.#evidence.watch(director, options));
+    this.#evidence.watch(director, options);
     attached.add(this.#readout.watch(tap));
     attached.add(this.#switches.control(tap, hotkey, options.mix));
     attached.add(offerRemote(director, options));
@@ -91,8 +94,7 @@ class Panel implements QaOverlay {
 
   dispose(): void {
     this.#attached.unsubscribe();
-    this.#evidence.cancel();
-    this.#evidence.shelf.keep(0);
+    if (panel === this) this.#evidence.close();
     this.#switches.lock(true);
     this.element.remove();
     this.#placement.dispose();

@@ -4,7 +4,6 @@ import type { Director } from '../../director/director.js';
 import { keepSuspended } from '../faults/audio-loss.js';
 import { actHidden } from '../faults/hidden-gap.js';
 import { injectStalls, seededStalls } from '../faults/stalls.js';
-import { isLent } from '../loan.js';
 import type { Tap } from '../tap.js';
 import { button, make } from './dom.js';
 
@@ -71,16 +70,19 @@ export class Switches {
       this.#loss.apply(this.#loss.input.checked && context !== undefined);
     }
     // A comparison's bypass is not the tester's.
-    if (!isLent(tap)) {
+    if (!tap.isLent$.value) {
       this.#bypass.checked ||= director.bypass;
       this.#setBypass();
     }
     this.#key.hidden = !hotkey;
     this.#key.textContent = this.#bypass.ariaKeyShortcuts = hotkey || null;
-    this.lock(false);
 
-    const subscription = new Subscription(() => (this.#director = undefined));
-    subscription.add(tap.updated$.subscribe(() => isLent(tap) || (this.#bypass.checked = director.bypass)));
+    const subscription = new Subscription(() => {
+      this.#director = undefined;
+      this.lock(false);
+    });
+    subscription.add(tap.isLent$.subscribe((isLent) => this.lock(isLent)));
+    subscription.add(tap.updated$.subscribe(() => tap.isLent$.value || (this.#bypass.checked = director.bypass)));
     const keys = fromEvent<KeyboardEvent>(window, 'keydown', { capture: true });
     if (hotkey) subscription.add(keys.subscribe((event) => isHotkey(event, hotkey) && this.#press(event)));
     return subscription;

@@ -1,0 +1,120 @@
+/** What has to hold during an A/B, besides what the loan watches, for its two plays to be comparable. */
+import { fromEvent, Subscription } from 'rxjs';
+import { mixerOf } from '../../audio/mixer-of.js';
+import { watchVisibility } from '../../sync/visibility.js';
+import type { InjectedStall } from '../faults/stalls.js';
+import { MOVED } from '../interference.js';
+import type { Loan } from '../loan.js';
+
+const SETTINGS = ['speed', 'time scale', 'audio offset'] as const;
+type Setting = (typeof SETTINGS)[number];
+type Values = Readonly<Record<Setting, number>>;
+
+/** The settings under which one play ran. */
+export interface PlaySettings {
+  /** Their values in its first frame. */
+  first: Values | undefined;
+  /** Those that the game's handlers of cues and frames changed, which is part of the cinematic. */
+  readonly scripted: Set<Setting>;
+}
+
+/** A smaller difference between two values of a setting is rounding. */
+const SAME_VALUE = 1e-3;
+/** A picture that gains more than this on real time in one frame has been moved, in seconds. */
+const LONGEST_CATCH_UP = 1;
+/** The story that passes in a longer gap between two frames was not shown, in seconds. */
+const LONGEST_FRAME = 0.5;
+
+/** Ends the loan if the tab is hidden, or if the page stops the sound. A browser that stops it says `interrupted`. */
+export function watchPage(loan: Loan, mix: AudioNode | undefined): void {
+  loan.add(watchVisibility((isHidden) => isHidden && loan.interfere('the tab was hidden')));
+  const context = mix?.context ?? mixerOf(loan.director)?.context;
+  if (!context) return;
+  const check = (): void => {
+    if (context.state === 'suspended' || context.state === 'closed')
+      loan.interfere(`the AudioContext was ${context.state}`);
+  };
+  loan.add(fromEvent(context, 'statechange').subscribe(check));
+}
+
+/** Fills in `settings` during one play, and ends the loan if one is changed from outside the cinematic. */
+export function watchSettings(loan: Loan, settings: PlaySettings): Subscription {
+  const { tap, director } = loan;
+  let speed = 1;
+  /** The dilation that the director's own lease of the time scale stands for. */
+  let dilation = 1;
+  const read = (): Values => ({
+    speed,
+    'time scale': director.timeScale.value * dilation,
+    'audio offset': director.options.audio?.audioOffset ?? 0,
+  });
+  let last = read();
+  const changes = (): Setting[] => {
+    const before = last;
+    last = read();
+    return differences(before, last);
+  };
+
+  const subscription = tap.commanded$.subscribe((call) => call.name === 'setDilation' && (speed = 1 / call.value));
+  const beforeUpdate = (): void => {
+    // A slow motion that a cue has started may be ended by a timer.
+    const changed = changes().find((setting) => !settings.scripted.has(setting));
+    if (changed) loan.interfere(`the ${changed} was changed`);
+  };
+  const afterUpdate = (): void => {
+    const { run, playhead } = director.workings;
+    dilation = run ? director.timeline.map.toDilation(playhead.shown).value * run.follower.liveDilation : 1;
+    const changed = changes();
+    if (!run) return;
+    if (settings.first) for (const setting of changed) settings.scripted.add(setting);
+    settings.first ??= last;
+  };
+  subscription.add(tap.updating$.subscribe(beforeUpdate));
+  subscription.add(tap.updated$.subscribe(afterUpdate));
+  return subscription;
+}
+
+/** Why two plays cannot be compared, if their settings differed. */
+export function mismatchOf(a: PlaySettings, b: PlaySettings): string | undefined {
+  const setting =
+    (a.first && b.first && differences(a.first, b.first)[0]) ??
+    SETTINGS.find((name) => a.scripted.has(name) !== b.scripted.has(name));
+  return setting && `the ${setting} was not the same in both plays`;
+}
+
+function differences(a: Values, b: Values): Setting[] {
+  return SETTINGS.filter((name) => Math.abs(a[name] - b[name]) > SAME_VALUE);
+}
+
+/**
+ * Ends the loan unless the frames show the story in order, and most of it. This goes by the picture alone, so it also
+ * catches what no command shows: a game that stops its loop, or a media element that is scrubbed.
+ */
+export function watchPicture(loan: Loan, stalls: readonly InjectedStall[]): Subscription {
+  const { tap, director } = loan;
+  let { timeline } = director;
+  const injected = stalls.map(({ lengthMs }) => lengthMs / 1000).filter((seconds) => seconds > LONGEST_FRAME);
+  const mostUnseen =
+    Math.max(LONGEST_FRAME, timeline.runningTime(timeline.duration) / 2) + injected.reduce((sum, s) => sum + s, 0);
+  const { playhead } = director.workings;
+  let unseen = 0;
+  // `played` is running time, with the repeats of waits.
+  let last = { played: playhead.rewound, frameMs: tap.latest?.pageMs ?? Infinity, nowMs: performance.now() };
+
+  return tap.updated$.subscribe(({ pageMs, pictureTime, answer }) => {
+    const before = last;
+    last = {
+      played: director.timeline.runningTime(pictureTime) + playhead.rewound,
+      frameMs: pageMs,
+      nowMs: performance.now(),
+    };
+    // A correction of guessed lengths moves the picture with the line that it is in.
+    const step = timeline === director.timeline ? last.played - before.played : 0;
+    timeline = director.timeline;
+    // The frame after a stall may carry a timestamp from before it.
+    const gap = Math.max(last.frameMs - before.frameMs, last.nowMs - before.nowMs) / 1000;
+    if (step < -SAME_VALUE || step * (answer?.liveDilation ?? 1) > gap + LONGEST_CATCH_UP) loan.interfere(MOVED);
+    if (last.frameMs - before.frameMs > LONGEST_FRAME * 1000) unseen += step;
+    if (unseen > mostUnseen) loan.interfere('the game drew no frames for most of the cinematic');
+  });
+}

@@ -1,0 +1,14 @@
+/** Which of Tone's contexts runs on which AudioContext, so that a recording can find the sound of `toDestination()`. */
+import type { BaseContext } from 'tone';
+
+const toneContexts = /* @__PURE__ */ new WeakMap<object, BaseContext>();
+
+export function noteToneContext(context: BaseContext): void {
+  toneContexts.set(context.rawContext, context);
+}
+
+/** The first and the last Web Audio node of Tone's `Destination`. Undefined if Tone does not play on this context. */
+export function toneDestinationOf(context: BaseAudioContext): Record<'input' | 'output', AudioNode> | undefined {
+  const destination = toneContexts.get(context)?.destination;
+  return destination && { input: destination.input.input.input, output: destination.output.output };
+}
