@@ -1,6 +1,6 @@
 import { Director } from 'twopop';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { mismatchOf, watchPage, watchPicture, watchSettings } from '../../lib/qa/ab/conditions.ts';
+import { mismatchOf, watchOwnStalls, watchPage, watchPicture, watchSettings } from '../../lib/qa/ab/conditions.ts';
 import { borrow } from '../../lib/qa/loan.ts';
 import { tapOf } from '../../lib/qa/tap.ts';
 import { cueTrack, rig, timelineOf } from '../support/play.js';
@@ -16,10 +16,11 @@ const microtasks = async () => {
 afterEach(() => vi.useRealTimers());
 
 /** One play under all the checks of an A/B. `job.result` is 'played', or the reason why it ended. */
-async function borrowed(play, { reset, signal } = {}) {
+async function borrowed(play, { reset, signal, watch } = {}) {
   const job = { settings: { first: undefined, scripted: new Set() } };
   borrow(tapOf(play.director), signal, async (loan) => {
     watchPage(loan, undefined);
+    watch?.(loan);
     await loan.prepare(reset, false);
     loan.command(() => play.director.seek(0));
     loan.add(watchSettings(loan, job.settings));
@@ -126,6 +127,35 @@ test('waits, slow motion, stalls, play(), a reset that seeks and a rewind at the
   expect(await held).toBe('finished');
   await microtasks();
   expect(job.result).toBe('played');
+});
+
+test('a mixer that is disposed of ends the job', async () => {
+  const play = mixerRig(FIELDS);
+  const job = await borrowed(play);
+  play.mixer.dispose();
+  play.step();
+  await microtasks();
+  expect(job.result).toBe('the mixer was disposed of');
+});
+
+test("the game's own stalls end the job only when they follow the use of one of its controls", async () => {
+  stubPage();
+  vi.stubGlobal('Element', class {});
+  const play = rig({ duration: 20 });
+  vi.spyOn(performance, 'now').mockImplementation(() => play.clock.nowMs);
+  const job = await borrowed(play, { watch: watchOwnStalls });
+  const resultAfterStall = async () => {
+    play.run(0.1);
+    play.step(450);
+    await microtasks();
+    return job.result;
+  };
+  expect([await resultAfterStall(), await resultAfterStall()]).toEqual([undefined, undefined]);
+  document.dispatchEvent(new Event('click'));
+  expect([await resultAfterStall(), await resultAfterStall()]).toEqual([
+    undefined,
+    'the game began to stall after one of its controls was used',
+  ]);
 });
 
 test('a slow motion that a cue starts is part of the cinematic, if both plays have it', async () => {

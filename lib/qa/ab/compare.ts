@@ -11,7 +11,7 @@ import { borrow, type Loan, type PlaythroughOptions } from '../loan.js';
 import { tapOf } from '../tap.js';
 import { alignToSound } from './align.js';
 import { type Arm, type ArmName, playArm, startArm, WAIT_MS } from './arm.js';
-import { mismatchOf, watchPage } from './conditions.js';
+import { mismatchOf, watchOwnStalls, watchPage } from './conditions.js';
 import { measureArm } from './measure.js';
 import { reportPage } from './report-page.js';
 import type { AbInterference, AbReport, ArmReport } from './report.js';
@@ -113,6 +113,7 @@ async function playBoth(loan: Loan, stalls: readonly InjectedStall[], options: A
     options.onProgress?.('Loading the sound', share);
   };
   watchPage(loan, options.mix);
+  watchOwnStalls(loan);
   try {
     // Or the first arm alone would wait for the files.
     const loading = mixerOf(director)?.preload(director.timeline, { signal: loan.signal, onProgress });

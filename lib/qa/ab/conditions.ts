@@ -1,8 +1,8 @@
 /** What has to hold during an A/B, besides what the loan watches, for its two plays to be comparable. */
-import { fromEvent, Subscription } from 'rxjs';
+import { fromEvent, merge, type Subscription } from 'rxjs';
 import { mixerOf } from '../../audio/mixer-of.js';
 import { watchVisibility } from '../../sync/visibility.js';
-import type { InjectedStall } from '../faults/stalls.js';
+import { countInjectedStalls, type InjectedStall } from '../faults/stalls.js';
 import { MOVED } from '../interference.js';
 import type { Loan } from '../loan.js';
 
@@ -24,17 +24,45 @@ const SAME_VALUE = 1e-3;
 const LONGEST_CATCH_UP = 1;
 /** The story that passes in a longer gap between two frames was not shown, in seconds. */
 const LONGEST_FRAME = 0.5;
+/** A stall that is longer than this costs the bypass its sync, and so changes the result. */
+const COSTLY_STALL_MS = 1000 / 3;
+/** One stall after a click may be chance. */
+const MOST_STALLS_AFTER_INPUT = 1;
 
 /** Ends the loan if the tab is hidden, or if the page stops the sound. A browser that stops it says `interrupted`. */
 export function watchPage(loan: Loan, mix: AudioNode | undefined): void {
   loan.add(watchVisibility((isHidden) => isHidden && loan.interfere('the tab was hidden')));
-  const context = mix?.context ?? mixerOf(loan.director)?.context;
+  const mixer = mixerOf(loan.director);
+  loan.add(
+    loan.tap.updated$.subscribe(() => mixer?.library?.isDisposed && loan.interfere('the mixer was disposed of')),
+  );
+  const context = mix?.context ?? mixer?.context;
   if (!context) return;
   const check = (): void => {
     if (context.state === 'suspended' || context.state === 'closed')
       loan.interfere(`the AudioContext was ${context.state}`);
   };
   loan.add(fromEvent(context, 'statechange').subscribe(check));
+}
+
+/** Ends the loan if the game starts to stall once the tester has used one of its controls, such as a stutter switch. */
+export function watchOwnStalls(loan: Loan): void {
+  let hasInput = false;
+  let stalls = 0;
+  let last = { nowMs: Infinity, gapMs: 0, injected: 0 };
+  const input$ = merge(...['click', 'keydown'].map((type) => fromEvent(document, type, { capture: true })));
+  const isInOverlay = ({ target }: Event): boolean => target instanceof Element && target.matches('.twopop-overlay');
+  loan.add(input$.subscribe((event) => (hasInput ||= !isInOverlay(event))));
+  const frames = loan.tap.updated$.subscribe(({ state }) => {
+    const before = last;
+    const nowMs = performance.now();
+    last = { nowMs, gapMs: Math.max(0, nowMs - before.nowMs), injected: countInjectedStalls() };
+    // In a slow game every frame is long, so a stall is measured against the frame before.
+    const isOwnStall = last.injected === before.injected && last.gapMs > before.gapMs + COSTLY_STALL_MS;
+    if (hasInput && state === 'playing' && isOwnStall && ++stalls > MOST_STALLS_AFTER_INPUT)
+      loan.interfere('the game began to stall after one of its controls was used');
+  });
+  loan.add(frames);
 }
 
 /** Fills in `settings` during one play, and ends the loan if one is changed from outside the cinematic. */

@@ -41,6 +41,13 @@ export function stallsFor(seed: number, runningSeconds: number): InjectedStall[]
   return stalls;
 }
 
+let injectedCount = 0;
+
+/** How many stalls this page has injected so far, to tell them from the game's own. */
+export function countInjectedStalls(): number {
+  return injectedCount;
+}
+
 /** Really blocks the main thread for each stall at which `isWanted`, until the function that it gives is called. */
 export function injectStalls(stalls: Iterator<InjectedStall>, isWanted: () => boolean): () => void {
   const startMs = performance.now();
@@ -53,6 +60,7 @@ export function injectStalls(stalls: Iterator<InjectedStall>, isWanted: () => bo
       () => {
         const endMs = performance.now() + (isWanted() ? lengthMs : 0);
         while (performance.now() < endMs);
+        injectedCount++;
         schedule();
       },
       startMs + atMs - performance.now(),
