@@ -160,6 +160,18 @@ test('keys whose track is gone are not pasted into a track of another property',
   expect([user.laneAt(1).items.length, user.said.at(-1)]).toEqual([1, expect.stringContaining('that keys "position"')]);
 });
 
+test.each([
+  ['end', 5, 7],
+  ['start', 1, 0.5],
+])("a drag of a clip's %s past its file says why it stops", async (edge, from, to) => {
+  const user = await sheetUser({ fps: 30, tracks: [{ type: 'audio', clips: [{ src: 'a', at: 1 }] }] });
+  user.drag(user.laneAt(1).items[0], from, to);
+  expect([user.editor.past.value, user.said.at(-1)]).toEqual([
+    [],
+    expect.stringContaining(`30f to 150f. The clip ${edge}s with its file`),
+  ]);
+});
+
 test('a trim to the playhead puts the end of each selected clip there', async () => {
   const user = await sheetUser({ fps: 30, tracks: [{ type: 'audio', clips: [0, 1].map((at) => ({ src: 'a', at })) }] });
   user.select(...user.laneAt(1).items);

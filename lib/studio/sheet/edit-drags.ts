@@ -3,6 +3,7 @@ import { batch } from '@preact/signals';
 import { speedText } from '../../time/speed-text.js';
 import type { Edition } from '../edition/edition.js';
 import { idsOf, type Item } from '../edition/lane.js';
+import { ROUNDING } from '../edition/times.js';
 import type { Edit, Gesture } from '../editor.js';
 import { type Anchor, tieEdges, tieItems } from '../edits/anchors.js';
 import { addSpan, setRamp, speedOf, withSpeed } from '../edits/dilation.js';
@@ -62,17 +63,27 @@ export function dragItems(session: Session, press: Press, hit: Hit): Drag {
         return setRamp(edition, span, hit.edge, hit.edge === 'start' ? time - span.at : span.end - time);
       };
     };
-    return editing(session, press, 'Change a ramp', ramp, click);
+    return editing(session, press, 'Change a ramp', ramp, { click });
   }
   if (hit.part === 'edge') {
+    const edgeOf = ({ at, end }: Item): number => (hit.edge === 'start' ? at : end);
+    let wanted = edgeOf(item);
+    const remark = (): string => {
+      const [now] = editor.edition.value.itemsWith(idsOf([item]));
+      const missing = now ? (wanted - edgeOf(now)) * (hit.edge === 'start' ? -1 : 1) : 0;
+      return missing > ROUNDING && wanted >= 0
+        ? `. The clip ${hit.edge}s with its file, and can be no longer unless it loops.`
+        : '';
+    };
     const trim = (to: Press): Edit => {
-      const { seconds, anchor } = shiftOf(to, hit.edge === 'start' ? item.at : item.end);
+      const { seconds, anchor } = shiftOf(to, edgeOf(item));
+      wanted = edgeOf(item) + seconds;
       return (edition) => {
         const trimmed = trimItems(edition, edition.itemsWith(ids), hit.edge, seconds);
         return anchor ? tieEdges(edition.with(trimmed), ids, hit.edge, anchor) : trimmed;
       };
     };
-    return editing(session, press, `Trim ${countOf(items)}`, trim, click);
+    return editing(session, press, `Trim ${countOf(items)}`, trim, { click, remark });
   }
 
   // A span goes either sideways or up and down, whichever the drag starts with. A key of the curve goes both ways.
@@ -93,7 +104,7 @@ export function dragItems(session: Session, press: Press, hit: Hit): Drag {
       return octaves === 0 ? moved : changeSpeeds(edition.with(moved), items, octaves);
     };
   };
-  return editing(session, press, `${item.lane.isDilation ? 'Change' : 'Move'} ${countOf(items)}`, move, click);
+  return editing(session, press, `${item.lane.isDilation ? 'Change' : 'Move'} ${countOf(items)}`, move, { click });
 }
 
 function changeSpeeds(edition: Edition, items: readonly Item[], octaves: number): Fields {
@@ -102,8 +113,21 @@ function changeSpeeds(edition: Edition, items: readonly Item[], octaves: number)
   return reviseItems(edition.document, revisions);
 }
 
+interface Extras {
+  /** What a press does that never becomes a drag. */
+  readonly click?: () => void;
+  /** Why the last edit went less far than the pointer, for the status bar. */
+  readonly remark?: () => string;
+}
+
 /** A drag that is one step of undo. One of the dilation is played round and round meanwhile, so that it is heard. */
-function editing(session: Session, press: Press, label: string, editAt: (to: Press) => Edit, click?: () => void): Drag {
+function editing(
+  session: Session,
+  press: Press,
+  label: string,
+  editAt: (to: Press) => Edit,
+  { click, remark }: Extras = {},
+): Drag {
   const { editor, view, player } = session;
   let before = editor.edition.value;
   let gesture: Gesture | undefined;
@@ -118,7 +142,9 @@ function editing(session: Session, press: Press, label: string, editAt: (to: Pre
         return;
       }
       const speed = item.lane.isDilation ? ` at ${speedText(speedOf(item.value))}` : '';
-      session.say(placeText(item, view.unit.value) + speed + replacedText(before, editor.selected.value));
+      session.say(
+        placeText(item, view.unit.value) + speed + replacedText(before, editor.selected.value) + (remark?.() ?? ''),
+      );
       if (item.lane.isDilation) player.audition({ from: item.at, to: item.end });
     },
     end(isKept) {
