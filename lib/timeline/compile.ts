@@ -113,6 +113,7 @@ export function compileValid(
     },
     notes: byTime(all(noteTrack).flat()),
     animations: all(animationTrack),
+    knowsAnimations: options.animations !== undefined,
     cuts: byTime(all(cameraTrack).flat()),
   };
 }

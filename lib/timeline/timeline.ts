@@ -78,6 +78,8 @@ export interface Timeline {
   readonly animations: readonly AnimationTrack[];
   /** @internal */
   readonly cuts: readonly Cut[];
+  /** Whether it was compiled with the option `animations`. @internal */
+  readonly knowsAnimations: boolean;
   /** Set if a length was guessed. `latest` is the best compilation so far, and is replaced, never changed. @internal */
   readonly retiming?: { readonly latest: Timeline };
 }

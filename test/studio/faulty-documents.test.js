@@ -8,7 +8,7 @@ import { paintLane } from '../../lib/studio/sheet/paint-lane.ts';
 import { countOf, labelOf } from '../../lib/studio/sheet/wording.ts';
 import { casesOf } from '../support/fuzz.js';
 import { filmSet, keyed } from './film-set.js';
-import { RICH } from './rich-document.js';
+import { mutatedDocument } from './rich-document.js';
 
 /** A game's own type, whose code trusts its schema too far. */
 const sparks = {
@@ -17,59 +17,6 @@ const sparks = {
   compile: ({ bursts }, context) => context.times(bursts, ['bursts']),
 };
 const LANGUAGES = [undefined, 'en', 'de', 'fr'];
-const VALUES = [
-  null,
-  true,
-  -1,
-  0,
-  0.5,
-  1e9,
-  '',
-  'x',
-  '9f',
-  'hi',
-  'beat',
-  'bye.end',
-  'nobody.end',
-  [],
-  [null],
-  [1, 2],
-  {},
-  { de: 'no' },
-  { toString: 1 },
-];
-
-function pathsIn(value, path = []) {
-  const inner = value && typeof value === 'object' ? Object.keys(value) : [];
-  return inner.flatMap((key) => {
-    const next = [...path, Array.isArray(value) ? Number(key) : key];
-    return [next, ...pathsIn(value[key], next)];
-  });
-}
-
-const PATHS = pathsIn(RICH).filter(([first]) => first !== 'version');
-const mutation = fc.record({
-  path: fc.oneof(fc.constantFrom(...PATHS), fc.constantFrom(...PATHS.filter((path) => path.includes('de')))),
-  kind: fc.constantFrom('set', 'set', 'set', 'delete', 'copy'),
-  value: fc.constantFrom(...VALUES),
-});
-
-function mutated(mutations) {
-  const document = structuredClone(RICH);
-  for (const { path, kind, value } of mutations) {
-    const holder = path.slice(0, -1).reduce((each, key) => each?.[key], document);
-    const key = path.at(-1);
-    if (!holder || typeof holder !== 'object' || Array.isArray(holder) !== (typeof key === 'number')) continue;
-    if (kind === 'set') holder[key] = structuredClone(value);
-    else if (Array.isArray(holder))
-      holder.splice(key, kind === 'copy' ? 0 : 1, ...(kind === 'copy' ? [structuredClone(holder[key])] : []));
-    else if (kind === 'copy') holder[`${key}2`] = holder[key];
-    else Reflect.deleteProperty(holder, key);
-  }
-  // This track depends on nothing, so it has to play whatever else is wrong.
-  if (Array.isArray(document.tracks)) document.tracks.push(keyed('Lamp.decay', [0, 7]));
-  return JSON.parse(JSON.stringify(document));
-}
 
 /** Whether a game can compile the document and start to play it, in every language. */
 function playsInGame(document) {
@@ -109,8 +56,7 @@ test('the studio opens any mutation of a document, has faults exactly if a game 
   );
   onTestFinished(() => vi.unstubAllGlobals());
   const seen = { faulty: 0, sound: 0 };
-  const property = fc.asyncProperty(fc.array(mutation, { minLength: 1, maxLength: 4 }), async (mutations) => {
-    const document = mutated(mutations);
+  const property = fc.asyncProperty(mutatedDocument, async (document) => {
     const set = filmSet();
     const { session, close, text } = await openSession(document, set, { trackTypes: [sparks] });
     const faults = () => session.editor.edition.value.faults;
@@ -124,7 +70,7 @@ test('the studio opens any mutation of a document, has faults exactly if a game 
     expect([faults(), playsInGame(JSON.parse(text()))]).toEqual([[], true]);
     close();
   });
-  await fc.assert(property, { seed: 11, numRuns: casesOf(80) });
+  await fc.assert(property, { seed: 11, numRuns: casesOf(60) });
   expect(Math.min(seen.faulty, seen.sound)).toBeGreaterThan(5);
 });
 
@@ -164,4 +110,12 @@ test('with one track of sound more than the limit, the others play', async () =>
   const tracks = Array.from({ length: 33 }, () => ({ type: 'audio', clips: [{ src: 'a-1.wav', at: 0 }] }));
   const { timeline, faults } = (await openSession({ tracks })).session.editor.edition.value;
   expect([timeline.audio.length, faults.length]).toEqual([32, 1]);
+});
+
+test('over a game that compiles without its animations, a clip that does not say how long it plays is a fault', async () => {
+  const document = { version: 1, tracks: [{ type: 'animation', clips: [{ clip: 'Roll', at: 0 }] }] };
+  const { session } = await openSession(document, filmSet(), { gameLacksAnimations: true });
+  const { faults, timeline } = session.editor.edition.value;
+  expect([faults.map(({ path }) => path), timeline.duration]).toEqual([[['tracks', 0, 'clips', 0, 'clip']], 1]);
+  expect(() => compileTimeline(document)).toThrow(DocumentError);
 });

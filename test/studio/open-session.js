@@ -8,7 +8,7 @@ import { timelineOf } from '../support/play.js';
 import { tone, wavBytes } from '../support/render.js';
 
 vi.mock('../../lib/studio/storage/create-saving.ts', () => ({
-  createSaving: () => ({ start: async () => undefined, dispose: () => undefined }),
+  createSaving: (_, store) => ({ store, start: async () => undefined, dispose: () => undefined }),
 }));
 
 const recordings = new Map();

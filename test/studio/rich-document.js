@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { keyed } from './film-set.js';
 
 /** A valid document for the film set, in two languages, with every type of track and every form of time. */
@@ -98,3 +99,60 @@ export const RICH = {
     { type: 'sparks', bursts: [{ at: 4, count: 100 }] },
   ],
 };
+
+const VALUES = [
+  null,
+  true,
+  -1,
+  0,
+  0.5,
+  1e9,
+  '',
+  'x',
+  '9f',
+  'hi',
+  'beat',
+  'bye.end',
+  'nobody.end',
+  [],
+  [null],
+  [1, 2],
+  {},
+  { de: 'no' },
+  { toString: 1 },
+];
+
+function pathsIn(value, path = []) {
+  const inner = value && typeof value === 'object' ? Object.keys(value) : [];
+  return inner.flatMap((key) => {
+    const next = [...path, Array.isArray(value) ? Number(key) : key];
+    return [next, ...pathsIn(value[key], next)];
+  });
+}
+
+const PATHS = pathsIn(RICH).filter(([first]) => first !== 'version');
+const mutation = fc.record({
+  path: fc.oneof(fc.constantFrom(...PATHS), fc.constantFrom(...PATHS.filter((path) => path.includes('de')))),
+  kind: fc.constantFrom('set', 'set', 'set', 'delete', 'copy'),
+  value: fc.constantFrom(...VALUES),
+});
+
+function mutated(mutations) {
+  const document = structuredClone(RICH);
+  for (const { path, kind, value } of mutations) {
+    const holder = path.slice(0, -1).reduce((each, key) => each?.[key], document);
+    const key = path.at(-1);
+    if (!holder || typeof holder !== 'object' || Array.isArray(holder) !== (typeof key === 'number')) continue;
+    if (kind === 'set') holder[key] = structuredClone(value);
+    else if (Array.isArray(holder))
+      holder.splice(key, kind === 'copy' ? 0 : 1, ...(kind === 'copy' ? [structuredClone(holder[key])] : []));
+    else if (kind === 'copy') holder[`${key}2`] = holder[key];
+    else Reflect.deleteProperty(holder, key);
+  }
+  // This track depends on nothing, so it has to play whatever else is wrong.
+  if (Array.isArray(document.tracks)) document.tracks.push(keyed('Lamp.decay', [0, 7]));
+  return JSON.parse(JSON.stringify(document));
+}
+
+/** The document with up to four of its values changed, deleted or doubled. */
+export const mutatedDocument = fc.array(mutation, { minLength: 1, maxLength: 4 }).map(mutated);

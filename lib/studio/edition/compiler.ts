@@ -1,6 +1,6 @@
 import { Salvage } from '../../files/salvage.js';
 import { type CompileOptions, compileValid } from '../../timeline/compile.js';
-import { DocumentError, type Problem } from '../../timeline/document-error.js';
+import { DocumentError, type Problem, problem } from '../../timeline/document-error.js';
 import { DOCUMENT_VERSION, isRecord } from '../../timeline/fields.js';
 import { filesToMeasure } from '../../timeline/files-to-measure.js';
 import { MOST_TRACKS } from '../../timeline/limits.js';
@@ -15,7 +15,10 @@ import { LanguageFaults } from './language-faults.js';
 
 export interface CompilerSettings {
   /** Asked for at each compilation. */
-  readonly options: () => CompileOptions;
+  readonly options: () => CompileOptions & {
+    /** Set over a game that compiles without the option `animations`. The studio has them from the scene all the same. */
+    readonly gameLacksAnimations?: boolean;
+  };
   /** What a `src` is loaded by. */
   readonly address: (src: string) => string;
   /** The seconds in the file at an address, if that is known yet. */
@@ -65,7 +68,8 @@ export class Compiler {
       checked,
       [head, ...tracks].flatMap((part) => part.faults),
     );
-    return { timeline, faults: [...faults, ...this.#languages.besides(faults, checked)] };
+    const found = [...faults, ...this.#languages.besides(faults, checked)];
+    return { timeline, faults: [...found, ...this.#clipFaults(checked, found)] };
   }
 
   /** `checked` is the document with stand-ins for the `faults` of its shape. */
@@ -78,6 +82,24 @@ export class Compiler {
       const timeline = salvage.attempt((patched) => this.#build(validateDocument(patched, this.#ownTypes)));
       return { timeline: timeline ?? this.#build(BLANK), faults: salvage.problems };
     }
+  }
+
+  /** Whether the game needs each animation clip of a document to say how long it plays. */
+  needsClipDurations({ duration }: { readonly duration?: unknown }): boolean {
+    return duration === undefined && (this.settings.options().gameLacksAnimations ?? false);
+  }
+
+  /** The clips whose length the studio knows and the game does not. */
+  #clipFaults(document: CinematicDocument, known: readonly Problem[]): Problem[] {
+    if (!this.needsClipDurations(document)) return [];
+    const fix = `The game needs this clip's length. Give the clip or the document a "duration", or give loadTimeline the option "animations".`;
+    return (document.tracks ?? [])
+      .flatMap((track, index) =>
+        (track.type === 'animation' ? track.clips : []).flatMap(({ clip, loop, duration, to }, place) =>
+          loop || (duration ?? to) !== undefined ? [] : problem(['tracks', index, 'clips', place, 'clip'], clip, fix),
+        ),
+      )
+      .filter(({ path }) => !known.some((fault) => String(fault.path) === String(path)));
   }
 
   get #ownTypes(): TrackType[] {

@@ -54,8 +54,7 @@ export function keyCamera(session: Session, holder: SceneHolder, view: Camera | 
   });
   if (refusal !== undefined) session.refuse(refusal);
   else if (keyer.hasClearedAim) {
-    const message =
-      'The cut\'s "lookAt" is cleared, because this framing does not face it. Keys turn the camera in its place.';
+    const message = 'The cut\'s "lookAt" is cleared, because this view does not face it.';
     session.notices.add(message, { holds: session.untilNextChange() });
   }
   return refusal === undefined;

@@ -1,5 +1,6 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { type DocumentPath, formatPath } from '../../timeline/document-error.js';
 import { removeFaultyPart, replaceFaultyValue } from '../mend.js';
 import { valueAt } from '../text/fields.js';
@@ -12,11 +13,19 @@ const LONGEST_TEXT = 2000;
 /** Mends a fault where it is listed: its value can be typed again, as the file would have it, or its part removed. */
 export function FaultEditor({ session, path }: Props & { readonly path: DocumentPath }): JSX.Element {
   const refusal = useSignal<string | undefined>(undefined);
+  const row = useRef<HTMLDivElement>(null);
+  // The row goes when its fault is mended, and the keyboard has to stay in the dialog.
+  useLayoutEffect(() => {
+    const element = row.current!;
+    return () => {
+      if (element.matches(':focus-within')) element.closest('dialog')?.querySelector('button')?.focus();
+    };
+  }, []);
   const value = valueAt(session.editor.edition.value.document, path);
   const text = value === undefined ? '' : JSON.stringify(value);
   const place = formatPath(path);
   return (
-    <div class="bar">
+    <div ref={row} class="bar">
       {text.length <= LONGEST_TEXT && (
         <TextInput
           label={`Value of ${place}`}
