@@ -1,4 +1,5 @@
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { FileVersions } from '../../lib/studio/sound/file-version.ts';
 import { FileWatcher } from '../../lib/studio/sound/file-watcher.ts';
 
 const ADDRESS = 'http://localhost/a.wav';
@@ -10,7 +11,7 @@ beforeEach(() => {
 });
 
 /** Watches one file on a server in memory. Its `version` is its ETag, and `loads` lists those that were taken. */
-async function watch({ address = ADDRESS, wasLoadedEarlier = false, ageMs = 0 } = {}) {
+async function watch({ address = ADDRESS, wasLoadedEarlier = false, ageMs = 5000 } = {}) {
   const server = { version: '1', status: 200, type: 'audio/wav', isWhole: true, requests: 0, loads: [] };
   vi.stubGlobal('location', new URL('http://localhost/'));
   vi.stubGlobal('fetch', async () => {
@@ -20,7 +21,7 @@ async function watch({ address = ADDRESS, wasLoadedEarlier = false, ageMs = 0 } 
     const headers = { ETag: server.version, 'Content-Type': server.type, Date: date, 'Last-Modified': modified };
     return new Response(null, { status: server.status, headers });
   });
-  const watcher = new FileWatcher(async (_, needsWhole) => {
+  const watcher = new FileWatcher(new FileVersions(undefined), async (_, needsWhole) => {
     if (needsWhole && !server.isWhole) return false;
     server.loads.push(server.version);
     return true;
@@ -70,8 +71,36 @@ test.each([0, 403, 500])(
 );
 
 test('a file that the game loaded earlier is loaded again only if it is newer than the page', async () => {
-  expect((await watch({ wasLoadedEarlier: true })).loads).toEqual(['1']);
+  expect((await watch({ wasLoadedEarlier: true, ageMs: 0 })).loads).toEqual(['1']);
   expect((await watch({ wasLoadedEarlier: true, ageMs: 1e9 })).loads).toEqual([]);
+});
+
+test('a file that may have changed while it was loading is loaded again', async () => {
+  expect((await watch({ ageMs: 0 })).loads).toEqual(['1']);
+  expect((await watch()).loads).toEqual([]);
+});
+
+test("with the studio's server, 500 files cost one request a round, and one more for a file that it does not know", async () => {
+  vi.stubGlobal('location', new URL('http://localhost/'));
+  vi.stubGlobal(
+    'fetch',
+    vi.fn(async () => new Response(null, { status: 404 })),
+  );
+  const tags = new Map(Array.from({ length: 500 }, (_, index) => [`/${index}.wav`, 'old']));
+  const askServer = vi.fn(async (paths) =>
+    paths.map((path) => (tags.has(path) ? { tag: tags.get(path), ageMs: 1e9 } : null)),
+  );
+  const reload = vi.fn(async () => true);
+  const watcher = new FileWatcher(new FileVersions(askServer), reload);
+  onTestFinished(() => watcher.dispose());
+  const addresses = [...tags.keys(), '/unknown.wav'];
+  for (const address of addresses) watcher.add(address, { wasLoadedEarlier: false });
+  watcher.watch(() => addresses);
+  await pass(1000);
+  expect([askServer.mock.calls.length, fetch.mock.calls.length]).toEqual([4, 4]);
+  tags.set('/499.wav', 'new');
+  await pass(1000);
+  expect(reload.mock.calls).toEqual([['/499.wav', true]]);
 });
 
 test('it asks no other origin, and nothing once it is disposed', async () => {

@@ -1,15 +1,11 @@
-import { MISSING, UNTAGGED, versionAt } from './file-version.js';
+import { type FileVersions, MISSING, UNTAGGED } from './file-version.js';
 
 /** The least pause between two rounds of requests. After a longer round the pause is as long as that round. */
 const PAUSE_MS = 300;
-/** Of the six connections that a browser makes to a server, the rest stay free for sound and for edits. */
-const CONCURRENT_REQUESTS = 3;
 /** A file is read once it has stayed the same for this long. */
 const QUIET_MS = 150;
 /** A file that is cut short counts as still being written until it has stayed the same for this long. */
 const LONGEST_WRITE_PAUSE_MS = 2000;
-/** HTTP dates are in whole seconds. */
-const DATE_STEP_MS = 1000;
 
 /** Loads a file again. With `needsWhole`, it leaves a file that is cut short alone, and resolves to false. */
 export type Reload = (address: string, needsWhole: boolean) => Promise<boolean>;
@@ -28,7 +24,10 @@ export class FileWatcher {
   #isRunning = false;
   #isDisposed = false;
 
-  constructor(private readonly reload: Reload) {}
+  constructor(
+    private readonly versions: FileVersions,
+    private readonly reload: Reload,
+  ) {}
 
   /** Notes the version of a file whose first load is starting, or that the game has loaded earlier. */
   add(address: string, { wasLoadedEarlier }: { readonly wasLoadedEarlier: boolean }): void {
@@ -36,9 +35,10 @@ export class FileWatcher {
     const file: Watched = { tag: undefined, work: undefined };
     this.#files.set(address, file);
     if (!isOnOwnServer(address)) return;
+    const loadedMs = wasLoadedEarlier ? 0 : performance.now();
     void this.#queue(file, async () => {
-      const version = await versionAt(address);
-      const mayBeNewer = wasLoadedEarlier && version && version.ageMs <= performance.now() + DATE_STEP_MS;
+      const version = await this.versions.at(address);
+      const mayBeNewer = version && version.ageMs <= performance.now() - loadedMs;
       if (!mayBeNewer) file.tag = version?.tag;
     });
   }
@@ -58,7 +58,7 @@ export class FileWatcher {
     const file = this.#files.get(address)!;
     return this.#queue(file, async () => {
       if (address.startsWith('blob:')) return;
-      const tag = isOnOwnServer(address) ? (await versionAt(address))?.tag : undefined;
+      const tag = isOnOwnServer(address) ? (await this.versions.at(address))?.tag : undefined;
       if (tag === undefined || tag === UNTAGGED || tag === MISSING || tag !== file.tag)
         await this.reload(address, false);
       file.tag = tag;
@@ -75,11 +75,11 @@ export class FileWatcher {
     for (let pauseMs = PAUSE_MS; !this.#isDisposed;) {
       await sleep(pauseMs);
       const startMs = performance.now();
-      const waiting = this.#watched().filter(isOnOwnServer).values();
-      const askInTurn = async (): Promise<void> => {
-        for (const address of waiting) await this.#ask(address);
-      };
-      await Promise.all(Array.from({ length: CONCURRENT_REQUESTS }, askInTurn));
+      await Promise.all(
+        this.#watched()
+          .filter(isOnOwnServer)
+          .map((address) => this.#ask(address)),
+      );
       pauseMs = Math.max(PAUSE_MS, performance.now() - startMs);
     }
   }
@@ -87,7 +87,7 @@ export class FileWatcher {
   async #ask(address: string): Promise<void> {
     const file = this.#files.get(address)!;
     if (file.work || this.#isDisposed) return;
-    const tag = (await versionAt(address))?.tag;
+    const tag = (await this.versions.at(address))?.tag;
     if (tag !== undefined && tag !== file.tag)
       void this.#queue(file, () => this.#reloadWhenWritten(address, file, tag));
   }
@@ -95,7 +95,7 @@ export class FileWatcher {
   async #reloadWhenWritten(address: string, file: Watched, firstTag: string): Promise<void> {
     for (let tag = firstTag, quietMs = 0; tag !== file.tag && !this.#isDisposed;) {
       await sleep(QUIET_MS);
-      const latest = (await versionAt(address))?.tag;
+      const latest = (await this.versions.at(address))?.tag;
       if (latest === undefined) return;
       quietMs = latest === tag ? quietMs + QUIET_MS : 0;
       tag = latest;

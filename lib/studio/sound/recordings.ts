@@ -9,6 +9,7 @@ import type { Delivery, Order } from '../../mixer/page-demand.js';
 import { PAGE_FRAMES } from '../../mixer/paged-source.js';
 import { compileValid } from '../../timeline/compile.js';
 import type { Timeline } from '../../timeline/timeline.js';
+import { type AskServer, FileVersions } from './file-version.js';
 import { FileWatcher } from './file-watcher.js';
 import { Peaks } from './peaks.js';
 
@@ -44,9 +45,16 @@ export class Recordings {
   /** Shared by every edition, so that mouths go on moving through an edit. */
   readonly levels: Timeline['levels'] = new Map();
   readonly #loans = new Map<string, Loan>();
-  readonly #watcher = new FileWatcher((address, needsWhole) => this.#reload(address, needsWhole));
+  readonly #watcher: FileWatcher;
 
-  constructor(private readonly library: Library) {}
+  constructor(
+    private readonly library: Library,
+    askServer?: AskServer,
+  ) {
+    this.#watcher = new FileWatcher(new FileVersions(askServer), (address, needsWhole) =>
+      this.#reload(address, needsWhole),
+    );
+  }
 
   /** Starts to load it, if that is the first that is heard of it. */
   get(address: string): Recording {
