@@ -92,11 +92,12 @@ async function discardStored(each: Import, { saving }: Session): Promise<void> {
 }
 
 function report(imports: readonly Import[], session: Session): void {
-  const notify = (message: string): void =>
-    session.notices.add(withCommand(message), { key: NOTICE_KEY, holds: session.untilNextChange() });
+  const notify = (message: string, holds?: () => boolean): void =>
+    session.notices.add(withCommand(message), { key: NOTICE_KEY, holds });
   const accepted = imports.filter(({ refusal }) => refusal === undefined);
   for (const { file, stored, reading, result } of accepted) {
-    for (const remark of new Set([...reading!.remarks, ...result!.remarks])) notify(`${file.name}: ${remark}`);
+    for (const remark of new Set([...reading!.remarks, ...result!.remarks]))
+      notify(`${file.name}: ${remark}`, session.untilNextChange());
     const holds = (): boolean =>
       JSON.stringify(session.editor.edition.value.document).includes(JSON.stringify(stored[0]));
     if (reading!.reminder) session.notices.add(`${file.name}: ${reading!.reminder}`, { holds });
