@@ -8,7 +8,7 @@ import { type Fields, recordsAt, revise, reviseAt } from '../text/fields.js';
 import { reviseEach } from './revise-each.js';
 
 /** A relative time in its parts. `"warn.end-4f"` has the name `warn`, the edge `.end` and the offset `-4f`. */
-export interface Anchor {
+interface Anchor {
   readonly name: string;
   readonly edge: string;
   readonly offset: string;
@@ -105,7 +105,7 @@ export function rewriteTimes(document: Fields, names: readonly string[], rewrite
 }
 
 /** Reads times as the compiler does. The reader returns undefined for a time that is not given from one of the names. */
-export function anchorReader(names: readonly string[]): (time: string) => Anchor | undefined {
+function anchorReader(names: readonly string[]): (time: string) => Anchor | undefined {
   const known = new Set(names);
   const times = new NamedTimes(undefined, () => undefined);
   for (const name of known) times.declare({ name, path: [], at: 0, to: undefined, length: 0 });
