@@ -96,7 +96,9 @@ function particularsOf(edition: Edition, lane: Lane, at: number, cast: Cast): Fi
     case 'animation': {
       const clip = before?.clip ?? cast.clips[0];
       if (clip === undefined) throw new Refusal('The scene has no animation clips. Use a glTF file that has some.');
-      return { clip, ...(edition.lengthOfClip({ clip }, lane) === undefined && { duration: 1 }) };
+      const length = edition.lengthOfClip({ clip }, lane);
+      const needsDuration = length === undefined || edition.compiler.needsClipDurations(edition.document);
+      return { clip, ...(needsDuration && { duration: length ?? 1 }) };
     }
     case 'camera':
       return { camera: cast.cameras.find((name) => name !== before?.camera) ?? before?.camera ?? null };
