@@ -53,7 +53,7 @@ export async function openStudio(settings: SessionSettings, app: (session: Sessi
   // A browser runs the timers of a hidden tab rarely, and may end that tab with no further event.
   const listeners = Object.entries({
     beforeunload: warnOfLoss,
-    pagehide: flush,
+    pagehide: () => saving.leave(),
     visibilitychange: flush,
     focus: flush,
   });

@@ -102,6 +102,7 @@ export function memoryBrowser(place = {}) {
       hasOtherPages: async () => listeners.size > 1,
       announce: () => listeners.forEach((listener, other) => other === page || queueMicrotask(listener)),
       listen: (listener) => listeners.set(page, listener),
+      leave: () => listeners.delete(page),
       close: () => listeners.delete(page),
     };
   };
@@ -134,7 +135,7 @@ export async function openPage(server, browser, editorOf) {
     edit,
     crash,
     /** As when the page is closed or reloaded. It has time to store its edits, but not to send them. */
-    leave: () => ((store.isCut = true), saving.flush(), crash()),
+    leave: () => ((store.isCut = true), saving.leave(), crash()),
     rename: (name) => edit((document) => revise(document, { name })),
   };
 }

@@ -28,7 +28,7 @@ export async function readDraft(id: string): Promise<string | undefined> {
 /** In one transaction, so that only one of two pages replaces the same draft. */
 export async function replaceDraft(id: string, old: string | undefined, draft: string): Promise<boolean> {
   let isReplaced = false;
-  const replace = (found: string | undefined): string | undefined => {
+  const replace = (found: unknown): unknown => {
     isReplaced = found === old;
     return isReplaced ? draft : found;
   };

@@ -18,6 +18,8 @@ export interface Browser {
   /** Calls the listener of each other page. */
   announce(): void;
   listen(listener: () => void): void;
+  /** Stops counting as an open page. The browser would do that too, but maybe after a reloaded page has looked. */
+  leave(): void;
   close(): void;
 }
 
@@ -56,6 +58,7 @@ export function joinBrowser(id: string): Browser {
     hasOtherPages: async () => (await otherPages()).length > 0,
     announce: () => channel.postMessage(null),
     listen: (listener) => channel.addEventListener('message', listener),
+    leave: () => release(),
     close() {
       channel.close();
       release();

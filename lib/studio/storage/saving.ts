@@ -96,7 +96,7 @@ export class Saving {
     browser.announce();
   }
 
-  /** Stores the latest edits at once, as a page must before it ends. */
+  /** Stores the latest edits at once. */
   flush(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
@@ -106,6 +106,12 @@ export class Saving {
     });
     this.#describe();
     void this.sync();
+  }
+
+  /** For the last moment of a page. The next page that looks sends what this one has not. */
+  leave(): void {
+    this.flush();
+    this.browser.leave();
   }
 
   /** Resolves when this page has tried once more to catch up with the other pages and the file. */
