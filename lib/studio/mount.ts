@@ -71,7 +71,9 @@ async function mount(director: Director, given: unknown, options: StudioOptions)
   const trackTypes = options.trackTypes ?? [...new Set(own)];
   const [largest] = [...document.querySelectorAll('canvas')].sort((a, b) => b.width * b.height - a.width * a.height);
   const { picture = largest } = options;
-  const settings = { director, store, source, address, options: { ...options, trackTypes } };
+  // The studio knows the lengths of the scene's clips, but the game's own load may not.
+  const gameLacksAnimations = options.animations === undefined && !director.timeline.knowsAnimations;
+  const settings = { director, store, source, address, options: { ...options, trackTypes, gameLacksAnimations } };
   const { studio, session } = await openOverGame(settings, picture || undefined);
   if (refusal !== undefined)
     session.notices.add(`A save is a download, because the server refuses this file. ${refusal}`);

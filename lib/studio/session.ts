@@ -105,7 +105,8 @@ export class Session {
     this.address = (src) => (this.hasLoader ? undefined : store.addressOf(src)) ?? address(src);
     this.scene = signal(new Scene(director.options.bind));
     this.language = signal(options.language);
-    this.recordings = new Recordings(mixerOf(director)?.library ?? new Library(options, new WorkerStreamer(options)));
+    const library = mixerOf(director)?.library ?? new Library(options, new WorkerStreamer(options));
+    this.recordings = new Recordings(library, store.versionsOf);
     const compiler = new Compiler({
       address: this.address,
       scene: () => this.scene.peek(),

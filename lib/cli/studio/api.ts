@@ -5,6 +5,7 @@ import { readUpTo } from '../input-file.js';
 import { discardAsset, storeAsset } from './assets.js';
 import { Denial, sendError, sendJson } from './denial.js';
 import { type DocumentFile, MOST_BODY_BYTES, TOO_LARGE_TO_SAVE } from './document-file.js';
+import { fileVersions } from './file-versions.js';
 
 const saveSchema = v.object({ base: v.nullable(v.string()), text: v.string() });
 
@@ -43,6 +44,8 @@ export async function answer(
       sendJson(response, tag === undefined ? 409 : 200, { tag });
     } else if (route === 'POST asset') {
       sendJson(response, 200, { src: await storeAsset(file, query.get('name') ?? '', request) } satisfies Stored);
+    } else if (route === 'POST versions') {
+      sendJson(response, 200, fileVersions(file, query.get('document') ?? '', await bodyOf(request)));
     } else if (route === 'DELETE asset') {
       await discardAsset(file, query.get('src') ?? '');
       response.writeHead(204).end();

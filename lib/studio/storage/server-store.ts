@@ -1,3 +1,4 @@
+import type { AskServer, FileVersion } from '../sound/file-version.js';
 import {
   API,
   type DraftState,
@@ -70,6 +71,9 @@ export class ServerStore implements Store {
   async discard(src: string): Promise<void> {
     await this.#ask('DELETE', 'asset', undefined, { src });
   }
+
+  readonly versionsOf: AskServer = async (urlPaths) =>
+    (await (await this.#ask('POST', 'versions', JSON.stringify(urlPaths))).json()) as (FileVersion | null)[];
 
   addressOf(): undefined {
     return undefined;

@@ -1,3 +1,4 @@
+import type { AskServer } from '../sound/file-version.js';
 import type { Save, ServerState } from './protocol.js';
 
 /** What a store holds at one moment. */
@@ -29,6 +30,8 @@ export interface Store {
   add(file: File): Promise<string>;
   /** Takes back an `add` whose edit was refused. A file that was there before stays. */
   discard(src: string): Promise<void>;
+  /** Which version of each audio file is on disk. A store with no server cannot say. */
+  readonly versionsOf?: AskServer;
   /** Where a file that was added is, if that is not where its `src` says. */
   addressOf(src: string): string | undefined;
 }
