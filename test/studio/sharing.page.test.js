@@ -22,7 +22,8 @@ const cuesIn = (source) => parse(source).tracks[0].cues;
 const frameOf = ({ at }) => (typeof at === 'number' ? Math.round(at * 60) : parseInt(at));
 
 let browser;
-beforeAll(async () => (browser = await launchChromium()));
+// Software rendering of three pictures would take most of the time, and nothing here looks at them.
+beforeAll(async () => (browser = await launchChromium(['--disable-3d-apis', '--disable-gpu'])));
 afterAll(() => browser?.close());
 
 async function newProfile() {
@@ -41,6 +42,7 @@ async function visit({ url }, profile) {
   };
   return {
     ...designer,
+    alerts: async () => (await designer.alerts()).filter((alert) => !alert.includes('no WebGL')),
     async addCue(frame) {
       await goToFrame(frame);
       await keys('c', 'Escape');
