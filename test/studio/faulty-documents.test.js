@@ -119,3 +119,19 @@ test('over a game that compiles without its animations, a clip that does not say
   expect([faults.map(({ path }) => path), timeline.duration]).toEqual([[['tracks', 0, 'clips', 0, 'clip']], 1]);
   expect(() => compileTimeline(document)).toThrow(DocumentError);
 });
+
+test.each([
+  '"tracks": 7',
+  '"tracks": [null, 7, [], {}], "dilation": {}',
+  '"tracks": [{ "type": "cue", "cues": [{ "at": 1e999, "name": "a" }] }]',
+  '"tracks": [{ "type": "cue", "cues": [{ "at": 1, "name": "a", "at": "never" }] }]',
+  '"tracks": [{ "type": "cue", "cues": [], "__proto__": 1 }], "__proto__": { "fps": 0 }',
+  '"tracks": [{ "type": "marker", "markers": [{ "name": "a", "at": "b" }, { "name": "b", "at": "a" }] }]',
+  '"fps": "fast", "duration": "1f", "language": 7, "speakers": [7], "rtpcs": { "a": 1 }',
+])('a document with %s opens, and its faults can be removed', async (fields) => {
+  const { session, text } = await openSession(`{ "version": 1, ${fields} }`);
+  const faults = () => session.editor.edition.value.faults;
+  expect(faults().length).toBeGreaterThan(0);
+  for (let left = 12; left > 0 && faults().length > 0; left--) removeFaultyPart(session, faults()[0].path);
+  expect([faults(), playsInGame(JSON.parse(text()))]).toEqual([[], true]);
+});

@@ -18,9 +18,9 @@ async function key(tracks, target, value, changed) {
   const refusal = keyProperty(session, target, value, changed);
   const document = JSON.parse(text());
   const set = filmSet();
-  const game = gameOn(set, compileTimeline(document));
+  let game;
   const read = (path, time) => {
-    game.at(time);
+    (game ??= gameOn(set, compileTimeline(document))).at(time);
     const [name, ...steps] = path.split('.');
     const found = steps.reduce((holder, step) => holder[step], set.find(name));
     return found.toArray?.().filter(Number.isFinite) ?? [found];
@@ -156,6 +156,7 @@ test.each([
     1,
     /"lookAt"/,
   ],
+  ['a track that has an error', [keyed('Wide.fov', [0, 30], [2, [1]])], 'Wide.fov', 20, /has an error/],
   ['text in a number', [], 'Wide.fov', 'wide', /"wide" is not a number/],
   ['text in an axis', [], 'Door.position', [1, 'up', 3], /"up" is not a number/],
   ['a word for a colour', [], 'Lamp.color', 'red', /not a colour/],

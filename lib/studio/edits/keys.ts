@@ -9,7 +9,7 @@ import type { Lane } from '../edition/lane.js';
 import { roundValue } from '../properties.js';
 import { type Fields, revise } from '../text/fields.js';
 import { addItems, addTracks, type Change, keyAt, Refusal, reviseItems } from './items.js';
-import { planKeys, type TargetValue } from './plan-keys.js';
+import { planKeys, type TargetValue, writersOfTarget } from './plan-keys.js';
 
 export { roundValue };
 
@@ -44,6 +44,9 @@ export function checkKeysShow(before: Edition, after: Edition, at: number, value
   const warning = values.map(([target]) => before.targets.find(target).warning).find(Boolean);
   const reason = warning ?? addedConflicts(before, after)[0]?.message;
   if (reason !== undefined) throw new Refusal(`Nothing was keyed. ${reason}`);
+  const [unplayed] = values.find(([target]) => writersOfTarget(after, target).length === 0) ?? [];
+  if (unplayed !== undefined)
+    throw new Refusal(`The track "${unplayed}" has an error, so its keys do not play. Mend it first, under Problems.`);
   if (before.document.duration !== undefined && at > after.timeline.duration + EPSILON)
     throw new Refusal(
       'The playhead is past the end, where no key is played. Move it, or raise the document\'s "duration".',

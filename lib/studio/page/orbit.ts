@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { type Camera, PerspectiveCamera, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import { copyLens } from '../../three/lens.js';
+import { copyLens, isOrthographic, isPerspective } from '../../three/lens.js';
 import type { SceneHolder } from './scene-holder.js';
 
 /** What each key does: across, up and nearer. */
@@ -25,7 +25,12 @@ export class Orbit {
   camera: Camera = new PerspectiveCamera();
 
   /** `aimOf` gives the point that the shot's cut has its camera face, if it has one. The orbit goes around that. */
-  constructor(canvas: HTMLCanvasElement, holder: SceneHolder, aimOf: () => Vector3 | undefined, onChange: () => void) {
+  constructor(
+    canvas: HTMLCanvasElement,
+    private readonly holder: SceneHolder,
+    aimOf: () => Vector3 | undefined,
+    onChange: () => void,
+  ) {
     const controls = new OrbitControls(this.camera);
     const leaveShot = (): void => {
       if (this.isFree.value) return;
@@ -61,5 +66,20 @@ export class Orbit {
       if (isHeld) this.isFree.value = true;
       onChange();
     });
+  }
+
+  /**
+   * Takes the lens of the shot, which a key or a move of the playhead may have changed, so that Key camera gives this
+   * very picture. A view with another kind of lens could not be keyed, so the picture then goes back to the shot.
+   */
+  followLens(): void {
+    const [shot, own] = [this.holder.camera, this.camera];
+    if (isOrthographic(shot) && isOrthographic(own)) {
+      const { left, right, top, bottom, near, far } = shot;
+      Object.assign(own, { left, right, top, bottom, near, far }).updateProjectionMatrix();
+    } else if (isPerspective(shot) && isPerspective(own)) {
+      const { fov, zoom, filmGauge, filmOffset, near, far } = shot;
+      Object.assign(own, { fov, zoom, filmGauge, filmOffset, near, far }).updateProjectionMatrix();
+    } else this.isFree.value = false;
   }
 }

@@ -77,6 +77,7 @@ function draw(session: Session, holder: SceneHolder, canvas: HTMLCanvasElement):
     isStale = false;
     player.director.update(nowMs);
     if (!wasStale && player.rate.peek() === 0) return;
+    if (orbit.isFree.peek()) orbit.followLens();
     const camera = orbit.isFree.peek() ? orbit.camera : holder.camera;
     fitAspect(camera, 16 / 9);
     renderer?.render(holder.set.peek().scene, camera);
