@@ -109,8 +109,7 @@ export class Run {
   /** Brings this play's active warnings up to date. Call it in each update, with the timeline that is being shown. */
   reviewWarnings(timeline: Timeline): void {
     const { active } = this.settings.streams;
-    if (this.isPaused && this.soundFault.isMissing)
-      this.soundFault.reviewPaused(this.playback, this.settings.clock.seconds);
+    if (this.isPaused && this.soundFault.isMissing) this.soundFault.reviewPaused(this.playback, this.settings.clock);
     active.set('update', undefined);
     active.set('sound', this.soundFault.warning);
     active.set('caveat', this.playback?.caveat);

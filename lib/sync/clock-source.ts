@@ -40,6 +40,11 @@ export interface ClockSource {
   open(timeline: Timed, runningTime: number, warn: (warning: Warning) => void, before?: Playback): Playback;
 }
 
+/** The length of a frame. It is passed as an object, because the engine allocates a fractional argument. */
+export interface FrameLength {
+  readonly seconds: number;
+}
+
 /**
  * - `open`: nothing is known beyond the position.
  * - `pending`: sound is on its way, loading or already sent to the device.
@@ -72,7 +77,7 @@ export interface Playback {
   /** The best account of why the position is missing or standing still. It is called each frame of a fault. */
   explain(): Warning;
   /** The known reason why it would make no sound if it were played now. During a pause, this is called in place of `poll`. */
-  findFault?(frameSeconds: number): Warning | undefined;
+  findFault?(frame: FrameLength): Warning | undefined;
   play(): void;
   pause(): void;
   /** Positions from before a seek are never reported after it. */

@@ -260,7 +260,7 @@ export class Follower {
     if (isHeard) fault.end();
     // The sound could join the picture, and only the bypass keeps it from that.
     else if (tick.bypass && playback.status === 'ready') fault.forgetReason();
-    else fault.review(playback, tick.seconds, this.awaitsAudio);
+    else fault.review(playback, tick, this.awaitsAudio);
     if (fault.warning && fault.warning.code !== before?.code) warn(fault.warning);
   }
 

@@ -2,7 +2,7 @@ import { LiveMap } from '../time/live-map.js';
 import { isInReach, type Loop } from '../time/loop.js';
 import type { TimeMap } from '../time/time-map.js';
 import type { Warning } from '../time/warning.js';
-import type { ClockSource, Playback, PlaybackStatus, PlayPositionOptions, Poll } from './clock-source.js';
+import type { ClockSource, FrameLength, Playback, PlaybackStatus, PlayPositionOptions, Poll } from './clock-source.js';
 import { PolledContext } from './polled-context.js';
 import { EngineLink, type TunedEngine } from './polled-engine.js';
 import { ENDED, JUMPED_BACK, LOADING, NOT_LOOPED, statusOf } from './polled-faults.js';
@@ -100,7 +100,11 @@ export class PolledPlayback implements Playback {
     return this.#fault ?? this.#excuse ?? this.#link.excuse;
   }
 
-  findFault(frameSeconds: number): Warning | undefined {
+  findFault(frame: FrameLength): Warning | undefined {
+    return this.#findFault(frame.seconds);
+  }
+
+  #findFault(frameSeconds: number): Warning | undefined {
     const transport = this.#transport;
     const ofContext = this.#context?.watch(frameSeconds);
     const duration = this.#link.duration();
@@ -226,7 +230,7 @@ export class PolledPlayback implements Playback {
     this.liveDilation = this.#live.dilationAt(Math.max(0, this.#liveTime - Math.max(0, this.#delay)));
     if (this.#isDetached || transport.isOver) this.#place += frameSeconds / this.liveDilation;
 
-    const fault = (this.#fault = this.findFault(frameSeconds));
+    const fault = (this.#fault = this.#findFault(frameSeconds));
     this.#excuse = undefined;
     this.status = statusOf(fault);
     if (fault && this.#isDetached) transport.hold();

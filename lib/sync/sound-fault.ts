@@ -1,5 +1,5 @@
 import { FALLS_BACK, type Warning } from '../time/warning.js';
-import type { Playback } from './clock-source.js';
+import type { FrameLength, Playback } from './clock-source.js';
 import { STALL_SECONDS } from './watchdog.js';
 
 /** Sound that has been sent to a device is heard within this long, on the slowest that we know. */
@@ -28,17 +28,17 @@ export class SoundFault {
   }
 
   /** Call it in each played frame in which the sound is still missing, because the reason may have changed. */
-  review(playback: Playback, frameSeconds: number, isWaiting: boolean): void {
+  review(playback: Playback, frame: FrameLength, isWaiting: boolean): void {
     const reason = playback.explain();
-    this.#otherSeconds += Math.min(frameSeconds, LONGEST_COUNTED_FRAME);
+    this.#otherSeconds += Math.min(frame.seconds, LONGEST_COUNTED_FRAME);
     if (reason.code === this.#reason?.code || this.#otherSeconds >= secondsToAccept(playback, reason))
       this.raise(reason, isWaiting);
     else if (this.#reason) this.#accept(this.#reason, isWaiting);
   }
 
   /** The same for a paused frame. A pause makes no sound, so only a fault that the source can see by itself stays. */
-  reviewPaused(playback: Playback | undefined, frameSeconds: number): void {
-    const reason = playback?.findFault?.(frameSeconds);
+  reviewPaused(playback: Playback | undefined, frame: FrameLength): void {
+    const reason = playback?.findFault?.(frame);
     if (reason) this.raise(reason, this.#isWaiting);
     else this.forgetReason();
   }
