@@ -32,8 +32,9 @@ export class Faults {
   }
 
   control(director: Director): void {
+    // The checkbox may be showing the bypass play of an A/B, which ends with the old director.
+    director.bypass = this.#director?.bypass ?? this.#bypass.checked;
     this.#director = director;
-    director.bypass = this.#bypass.checked;
     // The QA overlay has a switch of its own.
     director.frame$.subscribe(() => (this.#bypass.checked = director.bypass));
   }

@@ -86,6 +86,11 @@ export class Run {
     return this.#pausedFor.size > 0;
   }
 
+  /** The dilation by which this play is slowing the game. */
+  get dilation(): number {
+    return this.#dilation;
+  }
+
   get state(): PlayState {
     if (this.isPaused) return this.#pausedFor.size === 1 && this.#pausedFor.has('wait') ? 'waiting' : 'paused';
     if (this.follower.isLoading || this.follower.awaitsAudio) return 'loading';

@@ -22,10 +22,13 @@ const PAUSED = 'the cinematic was paused';
 
 /** Why a command spoils a play from start to end. Undefined for one that changes nothing about that play. */
 export function reasonOfCall(call: Call, { director, isUpdating }: Tap): string | undefined {
-  const isPlaying = director.workings.run !== undefined;
+  const { run, cue } = director.workings;
+  const isPlaying = run !== undefined;
+  const byCue = cue && `a handler of the cue "${cue.name}" moved the cinematic`;
   switch (call.name) {
     case 'pause':
-      return isPlaying ? PAUSED : undefined;
+      // A pause that a cue asks for is part of the cinematic, like a wait.
+      return isPlaying && !cue ? PAUSED : undefined;
     case 'skip':
       return isPlaying ? 'the cinematic was skipped before its end' : undefined;
     case 'stop':
@@ -33,10 +36,10 @@ export function reasonOfCall(call: Call, { director, isUpdating }: Tap): string 
     case 'loop':
       return call.loop ? 'a loop was turned on' : undefined;
     case 'restore':
-      return 'a restored save moved the cinematic';
+      return byCue ?? 'a restored save moved the cinematic';
     case 'seek':
       // A game may rewind when it sees that a play has finished.
-      return isPlaying || (call.seconds !== 0 && !isUpdating) ? MOVED : undefined;
+      return isPlaying || (call.seconds !== 0 && !isUpdating) ? (byCue ?? MOVED) : undefined;
     // The speed and a hidden tab matter only to an A/B, which watches them itself.
     case 'setDilation':
     case 'hide':
@@ -48,16 +51,22 @@ export function reasonOfCall(call: Call, { director, isUpdating }: Tap): string 
   }
 }
 
+interface ExpectedState {
+  readonly bypass: boolean;
+  readonly isPausedByCue: boolean;
+}
+
 /** Emits a reason whenever the director is not as the job left it, whether or not a command was seen. */
-export function watchState(tap: Tap, expectedBypass: () => boolean): Observable<string> {
+export function watchState(tap: Tap, expected: () => ExpectedState): Observable<string> {
   const { director } = tap;
   const { timeline } = director;
   return new Observable((subscriber) => {
     const check = (): void => {
-      if (director.bypass !== expectedBypass()) subscriber.next('the bypass was switched');
+      const { bypass, isPausedByCue } = expected();
+      if (director.bypass !== bypass) subscriber.next('the bypass was switched');
       // A timeline whose guessed lengths have been corrected is still the same cinematic.
       if (latestOf(director.timeline) !== latestOf(timeline)) subscriber.next('the timeline was replaced');
-      if (director.state === 'paused' && !isPageHidden()) subscriber.next(PAUSED);
+      if (director.state === 'paused' && !isPausedByCue && !isPageHidden()) subscriber.next(PAUSED);
     };
     const subscription = new Subscription();
     for (const event$ of [tap.updating$, tap.updated$] as Observable<unknown>[])

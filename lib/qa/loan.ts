@@ -70,6 +70,7 @@ export class Loan {
   #isOwnCommand = false;
   #isResetting = false;
   #isMovedByGame = false;
+  #isPausedByCue = false;
   #idleSeconds = 0;
 
   constructor(
@@ -86,7 +87,7 @@ export class Loan {
 
     const over = new Promise<Outcome>((resolve) => this.#settlers.push(resolve));
     director.play = () => {
-      if (this.interference) void play();
+      if (this.interference || this.#isPausedByCue) void play();
       return over;
     };
     if (workings.run) {
@@ -166,6 +167,18 @@ export class Loan {
     this.director.options = { ...this.#gameOptions, audio, audioTimeout: undefined };
   }
 
+  /** Has the job's plays run through their waits. If the game takes a play over, the waits ahead hold again. */
+  skipWaits(): void {
+    const { director } = this;
+    this.add(director.play$.subscribe(() => director.timeline.waits.forEach(({ name }) => director.release(name))));
+    this.add(() => {
+      const { run, playhead } = director.workings;
+      if (!run) return;
+      playhead.waits.spend(Infinity);
+      playhead.waits.seek(playhead.storyTime);
+    });
+  }
+
   /** Plays from the start to the end, in the game's own loop. It rejects if the loan ends first, or if `fault` rejects. */
   async playThrough(fault: Promise<unknown>): Promise<void> {
     const { tap, director } = this;
@@ -200,7 +213,7 @@ export class Loan {
     if (this.#cleanUp.closed) return;
     this.#cleanUp.unsubscribe();
     const { director } = this;
-    const { bypass, loop, pausesAtEnd, play } = this.#before;
+    const { loop, pausesAtEnd, play } = this.#before;
     const { state } = director;
     const goesOn = this.interference !== undefined && director.workings.run !== undefined;
     // A play cannot change its clock, so the game gets a new one from the same place.
@@ -215,7 +228,7 @@ export class Loan {
     if (snapshot && state === 'paused') director.pause();
 
     // What the game has changed meanwhile stays as the game has set it.
-    if (director.bypass === this.#bypass) director.bypass = bypass;
+    this.#restoreBypass();
     if (!director.loop && (typeof loop === 'boolean' || loop.from < director.timeline.duration)) director.loop = loop;
     director.pausesAtEnd ||= pausesAtEnd;
     director.play = play;
@@ -228,19 +241,32 @@ export class Loan {
   }
 
   #watch(signal: AbortSignal | undefined): void {
-    const { tap } = this;
+    const { tap, director } = this;
     const commands = tap.commanded$.subscribe((call) => {
       const reason = this.#isOwnCommand || this.#isResetting ? undefined : reasonOfCall(call, tap);
       this.#isOwnCommand = false;
+      if (call.name === 'pause') this.#isPausedByCue = director.workings.cue !== undefined;
+      else if (director.state !== 'paused' || call.name === 'resume' || call.name === 'play')
+        this.#isPausedByCue = false;
       if (reason === undefined) return;
       this.#isMovedByGame ||= call.name === 'seek' || call.name === 'restore';
       this.interfere(reason);
     });
     this.add(commands);
-    this.add(watchState(tap, () => this.#bypass).subscribe((reason) => this.#isResetting || this.interfere(reason)));
-    this.add(this.director.frame$.subscribe({ complete: () => this.interfere(DISPOSED) }));
+    const change$ = watchState(tap, () => ({ bypass: this.#bypass, isPausedByCue: this.#isPausedByCue }));
+    this.add(change$.subscribe((reason) => this.#isResetting || this.interfere(reason)));
+    const complete = (): void => {
+      this.interfere(DISPOSED);
+      // A game that replaces its director copies the bypass to the new one before the loan has ended.
+      this.#restoreBypass();
+    };
+    this.add(director.frame$.subscribe({ complete }));
     if (signal)
       this.add(fromEvent(signal, 'abort').subscribe(() => queueMicrotask(() => this.#endEarly(signal.reason))));
+  }
+
+  #restoreBypass(): void {
+    if (this.director.bypass === this.#bypass) this.director.bypass = this.#bypass = this.#before.bypass;
   }
 
   #endEarly(reason: unknown): void {

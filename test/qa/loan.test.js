@@ -16,14 +16,14 @@ const microtasks = async () => {
 afterEach(() => vi.useRealTimers());
 
 /** One play under all the checks of an A/B. `job.result` is 'played', or the reason why it ended. */
-async function borrowed(play, { reset, signal, watch } = {}) {
+async function borrowed(play, { reset, signal, watch, earlier, bypass = false } = {}) {
   const job = { settings: { first: undefined, scripted: new Set() } };
   borrow(tapOf(play.director), signal, async (loan) => {
     watchPage(loan, undefined);
     watch?.(loan);
-    await loan.prepare(reset, false);
+    await loan.prepare(reset, bypass);
     loan.command(() => play.director.seek(0));
-    loan.add(watchSettings(loan, job.settings));
+    loan.add(watchSettings(loan, job.settings, earlier));
     loan.add(watchPicture(loan, []));
     await loan.playThrough(NEVER);
   }).then(
@@ -174,6 +174,81 @@ test('a slow motion that a cue starts is part of the cinematic, if both plays ha
   const slowed = await settingsOf(true);
   expect(mismatchOf(slowed, await settingsOf(true))).toBeUndefined();
   expect(mismatchOf(slowed, await settingsOf(false))).toBe('the speed was not the same in both plays');
+});
+
+test('a time scale that a cue sets in the first frame, and a timer ends in the next play, is no interference', async () => {
+  const play = rig({ duration: 2, tracks: [cueTrack(0)] });
+  const leases = [];
+  play.director.cue$.subscribe(() => leases.push(play.director.timeScale.lease(0.5)));
+  const first = await borrowed(play);
+  play.finish();
+  await microtasks();
+  const second = await borrowed(play, { earlier: first.settings });
+  leases[0].release();
+  play.finish();
+  await microtasks();
+  expect([first.result, second.result]).toEqual(['played', 'played']);
+  expect(mismatchOf(first.settings, second.settings)).toBeUndefined();
+});
+
+describe('a pause that a cue asks for', () => {
+  const pausedByCue = async () => {
+    const play = rig(FIELDS);
+    play.director.cue$.subscribe(() => play.director.pause());
+    const job = await borrowed(play);
+    play.run(1);
+    await microtasks();
+    expect([job.result, play.director.state]).toEqual([undefined, 'paused']);
+    return { play, job };
+  };
+
+  test.each(['resume', 'play'])('is part of the cinematic, and %s() ends it', async (command) => {
+    const { play, job } = await pausedByCue();
+    void play.director[command]();
+    play.finish();
+    await microtasks();
+    expect(job.result).toBe('played');
+  });
+
+  test('does not excuse a later pause', async () => {
+    const { play, job } = await pausedByCue();
+    play.director.resume();
+    Director.prototype.pause.call(play.director);
+    play.step();
+    await microtasks();
+    expect(job.result).toBe('the cinematic was paused');
+  });
+});
+
+test('a seek by a cue ends the job with a reason that names the cue', async () => {
+  const play = rig(FIELDS);
+  play.director.cue$.subscribe(() => play.director.seek(3));
+  const job = await borrowed(play);
+  play.run(1);
+  await microtasks();
+  expect(job.result).toBe('a handler of the cue "a" moved the cinematic');
+});
+
+test.each([true, false])("a director that is disposed of has the game's bypass of %s back at once", async (bypass) => {
+  const play = rig(FIELDS);
+  play.director.bypass = bypass;
+  await borrowed(play, { bypass: !bypass });
+  play.director.dispose();
+  expect(play.director.bypass).toBe(bypass);
+  await microtasks();
+  expect(play.director.bypass).toBe(bypass);
+});
+
+test('a play that the game takes over from an export stops at the waits that are still ahead', async () => {
+  const play = rig({ duration: 4, tracks: [waitTrack({ name: 'passed', at: 0.5 }, { name: 'ahead', at: 2 })] });
+  const { director } = play;
+  const watch = (loan) => (loan.useClock(undefined), loan.skipWaits());
+  await borrowed(play, { watch });
+  play.run(1);
+  director.pause();
+  await microtasks();
+  void director.play();
+  expect(play.run(2)).toMatchObject({ state: 'waiting', storyTime: 2 });
 });
 
 describe('a job that cannot move ends with a reason', () => {

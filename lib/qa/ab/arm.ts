@@ -33,19 +33,20 @@ export function startArm(tap: Tap, options: CaptureOptions): Promise<Recording> 
 
 /**
  * Plays a borrowed director through once under some stalls. Waits are released for it. After an interference it gives
- * what had been captured by then, and rejects if that is nothing.
+ * what had been captured by then, and rejects if that is nothing. `earlier` is the play before, if there was one.
  */
 export async function playArm(
   loan: Loan,
   name: ArmName,
   stalls: readonly InjectedStall[],
   options: CaptureOptions & PlaythroughOptions,
+  earlier: Arm | undefined,
 ): Promise<Arm> {
   const { tap, director } = loan;
   const settings: PlaySettings = { first: undefined, scripted: new Set() };
   await loan.prepare(options.reset, name === 'bypass');
   const starting = startArm(tap, options);
-  const duringPlay = watchSettings(loan, settings);
+  const duringPlay = watchSettings(loan, settings, earlier?.settings);
   let recorder: TraceRecorder | undefined;
   try {
     const recording = await loan.wait(starting);

@@ -119,7 +119,7 @@ async function playBoth(loan: Loan, stalls: readonly InjectedStall[], options: A
     const loading = mixerOf(director)?.preload(director.timeline, { signal: loan.signal, onProgress });
     await loan.waitForSound(Promise.resolve(loading));
     for (play of ARM_NAMES) {
-      arms[play] = await playArm(loan, play, stalls, options);
+      arms[play] = await playArm(loan, play, stalls, options, arms.sync);
       if (loan.interference) throw loan.interference;
     }
     play = null;

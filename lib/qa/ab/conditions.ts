@@ -12,7 +12,7 @@ type Values = Readonly<Record<Setting, number>>;
 
 /** The settings under which one play ran. */
 export interface PlaySettings {
-  /** Their values in its first frame. */
+  /** Their values before its first frame. */
   first: Values | undefined;
   /** Those that the game's handlers of cues and frames changed, which is part of the cinematic. */
   readonly scripted: Set<Setting>;
@@ -65,15 +65,17 @@ export function watchOwnStalls(loan: Loan): void {
   loan.add(frames);
 }
 
-/** Fills in `settings` during one play, and ends the loan if one is changed from outside the cinematic. */
-export function watchSettings(loan: Loan, settings: PlaySettings): Subscription {
+/**
+ * Fills in `settings` during one play, and ends the loan if one is changed from outside the cinematic. `earlier` has
+ * the settings of the play before.
+ */
+export function watchSettings(loan: Loan, settings: PlaySettings, earlier?: PlaySettings): Subscription {
   const { tap, director } = loan;
   let speed = 1;
-  /** The dilation that the director's own lease of the time scale stands for. */
-  let dilation = 1;
   const read = (): Values => ({
     speed,
-    'time scale': director.timeScale.value * dilation,
+    // The director's own lease of the time scale is left out.
+    'time scale': director.timeScale.value * (director.workings.run?.dilation ?? 1),
     'audio offset': director.options.audio?.audioOffset ?? 0,
   });
   let last = read();
@@ -85,17 +87,13 @@ export function watchSettings(loan: Loan, settings: PlaySettings): Subscription 
 
   const subscription = tap.commanded$.subscribe((call) => call.name === 'setDilation' && (speed = 1 / call.value));
   const beforeUpdate = (): void => {
-    // A slow motion that a cue has started may be ended by a timer.
-    const changed = changes().find((setting) => !settings.scripted.has(setting));
+    // A slow motion that a cue has started may be ended by a timer, even during the next play.
+    const changed = changes().find((setting) => !settings.scripted.has(setting) && !earlier?.scripted.has(setting));
     if (changed) loan.interfere(`the ${changed} was changed`);
+    if (director.workings.run) settings.first ??= last;
   };
   const afterUpdate = (): void => {
-    const { run, playhead } = director.workings;
-    dilation = run ? director.timeline.map.toDilation(playhead.shown).value * run.follower.liveDilation : 1;
-    const changed = changes();
-    if (!run) return;
-    if (settings.first) for (const setting of changed) settings.scripted.add(setting);
-    settings.first ??= last;
+    for (const setting of changes()) if (settings.first) settings.scripted.add(setting);
   };
   subscription.add(tap.updating$.subscribe(beforeUpdate));
   subscription.add(tap.updated$.subscribe(afterUpdate));
@@ -104,9 +102,10 @@ export function watchSettings(loan: Loan, settings: PlaySettings): Subscription 
 
 /** Why two plays cannot be compared, if their settings differed. */
 export function mismatchOf(a: PlaySettings, b: PlaySettings): string | undefined {
-  const setting =
-    (a.first && b.first && differences(a.first, b.first)[0]) ??
-    SETTINGS.find((name) => a.scripted.has(name) !== b.scripted.has(name));
+  const atStart = a.first && b.first ? differences(a.first, b.first) : [];
+  const setting = SETTINGS.find((name) =>
+    a.scripted.has(name) ? !b.scripted.has(name) : b.scripted.has(name) || atStart.includes(name),
+  );
   return setting && `the ${setting} was not the same in both plays`;
 }
 

@@ -49,9 +49,11 @@ function mirrorDestination(sink: AudioNode, direct: readonly AudioNode[]): () =>
   const { destination } = sink.context;
   /** Weak, since a game makes a node for each footstep. */
   const mirrored: WeakRef<AudioNode>[] = [];
+  /** A test takes a node off the speakers for a moment, so no node that is mirrored is tested again. */
   const tested = new WeakSet<AudioNode>([sink]);
   const mirror = (node: AudioNode, output = 0): void => {
     node.connect(sink, output);
+    tested.add(node);
     mirrored.push(new WeakRef(node));
   };
   const watcher = {

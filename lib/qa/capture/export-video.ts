@@ -132,7 +132,7 @@ async function shoot(
   });
   loan.add(director.subtitles$.subscribe((shown) => (lines = shown)));
   // The soundtrack has no waits in it.
-  loan.add(director.play$.subscribe(() => timeline.waits.forEach(({ name }) => director.release(name))));
+  loan.skipWaits();
   loan.add(tap.updated$.subscribe(() => (isDrawing = true)));
   const lost$ = merge(fromEvent(slate.source, 'webglcontextlost'), fromEvent(slate.source, 'contextlost'));
   loan.add(lost$.subscribe(() => loan.interfere('the canvas lost its graphics context')));
