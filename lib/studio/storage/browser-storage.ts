@@ -57,6 +57,28 @@ export async function writeUnsent(id: string, page: string, unsent: Unsent | und
   });
 }
 
+/** A browser may drop a transaction that a page starts as it unloads, so that page also writes to `localStorage`. */
+export function writeLastUnsent(id: string, page: string, unsent: Unsent | undefined): void {
+  const key = `twopop-${unsentKey(id, page)}`;
+  try {
+    if (unsent) localStorage.setItem(key, JSON.stringify(unsent));
+    else localStorage.removeItem(key);
+  } catch {
+    // The document is too large for it, or the browser allows none. The transaction remains.
+  }
+}
+
+/** What {@link writeLastUnsent} has stored, by page. */
+export function readLastUnsent(id: string): [page: string, unsent: unknown][] {
+  const prefix = `twopop-${unsentKey(id, '')}`;
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+    return keys.map((key) => [key.slice(prefix.length), JSON.parse(localStorage.getItem(key)!)]);
+  } catch {
+    return [];
+  }
+}
+
 export async function readDropped(id: string): Promise<Dropped | undefined> {
   return get<Dropped>(droppedKey(id), openShelf());
 }

@@ -1,5 +1,13 @@
 import * as v from 'valibot';
-import { readDraft, readUnsent, replaceDraft, unsentPages, writeUnsent } from './browser-storage.js';
+import {
+  readDraft,
+  readLastUnsent,
+  writeLastUnsent,
+  readUnsent,
+  replaceDraft,
+  unsentPages,
+  writeUnsent,
+} from './browser-storage.js';
 import { newId } from './revision.js';
 import { type Unsent, unsentSchema } from './unsent.js';
 
@@ -39,12 +47,18 @@ export function joinBrowser(id: string): Browser {
     const pages = held.flatMap(({ name = '' }) => (name.startsWith(prefix) ? name.slice(prefix.length) : []));
     return pages.filter((other) => other !== page);
   };
+  let hasLeft = false;
+  let ownUnsent: Unsent | undefined;
   return {
     page,
     // A page stores nothing before it has read the draft, so no other page can take its work for abandoned.
     readDraft: () => isLocked.then(() => readDraft(id)),
     replaceDraft: (old, draft) => replaceDraft(id, old, draft),
-    writeUnsent: (owner, unsent) => writeUnsent(id, owner, unsent),
+    writeUnsent(owner, unsent) {
+      if (owner === page) ownUnsent = unsent;
+      if (hasLeft || !unsent) writeLastUnsent(id, owner, unsent);
+      return writeUnsent(id, owner, unsent);
+    },
     async readAbandoned() {
       const owners = (await unsentPages(id)).filter((owner) => owner !== page);
       const open = owners.length > 0 ? await otherPages() : [];
@@ -53,12 +67,18 @@ export function joinBrowser(id: string): Browser {
         const unsent = await readUnsent(id, owner);
         if (v.is(unsentSchema, unsent)) abandoned.set(owner, unsent);
       }
+      for (const [owner, unsent] of readLastUnsent(id))
+        if (owner !== page && v.is(unsentSchema, unsent)) abandoned.set(owner, unsent);
       return abandoned;
     },
     hasOtherPages: async () => (await otherPages()).length > 0,
     announce: () => channel.postMessage(null),
     listen: (listener) => channel.addEventListener('message', listener),
-    leave: () => release(),
+    leave() {
+      hasLeft = true;
+      writeLastUnsent(id, page, ownUnsent);
+      release();
+    },
     close() {
       channel.close();
       release();
