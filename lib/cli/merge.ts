@@ -1,3 +1,4 @@
+import { withMarkersOnFrames } from '../formats/markers/on-frames.js';
 import { adaptImport, type AdaptOptions, withoutFileLengths } from '../formats/merge/adapt.js';
 import { findTwin, namesInTracks, withLineIds } from '../formats/merge/line-ids.js';
 import { mergeDocument } from '../formats/merge/merge-document.js';
@@ -46,7 +47,8 @@ export function mergeInto(
     if (time === 'running' && unmeasured.length > 0) return before.refusal('changed');
 
     const storyTime = (runningTime: number): number => timeline.storyTime(runningTime);
-    const moved = adaptImport(imported, { ...flags, ...(time === 'running' && { storyTime }) }, remarks);
+    const onFrames = withMarkersOnFrames(imported, timeline.fps);
+    const moved = adaptImport(onFrames, { ...flags, ...(time === 'running' && { storyTime }) }, remarks);
     // A translation adds no lines, and an id that was made up for a subtitle must not match it to a line.
     const isTranslation = language !== undefined && timeline.lines.length > 0;
     const adapted = isTranslation ? moved : withIdsBeside(before.document!, moved);

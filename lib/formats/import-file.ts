@@ -5,6 +5,7 @@ import { looksLikeAudio } from './audio/file-kind.js';
 import { inFile } from './format-error.js';
 import { checkImportOptions, type ImportFormat, type ImportOptions } from './import-options.js';
 import type { Reading } from './importer.js';
+import { withMarkersOnFrames } from './markers/on-frames.js';
 import { type Remark, Remarks } from './remarks.js';
 
 /** Enough of the start of a file to tell audio from text. */
@@ -39,6 +40,11 @@ export async function importFile(bytes: Uint8Array | ArrayBuffer, options: Impor
 /** The same for a file that need not be in memory. */
 export async function importFrom(file: ByteFile, options: ImportOptions, remarks: Remarks): Promise<Reading> {
   checkImportOptions(options);
+  const { format, document } = await read(file, options, remarks);
+  return { format, document: withMarkersOnFrames(document, options.fps) };
+}
+
+async function read(file: ByteFile, options: ImportOptions, remarks: Remarks): Promise<Reading> {
   const { format } = options;
   const head = (): Promise<Uint8Array> => file.read(0, Math.min(file.size, HEAD_BYTES));
   if (format === 'audio' || (format === undefined && looksLikeAudio(await head()))) {

@@ -1,3 +1,4 @@
+import { exactNumber } from '../time/exact-time.js';
 import { LONGEST_SECONDS, MOST_IMPORTED_ITEMS } from '../timeline/limits.js';
 import type { CinematicDocument } from '../timeline/schema.js';
 import { FormatError } from './format-error.js';
@@ -31,7 +32,10 @@ export function trackNameOf({ name = '' }: ImportOptions): string | undefined {
   return baseNameOf(name).replace(/\.[^.]*$/, '') || undefined;
 }
 
-/** To the microsecond, which is finer than a sample at any rate, and drops the noise of subtraction. */
+/**
+ * To the microsecond, which is finer than a sample at any rate. It is for messages and for places in a sound. A time
+ * that may be on a frame needs `exactNumber`, because one that is rounded up is reached a frame late.
+ */
 export function tidy(seconds: number): number {
   return Math.round(seconds * 1e6) / 1e6;
 }
@@ -51,6 +55,6 @@ export function toExtent(start: number, end: number, line: number, remarks: Rema
   }
   if (start < 0) remarks.add('A start before 0 is moved to 0.', line);
   if (end < start) remarks.add('Something ends before it starts, and is kept with no length.', line);
-  const at = tidy(Math.max(0, start));
-  return { at, duration: tidy(Math.max(0, end - at)) };
+  const at = exactNumber(Math.max(0, start));
+  return { at, duration: exactNumber(Math.max(0, end - at)) };
 }

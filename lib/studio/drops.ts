@@ -156,14 +156,15 @@ async function readText(file: File, { session, place, language }: Drop): Promise
 
 async function readSound(file: File, store: (file: File) => Promise<string>, drop: Drop): Promise<Reading> {
   const { place, language } = drop;
-  const { saving, recordings, address, hasLoader } = drop.session;
+  const { editor, saving, recordings, address, hasLoader } = drop.session;
   const { name } = file;
   const isWav = /^R(IF[FX]|F64)|^BW64/.test(await file.slice(0, 4).text());
   const { importFrom } = await import('../formats/import-file.js');
   const found = new Remarks();
+  const { fps } = editor.edition.peek().timeline;
   // Only a WAV file has markers.
   const imported = isWav
-    ? await importFrom({ size: file.size, read: (from, to) => bytesOf(file, from, to) }, { name }, found)
+    ? await importFrom({ size: file.size, read: (from, to) => bytesOf(file, from, to) }, { name, fps }, found)
     : undefined;
   const markers = recordsAt(imported?.document, ['tracks']).filter(({ type }) => type === 'marker');
   const flaws = await recordings.inspect(file);

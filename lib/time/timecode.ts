@@ -23,7 +23,7 @@ export function frameRate(fps: number): FrameRate {
 }
 
 /** When a frame starts. */
-function frameToSeconds(frame: number, rate: FrameRate): number {
+export function secondsOfFrames(frame: number, rate: FrameRate): number {
   return (frame * rate.seconds) / rate.frames;
 }
 
@@ -38,7 +38,7 @@ export function parseTime(text: string, rate: FrameRate | undefined): ParsedTime
   const timecode = TIMECODE.exec(text.trim());
   if (!frames && !timecode) return { fix: `Write a time as ${TIME_FORMS}.` };
   if (!rate) return { fix: 'Frames need a frame rate: add "fps" to the document.' };
-  return timecode ? parseTimecode(timecode, rate) : { seconds: frameToSeconds(Number(frames![1]), rate) };
+  return timecode ? parseTimecode(timecode, rate) : { seconds: secondsOfFrames(Number(frames![1]), rate) };
 }
 
 function parseTimecode([, hh, mm, ss, separator, ff]: RegExpExecArray, rate: FrameRate): ParsedTime {
@@ -61,7 +61,7 @@ function parseTimecode([, hh, mm, ss, separator, ff]: RegExpExecArray, rate: Fra
     }
     count -= skipped * (minutes - Math.floor(minutes / 10));
   }
-  return { seconds: frameToSeconds(count, rate) };
+  return { seconds: secondsOfFrames(count, rate) };
 }
 
 /** The SMPTE label of the frame that a time falls in; drop-frame at 29.97 and 59.94, so that it stays on the clock. */

@@ -1,4 +1,5 @@
 import { decodeWith } from '../../files/decode-text.js';
+import { exactNumber } from '../../time/exact-time.js';
 import { tidy } from '../importer.js';
 import type { Remarks } from '../remarks.js';
 import { requireDecoder } from '../text/encodings.js';
@@ -42,8 +43,8 @@ export function toMarkers(
       remarks.add(`The marker "${name}" ${start > length ? 'is' : 'ends'} past the end of the sound. It is kept.`);
     markers.push({
       name,
-      at: tidy((offset + start) / sampleRate),
-      ...(end > start && { duration: tidy((end - start) / sampleRate) }),
+      at: exactNumber((offset + start) / sampleRate),
+      ...(end > start && { duration: exactNumber((end - start) / sampleRate) }),
     });
   };
   const nameOf = (id: number, fallback: string): string => {

@@ -1,3 +1,4 @@
+import { exactNumber } from '../../time/exact-time.js';
 import { LONGEST_SECONDS } from '../../timeline/limits.js';
 import type { CinematicDocument } from '../../timeline/schema.js';
 import { FormatError } from '../format-error.js';
@@ -112,13 +113,13 @@ function toStoryTime(track: Track, storyTime: (runningTime: number) => number): 
     throw new FormatError('Only subtitles and lists of markers can be in running time. Leave out the option "time".');
   }
   const items = itemsOf(track).map((item) => {
-    const at = tidy(storyTime(item.at));
-    const end = tidy(storyTime(endOf(item)));
+    const at = exactNumber(storyTime(item.at));
+    const end = exactNumber(storyTime(endOf(item)));
     return {
       ...item,
       at,
       ...(item.to !== undefined && { to: end }),
-      ...(item.duration !== undefined && { duration: tidy(end - at) }),
+      ...(item.duration !== undefined && { duration: exactNumber(end - at) }),
     };
   });
   return { ...track, [LISTS[track.type]!]: items };
@@ -129,14 +130,13 @@ export function canBeInRunningTime({ type }: Track): boolean {
   return type === 'marker' || type === 'cue' || type === 'dialogue';
 }
 
-/** Never -0, which rounding can leave. */
 function move(time: number, seconds: number): number {
-  return Math.max(0, tidy(time + seconds));
+  return Math.max(0, exactNumber(time + seconds));
 }
 
 function toCues({ name, markers }: Extract<Track, { type: 'marker' }>, remarks: Remarks): Track {
   const cues = (markers as (Timed & { name: string })[]).map((marker) => {
-    const duration = tidy(endOf(marker) - marker.at);
+    const duration = exactNumber(endOf(marker) - marker.at);
     if (duration > 0) remarks.add('A range becomes a cue at its start, with its length as "duration" in its "data".');
     return { at: marker.at, name: marker.name, ...(duration > 0 && { data: { duration } }) };
   });

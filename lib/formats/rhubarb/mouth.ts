@@ -1,10 +1,11 @@
+import { exactNumber } from '../../time/exact-time.js';
 import { LONGEST_SECONDS } from '../../timeline/limits.js';
 import { FORBIDDEN_STEP } from '../../timeline/property-track.js';
 import type { CinematicDocument } from '../../timeline/schema.js';
 import { arePollyVisemes } from '../../timeline/viseme-sets.js';
 import { FormatError } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
-import { baseNameOf, tidy, trackNameOf } from '../importer.js';
+import { baseNameOf, trackNameOf } from '../importer.js';
 import { mention, mentionAll } from '../mention.js';
 import type { Remarks } from '../remarks.js';
 
@@ -75,10 +76,10 @@ function keysOf(cues: readonly MouthCue[], remarks: Remarks): { at: number; vise
   const shapes = cues.map(({ shape }) => shape);
   const keepsCase = !shapes.every((shape) => SHAPE.test(shape)) && arePollyVisemes(shapes);
   return sorted.flatMap(({ start, end, shape }, index) => {
-    const key = { at: tidy(start), viseme: SHAPE.test(shape) && !keepsCase ? shape.toUpperCase() : shape };
+    const key = { at: exactNumber(start), viseme: SHAPE.test(shape) && !keepsCase ? shape.toUpperCase() : shape };
     const next = sorted[index + 1]?.start ?? Infinity;
     if (end === undefined) return key;
     if (end > next + SHORTEST_GAP) remarks.add('A shape that overlaps the next ends where that starts.');
-    return end < next - SHORTEST_GAP ? [key, { at: tidy(end), viseme: AT_REST }] : key;
+    return end < next - SHORTEST_GAP ? [key, { at: exactNumber(end), viseme: AT_REST }] : key;
   });
 }

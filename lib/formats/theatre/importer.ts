@@ -8,6 +8,7 @@ import { type Keyframe, type Keyframes, readKeyframes } from './keyframes.js';
 import { type Channel, clamp, KeyMaker, type Value } from './keys.js';
 import { markerTracksOf } from './markers.js';
 import { Notes } from './notes.js';
+import { withJumpsOnFrames } from './on-frames.js';
 import { checkTrackCount, propsOf } from './props.js';
 import { chooseSheet, fieldAt, isProjectState } from './sheets.js';
 
@@ -40,12 +41,12 @@ export const theatreImporter: Importer<unknown> = {
     const maker = new KeyMaker(duration, notes);
     const tracks = channels.map((channel): Track => {
       const { target } = channel;
-      const keys = maker.keysOf(channel);
+      const keys = maker.keysOf(withJumpsOnFrames(channel, fps));
       if (keys.at(-1)!.at > duration) notes.add('late', target);
       return { type: 'property', target, ...(isHexColor(keys[0]!.value) && { valueType: 'string' }), keys };
     });
 
-    tracks.push(...markerTracksOf(sheet, remarks));
+    tracks.push(...markerTracksOf(sheet, fps, remarks));
     checkTrackCount(tracks.length);
     notes.report(remarks);
     remarks.add(

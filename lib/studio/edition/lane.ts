@@ -1,3 +1,4 @@
+import { exactNumber } from '../../time/exact-time.js';
 import { type AudioTrack, isInRealTime } from '../../timeline/audio-track.js';
 import { isRelative } from '../../timeline/compilation.js';
 import type { Dialogue } from '../../timeline/dialogue-track.js';
@@ -8,7 +9,6 @@ import { BUILT_IN_TRACKS } from '../../timeline/schema.js';
 import { type Fields, idOf, listAt, revise, valueAt } from '../text/fields.js';
 import type { Edition } from './edition.js';
 import { type Shape, trackShape } from './schemas.js';
-import { exactNumber } from './time-forms.js';
 
 /** Where a part of an audio file lies. Its times are on its lane's clock. */
 export interface Sounding {

@@ -1,33 +1,16 @@
 /** The ways to write a time: seconds, frames and timecode. Each reads back as the same instant. */
-import { EPSILON } from '../../time/epsilon.js';
-import { formatTimecode, type FrameRate, parseTime } from '../../time/timecode.js';
-
-/** In seconds. A written time differs from the time meant by less than this, so a sum of several stays within EPSILON. */
-export const EXACT = EPSILON / 10;
-
-export function secondsOfFrames(frames: number, rate: FrameRate): number {
-  return (frames * rate.seconds) / rate.frames;
-}
-
-export function framesOfSeconds(seconds: number, rate: FrameRate): number {
-  return (seconds * rate.frames) / rate.seconds;
-}
+import { EXACT, exactNumber, framesOfSeconds, nearestFrame } from '../../time/exact-time.js';
+import { formatTimecode, type FrameRate, parseTime, secondsOfFrames } from '../../time/timecode.js';
 
 export function isOnFrame(seconds: number, rate: FrameRate): boolean {
-  return Math.abs(seconds - secondsOfFrames(Math.round(framesOfSeconds(seconds, rate)), rate)) < EXACT;
+  return Math.abs(seconds - nearestFrame(seconds, rate)) < EXACT;
 }
 
 export function isWholeMilliseconds(seconds: number): boolean {
   return Math.abs(seconds - Math.round(seconds * 1000) / 1000) < EXACT;
 }
 
-/** A number with the errors of floating-point sums removed. It has six decimals at most if those are exact, else twelve. */
-export function exactNumber(value: number): number {
-  const short = Number(value.toFixed(6));
-  return (Math.abs(short - value) < EXACT ? short : Number(value.toFixed(12))) || 0;
-}
-
-/** The same as text. It has no exponent, because the text of a time cannot have one. */
+/** An `exactNumber` as text. It has no exponent, because the text of a time cannot have one. */
 export function decimalText(value: number): string {
   const exact = exactNumber(value);
   return String(exact).includes('e') ? exact.toFixed(12) : String(exact);

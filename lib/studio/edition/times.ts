@@ -1,20 +1,11 @@
-import { type FrameRate, frameRate, isAbsolute } from '../../time/timecode.js';
+import { EXACT, exactNumber, framesOfSeconds, nearestFrame, snapToFrame } from '../../time/exact-time.js';
+import { type FrameRate, frameRate, isAbsolute, secondsOfFrames } from '../../time/timecode.js';
 import { isRelative } from '../../timeline/compilation.js';
 import { isRecord } from '../../timeline/fields.js';
 import type { LanguageChoice } from '../../timeline/languages.js';
 import { NamedTimes } from '../../timeline/named-times.js';
 import type { Timeline } from '../../timeline/timeline.js';
-import {
-  decimalText,
-  EXACT,
-  exactNumber,
-  framesOfSeconds,
-  framesText,
-  isOnFrame,
-  isWholeMilliseconds,
-  secondsOfFrames,
-  textLike,
-} from './time-forms.js';
+import { decimalText, framesText, isOnFrame, isWholeMilliseconds, textLike } from './time-forms.js';
 
 /** What the ruler and the arrow keys count in, for a document with no "fps". */
 const ASSUMED_FPS = 60;
@@ -36,7 +27,7 @@ export class FrameGrid {
 
   /** The start of the nearest frame. */
   onFrame(seconds: number): number {
-    return secondsOfFrames(Math.round(framesOfSeconds(seconds, this.rate)), this.rate);
+    return nearestFrame(seconds, this.rate);
   }
 
   /** The number of the frame that a time falls in. */
@@ -56,8 +47,7 @@ export class FrameGrid {
 
   /** The start of a frame, for a time that misses it only by rounding, as 4.166667 does. Any other time is unchanged. */
   withoutRounding(seconds: number): number {
-    const nearest = this.onFrame(seconds);
-    return Math.abs(nearest - seconds) < ROUNDING ? nearest : seconds;
+    return snapToFrame(seconds, this.rate, ROUNDING);
   }
 }
 

@@ -1,11 +1,12 @@
 /** A change of the document's "fps". Every time and length stays the same number of seconds. */
 import { is } from 'valibot';
+import { exactNumber } from '../../time/exact-time.js';
 import { frameRate, isAbsolute } from '../../time/timecode.js';
 import { isRecord } from '../../timeline/fields.js';
 import { BUILT_IN_TRACKS, headFields } from '../../timeline/schema.js';
 import type { Edition } from '../edition/edition.js';
 import { ANY_SHAPE, type Shape, trackShape } from '../edition/schemas.js';
-import { decimalText, exactNumber, textLike } from '../edition/time-forms.js';
+import { decimalText, textLike } from '../edition/time-forms.js';
 import type { Times } from '../edition/times.js';
 import { type Fields, revise } from '../text/fields.js';
 

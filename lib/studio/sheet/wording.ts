@@ -1,11 +1,11 @@
 /** How times and items are put into words, on the sheet and for screen readers. */
+import { framesOfSeconds } from '../../time/exact-time.js';
 import { speedText } from '../../time/speed-text.js';
 import { formatTimecode } from '../../time/timecode.js';
 import { isRelative } from '../../timeline/compilation.js';
 import { anglesOfQuaternion, degreesPerUnit } from '../angles.js';
 import type { Edition } from '../edition/edition.js';
 import { idsOf, type Item, textIn } from '../edition/lane.js';
-import { framesOfSeconds } from '../edition/time-forms.js';
 import type { Times } from '../edition/times.js';
 import { speedOf } from '../edits/dilation.js';
 import { isKeyOrCut } from '../edits/items.js';

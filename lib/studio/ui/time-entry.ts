@@ -2,17 +2,12 @@
  * Times as they are typed and shown, in the clock and in the inspector alike. A bare number is in the unit of the
  * ruler: seconds if that shows seconds, and otherwise frames.
  */
-import { isAbsolute, parseTime } from '../../time/timecode.js';
+import { exactNumber, framesOfSeconds } from '../../time/exact-time.js';
+import { isAbsolute, parseTime, secondsOfFrames } from '../../time/timecode.js';
 import { isRelative } from '../../timeline/compilation.js';
 import { isRecord } from '../../timeline/fields.js';
 import type { Shape } from '../edition/schemas.js';
-import {
-  exactNumber,
-  framesOfSeconds,
-  isOnFrame,
-  isWholeMilliseconds,
-  secondsOfFrames,
-} from '../edition/time-forms.js';
+import { isOnFrame, isWholeMilliseconds } from '../edition/time-forms.js';
 import type { Times } from '../edition/times.js';
 import type { Unit } from '../sheet/view.js';
 import { timeText } from '../sheet/wording.js';
