@@ -5,7 +5,17 @@ import { type Item, type Lane, textIn } from '../edition/lane.js';
 import { ANY_SHAPE, exampleOf, type Shape, trackShape } from '../edition/schemas.js';
 import { type Fields, listAt, recordsAt, revise, reviseAt } from '../text/fields.js';
 import { addKeyOnCurve } from './dilation.js';
-import { addItems, addTracks, type Change, isKeyOrCut, itemsAt, namesIn, Refusal, unusedName } from './items.js';
+import {
+  addItems,
+  addTracks,
+  type Change,
+  isKeyOrCut,
+  itemsAt,
+  keysUnder,
+  namesIn,
+  Refusal,
+  unusedName,
+} from './items.js';
 import { keyedValue } from './keys.js';
 
 /** What the scene has to offer. */
@@ -65,7 +75,7 @@ export function itemInPlaceOfNew(lane: Lane, at: number): Item | undefined {
   const isNamed = ['cue', 'marker', 'wait'].includes(lane.type);
   const isInPlace = ({ value }: Item): boolean =>
     isNamed ? textIn(value.name).replace(/_\d+$/, '') === lane.type : !lane.isDilation || isKeyOrCut(lane, value);
-  return itemsAt(lane, at).filter(isInPlace).at(-1);
+  return itemsAt(lane, at).filter(isInPlace).at(-1) ?? keysUnder(lane, at).at(-1);
 }
 
 /** The current lane if that is of the type, else the first that is. */

@@ -5,7 +5,7 @@ import type { Item, Lane } from '../edition/lane.js';
 import { type Fields, idOf, listAt, reviseAt } from '../text/fields.js';
 
 /** In seconds: a key this close to a time is the one meant. */
-const SAME_TIME = 1e-4;
+export const SAME_TIME = 1e-4;
 
 /** What an edit comes to, and what is to be selected after it. */
 export interface Change {
@@ -52,18 +52,13 @@ export function reviseItems(document: Fields, revisions: readonly Revision[]): F
   }, document);
 }
 
-function isSameTime(a: number, b: number): boolean {
+export function isSameTime(a: number, b: number): boolean {
   return Math.abs(a - b) < SAME_TIME;
 }
 
 /** Whether an item is a key or a cut. Of two of those at one time, the second hides the first. */
 export function isKeyOrCut(lane: Lane, value: Fields): boolean {
   return lane.listName === 'keys' || lane.type === 'camera' || (lane.isDilation && 'at' in value);
-}
-
-/** The key or the cut that a lane has at a time. Of several, it is the last, which is in force from there on. */
-export function keyAt(lane: Lane, storyTime: number): Item | undefined {
-  return keysAt(lane, storyTime).at(-1);
 }
 
 /** The keys and cuts that stay in place, and that others would be moved onto. */

@@ -5,10 +5,10 @@ import type { PropertyTrack } from '../../timeline/property-track.js';
 import { Sampler } from '../../timeline/sampler.js';
 import { addedConflicts } from '../edition/conflicts.js';
 import type { Edition } from '../edition/edition.js';
-import type { Lane } from '../edition/lane.js';
+import type { Item, Lane } from '../edition/lane.js';
 import { roundValue } from '../properties.js';
 import { type Fields, revise } from '../text/fields.js';
-import { addItems, addTracks, type Change, keyAt, Refusal, reviseItems } from './items.js';
+import { addItems, addTracks, type Change, isSameTime, keysUnder, Refusal, reviseItems } from './items.js';
 import { planKeys, type TargetValue, writersOfTarget } from './plan-keys.js';
 
 export { roundValue };
@@ -19,16 +19,17 @@ interface CameraHolder {
 }
 
 /**
- * Keys each target at a time, in place of any key that it has there. Each value goes to the tracks that already write
+ * Keys each target at a time, in place of any key that is drawn there. Each value goes to the tracks that already write
  * it, and else to a new track. A key that would not show, or would cancel other keys or a clip, is refused.
  */
-export function setKeys(edition: Edition, at: number, values: readonly TargetValue[]): Change {
-  for (const [target] of values) checkAim(edition, at, target);
+export function setKeys(original: Edition, at: number, values: readonly TargetValue[]): Change {
+  for (const [target] of values) checkAim(original, at, target);
+  const edition = withNearKeysAt(original, at, values);
   let { document } = edition;
   const selects = values
     .flatMap((each) => planKeys(edition, at, each))
     .map(({ target, lane, value }): Fields => {
-      const item = lane && keyAt(lane, at);
+      const item = lane && keysInShotUnder(lane, at).at(-1);
       const key = item ? revise(item.value, { value }) : { at: edition.times.fresh(at), value };
       if (item) document = reviseItems(document, [{ item, value: key }]);
       else if (lane) document = addItems(document, lane, [[key, at]]);
@@ -37,6 +38,26 @@ export function setKeys(edition: Edition, at: number, values: readonly TargetVal
     });
   checkKeysShow(edition, edition.with(document), at, values);
   return { document, selects };
+}
+
+/**
+ * Moves the keys that some values are about to replace exactly onto their frame, if they lie a fraction of a frame from
+ * it. The frame then shows the new values. A key on a cut stays there, since it starts that shot.
+ */
+export function withNearKeysAt(edition: Edition, at: number, values: readonly TargetValue[]): Edition {
+  const lanes = new Set(values.flatMap((each) => planKeys(edition, at, each)).flatMap(({ lane }) => lane ?? []));
+  const cutTime = cutAt(edition, at)?.at ?? NaN;
+  const moves = [...lanes]
+    .flatMap((lane) => keysInShotUnder(lane, at))
+    .filter((item) => !isSameTime(item.at, at) && !isSameTime(item.at, cutTime))
+    .map((item) => ({ item, at, value: revise(item.value, { at: item.lane.write(item.value.at, at) }) }));
+  return edition.with(reviseItems(edition.document, moves));
+}
+
+/** The keys that are drawn at a time, unless a cut lies between them and that time. */
+function keysInShotUnder(lane: Lane, at: number): Item[] {
+  const shot = cutAt(lane.edition, at);
+  return keysUnder(lane, at).filter((key) => isSameTime(key.at, at) || cutAt(lane.edition, key.at) === shot);
 }
 
 /** Refuses keys on some targets at a time if the picture would not show them, or would lose something else. */

@@ -1,7 +1,7 @@
 /** Keys a camera in one shot, and leaves the other shots of the same camera as they are. */
 import { isSame, type Fields, revise, reviseAt } from '../text/fields.js';
 import type { Edition } from '../edition/edition.js';
-import { addTracks, type Change } from './items.js';
+import { addTracks, type Change, SAME_TIME } from './items.js';
 import { keyedValue } from './keys.js';
 import type { PlannedKey } from './plan-keys.js';
 
@@ -28,9 +28,6 @@ interface Key {
   readonly at: number;
   fields: Fields;
 }
-
-/** In seconds: keys this close are at one time. */
-const SAME_TIME = 1e-4;
 
 export function setShotKeys(edition: Edition, at: number, range: ShotRange, planned: readonly ShotKey[]): Change {
   let { document } = edition;

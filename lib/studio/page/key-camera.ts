@@ -7,7 +7,7 @@ import type { Timeline } from '../../timeline/timeline.js';
 import type { Edition } from '../edition/edition.js';
 import type { Item } from '../edition/lane.js';
 import { addItems, addTracks, type Change, Refusal, reviseItems } from '../edits/items.js';
-import { checkKeysShow, cutAt } from '../edits/keys.js';
+import { checkKeysShow, cutAt, withNearKeysAt } from '../edits/keys.js';
 import { planKeys, type TargetValue, writersOfTarget } from '../edits/plan-keys.js';
 import { type CutTime, setShotKeys, type ShotRange } from '../edits/shot-keys.js';
 import { editTime } from '../playhead.js';
@@ -169,11 +169,12 @@ class CameraKeyer {
       ...(zooms ? [[`${name}.zoom`, roundValue(zoom)] as const] : []),
     ];
     const values = valuesOf(local, framing.zoom);
-    const rest = valuesOf(object, present.zoom).flatMap((each) => planKeys(edition, at, each));
+    const aligned = withNearKeysAt(edition, at, values);
+    const rest = valuesOf(object, present.zoom).flatMap((each) => planKeys(aligned, at, each));
     const planned = values
-      .flatMap((each) => planKeys(edition, at, each))
+      .flatMap((each) => planKeys(aligned, at, each))
       .map((key, index) => ({ ...key, restValue: rest[index]!.value }));
-    const change = setShotKeys(edition, at, this.#rangeOf(edition, camera), planned);
+    const change = setShotKeys(aligned, at, this.#rangeOf(edition, camera), planned);
     checkKeysShow(edition, edition.with(change.document), at, values);
     return change;
   }
