@@ -7,6 +7,7 @@ import { WorkerStreamer } from '../audio/worker-streamer.js';
 import type { Director } from '../director/director.js';
 import type { Warning } from '../time/warning.js';
 import type { DocumentPath, Problem } from '../timeline/document-error.js';
+import { chosenLanguage } from './chosen-language.js';
 import { Compiler } from './edition/compiler.js';
 import type { Item } from './edition/lane.js';
 import { type Edit, Editor } from './editor.js';
@@ -104,7 +105,7 @@ export class Session {
     this.hasLoader = (mixerOf(director)?.loading ?? options).load !== undefined;
     this.address = (src) => (this.hasLoader ? undefined : store.addressOf(src)) ?? address(src);
     this.scene = signal(new Scene(director.options.bind));
-    this.language = signal(options.language);
+    this.language = chosenLanguage(store.id, options.language);
     const library = mixerOf(director)?.library ?? new Library(options, new WorkerStreamer(options));
     this.recordings = new Recordings(library, store.versionsOf);
     const compiler = new Compiler({

@@ -1,0 +1,24 @@
+import { type Signal, signal } from '@preact/signals';
+
+/**
+ * The language that the designer works in. A tab keeps it through a reload, because a take that is dropped after one
+ * would otherwise replace that of the default language. A page that is started in another language starts afresh.
+ */
+export function chosenLanguage(documentId: string, initial: string | undefined): Signal<string | undefined> {
+  const key = `twopop-language ${JSON.stringify([documentId, initial])}`;
+  const language = signal(inStorage((storage) => storage.getItem(key)) ?? initial);
+  language.subscribe((tag) =>
+    inStorage((storage) =>
+      tag === undefined || tag === initial ? storage.removeItem(key) : storage.setItem(key, tag),
+    ),
+  );
+  return language;
+}
+
+function inStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
+  try {
+    return use(window.sessionStorage);
+  } catch {
+    return undefined; // The browser allows no storage.
+  }
+}

@@ -1,0 +1,29 @@
+import { openSession, recordingOf } from './open-session.js';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { importFiles } from '../../lib/studio/drops.ts';
+
+const withLine = (line) => ({
+  language: 'en',
+  tracks: [{ type: 'dialogue', lines: [{ id: 'a', at: 1, text: 'Run!', ...line }] }],
+});
+const lineIn = ({ editor }) => editor.edition.value.lanes[1].items[0];
+const dropOnLine = (session, name, bytes = recordingOf(name)) =>
+  importFiles(session, [new File([bytes], name)], { at: 0, laneId: undefined, itemId: lineIn(session).id });
+
+test('a tab keeps its language through a reload, so the next take is still German', async () => {
+  const kept = new Map();
+  const sessionStorage = {
+    getItem: (key) => kept.get(key) ?? null,
+    setItem: (key, value) => kept.set(key, value),
+    removeItem: (key) => kept.delete(key),
+  };
+  vi.stubGlobal('window', { sessionStorage });
+  onTestFinished(() => vi.unstubAllGlobals());
+  const document = withLine({ audio: 'en-1.wav' });
+  (await openSession(document)).session.language.value = 'de';
+
+  const { session } = await openSession(document);
+  await dropOnLine(session, 'de-2.wav');
+  expect(lineIn(session).value.audio).toEqual({ en: 'en-1.wav', de: 'de-2.wav' });
+  expect((await openSession(document, undefined, { language: 'fr' })).session.language.value).toBe('fr');
+});
