@@ -1,6 +1,7 @@
 import { openSession, recordingOf } from './open-session.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { importFiles } from '../../lib/studio/drops.ts';
+import { labelOf } from '../../lib/studio/sheet/wording.ts';
 
 const withLine = (line) => ({
   language: 'en',
@@ -26,4 +27,22 @@ test('a tab keeps its language through a reload, so the next take is still Germa
   await dropOnLine(session, 'de-2.wav');
   expect(lineIn(session).value.audio).toEqual({ en: 'en-1.wav', de: 'de-2.wav' });
   expect((await openSession(document, undefined, { language: 'fr' })).session.language.value).toBe('fr');
+});
+
+test('a line that has only a German take says so in English, until it has an English one', async () => {
+  const { session } = await openSession(withLine({ duration: 3 }));
+  const labelIn = (language) => {
+    session.language.value = language;
+    session.editor.refresh();
+    return labelOf(lineIn(session), session.editor.edition.value);
+  };
+  expect(labelIn('de')).toBe('Run!');
+  await dropOnLine(session, 'de-2.wav');
+  expect(session.notices.list.value).toEqual([expect.stringContaining('"en" plays the "de" take')]);
+  expect(['de', 'de-AT', undefined].map(labelIn)).toEqual(['Run!', 'Run!', 'No "en" take: Run!']);
+  expect(session.problems.value.map(({ message }) => message)).toContainEqual(
+    expect.stringMatching(/no audio in "en"/),
+  );
+  await dropOnLine(session, 'en-1.wav');
+  expect(labelIn('en')).toBe('Run!');
 });

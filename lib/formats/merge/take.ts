@@ -68,7 +68,7 @@ export function planTake(document: Fields, line: Fields, take: Take): TakePlan {
 
   if (!isOriginal && !tags.some((tag) => isVarietyOf(original, tag) || isVarietyOf(tag, original)))
     remarks.push(
-      `The line has no recording in "${original}" yet. Until it has one, "${original}" plays another language's, and lasts as long.`,
+      `The line has no recording in "${original}" yet. Until it has one, "${original}" plays the "${tags[0] ?? language}" take, and lasts as long.`,
     );
   const keepsDefault = originalLanguageOf(document) !== undefined && isSameLanguage(tags[0] ?? language, original);
   const documentLanguage = document.language === undefined && !keepsDefault ? original : undefined;

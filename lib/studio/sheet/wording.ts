@@ -1,4 +1,5 @@
 /** How times and items are put into words, on the sheet and for screen readers. */
+import { isVarietyOf } from '../../formats/merge/languages.js';
 import { framesOfSeconds } from '../../time/exact-time.js';
 import { speedText } from '../../time/speed-text.js';
 import { formatTimecode } from '../../time/timecode.js';
@@ -40,7 +41,20 @@ export function replacedText(before: Edition, placed: readonly Item[]): string {
   return items.length === 0 ? '' : `, in place of ${items.length === 1 ? 'a ' : ''}${countOf(items)}`;
 }
 
-export function labelOf({ lane, value }: Item, { voice }: Edition): string {
+/** The text on an item. A line that plays another language's take says so first. */
+export function labelOf(item: Item, edition: Edition): string {
+  const missing = item.lane.type === 'dialogue' ? languageWithoutTake(item, edition) : undefined;
+  return (missing === undefined ? '' : `No "${missing}" take: `) + contentOf(item, edition);
+}
+
+/** The chosen language, if a line has takes only in others. */
+function languageWithoutTake({ value }: Item, { voice, compiler, document }: Edition): string | undefined {
+  const wanted = compiler.settings.options().language ?? textIn(document.language);
+  const { key } = voice.pick(value.audio);
+  return key !== undefined && wanted !== '' && !isVarietyOf(key, wanted.split(/[-_]/)[0]!) ? wanted : undefined;
+}
+
+function contentOf({ lane, value }: Item, { voice }: Edition): string {
   if (lane.isDilation) return speedText(speedOf(value));
   if (lane.type === 'camera') return typeof value.camera === 'string' ? value.camera : 'gameplay camera';
   const target = lane.type === 'property' ? textIn(lane.track!.target) : '';
