@@ -41,6 +41,8 @@ interface Import {
 }
 
 const HEAD_BYTES = 4096;
+/** A damaged file with such a name is refused as audio, and not as text of an unknown format. */
+const AUDIO_NAME = /\.(wav|flac|ogg|opus|mp3|m4a|aac)$/i;
 const NOTICE_KEY = 'import';
 
 /** All that can be read become one step of undo. They start together, so a recording stays with its subtitles. */
@@ -138,7 +140,8 @@ async function read({ file, stored }: Import, drop: Drop): Promise<Reading> {
     });
     return { edit, remarks: [] };
   }
-  return looksLikeAudio(await bytesOf(file, 0, HEAD_BYTES)) ? readSound(file, store, drop) : readText(file, drop);
+  const isAudio = AUDIO_NAME.test(file.name) || looksLikeAudio(await bytesOf(file, 0, HEAD_BYTES));
+  return isAudio ? readSound(file, store, drop) : readText(file, drop);
 }
 
 async function readText(file: File, { session, place, language }: Drop): Promise<Reading> {

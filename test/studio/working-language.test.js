@@ -46,3 +46,11 @@ test('a line that has only a German take says so in English, until it has an Eng
   await dropOnLine(session, 'en-1.wav');
   expect(labelIn('en')).toBe('Run!');
 });
+
+test('a damaged take is refused as audio, and the line stays as it is', async () => {
+  const { session, text } = await openSession(withLine({ duration: 3 }));
+  const before = text();
+  await dropOnLine(session, 'bad.wav', 'This is no recording.');
+  expect(session.notices.list.value).toEqual([expect.stringMatching(/bad\.wav.*(audio|decode)/)]);
+  expect(text()).toBe(before);
+});
