@@ -1,8 +1,9 @@
 import { withMarkersOnFrames } from '../formats/markers/on-frames.js';
 import { adaptImport, type AdaptOptions, withoutFileLengths } from '../formats/merge/adapt.js';
-import { findTwin, namesInTracks, withLineIds } from '../formats/merge/line-ids.js';
+import { findTwin, withLineIds } from '../formats/merge/line-ids.js';
 import { mergeDocument } from '../formats/merge/merge-document.js';
 import type { MergeOptions } from '../formats/merge/merging.js';
+import { namesInTracks } from '../formats/merge/named-items.js';
 import type { Remarks } from '../formats/remarks.js';
 import type { Dialogue } from '../timeline/dialogue-track.js';
 import { filesToMeasure } from '../timeline/files-to-measure.js';

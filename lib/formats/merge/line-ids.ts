@@ -1,6 +1,7 @@
 /** Ids for imported lines, so that other times can be given from them. */
 import { recordsIn } from './languages.js';
 import { fingerprint } from './merging.js';
+import { namesInTracks } from './named-items.js';
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -31,16 +32,6 @@ export function withLineIds<Track extends Fields>(tracks: readonly Track[], take
   return tracks.map((track) =>
     track.type === 'dialogue' ? { ...track, lines: recordsIn(track.lines).map(withId) } : track,
   );
-}
-
-/** The ids of the lines and the names of the markers. */
-export function namesInTracks(tracks: readonly Fields[]): string[] {
-  return tracks
-    .flatMap(({ lines, markers }) => [
-      ...recordsIn(lines).map(({ id }) => id),
-      ...recordsIn(markers).map(({ name }) => name),
-    ])
-    .flatMap((name) => (typeof name === 'string' ? name.normalize() : []));
 }
 
 /** The track of a document that is the same as an imported one, whatever ids its lines have been given. */

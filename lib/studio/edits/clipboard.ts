@@ -1,3 +1,4 @@
+import { namedListOf } from '../../formats/merge/named-items.js';
 import { isHexColor } from '../../timeline/color.js';
 import { isRecord } from '../../timeline/fields.js';
 import { splitPath } from '../../timeline/property-binding.js';
@@ -81,13 +82,13 @@ function copyOf(item: Item, lane: Lane, place: Pick<Item, 'at' | 'end'>, names: 
     at: moved(value.at, place.at),
     from: moved(value.from, place.at),
     to: moved(value.to, place.end),
-    ...(name !== undefined && { [lane.type === 'dialogue' ? 'id' : 'name']: name }),
+    ...(name !== undefined && { [namedListOf(lane.type)!.field]: name }),
   });
 }
 
 /** Whether two items differ only in how their times are written, and in the name that a copy has to change. */
 function isAlike(item: Item, value: Fields): boolean {
-  const ignored = ['at', 'from', 'to', item.lane.type === 'marker' ? 'name' : 'id'];
+  const ignored = ['at', 'from', 'to', namedListOf(item.lane.type)?.field ?? 'id'];
   const fields = new Set([...Object.keys(item.value), ...Object.keys(value)]);
   return [...fields].every((field) => ignored.includes(field) || isSame(item.value[field], value[field]));
 }

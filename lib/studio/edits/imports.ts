@@ -1,6 +1,7 @@
 /** Edits that add what was read from a dropped file. */
 import { trackNameOf } from '../../formats/importer.js';
-import { findTwin, namesInTracks, withLineIds } from '../../formats/merge/line-ids.js';
+import { findTwin, withLineIds } from '../../formats/merge/line-ids.js';
+import { namedListOf, namesInTracks } from '../../formats/merge/named-items.js';
 import type { Take } from '../../formats/merge/take.js';
 import { EPSILON } from '../../time/epsilon.js';
 import type { Edition } from '../edition/edition.js';
@@ -60,7 +61,8 @@ export function addImportedTracks(edition: Edition, tracks: readonly Fields[], a
   const named = withLineIds(fresh, known);
   const taken = new Set([...known, ...namesInTracks(named)]);
   const renamed = named.map((track) => {
-    const [list, field] = track.type === 'dialogue' ? ['lines', 'id'] : ['markers', 'name'];
+    const { list, field } = namedListOf(track.type) ?? {};
+    if (list === undefined || field === undefined) return track;
     const items = recordsAt(track, [list]).map((item) => {
       const name = item[field];
       const isTaken = typeof name === 'string' && known.has(name.normalize());

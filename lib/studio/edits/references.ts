@@ -1,15 +1,17 @@
 /** Times that are given from a line or a marker, when that is renamed, removed or moved. */
+import { namedListOf, namesInTracks } from '../../formats/merge/named-items.js';
 import type { DocumentPath } from '../../timeline/document-error.js';
 import type { Edition } from '../edition/edition.js';
 import { idsOf, type Item } from '../edition/lane.js';
 import type { Fields } from '../text/fields.js';
 import { Refusal, reviseItems } from './items.js';
 import { followNames } from './names.js';
-import { followTimeName, rewriteTimes, timeNamesOf } from './time-names.js';
+import { followTimeName, rewriteTimes } from './time-names.js';
 
 /** What other times call an item by. */
 export function nameOf({ lane, value }: Item): string | undefined {
-  const name = lane.type === 'dialogue' ? value.id : lane.type === 'marker' ? value.name : undefined;
+  const named = namedListOf(lane.type);
+  const name = named && value[named.field];
   return typeof name === 'string' ? name.normalize() : undefined;
 }
 
@@ -27,7 +29,7 @@ export function reviseNamed(edition: Edition, item: Item, value: Fields): Fields
   const revised = reviseItems(edition.document, [own]);
   if (name === old) return revised;
   if (name === undefined) return untie(edition, revised, [item]);
-  const names = timeNamesOf(edition.document);
+  const names = namesInTracks(edition.document.tracks);
   if (names.includes(name)) throw new Refusal(`Another line or marker is named "${name}". Choose a name of its own.`);
   if (name !== name.trim() || /\.(start|end)$/.test(name))
     throw new Refusal('A time could not refer to this name. Remove the ".start", the ".end" or the spaces around it.');
@@ -40,9 +42,7 @@ export function reviseNamed(edition: Edition, item: Item, value: Fields): Fields
 export function followerTest(edition: Edition, moved: readonly Item[]): (time: unknown) => boolean {
   const ids = idsOf(moved);
   if (!moved.some((item) => nameOf(item) !== undefined)) return () => false;
-  const named = edition.lanes
-    .filter(({ type }) => type === 'dialogue' || type === 'marker')
-    .flatMap(({ items }) => items);
+  const named = edition.lanes.filter(({ type }) => namedListOf(type)).flatMap(({ items }) => items);
   const byName = new Map(named.map((item) => [nameOf(item), item]));
   return (written) => {
     let time = written;
@@ -63,7 +63,7 @@ export function countFollowers({ document }: Edition, items: readonly Item[]): n
   const names = new Set(items.flatMap((item) => nameOf(item) ?? []));
   if (names.size === 0) return 0;
   const followers = new Set<string>();
-  rewriteTimes(document, timeNamesOf(document), (time, { name }, path) => {
+  rewriteTimes(document, namesInTracks(document.tracks), (time, { name }, path) => {
     if (names.has(name)) followers.add(String(path.slice(0, path[0] === 'tracks' ? 4 : 2)));
     return time;
   });
@@ -75,7 +75,7 @@ export function countFollowers({ document }: Edition, items: readonly Item[]): n
 export function untie(edition: Edition, document: Fields, items: readonly Item[]): Fields {
   const lost = items.flatMap((item) => nameOf(item) ?? []);
   if (lost.length === 0) return document;
-  const names = timeNamesOf(edition.document);
+  const names = namesInTracks(edition.document.tracks);
   const holders = new Map<string, number>();
   for (const name of names) holders.set(name, (holders.get(name) ?? 0) + 1);
   for (const name of lost) holders.set(name, holders.get(name)! - 1);

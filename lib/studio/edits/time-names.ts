@@ -1,10 +1,11 @@
 /** The times of a plain document that are given from a line or a marker. */
+import { namedListOf, namesInTracks } from '../../formats/merge/named-items.js';
 import { isAbsolute } from '../../time/timecode.js';
 import type { DocumentPath } from '../../timeline/document-error.js';
 import { isRecord } from '../../timeline/fields.js';
 import { NamedTimes } from '../../timeline/named-times.js';
 import { BUILT_IN_TRACKS } from '../../timeline/schema.js';
-import { type Fields, recordsAt, revise, reviseAt } from '../text/fields.js';
+import { type Fields, revise, reviseAt } from '../text/fields.js';
 import { reviseEach } from './revise-each.js';
 
 /** A relative time in its parts. `"warn.end-4f"` has the name `warn`, the edge `.end` and the offset `-4f`. */
@@ -18,33 +19,19 @@ interface Anchor {
 type Rewrite = (time: string, anchor: Anchor, path: DocumentPath) => unknown;
 
 const TIME_FIELDS = ['at', 'from', 'to'];
-/** The tracks whose items have names, each with its list and the field that holds the name. */
-const NAMED = [
-  { type: 'dialogue', list: 'lines', field: 'id' },
-  { type: 'marker', list: 'markers', field: 'name' },
-];
-
-/** The ids of the lines and the names of the markers. A name that two of them have is listed twice. */
-export function timeNamesOf(document: Fields): string[] {
-  return recordsAt(document, ['tracks']).flatMap((track) => {
-    const named = NAMED.find(({ type }) => type === track.type);
-    const names = named ? recordsAt(track, [named.list]).map((item) => item[named.field]) : [];
-    return names.flatMap((name) => (typeof name === 'string' ? name.normalize() : []));
-  });
-}
 
 /** Renames a line's id or a marker's name, and every time that is given from it. No other may be named `to`. */
 export function renameTimeName(document: Fields, from: string, to: string): Fields {
   const old = from.normalize();
   const renamed = reviseEach(document, 'tracks', (track) => {
-    const named = NAMED.find(({ type }) => type === track.type);
+    const named = namedListOf(track.type);
     if (!named) return track;
     return reviseEach(track, named.list, (item) => {
       const name = item[named.field];
       return typeof name === 'string' && name.normalize() === old ? revise(item, { [named.field]: to }) : item;
     });
   });
-  return followTimeName(renamed, timeNamesOf(document), old, to.normalize());
+  return followTimeName(renamed, namesInTracks(document.tracks), old, to.normalize());
 }
 
 /**
@@ -52,7 +39,7 @@ export function renameTimeName(document: Fields, from: string, to: string): Fiel
  * other times are read, as `take-2` does for `"take-3"`, so those are given an explicit `.start`.
  */
 export function followTimeName(document: Fields, oldNames: readonly string[], from: string, to: string): Fields {
-  const read = anchorReader(timeNamesOf(document));
+  const read = anchorReader(namesInTracks(document.tracks));
   return rewriteTimes(document, oldNames, (time, { name: old, edge, offset }) => {
     const name = old === from ? to : old;
     const text = old === from ? name + edge + offset : time;
