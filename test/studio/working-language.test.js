@@ -1,6 +1,7 @@
 import { openSession, recordingOf } from './open-session.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { importFiles } from '../../lib/studio/drops.ts';
+import { canonicalLanguage } from '../../lib/studio/edits/languages.ts';
 import { labelOf } from '../../lib/studio/sheet/wording.ts';
 
 const withLine = (line) => ({
@@ -53,4 +54,9 @@ test('a damaged take is refused as audio, and the line stays as it is', async ()
   await dropOnLine(session, 'bad.wav', 'This is no recording.');
   expect(session.notices.list.value).toEqual([expect.stringMatching(/bad\.wav.*(audio|decode)/)]);
   expect(text()).toBe(before);
+});
+
+test('a typed language gets its usual spelling, and stays the tag that a game asks for', () => {
+  const typed = ['DE', ' pt_br', 'zh-hant-tw', 'es-419', 'tl', 'iw'];
+  expect(typed.map(canonicalLanguage)).toEqual(['de', 'pt-BR', 'zh-Hant-TW', 'es-419', 'tl', 'iw']);
 });

@@ -1,4 +1,5 @@
 /** The languages of a plain document. Tags that differ only in spelling, as "de" and "DE" do, are one language. */
+import { isSameLanguage } from '../../formats/merge/languages.js';
 import { isByLanguage, isRecord, LANGUAGE_TAG } from '../../timeline/fields.js';
 import { type Fields, revise } from '../text/fields.js';
 import { Refusal } from './items.js';
@@ -8,20 +9,21 @@ export const LANGUAGE_FIX = 'Write a language tag, such as "en", "de" or "pt-BR"
 
 const known = /* @__PURE__ */ new WeakMap<Fields, readonly string[]>();
 
-/** `pt_br` becomes `pt-BR`. */
+/**
+ * The usual spelling of a tag: `pt_br` becomes `pt-BR`. Unlike Intl, it replaces no subtag, because a game that asks
+ * for "tl" would not find "fil".
+ */
 export function canonicalLanguage(tag: string): string {
-  const dashed = tag.trim().replaceAll('_', '-');
-  try {
-    return Intl.getCanonicalLocales(dashed)[0]!;
-  } catch {
-    return dashed.toLowerCase(); // A document may have a tag that Intl does not accept.
-  }
+  const spell = (subtag: string, index: number): string => {
+    if (index > 0 && subtag.length === 2) return subtag.toUpperCase();
+    return index > 0 && subtag.length === 4 ? subtag.replace(/^./, (first) => first.toUpperCase()) : subtag;
+  };
+  return tag.trim().toLowerCase().split(/[-_]/).map(spell).join('-');
 }
 
 /** The one of `tags` that is the same language as `tag`. */
 export function findLanguage(tags: readonly string[], tag: string): string | undefined {
-  const wanted = canonicalLanguage(tag);
-  return tags.find((other) => canonicalLanguage(other) === wanted);
+  return tags.find((other) => isSameLanguage(other, tag.trim()));
 }
 
 /** Each language once, as the document first spells it. The document's own `language` comes first. */
@@ -49,12 +51,12 @@ export function renameLanguage(document: Fields, from: string, typed: string): F
   if (to !== old && findLanguage(languages, to) !== undefined)
     throw new Refusal(`The document already has "${to}". Choose a tag of its own.`);
   const renamed = reviseTables(document, (table) => {
-    const [key, twin] = Object.keys(table).filter((tag) => canonicalLanguage(tag) === old);
+    const [key, twin] = Object.keys(table).filter((tag) => isSameLanguage(tag, old));
     if (twin !== undefined) throw new Refusal(`One value is given for both "${key!}" and "${twin}". Remove one first.`);
     return key === undefined || key === to ? table : revise(table, { [key]: undefined, [to]: table[key] });
   });
   // With no `language`, the first tag of each value is the one that plays, and a renamed tag comes last.
-  const isOwn = canonicalLanguage(languages[0] ?? '') === old && ('language' in document || languages.length > 1);
+  const isOwn = isSameLanguage(languages[0], old) && ('language' in document || languages.length > 1);
   return isOwn ? revise(renamed, { language: to }) : renamed;
 }
 
