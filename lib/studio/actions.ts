@@ -13,6 +13,7 @@ import { countFollowers, removeItems } from './edits/references.js';
 import { editTime } from './playhead.js';
 import type { Session } from './session.js';
 import type { Spot } from './sheet/press.js';
+import { whileInPlace } from './sheet/while-in-place.js';
 import { countOf, labelOf, nounOf, placeText, replacedText } from './sheet/wording.js';
 import { idOf } from './text/fields.js';
 
@@ -95,6 +96,7 @@ export function changeItem(session: Session, steps: number, adds: boolean): void
   if (player.rate.value === 0) player.seek(item.at);
   session.say(
     `The ${countOf([item])} at ${placeText({ ...item, isRange: false }, view.unit.value)}: ${labelOf(item, edition)}`,
+    whileInPlace(session, item),
   );
 }
 

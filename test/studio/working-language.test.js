@@ -1,5 +1,6 @@
 import { openSession, recordingOf } from './open-session.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { changeItem } from '../../lib/studio/actions.ts';
 import { importFiles } from '../../lib/studio/drops.ts';
 import { canonicalLanguage } from '../../lib/studio/edits/languages.ts';
 import { labelOf } from '../../lib/studio/sheet/wording.ts';
@@ -59,4 +60,17 @@ test('a damaged take is refused as audio, and the line stays as it is', async ()
 test('a typed language gets its usual spelling, and stays the tag that a game asks for', () => {
   const typed = ['DE', ' pt_br', 'zh-hant-tw', 'es-419', 'tl', 'iw'];
   expect(typed.map(canonicalLanguage)).toEqual(['de', 'pt-BR', 'zh-Hant-TW', 'es-419', 'tl', 'iw']);
+});
+
+test('the status stops telling where a tied cue is once another take has moved it', async () => {
+  const document = withLine({ audio: { en: 'en-2.wav', de: 'de-3.wav' } });
+  document.tracks.push({ type: 'cue', cues: [{ name: 'boom', at: 'a.end' }] });
+  const { session } = await openSession(document);
+  session.editor.select([], session.editor.edition.value.lanes[2]);
+  changeItem(session, 1, false);
+  session.editor.refresh();
+  expect(session.status.value).toContain('180f (a.end)');
+  session.language.value = 'de';
+  session.editor.refresh();
+  expect(session.status.value).toBe('');
 });

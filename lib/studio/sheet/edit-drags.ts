@@ -14,6 +14,7 @@ import type { Fields } from '../text/fields.js';
 import type { Hit } from './hit.js';
 import { type Drag, type Press, SLOP, snapper, spotUnder } from './press.js';
 import { rowAt } from './rows.js';
+import { whileInPlace } from './while-in-place.js';
 import { countOf, placeText, replacedText } from './wording.js';
 
 /** Finer than the lane's own scale, so that any speed can be hit. */
@@ -144,6 +145,7 @@ function editing(
       const speed = item.lane.isDilation ? ` at ${speedText(speedOf(item.value))}` : '';
       session.say(
         placeText(item, view.unit.value) + speed + replacedText(before, editor.selected.value) + (remark?.() ?? ''),
+        whileInPlace(session, item),
       );
       if (item.lane.isDilation) player.audition({ from: item.at, to: item.end });
     },
