@@ -82,6 +82,7 @@ test.each([
 test('the note under a time field names the unit of a bare number, even if the field is empty', async () => {
   expect(explainTime(undefined, await rulerOf('timecode', 30))).toBe('Numbers are frames.');
   expect(explainTime('hit', await rulerOf('seconds', 30))).toBe('4 s, 120f. Numbers are seconds.');
+  expect(explainTime('hit+10', await rulerOf('frames', 30))).toMatch(/^14 s, 420f. An offset is in seconds/);
 });
 
 test.each(['5 dB', '50%', '-3', '1e3'])('"%s" is not taken for a time', async (text) => {

@@ -59,7 +59,11 @@ export function textOfTime(value: unknown, ruler: Ruler): string {
 export function explainTime(value: unknown, ruler: Ruler): string {
   const { times } = ruler;
   const seconds = isRecord(value) ? undefined : times.read(value);
-  const rule = `Numbers are ${bareUnitOf(ruler)}.`;
+  // A relative time is kept as the document has it, so the ruler's unit does not apply to its offset.
+  const isOffsetInOtherUnit = isRelative(value) && bareUnitOf(ruler) === 'frames';
+  const rule = isOffsetInOtherUnit
+    ? 'An offset is in seconds, or in frames with "f".'
+    : `Numbers are ${bareUnitOf(ruler)}.`;
   if (seconds === undefined) return rule;
   return `${Number(seconds.toFixed(3))} s, ${Number(framesOfSeconds(seconds, times.rate).toFixed(2))}f. ${rule}`;
 }
