@@ -191,3 +191,10 @@ test.each([
   user.run(command);
   expect([user.editor.past.value, user.said]).toEqual([[], [expect.stringContaining(reason)]]);
 });
+
+test('a key that is dropped on another replaces it, even with an attack of another lane in reach', async () => {
+  const sound = { type: 'audio', clips: [{ src: 'a.wav', at: 0, attacks: [1.02] }] };
+  const user = await sheetUser({ fps: 60, tracks: [sound, keysOf('a.b', 0.5, 2)] });
+  user.drag(user.laneAt(-1).items[1], 2, 1);
+  expect(timesAnd('value', user.laneAt(-1))).toEqual([[1, 2]]);
+});

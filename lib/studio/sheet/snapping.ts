@@ -1,11 +1,15 @@
 import { EPSILON } from '../../time/epsilon.js';
 import type { Edition } from '../edition/edition.js';
+import type { Item } from '../edition/lane.js';
 import { type Anchor, anchorsOf } from '../edits/anchors.js';
+import { isKeyOrCut, itemsAt } from '../edits/items.js';
 import type { Recordings } from '../sound/recordings.js';
 import type { View } from './view.js';
 
 /** How near a time has to come, in pixels. */
 const REACH = 7;
+/** A key that is dragged this near to another, in pixels, is meant to replace it. */
+const KEY_REACH = 2;
 
 export interface Snapping {
   readonly edition: Edition;
@@ -49,9 +53,20 @@ export function snap(snapping: Snapping, times: readonly number[], isFree: boole
     if (!best && kinds.has('attacks') && view.showsAttacks)
       for (const attack of times.flatMap((time) => attacksNear(snapping, time, reach))) consider(attack);
     if (playhead !== undefined) consider(playhead);
+    // A landmark in another lane must not pull a key off the one that it is dropped on, or it would hide beside that.
+    if (best) for (const key of keysNear(snapping, first)) consider(key.at);
   }
   const rounded = isOn && kinds.has('frames') ? edition.times.onFrame(first) : Math.round(first * 1000) / 1000;
   return best ?? { shift: rounded - first, landmark: undefined };
+}
+
+/** The other keys or cuts at a time in the lane of the one that is dragged. */
+function keysNear({ edition, view, moving }: Snapping, time: number): Item[] {
+  const [dragged] = moving.size === 1 ? edition.itemsWith(moving) : [];
+  if (!dragged || !isKeyOrCut(dragged.lane, dragged.value)) return [];
+  return itemsAt(dragged.lane, time, KEY_REACH / view.scale.value).filter(
+    ({ id, lane, value }) => id !== dragged.id && isKeyOrCut(lane, value),
+  );
 }
 
 function attacksNear({ edition, recordings, moving }: Snapping, time: number, reach: number): number[] {
