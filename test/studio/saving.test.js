@@ -188,6 +188,48 @@ describe('the draft', () => {
     expect([textIn(page.editor), askedIn(page)]).toEqual([named('b'), [[undefined, { at: 15, name: 'new' }]]]);
   });
 
+  test('of a browser that was away does not double, unasked, an item that was moved and then saved', async () => {
+    const { server, open } = setUp();
+    const away = await open();
+    await away.edit(addCue('new'));
+    away.crash();
+    const other = await open(memoryBrowser());
+    await other.edit(setCue(2, 'at', 16));
+    await other.saving.save();
+    await vi.advanceTimersByTimeAsync(4000);
+    server.restart();
+    const page = await open();
+    expect([cuesIn(page), askedIn(page)]).toEqual([['one 1', 'nine 9', 'new 16'], [[16, 15]]]);
+  });
+
+  test('is followed when someone edits its text by hand', async () => {
+    const { server, open } = setUp();
+    const { editor, rename } = await open();
+    await rename('b');
+    server.place.draft = server.place.draft.replace('"b"', '"c"');
+    await poll();
+    expect(textIn(editor)).toBe(named('c'));
+  });
+
+  test('that the server keeps refusing is stored in the browser once, and not once for each attempt', async () => {
+    const { browser, open } = setUp();
+    const { store, rename } = await open();
+    store.replaceDraft = () => Promise.reject(new Error('Too large.'));
+    await rename('b');
+    await poll();
+    expect([...browser.place.unsent.values()].map(({ sent }) => sent.length)).toEqual([1]);
+  });
+
+  test("works on, and says so, if a closed page's edits cannot be opened", async () => {
+    const { disk, browser, open } = setUp();
+    const [base, work] = [FILE, '{ "version": 1000 }'].map((text) => ({ text, questions: [] }));
+    browser.place.unsent.set('closed', { base, work, sent: [] });
+    const { saving, rename } = await open();
+    await rename('b');
+    expect([await saving.save(), disk.text, browser.place.unsent.has('closed')]).toEqual([true, named('b'), true]);
+    expect(saving.fault.value).toMatch(/cannot be opened, and is left as it is.*newer version/s);
+  });
+
   test('is kept by the browser or the server, and the user is told if neither can', async () => {
     const { server, browser, open } = setUp();
     const { saving, rename } = await open();
@@ -356,6 +398,22 @@ test.each([
   const second = await open();
   await poll();
   for (const { editor } of [first, second]) expect(textIn(editor)).toBe(disk.text.replace('15', '16'));
+});
+
+test.each([
+  ['moved', (text) => text.replace('15', '16'), ['one 1', 'nine 9', 'new 16']],
+  ['removed', (text) => text.replace(/,\s*\{ "at": 15.*?\}/, ''), ['one 1', 'nine 9']],
+])('with no server, a new item that was downloaded and then %s in the file is asked about', async (_, change, cues) => {
+  const { disk, server, open } = setUp(noServer);
+  const first = await open();
+  await first.edit((document) => revise(addCue('new')(document), { name: 'b' }));
+  await first.saving.save();
+  first.crash();
+  disk.text = change(server.downloads[0]);
+  const page = await open();
+  expect(askedIn(page)).toEqual([[{ at: 15, name: 'new' }, undefined]]);
+  page.saving.questions.take(page.saving.questions.asked.value[0]);
+  expect(cuesIn(page)).toEqual(cues);
 });
 
 test('a document that a game could not play is saved only when the user insists', async () => {

@@ -7,6 +7,7 @@ import type { Fields } from '../text/fields.js';
 import type { Source } from '../text/source.js';
 import { combine, differencesOf, ONE_AT_A_TIME, timeReader, type Versions } from './combine.js';
 import { withFrameRateAgreed } from './frame-rates.js';
+import { withMovesAgreed } from './moves.js';
 import { withNamesAgreed } from './names.js';
 
 /** Two states of a document's file, and the one that both were made from. They must share their ids. */
@@ -20,6 +21,12 @@ export interface Merged {
 }
 
 /**
+ * Each test of a merged document compiles it. A merge stops testing when it has passed both of these counts, and the
+ * changes that are left are asked about.
+ */
+const TEST_BUDGET = { tests: 60, compiledItems: 60_000 };
+
+/**
  * `edition` is any state of the document, through which the others are compiled. The result has the comments and the
  * layout of the side that `layout` names.
  */
@@ -30,12 +37,17 @@ export function merge(sources: Sources, edition: Edition, layout: 'own' | 'other
   if (other === base || other.text === baseText) return { kept: own, alternative: undefined };
 
   const versions = withNamesAgreed(withFrameRateAgreed(versionsOf(sources, edition), edition));
-  const isAllowed = validityTest(edition.with(versions.own), edition.with(versions.other));
+  const isAllowed = validityTest(versions, edition);
   const print = ({ document }: Attempt): Source =>
     layout === 'own' ? own.with(document, other) : other.with(document, own);
-  const first = takeAllowed(versions, isAllowed);
+  const itemCount = edition.lanes.reduce((sum, { items }) => sum + items.length, 1);
+  const mostTests = Math.max(TEST_BUDGET.tests, TEST_BUDGET.compiledItems / itemCount);
+  const first = takeAllowed(versions, isAllowed, mostTests);
   const swapped = { ...versions, own: versions.other, other: versions.own };
-  return { kept: print(first), alternative: first.isWhole ? undefined : print(takeAllowed(swapped, isAllowed)) };
+  return {
+    kept: print(first),
+    alternative: first.isWhole ? undefined : print(takeAllowed(swapped, isAllowed, mostTests)),
+  };
 }
 
 export function versionsOf({ base, own, other }: Sources, edition: Edition): Versions {
@@ -49,12 +61,14 @@ interface Attempt {
 }
 
 /** Takes the changes of `other` all at once. If that is not allowed, it halves them to find those that are in the way. */
-function takeAllowed(versions: Versions, isAllowed: (document: Fields) => boolean): Attempt {
+function takeAllowed(given: Versions, isAllowed: (document: Fields) => boolean, mostTests: number): Attempt {
+  const { versions, hasConflict } = withMovesAgreed(given);
   const differences = differencesOf(versions);
   let taken: readonly number[] = [];
   const left: number[] = [];
+  let tests = 0;
   const take = (group: readonly number[]): boolean => {
-    const isTaken = isAllowed(combine(versions, [...taken, ...group]));
+    const isTaken = tests++ < mostTests && isAllowed(combine(versions, [...taken, ...group]));
     if (isTaken) taken = [...taken, ...group];
     return isTaken;
   };
@@ -67,12 +81,15 @@ function takeAllowed(versions: Versions, isAllowed: (document: Fields) => boolea
   takeMost(differences.flatMap(({ isConflict }, index) => (isConflict ? [] : index)));
   // A change may have been refused only because it needs one that came later.
   for (const index of left) take([index]);
-  return { document: combine(versions, taken), isWhole: taken.length === differences.length };
+  return { document: combine(versions, taken), isWhole: !hasConflict && taken.length === differences.length };
 }
 
 /** Gives a test that refuses a document which has a fault, or keys that cancel one another, that neither side has. */
-function validityTest(own: Edition, other: Edition): (document: Fields) => boolean {
-  const mostHidden = countHiddenKeys(own) + countHiddenKeys(other);
+function validityTest(versions: Versions, edition: Edition): (document: Fields) => boolean {
+  const [own, other] = [edition.with(versions.own), edition.with(versions.other)];
+  const [ownHidden, otherHidden] = [countHiddenKeys(own), countHiddenKeys(other)];
+  const sharedHidden = Math.min(ownHidden, otherHidden) && countHiddenKeys(edition.with(versions.base));
+  const mostHidden = Math.max(ownHidden, otherHidden, ownHidden + otherHidden - sharedHidden);
   return (document) => {
     const result = own.with(document);
     const problemsBeyond = (side: Edition): Problem[] => [...newFaults(side, result), ...addedConflicts(side, result)];

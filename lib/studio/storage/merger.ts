@@ -38,7 +38,11 @@ export class Merger {
     let fileSide = latest.text;
     for (const { kept, other } of asked) fileSide = this.#takeAll(kept, fileSide, other);
     const merged = this.#merge(base, latest.text, file);
-    const { other } = fileSide === latest.text ? merged : this.#merge(base, fileSide, file);
+    // If the file was probably made from the last save, what it lacks of that save is offered as its change.
+    const { lastSave } = latest;
+    const isFromSave = lastSave !== undefined && this.#isNearer(file, lastSave, startingText(latest.baseText!));
+    const { other } =
+      fileSide === latest.text && !isFromSave ? merged : this.#merge(isFromSave ? lastSave : base, fileSide, file);
     return nextRevision(latest, {
       ...startingFrom(file),
       text: merged.kept,
@@ -81,8 +85,12 @@ export class Merger {
     if (baseText === undefined) return next(latest.text, ask('browser', { kept: latest.text, other: earlier.text }));
     const texts = [startingText(baseText), latest.text, earlier.text] as const;
     const merged = this.#merge(...texts, 'own');
-    if (earlier.base !== latest.base && this.#hasSomeOf(...texts))
-      return next(latest.text, ask('browser', { kept: latest.text, other: merged.other }));
+    if (earlier.base !== latest.base) {
+      if (this.#hasSomeOf(...texts))
+        return next(latest.text, ask('browser', { kept: latest.text, other: merged.other }));
+      if (this.#isNearer(latest.text, earlier.text, texts[0]))
+        return next(latest.text, ask('browser', { kept: latest.text, other: earlier.text }));
+    }
     const questions = earlier.questions.filter(({ id }) => !latest.questions.some((each) => each.id === id));
     return next(merged.kept, [...questions, ...ask('browser', merged)]);
   }
@@ -113,6 +121,13 @@ export class Merger {
     const versions = versionsOf(this.#open(base, own, other), this.editor.edition.peek());
     const missing = differencesOf(versions).filter(({ isConflict }) => !isConflict);
     return missing.length < differencesOf({ ...versions, own: versions.base }).length;
+  }
+
+  /** Whether a text is no more changes away from `near` than from `far`. It was then probably made from `near`. */
+  #isNearer(text: string, near: string, far: string): boolean {
+    const distance = (start: string, end: string): number =>
+      differencesOf(versionsOf(this.#open(start, start, end), this.editor.edition.peek())).length;
+    return distance(far, near) > 0 && distance(near, text) <= distance(far, text);
   }
 
   #open(baseText: string, own: string, other: string): Sources {

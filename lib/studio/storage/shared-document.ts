@@ -1,4 +1,5 @@
 import { batch, signal } from '@preact/signals';
+import { reasonOf } from '../../time/warning.js';
 import type { Editor } from '../editor.js';
 import { merge } from '../merge/merge.js';
 import { Source, startingText } from '../text/source.js';
@@ -113,6 +114,11 @@ export class SharedDocument {
   async adoptAbandoned(): Promise<void> {
     const abandoned = await this.browser.readAbandoned().catch(() => []);
     for (const [page, unsent] of abandoned) {
+      const obstacle = obstacleTo(unsent.work.text, this.store.name);
+      if (obstacle !== undefined) {
+        this.drafts.obstacle.value ??= obstacle;
+        continue;
+      }
       for (;;) {
         const { latest } = await this.exchange();
         if (!latest) return;
@@ -128,7 +134,8 @@ export class SharedDocument {
   async #start(draft: Revision | undefined, file: Found['file']): Promise<Revision> {
     const drafts = [draft, await this.drafts.readBackup()].filter((each) => each?.series === VERSION_1_SERIES);
     const [newest] = drafts.sort((a, b) => b!.number - a!.number);
-    const start = file && canOpen(file) ? file : (this.confirmed.peek().baseText ?? null);
+    const start =
+      file && obstacleTo(file, this.store.name) === undefined ? file : (this.confirmed.peek().baseText ?? null);
     const first = firstRevision(startingText(start), start);
     if (!newest) return first;
     const { text, base, baseText } = hasUnsavedWork(newest) ? newest : first;
@@ -150,7 +157,8 @@ export class SharedDocument {
   async #receive(latest: Revision): Promise<boolean> {
     const { editor } = this;
     const confirmed = this.confirmed.peek();
-    if (latest.series === confirmed.series && latest.number === confirmed.number) return true;
+    if (latest.series === confirmed.series && latest.number === confirmed.number && latest.text === confirmed.text)
+      return true;
     this.#isBackedUp = await this.drafts.backUp();
     const base = takenFrom(this.#sent, this.browser.page, latest) ?? confirmed;
     const isUnchanged = latest.text === base.text;
@@ -177,18 +185,19 @@ export class SharedDocument {
   /** The page learns whether its work was taken from the next revision that it reads, as an answer may get lost. */
   async #send(latest: Revision): Promise<void> {
     const { work } = this;
-    const count = ++this.#sendCount;
-    this.#sent.push({ count, work });
+    if (this.#sent.at(-1)?.work !== work) this.#sent.push({ count: ++this.#sendCount, work });
     await this.storeUnsent();
-    const included = withIncluded(latest, this.browser.page, count);
+    const included = withIncluded(latest, this.browser.page, this.#sendCount);
     await this.drafts.replace(nextRevision(latest, { text: work.text, questions: work.questions, included }));
   }
 }
 
-function canOpen(text: string): boolean {
+/** Why a text cannot be opened, if it cannot. */
+function obstacleTo(text: string, name: string): string | undefined {
   try {
-    return Boolean(Source.open(text, ''));
-  } catch {
-    return false;
+    Source.open(text, name);
+    return undefined;
+  } catch (error) {
+    return reasonOf(error);
   }
 }

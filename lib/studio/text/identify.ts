@@ -1,86 +1,102 @@
 /** Finds the objects of a document again in another text of it. A text holds no ids, so they are matched by content. */
 import { isRecord } from '../../timeline/fields.js';
-import { fieldOf, type Fields, giveId, isItemList, isSame } from './fields.js';
-
-/** Two items match if they give the same text. Undefined matches nothing. */
-export type Signature = (item: Fields) => string | undefined;
-
-const TIME_FIELDS = new Set(['at', 'from', 'to']);
-
-/** Matches items that agree in all of some fields, and have at least one of them. */
-export function byFields(...names: readonly string[]): Signature {
-  return (item) =>
-    names.some((name) => fieldOf(item, name) !== undefined)
-      ? JSON.stringify([item.type, ...names.map((name) => fieldOf(item, name))])
-      : undefined;
-}
-
-export const byContent: Signature = (item) => JSON.stringify(item);
-
-const byAllButTime: Signature = (item) =>
-  JSON.stringify(Object.entries(item).filter(([name]) => !TIME_FIELDS.has(name)));
-
-/** Matches tracks of one type that have the same name, or drive the same thing. */
-export const byRole: Signature = ({ type, name, target, speaker, rtpc }) =>
-  type === undefined ? undefined : JSON.stringify([type, name, target, speaker, rtpc]);
-
-/** Matches tracks of one role that start with the same item, or with -1 end with it. */
-const byRoleAndItem =
-  (index: 0 | -1): Signature =>
-  (track) =>
-    byRole(track) && JSON.stringify([byRole(track), Object.values(track).find(isItemList)?.at(index)]);
-
-const byItems: Signature = (track) =>
-  byRole(track) && JSON.stringify([track.type, Object.values(track).filter(isItemList)]);
-
-/** From the surest sign to the weakest. An item that matches by none counts as removed, and its successor as new. */
-const SIGNS_OF_ONE_ITEM: readonly Signature[] = [
-  byContent,
-  byFields('id'),
-  byAllButTime,
-  byRoleAndItem(0),
-  byRoleAndItem(-1),
+import { fieldOf, type Fields, giveId, idOf, isSame, recordsAt } from './fields.js';
+import {
+  byAllBut,
+  byFields,
   byRole,
-  byItems,
-  byFields('name'),
-  byFields('at', 'from'),
-  byFields('src', 'clip', 'text', 'camera'),
+  bySubject,
+  listNamesOf,
+  pairItems,
+  type Rule,
+  same,
+  sameContent,
+  sharingItems,
+} from './pairing.js';
+
+const sameButForTime = same(byAllBut('at', 'from', 'to'));
+const sameTime = same(byFields('at', 'from'));
+
+/** A value says little about which key it is. If there is still a key at each old time, the keys have not moved. */
+const keysInPlace: Rule = (items, candidates) => {
+  if (!candidates.every((candidate) => 'value' in candidate)) return [];
+  const pairs = sameTime(items, candidates);
+  return pairs.length === candidates.length ? pairs : [];
+};
+
+/** The rules that are sure enough to follow an item into another track. */
+const SURE_ITEM_RULES: readonly Rule[] = [
+  sameContent,
+  same(byAllBut('id')),
+  same(byFields('id')),
+  keysInPlace,
+  sameButForTime,
 ];
 
-/** Pairs items of one list with items of another, by each signature in turn. Items that are alike pair in order. */
-export function pairItems(
-  items: readonly Fields[],
-  candidates: readonly Fields[],
-  signatures: readonly Signature[],
-): Map<Fields, Fields> {
-  const pairs = new Map<Fields, Fields>();
-  const free = new Set(candidates);
-  for (const signatureOf of signatures) {
-    if (free.size === 0 || pairs.size === items.length) break;
-    const groups = new Map<string | undefined, Fields[]>();
-    for (const candidate of [...free].reverse()) {
-      const signature = signatureOf(candidate);
-      if (signature !== undefined) (groups.get(signature) ?? groups.set(signature, []).get(signature)!).push(candidate);
-    }
-    for (const item of items) {
-      const match = pairs.has(item) ? undefined : groups.get(signatureOf(item))?.pop();
-      if (match && free.delete(match)) pairs.set(item, match);
-    }
-  }
-  return pairs;
-}
+/** From the surest rule to the weakest. An item that matches by none counts as removed, and its successor as new. */
+const ITEM_RULES: readonly Rule[] = [
+  ...SURE_ITEM_RULES,
+  same(byFields('name')),
+  sameTime,
+  // Of several items that are alike, only the one that has moved may be left by now.
+  sameButForTime,
+  same(byFields('src', 'clip', 'text', 'camera')),
+];
+
+const TRACK_RULES: readonly Rule[] = [
+  sameContent,
+  sharingItems(byRole),
+  same(byAllBut()),
+  same(byRole),
+  sharingItems(bySubject),
+  sharingItems(byFields('type'), 0.5),
+  same(byFields('name')),
+];
 
 /**
- * Gives a value that equals `parsed`, and shares all that it can with `known`. What is unchanged is the very same
+ * Gives a document that equals `parsed`, and shares all that it can with `known`. What is unchanged is the very same
  * object, and what has changed has the id of the object that it came from.
  */
-export function identify(parsed: unknown, known: unknown): unknown {
+export function identify(parsed: unknown, known: Fields | undefined): unknown {
+  const document = identifyValue(parsed, known, ITEM_RULES);
+  if (known && isRecord(document)) identifyMoved(document, known);
+  return document;
+}
+
+function identifyValue(parsed: unknown, known: unknown, rules: readonly Rule[]): unknown {
   if (isSame(parsed, known)) return known;
-  if (isItemList(parsed) && isItemList(known)) {
-    const pairs = pairItems(parsed, known, SIGNS_OF_ONE_ITEM);
-    return parsed.map((item) => identify(item, pairs.get(item)));
+  if (Array.isArray(parsed) && Array.isArray(known)) {
+    const pairs = pairItems(parsed.filter(isRecord), known.filter(isRecord), rules);
+    return parsed.map((item: unknown) => (isRecord(item) ? identifyValue(item, pairs.get(item), ITEM_RULES) : item));
   }
   if (!isRecord(parsed) || !isRecord(known)) return parsed;
-  const fields = Object.entries(parsed).map(([name, value]) => [name, identify(value, fieldOf(known, name))] as const);
+  const fields = Object.entries(parsed).map(([name, value]) => {
+    return [name, identifyValue(value, fieldOf(known, name), name === 'tracks' ? TRACK_RULES : ITEM_RULES)] as const;
+  });
   return giveId(Object.fromEntries(fields), known);
+}
+
+/** An item that has left one track and has appeared in another of its type keeps its id. */
+function identifyMoved(document: Fields, known: Fields): void {
+  const [now, before] = [itemsInChangedTracks(document, known), itemsInChangedTracks(known, document)];
+  const onlyIn = (list: readonly Fields[], other: readonly Fields[]): Fields[] => {
+    const ids = new Set(other.map(idOf));
+    return list.filter((item) => !ids.has(idOf(item)));
+  };
+  for (const [kind, items] of now) {
+    const old = before.get(kind) ?? [];
+    for (const [item, was] of pairItems(onlyIn(items, old), onlyIn(old, items), SURE_ITEM_RULES)) giveId(item, was);
+  }
+}
+
+/** By the type of track and the name of the list. Keys are left out, since equal keys in two tracks are common. */
+function itemsInChangedTracks(document: Fields, other: Fields): Map<string, Fields[]> {
+  const unchanged = new Set(recordsAt(other, ['tracks']));
+  const items = new Map<string, Fields[]>();
+  for (const track of recordsAt(document, ['tracks']).filter((each) => !unchanged.has(each)))
+    for (const name of listNamesOf(track).filter((each) => each !== 'keys')) {
+      const kind = JSON.stringify([track.type, name]);
+      items.set(kind, (items.get(kind) ?? []).concat(recordsAt(track, [name])));
+    }
+  return items;
 }
