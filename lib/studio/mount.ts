@@ -4,7 +4,9 @@ import { printDocument } from '../formats/print-document.js';
 import { reasonOf } from '../time/warning.js';
 import { BUILT_IN_TRACKS, type CinematicDocument } from '../timeline/schema.js';
 import type { StoredBy, TrackType } from '../timeline/track-type.js';
+import { readDraft, replaceDraft } from './storage/browser-storage.js';
 import { DownloadStore } from './storage/download-store.js';
+import { moveDraft } from './storage/move-draft.js';
 import { openSource } from './storage/open-source.js';
 import { markOf } from './storage/revision.js';
 import { ServerStore } from './storage/server-store.js';
@@ -85,7 +87,10 @@ async function storeAt(url: URL, text: string): Promise<{ readonly store: Store;
   const name = nameAt(url);
   let refusal: string | undefined;
   const onServer = await ServerStore.open(url, name).catch((cause: unknown) => void (refusal = reasonOf(cause)));
-  return { store: onServer ?? (await DownloadStore.open(url.origin + url.pathname + url.search, name, text)), refusal };
+  const address = url.origin + url.pathname + url.search;
+  // A browser that gives no storage has no draft to move.
+  if (onServer) await moveDraft(address, onServer, { readDraft, replaceDraft }).catch(() => undefined);
+  return { store: onServer ?? (await DownloadStore.open(address, name, text)), refusal };
 }
 
 /** Its work is kept by what the document holds, and not by how this release would print that. */

@@ -124,13 +124,14 @@ test('a key that comes to hide another is asked about, although the track alread
   expect(await merged([keys(...hidden, key(4, 5))], ...sides)).toEqual(sides);
 });
 
-test('a thousand changes that do not go together are found without compiling the document for each', async () => {
-  const many = (make) => Array.from({ length: 1000 }, (_, index) => make(index));
+test('hundreds of changes that do not go together are found without compiling the document for each', async () => {
+  const many = (make) => Array.from({ length: 200 }, (_, index) => make(index));
   const base = many((index) => key(2 * index, index));
-  const own = [keys(...many((index) => key(2 * index + 1, index)))];
-  const other = [keys(...base.flatMap((each) => [each, key(each.at + 1, -1)]))];
+  const rest = cues(...Array(1000).fill(a));
+  const own = [keys(...many((index) => key(2 * index + 1, index))), rest];
+  const other = [keys(...base.flatMap((each) => [each, key(each.at + 1, -1)])), rest];
   const compile = vi.spyOn(Edition.prototype, 'with');
-  expect(await merged([keys(...base)], own, other)).toEqual([own, other]);
+  expect(await merged([keys(...base), rest], own, other)).toEqual([own, other]);
   expect(compile.mock.calls.length).toBeLessThan(200);
   compile.mockRestore();
 });

@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { moveDraft } from '../../lib/studio/storage/move-draft.ts';
 import { revise, reviseAt } from '../../lib/studio/text/fields.ts';
 import { memoryBrowser, memoryServer, noServer, openPage } from './memory-pages.js';
 import { documentIn, editorOf, textIn } from './support.js';
@@ -414,6 +415,42 @@ test.each([
   expect(askedIn(page)).toEqual([[{ at: 15, name: 'new' }, undefined]]);
   page.saving.questions.take(page.saving.questions.asked.value[0]);
   expect(cuesIn(page)).toEqual(cues);
+});
+
+test('going back to the file is offered only until the first new edit', async () => {
+  const { open } = setUp();
+  const first = await open();
+  await first.rename('b');
+  first.crash();
+  const { saving, edit } = await open();
+  expect(saving.isRecovered.value).toBe(true);
+  await edit(addCue('new'));
+  expect(saving.isRecovered.value).toBe(false);
+});
+
+test.each([
+  ['comes along', FILE, named('c')],
+  ["comes along after a download has taken the file's place", named('b'), named('c')],
+  ['stays where it is if the file is another', named('other'), named('other')],
+])('when a game gets the plug-in, the work that was done without it %s', async (_, file, expected) => {
+  const { disk, browser, open } = setUp(noServer);
+  const first = await open();
+  await first.rename('b');
+  await first.saving.save();
+  await first.rename('c');
+  first.crash();
+  disk.text = file;
+  const places = { address: browser.place, id: {} };
+  await moveDraft(
+    'address',
+    { id: 'id', opened: file },
+    {
+      readDraft: async (id) => places[id].draft,
+      replaceDraft: async (id, old, draft) => places[id].draft === old && ((places[id].draft = draft), true),
+    },
+  );
+  const page = await openPage(memoryServer(disk), memoryBrowser(places.id), editorOf);
+  expect([textIn(page.editor), askedIn(page), places.address.draft === '']).toEqual([expected, [], expected !== file]);
 });
 
 test('a document that a game could not play is saved only when the user insists', async () => {

@@ -2,8 +2,7 @@
 import type { DocumentPath } from '../../timeline/document-error.js';
 import { isRecord } from '../../timeline/fields.js';
 import type { Edition } from '../edition/edition.js';
-import { isSameData } from '../edits/same-data.js';
-import { fieldOf, type Fields, giveId, idOf, revise } from '../text/fields.js';
+import { fieldOf, type Fields, giveId, idOf, isSameInAnyOrder, revise } from '../text/fields.js';
 import {
   byAllBut,
   byFields,
@@ -113,8 +112,8 @@ class Combiner {
       const items = this.#items(baseItems, ownItems, otherItems, place);
       return items.length === 0 && (own === undefined || other === undefined) ? undefined : items;
     }
-    if (isSameData(other, base) || isSameData(other, own)) return own;
-    return this.takes({ ...place, own, other, isConflict: !isSameData(own, base) }) ? other : own;
+    if (isSameInAnyOrder(other, base) || isSameInAnyOrder(other, own)) return own;
+    return this.takes({ ...place, own, other, isConflict: !isSameInAnyOrder(own, base) }) ? other : own;
   }
 
   #fields(base: Fields, own: Fields, other: Fields, { path, holders }: Place): Fields {
@@ -167,7 +166,7 @@ class Combiner {
 /** A list of plain values, such as a vector, is one value. So is a list whose plain values both sides have changed. */
 function mergesByItem(...lists: readonly [base: unknown[], own: unknown[], other: unknown[]]): boolean {
   const [base, own, other] = lists.map((list) => list.filter((item) => !isRecord(item)));
-  const agree = isSameData(own, base) || isSameData(other, base) || isSameData(own, other);
+  const agree = isSameInAnyOrder(own, base) || isSameInAnyOrder(other, base) || isSameInAnyOrder(own, other);
   return agree && lists.some((list) => list.some(isRecord));
 }
 

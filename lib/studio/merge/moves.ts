@@ -1,7 +1,6 @@
 /** Items that have moved from one track to another, when two versions of a document are merged. */
 import { isRecord } from '../../timeline/fields.js';
-import { isSameData } from '../edits/same-data.js';
-import { type Fields, idOf, listAt, recordsAt, revise } from '../text/fields.js';
+import { type Fields, idOf, isSameInAnyOrder, listAt, recordsAt, revise } from '../text/fields.js';
 import { listNamesOf } from '../text/pairing.js';
 import { isInOrder, type Versions } from './combine.js';
 
@@ -42,7 +41,7 @@ export function withMovesAgreed(versions: Versions): Agreed {
       baseTracks.has(idOf(track)) && !tracks.has(idOf(track));
     // An item that went with its whole track is left to the comparison of that track.
     const needsMove = (place: Placed | undefined, tracks: ReadonlyMap<number, Fields>): boolean =>
-      place ? !isSameData(place.item, start.item) || hasMoved(place) : !isRemovedFrom(tracks, start);
+      place ? !isSameInAnyOrder(place.item, start.item) || hasMoved(place) : !isRemovedFrom(tracks, start);
 
     if (ownPlace && hasMoved(ownPlace)) {
       if (otherPlace && hasMoved(otherPlace) && idOf(otherPlace.track) !== idOf(ownPlace.track))

@@ -1,4 +1,5 @@
 /** The names of lines and markers, which times refer to, when two versions of a document are merged. */
+import { namedListOf } from '../../formats/merge/named-items.js';
 import { unusedName } from '../edits/items.js';
 import { renameTimeName } from '../edits/time-names.js';
 import { type Fields, idOf, isSame, recordsAt } from '../text/fields.js';
@@ -41,8 +42,8 @@ export function withNamesAgreed(versions: Versions): Versions {
 /** The lines and markers that have a name, by their ids. */
 function namedIn(document: Fields): Map<number, Named> {
   const all = recordsAt(document, ['tracks']).flatMap((track) => {
-    const [list, field] = track.type === 'dialogue' ? ['lines', 'id'] : ['markers', 'name'];
-    return recordsAt(track, [list]).map((item) => ({ item, name: item[field] }));
+    const named = namedListOf(track.type);
+    return named ? recordsAt(track, [named.list]).map((item) => ({ item, name: item[named.field] })) : [];
   });
   return new Map(all.flatMap(({ item, name }) => (typeof name === 'string' ? [[idOf(item), { item, name }]] : [])));
 }

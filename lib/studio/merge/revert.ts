@@ -1,6 +1,5 @@
 import type { Edition } from '../edition/edition.js';
-import { isSameData } from '../edits/same-data.js';
-import { type Fields, idOf, isItemList, recordsAt, revise } from '../text/fields.js';
+import { type Fields, idOf, isItemList, isSameInAnyOrder, recordsAt, revise } from '../text/fields.js';
 import type { Source } from '../text/source.js';
 import { merge } from './merge.js';
 
@@ -32,7 +31,7 @@ function withSharedTracks(before: Fields, after: Fields, present: Fields): Field
     new Map(recordsAt(document, ['tracks']).map((track) => [idOf(track), track]));
   const [old, now] = [tracksOf(before), tracksOf(present)];
   const emptied = [...tracksOf(after)]
-    .filter(([id, track]) => !old.has(id) && now.has(id) && !isSameData(now.get(id), track))
+    .filter(([id, track]) => !old.has(id) && now.has(id) && !isSameInAnyOrder(now.get(id), track))
     .map(([, track]) => {
       const lists = Object.keys(track).filter((name) => isItemList(track[name]));
       return revise(track, Object.fromEntries(lists.map((name) => [name, []])));

@@ -61,7 +61,8 @@ export class Saving {
     private readonly editor: Editor,
     readonly store: Store,
     private readonly browser: Browser,
-    private readonly say: (message: string) => void,
+    /** Shows a message in the status bar, for as long as `holds` is true. */
+    private readonly say: (message: string, holds?: () => boolean) => void,
   ) {
     this.#shared = new SharedDocument(editor, store, browser);
     this.#file = new FileWatch(editor, this.#shared.merger, store);
@@ -87,6 +88,8 @@ export class Saving {
     });
     const watchRevisions = this.fileChange.watch(shared.confirmed);
     const watchFaults = editor.edition.subscribe(({ faults }) => faults.length > 0 || (this.isSaveHeld.value = false));
+    // Going back to the file would drop the new edits too, so it is offered only until the first of them.
+    this.#ends.push(editor.past.subscribe((steps) => steps.length === 0 || (this.isRecovered.value = false)));
     const poll = setInterval(() => void this.sync(), store.isDirect ? POLL_MS.server : POLL_MS.browser);
     this.#ends.push(watchEdits, watchRevisions, watchFaults, this.questions.watch(), () => clearInterval(poll));
     browser.listen(() => {
@@ -213,7 +216,10 @@ export class Saving {
       if (!latest) continue;
       const conflict = this.conflict.peek();
       if ((conflict && conflict.text !== over) || this.#shared.questions.peek().length > 0) {
-        this.say(`${store.name} was not saved. Answer the question above the picture first.`);
+        this.say(
+          `${store.name} was not saved. Answer the question above the picture first.`,
+          () => this.conflict.value !== undefined || this.#shared.questions.value.length > 0,
+        );
         return false;
       }
       const { text, baseText } = latest;

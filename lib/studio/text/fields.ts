@@ -24,8 +24,27 @@ export function isItemList(value: unknown): value is readonly Fields[] {
   return Array.isArray(value) && value.every(isRecord);
 }
 
+/** Whether two JSON values hold the same data, with their fields in the same order. Shared parts are not visited. */
 export function isSame(a: unknown, b: unknown): boolean {
-  return a === b || (typeof a === 'object' && typeof b === 'object' && JSON.stringify(a) === JSON.stringify(b));
+  return isEqual(a, b, true);
+}
+
+export function isSameInAnyOrder(a: unknown, b: unknown): boolean {
+  return isEqual(a, b, false);
+}
+
+function isEqual(a: unknown, b: unknown, needsOrder: boolean): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((item, index) => isEqual(item, b[index], needsOrder));
+  if (!isRecord(a) || !isRecord(b)) return false;
+  const [names, others] = [Object.keys(a), Object.keys(b)];
+  const isShared = (name: string, index: number): boolean =>
+    needsOrder ? name === others[index] : Object.hasOwn(b, name);
+  return (
+    names.length === others.length &&
+    names.every((name, index) => isShared(name, index) && isEqual(a[name], b[name], needsOrder))
+  );
 }
 
 /** An object with some fields changed. Undefined removes one. If none changes, it is the same object. */

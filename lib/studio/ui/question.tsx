@@ -6,18 +6,27 @@ import type { Props } from './props.js';
 
 const MOST_LISTED = 20;
 
-/** By where the other side of a question comes from: why it is asked, and what that side is called. */
+/** By where the other side of a question comes from: why it is asked, and what the two sides are called. */
 const WORDING = {
-  file: { reason: 'has changed on disk in a way that does not go with the unsaved work.', other: 'on disk' },
-  page: { reason: 'was changed in two pages at once, in ways that do not go together.', other: 'the other edit' },
-  browser: { reason: 'differs from unsaved work that a browser has kept.', other: 'the kept work' },
+  file: {
+    reason: 'has changed on disk in a way that does not go with the unsaved work.',
+    own: 'Here',
+    other: 'On disk',
+  },
+  // Every page shows the same question, so either side may be this user's own edit.
+  page: {
+    reason: 'was changed in two pages at once, in ways that do not go together.',
+    own: 'In the document',
+    other: 'Left out',
+  },
+  browser: { reason: 'differs from unsaved work that a browser has kept.', own: 'Here', other: 'The kept work' },
 };
 
 /** Lists the changes that could not be merged, each with a choice. */
 export function QuestionBanner({ session, asked }: Props & { readonly asked: Asked }): JSX.Element {
   const { questions, store } = session.saving;
   const { differences } = asked;
-  const { reason, other } = WORDING[asked.question.from];
+  const { reason, own, other } = WORDING[asked.question.from];
   const take = (index?: number): void => {
     const refusal = questions.take(asked, index);
     if (refusal !== undefined) session.refuse(`That change cannot be taken by itself. ${refusal}`);
@@ -31,9 +40,9 @@ export function QuestionBanner({ session, asked }: Props & { readonly asked: Ask
             <span class="grows">
               <b>{placeOf(difference)}</b>
               <br />
-              Here: <bdi>{textOf(difference.own)}</bdi>
+              {own}: <bdi>{textOf(difference.own)}</bdi>
               <br />
-              {other[0]!.toUpperCase() + other.slice(1)}: <bdi>{textOf(difference.other)}</bdi>
+              {other}: <bdi>{textOf(difference.other)}</bdi>
             </span>
             <Action run={() => questions.keep(asked, index)}>Keep this</Action>
             <Action run={() => take(index)}>Take the other</Action>
