@@ -1,3 +1,4 @@
+import type { FrameLength } from '../sync/clock-source.js';
 import { ContextWatch } from '../sync/context-watch.js';
 import { HeardTime } from '../sync/heard-time.js';
 import type { Warning } from '../time/warning.js';
@@ -12,6 +13,8 @@ export class Device {
   readonly #watch: ContextWatch;
   readonly #unlocker: Unlocker;
   readonly #session = sharedAudioSession();
+  /** The time between the last two calls of `watch`. */
+  readonly #frame = { seconds: 0 };
   #watchedMs = 0;
 
   constructor(
@@ -52,8 +55,14 @@ export class Device {
 
   /** Notes whether the device has moved. Each director that plays on it calls this once a frame. */
   watch(nowMs: number): void {
-    this.#watch.observe(Math.max(0, nowMs - this.#watchedMs) / 1000);
+    this.#frame.seconds = Math.max(0, nowMs - this.#watchedMs) / 1000;
+    this.#watch.observe(this.#frame);
     this.#watchedMs = Math.max(nowMs, this.#watchedMs);
+  }
+
+  /** The same for a director that is paused. It goes by the frame's length, since reading the page's clock allocates. */
+  watchPaused(frame: FrameLength): void {
+    this.#watch.observe(frame);
   }
 
   dispose(): void {

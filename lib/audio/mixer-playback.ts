@@ -1,4 +1,11 @@
-import type { ClockSource, Playback, PlaybackStatus, PlayPositionOptions, Poll } from '../sync/clock-source.js';
+import type {
+  ClockSource,
+  FrameLength,
+  Playback,
+  PlaybackStatus,
+  PlayPositionOptions,
+  Poll,
+} from '../sync/clock-source.js';
 import { type DeviceClock, HeardTime } from '../sync/heard-time.js';
 import { type Loop, rewoundBy } from '../time/loop.js';
 import type { Anchor } from '../time/transport.js';
@@ -171,9 +178,9 @@ export class MixerPlayback implements Playback {
     return this.#loading.warning;
   }
 
-  findFault(): Warning | undefined {
-    const { host, device } = this.#settings;
-    device.watch(host.now());
+  findFault(frame: FrameLength): Warning | undefined {
+    const { device } = this.#settings;
+    device.watchPaused(frame);
     const canPlay = !this.#isClosed && !this.#fault && !device.isStopped && this.#link.isConnected;
     return canPlay ? undefined : this.explain();
   }

@@ -1,4 +1,5 @@
 import { FALLS_BACK, type Warning } from '../time/warning.js';
+import type { FrameLength } from './clock-source.js';
 import type { DeviceClock } from './heard-time.js';
 import { STALL_SECONDS } from './watchdog.js';
 
@@ -33,7 +34,8 @@ export class ContextWatch {
   #wasAllowed = false;
   #hasMoved = false;
   #stillSeconds = 0;
-  #currentTime: number;
+  /** A field that starts as undefined would allocate for each number that is stored in it. */
+  #currentTime = 0;
 
   constructor(
     private readonly context: DeviceClock,
@@ -74,11 +76,11 @@ export class ContextWatch {
   }
 
   /** Call it once a frame. */
-  observe(frameSeconds: number): void {
+  observe(frame: FrameLength): void {
     const { state, currentTime } = this.context;
     const moved = currentTime > this.#currentTime;
     this.#currentTime = currentTime;
-    this.#stillSeconds = moved ? 0 : this.#stillSeconds + Math.min(frameSeconds, LONGEST_WATCHED_FRAME);
+    this.#stillSeconds = moved ? 0 : this.#stillSeconds + Math.min(frame.seconds, LONGEST_WATCHED_FRAME);
     this.#hasMoved = state === 'running' && (this.#hasMoved || moved);
     this.isWaking &&= state !== 'running';
     this.#wasAllowed ||= this.isWaking && this.mayAutoplay();

@@ -1,4 +1,5 @@
 import { FALLS_BACK, type Warning } from '../time/warning.js';
+import type { FrameLength } from './clock-source.js';
 import { ContextWatch } from './context-watch.js';
 import { mayAutoplay } from './gestures.js';
 import { type DeviceClock, HeardTime } from './heard-time.js';
@@ -51,8 +52,8 @@ export class PolledContext {
   }
 
   /** Why the context makes no sound, if it makes none. Call it once a frame. */
-  watch(frameSeconds: number): Warning | undefined {
-    this.#watch.observe(frameSeconds);
+  watch(frame: FrameLength): Warning | undefined {
+    this.#watch.observe(frame);
     if (this.#watch.hasFailed) return this.#watch.explain();
     return this.isRunning ? undefined : STARTING;
   }

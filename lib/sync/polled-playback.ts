@@ -36,6 +36,8 @@ export class PolledPlayback implements Playback {
   readonly #link: EngineLink;
   readonly #context: PolledContext | undefined;
   readonly #position: PolledPosition;
+  /** The frame that is being polled. */
+  readonly #frame = { seconds: 0 };
   readonly #transport: PolledTransport;
   readonly #live = new LiveMap();
   /** The known reason for silence at the last poll. */
@@ -101,12 +103,8 @@ export class PolledPlayback implements Playback {
   }
 
   findFault(frame: FrameLength): Warning | undefined {
-    return this.#findFault(frame.seconds);
-  }
-
-  #findFault(frameSeconds: number): Warning | undefined {
     const transport = this.#transport;
-    const ofContext = this.#context?.watch(frameSeconds);
+    const ofContext = this.#context?.watch(frame);
     const duration = this.#link.duration();
     transport.review();
     if (!transport.isOver) return this.#link.fault() ?? ofContext ?? (duration === 0 ? LOADING : undefined);
@@ -230,7 +228,8 @@ export class PolledPlayback implements Playback {
     this.liveDilation = this.#live.dilationAt(Math.max(0, this.#liveTime - Math.max(0, this.#delay)));
     if (this.#isDetached || transport.isOver) this.#place += frameSeconds / this.liveDilation;
 
-    const fault = (this.#fault = this.#findFault(frameSeconds));
+    this.#frame.seconds = frameSeconds;
+    const fault = (this.#fault = this.findFault(this.#frame));
     this.#excuse = undefined;
     this.status = statusOf(fault);
     if (fault && this.#isDetached) transport.hold();
