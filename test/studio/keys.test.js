@@ -3,6 +3,7 @@ import * as THREE from 'three';
 import { compileTimeline } from 'twopop';
 import { describe, expect, test } from 'vitest';
 import { COMMANDS } from '../../lib/studio/commands.ts';
+import { setOnItems } from '../../lib/studio/edits/set-field.ts';
 import { keyProperty } from '../../lib/studio/key-property.ts';
 import { clipTrack } from '../support/actors.js';
 import { filmSet, keyed } from './film-set.js';
@@ -212,4 +213,13 @@ test('a game is warned of a track on the transform of a skinned mesh', () => {
   const game = gameOn(filmSet(), compileTimeline({ version: 1, tracks: [keyed('Body.position.x', [1, 1])] }));
   game.at(0);
   expect(game.warnings).toEqual([{ code: 'bad-target', message: expect.stringContaining('Key "Runner" instead') }]);
+});
+
+test.each([0, -20, 180])('a field of view of %s is refused, in the Scene panel and in the inspector', async (fov) => {
+  const { session, text } = await openSession({ tracks: [keyed('Wide.fov', [0, 40])] }, filmSet());
+  const before = text();
+  expect(keyProperty(session, 'Wide.fov', fov)).toMatch(/between 0 and 180/);
+  const edit = (edition) => setOnItems(edition, edition.lanes[1].items, ['value'], fov);
+  expect(session.attempt('Set value', edit).refusal).toMatch(/between 0 and 180/);
+  expect(text()).toBe(before);
 });

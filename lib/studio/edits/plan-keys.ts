@@ -34,6 +34,7 @@ export function writersOfTarget(edition: Edition, target: string): Writer[] {
 export function planKeys(edition: Edition, at: number, [target, value, changed]: TargetValue): PlannedKey[] {
   const wanted = edition.targets.find(target).properties[0]!;
   checkValue(target, wanted, value);
+  checkFieldOfView(wanted, value);
   const onOwnTrack = (name: string, own: unknown): PlannedKey => {
     const lane = edition.lanes.filter(({ type, track }) => type === 'property' && track!.target === name).at(-1);
     return { target: name, lane, value: own };
@@ -61,6 +62,12 @@ export function planKeys(edition: Edition, at: number, [target, value, changed]:
     onOwnTrack(/^\d/.test(slot) ? `${whole}[${slot}]` : `${whole}.${slot}`, rounded((angles ?? given).get(slot))),
   );
   return [...planned, ...rest];
+}
+
+/** Refuses a field of view with which a camera has no picture, or one that is upside down. */
+export function checkFieldOfView({ place }: FoundProperty, value: unknown): void {
+  if (place?.name !== 'fov' || place.parent.isPerspectiveCamera !== true || typeof value !== 'number') return;
+  if (value <= 0 || value >= 180) throw new Refusal('Type a field of view between 0 and 180 degrees.');
 }
 
 function checkValue(target: string, { place }: FoundProperty, value: unknown): void {

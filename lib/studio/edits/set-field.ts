@@ -4,11 +4,12 @@ import { isHexColor } from '../../timeline/color.js';
 import type { DocumentPath } from '../../timeline/document-error.js';
 import { isRecord } from '../../timeline/fields.js';
 import type { Edition } from '../edition/edition.js';
-import type { Item, Lane } from '../edition/lane.js';
+import { type Item, type Lane, textIn } from '../edition/lane.js';
 import { fieldOf, type Fields, listAt, revise, reviseAt, valueAt } from '../text/fields.js';
 import { Refusal, reviseItems } from './items.js';
 import { canonicalLanguage } from './languages.js';
 import { followNames } from './names.js';
+import { checkFieldOfView } from './plan-keys.js';
 import { reviseNamed } from './references.js';
 
 /** Each is a set of fields that say the same thing in different ways, so an object can have only one of them. */
@@ -95,6 +96,8 @@ function setOnZone(zone: Fields, name: string | number, value: unknown): Fields 
 
 /** A track's type follows from its first key, so the compiler would take text in a lone key for a track of text. */
 function checkKeyValue({ value: { value: old }, lane }: Item, value: unknown): void {
+  for (const property of lane.edition.targets.find(textIn(lane.track!.target)).properties)
+    checkFieldOfView(property, value);
   if (lane.track!.valueType !== undefined) return;
   if (typeof old === 'number' && typeof value !== 'number') throw new Refusal('Write a number.');
   if (Array.isArray(old) && !Array.isArray(value))
