@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { changeItem } from '../../lib/studio/actions.ts';
 import { importFiles } from '../../lib/studio/drops.ts';
 import { canonicalLanguage } from '../../lib/studio/edits/languages.ts';
+import { setOnItems } from '../../lib/studio/edits/set-field.ts';
 import { labelOf } from '../../lib/studio/sheet/wording.ts';
 
 const withLine = (line) => ({
@@ -73,4 +74,14 @@ test('the status stops telling where a tied cue is once another take has moved i
   session.language.value = 'de';
   session.editor.refresh();
   expect(session.status.value).toBe('');
+});
+
+test.each([
+  ['de', 'text', 'Lauf!', { en: 'Run!', de: 'Lauf!' }],
+  ['de', 'audio', 'de-2.wav', { en: 'en-1.wav', de: 'de-2.wav' }],
+  ['en', 'text', 'Go!', 'Go!'],
+])('with "%s" chosen, typing the %s of a line changes only that language', async (language, field, typed, stored) => {
+  const { session } = await openSession(withLine({ audio: 'en-1.wav' }), undefined, { language });
+  session.do('Set', (edition) => setOnItems(edition, [lineIn(session)], [field], typed));
+  expect(lineIn(session).value[field]).toEqual(stored);
 });

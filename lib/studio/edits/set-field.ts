@@ -1,8 +1,9 @@
 /** Sets one field of some items, of a track or of the document, with all that has to follow from it. */
+import { isVarietyOf, originalLanguageOf } from '../../formats/merge/languages.js';
 import { fixedEndOf, sourcesIn } from '../../formats/merge/take.js';
 import { isHexColor } from '../../timeline/color.js';
 import type { DocumentPath } from '../../timeline/document-error.js';
-import { isRecord } from '../../timeline/fields.js';
+import { isByLanguage, isRecord } from '../../timeline/fields.js';
 import type { Edition } from '../edition/edition.js';
 import { type Item, type Lane, textIn } from '../edition/lane.js';
 import { fieldOf, type Fields, listAt, revise, reviseAt, valueAt } from '../text/fields.js';
@@ -28,7 +29,7 @@ export function setOnItems(edition: Edition, items: readonly Item[], path: Docum
     if (item.lane.type === 'property' && String(path) === 'value') checkKeyValue(item, value);
     const { track, type } = item.lane;
     const alternatives = track ? (WITH_EXTENTS.includes(type) ? ALTERNATIVES.extent : []) : ALTERNATIVES.dilation;
-    const revised = setField(item.value, path, value, alternatives);
+    const revised = setField(item.value, path, inChosenLanguage(item, path, value), alternatives);
     // A line that gets its first recording takes its length from that.
     const isRecorded = type === 'dialogue' && path[0] === 'audio' && sourcesIn(revised.audio).length > 0;
     const isAimedByGame = type === 'camera' && path[0] === 'camera' && value === null;
@@ -67,6 +68,21 @@ export function fieldsLost(before: unknown, after: unknown, [step, ...rest]: Doc
 /** Whether a value is made of objects, which one typed word or number cannot stand in for. */
 export function hasParts(value: unknown): boolean {
   return isRecord(value) || (Array.isArray(value) && value.some(isRecord));
+}
+
+/**
+ * A line's text or file that is typed while another language than the document's own is chosen is a translation, as a
+ * dropped take is. What the line had stays as its value in the document's language.
+ */
+function inChosenLanguage({ lane, value: line }: Item, path: DocumentPath, typed: unknown): unknown {
+  const field = String(path);
+  if (lane.type !== 'dialogue' || !['text', 'audio'].includes(field) || typeof typed !== 'string') return typed;
+  const { language } = lane.edition.compiler.settings.options();
+  const original = originalLanguageOf(lane.edition.document);
+  const old = line[field];
+  if (language === undefined || original === undefined || isVarietyOf(language, original)) return typed;
+  if (isByLanguage(old) || old === typed) return typed;
+  return { ...(old !== undefined && { [original]: old }), [language]: typed };
 }
 
 function setOnMouth(track: Fields, path: DocumentPath, value: unknown): Fields {
