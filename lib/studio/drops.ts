@@ -68,6 +68,11 @@ export async function importFiles(session: Session, files: readonly File[], plac
   const refused = imports.filter((each) => each.refusal !== undefined);
   await Promise.all(refused.map((each) => discardStored(each, session)));
   report(imports, session);
+  if (shared.itemId !== place.itemId)
+    session.notices.add(
+      'A line or a clip takes one file at a time, so these were imported as if they were dropped beside it.',
+      { key: NOTICE_KEY, holds: session.untilNextChange() },
+    );
 }
 
 /** A file whose edit is refused is left out, and the others go in. */

@@ -85,3 +85,11 @@ test.each([
   session.do('Set', (edition) => setOnItems(edition, [lineIn(session)], [field], typed));
   expect(lineIn(session).value[field]).toEqual(stored);
 });
+
+test('a notice says that two files which are dropped on a line are not its takes', async () => {
+  const { session } = await openSession(withLine({ duration: 3 }));
+  const files = ['a-1.wav', 'b-2.wav'].map((name) => new File([recordingOf(name)], name));
+  await importFiles(session, files, { at: 0, laneId: undefined, itemId: lineIn(session).id });
+  expect(lineIn(session).value.audio).toBeUndefined();
+  expect(session.notices.list.value).toEqual([expect.stringContaining('takes one file at a time')]);
+});
