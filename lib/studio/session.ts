@@ -12,7 +12,6 @@ import { Compiler } from './edition/compiler.js';
 import type { Item } from './edition/lane.js';
 import { type Edit, Editor } from './editor.js';
 import type { Change } from './edits/items.js';
-import { isSameData } from './edits/same-data.js';
 import { type Condition, Notices, whenFalse } from './notices.js';
 import { Player } from './player.js';
 import { Scene } from './scene.js';
@@ -21,7 +20,7 @@ import { Recordings } from './sound/recordings.js';
 import { createSaving } from './storage/create-saving.js';
 import type { Saving } from './storage/saving.js';
 import type { Store } from './storage/store.js';
-import { type Fields, idOf } from './text/fields.js';
+import { type Fields, idOf, isSameInAnyOrder } from './text/fields.js';
 import type { Source } from './text/source.js';
 import { TypingStorage } from './typing/typing-storage.js';
 import { Typing } from './typing/typing.js';
@@ -201,7 +200,7 @@ export class Session {
     const withoutCopies: Edit = (edition) => {
       const result = edit(edition);
       const document = result === edition.document || 'version' in result ? result : (result as Change).document;
-      isDifferent = !isSameData(document, edition.document);
+      isDifferent = !isSameInAnyOrder(document, edition.document);
       // An equal copy of the document would be a step of undo that undoes nothing.
       return isDifferent || document === edition.document ? result : edition.document;
     };

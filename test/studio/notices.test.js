@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { expect, test } from 'vitest';
-import { isSameData } from '../../lib/studio/edits/same-data.ts';
 import { Notices } from '../../lib/studio/notices.ts';
+import { isSameInAnyOrder } from '../../lib/studio/text/fields.ts';
 
 test('a notice ends with its key, or for good when its condition fails, and leaves the others', () => {
   const notices = new Notices();
@@ -28,7 +28,7 @@ test('a message that is added again goes by its new condition alone', () => {
 });
 
 test('documents are the same whatever the order of their fields, but not of their lists', () => {
-  expect(isSameData({ a: [{ b: 1, c: null }] }, { a: [{ c: null, b: 1 }] })).toBe(true);
+  expect(isSameInAnyOrder({ a: [{ b: 1, c: null }] }, { a: [{ c: null, b: 1 }] })).toBe(true);
   for (const other of [{ a: [2, 1] }, { a: [1, 2], b: 0 }, { b: [1, 2] }, { a: { 0: 1, 1: 2 } }, { a: [1, '2'] }])
-    expect(isSameData({ a: [1, 2] }, other)).toBe(false);
+    expect(isSameInAnyOrder({ a: [1, 2] }, other)).toBe(false);
 });

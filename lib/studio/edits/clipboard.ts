@@ -4,7 +4,7 @@ import { isRecord } from '../../timeline/fields.js';
 import { splitPath } from '../../timeline/property-binding.js';
 import type { Edition } from '../edition/edition.js';
 import { type Item, type Lane, textIn } from '../edition/lane.js';
-import { type Fields, isSame, revise, valueAt } from '../text/fields.js';
+import { type Fields, isSameInAnyOrder, revise, valueAt } from '../text/fields.js';
 import { atFrameRateOf } from './frame-rate.js';
 import { addItems, type Change, isKeyOrCut, itemsAt, keysUnder, namesIn, Refusal, unusedName } from './items.js';
 import { placeOf } from './move.js';
@@ -90,7 +90,7 @@ function copyOf(item: Item, lane: Lane, place: Pick<Item, 'at' | 'end'>, names: 
 function isAlike(item: Item, value: Fields): boolean {
   const ignored = ['at', 'from', 'to', namedListOf(item.lane.type)?.field ?? 'id'];
   const fields = new Set([...Object.keys(item.value), ...Object.keys(value)]);
-  return [...fields].every((field) => ignored.includes(field) || isSame(item.value[field], value[field]));
+  return [...fields].every((field) => ignored.includes(field) || isSameInAnyOrder(item.value[field], value[field]));
 }
 
 /** Keys fit only a track of the same property and type of value, which may be of another object. */
