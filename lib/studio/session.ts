@@ -122,7 +122,7 @@ export class Session {
     this.typing = new Typing(this.editor, new TypingStorage(store.id));
     this.isTyping = this.typing.isTyping;
     this.player = new Player(director);
-    this.saving = createSaving(this.editor, store, (text) => this.say(text));
+    this.saving = createSaving(this.editor, store, (text, holds) => this.say(text, holds));
   }
 
   /** Resolves when any draft has been taken up, and the director has the document. */
