@@ -51,6 +51,8 @@ export class Editor {
   readonly past = signal<readonly Step[]>([]);
   readonly future = signal<readonly Step[]>([]);
   readonly gesture = signal<Gesture | undefined>(undefined);
+  /** How often the document has been changed by another page or by the file. */
+  receivedCount = 0;
 
   constructor(
     source: Source,
@@ -116,13 +118,14 @@ export class Editor {
     batch(() => {
       this.gesture.peek()?.finish();
       const before = this.#state();
-      this.receive(source);
+      this.#restore({ ...before, source });
       this.#record(label, before);
     });
   }
 
   /** Shows changes that were made elsewhere. They are no step of undo. It must not be called during a gesture. */
   receive(source: Source): void {
+    this.receivedCount++;
     batch(() => this.#restore({ ...this.#state(), source }));
   }
 

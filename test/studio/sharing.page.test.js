@@ -106,6 +106,17 @@ test('a change on disk merges, a clash is asked about in every page, and a fault
   await eventually(() => second.text('saved')).toBe('Saved');
   expect(parse(text('a.json'))).toMatchObject({ duration: 12, tracks: [{ cues: [{ name: '<b>theirs</b>' }, {}] }] });
 
+  await first.field('name').fill('typed');
+  writeFileSync('a.json', text('a.json').replace('<b>theirs</b>', 'later'));
+  await eventually(first.status).toMatch(/was reloaded/);
+  await first.keys('Enter');
+  await eventually(first.alerts).toEqual([expect.stringMatching(/changed to "later" elsewhere while you were typing/)]);
+  await first.keys('Enter');
+  await eventually(first.alerts).toEqual([]);
+  await first.save();
+  await eventually(() => second.text('saved')).toBe('Saved');
+  expect(cuesIn(text('a.json'))[0].name).toBe('typed');
+
   const faulty = text('a.json').replace('"at": 1,', '"at": "gone.end",');
   writeFileSync('a.json', faulty);
   await eventually(second.status).toMatch(/was reloaded/);

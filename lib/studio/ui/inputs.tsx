@@ -26,15 +26,28 @@ const NUMBER = { ...ANY_SHAPE, types: /* @__PURE__ */ new Set(['number']) };
 
 /** It commits on Enter and when it is left, and Escape drops what was typed. In a long one, Shift+Enter breaks the line. */
 export function TextInput({ label, text, onCommit, id, hint, suggestions = [], isLong }: TextProps): JSX.Element {
-  const { typing } = useSession();
+  const session = useSession();
+  const { typing, editor } = session;
   const owner = useContext(OwnerContext);
   const place = { owner, field: id ?? label, label };
   const key = keyOfField(owner, place.field);
   const typed = typing.texts.value.get(key);
 
+  // The field hides its value while text is typed, so a change to it from elsewhere is shown before it is replaced.
+  const shown = { text, receivedCount: editor.receivedCount };
+  const seen = useRef(shown);
+  if (!typed) seen.current = shown;
+  const commit = (entered: string): unknown => {
+    const before = seen.current;
+    seen.current = shown;
+    if (before.text === text || before.receivedCount === editor.receivedCount) return onCommit(entered);
+    const reason = `${label} was changed to "${text}" elsewhere while you were typing. Enter yours again to replace that.`;
+    session.refuse(reason);
+    return reason;
+  };
   const enter = (): void => {
     const entered = typing.texts.peek().get(key)?.text;
-    const reason = entered === undefined || entered === text ? undefined : onCommit(entered);
+    const reason = entered === undefined || entered === text ? undefined : commit(entered);
     if (typeof reason === 'string') typing.set(key, { ...place, text: entered!, reason });
     else typing.discard(key);
   };
