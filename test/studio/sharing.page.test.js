@@ -130,6 +130,31 @@ test('a change on disk merges, a clash is asked about in every page, and a fault
   expect(cuesIn(text('a.json')).map(frameOf)).toEqual([60, 300, 400]);
 });
 
+/**
+ * Runs in the page, since a thousand edits with the driver's own keyboard would take minutes. An input is a key, or the
+ * selector of a field and a text to enter there. It gives the status bar's text after each.
+ */
+async function playInputs(inputs) {
+  const root = document.querySelector('.twopop-studio').shadowRoot;
+  const statuses = [];
+  for (const input of inputs) {
+    const [selector, typed] = typeof input === 'string' ? [] : input;
+    const target = selector ? root.querySelector(selector) : (root.activeElement ?? root.querySelector('#sheet'));
+    if (selector) {
+      target.focus();
+      Object.assign(target, { value: typed }).dispatchEvent(new Event('input', { bubbles: true }));
+    }
+    const key = selector ? 'Enter' : input.replace('Control+', '');
+    const ctrlKey = !selector && key !== input;
+    target.dispatchEvent(new KeyboardEvent('keydown', { key, ctrlKey, bubbles: true, cancelable: true }));
+    // The page renders within a few microtasks. Any later, another page's edit might have cleared the status.
+    for (let turn = 0; turn < 10; turn++) await undefined;
+    statuses.push(root.querySelector('[role=status]').textContent);
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  return statuses;
+}
+
 test('three pages make 1,000 edits, undos, reloads and saves, while the server is killed and the file changes', async () => {
   const signed = seeded(18);
   const pick = (list) => list[Math.floor(((signed() + 1) / 2) * list.length)];
@@ -142,38 +167,35 @@ test('three pages make 1,000 edits, undos, reloads and saves, while the server i
     authors.push({ ...(await visit(server, profile)), cues: [], past: [], future: [] });
   const onDisk = [{ frame: 60, name: 'first' }];
 
-  const done = async (author, cues) => {
-    expect(await author.status()).toMatch(/^Done|changed on disk|^Saved|^$/);
+  const edit = async (author, frame, inputs, cues) => {
+    const statuses = await author.page.evaluate(playInputs, [['#time', `${frame}f`], ...inputs]);
+    expect(statuses).toContainEqual(expect.stringMatching(/^Done/));
     author.past.push(author.cues);
     Object.assign(author, { cues, future: [] });
   };
-  const onCue = (change) => async (author, serial) => {
+  /** `change` gives the inputs that edit the selected cue, and what becomes of it. */
+  const onCue = (change) => (author, serial) => {
     const cue = pick(author.cues);
     if (!cue) return actions.add(author, serial);
-    await author.select(cue.frame);
-    const changed = await change(author, cue, serial);
-    await done(
-      author,
-      author.cues.flatMap((each) => (each === cue ? changed : each)),
-    );
+    const [inputs, changed] = change(cue, `n${serial}`);
+    const cues = author.cues.flatMap((each) => (each === cue ? changed : each));
+    return edit(author, cue.frame, ['ArrowDown', 'ArrowDown', 'PageDown', ...inputs], cues);
   };
   const travel = (key, from, to) => async (author) => {
-    await author.keys(key);
+    const [status] = await author.page.evaluate(playInputs, [key]);
+    expect(status).toMatch(author[from].length === 0 ? /^There is nothing/ : /^(Undone|Redone)/);
     if (author[from].length === 0) return;
     author[to].push(author.cues);
     author.cues = author[from].pop();
   };
   const actions = {
-    async add(author, serial) {
-      await author.addCue(100 * serial);
-      await done(author, [...author.cues, { frame: 100 * serial }]);
-    },
-    move: onCue(async ({ keys }, cue) => (await keys('.'), { ...cue, frame: cue.frame + 1 })),
-    rename: onCue(async ({ fill }, cue, serial) => (await fill('name', `n${serial}`), { ...cue, name: `n${serial}` })),
-    remove: onCue(async ({ keys }) => (await keys('Delete'), [])),
+    add: (author, serial) => edit(author, 100 * serial, ['c', 'Escape'], [...author.cues, { frame: 100 * serial }]),
+    move: onCue((cue) => [['.'], { ...cue, frame: cue.frame + 1 }]),
+    rename: onCue((cue, name) => [[['#field-name', name], 'Escape'], { ...cue, name }]),
+    remove: onCue(() => [['Delete'], []]),
     undo: travel('Control+z', 'past', 'future'),
     redo: travel('Control+y', 'future', 'past'),
-    save: ({ keys }) => keys('Control+s'),
+    save: ({ page }) => page.evaluate(playInputs, ['Control+s']),
     /** Right after an edit, and the user does not heed the browser's warning. */
     async reload(author, serial) {
       await actions.restart();
@@ -192,8 +214,8 @@ test('three pages make 1,000 edits, undos, reloads and saves, while the server i
       writeFileSync('a.json', text('a.json').replace(/\d+/, serial).replace('"cues": [', `$&\n      ${cue}`));
     },
   };
-  const edits = { add: 210, move: 160, rename: 90, remove: 150, undo: 220, redo: 100, save: 55, reload: 15 };
-  const mishaps = { kill: 10, restart: 25, changeFile: 20 };
+  const edits = { add: 210, move: 160, rename: 90, remove: 150, undo: 220, redo: 100, save: 58, reload: 12 };
+  const mishaps = { kill: 8, restart: 20, changeFile: 20 };
   const deck = Object.entries({ ...edits, ...mishaps }).flatMap(([name, count]) => Array(count).fill(name));
   for (let serial = 1; deck.length > 0; serial++) {
     const [name] = deck.splice(deck.indexOf(pick(deck)), 1);
