@@ -107,7 +107,7 @@ export const COMMANDS = {
   ),
   undo: command('Edit', 'Undo', 'Ctrl+Z', (session) => travel(session, 'undo')),
   redo: command('Edit', 'Redo', 'Ctrl+Shift+Z Ctrl+Y', (session) => travel(session, 'redo')),
-  save: command('Edit', 'Save', 'Ctrl+S', ({ saving }) => void saving.save()),
+  save: command('Edit', 'Save', 'Ctrl+S', (session) => void save(session)),
 
   zoomIn: command('View', 'Zoom in', '+ =', (session) => zoom(session, ZOOM_STEP)),
   zoomOut: command('View', 'Zoom out', '-', (session) => zoom(session, 1 / ZOOM_STEP)),
@@ -115,6 +115,12 @@ export const COMMANDS = {
   snap: command('View', 'Snapping', 'N', ({ view }) => (view.isSnapping.value = !view.isSnapping.value)),
   help: command('View', 'These shortcuts', '?', ({ dialog }) => (dialog.value = 'help')),
 };
+
+async function save(session: Session): Promise<void> {
+  const isSaved = await session.saving.save();
+  if (isSaved && session.isTyping.peek())
+    session.say(`${session.status.peek()} The text that is listed as not entered is not in it.`);
+}
 
 /** The command that a key stands for. */
 export function commandFor(event: Partial<KeyboardEvent>): Command | undefined {

@@ -53,7 +53,8 @@ export async function openStudio(settings: SessionSettings, app: (session: Sessi
   // A browser runs the timers of a hidden tab rarely, and may end that tab with no further event.
   const listeners = Object.entries({
     beforeunload: warnOfLoss,
-    pagehide: () => saving.leave(),
+    // A page that the browser keeps for its Back button may come back, so it still counts as open.
+    pagehide: (event: Event) => ((event as PageTransitionEvent).persisted ? flush() : saving.leave()),
     visibilitychange: flush,
     focus: flush,
   });
