@@ -114,7 +114,6 @@ describe('in Chromium, the packed package', () => {
 });
 
 describeReadme(game);
-describeWholePlays(game);
 describeSurface(game, () => tarball);
 describeCommand(game);
 
@@ -214,3 +213,6 @@ test("the manual's code compiles against the package's types, and a wrong docume
   });
   expect([stdout, status]).toEqual(['', 0]);
 });
+
+// These come last, when the other files have ended: WebKitGTK drops sound on a busy machine.
+describeWholePlays(game);

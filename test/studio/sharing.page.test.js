@@ -5,7 +5,7 @@ import { text, twopop, workIn } from '../cli/folder.js';
 import { launchChromium } from '../support/chromium.js';
 import { random as seeded } from '../support/signals.js';
 import { designerAt } from './designer.js';
-import { studioProcess } from './server-process.js';
+import { buildServer, studioProcess } from './server-process.js';
 
 const FILE = `// Written 0.
 {
@@ -24,6 +24,7 @@ const frameOf = ({ at }) => (typeof at === 'number' ? Math.round(at * 60) : pars
 let browser;
 // Software rendering of three pictures would take most of the time, and nothing here looks at them.
 beforeAll(async () => (browser = await launchChromium(['--disable-3d-apis', '--disable-gpu'])));
+beforeAll(async () => void (await buildServer()));
 afterAll(() => browser?.close());
 
 async function newProfile() {
