@@ -23,7 +23,7 @@ export default typescript.config(
   // AssemblyScript has types of its own, which its compiler checks in the build.
   { files: ['**/*.as.ts'], extends: [typescript.configs.strict] },
   // The document's type is inferred from these functions, so to annotate them would be to define it twice.
-  { files: ['lib/timeline/fields.ts'], rules: { '@typescript-eslint/explicit-function-return-type': 'off' } },
+  { files: ['lib/compiler/fields.ts'], rules: { '@typescript-eslint/explicit-function-return-type': 'off' } },
   {
     files: ['lib/*/**/*.{ts,tsx}'],
     plugins: { layers: { rules: { 'import-direction': importDirection } } },

@@ -6,8 +6,8 @@ import { findFirefox, HOW_TO_GET_FIREFOX } from './.ci/find-firefox.js';
 import { findWebKit, HOW_TO_GET_WEBKIT } from './.ci/find-webkit.js';
 import { oldestPeerProjects } from './.ci/oldest-peers.js';
 import { sourceConfig } from './.ci/source-config.js';
-import { stockFirefox, stockWebKit } from './test/support/browser-providers.js';
-import { launchOptions } from './test/support/chromium.js';
+import { stockFirefox, stockWebKit } from './test/support/browsers/browser-providers.js';
+import { launchOptions } from './test/support/browsers/chromium.js';
 import { decodeVideo, hasFfmpeg } from './test/support/decoded-video.js';
 import { testFiles } from './test/support/test-files-plugin.js';
 

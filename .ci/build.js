@@ -36,13 +36,13 @@ async function buildModules(entry, packages, settings, output) {
 }
 
 async function documentJsonSchema() {
-  const { code } = await bundle('lib/timeline/schema.ts', 'es');
+  const { code } = await bundle('lib/compiler/schema.ts', 'es');
   const { documentSchema } = await import(`data:text/javascript;base64,${Buffer.from(code).toString('base64')}`);
   return toJsonSchema(documentSchema, { ignoreActions: ['finite'] });
 }
 
 const peers = Object.keys(manifest.peerDependencies);
-await buildModules({ ...entries, cli: 'lib/cli/main.ts' }, [...peers, ...Object.keys(manifest.dependencies)], {
+await buildModules({ ...entries, cli: 'lib/tools/cli/main.ts' }, [...peers, ...Object.keys(manifest.dependencies)], {
   minify: false,
 });
 

@@ -7,7 +7,7 @@ import { build } from 'vite';
 import { bannerOf } from './licences.js';
 
 const path = (relative) => fileURLToPath(new URL(`../${relative}`, import.meta.url));
-const KERNEL = path('lib/dsp/simd-kernel.as.ts');
+const KERNEL = path('lib/audio/dsp/fft/simd-kernel.as.ts');
 const KERNEL_OPTIONS = { optimizeLevel: 3, runtime: 'stub', enable: ['simd'], noAssert: true };
 const THREE_LIBS = path('node_modules/three/examples/jsm/libs');
 const DECODER_FILES = [
@@ -74,13 +74,13 @@ function decoderFiles() {
 const script = (entry) => (cache) => withBanner(bundle(entry, 'iife', undefined, cache));
 
 const MODULES = {
-  'virtual:worklet-code': script('lib/audio/worklet.ts'),
-  'virtual:worker-code': script('lib/audio/worker.ts'),
-  'virtual:viewer-code': script('lib/viewer/main.ts'),
-  'virtual:studio-code': script('lib/studio/page/main.tsx'),
-  'virtual:scene-code': (cache) => bundle('lib/viewer/scene.ts', 'es', /^three/, cache),
+  'virtual:worklet-code': script('lib/audio/worklet/main.ts'),
+  'virtual:worker-code': script('lib/audio/streaming/worker-main.ts'),
+  'virtual:viewer-code': script('lib/tools/viewer/main.ts'),
+  'virtual:studio-code': script('lib/tools/studio/page/main.tsx'),
+  'virtual:scene-code': (cache) => bundle('lib/tools/viewer/scene.ts', 'es', /^three/, cache),
   'virtual:outline': async (cache) => ({
-    ...(await withBanner(bundle('lib/viewer/outline.ts', 'es', undefined, cache))),
+    ...(await withBanner(bundle('lib/tools/viewer/outline.ts', 'es', undefined, cache))),
     isModule: true,
   }),
   'virtual:decoder-files': decoderFiles,

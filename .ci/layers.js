@@ -1,131 +1,95 @@
 import { dirname, relative, resolve, sep } from 'node:path';
 
+const SHARED = ['core', 'compiler', 'runtime', 'audio', 'formats'].map((folder) => `${folder}/index`);
+const PUBLIC_ENTRIES = ['index', 'audio/public'];
+
 /**
- * For each folder of lib/, the other folders and the packages that it may import. An `index` is a public entry, and what
- * is marked `lazy:` may come only through `import()`, or as a type.
+ * What each folder of lib/ may import besides its own files. An entry is a file or a folder of lib/, or a package after
+ * `npm:`. An entry after `lazy:` may be imported only with `import()`, or as a type. A lazy import may name any file of a
+ * folder, so that a bundler loads only that file's code.
  */
 const LAYERS = {
-  time: [],
-  dsp: ['virtual:kernel-bytes'],
-  timeline: ['time', 'valibot', 'leven'],
-  sync: ['time'],
-  director: ['time', 'timeline', 'sync', 'rxjs'],
-  mixer: ['time', 'dsp'],
-  files: ['time', 'dsp', 'timeline', 'jsonc-parser'],
+  core: ['npm:leven'],
+  compiler: ['core/index', 'npm:valibot', 'npm:jsonc-parser'],
+  runtime: ['core/index', 'npm:rxjs'],
+  audio: ['core/index', 'runtime/index', 'lazy:compiler', 'lazy:formats', 'npm:mediabunny'],
   formats: [
-    'time',
-    'dsp',
-    'timeline',
-    'files',
-    'valibot',
-    'lazy:jsonc-parser',
-    'lazy:chardet',
-    'lazy:entities',
-    'lazy:papaparse',
-    'lazy:@wasm-audio-decoders/flac',
-    'lazy:@wasm-audio-decoders/ogg-vorbis',
-    'lazy:opus-decoder',
-    'lazy:mpg123-decoder',
+    'core/index',
+    'compiler/index',
+    'npm:valibot',
+    'lazy:npm:jsonc-parser',
+    'lazy:npm:chardet',
+    'lazy:npm:entities',
+    'lazy:npm:papaparse',
+    'lazy:npm:@wasm-audio-decoders/flac',
+    'lazy:npm:@wasm-audio-decoders/ogg-vorbis',
+    'lazy:npm:opus-decoder',
+    'lazy:npm:mpg123-decoder',
   ],
-  audio: [
-    'time',
-    'dsp',
-    'timeline',
-    'sync',
-    'director',
-    'mixer',
-    'files',
+  'adapters/three': [...PUBLIC_ENTRIES, 'npm:three'],
+  'adapters/tone': [...PUBLIC_ENTRIES, 'npm:tone'],
+  'adapters/subtitles': PUBLIC_ENTRIES,
+  'tools/qa': [...SHARED, 'adapters/subtitles', 'adapters/tone/contexts', 'npm:rxjs', 'npm:valibot', 'npm:mediabunny'],
+  'tools/viewer': [...SHARED, 'adapters/three', 'tools/qa', 'npm:three', 'npm:valibot'],
+  'tools/studio': [
+    ...SHARED,
     'lazy:formats',
-    'mediabunny',
-    'virtual:worklet-code',
-    'virtual:worker-code',
+    'adapters/three',
+    'adapters/subtitles',
+    'tools/viewer',
+    'npm:three',
+    'npm:rxjs',
+    'npm:valibot',
+    'npm:@valibot/to-json-schema',
+    'npm:jsonc-parser',
+    'npm:idb-keyval',
+    'npm:preact',
+    'npm:@preact/signals',
   ],
-  three: ['index', 'timeline/clip-choice', 'three'],
-  tone: ['index', 'audio/index', 'tone'],
-  subtitles: ['index'],
-  qa: [
-    'time',
-    'dsp',
-    'timeline',
-    'sync',
-    'director',
-    'mixer',
-    'files',
-    'audio',
-    'subtitles/direction',
-    'subtitles/shown',
-    'tone/contexts',
-    'rxjs',
-    'valibot',
-    'mediabunny',
-  ],
-  viewer: ['time', 'timeline', 'director', 'audio', 'three', 'qa', 'valibot'],
-  studio: [
-    ...['time', 'dsp', 'timeline', 'director', 'mixer', 'files', 'formats', 'audio', 'three', 'subtitles'],
-    ...['viewer/set', 'viewer/exposure', 'viewer/model-loader', 'viewer/routes'],
-    ...['rxjs', 'valibot', '@valibot/to-json-schema', 'jsonc-parser', 'idb-keyval'],
-    ...['preact', '@preact/signals'],
-  ],
-  cli: [
-    'studio/storage/protocol',
-    'studio/storage/draft',
-    'studio/storage/queue',
-    'studio/text/source',
-    'lazy:open',
-    'virtual:studio-code',
-    'time',
-    'dsp',
-    'timeline',
-    'mixer',
-    'files',
-    'formats',
-    'audio',
-    'lazy:qa',
-    'lazy:viewer',
-    'viewer/routes',
-    'leven',
-    'commander',
-    'valibot',
-    'node',
-    'lazy:playwright-core',
-    'virtual:viewer-code',
-    'virtual:scene-code',
-    'lazy:virtual:outline',
-    'lazy:virtual:decoder-files',
+  'tools/cli': [
+    ...SHARED,
+    'tools/studio/storage',
+    'tools/studio/text',
+    'tools/viewer/routes',
+    'lazy:tools/qa',
+    'lazy:tools/viewer',
+    'npm:node',
+    'npm:commander',
+    'npm:leven',
+    'npm:valibot',
+    'lazy:npm:open',
+    'lazy:npm:playwright-core',
   ],
 };
 
-/** What an import may be listed as: its folder or its file, or else its package. Node's own modules are `node`. */
-function namesOf(specifier, file, lib) {
-  if (specifier.startsWith('node:')) return ['node'];
-  if (!specifier.startsWith('.')) return [/^(@[^/]+\/)?[^/]+/.exec(specifier)[0]];
-  const steps = relative(lib, resolve(dirname(file), specifier))
+const isWithin = (path, entry) => path === entry || path.startsWith(`${entry}/`);
+
+/** The path of an import from lib/, without its extension, or else `npm:` and its name. Node's modules are `npm:node`. */
+function targetOf(specifier, file, lib) {
+  if (specifier.startsWith('node:')) return 'npm:node';
+  if (!specifier.startsWith('.')) return `npm:${specifier}`;
+  return relative(lib, resolve(dirname(file), specifier))
     .replace(/\.js$/, '')
-    .split(sep);
-  return [steps[0], steps.join('/')];
+    .replaceAll(sep, '/');
 }
 
 /** An ESLint rule that keeps imports running one way: static, dynamic, type-only and re-exports alike. */
 export const importDirection = {
   meta: { type: 'problem', schema: [] },
   create(context) {
-    const [, lib, folder] = /^(.*[\\/]lib)[\\/]([^\\/]+)[\\/]/.exec(context.filename) ?? [];
+    const [, lib, path] = /^(.*[\\/]lib)[\\/](.*)/.exec(context.filename);
+    const folder = Object.keys(LAYERS).find((name) => isWithin(path.replaceAll(sep, '/'), name));
+    if (!folder) return { Program: (node) => context.report({ node, message: 'Add this folder to .ci/layers.js.' }) };
     const allowed = LAYERS[folder];
     const check = ({ source, type, importKind }) => {
-      // What is imported by a computed name is not a file of ours.
-      if (typeof source?.value !== 'string') return;
-      const names = namesOf(source.value, context.filename, lib);
+      // A computed name is not a file of this project, and a virtual module is made by the build.
+      if (typeof source?.value !== 'string' || source.value.startsWith('virtual:')) return;
+      const target = targetOf(source.value, context.filename, lib);
       const isLazy = type === 'ImportExpression' || type === 'TSImportType' || importKind === 'type';
-      if (
-        names.some((name) => name === folder || allowed.includes(name) || (isLazy && allowed.includes(`lazy:${name}`)))
-      )
-        return;
-      context.report({
-        node: source,
-        message: `lib/${folder} may import ${allowed.join(', ') || 'nothing'}, not "${names[0]}".`,
-      });
+      const allows = (entry) => isWithin(target, entry) || (isLazy && isWithin(`lazy:${target}`, entry));
+      if (![folder, ...allowed].some(allows))
+        context.report({ node: source, message: `lib/${folder} may import ${allowed.join(', ')}, not "${target}".` });
     };
-    if (!allowed) return { Program: (node) => context.report({ node, message: 'Add this folder to .ci/layers.js.' }) };
     return {
       ImportDeclaration: check,
       ImportExpression: check,

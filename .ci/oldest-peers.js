@@ -16,13 +16,13 @@ export function oldestPeerProjects(node, browser) {
   return [
     onOldestPeers(node, {
       name: 'oldest-node',
-      include: ['test/three/*.test.js'],
+      include: ['test/adapters/three/*.test.js'],
       // Node itself would give three's add-ons the newest three.
       server: { deps: { inline: [/three-oldest\/examples/] } },
     }),
     onOldestPeers(browser, {
       name: 'oldest-browser',
-      include: ['test/{tone,three}/*.browser{,s}.test.js'],
+      include: ['test/adapters/{tone,three}/*.browser{,s}.test.js'],
       sequence: { groupOrder: browser.test.sequence.groupOrder + 10 },
       browser: { ...browser.test.browser, instances: browser.test.browser.instances.map((each) => ({ ...each })) },
     }),

@@ -6,14 +6,14 @@ const lib = (path) => fileURLToPath(new URL(`../lib/${path}`, import.meta.url));
 /** The package's entries, by the name of their file under dist/. */
 export const entries = {
   index: lib('index.ts'),
-  'audio/index': lib('audio/index.ts'),
-  'three/index': lib('three/index.ts'),
-  'tone/index': lib('tone/index.ts'),
-  'subtitles/index': lib('subtitles/index.ts'),
-  'formats/index': lib('formats/index.ts'),
-  'qa/index': lib('qa/index.ts'),
-  'studio/index': lib('studio/index.ts'),
-  'vite/index': lib('cli/vite.ts'),
+  'audio/index': lib('audio/public.ts'),
+  'three/index': lib('adapters/three/index.ts'),
+  'tone/index': lib('adapters/tone/index.ts'),
+  'subtitles/index': lib('adapters/subtitles/index.ts'),
+  'formats/index': lib('formats/public.ts'),
+  'qa/index': lib('tools/qa/index.ts'),
+  'studio/index': lib('tools/studio/index.ts'),
+  'vite/index': lib('tools/cli/vite.ts'),
 };
 
 /** Vite settings under which the package's own names resolve to its source, for the demos and the tests. */

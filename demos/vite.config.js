@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { sourceConfig } from '../.ci/source-config.js';
-import { studioPlugin } from '../lib/cli/vite.ts';
+import { studioPlugin } from '../lib/tools/cli/vite.ts';
 
 const input = ['index.html', 'slow-motion.html'].map((page) => fileURLToPath(new URL(page, import.meta.url)));
 

@@ -1,7 +1,7 @@
 /** Remakes docs/images/slow-motion.jpg: `node demos/pictures/make-slow-motion-picture.js`. */
 import { fileURLToPath } from 'node:url';
 import { createServer } from 'vite';
-import { launchChromium } from '../../test/support/chromium.js';
+import { launchChromium } from '../../test/support/browsers/chromium.js';
 
 /** The keys to press, and how long to listen after each, so that the three spans fill the spectrogram. */
 const SPANS_MS = [

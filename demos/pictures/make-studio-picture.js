@@ -1,6 +1,6 @@
 /** Remakes the picture of the studio: `node demos/pictures/make-studio-picture.js`. */
 import { fileURLToPath } from 'node:url';
-import { designerAt } from '../../test/studio/designer.js';
+import { designerAt } from '../../test/tools/studio/designer.js';
 import { withDemo } from './stepped-page.js';
 
 await withDemo(async (browser, url) => {

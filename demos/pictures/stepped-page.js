@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { createServer } from 'vite';
-import { launchChromium } from '../../test/support/chromium.js';
+import { launchChromium } from '../../test/support/browsers/chromium.js';
 
 /** Lends a browser, and the address at which the demo is served. */
 export async function withDemo(use) {

@@ -1,16 +1,28 @@
-/**
- * The mixer, the loading of documents and their audio, and offline rendering.
- *
- * @module twopop/audio
- */
-export type { PcmAudio } from '../dsp/signal.js';
-export { decodeAudio } from './decode.js';
-export type { LimiterOption } from './limiter-option.js';
-export type { AudioLoader, LoadedAudio, LoadOptions } from './load-source.js';
-export { loadTimeline, type LoadTimelineOptions } from './load-timeline.js';
-export { mediaClock } from './media-clock.js';
-export { createMixer, type Mixer, type MixerOptions } from './mixer.js';
-export type { PreloadOptions } from './preload.js';
-export { renderAudio, type RenderAudioOptions } from './render-audio.js';
-export type { StreamOptions } from './stream.js';
-export type { StemControls } from './strip.js';
+// The mixer and all that it needs. The entry `twopop/audio` is `public.ts`.
+export { type Host, HOST, hostOf } from './device/audio-host.js';
+export { LoudnessMeter, peakOf } from './dsp/loudness.js';
+export { createLimiter } from './graph/create-limiter.js';
+export { unlink } from './graph/disconnect.js';
+export { type LimiterSetting, limiterSettingOf } from './graph/limiter-option.js';
+export { nativeNode } from './graph/wrapped-node.js';
+export { surveyOf } from './loading/analysis-cache.js';
+export { haveSameSamples, type Hold, Library } from './loading/audio-cache.js';
+export { Entry } from './loading/cached-file.js';
+export { type AudioLoader, closeLoaded, isComplete, type Loaded, type LoadOptions } from './loading/load-source.js';
+export { fetchText, loadTimeline, type LoadTimelineOptions, resolveSource } from './loading/load-timeline.js';
+export { inSlices } from './loading/time-slices.js';
+export { mixerOf } from './mixer-of.js';
+export { createMixer, type Mixer } from './mixer.js';
+export { type Chunk, OfflineRender } from './offline/offline-render.js';
+export { renderAudio } from './offline/render-audio.js';
+export { revoicePart, sourceOf } from './playback/clip-variants.js';
+export { FOREIGN_TIMESTAMP_MS } from './playback/mixer-playback.js';
+export type { Delivery, Order } from './renderer/prefetch/page-requests.js';
+export { isAudible, type StreamShape, type Survey } from './renderer/soundtrack.js';
+export { survey, surveyPage } from './renderer/sources/analyse-file.js';
+export { type Page, PAGE_FRAMES, PagedSource, type StoredFile } from './renderer/sources/paged-source.js';
+export { BLOCK_FRAMES } from './renderer/stem.js';
+export { clipsOverLimit, MOST_VOICES } from './renderer/voice-limit.js';
+export { type Feed, isStream, secondsOf, type Stream, type Streamer } from './streaming/stream.js';
+export { WorkerStreamer } from './streaming/worker-streamer.js';
+export { type Processor, PROCESSORS } from './worklet/processors.js';

@@ -1,4 +1,4 @@
-import type { Director } from '../director/director.js';
+import type { Director } from '../runtime/index.js';
 import type { Mixer } from './mixer.js';
 
 /** The director's audio, if that is a mixer with Web Audio to play in. */

@@ -1,22 +1,20 @@
-import { checkAudioOffset } from '../sync/audio-offset.js';
-import type { ClockSource, Playback } from '../sync/clock-source.js';
-import { reasonOf, type Warning } from '../time/warning.js';
-import type { Soundscape } from '../timeline/space.js';
-import { checkTimeline, type Timeline } from '../timeline/timeline.js';
-import { closeContext } from './close-context.js';
-import { Desk } from './desk.js';
-import { Device } from './device.js';
-import { DISPOSED, failedPlayback, unavailable } from './failed-playback.js';
-import { type Host, hostOf } from './host.js';
-import { Library } from './library.js';
-import { type LimiterOption, limiterSettingOf } from './limiter-option.js';
-import type { LoadOptions } from './load-source.js';
-import { MixerPlayback } from './mixer-playback.js';
-import type { Plan } from './plan.js';
-import { preload, type PreloadOptions, whenReady } from './preload.js';
-import { streamAboveOf, type StreamOptions } from './stream.js';
-import type { StemControls } from './strip.js';
-import { filesToSurvey } from './surveys.js';
+import { checkAudioOffset, checkTimeline, type ClockSource, type Playback, type Timeline } from '../runtime/index.js';
+import { reasonOf, type Warning } from '../core/index.js';
+import type { Soundscape } from '../compiler/index.js';
+import { closeContext } from './device/close-context.js';
+import { Desk } from './graph/mix-graph.js';
+import { Device } from './device/output-device.js';
+import { DISPOSED, failedPlayback, unavailable } from './playback/failed-playback.js';
+import { type Host, hostOf } from './device/audio-host.js';
+import { Library } from './loading/audio-cache.js';
+import { type LimiterOption, limiterSettingOf } from './graph/limiter-option.js';
+import type { LoadOptions } from './loading/load-source.js';
+import { MixerPlayback } from './playback/mixer-playback.js';
+import type { Plan } from './playback/playback-plan.js';
+import { preload, type PreloadOptions, whenReady } from './loading/preload.js';
+import { streamAboveOf, type StreamOptions } from './streaming/stream.js';
+import type { StemControls } from './graph/channel-strip.js';
+import { filesToSurvey } from './loading/analysis-cache.js';
 
 /** Settings for {@link createMixer}. All are optional. */
 export interface MixerOptions extends LoadOptions, StreamOptions {

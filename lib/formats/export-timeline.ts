@@ -1,8 +1,7 @@
-import { EPSILON } from '../time/epsilon.js';
-import type { Line } from '../timeline/dialogue-track.js';
-import type { Marker } from '../timeline/marker-track.js';
-import { showingsOf } from '../timeline/showings.js';
-import { checkTimeline, type Timeline } from '../timeline/timeline.js';
+import { EPSILON } from '../core/index.js';
+import type { Line, Marker } from '../compiler/index.js';
+import { showingsOf } from '../runtime/timeline/showings.js';
+import { checkTimeline, type Timeline } from '../runtime/timeline/timeline.js';
 import { EXPORT_FORMATS, type ExportOptions, TIME_KINDS } from './export-options.js';
 import { writeAudacity, writeReaper } from './markers/write-lists.js';
 import { checkOneOf } from './option-checks.js';

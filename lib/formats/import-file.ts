@@ -1,5 +1,4 @@
-import { MOST_TEXT_BYTES } from '../timeline/limits.js';
-import type { CinematicDocument } from '../timeline/schema.js';
+import { type CinematicDocument, MOST_TEXT_BYTES } from '../compiler/index.js';
 import { type ByteFile, fileOf, viewOf } from './audio/byte-file.js';
 import { looksLikeAudio } from './audio/file-kind.js';
 import { inFile } from './format-error.js';

@@ -1,6 +1,5 @@
-import { parseDocument } from '../files/json-text.js';
-import { DocumentError } from '../timeline/document-error.js';
-import { isRecord } from '../timeline/fields.js';
+import { isRecord, parseDocument } from '../compiler/index.js';
+import { DocumentError } from '../core/index.js';
 import { FormatError } from './format-error.js';
 import type { ImportFormat, ImportOptions } from './import-options.js';
 import type { Importer, Reading } from './importer.js';

@@ -1,14 +1,46 @@
-/**
- * Readers and writers of other tools' files, the same in Node and in a browser.
- *
- * @module twopop/formats
- */
-export type { PcmAudio } from '../dsp/signal.js';
-export { type DecodedAudio, readAudio, type ReadAudioOptions } from './audio/read-audio.js';
-export { type WavDepth, writeWav, type WriteWavOptions } from './audio/wav-writer.js';
-export type { ExportOptions } from './export-options.js';
-export { type Exported, exportTimeline } from './export-timeline.js';
-export { FormatError } from './format-error.js';
-export { type Imported, importFile } from './import-file.js';
-export type { ImportFormat, ImportOptions } from './import-options.js';
-export type { Remark } from './remarks.js';
+// Readers and writers of other tools' files. The entry `twopop/formats` is `public.ts`.
+export { type ByteFile, fileOf } from './audio/byte-file.js';
+export { looksLikeAudio } from './audio/file-kind.js';
+export { AAC_RATES, HIGHEST_CORE_RATE } from './audio/headers/aac-rates.js';
+export {
+  checkSampleRate,
+  guessSpeakers,
+  playableChannels,
+  type Speaker,
+  speakersOf,
+  toPlayable,
+} from './audio/headers/audio-data.js';
+export { Fields } from './audio/headers/byte-fields.js';
+export { FileHeader } from './audio/headers/file-header.js';
+export type { ReadableFile } from './audio/headers/file-window.js';
+export { leadingTagBytes } from './audio/headers/id3.js';
+export { isAdtsAt, isMp3At, mpegRate, readMp3Tags } from './audio/headers/mpeg-header.js';
+export { oggPreSkip } from './audio/headers/ogg-header.js';
+export type { BatchDecoder, DecodedBlock, Packet, TrackFormat } from './audio/headers/packets.js';
+export { openAudio, type OpenAudio } from './audio/open-audio.js';
+export { MIXED_DOWN } from './audio/sound.js';
+export { asPlainWav, type PlainFile } from './audio/wav/plain-wav.js';
+export { countStrayWavBytes, isWavCutShort } from './audio/wav/wav-cut-short.js';
+export { isWavAt } from './audio/wav/wav-header.js';
+export { readWavLayout } from './audio/wav/wav-layout.js';
+export { encodeFrames, type WavDepth, wavHeader, writeWav } from './audio/wav/write-wav.js';
+export { EXPORT_FORMATS, type ExportOptions, TIME_KINDS } from './export-options.js';
+export { exportTimeline } from './export-timeline.js';
+export { FormatError, inFile } from './format-error.js';
+export { importFrom } from './import-file.js';
+export { HIGHEST, IMPORT_FORMATS, type ImportOptions, TIME_UNITS } from './import-options.js';
+export { type Reading, trackNameOf } from './importer.js';
+export { withMarkersOnFrames } from './markers/on-frames.js';
+export { adaptImport, type AdaptOptions, withoutFileLengths } from './merge/adapt.js';
+export { defaultLanguageOf, isSameLanguage, isVarietyOf, originalLanguageOf } from './merge/languages.js';
+export { findTwin, withLineIds } from './merge/line-ids.js';
+export { matchTimes } from './merge/match-lines.js';
+export { mergeDocument } from './merge/merge-document.js';
+export type { MergeOptions } from './merge/merging.js';
+export { namedListOf, namesInTracks } from './merge/named-items.js';
+export { fileNameOf, fixedEndOf, planTake, remarksOnSwap, sourcesIn, type Take } from './merge/take.js';
+export { type Layout, printDocument, printValue } from './print-document.js';
+export { printable, quote } from './printable.js';
+export { type Remark, Remarks } from './remarks.js';
+export { decodeText, decodeUtf8, decodeWith, findUtf16 } from './text/decode-text.js';
+export { toSrc } from './to-src.js';

@@ -1,5 +1,4 @@
-import { isRecord } from '../timeline/fields.js';
-import type { CinematicDocument } from '../timeline/schema.js';
+import { type CinematicDocument, isRecord } from '../compiler/index.js';
 import { quote } from './printable.js';
 
 /** The white space of a JSON text. */

@@ -1,6 +1,6 @@
 import { mediaClock } from 'twopop/audio';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { stubGestures, VirtualElement } from '../engines/virtual-page.js';
+import { stubGestures, VirtualElement } from '../adapters/engines/virtual-page.js';
 import { cueTrack, largest, rewinds, rig } from '../support/play.js';
 
 async function elementRig(fields, settings) {

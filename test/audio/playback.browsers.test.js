@@ -1,6 +1,6 @@
 import { createMixer } from 'twopop/audio';
 import { expect, inject, test } from 'vitest';
-import { openContext, playThrough, record } from '../support/browser.js';
+import { openContext, playThrough, record } from '../support/browsers/browser.js';
 import { rewinds, timelineOf } from '../support/play.js';
 import { frequency, mono, tone } from '../support/render.js';
 

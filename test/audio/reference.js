@@ -1,6 +1,6 @@
 // One soundtrack that uses everything the renderer does, for Chromium to play and Node to render.
-import { renderAudio } from '../../lib/audio/render-audio.ts';
-import { compileTimeline } from '../../lib/timeline/compile.ts';
+import { renderAudio } from '../../lib/audio/offline/render-audio.ts';
+import { compileTimeline } from '../../lib/compiler/compile.ts';
 import { impacts, stereo, voice } from '../support/signals.js';
 
 const files = {

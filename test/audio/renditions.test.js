@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { dialogue, steady } from '../support/scripts.js';
 import { mixerRig } from '../support/virtual-device.js';
 
-vi.mock('../../lib/mixer/revoice.ts', () => {
+vi.mock('../../lib/audio/renderer/shift-voice.ts', () => {
   throw new Error('The chunk did not load.');
 });
 

@@ -2,7 +2,7 @@ import { AudioContext as ThreeContext, AudioListener, Group, PerspectiveCamera, 
 import { createMixer } from 'twopop/audio';
 import { bindScene } from 'twopop/three';
 import { expect, inject, onTestFinished, test } from 'vitest';
-import { openContext, playThrough, record } from '../support/browser.js';
+import { openContext, playThrough, record } from '../support/browsers/browser.js';
 import { largest, timelineOf } from '../support/play.js';
 import { tone } from '../support/render.js';
 import { named } from '../support/scene.js';

@@ -2,7 +2,7 @@ import { polledClock } from 'twopop';
 import { createMixer, decodeAudio, loadTimeline } from 'twopop/audio';
 import { expect, inject, test } from 'vitest';
 import { commands } from 'vitest/browser';
-import { openContext, playThrough, record } from '../support/browser.js';
+import { openContext, playThrough, record } from '../support/browsers/browser.js';
 import { largest, rewinds, timelineOf } from '../support/play.js';
 import { differenceDb, frequency, mono, tone, wavBytes } from '../support/render.js';
 import * as reference from './reference.js';

@@ -4,7 +4,7 @@ import { hasCorpus, recording } from '../support/quality.js';
 import { median } from './table.js';
 import { BLOCK, signalsmithPlayer, twopopPlayer } from './worklet-host.js';
 
-const { code } = await bundle('lib/mixer/survey.ts', 'es');
+const { code } = await bundle('lib/audio/renderer/sources/analyse-file.ts', 'es');
 const { survey } = await import(`data:text/javascript;base64,${Buffer.from(code).toString('base64')}`);
 
 const BLOCK_MS = (1000 * BLOCK) / RATE;

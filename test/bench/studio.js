@@ -8,8 +8,8 @@ import { fileURLToPath } from 'node:url';
 import { applyEdits, modify, parse } from 'jsonc-parser';
 import { compileTimeline } from 'twopop';
 import { writeWav } from 'twopop/formats';
-import { designerAt } from '../studio/designer.js';
-import { launchChromium } from '../support/chromium.js';
+import { designerAt } from '../tools/studio/designer.js';
+import { launchChromium } from '../support/browsers/chromium.js';
 import { heading, row } from './table.js';
 
 const COMMAND = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createServer } from 'vite';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
-import { launchChromium } from '../support/chromium.js';
+import { launchChromium } from '../support/browsers/chromium.js';
 
 const PATIENCE_MS = 60_000;
 export const MARKUP_NAME = '<img src=x alt=injected>';

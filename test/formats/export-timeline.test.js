@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
-import { Subtitles } from '../../lib/director/subtitles.js';
+import { Subtitles } from '../../lib/runtime/director/subtitles.js';
 import { exportTimeline } from '../../lib/formats/export-timeline.js';
-import { compileTimeline } from '../../lib/timeline/compile.js';
+import { compileTimeline } from '../../lib/compiler/compile.js';
 import { hasFfmpeg } from '../support/decoded-video.js';
 import { casesOf } from '../support/fuzz.js';
 import { awkwardTexts, sayingAll } from './subtitles/awkward-text.js';

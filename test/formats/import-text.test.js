@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { MOST_IMPORTED_ITEMS } from '../../lib/timeline/limits.js';
+import { MOST_IMPORTED_ITEMS } from '../../lib/compiler/limits.js';
 import { casesOf } from '../support/fuzz.js';
 import { imported, refusal } from './subtitles/importing.js';
 

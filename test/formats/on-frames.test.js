@@ -3,9 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { importFile } from '../../lib/formats/import-file.ts';
 import { adaptImport } from '../../lib/formats/merge/adapt.ts';
 import { Remarks } from '../../lib/formats/remarks.ts';
-import { EPSILON } from '../../lib/time/epsilon.ts';
-import { formatTimecode, frameRate } from '../../lib/time/timecode.ts';
-import { documentOf, text, twopop, workIn } from '../cli/folder.js';
+import { EPSILON } from '../../lib/core/time/epsilon.ts';
+import { formatTimecode, frameRate } from '../../lib/core/time/timecode.ts';
+import { documentOf, text, twopop, workIn } from '../tools/cli/folder.js';
 import { chunk, cue, fmt, riff } from './audio/wav-parts.js';
 import { keyframe, stateOf } from './theatre/states.js';
 

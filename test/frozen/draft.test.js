@@ -1,7 +1,7 @@
 /** The drafts here were written by the first release. Never change or remake one: a new version gets files of its own. */
 import { readFileSync } from 'node:fs';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { openSaving, placeOf, textIn } from '../studio/support.js';
+import { openSaving, placeOf, textIn } from '../tools/studio/support.js';
 
 /** The file that the work started from. */
 const FILE = '// Szene 1: die Tür 🚪\r\n{\r\n\t"version": 1,\r\n\t"tracks": []\r\n}\r\n';

@@ -1,7 +1,7 @@
 /** A draft of version 2, and a page's unsent edits of version 1. Never change or remake either. */
 import { readFileSync } from 'node:fs';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { openSaving, placeOf, textIn } from '../studio/support.js';
+import { openSaving, placeOf, textIn } from '../tools/studio/support.js';
 
 /** The file, which has been given another name than the unsaved work has. */
 const FILE =

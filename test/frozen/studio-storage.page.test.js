@@ -5,9 +5,9 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { studioPlugin } from 'twopop/vite';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { workIn } from '../cli/folder.js';
-import { designerAt } from '../studio/designer.js';
-import { launchChromium } from '../support/chromium.js';
+import { workIn } from '../tools/cli/folder.js';
+import { designerAt } from '../tools/studio/designer.js';
+import { launchChromium } from '../support/browsers/chromium.js';
 import { servePage } from '../support/page-server.js';
 import { tone, wavBytes } from '../support/render.js';
 
@@ -27,7 +27,7 @@ beforeAll(async () => {
       else pass();
     },
   };
-  site = await servePage(fileURLToPath(new URL('../studio/game.js', import.meta.url)), { routes });
+  site = await servePage(fileURLToPath(new URL('../tools/studio/game.js', import.meta.url)), { routes });
   browser = await launchChromium();
 });
 afterAll(() => Promise.all([browser?.close(), site?.close()]));

@@ -4,8 +4,8 @@ import { compileTimeline } from 'twopop';
 import { recordTrace, replayTrace } from 'twopop/qa';
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
-import { readTrace } from '../../lib/qa/trace/read-trace.ts';
-import { traceSchema } from '../../lib/qa/trace/schema.ts';
+import { readTrace } from '../../lib/tools/qa/trace/read-trace.ts';
+import { traceSchema } from '../../lib/tools/qa/trace/schema.ts';
 
 /** Each file, and the name of its cinematic. The first begins at rest, and the others in a phase of a play. */
 const TRACES = [

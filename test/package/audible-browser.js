@@ -4,9 +4,9 @@ import { chromium } from 'playwright';
 import { onTestFinished } from 'vitest';
 import { findCommand } from '../../.ci/find-program.js';
 import { findWebKit } from '../../.ci/find-webkit.js';
-import { launchOptions } from '../support/chromium.js';
+import { launchOptions } from '../support/browsers/chromium.js';
 import { SINK, startSoundServer } from '../support/sound-server.js';
-import { launchWebKit } from '../support/webkit.js';
+import { launchWebKit } from '../support/browsers/webkit.js';
 
 /** Enough for speech to be recognised, and quick to search. */
 export const RECORDING_RATE = 4000;

@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, watch, writeFileSync } from 'no
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
-import { fixture as modelFixture } from '../cli/models.js';
+import { fixture as modelFixture } from '../tools/cli/models.js';
 import { tone, wavBytes } from '../support/render.js';
 
 const fixture = (name) => readFileSync(join(import.meta.dirname, '../audio/files', name));

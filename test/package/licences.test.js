@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { bannerOf, licencesOf } from '../../.ci/licences.js';
 import lock from '../../package-lock.json' with { type: 'json' };
-import { workIn } from '../cli/folder.js';
+import { workIn } from '../tools/cli/folder.js';
 
 const moduleOf = (file) => resolve('node_modules', file);
 

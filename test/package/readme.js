@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { build, createServer, preview } from 'vite';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import webpack from 'webpack';
-import { launchChromium } from '../support/chromium.js';
+import { launchChromium } from '../support/browsers/chromium.js';
 import { tone, wavBytes } from '../support/render.js';
 import { examples } from './install.js';
 

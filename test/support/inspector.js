@@ -1,5 +1,5 @@
 import puppeteer from 'puppeteer-core';
-import { launchOptions } from './chromium.js';
+import { launchOptions } from './browsers/chromium.js';
 
 /** Opens a page in Chromium, with the DevTools protocol attached to it, to its workers and to its worklets. */
 export async function inspect(url) {

@@ -1,6 +1,6 @@
-import { Renderer } from '../../lib/mixer/renderer.ts';
-import { survey } from '../../lib/mixer/survey.ts';
-import { Transport } from '../../lib/time/transport.ts';
+import { Renderer } from '../../lib/audio/renderer/renderer.ts';
+import { survey } from '../../lib/audio/renderer/sources/analyse-file.ts';
+import { Transport } from '../../lib/core/time/transport.ts';
 import { timelineOf } from './play.js';
 
 export function surveyAtOnce(file) {

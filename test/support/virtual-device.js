@@ -1,6 +1,6 @@
 import { createMixer } from 'twopop/audio';
 import { VirtualDevice } from 'twopop/qa';
-import { surveyOf } from '../../lib/audio/surveys.ts';
+import { surveyOf } from '../../lib/audio/loading/analysis-cache.ts';
 import { rig } from './play.js';
 
 /** A virtual device at a rate that is quick to run, which can say what is at the ear. */

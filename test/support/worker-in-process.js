@@ -1,12 +1,12 @@
 import { vi } from 'vitest';
-import { Demuxer } from '../../lib/audio/decoder/demuxer.ts';
-import { PageDecoder } from '../../lib/audio/decoder/page-decoder.ts';
-import { PageFeed } from '../../lib/audio/decoder/page-feed.ts';
-import { HOST } from '../../lib/audio/host.ts';
-import '../../lib/audio/worker-link.ts';
-import { WorkerStreamer } from '../../lib/audio/worker-streamer.ts';
+import { Demuxer } from '../../lib/audio/streaming/demuxer.ts';
+import { PageDecoder } from '../../lib/audio/streaming/page-decoder.ts';
+import { PageFeed } from '../../lib/audio/streaming/page-feed.ts';
+import { HOST } from '../../lib/audio/device/audio-host.ts';
+import '../../lib/audio/streaming/worker-client.ts';
+import { WorkerStreamer } from '../../lib/audio/streaming/worker-streamer.ts';
 
-/** Does what lib/audio/worker.ts does, on this thread, so that its timers are the test's. In Node it decodes only WAV. */
+/** Does what lib/audio/streaming/worker-main.ts does, on this thread, so that its timers are the test's. In Node it decodes only WAV. */
 class WorkerInProcess {
   #open = new Map();
 

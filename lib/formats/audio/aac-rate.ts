@@ -1,6 +1,6 @@
 /** HE-AAC is AAC at half the sample rate, plus data from which a decoder rebuilds the upper half of the spectrum (SBR). */
-import { AAC_RATES } from '../../files/aac-rates.js';
-import type { Fields } from '../../files/fields.js';
+import { AAC_RATES } from './headers/aac-rates.js';
+import type { Fields } from './headers/byte-fields.js';
 
 /** Audio object types of ISO/IEC 14496-3: low complexity, SBR, and SBR with parametric stereo. */
 const [LC, SBR, PS] = [2, 5, 29];

@@ -1,5 +1,5 @@
-import { Fields } from '../../files/fields.js';
-import type { ReadableFile } from '../../files/file-window.js';
+import { Fields } from './headers/byte-fields.js';
+import type { ReadableFile } from './headers/file-window.js';
 import { FormatError } from '../format-error.js';
 
 /** A file in memory or on disk. */

@@ -1,10 +1,10 @@
 import { FormatError } from '../format-error.js';
 import { Remarks } from '../remarks.js';
 import { type ByteFile, fileOf, readFields } from './byte-file.js';
-import { decodePcm } from './pcm.js';
+import { decodePcm } from './wav/pcm.js';
 import { DAMAGED, damaged, EXPORT_FIX } from './sound.js';
-import { FLOAT, type WavFormat } from './wav-format.js';
-import { findParts } from './wav-parts.js';
+import { FLOAT, type WavFormat } from './wav/wav-format.js';
+import { findParts } from './wav/wav-parts.js';
 
 /** More than the header that ffmpeg writes. */
 const HEADER_BYTES = 1024;

@@ -1,6 +1,6 @@
-import { Fields } from '../../files/fields.js';
-import { isAdtsAt } from '../../files/mpeg-header.js';
-import { isWavAt } from '../../files/wav-header.js';
+import { Fields } from './headers/byte-fields.js';
+import { isAdtsAt } from './headers/mpeg-header.js';
+import { isWavAt } from './wav/wav-header.js';
 import { mpegFrameAt, startsMpegRun } from './mpeg-frame.js';
 
 export type FileKind = 'wav' | 'flac' | 'ogg' | 'mpeg' | 'mp4' | 'matroska' | 'adts';

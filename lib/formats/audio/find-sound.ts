@@ -9,7 +9,7 @@ import { openMpeg } from './mpeg.js';
 import { openOgg } from './ogg.js';
 import { EXPORT_FIX, type Sound, unsupported } from './sound.js';
 import { skipLeadingTags, withoutTags } from './tags.js';
-import { openWav } from './wav.js';
+import { openWav } from './wav/read-wav.js';
 
 /** Enough for a run of the largest MPEG frames, after part of one. */
 const HEAD_BYTES = 2 ** 14;

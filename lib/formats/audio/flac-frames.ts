@@ -1,5 +1,5 @@
-import type { Fields } from '../../files/fields.js';
-import { FileWindow } from '../../files/file-window.js';
+import type { Fields } from './headers/byte-fields.js';
+import { FileWindow } from './headers/file-window.js';
 import type { ByteFile } from './byte-file.js';
 import { crcOf } from './crc.js';
 

@@ -1,5 +1,5 @@
-import { type Speaker, speakersOf } from '../../files/audio-data.js';
-import { FileWindow } from '../../files/file-window.js';
+import { type Speaker, speakersOf } from './headers/audio-data.js';
+import { FileWindow } from './headers/file-window.js';
 import type { Remarks } from '../remarks.js';
 import type { ByteFile } from './byte-file.js';
 import { flacEngine } from './engines.js';

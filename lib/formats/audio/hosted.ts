@@ -1,5 +1,5 @@
-import { AAC_RATES, HIGHEST_CORE_RATE } from '../../files/aac-rates.js';
-import { speakersOf } from '../../files/audio-data.js';
+import { AAC_RATES, HIGHEST_CORE_RATE } from './headers/aac-rates.js';
+import { speakersOf } from './headers/audio-data.js';
 import { FormatError } from '../format-error.js';
 import type { Remarks } from '../remarks.js';
 import { hasUpperBand } from './aac-rate.js';

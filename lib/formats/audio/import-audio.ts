@@ -1,5 +1,4 @@
-import { LONGEST_SOUND_SECONDS } from '../../timeline/limits.js';
-import type { CinematicDocument } from '../../timeline/schema.js';
+import { type CinematicDocument, LONGEST_SOUND_SECONDS } from '../../compiler/index.js';
 import type { ImportOptions } from '../import-options.js';
 import { baseNameOf, checkCount, tidy, type Track, trackNameOf } from '../importer.js';
 import type { Remarks } from '../remarks.js';
@@ -8,10 +7,10 @@ import { type ByteFile, readFields } from './byte-file.js';
 import { kindOf } from './file-kind.js';
 import { openAudio, refuse } from './open-audio.js';
 import { EXPORT_FIX, tooLong } from './sound.js';
-import { toMarkers, type WavMarkers } from './wav-markers.js';
-import { readMetadata } from './wav-metadata.js';
-import { findParts } from './wav-parts.js';
-import { decodedLength } from './wav.js';
+import { toMarkers, type WavMarkers } from './wav/wav-markers.js';
+import { readMetadata } from './wav/wav-metadata.js';
+import { findParts } from './wav/wav-parts.js';
+import { decodedLength } from './wav/read-wav.js';
 
 interface Contents extends WavMarkers {
   readonly seconds: number;

@@ -1,5 +1,5 @@
-import { Fields } from '../../files/fields.js';
-import { FileWindow } from '../../files/file-window.js';
+import { Fields } from './headers/byte-fields.js';
+import { FileWindow } from './headers/file-window.js';
 import { FormatError } from '../format-error.js';
 import { tidy } from '../importer.js';
 import type { Remarks } from '../remarks.js';

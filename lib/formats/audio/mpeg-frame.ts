@@ -1,5 +1,5 @@
-import type { Fields } from '../../files/fields.js';
-import { isMpeg1, mpegRate } from '../../files/mpeg-header.js';
+import type { Fields } from './headers/byte-fields.js';
+import { isMpeg1, mpegRate } from './headers/mpeg-header.js';
 
 /** In kbit/s, by the header's index from 1, for layers I, II and III. */
 const MPEG_1_BIT_RATES = [

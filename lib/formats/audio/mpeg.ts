@@ -1,8 +1,8 @@
-import { createChannels } from '../../dsp/signal.js';
-import { Fields } from '../../files/fields.js';
-import { FileWindow } from '../../files/file-window.js';
-import { id3Bytes } from '../../files/id3.js';
-import { readMp3Tags } from '../../files/mpeg-header.js';
+import { createChannels } from '../../core/index.js';
+import { Fields } from './headers/byte-fields.js';
+import { FileWindow } from './headers/file-window.js';
+import { id3Bytes } from './headers/id3.js';
+import { readMp3Tags } from './headers/mpeg-header.js';
 import type { Remarks } from '../remarks.js';
 import type { ByteFile } from './byte-file.js';
 import { mpegEngine } from './engines.js';

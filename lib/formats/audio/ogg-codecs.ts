@@ -1,6 +1,6 @@
-import { decibelsToGain } from '../../dsp/signal.js';
-import { type Speaker, SPEAKERS } from '../../files/audio-data.js';
-import { Fields } from '../../files/fields.js';
+import { decibelsToGain } from '../../core/index.js';
+import { type Speaker, SPEAKERS } from './headers/audio-data.js';
+import { Fields } from './headers/byte-fields.js';
 import { flacEngine, opusEngine, vorbisEngine } from './engines.js';
 import { readFlacInfo } from './flac-frames.js';
 import { flacSpeakers } from './flac.js';

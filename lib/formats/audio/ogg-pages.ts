@@ -1,4 +1,4 @@
-import { FileWindow } from '../../files/file-window.js';
+import { FileWindow } from './headers/file-window.js';
 import type { ByteFile } from './byte-file.js';
 import { crcOf } from './crc.js';
 

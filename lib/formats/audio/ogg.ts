@@ -1,5 +1,5 @@
-import { guessSpeakers, playableChannels } from '../../files/audio-data.js';
-import { Fields } from '../../files/fields.js';
+import { guessSpeakers, playableChannels } from './headers/audio-data.js';
+import { Fields } from './headers/byte-fields.js';
 import type { Remarks } from '../remarks.js';
 import type { ByteFile } from './byte-file.js';
 import { foreignOggOf, type OggCodec, oggCodecOf } from './ogg-codecs.js';

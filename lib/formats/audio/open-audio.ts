@@ -1,6 +1,6 @@
-import { guessSpeakers, playableChannels } from '../../files/audio-data.js';
-import { reasonOf } from '../../time/warning.js';
-import { LONGEST_SOUND_SECONDS } from '../../timeline/limits.js';
+import { guessSpeakers, playableChannels } from './headers/audio-data.js';
+import { reasonOf } from '../../core/index.js';
+import { LONGEST_SOUND_SECONDS } from '../../compiler/index.js';
 import { FormatError } from '../format-error.js';
 import type { Remarks } from '../remarks.js';
 import type { ByteFile } from './byte-file.js';

@@ -1,4 +1,4 @@
-import { type PcmAudio, createChannels } from '../../dsp/signal.js';
+import { createChannels, type PcmAudio } from '../../core/index.js';
 import { inFile } from '../format-error.js';
 import { type Remark, Remarks } from '../remarks.js';
 import { fileOf, viewOf } from './byte-file.js';

@@ -1,6 +1,6 @@
-import { createChannels } from '../../dsp/signal.js';
-import { HIGHEST_RATE, LOWEST_RATE, type Speaker } from '../../files/audio-data.js';
-import { LONGEST_SOUND_SECONDS } from '../../timeline/limits.js';
+import { createChannels } from '../../core/index.js';
+import { HIGHEST_RATE, LOWEST_RATE, type Speaker } from './headers/audio-data.js';
+import { LONGEST_SOUND_SECONDS } from '../../compiler/index.js';
 import { FormatError } from '../format-error.js';
 
 /** Twice the 128 of a Dolby Atmos master. */

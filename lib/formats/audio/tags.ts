@@ -1,5 +1,5 @@
-import { FileWindow } from '../../files/file-window.js';
-import { id3Bytes } from '../../files/id3.js';
+import { FileWindow } from './headers/file-window.js';
+import { id3Bytes } from './headers/id3.js';
 import { type ByteFile, readFields } from './byte-file.js';
 import { hasId3 } from './file-kind.js';
 

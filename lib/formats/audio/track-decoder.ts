@@ -1,6 +1,6 @@
-import { playableChannels } from '../../files/audio-data.js';
-import { Fields } from '../../files/fields.js';
-import type { BatchDecoder, DecodedBlock, TrackFormat } from '../../files/packets.js';
+import { playableChannels } from './headers/audio-data.js';
+import { Fields } from './headers/byte-fields.js';
+import type { BatchDecoder, DecodedBlock, TrackFormat } from './headers/packets.js';
 import { flacEngine, mpegEngine } from './engines.js';
 import { readFlacInfo } from './flac-frames.js';
 import { type OggCodec, oggCodecOf } from './ogg-codecs.js';

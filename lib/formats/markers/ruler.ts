@@ -1,5 +1,5 @@
 /** Reaper writes times as its ruler shows them, and does not say in what unit. */
-import { frameRate, parseTime } from '../../time/timecode.js';
+import { frameRate, parseTime } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
 import { mention } from '../mention.js';

@@ -1,4 +1,4 @@
-import { MOST_IMPORTED_ITEMS } from '../../timeline/limits.js';
+import { MOST_IMPORTED_ITEMS } from '../../compiler/index.js';
 import { checkCount } from '../importer.js';
 import { countUpTo, LONGEST_LINE, splitLines } from '../text/lines.js';
 

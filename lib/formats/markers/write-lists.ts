@@ -1,4 +1,4 @@
-import type { Marker } from '../../timeline/marker-track.js';
+import type { Marker } from '../../compiler/index.js';
 import type { Remarks } from '../remarks.js';
 import { guard } from './guard.js';
 

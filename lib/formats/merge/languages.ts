@@ -1,5 +1,5 @@
 /** The languages of a document's lines. The document is plain data that may have faults. */
-import { isByLanguage, isRecord } from '../../timeline/fields.js';
+import { isByLanguage, isRecord } from '../../compiler/index.js';
 
 type Fields = Readonly<Record<string, unknown>>;
 

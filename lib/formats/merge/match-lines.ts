@@ -1,4 +1,4 @@
-import { lastAtOrBelow } from '../../time/search.js';
+import { lastAtOrBelow } from '../../core/index.js';
 import { groupBy } from '../group-by.js';
 
 /** When something is said, and what else may tell two that are said at once apart. */

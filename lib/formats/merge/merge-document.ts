@@ -1,8 +1,6 @@
 import type { Node } from 'jsonc-parser';
-import { EPSILON } from '../../time/epsilon.js';
-import { frameRate, isAbsolute, parseTime } from '../../time/timecode.js';
-import { MOST_TRACKS } from '../../timeline/limits.js';
-import type { CinematicDocument } from '../../timeline/schema.js';
+import { EPSILON, frameRate, isAbsolute, parseTime } from '../../core/index.js';
+import { type CinematicDocument, MOST_TRACKS } from '../../compiler/index.js';
 import { FormatError } from '../format-error.js';
 import { tidy, type Track } from '../importer.js';
 import type { Remarks } from '../remarks.js';

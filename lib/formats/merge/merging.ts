@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import * as v from 'valibot';
-import { isByLanguage, isRecord, language } from '../../timeline/fields.js';
+import { isByLanguage, isRecord, language } from '../../compiler/index.js';
 import { FormatError } from '../format-error.js';
 import { mention, mentionAll } from '../mention.js';
 import type { Remarks } from '../remarks.js';

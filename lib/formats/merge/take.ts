@@ -1,7 +1,6 @@
 /** Works out where a recording goes in a line. The studio and `twopop import` each make the change in their own way. */
-import { isRelative } from '../../timeline/compilation.js';
-import type { DocumentPath } from '../../timeline/document-error.js';
-import { isByLanguage, isRecord } from '../../timeline/fields.js';
+import { isByLanguage, isRecord, isRelative } from '../../compiler/index.js';
+import type { DocumentPath } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { baseNameOf } from '../importer.js';
 import { defaultLanguageOf, isSameLanguage, isVarietyOf, originalLanguageOf } from './languages.js';

@@ -1,4 +1,4 @@
-import { EPSILON } from '../../time/epsilon.js';
+import { EPSILON } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { tidy, type Track } from '../importer.js';
 import { mention, mentionAll } from '../mention.js';

@@ -1,5 +1,4 @@
-import { isRecord } from '../../timeline/fields.js';
-import { LONGEST_SECONDS } from '../../timeline/limits.js';
+import { isRecord, LONGEST_SECONDS } from '../../compiler/index.js';
 import { FormatError } from '../format-error.js';
 import { checkCount, type Importer } from '../importer.js';
 import { mention } from '../mention.js';

@@ -1,8 +1,5 @@
-import { exactNumber } from '../../time/exact-time.js';
-import { LONGEST_SECONDS } from '../../timeline/limits.js';
-import { FORBIDDEN_STEP } from '../../timeline/property-track.js';
-import type { CinematicDocument } from '../../timeline/schema.js';
-import { arePollyVisemes } from '../../timeline/viseme-sets.js';
+import { exactNumber } from '../../core/index.js';
+import { arePollyVisemes, type CinematicDocument, FORBIDDEN_STEP, LONGEST_SECONDS } from '../../compiler/index.js';
 import { FormatError } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
 import { baseNameOf, trackNameOf } from '../importer.js';

@@ -1,4 +1,4 @@
-import type { CinematicDocument } from '../../timeline/schema.js';
+import type { CinematicDocument } from '../../compiler/index.js';
 import type { ImportOptions } from '../import-options.js';
 import { type Importer, toExtent, trackNameOf } from '../importer.js';
 import type { Remarks } from '../remarks.js';

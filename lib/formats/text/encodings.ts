@@ -1,4 +1,4 @@
-import { decodeWith } from '../../files/decode-text.js';
+import { decodeWith } from './decode-text.js';
 import { FormatError } from '../format-error.js';
 
 const BYTE_ORDER_MARKS: readonly (readonly [mark: string, encoding: string])[] = [

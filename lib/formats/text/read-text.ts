@@ -1,5 +1,5 @@
-import { decodeUtf8 } from '../../files/decode-text.js';
-import { MOST_TEXT_BYTES, MOST_VALUES } from '../../timeline/limits.js';
+import { decodeUtf8 } from './decode-text.js';
+import { MOST_TEXT_BYTES, MOST_VALUES } from '../../compiler/index.js';
 import { FormatError } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
 import type { Remarks } from '../remarks.js';

@@ -1,6 +1,5 @@
 /** How Theatre.js gets from one keyframe to the next. */
-import type { BezierPoints } from '../../time/ease.js';
-import { encodeChannel } from '../../timeline/color.js';
+import { type BezierPoints, encodeChannel } from '../../core/index.js';
 
 /** From the value at 0 to the value at 1, and beyond for a curve that overshoots. */
 export type Blend = (share: number) => number[];

@@ -1,4 +1,4 @@
-import type { BezierPoints } from '../../time/ease.js';
+import type { BezierPoints } from '../../core/index.js';
 import { tidy } from '../importer.js';
 import { cubic } from './blends.js';
 

@@ -1,4 +1,4 @@
-import type { BezierPoints } from '../../time/ease.js';
+import type { BezierPoints } from '../../core/index.js';
 import { blendInOklab, blendStraight, solveAsTheatre } from './blends.js';
 import { fitKeys } from './fit.js';
 import type { Keyframe } from './keyframes.js';

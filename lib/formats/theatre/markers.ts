@@ -1,4 +1,4 @@
-import { LONGEST_SECONDS } from '../../timeline/limits.js';
+import { LONGEST_SECONDS } from '../../compiler/index.js';
 import { checkCount, type Track } from '../importer.js';
 import type { Remarks } from '../remarks.js';
 import { backOnFrame } from './on-frames.js';

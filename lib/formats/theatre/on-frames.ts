@@ -1,6 +1,5 @@
 /** Theatre.js puts keyframes and markers on frames, and then rounds their positions to the millisecond. */
-import { exactNumber, snapToFrame } from '../../time/exact-time.js';
-import { frameRate } from '../../time/timecode.js';
+import { exactNumber, frameRate, snapToFrame } from '../../core/index.js';
 import type { Channel } from './keys.js';
 
 const ROUNDING_SECONDS = 0.0005;

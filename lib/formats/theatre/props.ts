@@ -1,6 +1,4 @@
-import { isRecord } from '../../timeline/fields.js';
-import { DEEPEST_NESTING, MOST_IMPORTED_ITEMS, MOST_TRACKS } from '../../timeline/limits.js';
-import { FORBIDDEN_STEP } from '../../timeline/property-track.js';
+import { DEEPEST_NESTING, FORBIDDEN_STEP, isRecord, MOST_IMPORTED_ITEMS, MOST_TRACKS } from '../../compiler/index.js';
 import { FormatError } from '../format-error.js';
 import { isStaticValue } from './keyframes.js';
 import type { Notes } from './notes.js';

@@ -1,8 +1,8 @@
 import { chromium } from 'playwright';
 import { findChromium, HOW_TO_GET_CHROMIUM } from '../../../.ci/find-chromium.js';
 import { findFirefox, HOW_TO_GET_FIREFOX } from '../../../.ci/find-firefox.js';
-import { launchOptions } from '../../support/chromium.js';
-import { launchFirefox } from '../../support/firefox.js';
+import { launchOptions } from '../../support/browsers/chromium.js';
+import { launchFirefox } from '../../support/browsers/firefox.js';
 import { SCREEN } from './screening-room.js';
 
 /**

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, preview } from 'vite';
-import { startScreen } from '../../support/screen.js';
+import { startScreen } from '../../support/browsers/screen.js';
 import { startSoundServer } from '../../support/sound-server.js';
 
 export const SCREEN = { width: 700, height: 520 };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Fields } from '../../../lib/files/fields.ts';
+import { Fields } from '../../../lib/formats/audio/headers/byte-fields.ts';
 import { statedAacRate } from '../../../lib/formats/audio/aac-rate.ts';
 import { join } from './wav-parts.js';
 

@@ -2,7 +2,7 @@ import { createMixer, decodeAudio } from 'twopop/audio';
 import { expect, inject, onTestFinished, test, vi } from 'vitest';
 import { readAudio } from '../../../lib/formats/audio/read-audio.ts';
 import { CUT_SHORT } from '../../../lib/formats/audio/sound.ts';
-import { openContext } from '../../support/browser.js';
+import { openContext } from '../../support/browsers/browser.js';
 import { timelineOf } from '../../support/play.js';
 import { withItunesTag } from './mp4-parts.js';
 import { SAMPLES, VARIANTS, wav } from './wav-parts.js';

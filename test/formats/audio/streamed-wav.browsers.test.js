@@ -1,6 +1,6 @@
 import { decodeAudio, loadTimeline } from 'twopop/audio';
 import { expect, onTestFinished, test } from 'vitest';
-import { Demuxer } from '../../../lib/audio/decoder/demuxer.ts';
+import { Demuxer } from '../../../lib/audio/streaming/demuxer.ts';
 import { answer, JOINED, JOINED_SAMPLES } from './streamed-wav-files.js';
 import { join } from './wav-parts.js';
 

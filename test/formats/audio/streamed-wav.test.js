@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { asPlainWav } from '../../../lib/files/plain-wav.ts';
-import { isWavCutShort } from '../../../lib/files/wav-cut-short.ts';
+import { asPlainWav } from '../../../lib/formats/audio/wav/plain-wav.ts';
+import { isWavCutShort } from '../../../lib/formats/audio/wav/wav-cut-short.ts';
 import { fileOf } from '../../../lib/formats/audio/byte-file.ts';
 import { readAudio } from '../../../lib/formats/audio/read-audio.ts';
 import { importFile } from '../../../lib/formats/import-file.ts';

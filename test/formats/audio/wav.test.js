@@ -3,7 +3,7 @@ import { fileOf } from '../../../lib/formats/audio/byte-file.ts';
 import { looksLikeAudio } from '../../../lib/formats/audio/file-kind.ts';
 import { openAudio } from '../../../lib/formats/audio/open-audio.ts';
 import { readAudio } from '../../../lib/formats/audio/read-audio.ts';
-import { encodeFrames, wavHeader, writeWav } from '../../../lib/formats/audio/wav-writer.ts';
+import { encodeFrames, wavHeader, writeWav } from '../../../lib/formats/audio/wav/write-wav.ts';
 import { Remarks } from '../../../lib/formats/remarks.ts';
 import { encode, ffmpegDecode, hasFfmpeg, largestDifference, messagesOf, tones } from './reference.js';
 import { chunk, fmt, int, ints, join, riff, SAMPLES, VARIANTS, wav } from './wav-parts.js';

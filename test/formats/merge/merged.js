@@ -1,4 +1,4 @@
-import { parseDocument } from '../../../lib/files/json-text.js';
+import { parseDocument } from '../../../lib/compiler/json/parse-document.js';
 import { mergeDocument } from '../../../lib/formats/merge/merge-document.js';
 import { Remarks } from '../../../lib/formats/remarks.js';
 

@@ -7,7 +7,7 @@ import { FormatError } from '../../../lib/formats/format-error.js';
 import { Remarks } from '../../../lib/formats/remarks.js';
 import { rhubarbJsonImporter as json } from '../../../lib/formats/rhubarb/json.js';
 import { rhubarbTsvImporter as tsv } from '../../../lib/formats/rhubarb/tsv.js';
-import { MOST_IMPORTED_ITEMS } from '../../../lib/timeline/limits.js';
+import { MOST_IMPORTED_ITEMS } from '../../../lib/compiler/limits.js';
 import { casesOf } from '../../support/fuzz.js';
 import { rig } from '../../support/play.js';
 

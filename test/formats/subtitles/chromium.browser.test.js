@@ -4,7 +4,7 @@ import { exportTimeline } from '../../../lib/formats/export-timeline.js';
 import { readText } from '../../../lib/formats/text/read-text.js';
 import { Remarks } from '../../../lib/formats/remarks.js';
 import { readVttCues } from '../../../lib/formats/subtitles/read-vtt.js';
-import { compileTimeline } from '../../../lib/timeline/compile.js';
+import { compileTimeline } from '../../../lib/compiler/compile.js';
 import { awkwardTexts, sayingAll } from './awkward-text.js';
 import { imported } from './importing.js';
 

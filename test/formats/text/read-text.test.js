@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { decodeText } from '../../../lib/files/decode-text.js';
+import { decodeText } from '../../../lib/formats/text/decode-text.js';
 import { readText } from '../../../lib/formats/text/read-text.js';
 import { Remarks } from '../../../lib/formats/remarks.js';
-import { MOST_TEXT_BYTES } from '../../../lib/timeline/limits.js';
+import { MOST_TEXT_BYTES } from '../../../lib/compiler/limits.js';
 
 async function read(bytes, options = {}) {
   const remarks = new Remarks();

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { FormatError } from '../../../lib/formats/format-error.js';
 import { printDocument } from '../../../lib/formats/print-document.js';
 import { theatreImporter } from '../../../lib/formats/theatre/importer.js';
-import { MOST_IMPORTED_ITEMS, MOST_TRACKS } from '../../../lib/timeline/limits.js';
+import { MOST_IMPORTED_ITEMS, MOST_TRACKS } from '../../../lib/compiler/limits.js';
 import { casesOf } from '../../support/fuzz.js';
 import { rig } from '../../support/play.js';
 import { named, staged } from '../../support/scene.js';

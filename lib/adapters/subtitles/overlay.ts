@@ -1,0 +1,83 @@
+import type { Director, Line } from '../../index.js';
+import { directionOf } from './direction.js';
+import { noteSubtitles } from './shown.js';
+import { addStyle } from './style.js';
+
+/** Settings for {@link showSubtitles}. All are optional. */
+export interface SubtitleOptions {
+  /** The element to lie over, which must be positioned: the one that holds the canvas, say. By default, the window. */
+  readonly parent?: HTMLElement | null;
+  /** Whether to show who is speaking. True by default. */
+  readonly speakers?: boolean;
+  /** What a screen reader calls the overlay, in the player's language. By default, "Subtitles". */
+  readonly label?: string;
+}
+
+/** Subtitles on the page. */
+export interface SubtitleOverlay {
+  /** Set its `hidden` to turn subtitles off, and its custom properties to style them. */
+  readonly element: HTMLElement;
+  /** Takes it off the page. Disposing of the director does that too. */
+  dispose(): void;
+}
+
+/**
+ * Shows a director's subtitles over the picture, as plain text in a live region.
+ *
+ * @example
+ * ```ts
+ * const subtitles = showSubtitles(director, { parent: canvas.parentElement });
+ * subtitles.element.style.setProperty('--twopop-scale', '1.5');
+ * ```
+ */
+export function showSubtitles(director: Director, options: SubtitleOptions = {}): SubtitleOverlay {
+  if (!(director as Partial<Director> | undefined)?.subtitles$) throw new TypeError('showSubtitles needs a Director.');
+  if (typeof document === 'undefined')
+    throw new Error('showSubtitles needs a page. Without one, subscribe to director.subtitles$.');
+  const { speakers = true, label = 'Subtitles' } = options;
+  const parent = options.parent ?? document.body;
+  const element = Object.assign(parent.ownerDocument.createElement('div'), { className: 'twopop-subtitles' });
+  element.setAttribute('role', 'log');
+  element.setAttribute('aria-live', 'polite');
+  element.setAttribute('aria-label', label);
+  parent.append(element);
+  addStyle(element);
+  noteSubtitles(director, { element, speakers });
+
+  // A line that stays keeps its element, or a screen reader would read it again when another joins it.
+  const shown = new Map<Line, HTMLElement>();
+  const show = (lines: readonly Line[]): void => {
+    for (const [line, paragraph] of shown) {
+      if (lines.includes(line)) continue;
+      paragraph.remove();
+      shown.delete(line);
+    }
+    lines.forEach((line, index) => {
+      if (shown.has(line)) return;
+      shown.set(line, createParagraph(line, speakers, element.ownerDocument));
+      element.insertBefore(shown.get(line)!, element.children[index] ?? null);
+    });
+  };
+  const subscription = director.subtitles$.subscribe(show);
+  subscription.add(() => element.remove());
+  return { element, dispose: () => subscription.unsubscribe() };
+}
+
+function createParagraph(
+  { id, speaker, speakerName, text, language }: Line,
+  showsSpeaker: boolean,
+  page: Document,
+): HTMLElement {
+  const paragraph = Object.assign(page.createElement('p'), { className: 'twopop-line', dir: directionOf(language) });
+  if (language !== undefined) paragraph.lang = language;
+  if (id !== undefined) paragraph.dataset.line = id;
+  if (speaker !== undefined) paragraph.dataset.speaker = speaker;
+  // A name is isolated, so that one in another script does not turn the line around.
+  if (showsSpeaker && speakerName !== undefined)
+    paragraph.append(
+      Object.assign(page.createElement('bdi'), { className: 'twopop-speaker', textContent: speakerName }),
+      ' ',
+    );
+  paragraph.append(Object.assign(page.createElement('span'), { className: 'twopop-text', textContent: text }));
+  return paragraph;
+}

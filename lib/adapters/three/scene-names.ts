@@ -1,0 +1,113 @@
+import { type Material, type Mesh, type Object3D, PropertyBinding } from 'three';
+import type { LookupTools } from '../../index.js';
+
+/** Finds things under a root by name: as the artist typed it (`Door.001`), or as a loader changed it (`Door001`). */
+export class SceneNames {
+  /** The names in a glTF file come first, because the loader gives them to its own groups too, and numbers the nodes. */
+  readonly #typed = new Map<string, Set<Object3D>>();
+  readonly #exact = new Map<string, Set<Object3D>>();
+  readonly #materials = new Map<string, Set<Material>>();
+
+  constructor(
+    root: Object3D,
+    private readonly extras: Readonly<Record<string, object>>,
+    private readonly tools: LookupTools,
+    gameCamera?: Object3D,
+  ) {
+    let unnamedCamera: Object3D | undefined;
+    root.traverse((object) => {
+      if ('isCamera' in object && object.name === '' && object !== gameCamera) unnamedCamera ??= object;
+      add(this.#exact, object.name, object);
+      add(this.#typed, typedName(object), object);
+      for (const material of [(object as Partial<Mesh>).material ?? []].flat())
+        add(this.#materials, material.name, material);
+    });
+    // The studio and the command call a model's unnamed camera by this name, so a game has to find it by that name too.
+    if (unnamedCamera && !this.#exact.has('Camera')) add(this.#exact, 'Camera', unnamedCamera);
+  }
+
+  /** The one object that `name` stands for; or a warning about `user`, and undefined. */
+  findObject(name: string, user: string): Object3D | undefined {
+    const objects = this.#objects(name);
+    if (objects.length === 0) this.#warnOfMissing(name, user, this.#objectNames());
+    return this.#only(objects, name, user);
+  }
+
+  /** Splits a property track's target into its owner and the rest. A name may have dots, so the longest wins. */
+  findOwner(target: string): { readonly owner: object; readonly path: string } | undefined {
+    const user = `The track "${target}"`;
+    const cuts = [...target.matchAll(/[.[]/g)].map((match) => match.index).reverse();
+    for (const cut of cuts) {
+      const name = target.slice(0, cut);
+      const [step = ''] = this.tools.splitPath(target.slice(cut));
+      const extra = Object.hasOwn(this.extras, name) ? [this.extras[name]!] : [];
+      const groups = [extra, this.#objects(name), [...(this.#materials.get(name) ?? [])]].filter(
+        (group) => group.length > 0,
+      );
+      // A mesh and its material may share a name; and in "Cube.01.scale", 01 is no property of a Cube.
+      const owners: readonly object[] | undefined =
+        groups.find(([first]) => step in first!) ?? (/^\d+$/.test(step) ? undefined : groups[0]);
+      if (!owners) continue;
+      const owner = this.#only(owners, name, user);
+      return owner && { owner, path: target.slice(cut) };
+    }
+    // Numbers after a dot are taken as part of the name, the way that Blender numbers its copies.
+    const name = /^[^.[]*(\.\d+)?/.exec(target)![0];
+    if (cuts.length > 0)
+      this.#warnOfMissing(name, user, [...this.#objectNames(), ...this.#materials.keys(), ...Object.keys(this.extras)]);
+    else
+      this.tools.warn({
+        code: 'bad-target',
+        message: `${user} is left out: name a property too, such as "${target}.position.y".`,
+      });
+    return undefined;
+  }
+
+  /** `Parent/Child` narrows a name to the objects somewhere under a parent. */
+  #objects(name: string): Object3D[] {
+    const direct = this.#typed.get(name) ?? this.#exact.get(name);
+    const slash = name.lastIndexOf('/');
+    if (direct ?? slash < 0) return [...(direct ?? this.#exact.get(PropertyBinding.sanitizeNodeName(name)) ?? [])];
+
+    const parents = this.#objects(name.slice(0, slash));
+    const last = name.slice(slash + 1);
+    const candidates = new Set([...this.#objects(last), ...(this.#exact.get(last) ?? [])]);
+    return [...candidates].filter((object) => ancestors(object).some((ancestor) => parents.includes(ancestor)));
+  }
+
+  #objectNames(): string[] {
+    return [...this.#typed.keys(), ...this.#exact.keys()];
+  }
+
+  #only<Found extends object>(found: readonly Found[], name: string, user: string): Found | undefined {
+    if (found.length <= 1) return found[0];
+    const paths = found.flatMap((item) => ('isObject3D' in item ? ancestors(item as unknown as Object3D) : []));
+    const unique = paths.map((parent) => `${parent.name}/${name}`).find((path) => this.#objects(path).length === 1);
+    const fix = unique ? `Rename one, or say which by its parent. Did you mean "${unique}"?` : 'Rename all but one.';
+    this.tools.warn({
+      code: 'ambiguous-target',
+      message: `${user} is left out: the name "${name}" is not unique, ${found.length} things have it. ${fix}`,
+    });
+    return undefined;
+  }
+
+  #warnOfMissing(name: string, user: string, candidates: readonly string[]): void {
+    const message = `${user} is left out: nothing in the scene is named "${name}".${this.tools.suggest(name, candidates)}`;
+    this.tools.warn({ code: 'missing-target', message });
+  }
+}
+
+function add<Item>(index: Map<string, Set<Item>>, name: string, item: Item): void {
+  if (name !== '') index.set(name, (index.get(name) ?? new Set<Item>()).add(item));
+}
+
+/** GLTFLoader keeps the name from the file in `userData`. It no longer counts once the game has renamed the object. */
+function typedName({ name, userData }: Object3D): string {
+  const typed: unknown = userData.name;
+  if (typeof typed !== 'string') return '';
+  return [name, name.replace(/_\d+$/, '')].includes(PropertyBinding.sanitizeNodeName(typed)) ? typed : '';
+}
+
+function ancestors(object: Object3D): Object3D[] {
+  return object.parent ? [object.parent, ...ancestors(object.parent)] : [];
+}

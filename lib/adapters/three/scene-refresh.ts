@@ -1,0 +1,99 @@
+import type { BufferAttribute, Material, Object3D, PerspectiveCamera } from 'three';
+import type { Binding } from '../../index.js';
+import { DeformedMeshes } from './culling.js';
+import { FrozenMatrices } from './frozen-matrices.js';
+import { LENS_PROPERTIES } from './lens.js';
+import { Transparency } from './transparency.js';
+
+export const TRANSFORM_PROPERTIES = ['position', 'rotation', 'quaternion', 'scale', 'pivot'];
+const SHAPE_PROPERTIES = ['morphTargetInfluences', 'instanceMatrix', 'count'];
+
+/**
+ * Does what three.js needs, beyond the write itself, before a changed property shows in the picture. Every kind of track
+ * says here what it writes, and this binding is posed after them.
+ */
+export class SceneRefresh implements Binding {
+  readonly label = 'scene';
+  readonly matrices: FrozenMatrices;
+
+  readonly #lenses: PerspectiveCamera[] = [];
+  readonly #attributes: BufferAttribute[] = [];
+  readonly #transparency = new Transparency();
+  readonly #deformed = new DeformedMeshes();
+  readonly #moved = new Set<Object3D>();
+  readonly #lent = new Set<Object3D>();
+  #movedWhenSearched = 0;
+
+  constructor(private readonly root: Object3D) {
+    this.matrices = new FrozenMatrices(root);
+  }
+
+  /** Notes that a track writes `holder[property]`, or a part of it. Call it before the property's value is read. */
+  add(holder: object, property: string): void {
+    if ('updateProjectionMatrix' in holder && LENS_PROPERTIES.includes(property))
+      addOnce(this.#lenses, holder as PerspectiveCamera);
+    else if ('isObject3D' in holder) this.#addNode(holder as Object3D, property);
+    else if ('isMaterial' in holder && property === 'opacity') this.#transparency.add(holder as Material);
+    else if ('isMaterial' in holder && property === 'transparent') this.#transparency.leave(holder as Material);
+    else if ('isBufferAttribute' in holder && property === 'array')
+      addOnce(this.#attributes, holder as BufferAttribute);
+  }
+
+  /** Notes every step of a path, because one such as `Sun.shadow.camera.far` leads through several objects. */
+  addPath(owner: object, steps: readonly string[]): void {
+    let holder: unknown = owner;
+    for (const step of steps) {
+      if (typeof holder !== 'object' || holder === null) return;
+      this.add(holder, step);
+      holder = Reflect.get(holder, step);
+    }
+  }
+
+  /** Notes an object that a game's own track has asked for. The track may change it, or anything under it. */
+  addLent(object: object): void {
+    const node = object as Object3D;
+    if (!('isObject3D' in object) || this.#lent.has(node)) return;
+    this.#lent.add(node);
+    node.traverse((part) => {
+      this.#moved.add(part);
+      this.matrices.watch(part);
+      if ('isInstancedMesh' in part || (part as { morphTargetInfluences?: unknown }).morphTargetInfluences)
+        this.#deformed.add(part);
+    });
+  }
+
+  /** Call it when all tracks are bound, before the first pose. */
+  findSkins(): void {
+    if (this.#moved.size === this.#movedWhenSearched) return;
+    this.#movedWhenSearched = this.#moved.size;
+    this.#deformed.addSkins(this.root, this.#moved);
+  }
+
+  pose(): void {
+    // A game's own track may look an object up as late as this.
+    this.findSkins();
+    this.matrices.update();
+    this.#transparency.update();
+    const lenses = this.#lenses;
+    for (let i = 0; i < lenses.length; i++) lenses[i]!.updateProjectionMatrix();
+    const attributes = this.#attributes;
+    for (let i = 0; i < attributes.length; i++) attributes[i]!.needsUpdate = true;
+  }
+
+  release(revert: boolean): void {
+    this.pose();
+    if (revert) this.#transparency.revert();
+    this.#deformed.release();
+  }
+
+  #addNode(node: Object3D, property: string): void {
+    if (SHAPE_PROPERTIES.includes(property)) this.#deformed.add(node);
+    else if (property === 'matrix') this.matrices.addMatrix(node);
+    else if (TRANSFORM_PROPERTIES.includes(property)) this.matrices.addMoved(node);
+    if (property === 'matrix' || TRANSFORM_PROPERTIES.includes(property)) this.#moved.add(node);
+  }
+}
+
+function addOnce<Item>(list: Item[], item: Item): void {
+  if (!list.includes(item)) list.push(item);
+}

@@ -1,0 +1,119 @@
+import { createChannels, type Signal } from '../../../core/index.js';
+
+/** The order of the predictor, enough to cancel a few partials and the slope of a noise. */
+const ORDER = 12;
+/** Whatever is this far below the attack is its lead-in, and not the attack itself: -25 dB. */
+const LEAD_IN = 0.003;
+
+/** How far past an onset it looks, and the stretch over which it averages there, in edges. */
+const TAIL_EDGES = 18;
+const BODY_EDGES = 4;
+
+/**
+ * Finds the very frame at which an attack starts. Slow motion multiplies any error in it by the dilation.
+ *
+ * A linear predictor is fitted to the sound before the attack, and what it fails to predict is the attack alone. The
+ * onset is the frame at which the power of that steps up the most.
+ */
+export class OnsetFinder {
+  /** The step in power at the last onset found, as a ratio. */
+  sharpness = 0;
+  /** Its power over the first few ms, against the most that it reaches in the 30 ms after them. */
+  suddenness = 0;
+
+  readonly #samples: Float32Array[];
+  readonly #tapered: Float64Array;
+  /** The running sum of the squared prediction error. */
+  readonly #energy: Float64Array;
+  readonly #correlation = new Float64Array(ORDER + 1);
+  readonly #predictor = new Float64Array(ORDER + 1);
+  readonly #previous = new Float64Array(ORDER + 1);
+
+  /** It searches `span` frames, learns from as many before them, and judges a step by `edge` frames after it. */
+  constructor(
+    private readonly signal: Signal,
+    private readonly span: number,
+    private readonly edge: number,
+  ) {
+    this.#samples = createChannels(signal.channelCount, 2 * span + TAIL_EDGES * edge);
+    this.#tapered = new Float64Array(span);
+    this.#energy = new Float64Array(2 * span + TAIL_EDGES * edge + 1);
+  }
+
+  /** The onset in the `span` frames from `from` on. */
+  find(from: number): number {
+    const { span, edge } = this;
+    const energy = this.#energy.fill(0);
+    this.signal.read(from - span, energy.length - 1, this.#samples, 0);
+    for (const samples of this.#samples) this.#addErrors(samples);
+    for (let i = 1; i < energy.length; i++) energy[i]! += energy[i - 1]!;
+
+    const power = (start: number, length: number): number => (energy[start + length]! - energy[start]!) / length;
+    let loudest = 0;
+    for (let at = span; at < 2 * span; at++) loudest = Math.max(loudest, power(at, edge));
+    const floor = LEAD_IN * loudest + Number.MIN_VALUE;
+
+    // First to within an edge, by the ratio of the powers on either side.
+    let rough = span;
+    this.sharpness = 0;
+    for (let at = span; at < 2 * span; at++) {
+      const step = power(at, edge) / (power(at - 2 * edge, 2 * edge) + floor);
+      if (step > this.sharpness) [rough, this.sharpness] = [at, step];
+    }
+
+    // Then to the frame: the likeliest place to split the errors around it into two noises of different power.
+    const start = rough - 2 * edge;
+    const end = rough + edge;
+    let onset = rough;
+    let leastCost = Infinity;
+    for (let at = rough - edge; at < end - (edge >> 2); at++) {
+      const cost =
+        (at - start) * Math.log(power(start, at - start) + floor) + (end - at) * Math.log(power(at, end - at) + floor);
+      if (cost < leastCost) [onset, leastCost] = [at, cost];
+    }
+
+    const body = BODY_EDGES * edge;
+    let greatest = floor;
+    for (let at = onset + body; at + body < energy.length; at += edge) greatest = Math.max(greatest, power(at, body));
+    this.suddenness = power(onset, body) / greatest;
+    return from - span + onset;
+  }
+
+  #addErrors(samples: Float32Array): void {
+    const predictor = this.#fit(samples);
+    for (let i = ORDER, last = 0; i < samples.length; i++) {
+      let error = 0;
+      for (let lag = 0; lag <= ORDER; lag++) error += predictor[lag]! * samples[i - lag]!;
+      // Adding the last error takes out the top of the spectrum, where a resampled attack rings before it starts.
+      this.#energy[i + 1]! += (error + last) ** 2;
+      last = error;
+    }
+  }
+
+  /** The Levinson-Durbin recursion, on the first `span` samples. */
+  #fit(samples: Float32Array): Float64Array {
+    const { span } = this;
+    const tapered = this.#tapered;
+    const correlation = this.#correlation;
+    for (let i = 0; i < span; i++) tapered[i] = samples[i]! * ((i * (span - i)) / (span * span)) ** 2;
+    for (let lag = 0; lag <= ORDER; lag++) {
+      let sum = 0;
+      for (let i = lag; i < span; i++) sum += tapered[i]! * tapered[i - lag]!;
+      correlation[lag] = sum;
+    }
+
+    const predictor = this.#predictor.fill(0);
+    predictor[0] = 1;
+    // As if there were white noise 20 dB down, which keeps the predictor of a pure tone tame.
+    let error = correlation[0]! * 1.01;
+    for (let order = 1; order <= ORDER && error > 0; order++) {
+      let sum = 0;
+      for (let lag = 0; lag < order; lag++) sum += predictor[lag]! * correlation[order - lag]!;
+      const reflection = -sum / error;
+      this.#previous.set(predictor);
+      for (let lag = 1; lag <= order; lag++) predictor[lag]! += reflection * this.#previous[order - lag]!;
+      error *= 1 - reflection * reflection;
+    }
+    return predictor;
+  }
+}

@@ -1,0 +1,138 @@
+import type { PcmAudio, Warning } from '../../core/index.js';
+import type { AudioClip } from '../../compiler/index.js';
+import type { Levels, Timeline } from '../../runtime/index.js';
+import { closeLoaded, isComplete, type Job, type Loaded, type Playable } from './load-source.js';
+import { Renditions } from '../playback/clip-variants.js';
+import { isStream, type Stream } from '../streaming/stream.js';
+
+type StartLoad = (job: Omit<Job, 'streamer'>) => Promise<Loaded>;
+
+/** One load that is under way. */
+interface Load {
+  readonly abort: AbortController;
+  isStuck: boolean;
+  awaitsLoader: boolean;
+}
+
+/** One file in a library, loading or loaded. */
+export class Entry {
+  /** Undefined until `loading` has resolved. */
+  loaded: Loaded | undefined;
+  readonly loading: Promise<Loaded>;
+  /** The share of it that has been fetched. */
+  progress = 0;
+  readonly progressListeners = new Set<() => void>();
+  holders = 0;
+  readonly renditions = new Renditions();
+
+  readonly #abort = new AbortController();
+  /** The first load and at most one more, which race. */
+  readonly #loads = new Set<Load>();
+  #first: Load | undefined;
+  #start: StartLoad | undefined;
+  #resolve!: (loaded: Loaded) => void;
+  #scanned: Levels | undefined;
+
+  /** Of two entries for one file, that with the higher `loadNumber` has the newer take. */
+  constructor(
+    file: Playable | StartLoad,
+    readonly loadNumber: number,
+  ) {
+    this.loading = new Promise((resolve) => (this.#resolve = resolve));
+    if (typeof file === 'function') {
+      this.#start = file;
+      this.#first = this.#load();
+    } else this.#settle(file);
+  }
+
+  /** Undefined while it is loading, and if it has failed. */
+  get source(): PcmAudio | Stream | undefined {
+    return this.loaded && 'source' in this.loaded ? this.loaded.source : undefined;
+  }
+
+  /** Whether it waits for nothing but an answer from the game's `load` function. */
+  get awaitsLoader(): boolean {
+    return this.#loads.size > 0 && [...this.#loads].every(({ awaitsLoader }) => awaitsLoader);
+  }
+
+  /** Its samples, if it has been decoded whole. */
+  get decoded(): Playable<PcmAudio> | undefined {
+    return this.source && !isStream(this.source) ? (this.loaded as Playable<PcmAudio>) : undefined;
+  }
+
+  /**
+   * Readies it for one more play, or returns false if the file must be loaded anew. The server may have recovered since
+   * a load got stuck, so a second load then starts. The first goes on too, because its server may only be slow.
+   */
+  reuse(): boolean {
+    if (this.loaded) return isComplete(this.loaded);
+    const loads = [...this.#loads];
+    if (!loads.every(({ isStuck }) => isStuck)) return true;
+    if (!this.#loads.has(this.#first!)) return false;
+    for (const load of loads) if (load !== this.#first) this.#cancel(load);
+    this.#load();
+    return true;
+  }
+
+  /**
+   * Gives a timeline the levels that its mouths need of this file, which must have loaded. Those of a stream come bit by
+   * bit. It rejects if the meter does not load.
+   */
+  async lendLevels(src: string, { mouthFiles, levels }: Timeline): Promise<void> {
+    const { source } = this;
+    if (!source || !mouthFiles.has(src)) return;
+    const { levelsOf, scanLevels } = await import('./levels.js');
+    levels.set(
+      src,
+      isStream(source) ? (this.#scanned ??= scanLevels(source, this.#abort.signal)) : await levelsOf(source),
+    );
+  }
+
+  /** What to tell whoever plays it as `src` in a timeline. It must have loaded. */
+  report(src: string, timeline: Timeline): Warning[] {
+    const loaded = this.loaded!;
+    if ('fault' in loaded) return [loaded.fault];
+    const warnings = loaded.caveat ? [loaded.caveat] : [];
+    const isUntrimmed = (clip: AudioClip): boolean => clip.src === src && clip.offset === 0;
+    if (loaded.isPadded && timeline.audio.some(({ clips }) => clips.some(isUntrimmed))) {
+      const message = `The audio file "${src}" has no gapless data, so its sound starts up to 70 ms late. Export it as WAV, FLAC or Ogg, or with gapless data; or skip the silence with the clip's "offset".`;
+      warnings.push({ code: 'not-gapless', message });
+    }
+    return warnings;
+  }
+
+  close(): void {
+    this.#abort.abort();
+    for (const load of this.#loads) load.abort.abort();
+    closeLoaded(this.loaded);
+  }
+
+  #load(): Load {
+    const load: Load = { abort: new AbortController(), isStuck: false, awaitsLoader: false };
+    this.#loads.add(load);
+    const onProgress = (share: number): void => {
+      this.progress = Math.max(this.progress, share);
+      for (const listener of this.progressListeners) listener();
+    };
+    const onStuck = (isStuck: boolean): void => void (load.isStuck = isStuck);
+    const onLoader = (isAwaited: boolean): void => void (load.awaitsLoader = isAwaited);
+    void this.#start!({ signal: load.abort.signal, onProgress, onStuck, onLoader }).then((loaded) => {
+      // A load that fails leaves the outcome to the other.
+      const isOutcome = this.#loads.delete(load) && (isComplete(loaded) || this.#loads.size === 0);
+      if (isOutcome) this.#settle(loaded);
+      if (!isOutcome || this.#abort.signal.aborted) closeLoaded(loaded);
+    });
+    return load;
+  }
+
+  #cancel(load: Load): void {
+    this.#loads.delete(load);
+    load.abort.abort();
+  }
+
+  #settle(loaded: Loaded): void {
+    for (const load of this.#loads) this.#cancel(load);
+    this.#start = undefined;
+    this.#resolve((this.loaded = loaded));
+  }
+}

@@ -1,0 +1,79 @@
+import { LevelMeter, LEVELS_PER_SECOND } from '../dsp/levels.js';
+import type { PcmAudio } from '../../core/index.js';
+import type { Delivery, Order } from '../renderer/prefetch/page-requests.js';
+import { PAGE_FRAMES } from '../renderer/sources/paged-source.js';
+import type { Levels } from '../../runtime/index.js';
+import { inSlices } from './time-slices.js';
+import type { Stream } from '../streaming/stream.js';
+
+const PAGES_ORDERED = 4;
+
+const known = new WeakMap<PcmAudio, Promise<Levels>>();
+
+/** The levels of a whole file, worked out once. */
+export function levelsOf(data: PcmAudio): Promise<Levels> {
+  if (!known.has(data)) known.set(data, inSlices(measure(data)));
+  return known.get(data)!;
+}
+
+function* measure({ channels, sampleRate }: PcmAudio): Generator<void, Levels> {
+  const { length } = channels[0]!;
+  const meter = new LevelMeter(length, sampleRate);
+  for (let start = 0; start < length; start += PAGE_FRAMES) {
+    meter.add(
+      channels.map((samples) => samples.subarray(start, start + PAGE_FRAMES)),
+      start,
+    );
+    yield;
+  }
+  yield* judgeAll(meter, length);
+  return { perSecond: LEVELS_PER_SECOND, openings: meter.openings };
+}
+
+function* judgeAll(meter: LevelMeter, length: number): Generator<void, void> {
+  for (let start = 0; start <= length; start += PAGE_FRAMES) {
+    meter.judge(start, PAGE_FRAMES);
+    yield;
+  }
+}
+
+/**
+ * Reads a stream through once, keeping none of its samples, and goes first to wherever a mouth is asking. Each page is
+ * judged against those before it, and at the end against them all.
+ */
+export function scanLevels(stream: Stream, signal: AbortSignal): Levels {
+  const meter = new LevelMeter(stream.length, stream.sampleRate);
+  const count = Math.ceil(stream.length / PAGE_FRAMES);
+  const unread = new Set(Array(count).keys());
+  let next = 0;
+  const want = (time: number): void => void (next = Math.floor((time * stream.sampleRate) / PAGE_FRAMES));
+  const levels = { perSecond: LEVELS_PER_SECOND, openings: meter.openings, want };
+  if (signal.aborted) return levels;
+  const feed = stream.feed(false, () => undefined); // a play reports the same faults
+
+  const close = (): void => {
+    signal.removeEventListener('abort', close);
+    feed.port.onmessage = null;
+    feed.close();
+  };
+  const order = (): void => {
+    const pages: number[] = [];
+    for (let page = next; pages.length < Math.min(PAGES_ORDERED, unread.size); page = (page + 1) % count)
+      if (unread.has(page)) pages.push(page);
+    next = pages[0] ?? 0;
+    feed.port.postMessage({ pages, spent: [] } satisfies Order);
+  };
+  feed.port.onmessage = ({ data }: MessageEvent<Delivery>) => {
+    if (!('page' in data) || !unread.delete(data.index)) return;
+    meter.add(data.page, data.index * PAGE_FRAMES);
+    meter.judge(data.index * PAGE_FRAMES, PAGE_FRAMES);
+    if (unread.size > 0) order();
+    else {
+      close();
+      void inSlices(judgeAll(meter, stream.length));
+    }
+  };
+  signal.addEventListener('abort', close);
+  order();
+  return levels;
+}

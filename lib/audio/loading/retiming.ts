@@ -1,0 +1,37 @@
+import { reasonOf, type Warning } from '../../core/index.js';
+import type { Timeline } from '../../runtime/index.js';
+
+/** A timeline that was compiled without the length of some files, and is compiled again as they arrive. */
+export class Retiming {
+  /** What the game holds. Each correction overwrites its fields. */
+  readonly timeline: Timeline;
+  /** What directors play, since a play needs a timeline that stays as it is. */
+  latest: Timeline;
+
+  constructor(
+    first: Timeline,
+    /** The warning about each file that has yet to arrive whole. */
+    private readonly faults: ReadonlyMap<string, Warning>,
+    /** Compiles the document with the lengths that are known at the time. */
+    private readonly compile: () => Timeline,
+  ) {
+    this.latest = this.#finish(first, first.levels);
+    this.timeline = { ...this.latest };
+  }
+
+  /** `src` is the file that has just arrived. */
+  correct(src: string): void {
+    const { latest } = this;
+    try {
+      this.latest = this.#finish(this.compile(), latest.levels);
+    } catch (cause) {
+      const message = `The audio file "${src}" has arrived, but the timeline keeps its guessed times, because the document is not valid with the true length: ${reasonOf(cause)}`;
+      this.latest = { ...latest, warnings: [...latest.warnings, { code: 'unmeasured-line', message, cause }] };
+    }
+    Object.assign(this.timeline, this.latest);
+  }
+
+  #finish(compiled: Timeline, levels: Timeline['levels']): Timeline {
+    return { ...compiled, levels, retiming: this, warnings: [...this.faults.values(), ...compiled.warnings] };
+  }
+}

@@ -1,0 +1,54 @@
+import { createChannels, logWarning, type PcmAudio, type Warning } from '../../core/index.js';
+import { checkSampleRate } from '../../formats/index.js';
+import { filesPlayedBy, type Survey } from '../renderer/soundtrack.js';
+import { checkTimeline, type Timeline } from '../../runtime/index.js';
+import { findCrowding } from '../playback/voice-limit-warnings.js';
+import { type LimiterOption, limiterSettingOf } from '../graph/limiter-option.js';
+import { loadDecoded, withTrueLengths } from '../loading/load-decoded.js';
+import type { LoadOptions } from '../loading/load-source.js';
+import { OfflineRender } from './offline-render.js';
+import { renditionsOf } from '../playback/clip-variants.js';
+import { surveyOf } from '../loading/analysis-cache.js';
+
+/** Settings for {@link renderAudio}. In Node, `load` serves the files. */
+export interface RenderAudioOptions extends LoadOptions {
+  /** By default, 48000. */
+  readonly sampleRate?: number;
+  /** By default, the mix is kept within full scale, as a mixer does. */
+  readonly limiter?: LimiterOption;
+  /** Is told of sound that is left out, such as a clip whose track is full. By default, the warning goes to the console. */
+  readonly onWarning?: (warning: Warning) => void;
+}
+
+/**
+ * Renders a timeline's soundtrack with the code that the worklet runs, in Node or in a browser. The result is stereo,
+ * starts at time 0 with no latency, and is as long as the running time. It rejects if a file cannot be had.
+ */
+export async function renderAudio(timeline: Timeline, options: RenderAudioOptions = {}): Promise<PcmAudio> {
+  const { sampleRate = 48000, onWarning = logWarning } = options;
+  checkTimeline(timeline);
+  checkSampleRate(sampleRate);
+  const limiter = limiterSettingOf(options.limiter);
+
+  timeline = await withTrueLengths(timeline, options);
+  const render = new OfflineRender(timeline, sampleRate);
+  const { stems } = render;
+  const sources = new Map<string, PcmAudio>();
+  const loads = [...filesPlayedBy(stems)].map(async (src) => {
+    const source = await loadDecoded(timeline, src, options, onWarning);
+    sources.set(src, source);
+    for (const [key, rendition] of renditionsOf(stems, src, source)) sources.set(key, await rendition);
+  });
+  await Promise.all(loads);
+
+  const files = new Map([...sources].map(([src, source]) => [src, { source }]));
+  for (const warning of findCrowding({ audio: stems, map: timeline.map }, files)) onWarning(warning);
+
+  const surveys = new Map<string, Survey>();
+  for (const src of render.filesToSurvey) surveys.set(src, await surveyOf(sources.get(src)!));
+
+  const channels = createChannels(2, render.length);
+  for (const { start, mix } of render.chunks(sources, surveys, limiter))
+    mix.forEach((samples, channel) => channels[channel]!.set(samples, start));
+  return { sampleRate, channels };
+}

@@ -1,0 +1,22 @@
+import type { PcmAudio, Warning } from '../../core/index.js';
+import { clipsOverLimit, MOST_VOICES } from '../renderer/voice-limit.js';
+import type { Timeline } from '../../runtime/index.js';
+import { secondsOf, type Stream } from '../streaming/stream.js';
+
+/** Warns of each stem on which more clips overlap than can sound. */
+export function findCrowding(
+  { audio, map }: Pick<Timeline, 'audio' | 'map'>,
+  files: ReadonlyMap<string, { readonly source?: PcmAudio | Stream }>,
+): Warning[] {
+  const lengthOf = (src: string): number => {
+    const source = files.get(src)?.source;
+    return source ? secondsOf(source) : 0;
+  };
+  return audio.flatMap((track) => {
+    const [first, ...rest] = clipsOverLimit(track, map, lengthOf);
+    if (!first) return [];
+    const others = rest.length > 0 ? ` and ${rest.length} more are` : ' is';
+    const message = `More than ${MOST_VOICES} clips sound at once on "${track.name}", so "${first.src}" at ${first.at} s${others} left out. Shorten them, or move some to another track.`;
+    return { code: 'too-many-voices', message };
+  });
+}

@@ -1,0 +1,167 @@
+import { Filter } from '../dsp/filter.js';
+import {
+  type Control,
+  Curve,
+  type Moment,
+  Register,
+  type RtpcPlan,
+  RtpcValue,
+  type STEM_PROPERTIES,
+} from '../../core/index.js';
+
+type Outputs = readonly (readonly Float32Array[])[];
+
+/** Long enough to take the click out of a step, and too short to hear as a lag. */
+const SMOOTHING_SECONDS = 0.01;
+
+/** How long what rests in a wait takes to get there, and to come back. */
+const RESTING_SECONDS = 0.6;
+const WAKING_SECONDS = 0.1;
+
+/** One curve of one RTPC, smoothed from block to block. */
+class Mapping {
+  /** At the start and at the end of the block. */
+  from = 0.5;
+  to = 0.5;
+  readonly #curve: Curve;
+  readonly #goal = new Register();
+  /** The goals of the last few blocks. Their mean is the value, so a step becomes a straight ramp. */
+  readonly #goals: Float64Array;
+  #slot = -1;
+
+  constructor(
+    private readonly rtpc: RtpcValue,
+    control: Control,
+    blocks: number,
+  ) {
+    this.#goals = new Float64Array(blocks);
+    // A frequency moves by octaves, as it is heard.
+    const inOctaves = 'property' in control && control.property !== 'gainDb';
+    this.#curve = new Curve(control.curve.map((point) => ({ ...point, y: inOctaves ? Math.log2(point.y) : point.y })));
+  }
+
+  update(): void {
+    this.#goal.value = this.rtpc.value;
+    const goal = this.#curve.toValue(this.#goal).value;
+    const goals = this.#goals;
+    this.from = this.#slot < 0 ? goal : this.to;
+    if (this.#slot < 0) for (let i = 0; i < goals.length; i++) goals[i] = goal;
+    this.#slot = (this.#slot + 1) % goals.length;
+    goals[this.#slot] = goal;
+    let gap = 0;
+    for (let i = 0; i < goals.length; i++) gap += goals[i]! - goal;
+    this.to = goal + gap / goals.length;
+  }
+}
+
+/** The mappings that move one property of one stem. */
+interface Target {
+  readonly stem: number;
+  readonly property: (typeof STEM_PROPERTIES)[number];
+  readonly mappings: Mapping[];
+  readonly filter: Filter | undefined;
+}
+
+/** A control's signal is added to its AudioParam's own value, so that value is taken off it. */
+export interface ParamOutput {
+  readonly name: string;
+  readonly base: number;
+}
+
+/**
+ * Applies the RTPCs on the audio thread, so that they keep time with the sound at any frame rate and latency. Stems
+ * are changed in place, and each AudioParam gets a signal in an output of its own after the stems'.
+ */
+export class Controls {
+  readonly moment: Moment = { storyTime: 0.5, dilation: 1.5, rest: 0 };
+  readonly #blockSeconds: number;
+  readonly #rtpcs: RtpcValue[];
+  readonly #mappings: Mapping[] = [];
+  readonly #targets: Target[] = [];
+  readonly #params: { readonly output: number; readonly base: number; readonly mapping: Mapping }[] = [];
+
+  constructor(
+    plans: readonly RtpcPlan[],
+    params: readonly ParamOutput[],
+    stemCount: number,
+    sampleRate: number,
+    blockFrames: number,
+  ) {
+    const blocks = Math.ceil((SMOOTHING_SECONDS * sampleRate) / blockFrames);
+    this.#blockSeconds = blockFrames / sampleRate;
+    this.#rtpcs = plans.map((plan) => new RtpcValue(plan));
+    for (const rtpc of this.#rtpcs) {
+      for (const control of rtpc.plan.controls) {
+        const mapping = new Mapping(rtpc, control, blocks);
+        this.#mappings.push(mapping);
+        if ('property' in control) {
+          for (const stem of control.stems) this.#target(stem, control.property, sampleRate).mappings.push(mapping);
+          continue;
+        }
+        const index = params.findIndex(({ name }) => name === control.audioParam);
+        if (index >= 0) this.#params.push({ output: stemCount + index, base: params[index]!.base, mapping });
+      }
+    }
+  }
+
+  get isEmpty(): boolean {
+    return this.#mappings.length === 0;
+  }
+
+  set(index: number, value: number | undefined): void {
+    this.#rtpcs[index]!.override = value;
+  }
+
+  /** Set the `moment` of the block first. */
+  apply(outputs: Outputs, isWaiting: boolean): void {
+    const change = this.#blockSeconds / (isWaiting ? RESTING_SECONDS : -WAKING_SECONDS);
+    this.moment.rest = Math.max(0, Math.min(1, this.moment.rest + change));
+    for (let i = 0; i < this.#rtpcs.length; i++) this.#rtpcs[i]!.update(this.moment);
+    for (let i = 0; i < this.#mappings.length; i++) this.#mappings[i]!.update();
+    for (let i = 0; i < this.#targets.length; i++) {
+      const { stem, property, mappings, filter } = this.#targets[i]!;
+      if (!filter) {
+        applyGain(mappings, outputs[stem]!);
+        continue;
+      }
+      // Of several cutoffs, the one that lets least through.
+      filter.octave = mappings[0]!.to;
+      for (let other = 1; other < mappings.length; other++) {
+        const octave = mappings[other]!.to;
+        if (octave < filter.octave === (property === 'lowpassHz')) filter.octave = octave;
+      }
+      filter.process(outputs[stem]!);
+    }
+    for (let i = 0; i < this.#params.length; i++) {
+      const { output, base, mapping } = this.#params[i]!;
+      const signal = outputs[output]![0]!;
+      const step = (mapping.to - mapping.from) / signal.length;
+      for (let frame = 0; frame < signal.length; frame++) signal[frame] = mapping.from - base + step * (frame + 1);
+    }
+  }
+
+  #target(stem: number, property: Target['property'], sampleRate: number): Target {
+    const found = this.#targets.find((target) => target.stem === stem && target.property === property);
+    if (found) return found;
+    const filter = property === 'gainDb' ? undefined : new Filter(property === 'lowpassHz', sampleRate);
+    this.#targets.push({ stem, property, mappings: [], filter });
+    return this.#targets.at(-1)!;
+  }
+}
+
+/** Gains add, in decibels. */
+function applyGain(mappings: readonly Mapping[], channels: readonly Float32Array[]): void {
+  let fromDb = 0;
+  let toDb = 0;
+  for (let i = 0; i < mappings.length; i++) {
+    fromDb += mappings[i]!.from;
+    toDb += mappings[i]!.to;
+  }
+  if (fromDb === 0 && toDb === 0) return;
+  const from = Math.exp((fromDb * Math.LN10) / 20);
+  const change = Math.exp((toDb * Math.LN10) / 20) - from;
+  for (let channel = 0; channel < channels.length; channel++) {
+    const samples = channels[channel]!;
+    for (let i = 0; i < samples.length; i++) samples[i]! *= from + (change * (i + 1)) / samples.length;
+  }
+}

@@ -1,0 +1,101 @@
+import type { Material, Steadiness } from '../dsp/analysis/analysed-signal.js';
+import { copy, createChannels } from '../../core/index.js';
+import { type Clip, widestOf } from './clip.js';
+import { Schedule } from './clip-schedule.js';
+
+/** It mixes this many frames at a time. */
+const TILE_FRAMES = 256;
+/** Between clips a short window, which spreads least of them into the silence. */
+const QUIET_STEADINESS = 1;
+
+/**
+ * The sum of one stem's clips, readable from anywhere. A stretcher reads each frame many times over, so recent
+ * tiles are kept, each in the slot that its number picks.
+ */
+export class Submix implements Material {
+  readonly channelCount: number;
+
+  readonly #schedule: Schedule;
+  /** By slot, then by channel. */
+  readonly #cache: Float32Array[][];
+  readonly #cached: Float64Array;
+  readonly #scratch: Float32Array[];
+
+  constructor(clips: readonly Clip[], cacheFrames: number) {
+    this.#schedule = new Schedule(clips);
+    this.channelCount = widestOf(clips);
+    this.#cached = new Float64Array(Math.ceil(cacheFrames / TILE_FRAMES)).fill(Infinity);
+    this.#cache = Array.from(this.#cached, () => createChannels(this.channelCount, TILE_FRAMES));
+    this.#scratch = createChannels(this.channelCount, TILE_FRAMES);
+  }
+
+  read(start: number, count: number, out: readonly Float32Array[], offset: number): void {
+    const slots = this.#cached.length;
+    for (let done = 0; done < count;) {
+      const tile = Math.floor((start + done) / TILE_FRAMES);
+      const slot = (tile - Math.floor(tile / slots) * slots) | 0;
+      if (this.#cached[slot] !== tile) this.#mix(tile, slot);
+
+      const within = (start + done - tile * TILE_FRAMES) | 0;
+      const frames = Math.min(count - done, TILE_FRAMES - within);
+      for (let channel = 0; channel < this.channelCount; channel++) {
+        const cache = this.#cache[slot]![channel]!;
+        const target = out[channel]!;
+        if (frames === TILE_FRAMES) target.set(cache, offset + done);
+        else copy(cache, within, target, offset + done, frames);
+      }
+      done += frames;
+    }
+  }
+
+  /** Whether any clip sounds in the frames [from, to). */
+  hasClip(from: number, to: number): boolean {
+    return this.#schedule.next(0, from, to) >= 0;
+  }
+
+  /** Whether one of its clips sounds together with a clip of another stem that `doubles` it, in the frames [from, to). */
+  doubles(other: Submix, from: number, to: number): boolean {
+    const ours = this.#schedule;
+    const theirs = other.#schedule;
+    for (let index = ours.next(0, from, to); index >= 0; index = ours.next(index + 1, from, to)) {
+      const clip = ours.clips[index]!;
+      const start = Math.max(clip.start, from);
+      const end = Math.min(clip.end, to);
+      for (let twin = theirs.next(0, start, end); twin >= 0; twin = theirs.next(twin + 1, start, end))
+        if (clip.doubles(theirs.clips[twin]!, Math.max(start, theirs.clips[twin]!.start))) return true;
+    }
+    return false;
+  }
+
+  nextAttack(after: number, limit: number): number {
+    const schedule = this.#schedule;
+    let attack = limit;
+    for (let index = schedule.next(0, after, attack); index >= 0; index = schedule.next(index + 1, after, attack))
+      attack = schedule.clips[index]!.nextAttack(after, attack);
+    return attack;
+  }
+
+  /** That of the steadiest clip that sounds: attacks are guarded whatever the window, and chords are not. */
+  steadinessAt(frame: number): Steadiness {
+    const schedule = this.#schedule;
+    const end = frame + 1;
+    let steadiest: Steadiness | undefined;
+    for (let index = schedule.next(0, frame, end); index >= 0; index = schedule.next(index + 1, frame, end))
+      steadiest = Math.max(steadiest ?? 0, schedule.clips[index]!.steadinessAt(frame)) as Steadiness;
+    return steadiest ?? QUIET_STEADINESS;
+  }
+
+  #mix(tile: number, slot: number): void {
+    const schedule = this.#schedule;
+    const start = tile * TILE_FRAMES;
+    const end = start + TILE_FRAMES;
+    const cache = this.#cache[slot]!;
+    let index = schedule.next(0, start, end);
+    if (index >= 0 && schedule.clips[index]!.fill(start, TILE_FRAMES, cache))
+      index = schedule.next(index + 1, start, end);
+    else for (let channel = 0; channel < cache.length; channel++) cache[channel]!.fill(0);
+    for (; index >= 0; index = schedule.next(index + 1, start, end))
+      schedule.clips[index]!.addTo(start, TILE_FRAMES, cache, cache.length, 0, this.#scratch);
+    this.#cached[slot] = tile;
+  }
+}

@@ -1,0 +1,56 @@
+import type { PcmAudio } from '../../core/index.js';
+import type { StreamShape } from '../renderer/soundtrack.js';
+
+/** When a file is streamed instead of being decoded whole. */
+export interface StreamOptions {
+  /** A file longer than this many seconds is decoded a little at a time as it plays. By default, 60. */
+  readonly streamAbove?: number;
+  /** Where the file `twopop/worker.js` is served. Only a page whose policy forbids `blob:` workers needs it. */
+  readonly workerUrl?: string | URL;
+}
+
+/** One play's line to a stream. The audio thread sends orders down the port, and gets deliveries back. */
+export interface Feed {
+  readonly port: MessagePort;
+  close(): void;
+}
+
+/** What opening a file has found wrong with it. */
+export interface StreamFlaws {
+  /** Whether its encoder put silence before the sound, and left no record of how much. */
+  readonly isPadded: boolean;
+  /** Whether its structure shows that its end is missing. */
+  readonly isCutShort?: boolean;
+  /** The bytes of a WAV file that lie outside the sound by its header. */
+  readonly strayBytes?: number;
+}
+
+/** A file that is open for decoding. */
+export interface Stream extends StreamShape, StreamFlaws {
+  /** `onFault` hears of each page that could not be decoded, and plays as silence. */
+  feed(surveys: boolean, onFault: (reason: string) => void): Feed;
+  close(): void;
+}
+
+export interface Streamer {
+  /** Opens an address or the bytes of a file. Rejects with the reason why they cannot be streamed. */
+  open(file: string | Blob, signal: AbortSignal | undefined): Promise<Stream>;
+  /** Only a virtual device streams samples that are decoded already. */
+  openSamples?(data: PcmAudio): Stream;
+}
+
+/** 23 MB of stereo samples at 48 kHz. */
+const DEFAULT_STREAM_ABOVE = 60;
+
+export function streamAboveOf({ streamAbove = DEFAULT_STREAM_ABOVE }: StreamOptions): number {
+  if (typeof streamAbove === 'number' && streamAbove >= 0) return streamAbove;
+  throw new RangeError(`streamAbove must be 0 or more seconds, or Infinity, but it is ${String(streamAbove)}.`);
+}
+
+export function secondsOf(source: PcmAudio | StreamShape): number {
+  return ('channels' in source ? source.channels[0]!.length : source.length) / source.sampleRate;
+}
+
+export function isStream(content: unknown): content is Stream {
+  return typeof (content as Partial<Stream> | undefined)?.feed === 'function';
+}

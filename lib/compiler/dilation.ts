@@ -1,0 +1,98 @@
+import * as v from 'valibot';
+import {
+  buildTimeMap,
+  createEase,
+  type DilationKey,
+  type DilationSpan,
+  EPSILON,
+  MAX_DILATION,
+  MIN_DILATION,
+  type TimeMap,
+} from '../core/index.js';
+import { byTime, type Compilation, isRelative, round } from './compilation.js';
+import { ease, either, fields, isRecord, list, NO_REVERSE, time, within } from './fields.js';
+
+const pace = {
+  speed: v.optional(within(1 / MAX_DILATION, 1 / MIN_DILATION, `Write a speed from 0.0625 to 4. ${NO_REVERSE}`)),
+  dilation: v.optional(within(MIN_DILATION, MAX_DILATION, `Write a length factor from 0.25 to 16. ${NO_REVERSE}`)),
+  ease,
+};
+
+const spanSchema = fields({
+  from: time,
+  to: time,
+  ramp: v.optional(either(Array.isArray, v.strictTuple([time, time], 'Write one time, or two: [in, out].'), time)),
+  ...pace,
+});
+
+export const dilationSchema = list(
+  either((input) => isRecord(input) && 'at' in input, fields({ at: time, ...pace }), spanSchema),
+);
+
+interface PlacedSpan extends DilationSpan {
+  readonly index: number;
+  readonly entry: v.InferOutput<typeof spanSchema>;
+}
+
+/** Compiles a document's dilation curve. If there are faults, they are noted and the map is flat. */
+export function compileDilation(entries: v.InferOutput<typeof dilationSchema>, compilation: Compilation): TimeMap {
+  const keys: DilationKey[] = [];
+  const spans: PlacedSpan[] = [];
+  const times = compilation.times(
+    entries.map((entry) => ('at' in entry ? entry : undefined)),
+    ['dilation'],
+  );
+
+  entries.forEach((entry, index) => {
+    const path = ['dilation', index];
+    if ((entry.speed === undefined) === (entry.dilation === undefined)) {
+      compilation.refuse(path, entry, 'Give either "speed" or "dilation": a speed of 0.1 is a dilation of 10.');
+    }
+    const dilation = entry.dilation ?? 1 / (entry.speed ?? 1);
+    if ('at' in entry) {
+      keys.push({ at: times[index]!, dilation, ease: createEase(entry.ease ?? 'step') });
+      compilation.reach(times[index]!);
+      return;
+    }
+
+    const from = compilation.time(entry.from, [...path, 'from']);
+    const to = compilation.time(entry.to, [...path, 'to']);
+    const [rampIn = 0, rampOut = rampIn] = [entry.ramp ?? 0]
+      .flat()
+      .map((ramp) => compilation.length(ramp, [...path, 'ramp']));
+    const ends = [entry.from, entry.to];
+    if (to <= from) {
+      const fix = `A span must end after its start, ${entry.from}; "to" itself is not in it.`;
+      compilation.clash(ends, [...path, 'to'], entry.to, fix, 'The span is left out.');
+      return;
+    }
+    if (rampIn + rampOut > to - from + EPSILON) {
+      const fix = `Both ramps lie inside the span from ${entry.from} to ${entry.to}: shorten them, or lengthen it.`;
+      compilation.clash(ends, [...path, 'ramp'], entry.ramp, fix, 'They are shortened to fit.');
+    }
+    spans.push({ from, to, dilation, rampIn, rampOut, ease: createEase(entry.ease ?? 'linear'), index, entry });
+    compilation.reach(to);
+    if (ends.some(isRelative)) compilation.landmarks.push({ kind: 'span', key: ends.join(' '), at: from, end: to });
+  });
+
+  const apart = keepApart(spans, compilation);
+  return compilation.hasProblems ? buildTimeMap([], []) : buildTimeMap(byTime(keys), apart);
+}
+
+function keepApart(spans: PlacedSpan[], compilation: Compilation): DilationSpan[] {
+  const apart: PlacedSpan[] = [];
+  for (const span of spans.sort((a, b) => a.from - b.from)) {
+    const earlier = apart.at(-1);
+    let { from } = span;
+    if (earlier && from < earlier.to - EPSILON) {
+      const fix = `It overlaps the span dilation[${earlier.index}], which ends at ${round(earlier.to)} s. Spans may touch but not overlap.`;
+      const ends = [span.entry.from, earlier.entry.to];
+      compilation.clash(ends, ['dilation', span.index], span.entry, fix, 'It starts when that one is over.');
+      from = earlier.to;
+    }
+    if (span.to <= from) continue;
+    const squeeze = Math.min(1, (span.to - from) / (span.rampIn + span.rampOut));
+    apart.push({ ...span, from, rampIn: span.rampIn * squeeze, rampOut: span.rampOut * squeeze });
+  }
+  return apart;
+}

@@ -1,0 +1,50 @@
+import { isAbsolute } from '../core/index.js';
+import { LanguageChoice } from './languages.js';
+import type { CinematicDocument } from './schema.js';
+import { clipsOf, type SentenceDocument } from './sentence.js';
+import type { DocumentTime } from './track-type.js';
+
+/** The `src` of every clip whose length a time of the document depends on, when one language is spoken. */
+export function filesToMeasure(document: CinematicDocument, language: string | undefined): string[] {
+  const voice = new LanguageChoice('audio', language, document.language);
+  const needsEnd = document.duration === undefined;
+  const needsLoops = needsEnd && !(document.tracks ?? []).some(hasLength);
+  const clips = (document.tracks ?? []).flatMap((track): { readonly src: string; readonly duration?: unknown }[] => {
+    if (track.type === 'audio')
+      return track.clips.filter(({ loop, to }) => to === undefined && (loop ? needsLoops && loop === true : needsEnd));
+    if (track.type !== 'dialogue') return [];
+    return track.lines.flatMap((line) => {
+      const sentence = clipsOf(voice.pick<SentenceDocument>(line.audio).value);
+      return needsEnd || (line.duration ?? line.to) === undefined ? sentence : sentence.slice(0, -1);
+    });
+  });
+  return clips.filter((clip) => clip.duration === undefined).map((clip) => clip.src);
+}
+
+/**
+ * Whether a track is seen to give the timeline a length without compiling it, so that no loop has to be measured.
+ * A wrong "no" only measures a file that the play would load anyway.
+ */
+function hasLength(track: NonNullable<CinematicDocument['tracks']>[number]): boolean {
+  const startsLater = ({ at }: { readonly at: DocumentTime }): boolean => isPositive(at);
+  switch (track.type) {
+    case 'audio':
+    case 'animation':
+      return track.clips.some((clip) => !clip.loop || [clip.at, clip.duration ?? clip.to ?? 0].some(isPositive));
+    case 'dialogue':
+      return track.lines.length > 0;
+    case 'property':
+    case 'rtpc':
+      return track.keys.some(startsLater);
+    case 'camera':
+      return track.cuts.some(startsLater);
+    case 'cue':
+      return track.cues.some(startsLater);
+    default:
+      return false;
+  }
+}
+
+function isPositive(time: DocumentTime): boolean {
+  return typeof time === 'number' ? time > 0 : isAbsolute(time) && /[1-9]/.test(time);
+}

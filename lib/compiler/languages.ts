@@ -1,0 +1,96 @@
+import type { Warning } from '../core/index.js';
+import { isByLanguage } from './fields.js';
+
+/** One value for all languages, or one for each. */
+export type Localized<Value> = Value | Readonly<Record<string, Value>>;
+
+interface Choice<Value> {
+  readonly value: Value | undefined;
+  /** The language that it is in, and that as the document spells it. */
+  readonly language: string | undefined;
+  readonly key?: string;
+}
+
+const NAMES_SHOWN = 5;
+const scripts = new Map<string, string | undefined>();
+
+/** `"a", "b" and 3 more`. */
+export function listNames(names: Iterable<string>): string {
+  const all = [...names].map((name) => `"${name}"`);
+  return (
+    all.slice(0, NAMES_SHOWN).join(', ') + (all.length > NAMES_SHOWN ? ` and ${all.length - NAMES_SHOWN} more` : '')
+  );
+}
+
+/** Picks values in one language, and remembers those that had to be taken from another. */
+export class LanguageChoice {
+  /** By the language that was taken instead. */
+  readonly #lacking = new Map<string, Set<string>>();
+  #isOffered: boolean;
+
+  constructor(
+    private readonly subject: 'audio' | 'text',
+    private readonly wanted: string | undefined,
+    /** The document's own, which is the fallback. */
+    private readonly original: string | undefined,
+  ) {
+    if (wanted !== undefined && typeof wanted !== 'string')
+      throw new TypeError(`A language must be a tag such as "de" or "pt-BR", but it is of type ${typeof wanted}.`);
+    this.#isOffered = wanted === undefined || nearest(wanted, original ? [original] : []) !== undefined;
+  }
+
+  /** `owner` names what the value belongs to, in a warning. Without one, a fallback is silent. */
+  pick<Value>(value: Localized<Value> | undefined, owner?: string): Choice<Value> {
+    if (!isByLanguage(value)) return { value: value as Value | undefined, language: this.original };
+    const values = value as Readonly<Record<string, Value>>;
+    const offered = Object.keys(values);
+    const wanted = this.wanted ?? this.original;
+    const found = nearest(wanted, offered);
+    const language = found ?? nearest(this.original, offered) ?? offered[0];
+    if (language === undefined) return { value: undefined, language };
+    this.#isOffered ||= found !== undefined;
+    if (found === undefined && wanted !== undefined && owner !== undefined)
+      this.#lacking.set(language, (this.#lacking.get(language) ?? new Set<string>()).add(owner));
+    return { value: values[language], language: language.replaceAll('_', '-'), key: language };
+  }
+
+  /** Whether anything in the document is in the language that was asked for. */
+  get isOffered(): boolean {
+    return this.#isOffered;
+  }
+
+  get warnings(): Warning[] {
+    const wanted = this.wanted ?? this.original ?? '';
+    return [...this.#lacking].map(([taken, owners]) => ({
+      code: 'missing-language',
+      message: `There is no ${this.subject} in "${wanted}" for ${listNames(owners)}, so "${taken}" is used. Add it to the document.`,
+    }));
+  }
+}
+
+/** `de-AT` takes `de-AT`, then German in the same script, then any other. The script tells `zh-TW` from `zh-CN`. */
+function nearest(wanted: string | undefined, offered: readonly string[]): string | undefined {
+  if (wanted === undefined) return undefined;
+  const [language] = subtagsOf(wanted);
+  const kin = offered.filter((tag) => subtagsOf(tag)[0] === language);
+  if (kin.length <= 1) return kin[0];
+  const subtags = subtagsOf(wanted);
+  // The script counts most, and then how much of the wanted tag it spells without adding anything of its own.
+  const score = (tag: string): number =>
+    (subtagsOf(tag).every((subtag, index) => subtags.includes(subtag, index)) ? subtagsOf(tag).length : 0) +
+    (scriptOf(tag) === scriptOf(wanted) ? 10 : 0);
+  return kin.reduce((best, tag) => (score(tag) > score(best) ? tag : best));
+}
+
+function subtagsOf(tag: string): string[] {
+  return tag.toLowerCase().split(/[-_]/);
+}
+
+function scriptOf(tag: string): string | undefined {
+  try {
+    if (!scripts.has(tag)) scripts.set(tag, new Intl.Locale(tag.replaceAll('_', '-')).maximize().script);
+  } catch {
+    // a tag that Intl does not take
+  }
+  return scripts.get(tag);
+}

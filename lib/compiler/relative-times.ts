@@ -1,0 +1,187 @@
+import { type DocumentPath, type FrameRate, isAbsolute, parseTime, suggest, TIME_FORMS } from '../core/index.js';
+import type { DocumentTime } from './track-type.js';
+
+/** A line or a marker, as other times refer to it. */
+export interface NamedTime {
+  readonly name: string;
+  readonly path: DocumentPath;
+  readonly at: DocumentTime;
+  /** It ends at `to`, or else `length` seconds after its start. */
+  readonly to: DocumentTime | undefined;
+  readonly length: number;
+  /** That of the recording which a line plays, if it has several. */
+  readonly language?: string;
+}
+
+/** The start or the end of something named. */
+interface Edge {
+  readonly label: string;
+  readonly owner: NamedTime;
+  readonly start: Edge | undefined;
+  /** Undefined until it is worked out, and NaN if it cannot be. */
+  seconds: number | undefined;
+}
+
+/** A time, as a sum of edges and a constant. */
+interface Sum {
+  readonly terms: readonly (readonly [edge: Edge, weight: number])[];
+  readonly seconds: number;
+}
+
+const FAULTY: Sum = { terms: [], seconds: NaN };
+const EDGE = /\.(start|end)$/;
+const OFFSET = /^(\d+(?:\.\d*)?|\.\d+)\s*(%?)$/;
+/** The longest circle that an error spells out. */
+const STEPS_SHOWN = 8;
+/** Each goes through all the names, and an error shows only so many problems. */
+const MOST_SUGGESTIONS = 40;
+const NUMBERED = /^(.*)-\d+$/;
+
+/** Works out times such as `"warn.end+0.5"`, in whatever order the lines and markers refer to one another. */
+export class NamedTimes {
+  readonly #ends = new Map<string, Edge[]>();
+  /** `take` for `take-2`: after those, a bare minus and a number is more likely a slip than an offset. */
+  readonly #numbered = new Set<string>();
+  #suggestionsLeft = MOST_SUGGESTIONS;
+
+  constructor(
+    private readonly rate: FrameRate | undefined,
+    private readonly refuse: (path: DocumentPath, value: unknown, fix: string) => void,
+  ) {}
+
+  declare(owner: NamedTime): void {
+    // An accent may be a character of its own, as in names that come from macOS.
+    const name = owner.name.normalize();
+    const start = { label: `${name}.start`, owner, start: undefined, seconds: undefined };
+    this.#numbered.add(NUMBERED.exec(name)?.[1] ?? '');
+    if (!this.#ends.has(name)) this.#ends.set(name, []);
+    this.#ends.get(name)!.push({ label: `${name}.end`, owner, start, seconds: undefined });
+  }
+
+  /** Reports a faulty time, and gives NaN for it and for all that depend on it. The result may be negative. */
+  resolve(time: DocumentTime, path: DocumentPath): number {
+    const sum = this.#parse(time, path);
+    for (const [edge] of sum.terms) this.#settle(edge);
+    return total(sum);
+  }
+
+  /** What a time is relative to, if that has been declared. */
+  ownerOf(time: DocumentTime): NamedTime | undefined {
+    return this.#ends.get(this.partsOf(String(time)).name)?.[0]?.owner;
+  }
+
+  /** A relative time in its parts: `"warn.end-4f"` is the name `warn`, the reference `warn.end` and the offset `-4f`. */
+  partsOf(time: string): { readonly name: string; readonly reference: string; readonly offset: string } {
+    const { reference, sign, offset } = this.#split(time.trim().normalize());
+    return { name: this.#nameIn(reference), reference, offset: sign === 0 ? '' : (sign < 0 ? '-' : '+') + offset };
+  }
+
+  /** Not recursive, because each of a thousand lines may follow the one before. */
+  #settle(goal: Edge): void {
+    const open = [goal];
+    const isOpen = new Set(open);
+    for (let edge = open.at(-1); edge && goal.seconds === undefined; edge = open.at(-1)) {
+      const sum = this.#definition(edge);
+      const unknown = sum.terms.find(([term]) => term.seconds === undefined)?.[0];
+      if (unknown && !isOpen.has(unknown)) {
+        open.push(unknown);
+        isOpen.add(unknown);
+        continue;
+      }
+      if (unknown) this.#refuseCircle(open.slice(open.indexOf(unknown)));
+      edge.seconds = Math.max(edge.start?.seconds ?? 0, total(sum));
+      open.pop();
+    }
+  }
+
+  #definition({ owner: { at, to, length, path }, start }: Edge): Sum {
+    if (!start) return this.#parse(at, [...path, 'at']);
+    if (to === undefined) return { terms: [[start, 1]], seconds: length };
+    const { terms, seconds } = this.#parse(to, [...path, 'to']);
+    return { terms: [[start, 0], ...terms], seconds };
+  }
+
+  #parse(time: DocumentTime, path: DocumentPath): Sum {
+    if (typeof time === 'number') return { terms: [], seconds: time };
+    const text = time.trim().normalize();
+    if (isAbsolute(text)) return { terms: [], seconds: this.#absolute(text, time, path) };
+
+    const { reference, sign, offset } = this.#split(text);
+    const name = this.#nameIn(reference);
+    const end = this.#find(name, time, path);
+    if (!end) return FAULTY;
+
+    const edge = name !== reference && reference.endsWith('.end') ? end : end.start!;
+    if (sign === 0) return { terms: [[edge, 1]], seconds: 0 };
+    const [, digits, percent] = OFFSET.exec(offset) ?? [];
+    const amount = sign * (digits ? Number(digits) : this.#absolute(offset, time, path));
+    if (!Number.isFinite(amount))
+      return Number.isNaN(amount) ? FAULTY : this.#fail(path, time, 'Write a shorter time.');
+    if (!percent) return { terms: [[edge, 1]], seconds: amount };
+    const share = amount / 100;
+    return {
+      terms: [
+        [edge, 1],
+        [end, share],
+        [end.start!, -share],
+      ],
+      seconds: 0,
+    };
+  }
+
+  /** A name may have signs of its own, as "line-2" has, so the whole text is tried first. With no offset, the sign is 0. */
+  #split(text: string): { readonly reference: string; readonly sign: number; readonly offset: string } {
+    const place = Math.max(text.lastIndexOf('+'), text.lastIndexOf('-'));
+    const offset = text.slice(place + 1).trim();
+    const stem = NUMBERED.exec(text)?.[1];
+    const isName = place <= 0 || this.#ends.has(this.#nameIn(text)) || (stem !== undefined && this.#numbered.has(stem));
+    if (isName || !(OFFSET.test(offset) || isAbsolute(offset))) return { reference: text, sign: 0, offset: '' };
+    return { reference: text.slice(0, place).trim(), sign: text[place] === '-' ? -1 : 1, offset };
+  }
+
+  #nameIn(reference: string): string {
+    return this.#ends.has(reference) ? reference : reference.replace(EDGE, '');
+  }
+
+  #find(name: string, time: string, path: DocumentPath): Edge | undefined {
+    const ends = this.#ends.get(name) ?? [];
+    if (ends.length === 1) return ends[0];
+    if (ends.length > 1)
+      this.refuse(path, time, `${ends.length} lines or markers are named "${name}". Rename all but one.`);
+    else this.refuse(path, time, this.#explainUnknown(name));
+    return undefined;
+  }
+
+  #explainUnknown(name: string): string {
+    const forms = `Write a time as ${TIME_FORMS}, or from a line or a marker ("warn.end+0.5").`;
+    if (/^\d+(\.\d+)?$/.test(name.trim())) return `Seconds are a number, with no quotes: ${Number(name)}.`;
+    const isNumeric = /^[\s\d.,:;+-]*(m?s|f)?$/i.test(name);
+    if (isNumeric || this.#ends.has(name.split(/[.+]/)[0]!.trim())) return forms;
+    const hint = this.#suggestionsLeft-- > 0 ? suggest(name, this.#ends.keys(), true) : '';
+    return `There is no line or marker named "${name}".${hint || ` ${forms}`}`;
+  }
+
+  #absolute(text: string, time: string, path: DocumentPath): number {
+    const parsed = parseTime(text, this.rate);
+    if ('fix' in parsed) return this.#fail(path, time, parsed.fix).seconds;
+    return Number.isFinite(parsed.seconds) ? parsed.seconds : this.#fail(path, time, 'Write a shorter time.').seconds;
+  }
+
+  #refuseCircle(circle: readonly Edge[]): void {
+    const labels = [...circle, circle[0]!].map(({ label }) => `"${label}"`);
+    if (labels.length > STEPS_SHOWN) labels.splice(STEPS_SHOWN - 2, labels.length - STEPS_SHOWN, '…');
+    const { owner, start } = circle.find((edge) => !edge.start || edge.owner.to !== undefined)!;
+    const field = start ? 'to' : 'at';
+    const fix = `These times depend on one another in a circle: ${labels.join(' needs ')}. Give one of them a time of its own.`;
+    this.refuse([...owner.path, field], owner[field], fix);
+  }
+
+  #fail(path: DocumentPath, time: string, fix: string): Sum {
+    this.refuse(path, time, fix);
+    return FAULTY;
+  }
+}
+
+function total({ terms, seconds }: Sum): number {
+  return terms.reduce((sum, [edge, weight]) => sum + weight * (edge.seconds ?? NaN), 0) + seconds;
+}

@@ -1,0 +1,80 @@
+/** The cinematic document. Its checks, its TypeScript type and its JSON Schema all come from this one definition. */
+import * as v from 'valibot';
+import { animationTrack } from './tracks/animation.js';
+import { audioTrack } from './tracks/audio.js';
+import { cameraTrack } from './tracks/camera.js';
+import { cueTrack } from './tracks/cue.js';
+import { dialogueTrack } from './tracks/dialogue.js';
+import { dilationSchema } from './dilation.js';
+import {
+  DOCUMENT_VERSION,
+  fields,
+  language,
+  list,
+  localized,
+  name,
+  text,
+  time,
+  VERSION_FIX,
+  within,
+} from './fields.js';
+import { markerTrack } from './tracks/marker.js';
+import { mouthTrack } from './tracks/mouth.js';
+import { noteTrack } from './tracks/note.js';
+import { propertyTrack } from './tracks/property.js';
+import { rtpcsSchema, rtpcTrack } from './rtpcs.js';
+import { zonesSchema } from './spatial.js';
+import type { StoredBy } from './track-type.js';
+import { waitTrack } from './tracks/wait.js';
+
+export const BUILT_IN_TRACKS = [
+  audioTrack,
+  dialogueTrack,
+  mouthTrack,
+  propertyTrack,
+  animationTrack,
+  cameraTrack,
+  cueTrack,
+  markerTrack,
+  waitTrack,
+  noteTrack,
+  rtpcTrack,
+];
+
+/** All of a document but its tracks. */
+export const headFields = {
+  $schema: v.optional(v.string('Write the path of the JSON Schema, in quotes.')),
+  version: v.literal(DOCUMENT_VERSION, VERSION_FIX),
+  name,
+  fps: v.optional(within(1, 1000, 'Write a frame rate from 1 to 1000, such as 24, 29.97 or 60.')),
+  duration: v.optional(time),
+  scene: v.optional(text('Write the address of a .glb or .gltf file, in quotes.')),
+  language: v.optional(language),
+  speakers: v.optional(
+    v.record(
+      v.string(),
+      localized(text('Write the name to show, in quotes.')),
+      'Write the name to show for each speaker: { "guard": { "en": "Guard", "de": "Wache" } }.',
+    ),
+  ),
+  metresPerUnit: v.optional(within(1e-6, 1e6, 'Write the length of one unit of the scene, in metres.')),
+  reverbZones: v.optional(zonesSchema),
+  dilation: v.optional(dilationSchema),
+  rtpcs: v.optional(rtpcsSchema),
+};
+
+/** For the JSON Schema. */
+export const documentSchema: v.GenericSchema = fields({
+  ...headFields,
+  tracks: v.optional(list(v.variant('type', BUILT_IN_TRACKS.map(({ schema }) => schema) as never))),
+});
+
+/**
+ * A cinematic as it is stored. `docs/document.md` describes every field.
+ *
+ * @typeParam Own - The game's own kinds of track, as they are stored.
+ */
+export type CinematicDocument<Own = never> = v.InferInput<v.StrictObjectSchema<typeof headFields, undefined>> & {
+  /** Where two move the same thing, the later one wins. */
+  tracks?: (StoredBy<typeof BUILT_IN_TRACKS> | Own)[];
+};

@@ -1,0 +1,108 @@
+import * as v from 'valibot';
+import type { AudioClip } from './tracks/audio.js';
+import type { Compilation } from './compilation.js';
+import type { DocumentPath } from '../core/index.js';
+import { either, fields, gainDb, list, text, time, trim, within } from './fields.js';
+import { compileVisemes, type Visemes, visemeKeys } from './visemes.js';
+
+const src = text('Write the path or URL of an audio file.');
+const clip = either(
+  (input) => typeof input === 'object',
+  fields({
+    src,
+    gap: v.optional(time),
+    duration: v.optional(time),
+    ...trim,
+    gainDb,
+    pitchSemitones: v.optional(within(-12, 12, 'Write a change of pitch in semitones, from -12 to 12.')),
+    lengthFactor: v.optional(within(0.25, 4, 'Write a length factor from 0.25 to 4; 2 is twice as long.')),
+    visemes: v.optional(visemeKeys),
+  }),
+  src,
+);
+
+/** Clips that play end to end, or just one. */
+export const sentenceSchema = either(Array.isArray, list(clip), clip);
+
+export type SentenceDocument = v.InferOutput<typeof sentenceSchema>;
+type ClipDocument = Exclude<v.InferOutput<typeof clip>, string>;
+
+/** A clip of a sentence, with `at` counted from the start of its line. */
+export interface SpokenClip extends AudioClip {
+  /** How long it lasts, if that is known. */
+  readonly length: number | undefined;
+  /** In seconds of the file. */
+  readonly visemes: Visemes | undefined;
+}
+
+export interface Sentence {
+  readonly clips: readonly SpokenClip[];
+  /** Of all that is known to be there. */
+  readonly length: number;
+  /** Whether the length of every clip is known. That of a file which failed to load is not. */
+  readonly isMeasured: boolean;
+  /** The last clip, if nobody has tried to measure it. */
+  readonly unmeasured: { readonly src: string; readonly path: DocumentPath } | undefined;
+}
+
+/** The seconds on either side of a clip that a change of its pitch or length reads. */
+const HANDLE = 0.2;
+
+export const HOW_TO_MEASURE = 'pass its length in the option "audioLengths" (loadTimeline measures it for you)';
+
+export function clipsOf(sentence: SentenceDocument | undefined): ClipDocument[] {
+  return [sentence ?? []].flat().map((clip) => (typeof clip === 'string' ? { src: clip } : clip));
+}
+
+export function compileSentence(
+  sentence: SentenceDocument | undefined,
+  path: DocumentPath,
+  compilation: Compilation,
+): Sentence {
+  const { audioLengths, address } = compilation.setting;
+  const written = clipsOf(sentence);
+  let length = 0;
+  let isMeasured = written.length > 0;
+  let unmeasured: Sentence['unmeasured'];
+  const clips = written.map((clip, index): SpokenClip => {
+    if (unmeasured) {
+      const fix = `The next clip's start depends on this one's length, which is unknown. Give it a "duration", or ${HOW_TO_MEASURE}.`;
+      compilation.refuse(unmeasured.path, unmeasured.src, fix);
+    }
+    const clipPath = Array.isArray(sentence) ? [...path, index] : path;
+    const [gap = 0, offset = 0, duration, fadeIn = 0, fadeOut = 0] = (
+      ['gap', 'offset', 'duration', 'fadeIn', 'fadeOut'] as const
+    ).map((field) => compilation.length(clip[field], [...clipPath, field]));
+    const { pitchSemitones = 0, lengthFactor = 1 } = clip;
+    const measured = audioLengths.get(clip.src);
+    unmeasured = (duration ?? measured) === undefined ? { src: clip.src, path: clipPath } : undefined;
+    const isKnown = duration !== undefined || Boolean(measured);
+    isMeasured &&= isKnown;
+
+    const part = { from: Math.max(0, offset - HANDLE), to: offset + (duration ?? Infinity) + HANDLE };
+    const at = length + gap;
+    length = at + (duration ?? Math.max(0, (measured ?? 0) - offset)) * lengthFactor;
+    return {
+      src: address(clip.src),
+      voicing: pitchSemitones === 0 && lengthFactor === 1 ? undefined : { pitchSemitones, lengthFactor, ...part },
+      at,
+      duration: duration === undefined ? undefined : duration * lengthFactor,
+      length: isKnown ? length - at : undefined,
+      offset: offset * lengthFactor,
+      gainDb: clip.gainDb ?? 0,
+      fadeIn,
+      fadeOut,
+      fadeCurve: 'linear',
+      loop: undefined,
+      attacks: [],
+      findAttacks: true,
+      visemes:
+        clip.visemes &&
+        compileVisemes(
+          clip.visemes.map(({ at }, key) => compilation.length(at, [...clipPath, 'visemes', key, 'at'])),
+          clip.visemes,
+        ),
+    };
+  });
+  return { clips, length, isMeasured, unmeasured };
+}

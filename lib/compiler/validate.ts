@@ -1,0 +1,140 @@
+import * as v from 'valibot';
+import { DocumentError, type DocumentPath, EASE_NAMES, problem, type Problem, suggest } from '../core/index.js';
+import type { BuiltInTrack } from './compilation.js';
+import { DOCUMENT_VERSION, fields, isRecord, list } from './fields.js';
+import { MOST_PROBLEMS, MOST_TRACKS } from './limits.js';
+import { BUILT_IN_TRACKS, type CinematicDocument, headFields } from './schema.js';
+import type { TrackSchema, TrackType } from './track-type.js';
+
+/** The part of the Standard Schema's result that is read here. `type` is Valibot's own. */
+interface Outcome {
+  readonly value?: unknown;
+  readonly issues?: readonly {
+    readonly message: string;
+    readonly type?: string;
+    readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[];
+  }[];
+}
+
+const MOST_VALUES_SEARCHED = 200_000;
+/** No schema looks deeper than this, and a cue's `data` may be circular. */
+const DEEPEST_FIELD = 8;
+
+const outlineSchema = fields({ ...headFields, tracks: v.optional(list(v.unknown())) });
+
+/**
+ * Checks the shape of a document and gives it with its defaults, or throws a {@link DocumentError} with every fault in it.
+ * For speed the result shares its keys with the input, unless the input `mayChange` before the result is used.
+ */
+export function validateDocument(
+  input: unknown,
+  ownTypes: readonly TrackType[] = [],
+  { mayChange = false } = {},
+): CinematicDocument {
+  if (!isRecord(input)) {
+    const fix = 'A document is an object such as { "version": 1, "tracks": [] }. For a URL, use loadTimeline.';
+    throw new DocumentError([problem([], input, fix)]);
+  }
+  // Checked first and alone: a newer format's fields would otherwise be reported as mistakes.
+  if (typeof input.version === 'number' && input.version > DOCUMENT_VERSION) {
+    const fix = `It was written for a newer version of twopop; this one reads version ${DOCUMENT_VERSION}. Update the package.`;
+    throw new DocumentError([problem(['version'], input.version, fix)]);
+  }
+
+  if (Array.isArray(input.tracks) && input.tracks.length > MOST_TRACKS) {
+    const message = `There are ${input.tracks.length} tracks, and the limit is ${MOST_TRACKS}. Split the cinematic, or key vectors instead of their parts.`;
+    throw new DocumentError([{ path: ['tracks'], message }]);
+  }
+
+  const schemas = schemasOf(ownTypes, mayChange);
+  const problems: Problem[] = [];
+  const document = check(sparing(outlineSchema), input, [], problems) as CinematicDocument | undefined;
+  const tracks = (Array.isArray(input.tracks) ? input.tracks : []).map((track: unknown, index) => {
+    if (problems.length >= MOST_PROBLEMS) return undefined;
+    const schema = isRecord(track) ? schemas.get(track.type) : undefined;
+    if (schema) {
+      // A schema may leave out the fields that it does not list.
+      return { ...check(schema, track, ['tracks', index], problems), type: (track as { type: string }).type };
+    }
+    problems.push(unknownType(track, index, [...schemas.keys()] as string[]));
+    return undefined;
+  });
+  // One value can fail several checks that share a fix.
+  if (problems.length > 0)
+    throw new DocumentError([...new Map(problems.map((found) => [found.message, found])).values()]);
+  return { ...document, tracks } as CinematicDocument;
+}
+
+function schemasOf(ownTypes: readonly TrackType[], copies: boolean): Map<unknown, TrackSchema<unknown>> {
+  const schemas = new Map<unknown, TrackSchema<unknown>>(
+    (BUILT_IN_TRACKS as BuiltInTrack<unknown, unknown>[]).map(({ type, schema, bulk }) => [
+      type,
+      sparing(schema as v.GenericSchema, copies ? undefined : bulk),
+    ]),
+  );
+  for (const own of ownTypes as readonly (Partial<TrackType> | undefined)[]) {
+    if (typeof own?.type !== 'string' || typeof own.compile !== 'function' || !own.schema?.['~standard'])
+      throw new TypeError(
+        'Each of "trackTypes" needs a type, a Standard Schema and a compile function: see defineTrack.',
+      );
+    if (schemas.has(own.type))
+      throw new TypeError(`There is a track type "${own.type}" already. Give yours another name.`);
+    schemas.set(own.type, own.schema);
+  }
+  return schemas;
+}
+
+/** A schema that looks for every fault only in a part small enough for a list of them to fit in memory. */
+function sparing(schema: v.GenericSchema, bulk?: BuiltInTrack<unknown, unknown>['bulk']): TrackSchema<unknown> {
+  const validate = (input: unknown): Outcome => {
+    const items = bulk && (input as Record<string, unknown>)[bulk.field];
+    // Unlike `every`, `findIndex` does not pass over the holes of a list.
+    if (Array.isArray(items) && items.findIndex((item) => !bulk!.fits(item)) < 0) {
+      if (v.is(schema, { ...(input as object), [bulk!.field]: [] })) return { value: input };
+    }
+    let result = v.safeParse(schema, input, { abortEarly: true });
+    if (!result.success && roomAfter(input, MOST_VALUES_SEARCHED, 0) >= 0) result = v.safeParse(schema, input);
+    return { value: result.output, issues: result.issues as Outcome['issues'] };
+  };
+  return { '~standard': { validate } };
+}
+
+/** What is left of `room` once each value in `input` has taken one; negative if they do not fit. */
+function roomAfter(input: unknown, room: number, depth: number): number {
+  let left = room - 1;
+  if (typeof input !== 'object' || input === null || depth > DEEPEST_FIELD) return left;
+  for (const value of Array.isArray(input) ? input : Object.values(input)) {
+    if (left < 0) break;
+    left = roomAfter(value, left, depth + 1);
+  }
+  return left;
+}
+
+function check(
+  schema: TrackSchema<unknown>,
+  input: unknown,
+  place: DocumentPath,
+  problems: Problem[],
+): object | undefined {
+  const outcome = schema['~standard'].validate(input) as Outcome;
+  if (outcome instanceof Promise) throw new TypeError('The schema of a track type must be synchronous.');
+  for (const { message, type, path: steps = [] } of outcome.issues?.slice(0, MOST_PROBLEMS) ?? []) {
+    const path = steps.map((step) => (typeof step === 'object' ? step.key : step) as string | number);
+    const value = path.reduce((holder, key) => (holder as Record<string, unknown> | undefined)?.[key], input);
+    problems.push(problem([...place, ...path], value, message + hintFor(value, type, path.at(-1))));
+  }
+  return outcome.value as object | undefined;
+}
+
+function hintFor(value: unknown, check: string | undefined, key: unknown): string {
+  if (typeof value !== 'string') return '';
+  if (check === 'number' && Number.isFinite(parseFloat(value))) return ' A number has no quotes.';
+  return key === 'ease' ? suggest(value, EASE_NAMES) : '';
+}
+
+function unknownType(track: unknown, index: number, types: readonly string[]): Problem {
+  const fix = `A track is an object whose "type" is ${types.map((type) => `"${type}"`).join(', ')}, or one of the option "trackTypes".`;
+  if (!isRecord(track)) return problem(['tracks', index], track, fix);
+  const hint = typeof track.type === 'string' ? suggest(track.type, types, true) : '';
+  return problem(['tracks', index, 'type'], track.type, fix + hint);
+}

@@ -1,0 +1,92 @@
+import { Register } from './number-box.js';
+
+export interface Ramp {
+  readonly start: number;
+  readonly seconds: number;
+  readonly from: number;
+  readonly to: number;
+  /** Of the logarithm of the speed, per second. */
+  readonly growth: number;
+  /** `elapsedAt(start)`. */
+  readonly elapsed: number;
+}
+
+/** How far back a log is kept: well over any output latency, since the picture reads it at the time being heard. */
+const HISTORY_SECONDS = 5;
+
+/** Drops the entries of a log that were superseded more than `HISTORY_SECONDS` before `time`. */
+export function prune(log: { readonly start: number }[], time: number): void {
+  while (log.length > 1 && log[1]!.start < time - HISTORY_SECONDS) log.shift();
+}
+
+/** The entry of a log that is in force at `time`; before them all, the first. */
+export function entryAt<Entry extends { readonly start: number }>(log: readonly Entry[], time: Register): Entry {
+  let index = log.length - 1;
+  while (index > 0 && log[index]!.start > time.value) index--;
+  return log[index]!;
+}
+
+/**
+ * Live dilation: a map from real time to running time, in series with the authored map. It is a log of ramps, each
+ * linear in the logarithm of the dilation over real time.
+ */
+export class LiveMap {
+  readonly #ramps: Ramp[];
+  readonly #time = new Register();
+
+  constructor(ramps: readonly Ramp[] = [{ start: 0, seconds: 0, from: 1, to: 1, growth: 0, elapsed: 0 }]) {
+    this.#ramps = [...ramps];
+  }
+
+  get ramps(): readonly Ramp[] {
+    return this.#ramps;
+  }
+
+  /** Heads for `dilation` from wherever the map is at `time`, which must not be before an earlier call's. */
+  set(time: number, dilation: number, rampSeconds: number): void {
+    const from = rampSeconds > 0 ? this.dilationAt(time) : dilation;
+    const growth = from === dilation ? 0 : Math.log(from / dilation) / rampSeconds;
+    this.#ramps.push({ start: time, seconds: rampSeconds, from, to: dilation, growth, elapsed: this.elapsedAt(time) });
+    prune(this.#ramps, time);
+  }
+
+  dilationAt(time: number): number {
+    return this.toDilation(this.#time.load(time)).value;
+  }
+
+  /** The running time that has passed by `time`. Only differences mean anything. */
+  elapsedAt(time: number): number {
+    return this.toElapsed(this.#time.load(time)).value;
+  }
+
+  toDilation(time: Register): Register {
+    const { start, seconds, from, to, growth } = entryAt(this.#ramps, time);
+    if (time.value >= start + seconds) time.value = to;
+    else time.value = from / Math.exp(growth * Math.max(0, time.value - start));
+    return time;
+  }
+
+  toElapsed(time: Register): Register {
+    const { start, seconds, from, to, growth, elapsed } = entryAt(this.#ramps, time);
+    const since = time.value - start;
+    const ramped = Math.min(since, seconds);
+    const isFlat = since <= 0 || growth === 0;
+    time.value =
+      elapsed + (isFlat ? since / from : Math.expm1(growth * ramped) / growth / from + (since - ramped) / to);
+    return time;
+  }
+
+  /** The inverse of `toElapsed`. */
+  toTime(time: Register): Register {
+    let index = this.#ramps.length - 1;
+    while (index > 0 && this.#ramps[index]!.elapsed > time.value) index--;
+    const { start, seconds, from, to, growth, elapsed } = this.#ramps[index]!;
+    const since = time.value - elapsed;
+    const wholeRamp = growth === 0 ? 0 : Math.expm1(growth * seconds) / growth / from;
+    if (since <= 0 || growth === 0) time.value = start + since * from;
+    else
+      time.value =
+        start + (since < wholeRamp ? Math.log1p(growth * since * from) / growth : seconds + (since - wholeRamp) * to);
+    return time;
+  }
+}

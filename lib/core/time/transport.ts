@@ -1,0 +1,200 @@
+import { EPSILON } from './epsilon.js';
+import { entryAt, LiveMap, prune, type Ramp } from './live-time-map.js';
+import { isInReach, type Loop, rewoundBy, wrap } from './loop.js';
+import { Register } from './number-box.js';
+
+/** What the game asks of the sound. It takes effect when the audio thread gives it a time. */
+export type Command =
+  /** Jumps to a running time. With `asOf`, as if play had passed that point at that context time. */
+  | { readonly kind: 'seek'; readonly runningTime: number; readonly asOf?: number }
+  | { readonly kind: 'play' }
+  | { readonly kind: 'pause' }
+  /** Pauses with no fade, so that nothing is left to be heard when a stopped device starts again. */
+  | { readonly kind: 'cut' }
+  /** Sets the RTPC at an index; undefined gives it back to its keys. */
+  | { readonly kind: 'rtpc'; readonly index: number; readonly value: number | undefined }
+  /** Sets what bars the way: a loop, or a running time at which the story stands still. */
+  | { readonly kind: 'loop'; readonly loop: Loop | undefined; readonly stop?: number }
+  | { readonly kind: 'dilate'; readonly dilation: number; readonly rampSeconds: number };
+
+/** The state of play from one command to the next. */
+export interface Anchor {
+  /** How many commands came before, this one included. */
+  readonly epoch: number;
+  /** The context time from which it holds. */
+  readonly start: number;
+  /** The live map's elapsed time then. */
+  readonly elapsed: number;
+  /** Whether running time passes. */
+  readonly playing: boolean;
+  /** Whether it would, but for samples that have not arrived. */
+  readonly isStarved: boolean;
+  /** Whether any has passed between the last seek and `start`. */
+  readonly hasPlayed: boolean;
+  readonly runningTime: number;
+  /** Running time as it would be with no live dilation and no waits: where real-time stems are. */
+  readonly realTime: number;
+  /** The part of that which has passed in waits since the last seek. */
+  readonly waited: number;
+  /** The running time that loops took back between the last seek and `start`. */
+  readonly rewound: number;
+  /** The loop that play from here will wrap in, if any. */
+  readonly loop: Loop | undefined;
+  /** The running time at which play from here will stand still, while real time goes on; or infinity. */
+  readonly stop: number;
+}
+
+/** All that another transport needs in order to go on from where one is, as plain data. */
+export interface TransportState {
+  readonly anchor: Anchor;
+  readonly epoch: number;
+  readonly loop: Loop | undefined;
+  readonly stop: number;
+  readonly ramps: readonly Ramp[] | undefined;
+}
+
+const AT_REST: TransportState = {
+  anchor: {
+    epoch: 0,
+    start: -Infinity,
+    elapsed: 0,
+    playing: false,
+    isStarved: false,
+    hasPlayed: false,
+    runningTime: 0,
+    realTime: 0,
+    waited: 0,
+    rewound: 0,
+    loop: undefined,
+    stop: Infinity,
+  },
+  epoch: 0,
+  loop: undefined,
+  stop: Infinity,
+  ramps: undefined,
+};
+
+/**
+ * The recent history of play, as a function of context time. The audio thread reads it at the frame being rendered.
+ * The page keeps a copy, fed with the same commands at the same times, and reads it at the frame being heard.
+ */
+export class Transport {
+  readonly live: LiveMap;
+  readonly #anchors: Anchor[];
+  readonly #time = new Register();
+  #epoch: number;
+  #loop: Loop | undefined;
+  #stop: number;
+
+  constructor({ anchor, epoch, loop, stop, ramps }: TransportState = AT_REST) {
+    this.live = new LiveMap(ramps);
+    this.#anchors = [anchor];
+    this.#epoch = epoch;
+    this.#loop = loop;
+    this.#stop = stop;
+  }
+
+  get state(): TransportState {
+    return { anchor: this.anchor, epoch: this.#epoch, loop: this.#loop, stop: this.#stop, ramps: this.live.ramps };
+  }
+
+  apply(command: Command, contextTime: number): void {
+    this.#epoch++;
+    if (command.kind === 'rtpc') return;
+    if (command.kind === 'dilate') {
+      this.live.set(contextTime, command.dilation, command.rampSeconds);
+      return;
+    }
+    const { playing, isStarved } = this.anchor;
+    const stops = command.kind === 'pause' || command.kind === 'cut';
+    this.#push(command, contextTime, command.kind === 'play' || ((playing || isStarved) && !stops), false);
+  }
+
+  /** Stops play for want of samples, or lets it go on. This is the audio thread's own doing, and no command. */
+  starve(isStarved: boolean, contextTime: number): void {
+    this.#push(undefined, contextTime, !isStarved, isStarved);
+  }
+
+  #push(command: Command | undefined, contextTime: number, playing: boolean, isStarved: boolean): void {
+    const last = this.anchor;
+    let unwrapped = this.unwrappedTime(last, contextTime);
+    let unwrappedReal = this.toUnwrappedRealTime(last, this.#time.load(contextTime)).value;
+    let waited = this.toWaited(last, this.#time.load(contextTime)).value;
+    let { loop, rewound } = last;
+    if (command?.kind === 'seek') {
+      const late = this.live.elapsedAt(contextTime) - this.live.elapsedAt(command.asOf ?? contextTime);
+      unwrapped = unwrappedReal = Math.min(command.runningTime + late, this.#stopFrom(command.runningTime));
+      loop = isInReach(this.#loop, command.runningTime) ? this.#loop : undefined;
+      rewound = waited = 0;
+    }
+    if (command?.kind === 'loop') {
+      this.#loop = command.loop;
+      this.#stop = command.stop ?? Infinity;
+    }
+
+    const runningTime = unwrapped - rewoundBy(loop, unwrapped);
+    this.#anchors.push({
+      epoch: this.#epoch,
+      start: contextTime,
+      elapsed: this.live.elapsedAt(contextTime),
+      playing,
+      isStarved,
+      hasPlayed: command?.kind !== 'seek' && (last.hasPlayed || (last.playing && contextTime > last.start)),
+      runningTime,
+      realTime: unwrappedReal - (loop?.isWait ? 0 : rewoundBy(loop, unwrappedReal)),
+      waited,
+      rewound: rewound + rewoundBy(loop, unwrapped),
+      loop: isInReach(this.#loop, runningTime) ? this.#loop : undefined,
+      stop: this.#stopFrom(runningTime),
+    });
+    prune(this.#anchors, contextTime);
+  }
+
+  #stopFrom(runningTime: number): number {
+    return runningTime <= this.#stop + EPSILON ? this.#stop : Infinity;
+  }
+
+  anchorAt(contextTime: number): Anchor {
+    return entryAt(this.#anchors, this.#time.load(contextTime));
+  }
+
+  /** The newest anchor, which on the audio thread is the one in force. */
+  get anchor(): Anchor {
+    return this.#anchors[this.#anchors.length - 1]!;
+  }
+
+  /** The running time that play from `anchor` reaches at a context time, before its loop wraps it. */
+  unwrappedTime(anchor: Anchor, contextTime: number): number {
+    return Math.min(anchor.stop, this.toUnwrappedTime(anchor, this.#time.load(contextTime)).value);
+  }
+
+  /** The same as if there were no stop, so that a stretcher which looks ahead sees no change of speed. */
+  toUnwrappedTime(anchor: Anchor, time: Register): Register {
+    time.value = anchor.runningTime + (anchor.playing ? this.live.toElapsed(time).value - anchor.elapsed : 0);
+    return time;
+  }
+
+  /** The same for real-time stems. */
+  toUnwrappedRealTime(anchor: Anchor, time: Register): Register {
+    time.value = anchor.realTime + (anchor.playing ? time.value - anchor.start : 0);
+    return time;
+  }
+
+  /** From a context time to the real time that has passed in waits by then. */
+  toWaited(anchor: Anchor, time: Register): Register {
+    const { loop, stop, playing, waited } = anchor;
+    const contextTime = time.value;
+    if (playing && stop < Infinity) {
+      time.value = stop;
+      time.value = Math.max(0, contextTime - this.toContextTime(anchor, time).value);
+    } else time.value = loop?.isWait ? wrap(loop, this.toUnwrappedTime(anchor, time)) * (loop.to - loop.from) : 0;
+    time.value += waited;
+    return time;
+  }
+
+  /** The inverse of `toUnwrappedTime`, for an anchor that is playing. */
+  toContextTime(anchor: Anchor, time: Register): Register {
+    time.value += anchor.elapsed - anchor.runningTime;
+    return this.live.toTime(time);
+  }
+}

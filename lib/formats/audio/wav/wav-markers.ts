@@ -1,0 +1,120 @@
+import { decodeWith } from '../../text/decode-text.js';
+import { exactNumber } from '../../../core/index.js';
+import { tidy } from '../../importer.js';
+import type { Remarks } from '../../remarks.js';
+import { requireDecoder } from '../../text/encodings.js';
+import type { WavLoop, WavMetadata } from './wav-metadata.js';
+
+const LOOP_TYPES = ['forward', 'ping-pong', 'reverse'];
+
+interface Marker {
+  name: string;
+  at: number;
+  duration?: number;
+}
+
+export interface WavMarkers {
+  readonly markers: Marker[];
+  /** For the clip. */
+  readonly loop: { from: number; to: number } | undefined;
+}
+
+export interface MarkerSetting {
+  readonly sampleRate: number;
+  /** The frames before this part of a joined file. Its markers count from its own start. */
+  readonly offset: number;
+  /** In frames. */
+  readonly length: number;
+  /** Of labels that are not UTF-8. */
+  readonly encoding: string | undefined;
+}
+
+/** Cue points, regions and loops as markers, in order of time. */
+export function toMarkers(
+  metadata: WavMetadata,
+  { sampleRate, offset, length, encoding }: MarkerSetting,
+  remarks: Remarks,
+): WavMarkers {
+  const { cues, loops, labels, notes, regions } = metadata;
+  const decode = textDecoder(encoding, remarks);
+  const markers: Marker[] = [];
+  const add = (name: string, start: number, end: number): void => {
+    if (end > length)
+      remarks.add(`The marker "${name}" ${start > length ? 'is' : 'ends'} past the end of the sound. It is kept.`);
+    markers.push({
+      name,
+      at: exactNumber((offset + start) / sampleRate),
+      ...(end > start && { duration: exactNumber((end - start) / sampleRate) }),
+    });
+  };
+  const nameOf = (id: number, fallback: string): string => {
+    const texts = new Set([labels.get(id), regions.get(id)?.text, notes.get(id)].map(decode).filter(Boolean));
+    const [name = fallback, ...others] = texts;
+    for (const text of others) remarks.add(`The note "${text}" on the marker "${name}" is left out.`);
+    return name;
+  };
+
+  // A loop and the cue point that names it are one marker.
+  const frames = new Map(cues.map(({ id, frame }) => [id, frame]));
+  const hasCue = ({ id, start }: WavLoop): boolean => frames.get(id) === start;
+  const taken = new Set<number>();
+  let loop: WavMarkers['loop'];
+  loops.forEach((stated, index) => {
+    const { id, type, start, playCount } = stated;
+    // Reaper stores each region so, and its end is not inclusive. To repeat one would cut off the rest of the file.
+    const isRegion = stated.isBare && hasCue(stated) && type === 0;
+    // Some writers give the file's length for its last frame.
+    const end = isRegion || stated.end === length ? stated.end : stated.end + 1;
+    const fallback = `${isRegion ? 'Region' : 'Loop'} ${index + 1}`;
+    if (end <= start) {
+      remarks.add(`${fallback} does not end after it starts, and is left out.`);
+      return;
+    }
+    const isNamed = !taken.has(id) && (hasCue(stated) || !frames.has(id));
+    const name = isNamed ? nameOf(id, fallback) : fallback;
+    if (isNamed) taken.add(id);
+    add(name, start, end);
+    if (isRegion)
+      remarks.add(
+        'Reaper stores regions as loops. They are range markers here; to repeat one, give the clip a "loop".',
+      );
+    else if (type !== 0)
+      remarks.add(
+        `"${name}" is a ${LOOP_TYPES[type] ?? 'special'} loop, which a clip cannot play. It is only a marker.`,
+      );
+    else if (loop) remarks.add(`A clip has one loop, so "${name}" is only a marker.`);
+    else if (start < length) {
+      loop = { from: tidy((offset + start) / sampleRate), to: tidy((offset + Math.min(end, length)) / sampleRate) };
+      if (playCount > 0)
+        remarks.add(`The play count of "${name}", ${playCount}, is left out: it repeats for the clip's "duration".`);
+    }
+  });
+
+  const named = new Set(taken);
+  cues.forEach(({ id, frame }, index) => {
+    const regionLength = regions.get(id)?.length ?? 0;
+    if (taken.delete(id) && frame === frames.get(id)) return;
+    const fallback = `${regionLength > 0 ? 'Region' : 'Cue'} ${index + 1}`;
+    add(named.has(id) ? fallback : nameOf(id, fallback), frame, frame + regionLength);
+    named.add(id);
+  });
+  for (const id of new Set([...labels.keys(), ...notes.keys(), ...regions.keys()])) {
+    if (!named.has(id)) remarks.add(`The label "${nameOf(id, String(id))}" belongs to no cue point, and is left out.`);
+  }
+  return { markers: markers.sort((a, b) => a.at - b.at), loop };
+}
+
+/** A WAV file does not say how its labels are encoded. */
+function textDecoder(encoding: string | undefined, remarks: Remarks): (bytes: Uint8Array | undefined) => string {
+  const unicode = new TextDecoder();
+  const legacy = requireDecoder(encoding ?? 'windows-1252');
+  return (bytes = new Uint8Array()) => {
+    const text = unicode.decode(bytes);
+    if (!text.includes('\ufffd')) return text.trim();
+    if (!encoding)
+      remarks.add(
+        'A label is not UTF-8, and is read as windows-1252. If it looks wrong, name the right one in the option "encoding".',
+      );
+    return decodeWith(legacy, bytes).trim();
+  };
+}

@@ -1,0 +1,181 @@
+import { PairedOffset } from './paired-offset.js';
+import { RecentValues } from './recent-values.js';
+import { isBrowserContext, safeClock } from '../safe-clock.js';
+import { StampKind } from './timestamp-kind.js';
+import { StampedOffset } from './stamped-offset.js';
+import { isWebKit } from '../browser/webkit.js';
+
+/** The part of an `AudioContext` that {@link HeardTime} reads. */
+export interface DeviceClock {
+  /** The end of what has been rendered, in seconds. */
+  readonly currentTime: number;
+  /** Time is heard only while this is `running`. */
+  readonly state: string;
+  /** The browser's own buffer, in seconds. */
+  readonly baseLatency?: number;
+  /** From the browser to the ear, in seconds. */
+  readonly outputLatency?: number;
+  /** A context time, and the page time at which it was heard; in WebKit, at which it was rendered. */
+  getOutputTimestamp?(): Partial<Record<'contextTime' | 'performanceTime', number>>;
+}
+
+/** Settings for {@link HeardTime}. */
+export interface HeardTimeOptions {
+  /** The page clock, in milliseconds. By default, `performance.now`. */
+  readonly now?: () => number;
+}
+
+declare const performance: { now(): number };
+
+/** No device is further behind than this; a value that says so is broken. */
+const LONGEST_LATENCY = 3;
+const LONGEST_BUFFER = 0.2;
+const STEPS_KEPT = 9;
+const LEAST_PACE = 0.01;
+/** Slack for two clocks that are read one after the other, and for rounded page times. */
+const READING_SLACK = 0.05;
+/** How long past its latency a device may take to give its first stamp, before it is taken to have none. */
+const STAMP_WAIT = 0.1;
+/** A reported latency that changes by less than this is wavering, and is followed gently. */
+const LEAST_LATENCY_STEP = 0.002;
+
+/**
+ * Tells which context time is reaching the ear at a page time.
+ *
+ * `currentTime` runs ahead of the ear by 25 to 800 ms, and moves in steps. So this follows the offset between the
+ * page clock and the output stamps instead, through their noise and through real steps, such as an underrun or a
+ * change of headphones. Call {@link at} every frame.
+ */
+export class HeardTime {
+  /** Whether the last answer was held, because a device that is still playing has stepped back behind it. @internal */
+  isCatchingUp = false;
+
+  readonly #context: DeviceClock;
+  readonly #now: () => number;
+  readonly #stampKind: StampKind;
+  readonly #stamped = new StampedOffset();
+  readonly #paired = new PairedOffset();
+  #filter: StampedOffset | PairedOffset = this.#stamped;
+  /** The part of the latency that is kept out of the filter, so that a change in it takes effect at once. */
+  #latency = 0;
+  #startedFrom = 0;
+  #currentTime = 0;
+  #stampedTime = 0;
+  /** The last few steps of `currentTime`. A long frame makes one longer than the device's buffer. */
+  readonly #steps = new RecentValues(STEPS_KEPT);
+  #readAt = 0;
+  #reported = 0;
+  #answer = 0;
+  #answeredMs = -Infinity;
+
+  constructor(context: DeviceClock, { now = () => performance.now() }: HeardTimeOptions = {}) {
+    this.#context = safeClock(context);
+    this.#now = now;
+    this.#stampKind = new StampKind(isBrowserContext(context) && isWebKit());
+  }
+
+  /** The context time last reported as heard, with nothing filled in since. @internal */
+  get reported(): number {
+    return this.#reported;
+  }
+
+  /**
+   * The context time heard at a page time near the present, or undefined while the device is stopped or starting.
+   * It never decreases as `ms` increases.
+   */
+  at(ms: number): number | undefined {
+    if (this.#context.state !== 'running') {
+      this.isCatchingUp = false;
+      this.#filter.clear();
+      this.#startedFrom = this.#context.currentTime;
+      return undefined;
+    }
+    const now = this.#now() / 1000;
+    this.#read(now);
+    if (this.#filter.value === undefined || !Number.isFinite(ms)) return undefined;
+    const estimate = ms / 1000 + this.#filter.value - this.#latency;
+    const answer = this.#bound(estimate, ms, now, this.#currentTime);
+    // An answer about the future is a guess, and must not become a floor for the present.
+    if (ms < this.#answeredMs || ms / 1000 > now + READING_SLACK) return answer;
+    this.#answeredMs = ms;
+    this.isCatchingUp = estimate < this.#answer;
+    return (this.#answer = answer);
+  }
+
+  /** Answers as {@link at} does, from the readings that it has taken so far, and changes nothing. @internal */
+  peek(ms: number): number | undefined {
+    const { state, currentTime } = this.#context;
+    if (state !== 'running' || this.#filter.value === undefined || !Number.isFinite(ms)) return undefined;
+    return this.#bound(ms / 1000 + this.#filter.value - this.#latency, ms, this.#now() / 1000, currentTime);
+  }
+
+  /** Keeps an estimate within what has been rendered, and in order with the last answer. */
+  #bound(estimate: number, ms: number, now: number, currentTime: number): number {
+    // What has not been rendered cannot be heard: a frozen device holds the answer instead of running away.
+    // Where less latency is reported than a step of `currentTime`, the answer has to run past that to move evenly.
+    const unreported = this.#filter === this.#paired ? Math.max(0, this.#steps.quantile(0.2) - this.#latency) : 0;
+    const limit = currentTime + unreported + Math.max(0, ms / 1000 - now);
+    const heard = Math.min(estimate, limit);
+    return ms < this.#answeredMs ? Math.min(heard, this.#answer) : Math.max(heard, this.#answer);
+  }
+
+  /** Takes one offset each time the device has moved. */
+  #read(now: number): void {
+    const context = this.#context;
+    if (!(context.currentTime > this.#currentTime)) return;
+    const stamp = context.getOutputTimestamp?.();
+    const { currentTime } = context;
+    const contextTime = stamp?.contextTime ?? 0;
+    // A stamp that stands still, or counts in some other unit, says nothing of the device.
+    const keepsPace = Math.abs(contextTime - this.#stampedTime) > LEAST_PACE * (currentTime - this.#currentTime);
+    this.#stampedTime = contextTime;
+    this.#steps.add(Math.min(currentTime - this.#currentTime, LONGEST_BUFFER));
+    this.#currentTime = currentTime;
+
+    const output = plausibleLatency(context.outputLatency);
+    const base = plausibleLatency(context.baseLatency);
+    // Until the first sample has reached the ear, Chromium's stamps are wrong by up to the whole latency.
+    const audibleFor = currentTime - this.#startedFrom - output - base;
+    if (audibleFor <= 0) return;
+
+    const age = now - (stamp?.performanceTime ?? 0) / 1000;
+    const latency = currentTime - (contextTime + age);
+    // Firefox subtracts the latency from both halves of the stamp, so its context time belongs with the present.
+    const isShifted =
+      output > 0 && Math.abs(currentTime - output - contextTime) < 1e-4 && Math.abs(age - output) < 0.005;
+    // What has been rendered is heard within the latency. A stamp that says later is on some other clock.
+    const isForeign = -age > output + READING_SLACK;
+    const isUsable =
+      keepsPace &&
+      age < now &&
+      Math.abs(age) < LONGEST_LATENCY &&
+      latency > -READING_SLACK &&
+      latency < LONGEST_LATENCY;
+
+    // One bad stamp among good ones is left out.
+    const wasStamped = this.#filter === this.#stamped && this.#filter.value !== undefined && now - this.#readAt < 1;
+    if (isShifted || isForeign) this.#pair(output + base, now);
+    else if (isUsable) {
+      this.#stampKind.add(currentTime - contextTime - Math.min(0, age), output);
+      this.#latency = this.#stampKind.isOfRendering ? output : 0;
+      this.#add(this.#stamped, contextTime - this.#latency, now - age, now);
+    } else if (!wasStamped && (!stamp || audibleFor > base + STAMP_WAIT)) this.#pair(output + base, now);
+  }
+
+  #pair(latency: number, now: number): void {
+    if (Math.abs(latency - this.#latency) > LEAST_LATENCY_STEP) this.#latency = latency;
+    this.#add(this.#paired, this.#currentTime - latency, now, now);
+  }
+
+  #add(filter: StampedOffset | PairedOffset, heard: number, pageTime: number, now: number): void {
+    if (filter !== this.#filter) filter.clear();
+    filter.add(heard + this.#latency - pageTime, now - this.#readAt);
+    this.#filter = filter;
+    this.#reported = heard;
+    this.#readAt = now;
+  }
+}
+
+function plausibleLatency(seconds: number | undefined): number {
+  return seconds !== undefined && seconds > 0 && seconds < LONGEST_LATENCY ? seconds : 0;
+}

@@ -1,0 +1,96 @@
+import { approach, RecentValues } from '../heard-time/recent-values.js';
+
+const READINGS_KEPT = 64;
+const MEMORY_SECONDS = 4;
+/** No engine reports less often than this. */
+const COARSEST_STEP = 0.3;
+/** The most that timing noise may be trusted to explain; a larger gap is the engine's own doing. */
+const LARGEST_JITTER = 0.05;
+const HALF_LIFE = 0.08;
+/** A report may come this much later than the last step suggests, before the clock holds. */
+const LATE_REPORT = 1.25;
+
+/**
+ * Smooths a position that another engine reports in steps. Everything here is in real seconds.
+ *
+ * A report is never early, only stale, so the truth is the upper envelope of the reports against the frame clock.
+ * How stale they may be is learnt from the reports: an exact source is followed exactly, and one that moves every
+ * 186 ms is filled in for that long.
+ */
+export class CoarseClock {
+  /** Position minus frame time, at each report that was new. */
+  readonly #offsets = new RecentValues(READINGS_KEPT);
+  readonly #times = new RecentValues(READINGS_KEPT);
+  readonly #plausible = new RecentValues(READINGS_KEPT);
+  #position = 0;
+  #offset = 0;
+  #time = 0;
+  #step = 0;
+  #age = 0;
+  #hasRepeated = false;
+
+  /** Whether the source has been seen to move since the last reset. */
+  get hasMoved(): boolean {
+    return this.#offsets.count > 0;
+  }
+
+  /** Forgets the phase of the reports, after a seek or a pause. */
+  reset(): void {
+    this.#offsets.clear();
+    this.#times.clear();
+    this.#age = 0;
+  }
+
+  /** Takes how far the report has moved since the last frame, and gives how far behind the truth it now is. */
+  update(moved: number, frameSeconds: number): number {
+    this.#time += frameSeconds;
+    if (moved === 0) {
+      this.#hasRepeated = true;
+      if (!this.hasMoved) return 0;
+      return (this.#age = Math.max(this.#age, Math.min(this.#age + frameSeconds, this.#step * LATE_REPORT)));
+    }
+
+    // A repeat followed by a step longer than a frame is a coarse source. After a stall, the step is short.
+    const isCoarse = this.#hasRepeated && moved > frameSeconds * 1.01;
+    this.#step = Math.min(isCoarse ? COARSEST_STEP : this.#step, Math.abs(moved));
+    this.#hasRepeated = false;
+    this.#position += moved;
+
+    const newest = this.#position - this.#time;
+    const seconds = this.hasMoved ? this.#time - this.#times.at(0) : Infinity;
+    this.#offsets.add(newest);
+    this.#times.add(this.#time);
+    const slack = Math.max(
+      Math.min(this.#step, frameSeconds),
+      Math.min(this.#recovery(), Math.max(frameSeconds, LARGEST_JITTER)),
+    );
+    const envelope = this.#envelope(newest + slack);
+    const isNear = Math.abs(envelope - this.#offset) < slack;
+    this.#offset = isNear ? approach(this.#offset, envelope, seconds, HALF_LIFE) : Math.max(envelope, newest);
+    return (this.#age = this.#offset - newest);
+  }
+
+  #isRemembered(age: number): boolean {
+    return age < this.#times.count && this.#time - this.#times.at(age) <= MEMORY_SECONDS;
+  }
+
+  /** The most that the reports have lagged and then made up: a lag that is made up was staleness, not lost time. */
+  #recovery(): number {
+    let highest = -Infinity;
+    let recovery = 0;
+    for (let age = 0; this.#isRemembered(age); age++) {
+      highest = Math.max(highest, this.#offsets.at(age));
+      recovery = Math.max(recovery, highest - this.#offsets.at(age));
+    }
+    return recovery;
+  }
+
+  /** Near the top of the offsets up to `ceiling`; not the very top, which a late poll inflates. */
+  #envelope(ceiling: number): number {
+    this.#plausible.clear();
+    for (let age = 0; this.#isRemembered(age); age++) {
+      if (this.#offsets.at(age) <= ceiling) this.#plausible.add(this.#offsets.at(age));
+    }
+    return this.#plausible.quantile(0.9);
+  }
+}

@@ -1,0 +1,51 @@
+import { EPSILON, type Loop, type TimeMap } from '../../../core/index.js';
+import { LANDING } from './polled-seek.js';
+
+/**
+ * An engine with no `seek` cannot be sent back at the end of a loop, so its position may run on while the story
+ * repeats. This keeps the difference and takes it off each position, so that the engine still sets the picture's pace.
+ */
+export class PolledOverrun {
+  /** The engine's last position, and how far that is ahead of the story. Both are in story seconds. */
+  #position = 0;
+  #seconds = 0;
+  /** The engine's position when it first passed the end of a loop. */
+  #loopEnd = 0;
+
+  constructor(private readonly map: TimeMap) {}
+
+  /** The place in the story that the last position stands for. */
+  get runningTime(): number {
+    return this.map.runningTime(this.#position - this.#seconds);
+  }
+
+  /** Whether the engine has run on for longer than one that wraps by itself, a little late, would. */
+  get isAudible(): boolean {
+    return this.#seconds > 0 && this.#position > this.#loopEnd + LANDING;
+  }
+
+  /** Takes the engine's position in seconds, and gives `runningTime`. An engine that jumps back is in step again. */
+  read(position: number): number {
+    if (position < this.#position - LANDING || position < this.#seconds - LANDING) this.#seconds = 0;
+    this.#position = position;
+    return this.runningTime;
+  }
+
+  /** Takes off the laps that the last position has completed, and gives their number. */
+  wrap(loop: Loop): number {
+    // The end itself counts as inside the loop, so that rounding never puts a position before the start.
+    if (this.runningTime <= loop.to + EPSILON) return 0;
+    const { map } = this;
+    const from = map.storyTime(loop.from);
+    const to = map.storyTime(loop.to);
+    const laps = Math.max(1, Math.ceil((this.#position - this.#seconds - EPSILON - to) / (to - from)));
+    if (this.#seconds === 0) this.#loopEnd = to;
+    this.#seconds += laps * (to - from);
+    return laps;
+  }
+
+  /** The game may move the engine itself when it seeks. A move forwards would not show as a jump back. */
+  expectSeek(runningTime: number): void {
+    if (this.map.storyTime(runningTime) > this.#position - this.#seconds / 2) this.#seconds = 0;
+  }
+}

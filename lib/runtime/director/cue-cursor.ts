@@ -1,0 +1,87 @@
+import { copyData, EPSILON, lastAtOrBelow, type Register } from '../../core/index.js';
+import type { Cue } from '../../compiler/tracks/cue.js';
+import type { Timeline } from '../timeline/timeline.js';
+
+/** A cue as it fires. */
+export interface CueEvent extends Cue {
+  /** How long ago it was due, in real seconds: under a frame as a rule, and much more after a stall. */
+  readonly lateSeconds: number;
+  /** Whether it fires because of `skip()`. Only state cues do. */
+  readonly skipped: boolean;
+}
+
+/** Which of a timeline's cues are still to fire. */
+export class CueCursor {
+  readonly #times: Float64Array;
+  readonly #sources = new WeakMap<CueEvent, Cue>();
+  #next = 0;
+  /** Those from `#next` on that fired before a save, when the timing was another. */
+  #spent: ReadonlySet<Cue> | undefined;
+  /** Those that had been reached at a save, and not yet handled. */
+  #owed: Cue[] = [];
+
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly send: (event: CueEvent) => void,
+  ) {
+    this.#times = Float64Array.from(timeline.cues, (cue) => cue.at);
+  }
+
+  /** The cues that have been played through or jumped over. */
+  get passed(): Cue[] {
+    return this.timeline.cues.filter((cue, index) => index < this.#next || this.#spent?.has(cue));
+  }
+
+  /** The cues that the game is owed, given the events that it has yet to hear of. */
+  owed(undelivered: readonly CueEvent[]): Cue[] {
+    return [...undelivered.map((event) => this.#sources.get(event)!), ...this.#owed];
+  }
+
+  /** What is `undelivered` is about to be heard of anyway. */
+  restore(passed: readonly Cue[], owed: readonly Cue[], undelivered: readonly CueEvent[]): void {
+    this.#next = 0;
+    this.#spent = new Set(passed);
+    this.#owed = owed.filter((cue) => !undelivered.some((event) => this.#sources.get(event) === cue));
+  }
+
+  /** The cues from a story time on are ahead again, unless `keepFired` leaves the fired ones behind. */
+  seek(storyTime: number, keepFired: boolean): void {
+    this.#next = Math.max(keepFired ? this.#next : 0, lastAtOrBelow(this.#times, storyTime - EPSILON) + 1);
+    if (!keepFired) this.#spent = undefined;
+  }
+
+  /** Forgets what a save was owed. */
+  reset(): void {
+    this.#owed = [];
+  }
+
+  /** Fires the state cues that are ahead, and passes the rest. */
+  skip(): void {
+    const { cues } = this.timeline;
+    const ahead = cues.slice(this.#next).filter((cue) => !this.#spent?.has(cue));
+    for (const cue of [...this.#owed.splice(0), ...ahead]) if (cue.kind === 'state') this.#fire(cue, 0, true);
+    this.#next = cues.length;
+  }
+
+  /** Whether `fireThrough` would have anything to do. */
+  isDue(storyTime: Register): boolean {
+    const next = this.#next;
+    return this.#owed.length > 0 || (next < this.#times.length && this.#times[next]! <= storyTime.value + EPSILON);
+  }
+
+  fireThrough(storyTime: number, runningNow: number, liveDilation: number): void {
+    const { cues, map } = this.timeline;
+    while (this.#owed.length > 0) this.#fire(this.#owed.shift()!, 0, false);
+    while (this.#next < cues.length && this.#times[this.#next]! <= storyTime + EPSILON) {
+      const cue = cues[this.#next++]!;
+      if (!this.#spent?.has(cue))
+        this.#fire(cue, Math.max(0, runningNow - map.runningTime(cue.at)) * liveDilation, false);
+    }
+  }
+
+  #fire(cue: Cue, lateSeconds: number, skipped: boolean): void {
+    const event = { ...cue, data: copyData(cue.data), lateSeconds, skipped };
+    this.#sources.set(event, cue);
+    this.send(event);
+  }
+}

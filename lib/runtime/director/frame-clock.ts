@@ -1,0 +1,66 @@
+import { approach, RecentValues } from '../clocks/heard-time/recent-values.js';
+
+const INTERVALS_KEPT = 15;
+/** A slower game than this is stalling, not refreshing. */
+const LONGEST_REFRESH = 1 / 24;
+const LONGEST_USUAL_FRAME = 0.1;
+/** A game may stop drawing part of the way into a pause, so a longer frame than this after one was not all play. */
+const LONGEST_RESUMING_FRAME = 0.5;
+const REFRESH_HALF_LIFE = 0.25;
+
+/** Turns frame timestamps into lengths, and learns the display's refresh interval from them. */
+export class FrameClock {
+  /** The length of the last frame; 0 for the first, and for a timestamp that goes back. */
+  seconds = 0;
+  /** In seconds. It moves slowly, because the display lead is made of it and any jump would show. */
+  refreshInterval = 1 / 60;
+
+  readonly #intervals = new RecentValues(INTERVALS_KEPT);
+  #lastMs: number | undefined;
+  #usual = 1 / 60;
+  #longest = Infinity;
+  #pausedMs: number | undefined;
+
+  /** The timestamp that the next frame's play counts from; undefined if that frame starts afresh. */
+  get playedUntilMs(): number | undefined {
+    return this.#longest === 0 ? undefined : this.#lastMs;
+  }
+
+  tick(nowMs: number): void {
+    const seconds = (this.seconds = Math.max(0, nowMs - (this.#lastMs ?? nowMs)) / 1000);
+    this.#lastMs = nowMs;
+    if (seconds > 0 && seconds <= LONGEST_USUAL_FRAME + 1e-6) {
+      this.#intervals.add(seconds);
+      this.#usual = this.#intervals.quantile(0.5);
+      this.refreshInterval = approach(
+        this.refreshInterval,
+        Math.min(this.#usual, LONGEST_REFRESH),
+        seconds,
+        REFRESH_HALF_LIFE,
+      );
+    }
+  }
+
+  /** Notes how much of the last frame was play. */
+  take(tick: { seconds: number }): void {
+    tick.seconds = Math.min(this.seconds, this.#longest);
+    this.#longest = Infinity;
+  }
+
+  /** The next frame shows the place that play starts from, however long ago the last frame was. */
+  start(): void {
+    this.#longest = 0;
+  }
+
+  pause(): void {
+    this.#pausedMs = this.#lastMs;
+  }
+
+  /**
+   * The frame that a pause cuts short counts for nothing, so the one after it counts in full. If the game drew none
+   * while it was paused, that frame holds the whole pause, and counts as an ordinary one.
+   */
+  resume(): void {
+    this.#longest = Math.min(this.#longest, this.#pausedMs === this.#lastMs ? this.#usual : LONGEST_RESUMING_FRAME);
+  }
+}

@@ -1,0 +1,108 @@
+import type { Moment, Warning } from '../../core/index.js';
+import { Poser } from '../posing/poser.js';
+import type { Timeline } from '../timeline/timeline.js';
+import type { Outcome } from './frame.js';
+import type { DirectorOptions } from './options.js';
+import type { Playhead } from './playhead.js';
+import type { Rtpcs } from './rtpcs.js';
+import type { Run } from './playthrough.js';
+import type { Streams } from './event-streams.js';
+import { Subtitles } from './subtitles.js';
+
+/** The members of a director that a presenter reads. They change, so it reads them each time. */
+interface Owner {
+  readonly timeline: Timeline;
+  readonly options: DirectorOptions;
+  readonly playingId: number | undefined;
+}
+
+/** Shows all that follows from the playhead's story time: the pose, the RTPCs, the time scale and the subtitles. */
+export class Presenter {
+  readonly #moment: Moment = { storyTime: 0, dilation: 1, rest: 0 };
+  #poser: Poser;
+  #subtitles: Subtitles;
+  #isShowing = false;
+  /** Gives up the last shot of the play that has just ended. */
+  #dropLastShot: (() => void) | undefined;
+  #updatesWithLastShot = 0;
+
+  constructor(
+    private readonly owner: Owner,
+    private readonly playhead: Playhead,
+    private readonly rtpcs: Rtpcs,
+    private readonly streams: Streams,
+  ) {
+    this.#poser = new Poser(owner.timeline, owner.options.bind, streams.warnOfScene);
+    this.#subtitles = new Subtitles(owner.timeline);
+  }
+
+  /** Call it when a play starts. Its sounds may be heard, and a frame may be drawn, before its first update. */
+  startPlay(): void {
+    if (this.#poser.soundscape) this.pose();
+    else this.#poser.previewShot(this.playhead.shown);
+  }
+
+  show(run: Run | undefined): void {
+    const { playhead } = this;
+    const moment = this.#moment;
+    moment.storyTime = playhead.storyTime;
+    moment.dilation = this.owner.timeline.map.toDilation(playhead.shown).value * (run ? run.follower.liveDilation : 1);
+    moment.rest = playhead.isResting ? 1 : 0;
+    const lines = this.#subtitles.at(playhead.shown);
+    this.pose();
+    this.rtpcs.show(moment);
+    run?.scaleTime(moment);
+    // A handler of an RTPC or of the time scale may have ended the play.
+    if (this.#isShowing) this.streams.subtitles.set(lines);
+  }
+
+  /** Poses the scene, and tells the mixer where the sounds are. */
+  pose(): void {
+    this.#isShowing = true;
+    this.#poser.pose(this.playhead.shown);
+    const { soundscape } = this.#poser;
+    if (soundscape) this.owner.options.audio?.place?.(this.owner.playingId, soundscape);
+  }
+
+  /** Lets go of the scene. The next pose looks up its targets again. */
+  release(): void {
+    this.#isShowing = false;
+    this.#subtitles.reset();
+    this.#poser.release(this.owner.options.revert ?? false);
+    this.streams.active.set('scene', undefined);
+  }
+
+  /** Changes to the owner's new timeline. `warn` is told of the targets that are not found. */
+  revise(soundsAlike: boolean, warn: (warning: Warning) => void): void {
+    const { timeline, options } = this.owner;
+    this.#poser.release(true);
+    this.streams.active.set('scene', undefined);
+    this.#poser = new Poser(timeline, options.bind, warn, soundsAlike ? this.#poser.soundscape : undefined);
+    this.#subtitles = new Subtitles(timeline);
+  }
+
+  /**
+   * Keeps the camera of a play that is about to be released. Code that awaits the play runs only after the game has
+   * drawn this frame, so it could not start the next play in time. A microtask gives the camera up just before that
+   * code runs.
+   */
+  keepLastShot(outcome: Outcome): void {
+    this.#dropShot();
+    const drop = (this.#dropLastShot = this.#poser.holdShot());
+    // A play finishes inside an update, but it may be stopped or skipped before the update of the same frame.
+    this.#updatesWithLastShot = outcome === 'finished' ? 0 : 1;
+    void Promise.resolve().then(() => {
+      if (drop === this.#dropLastShot) this.#dropShot();
+    });
+  }
+
+  /** Call it at the start of each update. Frames that are stepped in a plain loop have no microtasks between them. */
+  startFrame(): void {
+    if (this.#dropLastShot && this.#updatesWithLastShot-- === 0) this.#dropShot();
+  }
+
+  #dropShot(): void {
+    this.#dropLastShot?.();
+    this.#dropLastShot = undefined;
+  }
+}

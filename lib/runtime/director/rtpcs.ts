@@ -1,0 +1,116 @@
+import type { Observable } from 'rxjs';
+import { DILATION_RTPC, type Moment, type RtpcPlan, RtpcValue, suggest } from '../../core/index.js';
+import { checkFinite } from '../timeline/timeline.js';
+import { LatestValue } from './latest-value.js';
+
+/** A real-time parameter control: a number that the game or the timeline sets, and that the document maps to sound. */
+export interface Rtpc {
+  /** Its value at the moment shown. Setting it, clamped to its range, overrules the keys until {@link reset}. */
+  value: number;
+  /** The current value on subscription, then each change. */
+  readonly value$: Observable<number>;
+  /** Gives it back to its keys, or to its default. */
+  reset(): void;
+}
+
+interface Entry {
+  state: RtpcValue;
+  readonly latest: LatestValue;
+  readonly handle: Rtpc;
+}
+
+/** The RTPCs of one director. What the game sets lasts from play to play. */
+export class Rtpcs {
+  #entries: Entry[] = [];
+  #moment: Moment | undefined;
+
+  /** `send` passes what the game sets on to the sound. */
+  constructor(
+    plans: readonly RtpcPlan[],
+    private readonly send: (index: number, value: number | undefined) => void,
+  ) {
+    this.declare(plans);
+  }
+
+  /** An RTPC that it has already keeps its handle, and what the game has set. */
+  declare(plans: readonly RtpcPlan[]): void {
+    this.#entries = plans.map((plan) => {
+      const entry = this.#entries.find(({ state }) => state.plan.name === plan.name) ?? this.#createEntry(plan);
+      entry.state = Object.assign(new RtpcValue(plan), { override: entry.state.override });
+      return entry;
+    });
+  }
+
+  get(name: string): Rtpc {
+    const entry = this.#entries.find(({ state }) => state.plan.name === name);
+    if (entry) return entry.handle;
+    const hint = suggest(
+      name,
+      this.#entries.map(({ state }) => state.plan.name),
+    );
+    throw new RangeError(`There is no RTPC "${name}". Declare it in the document's "rtpcs".${hint}`);
+  }
+
+  /** What the game has set, by name. */
+  get overrides(): [string, number][] {
+    return this.#entries.flatMap(({ state: { plan, override } }) =>
+      override === undefined ? [] : [[plan.name, override]],
+    );
+  }
+
+  set overrides(values: [string, number][]) {
+    const byName = new Map(values);
+    for (const { state, handle } of this.#entries) {
+      const value = state.plan.name === DILATION_RTPC ? undefined : byName.get(state.plan.name);
+      if (value === undefined) handle.reset();
+      else handle.value = value;
+    }
+  }
+
+  /** Tells a new play what the game has set. */
+  resend(): void {
+    this.#entries.forEach(({ state }, index) => state.override !== undefined && this.send(index, state.override));
+  }
+
+  /** With no moment, nothing is playing, and they go back to their defaults. */
+  show(moment: Moment | undefined): void {
+    this.#moment = moment;
+    this.#update();
+  }
+
+  close(): void {
+    for (const { latest } of this.#entries) latest.close();
+  }
+
+  #update(): void {
+    for (const { state, latest } of this.#entries) {
+      state.update(this.#moment);
+      if (state.value !== latest.value) latest.set(state.value);
+    }
+  }
+
+  #createEntry(plan: RtpcPlan): Entry {
+    const state = new RtpcValue(plan);
+    const latest = new LatestValue(state.value);
+    const override = (value: number | undefined): void => {
+      const index = this.#entries.indexOf(entry);
+      entry.state.override = value;
+      if (index >= 0) this.send(index, value);
+      this.#update();
+    };
+    const handle = {
+      get value() {
+        return latest.value;
+      },
+      set value(value) {
+        if (plan.name === DILATION_RTPC)
+          throw new TypeError('The RTPC "dilation" follows the play. To change it, call setDilation().');
+        override(checkFinite(value, `The RTPC "${plan.name}"`));
+      },
+      value$: latest.observable,
+      reset: () => override(undefined),
+    };
+    const entry: Entry = { state, latest, handle };
+    return entry;
+  }
+}

@@ -1,0 +1,41 @@
+import { EPSILON, type Register, searchFor } from '../../core/index.js';
+import type { Line } from '../../compiler/tracks/dialogue.js';
+import { type Showing, showingsOf } from '../timeline/showings.js';
+import type { Timeline } from '../timeline/timeline.js';
+
+export const NO_LINES: readonly Line[] = /* @__PURE__ */ Object.freeze([]);
+
+/** The lines on screen at any story time. */
+export class Subtitles {
+  readonly #showings: readonly Showing[];
+  /** Every time at which the screen changes. */
+  readonly #changes: Float64Array;
+  #change = -1;
+  #lines = NO_LINES;
+
+  constructor(timeline: Timeline) {
+    this.#showings = showingsOf(timeline);
+    this.#changes = Float64Array.from(this.#showings.flatMap(({ line, until }) => [line.at, until])).sort();
+  }
+
+  /** In the order in which they started. It is the same list for as long as they are the same lines. */
+  at(storyTime: Register): readonly Line[] {
+    storyTime.value += EPSILON;
+    const change = searchFor(this.#changes, storyTime);
+    if (change !== this.#change) this.#find(storyTime.value);
+    this.#change = change;
+    return this.#lines;
+  }
+
+  /** Forgets the last list, which a handler may have changed. */
+  reset(): void {
+    this.#change = -1;
+    this.#lines = NO_LINES;
+  }
+
+  #find(time: number): void {
+    const lines = this.#showings.filter(({ line, until }) => line.at <= time && time < until).map(({ line }) => line);
+    const isSame = lines.length === this.#lines.length && lines.every((line, index) => line === this.#lines[index]);
+    if (!isSame) this.#lines = lines.length > 0 ? lines : NO_LINES;
+  }
+}

@@ -1,0 +1,57 @@
+import type { Register } from '../../core/index.js';
+import type { PropertyTrack } from '../../compiler/tracks/property.js';
+
+/** Past any story time, yet small enough to divide by at full speed. */
+const FAR = 1e30;
+
+/**
+ * The keys of many tracks in one array, so that the next of any is a single fetch away. A row is a time and then its
+ * value. Each track has a row more at either end, far away and with the same value, so every time lies between two.
+ */
+export class KeyTable {
+  readonly numbers: Float64Array;
+
+  /** Where each track's rows start, and where the last one's end. */
+  readonly #starts: Int32Array;
+  /** The row of each that was found last. */
+  readonly #rows: Int32Array;
+
+  constructor(tracks: readonly PropertyTrack[]) {
+    let size = 0;
+    const ends = tracks.map(({ times, width }) => (size += (times.length + 2) * (1 + (width || 1))));
+    this.#starts = Int32Array.from([0, ...ends]);
+    this.#rows = this.#starts.slice();
+    this.numbers = new Float64Array(size);
+    tracks.forEach((track, index) => writeRows(track, this.numbers, this.#starts[index]!));
+  }
+
+  /** Where the last row at or before a time starts. Of several keys at one time it is the last, which makes a jump. */
+  find(track: number, rowLength: number, { value: time }: Register): number {
+    const { numbers } = this;
+    let row = this.#rows[track]! + rowLength;
+    if (!(numbers[row]! <= time && time < numbers[row + rowLength]!)) {
+      row = this.#starts[track]!;
+      for (let count = ((this.#starts[track + 1]! - row) / rowLength) | 0; count > 1;) {
+        const half = count >> 1;
+        if (numbers[row + half * rowLength]! <= time) row += half * rowLength;
+        count -= half;
+      }
+    }
+    return (this.#rows[track] = row);
+  }
+
+  /** The key of the row that was found last; -1 before the first. */
+  keyOf(track: number, rowLength: number): number {
+    return (((this.#rows[track]! - this.#starts[track]!) / rowLength) | 0) - 1;
+  }
+}
+
+function writeRows({ times, numbers, width }: PropertyTrack, table: Float64Array, start: number): void {
+  let at = start;
+  for (let row = -1; row <= times.length; row++) {
+    const key = Math.max(0, Math.min(times.length - 1, row));
+    table[at++] = row === key ? times[key]! : Math.sign(row) * FAR;
+    for (let part = 0; part < width; part++) table[at++] = numbers[key * width + part]!;
+    if (width === 0) table[at++] = key;
+  }
+}

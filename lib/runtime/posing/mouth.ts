@@ -1,0 +1,158 @@
+import { lastAtOrBelow } from '../../core/index.js';
+import type { AudioClip } from '../../compiler/tracks/audio.js';
+import type { Speech } from '../../compiler/tracks/dialogue.js';
+import type { Binding } from './stage.js';
+import type { BindContext } from '../../compiler/track-type.js';
+import { blendVisemes, type Visemes } from '../../compiler/visemes.js';
+
+/** How far a recording opens a mouth, from 0 to 1, at even steps from its start. */
+export interface Levels {
+  readonly perSecond: number;
+  /** NaN where a stream has not been read yet. */
+  readonly openings: Float32Array;
+  /** Asks for a part of a stream to be read next. */
+  want?(time: number): void;
+}
+
+/** What one moving part takes from a mouth. */
+export interface Part {
+  /** Its value while a shape is made. `opening` is how far that shape opens a jaw. */
+  readonly ofViseme: (viseme: string, opening: number) => number;
+  /** Whether it opens where there is only a level. */
+  readonly followsLevel: boolean;
+}
+
+/** One stretch of talk. */
+export interface Utterance {
+  readonly at: number;
+  /** Infinite for a file that plays to its end. */
+  readonly end: number;
+  valueAt(storyTime: number, part: Part): number;
+}
+
+/** Shapes are let go over this many seconds at the ends of a clip, which may cut into a word. */
+const CLOSING = 0.03;
+/** Of ordinary speech. */
+const SYLLABLES_PER_SECOND = 4.5;
+
+/** Moves by a clip's visemes, or else by the level of its file. */
+export function hearClip(
+  clip: AudioClip & { readonly visemes?: Visemes },
+  end: number,
+  levels: ReadonlyMap<string, Levels>,
+  /** For as long as the file has no levels. */
+  standIn?: Utterance,
+): Utterance {
+  const { src, at, offset, loop, visemes } = clip;
+  const lengthFactor = clip.voicing?.lengthFactor ?? 1;
+  return {
+    at,
+    end,
+    valueAt(storyTime, part) {
+      let time = (offset + storyTime - at) / lengthFactor;
+      const closing = Math.min(1, (end - storyTime) / CLOSING, offset > 0 ? (storyTime - at) / CLOSING : 1);
+      if (visemes) return closing * blendVisemes(visemes, time, part.ofViseme);
+      const file = levels.get(src);
+      if (!file) return standIn?.valueAt(storyTime, part) ?? 0;
+      const loopEnd = loop ? Math.min(loop.to, file.openings.length / file.perSecond) : Infinity;
+      if (loop && time >= loopEnd && loop.from < loopEnd)
+        time = loop.from + ((time - loop.from) % (loopEnd - loop.from));
+      const level = part.followsLevel ? levelAt(file, time) : 0;
+      if (!Number.isNaN(level)) return closing * level;
+      file.want?.(time);
+      return 0;
+    },
+  };
+}
+
+/** A line's clips; or, until it has a recording, a mime of its length. */
+export function hearSpeech({ line, clips }: Speech, levels: ReadonlyMap<string, Levels>): Utterance[] {
+  const mimed = mime(line.at, line.text.trim() === '' ? line.at : line.end);
+  if (clips.length === 0) return [mimed];
+  return clips.map((clip) => {
+    // Where the line's length is a guess, the file may well be longer.
+    const guess = clip.visemes ? Math.max(line.end, clip.at + (clip.visemes.times.at(-1) ?? 0)) : Infinity;
+    return hearClip(clip, clip.length === undefined ? guess : clip.at + clip.length, levels, mimed);
+  });
+}
+
+export function followKeys(visemes: Visemes): Utterance {
+  return { at: -Infinity, end: Infinity, valueAt: (time, part) => blendVisemes(visemes, time, part.ofViseme) };
+}
+
+function mime(at: number, end: number): Utterance {
+  const syllables = Math.max(1, Math.round((end - at) * SYLLABLES_PER_SECOND));
+  return {
+    at,
+    end,
+    valueAt(storyTime, part) {
+      if (!part.followsLevel || storyTime >= end) return 0;
+      const place = (syllables * (storyTime - at)) / (end - at);
+      // The golden angle, so that the stresses fall into no pattern.
+      const stress = 0.65 + 0.25 * Math.cos(2.4 * Math.floor(place));
+      return stress * Math.sin(Math.PI * place) ** 2;
+    },
+  };
+}
+
+function levelAt({ openings, perSecond }: Levels, time: number): number {
+  const index = Math.floor(time * perSecond);
+  if (index < 0 || index + 1 >= openings.length) return 0;
+  return openings[index]! + (openings[index + 1]! - openings[index]!) * (time * perSecond - index);
+}
+
+/** All that one mouth says, as a function of story time. Where utterances overlap, the wider one shows. */
+export class Mouth {
+  readonly #utterances: readonly Utterance[];
+  readonly #starts: Float64Array;
+  /** The latest end among the utterances up to each one, which bounds the search. */
+  readonly #reaches: Float64Array;
+
+  constructor(utterances: readonly Utterance[]) {
+    this.#utterances = [...utterances].sort((a, b) => a.at - b.at);
+    this.#starts = Float64Array.from(this.#utterances, (utterance) => utterance.at);
+    let reach = -Infinity;
+    this.#reaches = Float64Array.from(this.#utterances, (utterance) => (reach = Math.max(reach, utterance.end)));
+  }
+
+  valueAt(storyTime: number, part: Part): number {
+    let value = 0;
+    for (let index = lastAtOrBelow(this.#starts, storyTime); index >= 0 && storyTime < this.#reaches[index]!; index--) {
+      const utterance = this.#utterances[index]!;
+      if (storyTime < utterance.end) value = Math.max(value, utterance.valueAt(storyTime, part));
+    }
+    return value;
+  }
+}
+
+/** A property that a mouth moves, and its values with the mouth closed and wide open. */
+interface MouthTarget {
+  readonly target: string;
+  readonly closed?: number;
+  readonly open?: number;
+}
+
+/** Has a property follow one part of a mouth. The voice ends when the play does, so the release closes the mouth. */
+export function bindMouthPart(
+  context: BindContext,
+  mouth: Mouth,
+  part: Part,
+  { target, closed = 0, open = 1 }: MouthTarget,
+): Binding[] {
+  const state = { opening: 0, isReleased: false };
+  const bindings = context.bindNumber(target, (storyTime) => {
+    if (state.isReleased) return closed;
+    state.opening = mouth.valueAt(storyTime, part);
+    return closed + (open - closed) * state.opening;
+  });
+  return bindings.map((binding) => ({
+    label: binding.label,
+    pose: (storyTime) => binding.pose(storyTime),
+    release(revert) {
+      state.isReleased = true;
+      // A mouth that is closed already is not written, so that the last pose of a later track on its property stays.
+      if (state.opening !== 0) binding.pose(0);
+      binding.release?.(revert);
+    },
+  }));
+}

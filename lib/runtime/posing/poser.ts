@@ -1,0 +1,196 @@
+import { reasonOf, Register, suggest, type Warning } from '../../core/index.js';
+import { KeyBatch } from './key-batch.js';
+import { bindProperty, findProperty, KeyBinding, splitPath } from './property-binding.js';
+import { computedTrack } from '../../compiler/tracks/property.js';
+import { Placement, type Soundscape } from '../../compiler/spatial.js';
+import type { Binding, BindingTools, Stage, Targets } from './stage.js';
+import type { Timeline } from '../timeline/timeline.js';
+import type { BindContext } from '../../compiler/track-type.js';
+
+type Step = Binding | KeyBatch<KeyBinding>;
+
+/** With nothing to bind to, only tracks that bring their own targets are posed. */
+const NO_STAGE: Stage = { bindTimeline: (_, tools) => tools.bindTracks({ find: () => undefined, bindKeys: () => [] }) };
+
+/** Holds a scene from the first pose until it is released. A binding that throws is dropped, and the rest play. */
+export class Poser {
+  /** Undefined if no sound has a place. */
+  readonly soundscape: Soundscape | undefined;
+
+  /** Undefined until the first pose. */
+  #bindings: Binding[] | undefined;
+  /** Those of them that have not thrown, in order. Neighbouring keys are in batches, which never throw. */
+  #steps: Step[] = [];
+  readonly #time = new Register();
+  readonly #stage: Stage;
+  /** The type of each binding's track. */
+  readonly #types = new WeakMap<Binding, string>();
+  /** Gives up the shot that `previewShot` has left on the stage. */
+  #dropPreview: (() => void) | undefined;
+
+  constructor(
+    private readonly timeline: Timeline,
+    targets: object | undefined,
+    private readonly warn: (warning: Warning) => void,
+    /** That of an edition with the same sound, which the mixer is following. */
+    soundscape?: Soundscape,
+  ) {
+    this.#stage = !targets ? NO_STAGE : 'bindTimeline' in targets ? (targets as Stage) : plainStage(targets);
+    if (!timeline.audio.some(({ space }) => space)) return;
+    this.soundscape = soundscape ?? {
+      listener: new Placement(),
+      sources: timeline.audio.map(({ space }) => new Placement(space?.source)),
+      zones: timeline.zones.map(({ centre }) => new Placement(centre)),
+    };
+  }
+
+  pose(storyTime: Register): void {
+    // A binding may seek, and so change the caller's.
+    const time = this.#time;
+    time.value = storyTime.value;
+    if (!this.#bindings) {
+      this.#takePreview()?.();
+      this.#steps = inBatches((this.#bindings = this.#bind()), this.#drop);
+    }
+    const steps = this.#steps;
+    for (let i = 0; i < steps.length; i++) {
+      const step = steps[i]!;
+      if (step instanceof KeyBatch) {
+        step.pose(time);
+        continue;
+      }
+      try {
+        step.pose(time.value);
+      } catch (cause) {
+        steps.splice(i--, 1);
+        this.#drop(step, cause);
+      }
+    }
+  }
+
+  /**
+   * Has the stage show the shot at a story time until the first pose. The scene is posed only to find that view, and
+   * is put back at once, so the game may still add targets and change values. The game's own tracks are not run.
+   */
+  previewShot(storyTime: Register): void {
+    const { timeline } = this;
+    if (timeline.cuts.length === 0 || !this.#stage.contents) return;
+    const tracks = timeline.tracks.filter(({ type }) => type.type === 'property');
+    const preview = new Poser({ ...timeline, tracks }, this.#stage, () => undefined);
+    preview.pose(storyTime);
+    this.#dropPreview = preview.holdShot();
+    preview.release(true);
+  }
+
+  /** Call it before `release`. The stage goes on showing the present shot until the returned function is called. */
+  holdShot(): (() => void) | undefined {
+    if (!this.#bindings) return this.#takePreview();
+    const camera = this.#bindings.find((binding) => binding.holdShot !== undefined);
+    try {
+      return camera?.holdShot?.();
+    } catch (cause) {
+      this.#fail('The shot is not held', cause);
+      return undefined;
+    }
+  }
+
+  release(revert: boolean): void {
+    this.#takePreview()?.();
+    const bindings = this.#bindings ?? [];
+    this.#steps = [];
+    this.#bindings = undefined;
+    for (const binding of bindings) {
+      try {
+        binding.release?.(revert);
+      } catch (cause) {
+        this.#fail(`The track "${this.#labelOf(binding)}" was not released`, cause);
+      }
+    }
+  }
+
+  #takePreview(): (() => void) | undefined {
+    const drop = this.#dropPreview;
+    this.#dropPreview = undefined;
+    return drop;
+  }
+
+  #bind(): Binding[] {
+    const { warn } = this;
+    const tools: BindingTools = {
+      soundscape: this.soundscape,
+      warn,
+      suggest,
+      splitPath,
+      bindProperty: (track, owner, steps) => bindProperty(track, owner, steps, warn),
+      bindTracks: (targets) => this.#bindTracks(targets),
+    };
+    try {
+      return this.#stage.bindTimeline(this.timeline, tools);
+    } catch (cause) {
+      this.#fail('The scene is not posed', cause);
+      return [];
+    }
+  }
+
+  #bindTracks(targets: Targets): Binding[] {
+    const { timeline, warn } = this;
+    const bindNumber: BindContext['bindNumber'] = (target, valueAt) => targets.bindKeys(computedTrack(target, valueAt));
+    const context: BindContext = { ...targets, timeline, warn, bindNumber };
+    return timeline.tracks.flatMap(({ type, compiled }) => {
+      try {
+        const bindings = [type.bind?.(compiled, context) ?? []].flat();
+        for (const binding of bindings) this.#types.set(binding, type.type);
+        return bindings;
+      } catch (cause) {
+        this.#fail(`The track "${type.type}" is left out`, cause);
+        return [];
+      }
+    });
+  }
+
+  readonly #drop = (binding: Binding, cause: unknown): void => {
+    this.#fail(`The track "${this.#labelOf(binding)}" is left out`, cause);
+  };
+
+  #labelOf(binding: Binding): string {
+    return binding.label ?? this.#types.get(binding) ?? '';
+  }
+
+  #fail(consequence: string, cause: unknown): void {
+    this.warn({ code: 'bad-target', message: `${consequence}, because it threw: ${reasonOf(cause)}`, cause });
+  }
+}
+
+function inBatches(bindings: readonly Binding[], drop: (binding: Binding, cause: unknown) => void): Step[] {
+  const steps: (Binding | KeyBinding[])[] = [];
+  for (const binding of bindings) {
+    const last = steps.at(-1);
+    if (!(binding instanceof KeyBinding)) steps.push(binding);
+    else if (Array.isArray(last)) last.push(binding);
+    else steps.push([binding]);
+  }
+  return steps.map((step) => (Array.isArray(step) ? new KeyBatch(step, drop) : step));
+}
+
+/** Targets are paths into a plain object. */
+function plainStage(root: object): Stage {
+  return {
+    bindTimeline(timeline, tools) {
+      if (timeline.animations.length > 0 || timeline.cuts.length > 0) {
+        const message = 'Animation and camera tracks are left out: they need a scene. Pass bind: bindScene(scene).';
+        tools.warn({ code: 'bad-target', message });
+      }
+      if (tools.soundscape?.sources.some(({ spot }) => typeof spot === 'string')) {
+        const message = 'Sounds do not follow their objects: that needs a scene. Pass bind: bindScene(scene).';
+        tools.warn({ code: 'bad-target', message });
+      }
+      return tools.bindTracks({
+        find(name) {
+          const value = findProperty(name, root, splitPath(name), (warning) => tools.warn(warning))?.value;
+          return typeof value === 'object' && value !== null ? value : undefined;
+        },
+        bindKeys: (track) => [tools.bindProperty(track, root, splitPath(track.target)) ?? []].flat(),
+      });
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import { Register, suggest, type Warning } from '../../core/index.js';
+import { KeyBatch, type KeyedProperty } from './key-batch.js';
+import { FORBIDDEN_STEP, type PropertyTrack } from '../../compiler/tracks/property.js';
+import type { Binding } from './stage.js';
+import { createWriter, type Fields, isObject, type Writer } from './property-writers.js';
+
+/** A track's keys, attached to a property. A poser plays those that follow one another as one batch. */
+export class KeyBinding implements Binding, KeyedProperty {
+  readonly label: string;
+  readonly holder: Fields;
+  readonly write: Writer['write'];
+
+  readonly #found: readonly (readonly [string, unknown])[];
+  #alone: KeyBatch<KeyBinding> | undefined;
+
+  constructor(
+    readonly track: PropertyTrack,
+    { holder, keys, write }: Writer,
+  ) {
+    this.label = track.target;
+    this.holder = holder;
+    this.write = write;
+    this.#found = keys.map((key) => [key, holder[key]]);
+  }
+
+  pose(storyTime: number): void {
+    (this.#alone ??= new KeyBatch<KeyBinding>([this])).pose(time.load(storyTime));
+  }
+
+  release(revert: boolean): void {
+    if (revert) for (const [key, value] of this.#found) this.holder[key] = value;
+  }
+}
+
+const time = /* @__PURE__ */ new Register();
+
+/** Splits `a.b[0].c` into its steps. */
+export function splitPath(path: string): string[] {
+  return path.split(/[.[\]]/).filter((step) => step !== '');
+}
+
+/** What `steps` lead to from `owner`, and the object that holds it; or a warning about `target`, and undefined. */
+export function findProperty(
+  target: string,
+  owner: object,
+  steps: readonly string[],
+  warn: (warning: Warning) => void,
+): { readonly parent: Fields; readonly value: unknown } | undefined {
+  let parent: Fields = {};
+  let value: unknown = owner;
+  for (const step of steps) {
+    if (!isObject(value) || !(step in value) || FORBIDDEN_STEP.test(step)) {
+      const hint = isObject(value) ? suggest(step, namesIn(value)) : '';
+      warn({ code: 'missing-target', message: `The track "${target}" is left out: there is no "${step}".${hint}` });
+      return undefined;
+    }
+    parent = value;
+    value = parent[step];
+  }
+  return { parent, value };
+}
+
+/** Binds a track to the property that `steps` lead to from `owner`; or warns, and gives undefined. */
+export function bindProperty(
+  track: PropertyTrack,
+  owner: object,
+  steps: readonly string[],
+  warn: (warning: Warning) => void,
+): Binding | undefined {
+  const property = findProperty(track.target, owner, steps, warn);
+  if (!property) return undefined;
+  const { parent, value } = property;
+  const writer = steps.length > 0 ? createWriter(track, parent, steps.at(-1)!) : undefined;
+  if (!writer) {
+    const keys = track.valueType === 'vector' ? `lists of ${track.width} numbers` : `of type ${track.valueType}`;
+    const found = isObject(value) ? 'an object of another shape' : `of type ${typeof value}`;
+    const message = `The track "${track.target}" is left out: its keys are ${keys}, but the property is ${found}. Change the keys or the target.`;
+    warn({ code: 'bad-target', message });
+    return undefined;
+  }
+
+  const binding = new KeyBinding(track, writer);
+  const { valueAt } = track;
+  if (!valueAt) return binding;
+  const result = new Float64Array(1);
+  return {
+    label: track.target,
+    pose(storyTime) {
+      result[0] = valueAt(storyTime);
+      writer.write(parent, result, 0);
+    },
+    release: (revert) => binding.release(revert),
+  };
+}
+
+/** The public data of an object, its class's accessors included. */
+function namesIn(value: Fields): string[] {
+  const prototype = (Object.getPrototypeOf(value) ?? {}) as object;
+  const accessors = Object.entries(Object.getOwnPropertyDescriptors(prototype)).filter(([, field]) => 'get' in field);
+  return [...Object.keys(value), ...accessors.map(([name]) => name)].filter((name) => !name.startsWith('_'));
+}

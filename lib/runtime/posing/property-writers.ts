@@ -1,0 +1,134 @@
+import { encodeChannel, formatColor, packColor } from '../../core/index.js';
+import type { Write } from './key-batch.js';
+import type { PropertyTrack } from '../../compiler/tracks/property.js';
+
+export type Fields = Record<string, unknown>;
+
+/** The fields that a track writes, and the function that writes them. */
+export interface Writer {
+  readonly holder: Fields;
+  readonly keys: readonly string[];
+  readonly write: Write<Fields>;
+}
+
+interface Turn {
+  fromArray(numbers: ArrayLike<number>, offset: number): unknown;
+}
+
+const AXES = ['x', 'y', 'z', 'w'];
+const CHANNELS = ['r', 'g', 'b'];
+
+/**
+ * By the fields that they write. Code that stores under many different names is slow, and allocates each number that
+ * it stores, so a name needs code of its own.
+ */
+const QUICK = new Map<string, Write<Fields>>([
+  ['x', (holder, values, at) => void (holder.x = values[at])],
+  ['y', (holder, values, at) => void (holder.y = values[at])],
+  ['z', (holder, values, at) => void (holder.z = values[at])],
+  [
+    'x.y.z',
+    (holder, values, at) => {
+      holder.x = values[at];
+      holder.y = values[at + 1];
+      holder.z = values[at + 2];
+    },
+  ],
+  [
+    'r.g.b',
+    (holder, values, at) => {
+      holder.r = values[at];
+      holder.g = values[at + 1];
+      holder.b = values[at + 2];
+    },
+  ],
+]);
+
+/**
+ * Code for the first other names that a page keys. An engine tunes each place in the source by itself, so these have to
+ * be written out: made in a loop they would be one place, and a strict Content-Security-Policy forbids generating them.
+ */
+const SPARE: ((name: string) => Write<Fields>)[] = [
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+  (name) => (holder, values, at) => void (holder[name] = values[at]),
+];
+
+/** three.js works out an object's angles again at each write to its quaternion, so this makes only one. */
+const writeTurn: Write<Fields> = (turn, values, at) => void (turn as unknown as Turn).fromArray(values, at);
+
+/** How a track's values go into `parent[key]`; undefined if they do not fit what is there. */
+export function createWriter(track: PropertyTrack, parent: Fields, key: string): Writer | undefined {
+  const { valueType, width, states } = track;
+  const current = parent[key];
+  const isUnset = current === undefined || current === null;
+  const whole = (write: Write<Fields>): Writer => ({ holder: parent, keys: [key], write });
+
+  if (width === 0 || valueType === 'number') {
+    if (!isUnset && typeof current !== valueType) return undefined;
+    if (width === 0) return whole((holder, values, at) => void (holder[key] = states[values[at]!]));
+    return whole(writeNumbers(parent, [key]));
+  }
+  if (valueType === 'color' && typeof current === 'number')
+    return whole((holder, values, at) => void (holder[key] = packColor(values, at)));
+  if (valueType === 'color' && (isUnset || typeof current === 'string'))
+    return whole((holder, values, at) => void (holder[key] = formatColor(values, at)));
+  if (!isObject(current)) return undefined;
+
+  const keys = componentsOf(current, width);
+  if (!keys) return undefined;
+  const write = current.isQuaternion === true ? writeTurn : writeNumbers(current, keys);
+  // A three.js Color holds linear light; any other object is taken to hold sRGB, as it was written.
+  return { holder: current, keys, write: valueType === 'color' && current.isColor !== true ? encoding(write) : write };
+}
+
+export function isObject(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null;
+}
+
+function writeNumbers(holder: Fields, keys: readonly string[]): Write<Fields> {
+  const first = Number(keys[0]);
+  const { length } = keys;
+  if (typeof holder.length === 'number' && Number.isInteger(first))
+    return (list, values, at) => {
+      for (let part = 0; part < length; part++) list[first + part] = values[at + part];
+    };
+  const name = keys.join('.');
+  const quick = QUICK.get(name) ?? (length === 1 ? SPARE.pop()?.(name) : undefined);
+  if (quick) {
+    QUICK.set(name, quick);
+    return quick;
+  }
+  return (fields, values, at) => {
+    for (let part = 0; part < length; part++) fields[keys[part]!] = values[at + part];
+  };
+}
+
+function encoding(write: Write<Fields>): Write<Fields> {
+  return (holder, values, at) => {
+    for (let channel = at; channel < at + 3; channel++) values[channel] = encodeChannel(values[channel]!);
+    write(holder, values, at);
+  };
+}
+
+/** The fields of a vector, colour or array with exactly `width` components. */
+function componentsOf(value: Fields, width: number): string[] | undefined {
+  if (typeof value.length === 'number')
+    return value.length === width ? Array.from({ length: width }, (_, i) => String(i)) : undefined;
+  return [AXES, CHANNELS]
+    .map((names) => names.filter((name) => typeof value[name] === 'number'))
+    .find((names) => names.length === width);
+}

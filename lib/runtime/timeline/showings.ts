@@ -1,0 +1,23 @@
+import { EPSILON } from '../../core/index.js';
+import type { Line } from '../../compiler/tracks/dialogue.js';
+import type { Timeline } from './timeline.js';
+
+/** A word is said faster than it is noticed and read, so its text stays this long, in running time. */
+const SHORTEST_SHOWING = 1;
+
+/** A line that has text, and the story time at which that leaves the screen. */
+export interface Showing {
+  readonly line: Line;
+  readonly until: number;
+}
+
+export function showingsOf({ speeches, map }: Timeline): Showing[] {
+  const written = speeches.filter(({ line }) => line.text.trim() !== '');
+  return written.map(({ line, isTimed }, index) => {
+    const read = map.storyTime(map.runningTime(line.at) + SHORTEST_SHOWING);
+    if (isTimed || read <= line.end) return { line, until: line.end };
+    let next = index + 1;
+    while (next < written.length && written[next]!.line.at < line.end - EPSILON) next++;
+    return { line, until: Math.max(line.end, Math.min(read, written[next]?.line.at ?? Infinity)) };
+  });
+}

@@ -1,0 +1,101 @@
+import { printable } from '../../../formats/index.js';
+import { round } from '../../../compiler/index.js';
+import type { Timeline } from '../../../runtime/index.js';
+import { tenths } from './decibels.js';
+import type { Sound, SoundLevels } from './sounds.js';
+import { count, table } from '../terminal.js';
+
+const LONGEST_LABEL = 60;
+
+/** A line or a clip. Times are in story seconds, and silence has no level. */
+interface Row {
+  readonly id?: string;
+  readonly speaker?: string;
+  readonly text?: string;
+  readonly track?: string;
+  readonly sources: readonly string[];
+  readonly at: number;
+  readonly end: number;
+  readonly peakDb: number | undefined;
+  readonly loudnessLufs: number | undefined;
+}
+
+/** A timeline in one spoken language. */
+export interface Summary {
+  readonly language: string | undefined;
+  readonly storySeconds: number;
+  readonly runningSeconds: number;
+  readonly trackCount: number;
+  readonly cueCount: number;
+  readonly markerCount: number;
+  readonly mixPeakDb: number | undefined;
+  readonly lines: readonly Row[];
+  readonly clips: readonly Row[];
+}
+
+export function summarise(
+  timeline: Timeline,
+  sounds: readonly Sound[],
+  levels: SoundLevels,
+  facts: Pick<Summary, 'language' | 'mixPeakDb'>,
+): Summary {
+  const rowOf = ({ line, stem, clips, at, end }: Sound): Row => {
+    const { peakDb, lufs } = levels.of(clips);
+    return {
+      ...(line ? { id: line.id, speaker: line.speaker, text: line.text } : { track: stem?.name }),
+      sources: clips.map(({ src }) => shorten(src, src.startsWith('data:') ? LONGEST_LABEL : Infinity)),
+      at: round(at),
+      end: round(end),
+      peakDb: tenths(peakDb),
+      loudnessLufs: tenths(lufs),
+    };
+  };
+  return {
+    ...facts,
+    storySeconds: round(timeline.duration),
+    runningSeconds: round(timeline.runningTime(timeline.duration)),
+    trackCount: timeline.tracks.length,
+    cueCount: timeline.cues.length,
+    markerCount: timeline.markers.length,
+    lines: sounds.filter(({ line }) => line).map(rowOf),
+    clips: sounds.filter(({ line }) => !line).map(rowOf),
+  };
+}
+
+/** Subtitles with no recording are counted, but not listed. */
+export function formatSummary(summary: Summary, title: string): string {
+  const { language, storySeconds, runningSeconds, mixPeakDb, lines, clips } = summary;
+  const counts = [
+    count(summary.trackCount, 'track'),
+    count(lines.length, 'line'),
+    count(summary.cueCount, 'cue'),
+    count(summary.markerCount, 'marker'),
+  ];
+  const text = [
+    printable(language === undefined ? title : `${title} (${language})`),
+    `  story length ${storySeconds} s, running length ${runningSeconds} s`,
+    `  ${counts.join(', ')}${mixPeakDb === undefined ? '' : `; the mix peaks at ${mixPeakDb.toFixed(1)} dBFS`}`,
+    ...formatRows(
+      lines.filter(({ sources }) => sources.length > 0),
+      'line',
+    ),
+    ...formatRows(clips, 'clip'),
+  ];
+  return `${text.join('\n')}\n`;
+}
+
+function formatRows(rows: readonly Row[], kind: string): string[] {
+  if (rows.length === 0) return [];
+  const cells = rows.map(({ at, end, peakDb, loudnessLufs, id, track, text, sources }) => [
+    at.toFixed(3),
+    end.toFixed(3),
+    peakDb?.toFixed(1) ?? '-',
+    loudnessLufs?.toFixed(1) ?? '-',
+    printable(shorten([id ?? track, text || sources.join(' ')].filter(Boolean).join(': '), LONGEST_LABEL)),
+  ]);
+  return ['', ...table([['at', 'end', 'peak dBFS', 'loudness LUFS', kind], ...cells])];
+}
+
+function shorten(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}

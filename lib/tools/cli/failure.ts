@@ -1,0 +1,37 @@
+import { reasonOf } from '../../core/index.js';
+
+/** Something that the user can mend. The message says what, and how. */
+export class Failure extends Error {}
+
+/** Flags that could not work with any file. */
+export class Misuse extends Failure {}
+
+const SYSTEM_REASONS: Readonly<Record<string, string>> = {
+  ENOENT: 'there is no such file or folder. Check the path',
+  ENOTDIR: 'a part of the path is a file, not a folder. Check the path',
+  EISDIR: 'it is a folder. Name a file',
+  EACCES: 'permission is denied. Check who owns it and its folder',
+  EPERM: 'permission is denied. Check who owns it, and that no other program has it open',
+  EBUSY: 'another program has it open. Close that',
+  EROFS: 'the disk is read-only. Choose another place',
+  ENOSPC: 'the disk is full. Make room, or choose another disk',
+  EDQUOT: 'the disk quota is used up. Make room, or choose another disk',
+  EFBIG: 'it would be larger than a file may be here. Choose another disk',
+  ENAMETOOLONG: 'the name is too long. Shorten it',
+};
+
+/** Why the system refused, and the fix, with no full stop. */
+export function systemReason(cause: unknown): string {
+  return SYSTEM_REASONS[(cause as Partial<NodeJS.ErrnoException> | undefined)?.code ?? ''] ?? reasonOf(cause);
+}
+
+export function unreadable(path: string, cause: unknown): Failure {
+  return new Failure(`${path} cannot be read: ${systemReason(cause)}.`);
+}
+
+/** The library names its options as a program passes them, and the command has flags for those. */
+export function withFlags(message: string): string {
+  return message
+    .replace('one of the option "trackTypes"', 'one of your own that is named with --track-type')
+    .replace(/\bthe option "(\w+)"/gi, (_, name: string) => `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`);
+}

@@ -1,0 +1,67 @@
+import {
+  type Chunk,
+  type LimiterSetting,
+  OfflineRender,
+  PagedSource,
+  revoicePart,
+  sourceOf,
+  type StoredFile,
+  survey,
+  type Survey,
+} from '../../../audio/index.js';
+import { createChannels } from '../../../core/index.js';
+import { type AudioClip, LONGEST_SOUND_SECONDS } from '../../../compiler/index.js';
+import type { Timeline } from '../../../runtime/index.js';
+import type { Progress } from '../progress.js';
+import type { Recordings } from '../document/recordings.js';
+
+/** Stays with a file, since the languages of a document share most of theirs. */
+const surveys = new WeakMap<StoredFile, Survey>();
+
+export const TOO_LONG_TO_MIX = `runs for longer than ${LONGEST_SOUND_SECONDS / 3600} hours, which is the limit for a render`;
+
+export function isTooLongToMix(timeline: Timeline): boolean {
+  return timeline.runningTime(timeline.duration) > LONGEST_SOUND_SECONDS;
+}
+
+/** Runs a render on files that are on disk. With the same `limiter`, it gives the samples that `renderAudio` does. A missing file is silent. */
+export async function mixDown(
+  render: OfflineRender,
+  recordings: Recordings,
+  progress: Progress,
+  { label, limiter = { kind: 'none' } }: { readonly label: string; readonly limiter?: LimiterSetting },
+): Promise<Generator<Chunk, void>> {
+  const sources = new Map<string, StoredFile>();
+  for (const clip of render.stems.flatMap((stem) => stem.clips)) {
+    const file = recordings.fileOf(clip.src);
+    if (!file || sources.has(sourceOf(clip))) continue;
+    if (clip.voicing) progress.show(`Changing the pitch or length of ${clip.src}`);
+    sources.set(sourceOf(clip), await voiced(file, clip, recordings));
+  }
+
+  const stretched = [...render.filesToSurvey].filter((src) => sources.has(src));
+  const found = stretched.map((src, index) => {
+    const file = sources.get(src)!;
+    if (!surveys.has(file))
+      surveys.set(file, recordings.scan(survey(file), `Finding the attacks in ${src}`, index / stretched.length));
+    return [src, surveys.get(file)!] as const;
+  });
+
+  return (function* () {
+    for (const chunk of render.chunks(sources, new Map(found), limiter)) {
+      recordings.cache.sweep();
+      progress.show(label, chunk.start / render.length);
+      yield chunk;
+    }
+  })();
+}
+
+async function voiced(file: StoredFile, { voicing }: AudioClip, recordings: Recordings): Promise<StoredFile> {
+  if (!voicing) return file;
+  const { sampleRate, channelCount, length } = file;
+  const [from, to] = [voicing.from, voicing.to].map((seconds) => Math.min(length, Math.round(seconds * sampleRate)));
+  const channels = createChannels(channelCount, to! - from!);
+  new PagedSource(file).read(from!, to! - from!, channels, 0);
+  recordings.cache.sweep();
+  return recordings.keep(await revoicePart({ sampleRate, channels }, voicing));
+}

@@ -1,0 +1,158 @@
+import { statSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type Chunk, createLimiter, isAudible, limiterSettingOf, OfflineRender, peakOf } from '../../../audio/index.js';
+import { encodeFrames, printable, type WavDepth, wavHeader } from '../../../formats/index.js';
+import { round } from '../../../compiler/index.js';
+import type { Timeline } from '../../../runtime/index.js';
+import { checkClips, reportOverloads } from '../check/audio-checks.js';
+import { Cinematic, type DocumentFlags } from '../document/cinematic.js';
+import { decibelsOf, tenths } from '../check/decibels.js';
+import { Failure, Misuse } from '../failure.js';
+import { foldName, isDeviceName } from '../files/file-names.js';
+import { leftOutOf } from './left-out.js';
+import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from './mixdown.js';
+import { OutputFiles } from '../files/output-files.js';
+import { OverloadWatch } from '../check/overloads.js';
+import type { Progress } from '../progress.js';
+import type { Report } from '../report.js';
+import { SoundLevels, soundsOf } from '../check/sounds.js';
+
+/** Leaves room for the output's own name in the 255 bytes that a file's name may have. */
+const LONGEST_STEM_NAME = 40;
+
+export interface RenderFlags extends DocumentFlags {
+  readonly output: string;
+  readonly stems?: boolean;
+  readonly sampleRate: number;
+  readonly depth: WavDepth;
+  readonly limiter?: boolean;
+}
+
+/** One file of a render. */
+interface Part {
+  readonly file: string;
+  /** Undefined for the mix. */
+  readonly stem: string | undefined;
+  readonly samplesOf: (chunk: Chunk) => readonly Float32Array[];
+  peak: number;
+}
+
+/** Writes the mix, or each stem, as WAV. */
+export function render(path: string, flags: RenderFlags, progress: Progress): Promise<Report> {
+  return Cinematic.use({ path }, flags, progress, async (cinematic) => {
+    const timeline = await cinematic.compile({ language: flags.language });
+    const offline = timeline && new OfflineRender(timeline, flags.sampleRate);
+    await cinematic.load(offline?.stems.flatMap(({ clips }) => clips.map(({ src }) => src)) ?? []);
+    if (!timeline || !offline || cinematic.findings.hasErrors) return cinematic.refusal('rendered');
+
+    const parts = await write(cinematic, timeline, offline, flags, progress);
+    const { sampleRate, depth } = flags;
+    const runningSeconds = round(offline.length / sampleRate);
+    const files = parts.map(({ file, stem, peak }) => ({ file, stem, peakDb: tenths(decibelsOf(peak)) }));
+    const leftOut = leftOutOf(timeline, cinematic.document!, flags.trackType ?? []);
+    const kind = `${runningSeconds} s, stereo, ${sampleRate} Hz, ${depth === 'float' ? '32-bit float' : `${depth}-bit`}`;
+    const lines = [
+      ...files.map(
+        ({ file, peakDb }) =>
+          `Wrote ${file}: ${kind}, ${peakDb === undefined ? 'silent' : `peak ${peakDb.toFixed(1)} dBFS`}.`,
+      ),
+      'An offline render leaves out:',
+      ...leftOut.map((what) => `  - ${what}`),
+    ];
+    return {
+      ok: true,
+      problems: cinematic.problems(),
+      text: `${lines.map(printable).join('\n')}\n`,
+      data: { files, runningSeconds, sampleFrames: offline.length, sampleRate, depth, leftOut },
+    };
+  });
+}
+
+async function write(
+  cinematic: Cinematic,
+  timeline: Timeline,
+  offline: OfflineRender,
+  flags: RenderFlags,
+  progress: Progress,
+): Promise<Part[]> {
+  const { depth, sampleRate } = flags;
+  if (isTooLongToMix(timeline))
+    throw new Failure(`${cinematic.path} ${TOO_LONG_TO_MIX}. Lower its "duration", which is in seconds.`);
+  const parts = flags.stems ? stemParts(timeline, flags.output) : [mixPart(flags.output)];
+  const outputs = new OutputFiles(
+    parts.map(({ file }) => file),
+    cinematic.inputs,
+  );
+  for (const { file } of parts) checkExtension(file);
+  // A stereo frame has an even number of bytes, so the data needs no padding.
+  const header = wavHeader({ sampleRate, channelCount: 2, length: offline.length }, depth);
+  outputs.checkRoom(header.length + (offline.length * 2 * (depth === 'float' ? 32 : depth)) / 8);
+
+  // The default limiter is applied below, after the watch has seen how hot the mix is.
+  const setting = limiterSettingOf(flags.limiter);
+  const limiter = setting.kind === 'instant' ? createLimiter(setting, sampleRate) : undefined;
+  const settings = { label: `Rendering ${flags.output}`, limiter: limiter ? undefined : setting };
+  const chunks = await mixDown(offline, cinematic.recordings, progress, settings);
+  const watch = new OverloadWatch();
+  await outputs.write(async (files) => {
+    for (const append of files) append(header);
+    for (const chunk of chunks) {
+      watch.add(chunk);
+      // The stems get the same gain as the mix, so that they add up to it.
+      limiter?.process(flags.stems ? [...chunk.mix, ...chunk.stems.flat()] : chunk.mix);
+      parts.forEach((part, index) => {
+        const channels = part.samplesOf(chunk);
+        for (const samples of channels) part.peak = Math.max(part.peak, peakOf(samples));
+        files[index]!(encodeFrames(channels, depth));
+      });
+      await nextTurn();
+    }
+  });
+
+  const sounds = soundsOf(timeline, cinematic.recordings);
+  checkClips(cinematic, timeline, sounds, new SoundLevels(cinematic.recordings));
+  reportOverloads(cinematic, timeline, offline, watch.overloads, sounds);
+  for (const { file } of parts.filter(({ peak }) => peak > 1 && depth !== 'float')) {
+    const message = `${file} is clipped at full scale. Render it with --depth float, or without --no-limiter.`;
+    cinematic.findings.add('warning', 'clipping', { path: [], message });
+  }
+  return parts;
+}
+
+function mixPart(file: string): Part {
+  return { file, stem: undefined, samplesOf: ({ mix }) => mix, peak: 0 };
+}
+
+/** `take.wav` gives `take-voice.wav`, and a folder gives `voice.wav` in it. */
+function stemParts({ audio }: Timeline, output: string): Part[] {
+  const isFolder = /[\\/]$/.test(output) || statSync(output, { throwIfNoEntry: false })?.isDirectory();
+  const extension = extname(output);
+  const taken = new Set<string>();
+  const parts = audio.flatMap((track, index): Part[] => {
+    if (!isAudible(track, audio)) return [];
+    const plain = fileNameOf(track.name);
+    let name = plain;
+    // Two names that differ only in case are one file on Windows and macOS.
+    for (let copy = 2; taken.has(foldName(name)); copy++) name = `${plain}-${copy}`;
+    taken.add(foldName(name));
+    const file = isFolder
+      ? join(output, `${name}.wav`)
+      : `${output.slice(0, output.length - extension.length)}-${name}${extension || '.wav'}`;
+    return [{ file, stem: track.name, samplesOf: ({ stems }) => stems[index]!, peak: 0 }];
+  });
+  if (parts.length === 0) throw new Failure('The document has no track that is heard, so there is no stem to write.');
+  return parts;
+}
+
+/** Only letters and digits, so that no name leads to another folder; and not one that Windows keeps for a device. */
+function fileNameOf(stem: string): string {
+  const words = stem.normalize().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ['stem'];
+  const name = Array.from(words.join('-')).slice(0, LONGEST_STEM_NAME).join('');
+  return isDeviceName(name) ? `${name}_` : name;
+}
+
+function checkExtension(file: string): void {
+  if (!/^(\.wave?|\.bwf|\.rf64|)$/i.test(extname(file)))
+    throw new Misuse(`${file} would be a WAV file, which is all that a render writes. End its name in .wav.`);
+}

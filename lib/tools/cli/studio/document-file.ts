@@ -1,0 +1,86 @@
+import { readFileSync, rmSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { decodeText } from '../../../formats/index.js';
+import type { FileState, Save } from '../../studio/storage/protocol.js';
+import { MOST_TEXT_BYTES } from '../../../compiler/index.js';
+import { Failure, unreadable } from '../failure.js';
+import { OutputFiles } from '../files/output-files.js';
+import { encodeLike } from './encode-like.js';
+import type { Folder } from './folder.js';
+import { digest, SharedDraft } from './shared-draft.js';
+
+/** A save or a draft holds two texts, with their quotes escaped. */
+export const MOST_BODY_BYTES = 4 * MOST_TEXT_BYTES;
+export const TOO_LARGE_TO_SAVE = 'The document is larger than one may be. Split the cinematic.';
+
+class Outdated extends Error {}
+
+/** A document on disk, and the draft of its unsaved work. Their paths are checked at each use, as a link may come between. */
+export class DocumentFile {
+  readonly id: string;
+  readonly draft: SharedDraft;
+  /** Pages ask several times a second, and mostly the file has not changed. */
+  #last: { readonly bytes: Buffer; readonly state: FileState } | undefined;
+
+  constructor(
+    readonly folder: Folder,
+    readonly path: string,
+    /** Gives the checked path of the draft. */
+    draftPath: (id: string) => string,
+  ) {
+    this.id = digest(path);
+    this.draft = new SharedDraft({
+      read: () => readIfThere(draftPath(this.id), MOST_BODY_BYTES),
+      write: async (draft) => {
+        if (draft) await new OutputFiles([draftPath(this.id)], []).writeAll([draft]);
+        else rmSync(draftPath(this.id), { force: true });
+      },
+    });
+  }
+
+  read(): FileState {
+    return this.#stateOf(this.#bytes());
+  }
+
+  /** Writes the whole text or nothing, in the encoding that the file has. `isSaved` is false if it does not hold `base`. */
+  async save({ base, text }: Save): Promise<{ readonly isSaved: boolean; readonly state: FileState }> {
+    const old = this.#bytes();
+    const state = this.#stateOf(old);
+    const holds = (other: string | null): boolean =>
+      other === state.text || (other !== null && old?.equals(encodeLike(old, other)) === true);
+    if (holds(text) || !holds(base)) return { isSaved: holds(text), state };
+    const bytes = encodeLike(old, text);
+    if (bytes.length > MOST_TEXT_BYTES) throw new Failure(TOO_LARGE_TO_SAVE);
+    try {
+      await new OutputFiles([this.folder.confine(this.path)], []).writeAll([bytes], () => {
+        if (this.read().tag !== state.tag) throw new Outdated();
+      });
+      return { isSaved: true, state: this.#stateOf(bytes) };
+    } catch (error) {
+      if (error instanceof Outdated) return { isSaved: false, state: this.read() };
+      throw error;
+    }
+  }
+
+  #bytes(): Buffer | undefined {
+    return readIfThere(this.folder.confine(this.path), MOST_TEXT_BYTES);
+  }
+
+  #stateOf(bytes: Buffer | undefined): FileState {
+    if (!bytes) return { id: this.id, text: null, tag: '' };
+    if (!this.#last?.bytes.equals(bytes))
+      this.#last = { bytes, state: { id: this.id, text: decodeText(bytes), tag: digest(bytes) } };
+    return this.#last.state;
+  }
+}
+
+function readIfThere(path: string, mostBytes: number): Buffer | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats && !stats.isFile()) throw new Error('it is a folder, a device or a pipe. Name a file');
+    if (stats && stats.size > mostBytes) throw new Error('it is too large for a document. Check the name');
+    return stats && readFileSync(path);
+  } catch (cause) {
+    throw unreadable(basename(path), cause);
+  }
+}

@@ -1,0 +1,44 @@
+import type { Timeline } from '../../../runtime/index.js';
+import type { Stamped } from '../capture/recording.js';
+
+/** The sound's running time at two frames in a row, and their times in the video. */
+interface Span {
+  readonly from: number;
+  readonly to: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** One play is not further ahead of the other than this many frames, unless it has gone somewhere else. */
+const FARTHEST_SEARCH = 2000;
+
+/**
+ * For each frame of `other`, the time in `lead`'s video at which the same sound is heard. Two plays start, and go on
+ * from waits, at times of their own, and so need this to share a soundtrack. With no sound, a frame keeps the pace of
+ * those before it.
+ */
+export function alignToSound(lead: readonly Stamped[], other: readonly Stamped[], timeline: Timeline): number[] {
+  const spans = lead.flatMap((_, index) => spanAt(lead, index, timeline) ?? []);
+  let next = 0;
+  const shifts = other.map((_, index) => {
+    const own = spanAt(other, index, timeline);
+    for (let place = next; own && place < Math.min(spans.length, next + FARTHEST_SEARCH); place++) {
+      const { from, to, start, end } = spans[place]!;
+      if (own.to <= from || own.to > to) continue;
+      next = place;
+      return start + ((own.to - from) / (to - from)) * (end - start) - own.end;
+    }
+    return undefined;
+  });
+  let shift = shifts.find((found) => found !== undefined) ?? 0;
+  return other.map(({ seconds }, index) => seconds + (shift = shifts[index] ?? shift));
+}
+
+/** Undefined unless the sound played on evenly from the frame before. */
+function spanAt(stamps: readonly Stamped[], index: number, timeline: Timeline): Span | undefined {
+  const [before, after] = [stamps[index - 1], stamps[index]!];
+  if (before?.frame.heardTime === undefined || after.frame.heardTime === undefined) return undefined;
+  const [from, to] = [timeline.runningTime(before.frame.heardTime), timeline.runningTime(after.frame.heardTime)];
+  const pace = ((to - from) * after.frame.answer!.liveDilation) / (after.seconds - before.seconds);
+  return Math.abs(pace - 1) < 0.25 ? { from, to, start: before.seconds, end: after.seconds } : undefined;
+}

@@ -1,0 +1,170 @@
+import { mixerOf } from '../../../audio/index.js';
+import type { Director, Timeline } from '../../../runtime/index.js';
+import type { CaptureOptions } from '../capture/capture.js';
+import { LONGEST_CAPTURE } from '../capture/recording.js';
+import { toDataUrl } from '../data-url.js';
+import { deviceFacts } from '../device-facts.js';
+import { type InjectedStall, stallsFor } from '../faults/stalls.js';
+import { jsonFile, videoFile } from '../files.js';
+import { borrow, type Loan, type PlaythroughOptions } from '../loan.js';
+import { tapOf } from '../tap.js';
+import { alignToSound } from './align.js';
+import { type Arm, type ArmName, playArm, startArm, WAIT_MS } from './arm.js';
+import { mismatchOf, watchOwnStalls, watchPage } from './conditions.js';
+import { measureArm } from './measure.js';
+import { reportPage } from './report-page.js';
+import type { AbInterference, AbReport, ArmReport } from './report.js';
+import type { Side, SideBySide } from './side-by-side.js';
+import { verdictOf, voidVerdict } from './verdict.js';
+
+/** Settings for {@link compareSync}. All are optional. */
+export interface AbOptions extends CaptureOptions, PlaythroughOptions {
+  /** A whole number that decides when the stalls come, and how long they are. By default, 1. */
+  readonly seed?: number;
+  /** Whether to inject any. True by default. */
+  readonly stalls?: boolean;
+}
+
+/** What a comparison makes. */
+export interface AbResult {
+  /** As `report.json` has it. */
+  readonly report: AbReport;
+  /** `index.html`, `ab.webm` and `report.json`; then each arm's own video and trace. A void run has no `ab.webm`, and only the arms that it got to. */
+  readonly files: readonly File[];
+}
+
+/** The plays of a run. Unless there was interference, it has both. */
+interface Plays {
+  readonly arms: Partial<Record<ArmName, Arm>>;
+  readonly interference: AbInterference | null;
+}
+
+const ARM_NAMES = ['sync', 'bypass'] as const;
+const REPORT_VERSION = 1;
+/** A page that is much larger is slow to open, and more than a bug tracker takes. */
+const LARGEST_EMBEDDED_BYTES = 16e6;
+
+/**
+ * Plays a cinematic once in sync and once in bypass, under the same stalls, and makes a side-by-side video and a
+ * report. The game's own loop does the drawing, so leave that running. If the game or the tester interferes, it
+ * ends at once, and the verdict is `void`.
+ *
+ * @example
+ * ```ts
+ * const { report, files } = await compareSync(director);
+ * console.log(report.verdict.headline, report.sync.maxDriftMs, report.bypass.maxDriftMs);
+ * ```
+ */
+export async function compareSync(director: Director, options: AbOptions = {}): Promise<AbResult> {
+  const tap = tapOf(director, 'compareSync');
+  const { seed = 1, stalls: hasStalls = true } = options;
+  if (!Number.isSafeInteger(seed)) throw new RangeError(`seed must be a whole number, but it is ${String(seed)}.`);
+  const stalls = hasStalls ? stallsFor(seed, director.timeline.runningTime(director.timeline.duration)) : [];
+  checkLength(director.timeline, stalls);
+
+  // Whatever keeps it from recording is found before the game's own play is stopped.
+  (await startArm(tap, options)).cancel();
+  const { arms, interference, timeline } = await borrow(tap, options.signal, async (loan) => ({
+    ...(await playBoth(loan, stalls, options)),
+    timeline: director.timeline,
+  }));
+  options.signal?.throwIfAborted();
+
+  // Figures from a void run would be read as a result.
+  const measure = (arm: Arm | undefined): ArmReport => ({
+    ...measureArm(interference ? [] : arm!.stamps, timeline, stalls),
+    ...(interference && { warnings: arm?.stamps.flatMap(({ frame }) => frame.warnings ?? []) ?? [] }),
+  });
+  const [sync, bypass] = [measure(arms.sync), measure(arms.bypass)];
+  const report: AbReport = {
+    version: REPORT_VERSION,
+    name: timeline.name ?? null,
+    date: new Date().toISOString(),
+    verdict: interference ? voidVerdict(interference, timeline) : verdictOf(sync, bypass),
+    interference,
+    seed,
+    stalls,
+    device: deviceFacts(director),
+    sync,
+    bypass,
+  };
+
+  const both = interference ? undefined : await joinVideos(arms.sync!, arms.bypass!, report, timeline, options);
+  const embedded = both && both.video.size <= LARGEST_EMBEDDED_BYTES ? await toDataUrl(both.video) : undefined;
+  const page = reportPage(report, timeline, both && { still: both.still, video: embedded });
+  const played = ARM_NAMES.filter((name) => arms[name]);
+  const files = [
+    new File([page], 'index.html', { type: 'text/html' }),
+    ...(both ? [videoFile(both.video, 'ab.webm')] : []),
+    jsonFile(report, 'report.json'),
+    ...played.map((name) => videoFile(arms[name]!.video, `${name}.webm`)),
+    ...played.map((name) => jsonFile(arms[name]!.trace, `${name}.trace.json`)),
+  ];
+  return { report, files };
+}
+
+async function playBoth(loan: Loan, stalls: readonly InjectedStall[], options: AbOptions): Promise<Plays> {
+  const { director } = loan;
+  const arms: Plays['arms'] = {};
+  let play: ArmName | null = 'sync';
+  const onProgress = (share: number): void => {
+    loan.noteProgress();
+    options.onProgress?.('Loading the sound', share);
+  };
+  watchPage(loan, options.mix);
+  watchOwnStalls(loan);
+  try {
+    // Or the first arm alone would wait for the files.
+    const loading = mixerOf(director)?.preload(director.timeline, { signal: loan.signal, onProgress });
+    await loan.waitForSound(Promise.resolve(loading));
+    for (play of ARM_NAMES) {
+      arms[play] = await playArm(loan, play, stalls, options, arms.sync);
+      if (loan.interference) throw loan.interference;
+    }
+    play = null;
+    const mismatch = mismatchOf(arms.sync!.settings, arms.bypass!.settings);
+    if (mismatch !== undefined) loan.interfere(mismatch);
+  } catch (error) {
+    if (!loan.interference) throw error;
+  }
+  const { interference } = loan;
+  return {
+    arms,
+    interference: interference ? { reason: interference.message, play, storyTime: interference.storyTime } : null,
+  };
+}
+
+async function joinVideos(
+  sync: Arm,
+  bypass: Arm,
+  report: AbReport,
+  timeline: Timeline,
+  options: AbOptions,
+): Promise<SideBySide> {
+  const { sideBySide } = await import('./side-by-side.js');
+  const ownTimes = sync.stamps.map(({ seconds }) => seconds);
+  const aligned = alignToSound(sync.stamps, bypass.stamps, timeline);
+  const side = ({ video, stamps }: Arm, times: number[]): Side => ({
+    video,
+    times: times.filter((_, index) => stamps[index]!.isKept),
+  });
+  return sideBySide([side(sync, ownTimes), side(bypass, aligned)], tellingMoment(report), options);
+}
+
+/** The bypass loses time to the stalls, and both arms to the waits. */
+function checkLength(timeline: Timeline, stalls: readonly InjectedStall[]): void {
+  let longest = timeline.runningTime(timeline.duration);
+  for (const { lengthMs } of stalls) longest += lengthMs / 1000;
+  for (const { at, end } of timeline.waits)
+    longest += WAIT_MS / 1000 + timeline.runningTime(end) - timeline.runningTime(at);
+  if (longest > LONGEST_CAPTURE)
+    throw new RangeError(
+      `With its stalls and waits the cinematic may run for ${Math.round(longest)} s, and a capture holds ${LONGEST_CAPTURE} s. Compare a shorter one, or lower its "duration".`,
+    );
+}
+
+/** Just after the last cue that no stall hid, which a bypass that has drifted has yet to show; or else late on. */
+function tellingMoment({ sync }: AbReport): number {
+  const cue = sync.cues.filter(({ inStall }) => !inStall).at(-1);
+  return cue ? cue.videoSeconds + 0.03 : 0.8 * (sync.drift.at(-1)?.[0] ?? 0);
+}

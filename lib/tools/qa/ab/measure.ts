@@ -1,0 +1,125 @@
+import { EPSILON } from '../../../core/index.js';
+import type { Timeline } from '../../../runtime/index.js';
+import { EBU_R37, isWithin } from '../bands.js';
+import type { Stamped } from '../capture/recording.js';
+import type { InjectedStall } from '../faults/stalls.js';
+import { isOverdue, paceOf } from '../held.js';
+import { isSoundFault } from '../trace/sound-faults.js';
+import type { AbFallback, AbLateness, ArmReport } from './report.js';
+
+/** A game that stalls by itself in more of its frames than this is slow, and those frames count like any others. */
+const MOST_OWN_STALLS = 0.05;
+
+const round = (value: number, places = 1): number => Number(value.toFixed(places));
+const orNull = (ms: number | undefined): number | null => (ms === undefined ? null : round(ms));
+
+/** Sums up the frames of one play. */
+export function measureArm(
+  stamps: readonly Stamped[],
+  timeline: Timeline,
+  injected: readonly InjectedStall[] = [],
+): ArmReport {
+  const start = stamps.findIndex(({ frame }) => frame.commands?.some(({ call }) => call.name === 'play'));
+  const end = stamps.findIndex(({ frame }, index) => index >= start && frame.state === 'finished');
+  const played = stamps.slice(start, end < 0 ? undefined : end + 1);
+  const gaps = played.map(({ seconds }, index) => seconds - (played[index - 1]?.seconds ?? seconds));
+  const { usualMs, longestMs } = paceOf(gaps.map((gap) => gap * 1000));
+  const longest = longestMs / 1000;
+  const caught = heldAmong(played, injected, (index) => gaps[index]! > longest);
+  const isHeld = (stamp: Stamped): boolean => caught.has(stamp);
+  // A frame that a stall has held is out of date when it is shown, so what fell due meanwhile comes with the next.
+  const followsStall = (index: number): boolean =>
+    gaps[index]! > longest || isHeld(played[index]!) || (index > 0 && isHeld(played[index - 1]!));
+
+  const latenessAt = (index: number, name: string, at: number, pastMs: number): AbLateness => {
+    const { frame, seconds } = played[index]!;
+    const lateMs = frame.driftMs === undefined ? undefined : pastMs - frame.driftMs;
+    const inStall = followsStall(index);
+    return {
+      name,
+      at,
+      lateMs: orNull(lateMs),
+      driftMs: orNull(frame.driftMs),
+      videoSeconds: round(seconds, 3),
+      inStall,
+    };
+  };
+  let reached = played.findIndex(({ frame }) => frame.state !== 'loading');
+  const lines = timeline.lines.flatMap(({ text, at }) => {
+    while (played[reached] && played[reached]!.frame.pictureTime + EPSILON < at) reached++;
+    const frame = played[reached]?.frame;
+    if (!frame) return [];
+    const past =
+      (timeline.runningTime(frame.pictureTime) - timeline.runningTime(at)) * (frame.answer?.liveDilation ?? 1);
+    return latenessAt(reached, text, at, past * 1000);
+  });
+
+  // In a wait the story stands still, and has no drift.
+  const moving = played.filter(({ frame }) => frame.state === 'playing' || frame.state === 'finished');
+  const [held, free] = [moving.filter(isHeld), moving.filter((stamp) => !isHeld(stamp))];
+  const drifts = driftsOf(free);
+  return {
+    maxDriftMs: largest(drifts),
+    endDriftMs: orNull(drifts.at(-1)),
+    shareWithinR37: drifts.length === 0 ? null : drifts.filter((ms) => isWithin(EBU_R37, ms)).length / drifts.length,
+    frames: played.length,
+    frameMs: round(usualMs),
+    slowFrames: free.filter(isOnlySlow).length,
+    droppedFrames: played.filter(({ isKept }) => !isKept).length,
+    heldFrames: { count: held.length, maxDriftMs: largest(driftsOf(held)) },
+    stalls: played.flatMap(({ seconds }, index) =>
+      gaps[index]! > longest ? [[round(seconds - gaps[index]!, 3), round(seconds, 3)] as const] : [],
+    ),
+    cues: played.flatMap(({ frame: { cues = [] } }, index) =>
+      cues.map(({ name, at, lateMs }) => latenessAt(index, name, at, lateMs)),
+    ),
+    lines,
+    fallbacks: fallbacksIn(played),
+    warnings: played.flatMap(({ frame }) => frame.warnings ?? []),
+    drift: free.map(({ frame, seconds }) => [round(seconds, 3), round(frame.pictureTime, 4), orNull(frame.driftMs)]),
+  };
+}
+
+/** The frames that a stall kept from the screen. `followsGap` says whether the one at an index came after one. */
+function heldAmong(
+  played: readonly Stamped[],
+  injected: readonly InjectedStall[],
+  followsGap: (index: number) => boolean,
+): Set<Stamped> {
+  const startMs = played.find(({ frame }) => frame.state === 'playing')?.frame.pageMs ?? 0;
+  const metInjected = ({ frame: { pageMs, overdueMs = 0 } }: Stamped): boolean =>
+    injected.some(({ atMs, lengthMs }) => {
+      const shownMs = pageMs + overdueMs - startMs;
+      return pageMs - startMs < atMs + lengthMs && shownMs > atMs;
+    });
+  const forced = played.filter((stamp) => isOverdue(stamp.frame) && metInjected(stamp));
+  const own = played.filter((stamp, index) => isOverdue(stamp.frame) && followsGap(index) && !metInjected(stamp));
+  return new Set([...forced, ...(own.length > Math.max(1, MOST_OWN_STALLS * played.length) ? [] : own)]);
+}
+
+/** Whether a frame is outside EBU R37, and would have been inside had it been drawn in time. */
+function isOnlySlow({ frame: { driftMs, overdueMs = 0 } }: Stamped): boolean {
+  return driftMs !== undefined && !isWithin(EBU_R37, driftMs) && isWithin(EBU_R37, driftMs + overdueMs);
+}
+
+function driftsOf(stamps: readonly Stamped[]): number[] {
+  return stamps.flatMap(({ frame }) => frame.driftMs ?? []);
+}
+
+function largest(drifts: readonly number[]): number | null {
+  return drifts.length === 0 ? null : round(drifts.reduce((most, ms) => Math.max(most, Math.abs(ms)), 0));
+}
+
+/** A play says each warning once, so a second fallback for the same reason has the last one for its cause. */
+function fallbacksIn(played: readonly Stamped[]): AbFallback[] {
+  const fallbacks: AbFallback[] = [];
+  let cause = 'The director has no audio source.';
+  played.forEach(({ frame }, index) => {
+    cause = frame.warnings?.filter(isSoundFault).at(-1)?.message ?? cause;
+    if (frame.driver !== 'fallback') return;
+    const before = played[index - 1]?.frame;
+    const open = before?.driver === 'fallback' ? fallbacks.pop()! : { from: round(before?.pictureTime ?? 0, 3), cause };
+    fallbacks.push({ ...open, to: round(frame.pictureTime, 3) });
+  });
+  return fallbacks;
+}

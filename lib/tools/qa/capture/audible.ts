@@ -1,0 +1,113 @@
+/**
+ * Finds the nodes that the player hears. Web Audio can neither record a context's destination nor list what is
+ * connected to it, so the nodes that twopop knows of are tested, and new connections are watched.
+ */
+import { type Mixer, nativeNode, unlink } from '../../../audio/index.js';
+import type { Timeline } from '../../../runtime/index.js';
+import { toneDestinationOf } from '../../../adapters/tone/contexts.js';
+
+/** Connects some sound to a native node, until the function that it gives is called. */
+export type Feed = (sink: AudioNode) => () => void;
+
+type Method = (this: AudioNode, ...values: unknown[]) => unknown;
+
+/** What each running recording does about a call of `connect` or `disconnect` on any node. */
+const watchers = /* @__PURE__ */ new Set<Record<'connect' | 'disconnect', Method>>();
+let unwrap: (() => void) | undefined;
+
+/** All that comes out of one node. */
+export function feedFrom(node: AudioNode): Feed {
+  return (sink) => {
+    nativeNode(node).connect(sink);
+    return () => unlink(nativeNode(node), sink);
+  };
+}
+
+/** The mixer, with the game's buses, Tone.js and the game's own sounds wherever those go past it to the speakers. */
+export function audibleFeed(mixer: Mixer, { audio }: Timeline): Feed {
+  const { context, output } = mixer;
+  // Tone's own context is a wrapper, whose destination is a gain node that all of its sound passes through.
+  if (nativeNode(context.destination) instanceof GainNode) return feedFrom(context.destination);
+  const tone = toneDestinationOf(context);
+  const isDirect = isConnected(output, context.destination);
+  // Any other node may carry the mixer's sound, which would then be recorded twice.
+  if (!isDirect && !(tone && isConnected(output, tone.input))) return feedFrom(output);
+
+  const buses = [...audio.map(({ name }) => name), 'reverb'].map((name) => mixer.stem(name).bus);
+  const known = [output, tone?.output, ...buses].filter((node) => node !== undefined);
+  return (sink) =>
+    mirrorDestination(
+      sink,
+      known.filter((node) => isConnected(node, context.destination)),
+    );
+}
+
+/** Connects `sink` to the nodes given, and to each that turns out to play into the destination. */
+function mirrorDestination(sink: AudioNode, direct: readonly AudioNode[]): () => void {
+  const { destination } = sink.context;
+  /** Weak, since a game makes a node for each footstep. */
+  const mirrored: WeakRef<AudioNode>[] = [];
+  /** A test takes a node off the speakers for a moment, so no node that is mirrored is tested again. */
+  const tested = new WeakSet<AudioNode>([sink]);
+  const mirror = (node: AudioNode, output = 0): void => {
+    node.connect(sink, output);
+    tested.add(node);
+    mirrored.push(new WeakRef(node));
+  };
+  const watcher = {
+    connect(this: AudioNode, to: unknown, output: unknown): void {
+      if (to === destination) mirror(this, output as number | undefined);
+      // The game's own master gain shows itself when a sound is connected to it.
+      else if (to instanceof AudioNode && to.context === sink.context && !tested.has(to)) {
+        tested.add(to);
+        if (isConnected(to, destination)) mirror(to);
+      }
+    },
+    disconnect(this: AudioNode, from: unknown): void {
+      if (from === destination) unlink(this, sink);
+    },
+  };
+  for (const node of direct) mirror(node);
+  watchers.add(watcher);
+  unwrap ??= wrapConnections();
+  return () => {
+    watchers.delete(watcher);
+    if (watchers.size === 0) unwrap?.();
+    for (const node of mirrored.splice(0).flatMap((reference) => reference.deref() ?? [])) unlink(node, sink);
+  };
+}
+
+/** Tells the watchers of each connection on the page, but not of those that they make themselves. */
+function wrapConnections(): () => void {
+  const prototype = AudioNode.prototype as unknown as Record<'connect' | 'disconnect', Method>;
+  const originals = { connect: prototype.connect, disconnect: prototype.disconnect };
+  let isTelling = false;
+  for (const name of ['connect', 'disconnect'] as const) {
+    prototype[name] = function (...values) {
+      const result = originals[name].apply(this, values);
+      if (isTelling) return result;
+      isTelling = true;
+      try {
+        for (const watcher of watchers) watcher[name].apply(this, values);
+      } finally {
+        isTelling = false;
+      }
+      return result;
+    };
+  }
+  return () => {
+    Object.assign(prototype, originals);
+    unwrap = undefined;
+  };
+}
+
+/** `disconnect` throws if there is no such connection, which is the only way to ask. */
+function isConnected(from: AudioNode, to: AudioNode): boolean {
+  try {
+    from.disconnect(to, 0);
+  } catch {
+    return false;
+  }
+  from.connect(to);
+  return true;
+}

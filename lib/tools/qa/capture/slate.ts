@@ -1,0 +1,154 @@
+import type { Director } from '../../../runtime/index.js';
+import { directionOf } from '../../../adapters/subtitles/direction.js';
+import { subtitlesOf } from '../../../adapters/subtitles/shown.js';
+import { speedText } from '../../../core/index.js';
+import type { Line } from '../../../compiler/index.js';
+import { GRADE_COLOURS, gradeOf } from '../bands.js';
+import { checkRange } from '../check-range.js';
+import type { TraceFrame } from '../trace/trace.js';
+import { DRIVER_GRADES, MODES, signedMs } from '../wording.js';
+
+/** Which picture to record, and how. All are optional. */
+export interface VideoOptions {
+  /** The game's. By default, the largest on the page. */
+  readonly canvas?: HTMLCanvasElement;
+  /** Of the video, in pixels. Its width follows the canvas's shape. */
+  readonly height?: number;
+  /**
+   * Whether to draw the subtitles into the picture, or a function that says so for each frame. By default they are
+   * drawn as `showSubtitles` shows them, and always on a page that does not use that function.
+   */
+  readonly subtitles?: boolean | (() => boolean);
+}
+
+const LETTERS_TO_A_ROW = 46;
+const MOST_ROWS = 8;
+
+/** Throws unless the options name a canvas, or the page has one. */
+function findCanvas({ canvas }: VideoOptions): HTMLCanvasElement {
+  if (typeof document === 'undefined')
+    throw new Error('A video needs a page. From Node, use twopop ab or twopop video.');
+  const area = ({ clientWidth, clientHeight }: HTMLElement): number => clientWidth * clientHeight;
+  const found = canvas ?? Array.from(document.querySelectorAll('canvas')).sort((a, b) => area(b) - area(a))[0];
+  if (typeof found?.getContext !== 'function')
+    throw new Error('There is no canvas to record. Pass the game\'s as the option "canvas".');
+  return found;
+}
+
+/** A page may hide an element by its attribute, by a style of its own or of a parent, or by removing it. */
+function isVisible(element: HTMLElement): boolean {
+  if (!('checkVisibility' in (element as object))) return element.getClientRects().length > 0;
+  return element.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
+}
+
+/** One frame of a video: the game's picture, and the text that is burnt into it. */
+export class Slate {
+  readonly canvas: HTMLCanvasElement;
+  /** The game's canvas. */
+  readonly source: HTMLCanvasElement;
+  readonly #pen: CanvasRenderingContext2D;
+
+  /** Unless the options give a height, it is the canvas's, up to `tallest`. */
+  constructor(
+    private readonly director: Director,
+    private readonly options: VideoOptions,
+    tallest: number,
+  ) {
+    const source = (this.source = findCanvas(options));
+    if (source.width === 0 || source.height === 0)
+      throw new Error('The canvas has no size yet. Record once the game has drawn to it.');
+    const height =
+      options.height === undefined
+        ? Math.min(tallest, source.height)
+        : checkRange('height', options.height, 16, 4320, 'pixels');
+    // Encoders take colour from blocks of 2×2 pixels.
+    const even = (pixels: number): number => 2 * Math.max(1, Math.round(pixels / 2));
+    const size = { width: even((height * source.width) / source.height), height: even(height) };
+    this.canvas = Object.assign(document.createElement('canvas'), size);
+    this.#pen = this.canvas.getContext('2d', { alpha: false })!;
+  }
+
+  /** A canvas that has changed its shape is fitted in. */
+  draw(lines: readonly Line[]): void {
+    const { width, height } = this.canvas;
+    const [pen, source] = [this.#pen, this.source];
+    pen.fillStyle = '#000';
+    pen.fillRect(0, 0, width, height);
+    if (source.width > 0 && source.height > 0) {
+      const scale = Math.min(width / source.width, height / source.height);
+      const [across, down] = [Math.round(source.width * scale), Math.round(source.height * scale)];
+      pen.drawImage(source, (width - across) >> 1, (height - down) >> 1, across, down);
+    }
+    const style = lines.length > 0 ? this.#subtitleStyle() : undefined;
+    if (style) this.#drawSubtitles(style.speakers ? lines : lines.map((line) => ({ ...line, speakerName: undefined })));
+  }
+
+  /** Burns in a frame's mode, timecode and drift. */
+  label({ driver, driftMs, dilation, state }: TraceFrame, timecode: string): void {
+    const { width, height } = this.canvas;
+    const pen = this.#pen;
+    const em = Math.round(Math.min(height / 22, width / 32));
+    pen.fillStyle = 'rgb(0 0 0 / 0.8)';
+    pen.fillRect(0, 0, width, 1.6 * em);
+    pen.font = `bold ${em}px ui-monospace, monospace`;
+    pen.textBaseline = 'middle';
+    const write = (text: string, colour: string, align: CanvasTextAlign, x: number): void => {
+      pen.fillStyle = colour;
+      pen.textAlign = align;
+      pen.fillText(text, x, 0.85 * em);
+    };
+    const note = state === 'playing' ? (dilation === 1 ? '' : speedText(1 / dilation)) : state;
+    write(`${MODES[driver]} ${note}`, GRADE_COLOURS[DRIVER_GRADES[driver]], 'left', em / 2);
+    write(timecode, '#fff', 'center', width / 2);
+    const colour = driftMs === undefined ? '#fff' : GRADE_COLOURS[gradeOf(driftMs)];
+    write(`drift ${signedMs(driftMs)}`, colour, 'right', width - em / 2);
+  }
+
+  /** Undefined while the subtitles are off. */
+  #subtitleStyle(): { readonly speakers: boolean } | undefined {
+    const { subtitles } = this.options;
+    const overlays = subtitlesOf(this.director);
+    const visible = overlays?.find(({ element }) => isVisible(element));
+    const isOn = (typeof subtitles === 'function' ? subtitles() : subtitles) ?? (!overlays || visible !== undefined);
+    return isOn ? (visible ?? overlays?.at(-1) ?? { speakers: true }) : undefined;
+  }
+
+  #drawSubtitles(lines: readonly Line[]): void {
+    const { width, height } = this.canvas;
+    const pen = this.#pen;
+    const em = Math.round(Math.min(0.05 * height, 0.036 * width));
+    pen.font = `${em}px system-ui, sans-serif`;
+    pen.textAlign = 'center';
+    pen.textBaseline = 'middle';
+    const widest = Math.min(0.9 * width, (LETTERS_TO_A_ROW * em * 2) / 3);
+    const rows = lines.flatMap((line) => this.#wrap(line, widest)).slice(0, MOST_ROWS);
+    const rowHeight = Math.round(1.4 * em);
+    rows.forEach(({ text, direction }, index) => {
+      const top = Math.round(0.93 * height) - (rows.length - index) * rowHeight;
+      const across = Math.min(widest, pen.measureText(text).width) + em;
+      pen.fillStyle = 'rgb(0 0 0 / 0.75)';
+      pen.fillRect((width - across) / 2, top, across, rowHeight);
+      pen.fillStyle = '#fff';
+      pen.direction = direction;
+      pen.fillText(text, width / 2, top + rowHeight / 2, widest);
+    });
+    pen.direction = 'ltr';
+  }
+
+  /** Breaks between words, which in Japanese or Thai have no spaces to show them. */
+  #wrap({ speakerName, text, language }: Line, widest: number): { text: string; direction: CanvasDirection }[] {
+    const rows = [''];
+    for (const { segment } of new Intl.Segmenter(undefined, { granularity: 'word' }).segment(
+      speakerName === undefined ? text : `\u2068${speakerName}\u2069: ${text}`,
+    )) {
+      const longer = rows.at(-1)! + segment;
+      const mayStartRow = /^[\p{L}\p{N}]/u.test(segment) && rows.at(-1) !== '';
+      if (segment.includes('\n')) rows.push('');
+      else if (mayStartRow && this.#pen.measureText(longer).width > widest) rows.push(segment);
+      else rows[rows.length - 1] = longer;
+      if (rows.length > MOST_ROWS) break;
+    }
+    const direction = directionOf(language) === 'rtl' ? 'rtl' : 'ltr';
+    return rows.flatMap((row) => (row.trim() === '' ? [] : { text: row.trim(), direction }));
+  }
+}

@@ -1,0 +1,61 @@
+import {
+  type Delivery,
+  type Feed,
+  type Order,
+  type Page,
+  PAGE_FRAMES,
+  type Stream,
+  type Streamer,
+  surveyPage,
+} from '../../../audio/index.js';
+import { createChannels, type PcmAudio } from '../../../core/index.js';
+import { createChannel } from './virtual-port.js';
+
+/** Stands in for the worker and the network: it serves long files a page at a time, from their samples. */
+export class VirtualStreamer implements Streamer {
+  /** The deliveries that are on their way. */
+  readonly #queue: (() => void)[] = [];
+
+  open(): Promise<Stream> {
+    return Promise.reject(new Error('a virtual device streams only samples'));
+  }
+
+  openSamples(data: PcmAudio): Stream {
+    return {
+      sampleRate: data.sampleRate,
+      channelCount: data.channels.length,
+      length: data.channels[0]!.length,
+      isPadded: false,
+      feed: (surveys) => this.#feed(data, surveys),
+      close: () => undefined,
+    };
+  }
+
+  deliver(): void {
+    while (this.#queue.length > 0) this.#queue.shift()!();
+  }
+
+  #feed(data: PcmAudio, surveys: boolean): Feed {
+    const [port, own] = createChannel(this.#queue);
+    let sent: readonly number[] = [];
+    own.onmessage = ({ data: { pages } }: MessageEvent<Order>) => {
+      for (const index of pages.filter((index) => !sent.includes(index))) {
+        const page = pageOf(data, index);
+        own.postMessage({ index, page } satisfies Delivery);
+        if (!surveys) continue;
+        const survey = surveyPage(index, [pageOf(data, index - 1), page, pageOf(data, index + 1)], data.sampleRate);
+        own.postMessage({ index, survey } satisfies Delivery);
+      }
+      sent = pages;
+    };
+    return { port, close: () => own.close() };
+  }
+}
+
+function pageOf({ channels }: PcmAudio, index: number): Page {
+  const page = createChannels(channels.length, PAGE_FRAMES);
+  const start = index * PAGE_FRAMES;
+  if (start >= 0)
+    channels.forEach((samples, channel) => page[channel]!.set(samples.subarray(start, start + PAGE_FRAMES)));
+  return page;
+}

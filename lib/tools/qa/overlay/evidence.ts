@@ -1,0 +1,188 @@
+import { Subscription } from 'rxjs';
+import { mixerOf } from '../../../audio/index.js';
+import type { Director } from '../../../runtime/index.js';
+import { reasonOf } from '../../../core/index.js';
+import { compareSync } from '../ab/compare.js';
+import { type Capture, startCapture } from '../capture/capture.js';
+import { exportVideo } from '../capture/export-video.js';
+import { jsonFile, videoFile } from '../files.js';
+import type { PlaythroughOptions } from '../loan.js';
+import { recordTrace, type TraceRecorder } from '../trace/recorder.js';
+import { button, make, setText } from './dom.js';
+import type { QaOverlayOptions } from './overlay.js';
+import { Shelf } from './shelf.js';
+
+interface Watched {
+  readonly director: Director;
+  options: QaOverlayOptions;
+  readonly recorder: TraceRecorder;
+  /** Ends the trace and any recording. It is closed when the director is disposed of or released. */
+  readonly subscription: Subscription;
+}
+
+let evidence: Evidence | undefined;
+
+/** The page has one, which outlasts its panels. To close the overlay therefore ends no job and loses no file. */
+export function pageEvidence(): Evidence {
+  return (evidence ??= new Evidence());
+}
+
+/** The buttons that make files for a bug report: a recording, a trace, an A/B and an export. */
+export class Evidence {
+  readonly shelf = new Shelf(() => this.#guardPage());
+  #watched: Watched | undefined;
+  /** Whether an overlay is on the page. */
+  #isShown = false;
+  #capture: Capture | undefined;
+  #job: AbortController | undefined;
+
+  readonly #record = button('Record', 'Record the canvas and the mix as they play', () => this.#toggleRecording());
+  readonly #trace = button('Save trace', 'Save the latest frames, for a programmer to replay', () => this.#saveTrace());
+  readonly #compare = button('A/B', 'Play once in sync and once in bypass, under the same stalls', () =>
+    this.#runComparison(),
+  );
+  readonly #export = button('Export', 'Make a frame-perfect video', () => this.#runExport());
+  readonly #work = make('span', { role: 'status' });
+  readonly #bar = make('progress', { ariaLabel: 'Progress' });
+  readonly #cancel = button('Cancel', 'Give up, and make no file', () => this.#job?.abort());
+  readonly #progress = make('div', { className: 'row', hidden: true }, this.#work, this.#bar, this.#cancel);
+  readonly #error = make('p', { role: 'alert' });
+
+  readonly element = make(
+    'section',
+    {},
+    make('div', { className: 'row buttons' }, this.#record, this.#trace, this.#compare, this.#export),
+    this.#progress,
+    this.#error,
+  );
+
+  /** Traces a director, and has the buttons work on it. Its trace can be saved after it has been disposed of. */
+  watch(director: Director, options: QaOverlayOptions): void {
+    this.#isShown = true;
+    if (this.#watched?.director === director) {
+      this.#watched.options = options;
+      return;
+    }
+    const recorder = recordTrace(director, options);
+    this.#release('The cinematic before');
+    const subscription = new Subscription(() => {
+      recorder.stop();
+      void this.#capture?.stop();
+    });
+    this.#watched = { director, options, recorder, subscription };
+    const complete = (): void => {
+      subscription.unsubscribe();
+      this.#refresh();
+    };
+    subscription.add(director.frame$.subscribe({ complete }));
+    this.#refresh();
+  }
+
+  /** The overlay has been closed. The director is released once no job is running. */
+  close(): void {
+    this.#isShown = false;
+    this.#refresh();
+  }
+
+  /** Lets go of the director, and keeps its trace if anything was played. */
+  #release(caption: string): void {
+    const last = this.#watched;
+    this.#watched = undefined;
+    last?.subscription.unsubscribe();
+    if (last?.recorder.save().frames.some(({ state }) => state === 'playing'))
+      this.shelf.add(caption, [traceOf(last)], { isAutomatic: true });
+  }
+
+  #saveTrace(): void {
+    this.shelf.add('Trace', [traceOf(this.#watched!)])[0]!.click();
+  }
+
+  #toggleRecording(): void {
+    if (this.#capture) return void this.#capture.stop();
+    this.#run(async (watched) => {
+      const capture = (this.#capture = await startCapture(watched.director, watched.options));
+      if (watched.subscription.closed) void capture.stop();
+      this.#refresh();
+      const video = await capture.video.finally(() => (this.#capture = undefined));
+      const hasSound = watched.options.mix !== undefined || mixerOf(watched.director) !== undefined;
+      this.shelf.add(hasSound ? 'Recording' : 'Recording of the picture only', [
+        videoOf(watched, video),
+        traceOf(watched),
+      ]);
+    });
+  }
+
+  #runComparison(): void {
+    this.#run(async ({ director, options }, job) => {
+      const { report, files } = await compareSync(director, { ...options, ...job });
+      this.shelf.add(report.verdict.headline, files, { isFailure: report.verdict.kind === 'void' });
+    });
+  }
+
+  #runExport(): void {
+    this.#run(async (watched, job) => {
+      const video = await exportVideo(watched.director, { ...watched.options, ...job });
+      const hasNotes = watched.director.timeline.notes.length > 0;
+      this.shelf.add(hasNotes ? 'Export, without the note tracks. Record has them.' : 'Export', [
+        videoOf(watched, video),
+      ]);
+    });
+  }
+
+  /** One thing at a time. A failure is shown, and leaves no file. */
+  #run(work: (watched: Watched, job: PlaythroughOptions) => Promise<void>): void {
+    const { signal } = (this.#job = new AbortController());
+    const onProgress = (text: string, share: number): void => {
+      this.#progress.hidden = false;
+      setText(this.#work, text);
+      this.#bar.value = Math.floor(100 * share) / 100;
+    };
+    setText(this.#error, '');
+    this.#refresh();
+    void work(this.#watched!, { signal, onProgress })
+      .catch((error: unknown) => setText(this.#error, signal.aborted ? '' : reasonOf(error)))
+      .finally(() => {
+        this.#job = undefined;
+        this.#progress.hidden = true;
+        this.#refresh();
+      });
+  }
+
+  #refresh(): void {
+    if (!this.#isShown && !this.#job) this.#release('The trace from before the overlay was closed');
+    const isFree = this.#watched?.subscription.closed === false && !this.#job;
+    this.#compare.disabled = this.#export.disabled = !isFree;
+    this.#record.disabled = !isFree && !this.#capture;
+    this.#record.classList.toggle('recording', this.#capture !== undefined);
+    setText(this.#record, this.#capture ? 'Stop' : 'Record');
+    this.#guardPage();
+  }
+
+  /** Has the browser ask before it leaves the page, while that would lose a job or a file. */
+  #guardPage(): void {
+    if (this.#job !== undefined || this.shelf.hasUnsavedFiles) addEventListener('beforeunload', askBeforeLeaving);
+    else removeEventListener('beforeunload', askBeforeLeaving);
+  }
+}
+
+function askBeforeLeaving(event: Event): void {
+  event.preventDefault();
+}
+
+/** Such as `intro-142501`, by the time of day. */
+function stemOf({ director }: Watched): string {
+  const name =
+    director.timeline.name
+      ?.replace(/[^\p{L}\p{N}]+/gu, '-')
+      .replace(/^-|-$/g, '')
+      .slice(0, 40) ?? '';
+  return `${name || 'cinematic'}-${new Date().toTimeString().slice(0, 8).replaceAll(':', '')}`;
+}
+
+function traceOf(watched: Watched): File {
+  return jsonFile(watched.recorder.save(), `${stemOf(watched)}.trace.json`);
+}
+
+function videoOf(watched: Watched, video: Blob): File {
+  return videoFile(video, `${stemOf(watched)}.webm`);
+}

@@ -1,0 +1,130 @@
+import { fromEvent, Subscription } from 'rxjs';
+import { mixerOf } from '../../../audio/index.js';
+import type { Director } from '../../../runtime/index.js';
+import { keepSuspended } from '../faults/audio-loss.js';
+import { actHidden } from '../faults/hidden-gap.js';
+import { injectStalls, seededStalls } from '../faults/stalls.js';
+import type { Tap } from '../tap.js';
+import { button, make } from './dom.js';
+
+const URL_PARAMETER = 'twopop-bypass';
+const HIDDEN_SECONDS = 2;
+const FIRST_STALL_BY_MS = 400;
+
+/** A switch that keeps something going while it is on. `start` gives the function that ends that. */
+class Switch {
+  readonly input = make('input', { type: 'checkbox', role: 'switch', onchange: () => this.apply() });
+  #end: (() => void) | undefined;
+
+  constructor(private readonly start: () => (() => void) | undefined) {}
+
+  apply(isOn = this.input.checked): void {
+    this.input.checked = isOn;
+    this.#end?.();
+    this.#end = isOn ? this.start() : undefined;
+  }
+}
+
+/** The bypass, and the faults. Those are real, and the director is not told of them. */
+export class Switches {
+  #director: Director | undefined;
+  #context: AudioContext | undefined;
+  #unhide: (() => void) | undefined;
+
+  readonly #bypass = make('input', { type: 'checkbox', role: 'switch', onchange: () => this.#setBypass() });
+  readonly #key = make('kbd', { ariaHidden: 'true' });
+  readonly #stutter = new Switch(() =>
+    injectStalls(seededStalls(1, FIRST_STALL_BY_MS), () => this.#director?.state === 'playing'),
+  );
+  readonly #loss = new Switch(() => this.#context && keepSuspended(this.#context));
+  readonly #hide = button(
+    `Hide tab ${HIDDEN_SECONDS} s`,
+    'Stop the frames as a hidden tab does, while the sound goes on',
+    () => this.#actHidden(),
+  );
+
+  readonly element = make(
+    'section',
+    {},
+    make('label', { title: 'Run the picture on plain game time' }, this.#bypass, 'Bypass sync', this.#key),
+    make(
+      'div',
+      { className: 'row' },
+      make('label', { title: 'Stall the main thread now and then' }, this.#stutter.input, 'Stutter'),
+      make('label', { title: 'Suspend the audio device' }, this.#loss.input, 'Audio loss'),
+      this.#hide,
+    ),
+  );
+
+  constructor() {
+    const asked = new URLSearchParams(location.search).get(URL_PARAMETER);
+    this.#bypass.checked = asked !== null && !/^(0|false|off|no)$/i.test(asked);
+  }
+
+  /** Works a director, until the subscription ends. The switches stay as the tester has set them. */
+  control(tap: Tap, hotkey: string | false, mix: AudioNode | undefined): Subscription {
+    const director = (this.#director = tap.director);
+    const context = (mix?.context as AudioContext | undefined) ?? mixerOf(director)?.context;
+    if (context !== this.#context) {
+      this.#context = context;
+      this.#loss.apply(this.#loss.input.checked && context !== undefined);
+    }
+    // A comparison's bypass is not the tester's.
+    if (!tap.isLent$.value) {
+      this.#bypass.checked ||= director.bypass;
+      this.#setBypass();
+    }
+    this.#key.hidden = !hotkey;
+    this.#key.textContent = this.#bypass.ariaKeyShortcuts = hotkey || null;
+
+    const subscription = new Subscription(() => {
+      this.#director = undefined;
+      this.lock(false);
+    });
+    subscription.add(tap.isLent$.subscribe((isLent) => this.lock(isLent)));
+    subscription.add(tap.updated$.subscribe(() => tap.isLent$.value || (this.#bypass.checked = director.bypass)));
+    const keys = fromEvent<KeyboardEvent>(window, 'keydown', { capture: true });
+    if (hotkey) subscription.add(keys.subscribe((event) => isHotkey(event, hotkey) && this.#press(event)));
+    return subscription;
+  }
+
+  /** While they are locked, every fault is off. */
+  lock(isLocked: boolean): void {
+    if (isLocked) {
+      this.#unhide?.();
+      for (const fault of [this.#stutter, this.#loss]) fault.apply(false);
+    }
+    for (const control of [this.#bypass, this.#stutter.input, this.#hide]) control.disabled = isLocked;
+    this.#loss.input.disabled = isLocked || !this.#context;
+  }
+
+  #press(event: KeyboardEvent): void {
+    event.preventDefault();
+    if (!event.repeat) this.#bypass.click();
+  }
+
+  #setBypass(): void {
+    if (this.#director) this.#director.bypass = this.#bypass.checked;
+  }
+
+  #actHidden(): void {
+    if (this.#unhide) return;
+    const restore = actHidden();
+    const timer = setTimeout(() => this.#unhide?.(), HIDDEN_SECONDS * 1000);
+    this.#unhide = () => {
+      this.#unhide = undefined;
+      clearTimeout(timer);
+      restore();
+    };
+  }
+}
+
+/** A letter that is typed into a field of the game's is not one. */
+function isHotkey(event: KeyboardEvent, hotkey: string): boolean {
+  // A browser's autofill sends events with no key.
+  const { key = '', ctrlKey, metaKey, altKey } = event as Partial<KeyboardEvent>;
+  if (key.toLowerCase() !== hotkey.toLowerCase() || ctrlKey || metaKey || altKey) return false;
+  const [target] = event.composedPath();
+  const isField = target instanceof HTMLElement && target.matches('textarea, select, :read-write');
+  return hotkey.length > 1 || !isField;
+}

@@ -1,0 +1,51 @@
+import type { Subscription } from 'rxjs';
+import type { Director } from '../../../runtime/index.js';
+import type { Warning } from '../../../core/index.js';
+import { make } from './dom.js';
+
+const MOST_SHOWN = 5;
+/** These codes describe the present state of a play, so they say nothing true once it is over. */
+const STATE_CODES = /^(audio-(?!restarted)|autoplay-blocked|no-position|no-update|not-looped)/;
+
+/**
+ * The warnings that are true now, and then the events of the latest play. Faults of the document, its files and its
+ * targets stay after that play too, so that a tester has time to read them.
+ */
+export class WarningList {
+  readonly element = make('ul', { id: 'warnings', ariaLabel: 'Warnings' });
+  #active: readonly Warning[] = [];
+  /** The messages that stay until the next play, the newest first. */
+  #kept: readonly string[] = [];
+
+  /** Shows a director's warnings, until the subscription ends. */
+  watch(director: Director): Subscription {
+    const subscription = director.activeWarnings$.subscribe((active) => {
+      const ended = director.workings.run ? this.#active.map(({ message }) => message) : [];
+      const isOver = (message: string): boolean =>
+        ended.includes(message) && !active.some((warning) => warning.message === message);
+      this.#active = active;
+      this.#show(this.#kept.filter((message) => !isOver(message)));
+    });
+    this.#show([...new Set([...director.activeWarnings.filter(isKept).map(({ message }) => message), ...this.#kept])]);
+    subscription.add(director.play$.subscribe(() => this.#show([])));
+    subscription.add(
+      director.warningTap$.subscribe((warning) => {
+        if (isKept(warning)) this.#show([warning.message, ...this.#kept.filter((other) => other !== warning.message)]);
+      }),
+    );
+    return subscription;
+  }
+
+  #show(kept: readonly string[]): void {
+    // A handler that throws another message in each frame must not fill the memory.
+    this.#kept = kept.slice(0, MOST_SHOWN);
+    const messages = [...new Set([...this.#active.map(({ message }) => message), ...this.#kept])];
+    const lines = messages.slice(0, MOST_SHOWN);
+    if (messages.length > MOST_SHOWN) lines.push('There are more warnings than fit here.');
+    this.element.replaceChildren(...lines.map((line) => make('li', {}, line)));
+  }
+}
+
+function isKept({ code }: Warning): boolean {
+  return !STATE_CODES.test(code);
+}

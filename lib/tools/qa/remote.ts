@@ -1,0 +1,50 @@
+/** How the command reaches a page that it has opened: a game's with the overlay, or its own. */
+import type { Director } from '../../runtime/index.js';
+import type { Warning } from '../../core/index.js';
+import { type AbOptions, compareSync } from './ab/compare.js';
+import { exportVideo, type ExportVideoOptions } from './capture/export-video.js';
+import { toDataUrl } from './data-url.js';
+import { videoFile } from './files.js';
+import type { PlaythroughOptions } from './loan.js';
+
+/** What the command asks for. */
+export type Order =
+  | ({ readonly job: 'ab' } & Pick<AbOptions, 'seed' | 'stalls' | 'height' | 'subtitles'>)
+  | ({ readonly job: 'video' } & Pick<ExportVideoOptions, 'fps' | 'height' | 'subtitles'>);
+
+interface Remote {
+  run(
+    order: Order,
+    onProgress: PlaythroughOptions['onProgress'],
+    onWarning: (warning: Warning) => void,
+  ): Promise<readonly File[]>;
+  /** A part of a file, in base64. */
+  read(file: Blob, from: number, to: number): Promise<string>;
+}
+
+export interface RemoteHolder {
+  twopopRemote?: Remote;
+}
+
+/** Gives a function that withdraws it. */
+export function offerRemote(director: Director, options: AbOptions & ExportVideoOptions): () => void {
+  const holder = globalThis as RemoteHolder;
+  const remote: Remote = {
+    async run({ job, ...order }, onProgress, onWarning) {
+      const given = Object.entries(order as Record<string, unknown>).filter(([, value]) => value !== undefined);
+      const all = { ...options, ...Object.fromEntries(given), onProgress };
+      const warnings = director.warningTap$.subscribe(onWarning);
+      try {
+        if (job === 'ab') return (await compareSync(director, all)).files;
+        return [videoFile(await exportVideo(director, all), 'video.webm')];
+      } finally {
+        warnings.unsubscribe();
+      }
+    },
+    read: async (file, from, to) => (await toDataUrl(file.slice(from, to))).replace(/^[^,]*,/, ''),
+  };
+  holder.twopopRemote = remote;
+  return () => {
+    if (holder.twopopRemote === remote) delete holder.twopopRemote;
+  };
+}

@@ -1,0 +1,89 @@
+import { type AudioLoader, createMixer } from '../../../audio/index.js';
+import type { Timeline } from '../../../runtime/index.js';
+import { VirtualDevice } from '../device/virtual-device.js';
+import type { StandIn } from './stand-in.js';
+import type { Trace, TraceFrame } from './trace.js';
+
+/** The longest that a rest between plays is wound through. */
+const LONGEST_REST_MS = 1000;
+/** A device that loses less than this between two frames has not stood still; its clock is only noisy. */
+const LEAST_DROPOUT_MS = 4;
+
+/** Plays the real mixer on a virtual device with the tester's latency, which stops whenever the tester's did. */
+export async function mixerOnDevice(
+  { device: facts, frames, start }: Trace,
+  timeline: Timeline,
+  load: AudioLoader,
+  record: boolean | undefined,
+): Promise<StandIn> {
+  const granularity = Math.min(0.5, facts.baseLatency ?? 0.01);
+  const latencies = frames.flatMap(({ latencyMs }) => latencyMs ?? []).sort((a, b) => a - b);
+  // On average, `currentTime` is half a buffer further ahead than it need be.
+  const latency = Math.min(2, Math.max(0, (latencies[latencies.length >> 1] ?? 40) / 1000 - granularity / 2));
+  const device = new VirtualDevice({ sampleRate: facts.sampleRate, granularity, latency, record });
+  const mixer = createMixer({ context: device.context, load });
+  mixer.audioOffset = facts.audioOffset ?? 0;
+  await mixer.preload(timeline);
+
+  let pageMs = start.pageMs ?? frames[0]?.pageMs ?? 0;
+  let playMs: number | undefined;
+  const windTo = (toMs: number): void => {
+    device.advance(Math.max(0, toMs - pageMs));
+    pageMs = Math.max(toMs, pageMs);
+  };
+  const wayMs = (latency + granularity / 2 + mixer.audioOffset) * 1000;
+
+  return {
+    audio: mixer,
+    device,
+    join(director) {
+      void director.play();
+      device.advance(Math.max(0, wayMs - (start.answer?.lead ?? 0) * 1000));
+    },
+
+    play(index, director) {
+      if (playMs !== undefined) return;
+      const heardMs = director.workings.run ? undefined : soundStartMs(frames, index, timeline);
+      if (heardMs !== undefined && heardMs - wayMs > pageMs) playMs = heardMs - wayMs;
+      else void director.play();
+    },
+
+    reach(index, director) {
+      const frame = frames[index]!;
+      if (!director.workings.run) pageMs = Math.max(pageMs, frame.pageMs - LONGEST_REST_MS);
+      if (playMs !== undefined && playMs <= frame.pageMs) {
+        windTo(playMs);
+        playMs = undefined;
+        void director.play();
+      }
+      const lostMs = timeLostMs(frames[index - 1], frame);
+      if (lostMs >= LEAST_DROPOUT_MS) {
+        device.frozen = true;
+        windTo(Math.min(frame.pageMs, pageMs + lostMs));
+        device.frozen = false;
+      }
+      windTo(frame.pageMs);
+      device.state = frame.contextState ?? 'running';
+      return device.nowMs;
+    },
+  };
+}
+
+function timeLostMs(before: TraceFrame | undefined, frame: TraceFrame): number {
+  if (before?.contextTime === undefined || frame.contextTime === undefined) return 0;
+  return frame.pageMs - before.pageMs - (frame.contextTime - before.contextTime) * 1000;
+}
+
+/** The page time at which the sound of a play was first heard, unless something else happened before that. */
+function soundStartMs(frames: readonly TraceFrame[], from: number, timeline: Timeline): number | undefined {
+  if (frames[from]!.commands!.at(-1)!.call.name !== 'play') return undefined;
+  const origin = timeline.runningTime(frames[from]!.pictureTime);
+  for (let index = from + 1; index < frames.length; index++) {
+    const { answer, commands, driver, pageMs } = frames[index]!;
+    if (!answer || driver === 'fallback') break;
+    const played = (timeline.runningTime(answer.position ?? 0) - origin) * answer.liveDilation;
+    if (played > 0) return pageMs + (answer.lead - played) * 1000;
+    if (commands?.some(({ call }) => call.name !== 'play' && call.name !== 'resume')) break;
+  }
+  return undefined;
+}

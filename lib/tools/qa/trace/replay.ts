@@ -1,0 +1,134 @@
+import type { AudioLoader } from '../../../audio/index.js';
+import {
+  checkTimeline,
+  Director,
+  type DirectorOptions,
+  type Frame,
+  type Snapshot,
+  SnapshotError,
+  type Timeline,
+} from '../../../runtime/index.js';
+import type { VirtualDevice } from '../device/virtual-device.js';
+import { give } from './calls.js';
+import { mixerOnDevice } from './mixer-on-device.js';
+import { readTrace, refuseTrace } from './read-trace.js';
+import { recordedAnswers } from './recorded-answers.js';
+import type { Command } from './schema.js';
+import type { StandIn } from './stand-in.js';
+import type { Trace, TraceFrame } from './trace.js';
+
+/** Settings for {@link replayTrace}. All are optional. */
+export interface ReplayOptions extends Pick<DirectorOptions, 'bind' | 'timeScale'> {
+  /**
+   * Serves the audio files. With it, the real mixer plays them on a virtual device that is made like the tester's, and
+   * the document may have been changed. Without it, the director is given the very answers that the tester's was.
+   */
+  readonly load?: AudioLoader;
+  /** Whether that device keeps its `recording`. By default, false. */
+  readonly record?: boolean;
+}
+
+/** One frame of a replay. */
+export interface ReplayedFrame {
+  /** What the director makes of it now. The object is reused. */
+  readonly frame: Frame;
+  /** What it was for the tester. */
+  readonly recorded: TraceFrame;
+}
+
+/** A tester's run, ready to be stepped through. */
+export interface Replay {
+  /** Subscribe to it as the game does. It is given the commands that the game gave, so give it none. */
+  readonly director: Director;
+  /** The device that the mixer plays on, with the option `load`. */
+  readonly device: VirtualDevice | undefined;
+  /** Updates the director for each frame of the trace. It can be gone through once. */
+  readonly frames: Generator<ReplayedFrame, void>;
+}
+
+/** Decoders differ by a few samples in the length that they give a file. */
+const SAME_LENGTH = 0.002;
+
+/**
+ * Runs a director through the frames, the commands and the audio clock of a trace, in virtual time. It works in Node.
+ *
+ * @param trace A trace, or the text or the bytes of its file.
+ * @example
+ * ```ts
+ * const { frames } = await replayTrace(await readFile('intro.trace.json'), timeline, { bind: stage });
+ * for (const { frame, recorded } of frames) console.log(frame.storyTime, recorded.pictureTime);
+ * ```
+ */
+export async function replayTrace(
+  trace: Trace | string | Uint8Array,
+  timeline: Timeline,
+  { bind, timeScale, load, record }: ReplayOptions = {},
+): Promise<Replay> {
+  const read = readTrace(trace);
+  checkTimeline(timeline);
+  if (!load) checkFit(read, timeline);
+  const standIn = load ? await mixerOnDevice(read, timeline, load, record) : recordedAnswers(read);
+  const director = new Director(timeline, { ...read.options, audio: standIn.audio, bind, timeScale });
+
+  const { snapshot, loop, state, phase } = read.start;
+  const isPlaying = phase !== undefined;
+  // At rest, a snapshot of the end stands for a play that is over.
+  if (isPlaying || snapshot.storyTime < read.duration) startFrom(snapshot, director);
+  director.loop = loop;
+  if (isPlaying) standIn.join(director);
+  if (state === 'paused') give(director, { name: wasOnlyHidden(read) ? 'hide' : 'pause' });
+  return { director, device: standIn.device, frames: step(read, director, standIn) };
+}
+
+/** Whether a trace begins paused for no other reason than that its page was hidden. That has no frame until it is shown. */
+function wasOnlyHidden({ frames: [first] }: Trace): boolean {
+  return first?.state !== 'paused' && (first?.commands ?? []).some(({ call }) => call.name === 'show');
+}
+
+/** The start of a cinematic is the same whatever its cues, to which the test card adds its own. */
+function startFrom(snapshot: Snapshot, director: Director): void {
+  try {
+    director.restore(snapshot);
+  } catch (error) {
+    if (!(error instanceof SnapshotError)) throw error;
+    if (snapshot.storyTime > 0)
+      refuseTrace("It begins in the middle of a cinematic with other cues, lines or waits. Use the tester's document.");
+    director.seek(0);
+  }
+}
+
+function checkFit({ name, duration, runningDuration }: Trace, timeline: Timeline): void {
+  const runs = timeline.runningTime(timeline.duration);
+  const differs = Math.max(Math.abs(duration - timeline.duration), Math.abs(runningDuration - runs)) > SAME_LENGTH;
+  if (name === timeline.name && !differs) return;
+  const describe = (title: string | undefined, story: number, running: number): string =>
+    `${title === undefined ? 'a cinematic' : `"${title}"`} of ${story.toFixed(3)} s that runs for ${running.toFixed(3)} s`;
+  refuseTrace(
+    `It is of ${describe(name, duration, runningDuration)}, and this is ${describe(timeline.name, timeline.duration, runs)}. Use the tester's document and language, or pass "load" to try this one under the same conditions.`,
+  );
+}
+
+function* step({ frames }: Trace, director: Director, standIn: StandIn): Generator<ReplayedFrame, void> {
+  let waiting: readonly Command[] = [];
+  const giveThose = (isDue: (when: Command['when']) => boolean, index?: number): void => {
+    const due = waiting.filter(({ when }) => isDue(when));
+    waiting = waiting.filter(({ when }) => !isDue(when));
+    for (const { call } of due) {
+      if (call.name === 'play' && index !== undefined) standIn.play(index, director);
+      else give(director, call);
+    }
+  };
+  director.cue$.subscribe(({ name, at }) =>
+    giveThose((when) => typeof when === 'object' && when.name === name && Math.abs(when.at - at) < SAME_LENGTH),
+  );
+
+  for (const [index, recorded] of frames.entries()) {
+    const nowMs = standIn.reach(index, director);
+    waiting = recorded.commands ?? [];
+    giveThose((when) => when === 'before', index);
+    director.bypass = recorded.driver === 'bypass';
+    const frame = director.update(nowMs);
+    giveThose(() => true);
+    yield { frame, recorded };
+  }
+}

@@ -1,0 +1,100 @@
+import type { Driver, PlayState, SyncState } from '../../../runtime/index.js';
+import type { Answer, Checkpoint, ClockKind, Command, StoredOptions } from './schema.js';
+
+/** One update of a director. */
+export interface TraceFrame {
+  /** The timestamp that the game passed to `update`. */
+  readonly pageMs: number;
+  /** The story time shown. */
+  readonly pictureTime: number;
+  /** The story time that is heard as the frame reaches the screen. Absent while nothing is heard. */
+  readonly heardTime?: number;
+  /** Picture minus sound at that moment, in real milliseconds: negative when the picture is late. */
+  readonly driftMs?: number;
+  /** By how much it was drawn too late for its refresh, if it was. The drift includes this. */
+  readonly overdueMs?: number;
+  /** As on the director's frame. */
+  readonly state: PlayState;
+  /** As on the director's frame. */
+  readonly driver: Driver;
+  /** As on the director's frame. */
+  readonly sync: SyncState;
+  /** The authored dilation times the live one. */
+  readonly dilation: number;
+  /** The mixer's context time at the ear, at `pageMs`. Absent while its device is stopped or starting. */
+  readonly contextTime?: number;
+  /** From rendering to the ear. */
+  readonly latencyMs?: number;
+  /** The state of the mixer's context, unless that is `running`. */
+  readonly contextState?: 'suspended' | 'interrupted' | 'closed';
+  /** The cues that fired, each with how far the picture was past it. */
+  readonly cues?: readonly TraceCue[];
+  /** What came on `warning$` since the frame before. */
+  readonly warnings?: readonly TraceWarning[];
+  /** @internal */
+  readonly commands?: readonly Command[];
+  /** @internal */
+  readonly answer?: Answer;
+}
+
+/** A cue in a trace. */
+export interface TraceCue {
+  /** The cue's. */
+  readonly name: string;
+  /** Its story time. */
+  readonly at: number;
+  /** How far the picture was past it, in real milliseconds. */
+  readonly lateMs: number;
+}
+
+/** A warning in a trace. */
+export interface TraceWarning {
+  /** For programs. */
+  readonly code: string;
+  /** For people. */
+  readonly message: string;
+}
+
+/** The machine that a trace or a report was made on. A fact that it does not tell is absent. */
+export interface DeviceFacts {
+  /** The browser's. */
+  readonly userAgent?: string;
+  /** Its logical processors. */
+  readonly cores?: number;
+  /** Of the mixer's context. */
+  readonly sampleRate?: number;
+  /** Of that context, in seconds. */
+  readonly baseLatency?: number;
+  /** Of that context, in seconds. */
+  readonly outputLatency?: number;
+  /** The player's calibration, in seconds. */
+  readonly audioOffset?: number;
+  /** The display's refresh interval, as the director has learnt it. */
+  readonly refreshMs?: number;
+}
+
+/** What a director did, frame by frame, as plain JSON. Store it whole: it also holds what a replay needs. */
+export interface Trace {
+  /** Always `twopop-trace`. */
+  readonly format: string;
+  /** Of its format. Later releases read it too. */
+  readonly version: number;
+  /** The document's. */
+  readonly name?: string;
+  /** The timeline's, in story seconds. */
+  readonly duration: number;
+  /** The same after the authored dilation. */
+  readonly runningDuration: number;
+  /** As they were when it was saved. */
+  readonly device: DeviceFacts;
+  /** How many frames came before these, and were dropped to keep it within its bound. */
+  readonly framesDropped: number;
+  /** Oldest first. Of a long rest, only the last few are kept. */
+  readonly frames: readonly TraceFrame[];
+  /** @internal */
+  readonly options: StoredOptions;
+  /** Absent for a director with no audio. @internal */
+  readonly clock?: ClockKind;
+  /** @internal */
+  readonly start: Checkpoint;
+}

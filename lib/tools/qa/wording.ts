@@ -1,0 +1,21 @@
+/** How the overlay, the burnt-in text and the report all write a time, a drift and a mode. */
+import type { Driver, Timeline } from '../../runtime/index.js';
+import { formatTimecode, frameRate } from '../../core/index.js';
+import type { Grade } from './bands.js';
+
+export const DEFAULT_FPS = 60;
+
+export const MODES: Readonly<Record<Driver, string>> = { audio: 'SYNC', fallback: 'FALLBACK', bypass: 'BYPASS' };
+
+export const DRIVER_GRADES: Readonly<Record<Driver, Grade>> = { audio: 'good', fallback: 'notice', bypass: 'bad' };
+
+export function timecodeOf(storyTime: number, { fps = DEFAULT_FPS }: Pick<Timeline, 'fps'>): string {
+  return formatTimecode(storyTime, frameRate(fps));
+}
+
+/** With its sign: `+12 ms`, `−480 ms`. */
+export function signedMs(ms: number | undefined): string {
+  if (ms === undefined) return '–';
+  const whole = Math.round(ms);
+  return `${whole > 0 ? '+' : whole < 0 ? '−' : ''}${Math.abs(whole)} ms`;
+}

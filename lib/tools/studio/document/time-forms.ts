@@ -1,0 +1,44 @@
+/** The ways to write a time: seconds, frames and timecode. Each reads back as the same instant. */
+import {
+  EXACT,
+  exactNumber,
+  formatTimecode,
+  type FrameRate,
+  framesOfSeconds,
+  nearestFrame,
+  parseTime,
+  secondsOfFrames,
+} from '../../../core/index.js';
+
+export function isOnFrame(seconds: number, rate: FrameRate): boolean {
+  return Math.abs(seconds - nearestFrame(seconds, rate)) < EXACT;
+}
+
+export function isWholeMilliseconds(seconds: number): boolean {
+  return Math.abs(seconds - Math.round(seconds * 1000) / 1000) < EXACT;
+}
+
+/** An `exactNumber` as text. It has no exponent, because the text of a time cannot have one. */
+export function decimalText(value: number): string {
+  const exact = exactNumber(value);
+  return String(exact).includes('e') ? exact.toFixed(12) : String(exact);
+}
+
+/** Such as `250f`, or `46.5f` between two frames. */
+export function framesText(seconds: number, rate: FrameRate): string {
+  const frames = framesOfSeconds(seconds, rate);
+  const short = Number(frames.toFixed(4));
+  return `${decimalText(Math.abs(secondsOfFrames(short, rate) - seconds) < EXACT ? short : frames)}f`;
+}
+
+/** A time in the form of `model`, which is frames or timecode. A time that timecode cannot express is in frames. */
+export function textLike(model: string, seconds: number, rate: FrameRate): string {
+  if (/f$/i.test(model.trim()) || !isOnFrame(seconds, rate)) return framesText(seconds, rate);
+  // Labels that drop no frames count as if the rate were whole.
+  const whole = { frames: Math.round(rate.frames / rate.seconds), seconds: 1 };
+  const label = model.includes(';')
+    ? formatTimecode(seconds, rate)
+    : formatTimecode(Math.round(framesOfSeconds(seconds, rate)) / whole.frames, whole);
+  const parsed = parseTime(label, rate);
+  return 'seconds' in parsed && Math.abs(parsed.seconds - seconds) < EXACT ? label : framesText(seconds, rate);
+}

@@ -1,0 +1,132 @@
+import {
+  EXACT,
+  exactNumber,
+  frameRate,
+  type FrameRate,
+  framesOfSeconds,
+  isAbsolute,
+  nearestFrame,
+  secondsOfFrames,
+  snapToFrame,
+} from '../../../core/index.js';
+import { isRecord, isRelative, type LanguageChoice, NamedTimes } from '../../../compiler/index.js';
+import type { Timeline } from '../../../runtime/index.js';
+import { decimalText, framesText, isOnFrame, isWholeMilliseconds, textLike } from './time-forms.js';
+
+/** What the ruler and the arrow keys count in, for a document with no "fps". */
+const ASSUMED_FPS = 60;
+/** In seconds. Other tools write times to the microsecond, so a time this near to a frame is meant to be on it. */
+export const ROUNDING = 2e-6;
+
+/** The frames that the ruler shows. */
+export class FrameGrid {
+  readonly hasFps: boolean;
+  readonly rate: FrameRate;
+  /** The length of a frame, in seconds. */
+  readonly frame: number;
+
+  constructor(fps: number | undefined) {
+    this.hasFps = fps !== undefined;
+    this.rate = frameRate(fps ?? ASSUMED_FPS);
+    this.frame = secondsOfFrames(1, this.rate);
+  }
+
+  /** The start of the nearest frame. */
+  onFrame(seconds: number): number {
+    return nearestFrame(seconds, this.rate);
+  }
+
+  /** The number of the frame that a time falls in. */
+  frameAt(seconds: number): number {
+    return Math.floor(framesOfSeconds(seconds + ROUNDING, this.rate));
+  }
+
+  /** The start of the frame that a time falls in. */
+  frameStart(seconds: number): number {
+    return secondsOfFrames(this.frameAt(seconds), this.rate);
+  }
+
+  /** The start of the first frame that is not before a time. What lies at that time is first seen on this frame. */
+  firstFrameFrom(seconds: number): number {
+    return secondsOfFrames(Math.ceil(framesOfSeconds(seconds - ROUNDING, this.rate)), this.rate);
+  }
+
+  /** The start of a frame, for a time that misses it only by rounding, as 4.166667 does. Any other time is unchanged. */
+  withoutRounding(seconds: number): number {
+    return snapToFrame(seconds, this.rate, ROUNDING);
+  }
+}
+
+/** Reads a document's times, and writes new ones exactly. */
+export class Times extends FrameGrid {
+  readonly #names: NamedTimes;
+
+  constructor(
+    { fps, lines, markers }: Timeline,
+    private readonly voice: LanguageChoice,
+  ) {
+    super(fps);
+    this.#names = new NamedTimes(this.hasFps ? this.rate : undefined, () => undefined);
+    for (const { name, at, end } of [...lines.map((line) => ({ ...line, name: line.id })), ...markers])
+      if (name !== undefined) this.#names.declare({ name, path: [], at, to: end, length: 0 });
+  }
+
+  /** In seconds; undefined for what is missing or faulty. */
+  read(written: unknown): number | undefined {
+    if (typeof written === 'number') return written;
+    const time = this.#heard(written);
+    const seconds = typeof time === 'string' || typeof time === 'number' ? this.#names.resolve(time, []) : NaN;
+    return Number.isNaN(seconds) ? undefined : Math.max(0, seconds);
+  }
+
+  /** The line or marker that a time is given from. */
+  anchorOf(written: unknown): ReturnType<NamedTimes['partsOf']> | undefined {
+    const time = this.#heard(written);
+    return isRelative(time) ? this.#names.partsOf(time) : undefined;
+  }
+
+  /** A time or a length that has no form yet. It is in frames if it is on one and the document has an "fps". */
+  fresh(seconds: number): number | string {
+    const isFrames = this.hasFps && seconds > EXACT && isOnFrame(seconds, this.rate);
+    return isFrames ? framesText(seconds, this.rate) : exactNumber(seconds);
+  }
+
+  /**
+   * What `written` has to become to stand for `seconds`. It keeps its form, except that seconds become frames where
+   * they would need more than three decimals. 0 has no form.
+   */
+  like(written: unknown, seconds: number): unknown {
+    if (Math.abs((this.read(written) ?? NaN) - seconds) < EXACT) return written;
+    if (typeof written === 'number' && written !== 0 && isWholeMilliseconds(seconds)) return exactNumber(seconds);
+    if (typeof written !== 'string') return this.fresh(seconds);
+    if (isRelative(written)) return this.#relative(written, seconds);
+    return this.hasFps ? textLike(written, seconds, this.rate) : this.fresh(seconds);
+  }
+
+  /** A relative time from its parts. `offset` has a sign, or is empty. */
+  join(reference: string, offset: string): string {
+    // After "take-2", "take-3" would be read as another name.
+    const isClear = this.#names.partsOf(reference + offset).reference === reference;
+    return `${reference}${isClear || /\.(start|end)$/.test(reference) ? '' : '.start'}${offset}`;
+  }
+
+  #heard(written: unknown): unknown {
+    return isRecord(written) ? this.voice.pick(written).value : written;
+  }
+
+  #relative(written: string, seconds: number): number | string {
+    const { name, reference, offset } = this.#names.partsOf(written);
+    const [base, start = 0, end = 0] = [reference, `${name}.start`, `${name}.end`].map((time) => this.read(time));
+    if (base === undefined) return this.fresh(seconds);
+    const size = Math.abs(seconds - base);
+    if (size < EXACT) return reference;
+    const old = offset.slice(1);
+    let amount = isWholeMilliseconds(size) ? exactNumber(size) : this.fresh(size);
+    if (old.endsWith('%') && end > start) amount = `${decimalText((100 * size) / (end - start))}%`;
+    else if (this.hasFps && isAbsolute(old) && isOnFrame(size, this.rate)) amount = textLike(old, size, this.rate);
+    return this.join(
+      reference,
+      (seconds < base ? '-' : '+') + (typeof amount === 'number' ? decimalText(amount) : amount),
+    );
+  }
+}

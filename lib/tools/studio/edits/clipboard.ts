@@ -1,0 +1,123 @@
+import { namedListOf } from '../../../formats/index.js';
+import { isHexColor } from '../../../core/index.js';
+import { isRecord } from '../../../compiler/index.js';
+import { splitPath } from '../../../runtime/index.js';
+import type { Edition } from '../document/document-state.js';
+import { type Item, type Lane, textIn } from '../document/lane.js';
+import { type Fields, isSameInAnyOrder, revise, valueAt } from '../text/fields.js';
+import { atFrameRateOf } from './frame-rate.js';
+import { addItems, type Change, isKeyOrCut, itemsAt, keysUnder, namesIn, Refusal, unusedName } from './items.js';
+import { placeOf } from './move.js';
+import { nameOf } from './references.js';
+
+/**
+ * Puts copies of items so that the first starts at a time. Those of one lane go into the current lane if they fit it;
+ * all others go back to their own. A copy of a line or a marker gets a new name, and the copies of what was timed from
+ * it are timed from the copy. A key or a cut replaces any that it lands on.
+ */
+export function pasteItems(edition: Edition, copied: readonly Item[], at: number, current: Lane | undefined): Change {
+  const shift = at - copied.reduce((first, item) => Math.min(first, item.at), Infinity);
+  const origins = new Map(copied.map(({ lane }) => [lane.id, lane]));
+  const taken = namesIn(edition);
+  const names = new Map(copied.flatMap((item) => nameOf(item) ?? []).map((name) => [name, unusedName(name, taken)]));
+  const selects: Fields[] = [];
+  let { document } = edition;
+  let repeats = 0;
+
+  for (const origin of origins.values()) {
+    const choices = [origins.size === 1 ? current : undefined, edition.lane(origin.id)];
+    const lane = choices.find((each) => each?.hasList && takesItemsOf(each, origin));
+    if (!lane) throw new Refusal(`Choose a track ${describe(origin)} to paste into.`);
+    const added = copied
+      .filter((item) => item.lane.id === origin.id)
+      .map((item) => {
+        const place = placeOf(item, item.at + shift, lane);
+        const value = copyOf(item, lane, place, names);
+        const isRepeat = itemsAt(lane, place.at).some((other) => isAlike(other, value));
+        if (isRepeat && !isKeyOrCut(lane, value)) throw new Refusal(ALREADY_THERE);
+        if (isRepeat) repeats++;
+        return [value, place.at] as const;
+      });
+    for (const [value] of added) selects.push(value);
+    document = addItems(document, lane, added, keysUnder);
+  }
+  if (repeats > 0 && repeats === copied.length) throw new Refusal(ALREADY_THERE);
+  return { document, selects };
+}
+
+const ALREADY_THERE = 'The same item is at that time already. Move the playhead, or choose another track.';
+
+/** `names` has the new name of each line and marker that is copied. */
+function copyOf(item: Item, lane: Lane, place: Pick<Item, 'at' | 'end'>, names: ReadonlyMap<string, string>): Fields {
+  const { times } = lane.edition;
+  const origin = item.lane.edition;
+  const value = atFrameRateOf(
+    lane.edition,
+    origin,
+    lane.type,
+    lane.listName ?? 'dilation',
+    structuredClone(item.value),
+  );
+  const moved = (written: unknown, storyTime: number): unknown => {
+    if (written === undefined) return undefined;
+    const anchor = isRecord(written) ? undefined : origin.times.anchorOf(written);
+    const name = anchor && names.get(anchor.name);
+    if (name !== undefined) {
+      const edge = anchor!.reference.slice(anchor!.name.length);
+      return name + (edge || (anchor!.offset.startsWith('-') ? '.start' : '')) + anchor!.offset;
+    }
+    if (!isRecord(written)) return lane.write(written, storyTime);
+    // A time for each language moves as far in all of them.
+    const heard = times.read(lane.heard(written));
+    const distance = (time: unknown): number => (times.read(time) ?? NaN) - (heard ?? NaN) || 0;
+    return Object.fromEntries(
+      Object.entries(written).map(([language, time]) => [
+        language,
+        moved(time, Math.max(0, storyTime + distance(time))),
+      ]),
+    );
+  };
+  const name = names.get(nameOf(item) ?? '');
+  return revise(value, {
+    at: moved(value.at, place.at),
+    from: moved(value.from, place.at),
+    to: moved(value.to, place.end),
+    ...(name !== undefined && { [namedListOf(lane.type)!.field]: name }),
+  });
+}
+
+/** Whether two items differ only in how their times are written, and in the name that a copy has to change. */
+function isAlike(item: Item, value: Fields): boolean {
+  const ignored = ['at', 'from', 'to', namedListOf(item.lane.type)?.field ?? 'id'];
+  const fields = new Set([...Object.keys(item.value), ...Object.keys(value)]);
+  return [...fields].every((field) => ignored.includes(field) || isSameInAnyOrder(item.value[field], value[field]));
+}
+
+/** Keys fit only a track of the same property and type of value, which may be of another object. */
+function takesItemsOf(lane: Lane, origin: Lane): boolean {
+  if (lane.type !== origin.type || lane.listName !== origin.listName) return false;
+  if (lane.type === 'rtpc') return lane.id === origin.id || lane.track!.rtpc === origin.track!.rtpc;
+  if (lane.type !== 'property') return true;
+  const valueType = valueTypeOf(lane);
+  return propertyOf(lane) === propertyOf(origin) && (valueType === undefined || valueType === valueTypeOf(origin));
+}
+
+/** Such as `position` or `position.x`. The name of an object may have dots too, so it is read from the end. */
+function propertyOf({ track }: Lane): string {
+  const steps = splitPath(textIn(track!.target));
+  const isPart = steps.length > 2 && /^([xyzwrgba]|\d+)$/.test(steps.at(-1)!);
+  return steps.slice(isPart ? -2 : -1).join('.');
+}
+
+/** Undefined for a track with no keys. */
+function valueTypeOf({ track }: Lane): string | undefined {
+  const value = valueAt(track, ['keys', 0, 'value']);
+  if (value === undefined) return undefined;
+  if (Array.isArray(value)) return `${value.length} numbers`;
+  return isHexColor(value) && track!.valueType !== 'string' ? 'color' : typeof value;
+}
+
+function describe(lane: Lane): string {
+  if (lane.type === 'property') return `that keys "${propertyOf(lane)}" with the same type of value`;
+  return lane.type === 'rtpc' ? `of the RTPC "${textIn(lane.track!.rtpc)}"` : `of the type "${lane.type}"`;
+}

@@ -1,0 +1,113 @@
+/** Decides which tracks a value is keyed on. It goes to the tracks that already write it, in the form that they have. */
+import { EPSILON, formatColor, isHexColor, parseHexColor } from '../../../core/index.js';
+import { Sampler } from '../../../runtime/index.js';
+import { type Writer, writersOf } from '../document/conflicts.js';
+import type { Edition } from '../document/document-state.js';
+import type { Lane } from '../document/lane.js';
+import { keyValueOf, roundValue } from '../scene/properties.js';
+import { ANGLES, anglesOf, presentAngles, quaternionOf } from '../scene/rotations.js';
+import { type FoundProperty, sharedSlots } from '../scene/target-finder.js';
+import { Refusal } from './items.js';
+
+/** One key to write. */
+export interface PlannedKey {
+  readonly target: string;
+  /** Undefined if the target needs a new track. */
+  readonly lane: Lane | undefined;
+  readonly value: unknown;
+}
+
+/** A target and its value. With `changed`, tracks of the other components of a list get no key. */
+export type TargetValue = readonly [target: string, value: unknown, changed?: number];
+
+type Components = ReadonlyMap<string, unknown>;
+
+/** The tracks that write any part of a target, with the one that wins first. */
+export function writersOfTarget(edition: Edition, target: string): Writer[] {
+  const [wanted] = edition.targets.find(target).properties;
+  return writersOf(edition)
+    .filter(({ property }) => sharedSlots(property, wanted!).length > 0)
+    .reverse();
+}
+
+export function planKeys(edition: Edition, at: number, [target, value, changed]: TargetValue): PlannedKey[] {
+  const wanted = edition.targets.find(target).properties[0]!;
+  checkValue(target, wanted, value);
+  checkFieldOfView(wanted, value);
+  const onOwnTrack = (name: string, own: unknown): PlannedKey => {
+    const lane = edition.lanes.filter(({ type, track }) => type === 'property' && track!.target === name).at(-1);
+    return { target: name, lane, value: own };
+  };
+  const writers = writersOfTarget(edition, target).filter(({ keys }) => keys);
+  if (writers.length === 0) return [onOwnTrack(target, value)];
+
+  const given = componentsOf(wanted, value);
+  const { angles, quaternion } = bothForms(wanted, given);
+  const isOneSlot = changed !== undefined && wanted.rotation?.form !== 'quaternion';
+  const open = new Set(isOneSlot ? [wanted.slots[changed]!] : wanted.slots);
+  const planned = writers.flatMap((writer): PlannedKey | [] => {
+    const { slots, rotation } = writer.property;
+    const taken = slots.filter((slot) => open.has(slot));
+    const source = !rotation ? given : rotation.form === 'rotation' ? angles : quaternion;
+    if (taken.length === 0 || !source) return [];
+    for (const slot of taken) open.delete(slot);
+    const parts =
+      rotation?.form === 'quaternion' ? source : new Map([...source].filter(([name]) => taken.includes(name)));
+    return { target: writer.target, lane: writer.lane, value: valueFor(writer, at, parts) };
+  });
+  if (planned.length === 0 && !isOneSlot) return [onOwnTrack(target, value)];
+  const whole = wanted.rotation ? target.replace(/quaternion$/, 'rotation') : target;
+  const rest = [...open].map((slot) =>
+    onOwnTrack(/^\d/.test(slot) ? `${whole}[${slot}]` : `${whole}.${slot}`, rounded((angles ?? given).get(slot))),
+  );
+  return [...planned, ...rest];
+}
+
+/** Refuses a field of view with which a camera has no picture, or one that is upside down. */
+export function checkFieldOfView({ place }: FoundProperty, value: unknown): void {
+  if (place?.name !== 'fov' || place.parent.isPerspectiveCamera !== true || typeof value !== 'number') return;
+  if (value <= 0 || value >= 180) throw new Refusal('Type a field of view between 0 and 180 degrees.');
+}
+
+function checkValue(target: string, { place }: FoundProperty, value: unknown): void {
+  const present = place && keyValueOf(place.parent[place.name]);
+  const wrong = [value].flat().find((part) => typeof part !== 'number' || !Number.isFinite(part));
+  if ((typeof present === 'number' || Array.isArray(present)) && wrong !== undefined)
+    throw new Refusal(`${JSON.stringify(wrong)} is not a number. Type a number for ${target}.`);
+  if (isHexColor(present) && typeof place!.parent[place!.name] === 'object' && !isHexColor(value))
+    throw new Refusal(`${JSON.stringify(value)} is not a colour. Type one such as ${present} for ${target}.`);
+}
+
+function componentsOf({ components, isWhole }: FoundProperty, value: unknown): Components {
+  const parts = !isWhole ? [value] : isHexColor(value) ? parseHexColor(value) : [value].flat();
+  return new Map(components.map((name, index) => [name, parts[index]]));
+}
+
+/** A rotation as angles and as a quaternion. Without the object, it has only the form that it was given in. */
+function bothForms({ rotation }: FoundProperty, given: Components): { angles?: Components; quaternion?: Components } {
+  const named = (numbers: readonly number[]): Components =>
+    new Map(numbers.map((number, index) => ['xyzw'.charAt(index), number]));
+  if (!rotation) return {};
+  const { form, object } = rotation;
+  if (form === 'quaternion')
+    return { quaternion: given, angles: object && named(anglesOf(object, [...given.values()] as number[])) };
+  const angles = object && presentAngles(object).map((angle, axis) => (given.get(ANGLES[axis]!) ?? angle) as number);
+  return { angles: given, quaternion: angles && named(quaternionOf(object, angles)) };
+}
+
+/** The components that are not given keep the values that the track has for them at that time. */
+function valueFor({ target, property, keys }: Writer, at: number, parts: Components): unknown {
+  if (!property.isWhole) return rounded(parts.get(property.components[0]!));
+  const old = new Sampler(keys!).sample(at);
+  const numbers = property.components.map((name, index) => (parts.get(name) ?? old[index]) as number);
+  if (keys!.valueType !== 'color') return numbers.map(roundValue);
+  if (numbers.some((channel) => channel < -EPSILON || channel > 1 + EPSILON))
+    throw new Refusal(
+      `The track "${target}" holds colours, whose channels run from 0 to 1. Type a number in that range.`,
+    );
+  return formatColor(numbers);
+}
+
+function rounded(value: unknown): unknown {
+  return typeof value === 'number' ? roundValue(value) : value;
+}

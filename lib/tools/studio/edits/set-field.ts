@@ -1,0 +1,131 @@
+/** Sets one field of some items, of a track or of the document, with all that has to follow from it. */
+import { fixedEndOf, isVarietyOf, originalLanguageOf, sourcesIn } from '../../../formats/index.js';
+import { type DocumentPath, isHexColor } from '../../../core/index.js';
+import { isByLanguage, isRecord } from '../../../compiler/index.js';
+import type { Edition } from '../document/document-state.js';
+import { type Item, type Lane, textIn } from '../document/lane.js';
+import { fieldOf, type Fields, listAt, revise, reviseAt, valueAt } from '../text/fields.js';
+import { Refusal, reviseItems } from './items.js';
+import { canonicalLanguage } from './languages.js';
+import { followNames } from './names.js';
+import { checkFieldOfView } from './plan-keys.js';
+import { reviseNamed } from './references.js';
+
+/** Each is a set of fields that say the same thing in different ways, so an object can have only one of them. */
+const ALTERNATIVES = {
+  extent: ['duration', 'to'],
+  dilation: ['speed', 'dilation'],
+  mouth: ['speaker', 'stem', 'keys'],
+  zone: ['radiusMetres', 'sizeMetres'],
+};
+/** The size of a reverb zone that has just been given a centre: that of a large room. */
+const NEW_ZONE_METRES = 5;
+const WITH_EXTENTS = ['audio', 'animation', 'dialogue', 'marker', 'wait', 'note'];
+
+export function setOnItems(edition: Edition, items: readonly Item[], path: DocumentPath, value: unknown): Fields {
+  const revisions = items.map((item) => {
+    if (item.lane.type === 'property' && String(path) === 'value') checkKeyValue(item, value);
+    const { track, type } = item.lane;
+    const alternatives = track ? (WITH_EXTENTS.includes(type) ? ALTERNATIVES.extent : []) : ALTERNATIVES.dilation;
+    const revised = setField(item.value, path, inChosenLanguage(item, path, value), alternatives);
+    // A line that gets its first recording takes its length from that.
+    const isRecorded = type === 'dialogue' && path[0] === 'audio' && sourcesIn(revised.audio).length > 0;
+    const isAimedByGame = type === 'camera' && path[0] === 'camera' && value === null;
+    if (isAimedByGame) return { item, value: without(revised, ['lookAt']) };
+    return { item, value: isRecorded ? without(revised, fixedEndOf(item.value)) : revised };
+  });
+  const [only] = revisions;
+  const revised =
+    revisions.length === 1 ? reviseNamed(edition, only!.item, only!.value) : reviseItems(edition.document, revisions);
+  return followNames(edition.document, revised);
+}
+
+export function setOnTrack({ document }: Edition, lane: Lane, path: DocumentPath, value: unknown): Fields {
+  const track = lane.type === 'mouth' ? setOnMouth(lane.track!, path, value) : reviseAt(lane.track!, path, value);
+  return followNames(document, reviseAt(document, lane.trackPath, track));
+}
+
+export function setOnDocument({ document }: Edition, path: DocumentPath, value: unknown): Fields {
+  const zone = path[0] === 'reverbZones' && path.length === 3 ? valueAt(document, path.slice(0, 2)) : undefined;
+  if (isRecord(zone)) return reviseAt(document, path.slice(0, 2), setOnZone(zone, path[2]!, value));
+  const isTag = String(path) === 'language' && typeof value === 'string';
+  return followNames(document, reviseAt(document, path, isTag ? canonicalLanguage(value) : value));
+}
+
+/** What an edit of the field at `path` has removed beside it or above it, such as `to` for a new `duration`. */
+export function fieldsLost(before: unknown, after: unknown, [step, ...rest]: DocumentPath): [string, unknown][] {
+  if (step === undefined) return [];
+  const isLost = ([name, value]: [string, unknown]): boolean =>
+    name !== step && fieldOf(after, name) === undefined && !(Array.isArray(value) && value.length === 0);
+  return [
+    ...(isRecord(before) ? Object.entries(before).filter(isLost) : []),
+    ...fieldsLost(fieldOf(before, step), fieldOf(after, step), rest),
+  ];
+}
+
+/** Whether a value is made of objects, which one typed word or number cannot stand in for. */
+export function hasParts(value: unknown): boolean {
+  return isRecord(value) || (Array.isArray(value) && value.some(isRecord));
+}
+
+/**
+ * A line's text or file that is typed while another language than the document's own is chosen is a translation, as a
+ * dropped take is. What the line had stays as its value in the document's language.
+ */
+function inChosenLanguage({ lane, value: line }: Item, path: DocumentPath, typed: unknown): unknown {
+  const field = String(path);
+  if (lane.type !== 'dialogue' || !['text', 'audio'].includes(field) || typeof typed !== 'string') return typed;
+  const { language } = lane.edition.compiler.settings.options();
+  const original = originalLanguageOf(lane.edition.document);
+  const old = line[field];
+  if (language === undefined || original === undefined || isVarietyOf(language, original)) return typed;
+  if (isByLanguage(old) || old === typed) return typed;
+  return { ...(old !== undefined && { [original]: old }), [language]: typed };
+}
+
+function setOnMouth(track: Fields, path: DocumentPath, value: unknown): Fields {
+  const [name] = path;
+  if (name !== 'speaker' && name !== 'stem') return reviseAt(track, path, value);
+  const { length } = listAt(track, ['keys']);
+  if (value !== undefined && length > 0) {
+    const keys = length === 1 ? 'its key' : `its ${length} keys`;
+    throw new Refusal(
+      `A mouth follows its own keys or a ${name}, and not both. Delete ${keys} first, or add another mouth track.`,
+    );
+  }
+  const revised = setField(track, path, value, ALTERNATIVES.mouth);
+  const followsNothing = ALTERNATIVES.mouth.every((source) => valueAt(revised, [source]) === undefined);
+  return followsNothing ? revise(revised, { keys: [] }) : revised;
+}
+
+/** A zone has both a centre and a size, or neither, so no order of typing them would get there alone. */
+function setOnZone(zone: Fields, name: string | number, value: unknown): Fields {
+  const place = ['centre', ...ALTERNATIVES.zone];
+  const revised = setField(zone, [name], value, ALTERNATIVES.zone);
+  if (!place.includes(String(name))) return revised;
+  if (value === undefined) return without(revised, place);
+  const radiusMetres = revised.radiusMetres ?? (revised.sizeMetres === undefined ? NEW_ZONE_METRES : undefined);
+  return revise(revised, { centre: revised.centre ?? [0, 0, 0], radiusMetres });
+}
+
+/** A track's type follows from its first key, so the compiler would take text in a lone key for a track of text. */
+function checkKeyValue({ value: { value: old }, lane }: Item, value: unknown): void {
+  for (const property of lane.edition.targets.find(textIn(lane.track!.target)).properties)
+    checkFieldOfView(property, value);
+  if (lane.track!.valueType !== undefined) return;
+  if (typeof old === 'number' && typeof value !== 'number') throw new Refusal('Write a number.');
+  if (Array.isArray(old) && !Array.isArray(value))
+    throw new Refusal(`Write ${old.length} numbers, with commas between them.`);
+  if (isHexColor(old) && !isHexColor(value)) throw new Refusal('Write a colour, such as #ff8800.');
+}
+
+function setField(object: Fields, path: DocumentPath, value: unknown, alternatives: readonly string[]): Fields {
+  const name = String(path[0]);
+  const others =
+    value !== undefined && alternatives.includes(name) ? alternatives.filter((other) => other !== name) : [];
+  return without(reviseAt(object, path, value), others);
+}
+
+function without(object: Fields, names: readonly string[]): Fields {
+  return revise(object, Object.fromEntries(names.map((name) => [name, undefined])));
+}

@@ -1,0 +1,53 @@
+/** Subtitles that are dropped while another language than the document's own is chosen. */
+import { isVarietyOf, matchTimes, originalLanguageOf, type Remarks } from '../../../formats/index.js';
+import { type CinematicDocument, isRecord } from '../../../compiler/index.js';
+import type { Edition } from '../document/document-state.js';
+import type { Item } from '../document/lane.js';
+import { type Fields, recordsAt, revise, valueAt } from '../text/fields.js';
+import { reviseItems } from './items.js';
+import { findLanguage } from './languages.js';
+import type { Imported } from './takes.js';
+
+/**
+ * Matches subtitles to lines as `twopop import --into --language` does, and gives the edit that makes them the lines'
+ * text in that language. Undefined if they are no translation: no line is said at their times.
+ */
+export async function planTranslation(
+  edition: Edition,
+  imported: CinematicDocument,
+  language: string | undefined,
+  remarks: Remarks,
+): Promise<((edition: Edition) => Imported) | undefined> {
+  const original = originalLanguageOf(edition.document);
+  if (language === undefined || original === undefined || isVarietyOf(language, original)) return undefined;
+  const lines = edition.lanes.filter(({ type }) => type === 'dialogue').flatMap(({ items }) => items);
+  const cues = recordsAt(imported, ['tracks', 0, 'lines']).map(({ at, duration }) => ({
+    at: Number(at),
+    end: Number(at) + Number(duration),
+  }));
+  const spans = lines.map(({ at, end }) => ({ at, end }));
+  if (matchTimes(spans, cues).matched.size === 0) return undefined;
+
+  const { mergeDocument } = await import('../../../formats/merge/merge-document.js');
+  const byPlace = new Map(lines.map((line) => [String(line.path), line]));
+  const lineTimes = (track: number, index: number): Item | undefined =>
+    byPlace.get(String(['tracks', track, 'lines', index]));
+  const text = JSON.stringify({ ...edition.document, language: original });
+  const merged: unknown = JSON.parse(
+    await mergeDocument(text, imported, { language, lineTimes, replace: true }, remarks),
+  );
+  const texts = new Map(lines.map(({ id, path }) => [id, valueAt(merged, [...path, 'text'])]));
+
+  // The lines may have been edited since, so only their text in this language is taken over.
+  const translate = ({ id, value }: Item): Fields => {
+    const all = texts.get(id);
+    const tag = isRecord(all) ? findLanguage(Object.keys(all), language) : undefined;
+    if (tag === undefined) return value;
+    const table = isRecord(value.text) ? value.text : { [original]: value.text };
+    return revise(value, { text: revise(table, { [tag]: valueAt(all, [tag]) }) });
+  };
+  return (latest) => {
+    const revisions = latest.itemsWith(new Set(texts.keys())).map((item) => ({ item, value: translate(item) }));
+    return { document: reviseItems(latest.document, revisions), remarks: [] };
+  };
+}

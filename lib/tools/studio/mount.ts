@@ -1,0 +1,99 @@
+import { fetchText, type LoadTimelineOptions, resolveSource } from '../../audio/index.js';
+import type { Director } from '../../runtime/index.js';
+import { printDocument } from '../../formats/index.js';
+import { reasonOf } from '../../core/index.js';
+import { BUILT_IN_TRACKS, type CinematicDocument, type StoredBy, type TrackType } from '../../compiler/index.js';
+import { readDraft, replaceDraft } from './storage/browser-storage.js';
+import { DownloadStore } from './storage/download-store.js';
+import { moveDraft } from './storage/move-draft.js';
+import { openSource } from './storage/open-source.js';
+import { markOf } from './storage/revision.js';
+import { ServerStore } from './storage/server-store.js';
+import { nameAt, type Store } from './storage/store.js';
+
+/** Settings for {@link mountStudio}: those that `loadTimeline` was given, and one more. All are optional. */
+export interface StudioOptions<
+  Types extends readonly TrackType[] = readonly TrackType[],
+> extends LoadTimelineOptions<Types> {
+  /** What is scaled to fit between the studio's panels; false leaves all in place. By default, the largest canvas. */
+  readonly picture?: HTMLElement | false;
+}
+
+/** The editor on a page. */
+export interface Studio {
+  /** It covers the window, and the game shows through its middle. */
+  readonly element: HTMLElement;
+  /** Takes it off the page. The director plays on from the playhead with the edits, and unsaved work is kept for next time. */
+  dispose(): void;
+}
+
+let mounted: Promise<Studio> | undefined;
+
+/**
+ * Opens the editor over the running game, on the director's own scene and sound. Leave the game's loop running. It
+ * saves through the Vite plug-in of `twopop/vite`, or else as a download. A page has one: a later call replaces it.
+ *
+ * @param document What `loadTimeline` or `compileTimeline` was given: an address, or the document itself.
+ * @example
+ * ```ts
+ * if (location.search.includes('studio')) await (await import('twopop/studio')).mountStudio(director, '/intro.json');
+ * ```
+ */
+export function mountStudio<const Types extends readonly TrackType[] = []>(
+  director: Director,
+  document: string | URL | CinematicDocument<StoredBy<Types>>,
+  options: StudioOptions<Types> = {},
+): Promise<Studio> {
+  const before = mounted;
+  return (mounted = (async () => {
+    (await before?.catch(() => undefined))?.dispose();
+    return mount(director, document, options);
+  })());
+}
+
+async function mount(director: Director, given: unknown, options: StudioOptions): Promise<Studio> {
+  if (typeof document === 'undefined') throw new Error('mountStudio needs a page. Without a game, run twopop studio.');
+  if (!(director as Partial<Director> | undefined)?.workings)
+    throw new TypeError('mountStudio needs a Director first.');
+  const isAddress = typeof given === 'string' || given instanceof URL;
+  if (!isAddress && (typeof given !== 'object' || given === null || 'runningTime' in given))
+    throw new TypeError('mountStudio needs the address of the document, or the document itself, as loadTimeline does.');
+
+  const file = isAddress ? await fetchText(given, options) : undefined;
+  const { store, refusal } = file
+    ? await storeAt(new URL(file.address), file.text)
+    : { store: await storeOf(given as CinematicDocument, director) };
+  const source = await openSource(store);
+  const { openOverGame } = await import('./open.js');
+  const address = (src: string): string => resolveSource(src, file?.address, options);
+  const own = director.timeline.tracks
+    .map(({ type }) => type as TrackType)
+    .filter((type) => !(BUILT_IN_TRACKS as unknown[]).includes(type));
+  const trackTypes = options.trackTypes ?? [...new Set(own)];
+  const [largest] = [...document.querySelectorAll('canvas')].sort((a, b) => b.width * b.height - a.width * a.height);
+  const { picture = largest } = options;
+  // The studio knows the lengths of the scene's clips, but the game's own load may not.
+  const gameLacksAnimations = options.animations === undefined && !director.timeline.knowsAnimations;
+  const settings = { director, store, source, address, options: { ...options, trackTypes, gameLacksAnimations } };
+  const { studio, session } = await openOverGame(settings, picture || undefined);
+  if (refusal !== undefined)
+    session.notices.add(`A save is a download, because the server refuses this file. ${refusal}`);
+  return studio;
+}
+
+/** Falls back to downloads where there is no plug-in, and where the plug-in refuses. `refusal` is its reason. */
+async function storeAt(url: URL, text: string): Promise<{ readonly store: Store; readonly refusal?: string }> {
+  const name = nameAt(url);
+  let refusal: string | undefined;
+  const onServer = await ServerStore.open(url, name).catch((cause: unknown) => void (refusal = reasonOf(cause)));
+  const address = url.origin + url.pathname + url.search;
+  // A browser that gives no storage has no draft to move.
+  if (onServer) await moveDraft(address, onServer, { readDraft, replaceDraft }).catch(() => undefined);
+  return { store: onServer ?? (await DownloadStore.open(address, name, text)), refusal };
+}
+
+/** Its work is kept by what the document holds, and not by how this release would print that. */
+function storeOf(document: CinematicDocument, { timeline }: Director): Promise<Store> {
+  const id = `${location.pathname} ${markOf(JSON.stringify(document))}`;
+  return DownloadStore.open(id, `${timeline.name ?? 'cinematic'}.json`, printDocument(document));
+}

@@ -1,0 +1,124 @@
+/** Finds the values in a scene that a target writes, so that two targets which write the same ones are known to. */
+import {
+  findProperty,
+  isObject,
+  type LookupTools,
+  type PropertyPath,
+  type SceneLookup,
+  splitPath,
+  type Stage,
+} from '../../../runtime/index.js';
+import { suggest } from '../../../core/index.js';
+import { ANGLES, isRotatable, type Rotatable } from './rotations.js';
+
+/** A property of the scene, or one component of it. */
+export interface FoundProperty {
+  /** The same for all targets that can overwrite one another, such as `position` and `position.x`. */
+  readonly group: unknown;
+  /** The names of the components that the target writes, in the order in which a key lists them. */
+  readonly components: readonly string[];
+  /** What it overwrites in its group. These are the components, except that a quaternion overwrites all three angles. */
+  readonly slots: readonly string[];
+  /** Whether a key holds a list or a colour, and not one component. */
+  readonly isWhole: boolean;
+  /** Set for the rotation of an object. */
+  readonly rotation?: { readonly form: 'rotation' | 'quaternion'; readonly object: Rotatable | undefined };
+  /** Undefined for a target that the scene does not have. */
+  readonly place?: { readonly parent: Record<string, unknown>; readonly name: string };
+}
+
+export interface FoundTarget {
+  /** There is at least one. For a target that the scene does not have, it goes by the name alone. */
+  readonly properties: readonly FoundProperty[];
+  /** What a play would warn of. */
+  readonly warning: string | undefined;
+}
+
+const AXES = ['x', 'y', 'z', 'w'];
+const CHANNELS = ['r', 'g', 'b'];
+const USUAL_COMPONENTS = new Map(
+  Object.entries({ position: ANGLES, scale: ANGLES, rotation: ANGLES, quaternion: AXES, color: CHANNELS }),
+);
+
+/** It remembers what it has found, so it knows the scene as that was when it was first asked. */
+export class TargetFinder {
+  readonly #targets = new Map<string, FoundTarget>();
+  readonly #clips = new Map<string, FoundProperty[]>();
+  readonly #tools: LookupTools = { suggest, splitPath, warn: ({ message }) => (this.#warning ??= message) };
+  #lookup: SceneLookup | undefined;
+  #warning: string | undefined;
+
+  /** `bind` is a director's. */
+  constructor(private readonly bind: object | undefined) {}
+
+  find(target: string): FoundTarget {
+    if (!this.#targets.has(target)) {
+      this.#warning = undefined;
+      const isPlain = this.bind !== undefined && !('bindTimeline' in this.bind);
+      const paths = isPlain ? [[this.bind, splitPath(target)] as const] : this.#scene?.findProperties(target);
+      const found = (paths ?? []).flatMap((path) => this.#describe(target, path) ?? []);
+      this.#targets.set(target, { properties: found.length > 0 ? found : [byName(target)], warning: this.#warning });
+    }
+    return this.#targets.get(target)!;
+  }
+
+  findObject(name: string): object | undefined {
+    return this.#scene?.findObject(name);
+  }
+
+  /** What an animation clip moves. The slots of each property are only those that the clip changes. */
+  findAnimated(clip: string, target: string | undefined): readonly FoundProperty[] {
+    const key = JSON.stringify([clip, target]);
+    if (!this.#clips.has(key)) {
+      const moved = (this.#scene?.findAnimated(clip, target) ?? []).flatMap(({ path, indices }) => {
+        const found = indices.length > 0 ? this.#describe(clip, path) : undefined;
+        if (!found || found.rotation?.form === 'quaternion') return found ?? [];
+        return { ...found, slots: found.slots.filter((_, index) => indices.includes(index)) };
+      });
+      this.#clips.set(key, moved);
+    }
+    return this.#clips.get(key)!;
+  }
+
+  get #scene(): SceneLookup | undefined {
+    return (this.#lookup ??= (this.bind as Partial<Stage> | undefined)?.contents?.lookUp(this.#tools));
+  }
+
+  #describe(target: string, [owner, steps]: PropertyPath): FoundProperty | undefined {
+    const found = findProperty(target, owner, steps, (warning) => this.#tools.warn(warning));
+    const name = steps.at(-1);
+    if (!found || name === undefined) return undefined;
+    const { parent, value } = found;
+    const whole = isObject(value) ? componentsOf(value) : [];
+    const isWhole = whole.length > 0;
+    const [group, components] = isWhole ? [value, whole] : [parent, [name]];
+    const property = { group, components, slots: components, isWhole, place: { parent, name } };
+    const [form] = steps;
+    if (!isRotatable(owner) || (form !== 'rotation' && form !== 'quaternion') || name === 'order') return property;
+    const slots = form === 'quaternion' ? ANGLES : components;
+    return { ...property, group: owner.quaternion, slots, rotation: { form, object: owner } };
+  }
+}
+
+/** The slots that both properties write. */
+export function sharedSlots(a: FoundProperty, b: FoundProperty): string[] {
+  return a.group === b.group ? a.slots.filter((slot) => b.slots.includes(slot)) : [];
+}
+
+function componentsOf(value: Record<string, unknown>): string[] {
+  if (Array.isArray(value)) return Object.keys(value);
+  const [axes, channels] = [AXES, CHANNELS].map((names) => names.filter((name) => typeof value[name] === 'number'));
+  return axes!.length > 0 ? axes! : channels!;
+}
+
+/** The game may have the object all the same, and its usual properties are known by their names. */
+function byName(target: string): FoundProperty {
+  const [, owner, name = '', component] = /^(.*?)\.(\w+)(?:\.([xyzwrgb]))?$/.exec(target) ?? [];
+  const usual = USUAL_COMPONENTS.get(name);
+  if (!usual) return { group: target, components: [''], slots: [''], isWhole: false };
+  const components = component === undefined ? usual : [component];
+  const property = { group: `${owner!}.${name}`, components, slots: components, isWhole: component === undefined };
+  if (name !== 'rotation' && name !== 'quaternion') return property;
+  const slots = name === 'quaternion' ? ANGLES : components;
+  return { ...property, group: `${owner!}.rotation`, slots, rotation: { form: name, object: undefined } };
+}

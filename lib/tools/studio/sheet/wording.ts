@@ -1,0 +1,102 @@
+/** How times and items are put into words, on the sheet and for screen readers. */
+import { isVarietyOf } from '../../../formats/index.js';
+import { formatTimecode, framesOfSeconds, speedText } from '../../../core/index.js';
+import { isRelative } from '../../../compiler/index.js';
+import { anglesOfQuaternion, degreesPerUnit } from '../scene/angles.js';
+import type { Edition } from '../document/document-state.js';
+import { idsOf, type Item, textIn } from '../document/lane.js';
+import type { Times } from '../document/times.js';
+import { speedOf } from '../edits/dilation.js';
+import { isKeyOrCut } from '../edits/items.js';
+import type { Unit } from './view.js';
+
+export function timeText(seconds: number, unit: Unit, times: Times): string {
+  if (unit === 'seconds') return `${Number(seconds.toFixed(3))} s`;
+  const frame = times.frameAt(seconds);
+  return unit === 'frames' ? `${frame}f` : formatTimecode(frame * times.frame, times.rate);
+}
+
+/** Where an item lies, such as `90f (warn.end) to 120f`. A time between two frames shows that it is. */
+export function placeText({ lane, value, at, end, isRange }: Item, unit: Unit): string {
+  const { times } = lane.edition;
+  const textOf = (seconds: number, written: unknown): string => {
+    const frames = Number(framesOfSeconds(seconds, times.rate).toFixed(2));
+    const time = unit === 'frames' ? `${frames}f` : timeText(seconds, unit, times);
+    return isRelative(written) ? `${time} (${written.replace(/(\.\d{3})\d+(?=%?$)/, '$1')})` : time;
+  };
+  const start = textOf(at, lane.heard(value.at ?? value.from));
+  return isRange ? `${start} to ${textOf(end, value.to)}` : start;
+}
+
+/** Such as `, in place of a key`, if an edit that put some items where they are now has replaced any. */
+export function replacedText(before: Edition, placed: readonly Item[]): string {
+  const ids = idsOf(placed);
+  const lanes = new Set(placed.flatMap(({ lane, value }) => (isKeyOrCut(lane, value) ? lane : [])));
+  const items = [...lanes].flatMap((lane) => {
+    const kept = idsOf(lane.items);
+    return before.lane(lane.id)?.items.filter(({ id }) => !ids.has(id) && !kept.has(id)) ?? [];
+  });
+  return items.length === 0 ? '' : `, in place of ${items.length === 1 ? 'a ' : ''}${countOf(items)}`;
+}
+
+/** The text on an item. A line that plays another language's take says so first. */
+export function labelOf(item: Item, edition: Edition): string {
+  const missing = item.lane.type === 'dialogue' ? languageWithoutTake(item, edition) : undefined;
+  return (missing === undefined ? '' : `No "${missing}" take: `) + contentOf(item, edition);
+}
+
+/** The chosen language, if a line has takes only in others. */
+function languageWithoutTake({ value }: Item, { voice, compiler, document }: Edition): string | undefined {
+  const wanted = compiler.settings.options().language ?? textIn(document.language);
+  const { key } = voice.pick(value.audio);
+  return key !== undefined && wanted !== '' && !isVarietyOf(key, wanted.split(/[-_]/)[0]!) ? wanted : undefined;
+}
+
+function contentOf({ lane, value }: Item, { voice }: Edition): string {
+  if (lane.isDilation) return speedText(speedOf(value));
+  if (lane.type === 'camera') return typeof value.camera === 'string' ? value.camera : 'gameplay camera';
+  const target = lane.type === 'property' ? textIn(lane.track!.target) : '';
+  const factor = degreesPerUnit(target.replace(/\.quaternion$/, '.rotation'));
+  const parts = [value.value].flat();
+  if (factor !== undefined && parts.every((part) => typeof part === 'number')) {
+    const angles = parts.length === 4 ? anglesOfQuaternion(parts) : parts;
+    return angles.map((angle) => `${Number((angle * factor).toFixed(2))}°`).join(', ');
+  }
+  const { name, text, clip, src, viseme, id } = value;
+  const note = Array.isArray(value.note) ? value.note.join(' ') : value.note;
+  const file = typeof src === 'string' ? src.replace(/^.*\//, '') : undefined;
+  const said = voice.pick(text).value;
+  const label: unknown = [name, said, id, clip, file, viseme, note, value.value].find(
+    (each) => each !== undefined && each !== '',
+  );
+  return (typeof label === 'string' ? label : label === undefined ? '' : JSON.stringify(label)).replace(/\s+/g, ' ');
+}
+
+/** What the items of each type of lane are called. */
+const NOUNS = new Map(
+  Object.entries({
+    audio: 'clip',
+    animation: 'clip',
+    dialogue: 'line',
+    camera: 'cut',
+    cue: 'cue',
+    marker: 'marker',
+    wait: 'wait',
+    note: 'note',
+    property: 'key',
+    rtpc: 'key',
+    mouth: 'key',
+    dilation: 'key',
+  }),
+);
+
+export function nounOf(type: string): string {
+  return NOUNS.get(type) ?? 'item';
+}
+
+/** Such as `cue`, or `3 keys`. */
+export function countOf(items: readonly Item[]): string {
+  const nouns = new Set(items.map(({ lane, isRange }) => (lane.isDilation && isRange ? 'span' : nounOf(lane.type))));
+  const [noun = 'item'] = nouns.size === 1 ? nouns : [];
+  return items.length === 1 ? noun : `${items.length} ${noun}s`;
+}

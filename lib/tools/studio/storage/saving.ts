@@ -1,0 +1,257 @@
+import { effect, signal } from '@preact/signals';
+import { reasonOf } from '../../../core/index.js';
+import type { Editor } from '../editor.js';
+import { Source, startingText } from '../text/source.js';
+import type { Browser } from './browser.js';
+import { hasUnsavedWork } from './draft.js';
+import { FileChange } from './file-change.js';
+import { FileWatch } from './file-watch.js';
+import { Questions } from './questions.js';
+import { createQueue } from './queue.js';
+import { markOf, nextRevision, type Revision, startingFrom } from './revision.js';
+import { SharedDocument } from './shared-document.js';
+import type { Store } from './store.js';
+
+/** How often the page asks for news. Pages of one browser also tell each other at once. */
+const POLL_MS = { server: 250, browser: 1000 };
+/** How long after an edit it is stored: once the edit has been drawn, and during a drag only now and then. */
+const STORE_MS = { edit: 20, drag: 200 };
+/** How many downloads are remembered, since any of them may be put in the file's place. */
+const MOST_SAVES = 50;
+
+/** What the user has agreed to in a save. */
+interface Consent {
+  /** To save a document that a game could not play. */
+  readonly hasFaults?: boolean;
+  /** To replace this text of the file, which could not be merged. */
+  readonly over?: string | null;
+}
+
+/** Keeps the editor, the other pages and the file in step, and says how they stand. */
+export class Saving {
+  readonly isDirty = signal(false);
+  /** Whether there is no file yet. */
+  readonly isNew = signal(false);
+  readonly isBusy = signal(false);
+  /** `kept` once the latest edit is in the server's draft or in the browser's storage. */
+  readonly draftState = signal<'kept' | 'writing' | 'failed'>('kept');
+  /** Why the last save failed, why the server cannot be reached, or why a draft cannot be opened. */
+  readonly fault = signal<string | undefined>(undefined);
+  /** Whether this page alone has started from unsaved work, and the user has yet to hear of that. */
+  readonly isRecovered = signal(false);
+  /** Whether a save waits for the user's word, because a game could not play the document. */
+  readonly isSaveHeld = signal(false);
+  readonly conflict;
+  readonly fileChange: FileChange;
+  readonly questions: Questions;
+
+  readonly #shared: SharedDocument;
+  readonly #file: FileWatch;
+  #consent: Consent = {};
+  #downloaded: string | undefined;
+  #isStored = true;
+  /** Why the last save or poll failed. */
+  #failure: { readonly message: string; readonly lastsUntil: 'poll' | 'save' } | undefined;
+  readonly #inTurn = createQueue();
+  #nextSync: Promise<void> | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  readonly #ends: (() => void)[] = [];
+
+  constructor(
+    private readonly editor: Editor,
+    readonly store: Store,
+    private readonly browser: Browser,
+    /** Shows a message in the status bar, for as long as `holds` is true. */
+    private readonly say: (message: string, holds?: () => boolean) => void,
+  ) {
+    this.#shared = new SharedDocument(editor, store, browser);
+    this.#file = new FileWatch(editor, this.#shared.merger, store);
+    this.conflict = this.#file.conflict;
+    this.fileChange = new FileChange(editor, store.name, say);
+    this.questions = new Questions(editor, this.#shared.questions, store.name);
+  }
+
+  /** Joins the shared state, and starts to follow the editor, the other pages and the file. */
+  async start(): Promise<void> {
+    const { editor, browser, store } = this;
+    const shared = this.#shared;
+    await this.sync();
+    this.isRecovered.value = hasUnsavedWork(shared.confirmed.peek()) && !(await browser.hasOtherPages());
+
+    const watchEdits = effect(() => {
+      const [source, questions, gesture] = [editor.source.value, shared.questions.value, editor.gesture.value];
+      this.#timer ??= setTimeout(() => this.flush(), gesture ? STORE_MS.drag : STORE_MS.edit);
+      const confirmed = shared.confirmed.peek();
+      if (source === confirmed.source && questions.length === confirmed.questions.length) return;
+      this.isDirty.value = true;
+      this.draftState.value = 'writing';
+    });
+    const watchRevisions = this.fileChange.watch(shared.confirmed);
+    const watchFaults = editor.edition.subscribe(({ faults }) => faults.length > 0 || (this.isSaveHeld.value = false));
+    // Going back to the file would drop the new edits too, so it is offered only until the first of them.
+    this.#ends.push(editor.past.subscribe((steps) => steps.length === 0 || (this.isRecovered.value = false)));
+    const poll = setInterval(() => void this.sync(), store.isDirect ? POLL_MS.server : POLL_MS.browser);
+    this.#ends.push(watchEdits, watchRevisions, watchFaults, this.questions.watch(), () => clearInterval(poll));
+    browser.listen(() => {
+      this.isRecovered.value = false;
+      void this.sync();
+    });
+    browser.announce();
+  }
+
+  /** Stores the latest edits at once. */
+  flush(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const { work } = this.#shared;
+    void this.#shared.storeUnsent().then((isStored) => {
+      if (isStored && work === this.#shared.work && this.#isStored) this.draftState.value = 'kept';
+    });
+    this.#describe();
+    void this.sync();
+  }
+
+  /** For the last moment of a page. The next page that looks sends what this one has not. */
+  leave(): void {
+    this.flush();
+    this.browser.leave();
+  }
+
+  /** Resolves when this page has tried once more to catch up with the other pages and the file. */
+  sync(): Promise<void> {
+    return (this.#nextSync ??= this.#inTurn(async () => {
+      this.#nextSync = undefined;
+      try {
+        await this.#catchUp();
+        if (this.#failure?.lastsUntil === 'poll') this.#failure = undefined;
+      } catch (error) {
+        if (this.#failure?.lastsUntil !== 'poll') this.#failure = { message: reasonOf(error), lastsUntil: 'poll' };
+        await this.#keepOffline();
+      }
+      this.#describe();
+    }));
+  }
+
+  /** Resolves to whether the file now holds the editor's text. */
+  save(consent: Consent = {}): Promise<boolean> {
+    this.#consent = consent;
+    this.editor.gesture.peek()?.finish();
+    this.isBusy.value = true;
+    return this.#inTurn(async () => {
+      try {
+        const isSaved = await this.#save(consent);
+        this.#failure = undefined;
+        return isSaved;
+      } catch (error) {
+        const isReachable = await this.store.read(this.browser.page).then(Boolean, () => false);
+        const message = `${this.store.name} was not saved. ${reasonOf(error)}`;
+        this.#failure = { message, lastsUntil: isReachable ? 'save' : 'poll' };
+        return false;
+      } finally {
+        this.#describe();
+        this.isBusy.value = false;
+      }
+    });
+  }
+
+  /** Makes the save that was held. */
+  saveAnyway(): Promise<boolean> {
+    return this.save({ ...this.#consent, hasFaults: true });
+  }
+
+  /** Ends a conflict by saving over the file. */
+  overwrite(): Promise<boolean> {
+    return this.save({ over: this.conflict.peek()!.text });
+  }
+
+  /** Ends a conflict by taking the file's text. Undo brings the editor's own back. */
+  takeTheirs(): void {
+    this.editor.replace(`Load ${this.store.name}`, this.conflict.peek()!.source!);
+  }
+
+  /** Goes back to the file. Undo brings the work back. */
+  async revert(): Promise<void> {
+    const { editor, store } = this;
+    await this.sync();
+    if (!this.isRecovered.peek()) return;
+    const text = startingText(this.#shared.confirmed.peek().baseText ?? null);
+    editor.replace(`Go back to ${store.name}`, Source.open(text, store.name, editor.source.peek()));
+    this.isRecovered.value = false;
+  }
+
+  dispose(): void {
+    for (const end of this.#ends) end();
+    this.flush();
+    void this.#inTurn(() => this.browser.close());
+  }
+
+  /** Gives the latest revision, unless a drag has begun. */
+  async #catchUp(): Promise<Revision | undefined> {
+    const shared = this.#shared;
+    await shared.adoptAbandoned();
+    for (;;) {
+      const { latest, file, isStored, isShared } = await shared.exchange();
+      if (isShared) this.isRecovered.value = false;
+      this.#isStored = isStored || (latest !== undefined && !hasUnsavedWork(latest));
+      if (shared.isSent) this.draftState.value = this.#isStored ? 'kept' : 'failed';
+      const next = latest && this.#file.follow(latest, file);
+      if (!next) return latest;
+      await shared.drafts.replace(next);
+    }
+  }
+
+  /** While the server is away, the browser's storage is the only place for new edits. */
+  async #keepOffline(): Promise<void> {
+    if (this.draftState.peek() !== 'writing') return;
+    const { work } = this.#shared;
+    const isStored = await this.#shared.storeUnsent();
+    if (work === this.#shared.work) this.draftState.value = isStored ? 'kept' : 'failed';
+  }
+
+  async #save({ hasFaults = false, over }: Consent): Promise<boolean> {
+    const { store, editor } = this;
+    for (;;) {
+      editor.gesture.peek()?.finish();
+      const latest = await this.#catchUp();
+      if (!latest) continue;
+      const conflict = this.conflict.peek();
+      if ((conflict && conflict.text !== over) || this.#shared.questions.peek().length > 0) {
+        this.say(
+          `${store.name} was not saved. Answer the question above the picture first.`,
+          () => this.conflict.value !== undefined || this.#shared.questions.value.length > 0,
+        );
+        return false;
+      }
+      const { text, baseText } = latest;
+      this.isSaveHeld.value = !hasFaults && text !== baseText && editor.edition.peek().faults.length > 0;
+      if (this.isSaveHeld.peek()) return false;
+      // The other pages are told first, or they would take the saved text for a change on disk.
+      const saves = [...latest.saves.slice(-MOST_SAVES), markOf(text)];
+      const announcement = nextRevision(latest, {
+        saves,
+        lastSave: text,
+        ...(conflict?.source && startingFrom(conflict.text)),
+      });
+      const isAnnounced = text === baseText || (await this.#shared.drafts.replace(announcement));
+      if (!isAnnounced || !(await store.save({ base: conflict ? conflict.text : baseText!, text }))) continue;
+      if (!store.isDirect) this.#downloaded = text;
+      this.isRecovered.value = false;
+      await this.#catchUp().catch(() => undefined); // the file is written, and the next poll reports a server that has gone
+      this.say(store.isDirect ? `Saved ${store.name}.` : `Downloaded ${store.name}. Put it in place of the game's.`);
+      return true;
+    }
+  }
+
+  /** Brings the signals up to date. */
+  #describe(): void {
+    const { work, confirmed, drafts } = this.#shared;
+    const { text, questions } = work;
+    const isWork = hasUnsavedWork({ ...confirmed.peek(), text, questions });
+    this.isNew.value = confirmed.peek().baseText === null;
+    this.isDirty.value = this.conflict.peek() !== undefined || (isWork && text !== this.#downloaded);
+    if (!isWork) this.isRecovered.value = false;
+    const obstacle = drafts.obstacle.peek();
+    const blocked = `There is unsaved work on ${this.store.name} that cannot be opened, and is left as it is. ${obstacle}`;
+    this.fault.value = this.#failure?.message ?? (obstacle === undefined ? undefined : blocked);
+  }
+}

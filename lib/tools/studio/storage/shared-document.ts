@@ -1,0 +1,203 @@
+import { batch, signal } from '@preact/signals';
+import { reasonOf } from '../../../core/index.js';
+import type { Editor } from '../editor.js';
+import { merge } from '../merge/merge.js';
+import { Source, startingText } from '../text/source.js';
+import type { Browser } from './browser.js';
+import { hasUnsavedWork, VERSION_1_SERIES } from './draft.js';
+import { Drafts, type Found } from './drafts.js';
+import { Merger } from './merger.js';
+import {
+  firstRevision,
+  mergeQuestions,
+  nextRevision,
+  type Question,
+  questionOf,
+  type Revision,
+  withIncluded,
+  type Work,
+} from './revision.js';
+import type { Store } from './store.js';
+import { type Sent, takenFrom } from './unsent.js';
+
+/** Work whose text has been opened. Its objects share their ids with the editor's. */
+interface OpenWork extends Work {
+  readonly source: Source;
+}
+
+/** The last revision that a page has seen. */
+export interface Confirmed extends Revision, OpenWork {}
+
+/**
+ * Keeps one editor in step with the state that all pages on its document share. That state is a series of numbered
+ * revisions, and a revision is stored only if it follows the latest one. A page that is behind merges its own edits
+ * with the latest revision, and tries again. Until its edits are in a revision, it keeps them in the browser.
+ */
+export class SharedDocument {
+  readonly drafts: Drafts;
+  readonly merger: Merger;
+  readonly confirmed;
+  /** As this page has them. A change to this list is sent like an edit. */
+  readonly questions = signal<readonly Question[]>([]);
+  #sent: Sent<OpenWork>[] = [];
+  #sendCount = 0;
+  #hasStoredUnsent = false;
+  #isBackedUp = true;
+  #work: OpenWork;
+
+  constructor(
+    private readonly editor: Editor,
+    private readonly store: Store,
+    private readonly browser: Browser,
+  ) {
+    this.drafts = new Drafts(store, browser);
+    this.merger = new Merger(editor, store.name);
+    const source = editor.source.peek();
+    const { text } = source;
+    const file = startingText(store.opened) === text ? store.opened : text;
+    this.confirmed = signal<Confirmed>((this.#work = { ...firstRevision(text, file), source }));
+  }
+
+  /** What the editor holds now. */
+  get work(): OpenWork {
+    const [source, questions] = [this.editor.source.peek(), this.questions.peek()];
+    if (source !== this.#work.source || questions !== this.#work.questions)
+      this.#work = { source, questions, text: source.text };
+    return this.#work;
+  }
+
+  /** Whether the shared state has all that the editor holds. */
+  get isSent(): boolean {
+    const [work, confirmed] = [this.work, this.confirmed.peek()];
+    const idsOf = ({ questions }: Work): string => String(questions.map(({ id }) => id));
+    return this.#sent.length === 0 && work.text === confirmed.text && idsOf(work) === idsOf(confirmed);
+  }
+
+  /** Stores the edits that are not in a revision, and gives whether that worked. It may be called at any moment. */
+  storeUnsent(): Promise<boolean> {
+    const plain = ({ text, questions }: Work): Work => ({ text, questions });
+    const sent = this.#sent.map(({ count, work }) => ({ count, work: plain(work) }));
+    const unsent = this.isSent ? undefined : { base: plain(this.confirmed.peek()), work: plain(this.work), sent };
+    if (!unsent && !this.#hasStoredUnsent) return Promise.resolve(true);
+    this.#hasStoredUnsent = unsent !== undefined;
+    return this.browser.writeUnsent(this.browser.page, unsent).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /**
+   * Takes in the changes of other pages, and sends this page's. It gives the latest revision, unless a drag keeps the
+   * editor from holding exactly that. It rejects if the server does not answer. One call must end before the next starts.
+   */
+  async exchange(): Promise<Omit<Found, 'draft'> & { readonly latest: Revision | undefined }> {
+    let hasSent = false;
+    for (;;) {
+      const { draft, ...found } = await this.drafts.read();
+      const latest = draft?.series === VERSION_1_SERIES ? undefined : draft;
+      const next = latest ? await this.#recover(latest) : await this.#start(draft, found.file);
+      if (next) {
+        await this.drafts.replace(next);
+        continue;
+      }
+      const isShown = await this.#receive(latest!);
+      const isStored = found.isStored || this.#isBackedUp;
+      if (isShown && this.isSent) return { ...found, isStored, latest };
+      // A drag changes the document all the time, and is sent once for each call.
+      if (!isShown || (hasSent && this.editor.gesture.peek())) return { ...found, isStored, latest: undefined };
+      await this.#send(latest!);
+      hasSent = true;
+    }
+  }
+
+  /** Brings in the edits that pages of this browser had not sent when they ended. */
+  async adoptAbandoned(): Promise<void> {
+    const abandoned = await this.browser.readAbandoned().catch(() => []);
+    for (const [page, unsent] of abandoned) {
+      const obstacle = obstacleTo(unsent.work.text, this.store.name);
+      if (obstacle !== undefined) {
+        this.drafts.obstacle.value ??= obstacle;
+        continue;
+      }
+      for (;;) {
+        const { latest } = await this.exchange();
+        if (!latest) return;
+        const next = this.merger.withUnsent(latest, page, unsent);
+        if (!next) break;
+        await this.drafts.replace(next);
+      }
+      await this.browser.writeUnsent(page, undefined);
+    }
+  }
+
+  /** The first revision of a series. It holds the file's text, or the newest draft of version 1. */
+  async #start(draft: Revision | undefined, file: Found['file']): Promise<Revision> {
+    const drafts = [draft, await this.drafts.readBackup()].filter((each) => each?.series === VERSION_1_SERIES);
+    const [newest] = drafts.sort((a, b) => b!.number - a!.number);
+    const start =
+      file && obstacleTo(file, this.store.name) === undefined ? file : (this.confirmed.peek().baseText ?? null);
+    const first = firstRevision(startingText(start), start);
+    if (!newest) return first;
+    const { text, base, baseText } = hasUnsavedWork(newest) ? newest : first;
+    return { ...first, text, base, baseText, included: { [VERSION_1_SERIES]: newest.number } };
+  }
+
+  /** The next revision, if this page or this browser knows of unsaved work that the server has lost. */
+  async #recover(latest: Revision): Promise<Revision | undefined> {
+    const confirmed = this.confirmed.peek();
+    if (latest.series === confirmed.series && latest.number >= confirmed.number) return undefined;
+    for (const earlier of [await this.drafts.readBackup(), confirmed]) {
+      const next = earlier && this.merger.withEarlierWork(latest, earlier);
+      if (next) return next;
+    }
+    return undefined;
+  }
+
+  /** Merges a revision into the editor. It gives false if that has to wait for the end of a drag. */
+  async #receive(latest: Revision): Promise<boolean> {
+    const { editor } = this;
+    const confirmed = this.confirmed.peek();
+    if (latest.series === confirmed.series && latest.number === confirmed.number && latest.text === confirmed.text)
+      return true;
+    this.#isBackedUp = await this.drafts.backUp();
+    const base = takenFrom(this.#sent, this.browser.page, latest) ?? confirmed;
+    const isUnchanged = latest.text === base.text;
+    if (!isUnchanged && editor.gesture.peek()) return false;
+
+    const source = isUnchanged ? base.source : Source.open(latest.text, this.store.name, base.source);
+    const own = this.work;
+    const questions = mergeQuestions(base, own, latest);
+    const sources = { base: base.source, own: own.source, other: source };
+    const { kept, alternative } = isUnchanged
+      ? { kept: own.source, alternative: undefined }
+      : merge(sources, editor.edition.peek(), 'other');
+    if (alternative) questions.push(questionOf('page', kept.text, alternative.text));
+    this.#sent = [];
+    batch(() => {
+      if (kept !== own.source) editor.receive(kept);
+      this.questions.value = questions;
+      this.confirmed.value = { ...latest, source };
+    });
+    await this.storeUnsent();
+    return true;
+  }
+
+  /** The page learns whether its work was taken from the next revision that it reads, as an answer may get lost. */
+  async #send(latest: Revision): Promise<void> {
+    const { work } = this;
+    if (this.#sent.at(-1)?.work !== work) this.#sent.push({ count: ++this.#sendCount, work });
+    await this.storeUnsent();
+    const included = withIncluded(latest, this.browser.page, this.#sendCount);
+    await this.drafts.replace(nextRevision(latest, { text: work.text, questions: work.questions, included }));
+  }
+}
+
+/** Why a text cannot be opened, if it cannot. */
+function obstacleTo(text: string, name: string): string | undefined {
+  try {
+    Source.open(text, name);
+    return undefined;
+  } catch (error) {
+    return reasonOf(error);
+  }
+}

@@ -1,0 +1,140 @@
+/** Makes the clips of the files given with `--animations` playable on a scene that was loaded from another file. */
+import { type AnimationClip, type Object3D, PropertyBinding } from 'three';
+import { SceneClips } from '../../adapters/three/scene-clips.js';
+import { SceneNames } from '../../adapters/three/scene-names.js';
+import type { BindingTools } from '../../runtime/index.js';
+import type { ClipUse } from './setup.js';
+import { nameInTracks } from './track-names.js';
+
+/** A loaded glTF file. */
+export interface Model {
+  readonly scene: Object3D;
+  readonly animations: readonly AnimationClip[];
+}
+
+/** What plays for one use of a clip. */
+export interface PlayedClip extends ClipUse {
+  readonly duration: number;
+  /** Whether a clip of another file fits the target as well. */
+  readonly isAmbiguous: boolean;
+}
+
+/** The stage warns of missing names when it binds, so these searches stay silent. */
+const SILENT = { warn: () => undefined, suggest: () => '' } as unknown as BindingTools;
+
+/** A file of clips, indexed before any of its actors is moved into the scene. */
+class ClipFile {
+  readonly names: SceneNames;
+  readonly #nodes = new Map<string, Object3D>();
+
+  constructor(readonly model: Model) {
+    this.names = new SceneNames(model.scene, {}, SILENT);
+    model.scene.traverse((node) => void this.#nodes.set(node.uuid, node).set(node.name, node));
+  }
+
+  /**
+   * A copy of a clip that animates the nodes under `target`, and how many of its tracks found one. The loader numbers
+   * names that repeat, so the `Hips` of this file may be `Hips_1` in a scene with two characters.
+   */
+  retarget(clip: AnimationClip, target: Object3D): { readonly clip: AnimationClip; readonly fit: number } {
+    const nodesByName = new Map<string, Object3D[]>();
+    target.traverse((node) => void nodesByName.set(fileName(node), [...(nodesByName.get(fileName(node)) ?? []), node]));
+    const copy = clip.clone();
+    let fit = 0;
+    for (const track of copy.tracks) {
+      const { nodeName } = PropertyBinding.parseTrackName(track.name);
+      const source = this.#nodes.get(nodeName);
+      const namesakes = source ? (nodesByName.get(fileName(source)) ?? []) : [];
+      const [node] = namesakes.sort((a, b) => sharedAncestors(b, source!) - sharedAncestors(a, source!));
+      if (!node) continue;
+      track.name = nameInTracks(node, target) + track.name.slice(nodeName.length);
+      fit++;
+    }
+    return { clip: copy, fit };
+  }
+}
+
+/**
+ * Gives each target the clips that the document plays on it and that the scene lacks, as its own `animations`. An actor
+ * that only one of the files has is moved into the scene, as the game would add it.
+ */
+export function addExtraClips(main: Model, extras: readonly Model[], uses: readonly ClipUse[]): PlayedClip[] {
+  const files = extras.map((model) => new ClipFile(model));
+  const namesOfScene = (): SceneNames => new SceneNames(main.scene, {}, SILENT);
+  let names = namesOfScene();
+  const added: Object3D[] = [];
+  for (const target of new Set(uses.flatMap((use) => use.target ?? []))) {
+    if (names.findObject(target, '')) continue;
+    const [actor] = files.flatMap((file) => file.names.findObject(target, '') ?? []);
+    if (!actor || isUnder(actor, main.scene)) continue;
+    const parts = partsOf(actor);
+    main.scene.add(...parts);
+    added.push(...parts);
+    names = namesOfScene();
+  }
+
+  const ownClips = new SceneClips(main.scene, main.animations, SILENT);
+  const distinct = new Map(uses.map((use) => [JSON.stringify([use.target, use.clip]), use]));
+  return [...distinct.values()].flatMap((use) => {
+    const target = use.target === undefined ? main.scene : names.findObject(use.target, '');
+    if (!target) return [];
+    const own = ownClips.find(use.clip, target);
+    // The scene's clip may seem to fit an added actor, whose bones have the names of another's.
+    const keepsOwn = own && animates(own, target) && !added.some((part) => isUnder(target, part));
+    const [best, second] = keepsOwn ? [] : rankedClips(files, use, target);
+    if (best) target.animations = [...target.animations, best.clip];
+    const duration = (best?.clip ?? own)?.duration;
+    const isAmbiguous = second?.isOwner === best?.isOwner && second?.fit === best?.fit && second !== undefined;
+    return duration === undefined ? [] : { target: use.target, clip: use.clip, duration, isAmbiguous };
+  });
+}
+
+interface Candidate {
+  readonly clip: AnimationClip;
+  readonly fit: number;
+  /** Whether the clip animates the target and its file has an object of the target's name. */
+  readonly isOwner: boolean;
+}
+
+/** The likeliest comes first, whatever the order of the files. */
+function rankedClips(files: readonly ClipFile[], use: ClipUse, target: Object3D): Candidate[] {
+  const candidates = files.flatMap((file) => {
+    const actor = use.target === undefined ? undefined : file.names.findObject(use.target, '');
+    return file.model.animations
+      .filter(({ name }) => name === use.clip)
+      .map((original): Candidate => {
+        const { clip, fit } = file.retarget(original, target);
+        return { clip, fit, isOwner: fit > 0 && actor !== undefined && animates(original, actor) };
+      });
+  });
+  return candidates.sort(
+    (a, b) => Number(b.isOwner) - Number(a.isOwner) || b.fit - a.fit || b.clip.duration - a.clip.duration,
+  );
+}
+
+function animates({ tracks }: AnimationClip, root: Object3D): boolean {
+  return tracks.some(({ name }) => PropertyBinding.findNode(root, PropertyBinding.parseTrackName(name).nodeName));
+}
+
+/** The name in the file, before the loader made it unique. */
+function fileName({ name, uuid, userData }: Object3D): string {
+  return PropertyBinding.sanitizeNodeName(typeof userData.name === 'string' ? userData.name : name) || uuid;
+}
+
+/** For how many steps up the two have parents of the same name. */
+function sharedAncestors({ parent: a }: Object3D, { parent: b }: Object3D): number {
+  return a && b && fileName(a) === fileName(b) ? 1 + sharedAncestors(a, b) : 0;
+}
+
+function isUnder(node: Object3D, root: Object3D): boolean {
+  return node === root || (node.parent !== null && isUnder(node.parent, root));
+}
+
+/** The top-level node that holds an actor, and the skinned meshes that exporters put beside it. */
+function partsOf(actor: Object3D): Object3D[] {
+  if (!actor.parent) return [actor];
+  if (actor.parent.parent) return partsOf(actor.parent);
+  const isSkinned = (node: Object3D): boolean =>
+    node.getObjectByProperty('isSkinnedMesh', true) !== undefined && !node.getObjectByProperty('isBone', true);
+  return actor.parent.children.filter((node) => node === actor || isSkinned(node));
+}

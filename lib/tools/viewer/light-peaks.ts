@@ -1,0 +1,35 @@
+import type { Light } from 'three';
+import { Register } from '../../core/index.js';
+import { Poser, type Timeline } from '../../runtime/index.js';
+import { STRONGEST_PLAIN_LIGHT } from './exposure.js';
+
+const SAMPLES_PER_SECOND = 30;
+const MOST_SAMPLES = 2000;
+/** A light that is strong at rest is exposed for all but this share of the play, so that a flash does not darken the rest. */
+const FLASH_SHARE = 0.1;
+
+/**
+ * Finds the lights that a timeline's tracks and clips turn up, and the intensity to expose each for. It poses the whole
+ * timeline on `stage`, and then puts the scene back.
+ */
+export function findLightPeaks(lights: readonly Light[], timeline: Timeline, stage: object): Map<Light, number> {
+  const steps = Math.max(1, Math.min(MOST_SAMPLES, Math.ceil(timeline.duration * SAMPLES_PER_SECOND)));
+  const samples = lights.map(() => new Float64Array(steps + 1));
+  // The play itself gives the warnings.
+  const poser = new Poser(timeline, stage, () => undefined);
+  const time = new Register();
+  for (let step = 0; step <= steps; step++) {
+    time.value = (timeline.duration * step) / steps;
+    poser.pose(time);
+    lights.forEach(({ intensity }, index) => (samples[index]![step] = intensity));
+  }
+  poser.release(true);
+
+  const peaks = new Map<Light, number>();
+  lights.forEach((light, index) => {
+    const ignored = light.intensity > STRONGEST_PLAIN_LIGHT ? Math.floor(steps * FLASH_SHARE) : 0;
+    const peak = samples[index]!.sort()[steps - ignored]!;
+    if (peak > Math.max(light.intensity, STRONGEST_PLAIN_LIGHT)) peaks.set(light, peak);
+  });
+  return peaks;
+}

@@ -1,0 +1,94 @@
+import type { CinematicDocument } from '../../compiler/index.js';
+import { timecodeOf } from '../qa/wording.js';
+import type { Stage, Timeline } from '../../runtime/index.js';
+import type { View } from './setup.js';
+
+/** From 0, dark, to 1, white. */
+const FLASH = 'card.flash';
+/** Long enough to be in a frame at 10 frames a second. The beep is as long. */
+const FLASH_SECONDS = 0.1;
+
+/**
+ * The document with a flash, a beep and a cue at each second of running time. One that keys the flash by itself is left
+ * as it is.
+ */
+export function withFlashes(document: CinematicDocument, timeline: Timeline, beepUrl: string): CinematicDocument {
+  const { tracks = [] } = document;
+  if (tracks.some((track) => track.type === 'property' && track.target === FLASH)) return document;
+  const running = timeline.runningTime(timeline.duration);
+  const seconds = Array.from({ length: Math.max(0, Math.floor(running - 2 * FLASH_SECONDS)) }, (_, index) => index + 1);
+  if (seconds.length === 0) return document;
+  const key = (runningTime: number, value: number): { at: number; value: number; ease: 'step' } => ({
+    at: timeline.storyTime(runningTime),
+    value,
+    ease: 'step',
+  });
+  return {
+    ...document,
+    tracks: [
+      ...tracks,
+      {
+        type: 'audio',
+        name: 'test card',
+        mode: 'trigger',
+        clips: seconds.map((second) => ({ src: beepUrl, at: timeline.storyTime(second) })),
+      },
+      {
+        type: 'property',
+        target: FLASH,
+        keys: [key(0, 0), ...seconds.flatMap((second) => [key(second, 1), key(second + FLASH_SECONDS, 0)])],
+      },
+      { type: 'cue', cues: seconds.map((second) => ({ name: `flash ${second}`, at: timeline.storyTime(second) })) },
+    ],
+  };
+}
+
+/** A leader's clock, whose hand goes round once a story second. Tracks with any other target are passed over. */
+export function testCard(canvas: HTMLCanvasElement, timeline: Timeline): View {
+  const card = { flash: 0 };
+  const pen = canvas.getContext('2d', { alpha: false })!;
+  const { width, height } = canvas;
+  const [x, y, radius] = [width / 2, 0.47 * height, 0.26 * height];
+
+  return {
+    stage: {
+      bindTimeline: (_, tools) =>
+        tools.bindTracks({
+          find: () => undefined,
+          bindKeys: (track) =>
+            track.target === FLASH ? [tools.bindProperty(track, card, ['flash']) ?? []].flat() : [],
+        }),
+    } satisfies Stage,
+
+    draw(storyTime) {
+      const grey = (level: number): string => `hsl(220 12% ${level}%)`;
+      const isLit = card.flash > 0.5;
+      pen.fillStyle = grey(11 + 89 * Math.max(0, Math.min(1, card.flash)));
+      pen.fillRect(0, 0, width, height);
+
+      pen.fillStyle = grey(isLit ? 85 : 26);
+      pen.beginPath();
+      pen.moveTo(x, y);
+      pen.arc(x, y, radius, -Math.PI / 2, 2 * Math.PI * (storyTime % 1) - Math.PI / 2);
+      pen.fill();
+      pen.strokeStyle = grey(45);
+      pen.lineWidth = height / 180;
+      pen.beginPath();
+      pen.arc(x, y, radius, 0, 2 * Math.PI);
+      pen.moveTo(0, y);
+      pen.lineTo(width, y);
+      pen.moveTo(x, 0);
+      pen.lineTo(x, height);
+      pen.stroke();
+
+      pen.fillStyle = grey(isLit ? 11 : 92);
+      pen.textAlign = 'center';
+      pen.textBaseline = 'middle';
+      pen.font = `bold ${0.3 * height}px system-ui, sans-serif`;
+      pen.fillText(String(Math.floor(storyTime + 1e-9)), x, y + 0.015 * height);
+      pen.textAlign = 'left';
+      pen.font = `${0.06 * height}px ui-monospace, monospace`;
+      pen.fillText(timecodeOf(storyTime, timeline), 0.03 * width, y - 0.05 * height);
+    },
+  };
+}

@@ -1,0 +1,137 @@
+import { openSession, secondsIn } from './open-session.js';
+import fc from 'fast-check';
+import { compileTimeline, Director, DocumentError } from 'twopop';
+import * as v from 'valibot';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { removeFaultyPart, replaceFaultyValue } from '../../../lib/tools/studio/mend.ts';
+import { paintLane } from '../../../lib/tools/studio/sheet/paint-lane.ts';
+import { countOf, labelOf } from '../../../lib/tools/studio/sheet/wording.ts';
+import { casesOf } from '../../support/fuzz.js';
+import { filmSet, keyed } from './film-set.js';
+import { mutatedDocument } from './edits/rich-document.js';
+
+/** A game's own type, whose code trusts its schema too far. */
+const sparks = {
+  type: 'sparks',
+  schema: v.looseObject({}),
+  compile: ({ bursts }, context) => context.times(bursts, ['bursts']),
+};
+const LANGUAGES = [undefined, 'en', 'de', 'fr'];
+
+/** Whether a game can compile the document and start to play it, in every language. */
+function playsInGame(document) {
+  const sources = [...JSON.stringify(document).matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(([, text]) => text);
+  const audioLengths = Object.fromEntries(sources.map((src) => [src, secondsIn(src)]));
+  return LANGUAGES.every((language) => {
+    try {
+      const options = { language, audioLengths, animations: filmSet().animations, trackTypes: [sparks] };
+      const director = new Director(compileTimeline(document, options));
+      void director.play();
+      director.update(0);
+      director.dispose();
+      return true;
+    } catch {
+      return false;
+    }
+  });
+}
+
+const pen = new Proxy({}, { get: (_, name) => () => (name === 'measureText' ? { width: 1 } : undefined) });
+
+function draw({ editor, view, recordings }) {
+  const edition = editor.edition.value;
+  for (const lane of edition.lanes) {
+    if (!lane.isDilation)
+      paintLane({ pen, edition, view, recordings, width: 300, selection: new Set() }, { lane, top: 0, height: 28 });
+    for (const item of lane.items) expect(lane.label + labelOf(item, edition) + countOf([item])).not.toBe('');
+  }
+}
+
+test('the studio opens any mutation of a document, has faults exactly if a game fails, plays the rest, and can remove them', async () => {
+  vi.stubGlobal('devicePixelRatio', 1).stubGlobal(
+    'OffscreenCanvas',
+    class {
+      getContext = () => pen;
+    },
+  );
+  onTestFinished(() => vi.unstubAllGlobals());
+  const seen = { faulty: 0, sound: 0 };
+  const property = fc.asyncProperty(mutatedDocument, async (document) => {
+    const set = filmSet();
+    const { session, close, text } = await openSession(document, set, { trackTypes: [sparks] });
+    const faults = () => session.editor.edition.value.faults;
+    expect(faults().length === 0, faults()[0]?.message).toBe(playsInGame(document));
+    expect(session.problems.value.filter(({ isFault }) => isFault).length).toBe(faults().length);
+    if (Array.isArray(document.tracks)) expect(set.find('Lamp').decay).toBe(7);
+    draw(session);
+    seen[faults().length > 0 ? 'faulty' : 'sound']++;
+
+    for (let left = 60; left > 0 && faults().length > 0; left--) removeFaultyPart(session, faults()[0].path);
+    expect([faults(), playsInGame(JSON.parse(text()))]).toEqual([[], true]);
+    close();
+  });
+  await fc.assert(property, { seed: 11, numRuns: casesOf(60) });
+  expect(Math.min(seen.faulty, seen.sound)).toBeGreaterThan(5);
+});
+
+test('a track that names no RTPC is listed, the rest plays, and typing the right name mends it', async () => {
+  const tracks = [{ type: 'rtpc', rtpc: 'fear', keys: [{ at: 1, value: 1 }] }, keyed('Lamp.decay', [2, 7])];
+  const set = filmSet();
+  const { session, text } = await openSession({ rtpcs: [{ name: 'dread' }], tracks }, set);
+  const [{ path }] = session.problems.value;
+  expect([path, set.find('Lamp').decay]).toEqual([['tracks', 0, 'rtpc'], 7]);
+  expect(replaceFaultyValue(session, path, 'panic')).toContain('Declare it');
+  expect([replaceFaultyValue(session, path, 'dread'), session.problems.value]).toEqual([undefined, []]);
+  expect(JSON.parse(text()).tracks[0]).toEqual({ ...tracks[0], rtpc: 'dread' });
+});
+
+test('a fault that only another language has is listed with that language', async () => {
+  const markers = [{ name: 'beat', at: { en: 1, de: 'nobody' } }];
+  const { session } = await openSession({ language: 'en', tracks: [{ type: 'marker', markers }] });
+  expect(session.editor.edition.value.faults).toMatchObject([
+    { message: expect.stringMatching(/"nobody".*language "de"/) },
+  ]);
+  expect(() => compileTimeline(session.editor.edition.value.document, { language: 'de' })).toThrow(DocumentError);
+});
+
+test('Remove takes the least that it can: a field, or the one item that cannot do without it', async () => {
+  const cues = [
+    { at: 1, name: 'a', colour: 'red' },
+    { at: 'nobody', name: 'b' },
+    { at: 'nobody', name: 'c' },
+    { at: 2, name: 'd' },
+  ];
+  const { session, text } = await openSession({ tracks: [{ type: 'cue', cues }] });
+  for (let count = 0; count < 3; count++) removeFaultyPart(session, session.editor.edition.value.faults[0].path);
+  expect(JSON.parse(text()).tracks[0].cues).toEqual([{ at: 1, name: 'a' }, cues[3]]);
+});
+
+test('with one track of sound more than the limit, the others play', async () => {
+  const tracks = Array.from({ length: 33 }, () => ({ type: 'audio', clips: [{ src: 'a-1.wav', at: 0 }] }));
+  const { timeline, faults } = (await openSession({ tracks })).session.editor.edition.value;
+  expect([timeline.audio.length, faults.length]).toEqual([32, 1]);
+});
+
+test('over a game that compiles without its animations, a clip that does not say how long it plays is a fault', async () => {
+  const document = { version: 1, tracks: [{ type: 'animation', clips: [{ clip: 'Roll', at: 0 }] }] };
+  const { session } = await openSession(document, filmSet(), { gameLacksAnimations: true });
+  const { faults, timeline } = session.editor.edition.value;
+  expect([faults.map(({ path }) => path), timeline.duration]).toEqual([[['tracks', 0, 'clips', 0, 'clip']], 1]);
+  expect(() => compileTimeline(document)).toThrow(DocumentError);
+});
+
+test.each([
+  '"tracks": 7',
+  '"tracks": [null, 7, [], {}], "dilation": {}',
+  '"tracks": [{ "type": "cue", "cues": [{ "at": 1e999, "name": "a" }] }]',
+  '"tracks": [{ "type": "cue", "cues": [{ "at": 1, "name": "a", "at": "never" }] }]',
+  '"tracks": [{ "type": "cue", "cues": [], "__proto__": 1 }], "__proto__": { "fps": 0 }',
+  '"tracks": [{ "type": "marker", "markers": [{ "name": "a", "at": "b" }, { "name": "b", "at": "a" }] }]',
+  '"fps": "fast", "duration": "1f", "language": 7, "speakers": [7], "rtpcs": { "a": 1 }',
+])('a document with %s opens, and its faults can be removed', async (fields) => {
+  const { session, text } = await openSession(`{ "version": 1, ${fields} }`);
+  const faults = () => session.editor.edition.value.faults;
+  expect(faults().length).toBeGreaterThan(0);
+  for (let left = 12; left > 0 && faults().length > 0; left--) removeFaultyPart(session, faults()[0].path);
+  expect([faults(), playsInGame(JSON.parse(text()))]).toEqual([[], true]);
+});
