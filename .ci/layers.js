@@ -1,7 +1,7 @@
 import { dirname, relative, resolve, sep } from 'node:path';
 
 const SHARED = ['core', 'compiler', 'runtime', 'audio', 'formats'].map((folder) => `${folder}/index`);
-const PUBLIC_ENTRIES = ['index', 'audio/public'];
+const PUBLIC_ENTRIES = ['index', 'audio/public', 'core/index'];
 
 /**
  * What each folder of lib/ may import besides its own files. An entry is a file or a folder of lib/, or a package after

@@ -15,32 +15,42 @@ export type { SyncState } from './runtime/follower/follower.js';
 export { type DeviceClock, HeardTime, type HeardTimeOptions } from './runtime/clocks/heard-time/heard-time.js';
 export { polledClock } from './runtime/clocks/polled/polled-clock.js';
 export type { PolledEngine } from './runtime/clocks/polled/polled-engine.js';
+export type { Diagnostic, DocumentPath, Severity } from './core/diagnostics/diagnostic.js';
+export { DocumentError } from './core/diagnostics/document-error.js';
 export type { Warning, WarningCode } from './core/diagnostics/warning.js';
-export type { AnimatedModel, AnimationSource, ModelNode, NamedClip } from './runtime/posing/clip-choice.js';
-export { type CompileOptions, compileTimeline } from './compiler/compile.js';
-export type { Cue } from './compiler/tracks/cue.js';
-export type { Line } from './compiler/tracks/dialogue.js';
-export { DocumentError, type DocumentPath, type Problem } from './core/diagnostics/document-error.js';
-export type { Marker } from './compiler/tracks/marker.js';
-export type { CinematicDocument } from './compiler/schema.js';
-export { type Snapshot, SnapshotError } from './runtime/timeline/snapshot.js';
-export type { Binding } from './runtime/posing/stage.js';
-export type { Timeline } from './runtime/timeline/timeline.js';
+export type { AnimatedModel, AnimationSource, ModelNode, NamedClip } from './core/timeline/clip-choice.js';
+export type { AnimationPlacement, AnimationTrack, Cut, PropertyTrack } from './core/timeline/scene-tracks.js';
+export type { Cue, Line, Marker, Wait } from './core/timeline/timed-items.js';
 export {
   type BindContext,
+  type Binding,
+  type Timeline,
+  timelineFrom,
+  type TrackBinder,
+} from './core/timeline/timeline.js';
+export type { TimelineData } from './core/timeline/timeline-data.js';
+export { compileTimeline } from './compiler/compile.js';
+export type { CompileOptions } from './compiler/options.js';
+export type { CinematicDocument } from './compiler/schema.js';
+export {
   defineTrack,
   type DocumentTime,
+  type Extent,
+  type NamedTime,
   type StoredBy,
   type TrackContext,
   type TrackSchema,
   type TrackType,
 } from './compiler/track-type.js';
-export type { Wait } from './compiler/tracks/wait.js';
-
-// For twopop/three. These are left out of the package's types.
-/** @internal */
-export type { Cut } from './compiler/tracks/camera.js';
-/** @internal */
-export type { PropertyTrack } from './compiler/tracks/property.js';
-/** @internal */
-export type { BindingTools, LookupTools, PropertyPath, SceneLookup, Stage } from './runtime/posing/stage.js';
+export type {
+  BindingTools,
+  LookupTools,
+  PropertyPath,
+  SceneLookup,
+  Stage,
+  StageContents,
+} from './runtime/posing/stage.js';
+export { SnapshotError } from './runtime/saving/snapshot.js';
+export type { Snapshot } from './runtime/saving/snapshot-format.js';
+export { clipTimeAt, clipWeightAt, type PlacedClip } from './runtime/tracks/animation.js';
+export { shotWeight } from './runtime/tracks/camera.js';

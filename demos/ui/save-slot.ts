@@ -45,7 +45,8 @@ export class SaveSlot {
       const save = this.#show();
       if (!save) return;
       this.menus.choices = save.choices;
-      restore(save.snapshot);
+      // `Director.restore` checks the rest of the snapshot.
+      restore(save.snapshot as unknown as Snapshot);
     });
     this.#show();
   }

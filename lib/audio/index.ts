@@ -1,13 +1,13 @@
 // The mixer and all that it needs. The entry `twopop/audio` is `public.ts`.
-export { type Host, HOST, hostOf } from './device/audio-host.js';
+export { type AudioHost, HOST, hostOf } from './device/audio-host.js';
 export { LoudnessMeter, peakOf } from './dsp/loudness.js';
 export { createLimiter } from './graph/create-limiter.js';
 export { unlink } from './graph/disconnect.js';
 export { type LimiterSetting, limiterSettingOf } from './graph/limiter-option.js';
 export { nativeNode } from './graph/wrapped-node.js';
-export { surveyOf } from './loading/analysis-cache.js';
-export { haveSameSamples, type Hold, Library } from './loading/audio-cache.js';
-export { Entry } from './loading/cached-file.js';
+export { analysisOf } from './loading/analysis-cache.js';
+export { AudioCache, haveSameSamples, type Hold } from './loading/audio-cache.js';
+export { CachedFile } from './loading/cached-file.js';
 export { type AudioLoader, closeLoaded, isComplete, type Loaded, type LoadOptions } from './loading/load-source.js';
 export { fetchText, loadTimeline, type LoadTimelineOptions, resolveSource } from './loading/load-timeline.js';
 export { inSlices } from './loading/time-slices.js';
@@ -18,8 +18,8 @@ export { renderAudio } from './offline/render-audio.js';
 export { revoicePart, sourceOf } from './playback/clip-variants.js';
 export { FOREIGN_TIMESTAMP_MS } from './playback/mixer-playback.js';
 export type { Delivery, Order } from './renderer/prefetch/page-requests.js';
-export { isAudible, type StreamShape, type Survey } from './renderer/soundtrack.js';
-export { survey, surveyPage } from './renderer/sources/analyse-file.js';
+export { type Analysis, isAudible, type StreamShape } from './renderer/soundtrack.js';
+export { analyseFile, analysePage } from './renderer/sources/analyse-file.js';
 export { type Page, PAGE_FRAMES, PagedSource, type StoredFile } from './renderer/sources/paged-source.js';
 export { BLOCK_FRAMES } from './renderer/stem.js';
 export { clipsOverLimit, MOST_VOICES } from './renderer/voice-limit.js';

@@ -1,20 +1,19 @@
-import { checkAudioOffset, checkTimeline, type ClockSource, type Playback, type Timeline } from '../runtime/index.js';
-import { reasonOf, type Warning } from '../core/index.js';
-import type { Soundscape } from '../compiler/index.js';
+import { checkTimeline, reasonOf, type Timeline, type Warning } from '../core/index.js';
+import { checkAudioOffset, type ClockSource, type Playback, type SpatialScene } from '../runtime/index.js';
+import { type AudioHost, hostOf } from './device/audio-host.js';
 import { closeContext } from './device/close-context.js';
-import { Desk } from './graph/mix-graph.js';
-import { Device } from './device/output-device.js';
-import { DISPOSED, failedPlayback, unavailable } from './playback/failed-playback.js';
-import { type Host, hostOf } from './device/audio-host.js';
-import { Library } from './loading/audio-cache.js';
-import { type LimiterOption, limiterSettingOf } from './graph/limiter-option.js';
-import type { LoadOptions } from './loading/load-source.js';
-import { MixerPlayback } from './playback/mixer-playback.js';
-import type { Plan } from './playback/playback-plan.js';
-import { preload, type PreloadOptions, whenReady } from './loading/preload.js';
-import { streamAboveOf, type StreamOptions } from './streaming/stream.js';
+import { OutputDevice } from './device/output-device.js';
 import type { StemControls } from './graph/channel-strip.js';
-import { filesToSurvey } from './loading/analysis-cache.js';
+import { type LimiterOption, limiterSettingOf } from './graph/limiter-option.js';
+import { MixGraph } from './graph/mix-graph.js';
+import { filesToAnalyse } from './loading/analysis-cache.js';
+import { AudioCache } from './loading/audio-cache.js';
+import type { LoadOptions } from './loading/load-source.js';
+import { preload, type PreloadOptions, whenReady } from './loading/preload.js';
+import { DISPOSED, failedPlayback, unavailable } from './playback/failed-playback.js';
+import { MixerPlayback } from './playback/mixer-playback.js';
+import type { PlaybackPlan } from './playback/playback-plan.js';
+import { streamAboveOf, type StreamOptions } from './streaming/stream.js';
 
 /** Settings for {@link createMixer}. All are optional. */
 export interface MixerOptions extends LoadOptions, StreamOptions {
@@ -43,14 +42,14 @@ export interface Mixer extends ClockSource {
   /** Where its files come from. @internal */
   readonly loading: LoadOptions;
   /** The files that it has. Undefined with no Web Audio. @internal */
-  readonly library: Library | undefined;
+  readonly library: AudioCache | undefined;
   /** A play that has not failed has a plan, for whatever makes sound beside it. @internal */
   open(
     timeline: Timeline,
     runningTime: number,
     warn: (warning: Warning) => void,
     before?: Playback,
-  ): Playback & { readonly plan?: Plan };
+  ): Playback & { readonly plan?: PlaybackPlan };
   /** @internal */
   prepare(timeline: Timeline): void;
   /** The controls of the tracks with this name. The reverb zones come back on the stem `reverb`. */
@@ -71,10 +70,10 @@ export interface Mixer extends ClockSource {
 
 /** All of a mixer that needs Web Audio. */
 interface Graph {
-  readonly host: Host;
-  readonly device: Device;
-  readonly desk: Desk;
-  readonly library: Library;
+  readonly host: AudioHost;
+  readonly device: OutputDevice;
+  readonly desk: MixGraph;
+  readonly library: AudioCache;
 }
 
 /** A device that has frozen never renders a processor's last block. */
@@ -130,7 +129,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     },
     loading: options,
     library: graph?.library,
-    place: (playingId, soundscape) => playbacks.get(playingId)?.place(soundscape as Soundscape),
+    place: (playingId, spatialScene) => playbacks.get(playingId)?.place(spatialScene as SpatialScene),
     stem: (name) => requireGraph().desk.stem(name),
     getSourcePlayPosition: (playingId, positionOptions) => playbacks.get(playingId)?.position(positionOptions),
 
@@ -152,7 +151,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
 
     prepare(timeline) {
       if (!graph || isDisposed) return;
-      const stretched = filesToSurvey(timeline.audio);
+      const stretched = filesToAnalyse(timeline.audio);
       const loads = [...graph.library.keep(timeline)].map(([src, entry]) =>
         whenReady(timeline, src, entry, stretched.has(src)),
       );
@@ -200,9 +199,9 @@ function createGraph(options: MixerOptions): Graph | undefined {
   const host = hostOf(context);
   return {
     host,
-    device: new Device(context, host, options.unlock ?? true),
-    desk: new Desk(context, host, limiter, options.workletUrl),
-    library: new Library(options, host.createStreamer(options)),
+    device: new OutputDevice(context, host, options.unlock ?? true),
+    desk: new MixGraph(context, host, limiter, options.workletUrl),
+    library: new AudioCache(options, host.createStreamer(options)),
   };
 }
 

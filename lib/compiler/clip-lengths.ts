@@ -1,5 +1,6 @@
 import {
   type AnimationSource,
+  checkFinite,
   chooseClips,
   type Fit,
   listClips,
@@ -8,8 +9,7 @@ import {
   type NamedClip,
   nodesUnder,
   type OwnedClip,
-} from '../runtime/posing/clip-choice.js';
-import { checkFinite } from '../runtime/timeline/timeline.js';
+} from '../core/index.js';
 
 /** The lengths of animation clips, for a compiler that has the option `animations` but no scene. */
 export class ClipLengths {

@@ -1,46 +1,41 @@
-import { DocumentError, EPSILON, type Warning } from '../core/index.js';
-import { animationTrack } from './tracks/animation.js';
-import { audioTrack, type AudioTrack } from './tracks/audio.js';
-import { cameraTrack } from './tracks/camera.js';
-import type { AnimationSource } from '../runtime/posing/clip-choice.js';
-import { ClipLengths } from './clip-lengths.js';
-import { type BuiltInTrack, byTime, Compilation, round, type Setting } from './compilation.js';
-import { type Cue, cueTrack } from './tracks/cue.js';
-import { checkSpeeches, type Dialogue, dialogueTrack } from './tracks/dialogue.js';
+import {
+  type AudioTrack,
+  type CompiledTrack,
+  type Diagnostic,
+  type DialogueTrack,
+  DocumentError,
+  EPSILON,
+  type Marker,
+  type Timeline,
+  TIMELINE_LAYOUT,
+  timelineFrom,
+  type WarningCode,
+} from '../core/index.js';
+import { Compilation } from './compilation.js';
 import { compileDilation } from './dilation.js';
-import { LanguageChoice } from './languages.js';
+import type { CompileOptions } from './options.js';
+import { BUILT_IN_TRACKS, type CinematicDocument } from './schema.js';
+import { compileRtpcs } from './sound/rtpcs.js';
+import { checkPlacedNames, compileZones } from './sound/spatial.js';
+import { checkStemCount } from './sound/stem.js';
+import { byTime } from './times.js';
+import type { StoredBy, TrackType } from './track-type.js';
+import { animationTrack } from './tracks/animation.js';
+import { audioTrack } from './tracks/audio.js';
+import { cameraTrack } from './tracks/camera.js';
+import { checkCuesReached, cueTrack } from './tracks/cue.js';
+import { checkSpokenLines, dialogueTrack } from './tracks/dialogue.js';
 import { markerTrack } from './tracks/marker.js';
 import { findMouthFiles, mouthTrack } from './tracks/mouth.js';
 import { noteTrack } from './tracks/note.js';
-import { compileRtpcs, rtpcTrack } from './rtpcs.js';
-import { BUILT_IN_TRACKS, type CinematicDocument } from './schema.js';
-import { checkPlacedNames, compileZones } from './spatial.js';
-import { checkFinite, type CompiledTrack, type Timeline } from '../runtime/timeline/timeline.js';
-import type { StoredBy, TrackType } from './track-type.js';
-import { validateDocument } from './validate.js';
+import { rtpcTrack } from './tracks/rtpc.js';
 import { orderWaits, waitTrack } from './tracks/wait.js';
-
-/** Settings for {@link compileTimeline}. All are optional. */
-export interface CompileOptions<Types extends readonly TrackType[] = readonly TrackType[]> {
-  /** The language that is spoken, such as `de` or `pt-BR`. By default, the document's. */
-  readonly language?: string;
-  /** The language of the lines' text. By default, the one that is spoken. */
-  readonly subtitleLanguage?: string;
-  /** The length of audio files in seconds, by `src`, where a time depends on it. 0 stands for a file that is missing. */
-  readonly audioLengths?: Readonly<Record<string, number>>;
-  /**
-   * Animation clips, such as `gltf.animations`, where the timeline's length depends on theirs. The list may also hold
-   * whole models, such as `[knight, archer]`, which tells apart clips that have one name.
-   */
-  readonly animations?: readonly AnimationSource[];
-  /** The game's own kinds of track. */
-  readonly trackTypes?: Types;
-}
+import { validateDocument } from './validate.js';
 
 /**
- * Checks a document and compiles it. The document is left as it is.
+ * Checks a document and compiles it. The document is not changed.
  *
- * @throws {@link DocumentError} with the path, the value and the fix of each fault.
+ * @throws {@link DocumentError} with the path, the value and the fix of each error.
  */
 export function compileTimeline<const Types extends readonly TrackType[] = []>(
   document: CinematicDocument<StoredBy<Types>>,
@@ -49,136 +44,110 @@ export function compileTimeline<const Types extends readonly TrackType[] = []>(
   return compileValid(validateDocument(document, options.trackTypes), options, (src) => src);
 }
 
-/** `address` gives what a `src` is loaded by. */
+/** Compiles a document that `validateDocument` has returned. `address` gives the address by which a `src` is loaded. */
 export function compileValid(
   document: CinematicDocument,
   options: CompileOptions,
-  address: Setting['address'],
+  address: (src: string) => string,
 ): Timeline {
-  const compilation = new Compilation(settingOf(document, options, address));
-  const tracks = compileTracks(document, options.trackTypes ?? [], compilation);
-  const { map } = compilation;
-  const all = <Compiled>(kind: {
-    readonly type: string;
-    readonly compile: (track: never, context: never) => Compiled;
-  }): Compiled[] => tracks.filter(({ type }) => type === kind).map(({ compiled }) => compiled as Compiled);
+  const { trackTypes = [] } = options;
+  const compilation = new Compilation(document, options, address);
+  const types = new Map([...BUILT_IN_TRACKS, ...trackTypes].map((type): [string, TrackType] => [type.type, type]));
+  const forEachTrack = (work: (type: TrackType, track: unknown) => void): void => {
+    document.tracks?.forEach((track, index) => {
+      compilation.trackPath = ['tracks', index];
+      work(types.get(track.type)!, track);
+    });
+    compilation.trackPath = [];
+  };
 
-  const dialogue = all(dialogueTrack);
-  const speeches = dialogue.flatMap((track) => track.speeches).sort((a, b) => a.line.at - b.line.at);
-  const audio = tracks.flatMap(({ type, compiled }) => {
-    if (type === audioTrack) return compiled as AudioTrack;
-    return type === dialogueTrack ? ((compiled as Dialogue).stem ?? []) : [];
+  // Step 1: declare the names, since any time may use one. Lines come before markers, which may depend on their language.
+  for (const naming of types.values())
+    if (naming.namedTimes)
+      forEachTrack((type, track) => {
+        if (type === naming) for (const named of type.namedTimes!(track, compilation)) compilation.declare(named);
+      });
+
+  // Step 2: compile the dilation, since some tracks are laid out in running time.
+  const dilation = compileDilation(document.dilation ?? [], compilation);
+  compilation.map = dilation.map;
+
+  // Step 3: compile each track by itself. The named times of the game's own tracks become markers.
+  const tracks: CompiledTrack[] = [];
+  const ownMarkers: Marker[] = [];
+  forEachTrack((type, track) => {
+    tracks.push({ type: type.type, compiled: type.compile(track, compilation) });
+    if (!trackTypes.includes(type)) return;
+    for (const named of type.namedTimes?.(track, compilation) ?? []) ownMarkers.push(compilation.markerOf(named));
   });
+
+  // Step 4: join the tracks, and check what depends on several of them.
+  const all = <Compiled>(kind: { type: string; compile: (track: never, context: never) => Compiled }): Compiled[] =>
+    tracks.filter(({ type }) => type === kind.type).map(({ compiled }) => compiled as Compiled);
+  const dialogue = all(dialogueTrack);
+  const spokenLines = dialogue.flatMap((track) => track.spokenLines).sort((a, b) => a.line.at - b.line.at);
+  const stemOfTrack = tracks.map(stemOf);
+  const audio = stemOfTrack.filter((stem) => stem !== undefined);
+  checkStemCount(stemOfTrack, compilation);
   const rtpcs = compileRtpcs(document.rtpcs ?? [], all(rtpcTrack), audio, dialogue, compilation);
   const zones = compileZones(document.reverbZones ?? [], compilation);
-  const mouthFiles = findMouthFiles(all(mouthTrack), speeches, audio, compilation);
-  const duration = compilation.duration(document.duration);
+  const mouthFiles = findMouthFiles(all(mouthTrack), spokenLines, audio, compilation);
+  const duration = compilation.duration();
   const waits = orderWaits(all(waitTrack).flat(), duration, compilation);
-  checkSpeeches(speeches, duration, compilation);
+  checkSpokenLines(spokenLines, duration, compilation);
   checkPlacedNames(audio, compilation);
   checkCuesReached(tracks, duration, compilation);
-  if (compilation.hasProblems) throw new DocumentError(compilation.problems);
+  const { errors } = compilation;
+  if (errors.length > 0) throw new DocumentError(errors);
 
-  const warningPaths = compilation.warnings;
-  const authoredCues = all(cueTrack).flat();
+  const cues = all(cueTrack).flat();
+  const markers = all(markerTrack);
   const isReached = ({ at }: { readonly at: number }): boolean => at <= duration + EPSILON;
-  return {
+  const data = {
+    layout: TIMELINE_LAYOUT,
     name: document.name,
     fps: document.fps,
     duration,
-    runningTime: (storyTime) => map.runningTime(checkFinite(storyTime, 'A story time')),
-    storyTime: (runningTime) => map.storyTime(checkFinite(runningTime, 'A running time')),
-    dilationAt: (storyTime) => map.dilationAt(checkFinite(storyTime, 'A story time')),
-    cues: byTime(authoredCues.filter(isReached)),
-    lines: speeches.map(({ line }) => line),
-    markers: byTime(all(markerTrack).flat()),
+    cues: byTime(cues.filter(isReached)),
+    lines: spokenLines.map(({ line }) => line),
+    markers: byTime([...markers.flatMap((track) => track.markers), ...ownMarkers]),
     waits: waits.filter(isReached),
-    warnings: [...languageWarnings(compilation.setting, options, speeches.length > 0), ...warningPaths.keys()],
-    warningPaths,
-    map,
+    warnings: [...languageWarnings(compilation, options, spokenLines.length > 0), ...compilation.warnings],
+    animations: all(animationTrack),
+    cuts: byTime(all(cameraTrack).flat()),
     tracks,
+    dilation: dilation.map.segments,
     audio,
     rtpcs,
     zones,
-    speeches,
-    mouthFiles,
-    levels: new Map(),
-    authored: {
-      cues: authoredCues,
-      lines: dialogue.flatMap((track) => track.speeches.map(({ line }) => line)),
-      waits: [...waits].sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name)),
-      landmarks: compilation.landmarks,
-    },
     notes: byTime(all(noteTrack).flat()),
-    animations: all(animationTrack),
+    spokenLines,
+    mouthFiles,
     knowsAnimations: options.animations !== undefined,
-    cuts: byTime(all(cameraTrack).flat()),
+    authored: {
+      cues,
+      lines: dialogue.flatMap((track) => track.spokenLines.map(({ line }) => line)),
+      waits: [...waits].sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name)),
+      landmarks: [...dilation.landmarks, ...markers.flatMap((track) => track.landmarks)],
+    },
   };
+  return timelineFrom(data, { trackTypes });
 }
 
-/** Names come first, since any time may use one, and then the dilation, which some tracks are laid out by. */
-function compileTracks(
-  document: CinematicDocument,
-  ownTypes: readonly TrackType[],
-  compilation: Compilation,
-): CompiledTrack[] {
-  const types = new Map<string, BuiltInTrack<unknown, unknown>>(
-    [...BUILT_IN_TRACKS, ...ownTypes].map((type) => [type.type, type]),
-  );
-  const each = <Result>(work: (type: BuiltInTrack<unknown, unknown>, track: unknown) => Result): Result[] => {
-    const results = (document.tracks ?? []).map((track, index) => {
-      compilation.place = ['tracks', index];
-      return work(types.get(track.type)!, track);
-    });
-    compilation.place = [];
-    return results;
-  };
-  // A marker may go by the recording that its line plays.
-  for (const named of [dialogueTrack, markerTrack])
-    each((type, track) => type === named && type.declare?.(track, compilation));
-  compilation.map = compileDilation(document.dilation ?? [], compilation);
-  return each((type, track) => {
-    const own = ownTypes.find((other) => other === type);
-    return { type, compiled: own ? own.compile(track, compilation.context) : type.compile(track, compilation) };
-  });
+function stemOf({ type, compiled }: CompiledTrack): AudioTrack | undefined {
+  if (type === audioTrack.type) return compiled as AudioTrack;
+  return type === dialogueTrack.type ? (compiled as DialogueTrack).stem : undefined;
 }
 
-function settingOf(document: CinematicDocument, options: CompileOptions, address: Setting['address']): Setting {
-  const { language, subtitleLanguage = language, audioLengths = {}, animations = [] } = options;
-  const text = new LanguageChoice('text', subtitleLanguage, document.language);
-  return {
-    fps: document.fps,
-    metresPerUnit: document.metresPerUnit ?? 1,
-    hasDuration: document.duration !== undefined,
-    voice: new LanguageChoice('audio', language, document.language),
-    text,
-    speakerNames: new Map(
-      Object.entries(document.speakers ?? {}).map(([id, name]) => [id.normalize(), text.pick<string>(name).value]),
-    ),
-    audioLengths: toLengths(Object.entries(audioLengths)),
-    animationLengths: new ClipLengths(animations),
-    address,
-  };
-}
-
-function toLengths(entries: readonly (readonly [string, number])[]): Map<string, number> {
-  return new Map(entries.map(([name, length]) => [name, checkFinite(length, `The length of "${name}"`)]));
-}
-
-function languageWarnings({ voice, text }: Setting, options: CompileOptions, hasLines: boolean): Warning[] {
-  const warnings = [...voice.warnings, ...text.warnings];
-  if (warnings.length > 0 || text.isOffered || !hasLines) return warnings;
-  const message = `The document has no text in "${(options.subtitleLanguage ?? options.language)!}", so its lines are as they were written. Translate them, or name their language in its "language".`;
-  return [{ code: 'missing-language', message }];
-}
-
-function checkCuesReached(tracks: readonly CompiledTrack[], duration: number, compilation: Compilation): void {
-  tracks.forEach(({ type, compiled }, track) => {
-    if (type !== cueTrack) return;
-    (compiled as Cue[]).forEach(({ name, at }, index) => {
-      if (!(at > duration + EPSILON)) return;
-      const message = `The cue "${name}" at ${round(at)} s never fires, because the timeline ends at ${round(duration)} s. Move it, or raise "duration".`;
-      compilation.warn('unreachable-cue', message, ['tracks', track, 'cues', index, 'at']);
-    });
-  });
+function languageWarnings(
+  { voice, text }: Compilation,
+  options: CompileOptions,
+  hasLines: boolean,
+): Diagnostic<WarningCode>[] {
+  const messages = [...voice.fallbackMessages, ...text.fallbackMessages];
+  if (messages.length === 0 && !text.isOffered && hasLines)
+    messages.push(
+      `The document has no text in "${(options.subtitleLanguage ?? options.language)!}", so its lines are as they were written. Translate them, or name their language in its "language".`,
+    );
+  return messages.map((message) => ({ severity: 'warning', code: 'missing-language', message, path: [] }));
 }

@@ -5,12 +5,15 @@ import {
   type DilationKey,
   type DilationSpan,
   EPSILON,
+  isRecord,
+  type Landmark,
   MAX_DILATION,
   MIN_DILATION,
   type TimeMap,
 } from '../core/index.js';
-import { byTime, type Compilation, isRelative, round } from './compilation.js';
-import { ease, either, fields, isRecord, list, NO_REVERSE, time, within } from './fields.js';
+import type { Compilation } from './compilation.js';
+import { ease, either, fields, list, NO_REVERSE, time, within } from './fields.js';
+import { byTime, isRelative, round } from './times.js';
 
 const pace = {
   speed: v.optional(within(1 / MAX_DILATION, 1 / MIN_DILATION, `Write a speed from 0.0625 to 4. ${NO_REVERSE}`)),
@@ -35,7 +38,11 @@ interface PlacedSpan extends DilationSpan {
 }
 
 /** Compiles a document's dilation curve. If there are faults, they are noted and the map is flat. */
-export function compileDilation(entries: v.InferOutput<typeof dilationSchema>, compilation: Compilation): TimeMap {
+export function compileDilation(
+  entries: v.InferOutput<typeof dilationSchema>,
+  compilation: Compilation,
+): { map: TimeMap; landmarks: Landmark[] } {
+  const landmarks: Landmark[] = [];
   const keys: DilationKey[] = [];
   const spans: PlacedSpan[] = [];
   const times = compilation.times(
@@ -63,20 +70,20 @@ export function compileDilation(entries: v.InferOutput<typeof dilationSchema>, c
     const ends = [entry.from, entry.to];
     if (to <= from) {
       const fix = `A span must end after its start, ${entry.from}; "to" itself is not in it.`;
-      compilation.clash(ends, [...path, 'to'], entry.to, fix, 'The span is left out.');
+      compilation.conflict(ends, [...path, 'to'], entry.to, fix, 'The span is left out.');
       return;
     }
     if (rampIn + rampOut > to - from + EPSILON) {
       const fix = `Both ramps lie inside the span from ${entry.from} to ${entry.to}: shorten them, or lengthen it.`;
-      compilation.clash(ends, [...path, 'ramp'], entry.ramp, fix, 'They are shortened to fit.');
+      compilation.conflict(ends, [...path, 'ramp'], entry.ramp, fix, 'They are shortened to fit.');
     }
     spans.push({ from, to, dilation, rampIn, rampOut, ease: createEase(entry.ease ?? 'linear'), index, entry });
     compilation.reach(to);
-    if (ends.some(isRelative)) compilation.landmarks.push({ kind: 'span', key: ends.join(' '), at: from, end: to });
+    if (ends.some(isRelative)) landmarks.push({ kind: 'span', key: ends.join(' '), at: from, end: to });
   });
 
   const apart = keepApart(spans, compilation);
-  return compilation.hasProblems ? buildTimeMap([], []) : buildTimeMap(byTime(keys), apart);
+  return { map: compilation.errors.length > 0 ? buildTimeMap([], []) : buildTimeMap(byTime(keys), apart), landmarks };
 }
 
 function keepApart(spans: PlacedSpan[], compilation: Compilation): DilationSpan[] {
@@ -87,7 +94,7 @@ function keepApart(spans: PlacedSpan[], compilation: Compilation): DilationSpan[
     if (earlier && from < earlier.to - EPSILON) {
       const fix = `It overlaps the span dilation[${earlier.index}], which ends at ${round(earlier.to)} s. Spans may touch but not overlap.`;
       const ends = [span.entry.from, earlier.entry.to];
-      compilation.clash(ends, ['dilation', span.index], span.entry, fix, 'It starts when that one is over.');
+      compilation.conflict(ends, ['dilation', span.index], span.entry, fix, 'It starts when that one is over.');
       from = earlier.to;
     }
     if (span.to <= from) continue;

@@ -1,11 +1,10 @@
 /** What the schemas of a document's parts are made of. Each message is the fix, and follows the path and the value. */
 import * as v from 'valibot';
-import { EASE_NAMES, suggest, TIME_FORMS } from '../core/index.js';
+import { EASE_NAMES, isRecord, suggest, TIME_FORMS } from '../core/index.js';
 
 /** The newest format that this release reads. */
 export const DOCUMENT_VERSION = 1;
 export const VERSION_FIX = `Write "version": ${DOCUMENT_VERSION}.`;
-export const NO_SUCH_FIELD = 'There is no such field.';
 export const NO_REVERSE = 'Reverse play is not supported: seek backwards to scrub.';
 
 export const number = (fix: string) => v.pipe(v.number(fix), v.finite(fix));
@@ -18,17 +17,13 @@ export const list = <Item extends v.GenericSchema>(item: Item): v.GenericSchema<
   v.array(item, 'Write a list, in square brackets.');
 export const anyNumber = number('Write a number.');
 
-export function isRecord(input: unknown): input is Record<string, unknown> {
-  return typeof input === 'object' && input !== null && !Array.isArray(input);
-}
-
 /** An object that refuses fields it does not know, because a misspelt one would otherwise be ignored in silence. */
 export function fields<Entries extends v.ObjectEntries>(entries: Entries) {
   return v.strictObject(entries, ({ expected, input }) => {
     if (expected === 'Object') return 'Write an object, in braces.';
     if (expected !== 'never') return expected === '"version"' ? VERSION_FIX : `Add ${expected}.`;
     const names = Object.keys(entries);
-    return `${NO_SUCH_FIELD}${suggest(String(input), names, true) || ` The fields here are ${names.join(', ')}.`}`;
+    return `There is no such field.${suggest(String(input), names, true) || ` The fields here are ${names.join(', ')}.`}`;
   });
 }
 

@@ -1,7 +1,7 @@
 import { isAbsolute } from '../core/index.js';
 import { LanguageChoice } from './languages.js';
 import type { CinematicDocument } from './schema.js';
-import { clipsOf, type SentenceDocument } from './sentence.js';
+import { clipsOf, type SentenceDocument } from './sound/sentence.js';
 import type { DocumentTime } from './track-type.js';
 
 /** The `src` of every clip whose length a time of the document depends on, when one language is spoken. */

@@ -1,13 +1,14 @@
-import type { Warning } from '../core/index.js';
 import { isByLanguage } from './fields.js';
 
 /** One value for all languages, or one for each. */
 export type Localized<Value> = Value | Readonly<Record<string, Value>>;
 
-interface Choice<Value> {
+/** The value that was picked for a language. */
+export interface LanguagePick<Value> {
   readonly value: Value | undefined;
-  /** The language that it is in, and that as the document spells it. */
+  /** The tag of the value's language, with hyphens. */
   readonly language: string | undefined;
+  /** The same tag as the document spells it, if the document has a value for each language. */
   readonly key?: string;
 }
 
@@ -40,7 +41,7 @@ export class LanguageChoice {
   }
 
   /** `owner` names what the value belongs to, in a warning. Without one, a fallback is silent. */
-  pick<Value>(value: Localized<Value> | undefined, owner?: string): Choice<Value> {
+  pick<Value>(value: Localized<Value> | undefined, owner?: string): LanguagePick<Value> {
     if (!isByLanguage(value)) return { value: value as Value | undefined, language: this.original };
     const values = value as Readonly<Record<string, Value>>;
     const offered = Object.keys(values);
@@ -59,12 +60,12 @@ export class LanguageChoice {
     return this.#isOffered;
   }
 
-  get warnings(): Warning[] {
+  get fallbackMessages(): string[] {
     const wanted = this.wanted ?? this.original ?? '';
-    return [...this.#lacking].map(([taken, owners]) => ({
-      code: 'missing-language',
-      message: `There is no ${this.subject} in "${wanted}" for ${listNames(owners)}, so "${taken}" is used. Add it to the document.`,
-    }));
+    return [...this.#lacking].map(
+      ([taken, owners]) =>
+        `There is no ${this.subject} in "${wanted}" for ${listNames(owners)}, so "${taken}" is used. Add it to the document.`,
+    );
   }
 }
 

@@ -14,4 +14,4 @@ export const LONGEST_SECONDS = 100 * 3600;
 /** Of an audio file, and of a render. */
 export const LONGEST_SOUND_SECONDS = 24 * 3600;
 /** The faults that are gathered in one document, and the warnings too. */
-export const MOST_PROBLEMS = 1000;
+export const MOST_DIAGNOSTICS = 1000;

@@ -1,17 +1,5 @@
 import { type DocumentPath, type FrameRate, isAbsolute, parseTime, suggest, TIME_FORMS } from '../core/index.js';
-import type { DocumentTime } from './track-type.js';
-
-/** A line or a marker, as other times refer to it. */
-export interface NamedTime {
-  readonly name: string;
-  readonly path: DocumentPath;
-  readonly at: DocumentTime;
-  /** It ends at `to`, or else `length` seconds after its start. */
-  readonly to: DocumentTime | undefined;
-  readonly length: number;
-  /** That of the recording which a line plays, if it has several. */
-  readonly language?: string;
-}
+import type { DocumentTime, NamedTime } from './track-type.js';
 
 /** The start or the end of something named. */
 interface Edge {

@@ -1,10 +1,5 @@
 /** The cinematic document. Its checks, its TypeScript type and its JSON Schema all come from this one definition. */
 import * as v from 'valibot';
-import { animationTrack } from './tracks/animation.js';
-import { audioTrack } from './tracks/audio.js';
-import { cameraTrack } from './tracks/camera.js';
-import { cueTrack } from './tracks/cue.js';
-import { dialogueTrack } from './tracks/dialogue.js';
 import { dilationSchema } from './dilation.js';
 import {
   DOCUMENT_VERSION,
@@ -18,13 +13,19 @@ import {
   VERSION_FIX,
   within,
 } from './fields.js';
+import { rtpcsSchema } from './sound/rtpcs.js';
+import { zonesSchema } from './sound/spatial.js';
+import type { StoredBy } from './track-type.js';
+import { animationTrack } from './tracks/animation.js';
+import { audioTrack } from './tracks/audio.js';
+import { cameraTrack } from './tracks/camera.js';
+import { cueTrack } from './tracks/cue.js';
+import { dialogueTrack } from './tracks/dialogue.js';
 import { markerTrack } from './tracks/marker.js';
 import { mouthTrack } from './tracks/mouth.js';
 import { noteTrack } from './tracks/note.js';
 import { propertyTrack } from './tracks/property.js';
-import { rtpcsSchema, rtpcTrack } from './rtpcs.js';
-import { zonesSchema } from './spatial.js';
-import type { StoredBy } from './track-type.js';
+import { rtpcTrack } from './tracks/rtpc.js';
 import { waitTrack } from './tracks/wait.js';
 
 export const BUILT_IN_TRACKS = [

@@ -1,7 +1,5 @@
-import type { DocumentPath, Warning } from '../core/index.js';
-import type { PropertyTrack } from './tracks/property.js';
-import type { Binding } from '../runtime/posing/stage.js';
-import type { Timeline } from '../runtime/timeline/timeline.js';
+import type { DocumentPath, TrackBinder, WarningCode } from '../core/index.js';
+import type { LanguagePick, Localized } from './languages.js';
 
 /** A time as a document gives it: seconds, frames, timecode, or relative to a line or a marker. */
 export type DocumentTime = number | string;
@@ -12,60 +10,114 @@ export interface TrackSchema<Checked, Stored = unknown> {
   readonly '~standard': {
     /** Checks a value. */
     readonly validate: (value: unknown) => unknown;
-    /** What it takes and gives, for the type checker. */
-    readonly types?: {
-      /** The value as it is written. */
-      readonly input: Stored;
-      /** The checked value, with its defaults. */
-      readonly output: Checked;
-    };
+    /** What the schema takes and gives, for the type checker. */
+    readonly types?:
+      | {
+          /** The value as it is written. */
+          readonly input: Stored;
+          /** The checked value, with its defaults. */
+          readonly output: Checked;
+        }
+      | undefined;
   };
+}
+
+/** An item that starts at a time, and may have a length or an end. */
+export interface Extent {
+  /** The start. */
+  readonly at: DocumentTime;
+  /** The length. */
+  readonly duration?: DocumentTime | undefined;
+  /** The end, instead of a length. */
+  readonly to?: DocumentTime | undefined;
+}
+
+/** An item that other times can be relative to, as they can to a line or a marker. */
+export interface NamedTime {
+  /** The name that other times use, as in `"name.end+0.5"`. */
+  readonly name: string;
+  /** The path to the item. */
+  readonly path: DocumentPath;
+  /** The start. */
+  readonly at: DocumentTime;
+  /** The end, if the document gives one. */
+  readonly to?: DocumentTime | undefined;
+  /** The length in seconds, which is used if there is no `to`. */
+  readonly length: number;
+  /** The language of the recording that a line plays, if the line has several. */
+  readonly language?: string | undefined;
 }
 
 /** What a track is compiled with. A `path` leads from the track to a place in it, as `['bursts', 0, 'at']` does. */
 export interface TrackContext {
-  /** The story time that a field stands for. A faulty one is reported, and gives NaN. */
+  /** The path from the top of the document to the track. */
+  readonly trackPath: DocumentPath;
+  /** The story time that a field stands for. An invalid time is reported, and gives NaN. */
   time(time: DocumentTime, path: DocumentPath): number;
-  /** The same for the `at` of each item of a list. It warns of items that a retiming has put out of order. */
-  times(items: readonly { readonly at: DocumentTime }[], path: DocumentPath): number[];
+  /** The same for the `at` of each item of a list. It warns of items that a new recording has put out of order. */
+  times(items: readonly (Pick<Extent, 'at'> | undefined)[], path: DocumentPath, trackLabel?: string): number[];
   /** The seconds in a length, which cannot be relative. */
   length(length: DocumentTime, path: DocumentPath): number;
+  /**
+   * The length of an item that starts at `start`, from its `duration` or its `to`; undefined if it has neither.
+   * `convertEnd` converts the story time of `to`, for an item whose `start` is another kind of time.
+   */
+  extent(
+    item: Extent,
+    path: DocumentPath,
+    start: number,
+    convertEnd?: (storyTime: number) => number,
+  ): number | undefined;
+  /** The running time of a story time, under the document's dilation. It cannot be used in `namedTimes`. */
+  runningTime(storyTime: number): number;
+  /** The story time of a running time. It cannot be used in `namedTimes`. */
+  storyTime(runningTime: number): number;
+
   /** Notes that the track lasts until a story time, for a document with no `duration`. */
   reach(storyTime: number): void;
-  /** Reports a fault. Compiling goes on, and throws at the end with all of them. */
-  refuse(path: DocumentPath, value: unknown, fix: string): void;
-}
+  /** Notes a clip that loops from `at` to the end of the timeline. A timeline with nothing else ends at `firstPassEnd`. */
+  reachLoop(path: DocumentPath, name: string, at: number, firstPassEnd: number): void;
+  /** Whether the document has a `duration`. If it has none, a clip of unknown length is an error. */
+  readonly hasDuration: boolean;
 
-/** What a track is bound with. Whatever is not found is reported on `warning$`. */
-export interface BindContext {
-  /** The timeline that is being bound. */
-  readonly timeline: Timeline;
-  /** The object with a name, in the scene or among its other targets. */
-  find(name: string): object | undefined;
-  /** Has a numeric property, named as in a property track, follow a function of story time. */
-  bindNumber(target: string, valueAt: (storyTime: number) => number): Binding[];
-  /** Reports a fault on `warning$`. */
-  warn(warning: Warning): void;
-  /** @internal */
-  bindKeys(track: PropertyTrack): Binding[];
+  /** Reports an error. Compiling goes on, and throws at the end with all errors. */
+  refuse(path: DocumentPath, value: unknown, fix: string): void;
+  /** Adds to the timeline's `warnings`. */
+  warn(code: WarningCode, message: string, path: DocumentPath): void;
+
+  /** Picks the value in the spoken language. With an `itemName`, falling back to another language is a warning. */
+  spoken<Value>(value: Localized<Value> | undefined, itemName?: string): LanguagePick<Value>;
+  /** The same for the language of the subtitles. */
+  written<Value>(value: Localized<Value> | undefined, itemName?: string): LanguagePick<Value>;
+  /** The language of the recording that a time is relative to, if that line has several. */
+  languageAt(time: DocumentTime): string | undefined;
+  /** The name to show for a speaker. */
+  speakerName(speaker: string): string;
+
+  /** The address by which a `src` of the document is loaded. */
+  address(src: string): string;
+  /** The seconds in an audio file, from the option `audioLengths`. */
+  audioLength(src: string): number | undefined;
+  /** The lengths that an animation clip may have on a target, longest first, from the option `animations`. */
+  animationLengths(clip: string, target: string | undefined): readonly number[];
+  /** The length of one unit of the scene. */
+  readonly metresPerUnit: number;
 }
 
 /**
- * A kind of track: how it is stored, compiled and posed. The built-in ones are written to this too.
+ * A kind of track: how it is stored, compiled and posed. The built-in tracks are written to this interface too.
  *
  * @typeParam Checked - One track as its schema gives it.
- * @typeParam Compiled - What it becomes. Directors share that, so it must not change.
+ * @typeParam Compiled - What a track becomes. Directors share that value, so it must not change.
  * @typeParam Stored - One track as a document holds it.
  */
-export interface TrackType<Checked = unknown, Compiled = unknown, Stored = Checked> {
-  /** The `type` of its tracks in a document. */
-  readonly type: string;
-  /** Checks a whole track, with its `type`, before it is compiled. */
+export interface TrackType<Checked = unknown, Compiled = unknown, Stored = Checked> extends TrackBinder<Compiled> {
+  /** Checks a whole track, including its `type`, before it is compiled. */
   readonly schema: TrackSchema<Checked, Stored>;
+  /** Lists the items that other times can be relative to. It is called before any time is resolved. */
+  namedTimes?(track: Checked, context: TrackContext): readonly NamedTime[];
   /** Works out whatever does not depend on the scene. */
   compile(track: Checked, context: TrackContext): Compiled;
-  /** Attaches a track to what it moves, before the first pose of each play. */
-  bind?(track: Compiled, context: BindContext): Binding | readonly Binding[] | undefined;
 }
 
 /** How the tracks of some types are stored. */
@@ -74,7 +126,7 @@ export type StoredBy<Types extends readonly Pick<TrackType, 'schema'>[]> = NonNu
 >['input'];
 
 /**
- * Gives a track type back as it is, with the types of its methods worked out from its schema.
+ * Returns a track type unchanged, with the types of its methods inferred from its schema.
  *
  * @example
  * ```ts

@@ -1,17 +1,27 @@
 import * as v from 'valibot';
-import { DocumentError, type DocumentPath, EASE_NAMES, problem, type Problem, suggest } from '../core/index.js';
-import type { BuiltInTrack } from './compilation.js';
-import { DOCUMENT_VERSION, fields, isRecord, list } from './fields.js';
-import { MOST_PROBLEMS, MOST_TRACKS } from './limits.js';
+import {
+  type Diagnostic,
+  DocumentError,
+  type DocumentPath,
+  EASE_NAMES,
+  errorAt,
+  invalidValue,
+  isRecord,
+  suggest,
+} from '../core/index.js';
+import { DOCUMENT_VERSION, fields, list } from './fields.js';
+import { MOST_DIAGNOSTICS, MOST_TRACKS } from './limits.js';
 import { BUILT_IN_TRACKS, type CinematicDocument, headFields } from './schema.js';
 import type { TrackSchema, TrackType } from './track-type.js';
+import { isPlainKey } from './tracks/property.js';
 
-/** The part of the Standard Schema's result that is read here. `type` is Valibot's own. */
+/** The part of the Standard Schema's result that is read here. `type` and `expected` are Valibot's own. */
 interface Outcome {
   readonly value?: unknown;
   readonly issues?: readonly {
     readonly message: string;
     readonly type?: string;
+    readonly expected?: string | null;
     readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[];
   }[];
 }
@@ -33,24 +43,24 @@ export function validateDocument(
 ): CinematicDocument {
   if (!isRecord(input)) {
     const fix = 'A document is an object such as { "version": 1, "tracks": [] }. For a URL, use loadTimeline.';
-    throw new DocumentError([problem([], input, fix)]);
+    throw new DocumentError([invalidValue([], input, fix)]);
   }
   // Checked first and alone: a newer format's fields would otherwise be reported as mistakes.
   if (typeof input.version === 'number' && input.version > DOCUMENT_VERSION) {
     const fix = `It was written for a newer version of twopop; this one reads version ${DOCUMENT_VERSION}. Update the package.`;
-    throw new DocumentError([problem(['version'], input.version, fix)]);
+    throw new DocumentError([invalidValue(['version'], input.version, fix)]);
   }
 
   if (Array.isArray(input.tracks) && input.tracks.length > MOST_TRACKS) {
     const message = `There are ${input.tracks.length} tracks, and the limit is ${MOST_TRACKS}. Split the cinematic, or key vectors instead of their parts.`;
-    throw new DocumentError([{ path: ['tracks'], message }]);
+    throw new DocumentError([errorAt(['tracks'], message)]);
   }
 
   const schemas = schemasOf(ownTypes, mayChange);
-  const problems: Problem[] = [];
-  const document = check(sparing(outlineSchema), input, [], problems) as CinematicDocument | undefined;
+  const problems: Diagnostic[] = [];
+  const document = check(bounded(outlineSchema), input, [], problems) as CinematicDocument | undefined;
   const tracks = (Array.isArray(input.tracks) ? input.tracks : []).map((track: unknown, index) => {
-    if (problems.length >= MOST_PROBLEMS) return undefined;
+    if (problems.length >= MOST_DIAGNOSTICS) return undefined;
     const schema = isRecord(track) ? schemas.get(track.type) : undefined;
     if (schema) {
       // A schema may leave out the fields that it does not list.
@@ -67,9 +77,9 @@ export function validateDocument(
 
 function schemasOf(ownTypes: readonly TrackType[], copies: boolean): Map<unknown, TrackSchema<unknown>> {
   const schemas = new Map<unknown, TrackSchema<unknown>>(
-    (BUILT_IN_TRACKS as BuiltInTrack<unknown, unknown>[]).map(({ type, schema, bulk }) => [
+    BUILT_IN_TRACKS.map(({ type, schema }) => [
       type,
-      sparing(schema as v.GenericSchema, copies ? undefined : bulk),
+      bounded(schema as v.GenericSchema, type === 'property' && !copies),
     ]),
   );
   for (const own of ownTypes as readonly (Partial<TrackType> | undefined)[]) {
@@ -84,13 +94,16 @@ function schemasOf(ownTypes: readonly TrackType[], copies: boolean): Map<unknown
   return schemas;
 }
 
-/** A schema that looks for every fault only in a part small enough for a list of them to fit in memory. */
-function sparing(schema: v.GenericSchema, bulk?: BuiltInTrack<unknown, unknown>['bulk']): TrackSchema<unknown> {
+/**
+ * Wraps a schema so that it lists every error only in an input small enough for that list to fit in memory. With
+ * `skipsPlainKeys`, a track whose keys all pass a quick test is not given to the schema, which is slow on long lists.
+ */
+function bounded(schema: v.GenericSchema, skipsPlainKeys = false): TrackSchema<unknown> {
   const validate = (input: unknown): Outcome => {
-    const items = bulk && (input as Record<string, unknown>)[bulk.field];
-    // Unlike `every`, `findIndex` does not pass over the holes of a list.
-    if (Array.isArray(items) && items.findIndex((item) => !bulk!.fits(item)) < 0) {
-      if (v.is(schema, { ...(input as object), [bulk!.field]: [] })) return { value: input };
+    const keys = skipsPlainKeys && (input as Record<string, unknown>).keys;
+    // Unlike `every`, `findIndex` does not skip the holes of a list.
+    if (Array.isArray(keys) && keys.findIndex((key) => !isPlainKey(key)) < 0) {
+      if (v.is(schema, { ...(input as object), keys: [] })) return { value: input };
     }
     let result = v.safeParse(schema, input, { abortEarly: true });
     if (!result.success && roomAfter(input, MOST_VALUES_SEARCHED, 0) >= 0) result = v.safeParse(schema, input);
@@ -114,14 +127,15 @@ function check(
   schema: TrackSchema<unknown>,
   input: unknown,
   place: DocumentPath,
-  problems: Problem[],
+  problems: Diagnostic[],
 ): object | undefined {
   const outcome = schema['~standard'].validate(input) as Outcome;
   if (outcome instanceof Promise) throw new TypeError('The schema of a track type must be synchronous.');
-  for (const { message, type, path: steps = [] } of outcome.issues?.slice(0, MOST_PROBLEMS) ?? []) {
+  for (const { message, type, expected, path: steps = [] } of outcome.issues?.slice(0, MOST_DIAGNOSTICS) ?? []) {
     const path = steps.map((step) => (typeof step === 'object' ? step.key : step) as string | number);
     const value = path.reduce((holder, key) => (holder as Record<string, unknown> | undefined)?.[key], input);
-    problems.push(problem([...place, ...path], value, message + hintFor(value, type, path.at(-1))));
+    const error = invalidValue([...place, ...path], value, message + hintFor(value, type, path.at(-1)));
+    problems.push(type === 'strict_object' && expected === 'never' ? { ...error, code: 'unknown-field' } : error);
   }
   return outcome.value as object | undefined;
 }
@@ -132,9 +146,9 @@ function hintFor(value: unknown, check: string | undefined, key: unknown): strin
   return key === 'ease' ? suggest(value, EASE_NAMES) : '';
 }
 
-function unknownType(track: unknown, index: number, types: readonly string[]): Problem {
+function unknownType(track: unknown, index: number, types: readonly string[]): Diagnostic {
   const fix = `A track is an object whose "type" is ${types.map((type) => `"${type}"`).join(', ')}, or one of the option "trackTypes".`;
-  if (!isRecord(track)) return problem(['tracks', index], track, fix);
+  if (!isRecord(track)) return invalidValue(['tracks', index], track, fix);
   const hint = typeof track.type === 'string' ? suggest(track.type, types, true) : '';
-  return problem(['tracks', index, 'type'], track.type, fix + hint);
+  return invalidValue(['tracks', index, 'type'], track.type, fix + hint);
 }

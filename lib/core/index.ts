@@ -1,7 +1,9 @@
 // What all other folders share: time, diagnostics and the types of a compiled timeline.
-export { DocumentError, type DocumentPath, formatPath, problem, type Problem } from './diagnostics/document-error.js';
+export { checkFinite, isRecord } from './arguments.js';
+export { type Diagnostic, type DocumentPath, reasonOf } from './diagnostics/diagnostic.js';
+export { DocumentError, errorAt, formatPath, invalidValue } from './diagnostics/document-error.js';
 export { suggest } from './diagnostics/suggest.js';
-export { FALLS_BACK, logWarning, reasonOf, type Warning, type WarningCode } from './diagnostics/warning.js';
+export { FALLS_BACK, logWarning, toDiagnostic, type Warning, type WarningCode } from './diagnostics/warning.js';
 export { copy, createChannels, decibelsToGain, MOST_CHANNELS, type PcmAudio, type Signal } from './pcm-audio.js';
 export { lastAtOrBelow, searchFor } from './time/binary-search.js';
 export { Curve, type CurvePoint, SHAPE_NAMES } from './time/curve.js';
@@ -16,9 +18,9 @@ export {
 } from './time/ease.js';
 export { EPSILON } from './time/epsilon.js';
 export { EXACT, exactNumber, framesOfSeconds, nearestFrame, snapToFrame } from './time/exact-time.js';
-export { LiveMap } from './time/live-time-map.js';
+export { LiveTimeMap } from './time/live-time-map.js';
 export { countWraps, isInReach, type Loop, rewoundBy, SHORTEST_LOOP, wrap } from './time/loop.js';
-export { Register } from './time/number-box.js';
+export { NumberBox } from './time/number-box.js';
 export { speedText } from './time/speed-text.js';
 export { type DilationSegment, MAX_DILATION, MIN_DILATION, TimeMap } from './time/time-map.js';
 export {
@@ -31,15 +33,68 @@ export {
   TIME_FORMS,
 } from './time/timecode.js';
 export { type Anchor, type Command, Transport, type TransportState } from './time/transport.js';
+export {
+  type AudioClip,
+  type AudioTrack,
+  type CompiledClip,
+  type CompiledStem,
+  type Duck,
+  isInRealTime,
+  type ObjectOrPoint,
+  REVERB_STEM,
+  type ReverbZone,
+  type StemSpace,
+  type VoiceShift,
+} from './timeline/audio-track.js';
+export {
+  type AnimationSource,
+  chooseClips,
+  type Fit,
+  isRelated,
+  listClips,
+  type ModelNode,
+  modelOf,
+  type NamedClip,
+  nodesUnder,
+  type OwnedClip,
+} from './timeline/clip-choice.js';
 export { encodeChannel, formatColor, isHexColor, packColor, parseHexColor } from './timeline/color.js';
 export { copyData } from './timeline/copy-data.js';
-export { lockFields } from './timeline/lock-fields.js';
 export {
-  type Control,
+  type DialogueTrack,
+  type MouthLevels,
+  type MouthTrack,
+  spokenBy,
+  type SpokenClip,
+  type SpokenLine,
+  VISEME_BLEND_SECONDS,
+  type Visemes,
+} from './timeline/dialogue-track.js';
+export {
+  type CompiledRtpc,
   DILATION_RTPC,
-  type Moment,
-  type RtpcPlan,
+  type RtpcControl,
+  type RtpcInputs,
   RtpcValue,
   STEM_PROPERTIES,
 } from './timeline/rtpc.js';
-export type { ClipPlan, StemPlan } from './timeline/stem-plan.js';
+export {
+  type AnimationPlacement,
+  type AnimationTrack,
+  type Cut,
+  FORBIDDEN_STEP,
+  placementEnd,
+  type PropertyTrack,
+} from './timeline/scene-tracks.js';
+export { type SubtitleSpan, subtitleSpansOf } from './timeline/subtitle-spans.js';
+export type { Cue, Landmark, Line, Marker, Note, Wait } from './timeline/timed-items.js';
+export { type CompiledTrack, TIMELINE_LAYOUT } from './timeline/timeline-data.js';
+export {
+  type BindContext,
+  type Binding,
+  checkTimeline,
+  type Timeline,
+  timelineFrom,
+  timelineWith,
+  type TrackBinder,
+} from './timeline/timeline.js';

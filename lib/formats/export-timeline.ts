@@ -1,7 +1,4 @@
-import { EPSILON } from '../core/index.js';
-import type { Line, Marker } from '../compiler/index.js';
-import { showingsOf } from '../runtime/timeline/showings.js';
-import { checkTimeline, type Timeline } from '../runtime/timeline/timeline.js';
+import { checkTimeline, EPSILON, type Line, type Marker, subtitleSpansOf, type Timeline } from '../core/index.js';
 import { EXPORT_FORMATS, type ExportOptions, TIME_KINDS } from './export-options.js';
 import { writeAudacity, writeReaper } from './markers/write-lists.js';
 import { checkOneOf } from './option-checks.js';
@@ -61,11 +58,11 @@ export function exportTimeline(timeline: Timeline, options: ExportOptions): Expo
 
 /** The lines that a director shows, each with the story time at which it leaves the screen for its `end`. */
 function linesOf(timeline: Timeline, remarks: Remarks): Line[] {
-  const { speeches, duration } = timeline;
-  const showings = showingsOf(timeline)
+  const { spokenLines: spokenLines, duration } = timeline;
+  const showings = subtitleSpansOf(timeline)
     .map(({ line, until }) => ({ ...line, end: Math.max(line.end, Math.min(until, duration)) }))
     .filter(({ at, end }) => end > at);
-  for (let count = showings.length; count < speeches.length; count++) {
+  for (let count = showings.length; count < spokenLines.length; count++) {
     remarks.add('A line with no text or no length is never shown, and is left out.');
   }
   if (timeline.lines.length === 0) remarks.add('The timeline has no lines, so there are no subtitles.');

@@ -1,5 +1,5 @@
-import { isRecord, parseDocument } from '../compiler/index.js';
-import { DocumentError } from '../core/index.js';
+import { parseDocument } from '../compiler/index.js';
+import { DocumentError, isRecord } from '../core/index.js';
 import { FormatError } from './format-error.js';
 import type { ImportFormat, ImportOptions } from './import-options.js';
 import type { Importer, Reading } from './importer.js';

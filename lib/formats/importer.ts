@@ -1,5 +1,5 @@
-import { exactNumber } from '../core/index.js';
 import { type CinematicDocument, LONGEST_SECONDS, MOST_IMPORTED_ITEMS } from '../compiler/index.js';
+import { exactNumber } from '../core/index.js';
 import { FormatError } from './format-error.js';
 import type { ImportFormat, ImportOptions } from './import-options.js';
 import type { Remarks } from './remarks.js';

@@ -1,4 +1,5 @@
-import { type CinematicDocument, isRecord } from '../compiler/index.js';
+import type { CinematicDocument } from '../compiler/index.js';
+import { isRecord } from '../core/index.js';
 import { quote } from './printable.js';
 
 /** The white space of a JSON text. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LiveMap } from '../../lib/core/time/live-time-map.ts';
+import { LiveTimeMap } from '../../lib/core/time/live-time-map.ts';
 import { timelineOf } from '../support/play.js';
 
 const mapOf = (...dilation) => timelineOf({ fps: 60, duration: 20, dilation });
@@ -82,7 +82,7 @@ test('any curve integrates to its running time, and inverts', () => {
 });
 
 test('live dilation ramps in real time, and can turn in the middle of a ramp', () => {
-  const live = new LiveMap();
+  const live = new LiveTimeMap();
   live.set(1, 16, 2);
   live.set(2, 1, 1);
   expect([1, 2, 2.5, 3].map((time) => live.dilationAt(time))).toEqual([1, 4, 2, 1]);

@@ -1,10 +1,10 @@
 import { Renderer } from '../../lib/audio/renderer/renderer.ts';
-import { survey } from '../../lib/audio/renderer/sources/analyse-file.ts';
+import { analyseFile } from '../../lib/audio/renderer/sources/analyse-file.ts';
 import { Transport } from '../../lib/core/time/transport.ts';
 import { timelineOf } from './play.js';
 
 export function surveyAtOnce(file) {
-  for (const work = survey(file); ;) {
+  for (const work = analyseFile(file); ;) {
     const { done, value } = work.next();
     if (done) return value;
   }

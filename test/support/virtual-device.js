@@ -1,6 +1,6 @@
 import { createMixer } from 'twopop/audio';
 import { VirtualDevice } from 'twopop/qa';
-import { surveyOf } from '../../lib/audio/loading/analysis-cache.ts';
+import { analysisOf } from '../../lib/audio/loading/analysis-cache.ts';
 import { rig } from './play.js';
 
 /** A virtual device at a rate that is quick to run, which can say what is at the ear. */
@@ -27,7 +27,7 @@ export class TestDevice extends VirtualDevice {
 export async function settle() {
   const turn = () => new Promise((resolve) => setImmediate(resolve));
   await turn();
-  await surveyOf({ sampleRate: 8000, channels: [new Float32Array(0)] });
+  await analysisOf({ sampleRate: 8000, channels: [new Float32Array(0)] });
   await turn();
 }
 

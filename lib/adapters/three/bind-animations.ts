@@ -1,14 +1,19 @@
 import { type Object3D, PropertyBinding } from 'three';
-import type { Binding, BindingTools, Timeline } from '../../index.js';
+import {
+  type AnimationPlacement,
+  type Binding,
+  type BindingTools,
+  clipTimeAt,
+  clipWeightAt,
+  type Timeline,
+} from '../../index.js';
 import { access, Channel, type ClipState, reaches, type RestPose } from './channel.js';
 import type { SceneClips } from './scene-clips.js';
 import type { SceneNames } from './scene-names.js';
 import type { SceneRefresh } from './scene-refresh.js';
 
-type Placement = Timeline['animations'][number]['placements'][number];
-
 interface PlacedClip extends ClipState {
-  readonly placement: Placement;
+  readonly placement: AnimationPlacement;
   readonly length: number;
   readonly previous: PlacedClip | undefined;
   next: PlacedClip | undefined;
@@ -62,9 +67,8 @@ export function bindAnimations(timeline: Timeline, scene: AnimationScene, tools:
     label: 'animation',
     pose(storyTime) {
       for (const state of placed) {
-        const { placement, length, previous, next } = state;
-        state.time = placement.clipTime(storyTime, length);
-        state.weight = placement.weight(storyTime, length, previous, next);
+        state.time = clipTimeAt(state, storyTime);
+        state.weight = clipWeightAt(state, storyTime, state.previous, state.next);
       }
       for (const channel of channels) channel.pose();
     },

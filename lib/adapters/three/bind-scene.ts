@@ -1,6 +1,6 @@
 import type { AnimationClip, Camera, Object3D } from 'three';
+import { listClips } from '../../core/index.js';
 import type { AnimationSource, Binding, Stage } from '../../index.js';
-import { listClips } from '../../runtime/posing/clip-choice.js';
 import { beforeRender, fitAspect, type Size } from './aspect.js';
 import { bindAnimations } from './bind-animations.js';
 import { bindSound } from './bind-sound.js';
@@ -30,7 +30,7 @@ export interface SceneOptions {
 }
 
 /** A three.js scene, ready to be a director's `bind`. */
-export interface SceneStage {
+export interface SceneStage extends Stage {
   /**
    * The camera of the current shot. Undefined before the first cut, after a cut to null, and once the play is over. The
    * frame in which a play ends still has its last shot.
@@ -92,7 +92,7 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
     };
   };
 
-  const stage: SceneStage & Stage = {
+  const stage: SceneStage = {
     contents: {
       root,
       targets,
@@ -124,7 +124,7 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
       const rig = cuts.length > 0 ? new CameraRig(cuts, names, gameCamera, refresh.matrices, tools) : undefined;
       refresh.findSkins();
       const hearing = { roots: [root, gameCamera], camera: () => rig?.camera ?? gameCamera };
-      const sound = tools.soundscape ? [bindSound(tools.soundscape, names, hearing)] : [];
+      const sound = tools.spatialScene ? [bindSound(tools.spatialScene, names, hearing)] : [];
       if (!rig) return [...bindings, ...sound];
       const reset = { label: 'camera', pose: () => rig.reset(), release: () => rig.unaim() };
       return [reset, ...bindings, bindRig(rig), ...sound];

@@ -3,7 +3,7 @@ import type { Binding, BindingTools } from '../../index.js';
 import { worldMatrixOf } from './frozen-matrices.js';
 import type { SceneNames } from './scene-names.js';
 
-type Soundscape = NonNullable<BindingTools['soundscape']>;
+type Soundscape = NonNullable<BindingTools['spatialScene']>;
 type Placement = Soundscape['listener'];
 
 /** What is heard from, besides the names in the scene. */
@@ -17,7 +17,7 @@ export interface Hearing {
 /** Tells the mixer where things are. It comes last, after all that moves them. */
 export function bindSound({ listener, sources, zones }: Soundscape, names: SceneNames, hearing: Hearing): Binding {
   const followed = [...sources, ...zones].flatMap((placement) => {
-    const { spot } = placement;
+    const { source: spot } = placement;
     if (typeof spot !== 'string') return [];
     const object = names.findObject(spot, `The place of the sound at "${spot}"`);
     placement.isKnown = object !== undefined;

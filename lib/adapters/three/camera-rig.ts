@@ -1,5 +1,5 @@
 import { type Camera, Euler, type Object3D, type OrthographicCamera, Quaternion, Vector3 } from 'three';
-import type { BindingTools, Cut } from '../../index.js';
+import { type BindingTools, type Cut, shotWeight } from '../../index.js';
 import { unfitAspect } from './aspect.js';
 import { type BlendableCamera, CameraBlend } from './camera-blend.js';
 import { type FrozenMatrices, worldMatrixOf } from './frozen-matrices.js';
@@ -7,7 +7,7 @@ import { cameraIn, isOrthographic, isPerspective } from './lens.js';
 import type { SceneNames } from './scene-names.js';
 
 interface Shot {
-  readonly cut: Cut;
+  readonly weightAt: (storyTime: number) => number | undefined;
   /** Undefined for the gameplay camera. */
   readonly camera: Camera | undefined;
   readonly lookAt: Object3D | Vector3 | undefined;
@@ -54,7 +54,7 @@ export class CameraRig {
           : 'Use a PerspectiveCamera or an OrthographicCamera on both sides of it.';
         tools.warn({ code: 'bad-target', message: `${user} cannot blend, so it cuts. ${reason}` });
       }
-      this.#shots.push({ cut, camera, lookAt, blends });
+      this.#shots.push({ weightAt: shotWeight(cut), camera, lookAt, blends });
     }
   }
 
@@ -78,10 +78,10 @@ export class CameraRig {
   pose(storyTime: number): void {
     const shots = this.#shots;
     let current = shots.length - 1;
-    while (current >= 0 && shots[current]!.cut.share(storyTime) === undefined) current--;
+    while (current >= 0 && shots[current]!.weightAt(storyTime) === undefined) current--;
     // A cut may come while the last one is still blending in, so go back to a shot that is whole.
     let whole = current;
-    while (whole >= 0 && shots[whole]!.blends && shots[whole]!.cut.share(storyTime) !== 1) whole--;
+    while (whole >= 0 && shots[whole]!.blends && shots[whole]!.weightAt(storyTime) !== 1) whole--;
 
     if (whole === current) {
       this.camera = shots[current]?.camera;
@@ -93,7 +93,7 @@ export class CameraRig {
       const camera = (shot?.camera ?? this.gameCamera) as BlendableCamera;
       this.#aim(shot);
       if (i === whole) this.#blend.start(camera);
-      else this.#blend.mixIn(camera, shot!.cut.share(storyTime)!);
+      else this.#blend.mixIn(camera, shot!.weightAt(storyTime)!);
       this.unaim();
     }
     this.camera = this.#blend.finish();

@@ -1,6 +1,6 @@
 import type { AnimationClip, Object3D } from 'three';
+import { chooseClips, type Fit, isRelated, listClips, type OwnedClip } from '../../core/index.js';
 import type { AnimationSource, LookupTools } from '../../index.js';
-import { chooseClips, type Fit, isRelated, listClips, type OwnedClip } from '../../runtime/posing/clip-choice.js';
 import { reaches } from './channel.js';
 
 /** Finds the clip that an animation track means, among those given to `bindScene` and those of the scene's objects. */

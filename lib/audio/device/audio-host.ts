@@ -1,11 +1,11 @@
 import { mayAutoplay, nativeContext, onGesture } from '../../runtime/index.js';
+import { wrapNode } from '../graph/wrapped-node.js';
 import type { Streamer, StreamOptions } from '../streaming/stream.js';
 import { WorkerStreamer } from '../streaming/worker-streamer.js';
 import { loadWorklet } from '../worklet/load-worklet.js';
-import { wrapNode } from '../graph/wrapped-node.js';
 
 /** All that a mixer needs of a browser, besides its context. A virtual device brings its own. */
-export interface Host {
+export interface AudioHost {
   /** The page clock, in milliseconds. */
   now(): number;
   loadWorklet(url: string | URL | undefined): Promise<void>;
@@ -21,7 +21,7 @@ export interface Host {
 /** The key under which a context that is not a browser's holds its host. */
 export const HOST = /* @__PURE__ */ Symbol.for('twopop.host');
 
-export function hostOf(context: AudioContext & { readonly [HOST]?: Host }): Host {
+export function hostOf(context: AudioContext & { readonly [HOST]?: AudioHost }): AudioHost {
   if ('rawContext' in context)
     throw new TypeError('The "context" of a mixer must be an AudioContext. Pass Tone.getContext().rawContext.');
   const native = nativeContext(context);

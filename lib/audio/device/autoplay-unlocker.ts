@@ -1,10 +1,10 @@
-import type { Host } from './audio-host.js';
+import type { AudioHost } from './audio-host.js';
 
 /**
  * Gets a context running whenever a browser is what stops it: before the first gesture, after a call or a locked
  * screen, or when its device has failed. A context that the game has suspended is left alone until it is asked for.
  */
-export class Unlocker {
+export class AutoplayUnlocker {
   /** Whether the last try was refused. */
   wasRefused = false;
 
@@ -14,7 +14,7 @@ export class Unlocker {
 
   constructor(
     private readonly context: AudioContext,
-    private readonly host: Host,
+    private readonly host: AudioHost,
     private readonly usesGestures: boolean,
   ) {
     const { signal } = this.#lifetime;

@@ -1,15 +1,15 @@
-import { ContextWatch, type FrameLength, HeardTime } from '../../runtime/index.js';
 import type { Warning } from '../../core/index.js';
+import { ContextWatch, type FrameLength, HeardTime } from '../../runtime/index.js';
+import type { AudioHost } from './audio-host.js';
 import { sharedAudioSession } from './audio-session.js';
-import type { Host } from './audio-host.js';
-import { Unlocker } from './autoplay-unlocker.js';
+import { AutoplayUnlocker } from './autoplay-unlocker.js';
 
 /** A mixer's AudioContext as a clock that may fail: what is being heard, and if nothing is, why. */
-export class Device {
+export class OutputDevice {
   readonly heardTime: HeardTime;
 
   readonly #watch: ContextWatch;
-  readonly #unlocker: Unlocker;
+  readonly #unlocker: AutoplayUnlocker;
   readonly #session = sharedAudioSession();
   /** The time between the last two calls of `watch`. */
   readonly #frame = { seconds: 0 };
@@ -17,12 +17,12 @@ export class Device {
 
   constructor(
     readonly context: AudioContext,
-    host: Host,
+    host: AudioHost,
     unlocks: boolean,
   ) {
     this.heardTime = new HeardTime(context, { now: () => host.now() });
     this.#watch = new ContextWatch(context, () => host.mayAutoplay());
-    this.#unlocker = new Unlocker(context, host, unlocks);
+    this.#unlocker = new AutoplayUnlocker(context, host, unlocks);
     this.#session?.attach(this);
   }
 

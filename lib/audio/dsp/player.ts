@@ -1,7 +1,7 @@
 import type { Signal } from '../../core/index.js';
 
 /** Says which source frame belongs at which output frame. It only moves forwards, at any speed. */
-export interface Course {
+export interface PositionMap {
   /** The answer of `locate`, which may be fractional. It is a field because a returned double would be allocated. */
   readonly position: number;
   locate(outputFrame: number): void;
@@ -21,7 +21,7 @@ export interface Player {
 }
 
 /** The whole source frame nearest to the course. The bias keeps a course that sits on a half from wavering. */
-export function nearestFrame(course: Course, outputFrame: number): number {
+export function nearestFrame(course: PositionMap, outputFrame: number): number {
   course.locate(outputFrame);
   return Math.floor(course.position + 0.5001);
 }
@@ -34,7 +34,7 @@ export class PlainPlayer implements Player {
 
   constructor(
     private readonly source: Signal,
-    private readonly course: Course,
+    private readonly course: PositionMap,
   ) {
     this.channelCount = source.channelCount;
   }

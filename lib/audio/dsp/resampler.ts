@@ -1,5 +1,5 @@
-import { SincFilter } from './sinc-filter.js';
 import type { Signal } from '../../core/index.js';
+import { SincFilter } from './sinc-filter.js';
 
 const FRAMES_PER_PASS = 256;
 /** Enough for any two of the usual rates: 11025 to 48000 Hz has 640. */

@@ -1,6 +1,6 @@
+import { copy, MOST_CHANNELS, type Signal } from '../../core/index.js';
 import { createKernel } from './fft/create-kernel.js';
 import { allotter, FLOAT_BYTES, type Kernel } from './fft/kernel.js';
-import { copy, MOST_CHANNELS, type Signal } from '../../core/index.js';
 
 /** A Kaiser-windowed sinc: flat to 87 % of the lower Nyquist frequency, and 100 dB down from that frequency on. */
 const HALF_WIDTH = 48;

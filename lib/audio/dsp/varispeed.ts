@@ -1,5 +1,5 @@
-import { type Course, nearestFrame, type Player } from './player.js';
 import type { Signal } from '../../core/index.js';
+import { nearestFrame, type Player, type PositionMap } from './player.js';
 import { SincFilter } from './sinc-filter.js';
 
 /** The speed is taken as even over this many frames. */
@@ -21,7 +21,7 @@ export class Varispeed implements Player {
 
   constructor(
     private readonly source: Signal,
-    private readonly course: Course,
+    private readonly course: PositionMap,
   ) {
     this.channelCount = source.channelCount;
     this.#filter = SincFilter.of(FASTEST, STRETCH_FRAMES);

@@ -34,7 +34,7 @@ export interface StripNodes {
  * A game may use any number of track names, so a strip has nodes only while something needs them: a play, an effect, or
  * a game that has read `output`.
  */
-export class Strip implements StemControls {
+export class ChannelStrip implements StemControls {
   #nodes: StripNodes | undefined;
   #users = 0;
   #isOutputShared = false;

@@ -1,7 +1,7 @@
-import type { Host } from '../device/audio-host.js';
-import { limiterDelayFrames, type LimiterSetting } from './limiter-option.js';
-import { unlink } from './disconnect.js';
+import type { AudioHost } from '../device/audio-host.js';
 import { LIMITER_PROCESSOR } from '../worklet/worklet-protocol.js';
+import { unlink } from './disconnect.js';
+import { limiterDelayFrames, type LimiterSetting } from './limiter-option.js';
 
 /** A limiter that fails more often than this would go on failing. Sound that is not limited is better than none. */
 const MOST_RESTARTS = 3;
@@ -33,7 +33,7 @@ export class MasterBus {
 
   constructor(
     private readonly context: AudioContext,
-    private readonly host: Host,
+    private readonly host: AudioHost,
     private readonly setting: LimiterSetting,
   ) {
     this.input = context.createGain();

@@ -1,15 +1,14 @@
+import { REVERB_STEM, type ReverbZone, type Timeline } from '../../core/index.js';
+import type { AudioHost } from '../device/audio-host.js';
+import { inSlices } from '../loading/time-slices.js';
 import { isAudible, type Switches } from '../renderer/soundtrack.js';
 import { DECLICK_SECONDS } from '../renderer/stem.js';
-import { REVERB_STEM, type ReverbZone } from '../../compiler/index.js';
-import type { Timeline } from '../../runtime/index.js';
-import type { Host } from '../device/audio-host.js';
-import type { LimiterSetting } from './limiter-option.js';
-import { MasterBus } from './master-bus.js';
 import { Listener } from '../spatial/listener.js';
 import { Reverb } from '../spatial/reverb.js';
-import { inSlices } from '../loading/time-slices.js';
 import { Space } from '../spatial/spatial-mix.js';
-import { Strip, type StemControls } from './channel-strip.js';
+import { ChannelStrip, type StemControls } from './channel-strip.js';
+import type { LimiterSetting } from './limiter-option.js';
+import { MasterBus } from './master-bus.js';
 
 interface Track extends Switches {
   readonly name: string;
@@ -22,14 +21,14 @@ interface Patch {
 }
 
 /** The native nodes after the worklet: each stem's gate, panner and strip, and the master bus. */
-export class Desk {
+export class MixGraph {
   readonly master: MasterBus;
   /** Whether `ready` has resolved. */
   isReady = false;
 
-  readonly #strips = new Map<string, Strip>();
+  readonly #strips = new Map<string, ChannelStrip>();
   /** The strips that the game has asked for. They keep its settings, so they stay when their nodes are freed. */
-  readonly #controlled = new Set<Strip>();
+  readonly #controlled = new Set<ChannelStrip>();
   readonly #patches = new Set<Patch>();
   readonly #spaces = new Set<Space>();
   readonly #reverbs = new WeakMap<ReverbZone, Reverb>();
@@ -40,7 +39,7 @@ export class Desk {
 
   constructor(
     private readonly context: AudioContext,
-    private readonly host: Host,
+    private readonly host: AudioHost,
     limiter: LimiterSetting,
     private readonly workletUrl: string | URL | undefined,
   ) {
@@ -164,13 +163,13 @@ export class Desk {
     return audio.some(({ space }) => space) && 'createPanner' in this.context;
   }
 
-  #strip(name: string): Strip {
+  #strip(name: string): ChannelStrip {
     const known = this.#strips.get(name);
     if (known) return known;
     const forget = (): void => {
       if (!this.#controlled.has(strip)) this.#strips.delete(name);
     };
-    const strip = new Strip(this.context, this.master.input, () => this.#refresh(), forget);
+    const strip = new ChannelStrip(this.context, this.master.input, () => this.#refresh(), forget);
     this.#strips.set(name, strip);
     return strip;
   }

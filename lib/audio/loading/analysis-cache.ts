@@ -1,20 +1,20 @@
-import type { PcmAudio, StemPlan } from '../../core/index.js';
-import { filesPlayedBy, type Survey } from '../renderer/soundtrack.js';
-import { survey } from '../renderer/sources/analyse-file.js';
+import type { CompiledStem, PcmAudio } from '../../core/index.js';
+import { type Analysis, filesPlayedBy } from '../renderer/soundtrack.js';
+import { analyseFile } from '../renderer/sources/analyse-file.js';
 import { inSlices } from './time-slices.js';
 
-const surveys = new WeakMap<PcmAudio, Promise<Survey>>();
-const known = new WeakMap<PcmAudio, Survey>();
+const surveys = new WeakMap<PcmAudio, Promise<Analysis>>();
+const known = new WeakMap<PcmAudio, Analysis>();
 
 /** The files of the stems that are stretched. */
-export function filesToSurvey(stems: readonly StemPlan[]): Set<string> {
+export function filesToAnalyse(stems: readonly CompiledStem[]): Set<string> {
   return filesPlayedBy(stems.filter(({ mode }) => mode === 'stretch'));
 }
 
 /** Surveys a file once. */
-export function surveyOf(data: PcmAudio): Promise<Survey> {
+export function analysisOf(data: PcmAudio): Promise<Analysis> {
   if (!surveys.has(data)) {
-    const result = inSlices(survey(data));
+    const result = inSlices(analyseFile(data));
     result.then(
       (found) => known.set(data, found),
       () => undefined,
@@ -24,7 +24,7 @@ export function surveyOf(data: PcmAudio): Promise<Survey> {
   return surveys.get(data)!;
 }
 
-/** The result of `surveyOf`, if it has one yet. */
-export function knownSurvey(data: PcmAudio): Survey | undefined {
+/** The result of `analysisOf`, if it has one yet. */
+export function knownAnalysis(data: PcmAudio): Analysis | undefined {
   return known.get(data);
 }

@@ -1,8 +1,9 @@
-import type { PcmAudio } from '../../core/index.js';
+import type { PcmAudio, Timeline } from '../../core/index.js';
+import { voicingsIn } from '../playback/clip-variants.js';
 import { filesPlayedBy } from '../renderer/soundtrack.js';
-import type { Timeline } from '../../runtime/index.js';
+import { isStream, type Streamer, type StreamOptions } from '../streaming/stream.js';
+import { CachedFile } from './cached-file.js';
 import { resolveUrl } from './download.js';
-import { Entry } from './cached-file.js';
 import {
   type AudioLoader,
   closeLoaded,
@@ -12,24 +13,22 @@ import {
   loadSource,
   type Playable,
 } from './load-source.js';
-import { type Measured, measured, nextLoadNumber, releaseAllSamples } from './measured-files.js';
-import { voicingsIn } from '../playback/clip-variants.js';
-import { isStream, type Streamer, type StreamOptions } from '../streaming/stream.js';
+import { measured, type MeasuredFiles, nextLoadNumber, releaseAllSamples } from './measured-files.js';
 
-export type { Entry };
+export type { CachedFile };
 
 /** The files of one timeline, which stay loaded until this is released. */
 export interface Hold {
-  readonly files: ReadonlyMap<string, Entry>;
+  readonly files: ReadonlyMap<string, CachedFile>;
   release(): void;
 }
 
 /** A mixer's files. Each is kept once, however many timelines name it, and is let go with the last hold on it. */
-export class Library {
+export class AudioCache {
   isDisposed = false;
 
   /** The newest take of each file. A timeline that is kept may hold an older one. */
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, CachedFile>();
   readonly #holds = new Set<Hold>();
   /** Both by `identityOf` a timeline. */
   readonly #kept = new WeakMap<object, Hold>();
@@ -48,11 +47,11 @@ export class Library {
 
   /** Starts loading whatever a timeline lacks, and whatever has failed. */
   hold(timeline: Timeline): Hold {
-    const files = new Map<string, Entry>();
-    // A trigger can start at any moment, and a voicing is made from samples at hand, so those files are never streamed.
+    const files = new Map<string, CachedFile>();
+    // A trigger can start at any moment, and a voiceShift is made from samples at hand, so those files are never streamed.
     const whole = new Set(
       timeline.audio.flatMap(({ mode, clips }) =>
-        clips.filter((clip) => mode === 'trigger' || clip.voicing).map(({ src }) => src),
+        clips.filter((clip) => mode === 'trigger' || clip.voiceShift).map(({ src }) => src),
       ),
     );
     const record = measured.get(timeline);
@@ -70,7 +69,7 @@ export class Library {
   }
 
   /** Takes over a hold, until the timeline is unloaded or collected. */
-  keep(timeline: Timeline, hold = this.hold(timeline)): ReadonlyMap<string, Entry> {
+  keep(timeline: Timeline, hold = this.hold(timeline)): ReadonlyMap<string, CachedFile> {
     this.#letGo(timeline);
     this.#kept.set(identityOf(timeline), hold);
     this.#collected.register(identityOf(timeline), hold, hold);
@@ -87,7 +86,7 @@ export class Library {
   replace(src: string, loaded: Loaded): void {
     const key = keyOf(src, this.options);
     this.#entries.delete(`whole ${key}`);
-    if (isComplete(loaded)) this.#entries.set(key, new Entry(loaded, nextLoadNumber()));
+    if (isComplete(loaded)) this.#entries.set(key, new CachedFile(loaded, nextLoadNumber()));
     else {
       // Each hold loads such a file again.
       closeLoaded(loaded);
@@ -118,7 +117,7 @@ export class Library {
   }
 
   /** Nothing in here may refer to the timeline, or it would never be collected. */
-  #createHold(files: Map<string, Entry>, voicings: ReadonlyMap<string, readonly string[]>): Hold {
+  #createHold(files: Map<string, CachedFile>, voicings: ReadonlyMap<string, readonly string[]>): Hold {
     const hold: Hold = {
       files,
       release: () => {
@@ -136,7 +135,7 @@ export class Library {
     return hold;
   }
 
-  #entry(record: Measured | undefined, src: string, isWhole: boolean): Entry {
+  #entry(record: MeasuredFiles | undefined, src: string, isWhole: boolean): CachedFile {
     const options = record?.optionsFor(src, this.options) ?? this.options;
     const own = record?.files.get(src);
     let key = keyOf(src, options);
@@ -150,7 +149,7 @@ export class Library {
         record.files.set(src, shared);
         return known;
       }
-      const entry = new Entry(own, record.loadNumber);
+      const entry = new CachedFile(own, record.loadNumber);
       if (!known || known.loadNumber < entry.loadNumber) this.#entries.set(key, entry);
       return entry;
     }
@@ -176,8 +175,8 @@ function loadEntry(
   options: LoadOptions & StreamOptions,
   streamer: Streamer | undefined,
   before: Playable<PcmAudio> | undefined,
-): Entry {
-  return new Entry(async (job) => {
+): CachedFile {
+  return new CachedFile(async (job) => {
     const loaded = await loadSource(src, options, { ...job, streamer });
     if (before && 'fault' in loaded) return { ...before, caveat: loaded.fault, isIncomplete: true };
     const isSame =
@@ -186,7 +185,7 @@ function loadEntry(
   }, nextLoadNumber());
 }
 
-function passLength(entry: Entry, src: string, record: Measured): void {
+function passLength(entry: CachedFile, src: string, record: MeasuredFiles): void {
   if (entry.loaded) record.learn(src, entry.loaded);
   else void entry.loading.then((loaded) => record.learn(src, loaded));
 }

@@ -1,9 +1,7 @@
-import type { PcmAudio, Warning } from '../../core/index.js';
-import type { AudioClip } from '../../compiler/index.js';
-import type { Levels, Timeline } from '../../runtime/index.js';
-import { closeLoaded, isComplete, type Job, type Loaded, type Playable } from './load-source.js';
-import { Renditions } from '../playback/clip-variants.js';
+import type { AudioClip, MouthLevels, PcmAudio, Timeline, Warning } from '../../core/index.js';
+import { ClipVariants } from '../playback/clip-variants.js';
 import { isStream, type Stream } from '../streaming/stream.js';
+import { closeLoaded, isComplete, type Job, type Loaded, type Playable } from './load-source.js';
 
 type StartLoad = (job: Omit<Job, 'streamer'>) => Promise<Loaded>;
 
@@ -15,7 +13,7 @@ interface Load {
 }
 
 /** One file in a library, loading or loaded. */
-export class Entry {
+export class CachedFile {
   /** Undefined until `loading` has resolved. */
   loaded: Loaded | undefined;
   readonly loading: Promise<Loaded>;
@@ -23,7 +21,7 @@ export class Entry {
   progress = 0;
   readonly progressListeners = new Set<() => void>();
   holders = 0;
-  readonly renditions = new Renditions();
+  readonly renditions = new ClipVariants();
 
   readonly #abort = new AbortController();
   /** The first load and at most one more, which race. */
@@ -31,7 +29,7 @@ export class Entry {
   #first: Load | undefined;
   #start: StartLoad | undefined;
   #resolve!: (loaded: Loaded) => void;
-  #scanned: Levels | undefined;
+  #scanned: MouthLevels | undefined;
 
   /** Of two entries for one file, that with the higher `loadNumber` has the newer take. */
   constructor(

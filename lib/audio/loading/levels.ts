@@ -1,22 +1,21 @@
+import type { MouthLevels, PcmAudio } from '../../core/index.js';
 import { LevelMeter, LEVELS_PER_SECOND } from '../dsp/levels.js';
-import type { PcmAudio } from '../../core/index.js';
 import type { Delivery, Order } from '../renderer/prefetch/page-requests.js';
 import { PAGE_FRAMES } from '../renderer/sources/paged-source.js';
-import type { Levels } from '../../runtime/index.js';
-import { inSlices } from './time-slices.js';
 import type { Stream } from '../streaming/stream.js';
+import { inSlices } from './time-slices.js';
 
 const PAGES_ORDERED = 4;
 
-const known = new WeakMap<PcmAudio, Promise<Levels>>();
+const known = new WeakMap<PcmAudio, Promise<MouthLevels>>();
 
 /** The levels of a whole file, worked out once. */
-export function levelsOf(data: PcmAudio): Promise<Levels> {
+export function levelsOf(data: PcmAudio): Promise<MouthLevels> {
   if (!known.has(data)) known.set(data, inSlices(measure(data)));
   return known.get(data)!;
 }
 
-function* measure({ channels, sampleRate }: PcmAudio): Generator<void, Levels> {
+function* measure({ channels, sampleRate }: PcmAudio): Generator<void, MouthLevels> {
   const { length } = channels[0]!;
   const meter = new LevelMeter(length, sampleRate);
   for (let start = 0; start < length; start += PAGE_FRAMES) {
@@ -41,7 +40,7 @@ function* judgeAll(meter: LevelMeter, length: number): Generator<void, void> {
  * Reads a stream through once, keeping none of its samples, and goes first to wherever a mouth is asking. Each page is
  * judged against those before it, and at the end against them all.
  */
-export function scanLevels(stream: Stream, signal: AbortSignal): Levels {
+export function scanLevels(stream: Stream, signal: AbortSignal): MouthLevels {
   const meter = new LevelMeter(stream.length, stream.sampleRate);
   const count = Math.ceil(stream.length / PAGE_FRAMES);
   const unread = new Set(Array(count).keys());

@@ -1,6 +1,6 @@
 /** Loads a timeline's files with no mixer, for an offline render. */
-import type { PcmAudio, Warning } from '../../core/index.js';
-import { latestOf, type Timeline } from '../../runtime/index.js';
+import type { PcmAudio, Timeline, Warning } from '../../core/index.js';
+import { latestOf } from '../../runtime/index.js';
 import { type LoadOptions, loadSource } from './load-source.js';
 import { measured } from './measured-files.js';
 

@@ -1,8 +1,5 @@
 import { type PcmAudio, reasonOf, type Warning } from '../../core/index.js';
 import { countStrayWavBytes, FileHeader, toPlayable } from '../../formats/index.js';
-import { decodeAudio } from './decode.js';
-import { download, HEAD_BYTES, type Reading, refuseWebPage, resolveUrl } from './download.js';
-import { endingOf, statesMoreThan } from './file-ending.js';
 import {
   isStream,
   secondsOf,
@@ -11,6 +8,9 @@ import {
   type Streamer,
   type StreamOptions,
 } from '../streaming/stream.js';
+import { decodeAudio } from './decode.js';
+import { download, HEAD_BYTES, type Reading, refuseWebPage, resolveUrl } from './download.js';
+import { endingOf, statesMoreThan } from './file-ending.js';
 
 /** What an {@link AudioLoader} serves: decoded samples, or the bytes of a file. */
 export type LoadedAudio = PcmAudio | ArrayBuffer | Uint8Array | Blob;

@@ -1,4 +1,3 @@
-import { decodeText } from '../../formats/index.js';
 import {
   type CinematicDocument,
   type CompileOptions,
@@ -9,14 +8,14 @@ import {
   type TrackType,
   validateDocument,
 } from '../../compiler/index.js';
-import { DocumentError, reasonOf } from '../../core/index.js';
-import type { Timeline } from '../../runtime/index.js';
-import { download, resolveUrl } from './download.js';
-import { closeLoaded, type LoadOptions, loadSource } from './load-source.js';
-import { Measured, measured } from './measured-files.js';
-import { Retiming } from './retiming.js';
+import { DocumentError, reasonOf, type Timeline, timelineWith } from '../../core/index.js';
+import { decodeText } from '../../formats/index.js';
 import { streamAboveOf, type Streamer, type StreamOptions } from '../streaming/stream.js';
 import { WorkerStreamer } from '../streaming/worker-streamer.js';
+import { download, resolveUrl } from './download.js';
+import { closeLoaded, type LoadOptions, loadSource } from './load-source.js';
+import { measured, MeasuredFiles } from './measured-files.js';
+import { Retiming } from './retiming.js';
 
 const DEFAULT_MEASURE_TIMEOUT = 20;
 /** A timer that is set for longer fires at once. */
@@ -92,7 +91,7 @@ async function measureAndCompile(
   const address = (src: string): string => resolveSource(src, documentAddress, options);
   const given = options.audioLengths ?? {};
   const needed = filesToMeasure(document, options.language).filter((src) => !Object.hasOwn(given, src));
-  const record = new Measured(options.load);
+  const record = new MeasuredFiles(options.load);
   const compile = (): Timeline => {
     const lengths = needed.map((src) => [src, record.lengths.get(address(src)) ?? 0] as const);
     return compileValid(document, { ...options, audioLengths: { ...given, ...Object.fromEntries(lengths) } }, address);
@@ -112,14 +111,14 @@ async function measureAndCompile(
   await measureLevels(first, record.files).catch(() => undefined); // a play tries again, and warns
 
   // A slow file may have arrived since the first compilation.
-  const compiled = wasGuessed ? { ...compile(), levels: first.levels } : first;
+  const compiled = wasGuessed ? timelineWith(compile(), { levels: first.levels }) : first;
   if (record.faults.size > 0) record.retiming = new Retiming(compiled, record.faults, compile);
   const timeline = record.retiming?.timeline ?? compiled;
   measured.set(timeline, record);
   return timeline;
 }
 
-async function measureLevels({ mouthFiles, levels }: Timeline, files: Measured['files']): Promise<void> {
+async function measureLevels({ mouthFiles, levels }: Timeline, files: MeasuredFiles['files']): Promise<void> {
   if (mouthFiles.size === 0) return;
   const { levelsOf } = await import('./levels.js');
   for (const [src, { source }] of files) if (mouthFiles.has(src)) levels.set(src, await levelsOf(source));
@@ -144,7 +143,12 @@ function measureTimeoutOf({ measureTimeout = DEFAULT_MEASURE_TIMEOUT }: LoadTime
  * Loads a file into the record; a long one is only opened for its length. A slow server must not keep the game from its
  * scene, so this resolves after `measureTimeout`, and the file corrects the timeline if it arrives later.
  */
-async function measure(src: string, record: Measured, options: LoadTimelineOptions, streamer: Streamer): Promise<void> {
+async function measure(
+  src: string,
+  record: MeasuredFiles,
+  options: LoadTimelineOptions,
+  streamer: Streamer,
+): Promise<void> {
   const { signal } = options;
   signal?.throwIfAborted();
   const message = `The audio file "${src}" did not load within measureTimeout, so the timeline's times leave its length out until it arrives. Raise that, or give the document or the line a "duration".`;

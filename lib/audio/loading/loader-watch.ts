@@ -1,5 +1,5 @@
 import type { Warning } from '../../core/index.js';
-import type { Entry } from './cached-file.js';
+import type { CachedFile } from './cached-file.js';
 import { GIVE_UP_SECONDS, TICK_SECONDS } from './request.js';
 
 /**
@@ -7,7 +7,7 @@ import { GIVE_UP_SECONDS, TICK_SECONDS } from './request.js';
  * stall. A loader may queue its work, so each file that it answers for starts the count again. The returned function
  * ends the watch.
  */
-export function watchLoader(entries: readonly Entry[], onSilent: () => void): () => void {
+export function watchLoader(entries: readonly CachedFile[], onSilent: () => void): () => void {
   const countAwaited = (): number => entries.filter(({ awaitsLoader }) => awaitsLoader).length;
   let awaited = countAwaited();
   let quietSeconds = 0;

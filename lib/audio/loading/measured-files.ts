@@ -1,17 +1,16 @@
-import type { PcmAudio, Warning } from '../../core/index.js';
-import type { Timeline } from '../../runtime/index.js';
+import type { PcmAudio, Timeline, Warning } from '../../core/index.js';
+import { isStream, secondsOf } from '../streaming/stream.js';
 import { type AudioLoader, isComplete, type Loaded, type LoadOptions, type Playable } from './load-source.js';
 import type { Retiming } from './retiming.js';
-import { isStream, secondsOf } from '../streaming/stream.js';
 
-const records = /* @__PURE__ */ new WeakMap<object, Measured>();
-let samples = /* @__PURE__ */ new WeakMap<Measured, Map<string, Playable<PcmAudio>>>();
+const records = /* @__PURE__ */ new WeakMap<object, MeasuredFiles>();
+let samples = /* @__PURE__ */ new WeakMap<MeasuredFiles, Map<string, Playable<PcmAudio>>>();
 let loadsStarted = 0;
 
 /** What `loadTimeline` learnt about the files of each timeline that it made. A timeline's corrections share its record. */
 export const measured = {
-  get: (timeline: Timeline): Measured | undefined => records.get(timeline.retiming ?? timeline),
-  set: (timeline: Timeline, record: Measured): void => void records.set(timeline.retiming ?? timeline, record),
+  get: (timeline: Timeline): MeasuredFiles | undefined => records.get(timeline.retiming ?? timeline),
+  set: (timeline: Timeline, record: MeasuredFiles): void => void records.set(timeline.retiming ?? timeline, record),
 };
 
 /** Numbers loads in the order in which they start, so that the newer of two takes can be told. */
@@ -25,7 +24,7 @@ export function releaseAllSamples(): void {
 }
 
 /** The record of one call of `loadTimeline`. Files go by their resolved `src`. */
-export class Measured {
+export class MeasuredFiles {
   readonly loadNumber = nextLoadNumber();
   /** The seconds of each file that was measured, or of as much of it as has arrived. */
   readonly lengths = new Map<string, number>();

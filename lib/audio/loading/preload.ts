@@ -1,9 +1,9 @@
-import type { Warning } from '../../core/index.js';
-import type { Timeline } from '../../runtime/index.js';
+import type { Timeline, Warning } from '../../core/index.js';
 import { findCrowding } from '../playback/voice-limit-warnings.js';
-import type { Entry, Library } from './audio-cache.js';
+import { analysisOf, filesToAnalyse } from './analysis-cache.js';
+import type { AudioCache } from './audio-cache.js';
+import type { CachedFile } from './cached-file.js';
 import { unanswered, watchLoader } from './loader-watch.js';
-import { filesToSurvey, surveyOf } from './analysis-cache.js';
 
 /** Settings for `Mixer.preload`. Both are optional. */
 export interface PreloadOptions {
@@ -17,7 +17,12 @@ export interface PreloadOptions {
 const DOWNLOAD_SHARE = 0.9;
 
 /** Resolves when a file is loaded, and all that a timeline needs to be worked out from it ahead of play has been. @internal */
-export async function whenReady(timeline: Timeline, src: string, entry: Entry, isStretched: boolean): Promise<void> {
+export async function whenReady(
+  timeline: Timeline,
+  src: string,
+  entry: CachedFile,
+  isStretched: boolean,
+): Promise<void> {
   await entry.loading;
   // Levels or a rendition that fail are a warning of the play's, and no reason to fail the loading.
   await Promise.allSettled([entry.lendLevels(src, timeline)]);
@@ -25,12 +30,12 @@ export async function whenReady(timeline: Timeline, src: string, entry: Entry, i
   const { source } = entry.decoded;
   const made = await Promise.allSettled(entry.renditions.of(timeline.audio, src, source).values());
   const renditions = made.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
-  if (isStretched) await Promise.all([source, ...renditions].map(surveyOf));
+  if (isStretched) await Promise.all([source, ...renditions].map(analysisOf));
 }
 
 /** Loads a timeline's files into a library, to be kept there, while `alsoReady` goes on. @internal */
 export async function preload(
-  library: Library,
+  library: AudioCache,
   timeline: Timeline,
   alsoReady: Promise<Warning[]>,
   { signal, onProgress }: PreloadOptions,
@@ -39,8 +44,8 @@ export async function preload(
   const hold = library.hold(timeline);
   const unloads = library.unloadsOf(timeline);
   const files = [...hold.files];
-  const stretched = filesToSurvey(timeline.audio);
-  const ready = new Set<Entry>();
+  const stretched = filesToAnalyse(timeline.audio);
+  const ready = new Set<CachedFile>();
   let told = 0;
   let isOver = false;
   let isKept = false;

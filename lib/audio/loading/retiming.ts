@@ -1,5 +1,4 @@
-import { reasonOf, type Warning } from '../../core/index.js';
-import type { Timeline } from '../../runtime/index.js';
+import { reasonOf, type Timeline, timelineWith, toDiagnostic, type Warning } from '../../core/index.js';
 
 /** A timeline that was compiled without the length of some files, and is compiled again as they arrive. */
 export class Retiming {
@@ -16,7 +15,7 @@ export class Retiming {
     private readonly compile: () => Timeline,
   ) {
     this.latest = this.#finish(first, first.levels);
-    this.timeline = { ...this.latest };
+    this.timeline = timelineWith(this.latest, {});
   }
 
   /** `src` is the file that has just arrived. */
@@ -26,12 +25,15 @@ export class Retiming {
       this.latest = this.#finish(this.compile(), latest.levels);
     } catch (cause) {
       const message = `The audio file "${src}" has arrived, but the timeline keeps its guessed times, because the document is not valid with the true length: ${reasonOf(cause)}`;
-      this.latest = { ...latest, warnings: [...latest.warnings, { code: 'unmeasured-line', message, cause }] };
+      this.latest = timelineWith(latest, {
+        warnings: [...latest.warnings, toDiagnostic({ code: 'unmeasured-line', message, cause })],
+      });
     }
-    Object.assign(this.timeline, this.latest);
+    Object.defineProperties(this.timeline, Object.getOwnPropertyDescriptors(this.latest));
   }
 
   #finish(compiled: Timeline, levels: Timeline['levels']): Timeline {
-    return { ...compiled, levels, retiming: this, warnings: [...this.faults.values(), ...compiled.warnings] };
+    const warnings = [...[...this.faults.values()].map(toDiagnostic), ...compiled.warnings];
+    return timelineWith(compiled, { levels, retiming: this, warnings });
   }
 }

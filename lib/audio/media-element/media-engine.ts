@@ -1,5 +1,5 @@
-import type { TunedEngine } from '../../runtime/index.js';
 import { FALLS_BACK, reasonOf, type Warning } from '../../core/index.js';
+import type { TunedEngine } from '../../runtime/index.js';
 
 /** Values of `readyState`, `networkState` and `MediaError.code`, whose classes Node lacks. */
 const HAVE_METADATA = 1;

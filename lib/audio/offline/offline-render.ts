@@ -1,13 +1,11 @@
-import { createChannels } from '../../core/index.js';
-import { Renderer } from '../renderer/renderer.js';
-import { isAudible, type Soundtrack, type Survey } from '../renderer/soundtrack.js';
-import { BLOCK_FRAMES } from '../renderer/stem.js';
-import type { AudioTrack } from '../../compiler/index.js';
-import type { Timeline } from '../../runtime/index.js';
+import { type AudioTrack, createChannels, type Timeline } from '../../core/index.js';
 import { createLimiter } from '../graph/create-limiter.js';
 import { limiterDelayFrames, type LimiterSetting } from '../graph/limiter-option.js';
-import { filesToSurvey } from '../loading/analysis-cache.js';
+import { filesToAnalyse } from '../loading/analysis-cache.js';
 import { toSoundtrack } from '../playback/to-soundtrack.js';
+import { Renderer } from '../renderer/renderer.js';
+import { type Analysis, isAudible, type Soundtrack } from '../renderer/soundtrack.js';
+import { BLOCK_FRAMES } from '../renderer/stem.js';
 
 /** Longer than a limiter's delay at any rate. */
 const CHUNK_FRAMES = 64 * BLOCK_FRAMES;
@@ -39,7 +37,7 @@ export class OfflineRender {
     this.length = Math.round(timeline.runningTime(timeline.duration) * sampleRate);
     // Live, a muted stem is still stretched, together with any stem that has the same sound. So it is here, as far as
     // that needs no other file, and its output is left out.
-    const stretched = filesToSurvey(this.stems);
+    const stretched = filesToAnalyse(this.stems);
     const rendered = timeline.audio.map((track, index) =>
       track.mode === 'stretch' && !isAudible(track, timeline.audio)
         ? { ...track, clips: track.clips.filter(({ src }) => stretched.has(src)) }
@@ -50,12 +48,12 @@ export class OfflineRender {
 
   /** The sources that are stretched. */
   get filesToSurvey(): Set<string> {
-    return this.timeline.map.isDilated(0, this.timeline.duration) ? filesToSurvey(this.#soundtrack.stems) : new Set();
+    return this.timeline.map.isDilated(0, this.timeline.duration) ? filesToAnalyse(this.#soundtrack.stems) : new Set();
   }
 
   *chunks(
     sources: Soundtrack['sources'],
-    surveys: ReadonlyMap<string, Survey>,
+    surveys: ReadonlyMap<string, Analysis>,
     limiterSetting: LimiterSetting,
   ): Generator<Chunk, void> {
     const renderer = new Renderer({ ...this.#soundtrack, sources }, this.sampleRate);

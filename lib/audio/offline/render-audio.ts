@@ -1,14 +1,20 @@
-import { createChannels, logWarning, type PcmAudio, type Warning } from '../../core/index.js';
+import {
+  checkTimeline,
+  createChannels,
+  logWarning,
+  type PcmAudio,
+  type Timeline,
+  type Warning,
+} from '../../core/index.js';
 import { checkSampleRate } from '../../formats/index.js';
-import { filesPlayedBy, type Survey } from '../renderer/soundtrack.js';
-import { checkTimeline, type Timeline } from '../../runtime/index.js';
-import { findCrowding } from '../playback/voice-limit-warnings.js';
 import { type LimiterOption, limiterSettingOf } from '../graph/limiter-option.js';
+import { analysisOf } from '../loading/analysis-cache.js';
 import { loadDecoded, withTrueLengths } from '../loading/load-decoded.js';
 import type { LoadOptions } from '../loading/load-source.js';
-import { OfflineRender } from './offline-render.js';
 import { renditionsOf } from '../playback/clip-variants.js';
-import { surveyOf } from '../loading/analysis-cache.js';
+import { findCrowding } from '../playback/voice-limit-warnings.js';
+import { type Analysis, filesPlayedBy } from '../renderer/soundtrack.js';
+import { OfflineRender } from './offline-render.js';
 
 /** Settings for {@link renderAudio}. In Node, `load` serves the files. */
 export interface RenderAudioOptions extends LoadOptions {
@@ -44,8 +50,8 @@ export async function renderAudio(timeline: Timeline, options: RenderAudioOption
   const files = new Map([...sources].map(([src, source]) => [src, { source }]));
   for (const warning of findCrowding({ audio: stems, map: timeline.map }, files)) onWarning(warning);
 
-  const surveys = new Map<string, Survey>();
-  for (const src of render.filesToSurvey) surveys.set(src, await surveyOf(sources.get(src)!));
+  const surveys = new Map<string, Analysis>();
+  for (const src of render.filesToSurvey) surveys.set(src, await analysisOf(sources.get(src)!));
 
   const channels = createChannels(2, render.length);
   for (const { start, mix } of render.chunks(sources, surveys, limiter))

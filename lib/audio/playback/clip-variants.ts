@@ -1,30 +1,32 @@
-import type { PcmAudio } from '../../core/index.js';
-import type { AudioClip, AudioTrack, Voicing } from '../../compiler/index.js';
+import type { AudioClip, AudioTrack, PcmAudio, VoiceShift } from '../../core/index.js';
+import { analysisOf } from '../loading/analysis-cache.js';
 import { inSlices } from '../loading/time-slices.js';
-import { surveyOf } from '../loading/analysis-cache.js';
 
 const voicedClips = new WeakMap<readonly AudioTrack[], AudioClip[]>();
 
 /** A clip as the renderer plays it. */
 export function renderedClip(clip: AudioClip): AudioClip {
-  const { voicing, offset } = clip;
-  return voicing ? { ...clip, src: sourceOf(clip), offset: offset - voicing.from * voicing.lengthFactor } : clip;
+  const { voiceShift: voiceShift, offset } = clip;
+  return voiceShift
+    ? { ...clip, src: sourceOf(clip), offset: offset - voiceShift.from * voiceShift.lengthFactor }
+    : clip;
 }
 
 /** What the renderer knows a clip's samples by. No address has a line break in it. */
-export function sourceOf({ src, voicing }: AudioClip): string {
-  return voicing ? `${src}\n${keyOf(voicing)}` : src;
+export function sourceOf({ src, voiceShift: voiceShift }: AudioClip): string {
+  return voiceShift ? `${src}\n${keyOf(voiceShift)}` : src;
 }
 
-/** The changes of pitch or length that some stems ask of each file, as `Renditions` counts them. */
+/** The changes of pitch or length that some stems ask of each file, as `ClipVariants` counts them. */
 export function voicingsIn(stems: readonly AudioTrack[]): Map<string, string[]> {
   const voicings = new Map<string, string[]>();
-  for (const { src, voicing } of voicedIn(stems)) voicings.set(src, [...(voicings.get(src) ?? []), keyOf(voicing!)]);
+  for (const { src, voiceShift: voiceShift } of voicedIn(stems))
+    voicings.set(src, [...(voicings.get(src) ?? []), keyOf(voiceShift!)]);
   return voicings;
 }
 
 /** The renditions of one file. Each is made once, and kept only while a timeline that asks for it is held. */
-export class Renditions {
+export class ClipVariants {
   readonly #made = new Map<string, Promise<PcmAudio>>();
   readonly #holders = new Map<string, number>();
 
@@ -62,38 +64,38 @@ export function renditionsOf(
 ): Map<string, Promise<PcmAudio>> {
   const wanted = new Map<string, Promise<PcmAudio>>();
   for (const clip of voicedIn(stems)) {
-    if (clip.src !== src || !clip.voicing) continue;
-    const key = keyOf(clip.voicing);
-    if (!made.has(key)) made.set(key, render(data, clip.voicing));
+    if (clip.src !== src || !clip.voiceShift) continue;
+    const key = keyOf(clip.voiceShift);
+    if (!made.has(key)) made.set(key, render(data, clip.voiceShift));
     wanted.set(sourceOf(clip), made.get(key)!);
   }
   return wanted;
 }
 
-/** Each of a script's files is asked about at each play, and few of its clips have a voicing. */
+/** Each of a script's files is asked about at each play, and few of its clips have a voiceShift. */
 function voicedIn(stems: readonly AudioTrack[]): AudioClip[] {
   if (!voicedClips.has(stems))
     voicedClips.set(
       stems,
-      stems.flatMap(({ clips }) => clips.filter((clip) => clip.voicing)),
+      stems.flatMap(({ clips }) => clips.filter((clip) => clip.voiceShift)),
     );
   return voicedClips.get(stems)!;
 }
 
-function render({ sampleRate, channels }: PcmAudio, voicing: Voicing): Promise<PcmAudio> {
-  const [from, to] = [voicing.from, voicing.to].map((seconds) => Math.round(seconds * sampleRate));
-  return revoicePart({ sampleRate, channels: channels.map((samples) => samples.subarray(from, to)) }, voicing);
+function render({ sampleRate, channels }: PcmAudio, voiceShift: VoiceShift): Promise<PcmAudio> {
+  const [from, to] = [voiceShift.from, voiceShift.to].map((seconds) => Math.round(seconds * sampleRate));
+  return revoicePart({ sampleRate, channels: channels.map((samples) => samples.subarray(from, to)) }, voiceShift);
 }
 
 /**
- * Changes the part of a file that a voicing names. The stretcher is otherwise only in the worklet, so a page loads it
+ * Changes the part of a file that a voiceShift names. The stretcher is otherwise only in the worklet, so a page loads it
  * only when a document needs this.
  */
-export async function revoicePart(part: PcmAudio, voicing: Voicing): Promise<PcmAudio> {
-  const [{ revoice }, survey] = await Promise.all([import('../renderer/shift-voice.js'), surveyOf(part)]);
-  return inSlices(revoice(part, survey, voicing));
+export async function revoicePart(part: PcmAudio, voiceShift: VoiceShift): Promise<PcmAudio> {
+  const [{ revoice }, survey] = await Promise.all([import('../renderer/shift-voice.js'), analysisOf(part)]);
+  return inSlices(revoice(part, survey, voiceShift));
 }
 
-function keyOf({ pitchSemitones, lengthFactor, from, to }: Voicing): string {
+function keyOf({ pitchSemitones, lengthFactor, from, to }: VoiceShift): string {
   return [pitchSemitones, lengthFactor, from, to].join();
 }

@@ -1,5 +1,5 @@
-import type { Playback } from '../../runtime/index.js';
 import { FALLS_BACK, type Warning } from '../../core/index.js';
+import type { Playback } from '../../runtime/index.js';
 
 export const DISPOSED = 'the mixer was disposed. Make a new one.';
 

@@ -1,3 +1,4 @@
+import { type Anchor, FALLS_BACK, type Loop, rewoundBy, suggest, type Warning } from '../../core/index.js';
 import {
   type ClockSource,
   type DeviceClock,
@@ -7,22 +8,21 @@ import {
   type PlaybackStatus,
   type PlayPositionOptions,
   type Poll,
+  type SpatialScene,
 } from '../../runtime/index.js';
-import { type Anchor, FALLS_BACK, type Loop, rewoundBy, suggest, type Warning } from '../../core/index.js';
-import type { Soundscape } from '../../compiler/index.js';
-import type { Device } from '../device/output-device.js';
-import { DISPOSED, unavailable } from './failed-playback.js';
-import type { Host } from '../device/audio-host.js';
-import { Intake, type IntakeSettings } from './playback-loader.js';
-import type { Plan } from './playback-plan.js';
+import type { AudioHost } from '../device/audio-host.js';
+import type { OutputDevice } from '../device/output-device.js';
 import type { Space } from '../spatial/spatial-mix.js';
-import { WorkletLink } from '../worklet/worklet-client.js';
+import { WorkletClient } from '../worklet/worklet-client.js';
+import { DISPOSED, unavailable } from './failed-playback.js';
+import { PlaybackLoader, type PlaybackLoaderSettings } from './playback-loader.js';
+import type { PlaybackPlan } from './playback-plan.js';
 
-interface PlaybackSettings extends IntakeSettings {
+interface PlaybackSettings extends PlaybackLoaderSettings {
   readonly id: number;
   readonly runningTime: number;
-  readonly host: Host;
-  readonly device: Device;
+  readonly host: AudioHost;
+  readonly device: OutputDevice;
   readonly space: Space | undefined;
   readonly mixer: Pick<ClockSource, 'audioOffset'>;
   readonly audioParams: Readonly<Record<string, AudioParam>>;
@@ -59,8 +59,8 @@ export class MixerPlayback implements Playback {
   liveDilation = 1;
 
   readonly #settings: PlaybackSettings;
-  readonly #link: WorkletLink;
-  readonly #intake: Intake;
+  readonly #link: WorkletClient;
+  readonly #intake: PlaybackLoader;
   /** Anchors before the first are from before the last seek; before the second, from before the last play. */
   #seekEpoch: number;
   #playEpoch = 0;
@@ -90,16 +90,16 @@ export class MixerPlayback implements Playback {
     this.#startsDilated = timeline.map.isDilated(from, from + SURVEY_NOTICE);
     const { context } = settings.device;
     const earlier = before && before.#link.handOver();
-    this.#link = new WorkletLink({ ...settings, context, params: findParams(settings), before: earlier });
+    this.#link = new WorkletClient({ ...settings, context, params: findParams(settings), before: earlier });
     if (before) {
       [this.#heard, this.#polledMs, this.#currentTime] = [before.#heard, before.#polledMs, before.#currentTime];
       before.#letGo();
     }
     this.#seekEpoch = this.#link.send({ kind: 'seek', runningTime });
-    this.#intake = new Intake(settings, this.#link);
+    this.#intake = new PlaybackLoader(settings, this.#link);
   }
 
-  get plan(): Plan {
+  get plan(): PlaybackPlan {
     return this.#link.plan;
   }
 
@@ -160,8 +160,8 @@ export class MixerPlayback implements Playback {
     return timeline.map.storyTime(unwrapped - rewoundBy(anchor.loop, unwrapped));
   }
 
-  place(soundscape: Soundscape): void {
-    this.#settings.space?.place(soundscape);
+  place(spatialScene: SpatialScene): void {
+    this.#settings.space?.place(spatialScene);
   }
 
   explain(): Warning {

@@ -1,21 +1,21 @@
-import { type PcmAudio, reasonOf, type Warning } from '../../core/index.js';
-import { latestOf, type Timeline } from '../../runtime/index.js';
-import { findCrowding } from './voice-limit-warnings.js';
-import type { Desk } from '../graph/mix-graph.js';
+import { type PcmAudio, reasonOf, type Timeline, type Warning } from '../../core/index.js';
+import { latestOf } from '../../runtime/index.js';
+import type { MixGraph } from '../graph/mix-graph.js';
+import { analysisOf, filesToAnalyse, knownAnalysis } from '../loading/analysis-cache.js';
+import type { CachedFile } from '../loading/cached-file.js';
+import type { WorkletClient } from '../worklet/worklet-client.js';
 import { unavailable } from './failed-playback.js';
-import type { Entry } from '../loading/audio-cache.js';
-import { filesToSurvey, knownSurvey, surveyOf } from '../loading/analysis-cache.js';
-import type { WorkletLink } from '../worklet/worklet-client.js';
+import { findCrowding } from './voice-limit-warnings.js';
 
-export interface IntakeSettings {
+export interface PlaybackLoaderSettings {
   readonly timeline: Timeline;
-  readonly desk: Desk;
-  readonly files: ReadonlyMap<string, Entry>;
+  readonly desk: MixGraph;
+  readonly files: ReadonlyMap<string, CachedFile>;
   readonly warn: (warning: Warning) => void;
 }
 
 /** Hands one play's files to its link as they arrive, and connects that once they all have. With them at hand, at once. */
-export class Intake {
+export class PlaybackLoader {
   /** The files that have neither arrived nor failed. */
   readonly awaited: Set<string>;
   /** Set when there will be no sound at all. */
@@ -30,11 +30,11 @@ export class Intake {
   #isClosed = false;
 
   constructor(
-    private readonly settings: IntakeSettings,
-    private readonly link: WorkletLink,
+    private readonly settings: PlaybackLoaderSettings,
+    private readonly link: WorkletClient,
   ) {
     const { timeline, desk, files } = settings;
-    const stretched = filesToSurvey(timeline.audio);
+    const stretched = filesToAnalyse(timeline.audio);
     this.awaited = new Set(files.keys());
     for (const [src, entry] of files) {
       const take = (): void => this.#take(src, entry, stretched.has(src));
@@ -72,7 +72,7 @@ export class Intake {
     return this.#arrived > 0 || notes.length > 0 || movesParams;
   }
 
-  #take(src: string, entry: Entry, isStretched: boolean): void {
+  #take(src: string, entry: CachedFile, isStretched: boolean): void {
     if (this.#isClosed) return;
     const { timeline, files, warn } = this.settings;
     const loaded = entry.loaded!;
@@ -113,13 +113,13 @@ export class Intake {
   }
 
   #survey(src: string, data: PcmAudio): void {
-    const known = knownSurvey(data);
+    const known = knownAnalysis(data);
     if (known) {
       this.link.learn(src, known);
       return;
     }
     this.#surveying++;
-    void Promise.allSettled([surveyOf(data).then((survey) => this.link.learn(src, survey))]).then(() => {
+    void Promise.allSettled([analysisOf(data).then((survey) => this.link.learn(src, survey))]).then(() => {
       this.#surveying--;
       this.#connect();
     });

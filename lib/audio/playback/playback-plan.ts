@@ -1,5 +1,12 @@
-import { type Anchor, type Command, countWraps, EPSILON, Register, type Transport } from '../../core/index.js';
-import type { Timeline } from '../../runtime/index.js';
+import {
+  type Anchor,
+  type Command,
+  countWraps,
+  EPSILON,
+  NumberBox,
+  type Timeline,
+  type Transport,
+} from '../../core/index.js';
 
 /** A stretch of unbroken play. Its context times are those at which its sound leaves the mixer. */
 export interface Passage {
@@ -43,14 +50,14 @@ const HISTORY_SECONDS = 2;
  * The page learns when a command took effect only after that has been rendered, which is too late for a note on that
  * very instant. So a follower asks for notice: the mixer's sound is held back by that long.
  */
-export class Plan {
+export class PlaybackPlan {
   /** In seconds, and a whole number of frames. */
   notice = 0;
   isClosed = false;
 
   readonly #legs: Leg[] = [];
   readonly #listeners = new Set<(changedFrom: number) => void>();
-  readonly #time = new Register();
+  readonly #time = new NumberBox();
   /** For each command on its way that will break play off, the earliest context time at which it can. */
   readonly #expected: number[] = [];
   #changedFrom = Infinity;

@@ -1,5 +1,5 @@
+import type { Timeline } from '../../core/index.js';
 import type { Soundtrack } from '../renderer/soundtrack.js';
-import type { Timeline } from '../../runtime/index.js';
 import { renderedClip } from './clip-variants.js';
 
 /** What the renderer needs of a timeline, with no files and no AudioParams. */

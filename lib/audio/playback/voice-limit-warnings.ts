@@ -1,6 +1,5 @@
-import type { PcmAudio, Warning } from '../../core/index.js';
+import type { PcmAudio, Timeline, Warning } from '../../core/index.js';
 import { clipsOverLimit, MOST_VOICES } from '../renderer/voice-limit.js';
-import type { Timeline } from '../../runtime/index.js';
 import { secondsOf, type Stream } from '../streaming/stream.js';
 
 /** Warns of each stem on which more clips overlap than can sound. */

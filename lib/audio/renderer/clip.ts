@@ -1,9 +1,9 @@
+import { type CompiledClip, decibelsToGain, type Signal } from '../../core/index.js';
 import type { Steadiness } from '../dsp/analysis/analysed-signal.js';
 import { Resampler } from '../dsp/resampler.js';
-import { type ClipPlan, decibelsToGain, type Signal } from '../../core/index.js';
+import type { PageDemand } from './prefetch/page-requests.js';
 import type { FileMaterial } from './sources/analysed-file.js';
 import { DISTINCT_PASSES, LoopedMaterial } from './sources/looped-signal.js';
-import type { PageDemand } from './prefetch/page-requests.js';
 
 /** A cut into a sound with less of a fade than this, in seconds, is kept as sharp as an attack. */
 const ABRUPT_FADE = 0.015;
@@ -48,7 +48,7 @@ export class Clip {
   readonly #isEqualPower: boolean;
 
   /** `timelineEnd` is the time on the clip's own clock, which starts at `at`, at which the timeline ends. */
-  constructor(plan: ClipPlan, material: FileMaterial, sampleRate: number, timelineEnd: number) {
+  constructor(plan: CompiledClip, material: FileMaterial, sampleRate: number, timelineEnd: number) {
     const { at } = plan;
     const { source, demand } = material.file;
     this.demand = demand;

@@ -1,20 +1,20 @@
+import { type CompiledStem, TimeMap, type Transport } from '../../core/index.js';
 import { shortestWindow, STEADIEST } from '../dsp/analysis/analysed-signal.js';
-import { PlainPlayer, type Player } from '../dsp/player.js';
 import { Spectrogram } from '../dsp/analysis/spectrogram.js';
+import { PlainPlayer, type Player } from '../dsp/player.js';
 import { Stretcher } from '../dsp/stretch/stretcher.js';
 import { Varispeed } from '../dsp/varispeed.js';
-import { type StemPlan, TimeMap, type Transport } from '../../core/index.js';
 import { Clip } from './clip.js';
-import { StemCourse } from './position-map.js';
+import { StemPositionMap } from './position-map.js';
+import { PrefetchPlanner } from './prefetch/prefetch-planner.js';
+import { Triggers } from './real-time-player.js';
+import type { Soundtrack } from './soundtrack.js';
 import { FileMaterial } from './sources/analysed-file.js';
-import { Forecast } from './prefetch/prefetch-planner.js';
 import { LoopedMaterial } from './sources/looped-signal.js';
 import type { SoundFile } from './sources/sound-file.js';
-import type { Soundtrack } from './soundtrack.js';
 import { BLOCK_FRAMES, declickFrames, type Layout } from './stem.js';
 import type { Linkable } from './stretch-links.js';
 import { Submix } from './submix.js';
-import { Triggers } from './real-time-player.js';
 import { clipsOverLimit } from './voice-limit.js';
 import { WaitingPlayer } from './waiting-player.js';
 
@@ -43,7 +43,7 @@ export function layOut(
       return new Clip(plan, new FileMaterial(files.get(plan.src)!, plan, content), sampleRate, clipEnd);
     });
 
-  const createCourse = (): StemCourse => new StemCourse(transport, stemMap, sampleRate, mode === 'realtime');
+  const createCourse = (): StemPositionMap => new StemPositionMap(transport, stemMap, sampleRate, mode === 'realtime');
   const course = createCourse();
   const streamed = clips.filter((clip) => clip.demand);
   const mayLink = mode === 'stretch' && stems.some((other, place) => place !== index && other.mode === 'stretch');
@@ -57,11 +57,11 @@ export function layOut(
     clips,
     stopsAtWaits: mode === 'stretch' || mode === 'varispeed',
     course,
-    forecast: streamed.length > 0 ? new Forecast(streamed, createCourse(), sampleRate) : undefined,
+    forecast: streamed.length > 0 ? new PrefetchPlanner(streamed, createCourse(), sampleRate) : undefined,
   };
 }
 
-function createLinkable(clips: readonly Clip[], course: StemCourse, sampleRate: number, index: number): Linkable {
+function createLinkable(clips: readonly Clip[], course: StemPositionMap, sampleRate: number, index: number): Linkable {
   // The spectrogram reads ahead of the stretcher, so the submix keeps twice as much.
   const submix = new Submix(clips, 4 * (shortestWindow(sampleRate) << STEADIEST));
   const material = new LoopedMaterial(submix, course.loop);
@@ -70,9 +70,9 @@ function createLinkable(clips: readonly Clip[], course: StemCourse, sampleRate: 
 }
 
 function createPlayer(
-  mode: StemPlan['mode'],
+  mode: CompiledStem['mode'],
   clips: readonly Clip[],
-  course: StemCourse,
+  course: StemPositionMap,
   sampleRate: number,
   index: number,
 ): Player {

@@ -1,16 +1,16 @@
-import type { Course } from '../dsp/player.js';
-import { type Anchor, type Loop, Register, type TimeMap, type Transport, wrap } from '../../core/index.js';
+import { type Anchor, type Loop, NumberBox, type TimeMap, type Transport, wrap } from '../../core/index.js';
+import type { PositionMap } from '../dsp/player.js';
 import { LoopRange } from './sources/looped-signal.js';
 
 /** Where a stem is at each output frame, from one anchor on. Its frames count on through loops, as if unrolled. */
-export class StemCourse implements Course {
+export class StemPositionMap implements PositionMap {
   position = 0.5;
   /** The anchor's loop, in the stem's frames. */
   readonly loop = new LoopRange();
   /** The frame at which the story will stand still. The course itself runs on past it. */
   stop = Infinity;
 
-  readonly #time = new Register();
+  readonly #time = new NumberBox();
   #anchor: Anchor;
   #loop: Loop | undefined;
   #loopFrom = 0.5;

@@ -1,7 +1,7 @@
-import type { Player } from '../dsp/player.js';
 import { type Anchor, createChannels, lastAtOrBelow } from '../../core/index.js';
+import type { Player } from '../dsp/player.js';
 import { type Clip, widestOf } from './clip.js';
-import type { StemCourse } from './position-map.js';
+import type { StemPositionMap } from './position-map.js';
 import { BLOCK_FRAMES } from './stem.js';
 
 /** A voice is kept this long past its end, because a pause takes back the frames of its fade. */
@@ -35,7 +35,7 @@ export class Triggers implements Player {
 
   constructor(
     clips: readonly Clip[],
-    private readonly course: StemCourse,
+    private readonly course: StemPositionMap,
     private readonly fadeFrames: number,
   ) {
     this.#clips = [...clips].sort((a, b) => a.start - b.start);

@@ -2,20 +2,20 @@ import {
   type Anchor,
   type Command,
   EPSILON,
+  NumberBox,
   type PcmAudio,
-  Register,
   TimeMap,
   Transport,
   type TransportState,
   wrap,
 } from '../../core/index.js';
-import { Controls } from './rtpc-controls.js';
 import { layOut } from './create-stem-player.js';
+import { PageLoader } from './prefetch/page-loader.js';
+import { Controls } from './rtpc-controls.js';
+import { type Analysis, filesPlayedBy, type Soundtrack, type StreamShape } from './soundtrack.js';
 import { createSoundFile, type SoundFile } from './sources/sound-file.js';
-import { filesPlayedBy, type Soundtrack, type StreamShape, type Survey } from './soundtrack.js';
 import { BLOCK_FRAMES, FAR_FRAMES, type Layout, Stem } from './stem.js';
 import { StretchLinks } from './stretch-links.js';
-import { Supply } from './prefetch/page-loader.js';
 
 /**
  * Renders a soundtrack, a stereo pair for each stem. The worklet and `renderAudio` both run this.
@@ -31,7 +31,7 @@ import { Supply } from './prefetch/page-loader.js';
  */
 export class Renderer {
   /** What keeps its streams fed. Watch it before each block. */
-  readonly supply: Supply;
+  readonly supply: PageLoader;
 
   readonly #transport: Transport;
   readonly #stems: Stem[];
@@ -39,7 +39,7 @@ export class Renderer {
   readonly #files: Map<string, SoundFile>;
   readonly #controls: Controls;
   readonly #map: TimeMap;
-  readonly #time = new Register();
+  readonly #time = new NumberBox();
   readonly #runningDuration: number;
   /** The anchor that the stems are playing from, if they are. */
   #sounding: Anchor | undefined;
@@ -66,7 +66,7 @@ export class Renderer {
     this.#stems = before ? before.#stems : stems.map((_, index) => new Stem(this.#layOut(index), sampleRate));
     if (before) this.#stems.forEach((stem, index) => stem.replace(this.#layOut(index)));
     this.#links = new StretchLinks(stems.length, sampleRate);
-    this.supply = new Supply(this.#transport, this.#stems, sampleRate);
+    this.supply = new PageLoader(this.#transport, this.#stems, sampleRate);
     for (const { demand } of this.#files.values()) if (demand) this.supply.add(demand);
   }
 
@@ -88,7 +88,7 @@ export class Renderer {
   }
 
   /** Tells the stretchers what was found in a whole file. Until then they treat it as steady sound with no attacks. */
-  learn(src: string, survey: Survey): void {
+  learn(src: string, survey: Analysis): void {
     this.#files.get(src)?.findings.set(0, survey);
   }
 

@@ -1,13 +1,13 @@
-import { Filter } from '../dsp/filter.js';
 import {
-  type Control,
+  type CompiledRtpc,
   Curve,
-  type Moment,
-  Register,
-  type RtpcPlan,
+  NumberBox,
+  type RtpcControl,
+  type RtpcInputs,
   RtpcValue,
   type STEM_PROPERTIES,
 } from '../../core/index.js';
+import { Filter } from '../dsp/filter.js';
 
 type Outputs = readonly (readonly Float32Array[])[];
 
@@ -24,14 +24,14 @@ class Mapping {
   from = 0.5;
   to = 0.5;
   readonly #curve: Curve;
-  readonly #goal = new Register();
+  readonly #goal = new NumberBox();
   /** The goals of the last few blocks. Their mean is the value, so a step becomes a straight ramp. */
   readonly #goals: Float64Array;
   #slot = -1;
 
   constructor(
     private readonly rtpc: RtpcValue,
-    control: Control,
+    control: RtpcControl,
     blocks: number,
   ) {
     this.#goals = new Float64Array(blocks);
@@ -73,7 +73,7 @@ export interface ParamOutput {
  * are changed in place, and each AudioParam gets a signal in an output of its own after the stems'.
  */
 export class Controls {
-  readonly moment: Moment = { storyTime: 0.5, dilation: 1.5, rest: 0 };
+  readonly moment: RtpcInputs = { storyTime: 0.5, dilation: 1.5, waitAmount: 0 };
   readonly #blockSeconds: number;
   readonly #rtpcs: RtpcValue[];
   readonly #mappings: Mapping[] = [];
@@ -81,7 +81,7 @@ export class Controls {
   readonly #params: { readonly output: number; readonly base: number; readonly mapping: Mapping }[] = [];
 
   constructor(
-    plans: readonly RtpcPlan[],
+    plans: readonly CompiledRtpc[],
     params: readonly ParamOutput[],
     stemCount: number,
     sampleRate: number,
@@ -115,7 +115,7 @@ export class Controls {
   /** Set the `moment` of the block first. */
   apply(outputs: Outputs, isWaiting: boolean): void {
     const change = this.#blockSeconds / (isWaiting ? RESTING_SECONDS : -WAKING_SECONDS);
-    this.moment.rest = Math.max(0, Math.min(1, this.moment.rest + change));
+    this.moment.waitAmount = Math.max(0, Math.min(1, this.moment.waitAmount + change));
     for (let i = 0; i < this.#rtpcs.length; i++) this.#rtpcs[i]!.update(this.moment);
     for (let i = 0; i < this.#mappings.length; i++) this.#mappings[i]!.update();
     for (let i = 0; i < this.#targets.length; i++) {

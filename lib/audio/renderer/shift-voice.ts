@@ -1,11 +1,11 @@
-import type { Course } from '../dsp/player.js';
-import { Resampler } from '../dsp/resampler.js';
 import { createChannels, type PcmAudio } from '../../core/index.js';
+import type { PositionMap } from '../dsp/player.js';
+import { Resampler } from '../dsp/resampler.js';
 import { Stretcher } from '../dsp/stretch/stretcher.js';
+import type { Analysis } from './soundtrack.js';
 import { FileMaterial } from './sources/analysed-file.js';
 import { PagedSource } from './sources/paged-source.js';
 import { createSoundFile } from './sources/sound-file.js';
-import type { Survey } from './soundtrack.js';
 
 const FRAMES_PER_YIELD = 2048;
 
@@ -15,7 +15,7 @@ const FRAMES_PER_YIELD = 2048;
  */
 export function* revoice(
   data: PcmAudio,
-  survey: Survey,
+  survey: Analysis,
   { pitchSemitones, lengthFactor }: { readonly pitchSemitones: number; readonly lengthFactor: number },
 ): Generator<void, PcmAudio> {
   const file = createSoundFile(data);
@@ -42,7 +42,7 @@ export function* revoice(
   };
 }
 
-function evenCourse(dilation: number): Course {
+function evenCourse(dilation: number): PositionMap {
   const course = {
     position: 0,
     locate: (outputFrame: number) => void (course.position = outputFrame / dilation),

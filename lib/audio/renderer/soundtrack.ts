@@ -1,4 +1,4 @@
-import type { DilationSegment, PcmAudio, RtpcPlan, StemPlan } from '../../core/index.js';
+import type { CompiledRtpc, CompiledStem, DilationSegment, PcmAudio } from '../../core/index.js';
 import type { ParamOutput } from './rtpc-controls.js';
 
 /** A file whose samples come a page at a time, as they are asked for. */
@@ -11,7 +11,7 @@ export interface StreamShape {
 }
 
 /** What was found ahead of play in a file, or in one page of a stream. */
-export interface Survey {
+export interface Analysis {
   /** The frames of the file at which attacks start, in order. */
   readonly attacks: readonly number[];
   /** The attacks that are left when the whole file loops. Only a file that is cut out of a low tone has this. */
@@ -26,8 +26,8 @@ export interface Soundtrack {
   readonly duration: number;
   readonly segments: readonly DilationSegment[];
   readonly hasWaits: boolean;
-  readonly stems: readonly StemPlan[];
-  readonly rtpcs: readonly RtpcPlan[];
+  readonly stems: readonly CompiledStem[];
+  readonly rtpcs: readonly CompiledRtpc[];
   /** The AudioParams that have an output, in the order of those outputs. */
   readonly params: readonly ParamOutput[];
   /** Mono or stereo, by `src`. A clip whose file is not here is silent. */
@@ -45,6 +45,6 @@ export function isAudible(stem: Switches, all: readonly Switches[]): boolean {
   return !stem.mute && (stem.solo || !all.some((other) => other.solo));
 }
 
-export function filesPlayedBy(stems: readonly StemPlan[]): Set<string> {
+export function filesPlayedBy(stems: readonly CompiledStem[]): Set<string> {
   return new Set(stems.flatMap(({ clips }) => clips.map(({ src }) => src)));
 }

@@ -1,8 +1,8 @@
-import { nearestFrame, type Player } from '../dsp/player.js';
 import { type Anchor, createChannels } from '../../core/index.js';
+import { nearestFrame, type Player } from '../dsp/player.js';
 import type { Clip } from './clip.js';
-import type { StemCourse } from './position-map.js';
-import type { Forecast } from './prefetch/prefetch-planner.js';
+import type { StemPositionMap } from './position-map.js';
+import type { PrefetchPlanner } from './prefetch/prefetch-planner.js';
 import type { Linkable } from './stretch-links.js';
 
 /** Every start and stop in the middle of a sound is faded over this long, or it would click. */
@@ -24,9 +24,9 @@ export interface Layout {
   readonly clips: readonly Clip[];
   /** False for a stem that plays at normal speed, and so plays on. */
   readonly stopsAtWaits: boolean;
-  readonly course: StemCourse;
+  readonly course: StemPositionMap;
   /** Only a track with streams has one. */
-  readonly forecast: Forecast | undefined;
+  readonly forecast: PrefetchPlanner | undefined;
   /** Only a stretched track has one, and only beside another. */
   readonly linkable: Linkable | undefined;
 }
@@ -58,7 +58,7 @@ export class Stem {
     this.#scratch = createChannels(2, this.#fadeFrames);
   }
 
-  get forecast(): Forecast | undefined {
+  get forecast(): PrefetchPlanner | undefined {
     return this.#layout.forecast;
   }
 

@@ -1,15 +1,15 @@
 import { Coherence } from '../dsp/analysis/coherence.js';
-import { nearestFrame } from '../dsp/player.js';
 import { columnFrames, COLUMNS, type Spectrogram, spectrogramBins } from '../dsp/analysis/spectrogram.js';
+import { nearestFrame } from '../dsp/player.js';
 import type { Stretcher } from '../dsp/stretch/stretcher.js';
-import type { StemCourse } from './position-map.js';
+import type { StemPositionMap } from './position-map.js';
 import { DISTINCT_PASSES } from './sources/looped-signal.js';
 import type { Submix } from './submix.js';
 
 /** What is needed to link one stretched stem with others. */
 export interface Linkable {
   readonly stretcher: Stretcher;
-  readonly course: StemCourse;
+  readonly course: StemPositionMap;
   readonly submix: Submix;
   readonly spectrogram: Spectrogram;
 }
@@ -111,7 +111,7 @@ export class StretchLinks {
   #beginRound(frame: number): void {
     const stems = this.#stems;
     const hop = this.#hop;
-    let course: StemCourse | undefined;
+    let course: StemPositionMap | undefined;
     let isProcessing = false;
     for (let index = 0; index < stems.length; index++) {
       course ??= stems[index]?.course;

@@ -1,7 +1,7 @@
-import type { Material, Steadiness } from '../dsp/analysis/analysed-signal.js';
 import { copy, createChannels } from '../../core/index.js';
-import { type Clip, widestOf } from './clip.js';
+import type { AnalysedSignal, Steadiness } from '../dsp/analysis/analysed-signal.js';
 import { Schedule } from './clip-schedule.js';
+import { type Clip, widestOf } from './clip.js';
 
 /** It mixes this many frames at a time. */
 const TILE_FRAMES = 256;
@@ -12,7 +12,7 @@ const QUIET_STEADINESS = 1;
  * The sum of one stem's clips, readable from anywhere. A stretcher reads each frame many times over, so recent
  * tiles are kept, each in the slot that its number picks.
  */
-export class Submix implements Material {
+export class Submix implements AnalysedSignal {
   readonly channelCount: number;
 
   readonly #schedule: Schedule;

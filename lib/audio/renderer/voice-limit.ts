@@ -1,15 +1,15 @@
-import type { ClipPlan, StemPlan, TimeMap } from '../../core/index.js';
+import type { CompiledClip, CompiledStem, TimeMap } from '../../core/index.js';
 
 /** The clips that can sound at once on one stem. */
 export const MOST_VOICES = 32;
 
 /** The clips that are left out because their stem is full when they start. `secondsOf` gives a file's length. */
 export function clipsOverLimit(
-  { mode, clips }: StemPlan,
+  { mode, clips }: CompiledStem,
   map: TimeMap,
   secondsOf: (src: string) => number,
-): Set<ClipPlan> {
-  const over = new Set<ClipPlan>();
+): Set<CompiledClip> {
+  const over = new Set<CompiledClip>();
   if (clips.length <= MOST_VOICES) return over;
   let ends: number[] = [];
   for (const clip of [...clips].sort((a, b) => a.at - b.at)) {

@@ -1,8 +1,8 @@
-import { nearestFrame, type Player } from '../dsp/player.js';
 import { createChannels } from '../../core/index.js';
-import { type Clip, widestOf } from './clip.js';
-import type { StemCourse } from './position-map.js';
+import { nearestFrame, type Player } from '../dsp/player.js';
 import { Schedule } from './clip-schedule.js';
+import { type Clip, widestOf } from './clip.js';
+import type { StemPositionMap } from './position-map.js';
 import { BLOCK_FRAMES } from './stem.js';
 
 /** Rounding may put a clip that is due after a wait a frame before it. */
@@ -25,7 +25,7 @@ export class WaitingPlayer implements Player {
 
   constructor(
     clips: readonly Clip[],
-    private readonly course: StemCourse,
+    private readonly course: StemPositionMap,
   ) {
     this.channelCount = widestOf(clips);
     this.#schedule = new Schedule(clips);

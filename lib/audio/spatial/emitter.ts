@@ -1,9 +1,9 @@
-import { decibelsToGain } from '../../core/index.js';
-import type { Soundscape, StemSpace } from '../../compiler/index.js';
-import { Glide } from './smoothed-params.js';
-import type { Reverb } from './reverb.js';
-import type { Strip, StripNodes } from '../graph/channel-strip.js';
+import { decibelsToGain, type StemSpace } from '../../core/index.js';
+import type { SpatialScene } from '../../runtime/index.js';
+import type { ChannelStrip, StripNodes } from '../graph/channel-strip.js';
 import { unlink } from '../graph/disconnect.js';
+import type { Reverb } from './reverb.js';
+import { Glide } from './smoothed-params.js';
 
 /** A panner puts a sound that is straight ahead 3 dB down in each ear. This makes it as loud as a stem with no place. */
 const CENTRE_GAIN = Math.SQRT2;
@@ -33,7 +33,7 @@ export class Emitter {
   constructor(
     context: AudioContext,
     private readonly space: StemSpace,
-    private readonly strip: Strip,
+    private readonly strip: ChannelStrip,
     private readonly reverbs: readonly Reverb[],
   ) {
     const { near, cone } = space;
@@ -75,7 +75,7 @@ export class Emitter {
   }
 
   /** `gameListener` is the listener's position while no camera has it. */
-  place({ listener, sources, zones }: Soundscape, index: number, gameListener: ArrayLike<number> | undefined): void {
+  place({ listener, sources, zones }: SpatialScene, index: number, gameListener: ArrayLike<number> | undefined): void {
     const source = sources[index]!;
     if (!source.isKnown) return;
     const { near, far, rolloff, reverbDb } = this.space;

@@ -1,7 +1,6 @@
-import { nativeContext } from '../../runtime/index.js';
-import type { Placement } from '../../compiler/index.js';
-import { Glide } from './smoothed-params.js';
+import { nativeContext, type SpatialPose } from '../../runtime/index.js';
 import { type GamePlacement, recordPlacement } from './legacy-listener.js';
+import { Glide } from './smoothed-params.js';
 
 /** Position, forward and up, as a context starts with them. */
 const AT_REST = [0, 0, 0, 0, 0, -1, 0, 1, 0];
@@ -11,7 +10,7 @@ const HOMING_SECONDS = 0.25;
 /** A context has one listener. Of the plays that want it, the last to ask has it, and the game gets it back as it was. */
 export class Listener {
   readonly #context: AudioContext;
-  readonly #claims: Placement[] = [];
+  readonly #claims: SpatialPose[] = [];
   /** Position, forward and up. Firefox has none, and neither has a virtual device. */
   readonly #params: readonly AudioParam[] | undefined;
   readonly #legacy: GamePlacement | undefined;
@@ -37,7 +36,7 @@ export class Listener {
   }
 
   /** Call it at each pose. */
-  follow(placement: Placement): void {
+  follow(placement: SpatialPose): void {
     if (!placement.isKnown) {
       this.release(placement);
       return;
@@ -52,7 +51,7 @@ export class Listener {
     if (this.#claims.at(-1) === placement) this.#move(placement.values);
   }
 
-  release(placement: Placement): void {
+  release(placement: SpatialPose): void {
     const index = this.#claims.indexOf(placement);
     if (index < 0) return;
     this.#claims.splice(index, 1);

@@ -1,6 +1,6 @@
+import { decibelsToGain, type ReverbZone } from '../../core/index.js';
+import type { SpatialPose } from '../../runtime/index.js';
 import { reverbTail } from '../dsp/reverb-impulse.js';
-import { decibelsToGain } from '../../core/index.js';
-import type { Placement, ReverbZone } from '../../compiler/index.js';
 
 /** One zone's room, which all its stems and plays share. It takes tens of milliseconds to make, and runs only in use. */
 export class Reverb {
@@ -28,7 +28,7 @@ export class Reverb {
   }
 
   /** How much of a source is in the zone, from 0 to 1. */
-  shareOf(source: Placement, centre: Placement): number {
+  shareOf(source: SpatialPose, centre: SpatialPose): number {
     const { halfSize, radius, blend } = this.zone;
     if (this.zone.centre === undefined) return 1;
     if (!centre.isKnown) return 0;

@@ -1,9 +1,9 @@
-import type { Soundscape } from '../../compiler/index.js';
-import type { Timeline } from '../../runtime/index.js';
+import type { Timeline } from '../../core/index.js';
+import type { SpatialScene } from '../../runtime/index.js';
+import type { ChannelStrip } from '../graph/channel-strip.js';
 import { Emitter } from './emitter.js';
 import type { Listener } from './listener.js';
 import type { Reverb } from './reverb.js';
-import type { Strip } from '../graph/channel-strip.js';
 
 /** Longer than the largest buffer of a device, within which a command reaches the audio thread. */
 const FADE_MS = 250;
@@ -11,14 +11,14 @@ const FADE_MS = 250;
 /** The panners and the reverbs of one play. */
 export class Space {
   readonly #emitters: readonly (Emitter | undefined)[];
-  #soundscape: Soundscape | undefined;
+  #spatialScene: SpatialScene | undefined;
 
   constructor(
     context: AudioContext,
     { audio }: Timeline,
     private readonly reverbs: readonly Reverb[],
     private readonly listener: Listener,
-    strip: (name: string) => Strip,
+    strip: (name: string) => ChannelStrip,
   ) {
     for (const reverb of reverbs) reverb.open();
     this.#emitters = audio.map(({ name, space }) => space && new Emitter(context, space, strip(name), this.reverbs));
@@ -33,17 +33,17 @@ export class Space {
     return this.#emitters[stem]?.input;
   }
 
-  place(soundscape: Soundscape): void {
-    this.#soundscape = soundscape;
-    this.listener.follow(soundscape.listener);
-    const gameListener = soundscape.listener.isKnown ? undefined : this.listener.gamePosition;
+  place(spatialScene: SpatialScene): void {
+    this.#spatialScene = spatialScene;
+    this.listener.follow(spatialScene.listener);
+    const gameListener = spatialScene.listener.isKnown ? undefined : this.listener.gamePosition;
     for (let index = 0; index < this.#emitters.length; index++)
-      this.#emitters[index]?.place(soundscape, index, gameListener);
+      this.#emitters[index]?.place(spatialScene, index, gameListener);
   }
 
   /** Gives the listener back at once. The play's last sound is still fading, so the nodes stay for a moment. */
   close(): void {
-    if (this.#soundscape) this.listener.release(this.#soundscape.listener);
+    if (this.#spatialScene) this.listener.release(this.#spatialScene.listener);
     setTimeout(() => [...this.#emitters, ...this.reverbs].forEach((part) => part?.close()), FADE_MS);
   }
 }

@@ -25,16 +25,16 @@ import {
   type Speaker,
   type TrackFormat,
 } from '../../formats/index.js';
-import type { StreamShape } from '../renderer/soundtrack.js';
 import { isWebKitOnLinux } from '../../runtime/index.js';
 import { containerEnding } from '../loading/container-ending.js';
 import { HEAD_BYTES } from '../loading/download.js';
-import type { StreamFlaws } from './stream.js';
+import type { StreamShape } from '../renderer/soundtrack.js';
 import { type ByteFile, exactLength } from './exact-length.js';
 import { decodeOnMainThread } from './fallback-client.js';
 import { isFlacCutShort } from './flac-ending.js';
-import { statedSpeakers } from './stated-speakers.js';
 import { RemoteFile } from './remote-file.js';
+import { statedSpeakers } from './stated-speakers.js';
+import type { StreamFlaws } from './stream.js';
 
 const FORMATS = [WAVE, OGG, FLAC, WEBM, MATROSKA, MP4, QTFF, MP3, ADTS];
 /** Of the file's own bytes. */

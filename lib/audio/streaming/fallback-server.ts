@@ -1,5 +1,5 @@
-import type { BatchDecoder, Packet, TrackFormat } from '../../formats/index.js';
 import { reasonOf } from '../../core/index.js';
+import type { BatchDecoder, Packet, TrackFormat } from '../../formats/index.js';
 import type { BatchResult, PacketBatch } from './fallback-protocol.js';
 
 /** Runs on the main thread. It decodes the batches of packets that the worker sends to a port. */

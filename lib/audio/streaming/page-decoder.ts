@@ -1,6 +1,6 @@
 import { createChannels } from '../../core/index.js';
-import { type Page, PAGE_FRAMES } from '../renderer/sources/paged-source.js';
 import type { StreamShape } from '../renderer/soundtrack.js';
+import { type Page, PAGE_FRAMES } from '../renderer/sources/paged-source.js';
 import type { Demuxer, Run } from './demuxer.js';
 import { Interruption } from './remote-file.js';
 

@@ -1,6 +1,6 @@
 import type { Delivery, Order } from '../renderer/prefetch/page-requests.js';
+import { analysePage } from '../renderer/sources/analyse-file.js';
 import { PAGE_FRAMES } from '../renderer/sources/paged-source.js';
-import { surveyPage } from '../renderer/sources/analyse-file.js';
 import type { PageDecoder } from './page-decoder.js';
 
 /** Play waits for the first few pages of an order, so no survey goes before them. */
@@ -71,7 +71,7 @@ export class PageFeed {
     const after = page && this.#done.has(index) ? await decoder.page(index + 1) : undefined;
     if (!page || !after || !this.#done.has(index)) return;
     this.#done.set(index, 'surveyed');
-    const survey = surveyPage(index, [before, page, after], decoder.shape.sampleRate);
+    const survey = analysePage(index, [before, page, after], decoder.shape.sampleRate);
     this.port.postMessage({ index, survey } satisfies Delivery);
   }
 }

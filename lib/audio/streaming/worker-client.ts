@@ -3,7 +3,7 @@ import type { Feed, Stream, Streamer } from './stream.js';
 import type { DecoderRequest, WorkerReport, WorkerRequest } from './worker-protocol.js';
 
 /** The page's end of the decoding worker, which runs only while a stream is open. */
-export class WorkerLink implements Streamer {
+export class WorkerClient implements Streamer {
   /** Who hears the reports on each open stream and feed. */
   readonly #listeners = new Map<number, (report: WorkerReport) => void>();
   #worker: Worker | undefined;

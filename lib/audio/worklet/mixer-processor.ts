@@ -1,6 +1,6 @@
+import { type Command, reasonOf } from '../../core/index.js';
 import type { Delivery } from '../renderer/prefetch/page-requests.js';
 import { Renderer } from '../renderer/renderer.js';
-import { type Command, reasonOf } from '../../core/index.js';
 import type { Report, Request, Shipment } from './worklet-protocol.js';
 
 /** The audio thread's end of one play. It knows nothing of the worklet's globals, so a virtual device runs it too. */

@@ -1,38 +1,37 @@
-import { type Command, type PcmAudio, Transport, type Warning } from '../../core/index.js';
-import { filesPlayedBy, type Survey } from '../renderer/soundtrack.js';
-import type { Timeline } from '../../runtime/index.js';
+import { type Command, type PcmAudio, type Timeline, Transport, type Warning } from '../../core/index.js';
+import type { AudioHost } from '../device/audio-host.js';
 import { DelayedOutputs } from '../graph/delayed-outputs.js';
-import type { Desk } from '../graph/mix-graph.js';
+import type { MixGraph } from '../graph/mix-graph.js';
+import { filesToAnalyse } from '../loading/analysis-cache.js';
 import { unavailable } from '../playback/failed-playback.js';
-import type { Host } from '../device/audio-host.js';
-import { Plan } from '../playback/playback-plan.js';
+import { PlaybackPlan } from '../playback/playback-plan.js';
+import { toSoundtrack } from '../playback/to-soundtrack.js';
+import { type Analysis, filesPlayedBy } from '../renderer/soundtrack.js';
 import type { Space } from '../spatial/spatial-mix.js';
 import { type Feed, isStream, type Stream } from '../streaming/stream.js';
-import { filesToSurvey } from '../loading/analysis-cache.js';
-import { toSoundtrack } from '../playback/to-soundtrack.js';
 import { MIXER_PROCESSOR, type Report, type Request, type Shipment } from './worklet-protocol.js';
 
 interface LinkSettings {
   readonly timeline: Timeline;
   readonly context: AudioContext;
-  readonly host: Host;
-  readonly desk: Desk;
+  readonly host: AudioHost;
+  readonly desk: MixGraph;
   readonly space: Space | undefined;
   /** The AudioParams that the RTPCs move, by name. */
   readonly params: ReadonlyMap<string, AudioParam>;
   readonly warn: (warning: Warning) => void;
   /** The link of an earlier edition of the timeline, which has been handed over. */
-  readonly before?: WorkletLink;
+  readonly before?: WorkletClient;
 }
 
 /** A processor that fails more often than this in one play would go on failing. */
 const MOST_RESTARTS = 3;
 
 /** The page's end of one play's worklet node. Commands and files may be sent before there is one; they wait for it. */
-export class WorkletLink {
+export class WorkletClient {
   /** A copy of the audio thread's transport, as far as that has reported. */
   readonly transport = new Transport();
-  readonly plan: Plan;
+  readonly plan: PlaybackPlan;
   /** Set when the worklet has failed for good. */
   fault: Warning | undefined;
 
@@ -41,10 +40,10 @@ export class WorkletLink {
   readonly #sources = new Map<string, PcmAudio | Stream>();
   /** Those that the node has. */
   #shipped = new Map<string, PcmAudio | Stream>();
-  readonly #surveys = new Map<string, Survey>();
+  readonly #surveys = new Map<string, Analysis>();
   readonly #rtpcs = new Map<number, number | undefined>();
   #feeds: Feed[] = [];
-  #before: WorkletLink | undefined;
+  #before: WorkletClient | undefined;
   /** While the node has yet to confirm a change of soundtrack, its reports are about an earlier one. */
   #revisionsOwed = 0;
   #epoch = 0;
@@ -58,7 +57,7 @@ export class WorkletLink {
 
   constructor({ before, ...settings }: LinkSettings) {
     this.settings = settings;
-    this.plan = new Plan(this.transport, settings);
+    this.plan = new PlaybackPlan(this.transport, settings);
     this.#before = before;
   }
 
@@ -105,7 +104,7 @@ export class WorkletLink {
   }
 
   /** Ends its plan, and gives the link whose node the next edition may take. */
-  handOver(): WorkletLink | undefined {
+  handOver(): WorkletClient | undefined {
     if (this.#node) this.plan.close(true);
     else this.close(true);
     return this.#node && this;
@@ -124,7 +123,7 @@ export class WorkletLink {
     this.#post({ kind: 'source', src, source: shipment }, [shipment]);
   }
 
-  learn(src: string, survey: Survey): void {
+  learn(src: string, survey: Analysis): void {
     this.#surveys.set(src, survey);
     this.#post({ kind: 'survey', src, survey });
   }
@@ -164,8 +163,8 @@ export class WorkletLink {
     this.#before = undefined;
     if (!before) return undefined;
     // Whether a stream is surveyed is settled when its feed is opened.
-    const shapeOf = ({ settings: { timeline, params }, plan }: WorkletLink): string => {
-      const stretched = filesToSurvey(timeline.audio);
+    const shapeOf = ({ settings: { timeline, params }, plan }: WorkletClient): string => {
+      const stretched = filesToAnalyse(timeline.audio);
       const streams = [...before.#shipped].map(([src, source]) => isStream(source) && stretched.has(src));
       return [plan.notice, params.size, ...streams, ...timeline.audio.map(({ mode }) => mode)].join();
     };
@@ -191,7 +190,7 @@ export class WorkletLink {
     this.#shipped.set(src, source);
     if (!isStream(source)) return { ...source, channels: source.channels.map((samples) => samples.slice()) };
     const { timeline, warn } = this.settings;
-    const feed = source.feed(filesToSurvey(timeline.audio).has(src), (reason) => {
+    const feed = source.feed(filesToAnalyse(timeline.audio).has(src), (reason) => {
       const message = `Part of the audio file "${src}" could not be read, and is silent: ${reason}. Check that it is whole, and still served.`;
       warn({ code: 'decode-failed', message });
     });

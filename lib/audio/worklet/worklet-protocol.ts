@@ -1,5 +1,5 @@
 import type { Command, PcmAudio, TransportState } from '../../core/index.js';
-import type { Soundtrack, StreamShape, Survey } from '../renderer/soundtrack.js';
+import type { Analysis, Soundtrack, StreamShape } from '../renderer/soundtrack.js';
 
 export const MIXER_PROCESSOR = 'twopop-mixer';
 export const LIMITER_PROCESSOR = 'twopop-limiter';
@@ -19,7 +19,7 @@ export type Request =
       readonly commands?: readonly Command[];
     }
   | { readonly kind: 'source'; readonly src: string; readonly source: Shipment }
-  | { readonly kind: 'survey'; readonly src: string; readonly survey: Survey }
+  | { readonly kind: 'survey'; readonly src: string; readonly survey: Analysis }
   | { readonly kind: 'commands'; readonly commands: readonly Command[] }
   /** With no fade, the samples are given up at once: a device that has stopped may never render again. */
   | { readonly kind: 'close'; readonly fades: boolean };

@@ -1,10 +1,10 @@
 /** Where in a document's text its problems are. A game loads this only for a document that has some. */
 import { type JSONVisitor, visit } from 'jsonc-parser';
-import { DocumentError, formatPath, type Problem } from '../../core/index.js';
-import { MOST_PROBLEMS } from '../limits.js';
+import { type Diagnostic, DocumentError, errorAt, formatPath } from '../../core/index.js';
+import { MOST_DIAGNOSTICS } from '../limits.js';
 
 /** The same problems, each with its line and column. A missing field has no place of its own, so it takes its parent's. */
-export function locateProblems<Found extends Problem>(problems: readonly Found[], text: string): Found[] {
+export function locateProblems<Found extends Diagnostic>(problems: readonly Found[], text: string): Found[] {
   if (problems.length === 0) return [];
   const root: Step = { offset: 0, next: new Map() };
   const trails = problems.map(({ path }) => {
@@ -48,17 +48,24 @@ function findOffsets(text: string, root: Step): void {
 }
 
 /** Each field that is written twice in one object. JSON keeps the last in silence, as after a merge gone wrong. */
-export function findRepeatedFields(text: string): Problem[] {
+export function findRepeatedFields(text: string): Diagnostic[] {
   const open: Set<string>[] = [];
-  const problems: Problem[] = [];
+  const problems: Diagnostic[] = [];
   const visitor: JSONVisitor = {
     onObjectBegin: () => void open.push(new Set()),
     onObjectEnd: () => void open.pop(),
     onObjectProperty(key, _offset, _length, line, column, pathOf) {
-      if (open.at(-1)!.has(key) && problems.length < MOST_PROBLEMS) {
+      if (open.at(-1)!.has(key) && problems.length < MOST_DIAGNOSTICS) {
         const path = [...pathOf(), key];
         const message = `${formatPath(path)} is written twice, and only the last counts. Remove one.`;
-        problems.push({ path, message, line: line + 1, column: column + 1 });
+        problems.push({
+          severity: 'warning',
+          code: 'repeated-field',
+          path,
+          message,
+          line: line + 1,
+          column: column + 1,
+        });
       }
       open.at(-1)!.add(key);
     },
@@ -69,7 +76,7 @@ export function findRepeatedFields(text: string): Problem[] {
 
 /** The error for a fault of the text itself, which has a place but no path. */
 export function faultAt(text: string, offset: number, message: string, file: string): DocumentError {
-  return new DocumentError([{ path: [], message, ...placesOf(text, [offset])[0] }], file);
+  return new DocumentError([{ ...errorAt([], message), ...placesOf(text, [offset])[0] }], file);
 }
 
 /** The line and column of each offset, both from 1. */

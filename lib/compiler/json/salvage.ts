@@ -1,5 +1,5 @@
-import { DocumentError, type DocumentPath, type Problem } from '../../core/index.js';
-import { DOCUMENT_VERSION, isRecord, NO_SUCH_FIELD } from '../fields.js';
+import { copyData, type Diagnostic, DocumentError, type DocumentPath, isRecord } from '../../core/index.js';
+import { DOCUMENT_VERSION } from '../fields.js';
 
 type Holder = Record<string | number, unknown>;
 
@@ -26,7 +26,7 @@ const MOST_ROUNDS = 20;
  */
 export class Salvage {
   /** The faults, without those that a stand-in next to them caused. */
-  readonly problems: Problem[] = [];
+  readonly problems: Diagnostic[] = [];
   readonly #patched: Set<string>;
   readonly #patchedHolders: Set<string>;
   #document: unknown;
@@ -51,7 +51,7 @@ export class Salvage {
         const faults = error.problems.map((problem) => ({ problem, isEcho: this.isNearPatch(problem.path) }));
         this.problems.push(...faults.filter(({ isEcho }) => !isEcho).map(({ problem }) => problem));
         if (!isRecord(this.#document) || isOfNewerFormat(this.#document)) return undefined;
-        if (this.#document === this.original) this.#document = structuredClone(this.original);
+        if (this.#document === this.original) this.#document = copyData(this.original);
         const replaced = new Set(this.#patched);
         for (const { problem, isEcho } of faults) this.#patch(problem, isEcho, replaced);
       }
@@ -70,7 +70,7 @@ export class Salvage {
   }
 
   /** `replaced` holds the places that had a stand-in before this round. */
-  #patch({ path, message }: Problem, hasFailedBefore: boolean, replaced: ReadonlySet<string>): void {
+  #patch({ path, code }: Diagnostic, hasFailedBefore: boolean, replaced: ReadonlySet<string>): void {
     const isInTrack = path[0] === 'tracks' && path.length > 1;
     const top = path.slice(0, isInTrack ? 2 : 1);
     const last = path.at(-1);
@@ -80,11 +80,11 @@ export class Salvage {
     if (key === undefined || typeof holder !== 'object' || !(isRecord(holder) || Array.isArray(holder))) return;
 
     if (place === top && isInTrack) holder[key] = standInTrack(replaced.has(keyOf(top)) ? undefined : holder[key]);
-    else if (STAND_INS.has(key) && !message.includes(NO_SUCH_FIELD)) holder[key] = STAND_INS.get(key);
+    else if (STAND_INS.has(key) && code !== 'unknown-field') holder[key] = STAND_INS.get(key);
     else Reflect.deleteProperty(holder, key);
     this.#patched.add(keyOf(place));
     // A field that does not belong is missed by nothing.
-    if (place !== top && place.length > 1 && !message.includes(NO_SUCH_FIELD))
+    if (place !== top && place.length > 1 && code !== 'unknown-field')
       this.#patchedHolders.add(keyOf(place.slice(0, -1)));
   }
 }

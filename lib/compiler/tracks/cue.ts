@@ -1,19 +1,8 @@
 import * as v from 'valibot';
-import { copyData } from '../../core/index.js';
+import { type CompiledTrack, copyData, type Cue, EPSILON } from '../../core/index.js';
 import { fields, list, name, text, time } from '../fields.js';
-import { defineTrack } from '../track-type.js';
-
-/** A named instant that the game is told of. */
-export interface Cue {
-  /** What the game knows it by. */
-  readonly name: string;
-  /** Its story time. */
-  readonly at: number;
-  /** A moment fires when it is played through. A state also fires when it is skipped. */
-  readonly kind: 'moment' | 'state';
-  /** Whatever the document attached to it. Each time that the cue fires, its handlers get a new copy. */
-  readonly data: unknown;
-}
+import { round } from '../times.js';
+import { defineTrack, type TrackContext } from '../track-type.js';
 
 const cueSchema = fields({
   type: v.literal('cue'),
@@ -40,3 +29,15 @@ export const cueTrack = defineTrack({
       return { name, at, kind, data: copyData(data) };
     }),
 });
+
+/** Warns of each cue that lies past the end of the timeline. */
+export function checkCuesReached(tracks: readonly CompiledTrack[], duration: number, context: TrackContext): void {
+  tracks.forEach(({ type, compiled }, track) => {
+    if (type !== cueTrack.type) return;
+    (compiled as Cue[]).forEach(({ name, at }, index) => {
+      if (!(at > duration + EPSILON)) return;
+      const message = `The cue "${name}" at ${round(at)} s never fires, because the timeline ends at ${round(duration)} s. Move it, or raise "duration".`;
+      context.warn('unreachable-cue', message, ['tracks', track, 'cues', index, 'at']);
+    });
+  });
+}

@@ -1,22 +1,20 @@
 import * as v from 'valibot';
-import { type AudioTrack, isInRealTime } from './audio.js';
-import type { BuiltInTrack, Compilation } from '../compilation.js';
-import type { Speech } from './dialogue.js';
-import { type DocumentPath, suggest } from '../../core/index.js';
-import { anyNumber, fields, name, text } from '../fields.js';
 import {
-  bindMouthPart,
-  followKeys,
-  hearClip,
-  hearSpeech,
-  Mouth,
-  type Part,
-  type Utterance,
-} from '../../runtime/posing/mouth.js';
+  type AudioTrack,
+  type DocumentPath,
+  isInRealTime,
+  type MouthTrack,
+  spokenBy,
+  type SpokenLine,
+  suggest,
+  VISEME_BLEND_SECONDS,
+  type Visemes,
+} from '../../core/index.js';
+import { anyNumber, fields, name, text } from '../fields.js';
+import { openingsOf } from '../sound/viseme-sets.js';
+import { compileVisemes, UNKNOWN_OPENING, visemeKeys } from '../sound/visemes.js';
+import { defineTrack, type TrackContext } from '../track-type.js';
 import { checkTarget } from './property.js';
-import type { Timeline } from '../../runtime/timeline/timeline.js';
-import { openingsOf } from '../viseme-sets.js';
-import { BLEND, compileVisemes, UNKNOWN_OPENING, visemeKeys, type Visemes } from '../visemes.js';
 
 const target = text('Write an object and its property, such as "Face.morphTargetInfluences.open" or "Jaw.rotation.x".');
 
@@ -36,55 +34,33 @@ const mouthSchema = fields({
 
 type MouthDocument = v.InferOutput<typeof mouthSchema>;
 
-export interface MouthTrack extends Omit<MouthDocument, 'keys'> {
-  readonly path: DocumentPath;
-  readonly visemes: Visemes | undefined;
-}
-
-const JAW: Part = { ofViseme: (_, opening) => opening, followsLevel: true };
 /** A warning names at most this many shapes. */
 const MOST_NAMED = 30;
 
-export const mouthTrack: BuiltInTrack<MouthDocument, MouthTrack> = {
+export const mouthTrack = defineTrack({
   type: 'mouth',
   schema: mouthSchema,
 
-  compile({ keys, ...track }, compilation) {
+  compile({ keys, ...track }, context): MouthTrack {
     if ([track.speaker, track.stem, keys].filter((source) => source !== undefined).length !== 1)
-      compilation.refuse(['speaker'], track.speaker, 'Say what moves the mouth: one of "speaker", "stem" and "keys".');
+      context.refuse(['speaker'], track.speaker, 'Say what moves the mouth: one of "speaker", "stem" and "keys".');
     if ((track.target ?? track.shapes) === undefined)
-      compilation.refuse(['target'], undefined, 'Say what the mouth moves: a "target", "shapes", or both.');
-    if (track.target !== undefined) checkTarget(track.target, ['target'], compilation);
-    for (const [viseme, shape] of Object.entries(track.shapes ?? {}))
-      checkTarget(shape, ['shapes', viseme], compilation);
-    const visemes = keys && compileVisemes(compilation.times(keys, ['keys'], track.name ?? track.target), keys);
-    if (visemes?.times.length) compilation.reach(visemes.times.at(-1)! + BLEND / 2);
-    if (visemes) warnOfUnknown(track, [visemes], ['keys'], compilation);
-    return { ...track, path: compilation.place, visemes };
+      context.refuse(['target'], undefined, 'Say what the mouth moves: a "target", "shapes", or both.');
+    if (track.target !== undefined) checkTarget(track.target, ['target'], context);
+    for (const [viseme, shape] of Object.entries(track.shapes ?? {})) checkTarget(shape, ['shapes', viseme], context);
+    const visemes = keys && compileVisemes(context.times(keys, ['keys'], track.name ?? track.target), keys);
+    if (visemes?.times.length) context.reach(visemes.times.at(-1)! + VISEME_BLEND_SECONDS / 2);
+    if (visemes) warnOfUnknown(track, [visemes], ['keys'], context);
+    const fallbackShape = track.target === undefined ? widestOf(track.shapes ?? {}) : undefined;
+    return { ...track, path: context.trackPath, visemes, fallbackShape };
   },
-
-  bind(track, context) {
-    const { target, closed, open } = track;
-    const mouth = new Mouth(utterancesOf(track, context.timeline));
-    const shapes = new Map(Object.entries(track.shapes ?? {}));
-    // With no jaw to show it, whatever has no shape of its own opens the widest that there is.
-    const widest = target === undefined ? widestOf(shapes) : undefined;
-    const bindings = [...new Set(shapes.values())].flatMap((shape) => {
-      const followsLevel = shape === widest;
-      const ofViseme = (viseme: string, opening: number): number =>
-        shapes.has(viseme) ? Number(shapes.get(viseme) === shape) : followsLevel ? opening : 0;
-      return bindMouthPart(context, mouth, { ofViseme, followsLevel }, { target: shape });
-    });
-    if (target === undefined) return bindings;
-    return [...bindings, ...bindMouthPart(context, mouth, JAW, { target, closed, open })];
-  },
-};
+});
 
 /** The target of the shape that opens the mouth most. */
-function widestOf(shapes: ReadonlyMap<string, string>): string | undefined {
-  const openings = openingsOf(shapes.keys());
+function widestOf(shapes: Readonly<Record<string, string>>): string | undefined {
+  const openings = openingsOf(Object.keys(shapes));
   const openingOf = (viseme: string): number => openings.get(viseme) ?? UNKNOWN_OPENING;
-  return [...shapes].sort(([a], [b]) => openingOf(b) - openingOf(a))[0]?.[1];
+  return Object.entries(shapes).sort(([a], [b]) => openingOf(b) - openingOf(a))[0]?.[1];
 }
 
 /** Warns of the visemes whose width has to be guessed and that have no target of their own in `shapes`. */
@@ -92,7 +68,7 @@ function warnOfUnknown(
   { name, target, shapes = {} }: Pick<MouthDocument, 'name' | 'target' | 'shapes'>,
   lists: readonly Visemes[],
   path: DocumentPath,
-  compilation: Compilation,
+  context: TrackContext,
 ): void {
   const unknown = [...new Set(lists.flatMap((list) => list.unknown))].filter(
     (viseme) => !Object.hasOwn(shapes, viseme),
@@ -102,41 +78,30 @@ function warnOfUnknown(
   const rest = unknown.length > MOST_NAMED ? ` and ${unknown.length - MOST_NAMED} more` : '';
   const label = name ?? target ?? Object.values(shapes)[0] ?? '';
   const message = `The mouth "${label}" opens halfway for visemes that it does not know: ${named.join(', ')}${rest}. Use the names of Rhubarb Lip Sync, Oculus, Azure or Amazon Polly, or give each a target in "shapes".`;
-  compilation.warn('unknown-viseme', message, path);
-}
-
-function utterancesOf({ speaker, stem, visemes }: MouthTrack, { speeches, audio, levels }: Timeline): Utterance[] {
-  if (visemes) return [followKeys(visemes)];
-  if (stem === undefined) return spokenBy(speaker, speeches).flatMap((speech) => hearSpeech(speech, levels));
-  const clips = audio.flatMap((track) => (track.name === stem ? track.clips : []));
-  return clips.map((clip) => hearClip(clip, clip.at + (clip.duration ?? Infinity), levels));
-}
-
-function spokenBy(speaker: string | undefined, speeches: readonly Speech[]): Speech[] {
-  return speeches.filter(({ line }) => line.speaker?.normalize() === speaker?.normalize());
+  context.warn('unknown-viseme', message, path);
 }
 
 /** Checks that each mouth has something to follow, and gives the files whose levels they need. */
 export function findMouthFiles(
   mouths: readonly MouthTrack[],
-  speeches: readonly Speech[],
+  spokenLines: readonly SpokenLine[],
   audio: readonly AudioTrack[],
-  compilation: Compilation,
+  context: TrackContext,
 ): Set<string> {
   const clips = mouths.flatMap((mouth) => {
     const { speaker, stem, path } = mouth;
     if (speaker !== undefined) {
-      const spoken = spokenBy(speaker, speeches);
-      const speakers = new Set(speeches.map(({ line }) => line.speaker ?? ''));
+      const spoken = spokenBy(speaker, spokenLines);
+      const speakers = new Set(spokenLines.map(({ line }) => line.speaker ?? ''));
       if (spoken.length === 0)
-        compilation.refuse([...path, 'speaker'], speaker, `No line has this speaker.${suggest(speaker, speakers)}`);
+        context.refuse([...path, 'speaker'], speaker, `No line has this speaker.${suggest(speaker, speakers)}`);
       const lists = spoken.flatMap((speech) => speech.clips.flatMap((clip) => clip.visemes ?? []));
-      warnOfUnknown(mouth, lists, [...path, 'speaker'], compilation);
+      warnOfUnknown(mouth, lists, [...path, 'speaker'], context);
       return spoken.flatMap((speech) => speech.clips.filter((clip) => !clip.visemes));
     }
     const stems = audio.filter((track) => track.name === stem);
     if (stem !== undefined && stems.length === 0)
-      compilation.refuse(
+      context.refuse(
         [...path, 'stem'],
         stem,
         `No audio track has this name.${suggest(
@@ -145,7 +110,7 @@ export function findMouthFiles(
         )}`,
       );
     if (stems.some(({ mode }) => isInRealTime(mode)))
-      compilation.refuse(
+      context.refuse(
         [...path, 'stem'],
         stem,
         'A mouth follows story time. Give that track the mode "stretch" or "varispeed".',

@@ -1,16 +1,7 @@
 import * as v from 'valibot';
-import type { BuiltInTrack } from '../compilation.js';
+import type { Note } from '../../core/index.js';
 import { extent, fields, list, name, text, within } from '../fields.js';
-
-/** One note for an instrument of the game's, over [at, end) of story time. */
-export interface Note {
-  readonly instrument: string;
-  readonly at: number;
-  readonly end: number;
-  /** Names such as `C#4`, or hertz. Several make a chord, and none is a hit on an instrument with no pitch. */
-  readonly pitches: readonly (string | number)[];
-  readonly velocity: number;
-}
+import { defineTrack } from '../track-type.js';
 
 const PITCH_FIX = 'Write a note such as "C4", "F#3" or "Bb2", or a frequency in hertz.';
 const pitch = v.union(
@@ -34,15 +25,15 @@ const noteSchema = fields({
 /** A quaver at 120 beats a minute. */
 const DEFAULT_LENGTH = 0.25;
 
-export const noteTrack: BuiltInTrack<v.InferOutput<typeof noteSchema>, Note[]> = {
+export const noteTrack = defineTrack({
   type: 'note',
   schema: noteSchema,
-  compile: ({ instrument, notes }, compilation) =>
-    notes.map((note, index) => {
+  compile: ({ instrument, notes }, context) =>
+    notes.map((note, index): Note => {
       const path = ['notes', index];
-      const at = compilation.time(note.at, [...path, 'at']);
-      const end = at + (compilation.extent(note, path, at) ?? DEFAULT_LENGTH);
-      compilation.reach(end);
+      const at = context.time(note.at, [...path, 'at']);
+      const end = at + (context.extent(note, path, at) ?? DEFAULT_LENGTH);
+      context.reach(end);
       return { instrument, at, end, pitches: [note.note ?? []].flat(), velocity: note.velocity ?? 1 };
     }),
-};
+});

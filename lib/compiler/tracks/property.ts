@@ -2,14 +2,15 @@ import * as v from 'valibot';
 import {
   type DocumentPath,
   EASE_NAMES,
-  easeInPlace,
-  type EaseInPlace,
   EPSILON,
+  FORBIDDEN_STEP,
   isHexColor,
+  isRecord,
   parseHexColor,
+  type PropertyTrack,
 } from '../../core/index.js';
-import type { BuiltInTrack, Compilation } from '../compilation.js';
-import { ease, fields, isRecord, list, name, number, text, time } from '../fields.js';
+import { ease, fields, list, name, number, text, time } from '../fields.js';
+import { defineTrack, type TrackContext } from '../track-type.js';
 
 const VALUE_FIX = 'Write a number, a list of numbers, a colour ("#ff8800"), true, false or text.';
 
@@ -39,29 +40,6 @@ type ValueType = NonNullable<PropertyDocument['valueType']>;
 type Key = PropertyDocument['keys'][number];
 type KeyValue = Key['value'];
 
-/** The keys of one property, in order of time. */
-export interface PropertyTrack {
-  /** An object's name and the way to its property, such as `Door.position.y`. */
-  readonly target: string;
-  /** What the keys hold. */
-  readonly valueType: ValueType;
-  /** The story time of each key. */
-  readonly times: Float64Array;
-  /** How many numbers make one value; 0 for booleans and strings. */
-  readonly width: number;
-  /** `width` numbers for each key. Colours are in linear light, and quaternions have unit length. */
-  readonly numbers: Float64Array;
-  /** The value of each key, for booleans and strings. */
-  readonly states: readonly (boolean | string)[];
-  /** The ease from each key to the next; undefined where that is linear. */
-  readonly eases: readonly (EaseInPlace | undefined)[];
-  /** In place of keys, for a number that is worked out. */
-  readonly valueAt?: (storyTime: number) => number;
-}
-
-/** Writing through these would change every object in the program. */
-export const FORBIDDEN_STEP = /(^|[.[])(__proto__|constructor|prototype)($|[.[\]])/;
-
 const EXPECTED: Record<ValueType, string> = {
   number: 'a number',
   vector: 'a list of numbers, of one length',
@@ -72,48 +50,39 @@ const EXPECTED: Record<ValueType, string> = {
 };
 
 /** One with no keys does nothing, and compiles to undefined. */
-export const propertyTrack: BuiltInTrack<PropertyDocument, PropertyTrack | undefined> = {
-  type: 'property',
-  schema: propertySchema,
-  bulk: { field: 'keys', fits: isPlainKey },
-  compile,
-  bind: (track, context) => track && context.bindKeys(track),
-};
+export const propertyTrack = defineTrack({ type: 'property', schema: propertySchema, compile });
 
-export function checkTarget(target: string, path: DocumentPath, compilation: Compilation): void {
+export function checkTarget(target: string, path: DocumentPath, context: TrackContext): void {
   if (FORBIDDEN_STEP.test(target))
-    compilation.refuse(path, target, 'Write an object and its own property, such as "Door.position.y".');
+    context.refuse(path, target, 'Write an object and its own property, such as "Door.position.y".');
 }
 
-export function computedTrack(target: string, valueAt: (storyTime: number) => number): PropertyTrack {
-  const none = new Float64Array();
-  return { target, valueType: 'number', times: none, width: 1, numbers: none, states: [], eases: [], valueAt };
-}
-
-function compile(track: PropertyDocument, compilation: Compilation): PropertyTrack | undefined {
-  checkTarget(track.target, ['target'], compilation);
+function compile(track: PropertyDocument, context: TrackContext): PropertyTrack | undefined {
+  checkTarget(track.target, ['target'], context);
   const first = track.keys[0]?.value;
   if (first === undefined) return undefined;
   const valueType = track.valueType ?? inferType(first, track.target);
   const width = { number: 1, vector: [first].flat().length, color: 3, quaternion: 4, boolean: 0, string: 0 }[valueType];
 
-  const times = compilation.times(track.keys, ['keys'], track.target);
+  const times = context.times(track.keys, ['keys'], track.target);
   let { keys } = track;
   let isInOrder = true;
+  let isValid = true;
   for (let index = 0; index < keys.length; index++) {
     const { value } = keys[index]!;
     if (index > 0 && times[index]! < times[index - 1]!) isInOrder = false;
     if (fits(value, valueType, width)) continue;
+    isValid = false;
     const reason = track.valueType ? 'its "valueType"' : 'its first key';
     const fix = `Going by ${reason}, each value of this track is ${EXPECTED[valueType]}.`;
-    compilation.refuse(['keys', index, 'value'], value, fix);
+    context.refuse(['keys', index, 'value'], value, fix);
   }
   if (!isInOrder) {
     keys = [...keys.keys()].sort((a, b) => times[a]! - times[b]!).map((index) => track.keys[index]!);
     times.sort((a, b) => a - b);
   }
-  compilation.reach(times.at(-1)!);
-  if (compilation.hasProblems) return undefined;
+  context.reach(times.at(-1)!);
+  if (!isValid) return undefined;
 
   const numbers = new Float64Array(keys.length * width);
   if (width > 0) keys.forEach(({ value }, index) => writeNumbers(value, valueType, numbers, index * width));
@@ -124,17 +93,17 @@ function compile(track: PropertyDocument, compilation: Compilation): PropertyTra
     width,
     numbers,
     states: width > 0 ? [] : keys.map(({ value }) => value as boolean | string),
-    eases: width === 0 ? keys.map(() => easeInPlace('step')) : easesOf(keys),
+    eases: width === 0 ? keys.map(() => 'step') : easesOf(keys),
   };
 }
 
 function easesOf(keys: readonly Key[]): PropertyTrack['eases'] {
   if (keys.every(({ ease = 'linear' }) => ease === 'linear')) return [];
-  return keys.map(({ ease = 'linear' }) => (ease === 'linear' ? undefined : easeInPlace(ease)));
+  return keys.map(({ ease = 'linear' }) => (typeof ease === 'string' ? ease : [...ease]));
 }
 
 /** Whether a key is of the kind that exporters write by the thousand: seconds, numbers, and any ease. */
-function isPlainKey(key: unknown): boolean {
+export function isPlainKey(key: unknown): boolean {
   if (!isRecord(key)) return false;
   for (const field in key) if (field !== 'at' && field !== 'value' && field !== 'ease') return false;
   const { at, value, ease } = key;

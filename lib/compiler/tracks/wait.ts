@@ -1,17 +1,9 @@
 import * as v from 'valibot';
-import { type DocumentPath, EPSILON, lockFields, SHORTEST_LOOP } from '../../core/index.js';
-import { type BuiltInTrack, byTime, type Compilation, round } from '../compilation.js';
+import { type DocumentPath, EPSILON, SHORTEST_LOOP, type Wait } from '../../core/index.js';
+import type { Compilation } from '../compilation.js';
 import { extent, fields, list, name, text } from '../fields.js';
-
-/** A place where the story goes no further until the game releases it. */
-export interface Wait {
-  /** What the game knows it by. */
-  readonly name: string;
-  /** Its story time. */
-  readonly at: number;
-  /** The same as `at` where the story stands still. Otherwise [at, end) repeats. */
-  readonly end: number;
-}
+import { byTime, round } from '../times.js';
+import { defineTrack } from '../track-type.js';
 
 export interface PlacedWait extends Wait {
   readonly path: DocumentPath;
@@ -25,18 +17,18 @@ const waitSchema = fields({
   waits: list(fields({ name: text('Write a name for the wait, in quotes.'), ...extent })),
 });
 
-export const waitTrack: BuiltInTrack<v.InferOutput<typeof waitSchema>, PlacedWait[]> = {
+export const waitTrack = defineTrack({
   type: 'wait',
   schema: waitSchema,
-  compile: ({ waits }, compilation) =>
-    waits.map((wait, index) => {
+  compile: ({ waits }, context) =>
+    waits.map((wait, index): PlacedWait => {
       const path = ['waits', index];
-      const at = compilation.time(wait.at, [...path, 'at']);
-      const end = at + (compilation.extent(wait, path, at) ?? 0);
-      compilation.reach(end);
-      return { name: wait.name, at, end, path: [...compilation.place, ...path], times: [wait.at, wait.to] };
+      const at = context.time(wait.at, [...path, 'at']);
+      const end = at + (context.extent(wait, path, at) ?? 0);
+      context.reach(end);
+      return { name: wait.name, at, end, path: [...context.trackPath, ...path], times: [wait.at, wait.to] };
     }),
-};
+});
 
 /** The waits of all tracks in order, with none inside another. Those that play cannot reach lie past the `duration`. */
 export function orderWaits(placed: PlacedWait[], duration: number, compilation: Compilation): Wait[] {
@@ -51,7 +43,7 @@ export function orderWaits(placed: PlacedWait[], duration: number, compilation: 
     }
     if (last && wait.at < last.end - EPSILON) {
       const fix = `It starts inside the wait "${last.name}", which repeats until ${round(last.end)} s. Waits may touch but not overlap.`;
-      compilation.clash(
+      compilation.conflict(
         [...wait.times, ...last.times],
         [...wait.path, 'name'],
         wait.name,
@@ -64,5 +56,5 @@ export function orderWaits(placed: PlacedWait[], duration: number, compilation: 
     waits.push({ name: wait.name, at, end: end - at < SHORTEST_LOOP ? at : end });
     last = wait;
   }
-  return waits.map(lockFields);
+  return waits;
 }

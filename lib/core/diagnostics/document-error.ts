@@ -1,33 +1,20 @@
-/** The keys and indices that lead from the top of a document to one place in it. */
-export type DocumentPath = readonly (string | number)[];
+import type { Diagnostic, DocumentPath } from './diagnostic.js';
 
-/** One fault in a document. */
-export interface Problem {
-  /** Where it is. */
-  readonly path: DocumentPath;
-  /** The path, the value found there and the fix, as a sentence or two. */
-  readonly message: string;
-  /** Its line in the file, from 1, when the document came from one. */
-  readonly line?: number;
-  /** Its column in the file, from 1. */
-  readonly column?: number;
-}
-
-const PROBLEMS_SHOWN = 20;
+const ERRORS_SHOWN = 20;
 const CHARACTERS_SHOWN = 60;
 
-/** A document that cannot be played. The message lists each problem with its path, its value and the fix. */
+/** A document that cannot be played. The message lists each error with its path, its value and the fix. */
 export class DocumentError extends Error {
   /** Tells it from other errors. */
   override readonly name = 'DocumentError';
 
   constructor(
-    /** Every problem found. */
-    readonly problems: readonly Problem[],
+    /** Every error that was found. The code of each is `unknown-field` or `invalid`. */
+    readonly problems: readonly Diagnostic[],
     /** The URL of the document, when it came from one. */
     readonly file?: string,
   ) {
-    const lines = problems.slice(0, PROBLEMS_SHOWN).map(({ message, line, column }) => {
+    const lines = problems.slice(0, ERRORS_SHOWN).map(({ message, line, column }) => {
       return line === undefined ? message : `line ${line}, column ${column ?? 1}: ${message}`;
     });
     if (problems.length > lines.length) lines.push(`And ${problems.length - lines.length} more.`);
@@ -35,14 +22,20 @@ export class DocumentError extends Error {
   }
 }
 
-/** Such as `tracks[0].keys[2].at`. */
+/** Writes a path as in JavaScript, such as `tracks[0].keys[2].at`. */
 export function formatPath(path: DocumentPath): string {
   const parts = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`));
   return parts.join('').replace(/^\./, '') || 'The document';
 }
 
-export function problem(path: DocumentPath, value: unknown, fix: string): Problem {
-  return { path, message: `${formatPath(path)} is ${formatValue(value)}. ${fix}` };
+/** An error at a place in a document. */
+export function errorAt(path: DocumentPath, message: string): Diagnostic {
+  return { severity: 'error', code: 'invalid', path, message };
+}
+
+/** An error for a wrong value. Its message gives the path, the value and then the fix. */
+export function invalidValue(path: DocumentPath, value: unknown, fix: string): Diagnostic {
+  return { ...errorAt(path, `${formatPath(path)} is ${formatValue(value)}. ${fix}`), fix };
 }
 
 function formatValue(value: unknown): string {
@@ -52,6 +45,6 @@ function formatValue(value: unknown): string {
     const text = JSON.stringify(value);
     return text.length > CHARACTERS_SHOWN ? `${text.slice(0, CHARACTERS_SHOWN)}…` : text;
   } catch {
-    return `of type ${typeof value}`; // circular, or nothing that JSON can write
+    return `of type ${typeof value}`; // The value is circular, or JSON cannot write it.
   }
 }

@@ -1,4 +1,6 @@
-/** What kind of fault a {@link Warning} reports. Later releases may add kinds. */
+import type { Diagnostic } from './diagnostic.js';
+
+/** What a warning is about. Later releases may add kinds. */
 export type WarningCode =
   | 'no-audio'
   | 'fetch-failed'
@@ -30,15 +32,8 @@ export type WarningCode =
   | 'bad-dilation'
   | 'handler-failed';
 
-/** A fault that the cinematic plays through. */
-export interface Warning {
-  /** For programs. */
-  readonly code: WarningCode;
-  /** For people: what happened, and how to fix it. */
-  readonly message: string;
-  /** The exception behind it, if there was one. */
-  readonly cause?: unknown;
-}
+/** The part of a diagnostic that a track, a stage or a clock source gives when it reports a warning during a play. */
+export type Warning = Pick<Diagnostic<WarningCode>, 'code' | 'message' | 'cause'>;
 
 /** How every source of sound words the result of its faults. A director that waits instead replaces just these words. */
 export const FALLS_BACK = 'so the picture runs on frame time';
@@ -50,7 +45,7 @@ export function logWarning({ message }: Pick<Warning, 'message'>): void {
   console.warn(`twopop: ${message}`);
 }
 
-/** The text of anything thrown. */
-export function reasonOf(cause: unknown): string {
-  return cause instanceof Error ? cause.message : String(cause);
+/** Completes a warning. One that is not about a place in the document gets an empty path. */
+export function toDiagnostic(warning: Warning): Diagnostic<WarningCode> {
+  return { severity: 'warning', path: [], ...warning };
 }

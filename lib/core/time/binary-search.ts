@@ -1,6 +1,6 @@
-import { Register } from './number-box.js';
+import { NumberBox } from './number-box.js';
 
-const sought = /* @__PURE__ */ new Register();
+const sought = /* @__PURE__ */ new NumberBox();
 
 /** The index of the last of the ascending `values` that is at or below `value`, or -1. */
 export function lastAtOrBelow(values: Float64Array, value: number): number {
@@ -8,7 +8,7 @@ export function lastAtOrBelow(values: Float64Array, value: number): number {
   return searchFor(values, sought);
 }
 
-export function searchFor(values: Float64Array, { value }: Register): number {
+export function searchFor(values: Float64Array, { value }: NumberBox): number {
   let low = 0;
   let high = values.length;
   while (low < high) {

@@ -1,7 +1,7 @@
+import { searchFor } from './binary-search.js';
 import { type BezierPoints, createEase, type Ease, type EaseName } from './ease.js';
 import { EPSILON } from './epsilon.js';
-import type { Register } from './number-box.js';
-import { searchFor } from './binary-search.js';
+import type { NumberBox } from './number-box.js';
 
 /** The shapes of an RTPC curve's segments, by the names that sound designers know. */
 const SHAPES = {
@@ -54,7 +54,7 @@ export class Curve {
   }
 
   /** From x to y. */
-  toValue(register: Register): Register {
+  toValue(register: NumberBox): NumberBox {
     const xs = this.#xs;
     const ys = this.#ys;
     const x = register.value;

@@ -1,5 +1,5 @@
-import { type Ease, linear, step } from './ease.js';
 import { lastAtOrBelow } from './binary-search.js';
+import { type Ease, linear, step } from './ease.js';
 import { type DilationSegment, MAX_DILATION, MIN_DILATION, TimeMap } from './time-map.js';
 
 /** Sets the dilation from `at` on. Its ease shapes the way to the next key. */

@@ -1,4 +1,4 @@
-import { Register } from './number-box.js';
+import { NumberBox } from './number-box.js';
 
 /** Maps progress from 0 to 1 onto a blend from 0 to 1. Some overshoot on the way. */
 export type Ease = (progress: number) => number;
@@ -7,7 +7,7 @@ export type Ease = (progress: number) => number;
 export type BezierPoints = readonly [number, number, number, number];
 
 /** An ease for the frame loop, which must not allocate. */
-export type EaseInPlace = (progress: Register) => void;
+export type EaseInPlace = (progress: NumberBox) => void;
 
 /** With this much pull, `back` overshoots by a tenth. */
 const BACK_PULL = 1.70158;
@@ -62,7 +62,7 @@ export function createEase(ease: EaseName | BezierPoints): Ease {
   if (ease === 'linear') return linear;
   if (ease === 'step') return step;
   const apply = easeInPlace(ease);
-  const register = new Register();
+  const register = new NumberBox();
   return (progress) => {
     apply(register.load(progress));
     return register.value;
@@ -90,14 +90,14 @@ function ofFamily(name: EaseName): EaseInPlace {
 }
 
 /** A swing with a period of 0.3, which grows as `expo` does. */
-function elasticIn(x: Register): void {
+function elasticIn(x: NumberBox): void {
   const swing = Math.cos(((1 - x.value) * 2 * Math.PI) / 0.3);
   FAMILIES.expo(x);
   x.value *= swing;
 }
 
 /** A ball dropped from height 1 that keeps half its speed at each of three bounces, run backwards. */
-function bounceIn(x: Register): void {
+function bounceIn(x: NumberBox): void {
   let time = (1 - x.value) * 2.75; // in units of the first fall; the bounces add 1, 1/2 and 1/4
   let speed = 1;
   while (time > speed && speed > 1 / 8) {

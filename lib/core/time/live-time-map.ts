@@ -1,4 +1,4 @@
-import { Register } from './number-box.js';
+import { NumberBox } from './number-box.js';
 
 export interface Ramp {
   readonly start: number;
@@ -20,7 +20,7 @@ export function prune(log: { readonly start: number }[], time: number): void {
 }
 
 /** The entry of a log that is in force at `time`; before them all, the first. */
-export function entryAt<Entry extends { readonly start: number }>(log: readonly Entry[], time: Register): Entry {
+export function entryAt<Entry extends { readonly start: number }>(log: readonly Entry[], time: NumberBox): Entry {
   let index = log.length - 1;
   while (index > 0 && log[index]!.start > time.value) index--;
   return log[index]!;
@@ -30,9 +30,9 @@ export function entryAt<Entry extends { readonly start: number }>(log: readonly 
  * Live dilation: a map from real time to running time, in series with the authored map. It is a log of ramps, each
  * linear in the logarithm of the dilation over real time.
  */
-export class LiveMap {
+export class LiveTimeMap {
   readonly #ramps: Ramp[];
-  readonly #time = new Register();
+  readonly #time = new NumberBox();
 
   constructor(ramps: readonly Ramp[] = [{ start: 0, seconds: 0, from: 1, to: 1, growth: 0, elapsed: 0 }]) {
     this.#ramps = [...ramps];
@@ -59,14 +59,14 @@ export class LiveMap {
     return this.toElapsed(this.#time.load(time)).value;
   }
 
-  toDilation(time: Register): Register {
+  toDilation(time: NumberBox): NumberBox {
     const { start, seconds, from, to, growth } = entryAt(this.#ramps, time);
     if (time.value >= start + seconds) time.value = to;
     else time.value = from / Math.exp(growth * Math.max(0, time.value - start));
     return time;
   }
 
-  toElapsed(time: Register): Register {
+  toElapsed(time: NumberBox): NumberBox {
     const { start, seconds, from, to, growth, elapsed } = entryAt(this.#ramps, time);
     const since = time.value - start;
     const ramped = Math.min(since, seconds);
@@ -77,7 +77,7 @@ export class LiveMap {
   }
 
   /** The inverse of `toElapsed`. */
-  toTime(time: Register): Register {
+  toTime(time: NumberBox): NumberBox {
     let index = this.#ramps.length - 1;
     while (index > 0 && this.#ramps[index]!.elapsed > time.value) index--;
     const { start, seconds, from, to, growth, elapsed } = this.#ramps[index]!;

@@ -1,5 +1,5 @@
 import { EPSILON } from './epsilon.js';
-import { Register } from './number-box.js';
+import { NumberBox } from './number-box.js';
 
 /** A range [from, to) of running time that repeats. */
 export interface Loop {
@@ -14,7 +14,7 @@ export interface Loop {
 /** A shorter loop than this is a buzz, and a hidden tab would owe millions of its passes. */
 export const SHORTEST_LOOP = 0.001;
 
-const scratch = /* @__PURE__ */ new Register();
+const scratch = /* @__PURE__ */ new NumberBox();
 
 /** Whether play from `runningTime` will wrap. Play that starts past a loop runs on to the end. */
 export function isInReach(loop: Loop | undefined, runningTime: number): loop is Loop {
@@ -22,7 +22,7 @@ export function isInReach(loop: Loop | undefined, runningTime: number): loop is 
 }
 
 /** Takes the running time that play would have reached with no loop to the one that it has. Gives the number of wraps. */
-export function wrap(loop: Loop | undefined, time: Register): number {
+export function wrap(loop: Loop | undefined, time: NumberBox): number {
   if (!loop) return 0;
   const wraps = Math.max(0, Math.floor((time.value + EPSILON - loop.from) / (loop.to - loop.from)));
   time.value -= wraps * (loop.to - loop.from);

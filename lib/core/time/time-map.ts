@@ -1,6 +1,6 @@
-import { EPSILON } from './epsilon.js';
-import { Register } from './number-box.js';
 import { lastAtOrBelow, searchFor } from './binary-search.js';
+import { EPSILON } from './epsilon.js';
+import { NumberBox } from './number-box.js';
 
 /** Four times as fast. */
 export const MIN_DILATION = 0.25;
@@ -24,7 +24,7 @@ export interface DilationSegment {
 export class TimeMap {
   readonly #storyStarts: Float64Array;
   readonly #runningStarts: Float64Array;
-  readonly #time = new Register();
+  readonly #time = new NumberBox();
 
   constructor(readonly segments: readonly DilationSegment[]) {
     this.#storyStarts = Float64Array.from(segments, (segment) => segment.from);
@@ -57,7 +57,7 @@ export class TimeMap {
     return this.toStoryTime(this.#time.load(runningTime)).value;
   }
 
-  toDilation(time: Register): Register {
+  toDilation(time: NumberBox): NumberBox {
     const storyTime = Math.max(0, time.value);
     time.value = storyTime + EPSILON;
     const { from, dilation, growth } = this.segments[searchFor(this.#storyStarts, time)]!;
@@ -65,14 +65,14 @@ export class TimeMap {
     return time;
   }
 
-  toRunningTime(time: Register): Register {
+  toRunningTime(time: NumberBox): NumberBox {
     const index = searchFor(this.#storyStarts, time);
     if (index < 0) time.value *= this.segments[0]!.dilation;
     else this.#integrate(index, time);
     return time;
   }
 
-  toStoryTime(time: Register): Register {
+  toStoryTime(time: NumberBox): NumberBox {
     const index = searchFor(this.#runningStarts, time);
     const { from, dilation, growth } = this.segments[Math.max(0, index)]!;
     const flat = (time.value - this.#runningStarts[Math.max(0, index)]!) / dilation;
@@ -81,7 +81,7 @@ export class TimeMap {
   }
 
   /** `expm1` here, and `log1p` in the inverse, keep a nearly flat ramp from cancelling. */
-  #integrate(index: number, time: Register): void {
+  #integrate(index: number, time: NumberBox): void {
     const { from, dilation, growth } = this.segments[index]!;
     const length = time.value - from;
     time.value =

@@ -1,7 +1,7 @@
 import { EPSILON } from './epsilon.js';
-import { entryAt, LiveMap, prune, type Ramp } from './live-time-map.js';
+import { entryAt, LiveTimeMap, prune, type Ramp } from './live-time-map.js';
 import { isInReach, type Loop, rewoundBy, wrap } from './loop.js';
-import { Register } from './number-box.js';
+import { NumberBox } from './number-box.js';
 
 /** What the game asks of the sound. It takes effect when the audio thread gives it a time. */
 export type Command =
@@ -79,15 +79,15 @@ const AT_REST: TransportState = {
  * The page keeps a copy, fed with the same commands at the same times, and reads it at the frame being heard.
  */
 export class Transport {
-  readonly live: LiveMap;
+  readonly live: LiveTimeMap;
   readonly #anchors: Anchor[];
-  readonly #time = new Register();
+  readonly #time = new NumberBox();
   #epoch: number;
   #loop: Loop | undefined;
   #stop: number;
 
   constructor({ anchor, epoch, loop, stop, ramps }: TransportState = AT_REST) {
-    this.live = new LiveMap(ramps);
+    this.live = new LiveTimeMap(ramps);
     this.#anchors = [anchor];
     this.#epoch = epoch;
     this.#loop = loop;
@@ -169,19 +169,19 @@ export class Transport {
   }
 
   /** The same as if there were no stop, so that a stretcher which looks ahead sees no change of speed. */
-  toUnwrappedTime(anchor: Anchor, time: Register): Register {
+  toUnwrappedTime(anchor: Anchor, time: NumberBox): NumberBox {
     time.value = anchor.runningTime + (anchor.playing ? this.live.toElapsed(time).value - anchor.elapsed : 0);
     return time;
   }
 
   /** The same for real-time stems. */
-  toUnwrappedRealTime(anchor: Anchor, time: Register): Register {
+  toUnwrappedRealTime(anchor: Anchor, time: NumberBox): NumberBox {
     time.value = anchor.realTime + (anchor.playing ? time.value - anchor.start : 0);
     return time;
   }
 
   /** From a context time to the real time that has passed in waits by then. */
-  toWaited(anchor: Anchor, time: Register): Register {
+  toWaited(anchor: Anchor, time: NumberBox): NumberBox {
     const { loop, stop, playing, waited } = anchor;
     const contextTime = time.value;
     if (playing && stop < Infinity) {
@@ -193,7 +193,7 @@ export class Transport {
   }
 
   /** The inverse of `toUnwrappedTime`, for an anchor that is playing. */
-  toContextTime(anchor: Anchor, time: Register): Register {
+  toContextTime(anchor: Anchor, time: NumberBox): NumberBox {
     time.value += anchor.elapsed - anchor.runningTime;
     return this.live.toTime(time);
   }

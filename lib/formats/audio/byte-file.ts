@@ -1,6 +1,6 @@
+import { FormatError } from '../format-error.js';
 import { Fields } from './headers/byte-fields.js';
 import type { ReadableFile } from './headers/file-window.js';
-import { FormatError } from '../format-error.js';
 
 /** A file in memory or on disk. */
 export interface ByteFile extends ReadableFile {

@@ -1,8 +1,8 @@
 import { FormatError } from '../format-error.js';
 import { Remarks } from '../remarks.js';
 import { type ByteFile, fileOf, readFields } from './byte-file.js';
+import { damaged, DAMAGED, EXPORT_FIX } from './sound.js';
 import { decodePcm } from './wav/pcm.js';
-import { DAMAGED, damaged, EXPORT_FIX } from './sound.js';
 import { FLOAT, type WavFormat } from './wav/wav-format.js';
 import { findParts } from './wav/wav-parts.js';
 

@@ -1,7 +1,7 @@
 import { Fields } from './headers/byte-fields.js';
 import { isAdtsAt } from './headers/mpeg-header.js';
-import { isWavAt } from './wav/wav-header.js';
 import { mpegFrameAt, startsMpegRun } from './mpeg-frame.js';
+import { isWavAt } from './wav/wav-header.js';
 
 export type FileKind = 'wav' | 'flac' | 'ogg' | 'mpeg' | 'mp4' | 'matroska' | 'adts';
 

@@ -1,7 +1,7 @@
-import type { Fields } from './headers/byte-fields.js';
-import { FileWindow } from './headers/file-window.js';
 import type { ByteFile } from './byte-file.js';
 import { crcOf } from './crc.js';
+import type { Fields } from './headers/byte-fields.js';
+import { FileWindow } from './headers/file-window.js';
 
 const crc8 = crcOf(8, 0x07);
 const crc16 = crcOf(16, 0x8005);

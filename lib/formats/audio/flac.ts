@@ -1,11 +1,11 @@
-import { type Speaker, speakersOf } from './headers/audio-data.js';
-import { FileWindow } from './headers/file-window.js';
 import type { Remarks } from '../remarks.js';
 import type { ByteFile } from './byte-file.js';
 import { flacEngine } from './engines.js';
 import { flacFrames, type FlacInfo, mostFrameBytes, readFlacInfo } from './flac-frames.js';
+import { type Speaker, speakersOf } from './headers/audio-data.js';
+import { FileWindow } from './headers/file-window.js';
 import { PacketDecoder } from './packet-decoder.js';
-import { type Blocks, checkShape, CUT_SHORT, DAMAGED, damaged, fillGap, type Sound } from './sound.js';
+import { type Blocks, checkShape, CUT_SHORT, damaged, DAMAGED, fillGap, type Sound } from './sound.js';
 
 const COMMENTS = 4;
 const MOST_COMMENT_BYTES = 2 ** 16;

@@ -1,10 +1,10 @@
-import { AAC_RATES, HIGHEST_CORE_RATE } from './headers/aac-rates.js';
-import { speakersOf } from './headers/audio-data.js';
 import { FormatError } from '../format-error.js';
 import type { Remarks } from '../remarks.js';
 import { hasUpperBand } from './aac-rate.js';
 import { type ByteFile, readFields } from './byte-file.js';
 import { type FfmpegJob, runFfmpeg } from './ffmpeg.js';
+import { AAC_RATES, HIGHEST_CORE_RATE } from './headers/aac-rates.js';
+import { speakersOf } from './headers/audio-data.js';
 import { type Mp4Track, readMp4 } from './mp4.js';
 import {
   type Blocks,

@@ -7,10 +7,10 @@ import { type ByteFile, readFields } from './byte-file.js';
 import { kindOf } from './file-kind.js';
 import { openAudio, refuse } from './open-audio.js';
 import { EXPORT_FIX, tooLong } from './sound.js';
+import { decodedLength } from './wav/read-wav.js';
 import { toMarkers, type WavMarkers } from './wav/wav-markers.js';
 import { readMetadata } from './wav/wav-metadata.js';
 import { findParts } from './wav/wav-parts.js';
-import { decodedLength } from './wav/read-wav.js';
 
 interface Contents extends WavMarkers {
   readonly seconds: number;

@@ -1,10 +1,10 @@
-import { Fields } from './headers/byte-fields.js';
-import { FileWindow } from './headers/file-window.js';
 import { FormatError } from '../format-error.js';
 import { tidy } from '../importer.js';
 import type { Remarks } from '../remarks.js';
 import { statedAacRate } from './aac-rate.js';
 import type { ByteFile } from './byte-file.js';
+import { Fields } from './headers/byte-fields.js';
+import { FileWindow } from './headers/file-window.js';
 import { damaged, unsupported } from './sound.js';
 
 /** The index of a day of AAC is 16 MB. */

@@ -1,14 +1,14 @@
 import { createChannels } from '../../core/index.js';
+import type { Remarks } from '../remarks.js';
+import type { ByteFile } from './byte-file.js';
+import { mpegEngine } from './engines.js';
 import { Fields } from './headers/byte-fields.js';
 import { FileWindow } from './headers/file-window.js';
 import { id3Bytes } from './headers/id3.js';
 import { readMp3Tags } from './headers/mpeg-header.js';
-import type { Remarks } from '../remarks.js';
-import type { ByteFile } from './byte-file.js';
-import { mpegEngine } from './engines.js';
 import { MOST_MPEG_FRAME_BYTES, type MpegFrame, mpegFrameAt, startsMpegRun } from './mpeg-frame.js';
 import { PacketDecoder } from './packet-decoder.js';
-import { type Blocks, cut, CUT_SHORT, DAMAGED, damaged, fillGap, notGapless, type Sound } from './sound.js';
+import { type Blocks, cut, CUT_SHORT, damaged, DAMAGED, fillGap, notGapless, type Sound } from './sound.js';
 
 /** What a decoder of layer III adds to the delay that the LAME tag states. */
 const DECODER_DELAY = 529;

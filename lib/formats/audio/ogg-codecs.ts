@@ -1,9 +1,9 @@
 import { decibelsToGain } from '../../core/index.js';
-import { type Speaker, SPEAKERS } from './headers/audio-data.js';
-import { Fields } from './headers/byte-fields.js';
 import { flacEngine, opusEngine, vorbisEngine } from './engines.js';
 import { readFlacInfo } from './flac-frames.js';
 import { flacSpeakers } from './flac.js';
+import { type Speaker, SPEAKERS } from './headers/audio-data.js';
+import { Fields } from './headers/byte-fields.js';
 import type { Engine } from './packet-decoder.js';
 import { damaged, unsupported } from './sound.js';
 

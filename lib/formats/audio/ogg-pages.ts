@@ -1,6 +1,6 @@
-import { FileWindow } from './headers/file-window.js';
 import type { ByteFile } from './byte-file.js';
 import { crcOf } from './crc.js';
+import { FileWindow } from './headers/file-window.js';
 
 const crc32 = crcOf(32, 0x04c11db7);
 export const MOST_PAGE_BYTES = 65307;

@@ -1,7 +1,7 @@
-import { guessSpeakers, playableChannels } from './headers/audio-data.js';
-import { Fields } from './headers/byte-fields.js';
 import type { Remarks } from '../remarks.js';
 import type { ByteFile } from './byte-file.js';
+import { guessSpeakers, playableChannels } from './headers/audio-data.js';
+import { Fields } from './headers/byte-fields.js';
 import { foreignOggOf, type OggCodec, oggCodecOf } from './ogg-codecs.js';
 import { MOST_PAGE_BYTES, type OggPage, oggPages, PacketJoiner } from './ogg-pages.js';
 import { PacketDecoder } from './packet-decoder.js';
@@ -10,8 +10,8 @@ import {
   checkShape,
   cut,
   CUT_SHORT,
-  DAMAGED,
   damaged,
+  DAMAGED,
   fillGap,
   type Sound,
   unsupported,

@@ -1,10 +1,10 @@
-import { guessSpeakers, playableChannels } from './headers/audio-data.js';
-import { reasonOf } from '../../core/index.js';
 import { LONGEST_SOUND_SECONDS } from '../../compiler/index.js';
+import { reasonOf } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import type { Remarks } from '../remarks.js';
 import type { ByteFile } from './byte-file.js';
 import { findSound } from './find-sound.js';
+import { guessSpeakers, playableChannels } from './headers/audio-data.js';
 import { type Blocks, damaged, MIXED_DOWN, type PcmFrames, type Sound, tooLong } from './sound.js';
 
 /** An audio file whose header has been read. It holds nothing that needs closing. */

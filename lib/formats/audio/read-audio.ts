@@ -2,7 +2,7 @@ import { createChannels, type PcmAudio } from '../../core/index.js';
 import { inFile } from '../format-error.js';
 import { type Remark, Remarks } from '../remarks.js';
 import { fileOf, viewOf } from './byte-file.js';
-import { type OpenAudio, openAudio, refuse } from './open-audio.js';
+import { openAudio, type OpenAudio, refuse } from './open-audio.js';
 import { MOST_SAMPLES, tooLargeToHold } from './sound.js';
 
 /** Settings for {@link readAudio}. */

@@ -1,7 +1,7 @@
-import { createChannels } from '../../core/index.js';
-import { HIGHEST_RATE, LOWEST_RATE, type Speaker } from './headers/audio-data.js';
 import { LONGEST_SOUND_SECONDS } from '../../compiler/index.js';
+import { createChannels } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
+import { HIGHEST_RATE, LOWEST_RATE, type Speaker } from './headers/audio-data.js';
 
 /** Twice the 128 of a Dolby Atmos master. */
 export const MOST_CHANNELS = 256;

@@ -1,7 +1,7 @@
-import { FileWindow } from './headers/file-window.js';
-import { id3Bytes } from './headers/id3.js';
 import { type ByteFile, readFields } from './byte-file.js';
 import { hasId3 } from './file-kind.js';
+import { FileWindow } from './headers/file-window.js';
+import { id3Bytes } from './headers/id3.js';
 
 const ID3_HEADER_BYTES = 10;
 const ID3V1_BYTES = 128;

@@ -1,8 +1,8 @@
+import { flacEngine, mpegEngine } from './engines.js';
+import { readFlacInfo } from './flac-frames.js';
 import { playableChannels } from './headers/audio-data.js';
 import { Fields } from './headers/byte-fields.js';
 import type { BatchDecoder, DecodedBlock, TrackFormat } from './headers/packets.js';
-import { flacEngine, mpegEngine } from './engines.js';
-import { readFlacInfo } from './flac-frames.js';
 import { type OggCodec, oggCodecOf } from './ogg-codecs.js';
 import { PacketDecoder } from './packet-decoder.js';
 

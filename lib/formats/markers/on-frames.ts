@@ -1,5 +1,5 @@
-import { exactNumber, frameRate, snapToFrame } from '../../core/index.js';
 import type { CinematicDocument } from '../../compiler/index.js';
+import { exactNumber, frameRate, snapToFrame } from '../../core/index.js';
 import type { Track } from '../importer.js';
 
 /** In seconds: one sample at 44.1 kHz. A WAV file holds its markers in whole samples, and Audacity in microseconds. */

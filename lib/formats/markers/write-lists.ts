@@ -1,4 +1,4 @@
-import type { Marker } from '../../compiler/index.js';
+import type { Marker } from '../../core/index.js';
 import type { Remarks } from '../remarks.js';
 import { guard } from './guard.js';
 

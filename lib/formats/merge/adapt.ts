@@ -1,5 +1,5 @@
-import { exactNumber } from '../../core/index.js';
 import { type CinematicDocument, LONGEST_SECONDS } from '../../compiler/index.js';
+import { exactNumber } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { tidy, type Track } from '../importer.js';
 import type { Remarks } from '../remarks.js';

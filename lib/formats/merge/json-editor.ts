@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
-import { lastAtOrBelow } from '../../core/index.js';
 import { DEEPEST_NESTING } from '../../compiler/index.js';
+import { lastAtOrBelow } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { type Layout, printRows, printValue } from '../print-document.js';
 import { quote } from '../printable.js';

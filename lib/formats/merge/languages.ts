@@ -1,5 +1,6 @@
 /** The languages of a document's lines. The document is plain data that may have faults. */
-import { isByLanguage, isRecord } from '../../compiler/index.js';
+import { isByLanguage } from '../../compiler/index.js';
+import { isRecord } from '../../core/index.js';
 
 type Fields = Readonly<Record<string, unknown>>;
 

@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
-import { EPSILON, frameRate, isAbsolute, parseTime } from '../../core/index.js';
 import { type CinematicDocument, MOST_TRACKS } from '../../compiler/index.js';
+import { EPSILON, frameRate, isAbsolute, parseTime } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { tidy, type Track } from '../importer.js';
 import type { Remarks } from '../remarks.js';

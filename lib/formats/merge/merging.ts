@@ -1,6 +1,7 @@
 import type { Node } from 'jsonc-parser';
 import * as v from 'valibot';
-import { isByLanguage, isRecord, language } from '../../compiler/index.js';
+import { isByLanguage, language } from '../../compiler/index.js';
+import { isRecord } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { mention, mentionAll } from '../mention.js';
 import type { Remarks } from '../remarks.js';

@@ -1,6 +1,6 @@
 /** Works out where a recording goes in a line. The studio and `twopop import` each make the change in their own way. */
-import { isByLanguage, isRecord, isRelative } from '../../compiler/index.js';
-import type { DocumentPath } from '../../core/index.js';
+import { isByLanguage, isRelative } from '../../compiler/index.js';
+import { type DocumentPath, isRecord } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { baseNameOf } from '../importer.js';
 import { defaultLanguageOf, isSameLanguage, isVarietyOf, originalLanguageOf } from './languages.js';

@@ -1,4 +1,5 @@
-import { isRecord, LONGEST_SECONDS } from '../../compiler/index.js';
+import { LONGEST_SECONDS } from '../../compiler/index.js';
+import { isRecord } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { checkCount, type Importer } from '../importer.js';
 import { mention } from '../mention.js';

@@ -1,5 +1,5 @@
-import { exactNumber } from '../../core/index.js';
-import { arePollyVisemes, type CinematicDocument, FORBIDDEN_STEP, LONGEST_SECONDS } from '../../compiler/index.js';
+import { arePollyVisemes, type CinematicDocument, LONGEST_SECONDS } from '../../compiler/index.js';
+import { exactNumber, FORBIDDEN_STEP } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
 import { baseNameOf, trackNameOf } from '../importer.js';

@@ -1,5 +1,5 @@
-import { frameRate } from '../../core/index.js';
 import { LONGEST_SECONDS } from '../../compiler/index.js';
+import { frameRate } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
 import { checkCount, type Importer } from '../importer.js';

@@ -1,4 +1,4 @@
-import type { Line } from '../../compiler/index.js';
+import type { Line } from '../../core/index.js';
 import type { Remarks } from '../remarks.js';
 import { escapeId, escapeSrt } from './escapes.js';
 import { EMPTY_SPAN } from './markup.js';

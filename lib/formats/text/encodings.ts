@@ -1,5 +1,5 @@
-import { decodeWith } from './decode-text.js';
 import { FormatError } from '../format-error.js';
+import { decodeWith } from './decode-text.js';
 
 const BYTE_ORDER_MARKS: readonly (readonly [mark: string, encoding: string])[] = [
   ['\xef\xbb\xbf', 'utf-8'],

@@ -1,8 +1,8 @@
-import { decodeUtf8 } from './decode-text.js';
 import { MOST_TEXT_BYTES, MOST_VALUES } from '../../compiler/index.js';
 import { FormatError } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
 import type { Remarks } from '../remarks.js';
+import { decodeUtf8 } from './decode-text.js';
 import { decode, findMarkedEncoding, findWideEncoding } from './encodings.js';
 import { guessEncoding } from './guess-encoding.js';
 import { countUpTo } from './lines.js';

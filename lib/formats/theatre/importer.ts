@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { isHexColor } from '../../core/index.js';
 import { LONGEST_SECONDS, MOST_IMPORTED_ITEMS, MOST_TEXT_BYTES } from '../../compiler/index.js';
+import { isHexColor } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import type { Importer, Track } from '../importer.js';
 import { mention } from '../mention.js';

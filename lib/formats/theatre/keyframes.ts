@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import type { BezierPoints } from '../../core/index.js';
 import { LONGEST_SECONDS } from '../../compiler/index.js';
+import type { BezierPoints } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { groupBy } from '../group-by.js';
 import { mention } from '../mention.js';

@@ -1,4 +1,5 @@
-import { DEEPEST_NESTING, FORBIDDEN_STEP, isRecord, MOST_IMPORTED_ITEMS, MOST_TRACKS } from '../../compiler/index.js';
+import { DEEPEST_NESTING, MOST_IMPORTED_ITEMS, MOST_TRACKS } from '../../compiler/index.js';
+import { FORBIDDEN_STEP, isRecord } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { isStaticValue } from './keyframes.js';
 import type { Notes } from './notes.js';

@@ -1,4 +1,4 @@
-import { isRecord } from '../../compiler/index.js';
+import { isRecord } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { mention, mentionAll } from '../mention.js';
 import type { Remarks } from '../remarks.js';

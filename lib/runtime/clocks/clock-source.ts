@@ -31,7 +31,7 @@ export interface ClockSource {
   /** The story time being heard, or undefined when that is not known. Asking changes nothing in the play. */
   getSourcePlayPosition(playingId: number | undefined, options?: PlayPositionOptions): number | undefined;
   /** Says where the sounds of a play are, after each pose. What that is, is between stages and mixers. @internal */
-  place?(playingId: number | undefined, soundscape: object): void;
+  place?(playingId: number | undefined, spatialScene: object): void;
   /** Starts loading, ahead of play. @internal */
   prepare?(timeline: Timed): void;
   /** Sets up one play of a timeline, paused at `runningTime`. It replaces `before`, if that has `takeOver`. @internal */

@@ -1,7 +1,7 @@
 import { FALLS_BACK, type Warning } from '../../core/index.js';
+import { STALL_SECONDS } from '../follower/stall-watchdog.js';
 import type { FrameLength } from './clock-source.js';
 import type { DeviceClock } from './heard-time/heard-time.js';
-import { STALL_SECONDS } from '../follower/stall-watchdog.js';
 
 /** A context that is allowed to start has done so by now, in seconds of frames that were really drawn. */
 const START_GRACE = 0.4;

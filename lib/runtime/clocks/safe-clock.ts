@@ -1,6 +1,6 @@
+import { isWebKitOnLinux } from './browser/webkit.js';
 import type { DeviceClock } from './heard-time/heard-time.js';
 import { nativeContext } from './native-context.js';
-import { isWebKitOnLinux } from './browser/webkit.js';
 
 declare const navigator: { readonly userAgent?: string } | undefined;
 declare const AudioContext: (new () => DeviceClock) | undefined;

@@ -1,6 +1,4 @@
-import { copyData, EPSILON, lastAtOrBelow, type Register } from '../../core/index.js';
-import type { Cue } from '../../compiler/tracks/cue.js';
-import type { Timeline } from '../timeline/timeline.js';
+import { copyData, type Cue, EPSILON, lastAtOrBelow, type NumberBox, type Timeline } from '../../core/index.js';
 
 /** A cue as it fires. */
 export interface CueEvent extends Cue {
@@ -64,7 +62,7 @@ export class CueCursor {
   }
 
   /** Whether `fireThrough` would have anything to do. */
-  isDue(storyTime: Register): boolean {
+  isDue(storyTime: NumberBox): boolean {
     const next = this.#next;
     return this.#owed.length > 0 || (next < this.#times.length && this.#times[next]! <= storyTime.value + EPSILON);
   }

@@ -1,22 +1,28 @@
 import { map, type Observable } from 'rxjs';
+import {
+  checkFinite,
+  checkTimeline,
+  EPSILON,
+  type Line,
+  type Timeline,
+  type Wait,
+  type Warning,
+} from '../../core/index.js';
 import type { Playback } from '../clocks/clock-source.js';
-import { EPSILON, type Warning } from '../../core/index.js';
-import type { Line } from '../../compiler/tracks/dialogue.js';
-import { latestOf, type SavedPlace } from '../timeline/retiming.js';
-import { readSnapshot, refuse, type Snapshot, writeSnapshot } from '../timeline/snapshot.js';
-import { checkFinite, checkTimeline, type Timeline } from '../timeline/timeline.js';
-import type { Wait } from '../../compiler/tracks/wait.js';
+import { latestOf, type SavedPosition } from '../saving/corrected-timeline.js';
+import type { Snapshot } from '../saving/snapshot-format.js';
+import { readSnapshot, refuse, writeSnapshot } from '../saving/snapshot.js';
 import { dueCorrection } from './corrections.js';
 import type { CueEvent } from './cue-cursor.js';
+import { Streams } from './event-streams.js';
 import { FrameClock } from './frame-clock.js';
+import { Presenter } from './frame-outputs.js';
 import { createFrame, type Frame, type Outcome, type PlayState } from './frame.js';
 import { dilationFault, rampTo, UNDILATED } from './live-dilation.js';
 import { checkOptions, checkSeconds, type DirectorOptions, loopRange } from './options.js';
 import { Playhead, type StoryRange } from './playhead.js';
-import { Presenter } from './frame-outputs.js';
+import { Playthrough } from './playthrough.js';
 import { type Rtpc, Rtpcs } from './rtpcs.js';
-import { Run } from './playthrough.js';
-import { Streams } from './event-streams.js';
 import { TimeScale } from './time-scale.js';
 
 /**
@@ -55,7 +61,7 @@ export class Director {
   readonly #clock = new FrameClock();
   readonly #streams = new Streams();
   readonly #frame = createFrame();
-  #run: Run | undefined;
+  #run: Playthrough | undefined;
   #restingState: 'idle' | Outcome = 'idle';
   /** Whether a seek with no play under way has set where the next one starts, and is being shown. */
   #isCued = false;
@@ -100,7 +106,7 @@ export class Director {
   }
 
   /** For twopop/qa and twopop/studio. `cue` is the one whose handlers are running. @internal */
-  get workings(): Readonly<{ run?: Run; clock: FrameClock; playhead: Playhead; cue?: CueEvent }> {
+  get workings(): Readonly<{ run?: Playthrough; clock: FrameClock; playhead: Playhead; cue?: CueEvent }> {
     return { run: this.#run, clock: this.#clock, playhead: this.#playhead, cue: this.#streams.cues.current };
   }
 
@@ -146,7 +152,7 @@ export class Director {
     else picture.seek(0);
     this.#isCued = false;
 
-    const run = (this.#run = new Run({ timeline, options, picture, clock: this.#clock, timeScale, streams }));
+    const run = (this.#run = new Playthrough({ timeline, options, picture, clock: this.#clock, timeScale, streams }));
     streams.plays.add([run.playback]);
     streams.plays.deliver();
     if (this.#nextDilation !== UNDILATED) run.dilate(this.#nextDilation);
@@ -282,7 +288,7 @@ export class Director {
    *
    * @internal
    */
-  revise(timeline: Timeline, soundsAlike: boolean, warn: (warning: Warning) => void, place?: SavedPlace): void {
+  revise(timeline: Timeline, soundsAlike: boolean, warn: (warning: Warning) => void, place?: SavedPosition): void {
     const { plays } = this.#streams;
     Object.assign(this, { timeline });
     this.#presenter.revise(soundsAlike, warn);

@@ -1,11 +1,10 @@
+import { logWarning, reasonOf, type Wait, type Warning } from '../../core/index.js';
 import type { Playback } from '../clocks/clock-source.js';
-import { logWarning, reasonOf, type Warning } from '../../core/index.js';
-import type { Wait } from '../../compiler/tracks/wait.js';
 import { ActiveWarnings } from './active-warnings.js';
 import type { CueEvent } from './cue-cursor.js';
+import { Outbox } from './event-queue.js';
 import type { Frame } from './frame.js';
 import { LatestValue } from './latest-value.js';
-import { Outbox } from './event-queue.js';
 import { NO_LINES } from './subtitles.js';
 
 /** All that a director tells the game. */

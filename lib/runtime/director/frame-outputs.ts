@@ -1,12 +1,11 @@
-import type { Moment, Warning } from '../../core/index.js';
-import { Poser } from '../posing/poser.js';
-import type { Timeline } from '../timeline/timeline.js';
+import type { RtpcInputs, Timeline, Warning } from '../../core/index.js';
+import { ScenePoser } from '../posing/scene-poser.js';
+import type { Streams } from './event-streams.js';
 import type { Outcome } from './frame.js';
 import type { DirectorOptions } from './options.js';
 import type { Playhead } from './playhead.js';
+import type { Playthrough } from './playthrough.js';
 import type { Rtpcs } from './rtpcs.js';
-import type { Run } from './playthrough.js';
-import type { Streams } from './event-streams.js';
 import { Subtitles } from './subtitles.js';
 
 /** The members of a director that a presenter reads. They change, so it reads them each time. */
@@ -18,8 +17,8 @@ interface Owner {
 
 /** Shows all that follows from the playhead's story time: the pose, the RTPCs, the time scale and the subtitles. */
 export class Presenter {
-  readonly #moment: Moment = { storyTime: 0, dilation: 1, rest: 0 };
-  #poser: Poser;
+  readonly #moment: RtpcInputs = { storyTime: 0, dilation: 1, waitAmount: 0 };
+  #poser: ScenePoser;
   #subtitles: Subtitles;
   #isShowing = false;
   /** Gives up the last shot of the play that has just ended. */
@@ -32,22 +31,22 @@ export class Presenter {
     private readonly rtpcs: Rtpcs,
     private readonly streams: Streams,
   ) {
-    this.#poser = new Poser(owner.timeline, owner.options.bind, streams.warnOfScene);
+    this.#poser = new ScenePoser(owner.timeline, owner.options.bind, streams.warnOfScene);
     this.#subtitles = new Subtitles(owner.timeline);
   }
 
   /** Call it when a play starts. Its sounds may be heard, and a frame may be drawn, before its first update. */
   startPlay(): void {
-    if (this.#poser.soundscape) this.pose();
+    if (this.#poser.spatialScene) this.pose();
     else this.#poser.previewShot(this.playhead.shown);
   }
 
-  show(run: Run | undefined): void {
+  show(run: Playthrough | undefined): void {
     const { playhead } = this;
     const moment = this.#moment;
     moment.storyTime = playhead.storyTime;
     moment.dilation = this.owner.timeline.map.toDilation(playhead.shown).value * (run ? run.follower.liveDilation : 1);
-    moment.rest = playhead.isResting ? 1 : 0;
+    moment.waitAmount = playhead.isResting ? 1 : 0;
     const lines = this.#subtitles.at(playhead.shown);
     this.pose();
     this.rtpcs.show(moment);
@@ -60,8 +59,8 @@ export class Presenter {
   pose(): void {
     this.#isShowing = true;
     this.#poser.pose(this.playhead.shown);
-    const { soundscape } = this.#poser;
-    if (soundscape) this.owner.options.audio?.place?.(this.owner.playingId, soundscape);
+    const { spatialScene: spatialScene } = this.#poser;
+    if (spatialScene) this.owner.options.audio?.place?.(this.owner.playingId, spatialScene);
   }
 
   /** Lets go of the scene. The next pose looks up its targets again. */
@@ -77,7 +76,7 @@ export class Presenter {
     const { timeline, options } = this.owner;
     this.#poser.release(true);
     this.streams.active.set('scene', undefined);
-    this.#poser = new Poser(timeline, options.bind, warn, soundsAlike ? this.#poser.soundscape : undefined);
+    this.#poser = new ScenePoser(timeline, options.bind, warn, soundsAlike ? this.#poser.spatialScene : undefined);
     this.#subtitles = new Subtitles(timeline);
   }
 

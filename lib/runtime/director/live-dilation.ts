@@ -1,5 +1,5 @@
 import { MAX_DILATION, MIN_DILATION, type Warning } from '../../core/index.js';
-import type { SavedPlay } from '../timeline/snapshot.js';
+import type { SavedPlay } from '../saving/snapshot.js';
 
 /** A live dilation at `value`, which reaches `target` in `ramp` real seconds. With no ramp, it is at `target`. */
 export type LiveDilation = SavedPlay['dilation'];

@@ -1,6 +1,5 @@
+import { checkFinite, SHORTEST_LOOP } from '../../core/index.js';
 import type { ClockSource } from '../clocks/clock-source.js';
-import { SHORTEST_LOOP } from '../../core/index.js';
-import { checkFinite } from '../timeline/timeline.js';
 import type { StoryRange } from './playhead.js';
 import type { TimeScale } from './time-scale.js';
 

@@ -1,8 +1,16 @@
+import {
+  countWraps,
+  EPSILON,
+  isInReach,
+  type Loop,
+  NumberBox,
+  rewoundBy,
+  SHORTEST_LOOP,
+  type Timeline,
+  type Wait,
+} from '../../core/index.js';
 import type { Follower } from '../follower/follower.js';
-import { countWraps, EPSILON, isInReach, type Loop, Register, rewoundBy, SHORTEST_LOOP } from '../../core/index.js';
-import type { SavedPlace } from '../timeline/retiming.js';
-import type { Timeline } from '../timeline/timeline.js';
-import type { Wait } from '../../compiler/tracks/wait.js';
+import type { SavedPosition } from '../saving/corrected-timeline.js';
 import { CueCursor, type CueEvent } from './cue-cursor.js';
 import { WaitCursor } from './wait-cursor.js';
 
@@ -47,7 +55,7 @@ export class Playhead {
   cues: CueCursor;
   waits: WaitCursor;
 
-  readonly #register = new Register();
+  readonly #register = new NumberBox();
   #runningDuration: number;
   /** The game's loop; the range that play wraps in; and the last that it was let out of. */
   #chosen: Circuit | undefined;
@@ -103,7 +111,7 @@ export class Playhead {
   }
 
   /** The story time to pose for. The caller may convert it in place. */
-  get shown(): Register {
+  get shown(): NumberBox {
     this.#register.value = this.storyTime;
     if (this.isWaiting) this.#register.value -= JUST_BEFORE;
     return this.#register;
@@ -158,13 +166,13 @@ export class Playhead {
   }
 
   /** `undelivered` are the cues that it has fired, and that the game has yet to hear of. */
-  save(undelivered: readonly CueEvent[]): SavedPlace {
+  save(undelivered: readonly CueEvent[]): SavedPosition {
     const { storyTime, cues, waits } = this;
     return { storyTime, passedCues: cues.passed, owedCues: cues.owed(undelivered), passedWaits: waits.passed };
   }
 
   /** Jumps as if play had come through some cues and waits, and through no others. */
-  restore({ storyTime, passedCues, owedCues, passedWaits }: SavedPlace, undelivered: readonly CueEvent[]): void {
+  restore({ storyTime, passedCues, owedCues, passedWaits }: SavedPosition, undelivered: readonly CueEvent[]): void {
     this.waits.restore(passedWaits, storyTime);
     const { next } = this.waits;
     this.#moveTo(next && storyTime >= next.end ? next.at : storyTime, false);

@@ -1,16 +1,15 @@
-import type { Playback } from '../clocks/clock-source.js';
-import { Follower, type Tick } from '../follower/follower.js';
-import { SoundFault } from '../follower/audio-fault.js';
+import type { Loop, RtpcInputs, Timeline, Warning } from '../../core/index.js';
 import { watchVisibility } from '../clocks/browser/visibility.js';
-import type { Loop, Moment, Warning } from '../../core/index.js';
-import type { Timeline } from '../timeline/timeline.js';
+import type { Playback } from '../clocks/clock-source.js';
+import { SoundFault } from '../follower/audio-fault.js';
+import { Follower, type Tick } from '../follower/follower.js';
+import type { Streams } from './event-streams.js';
 import type { FrameClock } from './frame-clock.js';
 import type { OpenFrame, Outcome, PlayState } from './frame.js';
 import type { LiveDilation } from './live-dilation.js';
 import type { DirectorOptions } from './options.js';
 import { OutcomePromise } from './outcome-promise.js';
 import type { Playhead } from './playhead.js';
-import type { Streams } from './event-streams.js';
 import type { Lease, TimeScale } from './time-scale.js';
 import { NO_UPDATE, remindToUpdate } from './update-reminder.js';
 
@@ -37,7 +36,7 @@ const NO_AUDIO: Warning = {
 };
 
 /** What exists only between `play()` and its outcome. */
-export class Run {
+export class Playthrough {
   playback: Playback | undefined;
   follower!: Follower;
   /** Whether the picture has stopped holding its first frame. */
@@ -149,7 +148,7 @@ export class Run {
   }
 
   /** Slows the game as much as the moment shown. */
-  scaleTime({ dilation }: Moment): void {
+  scaleTime({ dilation }: RtpcInputs): void {
     if (dilation === this.#dilation) return;
     this.#dilation = dilation;
     this.#lease.value = 1 / dilation;

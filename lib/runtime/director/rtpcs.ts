@@ -1,6 +1,13 @@
 import type { Observable } from 'rxjs';
-import { DILATION_RTPC, type Moment, type RtpcPlan, RtpcValue, suggest } from '../../core/index.js';
-import { checkFinite } from '../timeline/timeline.js';
+import {
+  checkFinite,
+  type CompiledRtpc,
+  DILATION_RTPC,
+  type RtpcInputs,
+  RtpcValue,
+  suggest,
+} from '../../core/index.js';
+import type { Snapshot } from '../saving/snapshot-format.js';
 import { LatestValue } from './latest-value.js';
 
 /** A real-time parameter control: a number that the game or the timeline sets, and that the document maps to sound. */
@@ -22,18 +29,18 @@ interface Entry {
 /** The RTPCs of one director. What the game sets lasts from play to play. */
 export class Rtpcs {
   #entries: Entry[] = [];
-  #moment: Moment | undefined;
+  #moment: RtpcInputs | undefined;
 
   /** `send` passes what the game sets on to the sound. */
   constructor(
-    plans: readonly RtpcPlan[],
+    plans: readonly CompiledRtpc[],
     private readonly send: (index: number, value: number | undefined) => void,
   ) {
     this.declare(plans);
   }
 
   /** An RTPC that it has already keeps its handle, and what the game has set. */
-  declare(plans: readonly RtpcPlan[]): void {
+  declare(plans: readonly CompiledRtpc[]): void {
     this.#entries = plans.map((plan) => {
       const entry = this.#entries.find(({ state }) => state.plan.name === plan.name) ?? this.#createEntry(plan);
       entry.state = Object.assign(new RtpcValue(plan), { override: entry.state.override });
@@ -52,13 +59,13 @@ export class Rtpcs {
   }
 
   /** What the game has set, by name. */
-  get overrides(): [string, number][] {
+  get overrides(): Snapshot['rtpcs'] {
     return this.#entries.flatMap(({ state: { plan, override } }) =>
       override === undefined ? [] : [[plan.name, override]],
     );
   }
 
-  set overrides(values: [string, number][]) {
+  set overrides(values: Snapshot['rtpcs']) {
     const byName = new Map(values);
     for (const { state, handle } of this.#entries) {
       const value = state.plan.name === DILATION_RTPC ? undefined : byName.get(state.plan.name);
@@ -73,7 +80,7 @@ export class Rtpcs {
   }
 
   /** With no moment, nothing is playing, and they go back to their defaults. */
-  show(moment: Moment | undefined): void {
+  show(moment: RtpcInputs | undefined): void {
     this.#moment = moment;
     this.#update();
   }
@@ -89,7 +96,7 @@ export class Rtpcs {
     }
   }
 
-  #createEntry(plan: RtpcPlan): Entry {
+  #createEntry(plan: CompiledRtpc): Entry {
     const state = new RtpcValue(plan);
     const latest = new LatestValue(state.value);
     const override = (value: number | undefined): void => {

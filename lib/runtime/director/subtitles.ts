@@ -1,25 +1,30 @@
-import { EPSILON, type Register, searchFor } from '../../core/index.js';
-import type { Line } from '../../compiler/tracks/dialogue.js';
-import { type Showing, showingsOf } from '../timeline/showings.js';
-import type { Timeline } from '../timeline/timeline.js';
+import {
+  EPSILON,
+  type Line,
+  type NumberBox,
+  searchFor,
+  type SubtitleSpan,
+  subtitleSpansOf,
+  type Timeline,
+} from '../../core/index.js';
 
 export const NO_LINES: readonly Line[] = /* @__PURE__ */ Object.freeze([]);
 
 /** The lines on screen at any story time. */
 export class Subtitles {
-  readonly #showings: readonly Showing[];
+  readonly #showings: readonly SubtitleSpan[];
   /** Every time at which the screen changes. */
   readonly #changes: Float64Array;
   #change = -1;
   #lines = NO_LINES;
 
   constructor(timeline: Timeline) {
-    this.#showings = showingsOf(timeline);
+    this.#showings = subtitleSpansOf(timeline);
     this.#changes = Float64Array.from(this.#showings.flatMap(({ line, until }) => [line.at, until])).sort();
   }
 
   /** In the order in which they started. It is the same list for as long as they are the same lines. */
-  at(storyTime: Register): readonly Line[] {
+  at(storyTime: NumberBox): readonly Line[] {
     storyTime.value += EPSILON;
     const change = searchFor(this.#changes, storyTime);
     if (change !== this.#change) this.#find(storyTime.value);

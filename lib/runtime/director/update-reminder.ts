@@ -1,5 +1,5 @@
-import { isPageHidden } from '../clocks/browser/visibility.js';
 import type { Warning } from '../../core/index.js';
+import { isPageHidden } from '../clocks/browser/visibility.js';
 
 /** A browser's timer is a number, and Node's is an object. */
 type Timer = number | { unref?(): void };

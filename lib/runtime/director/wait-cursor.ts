@@ -1,5 +1,4 @@
-import { EPSILON, suggest } from '../../core/index.js';
-import type { Wait } from '../../compiler/tracks/wait.js';
+import { EPSILON, suggest, type Wait } from '../../core/index.js';
 
 /** Which of a timeline's waits are still to hold the story. */
 export class WaitCursor {

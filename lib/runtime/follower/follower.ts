@@ -1,4 +1,4 @@
-import { EPSILON, LiveMap, Register, type TimeMap, type Warning } from '../../core/index.js';
+import { EPSILON, LiveTimeMap, NumberBox, type TimeMap, type Warning } from '../../core/index.js';
 import type { Playback } from '../clocks/clock-source.js';
 import { ARRIVAL_SECONDS, type SoundFault } from './audio-fault.js';
 import { STALL_SECONDS, Watchdog } from './stall-watchdog.js';
@@ -70,8 +70,8 @@ export class Follower {
   readonly #query = { atMs: 0, lead: 0 };
   readonly #watchdog = new Watchdog();
   /** The live dilation on the frame clock, for when there is no sound to take it from. */
-  readonly #live = new LiveMap();
-  readonly #register = new Register();
+  readonly #live = new LiveTimeMap();
+  readonly #register = new NumberBox();
   #time = 0;
   #phase: Phase;
   /** The sound's running time plus all that loops have taken back, like the picture's. */

@@ -1,6 +1,5 @@
-import { type EaseInPlace, EPSILON, Register } from '../../core/index.js';
+import { easeInPlace, type EaseInPlace, EPSILON, NumberBox, type PropertyTrack } from '../../core/index.js';
 import { KeyTable } from './key-table.js';
-import type { PropertyTrack } from '../../compiler/tracks/property.js';
 
 /** Puts a value, whose numbers start at `values[at]`, where it belongs. A boolean or a string is its key's index. */
 export type Write<Holder = never> = (holder: Holder, values: Float64Array, at: number) => void;
@@ -15,6 +14,20 @@ export interface KeyedProperty {
 /** Below this many radians, an arc is a straight line to twelve places. */
 const LEAST_ARC = 1e-6;
 
+/** The ease function of each key of a track; undefined where the ease is linear. */
+type KeyEases = readonly (EaseInPlace | undefined)[];
+
+const NO_EASES: KeyEases = [];
+/** A track may have thousands of Bezier eases, so their functions are made only once. */
+const knownEases = new WeakMap<PropertyTrack, KeyEases>();
+
+function easesOf(track: PropertyTrack): KeyEases {
+  if (track.eases.length === 0) return NO_EASES;
+  const eases = knownEases.get(track) ?? track.eases.map((ease) => (ease === 'linear' ? undefined : easeInPlace(ease)));
+  knownEases.set(track, eases);
+  return eases;
+}
+
 /**
  * Poses many property tracks at once. With thousands of them a frame mostly waits for memory, so each step is a short
  * loop over flat arrays, which lets the processor fetch ahead.
@@ -26,6 +39,7 @@ export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
   readonly #table: KeyTable;
   readonly #holders: readonly object[];
   readonly #writes: Write[];
+  readonly #keyEases: readonly KeyEases[];
   /** By track: its segment's times and ease, and for a quaternion half the angle that it turns through. */
   readonly #starts: Float64Array;
   readonly #ends: Float64Array;
@@ -38,7 +52,7 @@ export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
   readonly #firsts: Float64Array;
   readonly #changes: Float64Array;
   readonly #values: Float64Array;
-  readonly #register = new Register();
+  readonly #register = new NumberBox();
 
   /** With `onFault`, a property whose write throws is reported and then left out, and the rest are still written. */
   constructor(
@@ -51,6 +65,7 @@ export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
     this.#writes = properties.map(({ write }) => write);
     this.#starts = new Float64Array(length);
     this.#ends = new Float64Array(length);
+    this.#keyEases = properties.map(({ track }) => easesOf(track));
     this.#eases = properties.map(() => undefined);
     this.#arcs = new Float64Array(length);
     this.#isCurved = Uint8Array.from(properties, ({ track }) =>
@@ -63,7 +78,7 @@ export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
     this.#values = new Float64Array(size);
   }
 
-  pose(storyTime: Register): void {
+  pose(storyTime: NumberBox): void {
     this.#findSegments(storyTime);
     this.#blend(storyTime);
     const holders = this.#holders;
@@ -81,7 +96,7 @@ export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
     }
   }
 
-  #findSegments(storyTime: Register): void {
+  #findSegments(storyTime: NumberBox): void {
     const time = (this.#register.value = storyTime.value + EPSILON);
     const starts = this.#starts;
     const ends = this.#ends;
@@ -104,7 +119,8 @@ export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
   }
 
   #findCurve(track: number, row: number, next: number): void {
-    const { eases, valueType } = this.properties[track]!.track;
+    const { valueType } = this.properties[track]!.track;
+    const eases = this.#keyEases[track]!;
     const key = this.#table.keyOf(track, next - row);
     this.#eases[track] = key >= 0 && key < eases.length ? eases[key] : undefined;
     if (valueType !== 'quaternion') return;
@@ -118,7 +134,7 @@ export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
       this.#changes[this.#offsets[track]! + part]! -= 2 * numbers[next + 1 + part]!;
   }
 
-  #blend({ value: time }: Register): void {
+  #blend({ value: time }: NumberBox): void {
     const starts = this.#starts;
     const ends = this.#ends;
     const offsets = this.#offsets;

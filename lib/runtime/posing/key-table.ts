@@ -1,5 +1,4 @@
-import type { Register } from '../../core/index.js';
-import type { PropertyTrack } from '../../compiler/tracks/property.js';
+import type { NumberBox, PropertyTrack } from '../../core/index.js';
 
 /** Past any story time, yet small enough to divide by at full speed. */
 const FAR = 1e30;
@@ -26,7 +25,7 @@ export class KeyTable {
   }
 
   /** Where the last row at or before a time starts. Of several keys at one time it is the last, which makes a jump. */
-  find(track: number, rowLength: number, { value: time }: Register): number {
+  find(track: number, rowLength: number, { value: time }: NumberBox): number {
     const { numbers } = this;
     let row = this.#rows[track]! + rowLength;
     if (!(numbers[row]! <= time && time < numbers[row + rowLength]!)) {

@@ -1,7 +1,12 @@
-import { Register, suggest, type Warning } from '../../core/index.js';
+import {
+  type Binding,
+  FORBIDDEN_STEP,
+  NumberBox,
+  type PropertyTrack,
+  suggest,
+  type Warning,
+} from '../../core/index.js';
 import { KeyBatch, type KeyedProperty } from './key-batch.js';
-import { FORBIDDEN_STEP, type PropertyTrack } from '../../compiler/tracks/property.js';
-import type { Binding } from './stage.js';
 import { createWriter, type Fields, isObject, type Writer } from './property-writers.js';
 
 /** A track's keys, attached to a property. A poser plays those that follow one another as one batch. */
@@ -32,7 +37,7 @@ export class KeyBinding implements Binding, KeyedProperty {
   }
 }
 
-const time = /* @__PURE__ */ new Register();
+const time = /* @__PURE__ */ new NumberBox();
 
 /** Splits `a.b[0].c` into its steps. */
 export function splitPath(path: string): string[] {

@@ -1,6 +1,5 @@
-import { encodeChannel, formatColor, packColor } from '../../core/index.js';
+import { encodeChannel, formatColor, packColor, type PropertyTrack } from '../../core/index.js';
 import type { Write } from './key-batch.js';
-import type { PropertyTrack } from '../../compiler/tracks/property.js';
 
 export type Fields = Record<string, unknown>;
 

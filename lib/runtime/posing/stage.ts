@@ -1,67 +1,62 @@
-import type { Warning } from '../../core/index.js';
-import type { AnimationSource } from './clip-choice.js';
-import type { PropertyTrack } from '../../compiler/tracks/property.js';
-import type { Soundscape } from '../../compiler/spatial.js';
-import type { Timeline } from '../timeline/timeline.js';
+import type { AnimationSource, BindContext, Binding, PropertyTrack, Timeline, Warning } from '../../core/index.js';
+import type { SpatialScene } from './spatial-scene.js';
 
-/** A track, attached to the things that it moves. */
-export interface Binding {
-  /** What to call it in a warning. */
-  readonly label?: string;
-  /** Writes the pose at a story time. The result must not depend on earlier calls. */
-  pose(storyTime: number): void;
-  /** Lets go, when a play ends. With `revert`, it first puts back what it found. */
-  release?(revert: boolean): void;
-  /** Called just before `release`. The stage goes on showing the present shot until the returned function is called. @internal */
-  holdShot?(): (() => void) | undefined;
+/** Finds a timeline's targets in one renderer's scene. Pass one as a director's `bind`. `bindScene` makes one for three.js. */
+export interface Stage {
+  /** Called once for each play, before the first pose. The bindings are posed in the order in which they are returned. */
+  bindTimeline(timeline: Timeline, tools: BindingTools): Binding[];
+  /** What the scene holds. The studio needs it, and so does showing the first shot before the first update. */
+  readonly contents?: StageContents;
 }
 
-/** How a stage finds what tracks name. Both warn of what they do not find. @internal */
-export interface Targets {
-  find(name: string): object | undefined;
-  bindKeys(track: PropertyTrack): Binding[];
-}
-
-/** What a director lends to a stage while it binds. @internal */
+/** What a director provides to a stage while the stage binds a timeline. */
 export interface BindingTools {
-  /** Where to say where things are, if any sound has a place. */
-  readonly soundscape: Soundscape | undefined;
-  /** Reports a fault on `warning$`. */
+  /** If any sound has a position, the stage writes the positions of the listener and the sources here at each pose. */
+  readonly spatialScene: SpatialScene | undefined;
+  /** Reports a warning on `warning$`. */
   warn(warning: Warning): void;
-  /** ` Did you mean "Door"?` for the nearest of `candidates`, or nothing. */
+  /** Gives ` Did you mean "Door"?` for the nearest of `candidates`, or an empty string. */
   suggest(name: string, candidates: Iterable<string>): string;
-  /** Binds a track to the property that `steps` lead to from `owner`; or warns, and gives undefined. */
+  /** Binds a track to the property that `steps` lead to from `owner`. If there is none, it warns and gives undefined. */
   bindProperty(track: PropertyTrack, owner: object, steps: readonly string[]): Binding | undefined;
-  /** Binds every track whose type can bind it, in the document's order. */
-  bindTracks(targets: Targets): Binding[];
+  /** Binds the property tracks, the mouths and the game's own tracks, in the document's order. */
+  bindTracks(targets: Pick<BindContext, 'find' | 'bindKeys'>): Binding[];
   /** Splits `a.b[0].c` into its steps. */
   splitPath(path: string): string[];
 }
 
-/** The part of the tools that it takes to look a name up. @internal */
+/** The tools that are needed to look up a name. */
 export type LookupTools = Pick<BindingTools, 'warn' | 'suggest' | 'splitPath'>;
 
-/** The object that the path to a property starts at, and the steps of that path. @internal */
+/** The object at which the path to a property starts, and the steps of that path. */
 export type PropertyPath = readonly [owner: object, steps: readonly string[]];
 
-/** Finds what tracks name, as a play would, and changes nothing. It warns as a play would, too. @internal */
-export interface SceneLookup {
-  findObject(name: string): object | undefined;
-  /** A name may stand for several meshes, so there may be several properties. */
-  findProperties(target: string): PropertyPath[];
-  /** The properties that a clip moves from their rest pose, each with the indices of the numbers that it moves. */
-  findAnimated(clip: string, target: string | undefined): { path: PropertyPath; indices: number[] }[];
+/** What a stage has that can be animated. */
+export interface StageContents {
+  /** The root of the scene. */
+  readonly root: object;
+  /** The targets outside the scene, by name. */
+  readonly targets: Readonly<Record<string, object>>;
+  /** The animation clips and models. */
+  readonly animations: readonly AnimationSource[];
+  /** Makes a lookup for the scene as it is now. */
+  lookUp(tools: LookupTools): SceneLookup;
 }
 
-/** Finds a timeline's targets in one renderer's scene. `bindScene` makes one for three.js. @internal */
-export interface Stage {
-  /** What there is to animate, for an editor. */
-  readonly contents?: {
-    readonly root: object;
-    readonly targets: Readonly<Record<string, object>>;
-    readonly animations: readonly AnimationSource[];
-    lookUp(tools: LookupTools): SceneLookup;
-  };
-  /** Called once for each play, before the first pose. The bindings are posed in order. */
-  bindTimeline(timeline: Timeline, tools: BindingTools): Binding[];
+/** Finds what tracks name, by the same rules and with the same warnings as a play, but changes nothing. */
+export interface SceneLookup {
+  /** The object with a name. */
+  findObject(name: string): object | undefined;
+  /** The properties that a target means. A name may stand for several meshes, so there may be several. */
+  findProperties(target: string): PropertyPath[];
+  /** The properties that a clip moves from their rest pose. */
+  findAnimated(
+    clip: string,
+    target: string | undefined,
+  ): {
+    /** The property. */
+    path: PropertyPath;
+    /** Which of its numbers move. */
+    indices: number[];
+  }[];
 }

@@ -1,7 +1,7 @@
-import { printable, type Remark } from '../../formats/index.js';
 import { formatPath } from '../../core/index.js';
-import { withFlags } from './failure.js';
+import { printable, type Remark } from '../../formats/index.js';
 import type { Code, Finding } from './document/findings.js';
+import { withFlags } from './failure.js';
 
 /** A finding as `--json` gives it. */
 export interface Reported extends Omit<Finding, 'path'> {

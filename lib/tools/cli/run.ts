@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
-import { FormatError, printable } from '../../formats/index.js';
 import { reasonOf } from '../../core/index.js';
+import { FormatError, printable } from '../../formats/index.js';
 import type { Job } from './commands/flags.js';
 import { Failure, Misuse, withFlags } from './failure.js';
 import { createProgram } from './program.js';

@@ -1,6 +1,6 @@
 /** How the command reaches a page that it has opened: a game's with the overlay, or its own. */
-import type { Director } from '../../runtime/index.js';
 import type { Warning } from '../../core/index.js';
+import type { Director } from '../../runtime/index.js';
 import { type AbOptions, compareSync } from './ab/compare.js';
 import { exportVideo, type ExportVideoOptions } from './capture/export-video.js';
 import { toDataUrl } from './data-url.js';

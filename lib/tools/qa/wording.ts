@@ -1,6 +1,6 @@
 /** How the overlay, the burnt-in text and the report all write a time, a drift and a mode. */
-import type { Driver, Timeline } from '../../runtime/index.js';
-import { formatTimecode, frameRate } from '../../core/index.js';
+import { formatTimecode, frameRate, type Timeline } from '../../core/index.js';
+import type { Driver } from '../../runtime/index.js';
 import type { Grade } from './bands.js';
 
 export const DEFAULT_FPS = 60;

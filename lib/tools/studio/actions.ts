@@ -1,6 +1,6 @@
 /** What the commands do that takes more than a line. Each says what came of it. */
 import { EPSILON } from '../../core/index.js';
-import type { Edition } from './document/document-state.js';
+import type { DocumentState } from './document/document-state.js';
 import type { Item, Lane } from './document/lane.js';
 import type { Edit } from './editor.js';
 import { addItem, addOfType, itemInPlaceOfNew, laneOfType } from './edits/add.js';
@@ -38,7 +38,7 @@ export function addSpeed(session: Session, { at, anchor }: Spot, speed: number):
 }
 
 /** What is added on an edge of a line or a marker is timed from that. */
-function tied(edition: Edition, change: Change, anchor: Anchor | undefined): Change {
+function tied(edition: DocumentState, change: Change, anchor: Anchor | undefined): Change {
   if (!anchor) return change;
   return { ...change, document: tieItems(edition.with(change.document), new Set(change.selects?.map(idOf)), anchor) };
 }
@@ -200,7 +200,7 @@ export function duplicate(session: Session): void {
   );
 }
 
-export function onTrack(session: Session, verb: string, edit: (edition: Edition, lane: Lane) => Change): void {
+export function onTrack(session: Session, verb: string, edit: (edition: DocumentState, lane: Lane) => Change): void {
   const lane = session.editor.lane.value;
   if (lane?.track) session.do(`${verb} the track ${lane.label}`, (edition) => edit(edition, lane));
   else session.say('Choose a track first.');

@@ -1,8 +1,8 @@
 import { batch, computed, signal } from '@preact/signals';
-import type { Problem } from '../../core/index.js';
+import type { Diagnostic } from '../../core/index.js';
 import type { Compiler } from './document/compiler.js';
 import { newConflicts } from './document/conflicts.js';
-import { Edition } from './document/document-state.js';
+import { DocumentState } from './document/document-state.js';
 import { idsOf, type Item, type Lane } from './document/lane.js';
 import { newFaults } from './document/new-faults.js';
 import { type Change, Refusal } from './edits/items.js';
@@ -11,12 +11,12 @@ import { type Fields, idOf } from './text/fields.js';
 import type { Source } from './text/source.js';
 
 /** Works out a change from the state that it is made to. It may throw a {@link Refusal}. */
-export type Edit = (edition: Edition) => Change | Fields;
+export type Edit = (edition: DocumentState) => Change | Fields;
 
 /** Edits that make one step of undo, as those of a drag do. Each starts from the state before the first. */
 export interface Gesture {
   /** Gives why the edit was not made, if it was not. The state is then that of the last one that was. */
-  update(edit: Edit, refuses?: (fault: Problem) => boolean): string | undefined;
+  update(edit: Edit, refuses?: (fault: Diagnostic) => boolean): string | undefined;
   finish(): void;
   cancel(): void;
 }
@@ -59,11 +59,11 @@ export class Editor {
     private readonly compiler: Compiler,
   ) {
     this.source = signal(source);
-    this.edition = signal(new Edition(source.document, compiler));
+    this.edition = signal(new DocumentState(source.document, compiler));
   }
 
   /** Makes one edit. Unless `refuses` says otherwise, none is made that would add a fault; it then gives why. */
-  edit(label: string, edit: Edit, refuses?: (fault: Problem) => boolean): string | undefined {
+  edit(label: string, edit: Edit, refuses?: (fault: Diagnostic) => boolean): string | undefined {
     return batch(() => {
       const gesture = this.begin(label);
       try {
@@ -140,7 +140,7 @@ export class Editor {
 
   /** Compiles the same document again, when a file has loaded or the language has changed. */
   refresh(): void {
-    this.edition.value = new Edition(this.source.peek().document, this.compiler);
+    this.edition.value = new DocumentState(this.source.peek().document, this.compiler);
   }
 
   /** The current lane is by default that of the last item, and none with null. */
@@ -188,7 +188,7 @@ export class Editor {
     this.laneId.value = laneId;
   }
 
-  #show(source: Source, edition: Edition, { selects, track }: Change): void {
+  #show(source: Source, edition: DocumentState, { selects, track }: Change): void {
     batch(() => {
       this.source.value = source;
       this.edition.value = edition;
@@ -200,15 +200,14 @@ export class Editor {
 }
 
 /** A fault's message without its place and its value in the file, which is not what the user has been looking at. */
-function adviceOf({ message }: Problem): string {
-  const advice = /^\S+ is (?:"(?:[^"\\]|\\.)*"|.*?)\. (?=[A-Z])(.*)/s.exec(message)?.[1] ?? message;
-  return advice
+function adviceOf({ message, fix = message }: Diagnostic): string {
+  return fix
     .replace(' A number has no quotes.', '')
     .replace(/,? in quotes/, '')
     .replace(/ dilation\[\d+\],/, '');
 }
 
 /** A document has a version, and a change has none. */
-function isChange(result: Change | Fields, edition: Edition): result is Change {
+function isChange(result: Change | Fields, edition: DocumentState): result is Change {
   return result !== edition.document && !('version' in result);
 }

@@ -1,8 +1,8 @@
 import { fetchText, type LoadTimelineOptions, resolveSource } from '../../audio/index.js';
-import type { Director } from '../../runtime/index.js';
-import { printDocument } from '../../formats/index.js';
+import type { CinematicDocument, StoredBy, TrackType } from '../../compiler/index.js';
 import { reasonOf } from '../../core/index.js';
-import { BUILT_IN_TRACKS, type CinematicDocument, type StoredBy, type TrackType } from '../../compiler/index.js';
+import { printDocument } from '../../formats/index.js';
+import type { Director } from '../../runtime/index.js';
 import { readDraft, replaceDraft } from './storage/browser-storage.js';
 import { DownloadStore } from './storage/download-store.js';
 import { moveDraft } from './storage/move-draft.js';
@@ -66,10 +66,8 @@ async function mount(director: Director, given: unknown, options: StudioOptions)
   const source = await openSource(store);
   const { openOverGame } = await import('./open.js');
   const address = (src: string): string => resolveSource(src, file?.address, options);
-  const own = director.timeline.tracks
-    .map(({ type }) => type as TrackType)
-    .filter((type) => !(BUILT_IN_TRACKS as unknown[]).includes(type));
-  const trackTypes = options.trackTypes ?? [...new Set(own)];
+  const trackTypes =
+    options.trackTypes ?? director.timeline.trackTypes.filter((type): type is TrackType => 'compile' in type);
   const [largest] = [...document.querySelectorAll('canvas')].sort((a, b) => b.width * b.height - a.width * a.height);
   const { picture = largest } = options;
   // The studio knows the lengths of the scene's clips, but the game's own load may not.

@@ -1,8 +1,7 @@
 import { batch, signal } from '@preact/signals';
 import { Subscription } from 'rxjs';
+import { MAX_DILATION, MIN_DILATION, SHORTEST_LOOP, type Wait } from '../../core/index.js';
 import type { Director, Frame, StoryRange } from '../../runtime/index.js';
-import { MAX_DILATION, MIN_DILATION, SHORTEST_LOOP } from '../../core/index.js';
-import type { Wait } from '../../compiler/index.js';
 import { FrameGrid } from './document/times.js';
 import { Feeder } from './sound/feeder.js';
 import { Scrubber } from './sound/scrubber.js';

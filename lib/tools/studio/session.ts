@@ -1,8 +1,8 @@
 import { computed, signal } from '@preact/signals';
 import { auditTime, filter, Observable, Subscription } from 'rxjs';
-import { Library, type LoadTimelineOptions, mixerOf, WorkerStreamer } from '../../audio/index.js';
+import { AudioCache, type LoadTimelineOptions, mixerOf, WorkerStreamer } from '../../audio/index.js';
+import type { Diagnostic, DocumentPath, Warning } from '../../core/index.js';
 import type { Director } from '../../runtime/index.js';
-import type { DocumentPath, Problem, Warning } from '../../core/index.js';
 import { chosenLanguage } from './chosen-language.js';
 import { Compiler } from './document/compiler.js';
 import type { Item } from './document/lane.js';
@@ -58,7 +58,7 @@ export interface EditOptions {
   /** Why the edit may change nothing, as a sentence for the status bar. */
   readonly unchanged?: string;
   /** Which new faults keep the edit from being made. By default, all do. */
-  readonly refuses?: (fault: Problem) => boolean;
+  readonly refuses?: (fault: Diagnostic) => boolean;
 }
 
 /** What came of an edit. */
@@ -101,7 +101,7 @@ export class Session {
     this.address = (src) => (this.hasLoader ? undefined : store.addressOf(src)) ?? address(src);
     this.scene = signal(new Scene(director.options.bind));
     this.language = chosenLanguage(store.id, options.language);
-    const library = mixerOf(director)?.library ?? new Library(options, new WorkerStreamer(options));
+    const library = mixerOf(director)?.library ?? new AudioCache(options, new WorkerStreamer(options));
     this.recordings = new Recordings(library, store.versionsOf);
     const compiler = new Compiler({
       address: this.address,
@@ -248,7 +248,7 @@ export class Session {
     const files = new Set(timeline.audio.flatMap(({ clips }) => clips.map(({ src }) => src)));
     const warnings: Omit<ListedProblem, 'isFault'>[] = [
       ...[...files].flatMap((file) => this.recordings.get(file).fault ?? []).map((message) => ({ message })),
-      ...timeline.warnings.map((warning) => ({ message: warning.message, path: timeline.warningPaths.get(warning) })),
+      ...timeline.warnings.map(({ message, path }) => ({ message, path: path.length > 0 ? path : undefined })),
       ...conflicts,
       ...this.player.feeder.warnings.value,
     ];

@@ -1,6 +1,6 @@
 import type { Light } from 'three';
-import { Register } from '../../core/index.js';
-import { Poser, type Timeline } from '../../runtime/index.js';
+import { NumberBox, type Timeline } from '../../core/index.js';
+import { ScenePoser } from '../../runtime/index.js';
 import { STRONGEST_PLAIN_LIGHT } from './exposure.js';
 
 const SAMPLES_PER_SECOND = 30;
@@ -16,8 +16,8 @@ export function findLightPeaks(lights: readonly Light[], timeline: Timeline, sta
   const steps = Math.max(1, Math.min(MOST_SAMPLES, Math.ceil(timeline.duration * SAMPLES_PER_SECOND)));
   const samples = lights.map(() => new Float64Array(steps + 1));
   // The play itself gives the warnings.
-  const poser = new Poser(timeline, stage, () => undefined);
-  const time = new Register();
+  const poser = new ScenePoser(timeline, stage, () => undefined);
+  const time = new NumberBox();
   for (let step = 0; step <= steps; step++) {
     time.value = (timeline.duration * step) / steps;
     poser.pose(time);

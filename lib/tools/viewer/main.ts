@@ -1,10 +1,10 @@
 /** The entry of the page on which the command plays a document. It is bundled on its own. */
 import * as v from 'valibot';
 import { createMixer, loadTimeline } from '../../audio/index.js';
-import { Director, type Timeline } from '../../runtime/index.js';
-import { offerRemote } from '../qa/remote.js';
-import { DocumentError, logWarning } from '../../core/index.js';
 import type { CinematicDocument } from '../../compiler/index.js';
+import { DocumentError, logWarning, type Timeline } from '../../core/index.js';
+import { Director } from '../../runtime/index.js';
+import { offerRemote } from '../qa/remote.js';
 import type { View, ViewerHolder, ViewerSetup } from './setup.js';
 import { testCard, withFlashes } from './test-card.js';
 

@@ -3,14 +3,13 @@ import { WebGLRenderer } from 'three';
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 import { fitAspect } from '../../adapters/three/aspect.js';
 import { bindScene } from '../../adapters/three/bind-scene.js';
-import { reasonOf } from '../../core/index.js';
-import type { Timeline } from '../../runtime/index.js';
+import { reasonOf, type Timeline } from '../../core/index.js';
 import { expose, lightsIn } from './exposure.js';
 import { addExtraClips } from './extra-clips.js';
 import { findLightPeaks } from './light-peaks.js';
 import { ModelLoader } from './model-loader.js';
 import { dress } from './set.js';
-import type { ModelFile, ViewerSetup, View } from './setup.js';
+import type { ModelFile, View, ViewerSetup } from './setup.js';
 
 /** Outside the document's shots it shows the model's first camera, or else the whole model. */
 export async function sceneView(

@@ -1,6 +1,5 @@
 /** What the command and its page say to each other. Nothing here runs. */
-import type { AnimationSource } from '../../runtime/index.js';
-import type { Problem } from '../../core/index.js';
+import type { AnimationSource, Diagnostic } from '../../core/index.js';
 
 /** A clip that an animation track plays. */
 export interface ClipUse {
@@ -32,7 +31,7 @@ export interface ViewerSetup {
 
 interface Opening {
   /** What keeps the document from playing. */
-  readonly faults: readonly Problem[];
+  readonly faults: readonly Diagnostic[];
   /** The parts of the models that are left out. */
   readonly modelWarnings: readonly string[];
 }

@@ -1,6 +1,7 @@
 import type { CinematicDocument } from '../../compiler/index.js';
+import type { Timeline } from '../../core/index.js';
+import type { Stage } from '../../runtime/index.js';
 import { timecodeOf } from '../qa/wording.js';
-import type { Stage, Timeline } from '../../runtime/index.js';
 import type { View } from './setup.js';
 
 /** From 0, dark, to 1, white. */

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { surveyOf } from '../../../lib/audio/loading/analysis-cache.ts';
+import { analysisOf } from '../../../lib/audio/loading/analysis-cache.ts';
 import { PAGE_FRAMES } from '../../../lib/audio/renderer/sources/paged-source.ts';
 import { Renderer } from '../../../lib/audio/renderer/renderer.ts';
-import { surveyPage } from '../../../lib/audio/renderer/sources/analyse-file.ts';
+import { analysePage } from '../../../lib/audio/renderer/sources/analyse-file.ts';
 import { timelineOf } from '../../support/play.js';
 import { mono } from '../../support/render.js';
 import { impacts, RATE } from '../../support/signals.js';
@@ -138,9 +138,9 @@ test('surveys of its pages find the attacks and the steadiness that a survey of 
   const pageOf = (index) =>
     index < 0 ? undefined : [file.channels[0].subarray(index * PAGE_FRAMES, (index + 1) * PAGE_FRAMES)];
   const parts = Array.from({ length: count }, (_, index) =>
-    surveyPage(index, [index - 1, index, index + 1].map(pageOf), RATE),
+    analysePage(index, [index - 1, index, index + 1].map(pageOf), RATE),
   );
-  const whole = await surveyOf(file);
+  const whole = await analysisOf(file);
   expect(whole.attacks.length).toBeGreaterThan(3);
   expect(parts.flatMap((part) => part.attacks)).toEqual(whole.attacks);
   const cells = whole.steadiness.length - 8;

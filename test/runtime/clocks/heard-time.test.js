@@ -149,7 +149,7 @@ test.each([
   ['X11; Linux x86_64', false],
   ['Windows NT 10.0; Win64; x64', true],
   ['Android 15; Mobile', true],
-])('whether Firefox on %s is asked for its latency, which on Linux can freeze the tab: %s', (system, isAsked) => {
+])('whether Firefox on %s is asked for its latency, which on Linux can freeze the tab: %s', (system, isExplicit) => {
   const device = new TestDevice({ stamps: 'firefox' });
   vi.stubGlobal('AudioContext', device.context.constructor);
   vi.stubGlobal('navigator', { userAgent: `Mozilla/5.0 (${system}; rv:153.0) Gecko/20100101 Firefox/153.0` });
@@ -158,5 +158,5 @@ test.each([
     vi.spyOn(device.context, 'outputLatency', 'get').mockReturnValue(0.04),
   ];
   expect(Math.abs(follow(device, heardTimeOf(device), 2).at(-1))).toBeLessThan(20);
-  expect(asked.map((spy) => spy.mock.calls.length > 0)).toEqual([isAsked, isAsked]);
+  expect(asked.map((spy) => spy.mock.calls.length > 0)).toEqual([isExplicit, isExplicit]);
 });

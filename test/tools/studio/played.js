@@ -28,8 +28,8 @@ const EVENTS = {
   ],
   dialogue: [
     'lines',
-    ({ speeches }) =>
-      speeches.map(({ line: { at, end, text, id, speaker }, clips: [clip] }) => ({
+    ({ spokenLines }) =>
+      spokenLines.map(({ line: { at, end, text, id, speaker }, clips: [clip] }) => ({
         at,
         end,
         text,

@@ -23,4 +23,4 @@ export interface Analysis {
   steadinessAt(frame: number): Steadiness;
 }
 
-export interface Material extends Signal, Analysis {}
+export interface AnalysedSignal extends Signal, Analysis {}

@@ -1,7 +1,7 @@
+import type { Signal } from '../../../core/index.js';
 import { Bands, LEAST_RISE_DB } from './bands.js';
 import { OnsetFinder } from './onset.js';
 import { PulseTrains } from './pulse-train.js';
-import type { Signal } from '../../../core/index.js';
 
 /** A band is compared with its loudest of these frames, 11 to 32 ms back, so that the pulses of a low voice are no attacks. */
 const NEAREST_LAG = 2;

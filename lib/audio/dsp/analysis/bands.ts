@@ -1,6 +1,6 @@
-import { shortestWindow } from './analysed-signal.js';
 import type { Signal } from '../../../core/index.js';
 import { Spectra } from '../fft/spectra.js';
+import { shortestWindow } from './analysed-signal.js';
 
 /** Bands from 150 Hz up, each a third of an octave or two bins wide, whichever is more. */
 const LOWEST_HZ = 150;

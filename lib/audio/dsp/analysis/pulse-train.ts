@@ -1,5 +1,5 @@
-import { type Bands, LEAST_RISE_DB } from './bands.js';
 import { createChannels, type Signal } from '../../../core/index.js';
+import { type Bands, LEAST_RISE_DB } from './bands.js';
 
 /** The periods that are looked for, in seconds. The longest is that of 20 Hz, with room for jitter. */
 const SHORTEST_PERIOD = 0.006;

@@ -1,6 +1,6 @@
-import { shortestWindow } from './analysed-signal.js';
 import { createChannels, MOST_CHANNELS, type Signal } from '../../../core/index.js';
 import { Spectra } from '../fft/spectra.js';
+import { shortestWindow } from './analysed-signal.js';
 
 /** The columns that a spectrogram holds: about half a second. */
 export const COLUMNS = 11;

@@ -1,7 +1,7 @@
-import type { Attack, Pulse } from './attacks.js';
-import { shortestWindow, type Steadiness, STEADIEST } from './analysed-signal.js';
 import type { Signal } from '../../../core/index.js';
 import { Spectra } from '../fft/spectra.js';
+import { shortestWindow, STEADIEST, type Steadiness } from './analysed-signal.js';
+import type { Attack, Pulse } from './attacks.js';
 
 /** Partials lie below this; above it there is mostly noise, which has no best window. */
 const HIGHEST_HZ = 4000;

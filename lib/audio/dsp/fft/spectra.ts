@@ -1,6 +1,6 @@
+import { MOST_CHANNELS, type Signal } from '../../../core/index.js';
 import { createKernel } from './create-kernel.js';
 import { allotter, FLOAT_BYTES, type Kernel, strideOf } from './kernel.js';
-import { MOST_CHANNELS, type Signal } from '../../../core/index.js';
 
 /** A value for each bin. */
 interface Complex {

@@ -1,5 +1,5 @@
-import type { GrainChain } from './grain-chain.js';
 import { createChannels, MOST_CHANNELS } from '../../../core/index.js';
+import type { GrainChain } from './grain-chain.js';
 
 /** One sample in this many is compared. */
 const STRIDE = 13;

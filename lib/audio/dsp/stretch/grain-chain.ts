@@ -1,6 +1,6 @@
-import type { GrainPlanner } from './grain-planner.js';
-import { type Material, STEADIEST } from '../analysis/analysed-signal.js';
 import { copy, createChannels } from '../../../core/index.js';
+import { type AnalysedSignal, STEADIEST } from '../analysis/analysed-signal.js';
+import type { GrainPlanner } from './grain-planner.js';
 
 export interface Grain {
   /** The output frame and the source frame at its middle, and where the course was then. */
@@ -45,7 +45,7 @@ export class GrainChain {
   #made = 0;
 
   constructor(
-    readonly material: Material,
+    readonly material: AnalysedSignal,
     shortest: number,
   ) {
     const middle = (this.#middle = (shortest << STEADIEST) / 4);

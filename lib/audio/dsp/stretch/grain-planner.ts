@@ -1,5 +1,5 @@
 import { type Analysis, STEADIEST } from '../analysis/analysed-signal.js';
-import { type Course, nearestFrame } from '../player.js';
+import { nearestFrame, type PositionMap } from '../player.js';
 
 /** The window beside an attack is no longer than this steadiness, because half of it is not stretched. */
 const STEADIEST_BESIDE_ATTACK = 2;
@@ -42,7 +42,7 @@ export class GrainPlanner {
 
   constructor(
     private readonly material: Analysis,
-    private readonly course: Course,
+    private readonly course: PositionMap,
     private readonly shortest: number,
   ) {}
 

@@ -1,9 +1,9 @@
+import { STEADIEST } from '../analysis/analysed-signal.js';
+import { Spectra } from '../fft/spectra.js';
 import { CopyFinder } from './copy-finder.js';
 import type { GrainChain } from './grain-chain.js';
 import type { GrainPlanner } from './grain-planner.js';
 import { HarmonicLock } from './harmonic-lock.js';
-import { STEADIEST } from '../analysis/analysed-signal.js';
-import { Spectra } from '../fft/spectra.js';
 
 /** How far a partial turns back towards the source's own phase at 1x, for each shortest window: a detune of 1.5 Hz. */
 const HOMING_RADIANS = 0.2;

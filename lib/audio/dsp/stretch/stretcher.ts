@@ -1,9 +1,9 @@
+import { type AnalysedSignal, shortestWindow, STEADIEST } from '../analysis/analysed-signal.js';
+import { JointAnalysis } from '../analysis/joint-analysis.js';
+import type { Player, PositionMap } from '../player.js';
 import { GrainChain } from './grain-chain.js';
 import { GrainPlanner } from './grain-planner.js';
-import { JointAnalysis } from '../analysis/joint-analysis.js';
-import { type Material, shortestWindow, STEADIEST } from '../analysis/analysed-signal.js';
 import { PhaseVocoder } from './phase-vocoder.js';
-import type { Course, Player } from '../player.js';
 
 /**
  * Changes speed and keeps pitch. The output is a chain of crossfades, each from one grain to the next. Every grain
@@ -32,8 +32,8 @@ export class Stretcher implements Player {
 
   /** `stagger` shifts its grains by some frames, so that several stretchers do not all work in the same block. */
   constructor(
-    material: Material,
-    course: Course,
+    material: AnalysedSignal,
+    course: PositionMap,
     sampleRate: number,
     private readonly stagger: number,
   ) {

@@ -1,6 +1,6 @@
 import type { Anchor, Transport } from '../../../core/index.js';
-import type { PageDemand } from './page-requests.js';
 import type { Stem } from '../stem.js';
+import type { PageDemand } from './page-requests.js';
 
 // All in seconds of output.
 const WATCH_INTERVAL = 0.04;
@@ -12,7 +12,7 @@ const ENOUGH = 0.7;
 const AHEAD = 6;
 
 /** Orders the pages that the streams of a soundtrack need, and stops the transport while any is missing. */
-export class Supply {
+export class PageLoader {
   readonly #demands: PageDemand[] = [];
   /** The anchor in force as if it were playing, since pages must be there before it does. */
   readonly #supposed: { -readonly [Key in keyof Anchor]: Anchor[Key] };

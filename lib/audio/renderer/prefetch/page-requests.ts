@@ -1,6 +1,6 @@
+import type { Analysis } from '../soundtrack.js';
 import type { Findings } from '../sources/file-analysis.js';
 import { type Page, PAGE_FRAMES, type PagedSource } from '../sources/paged-source.js';
-import type { Survey } from '../soundtrack.js';
 
 /** From the audio thread to whatever decodes a stream. */
 export interface Order {
@@ -12,7 +12,7 @@ export interface Order {
 
 /** The answer: a page and, later, its survey. */
 export type Delivery =
-  { readonly index: number; readonly page: Page } | { readonly index: number; readonly survey: Survey };
+  { readonly index: number; readonly page: Page } | { readonly index: number; readonly survey: Analysis };
 
 /** The pages of one stream that play needs soon. They are wished for in rounds, and no others are kept. */
 export class PageDemand {

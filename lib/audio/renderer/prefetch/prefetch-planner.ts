@@ -1,7 +1,7 @@
-import { nearestFrame } from '../../dsp/player.js';
 import type { Anchor } from '../../../core/index.js';
+import { nearestFrame } from '../../dsp/player.js';
 import type { Clip } from '../clip.js';
-import type { StemCourse } from '../position-map.js';
+import type { StemPositionMap } from '../position-map.js';
 import { DISTINCT_PASSES } from '../sources/looped-signal.js';
 
 /** A stretcher reads less than this many seconds on either side of its course, at any speed. */
@@ -10,7 +10,7 @@ const REACH = 0.3;
 const FURTHEST = 12;
 
 /** Looks along a stem's course for the parts of its streams that it is going to read. */
-export class Forecast {
+export class PrefetchPlanner {
   readonly #reach: number;
   readonly #furthest: number;
   #frame = 0;
@@ -18,7 +18,7 @@ export class Forecast {
 
   constructor(
     private readonly clips: readonly Clip[],
-    private readonly course: StemCourse,
+    private readonly course: StemPositionMap,
     sampleRate: number,
   ) {
     this.#reach = Math.ceil(REACH * sampleRate);

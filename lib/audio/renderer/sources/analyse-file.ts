@@ -1,21 +1,21 @@
-import { type Attack, ATTACK_SPACING, findAttacks } from '../../dsp/analysis/attacks.js';
-import { STEADIEST } from '../../dsp/analysis/analysed-signal.js';
 import type { PcmAudio } from '../../../core/index.js';
+import { STEADIEST } from '../../dsp/analysis/analysed-signal.js';
+import { type Attack, ATTACK_SPACING, findAttacks } from '../../dsp/analysis/attacks.js';
 import { cellFrames, findSteadiness } from '../../dsp/analysis/steadiness.js';
+import type { Analysis } from '../soundtrack.js';
 import { surveySeam } from './loop-seam.js';
 import { type Page, PAGE_FRAMES, PagedSource, type StoredFile } from './paged-source.js';
-import type { Survey } from '../soundtrack.js';
 
 /** A soft attack is not worth a gap so short, in seconds, that the window in it can no longer tell notes apart. */
 const SOFT_SPACING = 0.115;
 const MOST_RIVALS = Math.ceil(SOFT_SPACING / ATTACK_SPACING);
 
 /** Works out what the stretcher needs to know of a file. It yields often, so that its caller can pause it. */
-export function survey(data: PcmAudio | StoredFile): Generator<void, Survey> {
+export function analyseFile(data: PcmAudio | StoredFile): Generator<void, Analysis> {
   return surveySource(new PagedSource(data), true);
 }
 
-function* surveySource(source: PagedSource, isWholeFile: boolean): Generator<void, Survey> {
+function* surveySource(source: PagedSource, isWholeFile: boolean): Generator<void, Analysis> {
   const { attacks, pulses } = yield* findAttacks(source, source.length, source.sampleRate);
   const seam = isWholeFile ? yield* surveySeam(source, attacks) : { vanished: [], pulses: [] };
   const hard = attacks.filter((attack) => attack.isHard);
@@ -37,7 +37,11 @@ function* surveySource(source: PagedSource, isWholeFile: boolean): Generator<voi
 }
 
 /** The survey of one page of a stream, seen between its neighbours. With no page before it, silence is taken to be. */
-export function surveyPage(index: number, pages: readonly [Page | undefined, Page, Page], sampleRate: number): Survey {
+export function analysePage(
+  index: number,
+  pages: readonly [Page | undefined, Page, Page],
+  sampleRate: number,
+): Analysis {
   const channels = pages[1].map((_, channel) => {
     const samples = new Float32Array(pages.length * PAGE_FRAMES);
     pages.forEach((page, place) => page && samples.set(page[channel]!, place * PAGE_FRAMES));

@@ -1,13 +1,13 @@
+import { type CompiledClip, type CompiledStem, lastAtOrBelow } from '../../../core/index.js';
+import type { AnalysedSignal, Steadiness } from '../../dsp/analysis/analysed-signal.js';
 import { ATTACK_SPACING } from '../../dsp/analysis/attacks.js';
-import type { Material, Steadiness } from '../../dsp/analysis/analysed-signal.js';
-import { type ClipPlan, lastAtOrBelow, type StemPlan } from '../../../core/index.js';
 import type { SoundFile } from './sound-file.js';
 
 /** The steadiness that a hint allows, least and most. Until a file is surveyed, the nearest to the usual holds. */
 const ALLOWED = { speech: [1, 1], music: [2, 3], effects: [1, 3] } as const;
 
 /** A file as one clip's stretcher sees it: what was found in it, and what the document says of it. */
-export class FileMaterial implements Material {
+export class FileMaterial implements AnalysedSignal {
   readonly channelCount: number;
   readonly #marks: Float64Array;
   readonly #spacing: number;
@@ -16,8 +16,8 @@ export class FileMaterial implements Material {
 
   constructor(
     readonly file: SoundFile,
-    private readonly plan: Pick<ClipPlan, 'attacks' | 'findAttacks' | 'loop'>,
-    content: StemPlan['content'],
+    private readonly plan: Pick<CompiledClip, 'attacks' | 'findAttacks' | 'loop'>,
+    content: CompiledStem['content'],
   ) {
     const { channelCount, sampleRate, length } = file.source;
     this.channelCount = channelCount;

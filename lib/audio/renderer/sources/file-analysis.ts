@@ -1,7 +1,7 @@
+import { lastAtOrBelow } from '../../../core/index.js';
 import { type Steadiness, USUAL_STEADINESS } from '../../dsp/analysis/analysed-signal.js';
 import { cellFrames } from '../../dsp/analysis/steadiness.js';
-import { lastAtOrBelow } from '../../../core/index.js';
-import type { StreamShape, Survey } from '../soundtrack.js';
+import type { Analysis, StreamShape } from '../soundtrack.js';
 
 interface Part {
   readonly attacks: Float64Array;
@@ -21,7 +21,7 @@ export class Findings {
     this.#cellFrames = cellFrames(sampleRate);
   }
 
-  set(index: number, survey: Survey | undefined): void {
+  set(index: number, survey: Analysis | undefined): void {
     this.#parts[index] = survey && {
       attacks: Float64Array.from(survey.attacks),
       loopAttacks: survey.loopAttacks && Float64Array.from(survey.loopAttacks),

@@ -1,5 +1,5 @@
-import { type Attack, ATTACK_SPACING, findAttacks, type Pulse } from '../../dsp/analysis/attacks.js';
 import { createChannels, type Signal } from '../../../core/index.js';
+import { type Attack, ATTACK_SPACING, findAttacks, type Pulse } from '../../dsp/analysis/attacks.js';
 import type { PagedSource } from './paged-source.js';
 
 /** The seconds at each end of a file whose powers are compared. They hold a period of the lowest tone. */

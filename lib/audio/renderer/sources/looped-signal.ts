@@ -1,4 +1,4 @@
-import type { Material, Steadiness } from '../../dsp/analysis/analysed-signal.js';
+import type { AnalysedSignal, Steadiness } from '../../dsp/analysis/analysed-signal.js';
 
 /** The rest of one pass through a loop and all of the next: later passes read nothing new. */
 export const DISTINCT_PASSES = 2;
@@ -39,11 +39,11 @@ export class LoopRange {
 }
 
 /** Material that plays up to the end of a range and then repeats the range for ever. Filters read across the seam. */
-export class LoopedMaterial implements Material {
+export class LoopedMaterial implements AnalysedSignal {
   readonly channelCount: number;
 
   constructor(
-    private readonly source: Material,
+    private readonly source: AnalysedSignal,
     readonly range = new LoopRange(),
   ) {
     this.channelCount = source.channelCount;

@@ -1,8 +1,8 @@
 import type { PcmAudio } from '../../../core/index.js';
-import { Findings } from './file-analysis.js';
 import { PageDemand } from '../prefetch/page-requests.js';
-import { PAGE_FRAMES, PagedSource, type StoredFile } from './paged-source.js';
 import type { StreamShape } from '../soundtrack.js';
+import { Findings } from './file-analysis.js';
+import { PAGE_FRAMES, PagedSource, type StoredFile } from './paged-source.js';
 
 /** One file on the audio thread, shared by the clips that use it. */
 export interface SoundFile {

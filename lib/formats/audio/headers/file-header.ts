@@ -1,8 +1,8 @@
+import { hasExactSizes, readStatedFormat, type StatedFormat } from '../wav/wav-header.js';
 import { Fields } from './byte-fields.js';
 import { leadingTagBytes } from './id3.js';
 import { findLameTag, isAdtsAt, isMp3At, mpegRate } from './mpeg-header.js';
 import { vorbisRate } from './ogg-header.js';
-import { hasExactSizes, readStatedFormat, type StatedFormat } from '../wav/wav-header.js';
 
 /** The WAV codecs that `readAudio` decodes: integers, floats, A-law, mu-law and IMA ADPCM. */
 const READABLE_WAV_TAGS = [1, 3, 6, 7, 0x11];

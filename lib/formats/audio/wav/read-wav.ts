@@ -1,11 +1,11 @@
-import { speakersOf } from '../headers/audio-data.js';
-import type { Chunk, WavPart } from './wav-layout.js';
 import type { Remarks } from '../../remarks.js';
 import { type ByteFile, readFields } from '../byte-file.js';
+import { speakersOf } from '../headers/audio-data.js';
+import { type Sound, unsupported } from '../sound.js';
 import { decodeIma, imaLength } from './ima-adpcm.js';
 import { decodePcm } from './pcm.js';
-import { type Sound, unsupported } from '../sound.js';
 import { IMA_ADPCM, INTEGER, type WavFormat } from './wav-format.js';
+import type { Chunk, WavPart } from './wav-layout.js';
 import { findParts } from './wav-parts.js';
 
 const READ_BYTES = 2 ** 18;

@@ -1,6 +1,6 @@
+import { checkShape, damaged } from '../sound.js';
 import type { StatedFormat } from './wav-header.js';
 import type { WavPart } from './wav-layout.js';
-import { checkShape, damaged } from '../sound.js';
 
 export const INTEGER = 1;
 export const FLOAT = 3;

@@ -1,7 +1,7 @@
-import { decodeWith } from '../../text/decode-text.js';
 import { exactNumber } from '../../../core/index.js';
 import { tidy } from '../../importer.js';
 import type { Remarks } from '../../remarks.js';
+import { decodeWith } from '../../text/decode-text.js';
 import { requireDecoder } from '../../text/encodings.js';
 import type { WavLoop, WavMetadata } from './wav-metadata.js';
 

@@ -1,11 +1,11 @@
-import type { Fields } from '../headers/byte-fields.js';
-import { FileWindow } from '../headers/file-window.js';
-import type { WavPart } from './wav-layout.js';
 import { MOST_TEXT_BYTES } from '../../../compiler/index.js';
 import { FormatError } from '../../format-error.js';
 import { checkCount } from '../../importer.js';
 import type { Remarks } from '../../remarks.js';
 import type { ByteFile } from '../byte-file.js';
+import type { Fields } from '../headers/byte-fields.js';
+import { FileWindow } from '../headers/file-window.js';
+import type { WavPart } from './wav-layout.js';
 
 /** Of a cue point, and of a loop. */
 const ENTRY_BYTES = 24;

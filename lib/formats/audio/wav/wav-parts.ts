@@ -1,10 +1,10 @@
-import { findOtherFormat, readWavLayout, type WavPart } from './wav-layout.js';
 import { MOST_IMPORTED_ITEMS } from '../../../compiler/index.js';
 import { FormatError } from '../../format-error.js';
 import type { Remarks } from '../../remarks.js';
 import type { ByteFile } from '../byte-file.js';
 import { CUT_SHORT, damaged } from '../sound.js';
 import { describeFormat, formatOf, type WavFormat } from './wav-format.js';
+import { findOtherFormat, readWavLayout, type WavPart } from './wav-layout.js';
 
 export interface WavParts {
   /** The format of every part. */

@@ -1,8 +1,8 @@
 import type { PcmAudio } from '../../../core/index.js';
 import { checkSampleRate, USUAL_MASKS } from '../headers/audio-data.js';
-import { EXTENSIBLE } from './wav-header.js';
 import { MOST_CHANNELS } from '../sound.js';
 import { FLOAT, INTEGER } from './wav-format.js';
+import { EXTENSIBLE } from './wav-header.js';
 
 /** How a WAV file stores a sample: as an integer of so many bits, or as a 32-bit float. */
 export type WavDepth = 16 | 24 | 'float';

@@ -1,9 +1,9 @@
+import { isWebKit } from '../browser/webkit.js';
+import { isBrowserContext, safeClock } from '../safe-clock.js';
 import { PairedOffset } from './paired-offset.js';
 import { RecentValues } from './recent-values.js';
-import { isBrowserContext, safeClock } from '../safe-clock.js';
-import { StampKind } from './timestamp-kind.js';
 import { StampedOffset } from './stamped-offset.js';
-import { isWebKit } from '../browser/webkit.js';
+import { StampKind } from './timestamp-kind.js';
 
 /** The part of an `AudioContext` that {@link HeardTime} reads. */
 export interface DeviceClock {

@@ -1,10 +1,10 @@
 import type { Warning } from '../../../core/index.js';
 import { checkAudioOffset } from '../audio-offset.js';
-import type { ClockSource } from '../clock-source.js';
 import { onGesture } from '../browser/gestures.js';
+import { whileHidden } from '../browser/visibility.js';
+import type { ClockSource } from '../clock-source.js';
 import { COMMANDS, type PolledEngine, type TunedEngine } from './polled-engine.js';
 import { PolledPlayback } from './polled-playback.js';
-import { whileHidden } from '../browser/visibility.js';
 
 declare const AbortController: new () => { readonly signal: Parameters<typeof onGesture>[1]; abort(): void };
 

@@ -1,10 +1,10 @@
 import { FALLS_BACK, type Warning } from '../../../core/index.js';
+import { mayAutoplay } from '../browser/gestures.js';
 import type { FrameLength } from '../clock-source.js';
 import { ContextWatch } from '../context-watch.js';
-import { mayAutoplay } from '../browser/gestures.js';
 import { type DeviceClock, HeardTime } from '../heard-time/heard-time.js';
-import type { PolledEngine } from './polled-engine.js';
 import { safeClock } from '../safe-clock.js';
+import type { PolledEngine } from './polled-engine.js';
 
 const STARTING: Warning = {
   code: 'audio-timeout',

@@ -1,4 +1,5 @@
-import { isInReach, LiveMap, type Loop, type TimeMap, type Warning } from '../../../core/index.js';
+import { isInReach, LiveTimeMap, type Loop, type TimeMap, type Warning } from '../../../core/index.js';
+import { STALL_SECONDS } from '../../follower/stall-watchdog.js';
 import type { ClockSource, FrameLength, Playback, PlaybackStatus, PlayPositionOptions, Poll } from '../clock-source.js';
 import { PolledContext } from './polled-context.js';
 import { EngineLink, type TunedEngine } from './polled-engine.js';
@@ -6,7 +7,6 @@ import { ENDED, JUMPED_BACK, LOADING, NOT_LOOPED, statusOf } from './polled-faul
 import { PolledPosition } from './polled-position.js';
 import { LANDING, NEAR_ENOUGH } from './polled-seek.js';
 import { PolledTransport } from './polled-transport.js';
-import { STALL_SECONDS } from '../../follower/stall-watchdog.js';
 
 /** The clock runs on for this long past the end of the source, so one as long as the timeline raises no warning. */
 const RUN_OUT_SECONDS = 0.25;
@@ -36,7 +36,7 @@ export class PolledPlayback implements Playback {
   /** The frame that is being polled. */
   readonly #frame = { seconds: 0 };
   readonly #transport: PolledTransport;
-  readonly #live = new LiveMap();
+  readonly #live = new LiveTimeMap();
   /** The known reason for silence at the last poll. */
   #fault: Warning | undefined;
   /** What only its positions showed at the last poll, and the account given when the picture last went on alone. */

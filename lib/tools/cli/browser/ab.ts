@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { printable } from '../../../formats/index.js';
 import type { AbReport, ArmReport } from '../../qa/ab/report.js';
 import type { Order } from '../../qa/remote.js';
-import { play, type PlayFlags, type Saver } from './play.js';
-import type { Made } from './visit.js';
-import { Failure, systemReason } from '../failure.js';
 import type { Code } from '../document/findings.js';
+import { Failure, systemReason } from '../failure.js';
 import { OutputFiles } from '../files/output-files.js';
 import type { Progress } from '../progress.js';
 import type { Report, Reported } from '../report.js';
 import { table } from '../terminal.js';
+import { play, type PlayFlags, type Saver } from './play.js';
+import type { Made } from './visit.js';
 
 export interface AbFlags extends PlayFlags {
   readonly output: string;

@@ -1,11 +1,11 @@
 import type { Order } from '../../qa/remote.js';
 import type { ViewerHolder } from '../../viewer/setup.js';
 import { Cinematic, type DocumentFlags } from '../document/cinematic.js';
+import { WarningPlaces } from '../document/warning-places.js';
 import { Failure } from '../failure.js';
 import { isFile } from '../files/input-file.js';
 import type { Progress } from '../progress.js';
 import { failed, type Report, type Reported } from '../report.js';
-import { WarningPlaces } from '../document/warning-places.js';
 import { briefly } from './launch.js';
 import { type PageWarning, PageWarnings } from './page-warnings.js';
 import { serve } from './site.js';

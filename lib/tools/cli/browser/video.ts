@@ -1,8 +1,8 @@
-import { play, type PlayFlags, type Saver } from './play.js';
 import { Misuse } from '../failure.js';
 import { OutputFiles } from '../files/output-files.js';
 import type { Progress } from '../progress.js';
 import type { Report } from '../report.js';
+import { play, type PlayFlags, type Saver } from './play.js';
 
 export interface VideoFlags extends PlayFlags {
   readonly output: string;

@@ -9,8 +9,8 @@ import { THREE_FOLDER } from '../../viewer/routes.js';
 import type { ModelFile, ViewerSetup } from '../../viewer/setup.js';
 import type { Cinematic } from '../document/cinematic.js';
 import { animationsIn } from '../document/document-parts.js';
-import { Failure } from '../failure.js';
 import { readModel } from '../document/model.js';
+import { Failure } from '../failure.js';
 import { shown, SourcePaths } from '../files/source-path.js';
 import type { Resource } from './site.js';
 

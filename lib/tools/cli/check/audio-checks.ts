@@ -1,13 +1,12 @@
 import { clipsOverLimit, isAudible, MOST_VOICES, type OfflineRender } from '../../../audio/index.js';
-import { isInRealTime, round } from '../../../compiler/index.js';
-import { problem } from '../../../core/index.js';
-import type { Timeline } from '../../../runtime/index.js';
+import { round } from '../../../compiler/index.js';
+import { invalidValue, isInRealTime, type Timeline } from '../../../core/index.js';
 import type { Cinematic } from '../document/cinematic.js';
-import { decibelsOf } from './decibels.js';
 import type { Code } from '../document/findings.js';
+import { count } from '../terminal.js';
+import { decibelsOf } from './decibels.js';
 import { findFlatTops, type Overload } from './overloads.js';
 import type { Sound, SoundLevels } from './sounds.js';
-import { count } from '../terminal.js';
 
 /** To cut off less than this is no loss: the tail of a reverb, or the noise of a room. */
 const INAUDIBLE_DB = -60;
@@ -22,7 +21,7 @@ export function checkFiles(cinematic: Cinematic): void {
     const flat = file && cinematic.recordings.scan(findFlatTops(file), `Looking for clipping in ${src}`);
     if (!file || !flat) continue;
     const fix = `The file is clipped: its wave is flat at full scale in ${count(flat.places, 'place')}, first at ${round(flat.firstFrame / file.sampleRate)} s. Export it at a lower level.`;
-    cinematic.findings.add('warning', 'clipping', problem(path, src, fix));
+    cinematic.findings.add('warning', 'clipping', invalidValue(path, src, fix));
   }
 }
 

@@ -1,19 +1,19 @@
 import { OfflineRender } from '../../../audio/index.js';
 import { type CinematicDocument, findRepeatedFields } from '../../../compiler/index.js';
-import type { Timeline } from '../../../runtime/index.js';
-import { checkClips, checkFiles, reportOverloads } from './audio-checks.js';
+import type { Timeline } from '../../../core/index.js';
 import { Cinematic, type DocumentFlags } from '../document/cinematic.js';
-import { decibelsOf, tenths } from './decibels.js';
 import { languagesIn } from '../document/document-parts.js';
 import type { Severity } from '../document/findings.js';
-import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from '../render/mixdown.js';
-import { OverloadWatch } from './overloads.js';
 import type { Progress } from '../progress.js';
+import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from '../render/mixdown.js';
 import type { Report } from '../report.js';
+import { count } from '../terminal.js';
+import { checkClips, checkFiles, reportOverloads } from './audio-checks.js';
+import { decibelsOf, tenths } from './decibels.js';
+import { OverloadWatch } from './overloads.js';
 import { type Sound, SoundLevels, soundsOf } from './sounds.js';
 import { formatSummary, summarise, type Summary } from './summary.js';
 import { checkTargets } from './target-checks.js';
-import { count } from '../terminal.js';
 
 /** Each is compiled, and perhaps mixed. */
 const MOST_LANGUAGES = 100;

@@ -1,10 +1,10 @@
-import { reasonOf } from '../../../core/index.js';
 import type { CinematicDocument } from '../../../compiler/index.js';
+import { reasonOf } from '../../../core/index.js';
 import type { Stage } from '../../../runtime/index.js';
 import type { Model, PlayedClip } from '../../viewer/extra-clips.js';
 import { animationsIn } from '../document/document-parts.js';
-import { Failure } from '../failure.js';
 import { readModel } from '../document/model.js';
+import { Failure } from '../failure.js';
 import { shown } from '../files/source-path.js';
 
 /** The paths of the glTF files that a document plays on. */

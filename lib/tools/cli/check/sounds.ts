@@ -1,15 +1,14 @@
 import { LoudnessMeter, PagedSource } from '../../../audio/index.js';
-import { decibelsToGain, type DocumentPath } from '../../../core/index.js';
 import {
   type AudioClip,
-  audioTrack,
   type AudioTrack,
-  type Dialogue,
-  dialogueTrack,
+  decibelsToGain,
+  type DialogueTrack,
+  type DocumentPath,
   isInRealTime,
   type Line,
-} from '../../../compiler/index.js';
-import type { Timeline } from '../../../runtime/index.js';
+  type Timeline,
+} from '../../../core/index.js';
 import type { Recordings } from '../document/recordings.js';
 
 /** A line of dialogue, or a clip of an audio track. */
@@ -26,11 +25,11 @@ export interface Sound {
 /** The lines and the clips of a timeline, in order of time. */
 export function soundsOf(timeline: Timeline, recordings: Recordings): Sound[] {
   const sounds = timeline.tracks.flatMap(({ type, compiled }, index): Sound[] => {
-    if (type === dialogueTrack) {
-      const { speeches, stem } = compiled as Dialogue;
-      return speeches.map(({ path, line, clips }) => ({ path, stem, line, clips, at: line.at, end: line.end }));
+    if (type === 'dialogue') {
+      const { spokenLines: spokenLines, stem } = compiled as DialogueTrack;
+      return spokenLines.map(({ path, line, clips }) => ({ path, stem, line, clips, at: line.at, end: line.end }));
     }
-    if (type !== audioTrack) return [];
+    if (type !== 'audio') return [];
     const stem = compiled as AudioTrack;
     const isReal = isInRealTime(stem.mode);
     const toStoryTime = (time: number): number => (isReal ? timeline.map.storyTime(time) : time);
@@ -58,8 +57,8 @@ export class SoundLevels {
 
   /** `skip` leaves out that many seconds at the start of each clip. A loop is measured once through. */
   of(clips: readonly AudioClip[], skip = 0): LoudnessMeter {
-    const parts = clips.map(({ src, offset, duration = Infinity, loop, voicing, gainDb }) => {
-      const factor = voicing?.lengthFactor ?? 1;
+    const parts = clips.map(({ src, offset, duration = Infinity, loop, voiceShift: voiceShift, gainDb }) => {
+      const factor = voiceShift?.lengthFactor ?? 1;
       const end = Math.min(offset + duration, loop && loop.to > offset ? loop.to : Infinity);
       return { src, from: offset / factor + skip, to: end / factor, gainDb };
     });

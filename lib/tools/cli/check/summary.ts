@@ -1,9 +1,9 @@
-import { printable } from '../../../formats/index.js';
 import { round } from '../../../compiler/index.js';
-import type { Timeline } from '../../../runtime/index.js';
+import type { Timeline } from '../../../core/index.js';
+import { printable } from '../../../formats/index.js';
+import { count, table } from '../terminal.js';
 import { tenths } from './decibels.js';
 import type { Sound, SoundLevels } from './sounds.js';
-import { count, table } from '../terminal.js';
 
 const LONGEST_LABEL = 60;
 

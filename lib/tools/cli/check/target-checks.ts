@@ -1,14 +1,14 @@
 /** Binds a document to its scene with the code that a play uses, and reports what that code warns of. */
 import leven from 'leven';
-import { Register, suggest, type Warning } from '../../../core/index.js';
-import { Poser, type Stage, type Timeline } from '../../../runtime/index.js';
 import type { CinematicDocument } from '../../../compiler/index.js';
+import { NumberBox, suggest, type Timeline, type Warning } from '../../../core/index.js';
+import { ScenePoser, type Stage } from '../../../runtime/index.js';
 import type { Cinematic } from '../document/cinematic.js';
 import type { Reference } from '../document/document-parts.js';
 import { readModel } from '../document/model.js';
-import { stageModels, withConsole } from './outlines.js';
-import { shown } from '../files/source-path.js';
 import { WarningPlaces } from '../document/warning-places.js';
+import { shown } from '../files/source-path.js';
+import { stageModels, withConsole } from './outlines.js';
 
 /** To look for a near name takes a pass over the whole scene. */
 const MOST_SUGGESTIONS = 50;
@@ -65,11 +65,11 @@ async function bindingWarnings(timeline: Timeline, stage: Stage): Promise<Warnin
     bindTimeline: (bound, tools) =>
       stage.bindTimeline(bound, { ...tools, suggest: (...given) => (suggestionsLeft-- > 0 ? suggest(...given) : '') }),
   };
-  const poser = new Poser(timeline, limited, (warning) => warnings.set(warning.message, warning));
+  const poser = new ScenePoser(timeline, limited, (warning) => warnings.set(warning.message, warning));
   // three.js repeats on the console what the stage warns of.
   await withConsole(
     () => undefined,
-    () => poser.pose(new Register()),
+    () => poser.pose(new NumberBox()),
   );
   return [...warnings.values()];
 }

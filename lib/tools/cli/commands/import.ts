@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { HIGHEST, IMPORT_FORMATS, TIME_KINDS, TIME_UNITS } from '../../../formats/index.js';
 import { LONGEST_SECONDS } from '../../../compiler/index.js';
+import { HIGHEST, IMPORT_FORMATS, TIME_KINDS, TIME_UNITS } from '../../../formats/index.js';
 import type { ImportFlags } from '../convert/import.js';
 import { addExamples, type Choose, type CommonFlags, language, numberFrom, sampleRate, wholeFrom } from './flags.js';
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
+import type { CinematicDocument } from '../../../compiler/index.js';
 import {
   adaptImport,
   decodeText,
@@ -13,15 +14,14 @@ import {
   withLineIds,
   withoutFileLengths,
 } from '../../../formats/index.js';
-import type { CinematicDocument } from '../../../compiler/index.js';
 import { Failure, Misuse, unreadable } from '../failure.js';
 import { isSameFile } from '../files/file-names.js';
 import { isFile, readWhole, STANDARD_INPUT, withFile } from '../files/input-file.js';
-import { type MergeFlags, mergeInto } from './merge.js';
 import { OutputFiles } from '../files/output-files.js';
+import { sourceOf } from '../files/source-path.js';
 import type { Progress } from '../progress.js';
 import { type Report, reportedRemarks } from '../report.js';
-import { sourceOf } from '../files/source-path.js';
+import { type MergeFlags, mergeInto } from './merge.js';
 
 const BYTE_ORDER_MARK = '\ufeff';
 

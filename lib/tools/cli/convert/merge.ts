@@ -1,3 +1,5 @@
+import { type CinematicDocument, filesToMeasure } from '../../../compiler/index.js';
+import type { DialogueTrack } from '../../../core/index.js';
 import {
   adaptImport,
   type AdaptOptions,
@@ -10,7 +12,6 @@ import {
   withMarkersOnFrames,
   withoutFileLengths,
 } from '../../../formats/index.js';
-import { type CinematicDocument, type Dialogue, filesToMeasure } from '../../../compiler/index.js';
 import { Cinematic } from '../document/cinematic.js';
 import type { Progress } from '../progress.js';
 import type { Report, Reported } from '../report.js';
@@ -57,7 +58,7 @@ export function mergeInto(
     const isTranslation = language !== undefined && timeline.lines.length > 0;
     const adapted = isTranslation ? moved : withIdsBeside(before.document!, moved);
     const lineTimes: MergeOptions['lineTimes'] = (track, index) =>
-      (timeline.tracks[track]?.compiled as Partial<Dialogue> | undefined)?.speeches?.[index]?.line;
+      (timeline.tracks[track]?.compiled as Partial<DialogueTrack> | undefined)?.spokenLines?.[index]?.line;
     const options = { replace, line, language, lineTimes, unmeasured, isPlaced: at !== undefined };
     const text = await mergeDocument(file.text, adapted, time ? options : { ...options, storyTime }, remarks);
     const known = new Set(faultsOf(before.problems()).map(({ path }) => path));

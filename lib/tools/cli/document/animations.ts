@@ -1,10 +1,9 @@
-import type { AnimationSource } from '../../../runtime/index.js';
-import { problem, suggest } from '../../../core/index.js';
 import type { CinematicDocument } from '../../../compiler/index.js';
+import { type AnimationSource, invalidValue, suggest } from '../../../core/index.js';
+import { type ModelPaths, stageModels } from '../check/outlines.js';
 import { animationsIn } from './document-parts.js';
 import type { Findings } from './findings.js';
 import { readModel } from './model.js';
-import { type ModelPaths, stageModels } from '../check/outlines.js';
 
 /**
  * The compiler's option `animations`, as plain data: the clips of some glTF files, and with a length of 0 any others
@@ -25,10 +24,10 @@ export async function measureAnimations(
     unknown.add(clip);
     if (paths.length > 0 && !fromGame.includes(clip)) {
       const fix = `Neither the scene nor any model given with --animations has this clip.${suggest(clip, known)}`;
-      findings.add('warning', 'missing-target', problem(path, clip, fix));
+      findings.add('warning', 'missing-target', invalidValue(path, clip, fix));
     } else if (isOpenEnded && document.duration === undefined) {
       const fix = `Its length is unknown, and the timeline's is taken without it. Give the model with --animations, or the document a "duration".`;
-      findings.add('note', 'unmeasured-animation', problem(path, clip, fix));
+      findings.add('note', 'unmeasured-animation', invalidValue(path, clip, fix));
     }
   }
   const owned = known.size < clips.length ? await clipsByActor(document, models, findings) : [];
@@ -47,7 +46,7 @@ async function clipsByActor(
     if (isAmbiguous) {
       const { path } = uses.find((use) => use.target === target && use.clip === clip)!;
       const fix = `Several files have a clip of this name that fits, and the longest plays. Rename the clips, or give each file's actor the name of its track's "target".`;
-      findings.add('warning', 'ambiguous-target', problem(path, clip, fix));
+      findings.add('warning', 'ambiguous-target', invalidValue(path, clip, fix));
     }
     return target === undefined ? [] : { name: target, children: [], animations: [{ name: clip, duration }] };
   });

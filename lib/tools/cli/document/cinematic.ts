@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import * as v from 'valibot';
-import { decodeText, MIXED_DOWN } from '../../../formats/index.js';
 import {
   BUILT_IN_TRACKS,
   type CinematicDocument,
@@ -11,18 +10,18 @@ import {
   type TrackType,
   validateDocument,
 } from '../../../compiler/index.js';
-import type { AnimationSource, Timeline } from '../../../runtime/index.js';
-import { type DocumentPath, problem } from '../../../core/index.js';
+import { type AnimationSource, type DocumentPath, invalidValue, type Timeline } from '../../../core/index.js';
+import { decodeText, MIXED_DOWN } from '../../../formats/index.js';
+import type { ModelPaths } from '../check/outlines.js';
+import { isFile, readWhole } from '../files/input-file.js';
+import { shown, SourcePaths } from '../files/source-path.js';
+import type { Progress } from '../progress.js';
+import { type Report, reported, type Reported } from '../report.js';
 import { measureAnimations } from './animations.js';
 import { type Reference, sourcesIn } from './document-parts.js';
 import { type Code, Findings, type Severity } from './findings.js';
-import { isFile, readWhole } from '../files/input-file.js';
-import type { ModelPaths } from '../check/outlines.js';
-import type { Progress } from '../progress.js';
 import { type Recording, Recordings } from './recordings.js';
-import { type Report, reported, type Reported } from '../report.js';
 import { type Salvaged, salvageDocument } from './salvage-document.js';
-import { shown, SourcePaths } from '../files/source-path.js';
 
 const STRAY_PERCENT = /%(?![\da-f]{2})/i;
 
@@ -158,7 +157,7 @@ export class Cinematic {
     );
     this.findings.addFaults(salvage.problems);
     for (const warning of timeline?.warnings ?? []) {
-      const path = timeline!.warningPaths.get(warning) ?? ['language'];
+      const path = warning.path.length > 0 ? warning.path : ['language'];
       if (!salvage.isNearPatch(path)) this.findings.add('warning', warning.code, { path, message: warning.message });
     }
     return timeline;
@@ -172,7 +171,7 @@ export class Cinematic {
     const { document, scene, models } = this;
     if (scene !== undefined && models.scene === undefined) {
       const fix = `There is no ${shown(scene)}. Check the path, which is relative to the document.`;
-      this.findings.add('warning', 'missing-scene', problem(['scene'], document?.scene, fix));
+      this.findings.add('warning', 'missing-scene', invalidValue(['scene'], document?.scene, fix));
     }
     if (document) this.animations = await measureAnimations(document, models, this.flags.fromGame ?? [], this.findings);
     return this;
@@ -180,7 +179,7 @@ export class Cinematic {
 
   #judge({ name: src, path }: Reference, recording: Recording, ifRemote: Severity): void {
     const add = (severity: Severity, code: Code, text: string): void =>
-      this.findings.add(severity, code, problem(path, src, text));
+      this.findings.add(severity, code, invalidValue(path, src, text));
     if ('fault' in recording) {
       add(recording.fault === 'remote-audio' ? ifRemote : 'error', recording.fault, recording.reason);
       return;

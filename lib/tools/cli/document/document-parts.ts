@@ -1,5 +1,5 @@
-import type { DocumentPath } from '../../../core/index.js';
 import { type CinematicDocument, isByLanguage, type SentenceDocument } from '../../../compiler/index.js';
+import type { DocumentPath } from '../../../core/index.js';
 import type { ClipUse } from '../../viewer/setup.js';
 
 /** A name of something outside the document, and where it is written. */

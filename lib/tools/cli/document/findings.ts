@@ -1,5 +1,5 @@
-import { locateProblems, MOST_PROBLEMS } from '../../../compiler/index.js';
-import type { DocumentPath, Problem, WarningCode } from '../../../core/index.js';
+import { locateProblems, MOST_DIAGNOSTICS } from '../../../compiler/index.js';
+import type { Diagnostic, DocumentPath, WarningCode } from '../../../core/index.js';
 
 /** An error fails a check, a warning fails a strict one, and a note fails none. */
 export type Severity = 'error' | 'warning' | 'note';
@@ -32,7 +32,7 @@ export type Code =
   | 'not-mixed';
 
 /** Something about one place in a file. */
-export interface Finding extends Problem {
+export interface Finding extends Diagnostic {
   readonly severity: Severity;
   readonly code: Code;
 }
@@ -51,14 +51,14 @@ export class Findings {
     return path.at(-1) === 'clip' && [...this.#found.values()].some(isSame);
   }
 
-  add(severity: Severity, code: Code, problem: Problem): void {
+  add(severity: Severity, code: Code, problem: Omit<Diagnostic, 'severity' | 'code'>): void {
     // Errors have room of their own, so that no flood of warnings hides one.
-    if (this.#found.size < (severity === 'error' ? 2 : 1) * MOST_PROBLEMS)
+    if (this.#found.size < (severity === 'error' ? 2 : 1) * MOST_DIAGNOSTICS)
       this.#found.set(`${problem.path.join()} ${problem.message}`, { ...problem, severity, code });
   }
 
   /** For what keeps the document from compiling. */
-  addFaults(problems: readonly Problem[]): void {
+  addFaults(problems: readonly Diagnostic[]): void {
     for (const problem of problems) this.add('error', 'invalid', problem);
   }
 

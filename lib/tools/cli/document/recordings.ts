@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import type { StoredFile } from '../../../audio/index.js';
 import type { PcmAudio } from '../../../core/index.js';
 import {
   type ByteFile,
@@ -9,13 +10,12 @@ import {
   type Remark,
   Remarks,
 } from '../../../formats/index.js';
-import type { StoredFile } from '../../../audio/index.js';
 import { Failure, systemReason } from '../failure.js';
 import { isFile, withFile } from '../files/input-file.js';
-import { type FillPage, PageCache } from './page-cache.js';
-import type { Progress } from '../progress.js';
-import { ScratchFile } from './scratch-file.js';
 import { shown, type SourcePaths } from '../files/source-path.js';
+import type { Progress } from '../progress.js';
+import { type FillPage, PageCache } from './page-cache.js';
+import { ScratchFile } from './scratch-file.js';
 
 /** The steps of some work between two looks at the cache and the clock. */
 const STEPS_PER_SWEEP = 16;

@@ -5,7 +5,7 @@ import {
   type TrackType,
   validateDocument,
 } from '../../../compiler/index.js';
-import { DocumentError } from '../../../core/index.js';
+import { DocumentError, errorAt } from '../../../core/index.js';
 import type { Findings } from './findings.js';
 
 /** The parser has better advice for what starts as JSON, a comment or Markdown does. */
@@ -26,7 +26,7 @@ export async function salvageDocument(
   if (NO_DOCUMENT.test(text)) {
     const message =
       'This is no document, which starts with {. To make one of audio, subtitles or markers, use twopop import.';
-    findings.addFaults([{ path: [], message, line: 1, column: 1 }]);
+    findings.addFaults([{ ...errorAt([], message), line: 1, column: 1 }]);
     return undefined;
   }
   try {

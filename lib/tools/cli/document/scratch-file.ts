@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { copy, createChannels } from '../../../core/index.js';
 import { PAGE_FRAMES } from '../../../audio/index.js';
+import { copy, createChannels } from '../../../core/index.js';
 import { Failure, systemReason } from '../failure.js';
 import type { FillPage } from './page-cache.js';
 

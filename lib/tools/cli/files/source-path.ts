@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { toSrc } from '../../../formats/index.js';
 import { suggest } from '../../../core/index.js';
+import { toSrc } from '../../../formats/index.js';
 import { canonicalPathOf, foldName } from './file-names.js';
 import { isFile } from './input-file.js';
 

@@ -1,6 +1,6 @@
 import { isAudible } from '../../../audio/index.js';
-import { type AudioTrack, type CinematicDocument, listNames } from '../../../compiler/index.js';
-import type { Timeline } from '../../../runtime/index.js';
+import { type CinematicDocument, listNames } from '../../../compiler/index.js';
+import type { AudioTrack, Timeline } from '../../../core/index.js';
 
 /** What a play of this document has, and an offline render does not. */
 export function leftOutOf(timeline: Timeline, document: CinematicDocument, ownTypes: readonly string[]): string[] {

@@ -1,22 +1,21 @@
 import {
+  analyseFile,
+  type Analysis,
   type Chunk,
   type LimiterSetting,
-  OfflineRender,
+  type OfflineRender,
   PagedSource,
   revoicePart,
   sourceOf,
   type StoredFile,
-  survey,
-  type Survey,
 } from '../../../audio/index.js';
-import { createChannels } from '../../../core/index.js';
-import { type AudioClip, LONGEST_SOUND_SECONDS } from '../../../compiler/index.js';
-import type { Timeline } from '../../../runtime/index.js';
-import type { Progress } from '../progress.js';
+import { LONGEST_SOUND_SECONDS } from '../../../compiler/index.js';
+import { type AudioClip, createChannels, type Timeline } from '../../../core/index.js';
 import type { Recordings } from '../document/recordings.js';
+import type { Progress } from '../progress.js';
 
 /** Stays with a file, since the languages of a document share most of theirs. */
-const surveys = new WeakMap<StoredFile, Survey>();
+const surveys = new WeakMap<StoredFile, Analysis>();
 
 export const TOO_LONG_TO_MIX = `runs for longer than ${LONGEST_SOUND_SECONDS / 3600} hours, which is the limit for a render`;
 
@@ -35,7 +34,7 @@ export async function mixDown(
   for (const clip of render.stems.flatMap((stem) => stem.clips)) {
     const file = recordings.fileOf(clip.src);
     if (!file || sources.has(sourceOf(clip))) continue;
-    if (clip.voicing) progress.show(`Changing the pitch or length of ${clip.src}`);
+    if (clip.voiceShift) progress.show(`Changing the pitch or length of ${clip.src}`);
     sources.set(sourceOf(clip), await voiced(file, clip, recordings));
   }
 
@@ -43,7 +42,7 @@ export async function mixDown(
   const found = stretched.map((src, index) => {
     const file = sources.get(src)!;
     if (!surveys.has(file))
-      surveys.set(file, recordings.scan(survey(file), `Finding the attacks in ${src}`, index / stretched.length));
+      surveys.set(file, recordings.scan(analyseFile(file), `Finding the attacks in ${src}`, index / stretched.length));
     return [src, surveys.get(file)!] as const;
   });
 
@@ -56,12 +55,18 @@ export async function mixDown(
   })();
 }
 
-async function voiced(file: StoredFile, { voicing }: AudioClip, recordings: Recordings): Promise<StoredFile> {
-  if (!voicing) return file;
+async function voiced(
+  file: StoredFile,
+  { voiceShift: voiceShift }: AudioClip,
+  recordings: Recordings,
+): Promise<StoredFile> {
+  if (!voiceShift) return file;
   const { sampleRate, channelCount, length } = file;
-  const [from, to] = [voicing.from, voicing.to].map((seconds) => Math.min(length, Math.round(seconds * sampleRate)));
+  const [from, to] = [voiceShift.from, voiceShift.to].map((seconds) =>
+    Math.min(length, Math.round(seconds * sampleRate)),
+  );
   const channels = createChannels(channelCount, to! - from!);
   new PagedSource(file).read(from!, to! - from!, channels, 0);
   recordings.cache.sweep();
-  return recordings.keep(await revoicePart({ sampleRate, channels }, voicing));
+  return recordings.keep(await revoicePart({ sampleRate, channels }, voiceShift));
 }

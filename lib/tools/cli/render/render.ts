@@ -2,21 +2,21 @@ import { statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Chunk, createLimiter, isAudible, limiterSettingOf, OfflineRender, peakOf } from '../../../audio/index.js';
-import { encodeFrames, printable, type WavDepth, wavHeader } from '../../../formats/index.js';
 import { round } from '../../../compiler/index.js';
-import type { Timeline } from '../../../runtime/index.js';
+import type { Timeline } from '../../../core/index.js';
+import { encodeFrames, printable, type WavDepth, wavHeader } from '../../../formats/index.js';
 import { checkClips, reportOverloads } from '../check/audio-checks.js';
-import { Cinematic, type DocumentFlags } from '../document/cinematic.js';
 import { decibelsOf, tenths } from '../check/decibels.js';
+import { OverloadWatch } from '../check/overloads.js';
+import { SoundLevels, soundsOf } from '../check/sounds.js';
+import { Cinematic, type DocumentFlags } from '../document/cinematic.js';
 import { Failure, Misuse } from '../failure.js';
 import { foldName, isDeviceName } from '../files/file-names.js';
-import { leftOutOf } from './left-out.js';
-import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from './mixdown.js';
 import { OutputFiles } from '../files/output-files.js';
-import { OverloadWatch } from '../check/overloads.js';
 import type { Progress } from '../progress.js';
 import type { Report } from '../report.js';
-import { SoundLevels, soundsOf } from '../check/sounds.js';
+import { leftOutOf } from './left-out.js';
+import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from './mixdown.js';
 
 /** Leaves room for the output's own name in the 255 bytes that a file's name may have. */
 const LONGEST_STEM_NAME = 40;

@@ -3,8 +3,8 @@ import { createReadStream, lstatSync, readdirSync, renameSync, rmSync } from 'no
 import { basename, dirname, extname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { canonicalPathOf, isDeviceName } from '../files/file-names.js';
-import { OutputFiles } from '../files/output-files.js';
 import { retryWhileLocked } from '../files/locked-files.js';
+import { OutputFiles } from '../files/output-files.js';
 import { sourceOf } from '../files/source-path.js';
 import { Denial } from './denial.js';
 import type { DocumentFile } from './document-file.js';

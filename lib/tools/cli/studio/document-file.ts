@@ -1,8 +1,8 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
+import { MOST_TEXT_BYTES } from '../../../compiler/index.js';
 import { decodeText } from '../../../formats/index.js';
 import type { FileState, Save } from '../../studio/storage/protocol.js';
-import { MOST_TEXT_BYTES } from '../../../compiler/index.js';
 import { Failure, unreadable } from '../failure.js';
 import { OutputFiles } from '../files/output-files.js';
 import { encodeLike } from './encode-like.js';

@@ -4,9 +4,9 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import studioCode from 'virtual:studio-code';
+import { DocumentError } from '../../../core/index.js';
 import { API, FILES, type PageSetup } from '../../studio/storage/protocol.js';
 import { Source } from '../../studio/text/source.js';
-import { DocumentError } from '../../../core/index.js';
 import { Failure, systemReason } from '../failure.js';
 import { sendFile } from '../files/send-file.js';
 import { AccessKey } from './access-key.js';

@@ -1,4 +1,4 @@
-import type { Timeline } from '../../../runtime/index.js';
+import type { Timeline } from '../../../core/index.js';
 import type { Stamped } from '../capture/recording.js';
 
 /** The sound's running time at two frames in a row, and their times in the video. */

@@ -1,5 +1,6 @@
 import { mixerOf } from '../../../audio/index.js';
-import type { Director, Timeline } from '../../../runtime/index.js';
+import type { Timeline } from '../../../core/index.js';
+import type { Director } from '../../../runtime/index.js';
 import type { CaptureOptions } from '../capture/capture.js';
 import { LONGEST_CAPTURE } from '../capture/recording.js';
 import { toDataUrl } from '../data-url.js';

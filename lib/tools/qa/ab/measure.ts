@@ -1,5 +1,4 @@
-import { EPSILON } from '../../../core/index.js';
-import type { Timeline } from '../../../runtime/index.js';
+import { EPSILON, type Timeline } from '../../../core/index.js';
 import { EBU_R37, isWithin } from '../bands.js';
 import type { Stamped } from '../capture/recording.js';
 import type { InjectedStall } from '../faults/stalls.js';

@@ -1,7 +1,7 @@
-import type { Timeline } from '../../../runtime/index.js';
+import type { Timeline } from '../../../core/index.js';
 import { gradeOf } from '../bands.js';
 import { signedMs, timecodeOf } from '../wording.js';
-import { Markup, markup } from './markup.js';
+import { markup, Markup } from './markup.js';
 import { BANDS, plotter } from './plot.js';
 import { REPORT_STYLE } from './report-style.js';
 import type { AbLateness, AbReport, ArmReport } from './report.js';

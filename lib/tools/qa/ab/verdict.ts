@@ -1,4 +1,4 @@
-import type { Timeline } from '../../../runtime/index.js';
+import type { Timeline } from '../../../core/index.js';
 import { timecodeOf } from '../wording.js';
 import type { AbInterference, AbVerdict, ArmReport } from './report.js';
 

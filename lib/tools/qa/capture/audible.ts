@@ -2,9 +2,9 @@
  * Finds the nodes that the player hears. Web Audio can neither record a context's destination nor list what is
  * connected to it, so the nodes that twopop knows of are tested, and new connections are watched.
  */
-import { type Mixer, nativeNode, unlink } from '../../../audio/index.js';
-import type { Timeline } from '../../../runtime/index.js';
 import { toneDestinationOf } from '../../../adapters/tone/contexts.js';
+import { type Mixer, nativeNode, unlink } from '../../../audio/index.js';
+import type { Timeline } from '../../../core/index.js';
 
 /** Connects some sound to a native node, until the function that it gives is called. */
 export type Feed = (sink: AudioNode) => () => void;

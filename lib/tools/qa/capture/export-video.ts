@@ -1,8 +1,7 @@
 import { fromEvent, merge } from 'rxjs';
 import { type LoadOptions, type Mixer, renderAudio } from '../../../audio/index.js';
+import { frameRate, type Line, type PcmAudio } from '../../../core/index.js';
 import { type Director, latestOf, type Playback } from '../../../runtime/index.js';
-import { frameRate, type PcmAudio } from '../../../core/index.js';
-import type { Line } from '../../../compiler/index.js';
 import { checkRange } from '../check-range.js';
 import { Interference, MOVED } from '../interference.js';
 import { borrow, type Loan, type PlaythroughOptions } from '../loan.js';

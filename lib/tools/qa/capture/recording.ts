@@ -1,7 +1,7 @@
 import { Subscription } from 'rxjs';
 import { mixerOf, nativeNode } from '../../../audio/index.js';
+import type { Line } from '../../../core/index.js';
 import { HeardTime } from '../../../runtime/index.js';
-import type { Line } from '../../../compiler/index.js';
 import type { Drawn, Tap } from '../tap.js';
 import type { TraceFrame } from '../trace/trace.js';
 import { timecodeOf } from '../wording.js';

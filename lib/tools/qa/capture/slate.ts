@@ -1,8 +1,7 @@
-import type { Director } from '../../../runtime/index.js';
 import { directionOf } from '../../../adapters/subtitles/direction.js';
 import { subtitlesOf } from '../../../adapters/subtitles/shown.js';
-import { speedText } from '../../../core/index.js';
-import type { Line } from '../../../compiler/index.js';
+import { type Line, speedText } from '../../../core/index.js';
+import type { Director } from '../../../runtime/index.js';
 import { GRADE_COLOURS, gradeOf } from '../bands.js';
 import { checkRange } from '../check-range.js';
 import type { TraceFrame } from '../trace/trace.js';

@@ -14,8 +14,8 @@ import {
   type VideoCodec,
   WebMOutputFormat,
 } from 'mediabunny';
-import { isWebKitOnLinux } from '../../../runtime/index.js';
 import { reasonOf } from '../../../core/index.js';
+import { isWebKitOnLinux } from '../../../runtime/index.js';
 
 export interface WebmSettings {
   /** Each frame is a copy of this. */

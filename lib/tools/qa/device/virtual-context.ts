@@ -1,10 +1,10 @@
-import { BLOCK_FRAMES, type Host, HOST } from '../../../audio/index.js';
+import { type AudioHost, BLOCK_FRAMES, HOST } from '../../../audio/index.js';
 import { VirtualGain, VirtualNode, VirtualWorkletNode } from './virtual-nodes.js';
 import { VirtualStreamer } from './virtual-streamer.js';
 
 /** As much of an AudioContext, and of the page around it, as a mixer uses. A virtual device winds it. */
 export class VirtualContext extends EventTarget {
-  readonly [HOST]: Host;
+  readonly [HOST]: AudioHost;
   readonly destination = new VirtualNode();
   outputLatency: number | undefined;
   getOutputTimestamp: (() => AudioTimestamp) | undefined;

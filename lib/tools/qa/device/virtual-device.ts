@@ -1,5 +1,5 @@
-import type { PcmAudio } from '../../../core/index.js';
 import { BLOCK_FRAMES } from '../../../audio/index.js';
+import type { PcmAudio } from '../../../core/index.js';
 import { checkRange } from '../check-range.js';
 import { checkLatency, type VirtualDeviceOptions, withDefaults } from './device-options.js';
 import { Tape } from './tape.js';

@@ -1,4 +1,5 @@
 import {
+  analysePage,
   type Delivery,
   type Feed,
   type Order,
@@ -6,7 +7,6 @@ import {
   PAGE_FRAMES,
   type Stream,
   type Streamer,
-  surveyPage,
 } from '../../../audio/index.js';
 import { createChannels, type PcmAudio } from '../../../core/index.js';
 import { createChannel } from './virtual-port.js';
@@ -43,7 +43,7 @@ export class VirtualStreamer implements Streamer {
         const page = pageOf(data, index);
         own.postMessage({ index, page } satisfies Delivery);
         if (!surveys) continue;
-        const survey = surveyPage(index, [pageOf(data, index - 1), page, pageOf(data, index + 1)], data.sampleRate);
+        const survey = analysePage(index, [pageOf(data, index - 1), page, pageOf(data, index + 1)], data.sampleRate);
         own.postMessage({ index, survey } satisfies Delivery);
       }
       sent = pages;

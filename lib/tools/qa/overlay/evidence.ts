@@ -1,7 +1,7 @@
 import { Subscription } from 'rxjs';
 import { mixerOf } from '../../../audio/index.js';
-import type { Director } from '../../../runtime/index.js';
 import { reasonOf } from '../../../core/index.js';
+import type { Director } from '../../../runtime/index.js';
 import { compareSync } from '../ab/compare.js';
 import { type Capture, startCapture } from '../capture/capture.js';
 import { exportVideo } from '../capture/export-video.js';

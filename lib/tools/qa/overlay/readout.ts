@@ -1,7 +1,6 @@
 import { Subscription } from 'rxjs';
 import { mixerOf } from '../../../audio/index.js';
-import { speedText } from '../../../core/index.js';
-import type { Timeline } from '../../../runtime/index.js';
+import { speedText, type Timeline } from '../../../core/index.js';
 import { gradeOf } from '../bands.js';
 import type { Tap } from '../tap.js';
 import type { TraceFrame } from '../trace/trace.js';

@@ -1,6 +1,6 @@
 import type { Subscription } from 'rxjs';
-import type { Director } from '../../../runtime/index.js';
 import type { Warning } from '../../../core/index.js';
+import type { Director } from '../../../runtime/index.js';
 import { make } from './dom.js';
 
 const MOST_SHOWN = 5;

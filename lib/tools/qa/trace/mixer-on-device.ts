@@ -1,5 +1,5 @@
 import { type AudioLoader, createMixer } from '../../../audio/index.js';
-import type { Timeline } from '../../../runtime/index.js';
+import type { Timeline } from '../../../core/index.js';
 import { VirtualDevice } from '../device/virtual-device.js';
 import type { StandIn } from './stand-in.js';
 import type { Trace, TraceFrame } from './trace.js';

@@ -1,7 +1,6 @@
 import * as v from 'valibot';
+import { formatPath, isRecord, reasonOf } from '../../../core/index.js';
 import { decodeText } from '../../../formats/index.js';
-import { formatPath, reasonOf } from '../../../core/index.js';
-import { isRecord } from '../../../compiler/index.js';
 import { TRACE_FORMAT, TRACE_VERSION, traceSchema } from './schema.js';
 import type { Trace } from './trace.js';
 

@@ -1,5 +1,5 @@
-import type { Director } from '../../../runtime/index.js';
 import type { Warning } from '../../../core/index.js';
+import type { Director } from '../../../runtime/index.js';
 import { isFileFault, RecordedReasons } from './recorded-reasons.js';
 import type { Answer } from './schema.js';
 import { NO_ANSWER, ScriptedClock } from './scripted-clock.js';

@@ -1,5 +1,5 @@
-import { CLOSED, SUSPENDED } from '../../../runtime/index.js';
 import type { Warning } from '../../../core/index.js';
+import { CLOSED, SUSPENDED } from '../../../runtime/index.js';
 import type { TraceFrame, TraceWarning } from './trace.js';
 
 const CONTEXT_CODES = ['autoplay-blocked', 'audio-suspended'];

@@ -1,4 +1,5 @@
-import type { Director, Timeline } from '../../../runtime/index.js';
+import type { Timeline } from '../../../core/index.js';
+import type { Director } from '../../../runtime/index.js';
 import { checkRange } from '../check-range.js';
 import { deviceFacts } from '../device-facts.js';
 import { type Tap, tapOf } from '../tap.js';

@@ -1,13 +1,6 @@
 import type { AudioLoader } from '../../../audio/index.js';
-import {
-  checkTimeline,
-  Director,
-  type DirectorOptions,
-  type Frame,
-  type Snapshot,
-  SnapshotError,
-  type Timeline,
-} from '../../../runtime/index.js';
+import { checkTimeline, type Timeline } from '../../../core/index.js';
+import { Director, type DirectorOptions, type Frame, type Snapshot, SnapshotError } from '../../../runtime/index.js';
 import type { VirtualDevice } from '../device/virtual-device.js';
 import { give } from './calls.js';
 import { mixerOnDevice } from './mixer-on-device.js';

@@ -1,5 +1,6 @@
 /** The stored format of a trace. Whatever it has once accepted, every later release has to read. */
 import * as v from 'valibot';
+import type { Snapshot } from '../../../runtime/index.js';
 
 export const TRACE_FORMAT = 'twopop-trace';
 export const TRACE_VERSION = 1;
@@ -11,7 +12,8 @@ const maybe = v.optional(number);
 const state = v.picklist(['idle', 'loading', 'playing', 'waiting', 'paused', 'finished', 'skipped', 'stopped']);
 const loop = v.union([v.boolean(), v.object({ from: number, to: number })]);
 /** It has a format and checks of its own. */
-const snapshot = v.looseObject({ version: number, storyTime: number });
+/** `Director.restore` checks the other fields. */
+const snapshot = v.looseObject({ version: number, storyTime: number }) as unknown as v.GenericSchema<Snapshot>;
 
 const callSchema = v.variant('name', [
   v.object({ name: v.picklist(['play', 'pause', 'resume', 'skip', 'stop', 'hide', 'show']) }),

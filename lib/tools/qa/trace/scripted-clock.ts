@@ -1,5 +1,5 @@
-import type { ClockSource, Playback } from '../../../runtime/index.js';
 import type { Warning } from '../../../core/index.js';
+import type { ClockSource, Playback } from '../../../runtime/index.js';
 import type { Answer, ClockKind } from './schema.js';
 
 export const NO_ANSWER: Answer = { status: 'pending', rewound: 0, liveDilation: 1, lead: 0 };

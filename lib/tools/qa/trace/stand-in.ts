@@ -1,5 +1,5 @@
 import type { ClockSource, Director } from '../../../runtime/index.js';
-import { VirtualDevice } from '../device/virtual-device.js';
+import type { VirtualDevice } from '../device/virtual-device.js';
 
 /** What takes the place of a tester's audio in a replay. */
 export interface StandIn {

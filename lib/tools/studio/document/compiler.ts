@@ -4,14 +4,12 @@ import {
   compileValid,
   DOCUMENT_VERSION,
   filesToMeasure,
-  isRecord,
   MOST_TRACKS,
   Salvage,
   type TrackType,
   validateDocument,
 } from '../../../compiler/index.js';
-import { DocumentError, problem, type Problem } from '../../../core/index.js';
-import type { Timeline } from '../../../runtime/index.js';
+import { type Diagnostic, DocumentError, invalidValue, isRecord, type Timeline } from '../../../core/index.js';
 import type { TargetFinder } from '../scene/target-finder.js';
 import { type Fields, listAt } from '../text/fields.js';
 import { guarded } from './guarded-type.js';
@@ -34,12 +32,12 @@ export interface CompilerSettings {
 /** What plays of a document, and what is wrong with the rest. */
 export interface Compiled {
   readonly timeline: Timeline;
-  readonly faults: readonly Problem[];
+  readonly faults: readonly Diagnostic[];
 }
 
 interface Checked {
   readonly document: CinematicDocument;
-  readonly faults: readonly Problem[];
+  readonly faults: readonly Diagnostic[];
 }
 
 const BLANK: CinematicDocument = { version: DOCUMENT_VERSION };
@@ -59,9 +57,10 @@ export class Compiler {
       const known = isRecord(track) ? this.#tracks.get(track) : undefined;
       const checked = known ?? this.#check({ ...BLANK, tracks: [track] });
       if (isRecord(track)) this.#tracks.set(track, checked);
-      const faults = checked.faults.map(({ path, message }) => ({
-        path: ['tracks', index, ...path.slice(2)],
-        message: message.replace('tracks[0]', `tracks[${index}]`),
+      const faults = checked.faults.map((fault) => ({
+        ...fault,
+        path: ['tracks', index, ...fault.path.slice(2)],
+        message: fault.message.replace('tracks[0]', `tracks[${index}]`),
       }));
       return { track: checked.document.tracks?.[0] ?? EMPTY_TRACK, faults };
     });
@@ -77,7 +76,7 @@ export class Compiler {
   }
 
   /** `checked` is the document with stand-ins for the `faults` of its shape. */
-  #buildAround(document: Fields, checked: CinematicDocument, faults: readonly Problem[]): Compiled {
+  #buildAround(document: Fields, checked: CinematicDocument, faults: readonly Diagnostic[]): Compiled {
     try {
       return { timeline: this.#build(checked), faults };
     } catch (error) {
@@ -94,13 +93,15 @@ export class Compiler {
   }
 
   /** The clips whose length the studio knows and the game does not. */
-  #clipFaults(document: CinematicDocument, known: readonly Problem[]): Problem[] {
+  #clipFaults(document: CinematicDocument, known: readonly Diagnostic[]): Diagnostic[] {
     if (!this.needsClipDurations(document)) return [];
     const fix = `The game needs this clip's length. Give the clip or the document a "duration", or give loadTimeline the option "animations".`;
     return (document.tracks ?? [])
       .flatMap((track, index) =>
         (track.type === 'animation' ? track.clips : []).flatMap(({ clip, loop, duration, to }, place) =>
-          loop || (duration ?? to) !== undefined ? [] : problem(['tracks', index, 'clips', place, 'clip'], clip, fix),
+          loop || (duration ?? to) !== undefined
+            ? []
+            : invalidValue(['tracks', index, 'clips', place, 'clip'], clip, fix),
         ),
       )
       .filter(({ path }) => !known.some((fault) => String(fault.path) === String(path)));

@@ -1,13 +1,12 @@
 /** Finds the tracks that are valid but do not show: another track overwrites them, or they cannot move their target. */
-import type { AnimationTrack, MouthTrack, PropertyTrack } from '../../../compiler/index.js';
-import type { Problem } from '../../../core/index.js';
+import type { AnimationTrack, Diagnostic, MouthTrack, PropertyTrack } from '../../../core/index.js';
 import { createWriter } from '../../../runtime/index.js';
 import type { FoundProperty } from '../scene/target-finder.js';
 import { idOf } from '../text/fields.js';
-import type { Edition } from './document-state.js';
+import type { DocumentState } from './document-state.js';
 import type { Lane } from './lane.js';
 
-export interface Conflict extends Problem {
+export interface Conflict extends Diagnostic {
   /** The same for as long as the same tracks are at odds. */
   readonly id: string;
   readonly lanes: readonly Lane[];
@@ -27,7 +26,7 @@ export interface Writer {
 type Winners = Map<unknown, Map<string, Writer>>;
 
 /** What the tracks with keys and the mouths write, in the order in which they are posed. */
-export function writersOf({ lanes, targets }: Edition): Writer[] {
+export function writersOf({ lanes, targets }: DocumentState): Writer[] {
   return lanes.flatMap((lane) => {
     if ((lane.type !== 'property' && lane.type !== 'mouth') || !lane.compiled) return [];
     const keys = lane.type === 'property' ? (lane.compiled as PropertyTrack) : undefined;
@@ -38,7 +37,7 @@ export function writersOf({ lanes, targets }: Edition): Writer[] {
   });
 }
 
-export function findConflicts(edition: Edition): Conflict[] {
+export function findConflicts(edition: DocumentState): Conflict[] {
   const winners: Winners = new Map();
   const conflicts = writersOf(edition)
     .reverse()
@@ -57,7 +56,7 @@ export function findConflicts(edition: Edition): Conflict[] {
 }
 
 /** The conflicts that an edit adds. */
-export function addedConflicts(before: Edition, after: Edition): Conflict[] {
+export function addedConflicts(before: DocumentState, after: DocumentState): Conflict[] {
   if (after.conflicts.length === 0) return [];
   const known = new Set(before.conflicts.map(({ id }) => id));
   return after.conflicts.filter(({ id }) => !known.has(id));
@@ -67,7 +66,7 @@ export function addedConflicts(before: Edition, after: Edition): Conflict[] {
  * The conflicts for which an edit is refused. Those of a track that is imported or mended are only listed, and so is a
  * clip that comes to lie under keys which replace a part of it.
  */
-export function newConflicts(before: Edition, after: Edition): Conflict[] {
+export function newConflicts(before: DocumentState, after: DocumentState): Conflict[] {
   const wasValid = ({ id }: Lane): boolean => {
     const index = before.lane(id)?.path[1];
     return index !== undefined && !before.faults.some(({ path }) => path[0] === 'tracks' && path[1] === index);
@@ -78,7 +77,7 @@ export function newConflicts(before: Edition, after: Edition): Conflict[] {
 }
 
 /** A target that the scene lacks is no conflict: the game may have it. */
-function checkTarget({ targets }: Edition, { lane, target, property, keys }: Writer): Conflict | undefined {
+function checkTarget({ targets }: DocumentState, { lane, target, property, keys }: Writer): Conflict | undefined {
   if (!property.place) return undefined;
   const fits = !keys || createWriter(keys, property.place.parent, property.place.name) !== undefined;
   const kind =
@@ -110,7 +109,7 @@ function isAnimated({ keys, property }: Writer, slot: string): boolean {
 }
 
 /** Clips are posed first, so keys replace a clip's motion wherever their track stands. A mouth is meant to. */
-function checkClips({ targets }: Edition, lane: Lane, winners: Winners): Conflict[] {
+function checkClips({ targets }: DocumentState, lane: Lane, winners: Winners): Conflict[] {
   if (lane.type !== 'animation' || !lane.compiled || winners.size === 0) return [];
   const { target, placements } = lane.compiled as AnimationTrack;
   return [...new Set(placements.map(({ clip }) => clip))].flatMap((clip) => {
@@ -136,5 +135,5 @@ function conflictOf(lanes: readonly Lane[], message: string): Conflict {
     .map(({ track }) => idOf(track!))
     .sort()
     .join(' ');
-  return { id, lanes, message, path: lanes[0]!.trackPath };
+  return { severity: 'warning', code: 'track-conflict', id, lanes, message, path: lanes[0]!.trackPath };
 }

@@ -1,6 +1,5 @@
-import { ClipLengths, isRecord, LanguageChoice, type TrackType } from '../../../compiler/index.js';
-import type { Problem } from '../../../core/index.js';
-import type { Timeline } from '../../../runtime/index.js';
+import { ClipLengths, LanguageChoice, type TrackType } from '../../../compiler/index.js';
+import { type Diagnostic, isRecord, type Timeline } from '../../../core/index.js';
 import { TargetFinder } from '../scene/target-finder.js';
 import { type Fields, idOf, listAt } from '../text/fields.js';
 import type { Compiler } from './compiler.js';
@@ -10,10 +9,10 @@ import { timedListsOf } from './schemas.js';
 import { Times } from './times.js';
 
 /** One state of the document, compiled and laid out in lanes. It never changes. */
-export class Edition {
+export class DocumentState {
   readonly timeline: Timeline;
   /** Empty exactly when a game can load the document, in each of its languages. */
-  readonly faults: readonly Problem[];
+  readonly faults: readonly Diagnostic[];
   readonly times: Times;
   readonly voice: LanguageChoice;
   /** The game's own track types. */
@@ -55,8 +54,8 @@ export class Edition {
     return (this.#conflicts ??= findConflicts(this));
   }
 
-  with(document: Fields): Edition {
-    return document === this.document ? this : new Edition(document, this.compiler);
+  with(document: Fields): DocumentState {
+    return document === this.document ? this : new DocumentState(document, this.compiler);
   }
 
   lane(id: string | undefined): Lane | undefined {

@@ -1,5 +1,5 @@
+import type { TrackContext, TrackType } from '../../../compiler/index.js';
 import { reasonOf } from '../../../core/index.js';
-import type { TrackType } from '../../../compiler/index.js';
 
 /** A game's own track type, with whatever its code throws on a track turned into a fault of that track. */
 export function guarded(own: TrackType): TrackType {
@@ -14,17 +14,21 @@ export function guarded(own: TrackType): TrackType {
       return { issues: [{ message: fix(cause) }] };
     }
   };
+  const guard =
+    <Result>(method: (track: unknown, context: TrackContext) => Result, fallback: Result) =>
+    (track: unknown, context: TrackContext): Result => {
+      try {
+        return method(track, context);
+      } catch (cause) {
+        context.refuse([], track, fix(cause));
+        return fallback;
+      }
+    };
   return {
     type: own.type,
     schema: { '~standard': { ...own.schema['~standard'], validate } },
-    compile(track, context) {
-      try {
-        return own.compile(track, context);
-      } catch (cause) {
-        context.refuse([], track, fix(cause));
-        return undefined;
-      }
-    },
+    namedTimes: own.namedTimes && guard(own.namedTimes.bind(own), []),
+    compile: guard(own.compile.bind(own), undefined),
     bind: own.bind?.bind(own),
   };
 }

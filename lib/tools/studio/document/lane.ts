@@ -1,15 +1,14 @@
-import { type DocumentPath, exactNumber } from '../../../core/index.js';
+import { BUILT_IN_TRACKS, isRelative, LanguageChoice } from '../../../compiler/index.js';
 import {
   type AudioTrack,
-  BUILT_IN_TRACKS,
-  type Dialogue,
+  type DialogueTrack,
+  type DocumentPath,
+  exactNumber,
   isInRealTime,
   isRecord,
-  isRelative,
-  LanguageChoice,
-} from '../../../compiler/index.js';
+} from '../../../core/index.js';
 import { type Fields, idOf, listAt, revise, valueAt } from '../text/fields.js';
-import type { Edition } from './document-state.js';
+import type { DocumentState } from './document-state.js';
 import { type Shape, trackShape } from './schemas.js';
 
 /** Where a part of an audio file lies. Its times are on its lane's clock. */
@@ -53,7 +52,7 @@ export class Lane {
 
   /** `path` leads to its list; or to its track, if that has none. */
   constructor(
-    readonly edition: Edition,
+    readonly edition: DocumentState,
     readonly path: DocumentPath,
   ) {
     this.track = path.length > 1 ? (valueAt(edition.document, this.trackPath) as Fields) : undefined;
@@ -87,7 +86,7 @@ export class Lane {
   /** Its track as the runtime has it, unless that is faulty. */
   get compiled(): unknown {
     const track = this.edition.timeline.tracks[this.path[1] as number];
-    return track?.type.type === this.type ? track.compiled : undefined;
+    return track?.type === this.type ? track.compiled : undefined;
   }
 
   /** In order of time. */
@@ -206,7 +205,7 @@ export class Lane {
   #naturalLength(value: Fields, index: number, at: number): number | undefined {
     if (this.type === 'note') return DEFAULT_NOTE_SECONDS;
     if (this.type === 'dialogue')
-      return ((this.compiled as Dialogue | undefined)?.speeches[index]?.line.end ?? at + 1) - at;
+      return ((this.compiled as DialogueTrack | undefined)?.spokenLines[index]?.line.end ?? at + 1) - at;
     if (this.type !== 'audio' && this.type !== 'animation') return undefined;
     if (value.loop) return Math.max(1, this.toClock(this.edition.timeline.duration) - this.toClock(at));
     const offset = this.edition.times.read(value.offset) ?? 0;
@@ -222,8 +221,8 @@ export class Lane {
       return [{ address: src, at: this.toClock(at), end: this.toClock(end), offset, lengthFactor: 1, loop, attacks }];
     }
     if (this.type !== 'dialogue') return NO_SOUNDS;
-    return ((this.compiled as Dialogue | undefined)?.speeches[index]?.clips ?? []).map((clip) => {
-      const lengthFactor = clip.voicing?.lengthFactor ?? 1;
+    return ((this.compiled as DialogueTrack | undefined)?.spokenLines[index]?.clips ?? []).map((clip) => {
+      const lengthFactor = clip.voiceShift?.lengthFactor ?? 1;
       const whole = this.edition.compiler.settings.lengthOf(clip.src) ?? 0;
       const length = clip.length ?? Math.max(0, whole * lengthFactor - clip.offset);
       const place = { at: clip.at, end: clip.at + length, offset: clip.offset / lengthFactor };

@@ -1,5 +1,5 @@
 import { type CinematicDocument, compileValid, filesToMeasure, isByLanguage } from '../../../compiler/index.js';
-import { DocumentError, formatPath, type Problem } from '../../../core/index.js';
+import { type Diagnostic, DocumentError, formatPath } from '../../../core/index.js';
 
 type Track = NonNullable<CinematicDocument['tracks']>[number];
 
@@ -12,10 +12,10 @@ const NO_TRACK: Track = { type: 'cue', cues: [] };
  */
 export class LanguageFaults {
   #inputs: readonly unknown[] = [];
-  #faults: readonly Problem[] = [];
+  #faults: readonly Diagnostic[] = [];
 
   /** Those at places that have none of the `known` faults. `document` has passed its schema. */
-  besides(known: readonly Problem[], document: CinematicDocument): Problem[] {
+  besides(known: readonly Diagnostic[], document: CinematicDocument): Diagnostic[] {
     const { version, fps, language, duration } = document;
     const tracks = (document.tracks ?? []).map((track) => (valuesByLanguage(track) ? track : NO_TRACK));
     const inputs = [fps, language, duration, ...tracks];
@@ -34,7 +34,7 @@ function valuesByLanguage(track: Track): unknown[] | undefined {
   return track.type === 'dialogue' ? track.lines.map(({ audio }) => audio) : undefined;
 }
 
-function findFaults(document: CinematicDocument): Problem[] {
+function findFaults(document: CinematicDocument): Diagnostic[] {
   const values = document.tracks!.flatMap((track) => valuesByLanguage(track) ?? []);
   const languages = new Set(values.flatMap((value) => (isByLanguage(value) ? Object.keys(value as object) : [])));
   if (languages.size < 2) return [];
@@ -46,7 +46,11 @@ function findFaults(document: CinematicDocument): Problem[] {
     } catch (error) {
       if (!(error instanceof DocumentError)) throw error;
       const where = language === undefined ? '' : ` This is in the language "${language}".`;
-      return error.problems.map(({ path, message }) => ({ path, message: message + where }));
+      return error.problems.map((error) => ({
+        ...error,
+        message: error.message + where,
+        fix: error.fix && error.fix + where,
+      }));
     }
   });
   return [...new Map(faults.reverse().map((fault) => [formatPath(fault.path), fault])).values()].reverse();

@@ -1,14 +1,8 @@
 /** What the schemas of a document and its tracks say, in the one form that every schema library can give. */
 import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
-import {
-  BUILT_IN_TRACKS,
-  fields,
-  headFields,
-  isRecord,
-  LANGUAGE_TAG,
-  type TrackType,
-} from '../../../compiler/index.js';
+import { BUILT_IN_TRACKS, fields, headFields, LANGUAGE_TAG, type TrackType } from '../../../compiler/index.js';
+import { isRecord } from '../../../core/index.js';
 import { fieldOf, type Fields, valueAt } from '../text/fields.js';
 
 /** A JSON Schema with its references followed and its alternatives merged. */

@@ -1,3 +1,4 @@
+import { isRelative, type LanguageChoice, NamedTimes } from '../../../compiler/index.js';
 import {
   EXACT,
   exactNumber,
@@ -5,12 +6,12 @@ import {
   type FrameRate,
   framesOfSeconds,
   isAbsolute,
+  isRecord,
   nearestFrame,
   secondsOfFrames,
   snapToFrame,
+  type Timeline,
 } from '../../../core/index.js';
-import { isRecord, isRelative, type LanguageChoice, NamedTimes } from '../../../compiler/index.js';
-import type { Timeline } from '../../../runtime/index.js';
 import { decimalText, framesText, isOnFrame, isWholeMilliseconds, textLike } from './time-forms.js';
 
 /** What the ruler and the arrow keys count in, for a document with no "fps". */

@@ -1,6 +1,6 @@
 /** New tracks and items. Each is valid as it comes, with the scene's own names where it needs any. */
 import { BUILT_IN_TRACKS } from '../../../compiler/index.js';
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
 import { ANY_SHAPE, exampleOf, type Shape, trackShape } from '../document/schemas.js';
 import { type Fields, listAt, recordsAt, revise, reviseAt } from '../text/fields.js';
@@ -27,21 +27,21 @@ export interface Cast {
   read(target: string): unknown;
 }
 
-export function trackTypesOf(edition: Edition): string[] {
+export function trackTypesOf(edition: DocumentState): string[] {
   return [...BUILT_IN_TRACKS, ...edition.ownTypes].map(({ type }) => type);
 }
 
-export function shapeOfTrack(edition: Edition, type: unknown): Shape {
+export function shapeOfTrack(edition: DocumentState, type: unknown): Shape {
   return trackShape(type, edition.ownTypes);
 }
 
 /** The shape of a lane's items. */
-export function shapeOfItems(edition: Edition, lane: Lane): Shape {
+export function shapeOfItems(edition: DocumentState, lane: Lane): Shape {
   const shape = shapeOfTrack(edition, lane.type);
   return lane.listName === undefined ? shape : (shape.fields.get(lane.listName)?.each ?? ANY_SHAPE);
 }
 
-export function addTrack(edition: Edition, type: string, cast: Cast): Change {
+export function addTrack(edition: DocumentState, type: string, cast: Cast): Change {
   const object = cast.objects[0] ?? 'Object';
   const declared = recordsAt(edition.document, ['rtpcs']).map(({ name }) => name);
   const rtpc = unusedName('intensity', new Set(declared as string[]));
@@ -60,7 +60,7 @@ export function addTrack(edition: Edition, type: string, cast: Cast): Change {
 }
 
 /** If the lane has such an item at that time already, that is selected, and the document stays as it is. */
-export function addItem(edition: Edition, lane: Lane, at: number, cast: Cast): Change {
+export function addItem(edition: DocumentState, lane: Lane, at: number, cast: Cast): Change {
   if (!lane.hasList) throw new Refusal('This track has no list to add to. Change its fields in the inspector.');
   const there = itemInPlaceOfNew(lane, at);
   if (there) return { document: edition.document, selects: [there.value] };
@@ -79,19 +79,25 @@ export function itemInPlaceOfNew(lane: Lane, at: number): Item | undefined {
 }
 
 /** The current lane if that is of the type, else the first that is. */
-export function laneOfType(edition: Edition, type: string, current: Lane | undefined): Lane | undefined {
+export function laneOfType(edition: DocumentState, type: string, current: Lane | undefined): Lane | undefined {
   return [current, ...edition.lanes].find((each) => each?.type === type);
 }
 
 /** Adds to the current lane if that is of the type, else to the first that is, else to a new track. */
-export function addOfType(edition: Edition, type: string, current: Lane | undefined, at: number, cast: Cast): Change {
+export function addOfType(
+  edition: DocumentState,
+  type: string,
+  current: Lane | undefined,
+  at: number,
+  cast: Cast,
+): Change {
   const lane = laneOfType(edition, type, current);
   if (lane) return addItem(edition, lane, at, cast);
   const next = edition.with(addTrack(edition, type, cast).document);
   return addItem(next, next.lanes.at(-1)!, at, cast);
 }
 
-function particularsOf(edition: Edition, lane: Lane, at: number, cast: Cast): Fields {
+function particularsOf(edition: DocumentState, lane: Lane, at: number, cast: Cast): Fields {
   const before = (lane.items.filter((item) => item.at <= at).at(-1) ?? lane.items[0])?.value;
   const unused = (stem: string, field: string): string =>
     unusedName(stem, new Set(lane.items.map(({ value }) => textIn(value[field]))));

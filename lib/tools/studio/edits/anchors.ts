@@ -1,7 +1,6 @@
 /** Ties times to the start or the end of a line or a marker, so that they follow it. */
-import { EPSILON, isAbsolute } from '../../../core/index.js';
-import { isRecord } from '../../../compiler/index.js';
-import type { Edition } from '../document/document-state.js';
+import { EPSILON, isAbsolute, isRecord } from '../../../core/index.js';
+import type { DocumentState } from '../document/document-state.js';
 import { idsOf, type Item } from '../document/lane.js';
 import { ROUNDING } from '../document/times.js';
 import { type Fields, revise } from '../text/fields.js';
@@ -21,7 +20,7 @@ export interface Anchor {
  * The edges of lines and markers, except those that move when the `moving` items do. Where several lie at one time,
  * the first is the one to tie to: the end of a line, since a new take moves that, then a marker, then a line's start.
  */
-export function anchorsOf(edition: Edition, moving: ReadonlySet<number> = new Set()): Anchor[] {
+export function anchorsOf(edition: DocumentState, moving: ReadonlySet<number> = new Set()): Anchor[] {
   const follows = followerTest(edition, edition.itemsWith(moving));
   const [lines = [], markers = []] = ['dialogue', 'marker'].map((type) =>
     edition.lanes
@@ -34,7 +33,7 @@ export function anchorsOf(edition: Edition, moving: ReadonlySet<number> = new Se
   return [...ends(lines), ...starts(markers), ...ends(markers), ...starts(lines)];
 }
 
-export function anchorAt(edition: Edition, storyTime: number): Anchor | undefined {
+export function anchorAt(edition: DocumentState, storyTime: number): Anchor | undefined {
   return anchorsOf(edition).find(({ at }) => Math.abs(at - storyTime) < EPSILON);
 }
 
@@ -42,7 +41,7 @@ export function anchorAt(edition: Edition, storyTime: number): Anchor | undefine
  * Times whole items from an anchor, once an edge of one of them lies on it. The others keep their distance from the
  * anchor, except any that are timed from another line or marker already.
  */
-export function tieItems(edition: Edition, ids: ReadonlySet<number>, anchor: Anchor, leaderId?: number): Fields {
+export function tieItems(edition: DocumentState, ids: ReadonlySet<number>, anchor: Anchor, leaderId?: number): Fields {
   const items = edition.itemsWith(ids);
   const follows = followerTest(edition, items);
   if (!items.some((item) => isAt(item.at, anchor) || isAt(item.end, anchor))) return edition.document;
@@ -57,7 +56,7 @@ export function tieItems(edition: Edition, ids: ReadonlySet<number>, anchor: Anc
 }
 
 /** Times one edge of each item from an anchor, if that edge lies on it. An end that follows is a `to`. */
-export function tieEdges(edition: Edition, ids: ReadonlySet<number>, edge: Edge, anchor: Anchor): Fields {
+export function tieEdges(edition: DocumentState, ids: ReadonlySet<number>, edge: Edge, anchor: Anchor): Fields {
   const items = edition
     .itemsWith(ids)
     .filter((item) => item.isRange && isAt(edge === 'start' ? item.at : item.end, anchor));
@@ -74,7 +73,7 @@ function isAt(storyTime: number, anchor: Anchor): boolean {
 
 /** `changesOf` gives an item's new fields, with a function that writes a story time from the anchor. */
 function tie(
-  edition: Edition,
+  edition: DocumentState,
   items: readonly Item[],
   anchor: Anchor,
   changesOf: (item: Item, write: (written: unknown, storyTime: number) => unknown) => Fields,
@@ -96,6 +95,6 @@ function tie(
   return isUsable ? reviseItems(named.document, revisions) : edition.document;
 }
 
-function withId({ document }: Edition, line: Item, id: string): Fields {
+function withId({ document }: DocumentState, line: Item, id: string): Fields {
   return reviseItems(document, [{ item: line, value: revise(line.value, { id }) }]);
 }

@@ -1,8 +1,7 @@
+import { isHexColor, isRecord } from '../../../core/index.js';
 import { namedListOf } from '../../../formats/index.js';
-import { isHexColor } from '../../../core/index.js';
-import { isRecord } from '../../../compiler/index.js';
 import { splitPath } from '../../../runtime/index.js';
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
 import { type Fields, isSameInAnyOrder, revise, valueAt } from '../text/fields.js';
 import { atFrameRateOf } from './frame-rate.js';
@@ -15,7 +14,12 @@ import { nameOf } from './references.js';
  * all others go back to their own. A copy of a line or a marker gets a new name, and the copies of what was timed from
  * it are timed from the copy. A key or a cut replaces any that it lands on.
  */
-export function pasteItems(edition: Edition, copied: readonly Item[], at: number, current: Lane | undefined): Change {
+export function pasteItems(
+  edition: DocumentState,
+  copied: readonly Item[],
+  at: number,
+  current: Lane | undefined,
+): Change {
   const shift = at - copied.reduce((first, item) => Math.min(first, item.at), Infinity);
   const origins = new Map(copied.map(({ lane }) => [lane.id, lane]));
   const taken = namesIn(edition);

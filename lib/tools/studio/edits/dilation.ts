@@ -1,5 +1,5 @@
 import { MAX_DILATION, MIN_DILATION } from '../../../core/index.js';
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
 import { type Fields, idOf, revise } from '../text/fields.js';
 import { anchorAt, tieItems } from './anchors.js';
@@ -14,7 +14,7 @@ export function speedOf({ speed, dilation }: Fields): number {
 }
 
 /** A span's ramps, in story seconds. */
-export function rampsOf({ times }: Edition, { ramp }: Fields): [rampIn: number, rampOut: number] {
+export function rampsOf({ times }: DocumentState, { ramp }: Fields): [rampIn: number, rampOut: number] {
   const [rampIn = 0, rampOut = rampIn] = [ramp].flat().map((written) => times.read(written) ?? 0);
   return [rampIn, rampOut];
 }
@@ -23,7 +23,7 @@ export function rampsOf({ times }: Edition, { ramp }: Fields): [rampIn: number, 
  * A span over [from, to), which stops short of the spans on either side of `from`. If it `follows`, and an end of it lies
  * on one of a line or a marker, the whole span is timed from there.
  */
-export function addSpan(edition: Edition, from: number, to: number, { follows = false } = {}): Change {
+export function addSpan(edition: DocumentState, from: number, to: number, { follows = false } = {}): Change {
   const spans = edition.dilation.items.filter(({ isRange }) => isRange);
   const floor = spans.reduce((most, { end }) => (end <= from ? Math.max(most, end) : most), 0);
   const ceiling = spans.reduce((least, { at }) => (at >= from ? Math.min(least, at) : least), Infinity);
@@ -40,13 +40,13 @@ export function addSpan(edition: Edition, from: number, to: number, { follows = 
 }
 
 /** A key that ramps to the next. */
-export function addSpeedKey(edition: Edition, at: number, speed: number): Change {
+export function addSpeedKey(edition: DocumentState, at: number, speed: number): Change {
   const key = { at: edition.times.fresh(at), speed: roundSpeed(speed), ease: 'linear' };
   return { document: addItems(edition.document, edition.dilation, [[key, at]]), selects: [key] };
 }
 
 /** A key on the curve that the other keys make, whatever span lies over it. */
-export function addKeyOnCurve(edition: Edition, at: number): Change {
+export function addKeyOnCurve(edition: DocumentState, at: number): Change {
   const keys = edition.dilation.items.filter(({ isRange }) => !isRange);
   const { timeline } = edition.with(revise(edition.document, { dilation: keys.map(({ value }) => value) }));
   const isLast = keys.every((key) => key.at <= at);
@@ -64,7 +64,7 @@ export function withSpeed(entry: Fields, speed: number): Fields {
   return revise(entry, 'dilation' in entry ? { dilation: Number((1 / rounded).toPrecision(3)) } : { speed: rounded });
 }
 
-export function setRamp(edition: Edition, span: Item, edge: Edge, seconds: number): Fields {
+export function setRamp(edition: DocumentState, span: Item, edge: Edge, seconds: number): Fields {
   const ramps = rampsOf(edition, span.value);
   const side = edge === 'start' ? 0 : 1;
   ramps[side] = Math.max(0, Math.min(span.end - span.at - ramps[1 - side]!, seconds));
@@ -73,7 +73,7 @@ export function setRamp(edition: Edition, span: Item, edge: Edge, seconds: numbe
 }
 
 /** A span's `ramp`, shortened if it has to be for a new length. */
-export function fitRamps(edition: Edition, span: Fields, length: number): unknown {
+export function fitRamps(edition: DocumentState, span: Fields, length: number): unknown {
   const [rampIn, rampOut] = rampsOf(edition, span);
   const share = length / (rampIn + rampOut);
   return share >= 1 || span.ramp === undefined
@@ -81,7 +81,7 @@ export function fitRamps(edition: Edition, span: Fields, length: number): unknow
     : writeRamps(edition, span, [rampIn * share, rampOut * share]);
 }
 
-function writeRamps({ times }: Edition, { ramp }: Fields, ramps: readonly [number, number]): unknown {
+function writeRamps({ times }: DocumentState, { ramp }: Fields, ramps: readonly [number, number]): unknown {
   const [oldIn, oldOut = oldIn] = [ramp].flat();
   const [rampIn, rampOut] = [oldIn, oldOut].map((old, side) => times.like(old, ramps[side]!));
   if (ramps[0] === 0 && ramps[1] === 0) return undefined;

@@ -1,8 +1,8 @@
 /** A change of the document's "fps". Every time and length stays the same number of seconds. */
 import { is } from 'valibot';
-import { exactNumber, frameRate, isAbsolute } from '../../../core/index.js';
-import { BUILT_IN_TRACKS, headFields, isRecord } from '../../../compiler/index.js';
-import type { Edition } from '../document/document-state.js';
+import { BUILT_IN_TRACKS, headFields } from '../../../compiler/index.js';
+import { exactNumber, frameRate, isAbsolute, isRecord } from '../../../core/index.js';
+import type { DocumentState } from '../document/document-state.js';
 import { ANY_SHAPE, type Shape, trackShape } from '../document/schemas.js';
 import { decimalText, textLike } from '../document/time-forms.js';
 import type { Times } from '../document/times.js';
@@ -18,7 +18,7 @@ const HOLDERS = /^(dilation|clips|lines|keys|cuts|cues|markers|waits|notes|loop|
 const WORD_FIELDS = /^(type|name|id|text|target|src|speaker|value|data)$/;
 
 /** Sets "fps", or removes it, and rewrites all that is counted in frames or timecode for the new rate. */
-export function changeFrameRate(edition: Edition, fps: unknown): Fields {
+export function changeFrameRate(edition: DocumentState, fps: unknown): Fields {
   const { document, times, ownTypes } = edition;
   // The check of the document explains a value that is no frame rate.
   if (!is(headFields.fps, fps) || !times.hasFps) return revise(document, { fps });
@@ -32,7 +32,13 @@ export function changeFrameRate(edition: Edition, fps: unknown): Fields {
 }
 
 /** An item that was copied from an earlier state of the document, with its times rewritten for the present "fps". */
-export function atFrameRateOf(edition: Edition, origin: Edition, type: string, list: string, item: Fields): Fields {
+export function atFrameRateOf(
+  edition: DocumentState,
+  origin: DocumentState,
+  type: string,
+  list: string,
+  item: Fields,
+): Fields {
   const { fps } = edition.timeline;
   if (fps === origin.timeline.fps) return item;
   const holder = convertInTrack({ [list]: [item] }, type, edition.ownTypes, converter(origin.times, fps));
@@ -51,7 +57,7 @@ function converter(times: Times, fps: number | undefined): Convert {
   };
 }
 
-function convertInTrack(track: Fields, type: unknown, ownTypes: Edition['ownTypes'], convert: Convert): Fields {
+function convertInTrack(track: Fields, type: unknown, ownTypes: DocumentState['ownTypes'], convert: Convert): Fields {
   const isBuiltIn = type === 'dilation' || BUILT_IN_TRACKS.some((known) => known.type === type);
   return (
     isBuiltIn ? convertBuiltIn(track, convert) : convertOwn(track, trackShape(type, ownTypes), '', convert)

@@ -1,7 +1,7 @@
 /** Edits that add what was read from a dropped file. */
-import { findTwin, namedListOf, namesInTracks, type Take, trackNameOf, withLineIds } from '../../../formats/index.js';
 import { EPSILON } from '../../../core/index.js';
-import type { Edition } from '../document/document-state.js';
+import { findTwin, namedListOf, namesInTracks, type Take, trackNameOf, withLineIds } from '../../../formats/index.js';
+import type { DocumentState } from '../document/document-state.js';
 import { type Fields, recordsAt, revise, reviseAt } from '../text/fields.js';
 import { addItems, addTracks, namesIn, Refusal, unusedName } from './items.js';
 import { moveItems } from './move.js';
@@ -22,7 +22,7 @@ export interface DropPlace {
  * Audio becomes the take of the item that it was dropped on, or a new clip on the track that it was dropped on.
  * Elsewhere it replaces an earlier export of its name, or else it gets a track of its own.
  */
-export function addSound(edition: Edition, take: Take, markers: readonly Fields[], place: DropPlace): Imported {
+export function addSound(edition: DocumentState, take: Take, markers: readonly Fields[], place: DropPlace): Imported {
   const { at, laneId, itemId } = place;
   const { src, name } = take;
   const items = edition.itemsWith(new Set(itemId === undefined ? [] : [itemId]));
@@ -50,7 +50,7 @@ export function addSound(edition: Edition, take: Take, markers: readonly Fields[
  * Adds the tracks that the document does not have already, with an id for each line. A line or a marker whose name is
  * taken gets another, or the times that are given from the first would break.
  */
-export function addImportedTracks(edition: Edition, tracks: readonly Fields[], at: number): Imported {
+export function addImportedTracks(edition: DocumentState, tracks: readonly Fields[], at: number): Imported {
   const written = at === 0 ? recordsAt(edition.document, ['tracks']) : [];
   const fresh = tracks.filter((track) => !findTwin(track, written));
   if (fresh.length === 0) return { document: edition.document, remarks: [] };

@@ -1,6 +1,6 @@
 /** The edits that all others are made of. Each gives a new document. */
-import { isRecord } from '../../../compiler/index.js';
-import type { Edition } from '../document/document-state.js';
+import { isRecord } from '../../../core/index.js';
+import type { DocumentState } from '../document/document-state.js';
 import type { Item, Lane } from '../document/lane.js';
 import { type Fields, idOf, listAt, reviseAt } from '../text/fields.js';
 
@@ -124,7 +124,7 @@ export function addTracks(document: Fields, tracks: readonly Fields[]): Fields {
 }
 
 /** The names of the lines and the markers. */
-export function namesIn({ timeline }: Edition): Set<string> {
+export function namesIn({ timeline }: DocumentState): Set<string> {
   return new Set(
     [...timeline.lines.flatMap(({ id }) => id ?? []), ...timeline.markers.map(({ name }) => name)].map((name) =>
       name.normalize(),

@@ -1,8 +1,7 @@
-import { EPSILON, formatColor } from '../../../core/index.js';
-import type { Cut, PropertyTrack } from '../../../compiler/index.js';
-import { Sampler } from '../../../runtime/index.js';
+import { type Cut, EPSILON, formatColor, type PropertyTrack } from '../../../core/index.js';
+import { TrackSampler } from '../../../runtime/index.js';
 import { addedConflicts } from '../document/conflicts.js';
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import type { Item, Lane } from '../document/lane.js';
 import { roundValue } from '../scene/properties.js';
 import { type Fields, revise } from '../text/fields.js';
@@ -20,7 +19,7 @@ interface CameraHolder {
  * Keys each target at a time, in place of any key that is drawn there. Each value goes to the tracks that already write
  * it, and else to a new track. A key that would not show, or would cancel other keys or a clip, is refused.
  */
-export function setKeys(original: Edition, at: number, values: readonly TargetValue[]): Change {
+export function setKeys(original: DocumentState, at: number, values: readonly TargetValue[]): Change {
   for (const [target] of values) checkAim(original, at, target);
   const edition = withNearKeysAt(original, at, values);
   let { document } = edition;
@@ -42,7 +41,7 @@ export function setKeys(original: Edition, at: number, values: readonly TargetVa
  * Moves the keys that some values are about to replace exactly onto their frame, if they lie a fraction of a frame from
  * it. The frame then shows the new values. A key on a cut stays there, since it starts that shot.
  */
-export function withNearKeysAt(edition: Edition, at: number, values: readonly TargetValue[]): Edition {
+export function withNearKeysAt(edition: DocumentState, at: number, values: readonly TargetValue[]): DocumentState {
   const lanes = new Set(values.flatMap((each) => planKeys(edition, at, each)).flatMap(({ lane }) => lane ?? []));
   const cutTime = cutAt(edition, at)?.at ?? NaN;
   const moves = [...lanes]
@@ -59,7 +58,12 @@ function keysInShotUnder(lane: Lane, at: number): Item[] {
 }
 
 /** Refuses keys on some targets at a time if the picture would not show them, or would lose something else. */
-export function checkKeysShow(before: Edition, after: Edition, at: number, values: readonly TargetValue[]): void {
+export function checkKeysShow(
+  before: DocumentState,
+  after: DocumentState,
+  at: number,
+  values: readonly TargetValue[],
+): void {
   const warning = values.map(([target]) => before.targets.find(target).warning).find(Boolean);
   const reason = warning ?? addedConflicts(before, after)[0]?.message;
   if (reason !== undefined) throw new Refusal(`Nothing was keyed. ${reason}`);
@@ -73,11 +77,11 @@ export function checkKeysShow(before: Edition, after: Edition, at: number, value
 }
 
 /** The cut whose shot has the picture at a time. */
-export function cutAt({ timeline }: Edition, storyTime: number): Cut | undefined {
-  return timeline.cuts.filter(({ share }) => share(storyTime) !== undefined).at(-1);
+export function cutAt({ timeline }: DocumentState, storyTime: number): Cut | undefined {
+  return timeline.cuts.filter(({ at }) => at <= storyTime + EPSILON).at(-1);
 }
 
-function checkAim(edition: Edition, at: number, target: string): void {
+function checkAim(edition: DocumentState, at: number, target: string): void {
   const { camera, lookAt } = cutAt(edition, at) ?? {};
   const turned = edition.targets.find(target).properties[0]!.rotation?.object;
   if (!turned || !camera || lookAt === undefined) return;
@@ -93,7 +97,7 @@ function checkAim(edition: Edition, at: number, target: string): void {
 export function keyedValue(lane: Lane, storyTime: number): unknown {
   const track = lane.compiled as PropertyTrack | undefined;
   if (!track) return undefined;
-  const sampler = new Sampler(track);
+  const sampler = new TrackSampler(track);
   if (track.width === 0) return track.states[sampler.keyAt(storyTime)];
   const numbers = sampler.sample(storyTime);
   if (track.valueType === 'color') return formatColor(numbers);

@@ -1,6 +1,7 @@
 /** The languages of a plain document. Tags that differ only in spelling, as "de" and "DE" do, are one language. */
+import { isByLanguage, LANGUAGE_TAG } from '../../../compiler/index.js';
+import { isRecord } from '../../../core/index.js';
 import { isSameLanguage } from '../../../formats/index.js';
-import { isByLanguage, isRecord, LANGUAGE_TAG } from '../../../compiler/index.js';
 import { type Fields, revise } from '../text/fields.js';
 import { Refusal } from './items.js';
 import { reviseEach } from './revise-each.js';

@@ -1,10 +1,10 @@
-import { EPSILON } from '../../../core/index.js';
-import { isRecord, isRelative } from '../../../compiler/index.js';
-import type { Edition } from '../document/document-state.js';
+import { isRelative } from '../../../compiler/index.js';
+import { EPSILON, isRecord } from '../../../core/index.js';
+import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, speedOfClip } from '../document/lane.js';
 import { type Fields, revise } from '../text/fields.js';
 import { fitRamps } from './dilation.js';
-import { addItems, coveredBy, keysUnder, Refusal, type Revision, reviseItems } from './items.js';
+import { addItems, coveredBy, keysUnder, Refusal, reviseItems, type Revision } from './items.js';
 import { followerTest } from './references.js';
 
 export type Edge = 'start' | 'end';
@@ -15,7 +15,7 @@ interface Placed extends Revision {
 }
 
 /** Moves items by some story seconds, but none to before the start. A key or a cut replaces any that it lands on. */
-export function moveItems(edition: Edition, items: readonly Item[], seconds: number): Fields {
+export function moveItems(edition: DocumentState, items: readonly Item[], seconds: number): Fields {
   const moved = shiftItems(edition, items, seconds);
   return reviseItems(edition.document, [...moved, ...coveredBy(moved).map((item) => ({ item, value: undefined }))]);
 }
@@ -26,7 +26,7 @@ export function moveItems(edition: Edition, items: readonly Item[], seconds: num
  *
  * @throws {@link Refusal} if a key or a cut is in the way, since to step over it would delete it.
  */
-export function nudgeItems(edition: Edition, items: readonly Item[], frames: number): Fields {
+export function nudgeItems(edition: DocumentState, items: readonly Item[], frames: number): Fields {
   const { times } = edition;
   const [only] = items;
   const isFixed = only && items.length === 1 && !isRelative(only.lane.heard(only.value.at ?? only.value.from));
@@ -36,7 +36,7 @@ export function nudgeItems(edition: Edition, items: readonly Item[], frames: num
 }
 
 /** With a `target`, the times are written for that lane. */
-function shiftItems(edition: Edition, items: readonly Item[], seconds: number, target?: Lane): Placed[] {
+function shiftItems(edition: DocumentState, items: readonly Item[], seconds: number, target?: Lane): Placed[] {
   const shift = items.reduce((most, { at }) => Math.max(most, -at), seconds);
   const follows = followerTest(edition, items);
   return items.map((item) => {
@@ -58,7 +58,7 @@ export function placeOf(item: Item, storyTime: number, lane: Lane): { readonly a
 }
 
 /** Moves one end of each item by some story seconds. A clip goes no further than its file or its animation. */
-export function trimItems(edition: Edition, items: readonly Item[], edge: Edge, seconds: number): Fields {
+export function trimItems(edition: DocumentState, items: readonly Item[], edge: Edge, seconds: number): Fields {
   const revisions = items
     .filter(({ isRange }) => isRange)
     .map((item) => trim(edition, item, edge, (edge === 'start' ? item.at : item.end) + seconds));
@@ -66,7 +66,7 @@ export function trimItems(edition: Edition, items: readonly Item[], edge: Edge, 
 }
 
 /** Moves one end of each item to a story time, or as near to it as a clip's file or animation allows. */
-export function trimItemsTo(edition: Edition, items: readonly Item[], edge: Edge, storyTime: number): Fields {
+export function trimItemsTo(edition: DocumentState, items: readonly Item[], edge: Edge, storyTime: number): Fields {
   const ranges = items.filter(({ isRange }) => isRange);
   if (ranges.length === 0) throw new Refusal('Only an item with a length can be trimmed.');
   if (ranges.some(({ at, end }) => (edge === 'start' ? end - storyTime : storyTime - at) < EPSILON))
@@ -79,7 +79,7 @@ export function trimItemsTo(edition: Edition, items: readonly Item[], edge: Edge
   );
 }
 
-function trim(edition: Edition, item: Item, edge: Edge, storyTime: number): Placed {
+function trim(edition: DocumentState, item: Item, edge: Edge, storyTime: number): Placed {
   const { lane, value } = item;
   const { times } = edition;
   const isClip = lane.type === 'audio' || lane.type === 'animation';
@@ -112,7 +112,7 @@ function trim(edition: Edition, item: Item, edge: Edge, storyTime: number): Plac
 }
 
 /** A line's recording starts with the line, so it has to skip as much as that loses. */
-function trimRecording({ times }: Edition, audio: unknown, seconds: number): unknown {
+function trimRecording({ times }: DocumentState, audio: unknown, seconds: number): unknown {
   const clip = typeof audio === 'string' ? { src: audio } : audio;
   if (!isRecord(clip) || !('src' in clip) || ['gap', 'duration', 'lengthFactor'].some((field) => field in clip))
     throw new Refusal(
@@ -131,7 +131,7 @@ export function fitsLane(items: readonly Item[], lane: Lane): boolean {
 }
 
 /** Takes items to another lane of their type, and moves them by some story seconds. */
-export function transferItems(edition: Edition, items: readonly Item[], lane: Lane, seconds = 0): Fields {
+export function transferItems(edition: DocumentState, items: readonly Item[], lane: Lane, seconds = 0): Fields {
   const added = shiftItems(edition, items, seconds, lane).map(({ value, at }) => [value, at] as const);
   const removals = items.map((item) => ({ item, value: undefined }));
   return addItems(reviseItems(edition.document, removals), lane, added, keysUnder);

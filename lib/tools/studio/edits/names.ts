@@ -1,5 +1,5 @@
 /** The speakers, stems and RTPCs that one part of a plain document names in another. For times, see `time-names.ts`. */
-import { isRecord } from '../../../compiler/index.js';
+import { isRecord } from '../../../core/index.js';
 import { type Fields, idOf, listAt, recordsAt, revise, reviseAt, valueAt } from '../text/fields.js';
 import { Refusal } from './items.js';
 import { reviseEach } from './revise-each.js';

@@ -1,8 +1,8 @@
 /** Decides which tracks a value is keyed on. It goes to the tracks that already write it, in the form that they have. */
 import { EPSILON, formatColor, isHexColor, parseHexColor } from '../../../core/index.js';
-import { Sampler } from '../../../runtime/index.js';
+import { TrackSampler } from '../../../runtime/index.js';
 import { type Writer, writersOf } from '../document/conflicts.js';
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import type { Lane } from '../document/lane.js';
 import { keyValueOf, roundValue } from '../scene/properties.js';
 import { ANGLES, anglesOf, presentAngles, quaternionOf } from '../scene/rotations.js';
@@ -23,14 +23,14 @@ export type TargetValue = readonly [target: string, value: unknown, changed?: nu
 type Components = ReadonlyMap<string, unknown>;
 
 /** The tracks that write any part of a target, with the one that wins first. */
-export function writersOfTarget(edition: Edition, target: string): Writer[] {
+export function writersOfTarget(edition: DocumentState, target: string): Writer[] {
   const [wanted] = edition.targets.find(target).properties;
   return writersOf(edition)
     .filter(({ property }) => sharedSlots(property, wanted!).length > 0)
     .reverse();
 }
 
-export function planKeys(edition: Edition, at: number, [target, value, changed]: TargetValue): PlannedKey[] {
+export function planKeys(edition: DocumentState, at: number, [target, value, changed]: TargetValue): PlannedKey[] {
   const wanted = edition.targets.find(target).properties[0]!;
   checkValue(target, wanted, value);
   checkFieldOfView(wanted, value);
@@ -98,7 +98,7 @@ function bothForms({ rotation }: FoundProperty, given: Components): { angles?: C
 /** The components that are not given keep the values that the track has for them at that time. */
 function valueFor({ target, property, keys }: Writer, at: number, parts: Components): unknown {
   if (!property.isWhole) return rounded(parts.get(property.components[0]!));
-  const old = new Sampler(keys!).sample(at);
+  const old = new TrackSampler(keys!).sample(at);
   const numbers = property.components.map((name, index) => (parts.get(name) ?? old[index]) as number);
   if (keys!.valueType !== 'color') return numbers.map(roundValue);
   if (numbers.some((channel) => channel < -EPSILON || channel > 1 + EPSILON))

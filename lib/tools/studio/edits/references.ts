@@ -1,7 +1,7 @@
 /** Times that are given from a line or a marker, when that is renamed, removed or moved. */
-import { namedListOf, namesInTracks } from '../../../formats/index.js';
 import type { DocumentPath } from '../../../core/index.js';
-import type { Edition } from '../document/document-state.js';
+import { namedListOf, namesInTracks } from '../../../formats/index.js';
+import type { DocumentState } from '../document/document-state.js';
 import { idsOf, type Item } from '../document/lane.js';
 import type { Fields } from '../text/fields.js';
 import { Refusal, reviseItems } from './items.js';
@@ -16,13 +16,13 @@ export function nameOf({ lane, value }: Item): string | undefined {
 }
 
 /** Removes items. Whatever was timed from one of them stays where it is, on a time of its own. */
-export function removeItems(edition: Edition, items: readonly Item[]): Fields {
+export function removeItems(edition: DocumentState, items: readonly Item[]): Fields {
   const removals = items.map((item) => ({ item, value: undefined }));
   return followNames(edition.document, reviseItems(untie(edition, edition.document, items), removals));
 }
 
 /** Gives an item new fields. The times that are given from it follow a new name, and stay in place if it loses its name. */
-export function reviseNamed(edition: Edition, item: Item, value: Fields): Fields {
+export function reviseNamed(edition: DocumentState, item: Item, value: Fields): Fields {
   const [old, name] = [nameOf(item), nameOf({ ...item, value })];
   const at = item.lane.read(value.at ?? value.from);
   const own = { item, value, at: at === item.at ? undefined : at };
@@ -39,7 +39,7 @@ export function reviseNamed(edition: Edition, item: Item, value: Fields): Fields
 }
 
 /** Whether a time will move by itself when some items are moved, because it hangs on one of them. */
-export function followerTest(edition: Edition, moved: readonly Item[]): (time: unknown) => boolean {
+export function followerTest(edition: DocumentState, moved: readonly Item[]): (time: unknown) => boolean {
   const ids = idsOf(moved);
   if (!moved.some((item) => nameOf(item) !== undefined)) return () => false;
   const named = edition.lanes.filter(({ type }) => namedListOf(type)).flatMap(({ items }) => items);
@@ -59,7 +59,7 @@ export function followerTest(edition: Edition, moved: readonly Item[]): (time: u
 }
 
 /** How many other items have a time that is given from one of these. The document's `duration` counts as one. */
-export function countFollowers({ document }: Edition, items: readonly Item[]): number {
+export function countFollowers({ document }: DocumentState, items: readonly Item[]): number {
   const names = new Set(items.flatMap((item) => nameOf(item) ?? []));
   if (names.size === 0) return 0;
   const followers = new Set<string>();
@@ -72,7 +72,7 @@ export function countFollowers({ document }: Edition, items: readonly Item[]): n
 }
 
 /** Makes absolute the times in `document` that are given from some items of an edition, unless others have their names. */
-export function untie(edition: Edition, document: Fields, items: readonly Item[]): Fields {
+export function untie(edition: DocumentState, document: Fields, items: readonly Item[]): Fields {
   const lost = items.flatMap((item) => nameOf(item) ?? []);
   if (lost.length === 0) return document;
   const names = namesInTracks(edition.document.tracks);
@@ -84,7 +84,7 @@ export function untie(edition: Edition, document: Fields, items: readonly Item[]
   );
 }
 
-function absolute({ times, lanes }: Edition, time: string, path: DocumentPath): unknown {
+function absolute({ times, lanes }: DocumentState, time: string, path: DocumentPath): unknown {
   const seconds = times.read(time) ?? 0;
   const lane = lanes.find((each) => each.path.every((step, index) => step === path[index]));
   return lane ? lane.write(undefined, seconds) : times.fresh(seconds);

@@ -1,4 +1,4 @@
-import { isRecord } from '../../../compiler/index.js';
+import { isRecord } from '../../../core/index.js';
 import { type Fields, revise } from '../text/fields.js';
 
 /** Changes each object in one of `holder`'s lists. If none changes, or there is no such list, it returns `holder`. */

@@ -1,8 +1,8 @@
 /** Sets one field of some items, of a track or of the document, with all that has to follow from it. */
+import { isByLanguage } from '../../../compiler/index.js';
+import { type DocumentPath, isHexColor, isRecord } from '../../../core/index.js';
 import { fixedEndOf, isVarietyOf, originalLanguageOf, sourcesIn } from '../../../formats/index.js';
-import { type DocumentPath, isHexColor } from '../../../core/index.js';
-import { isByLanguage, isRecord } from '../../../compiler/index.js';
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
 import { fieldOf, type Fields, listAt, revise, reviseAt, valueAt } from '../text/fields.js';
 import { Refusal, reviseItems } from './items.js';
@@ -22,7 +22,7 @@ const ALTERNATIVES = {
 const NEW_ZONE_METRES = 5;
 const WITH_EXTENTS = ['audio', 'animation', 'dialogue', 'marker', 'wait', 'note'];
 
-export function setOnItems(edition: Edition, items: readonly Item[], path: DocumentPath, value: unknown): Fields {
+export function setOnItems(edition: DocumentState, items: readonly Item[], path: DocumentPath, value: unknown): Fields {
   const revisions = items.map((item) => {
     if (item.lane.type === 'property' && String(path) === 'value') checkKeyValue(item, value);
     const { track, type } = item.lane;
@@ -40,12 +40,12 @@ export function setOnItems(edition: Edition, items: readonly Item[], path: Docum
   return followNames(edition.document, revised);
 }
 
-export function setOnTrack({ document }: Edition, lane: Lane, path: DocumentPath, value: unknown): Fields {
+export function setOnTrack({ document }: DocumentState, lane: Lane, path: DocumentPath, value: unknown): Fields {
   const track = lane.type === 'mouth' ? setOnMouth(lane.track!, path, value) : reviseAt(lane.track!, path, value);
   return followNames(document, reviseAt(document, lane.trackPath, track));
 }
 
-export function setOnDocument({ document }: Edition, path: DocumentPath, value: unknown): Fields {
+export function setOnDocument({ document }: DocumentState, path: DocumentPath, value: unknown): Fields {
   const zone = path[0] === 'reverbZones' && path.length === 3 ? valueAt(document, path.slice(0, 2)) : undefined;
   if (isRecord(zone)) return reviseAt(document, path.slice(0, 2), setOnZone(zone, path[2]!, value));
   const isTag = String(path) === 'language' && typeof value === 'string';

@@ -1,6 +1,6 @@
 /** Keys a camera in one shot, and leaves the other shots of the same camera as they are. */
-import { isSame, type Fields, revise, reviseAt } from '../text/fields.js';
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
+import { type Fields, isSame, revise, reviseAt } from '../text/fields.js';
 import { addTracks, type Change, SAME_TIME } from './items.js';
 import { keyedValue } from './keys.js';
 import type { PlannedKey } from './plan-keys.js';
@@ -29,7 +29,7 @@ interface Key {
   fields: Fields;
 }
 
-export function setShotKeys(edition: Edition, at: number, range: ShotRange, planned: readonly ShotKey[]): Change {
+export function setShotKeys(edition: DocumentState, at: number, range: ShotRange, planned: readonly ShotKey[]): Change {
   let { document } = edition;
   const selects = planned.map((each) => {
     const list = new KeyList(edition, each);
@@ -47,7 +47,7 @@ class KeyList {
   readonly #keys: Key[];
 
   constructor(
-    private readonly edition: Edition,
+    private readonly edition: DocumentState,
     private readonly planned: ShotKey,
   ) {
     this.#keys = (planned.lane?.items ?? []).map(({ at, value }) => ({ at, fields: value }));

@@ -1,7 +1,7 @@
 /** Edits that give lines and audio clips another recording. */
-import { fileNameOf, FormatError, planTake, remarksOnSwap, sourcesIn, type Take } from '../../../formats/index.js';
 import { LanguageChoice } from '../../../compiler/index.js';
-import type { Edition } from '../document/document-state.js';
+import { fileNameOf, FormatError, planTake, remarksOnSwap, sourcesIn, type Take } from '../../../formats/index.js';
+import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
 import { type Fields, revise, reviseAt } from '../text/fields.js';
 import { type Change, Refusal, reviseItems } from './items.js';
@@ -22,7 +22,7 @@ interface Swap extends Pick<Imported, 'remarks' | 'replaced'> {
 }
 
 /** Each item is a line or an audio clip. */
-export function giveTake(edition: Edition, items: readonly Item[], take: Take): Imported {
+export function giveTake(edition: DocumentState, items: readonly Item[], take: Take): Imported {
   const swaps = items.map((item) => ({ item, ...(isLine(item) ? inLine : inClip)(edition, item, take) }));
   const revised = reviseItems(
     edition.document,
@@ -41,7 +41,7 @@ export function giveTake(edition: Edition, items: readonly Item[], take: Take): 
  * Gives a take to the lines and clips that play an earlier export of its file, which is one of the same name. Undefined
  * if there are none.
  */
-export function giveTakeByName(edition: Edition, take: Take): Imported | undefined {
+export function giveTakeByName(edition: DocumentState, take: Take): Imported | undefined {
   const { language } = edition.document;
   const voice = new LanguageChoice('audio', take.language, typeof language === 'string' ? language : undefined);
   const name = take.name.normalize();
@@ -70,7 +70,7 @@ function isLine({ lane }: Item): boolean {
   return lane.type === 'dialogue';
 }
 
-function inLine({ document }: Edition, { value: line }: Item, take: Take): Swap {
+function inLine({ document }: DocumentState, { value: line }: Item, take: Take): Swap {
   try {
     const plan = planTake(document, line, take);
     const kept = plan.keptAs === undefined ? line : revise(line, { audio: { [plan.keptAs]: line.audio } });
@@ -81,7 +81,7 @@ function inLine({ document }: Edition, { value: line }: Item, take: Take): Swap 
   }
 }
 
-function inClip(edition: Edition, { value: clip, lane }: Item, { src }: Take): Swap {
+function inClip(edition: DocumentState, { value: clip, lane }: Item, { src }: Take): Swap {
   if (clip.src === src) return { value: clip, remarks: [] };
   const [duration = NaN, whole = NaN] = [edition.times.read(clip.duration), edition.lengthOfClip(clip, lane)];
   const playsWholeFile = !clip.loop && !clip.offset && Math.abs(duration - whole) < WHOLE_FILE;

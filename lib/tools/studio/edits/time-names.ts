@@ -1,7 +1,7 @@
 /** The times of a plain document that are given from a line or a marker. */
+import { BUILT_IN_TRACKS, NamedTimes } from '../../../compiler/index.js';
+import { type DocumentPath, isAbsolute, isRecord } from '../../../core/index.js';
 import { namedListOf, namesInTracks } from '../../../formats/index.js';
-import { type DocumentPath, isAbsolute } from '../../../core/index.js';
-import { BUILT_IN_TRACKS, isRecord, NamedTimes } from '../../../compiler/index.js';
 import { type Fields, revise, reviseAt } from '../text/fields.js';
 import { reviseEach } from './revise-each.js';
 

@@ -1,7 +1,8 @@
 /** Subtitles that are dropped while another language than the document's own is chosen. */
+import type { CinematicDocument } from '../../../compiler/index.js';
+import { isRecord } from '../../../core/index.js';
 import { isVarietyOf, matchTimes, originalLanguageOf, type Remarks } from '../../../formats/index.js';
-import { type CinematicDocument, isRecord } from '../../../compiler/index.js';
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
 import { type Fields, recordsAt, revise, valueAt } from '../text/fields.js';
 import { reviseItems } from './items.js';
@@ -13,11 +14,11 @@ import type { Imported } from './takes.js';
  * text in that language. Undefined if they are no translation: no line is said at their times.
  */
 export async function planTranslation(
-  edition: Edition,
+  edition: DocumentState,
   imported: CinematicDocument,
   language: string | undefined,
   remarks: Remarks,
-): Promise<((edition: Edition) => Imported) | undefined> {
+): Promise<((edition: DocumentState) => Imported) | undefined> {
   const original = originalLanguageOf(edition.document);
   if (language === undefined || original === undefined || isVarietyOf(language, original)) return undefined;
   const lines = edition.lanes.filter(({ type }) => type === 'dialogue').flatMap(({ items }) => items);

@@ -1,14 +1,14 @@
 /** Files that are dropped on the editor, or chosen for it. */
-import { looksLikeAudio, Remarks } from '../../../formats/index.js';
 import { reasonOf } from '../../../core/index.js';
-import type { Edition } from '../document/document-state.js';
+import { looksLikeAudio, Remarks } from '../../../formats/index.js';
+import type { DocumentState } from '../document/document-state.js';
 import { addImportedTracks, addSound, type DropPlace } from '../edits/imports.js';
 import { type Change, Refusal } from '../edits/items.js';
 import type { Imported } from '../edits/takes.js';
 import { planTranslation } from '../edits/translation.js';
-import { addModel, isModel, isPartOfModel } from './model-files.js';
 import type { Session } from '../session.js';
 import { recordsAt, revise } from '../text/fields.js';
+import { addModel, isModel, isPartOfModel } from './model-files.js';
 
 /** What the files of one drop share. */
 interface Drop {
@@ -21,7 +21,7 @@ interface Drop {
 
 /** What reading a file gives. */
 interface Reading {
-  readonly edit: (edition: Edition) => Imported;
+  readonly edit: (edition: DocumentState) => Imported;
   readonly remarks: readonly string[];
   /** What the user still has to do. It is shown for as long as the document names the file. */
   readonly reminder?: string;
@@ -75,7 +75,7 @@ export async function importFiles(session: Session, files: readonly File[], plac
 }
 
 /** A file whose edit is refused is left out, and the others go in. */
-function applyAll(start: Edition, imports: readonly Import[]): Change {
+function applyAll(start: DocumentState, imports: readonly Import[]): Change {
   let change: Change = { document: start.document };
   for (const each of imports) {
     try {
@@ -137,7 +137,7 @@ async function read({ file, stored }: Import, drop: Drop): Promise<Reading> {
   if (isModel(file)) {
     if (file !== files.find(isModel)) throw new Error('A document has one scene. Export the models as one file.');
     const scene = await addModel(file, files, { store, address: session.address });
-    const edit = ({ document }: Edition): Imported => ({
+    const edit = ({ document }: DocumentState): Imported => ({
       document: revise(document, { scene }),
       replaced: typeof document.scene === 'string' && document.scene !== scene ? document.scene : undefined,
       remarks: document.scene === scene ? ['If it has changed since this page was opened, reload the page.'] : [],

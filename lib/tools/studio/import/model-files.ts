@@ -1,8 +1,8 @@
 /** A glTF scene that is dropped, with the buffers and the images that it names. */
 import { fileNameOf } from '../../../formats/index.js';
-import { haveSameBytes } from './same-bytes.js';
 import { isMissing } from '../sound/file-version.js';
 import { recordsAt, valueAt } from '../text/fields.js';
+import { haveSameBytes } from './same-bytes.js';
 
 /** A binary glTF file has its length at 8, that of its JSON at 12, and the JSON at 20. */
 const GLB_JSON_AT = 20;

@@ -1,7 +1,6 @@
 /** The three-way comparison of documents, field by field and item by item. Items are known by their ids. */
-import type { DocumentPath } from '../../../core/index.js';
-import { isRecord } from '../../../compiler/index.js';
-import type { Edition } from '../document/document-state.js';
+import { type DocumentPath, isRecord } from '../../../core/index.js';
+import type { DocumentState } from '../document/document-state.js';
 import { fieldOf, type Fields, giveId, idOf, isSameInAnyOrder, revise } from '../text/fields.js';
 import {
   byAllBut,
@@ -51,7 +50,7 @@ const TWIN_TRACK_RULES: readonly Rule[] = [
 /** Lists in which two items at one time cannot both count. */
 export const ONE_AT_A_TIME = new Set<unknown>(['keys', 'cuts']);
 
-export function timeReader({ times }: Edition): Versions['timeOf'] {
+export function timeReader({ times }: DocumentState): Versions['timeOf'] {
   return ({ at, from }) => times.read(at ?? from);
 }
 

@@ -1,7 +1,7 @@
 /** Merges two changed versions of a document into one that is as valid as both of them. */
-import type { Problem } from '../../../core/index.js';
+import type { Diagnostic } from '../../../core/index.js';
 import { addedConflicts } from '../document/conflicts.js';
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import { newFaults } from '../document/new-faults.js';
 import type { Fields } from '../text/fields.js';
 import type { Source } from '../text/source.js';
@@ -30,7 +30,7 @@ const TEST_BUDGET = { tests: 60, compiledItems: 60_000 };
  * `edition` is any state of the document, through which the others are compiled. The result has the comments and the
  * layout of the side that `layout` names.
  */
-export function merge(sources: Sources, edition: Edition, layout: 'own' | 'other'): Merged {
+export function merge(sources: Sources, edition: DocumentState, layout: 'own' | 'other'): Merged {
   const { base, own, other } = sources;
   const baseText = base.text;
   if (own === base || own.text === baseText) return { kept: other, alternative: undefined };
@@ -50,7 +50,7 @@ export function merge(sources: Sources, edition: Edition, layout: 'own' | 'other
   };
 }
 
-export function versionsOf({ base, own, other }: Sources, edition: Edition): Versions {
+export function versionsOf({ base, own, other }: Sources, edition: DocumentState): Versions {
   return { base: base.document, own: own.document, other: other.document, timeOf: timeReader(edition) };
 }
 
@@ -85,21 +85,24 @@ function takeAllowed(given: Versions, isAllowed: (document: Fields) => boolean, 
 }
 
 /** Gives a test that refuses a document which has a fault, or keys that cancel one another, that neither side has. */
-function validityTest(versions: Versions, edition: Edition): (document: Fields) => boolean {
+function validityTest(versions: Versions, edition: DocumentState): (document: Fields) => boolean {
   const [own, other] = [edition.with(versions.own), edition.with(versions.other)];
   const [ownHidden, otherHidden] = [countHiddenKeys(own), countHiddenKeys(other)];
   const sharedHidden = Math.min(ownHidden, otherHidden) && countHiddenKeys(edition.with(versions.base));
   const mostHidden = Math.max(ownHidden, otherHidden, ownHidden + otherHidden - sharedHidden);
   return (document) => {
     const result = own.with(document);
-    const problemsBeyond = (side: Edition): Problem[] => [...newFaults(side, result), ...addedConflicts(side, result)];
+    const problemsBeyond = (side: DocumentState): Diagnostic[] => [
+      ...newFaults(side, result),
+      ...addedConflicts(side, result),
+    ];
     const notInOther = new Set(problemsBeyond(other));
     return !problemsBeyond(own).some((problem) => notInOther.has(problem)) && countHiddenKeys(result) <= mostHidden;
   };
 }
 
 /** A key or a cut at the time of another is valid, but one of the two has no effect. */
-function countHiddenKeys({ lanes }: Edition): number {
+function countHiddenKeys({ lanes }: DocumentState): number {
   return lanes
     .filter(({ listName }) => ONE_AT_A_TIME.has(listName))
     .reduce((sum, { items }) => sum + items.length - new Set(items.map(({ at }) => at.toFixed(6))).size, 0);

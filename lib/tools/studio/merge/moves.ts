@@ -1,5 +1,5 @@
 /** Items that have moved from one track to another, when two versions of a document are merged. */
-import { isRecord } from '../../../compiler/index.js';
+import { isRecord } from '../../../core/index.js';
 import { type Fields, idOf, isSameInAnyOrder, listAt, recordsAt, revise } from '../text/fields.js';
 import { listNamesOf } from '../text/pairing.js';
 import { isInOrder, type Versions } from './combine.js';

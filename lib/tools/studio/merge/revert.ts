@@ -1,4 +1,4 @@
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import { type Fields, idOf, isItemList, isSameInAnyOrder, recordsAt, revise } from '../text/fields.js';
 import type { Source } from '../text/source.js';
 import { merge } from './merge.js';
@@ -16,7 +16,7 @@ export type Extent = 'all' | 'part' | 'none';
 export function revert(
   { before, after }: Transition,
   present: Source,
-  edition: Edition,
+  edition: DocumentState,
 ): { readonly source: Source; readonly extent: Extent } {
   if (present === after) return { source: before, extent: 'all' };
   const other = before.with(withSharedTracks(before.document, after.document, present.document), after);

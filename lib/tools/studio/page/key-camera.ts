@@ -1,10 +1,9 @@
 /** The "Key camera" button: it makes the shot at the playhead show what the designer has framed. */
 import { type Camera, Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 import { cameraIn, isOrthographic } from '../../../adapters/three/lens.js';
-import { EPSILON } from '../../../core/index.js';
-import type { Cut } from '../../../compiler/index.js';
-import type { Timeline } from '../../../runtime/index.js';
-import type { Edition } from '../document/document-state.js';
+import { type Cut, EPSILON, type Timeline, timelineWith } from '../../../core/index.js';
+import { shotWeight } from '../../../runtime/index.js';
+import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
 import { addItems, addTracks, type Change, Refusal, reviseItems } from '../edits/items.js';
 import { checkKeysShow, cutAt, withNearKeysAt } from '../edits/keys.js';
@@ -61,7 +60,7 @@ export function keyCamera(session: Session, holder: SceneHolder, view: Camera | 
 }
 
 /** The point that the cut at a time has its camera face, with the scene posed for that time. */
-export function aimAt(edition: Edition, storyTime: number): Vector3 | undefined {
+export function aimAt(edition: DocumentState, storyTime: number): Vector3 | undefined {
   const lookAt = cutAt(edition, storyTime)?.lookAt;
   if (typeof lookAt !== 'string') return lookAt && new Vector3(...lookAt);
   return (edition.targets.findObject(lookAt) as Object3D | undefined)?.getWorldPosition(new Vector3());
@@ -78,10 +77,10 @@ class CameraKeyer {
     private readonly pose: (timeline: Timeline, time: number) => void,
   ) {}
 
-  key(original: Edition): Change {
+  key(original: DocumentState): Change {
     const edition = this.#withCut(original);
     const cut = cutAt(edition, this.at)!;
-    if (cut.share(this.at) !== 1) {
+    if (shotWeight(cut)(this.at) !== 1) {
       const end = timeText(cut.at + cut.blend, 'seconds', edition.times);
       throw new Refusal(
         `The picture here is a blend of two shots. Key the camera where the blend is over, from ${end} on.`,
@@ -101,7 +100,7 @@ class CameraKeyer {
   }
 
   /** Outside the document's shots the picture is the set's own camera, which a game shows only after a cut to it. */
-  #withCut(edition: Edition): Edition {
+  #withCut(edition: DocumentState): DocumentState {
     const cut = cutAt(edition, this.at);
     if (cut?.camera) return edition;
     const own = this.holder.set.value.camera;
@@ -124,7 +123,7 @@ class CameraKeyer {
     );
   }
 
-  #moverOf(edition: Edition, name: string): Mover {
+  #moverOf(edition: DocumentState, name: string): Mover {
     const object = edition.targets.findObject(name) as Object3D | undefined;
     const camera = object && cameraIn(object);
     if (!camera)
@@ -139,13 +138,13 @@ class CameraKeyer {
   }
 
   /** Clears a cut's "lookAt". Where the shot has position keys, rotation keys keep the camera facing as it did. */
-  #withoutAim(edition: Edition, mover: Mover, cut: Cut): Edition {
+  #withoutAim(edition: DocumentState, mover: Mover, cut: Cut): DocumentState {
     const end = edition.timeline.cuts.find(({ at }) => at > cut.at)?.at ?? Infinity;
     const keyTimes = writersOfTarget(edition, `${mover.name}.position`).flatMap(({ keys }) => [...(keys?.times ?? [])]);
     const framings = [...new Set(keyTimes)]
       .filter((time) => time > cut.at - EPSILON && time < end - EPSILON)
       .map((time) => {
-        this.pose({ ...edition.timeline, cuts: [{ ...cut, share: () => 1 }] }, time);
+        this.pose(timelineWith(edition.timeline, { cuts: [{ ...cut, at: 0, blend: 0 }] }), time);
         return [time, framingOf(mover.camera)] as const;
       });
     const item = itemOf(edition, cut)!;
@@ -156,10 +155,10 @@ class CameraKeyer {
     );
   }
 
-  #write(edition: Edition, mover: Mover, at: number, framing: Framing, turns: boolean): Change {
+  #write(edition: DocumentState, mover: Mover, at: number, framing: Framing, turns: boolean): Change {
     const { name, object, camera } = mover;
     // With no cuts, nothing aims the camera, and it has the rotation that its tracks or the model give it.
-    this.pose({ ...edition.timeline, cuts: [], duration: Math.max(at, edition.timeline.duration) }, at);
+    this.pose(timelineWith(edition.timeline, { cuts: [], duration: Math.max(at, edition.timeline.duration) }), at);
     const present = framingOf(camera);
     const local = localPose(mover, { ...framing, quaternion: turns ? framing.quaternion : present.quaternion });
     const zooms = isOrthographic(camera) && Math.abs(framing.zoom / present.zoom - 1) > TOLERANCE;
@@ -179,7 +178,7 @@ class CameraKeyer {
     return change;
   }
 
-  #rangeOf(edition: Edition, camera: Camera): ShotRange {
+  #rangeOf(edition: DocumentState, camera: Camera): ShotRange {
     const { cuts } = edition.timeline;
     const own = this.holder.set.value.camera;
     const showsIt = ({ camera: name }: Cut): boolean => {
@@ -194,7 +193,7 @@ class CameraKeyer {
     return { from: isShownBefore ? timeOf(cut) : undefined, to: next && timeOf(next) };
   }
 
-  #shows({ timeline }: Edition, { object }: Mover): boolean {
+  #shows({ timeline }: DocumentState, { object }: Mover): boolean {
     this.pose(timeline, this.at);
     const { position, quaternion, zoom } = framingOf(this.holder.camera);
     const scale = object.parent?.matrixWorld.getMaxScaleOnAxis() ?? 1;
@@ -206,7 +205,7 @@ class CameraKeyer {
   }
 }
 
-function itemOf({ lanes }: Edition, cut: Cut): Item | undefined {
+function itemOf({ lanes }: DocumentState, cut: Cut): Item | undefined {
   const lane = lanes.find(({ type, compiled }) => type === 'camera' && (compiled as Cut[] | undefined)?.includes(cut));
   return lane?.items.find(({ path }) => path.at(-1) === (lane.compiled as Cut[]).indexOf(cut));
 }

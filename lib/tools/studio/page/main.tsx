@@ -1,11 +1,11 @@
 /** The entry of the page of `twopop studio`. It is bundled on its own, with three.js. */
 import { computed, effect } from '@preact/signals';
 import * as v from 'valibot';
-import { createMixer } from '../../../audio/index.js';
-import { Director } from '../../../runtime/index.js';
 import { showSubtitles } from '../../../adapters/subtitles/overlay.js';
-import { reasonOf } from '../../../core/index.js';
+import { createMixer } from '../../../audio/index.js';
 import { BUILT_IN_TRACKS, compileTimeline } from '../../../compiler/index.js';
+import { reasonOf } from '../../../core/index.js';
+import { Director } from '../../../runtime/index.js';
 import { openStudio } from '../open.js';
 import { openSource } from '../storage/open-source.js';
 import { FILES, type PageSetup } from '../storage/protocol.js';

@@ -10,8 +10,8 @@ import {
   type WebGLRenderer,
 } from 'three';
 import { bindScene, type SceneStage } from '../../../adapters/three/bind-scene.js';
-import type { Binding, BindingTools, Stage, Timeline } from '../../../runtime/index.js';
-import { suggest } from '../../../core/index.js';
+import { type Binding, suggest, type Timeline } from '../../../core/index.js';
+import type { BindingTools, Stage } from '../../../runtime/index.js';
 import { expose } from '../../viewer/exposure.js';
 import { ModelLoader } from '../../viewer/model-loader.js';
 import { dress, type FilmSet } from '../../viewer/set.js';

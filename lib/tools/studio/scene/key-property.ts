@@ -1,8 +1,8 @@
 /** What the Scene panel does with a value: it keys the value at the playhead. */
 import { setKeys } from '../edits/keys.js';
 import { editTime } from '../playhead.js';
-import { poseNow } from './pose-now.js';
 import type { Session } from '../session.js';
+import { poseNow } from './pose-now.js';
 
 /** `changed` is the index of the one component of a list that was typed. Gives why the key was refused, if it was. */
 export function keyProperty(session: Session, target: string, value: unknown, changed?: number): string | undefined {

@@ -1,4 +1,4 @@
-import type { Timeline } from '../../../runtime/index.js';
+import type { Timeline } from '../../../core/index.js';
 import type { Session } from '../session.js';
 
 /** Poses the scene for a story time at once, and puts the stopped playhead there. A seek alone poses it on the next frame. */

@@ -1,5 +1,5 @@
 /** The properties of any object, as far as a target can name them and a key can hold them. */
-import { FORBIDDEN_STEP } from '../../../compiler/index.js';
+import { FORBIDDEN_STEP } from '../../../core/index.js';
 
 export type Loose = Readonly<Record<string, unknown>>;
 

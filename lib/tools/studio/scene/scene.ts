@@ -1,5 +1,6 @@
 /** What a director is bound to, as the editor sees it. three.js's objects are known by their marks, not by their classes. */
-import { type AnimationSource, type DirectorOptions, listClips, type Stage } from '../../../runtime/index.js';
+import { type AnimationSource, listClips } from '../../../core/index.js';
+import type { DirectorOptions, Stage } from '../../../runtime/index.js';
 import type { Cast } from '../edits/add.js';
 import { keyValueOf, type Loose, partsOf, type Property } from './properties.js';
 import { TargetFinder } from './target-finder.js';

@@ -1,4 +1,5 @@
 /** Finds the values in a scene that a target writes, so that two targets which write the same ones are known to. */
+import { suggest } from '../../../core/index.js';
 import {
   findProperty,
   isObject,
@@ -8,7 +9,6 @@ import {
   splitPath,
   type Stage,
 } from '../../../runtime/index.js';
-import { suggest } from '../../../core/index.js';
 import { ANGLES, isRotatable, type Rotatable } from './rotations.js';
 
 /** A property of the scene, or one component of it. */

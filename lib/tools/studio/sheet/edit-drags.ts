@@ -1,7 +1,7 @@
 /** The drags that change the document. */
 import { batch } from '@preact/signals';
 import { speedText } from '../../../core/index.js';
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import { idsOf, type Item } from '../document/lane.js';
 import { ROUNDING } from '../document/times.js';
 import type { Edit, Gesture } from '../editor.js';
@@ -108,7 +108,7 @@ export function dragItems(session: Session, press: Press, hit: Hit): Drag {
   return editing(session, press, `${item.lane.isDilation ? 'Change' : 'Move'} ${countOf(items)}`, move, { click });
 }
 
-function changeSpeeds(edition: Edition, items: readonly Item[], octaves: number): Fields {
+function changeSpeeds(edition: DocumentState, items: readonly Item[], octaves: number): Fields {
   const entries = edition.dilation.items.filter(({ id }) => items.some((item) => item.id === id));
   const revisions = entries.map((item) => ({ item, value: withSpeed(item.value, speedOf(item.value) * 2 ** octaves) }));
   return reviseItems(edition.document, revisions);

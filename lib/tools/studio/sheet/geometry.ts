@@ -1,6 +1,6 @@
 /** Where items lie on the sheet, for painting them and for finding them under the pointer. Lengths are pixels. */
 import { MAX_DILATION, MIN_DILATION } from '../../../core/index.js';
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import type { Item, Lane } from '../document/lane.js';
 import { rampsOf } from '../edits/dilation.js';
 import { DILATION_HEIGHT, RULER } from './rows.js';
@@ -23,7 +23,7 @@ export function speedAtY(y: number): number {
 }
 
 /** Where a span's ramps meet its level: the x of each, or none. */
-export function rampHandles(span: Item, edition: Edition, view: View): number[] {
+export function rampHandles(span: Item, edition: DocumentState, view: View): number[] {
   if (!span.isRange || view.x(span.end) - view.x(span.at) < LEAST_FOR_RAMPS) return [];
   const [rampIn, rampOut] = rampsOf(edition, span.value);
   return [view.x(span.at + rampIn), view.x(span.end - rampOut)];

@@ -1,4 +1,4 @@
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
 import { speedOf } from '../edits/dilation.js';
 import type { Edge } from '../edits/move.js';
@@ -21,7 +21,12 @@ const GRIP = 6;
 const EDGES = ['start', 'end'] as const;
 
 /** What is under a point. Of several, that which is nearest, and then that which is selected or lies on top. */
-export function hitAt(edition: Edition, view: View, selection: ReadonlySet<number>, point: Point): Hit | undefined {
+export function hitAt(
+  edition: DocumentState,
+  view: View,
+  selection: ReadonlySet<number>,
+  point: Point,
+): Hit | undefined {
   const items = rowAt(edition, view, point.y)?.lane.items ?? [];
   let best: { hit: Hit; distance: number } | undefined;
   items.forEach((item, index) => {
@@ -38,7 +43,7 @@ export function hitAt(edition: Edition, view: View, selection: ReadonlySet<numbe
 
 /** The items that a box touches. */
 export function itemsIn(
-  edition: Edition,
+  edition: DocumentState,
   view: View,
   [left, top, right, bottom]: readonly [number, number, number, number],
 ): Item[] {
@@ -48,7 +53,7 @@ export function itemsIn(
     .flatMap(({ lane }) => lane.items.filter(({ at, end }) => at <= to && end >= from));
 }
 
-function partOf(item: Item, edition: Edition, view: View, { x, y }: Point): Hit | undefined {
+function partOf(item: Item, edition: DocumentState, view: View, { x, y }: Point): Hit | undefined {
   if (item.lane.isDilation) {
     const isLevel = Math.abs(y - yOfSpeed(speedOf(item.value))) <= GRIP + 1;
     if (!item.isRange) return isLevel ? { item, part: 'body' } : undefined;

@@ -1,6 +1,5 @@
-import { lastAtOrBelow } from '../../../core/index.js';
-import type { PropertyTrack } from '../../../compiler/index.js';
-import { Sampler } from '../../../runtime/index.js';
+import { lastAtOrBelow, type PropertyTrack } from '../../../core/index.js';
+import { TrackSampler } from '../../../runtime/index.js';
 import { colourOf, diamond, INK, type Painting, write } from './pen.js';
 import type { Row } from './rows.js';
 import { labelOf } from './wording.js';
@@ -68,7 +67,7 @@ function paintCurves({ pen, view, width }: Painting, track: PropertyTrack, top: 
     // Just before the next key, which may be a jump.
     moments.push(end - 0.01 / scale);
   }
-  const sampler = new Sampler(track);
+  const sampler = new TrackSampler(track);
   const samples = new Float64Array(moments.length * track.width);
   moments.forEach((time, index) => samples.set(sampler.sample(time), index * track.width));
 

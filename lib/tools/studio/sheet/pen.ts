@@ -1,11 +1,11 @@
 /** What the painters of the sheet share. */
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import type { Recordings } from '../sound/recordings.js';
 import type { View } from './view.js';
 
 export interface Painting {
   readonly pen: CanvasRenderingContext2D;
-  readonly edition: Edition;
+  readonly edition: DocumentState;
   readonly view: View;
   readonly recordings: Recordings;
   readonly selection: ReadonlySet<number>;

@@ -1,4 +1,4 @@
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import type { Lane } from '../document/lane.js';
 import type { View } from './view.js';
 
@@ -20,12 +20,12 @@ function heightOf({ type }: Lane): number {
 }
 
 /** Of all the tracks together. */
-export function fullHeight({ lanes }: Edition): number {
+export function fullHeight({ lanes }: DocumentState): number {
   return lanes.slice(1).reduce((sum, lane) => sum + heightOf(lane), 0);
 }
 
 /** Every track's, as they lie with the view's scroll. */
-export function trackRows({ lanes }: Edition, view: View): Row[] {
+export function trackRows({ lanes }: DocumentState, view: View): Row[] {
   let top = PINNED - view.scrollTop.value;
   return lanes.slice(1).map((lane) => {
     const row = { lane, top, height: heightOf(lane) };
@@ -34,24 +34,24 @@ export function trackRows({ lanes }: Edition, view: View): Row[] {
   });
 }
 
-export function visibleRows(edition: Edition, view: View): Row[] {
+export function visibleRows(edition: DocumentState, view: View): Row[] {
   return trackRows(edition, view).filter(({ top, height }) => top + height > PINNED && top < view.height.value);
 }
 
-export function dilationRow(edition: Edition): Row {
+export function dilationRow(edition: DocumentState): Row {
   return { lane: edition.dilation, top: RULER, height: DILATION_HEIGHT };
 }
 
-export function rowAt(edition: Edition, view: View, y: number): Row | undefined {
+export function rowAt(edition: DocumentState, view: View, y: number): Row | undefined {
   if (y < PINNED) return y < RULER ? undefined : dilationRow(edition);
   return visibleRows(edition, view).find(({ top, height }) => y >= top && y < top + height);
 }
 
-export function scrollTo(edition: Edition, view: View, scrollTop: number): void {
+export function scrollTo(edition: DocumentState, view: View, scrollTop: number): void {
   view.scrollTop.value = Math.max(0, Math.min(fullHeight(edition) - (view.height.value - PINNED), scrollTop));
 }
 
-export function revealLane(edition: Edition, view: View, lane: Lane | undefined): void {
+export function revealLane(edition: DocumentState, view: View, lane: Lane | undefined): void {
   const row = trackRows(edition, view).find((each) => each.lane === lane);
   const below = row ? row.top + row.height - view.height.value : 0;
   scrollTo(edition, view, view.scrollTop.value + Math.min(Math.max(0, below), row ? row.top - PINNED : 0));

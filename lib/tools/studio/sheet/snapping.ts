@@ -1,5 +1,5 @@
 import { EPSILON } from '../../../core/index.js';
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
 import { type Anchor, anchorsOf } from '../edits/anchors.js';
 import { isKeyOrCut, itemsAt } from '../edits/items.js';
@@ -12,7 +12,7 @@ const REACH = 7;
 const KEY_REACH = 2;
 
 export interface Snapping {
-  readonly edition: Edition;
+  readonly edition: DocumentState;
   readonly view: View;
   readonly recordings: Pick<Recordings, 'get'>;
   /** What is being dragged, which does not snap to itself. */

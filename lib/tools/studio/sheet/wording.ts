@@ -1,13 +1,13 @@
 /** How times and items are put into words, on the sheet and for screen readers. */
-import { isVarietyOf } from '../../../formats/index.js';
-import { formatTimecode, framesOfSeconds, speedText } from '../../../core/index.js';
 import { isRelative } from '../../../compiler/index.js';
-import { anglesOfQuaternion, degreesPerUnit } from '../scene/angles.js';
-import type { Edition } from '../document/document-state.js';
+import { formatTimecode, framesOfSeconds, speedText } from '../../../core/index.js';
+import { isVarietyOf } from '../../../formats/index.js';
+import type { DocumentState } from '../document/document-state.js';
 import { idsOf, type Item, textIn } from '../document/lane.js';
 import type { Times } from '../document/times.js';
 import { speedOf } from '../edits/dilation.js';
 import { isKeyOrCut } from '../edits/items.js';
+import { anglesOfQuaternion, degreesPerUnit } from '../scene/angles.js';
 import type { Unit } from './view.js';
 
 export function timeText(seconds: number, unit: Unit, times: Times): string {
@@ -29,7 +29,7 @@ export function placeText({ lane, value, at, end, isRange }: Item, unit: Unit): 
 }
 
 /** Such as `, in place of a key`, if an edit that put some items where they are now has replaced any. */
-export function replacedText(before: Edition, placed: readonly Item[]): string {
+export function replacedText(before: DocumentState, placed: readonly Item[]): string {
   const ids = idsOf(placed);
   const lanes = new Set(placed.flatMap(({ lane, value }) => (isKeyOrCut(lane, value) ? lane : [])));
   const items = [...lanes].flatMap((lane) => {
@@ -40,19 +40,19 @@ export function replacedText(before: Edition, placed: readonly Item[]): string {
 }
 
 /** The text on an item. A line that plays another language's take says so first. */
-export function labelOf(item: Item, edition: Edition): string {
+export function labelOf(item: Item, edition: DocumentState): string {
   const missing = item.lane.type === 'dialogue' ? languageWithoutTake(item, edition) : undefined;
   return (missing === undefined ? '' : `No "${missing}" take: `) + contentOf(item, edition);
 }
 
 /** The chosen language, if a line has takes only in others. */
-function languageWithoutTake({ value }: Item, { voice, compiler, document }: Edition): string | undefined {
+function languageWithoutTake({ value }: Item, { voice, compiler, document }: DocumentState): string | undefined {
   const wanted = compiler.settings.options().language ?? textIn(document.language);
   const { key } = voice.pick(value.audio);
   return key !== undefined && wanted !== '' && !isVarietyOf(key, wanted.split(/[-_]/)[0]!) ? wanted : undefined;
 }
 
-function contentOf({ lane, value }: Item, { voice }: Edition): string {
+function contentOf({ lane, value }: Item, { voice }: DocumentState): string {
   if (lane.isDilation) return speedText(speedOf(value));
   if (lane.type === 'camera') return typeof value.camera === 'string' ? value.camera : 'gameplay camera';
   const target = lane.type === 'property' ? textIn(lane.track!.target) : '';

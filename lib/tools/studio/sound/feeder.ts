@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { mixerOf } from '../../../audio/index.js';
-import type { Director, Timeline } from '../../../runtime/index.js';
-import type { Warning } from '../../../core/index.js';
+import type { Timeline, Warning } from '../../../core/index.js';
+import type { Director } from '../../../runtime/index.js';
 
 /** Each change starts the stretchers afresh, so during a drag the sound changes no more often than this. */
 const SOUND_EVERY_MS = 90;

@@ -1,24 +1,23 @@
 import { signal } from '@preact/signals';
 import {
+  analysisOf,
+  type AudioCache,
+  type CachedFile,
   closeLoaded,
   type Delivery,
-  type Entry,
   haveSameSamples,
   type Hold,
   inSlices,
   isComplete,
   isStream,
-  type Library,
   type Loaded,
   type Order,
   PAGE_FRAMES,
   secondsOf,
   type Stream,
-  surveyOf,
 } from '../../../audio/index.js';
-import type { PcmAudio } from '../../../core/index.js';
 import { compileValid } from '../../../compiler/index.js';
-import type { Timeline } from '../../../runtime/index.js';
+import { type PcmAudio, type Timeline, timelineWith } from '../../../core/index.js';
 import { type AskServer, FileVersions } from './file-version.js';
 import { FileWatcher } from './file-watcher.js';
 import { Peaks } from './peaks.js';
@@ -35,7 +34,7 @@ export interface Recording {
 
 interface Loan {
   readonly recording: Recording;
-  readonly entry: Entry;
+  readonly entry: CachedFile;
   readonly hold: Hold;
   readonly abort: AbortController;
 }
@@ -58,7 +57,7 @@ export class Recordings {
   readonly #watcher: FileWatcher;
 
   constructor(
-    private readonly library: Library,
+    private readonly library: AudioCache,
     askServer?: AskServer,
   ) {
     this.#watcher = new FileWatcher(new FileVersions(askServer), (address, needsWhole) =>
@@ -98,7 +97,7 @@ export class Recordings {
 
   /** Loads what a timeline needs, and gives it with the levels of its mouths. */
   supply(compiled: Timeline): Timeline {
-    const timeline = { ...compiled, levels: this.levels };
+    const timeline = timelineWith(compiled, { levels: this.levels });
     const played = new Set(timeline.audio.flatMap(({ clips }) => clips.map(({ src }) => src)));
     for (const address of played) this.get(address);
     // What the game's loader makes or finds elsewhere is not on the server, and each request for it would log an error.
@@ -175,7 +174,7 @@ export class Recordings {
     }
     await inSlices(outline());
     this.drawn.value++;
-    for (const frame of (await surveyOf(data)).attacks) attacks.push(frame / data.sampleRate);
+    for (const frame of (await analysisOf(data)).attacks) attacks.push(frame / data.sampleRate);
     this.drawn.value++;
   }
 

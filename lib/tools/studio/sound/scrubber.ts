@@ -1,5 +1,5 @@
+import { isInRealTime } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
-import { isInRealTime } from '../../../compiler/index.js';
 
 /** Long enough to make out a vowel, in real seconds. */
 const GRAIN = 0.075;

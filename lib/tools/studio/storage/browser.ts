@@ -2,10 +2,10 @@ import * as v from 'valibot';
 import {
   readDraft,
   readLastUnsent,
-  writeLastUnsent,
   readUnsent,
   replaceDraft,
   unsentPages,
+  writeLastUnsent,
   writeUnsent,
 } from './browser-storage.js';
 import { newId } from './revision.js';

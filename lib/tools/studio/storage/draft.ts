@@ -1,6 +1,6 @@
 /** The stored format of unsaved work. Whatever it has once written, every later release has to read. */
 import * as v from 'valibot';
-import { isRecord } from '../../../compiler/index.js';
+import { isRecord } from '../../../core/index.js';
 import { startingText } from '../text/source.js';
 import { firstRevision, type Revision } from './revision.js';
 

@@ -1,6 +1,5 @@
 /** A document as plain data that is never changed: an edit makes a new one, which shares all that it leaves alone. */
-import type { DocumentPath } from '../../../core/index.js';
-import { isRecord } from '../../../compiler/index.js';
+import { type DocumentPath, isRecord } from '../../../core/index.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
 

@@ -1,5 +1,5 @@
 /** Finds the objects of a document again in another text of it. A text holds no ids, so they are matched by content. */
-import { isRecord } from '../../../compiler/index.js';
+import { isRecord } from '../../../core/index.js';
 import { fieldOf, type Fields, giveId, idOf, isSame, recordsAt } from './fields.js';
 import {
   byAllBut,

@@ -1,5 +1,5 @@
+import { isRecord } from '../../../core/index.js';
 import { type Layout, printValue, quote } from '../../../formats/index.js';
-import { isRecord } from '../../../compiler/index.js';
 import { fieldOf, type Fields, idOf } from './fields.js';
 import { joinMembers, type Member, type Members, splitMembers } from './members.js';
 

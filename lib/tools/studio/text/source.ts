@@ -1,6 +1,6 @@
-import { DOCUMENT_VERSION, isRecord, parseLenientJson, validateDocument } from '../../../compiler/index.js';
+import { DOCUMENT_VERSION, parseLenientJson, validateDocument } from '../../../compiler/index.js';
+import { DocumentError, isRecord } from '../../../core/index.js';
 import type { Layout } from '../../../formats/index.js';
-import { DocumentError } from '../../../core/index.js';
 import type { Fields } from './fields.js';
 import { identify } from './identify.js';
 import { boundsOf } from './members.js';

@@ -1,5 +1,5 @@
 /** What a field belongs to, and how that is found again after a reload. */
-import type { Edition } from '../document/document-state.js';
+import type { DocumentState } from '../document/document-state.js';
 import type { Item, Lane } from '../document/lane.js';
 import type { Editor } from '../editor.js';
 import { idOf } from '../text/fields.js';
@@ -22,14 +22,14 @@ export interface Description {
 
 export const SCENE_OWNER: Owner = { kind: 'scene', ids: [], title: '' };
 
-export function describeOwner(edition: Edition, { kind, ids }: Owner): Description[] {
+export function describeOwner(edition: DocumentState, { kind, ids }: Owner): Description[] {
   if (kind === 'items') return edition.itemsWith(new Set(ids)).map(describeItem);
   const lane = laneOfTrack(edition, ids);
   return lane ? [describeTrack(lane)] : [];
 }
 
 /** The ids of what is described, or none unless all of it is there. */
-export function findOwnerIds({ lanes }: Edition, kind: Owner['kind'], wanted: readonly Description[]): number[] {
+export function findOwnerIds({ lanes }: DocumentState, kind: Owner['kind'], wanted: readonly Description[]): number[] {
   if (wanted.length === 0) return [];
   const all =
     kind === 'items'
@@ -43,7 +43,7 @@ export function findOwnerIds({ lanes }: Edition, kind: Owner['kind'], wanted: re
 }
 
 /** Whether the inspector can show the owner's fields. */
-export function canShowOwner(edition: Edition, { kind, ids }: Owner): boolean {
+export function canShowOwner(edition: DocumentState, { kind, ids }: Owner): boolean {
   if (kind === 'items') return ids.length > 0 && edition.itemsWith(new Set(ids)).length === ids.length;
   return kind === 'document' || laneOfTrack(edition, ids) !== undefined;
 }
@@ -55,7 +55,7 @@ export function showOwner(editor: Editor, owner: Owner): void {
   else editor.select([], laneOfTrack(edition, owner.ids) ?? null);
 }
 
-function laneOfTrack({ lanes }: Edition, [id]: readonly number[]): Lane | undefined {
+function laneOfTrack({ lanes }: DocumentState, [id]: readonly number[]): Lane | undefined {
   return lanes.find(({ track }) => track && idOf(track) === id);
 }
 

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Problem } from '../../../core/index.js';
+import type { Diagnostic } from '../../../core/index.js';
 import { download } from '../storage/download-store.js';
 import type { Conflict } from '../storage/file-watch.js';
 import { Action, Banner } from './banner.js';
@@ -66,7 +66,7 @@ function describe({ text, fault }: Conflict, name: string): string {
     : `The file has changed on disk. ${fault}`;
 }
 
-function describeFaults([first, ...more]: readonly Problem[], name: string): string {
+function describeFaults([first, ...more]: readonly Diagnostic[], name: string): string {
   const rest =
     more.length === 0 ? '' : more.length === 1 ? ' There is one more fault.' : ` There are ${more.length} more faults.`;
   return `${name} was not saved, because a game could not play it. ${first?.message ?? ''}${rest}`;

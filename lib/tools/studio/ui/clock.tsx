@@ -2,8 +2,8 @@ import { useComputed, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { speedText } from '../../../core/index.js';
 import { timeText } from '../sheet/wording.js';
-import type { Props } from './props.js';
 import { bareUnitOf, type Ruler, timeOfText } from './forms/time-entry.js';
+import type { Props } from './props.js';
 
 /** Its texts are signals, so that a frame of play renders no component. */
 export function Clock({ session }: Props): JSX.Element {

@@ -1,8 +1,8 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { defaultLanguageOf, originalLanguageOf } from '../../../formats/index.js';
 import { LANGUAGE_TAG } from '../../../compiler/index.js';
+import { defaultLanguageOf, originalLanguageOf } from '../../../formats/index.js';
 import { canonicalLanguage, findLanguage, LANGUAGE_FIX, languagesOf } from '../edits/languages.js';
 import { revise } from '../text/fields.js';
 import { Icon } from './icon.js';

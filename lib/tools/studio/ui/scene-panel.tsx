@@ -4,8 +4,8 @@ import { useEffect, useMemo } from 'preact/hooks';
 import { degreesPerUnit } from '../scene/angles.js';
 import type { Property } from '../scene/properties.js';
 import type { Subject } from '../scene/scene.js';
-import { Icon } from './icon.js';
 import { PropertyValue } from './forms/property-value.js';
+import { Icon } from './icon.js';
 import type { Props } from './props.js';
 
 /** How often the values are read from the scene. */

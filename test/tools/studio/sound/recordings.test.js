@@ -1,6 +1,6 @@
 import { compileTimeline } from 'twopop';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Library } from '../../../../lib/audio/loading/audio-cache.ts';
+import { AudioCache } from '../../../../lib/audio/loading/audio-cache.ts';
 import { Recordings } from '../../../../lib/tools/studio/sound/recordings.ts';
 import { mono, tone, wavBytes } from '../../../support/render.js';
 
@@ -16,7 +16,7 @@ function burstAt(seconds) {
 
 test('the length, the waveform, the attacks and the mouth levels of a file all follow a new take', async () => {
   let bytes = burstAt(0.5);
-  const recordings = new Recordings(new Library({ load: () => bytes }, undefined));
+  const recordings = new Recordings(new AudioCache({ load: () => bytes }, undefined));
   onTestFinished(() => recordings.dispose());
   const tracks = [
     { type: 'audio', name: 'voice', clips: [{ src: ADDRESS, at: 0 }] },

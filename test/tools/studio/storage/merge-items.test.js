@@ -1,6 +1,6 @@
 import { parse } from 'jsonc-parser';
 import { describe, expect, test, vi } from 'vitest';
-import { Edition } from '../../../../lib/tools/studio/document/document-state.ts';
+import { DocumentState } from '../../../../lib/tools/studio/document/document-state.ts';
 import { merge } from '../../../../lib/tools/studio/merge/merge.ts';
 import { revise, reviseAt } from '../../../../lib/tools/studio/text/fields.ts';
 import { Source } from '../../../../lib/tools/studio/text/source.ts';
@@ -130,7 +130,7 @@ test('hundreds of changes that do not go together are found without compiling th
   const rest = cues(...Array(1000).fill(a));
   const own = [keys(...many((index) => key(2 * index + 1, index))), rest];
   const other = [keys(...base.flatMap((each) => [each, key(each.at + 1, -1)])), rest];
-  const compile = vi.spyOn(Edition.prototype, 'with');
+  const compile = vi.spyOn(DocumentState.prototype, 'with');
   expect(await merged([keys(...base), rest], own, other)).toEqual([own, other]);
   expect(compile.mock.calls.length).toBeLessThan(200);
   compile.mockRestore();

@@ -1,5 +1,5 @@
 /** What is typed into a field of the inspector, and the value that it stands for. */
-import { isRecord } from '../../../../compiler/index.js';
+import { isRecord } from '../../../../core/index.js';
 import type { Shape } from '../../document/schemas.js';
 
 const QUANTITY = /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(\S*)$/i;

@@ -4,8 +4,8 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { type DocumentPath, formatPath } from '../../../../core/index.js';
 import { removeFaultyPart, replaceFaultyValue } from '../../mend.js';
 import { valueAt } from '../../text/fields.js';
-import { TextInput } from './inputs.js';
 import type { Props } from '../props.js';
+import { TextInput } from './inputs.js';
 
 /** A longer value is not for a field of one line. */
 const LONGEST_TEXT = 2000;

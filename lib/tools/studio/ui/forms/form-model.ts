@@ -1,7 +1,7 @@
 /** What the inspector's forms edit, and how their edits are made. */
+import type { Diagnostic, DocumentPath, EaseName } from '../../../../core/index.js';
 import { originalLanguageOf } from '../../../../formats/index.js';
-import type { DocumentPath, EaseName, Problem } from '../../../../core/index.js';
-import type { Edition } from '../../document/document-state.js';
+import type { DocumentState } from '../../document/document-state.js';
 import { Refusal } from '../../edits/items.js';
 import { languagesOf } from '../../edits/languages.js';
 import { speakersOf } from '../../edits/names.js';
@@ -30,12 +30,12 @@ export interface FormModel {
 /** The items, the track or the document that a form shows. */
 export interface FormSubject {
   /** Its objects in an edition. */
-  objectsIn(edition: Edition): readonly Fields[];
-  set(edition: Edition, path: DocumentPath, value: unknown): Fields;
+  objectsIn(edition: DocumentState): readonly Fields[];
+  set(edition: DocumentState, path: DocumentPath, value: unknown): Fields;
   /** Whether a fault lies in the subject itself, after an edit of the field at `path`. */
-  has(fault: Problem, path: DocumentPath): boolean;
+  has(fault: Diagnostic, path: DocumentPath): boolean;
   /** What to tell the user about an edit that has been made, besides the fields that it has removed. */
-  remark?(before: Edition, path: DocumentPath, value: unknown): string | undefined;
+  remark?(before: DocumentState, path: DocumentPath, value: unknown): string | undefined;
   readonly degreesPerUnit?: FormModel['degreesPerUnit'];
   readonly ease?: EaseName;
   /** In a game's own type of track, two fields may have to change before they agree, so a fault in another is let in. */
@@ -88,8 +88,8 @@ function setField(
   shown: unknown,
 ): string | undefined {
   const before = session.editor.edition.peek();
-  let elsewhere: Problem | undefined;
-  const refuses = (fault: Problem): boolean => {
+  let elsewhere: Diagnostic | undefined;
+  const refuses = (fault: Diagnostic): boolean => {
     const isInside = subject.has(fault, path);
     if (isInside && fault.path.includes(path.at(-1)!)) return true;
     // To mend one fault may bring others to light.
@@ -98,7 +98,7 @@ function setField(
     if (!isInside) elsewhere = fault;
     return true;
   };
-  const edit = (edition: Edition): Fields => {
+  const edit = (edition: DocumentState): Fields => {
     if (!hasParts(shown) && subject.objectsIn(edition).some((object) => hasParts(valueAt(object, path))))
       throw new Refusal(
         'This would replace translations or settings that the field does not show. Select one item at a time.',
@@ -116,7 +116,7 @@ function setField(
   return undefined;
 }
 
-function placeOf({ lanes }: Edition, { path: [part, index] }: Problem): string {
+function placeOf({ lanes }: DocumentState, { path: [part, index] }: Diagnostic): string {
   const lane = part === 'tracks' ? lanes.find(({ path }) => path[1] === index) : undefined;
   return lane ? `the ${lane.type} track "${lane.label}"` : `the document's "${String(part)}"`;
 }

@@ -1,15 +1,15 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import type { DocumentPath } from '../../../../core/index.js';
-import { isRecord, LANGUAGE_TAG } from '../../../../compiler/index.js';
+import { LANGUAGE_TAG } from '../../../../compiler/index.js';
+import { type DocumentPath, isRecord } from '../../../../core/index.js';
 import { ANY_SHAPE, exampleOf, type Shape } from '../../document/schemas.js';
 import { unusedName } from '../../edits/items.js';
 import { canonicalLanguage, findLanguage, LANGUAGE_FIX } from '../../edits/languages.js';
 import { fieldOf, type Fields, idOf, isSame } from '../../text/fields.js';
 import { useSession } from '../contexts.js';
+import { Icon } from '../icon.js';
 import { textOfValue, titleOf } from './entry.js';
 import type { FormModel } from './form-model.js';
-import { Icon } from '../icon.js';
 import { TextInput, useRefusal } from './inputs.js';
 import { ValueRow } from './value-row.js';
 

@@ -1,8 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { type DocumentPath, isHexColor } from '../../../../core/index.js';
-import { DEGREES_PER_RADIAN, degreesPerUnit } from '../../scene/angles.js';
 import { COMMANDS } from '../../commands.js';
-import type { Edition } from '../../document/document-state.js';
+import type { DocumentState } from '../../document/document-state.js';
 import { idsOf, type Item, type Lane } from '../../document/lane.js';
 import { ANY_SHAPE, headShape, type Shape } from '../../document/schemas.js';
 import { shapeOfItems, shapeOfTrack } from '../../edits/add.js';
@@ -10,6 +9,7 @@ import { changeFrameRate } from '../../edits/frame-rate.js';
 import { Refusal } from '../../edits/items.js';
 import { countFollowers } from '../../edits/references.js';
 import { setOnDocument, setOnItems, setOnTrack } from '../../edits/set-field.js';
+import { DEGREES_PER_RADIAN, degreesPerUnit } from '../../scene/angles.js';
 import type { Session } from '../../session.js';
 import { colourOf } from '../../sheet/pen.js';
 import { countOf } from '../../sheet/wording.js';
@@ -17,10 +17,10 @@ import { idOf } from '../../text/fields.js';
 import type { Owner } from '../../typing/owner.js';
 import { CommandButton } from '../button.js';
 import { OwnerContext } from '../contexts.js';
+import type { Props } from '../props.js';
 import { modelOf } from './form-model.js';
 import { Form } from './form.js';
 import { notANumber, numberOfText } from './inputs.js';
-import type { Props } from '../props.js';
 import { Renames } from './renames.js';
 import { Unentered } from './unentered.js';
 
@@ -102,7 +102,7 @@ function Track({ session, lane }: Props & { readonly lane: Lane }): JSX.Element 
   const { editor } = session;
   const edition = editor.edition.value;
   const id = idOf(lane.track!);
-  const laneIn = ({ lanes }: Edition): Lane => lanes.find(({ track }) => track && idOf(track) === id) ?? lane;
+  const laneIn = ({ lanes }: DocumentState): Lane => lanes.find(({ track }) => track && idOf(track) === id) ?? lane;
   const lists = edition.lanes.filter(({ track }) => track === lane.track).flatMap(({ listName }) => listName ?? []);
   const isMouth = lane.type === 'mouth';
   const model = modelOf(session, {
@@ -185,7 +185,7 @@ function startsWith(path: DocumentPath, start: DocumentPath): boolean {
   return start.every((step, index) => step === path[index]);
 }
 
-function isOwnType({ ownTypes }: Edition, lane: Lane): boolean {
+function isOwnType({ ownTypes }: DocumentState, lane: Lane): boolean {
   return ownTypes.some(({ type }) => type === lane.type);
 }
 

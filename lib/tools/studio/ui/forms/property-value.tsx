@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { degreesPerUnit } from '../../scene/angles.js';
 import { writersOfTarget } from '../../edits/plan-keys.js';
+import { degreesPerUnit } from '../../scene/angles.js';
 import { keyProperty, presentValue } from '../../scene/key-property.js';
 import { isTurnedBy } from '../../scene/rotations.js';
 import { Icon } from '../icon.js';
-import { ValueInput } from './inputs.js';
 import type { Props } from '../props.js';
+import { ValueInput } from './inputs.js';
 
 interface PropertyValueProps extends Props {
   readonly target: string;

@@ -3,8 +3,8 @@ import type { JSX } from 'preact';
 import { canonicalLanguage, languagesOf, renameLanguage } from '../../edits/languages.js';
 import { renameSpeaker, speakersOf } from '../../edits/names.js';
 import type { Fields } from '../../text/fields.js';
-import { TextInput, useRefusal } from './inputs.js';
 import type { Props } from '../props.js';
+import { TextInput, useRefusal } from './inputs.js';
 
 /** Speakers and languages are named in many places and declared in none, so this is where they are renamed. */
 export function Renames({ session }: Props): JSX.Element | null {

@@ -2,8 +2,15 @@
  * Times as they are typed and shown, in the clock and in the inspector alike. A bare number is in the unit of the
  * ruler: seconds if that shows seconds, and otherwise frames.
  */
-import { exactNumber, framesOfSeconds, isAbsolute, parseTime, secondsOfFrames } from '../../../../core/index.js';
-import { isRecord, isRelative } from '../../../../compiler/index.js';
+import { isRelative } from '../../../../compiler/index.js';
+import {
+  exactNumber,
+  framesOfSeconds,
+  isAbsolute,
+  isRecord,
+  parseTime,
+  secondsOfFrames,
+} from '../../../../core/index.js';
 import type { Shape } from '../../document/schemas.js';
 import { isOnFrame, isWholeMilliseconds } from '../../document/time-forms.js';
 import type { Times } from '../../document/times.js';

@@ -1,63 +1,7 @@
 import * as v from 'valibot';
-import type { Compilation } from './compilation.js';
-import type { DocumentPath } from '../core/index.js';
-import { either, fields, flag, gainDb, list, name, number, text, within } from './fields.js';
-
-/** An object's name, or a point in the world. */
-export type Spot = string | readonly [number, number, number];
-
-/** Where a stem sounds from. Distances are in the scene's units. */
-export interface StemSpace {
-  readonly source: Spot;
-  /** It is at full level up to `near`, and falls no further past `far`. */
-  readonly near: number;
-  readonly far: number;
-  readonly rolloff: number;
-  readonly hrtf: boolean;
-  readonly cone:
-    { readonly innerDegrees: number; readonly outerDegrees: number; readonly outerGainDb: number } | undefined;
-  readonly reverbDb: number;
-  /** Where its track is in the document. */
-  readonly path: DocumentPath;
-}
-
-/** A part of the scene in which sources reverberate. Distances are in the scene's units. */
-export interface ReverbZone {
-  /** Undefined for everywhere. */
-  readonly centre: Spot | undefined;
-  /** It reaches `radius` past a box with these half sizes; one of the two is zero. */
-  readonly halfSize: readonly number[];
-  readonly radius: number;
-  /** How far outside it the reverb has faded away. */
-  readonly blend: number;
-  readonly decaySeconds: number;
-  readonly damping: number;
-  readonly gainDb: number;
-}
-
-/** A place and a direction in the world. */
-export class Placement {
-  /** False until a stage has found it. */
-  isKnown = false;
-  /** Its position, the way that it faces, and the way that is up for it: x, y and z of each. */
-  readonly values = Float64Array.of(0, 0, 0, 0, 0, 1, 0, 1, 0);
-
-  constructor(readonly spot?: Spot) {
-    if (typeof spot !== 'object') return;
-    this.values.set(spot);
-    this.isKnown = true;
-  }
-}
-
-/** Where the listener, the stems and the zones of one play are. A stage writes it at each pose, and a mixer reads it. */
-export interface Soundscape {
-  readonly listener: Placement;
-  readonly sources: readonly Placement[];
-  readonly zones: readonly Placement[];
-}
-
-/** The stem that all zones play into. */
-export const REVERB_STEM = 'reverb';
+import { REVERB_STEM, type ReverbZone, type StemSpace } from '../../core/index.js';
+import { either, fields, flag, gainDb, list, name, number, text, within } from '../fields.js';
+import type { TrackContext } from '../track-type.js';
 
 /** A camera's usual distance from a speaker, so that a line in a medium shot is as loud as it was recorded. */
 const DEFAULT_NEAR_METRES = 3;
@@ -105,8 +49,8 @@ export const zonesSchema = v.pipe(
   v.maxLength(MOST_ZONES, `A document can have ${MOST_ZONES} reverb zones. Join those that sound alike.`),
 );
 
-export function compileSpace(space: v.InferOutput<typeof spaceSchema>, compilation: Compilation): StemSpace {
-  const { metresPerUnit } = compilation.setting;
+export function compileSpace(space: v.InferOutput<typeof spaceSchema>, context: TrackContext): StemSpace {
+  const { metresPerUnit } = context;
   const {
     source,
     nearMetres = DEFAULT_NEAR_METRES,
@@ -117,9 +61,9 @@ export function compileSpace(space: v.InferOutput<typeof spaceSchema>, compilati
   } = space;
   const { innerDegrees = 90, outerDegrees = Math.max(270, innerDegrees), outerGainDb = -9 } = space.cone ?? {};
   if (farMetres <= nearMetres)
-    compilation.refuse(['space', 'farMetres'], farMetres, `Write more than "nearMetres", which is ${nearMetres}.`);
+    context.refuse(['space', 'farMetres'], farMetres, `Write more than "nearMetres", which is ${nearMetres}.`);
   if (outerDegrees < innerDegrees)
-    compilation.refuse(
+    context.refuse(
       ['space', 'cone', 'outerDegrees'],
       outerDegrees,
       `Write at least "innerDegrees", which is ${innerDegrees}.`,
@@ -133,17 +77,17 @@ export function compileSpace(space: v.InferOutput<typeof spaceSchema>, compilati
     hrtf,
     cone,
     reverbDb,
-    path: compilation.place,
+    path: context.trackPath,
   };
 }
 
-export function compileZones(zones: v.InferOutput<typeof zonesSchema>, compilation: Compilation): ReverbZone[] {
-  const { metresPerUnit } = compilation.setting;
+export function compileZones(zones: v.InferOutput<typeof zonesSchema>, context: TrackContext): ReverbZone[] {
+  const { metresPerUnit } = context;
   return zones.map((zone, index) => {
     const { centre, radiusMetres, sizeMetres, blendMetres = 2, decaySeconds = 1.2, damping = 0.5, gainDb = -14 } = zone;
     if ([radiusMetres, sizeMetres].filter((size) => size !== undefined).length !== (centre === undefined ? 0 : 1)) {
       const fix = 'Give a "centre" with either "radiusMetres" or "sizeMetres"; or none of them, for everywhere.';
-      compilation.refuse(['reverbZones', index], zone, fix);
+      context.refuse(['reverbZones', index], zone, fix);
     }
     return {
       centre,
@@ -160,11 +104,11 @@ export function compileZones(zones: v.InferOutput<typeof zonesSchema>, compilati
 /** Tracks with one name have one way across the desk, and so one occlusion and one send to each reverb. */
 export function checkPlacedNames(
   tracks: readonly { readonly name: string; readonly space: StemSpace | undefined }[],
-  compilation: Compilation,
+  context: TrackContext,
 ): void {
   const names = [REVERB_STEM, ...tracks.map(({ name }) => name)];
   for (const { name, space } of tracks) {
     if (space && names.indexOf(name) !== names.lastIndexOf(name))
-      compilation.refuse([...space.path, 'name'], name, 'A track with a "space" needs a name that no other stem has.');
+      context.refuse([...space.path, 'name'], name, 'A track with a "space" needs a name that no other stem has.');
   }
 }

@@ -1,5 +1,5 @@
 /** Places in a timeline that keep their meaning when its lines have other lengths. */
-import type { Timeline } from './timeline.js';
+import type { Timeline } from '../../core/index.js';
 
 /** Something over [at, end) that moves with the dialogue, under a key that no retiming changes. */
 export interface Landmark {
@@ -13,12 +13,12 @@ export interface Landmark {
 type Edge = [name: string, time: number];
 
 /** A story time, and pairs of edges that it lay between, the most telling first. */
-export interface Place {
+export interface RelativePosition {
   readonly time: number;
   readonly between: [Edge, Edge][];
 }
 
-export function placeOf(time: number, timeline: Timeline): Place {
+export function toRelativePosition(time: number, timeline: Timeline): RelativePosition {
   const landmarks = landmarksOf(timeline);
   const edges = (...kinds: Landmark['kind'][]): Edge[] =>
     landmarks.filter(({ kind }) => kinds.includes(kind)).flatMap(edgesOf);
@@ -36,7 +36,7 @@ export function placeOf(time: number, timeline: Timeline): Place {
 }
 
 /** The time that is as far between the first pair of edges that the timeline has in order; undefined if it has none. */
-export function timeOf({ time, between }: Place, timeline: Timeline): number | undefined {
+export function fromRelativePosition({ time, between }: RelativePosition, timeline: Timeline): number | undefined {
   const times = new Map([...endsOf(timeline), ...landmarksOf(timeline).flatMap(edgesOf)]);
   for (const [index, [[first, oldFrom], [second, oldTo]]] of between.entries()) {
     const [from, to] = [times.get(first), times.get(second)];

@@ -1,17 +1,17 @@
-import { EPSILON } from '../../core/index.js';
-import type { Line } from '../../compiler/tracks/dialogue.js';
+import { EPSILON } from '../time/epsilon.js';
+import type { Line } from './timed-items.js';
 import type { Timeline } from './timeline.js';
 
 /** A word is said faster than it is noticed and read, so its text stays this long, in running time. */
 const SHORTEST_SHOWING = 1;
 
 /** A line that has text, and the story time at which that leaves the screen. */
-export interface Showing {
+export interface SubtitleSpan {
   readonly line: Line;
   readonly until: number;
 }
 
-export function showingsOf({ speeches, map }: Timeline): Showing[] {
+export function subtitleSpansOf({ spokenLines: speeches, map }: Timeline): SubtitleSpan[] {
   const written = speeches.filter(({ line }) => line.text.trim() !== '');
   return written.map(({ line, isTimed }, index) => {
     const read = map.storyTime(map.runningTime(line.at) + SHORTEST_SHOWING);

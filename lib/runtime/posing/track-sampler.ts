@@ -1,11 +1,10 @@
-import { EPSILON, lastAtOrBelow, Register } from '../../core/index.js';
-import { KeyBatch, type KeyedProperty } from '../posing/key-batch.js';
-import type { PropertyTrack } from '../../compiler/tracks/property.js';
+import { EPSILON, lastAtOrBelow, NumberBox, type PropertyTrack } from '../../core/index.js';
+import { KeyBatch, type KeyedProperty } from './key-batch.js';
 
 /** Reads one property track at any story time, as play would pose it. */
-export class Sampler {
+export class TrackSampler {
   readonly #batch: KeyBatch;
-  readonly #time = new Register();
+  readonly #time = new NumberBox();
   #value: Float64Array = new Float64Array();
 
   constructor(private readonly track: PropertyTrack) {

@@ -1,9 +1,9 @@
 /** How a play moves to a corrected timeline, when a file whose length was guessed has arrived. */
-import { placeOf, timeOf } from './places.js';
+import type { Timeline } from '../../core/index.js';
+import { fromRelativePosition, toRelativePosition } from './relative-position.js';
 import type { SavedPlay } from './snapshot.js';
-import type { Timeline } from './timeline.js';
 
-export type SavedPlace = Pick<SavedPlay, 'storyTime' | 'passedCues' | 'owedCues' | 'passedWaits'>;
+export type SavedPosition = Pick<SavedPlay, 'storyTime' | 'passedCues' | 'owedCues' | 'passedWaits'>;
 
 /** The best compilation of a timeline so far. It is the timeline itself, unless a length was guessed. */
 export function latestOf(timeline: Timeline): Timeline {
@@ -11,7 +11,7 @@ export function latestOf(timeline: Timeline): Timeline {
 }
 
 /** The same place in a corrected timeline, with the same cues and waits ahead. `isMoving` is true once a play has started. */
-export function carryOver(place: SavedPlace, from: Timeline, to: Timeline, isMoving: boolean): SavedPlace {
+export function carryOver(place: SavedPosition, from: Timeline, to: Timeline, isMoving: boolean): SavedPosition {
   const { storyTime } = place;
   const counterparts = <Item>(items: readonly Item[], old: readonly Item[], fresh: readonly Item[]): Item[] =>
     items.map((item) => fresh[old.indexOf(item)]!);
@@ -29,7 +29,7 @@ function timeAtRest(time: number, from: Timeline, to: Timeline): number {
 }
 
 /** A play keeps its story time, unless the wait that it is in, the line that it is in, or a line behind it has moved. */
-function timeInPlay({ storyTime: time, passedWaits }: SavedPlace, from: Timeline, to: Timeline): number {
+function timeInPlay({ storyTime: time, passedWaits }: SavedPosition, from: Timeline, to: Timeline): number {
   const isInWait = from.waits.some((wait) => wait.at <= time && time <= wait.end && !passedWaits.includes(wait));
   if (isInWait) return byLandmarks(time, from, to);
 
@@ -41,5 +41,5 @@ function timeInPlay({ storyTime: time, passedWaits }: SavedPlace, from: Timeline
 }
 
 function byLandmarks(time: number, from: Timeline, to: Timeline): number {
-  return timeOf(placeOf(time, from), to) ?? time;
+  return fromRelativePosition(toRelativePosition(time, from), to) ?? time;
 }

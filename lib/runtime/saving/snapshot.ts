@@ -1,48 +1,15 @@
-/** The format of a saved play, and how it is matched with a timeline whose lines may have other lengths. */
-import * as v from 'valibot';
-import { formatPath, MAX_DILATION, MIN_DILATION } from '../../core/index.js';
-import type { Cue } from '../../compiler/tracks/cue.js';
-import { isRecord } from '../../compiler/fields.js';
-import { type Place, placeOf, timeOf } from './places.js';
-import type { Timeline } from './timeline.js';
-import type { Wait } from '../../compiler/tracks/wait.js';
-
-const SNAPSHOT_VERSION = 1;
-
-const finite = v.pipe(v.number(), v.finite());
-const seconds = v.pipe(finite, v.minValue(0));
-const index = v.pipe(seconds, v.integer());
-const dilation = v.pipe(finite, v.minValue(MIN_DILATION), v.maxValue(MAX_DILATION));
-const edge = v.tuple([v.string(), seconds]);
-const place = v.object({ time: seconds, between: v.array(v.tuple([edge, edge])) });
-const ranges = v.array(v.tuple([index, index]));
-
-const snapshotSchema = v.object({
-  version: v.literal(SNAPSHOT_VERSION),
-  name: v.nullable(v.string()),
-  /** Of the names of each, as a count and a hash. */
-  outline: v.object({ cues: v.string(), lines: v.string(), waits: v.string() }),
-  duration: seconds,
-  storyTime: seconds,
-  between: place.entries.between,
-  /** Cues go by their place in the document and waits by their name, as half-open ranges. */
-  passedCues: ranges,
-  owedCues: v.array(index),
-  passedWaits: ranges,
-  loop: v.union([v.boolean(), v.object({ from: place, to: place })]),
-  dilation: v.object({ value: dilation, target: dilation, ramp: seconds }),
-  rtpcs: v.array(v.tuple([v.string(), finite])),
-});
-
-type Stored = v.InferOutput<typeof snapshotSchema>;
-
-/** A saved play: a few hundred bytes of plain JSON. Store it whole; its other fields are not for reading. */
-export interface Snapshot {
-  /** Of its format. Later releases read it too. */
-  readonly version: number;
-  /** Where it was saved. */
-  readonly storyTime: number;
-}
+/** Saves a play as a snapshot, and matches a snapshot with a timeline whose lines may have other lengths. */
+import {
+  type Cue,
+  formatPath,
+  isRecord,
+  MAX_DILATION,
+  MIN_DILATION,
+  type Timeline,
+  type Wait,
+} from '../../core/index.js';
+import { fromRelativePosition, type RelativePosition, toRelativePosition } from './relative-position.js';
+import { findDamage, type Snapshot, SNAPSHOT_VERSION } from './snapshot-format.js';
 
 /** A snapshot that cannot be restored. The message says why, and the director is left as it was. */
 export class SnapshotError extends Error {
@@ -51,7 +18,7 @@ export class SnapshotError extends Error {
 }
 
 /** What a snapshot stands for, in one timeline. */
-export interface SavedPlay extends Pick<Stored, 'storyTime' | 'dilation' | 'rtpcs'> {
+export interface SavedPlay extends Pick<Snapshot, 'storyTime' | 'dilation' | 'rtpcs'> {
   readonly loop: boolean | { readonly from: number; readonly to: number };
   readonly passedCues: readonly Cue[];
   readonly owedCues: readonly Cue[];
@@ -61,8 +28,9 @@ export interface SavedPlay extends Pick<Stored, 'storyTime' | 'dilation' | 'rtpc
 export function writeSnapshot(play: SavedPlay, timeline: Timeline): Snapshot {
   const { cues, waits } = timeline.authored;
   const { loop } = play;
-  const placeAt = (time: number): Place => placeOf(Math.max(0, Math.min(timeline.duration, time)), timeline);
-  const stored: Stored = {
+  const placeAt = (time: number): RelativePosition =>
+    toRelativePosition(Math.max(0, Math.min(timeline.duration, time)), timeline);
+  return {
     version: SNAPSHOT_VERSION,
     name: timeline.name ?? null,
     outline: outlineOf(timeline),
@@ -76,7 +44,6 @@ export function writeSnapshot(play: SavedPlay, timeline: Timeline): Snapshot {
     owedCues: play.owedCues.map((cue) => cues.indexOf(cue)),
     passedWaits: toRanges(play.passedWaits, waits),
   };
-  return stored;
 }
 
 export function readSnapshot(input: unknown, timeline: Timeline): SavedPlay {
@@ -85,11 +52,12 @@ export function readSnapshot(input: unknown, timeline: Timeline): SavedPlay {
   const { cues, waits } = timeline.authored;
   const { storyTime, between, loop } = stored;
   const damaged = (): never => refuse('It is damaged: it names something that the document does not have.');
-  const timeAt = (place: Place): number => timeOf(place, timeline) ?? damaged();
-  const inRanges = <Item>(ranges: Stored['passedCues'], items: readonly Item[]): Item[] =>
+  const timeAt = (place: RelativePosition): number => fromRelativePosition(place, timeline) ?? damaged();
+  const inRanges = <Item>(ranges: Snapshot['passedCues'], items: readonly Item[]): Item[] =>
     items.filter((_, index) => ranges.some(([start, end]) => start <= index && index < end));
   return {
-    ...stored,
+    dilation: stored.dilation,
+    rtpcs: stored.rtpcs,
     storyTime: timeAt({ time: storyTime, between }),
     loop: typeof loop === 'object' ? { from: timeAt(loop.from), to: timeAt(loop.to) } : loop,
     passedCues: inRanges(stored.passedCues, cues),
@@ -102,18 +70,17 @@ export function refuse(reason: string): never {
   throw new SnapshotError(`The snapshot cannot be restored. ${reason}`);
 }
 
-function parse(input: unknown): Stored {
+function parse(input: unknown): Snapshot {
   if (!isRecord(input) || !('outline' in input || 'storyTime' in input))
     refuse(`Pass the object that save() gave${typeof input === 'string' ? ', after JSON.parse' : ''}.`);
   if (typeof input.version === 'number' && input.version > SNAPSHOT_VERSION)
     refuse(`It is of version ${input.version}, and this twopop reads version ${SNAPSHOT_VERSION}. Update the package.`);
-  const result = v.safeParse(snapshotSchema, input);
-  if (result.success) return result.output;
-  const path = result.issues[0].path?.map(({ key }) => key as string | number) ?? [];
+  const path = findDamage(input);
+  if (!path) return input as unknown as Snapshot;
   return refuse(`It is damaged at ${formatPath(path)}. Store all that save() gives, unchanged.`);
 }
 
-function checkFit({ name, outline, duration }: Stored, timeline: Timeline): void {
+function checkFit({ name, outline, duration }: Snapshot, timeline: Timeline): void {
   const fix = 'Restore it in the cinematic that it was saved in, or play this one from the start.';
   const titleOf = (title: string | null | undefined): string => (title ? `"${title}"` : 'a cinematic with no name');
   if (name !== (timeline.name ?? null))
@@ -129,7 +96,7 @@ function checkFit({ name, outline, duration }: Stored, timeline: Timeline): void
     refuse(`Its document lasted ${duration} s, and this lasts ${timeline.duration} s. ${fix}`);
 }
 
-function outlineOf({ authored }: Timeline): Stored['outline'] {
+function outlineOf({ authored }: Timeline): Snapshot['outline'] {
   return {
     cues: digest(authored.cues.map((cue) => cue.name)),
     lines: digest(authored.lines.map((line) => line.id ?? '')),

@@ -1,23 +1,23 @@
 import * as v from 'valibot';
 import {
-  type Control,
+  type AudioTrack,
+  type CompiledRtpc,
   type CurvePoint,
+  type DialogueTrack,
   DILATION_RTPC,
   type DocumentPath,
   MAX_DILATION,
   MIN_DILATION,
-  type RtpcPlan,
+  type RtpcControl,
   SHAPE_NAMES,
   STEM_PROPERTIES,
   suggest,
-} from '../core/index.js';
-import type { AudioTrack } from './tracks/audio.js';
-import type { BuiltInTrack, Compilation } from './compilation.js';
-import type { Dialogue } from './tracks/dialogue.js';
-import { anyNumber, ease, fields, list, name, text, time } from './fields.js';
+} from '../../core/index.js';
+import { anyNumber, fields, list, text } from '../fields.js';
+import type { TrackContext } from '../track-type.js';
+import { type RtpcKeys, rtpcName } from '../tracks/rtpc.js';
 import { stemRtpcs } from './stem-rtpcs.js';
 
-const rtpcName = text('Write the name of an RTPC, in quotes.');
 const shape = v.optional(
   v.picklist(SHAPE_NAMES, 'Write "constant", "linear", "log", "exponential", "s" or "inverted-s".'),
 );
@@ -42,32 +42,7 @@ export const rtpcsSchema = list(
   }),
 );
 
-const rtpcSchema = fields({
-  type: v.literal('rtpc'),
-  name,
-  rtpc: rtpcName,
-  keys: list(fields({ at: time, value: anyNumber, ease })),
-});
-
 type RtpcDocument = v.InferOutput<typeof rtpcsSchema>[number];
-
-export interface RtpcKeys {
-  readonly rtpc: string;
-  readonly path: DocumentPath;
-  /** In the document's order. */
-  readonly keys: readonly CurvePoint[];
-}
-
-export const rtpcTrack: BuiltInTrack<v.InferOutput<typeof rtpcSchema>, RtpcKeys> = {
-  type: 'rtpc',
-  schema: rtpcSchema,
-  compile({ rtpc, keys }, compilation) {
-    const times = compilation.times(keys, ['keys'], rtpc);
-    for (const at of times) compilation.reach(at);
-    const points = keys.map(({ value, ease = 'linear' }, index) => ({ x: times[index]!, y: value, shape: ease }));
-    return { rtpc, path: compilation.place, keys: points };
-  },
-};
 
 /** The built-in one spans the product of two dilations. */
 const DILATION = { name: DILATION_RTPC, min: MIN_DILATION ** 2, max: MAX_DILATION ** 2, default: 1 };
@@ -77,22 +52,22 @@ export function compileRtpcs(
   declared: readonly RtpcDocument[],
   tracks: readonly RtpcKeys[],
   audio: readonly AudioTrack[],
-  dialogue: readonly Dialogue[],
-  compilation: Compilation,
-): RtpcPlan[] {
-  const plans = new Map<string, RtpcPlan & { keys: CurvePoint[] }>();
+  dialogue: readonly DialogueTrack[],
+  context: TrackContext,
+): CompiledRtpc[] {
+  const plans = new Map<string, CompiledRtpc & { keys: CurvePoint[] }>();
   const audioParams = new Set<string>();
   // Dialogue that has no recording yet is no stem, but may be named as one.
   const stemNames = [...audio, ...dialogue].map(({ name }) => name);
-  for (const plan of stemRtpcs(audio, dialogue, compilation)) plans.set(plan.name, { ...plan, keys: [...plan.keys] });
+  for (const plan of stemRtpcs(audio, dialogue, context)) plans.set(plan.name, { ...plan, keys: [...plan.keys] });
   declared.forEach((rtpc, index) => {
     const path = ['rtpcs', index];
     if (plans.has(rtpc.name))
-      compilation.refuse([...path, 'name'], rtpc.name, 'Another RTPC has this name. List all its controls under one.');
+      context.refuse([...path, 'name'], rtpc.name, 'Another RTPC has this name. List all its controls under one.');
     const controls = (rtpc.controls ?? []).map((control, order) =>
-      compileControl(control, [...path, 'controls', order], audio, stemNames, audioParams, compilation),
+      compileControl(control, [...path, 'controls', order], audio, stemNames, audioParams, context),
     );
-    plans.set(rtpc.name, { ...rangeOf(rtpc, path, compilation), keys: [], controls });
+    plans.set(rtpc.name, { ...rangeOf(rtpc, path, context), keys: [], controls });
   });
   if (!plans.has(DILATION_RTPC)) plans.set(DILATION_RTPC, { ...DILATION, keys: [], controls: [] });
 
@@ -102,18 +77,18 @@ export function compileRtpcs(
       const fix = plan
         ? 'Key the dilation in the document\'s "dilation".'
         : `Declare it in the document's "rtpcs"${track.rtpc.endsWith('.occlusion') ? ', or give that stem a "space"' : ''}.${suggest(track.rtpc, plans.keys(), true)}`;
-      compilation.refuse([...track.path, 'rtpc'], track.rtpc, fix);
+      context.refuse([...track.path, 'rtpc'], track.rtpc, fix);
       return;
     }
-    if (plan.restsInWaits)
-      compilation.refuse(
+    if (plan.resetsDuringWaits)
+      context.refuse(
         [...track.path, 'rtpc'],
         track.rtpc,
         'Ducking follows the lines. To key a level, declare an RTPC of your own.',
       );
     track.keys.forEach((key, order) => {
       if (key.y < plan.min || key.y > plan.max)
-        compilation.refuse(
+        context.refuse(
           [...track.path, 'keys', order, 'value'],
           key.y,
           `"${plan.name}" runs from ${plan.min} to ${plan.max}.`,
@@ -125,18 +100,18 @@ export function compileRtpcs(
   return [...plans.values()];
 }
 
-function rangeOf(rtpc: RtpcDocument, path: DocumentPath, compilation: Compilation): typeof DILATION {
+function rangeOf(rtpc: RtpcDocument, path: DocumentPath, context: TrackContext): typeof DILATION {
   if (rtpc.name === DILATION_RTPC) {
     for (const field of ['min', 'max', 'default'] as const) {
       if (rtpc[field] !== undefined)
-        compilation.refuse([...path, field], rtpc[field], 'The dilation is built in, with its own range. Remove this.');
+        context.refuse([...path, field], rtpc[field], 'The dilation is built in, with its own range. Remove this.');
     }
     return DILATION;
   }
   const { name, min = 0, max = 1, default: initial = min } = rtpc;
-  if (max <= min) compilation.refuse([...path, 'max'], rtpc.max, `Write a "max" above the "min", which is ${min}.`);
+  if (max <= min) context.refuse([...path, 'max'], rtpc.max, `Write a "max" above the "min", which is ${min}.`);
   else if (initial < min || initial > max)
-    compilation.refuse([...path, 'default'], initial, `Write a default from ${min} to ${max}.`);
+    context.refuse([...path, 'default'], initial, `Write a default from ${min} to ${max}.`);
   return { name, min, max, default: initial };
 }
 
@@ -146,13 +121,13 @@ function compileControl(
   audio: readonly AudioTrack[],
   stemNames: readonly string[],
   audioParams: Set<string>,
-  compilation: Compilation,
-): Control {
+  context: TrackContext,
+): RtpcControl {
   const curve = points.map(({ x, y, shape = 'linear' }) => ({ x, y, shape })).sort((a, b) => a.x - b.x);
   const dot = target.lastIndexOf('.');
   if (dot < 0) {
     if (audioParams.has(target))
-      compilation.refuse([...path, 'target'], target, 'Another control moves this AudioParam. Keep one.');
+      context.refuse([...path, 'target'], target, 'Another control moves this AudioParam. Keep one.');
     audioParams.add(target);
     return { audioParam: target, curve };
   }
@@ -161,7 +136,7 @@ function compileControl(
   const stems = audio.flatMap((track, index) => (track.name === target.slice(0, dot) ? index : []));
   if (!property || !stemNames.includes(target.slice(0, dot))) {
     const known = stemNames.flatMap((stem) => STEM_PROPERTIES.map((name) => `${stem}.${name}`));
-    compilation.refuse(
+    context.refuse(
       [...path, 'target'],
       target,
       `Name an audio track and its ${STEM_PROPERTIES.join(', ')}.${suggest(target, known)}`,
@@ -170,7 +145,7 @@ function compileControl(
   points.forEach(({ y }, index) => {
     const isValid = property === 'gainDb' ? y <= 60 : y > 0;
     if (property && !isValid)
-      compilation.refuse(
+      context.refuse(
         [...path, 'curve', index, 'y'],
         y,
         property === 'gainDb' ? 'Write a gain of at most 60 dB.' : 'Write a frequency above 0 Hz.',

@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import type { AudioClip } from './tracks/audio.js';
-import type { Compilation } from './compilation.js';
-import type { DocumentPath } from '../core/index.js';
-import { either, fields, gainDb, list, text, time, trim, within } from './fields.js';
-import { compileVisemes, type Visemes, visemeKeys } from './visemes.js';
+import type { DocumentPath, SpokenClip } from '../../core/index.js';
+import { either, fields, gainDb, list, text, time, trim, within } from '../fields.js';
+import { lengthReader } from '../times.js';
+import type { TrackContext } from '../track-type.js';
+import { compileVisemes, visemeKeys } from './visemes.js';
 
 const src = text('Write the path or URL of an audio file.');
 const clip = either(
@@ -27,15 +27,8 @@ export const sentenceSchema = either(Array.isArray, list(clip), clip);
 export type SentenceDocument = v.InferOutput<typeof sentenceSchema>;
 type ClipDocument = Exclude<v.InferOutput<typeof clip>, string>;
 
-/** A clip of a sentence, with `at` counted from the start of its line. */
-export interface SpokenClip extends AudioClip {
-  /** How long it lasts, if that is known. */
-  readonly length: number | undefined;
-  /** In seconds of the file. */
-  readonly visemes: Visemes | undefined;
-}
-
 export interface Sentence {
+  /** The `at` of each is counted from the start of the line. */
   readonly clips: readonly SpokenClip[];
   /** Of all that is known to be there. */
   readonly length: number;
@@ -57,9 +50,8 @@ export function clipsOf(sentence: SentenceDocument | undefined): ClipDocument[] 
 export function compileSentence(
   sentence: SentenceDocument | undefined,
   path: DocumentPath,
-  compilation: Compilation,
+  context: TrackContext,
 ): Sentence {
-  const { audioLengths, address } = compilation.setting;
   const written = clipsOf(sentence);
   let length = 0;
   let isMeasured = written.length > 0;
@@ -67,14 +59,14 @@ export function compileSentence(
   const clips = written.map((clip, index): SpokenClip => {
     if (unmeasured) {
       const fix = `The next clip's start depends on this one's length, which is unknown. Give it a "duration", or ${HOW_TO_MEASURE}.`;
-      compilation.refuse(unmeasured.path, unmeasured.src, fix);
+      context.refuse(unmeasured.path, unmeasured.src, fix);
     }
     const clipPath = Array.isArray(sentence) ? [...path, index] : path;
     const [gap = 0, offset = 0, duration, fadeIn = 0, fadeOut = 0] = (
       ['gap', 'offset', 'duration', 'fadeIn', 'fadeOut'] as const
-    ).map((field) => compilation.length(clip[field], [...clipPath, field]));
+    ).map(lengthReader(clip, clipPath, context));
     const { pitchSemitones = 0, lengthFactor = 1 } = clip;
-    const measured = audioLengths.get(clip.src);
+    const measured = context.audioLength(clip.src);
     unmeasured = (duration ?? measured) === undefined ? { src: clip.src, path: clipPath } : undefined;
     const isKnown = duration !== undefined || Boolean(measured);
     isMeasured &&= isKnown;
@@ -83,8 +75,8 @@ export function compileSentence(
     const at = length + gap;
     length = at + (duration ?? Math.max(0, (measured ?? 0) - offset)) * lengthFactor;
     return {
-      src: address(clip.src),
-      voicing: pitchSemitones === 0 && lengthFactor === 1 ? undefined : { pitchSemitones, lengthFactor, ...part },
+      src: context.address(clip.src),
+      voiceShift: pitchSemitones === 0 && lengthFactor === 1 ? undefined : { pitchSemitones, lengthFactor, ...part },
       at,
       duration: duration === undefined ? undefined : duration * lengthFactor,
       length: isKnown ? length - at : undefined,
@@ -99,7 +91,7 @@ export function compileSentence(
       visemes:
         clip.visemes &&
         compileVisemes(
-          clip.visemes.map(({ at }, key) => compilation.length(at, [...clipPath, 'visemes', key, 'at'])),
+          clip.visemes.map(({ at }, key) => context.length(at, [...clipPath, 'visemes', key, 'at'])),
           clip.visemes,
         ),
     };

@@ -1,11 +1,19 @@
-import { reasonOf, Register, suggest, type Warning } from '../../core/index.js';
+import {
+  type BindContext,
+  type Binding,
+  NumberBox,
+  type PropertyTrack,
+  reasonOf,
+  suggest,
+  type Timeline,
+  timelineWith,
+  type Warning,
+} from '../../core/index.js';
+import { BUILT_IN_BINDERS } from '../tracks/built-in.js';
 import { KeyBatch } from './key-batch.js';
 import { bindProperty, findProperty, KeyBinding, splitPath } from './property-binding.js';
-import { computedTrack } from '../../compiler/tracks/property.js';
-import { Placement, type Soundscape } from '../../compiler/spatial.js';
-import type { Binding, BindingTools, Stage, Targets } from './stage.js';
-import type { Timeline } from '../timeline/timeline.js';
-import type { BindContext } from '../../compiler/track-type.js';
+import { SpatialPose, type SpatialScene } from './spatial-scene.js';
+import type { BindingTools, Stage } from './stage.js';
 
 type Step = Binding | KeyBatch<KeyBinding>;
 
@@ -13,15 +21,15 @@ type Step = Binding | KeyBatch<KeyBinding>;
 const NO_STAGE: Stage = { bindTimeline: (_, tools) => tools.bindTracks({ find: () => undefined, bindKeys: () => [] }) };
 
 /** Holds a scene from the first pose until it is released. A binding that throws is dropped, and the rest play. */
-export class Poser {
+export class ScenePoser {
   /** Undefined if no sound has a place. */
-  readonly soundscape: Soundscape | undefined;
+  readonly spatialScene: SpatialScene | undefined;
 
   /** Undefined until the first pose. */
   #bindings: Binding[] | undefined;
   /** Those of them that have not thrown, in order. Neighbouring keys are in batches, which never throw. */
   #steps: Step[] = [];
-  readonly #time = new Register();
+  readonly #time = new NumberBox();
   readonly #stage: Stage;
   /** The type of each binding's track. */
   readonly #types = new WeakMap<Binding, string>();
@@ -33,18 +41,18 @@ export class Poser {
     targets: object | undefined,
     private readonly warn: (warning: Warning) => void,
     /** That of an edition with the same sound, which the mixer is following. */
-    soundscape?: Soundscape,
+    soundscape?: SpatialScene,
   ) {
     this.#stage = !targets ? NO_STAGE : 'bindTimeline' in targets ? (targets as Stage) : plainStage(targets);
     if (!timeline.audio.some(({ space }) => space)) return;
-    this.soundscape = soundscape ?? {
-      listener: new Placement(),
-      sources: timeline.audio.map(({ space }) => new Placement(space?.source)),
-      zones: timeline.zones.map(({ centre }) => new Placement(centre)),
+    this.spatialScene = soundscape ?? {
+      listener: new SpatialPose(),
+      sources: timeline.audio.map(({ space }) => new SpatialPose(space?.source)),
+      zones: timeline.zones.map(({ centre }) => new SpatialPose(centre)),
     };
   }
 
-  pose(storyTime: Register): void {
+  pose(storyTime: NumberBox): void {
     // A binding may seek, and so change the caller's.
     const time = this.#time;
     time.value = storyTime.value;
@@ -72,11 +80,11 @@ export class Poser {
    * Has the stage show the shot at a story time until the first pose. The scene is posed only to find that view, and
    * is put back at once, so the game may still add targets and change values. The game's own tracks are not run.
    */
-  previewShot(storyTime: Register): void {
+  previewShot(storyTime: NumberBox): void {
     const { timeline } = this;
     if (timeline.cuts.length === 0 || !this.#stage.contents) return;
-    const tracks = timeline.tracks.filter(({ type }) => type.type === 'property');
-    const preview = new Poser({ ...timeline, tracks }, this.#stage, () => undefined);
+    const tracks = timeline.tracks.filter(({ type }) => type === 'property');
+    const preview = new ScenePoser(timelineWith(timeline, { tracks }), this.#stage, () => undefined);
     preview.pose(storyTime);
     this.#dropPreview = preview.holdShot();
     preview.release(true);
@@ -117,7 +125,7 @@ export class Poser {
   #bind(): Binding[] {
     const { warn } = this;
     const tools: BindingTools = {
-      soundscape: this.soundscape,
+      spatialScene: this.spatialScene,
       warn,
       suggest,
       splitPath,
@@ -132,17 +140,18 @@ export class Poser {
     }
   }
 
-  #bindTracks(targets: Targets): Binding[] {
+  #bindTracks(targets: Pick<BindContext, 'find' | 'bindKeys'>): Binding[] {
     const { timeline, warn } = this;
     const bindNumber: BindContext['bindNumber'] = (target, valueAt) => targets.bindKeys(computedTrack(target, valueAt));
     const context: BindContext = { ...targets, timeline, warn, bindNumber };
+    const binders = new Map([...BUILT_IN_BINDERS, ...timeline.trackTypes].map((binder) => [binder.type, binder]));
     return timeline.tracks.flatMap(({ type, compiled }) => {
       try {
-        const bindings = [type.bind?.(compiled, context) ?? []].flat();
-        for (const binding of bindings) this.#types.set(binding, type.type);
+        const bindings = [binders.get(type)?.bind?.(compiled, context) ?? []].flat();
+        for (const binding of bindings) this.#types.set(binding, type);
         return bindings;
       } catch (cause) {
-        this.#fail(`The track "${type.type}" is left out`, cause);
+        this.#fail(`The track "${type}" is left out`, cause);
         return [];
       }
     });
@@ -159,6 +168,12 @@ export class Poser {
   #fail(consequence: string, cause: unknown): void {
     this.warn({ code: 'bad-target', message: `${consequence}, because it threw: ${reasonOf(cause)}`, cause });
   }
+}
+
+/** A property track with no keys, whose value comes from a function. */
+function computedTrack(target: string, valueAt: (storyTime: number) => number): PropertyTrack {
+  const none = new Float64Array();
+  return { target, valueType: 'number', times: none, width: 1, numbers: none, states: [], eases: [], valueAt };
 }
 
 function inBatches(bindings: readonly Binding[], drop: (binding: Binding, cause: unknown) => void): Step[] {
@@ -180,7 +195,7 @@ function plainStage(root: object): Stage {
         const message = 'Animation and camera tracks are left out: they need a scene. Pass bind: bindScene(scene).';
         tools.warn({ code: 'bad-target', message });
       }
-      if (tools.soundscape?.sources.some(({ spot }) => typeof spot === 'string')) {
+      if (tools.spatialScene?.sources.some(({ source: spot }) => typeof spot === 'string')) {
         const message = 'Sounds do not follow their objects: that needs a scene. Pass bind: bindScene(scene).';
         tools.warn({ code: 'bad-target', message });
       }

@@ -1,21 +1,14 @@
-import { lastAtOrBelow } from '../../core/index.js';
-import type { AudioClip } from '../../compiler/tracks/audio.js';
-import type { Speech } from '../../compiler/tracks/dialogue.js';
-import type { Binding } from './stage.js';
-import type { BindContext } from '../../compiler/track-type.js';
-import { blendVisemes, type Visemes } from '../../compiler/visemes.js';
-
-/** How far a recording opens a mouth, from 0 to 1, at even steps from its start. */
-export interface Levels {
-  readonly perSecond: number;
-  /** NaN where a stream has not been read yet. */
-  readonly openings: Float32Array;
-  /** Asks for a part of a stream to be read next. */
-  want?(time: number): void;
-}
+import {
+  type AudioClip,
+  lastAtOrBelow,
+  type MouthLevels,
+  type SpokenLine,
+  VISEME_BLEND_SECONDS,
+  type Visemes,
+} from '../../core/index.js';
 
 /** What one moving part takes from a mouth. */
-export interface Part {
+export interface MouthPart {
   /** Its value while a shape is made. `opening` is how far that shape opens a jaw. */
   readonly ofViseme: (viseme: string, opening: number) => number;
   /** Whether it opens where there is only a level. */
@@ -27,7 +20,7 @@ export interface Utterance {
   readonly at: number;
   /** Infinite for a file that plays to its end. */
   readonly end: number;
-  valueAt(storyTime: number, part: Part): number;
+  valueAt(storyTime: number, part: MouthPart): number;
 }
 
 /** Shapes are let go over this many seconds at the ends of a clip, which may cut into a word. */
@@ -36,15 +29,15 @@ const CLOSING = 0.03;
 const SYLLABLES_PER_SECOND = 4.5;
 
 /** Moves by a clip's visemes, or else by the level of its file. */
-export function hearClip(
+export function clipUtterance(
   clip: AudioClip & { readonly visemes?: Visemes },
   end: number,
-  levels: ReadonlyMap<string, Levels>,
+  levels: ReadonlyMap<string, MouthLevels>,
   /** For as long as the file has no levels. */
   standIn?: Utterance,
 ): Utterance {
   const { src, at, offset, loop, visemes } = clip;
-  const lengthFactor = clip.voicing?.lengthFactor ?? 1;
+  const lengthFactor = clip.voiceShift?.lengthFactor ?? 1;
   return {
     at,
     end,
@@ -66,17 +59,17 @@ export function hearClip(
 }
 
 /** A line's clips; or, until it has a recording, a mime of its length. */
-export function hearSpeech({ line, clips }: Speech, levels: ReadonlyMap<string, Levels>): Utterance[] {
+export function lineUtterances({ line, clips }: SpokenLine, levels: ReadonlyMap<string, MouthLevels>): Utterance[] {
   const mimed = mime(line.at, line.text.trim() === '' ? line.at : line.end);
   if (clips.length === 0) return [mimed];
   return clips.map((clip) => {
     // Where the line's length is a guess, the file may well be longer.
     const guess = clip.visemes ? Math.max(line.end, clip.at + (clip.visemes.times.at(-1) ?? 0)) : Infinity;
-    return hearClip(clip, clip.length === undefined ? guess : clip.at + clip.length, levels, mimed);
+    return clipUtterance(clip, clip.length === undefined ? guess : clip.at + clip.length, levels, mimed);
   });
 }
 
-export function followKeys(visemes: Visemes): Utterance {
+export function keyedUtterance(visemes: Visemes): Utterance {
   return { at: -Infinity, end: Infinity, valueAt: (time, part) => blendVisemes(visemes, time, part.ofViseme) };
 }
 
@@ -95,7 +88,23 @@ function mime(at: number, end: number): Utterance {
   };
 }
 
-function levelAt({ openings, perSecond }: Levels, time: number): number {
+/** The mean of `valueOf` over the shapes around a time. So a shape that is very short is only half made, as in speech. */
+function blendVisemes(
+  { times, names, openings }: Visemes,
+  time: number,
+  valueOf: (viseme: string, opening: number) => number,
+): number {
+  const from = time - VISEME_BLEND_SECONDS / 2;
+  const to = time + VISEME_BLEND_SECONDS / 2;
+  let sum = 0;
+  for (let key = Math.max(0, lastAtOrBelow(times, from)); key < times.length && times[key]! < to; key++) {
+    const end = key + 1 < times.length ? Math.min(to, times[key + 1]!) : to;
+    sum += valueOf(names[key]!, openings[key]!) * (end - Math.max(from, times[key]!));
+  }
+  return Math.min(1, sum / (to - from));
+}
+
+function levelAt({ openings, perSecond }: MouthLevels, time: number): number {
   const index = Math.floor(time * perSecond);
   if (index < 0 || index + 1 >= openings.length) return 0;
   return openings[index]! + (openings[index + 1]! - openings[index]!) * (time * perSecond - index);
@@ -115,7 +124,7 @@ export class Mouth {
     this.#reaches = Float64Array.from(this.#utterances, (utterance) => (reach = Math.max(reach, utterance.end)));
   }
 
-  valueAt(storyTime: number, part: Part): number {
+  valueAt(storyTime: number, part: MouthPart): number {
     let value = 0;
     for (let index = lastAtOrBelow(this.#starts, storyTime); index >= 0 && storyTime < this.#reaches[index]!; index--) {
       const utterance = this.#utterances[index]!;
@@ -123,36 +132,4 @@ export class Mouth {
     }
     return value;
   }
-}
-
-/** A property that a mouth moves, and its values with the mouth closed and wide open. */
-interface MouthTarget {
-  readonly target: string;
-  readonly closed?: number;
-  readonly open?: number;
-}
-
-/** Has a property follow one part of a mouth. The voice ends when the play does, so the release closes the mouth. */
-export function bindMouthPart(
-  context: BindContext,
-  mouth: Mouth,
-  part: Part,
-  { target, closed = 0, open = 1 }: MouthTarget,
-): Binding[] {
-  const state = { opening: 0, isReleased: false };
-  const bindings = context.bindNumber(target, (storyTime) => {
-    if (state.isReleased) return closed;
-    state.opening = mouth.valueAt(storyTime, part);
-    return closed + (open - closed) * state.opening;
-  });
-  return bindings.map((binding) => ({
-    label: binding.label,
-    pose: (storyTime) => binding.pose(storyTime),
-    release(revert) {
-      state.isReleased = true;
-      // A mouth that is closed already is not written, so that the last pose of a later track on its property stays.
-      if (state.opening !== 0) binding.pose(0);
-      binding.release?.(revert);
-    },
-  }));
 }

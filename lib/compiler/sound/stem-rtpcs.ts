@@ -1,10 +1,18 @@
 /** Ducking and occlusion are RTPCs that every stem which needs them has, so they keep time as all RTPCs do. */
 import * as v from 'valibot';
-import { type Control, type CurvePoint, type DocumentPath, type RtpcPlan, suggest } from '../core/index.js';
-import type { AudioTrack } from './tracks/audio.js';
-import type { Compilation } from './compilation.js';
-import type { Dialogue, Speech } from './tracks/dialogue.js';
-import { either, fields, isRecord, list, text, time, within } from './fields.js';
+import {
+  type AudioTrack,
+  type CompiledRtpc,
+  type CurvePoint,
+  type DialogueTrack,
+  type Duck,
+  isRecord,
+  type RtpcControl,
+  type SpokenLine,
+  suggest,
+} from '../../core/index.js';
+import { either, fields, list, text, time, within } from '../fields.js';
+import type { TrackContext } from '../track-type.js';
 
 export const duckSchema = either(
   isRecord,
@@ -16,17 +24,6 @@ export const duckSchema = either(
   }),
   v.boolean('Write true, false, or settings such as { "depthDb": -9 }.'),
 );
-
-/** How a stem makes room for dialogue. Its lengths are running time. */
-export interface Duck {
-  readonly depthDb: number;
-  readonly attack: number;
-  readonly release: number;
-  readonly under: readonly string[] | undefined;
-  /** False where it is only the default for music, which lines with no sound do not set off. */
-  readonly isAsked: boolean;
-  readonly path: DocumentPath;
-}
 
 /** Coming up for less than this many seconds between two lines would be heard as pumping. */
 const SHORTEST_RISE = 0.3;
@@ -40,34 +37,34 @@ const OPEN_HZ = 24000;
 export function compileDuck(
   duck: v.InferOutput<typeof duckSchema> | undefined,
   isMusic: boolean,
-  compilation: Compilation,
+  context: TrackContext,
 ): Duck | undefined {
   if (!(duck ?? isMusic)) return undefined;
   const { depthDb = -8, attack = 0.15, release = 0.5, under } = typeof duck === 'object' ? duck : {};
   return {
     depthDb,
-    attack: compilation.length(attack, ['duck', 'attack']),
-    release: compilation.length(release, ['duck', 'release']),
+    attack: context.length(attack, ['duck', 'attack']),
+    release: context.length(release, ['duck', 'release']),
     under,
-    isAsked: duck !== undefined,
-    path: [...compilation.place, 'duck'],
+    isExplicit: duck !== undefined,
+    path: [...context.trackPath, 'duck'],
   };
 }
 
 /** `music.duck` and `Pip.occlusion`, say. Tracks that share a name share these too. */
 export function stemRtpcs(
   audio: readonly AudioTrack[],
-  dialogue: readonly Dialogue[],
-  compilation: Compilation,
-): RtpcPlan[] {
-  const plans = new Map<string, RtpcPlan>();
-  const add = (name: string, controls: Control[], more?: Partial<RtpcPlan>): void => {
+  dialogue: readonly DialogueTrack[],
+  context: TrackContext,
+): CompiledRtpc[] {
+  const plans = new Map<string, CompiledRtpc>();
+  const add = (name: string, controls: RtpcControl[], more?: Partial<CompiledRtpc>): void => {
     const known = plans.get(name) ?? { name, min: 0, max: 1, default: 0, keys: [], controls: [], ...more };
     plans.set(name, { ...known, controls: [...known.controls, ...controls] });
   };
   audio.forEach((track, index) => {
     const { name, duck, space } = track;
-    const control = (property: 'gainDb' | 'lowpassHz', from: number, to: number): Control => ({
+    const control = (property: 'gainDb' | 'lowpassHz', from: number, to: number): RtpcControl => ({
       property,
       stems: [index],
       curve: [point(0, from), point(1, to)],
@@ -80,43 +77,43 @@ export function stemRtpcs(
       linesOver(
         duck,
         dialogue.filter(({ stem }) => stem !== track),
-        compilation,
+        context,
       ),
-      compilation,
+      context,
     );
-    if (duck.isAsked || keys.length > 0)
-      add(`${name}.duck`, [control('gainDb', 0, duck.depthDb)], { keys, restsInWaits: true });
+    if (duck.isExplicit || keys.length > 0)
+      add(`${name}.duck`, [control('gainDb', 0, duck.depthDb)], { keys, resetsDuringWaits: true });
   });
   return [...plans.values()];
 }
 
-function linesOver({ under, isAsked, path }: Duck, dialogue: readonly Dialogue[], compilation: Compilation): Speech[] {
+function linesOver(
+  { under, isExplicit: isExplicit, path }: Duck,
+  dialogue: readonly DialogueTrack[],
+  context: TrackContext,
+): SpokenLine[] {
   const names = dialogue.map(({ name }) => name);
   under?.forEach((name, index) => {
     if (!names.includes(name))
-      compilation.refuse(
-        [...path, 'under', index],
-        name,
-        `No other dialogue track has this name.${suggest(name, names)}`,
-      );
+      context.refuse([...path, 'under', index], name, `No other dialogue track has this name.${suggest(name, names)}`);
   });
   return dialogue
     .filter(({ name, stem }) => (under?.includes(name) ?? true) && !stem?.mute)
-    .flatMap(({ speeches }) => speeches.filter(({ clips }) => isAsked || clips.length > 0))
+    .flatMap(({ spokenLines: spokenLines }) => spokenLines.filter(({ clips }) => isExplicit || clips.length > 0))
     .sort((a, b) => a.line.at - b.line.at);
 }
 
 /** The lines are known ahead, so the stem is down by the first word, as no compressor could have it. */
-function duckKeys({ attack, release }: Duck, speeches: readonly Speech[], { map }: Compilation): CurvePoint[] {
+function duckKeys({ attack, release }: Duck, spokenLines: readonly SpokenLine[], context: TrackContext): CurvePoint[] {
   const spans: { from: number; to: number }[] = [];
-  for (const { line, heardUntil } of speeches) {
-    const [from, to] = [map.runningTime(line.at), map.runningTime(Math.max(line.end, heardUntil))];
+  for (const { line, heardUntil } of spokenLines) {
+    const [from, to] = [context.runningTime(line.at), context.runningTime(Math.max(line.end, heardUntil))];
     const last = spans.at(-1);
     if (last && from - attack < last.to + release + SHORTEST_RISE) last.to = Math.max(last.to, to);
     else spans.push({ from, to });
   }
   const key = (runningTime: number, value: number): CurvePoint => ({
-    x: map.storyTime(runningTime),
+    x: context.storyTime(runningTime),
     y: value,
     shape: 's',
   });

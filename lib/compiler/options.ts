@@ -1,0 +1,19 @@
+import type { AnimationSource } from '../core/index.js';
+import type { TrackType } from './track-type.js';
+
+/** Settings for {@link compileTimeline}. All are optional. */
+export interface CompileOptions<Types extends readonly TrackType[] = readonly TrackType[]> {
+  /** The language that is spoken, such as `de` or `pt-BR`. By default, the document's. */
+  readonly language?: string;
+  /** The language of the lines' text. By default, the one that is spoken. */
+  readonly subtitleLanguage?: string;
+  /** The length of audio files in seconds, by `src`, where a time depends on it. 0 stands for a file that is missing. */
+  readonly audioLengths?: Readonly<Record<string, number>>;
+  /**
+   * Animation clips, such as `gltf.animations`, where the timeline's length depends on theirs. The list may also hold
+   * whole models, such as `[knight, archer]`, which tells apart clips that have one name.
+   */
+  readonly animations?: readonly AnimationSource[];
+  /** The game's own kinds of track. */
+  readonly trackTypes?: Types;
+}

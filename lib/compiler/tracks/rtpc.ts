@@ -1,0 +1,31 @@
+import * as v from 'valibot';
+import type { CurvePoint, DocumentPath } from '../../core/index.js';
+import { anyNumber, ease, fields, list, name, text, time } from '../fields.js';
+import { defineTrack } from '../track-type.js';
+
+export const rtpcName = text('Write the name of an RTPC, in quotes.');
+
+const rtpcSchema = fields({
+  type: v.literal('rtpc'),
+  name,
+  rtpc: rtpcName,
+  keys: list(fields({ at: time, value: anyNumber, ease })),
+});
+
+export interface RtpcKeys {
+  readonly rtpc: string;
+  readonly path: DocumentPath;
+  /** In the document's order. */
+  readonly keys: readonly CurvePoint[];
+}
+
+export const rtpcTrack = defineTrack({
+  type: 'rtpc',
+  schema: rtpcSchema,
+  compile({ rtpc, keys }, context): RtpcKeys {
+    const times = context.times(keys, ['keys'], rtpc);
+    for (const at of times) context.reach(at);
+    const points = keys.map(({ value, ease = 'linear' }, index) => ({ x: times[index]!, y: value, shape: ease }));
+    return { rtpc, path: context.trackPath, keys: points };
+  },
+});

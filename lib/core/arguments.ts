@@ -1,0 +1,10 @@
+/** Refuses NaN, the infinities and anything that is not a number, where a time comes in from the game. */
+export function checkFinite(value: number, name: string): number {
+  if (!Number.isFinite(value)) throw new RangeError(`${name} must be a finite number, but it is ${String(value)}.`);
+  return value;
+}
+
+/** Whether a value is an object that is not a list. */
+export function isRecord(input: unknown): input is Record<string, unknown> {
+  return typeof input === 'object' && input !== null && !Array.isArray(input);
+}

@@ -1,0 +1,30 @@
+/** The keys and indices that lead from the top of a document to one place in it. */
+export type DocumentPath = readonly (string | number)[];
+
+/** An error stops the work, a warning lets it go on, and a note only informs. */
+export type Severity = 'error' | 'warning' | 'note';
+
+/** One thing that twopop has to report about a document, a file or a play. */
+export interface Diagnostic<Code extends string = string> {
+  /** How serious it is. */
+  readonly severity: Severity;
+  /** The kind of diagnostic, for programs. */
+  readonly code: Code;
+  /** What happened and how to fix it, for people. */
+  readonly message: string;
+  /** The place in the document. The path is empty if the diagnostic is about no single place. */
+  readonly path: DocumentPath;
+  /** The line in the file, from 1, if there is a text file. */
+  readonly line?: number;
+  /** The column in the file, from 1. */
+  readonly column?: number;
+  /** The advice in the message without the path and the value, for an editor that shows those itself. */
+  readonly fix?: string;
+  /** The exception that caused it, if there was one. */
+  readonly cause?: unknown;
+}
+
+/** The text of anything thrown. */
+export function reasonOf(cause: unknown): string {
+  return cause instanceof Error ? cause.message : String(cause);
+}

@@ -1,0 +1,70 @@
+/** A named instant that the game is told of. */
+export interface Cue {
+  /** The name that the game knows the cue by. */
+  readonly name: string;
+  /** Its story time. */
+  readonly at: number;
+  /** A moment fires when it is played through. A state also fires when it is skipped. */
+  readonly kind: 'moment' | 'state';
+  /** Whatever the document attached to the cue. Each time that the cue fires, its handlers get a new copy. */
+  readonly data: unknown;
+}
+
+/** A line of dialogue, which is said over [at, end) of story time. */
+export interface Line {
+  /** The name by which the game and the document's times refer to the line. */
+  readonly id: string | undefined;
+  /** Who says it. */
+  readonly speaker: string | undefined;
+  /** What to show for the speaker, in the language of the subtitles. */
+  readonly speakerName: string | undefined;
+  /** Plain text, never markup. */
+  readonly text: string;
+  /** The language of the text, if the document says. */
+  readonly language: string | undefined;
+  /** When it starts. */
+  readonly at: number;
+  /** When it is over. */
+  readonly end: number;
+}
+
+/** A named instant or range that other times can be relative to. */
+export interface Marker {
+  /** The name by which times refer to the marker. */
+  readonly name: string;
+  /** Its story time. */
+  readonly at: number;
+  /** The same as `at`, unless the marker is a range. */
+  readonly end: number;
+}
+
+/** A place where the story goes no further until the game releases it. */
+export interface Wait {
+  /** The name that the game knows the wait by. */
+  readonly name: string;
+  /** Its story time. */
+  readonly at: number;
+  /** The same as `at` if the story stands still. Otherwise the range [at, end) repeats. */
+  readonly end: number;
+}
+
+/** One note for an instrument of the game's, over [at, end) of story time. */
+export interface Note {
+  readonly instrument: string;
+  readonly at: number;
+  readonly end: number;
+  /** Names such as `C#4`, or hertz. Several make a chord, and none is a hit on an instrument with no pitch. */
+  readonly pitches: readonly (string | number)[];
+  readonly velocity: number;
+}
+
+/**
+ * A range that moves when a line gets a longer or shorter recording. Its key stays the same, so a saved position can
+ * be stored relative to it.
+ */
+export interface Landmark {
+  readonly kind: 'wait' | 'span' | 'marker' | 'line';
+  readonly key: string;
+  readonly at: number;
+  readonly end: number;
+}

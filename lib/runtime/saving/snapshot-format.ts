@@ -1,0 +1,86 @@
+import { type DocumentPath, isRecord, MAX_DILATION, MIN_DILATION } from '../../core/index.js';
+import type { RelativePosition } from './relative-position.js';
+
+export const SNAPSHOT_VERSION = 1;
+
+/** A saved play: a few hundred bytes of plain JSON. Store it whole. Only `version` and `storyTime` are meant for reading. */
+export interface Snapshot {
+  /** The version of the format. Later releases read it too. */
+  readonly version: number;
+  /** Where the play was saved. */
+  readonly storyTime: number;
+  /** The name of the document. */
+  readonly name: string | null;
+  /** A count and a hash of the names of the cues, the lines and the waits, to recognise the document by. */
+  readonly outline: Readonly<Record<'cues' | 'lines' | 'waits', string>>;
+  /** The length of the timeline. */
+  readonly duration: number;
+  /** The position relative to the lines, waits and markers around it. */
+  readonly between: RelativePosition['between'];
+  /** The cues that have fired, as half-open ranges of their indices in the document. */
+  readonly passedCues: readonly (readonly [number, number])[];
+  /** The indices of the cues that were passed but not yet delivered. */
+  readonly owedCues: readonly number[];
+  /** The waits that are released, as half-open ranges of their indices in order of name. */
+  readonly passedWaits: readonly (readonly [number, number])[];
+  /** The director's `loop`. */
+  readonly loop: boolean | Readonly<Record<'from' | 'to', RelativePosition>>;
+  /** The live dilation, its target, and the seconds that are left of its ramp. */
+  readonly dilation: Readonly<Record<'value' | 'target' | 'ramp', number>>;
+  /** The RTPCs that the game has set. */
+  readonly rtpcs: readonly (readonly [string, number])[];
+}
+
+/** Gives the path to the first wrong part of a value, or undefined. The runtime ships with no schema library. */
+type Check = (value: unknown) => DocumentPath | undefined;
+
+function is(test: (value: unknown) => boolean): Check {
+  return (value) => (test(value) ? undefined : []);
+}
+
+function within(least: number, most = Number.MAX_VALUE): Check {
+  return is((value) => typeof value === 'number' && value >= least && value <= most);
+}
+
+/** Checks an object's fields or, if `checks` is a list, a tuple's items. */
+function shape(checks: Readonly<Record<string, Check>> | readonly Check[]): Check {
+  const isTuple = Array.isArray(checks);
+  return (value) => {
+    if (isTuple ? !Array.isArray(value) : !isRecord(value)) return [];
+    for (const [key, check] of Object.entries<Check>(checks)) {
+      const path = check((value as Record<string, unknown>)[key]);
+      if (path) return [isTuple ? Number(key) : key, ...path];
+    }
+    return undefined;
+  };
+}
+
+function listOf(check: Check): Check {
+  return (value) => (Array.isArray(value) ? shape(Array.from(value, () => check))(value) : []);
+}
+
+/** The path to the first damaged part of a snapshot, or undefined if it is whole. */
+export function findDamage(snapshot: unknown): DocumentPath | undefined {
+  const text = is((value) => typeof value === 'string');
+  const seconds = within(0);
+  const index = is((value) => Number.isInteger(value) && !seconds(value));
+  const dilation = within(MIN_DILATION, MAX_DILATION);
+  const edge = shape([text, seconds]);
+  const between = listOf(shape([edge, edge]));
+  const place = shape({ time: seconds, between });
+  const ranges = listOf(shape([index, index]));
+  return shape({
+    version: is((value) => value === SNAPSHOT_VERSION),
+    name: (value) => (value === null ? undefined : text(value)),
+    outline: shape({ cues: text, lines: text, waits: text }),
+    duration: seconds,
+    storyTime: seconds,
+    between,
+    passedCues: ranges,
+    owedCues: listOf(index),
+    passedWaits: ranges,
+    loop: is((value) => typeof value === 'boolean' || !shape({ from: place, to: place })(value)),
+    dilation: shape({ value: dilation, target: dilation, ramp: seconds }),
+    rtpcs: listOf(shape([text, within(-Number.MAX_VALUE)])),
+  })(snapshot);
+}
