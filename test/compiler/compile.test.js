@@ -37,7 +37,9 @@ describe('the duration', () => {
   test('leaves a warning for a cue that it cuts off', () => {
     const timeline = timelineOf({ duration: 2, tracks: [cueTrack(1, 3)] });
     expect(timeline.cues.map((cue) => cue.name)).toEqual(['a']);
-    expect(timeline.warnings).toEqual([{ code: 'unreachable-cue', message: expect.stringMatching(/"b" at 3 s/) }]);
+    expect(timeline.warnings).toMatchObject([
+      { severity: 'warning', code: 'unreachable-cue', message: expect.stringMatching(/"b" at 3 s/) },
+    ]);
   });
 });
 

@@ -36,7 +36,9 @@ describe("a line's length", () => {
   test('is a guess, and says so, if its recording was not measured', () => {
     const timeline = timelineOf({ tracks: [dialogue([{ id: 'hello', at: 0, text, audio: 'f' }])] });
     expect(timeline.duration).toBe(3);
-    expect(timeline.warnings).toEqual([{ code: 'unmeasured-line', message: expect.stringContaining('"hello"') }]);
+    expect(timeline.warnings).toMatchObject([
+      { severity: 'warning', code: 'unmeasured-line', message: expect.stringContaining('"hello"') },
+    ]);
   });
 
   test('names the clip, where nothing can be guessed', () => {
@@ -117,15 +119,15 @@ describe('languages', () => {
       ['de/a', 0],
       ['en/b', 2],
     ]);
-    expect(timeline.warnings).toEqual([
-      { code: 'missing-language', message: expect.stringContaining('audio in "de" for "b",') },
+    expect(timeline.warnings).toMatchObject([
+      { severity: 'warning', code: 'missing-language', message: expect.stringContaining('audio in "de" for "b",') },
     ]);
   });
 
   test('a document that has never been translated says so', () => {
     const lines = [{ at: 0, text: 'Hello' }];
-    expect(compile({ language: 'ja' }, lines).warnings).toEqual([
-      { code: 'missing-language', message: expect.stringContaining('"ja"') },
+    expect(compile({ language: 'ja' }, lines).warnings).toMatchObject([
+      { severity: 'warning', code: 'missing-language', message: expect.stringContaining('"ja"') },
     ]);
     expect(compile({ language: 'en-US' }, lines).warnings).toEqual([]);
   });

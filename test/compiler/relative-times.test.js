@@ -1,5 +1,6 @@
 import { DocumentError } from 'twopop';
 import { describe, expect, test } from 'vitest';
+import { placementEnd } from '../../lib/core/index.ts';
 import { rig, timelineOf } from '../support/play.js';
 import { bilingual, cuesAt, dialogue, waitTrack } from '../support/scripts.js';
 
@@ -60,7 +61,7 @@ test('every kind of time follows its line into another language', () => {
     expect(timeline.cues.map((cue) => cue.at)).toEqual([word, hit]);
     expect([-0.11, -0.09, 0.39, 0.41].map((offset) => timeline.dilationAt(hit + offset))).toEqual([1, 2, 2, 1]);
     expect(timeline.cuts[0].at).toBeCloseTo(hit + 0.8, 9);
-    expect(timeline.animations[0].placements[0].end(9)).toBe(1 + ask);
+    expect(placementEnd(timeline.animations[0].placements[0], 9)).toBe(1 + ask);
     expect(clipOf('fx')).toMatchObject({ at: 1 + ask, duration: 1 });
     // The slow motion before it adds half a second of running time.
     expect(clipOf('air')).toMatchObject({ at: expect.closeTo(hit + 1.5, 9), duration: expect.closeTo(answer, 9) });
@@ -188,7 +189,9 @@ describe('what a retiming spoils is reported by name, and still plays', () => {
   ])('%s', (_, fields, message) => {
     const [english, german] = inBoth(fields);
     expect(english.warnings).toEqual([]);
-    expect(german.warnings).toEqual([{ code: 'out-of-order', message: expect.stringContaining(message) }]);
+    expect(german.warnings).toMatchObject([
+      { severity: 'warning', code: 'out-of-order', message: expect.stringContaining(message) },
+    ]);
     const times = [0, 1, 2, 3, 3.75, 4.05, 5].map(german.runningTime);
     expect(times.every((time, i) => time > (times[i - 1] ?? -1))).toBe(true);
   });
@@ -207,8 +210,8 @@ test('a marker for each language goes with the recording that is heard, and says
       { language: 'de', audioLengths },
     );
   expect(compile({ audio: { en: 'en/ask' } }, { en: 'ask+0.4', de: 'ask+2.9' }).markers[0].at).toBe(0.4);
-  expect(compile({}, { en: 'ask+0.4' }).warnings).toEqual([
-    { code: 'missing-language', message: expect.stringContaining('"word"') },
+  expect(compile({}, { en: 'ask+0.4' }).warnings).toMatchObject([
+    { severity: 'warning', code: 'missing-language', message: expect.stringContaining('"word"') },
   ]);
 });
 

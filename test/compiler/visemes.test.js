@@ -81,8 +81,8 @@ test.each([
   [['p', 'a', 'grin', 'toString'], { grin: 'other' }, '"toString"'],
   [[...'xabd'], undefined, '"x", "a", "b", "d"'],
 ])('among %j, the shapes that are unknown and have no target of their own are named', (names, shapes, named) => {
-  expect(timelineWith(jawTrack(names, shapes && { shapes })).warnings).toEqual([
-    { code: 'unknown-viseme', message: expect.stringContaining(`know: ${named}. `) },
+  expect(timelineWith(jawTrack(names, shapes && { shapes })).warnings).toMatchObject([
+    { severity: 'warning', code: 'unknown-viseme', message: expect.stringContaining(`know: ${named}. `) },
   ]);
 });
 
@@ -92,7 +92,9 @@ test('an unknown shape in a line is named too', () => {
     { type: 'dialogue', speaker: 'Ada', lines },
     { type: 'mouth', speaker: 'Ada', target: 'jaw' },
   );
-  expect(timeline.warnings).toEqual([{ code: 'unknown-viseme', message: expect.stringContaining('"MBP"') }]);
+  expect(timeline.warnings).toMatchObject([
+    { severity: 'warning', code: 'unknown-viseme', message: expect.stringContaining('"MBP"') },
+  ]);
 });
 
 test("Polly's letters keep their case when they are imported in Rhubarb's layout", async () => {

@@ -4,6 +4,7 @@ import { compileTimeline, Director } from 'twopop';
 import { describe, expect, test } from 'vitest';
 import { withDub } from '../../demos/dub.ts';
 import { particleTrack } from '../../demos/particles/particle-track.ts';
+import { placementEnd } from '../../lib/core/index.ts';
 
 const PUBLIC = new URL('../../demos/public/', import.meta.url);
 const script = parse(readFileSync(new URL('sync-test.jsonc', PUBLIC), 'utf8'));
@@ -119,7 +120,13 @@ describe.each(['en', 'de'])('spoken in %s', (language) => {
     const sounds = timeline.audio.flatMap((track) => track.clips);
     const startOf = (name) => sounds.find(({ src }) => src === `audio/${name}.ogg`).at;
     const swing = timeline.animations.flatMap((track) => track.placements).find(({ clip }) => clip === 'Swing');
-    const landings = [startOf('crack'), startOf('ring'), startOf('swing') + 3.6, swing.end(1.6), timeline.cues[0].at];
+    const landings = [
+      startOf('crack'),
+      startOf('ring'),
+      startOf('swing') + 3.6,
+      placementEnd(swing, 1.6),
+      timeline.cues[0].at,
+    ];
     expect(landings).toEqual(Array(5).fill(near(impact)));
   });
 

@@ -12,7 +12,7 @@ export function named(object, name, parent) {
 /** A director on a scene. `at` seeks and draws a frame. */
 export function staged(root, fields, sceneOptions, directorOptions) {
   const stage = bindScene(root, sceneOptions);
-  const play = rig({ duration: 10, ...fields }, { bind: stage, ...directorOptions });
+  const play = rig('runningTime' in fields ? fields : { duration: 10, ...fields }, { bind: stage, ...directorOptions });
   return Object.assign(play, { stage, at: (time) => (play.director.seek(time), play.step()) });
 }
 

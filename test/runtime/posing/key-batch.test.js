@@ -3,7 +3,7 @@ import { Object3D, Quaternion } from 'three';
 import { expect, test } from 'vitest';
 import * as v from 'valibot';
 import { createEase, EASE_NAMES } from '../../../lib/core/time/ease.ts';
-import { propertyTrack } from '../../../lib/compiler/tracks/property.ts';
+import { isPlainKey, propertyTrack } from '../../../lib/compiler/tracks/property.ts';
 import { ramp, rig } from '../../support/play.js';
 
 const time = fc.integer({ min: 0, max: 40 }).map((quarters) => quarters / 4);
@@ -125,7 +125,7 @@ test('the quick check of keys passes none that the schema refuses', () => {
   const keys = fc
     .sample(change, { seed: 3, numRuns: 4000 })
     .map(([name, value]) => ({ at: 1, value: 1, [name]: value }));
-  const passed = [...keys, null, 1, [], {}, { at: 1, value: new Array(2) }].filter(propertyTrack.bulk.fits);
+  const passed = [...keys, null, 1, [], {}, { at: 1, value: new Array(2) }].filter(isPlainKey);
   expect(passed.length).toBeGreaterThan(300);
   expect(passed.filter((key) => !fits(key))).toEqual([]);
 });
