@@ -2,6 +2,7 @@
 export { checkFinite, isRecord } from './arguments.js';
 export { type Diagnostic, type DocumentPath, reasonOf } from './diagnostics/diagnostic.js';
 export { DocumentError, errorAt, formatPath, invalidValue } from './diagnostics/document-error.js';
+export { NoSoundWarning } from './diagnostics/no-sound-warning.js';
 export { suggest } from './diagnostics/suggest.js';
 export { FALLS_BACK, logWarning, toDiagnostic, type Warning, type WarningCode } from './diagnostics/warning.js';
 export { copy, createChannels, decibelsToGain, MOST_CHANNELS, type PcmAudio, type Signal } from './pcm-audio.js';

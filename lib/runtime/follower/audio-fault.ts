@@ -1,4 +1,4 @@
-import { FALLS_BACK, type Warning } from '../../core/index.js';
+import { FALLS_BACK, NoSoundWarning, type Warning } from '../../core/index.js';
 import type { FrameLength, Playback } from '../clocks/clock-source.js';
 import { STALL_SECONDS } from './stall-watchdog.js';
 
@@ -74,5 +74,6 @@ function secondsToAccept({ status }: Playback, { code }: Warning): number {
 
 /** A source words its faults for a picture that goes on without it. */
 function asWait(warning: Warning): Warning {
+  if (warning instanceof NoSoundWarning) return warning.forWaiting();
   return { ...warning, message: warning.message.replace(FALLS_BACK, 'so the picture waits') };
 }
