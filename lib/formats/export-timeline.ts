@@ -17,10 +17,10 @@ export interface Exported {
 export function exportTimeline(timeline: Timeline, options: ExportOptions): Exported {
   checkTimeline(timeline);
   const { format, time = 'running' } = { ...options };
-  checkOneOf('format', format, EXPORT_FORMATS);
-  checkOneOf('time', time, TIME_KINDS);
-
   const remarks = new Remarks();
+  checkOneOf('format', format, EXPORT_FORMATS, remarks);
+  checkOneOf('time', time, TIME_KINDS, remarks);
+
   /** Cuts spans of story time to the timeline, and puts them in the time that was asked for. */
   const place = <Span extends { at: number; end: number }>(
     spans: readonly Span[],

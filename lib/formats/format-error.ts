@@ -9,7 +9,7 @@ export class FormatError extends Error {
   /** What is wrong and how to mend it, in whole sentences and without the place. */
   readonly reason: string;
 
-  /** @internal */
+  /** The message is the reason, after the place if there is one. */
   constructor(reason: string, { file, line }: { readonly file?: string; readonly line?: number } = {}) {
     const place = [file, line === undefined ? undefined : `line ${line}`].filter(Boolean).join(', ');
     super(place ? `${place}: ${reason}` : reason);

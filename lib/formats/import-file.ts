@@ -38,7 +38,7 @@ export async function importFile(bytes: Uint8Array | ArrayBuffer, options: Impor
 
 /** The same for a file that need not be in memory. */
 export async function importFrom(file: ByteFile, options: ImportOptions, remarks: Remarks): Promise<Reading> {
-  checkImportOptions(options);
+  checkImportOptions(options, remarks);
   const { format, document } = await read(file, options, remarks);
   return { format, document: withMarkersOnFrames(document, options.fps) };
 }

@@ -1,4 +1,5 @@
 import { checkOneOf, checkOption } from './option-checks.js';
+import type { Remarks } from './remarks.js';
 
 /** A kind of file that can become a document. */
 export type ImportFormat = 'audio' | 'audacity' | 'reaper' | 'srt' | 'vtt' | 'rhubarb' | 'theatre';
@@ -43,12 +44,12 @@ export const TIME_UNITS: readonly NonNullable<ImportOptions['timeUnit']>[] = ['s
 export const HIGHEST = { fps: 1000, bpm: 1000, beatsPerBar: 99, sampleRate: 10_000_000 };
 
 /** Throws a `RangeError` for a setting that no file could be read with. */
-export function checkImportOptions(options: ImportOptions): void {
+export function checkImportOptions(options: ImportOptions, remarks: Remarks): void {
   const check = (name: keyof ImportOptions, isValid: (value: unknown) => boolean, wanted: string): void =>
-    checkOption(name, options[name], options[name] === undefined || isValid(options[name]), wanted);
+    checkOption(name, options[name], options[name] === undefined || isValid(options[name]), wanted, remarks);
 
-  if (options.format !== undefined) checkOneOf('format', options.format, IMPORT_FORMATS);
-  if (options.timeUnit !== undefined) checkOneOf('timeUnit', options.timeUnit, TIME_UNITS);
+  if (options.format !== undefined) checkOneOf('format', options.format, IMPORT_FORMATS, remarks);
+  if (options.timeUnit !== undefined) checkOneOf('timeUnit', options.timeUnit, TIME_UNITS, remarks);
   for (const name of ['fps', 'bpm', 'sampleRate', 'beatsPerBar'] as const) {
     const most = HIGHEST[name];
     check(name, (value) => typeof value === 'number' && value >= 1 && value <= most, `a number from 1 to ${most}`);

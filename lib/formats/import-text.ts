@@ -51,9 +51,9 @@ export async function importText(bytes: Uint8Array, options: ImportOptions, rema
 
   if (importer) return { format: importer.format, document: await importer.read(text, options, remarks) };
   if (PERHAPS_JSON.test(head)) return importJson(await parseJson(text, options), options, remarks);
-  if (format) throw notOfFormat(format);
+  if (format) throw notOfFormat(format, remarks);
   throw new FormatError(
-    `The format of this text is not known. ${WHAT_IS_READ} Export one of those or, if it is one, name it in the option "format".`,
+    `The format of this text is not known. ${WHAT_IS_READ} Export one of those or, if it is one, name it in ${remarks.option('format')}.`,
   );
 }
 
@@ -77,7 +77,7 @@ async function parseJson(text: string, { name = 'The file' }: ImportOptions): Pr
 async function importJson(json: unknown, options: ImportOptions, remarks: Remarks): Promise<Reading> {
   const importer = choose(JSON_IMPORTERS, json, options.format);
   if (importer) return { format: importer.format, document: await importer.read(json, options, remarks) };
-  if (options.format) throw notOfFormat(options.format);
+  if (options.format) throw notOfFormat(options.format, remarks);
   const isDocument =
     isRecord(json) &&
     typeof json.version === 'number' &&
@@ -89,8 +89,8 @@ async function importJson(json: unknown, options: ImportOptions, remarks: Remark
   );
 }
 
-function notOfFormat(format: ImportFormat): FormatError {
+function notOfFormat(format: ImportFormat, remarks: Remarks): FormatError {
   return new FormatError(
-    `This is not of the format "${format}". Leave out the option "format", and it is found from the content.`,
+    `This is not of the format "${format}". Leave out ${remarks.option('format')}, and it is found from the content.`,
   );
 }

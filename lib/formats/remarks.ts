@@ -1,29 +1,34 @@
-/** Something that could not be carried over, or that had to be assumed. */
-export interface Remark {
-  /** What happened and, where there is one, the fix. */
-  readonly message: string;
-  /** The first line at which it happened, from 1, in a text file. */
-  readonly line?: number;
+import type { Diagnostic } from '../core/index.js';
+
+/** A diagnostic about something that could not be carried over, or that had to be assumed. `line` is the first such place. */
+export interface Remark extends Diagnostic {
   /** How often it happened. */
   readonly count: number;
 }
 
-/** Collects remarks. One that is made again is counted, not repeated. */
+/** Collects the remarks of one import or export. A repeated message is counted, not listed again. */
 export class Remarks {
-  readonly #made = new Map<string, { message: string; line?: number; count: number }>();
+  readonly #byMessage = new Map<string, Remark>();
 
-  add(message: string, line?: number): void {
-    const made = this.#made.get(message);
-    if (made) made.count++;
-    else this.#made.set(message, { message, ...(line === undefined ? {} : { line }), count: 1 });
+  /** `option` words the name of an option for remarks and errors. The command passes a function that names its flags. */
+  constructor(readonly option = (name: string): string => `the option "${name}"`) {}
+
+  /** A remark is a note with the code `remark`, unless `kind` says otherwise. */
+  add(message: string, line?: number, kind?: Partial<Pick<Diagnostic, 'severity' | 'code'>>): void {
+    const first = this.#byMessage.get(message) ?? {
+      ...({ severity: 'note', code: 'remark', path: [], message, count: 0 } as const),
+      ...(line !== undefined && { line }),
+      ...kind,
+    };
+    this.#byMessage.set(message, { ...first, count: first.count + 1 });
   }
 
-  /** For what holds of a whole file, however often it is met or the file is decoded. */
-  addOnce(message: string, line?: number): void {
-    if (!this.#made.has(message)) this.add(message, line);
+  /** Adds a remark about the whole file, whose count stays 1 however often the cause is met. */
+  addOnce(...[message, ...rest]: Parameters<Remarks['add']>): void {
+    if (!this.#byMessage.has(message)) this.add(message, ...rest);
   }
 
   get list(): Remark[] {
-    return [...this.#made.values()];
+    return [...this.#byMessage.values()];
   }
 }

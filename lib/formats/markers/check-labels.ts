@@ -2,6 +2,7 @@
 import { FormatError } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
 import { mention } from '../mention.js';
+import type { Remarks } from '../remarks.js';
 import type { Cell } from './numbers.js';
 import type { Row } from './table.js';
 
@@ -42,13 +43,18 @@ export function checkHeader(header: Row): void {
 }
 
 /** `otherRows` are the lines of the rows below the first label that have no time. */
-export function checkTimes(labels: readonly Label[], otherRows: readonly number[], { timeUnit }: ImportOptions): void {
+export function checkTimes(
+  labels: readonly Label[],
+  otherRows: readonly number[],
+  { timeUnit }: ImportOptions,
+  remarks: Remarks,
+): void {
   const [first] = labels;
   const isFromAudacity = labels.every(({ start, end }) => SIX_DECIMALS.test(start.text) && SIX_DECIMALS.test(end.text));
   if (!first || isFromAudacity || timeUnit === 'seconds') return;
   if (areNumbered(labels)) {
     throw new FormatError(
-      'The first column seems to number the rows, and labels start with their time. Remove it or, if it is times, set the option "timeUnit" to seconds.',
+      `The first column seems to number the rows, and labels start with their time. Remove it or, if it is times, set ${remarks.option('timeUnit')} to seconds.`,
       { line: first.start.line },
     );
   }
@@ -57,7 +63,7 @@ export function checkTimes(labels: readonly Label[], otherRows: readonly number[
   const large = cells.find(({ text }) => Number(text) > MOST_WHOLE_SECONDS);
   if (large && cells.every(({ text }) => /^\d+$/.test(text))) {
     throw new FormatError(
-      `The time ${mention(large.text)} is a whole number, as all here are, so it may be milliseconds or samples. Convert the times to seconds or, if they are seconds, set the option "timeUnit" to that.`,
+      `The time ${mention(large.text)} is a whole number, as all here are, so it may be milliseconds or samples. Convert the times to seconds or, if they are seconds, set ${remarks.option('timeUnit')} to that.`,
       { line: large.line },
     );
   }
@@ -65,7 +71,7 @@ export function checkTimes(labels: readonly Label[], otherRows: readonly number[
   const doubt = findDoubt(labels, otherRows);
   if (doubt) {
     throw new FormatError(
-      `This does not seem to be a list of labels, because ${doubt}. Write each row as a start and an end in seconds and a name or, if the rows are that, set the option "timeUnit" to seconds.`,
+      `This does not seem to be a list of labels, because ${doubt}. Write each row as a start and an end in seconds and a name or, if the rows are that, set ${remarks.option('timeUnit')} to seconds.`,
       { line: first.start.line },
     );
   }

@@ -31,7 +31,7 @@ export const audacityImporter: Importer<string> = {
       throw new FormatError('No row is a label: a start and an end in seconds and a name, with tabs between.');
     const rows = /\s/.test(delimiter) ? splitRows(lines, delimiter) : await readRows(lines, delimiter);
     const { labels, otherRows } = readLabels(rows, delimiter, remarks);
-    checkTimes(labels, otherRows, options);
+    checkTimes(labels, otherRows, options, remarks);
 
     const mark = findDecimalMark(labels.flatMap(({ start, end }) => [start, end]));
     const toSeconds = (cell: Cell): number => parseClock(cell.text) ?? toNumber(cell, mark);

@@ -69,14 +69,14 @@ export class Ruler {
     if (BEATS.test(length.text) && error > 30 / bpm) {
       throw fault(
         length,
-        `does not fit the start and end beside it. Give the beats in a bar in the option "beatsPerBar" or, if the metre changes, ${OR_SECONDS.slice(3)}.`,
+        `does not fit the start and end beside it. Give the beats in a bar in ${this.remarks.option('beatsPerBar')} or, if the metre changes, ${OR_SECONDS.slice(3)}.`,
       );
     }
     // Each of the three may have been rounded, and by a spreadsheet to a tenth of a second.
     const isTimecode = TIMECODE.test(length.text);
     if (error <= (isTimecode || this.#unit === 'frames' ? 2.5 / fps : 0.16)) return;
     this.remarks.add(
-      `A length does not fit its start and end, which are used.${isTimecode ? ' Check the option "fps".' : ''}`,
+      `A length does not fit its start and end, which are used.${isTimecode ? ` Check ${this.remarks.option('fps')}.` : ''}`,
       length.line,
     );
   }
@@ -94,7 +94,7 @@ export class Ruler {
       if (!mayBeBeats) return 'seconds';
       const unit = bpm === undefined ? 'seconds' : 'beats';
       this.#say(
-        `Times such as ${mention(first.text)} may be seconds or bars and beats, and are read as ${unit}. To choose, use the option "timeUnit".`,
+        `Times such as ${mention(first.text)} may be seconds or bars and beats, and are read as ${unit}. To choose, use ${this.remarks.option('timeUnit')}.`,
         first,
       );
       return unit;
@@ -102,11 +102,14 @@ export class Ruler {
     if ((sampleRate === undefined) === (fps === undefined)) {
       throw fault(
         first,
-        'is a whole number, as all here are, so it may be seconds, samples or frames. For seconds, set the option "timeUnit" to seconds; for samples, give only the option "sampleRate"; for frames, only the option "fps".',
+        `is a whole number, as all here are, so it may be seconds, samples or frames. For seconds, set ${this.remarks.option('timeUnit')} to seconds; for samples, give only ${this.remarks.option('sampleRate')}; for frames, only ${this.remarks.option('fps')}.`,
       );
     }
     const unit = fps === undefined ? 'samples' : 'frames';
-    this.#say(`Times are whole numbers, and are read as ${unit}. If they are not, use the option "timeUnit".`, first);
+    this.#say(
+      `Times are whole numbers, and are read as ${unit}. If they are not, use ${this.remarks.option('timeUnit')}.`,
+      first,
+    );
     return unit;
   }
 
@@ -119,7 +122,7 @@ export class Ruler {
     if (!numbers.every((cell) => Number.isInteger(toNumber(cell, mark ?? 'none')))) return;
     throw fault(
       first,
-      `may be seconds or ${fps === undefined ? 'samples' : 'frames'}, as may all here. Say which in the option "timeUnit".`,
+      `may be seconds or ${fps === undefined ? 'samples' : 'frames'}, as may all here. Say which in ${this.remarks.option('timeUnit')}.`,
     );
   }
 
@@ -130,11 +133,11 @@ export class Ruler {
     const isUsual = open.text.includes(delimiter === ';' ? ',' : '.');
     const areAlike = numbers.every(({ text }) => readsEitherWay(text));
     if (isUsual && areAlike) return;
-    const fix = 'Say which in the option "timeUnit".';
+    const fix = `Say which in ${this.remarks.option('timeUnit')}.`;
     if (!isUsual && this.options.sampleRate !== undefined)
       throw fault(open, `may be seconds, or thousands of samples. ${fix}`);
     this.#say(
-      `Times such as ${mention(open.text)} are read as seconds with decimals. If they are thousands of samples or frames, use the option "timeUnit".`,
+      `Times such as ${mention(open.text)} are read as seconds with decimals. If they are thousands of samples or frames, use ${this.remarks.option('timeUnit')}.`,
       open,
     );
   }
@@ -146,7 +149,7 @@ export class Ruler {
     if ('fix' in parsed)
       throw fault(
         cell,
-        `is no timecode at ${fps} frames a second. ${parsed.fix.replace(/(this|an) "fps"/, '$1 rate')} Check the option "fps".`,
+        `is no timecode at ${fps} frames a second. ${parsed.fix.replace(/(this|an) "fps"/, '$1 rate')} Check ${this.remarks.option('fps')}.`,
       );
     if (rate.seconds !== 1 && Math.round(fps) % 30 === 0 && clock!.endsWith(':')) {
       this.#say('Timecode with ":" before its frames is read as non-drop. Drop-frame has ";" there.', cell);
@@ -162,9 +165,10 @@ export class Ruler {
     if (inBar >= beatsPerBar)
       throw fault(
         cell,
-        `has more beats than a bar of ${beatsPerBar}. Give the beats in a bar in the option "beatsPerBar".`,
+        `has more beats than a bar of ${beatsPerBar}. Give the beats in a bar in ${this.remarks.option('beatsPerBar')}.`,
       );
-    const metre = this.options.beatsPerBar === undefined ? ' For another metre, use the option "beatsPerBar".' : '';
+    const metre =
+      this.options.beatsPerBar === undefined ? ` For another metre, use ${this.remarks.option('beatsPerBar')}.` : '';
     this.#say(
       `Bars and beats are read at a steady ${bpm} beats a minute and ${beatsPerBar} to the bar, from bar 1.${metre}`,
       cell,
@@ -177,7 +181,7 @@ export class Ruler {
     if (value !== undefined) return value;
     throw fault(
       cell,
-      `is ${form}, and the file does not have the ${what}. Give it in the option "${option}", ${OR_SECONDS}.`,
+      `is ${form}, and the file does not have the ${what}. Give it in ${this.remarks.option(option)}, ${OR_SECONDS}.`,
     );
   }
 

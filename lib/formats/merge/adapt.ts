@@ -40,12 +40,12 @@ export function adaptImport(
   { at = 0, markersAs, language, storyTime }: AdaptOptions,
   remarks: Remarks,
 ): CinematicDocument {
-  checkLanguage(language);
+  checkLanguage(language, remarks);
   const { tracks: written = [], ...head } = document;
-  if (at !== 0) checkShift(document, at);
+  if (at !== 0) checkShift(document, at, remarks);
   let tracks = at === 0 ? written : written.map((track) => shift(track, at));
   if (at !== 0 && typeof head.duration === 'number') head.duration = move(head.duration, at);
-  if (storyTime) tracks = tracks.map((track) => toStoryTime(track, storyTime));
+  if (storyTime) tracks = tracks.map((track) => toStoryTime(track, storyTime, remarks));
 
   if (markersAs === 'cues') {
     if (!tracks.some(({ type }) => type === 'marker')) remarks.add('There are no markers to turn into cues.');
@@ -85,17 +85,18 @@ function endOf({ at, duration = 0, to = at + duration }: Timed): number {
   return to;
 }
 
-function checkShift({ tracks = [], duration }: CinematicDocument, seconds: number): void {
-  if (!Number.isFinite(seconds)) throw new FormatError('Set the option "at" to a number of seconds, such as 2.5.');
+function checkShift({ tracks = [], duration }: CinematicDocument, seconds: number, remarks: Remarks): void {
+  if (!Number.isFinite(seconds))
+    throw new FormatError(`Set ${remarks.option('at')} to a number of seconds, such as 2.5.`);
   const end = typeof duration === 'number' ? duration : undefined;
   const first = tracks.flatMap(itemsOf).reduce((least, { at }) => Math.min(least, at), end ?? Infinity);
   if (tidy(first + seconds) < 0) {
     throw new FormatError(
-      `What is at ${first} s would come ${tidy(-first - seconds)} s before the start. Set the option "at" to ${-first} or more.`,
+      `What is at ${first} s would come ${tidy(-first - seconds)} s before the start. Set ${remarks.option('at')} to ${-first} or more.`,
     );
   }
   if (Math.max(lastTimeOf(tracks), end ?? 0) + seconds > LONGEST_SECONDS)
-    throw new FormatError(`A timeline lasts ${LONGEST_SECONDS} s at most. Lower the option "at".`);
+    throw new FormatError(`A timeline lasts ${LONGEST_SECONDS} s at most. Lower ${remarks.option('at')}.`);
 }
 
 function shift(track: Track, seconds: number): Track {
@@ -107,9 +108,11 @@ function shift(track: Track, seconds: number): Track {
   return items.length > 0 ? { ...track, [LISTS[track.type]!]: items } : track;
 }
 
-function toStoryTime(track: Track, storyTime: (runningTime: number) => number): Track {
+function toStoryTime(track: Track, storyTime: (runningTime: number) => number, remarks: Remarks): Track {
   if (!canBeInRunningTime(track)) {
-    throw new FormatError('Only subtitles and lists of markers can be in running time. Leave out the option "time".');
+    throw new FormatError(
+      `Only subtitles and lists of markers can be in running time. Leave out ${remarks.option('time')}.`,
+    );
   }
   const items = itemsOf(track).map((item) => {
     const at = exactNumber(storyTime(item.at));

@@ -27,7 +27,7 @@ export async function mergeDocument(
   remarks: Remarks,
 ): Promise<string> {
   const { language, line } = options;
-  checkLanguage(language);
+  checkLanguage(language, remarks);
   const editor = await JsonEditor.open(text);
   const list = fieldOf(editor.root, 'tracks');
   if (list && list.type !== 'array')
@@ -48,7 +48,7 @@ export async function mergeDocument(
     if (mergeVisemes(mouth, merging)) rest = rest.filter((track) => track !== mouth);
   } else if (line !== undefined) {
     throw new FormatError(
-      'Only the mouth shapes of one recording, or the recording itself, can go into a line. Leave out the option "line".',
+      `Only the mouth shapes of one recording, or the recording itself, can go into a line. Leave out ${remarks.option('line')}.`,
     );
   }
 
@@ -71,7 +71,7 @@ function remarkOnDilation(added: readonly Track[], { options, remarks }: Merging
   const last = lastTimeOf(added);
   if (!added.every(canBeInRunningTime) || Math.abs((options.storyTime?.(last) ?? last) - last) < EPSILON) return;
   remarks.add(
-    'The document has dilation, and the times are taken as story time. If they were placed against a render, set the option "time" to running.',
+    `The document has dilation, and the times are taken as story time. If they were placed against a render, set ${remarks.option('time')} to running.`,
   );
 }
 

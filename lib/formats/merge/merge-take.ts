@@ -19,7 +19,7 @@ export function mergeTake(src: string, id: string, merging: Merging): void {
   }
   if (replaced !== undefined && !options.replace) {
     throw new FormatError(
-      `The line ${mention(id)} has the recording ${mention(replaced)}. Set the option "replace" to use this one instead, or the option "language" if it is in another language.`,
+      `The line ${mention(id)} has the recording ${mention(replaced)}. Set ${remarks.option('replace')} to use this one instead, or ${remarks.option('language')} if it is in another language.`,
     );
   }
 

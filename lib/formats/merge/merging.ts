@@ -58,17 +58,20 @@ export function linesOf(tracks: readonly Node[]): WrittenLine[] {
   });
 }
 
-export function checkLanguage(tag: string | undefined): void {
+export function checkLanguage(tag: string | undefined, remarks: Remarks): void {
   if (tag === undefined || (v.is(language, tag) && isByLanguage({ [tag]: '' }))) return;
-  throw new FormatError(`${mention(tag)} is no language. Set the option "language" to a tag such as "de" or "pt-BR".`);
+  throw new FormatError(
+    `${mention(tag)} is no language. Set ${remarks.option('language')} to a tag such as "de" or "pt-BR".`,
+  );
 }
 
 /** The line that the option `line` names. */
-export function lineWithId(id: string, { lines }: Merging): WrittenLine {
+export function lineWithId(id: string, { lines, remarks }: Merging): WrittenLine {
   const [line, second] = lines.filter((other) => other.id?.normalize() === id.normalize());
   if (!line) {
     const ids = lines.flatMap((other) => other.id ?? []);
-    const fix = ids.length > 0 ? `Set the option "line" to one of ${mentionAll(ids)}.` : 'Give the line that "id".';
+    const fix =
+      ids.length > 0 ? `Set ${remarks.option('line')} to one of ${mentionAll(ids)}.` : 'Give the line that "id".';
     throw new FormatError(`The document has no line ${mention(id)}. ${fix}`);
   }
   if (second) throw new FormatError(`Several lines have the id ${mention(id)}. Rename all but one.`);

@@ -25,7 +25,7 @@ export function mergeTracks(imported: readonly Track[], merging: Merging): numbe
   const added = tracksThat(({ isPresent, rival }) => !isPresent && !rival);
   if (clashing.length > 0 && !options.replace) {
     throw new FormatError(
-      `The document has a different track for ${listTracks(clashing)}. Set the option "replace" to overwrite it, or rename or remove the one in the document.`,
+      `The document has a different track for ${listTracks(clashing)}. Set ${remarks.option('replace')} to overwrite it, or rename or remove the one in the document.`,
     );
   }
   for (const { track, rival } of pairs) if (rival) editor.replace(rival, track);

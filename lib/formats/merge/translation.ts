@@ -35,7 +35,7 @@ export function mergeTranslation(imported: readonly DialogueTrack[], language: s
   const { matched, unmatched } = match(cues, merging);
   if (matched.size === 0 && cues.length > 0) {
     throw new FormatError(
-      'No subtitle is at the time of a line of the document. Shift them with the option "at", or leave out the option "language" to add them as a track.',
+      `No subtitle is at the time of a line of the document. Shift them with ${remarks.option('at')}, or leave out ${remarks.option('language')} to add them as a track.`,
     );
   }
 
@@ -46,7 +46,7 @@ export function mergeTranslation(imported: readonly DialogueTrack[], language: s
   const replaced = outcomes.filter(({ outcome }) => outcome === 'replaced').map(({ label }) => label);
   if (replaced.length > 0 && !options.replace) {
     throw new FormatError(
-      `The document has different text in "${language}" for ${mentionAll(replaced)}. Set the option "replace" to overwrite it.`,
+      `The document has different text in "${language}" for ${mentionAll(replaced)}. Set ${remarks.option('replace')} to overwrite it.`,
     );
   }
   if (replaced.length > 0) remarks.add(`The text in "${language}" is replaced for ${mentionAll(replaced)}.`);
@@ -66,6 +66,7 @@ export function mergeTranslation(imported: readonly DialogueTrack[], language: s
 
 /** Subtitles are exported in running time and typed in story time, so it takes whichever fits the lines better. */
 function match(cues: readonly Cue[], merging: Merging): Matches<TimedLine, Cue> {
+  const { remarks } = merging;
   const { storyTime, unmeasured = [] } = merging.options;
   const lines = merging.lines.flatMap((line) => withTimes(line, merging));
   const attempt = (timed: readonly Cue[]): Matches<TimedLine, Cue> => {
@@ -80,7 +81,7 @@ function match(cues: readonly Cue[], merging: Merging): Matches<TimedLine, Cue> 
   const asRunning = attempt(cues.map((cue) => ({ ...cue, at: storyTime(cue.at), end: storyTime(cue.end) })));
   if (fitOf(asRunning) <= fitOf(asStory) + EPSILON) return asStory;
   merging.remarks.add(
-    'The subtitles fit the lines best in running time, and are read so. To choose, use the option "time".',
+    `The subtitles fit the lines best in running time, and are read so. To choose, use ${remarks.option('time')}.`,
   );
   return asRunning;
 }

@@ -32,7 +32,7 @@ export function mergeVisemes(track: MouthTrack, merging: Merging): boolean {
     remarks.add(`Already in the document, and left unchanged: the mouth shapes of ${place}.`);
   } else {
     if (old && !options.replace)
-      throw new FormatError(`${place} has different mouth shapes. Set the option "replace" to overwrite them.`);
+      throw new FormatError(`${place} has different mouth shapes. Set ${remarks.option('replace')} to overwrite them.`);
     if (old) editor.replace(old, track.keys);
     else if (node.type === 'string') editor.wrap(node, 'src', 'visemes', track.keys);
     else editor.addField(node, 'visemes', track.keys);
@@ -48,14 +48,14 @@ function findByName(track: MouthTrack, { lines, options, remarks }: Merging): Re
   if (found.length === 1) return found[0];
   if (named.length > 0) {
     remarks.add(
-      `The shapes are a track of their own, because they could be those of ${mentionAll(named.map(({ src }) => src))}. To make them follow a line, say which with the option "line" or the option "language".`,
+      `The shapes are a track of their own, because they could be those of ${mentionAll(named.map(({ src }) => src))}. To make them follow a line, say which with ${remarks.option('line')} or ${remarks.option('language')}.`,
     );
   }
   return undefined;
 }
 
 function findInLine(id: string, track: MouthTrack, merging: Merging): Recording {
-  const { options } = merging;
+  const { options, remarks } = merging;
   const line = lineWithId(id, merging);
   const all = recordingsOf(line);
   const spoken = inLanguage(all, options.language);
@@ -70,7 +70,7 @@ function findInLine(id: string, track: MouthTrack, merging: Merging): Recording 
   if (found.length === 1) return found[0]!;
   const fix =
     new Set(found.map(({ language }) => language)).size > 1
-      ? 'Say which with the option "language".'
+      ? `Say which with ${remarks.option('language')}.`
       : 'Name the "soundFile" in the file, or else the file itself, after the one that it was made from.';
   throw new FormatError(
     `The line ${mention(id)} has several recordings: ${mentionAll(found.map(({ src }) => src))}. ${fix}`,

@@ -41,7 +41,7 @@ export function toMouthDocument(
   const { target = DEFAULT_TARGET } = options;
   if (target === '' || FORBIDDEN_STEP.test(target)) {
     throw new FormatError(
-      `${mention(target)} cannot be a target. Set the option "target" to an object and its own property, such as "${DEFAULT_TARGET}".`,
+      `${mention(target)} cannot be a target. Set ${remarks.option('target')} to an object and its own property, such as "${DEFAULT_TARGET}".`,
     );
   }
   const keys = keysOf(cues, remarks);
@@ -60,7 +60,9 @@ export function toMouthDocument(
     );
   }
   if (options.target === undefined)
-    remarks.add(`As a track, the shapes move "${DEFAULT_TARGET}". Name another property with the option "target".`);
+    remarks.add(
+      `As a track, the shapes move "${DEFAULT_TARGET}". Name another property with ${remarks.option('target')}.`,
+    );
   const name = recording ?? trackNameOf(options);
   return { version: 1, tracks: [{ type: 'mouth', ...(name !== undefined && { name }), target, keys }] };
 }

@@ -62,7 +62,7 @@ export const rhubarbTsvImporter: Importer<string> = {
 function readDat(text: string, { fps }: ImportOptions, remarks: Remarks): MouthCue[] {
   if (fps === undefined) {
     throw new FormatError(
-      'A DAT file counts in frames, and does not say how long they are. Give its frame rate in the option "fps", or run Rhubarb with "-f json", which is finer.',
+      `A DAT file counts in frames, and does not say how long they are. Give its frame rate in ${remarks.option('fps')}, or run Rhubarb with "-f json", which is finer.`,
     );
   }
   const rate = frameRate(fps);

@@ -47,7 +47,7 @@ export async function readText(bytes: Uint8Array, options: ImportOptions, remark
   const used = encoding ?? (decoded === undefined ? await guessEncoding(bytes) : 'utf-8');
   const text = withPlainLineEnds(withoutPadding(decoded ?? decode(bytes, used)));
 
-  const fix = 'If letters look wrong, name the right one in the option "encoding".';
+  const fix = `If letters look wrong, name the right one in ${remarks.option('encoding')}.`;
   if (decoded === undefined && used !== 'utf-8') {
     remarks.add(`The file is not Unicode, and its encoding is guessed to be ${used}. ${fix}`);
   }

@@ -45,12 +45,12 @@ export function chooseSheet(content: unknown, wanted: string | undefined, remark
     .filter(({ size }) => size > 0)
     .sort((a, b) => b.size - a.size)
     .map(({ sheet }) => sheet);
-  const chosen = wanted === undefined ? (filled[0] ?? sheets[0]!) : findSheet(sheets, wanted);
+  const chosen = wanted === undefined ? (filled[0] ?? sheets[0]!) : findSheet(sheets, wanted, remarks);
   const others = filled.filter((sheet) => sheet !== chosen).map(({ name }) => name);
   if (others.length > 0) {
     const reason = wanted === undefined ? ', which has the most in it,' : '';
     remarks.add(
-      `A document holds one sheet, so ${mention(chosen.name)}${reason} is taken. Left out: ${mentionAll(others)}. Import each with the option "sheet".`,
+      `A document holds one sheet, so ${mention(chosen.name)}${reason} is taken. Left out: ${mentionAll(others)}. Import each with ${remarks.option('sheet')}.`,
     );
   }
   return chosen;
@@ -75,13 +75,13 @@ function sheetsOf(content: unknown, remarks: Remarks): Sheet[] {
   );
 }
 
-function findSheet(sheets: readonly Sheet[], wanted: string): Sheet {
+function findSheet(sheets: readonly Sheet[], wanted: string, remarks: Remarks): Sheet {
   const simplify = (name: string): string => name.normalize().toLowerCase().replace(/\s/g, '');
   const exact = sheets.filter(({ name }) => name === wanted);
   const found = exact.length > 0 ? exact : sheets.filter(({ name }) => simplify(name) === simplify(wanted));
   if (found.length === 1) return found[0]!;
   const names = mentionAll(sheets.map(({ name }) => name));
-  throw new FormatError(`There is no sheet ${mention(wanted)}. Set the option "sheet" to one of ${names}.`);
+  throw new FormatError(`There is no sheet ${mention(wanted)}. Set ${remarks.option('sheet')} to one of ${names}.`);
 }
 
 /** Its keyframes; static values only break a tie. */

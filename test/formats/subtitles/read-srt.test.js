@@ -90,6 +90,8 @@ describe('text', () => {
 
   it('styling is counted by the cue, from its first line', async () => {
     const { remarks } = await imported(`1\n${A}\n<i>a</i>\n\n2\n${B}\n<b>b</b>`);
-    expect(remarks).toEqual([{ message: expect.stringContaining('Styling'), line: 2, count: 2 }]);
+    expect(remarks).toEqual([
+      { severity: 'note', code: 'remark', path: [], message: expect.stringContaining('Styling'), line: 2, count: 2 },
+    ]);
   });
 });
