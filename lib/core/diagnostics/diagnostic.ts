@@ -20,6 +20,10 @@ export interface Diagnostic<Code extends string = string> {
   readonly column?: number;
   /** The advice in the message without the path and the value, for an editor that shows those itself. */
   readonly fix?: string;
+  /** For a stage's warning: the target, object or clip that it is about, exactly as the document writes it. */
+  readonly target?: string;
+  /** If the scene has no object for `target`: the name that was looked for, such as `hud` for `hud.opacity`. */
+  readonly missingObject?: string;
   /** The exception that caused it, if there was one. */
   readonly cause?: unknown;
 }

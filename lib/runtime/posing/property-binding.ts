@@ -56,7 +56,8 @@ export function findProperty(
   for (const step of steps) {
     if (!isObject(value) || !(step in value) || FORBIDDEN_STEP.test(step)) {
       const hint = isObject(value) ? suggest(step, namesIn(value)) : '';
-      warn({ code: 'missing-target', message: `The track "${target}" is left out: there is no "${step}".${hint}` });
+      const message = `The track "${target}" is left out: there is no "${step}".${hint}`;
+      warn({ code: 'missing-target', message, target });
       return undefined;
     }
     parent = value;
@@ -80,7 +81,7 @@ export function bindProperty(
     const keys = track.valueType === 'vector' ? `lists of ${track.width} numbers` : `of type ${track.valueType}`;
     const found = isObject(value) ? 'an object of another shape' : `of type ${typeof value}`;
     const message = `The track "${track.target}" is left out: its keys are ${keys}, but the property is ${found}. Change the keys or the target.`;
-    warn({ code: 'bad-target', message });
+    warn({ code: 'bad-target', message, target: track.target });
     return undefined;
   }
 

@@ -111,7 +111,7 @@ export class ScenePoser {
       try {
         binding.release?.(revert);
       } catch (cause) {
-        this.#fail(`The track "${this.#labelOf(binding)}" was not released`, cause);
+        this.#fail(`The track "${this.#labelOf(binding)}" was not released`, cause, binding.label);
       }
     }
   }
@@ -158,15 +158,15 @@ export class ScenePoser {
   }
 
   readonly #drop = (binding: Binding, cause: unknown): void => {
-    this.#fail(`The track "${this.#labelOf(binding)}" is left out`, cause);
+    this.#fail(`The track "${this.#labelOf(binding)}" is left out`, cause, binding.label);
   };
 
   #labelOf(binding: Binding): string {
     return binding.label ?? this.#types.get(binding) ?? '';
   }
 
-  #fail(consequence: string, cause: unknown): void {
-    this.warn({ code: 'bad-target', message: `${consequence}, because it threw: ${reasonOf(cause)}`, cause });
+  #fail(consequence: string, cause: unknown, target?: string): void {
+    this.warn({ code: 'bad-target', message: `${consequence}, because it threw: ${reasonOf(cause)}`, target, cause });
   }
 }
 
