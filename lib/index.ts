@@ -3,6 +3,15 @@
  *
  * @module twopop
  */
+export type { ControlSettings, DirectorControl } from './runtime/director/control.js';
+export type {
+  ClockAnswer,
+  DirectorCommand,
+  DirectorObserver,
+  DirectorStatus,
+  PlaybackInfo,
+  PlayStatus,
+} from './runtime/director/observer.js';
 export type { CueEvent } from './runtime/director/cue-cursor.js';
 export { Director } from './runtime/director/director.js';
 export type { Driver, Frame, Outcome, PlayState } from './runtime/director/frame.js';

@@ -1,4 +1,4 @@
-import type { Warning, WarningCode } from '../../core/index.js';
+import { type Diagnostic, toDiagnostic, type Warning, type WarningCode } from '../../core/index.js';
 import { LatestValue } from './latest-value.js';
 
 /**
@@ -28,7 +28,7 @@ const LASTING_CODES: readonly WarningCode[] = [
   'bad-target',
 ];
 
-const NO_WARNINGS: readonly Warning[] = /* @__PURE__ */ Object.freeze([]);
+const NO_WARNINGS: readonly Diagnostic<WarningCode>[] = /* @__PURE__ */ Object.freeze([]);
 
 /** The warnings that are true now. It allocates only when they change. */
 export class ActiveWarnings {
@@ -69,7 +69,7 @@ export class ActiveWarnings {
     // A warning keeps its object while it is listed. That is a copy, so a handler cannot change a constant.
     const list = Array.from(
       byMessage.values(),
-      (warning) => before.find(({ message }) => message === warning.message) ?? { ...warning },
+      (warning) => before.find(({ message }) => message === warning.message) ?? toDiagnostic(warning),
     );
     if (list.length !== before.length || list.some((warning) => !before.includes(warning)))
       this.list.set(Object.freeze(list));

@@ -1,28 +1,28 @@
-import { map, type Observable } from 'rxjs';
+import { Observable } from 'rxjs';
 import {
   checkFinite,
   checkTimeline,
+  type Diagnostic,
   EPSILON,
   type Line,
   type Timeline,
+  toDiagnostic,
   type Wait,
   type Warning,
+  type WarningCode,
 } from '../../core/index.js';
-import type { Playback } from '../clocks/clock-source.js';
-import { latestOf, type SavedPosition } from '../saving/corrected-timeline.js';
+import { latestOf } from '../saving/corrected-timeline.js';
 import type { Snapshot } from '../saving/snapshot-format.js';
 import { readSnapshot, refuse, writeSnapshot } from '../saving/snapshot.js';
-import { dueCorrection } from './corrections.js';
+import type { ControlSettings, DirectorControl } from './control.js';
 import type { CueEvent } from './cue-cursor.js';
-import { Streams } from './event-streams.js';
-import { FrameClock } from './frame-clock.js';
-import { Presenter } from './frame-outputs.js';
-import { createFrame, type Frame, type Outcome, type PlayState } from './frame.js';
-import { dilationFault, rampTo, UNDILATED } from './live-dilation.js';
+import type { Frame, Outcome, PlayState } from './frame.js';
+import { dilationFault, rampTo } from './live-dilation.js';
+import type { DirectorCommand, DirectorObserver, DirectorStatus } from './observer.js';
 import { checkOptions, checkSeconds, type DirectorOptions, loopRange } from './options.js';
 import { Playhead, type StoryRange } from './playhead.js';
-import { Playthrough } from './playthrough.js';
-import { type Rtpc, Rtpcs } from './rtpcs.js';
+import type { Rtpc } from './rtpcs.js';
+import { Sequencer } from './sequencer.js';
 import { TimeScale } from './time-scale.js';
 
 /**
@@ -38,98 +38,128 @@ export class Director {
   readonly frame$: Observable<Frame>;
   /** Each cue as it is played through, after the frame is posed. */
   readonly cue$: Observable<CueEvent>;
-  /** The lines on screen, in the order in which they started: on subscription, then at each change. */
+  /** {@link state}: on subscription, then at each change. */
+  readonly state$: Observable<PlayState>;
+  /** {@link subtitles}: on subscription, then at each change. */
   readonly subtitles$: Observable<readonly Line[]>;
-  /** The wait that the story is at or in, or undefined: on subscription, then at each change. */
+  /** {@link wait}: on subscription, then at each change. */
   readonly wait$: Observable<Wait | undefined>;
-  /** Each play as it starts, before its sound has been told anything. @internal */
-  readonly play$: Observable<Playback | undefined>;
-  /** Faults that the cinematic plays through, each once a play. With no subscriber, they go to the console. */
-  readonly warning$: Observable<Warning>;
+  /** Each warning, once in a play. The cinematic plays on. With no subscriber, warnings go to the console. */
+  readonly warning$: Observable<Diagnostic<WarningCode>>;
   /** {@link activeWarnings}: on subscription, then at each change. */
-  readonly activeWarnings$: Observable<readonly Warning[]>;
-  /** The warnings of `warning$`, for tools. Subscribing here does not keep them from the console. @internal */
-  readonly warningTap$: Observable<Warning>;
-  /** An export puts a clock of its own in these for one play. @internal */
-  options: DirectorOptions;
-  /** Whether a play pauses at its end instead of finishing, so that an editor can go back. @internal */
-  pausesAtEnd = false;
+  readonly activeWarnings$: Observable<readonly Diagnostic<WarningCode>[]>;
 
-  readonly #playhead: Playhead;
-  readonly #presenter: Presenter;
-  readonly #rtpcs: Rtpcs;
-  readonly #clock = new FrameClock();
-  readonly #streams = new Streams();
-  readonly #frame = createFrame();
-  #run: Playthrough | undefined;
-  #restingState: 'idle' | Outcome = 'idle';
-  /** Whether a seek with no play under way has set where the next one starts, and is being shown. */
-  #isCued = false;
-  #loop: boolean | StoryRange = false;
-  /** The live dilation that the next play starts with. */
-  #nextDilation = UNDILATED;
-  #isDisposed = false;
+  readonly #sequencer: Sequencer;
 
-  constructor(
-    /** What it plays. */
-    readonly timeline: Timeline,
-    options: DirectorOptions = {},
-  ) {
+  constructor(timeline: Timeline, options: DirectorOptions = {}) {
     checkTimeline(timeline);
     checkOptions(options);
-    this.timeline = timeline = latestOf(timeline);
-    this.options = options;
     this.timeScale = options.timeScale ?? new TimeScale();
-    const { frames, cues, subtitles, wait, plays, warnings, active } = this.#streams;
-    this.frame$ = frames.observable;
-    this.cue$ = cues.observable;
-    this.subtitles$ = subtitles.observable;
-    this.wait$ = wait.observable;
-    this.play$ = plays.observable.pipe(map(([playback]) => playback));
-    this.warning$ = warnings.observable;
-    this.activeWarnings$ = active.list.observable;
-    this.warningTap$ = warnings.tap;
-    this.#playhead = new Playhead(timeline, (event) => cues.add(event));
-    this.#rtpcs = new Rtpcs(timeline.rtpcs, (index, value) => this.#run?.playback?.setRtpc?.(index, value));
-    this.#presenter = new Presenter(this, this.#playhead, this.#rtpcs, this.#streams);
-    options.audio?.prepare?.(timeline);
+    const { streams } = (this.#sequencer = new Sequencer(latestOf(timeline), options, this.timeScale));
+    this.frame$ = streams.frames.observable;
+    this.cue$ = streams.cues.observable;
+    this.state$ = streams.state.observable;
+    this.subtitles$ = streams.subtitles.observable;
+    this.wait$ = streams.wait.observable;
+    this.warning$ = streams.warnings.observable;
+    this.activeWarnings$ = streams.active.list.observable;
+    options.audio?.prepare?.(this.timeline);
   }
+
+  /** The timeline that it plays. */
+  get timeline(): Timeline {
+    return this.#sequencer.timeline;
+  }
+
+  /** The options that it was made with, and any that a tool has replaced through {@link takeControl}. */
+  get options(): DirectorOptions {
+    return this.#sequencer.options;
+  }
+
+  // OLD
+  /** @internal */
+  set options(options: DirectorOptions) {
+    this.#sequencer.options = options;
+  }
+  /** @internal */
+  get pausesAtEnd(): boolean {
+    return this.#sequencer.toolSettings.pausesAtEnd ?? false;
+  }
+  set pausesAtEnd(pausesAtEnd: boolean) {
+    this.#sequencer.toolSettings = { ...this.#sequencer.toolSettings, pausesAtEnd };
+  }
+  /** @internal */
+  get playback() {
+    return this.#sequencer.playthrough?.playback;
+  }
+  /** @internal */
+  get play$() {
+    return new Observable<Director['playback']>((to) => this.observe({ onPlay: () => to.next(this.playback) }));
+  }
+  /** @internal */
+  get warningTap$() {
+    return new Observable<Warning>((to) => this.observe({ onWarning: (warning) => to.next(warning) }));
+  }
+  /** @internal */
+  get workings() {
+    const { playthrough: run, clock, playhead, streams } = this.#sequencer;
+    return { run, clock, playhead, cue: streams.cues.current };
+  }
+  /** @internal */
+  revise(timeline: Timeline, soundsAlike: boolean, onWarning: (warning: Warning) => void): void {
+    const { options, toolSettings } = this.#sequencer;
+    const control = this.takeControl();
+    control.release();
+    Object.assign(this.#sequencer, { options, toolSettings });
+    control.setTimeline(timeline, { soundsAlike, onWarning });
+  }
+  // END OLD
 
   /** The id of the current play in its audio source, for `getSourcePlayPosition`. */
   get playingId(): number | undefined {
-    return this.#run?.playback?.id;
-  }
-
-  /** @internal */
-  get playback(): Playback | undefined {
-    return this.#run?.playback;
-  }
-
-  /** For twopop/qa and twopop/studio. `cue` is the one whose handlers are running. @internal */
-  get workings(): Readonly<{ run?: Playthrough; clock: FrameClock; playhead: Playhead; cue?: CueEvent }> {
-    return { run: this.#run, clock: this.#clock, playhead: this.#playhead, cue: this.#streams.cues.current };
+    return this.#sequencer.playthrough?.playback?.id;
   }
 
   /** The state now, without waiting for an update. */
   get state(): PlayState {
-    return this.#run?.state ?? this.#restingState;
+    return this.#sequencer.state;
+  }
+
+  /** The story time of the last update, or of a {@link seek} or {@link restore} since then. */
+  get storyTime(): number {
+    return this.#sequencer.playhead.storyTime;
+  }
+
+  /** The live dilation now, which {@link setDilation} sets. Between plays, it is the value that the next starts with. */
+  get dilation(): number {
+    const { playthrough, nextDilation: next } = this.#sequencer;
+    return playthrough?.follower.liveDilation ?? (next.ramp > 0 ? next.value : next.target);
+  }
+
+  /** The lines on screen, in the order in which they started. */
+  get subtitles(): readonly Line[] {
+    return this.#sequencer.streams.subtitles.value;
+  }
+
+  /** The wait that the story is at or in, or undefined. */
+  get wait(): Wait | undefined {
+    return this.#sequencer.streams.wait.value;
   }
 
   /** The warnings that were still true at the last update, such as why there is no sound. The end of a play empties it. */
-  get activeWarnings(): readonly Warning[] {
-    return this.#streams.active.list.value;
+  get activeWarnings(): readonly Diagnostic<WarningCode>[] {
+    return this.#sequencer.streams.active.list.value;
   }
 
   /** True repeats the whole timeline, and a range repeats that part. Setting it to false lets play run on to the end. */
   get loop(): boolean | StoryRange {
-    return this.#loop;
+    return this.#sequencer.loop;
   }
 
   /** Throws for a range that does not run forwards. */
   set loop(loop: boolean | StoryRange) {
-    this.#playhead.setLoop(loopRange(loop, this.timeline.duration));
-    this.#loop = loop;
-    this.#run?.steer(false);
+    loopRange(loop, this.timeline.duration);
+    this.#command({ name: 'loop', loop }, (sequencer) => sequencer.setLoop(loop));
   }
 
   /**
@@ -137,40 +167,17 @@ export class Director {
    * returns that play's promise. The promise never rejects; after {@link dispose} it is `'stopped'` at once.
    */
   play(): Promise<Outcome> {
-    if (this.#isDisposed) return Promise.resolve('stopped');
-    if (this.#run) {
-      this.resume();
-      return this.#run.outcome;
-    }
-
-    this.#retime();
-    const { timeline, timeScale, options } = this;
-    const picture = this.#playhead;
-    const streams = this.#streams;
-    // A seek before play has bound the scene as it was then; names are looked up again now.
-    if (this.#isCued) this.#presenter.release();
-    else picture.seek(0);
-    this.#isCued = false;
-
-    const run = (this.#run = new Playthrough({ timeline, options, picture, clock: this.#clock, timeScale, streams }));
-    streams.plays.add([run.playback]);
-    streams.plays.deliver();
-    if (this.#nextDilation !== UNDILATED) run.dilate(this.#nextDilation);
-    this.#nextDilation = UNDILATED;
-    this.#rtpcs.resend();
-    this.#presenter.startPlay();
-    run.start();
-    return run.outcome;
+    return this.#sequencer.toolSettings.play?.() ?? this.#sequencer.play();
   }
 
   /** Freezes the picture at once, and the sound as soon as the device allows. */
   pause(): void {
-    this.#run?.setPaused('game', true);
+    this.#command({ name: 'pause' }, ({ playthrough }) => playthrough?.setPaused('game', true));
   }
 
   /** Goes on after {@link pause}. */
   resume(): void {
-    this.#run?.setPaused('game', false);
+    this.#command({ name: 'resume' }, ({ playthrough }) => playthrough?.setPaused('game', false));
   }
 
   /**
@@ -179,12 +186,14 @@ export class Director {
    */
   seek(seconds: number): void {
     checkFinite(seconds, 'The time to seek to');
-    if (this.#isDisposed) return;
-    this.#retime();
-    // A handler that seeks ahead must not bring back the other cues of its frame, which are about to be delivered.
-    const handled = this.#streams.cues.current;
-    this.#playhead.seek(seconds, this.#run !== undefined && handled !== undefined && seconds + EPSILON >= handled.at);
-    this.#showJump();
+    this.#command({ name: 'seek', seconds }, (sequencer) => {
+      if (sequencer.isDisposed) return;
+      sequencer.applyCorrection();
+      // If a cue's handler seeks ahead, the other cues of that frame are about to be delivered, and must not fire twice.
+      const cue = sequencer.playthrough && sequencer.streams.cues.current;
+      sequencer.playhead.seek(seconds, cue !== undefined && seconds + EPSILON >= cue.at);
+      sequencer.followJump();
+    });
   }
 
   /**
@@ -192,31 +201,28 @@ export class Director {
    * that wait, and may do so before the story gets there. A name that no wait has throws.
    */
   release(wait?: string): void {
-    const playhead = this.#playhead;
-    // As a listener, it is given an event.
+    // A game may use this method as an event listener, and then the argument is an event.
     const name = typeof wait === 'string' ? wait : undefined;
-    if (name !== undefined) playhead.waits.check(name);
-    // A key press must not free a wait that the player has yet to be shown.
-    else if (!playhead.wait || playhead.wait !== this.#streams.wait.value) return;
-    playhead.release(name, this.#run !== undefined);
-    this.#run?.steer(false);
-    this.#showWait();
+    if (name !== undefined) this.#sequencer.playhead.waits.check(name);
+    this.#command({ name: 'release', wait: name }, (sequencer) => {
+      const { playhead, playthrough } = sequencer;
+      // A key press must not release a wait that the player has not been shown yet.
+      if (name === undefined && (!playhead.wait || playhead.wait !== this.wait)) return;
+      playhead.release(name, playthrough !== undefined);
+      playthrough?.steer(false);
+      sequencer.publishWait();
+    });
   }
 
   /** All that is needed to go on from here in another page, as plain JSON. It can be called from a cue's handler. */
   save(): Snapshot {
-    const follower = this.#run?.follower;
-    const isAtStart = !follower && !this.#isCued && ['idle', 'stopped'].includes(this.#restingState);
-    const playhead = isAtStart ? new Playhead(this.timeline, () => undefined) : this.#playhead;
-    return writeSnapshot(
-      {
-        ...playhead.save(isAtStart ? [] : this.#streams.cues.undelivered),
-        loop: this.#loop,
-        dilation: follower ? { value: follower.liveDilation, ...follower.liveRamp } : this.#nextDilation,
-        rtpcs: this.#rtpcs.overrides,
-      },
-      this.timeline,
-    );
+    const { timeline, playhead, playthrough, isCued, state, streams, loop, nextDilation, rtpcs } = this.#sequencer;
+    const isAtStart = !isCued && (state === 'idle' || state === 'stopped');
+    const position = isAtStart
+      ? new Playhead(timeline, () => undefined).save([])
+      : playhead.save(streams.cues.undelivered);
+    const dilation = playthrough ? { value: this.dilation, ...playthrough.follower.liveRamp } : nextDilation;
+    return writeSnapshot({ ...position, loop, dilation, rtpcs: rtpcs.overrides }, timeline);
   }
 
   /**
@@ -226,41 +232,40 @@ export class Director {
    * @throws {@link SnapshotError} if it is damaged, or was saved in another cinematic.
    */
   restore(snapshot: Snapshot): void {
-    this.#retime();
+    this.#sequencer.applyCorrection();
     const saved = readSnapshot(snapshot, this.timeline);
-    if (this.#isDisposed) return;
+    if (this.#sequencer.isDisposed) return;
     try {
-      this.loop = saved.loop;
+      loopRange(saved.loop, this.timeline.duration);
     } catch {
       refuse('Its loop lies outside this timeline. Play this one from the start.');
     }
-    this.#playhead.restore(saved, this.#streams.cues.undelivered);
-    if (this.#run) this.#run.dilate(saved.dilation);
-    else this.#nextDilation = saved.dilation;
-    this.#showJump();
-    this.#rtpcs.overrides = saved.rtpcs;
+    this.#command({ name: 'restore', snapshot }, (sequencer) => {
+      sequencer.setLoop(saved.loop);
+      sequencer.playhead.restore(saved, sequencer.streams.cues.undelivered);
+      if (sequencer.playthrough) sequencer.playthrough.dilate(saved.dilation);
+      else sequencer.nextDilation = saved.dilation;
+      sequencer.followJump();
+      sequencer.rtpcs.overrides = saved.rtpcs;
+    });
   }
 
   /** Ends the play on its last pose, firing the state cues that were still ahead. */
   skip(): void {
-    if (!this.#run) return;
-    this.#playhead.skip();
-    this.#frame.storyTime = this.#playhead.storyTime;
-    this.#presenter.pose();
-    this.#end('skipped');
+    this.#command({ name: 'skip' }, (sequencer) => sequencer.skip());
   }
 
   /** Ends the play where it is. The next one starts from the beginning. */
   stop(): void {
-    this.#end('stopped');
+    this.#command({ name: 'stop' }, (sequencer) => sequencer.end('stopped'));
   }
 
   /** Stops, and completes the streams. The audio source is left for other directors. */
   dispose(): void {
-    this.#isDisposed = true;
+    this.#sequencer.isDisposed = true;
     this.stop();
-    this.#streams.close();
-    this.#rtpcs.close();
+    this.#sequencer.streams.close();
+    this.#sequencer.rtpcs.close();
   }
 
   /**
@@ -269,45 +274,19 @@ export class Director {
    */
   setDilation(value: number, { ramp = 0 }: { readonly ramp?: number } = {}): void {
     checkSeconds(ramp, 'ramp');
-    const fault = dilationFault(value);
-    const dilation = fault ? 1 : value;
-    if (this.#run) this.#run.follower.setDilation(dilation, ramp);
-    else this.#nextDilation = rampTo(this.#nextDilation, dilation, ramp);
-    if (fault) this.#streams.warnings.add(fault);
-    this.#streams.warnings.deliver();
+    this.#command({ name: 'setDilation', value, ramp }, (sequencer) => {
+      const warning = dilationFault(value);
+      const dilation = warning ? 1 : value;
+      if (sequencer.playthrough) sequencer.playthrough.follower.setDilation(dilation, ramp);
+      else sequencer.nextDilation = rampTo(sequencer.nextDilation, dilation, ramp);
+      if (warning) sequencer.streams.warnings.add(toDiagnostic(warning));
+      sequencer.streams.warnings.deliver();
+    });
   }
 
   /** An RTPC that the document declares, or the built-in `dilation`. Any other name throws. */
   rtpc(name: string): Rtpc {
-    return this.#rtpcs.get(name);
-  }
-
-  /**
-   * Changes to another edition of the timeline, and plays on from the same story time. The sound is left alone if the two
-   * sound alike. `warn` hears of the targets that are not found.
-   *
-   * @internal
-   */
-  revise(timeline: Timeline, soundsAlike: boolean, warn: (warning: Warning) => void, place?: SavedPosition): void {
-    const { plays } = this.#streams;
-    Object.assign(this, { timeline });
-    this.#presenter.revise(soundsAlike, warn);
-    this.#playhead.revise(timeline, soundsAlike);
-    if (place) this.#playhead.restore(place, []);
-    this.#rtpcs.declare(timeline.rtpcs);
-    if (!soundsAlike)
-      this.#run?.revise(timeline, place !== undefined, () => {
-        plays.add([this.playback]);
-        plays.deliver();
-        this.#rtpcs.resend();
-      });
-    if (this.#run ?? this.#isCued) this.#presenter.pose();
-  }
-
-  /** @internal */
-  warn(warning: Warning): void {
-    this.#streams.warn(warning);
-    if (this.#run) this.#streams.active.add('play', warning);
+    return this.#sequencer.rtpcs.get(name);
   }
 
   /**
@@ -317,82 +296,39 @@ export class Director {
    * @param nowMs The frame's timestamp, as `requestAnimationFrame` gives it. It is the only source of frame time.
    */
   update(nowMs: number): Frame {
-    this.#clock.tick(checkFinite(nowMs, 'The timestamp passed to update()'));
-    this.#retime();
-    const frame = this.#frame;
-    const playhead = this.#playhead;
-    const run = this.#run;
-    const wasWaiting = run?.state === 'waiting';
-    frame.delta = 0;
-    frame.sync = 'locked';
-    frame.driftSeconds = undefined;
-    this.#presenter.startFrame();
-    run?.cancelReminder();
-
-    if (run && !run.isPaused) run.advance(frame, nowMs, this.bypass);
-    if (!run || wasWaiting) frame.delta = this.#clock.seconds * this.timeScale.value;
-    frame.driver = this.bypass ? 'bypass' : (run?.follower.driver ?? (this.options.audio ? 'audio' : 'fallback'));
-    const wasAtEnd = playhead.isAtEnd && this.state !== 'paused';
-    if (run ?? this.#isCued) {
-      frame.storyTime = playhead.storyTime;
-      this.#presenter.show(run);
-    }
-
-    this.#streams.cues.deliver();
-    this.#showWait();
-    // A handler may have paused, sought or started another play.
-    if (run && run === this.#run && wasAtEnd && this.#playhead.isAtEnd && !run.isPaused) {
-      if (this.pausesAtEnd) this.pause();
-      else this.#end('finished');
-    }
-
-    this.#run?.reviewWarnings(this.timeline);
-    this.#streams.active.publish();
-    frame.state = this.state;
-    frame.timeScale = this.timeScale.value;
-    this.#streams.frames.add(frame);
-    this.#streams.frames.deliver();
-    this.#streams.warnings.deliver();
-    return frame;
+    return this.#sequencer.update(checkFinite(nowMs, 'The timestamp passed to update()'), this);
   }
 
-  /** Changes to a corrected timeline if one is due, but not between the cues of a frame. */
-  #retime(): void {
-    if (this.#streams.cues.current) return;
-    const correction = dueCorrection(this.timeline, this.#playhead, this.#run);
-    if (!correction) return;
-    this.revise(correction.timeline, false, this.#streams.warnOfScene, correction.place);
-    if (this.#loop === true) this.loop = true;
+  /** For tools and adapters: reports commands, plays, frames and warnings until the returned function is called. */
+  observe(observer: DirectorObserver): () => void {
+    const { streams } = this.#sequencer;
+    streams.observers = [...streams.observers, observer];
+    return () => void (streams.observers = streams.observers.filter((other) => other !== observer));
   }
 
-  #showJump(): void {
-    this.#isCued = !this.#run;
-    this.#clock.start();
-    this.#run?.steer(true);
+  /** For tools and adapters: the details of the play now. Each read makes a new object. */
+  get status(): DirectorStatus {
+    const { streams, clock, playhead, playthrough } = this.#sequencer;
+    const { refreshInterval } = clock;
+    return { cue: streams.cues.current, refreshInterval, rewound: playhead.rewound, play: playthrough?.status };
   }
 
-  #showWait(): void {
-    if (this.state !== 'loading') this.#streams.wait.set(this.#run && this.#playhead.wait);
+  /** For tools and adapters: reports a warning on {@link warning$} at the next update, unless this play has had it. */
+  warn(warning: Warning): void {
+    const { streams, playthrough } = this.#sequencer;
+    streams.warn(warning);
+    if (playthrough) streams.active.add('play', warning);
   }
 
-  /** The one teardown, for every exit. The game is back at its own speed before it hears the outcome. */
-  #end(outcome: Outcome): void {
-    const run = this.#run;
-    this.#run = undefined;
-    const wasShown = run !== undefined || this.#isCued;
-    if (this.#isCued) this.#nextDilation = UNDILATED;
-    this.#isCued = false;
-    if (run && (outcome === 'finished' || run.outcome.isAwaited)) this.#presenter.keepLastShot(outcome);
-    this.#presenter.release();
-    if (run) this.#restingState = outcome;
-    this.#rtpcs.show(undefined);
-    if (wasShown) this.#streams.forgetWarnings();
-    if (run) this.#playhead.waits.spend(Infinity);
-    run?.close();
-    this.#streams.rest();
-    if (!run) return;
-    this.#streams.cues.deliver();
-    this.#streams.warnings.deliver();
-    run.settle(outcome);
+  /** For tools, such as an editor or an exporter: changes how the director behaves until the control is released. */
+  takeControl(settings: ControlSettings = {}): DirectorControl {
+    return this.#sequencer.takeControl(settings);
+  }
+
+  /** Reports a command to the observers, carries it out, and emits the state that results. */
+  #command(command: DirectorCommand, carryOut: (sequencer: Sequencer) => void): void {
+    this.#sequencer.streams.notify('onCommand', command);
+    carryOut(this.#sequencer);
+    this.#sequencer.publishState();
   }
 }

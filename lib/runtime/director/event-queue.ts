@@ -36,8 +36,6 @@ class GuardedObservable<Value> extends Observable<Value> {
  */
 export class Outbox<Value> {
   readonly observable: Observable<Value>;
-  /** Emits the same events, just before `observable`. Its subscribers do not count as having heard them. */
-  readonly tap = new Subject<Value>();
   /** The event whose handlers are running. */
   current: Value | undefined;
 
@@ -46,10 +44,10 @@ export class Outbox<Value> {
   #count = 0;
   #isClosing = false;
 
-  /** `onUnheard` is given the events to which nobody subscribes. */
+  /** `onDeliver` is given each event just before the subscribers are. */
   constructor(
     onThrow?: (cause: unknown, value: Value) => void,
-    private readonly onUnheard?: (value: Value) => void,
+    private readonly onDeliver?: (value: Value, hasSubscribers: boolean) => void,
   ) {
     this.observable = onThrow ? new GuardedObservable(this.#subject, onThrow) : this.#subject.asObservable();
   }
@@ -68,15 +66,12 @@ export class Outbox<Value> {
     for (let i = 0; i < this.#count; i++) {
       this.current = this.#queue[i];
       this.#queue[i] = undefined;
-      if (this.tap.observed) this.tap.next(this.current!);
-      if (this.#subject.observed) this.#subject.next(this.current!);
-      else this.onUnheard?.(this.current!);
+      this.onDeliver?.(this.current!, this.#subject.observed);
+      this.#subject.next(this.current!);
     }
     this.#count = 0;
     this.current = undefined;
-    if (!this.#isClosing) return;
-    this.#subject.complete();
-    this.tap.complete();
+    if (this.#isClosing) this.#subject.complete();
   }
 
   /** Completes the observable, after whatever is due. */

@@ -1,22 +1,34 @@
-import { logWarning, reasonOf, type Wait, type Warning } from '../../core/index.js';
-import type { Playback } from '../clocks/clock-source.js';
+import {
+  type Diagnostic,
+  logWarning,
+  reasonOf,
+  toDiagnostic,
+  type Wait,
+  type Warning,
+  type WarningCode,
+} from '../../core/index.js';
 import { ActiveWarnings } from './active-warnings.js';
 import type { CueEvent } from './cue-cursor.js';
 import { Outbox } from './event-queue.js';
-import type { Frame } from './frame.js';
+import type { Frame, PlayState } from './frame.js';
 import { LatestValue } from './latest-value.js';
+import type { DirectorObserver } from './observer.js';
 import { NO_LINES } from './subtitles.js';
 
 /** All that a director tells the game. */
 export class Streams {
-  readonly warnings = new Outbox<Warning>(undefined, logWarning);
+  readonly warnings = new Outbox<Diagnostic<WarningCode>>(undefined, (warning, hasSubscribers) => {
+    this.notify('onWarning', warning);
+    if (!hasSubscribers) logWarning(warning);
+  });
   readonly active = new ActiveWarnings();
   readonly frames = new Outbox<Frame>((cause) => this.#warnOfHandler('frame$', cause));
   readonly cues = new Outbox<CueEvent>((cause, cue) => this.#warnOfHandler(`the cue "${cue.name}"`, cause));
-  /** Each in a list, since an outbox cannot hold undefined. */
-  readonly plays = new Outbox<[Playback | undefined]>();
+  readonly state = new LatestValue<PlayState>('idle');
   readonly subtitles = new LatestValue(NO_LINES);
   readonly wait = new LatestValue<Wait | undefined>(undefined);
+  /** The list is replaced and never changed, so that a callback may add or remove an observer. */
+  observers: readonly DirectorObserver[] = [];
 
   readonly #warned = new Set<string>();
 
@@ -25,7 +37,7 @@ export class Streams {
     if (this.#warned.has(warning.message)) return;
     this.#warned.add(warning.message);
     // The original may be the timeline's own, or a constant, and a handler must not be able to change those.
-    this.warnings.add({ ...warning });
+    this.warnings.add(toDiagnostic(warning));
   };
 
   /** The same, for a warning that cannot wait for the next update. */
@@ -41,6 +53,21 @@ export class Streams {
     this.active.add('scene', warning);
   };
 
+  /** Calls one callback of each observer. */
+  notify<Name extends keyof DirectorObserver>(
+    name: Name,
+    value: Parameters<Required<DirectorObserver>[Name]>[0],
+  ): void {
+    const { observers } = this;
+    for (let index = 0; index < observers.length; index++) {
+      try {
+        (observers[index] as Partial<Record<Name, (value: unknown) => void>>)[name]?.(value);
+      } catch (cause) {
+        this.#warnOfHandler(`an observer's ${name}`, cause);
+      }
+    }
+  }
+
   forgetWarnings(): void {
     this.#warned.clear();
     this.active.clear();
@@ -54,8 +81,10 @@ export class Streams {
   }
 
   close(): void {
-    for (const stream of [this.cues, this.frames, this.warnings, this.plays, this.subtitles, this.wait]) stream.close();
+    for (const stream of [this.cues, this.frames, this.warnings, this.state, this.subtitles, this.wait]) stream.close();
     this.active.list.close();
+    this.notify('onDispose', undefined);
+    this.observers = [];
   }
 
   #warnOfHandler(subject: string, cause: unknown): void {

@@ -12,7 +12,10 @@ import { Subtitles } from './subtitles.js';
 interface Owner {
   readonly timeline: Timeline;
   readonly options: DirectorOptions;
-  readonly playingId: number | undefined;
+  readonly playthrough: Playthrough | undefined;
+  readonly playhead: Playhead;
+  readonly rtpcs: Rtpcs;
+  readonly streams: Streams;
 }
 
 /** Shows all that follows from the playhead's story time: the pose, the RTPCs, the time scale and the subtitles. */
@@ -25,42 +28,37 @@ export class Presenter {
   #dropLastShot: (() => void) | undefined;
   #updatesWithLastShot = 0;
 
-  constructor(
-    private readonly owner: Owner,
-    private readonly playhead: Playhead,
-    private readonly rtpcs: Rtpcs,
-    private readonly streams: Streams,
-  ) {
-    this.#poser = new ScenePoser(owner.timeline, owner.options.bind, streams.warnOfScene);
+  constructor(private readonly owner: Owner) {
+    this.#poser = new ScenePoser(owner.timeline, owner.options.bind, owner.streams.warnOfScene);
     this.#subtitles = new Subtitles(owner.timeline);
   }
 
   /** Call it when a play starts. Its sounds may be heard, and a frame may be drawn, before its first update. */
   startPlay(): void {
     if (this.#poser.spatialScene) this.pose();
-    else this.#poser.previewShot(this.playhead.shown);
+    else this.#poser.previewShot(this.owner.playhead.shown);
   }
 
   show(run: Playthrough | undefined): void {
-    const { playhead } = this;
+    const { playhead } = this.owner;
     const moment = this.#moment;
     moment.storyTime = playhead.storyTime;
     moment.dilation = this.owner.timeline.map.toDilation(playhead.shown).value * (run ? run.follower.liveDilation : 1);
     moment.waitAmount = playhead.isResting ? 1 : 0;
     const lines = this.#subtitles.at(playhead.shown);
     this.pose();
-    this.rtpcs.show(moment);
+    this.owner.rtpcs.show(moment);
     run?.scaleTime(moment);
     // A handler of an RTPC or of the time scale may have ended the play.
-    if (this.#isShowing) this.streams.subtitles.set(lines);
+    if (this.#isShowing) this.owner.streams.subtitles.set(lines);
   }
 
   /** Poses the scene, and tells the mixer where the sounds are. */
   pose(): void {
     this.#isShowing = true;
-    this.#poser.pose(this.playhead.shown);
+    this.#poser.pose(this.owner.playhead.shown);
     const { spatialScene: spatialScene } = this.#poser;
-    if (spatialScene) this.owner.options.audio?.place?.(this.owner.playingId, spatialScene);
+    if (spatialScene) this.owner.options.audio?.place?.(this.owner.playthrough?.playback?.id, spatialScene);
   }
 
   /** Lets go of the scene. The next pose looks up its targets again. */
@@ -68,14 +66,14 @@ export class Presenter {
     this.#isShowing = false;
     this.#subtitles.reset();
     this.#poser.release(this.owner.options.revert ?? false);
-    this.streams.active.set('scene', undefined);
+    this.owner.streams.active.set('scene', undefined);
   }
 
   /** Changes to the owner's new timeline. `warn` is told of the targets that are not found. */
   revise(soundsAlike: boolean, warn: (warning: Warning) => void): void {
     const { timeline, options } = this.owner;
     this.#poser.release(true);
-    this.streams.active.set('scene', undefined);
+    this.owner.streams.active.set('scene', undefined);
     this.#poser = new ScenePoser(timeline, options.bind, warn, soundsAlike ? this.#poser.spatialScene : undefined);
     this.#subtitles = new Subtitles(timeline);
   }

@@ -7,7 +7,7 @@ import type { TimeScale } from './time-scale.js';
 export interface DirectorOptions {
   /** A mixer or another clock source. Without one, the picture runs on frame time from the start. */
   readonly audio?: ClockSource;
-  /** What the tracks move: the result of `bindScene`, or any object that their targets are paths into. */
+  /** What the tracks move: a `Stage`, such as the result of `bindScene`, or any object that their targets are paths into. */
   readonly bind?: object;
   /** The game's time scale, to share it with the game and with other directors. By default, a new one. */
   readonly timeScale?: TimeScale;

@@ -7,6 +7,7 @@ import type { Streams } from './event-streams.js';
 import type { FrameClock } from './frame-clock.js';
 import type { OpenFrame, Outcome, PlayState } from './frame.js';
 import type { LiveDilation } from './live-dilation.js';
+import type { PlayStatus } from './observer.js';
 import type { DirectorOptions } from './options.js';
 import { OutcomePromise } from './outcome-promise.js';
 import type { Playhead } from './playhead.js';
@@ -19,7 +20,8 @@ interface RunSettings {
   readonly picture: Playhead;
   readonly clock: FrameClock;
   readonly timeScale: TimeScale;
-  readonly streams: Pick<Streams, 'warn' | 'warnNow' | 'active'>;
+  readonly streams: Streams;
+  readonly publishState: () => void;
 }
 
 /** `wait` is only for a source that cannot stand still by itself. */
@@ -88,6 +90,17 @@ export class Playthrough {
     return this.#dilation;
   }
 
+  get status(): PlayStatus {
+    const { playback, follower } = this;
+    const pageMs = this.settings.clock.playedUntilMs;
+    return {
+      playback,
+      lease: this.#lease.value,
+      dilation: follower.liveRamp,
+      follower: { ...follower.standing, pageMs },
+    };
+  }
+
   get state(): PlayState {
     if (this.isPaused) return this.#pausedFor.size === 1 && this.#pausedFor.has('wait') ? 'waiting' : 'paused';
     if (this.follower.isLoading || this.follower.awaitsAudio) return 'loading';
@@ -99,7 +112,16 @@ export class Playthrough {
     clock.start();
     this.steer(false);
     if (!this.isPaused) this.follower.play();
-    if (options.pauseWhenHidden) this.#unwatch = watchVisibility((isHidden) => this.setPaused('hidden', isHidden));
+    if (options.pauseWhenHidden) this.#unwatch = watchVisibility((isHidden) => this.setHidden(isHidden));
+  }
+
+  setHidden(isHidden: boolean): void {
+    this.setPaused('hidden', isHidden);
+    this.settings.publishState();
+  }
+
+  explainMissingSound(reason: Warning): void {
+    if (this.soundFault.isMissing) this.soundFault.raise(reason, this.follower.awaitsAudio);
   }
 
   /** The game has called `update`, or the play is over, so it needs no warning that it has not. */
@@ -128,6 +150,7 @@ export class Playthrough {
     tick.displayLead = options.displayLead ?? DISPLAY_LEAD_REFRESHES * clock.refreshInterval;
     tick.bypass = bypass;
 
+    follower.onPoll ??= this.settings.streams.observers.length > 0 ? this.#reportPoll : undefined;
     follower.step(tick);
     this.hasStarted ||= !follower.isLoading;
     if (this.#heldWarnings && (this.hasStarted || picture.isAtEnd)) {
@@ -233,6 +256,15 @@ export class Playthrough {
     const reports = { warn: streams.warn, fault: this.soundFault };
     this.follower = new Follower({ map: timeline.map, picture, playback, audioTimeout, waitForAudio, ...reports });
   }
+
+  readonly #reportPoll = (position: number | undefined, { status, rewound, liveDilation }: Playback): void =>
+    this.settings.streams.notify('onPoll', {
+      position: Number.isFinite(position) ? position : undefined,
+      status,
+      rewound,
+      liveDilation,
+      lead: this.#tick.displayLead,
+    });
 
   readonly #warnOfPlayback = (warning: Warning): void => {
     const { warn, active } = this.settings.streams;

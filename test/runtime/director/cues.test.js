@@ -90,7 +90,13 @@ describe('when the handler of the first of three cues in a frame', () => {
     });
     expect(play.names).toBe('abcd');
     expect(play.warnings).toEqual([
-      { code: 'handler-failed', message: 'A handler of the cue "a" threw: no such door', cause },
+      {
+        severity: 'warning',
+        path: [],
+        code: 'handler-failed',
+        message: 'A handler of the cue "a" threw: no such door',
+        cause,
+      },
     ]);
   });
 

@@ -18,7 +18,9 @@ test('a play with no update for 3 s warns once, and plays when updates come', ()
   vi.advanceTimersByTime(2900);
   expect(play.codes).toEqual([]);
   vi.advanceTimersByTime(60_000);
-  expect(play.warnings).toEqual([{ code: 'no-update', message: expect.stringContaining('director.update(now)') }]);
+  expect(play.warnings).toEqual([
+    { severity: 'warning', path: [], code: 'no-update', message: expect.stringContaining('director.update(now)') },
+  ]);
   expect([play.run(1.1).state, vi.getTimerCount()]).toEqual(['finished', 0]);
 });
 

@@ -1,0 +1,90 @@
+/** What a tool can watch and read of a director. */
+import type { Diagnostic, WarningCode } from '../../core/index.js';
+import type { Snapshot } from '../saving/snapshot-format.js';
+import type { CueEvent } from './cue-cursor.js';
+import type { Frame } from './frame.js';
+import type { StoryRange } from './playhead.js';
+
+/** A call of one of a director's methods, or an assignment to its `loop`, as data. */
+export type DirectorCommand =
+  | { readonly name: 'play' | 'pause' | 'resume' | 'skip' | 'stop' }
+  | { readonly name: 'seek'; readonly seconds: number }
+  | { readonly name: 'release'; readonly wait?: string }
+  | { readonly name: 'setDilation'; readonly value: number; readonly ramp: number }
+  | { readonly name: 'loop'; readonly loop: boolean | StoryRange }
+  | { readonly name: 'restore'; readonly snapshot: Snapshot };
+
+/** What a clock source answered when the director polled it. */
+export interface ClockAnswer {
+  /** The story time being heard, if that is known. */
+  readonly position?: number;
+  /** Whether sound is playing, is on its way or has failed. */
+  readonly status: 'open' | 'pending' | 'delayed' | 'failed' | 'lost' | 'ready';
+  /** The running time that loops have taken back since the sound was last moved. */
+  readonly rewound: number;
+  /** The live dilation being heard. */
+  readonly liveDilation: number;
+  /** The display lead that the director asked for, in seconds. */
+  readonly lead: number;
+}
+
+/** The callbacks of `Director.observe`. All are optional. One that throws causes a `handler-failed` warning. */
+export interface DirectorObserver {
+  /** A command is about to be carried out. A command whose arguments are invalid throws, and is not reported. */
+  onCommand?(command: DirectorCommand): void;
+  /** A play has opened its sound, and has not started it yet. This happens again when a new timeline changes the sound. */
+  onPlay?(playback: PlaybackInfo | undefined): void;
+  /** An update is about to start, with this timestamp. */
+  onUpdate?(nowMs: number): void;
+  /** The update has polled the clock source. */
+  onPoll?(answer: ClockAnswer): void;
+  /** The update is over, and all of the game's handlers have run. */
+  onFrame?(frame: Frame): void;
+  /** A warning is about to go to `warning$`, or to the console if that has no subscriber. */
+  onWarning?(warning: Diagnostic<WarningCode>): void;
+  /** The director has been disposed of. */
+  onDispose?(): void;
+}
+
+/** What the sound of a play can do. */
+export interface PlaybackInfo {
+  /** Whether it goes back at the end of a loop by itself. */
+  readonly wraps: boolean;
+  /** False if it cannot be moved to another time. */
+  readonly seeks?: boolean;
+  /** Whether it stands still at a wait by itself. */
+  readonly stops?: boolean;
+  /** Whether a reported position proves that the sound is being heard. */
+  readonly positionIsProof?: boolean;
+}
+
+/** The details of a director that tools need, at one moment. */
+export interface DirectorStatus {
+  /** The cue whose handlers are running. */
+  readonly cue: CueEvent | undefined;
+  /** The display's refresh interval as the director has measured it, in seconds. */
+  readonly refreshInterval: number;
+  /** The running time that loops and repeating waits have taken back so far. */
+  readonly rewound: number;
+  /** The play that is under way, which may be paused. */
+  readonly play: PlayStatus | undefined;
+}
+
+/** The details of a play that is under way. */
+export interface PlayStatus {
+  /** Its sound. A director with no clock source has none. */
+  readonly playback: PlaybackInfo | undefined;
+  /** The factor that the play contributes to the time scale. */
+  readonly lease: number;
+  /** The live dilation that the play is heading for, and the real seconds until it gets there. */
+  readonly dilation: { readonly target: number; readonly ramp: number };
+  /** How the picture is tied to the sound. A trace stores this so that a replay can start in the middle of a play. */
+  readonly follower: {
+    /** Whether the picture follows the sound, runs without it, or is being joined by it. */
+    readonly phase: 'following' | 'detached' | 'joining';
+    /** The running time that loops have taken back since the sound was last moved. */
+    readonly rewound: number;
+    /** The timestamp that the next frame counts from. It is undefined just after a start or a seek. */
+    readonly pageMs: number | undefined;
+  };
+}
