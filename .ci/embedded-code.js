@@ -77,7 +77,7 @@ const MODULES = {
   'virtual:worklet-code': script('lib/audio/worklet/main.ts'),
   'virtual:worker-code': script('lib/audio/streaming/worker-main.ts'),
   'virtual:viewer-code': script('lib/tools/viewer/main.ts'),
-  'virtual:studio-code': script('lib/tools/studio/page/main.tsx'),
+  'virtual:studio-code': script('lib/tools/studio/standalone/main.tsx'),
   'virtual:scene-code': (cache) => bundle('lib/tools/viewer/scene.ts', 'es', /^three/, cache),
   'virtual:outline': async (cache) => ({
     ...(await withBanner(bundle('lib/tools/viewer/outline.ts', 'es', undefined, cache))),

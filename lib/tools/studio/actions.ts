@@ -10,11 +10,11 @@ import { addSpan, addSpeedKey } from './edits/dilation.js';
 import type { Change } from './edits/items.js';
 import { type Edge, nudgeItems, trimItemsTo } from './edits/move.js';
 import { countFollowers, removeItems } from './edits/references.js';
-import { editTime } from './playhead.js';
+import { editTime } from './edit-time.js';
 import type { Session } from './session.js';
-import type { Spot } from './sheet/press.js';
+import type { Spot } from './timeline/pointer.js';
 import { whileInPlace } from './sheet/while-in-place.js';
-import { countOf, labelOf, nounOf, placeText, replacedText } from './sheet/wording.js';
+import { countOf, labelOf, nounOf, placeText, replacedText } from './timeline/labels.js';
 import { idOf } from './text/fields.js';
 
 /** In seconds: the length of new slow motion with no range, and the distance of a point from its duplicate. */

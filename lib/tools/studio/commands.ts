@@ -20,7 +20,7 @@ import {
   zoom,
 } from './actions.js';
 import { removeTrack, shiftTrack } from './edits/tracks.js';
-import { editTime } from './playhead.js';
+import { editTime } from './edit-time.js';
 import type { Session } from './session.js';
 import { travel } from './undo.js';
 

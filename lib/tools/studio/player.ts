@@ -3,7 +3,7 @@ import { Subscription } from 'rxjs';
 import { MAX_DILATION, MIN_DILATION, SHORTEST_LOOP, type Wait } from '../../core/index.js';
 import type { Director, Frame, StoryRange } from '../../runtime/index.js';
 import { FrameGrid } from './document/times.js';
-import { Feeder } from './sound/feeder.js';
+import { Feeder } from './sound/timeline-updater.js';
 import { Scrubber } from './sound/scrubber.js';
 
 const FASTEST = 1 / MIN_DILATION;

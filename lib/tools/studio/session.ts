@@ -11,15 +11,15 @@ import type { Change } from './edits/items.js';
 import { type Condition, Notices, whenFalse } from './notices.js';
 import { Player } from './player.js';
 import { Scene } from './scene/scene.js';
-import { View } from './sheet/view.js';
+import { View } from './timeline/view.js';
 import { Recordings } from './sound/recordings.js';
 import { createSaving } from './storage/create-saving.js';
 import type { Saving } from './storage/saving.js';
 import type { Store } from './storage/store.js';
 import { type Fields, idOf, isSameInAnyOrder } from './text/fields.js';
 import type { Source } from './text/source.js';
-import { TypingStorage } from './typing/typing-storage.js';
-import { Typing } from './typing/typing.js';
+import { TypingStorage } from './typing/typed-text-storage.js';
+import { Typing } from './typing/typed-texts.js';
 
 export interface SessionSettings {
   readonly director: Director;

@@ -1,6 +1,6 @@
 /** What the Scene panel does with a value: it keys the value at the playhead. */
 import { setKeys } from '../edits/keys.js';
-import { editTime } from '../playhead.js';
+import { editTime } from '../edit-time.js';
 import type { Session } from '../session.js';
 import { poseNow } from './pose-now.js';
 

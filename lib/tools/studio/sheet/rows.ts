@@ -1,6 +1,6 @@
 import type { DocumentState } from '../document/document-state.js';
 import type { Lane } from '../document/lane.js';
-import type { View } from './view.js';
+import type { View } from '../timeline/view.js';
 
 export const STORY_RULER = 26;
 export const RULER = STORY_RULER + 18;

@@ -12,7 +12,7 @@ import type { Props } from './props.js';
 import { ScenePanel } from './scene-panel.js';
 import { SHARES, Splitter } from './splitter.js';
 import { StatusBar } from './status-bar.js';
-import { TimelinePanel } from './timeline.js';
+import { TimelinePanel } from './timeline-panel.js';
 import { Toolbar } from './toolbar.js';
 
 export interface AppProps extends Props {

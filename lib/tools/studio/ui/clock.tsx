@@ -1,8 +1,8 @@
 import { useComputed, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { speedText } from '../../../core/index.js';
-import { timeText } from '../sheet/wording.js';
-import { bareUnitOf, type Ruler, timeOfText } from './forms/time-entry.js';
+import { timeText } from '../timeline/labels.js';
+import { bareUnitOf, type Ruler, timeOfText } from './forms/time-text.js';
 import type { Props } from './props.js';
 
 /** Its texts are signals, so that a frame of play renders no component. */

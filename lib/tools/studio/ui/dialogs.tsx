@@ -3,9 +3,9 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { COMMANDS } from '../commands.js';
 import { addTrack, trackTypesOf } from '../edits/add.js';
 import type { ListedProblem } from '../session.js';
-import { colourOf } from '../sheet/pen.js';
-import { keyText } from './button.js';
-import { FaultEditor } from './forms/fault-editor.js';
+import { colourOf } from '../timeline/drawing.js';
+import { keyText } from './buttons.js';
+import { FaultEditor } from './forms/error-editor.js';
 import { Icon } from './icon.js';
 import type { Props } from './props.js';
 

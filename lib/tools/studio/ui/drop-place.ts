@@ -1,11 +1,11 @@
 /** Where on the timeline a file goes. */
 import type { DropPlace } from '../edits/imports.js';
-import { editTime } from '../playhead.js';
+import { editTime } from '../edit-time.js';
 import type { Session } from '../session.js';
-import { hitAt } from '../sheet/hit.js';
-import { timeUnder } from '../sheet/press.js';
+import { hitAt } from '../timeline/hit-test.js';
+import { timeUnder } from '../timeline/pointer.js';
 import { rowAt } from '../sheet/rows.js';
-import { pressOf } from './sheet.js';
+import { pressOf } from './timeline-canvas.js';
 
 /** A file that is dropped this near the start, in pixels, or off the sheet, starts at 0. */
 const NEAR_START = 40;

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { COMMANDS } from '../commands.js';
-import { CommandButton } from './button.js';
+import { CommandButton } from './buttons.js';
 import { Clock } from './clock.js';
 import { Icon, type IconName } from './icon.js';
 import { LanguageChooser } from './language-chooser.js';

@@ -2,9 +2,9 @@ import { defineTrack } from 'twopop';
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
 import { addTo } from '../../../../lib/tools/studio/actions.ts';
-import { spotUnder } from '../../../../lib/tools/studio/sheet/press.ts';
+import { spotUnder } from '../../../../lib/tools/studio/timeline/pointer.ts';
 import { cueTrack, timelineOf } from '../../../support/play.js';
-import { sheetUser } from '../sheet-user.js';
+import { sheetUser } from '../timeline-user.js';
 import { documentIn, textIn } from '../support.js';
 
 /** In the editor every file lasts 4 s, so this line ends at 5.01 s, between two frames. */

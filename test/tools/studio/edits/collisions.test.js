@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { addTrack, trackTypesOf } from '../../../../lib/tools/studio/edits/add.ts';
 import { cueTrack } from '../../../support/play.js';
-import { sheetUser } from '../sheet-user.js';
+import { sheetUser } from '../timeline-user.js';
 import { CAST, textIn } from '../support.js';
 
 const keysOf = (target, ...values) => ({

@@ -11,8 +11,8 @@ import { fitsLane, moveItems, transferItems, trimItems } from '../../../../lib/t
 import { removeItems } from '../../../../lib/tools/studio/edits/references.ts';
 import { setOnItems } from '../../../../lib/tools/studio/edits/set-field.ts';
 import { removeTrack, shiftTrack } from '../../../../lib/tools/studio/edits/tracks.ts';
-import { snap } from '../../../../lib/tools/studio/sheet/snapping.ts';
-import { View } from '../../../../lib/tools/studio/sheet/view.ts';
+import { snap } from '../../../../lib/tools/studio/timeline/snapping.ts';
+import { View } from '../../../../lib/tools/studio/timeline/view.ts';
 import { cueTrack } from '../../../support/play.js';
 import { CAST, documentIn, editorOf, itemsOf, textIn, WRITTEN } from '../support.js';
 

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { expect, test } from 'vitest';
 import { changeFrameRate } from '../../../../lib/tools/studio/edits/frame-rate.ts';
 import { cueTrack } from '../../../support/play.js';
-import { sheetUser } from '../sheet-user.js';
+import { sheetUser } from '../timeline-user.js';
 import { documentIn, editorOf, textIn, WRITTEN } from '../support.js';
 
 const time = v.union([v.number(), v.string()]);

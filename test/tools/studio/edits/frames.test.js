@@ -4,10 +4,10 @@ import { AnimationClip, NumberKeyframeTrack, Object3D, PerspectiveCamera, Scene 
 import { bindScene } from 'twopop/three';
 import { describe, expect, test } from 'vitest';
 import { setKeys } from '../../../../lib/tools/studio/edits/keys.ts';
-import { editTime } from '../../../../lib/tools/studio/playhead.ts';
+import { editTime } from '../../../../lib/tools/studio/edit-time.ts';
 import { rig, timelineOf } from '../../../support/play.js';
 import { mono, render } from '../../../support/render.js';
-import { sheetUser } from '../sheet-user.js';
+import { sheetUser } from '../timeline-user.js';
 import { editorOf, textIn } from '../support.js';
 
 const SAMPLE_RATE = 8000;

@@ -4,9 +4,9 @@
  */
 import { expect } from 'vitest';
 import { addSpeed, addTo } from '../../../../lib/tools/studio/actions.ts';
-import { startDrag } from '../../../../lib/tools/studio/sheet/drags.ts';
-import { yOfSpeed } from '../../../../lib/tools/studio/sheet/geometry.ts';
-import { hitAt } from '../../../../lib/tools/studio/sheet/hit.ts';
+import { startDrag } from '../../../../lib/tools/studio/timeline/drags.ts';
+import { yOfSpeed } from '../../../../lib/tools/studio/timeline/layout.ts';
+import { hitAt } from '../../../../lib/tools/studio/timeline/hit-test.ts';
 import { trackRows } from '../../../../lib/tools/studio/sheet/rows.ts';
 import { expectEvents, near, played } from '../played.js';
 

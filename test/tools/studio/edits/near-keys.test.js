@@ -2,7 +2,7 @@ import { openSession } from '../open-session.js';
 import { expect, test } from 'vitest';
 import { addTo } from '../../../../lib/tools/studio/actions.ts';
 import { keyProperty, presentValue } from '../../../../lib/tools/studio/scene/key-property.ts';
-import { keyCamera } from '../../../../lib/tools/studio/page/key-camera.ts';
+import { keyCamera } from '../../../../lib/tools/studio/standalone/key-camera.ts';
 import { filmSet, keyed } from '../film-set.js';
 
 const cutsAt = (...times) => ({

@@ -5,7 +5,7 @@ import { importFiles } from '../../../../lib/tools/studio/import/drops.ts';
 import { renameLanguage } from '../../../../lib/tools/studio/edits/languages.ts';
 import { renameSpeaker } from '../../../../lib/tools/studio/edits/names.ts';
 import { keyProperty } from '../../../../lib/tools/studio/scene/key-property.ts';
-import { keyCamera } from '../../../../lib/tools/studio/page/key-camera.ts';
+import { keyCamera } from '../../../../lib/tools/studio/standalone/key-camera.ts';
 import { Dialogs } from '../../../../lib/tools/studio/ui/dialogs.tsx';
 import { Inspector } from '../../../../lib/tools/studio/ui/forms/inspector.tsx';
 import { copyLens } from '../../../../lib/adapters/three/lens.ts';

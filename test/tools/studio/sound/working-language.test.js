@@ -4,7 +4,7 @@ import { changeItem } from '../../../../lib/tools/studio/actions.ts';
 import { importFiles } from '../../../../lib/tools/studio/import/drops.ts';
 import { canonicalLanguage } from '../../../../lib/tools/studio/edits/languages.ts';
 import { setOnItems } from '../../../../lib/tools/studio/edits/set-field.ts';
-import { labelOf } from '../../../../lib/tools/studio/sheet/wording.ts';
+import { labelOf } from '../../../../lib/tools/studio/timeline/labels.ts';
 
 const withLine = (line) => ({
   language: 'en',

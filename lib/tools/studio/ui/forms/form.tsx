@@ -8,8 +8,8 @@ import { canonicalLanguage, findLanguage, LANGUAGE_FIX } from '../../edits/langu
 import { fieldOf, type Fields, idOf, isSame } from '../../text/fields.js';
 import { useSession } from '../contexts.js';
 import { Icon } from '../icon.js';
-import { textOfValue, titleOf } from './entry.js';
-import type { FormModel } from './form-model.js';
+import { textOfValue, titleOf } from './value-text.js';
+import type { FormModel } from './set-form-field.js';
 import { TextInput, useRefusal } from './inputs.js';
 import { ValueRow } from './value-row.js';
 

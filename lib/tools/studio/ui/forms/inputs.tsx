@@ -5,9 +5,9 @@ import { isHexColor } from '../../../../core/index.js';
 import { ANY_SHAPE } from '../../document/schemas.js';
 import type { Condition } from '../../notices.js';
 import { roundValue } from '../../scene/properties.js';
-import { keyOfField } from '../../typing/typing.js';
+import { keyOfField } from '../../typing/typed-texts.js';
 import { OwnerContext, useSession } from '../contexts.js';
-import { textOfValue, valueOfText } from './entry.js';
+import { textOfValue, valueOfText } from './value-text.js';
 
 /** Enters a value. If it returns a string, that is why the value was refused, and typed text stays in its field. */
 export type Commit<Value> = (value: Value) => unknown;

@@ -11,18 +11,18 @@ import { countFollowers } from '../../edits/references.js';
 import { setOnDocument, setOnItems, setOnTrack } from '../../edits/set-field.js';
 import { DEGREES_PER_RADIAN, degreesPerUnit } from '../../scene/angles.js';
 import type { Session } from '../../session.js';
-import { colourOf } from '../../sheet/pen.js';
-import { countOf } from '../../sheet/wording.js';
+import { colourOf } from '../../timeline/drawing.js';
+import { countOf } from '../../timeline/labels.js';
 import { idOf } from '../../text/fields.js';
-import type { Owner } from '../../typing/owner.js';
-import { CommandButton } from '../button.js';
+import type { Owner } from '../../typing/field-owner.js';
+import { CommandButton } from '../buttons.js';
 import { OwnerContext } from '../contexts.js';
 import type { Props } from '../props.js';
-import { modelOf } from './form-model.js';
+import { modelOf } from './set-form-field.js';
 import { Form } from './form.js';
 import { notANumber, numberOfText } from './inputs.js';
 import { Renames } from './renames.js';
-import { Unentered } from './unentered.js';
+import { Unentered } from './unentered-list.js';
 
 /** More than this are moved, copied and deleted together, and have no form. */
 const MOST_IN_FORM = 2000;

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { AngleInput } from './angle-input.js';
 import { EaseEditor } from './ease-editor.js';
-import { textOfValue, valueOfText } from './entry.js';
+import { textOfValue, valueOfText } from './value-text.js';
 import type { RowProps } from './form.js';
 import { TextInput, ValueInput } from './inputs.js';
-import { explainTime, isTimeField, textOfTime, timeValueOfText } from './time-entry.js';
+import { explainTime, isTimeField, textOfTime, timeValueOfText } from './time-text.js';
 
 /** The one switch that is on unless the document says otherwise. */
 const ON_BY_DEFAULT = 'findAttacks';

@@ -1,0 +1,77 @@
+import { signal } from '@preact/signals';
+import {
+  BoxGeometry,
+  type Camera,
+  GridHelper,
+  Group,
+  Mesh,
+  MeshStandardMaterial,
+  Vector3,
+  type WebGLRenderer,
+} from 'three';
+import { bindScene, type SceneStage } from '../../../adapters/three/bind-scene.js';
+import { type Binding, suggest, type Timeline } from '../../../core/index.js';
+import type { BindingTools, Stage } from '../../../runtime/index.js';
+import { expose } from '../../viewer/exposure.js';
+import { ModelLoader } from '../../viewer/model-loader.js';
+import { dress, type FilmSet } from '../../viewer/set.js';
+import { ServedKtx2Loader } from '../page/transcoder.js';
+
+const NO_SCENE = ' The document has no scene: drop a glTF file here, or open the studio over your game.';
+
+/** The document's scene, which can be changed for another under a director that is playing. */
+export class SceneHolder implements Stage {
+  readonly set = signal<FilmSet>(emptySet());
+  /** The viewport sets this before the first scene is loaded. It stays undefined in a browser with no WebGL. */
+  renderer: WebGLRenderer | undefined;
+  #loader: ModelLoader | undefined;
+  #stage = stageOf(this.set.value);
+  #url: string | undefined;
+
+  get contents(): Stage['contents'] {
+    return this.#stage.contents;
+  }
+
+  /** That of the shot, or else the set's own. */
+  get camera(): Camera {
+    return this.#stage.camera ?? this.set.peek().camera;
+  }
+
+  bindTimeline(timeline: Timeline, tools: BindingTools): Binding[] {
+    const orNoScene: BindingTools['suggest'] = (name, candidates) => suggest(name, candidates, true) || NO_SCENE;
+    return this.#stage.bindTimeline(timeline, this.#url === undefined ? { ...tools, suggest: orNoScene } : tools);
+  }
+
+  /** Resolves to whether the scene has changed. After a failure it is the empty one. `warn` hears of the parts that are left out. */
+  async load(url: string | undefined, warn: (message: string) => void): Promise<boolean> {
+    if (url === this.#url) return false;
+    this.#url = url;
+    let set = emptySet();
+    try {
+      this.#loader ??= new ModelLoader(this.renderer, new ServedKtx2Loader());
+      if (url !== undefined) set = dress(await this.#loader.load(url, warn));
+      if (this.renderer) expose(set, this.renderer);
+    } finally {
+      if (url === this.#url) {
+        this.#stage = stageOf(set);
+        this.set.value = set;
+      }
+    }
+    return url === this.#url;
+  }
+}
+
+function stageOf({ scene, animations, camera }: FilmSet): SceneStage & Stage {
+  return bindScene(scene, { animations, gameCamera: camera, canvas: { width: 16, height: 9 } }) as SceneStage & Stage;
+}
+
+/** A floor and a box, so that there is something to key, and a move of the camera can be seen. */
+function emptySet(): FilmSet {
+  const box = new Mesh(new BoxGeometry(), new MeshStandardMaterial({ color: '#6c7689' }));
+  box.name = 'Box';
+  box.position.y = 0.5;
+  const set = dress({ scene: new Group().add(box), animations: [], cameras: [] });
+  set.scene.add(new GridHelper(20, 20, '#5b6476', '#363c48'));
+  set.camera.position.lerp(new Vector3(0, 0.5, 0), -1);
+  return set;
+}

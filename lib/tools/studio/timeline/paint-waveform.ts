@@ -1,0 +1,44 @@
+import type { Lane, Sounding } from '../document/lane.js';
+import { INK, type Painting } from './drawing.js';
+
+/** A column for each pixel, and a tick for each attack where there is room. */
+export function paintSound(
+  { pen, view, width, recordings }: Painting,
+  lane: Lane,
+  sound: Sounding,
+  top: number,
+  height: number,
+): void {
+  const { peaks, seconds = 0, attacks } = recordings.get(sound.address);
+  if (!peaks) return;
+  const left = Math.max(0, Math.ceil(view.x(lane.fromClock(sound.at))));
+  const right = Math.min(width, Math.floor(view.x(lane.fromClock(sound.end))));
+  const loopEnd = Math.min(seconds, sound.loop?.to ?? Infinity);
+  const fileTime = (x: number): number => sound.offset + (lane.toClock(view.timeAt(x)) - sound.at) / sound.lengthFactor;
+  const heights: number[] = [];
+  for (let x = left, from = fileTime(x); x < right; x++) {
+    const to = fileTime(x + 1);
+    const start =
+      sound.loop && from >= loopEnd ? sound.loop.from + ((from - loopEnd) % (loopEnd - sound.loop.from)) : from;
+    heights.push(Math.max(0.5, (peaks.between(start, start + to - from) * height) / 2));
+    from = to;
+  }
+  const middle = top + height / 2;
+  pen.beginPath();
+  for (let index = 0; index < heights.length; index++) pen.lineTo(left + index, middle - heights[index]!);
+  for (let index = heights.length - 1; index >= 0; index--) pen.lineTo(left + index, middle + heights[index]!);
+  pen.fill();
+
+  if (!view.showsAttacks || right <= left) return;
+  const [first, last] = [fileTime(left), fileTime(right)];
+  const { fillStyle } = pen;
+  pen.fillStyle = INK.text;
+  for (const attack of [...attacks, ...sound.attacks].filter((time) => time >= first && time < last))
+    pen.fillRect(
+      view.x(lane.fromClock(sound.at + (attack - sound.offset) * sound.lengthFactor)),
+      top + height - 3,
+      1,
+      4,
+    );
+  pen.fillStyle = fillStyle;
+}
