@@ -68,6 +68,14 @@ export interface Mixer extends ClockSource {
   dispose(): void;
 }
 
+/** The interface that QA and the studio use. Every mixer has these members, and `mixerOf` gives access to them. */
+export interface ToolMixer extends Mixer {
+  /** The options with which the mixer loads files, so that a tool can load them in the same way. */
+  readonly loadOptions: LoadOptions;
+  /** The files that the mixer holds. The cache is disposed together with the mixer. Reading it throws without Web Audio. */
+  readonly cache: AudioCache;
+}
+
 /** All of a mixer that needs Web Audio. */
 interface Graph {
   readonly host: AudioHost;
@@ -105,7 +113,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
   };
   const whyUnusable = (): Warning => unavailable(graph ? DISPOSED : NO_WEB_AUDIO);
 
-  const mixer: Mixer = {
+  const mixer: ToolMixer = {
     get audioOffset() {
       return audioOffset;
     },
@@ -127,6 +135,10 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     set hrtf(hrtf) {
       if (graph) graph.desk.hrtf = hrtf;
     },
+    get cache() {
+      return requireGraph().library;
+    },
+    loadOptions: options,
     loading: options,
     library: graph?.library,
     place: (playingId, spatialScene) => playbacks.get(playingId)?.place(spatialScene as SpatialScene),

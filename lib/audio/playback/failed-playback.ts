@@ -1,10 +1,14 @@
-import { FALLS_BACK, type Warning } from '../../core/index.js';
+import { NoSoundWarning, type Warning } from '../../core/index.js';
 import type { Playback } from '../../runtime/index.js';
 
 export const DISPOSED = 'the mixer was disposed. Make a new one.';
 
 export function unavailable(reason: string, cause?: unknown): Warning {
-  return { code: 'audio-unavailable', message: `There is no sound, ${FALLS_BACK}: ${reason}`, cause };
+  return new NoSoundWarning(
+    'audio-unavailable',
+    (consequence) => `There is no sound, ${consequence}: ${reason}`,
+    cause,
+  );
 }
 
 /** A play that has failed before it began, so that the director falls back at once and says why. */

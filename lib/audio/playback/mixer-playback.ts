@@ -1,4 +1,4 @@
-import { type Anchor, FALLS_BACK, type Loop, rewoundBy, suggest, type Warning } from '../../core/index.js';
+import { type Anchor, type Loop, NoSoundWarning, rewoundBy, suggest, type Warning } from '../../core/index.js';
 import {
   type ClockSource,
   type DeviceClock,
@@ -41,10 +41,11 @@ const SURVEY_NOTICE = 5;
 /** A device that loses more than this past its own buffer, in seconds, has stalled; less is the noise of its clock. */
 const LEAST_STALL = 0.06;
 
-const STARVED: Warning = {
-  code: 'audio-starved',
-  message: `A long audio file is not arriving fast enough, ${FALLS_BACK}. Its sound joins when it has caught up; check the network, or use a smaller format such as Opus.`,
-};
+const STARVED = /* @__PURE__ */ new NoSoundWarning(
+  'audio-starved',
+  (consequence) =>
+    `A long audio file is not arriving fast enough, ${consequence}. Its sound joins when it has caught up; check the network, or use a smaller format such as Opus.`,
+);
 
 const MIXER_DISPOSED = /* @__PURE__ */ unavailable(DISPOSED);
 
@@ -291,8 +292,11 @@ export class MixerPlayback implements Playback {
 function stillLoading(files: ReadonlySet<string>, hasWorklet: boolean): Warning {
   const last = hasWorklet ? 'the analysis of its files' : 'the worklet';
   const waitingFor = [...files].map((src) => `"${src}"`).join(', ') || last;
-  const message = `The audio is still loading (${waitingFor}) after audioTimeout, ${FALLS_BACK}. The sound joins when it is ready; await mixer.preload(timeline) to have it from the start.`;
-  return { code: 'audio-timeout', message };
+  return new NoSoundWarning(
+    'audio-timeout',
+    (consequence) =>
+      `The audio is still loading (${waitingFor}) after audioTimeout, ${consequence}. The sound joins when it is ready; await mixer.preload(timeline) to have it from the start.`,
+  );
 }
 
 function pageTimeOf(timestampMs: number, nowMs: number): number {
