@@ -4,19 +4,20 @@
  */
 import { readdirSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
+import * as pagefind from 'pagefind';
 import { Application, Converter, KindRouter, PageEvent } from 'typedoc';
 import { build } from 'vite';
 
 /** The navigation: each section's pages under docs/, in order. It is here so that they need no front matter. */
 const SECTIONS = {
-  Start: ['install'],
+  Start: ['install', 'recipes', 'glossary'],
   Guides: ['guides/dialogue', 'guides/slow-motion', 'guides/ab-capture'],
   Reference: [
     ...['document', 'playing', 'dialogue', 'saving', 'own-tracks'],
     ...['audio', 'slow-motion', 'space', 'rtpcs'],
     ...['studio', 'command', 'formats', 'audio-files', 'qa', 'testing'],
   ],
-  Integrations: ['three', 'react', 'tone', 'engines', 'theatre', 'unity'],
+  Integrations: ['three', 'react', 'tone', 'other-renderers', 'engines', 'theatre', 'unity'],
   API: [],
   About: ['limits', 'figures', 'architecture', 'development'],
 };
@@ -48,6 +49,26 @@ function linkDemos(page) {
   page.contents = page.contents.replaceAll('href="demos/', `href="${demos}/`);
 }
 
+/** Puts Pagefind's search, which shows excerpts, into TypeDoc's dialog. Only a page's own content is indexed. */
+function addSearch(page) {
+  const folder = posix.relative(posix.dirname(page.url), 'pagefind');
+  const files = `<link rel="stylesheet" href="${folder}/pagefind-ui.css"/><script defer src="${folder}/pagefind-ui.js"></script>`;
+  // In a ranking by word counts, the short pages of the API reference would come before the manual's answer.
+  const weight = page.model.isDocument() || page.url === 'index.html' ? '' : ' data-pagefind-weight="0.3"';
+  page.contents = page.contents
+    .replace('</head>', `${files}</head>`)
+    .replace(/<dialog id="tsd-search"[^>]*>/, '$&<div id="site-search"></div>')
+    .replace('<div class="col-content"', `$& data-pagefind-body${weight}`);
+}
+
+async function writeSearchIndex() {
+  const { index } = await pagefind.createIndex();
+  const added = await index.addDirectory({ path: out });
+  const written = await index.writeFiles({ outputPath: join(out, 'pagefind') });
+  await pagefind.close();
+  for (const error of [...added.errors, ...written.errors]) app.logger.error(error);
+}
+
 const app = await Application.bootstrapWithPlugins({
   projectDocuments: pages.map(({ file }) => file),
   categoryOrder: Object.keys(SECTIONS),
@@ -56,6 +77,7 @@ const app = await Application.bootstrapWithPlugins({
 app.renderer.defineRouter('manual', ManualRouter);
 app.converter.on(Converter.EVENT_CREATE_DOCUMENT, describePage);
 app.renderer.on(PageEvent.END, linkDemos);
+app.renderer.on(PageEvent.END, addSearch);
 
 for (const path of readdirSync('docs', { recursive: true })) {
   const file = `docs/${path.replaceAll('\\', '/')}`;
@@ -67,6 +89,7 @@ const project = await app.convert();
 if (project) {
   app.validate(project);
   await app.generateDocs(project, out);
+  await writeSearchIndex();
 }
 if (!project || app.logger.hasErrors() || app.logger.hasWarnings()) process.exit(1);
 

@@ -102,8 +102,15 @@ export class Compilation implements TrackContext {
    * Reports times that contradict each other. If all of `times` are absolute, that is an error. If one is relative, a new
    * recording or a missing file can be the cause, so it is a warning that ends with `remedy`, and the scene still plays.
    */
-  conflict(times: readonly unknown[], path: DocumentPath, value: unknown, fix: string, remedy: string): void {
-    const error = invalidValue([...this.trackPath, ...path], value, fix);
+  conflict(
+    times: readonly unknown[],
+    path: DocumentPath,
+    value: unknown,
+    fix: string,
+    remedy: string,
+    fileHint = '',
+  ): void {
+    const error = invalidValue([...this.trackPath, ...path], value, fix, fileHint);
     if (times.some(isRelative)) this.warn('out-of-order', `${error.message} ${remedy}`, path);
     else this.#addError(error);
   }

@@ -116,6 +116,7 @@ export function compileValid(
     animations: all(animationTrack),
     cuts: byTime(all(cameraTrack).flat()),
     tracks,
+    ownTypeNames: trackTypes.map(({ type }) => type).filter((name) => tracks.some(({ type }) => type === name)),
     dilation: dilation.map.segments,
     audio,
     rtpcs,

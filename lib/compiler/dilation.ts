@@ -37,7 +37,10 @@ interface PlacedSpan extends DilationSpan {
   readonly entry: v.InferOutput<typeof spanSchema>;
 }
 
-/** Compiles a document's dilation curve. If there are faults, they are noted and the map is flat. */
+/**
+ * Compiles a document's dilation curve, and lists the spans that move with the dialogue. After an error the map is
+ * flat.
+ */
 export function compileDilation(
   entries: v.InferOutput<typeof dilationSchema>,
   compilation: Compilation,
@@ -92,9 +95,16 @@ function keepApart(spans: PlacedSpan[], compilation: Compilation): DilationSpan[
     const earlier = apart.at(-1);
     let { from } = span;
     if (earlier && from < earlier.to - EPSILON) {
-      const fix = `It overlaps the span dilation[${earlier.index}], which ends at ${round(earlier.to)} s. Spans may touch but not overlap.`;
+      const fix = `It overlaps the span that ends at ${round(earlier.to)} s. Spans may touch but not overlap.`;
       const ends = [span.entry.from, earlier.entry.to];
-      compilation.conflict(ends, ['dilation', span.index], span.entry, fix, 'It starts when that one is over.');
+      compilation.conflict(
+        ends,
+        ['dilation', span.index],
+        span.entry,
+        fix,
+        'It starts when that one is over.',
+        ` The other span is dilation[${earlier.index}].`,
+      );
       from = earlier.to;
     }
     if (span.to <= from) continue;

@@ -1,4 +1,4 @@
-/** What the schemas of a document's parts are made of. Each message is the fix, and follows the path and the value. */
+/** The building blocks of the document's schemas. Each message is a fix, and is shown after the path and the value. */
 import * as v from 'valibot';
 import { EASE_NAMES, isRecord, suggest, TIME_FORMS } from '../core/index.js';
 
@@ -12,7 +12,9 @@ export const within = (min: number, max: number, fix: string) =>
   v.pipe(number(fix), v.minValue(min, fix), v.maxValue(max, fix));
 export const text = (fix: string) => v.pipe(v.string(fix), v.nonEmpty(fix));
 export const flag = v.optional(v.boolean('Write true or false.'));
-/** Its type, like that of `either`, names only the data: all the nested schemas would be too deep for a user's compiler. */
+/**
+ * A list. Its type names only the data, because the type of all the nested schemas is too deep for a user's compiler.
+ */
 export const list = <Item extends v.GenericSchema>(item: Item): v.GenericSchema<v.InferOutput<Item>[]> =>
   v.array(item, 'Write a list, in square brackets.');
 export const anyNumber = number('Write a number.');
@@ -28,8 +30,8 @@ export function fields<Entries extends v.ObjectEntries>(entries: Entries) {
 }
 
 /**
- * One of two shapes. A plain union reports only that neither fits; this reports the faults of the one that was meant.
- * The JSON Schema generator asks with no input, and gets both.
+ * A value with one of two shapes. A plain union reports only that neither fits, while this reports the errors of the
+ * shape that `isFirst` selects. The JSON Schema generator passes no input, and gets both shapes.
  */
 export function either<First extends v.GenericSchema, Second extends v.GenericSchema>(
   isFirst: (input: unknown) => boolean,
@@ -43,7 +45,7 @@ export function either<First extends v.GenericSchema, Second extends v.GenericSc
 const TIME_FIX = `Write a time of 0 or more as ${TIME_FORMS}.`;
 export const time = v.union([v.pipe(number(TIME_FIX), v.minValue(0, TIME_FIX)), v.string()], TIME_FIX);
 
-/** Where something starts, and either its length or its end. */
+/** The fields for an item's start, and for either its length or its end. */
 export const extent = { at: time, duration: v.optional(time), to: v.optional(time) };
 export const trim = { offset: v.optional(time), fadeIn: v.optional(time), fadeOut: v.optional(time) };
 
@@ -56,7 +58,7 @@ export const ease = v.optional(
   ),
 );
 
-export const name = v.optional(text('Write a name, in quotes.'));
+export const name = v.optional(text('Write a name.'));
 export const gainDb = v.optional(
   within(-200, 60, 'Write a gain in decibels, from -200 to 60; 0 leaves the level as it is.'),
 );
@@ -65,7 +67,7 @@ export const LANGUAGE_TAG = /^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*$/;
 const LANGUAGE_FIX = 'Write a language tag, such as "en", "de" or "pt-BR".';
 export const language = v.pipe(v.string(LANGUAGE_FIX), v.regex(LANGUAGE_TAG, LANGUAGE_FIX));
 
-/** A value for all languages, or one for each. An object with a `src` is a clip, and so a value. */
+/** Whether a value is an object with an entry for each language. An object with a `src` is a clip instead. */
 export function isByLanguage(input: unknown): boolean {
   return isRecord(input) && !('src' in input);
 }

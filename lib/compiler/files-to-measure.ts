@@ -22,8 +22,8 @@ export function filesToMeasure(document: CinematicDocument, language: string | u
 }
 
 /**
- * Whether a track is seen to give the timeline a length without compiling it, so that no loop has to be measured.
- * A wrong "no" only measures a file that the play would load anyway.
+ * Whether a track certainly gives the timeline a length, so that no loop has to be measured. A wrong "no" does no harm,
+ * because it only measures a file that the play would load anyway.
  */
 function hasLength(track: NonNullable<CinematicDocument['tracks']>[number]): boolean {
   const startsLater = ({ at }: { readonly at: DocumentTime }): boolean => isPositive(at);

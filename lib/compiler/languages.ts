@@ -25,14 +25,14 @@ export function listNames(names: Iterable<string>): string {
 
 /** Picks values in one language, and remembers those that had to be taken from another. */
 export class LanguageChoice {
-  /** By the language that was taken instead. */
+  /** The names of the items that lack the wanted language, by the language that was used instead. */
   readonly #lacking = new Map<string, Set<string>>();
   #isOffered: boolean;
 
   constructor(
     private readonly subject: 'audio' | 'text',
     private readonly wanted: string | undefined,
-    /** The document's own, which is the fallback. */
+    /** The document's language, which is the fallback. */
     private readonly original: string | undefined,
   ) {
     if (wanted !== undefined && typeof wanted !== 'string')
@@ -40,7 +40,10 @@ export class LanguageChoice {
     this.#isOffered = wanted === undefined || nearest(wanted, original ? [original] : []) !== undefined;
   }
 
-  /** `owner` names what the value belongs to, in a warning. Without one, a fallback is silent. */
+  /**
+   * Picks the value for the wanted language. A fallback is reported under the name `owner`, or not at all if there is
+   * none.
+   */
   pick<Value>(value: Localized<Value> | undefined, owner?: string): LanguagePick<Value> {
     if (!isByLanguage(value)) return { value: value as Value | undefined, language: this.original };
     const values = value as Readonly<Record<string, Value>>;
@@ -73,14 +76,14 @@ export class LanguageChoice {
 function nearest(wanted: string | undefined, offered: readonly string[]): string | undefined {
   if (wanted === undefined) return undefined;
   const [language] = subtagsOf(wanted);
-  const kin = offered.filter((tag) => subtagsOf(tag)[0] === language);
-  if (kin.length <= 1) return kin[0];
+  const related = offered.filter((tag) => subtagsOf(tag)[0] === language);
+  if (related.length <= 1) return related[0];
   const subtags = subtagsOf(wanted);
-  // The script counts most, and then how much of the wanted tag it spells without adding anything of its own.
+  // A matching script counts most. After that, a tag scores for each subtag, if all of them are in the wanted tag.
   const score = (tag: string): number =>
     (subtagsOf(tag).every((subtag, index) => subtags.includes(subtag, index)) ? subtagsOf(tag).length : 0) +
     (scriptOf(tag) === scriptOf(wanted) ? 10 : 0);
-  return kin.reduce((best, tag) => (score(tag) > score(best) ? tag : best));
+  return related.reduce((best, tag) => (score(tag) > score(best) ? tag : best));
 }
 
 function subtagsOf(tag: string): string[] {
@@ -91,7 +94,7 @@ function scriptOf(tag: string): string | undefined {
   try {
     if (!scripts.has(tag)) scripts.set(tag, new Intl.Locale(tag.replaceAll('_', '-')).maximize().script);
   } catch {
-    // a tag that Intl does not take
+    // Intl refuses some tags. Those have no known script.
   }
   return scripts.get(tag);
 }

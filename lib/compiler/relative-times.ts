@@ -1,12 +1,12 @@
 import { type DocumentPath, type FrameRate, isAbsolute, parseTime, suggest, TIME_FORMS } from '../core/index.js';
 import type { DocumentTime, NamedTime } from './track-type.js';
 
-/** The start or the end of something named. */
+/** The start or the end of a named time. */
 interface Edge {
   readonly label: string;
   readonly owner: NamedTime;
   readonly start: Edge | undefined;
-  /** Undefined until it is worked out, and NaN if it cannot be. */
+  /** Undefined until the edge is resolved, and NaN if it cannot be resolved. */
   seconds: number | undefined;
 }
 
@@ -16,19 +16,21 @@ interface Sum {
   readonly seconds: number;
 }
 
-const FAULTY: Sum = { terms: [], seconds: NaN };
+const INVALID: Sum = { terms: [], seconds: NaN };
 const EDGE = /\.(start|end)$/;
 const OFFSET = /^(\d+(?:\.\d*)?|\.\d+)\s*(%?)$/;
-/** The longest circle that an error spells out. */
+/** An error lists at most this many steps of a circular reference. */
 const STEPS_SHOWN = 8;
-/** Each goes through all the names, and an error shows only so many problems. */
+/** Each suggestion compares against all names, so only the first errors get one. */
 const MOST_SUGGESTIONS = 40;
 const NUMBERED = /^(.*)-\d+$/;
 
 /** Works out times such as `"warn.end+0.5"`, in whatever order the lines and markers refer to one another. */
 export class NamedTimes {
   readonly #ends = new Map<string, Edge[]>();
-  /** `take` for `take-2`: after those, a bare minus and a number is more likely a slip than an offset. */
+  /**
+   * The stems of numbered names, such as `take` for `take-2`. `take-3` is then read as a name, and not as an offset.
+   */
   readonly #numbered = new Set<string>();
   #suggestionsLeft = MOST_SUGGESTIONS;
 
@@ -46,14 +48,17 @@ export class NamedTimes {
     this.#ends.get(name)!.push({ label: `${name}.end`, owner, start, seconds: undefined });
   }
 
-  /** Reports a faulty time, and gives NaN for it and for all that depend on it. The result may be negative. */
+  /**
+   * Gives a time in seconds, which may be negative. An invalid time is reported, and it and all that depend on it give
+   * NaN.
+   */
   resolve(time: DocumentTime, path: DocumentPath): number {
     const sum = this.#parse(time, path);
-    for (const [edge] of sum.terms) this.#settle(edge);
+    for (const [edge] of sum.terms) this.#resolveEdge(edge);
     return total(sum);
   }
 
-  /** What a time is relative to, if that has been declared. */
+  /** The line or marker that a time is relative to, if it has been declared. */
   ownerOf(time: DocumentTime): NamedTime | undefined {
     return this.#ends.get(this.partsOf(String(time)).name)?.[0]?.owner;
   }
@@ -64,8 +69,11 @@ export class NamedTimes {
     return { name: this.#nameIn(reference), reference, offset: sign === 0 ? '' : (sign < 0 ? '-' : '+') + offset };
   }
 
-  /** Not recursive, because each of a thousand lines may follow the one before. */
-  #settle(goal: Edge): void {
+  /**
+   * Resolves an edge and all that it depends on. It uses no recursion, because a thousand lines may each follow the
+   * last.
+   */
+  #resolveEdge(goal: Edge): void {
     const open = [goal];
     const isOpen = new Set(open);
     for (let edge = open.at(-1); edge && goal.seconds === undefined; edge = open.at(-1)) {
@@ -97,14 +105,14 @@ export class NamedTimes {
     const { reference, sign, offset } = this.#split(text);
     const name = this.#nameIn(reference);
     const end = this.#find(name, time, path);
-    if (!end) return FAULTY;
+    if (!end) return INVALID;
 
     const edge = name !== reference && reference.endsWith('.end') ? end : end.start!;
     if (sign === 0) return { terms: [[edge, 1]], seconds: 0 };
     const [, digits, percent] = OFFSET.exec(offset) ?? [];
     const amount = sign * (digits ? Number(digits) : this.#absolute(offset, time, path));
     if (!Number.isFinite(amount))
-      return Number.isNaN(amount) ? FAULTY : this.#fail(path, time, 'Write a shorter time.');
+      return Number.isNaN(amount) ? INVALID : this.#fail(path, time, 'Write a shorter time.');
     if (!percent) return { terms: [[edge, 1]], seconds: amount };
     const share = amount / 100;
     return {
@@ -117,7 +125,7 @@ export class NamedTimes {
     };
   }
 
-  /** A name may have signs of its own, as "line-2" has, so the whole text is tried first. With no offset, the sign is 0. */
+  /** Splits off the offset. A name may contain a sign, as "line-2" does, so the whole text is tried as a name first. */
   #split(text: string): { readonly reference: string; readonly sign: number; readonly offset: string } {
     const place = Math.max(text.lastIndexOf('+'), text.lastIndexOf('-'));
     const offset = text.slice(place + 1).trim();
@@ -166,7 +174,7 @@ export class NamedTimes {
 
   #fail(path: DocumentPath, time: string, fix: string): Sum {
     this.refuse(path, time, fix);
-    return FAULTY;
+    return INVALID;
   }
 }
 

@@ -44,17 +44,17 @@ export const BUILT_IN_TRACKS = [
 
 /** All of a document but its tracks. */
 export const headFields = {
-  $schema: v.optional(v.string('Write the path of the JSON Schema, in quotes.')),
+  $schema: v.optional(v.string('Write the path of the JSON Schema.')),
   version: v.literal(DOCUMENT_VERSION, VERSION_FIX),
   name,
   fps: v.optional(within(1, 1000, 'Write a frame rate from 1 to 1000, such as 24, 29.97 or 60.')),
   duration: v.optional(time),
-  scene: v.optional(text('Write the address of a .glb or .gltf file, in quotes.')),
+  scene: v.optional(text('Write the address of a .glb or .gltf file.')),
   language: v.optional(language),
   speakers: v.optional(
     v.record(
       v.string(),
-      localized(text('Write the name to show, in quotes.')),
+      localized(text('Write the name to show.')),
       'Write the name to show for each speaker: { "guard": { "en": "Guard", "de": "Wache" } }.',
     ),
   ),

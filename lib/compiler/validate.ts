@@ -27,14 +27,15 @@ interface Outcome {
 }
 
 const MOST_VALUES_SEARCHED = 200_000;
-/** No schema looks deeper than this, and a cue's `data` may be circular. */
+/** Values are counted only to this depth. No schema looks deeper, and a cue's `data` may be circular. */
 const DEEPEST_FIELD = 8;
 
 const outlineSchema = fields({ ...headFields, tracks: v.optional(list(v.unknown())) });
 
 /**
- * Checks the shape of a document and gives it with its defaults, or throws a {@link DocumentError} with every fault in it.
- * For speed the result shares its keys with the input, unless the input `mayChange` before the result is used.
+ * Checks the shape of a document and returns it with its defaults, or throws a {@link DocumentError} with every error.
+ * For speed, the result shares its keys with the input. Pass `mayChange` if the input may change before the result is
+ * used.
  */
 export function validateDocument(
   input: unknown,
@@ -112,7 +113,7 @@ function bounded(schema: v.GenericSchema, skipsPlainKeys = false): TrackSchema<u
   return { '~standard': { validate } };
 }
 
-/** What is left of `room` once each value in `input` has taken one; negative if they do not fit. */
+/** Subtracts the number of values in `input` from `room`. It stops counting once the result is negative. */
 function roomAfter(input: unknown, room: number, depth: number): number {
   let left = room - 1;
   if (typeof input !== 'object' || input === null || depth > DEEPEST_FIELD) return left;
@@ -134,16 +135,17 @@ function check(
   for (const { message, type, expected, path: steps = [] } of outcome.issues?.slice(0, MOST_DIAGNOSTICS) ?? []) {
     const path = steps.map((step) => (typeof step === 'object' ? step.key : step) as string | number);
     const value = path.reduce((holder, key) => (holder as Record<string, unknown> | undefined)?.[key], input);
-    const error = invalidValue([...place, ...path], value, message + hintFor(value, type, path.at(-1)));
+    const hint = path.at(-1) === 'ease' && typeof value === 'string' ? suggest(value, EASE_NAMES) : '';
+    const error = invalidValue([...place, ...path], value, message + hint, quotesHint(value, type));
     problems.push(type === 'strict_object' && expected === 'never' ? { ...error, code: 'unknown-field' } : error);
   }
   return outcome.value as object | undefined;
 }
 
-function hintFor(value: unknown, check: string | undefined, key: unknown): string {
-  if (typeof value !== 'string') return '';
-  if (check === 'number' && Number.isFinite(parseFloat(value))) return ' A number has no quotes.';
-  return key === 'ease' ? suggest(value, EASE_NAMES) : '';
+function quotesHint(value: unknown, check: string | undefined): string {
+  if (check === 'string' && value !== undefined) return ' Text goes in quotes.';
+  const isQuotedNumber = check === 'number' && typeof value === 'string' && Number.isFinite(parseFloat(value));
+  return isQuotedNumber ? ' A number has no quotes.' : '';
 }
 
 function unknownType(track: unknown, index: number, types: readonly string[]): Diagnostic {

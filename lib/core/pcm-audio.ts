@@ -6,7 +6,7 @@ export interface PcmAudio {
   readonly channels: readonly Float32Array[];
 }
 
-/** Whatever has more is mixed down as it is loaded. */
+/** A file with more channels is mixed down when it is loaded. */
 export const MOST_CHANNELS = 2;
 
 /** Sound that can be read from anywhere, in any order. */
@@ -27,7 +27,7 @@ export function decibelsToGain(decibels: number): number {
   return 10 ** (decibels / 20);
 }
 
-/** Like `set` of a `subarray`, which would allocate. */
+/** Copies samples between arrays. `target.set(source.subarray())` would do the same, but allocates. */
 export function copy(source: Float32Array, from: number, target: Float32Array, to: number, count: number): void {
   const shift = (to - from) | 0;
   const end = (from + count) | 0;

@@ -174,7 +174,7 @@ describe('what a retiming spoils is reported by name, and still plays', () => {
           { from: 3.5, to: 5, speed: 0.5 },
         ],
       },
-      'overlaps the span dilation[0]',
+      'may touch but not overlap. The other span is dilation[0]',
     ],
     [
       'waits that overlap',

@@ -56,7 +56,7 @@ test('spans may touch, and may not overlap', () => {
   expect([1.99, 2, 3].map(map.dilationAt)).toEqual([4, 8, 1]);
   expect(map.runningTime(3)).toBe(13);
   expect(() => mapOf({ from: 1, to: 2.5, dilation: 4 }, { from: 2, to: 3, dilation: 8 })).toThrow(
-    /dilation\[1\].*overlaps the span dilation\[0\]/,
+    /dilation\[1\].*overlaps the span .*other span is dilation\[0\]/,
   );
 });
 

@@ -76,9 +76,23 @@ test('the navigation has its sections, and a search finds words of the manual', 
     .poll(() => page.locator('#tsd-nav-container > li > details > summary').allTextContents(), { timeout: 60_000 })
     .toEqual(['Start', 'Guides', 'Reference', 'Integrations', 'API', 'About']);
   await page.getByRole('button', { name: 'Search' }).click();
-  await page.getByRole('combobox', { name: /search/i }).fill('Bluetooth');
-  await page.getByRole('option', { name: /Limits and browser support/ }).click();
+  await page.keyboard.type('Bluetooth');
+  await page.getByRole('dialog').getByRole('link', { name: 'Limits and browser support' }).first().click();
   await page.waitForURL(`${home}manual/limits.html`);
+  expect(errors).toEqual([]);
+});
+
+test('the first result for a question is its recipe, with an excerpt', async () => {
+  const { page, errors } = await visit('index.html');
+  await page.getByRole('button', { name: 'Search' }).click();
+  await page.keyboard.type('how do I skip a cutscene?');
+  const first = page.locator('.pagefind-ui__result').first();
+  const answer = first.locator('.pagefind-ui__result-nested', { hasText: 'How do I skip a cutscene?' });
+  expect(await answer.locator('.pagefind-ui__result-excerpt').textContent()).toContain('Call skip()');
+  if (process.env.TWOPOP_SCREENSHOTS)
+    await page.screenshot({ path: join(process.env.TWOPOP_SCREENSHOTS, 'search.png') });
+  await answer.getByRole('link').click();
+  await page.waitForURL(`${home}manual/recipes.html#how-do-i-skip-a-cutscene`);
   expect(errors).toEqual([]);
 });
 

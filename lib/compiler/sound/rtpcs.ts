@@ -44,7 +44,7 @@ export const rtpcsSchema = list(
 
 type RtpcDocument = v.InferOutput<typeof rtpcsSchema>[number];
 
-/** The built-in one spans the product of two dilations. */
+/** The range of the built-in RTPC, which is the authored dilation times the live one. */
 const DILATION = { name: DILATION_RTPC, min: MIN_DILATION ** 2, max: MAX_DILATION ** 2, default: 1 };
 
 /** Compiles a document's RTPCs with the tracks that key them. The built-in one is always among them. */

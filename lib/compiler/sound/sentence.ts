@@ -30,16 +30,16 @@ type ClipDocument = Exclude<v.InferOutput<typeof clip>, string>;
 export interface Sentence {
   /** The `at` of each is counted from the start of the line. */
   readonly clips: readonly SpokenClip[];
-  /** Of all that is known to be there. */
+  /** The length in seconds, leaving out clips whose length is unknown. */
   readonly length: number;
-  /** Whether the length of every clip is known. That of a file which failed to load is not. */
+  /** Whether the length of every clip is known. It is not known for a file that failed to load. */
   readonly isMeasured: boolean;
-  /** The last clip, if nobody has tried to measure it. */
+  /** The last clip, if it has no `duration` and is not in the option `audioLengths`. */
   readonly unmeasured: { readonly src: string; readonly path: DocumentPath } | undefined;
 }
 
-/** The seconds on either side of a clip that a change of its pitch or length reads. */
-const HANDLE = 0.2;
+/** A change of pitch or length also reads this many seconds before and after the clip. */
+const MARGIN_SECONDS = 0.2;
 
 export const HOW_TO_MEASURE = 'pass its length in the option "audioLengths" (loadTimeline measures it for you)';
 
@@ -71,7 +71,7 @@ export function compileSentence(
     const isKnown = duration !== undefined || Boolean(measured);
     isMeasured &&= isKnown;
 
-    const part = { from: Math.max(0, offset - HANDLE), to: offset + (duration ?? Infinity) + HANDLE };
+    const part = { from: Math.max(0, offset - MARGIN_SECONDS), to: offset + (duration ?? Infinity) + MARGIN_SECONDS };
     const at = length + gap;
     length = at + (duration ?? Math.max(0, (measured ?? 0) - offset)) * lengthFactor;
     return {

@@ -5,7 +5,7 @@ import type { TrackContext } from '../track-type.js';
 
 /** A camera's usual distance from a speaker, so that a line in a medium shot is as loud as it was recorded. */
 const DEFAULT_NEAR_METRES = 3;
-/** Each is a convolution that runs all the time. */
+/** Each zone is a convolution that runs all the time. */
 const MOST_ZONES = 8;
 
 const SPOT_FIX = 'Write the name of an object, or a point: [x, y, z].';
@@ -101,7 +101,10 @@ export function compileZones(zones: v.InferOutput<typeof zonesSchema>, context: 
   });
 }
 
-/** Tracks with one name have one way across the desk, and so one occlusion and one send to each reverb. */
+/**
+ * Refuses a positioned track that shares its name. Tracks with one name share a channel strip, which has only one
+ * position.
+ */
 export function checkPlacedNames(
   tracks: readonly { readonly name: string; readonly space: StemSpace | undefined }[],
   context: TrackContext,

@@ -1,4 +1,4 @@
-/** Ducking and occlusion are RTPCs that every stem which needs them has, so they keep time as all RTPCs do. */
+/** Ducking and occlusion are built as RTPCs, so the audio thread keeps them in time with the sound like any other. */
 import * as v from 'valibot';
 import {
   type AudioTrack,
@@ -20,12 +20,14 @@ export const duckSchema = either(
     depthDb: v.optional(within(-200, 0, 'Write how far it goes down, from -200 to 0 dB, such as -9.')),
     attack: v.optional(time),
     release: v.optional(time),
-    under: v.optional(list(text('Write the name of a dialogue track, in quotes.'))),
+    under: v.optional(list(text('Write the name of a dialogue track.'))),
   }),
   v.boolean('Write true, false, or settings such as { "depthDb": -9 }.'),
 );
 
-/** Coming up for less than this many seconds between two lines would be heard as pumping. */
+/**
+ * A ducked stem stays down in a gap that would leave it less than this many seconds at full level. That avoids pumping.
+ */
 const SHORTEST_RISE = 0.3;
 
 /** A closed door or a thin wall. */
@@ -51,7 +53,10 @@ export function compileDuck(
   };
 }
 
-/** `music.duck` and `Pip.occlusion`, say. Tracks that share a name share these too. */
+/**
+ * Makes the RTPCs that stems get by themselves, such as `music.duck` and `Pip.occlusion`. Tracks with one name share
+ * them.
+ */
 export function stemRtpcs(
   audio: readonly AudioTrack[],
   dialogue: readonly DialogueTrack[],
@@ -103,7 +108,7 @@ function linesOver(
     .sort((a, b) => a.line.at - b.line.at);
 }
 
-/** The lines are known ahead, so the stem is down by the first word, as no compressor could have it. */
+/** Makes the keys of a duck. The lines are known in advance, so the fade down ends before the first word. */
 function duckKeys({ attack, release }: Duck, spokenLines: readonly SpokenLine[], context: TrackContext): CurvePoint[] {
   const spans: { from: number; to: number }[] = [];
   for (const { line, heardUntil } of spokenLines) {

@@ -4,7 +4,7 @@ import { fields, list, time } from '../fields.js';
 import { byTime } from '../times.js';
 import { openingsOf } from './viseme-sets.js';
 
-export const visemeKeys = list(fields({ at: time, viseme: v.string('Write the name of a mouth shape, in quotes.') }));
+export const visemeKeys = list(fields({ at: time, viseme: v.string('Write the name of a mouth shape.') }));
 
 /** How far a shape of no known set opens a jaw. */
 export const UNKNOWN_OPENING = 0.5;

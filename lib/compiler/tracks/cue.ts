@@ -10,7 +10,7 @@ const cueSchema = fields({
   cues: list(
     fields({
       at: time,
-      name: text('Write a name for the cue, in quotes.'),
+      name: text('Write a name for the cue.'),
       kind: v.optional(
         v.picklist(['moment', 'state'], 'Write "moment", or "state" for a cue that also fires on skip.'),
       ),

@@ -13,7 +13,7 @@ import { compileStem, stemFields } from '../sound/stem.js';
 import { lengthReader, round } from '../times.js';
 import { defineTrack, type TrackContext } from '../track-type.js';
 
-const speaker = v.optional(text('Write the name of the speaker, in quotes.'));
+const speaker = v.optional(text('Write the name of the speaker.'));
 
 const dialogueSchema = fields({
   type: v.literal('dialogue'),
@@ -22,10 +22,10 @@ const dialogueSchema = fields({
   speaker,
   lines: list(
     fields({
-      id: v.optional(text('Write an id for the line, in quotes.')),
+      id: v.optional(text('Write an id for the line.')),
       ...extent,
       speaker,
-      text: localized(v.string('Write what is said, in quotes, or that for each language: { "en": "Run!" }.')),
+      text: localized(v.string('Write what is said, or that for each language: { "en": "Run!" }.')),
       audio: v.optional(localized(sentenceSchema)),
       gainDb,
     }),
@@ -35,7 +35,7 @@ const dialogueSchema = fields({
 type DialogueDocument = v.InferOutput<typeof dialogueSchema>;
 type LineDocument = DialogueDocument['lines'][number];
 
-/** An unhurried pace, for both speaking and reading. */
+/** The pace that is used to guess a line's length from its text. It is slow enough for both speaking and reading. */
 const LETTERS_PER_SECOND = 15;
 /** A character of these scripts is a syllable or more, and takes as long as this many letters. */
 const SYLLABIC = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]/gu;
@@ -52,7 +52,7 @@ export const dialogueTrack = defineTrack({
     lines.flatMap((line, index) => {
       if (line.id === undefined) return [];
       const path = ['lines', index];
-      const length = lengthReader(line, path, context)('duration') ?? hear(line, path, context).length;
+      const length = lengthReader(line, path, context)('duration') ?? compileSpeech(line, path, context).length;
       const language = context.spoken<SentenceDocument>(line.audio).key;
       return { name: line.id, path, at: line.at, to: line.to, length, language };
     }),
@@ -63,7 +63,7 @@ export const dialogueTrack = defineTrack({
       const path = ['lines', index];
       const at = context.time(line.at, [...path, 'at']);
       const given = context.extent(line, path, at);
-      const { sentence, length } = hear(line, path, context);
+      const { sentence, length } = compileSpeech(line, path, context);
       if (sentence.unmeasured && given === undefined) guessed.push(nameOf(line));
       const end = at + (given ?? length);
       context.reach(Math.max(end, at + sentence.length));
@@ -97,8 +97,11 @@ export const dialogueTrack = defineTrack({
   },
 });
 
-/** A line's sentence in the language that is heard, and how long that takes; with no recording, how long its text would. */
-function hear(
+/**
+ * Compiles a line's clips in the spoken language, and gives their length. With no recording, the length is guessed from
+ * the text.
+ */
+function compileSpeech(
   line: LineDocument,
   path: DocumentPath,
   context: TrackContext,

@@ -7,7 +7,7 @@ import { defineTrack, type DocumentTime, type TrackContext } from '../track-type
 const markerSchema = fields({
   type: v.literal('marker'),
   name,
-  markers: list(fields({ name: text('Write a name for the marker, in quotes.'), ...extent, at: localized(time) })),
+  markers: list(fields({ name: text('Write a name for the marker.'), ...extent, at: localized(time) })),
 });
 
 export const markerTrack = defineTrack({
@@ -38,7 +38,10 @@ export const markerTrack = defineTrack({
   },
 });
 
-/** A time for each language marks a word, so it goes with the recording that is heard, even if that is a fallback. */
+/**
+ * A marker's time. If it has one for each language, it uses the language of its line's recording, even if that is a
+ * fallback.
+ */
 function timeOf(
   { name, at }: v.InferOutput<typeof markerSchema>['markers'][number],
   context: TrackContext,

@@ -21,8 +21,8 @@ const target = text('Write an object and its property, such as "Face.morphTarget
 const mouthSchema = fields({
   type: v.literal('mouth'),
   name,
-  speaker: v.optional(text('Write the speaker of some lines, in quotes.')),
-  stem: v.optional(text('Write the name of an audio track, in quotes.')),
+  speaker: v.optional(text('Write the speaker of some lines.')),
+  stem: v.optional(text('Write the name of an audio track.')),
   keys: v.optional(visemeKeys),
   target: v.optional(target),
   closed: v.optional(anyNumber),
@@ -95,9 +95,9 @@ export function findMouthFiles(
       const speakers = new Set(spokenLines.map(({ line }) => line.speaker ?? ''));
       if (spoken.length === 0)
         context.refuse([...path, 'speaker'], speaker, `No line has this speaker.${suggest(speaker, speakers)}`);
-      const lists = spoken.flatMap((speech) => speech.clips.flatMap((clip) => clip.visemes ?? []));
+      const lists = spoken.flatMap((spoken) => spoken.clips.flatMap((clip) => clip.visemes ?? []));
       warnOfUnknown(mouth, lists, [...path, 'speaker'], context);
-      return spoken.flatMap((speech) => speech.clips.filter((clip) => !clip.visemes));
+      return spoken.flatMap((spoken) => spoken.clips.filter((clip) => !clip.visemes));
     }
     const stems = audio.filter((track) => track.name === stem);
     if (stem !== undefined && stems.length === 0)

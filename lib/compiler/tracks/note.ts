@@ -12,7 +12,7 @@ const pitch = v.union(
 const noteSchema = fields({
   type: v.literal('note'),
   name,
-  instrument: text('Write the name of an instrument, in quotes.'),
+  instrument: text('Write the name of an instrument.'),
   notes: list(
     fields({
       ...extent,
@@ -22,7 +22,7 @@ const noteSchema = fields({
   ),
 });
 
-/** A quaver at 120 beats a minute. */
+/** The default length of a note in seconds: an eighth note at 120 beats a minute. */
 const DEFAULT_LENGTH = 0.25;
 
 export const noteTrack = defineTrack({

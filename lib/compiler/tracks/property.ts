@@ -49,7 +49,7 @@ const EXPECTED: Record<ValueType, string> = {
   string: 'text',
 };
 
-/** One with no keys does nothing, and compiles to undefined. */
+/** A track with no keys does nothing, and compiles to undefined. */
 export const propertyTrack = defineTrack({ type: 'property', schema: propertySchema, compile });
 
 export function checkTarget(target: string, path: DocumentPath, context: TrackContext): void {
@@ -102,7 +102,10 @@ function easesOf(keys: readonly Key[]): PropertyTrack['eases'] {
   return keys.map(({ ease = 'linear' }) => (typeof ease === 'string' ? ease : [...ease]));
 }
 
-/** Whether a key is of the kind that exporters write by the thousand: seconds, numbers, and any ease. */
+/**
+ * A quick check for the keys that exporters write by the thousand: a time in seconds, numbers as the value, and any
+ * ease.
+ */
 export function isPlainKey(key: unknown): boolean {
   if (!isRecord(key)) return false;
   for (const field in key) if (field !== 'at' && field !== 'value' && field !== 'ease') return false;

@@ -3,7 +3,7 @@ import type { CurvePoint, DocumentPath } from '../../core/index.js';
 import { anyNumber, ease, fields, list, name, text, time } from '../fields.js';
 import { defineTrack } from '../track-type.js';
 
-export const rtpcName = text('Write the name of an RTPC, in quotes.');
+export const rtpcName = text('Write the name of an RTPC.');
 
 const rtpcSchema = fields({
   type: v.literal('rtpc'),

@@ -7,14 +7,14 @@ import { defineTrack } from '../track-type.js';
 
 export interface PlacedWait extends Wait {
   readonly path: DocumentPath;
-  /** As the document gives them. */
+  /** The wait's `at` and `to`, as the document writes them. */
   readonly times: readonly unknown[];
 }
 
 const waitSchema = fields({
   type: v.literal('wait'),
   name,
-  waits: list(fields({ name: text('Write a name for the wait, in quotes.'), ...extent })),
+  waits: list(fields({ name: text('Write a name for the wait.'), ...extent })),
 });
 
 export const waitTrack = defineTrack({
@@ -30,7 +30,10 @@ export const waitTrack = defineTrack({
     }),
 });
 
-/** The waits of all tracks in order, with none inside another. Those that play cannot reach lie past the `duration`. */
+/**
+ * Sorts the waits of all tracks, and moves any that start inside another. Waits past the `duration` are kept, with a
+ * warning.
+ */
 export function orderWaits(placed: PlacedWait[], duration: number, compilation: Compilation): Wait[] {
   const waits: Wait[] = [];
   let last: PlacedWait | undefined;

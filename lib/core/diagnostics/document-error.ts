@@ -33,9 +33,12 @@ export function errorAt(path: DocumentPath, message: string): Diagnostic {
   return { severity: 'error', code: 'invalid', path, message };
 }
 
-/** An error for a wrong value. Its message gives the path, the value and then the fix. */
-export function invalidValue(path: DocumentPath, value: unknown, fix: string): Diagnostic {
-  return { ...errorAt(path, `${formatPath(path)} is ${formatValue(value)}. ${fix}`), fix };
+/**
+ * An error for a wrong value. Its message gives the path, the value and then the fix. `fileHint` is further advice that
+ * helps in a text file but not in a form, so it is left out of the `fix`.
+ */
+export function invalidValue(path: DocumentPath, value: unknown, fix: string, fileHint = ''): Diagnostic {
+  return { ...errorAt(path, `${formatPath(path)} is ${formatValue(value)}. ${fix}${fileHint}`), fix };
 }
 
 function formatValue(value: unknown): string {

@@ -1,6 +1,6 @@
 import leven from 'leven';
 
-/** Comparing takes the product of two lengths, and nobody mistypes a name longer than this. */
+/** The cost of comparing two names is the product of their lengths, so longer names get no suggestion. */
 const LONGEST_NAME = 200;
 
 /** ` Did you mean "Door"?` for the candidate nearest to `name`, or nothing when there is none. */

@@ -17,14 +17,14 @@ export type Shape = keyof typeof SHAPES;
 
 export const SHAPE_NAMES = Object.keys(SHAPES) as Shape[];
 
-/** Plain data, so that it can be posted to the audio thread. Its shape is that of the way to the next point. */
+/** One point of a curve. Its `shape` is that of the segment to the next point. */
 export interface CurvePoint {
   readonly x: number;
   readonly y: number;
   readonly shape: Shape | EaseName | BezierPoints;
 }
 
-/** A shape is read from a table, since a call to its function would allocate. Between these, it is taken as straight. */
+/** Each shape is sampled into a table with this many steps, because calling its function would allocate. */
 const TABLE_STEPS = 1024;
 const tables = new Map<string, Float64Array>();
 
@@ -53,21 +53,21 @@ export class Curve {
     this.#tables = points.map(({ shape }) => tableOf(shape));
   }
 
-  /** From x to y. */
-  toValue(register: NumberBox): NumberBox {
+  /** Converts an x to the curve's y. */
+  toValue(box: NumberBox): NumberBox {
     const xs = this.#xs;
     const ys = this.#ys;
-    const x = register.value;
-    register.value += EPSILON;
-    const index = Math.max(0, searchFor(xs, register));
-    register.value = ys[index]!;
-    if (index === xs.length - 1 || x <= xs[index]!) return register;
+    const x = box.value;
+    box.value += EPSILON;
+    const index = Math.max(0, searchFor(xs, box));
+    box.value = ys[index]!;
+    if (index === xs.length - 1 || x <= xs[index]!) return box;
 
     const table = this.#tables[index]!;
     const place = (TABLE_STEPS * (x - xs[index]!)) / (xs[index + 1]! - xs[index]!);
     const entry = Math.min(TABLE_STEPS - 1, place | 0);
-    register.value +=
+    box.value +=
       (ys[index + 1]! - ys[index]!) * (table[entry]! + (table[entry + 1]! - table[entry]!) * (place - entry));
-    return register;
+    return box;
   }
 }

@@ -19,7 +19,9 @@ export interface DilationSpan {
   readonly ease: Ease;
 }
 
-/** With this many chords, the steepest ramp that a smooth ease can make stays within 1 % of its curve. */
+/**
+ * An eased ramp is approximated by this many straight segments, which keeps the steepest ramp within 1 % of its curve.
+ */
 const CHORDS_PER_EASE = 64;
 
 /** Compiles keys and spans, each sorted by time, into a map. Spans may touch but not overlap. */
@@ -58,7 +60,7 @@ function flat(from: number, dilation: number): DilationSegment {
   return { from, dilation, growth: 0 };
 }
 
-/** Adds a segment in place of any that it would leave with no length. */
+/** Appends a segment, and removes the segments that start at or after it. */
 function append(segments: DilationSegment[], segment: DilationSegment): void {
   while (segments.length > 0 && segments.at(-1)!.from >= segment.from) segments.pop();
   segments.push(segment);

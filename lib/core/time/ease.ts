@@ -9,7 +9,7 @@ export type BezierPoints = readonly [number, number, number, number];
 /** An ease for the frame loop, which must not allocate. */
 export type EaseInPlace = (progress: NumberBox) => void;
 
-/** With this much pull, `back` overshoots by a tenth. */
+/** With this constant, the ease `back` overshoots by a tenth. */
 const BACK_PULL = 1.70158;
 
 // Powers are products, because `**` takes many times as long.
@@ -62,10 +62,10 @@ export function createEase(ease: EaseName | BezierPoints): Ease {
   if (ease === 'linear') return linear;
   if (ease === 'step') return step;
   const apply = easeInPlace(ease);
-  const register = new NumberBox();
+  const box = new NumberBox();
   return (progress) => {
-    apply(register.load(progress));
-    return register.value;
+    apply(box.load(progress));
+    return box.value;
   };
 }
 
@@ -76,7 +76,9 @@ export function easeInPlace(ease: EaseName | BezierPoints): EaseInPlace {
   return named.get(ease)!;
 }
 
-/** `out` is `in` turned about its middle, and `in-out` is one of each at half size. */
+/**
+ * Builds an ease from its family's `in` curve. `out` is that curve rotated about its middle, and `in-out` joins both.
+ */
 function ofFamily(name: EaseName): EaseInPlace {
   const easeIn = FAMILIES[name.slice(0, name.indexOf('-')) as keyof typeof FAMILIES];
   if (name.endsWith('-in')) return easeIn;

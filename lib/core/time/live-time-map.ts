@@ -5,7 +5,7 @@ export interface Ramp {
   readonly seconds: number;
   readonly from: number;
   readonly to: number;
-  /** Of the logarithm of the speed, per second. */
+  /** The change of the logarithm of the speed per second. */
   readonly growth: number;
   /** `elapsedAt(start)`. */
   readonly elapsed: number;
@@ -42,7 +42,7 @@ export class LiveTimeMap {
     return this.#ramps;
   }
 
-  /** Heads for `dilation` from wherever the map is at `time`, which must not be before an earlier call's. */
+  /** Starts a ramp from the dilation at `time` to a new dilation. Calls must come in order of time. */
   set(time: number, dilation: number, rampSeconds: number): void {
     const from = rampSeconds > 0 ? this.dilationAt(time) : dilation;
     const growth = from === dilation ? 0 : Math.log(from / dilation) / rampSeconds;
@@ -54,7 +54,7 @@ export class LiveTimeMap {
     return this.toDilation(this.#time.load(time)).value;
   }
 
-  /** The running time that has passed by `time`. Only differences mean anything. */
+  /** The running time that has passed by `time`. Only the difference between two results is meaningful. */
   elapsedAt(time: number): number {
     return this.toElapsed(this.#time.load(time)).value;
   }

@@ -5,13 +5,13 @@ import { NumberBox } from './number-box.js';
 export interface Loop {
   readonly from: number;
   readonly to: number;
-  /** Set for a range that repeats until the game releases it. Real-time stems play straight on through those. */
+  /** True for the range of a wait, which repeats until the game releases it. Real-time stems do not repeat with it. */
   readonly isWait?: boolean;
-  /** Set for such a range with no dialogue in it. */
+  /** True for the range of a wait that has no dialogue in it. */
   readonly isQuiet?: boolean;
 }
 
-/** A shorter loop than this is a buzz, and a hidden tab would owe millions of its passes. */
+/** In seconds. A shorter loop would sound as a buzz, and a hidden tab would miss millions of its passes. */
 export const SHORTEST_LOOP = 0.001;
 
 const scratch = /* @__PURE__ */ new NumberBox();
@@ -21,7 +21,7 @@ export function isInReach(loop: Loop | undefined, runningTime: number): loop is 
   return loop !== undefined && runningTime <= loop.to + EPSILON;
 }
 
-/** Takes the running time that play would have reached with no loop to the one that it has. Gives the number of wraps. */
+/** Wraps `time`, a running time as it would be with no loop, into the loop. It returns the number of wraps. */
 export function wrap(loop: Loop | undefined, time: NumberBox): number {
   if (!loop) return 0;
   const wraps = Math.max(0, Math.floor((time.value + EPSILON - loop.from) / (loop.to - loop.from)));
@@ -34,7 +34,7 @@ export function countWraps(loop: Loop, unwrapped: number): number {
   return wrap(loop, scratch.load(unwrapped));
 }
 
-/** The running time that those wraps took back. */
+/** The running time that the loop has jumped back by the time that play would have reached `unwrapped`. */
 export function rewoundBy(loop: Loop | undefined, unwrapped: number): number {
   return loop ? countWraps(loop, unwrapped) * (loop.to - loop.from) : 0;
 }

@@ -1,12 +1,13 @@
 /**
- * A number that functions convert in place. A JavaScript engine allocates every fractional number that crosses a call
- * which it did not inline, and the audio thread must not allocate; so there, times travel in one of these. The methods
- * named `to...` take one, and those that return a number are the same thing for everyone else.
+ * A mutable number that functions convert in place. A JavaScript engine allocates memory for each fractional number
+ * that is passed to or returned from a call which it has not inlined. The audio thread and the frame loop must not
+ * allocate, so they pass times in a box. Methods named `to...` take a box, and most have a twin that takes and returns
+ * a plain number.
  */
 export class NumberBox {
   value = 0.5;
 
-  /** For code that may allocate. */
+  /** Sets the value. The call itself may allocate, so code that must not allocate assigns `value` instead. */
   load(value: number): this {
     this.value = value;
     return this;

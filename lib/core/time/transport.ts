@@ -3,48 +3,50 @@ import { entryAt, LiveTimeMap, prune, type Ramp } from './live-time-map.js';
 import { isInReach, type Loop, rewoundBy, wrap } from './loop.js';
 import { NumberBox } from './number-box.js';
 
-/** What the game asks of the sound. It takes effect when the audio thread gives it a time. */
+/** A command from the page to the audio thread. It takes effect at the context time that the audio thread gives it. */
 export type Command =
-  /** Jumps to a running time. With `asOf`, as if play had passed that point at that context time. */
+  /** Jumps to a running time. With `asOf`, it also adds the time that has passed since that context time. */
   | { readonly kind: 'seek'; readonly runningTime: number; readonly asOf?: number }
   | { readonly kind: 'play' }
   | { readonly kind: 'pause' }
   /** Pauses with no fade, so that nothing is left to be heard when a stopped device starts again. */
   | { readonly kind: 'cut' }
-  /** Sets the RTPC at an index; undefined gives it back to its keys. */
+  /** Sets the RTPC at an index. Undefined makes it follow its keys again. */
   | { readonly kind: 'rtpc'; readonly index: number; readonly value: number | undefined }
-  /** Sets what bars the way: a loop, or a running time at which the story stands still. */
+  /** Sets the next loop, or the running time of the next wait at which the story stands still. */
   | { readonly kind: 'loop'; readonly loop: Loop | undefined; readonly stop?: number }
   | { readonly kind: 'dilate'; readonly dilation: number; readonly rampSeconds: number };
 
 /** The state of play from one command to the next. */
 export interface Anchor {
-  /** How many commands came before, this one included. */
+  /** The number of commands that have been applied so far. */
   readonly epoch: number;
-  /** The context time from which it holds. */
+  /** The context time from which this state applies. */
   readonly start: number;
-  /** The live map's elapsed time then. */
+  /** The elapsed time of the live time map at `start`. */
   readonly elapsed: number;
-  /** Whether running time passes. */
+  /** Whether running time is advancing. */
   readonly playing: boolean;
-  /** Whether it would, but for samples that have not arrived. */
+  /** Whether play has stopped only because a stream's samples have not arrived. */
   readonly isStarved: boolean;
-  /** Whether any has passed between the last seek and `start`. */
+  /** Whether running time has advanced between the last seek and `start`. */
   readonly hasPlayed: boolean;
   readonly runningTime: number;
-  /** Running time as it would be with no live dilation and no waits: where real-time stems are. */
+  /** The position of the real-time stems: the running time as it would be with no live dilation and no waits. */
   readonly realTime: number;
-  /** The part of that which has passed in waits since the last seek. */
+  /** The part of `realTime` that was spent in waits since the last seek. */
   readonly waited: number;
   /** The running time that loops took back between the last seek and `start`. */
   readonly rewound: number;
   /** The loop that play from here will wrap in, if any. */
   readonly loop: Loop | undefined;
-  /** The running time at which play from here will stand still, while real time goes on; or infinity. */
+  /**
+   * The running time of the next wait, where the story stands still while real time goes on. Infinite if there is none.
+   */
   readonly stop: number;
 }
 
-/** All that another transport needs in order to go on from where one is, as plain data. */
+/** The plain data from which another transport can continue where this one is. */
 export interface TransportState {
   readonly anchor: Anchor;
   readonly epoch: number;
@@ -110,7 +112,10 @@ export class Transport {
     this.#push(command, contextTime, command.kind === 'play' || ((playing || isStarved) && !stops), false);
   }
 
-  /** Stops play for want of samples, or lets it go on. This is the audio thread's own doing, and no command. */
+  /**
+   * Stops play because samples are missing, or continues it. The audio thread decides this itself, so it is not a
+   * command.
+   */
   starve(isStarved: boolean, contextTime: number): void {
     this.#push(undefined, contextTime, !isStarved, isStarved);
   }
@@ -168,19 +173,19 @@ export class Transport {
     return Math.min(anchor.stop, this.toUnwrappedTime(anchor, this.#time.load(contextTime)).value);
   }
 
-  /** The same as if there were no stop, so that a stretcher which looks ahead sees no change of speed. */
+  /** Like `unwrappedTime`, but it ignores the stop, so that a stretcher which reads ahead sees no change of speed. */
   toUnwrappedTime(anchor: Anchor, time: NumberBox): NumberBox {
     time.value = anchor.runningTime + (anchor.playing ? this.live.toElapsed(time).value - anchor.elapsed : 0);
     return time;
   }
 
-  /** The same for real-time stems. */
+  /** Like `toUnwrappedTime`, for the real-time stems. */
   toUnwrappedRealTime(anchor: Anchor, time: NumberBox): NumberBox {
     time.value = anchor.realTime + (anchor.playing ? time.value - anchor.start : 0);
     return time;
   }
 
-  /** From a context time to the real time that has passed in waits by then. */
+  /** Converts a context time to the real time that has been spent in waits by then. */
   toWaited(anchor: Anchor, time: NumberBox): NumberBox {
     const { loop, stop, playing, waited } = anchor;
     const contextTime = time.value;

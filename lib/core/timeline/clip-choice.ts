@@ -84,7 +84,7 @@ export function isRelated<Clip>({ owner }: OwnedClip<Clip>, target: ModelNode<Cl
   return owner !== undefined && (nodesUnder(owner).includes(target) || nodesUnder(target).includes(owner));
 }
 
-/** How surely a clip is the target's, from 0 to 3. A clone of a model has only its names in common with the model. */
+/** How certain it is that a clip belongs to a target, from 0 to 3. A clone of a model matches only by its names. */
 function ownership<Clip>(owned: OwnedClip<Clip>, target: ModelNode<Clip>): number {
   if (!owned.owner) return 0;
   if (owned.owner === target) return 3;

@@ -28,7 +28,7 @@ export function packColor(light: ArrayLike<number>, at = 0): number {
   return packed;
 }
 
-/** The same as `#rrggbb`. */
+/** A colour in linear light as the text `#rrggbb`. */
 export function formatColor(light: ArrayLike<number>, at = 0): string {
   return `#${packColor(light, at).toString(16).padStart(6, '0')}`;
 }

@@ -21,11 +21,11 @@ export interface CompiledRtpc {
   /** Its values against story time. */
   readonly keys: readonly CurvePoint[];
   readonly controls: readonly RtpcControl[];
-  /** Whether its keys give way to its default while the story stands still, as ducking does. */
+  /** Whether the value returns to its default while the story stands still at a wait, as ducking does. */
   readonly resetsDuringWaits?: boolean;
 }
 
-/** Where play is, as far as RTPCs depend on it. */
+/** The state of a play that the value of an RTPC depends on. */
 export interface RtpcInputs {
   storyTime: number;
   dilation: number;
@@ -33,7 +33,7 @@ export interface RtpcInputs {
   waitAmount: number;
 }
 
-/** The value of one RTPC. The page and the audio thread each keep one, and work it out for their own moment. */
+/** The value of one RTPC. The page and the audio thread each keep one, and update it for their own position. */
 export class RtpcValue extends NumberBox {
   /** What the game has set, which overrules the keys. */
   override: number | undefined;
@@ -46,15 +46,15 @@ export class RtpcValue extends NumberBox {
     this.#keys = plan.keys.length > 0 ? new Curve(plan.keys) : undefined;
   }
 
-  /** With no moment, nothing is playing. */
-  update(moment: RtpcInputs | undefined): void {
+  /** Pass undefined when nothing is playing. */
+  update(inputs: RtpcInputs | undefined): void {
     const { plan } = this;
     if (this.override !== undefined) this.value = this.override;
-    else if (moment && plan.name === DILATION_RTPC) this.value = moment.dilation;
-    else if (moment && this.#keys) {
-      this.value = moment.storyTime;
+    else if (inputs && plan.name === DILATION_RTPC) this.value = inputs.dilation;
+    else if (inputs && this.#keys) {
+      this.value = inputs.storyTime;
       this.#keys.toValue(this);
-      if (plan.resetsDuringWaits) this.value += (plan.default - this.value) * moment.waitAmount;
+      if (plan.resetsDuringWaits) this.value += (plan.default - this.value) * inputs.waitAmount;
     } else this.value = plan.default;
     this.value = Math.max(plan.min, Math.min(plan.max, this.value));
   }

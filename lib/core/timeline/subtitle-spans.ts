@@ -2,10 +2,10 @@ import { EPSILON } from '../time/epsilon.js';
 import type { Line } from './timed-items.js';
 import type { Timeline } from './timeline.js';
 
-/** A word is said faster than it is noticed and read, so its text stays this long, in running time. */
+/** A short line's text stays on screen for at least this much running time, so that it can be read. */
 const SHORTEST_SHOWING = 1;
 
-/** A line that has text, and the story time at which that leaves the screen. */
+/** A line that has text, and the story time at which its subtitle disappears. */
 export interface SubtitleSpan {
   readonly line: Line;
   readonly until: number;

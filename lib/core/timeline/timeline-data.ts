@@ -45,6 +45,8 @@ export interface TimelineData {
   readonly layout: number;
   /** Every track, in the document's order. */
   readonly tracks: readonly CompiledTrack[];
+  /** The names of the game's own track types that the document uses. */
+  readonly ownTypeNames: readonly string[];
   /** The authored dilation curve. */
   readonly dilation: readonly DilationSegment[];
   /** Every track that has sound. */

@@ -77,8 +77,15 @@ export function timelineFrom(
   data: TimelineData,
   { trackTypes = [] }: { readonly trackTypes?: readonly TrackBinder[] } = {},
 ): Timeline {
-  if ((data as Partial<TimelineData> | undefined)?.layout !== TIMELINE_LAYOUT)
-    throw new TypeError('timelineFrom needs a copy of a timeline that this release of twopop has compiled.');
+  if ((data as Partial<TimelineData> | undefined)?.layout !== TIMELINE_LAYOUT || !(Symbol.iterator in data.mouthFiles))
+    throw new TypeError(
+      'timelineFrom needs a timeline that this release of twopop has compiled, copied by structuredClone or postMessage and not as JSON.',
+    );
+  const missing = data.ownTypeNames.find((name) => !trackTypes.some(({ type }) => type === name));
+  if (missing !== undefined)
+    throw new TypeError(
+      `The timeline has a track of the type "${missing}". Pass that type in the option "trackTypes".`,
+    );
   // A handler is given these objects, and must not be able to change the next play through them.
   for (const item of [...data.lines, ...data.waits])
     for (const key of Object.keys(item)) Object.defineProperty(item, key, { writable: false });

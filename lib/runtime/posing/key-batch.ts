@@ -1,7 +1,10 @@
 import { easeInPlace, type EaseInPlace, EPSILON, NumberBox, type PropertyTrack } from '../../core/index.js';
 import { KeyTable } from './key-table.js';
 
-/** Puts a value, whose numbers start at `values[at]`, where it belongs. A boolean or a string is its key's index. */
+/**
+ * Writes the value that starts at `values[at]` into `holder`. For a boolean or a string, the value is the index of its
+ * key.
+ */
 export type Write<Holder = never> = (holder: Holder, values: Float64Array, at: number) => void;
 
 /** A track, and where its values go. */
@@ -29,35 +32,36 @@ function easesOf(track: PropertyTrack): KeyEases {
 }
 
 /**
- * Poses many property tracks at once. With thousands of them a frame mostly waits for memory, so each step is a short
- * loop over flat arrays, which lets the processor fetch ahead.
- *
- * A track's segment is the way from its key in force to the next. Keeping it from frame to frame is only a shortcut:
- * the result depends on the story time alone.
+ * Poses many property tracks at once. With thousands of tracks, a frame mostly waits for memory. Each step is therefore
+ * a short loop over flat arrays, which lets the processor prefetch. A track's segment is the range from its current key
+ * to the next. Segments are cached between frames, but the result depends only on the story time.
  */
 export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
   readonly #table: KeyTable;
   readonly #holders: readonly object[];
   readonly #writes: Write[];
   readonly #keyEases: readonly KeyEases[];
-  /** By track: its segment's times and ease, and for a quaternion half the angle that it turns through. */
+  /**
+   * For each track: the start, the end and the ease of its segment, and for a quaternion half the angle of the
+   * rotation.
+   */
   readonly #starts: Float64Array;
   readonly #ends: Float64Array;
   readonly #eases: (EaseInPlace | undefined)[];
   readonly #arcs: Float64Array;
-  /** Whether it has more to it than straight lines. */
+  /** For each track, whether it has eases or is a quaternion. */
   readonly #isCurved: Uint8Array;
-  /** Where each track's numbers start in the next three, and where the last one's end. */
+  /** The index of each track's first number in `#firsts`, `#changes` and `#values`. A last entry marks the end. */
   readonly #offsets: Int32Array;
   readonly #firsts: Float64Array;
   readonly #changes: Float64Array;
   readonly #values: Float64Array;
-  readonly #register = new NumberBox();
+  readonly #box = new NumberBox();
 
-  /** With `onFault`, a property whose write throws is reported and then left out, and the rest are still written. */
+  /** With `onError`, a property whose write throws is reported and then left out, and the rest are still written. */
   constructor(
     readonly properties: readonly Property[],
-    private readonly onFault?: (property: Property, cause: unknown) => void,
+    private readonly onError?: (property: Property, cause: unknown) => void,
   ) {
     const { length } = properties;
     this.#table = new KeyTable(properties.map(({ track }) => track));
@@ -89,15 +93,15 @@ export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
       try {
         writes[track]!(holders[track] as never, values, offsets[track]!);
       } catch (cause) {
-        if (!this.onFault) throw cause;
+        if (!this.onError) throw cause;
         writes[track] = () => undefined;
-        this.onFault(this.properties[track]!, cause);
+        this.onError(this.properties[track]!, cause);
       }
     }
   }
 
   #findSegments(storyTime: NumberBox): void {
-    const time = (this.#register.value = storyTime.value + EPSILON);
+    const time = (this.#box.value = storyTime.value + EPSILON);
     const starts = this.#starts;
     const ends = this.#ends;
     const offsets = this.#offsets;
@@ -106,7 +110,7 @@ export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
       if (starts[track]! <= time && time < ends[track]!) continue;
       const offset = offsets[track]!;
       const width = offsets[track + 1]! - offset;
-      const row = this.#table.find(track, width + 1, this.#register);
+      const row = this.#table.find(track, width + 1, this.#box);
       const next = row + width + 1;
       starts[track] = numbers[row]!;
       ends[track] = numbers[next]!;
@@ -129,7 +133,7 @@ export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
     for (let part = 1; part <= 4; part++) cosine += numbers[row + part]! * numbers[next + part]!;
     const arc = Math.acos(Math.min(1, Math.abs(cosine)));
     this.#arcs[track] = arc > LEAST_ARC ? arc : 0;
-    // The negative of a quaternion is the same turn, and may be the shorter way there.
+    // A negated quaternion is the same rotation. Use it if that makes the path shorter.
     for (let part = 0; part < 4 && cosine < 0; part++)
       this.#changes[this.#offsets[track]! + part]! -= 2 * numbers[next + 1 + part]!;
   }
@@ -141,15 +145,15 @@ export class KeyBatch<Property extends KeyedProperty = KeyedProperty> {
     const firsts = this.#firsts;
     const changes = this.#changes;
     const values = this.#values;
-    const register = this.#register;
+    const box = this.#box;
     for (let track = 0, at = 0; track < starts.length; track++) {
       const start = starts[track]!;
       let blend = time > start ? (time - start) / (ends[track]! - start) : 0;
       let keep = 1;
       if (this.#isCurved[track] && blend > 0) {
-        register.value = blend;
-        this.#eases[track]?.(register);
-        blend = register.value;
+        box.value = blend;
+        this.#eases[track]?.(box);
+        blend = box.value;
         const arc = this.#arcs[track]!;
         if (arc > 0) {
           const sine = Math.sin(arc);

@@ -1,18 +1,19 @@
 import type { NumberBox, PropertyTrack } from '../../core/index.js';
 
-/** Past any story time, yet small enough to divide by at full speed. */
+/** A time that is past any story time, but small enough that dividing by it stays fast. */
 const FAR = 1e30;
 
 /**
- * The keys of many tracks in one array, so that the next of any is a single fetch away. A row is a time and then its
- * value. Each track has a row more at either end, far away and with the same value, so every time lies between two.
+ * The keys of many tracks in one array, so that reading a track's next key is one memory access. A row is a time
+ * followed by its value. Each track has an extra row at each end, at a very distant time, so every time lies between
+ * two rows.
  */
 export class KeyTable {
   readonly numbers: Float64Array;
 
   /** Where each track's rows start, and where the last one's end. */
   readonly #starts: Int32Array;
-  /** The row of each that was found last. */
+  /** For each track, the row that `find` returned last. */
   readonly #rows: Int32Array;
 
   constructor(tracks: readonly PropertyTrack[]) {
@@ -24,7 +25,10 @@ export class KeyTable {
     tracks.forEach((track, index) => writeRows(track, this.numbers, this.#starts[index]!));
   }
 
-  /** Where the last row at or before a time starts. Of several keys at one time it is the last, which makes a jump. */
+  /**
+   * The index of the last row at or before a time. Among keys with the same time that is the last one, which makes a
+   * jump.
+   */
   find(track: number, rowLength: number, { value: time }: NumberBox): number {
     const { numbers } = this;
     let row = this.#rows[track]! + rowLength;

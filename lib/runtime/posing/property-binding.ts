@@ -9,7 +9,7 @@ import {
 import { KeyBatch, type KeyedProperty } from './key-batch.js';
 import { createWriter, type Fields, isObject, type Writer } from './property-writers.js';
 
-/** A track's keys, attached to a property. A poser plays those that follow one another as one batch. */
+/** A track's keys, attached to a property. The scene poser combines neighbouring key bindings into one `KeyBatch`. */
 export class KeyBinding implements Binding, KeyedProperty {
   readonly label: string;
   readonly holder: Fields;
@@ -44,7 +44,10 @@ export function splitPath(path: string): string[] {
   return path.split(/[.[\]]/).filter((step) => step !== '');
 }
 
-/** What `steps` lead to from `owner`, and the object that holds it; or a warning about `target`, and undefined. */
+/**
+ * Finds the value that `steps` lead to from `owner`, and the object that holds it. If there is none, it warns about
+ * `target`.
+ */
 export function findProperty(
   target: string,
   owner: object,

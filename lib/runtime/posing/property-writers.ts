@@ -10,7 +10,7 @@ export interface Writer {
   readonly write: Write<Fields>;
 }
 
-interface Turn {
+interface Quaternion {
   fromArray(numbers: ArrayLike<number>, offset: number): unknown;
 }
 
@@ -18,8 +18,8 @@ const AXES = ['x', 'y', 'z', 'w'];
 const CHANNELS = ['r', 'g', 'b'];
 
 /**
- * By the fields that they write. Code that stores under many different names is slow, and allocates each number that
- * it stores, so a name needs code of its own.
+ * Write functions, by the fields that they write. One function that writes fields of many names is slow in JavaScript
+ * engines, and allocates each number that it stores. So each name needs a function of its own.
  */
 const QUICK = new Map<string, Write<Fields>>([
   ['x', (holder, values, at) => void (holder.x = values[at])],
@@ -44,8 +44,9 @@ const QUICK = new Map<string, Write<Fields>>([
 ]);
 
 /**
- * Code for the first other names that a page keys. An engine tunes each place in the source by itself, so these have to
- * be written out: made in a loop they would be one place, and a strict Content-Security-Policy forbids generating them.
+ * Write functions for the first 16 other field names that a page keys. An engine optimises each place in the source
+ * separately, so these must be written out. A loop would be one place, and a strict Content-Security-Policy forbids
+ * generating code.
  */
 const SPARE: ((name: string) => Write<Fields>)[] = [
   (name) => (holder, values, at) => void (holder[name] = values[at]),
@@ -66,10 +67,16 @@ const SPARE: ((name: string) => Write<Fields>)[] = [
   (name) => (holder, values, at) => void (holder[name] = values[at]),
 ];
 
-/** three.js works out an object's angles again at each write to its quaternion, so this makes only one. */
-const writeTurn: Write<Fields> = (turn, values, at) => void (turn as unknown as Turn).fromArray(values, at);
+/**
+ * three.js recomputes an object's Euler angles at each write to its quaternion, so this writes all four numbers at
+ * once.
+ */
+const writeQuaternion: Write<Fields> = (quaternion, values, at) =>
+  void (quaternion as unknown as Quaternion).fromArray(values, at);
 
-/** How a track's values go into `parent[key]`; undefined if they do not fit what is there. */
+/**
+ * Makes the writer of a track's values into `parent[key]`. It gives undefined if the values do not fit that property.
+ */
 export function createWriter(track: PropertyTrack, parent: Fields, key: string): Writer | undefined {
   const { valueType, width, states } = track;
   const current = parent[key];
@@ -89,7 +96,7 @@ export function createWriter(track: PropertyTrack, parent: Fields, key: string):
 
   const keys = componentsOf(current, width);
   if (!keys) return undefined;
-  const write = current.isQuaternion === true ? writeTurn : writeNumbers(current, keys);
+  const write = current.isQuaternion === true ? writeQuaternion : writeNumbers(current, keys);
   // A three.js Color holds linear light; any other object is taken to hold sRGB, as it was written.
   return { holder: current, keys, write: valueType === 'color' && current.isColor !== true ? encoding(write) : write };
 }

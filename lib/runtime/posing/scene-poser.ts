@@ -17,30 +17,35 @@ import type { BindingTools, Stage } from './stage.js';
 
 type Step = Binding | KeyBatch<KeyBinding>;
 
-/** With nothing to bind to, only tracks that bring their own targets are posed. */
+/** The stage of a director with no `bind`. Only the game's own tracks that need no target are posed. */
 const NO_STAGE: Stage = { bindTimeline: (_, tools) => tools.bindTracks({ find: () => undefined, bindKeys: () => [] }) };
 
-/** Holds a scene from the first pose until it is released. A binding that throws is dropped, and the rest play. */
+/**
+ * Binds a timeline to a scene at the first pose, and poses it until it is released. A binding that throws is dropped.
+ */
 export class ScenePoser {
-  /** Undefined if no sound has a place. */
+  /** Undefined if no sound has a position. */
   readonly spatialScene: SpatialScene | undefined;
 
   /** Undefined until the first pose. */
   #bindings: Binding[] | undefined;
-  /** Those of them that have not thrown, in order. Neighbouring keys are in batches, which never throw. */
+  /**
+   * The bindings that have not thrown, in order. Neighbouring key bindings are combined into batches, which never
+   * throw.
+   */
   #steps: Step[] = [];
   readonly #time = new NumberBox();
   readonly #stage: Stage;
   /** The type of each binding's track. */
   readonly #types = new WeakMap<Binding, string>();
-  /** Gives up the shot that `previewShot` has left on the stage. */
+  /** Removes the shot that `previewShot` has left on the stage. */
   #dropPreview: (() => void) | undefined;
 
   constructor(
     private readonly timeline: Timeline,
     targets: object | undefined,
     private readonly warn: (warning: Warning) => void,
-    /** That of an edition with the same sound, which the mixer is following. */
+    /** The positions of an earlier version of the timeline with the same sound, which the mixer is still reading. */
     soundscape?: SpatialScene,
   ) {
     this.#stage = !targets ? NO_STAGE : 'bindTimeline' in targets ? (targets as Stage) : plainStage(targets);
@@ -53,7 +58,7 @@ export class ScenePoser {
   }
 
   pose(storyTime: NumberBox): void {
-    // A binding may seek, and so change the caller's.
+    // The time is copied, because a binding may seek and so change the caller's box.
     const time = this.#time;
     time.value = storyTime.value;
     if (!this.#bindings) {
@@ -77,7 +82,7 @@ export class ScenePoser {
   }
 
   /**
-   * Has the stage show the shot at a story time until the first pose. The scene is posed only to find that view, and
+   * Makes the stage show the shot of a story time until the first pose. The scene is posed only to find that view, and
    * is put back at once, so the game may still add targets and change values. The game's own tracks are not run.
    */
   previewShot(storyTime: NumberBox): void {
@@ -187,7 +192,7 @@ function inBatches(bindings: readonly Binding[], drop: (binding: Binding, cause:
   return steps.map((step) => (Array.isArray(step) ? new KeyBatch(step, drop) : step));
 }
 
-/** Targets are paths into a plain object. */
+/** The stage for a `bind` that is a plain object. Targets are paths into that object. */
 function plainStage(root: object): Stage {
   return {
     bindTimeline(timeline, tools) {

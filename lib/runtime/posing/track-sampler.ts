@@ -11,12 +11,12 @@ export class TrackSampler {
     this.#batch = new KeyBatch<KeyedProperty>([{ track, holder: this, write: (_, value) => (this.#value = value) }]);
   }
 
-  /** The key in force. Of several at one time it is the last. */
+  /** The index of the last key at or before a story time, or 0 before the first key. */
   keyAt(storyTime: number): number {
     return Math.max(0, lastAtOrBelow(this.track.times, storyTime + EPSILON));
   }
 
-  /** The numbers of the value, until the next call. */
+  /** The numbers of the value at a story time. The array is reused by the next call. */
   sample(storyTime: number): Float64Array {
     this.#batch.pose(this.#time.load(storyTime));
     return this.#value;

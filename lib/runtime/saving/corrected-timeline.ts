@@ -10,7 +10,10 @@ export function latestOf(timeline: Timeline): Timeline {
   return timeline.retiming?.latest ?? timeline;
 }
 
-/** The same place in a corrected timeline, with the same cues and waits ahead. `isMoving` is true once a play has started. */
+/**
+ * The same position in a corrected timeline, with the same cues and waits ahead. `isMoving` is true once a play has
+ * started.
+ */
 export function carryOver(place: SavedPosition, from: Timeline, to: Timeline, isMoving: boolean): SavedPosition {
   const { storyTime } = place;
   const counterparts = <Item>(items: readonly Item[], old: readonly Item[], fresh: readonly Item[]): Item[] =>
@@ -23,7 +26,7 @@ export function carryOver(place: SavedPosition, from: Timeline, to: Timeline, is
   };
 }
 
-/** A seek or a save keeps its share of the way through a line. */
+/** The position of a seek or a save stays at the same share of the way through its line. */
 function timeAtRest(time: number, from: Timeline, to: Timeline): number {
   return time === 0 || from.lines.length === 0 ? time : byLandmarks(time, from, to);
 }

@@ -1,4 +1,4 @@
-/** Places in a timeline that keep their meaning when its lines have other lengths. */
+/** Positions in a timeline that keep their meaning when its lines get other lengths. Snapshots store these. */
 import type { Timeline } from '../../core/index.js';
 
 /** Something over [at, end) that moves with the dialogue, under a key that no retiming changes. */
@@ -12,7 +12,7 @@ export interface Landmark {
 /** The start or the end of a landmark, and the time that it had. */
 type Edge = [name: string, time: number];
 
-/** A story time, and pairs of edges that it lay between, the most telling first. */
+/** A story time, and pairs of edges that it lay between. The most precise pair comes first. */
 export interface RelativePosition {
   readonly time: number;
   readonly between: [Edge, Edge][];
@@ -28,14 +28,16 @@ export function toRelativePosition(time: number, timeline: Timeline): RelativePo
   };
   const ends = endsOf(timeline);
   const line = inside('line');
-  // The last pair is of lines and waits alone, which every timeline that a snapshot fits has.
+  // The last pair uses only lines and waits, because every timeline that a snapshot fits has those.
   const sure = inside('wait') ?? line ?? nearest(time, [...ends, ...edges('line', 'wait')]);
   const marked = nearest(time, [...sure, ...edges('marker', 'span')]);
   const finer = inside('wait') ? undefined : (inside('span') ?? marked);
   return { time, between: finer && String(finer) !== String(sure) ? [finer, sure] : [sure] };
 }
 
-/** The time that is as far between the first pair of edges that the timeline has in order; undefined if it has none. */
+/**
+ * The story time of a position, from the first of its pairs that the timeline has in order. Undefined if it has none.
+ */
 export function fromRelativePosition({ time, between }: RelativePosition, timeline: Timeline): number | undefined {
   const times = new Map([...endsOf(timeline), ...landmarksOf(timeline).flatMap(edgesOf)]);
   for (const [index, [[first, oldFrom], [second, oldTo]]] of between.entries()) {
@@ -69,7 +71,9 @@ function endsOf({ duration }: Timeline): [Edge, Edge] {
   ];
 }
 
-/** Of edges at one time, the first is taken. The first two must lie on either side. */
+/**
+ * The nearest edges before and after a time. The first two `edges` must lie on either side of it. Ties go to the first.
+ */
 function nearest(time: number, edges: readonly Edge[]): [Edge, Edge] {
   let [before, after] = edges as [Edge, Edge];
   if (time >= after[1]) return [after, after];

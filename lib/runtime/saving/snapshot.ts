@@ -17,7 +17,7 @@ export class SnapshotError extends Error {
   override readonly name = 'SnapshotError';
 }
 
-/** What a snapshot stands for, in one timeline. */
+/** The content of a snapshot, with its times, cues and waits looked up in one timeline. */
 export interface SavedPlay extends Pick<Snapshot, 'storyTime' | 'dilation' | 'rtpcs'> {
   readonly loop: boolean | { readonly from: number; readonly to: number };
   readonly passedCues: readonly Cue[];
@@ -104,7 +104,7 @@ function outlineOf({ authored }: Timeline): Snapshot['outline'] {
   };
 }
 
-/** The count, and the 32-bit FNV-1a hash. */
+/** The number of names and their 32-bit FNV-1a hash, as one text. */
 function digest(names: readonly string[]): string {
   const text = JSON.stringify(names);
   let hash = 0x811c9dc5;

@@ -7,15 +7,15 @@ import {
   type Visemes,
 } from '../../core/index.js';
 
-/** What one moving part takes from a mouth. */
+/** One property that a mouth moves: the jaw, or one shape. */
 export interface MouthPart {
-  /** Its value while a shape is made. `opening` is how far that shape opens a jaw. */
+  /** The part's value, from 0 to 1, during a viseme. `opening` is how far that viseme opens a jaw. */
   readonly ofViseme: (viseme: string, opening: number) => number;
-  /** Whether it opens where there is only a level. */
+  /** Whether the part follows the recording's level when there are no visemes. */
   readonly followsLevel: boolean;
 }
 
-/** One stretch of talk. */
+/** A range of story time in which a mouth moves. */
 export interface Utterance {
   readonly at: number;
   /** Infinite for a file that plays to its end. */
@@ -23,17 +23,17 @@ export interface Utterance {
   valueAt(storyTime: number, part: MouthPart): number;
 }
 
-/** Shapes are let go over this many seconds at the ends of a clip, which may cut into a word. */
+/** The mouth closes over this many seconds at the ends of a clip, because a trim may cut into a word. */
 const CLOSING = 0.03;
-/** Of ordinary speech. */
+/** The pace of ordinary speech, for a line that is mimed. */
 const SYLLABLES_PER_SECOND = 4.5;
 
-/** Moves by a clip's visemes, or else by the level of its file. */
+/** Follows a clip's visemes or, if it has none, the level of its file. */
 export function clipUtterance(
   clip: AudioClip & { readonly visemes?: Visemes },
   end: number,
   levels: ReadonlyMap<string, MouthLevels>,
-  /** For as long as the file has no levels. */
+  /** Used until the file's levels are known. */
   standIn?: Utterance,
 ): Utterance {
   const { src, at, offset, loop, visemes } = clip;
@@ -58,7 +58,7 @@ export function clipUtterance(
   };
 }
 
-/** A line's clips; or, until it has a recording, a mime of its length. */
+/** Follows a line's clips. A line with no recording is mimed for its length. */
 export function lineUtterances({ line, clips }: SpokenLine, levels: ReadonlyMap<string, MouthLevels>): Utterance[] {
   const mimed = mime(line.at, line.text.trim() === '' ? line.at : line.end);
   if (clips.length === 0) return [mimed];
@@ -81,14 +81,17 @@ function mime(at: number, end: number): Utterance {
     valueAt(storyTime, part) {
       if (!part.followsLevel || storyTime >= end) return 0;
       const place = (syllables * (storyTime - at)) / (end - at);
-      // The golden angle, so that the stresses fall into no pattern.
+      // Steps of the golden angle keep the stressed syllables from falling into a pattern.
       const stress = 0.65 + 0.25 * Math.cos(2.4 * Math.floor(place));
       return stress * Math.sin(Math.PI * place) ** 2;
     },
   };
 }
 
-/** The mean of `valueOf` over the shapes around a time. So a shape that is very short is only half made, as in speech. */
+/**
+ * The mean of `valueOf` over the shapes around a time. A very short shape is therefore only partly formed, as in
+ * speech.
+ */
 function blendVisemes(
   { times, names, openings }: Visemes,
   time: number,

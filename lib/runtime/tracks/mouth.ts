@@ -38,7 +38,7 @@ function utterancesOf(
   { spokenLines: speeches, audio, levels }: Timeline,
 ): Utterance[] {
   if (visemes) return [keyedUtterance(visemes)];
-  if (stem === undefined) return spokenBy(speaker, speeches).flatMap((speech) => lineUtterances(speech, levels));
+  if (stem === undefined) return spokenBy(speaker, speeches).flatMap((spoken) => lineUtterances(spoken, levels));
   const clips = audio.flatMap((track) => (track.name === stem ? track.clips : []));
   return clips.map((clip) => clipUtterance(clip, clip.at + (clip.duration ?? Infinity), levels));
 }
