@@ -50,8 +50,6 @@ function browserProject({ name, browser, provider, include, groupOrder }) {
       include,
       testTimeout: 120_000,
       fileParallelism: false,
-      // WebKitGTK's audio thread has no priority, so on a busy machine it stalls, and twopop rightly warns of that.
-      retry: browser === 'webkit' ? 2 : 0,
       sequence: { groupOrder },
       provide: { browser, hasFfmpeg, hasCorpus: Boolean(process.env.TWOPOP_CORPUS) },
       browser: {
@@ -80,7 +78,7 @@ const node = {
   test: {
     name: 'node',
     include: ['test/**/*.test.js'],
-    exclude: ['**/*.browser.test.js', IN_ALL_BROWSERS, '**/*.page.test.js'],
+    exclude: ['**/*.browser.test.js', IN_ALL_BROWSERS, '**/*.{page,audible}.test.js'],
     testTimeout: 60_000,
     // None of these listens to a device, so no core has to be left free.
     maxWorkers: availableParallelism(),
@@ -118,6 +116,17 @@ export default defineConfig({
           // They spend most of their time listening.
           maxWorkers: 2,
           sequence: { groupOrder: 4 },
+        },
+      },
+      {
+        ...source,
+        test: {
+          name: 'audible',
+          include: ['test/**/*.audible.test.js'],
+          testTimeout: 240_000,
+          hookTimeout: 180_000,
+          fileParallelism: false,
+          sequence: { groupOrder: 5 },
         },
       },
       ...oldestPeerProjects(node, chromium),

@@ -67,7 +67,7 @@ export function validateDocument(
       // A schema may leave out the fields that it does not list.
       return { ...check(schema, track, ['tracks', index], problems), type: (track as { type: string }).type };
     }
-    problems.push(unknownType(track, index, [...schemas.keys()] as string[]));
+    problems.push({ ...unknownType(track, index, [...schemas.keys()] as string[]), code: 'unknown-track-type' });
     return undefined;
   });
   // One value can fail several checks that share a fix.

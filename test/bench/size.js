@@ -9,6 +9,7 @@ const GAME = `export { Director } from 'twopop';
   export { bindScene } from 'twopop/three';`;
 const PROGRAMS = {
   'Theatre.js core': "export { getProject, types, onChange, val } from '@theatre/core';",
+  'Director and timelineFrom': "export { Director, timelineFrom } from 'twopop';",
   'Director and compileTimeline': "export { compileTimeline, Director } from 'twopop';",
   'All of the core': "export * from 'twopop';",
   "The README's imports": GAME,

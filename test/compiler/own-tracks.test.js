@@ -50,8 +50,8 @@ test('it finds objects in a scene, among its other targets and in a plain object
   for (const bind of [bindScene(root, { targets: { hud } }), { Door: door, hud }]) {
     const play = rig(compile({ target: '', at: 0 }, finder), { bind }).start();
     expect(found.splice(0).map((object) => [door, hud, undefined].indexOf(object))).toEqual([0, 1, 2]);
-    expect(play.warnings).toEqual([
-      { code: 'missing-target', message: expect.stringContaining('Did you mean "Door"?') },
+    expect(play.warnings).toMatchObject([
+      { severity: 'warning', code: 'missing-target', message: expect.stringContaining('Did you mean "Door"?') },
     ]);
   }
 });

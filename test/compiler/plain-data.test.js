@@ -27,8 +27,8 @@ test('a structured clone of a timeline with every kind of track sounds, poses an
   const copy = timelineFrom(structuredClone(original.timeline));
   // A loader adds these to a timeline. They are no part of its data.
   for (const [src, levels] of original.timeline.levels) copy.levels.set(src, levels);
-  const copied = await gate('en');
-  Object.assign(copied, rig(copy, { bind: copied.stage }), { timeline: copy });
+  const second = await gate('en');
+  const copied = { ...second, ...rig(copy, { bind: second.stage }), timeline: copy };
   expect(new Set(copy.tracks.map(({ type }) => type)).size).toBe(11);
 
   for (let time = 0; time <= copy.duration; time += 0.13) {

@@ -15,7 +15,6 @@ import { describeCommand } from './command.js';
 import { examples, install, pack, project, run } from './install.js';
 import { describeReadme } from './readme.js';
 import { describeSurface } from './surface.js';
-import { describeWholePlays } from './whole-plays.js';
 
 const game = realpathSync(mkdtempSync(join(tmpdir(), 'twopop-game-')));
 const installed = join(game, 'node_modules/twopop');
@@ -167,6 +166,24 @@ test('a game that only plays cinematics is built with nothing of the studio, the
   expect(marks.filter((mark) => built.includes(mark))).toEqual([]);
 });
 
+test('a game that plays a compiled timeline is built with neither valibot nor the compiler', async () => {
+  // Valibot's own error, and a message from each of the compiler's schemas, its times and its track types.
+  const marks = ['Invalid ${', 'in square brackets', 'in a circle', 'never fires'];
+  async function marksIn(code) {
+    const entry = join(game, 'marked.js');
+    writeFileSync(entry, code);
+    const [{ output }] = await build({ ...vite, build: { write: false, lib: { entry, formats: ['es'] } } });
+    return marks.filter((mark) => output.some((chunk) => chunk.code?.includes(mark)));
+  }
+  const playing = `
+    export { Director, timelineFrom } from 'twopop';
+    export { createMixer } from 'twopop/audio';
+    export { showSubtitles } from 'twopop/subtitles';
+    export { bindScene } from 'twopop/three';`;
+  expect(await marksIn(`${playing} export { compileTimeline } from 'twopop';`)).toEqual(marks);
+  expect(await marksIn(playing)).toEqual([]);
+});
+
 test("in plain Node, the manual's test of a cinematic passes", () => {
   const code = examples('js').find((example) => example.includes('twopop/qa'));
   writeFileSync(join(game, 'cinematic.test.js'), code);
@@ -196,16 +213,35 @@ test("the manual's documents compile and fit the JSON Schema, which refuses what
   expect(faults.filter((fault) => fits({ version: 1, ...fault }))).toEqual([]);
 });
 
-test("the manual's code compiles against the package's types, and a wrong document does not", () => {
+test("the manual's code compiles against the package's types, and a wrong document or a hand-made object does not", () => {
   const files = examples('ts').map((code, index) => [`example-${index}.ts`, `${code}\nexport {};`]);
   files.push(['given.d.ts', readFileSync(join(import.meta.dirname, 'given.txt'), 'utf8')]);
+  files.push([
+    'hand-made.ts',
+    `import { Director } from 'twopop';
+    // @ts-expect-error
+    new Director({ name: '', fps: 1, duration: 1, cues: [], lines: [], markers: [], waits: [], warnings: [], runningTime: Number, storyTime: Number, dilationAt: Number });
+    // @ts-expect-error
+    new Director(timeline, { audio: { audioOffset: 0, getSourcePlayPosition: () => 0 } });
+    // @ts-expect-error
+    director.restore({ version: 1, storyTime: 2 });`,
+  ]);
   files.push([
     'wrong.ts',
     "import { compileTimeline } from 'twopop';\n// @ts-expect-error\ncompileTimeline({ version: 1, dilation: [{ from: 1 }] });\n// @ts-expect-error\ncompileTimeline({ version: 1, tracks: [{ type: 'cue', cue: [] }] });",
   ]);
   for (const [name, code] of files) writeFileSync(join(game, name), code);
   const compiler = join(project, 'node_modules/typescript/bin/tsc');
-  const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--target', 'es2022'];
+  const flags = [
+    '--noEmit',
+    '--strict',
+    '--exactOptionalPropertyTypes',
+    '--skipLibCheck',
+    '--module',
+    'nodenext',
+    '--target',
+    'es2022',
+  ];
   expect(files.length).toBeGreaterThan(4);
   const { stdout, status } = spawnSync(process.execPath, [compiler, ...flags, ...files.map(([name]) => name)], {
     cwd: game,
@@ -213,6 +249,3 @@ test("the manual's code compiles against the package's types, and a wrong docume
   });
   expect([stdout, status]).toEqual(['', 0]);
 });
-
-// These come last, when the other files have ended: WebKitGTK drops sound on a busy machine.
-describeWholePlays(game);

@@ -1,17 +1,16 @@
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { readAudio } from 'twopop/formats';
 import { build, preview } from 'vite';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { tone, wavBytes } from '../support/render.js';
 import { BROWSERS, openAudibly } from './audible-browser.js';
 import { findSound, secondsOfTone } from './find-sound.js';
-import { examples, project } from './install.js';
+import { examples, install, pack, project } from './install.js';
 
 const PATIENTLY = { timeout: 120_000, interval: 250 };
-/** A starved sound server drops some of what it is given. */
-const ON_A_BUSY_MACHINE = { retry: 1 };
 const RECORDER_LAG_MS = 300;
 const HZ = 440;
 /** The demo's first line, one from its middle, and its last. */
@@ -100,9 +99,7 @@ async function expectDemoToPlay(browser, root) {
 
   // Tone.js prints its version, and a hint while its context waits for the first click.
   expect((await site.logs()).filter((text) => !/Tone\.(js v|start\(\))/.test(text))).toEqual([]);
-  // A starved machine may stall its audio device or load late, and is rightly warned of that.
-  const ofLoad = /The audio (device has stalled.*?goes on|is still loading.*?from the start)\./g;
-  expect([...warnings].join('').replaceAll(ofLoad, '')).toBe('');
+  expect([...warnings].join('')).toBe('');
   const recording = site.recording();
   const find = async (file) => findSound(recording, await readAudio(readFileSync(join(root, 'public/audio', file))));
   const heard = await Promise.all(LINES.map((line) => find(`en/${line}.ogg`)));
@@ -112,31 +109,23 @@ async function expectDemoToPlay(browser, root) {
   expect(heard.toSorted((a, b) => a.seconds - b.seconds)).toEqual(heard);
 }
 
-/** The README's example and the demo, built on the package in the folder `game`, and heard from outside the browser. */
-export function describeWholePlays(game) {
-  const [example, demo] = [join(game, 'whole-example'), join(game, 'whole-demo')];
+const game = realpathSync(mkdtempSync(join(tmpdir(), 'twopop-game-')));
+const [example, demo] = [join(game, 'example'), join(game, 'demo')];
 
-  describe('from the packed package', () => {
-    beforeAll(async () => {
-      mkdirSync(join(example, 'public'), { recursive: true });
-      writeFileSync(join(example, 'index.html'), '<!doctype html><script type="module" src="./main.js"></script>');
-      writeFileSync(join(example, 'main.js'), `${examples('ts', 'README.md')[0]}\nglobalThis.isListening = true;`);
-      writeFileSync(join(example, 'public/intro.json'), examples('jsonc', 'README.md')[0]);
-      writeFileSync(join(example, 'public/line.wav'), wavBytes(tone(HZ, 2)));
-      cpSync(join(project, 'demos'), demo, { recursive: true, filter: (path) => !path.endsWith('node_modules') });
-      for (const root of [example, demo]) await buildSite(root);
-    });
+beforeAll(async () => {
+  install(game, pack(game), ['three', 'tone']);
+  mkdirSync(join(example, 'public'), { recursive: true });
+  writeFileSync(join(example, 'index.html'), '<!doctype html><script type="module" src="./main.js"></script>');
+  writeFileSync(join(example, 'main.js'), `${examples('ts', 'README.md')[0]}\nglobalThis.isListening = true;`);
+  writeFileSync(join(example, 'public/intro.json'), examples('jsonc', 'README.md')[0]);
+  writeFileSync(join(example, 'public/line.wav'), wavBytes(tone(HZ, 2)));
+  cpSync(join(project, 'demos'), demo, { recursive: true, filter: (path) => !path.endsWith('node_modules') });
+  for (const root of [example, demo]) await buildSite(root);
+});
+afterAll(() => rmSync(game, { recursive: true, force: true }));
 
-    for (const [browser, { isInstalled }] of Object.entries(BROWSERS)) {
-      const inBrowser = test.runIf(isInstalled);
-      inBrowser(`the README's example plays to its end with all its sound in ${browser}`, ON_A_BUSY_MACHINE, () =>
-        expectExampleToPlay(browser, example),
-      );
-      inBrowser(
-        `the demo plays to its end, and its lines are heard in order, in ${browser}`,
-        { ...ON_A_BUSY_MACHINE, timeout: 240_000 },
-        () => expectDemoToPlay(browser, demo),
-      );
-    }
-  });
-}
+describe.each(Object.keys(BROWSERS))('from the packed package, heard from outside %s', (browser) => {
+  const inBrowser = test.runIf(BROWSERS[browser].isInstalled);
+  inBrowser("the README's example plays to its end with all its sound", () => expectExampleToPlay(browser, example));
+  inBrowser('the demo plays to its end, and its lines are heard in order', () => expectDemoToPlay(browser, demo));
+});
