@@ -1,45 +1,44 @@
 import { batch, computed, signal } from '@preact/signals';
 import type { Diagnostic } from '../../core/index.js';
 import type { Compiler } from './document/compiler.js';
-import { newConflicts } from './document/conflicts.js';
 import { DocumentState } from './document/document-state.js';
 import { idsOf, type Item, type Lane } from './document/lane.js';
-import { newFaults } from './document/new-faults.js';
+import { blockingConflict, newErrors } from './document/regressions.js';
 import { type Change, Refusal } from './edits/items.js';
-import { type Extent, revert, type Transition } from './merge/revert.js';
+import { type Extent, revert } from './merge/revert.js';
 import { type Fields, idOf } from './text/fields.js';
 import type { Source } from './text/source.js';
 
-/** Works out a change from the state that it is made to. It may throw a {@link Refusal}. */
-export type Edit = (edition: DocumentState) => Change | Fields;
+/** Works out a change to a state of the document. It may throw a {@link Refusal}. */
+export type Edit = (state: DocumentState) => Change | Fields;
 
-/** Edits that make one step of undo, as those of a drag do. Each starts from the state before the first. */
+/** Decides whether a new error stops an edit. By default, every new error does. */
+type Rejects = (error: Diagnostic) => boolean;
+
+/** A series of edits that makes one undo step, such as a drag. Each edit starts from the state before the first. */
 export interface Gesture {
-  /** Gives why the edit was not made, if it was not. The state is then that of the last one that was. */
-  update(edit: Edit, refuses?: (fault: Diagnostic) => boolean): string | undefined;
+  /** Returns the reason if the edit is rejected. The result of the last accepted edit then stays. */
+  update(edit: Edit, rejects?: Rejects): string | undefined;
   finish(): void;
   cancel(): void;
 }
 
-/** The document and what is selected in it. */
-interface State {
+/** What an undo restores. */
+interface Snapshot {
   readonly source: Source;
   readonly selection: ReadonlySet<number>;
   readonly laneId: string | undefined;
 }
 
-/** An edit of this page's, with the selection from before it. */
-interface Step extends Transition, Omit<State, 'source'> {
+interface UndoStep {
   readonly label: string;
+  readonly before: Snapshot;
+  readonly after: Source;
 }
 
-/** What came of an undo or a redo. */
-export interface Travel {
-  readonly label: string;
-  readonly extent: Extent;
-}
+type UndoResult = { readonly label: string; readonly extent: Extent } | undefined;
 
-/** The document that is being edited, what is selected in it, and the history of this page's own edits. */
+/** The document that is being edited, its selection, and the undo history of this page's own edits. */
 export class Editor {
   readonly source;
   readonly edition;
@@ -48,8 +47,8 @@ export class Editor {
   readonly laneId = signal<string | undefined>(undefined);
   readonly selected = computed((): readonly Item[] => this.edition.value.itemsWith(this.selection.value));
   readonly lane = computed((): Lane | undefined => this.edition.value.lane(this.laneId.value));
-  readonly past = signal<readonly Step[]>([]);
-  readonly future = signal<readonly Step[]>([]);
+  readonly past = signal<readonly UndoStep[]>([]);
+  readonly future = signal<readonly UndoStep[]>([]);
   readonly gesture = signal<Gesture | undefined>(undefined);
   /** How often the document has been changed by another page or by the file. */
   receivedCount = 0;
@@ -62,12 +61,12 @@ export class Editor {
     this.edition = signal(new DocumentState(source.document, compiler));
   }
 
-  /** Makes one edit. Unless `refuses` says otherwise, none is made that would add a fault; it then gives why. */
-  edit(label: string, edit: Edit, refuses?: (fault: Diagnostic) => boolean): string | undefined {
+  /** Makes one edit. Returns the reason if the edit is rejected. */
+  edit(label: string, edit: Edit, rejects?: Rejects): string | undefined {
     return batch(() => {
       const gesture = this.begin(label);
       try {
-        return gesture.update(edit, refuses);
+        return gesture.update(edit, rejects);
       } finally {
         gesture.finish();
       }
@@ -76,66 +75,45 @@ export class Editor {
 
   begin(label: string): Gesture {
     this.gesture.peek()?.finish();
-    const before = this.#state();
-    const edition = this.edition.peek();
-    const end = (): boolean => {
-      if (this.gesture.peek() !== gesture) return false;
-      this.gesture.value = undefined;
-      return true;
-    };
+    const [before, state] = [this.#snapshot(), this.edition.peek()];
+    const end = (isKept: boolean): void =>
+      batch(() => {
+        if (this.gesture.peek() !== gesture) return;
+        this.gesture.value = undefined;
+        if (!isKept) this.#restore(before);
+        else if (this.source.peek() !== before.source) this.#record(label, before);
+      });
     const gesture: Gesture = {
-      update: (edit, refuses = () => true) => {
-        if (this.gesture.peek() !== gesture) return undefined;
-        try {
-          const result = edit(edition);
-          const change = isChange(result, edition) ? result : { document: result };
-          const next = edition.with(change.document);
-          const fault = newFaults(edition, next).find(refuses);
-          if (fault) return adviceOf(fault);
-          const [conflict] = newConflicts(edition, next);
-          if (conflict) return conflict.message;
-          this.#show(before.source.with(change.document), next, change);
-          return undefined;
-        } catch (error) {
-          if (error instanceof Refusal) return error.message;
-          throw error;
-        }
-      },
-      finish: () =>
-        batch(() => {
-          if (end() && this.source.peek() !== before.source) this.#record(label, before);
-        }),
-      cancel: () =>
-        batch(() => {
-          if (end()) this.#restore(before);
-        }),
+      update: (edit, rejects = () => true) =>
+        this.gesture.peek() === gesture ? this.#apply(edit, before.source, state, rejects) : undefined,
+      finish: () => end(true),
+      cancel: () => end(false),
     };
     return (this.gesture.value = gesture);
   }
 
-  /** Changes to another text of the document, as one step. */
+  /** Replaces the whole text of the document, as one undo step. */
   replace(label: string, source: Source): void {
     batch(() => {
       this.gesture.peek()?.finish();
-      const before = this.#state();
-      this.#restore({ ...before, source });
-      this.#record(label, before);
+      this.#record(label, this.#snapshot(), source);
+      this.#restore({ ...this.#snapshot(), source });
     });
   }
 
-  /** Shows changes that were made elsewhere. They are no step of undo. It must not be called during a gesture. */
+  /** Shows changes from another page or from the file, with no undo step. It must not be called during a gesture. */
   receive(source: Source): void {
     this.receivedCount++;
-    batch(() => this.#restore({ ...this.#state(), source }));
+    batch(() => this.#restore({ ...this.#snapshot(), source }));
   }
 
-  /** Each gives undefined if there is no step. */
-  undo(): Travel | undefined {
-    return this.#travel(this.past, this.future);
+  /** Returns undefined if there is no step to undo. */
+  undo(): UndoResult {
+    return batch(() => this.#revertStep(this.past, this.future));
   }
 
-  redo(): Travel | undefined {
-    return this.#travel(this.future, this.past);
+  redo(): UndoResult {
+    return batch(() => this.#revertStep(this.future, this.past));
   }
 
   /** Compiles the same document again, when a file has loaded or the language has changed. */
@@ -143,7 +121,7 @@ export class Editor {
     this.edition.value = new DocumentState(this.source.peek().document, this.compiler);
   }
 
-  /** The current lane is by default that of the last item, and none with null. */
+  /** `lane` becomes the current lane. By default it is the lane of the last item, and null means none. */
   select(items: readonly Item[], lane: Lane | null | undefined = items.at(-1)?.lane ?? this.lane.peek()): void {
     batch(() => {
       this.selection.value = idsOf(items);
@@ -151,63 +129,61 @@ export class Editor {
     });
   }
 
-  #state(): State {
+  #apply(edit: Edit, source: Source, state: DocumentState, rejects: Rejects): string | undefined {
+    try {
+      const result = edit(state);
+      const { document, selects, track }: Change = isChange(result, state) ? result : { document: result };
+      const next = state.with(document);
+      const error = newErrors(state, next).find(rejects) ?? blockingConflict(state, next);
+      // The `fix` leaves out the path and the value in the file, which the user is not looking at.
+      if (error) return error.fix ?? error.message;
+      batch(() => {
+        this.source.value = source.with(document);
+        this.edition.value = next;
+        const lane = track && next.lanes.find((each) => each.track === track);
+        if (selects) this.select(next.itemsWith(new Set(selects.map(idOf))), lane);
+      });
+      return undefined;
+    } catch (error) {
+      if (error instanceof Refusal) return error.message;
+      throw error;
+    }
+  }
+
+  #snapshot(): Snapshot {
     return { source: this.source.peek(), selection: this.selection.peek(), laneId: this.laneId.peek() };
   }
 
-  /** The step that has led from a state to the present one. */
-  #stepFrom({ source, selection, laneId }: State, label: string): Step {
-    return { label, before: source, after: this.source.peek(), selection, laneId };
-  }
-
-  #record(label: string, before: State): void {
-    this.past.value = [...this.past.peek(), this.#stepFrom(before, label)];
+  #record(label: string, before: Snapshot, after = this.source.peek()): void {
+    this.past.value = [...this.past.peek(), { label, before, after }];
     this.future.value = [];
   }
 
-  #travel(from: Editor['past'], to: Editor['past']): Travel | undefined {
-    return batch(() => {
-      this.gesture.peek()?.finish();
-      const step = from.peek().at(-1);
-      if (!step) return undefined;
-      from.value = from.peek().slice(0, -1);
-      const present = this.#state();
-      const { source, extent } = revert(step, present.source, this.edition.peek());
-      if (extent !== 'none') {
-        this.#restore({ ...step, source });
-        to.value = [...to.peek(), this.#stepFrom(present, step.label)];
-      }
-      return { label: step.label, extent };
-    });
+  /** Reverts the last step of `from`, and adds the step that would revert that to `to`. */
+  #revertStep(from: Editor['past'], to: Editor['past']): UndoResult {
+    this.gesture.peek()?.finish();
+    const step = from.peek().at(-1);
+    if (!step) return undefined;
+    from.value = from.peek().slice(0, -1);
+    const { label, before, after } = step;
+    const present = this.#snapshot();
+    const { source, extent } = revert(before.source, after, present.source, this.edition.peek());
+    if (extent !== 'none') {
+      this.#restore({ ...before, source });
+      to.value = [...to.peek(), { label, before: present, after: source }];
+    }
+    return { label, extent };
   }
 
-  #restore({ source, selection, laneId }: State): void {
+  #restore({ source, selection, laneId }: Snapshot): void {
     this.source.value = source;
     this.edition.value = this.edition.peek().with(source.document);
     this.selection.value = selection;
     this.laneId.value = laneId;
   }
-
-  #show(source: Source, edition: DocumentState, { selects, track }: Change): void {
-    batch(() => {
-      this.source.value = source;
-      this.edition.value = edition;
-      if (!selects) return;
-      const lane = track && edition.lanes.find((each) => each.track === track);
-      this.select(edition.itemsWith(new Set(selects.map(idOf))), lane);
-    });
-  }
 }
 
-/** A fault's message without its place and its value in the file, which is not what the user has been looking at. */
-function adviceOf({ message, fix = message }: Diagnostic): string {
-  return fix
-    .replace(' A number has no quotes.', '')
-    .replace(/,? in quotes/, '')
-    .replace(/ dilation\[\d+\],/, '');
-}
-
-/** A document has a version, and a change has none. */
-function isChange(result: Change | Fields, edition: DocumentState): result is Change {
-  return result !== edition.document && !('version' in result);
+/** Tells a `Change` from a document, which has a `version`. */
+function isChange(result: Change | Fields, state: DocumentState): result is Change {
+  return result !== state.document && !('version' in result);
 }

@@ -1,27 +1,27 @@
-/** Edits that reach a fault by its path, wherever it is, also in a part that has no place on a lane. */
+/** Edits that fix an error by its path. They also reach the parts of a document that no lane shows. */
 import { type DocumentPath, formatPath } from '../../core/index.js';
 import type { DocumentState } from './document/document-state.js';
 import { Refusal } from './edits/items.js';
 import type { Session } from './session.js';
 import { type Fields, listAt, reviseAt, valueAt } from './text/fields.js';
 
-/** One fault can hide another, so an edit that brings others to light is let through. */
+/** One error can hide another, so these edits are allowed to reveal new errors. */
+const REJECTS_NOTHING = { refuses: () => false };
+
 export function removeFaultyPart(session: Session, path: DocumentPath): void {
   const part = partToRemove(session.editor.edition.value, path);
-  session.do(`Remove ${formatPath(part)}`, ({ document }) => reviseAt(document, part, undefined), {
-    refuses: () => false,
-  });
+  session.do(`Remove ${formatPath(part)}`, ({ document }) => reviseAt(document, part, undefined), REJECTS_NOTHING);
 }
 
-/** `text` is JSON, or else a text without its quotes. Gives why the value was refused, if it was. */
+/** `text` is JSON, or else a string without its quotes. Returns the reason if the value is rejected. */
 export function replaceFaultyValue(session: Session, path: DocumentPath, text: string): string | undefined {
-  const edit = (edition: DocumentState): Fields => {
-    const document = reviseAt(edition.document, path, parse(text));
-    const fault = edition.with(document).faults.find((each) => formatPath(each.path) === formatPath(path));
-    if (fault) throw new Refusal(fault.message);
+  const edit = (state: DocumentState): Fields => {
+    const document = reviseAt(state.document, path, parse(text));
+    const error = state.with(document).faults.find((each) => formatPath(each.path) === formatPath(path));
+    if (error) throw new Refusal(error.message);
     return document;
   };
-  return session.attempt(`Change ${formatPath(path)}`, edit, { refuses: () => false }).refusal;
+  return session.attempt(`Change ${formatPath(path)}`, edit, REJECTS_NOTHING).refusal;
 }
 
 function parse(text: string): unknown {
@@ -33,21 +33,21 @@ function parse(text: string): unknown {
 }
 
 /**
- * The least that has to be deleted to be rid of the fault at a path: the field, or else what holds the field, and so on
- * up to the track or the field of the document.
+ * The smallest part whose removal fixes the error at a path: the field, or else its parent, and so on up to the track
+ * or the top-level field.
  */
-function partToRemove(edition: DocumentState, path: DocumentPath): DocumentPath {
+function partToRemove(state: DocumentState, path: DocumentPath): DocumentPath {
   const top = path.slice(0, path[0] === 'tracks' ? 2 : 1);
   for (let part = path; part.length > top.length; part = part.slice(0, -1)) {
-    if (valueAt(edition.document, part) === undefined) continue;
-    const next = edition.with(reviseAt(edition.document, part, undefined));
+    if (valueAt(state.document, part) === undefined) continue;
+    const next = state.with(reviseAt(state.document, part, undefined));
     const holder = part.slice(0, -1);
-    const isItem = listAt(edition.document, holder).length > 0;
-    const within = (faults: DocumentState['faults']): number =>
-      faults.filter((fault) => holder.every((step, index) => fault.path[index] === step)).length;
-    // The items after a deleted one take its place, so there only the number of faults tells.
-    const isGone = isItem || !next.faults.some((fault) => String(fault.path) === String(part));
-    if (isGone && (within(next.faults) < within(edition.faults) || (isItem && part.length === top.length + 2)))
+    const isItem = listAt(state.document, holder).length > 0;
+    const errorsInHolder = ({ faults }: DocumentState): number =>
+      faults.filter((error) => holder.every((step, index) => error.path[index] === step)).length;
+    // The items after a deleted item take over its path, so for an item only the number of errors can be compared.
+    const isGone = isItem || !next.faults.some((error) => String(error.path) === String(part));
+    if (isGone && (errorsInHolder(next) < errorsInHolder(state) || (isItem && part.length === top.length + 2)))
       return part;
   }
   return top;

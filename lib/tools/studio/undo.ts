@@ -1,17 +1,13 @@
 import type { Session } from './session.js';
 
-/** Undoes or redoes this page's last edit, and says what came of it. */
+/** Undoes or redoes this page's last edit, and shows the result in the status bar. */
 export function travel(session: Session, way: 'undo' | 'redo'): void {
   const step = session.editor[way]();
-  if (!step) {
-    session.say(`There is nothing to ${way}.`);
-    return;
-  }
   const done = way === 'undo' ? 'undone' : 'redone';
-  const messages = {
+  const messages = step && {
     all: `${way === 'undo' ? 'Undone' : 'Redone'}: ${step.label}.`,
     part: `Partly ${done}: ${step.label}. The rest has been changed since, in another page or in the file.`,
     none: `Not ${done}: ${step.label}. That has been changed since, in another page or in the file.`,
   };
-  session.say(messages[step.extent]);
+  session.say(messages?.[step!.extent] ?? `There is nothing to ${way}.`);
 }

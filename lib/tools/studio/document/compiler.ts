@@ -11,127 +11,106 @@ import {
 } from '../../../compiler/index.js';
 import { type Diagnostic, DocumentError, invalidValue, isRecord, type Timeline } from '../../../core/index.js';
 import type { TargetFinder } from '../scene/target-finder.js';
-import { type Fields, listAt } from '../text/fields.js';
+import { type Fields, listAt, valueAt } from '../text/fields.js';
 import { guarded } from './guarded-type.js';
-import { LanguageFaults } from './language-faults.js';
+import { EMPTY_TRACK, LanguageErrors } from './language-errors.js';
 
 export interface CompilerSettings {
-  /** Asked for at each compilation. */
+  /** Called for each compilation. */
   readonly options: () => CompileOptions & {
-    /** Set over a game that compiles without the option `animations`. The studio has them from the scene all the same. */
+    /** True over a game that compiles without the option `animations`. The studio finds the clips in the scene. */
     readonly gameLacksAnimations?: boolean;
   };
-  /** What a `src` is loaded by. */
+  /** Turns a `src` into the address that the file is loaded from. */
   readonly address: (src: string) => string;
-  /** The seconds in the file at an address, if that is known yet. */
+  /** The length of an audio file in seconds, or undefined until the file has loaded. */
   readonly lengthOf: (address: string) => number | undefined;
-  /** The scene as it was last looked at. */
   readonly scene?: () => { readonly targets: TargetFinder };
 }
 
-/** What plays of a document, and what is wrong with the rest. */
-export interface Compiled {
-  readonly timeline: Timeline;
-  readonly faults: readonly Diagnostic[];
-}
-
-interface Checked {
-  readonly document: CinematicDocument;
-  readonly faults: readonly Diagnostic[];
-}
+/** A result that was made with placeholders for the invalid parts of a document, and the errors of those parts. */
+type WithErrors<Result> = readonly [result: Result, errors: readonly Diagnostic[]];
 
 const BLANK: CinematicDocument = { version: DOCUMENT_VERSION };
-const EMPTY_TRACK = { type: 'cue' as const, cues: [] };
 
-/** Compiles a document after each edit. It checks only the tracks that have changed, and plays around any fault. */
+/** Compiles a document after each edit. Only changed tracks are validated again, and invalid parts are left out. */
 export class Compiler {
-  readonly #tracks = new WeakMap<object, Checked>();
-  readonly #languages = new LanguageFaults();
+  readonly #validTracks = new WeakMap<object, WithErrors<CinematicDocument>>();
+  readonly #languageErrors = new LanguageErrors();
 
   constructor(readonly settings: CompilerSettings) {}
 
-  compile(document: Fields): Compiled {
+  compile(document: Fields): WithErrors<Timeline> {
     const list = listAt(document, ['tracks']);
     const isReadable = Array.isArray(document.tracks) && list.length <= MOST_TRACKS;
+    const [head, headErrors] = this.#validate(isReadable ? { ...document, tracks: [] } : document);
+    const schemaErrors = [...headErrors];
     const tracks = (isReadable ? list : []).map((track, index) => {
-      const known = isRecord(track) ? this.#tracks.get(track) : undefined;
-      const checked = known ?? this.#check({ ...BLANK, tracks: [track] });
-      if (isRecord(track)) this.#tracks.set(track, checked);
-      const faults = checked.faults.map((fault) => ({
-        ...fault,
-        path: ['tracks', index, ...fault.path.slice(2)],
-        message: fault.message.replace('tracks[0]', `tracks[${index}]`),
-      }));
-      return { track: checked.document.tracks?.[0] ?? EMPTY_TRACK, faults };
+      const cached = isRecord(track) ? this.#validTracks.get(track) : undefined;
+      const result = cached ?? this.#validate({ ...BLANK, tracks: [track] });
+      if (isRecord(track)) this.#validTracks.set(track, result);
+      // The track was validated alone, as track 0, so its errors are worded again for its real index.
+      for (const { code, message, fix = message, path: pathAlone } of result[1]) {
+        const path = ['tracks', index, ...pathAlone.slice(2)];
+        schemaErrors.push({ ...invalidValue(path, valueAt(document, path), fix), code });
+      }
+      return result[0].tracks?.[0] ?? EMPTY_TRACK;
     });
-    const head = this.#check(isReadable ? { ...document, tracks: [] } : document);
-    const checked = { ...head.document, tracks: tracks.map(({ track }) => track) };
-    const { timeline, faults } = this.#buildAround(
-      document,
-      checked,
-      [head, ...tracks].flatMap((part) => part.faults),
-    );
-    const found = [...faults, ...this.#languages.besides(faults, checked)];
-    return { timeline, faults: [...found, ...this.#clipFaults(checked, found)] };
+    const valid = { ...head, tracks };
+    const [timeline, errors] = this.#buildValidParts(document, valid, schemaErrors);
+    const paths = new Set(errors.map(({ path }) => String(path)));
+    const others = [...this.#languageErrors.of(valid), ...this.#clipLengthErrors(valid)];
+    return [timeline, [...errors, ...others.filter(({ path }) => !paths.has(String(path)))]];
   }
 
-  /** `checked` is the document with stand-ins for the `faults` of its shape. */
-  #buildAround(document: Fields, checked: CinematicDocument, faults: readonly Diagnostic[]): Compiled {
-    try {
-      return { timeline: this.#build(checked), faults };
-    } catch (error) {
-      if (!(error instanceof DocumentError)) throw error;
-      const salvage = new Salvage(document);
-      const timeline = salvage.attempt((patched) => this.#build(validateDocument(patched, this.#ownTypes)));
-      return { timeline: timeline ?? this.#build(BLANK), faults: salvage.problems };
-    }
-  }
-
-  /** Whether the game needs each animation clip of a document to say how long it plays. */
+  /** Whether the game can load the document only if each animation clip has a length. */
   needsClipDurations({ duration }: { readonly duration?: unknown }): boolean {
     return duration === undefined && (this.settings.options().gameLacksAnimations ?? false);
   }
 
-  /** The clips whose length the studio knows and the game does not. */
-  #clipFaults(document: CinematicDocument, known: readonly Diagnostic[]): Diagnostic[] {
+  #buildValidParts(document: Fields, valid: CinematicDocument, schemaErrors: Diagnostic[]): WithErrors<Timeline> {
+    try {
+      return [this.#build(valid), schemaErrors];
+    } catch (error) {
+      if (!(error instanceof DocumentError)) throw error;
+      const [timeline, errors] = this.#recover(document, (patched) => this.#build(patched));
+      return [timeline ?? this.#build(BLANK), errors];
+    }
+  }
+
+  /** An error for each animation clip whose length the studio knows and the game does not. */
+  #clipLengthErrors(document: CinematicDocument): Diagnostic[] {
     if (!this.needsClipDurations(document)) return [];
     const fix = `The game needs this clip's length. Give the clip or the document a "duration", or give loadTimeline the option "animations".`;
-    return (document.tracks ?? [])
-      .flatMap((track, index) =>
-        (track.type === 'animation' ? track.clips : []).flatMap(({ clip, loop, duration, to }, place) =>
-          loop || (duration ?? to) !== undefined
-            ? []
-            : invalidValue(['tracks', index, 'clips', place, 'clip'], clip, fix),
-        ),
-      )
-      .filter(({ path }) => !known.some((fault) => String(fault.path) === String(path)));
+    return document.tracks!.flatMap((track, index) =>
+      (track.type === 'animation' ? track.clips : []).flatMap(({ clip, loop, duration, to }, row) =>
+        loop || (duration ?? to) !== undefined ? [] : invalidValue(['tracks', index, 'clips', row, 'clip'], clip, fix),
+      ),
+    );
   }
 
   get #ownTypes(): TrackType[] {
     return (this.settings.options().trackTypes ?? []).map(guarded);
   }
 
-  #check(document: unknown): Checked {
-    const salvage = new Salvage(document);
-    const checked = salvage.attempt((patched) => validateDocument(patched, this.#ownTypes));
-    return { document: checked ?? BLANK, faults: salvage.problems };
+  #validate(document: unknown): WithErrors<CinematicDocument> {
+    const [valid = BLANK, errors] = this.#recover(document, (patched) => patched);
+    return [valid, errors];
   }
 
-  /** A file that has yet to load counts as missing, and the document is compiled again when it has. */
+  #recover<Result>(document: unknown, use: (valid: CinematicDocument) => Result): WithErrors<Result | undefined> {
+    const salvage = new Salvage(document);
+    return [salvage.attempt((patched) => use(validateDocument(patched, this.#ownTypes))), salvage.problems];
+  }
+
+  /** A file that is still loading counts as empty. The session compiles the document again when it has loaded. */
   #build(document: CinematicDocument): Timeline {
     const { address, lengthOf } = this.settings;
     const options = this.settings.options();
-    const measured = filesToMeasure(document, options.language).map(
+    const lengths = filesToMeasure(document, options.language).map(
       (src) => [src, lengthOf(address(src)) ?? 0] as const,
     );
-    return compileValid(
-      document,
-      {
-        ...options,
-        trackTypes: this.#ownTypes,
-        audioLengths: { ...Object.fromEntries(measured), ...options.audioLengths },
-      },
-      address,
-    );
+    const audioLengths = { ...Object.fromEntries(lengths), ...options.audioLengths };
+    return compileValid(document, { ...options, trackTypes: this.#ownTypes, audioLengths }, address);
   }
 }

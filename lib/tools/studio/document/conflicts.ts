@@ -1,20 +1,21 @@
-/** Finds the tracks that are valid but do not show: another track overwrites them, or they cannot move their target. */
+/**
+ * Finds valid tracks that have no effect, because a later track overwrites them or their keys do not fit the target.
+ */
 import type { AnimationTrack, Diagnostic, MouthTrack, PropertyTrack } from '../../../core/index.js';
 import { createWriter } from '../../../runtime/index.js';
-import type { FoundProperty } from '../scene/target-finder.js';
+import type { FoundProperty, TargetFinder } from '../scene/target-finder.js';
 import { idOf } from '../text/fields.js';
-import type { DocumentState } from './document-state.js';
 import type { Lane } from './lane.js';
 
-export interface Conflict extends Diagnostic {
-  /** The same for as long as the same tracks are at odds. */
+export interface TrackConflict extends Diagnostic {
+  /** Stays the same for as long as the same tracks conflict. */
   readonly id: string;
   readonly lanes: readonly Lane[];
-  /** Set where keys replace only a part of a clip, which may be meant. It is the lane of those keys. */
+  /** The lane of keys that replace only a part of a clip's motion, which the author may intend. */
   readonly keysOverPart?: Lane;
 }
 
-/** A track's hold on one property. A mouth has no keys. */
+/** One track that writes one property. `keys` is undefined for a mouth track. */
 export interface Writer {
   readonly lane: Lane;
   readonly target: string;
@@ -22,11 +23,11 @@ export interface Writer {
   readonly keys: PropertyTrack | undefined;
 }
 
-/** The last writer of each slot, by group. */
+/** The last writer of each component of each property. See `FoundProperty` for groups and slots. */
 type Winners = Map<unknown, Map<string, Writer>>;
 
-/** What the tracks with keys and the mouths write, in the order in which they are posed. */
-export function writersOf({ lanes, targets }: DocumentState): Writer[] {
+/** The properties that the property tracks and the mouth tracks write, in the order of posing. */
+export function writersOf(lanes: readonly Lane[], targets: TargetFinder): Writer[] {
   return lanes.flatMap((lane) => {
     if ((lane.type !== 'property' && lane.type !== 'mouth') || !lane.compiled) return [];
     const keys = lane.type === 'property' ? (lane.compiled as PropertyTrack) : undefined;
@@ -37,47 +38,17 @@ export function writersOf({ lanes, targets }: DocumentState): Writer[] {
   });
 }
 
-export function findConflicts(edition: DocumentState): Conflict[] {
+export function findConflicts(lanes: readonly Lane[], targets: TargetFinder): TrackConflict[] {
   const winners: Winners = new Map();
-  const conflicts = writersOf(edition)
+  const conflicts = writersOf(lanes, targets)
     .reverse()
-    .flatMap((writer): Conflict | [] => {
-      const unusable = checkTarget(edition, writer);
-      if (unusable) return unusable;
-      const { group, slots } = writer.property;
-      const later = winners.get(group) ?? new Map<string, Writer>();
-      winners.set(group, later);
-      const conflict = checkOverwritten(writer, later);
-      for (const slot of slots) if (!later.has(slot)) later.set(slot, writer);
-      return conflict ?? [];
-    });
-  const all = [...conflicts.reverse(), ...edition.lanes.flatMap((lane) => checkClips(edition, lane, winners))];
+    .flatMap((writer) => checkTarget(targets, writer) ?? checkOverwritten(writer, winners) ?? []);
+  const all = [...conflicts.reverse(), ...lanes.flatMap((lane) => checkClips(targets, lane, winners))];
   return [...new Map(all.map((conflict) => [conflict.id, conflict])).values()];
 }
 
-/** The conflicts that an edit adds. */
-export function addedConflicts(before: DocumentState, after: DocumentState): Conflict[] {
-  if (after.conflicts.length === 0) return [];
-  const known = new Set(before.conflicts.map(({ id }) => id));
-  return after.conflicts.filter(({ id }) => !known.has(id));
-}
-
-/**
- * The conflicts for which an edit is refused. Those of a track that is imported or mended are only listed, and so is a
- * clip that comes to lie under keys which replace a part of it.
- */
-export function newConflicts(before: DocumentState, after: DocumentState): Conflict[] {
-  const wasValid = ({ id }: Lane): boolean => {
-    const index = before.lane(id)?.path[1];
-    return index !== undefined && !before.faults.some(({ path }) => path[0] === 'tracks' && path[1] === index);
-  };
-  return addedConflicts(before, after).filter(
-    ({ lanes, keysOverPart }) => lanes.every(wasValid) && !(keysOverPart && before.lane(keysOverPart.id)?.compiled),
-  );
-}
-
-/** A target that the scene lacks is no conflict: the game may have it. */
-function checkTarget({ targets }: DocumentState, { lane, target, property, keys }: Writer): Conflict | undefined {
+/** A target that the scene lacks is not reported, because the game's scene may have it. */
+function checkTarget(targets: TargetFinder, { lane, target, property, keys }: Writer): TrackConflict | undefined {
   if (!property.place) return undefined;
   const fits = !keys || createWriter(keys, property.place.parent, property.place.name) !== undefined;
   const kind =
@@ -88,10 +59,16 @@ function checkTarget({ targets }: DocumentState, { lane, target, property, keys 
   return message === undefined ? undefined : conflictOf([lane], message);
 }
 
-/** A track is meant to lie under another only if it keeps some slots and does not animate those that it loses. */
-function checkOverwritten(writer: Writer, later: ReadonlyMap<string, Writer>): Conflict | undefined {
-  const { slots } = writer.property;
+/**
+ * Adds a writer to the `winners`, which hold the later tracks. To lose slots to a later track is a conflict, unless the
+ * writer keeps some slots and does not animate the lost ones.
+ */
+function checkOverwritten(writer: Writer, winners: Winners): TrackConflict | undefined {
+  const { group, slots } = writer.property;
+  const later = winners.get(group) ?? new Map<string, Writer>();
   const lost = slots.filter((slot) => later.has(slot));
+  winners.set(group, later);
+  for (const slot of slots) if (!later.has(slot)) later.set(slot, writer);
   const slot = lost.length === slots.length ? lost[0] : lost.find((each) => isAnimated(writer, each));
   if (slot === undefined) return undefined;
   const winner = later.get(slot)!;
@@ -108,8 +85,8 @@ function isAnimated({ keys, property }: Writer, slot: string): boolean {
   return numbers.some((number, index) => isPart(index) && number !== numbers[index % width]);
 }
 
-/** Clips are posed first, so keys replace a clip's motion wherever their track stands. A mouth is meant to. */
-function checkClips({ targets }: DocumentState, lane: Lane, winners: Winners): Conflict[] {
+/** Clips are posed first, so keys replace a clip's motion in any order of tracks. A mouth may do that. */
+function checkClips(targets: TargetFinder, lane: Lane, winners: Winners): TrackConflict[] {
   if (lane.type !== 'animation' || !lane.compiled || winners.size === 0) return [];
   const { target, placements } = lane.compiled as AnimationTrack;
   return [...new Set(placements.map(({ clip }) => clip))].flatMap((clip) => {
@@ -130,7 +107,7 @@ function describe({ target, keys }: Writer): string {
   return keys ? `track "${target}"` : `mouth on "${target}"`;
 }
 
-function conflictOf(lanes: readonly Lane[], message: string): Conflict {
+function conflictOf(lanes: readonly Lane[], message: string): TrackConflict {
   const id = lanes
     .map(({ track }) => idOf(track!))
     .sort()

@@ -1,9 +1,9 @@
 import type { TrackContext, TrackType } from '../../../compiler/index.js';
 import { reasonOf } from '../../../core/index.js';
 
-/** A game's own track type, with whatever its code throws on a track turned into a fault of that track. */
+/** Wraps a game's own track type, so that an exception in the game's code becomes an error of the track. */
 export function guarded(own: TrackType): TrackType {
-  // What is no track type at all is left for `validateDocument`, which says so.
+  // `validateDocument` reports a value that is not a track type at all.
   const given = own as Partial<TrackType> | undefined;
   if (typeof given?.compile !== 'function' || !given.schema?.['~standard']) return own;
   const fix = (cause: unknown): string => `The game's code for this type of track threw: ${reasonOf(cause)}`;

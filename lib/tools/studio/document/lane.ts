@@ -1,4 +1,4 @@
-import { BUILT_IN_TRACKS, isRelative, LanguageChoice } from '../../../compiler/index.js';
+import { isRelative, LanguageChoice } from '../../../compiler/index.js';
 import {
   type AudioTrack,
   type DialogueTrack,
@@ -7,22 +7,24 @@ import {
   isInRealTime,
   isRecord,
 } from '../../../core/index.js';
-import { type Fields, idOf, listAt, revise, valueAt } from '../text/fields.js';
-import type { DocumentState } from './document-state.js';
-import { type Shape, trackShape } from './schemas.js';
+import { type Fields, idOf, listAt, recordsAt, revise, valueAt } from '../text/fields.js';
+import type { CompiledDocument } from './compiled-document.js';
+import { ANY_SHAPE, isBuiltIn, type Shape, trackShape } from './schemas.js';
 
-/** Where a part of an audio file lies. Its times are on its lane's clock. */
+/** The part of an audio file that an item plays. `at` and `end` are in lane time: see `Lane.toClock`. */
 export interface Sounding {
   readonly address: string;
   readonly at: number;
   readonly end: number;
-  /** The seconds of the file that come before `at`. */
+  /** The position in the file at `at`, in seconds. */
   readonly offset: number;
   readonly lengthFactor: number;
   readonly loop: { readonly from: number; readonly to: number } | undefined;
-  /** Those that the document marks, in seconds of the file. */
+  /** The attacks that the document marks, in seconds from the start of the file. */
   readonly attacks: readonly number[];
 }
+
+export type Edge = 'start' | 'end';
 
 /** A key, clip, cue, line, cut, span or the like, with its place in story time. */
 export interface Item {
@@ -32,27 +34,26 @@ export interface Item {
   readonly path: DocumentPath;
   readonly at: number;
   readonly end: number;
-  /** Whether it has two ends to drag. */
+  /** Whether the item has a length, and so two edges to drag. */
   readonly isRange: boolean;
   readonly sounds: readonly Sounding[];
 }
 
 const DILATION_LANE = 'dilation';
 const DEFAULT_NOTE_SECONDS = 0.25;
-const NO_SOUNDS: readonly Sounding[] = [];
 
-/** One row of the timeline: a list of a track's, or the dilation. Its items are worked out when they are asked for. */
+/** One row of the timeline, which shows one list of a track, or the dilation. */
 export class Lane {
-  /** The same through every edit. */
+  /** Stays the same through every edit. */
   readonly id: string;
   /** Undefined for the dilation. */
   readonly track: Fields | undefined;
   readonly type: string;
   #items: Item[] | undefined;
 
-  /** `path` leads to its list; or to its track, if that has none. */
+  /** `path` leads to the lane's list, or to its track if the track has no list. */
   constructor(
-    readonly edition: DocumentState,
+    readonly edition: CompiledDocument,
     readonly path: DocumentPath,
   ) {
     this.track = path.length > 1 ? (valueAt(edition.document, this.trackPath) as Fields) : undefined;
@@ -68,7 +69,7 @@ export class Lane {
     return this.isDilation || this.listName !== undefined;
   }
 
-  /** The field of its track that holds its items, such as `keys`. */
+  /** The field of the track that holds the items, such as `keys`. */
   get listName(): string | undefined {
     return this.path[2] as string | undefined;
   }
@@ -83,48 +84,49 @@ export class Lane {
     return [name, target, speaker, instrument, rtpc].find((text) => typeof text === 'string') ?? this.type;
   }
 
-  /** Its track as the runtime has it, unless that is faulty. */
+  /** The compiled track, or undefined if the track has errors. */
   get compiled(): unknown {
     const track = this.edition.timeline.tracks[this.path[1] as number];
     return track?.type === this.type ? track.compiled : undefined;
   }
 
-  /** In order of time. */
+  /** Sorted by time, and worked out on first use. */
   get items(): readonly Item[] {
-    const { document } = this.edition;
-    return (this.#items ??= (this.hasList ? listAt(document, this.path) : [this.track])
-      .flatMap((value, index) => (isRecord(value) && this.#place(value, index)) || [])
+    return (this.#items ??= (this.hasList ? listAt(this.edition.document, this.path) : [this.track])
+      .flatMap((value, index) => (isRecord(value) && this.#toItem(value, index)) || [])
       .sort((a, b) => a.at - b.at));
   }
 
-  /** From story time to the clock that its lengths are on. */
+  get itemShape(): Shape {
+    const shape = trackShape(this.type, this.edition.ownTypes);
+    return this.listName === undefined ? shape : (shape.fields.get(this.listName)?.each ?? ANY_SHAPE);
+  }
+
+  /**
+   * Converts story time to lane time. That is running time for sound that ignores the dilation, and else story time.
+   */
   toClock(storyTime: number): number {
-    return this.#isReal ? this.edition.timeline.map.runningTime(storyTime) : storyTime;
+    return this.#isInRealTime ? this.edition.timeline.map.runningTime(storyTime) : storyTime;
   }
 
   fromClock(seconds: number): number {
-    return this.#isReal ? this.edition.timeline.map.storyTime(seconds) : seconds;
+    return this.#isInRealTime ? this.edition.timeline.map.storyTime(seconds) : seconds;
   }
 
-  /** Whether its times can be texts, such as frames or relative times. A game's own type may take only seconds. */
+  /** Whether times can be text, such as frames or relative times. A game's own type may accept only seconds. */
   get takesText(): boolean {
-    if (this.isDilation || BUILT_IN_TRACKS.some(({ type }) => type === this.type)) return true;
-    const types = this.#itemShape?.fields.get('at')?.types;
+    if (this.isDilation || isBuiltIn(this.type)) return true;
+    const types = this.itemShape.fields.get('at')?.types;
     if (types) return types.size === 0 || types.has('string');
     return this.items.some(({ value }) => typeof value.at === 'string');
   }
 
-  /** Whether its items can have a `to` in place of a `duration`. */
-  get takesEnd(): boolean {
-    return this.#itemShape?.fields.has('to') ?? false;
-  }
-
-  /** Of a time that is given for each language, the one that is played. Any other time is unchanged. */
+  /** If a time is given by language, returns the entry that is played. Returns any other time unchanged. */
   heard(written: unknown): unknown {
     return isRecord(written) ? written[this.#languageOf(written).read ?? ''] : written;
   }
 
-  /** The same time with its value in the chosen language replaced. The other languages keep theirs. */
+  /** Replaces a time. If the time is given by language, only the entry of the chosen language is replaced. */
   withHeard(written: unknown, time: unknown): unknown {
     const language = isRecord(written) ? this.#languageOf(written).write : undefined;
     return language === undefined ? time : revise(written as Fields, { [language]: time });
@@ -136,46 +138,41 @@ export class Lane {
     return seconds !== undefined && this.#isRunning(written) ? this.fromClock(seconds) : seconds;
   }
 
-  /** What an `at` or a `to` has to become, to stand for a story time. */
+  /** Rewrites an `at` or a `to` so that it stands for a story time. The time keeps its form. */
   write(written: unknown, storyTime: number): unknown {
     const old = this.heard(written);
-    // A time that cannot be read, such as one from a line that is gone, has no form to keep.
+    // An unreadable time, such as one from a deleted line, has no form to keep.
     const model = this.edition.times.read(old) === undefined ? undefined : old;
     const time = this.writeSeconds(model, this.#isRunning(model) ? this.toClock(storyTime) : storyTime);
     return time === old ? written : this.withHeard(written, time);
   }
 
-  /** What a length, or a time on the lane's own clock, has to become. */
+  /** Rewrites a length, or a time in lane time. */
   writeSeconds(written: unknown, seconds: number): unknown {
     const time = this.edition.times.like(written, seconds);
     return typeof time === 'string' && typeof written !== 'string' && !this.takesText ? exactNumber(seconds) : time;
   }
 
-  get #itemShape(): Shape | undefined {
-    const shape = trackShape(this.type, this.edition.ownTypes);
-    return this.listName === undefined ? shape : shape.fields.get(this.listName)?.each;
-  }
-
   /**
-   * The entry of a time for each language that is played, and the entry that an edit changes. As in the runtime, a
-   * time from a line goes with the recording that is heard. A chosen language that has no entry gets one.
+   * For a time that is given by language: the language that is played, and the language that an edit writes. As in the
+   * runtime, a time from a line uses the language of the line's recording. A chosen language with no entry gets one.
    */
   #languageOf(times: Fields): { readonly read: string | undefined; readonly write: string | undefined } {
-    const { voice, lanes, compiler } = this.edition;
+    const { voice, document, compiler } = this.edition;
     const { key, value } = voice.pick(times);
     const name = this.edition.times.anchorOf(value)?.name;
-    const line = lanes
-      .flatMap((lane) => (lane.type === 'dialogue' && name !== undefined ? listAt(lane.track, ['lines']) : []))
-      .find((each) => isRecord(each) && typeof each.id === 'string' && each.id.normalize() === name);
-    const recorded = voice.pick(valueAt(line, ['audio'])).key;
+    const line = recordsAt(document, ['tracks'])
+      .flatMap((track) => (track.type === 'dialogue' && name !== undefined ? recordsAt(track, ['lines']) : []))
+      .find(({ id }) => textIn(id).normalize() === name);
+    const recorded = voice.pick(line?.audio).key;
     if (recorded !== undefined && Object.hasOwn(times, recorded)) return { read: recorded, write: recorded };
     const { language } = compiler.settings.options();
     const isMissing = key !== undefined && !new LanguageChoice('audio', language, key).isOffered;
     return { read: key, write: isMissing ? language : key };
   }
 
-  /** Whether its clips last real seconds, whatever the dilation. */
-  get #isReal(): boolean {
+  /** Whether the clips ignore the dilation. */
+  get #isInRealTime(): boolean {
     return this.type === 'audio' && isInRealTime(this.track!.mode as AudioTrack['mode']);
   }
 
@@ -183,23 +180,14 @@ export class Lane {
     return this.type === 'audio' && this.track!.mode === 'realtime' && !isRelative(written);
   }
 
-  #place(value: Fields, index: number): Item | undefined {
+  #toItem(value: Fields, index: number): Item | undefined {
     const at = this.read(value.at ?? value.from);
     if (at === undefined) return undefined;
     const length = this.edition.times.read(value.duration) ?? this.#naturalLength(value, index, at);
-    const end = this.read(value.to) ?? (length === undefined ? undefined : this.fromClock(this.toClock(at) + length));
+    const to = this.read(value.to) ?? (length === undefined ? undefined : this.fromClock(this.toClock(at) + length));
     const path = this.hasList ? [...this.path, index] : this.path;
-    const sounds = this.#soundsOf(index, at, end ?? at);
-    return {
-      id: idOf(value),
-      lane: this,
-      value,
-      path,
-      at,
-      end: Math.max(at, end ?? at),
-      isRange: end !== undefined,
-      sounds,
-    };
+    const [end, sounds] = [Math.max(at, to ?? at), this.#soundsOf(index, at, to ?? at)];
+    return { id: idOf(value), lane: this, value, path, at, end, isRange: to !== undefined, sounds };
   }
 
   #naturalLength(value: Fields, index: number, at: number): number | undefined {
@@ -209,18 +197,18 @@ export class Lane {
     if (this.type !== 'audio' && this.type !== 'animation') return undefined;
     if (value.loop) return Math.max(1, this.toClock(this.edition.timeline.duration) - this.toClock(at));
     const offset = this.edition.times.read(value.offset) ?? 0;
-    const whole = this.edition.lengthOfClip(value, this);
+    const whole = this.edition.lengthOfClip(value, this.track);
     return whole === undefined ? 1 : Math.max(0, whole - offset) / speedOfClip(value);
   }
 
   #soundsOf(index: number, at: number, end: number): readonly Sounding[] {
     if (this.type === 'audio') {
       const clip = (this.compiled as AudioTrack | undefined)?.clips[index];
-      if (!clip) return NO_SOUNDS;
+      if (!clip) return [];
       const { src, offset, loop, attacks } = clip;
       return [{ address: src, at: this.toClock(at), end: this.toClock(end), offset, lengthFactor: 1, loop, attacks }];
     }
-    if (this.type !== 'dialogue') return NO_SOUNDS;
+    if (this.type !== 'dialogue') return [];
     return ((this.compiled as DialogueTrack | undefined)?.spokenLines[index]?.clips ?? []).map((clip) => {
       const lengthFactor = clip.voiceShift?.lengthFactor ?? 1;
       const whole = this.edition.compiler.settings.lengthOf(clip.src) ?? 0;
@@ -231,7 +219,7 @@ export class Lane {
   }
 }
 
-/** A faulty document may have anything where a text belongs. That counts as an empty text. */
+/** An invalid document may have any value where text belongs. Such a value counts as empty text. */
 export function textIn(value: unknown): string {
   return typeof value === 'string' ? value : '';
 }
@@ -242,4 +230,9 @@ export function speedOfClip({ speed }: Fields): number {
 
 export function idsOf(items: readonly Item[]): Set<number> {
   return new Set(items.map(({ id }) => id));
+}
+
+/** A span of dilation starts at `from`, and every other item at `at`. */
+export function startFieldOf(item: Fields): 'from' | 'at' {
+  return 'from' in item ? 'from' : 'at';
 }

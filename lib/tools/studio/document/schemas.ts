@@ -1,4 +1,4 @@
-/** What the schemas of a document and its tracks say, in the one form that every schema library can give. */
+/** Reads the schemas of the document and its tracks as JSON Schema, which every schema library can give. */
 import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
 import { BUILT_IN_TRACKS, fields, headFields, LANGUAGE_TAG, type TrackType } from '../../../compiler/index.js';
@@ -7,15 +7,15 @@ import { fieldOf, type Fields, valueAt } from '../text/fields.js';
 
 /** A JSON Schema with its references followed and its alternatives merged. */
 export interface Shape {
-  /** The JSON types that it takes. None means any. */
+  /** The JSON types that are accepted. An empty set accepts all. */
   readonly types: ReadonlySet<string>;
-  /** The words or numbers that it is limited to. */
+  /** The only values that are accepted, if there is such a list. */
   readonly options: readonly unknown[];
   readonly fields: ReadonlyMap<string, Shape>;
   readonly required: readonly string[];
-  /** That of a list's items, or of the fields of an object that may have any. */
+  /** The shape of a list's items, or of the values of an object with free keys. */
   readonly each: Shape | undefined;
-  /** Whether it may be an object with a value for each language. */
+  /** Whether the value may be an object with an entry for each language. */
   readonly isByLanguage: boolean;
   readonly default: unknown;
   readonly minimum: number | undefined;
@@ -28,16 +28,20 @@ interface Standard {
   readonly jsonSchema?: { input(options: object): unknown };
 }
 
-/** A schema may refer to itself. */
+/** Limits the recursion, because a schema may refer to itself. */
 const DEEPEST = 8;
 export const ANY_SHAPE: Shape = /* @__PURE__ */ toShape({}, {}, 0);
 
 const shapes = /* @__PURE__ */ new WeakMap<object, Shape>();
 let head: Shape | undefined;
 
-/** All of a document but its tracks. */
+/** The shape of a document without its tracks. */
 export function headShape(): Shape {
   return (head ??= shapeOf(fields(headFields)));
+}
+
+export function isBuiltIn(trackType: unknown): boolean {
+  return BUILT_IN_TRACKS.some(({ type }) => type === trackType);
 }
 
 export function trackShape(type: unknown, ownTypes: readonly TrackType[]): Shape {
@@ -45,7 +49,7 @@ export function trackShape(type: unknown, ownTypes: readonly TrackType[]): Shape
   return schema ? shapeOf(schema) : ANY_SHAPE;
 }
 
-/** The fields of a track that are lists of things with a time: by its schema, and else by what it holds. */
+/** The fields of a track that are lists of timed items. If the schema names none, the track's values decide. */
 export function timedListsOf(track: Fields, ownTypes: readonly TrackType[]): string[] {
   const { fields: known, required } = trackShape(track.type, ownTypes);
   const declared = [...known].flatMap(([name, { types, each }]) => {
@@ -57,7 +61,7 @@ export function timedListsOf(track: Fields, ownTypes: readonly TrackType[]): str
   return declared.length > 0 ? declared : Object.keys(track).filter(isTimed);
 }
 
-/** The least value that fits a shape, for a new item or track of a game's own type. */
+/** The simplest value that fits a shape, for a new item or track. */
 export function exampleOf(shape: Shape, name: string): unknown {
   const { types, options, fields: known, required, minimum = -Infinity, maximum = Infinity } = shape;
   if (shape.default !== undefined || options.length > 0) return shape.default ?? options[0];
@@ -76,14 +80,14 @@ function shapeOf(schema: TrackType['schema']): Shape {
   return shapes.get(schema)!;
 }
 
-/** Zod and ArkType offer it through the Standard JSON Schema. Without one, a form goes by the values alone. */
+/** Zod and ArkType offer the Standard JSON Schema. Without a JSON Schema, a form is built from the values. */
 function jsonSchemaOf(schema: TrackType['schema']): unknown {
   const { vendor, jsonSchema } = schema['~standard'] as Standard;
   try {
     if (vendor === 'valibot') return toJsonSchema(schema as GenericSchema, { errorMode: 'ignore', typeMode: 'input' });
     return jsonSchema?.input({ target: 'draft-07' });
   } catch {
-    return undefined; // it has a part that JSON Schema cannot express
+    return undefined; // JSON Schema cannot express a part of this schema.
   }
 }
 

@@ -1,4 +1,4 @@
-/** The ways to write a time: seconds, frames and timecode. Each reads back as the same instant. */
+/** Writes times as seconds, frames or timecode, so that each reads back as exactly the same instant. */
 import {
   EXACT,
   exactNumber,
@@ -18,7 +18,7 @@ export function isWholeMilliseconds(seconds: number): boolean {
   return Math.abs(seconds - Math.round(seconds * 1000) / 1000) < EXACT;
 }
 
-/** An `exactNumber` as text. It has no exponent, because the text of a time cannot have one. */
+/** A number as text with no exponent, which the syntax of times does not allow. */
 export function decimalText(value: number): string {
   const exact = exactNumber(value);
   return String(exact).includes('e') ? exact.toFixed(12) : String(exact);

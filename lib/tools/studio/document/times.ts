@@ -14,7 +14,7 @@ import {
 } from '../../../core/index.js';
 import { decimalText, framesText, isOnFrame, isWholeMilliseconds, textLike } from './time-forms.js';
 
-/** What the ruler and the arrow keys count in, for a document with no "fps". */
+/** The frame rate of the ruler and the arrow keys, for a document with no "fps". */
 const ASSUMED_FPS = 60;
 /** In seconds. Other tools write times to the microsecond, so a time this near to a frame is meant to be on it. */
 export const ROUNDING = 2e-6;
@@ -47,12 +47,12 @@ export class FrameGrid {
     return secondsOfFrames(this.frameAt(seconds), this.rate);
   }
 
-  /** The start of the first frame that is not before a time. What lies at that time is first seen on this frame. */
+  /** The start of the first frame at or after a time. An item at that time first shows on this frame. */
   firstFrameFrom(seconds: number): number {
     return secondsOfFrames(Math.ceil(framesOfSeconds(seconds - ROUNDING, this.rate)), this.rate);
   }
 
-  /** The start of a frame, for a time that misses it only by rounding, as 4.166667 does. Any other time is unchanged. */
+  /** Snaps a time that misses a frame only by rounding, as 4.166667 does. Any other time is unchanged. */
   withoutRounding(seconds: number): number {
     return snapToFrame(seconds, this.rate, ROUNDING);
   }
@@ -72,29 +72,29 @@ export class Times extends FrameGrid {
       if (name !== undefined) this.#names.declare({ name, path: [], at, to: end, length: 0 });
   }
 
-  /** In seconds; undefined for what is missing or faulty. */
+  /** Returns seconds, or undefined for a missing or invalid time. */
   read(written: unknown): number | undefined {
     if (typeof written === 'number') return written;
-    const time = this.#heard(written);
+    const time = this.#inLanguage(written);
     const seconds = typeof time === 'string' || typeof time === 'number' ? this.#names.resolve(time, []) : NaN;
     return Number.isNaN(seconds) ? undefined : Math.max(0, seconds);
   }
 
   /** The line or marker that a time is given from. */
   anchorOf(written: unknown): ReturnType<NamedTimes['partsOf']> | undefined {
-    const time = this.#heard(written);
+    const time = this.#inLanguage(written);
     return isRelative(time) ? this.#names.partsOf(time) : undefined;
   }
 
-  /** A time or a length that has no form yet. It is in frames if it is on one and the document has an "fps". */
+  /** Writes a new time or length: in frames if it is on a frame and the document has an "fps", else in seconds. */
   fresh(seconds: number): number | string {
     const isFrames = this.hasFps && seconds > EXACT && isOnFrame(seconds, this.rate);
     return isFrames ? framesText(seconds, this.rate) : exactNumber(seconds);
   }
 
   /**
-   * What `written` has to become to stand for `seconds`. It keeps its form, except that seconds become frames where
-   * they would need more than three decimals. 0 has no form.
+   * Rewrites a time so that it stands for `seconds`. The time keeps its form, except that seconds become frames where
+   * they would need more than three decimals. A written 0 has no form to keep.
    */
   like(written: unknown, seconds: number): unknown {
     if (Math.abs((this.read(written) ?? NaN) - seconds) < EXACT) return written;
@@ -104,14 +104,14 @@ export class Times extends FrameGrid {
     return this.hasFps ? textLike(written, seconds, this.rate) : this.fresh(seconds);
   }
 
-  /** A relative time from its parts. `offset` has a sign, or is empty. */
+  /** Builds a relative time. `offset` starts with a sign, or is empty. */
   join(reference: string, offset: string): string {
-    // After "take-2", "take-3" would be read as another name.
+    // If a line is named "take-2", then "take" with the offset "-3" would be read as a name.
     const isClear = this.#names.partsOf(reference + offset).reference === reference;
     return `${reference}${isClear || /\.(start|end)$/.test(reference) ? '' : '.start'}${offset}`;
   }
 
-  #heard(written: unknown): unknown {
+  #inLanguage(written: unknown): unknown {
     return isRecord(written) ? this.voice.pick(written).value : written;
   }
 

@@ -1,9 +1,9 @@
-/** New tracks and items. Each is valid as it comes, with the scene's own names where it needs any. */
+/** Adds tracks and items. Each is valid from the start, and uses names from the scene where it needs any. */
 import { BUILT_IN_TRACKS } from '../../../compiler/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
-import { ANY_SHAPE, exampleOf, type Shape, trackShape } from '../document/schemas.js';
-import { type Fields, listAt, recordsAt, revise, reviseAt } from '../text/fields.js';
+import { exampleOf, type Shape, trackShape } from '../document/schemas.js';
+import { type Fields, listAt, recordsAt, revise } from '../text/fields.js';
 import { addKeyOnCurve } from './dilation.js';
 import {
   addItems,
@@ -18,59 +18,55 @@ import {
 } from './items.js';
 import { keyedValue } from './keys.js';
 
-/** What the scene has to offer. */
+/** The names in the scene that a new track or item can use. */
 export interface Cast {
   readonly cameras: readonly string[];
   readonly objects: readonly string[];
   readonly clips: readonly string[];
-  /** A property's present value, as a key would have it. */
+  /** The present value of a property, in the form of a key's value. */
   read(target: string): unknown;
 }
 
-export function trackTypesOf(edition: DocumentState): string[] {
-  return [...BUILT_IN_TRACKS, ...edition.ownTypes].map(({ type }) => type);
+export function trackTypesOf(state: DocumentState): string[] {
+  return [...BUILT_IN_TRACKS, ...state.ownTypes].map(({ type }) => type);
 }
 
-export function shapeOfTrack(edition: DocumentState, type: unknown): Shape {
-  return trackShape(type, edition.ownTypes);
+export function shapeOfTrack(state: DocumentState, type: unknown): Shape {
+  return trackShape(type, state.ownTypes);
 }
 
-/** The shape of a lane's items. */
-export function shapeOfItems(edition: DocumentState, lane: Lane): Shape {
-  const shape = shapeOfTrack(edition, lane.type);
-  return lane.listName === undefined ? shape : (shape.fields.get(lane.listName)?.each ?? ANY_SHAPE);
+export function shapeOfItems(_: DocumentState, lane: Lane): Shape {
+  return lane.itemShape;
 }
 
-export function addTrack(edition: DocumentState, type: string, cast: Cast): Change {
-  const object = cast.objects[0] ?? 'Object';
-  const declared = recordsAt(edition.document, ['rtpcs']).map(({ name }) => name);
+export function addTrack(state: DocumentState, type: string, scene: Cast): Change {
+  const object = scene.objects[0] ?? 'Object';
+  const declared = recordsAt(state.document, ['rtpcs']).map(({ name }) => name);
   const rtpc = unusedName('intensity', new Set(declared as string[]));
-  const particulars = new Map<string, Fields>([
+  const defaults = new Map<string, Fields>([
     ['property', { target: `${object}.position` }],
     ['mouth', { target: `${object}.morphTargetInfluences.open`, keys: [] }],
     ['note', { instrument: 'synth' }],
     ['rtpc', { rtpc }],
   ]);
-  const track = { type, ...(exampleOf(shapeOfTrack(edition, type), type) as Fields), ...particulars.get(type) };
-  const rtpcs = [...listAt(edition.document, ['rtpcs']), { name: rtpc, min: 0, max: 1, default: 0 }];
-  const document = addTracks(type === 'rtpc' ? reviseAt(edition.document, ['rtpcs'], rtpcs) : edition.document, [
-    track,
-  ]);
-  return { document, selects: [], track };
+  const track = { type, ...(exampleOf(trackShape(type, state.ownTypes), type) as Fields), ...defaults.get(type) };
+  const rtpcs = [...listAt(state.document, ['rtpcs']), { name: rtpc, min: 0, max: 1, default: 0 }];
+  const withRtpc = type === 'rtpc' ? revise(state.document, { rtpcs }) : state.document;
+  return { document: addTracks(withRtpc, [track]), selects: [], track };
 }
 
-/** If the lane has such an item at that time already, that is selected, and the document stays as it is. */
-export function addItem(edition: DocumentState, lane: Lane, at: number, cast: Cast): Change {
+/** If the lane already has such an item at that time, that item is selected and nothing is added. */
+export function addItem(state: DocumentState, lane: Lane, at: number, scene: Cast): Change {
   if (!lane.hasList) throw new Refusal('This track has no list to add to. Change its fields in the inspector.');
   const there = itemInPlaceOfNew(lane, at);
-  if (there) return { document: edition.document, selects: [there.value] };
-  if (lane.isDilation) return addKeyOnCurve(edition, at);
-  const example = exampleOf(shapeOfItems(edition, lane), '') as Fields;
-  const value = revise({ ...example, ...particularsOf(edition, lane, at, cast) }, { at: lane.write(undefined, at) });
-  return { document: addItems(edition.document, lane, [[value, at]]), selects: [value] };
+  if (there) return { document: state.document, selects: [there.value] };
+  if (lane.isDilation) return addKeyOnCurve(state, at);
+  const example = exampleOf(lane.itemShape, '') as Fields;
+  const value = revise({ ...example, ...defaultsOf(state, lane, at, scene) }, { at: lane.write(undefined, at) });
+  return { document: addItems(state.document, lane, [[value, at]]), selects: [value] };
 }
 
-/** The item that a new one would hide or repeat. Cues, markers and waits may share a time once they have been named. */
+/** The item that a new item would hide or repeat. A cue, marker or wait counts only while it has its default name. */
 export function itemInPlaceOfNew(lane: Lane, at: number): Item | undefined {
   const isNamed = ['cue', 'marker', 'wait'].includes(lane.type);
   const isInPlace = ({ value }: Item): boolean =>
@@ -78,53 +74,51 @@ export function itemInPlaceOfNew(lane: Lane, at: number): Item | undefined {
   return itemsAt(lane, at).filter(isInPlace).at(-1) ?? keysUnder(lane, at).at(-1);
 }
 
-/** The current lane if that is of the type, else the first that is. */
-export function laneOfType(edition: DocumentState, type: string, current: Lane | undefined): Lane | undefined {
-  return [current, ...edition.lanes].find((each) => each?.type === type);
+/** The current lane if it has the type, or else the first lane that has. */
+export function laneOfType(state: DocumentState, type: string, current: Lane | undefined): Lane | undefined {
+  return [current, ...state.lanes].find((each) => each?.type === type);
 }
 
-/** Adds to the current lane if that is of the type, else to the first that is, else to a new track. */
+/** Adds an item to the lane that {@link laneOfType} finds, or to a new track. */
 export function addOfType(
-  edition: DocumentState,
+  state: DocumentState,
   type: string,
   current: Lane | undefined,
   at: number,
-  cast: Cast,
+  scene: Cast,
 ): Change {
-  const lane = laneOfType(edition, type, current);
-  if (lane) return addItem(edition, lane, at, cast);
-  const next = edition.with(addTrack(edition, type, cast).document);
-  return addItem(next, next.lanes.at(-1)!, at, cast);
+  const lane = laneOfType(state, type, current);
+  if (lane) return addItem(state, lane, at, scene);
+  const next = state.with(addTrack(state, type, scene).document);
+  return addItem(next, next.lanes.at(-1)!, at, scene);
 }
 
-function particularsOf(edition: DocumentState, lane: Lane, at: number, cast: Cast): Fields {
+function defaultsOf(state: DocumentState, lane: Lane, at: number, scene: Cast): Fields {
   const before = (lane.items.filter((item) => item.at <= at).at(-1) ?? lane.items[0])?.value;
-  const unused = (stem: string, field: string): string =>
-    unusedName(stem, new Set(lane.items.map(({ value }) => textIn(value[field]))));
   switch (lane.type) {
     case 'property':
-      return { value: keyedValue(lane, at) ?? cast.read(textIn(lane.track!.target)) ?? 0 };
+      return { value: keyedValue(lane, at) ?? scene.read(textIn(lane.track!.target)) ?? 0 };
     case 'rtpc':
       return { value: before?.value ?? 0 };
     case 'audio':
       if (!before) throw new Refusal('Drop an audio file on this track, or use Import.');
       return { src: before.src };
     case 'animation': {
-      const clip = before?.clip ?? cast.clips[0];
+      const clip = before?.clip ?? scene.clips[0];
       if (clip === undefined) throw new Refusal('The scene has no animation clips. Use a glTF file that has some.');
-      const length = edition.lengthOfClip({ clip }, lane);
-      const needsDuration = length === undefined || edition.compiler.needsClipDurations(edition.document);
+      const length = state.lengthOfClip({ clip }, lane.track);
+      const needsDuration = length === undefined || state.compiler.needsClipDurations(state.document);
       return { clip, ...(needsDuration && { duration: length ?? 1 }) };
     }
     case 'camera':
-      return { camera: cast.cameras.find((name) => name !== before?.camera) ?? before?.camera ?? null };
+      return { camera: scene.cameras.find((name) => name !== before?.camera) ?? before?.camera ?? null };
     case 'dialogue':
-      return { id: unusedName('line', namesIn(edition)), duration: 2, text: 'New line' };
+      return { id: unusedName('line', namesIn(state)), duration: 2, text: 'New line' };
     case 'marker':
-      return { name: unusedName('marker', namesIn(edition)) };
+      return { name: unusedName('marker', namesIn(state)) };
     case 'cue':
     case 'wait':
-      return { name: unused(lane.type, 'name') };
+      return { name: unusedName(lane.type, new Set(lane.items.map(({ value }) => textIn(value.name)))) };
     case 'mouth':
       return { viseme: before?.viseme === 'D' ? 'X' : 'D' };
     case 'note':

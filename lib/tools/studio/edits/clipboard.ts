@@ -4,32 +4,33 @@ import { splitPath } from '../../../runtime/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
 import { type Fields, isSameInAnyOrder, revise, valueAt } from '../text/fields.js';
-import { atFrameRateOf } from './frame-rate.js';
+import { copyAtFrameRate } from './frame-rate.js';
 import { addItems, type Change, isKeyOrCut, itemsAt, keysUnder, namesIn, Refusal, unusedName } from './items.js';
 import { placeOf } from './move.js';
 import { nameOf } from './references.js';
+import { mapValues, without } from './walk.js';
 
 /**
- * Puts copies of items so that the first starts at a time. Those of one lane go into the current lane if they fit it;
- * all others go back to their own. A copy of a line or a marker gets a new name, and the copies of what was timed from
- * it are timed from the copy. A key or a cut replaces any that it lands on.
+ * Pastes copies of items, with the first at `at`. Items from a single lane go into the current lane if they fit it, and
+ * all others go into their own lanes. A copied line or marker gets a new name, and the copies that were tied to it are
+ * tied to the copy. A key or a cut replaces any that it lands on.
  */
 export function pasteItems(
-  edition: DocumentState,
+  state: DocumentState,
   copied: readonly Item[],
   at: number,
   current: Lane | undefined,
 ): Change {
   const shift = at - copied.reduce((first, item) => Math.min(first, item.at), Infinity);
   const origins = new Map(copied.map(({ lane }) => [lane.id, lane]));
-  const taken = namesIn(edition);
+  const taken = namesIn(state);
   const names = new Map(copied.flatMap((item) => nameOf(item) ?? []).map((name) => [name, unusedName(name, taken)]));
   const selects: Fields[] = [];
-  let { document } = edition;
+  let { document } = state;
   let repeats = 0;
 
   for (const origin of origins.values()) {
-    const choices = [origins.size === 1 ? current : undefined, edition.lane(origin.id)];
+    const choices = [origins.size === 1 ? current : undefined, state.lane(origin.id)];
     const lane = choices.find((each) => each?.hasList && takesItemsOf(each, origin));
     if (!lane) throw new Refusal(`Choose a track ${describe(origin)} to paste into.`);
     const added = copied
@@ -53,15 +54,8 @@ const ALREADY_THERE = 'The same item is at that time already. Move the playhead,
 
 /** `names` has the new name of each line and marker that is copied. */
 function copyOf(item: Item, lane: Lane, place: Pick<Item, 'at' | 'end'>, names: ReadonlyMap<string, string>): Fields {
-  const { times } = lane.edition;
-  const origin = item.lane.edition;
-  const value = atFrameRateOf(
-    lane.edition,
-    origin,
-    lane.type,
-    lane.listName ?? 'dilation',
-    structuredClone(item.value),
-  );
+  const [{ times }, origin] = [lane.edition, item.lane.edition];
+  const value = copyAtFrameRate(item, lane);
   const moved = (written: unknown, storyTime: number): unknown => {
     if (written === undefined) return undefined;
     const anchor = isRecord(written) ? undefined : origin.times.anchorOf(written);
@@ -71,15 +65,10 @@ function copyOf(item: Item, lane: Lane, place: Pick<Item, 'at' | 'end'>, names: 
       return name + (edge || (anchor!.offset.startsWith('-') ? '.start' : '')) + anchor!.offset;
     }
     if (!isRecord(written)) return lane.write(written, storyTime);
-    // A time for each language moves as far in all of them.
-    const heard = times.read(lane.heard(written));
-    const distance = (time: unknown): number => (times.read(time) ?? NaN) - (heard ?? NaN) || 0;
-    return Object.fromEntries(
-      Object.entries(written).map(([language, time]) => [
-        language,
-        moved(time, Math.max(0, storyTime + distance(time))),
-      ]),
-    );
+    // A time that is given by language moves by the same amount in each language.
+    const played = times.read(lane.heard(written));
+    const distance = (time: unknown): number => (times.read(time) ?? NaN) - (played ?? NaN) || 0;
+    return mapValues(written, (time) => moved(time, Math.max(0, storyTime + distance(time))));
   };
   const name = names.get(nameOf(item) ?? '');
   return revise(value, {
@@ -90,14 +79,13 @@ function copyOf(item: Item, lane: Lane, place: Pick<Item, 'at' | 'end'>, names: 
   });
 }
 
-/** Whether two items differ only in how their times are written, and in the name that a copy has to change. */
+/** Whether two items are equal, apart from their times and from the name that a copy has to change. */
 function isAlike(item: Item, value: Fields): boolean {
   const ignored = ['at', 'from', 'to', namedListOf(item.lane.type)?.field ?? 'id'];
-  const fields = new Set([...Object.keys(item.value), ...Object.keys(value)]);
-  return [...fields].every((field) => ignored.includes(field) || isSameInAnyOrder(item.value[field], value[field]));
+  return isSameInAnyOrder(without(item.value, ignored), without(value, ignored));
 }
 
-/** Keys fit only a track of the same property and type of value, which may be of another object. */
+/** Keys fit only a track with the same property and type of value. The object may be another one. */
 function takesItemsOf(lane: Lane, origin: Lane): boolean {
   if (lane.type !== origin.type || lane.listName !== origin.listName) return false;
   if (lane.type === 'rtpc') return lane.id === origin.id || lane.track!.rtpc === origin.track!.rtpc;
@@ -106,7 +94,7 @@ function takesItemsOf(lane: Lane, origin: Lane): boolean {
   return propertyOf(lane) === propertyOf(origin) && (valueType === undefined || valueType === valueTypeOf(origin));
 }
 
-/** Such as `position` or `position.x`. The name of an object may have dots too, so it is read from the end. */
+/** Such as `position` or `position.x`. An object's name may contain dots, so the target is read from its end. */
 function propertyOf({ track }: Lane): string {
   const steps = splitPath(textIn(track!.target));
   const isPart = steps.length > 2 && /^([xyzwrgba]|\d+)$/.test(steps.at(-1)!);

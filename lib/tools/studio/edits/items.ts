@@ -1,38 +1,39 @@
-/** The edits that all others are made of. Each gives a new document. */
+/** The basic edits that all other edits are built from. Each returns a new document. */
 import { isRecord } from '../../../core/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Item, Lane } from '../document/lane.js';
-import { type Fields, idOf, listAt, reviseAt } from '../text/fields.js';
+import { type Fields, idOf, listAt, revise, reviseAt } from '../text/fields.js';
 
-/** In seconds: a key this close to a time is the one meant. */
+/** Two times that are closer than this many seconds count as the same. */
 export const SAME_TIME = 1e-4;
 
-/** What an edit comes to, and what is to be selected after it. */
+/** The result of an edit. */
 export interface Change {
   readonly document: Fields;
+  /** The items to select afterwards. */
   readonly selects?: readonly Fields[];
   /** A track to make the current one. */
   readonly track?: Fields;
 }
 
-/** An edit that cannot be made. The message says what to do instead. */
+/** Thrown by an edit that cannot be made. The message tells the user what to do instead. */
 export class Refusal extends Error {}
 
-/** An item's new value, or undefined to remove it; and its new story time, if it has moved. */
-export interface Revision {
+/** `value` is the item's new value, or undefined to remove it. `at` is its new story time, if it has moved. */
+export interface ItemChange {
   readonly item: Item;
   readonly value: Fields | undefined;
   readonly at?: number;
 }
 
 /** @throws {@link Refusal} if a key or a cut would move onto another. */
-export function reviseItems(document: Fields, revisions: readonly Revision[]): Fields {
-  const byLane = new Map<Lane, Map<number, Revision>>();
-  for (const revision of revisions) {
-    const { lane, id } = revision.item;
-    byLane.set(lane, (byLane.get(lane) ?? new Map<number, Revision>()).set(id, revision));
+export function reviseItems(document: Fields, changes: readonly ItemChange[]): Fields {
+  const byLane = new Map<Lane, Map<number, ItemChange>>();
+  for (const change of changes) {
+    const { lane, id } = change.item;
+    byLane.set(lane, (byLane.get(lane) ?? new Map<number, ItemChange>()).set(id, change));
   }
-  // From the last lane on, since to remove a track renumbers those after it.
+  // The last lane goes first, because removing a track renumbers the tracks after it.
   const lanes = [...byLane].sort(([a], [b]) => Number(b.path[1] ?? -1) - Number(a.path[1] ?? -1));
   return lanes.reduce((result, [lane, byId]) => {
     if (!lane.hasList) return reviseAt(result, lane.path, [...byId.values()][0]!.value);
@@ -44,27 +45,35 @@ export function reviseItems(document: Fields, revisions: readonly Revision[]): F
       );
     }
     const list = listAt(result, lane.path).flatMap((value) => {
-      const revision = isRecord(value) ? byId.get(idOf(value)) : undefined;
-      return revision ? (revision.value ?? []) : [value];
+      const change = isRecord(value) ? byId.get(idOf(value)) : undefined;
+      return change ? (change.value ?? []) : [value];
     });
     const moved = [...byId].flatMap(([id, { at }]) => (at === undefined ? [] : [[id, at] as const]));
     return reviseAt(result, lane.path, moved.length > 0 ? inOrder(lane, list, new Map(moved)) : list);
   }, document);
 }
 
+export function reviseItem(document: Fields, item: Item, fields: Fields): Fields {
+  return reviseItems(document, [{ item, value: revise(item.value, fields) }]);
+}
+
+export function removalsOf(items: readonly Item[]): ItemChange[] {
+  return items.map((item) => ({ item, value: undefined }));
+}
+
 export function isSameTime(a: number, b: number): boolean {
   return Math.abs(a - b) < SAME_TIME;
 }
 
-/** Whether an item is a key or a cut. Of two of those at one time, the second hides the first. */
+/** Whether an item is a key or a cut. If two of these share a time, the second hides the first. */
 export function isKeyOrCut(lane: Lane, value: Fields): boolean {
   return lane.listName === 'keys' || lane.type === 'camera' || (lane.isDilation && 'at' in value);
 }
 
-/** The keys and cuts that stay in place, and that others would be moved onto. */
-export function coveredBy(revisions: readonly Revision[]): Item[] {
-  const leaving = new Set(revisions.flatMap(({ item, value, at }) => (!value || at !== undefined ? item.id : [])));
-  const covered = revisions.flatMap(({ item, value, at }) =>
+/** The keys and cuts that some moves would land on. */
+export function coveredBy(changes: readonly ItemChange[]): Item[] {
+  const leaving = new Set(changes.flatMap(({ item, value, at }) => (!value || at !== undefined ? item.id : [])));
+  const covered = changes.flatMap(({ item, value, at }) =>
     value && at !== undefined && !isSameTime(at, item.at) && isKeyOrCut(item.lane, value)
       ? keysUnder(item.lane, at)
       : [],
@@ -72,7 +81,7 @@ export function coveredBy(revisions: readonly Revision[]): Item[] {
   return [...new Set(covered)].filter(({ id }) => !leaving.has(id));
 }
 
-/** Adds items to a lane, each with its story time. A key or a cut takes the place of those that `covered` finds. */
+/** Adds items with their story times to a lane. A key or a cut replaces the items that `covered` finds at its time. */
 export function addItems(
   document: Fields,
   lane: Lane,
@@ -89,7 +98,7 @@ export function addItems(
   return reviseAt(document, lane.path, inOrder(lane, list, new Map(added.map(([value, at]) => [idOf(value), at]))));
 }
 
-/** The items of a lane that start at a time. It searches by halves, because a lane may have many thousand keys. */
+/** The items of a lane that start at a time. This is a binary search, because a lane may have thousands of keys. */
 export function itemsAt({ items }: Lane, storyTime: number, within = SAME_TIME): Item[] {
   let first = 0;
   for (let last = items.length; first < last;) {
@@ -103,8 +112,8 @@ export function itemsAt({ items }: Lane, storyTime: number, within = SAME_TIME):
 }
 
 /**
- * The keys or cuts that one which is dropped at a time lies on. A drop on a frame also meets the nearest within half a
- * frame, such as a key at 1 s under frame 24 at 23.976 fps, because the two would be drawn as one.
+ * The keys or cuts that a drop at a time lands on. A drop on a frame also hits the nearest key within half a frame,
+ * such as a key at 1 s under frame 24 at 23.976 fps, because the two would be drawn as one.
  */
 export function keysUnder(lane: Lane, storyTime: number): Item[] {
   const { times } = lane.edition;
@@ -124,15 +133,12 @@ export function addTracks(document: Fields, tracks: readonly Fields[]): Fields {
 }
 
 /** The names of the lines and the markers. */
-export function namesIn({ timeline }: DocumentState): Set<string> {
-  return new Set(
-    [...timeline.lines.flatMap(({ id }) => id ?? []), ...timeline.markers.map(({ name }) => name)].map((name) =>
-      name.normalize(),
-    ),
-  );
+export function namesIn({ timeline: { lines, markers } }: DocumentState): Set<string> {
+  const names = [...lines.flatMap(({ id }) => id ?? []), ...markers.map(({ name }) => name)];
+  return new Set(names.map((name) => name.normalize()));
 }
 
-/** `wanted`, or that with a number. The result is added to `taken`. */
+/** Returns `wanted`, with a number if it is taken, and adds the result to `taken`. */
 export function unusedName(wanted: string, taken: Set<string>): string {
   const stem = wanted.replace(/_\d+$/, '');
   let name = wanted;
@@ -141,7 +147,7 @@ export function unusedName(wanted: string, taken: Set<string>): string {
   return name;
 }
 
-/** A list that was written in order of time stays so. Any other order is the author's, and is left alone. */
+/** Sorts a list by time if it was sorted before the edit. Any other order is the author's choice, and stays. */
 function inOrder(lane: Lane, list: unknown[], times: ReadonlyMap<number, number>): unknown[] {
   const { items } = lane;
   const wasInOrder = items.every(({ path }, index) => path.at(-1) === index);

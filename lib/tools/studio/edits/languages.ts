@@ -1,18 +1,21 @@
-/** The languages of a plain document. Tags that differ only in spelling, as "de" and "DE" do, are one language. */
+/**
+ * Lists and renames the languages of a document. Tags that differ only in spelling, such as "de" and "DE", are one
+ * language.
+ */
 import { isByLanguage, LANGUAGE_TAG } from '../../../compiler/index.js';
-import { isRecord } from '../../../core/index.js';
 import { isSameLanguage } from '../../../formats/index.js';
+import { textIn } from '../document/lane.js';
 import { type Fields, revise } from '../text/fields.js';
 import { Refusal } from './items.js';
-import { reviseEach } from './revise-each.js';
+import { reviseMatches } from './walk.js';
 
 export const LANGUAGE_FIX = 'Write a language tag, such as "en", "de" or "pt-BR".';
 
-const known = /* @__PURE__ */ new WeakMap<Fields, readonly string[]>();
+const languagesByDocument = /* @__PURE__ */ new WeakMap<Fields, readonly string[]>();
 
 /**
- * The usual spelling of a tag: `pt_br` becomes `pt-BR`. Unlike Intl, it replaces no subtag, because a game that asks
- * for "tl" would not find "fil".
+ * The usual spelling of a tag: `pt_br` becomes `pt-BR`. `Intl` is not used, because it would also replace "tl" by
+ * "fil", which a game that asks for "tl" would not find.
  */
 export function canonicalLanguage(tag: string): string {
   const spell = (subtag: string, index: number): string => {
@@ -27,21 +30,16 @@ export function findLanguage(tags: readonly string[], tag: string): string | und
   return tags.find((other) => isSameLanguage(other, tag.trim()));
 }
 
-/** Each language once, as the document first spells it. The document's own `language` comes first. */
+/** Lists each language once, in its first spelling. The document's own `language` comes first. */
 export function languagesOf(document: Fields): readonly string[] {
-  if (!known.has(document)) {
-    const spellings = new Set(typeof document.language === 'string' ? [document.language] : []);
-    reviseTables(document, (table) => {
-      for (const tag of Object.keys(table)) spellings.add(tag);
-      return table;
-    });
-    const tags = [...spellings].filter((tag) => LANGUAGE_TAG.test(tag));
-    known.set(
-      document,
-      tags.filter((tag) => findLanguage(tags, tag) === tag),
-    );
-  }
-  return known.get(document)!;
+  const cached = languagesByDocument.get(document);
+  if (cached) return cached;
+  const spellings = new Set([textIn(document.language)]);
+  reviseTables(document, (table) => (Object.keys(table).forEach((tag) => spellings.add(tag)), table));
+  const tags = [...spellings].filter((tag) => LANGUAGE_TAG.test(tag));
+  const languages = tags.filter((tag) => findLanguage(tags, tag) === tag);
+  languagesByDocument.set(document, languages);
+  return languages;
 }
 
 /** Gives a language another tag, in the document's `language` and in every value that is given by language. */
@@ -56,23 +54,14 @@ export function renameLanguage(document: Fields, from: string, typed: string): F
     if (twin !== undefined) throw new Refusal(`One value is given for both "${key!}" and "${twin}". Remove one first.`);
     return key === undefined || key === to ? table : revise(table, { [key]: undefined, [to]: table[key] });
   });
-  // With no `language`, the first tag of each value is the one that plays, and a renamed tag comes last.
+  // Without a `language`, each value plays its first tag. A renamed tag comes last, so `language` has to be set.
   const isOwn = isSameLanguage(languages[0], old) && ('language' in document || languages.length > 1);
   return isOwn ? revise(renamed, { language: to }) : renamed;
 }
 
 /** Changes each value that is given by language. */
 function reviseTables(document: Fields, change: (table: Fields) => Fields): Fields {
-  const inFields = (holder: Fields, names: readonly string[]): Fields =>
-    names.reduce(
-      (revised, name) =>
-        isByLanguage(holder[name]) ? revise(revised, { [name]: change(holder[name] as Fields) }) : revised,
-      holder,
-    );
-  const revised = reviseEach(document, 'tracks', (track) => {
-    if (track.type === 'dialogue') return reviseEach(track, 'lines', (line) => inFields(line, ['text', 'audio']));
-    return track.type === 'marker' ? reviseEach(track, 'markers', (marker) => inFields(marker, ['at'])) : track;
-  });
-  const { speakers } = document;
-  return isRecord(speakers) ? revise(revised, { speakers: inFields(speakers, Object.keys(speakers)) }) : revised;
+  const changeTable = (value: unknown): unknown => (isByLanguage(value) ? change(value as Fields) : value);
+  const patterns = ['tracks.dialogue.lines.*.text|audio', 'tracks.marker.markers.*.at', 'speakers.*'];
+  return patterns.reduce((revised, pattern) => reviseMatches(revised, pattern, changeTable), document);
 }

@@ -1,4 +1,4 @@
-/** Decides which tracks a value is keyed on. It goes to the tracks that already write it, in the form that they have. */
+/** Decides which tracks get the keys for a value: those that already write it, each in its own form. */
 import { EPSILON, formatColor, isHexColor, parseHexColor } from '../../../core/index.js';
 import { TrackSampler } from '../../../runtime/index.js';
 import { type Writer, writersOf } from '../document/conflicts.js';
@@ -9,7 +9,6 @@ import { ANGLES, anglesOf, presentAngles, quaternionOf } from '../scene/rotation
 import { type FoundProperty, sharedSlots } from '../scene/target-finder.js';
 import { Refusal } from './items.js';
 
-/** One key to write. */
 export interface PlannedKey {
   readonly target: string;
   /** Undefined if the target needs a new track. */
@@ -17,28 +16,28 @@ export interface PlannedKey {
   readonly value: unknown;
 }
 
-/** A target and its value. With `changed`, tracks of the other components of a list get no key. */
+/** A target and its value. `changed` is the index of the only component that needs a key, if there is one. */
 export type TargetValue = readonly [target: string, value: unknown, changed?: number];
 
 type Components = ReadonlyMap<string, unknown>;
 
-/** The tracks that write any part of a target, with the one that wins first. */
-export function writersOfTarget(edition: DocumentState, target: string): Writer[] {
-  const [wanted] = edition.targets.find(target).properties;
-  return writersOf(edition)
+/** The tracks that write any part of a target. The track that wins comes first. */
+export function writersOfTarget(state: DocumentState, target: string): Writer[] {
+  const [wanted] = state.targets.find(target).properties;
+  return writersOf(state.lanes, state.targets)
     .filter(({ property }) => sharedSlots(property, wanted!).length > 0)
     .reverse();
 }
 
-export function planKeys(edition: DocumentState, at: number, [target, value, changed]: TargetValue): PlannedKey[] {
-  const wanted = edition.targets.find(target).properties[0]!;
+export function planKeys(state: DocumentState, at: number, [target, value, changed]: TargetValue): PlannedKey[] {
+  const wanted = state.targets.find(target).properties[0]!;
   checkValue(target, wanted, value);
   checkFieldOfView(wanted, value);
   const onOwnTrack = (name: string, own: unknown): PlannedKey => {
-    const lane = edition.lanes.filter(({ type, track }) => type === 'property' && track!.target === name).at(-1);
+    const lane = state.lanes.filter(({ type, track }) => type === 'property' && track!.target === name).at(-1);
     return { target: name, lane, value: own };
   };
-  const writers = writersOfTarget(edition, target).filter(({ keys }) => keys);
+  const writers = writersOfTarget(state, target).filter(({ keys }) => keys);
   if (writers.length === 0) return [onOwnTrack(target, value)];
 
   const given = componentsOf(wanted, value);
@@ -63,7 +62,7 @@ export function planKeys(edition: DocumentState, at: number, [target, value, cha
   return [...planned, ...rest];
 }
 
-/** Refuses a field of view with which a camera has no picture, or one that is upside down. */
+/** Rejects a field of view that would give no picture, or an upside-down one. */
 export function checkFieldOfView({ place }: FoundProperty, value: unknown): void {
   if (place?.name !== 'fov' || place.parent.isPerspectiveCamera !== true || typeof value !== 'number') return;
   if (value <= 0 || value >= 180) throw new Refusal('Type a field of view between 0 and 180 degrees.');
@@ -83,7 +82,7 @@ function componentsOf({ components, isWhole }: FoundProperty, value: unknown): C
   return new Map(components.map((name, index) => [name, parts[index]]));
 }
 
-/** A rotation as angles and as a quaternion. Without the object, it has only the form that it was given in. */
+/** A rotation both as angles and as a quaternion. If the scene lacks the object, only the given form is known. */
 function bothForms({ rotation }: FoundProperty, given: Components): { angles?: Components; quaternion?: Components } {
   const named = (numbers: readonly number[]): Components =>
     new Map(numbers.map((number, index) => ['xyzw'.charAt(index), number]));
@@ -95,7 +94,7 @@ function bothForms({ rotation }: FoundProperty, given: Components): { angles?: C
   return { angles: given, quaternion: angles && named(quaternionOf(object, angles)) };
 }
 
-/** The components that are not given keep the values that the track has for them at that time. */
+/** The value of a writer's new key. Components that are not in `parts` keep the track's values at that time. */
 function valueFor({ target, property, keys }: Writer, at: number, parts: Components): unknown {
   if (!property.isWhole) return rounded(parts.get(property.components[0]!));
   const old = new TrackSampler(keys!).sample(at);

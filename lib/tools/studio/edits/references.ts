@@ -1,54 +1,53 @@
-/** Times that are given from a line or a marker, when that is renamed, removed or moved. */
+/** Keeps relative times valid when the line or the marker that they refer to is renamed, removed or moved. */
 import type { DocumentPath } from '../../../core/index.js';
 import { namedListOf, namesInTracks } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { idsOf, type Item } from '../document/lane.js';
 import type { Fields } from '../text/fields.js';
-import { Refusal, reviseItems } from './items.js';
+import { Refusal, removalsOf, reviseItems } from './items.js';
 import { followNames } from './names.js';
 import { followTimeName, rewriteTimes } from './time-names.js';
 
-/** What other times call an item by. */
+/** The name by which times refer to a line or a marker. */
 export function nameOf({ lane, value }: Item): string | undefined {
   const named = namedListOf(lane.type);
   const name = named && value[named.field];
   return typeof name === 'string' ? name.normalize() : undefined;
 }
 
-/** Removes items. Whatever was timed from one of them stays where it is, on a time of its own. */
-export function removeItems(edition: DocumentState, items: readonly Item[]): Fields {
-  const removals = items.map((item) => ({ item, value: undefined }));
-  return followNames(edition.document, reviseItems(untie(edition, edition.document, items), removals));
+/** Removes items. Times that were tied to them become absolute. */
+export function removeItems(state: DocumentState, items: readonly Item[]): Fields {
+  return followNames(state.document, reviseItems(untie(state, state.document, items), removalsOf(items)));
 }
 
-/** Gives an item new fields. The times that are given from it follow a new name, and stay in place if it loses its name. */
-export function reviseNamed(edition: DocumentState, item: Item, value: Fields): Fields {
+/**
+ * Replaces an item's value. Times that are tied to the item follow a new name, or become absolute if it loses its name.
+ */
+export function reviseNamed(state: DocumentState, item: Item, value: Fields): Fields {
   const [old, name] = [nameOf(item), nameOf({ ...item, value })];
   const at = item.lane.read(value.at ?? value.from);
-  const own = { item, value, at: at === item.at ? undefined : at };
-  const revised = reviseItems(edition.document, [own]);
+  const revised = reviseItems(state.document, [{ item, value, at: at === item.at ? undefined : at }]);
   if (name === old) return revised;
-  if (name === undefined) return untie(edition, revised, [item]);
-  const names = namesInTracks(edition.document.tracks);
+  if (name === undefined) return untie(state, revised, [item]);
+  const names = namesInTracks(state.document.tracks);
   if (names.includes(name)) throw new Refusal(`Another line or marker is named "${name}". Choose a name of its own.`);
   if (name !== name.trim() || /\.(start|end)$/.test(name))
     throw new Refusal('A time could not refer to this name. Remove the ".start", the ".end" or the spaces around it.');
-  // Where two had the old name, the times go on naming the other.
+  // If two items had the old name, the times keep referring to the other item.
   const isShared = old === undefined || names.indexOf(old) !== names.lastIndexOf(old);
   return followTimeName(revised, names, isShared ? name : old, name);
 }
 
-/** Whether a time will move by itself when some items are moved, because it hangs on one of them. */
-export function followerTest(edition: DocumentState, moved: readonly Item[]): (time: unknown) => boolean {
+/** Makes a test for whether a time is tied to one of the `moved` items, directly or through other items. */
+export function followerTest(state: DocumentState, moved: readonly Item[]): (time: unknown) => boolean {
   const ids = idsOf(moved);
   if (!moved.some((item) => nameOf(item) !== undefined)) return () => false;
-  const named = edition.lanes.filter(({ type }) => namedListOf(type)).flatMap(({ items }) => items);
-  const byName = new Map(named.map((item) => [nameOf(item), item]));
+  const byName = new Map(state.itemsOfType('dialogue', 'marker').map((item) => [nameOf(item), item]));
   return (written) => {
     let time = written;
-    // Each step leads to another name, unless the document has a circle.
+    // The number of steps is limited, because an invalid document may have a circle of references.
     for (let steps = byName.size; steps > 0; steps--) {
-      const anchor = edition.times.anchorOf(time);
+      const anchor = state.times.anchorOf(time);
       const owner = anchor && byName.get(anchor.name);
       if (!owner) return false;
       if (ids.has(owner.id)) return true;
@@ -58,7 +57,7 @@ export function followerTest(edition: DocumentState, moved: readonly Item[]): (t
   };
 }
 
-/** How many other items have a time that is given from one of these. The document's `duration` counts as one. */
+/** How many other items have a time that is tied to one of `items`. The document's `duration` counts as one. */
 export function countFollowers({ document }: DocumentState, items: readonly Item[]): number {
   const names = new Set(items.flatMap((item) => nameOf(item) ?? []));
   if (names.size === 0) return 0;
@@ -71,16 +70,16 @@ export function countFollowers({ document }: DocumentState, items: readonly Item
   return followers.size;
 }
 
-/** Makes absolute the times in `document` that are given from some items of an edition, unless others have their names. */
-export function untie(edition: DocumentState, document: Fields, items: readonly Item[]): Fields {
+/** Makes the times in `document` that are tied to `items` absolute, unless another item has the same name. */
+export function untie(state: DocumentState, document: Fields, items: readonly Item[]): Fields {
   const lost = items.flatMap((item) => nameOf(item) ?? []);
   if (lost.length === 0) return document;
-  const names = namesInTracks(edition.document.tracks);
-  const holders = new Map<string, number>();
-  for (const name of names) holders.set(name, (holders.get(name) ?? 0) + 1);
-  for (const name of lost) holders.set(name, holders.get(name)! - 1);
+  const names = namesInTracks(state.document.tracks);
+  const counts = new Map<string, number>();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  for (const name of lost) counts.set(name, counts.get(name)! - 1);
   return rewriteTimes(document, names, (time, { name }, path) =>
-    holders.get(name) === 0 ? absolute(edition, time, path) : time,
+    counts.get(name) === 0 ? absolute(state, time, path) : time,
   );
 }
 

@@ -1,4 +1,4 @@
-/** Sets one field of some items, of a track or of the document, with all that has to follow from it. */
+/** Sets one field of some items, of a track or of the document, and makes the other changes that this needs. */
 import { isByLanguage } from '../../../compiler/index.js';
 import { type DocumentPath, isHexColor, isRecord } from '../../../core/index.js';
 import { fixedEndOf, isVarietyOf, originalLanguageOf, sourcesIn } from '../../../formats/index.js';
@@ -10,8 +10,9 @@ import { canonicalLanguage } from './languages.js';
 import { followNames } from './names.js';
 import { checkFieldOfView } from './plan-keys.js';
 import { reviseNamed } from './references.js';
+import { without } from './walk.js';
 
-/** Each is a set of fields that say the same thing in different ways, so an object can have only one of them. */
+/** Sets of fields that say the same thing in different ways. An object can have only one field of a set. */
 const ALTERNATIVES = {
   extent: ['duration', 'to'],
   dilation: ['speed', 'dilation'],
@@ -22,8 +23,8 @@ const ALTERNATIVES = {
 const NEW_ZONE_METRES = 5;
 const WITH_EXTENTS = ['audio', 'animation', 'dialogue', 'marker', 'wait', 'note'];
 
-export function setOnItems(edition: DocumentState, items: readonly Item[], path: DocumentPath, value: unknown): Fields {
-  const revisions = items.map((item) => {
+export function setOnItems(state: DocumentState, items: readonly Item[], path: DocumentPath, value: unknown): Fields {
+  const changes = items.map((item) => {
     if (item.lane.type === 'property' && String(path) === 'value') checkKeyValue(item, value);
     const { track, type } = item.lane;
     const alternatives = track ? (WITH_EXTENTS.includes(type) ? ALTERNATIVES.extent : []) : ALTERNATIVES.dilation;
@@ -34,10 +35,10 @@ export function setOnItems(edition: DocumentState, items: readonly Item[], path:
     if (isAimedByGame) return { item, value: without(revised, ['lookAt']) };
     return { item, value: isRecorded ? without(revised, fixedEndOf(item.value)) : revised };
   });
-  const [only] = revisions;
+  const [only] = changes;
   const revised =
-    revisions.length === 1 ? reviseNamed(edition, only!.item, only!.value) : reviseItems(edition.document, revisions);
-  return followNames(edition.document, revised);
+    changes.length === 1 ? reviseNamed(state, only!.item, only!.value) : reviseItems(state.document, changes);
+  return followNames(state.document, revised);
 }
 
 export function setOnTrack({ document }: DocumentState, lane: Lane, path: DocumentPath, value: unknown): Fields {
@@ -52,7 +53,7 @@ export function setOnDocument({ document }: DocumentState, path: DocumentPath, v
   return followNames(document, reviseAt(document, path, isTag ? canonicalLanguage(value) : value));
 }
 
-/** What an edit of the field at `path` has removed beside it or above it, such as `to` for a new `duration`. */
+/** The other fields that an edit of the field at `path` has removed, such as `to` for a new `duration`. */
 export function fieldsLost(before: unknown, after: unknown, [step, ...rest]: DocumentPath): [string, unknown][] {
   if (step === undefined) return [];
   const isLost = ([name, value]: [string, unknown]): boolean =>
@@ -63,14 +64,14 @@ export function fieldsLost(before: unknown, after: unknown, [step, ...rest]: Doc
   ];
 }
 
-/** Whether a value is made of objects, which one typed word or number cannot stand in for. */
+/** Whether a value contains objects, so that one typed word or number cannot replace it. */
 export function hasParts(value: unknown): boolean {
   return isRecord(value) || (Array.isArray(value) && value.some(isRecord));
 }
 
 /**
- * A line's text or file that is typed while another language than the document's own is chosen is a translation, as a
- * dropped take is. What the line had stays as its value in the document's language.
+ * A line's text or audio that is typed while another language is chosen is a translation, as a dropped take is. The old
+ * value stays, as the value in the document's own language.
  */
 function inChosenLanguage({ lane, value: line }: Item, path: DocumentPath, typed: unknown): unknown {
   const field = String(path);
@@ -80,7 +81,7 @@ function inChosenLanguage({ lane, value: line }: Item, path: DocumentPath, typed
   const old = line[field];
   if (language === undefined || original === undefined || isVarietyOf(language, original)) return typed;
   if (isByLanguage(old) || old === typed) return typed;
-  return { ...(old !== undefined && { [original]: old }), [language]: typed };
+  return revise({}, { [original]: old, [language]: typed });
 }
 
 function setOnMouth(track: Fields, path: DocumentPath, value: unknown): Fields {
@@ -98,7 +99,7 @@ function setOnMouth(track: Fields, path: DocumentPath, value: unknown): Fields {
   return followsNothing ? revise(revised, { keys: [] }) : revised;
 }
 
-/** A zone has both a centre and a size, or neither, so no order of typing them would get there alone. */
+/** A zone needs both a centre and a size, or neither. So one typed field brings the other, or removes it. */
 function setOnZone(zone: Fields, name: string | number, value: unknown): Fields {
   const place = ['centre', ...ALTERNATIVES.zone];
   const revised = setField(zone, [name], value, ALTERNATIVES.zone);
@@ -108,7 +109,9 @@ function setOnZone(zone: Fields, name: string | number, value: unknown): Fields 
   return revise(revised, { centre: revised.centre ?? [0, 0, 0], radiusMetres });
 }
 
-/** A track's type follows from its first key, so the compiler would take text in a lone key for a track of text. */
+/**
+ * The compiler takes a track's type of value from its first key, so it would accept a typing mistake in a single key.
+ */
 function checkKeyValue({ value: { value: old }, lane }: Item, value: unknown): void {
   for (const property of lane.edition.targets.find(textIn(lane.track!.target)).properties)
     checkFieldOfView(property, value);
@@ -124,8 +127,4 @@ function setField(object: Fields, path: DocumentPath, value: unknown, alternativ
   const others =
     value !== undefined && alternatives.includes(name) ? alternatives.filter((other) => other !== name) : [];
   return without(reviseAt(object, path, value), others);
-}
-
-function without(object: Fields, names: readonly string[]): Fields {
-  return revise(object, Object.fromEntries(names.map((name) => [name, undefined])));
 }

@@ -5,7 +5,7 @@ import { addTracks, type Change, SAME_TIME } from './items.js';
 import { keyedValue } from './keys.js';
 import type { PlannedKey } from './plan-keys.js';
 
-/** The story time of a cut, and that time as the cut has it, so that a key there moves with the cut. */
+/** A cut's story time, and its time as written. A key that is written the same way moves with the cut. */
 export interface CutTime {
   readonly at: number;
   readonly written: unknown;
@@ -20,7 +20,7 @@ export interface ShotRange {
 }
 
 export interface ShotKey extends PlannedKey {
-  /** What the property holds while its track has no keys. */
+  /** The value of the property while its track has no keys. */
   readonly restValue: unknown;
 }
 
@@ -29,10 +29,10 @@ interface Key {
   fields: Fields;
 }
 
-export function setShotKeys(edition: DocumentState, at: number, range: ShotRange, planned: readonly ShotKey[]): Change {
-  let { document } = edition;
+export function setShotKeys(state: DocumentState, at: number, range: ShotRange, planned: readonly ShotKey[]): Change {
+  let { document } = state;
   const selects = planned.map((each) => {
-    const list = new KeyList(edition, each);
+    const list = new KeyList(state, each);
     const key = list.setInShot(at, range);
     document = each.lane
       ? reviseAt(document, each.lane.path, list.keys)
@@ -47,7 +47,7 @@ class KeyList {
   readonly #keys: Key[];
 
   constructor(
-    private readonly edition: DocumentState,
+    private readonly state: DocumentState,
     private readonly planned: ShotKey,
   ) {
     this.#keys = (planned.lane?.items ?? []).map(({ at, value }) => ({ at, fields: value }));
@@ -57,7 +57,7 @@ class KeyList {
     return this.#keys.map(({ fields }) => fields);
   }
 
-  /** Gives the key at `at`. */
+  /** Sets and returns the key at `at`. */
   setInShot(at: number, { from, to }: ShotRange): Fields {
     const { value } = this.planned;
     const has = (start: number, end: number): boolean => this.#keys.some((key) => key.at > start && key.at < end);
@@ -66,7 +66,7 @@ class KeyList {
     const hasLater = has(at - SAME_TIME, (to?.at ?? Infinity) - SAME_TIME);
     const hadKeyAtEnd = to !== undefined && has(to.at - SAME_TIME, to.at + SAME_TIME);
     const previous = this.#before(at);
-    // A step on the shot's last key is what keeps the next shot's key from pulling on it.
+    // A step ease on the shot's last key stops the value from moving towards the next shot's key.
     const wasHeld = isLast && previous?.fields.ease === 'step';
     if (isLast && !hadKeyAtEnd) this.#keepAfter(to);
     if (isFirst) {
@@ -80,9 +80,9 @@ class KeyList {
     return key.fields;
   }
 
-  /** Makes every frame before a time keep its value, whatever keys are put from that time on. */
+  /** Adds the keys that keep every frame before `time` unchanged, whatever keys come after it. */
   #keepBefore(time: number): void {
-    const { times } = this.edition;
+    const { times } = this.state;
     const before = this.#before(time);
     if (!before) {
       this.#put(0, { value: this.#oldValue(0), ease: 'step' });
@@ -98,7 +98,7 @@ class KeyList {
     last.fields = revise(last.fields, { ease: 'step' });
   }
 
-  /** Makes every frame from a cut on keep its value, whatever keys are put before the cut. */
+  /** Adds the keys that keep every frame from a cut on unchanged, whatever keys come before it. */
   #keepAfter({ at, written }: CutTime): void {
     const [before, after] = [this.#before(at), this.#after(at)];
     if (before && after && this.#isMoving(at) && !isLinear(before))
@@ -115,7 +115,7 @@ class KeyList {
 
   /** The starts of the frames that lie strictly between two times. */
   #framesBetween(start: number, end: number): number[] {
-    const { times } = this.edition;
+    const { times } = this.state;
     const first = times.frameAt(start + SAME_TIME) + 1;
     const length = times.frameAt(end - SAME_TIME) - first + 1;
     return Array.from({ length }, (_, index) => (first + index) * times.frame);
@@ -134,8 +134,8 @@ class KeyList {
     return (lane && keyedValue(lane, time)) ?? restValue;
   }
 
-  /** Changes the key that is in force at a time, or adds one there. */
-  #put(at: number, changes: Fields, written: unknown = this.edition.times.fresh(at)): Key {
+  /** Changes the last key at a time, or adds a key there. */
+  #put(at: number, changes: Fields, written: unknown = this.state.times.fresh(at)): Key {
     const index = this.#keys.filter((key) => key.at < at + SAME_TIME).length;
     const there = this.#keys[index - 1];
     const key = there && there.at > at - SAME_TIME ? there : { at, fields: { at: written } };

@@ -1,42 +1,47 @@
-/** The times of a plain document that are given from a line or a marker. */
-import { BUILT_IN_TRACKS, NamedTimes } from '../../../compiler/index.js';
+/** Finds and rewrites the times of a document that are given from a line or a marker. */
+import { NamedTimes } from '../../../compiler/index.js';
 import { type DocumentPath, isAbsolute, isRecord } from '../../../core/index.js';
 import { namedListOf, namesInTracks } from '../../../formats/index.js';
-import { type Fields, revise, reviseAt } from '../text/fields.js';
-import { reviseEach } from './revise-each.js';
+import { isBuiltIn } from '../document/schemas.js';
+import { type Fields, revise, valueAt } from '../text/fields.js';
+import { mapValues, reviseMatches } from './walk.js';
 
 /** A relative time in its parts. `"warn.end-4f"` has the name `warn`, the edge `.end` and the offset `-4f`. */
-interface Anchor {
+interface TimeParts {
   readonly name: string;
   readonly edge: string;
   readonly offset: string;
 }
 
-/** Returns what a time is to become. `path` leads to it from the document. */
-type Rewrite = (time: string, anchor: Anchor, path: DocumentPath) => unknown;
+/** Returns the new value of a time. `path` is the time's place in the document. */
+type Rewrite = (time: string, parts: TimeParts, path: DocumentPath) => unknown;
 
-const TIME_FIELDS = ['at', 'from', 'to'];
+const TIME_FIELDS: readonly unknown[] = ['at', 'from', 'to'];
 
-/** Renames a line's id or a marker's name, and every time that is given from it. No other may be named `to`. */
+/** Changes the ids of lines and the names of markers, but not the times that refer to them. */
+export function reviseTimeNames(document: Fields, change: (name: string, item: Fields) => string): Fields {
+  return reviseMatches(document, 'tracks.dialogue|marker.lines|markers.*', (item, [, index]) => {
+    const { field } = namedListOf(valueAt(document, ['tracks', index!, 'type']))!;
+    if (!isRecord(item) || typeof item[field] !== 'string') return item;
+    const old = item[field].normalize();
+    const name = change(old, item);
+    return name === old ? item : revise(item, { [field]: name });
+  });
+}
+
+/** Renames a line or a marker, and every time that is given from it. The name `to` must be unused. */
 export function renameTimeName(document: Fields, from: string, to: string): Fields {
   const old = from.normalize();
-  const renamed = reviseEach(document, 'tracks', (track) => {
-    const named = namedListOf(track.type);
-    if (!named) return track;
-    return reviseEach(track, named.list, (item) => {
-      const name = item[named.field];
-      return typeof name === 'string' && name.normalize() === old ? revise(item, { [named.field]: to }) : item;
-    });
-  });
+  const renamed = reviseTimeNames(document, (name) => (name === old ? to : name));
   return followTimeName(renamed, namesInTracks(document.tracks), old, to.normalize());
 }
 
 /**
- * Rewrites the times of a document in which the name `from` has just become `to`. A new name can also change how
- * other times are read, as `take-2` does for `"take-3"`, so those are given an explicit `.start`.
+ * Rewrites the times of a document in which the name `from` has just become `to`. A new name can change how other times
+ * are read: with a line "take-2", the time "take-3" reads as a name. Such times get an explicit `.start`.
  */
 export function followTimeName(document: Fields, oldNames: readonly string[], from: string, to: string): Fields {
-  const read = anchorReader(namesInTracks(document.tracks));
+  const read = partsReader(namesInTracks(document.tracks));
   return rewriteTimes(document, oldNames, (time, { name: old, edge, offset }) => {
     const name = old === from ? to : old;
     const text = old === from ? name + edge + offset : time;
@@ -44,52 +49,36 @@ export function followTimeName(document: Fields, oldNames: readonly string[], fr
   });
 }
 
-/** Rewrites each time that is given from one of `names`, which must be all the names that the times can have. */
+/** Rewrites each time that is given from one of `names`, which must list all names in the document. */
 export function rewriteTimes(document: Fields, names: readonly string[], rewrite: Rewrite): Fields {
-  const read = anchorReader(names);
-  const path: (string | number)[] = [];
-  let result = document;
-
-  /** `isOwn` is for a game's own track, which may have a time at any depth and under any name. */
-  const visit = (value: unknown, isTime: boolean, isOwn: boolean): unknown => {
+  const read = partsReader(names);
+  /** `isOwn` is true inside a game's own track, which may have a time at any depth and under any name. */
+  const visit = (value: unknown, path: DocumentPath, isTime: boolean, isOwn: boolean): unknown => {
     if (typeof value === 'string') {
-      const anchor = isTime || isOwn ? read(value) : undefined;
-      // Outside a time field, a bare name may as well be that of an object.
-      return anchor && (isTime || anchor.edge + anchor.offset !== '') ? rewrite(value, anchor, [...path]) : value;
+      const parts = isTime || isOwn ? read(value) : undefined;
+      // Outside a time field, a name with no edge or offset may be the name of an object.
+      return parts && (isTime || parts.edge + parts.offset !== '') ? rewrite(value, parts, path) : value;
     }
-    if (Array.isArray(value)) {
-      const items = value.map((item: unknown, index) => visitAt(index, item, isTime, isOwn));
-      return items.some((item, index) => item !== value[index]) ? items : value;
-    }
-    if (!isRecord(value)) return value;
-    let revised: Fields = value;
-    for (const [field, inner] of Object.entries(value)) {
-      const holdsTime = isTime || TIME_FIELDS.includes(field);
-      // The lists of a built-in track hold its items, and all else in those is data of another kind.
-      const isSearched = holdsTime || (isOwn ? field !== 'target' : path.length === 2 && Array.isArray(inner));
-      const next = isSearched ? visitAt(field, inner, holdsTime, isOwn) : inner;
-      if (next !== inner) revised = revise(revised, { [field]: next });
-    }
-    return revised;
+    return mapValues(value, (inner, key) => {
+      const holdsTime = isTime || TIME_FIELDS.includes(key);
+      // A built-in track has times only in the items of its own lists.
+      const mayHoldTime =
+        typeof key === 'number' || (isOwn ? key !== 'target' : path.length === 2 && Array.isArray(inner));
+      return holdsTime || mayHoldTime ? visit(inner, [...path, key], holdsTime, isOwn) : inner;
+    });
   };
-  const visitAt = (step: string | number, value: unknown, isTime: boolean, isOwn: boolean): unknown => {
-    path.push(step);
-    const next = visit(value, isTime, isOwn);
-    path.pop();
-    return next;
-  };
-
-  for (const field of ['duration', 'dilation'])
-    result = reviseAt(result, [field], visitAt(field, document[field], field === 'duration', false));
-  path.push('tracks');
-  return reviseEach(result, 'tracks', (track, index) => {
-    const isOwn = !BUILT_IN_TRACKS.some(({ type }) => type === track.type);
-    return visitAt(index, track, false, isOwn) as Fields;
-  });
+  const withHead = reviseMatches(document, 'duration|dilation', (value, path) =>
+    visit(value, path, path[0] === 'duration', false),
+  );
+  return reviseMatches(withHead, 'tracks.*', (track, path) =>
+    isRecord(track) ? visit(track, path, false, !isBuiltIn(track.type)) : track,
+  );
 }
 
-/** Reads times as the compiler does. The reader returns undefined for a time that is not given from one of the names. */
-function anchorReader(names: readonly string[]): (time: string) => Anchor | undefined {
+/**
+ * Makes a function that splits a time as the compiler does. It returns undefined unless the time uses one of `names`.
+ */
+function partsReader(names: readonly string[]): (time: string) => TimeParts | undefined {
   const known = new Set(names);
   const times = new NamedTimes(undefined, () => undefined);
   for (const name of known) times.declare({ name, path: [], at: 0, to: undefined, length: 0 });

@@ -5,14 +5,14 @@ import type { Change } from './items.js';
 import { followNames } from './names.js';
 import { untie } from './references.js';
 
-/** Whatever was timed from its lines or markers stays where it is. */
-export function removeTrack(edition: DocumentState, { trackPath, track }: Lane): Change {
-  const items = edition.lanes.filter((lane) => lane.track === track && lane.hasList).flatMap((lane) => lane.items);
-  const document = reviseAt(untie(edition, edition.document, items), trackPath, undefined);
-  return { document: followNames(edition.document, document), selects: [] };
+/** Times that were tied to the track's lines or markers become absolute. */
+export function removeTrack(state: DocumentState, { trackPath, track }: Lane): Change {
+  const items = state.lanes.filter((lane) => lane.track === track && lane.hasList).flatMap((lane) => lane.items);
+  const document = reviseAt(untie(state, state.document, items), trackPath, undefined);
+  return { document: followNames(state.document, document), selects: [] };
 }
 
-/** Where two tracks move the same thing, the later one wins, so their order is part of the cinematic. */
+/** Moves a track up or down. The order matters, because the later of two tracks on one property wins. */
 export function shiftTrack({ document }: DocumentState, { path }: Lane, steps: number): Change {
   const tracks = [...listAt(document, ['tracks'])];
   const index = path[1] as number;

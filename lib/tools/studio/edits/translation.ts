@@ -1,4 +1,4 @@
-/** Subtitles that are dropped while another language than the document's own is chosen. */
+/** Imports subtitles as a translation, when they are dropped while another language than the document's is chosen. */
 import type { CinematicDocument } from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
 import { isVarietyOf, matchTimes, originalLanguageOf, type Remarks } from '../../../formats/index.js';
@@ -10,18 +10,18 @@ import { findLanguage } from './languages.js';
 import type { Imported } from './takes.js';
 
 /**
- * Matches subtitles to lines as `twopop import --into --language` does, and gives the edit that makes them the lines'
- * text in that language. Undefined if they are no translation: no line is said at their times.
+ * Matches subtitles to lines as `twopop import --into --language` does, and returns the edit that adds their text to
+ * the lines. Returns undefined if the subtitles are not a translation, because no line is spoken at their times.
  */
 export async function planTranslation(
-  edition: DocumentState,
+  state: DocumentState,
   imported: CinematicDocument,
   language: string | undefined,
   remarks: Remarks,
-): Promise<((edition: DocumentState) => Imported) | undefined> {
-  const original = originalLanguageOf(edition.document);
+): Promise<((state: DocumentState) => Imported) | undefined> {
+  const original = originalLanguageOf(state.document);
   if (language === undefined || original === undefined || isVarietyOf(language, original)) return undefined;
-  const lines = edition.lanes.filter(({ type }) => type === 'dialogue').flatMap(({ items }) => items);
+  const lines = state.itemsOfType('dialogue');
   const cues = recordsAt(imported, ['tracks', 0, 'lines']).map(({ at, duration }) => ({
     at: Number(at),
     end: Number(at) + Number(duration),
@@ -33,13 +33,13 @@ export async function planTranslation(
   const byPlace = new Map(lines.map((line) => [String(line.path), line]));
   const lineTimes = (track: number, index: number): Item | undefined =>
     byPlace.get(String(['tracks', track, 'lines', index]));
-  const text = JSON.stringify({ ...edition.document, language: original });
+  const text = JSON.stringify({ ...state.document, language: original });
   const merged: unknown = JSON.parse(
     await mergeDocument(text, imported, { language, lineTimes, replace: true }, remarks),
   );
   const texts = new Map(lines.map(({ id, path }) => [id, valueAt(merged, [...path, 'text'])]));
 
-  // The lines may have been edited since, so only their text in this language is taken over.
+  // The lines may be edited before the edit is made, so only their text in this language is taken from `merged`.
   const translate = ({ id, value }: Item): Fields => {
     const all = texts.get(id);
     const tag = isRecord(all) ? findLanguage(Object.keys(all), language) : undefined;
@@ -48,7 +48,7 @@ export async function planTranslation(
     return revise(value, { text: revise(table, { [tag]: valueAt(all, [tag]) }) });
   };
   return (latest) => {
-    const revisions = latest.itemsWith(new Set(texts.keys())).map((item) => ({ item, value: translate(item) }));
-    return { document: reviseItems(latest.document, revisions), remarks: [] };
+    const changes = latest.itemsWith(new Set(texts.keys())).map((item) => ({ item, value: translate(item) }));
+    return { document: reviseItems(latest.document, changes), remarks: [] };
   };
 }

@@ -1,6 +1,7 @@
-/** Files that are dropped on the editor, or chosen for it. */
+/** Imports the files that are dropped on the editor, or chosen with the Import button. */
+import type { CinematicDocument } from '../../../compiler/index.js';
 import { reasonOf } from '../../../core/index.js';
-import { looksLikeAudio, Remarks } from '../../../formats/index.js';
+import { inFile, looksLikeAudio, Remarks } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { addImportedTracks, addSound, type DropPlace } from '../edits/imports.js';
 import { type Change, Refusal } from '../edits/items.js';
@@ -9,8 +10,9 @@ import { planTranslation } from '../edits/translation.js';
 import type { Session } from '../session.js';
 import { recordsAt, revise } from '../text/fields.js';
 import { addModel, isModel, isPartOfModel } from './model-files.js';
+import { bytesOf } from './same-bytes.js';
 
-/** What the files of one drop share. */
+/** What the files of one drop have in common. */
 interface Drop {
   readonly session: Session;
   readonly files: readonly File[];
@@ -19,102 +21,91 @@ interface Drop {
   readonly language: string | undefined;
 }
 
-/** What reading a file gives. */
-interface Reading {
-  readonly edit: (edition: DocumentState) => Imported;
-  readonly remarks: readonly string[];
-  /** What the user still has to do. It is shown for as long as the document names the file. */
-  readonly reminder?: string;
-  /** Whether the document's copy of it has changed on disk, and has been loaded again. */
-  readonly isReloaded?: boolean;
-}
+type ImportEdit = (state: DocumentState) => Imported;
 
-/** One file on its way into the document. */
+/** The progress of one file on its way into the document. */
 interface Import {
   readonly file: File;
-  /** The `src` of each file that has been stored for it. */
+  /** The `src` of each file that has been copied into the project for it. */
   readonly stored: string[];
-  reading?: Reading;
-  result?: Imported & { readonly isChange: boolean };
-  refusal?: string;
+  readonly remarks: Remarks;
+  edit?: ImportEdit;
+  /** What the user still has to do. It is shown for as long as the document names the file. */
+  reminder?: string;
+  /** Whether the document has changed, or a file that it already plays has been loaded again. */
+  hasEffect?: boolean;
+  replaced?: string;
+  error?: string;
 }
 
 const HEAD_BYTES = 4096;
-/** A damaged file with such a name is refused as audio, and not as text of an unknown format. */
+/** A damaged file with such a name gets an error about audio, and not one about an unknown text format. */
 const AUDIO_NAME = /\.(wav|flac|ogg|opus|mp3|m4a|aac)$/i;
 const NOTICE_KEY = 'import';
 
-/** All that can be read become one step of undo. They start together, so a recording stays with its subtitles. */
+/** All readable files become one undo step. They start at the same time, so a recording stays with its subtitles. */
 export async function importFiles(session: Session, files: readonly File[], place: DropPlace): Promise<void> {
   if (files.length === 0) return;
-  const imports = files.filter((file) => !isPartOfModel(file, files)).map((file): Import => ({ file, stored: [] }));
-  // A line or a clip takes one recording.
-  const shared = imports.length > 1 ? { ...place, itemId: undefined } : place;
-  const drop = { session, files, place: shared, language: session.language.peek() };
+  const imports = files
+    .filter((file) => !isPartOfModel(file, files))
+    .map((file): Import => ({ file, stored: [], remarks: new Remarks(flagOf) }));
+  // A line or a clip takes only one recording.
+  const itemId = imports.length > 1 ? undefined : place.itemId;
+  const drop = { session, files, place: { ...place, itemId }, language: session.language.peek() };
   session.notices.end(NOTICE_KEY);
   session.say(`Reading ${files.map(({ name }) => name).join(', ')}…`, () => true);
-  for (const each of imports) {
-    try {
-      each.reading = await read(each, drop);
-    } catch (error) {
-      each.refusal = reasonOf(error);
-    }
-  }
+  for (const each of imports)
+    each.edit = await read(each, drop).catch((error: unknown) => void (each.error = reasonOf(error)));
 
-  const readable = imports.filter(({ reading }) => reading);
-  const refusal = session.editor.edit(`Import ${namesOf(readable)}`, (edition) => applyAll(edition, readable));
-  for (const each of readable) each.refusal ??= refusal;
-  const refused = imports.filter((each) => each.refusal !== undefined);
-  await Promise.all(refused.map((each) => discardStored(each, session)));
+  const readable = imports.filter(({ edit }) => edit);
+  const error = session.editor.edit(`Import ${namesOf(readable)}`, (state) => applyAll(state, readable));
+  for (const each of readable) each.error ??= error;
+  for (const each of imports)
+    for (const src of each.error === undefined ? [] : each.stored)
+      await session.saving.store.discard(src).catch(() => (each.error += ` Its copy "${src}" could not be removed.`));
   report(imports, session);
-  if (shared.itemId !== place.itemId)
+  if (itemId !== place.itemId)
     session.notices.add(
       'A line or a clip takes one file at a time, so these were imported as if they were dropped beside it.',
       { key: NOTICE_KEY, holds: session.untilNextChange() },
     );
 }
 
-/** A file whose edit is refused is left out, and the others go in. */
+/** A file whose edit is rejected is left out, and the other files are still imported. */
 function applyAll(start: DocumentState, imports: readonly Import[]): Change {
   let change: Change = { document: start.document };
   for (const each of imports) {
     try {
-      const result = each.reading!.edit(start.with(change.document));
-      each.result = { ...result, isChange: result.document !== change.document };
+      const result = each.edit!(start.with(change.document));
+      for (const remark of result.remarks) each.remarks.add(remark);
+      each.hasEffect ||= result.document !== change.document;
+      each.replaced = result.replaced;
       change = result;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      each.refusal = error.message;
+      each.error = error.message;
     }
   }
   return change;
 }
 
-async function discardStored(each: Import, { saving }: Session): Promise<void> {
-  for (const src of each.stored)
-    await saving.store
-      .discard(src)
-      .catch(() => (each.refusal = `${each.refusal!} Its copy "${src}" could not be removed.`));
-}
-
 function report(imports: readonly Import[], session: Session): void {
-  const notify = (message: string, holds?: () => boolean): void =>
-    session.notices.add(withCommand(message), { key: NOTICE_KEY, holds });
-  const accepted = imports.filter(({ refusal }) => refusal === undefined);
-  for (const { file, stored, reading, result } of accepted) {
-    for (const remark of new Set([...reading!.remarks, ...result!.remarks]))
-      notify(`${file.name}: ${remark}`, session.untilNextChange());
-    const holds = (): boolean =>
-      JSON.stringify(session.editor.edition.value.document).includes(JSON.stringify(stored[0]));
-    if (reading!.reminder) session.notices.add(`${file.name}: ${reading!.reminder}`, { holds });
+  const { notices, editor } = session;
+  const accepted = imports.filter(({ error }) => error === undefined);
+  for (const { file, stored, remarks, reminder } of accepted) {
+    for (const { message } of remarks.list)
+      notices.add(`${file.name}: ${message}`, { key: NOTICE_KEY, holds: session.untilNextChange() });
+    const holds = (): boolean => JSON.stringify(editor.source.value.document).includes(JSON.stringify(stored[0]));
+    if (reminder) notices.add(`${file.name}: ${reminder}`, { holds });
   }
-  // Last, because only the latest few notices are shown.
-  for (const { file, refusal } of imports)
-    if (refusal !== undefined) notify(refusal.includes(file.name) ? refusal : `${file.name} was not added. ${refusal}`);
+  // Errors come last, because only the latest few notices are shown.
+  for (const { file, error } of imports)
+    if (error !== undefined)
+      notices.add(error.includes(file.name) ? error : `${file.name} was not added. ${error}`, { key: NOTICE_KEY });
 
-  const done = accepted.filter(({ reading, result }) => result!.isChange || reading!.isReloaded);
-  const unchanged = accepted.filter((each) => !done.includes(each));
-  const replaced = done.flatMap(({ result }) => result!.replaced ?? []);
+  const done = accepted.filter(({ hasEffect }) => hasEffect);
+  const unchanged = accepted.filter(({ hasEffect }) => !hasEffect);
+  const replaced = done.flatMap((each) => each.replaced ?? []);
   const sentences = [
     done.length > 0 && `Done: Import ${namesOf(done)}.`,
     replaced.length > 0 && `It replaces "${replaced.join('", "')}".`,
@@ -128,71 +119,60 @@ function namesOf(imports: readonly Import[]): string {
   return imports.map(({ file }) => file.name).join(', ');
 }
 
-async function read({ file, stored }: Import, drop: Drop): Promise<Reading> {
-  const { session, files } = drop;
-  const store = async (each: File): Promise<string> => {
-    stored.push(await session.saving.store.add(each));
+async function read(each: Import, drop: Drop): Promise<ImportEdit> {
+  const { file, stored, remarks } = each;
+  const { session, files, place, language } = drop;
+  const store = async (part: File): Promise<string> => {
+    stored.push(await session.saving.store.add(part));
     return stored.at(-1)!;
   };
   if (isModel(file)) {
     if (file !== files.find(isModel)) throw new Error('A document has one scene. Export the models as one file.');
-    const scene = await addModel(file, files, { store, address: session.address });
-    const edit = ({ document }: DocumentState): Imported => ({
+    const scene = await addModel(file, files, store, session.address);
+    return ({ document }) => ({
       document: revise(document, { scene }),
       replaced: typeof document.scene === 'string' && document.scene !== scene ? document.scene : undefined,
       remarks: document.scene === scene ? ['If it has changed since this page was opened, reload the page.'] : [],
     });
-    return { edit, remarks: [] };
   }
-  const isAudio = AUDIO_NAME.test(file.name) || looksLikeAudio(await bytesOf(file, 0, HEAD_BYTES));
-  return isAudio ? readSound(file, store, drop) : readText(file, drop);
+  if (AUDIO_NAME.test(file.name) || looksLikeAudio(await bytesOf(file, 0, HEAD_BYTES)))
+    return readSound(each, store, drop);
+  const imported = await convert(each, session).catch((error: unknown) => {
+    throw inFile(error, file.name);
+  });
+  const translate = await planTranslation(session.editor.edition.peek(), imported, language, remarks);
+  return translate ?? ((state) => addImportedTracks(state, recordsAt(imported, ['tracks']), place.at));
 }
 
-async function readText(file: File, { session, place, language }: Drop): Promise<Reading> {
-  const { edition } = session.editor;
-  const { importFile } = await import('../../../formats/import-file.js');
-  const options = { name: file.name, fps: edition.peek().timeline.fps };
-  const { document, remarks } = await importFile(await file.arrayBuffer(), options);
-  const onMatches = new Remarks();
-  const translate = await planTranslation(edition.peek(), document, language, onMatches);
-  return {
-    edit: translate ?? ((latest) => addImportedTracks(latest, recordsAt(document, ['tracks']), place.at)),
-    remarks: [...remarks, ...onMatches.list].map(({ message }) => message),
-  };
-}
-
-async function readSound(file: File, store: (file: File) => Promise<string>, drop: Drop): Promise<Reading> {
-  const { place, language } = drop;
-  const { editor, saving, recordings, address, hasLoader } = drop.session;
-  const { name } = file;
-  const isWav = /^R(IF[FX]|F64)|^BW64/.test(await file.slice(0, 4).text());
-  const { importFrom } = await import('../../../formats/import-file.js');
-  const found = new Remarks();
-  const { fps } = editor.edition.peek().timeline;
+async function readSound(each: Import, store: (file: File) => Promise<string>, drop: Drop): Promise<ImportEdit> {
+  const { file, remarks } = each;
+  const { session, place, language } = drop;
+  const { saving, recordings, address, hasLoader } = session;
   // Only a WAV file has markers.
-  const imported = isWav
-    ? await importFrom({ size: file.size, read: (from, to) => bytesOf(file, from, to) }, { name, fps }, found)
-    : undefined;
-  const markers = recordsAt(imported?.document, ['tracks']).filter(({ type }) => type === 'marker');
-  const flaws = await recordings.inspect(file);
-  const remarks = found.list.length > 0 ? found.list.map(({ message }) => message) : flaws;
+  const isWav = /^R(IF[FX]|F64)|^BW64/.test(await file.slice(0, 4).text());
+  const tracks = isWav ? recordsAt(await convert(each, session), ['tracks']) : [];
+  const markers = tracks.filter(({ type }) => type === 'marker');
+  const warnings = await recordings.inspect(file);
+  if (remarks.list.length === 0) for (const warning of warnings) remarks.add(warning);
 
   const src = await store(file);
-  const isReloaded = await recordings.update(address(src));
-  const { fault } = recordings.get(address(src));
-  if (fault !== undefined && !hasLoader) throw new Error(fault.replace(address(src), name));
+  each.hasEffect = await recordings.update(address(src));
+  const error = recordings.get(address(src)).fault;
+  if (error !== undefined && !hasLoader) throw new Error(error.replace(address(src), file.name));
   const toCopy = saving.store.isDirect ? undefined : `Copy it into the folder of the document too, as "${src}".`;
-  const reminder = fault === undefined ? toCopy : `It is silent until the game's own "load" serves "${src}".`;
-  const take = { src, name, language, clipIndex: place.clipIndex };
-  return { edit: (edition) => addSound(edition, take, markers, place), remarks, reminder, isReloaded };
+  each.reminder = error === undefined ? toCopy : `It is silent until the game's own "load" serves "${src}".`;
+  return (state) => addSound(state, { src, name: file.name, language, clipIndex: place.clipIndex }, markers, place);
 }
 
-async function bytesOf(file: File, from: number, to: number): Promise<Uint8Array> {
-  return new Uint8Array(await file.slice(from, to).arrayBuffer());
+/** Turns a file into a document, as `twopop import` does. */
+async function convert({ file, remarks }: Import, { editor }: Session): Promise<CinematicDocument> {
+  const { importFrom } = await import('../../../formats/import-file.js');
+  const options = { name: file.name, fps: editor.edition.peek().timeline.fps };
+  return (await importFrom({ size: file.size, read: (from, to) => bytesOf(file, from, to) }, options, remarks))
+    .document;
 }
 
-/** The importers name their options as a program passes them. Here there are none, but the command has them all. */
-function withCommand(message: string): string {
-  const flag = (_: string, name: string): string => `"twopop import --${name.replace(/[A-Z]/g, '-$&').toLowerCase()}"`;
-  return message.replace(/\bthe option "(\w+)"/gi, flag);
+/** The studio has no import options, so its messages name the flags of the command. */
+function flagOf(option: string): string {
+  return `"twopop import --${option.replace(/[A-Z]/g, '-$&').toLowerCase()}"`;
 }

@@ -1,12 +1,11 @@
-/** A glTF scene that is dropped, with the buffers and the images that it names. */
+/** Copies a dropped glTF scene into the project, with the buffers and the images that it names. */
 import { fileNameOf } from '../../../formats/index.js';
 import { isMissing } from '../sound/file-version.js';
 import { recordsAt, valueAt } from '../text/fields.js';
 import { haveSameBytes } from './same-bytes.js';
 
-/** A binary glTF file has its length at 8, that of its JSON at 12, and the JSON at 20. */
+/** A binary glTF file has its length at byte 8, the length of its JSON at byte 12, and the JSON at byte 20. */
 const GLB_JSON_AT = 20;
-const WHOLE = 'Export it again as glTF 2.0, best as one .glb file.';
 
 export function isModel({ name }: File): boolean {
   return /\.(glb|gltf)$/i.test(name);
@@ -16,19 +15,18 @@ export function isPartOfModel({ name }: File, dropped: readonly File[]): boolean
   return /\.(bin|png|jpe?g|webp|avif|ktx2)$/i.test(name) && dropped.some(isModel);
 }
 
-interface Project {
-  /** Puts a file where the document can name it, and gives its `src`. */
-  readonly store: (file: File) => Promise<string>;
-  readonly address: (src: string) => string;
-}
-
-/** Stores a model and its parts, and gives its `src`. If it throws, the caller discards what has been stored. */
-export async function addModel(file: File, dropped: readonly File[], { store, address }: Project): Promise<string> {
+/** Returns the model's `src`. `store` copies one file into the project. After an error, the caller removes the copies. */
+export async function addModel(
+  file: File,
+  dropped: readonly File[],
+  store: (file: File) => Promise<string>,
+  address: (src: string) => string,
+): Promise<string> {
   const model = await readJson(file).catch(() => undefined);
   if (!String(valueAt(model, ['asset', 'version'])).startsWith('2.'))
-    throw new Error(`It is not a whole glTF 2.0 model. ${WHOLE}`);
+    throw new Error('It is not a whole glTF 2.0 model. Export it again as glTF 2.0, best as one .glb file.');
 
-  // The project may have the model already, in a folder below the document's. Its parts are beside it.
+  // The project may already have the model in a subfolder. The model's parts are then in that folder too.
   const src = await store(file);
   const folder = src.slice(0, src.lastIndexOf('/') + 1);
   const uris = ['buffers', 'images'].flatMap((list) => recordsAt(model, [list]).map(({ uri }) => uri));

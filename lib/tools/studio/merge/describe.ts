@@ -1,4 +1,4 @@
-/** A difference between two documents, in words. */
+/** Describes a difference between two versions of a document to the user. */
 import type { Fields } from '../text/fields.js';
 import type { Difference } from './combine.js';
 

@@ -1,75 +1,66 @@
-/** Merges two changed versions of a document into one that is as valid as both of them. */
+/** Merges two changed versions of a document, without adding an error that neither of them has. */
 import type { Diagnostic } from '../../../core/index.js';
-import { addedConflicts } from '../document/conflicts.js';
 import type { DocumentState } from '../document/document-state.js';
-import { newFaults } from '../document/new-faults.js';
+import { newConflicts, newErrors } from '../document/regressions.js';
 import type { Fields } from '../text/fields.js';
 import type { Source } from '../text/source.js';
+import { alignFrameRates, alignNames } from './align.js';
 import { combine, differencesOf, ONE_AT_A_TIME, timeReader, type Versions } from './combine.js';
-import { withFrameRateAgreed } from './frame-rates.js';
-import { withMovesAgreed } from './moves.js';
-import { withNamesAgreed } from './names.js';
+import { alignMoves } from './moves.js';
 
-/** Two states of a document's file, and the one that both were made from. They must share their ids. */
+/** Two versions of a file, and the `base` that both were made from. Their objects must share ids. */
 export type Sources = Readonly<Record<'base' | 'own' | 'other', Source>>;
 
 export interface Merged {
-  /** It has every change of `own`, and those of `other` that go with them. */
+  /** Has every change of `own`, and the changes of `other` that are compatible with them. */
   readonly kept: Source;
-  /** If some changes do not go together: every change of `other`, and those of `own` that go with them. */
-  readonly alternative: Source | undefined;
+  /** Set if some changes conflict. It has every change of `other`, and the compatible changes of `own`. */
+  readonly alternative?: Source;
 }
 
 /**
- * Each test of a merged document compiles it. A merge stops testing when it has passed both of these counts, and the
- * changes that are left are asked about.
+ * Each test of a merged document compiles it. When a merge has passed both of these limits, it stops testing, and the
+ * user is asked about the remaining changes.
  */
 const TEST_BUDGET = { tests: 60, compiledItems: 60_000 };
 
-/**
- * `edition` is any state of the document, through which the others are compiled. The result has the comments and the
- * layout of the side that `layout` names.
- */
-export function merge(sources: Sources, edition: DocumentState, layout: 'own' | 'other'): Merged {
+/** `state` supplies the compiler. The result has the comments and the formatting of the side that `layout` names. */
+export function merge(sources: Sources, state: DocumentState, layout: 'own' | 'other'): Merged {
   const { base, own, other } = sources;
   const baseText = base.text;
-  if (own === base || own.text === baseText) return { kept: other, alternative: undefined };
-  if (other === base || other.text === baseText) return { kept: own, alternative: undefined };
+  if (own === base || own.text === baseText) return { kept: other };
+  if (other === base || other.text === baseText) return { kept: own };
 
-  const versions = withNamesAgreed(withFrameRateAgreed(versionsOf(sources, edition), edition));
-  const isAllowed = validityTest(versions, edition);
-  const print = ({ document }: Attempt): Source =>
+  const versions = alignNames(alignFrameRates(versionsOf(sources, state), state));
+  const isAllowed = validityTest(versions, state);
+  const print = (document: Fields): Source =>
     layout === 'own' ? own.with(document, other) : other.with(document, own);
-  const itemCount = edition.lanes.reduce((sum, { items }) => sum + items.length, 1);
+  const itemCount = state.lanes.reduce((sum, { items }) => sum + items.length, 1);
   const mostTests = Math.max(TEST_BUDGET.tests, TEST_BUDGET.compiledItems / itemCount);
-  const first = takeAllowed(versions, isAllowed, mostTests);
-  const swapped = { ...versions, own: versions.other, other: versions.own };
-  return {
-    kept: print(first),
-    alternative: first.isWhole ? undefined : print(takeAllowed(swapped, isAllowed, mostTests)),
-  };
+  const [document, hasAll] = takeAllowed(versions, isAllowed, mostTests);
+  const kept = print(document);
+  if (hasAll) return { kept };
+  const [alternative] = takeAllowed({ ...versions, own: versions.other, other: versions.own }, isAllowed, mostTests);
+  return { kept, alternative: print(alternative) };
 }
 
-export function versionsOf({ base, own, other }: Sources, edition: DocumentState): Versions {
-  return { base: base.document, own: own.document, other: other.document, timeOf: timeReader(edition) };
+export function versionsOf({ base, own, other }: Sources, state: DocumentState): Versions {
+  return { base: base.document, own: own.document, other: other.document, timeOf: timeReader(state) };
 }
 
-interface Attempt {
-  readonly document: Fields;
-  /** Whether it has every change of both sides. */
-  readonly isWhole: boolean;
-}
-
-/** Takes the changes of `other` all at once. If that is not allowed, it halves them to find those that are in the way. */
-function takeAllowed(given: Versions, isAllowed: (document: Fields) => boolean, mostTests: number): Attempt {
-  const { versions, hasConflict } = withMovesAgreed(given);
+/** Takes all changes of `other` at once. If the result is not allowed, it bisects them to find the ones to leave out. */
+function takeAllowed(given: Versions, isAllowed: Test, mostTests: number): [document: Fields, hasAll: boolean] {
+  const [versions, hasConflict] = alignMoves(given);
   const differences = differencesOf(versions);
-  let taken: readonly number[] = [];
+  const withOnly = (indexes: ReadonlySet<number>): Fields => combine(versions, (index) => indexes.has(index));
+  let taken = new Set<number>();
   const left: number[] = [];
   let tests = 0;
   const take = (group: readonly number[]): boolean => {
-    const isTaken = tests++ < mostTests && isAllowed(combine(versions, [...taken, ...group]));
-    if (isTaken) taken = [...taken, ...group];
+    if (tests++ >= mostTests) return false;
+    const next = new Set([...taken, ...group]);
+    const isTaken = isAllowed(withOnly(next));
+    if (isTaken) taken = next;
     return isTaken;
   };
   const takeMost = (group: readonly number[]): void => {
@@ -79,25 +70,24 @@ function takeAllowed(given: Versions, isAllowed: (document: Fields) => boolean, 
     takeMost(group.slice(group.length >> 1));
   };
   takeMost(differences.flatMap(({ isConflict }, index) => (isConflict ? [] : index)));
-  // A change may have been refused only because it needs one that came later.
+  // A change may have failed only because it needs a change that was taken later.
   for (const index of left) take([index]);
-  return { document: combine(versions, taken), isWhole: !hasConflict && taken.length === differences.length };
+  return [withOnly(taken), !hasConflict && taken.size === differences.length];
 }
 
-/** Gives a test that refuses a document which has a fault, or keys that cancel one another, that neither side has. */
-function validityTest(versions: Versions, edition: DocumentState): (document: Fields) => boolean {
-  const [own, other] = [edition.with(versions.own), edition.with(versions.other)];
+type Test = (document: Fields) => boolean;
+
+/** Makes a test that fails for a document with an error, a track conflict or a hidden key that neither side has. */
+function validityTest(versions: Versions, state: DocumentState): Test {
+  const [own, other] = [state.with(versions.own), state.with(versions.other)];
   const [ownHidden, otherHidden] = [countHiddenKeys(own), countHiddenKeys(other)];
-  const sharedHidden = Math.min(ownHidden, otherHidden) && countHiddenKeys(edition.with(versions.base));
+  const sharedHidden = Math.min(ownHidden, otherHidden) && countHiddenKeys(state.with(versions.base));
   const mostHidden = Math.max(ownHidden, otherHidden, ownHidden + otherHidden - sharedHidden);
   return (document) => {
     const result = own.with(document);
-    const problemsBeyond = (side: DocumentState): Diagnostic[] => [
-      ...newFaults(side, result),
-      ...addedConflicts(side, result),
-    ];
-    const notInOther = new Set(problemsBeyond(other));
-    return !problemsBeyond(own).some((problem) => notInOther.has(problem)) && countHiddenKeys(result) <= mostHidden;
+    const newSince = (side: DocumentState): Diagnostic[] => [...newErrors(side, result), ...newConflicts(side, result)];
+    const notInOther = new Set(newSince(other));
+    return !newSince(own).some((diagnostic) => notInOther.has(diagnostic)) && countHiddenKeys(result) <= mostHidden;
   };
 }
 

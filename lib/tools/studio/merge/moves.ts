@@ -1,4 +1,4 @@
-/** Items that have moved from one track to another, when two versions of a document are merged. */
+/** Prepares three versions of a document for a merge, by replaying the moves of items between tracks. */
 import { isRecord } from '../../../core/index.js';
 import { type Fields, idOf, isSameInAnyOrder, listAt, recordsAt, revise } from '../text/fields.js';
 import { listNamesOf } from '../text/pairing.js';
@@ -11,27 +11,22 @@ interface Placed {
   readonly list: string;
 }
 
-/** By the id of an item, where it is to go. The track may be that of another version. */
+/** The destination of each moved item, by the item's id. The track may belong to another version. */
 type Moves = Map<number, Placed>;
 
-export interface Agreed {
-  readonly versions: Versions;
-  /** Whether a move of `other` was left out, because `own` has moved the item elsewhere or has removed its new track. */
-  readonly hasConflict: boolean;
-}
-
 /**
- * Makes a move on one side in the other versions too. Otherwise it would count as a removal and an addition, and an
- * item that the other side has changed, moved or removed would end up twice in the document, or come back.
+ * Replays each side's moves on the other versions. A move would otherwise count as a removal and an addition, and an
+ * item that the other side has changed, moved or removed would be doubled or come back. `hasConflict` means that a move
+ * of `other` was left out, because `own` has moved the item elsewhere or has removed its new track.
  */
-export function withMovesAgreed(versions: Versions): Agreed {
+export function alignMoves(versions: Versions): [aligned: Versions, hasConflict: boolean] {
   const { base, own, other, timeOf } = versions;
   const [baseTracks, ownTracks, otherTracks] = [tracksOf(base), tracksOf(own), tracksOf(other)];
   const isChanged = (id: number): boolean =>
     baseTracks.get(id) !== ownTracks.get(id) || baseTracks.get(id) !== otherTracks.get(id);
   const [inOwn, inOther] = [itemsOf(ownTracks, isChanged), itemsOf(otherTracks, isChanged)];
   const moves: Moves = new Map();
-  const refused: Moves = new Map();
+  const undone: Moves = new Map();
 
   for (const [id, start] of itemsOf(baseTracks, isChanged)) {
     const [ownPlace, otherPlace] = [inOwn.get(id), inOther.get(id)];
@@ -39,32 +34,25 @@ export function withMovesAgreed(versions: Versions): Agreed {
       place !== undefined && idOf(place.track) !== idOf(start.track);
     const isRemovedFrom = (tracks: ReadonlyMap<number, Fields>, { track }: Placed): boolean =>
       baseTracks.has(idOf(track)) && !tracks.has(idOf(track));
-    // An item that went with its whole track is left to the comparison of that track.
+    // An item that was removed with its whole track is merged as a part of that track.
     const needsMove = (place: Placed | undefined, tracks: ReadonlyMap<number, Fields>): boolean =>
       place ? !isSameInAnyOrder(place.item, start.item) || hasMoved(place) : !isRemovedFrom(tracks, start);
 
     if (ownPlace && hasMoved(ownPlace)) {
       if (otherPlace && hasMoved(otherPlace) && idOf(otherPlace.track) !== idOf(ownPlace.track))
-        refused.set(id, ownPlace);
+        undone.set(id, ownPlace);
       if (needsMove(otherPlace, otherTracks) && !isRemovedFrom(otherTracks, ownPlace)) moves.set(id, ownPlace);
     } else if (otherPlace && hasMoved(otherPlace)) {
       if (!isRemovedFrom(ownTracks, otherPlace)) {
         if (needsMove(ownPlace, ownTracks)) moves.set(id, otherPlace);
-      } else if (ownPlace) refused.set(id, ownPlace);
+      } else if (ownPlace) undone.set(id, ownPlace);
     }
   }
-  return {
-    versions: {
-      timeOf,
-      base: withMoves(base, moves, timeOf),
-      own: withMoves(own, moves, timeOf),
-      other: withMoves(other, new Map([...moves, ...refused]), timeOf),
-    },
-    hasConflict: refused.size > 0,
-  };
+  const moved = { base: withMoves(base, moves, timeOf), own: withMoves(own, moves, timeOf) };
+  return [{ ...moved, other: withMoves(other, new Map([...moves, ...undone]), timeOf), timeOf }, undone.size > 0];
 }
 
-/** A track that the document lacks is added, with no other items. */
+/** If the document lacks the destination of a move, that track is added with only the moved items. */
 function withMoves(document: Fields, moves: Moves, timeOf: Versions['timeOf']): Fields {
   if (moves.size === 0) return document;
   const tracks = tracksOf(document);
@@ -74,14 +62,12 @@ function withMoves(document: Fields, moves: Moves, timeOf: Versions['timeOf']): 
   });
   if (moving.length === 0) return document;
   const leaving = new Set<unknown>(moving.map(({ item }) => item));
-  const withLists = (track: Fields, itemsFor: (name: string) => readonly unknown[]): Fields =>
-    revise(track, Object.fromEntries(listNamesOf(track).map((name) => [name, itemsFor(name)])));
 
   const added = new Map(moving.flatMap(({ to }) => (tracks.has(idOf(to.track)) ? [] : [[idOf(to.track), to.track]])));
-  const emptied = [...added.values()].map((track) => withLists(track, () => []));
+  const emptied = [...added.values()].map((track) => filterItems(track, () => false));
   const changed = [...listAt(document, ['tracks']), ...emptied].map((track) => {
     if (!isRecord(track)) return track;
-    let result = withLists(track, (name) => listAt(track, [name]).filter((item) => !leaving.has(item)));
+    let result = filterItems(track, (item) => !leaving.has(item));
     const arriving = moving.filter(({ to }) => idOf(to.track) === idOf(track));
     for (const list of new Set(arriving.map(({ to }) => to.list))) {
       const staying = listAt(result, [list]);
@@ -94,7 +80,14 @@ function withMoves(document: Fields, moves: Moves, timeOf: Versions['timeOf']): 
   return revise(document, { tracks: changed });
 }
 
-function tracksOf(document: Fields): Map<number, Fields> {
+export function filterItems(track: Fields, keeps: (item: unknown) => boolean): Fields {
+  return revise(
+    track,
+    Object.fromEntries(listNamesOf(track).map((name) => [name, listAt(track, [name]).filter(keeps)])),
+  );
+}
+
+export function tracksOf(document: Fields): Map<number, Fields> {
   return new Map(recordsAt(document, ['tracks']).map((track) => [idOf(track), track]));
 }
 

@@ -1,33 +1,16 @@
-/** The stored format of unsaved work. Whatever it has once written, every later release has to read. */
+/** The format of a draft, which stores a revision. Every later release has to read every version of it. */
 import * as v from 'valibot';
 import { isRecord } from '../../../core/index.js';
 import { startingText } from '../text/source.js';
-import { firstRevision, type Revision } from './revision.js';
+import { firstRevision, type Revision, revisionSchema } from './revision.js';
 
-/** A draft is the document's text under one more comment, so that it can be opened as it is if all else fails. */
+/** A draft is the document's text under one more comment line, so that a user can open it as a document. */
 const HEADER = /^\/\/ twopop-draft ([^\r\n]*)\r?\n/;
 const DRAFT_VERSION = 2;
 
-export const questionsSchema = /* @__PURE__ */ v.array(
-  v.object({ id: v.string(), from: v.picklist(['file', 'page', 'browser']), kept: v.string(), other: v.string() }),
-);
-
 const headerSchema = /* @__PURE__ */ v.variant('version', [
   v.object({ version: v.literal(1), date: v.number(), base: v.nullable(v.string()) }),
-  v.object({
-    version: v.literal(DRAFT_VERSION),
-    date: v.number(),
-    series: v.string(),
-    number: v.number(),
-    base: v.string(),
-    baseText: v.optional(v.nullable(v.string())),
-    saves: v.array(v.string()),
-    lastSave: v.optional(v.string()),
-    included: v.record(v.string(), v.number()),
-    isFileGone: v.boolean(),
-    isFromFile: v.boolean(),
-    questions: questionsSchema,
-  }),
+  v.object({ version: v.literal(DRAFT_VERSION), ...revisionSchema.entries }),
 ]);
 
 /** Drafts of version 1 have no numbers. They are read as one series, in the order of their dates. */
@@ -39,7 +22,7 @@ export function hasUnsavedWork({ text, baseText, questions, isFileGone }: Revisi
 }
 
 export function printDraft({ text, ...header }: Revision): string {
-  // JSON leaves these two line ends as they are, and an editor would break the comment at them.
+  // JSON does not escape these two line separators, and a text editor would break the comment at them.
   const json = JSON.stringify({ version: DRAFT_VERSION, ...header }).replace(
     /[\u2028\u2029]/g,
     (end) => `\\u${end.charCodeAt(0).toString(16)}`,
@@ -47,7 +30,7 @@ export function printDraft({ text, ...header }: Revision): string {
   return `// twopop-draft ${json}\n${text}`;
 }
 
-/** Undefined for a text that is no draft. */
+/** Returns undefined for a text that is not a draft. */
 export function parseDraft(draft: string): Revision | 'newer' | undefined {
   const [line = '', json = ''] = HEADER.exec(draft) ?? [];
   let parsed: unknown;
@@ -61,8 +44,8 @@ export function parseDraft(draft: string): Revision | 'newer' | undefined {
   if (!success) return undefined;
   const text = draft.slice(line.length);
   if (header.version !== 1) return { baseText: undefined, ...header, text };
-  // Version 1 has only the mark of the file. With no mark, it is a note that all was saved.
+  // Version 1 has only the fingerprint of the file. A draft with no fingerprint records that all work was saved.
   const { date, base } = header;
-  const note = { ...firstRevision(startingText(null), null), date, series: VERSION_1_SERIES, number: date };
-  return base === null ? note : { ...note, text, base, baseText: undefined };
+  const saved = { ...firstRevision(startingText(null), null), date, series: VERSION_1_SERIES, number: date };
+  return base === null ? saved : { ...saved, text, base, baseText: undefined };
 }

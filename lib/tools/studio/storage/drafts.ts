@@ -1,48 +1,46 @@
 import { signal } from '@preact/signals';
-import { reasonOf } from '../../../core/index.js';
-import { Source } from '../text/source.js';
-import type { Browser } from './browser.js';
+import type { BrowserTab } from './browser-tab.js';
 import { parseDraft, printDraft, VERSION_1_SERIES } from './draft.js';
+import { tryToOpen } from './open-source.js';
 import type { Revision } from './revision.js';
 import type { Store, StoreState } from './store.js';
 
-/** The shared state and the file, as they were found together. */
-export interface Found extends Omit<StoreState, 'draft'> {
+/** The shared state and the file, read together. */
+export interface StoredState extends Omit<StoreState, 'draft'> {
   readonly draft: Revision | undefined;
 }
 
-/** A stored text, and what it was read as. */
+/** The text of a draft, and the revision in it. */
 interface Parsed {
-  readonly text: string | undefined;
-  readonly draft: Revision | undefined;
+  readonly text?: string;
+  readonly draft?: Revision;
 }
 
-const NOTHING: Parsed = { text: undefined, draft: undefined };
 const NEWER = 'It is from a newer twopop. Update the package to get it back.';
 
 /**
- * The places where the shared state is stored. The server's copy is the authority, and the browser has a backup of it.
- * With no server, the browser's copy is the authority. A draft that cannot be opened is left as it is, and the next
- * place takes over. The last one is this page's memory.
+ * Reads and writes the draft. The server's copy is the authority, and the browser keeps a backup. With no server, the
+ * browser's copy is the authority. A draft that cannot be opened is left untouched, and the next place is used instead.
+ * The last resort is this page's memory.
  */
 export class Drafts {
-  /** Why a draft that was found cannot be opened. */
-  readonly obstacle = signal<string | undefined>(undefined);
+  /** Why a stored draft cannot be opened. */
+  openError: string | undefined;
   #usesServer: boolean;
   #usesBrowser = true;
-  #latest = NOTHING;
-  #backup = NOTHING;
+  #latest: Parsed = {};
+  #backup: Parsed = {};
 
   constructor(
     private readonly store: Store,
-    private readonly browser: Browser,
+    private readonly browser: BrowserTab,
   ) {
     this.#usesServer = store.replaceDraft !== undefined;
   }
 
-  /** It rejects if the server does not answer. */
-  async read(): Promise<Found> {
-    // The file is read last. Otherwise it could be older than the draft, and be taken for a change.
+  /** Rejects if the server does not answer. */
+  async read(): Promise<StoredState> {
+    // The file is read last. Otherwise it could be older than the draft, and look like a change on disk.
     if (!this.#usesServer) await this.readBackup();
     const state = await this.store.read(this.browser.page);
     if (!this.#usesServer) return { ...state, draft: this.#backup.draft, isStored: this.#usesBrowser };
@@ -52,7 +50,7 @@ export class Drafts {
     return this.read();
   }
 
-  /** Replaces the draft that was last read. It gives false if another page has done so first. */
+  /** Replaces the draft that was last read. Returns false if another page has replaced it first. */
   async replace(revision: Revision): Promise<boolean> {
     const next = { text: printDraft(revision), draft: revision };
     if (!(await (this.#usesServer ? this.store.replaceDraft!(next.text) : this.#replaceInBrowser(next)))) return false;
@@ -73,7 +71,7 @@ export class Drafts {
     return this.#backup.draft;
   }
 
-  /** Copies the server's draft into the browser. It gives whether the browser has that revision or a later one. */
+  /** Copies the server's draft into the browser. Returns whether the browser has that revision or a later one. */
   async backUp(): Promise<boolean> {
     const revision = this.#latest.draft!;
     while (this.#usesServer) {
@@ -94,20 +92,15 @@ export class Drafts {
     return true;
   }
 
-  /** Gives undefined for a draft that cannot be opened. `known` is what the same place held before. */
+  /** Returns undefined for a draft that cannot be opened. `known` is what the same place held before. */
   #parse(text: string | undefined, known: Parsed): Parsed | undefined {
     const same = [known, this.#latest].find((parsed) => parsed.text === text);
     if (same) return same;
-    try {
-      const draft = parseDraft(text ?? '');
-      if (draft === 'newer') throw new Error(NEWER);
-      // A later revision of a known series was written by a page that had its text open.
-      const isTrusted = draft?.series === known.draft?.series && draft?.series !== VERSION_1_SERIES;
-      if (draft && !isTrusted) Source.open(draft.text, this.store.name);
-      return { text, draft };
-    } catch (error) {
-      this.obstacle.value = reasonOf(error);
-      return undefined;
-    }
+    const draft = parseDraft(text ?? '');
+    if (draft === 'newer') return void (this.openError = NEWER);
+    // A later revision of a known series needs no check, because the page that wrote it had its text open.
+    const isTrusted = draft?.series === known.draft?.series && draft?.series !== VERSION_1_SERIES;
+    const { error } = draft && !isTrusted ? tryToOpen(draft.text, this.store.name) : {};
+    return error === undefined ? { text, draft } : void (this.openError = error);
   }
 }

@@ -1,61 +1,87 @@
 import { signal } from '@preact/signals';
-import { reasonOf } from '../../../core/index.js';
 import type { Editor } from '../editor.js';
-import { Source } from '../text/source.js';
+import { revert } from '../merge/revert.js';
+import { isSame } from '../text/fields.js';
+import type { Source } from '../text/source.js';
+import { hasUnsavedWork } from './draft.js';
 import type { Merger } from './merger.js';
+import { tryToOpen } from './open-source.js';
 import { markOf, nextRevision, type Revision, startingFrom } from './revision.js';
+import type { Confirmed } from './shared-document.js';
 import type { Store } from './store.js';
 
-/** A state of the file that cannot be merged with the document. */
+/** A text of the file that cannot be merged with the document. */
 export interface Conflict {
   /** Null if the file has been deleted. */
   readonly text: string | null;
-  /** Undefined if it cannot be opened, which `fault` then explains. */
-  readonly source: Source | undefined;
-  readonly fault: string | undefined;
+  /** Missing if the text cannot be opened, which `fault` then explains. */
+  readonly source?: Source;
+  readonly fault?: string;
 }
 
-/** Compares the file with the text that the shared state started from. */
+/** Follows the changes that other programs make to the document's file. */
 export class FileWatch {
   readonly conflict = signal<Conflict | undefined>(undefined);
-  /** With no server, a page knows the file only from when it loaded. Another page may know a later one. */
+  /**
+   * The last change that came from the file. Undo skips it, because no page made it. The user can still revert it,
+   * because another program may have saved an old copy over their work.
+   */
+  readonly last = signal<readonly [before: Source, after: Source] | undefined>(undefined);
+  /** With no server, a page knows the file only as it was when the page loaded. Another page may know a later text. */
   #isOutdated = false;
 
   constructor(
     private readonly editor: Editor,
     private readonly merger: Merger,
-    private readonly store: Pick<Store, 'name' | 'isDirect'>,
+    private readonly store: Store,
+    private readonly say: (message: string) => void,
   ) {}
 
-  /** The revision that takes account of the file's text. Undefined if there is nothing to do, or a conflict. */
+  /** The next revision, with the file's text merged in. Undefined if nothing has changed, or if there is a conflict. */
   follow(latest: Revision, file: string | null): Revision | undefined {
     const { baseText, saves, isFileGone } = latest;
     if (this.#isOutdated || (file === baseText && !isFileGone)) {
       this.#isOutdated = !this.store.isDirect;
       return (this.conflict.value = undefined);
     }
-    const mark = markOf(file);
-    if (file === latest.text || mark === latest.base || saves.includes(mark)) {
+    const fingerprint = markOf(file);
+    if (file === latest.text || fingerprint === latest.base || saves.includes(fingerprint)) {
       this.conflict.value = undefined;
-      const later = saves.slice(saves.lastIndexOf(mark) + 1);
+      const later = saves.slice(saves.lastIndexOf(fingerprint) + 1);
       const lastSave = later.length > 0 ? latest.lastSave : undefined;
       return nextRevision(latest, { ...startingFrom(file), saves: later, lastSave });
     }
     const known = this.conflict.peek();
-    const found = known?.text === file ? known : this.#open(file);
+    const opened = known?.text === file ? known : this.#open(file);
     // A draft of version 1 does not hold the text that it started from, so it cannot be merged.
-    const isMergeable = found.source !== undefined && baseText !== undefined;
-    this.conflict.value = isMergeable ? undefined : found;
+    const isMergeable = opened.source !== undefined && baseText !== undefined;
+    this.conflict.value = isMergeable ? undefined : opened;
     if (isMergeable) return this.merger.withFile(latest, file!);
     return file === null && !isFileGone ? nextRevision(latest, { isFileGone: true }) : undefined;
   }
 
+  /** Tells the user if the step from one revision to the next was a change to the file. */
+  report(before: Confirmed, after: Confirmed): void {
+    if (after.base !== before.base) this.last.value = undefined;
+    const isNext = after.series === before.series && after.number === before.number + 1;
+    if (!after.isFromFile || !isNext || isSame(before.source.document, after.source.document)) return;
+    this.last.value = [before.source, after.source];
+    const outcome = hasUnsavedWork(after) ? 'merged with the unsaved work' : 'reloaded';
+    this.say(`${this.store.name} changed on disk, and was ${outcome}.`);
+  }
+
+  /** Reverts the last change from the file, as an edit of this page. */
+  reject(): void {
+    const { editor } = this;
+    const { source, extent } = revert(...this.last.peek()!, editor.source.peek(), editor.edition.peek());
+    this.last.value = undefined;
+    if (extent !== 'none') editor.replace('Undo the change on disk', source);
+    const rest = extent === 'all' ? '' : ' What has been edited since then stays as it is.';
+    this.say(extent === 'none' ? rest.trim() : `The change on disk is undone here. Save to write that.${rest}`);
+  }
+
   #open(text: string | null): Conflict {
-    try {
-      const source = text === null ? undefined : Source.open(text, this.store.name, this.editor.source.peek());
-      return { text, source, fault: undefined };
-    } catch (error) {
-      return { text, source: undefined, fault: reasonOf(error) };
-    }
+    const { source, error } = text === null ? {} : tryToOpen(text, this.store.name, this.editor.source.peek());
+    return { text, source, fault: error };
   }
 }

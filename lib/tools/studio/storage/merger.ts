@@ -1,124 +1,112 @@
-/** The revisions that bring other work into the shared state: the file's changes, and work that a browser has kept. */
+/**
+ * Makes the revisions that bring outside work into the shared state: changes to the file, and work that a browser kept.
+ */
 import type { Editor } from '../editor.js';
-import { combine, commonPart, differencesOf } from '../merge/combine.js';
+import { combine, commonPart, differencesOf, type Versions } from '../merge/combine.js';
 import { merge, type Sources, versionsOf } from '../merge/merge.js';
+import type { Fields } from '../text/fields.js';
 import { Source, startingText } from '../text/source.js';
 import { hasUnsavedWork } from './draft.js';
 import {
   mergeQuestions,
   nextRevision,
   type Question,
-  questionOf,
+  questionsFor,
   type Revision,
   startingFrom,
+  type Unsent,
   withIncluded,
 } from './revision.js';
-import { takenFrom, type Unsent } from './unsent.js';
 
-/** Under `included`: a page has ended, and all its work has been taken. */
+/** The count in `included` for a page that has closed, and whose work has all been merged. */
 const ALL = Number.MAX_SAFE_INTEGER;
 
-/** A merged text, and the text with the other side of each conflict. The two are equal if there is no conflict. */
-interface MergedTexts {
-  readonly kept: string;
-  readonly other: string;
-}
+type Texts = readonly [base: string, own: string, other: string];
 
 export class Merger {
-  /** The editor gives the compiler, by which a merge is checked. */
+  /** The editor supplies the compiler, which checks each merge. */
   constructor(
     private readonly editor: Editor,
     private readonly name: string,
   ) {}
 
-  /** The revision with a change to the file. All conflicts with the file make one question, which follows the file. */
+  /** Merges a change to the file. All conflicts with the file make one question, which is updated with each change. */
   withFile(latest: Revision, file: string): Revision {
-    const base = this.#baseOf(latest, file);
-    const asked = latest.questions.filter(({ from }) => from === 'file');
-    let fileSide = latest.text;
-    for (const { kept, other } of asked) fileSide = this.#takeAll(kept, fileSide, other);
-    const merged = this.#merge(base, latest.text, file);
-    // If the file was probably made from the last save, what it lacks of that save is offered as its change.
-    const { lastSave } = latest;
-    const isFromSave = lastSave !== undefined && this.#isNearer(file, lastSave, startingText(latest.baseText!));
-    const { other } =
-      fileSide === latest.text && !isFromSave ? merged : this.#merge(isFromSave ? lastSave : base, fileSide, file);
+    const { lastSave, text, questions } = latest;
+    const start = startingText(latest.baseText!);
+    // What the file has in common with the last save is not a change by the file, and may have been edited again since.
+    const base = lastSave === undefined ? start : this.#combine([start, file, lastSave], 'base', commonPart);
+    let fileSide = text;
+    for (const { from, kept, other } of questions)
+      if (from === 'file') fileSide = this.#combine([kept, fileSide, other], 'own', combine);
+    const [kept, alternative] = this.#merge([base, text, file]);
+    // If the file was probably made from the last save, the parts of that save that it lacks are offered as its change.
+    const isFromSave = lastSave !== undefined && this.#isNearer(file, lastSave, start);
+    const other =
+      fileSide === text && !isFromSave ? alternative : this.#merge([isFromSave ? lastSave : base, fileSide, file])[1];
     return nextRevision(latest, {
       ...startingFrom(file),
-      text: merged.kept,
-      questions: [...latest.questions.filter((each) => !asked.includes(each)), ...ask('file', { ...merged, other })],
+      text: kept,
+      questions: [...questions.filter(({ from }) => from !== 'file'), ...questionsFor('file', kept, other)],
       saves: [],
       lastSave: undefined,
       isFromFile: true,
     });
   }
 
-  /** The revision with the edits of a page that has ended. Undefined if it has them already. */
+  /** Merges the edits of a page that has closed. Returns undefined if `latest` already has them. */
   withUnsent(latest: Revision, page: string, { base, work, sent }: Unsent): Revision | undefined {
     if (latest.included[page] === ALL) return undefined;
-    const start = takenFrom(sent, page, latest) ?? base;
-    const merged = this.#merge(start.text, work.text, latest.text);
-    return nextRevision(latest, {
-      text: merged.kept,
-      questions: [...mergeQuestions(start, work, latest), ...ask('page', merged)],
-      included: withIncluded(latest, page, ALL),
-    });
+    const start = sent.find(({ count }) => count === latest.included[page])?.work ?? base;
+    const [text, other] = this.#merge([start.text, work.text, latest.text]);
+    const questions = [...mergeQuestions(start, work, latest), ...questionsFor('page', text, other)];
+    return nextRevision(latest, { text, questions, included: withIncluded(latest, page, ALL) });
   }
 
   /**
-   * The revision with the unsaved work of an earlier series, whose draft the server does not have. Undefined if there
-   * is none. If that work seems to have been saved, what is missing of it was probably undone, so the user is asked.
+   * Merges the unsaved work of an earlier revision that the server has lost. Returns undefined if there is none. If that
+   * work seems to have been saved, its missing parts were probably undone on purpose, so the user is asked about them.
    */
   withEarlierWork(latest: Revision, earlier: Revision): Revision | undefined {
     const known = earlier.series === latest.series ? latest.number : (latest.included[earlier.series] ?? -1);
     if (earlier.number <= known || !hasUnsavedWork(earlier)) return undefined;
-    const included = withIncluded(latest, earlier.series, earlier.number);
-    const next = (text: string, questions: readonly Question[]): Revision =>
+    const next = (text: string, other: string, questions: readonly Question[] = []): Revision =>
       nextRevision(latest, {
         text,
-        questions: [...latest.questions, ...questions],
-        included,
+        questions: [...latest.questions, ...questions, ...questionsFor('browser', text, other)],
+        included: withIncluded(latest, earlier.series, earlier.number),
         number: Math.max(latest.number, earlier.number) + 1,
       });
 
     const baseText = earlier.base === latest.base ? latest.baseText : earlier.baseText;
-    if (baseText === undefined) return next(latest.text, ask('browser', { kept: latest.text, other: earlier.text }));
+    if (baseText === undefined) return next(latest.text, earlier.text);
     const texts = [startingText(baseText), latest.text, earlier.text] as const;
-    const merged = this.#merge(...texts, 'own');
+    const [kept, other] = this.#merge(texts, 'own');
     if (earlier.base !== latest.base) {
-      if (this.#hasSomeOf(...texts))
-        return next(latest.text, ask('browser', { kept: latest.text, other: merged.other }));
-      if (this.#isNearer(latest.text, earlier.text, texts[0]))
-        return next(latest.text, ask('browser', { kept: latest.text, other: earlier.text }));
+      if (this.#hasSomeOf(texts)) return next(latest.text, other);
+      if (this.#isNearer(latest.text, earlier.text, texts[0])) return next(latest.text, earlier.text);
     }
     const questions = earlier.questions.filter(({ id }) => !latest.questions.some((each) => each.id === id));
-    return next(merged.kept, [...questions, ...ask('browser', merged)]);
+    return next(kept, other, questions);
   }
 
-  /** What the file has of the last save is no change of its own, and may have been edited again since. */
-  #baseOf({ baseText, lastSave }: Revision, file: string): string {
-    const base = startingText(baseText!);
-    if (lastSave === undefined) return base;
-    const sources = this.#open(base, file, lastSave);
-    return sources.base.with(commonPart(versionsOf(sources, this.editor.edition.peek()))).text;
+  /** Returns the merged text, and the text with the other side of each conflict. With no conflict, they are equal. */
+  #merge(texts: Texts, layout: 'own' | 'other' = 'other'): [kept: string, other: string] {
+    const [base, own, other] = texts;
+    if (own === base || other === base) return own === base ? [other, other] : [own, own];
+    const { kept, alternative = kept } = merge(this.#open(texts), this.editor.edition.peek(), layout);
+    return [kept.text, alternative.text];
   }
 
-  #merge(base: string, own: string, other: string, layout: 'own' | 'other' = 'other'): MergedTexts {
-    if (own === base || other === base) return own === base ? { kept: other, other } : { kept: own, other: own };
-    const { kept, alternative = kept } = merge(this.#open(base, own, other), this.editor.edition.peek(), layout);
-    return { kept: kept.text, other: alternative.text };
-  }
-
-  /** `own` with every change that `other` has made to `base`. */
-  #takeAll(base: string, own: string, other: string): string {
-    const sources = this.#open(base, own, other);
-    const versions = versionsOf(sources, this.editor.edition.peek());
-    return sources.own.with(combine(versions, differencesOf(versions).keys()), sources.other).text;
+  /** Prints the document that `make` returns, with the formatting of one side. */
+  #combine(texts: Texts, layout: 'base' | 'own', make: (versions: Versions) => Fields): string {
+    const sources = this.#open(texts);
+    return sources[layout].with(make(versionsOf(sources, this.editor.edition.peek())), sources.other).text;
   }
 
   /** Whether `own` has any of the changes that `other` has made to `base`, or has changed the same things. */
-  #hasSomeOf(base: string, own: string, other: string): boolean {
-    const versions = versionsOf(this.#open(base, own, other), this.editor.edition.peek());
+  #hasSomeOf(texts: Texts): boolean {
+    const versions = versionsOf(this.#open(texts), this.editor.edition.peek());
     const missing = differencesOf(versions).filter(({ isConflict }) => !isConflict);
     return missing.length < differencesOf({ ...versions, own: versions.base }).length;
   }
@@ -126,16 +114,14 @@ export class Merger {
   /** Whether a text is no more changes away from `near` than from `far`. It was then probably made from `near`. */
   #isNearer(text: string, near: string, far: string): boolean {
     const distance = (start: string, end: string): number =>
-      differencesOf(versionsOf(this.#open(start, start, end), this.editor.edition.peek())).length;
+      differencesOf(versionsOf(this.#open([start, start, end]), this.editor.edition.peek())).length;
     return distance(far, near) > 0 && distance(near, text) <= distance(far, text);
   }
 
-  #open(baseText: string, own: string, other: string): Sources {
+  /** Both sides are matched with the base, which gives their objects its ids. A side that equals the base is not parsed. */
+  #open([baseText, own, other]: Texts): Sources {
     const base = Source.open(baseText, this.name, this.editor.source.peek());
-    return { base, own: Source.open(own, this.name, base), other: Source.open(other, this.name, base) };
+    const open = (text: string): Source => (text === baseText ? base : Source.open(text, this.name, base));
+    return { base, own: open(own), other: open(other) };
   }
-}
-
-function ask(from: Question['from'], { kept, other }: MergedTexts): Question[] {
-  return kept === other ? [] : [questionOf(from, kept, other)];
 }

@@ -4,8 +4,8 @@ import { markOf, startingFrom } from './revision.js';
 import type { Store } from './store.js';
 
 /**
- * Moves the unsaved work that a browser has kept under the id `from`, while the game had no plug-in, to the id that the
- * plug-in gives the same file. The page then finds it as it finds any work that the server does not have.
+ * Before a game has the plug-in, the browser keeps its unsaved work under the id `from`. This moves that work to the id
+ * that the plug-in gives the same file. The page then recovers it like any work that the server has lost.
  */
 export async function moveDraft(
   from: string,
@@ -16,10 +16,9 @@ export async function moveDraft(
   const [draft, other] = [parseDraft(text ?? ''), parseDraft(present ?? '')];
   if (typeof draft !== 'object' || !hasUnsavedWork(draft)) return;
   // Another project may have been served at the same address, so the work must have started from this very file.
-  const mark = markOf(opened);
-  if (draft.base !== mark && !draft.saves.includes(mark)) return;
+  const fingerprint = markOf(opened);
+  if (draft.base !== fingerprint && !draft.saves.includes(fingerprint)) return;
   if (other === 'newer' || (other && hasUnsavedWork(other))) return;
-  const isDownload = draft.base !== mark;
-  const moved = isDownload ? printDraft({ ...draft, ...startingFrom(opened) }) : text!;
+  const moved = draft.base === fingerprint ? text! : printDraft({ ...draft, ...startingFrom(opened) });
   if (await browser.replaceDraft(id, present, moved)) await browser.replaceDraft(from, text, '');
 }

@@ -1,8 +1,18 @@
+import { reasonOf } from '../../../core/index.js';
 import { Source, startingText } from '../text/source.js';
 import { parseDraft } from './draft.js';
 import type { Store } from './store.js';
 
-/** What the editor starts with: the file, or the server's draft if the file cannot be opened. */
+/** Like `Source.open`, but returns the message of an error instead of throwing. */
+export function tryToOpen(text: string, name: string, earlier?: Source): { source?: Source; error?: string } {
+  try {
+    return { source: Source.open(text, name, earlier) };
+  } catch (error) {
+    return { error: reasonOf(error) };
+  }
+}
+
+/** Opens the text that the editor starts with: the file, or the server's draft if the file cannot be opened. */
 export async function openSource(store: Store): Promise<Source> {
   try {
     return Source.open(startingText(store.opened), store.name);

@@ -1,19 +1,19 @@
-/** What the editor and a server that keeps its file say to each other, as JSON. Each request has `?document=PATH`. */
+/** The JSON messages between the editor and the server of its file. Each request has `?document=PATH`. */
 
-/** The paths that follow it are `state`, `file`, `draft` and `asset`. */
+/** The start of every request's path. It is followed by `state`, `file`, `draft`, `asset` or `versions`. */
 export const API = '/.twopop/api/';
 
-/** The answer to a GET of `file`, and to a PUT of it. A PUT that is refused has the status 409. */
+/** The answer to a GET or a PUT of `file`. A PUT whose `base` is out of date gets the status 409. */
 export interface FileState {
   /** Null if there is no such file. */
   readonly text: string | null;
-  /** Differs for other content. */
+  /** Changes when the content changes. */
   readonly tag: string;
-  /** Differs for another file, and is sent back as `&id=`: another server may come to have the same port. */
+  /** Identifies the file. The page sends it back as `&id=`, because another server may later use the same port. */
   readonly id: string;
 }
 
-/** The draft that holds the latest revision. A PUT of `draft` replaces it if `&tag=` is its tag, and gives the new tag. */
+/** The draft of the latest revision. A PUT of `draft` replaces it if `&tag=` matches, and returns the new tag. */
 export interface DraftState {
   /** Null if there is none. */
   readonly text: string | null;
@@ -21,15 +21,15 @@ export interface DraftState {
 }
 
 /**
- * The answer to a GET of `state`, which each page asks for several times a second. The request has `&page=`, and the
- * tags that the page knows as `&file=` and `&draft=`. What has the same tag is left out.
+ * The answer to a GET of `state`, which each page polls. The request has `&page=`, and the tags that the page knows as
+ * `&file=` and `&draft=`. A part whose tag has not changed is left out.
  */
 export interface ServerState {
   readonly file?: FileState;
   readonly draft?: DraftState;
   /** False if the draft could not be written, and is only in the server's memory. */
   readonly isStored: boolean;
-  /** Whether another page has asked since this one last did. */
+  /** Whether another page has polled since this page last did. */
   readonly isShared: boolean;
 }
 
@@ -44,17 +44,17 @@ export interface Stored {
   readonly src: string;
 }
 
-/** The body of every refusal. */
+/** The body of every error response. */
 export interface Refused {
   readonly error: string;
 }
 
-/** What the command's page is told, at `/.twopop/setup.json`. */
+/** The settings of the command's page, at `/.twopop/setup.json`. */
 export interface PageSetup {
   readonly documentUrl: string;
   readonly language: string | undefined;
   readonly ownTracks: readonly string[];
 }
 
-/** Under this, the command serves the document's folder. */
+/** The path under which the command serves the document's folder. */
 export const FILES = '/files/';

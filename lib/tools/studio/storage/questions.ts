@@ -3,9 +3,9 @@ import type { Editor } from '../editor.js';
 import { combine, type Difference, differencesOf, type Versions } from '../merge/combine.js';
 import { versionsOf } from '../merge/merge.js';
 import { Source } from '../text/source.js';
-import { type Question, questionOf } from './revision.js';
+import { type Question, questionsFor } from './revision.js';
 
-/** A question, with the things in which the document still differs from its other side. */
+/** A question, with the places where the document still differs from the question's other side. */
 export interface Asked {
   readonly question: Question;
   readonly differences: readonly Difference[];
@@ -16,21 +16,21 @@ interface Sides {
   readonly other: Source;
 }
 
-/** Shows the questions of the shared state against the editor's present document, and takes the answers. */
+/** Compares the open merge conflicts with the editor's present document, and takes the user's answers. */
 export class Questions {
   readonly asked = computed((): readonly Asked[] =>
     this.list.value.map((question) => ({ question, differences: differencesOf(this.#versions(question)) })),
   );
-  /** By the id of the question. Their objects keep their ids in the editor's document through later edits. */
+  /** The opened texts, by the id of the question. Their objects share ids with the editor's document. */
   readonly #sides = new Map<string, Sides>();
 
   constructor(
     private readonly editor: Editor,
-    private readonly list: Signal<readonly Question[]>,
+    private readonly list: Signal<Question[]>,
     private readonly name: string,
   ) {}
 
-  /** Removes each question as soon as the document agrees with its other side. It gives a function that stops this. */
+  /** Removes each question as soon as the document agrees with its other side. Returns a function that stops this. */
   watch(): () => void {
     return effect(() => {
       const settled = this.asked.value.filter(({ differences }) => differences.length === 0);
@@ -38,29 +38,22 @@ export class Questions {
     });
   }
 
-  /** Takes the other side of one difference, or of all. It is a step of undo, and gives why it was refused, if it was. */
-  take({ question, differences }: Asked, index?: number): string | undefined {
-    const versions = this.#versions(question);
-    const document = combine(versions, index === undefined ? differences.keys() : [index]);
-    return this.editor.edit(
-      'Take the other change',
-      () => document,
-      () => index !== undefined,
-    );
+  /** Takes the other side of one difference, or of all, as one undo step. Returns the reason if that is rejected. */
+  take({ question }: Asked, index?: number): string | undefined {
+    const document = combine(this.#versions(question), (each) => each === (index ?? each));
+    const rejects = (): boolean => index !== undefined;
+    return this.editor.edit('Take the other change', () => document, rejects);
   }
 
-  /** Keeps the document's side of one difference, or of all. */
+  /** Keeps the document's side of one difference, or of all. The other differences become a new question. */
   keep({ question, differences }: Asked, index?: number): void {
-    const rest = index === undefined ? [] : [...differences.keys()].filter((each) => each !== index);
-    if (rest.length === 0) {
-      this.#replace([question]);
-      return;
-    }
+    if (index === undefined || differences.length <= 1) return this.#replace([question]);
     const base = this.editor.source.peek();
-    const other = base.with(combine(this.#versions(question), rest), this.#open(question).other);
-    const remainder = questionOf(question.from, base.text, other.text);
-    this.#sides.set(remainder.id, { base, other });
-    this.#replace([question], remainder);
+    const document = combine(this.#versions(question), (each) => each !== index);
+    const other = base.with(document, this.#open(question).other);
+    const remainder = questionsFor(question.from, base.text, other.text);
+    for (const { id } of remainder) this.#sides.set(id, { base, other });
+    this.#replace([question], ...remainder);
   }
 
   #replace(old: readonly Question[], ...added: readonly Question[]): void {

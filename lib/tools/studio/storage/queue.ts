@@ -1,7 +1,5 @@
-/** Runs a task when all that were given before it have ended, whether well or not. */
-export type Queue = <Result>(task: () => Result | Promise<Result>) => Promise<Result>;
-
-export function createQueue(): Queue {
+/** Makes a function that runs each task after all earlier tasks have finished or failed. */
+export function createQueue(): <Result>(task: () => Result | Promise<Result>) => Promise<Result> {
   let last: Promise<unknown> = Promise.resolve();
   return (task) => {
     const result = last.then(task);

@@ -1,48 +1,66 @@
-/** The state of a document that all its pages share. Each change to it makes a new revision. */
+/**
+ * The state of a document that all its pages share. Each change makes a new revision. The schemas describe stored data,
+ * which every later release has to read.
+ */
+import * as v from 'valibot';
 
-/** Two changes that do not go together. The document has one of them, and the user is asked about the other. */
-export interface Question {
-  readonly id: string;
-  /** Where the change that is left out comes from: the file, a page, or unsaved work that a browser has kept. */
-  readonly from: 'file' | 'page' | 'browser';
-  /** The document's text with the changes that were kept, and its text with the other changes in their place. */
-  readonly kept: string;
-  readonly other: string;
-}
+const questionSchema = /* @__PURE__ */ v.object({
+  id: v.string(),
+  /** Where the change that was left out comes from: the file, a page, or unsaved work that a browser has kept. */
+  from: v.picklist(['file', 'page', 'browser']),
+  /** The document's text with the changes that were kept. */
+  kept: v.string(),
+  /** The document's text with the other changes instead. */
+  other: v.string(),
+});
+const workSchema = /* @__PURE__ */ v.object({ text: v.string(), questions: v.array(questionSchema) });
 
-/** The part of a revision that a page changes by itself, and later merges with the shared state. */
-export interface Work {
-  readonly text: string;
-  readonly questions: readonly Question[];
-}
-
-export interface Revision extends Work {
+/** All of a revision but its text. */
+export const revisionSchema = /* @__PURE__ */ v.object({
   /** In milliseconds since 1970. */
-  readonly date: number;
+  date: v.number(),
   /** Names an unbroken series of revisions. A new series starts from the file when there is no draft. */
-  readonly series: string;
+  series: v.string(),
   /** Counts up within the series. */
-  readonly number: number;
+  number: v.number(),
   /** The {@link markOf} the file's text that the work started from. */
-  readonly base: string;
-  /** That text itself. It is null if there was no file, and undefined if only its mark is known. */
-  readonly baseText: string | null | undefined;
-  /** The marks of texts that are being saved or were downloaded. A file that holds one of them brings no change. */
-  readonly saves: readonly string[];
-  /** The last of those texts. A file that was made from it, and then changed, is merged with its help. */
-  readonly lastSave?: string;
-  /** For each page or earlier series, how much of its work is included. Work that is sent again then counts once. */
-  readonly included: Readonly<Record<string, number>>;
-  /** Whether the file has been deleted, so that the text is nowhere else. */
-  readonly isFileGone: boolean;
-  /** Whether this revision differs from the one before it by a change to the file. */
-  readonly isFromFile: boolean;
-}
+  base: v.string(),
+  /** The text that the work started from. It is null if there was no file, and missing if only `base` is known. */
+  baseText: v.nullish(v.string()),
+  /** The fingerprints of texts that are being saved or were downloaded. A file with such a text has no news. */
+  saves: v.array(v.string()),
+  /** The last text of `saves`. It helps to merge a file that was made from that text and then changed. */
+  lastSave: v.optional(v.string()),
+  /** How much of the work of each page or earlier series is included, so that work which is sent twice counts once. */
+  included: v.record(v.string(), v.number()),
+  /** Whether the file has been deleted, so that the text exists nowhere else. */
+  isFileGone: v.boolean(),
+  /** Whether this revision was made by a change to the file. */
+  isFromFile: v.boolean(),
+  questions: v.array(questionSchema),
+});
 
-/** Pages that have not sent anything for this many others' turns are forgotten. */
+export const unsentSchema = /* @__PURE__ */ v.object({
+  /** The last shared state that the page has seen. */
+  base: workSchema,
+  /** What the page has made of `base`. */
+  work: workSchema,
+  /** What the page has sent with no answer yet. A revision that has taken one of these lists its `count` in `included`. */
+  sent: v.array(v.object({ count: v.number(), work: workSchema })),
+});
+
+/** A merge conflict. The document has one of the two changes, and the user is asked about the other. */
+export type Question = v.InferOutput<typeof questionSchema>;
+/** The part of a revision that a page changes by itself, and later merges with the shared state. */
+export type Work = v.InferOutput<typeof workSchema>;
+export type Revision = v.InferOutput<typeof revisionSchema> & Work;
+/** A page's edits that the shared state may not have yet. */
+export type Unsent = v.InferOutput<typeof unsentSchema>;
+
+/** `included` keeps only this many of the pages and series that have sent work most recently. */
 const MOST_INCLUDED = 200;
 
-/** Tells a text from others: its length, and its 32-bit FNV-1a hash by UTF-16 units. */
+/** A short fingerprint of a text: its length, and its 32-bit FNV-1a hash over UTF-16 units. */
 export function markOf(text: string | null): string {
   if (text === null) return 'none';
   let hash = 0x811c9dc5;
@@ -50,7 +68,7 @@ export function markOf(text: string | null): string {
   return `${text.length}-${(hash >>> 0).toString(16)}`;
 }
 
-/** A random name for a page or a series. It starts with a letter, so that objects keep such keys in order. */
+/** A random id for a page or a series. It starts with a letter, because objects reorder keys that are numbers. */
 export function newId(): string {
   return `i${[...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join('-')}`;
 }
@@ -64,7 +82,7 @@ export function nextRevision(revision: Revision, changes: Partial<Revision>): Re
   return { ...revision, date: Date.now(), number: revision.number + 1, isFromFile: false, ...changes };
 }
 
-/** The fields that say which text of the file a revision starts from. */
+/** The fields of a revision that say which text of the file the work started from. */
 export function startingFrom(file: string | null): Pick<Revision, 'base' | 'baseText' | 'isFileGone'> {
   return { base: markOf(file), baseText: file, isFileGone: false };
 }
@@ -74,7 +92,7 @@ export function withIncluded({ included }: Revision, id: string, count: number):
   return Object.fromEntries([...others.slice(-MOST_INCLUDED), [id, count]]);
 }
 
-/** The questions of `other`, with those that `own` has added or answered since `base`. */
+/** The questions of `other`, plus those that `own` has added since `base`, minus those that `own` has answered. */
 export function mergeQuestions(...[base, own, other]: readonly [Work, Work, Work]): Question[] {
   const has = ({ questions }: Work, { id }: Question): boolean => questions.some((each) => each.id === id);
   return [
@@ -83,6 +101,7 @@ export function mergeQuestions(...[base, own, other]: readonly [Work, Work, Work
   ];
 }
 
-export function questionOf(from: Question['from'], kept: string, other: string): Question {
-  return { id: `${markOf(kept)} ${markOf(other)}`, from, kept, other };
+/** One question if two merged texts differ, and none if they are equal. */
+export function questionsFor(from: Question['from'], kept: string, other: string): Question[] {
+  return kept === other ? [] : [{ id: `${markOf(kept)} ${markOf(other)}`, from, kept, other }];
 }

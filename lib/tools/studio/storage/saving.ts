@@ -1,10 +1,9 @@
-import { effect, signal } from '@preact/signals';
+import { effect, signal, untracked } from '@preact/signals';
 import { reasonOf } from '../../../core/index.js';
 import type { Editor } from '../editor.js';
 import { Source, startingText } from '../text/source.js';
-import type { Browser } from './browser.js';
+import { BrowserTab } from './browser-tab.js';
 import { hasUnsavedWork } from './draft.js';
-import { FileChange } from './file-change.js';
 import { FileWatch } from './file-watch.js';
 import { Questions } from './questions.js';
 import { createQueue } from './queue.js';
@@ -12,9 +11,9 @@ import { markOf, nextRevision, type Revision, startingFrom } from './revision.js
 import { SharedDocument } from './shared-document.js';
 import type { Store } from './store.js';
 
-/** How often the page asks for news. Pages of one browser also tell each other at once. */
+/** How often the page polls for changes. Pages of one browser also notify each other at once. */
 const POLL_MS = { server: 250, browser: 1000 };
-/** How long after an edit it is stored: once the edit has been drawn, and during a drag only now and then. */
+/** The delay before an edit is stored. It lets the edit be drawn first, and limits the writes during a drag. */
 const STORE_MS = { edit: 20, drag: 200 };
 /** How many downloads are remembered, since any of them may be put in the file's place. */
 const MOST_SAVES = 50;
@@ -22,12 +21,14 @@ const MOST_SAVES = 50;
 /** What the user has agreed to in a save. */
 interface Consent {
   /** To save a document that a game could not play. */
-  readonly hasFaults?: boolean;
+  readonly hasErrors?: boolean;
   /** To replace this text of the file, which could not be merged. */
   readonly over?: string | null;
 }
 
-/** Keeps the editor, the other pages and the file in step, and says how they stand. */
+/**
+ * Saves the document, keeps it in sync with the other pages and the file, and has signals for the state of all that.
+ */
 export class Saving {
   readonly isDirty = signal(false);
   /** Whether there is no file yet. */
@@ -37,37 +38,35 @@ export class Saving {
   readonly draftState = signal<'kept' | 'writing' | 'failed'>('kept');
   /** Why the last save failed, why the server cannot be reached, or why a draft cannot be opened. */
   readonly fault = signal<string | undefined>(undefined);
-  /** Whether this page alone has started from unsaved work, and the user has yet to hear of that. */
+  /** Whether this page is the only one open, has started from unsaved work, and has yet to tell the user. */
   readonly isRecovered = signal(false);
-  /** Whether a save waits for the user's word, because a game could not play the document. */
+  /** Whether a save is waiting for confirmation, because a game could not play the document. */
   readonly isSaveHeld = signal(false);
   readonly conflict;
-  readonly fileChange: FileChange;
+  readonly fileChange: FileWatch;
   readonly questions: Questions;
 
   readonly #shared: SharedDocument;
-  readonly #file: FileWatch;
   #consent: Consent = {};
   #downloaded: string | undefined;
   #isStored = true;
   /** Why the last save or poll failed. */
   #failure: { readonly message: string; readonly lastsUntil: 'poll' | 'save' } | undefined;
-  readonly #inTurn = createQueue();
+  readonly #enqueue = createQueue();
   #nextSync: Promise<void> | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  readonly #ends: (() => void)[] = [];
+  readonly #disposers: (() => void)[] = [];
 
   constructor(
     private readonly editor: Editor,
     readonly store: Store,
-    private readonly browser: Browser,
     /** Shows a message in the status bar, for as long as `holds` is true. */
     private readonly say: (message: string, holds?: () => boolean) => void,
+    private readonly browser = new BrowserTab(store.id),
   ) {
     this.#shared = new SharedDocument(editor, store, browser);
-    this.#file = new FileWatch(editor, this.#shared.merger, store);
-    this.conflict = this.#file.conflict;
-    this.fileChange = new FileChange(editor, store.name, say);
+    this.fileChange = new FileWatch(editor, this.#shared.merger, store, say);
+    this.conflict = this.fileChange.conflict;
     this.questions = new Questions(editor, this.#shared.questions, store.name);
   }
 
@@ -78,20 +77,25 @@ export class Saving {
     await this.sync();
     this.isRecovered.value = hasUnsavedWork(shared.confirmed.peek()) && !(await browser.hasOtherPages());
 
-    const watchEdits = effect(() => {
-      const [source, questions, gesture] = [editor.source.value, shared.questions.value, editor.gesture.value];
-      this.#timer ??= setTimeout(() => this.flush(), gesture ? STORE_MS.drag : STORE_MS.edit);
-      const confirmed = shared.confirmed.peek();
-      if (source === confirmed.source && questions.length === confirmed.questions.length) return;
-      this.isDirty.value = true;
-      this.draftState.value = 'writing';
-    });
-    const watchRevisions = this.fileChange.watch(shared.confirmed);
-    const watchFaults = editor.edition.subscribe(({ faults }) => faults.length > 0 || (this.isSaveHeld.value = false));
-    // Going back to the file would drop the new edits too, so it is offered only until the first of them.
-    this.#ends.push(editor.past.subscribe((steps) => steps.length === 0 || (this.isRecovered.value = false)));
+    let seen = shared.confirmed.peek();
     const poll = setInterval(() => void this.sync(), store.isDirect ? POLL_MS.server : POLL_MS.browser);
-    this.#ends.push(watchEdits, watchRevisions, watchFaults, this.questions.watch(), () => clearInterval(poll));
+    this.#disposers.push(
+      effect(() => {
+        const [source, questions, gesture] = [editor.source.value, shared.questions.value, editor.gesture.value];
+        const [before, confirmed] = [seen, (seen = shared.confirmed.value)];
+        // A new revision arrives during a sync, and that sync goes on until it has sent this page's edits.
+        if (confirmed !== before) untracked(() => this.fileChange.report(before, confirmed));
+        else this.#timer ??= setTimeout(() => this.flush(), gesture ? STORE_MS.drag : STORE_MS.edit);
+        if (source === confirmed.source && questions.length === confirmed.questions.length) return;
+        this.isDirty.value = true;
+        this.draftState.value = 'writing';
+      }),
+      editor.edition.subscribe(({ faults }) => faults.length > 0 || (this.isSaveHeld.value = false)),
+      // Going back to the file would drop the new edits too, so it is offered only until the first of them.
+      editor.past.subscribe((steps) => steps.length === 0 || (this.isRecovered.value = false)),
+      this.questions.watch(),
+      () => clearInterval(poll),
+    );
     browser.listen(() => {
       this.isRecovered.value = false;
       void this.sync();
@@ -107,11 +111,11 @@ export class Saving {
     void this.#shared.storeUnsent().then((isStored) => {
       if (isStored && work === this.#shared.work && this.#isStored) this.draftState.value = 'kept';
     });
-    this.#describe();
+    this.#updateSignals();
     void this.sync();
   }
 
-  /** For the last moment of a page. The next page that looks sends what this one has not. */
+  /** Called as the page closes. The next page that polls sends the edits that this page could not. */
   leave(): void {
     this.flush();
     this.browser.leave();
@@ -119,7 +123,7 @@ export class Saving {
 
   /** Resolves when this page has tried once more to catch up with the other pages and the file. */
   sync(): Promise<void> {
-    return (this.#nextSync ??= this.#inTurn(async () => {
+    return (this.#nextSync ??= this.#enqueue(async () => {
       this.#nextSync = undefined;
       try {
         await this.#catchUp();
@@ -128,7 +132,7 @@ export class Saving {
         if (this.#failure?.lastsUntil !== 'poll') this.#failure = { message: reasonOf(error), lastsUntil: 'poll' };
         await this.#keepOffline();
       }
-      this.#describe();
+      this.#updateSignals();
     }));
   }
 
@@ -137,7 +141,7 @@ export class Saving {
     this.#consent = consent;
     this.editor.gesture.peek()?.finish();
     this.isBusy.value = true;
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       try {
         const isSaved = await this.#save(consent);
         this.#failure = undefined;
@@ -148,15 +152,15 @@ export class Saving {
         this.#failure = { message, lastsUntil: isReachable ? 'save' : 'poll' };
         return false;
       } finally {
-        this.#describe();
+        this.#updateSignals();
         this.isBusy.value = false;
       }
     });
   }
 
-  /** Makes the save that was held. */
+  /** Confirms a save that is waiting because the document has errors. */
   saveAnyway(): Promise<boolean> {
-    return this.save({ ...this.#consent, hasFaults: true });
+    return this.save({ ...this.#consent, hasErrors: true });
   }
 
   /** Ends a conflict by saving over the file. */
@@ -164,7 +168,7 @@ export class Saving {
     return this.save({ over: this.conflict.peek()!.text });
   }
 
-  /** Ends a conflict by taking the file's text. Undo brings the editor's own back. */
+  /** Ends a conflict by loading the file's text. Undo brings the editor's own text back. */
   takeTheirs(): void {
     this.editor.replace(`Load ${this.store.name}`, this.conflict.peek()!.source!);
   }
@@ -180,12 +184,12 @@ export class Saving {
   }
 
   dispose(): void {
-    for (const end of this.#ends) end();
+    for (const dispose of this.#disposers) dispose();
     this.flush();
-    void this.#inTurn(() => this.browser.close());
+    void this.#enqueue(() => this.browser.close());
   }
 
-  /** Gives the latest revision, unless a drag has begun. */
+  /** Returns the latest revision, or undefined if a drag is in progress. */
   async #catchUp(): Promise<Revision | undefined> {
     const shared = this.#shared;
     await shared.adoptAbandoned();
@@ -194,7 +198,7 @@ export class Saving {
       if (isShared) this.isRecovered.value = false;
       this.#isStored = isStored || (latest !== undefined && !hasUnsavedWork(latest));
       if (shared.isSent) this.draftState.value = this.#isStored ? 'kept' : 'failed';
-      const next = latest && this.#file.follow(latest, file);
+      const next = latest && this.fileChange.follow(latest, file);
       if (!next) return latest;
       await shared.drafts.replace(next);
     }
@@ -208,7 +212,7 @@ export class Saving {
     if (work === this.#shared.work) this.draftState.value = isStored ? 'kept' : 'failed';
   }
 
-  async #save({ hasFaults = false, over }: Consent): Promise<boolean> {
+  async #save({ hasErrors = false, over }: Consent): Promise<boolean> {
     const { store, editor } = this;
     for (;;) {
       editor.gesture.peek()?.finish();
@@ -223,7 +227,7 @@ export class Saving {
         return false;
       }
       const { text, baseText } = latest;
-      this.isSaveHeld.value = !hasFaults && text !== baseText && editor.edition.peek().faults.length > 0;
+      this.isSaveHeld.value = !hasErrors && text !== baseText && editor.edition.peek().faults.length > 0;
       if (this.isSaveHeld.peek()) return false;
       // The other pages are told first, or they would take the saved text for a change on disk.
       const saves = [...latest.saves.slice(-MOST_SAVES), markOf(text)];
@@ -236,22 +240,22 @@ export class Saving {
       if (!isAnnounced || !(await store.save({ base: conflict ? conflict.text : baseText!, text }))) continue;
       if (!store.isDirect) this.#downloaded = text;
       this.isRecovered.value = false;
-      await this.#catchUp().catch(() => undefined); // the file is written, and the next poll reports a server that has gone
+      await this.#catchUp().catch(() => undefined); // The file is saved. The next poll reports a lost server.
       this.say(store.isDirect ? `Saved ${store.name}.` : `Downloaded ${store.name}. Put it in place of the game's.`);
       return true;
     }
   }
 
-  /** Brings the signals up to date. */
-  #describe(): void {
+  #updateSignals(): void {
     const { work, confirmed, drafts } = this.#shared;
     const { text, questions } = work;
     const isWork = hasUnsavedWork({ ...confirmed.peek(), text, questions });
     this.isNew.value = confirmed.peek().baseText === null;
     this.isDirty.value = this.conflict.peek() !== undefined || (isWork && text !== this.#downloaded);
     if (!isWork) this.isRecovered.value = false;
-    const obstacle = drafts.obstacle.peek();
-    const blocked = `There is unsaved work on ${this.store.name} that cannot be opened, and is left as it is. ${obstacle}`;
-    this.fault.value = this.#failure?.message ?? (obstacle === undefined ? undefined : blocked);
+    const unopened =
+      drafts.openError &&
+      `There is unsaved work on ${this.store.name} that cannot be opened, and is left as it is. ${drafts.openError}`;
+    this.fault.value = this.#failure?.message ?? unopened;
   }
 }

@@ -1,24 +1,23 @@
 import { batch, signal } from '@preact/signals';
-import { reasonOf } from '../../../core/index.js';
 import type { Editor } from '../editor.js';
 import { merge } from '../merge/merge.js';
 import { Source, startingText } from '../text/source.js';
-import type { Browser } from './browser.js';
+import type { BrowserTab } from './browser-tab.js';
 import { hasUnsavedWork, VERSION_1_SERIES } from './draft.js';
-import { Drafts, type Found } from './drafts.js';
+import { Drafts, type StoredState } from './drafts.js';
 import { Merger } from './merger.js';
+import { tryToOpen } from './open-source.js';
 import {
   firstRevision,
   mergeQuestions,
   nextRevision,
   type Question,
-  questionOf,
+  questionsFor,
   type Revision,
   withIncluded,
   type Work,
 } from './revision.js';
 import type { Store } from './store.js';
-import { type Sent, takenFrom } from './unsent.js';
 
 /** Work whose text has been opened. Its objects share their ids with the editor's. */
 interface OpenWork extends Work {
@@ -29,17 +28,17 @@ interface OpenWork extends Work {
 export interface Confirmed extends Revision, OpenWork {}
 
 /**
- * Keeps one editor in step with the state that all pages on its document share. That state is a series of numbered
+ * Keeps one editor in sync with the state that all pages on its document share. That state is a series of numbered
  * revisions, and a revision is stored only if it follows the latest one. A page that is behind merges its own edits
- * with the latest revision, and tries again. Until its edits are in a revision, it keeps them in the browser.
+ * with the latest revision, and tries again. Until its edits are in a revision, the page keeps them in the browser.
  */
 export class SharedDocument {
   readonly drafts: Drafts;
   readonly merger: Merger;
   readonly confirmed;
-  /** As this page has them. A change to this list is sent like an edit. */
-  readonly questions = signal<readonly Question[]>([]);
-  #sent: Sent<OpenWork>[] = [];
+  /** This page's open questions. A change to this list is sent like an edit. */
+  readonly questions = signal<Question[]>([]);
+  #sent: { readonly count: number; readonly work: OpenWork }[] = [];
   #sendCount = 0;
   #hasStoredUnsent = false;
   #isBackedUp = true;
@@ -48,7 +47,7 @@ export class SharedDocument {
   constructor(
     private readonly editor: Editor,
     private readonly store: Store,
-    private readonly browser: Browser,
+    private readonly browser: BrowserTab,
   ) {
     this.drafts = new Drafts(store, browser);
     this.merger = new Merger(editor, store.name);
@@ -73,7 +72,7 @@ export class SharedDocument {
     return this.#sent.length === 0 && work.text === confirmed.text && idsOf(work) === idsOf(confirmed);
   }
 
-  /** Stores the edits that are not in a revision, and gives whether that worked. It may be called at any moment. */
+  /** Stores the edits that are not in a revision yet, and returns whether that worked. It may be called at any time. */
   storeUnsent(): Promise<boolean> {
     const plain = ({ text, questions }: Work): Work => ({ text, questions });
     const sent = this.#sent.map(({ count, work }) => ({ count, work: plain(work) }));
@@ -87,38 +86,36 @@ export class SharedDocument {
   }
 
   /**
-   * Takes in the changes of other pages, and sends this page's. It gives the latest revision, unless a drag keeps the
-   * editor from holding exactly that. It rejects if the server does not answer. One call must end before the next starts.
+   * Receives the changes of other pages, and sends this page's. `latest` is undefined if the editor differs from the
+   * latest revision because of a drag. Rejects if the server does not answer. Calls must not overlap.
    */
-  async exchange(): Promise<Omit<Found, 'draft'> & { readonly latest: Revision | undefined }> {
+  async exchange(): Promise<Omit<StoredState, 'draft'> & { readonly latest: Revision | undefined }> {
     let hasSent = false;
     for (;;) {
-      const { draft, ...found } = await this.drafts.read();
+      const { draft, ...stored } = await this.drafts.read();
       const latest = draft?.series === VERSION_1_SERIES ? undefined : draft;
-      const next = latest ? await this.#recover(latest) : await this.#start(draft, found.file);
+      const next = latest ? await this.#recover(latest) : await this.#start(draft, stored.file);
       if (next) {
         await this.drafts.replace(next);
         continue;
       }
       const isShown = await this.#receive(latest!);
-      const isStored = found.isStored || this.#isBackedUp;
-      if (isShown && this.isSent) return { ...found, isStored, latest };
+      const isStored = stored.isStored || this.#isBackedUp;
+      if (isShown && this.isSent) return { ...stored, isStored, latest };
       // A drag changes the document all the time, and is sent once for each call.
-      if (!isShown || (hasSent && this.editor.gesture.peek())) return { ...found, isStored, latest: undefined };
+      if (!isShown || (hasSent && this.editor.gesture.peek())) return { ...stored, isStored, latest: undefined };
       await this.#send(latest!);
       hasSent = true;
     }
   }
 
-  /** Brings in the edits that pages of this browser had not sent when they ended. */
+  /** Merges the edits that other pages of this browser had not sent when they closed. */
   async adoptAbandoned(): Promise<void> {
     const abandoned = await this.browser.readAbandoned().catch(() => []);
     for (const [page, unsent] of abandoned) {
-      const obstacle = obstacleTo(unsent.work.text, this.store.name);
-      if (obstacle !== undefined) {
-        this.drafts.obstacle.value ??= obstacle;
-        continue;
-      }
+      const { error } = tryToOpen(unsent.work.text, this.store.name);
+      this.drafts.openError ??= error;
+      if (error !== undefined) continue;
       for (;;) {
         const { latest } = await this.exchange();
         if (!latest) return;
@@ -131,11 +128,10 @@ export class SharedDocument {
   }
 
   /** The first revision of a series. It holds the file's text, or the newest draft of version 1. */
-  async #start(draft: Revision | undefined, file: Found['file']): Promise<Revision> {
+  async #start(draft: Revision | undefined, file: string | null): Promise<Revision> {
     const drafts = [draft, await this.drafts.readBackup()].filter((each) => each?.series === VERSION_1_SERIES);
     const [newest] = drafts.sort((a, b) => b!.number - a!.number);
-    const start =
-      file && obstacleTo(file, this.store.name) === undefined ? file : (this.confirmed.peek().baseText ?? null);
+    const start = file && tryToOpen(file, this.store.name).source ? file : (this.confirmed.peek().baseText ?? null);
     const first = firstRevision(startingText(start), start);
     if (!newest) return first;
     const { text, base, baseText } = hasUnsavedWork(newest) ? newest : first;
@@ -153,14 +149,14 @@ export class SharedDocument {
     return undefined;
   }
 
-  /** Merges a revision into the editor. It gives false if that has to wait for the end of a drag. */
+  /** Merges a revision into the editor. Returns false if that has to wait for the end of a drag. */
   async #receive(latest: Revision): Promise<boolean> {
     const { editor } = this;
     const confirmed = this.confirmed.peek();
     if (latest.series === confirmed.series && latest.number === confirmed.number && latest.text === confirmed.text)
       return true;
     this.#isBackedUp = await this.drafts.backUp();
-    const base = takenFrom(this.#sent, this.browser.page, latest) ?? confirmed;
+    const base = this.#sent.find(({ count }) => count === latest.included[this.browser.page])?.work ?? confirmed;
     const isUnchanged = latest.text === base.text;
     if (!isUnchanged && editor.gesture.peek()) return false;
 
@@ -168,10 +164,8 @@ export class SharedDocument {
     const own = this.work;
     const questions = mergeQuestions(base, own, latest);
     const sources = { base: base.source, own: own.source, other: source };
-    const { kept, alternative } = isUnchanged
-      ? { kept: own.source, alternative: undefined }
-      : merge(sources, editor.edition.peek(), 'other');
-    if (alternative) questions.push(questionOf('page', kept.text, alternative.text));
+    const { kept, alternative } = isUnchanged ? { kept: own.source } : merge(sources, editor.edition.peek(), 'other');
+    if (alternative) questions.push(...questionsFor('page', kept.text, alternative.text));
     this.#sent = [];
     batch(() => {
       if (kept !== own.source) editor.receive(kept);
@@ -182,22 +176,12 @@ export class SharedDocument {
     return true;
   }
 
-  /** The page learns whether its work was taken from the next revision that it reads, as an answer may get lost. */
+  /** The answer may get lost, so the page learns from the next revision that it reads whether its work was taken. */
   async #send(latest: Revision): Promise<void> {
     const { work } = this;
     if (this.#sent.at(-1)?.work !== work) this.#sent.push({ count: ++this.#sendCount, work });
     await this.storeUnsent();
     const included = withIncluded(latest, this.browser.page, this.#sendCount);
     await this.drafts.replace(nextRevision(latest, { text: work.text, questions: work.questions, included }));
-  }
-}
-
-/** Why a text cannot be opened, if it cannot. */
-function obstacleTo(text: string, name: string): string | undefined {
-  try {
-    Source.open(text, name);
-    return undefined;
-  } catch (error) {
-    return reasonOf(error);
   }
 }

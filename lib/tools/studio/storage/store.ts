@@ -8,31 +8,31 @@ export interface StoreState extends Pick<ServerState, 'isStored' | 'isShared'> {
   readonly draft: string | undefined;
 }
 
-/** Where the document's file is. Each method rejects with a message for the user. */
+/** Reads and writes the document's file and the files beside it. Each method rejects with a message for the user. */
 export interface Store {
   readonly name: string;
-  /** What the browser keeps its draft under. */
+  /** The key of the document's draft in the browser. */
   readonly id: string;
-  /** Whether `save` reaches the file. If not, it is a download. */
+  /** Whether `save` writes the file. If not, it starts a download. */
   readonly isDirect: boolean;
   /** The file's text when the store was opened; null if there was none. */
   readonly opened: string | null;
   /** `page` is the id of the page that asks. */
   read(page: string): Promise<StoreState>;
   /**
-   * Replaces the draft that was last read or written here. It gives false if another page has replaced that one first.
-   * A store with no server has no such method.
+   * Replaces the draft that this page last read or wrote. Returns false if another page has replaced it first. A store
+   * with no server has no such method.
    */
   replaceDraft?(draft: string): Promise<boolean>;
-  /** Gives false, and saves nothing, if the file does not hold `base`. */
+  /** Returns false, and saves nothing, if the file does not hold `base`. */
   save(save: Save): Promise<boolean>;
-  /** Puts a file where the document can name it, and gives the `src`. */
+  /** Copies a file to where the document can name it, and returns its `src`. */
   add(file: File): Promise<string>;
-  /** Takes back an `add` whose edit was refused. A file that was there before stays. */
+  /** Reverts an `add` whose edit was rejected. A file that was there before the `add` stays. */
   discard(src: string): Promise<void>;
   /** Which version of each audio file is on disk. A store with no server cannot say. */
   readonly versionsOf?: AskServer;
-  /** Where a file that was added is, if that is not where its `src` says. */
+  /** The address of an added file, if its `src` does not lead to it. */
   addressOf(src: string): string | undefined;
 }
 

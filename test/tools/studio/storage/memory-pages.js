@@ -113,7 +113,7 @@ export function memoryBrowser(place = {}) {
 export async function openPage(server, browser, editorOf) {
   const [store, tab, said] = [server.connect(), browser.join(), []];
   const editor = await editorOf((await openSource(store)).text);
-  const saving = new Saving(editor, store, tab, (message) => said.push(message));
+  const saving = new Saving(editor, store, (message) => said.push(message), tab);
   await saving.start();
   const crash = () => {
     store.isCut = true;

@@ -1,0 +1,43 @@
+import { ClipLengths, LanguageChoice, type TrackType } from '../../../compiler/index.js';
+import type { Diagnostic, Timeline } from '../../../core/index.js';
+import { TargetFinder } from '../scene/target-finder.js';
+import type { Fields } from '../text/fields.js';
+import type { Compiler } from './compiler.js';
+import { Times } from './times.js';
+
+/** One version of the document, with its timeline and its errors. It is immutable. */
+export class CompiledDocument {
+  readonly timeline: Timeline;
+  /** Empty exactly when a game can load the document in each of its languages. */
+  readonly faults: readonly Diagnostic[];
+  readonly times: Times;
+  /** Picks the values of the language that the user has chosen. */
+  readonly voice: LanguageChoice;
+  /** The game's own track types. */
+  readonly ownTypes: readonly TrackType[];
+  /** Finds the objects and the properties that tracks name in the scene. */
+  readonly targets: TargetFinder;
+  #clipLengths: ClipLengths | undefined;
+
+  constructor(
+    readonly document: Fields,
+    readonly compiler: Compiler,
+  ) {
+    [this.timeline, this.faults] = compiler.compile(document);
+    const { language, trackTypes = [] } = compiler.settings.options();
+    this.targets = compiler.settings.scene?.().targets ?? new TargetFinder(undefined);
+    this.ownTypes = trackTypes;
+    const original = typeof document.language === 'string' ? document.language : undefined;
+    this.voice = new LanguageChoice('audio', language, original);
+    this.times = new Times(this.timeline, this.voice);
+  }
+
+  /** The length in seconds of the audio file or the animation that a clip of `track` plays, if it is known. */
+  lengthOfClip({ src, clip }: Fields, track: Fields | undefined): number | undefined {
+    const { options, address, lengthOf } = this.compiler.settings;
+    if (typeof src === 'string') return lengthOf(address(src));
+    if (typeof clip !== 'string') return undefined;
+    this.#clipLengths ??= new ClipLengths(options().animations ?? []);
+    return this.#clipLengths.of(clip, typeof track?.target === 'string' ? track.target : undefined)[0];
+  }
+}

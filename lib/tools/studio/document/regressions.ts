@@ -1,0 +1,35 @@
+/** Compares two states of a document, to find the errors and the track conflicts that an edit has added. */
+import { type Diagnostic, formatPath } from '../../../core/index.js';
+import type { TrackConflict } from './conflicts.js';
+import type { DocumentState } from './document-state.js';
+import type { Lane } from './lane.js';
+
+export function newErrors(before: DocumentState, after: DocumentState): Diagnostic[] {
+  // An edit can renumber the old errors, so they are compared by their paths without the indexes.
+  const kindOf = ({ path }: Diagnostic): string => formatPath(path).replace(/\d+/g, '');
+  return after.faults.filter((error) => {
+    if (before.faults.some(({ message }) => message === error.message)) return false;
+    const countIn = ({ faults }: DocumentState): number =>
+      faults.filter((each) => kindOf(each) === kindOf(error)).length;
+    // An item with an unknown field may be copied, although the copy has that field too.
+    return countIn(before) === 0 || (error.code !== 'unknown-field' && countIn(after) > countIn(before));
+  });
+}
+
+export function newConflicts(before: DocumentState, after: DocumentState): TrackConflict[] {
+  return after.conflicts.filter(({ id }) => !before.conflicts.some((old) => old.id === id));
+}
+
+/**
+ * The new conflict for which an edit is rejected, if there is one. A conflict is allowed if one of its tracks is new or
+ * had an error, or if the edit puts a clip under existing keys that replace only a part of the clip.
+ */
+export function blockingConflict(before: DocumentState, after: DocumentState): TrackConflict | undefined {
+  const wasValid = ({ id }: Lane): boolean => {
+    const index = before.lane(id)?.path[1];
+    return index !== undefined && !before.faults.some(({ path }) => path[0] === 'tracks' && path[1] === index);
+  };
+  return newConflicts(before, after).find(
+    ({ lanes, keysOverPart }) => lanes.every(wasValid) && !(keysOverPart && before.lane(keysOverPart.id)?.compiled),
+  );
+}

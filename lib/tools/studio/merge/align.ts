@@ -1,0 +1,62 @@
+/**
+ * Prepares three versions of a document for a merge. A change of "fps" or a rename rewrites many times at once, so it is
+ * replayed on the other versions. The times that those have set meanwhile then follow it too.
+ */
+import type { DocumentState } from '../document/document-state.js';
+import { changeFrameRate } from '../edits/frame-rate.js';
+import { unusedName } from '../edits/items.js';
+import { renameTimeName, reviseTimeNames } from '../edits/time-names.js';
+import { type Fields, idOf, isSame, revise } from '../text/fields.js';
+import { differencesOf, timeReader, type Versions } from './combine.js';
+
+/** Replays a change of "fps" that has rewritten the frames to stay in place, as the studio does. */
+export function alignFrameRates(versions: Versions, state: DocumentState): Versions {
+  const { base, own, other } = versions;
+  if ((own.fps === base.fps) === (other.fps === base.fps)) return versions;
+  const changed = own.fps === base.fps ? other : own;
+  const convert = (document: Fields): Fields =>
+    document === changed ? document : changeFrameRate(state.with(document), changed.fps);
+  const distanceFrom = (start: Fields): number =>
+    differencesOf({ ...versions, base: start, own: start, other: changed }).length;
+  const converted = convert(base);
+  if (distanceFrom(converted) > distanceFrom(revise(base, { fps: changed.fps }))) return versions;
+  return { timeOf: timeReader(state.with(changed)), base: converted, own: convert(own), other: convert(other) };
+}
+
+/**
+ * Replays the renames of lines and markers. If both sides have added an item with the same name but at different times,
+ * the item of `own` gets another name.
+ */
+export function alignNames(versions: Versions): Versions {
+  let { base, own, other } = versions;
+  const [baseNames, ownNames, otherNames] = [namedIn(base), namedIn(own), namedIn(other)];
+  const namesOf = (...sides: NamedItems[]): Set<string> =>
+    new Set(sides.flatMap((side) => [...side.values()].map(({ name }) => name)));
+  const [usedBesideOwn, usedBesideOther] = [namesOf(baseNames, otherNames), namesOf(baseNames, ownNames)];
+
+  for (const [id, { name }] of baseNames) {
+    const [ownName, otherName] = [ownNames.get(id)?.name, otherNames.get(id)?.name];
+    if (ownName !== undefined && otherName === name && !usedBesideOwn.has(ownName))
+      [base, other] = [renameTimeName(base, name, ownName), renameTimeName(other, name, ownName)];
+    else if (otherName !== undefined && ownName === name && !usedBesideOther.has(otherName))
+      [base, own] = [renameTimeName(base, name, otherName), renameTimeName(own, name, otherName)];
+  }
+
+  const timesAddedIn = (side: NamedItems, opposite: NamedItems): Map<string, unknown> =>
+    new Map([...side].filter(([id]) => !baseNames.has(id) && !opposite.has(id)).map(([, { name, at }]) => [name, at]));
+  const addedByOther = timesAddedIn(otherNames, ownNames);
+  const used = namesOf(baseNames, ownNames, otherNames);
+  for (const [name, at] of timesAddedIn(ownNames, otherNames))
+    if (addedByOther.has(name) && !isSame(addedByOther.get(name), at))
+      own = renameTimeName(own, name, unusedName(name, used));
+  return { ...versions, base, own, other };
+}
+
+/** The name and the `at` of each line and marker that has a name, by the item's id. */
+type NamedItems = Map<number, { readonly name: string; readonly at: unknown }>;
+
+function namedIn(document: Fields): NamedItems {
+  const named: NamedItems = new Map();
+  reviseTimeNames(document, (name, item) => (named.set(idOf(item), { name, at: item.at }), name));
+  return named;
+}

@@ -1,0 +1,118 @@
+import { get, promisifyRequest } from 'idb-keyval';
+import * as v from 'valibot';
+import { database, readDraft, replaceDraft } from './browser-storage.js';
+import { newId, type Unsent, unsentSchema } from './revision.js';
+
+/**
+ * This page's link to the other pages on one document in the same browser, and to the storage that they share. A method
+ * rejects if the browser gives no storage. Each open page holds a Web Lock, which the browser releases however the page
+ * ends. An insecure page has no locks.
+ */
+export class BrowserTab {
+  /** The id of this page. */
+  readonly page = newId();
+  readonly #lockPrefix: string;
+  /** The start of the key of each page's unsent edits. The 1 is the version of their format. */
+  readonly #unsentPrefix: string;
+  readonly #channel: BroadcastChannel;
+  readonly #locks = navigator.locks as LockManager | undefined;
+  readonly #isLocked: Promise<void>;
+  #release = (): void => undefined;
+  #hasLeft = false;
+  #unsent: Unsent | undefined;
+
+  constructor(private readonly id: string) {
+    this.#lockPrefix = `twopop-studio ${id} `;
+    this.#unsentPrefix = `unsent-1 ${id} `;
+    this.#channel = new BroadcastChannel(this.#lockPrefix);
+    const isReleased = new Promise<void>((resolve) => (this.#release = resolve));
+    this.#isLocked = new Promise((resolve) => {
+      const request = this.#locks?.request(this.#lockPrefix + this.page, () => (resolve(), isReleased));
+      Promise.resolve(request).then(resolve, () => resolve());
+    });
+  }
+
+  /** A page reads the draft before it stores anything. By then it has its lock, so its edits never look abandoned. */
+  readDraft(): Promise<string | undefined> {
+    return this.#isLocked.then(() => readDraft(this.id));
+  }
+
+  replaceDraft(old: string | undefined, draft: string): Promise<boolean> {
+    return replaceDraft(this.id, old, draft);
+  }
+
+  /** Undefined removes what a page has stored. */
+  async writeUnsent(page: string, unsent: Unsent | undefined): Promise<void> {
+    if (page === this.page) this.#unsent = unsent;
+    if (this.#hasLeft || !unsent) this.#writeLocally(page, unsent);
+    await database()('readwrite', (store) => {
+      if (unsent) store.put(unsent, this.#unsentPrefix + page);
+      else store.delete(this.#unsentPrefix + page);
+      // Without an explicit commit, the transaction of a closing page would be lost.
+      store.transaction.commit();
+      return promisifyRequest(store.transaction);
+    });
+  }
+
+  /** The unsent edits of pages that were closed or reloaded, or that crashed, by the ids of those pages. */
+  async readAbandoned(): Promise<ReadonlyMap<string, Unsent>> {
+    const prefix = this.#unsentPrefix;
+    const abandoned = new Map<string, Unsent>();
+    const add = (page: string, unsent: unknown): unknown =>
+      page !== this.page && v.is(unsentSchema, unsent) && abandoned.set(page, unsent);
+    const range = IDBKeyRange.bound(prefix, `${prefix}\uffff`);
+    const keys = await database()('readonly', (store) => promisifyRequest(store.getAllKeys(range)));
+    const pages = keys.map((key) => (key as string).slice(prefix.length)).filter((page) => page !== this.page);
+    const open = pages.length > 0 ? await this.#otherPages() : [];
+    for (const page of pages) if (!open.includes(page)) add(page, await get(prefix + page, database()));
+    try {
+      for (const key of Object.keys(localStorage).filter((each) => each.startsWith(`twopop-${prefix}`)))
+        add(key.slice(`twopop-${prefix}`.length), JSON.parse(localStorage.getItem(key)!));
+    } catch {
+      // The browser allows no `localStorage`.
+    }
+    return abandoned;
+  }
+
+  async hasOtherPages(): Promise<boolean> {
+    return (await this.#otherPages()).length > 0;
+  }
+
+  /** Calls the listener of each other page. */
+  announce(): void {
+    this.#channel.postMessage(null);
+  }
+
+  listen(listener: () => void): void {
+    this.#channel.addEventListener('message', listener);
+  }
+
+  /** Stops counting as an open page. The browser would release the lock too, but maybe after the reloaded page has looked. */
+  leave(): void {
+    this.#hasLeft = true;
+    this.#writeLocally(this.page, this.#unsent);
+    this.#release();
+  }
+
+  close(): void {
+    this.#channel.close();
+    this.#release();
+  }
+
+  async #otherPages(): Promise<string[]> {
+    const { held = [] } = (await this.#locks?.query()) ?? {};
+    const names = held.map(({ name = '' }) => name).filter((name) => name.startsWith(this.#lockPrefix));
+    return names.map((name) => name.slice(this.#lockPrefix.length)).filter((page) => page !== this.page);
+  }
+
+  /** A browser may drop a transaction that starts while the page unloads, so that page also writes to `localStorage`. */
+  #writeLocally(page: string, unsent: Unsent | undefined): void {
+    const key = `twopop-${this.#unsentPrefix}${page}`;
+    try {
+      if (unsent) localStorage.setItem(key, JSON.stringify(unsent));
+      else localStorage.removeItem(key);
+    } catch {
+      // The document is too large, or the browser allows no `localStorage`. The transaction may still succeed.
+    }
+  }
+}
