@@ -1,7 +1,8 @@
 /** What a game plays of a document, read from its compiled timeline and not from anything of the studio's. */
-import { compileTimeline } from 'twopop';
+import { clipTimeAt, clipWeightAt, compileTimeline } from 'twopop';
 import * as v from 'valibot';
 import { expect } from 'vitest';
+import { placementEnd } from '../../../lib/core/timeline/scene-tracks.ts';
 import { filmSet } from './film-set.js';
 import { gameOn, secondsIn } from './open-session.js';
 
@@ -62,8 +63,13 @@ const EVENTS = {
     ({ placements }) =>
       placements.map((placement) => {
         const length = lengthOf(placement.clip);
-        const at = firstTime((time) => placement.weight(time, length) > 0);
-        return { at, end: placement.end(length), clip: placement.clip, pose: placement.clipTime(0, length) };
+        const at = firstTime((time) => clipWeightAt({ placement, length }, time) > 0);
+        return {
+          at,
+          end: placementEnd(placement, length),
+          clip: placement.clip,
+          pose: clipTimeAt({ placement, length }, 0),
+        };
       }),
   ],
 };
@@ -78,7 +84,7 @@ function firstTime(hasStarted) {
 /** Each track's events are in order of time. An event `follows` if one of its times is given from a line or a marker. */
 export function eventsOf(timeline, document) {
   const isRelative = (time) => typeof time === 'object' || (typeof time === 'string' && /^[a-z]/i.test(time));
-  return timeline.tracks.flatMap(({ type: { type }, compiled }, track) => {
+  return timeline.tracks.flatMap(({ type, compiled }, track) => {
     const [list, read] = EVENTS[type];
     const written = document.tracks[track][list] ?? [];
     const follows = (item) => [item.at, item.to].some(isRelative);

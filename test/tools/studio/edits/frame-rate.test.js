@@ -1,4 +1,4 @@
-import { defineTrack } from 'twopop';
+import { clipTimeAt, clipWeightAt, defineTrack } from 'twopop';
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
 import { changeFrameRate } from '../../../../lib/tools/studio/edits/frame-rate.ts';
@@ -85,9 +85,10 @@ const EVERY_TIME = {
 function playedBy(editor) {
   const { duration, map, tracks, markers, waits, animations } = editor.edition.value.timeline;
   const [{ placements }] = animations;
-  const poses = [0.25, 0.5, 0.9].map((at) => [placements[0].clipTime(at, 2), placements[0].weight(at, 2)]);
+  const clip = { placement: placements[0], length: 2 };
+  const poses = [0.25, 0.5, 0.9].map((at) => [clipTimeAt(clip, at), clipWeightAt(clip, at)]);
   // A compiled wait also holds its times as they are written, so the waits are taken from the timeline.
-  const compiled = tracks.map(({ type, compiled }) => (type.type === 'wait' ? waits : compiled));
+  const compiled = tracks.map(({ type, compiled }) => (type === 'wait' ? waits : compiled));
   return JSON.stringify([duration, map.segments, compiled, markers, poses], (_, value) =>
     typeof value === 'number' ? Number(value.toFixed(7)) : value,
   );

@@ -212,7 +212,9 @@ test('tracks that cancel one another in a file are listed, and an axis that is m
 test('a game is warned of a track on the transform of a skinned mesh', () => {
   const game = gameOn(filmSet(), compileTimeline({ version: 1, tracks: [keyed('Body.position.x', [1, 1])] }));
   game.at(0);
-  expect(game.warnings).toEqual([{ code: 'bad-target', message: expect.stringContaining('Key "Runner" instead') }]);
+  expect(game.warnings).toEqual([
+    { severity: 'warning', code: 'bad-target', path: [], message: expect.stringContaining('Key "Runner" instead') },
+  ]);
 });
 
 test.each([0, -20, 180])('a field of view of %s is refused, in the Scene panel and in the inspector', async (fov) => {

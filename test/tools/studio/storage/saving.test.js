@@ -154,6 +154,17 @@ describe('the draft', () => {
     expect([server.place.draft, saving.isDirty.value]).toEqual([undefined, false]);
   });
 
+  test('of another page is read once, and receiving it starts no further poll', async () => {
+    const { open } = setUp();
+    const [first, second] = [await open(), await open(memoryBrowser())];
+    await vi.advanceTimersByTimeAsync(20);
+    await first.rename('b');
+    const read = vi.spyOn(second.store, 'read');
+    await second.saving.sync();
+    await vi.advanceTimersByTimeAsync(100);
+    expect([textIn(second.editor), read.mock.calls.length]).toEqual([named('b'), 1]);
+  });
+
   test('has a drag that is never let go', async () => {
     const { open } = setUp();
     const { editor, crash } = await open();
