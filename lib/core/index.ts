@@ -4,7 +4,7 @@ export { type Diagnostic, type DocumentPath, reasonOf } from './diagnostics/diag
 export { DocumentError, errorAt, formatPath, invalidValue } from './diagnostics/document-error.js';
 export { NoSoundWarning } from './diagnostics/no-sound-warning.js';
 export { suggest } from './diagnostics/suggest.js';
-export { FALLS_BACK, logWarning, toDiagnostic, type Warning, type WarningCode } from './diagnostics/warning.js';
+export { logWarning, toDiagnostic, type Warning, type WarningCode } from './diagnostics/warning.js';
 export { copy, createChannels, decibelsToGain, MOST_CHANNELS, type PcmAudio, type Signal } from './pcm-audio.js';
 export { lastAtOrBelow, searchFor } from './time/binary-search.js';
 export { Curve, type CurvePoint, SHAPE_NAMES } from './time/curve.js';

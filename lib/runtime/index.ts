@@ -1,22 +1,21 @@
 // The runtime plays a compiled timeline: the director, its clocks, and the posing of a scene.
-export { checkAudioOffset } from './clocks/audio-offset.js';
 export { mayAutoplay, onGesture } from './clocks/browser/gestures.js';
 export { isPageHidden, watchVisibility } from './clocks/browser/visibility.js';
 export { isWebKit, isWebKitOnLinux } from './clocks/browser/webkit.js';
-export type {
-  ClockSource,
-  FrameLength,
-  Playback,
-  PlaybackStatus,
-  PlayPositionOptions,
-  Poll,
+export {
+  checkAudioOffset,
+  type ClockSource,
+  type FrameLength,
+  type Playback,
+  type PlaybackStatus,
+  type PlayPositionOptions,
+  type Poll,
 } from './clocks/clock-source.js';
-export { CLOSED, ContextWatch, SUSPENDED } from './clocks/context-watch.js';
-export { type DeviceClock, HeardTime } from './clocks/heard-time/heard-time.js';
-export { nativeContext } from './clocks/native-context.js';
+export { BLOCKED, CLOSED, ContextWatch, SUSPENDED } from './clocks/context-watch.js';
+export { HeardTime } from './clocks/heard-time/heard-time.js';
 export { engineClock } from './clocks/polled/polled-clock.js';
-export type { TunedEngine } from './clocks/polled/polled-engine.js';
-export { safeClock } from './clocks/safe-clock.js';
+export type { BuiltInEngine } from './clocks/polled/polled-engine.js';
+export { type DeviceClock, nativeContext, safeClock } from './clocks/safe-clock.js';
 export { Director } from './director/director.js';
 export type { Driver, Frame, Outcome, PlayState } from './director/frame.js';
 export type { DirectorOptions } from './director/options.js';

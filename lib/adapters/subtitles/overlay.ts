@@ -5,7 +5,7 @@ import { addStyle } from './style.js';
 
 /** Settings for {@link showSubtitles}. All are optional. */
 export interface SubtitleOptions {
-  /** The element to lie over, which must be positioned: the one that holds the canvas, say. By default, the window. */
+  /** The element to cover, such as the canvas's parent. It must be positioned. By default, the window. */
   readonly parent?: HTMLElement | null;
   /** Whether to show who is speaking. True by default. */
   readonly speakers?: boolean;
@@ -17,7 +17,7 @@ export interface SubtitleOptions {
 export interface SubtitleOverlay {
   /** Set its `hidden` to turn subtitles off, and its custom properties to style them. */
   readonly element: HTMLElement;
-  /** Takes it off the page. Disposing of the director does that too. */
+  /** Removes the overlay. Disposing of the director also removes it. */
   dispose(): void;
 }
 
@@ -44,7 +44,7 @@ export function showSubtitles(director: Director, options: SubtitleOptions = {})
   addStyle(element);
   noteSubtitles(director, { element, speakers });
 
-  // A line that stays keeps its element, or a screen reader would read it again when another joins it.
+  // A line keeps its element while it is shown. Otherwise a screen reader would repeat it when another line appears.
   const shown = new Map<Line, HTMLElement>();
   const show = (lines: readonly Line[]): void => {
     for (const [line, paragraph] of shown) {
@@ -63,21 +63,16 @@ export function showSubtitles(director: Director, options: SubtitleOptions = {})
   return { element, dispose: () => subscription.unsubscribe() };
 }
 
-function createParagraph(
-  { id, speaker, speakerName, text, language }: Line,
-  showsSpeaker: boolean,
-  page: Document,
-): HTMLElement {
-  const paragraph = Object.assign(page.createElement('p'), { className: 'twopop-line', dir: directionOf(language) });
+function createParagraph(line: Line, showsSpeaker: boolean, page: Document): HTMLElement {
+  const { id, speaker, speakerName, text, language } = line;
+  const create = (tag: string, className: string, textContent = ''): HTMLElement =>
+    Object.assign(page.createElement(tag), { className, textContent });
+  const paragraph = Object.assign(create('p', 'twopop-line'), { dir: directionOf(language) });
   if (language !== undefined) paragraph.lang = language;
   if (id !== undefined) paragraph.dataset.line = id;
   if (speaker !== undefined) paragraph.dataset.speaker = speaker;
-  // A name is isolated, so that one in another script does not turn the line around.
-  if (showsSpeaker && speakerName !== undefined)
-    paragraph.append(
-      Object.assign(page.createElement('bdi'), { className: 'twopop-speaker', textContent: speakerName }),
-      ' ',
-    );
-  paragraph.append(Object.assign(page.createElement('span'), { className: 'twopop-text', textContent: text }));
+  // A name is isolated, so that a name in another script does not reverse the direction of the line.
+  if (showsSpeaker && speakerName !== undefined) paragraph.append(create('bdi', 'twopop-speaker', speakerName), ' ');
+  paragraph.append(create('span', 'twopop-text', text));
   return paragraph;
 }

@@ -1,4 +1,4 @@
-/** Each selector counts as one element name: more than a reset's `*`, and less than any class or attribute of the page's. */
+/** Each selector has the specificity of one element name: more than a reset's `*`, and less than any class of the page. */
 const RULES = /* css */ `
 div:where(.twopop-subtitles) {
   position: absolute;
@@ -57,7 +57,7 @@ bdi:where(.twopop-speaker) {
 
 const styled = new WeakMap<Node, CSSStyleSheet>();
 
-/** Gives the rules to the document or the shadow tree that an element is in. An adopted sheet needs nothing of a CSP. */
+/** Adds the rules to an element's document or shadow tree. An adopted sheet works under any Content Security Policy. */
 export function addStyle(element: Element): void {
   const { ownerDocument } = element;
   const node = element.getRootNode();

@@ -1,15 +1,10 @@
 import type { Camera, Object3D, OrthographicCamera } from 'three';
 import { isOrthographic, isPerspective } from './lens.js';
 
-/** A canvas, or anything else with its size. */
-export interface Size {
-  /** In any unit. */
-  readonly width: number;
-  /** In the same unit. */
-  readonly height: number;
-}
+/** A canvas, or any other object with a size. */
+export type Size = Readonly<Record<'width' | 'height', number>>;
 
-/** The sides that an orthographic camera had before it was last fitted, and those that it was given. */
+/** The left and right of an orthographic camera before it was last fitted, and after. */
 const fits = /* @__PURE__ */ new WeakMap<Camera, Record<'left' | 'right' | 'fittedLeft' | 'fittedRight', number>>();
 
 /** Keeps the height of the camera's view, and widens or narrows it to `aspect`. */
@@ -34,8 +29,8 @@ export function fitAspect(camera: Camera, aspect: number): void {
 }
 
 /**
- * Gives an orthographic camera its own sides back, unless something has changed them since they were fitted. Otherwise a
- * track that keys one side would be centred against the other side of the frame before.
+ * Undoes `fitAspect` for an orthographic camera, unless its sides have changed since. Without this, a track that keys
+ * one side would be centred against the other side's value from the last frame.
  */
 export function unfitAspect(camera: OrthographicCamera): void {
   const fit = fits.get(camera);
@@ -47,8 +42,8 @@ export function unfitAspect(camera: OrthographicCamera): void {
 }
 
 /**
- * Calls back just before the scene that holds `root` is drawn, which is the one place where a stage that was given
- * no canvas can learn of it. Gives a function that ends this.
+ * Calls back just before the scene that holds `root` is drawn, until the returned function is called. Only this hook
+ * can tell a stage about a canvas that it was not given.
  */
 export function beforeRender(root: Object3D, callback: (canvas: Size, camera: Camera) => void): () => void {
   let scene = root;

@@ -1,43 +1,46 @@
-import { type Object3D, PropertyBinding } from 'three';
+import type { Object3D } from 'three';
 import {
-  type AnimationPlacement,
   type Binding,
   type BindingTools,
   clipTimeAt,
   clipWeightAt,
+  type PlacedClip,
+  type SceneLookup,
   type Timeline,
 } from '../../index.js';
-import { access, Channel, type ClipState, reaches, type RestPose } from './channel.js';
+import { access, Channel, type ClipState, movedIndices, propertyOf, reaches, type RestPose } from './channel.js';
 import type { SceneClips } from './scene-clips.js';
 import type { SceneNames } from './scene-names.js';
 import type { SceneRefresh } from './scene-refresh.js';
 
-interface PlacedClip extends ClipState {
-  readonly placement: AnimationPlacement;
-  readonly length: number;
-  readonly previous: PlacedClip | undefined;
-  next: PlacedClip | undefined;
+interface PlayingClip extends PlacedClip, ClipState {
+  readonly previous: PlayingClip | undefined;
+  next: PlayingClip | undefined;
 }
 
-/** What animation tracks are bound against. */
-export interface AnimationScene {
+/** The scene in which a play, or an editor, looks up what tracks name. */
+export interface IndexedScene {
   readonly root: Object3D;
   readonly clips: SceneClips;
   readonly rest: RestPose;
   readonly names: SceneNames;
-  readonly refresh: SceneRefresh;
 }
 
-/** Binds all animation tracks as one, because several may lie over the same property. */
-export function bindAnimations(timeline: Timeline, scene: AnimationScene, tools: BindingTools): Binding {
-  const placed: PlacedClip[] = [];
+/** Binds all animation tracks as one, because several may animate the same property. */
+export function bindAnimations(
+  timeline: Timeline,
+  scene: IndexedScene,
+  refresh: SceneRefresh,
+  tools: BindingTools,
+): Binding {
+  const placed: PlayingClip[] = [];
   const channelsByRest = new Map<number[], Channel>();
 
   for (const { target, placements } of timeline.animations) {
     const root =
       target === undefined ? scene.root : scene.names.findObject(target, `The animation track of "${target}"`);
     if (!root) continue;
-    let previous: PlacedClip | undefined;
+    let previous: PlayingClip | undefined;
     for (const placement of placements) {
       const clip = scene.clips.find(placement.clip, root);
       if (!clip) continue;
@@ -48,13 +51,14 @@ export function bindAnimations(timeline: Timeline, scene: AnimationScene, tools:
       if (!additive) previous = state;
 
       for (const track of clip.tracks) {
-        const accessor = reaches(root, track) ? access(root, track.name) : undefined;
-        if (!accessor && reaches(root, track)) {
+        if (!reaches(root, track)) continue;
+        const accessor = access(root, track.name);
+        if (!accessor) {
           const message = `The animation clip "${clip.name}" plays only in part: there is no property "${track.name}". Export it again for this model.`;
-          tools.warn({ code: 'missing-target', message });
+          tools.warn({ code: 'missing-target', message, target: placement.clip });
+          continue;
         }
-        if (!accessor) continue;
-        scene.refresh.add(accessor.targetObject!, PropertyBinding.parseTrackName(track.name).propertyName);
+        refresh.add(accessor.targetObject!, propertyOf(accessor));
         const rest = scene.rest.of(accessor);
         if (!channelsByRest.has(rest)) channelsByRest.set(rest, new Channel(accessor, rest, track.ValueTypeName));
         channelsByRest.get(rest)!.add(track, state);
@@ -76,4 +80,19 @@ export function bindAnimations(timeline: Timeline, scene: AnimationScene, tools:
       if (revert) for (const channel of channels) channel.revert();
     },
   };
+}
+
+/** Tells an editor which properties a clip would move, by the same rules as a play. */
+export function findAnimated(
+  scene: IndexedScene,
+  clip: string,
+  actor: Object3D | undefined,
+): ReturnType<SceneLookup['findAnimated']> {
+  if (!actor) return [];
+  return (scene.clips.find(clip, actor)?.tracks ?? []).flatMap((track) => {
+    const accessor = reaches(actor, track) && access(actor, track.name);
+    if (!accessor) return [];
+    const steps = [propertyOf(accessor), accessor.propertyIndex ?? []].flat().map(String);
+    return { path: [accessor.targetObject!, steps] as const, indices: movedIndices(track, scene.rest.of(accessor)) };
+  });
 }

@@ -1,16 +1,14 @@
 import type { AnimationClip, Camera, Object3D } from 'three';
 import { listClips } from '../../core/index.js';
-import type { AnimationSource, Binding, Stage } from '../../index.js';
+import type { AnimationSource, Binding, BindingTools, LookupTools, Stage } from '../../index.js';
 import { beforeRender, fitAspect, type Size } from './aspect.js';
-import { bindAnimations } from './bind-animations.js';
+import { bindAnimations, findAnimated, type IndexedScene } from './bind-animations.js';
 import { bindSound } from './bind-sound.js';
-import { bindTracks } from './bind-tracks.js';
-import { CameraRig } from './camera-rig.js';
+import { CameraRig, holdShot, type ShotSource } from './camera-rig.js';
 import { RestPose } from './channel.js';
-import { HeldShot } from './held-shot.js';
+import { findProperties } from './find-properties.js';
 import { isPerspective } from './lens.js';
 import { SceneClips } from './scene-clips.js';
-import { lookUp } from './scene-lookup.js';
 import { SceneNames } from './scene-names.js';
 import { SceneRefresh } from './scene-refresh.js';
 
@@ -21,9 +19,9 @@ export interface SceneOptions {
    * `[knight, archer]`, which tells apart clips that have one name. A target's own `animations` are found too.
    */
   readonly animations?: readonly AnimationSource<AnimationClip>[];
-  /** The gameplay camera, for blends from it and back to it, and to hear from outside shots. It is read, and never moved. */
+  /** The gameplay camera, for blends to and from shots, and as the listener outside shots. It is read, and never moved. */
   readonly gameCamera?: Camera;
-  /** What shots take their aspect from. By default, the canvas of whichever renderer draws the scene. */
+  /** The size from which shots take their aspect. By default, the canvas of whichever renderer draws the scene. */
   readonly canvas?: Readonly<Record<'width' | 'height', number>>;
   /** Targets that are not in the scene, by name: with `{ hud }`, a track can key `hud.opacity`. */
   readonly targets?: Readonly<Record<string, object>>;
@@ -40,7 +38,7 @@ export interface SceneStage extends Stage {
 
 /**
  * Lets timelines move what is under `root`. Targets are looked up by name when a play starts, so objects may be
- * added until then. One that is missing or not unique is a warning, and the rest plays.
+ * added until then. A target that is missing or not unique gives a warning, and the other tracks play.
  *
  * @example
  * ```ts
@@ -57,7 +55,7 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
   const rest = new RestPose();
   const clips = listClips<AnimationClip>(animations).concat(listClips<AnimationClip>([root]));
   rest.capture(root, [...new Set(clips.map(({ clip }) => clip))]);
-  const rigs: (CameraRig | HeldShot)[] = [];
+  const rigs: ShotSource[] = [];
   let drawnTo: Size | undefined;
 
   const fit = (camera: Camera | undefined): void => {
@@ -81,7 +79,7 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
       },
       holdShot() {
         if (!rig.camera) return undefined;
-        const shot = new HeldShot(rig.camera);
+        const shot = holdShot(rig.camera);
         rigs.splice(rigs.indexOf(rig), 0, shot);
         return () => void rigs.splice(rigs.indexOf(shot), 1);
       },
@@ -92,21 +90,25 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
     };
   };
 
-  const stage: SceneStage = {
+  const index = (tools: LookupTools): IndexedScene => {
+    const names = new SceneNames(root, targets, tools, gameCamera);
+    return { root, rest, names, clips: new SceneClips(root, animations, tools) };
+  };
+
+  return {
     contents: {
       root,
       targets,
       animations,
-      lookUp: (tools) =>
-        lookUp(
-          {
-            root,
-            clips: new SceneClips(root, animations, tools),
-            rest,
-            names: new SceneNames(root, targets, tools, gameCamera),
-          },
-          tools,
-        ),
+      lookUp(tools) {
+        const scene = index(tools);
+        const findObject = (name: string): Object3D | undefined => scene.names.findObject(name, `"${name}"`);
+        return {
+          findObject,
+          findProperties: (target) => findProperties(target, scene.names, tools),
+          findAnimated: (clip, target) => findAnimated(scene, clip, target === undefined ? root : findObject(target)),
+        };
+      },
     },
     get camera() {
       // When two directors share the stage, the one that started last has the picture.
@@ -114,21 +116,50 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
       return undefined;
     },
     bindTimeline(timeline, tools) {
-      const names = new SceneNames(root, targets, tools, gameCamera);
+      const scene = index(tools);
+      const { names } = scene;
       const refresh = new SceneRefresh(root);
-      const scene = { root, clips: new SceneClips(root, animations, tools), rest, names, refresh };
       // Each binding costs a boxed number in every frame, so one with nothing to do is left out.
-      const clipBindings = timeline.animations.length > 0 ? [bindAnimations(timeline, scene, tools)] : [];
+      const clipBindings = timeline.animations.length > 0 ? [bindAnimations(timeline, scene, refresh, tools)] : [];
       const bindings = [...clipBindings, ...bindTracks(targets, names, refresh, tools), refresh];
       const { cuts } = timeline;
       const rig = cuts.length > 0 ? new CameraRig(cuts, names, gameCamera, refresh.matrices, tools) : undefined;
       refresh.findSkins();
-      const hearing = { roots: [root, gameCamera], camera: () => rig?.camera ?? gameCamera };
-      const sound = tools.spatialScene ? [bindSound(tools.spatialScene, names, hearing)] : [];
+      const activeCamera = (): Camera | undefined => rig?.camera ?? gameCamera;
+      const sound = tools.spatialScene ? [bindSound(tools.spatialScene, names, [root, gameCamera], activeCamera)] : [];
       if (!rig) return [...bindings, ...sound];
       const reset = { label: 'camera', pose: () => rig.reset(), release: () => rig.unaim() };
       return [reset, ...bindings, bindRig(rig), ...sound];
     },
   };
-  return stage;
+}
+
+/** Binds property tracks, mouths and the game's own tracks, in the document's order. */
+function bindTracks(
+  targets: Readonly<Record<string, object>>,
+  names: SceneNames,
+  refresh: SceneRefresh,
+  tools: BindingTools,
+): Binding[] {
+  const keyed = new Set<Binding>();
+  const bindings = tools.bindTracks({
+    find(name) {
+      const found = Object.hasOwn(targets, name) ? targets[name] : names.findObject(name, `The track of "${name}"`);
+      if (found) refresh.addCustomTarget(found);
+      return found;
+    },
+    bindKeys(track) {
+      const bound = findProperties(track.target, names, tools).flatMap(([owner, steps]) => {
+        refresh.addPath(owner, steps);
+        return tools.bindProperty(track, owner, steps) ?? [];
+      });
+      for (const binding of bound) keyed.add(binding);
+      return bound;
+    },
+  });
+  // A game's own track may read the world positions and projections that the clips and keys before it have changed.
+  const refreshEarly: Binding = { label: refresh.label, pose: () => refresh.pose() };
+  return bindings.flatMap((binding, index) =>
+    !keyed.has(binding) && (index === 0 || keyed.has(bindings[index - 1]!)) ? [refreshEarly, binding] : binding,
+  );
 }

@@ -3,43 +3,43 @@ import type { Binding, BindingTools } from '../../index.js';
 import { worldMatrixOf } from './frozen-matrices.js';
 import type { SceneNames } from './scene-names.js';
 
-type Soundscape = NonNullable<BindingTools['spatialScene']>;
-type Placement = Soundscape['listener'];
+type SpatialScene = NonNullable<BindingTools['spatialScene']>;
 
-/** What is heard from, besides the names in the scene. */
-export interface Hearing {
-  /** Where a `THREE.AudioListener` of the game's may be. */
-  readonly roots: readonly (Object3D | undefined)[];
-  /** The active camera, if there is one. */
-  camera(): Camera | undefined;
-}
-
-/** Tells the mixer where things are. It comes last, after all that moves them. */
-export function bindSound({ listener, sources, zones }: Soundscape, names: SceneNames, hearing: Hearing): Binding {
-  const followed = [...sources, ...zones].flatMap((placement) => {
-    const { source: spot } = placement;
-    if (typeof spot !== 'string') return [];
-    const object = names.findObject(spot, `The place of the sound at "${spot}"`);
-    placement.isKnown = object !== undefined;
-    return object ? { placement, object } : [];
+/**
+ * Tells the mixer where the listener and the sounds are. The binding must come after all that move them.
+ *
+ * @param roots Where to look for the game's own `THREE.AudioListener`.
+ */
+export function bindSound(
+  { listener, sources, zones }: SpatialScene,
+  names: SceneNames,
+  roots: readonly (Object3D | undefined)[],
+  activeCamera: () => Camera | undefined,
+): Binding {
+  const followed = [...sources, ...zones].flatMap((pose) => {
+    const { source } = pose;
+    if (typeof source !== 'string') return [];
+    const object = names.findObject(source, `The place of the sound at "${source}"`);
+    pose.isKnown = object !== undefined;
+    return object ? { pose, object } : [];
   });
-  const rivals = new Set<Object3D>();
-  for (const root of hearing.roots) root?.traverse((object) => object.type === 'AudioListener' && rivals.add(object));
+  const gameListeners = new Set<Object3D>();
+  for (const root of roots) root?.traverse((object) => object.type === 'AudioListener' && gameListeners.add(object));
 
-  // An AudioListener moves the context's one listener whenever its matrix is updated, which would undo the shot's.
+  // An AudioListener moves the context's only listener at each update of its matrix, which would undo the camera's.
   const setListening = (isListening: boolean): void => {
     if (listener.isKnown === isListening) return;
     listener.isKnown = isListening;
-    for (const rival of rivals) {
-      if (isListening) rival.updateMatrixWorld = (force) => Object3D.prototype.updateMatrixWorld.call(rival, force);
-      else delete (rival as Partial<Object3D>).updateMatrixWorld;
+    for (const each of gameListeners) {
+      if (isListening) each.updateMatrixWorld = (force) => Object3D.prototype.updateMatrixWorld.call(each, force);
+      else delete (each as Partial<Object3D>).updateMatrixWorld;
     }
   };
   return {
     label: 'space',
     pose() {
-      for (const { placement, object } of followed) place(placement, object, 1);
-      const camera = hearing.camera();
+      for (const { pose, object } of followed) place(pose, object, 1);
+      const camera = activeCamera();
       setListening(camera !== undefined);
       if (camera) place(listener, camera, -1);
     },
@@ -48,7 +48,7 @@ export function bindSound({ listener, sources, zones }: Soundscape, names: Scene
 }
 
 /** Models face along their +z, and cameras look along their -z. */
-function place({ values }: Placement, object: Object3D, facing: 1 | -1): void {
+function place({ values }: SpatialScene['listener'], object: Object3D, facing: 1 | -1): void {
   const matrix = worldMatrixOf(object).elements;
   const depth = Math.hypot(matrix[8], matrix[9], matrix[10]);
   const height = Math.hypot(matrix[4], matrix[5], matrix[6]);

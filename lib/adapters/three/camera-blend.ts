@@ -14,15 +14,12 @@ const shift = /* @__PURE__ */ new Matrix4();
  * fog, levels of detail and the listener still measure from the camera's position.
  */
 class OffsetPerspectiveCamera extends PerspectiveCamera {
-  /** Where the lines meet, in the camera's space. It is undefined while the base class is being constructed. */
+  /** Where the lines of sight meet, in the camera's space. It is undefined while the base class is being constructed. */
   readonly apex: Vector3 | undefined = new Vector3();
 
   override updateProjectionMatrix(): void {
     const { apex, near, far } = this;
-    if (!apex || apex.lengthSq() === 0) {
-      super.updateProjectionMatrix();
-      return;
-    }
+    if (!apex || apex.lengthSq() === 0) return super.updateProjectionMatrix();
     this.near += apex.z;
     this.far += apex.z;
     super.updateProjectionMatrix();
@@ -45,11 +42,11 @@ export class CameraBlend {
   readonly #rotation = new Quaternion();
   /** The middle of the view at the camera in x and y, and half its height in z. */
   readonly #window = new Vector3();
-  /** `skew` is the film offset as a share of the film gauge, and `leastNear` the nearest of the perspective cameras. */
+  /** `skew` is the film offset as a share of the film gauge, and `leastNear` the least `near` of a perspective camera. */
   readonly #lens = { fov: 0, skew: 0, aspect: 1, near: 0, far: 0, leastNear: 0, layers: 0 };
   readonly #next = { position: new Vector3(), rotation: new Quaternion(), scale: new Vector3(), window: new Vector3() };
 
-  /** Starts a mix with all of one camera's view. */
+  /** Starts a mix from one camera's view. */
   start(camera: BlendableCamera): void {
     const lens = this.#lens;
     lens.near = lens.leastNear = Infinity;
@@ -89,13 +86,13 @@ export class CameraBlend {
       lens.fov += (fov - lens.fov) * share;
       lens.skew += (skew - lens.skew) * share;
     }
-    // The widest of the ranges, so that nothing which either shot shows is clipped on the way.
+    // The blend takes the widest depth range, so that it clips nothing that either shot shows.
     lens.near = Math.min(lens.near, camera.near);
     lens.far = Math.max(lens.far, camera.far);
     if (share >= 0.5) lens.layers = camera.layers.mask;
   }
 
-  /** A camera with the mixed view. It belongs to this blend, and the next mix changes it. */
+  /** Returns a camera with the mixed view. The next mix changes the same camera. */
   finish(): Camera {
     const lens = this.#lens;
     const isFlat = lens.fov < LEAST_FOV && this.#window.z !== 0;

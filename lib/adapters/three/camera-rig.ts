@@ -3,7 +3,7 @@ import { type BindingTools, type Cut, shotWeight } from '../../index.js';
 import { unfitAspect } from './aspect.js';
 import { type BlendableCamera, CameraBlend } from './camera-blend.js';
 import { type FrozenMatrices, worldMatrixOf } from './frozen-matrices.js';
-import { cameraIn, isOrthographic, isPerspective } from './lens.js';
+import { cameraIn, copyLens, isOrthographic, isPerspective } from './lens.js';
 import type { SceneNames } from './scene-names.js';
 
 interface Shot {
@@ -11,9 +11,12 @@ interface Shot {
   /** Undefined for the gameplay camera. */
   readonly camera: Camera | undefined;
   readonly lookAt: Object3D | Vector3 | undefined;
-  /** Whether it can be blended into from what comes before. */
+  /** Whether this camera and the one before it are of kinds that can be blended. */
   readonly blends: boolean;
 }
+
+/** Something that may have the camera to draw with. */
+export type ShotSource = Readonly<Pick<CameraRig, 'camera'>>;
 
 /** Works out the camera of a story time from the cuts: a shot's own camera, or between two shots a blend of both. */
 export class CameraRig {
@@ -36,8 +39,8 @@ export class CameraRig {
     tools: BindingTools,
   ) {
     for (const cut of cuts) {
-      const user = `The cut at ${cut.at} s`;
-      const camera = cut.camera === null ? undefined : findCamera(cut.camera, user, names, tools);
+      const subject = `The cut at ${cut.at} s`;
+      const camera = cut.camera === null ? undefined : findCamera(cut.camera, subject, names, tools);
       if (cut.camera !== null && !camera) continue;
       const lookAt =
         typeof cut.lookAt === 'string'
@@ -52,34 +55,34 @@ export class CameraRig {
         const reason = ends.includes(undefined)
           ? 'Pass the gameplay camera to bindScene as { gameCamera }.'
           : 'Use a PerspectiveCamera or an OrthographicCamera on both sides of it.';
-        tools.warn({ code: 'bad-target', message: `${user} cannot blend, so it cuts. ${reason}` });
+        tools.warn({ code: 'bad-target', message: `${subject} cannot blend, so it cuts. ${reason}` });
       }
       this.#shots.push({ weightAt: shotWeight(cut), camera, lookAt, blends });
     }
   }
 
-  /** Takes back all that the last frame did to the shots' cameras. Call it before the tracks are posed. */
+  /** Undoes what the last frame did to the shots' cameras. Call this before the tracks are posed. */
   reset(): void {
     this.unaim();
     for (let i = 0; i < this.#orthographic.length; i++) unfitAspect(this.#orthographic[i]!);
   }
 
-  /** Takes back the last `lookAt`, so that a camera's own turn never depends on the shots that came before. */
+  /** Undoes the last `lookAt`, so that a camera's own rotation never depends on earlier shots. */
   unaim(): void {
     const camera = this.#aimed;
     camera?.quaternion.copy(this.#unaimed);
-    // Several sets of angles make one turn, and a track that keys a single angle counts on the other two.
+    // Several sets of angles give the same rotation, and a track that keys one angle relies on the other two.
     if (camera?.rotation.equals(this.#unaimedAngles) === false) camera.rotation.copy(this.#unaimedAngles);
     if (camera && this.matrices.has(camera)) this.matrices.update();
     this.#aimed = undefined;
   }
 
-  /** Call it after everything that cameras ride on or look at has been posed. */
+  /** Call this after the cameras' parents and `lookAt` targets have been posed. */
   pose(storyTime: number): void {
     const shots = this.#shots;
     let current = shots.length - 1;
     while (current >= 0 && shots[current]!.weightAt(storyTime) === undefined) current--;
-    // A cut may come while the last one is still blending in, so go back to a shot that is whole.
+    // A cut may come while the last one is still blending in, so the blend starts from the last shot at full weight.
     let whole = current;
     while (whole >= 0 && shots[whole]!.blends && shots[whole]!.weightAt(storyTime) !== 1) whole--;
 
@@ -100,20 +103,43 @@ export class CameraRig {
   }
 
   #aim(shot: Shot | undefined): void {
-    if (!shot?.camera || !shot.lookAt) return;
-    this.#aimed = shot.camera;
-    this.#unaimed.copy(shot.camera.quaternion);
-    this.#unaimedAngles.copy(shot.camera.rotation);
-    const { camera, lookAt } = shot;
+    const camera = shot?.camera;
+    const lookAt = shot?.lookAt;
+    if (!camera || !lookAt) return;
+    this.#aimed = camera;
+    this.#unaimed.copy(camera.quaternion);
+    this.#unaimedAngles.copy(camera.rotation);
     camera.lookAt(lookAt instanceof Vector3 ? lookAt : this.#point.setFromMatrixPosition(worldMatrixOf(lookAt)));
     if (this.matrices.has(camera)) this.matrices.update();
   }
 }
 
-function findCamera(name: string, user: string, names: SceneNames, tools: BindingTools): Camera | undefined {
-  const object = names.findObject(name, user);
+function findCamera(name: string, subject: string, names: SceneNames, tools: BindingTools): Camera | undefined {
+  const object = names.findObject(name, subject);
   const camera = object && cameraIn(object);
   if (object && !camera)
-    tools.warn({ code: 'bad-target', message: `${user} is left out: "${name}" is not a camera, and holds none.` });
+    tools.warn({
+      code: 'bad-target',
+      message: `${subject} is left out: "${name}" is not a camera, and holds none.`,
+      target: name,
+    });
   return camera;
+}
+
+/**
+ * Keeps a camera's view for a frame that is drawn just before a play's first update or just after its end. The result
+ * has the camera itself, or a copy if releasing the play's bindings has changed the camera.
+ */
+export function holdShot(camera: Camera): ShotSource {
+  // `Camera.clone` would also copy the children, and it throws on `userData` that is not JSON.
+  const copy = Object.assign(copyLens(camera), { name: camera.name, matrixAutoUpdate: false });
+  copy.layers.mask = camera.layers.mask;
+  copy.matrix.copy(worldMatrixOf(camera)).decompose(copy.position, copy.quaternion, copy.scale);
+  copy.updateMatrixWorld(true);
+  return {
+    get camera() {
+      const isSame = worldMatrixOf(camera).equals(copy.matrix) && camera.projectionMatrix.equals(copy.projectionMatrix);
+      return isSame ? camera : copy;
+    },
+  };
 }

@@ -6,9 +6,8 @@ import {
   PropertyBinding,
   Quaternion,
 } from 'three';
-import { adoptMatrix } from './frozen-matrices.js';
+import { adoptMatrix, TRANSFORM_PROPERTIES } from './frozen-matrices.js';
 import { ownerOfProperty } from './lens.js';
-import { TRANSFORM_PROPERTIES } from './scene-refresh.js';
 
 /** The parts of three.js that its own AnimationMixer uses, and that its types leave out. */
 interface Accessor extends PropertyBinding {
@@ -18,7 +17,6 @@ interface Accessor extends PropertyBinding {
   getValue(buffer: number[], offset: number): void;
   setValue(buffer: number[], offset: number): void;
 }
-type InterpolatingTrack = KeyframeTrack & { createInterpolant(result: unknown): Interpolant };
 
 /** A placed clip at the story time being posed. */
 export interface ClipState {
@@ -40,11 +38,11 @@ const LEAST_MOVE = 1e-4;
 const delta = /* @__PURE__ */ new Quaternion();
 const turn = /* @__PURE__ */ new Quaternion();
 
-/** The value that each animated property had when it was first seen. Clips of partial weight blend with that. */
+/** The value that each animated property had when it was first seen. Clips of partial weight blend with that value. */
 export class RestPose {
   readonly #values = new WeakMap<object, Map<string, number[]>>();
 
-  /** Notes every property under `root` that one of the clips could animate, before the game has moved it. */
+  /** Records every property under `root` that one of the clips could animate, before the game has moved it. */
   capture(root: Object3D, clips: readonly AnimationClip[]): void {
     const properties = new Map<string, Set<string>>();
     for (const { name } of clips.flatMap((clip) => clip.tracks)) {
@@ -62,7 +60,7 @@ export class RestPose {
     });
   }
 
-  /** The same array for the same property, however a track reaches it. */
+  /** Returns a property's rest value. The array is the same one, whichever path leads to the property. */
   of(accessor: Accessor): number[] {
     const { propertyName, propertyIndex } = PropertyBinding.parseTrackName(accessor.path);
     const key = `${propertyName}[${accessor.propertyIndex ?? propertyIndex}]`;
@@ -78,7 +76,7 @@ export function reaches(root: Object3D, track: KeyframeTrack): boolean {
   return PropertyBinding.findNode(root, PropertyBinding.parseTrackName(track.name).nodeName) !== null;
 }
 
-/** Binds the property that a track's name stands for. Gives undefined if there is no such property. */
+/** Binds the property that a track's name stands for. Returns undefined if there is no such property. */
 export function access(root: Object3D, trackName: string): Accessor | undefined {
   const { nodeName, objectName, propertyName } = PropertyBinding.parseTrackName(trackName);
   const node = PropertyBinding.findNode(root, nodeName) as Object3D | null;
@@ -92,13 +90,21 @@ export function access(root: Object3D, trackName: string): Accessor | undefined 
   return accessor.targetObject ? accessor : undefined;
 }
 
+export function propertyOf(accessor: Accessor): string {
+  return PropertyBinding.parseTrackName(accessor.path).propertyName;
+}
+
 /** The indices of the numbers in a property that a track takes away from their rest values. */
 export function movedIndices(track: KeyframeTrack, rest: readonly number[]): number[] {
-  const interpolant = (track as InterpolatingTrack).createInterpolant(undefined);
+  const interpolant = interpolantOf(track);
   const samples = Array.from(track.times, (time) => Array.from(interpolant.evaluate(time) as ArrayLike<number>));
   return [...rest.keys()].filter((index) =>
     samples.some((sample) => sample[index] !== rest[index] && !(Math.abs(sample[index]! - rest[index]!) < LEAST_MOVE)),
   );
+}
+
+function interpolantOf(track: KeyframeTrack): Interpolant {
+  return (track as KeyframeTrack & { createInterpolant(): Interpolant }).createInterpolant();
 }
 
 function read(accessor: Accessor): number[] {
@@ -108,26 +114,26 @@ function read(accessor: Accessor): number[] {
 }
 
 /**
- * One animated property, and the clips that lie over it. It reads the clips' interpolants and writes the property
- * itself, every time: an AnimationMixer remembers what it has played and written, so it cannot seek.
+ * One animated property, and the clips that animate it. The channel blends and writes the property at every pose. An
+ * AnimationMixer will not do, because its result depends on what it played and wrote before.
  */
 export class Channel {
   readonly #layers: Layer[] = [];
-  readonly #found: number[];
+  readonly #original: number[];
   readonly #value: number[];
 
   constructor(
     private readonly accessor: Accessor,
     private readonly rest: number[],
-    /** three.js's name for it: `quaternion`, `bool`, `string`, `vector` and so on. */
+    /** Three.js's name for the type: `quaternion`, `bool`, `string`, `vector` and so on. */
     private readonly valueType: string,
   ) {
-    this.#found = read(accessor);
+    this.#original = read(accessor);
     this.#value = [...rest];
   }
 
   add(track: KeyframeTrack, state: ClipState): void {
-    const interpolant = (track as InterpolatingTrack).createInterpolant(undefined);
+    const interpolant = interpolantOf(track);
     this.#layers.push({ state, interpolant, reference: Array.from(interpolant.evaluate(0) as ArrayLike<number>) });
   }
 
@@ -142,7 +148,7 @@ export class Channel {
   }
 
   revert(): void {
-    this.accessor.setValue(this.#found, 0);
+    this.accessor.setValue(this.#original, 0);
   }
 
   #blend({ state: { time, weight, additive }, interpolant, reference }: Layer): void {

@@ -1,5 +1,5 @@
 /**
- * Keeps three.js from culling the meshes that a play deforms. It culls a mesh, and the mesh's shadow, by a bounding sphere
+ * Keeps three.js from culling the meshes that a play deforms. Three.js culls a mesh, and its shadow, by a bounding sphere
  * that it works out once, and bones, morph targets and instances can carry the vertices out of that sphere. Measuring it in
  * every frame would be slow. So such a mesh is not culled during the play, and afterwards its sphere is grown to hold the
  * pose that is left.
@@ -12,12 +12,13 @@ const holds = /* @__PURE__ */ new WeakMap<Object3D, number>();
 
 /** The meshes that one play deforms. */
 export class DeformedMeshes {
-  /** With a sphere around the pose before the play, to which the game's own animation is likely to return. */
+  /** `before` bounds the pose before the play, to which the game's own animation is likely to return. */
   readonly #meshes = new Map<Mesh, { readonly before: Sphere | undefined; readonly isHeld: boolean }>();
 
-  /** Anything but a mesh, points or a line is ignored. Call it before the first pose. */
-  add(mesh: Object3D): void {
-    if (!hasGeometry(mesh) || this.#meshes.has(mesh)) return;
+  /** Anything but a mesh, points or a line is ignored. Call this before the first pose. */
+  add(node: Object3D): void {
+    const mesh = node as Mesh;
+    if (!('geometry' in node) || this.#meshes.has(mesh)) return;
     const isHeld = mesh.frustumCulled || holds.has(mesh);
     this.#meshes.set(mesh, { before: isSkinned(mesh) ? sphereAroundSkin(mesh) : undefined, isHeld });
     if (isHeld) holds.set(mesh, (holds.get(mesh) ?? 0) + 1);
@@ -36,7 +37,7 @@ export class DeformedMeshes {
     });
   }
 
-  /** Call it after the last pose, and after any revert. */
+  /** Call this after the last pose, and after any revert. */
   release(): void {
     for (const [mesh, { isHeld }] of this.#meshes) {
       if (!isHeld) continue;
@@ -50,15 +51,11 @@ export class DeformedMeshes {
   }
 }
 
-function hasGeometry(node: Object3D): node is Mesh {
-  return 'geometry' in node;
-}
-
 function isSkinned(node: Object3D): node is SkinnedMesh {
   return 'isSkinnedMesh' in node && Boolean((node as Partial<SkinnedMesh>).skeleton);
 }
 
-/** The bounds only grow, so a sphere that the game has chosen for its own animations still holds those. */
+/** The bounds only grow, so a sphere that the game has chosen for its own animations still covers them. */
 function growBounds(mesh: Mesh, before: Sphere | undefined): void {
   growAroundMorphs(mesh);
   if (!isSkinned(mesh) && !('isInstancedMesh' in mesh)) return;

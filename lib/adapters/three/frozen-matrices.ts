@@ -1,14 +1,11 @@
-import { Matrix4, type Object3D, type Quaternion, type Vector3 } from 'three';
+import { Matrix4, type Object3D } from 'three';
+
+export const TRANSFORM_PROPERTIES = ['position', 'rotation', 'quaternion', 'scale', 'pivot'];
 
 const IDENTITY = /* @__PURE__ */ new Matrix4();
 
 /** A node that a game's own track may move, and its transform when the track was bound. */
-interface WatchedNode {
-  readonly node: Object3D;
-  readonly position: Vector3;
-  readonly quaternion: Quaternion;
-  readonly scale: Vector3;
-}
+type WatchedNode = { readonly node: Object3D } & Pick<Object3D, 'position' | 'quaternion' | 'scale'>;
 
 /**
  * Updates the matrices of the nodes that a play moves, where three.js would not: a game turns off `matrixAutoUpdate` or
@@ -20,7 +17,7 @@ export class FrozenMatrices {
   /** The moved nodes whose world matrix, or that of a node under them, three.js would leave stale. */
   readonly #stale = new Set<Object3D>();
   readonly #watched: WatchedNode[] = [];
-  /** The topmost of the stale nodes, and the nodes at or under those with `matrixWorldAutoUpdate` off. */
+  /** The topmost of the stale nodes, and the nodes at or under them whose `matrixWorldAutoUpdate` is off. */
   #plan: { readonly tops: readonly Object3D[]; readonly frozen: readonly Object3D[] } | undefined;
   readonly #scene: Object3D;
 
@@ -28,7 +25,7 @@ export class FrozenMatrices {
     this.#scene = lineage(root).at(-1)!;
   }
 
-  /** Notes that a track writes the node's position, rotation or scale. Call it before those are read. */
+  /** Notes that a track writes the node's position, rotation or scale. Call this before they are read. */
   addMoved(node: Object3D): void {
     adoptMatrix(node);
     if (!node.matrixAutoUpdate && !this.#composed.includes(node)) this.#composed.push(node);
@@ -42,7 +39,7 @@ export class FrozenMatrices {
     this.#plan = undefined;
   }
 
-  /** A game's own track may only read the node, or write its matrices itself. So it counts as moved once it has moved. */
+  /** A game's own track may only read the node, or write its matrices itself. So the node is added only once it has moved. */
   watch(node: Object3D): void {
     if (!this.#goesStale(node)) return;
     const { position, quaternion, scale } = node;
@@ -107,7 +104,7 @@ export function worldMatrixOf(node: Object3D): Matrix4 {
 }
 
 /**
- * Copies a matrix that the game wrote by hand into the node's position, rotation and scale. Without that, a track that
+ * Copies a matrix that the game wrote by hand into the node's position, rotation and scale. Otherwise a track that
  * only turns the node would also send it to the origin.
  */
 export function adoptMatrix(node: Object3D): void {

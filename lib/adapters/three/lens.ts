@@ -27,18 +27,11 @@ export function ownerOfProperty(object: Object3D, property: string): Object3D {
 
 /** A new camera at the origin, with the same lens and the same projection. */
 export function copyLens(camera: Camera): Camera {
-  const copy = cameraLike(camera);
+  const copy = new (isPerspective(camera) ? PerspectiveCamera : isOrthographic(camera) ? OrthographicCamera : Camera)();
+  // `view` is an object that the original goes on changing, and the copied projection already includes it.
+  for (const name of LENS_PROPERTIES)
+    if (name in copy && name !== 'view') Reflect.set(copy, name, Reflect.get(camera, name));
   copy.projectionMatrix.copy(camera.projectionMatrix);
   copy.projectionMatrixInverse.copy(camera.projectionMatrixInverse);
   return copy;
-}
-
-function cameraLike(camera: Camera): Camera {
-  if (isPerspective(camera)) {
-    const { fov, aspect, near, far, zoom, filmGauge, filmOffset } = camera;
-    return Object.assign(new PerspectiveCamera(fov, aspect, near, far), { zoom, filmGauge, filmOffset });
-  }
-  if (!isOrthographic(camera)) return new Camera();
-  const { left, right, top, bottom, near, far, zoom } = camera;
-  return Object.assign(new OrthographicCamera(left, right, top, bottom, near, far), { zoom });
 }

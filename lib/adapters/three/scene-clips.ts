@@ -3,7 +3,7 @@ import { chooseClips, type Fit, isRelated, listClips, type OwnedClip } from '../
 import type { AnimationSource, LookupTools } from '../../index.js';
 import { reaches } from './channel.js';
 
-/** Finds the clip that an animation track means, among those given to `bindScene` and those of the scene's objects. */
+/** Finds the clip that an animation track means, among the clips given to `bindScene` and the scene's own. */
 export class SceneClips {
   readonly #given: OwnedClip<AnimationClip>[];
   readonly #inScene: OwnedClip<AnimationClip>[];
@@ -17,25 +17,25 @@ export class SceneClips {
     this.#inScene = listClips<AnimationClip>([root]);
   }
 
-  /** Warns if the clip is missing, if it does not fit the target, or if another of that name fits as well. */
+  /** Warns if the clip is missing, if it does not fit the target, or if another clip of that name fits as well. */
   find(name: string, target: Object3D): AnimationClip | undefined {
     const [best, ...others] = chooseClips(this.#candidates(name, target), [target], (clip) => fitOf(clip, target));
     if (!best) {
       const names = [...this.#given.map(({ clip }) => clip), ...target.animations].map((clip) => clip.name);
       const hint = this.tools.suggest(name, names) || ' Pass the clips to bindScene as { animations }.';
       const message = `The animation clip "${name}" is left out: there is no clip of that name.${hint}`;
-      this.tools.warn({ code: 'missing-target', message });
+      this.tools.warn({ code: 'missing-target', message, target: name });
       return undefined;
     }
     const movesTarget = fitOf(best, target).tracks > 0;
     const stray = best.tracks.find((track) => !reaches(target, track));
     if (stray) {
       const message = `The animation clip "${name}" ${movesTarget ? 'plays only in part' : 'is left out'}: it animates "${stray.name}", which is not under "${target.name}". Target an object that contains all that it moves.`;
-      this.tools.warn({ code: 'missing-target', message });
+      this.tools.warn({ code: 'missing-target', message, target: name });
     }
     if (movesTarget && others.some((other) => !playAlike(best, other))) {
       const message = `Several animation clips named "${name}" fit ${target.name ? `"${target.name}"` : 'the scene'}, and the one that plays may be another actor's. Rename the clips; or name the actor as the track's "target", and give bindScene's "animations" the loaded models instead of their clips.`;
-      this.tools.warn({ code: 'ambiguous-target', message });
+      this.tools.warn({ code: 'ambiguous-target', message, target: name });
     }
     return best;
   }

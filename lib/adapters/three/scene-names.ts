@@ -1,5 +1,6 @@
 import { type Material, type Mesh, type Object3D, PropertyBinding } from 'three';
-import type { LookupTools } from '../../index.js';
+import type { LookupTools, Warning } from '../../index.js';
+import { lineage } from './frozen-matrices.js';
 
 /** Finds things under a root by name: as the artist typed it (`Door.001`), or as a loader changed it (`Door001`). */
 export class SceneNames {
@@ -26,16 +27,16 @@ export class SceneNames {
     if (unnamedCamera && !this.#exact.has('Camera')) add(this.#exact, 'Camera', unnamedCamera);
   }
 
-  /** The one object that `name` stands for; or a warning about `user`, and undefined. */
-  findObject(name: string, user: string): Object3D | undefined {
+  /** Returns the one object with a name. If there is not exactly one, it warns that `subject` is left out. */
+  findObject(name: string, subject: string): Object3D | undefined {
     const objects = this.#objects(name);
-    if (objects.length === 0) this.#warnOfMissing(name, user, this.#objectNames());
-    return this.#only(objects, name, user);
+    if (objects.length === 0) this.#warnOfMissing(name, subject, this.#objectNames(), { target: name });
+    return this.#only(objects, name, subject, name);
   }
 
   /** Splits a property track's target into its owner and the rest. A name may have dots, so the longest wins. */
   findOwner(target: string): { readonly owner: object; readonly path: string } | undefined {
-    const user = `The track "${target}"`;
+    const subject = `The track "${target}"`;
     const cuts = [...target.matchAll(/[.[]/g)].map((match) => match.index).reverse();
     for (const cut of cuts) {
       const name = target.slice(0, cut);
@@ -44,22 +45,19 @@ export class SceneNames {
       const groups = [extra, this.#objects(name), [...(this.#materials.get(name) ?? [])]].filter(
         (group) => group.length > 0,
       );
-      // A mesh and its material may share a name; and in "Cube.01.scale", 01 is no property of a Cube.
+      // A mesh and its material may share a name. In "Cube.01.scale", 01 is part of the name and not a property.
       const owners: readonly object[] | undefined =
         groups.find(([first]) => step in first!) ?? (/^\d+$/.test(step) ? undefined : groups[0]);
       if (!owners) continue;
-      const owner = this.#only(owners, name, user);
+      const owner = this.#only(owners, name, subject, target);
       return owner && { owner, path: target.slice(cut) };
     }
     // Numbers after a dot are taken as part of the name, the way that Blender numbers its copies.
     const name = /^[^.[]*(\.\d+)?/.exec(target)![0];
-    if (cuts.length > 0)
-      this.#warnOfMissing(name, user, [...this.#objectNames(), ...this.#materials.keys(), ...Object.keys(this.extras)]);
-    else
-      this.tools.warn({
-        code: 'bad-target',
-        message: `${user} is left out: name a property too, such as "${target}.position.y".`,
-      });
+    const known = [...this.#objectNames(), ...this.#materials.keys(), ...Object.keys(this.extras)];
+    const message = `${subject} is left out: name a property too, such as "${target}.position.y".`;
+    if (cuts.length > 0) this.#warnOfMissing(name, subject, known, { target, missingObject: name });
+    else this.tools.warn({ code: 'bad-target', message, target });
     return undefined;
   }
 
@@ -79,21 +77,24 @@ export class SceneNames {
     return [...this.#typed.keys(), ...this.#exact.keys()];
   }
 
-  #only<Found extends object>(found: readonly Found[], name: string, user: string): Found | undefined {
+  #only<Found extends object>(
+    found: readonly Found[],
+    name: string,
+    subject: string,
+    target: string,
+  ): Found | undefined {
     if (found.length <= 1) return found[0];
     const paths = found.flatMap((item) => ('isObject3D' in item ? ancestors(item as unknown as Object3D) : []));
     const unique = paths.map((parent) => `${parent.name}/${name}`).find((path) => this.#objects(path).length === 1);
     const fix = unique ? `Rename one, or say which by its parent. Did you mean "${unique}"?` : 'Rename all but one.';
-    this.tools.warn({
-      code: 'ambiguous-target',
-      message: `${user} is left out: the name "${name}" is not unique, ${found.length} things have it. ${fix}`,
-    });
+    const message = `${subject} is left out: the name "${name}" is not unique, ${found.length} things have it. ${fix}`;
+    this.tools.warn({ code: 'ambiguous-target', message, target });
     return undefined;
   }
 
-  #warnOfMissing(name: string, user: string, candidates: readonly string[]): void {
-    const message = `${user} is left out: nothing in the scene is named "${name}".${this.tools.suggest(name, candidates)}`;
-    this.tools.warn({ code: 'missing-target', message });
+  #warnOfMissing(name: string, subject: string, known: readonly string[], fields: Partial<Warning>): void {
+    const message = `${subject} is left out: nothing in the scene is named "${name}".${this.tools.suggest(name, known)}`;
+    this.tools.warn({ code: 'missing-target', message, ...fields });
   }
 }
 
@@ -101,7 +102,7 @@ function add<Item>(index: Map<string, Set<Item>>, name: string, item: Item): voi
   if (name !== '') index.set(name, (index.get(name) ?? new Set<Item>()).add(item));
 }
 
-/** GLTFLoader keeps the name from the file in `userData`. It no longer counts once the game has renamed the object. */
+/** GLTFLoader keeps the name from the file in `userData`. That name is ignored if the game has renamed the object. */
 function typedName({ name, userData }: Object3D): string {
   const typed: unknown = userData.name;
   if (typeof typed !== 'string') return '';
@@ -109,5 +110,5 @@ function typedName({ name, userData }: Object3D): string {
 }
 
 function ancestors(object: Object3D): Object3D[] {
-  return object.parent ? [object.parent, ...ancestors(object.parent)] : [];
+  return lineage(object).slice(1);
 }

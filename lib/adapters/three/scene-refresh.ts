@@ -1,16 +1,15 @@
 import type { BufferAttribute, Material, Object3D, PerspectiveCamera } from 'three';
 import type { Binding } from '../../index.js';
 import { DeformedMeshes } from './culling.js';
-import { FrozenMatrices } from './frozen-matrices.js';
+import { FrozenMatrices, TRANSFORM_PROPERTIES } from './frozen-matrices.js';
 import { LENS_PROPERTIES } from './lens.js';
 import { Transparency } from './transparency.js';
 
-export const TRANSFORM_PROPERTIES = ['position', 'rotation', 'quaternion', 'scale', 'pivot'];
 const SHAPE_PROPERTIES = ['morphTargetInfluences', 'instanceMatrix', 'count'];
 
 /**
  * Does what three.js needs, beyond the write itself, before a changed property shows in the picture. Every kind of track
- * says here what it writes, and this binding is posed after them.
+ * registers what it writes, and this binding is posed after them.
  */
 export class SceneRefresh implements Binding {
   readonly label = 'scene';
@@ -21,20 +20,20 @@ export class SceneRefresh implements Binding {
   readonly #transparency = new Transparency();
   readonly #deformed = new DeformedMeshes();
   readonly #moved = new Set<Object3D>();
-  readonly #lent = new Set<Object3D>();
+  readonly #customTargets = new Set<Object3D>();
   #movedWhenSearched = 0;
 
   constructor(private readonly root: Object3D) {
     this.matrices = new FrozenMatrices(root);
   }
 
-  /** Notes that a track writes `holder[property]`, or a part of it. Call it before the property's value is read. */
+  /** Notes that a track writes `holder[property]`, or a part of it. Call this before the property's value is read. */
   add(holder: object, property: string): void {
     if ('updateProjectionMatrix' in holder && LENS_PROPERTIES.includes(property))
       addOnce(this.#lenses, holder as PerspectiveCamera);
     else if ('isObject3D' in holder) this.#addNode(holder as Object3D, property);
     else if ('isMaterial' in holder && property === 'opacity') this.#transparency.add(holder as Material);
-    else if ('isMaterial' in holder && property === 'transparent') this.#transparency.leave(holder as Material);
+    else if ('isMaterial' in holder && property === 'transparent') this.#transparency.exclude(holder as Material);
     else if ('isBufferAttribute' in holder && property === 'array')
       addOnce(this.#attributes, holder as BufferAttribute);
   }
@@ -50,10 +49,10 @@ export class SceneRefresh implements Binding {
   }
 
   /** Notes an object that a game's own track has asked for. The track may change it, or anything under it. */
-  addLent(object: object): void {
+  addCustomTarget(object: object): void {
     const node = object as Object3D;
-    if (!('isObject3D' in object) || this.#lent.has(node)) return;
-    this.#lent.add(node);
+    if (!('isObject3D' in object) || this.#customTargets.has(node)) return;
+    this.#customTargets.add(node);
     node.traverse((part) => {
       this.#moved.add(part);
       this.matrices.watch(part);
@@ -62,7 +61,7 @@ export class SceneRefresh implements Binding {
     });
   }
 
-  /** Call it when all tracks are bound, before the first pose. */
+  /** Call this when all tracks are bound, before the first pose. */
   findSkins(): void {
     if (this.#moved.size === this.#movedWhenSearched) return;
     this.#movedWhenSearched = this.#moved.size;

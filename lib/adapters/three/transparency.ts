@@ -1,6 +1,6 @@
 import { type Material, NormalBlending } from 'three';
 
-/** The materials that are `transparent` only because a play has faded them. One that stays faded stays in here. */
+/** The materials that are `transparent` only because a play has faded them. A material that is left faded stays listed. */
 const faded = /* @__PURE__ */ new WeakSet<Material>();
 
 /**
@@ -10,7 +10,7 @@ const faded = /* @__PURE__ */ new WeakSet<Material>();
 export class Transparency {
   readonly #materials: Material[] = [];
   readonly #wasFaded: boolean[] = [];
-  readonly #keyedByHand = new Set<Material>();
+  readonly #excluded = new Set<Material>();
 
   /** Notes that a track writes the material's `opacity`. */
   add(material: Material): void {
@@ -19,9 +19,9 @@ export class Transparency {
     this.#wasFaded.push(faded.has(material));
   }
 
-  /** Notes that a track writes `transparent` itself, which then decides. */
-  leave(material: Material): void {
-    this.#keyedByHand.add(material);
+  /** Notes that a track writes `transparent` itself, so this class must leave the flag alone. */
+  exclude(material: Material): void {
+    this.#excluded.add(material);
   }
 
   update(): void {
@@ -34,7 +34,7 @@ export class Transparency {
   }
 
   #setFaded(material: Material, isFaded: boolean): void {
-    if (this.#keyedByHand.has(material)) return;
+    if (this.#excluded.has(material)) return;
     if (isFaded ? showsOpacity(material) : !faded.delete(material)) return;
     if (isFaded) faded.add(material);
     material.transparent = isFaded;

@@ -1,16 +1,24 @@
 import type { Director } from '../../index.js';
-import { checkDirector, eachPlay, noticeOn } from './plays.js';
-import { contextFault } from './same-context.js';
-import { TransportFollower } from './transport-follower.js';
-import { checkTransport, type ToneTransport } from './transport-loan.js';
+import { BorrowedTransport, checkTransport, TICK_ROUNDING, type ToneTransport } from './borrowed-transport.js';
+import { explainWrongContext } from './contexts.js';
+import { checkDirector, eachPlay, outputDelayFor, type Passage, type Plan } from './each-play.js';
 
-/** A Transport has one position, so the play that began last has it. */
+/** The tempo is set in enough steps to keep every tick within this many real seconds of its place. */
+const TOLERANCE = 0.0001;
+/** Tone reads a tempo one sample before a step, so steps must be at least this many seconds apart. */
+const SHORTEST_STEP = 0.0002;
+/** A span that the page learns of late starts up to this many seconds in the past, so that its first beat is kept. */
+const LATEST_START = 0.1;
+/** The largest factor by which the tempo may differ from the story's, to make up for a late change. */
+const MOST_CORRECTION = 2;
+
+/** A Transport has one position, so it follows the play that began last. */
 const followers = /* @__PURE__ */ new WeakMap<ToneTransport, TransportFollower>();
 
 /**
  * Makes Tone's Transport follow a director that plays on a mixer: its position is the story time, at the tempo that it
  * has when the play starts. When a play ends, it is stopped and has the game's tempo again, with the changes that the
- * game has scheduled. Returns a function that lets go.
+ * game has scheduled. Returns a function that ends this.
  *
  * @example
  * ```ts
@@ -22,15 +30,144 @@ export function driveTransport(director: Director, transport: ToneTransport): ()
   checkDirector(director, 'driveTransport');
   checkTransport(transport, 'driveTransport');
   return eachPlay(director, (plan) => {
-    const { context } = transport;
-    const fault = plan
-      ? contextFault(transport, plan.context, "Tone's Transport")
+    const message = plan
+      ? explainWrongContext(transport.context, plan.context, "Tone's Transport")
       : "Tone's Transport follows only a director that plays on a mixer. Pass { audio: createMixer() }.";
-    if (fault) director.warn({ code: plan ? 'bad-target' : 'no-audio', message: fault });
-    if (!plan || fault) return undefined;
+    if (message) director.warn({ code: plan ? 'bad-target' : 'no-audio', message: message });
+    if (!plan || message) return undefined;
     followers.get(transport)?.close();
-    const follower = new TransportFollower(transport, plan, context.lookAhead + noticeOn(context));
+    const follower = new TransportFollower(transport, plan);
     followers.set(transport, follower);
     return () => follower.close();
   });
+}
+
+/**
+ * Runs a Transport along one play's plan. A tick that Tone has played cannot be taken back, so this class replaces the
+ * Transport's own timer. At each beat of the timer it schedules the tempo for the next batch of ticks, and plays them.
+ */
+class TransportFollower {
+  readonly #borrowed: BorrowedTransport;
+  readonly #unfollow: () => void;
+  /** The context time up to which the Transport has been told what to do. */
+  #time: number;
+  #lap: string | undefined;
+  #isRunning = false;
+  #speed = 1;
+  /** When the Transport last stopped, and the first tick that it had not played. */
+  #stoppedAt: number;
+  #nextTick = 0;
+  #pausedPosition: number | undefined;
+  #isClosed = false;
+
+  constructor(
+    private readonly transport: ToneTransport,
+    private readonly plan: Plan,
+  ) {
+    const { context } = transport;
+    this.#time = this.#stoppedAt = transport.now();
+    this.#borrowed = new BorrowedTransport(transport, this.#time);
+    this.#unfollow = plan.follow(context.lookAhead + outputDelayFor(context), () => plan.isClosed && this.close());
+    context.off('tick', this.#borrowed.clock._boundLoop).on('tick', this.#tick);
+  }
+
+  close(): void {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    const { transport } = this;
+    this.#unfollow();
+    if (transport.disposed) return void transport.context.off('tick', this.#tick);
+    transport.context.off('tick', this.#tick).on('tick', this.#borrowed.clock._boundLoop);
+    this.#borrowed.giveBack(Math.max(this.#time, transport.now()));
+  }
+
+  readonly #tick = (): void => {
+    const until = this.transport.now();
+    if (until < this.#time + SHORTEST_STEP) return;
+    // The range is a little longer than needed, so that a span which goes on does not seem to end at `until`.
+    const spans = this.plan.passages(this.#time, until + 2 * SHORTEST_STEP);
+    if (spans[0]?.lap !== this.#lap) this.#stop(this.#time);
+    for (const span of spans) {
+      // `#start` plays the ticks before the start at once, and one of the game's callbacks may end the play.
+      if (span.lap !== this.#lap) this.#start(span, until);
+      if (this.#isClosed) return;
+      if (!this.#isRunning || span.lap !== this.#lap) continue;
+      // This stops just short of the end, because a tick exactly on a loop's end or on a wait belongs after that point.
+      const end = Math.min(span.end - SHORTEST_STEP, until);
+      this.#scheduleTempo(span, end);
+      if (end < until) this.#stop(Math.max(end, this.#time));
+    }
+    if (spans.length === 0) this.#followPausedSeek();
+    this.#time = until;
+    this.#playTicksUntil(until);
+  };
+
+  /** Tone's clock would read the time again, which may by then be past the tempo that has been scheduled. */
+  #playTicksUntil(time: number): void {
+    const { clock } = this.#borrowed;
+    clock.now = () => (delete clock.now, time);
+    clock._boundLoop();
+  }
+
+  #start(span: Passage, until: number): void {
+    const { ticksPerSecond } = this.#borrowed;
+    const earliest = Math.max(this.#stoppedAt, this.transport.immediate() - LATEST_START);
+    const from = earliest > span.start + SHORTEST_STEP ? span.storyTime(earliest) : span.from;
+    if (!span.resumes) this.#nextTick = 0;
+    const tick = Math.max(Math.ceil(from * ticksPerSecond - TICK_ROUNDING), this.#nextTick);
+    const story = tick / ticksPerSecond;
+    const time = Math.max(span.contextTime(story), this.#stoppedAt + SHORTEST_STEP / 2);
+    if (time >= Math.min(until, span.end - SHORTEST_STEP)) return;
+
+    if (this.#borrowed.clock._lastUpdate < time) this.#playTicksUntil(time);
+    if (this.#isClosed) return;
+    this.#lap = span.lap;
+    this.#isRunning = true;
+    this.#time = time;
+    this.#pausedPosition = undefined;
+    this.#speed = (span.storyTime(time + SHORTEST_STEP) - span.storyTime(time)) / SHORTEST_STEP;
+    // The Transport has stood still since `time`, so winding its clock back plays no tick twice.
+    this.#borrowed.clock._lastUpdate = Math.min(this.#borrowed.clock._lastUpdate, time);
+    this.#borrowed.start(tick, this.#speed, time);
+  }
+
+  #stop(time: number): void {
+    if (!this.#isRunning) return;
+    this.#isRunning = false;
+    this.#stoppedAt = this.#time = time;
+    this.#nextTick = Math.ceil(this.transport.getTicksAtTime(time));
+    this.transport.pause(time);
+  }
+
+  /** Schedules the tempo up to `end`. Each step starts from the Transport's real position, so errors do not add up. */
+  #scheduleTempo(span: Passage, end: number): void {
+    const start = this.#time;
+    const seconds = end - start;
+    if (seconds < SHORTEST_STEP) return;
+    const [from, to] = [span.storyTime(start), span.storyTime(end)];
+    const speed = (to - from) / seconds;
+    const strays = (share: number): boolean =>
+      Math.abs(span.storyTime(start + share * seconds) - from - share * (to - from)) > TOLERANCE * speed;
+    if (seconds > 2 * SHORTEST_STEP && [0.25, 0.5, 0.75].some(strays)) {
+      this.#scheduleTempo(span, start + seconds / 2);
+      this.#scheduleTempo(span, end);
+      return;
+    }
+
+    this.#time = end;
+    const needed = (to - this.transport.getTicksAtTime(start) / this.#borrowed.ticksPerSecond) / seconds;
+    // Tone keeps every change of tempo in memory for ever, so steady play must make no changes.
+    if (Math.abs(needed - this.#speed) * seconds < (TOLERANCE / 100) * speed) return;
+    this.#speed = Math.min(Math.max(needed, speed / MOST_CORRECTION), speed * MOST_CORRECTION);
+    this.#borrowed.setSpeed(this.#speed, start);
+  }
+
+  /** Moves the Transport's position after a seek during a pause. */
+  #followPausedSeek(): void {
+    const { restsAt } = this.plan;
+    if (restsAt === undefined || restsAt === this.#pausedPosition) return;
+    this.#pausedPosition = restsAt;
+    this.#stoppedAt = Math.max(this.#stoppedAt, this.#time);
+    this.transport.setTicksAtTime(restsAt * this.#borrowed.ticksPerSecond, this.#time);
+  }
 }

@@ -1,10 +1,10 @@
 import type { ToneAudioNode } from 'tone';
 import type { StemControls } from '../../audio/public.js';
-import { contextFault } from './same-context.js';
+import { explainWrongContext } from './contexts.js';
 
 /**
- * Plays a stem through Tone effects, in the order given and after those that it has already. Returns a function that
- * takes them out again; the effects stay yours to dispose.
+ * Plays a stem through Tone effects, in the order given and after any that the stem already has. Returns a function that
+ * removes the effects. Disposing of them is up to you.
  *
  * @example
  * ```ts
@@ -16,15 +16,15 @@ export function insertEffects(stem: StemControls, ...effects: ToneAudioNode[]): 
     throw new TypeError("insertEffects needs a stem first, such as mixer.stem('voice').");
   const ends = effects.map((effect) => {
     const [first, last] = [endOf(effect, 'input'), endOf(effect, 'output')];
-    const fault = contextFault(effect, stem.output.context, `The effect ${effect.name}`);
-    if (fault) throw new TypeError(fault);
+    const message = explainWrongContext(effect.context, stem.output.context, `The effect ${effect.name}`);
+    if (message) throw new TypeError(message);
     return { first, last };
   });
   const removals = ends.map(({ first, last }) => stem.insert(first, last));
   return () => removals.forEach((remove) => remove());
 }
 
-/** A Tone node is made of others, down to those of Web Audio. */
+/** Finds the Web Audio node at one end of a Tone node, which is made of other Tone nodes. */
 function endOf(effect: unknown, end: 'input' | 'output'): AudioNode {
   let node = effect as Partial<Record<'input' | 'output' | 'toDestination' | 'connect', unknown>> | undefined;
   const isTone = Boolean(node?.toDestination);

@@ -1,9 +1,9 @@
+import { reasonOf } from '../../core/index.js';
 import type { Director } from '../../index.js';
-import { noteToneContext } from './contexts.js';
-import { Part, type PartNote } from './part.js';
-import { Performance } from './performance.js';
-import { checkDirector, eachPlay, type Plan } from './plays.js';
-import { contextFault } from './same-context.js';
+import { explainWrongContext, noteToneContext } from './contexts.js';
+import { checkDirector, eachPlay, type Plan } from './each-play.js';
+import { InstrumentScheduler } from './instrument-scheduler.js';
+import { NoteScheduler } from './note-scheduler.js';
 import { type ToneInstrument, voicesOf } from './voices.js';
 
 /** Settings for {@link playNotes}. */
@@ -13,20 +13,20 @@ export interface PlayNotesOptions {
 }
 
 const DEFAULT_LOOK_AHEAD = 0.5;
-/** Two of Tone's ticks, and more than any stall is worth. */
+/** The least is two ticks of Tone's timer. The most is longer than any stall that is worth covering. */
 const LEAST_LOOK_AHEAD = 0.1;
 const MOST_LOOK_AHEAD = 10;
-/** For a note with no pitch, on an instrument that needs one. */
-const DEFAULT_PITCHES = ['C4'];
+/** The pitch of a note that has none, on an instrument that needs one. */
+const DEFAULT_PITCH = 'C4';
 
 const NO_MIXER =
   'The note tracks are silent, because the director does not play on a working mixer. Pass { audio: createMixer() }.';
 
 /**
  * Plays the note tracks of a director's timeline on Tone instruments, each note with the mixer's sound of the same
- * story time. Call it before `play()`. Returns a function that releases the notes and lets go of the director.
+ * story time. Call it before `play()`. Returns a function that releases the notes and stops following the director.
  *
- * @param instruments By the names that the tracks give. They are looked up at each play.
+ * @param instruments The instruments, by the names that the tracks use. They are looked up at each play.
  *
  * @example
  * ```ts
@@ -51,11 +51,11 @@ export function playNotes(
 
   return eachPlay(director, (plan) => {
     if (!plan && director.timeline.notes.length > 0) director.warn({ code: 'no-audio', message: NO_MIXER });
-    const cast = plan ? [...castOf(director, instruments, plan)] : [];
-    if (!plan || !cast[0]) return undefined;
-    const parts = cast.map(([instrument, names]) => partOf(director, instrument, names));
-    const performance = new Performance(parts, plan, cast[0][0].context, lookAhead);
-    return () => performance.close();
+    const usable = plan ? [...findInstruments(director, instruments, plan)] : [];
+    if (!plan || !usable[0]) return undefined;
+    const schedulers = usable.map(([instrument, names]) => schedulerFor(director, instrument, names));
+    const scheduler = new NoteScheduler(schedulers, plan, usable[0][0].context, lookAhead);
+    return () => scheduler.close();
   });
 }
 
@@ -69,12 +69,12 @@ function isInstrument(value: Partial<ToneInstrument> | undefined): value is Tone
 }
 
 /** The instruments that can play, each with all the names that it goes by. */
-function castOf(
+function findInstruments(
   director: Director,
   instruments: Readonly<Record<string, ToneInstrument>>,
   plan: Plan,
 ): Map<ToneInstrument, string[]> {
-  const cast = new Map<ToneInstrument, string[]>();
+  const usable = new Map<ToneInstrument, string[]>();
   for (const name of new Set(director.timeline.notes.map((note) => note.instrument))) {
     const instrument = Object.hasOwn(instruments, name) ? instruments[name] : undefined;
     const subject = `The instrument "${name}"`;
@@ -84,29 +84,23 @@ function castOf(
       director.warn({ code: 'missing-target', message });
       continue;
     }
-    const fault = isInstrument(instrument)
-      ? contextFault(instrument, plan.context, subject)
+    const message = isInstrument(instrument)
+      ? explainWrongContext(instrument.context, plan.context, subject)
       : `${subject} is not one of Tone's. Pass a synth, a PolySynth or a Sampler.`;
-    if (fault) director.warn({ code: 'bad-target', message: fault });
-    else cast.set(instrument, [...(cast.get(instrument) ?? []), name]);
+    if (message) director.warn({ code: 'bad-target', message });
+    else usable.set(instrument, [...(usable.get(instrument) ?? []), name]);
   }
-  return cast;
+  return usable;
 }
 
-function partOf(director: Director, instrument: ToneInstrument, names: readonly string[]): Part {
+function schedulerFor(director: Director, instrument: ToneInstrument, names: readonly string[]): InstrumentScheduler {
   const notes = director.timeline.notes
     .filter((note) => names.includes(note.instrument))
-    .flatMap(({ at, end, pitches, velocity }): PartNote[] =>
-      (pitches.length > 0 ? pitches : DEFAULT_PITCHES).map((pitch) => ({
-        at,
-        end,
-        hertz: instrument.toFrequency(pitch),
-        velocity,
-      })),
-    )
+    .flatMap((note) => (note.pitches.length > 0 ? note.pitches : [DEFAULT_PITCH]).map((pitch) => ({ ...note, pitch })))
+    .map((note) => ({ ...note, hertz: instrument.toFrequency(note.pitch) }))
     .sort((a, b) => a.at - b.at);
-  return new Part(voicesOf(instrument), notes, (cause) => {
-    const reason = cause instanceof Error ? cause.message : String(cause);
-    director.warn({ code: 'bad-target', message: `The instrument "${names[0]}" left a note out: ${reason}.`, cause });
+  return new InstrumentScheduler(voicesOf(instrument), notes, (cause) => {
+    const message = `The instrument "${names[0]}" left a note out: ${reasonOf(cause)}.`;
+    director.warn({ code: 'bad-target', message, cause });
   });
 }

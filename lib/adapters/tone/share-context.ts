@@ -1,7 +1,7 @@
 import type * as ToneModule from 'tone';
 import { noteToneContext } from './contexts.js';
 
-/** What {@link shareContext} joins. */
+/** The libraries that {@link shareContext} puts on one context. */
 export interface ShareContextOptions {
   /** The module, from `import * as Tone from 'tone'`. */
   readonly Tone: Pick<typeof ToneModule, 'getContext' | 'setContext' | 'Param'>;
@@ -13,8 +13,8 @@ export interface ShareContextOptions {
 
 const LISTENER_PARAMS = ['position', 'forward', 'up'] as const;
 
-/** The classes of `Param` that can do without a native `cancelAndHoldAtTime`. */
-const mended = /* @__PURE__ */ new WeakSet();
+/** The prototypes of `Param` that `patchHold` has patched. */
+const patched = /* @__PURE__ */ new WeakSet();
 
 /**
  * Puts Tone and three.js on one context, and returns it for `createMixer`. Whichever of them does not own the context
@@ -48,7 +48,7 @@ function checkOptions(options: Partial<ShareContextOptions> | undefined): ShareC
   return { Tone, THREE, context };
 }
 
-/** Tone counts on its wrapper to supply what Firefox lacks, and a context that others made has no wrapper. */
+/** Tone relies on its wrapper for what Firefox lacks. Another library's context has no wrapper, so this fills the gaps. */
 function moveTone(Tone: ShareContextOptions['Tone'], context: AudioContext): void {
   const { listener } = context;
   const missing = LISTENER_PARAMS.flatMap((name) => ['X', 'Y', 'Z'].map((axis) => name + axis)).filter(
@@ -63,13 +63,13 @@ function moveTone(Tone: ShareContextOptions['Tone'], context: AudioContext): voi
     // three.js would take the stand-ins for real, and its listener would stop moving.
     for (const name of missing) Reflect.deleteProperty(listener, name);
   }
-  if (!('cancelAndHoldAtTime' in AudioParam.prototype)) mendHold(Tone.Param.prototype);
+  if (!('cancelAndHoldAtTime' in AudioParam.prototype)) patchHold(Tone.Param.prototype);
 }
 
-/** Tone calls the native method only where nothing follows, and then sets the value itself, so it need do nothing. */
-function mendHold(prototype: { cancelAndHoldAtTime: (this: object, time: number) => unknown }): void {
-  if (mended.has(prototype)) return;
-  mended.add(prototype);
+/** Tone calls the native method only after the last event, and then sets the value itself, so an empty stand-in works. */
+function patchHold(prototype: { cancelAndHoldAtTime: (this: object, time: number) => unknown }): void {
+  if (patched.has(prototype)) return;
+  patched.add(prototype);
   const hold = prototype.cancelAndHoldAtTime;
   prototype.cancelAndHoldAtTime = function (time) {
     const { _param: native } = this as { readonly _param: { cancelAndHoldAtTime?: () => unknown } };

@@ -33,11 +33,11 @@ const WRITERS = [
 ] as const;
 
 /**
- * Keeps the game's tempo while a play sets the Transport's. The changes that the game has scheduled, and those that it
+ * Keeps the game's tempo while a play sets the Transport's. The changes that the game has scheduled, or
  * makes during the play, go to a second signal that drives nothing, and return to the Transport afterwards.
  */
 export class TempoSchedule {
-  readonly #games: Bpm;
+  readonly #gameTempo: Bpm;
 
   /** Takes over `bpm` from a context time on. */
   constructor(
@@ -46,21 +46,22 @@ export class TempoSchedule {
   ) {
     const Signal = bpm.constructor as new (options: object) => Bpm;
     const value = bpm.getValueAtTime(time);
-    const games = (this.#games = new Signal({ context: bpm.context, units: 'bpm', value }));
-    copySchedule(bpm, games, time);
+    const gameTempo = (this.#gameTempo = new Signal({ context: bpm.context, units: 'bpm', value }));
+    copySchedule(bpm, gameTempo, time);
 
     const param = paramOf(bpm);
     const isInRamp = eventsAfter(bpm, time)[0]?.type === 'linearRampToValueAtTime';
     param.cancelScheduledValues(time);
-    // To cancel a ramp would also flatten the part that has been played. It ends a frame early, where `set` leaves it.
+    // Cancelling a ramp also flattens the part that has been played, so that part is put back. It ends one sample
+    // early, so that `set` does not cancel it again.
     const rampEnd = time - bpm.sampleTime;
     if (isInRamp && eventsAfter(bpm, rampEnd).length === 0) param.linearRampToValueAtTime(value, rampEnd);
 
     for (const name of WRITERS) {
-      const write = games[name].bind(games) as (...values: unknown[]) => unknown;
+      const write = gameTempo[name].bind(gameTempo) as (...values: unknown[]) => unknown;
       Reflect.set(bpm, name, (...values: unknown[]) => (write(...values), bpm));
     }
-    const set = (next: number): void => void (games.value = next);
+    const set = (next: number): void => void (gameTempo.value = next);
     Object.defineProperty(bpm, 'value', { configurable: true, get: () => param.value, set });
   }
 
@@ -69,11 +70,11 @@ export class TempoSchedule {
     paramOf(this.bpm).cancelScheduledValues(time).setValueAtTime(beatsPerMinute, time);
   }
 
-  /** From a context time on, the Transport has the tempo that the game's schedule has reached, and the rest of it. */
+  /** Puts the Transport back on the game's schedule, from a context time on. */
   restore(time: number): void {
     for (const name of [...WRITERS, 'value']) Reflect.deleteProperty(this.bpm, name);
-    copySchedule(this.#games, this.bpm, time);
-    this.#games.dispose();
+    copySchedule(this.#gameTempo, this.bpm, time);
+    this.#gameTempo.dispose();
   }
 }
 

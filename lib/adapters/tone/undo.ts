@@ -1,6 +1,6 @@
 /*
- * Tone's instruments cannot take back a note. This watches what one call does to the parts of a voice, so that it can
- * be reversed. It reads members that Tone keeps private, as they are in 15.5.
+ * Tone's instruments cannot take back a note. This file records what one call does to the parts of a voice, so that the
+ * call can be reversed. It reads members that Tone keeps private, as they are in 15.5.
  */
 
 /** Reverses a call whose time has not come. Later calls to the same voice must have been reversed first. */
@@ -27,19 +27,19 @@ interface Param {
   readonly _param: AudioParam;
 }
 
-/** An oscillator or a noise, which makes a shot each time that it starts. */
+/** An oscillator or a noise, which makes a one-shot node each time that it starts. */
 interface Source {
   readonly _state: Events<TimedEvent>;
   _start?: (...values: unknown[]) => unknown;
 }
 
 /** A native source node, which plays once. */
-export interface Shot {
+export interface OneShot {
   readonly disposed: boolean;
-  /** The end of its fade, or -1. */
+  /** The context time at which its fade ends, or -1. */
   readonly _stopTime: number;
   readonly _fadeOut: number;
-  onended(shot: Shot): void;
+  onended(node: OneShot): void;
   toSeconds(time: number): number;
   stop(time?: number): unknown;
   cancelStop(): unknown;
@@ -59,13 +59,13 @@ export function undoable(voice: object, time: number, call: () => void): Undo {
     ...sources.map((source) => keepSource(source, since)),
   ];
 
-  // A noise forgets its shot as soon as it is told when to stop, so each is caught as it starts.
-  const started: Shot[] = [];
+  // A noise forgets its node as soon as it is told when to stop, so each node is recorded as it starts.
+  const started: OneShot[] = [];
   for (const source of sources) {
     const start = source._start!;
     source._start = (...values) => {
       start.apply(source, values);
-      started.push(...shotsOf(source).map(([, shot]) => shot));
+      started.push(...oneShotsOf(source).map(([, node]) => node));
     };
   }
   try {
@@ -79,22 +79,22 @@ export function undoable(voice: object, time: number, call: () => void): Undo {
   };
 }
 
-/** Gives a way back to the time at which a shot is now due to stop. */
-export function keepStop(shot: Shot): Undo {
-  const stopTime = shot._stopTime;
+/** Returns a function that restores the present stop time of a node. */
+export function keepStop(node: OneShot): Undo {
+  const stopTime = node._stopTime;
   return () => {
-    if (shot.disposed || shot._stopTime === stopTime) return;
-    if (stopTime < 0) shot.cancelStop();
-    else shot.stop(stopTime - shot.toSeconds(shot._fadeOut));
+    if (node.disposed || node._stopTime === stopTime) return;
+    if (stopTime < 0) node.cancelStop();
+    else node.stop(stopTime - node.toSeconds(node._fadeOut));
   };
 }
 
-/** Ends a shot that has yet to start. Its owner is told at once, so that a PolySynth has the voice back. */
-export function withdraw(shot: Shot): void {
-  if (shot.disposed) return;
-  shot.stop();
-  shot.onended(shot);
-  shot.dispose();
+/** Ends a node that has yet to start. Its owner is told at once, so that a PolySynth gets the voice back. */
+export function withdraw(node: OneShot): void {
+  if (node.disposed) return;
+  node.stop();
+  node.onended(node);
+  node.dispose();
 }
 
 function keepParam({ _events: events, _param: native }: Param, since: number): Undo {
@@ -108,12 +108,12 @@ function keepParam({ _events: events, _param: native }: Param, since: number): U
 
 function keepSource(source: Source, since: number): Undo {
   const kept = tail(source._state, since);
-  const shots = shotsOf(source);
-  const stops = shots.map(([, shot]) => keepStop(shot));
+  const nodes = oneShotsOf(source);
+  const stops = nodes.map(([, node]) => keepStop(node));
   return () => {
     restore(source._state, since, kept);
-    for (const [key] of shotsOf(source)) Reflect.set(source, key, null);
-    for (const [key, shot] of shots) if (!shot.disposed) Reflect.set(source, key, shot);
+    for (const [key] of oneShotsOf(source)) Reflect.set(source, key, null);
+    for (const [key, node] of nodes) if (!node.disposed) Reflect.set(source, key, node);
     for (const undo of stops) undo();
   };
 }
@@ -124,7 +124,7 @@ function tail<Event extends TimedEvent>({ _timeline: all }: Events<Event>, since
   return all.slice(first);
 }
 
-/** Gives whether there was anything to put back. */
+/** Returns whether the events had changed. */
 function restore<Event extends TimedEvent>(events: Events<Event>, since: number, kept: readonly Event[]): boolean {
   const now = tail(events, since);
   if (now.length === kept.length && now.every((event, index) => event === kept[index])) return false;
@@ -133,18 +133,20 @@ function restore<Event extends TimedEvent>(events: Events<Event>, since: number,
   return true;
 }
 
-/** All of Tone's objects that a voice is made of, but for its shots. */
+/** All of Tone's objects that a voice is made of, except its one-shot nodes. */
 function partsOf(part: unknown, found: Set<object>): Set<object> {
   if (Array.isArray(part)) for (const each of part) partsOf(each, found);
-  else if (isOnContext(part) && !found.has(part) && !isShot(part)) {
+  else if (isOnContext(part) && !found.has(part) && !isOneShot(part)) {
     found.add(part);
     for (const member of Object.values(part)) partsOf(member, found);
   }
   return found;
 }
 
-function shotsOf(source: Source): [key: string, shot: Shot][] {
-  return Object.entries(source).filter((entry): entry is [string, Shot] => isOnContext(entry[1]) && isShot(entry[1]));
+function oneShotsOf(source: Source): [key: string, node: OneShot][] {
+  return Object.entries(source).filter(
+    (entry): entry is [string, OneShot] => isOnContext(entry[1]) && isOneShot(entry[1]),
+  );
 }
 
 function isOnContext(value: unknown): value is object {
@@ -153,4 +155,4 @@ function isOnContext(value: unknown): value is object {
 
 const isParam = (part: object): part is Param => '_events' in part && '_param' in part;
 const isSource = (part: object): part is Source => '_state' in part && '_start' in part;
-const isShot = (part: object): part is Shot => 'cancelStop' in part;
+const isOneShot = (part: object): part is OneShot => 'cancelStop' in part;

@@ -1,34 +1,34 @@
 import type { BaseContext } from 'tone';
-import { keepStop, type Shot, type Undo, undoable, withdraw } from './undo.js';
+import { keepStop, type OneShot, type Undo, undoable, withdraw } from './undo.js';
 
 /** Any of Tone's instruments: a synth, a `PolySynth` or a `Sampler`. */
 export interface ToneInstrument {
-  /** It must be the mixer's. */
+  /** The instrument's context, which must be the mixer's. */
   readonly context: BaseContext;
-  /** Its class, as Tone names it. */
+  /** The name of the instrument's class. */
   readonly name: string;
   /** The hertz of a pitch. */
   toFrequency(pitch: string | number): number;
   /** Starts a note. */
   triggerAttack(...values: never[]): unknown;
-  /** Ends one. */
+  /** Ends a note. */
   triggerRelease(...values: never[]): unknown;
 }
 
-/** A note that has been handed to an instrument. */
-export interface Strike {
+/** A note whose start has been scheduled. */
+export interface Attack {
   readonly undo: Undo;
   release(time: number): Undo;
 }
 
-/** One way to play all kinds of instrument, in which each call can be taken back. Times are context times. */
+/** A common interface to all kinds of instrument, in which each call can be undone. Times are context times. */
 export interface Voices {
   /** Whether a note ends the one before. */
   readonly isMono: boolean;
-  /** Whether a note goes on for as long as it is held, unlike a hit. */
+  /** Whether a note goes on for as long as it is held, unlike a drum hit. */
   readonly sustains: boolean;
-  /** Undefined if no voice is free. */
-  strike(hertz: number, time: number, velocity: number): Strike | undefined;
+  /** Returns undefined if no voice is free. */
+  attack(hertz: number, time: number, velocity: number): Attack | undefined;
 }
 
 interface Synth {
@@ -48,7 +48,7 @@ interface PolySynth {
 }
 
 interface Sampler {
-  readonly _activeSources: ReadonlyMap<number, readonly Shot[]>;
+  readonly _activeSources: ReadonlyMap<number, readonly OneShot[]>;
   triggerAttack(hertz: number, time: number, velocity: number): unknown;
 }
 
@@ -59,14 +59,14 @@ export function voicesOf(instrument: ToneInstrument): Voices {
   if ('_activeVoices' in inner) return polyVoices(inner as PolySynth);
   if ('_activeSources' in inner) return samplerVoices(inner as Sampler);
   const synth = inner as Synth;
-  return { isMono: true, sustains: sustains(synth), strike: (...note) => strikeSynth(synth, ...note) };
+  return { isMono: true, sustains: sustains(synth), attack: (...note) => attackSynth(synth, ...note) };
 }
 
 function sustains({ name, envelope }: Synth): boolean {
   return name !== 'MembraneSynth' && name !== 'PluckSynth' && envelope?.sustain !== 0;
 }
 
-function strikeSynth(synth: Synth, hertz: number, time: number, velocity: number): Strike {
+function attackSynth(synth: Synth, hertz: number, time: number, velocity: number): Attack {
   const pitch = synth.name === 'NoiseSynth' ? [] : [hertz];
   return {
     undo: undoable(synth, time, () => synth.triggerAttack(...pitch, time, velocity)),
@@ -74,42 +74,42 @@ function strikeSynth(synth: Synth, hertz: number, time: number, velocity: number
   };
 }
 
-/** Its own methods keep a note on a timer, which cannot be cancelled and which a stall makes late. */
+/** Plays the voices directly. A PolySynth's own methods use a timer, which cannot be cancelled and is late in a stall. */
 function polyVoices(poly: PolySynth): Voices {
   return {
     isMono: false,
     sustains: sustains(poly._dummyVoice),
-    strike(hertz, time, velocity) {
+    attack(hertz, time, velocity) {
       if (poly._availableVoices.length === 0 && poly._voices.length >= poly.maxPolyphony) return undefined;
-      // As released already, so that the game's release of the same pitch passes it over.
+      // The voice is marked as released, so that the game's own release of the same pitch skips it.
       const active = { midi: -1, voice: poly._getNextAvailableVoice(), released: true };
       poly._activeVoices.push(active);
-      const strike = strikeSynth(active.voice, hertz, time, velocity);
+      const attack = attackSynth(active.voice, hertz, time, velocity);
       // A voice that has died away may be playing another note by now.
       return {
-        undo: strike.undo,
-        release: (end) => (poly._activeVoices.includes(active) ? strike.release(end) : NOTHING),
+        undo: attack.undo,
+        release: (end) => (poly._activeVoices.includes(active) ? attack.release(end) : NOTHING),
       };
     },
   };
 }
 
-/** Its own release ends every note of a pitch, and can be given only once. */
+/** Stops the nodes directly. A Sampler's own release ends every note of a pitch, and works only once. */
 function samplerVoices(sampler: Sampler): Voices {
-  const shots = (): Shot[] => [...sampler._activeSources.values()].flat();
+  const nodes = (): OneShot[] => [...sampler._activeSources.values()].flat();
   return {
     isMono: false,
     sustains: true,
-    strike(hertz, time, velocity) {
-      const before = new Set(shots());
+    attack(hertz, time, velocity) {
+      const before = new Set(nodes());
       sampler.triggerAttack(hertz, time, velocity);
-      const started = shots().filter((shot) => !before.has(shot));
+      const started = nodes().filter((node) => !before.has(node));
       return {
         undo: () => started.forEach(withdraw),
         release(end) {
-          const sounding = started.filter((shot) => !shot.disposed);
+          const sounding = started.filter((node) => !node.disposed);
           const undos = sounding.map(keepStop);
-          for (const shot of sounding) shot.stop(end);
+          for (const node of sounding) node.stop(end);
           return () => undos.forEach((undo) => undo());
         },
       };

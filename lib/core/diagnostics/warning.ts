@@ -35,9 +35,6 @@ export type WarningCode =
 /** The part of a diagnostic that a track, a stage or a clock source gives when it reports a warning during a play. */
 export type Warning = Pick<Diagnostic<WarningCode>, 'code' | 'message' | 'target' | 'missingObject' | 'cause'>;
 
-/** How every source of sound words the result of its faults. A director that waits instead replaces just these words. */
-export const FALLS_BACK = 'so the picture runs on frame time';
-
 declare const console: { warn(text: string): void };
 
 /** Tells twopop's lines on a console from the game's own. */

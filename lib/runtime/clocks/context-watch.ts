@@ -1,40 +1,42 @@
-import { FALLS_BACK, type Warning } from '../../core/index.js';
+import { NoSoundWarning, type Warning } from '../../core/index.js';
 import { STALL_SECONDS } from '../follower/stall-watchdog.js';
 import type { FrameLength } from './clock-source.js';
-import type { DeviceClock } from './heard-time/heard-time.js';
+import type { DeviceClock } from './safe-clock.js';
 
-/** A context that is allowed to start has done so by now, in seconds of frames that were really drawn. */
+/** A context that is allowed to start does so within this many seconds of drawn frames. */
 const START_GRACE = 0.4;
-/** A blocked main thread hears no news of the device, so a long frame counts as no more than this. */
+/** A blocked main thread gets no news of the device, so a long frame counts as only this many seconds. */
 const LONGEST_WATCHED_FRAME = 0.05;
 
-const BLOCKED: Warning = {
-  code: 'autoplay-blocked',
-  message: `The browser blocked autoplay, ${FALLS_BACK}. The sound joins at the first click or key press; call play() from one to have it from the start.`,
-};
-export const SUSPENDED: Warning = {
-  code: 'audio-suspended',
-  message: `The AudioContext is suspended or interrupted, ${FALLS_BACK}. The sound joins when the context resumes.`,
-};
-export const CLOSED: Warning = {
-  code: 'audio-unavailable',
-  message: `The AudioContext is closed, ${FALLS_BACK}. Make a new one, and a new mixer or clock on it.`,
-};
-const FROZEN: Warning = {
-  code: 'audio-stalled',
-  message: `The audio device has stalled, ${FALLS_BACK}. The sound joins when the device goes on.`,
-};
+export const BLOCKED = /* @__PURE__ */ new NoSoundWarning(
+  'autoplay-blocked',
+  (consequence) =>
+    `The browser blocked autoplay, ${consequence}. The sound joins at the first click or key press; call play() from one to have it from the start.`,
+);
+export const SUSPENDED = /* @__PURE__ */ new NoSoundWarning(
+  'audio-suspended',
+  (consequence) =>
+    `The AudioContext is suspended or interrupted, ${consequence}. The sound joins when the context resumes.`,
+);
+export const CLOSED = /* @__PURE__ */ new NoSoundWarning(
+  'audio-unavailable',
+  (consequence) => `The AudioContext is closed, ${consequence}. Make a new one, and a new mixer or clock on it.`,
+);
+const FROZEN = /* @__PURE__ */ new NoSoundWarning(
+  'audio-stalled',
+  (consequence) => `The audio device has stalled, ${consequence}. The sound joins when the device goes on.`,
+);
 
-/** Tells an AudioContext that is starting from one that has failed, and says how it has. */
+/** Tells an AudioContext that is starting from one that has failed, and gives the reason for a failure. */
 export class ContextWatch {
-  /** Set from a call of `wake` until the context runs; a suspended context is then starting, not stopped. */
+  /** True from a call of `wake` until the context runs. A suspended context counts as starting meanwhile. */
   isWaking = false;
 
   /** Whether the browser has allowed a start at any time since `wake`. In WebKit a gesture allows it only briefly. */
   #wasAllowed = false;
   #hasMoved = false;
   #stillSeconds = 0;
-  /** A field that starts as undefined would allocate for each number that is stored in it. */
+  /** The initial 0 matters: a field that starts as undefined allocates for each number that is stored in it. */
   #currentTime = 0;
 
   constructor(
@@ -55,7 +57,7 @@ export class ContextWatch {
     return this.isWaking && this.#stillSeconds > START_GRACE && !this.#wasAllowed;
   }
 
-  /** Why nothing is heard, supposing that the context is at fault. */
+  /** The reason for silence, supposing that the context is the cause. */
   explain(): Warning {
     const { state, currentTime } = this.context;
     if (state === 'running') return FROZEN;
@@ -63,19 +65,19 @@ export class ContextWatch {
     return state === 'suspended' && (currentTime === 0 || this.#isBlocked) ? BLOCKED : SUSPENDED;
   }
 
-  /** Notes that sound is wanted. Gives whether the context has to be resumed for it. */
+  /** Records that sound is wanted, and returns whether the context has to be resumed. */
   wake(): boolean {
     const { state } = this.context;
     if (state === 'running' || state === 'closed') return false;
     const isAllowed = this.mayAutoplay();
-    // A context that is known to be blocked gets no second grace, so the picture starts at once.
+    // A context that is known to be blocked gets no second grace period, so the picture starts at once.
     if (isAllowed || !this.#isBlocked) this.#stillSeconds = 0;
     this.#wasAllowed = isAllowed;
     this.#hasMoved = false;
     return (this.isWaking = true);
   }
 
-  /** Call it once a frame. */
+  /** Call this once a frame. */
   observe(frame: FrameLength): void {
     const { state, currentTime } = this.context;
     const moved = currentTime > this.#currentTime;

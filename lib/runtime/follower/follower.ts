@@ -1,14 +1,13 @@
 import { EPSILON, LiveTimeMap, NumberBox, type TimeMap, type Warning } from '../../core/index.js';
 import type { Playback } from '../clocks/clock-source.js';
 import { ARRIVAL_SECONDS, type SoundFault } from './audio-fault.js';
-import { STALL_SECONDS, Watchdog } from './stall-watchdog.js';
+import { type FollowerEvent, type FollowerState, PHASES, TRANSITIONS } from './follower-states.js';
+import { STALL_SECONDS, StallWatchdog } from './stall-watchdog.js';
 
-/** How the picture stands to the sound. */
+/** Whether the picture is in step with the sound, standing still for it, or jumping forward to it. */
 export type SyncState = 'locked' | 'holding' | 'catching-up';
 
-type Phase = 'following' | 'detached' | 'joining';
-
-/** Where the picture is. `runningTime + rewound` only ever grows between seeks. */
+/** Where the picture is. Between seeks, `runningTime + rewound` only grows. */
 interface Picture {
   readonly runningTime: number;
   /** The running time that loops have taken back. */
@@ -17,7 +16,7 @@ interface Picture {
   readonly stop: number;
 }
 
-/** One frame, as the follower needs it. */
+/** The facts about one frame that the follower needs. */
 export interface Tick {
   nowMs: number;
   /** The real time to play through. */
@@ -29,84 +28,84 @@ export interface Tick {
 export interface FollowerSettings {
   readonly map: TimeMap;
   readonly picture: Picture;
-  /** Undefined for a cinematic with no clock source. */
+  /** Undefined if the director has no clock source. */
   readonly playback: Playback | undefined;
   readonly audioTimeout: number;
   readonly waitForAudio: boolean;
   readonly warn: (warning: Warning) => void;
-  /** The follower keeps it up to date. It outlasts a change of soundtrack, and so belongs to the play. */
+  /** The follower updates this record. The play owns it, because it outlasts a change of soundtrack. */
   readonly fault: SoundFault;
 }
 
-/** The longest frame that plain game time admits: Unity's default `maximumDeltaTime`. */
+/** The bypass clamps a frame to this many seconds, which is Unity's default `maximumDeltaTime`. */
 const LONGEST_BYPASS_FRAME = 1 / 3;
-/** A step this much longer than its frame, in real seconds, is a jump rather than the jitter of two clocks. */
+/** A step that is this much longer than its frame, in real seconds, is a jump and not the jitter of two clocks. */
 const JUMP_SECONDS = 0.01;
 
 /**
- * Decides each frame how far the picture moves: to the sound while there is any, and by frame time while there is
- * none. Whichever clock the audience has been following wins, so sound that returns joins the picture.
- *
- * ```
- * following --(no position, or a long stall)--> detached --(source is ready)--> joining --(heard)--> following
- * ```
+ * Decides how far the picture moves in each frame: to the sound while there is any, and by frame time while there is
+ * none. Sound that returns is moved to the picture. `follower-states.ts` has the states and their transitions.
  */
 export class Follower {
-  /** The running time by which the last step should move the picture. Never negative. */
+  state: FollowerState;
+  /** The running time by which the last step should move the picture. It is never negative. */
   stride = 0;
   sync: SyncState = 'locked';
   /** Picture minus sound after the last step, in real seconds. */
   drift: number | undefined;
-  /** Whether the first frame is still being held for the sound. */
-  isLoading: boolean;
-  /** Whether the picture is held for sound that it would have left behind, but for `waitForAudio`. */
-  awaitsAudio = false;
-  /** What the picture's `rewound` should be, if its last step took it to the sound. */
+  /** What the picture's `rewound` should be, if the last step took the picture to the sound. */
   expectedRewound: number | undefined;
-  /** Told of each answer of the clock source, for a trace. */
+  /** Called with each answer of the clock source, for a trace. */
   onPoll: ((position: number | undefined, playback: Playback, tick: Tick) => void) | undefined;
 
   readonly #settings: FollowerSettings;
   readonly #query = { atMs: 0, lead: 0 };
-  readonly #watchdog = new Watchdog();
-  /** The live dilation on the frame clock, for when there is no sound to take it from. */
+  readonly #watchdog = new StallWatchdog();
+  /** The live dilation as a function of `#time`, the sum of the frames. It is used while there is no sound. */
   readonly #live = new LiveTimeMap();
-  readonly #register = new NumberBox();
+  readonly #box = new NumberBox();
   #time = 0;
-  #phase: Phase;
-  /** The sound's running time plus all that loops have taken back, like the picture's. */
+  /** The sound's running time plus all that loops have taken back. */
   #heard: number | undefined;
-  /** The picture's `rewound` when the sound's was last 0. */
-  #base: number;
-  /** Set by sound that was held for and never arrived, such as a short file that loops. */
-  #isDistrusted = false;
-  /** Whether the last poll found the sound gone or overdue. */
-  #isAbsent = false;
-  #wasWaiting = false;
+  /** The picture's `rewound` at the last seek or join, when the sound's own count was 0. */
+  #rewoundAtSeek: number;
+  /** The real seconds of this frame that the picture has not spent holding for the sound. */
+  #freeSeconds = 0;
+  /** Whether the picture stood still in the last frame, for the sound or at a wait. */
+  #wasHeld = false;
 
   constructor(settings: FollowerSettings) {
     this.#settings = settings;
-    this.#phase = settings.playback ? 'following' : 'detached';
-    this.isLoading = settings.playback !== undefined;
-    this.#base = settings.picture.rewound;
+    this.state = settings.playback ? 'starting' : 'detached';
+    this.#rewoundAtSeek = settings.picture.rewound;
+  }
+
+  /** Whether the first frame is still held for the sound. */
+  get isLoading(): boolean {
+    return this.state === 'starting' || this.state === 'awaiting-start';
+  }
+
+  /** Whether the picture is held only because of `waitForAudio`. */
+  get awaitsAudio(): boolean {
+    return this.state === 'awaiting' || this.state === 'awaiting-start';
   }
 
   get driver(): 'audio' | 'fallback' {
-    return this.#phase === 'following' ? 'audio' : 'fallback';
+    return PHASES[this.state] === 'following' ? 'audio' : 'fallback';
   }
 
-  /** What a replay has to know in order to start from here. */
-  get standing(): { readonly phase: Phase; readonly rewound: number } {
-    return { phase: this.#phase, rewound: this.#settings.picture.rewound - this.#base };
+  /** What a replay has to know in order to start from this frame. */
+  get standing(): { readonly phase: (typeof PHASES)[FollowerState]; readonly rewound: number } {
+    return { phase: PHASES[this.state], rewound: this.#settings.picture.rewound - this.#rewoundAtSeek };
   }
 
   /** The live dilation of the moment shown. */
   get liveDilation(): number {
-    if (this.#phase === 'following' && this.#heard !== undefined) return this.#settings.playback!.liveDilation;
-    return this.#live.toDilation(this.#register.load(this.#time)).value;
+    if (this.driver === 'audio' && this.#heard !== undefined) return this.#settings.playback!.liveDilation;
+    return this.#live.toDilation(this.#box.load(this.#time)).value;
   }
 
-  /** Where that is heading, and the real seconds that it will take to get there. */
+  /** The value that the live dilation is moving to, and the real seconds that are left of its ramp. */
   get liveRamp(): { readonly target: number; readonly ramp: number } {
     const { to, growth } = this.#live.ramps.at(-1)!;
     return { target: to, ramp: growth === 0 ? 0 : Math.max(0, Math.log(this.liveDilation / to) / growth) };
@@ -117,19 +116,18 @@ export class Follower {
     this.#expectStart();
   }
 
-  /** Starts with the picture already moving: the sound joins it where the last frame, `tick`, left it. */
+  /** Use this in place of `play` if the picture is already moving. The sound joins it where the frame `tick` left it. */
   joinAfter(tick: Tick): void {
-    this.isLoading = false;
-    this.#join(this.#settings.playback!, tick, 0);
+    this.state = 'detached';
+    this.#join(tick);
   }
 
   /** Sends the sound to the picture. */
   seek(): void {
     const { playback, picture } = this.#settings;
     playback?.seek(picture.runningTime);
-    this.#base = picture.rewound;
-    // Unlike a join, a seek is heard a latency late, so the picture has to hold for it.
-    if (this.#phase === 'joining') this.#phase = 'following';
+    this.#rewoundAtSeek = picture.rewound;
+    this.#send('seek');
     this.#expectStart();
   }
 
@@ -143,134 +141,127 @@ export class Follower {
     const { playback, picture } = this.#settings;
     const shown = picture.runningTime + picture.rewound;
     const startTime = this.#time;
-    this.#time += tick.seconds;
-    let freeSeconds = tick.seconds;
+    this.#time += this.#freeSeconds = tick.seconds;
+    let event: FollowerEvent | undefined;
     if (playback) {
       this.#poll(playback, tick);
-      if (this.#phase !== 'detached') freeSeconds = this.#judge(playback, tick, shown);
-      this.#reviewFault(playback, tick);
+      if (PHASES[this.state] !== 'detached') event = this.#classify(playback, tick);
+      if (event) this.#send(event);
+      this.#updateWarning(playback, tick, event);
     }
 
     const heard = this.#heard;
-    const follows = this.#phase === 'following' && !tick.bypass;
-    // The bypass too waits for sound that is known to be on its way, or it would drift with no stall to blame.
-    const waits = follows
+    const follows = this.driver === 'audio' && !tick.bypass;
+    // The bypass also holds for sound that is known to be on its way. Otherwise it would drift with no stall to blame.
+    const holds = follows
       ? heard === undefined || this.awaitsAudio
-      : this.#phase === 'following' && playback?.status === 'pending' && !this.#isAbsent;
+      : this.driver === 'audio' && playback?.status === 'pending' && event !== 'bypassed';
     let step = 0;
-    if (!waits)
+    if (!holds)
       step = follows
         ? Math.max(0, heard! - shown)
-        : this.#played(tick.bypass ? Math.min(tick.seconds, LONGEST_BYPASS_FRAME) : freeSeconds);
-    // Part of the frame that ends such a wait, or one of the story's, was spent in it.
-    if (this.#wasWaiting && tick.bypass && heard !== undefined && heard >= shown) step = Math.min(step, heard - shown);
-    this.#wasWaiting = waits || picture.runningTime + EPSILON >= picture.stop;
-    this.isLoading &&= waits;
-    // A ramp of the live dilation starts with the sound, so its clock stands still until then.
+        : this.#runningTimeIn(tick.bypass ? Math.min(tick.seconds, LONGEST_BYPASS_FRAME) : this.#freeSeconds);
+    // A hold ends part of the way through a frame, so the bypass may not play the whole of that frame.
+    if (this.#wasHeld && tick.bypass && heard !== undefined && heard >= shown) step = Math.min(step, heard - shown);
+    this.#wasHeld = holds || picture.runningTime + EPSILON >= picture.stop;
+    if (!holds) this.#send('start');
+    // A ramp of the live dilation starts with the sound.
     if (this.isLoading) this.#time = startTime;
 
     const dilation = this.liveDilation;
-    if (follows && (waits || (step <= EPSILON && tick.seconds > 0))) this.sync = 'holding';
+    if (follows && (holds || (step <= EPSILON && tick.seconds > 0))) this.sync = 'holding';
     else this.sync = follows && step * dilation > tick.seconds + JUMP_SECONDS ? 'catching-up' : 'locked';
     this.drift = heard === undefined ? undefined : (shown + step - heard) * dilation;
-    this.expectedRewound = follows && step > 0 ? playback!.rewound + this.#base : undefined;
+    this.expectedRewound = follows && step > 0 ? playback!.rewound + this.#rewoundAtSeek : undefined;
     this.stride = step;
-    if (this.#phase !== 'following' && !tick.bypass && playback?.status === 'ready') this.#join(playback, tick, step);
+    if (!tick.bypass && playback?.status === 'ready') this.#join(tick);
+  }
+
+  /** Makes the transition for an event. Returns false if the present state ignores the event. */
+  #send(event: FollowerEvent): boolean {
+    const next = TRANSITIONS[this.state][event];
+    if (!next) return false;
+    this.state = next;
+    if (event === 'late' || event === 'missing') this.#warn();
+    if (PHASES[next] === 'detached') {
+      this.#settings.playback!.detach();
+      this.#heard = undefined;
+    }
+    return true;
   }
 
   #poll(playback: Playback, tick: Tick): void {
-    const { map, picture } = this.#settings;
-    // The loop changed after the sound had passed its end but before the picture had, so they took different turns.
+    const { map, picture, waitForAudio } = this.#settings;
+    // The two counts differ if the loop was changed after the sound had passed its end, but before the picture had.
     if (Math.abs((this.expectedRewound ?? picture.rewound) - picture.rewound) > 1000 * EPSILON) {
-      if (this.#settings.waitForAudio) this.seek();
-      else this.#detach(playback);
+      if (waitForAudio) this.seek();
+      else this.#send('diverged');
     }
 
     this.#query.atMs = tick.nowMs;
     this.#query.lead = tick.displayLead;
     const story = playback.poll(this.#query);
     this.onPoll?.(story, playback, tick);
-    const isValid = story !== undefined && Number.isFinite(story) && story > -EPSILON && this.#phase !== 'detached';
-    this.#heard = isValid ? map.runningTime(story) + playback.rewound + this.#base : undefined;
+    const isValid =
+      story !== undefined && Number.isFinite(story) && story > -EPSILON && PHASES[this.state] !== 'detached';
+    this.#heard = isValid ? map.runningTime(story) + playback.rewound + this.#rewoundAtSeek : undefined;
     this.#watchdog.observe(this.#heard, tick.seconds);
-    if (isValid && map.runningTime(story) + EPSILON >= picture.stop) this.#watchdog.excuse();
+    if (isValid && map.runningTime(story) + EPSILON >= picture.stop) this.#watchdog.allowStandstill();
   }
 
-  /** Moves between the phases. Gives the real seconds of this frame that the picture has not spent waiting. */
-  #judge(playback: Playback, tick: Tick, shown: number): number {
+  /** Turns the last poll into an event. There is none while a join has yet to be heard. */
+  #classify(playback: Playback, tick: Tick): FollowerEvent | undefined {
+    const { picture, audioTimeout, waitForAudio } = this.#settings;
+    const { status, positionIsProof } = playback;
     const watchdog = this.#watchdog;
     const heard = this.#heard;
-    const isStarting = !watchdog.hasMoved || playback.status === 'pending' || playback.status === 'delayed';
-    const isGone = playback.status === 'failed' || playback.status === 'lost' || (heard === undefined && !isStarting);
-    const overdue = watchdog.overdue(isStarting ? this.#startLimit(playback) : STALL_SECONDS);
-    this.#isAbsent = isGone || overdue !== undefined;
-    const awaitsAudio = (this.#isAbsent || (this.awaitsAudio && !watchdog.moved)) && this.#mayWait(playback, tick);
-    if (awaitsAudio && !this.awaitsAudio) this.#raiseFault(playback, true);
-    this.awaitsAudio = awaitsAudio;
-    if (awaitsAudio) return 0;
-    if (this.#isAbsent) {
-      const wasWaiting = !isGone && this.#phase === 'following';
-      // The bypass reports a fault, but leaves the sound as it is: to move it would hide the drift.
-      if (!tick.bypass) this.#giveUp(playback);
-      else if (!this.#settings.fault.isMissing) this.#raiseFault(playback, false);
-      return wasWaiting ? overdue! : tick.seconds;
-    }
-
+    const isJoining = PHASES[this.state] === 'joining';
+    const shown = picture.runningTime + picture.rewound;
     const behind = heard === undefined || tick.bypass ? -Infinity : (shown - heard) * playback.liveDilation;
-    if (this.#phase === 'joining') {
-      const isHeard = watchdog.moved || (heard !== undefined && playback.positionIsProof);
-      if (isHeard && (!this.#isDistrusted || behind < STALL_SECONDS)) this.#phase = 'following';
-    } else if (watchdog.isLost(behind, tick.seconds, this.#settings.audioTimeout + STALL_SECONDS)) {
-      this.#isDistrusted = true;
-      this.#giveUp(playback);
-    }
-    return tick.seconds;
+    // A join that had to buffer lands behind the picture. One more try is quicker than holding the picture.
+    const canRetry = this.state === 'joining' && playback.seeks !== false && !positionIsProof;
+    if (canRetry && watchdog.moved && behind > STALL_SECONDS) return 'behind';
+
+    const isStarting = !watchdog.hasMoved || status === 'pending' || status === 'delayed';
+    const isGone = status === 'failed' || status === 'lost' || (heard === undefined && !isStarting);
+    // However short `audioTimeout` is, a seek or a join gets the time that it needs to be heard.
+    const isOnItsWay = isJoining || (!this.isLoading && status !== 'open');
+    const startLimit = Math.max(audioTimeout, isOnItsWay ? ARRIVAL_SECONDS : 0);
+    const overdue = watchdog.overdue(isStarting ? startLimit : STALL_SECONDS);
+    const isMissing = isGone || overdue !== undefined;
+    const mayWait = waitForAudio && status !== 'lost' && !tick.bypass;
+    if (!isGone && !isJoining) this.#freeSeconds = overdue ?? tick.seconds;
+    if (mayWait && (isMissing || (this.awaitsAudio && !watchdog.moved))) return 'late';
+    if (isMissing) return tick.bypass ? 'bypassed' : 'missing';
+
+    if (!isJoining) return watchdog.isLost(behind, tick.seconds, audioTimeout + STALL_SECONDS) ? 'missing' : 'present';
+    const isHeard = watchdog.moved || (heard !== undefined && positionIsProof);
+    return isHeard && (!watchdog.wasLost || behind < STALL_SECONDS) ? 'present' : undefined;
   }
 
-  #mayWait(playback: Playback, tick: Tick): boolean {
-    return this.#settings.waitForAudio && this.#phase === 'following' && playback.status !== 'lost' && !tick.bypass;
+  #warn(): void {
+    const { fault, warn, playback } = this.#settings;
+    warn(fault.raise(playback!.explain(), this.awaitsAudio));
   }
 
-  /** How long sound may take to start. However short the timeout, a seek or a join has time to reach the ear. */
-  #startLimit(playback: Playback): number {
-    const isUnderWay = this.#phase === 'joining' || (!this.isLoading && playback.status !== 'open');
-    return Math.max(this.#settings.audioTimeout, isUnderWay ? ARRIVAL_SECONDS : 0);
-  }
-
-  #giveUp(playback: Playback): void {
-    this.#raiseFault(playback, false);
-    this.#detach(playback);
-  }
-
-  #raiseFault(playback: Playback, isWaiting: boolean): void {
+  /** Keeps the warning about missing sound up to date, and ends it when the sound is heard again. */
+  #updateWarning(playback: Playback, tick: Tick, event: FollowerEvent | undefined): void {
     const { fault, warn } = this.#settings;
-    warn(fault.raise(playback.explain(), isWaiting));
-  }
-
-  /** Ends the fault when the sound is heard again, and until then keeps its reason true. */
-  #reviewFault(playback: Playback, tick: Tick): void {
-    const { fault, warn } = this.#settings;
+    if (event === 'bypassed' && !fault.isMissing) this.#warn();
     const before = fault.warning;
-    const isFollowed = this.#phase === 'following' && !this.#isAbsent && !this.awaitsAudio;
-    const isHeard = fault.isMissing ? isFollowed && this.#watchdog.moved : this.#phase !== 'detached';
+    const isHeard = fault.isMissing ? event === 'present' && this.#watchdog.moved : PHASES[this.state] !== 'detached';
     if (isHeard) fault.end();
-    // The sound could join the picture, and only the bypass keeps it from that.
+    // Only the bypass keeps sound that is ready from joining, so nothing is wrong with that sound.
     else if (tick.bypass && playback.status === 'ready') fault.forgetReason();
     else fault.review(playback, tick, this.awaitsAudio);
     if (fault.warning && fault.warning.code !== before?.code) warn(fault.warning);
   }
 
-  #detach(playback: Playback): void {
-    playback.detach();
-    this.#phase = 'detached';
-    this.#heard = undefined;
-  }
-
-  #join(playback: Playback, tick: Tick, step: number): void {
-    const { picture } = this.#settings;
-    playback.join(Math.min(picture.stop, picture.runningTime + step), tick.nowMs + tick.displayLead * 1000);
-    this.#base = picture.rewound;
-    this.#phase = 'joining';
+  #join(tick: Tick): void {
+    if (!this.#send('ready')) return;
+    const { playback, picture } = this.#settings;
+    playback!.join(Math.min(picture.stop, picture.runningTime + this.stride), tick.nowMs + tick.displayLead * 1000);
+    this.#rewoundAtSeek = picture.rewound;
     this.#expectStart();
   }
 
@@ -279,9 +270,9 @@ export class Follower {
     this.#watchdog.reset();
   }
 
-  /** The running time in the last `seconds` of real time. */
-  #played(seconds: number): number {
-    const now = this.#live.toElapsed(this.#register.load(this.#time)).value;
-    return now - this.#live.toElapsed(this.#register.load(this.#time - seconds)).value;
+  /** The running time that has passed in the last `seconds` of real time. */
+  #runningTimeIn(seconds: number): number {
+    const now = this.#live.toElapsed(this.#box.load(this.#time)).value;
+    return now - this.#live.toElapsed(this.#box.load(this.#time - seconds)).value;
   }
 }

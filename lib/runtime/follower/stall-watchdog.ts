@@ -1,36 +1,37 @@
 import { EPSILON } from '../../core/index.js';
 
-/** Sound that stands still for less than this is waited for; the audience takes it for a hiccup. */
+/** The picture holds for sound that stands still for less than this. */
 export const STALL_SECONDS = 0.25;
-
-/** A longer frame is a hitch, during which the page could hear no news of the sound. */
-const LONGEST_WATCHFUL_FRAME = 0.1;
-
-/** The display lead creeps with the frame rate, and takes the position along. Less than this, in seconds, is no movement. */
+/** A frame longer than this, in seconds, is a hitch. The page gets no news of the sound during a hitch. */
+export const HITCH_SECONDS = 0.1;
+/** The display lead varies with the frame rate and shifts the position, so a move must be larger than this, in seconds. */
 const LEAST_MOVE = 0.002;
 
-/** Times how long a play position has stood still, and how long the picture has held for one that is behind. */
-export class Watchdog {
+/** Times how long the sound has stood still, and how long the picture has held for sound that is behind it. */
+export class StallWatchdog {
   /** Whether the position moved forward in the last frame. */
   moved = false;
-  /** Whether it has done so since the sound was last told to start. */
+  /** Whether the position has moved since the sound was last told to start. */
   hasMoved = false;
+  /** Whether {@link isLost} has ever been true, as it is for a short file that loops. */
+  wasLost = false;
 
-  /** Where it last moved to, or the lowest that it has been since. */
+  /** The position at the last move, or the lowest position since then. */
   #position: number | undefined;
   #stillSeconds = 0;
-  /** The part of those that a hitch in the last frame has not yet proved. */
-  #unproved = 0;
-  #patience: number | undefined;
+  /** Stall time that came from a hitch. The sound may have advanced unseen, so it counts only from the next frame on. */
+  #unconfirmedSeconds = 0;
+  /** The seconds that sound behind the picture has left in which to catch up. */
+  #secondsLeft: number | undefined;
 
   reset(): void {
-    this.#position = this.#patience = undefined;
+    this.#position = this.#secondsLeft = undefined;
     this.moved = this.hasMoved = false;
-    this.#stillSeconds = this.#unproved = 0;
+    this.#stillSeconds = this.#unconfirmedSeconds = 0;
   }
 
-  /** The position is meant to stand still, and will have to start again. */
-  excuse(): void {
+  /** Call this in each frame in which the sound is meant to stand still, as it is at a wait. */
+  allowStandstill(): void {
     this.reset();
     this.moved = true;
   }
@@ -38,25 +39,27 @@ export class Watchdog {
   observe(position: number | undefined, frameSeconds: number): void {
     this.moved = position !== undefined && this.#position !== undefined && position > this.#position + LEAST_MOVE;
     this.hasMoved ||= this.moved;
-    const hitch = Math.max(0, frameSeconds - LONGEST_WATCHFUL_FRAME);
-    // A position that turns up after a hitch may have been there all along.
+    const hitch = Math.max(0, frameSeconds - HITCH_SECONDS);
+    // A position that first appears after a hitch may have been there throughout the hitch.
     const hasAppeared = position !== undefined && this.#position === undefined;
     this.#position = position === undefined || this.moved ? position : Math.min(position, this.#position ?? position);
     this.#stillSeconds = this.moved ? 0 : this.#stillSeconds + frameSeconds - (hasAppeared ? hitch : 0);
-    this.#unproved = hasAppeared ? Infinity : hitch;
+    this.#unconfirmedSeconds = hasAppeared ? Infinity : hitch;
   }
 
-  /** The seconds by which the position has stood still for longer than `limit`; undefined if it has not. */
+  /** The seconds by which a stall is longer than `limit`, or undefined if it is not longer. */
   overdue(limit: number): number | undefined {
-    if (this.moved || this.#stillSeconds - this.#unproved + EPSILON < limit) return undefined;
+    if (this.moved || this.#stillSeconds - this.#unconfirmedSeconds + EPSILON < limit) return undefined;
     return Math.max(0, this.#stillSeconds - limit);
   }
 
-  /** Whether sound that is `behind` the picture has had the time to close that gap, and `grace` more, in vain. */
+  /** Whether sound that is `behind` the picture has failed to catch up in that many seconds plus `grace`. */
   isLost(behind: number, frameSeconds: number, grace: number): boolean {
-    // Sound that is level with the picture, however that rounds, has neither fallen behind nor taken the lead again.
-    const isBehind = behind > (this.#patience === undefined ? EPSILON : -EPSILON);
-    this.#patience = isBehind ? (this.#patience ?? behind + grace) - frameSeconds : undefined;
-    return this.#patience !== undefined && this.#patience < 0;
+    // Sound that is level with the picture, to within rounding, neither starts the countdown nor ends it.
+    const isBehind = behind > (this.#secondsLeft === undefined ? EPSILON : -EPSILON);
+    this.#secondsLeft = isBehind ? (this.#secondsLeft ?? behind + grace) - frameSeconds : undefined;
+    const isLost = this.#secondsLeft !== undefined && this.#secondsLeft < 0;
+    this.wasLost ||= isLost;
+    return isLost;
   }
 }

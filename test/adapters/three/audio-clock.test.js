@@ -173,3 +173,19 @@ test('what is no sound on a buffer is refused, with the fix', () => {
   expect(() => threeAudioClock(soundOn(context).setNodeSource(context.createGain()))).toThrow('mediaClock');
   expect(() => threeAudioClock(soundOn(context), { duration: 1 })).toThrow('setBuffer');
 });
+
+test('the reason for silence says that the picture waits, when it does', () => {
+  const context = new VirtualContext({ state: 'interrupted', isAllowed: false });
+  const audio = threeAudioClock(Object.assign(soundOn(context), { buffer: { duration: 20 } }));
+  const messages = [false, true].map((waitForAudio) => {
+    const play = rig({ duration: 10 }, { audio, waitForAudio }, context).start();
+    play.run(0.1);
+    return play.warnings[0].message;
+  });
+  expect(messages).toEqual(
+    ['so the picture runs on frame time', 'so the picture waits'].map(
+      (consequence) =>
+        `The AudioContext is suspended or interrupted, ${consequence}. The sound joins when the context resumes.`,
+    ),
+  );
+});

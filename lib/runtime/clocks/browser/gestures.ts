@@ -1,6 +1,6 @@
 import { isWebKit } from './webkit.js';
 
-/** As much of an `AbortSignal` as can be named without DOM types. */
+/** Stands for `AbortSignal`, because this folder compiles without DOM types. */
 interface Signal {
   readonly aborted: boolean;
 }
@@ -18,13 +18,13 @@ declare const navigator:
 
 /**
  * The HTML standard's activation-triggering input events, and `click`, which is all that assistive technology may
- * send. A mouse activates as it goes down and a finger as it comes up; a try at the other moment costs nothing.
+ * send. A mouse activates the page as it goes down, and a finger as it comes up. An extra try costs nothing.
  */
 const GESTURES = ['keydown', 'mousedown', 'pointerdown', 'pointerup', 'touchend', 'click'];
 
 /**
  * Calls back inside every event in which a browser may let a page start sound, until `signal` aborts. One gesture is
- * several events. It listens while they are captured, so a game that stops their propagation hides none.
+ * several events. The listeners use the capture phase, so a game that stops propagation cannot hide an event.
  */
 export function onGesture(callback: () => void, signal: Signal): void {
   if (typeof addEventListener !== 'function') return;
@@ -32,8 +32,8 @@ export function onGesture(callback: () => void, signal: Signal): void {
 }
 
 /**
- * Whether a context that is resumed now is sure to be allowed to start. If not, the player's settings may still allow
- * it. Chromium needs a gesture at any earlier time, and WebKit one within the last few seconds.
+ * Whether a context that is resumed now is sure to be allowed to start. The player's settings may allow more.
+ * Chromium needs a gesture at any earlier time, and WebKit needs one within the last few seconds.
  */
 export function mayAutoplay(): boolean {
   if (typeof navigator === 'undefined') return true;

@@ -7,7 +7,7 @@ export function isWebKit(): boolean {
   return vendor.startsWith('Apple') || (/AppleWebKit\/|Safari\//.test(userAgent) && !userAgent.includes('Chrome/'));
 }
 
-/** Whether it is WebKitGTK or WPE, whose sound and decoders are GStreamer's rather than Apple's. */
+/** Whether the page runs in WebKitGTK or WPE, which use GStreamer for sound and decoding. */
 export function isWebKitOnLinux(): boolean {
   return isWebKit() && (navigator?.userAgent ?? '').includes('Linux');
 }

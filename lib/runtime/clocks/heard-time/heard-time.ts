@@ -1,23 +1,9 @@
 import { isWebKit } from '../browser/webkit.js';
-import { isBrowserContext, safeClock } from '../safe-clock.js';
+import { type DeviceClock, isBrowserContext, safeClock } from '../safe-clock.js';
 import { PairedOffset } from './paired-offset.js';
 import { RecentValues } from './recent-values.js';
 import { StampedOffset } from './stamped-offset.js';
 import { StampKind } from './timestamp-kind.js';
-
-/** The part of an `AudioContext` that {@link HeardTime} reads. */
-export interface DeviceClock {
-  /** The end of what has been rendered, in seconds. */
-  readonly currentTime: number;
-  /** Time is heard only while this is `running`. */
-  readonly state: string;
-  /** The browser's own buffer, in seconds. */
-  readonly baseLatency?: number;
-  /** From the browser to the ear, in seconds. */
-  readonly outputLatency?: number;
-  /** A context time, and the page time at which it was heard; in WebKit, at which it was rendered. */
-  getOutputTimestamp?(): Partial<Record<'contextTime' | 'performanceTime', number>>;
-}
 
 /** Settings for {@link HeardTime}. */
 export interface HeardTimeOptions {
@@ -27,28 +13,31 @@ export interface HeardTimeOptions {
 
 declare const performance: { now(): number };
 
-/** No device is further behind than this; a value that says so is broken. */
+/** No device has a longer latency than this, in seconds. A larger value is an error. */
 const LONGEST_LATENCY = 3;
 const LONGEST_BUFFER = 0.2;
 const STEPS_KEPT = 9;
+/** A true timestamp advances by at least this share of what `currentTime` does. */
 const LEAST_PACE = 0.01;
 /** Slack for two clocks that are read one after the other, and for rounded page times. */
 const READING_SLACK = 0.05;
-/** How long past its latency a device may take to give its first stamp, before it is taken to have none. */
+/** How long past its latency a device may take to give its first timestamp, before it is taken to have none. */
 const STAMP_WAIT = 0.1;
-/** A reported latency that changes by less than this is wavering, and is followed gently. */
+/** A reported latency that changes by less than this is only wavering, so the change goes through the filter. */
 const LEAST_LATENCY_STEP = 0.002;
 
 /**
  * Tells which context time is reaching the ear at a page time.
  *
- * `currentTime` runs ahead of the ear by 25 to 800 ms, and moves in steps. So this follows the offset between the
- * page clock and the output stamps instead, through their noise and through real steps, such as an underrun or a
- * change of headphones. Call {@link at} every frame.
+ * `currentTime` runs ahead of the ear by 25 to 800 ms, and moves in steps. This class follows the offset between
+ * the page clock and the output timestamps instead. It smooths their noise, but follows real steps, such as an underrun
+ * or a change of headphones. Call {@link at} every frame.
  */
 export class HeardTime {
-  /** Whether the last answer was held, because a device that is still playing has stepped back behind it. @internal */
+  /** Whether `at` repeated its last answer, because the latency of a playing device has grown. */
   isCatchingUp = false;
+  /** The context time that the device last reported as heard, with no extrapolation. */
+  reported = 0;
 
   readonly #context: DeviceClock;
   readonly #now: () => number;
@@ -64,7 +53,6 @@ export class HeardTime {
   /** The last few steps of `currentTime`. A long frame makes one longer than the device's buffer. */
   readonly #steps = new RecentValues(STEPS_KEPT);
   #readAt = 0;
-  #reported = 0;
   #answer = 0;
   #answeredMs = -Infinity;
 
@@ -72,11 +60,6 @@ export class HeardTime {
     this.#context = safeClock(context);
     this.#now = now;
     this.#stampKind = new StampKind(isBrowserContext(context) && isWebKit());
-  }
-
-  /** The context time last reported as heard, with nothing filled in since. @internal */
-  get reported(): number {
-    return this.#reported;
   }
 
   /**
@@ -102,7 +85,7 @@ export class HeardTime {
     return (this.#answer = answer);
   }
 
-  /** Answers as {@link at} does, from the readings that it has taken so far, and changes nothing. @internal */
+  /** Answers like {@link at} from the readings so far, but takes no new reading and changes nothing. */
   peek(ms: number): number | undefined {
     const { state, currentTime } = this.#context;
     if (state !== 'running' || this.#filter.value === undefined || !Number.isFinite(ms)) return undefined;
@@ -111,22 +94,22 @@ export class HeardTime {
 
   /** Keeps an estimate within what has been rendered, and in order with the last answer. */
   #bound(estimate: number, ms: number, now: number, currentTime: number): number {
-    // What has not been rendered cannot be heard: a frozen device holds the answer instead of running away.
-    // Where less latency is reported than a step of `currentTime`, the answer has to run past that to move evenly.
+    // What has not been rendered cannot be heard, so the answer stands still while the device is frozen.
+    // If the reported latency is less than a step of `currentTime`, the answer has to pass `currentTime` to move evenly.
     const unreported = this.#filter === this.#paired ? Math.max(0, this.#steps.quantile(0.2) - this.#latency) : 0;
     const limit = currentTime + unreported + Math.max(0, ms / 1000 - now);
     const heard = Math.min(estimate, limit);
     return ms < this.#answeredMs ? Math.min(heard, this.#answer) : Math.max(heard, this.#answer);
   }
 
-  /** Takes one offset each time the device has moved. */
+  /** Adds one reading to the filter each time that the device has moved. */
   #read(now: number): void {
     const context = this.#context;
     if (!(context.currentTime > this.#currentTime)) return;
     const stamp = context.getOutputTimestamp?.();
     const { currentTime } = context;
     const contextTime = stamp?.contextTime ?? 0;
-    // A stamp that stands still, or counts in some other unit, says nothing of the device.
+    // A timestamp that stands still, or counts in some other unit, says nothing of the device.
     const keepsPace = Math.abs(contextTime - this.#stampedTime) > LEAST_PACE * (currentTime - this.#currentTime);
     this.#stampedTime = contextTime;
     this.#steps.add(Math.min(currentTime - this.#currentTime, LONGEST_BUFFER));
@@ -134,16 +117,16 @@ export class HeardTime {
 
     const output = plausibleLatency(context.outputLatency);
     const base = plausibleLatency(context.baseLatency);
-    // Until the first sample has reached the ear, Chromium's stamps are wrong by up to the whole latency.
+    // Until the first sample has reached the ear, Chromium's timestamps are wrong by up to the whole latency.
     const audibleFor = currentTime - this.#startedFrom - output - base;
     if (audibleFor <= 0) return;
 
     const age = now - (stamp?.performanceTime ?? 0) / 1000;
     const latency = currentTime - (contextTime + age);
-    // Firefox subtracts the latency from both halves of the stamp, so its context time belongs with the present.
+    // Firefox subtracts the latency from both halves of the timestamp, so its context time belongs with the present.
     const isShifted =
       output > 0 && Math.abs(currentTime - output - contextTime) < 1e-4 && Math.abs(age - output) < 0.005;
-    // What has been rendered is heard within the latency. A stamp that says later is on some other clock.
+    // What has been rendered is heard within the latency. A timestamp that claims a later time is on some other clock.
     const isForeign = -age > output + READING_SLACK;
     const isUsable =
       keepsPace &&
@@ -152,12 +135,12 @@ export class HeardTime {
       latency > -READING_SLACK &&
       latency < LONGEST_LATENCY;
 
-    // One bad stamp among good ones is left out.
+    // One bad timestamp among good ones is ignored, and does not cause a change of filter.
     const wasStamped = this.#filter === this.#stamped && this.#filter.value !== undefined && now - this.#readAt < 1;
     if (isShifted || isForeign) this.#pair(output + base, now);
     else if (isUsable) {
       this.#stampKind.add(currentTime - contextTime - Math.min(0, age), output);
-      this.#latency = this.#stampKind.isOfRendering ? output : 0;
+      this.#latency = this.#stampKind.isRenderTime ? output : 0;
       this.#add(this.#stamped, contextTime - this.#latency, now - age, now);
     } else if (!wasStamped && (!stamp || audibleFor > base + STAMP_WAIT)) this.#pair(output + base, now);
   }
@@ -171,7 +154,7 @@ export class HeardTime {
     if (filter !== this.#filter) filter.clear();
     filter.add(heard + this.#latency - pageTime, now - this.#readAt);
     this.#filter = filter;
-    this.#reported = heard;
+    this.reported = heard;
     this.#readAt = now;
   }
 }

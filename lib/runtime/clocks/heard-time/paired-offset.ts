@@ -1,43 +1,43 @@
 import { approach, RecentValues } from './recent-values.js';
 
 const OFFSETS_KEPT = 15;
-/** A buffer that is nearly a frame long takes seconds to show all of its band. */
+/** A buffer that is nearly a frame long takes seconds of readings to show its whole band. */
 const ERRORS_KEPT = 240;
 const HALF_LIFE = 0.5;
-/** The band is measured after each so many readings. */
+/** The band is measured again after this many readings. */
 const MEASURE_EVERY = 30;
-/** A band that is not known is taken to reach a usual device buffer to either side, in seconds. */
+/** An unknown band is assumed to reach this many seconds, a usual device buffer, to either side. */
 const USUAL_WIDTH = 0.025;
-/** A reading must be out of the band by this many seconds, and this share of its width, to count as a stray. */
+/** A reading must be out of the band by this many seconds, and this share of its width, to be an outlier. */
 const LEAST_MARGIN = 0.0015;
 const MARGIN_SHARE = 0.15;
-/** Two strays on one side within this many readings are a step. One alone is a late callback. */
-const STRAY_MEMORY = 10;
+/** Two outliers on one side within this many readings are a step. A single outlier is a late callback. */
+const OUTLIER_MEMORY = 10;
 
 /**
- * Follows heard time minus page time, in seconds, where there is no true stamp, and `currentTime` has to be paired with
- * the present. A reading is then stale by anything up to a device buffer, so the readings fill a band. A slow median
- * follows its middle. That would take seconds to follow a step, so readings outside the band push it along.
+ * Follows heard time minus page time, in seconds, where there are no true output timestamps. Each reading pairs
+ * `currentTime` with the present, and is up to one device buffer old, so the readings fill a band. A slow median follows
+ * the middle of the band. The median would take seconds to follow a step, so readings outside the band push the value.
  */
 export class PairedOffset {
   /** Undefined until there is a reading. */
   value: number | undefined;
 
   readonly #offsets = new RecentValues(OFFSETS_KEPT);
-  /** Readings minus the value. They give the band, which outlives a step. */
+  /** Readings minus the value. The band is measured from these, so a step does not change it. */
   readonly #errors = new RecentValues(ERRORS_KEPT);
-  #band: 'unknown' | 'known' = 'unknown';
+  #isBandKnown = false;
   #low = -USUAL_WIDTH;
   #high = USUAL_WIDTH;
   #unmeasured = 0;
-  /** The side to which the value was last pushed, until the median has filled again; else 0. */
+  /** The sign of the last push, until the median has a full set of readings again. Otherwise 0. */
   #pushSide = 0;
-  #straySide = 0;
-  #strayAge = 0;
+  #outlierSide = 0;
+  #outlierAge = 0;
 
   clear(): void {
     this.value = undefined;
-    this.#pushSide = this.#straySide = 0;
+    this.#pushSide = this.#outlierSide = 0;
     this.#offsets.clear();
   }
 
@@ -52,7 +52,7 @@ export class PairedOffset {
         this.#errors.clear();
         this.#forgetBand();
       }
-      this.#pushSide = this.#band === 'known' ? Math.sign(excess) : 0;
+      this.#pushSide = this.#isBandKnown ? Math.sign(excess) : 0;
       offsets.clear();
     }
 
@@ -65,12 +65,12 @@ export class PairedOffset {
   }
 
   #isStep(excess: number): boolean {
-    this.#strayAge++;
+    this.#outlierAge++;
     if (Math.abs(excess) <= Math.max(LEAST_MARGIN, MARGIN_SHARE * (this.#high - this.#low))) return false;
-    const isRepeated = Math.sign(excess) === this.#straySide && this.#strayAge <= STRAY_MEMORY;
-    this.#straySide = Math.sign(excess);
-    this.#strayAge = 0;
-    // A large loss is believed at once: if it is wrong, the picture only holds for a frame.
+    const isRepeated = Math.sign(excess) === this.#outlierSide && this.#outlierAge <= OUTLIER_MEMORY;
+    this.#outlierSide = Math.sign(excess);
+    this.#outlierAge = 0;
+    // A large loss is believed at once, because a mistake only holds the picture for a frame.
     return isRepeated || this.#pushSide !== 0 || excess < -2 * USUAL_WIDTH;
   }
 
@@ -83,13 +83,13 @@ export class PairedOffset {
     const high = errors.quantile(0.97);
     // Readings that stay to one side of the value are creeping across a band, and will jump back at its edge.
     if (errors.count < 2 * MEASURE_EVERY || Math.abs(low + high) > LEAST_MARGIN + (high - low) / 4) return;
-    this.#band = 'known';
+    this.#isBandKnown = true;
     this.#low = low;
     this.#high = high;
   }
 
   #forgetBand(): void {
-    this.#band = 'unknown';
+    this.#isBandKnown = false;
     this.#low = -USUAL_WIDTH;
     this.#high = USUAL_WIDTH;
     this.#unmeasured = 0;

@@ -37,7 +37,7 @@ export class RecentValues {
     return this.#values[(this.#added - 1 - age) % this.#values.length]!;
   }
 
-  /** The value that `share` of them lie below; 0 when there are none. */
+  /** The value below which `share` of the values lie, or 0 if there are none. */
   quantile(share: number): number {
     const { count } = this;
     const sorted = this.#sorted;

@@ -2,26 +2,26 @@ import { approach, RecentValues } from './recent-values.js';
 
 const OFFSETS_KEPT = 15;
 const HALF_LIFE = 0.06;
-/** A true stamp is good to a fraction of this, in seconds. */
+/** The error of a true timestamp is a fraction of this many seconds. */
 const LEAST_STEP = 0.001;
-/** After this long without a reading, one stamp is better evidence than all the old ones. */
+/** After this long without a reading, one timestamp is better evidence than all the old ones. */
 const STALE_AFTER = 0.1;
-/** How many readings in a row must lie to one side, by how many times the usual noise, to be a step. */
+/** A step is this many `readings` in a row that lie to one side by this many times the usual noise. */
 const EVIDENCE = [
   { readings: 2, noises: 4 },
   { readings: 4, noises: 1.5 },
 ] as const;
 
 /**
- * Follows heard time minus page time, in seconds, through readings of it that have a little noise. A median takes that
- * out, and a real step, such as an underrun or a change of headphones, restarts the median.
+ * Follows heard time minus page time, in seconds, through output timestamps. A median removes their
+ * noise. A real step, such as an underrun or a change of headphones, restarts the median.
  */
 export class StampedOffset {
   /** Undefined until there is a reading. */
   value: number | undefined;
 
   readonly #offsets = new RecentValues(OFFSETS_KEPT);
-  /** How much the offset changes between readings, which outlives a step. */
+  /** How much the offset changes between readings. A step does not reset this. */
   readonly #noise = new RecentValues(OFFSETS_KEPT);
 
   clear(): void {
@@ -43,13 +43,13 @@ export class StampedOffset {
     this.value = offsets.isFull ? approach(this.value!, median, seconds, HALF_LIFE) : median;
   }
 
-  /** 0 if there has been none. */
+  /** Returns 0 if there has been no step. */
   #readingsSinceStep(seconds: number): number {
     const offsets = this.#offsets;
     const noise = this.#noise.quantile(0.5);
     const error = offsets.at(0) - this.value!;
     const leastStep = Math.max(LEAST_STEP, 4 * noise);
-    // A large loss is believed at once: if it is wrong, the picture only holds for a frame.
+    // A large loss is believed at once, because a mistake only holds the picture for a frame.
     if (error < -4 * leastStep || (Math.abs(error) > leastStep && seconds > STALE_AFTER)) return 1;
 
     for (const { readings, noises } of EVIDENCE) {

@@ -2,20 +2,20 @@ import { approach, RecentValues } from '../heard-time/recent-values.js';
 
 const READINGS_KEPT = 64;
 const MEMORY_SECONDS = 4;
-/** No engine reports less often than this. */
-const COARSEST_STEP = 0.3;
-/** The most that timing noise may be trusted to explain; a larger gap is the engine's own doing. */
+/** The longest that a playing engine repeats one position, in seconds. */
+export const COARSEST_STEP = 0.3;
+/** Timing noise can explain a gap of up to this many seconds. A larger gap is a real move of the engine. */
 const LARGEST_JITTER = 0.05;
 const HALF_LIFE = 0.08;
-/** A report may come this much later than the last step suggests, before the clock holds. */
+/** The clock extrapolates for up to this many times the last step, and then holds. */
 const LATE_REPORT = 1.25;
 
 /**
  * Smooths a position that another engine reports in steps. Everything here is in real seconds.
  *
- * A report is never early, only stale, so the truth is the upper envelope of the reports against the frame clock.
- * How stale they may be is learnt from the reports: an exact source is followed exactly, and one that moves every
- * 186 ms is filled in for that long.
+ * A report is never early, only stale, so the true position is the upper envelope of the reports against the frame
+ * clock. The class learns how stale the reports can be: it follows an exact engine exactly, and extrapolates for 186 ms
+ * if the engine moves every 186 ms.
  */
 export class CoarseClock {
   /** Position minus frame time, at each report that was new. */
@@ -41,7 +41,7 @@ export class CoarseClock {
     this.#age = 0;
   }
 
-  /** Takes how far the report has moved since the last frame, and gives how far behind the truth it now is. */
+  /** Takes how far the report has moved since the last frame, and returns how stale the report is. */
   update(moved: number, frameSeconds: number): number {
     this.#time += frameSeconds;
     if (moved === 0) {
@@ -50,7 +50,7 @@ export class CoarseClock {
       return (this.#age = Math.max(this.#age, Math.min(this.#age + frameSeconds, this.#step * LATE_REPORT)));
     }
 
-    // A repeat followed by a step longer than a frame is a coarse source. After a stall, the step is short.
+    // A repeat followed by a step longer than a frame shows a coarse engine. After a stall, the step is short.
     const isCoarse = this.#hasRepeated && moved > frameSeconds * 1.01;
     this.#step = Math.min(isCoarse ? COARSEST_STEP : this.#step, Math.abs(moved));
     this.#hasRepeated = false;
@@ -74,7 +74,7 @@ export class CoarseClock {
     return age < this.#times.count && this.#time - this.#times.at(age) <= MEMORY_SECONDS;
   }
 
-  /** The most that the reports have lagged and then made up: a lag that is made up was staleness, not lost time. */
+  /** The largest lag that the reports later made up. Such a lag was staleness, and not lost time. */
   #recovery(): number {
     let highest = -Infinity;
     let recovery = 0;
@@ -85,7 +85,7 @@ export class CoarseClock {
     return recovery;
   }
 
-  /** Near the top of the offsets up to `ceiling`; not the very top, which a late poll inflates. */
+  /** A high quantile of the offsets up to `ceiling`. A late poll would inflate the maximum. */
   #envelope(ceiling: number): number {
     this.#plausible.clear();
     for (let age = 0; this.#isRemembered(age); age++) {

@@ -1,9 +1,8 @@
 import type { Warning } from '../../../core/index.js';
-import { checkAudioOffset } from '../audio-offset.js';
 import { onGesture } from '../browser/gestures.js';
 import { whileHidden } from '../browser/visibility.js';
-import type { ClockSource } from '../clock-source.js';
-import { COMMANDS, type PolledEngine, type TunedEngine } from './polled-engine.js';
+import { checkAudioOffset, type ClockSource } from '../clock-source.js';
+import { COMMANDS, type PolledEngine, type BuiltInEngine } from './polled-engine.js';
 import { PolledPlayback } from './polled-playback.js';
 
 declare const AbortController: new () => { readonly signal: Parameters<typeof onGesture>[1]; abort(): void };
@@ -26,8 +25,8 @@ export function polledClock(engine: PolledEngine): ClockSource {
   return engineClock(() => engine);
 }
 
-/** A clock source that asks for an engine at the start of each play. */
-export function engineClock(openEngine: (warn: (warning: Warning) => void) => TunedEngine): ClockSource {
+/** Makes a clock source that asks for an engine at the start of each play. */
+export function engineClock(openEngine: (warn: (warning: Warning) => void) => BuiltInEngine): ClockSource {
   const playbacks = new Map<number | undefined, PolledPlayback>();
   let lastId = 0;
   let audioOffset = 0;
@@ -46,12 +45,12 @@ export function engineClock(openEngine: (warn: (warning: Warning) => void) => Tu
       const onClose = (): void => {
         playbacks.delete(id);
         listeners.abort();
-        stopPacing?.();
+        stopTimer?.();
       };
       const playback = new PolledPlayback(id, { engine, source, map, warn, onClose }, runningTime);
       playbacks.set(id, playback);
       if (engine.context ?? engine.fault) onGesture(() => playback.unlock(), listeners.signal);
-      const stopPacing = engine.setDilation && whileHidden(() => playback.keepPace());
+      const stopTimer = engine.setDilation && whileHidden(() => playback.updateDilation());
       return playback;
     },
   };

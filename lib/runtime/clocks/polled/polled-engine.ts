@@ -1,6 +1,6 @@
-import { FALLS_BACK, reasonOf, type TimeMap, type Warning } from '../../../core/index.js';
-import type { DeviceClock } from '../heard-time/heard-time.js';
-import { PolledOverrun } from './polled-overrun.js';
+import { NoSoundWarning, reasonOf, type TimeMap, type Warning } from '../../../core/index.js';
+import type { DeviceClock } from '../safe-clock.js';
+import { LoopOverrun } from './loop-overrun.js';
 
 /** Another audio engine, as `polledClock` sees it. Only `positionMs` is needed. */
 export interface PolledEngine {
@@ -30,55 +30,56 @@ export interface PolledEngine {
   setDilation?(dilation: number): unknown;
 }
 
-/** What the package's own engines can add. */
-export interface TunedEngine extends PolledEngine {
+/** Members that only twopop's own engines have. */
+export interface BuiltInEngine extends PolledEngine {
   /** On a ramp, the dilation is handed over only when it has changed by this share. */
   readonly dilationStep?: number;
-  /** How long a new dilation takes to reach the position, in real seconds. It is handed over that much early. */
+  /** How long a new dilation takes to reach the position, in real seconds. The engine is given it that much early. */
   readonly dilationLead?: number;
-  /** What is wrong with the sound that it is playing, for as long as that lasts. */
-  readonly caveat?: Warning | undefined;
+  /** What is wrong with sound that is playing, for as long as that lasts. */
+  readonly activeWarning?: Warning | undefined;
 }
 
 export const COMMANDS = ['play', 'pause', 'seek', 'stop', 'setDilation'] as const;
 
-const NO_POSITION: Warning = {
-  code: 'no-position',
-  message: `The audio engine reports no position (positionMs() gave -1), ${FALLS_BACK}. Check that the sound is loaded and playing.`,
-};
-const STALLED: Warning = {
-  code: 'audio-stalled',
-  message: `The audio engine's position has stalled, ${FALLS_BACK}. Check that the sound is playing and as long as the timeline.`,
-};
+const NO_POSITION = /* @__PURE__ */ new NoSoundWarning(
+  'no-position',
+  (consequence) =>
+    `The audio engine reports no position (positionMs() gave -1), ${consequence}. Check that the sound is loaded and playing.`,
+);
+const STALLED = /* @__PURE__ */ new NoSoundWarning(
+  'audio-stalled',
+  (consequence) =>
+    `The audio engine's position has stalled, ${consequence}. Check that the sound is playing and as long as the timeline.`,
+);
 
-/** Speaks to an engine in running time. A callback that throws or rejects is a warning, and never reaches the game. */
-export class EngineLink {
-  /** Why the last position read is of no use, supposing that it is not. */
-  excuse = STALLED;
-  /** The last that was handed over. */
+/** Calls an engine, with positions in running time. A callback that throws or rejects becomes a warning. */
+export class GuardedEngine {
+  /** The warning to give if the follower finds the last position missing or standing still. */
+  positionWarning: Warning = STALLED;
+  /** The dilation that the engine was last given. */
   dilation = 1;
-  /** It is taken off every position. */
-  readonly overrun: PolledOverrun;
+  readonly overrun: LoopOverrun;
 
   #wantedDilation = 1;
 
   constructor(
-    private readonly engine: TunedEngine,
+    private readonly engine: BuiltInEngine,
     private readonly map: TimeMap,
     private readonly warn: (warning: Warning) => void,
   ) {
-    this.overrun = new PolledOverrun(map);
+    this.overrun = new LoopOverrun(map);
   }
 
   position(): number | undefined {
     try {
       const ms = this.engine.positionMs();
       const isValid = Number.isFinite(ms) && ms >= 0;
-      this.excuse = isValid ? STALLED : NO_POSITION;
+      this.positionWarning = isValid ? STALLED : NO_POSITION;
       return isValid ? this.overrun.read(ms / 1000) : undefined;
     } catch (cause) {
-      const message = `positionMs() threw, ${FALLS_BACK}: ${reasonOf(cause)}`;
-      this.excuse = { code: 'no-position', message, cause };
+      const describe = (consequence: string): string => `positionMs() threw, ${consequence}: ${reasonOf(cause)}`;
+      this.positionWarning = new NoSoundWarning('no-position', describe, cause);
       return undefined;
     }
   }
@@ -95,47 +96,33 @@ export class EngineLink {
   }
 
   fault(): Warning | undefined {
-    try {
-      return this.engine.fault?.() ?? undefined;
-    } catch (cause) {
-      this.#report('fault', cause);
-      return undefined;
-    }
-  }
-
-  tell(command: 'pause' | 'stop'): void {
-    this.#call(command);
+    return (this.call('fault') ?? undefined) as Warning | undefined;
   }
 
   send(command: 'play' | 'seek', runningTime: number): void {
-    this.#call(command, this.map.storyTime(runningTime) * 1000);
+    this.call(command, this.map.storyTime(runningTime) * 1000);
   }
 
-  /** Call it every frame: a value that comes twice is the end of a ramp, and is handed over however near the last. */
+  /** Call this every frame. A value that comes twice ends a ramp, so it is passed on even if the change is small. */
   setDilation(dilation: number): void {
     const isSteady = dilation === this.#wantedDilation;
     this.#wantedDilation = dilation;
     const least = isSteady ? 0 : (this.engine.dilationStep ?? 0);
     if (Math.abs(dilation / this.dilation - 1) <= least) return;
-    this.#call('setDilation', (this.dilation = dilation));
+    this.call('setDilation', (this.dilation = dilation));
   }
 
-  resetDilation(): void {
-    if (this.dilation !== 1) this.#call('setDilation', 1);
-  }
-
-  #call(command: (typeof COMMANDS)[number], value = 0): void {
-    const { engine } = this;
+  call(name: (typeof COMMANDS)[number] | 'fault', value?: number): unknown {
+    const engine = this.engine as Partial<Record<typeof name, (value?: number) => unknown>>;
     try {
-      const result = command === 'pause' || command === 'stop' ? engine[command]?.() : engine[command]?.(value);
-      if (result instanceof Promise) this.#watch(command, result);
+      const result = value === undefined ? engine[name]?.() : engine[name]?.(value);
+      // An arrow function here would make every call allocate its scope.
+      if (result instanceof Promise) result.catch(this.#report.bind(this, name));
+      return result;
     } catch (cause) {
-      this.#report(command, cause);
+      this.#report(name, cause);
+      return undefined;
     }
-  }
-
-  #watch(name: string, result: Promise<unknown>): void {
-    result.catch((cause: unknown) => this.#report(name, cause));
   }
 
   #report(name: string, cause: unknown): void {

@@ -1,27 +1,59 @@
-import { isInReach, LiveTimeMap, type Loop, type TimeMap, type Warning } from '../../../core/index.js';
-import { STALL_SECONDS } from '../../follower/stall-watchdog.js';
+import { isInReach, LiveTimeMap, type Loop, NoSoundWarning, type TimeMap, type Warning } from '../../../core/index.js';
 import type { ClockSource, FrameLength, Playback, PlaybackStatus, PlayPositionOptions, Poll } from '../clock-source.js';
-import { PolledContext } from './polled-context.js';
-import { EngineLink, type TunedEngine } from './polled-engine.js';
-import { ENDED, JUMPED_BACK, LOADING, NOT_LOOPED, statusOf } from './polled-faults.js';
-import { PolledPosition } from './polled-position.js';
-import { LANDING, NEAR_ENOUGH } from './polled-seek.js';
-import { PolledTransport } from './polled-transport.js';
+import { EngineContext } from './engine-context.js';
+import { EngineTransport } from './engine-transport.js';
+import { NEAR_ENOUGH, SEEK_TOLERANCE } from './pending-seek.js';
+import { type BuiltInEngine, GuardedEngine } from './polled-engine.js';
+import { PositionEstimator } from './position-estimator.js';
 
-/** The clock runs on for this long past the end of the source, so one as long as the timeline raises no warning. */
+/** The status for each reason that an engine gives. Any other reason is `failed`. The follower times stalls itself. */
+const STATUS_OF: Partial<Record<Warning['code'], PlaybackStatus>> = {
+  'audio-stalled': 'open',
+  'audio-timeout': 'pending',
+  'fetch-failed': 'lost',
+  'decode-failed': 'lost',
+  'audio-unavailable': 'lost',
+  'audio-ended': 'lost',
+  'bad-dilation': 'lost',
+};
+
+const LOADING = /* @__PURE__ */ new NoSoundWarning(
+  'audio-timeout',
+  (consequence) => `The sound has not loaded in time, ${consequence}. The sound joins when it has.`,
+);
+const ENDED = /* @__PURE__ */ new NoSoundWarning(
+  'audio-ended',
+  (consequence) =>
+    `The sound is shorter than the timeline, ${consequence} past its end. Pad it with silence, or shorten the timeline.`,
+);
+const JUMPED_BACK: Warning = {
+  code: 'audio-stalled',
+  message:
+    "The audio engine's position jumped back by itself, so it is moved to the picture. To go back, call director.seek().",
+};
+const NOT_LOOPED: Warning = {
+  code: 'not-looped',
+  message:
+    'The sound plays on past the end of the loop, while the picture repeats. Give polledClock a "seek", or have the engine repeat the same range.',
+};
+
+/** The clock runs on this far past the end of the source, so a source as long as the timeline gives no warning. */
 const RUN_OUT_SECONDS = 0.25;
-/** A dilation is handed over once a frame, so this much early it is as often too soon as too late. */
+/** The dilation is set once a frame. Setting it half a frame early makes the mean error 0. */
 const HALF_A_FRAME = 1 / 120;
 
-export interface PolledSettings {
-  readonly engine: TunedEngine;
+interface PolledSettings {
+  readonly engine: BuiltInEngine;
   readonly source: Pick<ClockSource, 'audioOffset'>;
   readonly map: TimeMap;
   readonly warn: (warning: Warning) => void;
   readonly onClose: () => void;
 }
 
-/** One play through another engine. It has no clock of its own: time passes only when it is polled. */
+/**
+ * One play through another engine. It reports the engine's position and what the engine knows about silence. The
+ * follower decides when to wait, go on alone or join. Time passes only in `poll`.
+ */
 export class PolledPlayback implements Playback {
   status: PlaybackStatus = 'open';
   rewound = 0;
@@ -30,18 +62,16 @@ export class PolledPlayback implements Playback {
   readonly seeks: boolean;
 
   readonly #settings: PolledSettings;
-  readonly #link: EngineLink;
-  readonly #context: PolledContext | undefined;
-  readonly #position: PolledPosition;
-  /** The frame that is being polled. */
+  readonly #guarded: GuardedEngine;
+  readonly #context: EngineContext | undefined;
+  readonly #position: PositionEstimator;
   readonly #frame = { seconds: 0 };
-  readonly #transport: PolledTransport;
+  readonly #transport: EngineTransport;
   readonly #live = new LiveTimeMap();
   /** The known reason for silence at the last poll. */
-  #fault: Warning | undefined;
-  /** What only its positions showed at the last poll, and the account given when the picture last went on alone. */
-  #excuse: Warning | undefined;
-  #leftBecause: Warning | undefined;
+  #silence: Warning | undefined;
+  /** A reason that only the positions showed at the last poll. */
+  #inferredReason: Warning | undefined;
   #time = 0;
   /** The clock of the live dilation. It starts with the sound, or when the picture goes on alone. */
   #liveTime = 0;
@@ -50,11 +80,8 @@ export class PolledPlayback implements Playback {
   #offset = 0;
   /** The real seconds by which the ear is behind the engine's last report. */
   #delay = 0;
-  /** The running time being heard; with no sound to hear, a guess by frame time. */
-  #place: number;
-  /** When it was told to join, until it has; and whether it has already been late once. */
-  #joinedAt: number | undefined;
-  #wasLate = false;
+  /** The running time being heard. While there is no sound, it advances by frame time. */
+  #heard: number;
   #isDetached = false;
   /** Whether the picture will wrap in the loop. Play that starts past a loop does not. */
   #isInLoop = false;
@@ -68,27 +95,27 @@ export class PolledPlayback implements Playback {
     this.wraps = !engine.seek;
     this.seeks = !this.wraps;
     this.#settings = settings;
-    this.#place = runningTime;
-    this.#link = new EngineLink(engine, map, warn);
-    this.#context = engine.context && new PolledContext(engine.context);
-    this.#position = new PolledPosition(this.#context !== undefined, this.wraps);
-    this.#transport = new PolledTransport(engine, this.#link, this.#context, this.#position, map, runningTime);
+    this.#heard = runningTime;
+    this.#guarded = new GuardedEngine(engine, map, warn);
+    this.#context = engine.context && new EngineContext(engine.context);
+    this.#position = new PositionEstimator(this.#context !== undefined, this.wraps);
+    this.#transport = new EngineTransport(engine, this.#guarded, this.#context, this.#position, map, runningTime);
   }
 
   get caveat(): Warning | undefined {
-    return this.#link.overrun.isAudible ? NOT_LOOPED : this.#settings.engine.caveat;
+    return this.#guarded.overrun.isAudible ? NOT_LOOPED : this.#settings.engine.activeWarning;
   }
 
   poll({ atMs, lead }: Poll): number | undefined {
     this.#advance(atMs);
     const storyTime = this.#storyTimeAfter(lead, true);
     if (this.#isDetached || this.#transport.isOver || this.#position.report === undefined) return storyTime;
-    if (storyTime === undefined) this.#expect();
+    if (storyTime === undefined) this.#markPending();
     else this.rewound = this.#position.rewound;
     return storyTime;
   }
 
-  /** Answers from the reports of the frames so far, and changes nothing. With no `atMs`, it answers for the last frame. */
+  /** Answers from the reports of the frames so far, and changes nothing. `atMs` defaults to the last frame. */
   position({ extrapolate = true, atMs, lead = 0 }: PlayPositionOptions = {}): number | undefined {
     const sincePoll = ((atMs ?? NaN) - (this.#polledMs ?? NaN)) / 1000;
     const isMoving = this.#transport.isPlaying && Number.isFinite(sincePoll);
@@ -96,58 +123,50 @@ export class PolledPlayback implements Playback {
   }
 
   explain(): Warning {
-    return this.#fault ?? this.#excuse ?? this.#link.excuse;
+    return this.#silence ?? this.#inferredReason ?? this.#guarded.positionWarning;
   }
 
   findFault(frame: FrameLength): Warning | undefined {
     const transport = this.#transport;
     const ofContext = this.#context?.watch(frame);
-    const duration = this.#link.duration();
-    transport.review();
-    if (!transport.isOver) return this.#link.fault() ?? ofContext ?? (duration === 0 ? LOADING : undefined);
-    const overrun = (this.#place - this.#settings.map.runningTime(duration)) * this.liveDilation;
+    const duration = this.#guarded.duration();
+    transport.checkLength();
+    if (!transport.isOver) return this.#guarded.fault() ?? ofContext ?? (duration === 0 ? LOADING : undefined);
+    const overrun = (this.#heard - this.#settings.map.runningTime(duration)) * this.liveDilation;
     return this.#isDetached || overrun > RUN_OUT_SECONDS ? ENDED : undefined;
   }
 
   play(): void {
     const transport = this.#transport;
-    const from = transport.origin;
+    const from = transport.resumePosition;
     transport.isPlaying = true;
     this.#polledMs = undefined;
     this.#context?.wake();
-    // It would be heard from where it was left; `join` starts it where the picture is.
-    if (transport.isHeld && (this.#isDetached || transport.isOver)) {
-      this.unlock();
-      return;
-    }
-    this.#handDilation(from);
+    // A held engine would be heard from its old position, so it stays silent until `join` or `seek`.
+    if (transport.isHeld && (this.#isDetached || transport.isOver)) return this.unlock();
+    this.#setDilationFor(from);
     transport.resume(from);
   }
 
   pause(): void {
-    this.#joinedAt = undefined;
     this.#transport.pause();
   }
 
   seek(runningTime: number): void {
     const transport = this.#transport;
     // An engine whose sound has run out does not start again for a seek alone.
-    const hasStopped = this.#isDetached || this.#link.position() === undefined;
-    this.#link.overrun.expectSeek(runningTime);
+    const hasStopped = this.#isDetached || this.#guarded.position() === undefined;
+    this.#guarded.overrun.expectSeek(runningTime);
     this.#moveTo(runningTime);
-    this.#joinedAt = undefined;
-    this.#handDilation(runningTime);
-    if (transport.isPlaying && transport.isHeld && !this.#isDetached) {
-      transport.start(runningTime);
-      return;
-    }
+    this.#setDilationFor(runningTime);
+    if (transport.isPlaying && transport.isHeld && !this.#isDetached) return transport.start(runningTime);
     transport.seek(runningTime, 0);
-    if (hasStopped && transport.isPlaying && !transport.isHeld) this.#link.send('play', runningTime);
+    if (hasStopped && transport.isPlaying && !transport.isHeld) this.#guarded.send('play', runningTime);
   }
 
   setLoop(loop: Loop | undefined): void {
     this.#position.loop = loop;
-    this.#isInLoop = isInReach(loop, this.#place);
+    this.#isInLoop = isInReach(loop, this.#heard);
   }
 
   setDilation(dilation: number, rampSeconds: number): void {
@@ -156,15 +175,13 @@ export class PolledPlayback implements Playback {
 
   detach(): void {
     this.#isDetached = true;
-    this.#leftBecause = this.explain();
-    this.#joinedAt = undefined;
-    // With no known fault it is left running, since nothing else would tell when it is back.
-    if (this.#fault) this.#transport.hold();
+    // An engine that is silent for no known reason is left running, because only its position can show its return.
+    if (this.#silence) this.#transport.hold();
   }
 
   join(runningTime: number, atMs: number): void {
     const transport = this.#transport;
-    // A device that has just thawed has yet to fill its buffers, so the delay that was measured is too short.
+    // A device that has just restarted has yet to fill its buffers, so its measured delay is too short.
     const delay = Math.max(this.#delay, (this.#context?.latency ?? 0) + this.#offset);
     const early = delay - (atMs - (this.#polledMs ?? atMs)) / 1000;
     const target = Math.max(0, runningTime + early / this.liveDilation);
@@ -172,34 +189,30 @@ export class PolledPlayback implements Playback {
     this.status = 'open';
     this.#moveTo(runningTime);
     if (this.wraps && !transport.isHeld) return;
-    this.#joinedAt = this.#time;
-    if (transport.isHeld) {
-      this.#start(target);
-      return;
-    }
-    this.#handDilation(target);
-    transport.seek(target, NEAR_ENOUGH);
+    this.#setDilationFor(target);
+    if (transport.isHeld) transport.start(target);
+    else transport.seek(target, NEAR_ENOUGH);
   }
 
   close(): void {
     this.#settings.onClose();
-    this.#link.tell('stop');
-    this.#link.resetDilation();
+    this.#guarded.call('stop');
+    if (this.#guarded.dilation !== 1) this.#guarded.call('setDilation', 1);
   }
 
-  /** To be called inside a gesture. */
+  /** Starts sound that the autoplay policy has blocked. Call this inside a gesture. */
   unlock(): void {
     const transport = this.#transport;
     this.#context?.unlock();
-    if (transport.isPlaying && !transport.isOver && this.#link.fault()?.code === 'autoplay-blocked')
-      this.#link.send('play', transport.target);
+    if (transport.isPlaying && !transport.isOver && this.#guarded.fault()?.code === 'autoplay-blocked')
+      this.#guarded.send('play', transport.target);
   }
 
   /** Keeps the sound on the dilation curve while there are no frames. */
-  keepPace(): void {
+  updateDilation(): void {
     const transport = this.#transport;
-    const position = transport.isPlaying && !transport.isHeld ? this.#link.position() : undefined;
-    if (position !== undefined) this.#handDilation(position);
+    const position = transport.isPlaying && !transport.isHeld ? this.#guarded.position() : undefined;
+    if (position !== undefined) this.#setDilationFor(position);
   }
 
   /** The story time heard some real seconds after the last poll. */
@@ -208,7 +221,7 @@ export class PolledPlayback implements Playback {
     const { map } = this.#settings;
     const position = this.#position;
     if (this.#transport.isOver)
-      return this.#fault ? undefined : map.storyTime(this.#place + seconds / this.liveDilation);
+      return this.#silence ? undefined : map.storyTime(this.#heard + seconds / this.liveDilation);
     if (position.report === undefined) return undefined;
     const heard = position.at(position.time - this.#delay + (extrapolate ? seconds : 0), this.liveDilation);
     if (heard === undefined || heard < 0) return undefined;
@@ -223,118 +236,100 @@ export class PolledPlayback implements Playback {
     this.#hasBegun ||= this.#position.report !== undefined || this.#isDetached || transport.isOver;
     if (this.#hasBegun) this.#liveTime += frameSeconds;
     this.liveDilation = this.#live.dilationAt(Math.max(0, this.#liveTime - Math.max(0, this.#delay)));
-    if (this.#isDetached || transport.isOver) this.#place += frameSeconds / this.liveDilation;
+    if (this.#isDetached || transport.isOver) this.#heard += frameSeconds / this.liveDilation;
 
     this.#frame.seconds = frameSeconds;
-    const fault = (this.#fault = this.findFault(this.#frame));
-    this.#excuse = undefined;
-    this.status = statusOf(fault);
-    if (fault && this.#isDetached) transport.hold();
-    if (fault?.code === 'bad-dilation') this.#handDilation(this.#place);
-    if (this.status !== 'open' || transport.isOver) {
-      this.#position.restart(true);
-      return;
+    const silence = (this.#silence = this.findFault(this.#frame));
+    this.#inferredReason = undefined;
+    this.status = silence ? (STATUS_OF[silence.code] ?? 'failed') : 'open';
+    if (silence && this.#isDetached) transport.hold();
+    if (silence?.code === 'bad-dilation') this.#setDilationFor(this.#heard);
+    if (this.status !== 'open' || transport.isOver) return this.#position.restart(true);
+    if (transport.isHeld && !this.#isDetached) {
+      this.#setDilationFor(transport.target);
+      transport.start(transport.target);
     }
-    if (transport.isHeld && !this.#isDetached) this.#start(transport.target);
 
     const offset = this.#settings.source.audioOffset;
-    this.#follow((this.#context?.heardAt(atMs) ?? this.#time) - offset, frameSeconds);
-    // An offset that is being raised holds the position back, which is no stall.
-    if (offset > this.#offset) this.#expect();
+    this.#readEngine((this.#context?.heardAt(atMs) ?? this.#time) - offset, frameSeconds);
+    // Raising the offset holds the position back, and the follower must not count that as a stall.
+    if (offset > this.#offset) this.#markPending();
     this.#offset = offset;
   }
 
   #moveTo(runningTime: number): void {
-    this.#place = runningTime;
+    this.#heard = runningTime;
     this.#position.forgetLaps();
     this.#isInLoop = isInReach(this.#position.loop, runningTime);
   }
 
-  /** Takes the report of an engine that cannot seek, and has played past the end of the loop, back into the loop. */
+  /** Maps a report back into the loop, for an engine that cannot seek and has played past the end of the loop. */
   #wrapReport(report: number): number {
     const position = this.#position;
     const { loop } = position;
     if (!this.wraps || !this.#isInLoop || !loop) return report;
-    const { overrun } = this.#link;
+    const { overrun } = this.#guarded;
     const laps = overrun.wrap(loop);
     if (laps === 0) return report;
     const wrapped = overrun.runningTime;
     // With no report to count from, the engine is taken to be less than a lap ahead of the picture.
-    const counted = position.report === undefined ? Number(wrapped < this.#place) : laps;
+    const counted = position.report === undefined ? Number(wrapped < this.#heard) : laps;
     position.addLaps(counted * (loop.to - loop.from));
     return wrapped;
   }
 
-  #expect(): void {
+  #markPending(): void {
     if (this.status === 'open') this.status = 'pending';
   }
 
-  /** Reads the engine. `earTime` is the moment being heard, on the clock that its positions go by. */
-  #follow(earTime: number, frameSeconds: number): void {
+  /** Reads the engine. `earTime` is the moment being heard, on the same clock as the engine's positions. */
+  #readEngine(earTime: number, frameSeconds: number): void {
     const transport = this.#transport;
     const position = this.#position;
     const { context } = this.#settings.engine;
     let time = context?.currentTime ?? this.#time;
-    let report = this.#link.position();
+    let report = this.#guarded.position();
     // The device may have moved on between those two readings.
     if (context && context.currentTime !== time) {
       time = context.currentTime;
-      report = this.#link.position();
+      report = this.#guarded.position();
     }
     this.#delay = time - earTime;
 
     if (transport.isHeld) {
-      if (!this.#fault) this.status = 'ready';
+      if (!this.#silence) this.status = 'ready';
       return;
     }
     const ending = transport.findEnd(report, frameSeconds);
     if (ending !== undefined) {
       const ahead = frameSeconds / this.liveDilation;
-      this.#place = Math.max(this.#place + ahead, ending - this.#delay / this.liveDilation);
+      this.#heard = Math.max(this.#heard + ahead, ending - this.#delay / this.liveDilation);
       return;
     }
 
     if (transport.believes(report, frameSeconds) && report !== undefined) {
       report = this.#wrapReport(report);
-      if (this.#link.overrun.isAudible) this.#settings.warn(NOT_LOOPED);
+      if (this.#guarded.overrun.isAudible) this.#settings.warn(NOT_LOOPED);
       const live = this.#live.dilationAt(this.#liveTime);
-      this.#judge(report, position.update(report, time, frameSeconds, live));
-      this.#handDilation(position.estimate);
-      if (!this.#isDetached) this.#place = position.at(earTime, live) ?? this.#place;
+      const moved = position.update(report, time, frameSeconds, live);
+      if (moved < -SEEK_TOLERANCE && !this.wraps && !this.#isDetached) this.#infer('failed', JUMPED_BACK);
+      if (moved > 0) transport.seemsTooShort = false;
+      if (moved > 0 && this.#isDetached) this.status = 'ready';
+      this.#setDilationFor(position.estimate);
+      if (!this.#isDetached) this.#heard = position.at(earTime, live) ?? this.#heard;
     } else position.restart(true);
-    if (!transport.isPastReach) return;
-    this.status = 'lost';
-    this.#excuse = ENDED;
+    if (transport.seemsTooShort) this.#infer('lost', ENDED);
   }
 
-  #judge(report: number, moved: number): void {
-    if (moved < -LANDING && !this.wraps && !this.#isDetached) {
-      this.status = 'failed';
-      this.#excuse = JUMPED_BACK;
-    }
-    if (moved <= 0) return;
-    this.#transport.isPastReach = false;
-    if (this.#isDetached) this.status = 'ready';
-    if (this.#joinedAt === undefined) return;
-
-    // A join that had to buffer lands behind the picture. One more try is quicker than holding the picture for it.
-    const behind = this.#time - this.#joinedAt - (report - this.#transport.target) * this.liveDilation;
-    this.#joinedAt = undefined;
-    this.#wasLate = behind > STALL_SECONDS && !this.#wasLate;
-    if (!this.#wasLate) return;
-    this.status = 'failed';
-    this.#excuse = this.#leftBecause;
+  #infer(status: PlaybackStatus, reason: Warning): void {
+    this.status = status;
+    this.#inferredReason = reason;
   }
 
-  #start(runningTime: number): void {
-    this.#handDilation(runningTime);
-    this.#transport.start(runningTime);
-  }
-
-  #handDilation(runningTime: number): void {
+  #setDilationFor(runningTime: number): void {
     const { engine, map } = this.#settings;
     const live = this.#live.dilationAt(this.#liveTime);
     const lead = engine.dilationLead ?? (this.#context ? HALF_A_FRAME : 0);
-    this.#link.setDilation(map.dilationAt(map.storyTime(runningTime + lead / live)) * live);
+    this.#guarded.setDilation(map.dilationAt(map.storyTime(runningTime + lead / live)) * live);
   }
 }

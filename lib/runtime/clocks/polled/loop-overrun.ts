@@ -1,11 +1,11 @@
 import { EPSILON, type Loop, type TimeMap } from '../../../core/index.js';
-import { LANDING } from './polled-seek.js';
+import { SEEK_TOLERANCE } from './pending-seek.js';
 
 /**
  * An engine with no `seek` cannot be sent back at the end of a loop, so its position may run on while the story
- * repeats. This keeps the difference and takes it off each position, so that the engine still sets the picture's pace.
+ * repeats. This class subtracts the difference from each position, so that the engine still sets the picture's pace.
  */
-export class PolledOverrun {
+export class LoopOverrun {
   /** The engine's last position, and how far that is ahead of the story. Both are in story seconds. */
   #position = 0;
   #seconds = 0;
@@ -19,19 +19,19 @@ export class PolledOverrun {
     return this.map.runningTime(this.#position - this.#seconds);
   }
 
-  /** Whether the engine has run on for longer than one that wraps by itself, a little late, would. */
+  /** Whether the engine has run on for so long that it cannot just be wrapping a little late. */
   get isAudible(): boolean {
-    return this.#seconds > 0 && this.#position > this.#loopEnd + LANDING;
+    return this.#seconds > 0 && this.#position > this.#loopEnd + SEEK_TOLERANCE;
   }
 
-  /** Takes the engine's position in seconds, and gives `runningTime`. An engine that jumps back is in step again. */
+  /** Takes the engine's position in seconds, and returns `runningTime`. An engine that jumps back is in step again. */
   read(position: number): number {
-    if (position < this.#position - LANDING || position < this.#seconds - LANDING) this.#seconds = 0;
+    if (position < this.#position - SEEK_TOLERANCE || position < this.#seconds - SEEK_TOLERANCE) this.#seconds = 0;
     this.#position = position;
     return this.runningTime;
   }
 
-  /** Takes off the laps that the last position has completed, and gives their number. */
+  /** Subtracts the passes of the loop that the last position has completed, and returns their number. */
   wrap(loop: Loop): number {
     // The end itself counts as inside the loop, so that rounding never puts a position before the start.
     if (this.runningTime <= loop.to + EPSILON) return 0;

@@ -4,12 +4,18 @@ import { TempoSchedule } from './tempo-schedule.js';
 /** What `Tone.getTransport()` returns. */
 export type ToneTransport = ReturnType<typeof getTransport>;
 
-/** A position this little short of a tick is on it. */
+/** A position within this many ticks of a whole tick counts as that tick. */
 export const TICK_ROUNDING = 1e-6;
 
-/** The private clock of a Transport, which calls the Transport back at each tick. */
-interface TickCaller {
+/** The private clock of a Transport, as it is in Tone 15.5. */
+interface TickClock {
+  /** Runs the Transport's events for one tick. */
   callback: (time: number, tick: number) => void;
+  /** The context time up to which ticks have been played. */
+  _lastUpdate: number;
+  /** Plays the ticks from `_lastUpdate` up to `now()`. */
+  readonly _boundLoop: () => void;
+  now?: () => number;
 }
 
 export function checkTransport(transport: Partial<ToneTransport> | undefined, caller: string): void {
@@ -17,25 +23,27 @@ export function checkTransport(transport: Partial<ToneTransport> | undefined, ca
     throw new TypeError(`${caller} needs Tone's Transport. Pass Tone.getTransport().`);
 }
 
-/** Tone's Transport while a play has the use of it. Story time is its position, at the tempo that it was found with. */
-export class TransportLoan {
-  /** In a second of story time. */
+/** Controls Tone's Transport for one play. Story time is the Transport's position, at the tempo that it had before. */
+export class BorrowedTransport {
+  /** The ticks in a second of story time. */
   readonly ticksPerSecond: number;
-
+  readonly clock: TickClock;
   /** The tick that was played last, or -1. */
   lastTick = -1;
 
-  readonly #restoreCallback: () => void;
+  readonly #callback: TickClock['callback'];
   readonly #bpm: number;
   readonly #tempo: TempoSchedule;
   readonly #loop: boolean;
 
-  /** Takes it from a context time on. Ticks before `Tone.now()` may have been played already. */
+  /** Takes over from a context time on. Ticks before `Tone.now()` may have been played already. */
   constructor(
     private readonly transport: ToneTransport,
     time: number,
   ) {
-    this.#restoreCallback = this.#dropRepeatedTicks();
+    this.clock = (transport as unknown as { readonly _clock: TickClock })._clock;
+    this.#callback = this.clock.callback;
+    this.#dropRepeatedTicks();
     this.#bpm = transport.bpm.getValueAtTime(time);
     this.#loop = transport.loop;
     this.ticksPerSecond = (this.#bpm / 60) * transport.PPQ;
@@ -45,7 +53,7 @@ export class TransportLoan {
     this.setSpeed(1, time);
   }
 
-  /** In story seconds a second. */
+  /** `speed` is in story seconds per real second. */
   setSpeed(speed: number, time: number): void {
     this.#tempo.set(this.#bpm * speed, time);
   }
@@ -62,20 +70,18 @@ export class TransportLoan {
     this.transport.stop(time);
     this.#tempo.restore(time);
     this.transport.loop = this.#loop;
-    this.#restoreCallback();
+    this.clock.callback = this.#callback;
   }
 
-  /** Tone plays ticks a range of time at once, and up to 15.5.44 it may play a tick on the end of a range twice. */
-  #dropRepeatedTicks(): () => void {
-    const clock = (this.transport as unknown as { readonly _clock: TickCaller })._clock;
-    const { callback } = clock;
+  /** Tone plays ticks in batches. Up to 15.5.44, it may play a tick on the border between two batches twice. */
+  #dropRepeatedTicks(): void {
+    const callback = this.#callback;
     let lastTime = -Infinity;
-    clock.callback = (time, tick) => {
+    this.clock.callback = (time, tick) => {
       if (tick === this.lastTick && time - lastTime < this.transport.bpm.getDurationOfTicks(1, time)) return;
       this.lastTick = tick;
       lastTime = time;
       callback(time, tick);
     };
-    return () => (clock.callback = callback);
   }
 }

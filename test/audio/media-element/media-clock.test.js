@@ -1,7 +1,7 @@
 import { mediaClock } from 'twopop/audio';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { stubGestures, VirtualElement } from '../adapters/engines/virtual-page.js';
-import { cueTrack, largest, rewinds, rig } from '../support/play.js';
+import { stubGestures, VirtualElement } from '../../adapters/engines/virtual-page.js';
+import { cueTrack, largest, rewinds, rig } from '../../support/play.js';
 
 async function elementRig(fields, settings) {
   const gesture = stubGestures();

@@ -1,18 +1,18 @@
-import { FALLS_BACK, type Warning } from '../../../core/index.js';
+import { NoSoundWarning, type Warning } from '../../../core/index.js';
 import { mayAutoplay } from '../browser/gestures.js';
 import type { FrameLength } from '../clock-source.js';
 import { ContextWatch } from '../context-watch.js';
-import { type DeviceClock, HeardTime } from '../heard-time/heard-time.js';
-import { safeClock } from '../safe-clock.js';
+import { HeardTime } from '../heard-time/heard-time.js';
+import { type DeviceClock, safeClock } from '../safe-clock.js';
 import type { PolledEngine } from './polled-engine.js';
 
-const STARTING: Warning = {
-  code: 'audio-timeout',
-  message: `The AudioContext did not start in time, ${FALLS_BACK}. The sound joins when it does.`,
-};
+const STARTING = /* @__PURE__ */ new NoSoundWarning(
+  'audio-timeout',
+  (consequence) => `The AudioContext did not start in time, ${consequence}. The sound joins when it does.`,
+);
 
-/** The AudioContext under another engine: which of its times is at the ear, and if none is, why. */
-export class PolledContext {
+/** Watches the AudioContext of another engine: which context time is being heard, or why nothing is heard. */
+export class EngineContext {
   readonly #clock: DeviceClock;
   readonly #heardTime: HeardTime;
   readonly #watch: ContextWatch;
@@ -32,7 +32,7 @@ export class PolledContext {
     return (this.#clock.outputLatency ?? 0) + (this.#clock.baseLatency ?? 0) || 0;
   }
 
-  /** The context time at the ear. A device that is starting has told of none yet, so its latency is taken on trust. */
+  /** The context time at the ear. A device that is starting reports none yet, so its claimed latency is used. */
   heardAt(ms: number): number {
     return this.#heardTime.at(ms) ?? this.context.currentTime - this.latency;
   }
@@ -41,17 +41,15 @@ export class PolledContext {
     if (this.#watch.wake()) this.unlock();
   }
 
-  /**
-   * To be called inside a gesture. A context that the game has suspended is not resumed behind its back. `resume` may
-   * reject or never settle; the state tells all that matters.
-   */
+  /** Call this inside a gesture. It does not resume a context that the game itself has suspended. */
   unlock(): void {
     const { context } = this;
     if (context.state !== 'interrupted' && !(context.state === 'suspended' && this.#watch.isWaking)) return;
+    // `resume` may reject or never settle, so only the context's state is relied on.
     Promise.resolve(context.resume()).catch(() => undefined);
   }
 
-  /** Why the context makes no sound, if it makes none. Call it once a frame. */
+  /** Returns the reason why the context makes no sound, if it makes none. Call this once a frame. */
   watch(frame: FrameLength): Warning | undefined {
     this.#watch.observe(frame);
     if (this.#watch.hasFailed) return this.#watch.explain();

@@ -1,13 +1,13 @@
 import { countWraps, isInReach, type Loop } from '../../../core/index.js';
-import { CoarseClock } from './coarse-clock.js';
-import { PolledHistory } from './polled-history.js';
+import { RecentValues } from '../heard-time/recent-values.js';
+import { CoarseClock, COARSEST_STEP } from './coarse-clock.js';
 
-/** The longest that a playing engine repeats one position, in seconds. */
-const COARSEST_STEP = 0.3;
+/** Two seconds at 480 frames a second, which covers the largest audio offset on the slowest device. */
+const READINGS_KEPT = 1024;
 
 /** Turns an engine's reports, in running time, into a position for any moment near the present. */
-export class PolledPosition {
-  /** The last report, and the same with its staleness made up. */
+export class PositionEstimator {
+  /** The last report, and the true position that is estimated from it. */
   report: number | undefined;
   estimate = 0;
   /** The running time that loops have taken back from the last answer of `at`. */
@@ -15,7 +15,10 @@ export class PolledPosition {
   loop: Loop | undefined;
 
   readonly #clock = new CoarseClock();
-  readonly #history = new PolledHistory();
+  /** Recent estimates and their times. The ear is a little in the past, when the rate may have been different. */
+  readonly #times = new RecentValues(READINGS_KEPT);
+  readonly #positions = new RecentValues(READINGS_KEPT);
+  /** The running time that loops have taken back from the reports. */
   #lapped = 0;
   /** The real seconds for which the last report has been repeated. */
   #repeatedSeconds = 0;
@@ -30,18 +33,18 @@ export class PolledPosition {
 
   /** The time of the last report. */
   get time(): number {
-    return this.#history.newestTime;
+    return this.#times.at(0);
   }
 
-  /** Forgets the reports. After a jump, nothing is known of the time before the next; after a pause, it leads up to it. */
+  /** Forgets the reports. After a pause, but not after a jump, `at` extrapolates back from the next report. */
   restart(isJump: boolean): void {
     this.#clock.reset();
-    this.#history.clear();
+    this.#times.clear();
+    this.#positions.clear();
     this.#isJump = isJump;
     this.report = undefined;
   }
 
-  /** Counts loops from here. */
   forgetLaps(): void {
     if (this.#lapped > 0) this.restart(false);
     this.#lapped = this.rewound = 0;
@@ -53,13 +56,13 @@ export class PolledPosition {
     if (this.report !== undefined) this.report -= runningSeconds;
   }
 
-  /** Takes a frame's report, and gives how far it has moved. */
+  /** Takes a frame's report, and returns how far the position has moved. */
   update(report: number, time: number, frameSeconds: number, liveDilation: number): number {
     const { loop } = this;
     const last = this.report ?? report;
     let moved = report - last;
     if (isInReach(loop, last) && isInReach(loop, report) && moved !== 0) {
-      // The position only shows that it has wrapped; the frame clock tells how often.
+      // The position only shows that the engine has wrapped. The frame clock tells how many times.
       const length = loop.to - loop.from;
       // One step of a coarse engine may be over half a loop long, and then its wrap shows as a small step back.
       const hasWrapped =
@@ -72,18 +75,26 @@ export class PolledPosition {
     const staleness = this.isExact ? 0 : this.#clock.update(moved * liveDilation, frameSeconds);
     this.report = report;
     this.estimate = report + staleness / liveDilation;
-    if (!this.isExact || this.#history.isEmpty || time > this.time)
-      this.#history.add(time, this.estimate + this.#lapped);
+    if (!this.isExact || this.#times.count === 0 || time > this.time) {
+      this.#times.add(time);
+      this.#positions.add(this.estimate + this.#lapped);
+    }
     return moved;
   }
 
-  /** The running time at a time near that of the last report; undefined if the sound had not begun by then. */
+  /** The running time at a moment near the last report, or undefined if the sound had not begun by then. */
   at(time: number, liveDilation: number): number | undefined {
-    const history = this.#history;
-    const isBefore = time < history.oldestTime;
-    if (isBefore && this.#isJump) return undefined;
-    const isMoving = isBefore || (this.isExact ? history.isMoving : this.#clock.hasMoved);
-    const unwrapped = history.at(time, isMoving ? 1 / liveDilation : 0);
+    const times = this.#times;
+    const positions = this.#positions;
+    let age = 0;
+    while (age < times.count - 1 && times.at(age) > time) age++;
+    const since = time - times.at(age);
+    if (since < 0 && this.#isJump) return undefined;
+    const isMoving = this.isExact ? times.count > 1 && positions.at(0) > positions.at(1) : this.#clock.hasMoved;
+    let unwrapped = positions.at(age);
+    if (age > 0 && since >= 0)
+      unwrapped += (since / (times.at(age - 1) - times.at(age))) * (positions.at(age - 1) - unwrapped);
+    else if (since < 0 || isMoving) unwrapped += since / liveDilation;
 
     const { loop } = this;
     this.rewound = this.#lapped;

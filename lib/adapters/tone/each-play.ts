@@ -1,0 +1,38 @@
+import type { BaseContext } from 'tone';
+import type { Mixer } from '../../audio/public.js';
+import { Director, type PlaybackInfo } from '../../index.js';
+
+type MixerPlayback = ReturnType<Mixer['open']>;
+export type Plan = NonNullable<MixerPlayback['plan']>;
+export type Passage = ReturnType<Plan['passages']>[number];
+
+/** The seconds that the audio thread's report of a command needs to reach a page that is busy with a frame. */
+const REPORT_SECONDS = 0.05;
+
+/** How long the mixer must delay its output, so that Tone learns of each command in time. It includes one buffer. */
+export function outputDelayFor({ rawContext }: BaseContext): number {
+  return REPORT_SECONDS + ((rawContext as Partial<AudioContext>).baseLatency ?? 0);
+}
+
+export function checkDirector(director: unknown, caller: string): void {
+  if (!(director instanceof Director)) throw new TypeError(`${caller} needs a Director first.`);
+}
+
+/**
+ * Calls `begin` for the present play and each later one, until the returned function is called. That call also runs the
+ * cleanup that `begin` returned last. Only a play on a mixer has a plan. A video export is skipped, because it is silent.
+ */
+export function eachPlay(director: Director, begin: (plan: Plan | undefined) => (() => void) | undefined): () => void {
+  let end: (() => void) | undefined;
+  const onPlay = (playback: PlaybackInfo | undefined): void => {
+    end = playback && 'isExport' in playback ? undefined : begin((playback as MixerPlayback | undefined)?.plan);
+  };
+  const { play } = director.status;
+  if (play) onPlay(play.playback);
+  const stopObserving = director.observe({ onPlay });
+  return () => {
+    stopObserving();
+    end?.();
+    end = undefined;
+  };
+}
