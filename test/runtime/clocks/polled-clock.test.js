@@ -101,7 +101,9 @@ describe('falling back', () => {
       delta: expect.closeTo(1 / 60, 9),
       driftSeconds: undefined,
     });
-    expect(play.warnings).toEqual([{ code: 'no-position', message: expect.stringContaining('-1') }]);
+    expect(play.warnings).toEqual([
+      { severity: 'warning', code: 'no-position', message: expect.stringContaining('-1'), path: [] },
+    ]);
     expect(await play.outcome).toBe('finished');
   });
 

@@ -50,7 +50,7 @@ function playAtRandom(seed) {
     detach: () => undefined,
   };
   const { map } = timelineOf({ duration: 1000 });
-  const options = { audioTimeout: 0.1, waitForAudio: pick(true, false), warn: () => undefined };
+  const options = { audioTimeout: 0.1, waitForAudio: seed % 2 === 0, warn: () => undefined };
   const follower = new Follower({ map, picture, playback, fault: new SoundFault(), ...options });
   const tick = { nowMs: 0, seconds: 0.05, displayLead: 0, bypass: false };
   for (let frame = 0; frame < 100; frame++) {
