@@ -4,14 +4,14 @@ import { LatestValue } from './latest-value.js';
 /**
  * Where warnings come from, in the order in which they are listed. Each origin's warnings end at a different time.
  * - `update`: the game has not called `update`.
- * - `sound`: why there is no sound to follow.
- * - `caveat`: what is wrong with the sound that is being followed.
+ * - `missing-sound`: why there is no sound to follow.
+ * - `followed-sound`: what is wrong with the sound that is being followed.
  * - `playback`: the files and settings of the present soundtrack.
- * - `timeline`: the compiler's, for the present timeline.
+ * - `timeline`: the compiler's warnings for the present timeline.
  * - `scene`: the targets, as they were last looked up.
  * - `play`: all others, which end with the play.
  */
-const ORIGINS = ['update', 'sound', 'caveat', 'playback', 'timeline', 'scene', 'play'] as const;
+const ORIGINS = ['update', 'missing-sound', 'followed-sound', 'playback', 'timeline', 'scene', 'play'] as const;
 type Origin = (typeof ORIGINS)[number];
 type Entry = Warning | readonly Warning[] | undefined;
 
@@ -30,7 +30,7 @@ const LASTING_CODES: readonly WarningCode[] = [
 
 const NO_WARNINGS: readonly Diagnostic<WarningCode>[] = /* @__PURE__ */ Object.freeze([]);
 
-/** The warnings that are true now. It allocates only when they change. */
+/** The warnings that are true now. This class allocates only when they change. */
 export class ActiveWarnings {
   readonly list = new LatestValue(NO_WARNINGS);
 
@@ -44,7 +44,7 @@ export class ActiveWarnings {
     this.#hasChanged = true;
   }
 
-  /** Adds a warning to those of an origin, unless it only tells of an event. */
+  /** Adds a warning to an origin's list. A warning about a passing event is not listed. */
   add(origin: Origin, warning: Warning): void {
     if (!LASTING_CODES.includes(warning.code)) return;
     const others = this.#listOf(origin);
@@ -62,11 +62,11 @@ export class ActiveWarnings {
     this.#rebuild();
   }
 
-  /** It is apart from `publish` because the engine allocates for a method's closures each time that it is called. */
+  /** This is separate from `publish`, because V8 allocates for a method's closures on every call of the method. */
   #rebuild(): void {
     const before = this.list.value;
     const byMessage = new Map(ORIGINS.flatMap((origin) => this.#listOf(origin)).map((one) => [one.message, one]));
-    // A warning keeps its object while it is listed. That is a copy, so a handler cannot change a constant.
+    // A warning keeps the same object while it is listed. The object is a copy, so a handler cannot change a constant.
     const list = Array.from(
       byMessage.values(),
       (warning) => before.find(({ message }) => message === warning.message) ?? toDiagnostic(warning),

@@ -2,20 +2,20 @@ import { copyData, type Cue, EPSILON, lastAtOrBelow, type NumberBox, type Timeli
 
 /** A cue as it fires. */
 export interface CueEvent extends Cue {
-  /** How long ago it was due, in real seconds: under a frame as a rule, and much more after a stall. */
+  /** How long ago the cue was due, in real seconds: under a frame as a rule, and much more after a stall. */
   readonly lateSeconds: number;
-  /** Whether it fires because of `skip()`. Only state cues do. */
+  /** Whether the cue fires because of `skip()`. Only state cues do. */
   readonly skipped: boolean;
 }
 
-/** Which of a timeline's cues are still to fire. */
+/** Keeps track of which cues of a timeline have yet to fire. */
 export class CueCursor {
   readonly #times: Float64Array;
   readonly #sources = new WeakMap<CueEvent, Cue>();
   #next = 0;
-  /** Those from `#next` on that fired before a save, when the timing was another. */
-  #spent: ReadonlySet<Cue> | undefined;
-  /** Those that had been reached at a save, and not yet handled. */
+  /** Cues that lie ahead, but had fired when a snapshot was saved in a timeline with other timing. */
+  #firedBeforeSave: ReadonlySet<Cue> | undefined;
+  /** Cues that had been reached when a snapshot was saved, but whose handlers had not run. */
   #owed: Cue[] = [];
 
   constructor(
@@ -27,28 +27,28 @@ export class CueCursor {
 
   /** The cues that have been played through or jumped over. */
   get passed(): Cue[] {
-    return this.timeline.cues.filter((cue, index) => index < this.#next || this.#spent?.has(cue));
+    return this.timeline.cues.filter((cue, index) => index < this.#next || this.#firedBeforeSave?.has(cue));
   }
 
-  /** The cues that the game is owed, given the events that it has yet to hear of. */
+  /** The cues that have been reached but not handled. `undelivered` are the events that are still queued. */
   owed(undelivered: readonly CueEvent[]): Cue[] {
     return [...undelivered.map((event) => this.#sources.get(event)!), ...this.#owed];
   }
 
-  /** What is `undelivered` is about to be heard of anyway. */
+  /** Cues whose events are still queued, as `undelivered`, are not fired a second time. */
   restore(passed: readonly Cue[], owed: readonly Cue[], undelivered: readonly CueEvent[]): void {
     this.#next = 0;
-    this.#spent = new Set(passed);
+    this.#firedBeforeSave = new Set(passed);
     this.#owed = owed.filter((cue) => !undelivered.some((event) => this.#sources.get(event) === cue));
   }
 
-  /** The cues from a story time on are ahead again, unless `keepFired` leaves the fired ones behind. */
+  /** Makes the cues from a story time on fire again. With `keepFired`, cues that have fired do not. */
   seek(storyTime: number, keepFired: boolean): void {
     this.#next = Math.max(keepFired ? this.#next : 0, lastAtOrBelow(this.#times, storyTime - EPSILON) + 1);
-    if (!keepFired) this.#spent = undefined;
+    if (!keepFired) this.#firedBeforeSave = undefined;
   }
 
-  /** Forgets what a save was owed. */
+  /** Forgets the cues that a restored snapshot had left unhandled. */
   reset(): void {
     this.#owed = [];
   }
@@ -56,7 +56,7 @@ export class CueCursor {
   /** Fires the state cues that are ahead, and passes the rest. */
   skip(): void {
     const { cues } = this.timeline;
-    const ahead = cues.slice(this.#next).filter((cue) => !this.#spent?.has(cue));
+    const ahead = cues.slice(this.#next).filter((cue) => !this.#firedBeforeSave?.has(cue));
     for (const cue of [...this.#owed.splice(0), ...ahead]) if (cue.kind === 'state') this.#fire(cue, 0, true);
     this.#next = cues.length;
   }
@@ -72,7 +72,7 @@ export class CueCursor {
     while (this.#owed.length > 0) this.#fire(this.#owed.shift()!, 0, false);
     while (this.#next < cues.length && this.#times[this.#next]! <= storyTime + EPSILON) {
       const cue = cues[this.#next++]!;
-      if (!this.#spent?.has(cue))
+      if (!this.#firedBeforeSave?.has(cue))
         this.#fire(cue, Math.max(0, runningNow - map.runningTime(cue.at)) * liveDilation, false);
     }
   }

@@ -17,7 +17,7 @@ import { readSnapshot, refuse, writeSnapshot } from '../saving/snapshot.js';
 import type { ControlSettings, DirectorControl } from './control.js';
 import type { CueEvent } from './cue-cursor.js';
 import type { Frame, Outcome, PlayState } from './frame.js';
-import { dilationFault, rampTo } from './live-dilation.js';
+import { dilationWarning, rampTo } from './live-dilation.js';
 import type { DirectorCommand, DirectorObserver, DirectorStatus } from './observer.js';
 import { checkOptions, checkSeconds, type DirectorOptions, loopRange } from './options.js';
 import { Playhead, type StoryRange } from './playhead.js';
@@ -209,7 +209,7 @@ export class Director {
       // A key press must not release a wait that the player has not been shown yet.
       if (name === undefined && (!playhead.wait || playhead.wait !== this.wait)) return;
       playhead.release(name, playthrough !== undefined);
-      playthrough?.steer(false);
+      playthrough?.syncPlayback(false);
       sequencer.publishWait();
     });
   }
@@ -221,7 +221,7 @@ export class Director {
     const position = isAtStart
       ? new Playhead(timeline, () => undefined).save([])
       : playhead.save(streams.cues.undelivered);
-    const dilation = playthrough ? { value: this.dilation, ...playthrough.follower.liveRamp } : nextDilation;
+    const dilation = playthrough?.liveDilation ?? nextDilation;
     return writeSnapshot({ ...position, loop, dilation, rtpcs: rtpcs.overrides }, timeline);
   }
 
@@ -275,7 +275,7 @@ export class Director {
   setDilation(value: number, { ramp = 0 }: { readonly ramp?: number } = {}): void {
     checkSeconds(ramp, 'ramp');
     this.#command({ name: 'setDilation', value, ramp }, (sequencer) => {
-      const warning = dilationFault(value);
+      const warning = dilationWarning(value);
       const dilation = warning ? 1 : value;
       if (sequencer.playthrough) sequencer.playthrough.follower.setDilation(dilation, ramp);
       else sequencer.nextDilation = rampTo(sequencer.nextDilation, dilation, ramp);

@@ -1,6 +1,9 @@
 import { Observable, type Observer, Subject, type Subscription } from 'rxjs';
 
-/** RxJS rethrows a handler's exception from a timer, which ends a Node process. This hands it to `onThrow` instead. */
+/**
+ * RxJS rethrows a handler's exception from a timer, which ends a Node process. This class passes it to `onThrow`
+ * instead.
+ */
 class GuardedObservable<Value> extends Observable<Value> {
   constructor(
     events: Observable<Value>,
@@ -31,10 +34,10 @@ class GuardedObservable<Value> extends Observable<Value> {
 }
 
 /**
- * Events wait here until the director is in a consistent state. A handler may then call any command: what was due
- * is still delivered, once and in order.
+ * Holds events until the director is in a consistent state. A handler may then call any command, and the queued events
+ * are still delivered once and in order.
  */
-export class Outbox<Value> {
+export class EventQueue<Value> {
   readonly observable: Observable<Value>;
   /** The event whose handlers are running. */
   current: Value | undefined;
@@ -74,7 +77,7 @@ export class Outbox<Value> {
     if (this.#isClosing) this.#subject.complete();
   }
 
-  /** Completes the observable, after whatever is due. */
+  /** Delivers the queued events, and completes the observable. */
   close(): void {
     this.#isClosing = true;
     this.deliver();

@@ -9,21 +9,21 @@ import {
 } from '../../core/index.js';
 import { ActiveWarnings } from './active-warnings.js';
 import type { CueEvent } from './cue-cursor.js';
-import { Outbox } from './event-queue.js';
+import { EventQueue } from './event-queue.js';
 import type { Frame, PlayState } from './frame.js';
 import { LatestValue } from './latest-value.js';
 import type { DirectorObserver } from './observer.js';
 import { NO_LINES } from './subtitles.js';
 
-/** All that a director tells the game. */
-export class Streams {
-  readonly warnings = new Outbox<Diagnostic<WarningCode>>(undefined, (warning, hasSubscribers) => {
+/** The streams on which a director reports to the game, and the observers that tools have added. */
+export class EventStreams {
+  readonly warnings = new EventQueue<Diagnostic<WarningCode>>(undefined, (warning, hasSubscribers) => {
     this.notify('onWarning', warning);
     if (!hasSubscribers) logWarning(warning);
   });
   readonly active = new ActiveWarnings();
-  readonly frames = new Outbox<Frame>((cause) => this.#warnOfHandler('frame$', cause));
-  readonly cues = new Outbox<CueEvent>((cause, cue) => this.#warnOfHandler(`the cue "${cue.name}"`, cause));
+  readonly frames = new EventQueue<Frame>((cause) => this.#warnOfHandler('frame$', cause));
+  readonly cues = new EventQueue<CueEvent>((cause, cue) => this.#warnOfHandler(`the cue "${cue.name}"`, cause));
   readonly state = new LatestValue<PlayState>('idle');
   readonly subtitles = new LatestValue(NO_LINES);
   readonly wait = new LatestValue<Wait | undefined>(undefined);
@@ -32,22 +32,15 @@ export class Streams {
 
   readonly #warned = new Set<string>();
 
-  /** Says a thing once a play. */
+  /** Queues a warning, unless this play has had the same message. */
   readonly warn = (warning: Warning): void => {
     if (this.#warned.has(warning.message)) return;
     this.#warned.add(warning.message);
-    // The original may be the timeline's own, or a constant, and a handler must not be able to change those.
+    // The warning is copied, because it may be the timeline's own or a constant, which a handler must not change.
     this.warnings.add(toDiagnostic(warning));
   };
 
-  /** The same, for a warning that cannot wait for the next update. */
-  readonly warnNow = (warning: Warning): void => {
-    this.warn(warning);
-    this.active.publish();
-    this.warnings.deliver();
-  };
-
-  /** The same, for a warning that is true until the scene's targets are looked up again. */
+  /** Queues a warning, and lists it as active until the scene's targets are looked up again. */
   readonly warnOfScene = (warning: Warning): void => {
     this.warn(warning);
     this.active.add('scene', warning);
@@ -73,8 +66,8 @@ export class Streams {
     this.active.clear();
   }
 
-  /** Nothing is being shown. */
-  rest(): void {
+  /** Clears the subtitles and the wait, when nothing is being shown any more. */
+  clearShown(): void {
     this.subtitles.set(NO_LINES);
     this.wait.set(undefined);
     this.active.publish();

@@ -1,7 +1,7 @@
 import { approach, RecentValues } from '../clocks/heard-time/recent-values.js';
 
 const INTERVALS_KEPT = 15;
-/** A slower game than this is stalling, not refreshing. */
+/** A longer frame than this, in seconds, is a slow game and not the display's refresh interval. */
 const LONGEST_REFRESH = 1 / 24;
 const LONGEST_USUAL_FRAME = 0.1;
 /** A game may stop drawing part of the way into a pause, so a longer frame than this after one was not all play. */
@@ -12,7 +12,7 @@ const REFRESH_HALF_LIFE = 0.25;
 export class FrameClock {
   /** The length of the last frame; 0 for the first, and for a timestamp that goes back. */
   seconds = 0;
-  /** In seconds. It moves slowly, because the display lead is made of it and any jump would show. */
+  /** In seconds. It changes slowly, because the display lead is a multiple of it and a jump would be seen. */
   refreshInterval = 1 / 60;
 
   readonly #intervals = new RecentValues(INTERVALS_KEPT);
@@ -21,7 +21,7 @@ export class FrameClock {
   #longest = Infinity;
   #pausedMs: number | undefined;
 
-  /** The timestamp that the next frame's play counts from; undefined if that frame starts afresh. */
+  /** The timestamp that the next frame's play counts from. It is undefined if that frame plays no time. */
   get playedUntilMs(): number | undefined {
     return this.#longest === 0 ? undefined : this.#lastMs;
   }
@@ -41,13 +41,13 @@ export class FrameClock {
     }
   }
 
-  /** Notes how much of the last frame was play. */
+  /** Writes into `tick` how many seconds of the last frame count as play. */
   take(tick: { seconds: number }): void {
     tick.seconds = Math.min(this.seconds, this.#longest);
     this.#longest = Infinity;
   }
 
-  /** The next frame shows the place that play starts from, however long ago the last frame was. */
+  /** Makes the next frame play no time, so that it shows the start however long ago the last frame was. */
   start(): void {
     this.#longest = 0;
   }
@@ -57,8 +57,8 @@ export class FrameClock {
   }
 
   /**
-   * The frame that a pause cuts short counts for nothing, so the one after it counts in full. If the game drew none
-   * while it was paused, that frame holds the whole pause, and counts as an ordinary one.
+   * The frame in which a pause began played no time, so the frame after the pause counts in full. If the game drew no
+   * frames during the pause, that frame spans the whole pause, and counts as a frame of the usual length.
    */
   resume(): void {
     this.#longest = Math.min(this.#longest, this.#pausedMs === this.#lastMs ? this.#usual : LONGEST_RESUMING_FRAME);

@@ -1,25 +1,11 @@
-import type { RtpcInputs, Timeline, Warning } from '../../core/index.js';
+import type { RtpcInputs, Warning } from '../../core/index.js';
 import { ScenePoser } from '../posing/scene-poser.js';
-import type { Streams } from './event-streams.js';
 import type { Outcome } from './frame.js';
-import type { DirectorOptions } from './options.js';
-import type { Playhead } from './playhead.js';
-import type { Playthrough } from './playthrough.js';
-import type { Rtpcs } from './rtpcs.js';
+import type { DirectorParts, Playthrough } from './playthrough.js';
 import { Subtitles } from './subtitles.js';
 
-/** The members of a director that a presenter reads. They change, so it reads them each time. */
-interface Owner {
-  readonly timeline: Timeline;
-  readonly options: DirectorOptions;
-  readonly playthrough: Playthrough | undefined;
-  readonly playhead: Playhead;
-  readonly rtpcs: Rtpcs;
-  readonly streams: Streams;
-}
-
-/** Shows all that follows from the playhead's story time: the pose, the RTPCs, the time scale and the subtitles. */
-export class Presenter {
+/** Updates everything that follows from the story time: the pose, the RTPCs, the time scale and the subtitles. */
+export class FrameOutputs {
   readonly #moment: RtpcInputs = { storyTime: 0, dilation: 1, waitAmount: 0 };
   #poser: ScenePoser;
   #subtitles: Subtitles;
@@ -28,27 +14,27 @@ export class Presenter {
   #dropLastShot: (() => void) | undefined;
   #updatesWithLastShot = 0;
 
-  constructor(private readonly owner: Owner) {
+  constructor(private readonly owner: DirectorParts & { readonly playthrough: Playthrough | undefined }) {
     this.#poser = new ScenePoser(owner.timeline, owner.options.bind, owner.streams.warnOfScene);
     this.#subtitles = new Subtitles(owner.timeline);
   }
 
-  /** Call it when a play starts. Its sounds may be heard, and a frame may be drawn, before its first update. */
+  /** Prepares the scene when a play starts, since its sounds may be heard and a frame drawn before its first update. */
   startPlay(): void {
     if (this.#poser.spatialScene) this.pose();
     else this.#poser.previewShot(this.owner.playhead.shown);
   }
 
-  show(run: Playthrough | undefined): void {
+  show(play: Playthrough | undefined): void {
     const { playhead } = this.owner;
     const moment = this.#moment;
     moment.storyTime = playhead.storyTime;
-    moment.dilation = this.owner.timeline.map.toDilation(playhead.shown).value * (run ? run.follower.liveDilation : 1);
-    moment.waitAmount = playhead.isResting ? 1 : 0;
+    moment.dilation = this.owner.timeline.map.toDilation(playhead.shown).value * (play ? play.follower.liveDilation : 1);
+    moment.waitAmount = playhead.isInQuietWait ? 1 : 0;
     const lines = this.#subtitles.at(playhead.shown);
     this.pose();
     this.owner.rtpcs.show(moment);
-    run?.scaleTime(moment);
+    play?.scaleTime(moment);
     // A handler of an RTPC or of the time scale may have ended the play.
     if (this.#isShowing) this.owner.streams.subtitles.set(lines);
   }
@@ -57,7 +43,7 @@ export class Presenter {
   pose(): void {
     this.#isShowing = true;
     this.#poser.pose(this.owner.playhead.shown);
-    const { spatialScene: spatialScene } = this.#poser;
+    const { spatialScene } = this.#poser;
     if (spatialScene) this.owner.options.audio?.place?.(this.owner.playthrough?.playback?.id, spatialScene);
   }
 
@@ -70,7 +56,7 @@ export class Presenter {
   }
 
   /** Changes to the owner's new timeline. `warn` is told of the targets that are not found. */
-  revise(soundsAlike: boolean, warn: (warning: Warning) => void): void {
+  setTimeline(soundsAlike: boolean, warn: (warning: Warning) => void): void {
     const { timeline, options } = this.owner;
     this.#poser.release(true);
     this.owner.streams.active.set('scene', undefined);
@@ -93,7 +79,7 @@ export class Presenter {
     });
   }
 
-  /** Call it at the start of each update. Frames that are stepped in a plain loop have no microtasks between them. */
+  /** Runs at the start of each update, because frames that are stepped in a plain loop have no microtasks between them. */
   startFrame(): void {
     if (this.#dropLastShot && this.#updatesWithLastShot-- === 0) this.#dropShot();
   }

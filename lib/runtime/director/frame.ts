@@ -34,11 +34,11 @@ export interface Frame {
   readonly driftSeconds: number | undefined;
 }
 
-/** A frame as its director writes it. */
-export type OpenFrame = { -readonly [Key in keyof Frame]: Frame[Key] };
+/** The director's own, writable view of the frame. */
+export type WritableFrame = { -readonly [Key in keyof Frame]: Frame[Key] };
 
 /** The frame of a director that has not played yet. */
-export function createFrame(): OpenFrame {
+export function createFrame(): WritableFrame {
   return {
     storyTime: 0,
     delta: 0,

@@ -1,6 +1,6 @@
 import { BehaviorSubject, type Observable } from 'rxjs';
 
-/** A value that emits when it changes. A handler may set it again, and every handler still ends on the true value. */
+/** A value that is emitted when it changes. If a handler sets it again, every handler still gets the final value last. */
 export class LatestValue<Value = number> {
   readonly observable: Observable<Value>;
   readonly #subject: BehaviorSubject<Value>;
@@ -21,7 +21,7 @@ export class LatestValue<Value = number> {
     if (this.#isClosing) this.#subject.complete();
   }
 
-  /** Completes the observable. If a handler calls it, the last value is emitted first. */
+  /** Completes the observable. If a handler calls this, the last value is emitted first. */
   close(): void {
     this.#isClosing = true;
     if (!this.#isEmitting) this.#subject.complete();

@@ -11,8 +11,8 @@ export function rampTo(before: LiveDilation, target: number, ramp: number): Live
   return { value: before.ramp > 0 ? before.value : before.target, target, ramp };
 }
 
-/** Why a live dilation cannot be used, if it cannot. */
-export function dilationFault(value: number): Warning | undefined {
+/** The warning for a live dilation that is out of range, or undefined for a valid one. */
+export function dilationWarning(value: number): Warning | undefined {
   if (typeof value === 'number' && value >= MIN_DILATION && value <= MAX_DILATION) return undefined;
   const reverse = value < 0 ? ' Reverse play is not supported: seek backwards to scrub.' : '';
   const message = `The live dilation ${String(value)} is not a number from 0.25 to 16, so it is set to 1.${reverse}`;

@@ -16,32 +16,32 @@ import { WaitCursor } from './wait-cursor.js';
 
 /** A range [from, to) of story time. */
 export interface StoryRange {
-  /** Its start, in seconds. */
+  /** The start, in seconds. */
   readonly from: number;
-  /** Its end, in seconds. */
+  /** The end, in seconds. */
   readonly to: number;
 }
 
 type Step = Pick<Follower, 'stride' | 'liveDilation' | 'expectedRewound'>;
 
-/** A range that repeats, in both kinds of time. */
-interface Circuit {
+/** A range that repeats, as `range` in story time and as `loop` in running time. */
+interface RepeatedRange {
   readonly range: StoryRange;
   readonly loop: Loop;
 }
 
-/** Whatever is at a wait's own time comes after the release, so a waiting story is shown this much sooner. */
+/** Cues and keys at a wait's own time come after the release, so a waiting story is posed this much earlier. */
 const JUST_BEFORE = 1000 * EPSILON;
 
 /**
- * Whole passes of a loop that fall between two frames are skipped if they last longer than this together, in real
- * seconds. Less is an ordinary frame over a very short loop, in which the game must still get its time and its cues.
+ * Whole passes of a loop that fall between two frames are skipped if together they last longer than this, in real
+ * seconds. A shorter time is an ordinary frame over a very short loop, whose time and cues the game must still get.
  */
 const LONGEST_REPLAY = 0.1;
 
 /**
- * The picture's place on the timeline, and what lies ahead of it. Only one thing at a time bars the way, which is all
- * that the sound needs to be told: a `loop`, or a `stop`.
+ * The picture's position on the timeline, and the cues, waits and loop ahead of it. The sound is told only of the
+ * nearest obstacle, which is either a `loop` or a `stop`.
  */
 export class Playhead {
   storyTime = 0;
@@ -55,14 +55,16 @@ export class Playhead {
   cues: CueCursor;
   waits: WaitCursor;
 
-  readonly #register = new NumberBox();
+  readonly #box = new NumberBox();
   #runningDuration: number;
-  /** The game's loop; the range that play wraps in; and the last that it was let out of. */
-  #chosen: Circuit | undefined;
-  #circuit: Circuit | undefined;
-  #released: Circuit | undefined;
-  /** The wait that `stop` or `#circuit` stands for. */
-  #barrier: Wait | undefined;
+  /** The loop that the game has set. */
+  #gameLoop: RepeatedRange | undefined;
+  /** The range that play repeats next: the game's loop, or a wait's range. */
+  #activeLoop: RepeatedRange | undefined;
+  /** The range that last stopped repeating, until the picture has left it. */
+  #leftLoop: RepeatedRange | undefined;
+  /** The wait that `stop` or `#activeLoop` stands for, if either does. */
+  #nextWait: Wait | undefined;
   #repeats = true;
 
   constructor(
@@ -75,14 +77,14 @@ export class Playhead {
     this.#plan();
   }
 
-  /** In running time. */
+  /** The range that play repeats next, in running time: the game's loop or a wait's range. */
   get loop(): Loop | undefined {
-    return this.#circuit?.loop;
+    return this.#activeLoop?.loop;
   }
 
   /** The loop that the game has set, whatever waits lie in it or before it. In running time. */
-  get chosenLoop(): Loop | undefined {
-    return this.#chosen?.loop;
+  get gameLoop(): Loop | undefined {
+    return this.#gameLoop?.loop;
   }
 
   get isAtEnd(): boolean {
@@ -92,92 +94,95 @@ export class Playhead {
 
   /** The wait that the story is at, or in. */
   get wait(): Wait | undefined {
-    return this.#barrier && this.storyTime + EPSILON >= this.#barrier.at ? this.#barrier : undefined;
+    return this.#nextWait && this.storyTime + EPSILON >= this.#nextWait.at ? this.#nextWait : undefined;
   }
 
-  /** Whether it stands still at a wait. */
+  /** Whether the story stands still at a wait. */
   get isWaiting(): boolean {
-    return this.#barrier !== undefined && this.runningTime + EPSILON >= this.stop;
+    return this.#nextWait !== undefined && this.runningTime + EPSILON >= this.stop;
   }
 
-  /** Whether it is held in a wait in which nobody speaks. */
-  get isResting(): boolean {
+  /** Whether the story is held in a wait in which nobody speaks. */
+  get isInQuietWait(): boolean {
     return this.isWaiting || (this.wait !== undefined && this.loop?.isQuiet === true);
   }
 
-  /** Whether it has come to the end of a loop with waits in it. */
-  get #isAtTurn(): boolean {
-    return !this.#barrier && this.runningTime >= this.stop;
+  /** Whether the story has come to the end of a loop with waits in it. */
+  get #isAtLoopStop(): boolean {
+    return !this.#nextWait && this.runningTime >= this.stop;
   }
 
   /** The story time to pose for. The caller may convert it in place. */
   get shown(): NumberBox {
-    this.#register.value = this.storyTime;
-    if (this.isWaiting) this.#register.value -= JUST_BEFORE;
-    return this.#register;
+    this.#box.value = this.storyTime;
+    if (this.isWaiting) this.#box.value -= JUST_BEFORE;
+    return this.#box;
   }
 
-  /** With sound that cannot be sent back, a wait's range plays once, and the story stands still at its end. */
+  /** Pass false for sound that cannot seek. A wait's range then plays once, and the story stands still at its end. */
   setRepeats(repeats: boolean): void {
     this.#repeats = repeats;
-    this.#barrier = undefined;
+    this.#nextWait = undefined;
     this.#plan();
   }
 
   setLoop(range: StoryRange | undefined): void {
-    this.#chosen = range && this.#circuitOf(range, false);
+    this.#gameLoop = range && this.#repeatedRange(range, false);
     this.#replan();
   }
 
-  /** Jumps, firing nothing. The cues from there on are ahead again, unless `keepFired` leaves the fired ones behind. */
+  /** Jumps without firing cues. The cues from there on will fire again, except fired ones if `keepFired` is true. */
   seek(storyTime: number, keepFired = false): void {
     this.#moveTo(storyTime, keepFired);
     this.cues.reset();
     this.waits.seek(this.storyTime);
-    this.#released = undefined;
+    this.#leftLoop = undefined;
     this.#plan();
   }
 
   /**
-   * Goes back to the start of a loop with waits in it, if it is at the end of one, and says whether it did. That counts
-   * in `rewound` only if the sound wraps by itself, since a seek starts the sound's own count again.
+   * At the end of a loop with waits in it, goes back to the loop's start and returns true. The jump counts in `rewound`
+   * only if the sound wraps by itself, because a seek resets the sound's own count.
    */
-  turn(soundWraps: boolean): boolean {
-    if (!this.#isAtTurn) return false;
-    const { range, loop } = this.#chosen!;
+  wrapAtStop(soundWraps: boolean): boolean {
+    if (!this.#isAtLoopStop) return false;
+    const { range, loop } = this.#gameLoop!;
     if (soundWraps) this.rewound += loop.to - loop.from;
     this.seek(range.from);
     return true;
   }
 
-  /** Stays at its story time in another edition. One that `soundsAlike` has the same length, dilation and waits. */
-  revise(timeline: Timeline, soundsAlike: boolean): void {
-    const range = this.#chosen?.range;
+  /**
+   * Changes the timeline and keeps the story time. A timeline that `soundsAlike` has the same length, dilation and
+   * waits.
+   */
+  setTimeline(timeline: Timeline, soundsAlike: boolean): void {
+    const range = this.#gameLoop?.range;
     this.timeline = timeline;
     this.cues = new CueCursor(timeline, this.fire);
     if (!soundsAlike) {
       const to = Math.min(range?.to ?? 0, timeline.duration);
       this.waits = new WaitCursor(timeline.waits);
       this.#runningDuration = timeline.map.runningTime(timeline.duration);
-      this.#chosen = range && to - range.from >= SHORTEST_LOOP ? this.#circuitOf({ ...range, to }, false) : undefined;
+      this.#gameLoop = range && to - range.from >= SHORTEST_LOOP ? this.#repeatedRange({ ...range, to }, false) : undefined;
       this.seek(this.storyTime);
     }
     this.cues.seek(this.shown.value + 2 * EPSILON, false);
   }
 
-  /** `undelivered` are the cues that it has fired, and that the game has yet to hear of. */
+  /** `undelivered` are the cues that have fired, and whose handlers have not run yet. */
   save(undelivered: readonly CueEvent[]): SavedPosition {
     const { storyTime, cues, waits } = this;
     return { storyTime, passedCues: cues.passed, owedCues: cues.owed(undelivered), passedWaits: waits.passed };
   }
 
-  /** Jumps as if play had come through some cues and waits, and through no others. */
+  /** Jumps to a saved position. Exactly the cues and waits that it lists count as passed. */
   restore({ storyTime, passedCues, owedCues, passedWaits }: SavedPosition, undelivered: readonly CueEvent[]): void {
     this.waits.restore(passedWaits, storyTime);
     const { next } = this.waits;
     this.#moveTo(next && storyTime >= next.end ? next.at : storyTime, false);
     this.cues.restore(passedCues, owedCues, undelivered);
-    this.#released = undefined;
+    this.#leftLoop = undefined;
     this.#plan();
   }
 
@@ -189,7 +194,7 @@ export class Playhead {
     this.#plan();
   }
 
-  /** Lets the story through the wait that it is at, or through the next that has a name. */
+  /** Releases the wait that the story is at, or else the next wait with the given name. */
   release(name: string | undefined, isPlaying: boolean): void {
     const { wait } = this;
     if (isPlaying && wait && (name ?? wait.name) === wait.name) this.waits.pass();
@@ -197,53 +202,56 @@ export class Playhead {
     this.#replan();
   }
 
-  /** Plays on by a follower's last step, through any number of wraps. */
+  /** Moves forward by the follower's last step, wrapping as often as the loop needs. */
   advance(step: Step): void {
     const { map, duration } = this.timeline;
     const { rewound } = this;
     const unwrapped = this.runningTime + step.stride;
     this.played = -this.storyTime;
 
-    if (this.#released) this.#leave(this.#released, unwrapped, step);
+    if (this.#leftLoop) this.#leave(this.#leftLoop, unwrapped, step);
     let target = unwrapped - (this.rewound - rewound);
-    const circuit = this.#circuit;
-    if (circuit && target + EPSILON >= circuit.loop.to && isInReach(circuit.loop, this.runningTime)) {
-      this.#wrap(circuit, countWraps(circuit.loop, target), target, step);
+    const activeLoop = this.#activeLoop;
+    if (activeLoop && target + EPSILON >= activeLoop.loop.to && isInReach(activeLoop.loop, this.runningTime)) {
+      this.#wrap(activeLoop, countWraps(activeLoop.loop, target), target, step);
       target = unwrapped - (this.rewound - rewound);
     }
 
     if (target > this.runningTime) {
-      this.runningTime = this.#register.value = Math.min(target, this.#runningDuration);
-      this.storyTime = Math.max(this.storyTime, map.toStoryTime(this.#register).value);
+      this.runningTime = this.#box.value = Math.min(target, this.#runningDuration);
+      this.storyTime = Math.max(this.storyTime, map.toStoryTime(this.#box).value);
     }
     if (this.runningTime + EPSILON >= this.#runningDuration) this.storyTime = duration;
     if (this.runningTime + EPSILON >= this.stop) {
       this.runningTime = this.stop;
-      this.storyTime = this.#barrier?.end ?? this.#chosen!.range.to;
+      this.storyTime = this.#nextWait?.end ?? this.#gameLoop!.range.to;
     }
     if (this.cues.isDue(this.shown)) this.cues.fireThrough(this.shown.value, target, step.liveDilation);
-    if (this.waits.hasEarly) this.waits.spend(this.storyTime + (this.#isAtTurn ? JUST_BEFORE : 0));
+    if (this.waits.hasEarly) this.waits.forgetReleasesBefore(this.storyTime + (this.#isAtLoopStop ? JUST_BEFORE : 0));
     this.played = Math.max(0, this.played + this.storyTime);
   }
 
-  /** Wraps in a range that no longer repeats as often as the sound did, which heard of the release later. */
-  #leave(released: Circuit, unwrapped: number, step: Step): void {
-    const { loop } = released;
+  /**
+   * The sound learns of a release later than the picture, and may repeat the range again. This makes the picture do so
+   * too.
+   */
+  #leave(left: RepeatedRange, unwrapped: number, step: Step): void {
+    const { loop } = left;
     const length = loop.to - loop.from;
     const heard = (step.expectedRewound ?? this.rewound) - this.rewound;
-    // All that the sound has rewound is what it did here, and then in the next loop.
+    // The sound's total is what it rewound in this range, plus what it rewound in the next loop.
     const fits = (wraps: number): boolean =>
       Math.abs(wraps * length + rewoundBy(this.loop, unwrapped - wraps * length) - heard) < JUST_BEFORE;
     const most = countWraps(loop, unwrapped);
     let wraps = 0;
     while (wraps <= most && !fits(wraps)) wraps++;
     if (wraps > most) wraps = 0;
-    this.#wrap(released, wraps, unwrapped, step);
-    if (unwrapped - wraps * length >= loop.to) this.#released = undefined;
+    this.#wrap(left, wraps, unwrapped, step);
+    if (unwrapped - wraps * length >= loop.to) this.#leftLoop = undefined;
   }
 
   /** Plays to the end of the present pass, then plays or skips the whole passes, and stops at the start of the last. */
-  #wrap({ range, loop }: Circuit, wraps: number, target: number, { liveDilation }: Step): void {
+  #wrap({ range, loop }: RepeatedRange, wraps: number, target: number, { liveDilation }: Step): void {
     const length = loop.to - loop.from;
     const passes = (wraps - 1) * length * liveDilation > LONGEST_REPLAY ? 1 : wraps;
     for (let pass = 0; pass < passes; pass++) {
@@ -260,34 +268,37 @@ export class Playhead {
     this.cues.seek(this.storyTime, keepFired);
   }
 
-  /** The sound is ahead of the picture, and may already have turned back in a range that no longer repeats. */
+  /**
+   * Plans again, and remembers a range that has stopped repeating: the sound is ahead, and may have wrapped in it
+   * already.
+   */
   #replan(): void {
-    const circuit = this.#circuit;
+    const activeLoop = this.#activeLoop;
     this.#plan();
-    if (circuit !== this.#circuit && isInReach(circuit?.loop, this.runningTime)) this.#released = circuit;
+    if (activeLoop !== this.#activeLoop && isInReach(activeLoop?.loop, this.runningTime)) this.#leftLoop = activeLoop;
   }
 
   #plan(): void {
     const { map, waits } = this.timeline;
-    const chosen = isInReach(this.#chosen?.loop, this.runningTime) ? this.#chosen : undefined;
-    const isBeforeTurn = ({ end }: Wait): boolean => end <= (chosen?.range.to ?? Infinity) + EPSILON;
+    const gameLoop = isInReach(this.#gameLoop?.loop, this.runningTime) ? this.#gameLoop : undefined;
+    const endsBeforeLoop = ({ end }: Wait): boolean => end <= (gameLoop?.range.to ?? Infinity) + EPSILON;
     const { next } = this.waits;
-    const barrier = next && isBeforeTurn(next) ? next : undefined;
-    if (barrier && barrier === this.#barrier) return;
-    this.#barrier = barrier;
-    this.#circuit = undefined;
+    const nextWait = next && endsBeforeLoop(next) ? next : undefined;
+    if (nextWait && nextWait === this.#nextWait) return;
+    this.#nextWait = nextWait;
+    this.#activeLoop = undefined;
     this.stop = Infinity;
 
-    if (barrier && barrier.end > barrier.at && this.#repeats)
-      this.#circuit = this.#circuitOf({ from: barrier.at, to: barrier.end }, true);
-    else if (barrier) this.stop = map.runningTime(barrier.end);
-    // The sound could wrap by itself, but would not know of the waits on its next pass.
-    else if (chosen && waits.some((wait) => isBeforeTurn(wait) && wait.end + EPSILON >= chosen.range.from))
-      this.stop = chosen.loop.to;
-    else this.#circuit = this.#chosen;
+    if (nextWait && nextWait.end > nextWait.at && this.#repeats)
+      this.#activeLoop = this.#repeatedRange({ from: nextWait.at, to: nextWait.end }, true);
+    else if (nextWait) this.stop = map.runningTime(nextWait.end);
+    // The sound must stop at the loop's end. If it wrapped by itself, it would miss the waits of the next pass.
+    else if (gameLoop && waits.some((wait) => endsBeforeLoop(wait) && wait.end + EPSILON >= gameLoop.range.from))
+      this.stop = gameLoop.loop.to;
+    else this.#activeLoop = this.#gameLoop;
   }
 
-  #circuitOf(range: StoryRange, isWait: boolean): Circuit {
+  #repeatedRange(range: StoryRange, isWait: boolean): RepeatedRange {
     const { map, lines } = this.timeline;
     const isQuiet = isWait && !lines.some(({ at, end }) => at < range.to - EPSILON && end > range.from + EPSILON);
     return { range, loop: { from: map.runningTime(range.from), to: map.runningTime(range.to), isWait, isQuiet } };

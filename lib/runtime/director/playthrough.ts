@@ -3,29 +3,32 @@ import { watchVisibility } from '../clocks/browser/visibility.js';
 import type { Playback } from '../clocks/clock-source.js';
 import { SoundFault } from '../follower/audio-fault.js';
 import { Follower, type Tick } from '../follower/follower.js';
-import type { Streams } from './event-streams.js';
+import type { EventStreams } from './event-streams.js';
 import type { FrameClock } from './frame-clock.js';
-import type { OpenFrame, Outcome, PlayState } from './frame.js';
+import type { WritableFrame, Outcome, PlayState } from './frame.js';
 import type { LiveDilation } from './live-dilation.js';
 import type { PlayStatus } from './observer.js';
 import type { DirectorOptions } from './options.js';
 import { OutcomePromise } from './outcome-promise.js';
 import type { Playhead } from './playhead.js';
+import type { Rtpcs } from './rtpcs.js';
 import type { Lease, TimeScale } from './time-scale.js';
 import { NO_UPDATE, remindToUpdate } from './update-reminder.js';
 
-interface RunSettings {
+/** The parts of a director that a play works with. */
+export interface DirectorParts {
   readonly timeline: Timeline;
   readonly options: DirectorOptions;
-  readonly picture: Playhead;
+  readonly playhead: Playhead;
   readonly clock: FrameClock;
   readonly timeScale: TimeScale;
-  readonly streams: Streams;
-  readonly publishState: () => void;
+  readonly rtpcs: Rtpcs;
+  readonly streams: EventStreams;
+  publishState(): void;
 }
 
-/** `wait` is only for a source that cannot stand still by itself. */
-type Reason = 'game' | 'hidden' | 'wait';
+/** `wait` is only for a clock source that cannot stand still by itself. */
+type PauseReason = 'game' | 'hidden' | 'wait';
 
 const DEFAULT_AUDIO_TIMEOUT = 2;
 /** One refresh for the frame to be drawn, and one for the compositor to show it. */
@@ -37,7 +40,7 @@ const NO_AUDIO: Warning = {
     'The timeline has audio, but the director has no audio source, so it plays in silence on frame time. Pass { audio: createMixer() }.',
 };
 
-/** What exists only between `play()` and its outcome. */
+/** One play of a timeline, from `play()` to its outcome: its sound, its follower and its lease of the time scale. */
 export class Playthrough {
   playback: Playback | undefined;
   follower!: Follower;
@@ -47,12 +50,14 @@ export class Playthrough {
   readonly outcome: OutcomePromise;
   settle!: (outcome: Outcome) => void;
 
+  /** A tool may change the director's options, but a play keeps those that it started with. */
+  readonly #options: DirectorOptions;
   readonly #lease: Lease;
-  #dilation = 1;
+  #leasedDilation = 1;
   readonly #tick: Tick = { nowMs: 0, seconds: 0, displayLead: 0, bypass: false };
-  /** It plays while there is no reason to pause. */
-  readonly #pausedFor = new Set<Reason>();
-  /** What the sound has been told bars the way. */
+  /** The play is paused while this set is not empty. */
+  readonly #pausedFor = new Set<PauseReason>();
+  /** The loop and the stop that the sound was last told of. */
   #loop: Loop | undefined;
   #stop = Infinity;
   #unwatch: (() => void) | undefined;
@@ -63,19 +68,22 @@ export class Playthrough {
   #heldWarnings: readonly Warning[] | undefined;
   #isClosed = false;
 
-  constructor(private readonly settings: RunSettings) {
-    const { timeline, options } = settings;
-    const { warn, warnNow, active } = settings.streams;
+  constructor(private readonly parts: DirectorParts) {
+    const { timeline, options } = parts;
+    const { warn, active, warnings } = parts.streams;
+    this.#options = options;
     if (timeline.retiming && options.audio) this.#heldWarnings = timeline.warnings;
     else timeline.warnings.forEach(warn);
-    this.#open(timeline);
-    this.#lease = settings.timeScale.lease();
+    this.#open();
+    this.#lease = parts.timeScale.lease();
     this.outcome = new OutcomePromise((resolve) => (this.settle = resolve));
     this.#cancelReminder = remindToUpdate(
       () => this.isPaused,
       () => {
         active.set('update', NO_UPDATE);
-        warnNow(NO_UPDATE);
+        warn(NO_UPDATE);
+        active.publish();
+        warnings.deliver();
       },
     );
   }
@@ -85,14 +93,13 @@ export class Playthrough {
     return this.#pausedFor.size > 0;
   }
 
-  /** The dilation by which this play is slowing the game. */
-  get dilation(): number {
-    return this.#dilation;
+  get liveDilation(): LiveDilation {
+    return { value: this.follower.liveDilation, ...this.follower.liveRamp };
   }
 
   get status(): PlayStatus {
     const { playback, follower } = this;
-    const pageMs = this.settings.clock.playedUntilMs;
+    const pageMs = this.parts.clock.playedUntilMs;
     return {
       playback,
       lease: this.#lease.value,
@@ -104,140 +111,140 @@ export class Playthrough {
   get state(): PlayState {
     if (this.isPaused) return this.#pausedFor.size === 1 && this.#pausedFor.has('wait') ? 'waiting' : 'paused';
     if (this.follower.isLoading || this.follower.awaitsAudio) return 'loading';
-    return this.settings.picture.isWaiting ? 'waiting' : 'playing';
+    return this.parts.playhead.isWaiting ? 'waiting' : 'playing';
   }
 
   start(): void {
-    const { clock, options } = this.settings;
-    clock.start();
-    this.steer(false);
+    this.parts.clock.start();
+    this.syncPlayback(false);
     if (!this.isPaused) this.follower.play();
-    if (options.pauseWhenHidden) this.#unwatch = watchVisibility((isHidden) => this.setHidden(isHidden));
+    if (this.#options.pauseWhenHidden) this.#unwatch = watchVisibility((isHidden) => this.setHidden(isHidden));
   }
 
   setHidden(isHidden: boolean): void {
     this.setPaused('hidden', isHidden);
-    this.settings.publishState();
+    this.parts.publishState();
   }
 
   explainMissingSound(reason: Warning): void {
     if (this.soundFault.isMissing) this.soundFault.raise(reason, this.follower.awaitsAudio);
   }
 
-  /** The game has called `update`, or the play is over, so it needs no warning that it has not. */
+  /** Cancels the warning that `update()` has not been called. */
   cancelReminder(): void {
     this.#cancelReminder?.();
     this.#cancelReminder = undefined;
   }
 
-  /** Brings this play's active warnings up to date. Call it in each update, with the timeline that is being shown. */
-  reviewWarnings(timeline: Timeline): void {
-    const { active } = this.settings.streams;
-    if (this.isPaused && this.soundFault.isMissing) this.soundFault.reviewPaused(this.playback, this.settings.clock);
+  /** Brings this play's active warnings up to date. It runs in each update. */
+  reviewWarnings(): void {
+    const { active } = this.parts.streams;
+    if (this.isPaused && this.soundFault.isMissing) this.soundFault.reviewPaused(this.playback, this.parts.clock);
     active.set('update', undefined);
-    active.set('sound', this.soundFault.warning);
-    active.set('caveat', this.playback?.caveat);
-    active.set('timeline', this.#heldWarnings ? undefined : timeline.warnings);
+    active.set('missing-sound', this.soundFault.warning);
+    active.set('followed-sound', this.playback?.caveat);
+    active.set('timeline', this.#heldWarnings ? undefined : this.parts.timeline.warnings);
   }
 
-  /** Polls the sound, moves the picture, and notes in `frame` how that went. */
-  advance(frame: OpenFrame, nowMs: number, bypass: boolean): void {
+  /** Polls the sound, moves the playhead, and writes the sync, the drift and the delta into `frame`. */
+  advance(frame: WritableFrame, nowMs: number, bypass: boolean): void {
     const { follower, playback } = this;
-    const { picture, clock, options } = this.settings;
+    const { playhead, clock } = this.parts;
     const tick = this.#tick;
     tick.nowMs = nowMs;
     clock.take(tick);
-    tick.displayLead = options.displayLead ?? DISPLAY_LEAD_REFRESHES * clock.refreshInterval;
+    tick.displayLead = this.#options.displayLead ?? DISPLAY_LEAD_REFRESHES * clock.refreshInterval;
     tick.bypass = bypass;
 
-    follower.onPoll ??= this.settings.streams.observers.length > 0 ? this.#reportPoll : undefined;
+    follower.onPoll = this.parts.streams.observers.length > 0 ? this.#reportPoll : undefined;
     follower.step(tick);
     this.hasStarted ||= !follower.isLoading;
-    if (this.#heldWarnings && (this.hasStarted || picture.isAtEnd)) {
-      this.#heldWarnings.forEach(this.settings.streams.warn);
+    if (this.#heldWarnings && (this.hasStarted || playhead.isAtEnd)) {
+      this.#heldWarnings.forEach(this.parts.streams.warn);
       this.#heldWarnings = undefined;
     }
     this.#isUnderWay = !follower.isLoading && (this.#isUnderWay || follower.drift !== undefined);
     frame.sync = follower.sync;
     frame.driftSeconds = follower.drift;
-    if (follower.isLoading && !picture.isAtEnd) return;
-    const { rewound } = picture;
-    picture.advance(follower);
-    frame.delta = picture.played;
-    if (picture.isWaiting) frame.sync = 'locked';
+    if (follower.isLoading && !playhead.isAtEnd) return;
+    const { rewound } = playhead;
+    playhead.advance(follower);
+    frame.delta = playhead.played;
+    if (playhead.isWaiting) frame.sync = 'locked';
     const isSentBack = playback?.seeks !== false;
-    const hasTurned = picture.turn(!isSentBack);
-    this.steer(hasTurned ? isSentBack : picture.rewound !== rewound && playback?.wraps === false);
+    const hasWrapped = playhead.wrapAtStop(!isSentBack);
+    this.syncPlayback(hasWrapped ? isSentBack : playhead.rewound !== rewound && playback?.wraps === false);
   }
 
-  /** Slows the game as much as the moment shown. */
+  /** Sets the lease of the time scale, so that the game slows down with the story. */
   scaleTime({ dilation }: RtpcInputs): void {
-    if (dilation === this.#dilation) return;
-    this.#dilation = dilation;
+    if (dilation === this.#leasedDilation) return;
+    this.#leasedDilation = dilation;
     this.#lease.value = 1 / dilation;
   }
 
-  /** Tells the sound of a change in what lies ahead of the picture, and sends it there if the picture `hasJumped`. */
-  steer(hasJumped: boolean): void {
+  /** Tells the sound of a new loop or stop, and seeks the sound to the picture if that `hasJumped`. */
+  syncPlayback(hasJumped: boolean): void {
     const { playback } = this;
-    const { picture } = this.settings;
-    const { stop, isWaiting } = picture;
-    // Sound that cannot be sent back has to wrap by itself, even in a loop with waits in it.
-    const loop = playback?.seeks === false ? picture.chosenLoop : picture.loop;
-    // Before the seek, or the sound could be past a stop by the time that it is told of it.
+    const { playhead } = this.parts;
+    const { stop, isWaiting } = playhead;
+    // Sound that cannot seek has to wrap by itself, even in a loop with waits in it.
+    const loop = playback?.seeks === false ? playhead.gameLoop : playhead.loop;
+    // The stop is sent before the seek, or the sound could pass the stop before it knows of it.
     if (loop !== this.#loop || stop !== this.#stop) playback?.setLoop((this.#loop = loop), (this.#stop = stop));
     const holds = isWaiting && playback !== undefined && !playback.stops;
-    // A source that was paused for a wait had run on a little.
+    // A clock source that was paused for a wait has run a little past it, so it is sent back on release.
     if (hasJumped) this.#isUnderWay = false;
     if (hasJumped || (!holds && this.#pausedFor.has('wait'))) this.follower.seek();
     if (holds !== this.#pausedFor.has('wait')) this.setPaused('wait', holds);
   }
 
   /**
-   * Plays on with another soundtrack, from where the picture is. `announce` is called before that is told anything.
-   * If it `isCorrection` and the play has not started, the first frame goes on waiting for all of the files.
+   * Opens the sound of the director's new timeline, and plays on from where the picture is. If the change
+   * `isCorrection` and the play has not started, the first frame goes on waiting for all of the files.
    */
-  revise(timeline: Timeline, isCorrection: boolean, announce: () => void): void {
-    const { playback: before, follower } = this;
+  setTimeline(isCorrection: boolean): void {
+    const { timeline, streams, rtpcs } = this.parts;
+    const before = this.playback;
     this.#heldWarnings &&= timeline.warnings;
     const startsAfresh = isCorrection && !this.hasStarted;
-    const dilation = { value: follower.liveDilation, ...follower.liveRamp };
+    const dilation = this.liveDilation;
     if (startsAfresh || !before?.takeOver) before?.close();
-    this.#open(timeline, before);
+    this.#open(before);
     if (before?.takeOver) before.close();
-    announce();
+    streams.notify('onPlay', this.playback);
+    rtpcs.resend();
     this.#loop = undefined;
     this.#stop = Infinity;
-    this.steer(false);
-    if (dilation.value !== 1) this.follower.setDilation(dilation.value, 0);
-    if (dilation.target !== dilation.value) this.follower.setDilation(dilation.target, dilation.ramp);
+    this.syncPlayback(false);
+    if (dilation.value !== 1 || dilation.target !== 1) this.dilate(dilation);
     if (!this.isPaused && this.#isUnderWay && this.playback?.takeOver) this.follower.joinAfter(this.#tick);
     else if (!this.isPaused) this.follower.play();
     if (!startsAfresh) this.playback?.takeOver?.();
   }
 
-  /** Starts the live dilation at one value, on its way to another. */
+  /** Sets the live dilation to `value`, and ramps it from there to `target`. */
   dilate({ value, target, ramp }: LiveDilation): void {
     if (ramp > 0) this.follower.setDilation(value, 0);
     this.follower.setDilation(target, ramp);
   }
 
-  setPaused(reason: Reason, isPaused: boolean): void {
+  setPaused(reason: PauseReason, isPaused: boolean): void {
     const wasPaused = this.isPaused;
     if (isPaused) this.#pausedFor.add(reason);
     else this.#pausedFor.delete(reason);
     if (this.isPaused === wasPaused) return;
     this.#isUnderWay = false;
     if (wasPaused) {
-      this.settings.clock.resume();
+      this.parts.clock.resume();
       this.follower.play();
     } else {
-      this.settings.clock.pause();
+      this.parts.clock.pause();
       this.playback?.pause();
     }
   }
 
-  /** Lets go of the page, the sound and the time scale. */
+  /** Stops watching the page, closes the sound and releases the time scale. */
   close(): void {
     this.#isClosed = true;
     this.cancelReminder();
@@ -246,19 +253,19 @@ export class Playthrough {
     this.#lease.release();
   }
 
-  #open(timeline: Timeline, before?: Playback): void {
-    const { options, picture, streams } = this.settings;
-    const { audio: source, audioTimeout = DEFAULT_AUDIO_TIMEOUT, waitForAudio = false } = options;
+  #open(before?: Playback): void {
+    const { timeline, playhead, streams } = this.parts;
+    const { audio: source, audioTimeout = DEFAULT_AUDIO_TIMEOUT, waitForAudio = false } = this.#options;
     streams.active.set('playback', undefined);
     if (!source && timeline.audio.some((track) => track.clips.length > 0)) this.#warnOfPlayback(NO_AUDIO);
-    const playback = (this.playback = source?.open(timeline, picture.runningTime, this.#warnOfPlayback, before));
-    picture.setRepeats(this.playback?.seeks ?? true);
+    const playback = (this.playback = source?.open(timeline, playhead.runningTime, this.#warnOfPlayback, before));
+    playhead.setRepeats(this.playback?.seeks ?? true);
     const reports = { warn: streams.warn, fault: this.soundFault };
-    this.follower = new Follower({ map: timeline.map, picture, playback, audioTimeout, waitForAudio, ...reports });
+    this.follower = new Follower({ map: timeline.map, picture: playhead, playback, audioTimeout, waitForAudio, ...reports });
   }
 
   readonly #reportPoll = (position: number | undefined, { status, rewound, liveDilation }: Playback): void =>
-    this.settings.streams.notify('onPoll', {
+    this.parts.streams.notify('onPoll', {
       position: Number.isFinite(position) ? position : undefined,
       status,
       rewound,
@@ -267,7 +274,7 @@ export class Playthrough {
     });
 
   readonly #warnOfPlayback = (warning: Warning): void => {
-    const { warn, active } = this.settings.streams;
+    const { warn, active } = this.parts.streams;
     warn(warning);
     // Work on a file may fail after the play has ended.
     if (!this.#isClosed) active.add('playback', warning);

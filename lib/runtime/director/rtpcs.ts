@@ -12,11 +12,14 @@ import { LatestValue } from './latest-value.js';
 
 /** A real-time parameter control: a number that the game or the timeline sets, and that the document maps to sound. */
 export interface Rtpc {
-  /** Its value at the moment shown. Setting it, clamped to its range, overrules the keys until {@link reset}. */
+  /**
+   * The value at the moment shown. A value that is set is clamped to the range, and overrules the keys until {@link
+   * reset}.
+   */
   value: number;
   /** The current value on subscription, then each change. */
   readonly value$: Observable<number>;
-  /** Gives it back to its keys, or to its default. */
+  /** Makes the RTPC follow its keys, or its default, again. */
   reset(): void;
 }
 
@@ -26,22 +29,22 @@ interface Entry {
   readonly handle: Rtpc;
 }
 
-/** The RTPCs of one director. What the game sets lasts from play to play. */
+/** The RTPCs of one director. Values that the game sets last from play to play. */
 export class Rtpcs {
   #entries: Entry[] = [];
   #moment: RtpcInputs | undefined;
 
-  /** `send` passes what the game sets on to the sound. */
+  /** `send` passes a value that the game sets on to the sound. */
   constructor(
-    plans: readonly CompiledRtpc[],
+    compiled: readonly CompiledRtpc[],
     private readonly send: (index: number, value: number | undefined) => void,
   ) {
-    this.declare(plans);
+    this.declare(compiled);
   }
 
-  /** An RTPC that it has already keeps its handle, and what the game has set. */
-  declare(plans: readonly CompiledRtpc[]): void {
-    this.#entries = plans.map((plan) => {
+  /** Takes the RTPCs of a new timeline. An RTPC with a known name keeps its handle and the value that the game has set. */
+  declare(compiled: readonly CompiledRtpc[]): void {
+    this.#entries = compiled.map((plan) => {
       const entry = this.#entries.find(({ state }) => state.plan.name === plan.name) ?? this.#createEntry(plan);
       entry.state = Object.assign(new RtpcValue(plan), { override: entry.state.override });
       return entry;
@@ -58,7 +61,7 @@ export class Rtpcs {
     throw new RangeError(`There is no RTPC "${name}". Declare it in the document's "rtpcs".${hint}`);
   }
 
-  /** What the game has set, by name. */
+  /** The values that the game has set, by name. */
   get overrides(): Snapshot['rtpcs'] {
     return this.#entries.flatMap(({ state: { plan, override } }) =>
       override === undefined ? [] : [[plan.name, override]],
@@ -74,12 +77,12 @@ export class Rtpcs {
     }
   }
 
-  /** Tells a new play what the game has set. */
+  /** Sends the values that the game has set to the sound of a new play. */
   resend(): void {
     this.#entries.forEach(({ state }, index) => state.override !== undefined && this.send(index, state.override));
   }
 
-  /** With no moment, nothing is playing, and they go back to their defaults. */
+  /** Updates the values for a moment of a play. Undefined means that nothing is playing, and gives the defaults. */
   show(moment: RtpcInputs | undefined): void {
     this.#moment = moment;
     this.#update();

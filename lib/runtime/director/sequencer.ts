@@ -1,9 +1,9 @@
 import type { Timeline, Warning } from '../../core/index.js';
 import { carryOver, latestOf, type SavedPosition } from '../saving/corrected-timeline.js';
 import type { ControlSettings, DirectorControl } from './control.js';
-import { Streams } from './event-streams.js';
+import { EventStreams } from './event-streams.js';
 import { FrameClock } from './frame-clock.js';
-import { Presenter } from './frame-outputs.js';
+import { FrameOutputs } from './frame-outputs.js';
 import { createFrame, type Frame, type Outcome, type PlayState } from './frame.js';
 import { UNDILATED } from './live-dilation.js';
 import { type DirectorOptions, loopRange } from './options.js';
@@ -15,7 +15,7 @@ import type { TimeScale } from './time-scale.js';
 /** The private state of a director. It starts a play, steps it frame by frame, changes its timeline and ends it. */
 export class Sequencer {
   readonly clock = new FrameClock();
-  readonly streams = new Streams();
+  readonly streams = new EventStreams();
   readonly playhead: Playhead;
   readonly rtpcs: Rtpcs;
   playthrough: Playthrough | undefined;
@@ -30,7 +30,7 @@ export class Sequencer {
   isCued = false;
   isDisposed = false;
 
-  readonly #presenter: Presenter;
+  readonly #outputs: FrameOutputs;
   readonly #frame = createFrame();
   readonly #controls = new Map<DirectorControl, ControlSettings>();
   #stateBetweenPlays: 'idle' | Outcome = 'idle';
@@ -43,7 +43,7 @@ export class Sequencer {
     this.options = gameOptions;
     this.playhead = new Playhead(timeline, (event) => this.streams.cues.add(event));
     this.rtpcs = new Rtpcs(timeline.rtpcs, (index, value) => this.playthrough?.playback?.setRtpc?.(index, value));
-    this.#presenter = new Presenter(this);
+    this.#outputs = new FrameOutputs(this);
   }
 
   get state(): PlayState {
@@ -51,7 +51,9 @@ export class Sequencer {
   }
 
   /** Emits the state on `state$` if it has changed. */
-  readonly publishState = (): void => this.streams.state.set(this.state);
+  publishState(): void {
+ this.streams.state.set(this.state);
+}
 
   play(): Promise<Outcome> {
     this.streams.notify('onCommand', { name: 'play' });
@@ -65,7 +67,7 @@ export class Sequencer {
   setLoop(loop: boolean | StoryRange): void {
     this.playhead.setLoop(loopRange(loop, this.timeline.duration));
     this.loop = loop;
-    this.playthrough?.steer(false);
+    this.playthrough?.syncPlayback(false);
   }
 
   update(nowMs: number, director: { readonly bypass: boolean }): Frame {
@@ -80,7 +82,7 @@ export class Sequencer {
     const wasWaiting = play?.state === 'waiting';
     frame.sync = 'locked';
     frame.driftSeconds = undefined;
-    this.#presenter.startFrame();
+    this.#outputs.startFrame();
     play?.cancelReminder();
 
     if (play && !play.isPaused) play.advance(frame, nowMs, director.bypass);
@@ -89,7 +91,7 @@ export class Sequencer {
     const wasAtEnd = playhead.isAtEnd && this.state !== 'paused';
     if (play ?? this.isCued) {
       frame.storyTime = playhead.storyTime;
-      this.#presenter.show(play);
+      this.#outputs.show(play);
     }
 
     streams.cues.deliver();
@@ -100,7 +102,7 @@ export class Sequencer {
       else this.end('finished');
     }
 
-    this.playthrough?.reviewWarnings(this.timeline);
+    this.playthrough?.reviewWarnings();
     streams.active.publish();
     this.publishState();
     frame.state = this.state;
@@ -127,7 +129,7 @@ export class Sequencer {
   followJump(): void {
     this.isCued = !this.playthrough;
     this.clock.start();
-    this.playthrough?.steer(true);
+    this.playthrough?.syncPlayback(true);
   }
 
   publishWait(): void {
@@ -138,7 +140,7 @@ export class Sequencer {
     if (!this.playthrough) return;
     this.playhead.skip();
     this.#frame.storyTime = this.playhead.storyTime;
-    this.#presenter.pose();
+    this.#outputs.pose();
     this.end('skipped');
   }
 
@@ -148,14 +150,14 @@ export class Sequencer {
     this.playthrough = undefined;
     this.isCued = false;
     if (isCued) this.nextDilation = UNDILATED;
-    if (play && (outcome === 'finished' || play.outcome.isAwaited)) this.#presenter.keepLastShot(outcome);
-    this.#presenter.release();
+    if (play && (outcome === 'finished' || play.outcome.isAwaited)) this.#outputs.keepLastShot(outcome);
+    this.#outputs.release();
     if (play) this.#stateBetweenPlays = outcome;
     this.rtpcs.show(undefined);
     if (play ?? isCued) streams.forgetWarnings();
-    if (play) this.playhead.waits.spend(Infinity);
+    if (play) this.playhead.waits.forgetReleasesBefore(Infinity);
     play?.close();
-    streams.rest();
+    streams.clearShown();
     if (!play) return;
     streams.cues.deliver();
     streams.warnings.deliver();
@@ -189,7 +191,7 @@ export class Sequencer {
         playback?.setLoop(playhead.loop, playhead.stop);
       },
       restoreWaits: () => {
-        playhead.waits.spend(Infinity);
+        playhead.waits.forgetReleasesBefore(Infinity);
         playhead.waits.seek(playhead.storyTime);
       },
       setHidden: (isHidden) => this.playthrough?.setHidden(isHidden),
@@ -216,18 +218,16 @@ export class Sequencer {
   #start(): Playthrough {
     this.applyCorrection();
     // A seek before the play bound the scene as it was then, so the targets are looked up again.
-    if (this.isCued) this.#presenter.release();
+    if (this.isCued) this.#outputs.release();
     else this.playhead.seek(0);
     this.isCued = false;
 
-    const { timeline, options, playhead, clock, timeScale, streams, publishState } = this;
-    const play = new Playthrough({ timeline, options, picture: playhead, clock, timeScale, streams, publishState });
-    this.playthrough = play;
+    const play = (this.playthrough = new Playthrough(this));
     this.streams.notify('onPlay', play.playback);
     if (this.nextDilation !== UNDILATED) play.dilate(this.nextDilation);
     this.nextDilation = UNDILATED;
     this.rtpcs.resend();
-    this.#presenter.startPlay();
+    this.#outputs.startPlay();
     play.start();
     return play;
   }
@@ -240,15 +240,11 @@ export class Sequencer {
     position?: SavedPosition,
   ): void {
     this.timeline = timeline;
-    this.#presenter.revise(soundsAlike, warn);
-    this.playhead.revise(timeline, soundsAlike);
+    this.#outputs.setTimeline(soundsAlike, warn);
+    this.playhead.setTimeline(timeline, soundsAlike);
     if (position) this.playhead.restore(position, []);
     this.rtpcs.declare(timeline.rtpcs);
-    if (!soundsAlike)
-      this.playthrough?.revise(timeline, position !== undefined, () => {
-        this.streams.notify('onPlay', this.playthrough?.playback);
-        this.rtpcs.resend();
-      });
-    if (this.playthrough ?? this.isCued) this.#presenter.pose();
+    if (!soundsAlike) this.playthrough?.setTimeline(position !== undefined);
+    if (this.playthrough ?? this.isCued) this.#outputs.pose();
   }
 }

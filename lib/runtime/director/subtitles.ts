@@ -12,18 +12,18 @@ export const NO_LINES: readonly Line[] = /* @__PURE__ */ Object.freeze([]);
 
 /** The lines on screen at any story time. */
 export class Subtitles {
-  readonly #showings: readonly SubtitleSpan[];
-  /** Every time at which the screen changes. */
+  readonly #spans: readonly SubtitleSpan[];
+  /** The story times at which the lines on screen change. */
   readonly #changes: Float64Array;
   #change = -1;
   #lines = NO_LINES;
 
   constructor(timeline: Timeline) {
-    this.#showings = subtitleSpansOf(timeline);
-    this.#changes = Float64Array.from(this.#showings.flatMap(({ line, until }) => [line.at, until])).sort();
+    this.#spans = subtitleSpansOf(timeline);
+    this.#changes = Float64Array.from(this.#spans.flatMap(({ line, until }) => [line.at, until])).sort();
   }
 
-  /** In the order in which they started. It is the same list for as long as they are the same lines. */
+  /** The lines in the order in which they started. The same array is returned for as long as the lines are the same. */
   at(storyTime: NumberBox): readonly Line[] {
     storyTime.value += EPSILON;
     const change = searchFor(this.#changes, storyTime);
@@ -39,7 +39,7 @@ export class Subtitles {
   }
 
   #find(time: number): void {
-    const lines = this.#showings.filter(({ line, until }) => line.at <= time && time < until).map(({ line }) => line);
+    const lines = this.#spans.filter(({ line, until }) => line.at <= time && time < until).map(({ line }) => line);
     const isSame = lines.length === this.#lines.length && lines.every((line, index) => line === this.#lines[index]);
     if (!isSame) this.#lines = lines.length > 0 ? lines : NO_LINES;
   }

@@ -1,11 +1,11 @@
 import type { Observable } from 'rxjs';
 import { LatestValue } from './latest-value.js';
 
-/** One claim on a {@link TimeScale}. */
+/** One factor of a {@link TimeScale}. */
 export interface Lease {
-  /** Its factor: 1 is normal speed, 0.1 is slow motion and 0 is a pause. */
+  /** The factor: 1 is normal speed, 0.1 is slow motion and 0 is a pause. */
   value: number;
-  /** Takes its factor out of the product, for good. Releasing twice is harmless. */
+  /** Takes the factor out of the product for good. Releasing twice is harmless. */
   release(): void;
 }
 

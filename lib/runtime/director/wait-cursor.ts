@@ -1,12 +1,12 @@
 import { EPSILON, suggest, type Wait } from '../../core/index.js';
 
-/** Which of a timeline's waits are still to hold the story. */
+/** Keeps track of which waits of a timeline will still hold the story. */
 export class WaitCursor {
-  /** The first that has been neither released nor jumped over. */
+  /** The first wait that has been neither released nor jumped over. */
   next: Wait | undefined;
 
   #from = 0;
-  /** Those that the game has released before the story came to them. */
+  /** The waits that the game has released before the story came to them. */
   #early = new Set<Wait>();
 
   constructor(private readonly waits: readonly Wait[]) {
@@ -22,7 +22,7 @@ export class WaitCursor {
     return this.waits.filter((wait, index) => index < this.#from || this.#early.has(wait));
   }
 
-  /** Of the waits that were passed, those still ahead of the story had been released early. */
+  /** A passed wait that is still ahead of the story must have been released early. */
   restore(passed: readonly Wait[], storyTime: number): void {
     this.#from = 0;
     this.#early = new Set(passed);
@@ -30,25 +30,28 @@ export class WaitCursor {
     for (const wait of this.waits.slice(0, this.#from)) if (wait.at <= storyTime + EPSILON) this.#early.delete(wait);
   }
 
-  /** The waits from a story time on hold again, but for those that were released early and are still to come. */
+  /** Makes the waits from a story time on hold again, except those that were released early and are still to come. */
   seek(storyTime: number): void {
     const ahead = this.waits.findIndex(({ at, end }) => storyTime < end - EPSILON || storyTime <= at + EPSILON);
     this.#from = ahead < 0 ? this.waits.length : ahead;
     this.#find();
   }
 
-  /** The story has been played up to here, so an early release of anything before has been used. */
-  spend(storyTime: number): void {
+  /** Forgets the early releases of the waits before a story time, since play has used them up. */
+  forgetReleasesBefore(storyTime: number): void {
     for (const wait of this.#early) if (wait.end < storyTime - EPSILON) this.#early.delete(wait);
   }
 
-  /** Lets the story through `next`. */
+  /** Releases `next`. */
   pass(): void {
     this.#from++;
     this.#find();
   }
 
-  /** Lets it through the first wait to come that has a name. Between plays, those behind it are to come too. */
+  /**
+   * Releases the next wait with a name. Between plays, a wait behind the playhead counts too, as the next play reaches
+   * it.
+   */
   releaseEarly(name: string, isPlaying: boolean): void {
     const named = this.waits.filter((wait) => wait.name === name);
     const wait = named.find((wait) => this.waits.indexOf(wait) >= this.#from) ?? (isPlaying ? undefined : named[0]);
