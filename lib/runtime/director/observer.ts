@@ -2,7 +2,7 @@
 import type { Diagnostic, WarningCode } from '../../core/index.js';
 import type { Snapshot } from '../saving/snapshot-format.js';
 import type { CueEvent } from './cue-cursor.js';
-import type { Frame } from './frame.js';
+import type { Frame, Outcome } from './frame.js';
 import type { StoryRange } from './playhead.js';
 
 /** A call of one of a director's methods, or an assignment to its `loop`, as data. */
@@ -72,6 +72,8 @@ export interface DirectorStatus {
 
 /** The details of a play that is under way. */
 export interface PlayStatus {
+  /** The promise that `play()` returned. */
+  readonly outcome: Promise<Outcome>;
   /** Its sound. A director with no clock source has none. */
   readonly playback: PlaybackInfo | undefined;
   /** The factor that the play contributes to the time scale. */

@@ -98,9 +98,10 @@ export class Playthrough {
   }
 
   get status(): PlayStatus {
-    const { playback, follower } = this;
+    const { outcome, playback, follower } = this;
     const pageMs = this.parts.clock.playedUntilMs;
     return {
+      outcome,
       playback,
       lease: this.#lease.value,
       dilation: follower.liveRamp,

@@ -3,9 +3,8 @@ import type { Warning } from '../../core/index.js';
 import type { Director } from '../../runtime/index.js';
 import { type AbOptions, compareSync } from './ab/compare.js';
 import { exportVideo, type ExportVideoOptions } from './capture/export-video.js';
-import { toDataUrl } from './data-url.js';
-import { videoFile } from './files.js';
-import type { PlaythroughOptions } from './loan.js';
+import { toDataUrl, videoFile } from './files.js';
+import type { PlaythroughOptions } from './job.js';
 
 /** What the command asks for. */
 export type Order =
@@ -33,12 +32,12 @@ export function offerRemote(director: Director, options: AbOptions & ExportVideo
     async run({ job, ...order }, onProgress, onWarning) {
       const given = Object.entries(order as Record<string, unknown>).filter(([, value]) => value !== undefined);
       const all = { ...options, ...Object.fromEntries(given), onProgress };
-      const warnings = director.warningTap$.subscribe(onWarning);
+      const unobserve = director.observe({ onWarning });
       try {
         if (job === 'ab') return (await compareSync(director, all)).files;
         return [videoFile(await exportVideo(director, all), 'video.webm')];
       } finally {
-        warnings.unsubscribe();
+        unobserve();
       }
     },
     read: async (file, from, to) => (await toDataUrl(file.slice(from, to))).replace(/^[^,]*,/, ''),

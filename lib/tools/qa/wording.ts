@@ -1,7 +1,7 @@
 /** How the overlay, the burnt-in text and the report all write a time, a drift and a mode. */
 import { formatTimecode, frameRate, type Timeline } from '../../core/index.js';
 import type { Driver } from '../../runtime/index.js';
-import type { Grade } from './bands.js';
+import type { Grade } from './drift-limits.js';
 
 export const DEFAULT_FPS = 60;
 

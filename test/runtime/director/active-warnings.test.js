@@ -132,7 +132,7 @@ test('a seek, a restored save and a revision keep a fault listed, as the same ob
   play.run(0.5);
   director.restore(snapshot);
   play.run(0.5);
-  director.revise(director.timeline, false, () => undefined);
+  director.takeControl().setTimeline(director.timeline, { onWarning: () => undefined });
   play.step();
   expect(director.activeWarnings).toBe(list);
   play.device.state = 'running';

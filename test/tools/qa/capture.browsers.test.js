@@ -3,7 +3,7 @@ import { createMixer } from 'twopop/audio';
 import { exportVideo, startCapture } from 'twopop/qa';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { commands } from 'vitest/browser';
-import { toDataUrl } from '../../../lib/tools/qa/data-url.ts';
+import { toDataUrl } from '../../../lib/tools/qa/files.ts';
 import { openContext, playThrough, record } from '../../support/browsers/browser.js';
 import { timelineOf } from '../../support/play.js';
 import { differenceDb, mono } from '../../support/render.js';
@@ -15,7 +15,7 @@ const canEncode = inject('browser') !== 'webkit';
 
 async function startGame() {
   const canvas = Object.assign(document.createElement('canvas'), { width: 161, height: 91 });
-  const pen = canvas.getContext('2d');
+  const context2d = canvas.getContext('2d');
   const card = { flash: 0 };
   const audio = createMixer({ context: await openContext(), load: () => BEEP, limiter: true });
   const timeline = timelineOf({ duration: 2, tracks: [beepTrack(TIMES), flashTrack(TIMES)] });
@@ -23,8 +23,8 @@ async function startGame() {
   let request = requestAnimationFrame(function tick(now) {
     request = requestAnimationFrame(tick);
     director.update(now);
-    pen.fillStyle = card.flash ? '#fff' : '#000';
-    pen.fillRect(0, 0, 161, 91);
+    context2d.fillStyle = card.flash ? '#fff' : '#000';
+    context2d.fillRect(0, 0, 161, 91);
   });
   onTestFinished(() => (cancelAnimationFrame(request), audio.dispose()));
   return { director, canvas };

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { alignToSound } from '../../../lib/tools/qa/ab/align.ts';
+import { alignToSound } from '../../../lib/tools/qa/ab/align-videos.ts';
 import { measureArm } from '../../../lib/tools/qa/ab/measure.ts';
 import { verdictOf } from '../../../lib/tools/qa/ab/verdict.ts';
 import { stallsFor } from '../../../lib/tools/qa/faults/stalls.ts';
-import { tapOf } from '../../../lib/tools/qa/tap.ts';
+import { monitorOf } from '../../../lib/tools/qa/monitor.ts';
 import { cueTrack } from '../../support/play.js';
 import { dialogue, waitTrack } from '../../support/scripts.js';
 import { clockFile, mixerRig, TestDevice } from '../../support/virtual-device.js';
@@ -19,7 +19,7 @@ async function arm({
 } = {}) {
   const rig = mixerRig(fields, options);
   const stamps = [];
-  tapOf(rig.director).updated$.subscribe((frame) =>
+  monitorOf(rig.director).updated$.subscribe((frame) =>
     stamps.push({ frame, seconds: frame.pageMs / 1000 - 5, isKept: true }),
   );
   rig.director.bypass = bypass;

@@ -1,17 +1,15 @@
 import { mixerOf } from '../../../audio/index.js';
 import type { Timeline } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
-import type { CaptureOptions } from '../capture/capture.js';
-import { LONGEST_CAPTURE } from '../capture/recording.js';
-import { toDataUrl } from '../data-url.js';
-import { deviceFacts } from '../device-facts.js';
+import { type CaptureOptions, LONGEST_CAPTURE } from '../capture/capture.js';
+import { deviceFacts } from '../trace/device-facts.js';
 import { type InjectedStall, stallsFor } from '../faults/stalls.js';
-import { jsonFile, videoFile } from '../files.js';
-import { borrow, type Loan, type PlaythroughOptions } from '../loan.js';
-import { tapOf } from '../tap.js';
-import { alignToSound } from './align.js';
-import { type Arm, type ArmName, playArm, startArm, WAIT_MS } from './arm.js';
-import { mismatchOf, watchOwnStalls, watchPage } from './conditions.js';
+import { jsonFile, toDataUrl, videoFile } from '../files.js';
+import { runJob, type Job, type PlaythroughOptions } from '../job.js';
+import { monitorOf } from '../monitor.js';
+import { alignToSound } from './align-videos.js';
+import { type Arm, type ArmName, playArm, startArm, WAIT_MS } from './play-arm.js';
+import { mismatchOf, watchOwnStalls, watchPage } from './interference-checks.js';
 import { measureArm } from './measure.js';
 import { reportPage } from './report-page.js';
 import type { AbInterference, AbReport, ArmReport } from './report.js';
@@ -57,16 +55,16 @@ const LARGEST_EMBEDDED_BYTES = 16e6;
  * ```
  */
 export async function compareSync(director: Director, options: AbOptions = {}): Promise<AbResult> {
-  const tap = tapOf(director, 'compareSync');
+  const monitor = monitorOf(director, 'compareSync');
   const { seed = 1, stalls: hasStalls = true } = options;
   if (!Number.isSafeInteger(seed)) throw new RangeError(`seed must be a whole number, but it is ${String(seed)}.`);
   const stalls = hasStalls ? stallsFor(seed, director.timeline.runningTime(director.timeline.duration)) : [];
   checkLength(director.timeline, stalls);
 
   // Whatever keeps it from recording is found before the game's own play is stopped.
-  (await startArm(tap, options)).cancel();
-  const { arms, interference, timeline } = await borrow(tap, options.signal, async (loan) => ({
-    ...(await playBoth(loan, stalls, options)),
+  (await startArm(monitor, options)).cancel();
+  const { arms, interference, timeline } = await runJob(monitor, options.signal, async (job) => ({
+    ...(await playBoth(job, stalls, options)),
     timeline: director.timeline,
   }));
   options.signal?.throwIfAborted();
@@ -104,31 +102,32 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
   return { report, files };
 }
 
-async function playBoth(loan: Loan, stalls: readonly InjectedStall[], options: AbOptions): Promise<Plays> {
-  const { director } = loan;
+async function playBoth(job: Job, stalls: readonly InjectedStall[], options: AbOptions): Promise<Plays> {
+  const { director } = job;
   const arms: Plays['arms'] = {};
   let play: ArmName | null = 'sync';
   const onProgress = (share: number): void => {
-    loan.noteProgress();
+    job.noteProgress();
     options.onProgress?.('Loading the sound', share);
   };
-  watchPage(loan, options.mix);
-  watchOwnStalls(loan);
+  job.allowsJumpsByCues = true;
+  watchPage(job, options.mix);
+  watchOwnStalls(job);
   try {
     // Or the first arm alone would wait for the files.
-    const loading = mixerOf(director)?.preload(director.timeline, { signal: loan.signal, onProgress });
-    await loan.waitForSound(Promise.resolve(loading));
+    const loading = mixerOf(director)?.preload(director.timeline, { signal: job.signal, onProgress });
+    await job.waitForSound(Promise.resolve(loading));
     for (play of ARM_NAMES) {
-      arms[play] = await playArm(loan, play, stalls, options, arms.sync);
-      if (loan.interference) throw loan.interference;
+      arms[play] = await playArm(job, play, stalls, options, arms.sync);
+      if (job.interference) throw job.interference;
     }
     play = null;
     const mismatch = mismatchOf(arms.sync!.settings, arms.bypass!.settings);
-    if (mismatch !== undefined) loan.interfere(mismatch);
+    if (mismatch !== undefined) job.interfere(mismatch);
   } catch (error) {
-    if (!loan.interference) throw error;
+    if (!job.interference) throw error;
   }
-  const { interference } = loan;
+  const { interference } = job;
   return {
     arms,
     interference: interference ? { reason: interference.message, play, storyTime: interference.storyTime } : null,
@@ -149,7 +148,7 @@ async function joinVideos(
     video,
     times: times.filter((_, index) => stamps[index]!.isKept),
   });
-  return sideBySide([side(sync, ownTimes), side(bypass, aligned)], tellingMoment(report), options);
+  return sideBySide([side(sync, ownTimes), side(bypass, aligned)], stillTime(report), options);
 }
 
 /** The bypass loses time to the stalls, and both arms to the waits. */
@@ -165,7 +164,7 @@ function checkLength(timeline: Timeline, stalls: readonly InjectedStall[]): void
 }
 
 /** Just after the last cue that no stall hid, which a bypass that has drifted has yet to show; or else late on. */
-function tellingMoment({ sync }: AbReport): number {
+function stillTime({ sync }: AbReport): number {
   const cue = sync.cues.filter(({ inStall }) => !inStall).at(-1);
   return cue ? cue.videoSeconds + 0.03 : 0.8 * (sync.drift.at(-1)?.[0] ?? 0);
 }

@@ -1,9 +1,10 @@
 import { EPSILON, type Timeline } from '../../../core/index.js';
-import { EBU_R37, isWithin } from '../bands.js';
-import type { Stamped } from '../capture/recording.js';
+import { EBU_R37, isWithin } from '../drift-limits.js';
+import type { RecordedFrame } from '../capture/capture.js';
 import type { InjectedStall } from '../faults/stalls.js';
-import { isOverdue, paceOf } from '../held.js';
-import { isSoundFault } from '../trace/sound-faults.js';
+import { isOverdue, paceOf } from '../stalled-frames.js';
+import type { TraceFrame } from '../trace/trace.js';
+import { isSoundWarning } from '../trace/warning-kinds.js';
 import type { AbFallback, AbLateness, ArmReport } from './report.js';
 
 /** A game that stalls by itself in more of its frames than this is slow, and those frames count like any others. */
@@ -14,7 +15,7 @@ const orNull = (ms: number | undefined): number | null => (ms === undefined ? nu
 
 /** Sums up the frames of one play. */
 export function measureArm(
-  stamps: readonly Stamped[],
+  stamps: readonly RecordedFrame[],
   timeline: Timeline,
   injected: readonly InjectedStall[] = [],
 ): ArmReport {
@@ -25,7 +26,7 @@ export function measureArm(
   const { usualMs, longestMs } = paceOf(gaps.map((gap) => gap * 1000));
   const longest = longestMs / 1000;
   const caught = heldAmong(played, injected, (index) => gaps[index]! > longest);
-  const isHeld = (stamp: Stamped): boolean => caught.has(stamp);
+  const isHeld = (stamp: RecordedFrame): boolean => caught.has(stamp);
   // A frame that a stall has held is out of date when it is shown, so what fell due meanwhile comes with the next.
   const followsStall = (index: number): boolean =>
     gaps[index]! > longest || isHeld(played[index]!) || (index > 0 && isHeld(played[index - 1]!));
@@ -47,7 +48,7 @@ export function measureArm(
   const lines = timeline.lines.flatMap(({ text, at }) => {
     while (played[reached] && played[reached]!.frame.pictureTime + EPSILON < at) reached++;
     const frame = played[reached]?.frame;
-    if (!frame) return [];
+    if (!frame || jumpsPast(played[reached - 1]?.frame, at)) return [];
     const past =
       (timeline.runningTime(frame.pictureTime) - timeline.runningTime(at)) * (frame.answer?.liveDilation ?? 1);
     return latenessAt(reached, text, at, past * 1000);
@@ -81,12 +82,12 @@ export function measureArm(
 
 /** The frames that a stall kept from the screen. `followsGap` says whether the one at an index came after one. */
 function heldAmong(
-  played: readonly Stamped[],
+  played: readonly RecordedFrame[],
   injected: readonly InjectedStall[],
   followsGap: (index: number) => boolean,
-): Set<Stamped> {
+): Set<RecordedFrame> {
   const startMs = played.find(({ frame }) => frame.state === 'playing')?.frame.pageMs ?? 0;
-  const metInjected = ({ frame: { pageMs, overdueMs = 0 } }: Stamped): boolean =>
+  const metInjected = ({ frame: { pageMs, overdueMs = 0 } }: RecordedFrame): boolean =>
     injected.some(({ atMs, lengthMs }) => {
       const shownMs = pageMs + overdueMs - startMs;
       return pageMs - startMs < atMs + lengthMs && shownMs > atMs;
@@ -96,12 +97,21 @@ function heldAmong(
   return new Set([...forced, ...(own.length > Math.max(1, MOST_OWN_STALLS * played.length) ? [] : own)]);
 }
 
+/** Whether the handlers of a frame moved the story to after a time. A line that is jumped over is never shown. */
+function jumpsPast(frame: TraceFrame | undefined, storyTime: number): boolean {
+  const targets = (frame?.commands ?? []).flatMap(({ call, when }) => {
+    if (when === 'before') return [];
+    return call.name === 'seek' ? call.seconds : call.name === 'restore' ? call.snapshot.storyTime : [];
+  });
+  return (targets.at(-1) ?? 0) > storyTime + EPSILON;
+}
+
 /** Whether a frame is outside EBU R37, and would have been inside had it been drawn in time. */
-function isOnlySlow({ frame: { driftMs, overdueMs = 0 } }: Stamped): boolean {
+function isOnlySlow({ frame: { driftMs, overdueMs = 0 } }: RecordedFrame): boolean {
   return driftMs !== undefined && !isWithin(EBU_R37, driftMs) && isWithin(EBU_R37, driftMs + overdueMs);
 }
 
-function driftsOf(stamps: readonly Stamped[]): number[] {
+function driftsOf(stamps: readonly RecordedFrame[]): number[] {
   return stamps.flatMap(({ frame }) => frame.driftMs ?? []);
 }
 
@@ -110,11 +120,11 @@ function largest(drifts: readonly number[]): number | null {
 }
 
 /** A play says each warning once, so a second fallback for the same reason has the last one for its cause. */
-function fallbacksIn(played: readonly Stamped[]): AbFallback[] {
+function fallbacksIn(played: readonly RecordedFrame[]): AbFallback[] {
   const fallbacks: AbFallback[] = [];
   let cause = 'The director has no audio source.';
   played.forEach(({ frame }, index) => {
-    cause = frame.warnings?.filter(isSoundFault).at(-1)?.message ?? cause;
+    cause = frame.warnings?.filter(isSoundWarning).at(-1)?.message ?? cause;
     if (frame.driver !== 'fallback') return;
     const before = played[index - 1]?.frame;
     const open = before?.driver === 'fallback' ? fallbacks.pop()! : { from: round(before?.pictureTime ?? 0, 3), cause };

@@ -1,8 +1,8 @@
 import type { Timeline } from '../../../core/index.js';
-import { gradeOf } from '../bands.js';
+import { gradeOf } from '../drift-limits.js';
 import { signedMs, timecodeOf } from '../wording.js';
-import { markup, Markup } from './markup.js';
-import { BANDS, plotter } from './plot.js';
+import { markup, Markup } from './html-template.js';
+import { BANDS, plotter } from './report-plot.js';
 import { REPORT_STYLE } from './report-style.js';
 import type { AbLateness, AbReport, ArmReport } from './report.js';
 

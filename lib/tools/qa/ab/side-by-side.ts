@@ -1,7 +1,7 @@
 /** Only `import()` may load this file, since it brings the demuxer. */
 import { BlobSource, Input, VideoSampleSink, WEBM } from 'mediabunny';
 import { WebmWriter } from '../capture/webm-writer.js';
-import type { PlaythroughOptions } from '../loan.js';
+import type { PlaythroughOptions } from '../job.js';
 
 /** A capture, and for each of its frames the time at which it belongs in the result. */
 export interface Side {
@@ -35,8 +35,8 @@ export async function sideBySide(
   try {
     const [width, height] = [await tracks[0]!.getDisplayWidth(), await tracks[0]!.getDisplayHeight()];
     const canvas = Object.assign(document.createElement('canvas'), { width: 2 * width, height });
-    const pen = canvas.getContext('2d', { alpha: false })!;
-    pen.fillStyle = '#777';
+    const ctx = canvas.getContext('2d', { alpha: false })!;
+    ctx.fillStyle = '#777';
     const sound = (await inputs[0]!.getPrimaryAudioTrack()) ?? undefined;
     writer = await WebmWriter.open({ canvas, sound });
 
@@ -48,9 +48,9 @@ export async function sideBySide(
     for (const [index, { side, seconds }] of changes.entries()) {
       signal?.throwIfAborted();
       const { value: sample } = await readers[side]!.next();
-      sample?.draw(pen, side * width, 0, width, height);
+      sample?.draw(ctx, side * width, 0, width, height);
       sample?.close();
-      pen.fillRect(width - DIVIDER / 2, 0, DIVIDER, height);
+      ctx.fillRect(width - DIVIDER / 2, 0, DIVIDER, height);
       const next = changes[index + 1]?.seconds ?? seconds + LAST_FRAME;
       // The left side's time is the true one, to which the right side's has been fitted.
       since = side === 0 ? seconds : since;

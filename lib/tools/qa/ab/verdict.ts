@@ -1,14 +1,14 @@
 import type { Timeline } from '../../../core/index.js';
+import { isFileWarning } from '../trace/warning-kinds.js';
 import { timecodeOf } from '../wording.js';
 import type { AbInterference, AbVerdict, ArmReport } from './report.js';
 
 const ms = (value: number): string => `${Math.max(1, Math.round(Math.abs(value)))} ms`;
 const MOST_SLOW_FRAMES = 0.05;
-const FILE_FAULTS = ['fetch-failed', 'decode-failed'];
 
 export function verdictOf(sync: ArmReport, bypass: ArmReport): AbVerdict {
   const [fallback] = sync.fallbacks;
-  const badFile = sync.warnings.find(({ code }) => FILE_FAULTS.includes(code));
+  const badFile = sync.warnings.find(isFileWarning);
   if (sync.maxDriftMs === null) {
     const text = `The picture ran on frame time in both plays, so they say nothing about sync. ${fallback?.cause ?? ''}`;
     return { kind: 'no-sound', headline: 'There was no sound to follow.', text: text.trim() };

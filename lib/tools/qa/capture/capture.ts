@@ -1,7 +1,14 @@
-import type { Director } from '../../../runtime/index.js';
-import { tapOf } from '../tap.js';
-import { Recording } from './recording.js';
-import type { VideoOptions } from './slate.js';
+import { Subscription } from 'rxjs';
+import { mixerOf, nativeNode } from '../../../audio/index.js';
+import { type Director, HeardTime } from '../../../runtime/index.js';
+import { type DrawnFrame, type Monitor, monitorOf } from '../monitor.js';
+import type { TraceFrame } from '../trace/trace.js';
+import { audibleRoute, routeFrom } from './audible-nodes.js';
+import { recordSound } from './recorder-worklet.js';
+import { VideoCanvas, type VideoOptions } from './video-canvas.js';
+import { type Block, SoundtrackBuilder } from './soundtrack-builder.js';
+import { RecordingClock } from './recording-clock.js';
+import type { WebmWriter } from './webm-writer.js';
 
 /** Settings for {@link startCapture}. All are optional. */
 export interface CaptureOptions extends VideoOptions {
@@ -17,7 +24,23 @@ export interface Capture {
   stop(): Promise<Blob>;
 }
 
+/** A frame, and its place in the video. */
+export interface RecordedFrame {
+  readonly frame: TraceFrame;
+  readonly seconds: number;
+  /** False if the encoder was too far behind to take it. */
+  readonly isKept: boolean;
+}
+
 const TALLEST = 720;
+/** In seconds. The file is made in memory. */
+export const LONGEST_CAPTURE = 600;
+/** Past this many frames that the encoder has yet to take, more are dropped rather than the game held up. */
+const LONGEST_BACKLOG = 30;
+/** WebM counts in milliseconds, and no two frames may share one. */
+const SHORTEST_FRAME = 0.0015;
+/** The last frame's sound is rendered after it is drawn. */
+const TAIL_MS = 120;
 
 /**
  * Records the canvas and the mix as they really play, stalls included. Each frame is stamped with the time that is
@@ -26,5 +49,113 @@ const TALLEST = 720;
  * It rejects if the browser has no encoder.
  */
 export async function startCapture(director: Director, options: CaptureOptions = {}): Promise<Capture> {
-  return Recording.start(tapOf(director, 'startCapture'), options, TALLEST);
+  return Recording.start(monitorOf(director, 'startCapture'), options, TALLEST);
+}
+
+/** A capture, with the place of each frame in its video. */
+export class Recording implements Capture {
+  readonly video: Promise<Blob>;
+  readonly stamps: RecordedFrame[] = [];
+
+  #subscription = Subscription.EMPTY;
+  /** It is asked about the start of each frame, and the video starts when the first is shown. */
+  readonly #clock = new RecordingClock(({ from, offset }) =>
+    this.#sound?.splice({ from, offset: offset - this.#firstLead! }),
+  );
+  readonly #heard: HeardTime | undefined;
+  readonly #sound: SoundtrackBuilder | undefined;
+  #stopSound: (() => void) | undefined;
+  #firstLead: number | undefined;
+  #seconds = -Infinity;
+  #secondsHeard = 0;
+  #end!: () => void;
+
+  static async start(monitor: Monitor, options: CaptureOptions, tallest: number): Promise<Recording> {
+    const videoCanvas = new VideoCanvas(monitor.director, options, tallest);
+    const mixer = mixerOf(monitor.director);
+    const mix = options.mix ?? mixer?.output;
+    if (mix && typeof (mix as Partial<AudioNode>).connect !== 'function')
+      throw new TypeError('The option "mix" must be an AudioNode, such as the game\'s master gain.');
+    const { WebmWriter } = await import('./webm-writer.js');
+    const writer = await WebmWriter.open({ canvas: videoCanvas.canvas, sound: mix?.context.sampleRate });
+    const recording = new Recording(monitor, videoCanvas, writer, mix?.context);
+    try {
+      if (mix) {
+        const route = options.mix ? routeFrom(mix) : audibleRoute(mixer!, monitor.director.timeline);
+        recording.#stopSound = await recordSound(nativeNode(mix).context, route, (block) => recording.#hear(block));
+      }
+    } catch (error) {
+      recording.cancel();
+      throw error;
+    }
+    recording.#subscription = monitor.drawn$.subscribe((drawn) => recording.#add(drawn));
+    return recording;
+  }
+
+  private constructor(
+    private readonly monitor: Monitor,
+    private readonly videoCanvas: VideoCanvas,
+    private readonly writer: WebmWriter,
+    private readonly context: BaseAudioContext | undefined,
+  ) {
+    this.#heard = context && new HeardTime(context);
+    this.#sound = context && new SoundtrackBuilder(context.sampleRate, (channels) => writer.addSound(channels));
+    this.video = new Promise<void>((resolve) => (this.#end = resolve)).then(() => this.#finish());
+    this.video.catch(() => undefined); // it may fail before anyone waits for it
+  }
+
+  stop(): Promise<Blob> {
+    this.#subscription.unsubscribe();
+    this.#end();
+    return this.video;
+  }
+
+  /** Lets go of everything, and makes no file. */
+  cancel(): void {
+    this.#subscription.unsubscribe();
+    this.#stopSound?.();
+    this.#stopSound = undefined;
+    this.writer.cancel();
+  }
+
+  /** Sound goes on in a hidden tab, where there is no frame to end the recording. */
+  #hear(block: Block): void {
+    this.#sound!.add(block);
+    this.#secondsHeard += block.channels[0]!.length / this.context!.sampleRate;
+    if (this.#secondsHeard >= LONGEST_CAPTURE) void this.stop();
+  }
+
+  #add({ frame, beganMs, lead }: DrawnFrame): void {
+    const { director } = this.monitor;
+    const offset = director.options.audio?.audioOffset ?? 0;
+    const atEar = this.#heard?.at(beganMs);
+    this.#firstLead ??= lead;
+    const rendered = this.context?.currentTime ?? 0;
+    const began = this.#clock.at(beganMs / 1000, atEar === undefined ? undefined : atEar - offset, rendered);
+    const seconds = Math.max(this.#seconds + SHORTEST_FRAME, began + lead - this.#firstLead);
+    const isKept = this.writer.backlog < LONGEST_BACKLOG;
+    this.#seconds = seconds;
+    if (isKept) {
+      this.videoCanvas.draw();
+      this.videoCanvas.label(frame);
+      this.writer.addFrame(seconds, director.status.refreshInterval);
+    }
+    this.#sound?.writeUpTo(this.#clock.settled);
+    this.stamps.push({ frame, seconds, isKept });
+    if (this.writer.error !== undefined || seconds >= LONGEST_CAPTURE) void this.stop();
+  }
+
+  async #finish(): Promise<Blob> {
+    try {
+      if (this.#seconds < 0)
+        throw new Error('Nothing was recorded, because director.update() was not called. Keep the game running.');
+      if (this.#sound) await new Promise((resolve) => setTimeout(resolve, TAIL_MS));
+      const end = this.#seconds + this.monitor.director.status.refreshInterval;
+      this.#sound?.writeUpTo(Infinity, end);
+      this.#sound?.fill(end);
+      return await this.writer.finish();
+    } finally {
+      this.cancel();
+    }
+  }
 }

@@ -1,14 +1,13 @@
 import { fromEvent, merge } from 'rxjs';
 import { type LoadOptions, type Mixer, renderAudio } from '../../../audio/index.js';
-import { frameRate, type Line, type PcmAudio } from '../../../core/index.js';
+import { frameRate, type PcmAudio } from '../../../core/index.js';
 import { type Director, latestOf, type Playback } from '../../../runtime/index.js';
 import { checkRange } from '../check-range.js';
-import { Interference, MOVED } from '../interference.js';
-import { borrow, type Loan, type PlaythroughOptions } from '../loan.js';
-import { tapOf } from '../tap.js';
-import { NO_ANSWER, ScriptedClock } from '../trace/scripted-clock.js';
+import { Interference, type Job, MOVED, runJob, type PlaythroughOptions } from '../job.js';
+import { monitorOf } from '../monitor.js';
+import { NO_ANSWER, ScriptedClock } from '../scripted-clock.js';
 import { DEFAULT_FPS, timecodeOf } from '../wording.js';
-import { Slate, type VideoOptions } from './slate.js';
+import { VideoCanvas, type VideoOptions } from './video-canvas.js';
 import type { WebmWriter } from './webm-writer.js';
 
 /** Settings for {@link exportVideo}. All are optional; `load` and `baseUrl` are by default the mixer's. */
@@ -24,9 +23,9 @@ const SAMPLE_RATE = 48000;
 /** The game is held while the encoder is this many frames behind. */
 const LONGEST_BACKLOG = 8;
 /** A frame that would start this close to the end, in frames, is rounding. */
-const SLIVER = 1e-6;
+const ROUNDING_FRAMES = 1e-6;
 /** In story seconds: a picture that is further from its clock has been moved by the game. */
-const ASTRAY = 1e-6;
+const LARGEST_ERROR = 1e-6;
 
 /** Its plays carry a mark, by which `twopop/tone` knows that the game's mixer is silent on purpose. */
 class ExportClock extends ScriptedClock {
@@ -46,24 +45,24 @@ class ExportClock extends ScriptedClock {
  * ```
  */
 export async function exportVideo(director: Director, options: ExportVideoOptions = {}): Promise<Blob> {
-  const tap = tapOf(director, 'exportVideo');
+  const monitor = monitorOf(director, 'exportVideo');
   const { timeline } = director;
   const wanted = options.fps ?? Math.min(HIGHEST_FPS, timeline.fps ?? DEFAULT_FPS);
   const rate = frameRate(checkRange('fps', wanted, 1, HIGHEST_FPS, 'frames a second'));
   const fps = rate.frames / rate.seconds;
-  const slate = new Slate(director, options, TALLEST);
+  const videoCanvas = new VideoCanvas(director, options, TALLEST);
   const { WebmWriter } = await import('./webm-writer.js');
-  const writer = await WebmWriter.open({ canvas: slate.canvas, fps, sound: SAMPLE_RATE });
+  const writer = await WebmWriter.open({ canvas: videoCanvas.canvas, fps, sound: SAMPLE_RATE });
 
   try {
-    return await borrow(tap, options.signal, async (loan) => {
+    return await runJob(monitor, options.signal, async (job) => {
       options.onProgress?.('Rendering the soundtrack', 0);
       const loading = (director.options.audio as Partial<Mixer> | undefined)?.loading;
       const { load = loading?.load, baseUrl = loading?.baseUrl } = options;
       const rendering = renderAudio(director.timeline, { load, baseUrl, sampleRate: SAMPLE_RATE, limiter: true });
-      const sound = await loan.waitForSound(rendering);
-      await loan.prepare(options.reset, false);
-      await shoot(loan, { slate, writer, sound, fps }, options);
+      const sound = await job.waitForSound(rendering);
+      await job.prepare(options.reset, false);
+      await recordFrames(job, { videoCanvas, writer, sound, fps }, options);
       return writer.finish();
     });
   } catch (error) {
@@ -77,25 +76,24 @@ export async function exportVideo(director: Director, options: ExportVideoOption
   }
 }
 
-interface Shoot {
-  readonly slate: Slate;
+interface ExportParts {
+  readonly videoCanvas: VideoCanvas;
   readonly writer: WebmWriter;
   readonly sound: PcmAudio;
   readonly fps: number;
 }
 
 /** Plays the director to a clock that moves on by one frame each time that one has been taken. */
-async function shoot(
-  loan: Loan,
-  { slate, writer, sound, fps }: Shoot,
+async function recordFrames(
+  job: Job,
+  { videoCanvas, writer, sound, fps }: ExportParts,
   { onProgress }: PlaythroughOptions,
 ): Promise<void> {
-  const { tap, director } = loan;
+  const { monitor, director } = job;
   const timeline = latestOf(director.timeline);
-  const total = Math.ceil(timeline.runningTime(timeline.duration) * fps - SLIVER);
+  const total = Math.ceil(timeline.runningTime(timeline.duration) * fps - ROUNDING_FRAMES);
   const clock = new ExportClock({ wraps: true, stops: true });
   let index = 0;
-  let lines: readonly Line[] = [];
   let isDrawing = false;
 
   const setClock = (): void => {
@@ -105,7 +103,7 @@ async function shoot(
   const take = (): void => {
     const sample = (frame: number): number => Math.round((frame / fps) * sound.sampleRate);
     const channels = sound.channels.map((samples) => samples.subarray(sample(index), sample(index + 1)));
-    slate.draw(lines);
+    videoCanvas.draw();
     writer.addFrame(index / fps, 1 / fps);
     if (channels[0]!.length > 0) writer.addSound(channels);
     index++;
@@ -113,34 +111,30 @@ async function shoot(
     setClock();
   };
 
-  loan.useClock(clock);
-  const fault = new Promise((_, reject) => {
-    const subscription = tap.drawn$.subscribe(({ frame }) => {
+  // The soundtrack has no waits in it. The game is held until its last frame has been drawn and the encoder has room.
+  job.useClock(clock, () => !isDrawing && writer.backlog < LONGEST_BACKLOG);
+  const failure = new Promise<never>((_, reject) => {
+    const subscription = monitor.drawn$.subscribe(({ frame }) => {
       isDrawing = false;
-      if (writer.fault) reject(writer.fault);
-      if (writer.fault !== undefined || index === total || !frame.answer) return;
-      if (Math.abs(frame.pictureTime - clock.answer.position!) < ASTRAY) take();
-      else loan.interfere(MOVED);
+      if (writer.error) return reject(writer.error);
+      if (index === total || !frame.answer) return;
+      if (Math.abs(frame.pictureTime - clock.answer.position!) < LARGEST_ERROR) take();
+      else job.interfere(MOVED);
     });
-    loan.add(subscription);
+    job.add(subscription);
   });
-  loan.add(director.subtitles$.subscribe((shown) => (lines = shown)));
-  // The soundtrack has no waits in it.
-  loan.skipWaits();
-  loan.add(tap.updated$.subscribe(() => (isDrawing = true)));
-  const lost$ = merge(fromEvent(slate.source, 'webglcontextlost'), fromEvent(slate.source, 'contextlost'));
-  loan.add(lost$.subscribe(() => loan.interfere('the canvas lost its graphics context')));
-  tap.mayUpdate = () => !isDrawing && writer.backlog < LONGEST_BACKLOG;
-  loan.add(() => (tap.mayUpdate = undefined));
+  job.add(monitor.updated$.subscribe(() => (isDrawing = true)));
+  const lost$ = merge(fromEvent(videoCanvas.source, 'webglcontextlost'), fromEvent(videoCanvas.source, 'contextlost'));
+  job.add(lost$.subscribe(() => job.interfere('the canvas lost its graphics context')));
   setClock();
   try {
-    await loan.playThrough(fault);
+    await job.playThrough(failure);
   } catch (error) {
     // What happens after the last frame cannot spoil the video.
     if (index < total || !(error instanceof Interference)) throw error;
   }
   if (index < total) {
-    loan.interfere('the cinematic finished before its last frame was drawn');
-    throw loan.interference!;
+    job.interfere('the cinematic finished before its last frame was drawn');
+    throw job.interference!;
   }
 }

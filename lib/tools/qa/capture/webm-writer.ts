@@ -37,8 +37,8 @@ const OTHER_BROWSER = 'Use a current Chrome, Edge or Firefox, on https or localh
 export class WebmWriter {
   /** The frames that the encoder has not yet taken. */
   backlog = 0;
-  /** Set by the first fault. Nothing is added after it. */
-  fault: Error | undefined;
+  /** Set by the first error. Nothing is added after it. */
+  error: Error | undefined;
 
   readonly #output = new Output({ format: new WebMOutputFormat(), target: new BufferTarget() });
   readonly #video: CanvasSource;
@@ -83,7 +83,7 @@ export class WebmWriter {
 
   /** Copies the canvas at once. */
   addFrame(seconds: number, length: number): void {
-    if (this.fault) return;
+    if (this.error) return;
     this.backlog++;
     const add = async (): Promise<void> => this.#video.add(seconds, length);
     this.#watch(add().finally(() => this.backlog--));
@@ -91,7 +91,7 @@ export class WebmWriter {
 
   /** Adds stereo samples after those before. */
   addSound(channels: readonly Float32Array[]): void {
-    if (this.fault) return;
+    if (this.error) return;
     const sampleRate = this.settings.sound as number;
     const { length } = channels[0]!;
     const data = new Float32Array(2 * length);
@@ -102,10 +102,10 @@ export class WebmWriter {
     this.#watch((this.#audio as AudioSampleSource).add(sample).finally(() => sample.close()));
   }
 
-  /** Resolves when the encoders have taken all that was added, and rejects after a fault. */
+  /** Resolves when the encoders have taken all that was added, and rejects after a error. */
   async drain(): Promise<void> {
     await Promise.all(this.#jobs);
-    if (this.fault) throw this.fault;
+    if (this.error) throw this.error;
   }
 
   async finish(): Promise<Blob> {
@@ -128,7 +128,7 @@ export class WebmWriter {
 
   #watch(work: Promise<void>): void {
     const job = work
-      .catch((cause: unknown) => void (this.fault ??= explain(cause)))
+      .catch((cause: unknown) => void (this.error ??= explain(cause)))
       .finally(() => this.#jobs.delete(job));
     this.#jobs.add(job);
   }

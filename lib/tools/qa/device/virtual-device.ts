@@ -2,7 +2,7 @@ import { BLOCK_FRAMES } from '../../../audio/index.js';
 import type { PcmAudio } from '../../../core/index.js';
 import { checkRange } from '../check-range.js';
 import { checkLatency, type VirtualDeviceOptions, withDefaults } from './device-options.js';
-import { Tape } from './tape.js';
+import { SampleBuffer } from './sample-buffer.js';
 import { VirtualContext } from './virtual-context.js';
 
 /** A page has been open for a while by the time that it plays anything. */
@@ -31,7 +31,7 @@ export class VirtualDevice {
   readonly #settings: Required<VirtualDeviceOptions>;
   readonly #context: VirtualContext;
   readonly #blocksAtOnce: number;
-  readonly #tape = new Tape();
+  readonly #recorded = new SampleBuffer();
   #nowMs = START_MS;
   #heardContextTime = 0;
   #latency = 0;
@@ -72,7 +72,7 @@ export class VirtualDevice {
   /** All that it has rendered, in stereo, from context time 0. It needs the option `record`. */
   get recording(): PcmAudio {
     if (!this.#settings.record) throw new Error('There is no recording: pass { record: true } to the VirtualDevice.');
-    return { sampleRate: this.#settings.sampleRate, channels: this.#tape.channels };
+    return { sampleRate: this.#settings.sampleRate, channels: this.#recorded.channels };
   }
 
   /** In seconds. Setting it is a change of output device: heard time steps back by as much as it grows. */
@@ -151,7 +151,7 @@ export class VirtualDevice {
       if (!this.starved) context.streamer.deliver();
       for (let block = 0; block < this.#blocksAtOnce; block++) {
         const channels = context.render();
-        if (record) this.#tape.append(channels);
+        if (record) this.#recorded.append(channels);
       }
     }
   }

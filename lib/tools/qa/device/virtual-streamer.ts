@@ -26,7 +26,7 @@ export class VirtualStreamer implements Streamer {
       channelCount: data.channels.length,
       length: data.channels[0]!.length,
       isPadded: false,
-      feed: (surveys) => this.#feed(data, surveys),
+      feed: (sendsAnalysis) => this.#feed(data, sendsAnalysis),
       close: () => undefined,
     };
   }
@@ -35,14 +35,14 @@ export class VirtualStreamer implements Streamer {
     while (this.#queue.length > 0) this.#queue.shift()!();
   }
 
-  #feed(data: PcmAudio, surveys: boolean): Feed {
+  #feed(data: PcmAudio, sendsAnalysis: boolean): Feed {
     const [port, own] = createChannel(this.#queue);
     let sent: readonly number[] = [];
     own.onmessage = ({ data: { pages } }: MessageEvent<Order>) => {
       for (const index of pages.filter((index) => !sent.includes(index))) {
         const page = pageOf(data, index);
         own.postMessage({ index, page } satisfies Delivery);
-        if (!surveys) continue;
+        if (!sendsAnalysis) continue;
         const survey = analysePage(index, [pageOf(data, index - 1), page, pageOf(data, index + 1)], data.sampleRate);
         own.postMessage({ index, survey } satisfies Delivery);
       }

@@ -1,5 +1,5 @@
-import { EBU_R37, GRADE_COLOURS, gradeOf } from '../bands.js';
-import { isOverdue, paceOf } from '../held.js';
+import { EBU_R37, GRADE_COLOURS, gradeOf } from '../drift-limits.js';
+import { isOverdue, paceOf } from '../stalled-frames.js';
 import type { TraceFrame } from '../trace/trace.js';
 import { make } from './dom.js';
 
@@ -35,34 +35,34 @@ export class DriftPlot {
     const { width, height } = SIZE;
     const { longestMs } = paceOf(this.#points.map(({ frameMs }) => frameMs));
     const points = this.#points.filter(({ frame }) => !isOverdue(frame) || frame.overdueMs! < longestMs);
-    const pen = this.element.getContext('2d');
-    if (!pen) return;
+    const ctx = this.element.getContext('2d');
+    if (!ctx) return;
     const startMs = Math.max(0, (points.at(-1)?.atMs ?? 0) - WINDOW_MS);
     const largest = points.reduce((most, { frame }) => Math.max(most, 1.05 * Math.abs(frame.driftMs ?? 0)), 0);
     const rangeMs = RANGES_MS.find((range) => range >= largest) ?? Math.ceil(largest);
     const x = (atMs: number): number => (width * (atMs - startMs)) / WINDOW_MS;
     const y = (driftMs: number): number => (height / 2) * (1 - driftMs / rangeMs);
 
-    pen.clearRect(0, 0, width, height);
-    pen.fillStyle = 'rgb(110 231 160 / 0.14)';
-    pen.fillRect(0, y(EBU_R37.toMs), width, y(EBU_R37.fromMs) - y(EBU_R37.toMs));
-    pen.fillStyle = 'rgb(255 123 114 / 0.2)';
+    ctx.clearRect(0, 0, width, height);
+    ctx.fillStyle = 'rgb(110 231 160 / 0.14)';
+    ctx.fillRect(0, y(EBU_R37.toMs), width, y(EBU_R37.fromMs) - y(EBU_R37.toMs));
+    ctx.fillStyle = 'rgb(255 123 114 / 0.2)';
     for (const { atMs, frameMs } of this.#points)
       if (frameMs > Math.max(STALL_MS, longestMs))
-        pen.fillRect(x(atMs - frameMs), 0, x(atMs) - x(atMs - frameMs), height);
+        ctx.fillRect(x(atMs - frameMs), 0, x(atMs) - x(atMs - frameMs), height);
 
-    pen.beginPath();
+    ctx.beginPath();
     points.forEach(({ atMs, frame: { driftMs } }, index) => {
       if (driftMs === undefined) return;
-      if (points[index - 1]?.frame.driftMs === undefined) pen.moveTo(x(atMs), y(driftMs));
-      else pen.lineTo(x(atMs), y(driftMs));
+      if (points[index - 1]?.frame.driftMs === undefined) ctx.moveTo(x(atMs), y(driftMs));
+      else ctx.lineTo(x(atMs), y(driftMs));
     });
-    pen.lineWidth = 3;
-    pen.lineJoin = 'round';
-    pen.strokeStyle = GRADE_COLOURS[gradeOf(points.at(-1)?.frame.driftMs ?? 0)];
-    pen.stroke();
-    pen.fillStyle = '#9aa4b2';
-    pen.font = '20px system-ui, sans-serif';
-    pen.fillText(rangeMs < 1000 ? `±${rangeMs} ms` : `±${rangeMs / 1000} s`, 8, 24);
+    ctx.lineWidth = 3;
+    ctx.lineJoin = 'round';
+    ctx.strokeStyle = GRADE_COLOURS[gradeOf(points.at(-1)?.frame.driftMs ?? 0)];
+    ctx.stroke();
+    ctx.fillStyle = '#9aa4b2';
+    ctx.font = '20px system-ui, sans-serif';
+    ctx.fillText(rangeMs < 1000 ? `±${rangeMs} ms` : `±${rangeMs / 1000} s`, 8, 24);
   }
 }

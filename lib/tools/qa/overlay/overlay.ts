@@ -3,10 +3,10 @@ import type { Director } from '../../../runtime/index.js';
 import type { AbOptions } from '../ab/compare.js';
 import type { ExportVideoOptions } from '../capture/export-video.js';
 import { offerRemote } from '../remote.js';
-import { type Tap, tapOf } from '../tap.js';
+import { type Monitor, monitorOf } from '../monitor.js';
 import type { TraceOptions } from '../trace/recorder.js';
 import { make } from './dom.js';
-import { pageEvidence } from './evidence.js';
+import { pageFileButtons } from './file-buttons.js';
 import { Placement } from './placement.js';
 import { Readout } from './readout.js';
 import { overlayStyle } from './style.js';
@@ -46,9 +46,9 @@ let panel: Panel | undefined;
  */
 export function showOverlay(director: Director, options: QaOverlayOptions = {}): QaOverlay {
   if (typeof document === 'undefined') throw new Error('showOverlay needs a page. Without one, use recordTrace.');
-  const tap = tapOf(director, 'showOverlay');
+  const monitor = monitorOf(director, 'showOverlay');
   panel ??= new Panel();
-  panel.attach(tap, options);
+  panel.attach(monitor, options);
   return panel;
 }
 
@@ -58,13 +58,13 @@ class Panel implements QaOverlay {
   readonly #readout = new Readout(() => this.#details.open && !this.element.hidden);
   readonly #placement = new Placement(this.element, this.#details, this.#readout.summary);
   readonly #switches = new Switches();
-  readonly #evidence = pageEvidence();
+  readonly #fileButtons = pageFileButtons();
   #attached = Subscription.EMPTY;
 
   constructor() {
     const { element } = this;
-    const [readout, evidence] = [this.#readout, this.#evidence];
-    const controls = [this.#switches.element, evidence.element, evidence.shelf.element];
+    const [readout, fileButtons] = [this.#readout, this.#fileButtons];
+    const controls = [this.#switches.element, fileButtons.element, fileButtons.downloads.element];
     this.#details.append(readout.summary, ...readout.sections, ...controls, readout.log);
     const root = element.attachShadow({ mode: 'open' });
     // An adopted sheet needs nothing of a Content-Security-Policy.
@@ -79,13 +79,13 @@ class Panel implements QaOverlay {
     root.addEventListener('pointerup', () => setTimeout(() => (root.activeElement as HTMLElement | null)?.blur()));
   }
 
-  attach(tap: Tap, { hotkey = 'F8', ...options }: QaOverlayOptions): void {
-    const { director } = tap;
+  attach(monitor: Monitor, { hotkey = 'F8', ...options }: QaOverlayOptions): void {
+    const { director } = monitor;
     this.#attached.unsubscribe();
     const attached = (this.#attached = new Subscription());
-    this.#evidence.watch(director, options);
-    attached.add(this.#readout.watch(tap));
-    attached.add(this.#switches.control(tap, hotkey, options.mix));
+    this.#fileButtons.watch(director, options);
+    attached.add(this.#readout.watch(monitor));
+    attached.add(this.#switches.control(monitor, hotkey, options.mix));
     attached.add(offerRemote(director, options));
     attached.add(director.frame$.subscribe({ complete: () => attached.unsubscribe() }));
     if (!this.element.isConnected) document.body.append(this.element);
@@ -94,7 +94,7 @@ class Panel implements QaOverlay {
 
   dispose(): void {
     this.#attached.unsubscribe();
-    if (panel === this) this.#evidence.close();
+    if (panel === this) this.#fileButtons.close();
     this.#switches.lock(true);
     this.element.remove();
     this.#placement.dispose();

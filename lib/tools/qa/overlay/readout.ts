@@ -1,8 +1,8 @@
 import { Subscription } from 'rxjs';
 import { mixerOf } from '../../../audio/index.js';
 import { speedText, type Timeline } from '../../../core/index.js';
-import { gradeOf } from '../bands.js';
-import type { Tap } from '../tap.js';
+import { gradeOf } from '../drift-limits.js';
+import type { Monitor } from '../monitor.js';
 import type { TraceFrame } from '../trace/trace.js';
 import { DRIVER_GRADES, signedMs, timecodeOf } from '../wording.js';
 import { make, setText } from './dom.js';
@@ -54,15 +54,15 @@ export class Readout {
   constructor(private readonly isOpen: () => boolean) {}
 
   /** Shows a director's frames, until the subscription ends. */
-  watch(tap: Tap): Subscription {
-    const { director } = tap;
+  watch(monitor: Monitor): Subscription {
+    const { director } = monitor;
     const { timeline } = director;
     this.#meters.watch(
       mixerOf(director),
       timeline.audio.map(({ name }) => name),
     );
     const subscription = new Subscription(() => this.#meters.watch(undefined, []));
-    subscription.add(tap.updated$.subscribe((frame) => this.#note(frame, timeline)));
+    subscription.add(monitor.updated$.subscribe((frame) => this.#note(frame, timeline)));
     subscription.add(
       director.subtitles$.subscribe((lines) => setText(this.#line, lines.map(({ text }) => `“${text}”`).join(' '))),
     );

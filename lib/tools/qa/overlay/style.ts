@@ -1,4 +1,4 @@
-import { GRADE_COLOURS } from '../bands.js';
+import { GRADE_COLOURS } from '../drift-limits.js';
 import { MARGIN } from './placement.js';
 
 /** For the overlay's shadow tree, which none of the page's rules reach into. */

@@ -2,9 +2,9 @@ import { fromEvent, Subscription } from 'rxjs';
 import { mixerOf } from '../../../audio/index.js';
 import type { Director } from '../../../runtime/index.js';
 import { keepSuspended } from '../faults/audio-loss.js';
-import { actHidden } from '../faults/hidden-gap.js';
+import { simulateHiddenTab } from '../faults/hidden-tab.js';
 import { injectStalls, seededStalls } from '../faults/stalls.js';
-import type { Tap } from '../tap.js';
+import type { Monitor } from '../monitor.js';
 import { button, make } from './dom.js';
 
 const URL_PARAMETER = 'twopop-bypass';
@@ -40,7 +40,7 @@ export class Switches {
   readonly #hide = button(
     `Hide tab ${HIDDEN_SECONDS} s`,
     'Stop the frames as a hidden tab does, while the sound goes on',
-    () => this.#actHidden(),
+    () => this.#simulateHiddenTab(),
   );
 
   readonly element = make(
@@ -62,15 +62,15 @@ export class Switches {
   }
 
   /** Works a director, until the subscription ends. The switches stay as the tester has set them. */
-  control(tap: Tap, hotkey: string | false, mix: AudioNode | undefined): Subscription {
-    const director = (this.#director = tap.director);
+  control(monitor: Monitor, hotkey: string | false, mix: AudioNode | undefined): Subscription {
+    const director = (this.#director = monitor.director);
     const context = (mix?.context as AudioContext | undefined) ?? mixerOf(director)?.context;
     if (context !== this.#context) {
       this.#context = context;
       this.#loss.apply(this.#loss.input.checked && context !== undefined);
     }
     // A comparison's bypass is not the tester's.
-    if (!tap.isLent$.value) {
+    if (!monitor.hasJob$.value) {
       this.#bypass.checked ||= director.bypass;
       this.#setBypass();
     }
@@ -81,8 +81,8 @@ export class Switches {
       this.#director = undefined;
       this.lock(false);
     });
-    subscription.add(tap.isLent$.subscribe((isLent) => this.lock(isLent)));
-    subscription.add(tap.updated$.subscribe(() => tap.isLent$.value || (this.#bypass.checked = director.bypass)));
+    subscription.add(monitor.hasJob$.subscribe((hasJob) => this.lock(hasJob)));
+    subscription.add(monitor.updated$.subscribe(() => monitor.hasJob$.value || (this.#bypass.checked = director.bypass)));
     const keys = fromEvent<KeyboardEvent>(window, 'keydown', { capture: true });
     if (hotkey) subscription.add(keys.subscribe((event) => isHotkey(event, hotkey) && this.#press(event)));
     return subscription;
@@ -107,9 +107,9 @@ export class Switches {
     if (this.#director) this.#director.bypass = this.#bypass.checked;
   }
 
-  #actHidden(): void {
+  #simulateHiddenTab(): void {
     if (this.#unhide) return;
-    const restore = actHidden();
+    const restore = simulateHiddenTab();
     const timer = setTimeout(() => this.#unhide?.(), HIDDEN_SECONDS * 1000);
     this.#unhide = () => {
       this.#unhide = undefined;

@@ -20,19 +20,17 @@ export class WarningList {
   /** Shows a director's warnings, until the subscription ends. */
   watch(director: Director): Subscription {
     const subscription = director.activeWarnings$.subscribe((active) => {
-      const ended = director.workings.run ? this.#active.map(({ message }) => message) : [];
+      const ended = director.status.play ? this.#active.map(({ message }) => message) : [];
       const isOver = (message: string): boolean =>
         ended.includes(message) && !active.some((warning) => warning.message === message);
       this.#active = active;
       this.#show(this.#kept.filter((message) => !isOver(message)));
     });
     this.#show([...new Set([...director.activeWarnings.filter(isKept).map(({ message }) => message), ...this.#kept])]);
-    subscription.add(director.play$.subscribe(() => this.#show([])));
-    subscription.add(
-      director.warningTap$.subscribe((warning) => {
-        if (isKept(warning)) this.#show([warning.message, ...this.#kept.filter((other) => other !== warning.message)]);
-      }),
-    );
+    const onWarning = (warning: Warning): void => {
+      if (isKept(warning)) this.#show([warning.message, ...this.#kept.filter((other) => other !== warning.message)]);
+    };
+    subscription.add(director.observe({ onPlay: () => this.#show([]), onWarning }));
     return subscription;
   }
 

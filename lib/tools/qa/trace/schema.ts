@@ -11,7 +11,6 @@ const amount = v.pipe(number, v.minValue(0));
 const maybe = v.optional(number);
 const state = v.picklist(['idle', 'loading', 'playing', 'waiting', 'paused', 'finished', 'skipped', 'stopped']);
 const loop = v.union([v.boolean(), v.object({ from: number, to: number })]);
-/** It has a format and checks of its own. */
 /** `Director.restore` checks the other fields. */
 const snapshot = v.looseObject({ version: number, storyTime: number }) as unknown as v.GenericSchema<Snapshot>;
 
@@ -25,7 +24,6 @@ const callSchema = v.variant('name', [
 ]);
 const commandSchema = v.object({
   call: callSchema,
-  /** Before the frame's update, by some other handler during it, or by a handler of this cue. */
   when: v.union([v.picklist(['before', 'during']), v.object({ name: v.string(), at: number })]),
 });
 const answerSchema = v.object({
@@ -45,11 +43,9 @@ const checkpointSchema = v.object({
   snapshot,
   loop,
   state,
-  // Those of the last frame, in a play.
   pageMs: maybe,
   answer: v.optional(answerSchema),
   phase: v.optional(v.picklist(['following', 'detached', 'joining'])),
-  // The running time that loops had taken back since the sound was last sent anywhere.
   rewound: maybe,
 });
 const optionsSchema = v.object({
@@ -98,15 +94,3 @@ export const traceSchema = v.object({
   start: checkpointSchema,
   frames: v.array(frameSchema),
 });
-
-export type Call = v.InferOutput<typeof callSchema>;
-export type Command = v.InferOutput<typeof commandSchema>;
-/** What the clock source said when it was polled. */
-export type Answer = v.InferOutput<typeof answerSchema>;
-/** What kind of playback the clock source makes. */
-export type ClockKind = v.InferOutput<typeof clockSchema>;
-/** The director as it stood before a frame. */
-export type Checkpoint = v.InferOutput<typeof checkpointSchema>;
-
-/** The director's options that bear on its picture times. */
-export type StoredOptions = v.InferOutput<typeof optionsSchema>;

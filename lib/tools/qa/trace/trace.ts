@@ -1,5 +1,4 @@
-import type { Driver, PlayState, SyncState } from '../../../runtime/index.js';
-import type { Answer, Checkpoint, ClockKind, Command, StoredOptions } from './schema.js';
+import type { ClockAnswer, Director, DirectorCommand, DirectorOptions, Driver, PlaybackInfo, PlayState, PlayStatus, Snapshot, SyncState } from '../../../runtime/index.js';
 
 /** One update of a director. */
 export interface TraceFrame {
@@ -31,10 +30,26 @@ export interface TraceFrame {
   readonly cues?: readonly TraceCue[];
   /** What came on `warning$` since the frame before. */
   readonly warnings?: readonly TraceWarning[];
-  /** @internal */
-  readonly commands?: readonly Command[];
-  /** @internal */
-  readonly answer?: Answer;
+  /** The commands that the game gave since the frame before. */
+  readonly commands?: readonly TraceCommand[];
+  /** What the clock source answered, if it was polled. */
+  readonly answer?: ClockAnswer;
+}
+
+/** A command in a trace. */
+export interface TraceCommand {
+  /** The command. `hide` and `show` are changes of the page's visibility, with `pauseWhenHidden`. */
+  readonly call: DirectorCommand | { readonly name: 'hide' | 'show' };
+  /** Whether it came before the frame's update, from a handler of this cue, or from another handler during the update. */
+  readonly when: 'before' | 'during' | Pick<TraceCue, 'name' | 'at'>;
+}
+
+/** The director as it stood before the first frame of a trace. The follower's fields are there only during a play. */
+export interface TraceStart extends Pick<Director, 'loop' | 'state'>, Partial<PlayStatus['follower']> {
+  /** The result of `save()`. */
+  readonly snapshot: Snapshot;
+  /** What the clock source last answered. */
+  readonly answer?: ClockAnswer;
 }
 
 /** A cue in a trace. */
@@ -91,10 +106,10 @@ export interface Trace {
   readonly framesDropped: number;
   /** Oldest first. Of a long rest, only the last few are kept. */
   readonly frames: readonly TraceFrame[];
-  /** @internal */
-  readonly options: StoredOptions;
-  /** Absent for a director with no audio. @internal */
-  readonly clock?: ClockKind;
-  /** @internal */
-  readonly start: Checkpoint;
+  /** The director's options that affect its picture times. */
+  readonly options: Pick<DirectorOptions, 'displayLead' | 'audioTimeout' | 'waitForAudio'>;
+  /** What the clock source's sound could do. Absent for a director with no audio. */
+  readonly clock?: PlaybackInfo;
+  /** Where a replay starts. */
+  readonly start: TraceStart;
 }

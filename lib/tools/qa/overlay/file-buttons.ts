@@ -2,34 +2,36 @@ import { Subscription } from 'rxjs';
 import { mixerOf } from '../../../audio/index.js';
 import { reasonOf } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
-import { compareSync } from '../ab/compare.js';
+import { type AbOptions, compareSync } from '../ab/compare.js';
 import { type Capture, startCapture } from '../capture/capture.js';
-import { exportVideo } from '../capture/export-video.js';
+import { exportVideo, type ExportVideoOptions } from '../capture/export-video.js';
 import { jsonFile, videoFile } from '../files.js';
-import type { PlaythroughOptions } from '../loan.js';
-import { recordTrace, type TraceRecorder } from '../trace/recorder.js';
+import type { PlaythroughOptions } from '../job.js';
+import { recordTrace, type TraceOptions, type TraceRecorder } from '../trace/recorder.js';
 import { button, make, setText } from './dom.js';
-import type { QaOverlayOptions } from './overlay.js';
-import { Shelf } from './shelf.js';
+import { DownloadList } from './download-list.js';
+
+/** The settings of all the files that the buttons make. */
+type FileOptions = AbOptions & ExportVideoOptions & TraceOptions;
 
 interface Watched {
   readonly director: Director;
-  options: QaOverlayOptions;
+  options: FileOptions;
   readonly recorder: TraceRecorder;
   /** Ends the trace and any recording. It is closed when the director is disposed of or released. */
   readonly subscription: Subscription;
 }
 
-let evidence: Evidence | undefined;
+let instance: FileButtons | undefined;
 
 /** The page has one, which outlasts its panels. To close the overlay therefore ends no job and loses no file. */
-export function pageEvidence(): Evidence {
-  return (evidence ??= new Evidence());
+export function pageFileButtons(): FileButtons {
+  return (instance ??= new FileButtons());
 }
 
 /** The buttons that make files for a bug report: a recording, a trace, an A/B and an export. */
-export class Evidence {
-  readonly shelf = new Shelf(() => this.#guardPage());
+export class FileButtons {
+  readonly downloads = new DownloadList(() => this.#guardPage());
   #watched: Watched | undefined;
   /** Whether an overlay is on the page. */
   #isShown = false;
@@ -57,7 +59,7 @@ export class Evidence {
   );
 
   /** Traces a director, and has the buttons work on it. Its trace can be saved after it has been disposed of. */
-  watch(director: Director, options: QaOverlayOptions): void {
+  watch(director: Director, options: FileOptions): void {
     this.#isShown = true;
     if (this.#watched?.director === director) {
       this.#watched.options = options;
@@ -90,11 +92,11 @@ export class Evidence {
     this.#watched = undefined;
     last?.subscription.unsubscribe();
     if (last?.recorder.save().frames.some(({ state }) => state === 'playing'))
-      this.shelf.add(caption, [traceOf(last)], { isAutomatic: true });
+      this.downloads.add(caption, [traceOf(last)], { isAutomatic: true });
   }
 
   #saveTrace(): void {
-    this.shelf.add('Trace', [traceOf(this.#watched!)])[0]!.click();
+    this.downloads.add('Trace', [traceOf(this.#watched!)])[0]!.click();
   }
 
   #toggleRecording(): void {
@@ -105,7 +107,7 @@ export class Evidence {
       this.#refresh();
       const video = await capture.video.finally(() => (this.#capture = undefined));
       const hasSound = watched.options.mix !== undefined || mixerOf(watched.director) !== undefined;
-      this.shelf.add(hasSound ? 'Recording' : 'Recording of the picture only', [
+      this.downloads.add(hasSound ? 'Recording' : 'Recording of the picture only', [
         videoOf(watched, video),
         traceOf(watched),
       ]);
@@ -115,7 +117,7 @@ export class Evidence {
   #runComparison(): void {
     this.#run(async ({ director, options }, job) => {
       const { report, files } = await compareSync(director, { ...options, ...job });
-      this.shelf.add(report.verdict.headline, files, { isFailure: report.verdict.kind === 'void' });
+      this.downloads.add(report.verdict.headline, files, { isFailure: report.verdict.kind === 'void' });
     });
   }
 
@@ -123,7 +125,7 @@ export class Evidence {
     this.#run(async (watched, job) => {
       const video = await exportVideo(watched.director, { ...watched.options, ...job });
       const hasNotes = watched.director.timeline.notes.length > 0;
-      this.shelf.add(hasNotes ? 'Export, without the note tracks. Record has them.' : 'Export', [
+      this.downloads.add(hasNotes ? 'Export, without the note tracks. Record has them.' : 'Export', [
         videoOf(watched, video),
       ]);
     });
@@ -160,7 +162,7 @@ export class Evidence {
 
   /** Has the browser ask before it leaves the page, while that would lose a job or a file. */
   #guardPage(): void {
-    if (this.#job !== undefined || this.shelf.hasUnsavedFiles) addEventListener('beforeunload', askBeforeLeaving);
+    if (this.#job !== undefined || this.downloads.hasUnsavedFiles) addEventListener('beforeunload', askBeforeLeaving);
     else removeEventListener('beforeunload', askBeforeLeaving);
   }
 }
@@ -170,7 +172,7 @@ function askBeforeLeaving(event: Event): void {
 }
 
 /** Such as `intro-142501`, by the time of day. */
-function stemOf({ director }: Watched): string {
+function baseNameOf({ director }: Watched): string {
   const name =
     director.timeline.name
       ?.replace(/[^\p{L}\p{N}]+/gu, '-')
@@ -180,9 +182,9 @@ function stemOf({ director }: Watched): string {
 }
 
 function traceOf(watched: Watched): File {
-  return jsonFile(watched.recorder.save(), `${stemOf(watched)}.trace.json`);
+  return jsonFile(watched.recorder.save(), `${baseNameOf(watched)}.trace.json`);
 }
 
 function videoOf(watched: Watched, video: Blob): File {
-  return videoFile(video, `${stemOf(watched)}.webm`);
+  return videoFile(video, `${baseNameOf(watched)}.webm`);
 }

@@ -1,21 +1,19 @@
-import type { Warning } from '../../../core/index.js';
-import type { ClockSource, Playback } from '../../../runtime/index.js';
-import type { Answer, ClockKind } from './schema.js';
+import { NoSoundWarning, type Warning } from '../../core/index.js';
+import type { ClockAnswer, ClockSource, Playback, PlaybackInfo } from '../../runtime/index.js';
 
-export const NO_ANSWER: Answer = { status: 'pending', rewound: 0, liveDilation: 1, lead: 0 };
+const NO_POSITION = /* @__PURE__ */ new NoSoundWarning('no-position', (result) => `The clock gave no position, ${result}.`);
+export const NO_ANSWER: ClockAnswer = { status: 'pending', rewound: 0, liveDilation: 1, lead: 0 };
 
 /** A clock source that makes no sound, and says whatever it is told to. */
 export class ScriptedClock implements ClockSource {
   audioOffset = 0;
   answer = NO_ANSWER;
-  /** Its reason for having no position. */
-  fault: Warning = { code: 'no-position', message: 'The clock gave no position, so the picture runs on frame time.' };
-  /** The fault that it knows of during a pause. */
-  knownFault: Warning | undefined;
+  /** Why the sound is missing, if that is known. */
+  reason: Warning | undefined;
   /** What loops had taken back before its script began. A seek or a join starts the count again. */
   rewoundBefore = 0;
 
-  constructor(private readonly kind: ClockKind) {}
+  constructor(private readonly kind: PlaybackInfo) {}
 
   getSourcePlayPosition(): number | undefined {
     return this.answer.position;
@@ -24,7 +22,7 @@ export class ScriptedClock implements ClockSource {
   open(): Playback {
     const ignore = (): void => undefined;
     const recount = (): void => void (this.rewoundBefore = 0);
-    const now = (): Answer => ({ ...this.answer, rewound: this.answer.rewound - this.rewoundBefore });
+    const now = (): ClockAnswer => ({ ...this.answer, rewound: this.answer.rewound - this.rewoundBefore });
     recount();
     return {
       ...this.kind,
@@ -39,8 +37,8 @@ export class ScriptedClock implements ClockSource {
         return now().liveDilation;
       },
       poll: () => this.answer.position,
-      explain: () => this.fault,
-      findFault: () => this.knownFault,
+      explain: () => this.reason ?? NO_POSITION,
+      findFault: () => this.reason,
       seek: recount,
       join: recount,
       play: ignore,

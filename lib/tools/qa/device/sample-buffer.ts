@@ -1,7 +1,7 @@
 import { createChannels } from '../../../core/index.js';
 
 /** Stereo samples that grow at the end. */
-export class Tape {
+export class SampleBuffer {
   #channels = createChannels(2, 0);
   #length = 0;
 

@@ -1,8 +1,9 @@
 import { type AudioLoader, createMixer } from '../../../audio/index.js';
 import type { Timeline } from '../../../core/index.js';
+import { Director, type DirectorOptions } from '../../../runtime/index.js';
 import { VirtualDevice } from '../device/virtual-device.js';
-import type { StandIn } from './stand-in.js';
-import type { Trace, TraceFrame } from './trace.js';
+import type { ReplayAudio } from './replay-audio.js';
+import type { Trace, TraceFrame } from '../trace/trace.js';
 
 /** The longest that a rest between plays is wound through. */
 const LONGEST_REST_MS = 1000;
@@ -10,12 +11,13 @@ const LONGEST_REST_MS = 1000;
 const LEAST_DROPOUT_MS = 4;
 
 /** Plays the real mixer on a virtual device with the tester's latency, which stops whenever the tester's did. */
-export async function mixerOnDevice(
+export async function simulatedAudio(
   { device: facts, frames, start }: Trace,
   timeline: Timeline,
+  options: DirectorOptions,
   load: AudioLoader,
   record: boolean | undefined,
-): Promise<StandIn> {
+): Promise<ReplayAudio> {
   const granularity = Math.min(0.5, facts.baseLatency ?? 0.01);
   const latencies = frames.flatMap(({ latencyMs }) => latencyMs ?? []).sort((a, b) => a - b);
   // On average, `currentTime` is half a buffer further ahead than it need be.
@@ -24,45 +26,46 @@ export async function mixerOnDevice(
   const mixer = createMixer({ context: device.context, load });
   mixer.audioOffset = facts.audioOffset ?? 0;
   await mixer.preload(timeline);
+  const director = new Director(timeline, { ...options, audio: mixer });
 
   let pageMs = start.pageMs ?? frames[0]?.pageMs ?? 0;
   let playMs: number | undefined;
-  const windTo = (toMs: number): void => {
+  const advanceDevice = (toMs: number): void => {
     device.advance(Math.max(0, toMs - pageMs));
     pageMs = Math.max(toMs, pageMs);
   };
-  const wayMs = (latency + granularity / 2 + mixer.audioOffset) * 1000;
+  const delayMs = (latency + granularity / 2 + mixer.audioOffset) * 1000;
 
   return {
-    audio: mixer,
+    director,
     device,
-    join(director) {
+    joinPlay() {
       void director.play();
-      device.advance(Math.max(0, wayMs - (start.answer?.lead ?? 0) * 1000));
+      device.advance(Math.max(0, delayMs - (start.answer?.lead ?? 0) * 1000));
     },
 
-    play(index, director) {
+    play(index) {
       if (playMs !== undefined) return;
-      const heardMs = director.workings.run ? undefined : soundStartMs(frames, index, timeline);
-      if (heardMs !== undefined && heardMs - wayMs > pageMs) playMs = heardMs - wayMs;
+      const heardMs = director.status.play ? undefined : soundStartMs(frames, index, timeline);
+      if (heardMs !== undefined && heardMs - delayMs > pageMs) playMs = heardMs - delayMs;
       else void director.play();
     },
 
-    reach(index, director) {
+    advanceTo(index) {
       const frame = frames[index]!;
-      if (!director.workings.run) pageMs = Math.max(pageMs, frame.pageMs - LONGEST_REST_MS);
+      if (!director.status.play) pageMs = Math.max(pageMs, frame.pageMs - LONGEST_REST_MS);
       if (playMs !== undefined && playMs <= frame.pageMs) {
-        windTo(playMs);
+        advanceDevice(playMs);
         playMs = undefined;
         void director.play();
       }
       const lostMs = timeLostMs(frames[index - 1], frame);
       if (lostMs >= LEAST_DROPOUT_MS) {
         device.frozen = true;
-        windTo(Math.min(frame.pageMs, pageMs + lostMs));
+        advanceDevice(Math.min(frame.pageMs, pageMs + lostMs));
         device.frozen = false;
       }
-      windTo(frame.pageMs);
+      advanceDevice(frame.pageMs);
       device.state = frame.contextState ?? 'running';
       return device.nowMs;
     },

@@ -2,10 +2,10 @@ import { directionOf } from '../../../adapters/subtitles/direction.js';
 import { subtitlesOf } from '../../../adapters/subtitles/shown.js';
 import { type Line, speedText } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
-import { GRADE_COLOURS, gradeOf } from '../bands.js';
+import { GRADE_COLOURS, gradeOf } from '../drift-limits.js';
 import { checkRange } from '../check-range.js';
 import type { TraceFrame } from '../trace/trace.js';
-import { DRIVER_GRADES, MODES, signedMs } from '../wording.js';
+import { DRIVER_GRADES, MODES, signedMs, timecodeOf } from '../wording.js';
 
 /** Which picture to record, and how. All are optional. */
 export interface VideoOptions {
@@ -41,11 +41,11 @@ function isVisible(element: HTMLElement): boolean {
 }
 
 /** One frame of a video: the game's picture, and the text that is burnt into it. */
-export class Slate {
+export class VideoCanvas {
   readonly canvas: HTMLCanvasElement;
   /** The game's canvas. */
   readonly source: HTMLCanvasElement;
-  readonly #pen: CanvasRenderingContext2D;
+  readonly #ctx: CanvasRenderingContext2D;
 
   /** Unless the options give a height, it is the canvas's, up to `tallest`. */
   constructor(
@@ -64,41 +64,42 @@ export class Slate {
     const even = (pixels: number): number => 2 * Math.max(1, Math.round(pixels / 2));
     const size = { width: even((height * source.width) / source.height), height: even(height) };
     this.canvas = Object.assign(document.createElement('canvas'), size);
-    this.#pen = this.canvas.getContext('2d', { alpha: false })!;
+    this.#ctx = this.canvas.getContext('2d', { alpha: false })!;
   }
 
   /** A canvas that has changed its shape is fitted in. */
-  draw(lines: readonly Line[]): void {
+  draw(): void {
+    const lines = this.director.subtitles;
     const { width, height } = this.canvas;
-    const [pen, source] = [this.#pen, this.source];
-    pen.fillStyle = '#000';
-    pen.fillRect(0, 0, width, height);
+    const [ctx, source] = [this.#ctx, this.source];
+    ctx.fillStyle = '#000';
+    ctx.fillRect(0, 0, width, height);
     if (source.width > 0 && source.height > 0) {
       const scale = Math.min(width / source.width, height / source.height);
       const [across, down] = [Math.round(source.width * scale), Math.round(source.height * scale)];
-      pen.drawImage(source, (width - across) >> 1, (height - down) >> 1, across, down);
+      ctx.drawImage(source, (width - across) >> 1, (height - down) >> 1, across, down);
     }
     const style = lines.length > 0 ? this.#subtitleStyle() : undefined;
     if (style) this.#drawSubtitles(style.speakers ? lines : lines.map((line) => ({ ...line, speakerName: undefined })));
   }
 
   /** Burns in a frame's mode, timecode and drift. */
-  label({ driver, driftMs, dilation, state }: TraceFrame, timecode: string): void {
+  label({ driver, driftMs, dilation, state, pictureTime }: TraceFrame): void {
     const { width, height } = this.canvas;
-    const pen = this.#pen;
+    const ctx = this.#ctx;
     const em = Math.round(Math.min(height / 22, width / 32));
-    pen.fillStyle = 'rgb(0 0 0 / 0.8)';
-    pen.fillRect(0, 0, width, 1.6 * em);
-    pen.font = `bold ${em}px ui-monospace, monospace`;
-    pen.textBaseline = 'middle';
+    ctx.fillStyle = 'rgb(0 0 0 / 0.8)';
+    ctx.fillRect(0, 0, width, 1.6 * em);
+    ctx.font = `bold ${em}px ui-monospace, monospace`;
+    ctx.textBaseline = 'middle';
     const write = (text: string, colour: string, align: CanvasTextAlign, x: number): void => {
-      pen.fillStyle = colour;
-      pen.textAlign = align;
-      pen.fillText(text, x, 0.85 * em);
+      ctx.fillStyle = colour;
+      ctx.textAlign = align;
+      ctx.fillText(text, x, 0.85 * em);
     };
     const note = state === 'playing' ? (dilation === 1 ? '' : speedText(1 / dilation)) : state;
     write(`${MODES[driver]} ${note}`, GRADE_COLOURS[DRIVER_GRADES[driver]], 'left', em / 2);
-    write(timecode, '#fff', 'center', width / 2);
+    write(timecodeOf(pictureTime, this.director.timeline), '#fff', 'center', width / 2);
     const colour = driftMs === undefined ? '#fff' : GRADE_COLOURS[gradeOf(driftMs)];
     write(`drift ${signedMs(driftMs)}`, colour, 'right', width - em / 2);
   }
@@ -114,24 +115,24 @@ export class Slate {
 
   #drawSubtitles(lines: readonly Line[]): void {
     const { width, height } = this.canvas;
-    const pen = this.#pen;
+    const ctx = this.#ctx;
     const em = Math.round(Math.min(0.05 * height, 0.036 * width));
-    pen.font = `${em}px system-ui, sans-serif`;
-    pen.textAlign = 'center';
-    pen.textBaseline = 'middle';
+    ctx.font = `${em}px system-ui, sans-serif`;
+    ctx.textAlign = 'center';
+    ctx.textBaseline = 'middle';
     const widest = Math.min(0.9 * width, (LETTERS_TO_A_ROW * em * 2) / 3);
     const rows = lines.flatMap((line) => this.#wrap(line, widest)).slice(0, MOST_ROWS);
     const rowHeight = Math.round(1.4 * em);
     rows.forEach(({ text, direction }, index) => {
       const top = Math.round(0.93 * height) - (rows.length - index) * rowHeight;
-      const across = Math.min(widest, pen.measureText(text).width) + em;
-      pen.fillStyle = 'rgb(0 0 0 / 0.75)';
-      pen.fillRect((width - across) / 2, top, across, rowHeight);
-      pen.fillStyle = '#fff';
-      pen.direction = direction;
-      pen.fillText(text, width / 2, top + rowHeight / 2, widest);
+      const across = Math.min(widest, ctx.measureText(text).width) + em;
+      ctx.fillStyle = 'rgb(0 0 0 / 0.75)';
+      ctx.fillRect((width - across) / 2, top, across, rowHeight);
+      ctx.fillStyle = '#fff';
+      ctx.direction = direction;
+      ctx.fillText(text, width / 2, top + rowHeight / 2, widest);
     });
-    pen.direction = 'ltr';
+    ctx.direction = 'ltr';
   }
 
   /** Breaks between words, which in Japanese or Thai have no spaces to show them. */
@@ -143,7 +144,7 @@ export class Slate {
       const longer = rows.at(-1)! + segment;
       const mayStartRow = /^[\p{L}\p{N}]/u.test(segment) && rows.at(-1) !== '';
       if (segment.includes('\n')) rows.push('');
-      else if (mayStartRow && this.#pen.measureText(longer).width > widest) rows.push(segment);
+      else if (mayStartRow && this.#ctx.measureText(longer).width > widest) rows.push(segment);
       else rows[rows.length - 1] = longer;
       if (rows.length > MOST_ROWS) break;
     }

@@ -1,6 +1,6 @@
-import { mixerOf } from '../../audio/index.js';
-import { type Director, safeClock } from '../../runtime/index.js';
-import type { DeviceFacts } from './trace/trace.js';
+import { mixerOf } from '../../../audio/index.js';
+import { type Director, safeClock } from '../../../runtime/index.js';
+import type { DeviceFacts } from './trace.js';
 
 export function deviceFacts(director: Director): DeviceFacts {
   const mixer = mixerOf(director);
@@ -13,6 +13,6 @@ export function deviceFacts(director: Director): DeviceFacts {
     baseLatency: context?.baseLatency,
     outputLatency: context?.outputLatency,
     audioOffset: director.options.audio?.audioOffset,
-    refreshMs: director.workings.clock.refreshInterval * 1000,
+    refreshMs: director.status.refreshInterval * 1000,
   };
 }

@@ -1,19 +1,18 @@
 import { filter, first, Subscription, switchMap, timer } from 'rxjs';
-import type { CaptureOptions } from '../capture/capture.js';
-import { LONGEST_CAPTURE, Recording, type Stamped } from '../capture/recording.js';
+import { type CaptureOptions, LONGEST_CAPTURE, Recording, type RecordedFrame } from '../capture/capture.js';
 import { type InjectedStall, injectStalls } from '../faults/stalls.js';
-import type { Loan, PlaythroughOptions } from '../loan.js';
-import type { Tap } from '../tap.js';
+import type { Job, PlaythroughOptions } from '../job.js';
+import type { Monitor } from '../monitor.js';
 import { recordTrace, type TraceRecorder } from '../trace/recorder.js';
 import type { Trace } from '../trace/trace.js';
-import { type PlaySettings, watchPicture, watchSettings } from './conditions.js';
+import { type PlaySettings, watchPicture, watchSettings } from './interference-checks.js';
 
 export type ArmName = 'sync' | 'bypass';
 
 /** One play, captured. */
 export interface Arm {
   readonly video: Blob;
-  readonly stamps: readonly Stamped[];
+  readonly stamps: readonly RecordedFrame[];
   readonly trace: Trace;
   readonly settings: PlaySettings;
 }
@@ -21,14 +20,14 @@ export interface Arm {
 /** Two of them stand side by side, and are recorded while the game runs. */
 const TALLEST = 360;
 /** An encoder's first frames take longest, and the play is not to feel that. */
-const RUN_IN_MS = 400;
+const WARM_UP_MS = 400;
 /** How long the story is left at a wait, for the eye. */
 export const WAIT_MS = 500;
 /** Room for ten minutes on the fastest display. */
 const MOST_FRAMES = 200_000;
 
-export function startArm(tap: Tap, options: CaptureOptions): Promise<Recording> {
-  return Recording.start(tap, options, TALLEST);
+export function startArm(monitor: Monitor, options: CaptureOptions): Promise<Recording> {
+  return Recording.start(monitor, options, TALLEST);
 }
 
 /**
@@ -36,24 +35,24 @@ export function startArm(tap: Tap, options: CaptureOptions): Promise<Recording> 
  * what had been captured by then, and rejects if that is nothing. `earlier` is the play before, if there was one.
  */
 export async function playArm(
-  loan: Loan,
+  job: Job,
   name: ArmName,
   stalls: readonly InjectedStall[],
   options: CaptureOptions & PlaythroughOptions,
   earlier: Arm | undefined,
 ): Promise<Arm> {
-  const { tap, director } = loan;
+  const { monitor, director } = job;
   const settings: PlaySettings = { first: undefined, scripted: new Set() };
-  await loan.prepare(options.reset, name === 'bypass');
-  const starting = startArm(tap, options);
-  const duringPlay = watchSettings(loan, settings, earlier?.settings);
+  await job.prepare(options.reset, name === 'bypass');
+  const starting = startArm(monitor, options);
+  const duringPlay = watchSettings(job, settings, earlier?.settings);
   let recorder: TraceRecorder | undefined;
   try {
-    const recording = await loan.wait(starting);
-    loan.command(() => director.seek(0));
-    await loan.wait(new Promise((resolve) => setTimeout(resolve, RUN_IN_MS)));
+    const recording = await job.wait(starting);
+    job.command(() => director.seek(0));
+    await job.wait(new Promise((resolve) => setTimeout(resolve, WARM_UP_MS)));
     recorder = recordTrace(director, { maxFrames: MOST_FRAMES });
-    duringPlay.add(drive(loan, `Playing in ${name}`, stalls, options));
+    duringPlay.add(drive(job, `Playing in ${name}`, stalls, options));
 
     const cutShort = recording.video.then(() => {
       throw new Error(
@@ -61,11 +60,11 @@ export async function playArm(
       );
     });
     try {
-      await loan.playThrough(cutShort).finally(() => duringPlay.unsubscribe());
+      await job.playThrough(cutShort).finally(() => duringPlay.unsubscribe());
       // The last frame has yet to be drawn.
-      await loan.wait(new Promise((resolve) => requestAnimationFrame(resolve)));
+      await job.wait(new Promise((resolve) => requestAnimationFrame(resolve)));
     } catch (error) {
-      if (!loan.interference) throw error;
+      if (!job.interference) throw error;
     }
     recorder.stop();
     return { video: await recording.stop(), stamps: recording.stamps, trace: recorder.save(), settings };
@@ -78,23 +77,23 @@ export async function playArm(
 
 /** Injects the stalls, releases the waits and reports progress, until the subscription ends. */
 function drive(
-  loan: Loan,
+  job: Job,
   work: string,
   stalls: readonly InjectedStall[],
   { onProgress }: PlaythroughOptions,
 ): Subscription {
-  const { tap, director } = loan;
+  const { monitor, director } = job;
   const { timeline } = director;
   const subscription = new Subscription();
-  subscription.add(watchPicture(loan, stalls));
-  const started = tap.updated$.pipe(first(({ state }) => state === 'playing'));
+  subscription.add(watchPicture(job, stalls));
+  const started = monitor.updated$.pipe(first(({ state }) => state === 'playing'));
   const isPlaying = (): boolean => director.state === 'playing' || director.state === 'waiting';
   subscription.add(started.subscribe(() => subscription.add(injectStalls(stalls.values(), isPlaying))));
   const waited = director.wait$.pipe(switchMap((wait) => timer(WAIT_MS).pipe(filter(() => wait !== undefined))));
   subscription.add(waited.subscribe(() => director.release()));
   const running = timeline.runningTime(timeline.duration);
   subscription.add(
-    tap.updated$.subscribe(({ pictureTime }) => onProgress?.(work, timeline.runningTime(pictureTime) / running)),
+    monitor.updated$.subscribe(({ pictureTime }) => onProgress?.(work, timeline.runningTime(pictureTime) / running)),
   );
   return subscription;
 }

@@ -1,5 +1,5 @@
 import type { Timeline } from '../../../core/index.js';
-import type { Stamped } from '../capture/recording.js';
+import type { RecordedFrame } from '../capture/capture.js';
 
 /** The sound's running time at two frames in a row, and their times in the video. */
 interface Span {
@@ -17,7 +17,7 @@ const FARTHEST_SEARCH = 2000;
  * from waits, at times of their own, and so need this to share a soundtrack. With no sound, a frame keeps the pace of
  * those before it.
  */
-export function alignToSound(lead: readonly Stamped[], other: readonly Stamped[], timeline: Timeline): number[] {
+export function alignToSound(lead: readonly RecordedFrame[], other: readonly RecordedFrame[], timeline: Timeline): number[] {
   const spans = lead.flatMap((_, index) => spanAt(lead, index, timeline) ?? []);
   let next = 0;
   const shifts = other.map((_, index) => {
@@ -35,7 +35,7 @@ export function alignToSound(lead: readonly Stamped[], other: readonly Stamped[]
 }
 
 /** Undefined unless the sound played on evenly from the frame before. */
-function spanAt(stamps: readonly Stamped[], index: number, timeline: Timeline): Span | undefined {
+function spanAt(stamps: readonly RecordedFrame[], index: number, timeline: Timeline): Span | undefined {
   const [before, after] = [stamps[index - 1], stamps[index]!];
   if (before?.frame.heardTime === undefined || after.frame.heardTime === undefined) return undefined;
   const [from, to] = [timeline.runningTime(before.frame.heardTime), timeline.runningTime(after.frame.heardTime)];

@@ -1,5 +1,5 @@
 import { createChannels } from '../../../core/index.js';
-import type { Splice } from './tape-clock.js';
+import type { Splice } from './recording-clock.js';
 
 /** Some stereo samples, and the frame of the context at which they start. */
 export interface Block {
@@ -8,7 +8,7 @@ export interface Block {
 }
 
 /** Lays a context's blocks end to end on a tape's time, with silence wherever nothing was heard. */
-export class SoundTape {
+export class SoundtrackBuilder {
   readonly #blocks: Block[] = [];
   readonly #splices: Splice[] = [];
   #written = 0;

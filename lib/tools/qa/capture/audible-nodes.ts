@@ -7,7 +7,7 @@ import { type Mixer, nativeNode, unlink } from '../../../audio/index.js';
 import type { Timeline } from '../../../core/index.js';
 
 /** Connects some sound to a native node, until the function that it gives is called. */
-export type Feed = (sink: AudioNode) => () => void;
+export type SoundRoute = (sink: AudioNode) => () => void;
 
 type Method = (this: AudioNode, ...values: unknown[]) => unknown;
 
@@ -16,7 +16,7 @@ const watchers = /* @__PURE__ */ new Set<Record<'connect' | 'disconnect', Method
 let unwrap: (() => void) | undefined;
 
 /** All that comes out of one node. */
-export function feedFrom(node: AudioNode): Feed {
+export function routeFrom(node: AudioNode): SoundRoute {
   return (sink) => {
     nativeNode(node).connect(sink);
     return () => unlink(nativeNode(node), sink);
@@ -24,14 +24,14 @@ export function feedFrom(node: AudioNode): Feed {
 }
 
 /** The mixer, with the game's buses, Tone.js and the game's own sounds wherever those go past it to the speakers. */
-export function audibleFeed(mixer: Mixer, { audio }: Timeline): Feed {
+export function audibleRoute(mixer: Mixer, { audio }: Timeline): SoundRoute {
   const { context, output } = mixer;
   // Tone's own context is a wrapper, whose destination is a gain node that all of its sound passes through.
-  if (nativeNode(context.destination) instanceof GainNode) return feedFrom(context.destination);
+  if (nativeNode(context.destination) instanceof GainNode) return routeFrom(context.destination);
   const tone = toneDestinationOf(context);
   const isDirect = isConnected(output, context.destination);
   // Any other node may carry the mixer's sound, which would then be recorded twice.
-  if (!isDirect && !(tone && isConnected(output, tone.input))) return feedFrom(output);
+  if (!isDirect && !(tone && isConnected(output, tone.input))) return routeFrom(output);
 
   const buses = [...audio.map(({ name }) => name), 'reverb'].map((name) => mixer.stem(name).bus);
   const known = [output, tone?.output, ...buses].filter((node) => node !== undefined);
@@ -81,16 +81,16 @@ function mirrorDestination(sink: AudioNode, direct: readonly AudioNode[]): () =>
 function wrapConnections(): () => void {
   const prototype = AudioNode.prototype as unknown as Record<'connect' | 'disconnect', Method>;
   const originals = { connect: prototype.connect, disconnect: prototype.disconnect };
-  let isTelling = false;
+  let isNotifying = false;
   for (const name of ['connect', 'disconnect'] as const) {
     prototype[name] = function (...values) {
       const result = originals[name].apply(this, values);
-      if (isTelling) return result;
-      isTelling = true;
+      if (isNotifying) return result;
+      isNotifying = true;
       try {
         for (const watcher of watchers) watcher[name].apply(this, values);
       } finally {
-        isTelling = false;
+        isNotifying = false;
       }
       return result;
     };

@@ -2,7 +2,7 @@
  * Does to the page what hiding its tab does, until the function that it gives is called: `requestAnimationFrame` calls
  * nobody back and `document.hidden` is true, while timers and sound go on.
  */
-export function actHidden(): () => void {
+export function simulateHiddenTab(): () => void {
   const real = { requestAnimationFrame, cancelAnimationFrame };
   const [request, cancel] = [requestAnimationFrame.bind(window), cancelAnimationFrame.bind(window)];
   /** For each id that the game holds, the request that stands for it now. */

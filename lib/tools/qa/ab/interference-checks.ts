@@ -1,10 +1,9 @@
-/** What has to hold during an A/B, besides what the loan watches, for its two plays to be comparable. */
-import { fromEvent, merge, type Subscription } from 'rxjs';
+/** What has to hold during an A/B, besides what the job watches, for its two plays to be comparable. */
+import { fromEvent, merge, Subscription } from 'rxjs';
 import { mixerOf } from '../../../audio/index.js';
 import { watchVisibility } from '../../../runtime/index.js';
 import { countInjectedStalls, type InjectedStall } from '../faults/stalls.js';
-import { MOVED } from '../interference.js';
-import type { Loan } from '../loan.js';
+import { type Job, MOVED } from '../job.js';
 
 const SETTINGS = ['speed', 'time scale', 'audio offset'] as const;
 type Setting = (typeof SETTINGS)[number];
@@ -29,53 +28,53 @@ const COSTLY_STALL_MS = 1000 / 3;
 /** One stall after a click may be chance. */
 const MOST_STALLS_AFTER_INPUT = 1;
 
-/** Ends the loan if the tab is hidden, or if the page stops the sound. A browser that stops it says `interrupted`. */
-export function watchPage(loan: Loan, mix: AudioNode | undefined): void {
-  loan.add(watchVisibility((isHidden) => isHidden && loan.interfere('the tab was hidden')));
-  const mixer = mixerOf(loan.director);
-  loan.add(
-    loan.tap.updated$.subscribe(() => mixer?.library?.isDisposed && loan.interfere('the mixer was disposed of')),
+/** Ends the job if the tab is hidden, or if the page stops the sound. A browser that stops it says `interrupted`. */
+export function watchPage(job: Job, mix: AudioNode | undefined): void {
+  job.add(watchVisibility((isHidden) => isHidden && job.interfere('the tab was hidden')));
+  const mixer = mixerOf(job.director);
+  job.add(
+    job.monitor.updated$.subscribe(() => mixer?.library?.isDisposed && job.interfere('the mixer was disposed of')),
   );
   const context = mix?.context ?? mixer?.context;
   if (!context) return;
   const check = (): void => {
     if (context.state === 'suspended' || context.state === 'closed')
-      loan.interfere(`the AudioContext was ${context.state}`);
+      job.interfere(`the AudioContext was ${context.state}`);
   };
-  loan.add(fromEvent(context, 'statechange').subscribe(check));
+  job.add(fromEvent(context, 'statechange').subscribe(check));
 }
 
-/** Ends the loan if the game starts to stall once the tester has used one of its controls, such as a stutter switch. */
-export function watchOwnStalls(loan: Loan): void {
+/** Ends the job if the game starts to stall once the tester has used one of its controls, such as a stutter switch. */
+export function watchOwnStalls(job: Job): void {
   let hasInput = false;
   let stalls = 0;
   let last = { nowMs: Infinity, gapMs: 0, injected: 0 };
   const input$ = merge(...['click', 'keydown'].map((type) => fromEvent(document, type, { capture: true })));
   const isInOverlay = ({ target }: Event): boolean => target instanceof Element && target.matches('.twopop-overlay');
-  loan.add(input$.subscribe((event) => (hasInput ||= !isInOverlay(event))));
-  const frames = loan.tap.updated$.subscribe(({ state }) => {
+  job.add(input$.subscribe((event) => (hasInput ||= !isInOverlay(event))));
+  const frames = job.monitor.updated$.subscribe(({ state }) => {
     const before = last;
     const nowMs = performance.now();
     last = { nowMs, gapMs: Math.max(0, nowMs - before.nowMs), injected: countInjectedStalls() };
     // In a slow game every frame is long, so a stall is measured against the frame before.
     const isOwnStall = last.injected === before.injected && last.gapMs > before.gapMs + COSTLY_STALL_MS;
     if (hasInput && state === 'playing' && isOwnStall && ++stalls > MOST_STALLS_AFTER_INPUT)
-      loan.interfere('the game began to stall after one of its controls was used');
+      job.interfere('the game began to stall after one of its controls was used');
   });
-  loan.add(frames);
+  job.add(frames);
 }
 
 /**
- * Fills in `settings` during one play, and ends the loan if one is changed from outside the cinematic. `earlier` has
+ * Fills in `settings` during one play, and ends the job if one is changed from outside the cinematic. `earlier` has
  * the settings of the play before.
  */
-export function watchSettings(loan: Loan, settings: PlaySettings, earlier?: PlaySettings): Subscription {
-  const { tap, director } = loan;
+export function watchSettings(job: Job, settings: PlaySettings, earlier?: PlaySettings): Subscription {
+  const { monitor, director } = job;
   let speed = 1;
   const read = (): Values => ({
     speed,
     // The director's own lease of the time scale is left out.
-    'time scale': director.timeScale.value * (director.workings.run?.dilation ?? 1),
+    'time scale': director.timeScale.value / (director.status.play?.lease ?? 1),
     'audio offset': director.options.audio?.audioOffset ?? 0,
   });
   let last = read();
@@ -85,18 +84,19 @@ export function watchSettings(loan: Loan, settings: PlaySettings, earlier?: Play
     return differences(before, last);
   };
 
-  const subscription = tap.commanded$.subscribe((call) => call.name === 'setDilation' && (speed = 1 / call.value));
+  const subscription = new Subscription(
+ director.observe({ onCommand: (command) => command.name === 'setDilation' && (speed = 1 / command.value) }));
   const beforeUpdate = (): void => {
     // A slow motion that a cue has started may be ended by a timer, even during the next play.
     const changed = changes().find((setting) => !settings.scripted.has(setting) && !earlier?.scripted.has(setting));
-    if (changed) loan.interfere(`the ${changed} was changed`);
-    if (director.workings.run) settings.first ??= last;
+    if (changed) job.interfere(`the ${changed} was changed`);
+    if (director.status.play) settings.first ??= last;
   };
   const afterUpdate = (): void => {
     for (const setting of changes()) if (settings.first) settings.scripted.add(setting);
   };
-  subscription.add(tap.updating$.subscribe(beforeUpdate));
-  subscription.add(tap.updated$.subscribe(afterUpdate));
+  subscription.add(monitor.updating$.subscribe(beforeUpdate));
+  subscription.add(monitor.updated$.subscribe(afterUpdate));
   return subscription;
 }
 
@@ -114,34 +114,34 @@ function differences(a: Values, b: Values): Setting[] {
 }
 
 /**
- * Ends the loan unless the frames show the story in order, and most of it. This goes by the picture alone, so it also
+ * Ends the job unless the frames show the story in order, and most of it. This goes by the picture alone, so it also
  * catches what no command shows: a game that stops its loop, or a media element that is scrubbed.
  */
-export function watchPicture(loan: Loan, stalls: readonly InjectedStall[]): Subscription {
-  const { tap, director } = loan;
+export function watchPicture(job: Job, stalls: readonly InjectedStall[]): Subscription {
+  const { monitor, director } = job;
   let { timeline } = director;
   const injected = stalls.map(({ lengthMs }) => lengthMs / 1000).filter((seconds) => seconds > LONGEST_FRAME);
   const mostUnseen =
     Math.max(LONGEST_FRAME, timeline.runningTime(timeline.duration) / 2) + injected.reduce((sum, s) => sum + s, 0);
-  const { playhead } = director.workings;
+  /** The running time up to a story time, with the repeats of waits. */
+  const playedAt = (storyTime: number): number => director.timeline.runningTime(storyTime) + director.status.rewound;
   let unseen = 0;
-  // `played` is running time, with the repeats of waits.
-  let last = { played: playhead.rewound, frameMs: tap.latest?.pageMs ?? Infinity, nowMs: performance.now() };
+  let last = { played: playedAt(0), frameMs: monitor.latest?.pageMs ?? Infinity, nowMs: performance.now() };
 
-  return tap.updated$.subscribe(({ pageMs, pictureTime, answer }) => {
+  return monitor.updated$.subscribe(({ pageMs, pictureTime, answer }) => {
     const before = last;
-    last = {
-      played: director.timeline.runningTime(pictureTime) + playhead.rewound,
+    // The next step counts from the playhead, which a cue's handler may have moved since this frame was posed.
+    last = { played: playedAt(director.storyTime),
       frameMs: pageMs,
       nowMs: performance.now(),
     };
     // A correction of guessed lengths moves the picture with the line that it is in.
-    const step = timeline === director.timeline ? last.played - before.played : 0;
+    const step = timeline === director.timeline ? playedAt(pictureTime) - before.played : 0;
     timeline = director.timeline;
     // The frame after a stall may carry a timestamp from before it.
     const gap = Math.max(last.frameMs - before.frameMs, last.nowMs - before.nowMs) / 1000;
-    if (step < -SAME_VALUE || step * (answer?.liveDilation ?? 1) > gap + LONGEST_CATCH_UP) loan.interfere(MOVED);
+    if (step < -SAME_VALUE || step * (answer?.liveDilation ?? 1) > gap + LONGEST_CATCH_UP) job.interfere(MOVED);
     if (last.frameMs - before.frameMs > LONGEST_FRAME * 1000) unseen += step;
-    if (unseen > mostUnseen) loan.interfere('the game drew no frames for most of the cinematic');
+    if (unseen > mostUnseen) job.interfere('the game drew no frames for most of the cinematic');
   });
 }

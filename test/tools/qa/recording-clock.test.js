@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { SoundTape } from '../../../lib/tools/qa/capture/sound-tape.ts';
-import { TapeClock } from '../../../lib/tools/qa/capture/tape-clock.ts';
+import { SoundtrackBuilder } from '../../../lib/tools/qa/capture/soundtrack-builder.ts';
+import { RecordingClock } from '../../../lib/tools/qa/capture/recording-clock.ts';
 
 const RATE = 1000;
 const LATENCY = 0.05;
@@ -11,8 +11,8 @@ const LATENCY = 0.05;
  */
 function record(playedAt, { tells = () => true, draws = () => true } = {}) {
   const samples = [];
-  const tape = new SoundTape(RATE, ([left]) => samples.push(...left));
-  const clock = new TapeClock((splice) => tape.splice(splice));
+  const tape = new SoundtrackBuilder(RATE, ([left]) => samples.push(...left));
+  const clock = new RecordingClock((splice) => tape.splice(splice));
   const frames = [];
   let rendered = 10 * RATE;
   for (let step = 0; step <= 150; step++) {

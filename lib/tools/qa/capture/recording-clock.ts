@@ -11,7 +11,7 @@ const LEAST_STEP = 0.008;
  * The time of a recording, from 0 at its first frame. It is heard time while the device plays. While the device stands
  * still it goes on by the page clock, as the audience does, and the sound after that gap is spliced in later.
  */
-export class TapeClock {
+export class RecordingClock {
   /** The context time up to which every sample has its place. */
   settled = -Infinity;
 

@@ -1,6 +1,6 @@
-import { type Band, BT_1359_ACCEPTED, BT_1359_UNNOTICED, EBU_R37 } from '../bands.js';
+import { type Band, BT_1359_ACCEPTED, BT_1359_UNNOTICED, EBU_R37 } from '../drift-limits.js';
 import { signedMs } from '../wording.js';
-import { markup, type Markup } from './markup.js';
+import { markup, type Markup } from './html-template.js';
 import type { ArmReport } from './report.js';
 
 /** Widest first, each with its class. */

@@ -1,14 +1,12 @@
 import type { AudioLoader } from '../../../audio/index.js';
 import { checkTimeline, type Timeline } from '../../../core/index.js';
-import { Director, type DirectorOptions, type Frame, type Snapshot, SnapshotError } from '../../../runtime/index.js';
+import { type Director, type DirectorOptions, type Frame, type Snapshot, SnapshotError } from '../../../runtime/index.js';
 import type { VirtualDevice } from '../device/virtual-device.js';
-import { give } from './calls.js';
-import { mixerOnDevice } from './mixer-on-device.js';
-import { readTrace, refuseTrace } from './read-trace.js';
-import { recordedAnswers } from './recorded-answers.js';
-import type { Command } from './schema.js';
-import type { StandIn } from './stand-in.js';
-import type { Trace, TraceFrame } from './trace.js';
+import { simulatedAudio } from './simulated-audio.js';
+import { readTrace, refuseTrace } from '../trace/read-trace.js';
+import { recordedAudio } from './recorded-audio.js';
+import type { ReplayAudio } from './replay-audio.js';
+import type { Trace, TraceCommand, TraceFrame } from '../trace/trace.js';
 
 /** Settings for {@link replayTrace}. All are optional. */
 export interface ReplayOptions extends Pick<DirectorOptions, 'bind' | 'timeScale'> {
@@ -60,17 +58,18 @@ export async function replayTrace(
   const read = readTrace(trace);
   checkTimeline(timeline);
   if (!load) checkFit(read, timeline);
-  const standIn = load ? await mixerOnDevice(read, timeline, load, record) : recordedAnswers(read);
-  const director = new Director(timeline, { ...read.options, audio: standIn.audio, bind, timeScale });
+  const options = { ...read.options, bind, timeScale };
+  const audio = load ? await simulatedAudio(read, timeline, options, load, record) : recordedAudio(read, timeline, options);
+  const { director, device } = audio;
 
   const { snapshot, loop, state, phase } = read.start;
   const isPlaying = phase !== undefined;
   // At rest, a snapshot of the end stands for a play that is over.
   if (isPlaying || snapshot.storyTime < read.duration) startFrom(snapshot, director);
   director.loop = loop;
-  if (isPlaying) standIn.join(director);
+  if (isPlaying) audio.joinPlay();
   if (state === 'paused') give(director, { name: wasOnlyHidden(read) ? 'hide' : 'pause' });
-  return { director, device: standIn.device, frames: step(read, director, standIn) };
+  return { director, device, frames: step(read, audio) };
 }
 
 /** Whether a trace begins paused for no other reason than that its page was hidden. That has no frame until it is shown. */
@@ -101,27 +100,41 @@ function checkFit({ name, duration, runningDuration }: Trace, timeline: Timeline
   );
 }
 
-function* step({ frames }: Trace, director: Director, standIn: StandIn): Generator<ReplayedFrame, void> {
-  let waiting: readonly Command[] = [];
-  const giveThose = (isDue: (when: Command['when']) => boolean, index?: number): void => {
+function give(director: Director, call: TraceCommand['call']): void {
+  if (call.name === 'seek') director.seek(call.seconds);
+  else if (call.name === 'release') director.release(call.wait);
+  else if (call.name === 'setDilation') director.setDilation(call.value, { ramp: call.ramp });
+  else if (call.name === 'restore') director.restore(call.snapshot);
+  else if (call.name === 'loop') director.loop = call.loop;
+  else if (call.name === 'hide' || call.name === 'show') {
+    const control = director.takeControl();
+    control.setHidden(call.name === 'hide');
+    control.release();
+  } else void director[call.name]();
+}
+
+function* step({ frames }: Trace, audio: ReplayAudio): Generator<ReplayedFrame, void> {
+  const { director } = audio;
+  let waiting: readonly TraceCommand[] = [];
+  const giveDue = (isDue: (when: TraceCommand['when']) => boolean, index?: number): void => {
     const due = waiting.filter(({ when }) => isDue(when));
     waiting = waiting.filter(({ when }) => !isDue(when));
     for (const { call } of due) {
-      if (call.name === 'play' && index !== undefined) standIn.play(index, director);
+      if (call.name === 'play' && index !== undefined) audio.play(index);
       else give(director, call);
     }
   };
   director.cue$.subscribe(({ name, at }) =>
-    giveThose((when) => typeof when === 'object' && when.name === name && Math.abs(when.at - at) < SAME_LENGTH),
+    giveDue((when) => typeof when === 'object' && when.name === name && Math.abs(when.at - at) < SAME_LENGTH),
   );
 
   for (const [index, recorded] of frames.entries()) {
-    const nowMs = standIn.reach(index, director);
+    const nowMs = audio.advanceTo(index);
     waiting = recorded.commands ?? [];
-    giveThose((when) => when === 'before', index);
+    giveDue((when) => when === 'before', index);
     director.bypass = recorded.driver === 'bypass';
     const frame = director.update(nowMs);
-    giveThose(() => true);
+    giveDue(() => true);
     yield { frame, recorded };
   }
 }

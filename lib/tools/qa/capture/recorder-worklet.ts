@@ -1,5 +1,5 @@
-import type { Feed } from './audible.js';
-import type { Block } from './sound-tape.js';
+import type { SoundRoute } from './audible-nodes.js';
+import type { Block } from './soundtrack-builder.js';
 
 const PROCESSOR = 'twopop-mix-tap';
 
@@ -40,10 +40,10 @@ try {
   // An earlier capture has registered it.
 }`;
 
-/** Copies the sound of a feed in a native context, until the function that it resolves to is called. */
-export async function tapMix(
+/** Copies the sound of a route in a native context, until the function that it resolves to is called. */
+export async function recordSound(
   context: BaseAudioContext,
-  feed: Feed,
+  route: SoundRoute,
   onBlock: (block: Block) => void,
 ): Promise<() => void> {
   const url = URL.createObjectURL(new Blob([CODE], { type: 'text/javascript' }));
@@ -61,11 +61,11 @@ export async function tapMix(
   node.port.onmessage = ({ data }: MessageEvent<Block>) => onBlock(data);
   // Its output is silent. A node is only sure to be run if it leads to the destination.
   node.connect(context.destination);
-  const unfeed = feed(node);
+  const disconnect = route(node);
   return () => {
     node.port.onmessage = null;
     node.port.postMessage('close');
-    unfeed();
+    disconnect();
     node.disconnect();
   };
 }

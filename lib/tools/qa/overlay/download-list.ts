@@ -18,7 +18,7 @@ interface Entry {
 }
 
 /** The files that the overlay has made, as links to download them by. The newest come first. */
-export class Shelf {
+export class DownloadList {
   readonly element = make('section', { id: 'files' });
   #entries: Entry[] = [];
 

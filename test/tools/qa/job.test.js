@@ -6,9 +6,9 @@ import {
   watchPage,
   watchPicture,
   watchSettings,
-} from '../../../lib/tools/qa/ab/conditions.ts';
-import { borrow } from '../../../lib/tools/qa/loan.ts';
-import { tapOf } from '../../../lib/tools/qa/tap.ts';
+} from '../../../lib/tools/qa/ab/interference-checks.ts';
+import { runJob } from '../../../lib/tools/qa/job.ts';
+import { monitorOf } from '../../../lib/tools/qa/monitor.ts';
 import { cueTrack, rig, timelineOf } from '../../support/play.js';
 import { waitTrack } from '../../support/scripts.js';
 import { mixerRig, settle, TestDevice } from '../../support/virtual-device.js';
@@ -23,21 +23,21 @@ afterEach(() => vi.useRealTimers());
 
 /** One play under all the checks of an A/B. `job.result` is 'played', or the reason why it ended. */
 async function borrowed(play, { reset, signal, watch, earlier, bypass = false } = {}) {
-  const job = { settings: { first: undefined, scripted: new Set() } };
-  borrow(tapOf(play.director), signal, async (loan) => {
-    watchPage(loan, undefined);
-    watch?.(loan);
-    await loan.prepare(reset, bypass);
-    loan.command(() => play.director.seek(0));
-    loan.add(watchSettings(loan, job.settings, earlier));
-    loan.add(watchPicture(loan, []));
-    await loan.playThrough(NEVER);
+  const outcome = { settings: { first: undefined, scripted: new Set() } };
+  runJob(monitorOf(play.director), signal, async (job) => {
+    watchPage(job, undefined);
+    watch?.(job);
+    await job.prepare(reset, bypass);
+    job.command(() => play.director.seek(0));
+    job.add(watchSettings(job, outcome.settings, earlier));
+    job.add(watchPicture(job, []));
+    await job.playThrough(NEVER);
   }).then(
-    () => (job.result = 'played'),
-    ({ message }) => (job.result = message),
+    () => (outcome.result = 'played'),
+    ({ message }) => (outcome.result = message),
   );
   await microtasks();
-  return job;
+  return outcome;
 }
 
 function stubPage() {
@@ -58,7 +58,7 @@ describe('interference ends the job with its reason, and the game can play on to
     ['the speed was changed', ({ director }) => director.setDilation(2)],
     ['the time scale was changed', ({ director }) => director.timeScale.lease(0)],
     ['the audio offset was changed', ({ mixer }) => (mixer.audioOffset = 0.1)],
-    ['the timeline was replaced', ({ director }) => director.revise(timelineOf({ duration: 4 }), false, () => 0)],
+    ['the timeline was replaced', ({ director }) => director.takeControl().setTimeline(timelineOf({ duration: 4 }))],
     ['the tab was hidden', ({ hide }) => hide()],
     ['the AudioContext was suspended', ({ device }) => (device.state = 'suspended')],
     ['the game drew no frames for most of the cinematic', (play) => play.step(2500)],
@@ -84,7 +84,7 @@ describe('interference ends the job with its reason, and the game can play on to
 
 test('a director that is disposed of ends the job, and the play that the game awaits', async () => {
   const play = rig(FIELDS);
-  tapOf(play.director);
+  monitorOf(play.director);
   play.start();
   const job = await borrowed(play);
   play.director.dispose();
@@ -248,7 +248,7 @@ test.each([true, false])("a director that is disposed of has the game's bypass o
 test('a play that the game takes over from an export stops at the waits that are still ahead', async () => {
   const play = rig({ duration: 4, tracks: [waitTrack({ name: 'passed', at: 0.5 }, { name: 'ahead', at: 2 })] });
   const { director } = play;
-  const watch = (loan) => (loan.useClock(undefined), loan.skipWaits());
+  const watch = (job) => job.useClock(undefined);
   await borrowed(play, { watch });
   play.run(1);
   director.pause();
