@@ -29,7 +29,8 @@ export class FrameOutputs {
     const { playhead } = this.owner;
     const moment = this.#moment;
     moment.storyTime = playhead.storyTime;
-    moment.dilation = this.owner.timeline.map.toDilation(playhead.shown).value * (play ? play.follower.liveDilation : 1);
+    moment.dilation =
+      this.owner.timeline.map.toDilation(playhead.shown).value * (play ? play.follower.liveDilation : 1);
     moment.waitAmount = playhead.isInQuietWait ? 1 : 0;
     const lines = this.#subtitles.at(playhead.shown);
     this.pose();

@@ -164,7 +164,8 @@ export class Playhead {
       const to = Math.min(range?.to ?? 0, timeline.duration);
       this.waits = new WaitCursor(timeline.waits);
       this.#runningDuration = timeline.map.runningTime(timeline.duration);
-      this.#gameLoop = range && to - range.from >= SHORTEST_LOOP ? this.#repeatedRange({ ...range, to }, false) : undefined;
+      this.#gameLoop =
+        range && to - range.from >= SHORTEST_LOOP ? this.#repeatedRange({ ...range, to }, false) : undefined;
       this.seek(this.storyTime);
     }
     this.cues.seek(this.shown.value + 2 * EPSILON, false);

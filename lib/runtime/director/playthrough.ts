@@ -262,7 +262,14 @@ export class Playthrough {
     const playback = (this.playback = source?.open(timeline, playhead.runningTime, this.#warnOfPlayback, before));
     playhead.setRepeats(this.playback?.seeks ?? true);
     const reports = { warn: streams.warn, fault: this.soundFault };
-    this.follower = new Follower({ map: timeline.map, picture: playhead, playback, audioTimeout, waitForAudio, ...reports });
+    this.follower = new Follower({
+      map: timeline.map,
+      picture: playhead,
+      playback,
+      audioTimeout,
+      waitForAudio,
+      ...reports,
+    });
   }
 
   readonly #reportPoll = (position: number | undefined, { status, rewound, liveDilation }: Playback): void =>

@@ -52,8 +52,8 @@ export class Sequencer {
 
   /** Emits the state on `state$` if it has changed. */
   publishState(): void {
- this.streams.state.set(this.state);
-}
+    this.streams.state.set(this.state);
+  }
 
   play(): Promise<Outcome> {
     this.streams.notify('onCommand', { name: 'play' });

@@ -1,4 +1,4 @@
-/** Gives an option's value, or throws with what it may be. */
+/** Returns an option's value, or throws an error that gives its valid range. */
 export function checkRange(name: string, value: number, least: number, most: number, unit: string): number {
   if (Number.isFinite(value) && value >= least && value <= most) return value;
   const range = most === Infinity ? `${least} or more` : `from ${least} to ${most}`;

@@ -22,5 +22,5 @@ export function gradeOf(driftMs: number): Grade {
   return isWithin(BT_1359_ACCEPTED, driftMs) ? 'notice' : 'bad';
 }
 
-/** On a dark ground. */
+/** Colours for a dark background. */
 export const GRADE_COLOURS: Readonly<Record<Grade, string>> = { good: '#6ee7a0', notice: '#ffd166', bad: '#ff7b72' };

@@ -15,4 +15,12 @@ export type { PlaythroughOptions } from './job.js';
 export { type QaOverlay, type QaOverlayOptions, showOverlay } from './overlay/overlay.js';
 export { recordTrace, type TraceOptions, type TraceRecorder } from './trace/recorder.js';
 export { type Replay, type ReplayedFrame, type ReplayOptions, replayTrace } from './replay/replay.js';
-export type { DeviceFacts, Trace, TraceCommand, TraceCue, TraceFrame, TraceStart, TraceWarning } from './trace/trace.js';
+export type {
+  DeviceFacts,
+  Trace,
+  TraceCommand,
+  TraceCue,
+  TraceFrame,
+  TraceStart,
+  TraceWarning,
+} from './trace/trace.js';

@@ -1,7 +1,14 @@
 /** A job is an A/B or an export. It takes a director from the game, plays it through, and gives it back. */
 import { fromEvent, merge, Subscription, type TeardownLogic } from 'rxjs';
-import type { ClockSource, Director, DirectorCommand, DirectorControl, Outcome } from '../../runtime/index.js';
-import { isPageHidden, latestOf } from '../../runtime/index.js';
+import {
+  type ClockSource,
+  type Director,
+  type DirectorCommand,
+  type DirectorControl,
+  isPageHidden,
+  latestOf,
+  type Outcome,
+} from '../../runtime/index.js';
 import type { Monitor } from './monitor.js';
 
 /** Settings of a comparison or an export, which plays a cinematic through from start to end. All are optional. */

@@ -1,7 +1,15 @@
 import { BehaviorSubject, Subject } from 'rxjs';
 import { FOREIGN_TIMESTAMP_MS, hostOf, mixerOf } from '../../audio/index.js';
-import type { ClockAnswer, Director, DirectorCommand, Frame, PlaybackInfo } from '../../runtime/index.js';
-import { DISPLAY_LEAD_REFRESHES, HeardTime, watchVisibility } from '../../runtime/index.js';
+import {
+  type ClockAnswer,
+  type Director,
+  type DirectorCommand,
+  DISPLAY_LEAD_REFRESHES,
+  type Frame,
+  HeardTime,
+  type PlaybackInfo,
+  watchVisibility,
+} from '../../runtime/index.js';
 import type { TraceCommand, TraceCue, TraceFrame, TraceWarning } from './trace/trace.js';
 
 type WritableFrame = { -readonly [Key in keyof TraceFrame]: TraceFrame[Key] };

@@ -1,4 +1,4 @@
-/** How the command reaches a page that it has opened: a game's with the overlay, or its own. */
+/** The entry point by which `twopop ab` and `twopop video` run a job in a page that they have opened. */
 import type { Warning } from '../../core/index.js';
 import type { Director } from '../../runtime/index.js';
 import { type AbOptions, compareSync } from './ab/compare.js';
@@ -25,7 +25,7 @@ export interface RemoteHolder {
   twopopRemote?: Remote;
 }
 
-/** Gives a function that withdraws it. */
+/** Puts the entry point for a director on the global object, until the returned function is called. */
 export function offerRemote(director: Director, options: AbOptions & ExportVideoOptions): () => void {
   const holder = globalThis as RemoteHolder;
   const remote: Remote = {

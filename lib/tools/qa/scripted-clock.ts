@@ -1,16 +1,19 @@
 import { NoSoundWarning, type Warning } from '../../core/index.js';
 import type { ClockAnswer, ClockSource, Playback, PlaybackInfo } from '../../runtime/index.js';
 
-const NO_POSITION = /* @__PURE__ */ new NoSoundWarning('no-position', (result) => `The clock gave no position, ${result}.`);
+const NO_POSITION = /* @__PURE__ */ new NoSoundWarning(
+  'no-position',
+  (result) => `The clock gave no position, ${result}.`,
+);
 export const NO_ANSWER: ClockAnswer = { status: 'pending', rewound: 0, liveDilation: 1, lead: 0 };
 
-/** A clock source that makes no sound, and says whatever it is told to. */
+/** A clock source for replays and exports. It makes no sound, and answers with whatever is put in `answer`. */
 export class ScriptedClock implements ClockSource {
   audioOffset = 0;
   answer = NO_ANSWER;
   /** Why the sound is missing, if that is known. */
   reason: Warning | undefined;
-  /** What loops had taken back before its script began. A seek or a join starts the count again. */
+  /** The running time that loops had taken back before the replay began. A seek or a join resets it. */
   rewoundBefore = 0;
 
   constructor(private readonly kind: PlaybackInfo) {}

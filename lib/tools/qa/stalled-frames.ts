@@ -1,11 +1,11 @@
 import type { TraceFrame } from './trace/trace.js';
 
-/** To miss one refresh at 60 Hz is less than this. */
+/** A frame that is later than this is overdue. One missed refresh at 60 Hz is less. */
 const HELD_MS = 25;
 /** A gap between two frames is a stall if it is longer than both of these. */
 const STALL = { ms: 45, usualFrames: 2.5 };
 
-/** The longest gap between frames that is no stall, given the gaps of a play, and the usual one. All are in ms. */
+/** Given the gaps between the frames of a play, returns the usual gap and the longest that is not a stall. */
 export function paceOf(gapsMs: readonly number[]): { readonly usualMs: number; readonly longestMs: number } {
   const usualMs = [...gapsMs].sort((a, b) => a - b)[gapsMs.length >> 1] ?? 0;
   return { usualMs, longestMs: Math.max(STALL.ms, STALL.usualFrames * usualMs) };

@@ -13,7 +13,7 @@ export function timecodeOf(storyTime: number, { fps = DEFAULT_FPS }: Pick<Timeli
   return formatTimecode(storyTime, frameRate(fps));
 }
 
-/** With its sign: `+12 ms`, `−480 ms`. */
+/** Formats milliseconds with their sign: `+12 ms`, `−480 ms`. */
 export function signedMs(ms: number | undefined): string {
   if (ms === undefined) return '–';
   const whole = Math.round(ms);

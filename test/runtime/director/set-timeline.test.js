@@ -11,7 +11,8 @@ const voice = (fields) => ({
   ...fields,
 });
 const edition = (fields, ...tracks) => timelineOf({ duration: 20, ...fields, tracks: [voice(), ...tracks] });
-const revise = ({ director }, timeline, soundsAlike = false) => director.takeControl().setTimeline(timeline, { soundsAlike, onWarning: () => undefined });
+const revise = ({ director }, timeline, soundsAlike = false) =>
+  director.takeControl().setTimeline(timeline, { soundsAlike, onWarning: () => undefined });
 const start = async (options) => await mixerRig({ duration: 20 }, { mode: 'varispeed', ...options }).begin();
 
 /** The lowest sample since a time. The clock file is above 1 after its first second, so a gap shows. */

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { compileTimeline } from 'twopop';
 import { replayTrace } from 'twopop/qa';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { BEEP, beepTrack, flashTrack, isOnTime, MARKUP, offsets } from '../qa/card.js';
+import { BEEP, beepTrack, flashTrack, judgeFlashes, MARKUP, outOfSync } from '../qa/card.js';
 import { launchChromium } from '../../support/browsers/chromium.js';
 import { beepsIn, flashesIn, framesOf, hasFfmpeg, pictureAt, soundOf } from '../../support/decoded-video.js';
 import { largest, timelineOf } from '../../support/play.js';
@@ -23,6 +23,7 @@ vi.mock('node:fs', async (original) => {
 });
 
 const report = () => JSON.parse(text('out/report.json'));
+const traceOf = (arm) => JSON.parse(text(`out/${arm}.trace.json`));
 const PARTS = { sync: 'left', bypass: 'right' };
 
 test.runIf(hasFfmpeg)(
@@ -42,6 +43,8 @@ test.runIf(hasFfmpeg)(
       expect.stringMatching(/bypass +\d/),
     ]);
     const found = report();
+    const timeline = compileTimeline(JSON.parse(text('a.json')));
+    const card = { length: 0.1, runningTime: (storyTime) => timeline.runningTime(storyTime) };
 
     for (const [arm, part] of Object.entries(PARTS)) {
       const cues = found[arm].cues.filter(({ name }) => name.startsWith('flash'));
@@ -51,26 +54,22 @@ test.runIf(hasFfmpeg)(
       ]) {
         const beeps = beepsIn(`out/${file}.webm`);
         expect([beeps.length, cues.length]).toEqual([7, 7]);
-        const judged = cues.flatMap(({ inStall, driftMs, name }, index) => {
-          // A flash may be most of a second late, so it is looked for where the report says that it is.
-          const expected = beeps[index] - driftMs / 1000;
-          return inStall ? [] : { name, driftMs, ...offsets(flashes, [expected])[0] };
-        });
+        const cards = cues.map(({ at }, index) => ({ at, heardAt: beeps[index] }));
+        const judged = judgeFlashes(flashes, cards, traceOf(arm), card);
         console.info(
-          `${file}.webm, ${arm}: ${judged.map(({ ms, driftMs }) => `${ms.toFixed(1)} past ${-driftMs}`).join(', ')}`,
+          `${file}.webm, ${arm}: ${judged.map(({ lateMs, errorMs }) => `${errorMs.toFixed(1)} past ${lateMs.toFixed(1)}`).join(', ')}`,
         );
-        expect(judged.length).toBeGreaterThanOrEqual(3);
-        // A busy machine may miss a refresh around one of them. The benchmark excuses none.
-        expect(judged.filter((flash) => !isOnTime(flash)).slice(1)).toEqual([]);
-        const onTheBeep = judged.filter(({ ms, frameMs, driftMs }) => isOnTime({ ms: ms - driftMs, frameMs }));
-        if (arm === 'sync') expect(onTheBeep.length).toBeGreaterThan(judged.length / 2);
-        else expect(judged.at(-1).driftMs).toBeLessThan(-200);
+        expect(cues.filter(({ inStall }) => !inStall).length).toBeGreaterThanOrEqual(3);
+        expect(judged.filter(({ isRight }) => !isRight)).toEqual([]);
+        expect(cues.map(({ lateMs }) => lateMs)).toEqual(judged.map(({ lateMs }) => expect.closeTo(lateMs, 0)));
+        if (arm === 'sync') expect(outOfSync(judged)).toEqual([]);
+        else expect(cues.findLast(({ inStall }) => !inStall).driftMs).toBeLessThan(-200);
       }
     }
     expect(found.sync.cues.find(({ name }) => name === 'flash 2').inStall).toBe(true);
     expect(found.bypass.maxDriftMs).toBeGreaterThan(Math.max(200, found.sync.maxDriftMs));
 
-    const { frames } = await replayTrace(text('out/sync.trace.json'), compileTimeline(JSON.parse(text('a.json'))));
+    const { frames } = await replayTrace(text('out/sync.trace.json'), timeline);
     const slips = Array.from(frames, ({ frame, recorded }) => frame.storyTime - recorded.pictureTime);
     expect([slips.length > 20, largest(slips)]).toEqual([true, expect.closeTo(0, 9)]);
 
@@ -98,7 +97,9 @@ test.runIf(hasFfmpeg)(
   'ab: with no stalls the bypass hardly drifts, a misplaced key is as late in both arms, and a wait is passed',
   async () => {
     const beeps = [0.5, 1.2, 1.9, 2.6];
-    const tracks = [beepTrack(beeps), flashTrack([0.5, 1.4, 1.9, 2.6]), waitTrack({ name: 'door', at: 2.3 })];
+    // The second flash is keyed 200 ms after its beep.
+    const keys = [0.5, 1.4, 1.9, 2.6];
+    const tracks = [beepTrack(beeps), flashTrack(keys), waitTrack({ name: 'door', at: 2.3 })];
     workIn({ 'sub/a.json': documentOf({ duration: 3, tracks }), 'sub/beep.wav': BEEP });
     const result = await json('ab sub/a.json -o out --no-stalls --max-drift-ms 500');
     expect(result).toMatchObject({ status: 0, ok: true, sync: { maxDriftMs: report().sync.maxDriftMs } });
@@ -108,15 +109,15 @@ test.runIf(hasFfmpeg)(
     const lostMs = bypass.stalls.reduce((sum, [from, to]) => sum + Math.max(0, (to - from) * 1000 - 333), 0);
     expect([stalls, bypass.maxDriftMs < 100 + lostMs]).toEqual([[], true]);
     for (const [arm, part] of Object.entries(PARTS)) {
-      const found = offsets(flashesIn('out/ab.webm', part), beepsIn('out/ab.webm'));
+      const heard = beepsIn('out/ab.webm');
+      const cards = keys.map((at, index) => ({ at, heardAt: heard[index] + at - beeps[index] }));
+      const judged = judgeFlashes(flashesIn('out/ab.webm', part), cards, traceOf(arm));
       console.info(
-        `${arm}: drift ${report()[arm].maxDriftMs}; flashes ${found.map(({ ms }) => ms.toFixed(1)).join(', ')}`,
+        `${arm}: drift ${report()[arm].maxDriftMs}; flashes ${judged.map(({ lateMs, errorMs }) => `${errorMs.toFixed(1)} past ${lateMs.toFixed(1)}`).join(', ')}`,
       );
-      // A busy machine may miss a refresh, and may stall over one flash.
-      const drifted = arm === 'bypass' ? report().bypass.maxDriftMs : 0;
-      const leeway = ({ ms, frameMs }) => ({ ms, frameMs: Math.max(frameMs, 2000 / 60) + drifted });
-      const onTime = found.filter((flash, index) => isOnTime(leeway(flash), index === 1 ? 200 : 0));
-      expect([found.length, onTime.length >= 3, found[1].ms > 180 - drifted]).toEqual([4, true, true]);
+      const wrong = arm === 'sync' ? outOfSync(judged) : judged.filter(({ isRight }) => !isRight);
+      const drifted = arm === 'bypass' ? bypass.maxDriftMs : 0;
+      expect([heard.length, wrong, judged[1].lateMs > -20 - drifted]).toEqual([4, [], true]);
     }
   },
 );

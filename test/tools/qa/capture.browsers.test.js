@@ -1,6 +1,6 @@
 import { Director } from 'twopop';
 import { createMixer } from 'twopop/audio';
-import { exportVideo, startCapture } from 'twopop/qa';
+import { exportVideo, recordTrace, startCapture } from 'twopop/qa';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { commands } from 'vitest/browser';
 import { toDataUrl } from '../../../lib/tools/qa/files.ts';
@@ -8,7 +8,7 @@ import { openContext, playThrough, record } from '../../support/browsers/browser
 import { timelineOf } from '../../support/play.js';
 import { differenceDb, mono } from '../../support/render.js';
 import { pink } from '../../support/signals.js';
-import { BEEP, beepTrack, flashTrack, isOnTime, offsets } from './card.js';
+import { BEEP, beepTrack, flashTrack, judgeFlashes, outOfSync } from './card.js';
 
 const TIMES = [0.4, 0.8, 1.2, 1.6];
 const canEncode = inject('browser') !== 'webkit';
@@ -33,17 +33,24 @@ async function startGame() {
 const decode = async (video) => commands.decodeVideo(await toDataUrl(video));
 
 test.runIf(canEncode && inject('hasFfmpeg'))(
-  'in a capture, as ffmpeg decodes it, each flash is within a frame of its beep',
+  'in a capture, as ffmpeg decodes it, each flash starts with the first frame that was posed after its beep',
   async () => {
     const { director, canvas } = await startGame();
     const capture = await startCapture(director, { canvas });
+    const recorder = recordTrace(director);
     await director.play();
     const { flashes, beeps } = await decode(await capture.stop());
-    const found = offsets(flashes, beeps);
-    console.info(`flash after beep: ${found.map(({ ms }) => ms.toFixed(1)).join(', ')} ms`);
     expect(beeps).toHaveLength(4);
-    // A busy machine may hold up one of them.
-    expect(found.filter((flash) => isOnTime(flash)).length).toBeGreaterThanOrEqual(3);
+    const judged = judgeFlashes(
+      flashes,
+      TIMES.map((at, index) => ({ at, heardAt: beeps[index] })),
+      recorder.save(),
+    );
+    console.info(
+      `flash after beep: ${judged.map(({ lateMs, errorMs }) => (lateMs + errorMs).toFixed(1)).join(', ')} ms`,
+    );
+    console.info(JSON.stringify(judged));
+    expect(outOfSync(judged)).toEqual([]);
   },
 );
 

@@ -29,16 +29,35 @@ export const flashTrack = (times, length = 0.15) => ({
 });
 
 /** A file's times are whole milliseconds, a beep takes a moment to reach its level, and a resampler delays it. */
-export const SLACK_MS = 3;
+const SLACK_MS = 3;
 
-/** For each beep, how many milliseconds later the nearest flash starts, and the length of the frame before that. */
+/** For each beep, how many milliseconds later the nearest flash starts. */
 export function offsets(flashes, beeps) {
   return beeps.map((beep) => {
-    const [{ seconds, gap }] = flashes.toSorted((a, b) => Math.abs(a.seconds - beep) - Math.abs(b.seconds - beep));
-    return { ms: (seconds - beep) * 1000, frameMs: gap * 1000 };
+    const [{ seconds }] = flashes.toSorted((a, b) => Math.abs(a.seconds - beep) - Math.abs(b.seconds - beep));
+    return { ms: (seconds - beep) * 1000 };
   });
 }
 
-/** Whether a flash that is due `expectedMs` after its beep came within one frame of that. */
-export const isOnTime = ({ ms, frameMs }, expectedMs = 0) =>
-  Math.abs(ms - expectedMs) <= Math.max(frameMs, 1000 / 60) + SLACK_MS;
+/**
+ * Judges the flashes of a capture by the trace of the same play. A frame that a busy machine draws late is stamped late,
+ * and a flash can start only with a frame, so the trace says to the millisecond how long after its beep each flash must
+ * start. A flash that fell between two frames must be missing. `cards` are the story times of the flashes, each with
+ * the time in the video at which that story time is heard.
+ */
+export function judgeFlashes(flashes, cards, { frames }, { length = 0.15, runningTime = (time) => time } = {}) {
+  const isLit = (frame, at) =>
+    frame.pictureTime + 1e-9 >= at && runningTime(frame.pictureTime) < runningTime(at) + length;
+  return cards.map(({ at, heardAt }) => {
+    const index = frames.findIndex(({ pictureTime, state }) => state !== 'idle' && pictureTime + 1e-9 >= at);
+    const { pictureTime, driftMs, overdueMs = 0 } = frames[index];
+    const lateMs = (runningTime(pictureTime) - runningTime(at)) * 1000 - driftMs;
+    const [{ ms }] = offsets(flashes, [heardAt + lateMs / 1000]);
+    const starts = isLit(frames[index], at) && !cards.some((other) => isLit(frames[index - 1], other.at));
+    return { at, lateMs, errorMs: ms, posedDriftMs: driftMs + overdueMs, isRight: starts === Math.abs(ms) <= SLACK_MS };
+  });
+}
+
+/** The judged flashes that are not where the trace puts them, or whose frame was not posed for the sound being heard. */
+export const outOfSync = (judged) =>
+  judged.filter(({ isRight, posedDriftMs }) => !isRight || Math.abs(posedDriftMs) > 0.01);

@@ -1,3 +1,4 @@
+import { first } from 'rxjs';
 import { Director } from 'twopop';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import {
@@ -22,7 +23,7 @@ const microtasks = async () => {
 afterEach(() => vi.useRealTimers());
 
 /** One play under all the checks of an A/B. `job.result` is 'played', or the reason why it ended. */
-async function borrowed(play, { reset, signal, watch, earlier, bypass = false } = {}) {
+async function startJob(play, { reset, signal, watch, earlier, bypass = false } = {}) {
   const outcome = { settings: { first: undefined, scripted: new Set() } };
   runJob(monitorOf(play.director), signal, async (job) => {
     watchPage(job, undefined);
@@ -62,13 +63,13 @@ describe('interference ends the job with its reason, and the game can play on to
     ['the tab was hidden', ({ hide }) => hide()],
     ['the AudioContext was suspended', ({ device }) => (device.state = 'suspended')],
     ['the game drew no frames for most of the cinematic', (play) => play.step(2500)],
-    // A game may have kept a method in a variable before QA was loaded.
+    // A command is seen however it is called.
     ['the cinematic was paused', ({ director }) => Director.prototype.pause.call(director)],
     ['a seek moved the cinematic', ({ director }) => Director.prototype.seek.call(director, 0.1)],
     ['a seek moved the cinematic', ({ director }) => Director.prototype.seek.call(director, 3.5)],
   ])('%s', async (reason, interfere) => {
     const play = Object.assign(mixerRig(FIELDS), { hide: stubPage() });
-    const job = await borrowed(play);
+    const job = await startJob(play);
     await settle();
     play.run(0.8);
     interfere(play);
@@ -86,7 +87,7 @@ test('a director that is disposed of ends the job, and the play that the game aw
   const play = rig(FIELDS);
   monitorOf(play.director);
   play.start();
-  const job = await borrowed(play);
+  const job = await startJob(play);
   play.director.dispose();
   expect(await play.outcome).toBe('stopped');
   await microtasks();
@@ -99,7 +100,7 @@ test("after Pause the game's play stays open, and resumes from the same place wi
   director.bypass = true;
   let outcome;
   void play.outcome.then((result) => (outcome = result));
-  await borrowed(play);
+  await startJob(play);
   const { storyTime } = play.run(0.8);
   director.pause();
   await microtasks();
@@ -120,7 +121,7 @@ test('waits, slow motion, stalls, play(), a reset that seeks and a rewind at the
   const play = mixerRig({ ...FIELDS, tracks: [waits] });
   const { director } = play;
   director.frame$.subscribe(({ state }) => state === 'finished' && director.seek(1));
-  const job = await borrowed(play, { reset: () => director.seek(2) });
+  const job = await startJob(play, { reset: () => director.seek(2) });
   await settle();
   const held = director.play();
   for (const seconds of [1.5, 2]) {
@@ -137,7 +138,7 @@ test('waits, slow motion, stalls, play(), a reset that seeks and a rewind at the
 
 test('a mixer that is disposed of ends the job', async () => {
   const play = mixerRig(FIELDS);
-  const job = await borrowed(play);
+  const job = await startJob(play);
   play.mixer.dispose();
   play.step();
   await microtasks();
@@ -149,7 +150,7 @@ test("the game's own stalls end the job only when they follow the use of one of 
   vi.stubGlobal('Element', class {});
   const play = rig({ duration: 20 });
   vi.spyOn(performance, 'now').mockImplementation(() => play.clock.nowMs);
-  const job = await borrowed(play, { watch: watchOwnStalls });
+  const job = await startJob(play, { watch: watchOwnStalls });
   const resultAfterStall = async () => {
     play.run(0.1);
     play.step(450);
@@ -169,7 +170,7 @@ test('a slow motion that a cue starts is part of the cinematic, if both plays ha
     const play = rig(FIELDS);
     const { director } = play;
     if (hasSlowMotion) director.cue$.subscribe(() => director.setDilation(2, { ramp: 0.1 }));
-    const job = await borrowed(play);
+    const job = await startJob(play);
     play.run(1);
     if (hasSlowMotion) director.setDilation(1);
     play.finish();
@@ -186,22 +187,22 @@ test('a time scale that a cue sets in the first frame, and a timer ends in the n
   const play = rig({ duration: 2, tracks: [cueTrack(0)] });
   const leases = [];
   play.director.cue$.subscribe(() => leases.push(play.director.timeScale.lease(0.5)));
-  const first = await borrowed(play);
+  const earlier = await startJob(play);
   play.finish();
   await microtasks();
-  const second = await borrowed(play, { earlier: first.settings });
+  const second = await startJob(play, { earlier: earlier.settings });
   leases[0].release();
   play.finish();
   await microtasks();
-  expect([first.result, second.result]).toEqual(['played', 'played']);
-  expect(mismatchOf(first.settings, second.settings)).toBeUndefined();
+  expect([earlier.result, second.result]).toEqual(['played', 'played']);
+  expect(mismatchOf(earlier.settings, second.settings)).toBeUndefined();
 });
 
 describe('a pause that a cue asks for', () => {
   const pausedByCue = async () => {
     const play = rig(FIELDS);
     play.director.cue$.subscribe(() => play.director.pause());
-    const job = await borrowed(play);
+    const job = await startJob(play);
     play.run(1);
     await microtasks();
     expect([job.result, play.director.state]).toEqual([undefined, 'paused']);
@@ -226,10 +227,25 @@ describe('a pause that a cue asks for', () => {
   });
 });
 
-test('a seek by a cue ends the job with a reason that names the cue', async () => {
+test.each([
+  ['seeks ahead', (director) => director.seek(3)],
+  ['seeks back', (director) => director.seek(0.1)],
+  ['restores a save', (director, snapshot) => director.restore(snapshot)],
+])('in an A/B, a cue whose handler %s is part of the cinematic', async (_, jump) => {
+  const play = mixerRig(FIELDS);
+  const snapshot = play.director.save();
+  play.director.cue$.pipe(first()).subscribe(() => jump(play.director, snapshot));
+  const job = await startJob(play, { watch: (job) => (job.allowsJumpsByCues = true) });
+  await settle();
+  play.finish();
+  await microtasks();
+  expect(job.result).toBe('played');
+});
+
+test('a seek by a cue ends an export with a reason that names the cue', async () => {
   const play = rig(FIELDS);
   play.director.cue$.subscribe(() => play.director.seek(3));
-  const job = await borrowed(play);
+  const job = await startJob(play);
   play.run(1);
   await microtasks();
   expect(job.result).toBe('a handler of the cue "a" moved the cinematic');
@@ -238,7 +254,7 @@ test('a seek by a cue ends the job with a reason that names the cue', async () =
 test.each([true, false])("a director that is disposed of has the game's bypass of %s back at once", async (bypass) => {
   const play = rig(FIELDS);
   play.director.bypass = bypass;
-  await borrowed(play, { bypass: !bypass });
+  await startJob(play, { bypass: !bypass });
   play.director.dispose();
   expect(play.director.bypass).toBe(bypass);
   await microtasks();
@@ -249,7 +265,7 @@ test('a play that the game takes over from an export stops at the waits that are
   const play = rig({ duration: 4, tracks: [waitTrack({ name: 'passed', at: 0.5 }, { name: 'ahead', at: 2 })] });
   const { director } = play;
   const watch = (job) => job.useClock(undefined);
-  await borrowed(play, { watch });
+  await startJob(play, { watch });
   play.run(1);
   director.pause();
   await microtasks();
@@ -260,7 +276,7 @@ test('a play that the game takes over from an export stops at the waits that are
 describe('a job that cannot move ends with a reason', () => {
   const resultAfter = async (seconds, play, { draws = true, reset } = {}) => {
     vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
-    const job = await borrowed(play, { reset });
+    const job = await startJob(play, { reset });
     for (let second = 0; second < seconds; second++) {
       expect(job.result).toBeUndefined();
       if (draws) play.run(1, 10);
@@ -289,7 +305,7 @@ describe('a job that cannot move ends with a reason', () => {
 test('an abort ends a job at once, whatever it is waiting for', async () => {
   const play = rig(FIELDS);
   const controller = new AbortController();
-  const job = await borrowed(play, { reset: () => NEVER, signal: controller.signal });
+  const job = await startJob(play, { reset: () => NEVER, signal: controller.signal });
   controller.abort(new Error('Cancelled'));
   await microtasks();
   expect([job.result, play.start().director.state]).toEqual(['Cancelled', 'playing']);

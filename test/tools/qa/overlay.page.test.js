@@ -8,7 +8,7 @@ import { beepsIn, flashesIn, framesOf, hasFfmpeg, pictureAt } from '../../suppor
 import { servePage } from '../../support/page-server.js';
 import { largest, timelineOf } from '../../support/play.js';
 import { dialogue } from '../../support/scripts.js';
-import { beepTrack, flashTrack, isOnTime, MARKUP, offsets } from './card.js';
+import { beepTrack, flashTrack, judgeFlashes, MARKUP, outOfSync } from './card.js';
 
 const PATIENCE_MS = 60_000;
 const halves = (seconds) => Array.from({ length: 2 * seconds - 1 }, (_, index) => (index + 1) / 2);
@@ -111,6 +111,7 @@ test.runIf(hasFfmpeg)(
     await playOn(4);
     await press('Stop');
     const video = await tester.fetch('.webm');
+    const recorded = JSON.parse(readFileSync(await tester.fetch('.trace.json'), 'utf8'));
 
     await page.keyboard.press('F8');
     await toggle('Stutter').click();
@@ -133,8 +134,16 @@ test.runIf(hasFfmpeg)(
         beeps[loss] - 0.25,
       ),
     ).toBeGreaterThanOrEqual(2);
-    const afterwards = offsets(flashes, beeps.slice(loss, loss + 3));
-    expect(afterwards.filter((flash) => isOnTime(flash)).length).toBeGreaterThanOrEqual(2);
+    // The beeps are all alike, so their story times are found from the frame after the hidden tab, which both files have.
+    const shown = recorded.frames.findLast(({ pageMs }, index, all) => pageMs - all[index - 1]?.pageMs > 1900);
+    const storyTimeAt = (seconds) => {
+      const pageMs = shown.pageMs + (seconds - frames[gap].seconds) * 1000;
+      const near = recorded.frames.find((frame) => frame.pageMs >= pageMs);
+      return Math.round(2 * (near.pictureTime - (near.pageMs - pageMs) / 1000)) / 2;
+    };
+    const cards = beeps.slice(loss, loss + 3).map((heardAt) => ({ at: storyTimeAt(heardAt), heardAt }));
+    console.info(JSON.stringify(judgeFlashes(flashes, cards, recorded)));
+    expect([cards.length, outOfSync(judgeFlashes(flashes, cards, recorded))]).toEqual([3, []]);
     // The game's picture is plain black or white, so anything else in the top rows is the burnt-in text.
     const dark = pictureAt(
       video,

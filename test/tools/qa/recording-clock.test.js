@@ -11,8 +11,8 @@ const LATENCY = 0.05;
  */
 function record(playedAt, { tells = () => true, draws = () => true } = {}) {
   const samples = [];
-  const tape = new SoundtrackBuilder(RATE, ([left]) => samples.push(...left));
-  const clock = new RecordingClock((splice) => tape.splice(splice));
+  const soundtrack = new SoundtrackBuilder(RATE, ([left]) => samples.push(...left));
+  const clock = new RecordingClock((splice) => soundtrack.splice(splice));
   const frames = [];
   let rendered = 10 * RATE;
   for (let step = 0; step <= 150; step++) {
@@ -20,15 +20,15 @@ function record(playedAt, { tells = () => true, draws = () => true } = {}) {
     const heard = playedAt(pageTime);
     for (; rendered < (heard + (tells(pageTime) ? LATENCY : 0)) * RATE; rendered += 10) {
       const block = Float32Array.from({ length: 10 }, (_, i) => (rendered + i) / RATE);
-      tape.add({ frame: rendered, channels: [block, block] });
+      soundtrack.add({ frame: rendered, channels: [block, block] });
     }
     if (!draws(pageTime)) continue;
     const stamp = clock.at(100 + pageTime, tells(pageTime) ? heard : undefined, rendered / RATE);
     frames.push({ pageTime, heard, stamp });
-    tape.writeUpTo(clock.settled);
+    soundtrack.writeUpTo(clock.settled);
   }
-  tape.writeUpTo(Infinity, 3.02);
-  tape.fill(3.02);
+  soundtrack.writeUpTo(Infinity, 3.02);
+  soundtrack.fill(3.02);
   return { samples, frames: frames.map((frame) => ({ ...frame, sample: samples[Math.round(frame.stamp * RATE)] })) };
 }
 

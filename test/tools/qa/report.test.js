@@ -83,6 +83,13 @@ test('with nothing heard there is no drift to state, and with one file missing t
   expect(verdictOf(report, report)).toMatchObject({ kind: 'fallback', text: expect.stringContaining('"gone"') });
 });
 
+test('a line that a cue jumps over is not reported as late', async () => {
+  const lines = [2, 4.5].map((at) => ({ at, duration: 0.5, text: `At ${at}` }));
+  const script = ({ director }) => director.cue$.subscribe(() => director.seek(4));
+  const { report } = await arm({ fields: { duration: 6, tracks: [cueTrack(1), dialogue(lines)] }, script });
+  expect([report.lines.map(({ name }) => name), report.maxDriftMs]).toEqual([['At 4.5'], 0]);
+});
+
 test('two plays that start and leave a wait at other times are brought to one soundtrack', async () => {
   const fields = {
     duration: 6,

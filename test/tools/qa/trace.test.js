@@ -98,6 +98,22 @@ describe('a trace', () => {
     await expectExact(recorder.save(), play.director.timeline, 1e-9);
   });
 
+  test('has the commands and the frames of methods that the game kept in variables before it began', async () => {
+    const { director } = rig(SLOW);
+    const [play, seek, update] = ['play', 'seek', 'update'].map((name) => director[name].bind(director));
+    const members = Reflect.ownKeys(director);
+    const recorder = recordTrace(director);
+    play();
+    for (let frame = 0; frame < 100; frame++) {
+      if (frame === 50) seek(6.5);
+      update(frame * 16);
+    }
+    const { frames } = recorder.save();
+    const names = frames.flatMap(({ commands = [] }) => commands.map(({ call }) => call.name));
+    expect([frames.length, names, Reflect.ownKeys(director)]).toEqual([100, ['play', 'seek'], members]);
+    await expectExact(recorder.save(), director.timeline);
+  });
+
   test('leaves out a command that threw, and the director works as before', async () => {
     const play = rig(SLOW);
     const recorder = recordTrace(play.director);

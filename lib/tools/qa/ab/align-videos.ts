@@ -1,7 +1,7 @@
 import type { Timeline } from '../../../core/index.js';
 import type { RecordedFrame } from '../capture/capture.js';
 
-/** The sound's running time at two frames in a row, and their times in the video. */
+/** The sound's running time at two frames in a row (`from`, `to`), and their times in the video (`start`, `end`). */
 interface Span {
   readonly from: number;
   readonly to: number;
@@ -9,15 +9,19 @@ interface Span {
   readonly end: number;
 }
 
-/** One play is not further ahead of the other than this many frames, unless it has gone somewhere else. */
+/** How many frames ahead to search for the same sound. A play that is further ahead than this has jumped. */
 const FARTHEST_SEARCH = 2000;
 
 /**
- * For each frame of `other`, the time in `lead`'s video at which the same sound is heard. Two plays start, and go on
- * from waits, at times of their own, and so need this to share a soundtrack. With no sound, a frame keeps the pace of
- * those before it.
+ * For each frame of `other`, finds the time in `lead`'s video at which the same sound is heard. Two plays start and
+ * leave their waits at different times, so their videos need this to share a soundtrack. A frame with no sound is
+ * shifted as much as the frame before it.
  */
-export function alignToSound(lead: readonly RecordedFrame[], other: readonly RecordedFrame[], timeline: Timeline): number[] {
+export function alignToSound(
+  lead: readonly RecordedFrame[],
+  other: readonly RecordedFrame[],
+  timeline: Timeline,
+): number[] {
   const spans = lead.flatMap((_, index) => spanAt(lead, index, timeline) ?? []);
   let next = 0;
   const shifts = other.map((_, index) => {
@@ -34,7 +38,7 @@ export function alignToSound(lead: readonly RecordedFrame[], other: readonly Rec
   return other.map(({ seconds }, index) => seconds + (shift = shifts[index] ?? shift));
 }
 
-/** Undefined unless the sound played on evenly from the frame before. */
+/** The span that ends at a frame, or undefined unless the sound played evenly through it. */
 function spanAt(stamps: readonly RecordedFrame[], index: number, timeline: Timeline): Span | undefined {
   const [before, after] = [stamps[index - 1], stamps[index]!];
   if (before?.frame.heardTime === undefined || after.frame.heardTime === undefined) return undefined;

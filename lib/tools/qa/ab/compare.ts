@@ -20,19 +20,22 @@ import { verdictOf, voidVerdict } from './verdict.js';
 export interface AbOptions extends CaptureOptions, PlaythroughOptions {
   /** A whole number that decides when the stalls come, and how long they are. By default, 1. */
   readonly seed?: number;
-  /** Whether to inject any. True by default. */
+  /** Whether to inject stalls. True by default. */
   readonly stalls?: boolean;
 }
 
 /** What a comparison makes. */
 export interface AbResult {
-  /** As `report.json` has it. */
+  /** The report, as `report.json` has it. */
   readonly report: AbReport;
-  /** `index.html`, `ab.webm` and `report.json`; then each arm's own video and trace. A void run has no `ab.webm`, and only the arms that it got to. */
+  /**
+   * `index.html`, `ab.webm` and `report.json`, then each arm's own video and trace. A void run has no `ab.webm`, and
+   * only the arms that were played.
+   */
   readonly files: readonly File[];
 }
 
-/** The plays of a run. Unless there was interference, it has both. */
+/** The arms of a run. It has both unless there was interference. */
 interface Plays {
   readonly arms: Partial<Record<ArmName, Arm>>;
   readonly interference: AbInterference | null;
@@ -40,7 +43,7 @@ interface Plays {
 
 const ARM_NAMES = ['sync', 'bypass'] as const;
 const REPORT_VERSION = 1;
-/** A page that is much larger is slow to open, and more than a bug tracker takes. */
+/** A larger video is not embedded in the report, which would be slow to open and too large for a bug tracker. */
 const LARGEST_EMBEDDED_BYTES = 16e6;
 
 /**
@@ -61,7 +64,7 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
   const stalls = hasStalls ? stallsFor(seed, director.timeline.runningTime(director.timeline.duration)) : [];
   checkLength(director.timeline, stalls);
 
-  // Whatever keeps it from recording is found before the game's own play is stopped.
+  // A trial recording finds out whether recording works, before the game's own play is stopped.
   (await startArm(monitor, options)).cancel();
   const { arms, interference, timeline } = await runJob(monitor, options.signal, async (job) => ({
     ...(await playBoth(job, stalls, options)),
@@ -114,7 +117,7 @@ async function playBoth(job: Job, stalls: readonly InjectedStall[], options: AbO
   watchPage(job, options.mix);
   watchOwnStalls(job);
   try {
-    // Or the first arm alone would wait for the files.
+    // The files are loaded first, or else only the first arm would wait for them.
     const loading = mixerOf(director)?.preload(director.timeline, { signal: job.signal, onProgress });
     await job.waitForSound(Promise.resolve(loading));
     for (play of ARM_NAMES) {
@@ -151,7 +154,7 @@ async function joinVideos(
   return sideBySide([side(sync, ownTimes), side(bypass, aligned)], stillTime(report), options);
 }
 
-/** The bypass loses time to the stalls, and both arms to the waits. */
+/** Throws if an arm may outlast a capture. Stalls make the bypass longer, and waits make both arms longer. */
 function checkLength(timeline: Timeline, stalls: readonly InjectedStall[]): void {
   let longest = timeline.runningTime(timeline.duration);
   for (const { lengthMs } of stalls) longest += lengthMs / 1000;
@@ -163,7 +166,7 @@ function checkLength(timeline: Timeline, stalls: readonly InjectedStall[]): void
     );
 }
 
-/** Just after the last cue that no stall hid, which a bypass that has drifted has yet to show; or else late on. */
+/** The time for the poster: just after the last cue outside a stall, which a drifted bypass has not shown yet. */
 function stillTime({ sync }: AbReport): number {
   const cue = sync.cues.filter(({ inStall }) => !inStall).at(-1);
   return cue ? cue.videoSeconds + 0.03 : 0.8 * (sync.drift.at(-1)?.[0] ?? 0);

@@ -1,4 +1,4 @@
-/** HTML that is known to be the report's own. Any string that is put into it becomes text. */
+/** HTML that is safe to insert as it is, because the report itself wrote it. */
 export class Markup {
   constructor(readonly source: string) {}
 }

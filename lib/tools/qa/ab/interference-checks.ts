@@ -1,4 +1,4 @@
-/** What has to hold during an A/B, besides what the job watches, for its two plays to be comparable. */
+/** The checks that an A/B adds to those of every job, so that its two plays are comparable. */
 import { fromEvent, merge, Subscription } from 'rxjs';
 import { mixerOf } from '../../../audio/index.js';
 import { watchVisibility } from '../../../runtime/index.js';
@@ -11,9 +11,9 @@ type Values = Readonly<Record<Setting, number>>;
 
 /** The settings under which one play ran. */
 export interface PlaySettings {
-  /** Their values before its first frame. */
+  /** The values of the settings before the play's first frame. */
   first: Values | undefined;
-  /** Those that the game's handlers of cues and frames changed, which is part of the cinematic. */
+  /** The settings that the game's handlers of cues and frames changed. Such changes are part of the cinematic. */
   readonly scripted: Set<Setting>;
 }
 
@@ -28,7 +28,10 @@ const COSTLY_STALL_MS = 1000 / 3;
 /** One stall after a click may be chance. */
 const MOST_STALLS_AFTER_INPUT = 1;
 
-/** Ends the job if the tab is hidden, or if the page stops the sound. A browser that stops it says `interrupted`. */
+/**
+ * Ends the job if the tab is hidden, or the page stops the sound. The state `interrupted` is the browser's doing, and
+ * is allowed.
+ */
 export function watchPage(job: Job, mix: AudioNode | undefined): void {
   job.add(watchVisibility((isHidden) => isHidden && job.interfere('the tab was hidden')));
   const mixer = mixerOf(job.director);
@@ -85,7 +88,8 @@ export function watchSettings(job: Job, settings: PlaySettings, earlier?: PlaySe
   };
 
   const subscription = new Subscription(
- director.observe({ onCommand: (command) => command.name === 'setDilation' && (speed = 1 / command.value) }));
+    director.observe({ onCommand: (command) => command.name === 'setDilation' && (speed = 1 / command.value) }),
+  );
   const beforeUpdate = (): void => {
     // A slow motion that a cue has started may be ended by a timer, even during the next play.
     const changed = changes().find((setting) => !settings.scripted.has(setting) && !earlier?.scripted.has(setting));
@@ -114,7 +118,7 @@ function differences(a: Values, b: Values): Setting[] {
 }
 
 /**
- * Ends the job unless the frames show the story in order, and most of it. This goes by the picture alone, so it also
+ * Ends the job unless the frames show most of the story, in order. This check looks only at the picture, so it also
  * catches what no command shows: a game that stops its loop, or a media element that is scrubbed.
  */
 export function watchPicture(job: Job, stalls: readonly InjectedStall[]): Subscription {
@@ -131,10 +135,7 @@ export function watchPicture(job: Job, stalls: readonly InjectedStall[]): Subscr
   return monitor.updated$.subscribe(({ pageMs, pictureTime, answer }) => {
     const before = last;
     // The next step counts from the playhead, which a cue's handler may have moved since this frame was posed.
-    last = { played: playedAt(director.storyTime),
-      frameMs: pageMs,
-      nowMs: performance.now(),
-    };
+    last = { played: playedAt(director.storyTime), frameMs: pageMs, nowMs: performance.now() };
     // A correction of guessed lengths moves the picture with the line that it is in.
     const step = timeline === director.timeline ? playedAt(pictureTime) - before.played : 0;
     timeline = director.timeline;

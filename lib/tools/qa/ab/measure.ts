@@ -7,7 +7,7 @@ import type { TraceFrame } from '../trace/trace.js';
 import { isSoundWarning } from '../trace/warning-kinds.js';
 import type { AbFallback, AbLateness, ArmReport } from './report.js';
 
-/** A game that stalls by itself in more of its frames than this is slow, and those frames count like any others. */
+/** A game that stalls by itself in more than this share of its frames is slow, and those frames are not counted as held. */
 const MOST_OWN_STALLS = 0.05;
 
 const round = (value: number, places = 1): number => Number(value.toFixed(places));
@@ -27,7 +27,7 @@ export function measureArm(
   const longest = longestMs / 1000;
   const caught = heldAmong(played, injected, (index) => gaps[index]! > longest);
   const isHeld = (stamp: RecordedFrame): boolean => caught.has(stamp);
-  // A frame that a stall has held is out of date when it is shown, so what fell due meanwhile comes with the next.
+  // A held frame is out of date when it is shown, so the cues that fell due during the stall come with the next frame.
   const followsStall = (index: number): boolean =>
     gaps[index]! > longest || isHeld(played[index]!) || (index > 0 && isHeld(played[index - 1]!));
 
@@ -80,7 +80,10 @@ export function measureArm(
   };
 }
 
-/** The frames that a stall kept from the screen. `followsGap` says whether the one at an index came after one. */
+/**
+ * The held frames, which a stall kept from the screen. `followsGap` says whether the frame at an index came after a
+ * gap.
+ */
 function heldAmong(
   played: readonly RecordedFrame[],
   injected: readonly InjectedStall[],
@@ -119,7 +122,7 @@ function largest(drifts: readonly number[]): number | null {
   return drifts.length === 0 ? null : round(drifts.reduce((most, ms) => Math.max(most, Math.abs(ms)), 0));
 }
 
-/** A play says each warning once, so a second fallback for the same reason has the last one for its cause. */
+/** A play gives each warning only once, so a fallback with no warning of its own has the cause of the one before. */
 function fallbacksIn(played: readonly RecordedFrame[]): AbFallback[] {
   const fallbacks: AbFallback[] = [];
   let cause = 'The director has no audio source.';

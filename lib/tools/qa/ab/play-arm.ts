@@ -9,7 +9,7 @@ import { type PlaySettings, watchPicture, watchSettings } from './interference-c
 
 export type ArmName = 'sync' | 'bypass';
 
-/** One play, captured. */
+/** An arm is one of the two plays of an A/B. This is what was recorded of it. */
 export interface Arm {
   readonly video: Blob;
   readonly stamps: readonly RecordedFrame[];
@@ -17,11 +17,14 @@ export interface Arm {
   readonly settings: PlaySettings;
 }
 
-/** Two of them stand side by side, and are recorded while the game runs. */
+/**
+ * The default height limit in pixels. It is low because two videos stand side by side, and are encoded while the game
+ * runs.
+ */
 const TALLEST = 360;
-/** An encoder's first frames take longest, and the play is not to feel that. */
+/** An encoder's first frames take longest, so the recording starts this long before the play. */
 const WARM_UP_MS = 400;
-/** How long the story is left at a wait, for the eye. */
+/** How long the story stays at a wait, so that a viewer sees it. */
 export const WAIT_MS = 500;
 /** Room for ten minutes on the fastest display. */
 const MOST_FRAMES = 200_000;
@@ -31,8 +34,8 @@ export function startArm(monitor: Monitor, options: CaptureOptions): Promise<Rec
 }
 
 /**
- * Plays a borrowed director through once under some stalls. Waits are released for it. After an interference it gives
- * what had been captured by then, and rejects if that is nothing. `earlier` is the play before, if there was one.
+ * Plays and records one arm under some stalls, and releases its waits. After an interference it returns what had been
+ * captured by then, or rejects if nothing had. `earlier` is the arm before, if there was one.
  */
 export async function playArm(
   job: Job,

@@ -3,7 +3,7 @@ import { signedMs } from '../wording.js';
 import { markup, type Markup } from './html-template.js';
 import type { ArmReport } from './report.js';
 
-/** Widest first, each with its class. */
+/** The bands of the plot, widest first, each with its CSS class. */
 export const BANDS: readonly (readonly [Band, string])[] = [
   [BT_1359_ACCEPTED, 'accepted'],
   [BT_1359_UNNOTICED, 'unnoticed'],
@@ -14,7 +14,7 @@ const BOX = { left: 74, right: 550, top: 10, bottom: 250 };
 /** Each plot shows at least this much either way, so that every band is on it. */
 const LEAST_RANGE_MS = 220;
 
-/** Gives a function that plots any of these arms, all to one scale. */
+/** Returns a function that plots any of these arms, all to the same scale. */
 export function plotter(arms: readonly ArmReport[]): (arm: ArmReport, label: string) => Markup {
   const samples = arms.flatMap(({ drift }) => drift);
   const end = samples.reduce((last, [seconds]) => Math.max(last, seconds), 0.1);

@@ -6,9 +6,9 @@ import type { DeviceFacts, TraceWarning } from '../trace/trace.js';
 export interface AbLateness {
   /** The cue's name, or the line's text. */
   readonly name: string;
-  /** Its story time. */
+  /** The story time of the cue or the line. */
   readonly at: number;
-  /** After its own moment in the sound. Null if nothing was heard then. */
+  /** How long after its moment in the sound it was shown. Null if nothing was heard then. */
   readonly lateMs: number | null;
   /** The drift of the frame that showed it. The rest of its lateness is the wait for a frame. */
   readonly driftMs: number | null;
@@ -18,7 +18,7 @@ export interface AbLateness {
   readonly inStall: boolean;
 }
 
-/** A stretch that the picture played on frame time, for want of sound. */
+/** A part of the story that the picture played on frame time, because there was no sound. */
 export interface AbFallback {
   /** The story time at which it began. */
   readonly from: number;
@@ -36,36 +36,36 @@ export interface ArmReport {
   readonly endDriftMs: number | null;
   /** The share of frames, from 0 to 1, whose drift is within EBU R37. */
   readonly shareWithinR37: number | null;
-  /** How many were drawn during the play. */
+  /** The number of frames that were drawn during the play. */
   readonly frames: number;
-  /** Their median length. */
+  /** The median length of a frame. */
   readonly frameMs: number;
-  /** Those that are outside EBU R37 only because the game took too long over them. */
+  /** The number of frames that are outside EBU R37 only because the game took too long to draw them. */
   readonly slowFrames: number;
-  /** Those that are not in the video, because the encoder was behind. */
+  /** The number of frames that are not in the video, because the encoder was behind. */
   readonly droppedFrames: number;
-  /** Those that a stall caught between their timestamp and the screen, and the largest drift among them. */
+  /** The frames that a stall delayed between their timestamp and the screen. */
   readonly heldFrames: {
-    /** How many. */
+    /** The number of such frames. */
     readonly count: number;
-    /** Null if there are none. */
+    /** The largest drift among them, or null if there are none. */
     readonly maxDriftMs: number | null;
   };
   /** The gaps between frames that really happened, injected or not, from and to seconds of the arm's video. */
   readonly stalls: readonly (readonly [from: number, to: number])[];
-  /** Each that fired, in order. */
+  /** Each cue that fired, in order. */
   readonly cues: readonly AbLateness[];
-  /** Each line of dialogue. */
+  /** Each line of dialogue that was played. */
   readonly lines: readonly AbLateness[];
-  /** Only the sync arm can have any. */
+  /** The parts that were played on frame time. Only the sync arm can have any. */
   readonly fallbacks: readonly AbFallback[];
-  /** All that came on `warning$`. */
+  /** The warnings of the play. */
   readonly warnings: readonly TraceWarning[];
   /** For each frame but the held ones: its time in the arm's video, its picture time and its drift. */
   readonly drift: readonly (readonly [videoSeconds: number, pictureTime: number, driftMs: number | null])[];
 }
 
-/** Whose bug it is. */
+/** Whether a timing bug lies in the sync, the audio, the game's speed or the assets. */
 export interface AbVerdict {
   /**
    * - `holds`: in sync, every frame is within EBU R37, but for a few slow ones.
@@ -76,7 +76,7 @@ export interface AbVerdict {
    * - `void`: the run was interfered with, and says nothing about sync.
    */
   readonly kind: 'holds' | 'slow' | 'drifts' | 'fallback' | 'no-sound' | 'void';
-  /** One sentence. */
+  /** The verdict in one sentence. */
   readonly headline: string;
   /** The figures, and where to look. */
   readonly text: string;
@@ -94,24 +94,24 @@ export interface AbInterference {
 
 /** The result of playing a cinematic in sync and in bypass. */
 export interface AbReport {
-  /** Of this format. */
+  /** The version of this format. */
   readonly version: number;
-  /** The document's. */
+  /** The name of the document. */
   readonly name: string | null;
-  /** When it was made, in ISO 8601. */
+  /** When the report was made, in ISO 8601. */
   readonly date: string;
-  /** In plain words. */
+  /** The result in plain words. */
   readonly verdict: AbVerdict;
   /** Null unless the run is void. The figures of both plays are then null or empty. */
   readonly interference: AbInterference | null;
-  /** That of the stalls. */
+  /** The seed of the stalls. */
   readonly seed: number;
-  /** Those that were injected, alike in both arms. */
+  /** The stalls that were injected, which are the same in both arms. */
   readonly stalls: readonly InjectedStall[];
-  /** The machine. */
+  /** The machine that the report was made on. */
   readonly device: DeviceFacts;
-  /** With the picture following the sound. */
+  /** The play in which the picture followed the sound. */
   readonly sync: ArmReport;
-  /** With the picture on plain game time. */
+  /** The play in which the picture ran on plain game time. */
   readonly bypass: ArmReport;
 }

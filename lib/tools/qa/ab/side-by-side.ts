@@ -15,9 +15,9 @@ export interface SideBySide {
   readonly still: string;
 }
 
-/** A frame that the other side's follows sooner than this, in seconds, is shown together with that. */
+/** Frames of the two sides that are closer than this, in seconds, become one frame of the result. */
 const TOGETHER = 0.0015;
-/** In pixels. */
+/** The width of the line between the two sides, in pixels. */
 const DIVIDER = 2;
 const LAST_FRAME = 1 / 60;
 const LONGEST_BACKLOG = 8;
@@ -52,7 +52,7 @@ export async function sideBySide(
       sample?.close();
       ctx.fillRect(width - DIVIDER / 2, 0, DIVIDER, height);
       const next = changes[index + 1]?.seconds ?? seconds + LAST_FRAME;
-      // The left side's time is the true one, to which the right side's has been fitted.
+      // A joined frame takes the left side's time, which is exact, while the right side's time is fitted.
       since = side === 0 ? seconds : since;
       if (next - (since ?? seconds) < TOGETHER) continue;
       writer.addFrame(since ?? seconds, next - seconds);
@@ -69,7 +69,7 @@ export async function sideBySide(
   }
 }
 
-/** A frame that a later one overtakes is given that one's time, and so is never seen. */
+/** Makes times ascend. A frame that comes after a later frame gets that frame's time, and so is never seen. */
 function inOrder(times: readonly number[]): number[] {
   const ordered = [...times];
   for (let index = ordered.length - 2; index >= 0; index--)

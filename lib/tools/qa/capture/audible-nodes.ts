@@ -6,7 +6,7 @@ import { toneDestinationOf } from '../../../adapters/tone/contexts.js';
 import { type Mixer, nativeNode, unlink } from '../../../audio/index.js';
 import type { Timeline } from '../../../core/index.js';
 
-/** Connects some sound to a native node, until the function that it gives is called. */
+/** Connects some sound to a native node, until the returned function is called. */
 export type SoundRoute = (sink: AudioNode) => () => void;
 
 type Method = (this: AudioNode, ...values: unknown[]) => unknown;
@@ -15,7 +15,7 @@ type Method = (this: AudioNode, ...values: unknown[]) => unknown;
 const watchers = /* @__PURE__ */ new Set<Record<'connect' | 'disconnect', Method>>();
 let unwrap: (() => void) | undefined;
 
-/** All that comes out of one node. */
+/** A route for all that comes out of one node. */
 export function routeFrom(node: AudioNode): SoundRoute {
   return (sink) => {
     nativeNode(node).connect(sink);
@@ -23,7 +23,10 @@ export function routeFrom(node: AudioNode): SoundRoute {
   };
 }
 
-/** The mixer, with the game's buses, Tone.js and the game's own sounds wherever those go past it to the speakers. */
+/**
+ * A route for the mixer, and for any of the game's buses, Tone.js and the game's sounds that reach the speakers without
+ * it.
+ */
 export function audibleRoute(mixer: Mixer, { audio }: Timeline): SoundRoute {
   const { context, output } = mixer;
   // Tone's own context is a wrapper, whose destination is a gain node that all of its sound passes through.
@@ -45,9 +48,9 @@ export function audibleRoute(mixer: Mixer, { audio }: Timeline): SoundRoute {
 /** Connects `sink` to the nodes given, and to each that turns out to play into the destination. */
 function mirrorDestination(sink: AudioNode, direct: readonly AudioNode[]): () => void {
   const { destination } = sink.context;
-  /** Weak, since a game makes a node for each footstep. */
+  /** The references are weak, since a game may make a node for each footstep. */
   const mirrored: WeakRef<AudioNode>[] = [];
-  /** A test takes a node off the speakers for a moment, so no node that is mirrored is tested again. */
+  /** `isConnected` takes a node off the speakers for a moment, so no node is tested twice. */
   const tested = new WeakSet<AudioNode>([sink]);
   const mirror = (node: AudioNode, output = 0): void => {
     node.connect(sink, output);
@@ -57,7 +60,7 @@ function mirrorDestination(sink: AudioNode, direct: readonly AudioNode[]): () =>
   const watcher = {
     connect(this: AudioNode, to: unknown, output: unknown): void {
       if (to === destination) mirror(this, output as number | undefined);
-      // The game's own master gain shows itself when a sound is connected to it.
+      // The game's own master gain is discovered when a sound is connected to it.
       else if (to instanceof AudioNode && to.context === sink.context && !tested.has(to)) {
         tested.add(to);
         if (isConnected(to, destination)) mirror(to);

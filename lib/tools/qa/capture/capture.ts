@@ -18,13 +18,13 @@ export interface CaptureOptions extends VideoOptions {
 
 /** A recording under way. */
 export interface Capture {
-  /** The WebM file, once it has been stopped or has reached ten minutes. It rejects if the encoder fails. */
+  /** The WebM file, once the recording is stopped or reaches ten minutes. It rejects if the encoder fails. */
   readonly video: Promise<Blob>;
-  /** Ends the recording, and gives `video`. */
+  /** Ends the recording, and returns `video`. */
   stop(): Promise<Blob>;
 }
 
-/** A frame, and its place in the video. */
+/** A frame, and its time in the video. */
 export interface RecordedFrame {
   readonly frame: TraceFrame;
   readonly seconds: number;
@@ -33,13 +33,13 @@ export interface RecordedFrame {
 }
 
 const TALLEST = 720;
-/** In seconds. The file is made in memory. */
+/** In seconds. A capture is limited because its file is made in memory. */
 export const LONGEST_CAPTURE = 600;
-/** Past this many frames that the encoder has yet to take, more are dropped rather than the game held up. */
+/** While the encoder is this many frames behind, new frames are dropped so that the game is not held up. */
 const LONGEST_BACKLOG = 30;
 /** WebM counts in milliseconds, and no two frames may share one. */
 const SHORTEST_FRAME = 0.0015;
-/** The last frame's sound is rendered after it is drawn. */
+/** How long to go on recording sound after the last frame, whose sound is rendered after it is drawn. */
 const TAIL_MS = 120;
 
 /**
@@ -52,13 +52,16 @@ export async function startCapture(director: Director, options: CaptureOptions =
   return Recording.start(monitorOf(director, 'startCapture'), options, TALLEST);
 }
 
-/** A capture, with the place of each frame in its video. */
+/** A capture that also keeps the time of each frame in its video. */
 export class Recording implements Capture {
   readonly video: Promise<Blob>;
   readonly stamps: RecordedFrame[] = [];
 
   #subscription = Subscription.EMPTY;
-  /** It is asked about the start of each frame, and the video starts when the first is shown. */
+  /**
+   * The clock counts from the start of the first frame, and the video from when that frame is shown, which is a lead
+   * later.
+   */
   readonly #clock = new RecordingClock(({ from, offset }) =>
     this.#sound?.splice({ from, offset: offset - this.#firstLead! }),
   );
@@ -101,7 +104,7 @@ export class Recording implements Capture {
     this.#heard = context && new HeardTime(context);
     this.#sound = context && new SoundtrackBuilder(context.sampleRate, (channels) => writer.addSound(channels));
     this.video = new Promise<void>((resolve) => (this.#end = resolve)).then(() => this.#finish());
-    this.video.catch(() => undefined); // it may fail before anyone waits for it
+    this.video.catch(() => undefined); // It may fail before anyone waits for it.
   }
 
   stop(): Promise<Blob> {
@@ -110,7 +113,7 @@ export class Recording implements Capture {
     return this.video;
   }
 
-  /** Lets go of everything, and makes no file. */
+  /** Stops recording, and makes no file. */
   cancel(): void {
     this.#subscription.unsubscribe();
     this.#stopSound?.();

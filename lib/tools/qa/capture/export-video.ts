@@ -18,7 +18,7 @@ export interface ExportVideoOptions extends VideoOptions, PlaythroughOptions, Lo
 
 const HIGHEST_FPS = 240;
 const TALLEST = 2160;
-/** Opus's own. */
+/** The sample rate that Opus works at. */
 const SAMPLE_RATE = 48000;
 /** The game is held while the encoder is this many frames behind. */
 const LONGEST_BACKLOG = 8;
@@ -27,7 +27,7 @@ const ROUNDING_FRAMES = 1e-6;
 /** In story seconds: a picture that is further from its clock has been moved by the game. */
 const LARGEST_ERROR = 1e-6;
 
-/** Its plays carry a mark, by which `twopop/tone` knows that the game's mixer is silent on purpose. */
+/** The export's clock marks its playbacks, so that `twopop/tone` knows that the game's mixer is silent on purpose. */
 class ExportClock extends ScriptedClock {
   override open(): Playback {
     return Object.assign(super.open(), { isExport: true });

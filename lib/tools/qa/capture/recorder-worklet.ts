@@ -4,8 +4,8 @@ import type { Block } from './soundtrack-builder.js';
 const PROCESSOR = 'twopop-mix-tap';
 
 /**
- * It is a module of its own, so that the mixer's worklet carries nothing for QA. Its blocks wait in the port through
- * any stall of the page, which a ScriptProcessorNode's would not.
+ * The processor is a module of its own, so that the mixer's worklet carries no code for QA. Its blocks wait in the port
+ * through any stall of the page, where a ScriptProcessorNode would lose them.
  */
 const CODE = /* js */ `
 try {
@@ -40,7 +40,7 @@ try {
   // An earlier capture has registered it.
 }`;
 
-/** Copies the sound of a route in a native context, until the function that it resolves to is called. */
+/** Passes the sound of a route in a native context to `onBlock`, until the function that this resolves to is called. */
 export async function recordSound(
   context: BaseAudioContext,
   route: SoundRoute,
@@ -59,7 +59,7 @@ export async function recordSound(
   }
   const node = new AudioWorkletNode(context, PROCESSOR, { channelCount: 2, channelCountMode: 'explicit' });
   node.port.onmessage = ({ data }: MessageEvent<Block>) => onBlock(data);
-  // Its output is silent. A node is only sure to be run if it leads to the destination.
+  // The node's output is silent, but a browser is only sure to run a node that leads to the destination.
   node.connect(context.destination);
   const disconnect = route(node);
   return () => {

@@ -1,10 +1,13 @@
-/** From the context time `from` on, a sample lies at its context time plus `offset` on the tape. */
+/** From the context time `from` on, a sample's time in the recording is its context time plus `offset`. */
 export interface Splice {
   readonly from: number;
   readonly offset: number;
 }
 
-/** Heard time that is this far from where the page clock puts it has stepped, in seconds. Less is the clocks' drift. */
+/**
+ * If heard time differs from the page clock by more than this, in seconds, it has jumped. Less is the drift of two
+ * clocks.
+ */
 const LEAST_STEP = 0.008;
 
 /**
@@ -12,18 +15,18 @@ const LEAST_STEP = 0.008;
  * still it goes on by the page clock, as the audience does, and the sound after that gap is spliced in later.
  */
 export class RecordingClock {
-  /** The context time up to which every sample has its place. */
+  /** The context time up to which every sample's time in the recording is known. */
   settled = -Infinity;
 
   #time = 0;
   #pageTime: number | undefined;
   #heard: number | undefined;
-  /** Undefined while the device stands still. */
+  /** Recording time minus context time. It is undefined while the device stands still. */
   #offset: number | undefined;
 
   constructor(private readonly onSplice: (splice: Splice) => void) {}
 
-  /** The tape time of a page time. `heard` and `rendered` are context times, and all are in seconds. */
+  /** The recording time of a page time. `heard` and `rendered` are context times, and all are in seconds. */
   at(pageTime: number, heard: number | undefined, rendered: number): number {
     const passed = Math.max(0, pageTime - (this.#pageTime ?? pageTime));
     const isMoving = heard !== undefined && heard - (this.#heard ?? -Infinity) >= passed / 2;

@@ -7,7 +7,7 @@ export interface Block {
   readonly channels: readonly Float32Array[];
 }
 
-/** Lays a context's blocks end to end on a tape's time, with silence wherever nothing was heard. */
+/** Places the recorded blocks of a context on the recording's time, with silence wherever nothing was heard. */
 export class SoundtrackBuilder {
   readonly #blocks: Block[] = [];
   readonly #splices: Splice[] = [];
@@ -26,7 +26,7 @@ export class SoundtrackBuilder {
     this.#splices.push(splice);
   }
 
-  /** Writes the samples from before a context time, but none past the tape time `end`. */
+  /** Writes the samples from before a context time, but none past the recording time `end`. */
   writeUpTo(contextTime: number, end = Infinity): void {
     const [blocks, splices] = [this.#blocks, this.#splices];
     const toFrame = (seconds: number): number => Math.round(seconds * this.sampleRate);
@@ -45,7 +45,7 @@ export class SoundtrackBuilder {
     }
   }
 
-  /** Writes silence up to a tape time. */
+  /** Writes silence up to a recording time. */
   fill(end: number): void {
     const last = Math.round(end * this.sampleRate);
     while (this.#written < last) this.#put(createChannels(2, Math.min(this.sampleRate, last - this.#written)));

@@ -9,9 +9,9 @@ import { DRIVER_GRADES, MODES, signedMs, timecodeOf } from '../wording.js';
 
 /** Which picture to record, and how. All are optional. */
 export interface VideoOptions {
-  /** The game's. By default, the largest on the page. */
+  /** The game's canvas. By default, the largest on the page. */
   readonly canvas?: HTMLCanvasElement;
-  /** Of the video, in pixels. Its width follows the canvas's shape. */
+  /** The height of the video, in pixels. Its width follows the canvas's shape. */
   readonly height?: number;
   /**
    * Whether to draw the subtitles into the picture, or a function that says so for each frame. By default they are
@@ -40,14 +40,14 @@ function isVisible(element: HTMLElement): boolean {
   return element.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
 }
 
-/** One frame of a video: the game's picture, and the text that is burnt into it. */
+/** The canvas that is encoded: a copy of the game's picture, with subtitles and labels drawn over it. */
 export class VideoCanvas {
   readonly canvas: HTMLCanvasElement;
   /** The game's canvas. */
   readonly source: HTMLCanvasElement;
   readonly #ctx: CanvasRenderingContext2D;
 
-  /** Unless the options give a height, it is the canvas's, up to `tallest`. */
+  /** Unless the options give a height, the video has the height of the game's canvas, up to `tallest`. */
   constructor(
     private readonly director: Director,
     private readonly options: VideoOptions,
@@ -67,7 +67,7 @@ export class VideoCanvas {
     this.#ctx = this.canvas.getContext('2d', { alpha: false })!;
   }
 
-  /** A canvas that has changed its shape is fitted in. */
+  /** Copies the game's picture and draws the subtitles. A canvas that has changed its shape is scaled to fit. */
   draw(): void {
     const lines = this.director.subtitles;
     const { width, height } = this.canvas;
@@ -104,7 +104,7 @@ export class VideoCanvas {
     write(`drift ${signedMs(driftMs)}`, colour, 'right', width - em / 2);
   }
 
-  /** Undefined while the subtitles are off. */
+  /** How to draw the subtitles, or undefined while they are off. */
   #subtitleStyle(): { readonly speakers: boolean } | undefined {
     const { subtitles } = this.options;
     const overlays = subtitlesOf(this.director);
@@ -135,7 +135,7 @@ export class VideoCanvas {
     ctx.direction = 'ltr';
   }
 
-  /** Breaks between words, which in Japanese or Thai have no spaces to show them. */
+  /** Breaks a line into rows between words. Japanese and Thai have no spaces, so `Intl.Segmenter` finds the words. */
   #wrap({ speakerName, text, language }: Line, widest: number): { text: string; direction: CanvasDirection }[] {
     const rows = [''];
     for (const { segment } of new Intl.Segmenter(undefined, { granularity: 'word' }).segment(

@@ -18,9 +18,9 @@ import { reasonOf } from '../../../core/index.js';
 import { isWebKitOnLinux } from '../../../runtime/index.js';
 
 export interface WebmSettings {
-  /** Each frame is a copy of this. */
+  /** The canvas that each frame is copied from. */
   readonly canvas: HTMLCanvasElement;
-  /** Undefined for frames that come when they come. */
+  /** The frame rate, or undefined if it is variable. */
   readonly fps?: number;
   /** The sample rate of the sound to be added; or a track to copy; or undefined for none. */
   readonly sound: number | InputAudioTrack | undefined;
@@ -33,11 +33,11 @@ const AUDIO_QUALITY = /* @__PURE__ */ new Quality({ bitrate: 160_000 });
 const KEY_FRAME_SECONDS = 2;
 const OTHER_BROWSER = 'Use a current Chrome, Edge or Firefox, on https or localhost.';
 
-/** A WebM file that is made in memory, so that there is none until it is whole. */
+/** Encodes a WebM file in memory, so that no half-written file is ever left. */
 export class WebmWriter {
   /** The frames that the encoder has not yet taken. */
   backlog = 0;
-  /** Set by the first error. Nothing is added after it. */
+  /** The first error of an encoder. Nothing is added after it. */
   error: Error | undefined;
 
   readonly #output = new Output({ format: new WebMOutputFormat(), target: new BufferTarget() });
@@ -46,7 +46,7 @@ export class WebmWriter {
   readonly #jobs = new Set<Promise<void>>();
   #samples = 0;
 
-  /** Rejects if the browser has no encoder for it. */
+  /** Rejects if the browser has no encoder for these settings. */
   static async open(settings: WebmSettings): Promise<WebmWriter> {
     if (isWebKitOnLinux()) throw new Error(`WebKitGTK's video encoder can crash the page. ${OTHER_BROWSER}`);
     const { canvas, fps = 60, sound } = settings;
@@ -102,7 +102,7 @@ export class WebmWriter {
     this.#watch((this.#audio as AudioSampleSource).add(sample).finally(() => sample.close()));
   }
 
-  /** Resolves when the encoders have taken all that was added, and rejects after a error. */
+  /** Resolves when the encoders have taken all that was added, and rejects after an error. */
   async drain(): Promise<void> {
     await Promise.all(this.#jobs);
     if (this.error) throw this.error;
@@ -115,7 +115,7 @@ export class WebmWriter {
     return new Blob([this.#output.target.buffer!], { type: 'video/webm' });
   }
 
-  /** Lets go of the encoders. It does nothing once the file is finished. */
+  /** Closes the encoders. It does nothing once the file is finished. */
   cancel(): void {
     if (this.#output.state === 'started') this.#output.cancel().catch(() => undefined);
   }

@@ -3,9 +3,9 @@ import { checkRange } from '../check-range.js';
 
 /** A time during which a device renders nothing, though it says that it is running. */
 export interface Dropout {
-  /** In seconds since the device was made. */
+  /** When the dropout starts, in seconds since the device was made. */
   readonly at: number;
-  /** In seconds. */
+  /** How long the dropout lasts, in seconds. */
   readonly duration: number;
 }
 
@@ -15,17 +15,20 @@ export interface VirtualDeviceOptions {
   readonly sampleRate?: number;
   /** The seconds from rendering to the ear. By default, 0.04. */
   readonly latency?: number;
-  /** The seconds that it renders at a time, and so the step of `currentTime`; to the nearest 128 frames. By default, 0.01. */
+  /** The seconds rendered at a time, and so the step of `currentTime`, to the nearest 128 frames. By default, 0.01. */
   readonly granularity?: number;
-  /** How much faster its clock runs than the page's, in parts per million. By default, 0. */
+  /** How much faster the device's clock runs than the page's, in parts per million. By default, 0. */
   readonly driftPpm?: number;
-  /** By default, none. */
+  /** The times during which the device renders nothing. By default, none. */
   readonly dropouts?: readonly Dropout[];
   /** The lengths of the frames that `frames` draws, in milliseconds, over and over. By default, 60 a second. */
   readonly framePattern?: readonly number[];
-  /** Whose `getOutputTimestamp` it has: a true one, Firefox's, or none and no `outputLatency`. By default, `chromium`. */
+  /**
+   * How `getOutputTimestamp` behaves: exactly, as in Firefox, or missing along with `outputLatency`. By default,
+   * `chromium`.
+   */
   readonly stamps?: 'chromium' | 'firefox' | 'none';
-  /** The most by which a true stamp is off, in milliseconds. The noise is the same in every run. By default, 0. */
+  /** The largest error of a `chromium` timestamp, in milliseconds. The noise is the same in every run. By default, 0. */
   readonly jitterMs?: number;
   /** Whether autoplay is blocked until `gesture` is called. By default, false. */
   readonly blocked?: boolean;

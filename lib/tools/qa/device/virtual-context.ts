@@ -2,7 +2,7 @@ import { type AudioHost, BLOCK_FRAMES, HOST } from '../../../audio/index.js';
 import { VirtualGain, VirtualNode, VirtualWorkletNode } from './virtual-nodes.js';
 import { VirtualStreamer } from './virtual-streamer.js';
 
-/** As much of an AudioContext, and of the page around it, as a mixer uses. A virtual device winds it. */
+/** As much of an AudioContext, and of the page around it, as a mixer uses. A virtual device advances its time. */
 export class VirtualContext extends EventTarget {
   readonly [HOST]: AudioHost;
   readonly destination = new VirtualNode();
@@ -12,7 +12,7 @@ export class VirtualContext extends EventTarget {
   /** The worklet nodes whose processors are still running. */
   readonly nodes = new Set<VirtualWorkletNode>();
   readonly streamer = new VirtualStreamer();
-  /** What the audio thread has posted, and the page has not yet heard. */
+  /** The messages that the audio thread has posted, and the page has not yet received. */
   readonly toPage: (() => void)[] = [];
 
   readonly #page = new EventTarget();
@@ -57,7 +57,7 @@ export class VirtualContext extends EventTarget {
     return Object.assign(new VirtualGain(), { context: this });
   }
 
-  /** As in browsers, it never settles while autoplay is blocked, and rejects during an interruption. */
+  /** As in browsers, the promise never settles while autoplay is blocked, and rejects during an interruption. */
   resume(): Promise<void> {
     if (this.#state === 'closed' || this.#state === 'interrupted') {
       return Promise.reject(new DOMException(`The context is ${this.#state}.`, 'InvalidStateError'));
@@ -78,7 +78,7 @@ export class VirtualContext extends EventTarget {
     this.#page.dispatchEvent(new Event('gesture'));
   }
 
-  /** Renders the next block, and gives its two channels. */
+  /** Renders the next block, and returns its two channels. */
   render(): readonly Float32Array[] {
     const [channels] = this.destination.pull(this.#frame);
     this.#frame += BLOCK_FRAMES;

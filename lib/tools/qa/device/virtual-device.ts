@@ -5,7 +5,7 @@ import { checkLatency, type VirtualDeviceOptions, withDefaults } from './device-
 import { SampleBuffer } from './sample-buffer.js';
 import { VirtualContext } from './virtual-context.js';
 
-/** A page has been open for a while by the time that it plays anything. */
+/** The page time at which a device starts. It is not 0, as a real page has been open a while before it plays. */
 const START_MS = 5000;
 
 /**
@@ -54,7 +54,7 @@ export class VirtualDevice {
     }
   }
 
-  /** For `createMixer({ context })`. Of Web Audio's own nodes it has only gains. */
+  /** The context to pass to `createMixer`. Of Web Audio's own nodes it has only gains. */
   get context(): AudioContext {
     return this.#context as unknown as AudioContext;
   }
@@ -64,18 +64,18 @@ export class VirtualDevice {
     return this.#nowMs;
   }
 
-  /** The truth: the context time that is at the ear now. It is negative until the first sample has got there. */
+  /** The exact context time that is at the ear now. It is negative until the first sample has got there. */
   get heardContextTime(): number {
     return this.#heardContextTime;
   }
 
-  /** All that it has rendered, in stereo, from context time 0. It needs the option `record`. */
+  /** All that the device has rendered, in stereo, from context time 0. It needs the option `record`. */
   get recording(): PcmAudio {
     if (!this.#settings.record) throw new Error('There is no recording: pass { record: true } to the VirtualDevice.');
     return { sampleRate: this.#settings.sampleRate, channels: this.#recorded.channels };
   }
 
-  /** In seconds. Setting it is a change of output device: heard time steps back by as much as it grows. */
+  /** The latency in seconds. Setting it acts as a change of output device: heard time steps back as much as it grows. */
   get latency(): number {
     return this.#latency;
   }
@@ -100,7 +100,7 @@ export class VirtualDevice {
     this.#context.state = state;
   }
 
-  /** The player clicks, which lifts a block on autoplay. */
+  /** Acts as a click by the player, which lifts a block on autoplay. */
   gesture(): void {
     this.#context.gesture();
   }
@@ -110,7 +110,7 @@ export class VirtualDevice {
     for (const node of this.#context.nodes) node.crash();
   }
 
-  /** Lets time pass with no frame drawn, as in a stall or a hidden tab. Gives the page time after it. */
+  /** Lets time pass with no frame drawn, as in a stall or a hidden tab. Returns the new page time. */
   advance(ms: number): number {
     const endMs = this.#nowMs + checkRange('The time to advance by', ms, 0, Infinity, 'milliseconds');
     do {
@@ -134,7 +134,7 @@ export class VirtualDevice {
   /** Advances by the frame pattern for at least this long, and yields each frame's timestamp for `Director.update`. */
   *frames(seconds: number): Generator<number, void> {
     const { framePattern } = this.#settings;
-    // The slack keeps the rounding in sixty sixtieths from adding a frame.
+    // Without the microsecond of slack, rounding in sixty frames of 1/60 s would add a frame.
     const endMs = this.#nowMs + checkRange('The time to draw for', seconds, 0, Infinity, 'seconds') * 1000 - 1e-3;
     while (this.#nowMs < endMs) yield this.advance(framePattern[this.#framesDrawn++ % framePattern.length]!);
   }
@@ -156,7 +156,7 @@ export class VirtualDevice {
     }
   }
 
-  /** From -1 to 1, by the Lehmer generator. */
+  /** A number from -1 to 1, from the Lehmer generator. */
   #random(): number {
     this.#noise = (this.#noise * 48271) % 2147483647;
     return this.#noise / 2 ** 30 - 1;

@@ -11,7 +11,7 @@ export class VirtualNode {
   readonly #targets = new Set<VirtualNode>();
   #frame = -1;
 
-  /** An AudioParam as the target is accepted, and not moved. */
+  /** A connection to an AudioParam is accepted, and has no effect. */
   connect<Target>(target: Target, output = 0): Target {
     if (target instanceof VirtualNode) {
       target.#sources.push({ node: this, output });
@@ -27,7 +27,7 @@ export class VirtualNode {
     }
   }
 
-  /** Its outputs for the block at a frame. */
+  /** The node's outputs for the block that starts at a frame. */
   pull(frame: number): readonly (readonly Float32Array[])[] {
     if (frame === this.#frame) return this.outputs;
     this.#frame = frame;

@@ -16,7 +16,7 @@ class VirtualPort {
   }
 }
 
-/** What the first port posts arrives at once. What the second posts waits in `queue`, until that is run. */
+/** Messages from the first port arrive at once. Messages from the second wait in `queue` until its owner runs them. */
 export function createChannel(queue: (() => void)[]): [MessagePort, MessagePort] {
   const first = new VirtualPort((deliver) => deliver());
   const second = new VirtualPort((deliver) => queue.push(deliver));

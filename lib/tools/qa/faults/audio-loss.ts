@@ -1,4 +1,4 @@
-/** Keeps a context suspended, as a lost device or a telephone call does, until the function that it gives is called. */
+/** Keeps a context suspended, as a lost device or a telephone call does, until the returned function is called. */
 export function keepSuspended(context: AudioContext): () => void {
   let wasRunning = false;
   // A director resumes its context whenever it is told to play.

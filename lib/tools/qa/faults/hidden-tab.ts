@@ -1,11 +1,11 @@
 /**
- * Does to the page what hiding its tab does, until the function that it gives is called: `requestAnimationFrame` calls
- * nobody back and `document.hidden` is true, while timers and sound go on.
+ * Makes the page behave as in a hidden tab, until the returned function is called: `requestAnimationFrame` calls nobody
+ * back and `document.hidden` is true, while timers and sound go on.
  */
 export function simulateHiddenTab(): () => void {
   const real = { requestAnimationFrame, cancelAnimationFrame };
   const [request, cancel] = [requestAnimationFrame.bind(window), cancelAnimationFrame.bind(window)];
-  /** For each id that the game holds, the request that stands for it now. */
+  /** Maps the id of each postponed request, which the game knows, to the id of the real request that replaces it. */
   const held = new Map<number, number>();
   let isHidden = true;
 

@@ -1,22 +1,22 @@
 /** A time during which the page's main thread does nothing. */
 export interface InjectedStall {
-  /** When it starts, in milliseconds after the picture has. */
+  /** When the stall starts, in milliseconds after the picture has started. */
   readonly atMs: number;
-  /** How long it lasts. */
+  /** How long the stall lasts, in milliseconds. */
   readonly lengthMs: number;
 }
 
-/** Game time loses only what a frame lasts beyond 1/3 s, so long stalls take turns with short ones that it survives. */
+/** The bypass loses only what a frame lasts beyond 1/3 s, so long stalls alternate with short ones that cost it nothing. */
 const LENGTHS_MS = [
   [550, 850],
   [60, 250],
 ] as const;
 const BETWEEN_MS = [1200, 2400] as const;
 
-/** Stalls with no end, the same for the same seed. The first comes within `firstByMs`. */
+/** An endless series of stalls, the same for the same seed. The first comes within `firstByMs`. */
 export function* seededStalls(seed: number, firstByMs: number): Generator<InjectedStall, never> {
   let state = seed;
-  /** By the generator Mulberry32, whose first numbers differ well for seeds that are close. */
+  /** The generator is Mulberry32, whose first numbers differ well even for seeds that are close. */
   const between = ([least, most]: readonly [number, number]): number => {
     state = (state + 0x6d2b79f5) | 0;
     let mixed = Math.imul(state ^ (state >>> 15), state | 1);
@@ -31,7 +31,7 @@ export function* seededStalls(seed: number, firstByMs: number): Generator<Inject
   }
 }
 
-/** Those that a play of some length has room for, with time after the last to see what it did. */
+/** The stalls that fit in a play of some length, with time left after the last to see its effect. */
 export function stallsFor(seed: number, runningSeconds: number): InjectedStall[] {
   const stalls: InjectedStall[] = [];
   for (const stall of seededStalls(seed, Math.min(BETWEEN_MS[1], runningSeconds * 250))) {
@@ -48,7 +48,7 @@ export function countInjectedStalls(): number {
   return injectedCount;
 }
 
-/** Really blocks the main thread for each stall at which `isWanted`, until the function that it gives is called. */
+/** Blocks the main thread for each stall, if `isWanted` returns true then, until the returned function is called. */
 export function injectStalls(stalls: Iterator<InjectedStall>, isWanted: () => boolean): () => void {
   const startMs = performance.now();
   let timer: ReturnType<typeof setTimeout> | undefined;

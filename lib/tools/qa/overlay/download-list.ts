@@ -1,6 +1,6 @@
 import { button, make } from './dom.js';
 
-/** Files are held in memory, so only this many entries are kept of those that can be spared. */
+/** Files are held in memory, so only this many entries are kept that are downloaded or automatic. */
 const SPARE_ENTRIES_KEPT = 5;
 
 export interface EntryOptions {
@@ -29,7 +29,7 @@ export class DownloadList {
     return this.#entries.some(({ unsaved }) => unsaved.size > 0);
   }
 
-  /** Gives the link of each file. */
+  /** Adds an entry, and returns the link of each file. */
   add(caption: string, files: readonly File[], { isAutomatic, isFailure }: EntryOptions = {}): HTMLAnchorElement[] {
     const links = files.map((file) => make('a', { href: URL.createObjectURL(file), download: file.name }, file.name));
     const discard = button('Discard', 'Delete these files from the list', () => this.#remove(entry));

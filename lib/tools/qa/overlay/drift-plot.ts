@@ -8,14 +8,14 @@ const WINDOW_MS = 10_000;
 const STALL_MS = 100;
 /** The plot's half height is the first of these that holds every point. */
 const RANGES_MS = [80, 250, 500, 1000, 2000, 5000, 10_000, 30_000];
-/** Twice its size on the page, to be sharp on any screen. */
+/** The canvas has twice its size on the page, to be sharp on any screen. */
 const SIZE = { width: 540, height: 144 };
 
 interface Point {
   /** Milliseconds of play. The plot stands still in a pause. */
   readonly atMs: number;
   readonly frameMs: number;
-  /** Its drift may be corrected once it has been drawn. */
+  /** The frame is kept, and not only its drift, because the drift may be corrected once the frame has been drawn. */
   readonly frame: TraceFrame;
 }
 

@@ -18,13 +18,16 @@ interface Watched {
   readonly director: Director;
   options: FileOptions;
   readonly recorder: TraceRecorder;
-  /** Ends the trace and any recording. It is closed when the director is disposed of or released. */
+  /** Unsubscribing ends the trace and any recording. That happens when the director is disposed of or released. */
   readonly subscription: Subscription;
 }
 
 let instance: FileButtons | undefined;
 
-/** The page has one, which outlasts its panels. To close the overlay therefore ends no job and loses no file. */
+/**
+ * A page has one set of these buttons, which outlasts its overlays. Closing the overlay so ends no job and loses no
+ * file.
+ */
 export function pageFileButtons(): FileButtons {
   return (instance ??= new FileButtons());
 }
@@ -131,7 +134,7 @@ export class FileButtons {
     });
   }
 
-  /** One thing at a time. A failure is shown, and leaves no file. */
+  /** Runs one piece of work, and disables the buttons meanwhile. A failure is shown, and leaves no file. */
   #run(work: (watched: Watched, job: PlaythroughOptions) => Promise<void>): void {
     const { signal } = (this.#job = new AbortController());
     const onProgress = (text: string, share: number): void => {
@@ -171,7 +174,7 @@ function askBeforeLeaving(event: Event): void {
   event.preventDefault();
 }
 
-/** Such as `intro-142501`, by the time of day. */
+/** The start of a file name, with the time of day, such as `intro-142501`. */
 function baseNameOf({ director }: Watched): string {
   const name =
     director.timeline.name

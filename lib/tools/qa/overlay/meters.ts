@@ -2,7 +2,7 @@ import { type Mixer, unlink } from '../../../audio/index.js';
 import { make, setText } from './dom.js';
 
 const FLOOR_DB = -60;
-/** Longer than the time between two readings at 48 kHz, so that no peak is missed. */
+/** The analyser's window is longer than the time between two readings at 48 kHz, so that no peak is missed. */
 const SAMPLES = 8192;
 
 interface Meter {
@@ -18,7 +18,7 @@ export class Meters {
   readonly #samples = new Float32Array(SAMPLES);
   #meters: Meter[] = [];
 
-  /** With no mixer it shows none. */
+  /** Shows a meter for each stem, or none if there is no mixer. */
   watch(mixer: Mixer | undefined, stems: readonly string[]): void {
     for (const { source, analyser } of this.#meters) unlink(source, analyser);
     this.element.replaceChildren();

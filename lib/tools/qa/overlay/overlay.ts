@@ -20,16 +20,16 @@ export interface QaOverlayOptions extends Omit<AbOptions & ExportVideoOptions, '
 
 /** The tester's panel. */
 export interface QaOverlay {
-  /** It starts in the top right corner, and the tester can move it. Set its `hidden`, or its `style.inset` to start elsewhere. */
+  /** The panel's element. It starts in the top right corner. Set its `hidden`, or its `style.inset` to start elsewhere. */
   readonly element: HTMLElement;
   /**
-   * Takes it off the page, and turns off its fault switches. A recording, an A/B or an export goes on, and the next
-   * overlay has the files.
+   * Takes the panel off the page, and turns off its fault switches. A recording, an A/B or an export goes on, and the
+   * next overlay has the files.
    */
   dispose(): void;
 }
 
-/** A click or a key that works the overlay is not meant for the game. */
+/** These events and keys operate the overlay, and are kept from the game. */
 const OWN_EVENTS = ['pointerdown', 'mousedown', 'touchstart', 'click', 'dblclick', 'wheel'];
 const OWN_KEYS = [' ', 'Enter'];
 
@@ -67,7 +67,7 @@ class Panel implements QaOverlay {
     const controls = [this.#switches.element, fileButtons.element, fileButtons.downloads.element];
     this.#details.append(readout.summary, ...readout.sections, ...controls, readout.log);
     const root = element.attachShadow({ mode: 'open' });
-    // An adopted sheet needs nothing of a Content-Security-Policy.
+    // Unlike a style element, an adopted sheet is allowed by every Content-Security-Policy.
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(overlayStyle());
     root.adoptedStyleSheets = [sheet, this.#placement.sheet];

@@ -34,7 +34,7 @@ export class Placement {
     ariaLabel: 'Move the overlay',
     title: 'Drag to move, or press the arrow keys. A double click or Home puts it back.',
   });
-  /** For the shadow tree to adopt. */
+  /** The style sheet that positions the overlay. The shadow tree adopts it. */
   readonly sheet = new CSSStyleSheet();
 
   /** Where the tester has put the top left corner. A window that is too small does not change this. */
@@ -68,7 +68,7 @@ export class Placement {
   fit(): void {
     const { host, scroller, sheet } = this;
     const { scrollTop } = scroller;
-    // These leave out the page's scroll bars.
+    // Unlike the window's size, these sizes leave out the page's scroll bars.
     const { clientWidth = innerWidth, clientHeight = innerHeight } = document.scrollingElement ?? {};
     const bottom = clientHeight - MARGIN;
 
@@ -79,7 +79,7 @@ export class Placement {
     const y = clamp(corner.y, bottom - Math.min(free.height, LEAST_HEIGHT));
     const limit = y + free.height > bottom ? `details { max-height: ${bottom - y}px; }` : '';
 
-    // The limit moves the top of an overlay that the game has fixed by its bottom.
+    // If the game has anchored the overlay by its bottom, the height limit moves its top, so it is measured again.
     sheet.replaceSync(limit);
     const limited = host.getBoundingClientRect();
     sheet.replaceSync(`${limit} :host { translate: ${x - limited.x}px ${y - limited.y}px; }`);

@@ -18,7 +18,7 @@ const ENTRIES_SHOWN = 3;
 
 const field = (id: string): HTMLElement => make('dd', { id }, '–');
 
-/** What the director says of each frame. */
+/** Shows the timecode, the driver, the drift, the meters and the latest cues of a director. */
 export class Readout {
   readonly #timecode = make('span', { id: 'timecode' }, '--:--:--:--');
   readonly #driver = make('span', { id: 'driver' });
@@ -48,7 +48,7 @@ export class Readout {
     ),
     this.#meters.element,
   ];
-  /** It changes in height, and so goes below the controls. */
+  /** The line, the cues and the warnings. Their height changes, so they go below the controls. */
   readonly log = make('section', {}, this.#line, this.#cues, this.#warnings.element);
 
   constructor(private readonly isOpen: () => boolean) {}
@@ -111,7 +111,7 @@ export class Readout {
   }
 }
 
-/** The newest comes first, and one that is there already only moves up. */
+/** Puts an entry at the top of a list. An equal entry further down is removed. */
 function addEntry(list: HTMLElement, entry: HTMLElement): void {
   const others = Array.from(list.children).filter(({ textContent }) => textContent !== entry.textContent);
   list.replaceChildren(entry, ...others.slice(0, ENTRIES_SHOWN - 1));

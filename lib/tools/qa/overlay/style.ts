@@ -1,7 +1,7 @@
 import { GRADE_COLOURS } from '../drift-limits.js';
 import { MARGIN } from './placement.js';
 
-/** For the overlay's shadow tree, which none of the page's rules reach into. */
+/** The style of the overlay's shadow tree, which none of the page's rules reach into. */
 export const overlayStyle = (): string => /* css */ `
 :host { all: initial; position: fixed; inset: ${MARGIN}px ${MARGIN}px auto auto; z-index: 2147483647; }
 :host([hidden]), [hidden] { display: none !important; }

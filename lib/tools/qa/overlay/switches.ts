@@ -11,7 +11,7 @@ const URL_PARAMETER = 'twopop-bypass';
 const HIDDEN_SECONDS = 2;
 const FIRST_STALL_BY_MS = 400;
 
-/** A switch that keeps something going while it is on. `start` gives the function that ends that. */
+/** A switch that keeps a fault going while it is on. `start` returns the function that ends the fault. */
 class Switch {
   readonly input = make('input', { type: 'checkbox', role: 'switch', onchange: () => this.apply() });
   #end: (() => void) | undefined;
@@ -25,7 +25,7 @@ class Switch {
   }
 }
 
-/** The bypass, and the faults. Those are real, and the director is not told of them. */
+/** The switches for the bypass and the injected faults. The faults are real, and the director is not told of them. */
 export class Switches {
   #director: Director | undefined;
   #context: AudioContext | undefined;
@@ -61,7 +61,7 @@ export class Switches {
     this.#bypass.checked = asked !== null && !/^(0|false|off|no)$/i.test(asked);
   }
 
-  /** Works a director, until the subscription ends. The switches stay as the tester has set them. */
+  /** Connects the switches to a director until the subscription ends. They stay as the tester has set them. */
   control(monitor: Monitor, hotkey: string | false, mix: AudioNode | undefined): Subscription {
     const director = (this.#director = monitor.director);
     const context = (mix?.context as AudioContext | undefined) ?? mixerOf(director)?.context;
@@ -69,7 +69,7 @@ export class Switches {
       this.#context = context;
       this.#loss.apply(this.#loss.input.checked && context !== undefined);
     }
-    // A comparison's bypass is not the tester's.
+    // During an A/B the job sets the bypass, and the switch must neither copy nor change that.
     if (!monitor.hasJob$.value) {
       this.#bypass.checked ||= director.bypass;
       this.#setBypass();
@@ -82,13 +82,15 @@ export class Switches {
       this.lock(false);
     });
     subscription.add(monitor.hasJob$.subscribe((hasJob) => this.lock(hasJob)));
-    subscription.add(monitor.updated$.subscribe(() => monitor.hasJob$.value || (this.#bypass.checked = director.bypass)));
+    subscription.add(
+      monitor.updated$.subscribe(() => monitor.hasJob$.value || (this.#bypass.checked = director.bypass)),
+    );
     const keys = fromEvent<KeyboardEvent>(window, 'keydown', { capture: true });
     if (hotkey) subscription.add(keys.subscribe((event) => isHotkey(event, hotkey) && this.#press(event)));
     return subscription;
   }
 
-  /** While they are locked, every fault is off. */
+  /** Locks or unlocks the switches. Locking turns every fault off. */
   lock(isLocked: boolean): void {
     if (isLocked) {
       this.#unhide?.();
@@ -119,7 +121,7 @@ export class Switches {
   }
 }
 
-/** A letter that is typed into a field of the game's is not one. */
+/** Whether an event is the hotkey. A letter that is typed into one of the game's fields is not. */
 function isHotkey(event: KeyboardEvent, hotkey: string): boolean {
   // A browser's autofill sends events with no key.
   const { key = '', ctrlKey, metaKey, altKey } = event as Partial<KeyboardEvent>;

@@ -8,8 +8,8 @@ const MOST_SHOWN = 5;
 const STATE_CODES = /^(audio-(?!restarted)|autoplay-blocked|no-position|no-update|not-looped)/;
 
 /**
- * The warnings that are true now, and then the events of the latest play. Faults of the document, its files and its
- * targets stay after that play too, so that a tester has time to read them.
+ * Lists the warnings that are true now, and then the other warnings of the latest play. Warnings about the document,
+ * its files and its targets stay after that play too, so that a tester has time to read them.
  */
 export class WarningList {
   readonly element = make('ul', { id: 'warnings', ariaLabel: 'Warnings' });

@@ -1,9 +1,15 @@
 import type { AudioLoader } from '../../../audio/index.js';
 import { checkTimeline, type Timeline } from '../../../core/index.js';
-import { type Director, type DirectorOptions, type Frame, type Snapshot, SnapshotError } from '../../../runtime/index.js';
+import {
+  type Director,
+  type DirectorOptions,
+  type Frame,
+  type Snapshot,
+  SnapshotError,
+} from '../../../runtime/index.js';
 import type { VirtualDevice } from '../device/virtual-device.js';
 import { simulatedAudio } from './simulated-audio.js';
-import { readTrace, refuseTrace } from '../trace/read-trace.js';
+import { readTrace, throwBadTrace } from '../trace/read-trace.js';
 import { recordedAudio } from './recorded-audio.js';
 import type { ReplayAudio } from './replay-audio.js';
 import type { Trace, TraceCommand, TraceFrame } from '../trace/trace.js';
@@ -12,7 +18,7 @@ import type { Trace, TraceCommand, TraceFrame } from '../trace/trace.js';
 export interface ReplayOptions extends Pick<DirectorOptions, 'bind' | 'timeScale'> {
   /**
    * Serves the audio files. With it, the real mixer plays them on a virtual device that is made like the tester's, and
-   * the document may have been changed. Without it, the director is given the very answers that the tester's was.
+   * the document may have been changed. Without it, the director gets exactly the clock answers that the tester's got.
    */
   readonly load?: AudioLoader;
   /** Whether that device keeps its `recording`. By default, false. */
@@ -21,19 +27,19 @@ export interface ReplayOptions extends Pick<DirectorOptions, 'bind' | 'timeScale
 
 /** One frame of a replay. */
 export interface ReplayedFrame {
-  /** What the director makes of it now. The object is reused. */
+  /** The frame as the replay computes it. The object is reused. */
   readonly frame: Frame;
-  /** What it was for the tester. */
+  /** The same frame as the tester's trace has it. */
   readonly recorded: TraceFrame;
 }
 
 /** A tester's run, ready to be stepped through. */
 export interface Replay {
-  /** Subscribe to it as the game does. It is given the commands that the game gave, so give it none. */
+  /** The director of the replay. Subscribe to it as the game does, but give it no commands: it gets the recorded ones. */
   readonly director: Director;
   /** The device that the mixer plays on, with the option `load`. */
   readonly device: VirtualDevice | undefined;
-  /** Updates the director for each frame of the trace. It can be gone through once. */
+  /** Updates the director for each frame of the trace. It can be iterated only once. */
   readonly frames: Generator<ReplayedFrame, void>;
 }
 
@@ -59,12 +65,14 @@ export async function replayTrace(
   checkTimeline(timeline);
   if (!load) checkFit(read, timeline);
   const options = { ...read.options, bind, timeScale };
-  const audio = load ? await simulatedAudio(read, timeline, options, load, record) : recordedAudio(read, timeline, options);
+  const audio = load
+    ? await simulatedAudio(read, timeline, options, load, record)
+    : recordedAudio(read, timeline, options);
   const { director, device } = audio;
 
   const { snapshot, loop, state, phase } = read.start;
   const isPlaying = phase !== undefined;
-  // At rest, a snapshot of the end stands for a play that is over.
+  // Between plays, a snapshot at the end only means that the last play is over, so it is not restored.
   if (isPlaying || snapshot.storyTime < read.duration) startFrom(snapshot, director);
   director.loop = loop;
   if (isPlaying) audio.joinPlay();
@@ -72,19 +80,21 @@ export async function replayTrace(
   return { director, device, frames: step(read, audio) };
 }
 
-/** Whether a trace begins paused for no other reason than that its page was hidden. That has no frame until it is shown. */
+/** Whether a trace begins paused only because its page was hidden. Such a page has no frames until it is shown again. */
 function wasOnlyHidden({ frames: [first] }: Trace): boolean {
   return first?.state !== 'paused' && (first?.commands ?? []).some(({ call }) => call.name === 'show');
 }
 
-/** The start of a cinematic is the same whatever its cues, to which the test card adds its own. */
+/** Restores a snapshot. One at time 0 need not match the timeline, because the test card adds cues to a document. */
 function startFrom(snapshot: Snapshot, director: Director): void {
   try {
     director.restore(snapshot);
   } catch (error) {
     if (!(error instanceof SnapshotError)) throw error;
     if (snapshot.storyTime > 0)
-      refuseTrace("It begins in the middle of a cinematic with other cues, lines or waits. Use the tester's document.");
+      throwBadTrace(
+        "It begins in the middle of a cinematic with other cues, lines or waits. Use the tester's document.",
+      );
     director.seek(0);
   }
 }
@@ -95,7 +105,7 @@ function checkFit({ name, duration, runningDuration }: Trace, timeline: Timeline
   if (name === timeline.name && !differs) return;
   const describe = (title: string | undefined, story: number, running: number): string =>
     `${title === undefined ? 'a cinematic' : `"${title}"`} of ${story.toFixed(3)} s that runs for ${running.toFixed(3)} s`;
-  refuseTrace(
+  throwBadTrace(
     `It is of ${describe(name, duration, runningDuration)}, and this is ${describe(timeline.name, timeline.duration, runs)}. Use the tester's document and language, or pass "load" to try this one under the same conditions.`,
   );
 }

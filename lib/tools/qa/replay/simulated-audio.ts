@@ -5,8 +5,8 @@ import { VirtualDevice } from '../device/virtual-device.js';
 import type { ReplayAudio } from './replay-audio.js';
 import type { Trace, TraceFrame } from '../trace/trace.js';
 
-/** The longest that a rest between plays is wound through. */
-const LONGEST_REST_MS = 1000;
+/** The device is advanced by no more than this for the time between two plays. */
+const LONGEST_IDLE_MS = 1000;
 /** A device that loses less than this between two frames has not stood still; its clock is only noisy. */
 const LEAST_DROPOUT_MS = 4;
 
@@ -53,7 +53,7 @@ export async function simulatedAudio(
 
     advanceTo(index) {
       const frame = frames[index]!;
-      if (!director.status.play) pageMs = Math.max(pageMs, frame.pageMs - LONGEST_REST_MS);
+      if (!director.status.play) pageMs = Math.max(pageMs, frame.pageMs - LONGEST_IDLE_MS);
       if (playMs !== undefined && playMs <= frame.pageMs) {
         advanceDevice(playMs);
         playMs = undefined;

@@ -4,7 +4,7 @@ import { decodeText } from '../../../formats/index.js';
 import { TRACE_FORMAT, TRACE_VERSION, traceSchema } from './schema.js';
 import type { Trace } from './trace.js';
 
-export function refuseTrace(reason: string): never {
+export function throwBadTrace(reason: string): never {
   throw new Error(`The trace cannot be replayed. ${reason}`);
 }
 
@@ -12,21 +12,21 @@ export function refuseTrace(reason: string): never {
 export function readTrace(input: unknown): Trace {
   const trace = input instanceof Uint8Array || typeof input === 'string' ? parse(input) : input;
   if (!isRecord(trace) || trace.format !== TRACE_FORMAT)
-    refuseTrace('It is not a trace. Pass a file that the overlay or twopop ab saved, which ends in .trace.json.');
+    throwBadTrace('It is not a trace. Pass a file that the overlay or twopop ab saved, which ends in .trace.json.');
   if (typeof trace.version === 'number' && trace.version > TRACE_VERSION)
-    refuseTrace(
+    throwBadTrace(
       `It is of version ${trace.version}, and this twopop reads version ${TRACE_VERSION}. Update the package.`,
     );
   const result = v.safeParse(traceSchema, trace, { abortEarly: true });
   if (result.success) return result.output;
   const path = result.issues[0].path?.map(({ key }) => key as string | number) ?? [];
-  return refuseTrace(`It is damaged at ${formatPath(path)}. Use the file as it was saved.`);
+  return throwBadTrace(`It is damaged at ${formatPath(path)}. Use the file as it was saved.`);
 }
 
 function parse(file: Uint8Array | string): unknown {
   try {
     return JSON.parse((typeof file === 'string' ? file : decodeText(file)).trim());
   } catch (cause) {
-    return refuseTrace(`It is not whole JSON: ${reasonOf(cause)}. Pass the content of the file as it was saved.`);
+    return throwBadTrace(`It is not whole JSON: ${reasonOf(cause)}. Pass the content of the file as it was saved.`);
   }
 }

@@ -14,9 +14,9 @@ export interface TraceOptions {
 
 /** A trace that is being recorded. */
 export interface TraceRecorder {
-  /** What it holds now. Save that with `JSON.stringify`. */
+  /** Returns the trace so far. Store it with `JSON.stringify`. */
   save(): Trace;
-  /** Records no more. What it holds can still be saved. */
+  /** Stops recording. The trace so far can still be saved. */
   stop(): void;
 }
 
@@ -30,10 +30,10 @@ interface Segment {
 /** Ten minutes at 60 frames a second. */
 const DEFAULT_MAX_FRAMES = 36_000;
 const SEGMENTS = 8;
-/** A full segment ends at the next calm frame; with none, once it holds this many times its share. */
+/** A full segment ends at the next steady frame. If none comes, it ends when it is this many times its normal size. */
 const MOST_SHARES = 3;
-/** More than the director looks back over, to learn the usual length of a frame. */
-const RESTING_FRAMES_KEPT = 20;
+/** How many frames are kept of a long time between plays. The director measures the frame rate over fewer than these. */
+const IDLE_FRAMES_KEPT = 20;
 /** The sound has caught up with a command after this long. */
 const SETTLING_MS = 1500;
 
@@ -59,11 +59,11 @@ export function recordTrace(director: Director, { maxFrames = DEFAULT_MAX_FRAMES
 class TraceBuffer {
   #segments: Segment[] = [];
   #dropped = 0;
-  #resting = 0;
+  #idleFrames = 0;
   #commandMs = -Infinity;
-  /** The commands of the next frame that came before the first checkpoint, and so are part of that. */
+  /** How many commands of the next frame came before the first segment's start, which already includes their effect. */
   #commandsInStart = 0;
-  /** The timeline of the latest play. A director at rest may have changed to a corrected one since. */
+  /** The timeline of the latest play. The director may have changed to a corrected timeline since that play ended. */
   #played: Timeline | undefined;
 
   constructor(
@@ -76,13 +76,14 @@ class TraceBuffer {
   restart(): void {
     for (const { frames } of this.#segments) this.#dropped += frames.length;
     this.#segments = [];
-    this.#resting = 0;
+    this.#idleFrames = 0;
     this.#commandsInStart = this.monitor.pending.commands.length;
     this.#startSegment(this.monitor.latest);
   }
 
   add(whole: TraceFrame): void {
-    const frame = this.#commandsInStart > 0 ? { ...whole, commands: whole.commands?.slice(this.#commandsInStart) } : whole;
+    const frame =
+      this.#commandsInStart > 0 ? { ...whole, commands: whole.commands?.slice(this.#commandsInStart) } : whole;
     this.#commandsInStart = 0;
     const segment = this.#segments.at(-1)!;
     const events = (frame.cues?.length ?? 0) + (frame.warnings?.length ?? 0) + (frame.commands?.length ?? 0);
@@ -91,12 +92,12 @@ class TraceBuffer {
     segment.weight += 1 + events;
 
     if (this.monitor.director.status.play) this.#played = this.monitor.director.timeline;
-    const isResting = events === 0 && !['loading', 'playing', 'waiting'].includes(frame.state);
-    this.#resting = isResting ? this.#resting + 1 : 0;
-    if (this.#resting > RESTING_FRAMES_KEPT) {
-      segment.frames.splice(-this.#resting, 1);
+    const isBetweenPlays = events === 0 && !['loading', 'playing', 'waiting'].includes(frame.state);
+    this.#idleFrames = isBetweenPlays ? this.#idleFrames + 1 : 0;
+    if (this.#idleFrames > IDLE_FRAMES_KEPT) {
+      segment.frames.splice(-this.#idleFrames, 1);
       segment.weight--;
-      this.#resting--;
+      this.#idleFrames--;
     }
 
     const share = (segment.weight * SEGMENTS) / this.maxFrames;
@@ -125,7 +126,7 @@ class TraceBuffer {
     };
   }
 
-  /** Whether a checkpoint would say all that there is: no wait for the sound is being timed, and no ramp is running. */
+  /** Whether a `TraceStart` would hold the whole state: no wait for the sound is being timed, and no ramp is running. */
   #isSteady({ state, sync, driver, answer, pageMs }: TraceFrame): boolean {
     const { play } = this.monitor.director.status;
     if (!play) return true;
@@ -144,6 +145,6 @@ class TraceBuffer {
       ...(play && { answer: last?.answer, ...play.follower }),
     };
     this.#segments.push({ start, frames: [], weight: 0 });
-    this.#resting = 0;
+    this.#idleFrames = 0;
   }
 }

@@ -1,4 +1,15 @@
-import type { ClockAnswer, Director, DirectorCommand, DirectorOptions, Driver, PlaybackInfo, PlayState, PlayStatus, Snapshot, SyncState } from '../../../runtime/index.js';
+import type {
+  ClockAnswer,
+  Director,
+  DirectorCommand,
+  DirectorOptions,
+  Driver,
+  PlaybackInfo,
+  PlayState,
+  PlayStatus,
+  Snapshot,
+  SyncState,
+} from '../../../runtime/index.js';
 
 /** One update of a director. */
 export interface TraceFrame {
@@ -10,25 +21,25 @@ export interface TraceFrame {
   readonly heardTime?: number;
   /** Picture minus sound at that moment, in real milliseconds: negative when the picture is late. */
   readonly driftMs?: number;
-  /** By how much it was drawn too late for its refresh, if it was. The drift includes this. */
+  /** By how many milliseconds the frame was drawn too late for its refresh, if it was. The drift includes this. */
   readonly overdueMs?: number;
-  /** As on the director's frame. */
+  /** The state, as on the director's frame. */
   readonly state: PlayState;
-  /** As on the director's frame. */
+  /** The driver, as on the director's frame. */
   readonly driver: Driver;
-  /** As on the director's frame. */
+  /** The sync state, as on the director's frame. */
   readonly sync: SyncState;
   /** The authored dilation times the live one. */
   readonly dilation: number;
   /** The mixer's context time at the ear, at `pageMs`. Absent while its device is stopped or starting. */
   readonly contextTime?: number;
-  /** From rendering to the ear. */
+  /** The time from rendering a sample until it is heard. */
   readonly latencyMs?: number;
   /** The state of the mixer's context, unless that is `running`. */
   readonly contextState?: 'suspended' | 'interrupted' | 'closed';
   /** The cues that fired, each with how far the picture was past it. */
   readonly cues?: readonly TraceCue[];
-  /** What came on `warning$` since the frame before. */
+  /** The warnings since the frame before. */
   readonly warnings?: readonly TraceWarning[];
   /** The commands that the game gave since the frame before. */
   readonly commands?: readonly TraceCommand[];
@@ -54,9 +65,9 @@ export interface TraceStart extends Pick<Director, 'loop' | 'state'>, Partial<Pl
 
 /** A cue in a trace. */
 export interface TraceCue {
-  /** The cue's. */
+  /** The name of the cue. */
   readonly name: string;
-  /** Its story time. */
+  /** The story time of the cue. */
   readonly at: number;
   /** How far the picture was past it, in real milliseconds. */
   readonly lateMs: number;
@@ -64,23 +75,23 @@ export interface TraceCue {
 
 /** A warning in a trace. */
 export interface TraceWarning {
-  /** For programs. */
+  /** The kind of warning, for programs. */
   readonly code: string;
-  /** For people. */
+  /** The explanation, for people. */
   readonly message: string;
 }
 
 /** The machine that a trace or a report was made on. A fact that it does not tell is absent. */
 export interface DeviceFacts {
-  /** The browser's. */
+  /** The browser's user agent string. */
   readonly userAgent?: string;
-  /** Its logical processors. */
+  /** The number of logical processors. */
   readonly cores?: number;
-  /** Of the mixer's context. */
+  /** The sample rate of the mixer's context. */
   readonly sampleRate?: number;
-  /** Of that context, in seconds. */
+  /** The `baseLatency` of the mixer's context, in seconds. */
   readonly baseLatency?: number;
-  /** Of that context, in seconds. */
+  /** The `outputLatency` of the mixer's context, in seconds. */
   readonly outputLatency?: number;
   /** The player's calibration, in seconds. */
   readonly audioOffset?: number;
@@ -92,19 +103,19 @@ export interface DeviceFacts {
 export interface Trace {
   /** Always `twopop-trace`. */
   readonly format: string;
-  /** Of its format. Later releases read it too. */
+  /** The version of the format. Later releases read it too. */
   readonly version: number;
-  /** The document's. */
+  /** The name of the document. */
   readonly name?: string;
-  /** The timeline's, in story seconds. */
+  /** The length of the timeline, in story seconds. */
   readonly duration: number;
-  /** The same after the authored dilation. */
+  /** The length of the timeline in running time, after the authored dilation. */
   readonly runningDuration: number;
-  /** As they were when it was saved. */
+  /** The facts of the machine when the trace was saved. */
   readonly device: DeviceFacts;
-  /** How many frames came before these, and were dropped to keep it within its bound. */
+  /** How many earlier frames were dropped to keep the trace within `maxFrames`. */
   readonly framesDropped: number;
-  /** Oldest first. Of a long rest, only the last few are kept. */
+  /** The frames, oldest first. Of a long time between plays, only the last few are kept. */
   readonly frames: readonly TraceFrame[];
   /** The director's options that affect its picture times. */
   readonly options: Pick<DirectorOptions, 'displayLead' | 'audioTimeout' | 'waitForAudio'>;
