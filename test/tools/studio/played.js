@@ -40,7 +40,7 @@ const EVENTS = {
         offset: clip?.offset,
       })),
   ],
-  marker: ['markers', (markers) => markers.map(({ at, end, name }) => ({ at, end, name }))],
+  marker: ['markers', ({ markers }) => markers.map(({ at, end, name }) => ({ at, end, name }))],
   wait: ['waits', (waits) => waits.map(({ at, end, name }) => ({ at, end, name }))],
   cue: ['cues', (cues) => cues.map(({ at, name, kind }) => ({ at, name, kind }))],
   note: ['notes', (notes) => notes.map(({ at, end, pitches }) => ({ at, end, pitches }))],

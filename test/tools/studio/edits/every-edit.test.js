@@ -1,6 +1,6 @@
 import { openSession } from '../open-session.js';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { afterEach, expect, test } from 'vitest';
 import { COMMANDS } from '../../../../lib/tools/studio/commands.ts';
 import { casesOf } from '../../../support/fuzz.js';
 import { filmSet } from '../film-set.js';
@@ -11,6 +11,11 @@ import { RICH } from './rich-document.js';
 
 const EDITS = { ...ITEM_COMMANDS, ...TRACK_COMMANDS, ...POINTER_EDITS, ...FIELD_EDITS, ...SCENE_AND_FILE_EDITS };
 const DICE = fc.array(fc.noBias(fc.nat(9999)), { minLength: 6, maxLength: 6 });
+
+const games = new Map();
+/** Most edits start from the same text, or from the result of the edit before, so each text is compiled once. */
+const playedOnce = (text) => games.get(text) ?? games.set(text, played(text)).get(text);
+afterEach(() => games.clear());
 
 /** Thrown where the document has nothing that an edit applies to. */
 class Skip extends Error {}
@@ -76,7 +81,7 @@ async function attempt(studio, name, dice) {
   for (const notice of notices.list.value) notices.dismiss(notice);
 
   const [textBefore, steps] = [text(), editor.past.value.length];
-  const turn = turnOf(studio, played(textBefore), dice);
+  const turn = turnOf(studio, playedOnce(textBefore), dice);
   let check;
   try {
     check = await EDITS[name](turn);
@@ -93,7 +98,7 @@ async function attempt(studio, name, dice) {
   }
 
   // It throws if a game cannot load the result, in either language.
-  const after = played(textAfter);
+  const after = playedOnce(textAfter);
   after.inLanguage('de');
   check(after);
   expect(turn.refusal).toBeUndefined();

@@ -91,7 +91,7 @@ export const TRACK_COMMANDS = {
     button.onClick();
     return (after) => {
       expectEvents(turn.before, after, {});
-      expect(after.timeline.tracks.slice(turn.before.timeline.tracks.length).map(({ type }) => type.type)).toEqual([
+      expect(after.timeline.tracks.slice(turn.before.timeline.tracks.length).map(({ type }) => type)).toEqual([
         button.children[1].props.children,
       ]);
     };
