@@ -55,7 +55,7 @@ const EVENTS = {
         at,
         target,
         value: [...numbers.subarray(index * width, (index + 1) * width)],
-        isEased: Boolean(eases[index]),
+        isEased: (eases[index] ?? 'linear') !== 'linear',
       })),
   ],
   animation: [

@@ -34,7 +34,7 @@ export function framesText(seconds: number, rate: FrameRate): string {
 /** A time in the form of `model`, which is frames or timecode. A time that timecode cannot express is in frames. */
 export function textLike(model: string, seconds: number, rate: FrameRate): string {
   if (/f$/i.test(model.trim()) || !isOnFrame(seconds, rate)) return framesText(seconds, rate);
-  // Labels that drop no frames count as if the rate were whole.
+  // Non-drop-frame timecode counts frames as if the rate were a whole number.
   const whole = { frames: Math.round(rate.frames / rate.seconds), seconds: 1 };
   const label = model.includes(';')
     ? formatTimecode(seconds, rate)

@@ -16,7 +16,7 @@ import { decimalText, framesText, isOnFrame, isWholeMilliseconds, textLike } fro
 
 /** The frame rate of the ruler and the arrow keys, for a document with no "fps". */
 const ASSUMED_FPS = 60;
-/** In seconds. Other tools write times to the microsecond, so a time this near to a frame is meant to be on it. */
+/** Other tools round times to the microsecond, so a time within this many seconds of a frame counts as on it. */
 export const ROUNDING = 2e-6;
 
 /** The frames that the ruler shows. */

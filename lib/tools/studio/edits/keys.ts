@@ -68,7 +68,7 @@ export function checkKeysShow(
   if (reason !== undefined) throw new Refusal(`Nothing was keyed. ${reason}`);
   const [unplayed] = values.find(([target]) => writersOfTarget(after, target).length === 0) ?? [];
   if (unplayed !== undefined)
-    throw new Refusal(`The track "${unplayed}" has an error, so its keys do not play. Mend it first, under Problems.`);
+    throw new Refusal(`The track "${unplayed}" has an error, so its keys do not play. Fix it first, under Problems.`);
   if (before.document.duration !== undefined && at > after.timeline.duration + EPSILON)
     throw new Refusal(
       'The playhead is past the end, where no key is played. Move it, or raise the document\'s "duration".',

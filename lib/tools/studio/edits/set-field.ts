@@ -19,7 +19,7 @@ const ALTERNATIVES = {
   mouth: ['speaker', 'stem', 'keys'],
   zone: ['radiusMetres', 'sizeMetres'],
 };
-/** The size of a reverb zone that has just been given a centre: that of a large room. */
+/** The radius of a reverb zone that has just been given a centre. It is about the size of a large room. */
 const NEW_ZONE_METRES = 5;
 const WITH_EXTENTS = ['audio', 'animation', 'dialogue', 'marker', 'wait', 'note'];
 
@@ -29,7 +29,7 @@ export function setOnItems(state: DocumentState, items: readonly Item[], path: D
     const { track, type } = item.lane;
     const alternatives = track ? (WITH_EXTENTS.includes(type) ? ALTERNATIVES.extent : []) : ALTERNATIVES.dilation;
     const revised = setField(item.value, path, inChosenLanguage(item, path, value), alternatives);
-    // A line that gets its first recording takes its length from that.
+    // A line that gets its first recording takes its length from the recording.
     const isRecorded = type === 'dialogue' && path[0] === 'audio' && sourcesIn(revised.audio).length > 0;
     const isAimedByGame = type === 'camera' && path[0] === 'camera' && value === null;
     if (isAimedByGame) return { item, value: without(revised, ['lookAt']) };

@@ -42,7 +42,7 @@ export function setShotKeys(state: DocumentState, at: number, range: ShotRange, 
   return { document, selects };
 }
 
-/** The keys of one track while they are being changed. */
+/** A working copy of one track's keys. */
 class KeyList {
   readonly #keys: Key[];
 

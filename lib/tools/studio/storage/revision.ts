@@ -23,7 +23,7 @@ export const revisionSchema = /* @__PURE__ */ v.object({
   series: v.string(),
   /** Counts up within the series. */
   number: v.number(),
-  /** The {@link markOf} the file's text that the work started from. */
+  /** The fingerprint of the file's text that the work started from: see {@link markOf}. */
   base: v.string(),
   /** The text that the work started from. It is null if there was no file, and missing if only `base` is known. */
   baseText: v.nullish(v.string()),

@@ -18,11 +18,11 @@ const STORE_MS = { edit: 20, drag: 200 };
 /** How many downloads are remembered, since any of them may be put in the file's place. */
 const MOST_SAVES = 50;
 
-/** What the user has agreed to in a save. */
+/** The warnings that the user has confirmed for a save. */
 interface Consent {
-  /** To save a document that a game could not play. */
+  /** Whether the document may be saved although a game could not play it. */
   readonly hasErrors?: boolean;
-  /** To replace this text of the file, which could not be merged. */
+  /** The text of the file, which could not be merged, that the save may overwrite. */
   readonly over?: string | null;
 }
 
@@ -229,7 +229,7 @@ export class Saving {
       const { text, baseText } = latest;
       this.isSaveHeld.value = !hasErrors && text !== baseText && editor.edition.peek().faults.length > 0;
       if (this.isSaveHeld.peek()) return false;
-      // The other pages are told first, or they would take the saved text for a change on disk.
+      // The other pages are told first. Otherwise they would mistake the saved text for a change on disk.
       const saves = [...latest.saves.slice(-MOST_SAVES), markOf(text)];
       const announcement = nextRevision(latest, {
         saves,

@@ -19,7 +19,7 @@ import {
 } from './revision.js';
 import type { Store } from './store.js';
 
-/** Work whose text has been opened. Its objects share their ids with the editor's. */
+/** Work with its parsed text. The objects in `source` share their ids with the editor's document. */
 interface OpenWork extends Work {
   readonly source: Source;
 }
@@ -102,7 +102,7 @@ export class SharedDocument {
       const isShown = await this.#receive(latest!);
       const isStored = stored.isStored || this.#isBackedUp;
       if (isShown && this.isSent) return { ...stored, isStored, latest };
-      // A drag changes the document all the time, and is sent once for each call.
+      // A drag changes the document continuously, so its state is sent only once for each call.
       if (!isShown || (hasSent && this.editor.gesture.peek())) return { ...stored, isStored, latest: undefined };
       await this.#send(latest!);
       hasSent = true;
