@@ -213,7 +213,13 @@ test('a game is warned of a track on the transform of a skinned mesh', () => {
   const game = gameOn(filmSet(), compileTimeline({ version: 1, tracks: [keyed('Body.position.x', [1, 1])] }));
   game.at(0);
   expect(game.warnings).toEqual([
-    { severity: 'warning', code: 'bad-target', path: [], message: expect.stringContaining('Key "Runner" instead') },
+    {
+      severity: 'warning',
+      code: 'bad-target',
+      path: [],
+      target: 'Body.position.x',
+      message: expect.stringContaining('Key "Runner" instead'),
+    },
   ]);
 });
 
