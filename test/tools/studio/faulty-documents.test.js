@@ -47,7 +47,7 @@ function draw({ editor, view, recordings }) {
   }
 }
 
-test('the studio opens any mutation of a document, has faults exactly if a game fails, plays the rest, and can remove them', async () => {
+test('the studio opens any mutation of a document, has errors exactly if a game fails, plays the rest, and can remove them', async () => {
   vi.stubGlobal('devicePixelRatio', 1).stubGlobal(
     'OffscreenCanvas',
     class {
@@ -55,7 +55,7 @@ test('the studio opens any mutation of a document, has faults exactly if a game 
     },
   );
   onTestFinished(() => vi.unstubAllGlobals());
-  const seen = { faulty: 0, sound: 0 };
+  const seen = { invalid: 0, valid: 0 };
   const property = fc.asyncProperty(mutatedDocument, async (document) => {
     const set = filmSet();
     const { session, close, text } = await openSession(document, set, { trackTypes: [sparks] });
@@ -64,17 +64,17 @@ test('the studio opens any mutation of a document, has faults exactly if a game 
     expect(session.problems.value.filter(({ isFault }) => isFault).length).toBe(faults().length);
     if (Array.isArray(document.tracks)) expect(set.find('Lamp').decay).toBe(7);
     draw(session);
-    seen[faults().length > 0 ? 'faulty' : 'sound']++;
+    seen[faults().length > 0 ? 'invalid' : 'valid']++;
 
     for (let left = 60; left > 0 && faults().length > 0; left--) removeFaultyPart(session, faults()[0].path);
     expect([faults(), playsInGame(JSON.parse(text()))]).toEqual([[], true]);
     close();
   });
   await fc.assert(property, { seed: 11, numRuns: casesOf(60) });
-  expect(Math.min(seen.faulty, seen.sound)).toBeGreaterThan(5);
+  expect(Math.min(seen.invalid, seen.valid)).toBeGreaterThan(5);
 });
 
-test('a track that names no RTPC is listed, the rest plays, and typing the right name mends it', async () => {
+test('a track that names no RTPC is listed, the rest plays, and typing the right name fixes it', async () => {
   const tracks = [{ type: 'rtpc', rtpc: 'fear', keys: [{ at: 1, value: 1 }] }, keyed('Lamp.decay', [2, 7])];
   const set = filmSet();
   const { session, text } = await openSession({ rtpcs: [{ name: 'dread' }], tracks }, set);
@@ -85,7 +85,7 @@ test('a track that names no RTPC is listed, the rest plays, and typing the right
   expect(JSON.parse(text()).tracks[0]).toEqual({ ...tracks[0], rtpc: 'dread' });
 });
 
-test('a fault that only another language has is listed with that language', async () => {
+test('an error that only another language has is listed with that language', async () => {
   const markers = [{ name: 'beat', at: { en: 1, de: 'nobody' } }];
   const { session } = await openSession({ language: 'en', tracks: [{ type: 'marker', markers }] });
   expect(session.editor.edition.value.faults).toMatchObject([
@@ -112,7 +112,7 @@ test('with one track of sound more than the limit, the others play', async () =>
   expect([timeline.audio.length, faults.length]).toEqual([32, 1]);
 });
 
-test('over a game that compiles without its animations, a clip that does not say how long it plays is a fault', async () => {
+test('over a game that compiles without its animations, a clip that does not say how long it plays is an error', async () => {
   const document = { version: 1, tracks: [{ type: 'animation', clips: [{ clip: 'Roll', at: 0 }] }] };
   const { session } = await openSession(document, filmSet(), { gameLacksAnimations: true });
   const { faults, timeline } = session.editor.edition.value;
@@ -128,7 +128,7 @@ test.each([
   '"tracks": [{ "type": "cue", "cues": [], "__proto__": 1 }], "__proto__": { "fps": 0 }',
   '"tracks": [{ "type": "marker", "markers": [{ "name": "a", "at": "b" }, { "name": "b", "at": "a" }] }]',
   '"fps": "fast", "duration": "1f", "language": 7, "speakers": [7], "rtpcs": { "a": 1 }',
-])('a document with %s opens, and its faults can be removed', async (fields) => {
+])('a document with %s opens, and its errors can be removed', async (fields) => {
   const { session, text } = await openSession(`{ "version": 1, ${fields} }`);
   const faults = () => session.editor.edition.value.faults;
   expect(faults().length).toBeGreaterThan(0);

@@ -12,7 +12,7 @@ import {
 import { type Diagnostic, DocumentError, invalidValue, isRecord, type Timeline } from '../../../core/index.js';
 import type { TargetFinder } from '../scene/target-finder.js';
 import { type Fields, listAt, valueAt } from '../text/fields.js';
-import { guarded } from './guarded-type.js';
+import { guarded } from './guard-track-type.js';
 import { EMPTY_TRACK, LanguageErrors } from './language-errors.js';
 
 export interface CompilerSettings {

@@ -1,7 +1,7 @@
 import { isRecord } from '../../../core/index.js';
 import { type Fields, idOf, listAt } from '../text/fields.js';
 import { CompiledDocument } from './compiled-document.js';
-import { findConflicts, type TrackConflict } from './conflicts.js';
+import { findConflicts, type TrackConflict } from './track-conflicts.js';
 import { type Item, Lane } from './lane.js';
 import { timedListsOf } from './schemas.js';
 

@@ -1,6 +1,6 @@
 /** Compares two states of a document, to find the errors and the track conflicts that an edit has added. */
 import { type Diagnostic, formatPath } from '../../../core/index.js';
-import type { TrackConflict } from './conflicts.js';
+import type { TrackConflict } from './track-conflicts.js';
 import type { DocumentState } from './document-state.js';
 import type { Lane } from './lane.js';
 

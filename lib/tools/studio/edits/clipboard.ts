@@ -8,7 +8,7 @@ import { copyAtFrameRate } from './frame-rate.js';
 import { addItems, type Change, isKeyOrCut, itemsAt, keysUnder, namesIn, Refusal, unusedName } from './items.js';
 import { placeOf } from './move.js';
 import { nameOf } from './references.js';
-import { mapValues, without } from './walk.js';
+import { mapValues, without } from './walk-document.js';
 
 /**
  * Pastes copies of items, with the first at `at`. Items from a single lane go into the current lane if they fit it, and

@@ -8,7 +8,7 @@ import { ANY_SHAPE, isBuiltIn, type Shape, trackShape } from '../document/schema
 import { decimalText, textLike } from '../document/time-forms.js';
 import type { Times } from '../document/times.js';
 import { type Fields, recordsAt, revise } from '../text/fields.js';
-import { mapValues } from './walk.js';
+import { mapValues } from './walk-document.js';
 
 type Convert = (time: string) => unknown;
 

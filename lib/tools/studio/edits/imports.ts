@@ -5,8 +5,8 @@ import type { DocumentState } from '../document/document-state.js';
 import { type Fields, recordsAt } from '../text/fields.js';
 import { addItems, addTracks, namesIn, Refusal, unusedName } from './items.js';
 import { moveItems } from './move.js';
-import { giveTake, giveTakeByName, type Imported } from './takes.js';
-import { reviseTimeNames } from './time-names.js';
+import { giveTake, giveTakeByName, type Imported } from '../import/takes.js';
+import { reviseTimeNames } from './relative-times/rewrite-times.js';
 
 /** Where files were dropped. */
 export interface DropPlace {

@@ -7,7 +7,7 @@ import { isSameLanguage } from '../../../formats/index.js';
 import { textIn } from '../document/lane.js';
 import { type Fields, revise } from '../text/fields.js';
 import { Refusal } from './items.js';
-import { reviseMatches } from './walk.js';
+import { reviseMatches } from './walk-document.js';
 
 export const LANGUAGE_FIX = 'Write a language tag, such as "en", "de" or "pt-BR".';
 

@@ -1,8 +1,8 @@
-/** Keeps the references to speakers, stems and RTPCs valid through an edit. For times, see `time-names.ts`. */
+/** Keeps the references to speakers, stems and RTPCs valid through an edit. For times, see `relative-times`. */
 import { isRecord } from '../../../core/index.js';
 import { type Fields, idOf, listAt, recordsAt, reviseAt, valueAt } from '../text/fields.js';
 import { Refusal } from './items.js';
-import { reviseMatches } from './walk.js';
+import { reviseMatches } from './walk-document.js';
 
 /** The name of each object, by its `idOf`. */
 type Names = ReadonlyMap<number, string>;

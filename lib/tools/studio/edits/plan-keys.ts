@@ -1,7 +1,7 @@
 /** Decides which tracks get the keys for a value: those that already write it, each in its own form. */
 import { EPSILON, formatColor, isHexColor, parseHexColor } from '../../../core/index.js';
 import { TrackSampler } from '../../../runtime/index.js';
-import { type Writer, writersOf } from '../document/conflicts.js';
+import { type Writer, writersOf } from '../document/track-conflicts.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Lane } from '../document/lane.js';
 import { keyValueOf, roundValue } from '../scene/properties.js';

@@ -6,7 +6,7 @@ import { idsOf, type Item } from '../document/lane.js';
 import type { Fields } from '../text/fields.js';
 import { Refusal, removalsOf, reviseItems } from './items.js';
 import { followNames } from './names.js';
-import { followTimeName, rewriteTimes } from './time-names.js';
+import { followTimeName, rewriteTimes } from './relative-times/rewrite-times.js';
 
 /** The name by which times refer to a line or a marker. */
 export function nameOf({ lane, value }: Item): string | undefined {

@@ -10,7 +10,7 @@ import { canonicalLanguage } from './languages.js';
 import { followNames } from './names.js';
 import { checkFieldOfView } from './plan-keys.js';
 import { reviseNamed } from './references.js';
-import { without } from './walk.js';
+import { without } from './walk-document.js';
 
 /** Sets of fields that say the same thing in different ways. An object can have only one field of a set. */
 const ALTERNATIVES = {

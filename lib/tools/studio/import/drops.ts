@@ -5,12 +5,12 @@ import { inFile, looksLikeAudio, Remarks } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { addImportedTracks, addSound, type DropPlace } from '../edits/imports.js';
 import { type Change, Refusal } from '../edits/items.js';
-import type { Imported } from '../edits/takes.js';
-import { planTranslation } from '../edits/translation.js';
+import type { Imported } from './takes.js';
+import { planTranslation } from './translation.js';
 import type { Session } from '../session.js';
 import { recordsAt, revise } from '../text/fields.js';
 import { addModel, isModel, isPartOfModel } from './model-files.js';
-import { bytesOf } from './same-bytes.js';
+import { bytesOf } from './file-bytes.js';
 
 /** What the files of one drop have in common. */
 interface Drop {

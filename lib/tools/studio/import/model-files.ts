@@ -2,7 +2,7 @@
 import { fileNameOf } from '../../../formats/index.js';
 import { isMissing } from '../sound/file-version.js';
 import { recordsAt, valueAt } from '../text/fields.js';
-import { haveSameBytes } from './same-bytes.js';
+import { haveSameBytes } from './file-bytes.js';
 
 /** A binary glTF file has its length at byte 8, the length of its JSON at byte 12, and the JSON at byte 20. */
 const GLB_JSON_AT = 20;

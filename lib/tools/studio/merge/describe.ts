@@ -1,6 +1,6 @@
 /** Describes a difference between two versions of a document to the user. */
 import type { Fields } from '../text/fields.js';
-import type { Difference } from './combine.js';
+import type { Difference } from './three-way-merge.js';
 
 const LONGEST_VALUE = 160;
 const NAMING_FIELDS = ['id', 'name', 'target', 'speaker', 'rtpc', 'src', 'clip', 'camera', 'type'];

@@ -3,7 +3,7 @@ import { addTracks } from '../edits/items.js';
 import { isSameInAnyOrder } from '../text/fields.js';
 import type { Source } from '../text/source.js';
 import { merge } from './merge.js';
-import { filterItems, tracksOf } from './moves.js';
+import { filterItems, tracksOf } from './align-moves.js';
 
 /** How much of an edit could be reverted. Whatever another page or the file has changed since then stays. */
 export type Extent = 'all' | 'part' | 'none';

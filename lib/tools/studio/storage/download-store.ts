@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import { get, update } from 'idb-keyval';
-import { haveSameBytes } from '../import/same-bytes.js';
+import { haveSameBytes } from '../import/file-bytes.js';
 import { database } from './browser-storage.js';
 import type { Save } from './protocol.js';
 import type { Store, StoreState } from './store.js';

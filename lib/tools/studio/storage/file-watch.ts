@@ -4,7 +4,7 @@ import { revert } from '../merge/revert.js';
 import { isSame } from '../text/fields.js';
 import type { Source } from '../text/source.js';
 import { hasUnsavedWork } from './draft.js';
-import type { Merger } from './merger.js';
+import type { RevisionMerger } from './revision-merger.js';
 import { tryToOpen } from './open-source.js';
 import { markOf, nextRevision, type Revision, startingFrom } from './revision.js';
 import type { Confirmed } from './shared-document.js';
@@ -20,7 +20,7 @@ export interface Conflict {
 }
 
 /** Follows the changes that other programs make to the document's file. */
-export class FileWatch {
+export class DiskWatcher {
   readonly conflict = signal<Conflict | undefined>(undefined);
   /**
    * The last change that came from the file. Undo skips it, because no page made it. The user can still revert it,
@@ -32,7 +32,7 @@ export class FileWatch {
 
   constructor(
     private readonly editor: Editor,
-    private readonly merger: Merger,
+    private readonly merger: RevisionMerger,
     private readonly store: Store,
     private readonly say: (message: string) => void,
   ) {}

@@ -1,6 +1,6 @@
 import { computed, effect, type Signal } from '@preact/signals';
 import type { Editor } from '../editor.js';
-import { combine, type Difference, differencesOf, type Versions } from '../merge/combine.js';
+import { combine, type Difference, differencesOf, type Versions } from '../merge/three-way-merge.js';
 import { versionsOf } from '../merge/merge.js';
 import { Source } from '../text/source.js';
 import { type Question, questionsFor } from './revision.js';

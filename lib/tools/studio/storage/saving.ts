@@ -4,7 +4,7 @@ import type { Editor } from '../editor.js';
 import { Source, startingText } from '../text/source.js';
 import { BrowserTab } from './browser-tab.js';
 import { hasUnsavedWork } from './draft.js';
-import { FileWatch } from './file-watch.js';
+import { DiskWatcher } from './file-watch.js';
 import { Questions } from './questions.js';
 import { createQueue } from './queue.js';
 import { markOf, nextRevision, type Revision, startingFrom } from './revision.js';
@@ -43,7 +43,7 @@ export class Saving {
   /** Whether a save is waiting for confirmation, because a game could not play the document. */
   readonly isSaveHeld = signal(false);
   readonly conflict;
-  readonly fileChange: FileWatch;
+  readonly fileChange: DiskWatcher;
   readonly questions: Questions;
 
   readonly #shared: SharedDocument;
@@ -65,7 +65,7 @@ export class Saving {
     private readonly browser = new BrowserTab(store.id),
   ) {
     this.#shared = new SharedDocument(editor, store, browser);
-    this.fileChange = new FileWatch(editor, this.#shared.merger, store, say);
+    this.fileChange = new DiskWatcher(editor, this.#shared.merger, store, say);
     this.conflict = this.fileChange.conflict;
     this.questions = new Questions(editor, this.#shared.questions, store.name);
   }

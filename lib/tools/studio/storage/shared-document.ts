@@ -4,8 +4,8 @@ import { merge } from '../merge/merge.js';
 import { Source, startingText } from '../text/source.js';
 import type { BrowserTab } from './browser-tab.js';
 import { hasUnsavedWork, VERSION_1_SERIES } from './draft.js';
-import { Drafts, type StoredState } from './drafts.js';
-import { Merger } from './merger.js';
+import { DraftStorage, type StoredState } from './draft-storage.js';
+import { RevisionMerger } from './revision-merger.js';
 import { tryToOpen } from './open-source.js';
 import {
   firstRevision,
@@ -33,8 +33,8 @@ export interface Confirmed extends Revision, OpenWork {}
  * with the latest revision, and tries again. Until its edits are in a revision, the page keeps them in the browser.
  */
 export class SharedDocument {
-  readonly drafts: Drafts;
-  readonly merger: Merger;
+  readonly drafts: DraftStorage;
+  readonly merger: RevisionMerger;
   readonly confirmed;
   /** This page's open questions. A change to this list is sent like an edit. */
   readonly questions = signal<Question[]>([]);
@@ -49,8 +49,8 @@ export class SharedDocument {
     private readonly store: Store,
     private readonly browser: BrowserTab,
   ) {
-    this.drafts = new Drafts(store, browser);
-    this.merger = new Merger(editor, store.name);
+    this.drafts = new DraftStorage(store, browser);
+    this.merger = new RevisionMerger(editor, store.name);
     const source = editor.source.peek();
     const { text } = source;
     const file = startingText(store.opened) === text ? store.opened : text;

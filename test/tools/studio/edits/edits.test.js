@@ -187,7 +187,7 @@ test('copies of lines get names of their own, and are selected', async () => {
   ]);
 });
 
-test("every type of track can be added, and added to, with no fault: the game's own too", async () => {
+test("every type of track can be added, and added to, with no error: the game's own too", async () => {
   const schema = v.strictObject({
     type: v.literal('shake'),
     target: v.string(),
@@ -205,7 +205,7 @@ test("every type of track can be added, and added to, with no fault: the game's 
   expect(compileTimeline(parse(textIn(editor)), { trackTypes }).cues).toHaveLength(1);
 });
 
-test('a document with faults plays as far as it can, lists them, and can still be edited', async () => {
+test('a document with errors plays as far as it can, lists them, and can still be edited', async () => {
   const editor = await editorOf(WRITTEN);
   const { faults, timeline, lanes } = editor.edition.value;
   expect(faults.map(({ path }) => path.join('.'))).toEqual(['x-studio', 'tracks.2.lines.1.mood', 'tracks.10.type']);
@@ -280,7 +280,7 @@ test.each([
   ['as a person wrote it', WRITTEN],
   ['with tabs and CRLF', WRITTEN.replaceAll('  ', '\t').replaceAll('\n', '\r\n')],
   ['on one line', JSON.stringify(parse(WRITTEN))],
-])('seeded random edits of a document %s add no fault, and all undone give back the same bytes', async (_, text) => {
+])('seeded random edits of a document %s add no error, and all undone give back the same bytes', async (_, text) => {
   const step = fc.tuple(fc.constantFrom(...EDITS), fc.nat(), fc.integer({ min: -3000, max: 3000 }), fc.nat(12_000));
   let made = 0;
   await fc.assert(

@@ -3,7 +3,7 @@ import { languagesOf, renameLanguage } from '../../../../lib/tools/studio/edits/
 import { renameSpeaker } from '../../../../lib/tools/studio/edits/names.ts';
 import { removeItems } from '../../../../lib/tools/studio/edits/references.ts';
 import { fieldsLost, setOnDocument, setOnItems, setOnTrack } from '../../../../lib/tools/studio/edits/set-field.ts';
-import { renameTimeName } from '../../../../lib/tools/studio/edits/time-names.ts';
+import { renameTimeName } from '../../../../lib/tools/studio/edits/relative-times/rewrite-times.ts';
 import { removeTrack, shiftTrack } from '../../../../lib/tools/studio/edits/tracks.ts';
 import { documentIn, editorOf, textIn } from '../support.js';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Remarks } from '../../../../lib/formats/remarks.ts';
 import { addImportedTracks, addSound } from '../../../../lib/tools/studio/edits/imports.ts';
-import { planTranslation } from '../../../../lib/tools/studio/edits/translation.ts';
+import { planTranslation } from '../../../../lib/tools/studio/import/translation.ts';
 import { audioTrack, documentOf, json, text, twopop, workIn } from '../../cli/folder.js';
 import { tone } from '../../../support/render.js';
 import { documentIn, editorOf, itemsOf } from '../support.js';

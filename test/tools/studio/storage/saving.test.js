@@ -368,7 +368,7 @@ describe('a change to the file', () => {
     expect([await saving.overwrite(), disk.text, saving.conflict.value]).toEqual([true, named('b'), undefined]);
   });
 
-  test('that breaks it for a while leaves no draft, and merges once it is mended', async () => {
+  test('that breaks it for a while leaves no draft, and merges once it is fixed', async () => {
     const { disk, server, open } = setUp();
     const page = await open();
     disk.text = '<<<<<<<';
@@ -465,15 +465,15 @@ test.each([
 });
 
 test('a document that a game could not play is saved only when the user insists', async () => {
-  const faulty = FILE.replace('"at": 9', '"at": "gone.end"');
-  const { disk, open } = setUp(memoryServer, faulty);
+  const invalid = FILE.replace('"at": 9', '"at": "gone.end"');
+  const { disk, open } = setUp(memoryServer, invalid);
   const { saving, rename, edit } = await open();
   await rename('b');
-  expect([await saving.save(), saving.isSaveHeld.value, disk.text]).toEqual([false, true, faulty]);
+  expect([await saving.save(), saving.isSaveHeld.value, disk.text]).toEqual([false, true, invalid]);
   expect([await saving.saveAnyway(), saving.isSaveHeld.value, disk.text]).toEqual([
     true,
     false,
-    faulty.replace('"a"', '"b"'),
+    invalid.replace('"a"', '"b"'),
   ]);
   await rename('c');
   await saving.save();

@@ -92,8 +92,8 @@ test.each(SEEDS)(
         future.length = 0;
         expected[author] = shareOf(author, documentIn(editor));
       },
-      undo: (page, author) => travel(page, author, 'undo', page.past, page.future),
-      redo: (page, author) => travel(page, author, 'redo', page.future, page.past),
+      undo: (page, author) => undoOrRedo(page, author, 'undo', page.past, page.future),
+      redo: (page, author) => undoOrRedo(page, author, 'redo', page.future, page.past),
       rename({ editor, past, future }, author, serial) {
         unseenNames.delete(documentIn(editor).name);
         editor.edit('', ({ document }) => revise(document, { name: `name${serial}` }));
@@ -129,7 +129,7 @@ test.each(SEEDS)(
         }
       },
     };
-    function travel({ editor }, author, way, from, to) {
+    function undoOrRedo({ editor }, author, way, from, to) {
       const step = from.at(-1);
       // An undo of a name is left out, as it rightly does nothing once another page has set one.
       if (step === undefined || step === 'name') return;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
-import { differencesOf } from '../../../../lib/tools/studio/merge/combine.ts';
+import { differencesOf } from '../../../../lib/tools/studio/merge/three-way-merge.ts';
 import { placeOf } from '../../../../lib/tools/studio/merge/describe.ts';
 import { merge, versionsOf } from '../../../../lib/tools/studio/merge/merge.ts';
 import { Source } from '../../../../lib/tools/studio/text/source.ts';

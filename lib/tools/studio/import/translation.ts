@@ -5,8 +5,8 @@ import { isVarietyOf, matchTimes, originalLanguageOf, type Remarks } from '../..
 import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
 import { type Fields, recordsAt, revise, valueAt } from '../text/fields.js';
-import { reviseItems } from './items.js';
-import { findLanguage } from './languages.js';
+import { reviseItems } from '../edits/items.js';
+import { findLanguage } from '../edits/languages.js';
 import type { Imported } from './takes.js';
 
 /**

@@ -5,9 +5,9 @@
 import type { DocumentState } from '../document/document-state.js';
 import { changeFrameRate } from '../edits/frame-rate.js';
 import { unusedName } from '../edits/items.js';
-import { renameTimeName, reviseTimeNames } from '../edits/time-names.js';
+import { renameTimeName, reviseTimeNames } from '../edits/relative-times/rewrite-times.js';
 import { type Fields, idOf, isSame, revise } from '../text/fields.js';
-import { differencesOf, timeReader, type Versions } from './combine.js';
+import { differencesOf, timeReader, type Versions } from './three-way-merge.js';
 
 /** Replays a change of "fps" that has rewritten the frames to stay in place, as the studio does. */
 export function alignFrameRates(versions: Versions, state: DocumentState): Versions {

@@ -23,7 +23,7 @@ const NEWER = 'It is from a newer twopop. Update the package to get it back.';
  * browser's copy is the authority. A draft that cannot be opened is left untouched, and the next place is used instead.
  * The last resort is this page's memory.
  */
-export class Drafts {
+export class DraftStorage {
   /** Why a stored draft cannot be opened. */
   openError: string | undefined;
   #usesServer: boolean;

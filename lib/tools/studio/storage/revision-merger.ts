@@ -2,7 +2,7 @@
  * Makes the revisions that bring outside work into the shared state: changes to the file, and work that a browser kept.
  */
 import type { Editor } from '../editor.js';
-import { combine, commonPart, differencesOf, type Versions } from '../merge/combine.js';
+import { combine, commonPart, differencesOf, type Versions } from '../merge/three-way-merge.js';
 import { merge, type Sources, versionsOf } from '../merge/merge.js';
 import type { Fields } from '../text/fields.js';
 import { Source, startingText } from '../text/source.js';
@@ -23,7 +23,7 @@ const ALL = Number.MAX_SAFE_INTEGER;
 
 type Texts = readonly [base: string, own: string, other: string];
 
-export class Merger {
+export class RevisionMerger {
   /** The editor supplies the compiler, which checks each merge. */
   constructor(
     private readonly editor: Editor,

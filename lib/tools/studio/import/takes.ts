@@ -4,8 +4,8 @@ import { fileNameOf, FormatError, planTake, remarksOnSwap, sourcesIn, type Take 
 import type { DocumentState } from '../document/document-state.js';
 import { type Item, textIn } from '../document/lane.js';
 import { type Fields, revise, reviseAt } from '../text/fields.js';
-import { type Change, Refusal, reviseItems } from './items.js';
-import { without } from './walk.js';
+import { type Change, Refusal, reviseItems } from '../edits/items.js';
+import { without } from '../edits/walk-document.js';
 
 /** A clip plays its whole file if its `duration` is within this many seconds of the file's length. */
 const WHOLE_FILE = 0.001;

@@ -2,7 +2,7 @@
 import { isRecord } from '../../../core/index.js';
 import { type Fields, idOf, isSameInAnyOrder, listAt, recordsAt, revise } from '../text/fields.js';
 import { listNamesOf } from '../text/pairing.js';
-import { isInOrder, type Versions } from './combine.js';
+import { isInOrder, type Versions } from './three-way-merge.js';
 
 /** An item, and the list that holds it. */
 interface Placed {
