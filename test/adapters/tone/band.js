@@ -1,7 +1,7 @@
 import * as Tone from 'tone';
 import { Director } from 'twopop';
 import { playNotes } from 'twopop/tone';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { timelineOf } from '../../support/play.js';
 import { RATE, recordAll, sounds } from './rig.js';
 
@@ -32,7 +32,11 @@ export const run = (from, count, step) =>
  * A director whose instruments all have the same notes, while the mixer clicks at both ends of each.
  * `heard()` gives the mixer's sounds, the times at which they start, and each instrument's sounds.
  */
-export async function openBand(mixer, notes, { tracks = [], hasClicks = true, makers = INSTRUMENTS, ...fields } = {}) {
+export async function openBand(
+  mixer,
+  notes,
+  { tracks = [], hasClicks = true, makers = INSTRUMENTS, options, lookAhead, ...fields } = {},
+) {
   const instruments = Object.fromEntries(Object.entries(makers).map(([name, make]) => [name, make()]));
   const timeline = timelineOf(
     {
@@ -51,11 +55,11 @@ export async function openBand(mixer, notes, { tracks = [], hasClicks = true, ma
   );
   await mixer.preload(timeline);
   const recording = await recordAll(mixer.output, ...Object.values(instruments));
-  const director = new Director(timeline, { audio: mixer, displayLead: 0 });
+  const director = new Director(timeline, { audio: mixer, displayLead: 0, ...options });
   onTestFinished(() => director.dispose());
   const warnings = [];
   director.warning$.subscribe((warning) => warnings.push(warning));
-  const letGo = playNotes(director, instruments);
+  const letGo = playNotes(director, instruments, { lookAhead });
   const heard = async () => {
     const [mixed, ...signals] = await recording();
     const played = Object.keys(instruments).map((name, index) => [name, sounds(signals[index], { floor: 0.01 })]);
@@ -81,3 +85,22 @@ export const worstMs = (times, expected) =>
   times.length === expected.length
     ? 1000 * Math.max(...times.map((time, i) => Math.abs(time - expected[i])))
     : Infinity;
+
+/** Twelve notes, of which the first five lie in a ramp of slow motion. */
+export const openRampBand = (mixer, settings) =>
+  openBand(mixer, run(0, 12, 0.1), {
+    duration: 1.2,
+    dilation: [{ from: 0.13, to: 0.53, speed: 0.3, ramp: 0.15 }],
+    ...settings,
+  });
+
+/** Checks that each note of `openRampBand` sounded once, and started and ended within 2 ms of its clicks. */
+export async function expectNotesOnClicks({ heard, warnings }) {
+  const { clicks, played } = await heard();
+  expect([clicks.length, warnings]).toEqual([24, []]);
+  for (const [name, notes] of played) {
+    console.info(`${name}: all edges within ${worstMs(edgesOf(notes), clicks).toFixed(3)} ms`);
+    expect(worstMs(edgesOf(notes), clicks), name).toBeLessThan(2);
+    expect(Math.max(...notes.map(({ peak }) => peak)), name).toBeLessThan(1.1);
+  }
+}

@@ -7,7 +7,7 @@ import { insertEffects, shareContext } from 'twopop/tone';
 import { expect, inject, onTestFinished, test, vi } from 'vitest';
 import { openContext, playThrough } from '../../support/browsers/browser.js';
 import { timelineOf } from '../../support/play.js';
-import { load, ON_A_BUSY_MACHINE, openMixer, openToneContext, RATE, recordAll, script, sounds, until } from './rig.js';
+import { load, openMixer, openToneContext, RATE, recordAll, script, sounds, timePageBy, until } from './rig.js';
 
 const isFirefox = inject('browser') === 'firefox';
 const steady = timelineOf({
@@ -47,11 +47,12 @@ const orders = {
 
 test.each(Object.keys(orders))(
   'when %s came first, all three sound on one context, and an effect changes a stem',
-  ON_A_BUSY_MACHINE,
   async (first) => {
     const readings = isFirefox ? watchDangerousReadings() : () => 0;
     const { synth, mixer, listener } = await orders[first]();
     const { context } = mixer;
+    timePageBy(context);
+    await mixer.preload(steady);
     const sound = new THREE.PositionalAudio(listener);
     const buffer = context.createBuffer(1, RATE, RATE);
     buffer.getChannelData(0).fill(0.5);
@@ -62,7 +63,7 @@ test.each(Object.keys(orders))(
     sound.setBuffer(buffer).play();
     // A release on the last event of an envelope needs cancelAndHoldAtTime, which Firefox lacks.
     synth.set({ envelope: { attack: 0.125, sustain: 1 } }).triggerAttackRelease('A4', 0.125, Tone.now());
-    const { outcome, codes, rows } = await playThrough(steady, { audio: mixer });
+    const { outcome, codes, rows } = await playThrough(steady, { audio: mixer, audioTimeout: 60 });
     const [mixed, ...others] = await recording();
 
     expect([outcome, codes, rows.at(-1).driver, readings()]).toEqual(['finished', [], 'audio', 0]);
@@ -98,6 +99,7 @@ test.skipIf(isFirefox)(
   async () => {
     await openToneContext();
     const mixer = createMixer({ context: Tone.getContext().rawContext, load });
+    timePageBy(mixer.context);
     const remove = insertEffects(mixer.stem('voice'), new Tone.Volume(-20), new Tone.Gain(2));
     const recording = await recordAll(mixer.output);
     const long = timelineOf({
@@ -108,7 +110,7 @@ test.skipIf(isFirefox)(
     const take = (_director, row) => ((removedAt = row.storyTime), remove());
     await playThrough(
       long,
-      { audio: mixer },
+      { audio: mixer, audioTimeout: 60 },
       script([0.1, take], [(row) => row.storyTime > removedAt + 0.3, (director) => director.stop()]),
     );
     await until(mixer.context, mixer.context.currentTime + 0.05);
@@ -137,6 +139,7 @@ test.each(['Tone', 'the mixer'])(
   'on a context made by %s, a stem is panned for the camera, and reverberates',
   async (first) => {
     const mixer = await openMixer(first);
+    timePageBy(mixer.context);
     const splitter = mixer.stem('voice').output.connect(mixer.context.createChannelSplitter(2));
     const sides = [0, 1].map((side) => splitter.connect(mixer.context.createGain(), side));
     const recording = await recordAll(...sides, mixer.stem('reverb').output);

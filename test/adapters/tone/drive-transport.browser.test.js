@@ -1,10 +1,11 @@
+import { stall } from './stepped-audio.js';
 import * as Tone from 'tone';
 import { Director } from 'twopop';
 import { driveTransport } from 'twopop/tone';
 import { describe, expect, test } from 'vitest';
 import { timelineOf } from '../../support/play.js';
 import { clicksAt, INSTRUMENTS, perform, worstMs } from './band.js';
-import { after, ON_A_BUSY_MACHINE, openMixer, recordAll, script, sounds, stall, until } from './rig.js';
+import { after, openMixer, recordAll, script, sounds, until } from './rig.js';
 
 /** The mixer clicks at each tenth of a story second, and so does a loop of sixteenths on the Transport. */
 async function openMetronomes({ tracks = [], ...fields }) {
@@ -31,7 +32,7 @@ async function openMetronomes({ tracks = [], ...fields }) {
 
 const settingsOf = (transport) => [transport.state, transport.bpm.value, transport.loop];
 
-describe("Tone's Transport", ON_A_BUSY_MACHINE, () => {
+describe("Tone's Transport", () => {
   test('beats with the mixer through ramps, steps, live dilation, a pause, seeks, a loop and a wait', async () => {
     const { context, transport, director, heard, played } = await openMetronomes({
       duration: 61,

@@ -1,10 +1,11 @@
+import { stall } from './stepped-audio.js';
 import * as Tone from 'tone';
 import { Director } from 'twopop';
 import { playNotes } from 'twopop/tone';
 import { describe, expect, test } from 'vitest';
 import { timelineOf } from '../../support/play.js';
-import { edgesOf, INSTRUMENTS, openBand, perform, run, worstMs } from './band.js';
-import { after, ON_A_BUSY_MACHINE, openMixer, openToneContext, script, stall, until } from './rig.js';
+import { edgesOf, expectNotesOnClicks, INSTRUMENTS, openBand, openRampBand, perform, run, worstMs } from './band.js';
+import { after, openMixer, openToneContext, script, until } from './rig.js';
 
 const startsOf = (notes) => notes.map(({ start }) => start);
 const lengthsOf = (notes) => notes.map(({ start, end }) => end - start);
@@ -12,7 +13,21 @@ const near = (seconds) => expect.closeTo(seconds, 2);
 /** Sound from `at` on, which shows where the mixer played and where it did not. */
 const bed = (at = 0) => ({ type: 'audio', mode: 'varispeed', clips: [{ src: 'steady', at, loop: true }] });
 
-describe('notes', ON_A_BUSY_MACHINE, () => {
+describe('notes', () => {
+  test.each(['Tone', 'the mixer'])(
+    'on a context made by %s, start and end within 2 ms of their clicks, across a ramp, live dilation and a stall',
+    async (first) => {
+      const band = await openRampBand(await openMixer(first, { limiter: true }));
+      const steps = script(
+        [0.2, () => stall(0.3)],
+        [0.55, () => band.director.setDilation(2, { ramp: 0.2 })],
+        [0.8, () => band.director.setDilation(0.8)],
+      );
+      await perform(band.director, steps);
+      await expectNotesOnClicks(band);
+    },
+  );
+
   test('a seek and a skip end the notes with the sound, withdraw those to come, and strike the one landed in', async () => {
     const mixer = await openMixer('Tone');
     const notes = [[0, 0.7], [0.72, 0.74], [0.76, 0.78], [4, 5.3], [5.4, 6], [6.02, 6.04]]; // prettier-ignore
@@ -79,6 +94,8 @@ describe('notes', ON_A_BUSY_MACHINE, () => {
     const { director, heard, warnings } = await openBand(mixer, [[0, 0.05], [0.15, 0.5]], { hasClicks: false }); // prettier-ignore
     director.loop = { from: 0, to: 0.2 };
     void director.play();
+    // One update ends the reminder to call it, which runs on a real timer.
+    director.update(performance.now());
     await until(mixer.context, mixer.context.currentTime + 1.1);
     director.dispose();
     const disposedAt = mixer.context.currentTime;
@@ -166,9 +183,7 @@ describe('notes', ON_A_BUSY_MACHINE, () => {
 
     expect(warnings).toEqual([]);
     for (const [name, notes] of played) {
-      // A busy machine makes a report late now and then, and with it a note.
-      const onTime = edgesOf(notes).filter((time, index) => Math.abs(time - clicks[index]) < 0.002);
-      expect([notes.length, onTime.length >= 12], name).toEqual([8, true]);
+      expect(worstMs(edgesOf(notes), clicks), name).toBeLessThan(2);
       expect(Math.max(...notes.map(({ peak }) => peak)), name).toBeLessThan(1.1);
     }
   });
@@ -201,14 +216,12 @@ test('an instrument that cannot play is a warning with its name, and the scene g
     notes: [{ at: 0, to: 60 }],
   }));
   const warningsOn = async (audio, count) => {
-    const director = new Director(timelineOf({ tracks }), { audio, audioTimeout: 30 });
+    const timeline = timelineOf({ tracks });
+    await audio?.preload(timeline);
+    const director = new Director(timeline, { audio });
     const warnings = [];
-    // A busy machine may stall the device, which is no fault of an instrument's.
-    director.warning$.subscribe(
-      ({ code, message }) => code === 'audio-stalled' || warnings.push(`${code}: ${message}`),
-    );
+    director.warning$.subscribe(({ code, message }) => warnings.push(`${code}: ${message}`));
     playNotes(director, { stray, gain: new Tone.Gain(), empty: new Tone.Sampler() });
-    // However late the page gets to the note, there is enough of it left to be struck.
     const steps = script([() => warnings.length >= count, () => director.seek(59.9)]);
     expect(await perform(director, steps)).toBe('finished');
     return warnings;

@@ -1,15 +1,12 @@
 import * as Tone from 'tone';
 import { createMixer } from 'twopop/audio';
 import { shareContext } from 'twopop/tone';
-import { onTestFinished } from 'vitest';
+import { inject, onTestFinished, vi } from 'vitest';
 import { closeContext } from '../../../lib/audio/device/close-context.ts';
 import { openContext, record } from '../../support/browsers/browser.js';
 import { mono } from '../../support/render.js';
 
 export const RATE = 48000;
-
-/** A note on the very instant of a command is late if the machine keeps the page from running for the whole notice. */
-export const ON_A_BUSY_MACHINE = { retry: 2 };
 
 const files = {
   // Long enough to be heard through the fade that follows a seek.
@@ -19,10 +16,36 @@ const files = {
 
 export const load = (src) => files[src];
 
+const nativeOf = (context) => context._nativeAudioContext ?? context;
+
+/** On a context from stepped-audio.js, Tone's timer runs on the test's clock too. */
+function useSteppedTimer(toneContext) {
+  const native = nativeOf(toneContext.rawContext);
+  if (!('onTimer' in native)) return;
+  toneContext.clockSource = 'offline';
+  native.onTimer = () => toneContext.emit('tick');
+}
+
+/** Makes the page's clock follow a real context's, so that no time passes for a director while the device is starved. */
+export function timePageBy(context) {
+  const native = nativeOf(context);
+  const startMs = performance.now() - native.currentTime * 1000;
+  const now = () => startMs + native.currentTime * 1000;
+  const request = requestAnimationFrame;
+  const spies = [
+    vi.spyOn(performance, 'now').mockImplementation(now),
+    vi.spyOn(globalThis, 'requestAnimationFrame').mockImplementation((callback) => request(() => callback(now()))),
+  ];
+  onTestFinished(() => spies.forEach((spy) => spy.mockRestore()));
+  // Its timestamps are on the real page clock. In the other browsers twopop reads none.
+  if (inject('browser') === 'chromium') native.getOutputTimestamp = undefined;
+}
+
 /** Gives Tone a new context of the kind that it makes by itself: a wrapper. */
 export async function openToneContext() {
   const context = new Tone.Context({ sampleRate: RATE });
   Tone.setContext(context);
+  useSteppedTimer(context);
   onTestFinished(() => closeContext(context.rawContext).then(() => context.dispose()));
   await context.resume();
   return context.rawContext;
@@ -34,6 +57,7 @@ export async function openMixer(first, options) {
   const mixer = createMixer({ context, load, ...options });
   shareContext({ Tone, context });
   const shared = Tone.getContext();
+  useSteppedTimer(shared);
   onTestFinished(() => (shared.clockSource = 'offline'));
   return mixer;
 }
@@ -52,7 +76,11 @@ export async function recordAll(...nodes) {
     return tap._nativeAudioNode ?? tap;
   });
   const recording = await record(...taps);
-  return async () => (nodes.length === 1 ? [await recording()] : recording());
+  return async () => {
+    // A stepped context renders the end of the recording only while frames are asked for.
+    const [signals] = await Promise.all([recording(), until(context, context.currentTime + 0.2)]);
+    return nodes.length === 1 ? [signals] : signals;
+  };
 }
 
 /** The stretches of a signal that are not silent, in context time. */
@@ -67,14 +95,8 @@ export function sounds(signal, { gap = 0.004, floor = 1e-3 } = {}) {
   return found;
 }
 
-/** Blocks the main thread for this long. */
-export function stall(seconds) {
-  const until = performance.now() + seconds * 1000;
-  while (performance.now() < until);
-}
-
 export async function until(context, time) {
-  while (context.currentTime < time) await new Promise((resolve) => setTimeout(resolve, 10));
+  while (context.currentTime < time) await new Promise(requestAnimationFrame);
 }
 
 /** An `onFrame` that takes each `[when, act]` in turn. A number for `when` is a story time. */

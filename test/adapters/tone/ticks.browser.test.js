@@ -1,3 +1,4 @@
+import './stepped-audio.js';
 import * as Tone from 'tone';
 import { Director } from 'twopop';
 import { driveTransport, transportClock } from 'twopop/tone';
@@ -33,6 +34,7 @@ test('when it follows the mixer, the Transport plays no tick twice', async () =>
   const mixer = await openMixer('Tone');
   const { transport, ticks } = recordTicks();
   const timeline = timelineOf({ duration: 1, tracks: [clicksAt([0])] }, { audioLengths: { click: 0.001 } });
+  await mixer.preload(timeline);
   const director = new Director(timeline, { audio: mixer });
   driveTransport(director, transport);
   await perform(director, () => undefined);

@@ -1,3 +1,4 @@
+import './stepped-audio.js';
 import * as Tone from 'tone';
 import { transportClock } from 'twopop/tone';
 import { expect, test } from 'vitest';
