@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { launchChromium } from '../../support/browsers/chromium.js';
 import { rewinds } from '../../support/play.js';
 import { openSite } from './site.js';
@@ -9,7 +9,11 @@ const FROM_FILE = ['three', 'howler', 'audio', 'howler-html5'];
 /** For a busy machine, where loading and seeking are slow. */
 const PATIENT = { audioTimeout: 20 };
 
+// The tests spend their time listening, so several can share a core.
+vi.setConfig({ maxConcurrency: 3 });
+
 let site, permissive, strict;
+let lastId = 0;
 beforeAll(async () => {
   site = await openSite();
   permissive = await launchChromium(['--autoplay-policy=no-user-gesture-required']);
@@ -20,18 +24,16 @@ afterAll(() => Promise.all([permissive?.close(), strict?.close(), site?.close()]
 /** Runs one of the page's scripts. Each row is a frame, and its `sound` is the time that the samples told then. */
 async function run(plan, browser = permissive) {
   const page = await browser.newPage();
-  onTestFinished(() => page.close());
+  const address = `${site.url}#${encodeURIComponent(JSON.stringify({ ...plan, id: ++lastId }))}`;
   const result = await new Promise((resolve, reject) => {
     page.on('pageerror', reject);
     page.on('console', (message) => {
       if (message.text() === 'click') page.mouse.click(5, 5).catch(reject);
       if (message.text().startsWith('{')) resolve(JSON.parse(message.text()));
     });
-    page.goto(`${site.url}#${encodeURIComponent(JSON.stringify(plan))}`, { waitUntil: 'commit' }).catch(reject);
-  });
-  // A busy machine can starve any engine for a moment, which is rightly reported, and mended.
-  const faults = result.codes.filter((code) => code !== 'audio-stalled');
-  return { ...result, faults, part: (name) => result.rows.filter((row) => row.part === name) };
+    page.goto(address, { waitUntil: 'commit' }).catch(reject);
+  }).finally(() => page.close());
+  return { ...result, part: (name) => result.rows.filter((row) => row.part === name) };
 }
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -49,10 +51,10 @@ function soundSpeed(rows) {
   return median(all.slice(span).map((row, i) => (row.sound - all[i].sound) / (row.earTime - all[i].earTime)));
 }
 
-describe.each([...ON_CONTEXT, ...ON_ELEMENT])('the %s clock', (clock) => {
+describe.concurrent.each([...ON_CONTEXT, ...ON_ELEMENT])('the %s clock', (clock) => {
   test('keeps the picture on the sound through slow motion, a pause and seeks, and leaves silence', async () => {
     const fields = { dilation: [{ from: 3, to: 3.6, speed: 0.25, ramp: 0.05 }] };
-    const { part, faults } = await run({ clock, script: 'tour', fields, options: PATIENT });
+    const { part, codes } = await run({ clock, script: 'tour', fields, options: PATIENT });
     const errors = ['normal', 'slow', 'after', 'resumed', 'ahead', 'back'].map((name) => [name, errorMs(part(name))]);
     console.info(`${clock}: ${errors.map(([name, ms]) => `${name} ${ms?.toFixed(1)} ms`).join(', ')}`);
     expect(errors.filter(([, ms]) => !(Math.abs(ms) < toleranceMs(clock)))).toEqual([]);
@@ -60,23 +62,23 @@ describe.each([...ON_CONTEXT, ...ON_ELEMENT])('the %s clock', (clock) => {
     expect(soundSpeed(part('after'))).toBeCloseTo(1, 0.5);
     expect(rewinds(['normal', 'slow', 'after', 'paused', 'resumed'].flatMap(part))).toBe(0);
     expect([part('ahead')[0].storyTime, part('back')[0].storyTime].map(Math.floor)).toEqual([20, 10]);
-    expect([part('paused').at(-3).sound, part('stopped').at(-1).sound, faults]).toEqual([undefined, undefined, []]);
+    expect([part('paused').at(-3).sound, part('stopped').at(-1).sound, codes]).toEqual([undefined, undefined, []]);
   });
 });
 
-describe.each(FROM_FILE)('the %s clock', (clock) => {
+describe.concurrent.each(FROM_FILE)('the %s clock', (clock) => {
   test('has a file that loads late join the picture, with nothing stale heard', async () => {
     const plan = { clock, script: 'late', src: '/time.wav?from=0', options: { audioTimeout: 0.3 } };
-    const { rows, part, faults } = await run(plan);
-    expect([new Set(faults), rewinds(rows)]).toEqual([new Set(['audio-timeout']), 0]);
+    const { rows, part, codes } = await run(plan);
+    expect([new Set(codes), rewinds(rows)]).toEqual([new Set(['audio-timeout']), 0]);
     expect(Math.abs(errorMs(part('joined')))).toBeLessThan(toleranceMs(clock));
     expect(rows.filter((row) => row.sound < 0.9)).toEqual([]);
   });
 
   test('reports blocked autoplay, and joins the picture at the first click', async () => {
     const plan = { clock, script: 'blocked', isTapped: false, options: PATIENT };
-    const { rows, part, faults } = await run(plan, strict);
-    expect([faults[0], rewinds(rows)]).toEqual(['autoplay-blocked', 0]);
+    const { rows, part, codes } = await run(plan, strict);
+    expect([codes[0], rewinds(rows)]).toEqual(['autoplay-blocked', 0]);
     expect(part('clicked').at(-1)).toMatchObject({ driver: 'audio', state: 'playing' });
     expect(part('clicked').find((row) => row.driver === 'audio').driftSeconds).toBeLessThan(0.8);
   });
@@ -89,28 +91,31 @@ describe.each(FROM_FILE)('the %s clock', (clock) => {
   });
 
   test('does not hold for a seek past the end of a short file, and plays it again after a seek back', async () => {
-    const { part, faults } = await run({ clock, script: 'short', src: '/time.wav?seconds=3', options: PATIENT });
-    expect([faults[0], part('back').at(-1).sound]).toEqual(['audio-ended', undefined]);
+    const { part, codes } = await run({ clock, script: 'short', src: '/time.wav?seconds=3', options: PATIENT });
+    expect([codes[0], part('back').at(-1).sound]).toEqual(['audio-ended', undefined]);
     expect(part('past').filter((row) => row.sync === 'holding')).toEqual([]);
     expect(Math.abs(errorMs(part('back')))).toBeLessThan(toleranceMs(clock));
   });
 });
 
-test.each(['three', 'audio'])('the %s clock reports a file that is no audio', async (clock) => {
+test.concurrent.each(['three', 'audio'])('the %s clock reports a file that is no audio', async (clock) => {
   const plan = { clock, script: 'through', src: '/garbage.wav', fields: { duration: 0.3 }, options: PATIENT };
   expect((await run(plan)).codes).toEqual(['decode-failed']);
 });
 
-test.each(['three', 'howler'])('the %s clock plays nothing stale when its context resumes', async (clock) => {
-  const { rows, part, faults } = await run({ clock, script: 'suspended', options: PATIENT });
-  expect([new Set(faults), rewinds(rows)]).toEqual([new Set(['audio-suspended']), 0]);
-  expect(Math.abs(errorMs(part('joined')))).toBeLessThan(toleranceMs(clock));
-  const { renderTime, storyTime } = part('start').at(-1);
-  const sounded = part('returning').filter((row) => row.earTime > renderTime && row.sound !== undefined);
-  expect(sounded[0].sound).toBeGreaterThan(storyTime - 0.1);
-});
+test.concurrent.each(['three', 'howler'])(
+  'the %s clock plays nothing stale when its context resumes',
+  async (clock) => {
+    const { rows, part, codes } = await run({ clock, script: 'suspended', options: PATIENT });
+    expect([new Set(codes), rewinds(rows)]).toEqual([new Set(['audio-suspended']), 0]);
+    expect(Math.abs(errorMs(part('joined')))).toBeLessThan(toleranceMs(clock));
+    const { renderTime, storyTime } = part('start').at(-1);
+    const sounded = part('returning').filter((row) => row.earTime > renderTime && row.sound !== undefined);
+    expect(sounded[0].sound).toBeGreaterThan(storyTime - 0.1);
+  },
+);
 
-test('an element that runs out of data is left behind, and joins when it has more', async () => {
+test.concurrent('an element that runs out of data is left behind, and joins when it has more', async () => {
   const { rows, part, codes } = await run({
     clock: 'audio',
     script: 'starved',
@@ -118,12 +123,13 @@ test('an element that runs out of data is left behind, and joins when it has mor
     options: PATIENT,
   });
   expect([codes[0], rewinds(rows)]).toEqual(['audio-stalled', 0]);
-  expect(part('starved').at(-1).storyTime - part('starved')[0].storyTime).toBeGreaterThan(0.9);
+  const alone = part('starved').filter((row) => row.driver === 'fallback');
+  expect(alone.at(-1).storyTime - alone[0].storyTime).toBeGreaterThan(0.9);
   expect(Math.abs(errorMs(part('joined')))).toBeLessThan(toleranceMs('audio'));
 });
 
-test('an element whose server has no range requests is not waited for after a seek', async () => {
+test.concurrent('an element whose server has no range requests is not waited for after a seek', async () => {
   const plan = { clock: 'audio', script: 'unseekable', src: '/time.wav?whole&from=10', options: PATIENT };
-  const { part, faults } = await run(plan);
-  expect([faults, part('past').filter((row) => row.sync === 'holding')]).toEqual([['audio-unavailable'], []]);
+  const { part, codes } = await run(plan);
+  expect([codes, part('past').filter((row) => row.sync === 'holding')]).toEqual([['audio-unavailable'], []]);
 });

@@ -7,6 +7,9 @@ import { threeAudioClock } from 'twopop/three';
 import { howlerClock } from 'virtual:howler-recipe';
 import { timeOfSample, timeSignal } from './time-signal.js';
 
+/** In seconds. A director takes a smaller move for no move at all. */
+const LEAST_MOVE = 0.003;
+
 const TAP = `registerProcessor('tap', class extends AudioWorkletProcessor {
   process([input]) {
     this.port.postMessage([currentFrame / 128, input[0]?.[0] ?? 0]);
@@ -79,8 +82,8 @@ async function tap(node) {
 }
 
 /** A director on real animation frames, which a script steers by waiting for frames. */
-async function stage({ clock, src = '/time.wav', fields, options, isTapped = true }) {
-  const { audio, element, node: ownNode } = await CLOCKS[clock](src);
+async function stage({ id, clock, src = '/time.wav', fields, options, isTapped = true }) {
+  const { audio, element, node: ownNode } = await CLOCKS[clock](src.includes('from=') ? `${src}&id=${id}` : src);
   const node =
     ownNode ?? (isTapped ? new AudioContext({ sampleRate: 48000 }).createMediaElementSource(element) : undefined);
   const context = node?.context;
@@ -92,18 +95,30 @@ async function stage({ clock, src = '/time.wav', fields, options, isTapped = tru
   let part = 'start';
   director.warning$.subscribe(({ code }) => codes.push(code));
 
-  const frame = () =>
-    new Promise((resolve) =>
-      requestAnimationFrame((raf) => {
-        const stamp = context?.getOutputTimestamp();
-        // A tapped element knows nothing of the context's latency, so it is judged where it enters the graph.
-        const earTime = ownNode ? stamp.contextTime + (raf - stamp.performanceTime) / 1000 : context?.currentTime;
-        rows.push({ ...director.update(raf), raf, earTime, renderTime: context?.currentTime, part });
-        resolve(rows.at(-1));
-      }),
-    );
+  /** The engine's own clock, while that is meant to be running. */
+  const engineTime = () => {
+    if (ownNode) return context.state === 'running' ? context.getOutputTimestamp().contextTime : undefined;
+    const isDue = !element.paused && !element.ended && element.readyState > 0 && part !== 'starved';
+    return isDue ? element.currentTime : undefined;
+  };
+  let drawnAt;
+  /**
+   * A busy machine can starve any engine for a moment, and a director would rightly report that as a stall. So a frame
+   * is drawn only when the engine has moved, and the director sees a long frame instead.
+   */
+  const frame = async (limit) => {
+    let raf;
+    do raf = await new Promise(requestAnimationFrame);
+    while (Math.abs(engineTime() - drawnAt) < LEAST_MOVE && raf < limit);
+    const stamp = context?.getOutputTimestamp();
+    // A tapped element knows nothing of the context's latency, so it is judged where it enters the graph.
+    const earTime = ownNode ? stamp.contextTime + (raf - stamp.performanceTime) / 1000 : context?.currentTime;
+    rows.push({ ...director.update(raf), raf, earTime, renderTime: context?.currentTime, part });
+    drawnAt = engineTime();
+    return rows.at(-1);
+  };
   const until = async (isDone) => {
-    for (const limit = performance.now() + 40_000; !isDone(await frame());) {
+    for (const limit = performance.now() + 40_000; !isDone(await frame(limit));) {
       if (performance.now() > limit)
         throw new Error(`Stuck in "${part}", with [${codes}]: ${JSON.stringify(rows.at(-1))}`);
     }
@@ -120,7 +135,9 @@ async function stage({ clock, src = '/time.wav', fields, options, isTapped = tru
     const heard = rows.slice(0, last).map((row) => ({ ...row, sound: soundAt(row.earTime) }));
     return { rows: heard, codes, timeOrigin: performance.timeOrigin };
   };
-  return { director, audio, element, context, codes, until, pass, follow, report, enter: (name) => (part = name) };
+  const enter = (name) => (part = name);
+  const release = () => fetch(`/release?id=${id}`);
+  return { director, context, until, pass, follow, report, enter, release };
 }
 
 const SCRIPTS = {
@@ -152,21 +169,22 @@ const SCRIPTS = {
     enter('stopped');
     await pass(1);
   },
-  async late({ director, enter, until, follow }) {
+  async late({ director, enter, until, follow, release }) {
     director.play();
     await until(({ driver, storyTime }) => driver === 'fallback' && storyTime > 1);
-    await fetch('/release');
+    await release();
     await follow(0.5);
     enter('joined');
     await follow(1);
   },
-  async starved({ director, enter, until, pass, follow }) {
+  async starved({ director, enter, until, pass, follow, release }) {
     director.play();
-    await follow(0.2);
-    await until(({ driver }) => driver === 'fallback');
+    await until(({ storyTime }) => storyTime > 0.2);
     enter('starved');
+    await until(({ driver }) => driver === 'fallback');
     await pass(1);
-    await fetch('/release');
+    await release();
+    enter('returning');
     await follow(0.5);
     enter('joined');
     await follow(1);

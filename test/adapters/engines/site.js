@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { servePage } from '../../support/page-server.js';
@@ -20,13 +21,20 @@ const recipeFromManual = {
 
 /**
  * Serves the test page and `/time.wav`. Its query may set `seconds`; `from`, the second of the file from which the
- * bytes are withheld until `/release` is fetched; and `whole`, for a server that knows nothing of range requests.
+ * bytes are withheld until `/release` is fetched with the same `id`; and `whole`, for a server that knows nothing of
+ * range requests.
  */
 export function openSite() {
-  let gate = [];
+  const files = new Map();
+  const releases = new EventEmitter();
+  const released = new Set();
+  const queryOf = (request) => new URL(request.url, 'http://127.0.0.1').searchParams;
 
-  function sendWav(request, response, query) {
-    const bytes = wavBytes(timeSignal(Number(query.get('seconds') ?? 30)));
+  function sendWav(request, response) {
+    const query = queryOf(request);
+    const seconds = Number(query.get('seconds') ?? 30);
+    if (!files.has(seconds)) files.set(seconds, wavBytes(timeSignal(seconds)));
+    const bytes = files.get(seconds);
     const range = query.has('whole') ? null : /bytes=(\d+)-/.exec(request.headers.range ?? '');
     const first = Number(range?.[1] ?? 0);
     response.writeHead(range ? 206 : 200, {
@@ -35,23 +43,22 @@ export function openSite() {
       'Cache-Control': 'no-store',
       ...(range && { 'Content-Range': `bytes ${first}-${bytes.length - 1}/${bytes.length}`, 'Accept-Ranges': 'bytes' }),
     });
-    if (!gate || !query.has('from')) return response.end(bytes.subarray(first));
+    if (released.has(query.get('id')) || !query.has('from')) return response.end(bytes.subarray(first));
     const cut = Math.max(first, query.get('from') * 96000);
     response.write(bytes.subarray(first, cut));
-    gate.push(() => response.end(bytes.subarray(cut)));
+    releases.once(query.get('id'), () => response.end(bytes.subarray(cut)));
   }
 
   const routes = {
-    '/time.wav': (request, response) =>
-      sendWav(request, response, new URL(request.url, 'http://127.0.0.1').searchParams),
+    '/time.wav': sendWav,
     '/garbage.wav': (_, response) =>
       response.writeHead(200, { 'Content-Type': 'audio/wav' }).end('These bytes are not sound. '.repeat(100)),
-    '/release': (_, response) => {
-      gate?.forEach((finish) => finish());
-      gate = undefined;
+    '/release': (request, response) => {
+      const id = queryOf(request).get('id');
+      released.add(id);
+      releases.emit(id);
       response.end();
     },
   };
-  const onVisit = () => (gate = []);
-  return servePage(join(import.meta.dirname, 'page.js'), { routes, onVisit, plugins: [recipeFromManual] });
+  return servePage(join(import.meta.dirname, 'page.js'), { routes, plugins: [recipeFromManual] });
 }
