@@ -19,7 +19,15 @@ export type { DirectorOptions } from './runtime/director/options.js';
 export type { StoryRange } from './runtime/director/playhead.js';
 export type { Rtpc } from './runtime/director/rtpcs.js';
 export { type Lease, TimeScale } from './runtime/director/time-scale.js';
-export type { ClockSource, PlayPositionOptions } from './runtime/clocks/clock-source.js';
+export type { Loop } from './core/time/loop.js';
+export type {
+  ClockSource,
+  FrameLength,
+  Playback,
+  PlaybackStatus,
+  PlayPositionOptions,
+  Poll,
+} from './runtime/clocks/clock-source.js';
 export type { SyncState } from './runtime/follower/follower.js';
 export type { DeviceClock } from './runtime/clocks/safe-clock.js';
 export { HeardTime, type HeardTimeOptions } from './runtime/clocks/heard-time/heard-time.js';

@@ -7,6 +7,7 @@ const BLOCK = 128;
 /** Changes are set this far ahead, in seconds. A change that is set in the past is late by an unknown time. */
 const SCHEDULE_AHEAD = 0.005;
 const START_AHEAD = 0.02;
+const START_TRIES = 3;
 
 /**
  * Makes a clock source of a `THREE.Audio` or `PositionalAudio`, whose buffer is the whole soundtrack from story time 0.
@@ -82,10 +83,20 @@ class AudioEngine implements PolledEngine {
     if (this.#isRunning && this.#rateBefore === 0 && this.#seconds === ms / 1000) return;
     const { playbackRate, detune, loop, offset, duration } = sound;
     this.#original ??= { playbackRate, detune, loop, offset, duration };
-    sound.stop();
-    Object.assign(sound, { playbackRate: this.#rate, detune: 0, loop: false, offset: ms / 1000, duration: undefined });
-    this.#time = this.context.currentTime + START_AHEAD;
-    sound.play(START_AHEAD);
+    // Three.js reads the context time for itself. If that time moves meanwhile, the real start is unknown, so try again.
+    for (let tries = 0; tries < START_TRIES; tries++) {
+      sound.stop();
+      Object.assign(sound, {
+        playbackRate: this.#rate,
+        detune: 0,
+        loop: false,
+        offset: ms / 1000,
+        duration: undefined,
+      });
+      this.#time = this.context.currentTime + START_AHEAD;
+      sound.play(START_AHEAD);
+      if (this.#time === this.context.currentTime + START_AHEAD) break;
+    }
     this.#seconds = ms / 1000;
     this.#rateBefore = 0;
     this.#source = sound.source as AudioBufferSourceNode;

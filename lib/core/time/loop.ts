@@ -3,7 +3,9 @@ import { NumberBox } from './number-box.js';
 
 /** A range [from, to) of running time that repeats. */
 export interface Loop {
+  /** The start, in seconds. */
   readonly from: number;
+  /** The end, in seconds. */
   readonly to: number;
   /** True for the range of a wait, which repeats until the game releases it. Real-time stems do not repeat with it. */
   readonly isWait?: boolean;

@@ -43,6 +43,7 @@ export function checkAudioOffset(seconds: number): number {
 
 /** The length of a frame. It is an object because a JavaScript engine allocates for a fractional argument. */
 export interface FrameLength {
+  /** In real seconds. */
   readonly seconds: number;
 }
 
@@ -58,10 +59,13 @@ export type PlaybackStatus = 'open' | 'pending' | 'delayed' | 'failed' | 'lost' 
 
 /** One play of one soundtrack. The fields describe the instant of the last poll. Times are running time. */
 export interface Playback {
+  /** The director's `playingId`. */
   readonly id: number;
+  /** What is known besides the position. */
   readonly status: PlaybackStatus;
   /** The running time that loops have taken back since the last seek or join. */
   readonly rewound: number;
+  /** The live dilation being heard. */
   readonly liveDilation: number;
   /** Whether the sound wraps at the end of a loop by itself. If not, the director sends it back with a seek. */
   readonly wraps: boolean;
@@ -79,12 +83,15 @@ export interface Playback {
   explain(): Warning;
   /** The known reason why playing now would make no sound. During a pause, this is called in place of `poll`. */
   findFault?(frame: FrameLength): Warning | undefined;
+  /** Starts or resumes the sound. */
   play(): void;
+  /** Pauses the sound. */
   pause(): void;
-  /** A position from before a seek is never reported after the seek. */
+  /** Jumps. A position from before a seek is never reported after the seek. */
   seek(runningTime: number): void;
   /** Sets the loop ahead, and for a source that `stops`, the running time at which to stand still. */
   setLoop(loop: Loop | undefined, stop: number): void;
+  /** Ramps the live dilation over some real seconds. */
   setDilation(dilation: number, rampSeconds: number): void;
   /** Overrides an RTPC. Undefined returns the RTPC to its keys. */
   setRtpc?(index: number, value: number | undefined): void;
@@ -94,5 +101,6 @@ export interface Playback {
   join(runningTime: number, atMs: number): void;
   /** Replaces the playback that was passed to `open` as `before`, with no gap in the sound. */
   takeOver?(): void;
+  /** Ends the play, and frees what it holds. */
   close(): void;
 }

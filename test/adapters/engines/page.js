@@ -56,6 +56,17 @@ function threeSound(Sound, src) {
 
 const ofElement = (element) => ({ audio: mediaClock(element), element });
 
+/** The recipe holds each command back until Howler has reported its last start, which a busy machine delays. */
+function howlerOnElement(src) {
+  const audio = howlerClock(src, true);
+  const [howl] = Howler._howls;
+  const { play } = howl;
+  let isStarting = false;
+  howl.play = (...values) => ((isStarting = true), play.apply(howl, values));
+  howl.on('play', () => (isStarting = false));
+  return { audio, element: howl._sounds[0]._node, isReady: () => !isStarting };
+}
+
 /** Each gives a clock, and the node or the element that its sound comes out of. */
 const CLOCKS = {
   audio: (src) => ofElement(new Audio(src)),
@@ -63,7 +74,7 @@ const CLOCKS = {
   three: (src) => threeSound(THREE.Audio, src),
   positional: (src) => threeSound(THREE.PositionalAudio, src),
   howler: (src) => ({ audio: howlerClock(src), node: Howler.masterGain }),
-  'howler-html5': (src) => ({ audio: howlerClock(src, true), element: Howler._howls[0]._sounds[0]._node }),
+  'howler-html5': howlerOnElement,
 };
 
 /** Gives a function from a context time to the time that the sound told then. */
@@ -83,7 +94,12 @@ async function tap(node) {
 
 /** A director on real animation frames, which a script steers by waiting for frames. */
 async function stage({ id, clock, src = '/time.wav', fields, options, isTapped = true }) {
-  const { audio, element, node: ownNode } = await CLOCKS[clock](src.includes('from=') ? `${src}&id=${id}` : src);
+  const {
+    audio,
+    element,
+    node: ownNode,
+    isReady = () => true,
+  } = await CLOCKS[clock](src.includes('from=') ? `${src}&id=${id}` : src);
   const node =
     ownNode ?? (isTapped ? new AudioContext({ sampleRate: 48000 }).createMediaElementSource(element) : undefined);
   const context = node?.context;
@@ -124,10 +140,10 @@ async function stage({ id, clock, src = '/time.wav', fields, options, isTapped =
     }
   };
   const pass = (seconds, from = performance.now()) => until(({ raf }) => raf > from + seconds * 1000);
-  /** Until the picture has followed the sound through so many more story seconds. */
+  /** Until the picture has followed the sound through so many more story seconds, and the engine can take a command. */
   const follow = async (seconds) => {
     let followed = 0;
-    await until(({ driver, delta }) => (followed = driver === 'audio' ? followed + delta : 0) > seconds);
+    await until(({ driver, delta }) => (followed = driver === 'audio' ? followed + delta : 0) > seconds && isReady());
   };
   const report = async () => {
     const last = rows.length;

@@ -66,6 +66,18 @@ test('pauses lose and repeat no sound, and a seek holds until it is heard, in on
   expect([largest(play.context.blocks.map((voices) => voices.length)), play.codes]).toEqual([1, []]);
 });
 
+test('a seek during which the page is held up leaves the picture on the sound', () => {
+  const play = soundRig();
+  play.run(1);
+  const { context, sound } = play;
+  vi.spyOn(sound, 'play').mockImplementationOnce(
+    (delay) => (context.advance(50), Audio.prototype.play.call(sound, delay)),
+  );
+  play.director.seek(5);
+  play.run(1);
+  play.expectInStep();
+});
+
 test('a loop as long as the buffer is heard in every pass, with no warning', () => {
   const play = soundRig({ duration: 1, tracks: [cueTrack(0.2)] }, { buffer: { duration: 1 } });
   play.director.loop = true;
