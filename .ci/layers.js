@@ -17,7 +17,7 @@ const LAYERS = {
     'core/index',
     'compiler/index',
     'npm:valibot',
-    'lazy:npm:jsonc-parser',
+    'npm:jsonc-parser',
     'lazy:npm:chardet',
     'lazy:npm:entities',
     'lazy:npm:papaparse',

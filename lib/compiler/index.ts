@@ -3,6 +3,23 @@ export { ClipLengths } from './clip-lengths.js';
 export { compileTimeline, compileValid } from './compile.js';
 export { DOCUMENT_VERSION, fields, isByLanguage, language, LANGUAGE_TAG } from './fields.js';
 export { filesToMeasure } from './files-to-measure.js';
+export {
+  fieldOf,
+  type Fields,
+  giveId,
+  idOf,
+  isItemList,
+  isRewritten,
+  isSame,
+  isSameInAnyOrder,
+  listAt,
+  recordsAt,
+  revise,
+  reviseAt,
+  rewrite,
+  textAt,
+  valueAt,
+} from './json/immutable-json.js';
 export { TOO_LARGE } from './json/json-limits.js';
 export { findRepeatedFields, locateProblems } from './json/json-places.js';
 export { parseLenientJson } from './json/lenient-json.js';

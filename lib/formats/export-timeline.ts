@@ -1,11 +1,11 @@
 import { checkTimeline, EPSILON, type Line, type Marker, subtitleSpansOf, type Timeline } from '../core/index.js';
 import { EXPORT_FORMATS, type ExportOptions, TIME_KINDS } from './export-options.js';
+import { refuseOption } from './format-error.js';
 import { writeAudacity, writeReaper } from './markers/write-lists.js';
-import { checkOneOf } from './option-checks.js';
 import { type Remark, Remarks } from './remarks.js';
 import { writeSrt, writeVtt } from './subtitles/write-subtitles.js';
 
-/** What {@link exportTimeline} gives. */
+/** The result of {@link exportTimeline}. */
 export interface Exported {
   /** The file, to be saved as UTF-8. */
   readonly text: string;
@@ -18,26 +18,21 @@ export function exportTimeline(timeline: Timeline, options: ExportOptions): Expo
   checkTimeline(timeline);
   const { format, time = 'running' } = { ...options };
   const remarks = new Remarks();
-  checkOneOf('format', format, EXPORT_FORMATS, remarks);
-  checkOneOf('time', time, TIME_KINDS, remarks);
+  if (!EXPORT_FORMATS.includes(format))
+    refuseOption(remarks.option('format'), format, `one of ${EXPORT_FORMATS.join(', ')}`);
+  if (!TIME_KINDS.includes(time)) refuseOption(remarks.option('time'), time, `one of ${TIME_KINDS.join(', ')}`);
 
-  /** Cuts spans of story time to the timeline, and puts them in the time that was asked for. */
-  const place = <Span extends { at: number; end: number }>(
-    spans: readonly Span[],
-    what: string,
-    latest: number,
-  ): Span[] =>
+  const convert = (storyTime: number): number => {
+    const clipped = Math.min(storyTime, timeline.duration);
+    return time === 'story' ? clipped : timeline.runningTime(clipped);
+  };
+  /** Cuts spans of story time to the timeline, and converts them to the time that was asked for. */
+  const place = <Span extends Marker | Line>(spans: readonly Span[], what: string, latest: number): Span[] =>
     spans.flatMap((span) => {
-      if (span.at > latest) {
-        remarks.add(`A ${what} after the end of the timeline is left out.`);
-        return [];
-      }
-      if (span.end > timeline.duration + EPSILON) remarks.add(`A ${what} is cut short at the end of the timeline.`);
-      const convert = (storyTime: number): number => {
-        const clipped = Math.min(storyTime, timeline.duration);
-        return time === 'story' ? clipped : timeline.runningTime(clipped);
-      };
-      return { ...span, at: convert(span.at), end: convert(span.end) };
+      if (span.at > latest) remarks.add(`A ${what} after the end of the timeline is left out.`);
+      else if (span.end > timeline.duration + EPSILON)
+        remarks.add(`A ${what} is cut short at the end of the timeline.`);
+      return span.at > latest ? [] : { ...span, at: convert(span.at), end: convert(span.end) };
     });
 
   let text: string;
@@ -56,20 +51,20 @@ export function exportTimeline(timeline: Timeline, options: ExportOptions): Expo
   return { text, remarks: remarks.list };
 }
 
-/** The lines that a director shows, each with the story time at which it leaves the screen for its `end`. */
+/** The lines that a director shows. The `end` of each is the story time at which it leaves the screen. */
 function linesOf(timeline: Timeline, remarks: Remarks): Line[] {
-  const { spokenLines: spokenLines, duration } = timeline;
-  const showings = subtitleSpansOf(timeline)
+  const { spokenLines, duration } = timeline;
+  const shown = subtitleSpansOf(timeline)
     .map(({ line, until }) => ({ ...line, end: Math.max(line.end, Math.min(until, duration)) }))
     .filter(({ at, end }) => end > at);
-  for (let count = showings.length; count < spokenLines.length; count++) {
+  for (let count = shown.length; count < spokenLines.length; count++) {
     remarks.add('A line with no text or no length is never shown, and is left out.');
   }
   if (timeline.lines.length === 0) remarks.add('The timeline has no lines, so there are no subtitles.');
-  return showings;
+  return shown;
 }
 
-/** Its markers and its cues, in order of time. */
+/** The markers and the cues, in order of time. */
 function markersOf({ markers, authored: { cues } }: Timeline, remarks: Remarks): Marker[] {
   for (const { kind, data } of cues) {
     if (kind === 'state' || data !== undefined)

@@ -1,10 +1,9 @@
-/** `Map.groupBy`, which Node 20 lacks. */
+/** Works as `Map.groupBy`, which Node 20 lacks, but leaves out the items whose key is undefined. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
     const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(item);
+    if (key !== undefined && !groups.get(key)?.push(item)) groups.set(key, [item]);
   }
   return groups;
 }

@@ -3,16 +3,16 @@ import { type ByteFile, fileOf, viewOf } from './audio/byte-file.js';
 import { looksLikeAudio } from './audio/file-kind.js';
 import { inFile } from './format-error.js';
 import { checkImportOptions, type ImportFormat, type ImportOptions } from './import-options.js';
+import { withMarkersOnFrames } from './imported-times.js';
 import type { Reading } from './importer.js';
-import { withMarkersOnFrames } from './markers/on-frames.js';
 import { type Remark, Remarks } from './remarks.js';
 
-/** Enough of the start of a file to tell audio from text. */
+/** This many bytes are enough to tell audio from text. */
 const HEAD_BYTES = 4096;
 
-/** What a file of another tool's holds. */
+/** The result of {@link importFile}. */
 export interface Imported {
-  /** What the file was found to be. */
+  /** The format that the file was read as. */
   readonly format: ImportFormat;
   /** A whole document, which compiles as it is. */
   readonly document: CinematicDocument;
@@ -36,7 +36,7 @@ export async function importFile(bytes: Uint8Array | ArrayBuffer, options: Impor
   }
 }
 
-/** The same for a file that need not be in memory. */
+/** Works as {@link importFile} does, for a file that need not be in memory. */
 export async function importFrom(file: ByteFile, options: ImportOptions, remarks: Remarks): Promise<Reading> {
   checkImportOptions(options, remarks);
   const { format, document } = await read(file, options, remarks);
@@ -51,6 +51,6 @@ async function read(file: ByteFile, options: ImportOptions, remarks: Remarks): P
     return { format: 'audio', document: await importAudio(file, options, remarks) };
   }
   const { importText } = await import('./import-text.js');
-  // One byte past the limit is enough to be refused.
+  // One byte past the limit is enough to show that the file is too large.
   return importText(await file.read(0, Math.min(file.size, MOST_TEXT_BYTES + 1)), options, remarks);
 }

@@ -1,5 +1,6 @@
-import { checkOneOf, checkOption } from './option-checks.js';
+import { FormatError, refuseOption } from './format-error.js';
 import type { Remarks } from './remarks.js';
+import { isEncoding } from './text/decode-text.js';
 
 /** A kind of file that can become a document. */
 export type ImportFormat = 'audio' | 'audacity' | 'reaper' | 'srt' | 'vtt' | 'rhubarb' | 'theatre';
@@ -16,13 +17,13 @@ export interface ImportOptions {
   readonly fps?: number;
   /** The tempo, for times in bars and beats. */
   readonly bpm?: number;
-  /** The beats in a bar, for those too. By default, 4. */
+  /** The beats in a bar, for times in bars and beats. The default is 4. */
   readonly beatsPerBar?: number;
   /** The sample rate, for times in samples. */
   readonly sampleRate?: number;
   /** What the plain numbers in a Reaper list count, where the list leaves it open. `beats` reads `3.2` as bar 3, beat 2. */
   readonly timeUnit?: 'seconds' | 'samples' | 'frames' | 'beats';
-  /** What the document is to call an audio file by. By default, its name. */
+  /** The `src` that the document gives an audio file. The default is the file's name. */
   readonly src?: string;
   /** The property that the mouth shapes of Rhubarb Lip Sync move. */
   readonly target?: string;
@@ -40,22 +41,26 @@ export const IMPORT_FORMATS: readonly ImportFormat[] = [
   'theatre',
 ];
 export const TIME_UNITS: readonly NonNullable<ImportOptions['timeUnit']>[] = ['seconds', 'samples', 'frames', 'beats'];
-/** The most that each number may be. The least is 1. */
+/** The highest value of each numeric option. The lowest is 1. */
 export const HIGHEST = { fps: 1000, bpm: 1000, beatsPerBar: 99, sampleRate: 10_000_000 };
 
-/** Throws a `RangeError` for a setting that no file could be read with. */
+/** Throws for a setting that no file could be read with. */
 export function checkImportOptions(options: ImportOptions, remarks: Remarks): void {
-  const check = (name: keyof ImportOptions, isValid: (value: unknown) => boolean, wanted: string): void =>
-    checkOption(name, options[name], options[name] === undefined || isValid(options[name]), wanted, remarks);
-
-  if (options.format !== undefined) checkOneOf('format', options.format, IMPORT_FORMATS, remarks);
-  if (options.timeUnit !== undefined) checkOneOf('timeUnit', options.timeUnit, TIME_UNITS, remarks);
+  const check = (name: keyof ImportOptions, isValid: (value: unknown) => boolean, wanted: string): void => {
+    if (options[name] !== undefined && !isValid(options[name]))
+      refuseOption(remarks.option(name), options[name], wanted);
+  };
+  check('format', (value) => IMPORT_FORMATS.includes(value as never), `one of ${IMPORT_FORMATS.join(', ')}`);
+  check('timeUnit', (value) => TIME_UNITS.includes(value as never), `one of ${TIME_UNITS.join(', ')}`);
   for (const name of ['fps', 'bpm', 'sampleRate', 'beatsPerBar'] as const) {
     const most = HIGHEST[name];
     check(name, (value) => typeof value === 'number' && value >= 1 && value <= most, `a number from 1 to ${most}`);
   }
   check('beatsPerBar', Number.isInteger, 'a whole number');
-  for (const name of ['name', 'encoding', 'src', 'target', 'sheet'] as const) {
+  for (const name of ['name', 'encoding', 'src', 'target', 'sheet'] as const)
     check(name, (value) => typeof value === 'string', 'text');
-  }
+  if (options.encoding === undefined || isEncoding(options.encoding)) return;
+  throw new FormatError(
+    `The encoding "${options.encoding}" is not known. Give ${remarks.option('encoding')} a name such as windows-1251, shift_jis or macintosh.`,
+  );
 }

@@ -9,7 +9,7 @@ export type Track = NonNullable<CinematicDocument['tracks']>[number];
 /** Reads one format. `Content` is a file's text, with `\n` for its line ends, or its JSON. */
 export interface Importer<Content> {
   readonly format: ImportFormat;
-  /** Whether the content is meant to be of this format, even if it has faults. It never throws. */
+  /** Whether the content is meant to be of this format, even if it has errors. This method never throws. */
   recognises(content: Content): boolean;
   /** Throws a `FormatError` for what it cannot read, and remarks on whatever it leaves out or assumes. */
   read(content: Content, options: ImportOptions, remarks: Remarks): CinematicDocument | Promise<CinematicDocument>;
@@ -31,22 +31,31 @@ export function trackNameOf({ name = '' }: ImportOptions): string | undefined {
   return baseNameOf(name).replace(/\.[^.]*$/, '') || undefined;
 }
 
+/** A document of one track, which is named after the file unless `name` is given. */
+export function documentOf(
+  { type, ...fields }: Track,
+  options: ImportOptions,
+  name = trackNameOf(options),
+): CinematicDocument {
+  return { version: 1, tracks: [{ type, ...(name && { name }), ...fields } as Track] };
+}
+
 /**
- * To the microsecond, which is finer than a sample at any rate. It is for messages and for places in a sound. A time
- * that may be on a frame needs `exactNumber`, because one that is rounded up is reached a frame late.
+ * Rounds to the microsecond, for messages and for places in a sound. A time that may be on a frame needs `exactNumber`
+ * instead, because a time that is rounded up is reached a frame late.
  */
 export function tidy(seconds: number): number {
   return Math.round(seconds * 1e6) / 1e6;
 }
 
-/** Refuses too many of something, such as `cues`. */
+/** Throws if there are too many of something, such as `cues`. */
 export function checkCount(count: number, items: string): void {
   if (count <= MOST_IMPORTED_ITEMS) return;
   const most = MOST_IMPORTED_ITEMS.toLocaleString('en');
   throw new FormatError(`The file has more than ${most} ${items}, which is the most that are read. Split it.`);
 }
 
-/** A start and an end from a line of a file, in seconds, as a document can hold them. */
+/** Converts a start and an end in seconds, from a line of a file, to times that a document can hold. */
 export function toExtent(start: number, end: number, line: number, remarks: Remarks): { at: number; duration: number } {
   if (!(Math.max(start, end) <= LONGEST_SECONDS)) {
     const reason = `A time here is past ${LONGEST_SECONDS / 3600} hours, which is the longest that a timeline can be. Correct it.`;

@@ -29,18 +29,32 @@ export { exportTimeline } from './export-timeline.js';
 export { FormatError, inFile } from './format-error.js';
 export { importFrom } from './import-file.js';
 export { HIGHEST, IMPORT_FORMATS, type ImportOptions, TIME_UNITS } from './import-options.js';
+export { withMarkersOnFrames } from './imported-times.js';
 export { type Reading, trackNameOf } from './importer.js';
-export { withMarkersOnFrames } from './markers/on-frames.js';
-export { adaptImport, type AdaptOptions, withoutFileLengths } from './merge/adapt.js';
+export { Source, startingText } from './json/document-source.js';
+export {
+  byAllBut,
+  byFields,
+  byRole,
+  bySubject,
+  listNamesOf,
+  pairItems,
+  type Rule,
+  same,
+  sameContent,
+  sharingItems,
+  type Signature,
+} from './json/pair-items.js';
+export { printDocument } from './json/print-document.js';
+export { adaptImport, type AdaptOptions, withoutFileLength } from './merge/adapt-import.js';
 export { defaultLanguageOf, isSameLanguage, isVarietyOf, originalLanguageOf } from './merge/languages.js';
 export { findTwin, withLineIds } from './merge/line-ids.js';
+export { fileNameOf, fixedEndOf, planTake, remarksOnSwap, sourcesIn, type Take } from './merge/line-take.js';
 export { matchTimes } from './merge/match-lines.js';
-export { mergeDocument } from './merge/merge-document.js';
-export type { MergeOptions } from './merge/merging.js';
+export type { MergeOptions } from './merge/merge-context.js';
+export { mergeImport } from './merge/merge-import.js';
 export { namedListOf, namesInTracks } from './merge/named-items.js';
-export { fileNameOf, fixedEndOf, planTake, remarksOnSwap, sourcesIn, type Take } from './merge/take.js';
-export { type Layout, printDocument, printValue } from './print-document.js';
-export { printable, quote } from './printable.js';
+export { printable } from './printable.js';
 export { type Remark, Remarks } from './remarks.js';
-export { decodeText, decodeUtf8, decodeWith, findUtf16 } from './text/decode-text.js';
+export { decodeText, markedEncodingOf, unicodeEncodingOf } from './text/decode-text.js';
 export { toSrc } from './to-src.js';

@@ -1,7 +1,9 @@
-/** What a terminal obeys: controls, line breaks, and the marks that reverse the text after them. */
+/** Matches what a terminal obeys: controls, line breaks, and the marks that reverse the text after them. */
 const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
+const LONGEST_MENTION = 80;
+const MOST_MENTIONED = 5;
 
-/** Text made into one line that cannot give orders to a terminal or to a CI log. The escapes are those of JSON. */
+/** Makes text one line that cannot give orders to a terminal or a CI log, using the escapes of JSON. */
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) =>
     character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
@@ -11,4 +13,15 @@ export function printable(text: string): string {
 /** A JSON string that is safe to print. */
 export function quote(text: string): string {
   return printable(JSON.stringify(text));
+}
+
+/** Quotes, escapes and shortens a text from a file for a message. */
+export function mention(text: string): string {
+  return quote(text.length > LONGEST_MENTION ? `${text.slice(0, LONGEST_MENTION)}…` : text);
+}
+
+/** Lists texts as `"a", "b" and 3 more`, so that a message stays short however many there are. */
+export function mentionAll(texts: readonly string[]): string {
+  const rest = texts.length - MOST_MENTIONED;
+  return texts.slice(0, MOST_MENTIONED).map(mention).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }

@@ -2,7 +2,7 @@ import { DEEPEST_NESTING, MOST_TEXT_BYTES, MOST_VALUES } from '../limits.js';
 
 export const TOO_LARGE = `It is larger than the limit of ${MOST_TEXT_BYTES / 2 ** 20} MB. Check that it is the right file, or split the cinematic.`;
 
-/** The place at which a JSON text goes past a limit, if it does. This comes before parsing, and allocates nothing. */
+/** Finds where a JSON text goes past a limit, if it does. This runs before parsing, and allocates nothing. */
 export function findExcess(text: string): { readonly offset: number; readonly message: string } | undefined {
   if (text.length > MOST_TEXT_BYTES) return { offset: 0, message: TOO_LARGE };
   let depth = 0;

@@ -1,6 +1,6 @@
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { DocumentError, errorAt } from '../../core/index.js';
 import { findExcess } from './json-limits.js';
-import { faultAt } from './json-places.js';
 
 /** The advice for each of the parser's errors that people really make. */
 const SYNTAX_FIXES: Readonly<Record<string, string>> = {
@@ -17,10 +17,10 @@ const SYNTAX_FIXES: Readonly<Record<string, string>> = {
   EndOfFileExpected: 'The document has ended before this. Remove it, or an extra } above.',
 };
 
-/** Reads JSON with comments and trailing commas, or throws a `DocumentError` for its first fault. */
+/** Reads JSON with comments and trailing commas, or throws a `DocumentError` for its first error. */
 export function parseLenientJson(text: string, file: string): unknown {
   const excess = findExcess(text);
-  if (excess) throw faultAt(text, excess.offset, excess.message, file);
+  if (excess) throw errorInText(text, excess.offset, excess.message, file);
   try {
     return JSON.parse(text);
   } catch {
@@ -29,17 +29,28 @@ export function parseLenientJson(text: string, file: string): unknown {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true });
   const [first] = errors;
-  // By way of JSON, because the parser's own objects have no prototype.
+  // The value is copied through JSON, because the parser's own objects have no prototype.
   if (tree && !first) return JSON.parse(JSON.stringify(getNodeValue(tree)));
-  throw faultAt(text, first?.offset ?? 0, describe(first, text), file);
+  throw errorInText(text, first?.offset ?? 0, describe(first, text), file);
 }
 
-function describe(fault: ParseError | undefined, text: string): string {
-  if (!fault || text.trim() === '') return 'The file is empty. The least that it needs is { "version": 1 }.';
-  const { error, offset, length } = fault;
+function describe(first: ParseError | undefined, text: string): string {
+  if (!first || text.trim() === '') return 'The file is empty. The least that it needs is { "version": 1 }.';
+  const { error, offset, length } = first;
   const found = length > 0 ? ` at ${JSON.stringify(text.slice(offset, offset + Math.min(length, 40)))}` : '';
   const fix = text.startsWith('```', offset)
     ? 'Remove the lines of backticks, which come from Markdown.'
     : (SYNTAX_FIXES[printParseErrorCode(error)] ?? 'Correct or remove it.');
   return `This is not valid JSON${found}. ${fix}`;
+}
+
+/** An error in the text itself has a line and a column, but no path. */
+function errorInText(text: string, offset: number, message: string, file: string): DocumentError {
+  let [line, lineStart] = [1, 0];
+  for (let at = 0; at < offset; at++) {
+    if (text[at] !== '\n' && (text[at] !== '\r' || text[at + 1] === '\n')) continue;
+    line++;
+    lineStart = at + 1;
+  }
+  return new DocumentError([{ ...errorAt([], message), line, column: offset - lineStart + 1 }], file);
 }

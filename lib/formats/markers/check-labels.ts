@@ -1,23 +1,23 @@
-/** Labels are read by position. These refuse a table that only looks like them. */
-import { FormatError } from '../format-error.js';
+/** Audacity labels are read by column position. These checks refuse a table that only looks like labels. */
+import { refuse } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
-import { mention } from '../mention.js';
+import { mention } from '../printable.js';
 import type { Remarks } from '../remarks.js';
-import type { Cell } from './numbers.js';
-import type { Row } from './table.js';
+import type { Cell } from './parse-numbers.js';
+import type { Row } from './read-table.js';
 
 const START = /^(start|begin|onset|from|in|time)/i;
 const LENGTH = /^(duration|length|dur(?![a-z]))/i;
 const OTHER_UNIT = /(?<![a-z])(ms|msecs?|milli[a-z]*|samples?|frames?|min(ute)?s?)(?![a-z])/i;
 const NUMBER_FIRST = /^\d+([.,:]\d+)*[\t;,|]/;
-/** A name that starts with two more numbers, or with a decimal and a further cell, or that has two timecodes in it. */
+/** Matches a name that starts with further columns of numbers, or that contains two timecodes. */
 const MORE_TIMES =
   /^-?\d+\.\d+[\t;,|]|^(-?\d[\d.:]*[\s;,|]+)-?\d+[.:]\d|^(-?\d[\d.]*[\s;,|]+){2}-?\d|\b\d\d([:;]\d\d){3}\W{1,9}\d\d([:;]\d\d){3}/;
-/** How Audacity writes a time. */
+/** Audacity writes every time with six decimals. */
 const SIX_DECIMALS = /^-?\d+[.,]\d{6}$/;
 /** Fewer rows than this show no pattern. */
 const FEWEST_ROWS = 3;
-/** Whole seconds past this are rarer than milliseconds. */
+/** A larger whole number is more likely milliseconds than seconds. */
 const MOST_WHOLE_SECONDS = 999;
 const RETITLE = 'Title the columns "Name", "Start" and "End" or "Length", and they are read in any order.';
 
@@ -31,15 +31,12 @@ export interface Label {
 export function checkHeader(header: Row): void {
   const titles = header.cells.map((cell) => cell.trim()).filter(Boolean);
   const [first = '', second = ''] = titles;
-  const refuse = (reason: string): never => {
-    throw new FormatError(reason, { line: header.line });
-  };
   if (titles.length < 2) return;
   if (LENGTH.test(second) || (START.test(second) && !START.test(first)))
-    refuse(`The second column of labels is their end, but here it is ${mention(second)}. ${RETITLE}`);
+    refuse(`The second column of labels is their end, but here it is ${mention(second)}. ${RETITLE}`, header);
   const counted = [first, second].find((title) => OTHER_UNIT.test(title));
   if (counted !== undefined && START.test(first))
-    refuse(`Labels are in seconds, but a column here is ${mention(counted)}. Convert the times to seconds.`);
+    refuse(`Labels are in seconds, but a column here is ${mention(counted)}. Convert the times to seconds.`, header);
 }
 
 /** `otherRows` are the lines of the rows below the first label that have no time. */
@@ -52,29 +49,26 @@ export function checkTimes(
   const [first] = labels;
   const isFromAudacity = labels.every(({ start, end }) => SIX_DECIMALS.test(start.text) && SIX_DECIMALS.test(end.text));
   if (!first || isFromAudacity || timeUnit === 'seconds') return;
-  if (areNumbered(labels)) {
-    throw new FormatError(
+  if (areNumbered(labels))
+    refuse(
       `The first column seems to number the rows, and labels start with their time. Remove it or, if it is times, set ${remarks.option('timeUnit')} to seconds.`,
-      { line: first.start.line },
+      first.start,
     );
-  }
 
   const cells = labels.flatMap(({ start, end }) => [start, end]);
   const large = cells.find(({ text }) => Number(text) > MOST_WHOLE_SECONDS);
-  if (large && cells.every(({ text }) => /^\d+$/.test(text))) {
-    throw new FormatError(
+  if (large && cells.every(({ text }) => /^\d+$/.test(text)))
+    refuse(
       `The time ${mention(large.text)} is a whole number, as all here are, so it may be milliseconds or samples. Convert the times to seconds or, if they are seconds, set ${remarks.option('timeUnit')} to that.`,
-      { line: large.line },
+      large,
     );
-  }
 
-  const doubt = findDoubt(labels, otherRows);
-  if (doubt) {
-    throw new FormatError(
-      `This does not seem to be a list of labels, because ${doubt}. Write each row as a start and an end in seconds and a name or, if the rows are that, set ${remarks.option('timeUnit')} to seconds.`,
-      { line: first.start.line },
+  const sign = findOtherFormat(labels, otherRows);
+  if (sign)
+    refuse(
+      `This does not seem to be a list of labels, because ${sign}. Write each row as a start and an end in seconds and a name or, if the rows are that, set ${remarks.option('timeUnit')} to seconds.`,
+      first.start,
     );
-  }
 }
 
 /** Whether the first column counts the rows, and what follows is a time of its own rather than the end of a label. */
@@ -87,8 +81,8 @@ function areNumbered(labels: readonly Label[]): boolean {
   return labels.length > 1 && isMost(labels, (label) => lengthOf(label) < 0 || lengthOf(label) > 1);
 }
 
-/** A sign that the rows belong to another format, whose lines happen to start with numbers. */
-function findDoubt(labels: readonly Label[], otherRows: readonly number[]): string | undefined {
+/** Describes a sign that the rows belong to another format, whose lines happen to start with numbers. */
+function findOtherFormat(labels: readonly Label[], otherRows: readonly number[]): string | undefined {
   const code = labels.flatMap(({ start, end }) => [start, end]).find(({ text }) => /^0\d\d+$/.test(text));
   if (code) return `${mention(code.text)} is written as a serial number, not as a time`;
   if (isMost(labels, ({ name }) => MORE_TIMES.test(name))) return 'its rows have more columns of times or numbers';
@@ -111,7 +105,7 @@ function isMost(labels: readonly Label[], test: (label: Label) => boolean): bool
   return 2 * labels.filter(test).length > labels.length;
 }
 
-/** In seconds. It is NaN unless both times are plain numbers. */
+/** The length in seconds, or NaN unless both times are plain numbers. */
 function lengthOf({ start, end }: Label): number {
   return Number(end.text.replace(',', '.')) - Number(start.text.replace(',', '.'));
 }

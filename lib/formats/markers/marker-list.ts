@@ -1,24 +1,23 @@
 import type { CinematicDocument } from '../../compiler/index.js';
 import type { ImportOptions } from '../import-options.js';
-import { toExtent, trackNameOf } from '../importer.js';
+import { documentOf, toExtent } from '../importer.js';
 import type { Remarks } from '../remarks.js';
-import { unguard } from './guard.js';
+import { unguard } from './escape-formulas.js';
 
 /** A row of a list, with its times in seconds. */
 export interface ListedMarker {
   readonly line: number;
   readonly name: string;
-  /** What the list numbers it as, such as `M3`. */
+  /** The marker's number in the list, such as `M3`. */
   readonly number?: string;
   readonly start: number;
   readonly end: number;
 }
 
 export const NO_TIME = 'A row with no time, such as a title or a note, is left out.';
-
 export const TOTAL = 'A row of totals is left out.';
 
-/** Whether a cell heads the row that someone has added up the columns in. */
+/** Whether a cell is the title of a row of totals. */
 export function isTotal(text: string): boolean {
   return /^((grand |sub)?totale?s?|sum(me|a)?|somme|gesamt):?$/i.test(text);
 }
@@ -35,6 +34,5 @@ export function toMarkerTrack(
     const fallback = /^[a-z]/i.test(number) ? number : `M${number || index + 1}`;
     return { name: unguard(name) || fallback, at, ...(duration > 0 ? { duration } : {}) };
   });
-  const name = trackNameOf(options);
-  return { version: 1, tracks: [{ type: 'marker', ...(name ? { name } : {}), markers }] };
+  return documentOf({ type: 'marker', markers }, options);
 }

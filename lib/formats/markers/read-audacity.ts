@@ -1,11 +1,10 @@
-import { FormatError } from '../format-error.js';
+import { FormatError, refuse } from '../format-error.js';
 import { checkCount, type Importer } from '../importer.js';
-import { mention } from '../mention.js';
-import type { Remarks } from '../remarks.js';
+import { mention } from '../printable.js';
 import { firstLines } from '../text/lines.js';
 import { checkHeader, checkTimes, type Label } from './check-labels.js';
 import { isTotal, NO_TIME, toMarkerTrack, TOTAL } from './marker-list.js';
-import { type Cell, findDecimalMark, isNumber, parseClock, toCell, toNumber } from './numbers.js';
+import { type Cell, findDecimalMark, isNumber, parseClock, toCell, toNumber } from './parse-numbers.js';
 import {
   DELIMITERS,
   isFilled,
@@ -15,9 +14,9 @@ import {
   readRows,
   type Row,
   unquote,
-} from './table.js';
+} from './read-table.js';
 
-/** A row as Audacity writes it. A spreadsheet drops the zeros. */
+/** Matches a row as Audacity writes it. A spreadsheet would have dropped the trailing zeros. */
 const UNTOUCHED = /^-?\d+[.,]\d{6}\t-?\d+[.,]\d{6}\t/;
 
 export const audacityImporter: Importer<string> = {
@@ -30,16 +29,26 @@ export const audacityImporter: Importer<string> = {
     if (!delimiter)
       throw new FormatError('No row is a label: a start and an end in seconds and a name, with tabs between.');
     const rows = /\s/.test(delimiter) ? splitRows(lines, delimiter) : await readRows(lines, delimiter);
-    const { labels, otherRows } = readLabels(rows, delimiter, remarks);
+    const labels: Label[] = [];
+    const otherRows: number[] = [];
+    let above: Row | undefined;
+    for (const row of rows) {
+      const label = readLabel(row, delimiter, labels.length === 0);
+      if (typeof label === 'string') remarks.add(label, row.line);
+      else checkCount(labels.push(label), 'labels');
+      if (label === NO_TIME && labels.length > 0) otherRows.push(row.line);
+      if (above && typeof label !== 'string' && labels.length === 1) checkHeader(above);
+      above = row;
+    }
     checkTimes(labels, otherRows, options, remarks);
 
     const mark = findDecimalMark(labels.flatMap(({ start, end }) => [start, end]));
-    const toSeconds = (cell: Cell): number => parseClock(cell.text) ?? toNumber(cell, mark);
+    const read = (cell: Cell): number => parseClock(cell.text) ?? toNumber(cell, mark);
     const markers = labels.map(({ name, start, end }) => ({
-      line: start.line,
       name,
-      start: toSeconds(start),
-      end: toSeconds(end),
+      line: start.line,
+      start: read(start),
+      end: read(end),
     }));
     return toMarkerTrack(markers, options, remarks);
   },
@@ -49,7 +58,7 @@ function isTime(text: string): boolean {
   return isNumber(text) || parseClock(text) !== undefined;
 }
 
-/** The one that gives the most rows of two times. Audacity also reads rows of one time, a tab and a name. */
+/** Finds the delimiter that gives the most rows of two times. Audacity also reads one time, a tab and a name. */
 function findDelimiter(lines: readonly string[]): string | undefined {
   const rows: string[] = [];
   for (const line of lines) if (isFilled(line) && rows.push(line.replace(/^[\s,;|]+/, '')) === MOST_TITLE_ROWS) break;
@@ -89,33 +98,14 @@ function* splitRows(lines: readonly string[], delimiter: string): Generator<Row>
   }
 }
 
-/** The further lines of a cell that a spreadsheet has quoted for its line breaks. They are no labels themselves. */
+/** The further lines of a cell that a spreadsheet has quoted because it has line breaks. */
 function restOfCell(lines: readonly string[], from: number): string[] {
   const rest = lines.slice(from, from + MOST_LINES_IN_ROW);
   const last = rest.findIndex((text) => text.trimEnd().endsWith('"') || text.includes('\t'));
   return last < 0 || rest[last]!.trimEnd().includes('\t') ? [] : rest.slice(0, last + 1);
 }
 
-function readLabels(
-  rows: Iterable<Row>,
-  delimiter: string,
-  remarks: Remarks,
-): { labels: Label[]; otherRows: number[] } {
-  const labels: Label[] = [];
-  const otherRows: number[] = [];
-  let above: Row | undefined;
-  for (const row of rows) {
-    const label = readLabel(row, delimiter, labels.length === 0);
-    if (typeof label === 'string') remarks.add(label, row.line);
-    else checkCount(labels.push(label), 'labels');
-    if (label === NO_TIME && labels.length > 0) otherRows.push(row.line);
-    if (above && typeof label !== 'string' && labels.length === 1) checkHeader(above);
-    above = row;
-  }
-  return { labels, otherRows };
-}
-
-/** For a row that is no label, the remark to make. */
+/** Returns the label in a row, or else the remark to make about the row. */
 function readLabel({ line, cells }: Row, delimiter: string, mayBeTitle: boolean): Label | string {
   // A sheet may have empty columns on either side.
   const isUsed = (cell: string): boolean => cell.trim() !== '';
@@ -125,27 +115,24 @@ function readLabel({ line, cells }: Row, delimiter: string, mayBeTitle: boolean)
   const used = cells.slice(from, to);
   const [start, end] = [toCell(used[0] ?? '', line), toCell(used[1] ?? '', line)];
   const nameFrom = (index: number): string => used.slice(index).join(delimiter).trim();
-  const refuse = (reason: string): never => {
-    throw new FormatError(reason, { line });
-  };
-  const refuseTime = ({ text }: Cell): never =>
-    refuse(`The time ${mention(text)} cannot be read. Write it in seconds, such as 86.5.`);
+  const refuseTime = (cell: Cell): never =>
+    refuse(`The time ${mention(cell.text)} cannot be read. Write it in seconds, such as 86.5.`, cell);
 
   if (start.text === '\\') return 'The range of frequencies of a label is left out.';
   if (isTotal(start.text)) return TOTAL;
   if (!isTime(start.text)) {
     if (isTime(end.text) && !(mayBeTitle && used.length === 2 && !/^-?\d/.test(start.text))) refuseTime(start);
     if (/^-?\d[\d.,:]*\s+-?\d[\d.,:]*(\s|$)/.test(start.text) && !mayBeTitle)
-      refuse('This row has spaces between its times. Part them as the other rows do.');
+      refuse('This row has spaces between its times. Part them as the other rows do.', start);
     return NO_TIME;
   }
   if (!isTime(end.text)) {
-    if (from > 0 && end.text !== '') refuse('This label has no start. Write one in seconds, or remove the row.');
+    if (from > 0 && end.text !== '') refuse('This label has no start. Write one in seconds, or remove the row.', start);
     if (end.text !== '' && used.length > 2) refuseTime(end);
     return { name: nameFrom(end.text === '' ? 2 : 1), start, end: start };
   }
   if (delimiter === ',' && used.length > 3 && used.slice(0, 4).every((cell) => /^\d+$/.test(cell))) {
-    refuse('Commas here may be decimal marks or may part the cells. Put tabs between the cells.');
+    refuse('Commas here may be decimal marks or may part the cells. Put tabs between the cells.', start);
   }
   return { name: nameFrom(2), start, end };
 }

@@ -1,6 +1,6 @@
 import type { Marker } from '../../core/index.js';
 import type { Remarks } from '../remarks.js';
-import { guard } from './guard.js';
+import { guard } from './escape-formulas.js';
 
 /** Audacity has no quoting: a label is the rest of its line. */
 export function writeAudacity(markers: readonly Marker[], remarks: Remarks): string {
@@ -29,7 +29,7 @@ function cellOf(name: string, remarks: Remarks): string {
   return cell;
 }
 
-/** Minutes and seconds, since a plain number would be read in the unit of Reaper's ruler. To the microsecond. */
+/** Writes minutes and seconds to the microsecond, since Reaper would read a plain number in the unit of its ruler. */
 function formatClock(seconds: number): string {
   const micros = Math.round(seconds * 1e6);
   const [hours, minutes] = [Math.floor(micros / 3600e6), Math.floor(micros / 60e6) % 60];

@@ -1,16 +1,14 @@
-/** Ids for imported lines, so that other times can be given from them. */
-import { recordsIn } from './languages.js';
-import { fingerprint } from './merging.js';
+/** Makes ids for imported lines, so that relative times can refer to them. */
+import { type Fields, recordsAt } from '../../compiler/index.js';
+import { fingerprint } from '../json/pair-items.js';
 import { namesInTracks } from './named-items.js';
-
-type Fields = Readonly<Record<string, unknown>>;
 
 const MOST_WORDS = 3;
 const MOST_CHARACTERS = 24;
 
 /**
  * Gives each line that has no id, or the id of an earlier line, one of its own. An id is made of the line's first words,
- * so a line gets the same one again when other lines are added to the file. None is among `taken`.
+ * so a line gets the same one again when other lines are added to the file. No id is among `taken`.
  */
 export function withLineIds<Track extends Fields>(tracks: readonly Track[], taken: Iterable<string> = []): Track[] {
   const used = new Set([...taken, ...namesInTracks(tracks)]);
@@ -22,24 +20,24 @@ export function withLineIds<Track extends Fields>(tracks: readonly Track[], take
       given.add(own);
       return { id, ...line };
     }
-    const stem = own ?? stemOf(String(line.text));
-    let [fresh, count] = [stem, counts.get(stem) ?? 1];
-    while (used.has(fresh)) fresh = `${stem}_${++count}`;
-    counts.set(stem, count);
+    const base = own ?? idFromText(String(line.text));
+    let [fresh, count] = [base, counts.get(base) ?? 1];
+    while (used.has(fresh)) fresh = `${base}_${++count}`;
+    counts.set(base, count);
     used.add(fresh);
     return { id: fresh, ...line };
   };
   return tracks.map((track) =>
-    track.type === 'dialogue' ? { ...track, lines: recordsIn(track.lines).map(withId) } : track,
+    track.type === 'dialogue' ? { ...track, lines: recordsAt(track, ['lines']).map(withId) } : track,
   );
 }
 
-/** The track of a document that is the same as an imported one, whatever ids its lines have been given. */
+/** Finds the track of a document that equals an imported one, apart from the ids that its lines were given. */
 export function findTwin<Track extends Fields>(imported: Fields, tracks: readonly Track[]): Track | undefined {
-  const lines = recordsIn(imported.lines);
+  const lines = recordsAt(imported, ['lines']);
   const withImportedIds = (track: Fields): Fields => ({
     ...track,
-    lines: recordsIn(track.lines).map((line, index) => ({ ...line, id: lines[index]?.id })),
+    lines: recordsAt(track, ['lines']).map((line, index) => ({ ...line, id: lines[index]?.id })),
   });
   const wanted = fingerprint(withImportedIds(imported));
   return tracks.find(
@@ -48,8 +46,8 @@ export function findTwin<Track extends Fields>(imported: Fields, tracks: readonl
   );
 }
 
-/** It never starts with a digit, since `90f` would be read as a time. */
-function stemOf(text: string): string {
+/** An id never starts with a digit, since `90f` would be read as a time. */
+function idFromText(text: string): string {
   const plain = text.toLowerCase().normalize().replace(/['’]/g, '');
   const words = plain.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu)?.slice(0, MOST_WORDS) ?? [];
   if (!/^\p{L}/u.test(words[0] ?? '')) words.unshift('line');

@@ -1,7 +1,7 @@
 import { lastAtOrBelow } from '../../core/index.js';
 import { groupBy } from '../group-by.js';
 
-/** When something is said, and what else may tell two that are said at once apart. */
+/** A line or a subtitle. The id and the speaker tell apart two that are said at once. */
 export interface Spoken {
   readonly at: number;
   readonly end: number;
@@ -9,7 +9,7 @@ export interface Spoken {
   readonly speaker?: string | undefined;
 }
 
-/** How many lines on either side of a cue's start are looked at. It keeps the work linear even if all of them overlap. */
+/** Only this many lines on either side of a cue are compared, which keeps the work linear even if all overlap. */
 const NEIGHBOURS = 16;
 
 export interface Matches<Line, Cue> {
@@ -18,7 +18,7 @@ export interface Matches<Line, Cue> {
   readonly unmatched: Cue[];
 }
 
-/** Undefined unless every cue has the id of one line. A plain number only counts the cues of its own file. */
+/** Matches only if every cue has the id of one line. A plain number is just a counter, and matches nothing. */
 export function matchIds<Line extends Spoken, Cue extends Spoken>(
   lines: readonly Line[],
   cues: readonly Cue[],
@@ -27,7 +27,7 @@ export function matchIds<Line extends Spoken, Cue extends Spoken>(
   for (const line of lines) byId.set(line.id, byId.has(line.id) ? undefined : line);
   const lineOf = ({ id = '' }: Cue): Line | undefined => (/\D/.test(id) ? byId.get(id) : undefined);
   if (!cues.every(lineOf)) return undefined;
-  return { matched: groupBy(inOrder(cues), (cue) => lineOf(cue)!), unmatched: [] };
+  return { matched: groupBy(sortedByTime(cues), (cue) => lineOf(cue)!), unmatched: [] };
 }
 
 /** How well the cues cover their lines: 1 for each line that they cover exactly. */
@@ -35,12 +35,12 @@ export function fitOf({ matched }: Matches<Spoken, Spoken>): number {
   return [...matched].reduce((sum, [line, cues]) => sum + fit(line, { at: cues[0]!.at, end: cues.at(-1)!.end }), 0);
 }
 
-/** A cue goes to the line that it fits best, if they share most of the shorter. */
+/** Gives each cue to the line that it fits best, if they overlap for most of the shorter one. */
 export function matchTimes<Line extends Spoken, Cue extends Spoken>(
   lines: readonly Line[],
   cues: readonly Cue[],
 ): Matches<Line, Cue> {
-  const sorted = inOrder(lines);
+  const sorted = sortedByTime(lines);
   const starts = Float64Array.from(sorted, ({ at }) => at);
   // A long line, such as a sign, may have started many lines ago.
   const longestSoFar: Line[] = [];
@@ -51,7 +51,7 @@ export function matchTimes<Line extends Spoken, Cue extends Spoken>(
 
   const matched = new Map<Line, Cue[]>();
   const unmatched: Cue[] = [];
-  for (const cue of inOrder(cues)) {
+  for (const cue of sortedByTime(cues)) {
     const index = Math.max(0, lastAtOrBelow(starts, cue.at));
     const near = sorted.slice(Math.max(0, index - NEIGHBOURS), index + NEIGHBOURS);
     // Lines with the same times are told apart by speaker, then by id, and then taken in turn.
@@ -66,7 +66,7 @@ export function matchTimes<Line extends Spoken, Cue extends Spoken>(
   return { matched, unmatched };
 }
 
-function inOrder<Item extends Spoken>(items: readonly Item[]): Item[] {
+function sortedByTime<Item extends Spoken>(items: readonly Item[]): Item[] {
   return [...items].sort((a, b) => a.at - b.at);
 }
 
@@ -74,7 +74,7 @@ function isShared(a: string | undefined, b: string | undefined): boolean {
   return a !== undefined && a === b;
 }
 
-/** Negative for a gap. */
+/** The overlap is negative for a gap. */
 function overlap(a: Spoken, b: Spoken): number {
   return Math.min(a.end, b.end) - Math.max(a.at, b.at);
 }
@@ -84,7 +84,7 @@ function sharesMost(a: Spoken, b: Spoken): boolean {
   return shorter > 0 ? overlap(a, b) > shorter / 2 : overlap(a, b) >= 0;
 }
 
-/** The share of the time that either takes in which both are on. */
+/** The time in which both are on, as a share of the time in which either is on. */
 function fit(a: Spoken, b: Spoken): number {
   const either = Math.max(a.end, b.end) - Math.min(a.at, b.at);
   return either > 0 ? overlap(a, b) / either : 1;

@@ -1,7 +1,6 @@
-/** The items that times can be given from: lines by their `id`, and markers by their `name`. */
-import { recordsIn } from './languages.js';
+/** The items that a relative time can refer to: lines by their `id`, and markers by their `name`. */
+import { recordsAt, textAt } from '../../compiler/index.js';
 
-/** Where a track has such items. */
 interface NamedList {
   readonly list: string;
   /** The field of an item that holds its name. */
@@ -13,16 +12,15 @@ const NAMED_LISTS = new Map<unknown, NamedList>([
   ['marker', { list: 'markers', field: 'name' }],
 ]);
 
-/** Undefined for a type of track whose items no time can be given from. */
+/** Returns undefined for a type of track whose items no time can refer to. */
 export function namedListOf(trackType: unknown): NamedList | undefined {
   return NAMED_LISTS.get(trackType);
 }
 
 /** The ids of the lines and the names of the markers. A name that two of them have is listed twice. */
 export function namesInTracks(tracks: unknown): string[] {
-  return recordsIn(tracks).flatMap((track) => {
+  return recordsAt(tracks, []).flatMap((track) => {
     const named = namedListOf(track.type);
-    const names = named ? recordsIn(track[named.list]).map((item) => item[named.field]) : [];
-    return names.flatMap((name) => (typeof name === 'string' ? name.normalize() : []));
+    return named ? recordsAt(track, [named.list]).flatMap((item) => textAt(item, named.field)?.normalize() ?? []) : [];
   });
 }

@@ -1,8 +1,8 @@
 /**
- * SRT has no escapes, and nor have the ids of WebVTT: players show `&lt;` as it stands. So whatever would be taken for
- * markup is broken up with a word joiner, which has no width and no look.
+ * SRT text and WebVTT ids have no escapes: players show `&lt;` as it stands. Anything that would be taken for markup is
+ * therefore broken up with a word joiner, which is invisible.
  */
-import { looksLikeTiming } from './timing.js';
+import { looksLikeTiming } from './parse-timing.js';
 
 const JOINER = '\u2060';
 

@@ -1,22 +1,25 @@
 import { FormatError } from '../format-error.js';
-import { checkCount } from '../importer.js';
-import { mention } from '../mention.js';
+import { checkCount, type Importer } from '../importer.js';
+import { mention } from '../printable.js';
 import type { Remarks } from '../remarks.js';
-import { firstLines } from '../text/lines.js';
-import { loadDecoder, readSrtMarkup } from './markup.js';
-import { checkCueLength, joinCueText, POSITIONS, type Subtitle, subtitleLines } from './subtitle.js';
-import { looksLikeTiming, parseLooseTiming, type Timing } from './timing.js';
+import { checkLength, firstLines } from '../text/lines.js';
+import { looksLikeTiming, parseLooseTiming, type Timing } from './parse-timing.js';
+import { loadMarkupReader } from './strip-markup.js';
+import { POSITIONS, type Subtitle, subtitleLines, toDialogue } from './subtitle.js';
 
 const COUNTER = /^\s*#?(\d{1,9})[.)]?\s*$/;
 const HOW_TO_WRITE = 'Write them as 00:00:01,500 --> 00:00:03,000.';
 
-/** The name of a marker may have an arrow in it, but no row of a list starts with a time and an arrow. */
-export function isSrt(text: string): boolean {
-  return firstLines(text).some((line) => /^\s*(\d+\s+)?-?\d+:[\d:;,. ]+[-–—→]/.test(line) && looksLikeTiming(line));
-}
+export const srtImporter: Importer<string> = {
+  format: 'srt',
+  // The name of a marker may contain an arrow, but no row of a list starts with a time and an arrow.
+  recognises: (text) =>
+    firstLines(text).some((line) => /^\s*(\d+\s+)?-?\d+:[\d:;,. ]+[-–—→]/.test(line) && looksLikeTiming(line)),
+  read: async (text, options, remarks) => toDialogue(await readSrtCues(text, remarks), options, remarks),
+};
 
-/** Goes by the lines with times, since counters and blank lines are often missing or out of place. */
-export async function readSrtCues(file: string, remarks: Remarks): Promise<Subtitle[]> {
+/** Finds cues by their lines of times, since counters and blank lines are often missing or out of place. */
+async function readSrtCues(file: string, remarks: Remarks): Promise<Subtitle[]> {
   const lines = subtitleLines(file);
   const starts = findTimingLines(lines);
   const [first] = starts;
@@ -25,7 +28,7 @@ export async function readSrtCues(file: string, remarks: Remarks): Promise<Subti
   const title = lines.findIndex((text, index) => index >= first || (text.trim() !== '' && !COUNTER.test(text)));
   if (title < first) remarks.add('Text before the first cue is left out.', title + 1);
 
-  const decode = await loadDecoder(file, 'srt');
+  const readMarkup = await loadMarkupReader(file, 'srt', remarks);
   const cues: Subtitle[] = [];
   let counter = counterIn(withoutBlankEnds(lines.slice(0, first)).at(-1));
   starts.forEach((index, order) => {
@@ -40,12 +43,7 @@ export async function readSrtCues(file: string, remarks: Remarks): Promise<Subti
     if (!timing) return;
     const text = withoutBlankEnds(body);
     if (text.some(isBlank)) remarks.add('Text after a blank line is taken as part of the cue above it.', line);
-    cues.push({
-      line,
-      start: timing.start,
-      end: timing.end,
-      ...readSrtMarkup(joinCueText(text, line), line, decode, remarks),
-    });
+    cues.push({ line, ...timing, ...readMarkup(text.join('\n').replaceAll('\0', ''), line) });
   });
   if (cues.length > 0) return cues;
   throw new FormatError(`The times ${mention(lines[first]!)} cannot be read. ${HOW_TO_WRITE}`, { line: first + 1 });
@@ -55,13 +53,13 @@ function findTimingLines(lines: readonly string[]): number[] {
   const found: number[] = [];
   let characters = 0;
   lines.forEach((text, index) => {
-    // Under a counter that starts a block, an arrow or a time is sign enough, however mangled the rest.
+    // Below a counter that starts a block, any arrow or time marks a cue, even if the rest of the line is damaged.
     const isInPlace =
       /-->|^\s*\d+:\d\d:\d\d/.test(text) && COUNTER.test(lines[index - 1] ?? '') && isBlank(lines[index - 2] ?? '');
     if (isInPlace || looksLikeTiming(text)) {
       checkCount(found.push(index), 'cues');
       characters = 0;
-    } else checkCueLength((characters += text.length), (found.at(-1) ?? 0) + 1);
+    } else checkLength((characters += text.length), 'cue', (found.at(-1) ?? 0) + 1);
   });
   return found;
 }
@@ -74,18 +72,12 @@ function readTiming(text: string, line: number, remarks: Remarks): Timing | unde
       'A fraction without three digits is read as a decimal: ",5" is half a second, and ",1000" a whole one.',
       line,
     );
-  if (timing?.settings) {
-    remarks.add(
-      /^(X1|align|line|position|size):/i.test(timing.settings)
-        ? POSITIONS
-        : 'Text on the line of the times is left out.',
-      line,
-    );
-  }
+  if (/^(X1|align|line|position|size):/i.test(timing?.settings ?? '')) remarks.add(POSITIONS, line);
+  else if (timing?.settings) remarks.add('Text on the line of the times is left out.', line);
   return timing;
 }
 
-/** Whether the last thing between two lines of times is the counter of the second, and not a number that is said. */
+/** Whether a number just above a cue's times is the counter of that cue, rather than text of the cue before. */
 function endsInCounter(below: readonly string[], previous: number | undefined, isLast: boolean): boolean {
   let last = below.length - 1;
   while (last >= 0 && isBlank(below[last]!)) last--;

@@ -1,24 +1,26 @@
-import { checkCount } from '../importer.js';
+import type { Importer } from '../importer.js';
 import type { Remarks } from '../remarks.js';
 import { firstLines } from '../text/lines.js';
 import { unescapeId } from './escapes.js';
-import { loadDecoder, readVttMarkup } from './markup.js';
-import { joinCueText, POSITIONS, STYLING, type Subtitle, subtitleLines } from './subtitle.js';
-import { parseLooseTiming, parseStrictTiming, type Timing } from './timing.js';
+import { parseLooseTiming, parseStrictTiming, type Timing } from './parse-timing.js';
+import { loadMarkupReader } from './strip-markup.js';
+import { POSITIONS, STYLING, type Subtitle, subtitleLines, toDialogue } from './subtitle.js';
 
 const SIGNATURE = /^\s*WEBVTT(?![a-z])/i;
 const STRICT_SIGNATURE = /^WEBVTT([ \t]|$)/;
 
 type ParseTiming = (line: string) => Timing | undefined;
 
-export function isVtt(text: string): boolean {
-  return findSignature(firstLines(text)) >= 0;
-}
+export const vttImporter: Importer<string> = {
+  format: 'vtt',
+  recognises: (text) => findSignature(firstLines(text)) >= 0,
+  read: async (text, options, remarks) => toDialogue(await readVttCues(text, remarks), options, remarks),
+};
 
-/** The cues that a browser finds, and those that it would lose to a slip which leaves no doubt of what was meant. */
+/** Reads the cues that a browser finds, and also those that a browser loses to a typo whose meaning is clear. */
 export async function readVttCues(file: string, remarks: Remarks): Promise<Subtitle[]> {
-  const lines = subtitleLines(file);
-  const decode = await loadDecoder(file, 'vtt');
+  const lines = subtitleLines(file.replaceAll('\0', '\ufffd'));
+  const readMarkup = await loadMarkupReader(file, 'vtt', remarks);
   const signature = findSignature(lines);
   if (signature !== 0 || !STRICT_SIGNATURE.test(lines[0]!)) {
     remarks.add(
@@ -26,20 +28,20 @@ export async function readVttCues(file: string, remarks: Remarks): Promise<Subti
       1,
     );
   }
-  skipBlocks(lines, 0, signature, remarks);
+  remarkOnSkipped(lines, 0, signature, remarks);
   if (lines[signature]?.includes('-->')) remarks.add('Times on the "WEBVTT" line make no cue.', signature + 1);
 
-  const forgive = chooseForgiveness(lines);
+  const parseLeniently = chooseLenientParser(lines);
   const cues: Subtitle[] = [];
-  /** The first line that is not accounted for. */
+  /** The first line that has not been read or skipped yet. */
   let next = signature + 1;
 
   for (let index = next; index < lines.length; index++) {
     if (!lines[index]!.includes('-->')) continue;
     const line = index + 1;
-    const timing = readTiming(lines[index]!, forgive, line, remarks);
+    const timing = readTiming(lines[index]!, parseLeniently, line, remarks);
     const hasId = index > next && lines[index - 1] !== '' && (index - 1 === next || lines[index - 2]!.trim() === '');
-    skipBlocks(lines, next, hasId ? index - 1 : index, remarks, next === signature + 1);
+    remarkOnSkipped(lines, next, hasId ? index - 1 : index, remarks, next === signature + 1);
 
     let end = index + 1;
     while (end < lines.length && lines[end] !== '' && !lines[end]!.includes('-->')) end++;
@@ -56,54 +58,53 @@ export async function readVttCues(file: string, remarks: Remarks): Promise<Subti
     next = separator === undefined ? end : separator + 1;
     if (!timing) continue;
 
-    checkCount(cues.length + 1, 'cues');
     if (timing.settings) remarks.add(POSITIONS, line);
-    const markup = withoutNuls(withoutTrailingSpaces(joinCueText(lines.slice(index + 1, separator ?? end), line)));
-    const id = hasId ? unescapeId(withoutNuls(lines[index - 1]!.trim())) : undefined;
-    cues.push({ line, id, start: timing.start, end: timing.end, ...readVttMarkup(markup, line, decode, remarks) });
+    const markup = withoutTrailingSpaces(lines.slice(index + 1, separator ?? end).join('\n'));
+    const id = hasId ? unescapeId(lines[index - 1]!.trim()) : undefined;
+    cues.push({ line, id, start: timing.start, end: timing.end, ...readMarkup(markup, line) });
   }
-  skipBlocks(lines, next, lines.length, remarks, next === signature + 1);
+  remarkOnSkipped(lines, next, lines.length, remarks, next === signature + 1);
   return cues;
 }
 
-/** Before the first cue, or -1. */
+/** The index of the `WEBVTT` line, or -1 if there is none before the first cue. */
 function findSignature(lines: readonly string[]): number {
   const index = lines.findIndex((line) => SIGNATURE.test(line) || line.includes('-->'));
   return SIGNATURE.test(lines[index] ?? '') ? index : -1;
 }
 
 /**
- * Beside well-formed cues only a comma is forgiven, since anything else may be a digit too many or too few. In a file
- * that is mostly garbage, nothing is.
+ * If the file has well-formed cues, only a comma for the point is accepted, since any other difference may be a missing
+ * or extra digit. If most of the times cannot be read, nothing more is accepted.
  */
-function chooseForgiveness(lines: readonly string[]): ParseTiming {
+function chooseLenientParser(lines: readonly string[]): ParseTiming {
   const timings = lines.filter((line) => line.includes('-->'));
   const withCommas: ParseTiming = (text) => parseStrictTiming(text.replaceAll(',', '.'));
   const parse = timings.some(parseStrictTiming) ? withCommas : parseLooseTiming;
   return timings.filter(parse).length > timings.length / 2 ? parse : parseStrictTiming;
 }
 
-function readTiming(text: string, forgive: ParseTiming, line: number, remarks: Remarks): Timing | undefined {
+function readTiming(text: string, parseLeniently: ParseTiming, line: number, remarks: Remarks): Timing | undefined {
   const strict = parseStrictTiming(text);
   if (strict) return strict;
-  const forgiven = forgive(text);
+  const lenient = parseLeniently(text);
   remarks.add(
-    forgiven
+    lenient
       ? 'Times are not written as 00:00:01.500, so a browser would skip their cue. It is read anyway.'
       : 'A block whose times cannot be read is left out, as it is in a browser. Write them as 00:00:01.500 --> 00:00:03.000.',
     line,
   );
-  return forgiven;
+  return lenient;
 }
 
-/** A line of spaces that stands for a blank one. Automatic captions start their text with such a line. */
+/** Finds a line of spaces that stands for a blank line. Automatic captions also start their text with such a line. */
 function findSeparator(lines: readonly string[], from: number, to: number): number | undefined {
   for (let index = to - from > 2 ? from + 1 : from; index < to; index++) if (lines[index]!.trim() === '') return index;
   return undefined;
 }
 
-/** Remarks on each block of lines that is no cue. */
-function skipBlocks(lines: readonly string[], from: number, to: number, remarks: Remarks, isHeader = false): void {
+/** Remarks on each block of lines that is not a cue. */
+function remarkOnSkipped(lines: readonly string[], from: number, to: number, remarks: Remarks, isHeader = false): void {
   for (let index = from; index < to; index++) {
     const text = lines[index]!;
     if (text.trim() === '' || (index > from && lines[index - 1]!.trim() !== '')) continue;
@@ -119,11 +120,7 @@ function describeBlock(first: string, isHeader: boolean): string {
   return 'Text that belongs to no cue is left out, as it is in a browser. A blank line ends a cue.';
 }
 
-/** A browser keeps them but shows none, and editors leave them behind unseen. */
+/** Editors leave trailing spaces behind, and a browser does not show them. */
 function withoutTrailingSpaces(markup: string): string {
   return markup.replace(/(?<![ \t])[ \t]+$/gm, '').replace(/^\n+|(?<!\n)\n+$/g, '');
-}
-
-function withoutNuls(text: string): string {
-  return text.replaceAll('\0', '\ufffd');
 }

@@ -1,7 +1,7 @@
 import type { Line } from '../../core/index.js';
 import type { Remarks } from '../remarks.js';
 import { escapeId, escapeSrt } from './escapes.js';
-import { EMPTY_SPAN } from './markup.js';
+import { EMPTY_SPAN } from './strip-markup.js';
 
 export function writeVtt(lines: readonly Line[], remarks: Remarks): string {
   const cues = lines.map((line) => {
@@ -40,7 +40,7 @@ function escapeVtt(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-/** Spaces in a tag collapse, two hyphens at its end would make an arrow, and ffmpeg takes `&amp;` or `{` for its end. */
+/** Escapes spaces, which would collapse; a final `--`, which would make an arrow; and what ffmpeg misreads. */
 function voiceTag(speaker: string): string {
   const reference = (character: string): string => `&#${character.charCodeAt(0)};`;
   return `<v ${speaker.replace(/[&<>{}\\\t\n\f\r]|(?<=^| ) | $|(?<=-)-$/g, reference)}>`;

@@ -1,15 +1,15 @@
-import { decode, decoderFor } from './encodings.js';
-import { countUpTo } from './lines.js';
+import { decodeText, isEncoding } from './decode-text.js';
+import { countMatches } from './lines.js';
 
-/** What is judged: so many bytes, from a little before the first that is not ASCII. */
+/** The guess is made from this many bytes, starting a little before the first byte that is not ASCII. */
 const SAMPLE = { bytes: 16384, lead: 1024 };
 const WESTERN = 'windows-1252';
-/** Tried after chardet's own guesses, since it names few for a short text. */
+/** These are tried after chardet's guesses, since it names few for a short text. */
 const OTHER_CODE_PAGES = ['windows-1250', 'windows-1251', 'windows-1256', 'ibm866', 'shift_jis', 'gb18030'];
 /** With fewer bytes, or a smaller lead in its confidence out of 100, chardet takes Western text for Turkish or Czech. */
 const FEWEST_BYTES_TO_OVERRULE = 200;
 const LEAST_LEAD_TO_OVERRULE = 8;
-/** What text in the wrong code page is full of, and text in the right one hardly has. */
+/** Matches what is common in text that is read in the wrong code page, and rare in the right one. */
 const ODDITIES = new RegExp(
   [
     // Controls, box drawing, and signs that nobody types.
@@ -28,16 +28,18 @@ const ODDITIES = new RegExp(
   'gu',
 );
 
-/** For bytes that are not UTF-8 throughout: the encoding in which the text looks least odd. */
+/** Picks the code page in which the text looks least odd. chardet alone misreads short files and Mac Roman. */
 export async function guessEncoding(bytes: Uint8Array): Promise<string> {
   const sample = sampleWords(bytes);
-  if (isDamagedUtf8(sample)) return 'utf-8';
+  // A few damaged bytes do not turn UTF-8 into a code page.
+  const asUtf8 = decodeText(sample, 'utf-8');
+  if (countMatches(asUtf8, /[\x80-\ufffc]/) > 2 * countMatches(asUtf8, /\ufffd/)) return 'utf-8';
   const candidates = await findCandidates(sample);
-  const oddness = candidates.map((encoding) => decode(sample, encoding).match(ODDITIES)?.length ?? 0);
-  return candidates[oddness.indexOf(Math.min(...oddness))] ?? WESTERN;
+  const oddness = candidates.map((encoding) => decodeText(sample, encoding).match(ODDITIES)?.length ?? 0);
+  return candidates[oddness.indexOf(Math.min(...oddness))]!;
 }
 
-/** Without times and counters, which would drown the words in chardet's statistics, or a last line that is cut. */
+/** Leaves out times and counters, which would outweigh the words in chardet's statistics, and a cut last line. */
 function sampleWords(bytes: Uint8Array): Uint8Array {
   let first = 0;
   while (bytes[first]! < 0x80) first++;
@@ -49,21 +51,13 @@ function sampleWords(bytes: Uint8Array): Uint8Array {
   return Uint8Array.from(words, (character) => character.charCodeAt(0));
 }
 
-function isDamagedUtf8(sample: Uint8Array): boolean {
-  const text = decode(sample, 'utf-8');
-  return countUpTo(Infinity, text, /[\x80-\ufffc]/) > 2 * countUpTo(Infinity, text, /\ufffd/);
-}
-
-/** In the order that breaks a tie: Western comes first, unless chardet has much to go by. */
+/** The first candidate wins a tie. That is Windows-1252, unless chardet has a long text and a clear favourite. */
 async function findCandidates(sample: Uint8Array): Promise<string[]> {
   const { analyse } = await import('chardet');
-  const matches = analyse(sample).flatMap(({ name, confidence }) => {
-    const encoding = /^(UTF|ASCII|ISO-2022)/.test(name) ? undefined : decoderFor(name)?.encoding;
-    return encoding ? { encoding, confidence } : [];
-  });
-  const guesses = matches.map(({ encoding }) => encoding);
+  const matches = analyse(sample).filter(({ name }) => !/^(UTF|ASCII|ISO-2022)/.test(name) && isEncoding(name));
+  const guesses = matches.map(({ name }) => new TextDecoder(name).encoding);
   const lead = (matches[0]?.confidence ?? 0) - (matches[guesses.indexOf(WESTERN)]?.confidence ?? 0);
   const leading =
     sample.length >= FEWEST_BYTES_TO_OVERRULE && lead >= LEAST_LEAD_TO_OVERRULE ? guesses.slice(0, 1) : [];
-  return [...new Set([...leading, WESTERN, 'macintosh', ...guesses, ...OTHER_CODE_PAGES])].filter(decoderFor);
+  return [...new Set([...leading, WESTERN, 'macintosh', ...guesses, ...OTHER_CODE_PAGES])].filter(isEncoding);
 }

@@ -1,21 +1,22 @@
 import { FormatError } from '../format-error.js';
 
-/** In characters: of a line in subtitles or a list, and of a cue. */
+/** The most characters in a cue, or in a line of subtitles or of a list. */
 export const LONGEST_LINE = 100_000;
-/** The characters of a line that are looked at to tell a file's format. */
+/** Only this many characters of a line are used to tell a file's format. */
 const HEAD_LENGTH = 8192;
 
-/** The lines of subtitles or of a list. Their length is limited, so that no work on one of them is long. */
+/** Splits subtitles or a list into lines. The limit on their length keeps the work on each line short. */
 export function splitLines(text: string): string[] {
   const lines = text.split('\n');
   const index = lines.findIndex(({ length }) => length > LONGEST_LINE);
-  if (index < 0) return lines;
-  throw tooManyCharacters('line', index + 1);
+  if (index >= 0) checkLength(Infinity, 'line', index + 1);
+  return lines;
 }
 
-export function tooManyCharacters(what: 'line' | 'cue', line: number): FormatError {
+export function checkLength(characters: number, what: 'line' | 'cue', line: number): void {
+  if (characters <= LONGEST_LINE) return;
   const reason = `This ${what} has more than ${LONGEST_LINE.toLocaleString('en')} characters, which is the most that are read. Shorten it.`;
-  return new FormatError(reason, { line });
+  throw new FormatError(reason, { line });
 }
 
 /** The first lines that are not blank, for telling the format by. */
@@ -25,8 +26,8 @@ export function firstLines(text: string): string[] {
   return lines.filter((line) => line.trim() !== '').map((line) => line.slice(0, HEAD_LENGTH));
 }
 
-/** How often something occurs, counted only until that is more than `most`. */
-export function countUpTo(most: number, text: string, pattern: RegExp): number {
+/** Counts the matches of a pattern, and stops as soon as there are more than `most`. */
+export function countMatches(text: string, pattern: RegExp, most = Infinity): number {
   const search = new RegExp(pattern, 'gm');
   let count = 0;
   while (count <= most && search.test(text)) count++;

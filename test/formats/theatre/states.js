@@ -1,7 +1,7 @@
 import theatre from '@theatre/core';
 import fc from 'fast-check';
 import { Remarks } from '../../../lib/formats/remarks.js';
-import { theatreImporter } from '../../../lib/formats/theatre/importer.js';
+import { theatreImporter } from '../../../lib/formats/theatre/read-theatre.js';
 import { rig } from '../../support/play.js';
 
 export const keyframe = (position, value, more) => ({

@@ -1,51 +1,59 @@
-import { type CinematicDocument, filesToMeasure } from '../../../compiler/index.js';
+import { dirname } from 'node:path';
+import { type CinematicDocument, filesToMeasure, parseLenientJson } from '../../../compiler/index.js';
 import type { DialogueTrack } from '../../../core/index.js';
 import {
   adaptImport,
   type AdaptOptions,
+  decodeText,
   findTwin,
-  mergeDocument,
+  mergeImport,
   type MergeOptions,
   namesInTracks,
   type Remarks,
+  Source,
   withLineIds,
   withMarkersOnFrames,
-  withoutFileLengths,
+  withoutFileLength,
 } from '../../../formats/index.js';
 import { Cinematic } from '../document/cinematic.js';
+import { Failure } from '../failure.js';
+import { isSameFile } from '../files/file-names.js';
+import { readWhole } from '../files/input-file.js';
 import type { Progress } from '../progress.js';
-import type { Report, Reported } from '../report.js';
+import type { Report } from '../report.js';
 
-const ABSOLUTE = /^(\/|[a-z][a-z\d+.-]*:)/i;
+const ABSOLUTE_SRC = /^(\/|[a-z][a-z\d+.-]*:)/i;
 
 export interface MergeFlags extends Pick<MergeOptions, 'replace' | 'line'>, Omit<AdaptOptions, 'storyTime'> {
-  /** The kind of the import's times. */
+  /** The kind of time that the import is in. */
   readonly time?: 'story' | 'running';
+  readonly output?: string;
 }
 
-interface Merged {
-  readonly text: string;
-  /** The import, as it went in. */
+export interface ImportResult {
+  /** The imported tracks as they are saved. */
   readonly document: CinematicDocument;
-  /** The audio files that the text names. */
-  readonly sources: readonly string[];
-  /** Whether it names any from its own folder. */
-  readonly hasRelativeSources: boolean;
+  /** The text to print or write, or undefined if the file to write is unchanged. */
+  readonly text: string | undefined;
+  /** The further files that must not be overwritten. */
+  readonly inputs: readonly string[];
 }
 
-/** A document with an import in it, or why not. The faults that it has already are let be, but the import may add none. */
-export function mergeInto(
-  file: { readonly path: string; readonly text: string },
+/** Adds an import to the document at `path`, or reports why not. The import may add no errors to those that are there. */
+export async function mergeInto(
+  path: string,
   imported: CinematicDocument,
   flags: MergeFlags,
   remarks: Remarks,
   progress: Progress,
-): Promise<Merged | Report> {
-  const { replace, line, language, at, time } = flags;
-  return Cinematic.use(file, {}, progress, async (before) => {
+): Promise<ImportResult | Report> {
+  const { replace, line, language, at, time, output } = flags;
+  const bytes = await readWhole(path);
+  const oldText = decodeText(bytes);
+  return Cinematic.use({ path, text: oldText }, {}, progress, async (before) => {
     const timeline = await before.compile({});
     if (!timeline) return before.refusal('changed');
-    // With a duration, only the times of lines depend on a file's length.
+    // Once the document has a duration, only the times of lines depend on the length of a file.
     const unmeasured = filesToMeasure({ ...before.document!, duration: 0 }, undefined).filter(
       (src) => !before.recordings.fileOf(src),
     );
@@ -55,39 +63,54 @@ export function mergeInto(
     const onFrames = withMarkersOnFrames(imported, timeline.fps);
     const moved = adaptImport(onFrames, { ...flags, ...(time === 'running' && { storyTime }) }, remarks);
     // A translation adds no lines, and an id that was made up for a subtitle must not match it to a line.
-    const isTranslation = language !== undefined && timeline.lines.length > 0;
-    const adapted = isTranslation ? moved : withIdsBeside(before.document!, moved);
+    const adapted = language !== undefined && timeline.lines.length > 0 ? moved : withFreeIds(moved, before.document!);
     const lineTimes: MergeOptions['lineTimes'] = (track, index) =>
       (timeline.tracks[track]?.compiled as Partial<DialogueTrack> | undefined)?.spokenLines?.[index]?.line;
     const options = { replace, line, language, lineTimes, unmeasured, isPlaced: at !== undefined };
-    const text = await mergeDocument(file.text, adapted, time ? options : { ...options, storyTime }, remarks);
-    const known = new Set(faultsOf(before.problems()).map(({ path }) => path));
+    const source = Source.of(parseLenientJson(oldText, path), oldText);
+    const { text } = source.with(
+      mergeImport(source.document, adapted, time ? options : { ...options, storyTime }, remarks),
+    );
 
+    const errorsOf = (cinematic: Cinematic): Report['problems'] =>
+      cinematic.problems().filter(({ code }) => code === 'invalid');
+    const known = new Set(errorsOf(before).map((error) => String(error.path)));
     const after = await before.revised(text);
     await after.compile({});
-    const added = faultsOf(after.problems()).filter(({ path }) => !known.has(path));
-    const hasRelativeSources = after.sources.some(({ name }) => !ABSOLUTE.test(name));
-    if (added.length === 0)
-      return { text, document: withoutFileLengths(adapted), sources: after.inputs.slice(1), hasRelativeSources };
-    // Their lines are those of a text that nobody can open.
-    const problems = added.map((fault) => ({ ...fault, line: undefined, column: undefined }));
-    return { ok: false, problems, closingLine: `${file.path} was not changed, because the import would break it.` };
+    const added = errorsOf(after).filter((error) => !known.has(String(error.path)));
+    if (added.length > 0) {
+      // The lines and columns refer to a text that is never saved.
+      const problems = added.map((error) => ({ ...error, line: undefined, column: undefined }));
+      return { ok: false, problems, closingLine: `${path} was not changed, because the import would break it.` };
+    }
+    const isElsewhere = output !== undefined && !isSameFile(dirname(output), dirname(path));
+    if (isElsewhere && after.sources.some(({ name }) => !ABSOLUTE_SRC.test(name)))
+      throw new Failure(
+        `${path} names its audio from its own folder, so ${output} would not find it. Write it beside that.`,
+      );
+    return {
+      document: { ...adapted, tracks: adapted.tracks?.map(withoutFileLength) },
+      text: text === oldText && output === undefined ? undefined : markOf(bytes, oldText, remarks) + text,
+      // The first input is the document itself.
+      inputs: after.inputs.slice(output === undefined ? 1 : 0),
+    };
   });
 }
 
-/** Gives imported lines ids that the document does not use. Lines that it has already keep the ids that they have there. */
-function withIdsBeside({ tracks: written = [] }: CinematicDocument, imported: CinematicDocument): CinematicDocument {
+/** Gives imported lines ids that the document does not use. A track that the document has already keeps its ids. */
+function withFreeIds(imported: CinematicDocument, { tracks: existing = [] }: CinematicDocument): CinematicDocument {
   const tracks = imported.tracks?.flatMap((track) => {
-    if (track.type !== 'dialogue') return [track];
-    const twin = findTwin(track, written);
-    if (twin) return [twin];
-    // The track of the same name is the one that this would replace.
-    const others = written.filter((each) => each.type !== 'dialogue' || !track.name || each.name !== track.name);
-    return withLineIds([track], namesInTracks(others));
+    if (track.type !== 'dialogue') return track;
+    // The ids in a track of the same name are free, because the import would replace that track.
+    const others = existing.filter((each) => each.type !== 'dialogue' || !track.name || each.name !== track.name);
+    return findTwin(track, existing) ?? withLineIds([track], namesInTracks(others));
   });
   return { ...imported, tracks };
 }
 
-function faultsOf(problems: readonly Reported[]): Reported[] {
-  return problems.filter(({ code }) => code === 'invalid');
+/** A document keeps its byte-order mark, but is always saved as UTF-8, which can hold whatever was imported. */
+function markOf(bytes: Uint8Array, text: string, remarks: Remarks): string {
+  const mark = ['', '\ufeff'].find((start) => Buffer.from(start + text).equals(bytes));
+  if (mark === undefined) remarks.add('The document was in another encoding, and is saved as UTF-8.');
+  return mark ?? '';
 }

@@ -1,22 +1,21 @@
-import { decodeUtf8, decodeWith, findUtf16 } from '../../../formats/index.js';
+import { decodeText, markedEncodingOf, unicodeEncodingOf } from '../../../formats/index.js';
 
-/** In the encoding that `decodeText` takes `old` to have, so that no byte which an edit has left alone changes. */
+/** Encodes text in the encoding of the file `old`, so that a save changes only the bytes of the edit. */
 export function encodeLike(old: Buffer | undefined, text: string): Buffer {
-  if (!old) return Buffer.from(text);
-  // A document starts with ASCII, so a byte as high as this is a byte-order mark.
-  const marked = (old[0] ?? 0) >= 0xef ? `\uFEFF${text}` : text;
-  const utf16 = findUtf16(old);
-  if (utf16 === 'utf-16le') return Buffer.from(marked, 'utf16le');
-  if (utf16 === 'utf-16be') return Buffer.from(marked, 'utf16le').swap16();
-  return decodeUtf8(old) === undefined ? inCodePage(text) : Buffer.from(marked);
+  const encoding = old ? unicodeEncodingOf(old) : 'utf-8';
+  if (encoding === undefined) return encodeWindows1252(text);
+  const marked = old && markedEncodingOf(old) ? `\uFEFF${text}` : text;
+  if (encoding === 'utf-8') return Buffer.from(marked);
+  const bytes = encoding.startsWith('utf-16')
+    ? Buffer.from(marked, 'utf16le')
+    : Buffer.from(Uint32Array.from(marked, (character) => character.codePointAt(0)!).buffer);
+  return encoding === 'utf-16be' ? bytes.swap16() : encoding === 'utf-32be' ? bytes.swap32() : bytes;
 }
 
-/** What Windows-1252 lacks can only have been typed into a string, where JSON has an escape for it. */
-function inCodePage(text: string): Buffer {
-  const letters = decodeWith(
-    new TextDecoder('windows-1252'),
-    Uint8Array.from({ length: 256 }, (_, byte) => byte),
-  );
+/** A character that Windows-1252 lacks can only have been typed into a string, so it is written as a JSON escape. */
+function encodeWindows1252(text: string): Buffer {
+  const allBytes = Uint8Array.from({ length: 256 }, (_, byte) => byte);
+  const letters = decodeText(allBytes, 'windows-1252');
   const toByte = (letter: string): string =>
     letters.includes(letter)
       ? String.fromCharCode(letters.indexOf(letter))

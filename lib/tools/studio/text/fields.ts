@@ -1,96 +1,29 @@
-/** A document as plain data that is never changed: an edit makes a new one, which shares all that it leaves alone. */
-import { type DocumentPath, isRecord } from '../../../core/index.js';
+import {
+  fieldOf,
+  type Fields,
+  giveId,
+  idOf,
+  isItemList,
+  isSame,
+  isSameInAnyOrder,
+  listAt,
+  recordsAt,
+  revise,
+  reviseAt,
+  valueAt,
+} from '../../../compiler/index.js';
 
-export type Fields = Readonly<Record<string, unknown>>;
-
-const ids = /* @__PURE__ */ new WeakMap<object, number>();
-let lastId = 0;
-
-/** The same for an object and for all that {@link revise} makes of it. A selection and a comment go by this. */
-export function idOf(object: Fields): number {
-  if (!ids.has(object)) ids.set(object, ++lastId);
-  return ids.get(object)!;
-}
-
-/** Makes a new object count as a later state of `original`. */
-export function giveId(object: Fields, original: Fields): Fields {
-  ids.set(object, idOf(original));
-  return object;
-}
-
-/** Whether a value is a list of objects, such as tracks or keys, and not a vector or a list of times. */
-export function isItemList(value: unknown): value is readonly Fields[] {
-  return Array.isArray(value) && value.every(isRecord);
-}
-
-/** Whether two JSON values hold the same data, with their fields in the same order. Shared parts are not visited. */
-export function isSame(a: unknown, b: unknown): boolean {
-  return isEqual(a, b, true);
-}
-
-export function isSameInAnyOrder(a: unknown, b: unknown): boolean {
-  return isEqual(a, b, false);
-}
-
-function isEqual(a: unknown, b: unknown, needsOrder: boolean): boolean {
-  if (a === b) return true;
-  if (Array.isArray(a) && Array.isArray(b))
-    return a.length === b.length && a.every((item, index) => isEqual(item, b[index], needsOrder));
-  if (!isRecord(a) || !isRecord(b)) return false;
-  const [names, others] = [Object.keys(a), Object.keys(b)];
-  const isShared = (name: string, index: number): boolean =>
-    needsOrder ? name === others[index] : Object.hasOwn(b, name);
-  return (
-    names.length === others.length &&
-    names.every((name, index) => isShared(name, index) && isEqual(a[name], b[name], needsOrder))
-  );
-}
-
-/** An object with some fields changed. Undefined removes one. If none changes, it is the same object. */
-export function revise(object: Fields, changes: Fields): Fields {
-  const fresh = Object.keys(changes).filter((name) => !isKept(fieldOf(object, name), changes[name]));
-  if (fresh.length === 0) return object;
-  let revised = object;
-  // Unlike an assignment, this takes "__proto__" for a name like any other.
-  for (const name of fresh) revised = { ...revised, [name]: changes[name] };
-  for (const name of fresh) if (changes[name] === undefined) Reflect.deleteProperty(revised, name);
-  return giveId(revised, object);
-}
-
-/** The same for a field at any depth. */
-export function reviseAt(root: Fields, path: DocumentPath, value: unknown): Fields {
-  const put = (holder: unknown, depth: number): unknown => {
-    const key = path[depth];
-    if (key === undefined) return value;
-    const child = put(fieldOf(holder, key), depth + 1);
-    if (!Array.isArray(holder)) return revise(isRecord(holder) ? holder : {}, { [key]: child });
-    return holder.map((item: unknown, index) => (index === key ? child : item)).filter((item) => item !== undefined);
-  };
-  return put(root, 0) as Fields;
-}
-
-export function fieldOf(holder: unknown, key: string | number): unknown {
-  return typeof holder === 'object' && holder !== null && Object.hasOwn(holder, key)
-    ? (holder as Fields)[key]
-    : undefined;
-}
-
-export function valueAt(root: unknown, path: DocumentPath): unknown {
-  return path.reduce(fieldOf, root);
-}
-
-/** A faulty document may have anything where a list belongs. */
-export function listAt(root: unknown, path: DocumentPath): readonly unknown[] {
-  const list = valueAt(root, path);
-  return Array.isArray(list) ? list : [];
-}
-
-export function recordsAt(root: unknown, path: DocumentPath): Fields[] {
-  return listAt(root, path).filter(isRecord);
-}
-
-/** Lists are compared item by item, since a list of revised objects must not be walked in depth. */
-function isKept(old: unknown, value: unknown): boolean {
-  if (!Array.isArray(old) || !Array.isArray(value)) return old === value;
-  return old.length === value.length && old.every((item, index) => item === value[index]);
-}
+export {
+  fieldOf,
+  type Fields,
+  giveId,
+  idOf,
+  isItemList,
+  isSame,
+  isSameInAnyOrder,
+  listAt,
+  recordsAt,
+  revise,
+  reviseAt,
+  valueAt,
+};

@@ -1,0 +1,102 @@
+/** Finds the objects of a document again in another text of it. A text holds no ids, so they are matched by content. */
+import { fieldOf, type Fields, giveId, idOf, isSame, recordsAt } from '../../compiler/index.js';
+import { isRecord } from '../../core/index.js';
+import {
+  byAllBut,
+  byFields,
+  byRole,
+  bySubject,
+  listNamesOf,
+  pairItems,
+  type Rule,
+  same,
+  sameContent,
+  sharingItems,
+} from './pair-items.js';
+
+const sameButForTime = same(byAllBut('at', 'from', 'to'));
+const sameTime = same(byFields('at', 'from'));
+
+/** A value says little about which key it is. If there is still a key at each old time, the keys have not moved. */
+const keysInPlace: Rule = (items, candidates) => {
+  if (!candidates.every((candidate) => 'value' in candidate)) return [];
+  const pairs = sameTime(items, candidates);
+  return pairs.length === candidates.length ? pairs : [];
+};
+
+/** The rules that are sure enough to follow an item into another track. */
+const SURE_ITEM_RULES: readonly Rule[] = [
+  sameContent,
+  same(byAllBut('id')),
+  same(byFields('id')),
+  keysInPlace,
+  sameButForTime,
+];
+
+/** The rules run from the surest to the weakest. An item that no rule matches counts as removed and added. */
+const ITEM_RULES: readonly Rule[] = [
+  ...SURE_ITEM_RULES,
+  same(byFields('name')),
+  sameTime,
+  // This rule runs again, because of several similar items only the one that has moved may be left.
+  sameButForTime,
+  same(byFields('src', 'clip', 'text', 'camera')),
+];
+
+const TRACK_RULES: readonly Rule[] = [
+  sameContent,
+  sharingItems(byRole),
+  same(byAllBut()),
+  same(byRole),
+  sharingItems(bySubject),
+  sharingItems(byFields('type'), 0.5),
+  same(byFields('name')),
+];
+
+/**
+ * Returns a document that equals `parsed` and shares all that it can with `known`. An unchanged object is reused, and a
+ * changed object gets the id of the object that it came from.
+ */
+export function identify(parsed: unknown, known: Fields | undefined): unknown {
+  const document = identifyValue(parsed, known, ITEM_RULES);
+  if (known && isRecord(document)) identifyMoved(document, known);
+  return document;
+}
+
+function identifyValue(parsed: unknown, known: unknown, rules: readonly Rule[]): unknown {
+  if (isSame(parsed, known)) return known;
+  if (Array.isArray(parsed) && Array.isArray(known)) {
+    const pairs = pairItems(parsed.filter(isRecord), known.filter(isRecord), rules);
+    return parsed.map((item: unknown) => (isRecord(item) ? identifyValue(item, pairs.get(item), ITEM_RULES) : item));
+  }
+  if (!isRecord(parsed) || !isRecord(known)) return parsed;
+  const fields = Object.entries(parsed).map(([name, value]) => {
+    return [name, identifyValue(value, fieldOf(known, name), name === 'tracks' ? TRACK_RULES : ITEM_RULES)] as const;
+  });
+  return giveId(Object.fromEntries(fields), known);
+}
+
+/** An item that has left one track and has appeared in another of its type keeps its id. */
+function identifyMoved(document: Fields, known: Fields): void {
+  const [now, before] = [itemsInChangedTracks(document, known), itemsInChangedTracks(known, document)];
+  const onlyIn = (list: readonly Fields[], other: readonly Fields[]): Fields[] => {
+    const ids = new Set(other.map(idOf));
+    return list.filter((item) => !ids.has(idOf(item)));
+  };
+  for (const [kind, items] of now) {
+    const old = before.get(kind) ?? [];
+    for (const [item, was] of pairItems(onlyIn(items, old), onlyIn(old, items), SURE_ITEM_RULES)) giveId(item, was);
+  }
+}
+
+/** Groups items by track type and list name. Keys are left out, since equal keys in two tracks are common. */
+function itemsInChangedTracks(document: Fields, other: Fields): Map<string, Fields[]> {
+  const unchanged = new Set(recordsAt(other, ['tracks']));
+  const items = new Map<string, Fields[]>();
+  for (const track of recordsAt(document, ['tracks']).filter((each) => !unchanged.has(each)))
+    for (const name of listNamesOf(track).filter((each) => each !== 'keys')) {
+      const kind = JSON.stringify([track.type, name]);
+      items.set(kind, (items.get(kind) ?? []).concat(recordsAt(track, [name])));
+    }
+  return items;
+}

@@ -1,0 +1,28 @@
+/** Escapes a marker's name so that a spreadsheet takes it for text and never for a formula, and undoes that. */
+
+/**
+ * Matches the start of a formula. A spreadsheet that splits at another delimiter can start a cell inside a name, even a
+ * quoted name. Apostrophes are skipped, so that a name's own apostrophe can be told from an escape.
+ */
+const FORMULA = String.raw`[\s'"]*[-=+@＝＋－＠␉␊␍]`;
+/** Matches a name that would be taken for a quoted cell. */
+const QUOTED = `'*"[^"]*""`;
+const UNGUARDED = new RegExp(`^(?=${QUOTED})|(?<=^|[,;|])(?=${FORMULA})`, 'g');
+const GUARDS = new RegExp(`^'(?=${QUOTED})|(?<=^|[,;|])'(?=${FORMULA})`, 'g');
+
+/** The distance from a control character, or a space, to its symbol in Unicode's Control Pictures. */
+const TO_PICTURE = 0x2400;
+
+const shift = (by: number) => (character: string) => String.fromCharCode(character.charCodeAt(0) + by);
+
+/** Also writes tabs, line breaks and outer spaces as their symbols, since neither editor takes them in a name. */
+export function guard(name: string): string {
+  return name
+    .replace(/[\0-\c_]/g, shift(TO_PICTURE))
+    .replace(UNGUARDED, "'")
+    .replace(/^ | $/g, shift(TO_PICTURE));
+}
+
+export function unguard(cell: string): string {
+  return cell.replace(/^␠|␠$/g, ' ').replace(GUARDS, '').replace(/[␀-␟]/g, shift(-TO_PICTURE));
+}
