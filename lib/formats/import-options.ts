@@ -44,7 +44,7 @@ export const TIME_UNITS: readonly NonNullable<ImportOptions['timeUnit']>[] = ['s
 /** The highest value of each numeric option. The lowest is 1. */
 export const HIGHEST = { fps: 1000, bpm: 1000, beatsPerBar: 99, sampleRate: 10_000_000 };
 
-/** Throws for a setting that no file could be read with. */
+/** Throws a `RangeError` for a setting that no file could be read with. */
 export function checkImportOptions(options: ImportOptions, remarks: Remarks): void {
   const check = (name: keyof ImportOptions, isValid: (value: unknown) => boolean, wanted: string): void => {
     if (options[name] !== undefined && !isValid(options[name]))
@@ -59,8 +59,12 @@ export function checkImportOptions(options: ImportOptions, remarks: Remarks): vo
   check('beatsPerBar', Number.isInteger, 'a whole number');
   for (const name of ['name', 'encoding', 'src', 'target', 'sheet'] as const)
     check(name, (value) => typeof value === 'string', 'text');
-  if (options.encoding === undefined || isEncoding(options.encoding)) return;
+}
+
+/** Throws for a name that is not an encoding. The user gives such names in the option `encoding`. */
+export function checkEncoding(encoding: string | undefined, remarks: Remarks): void {
+  if (encoding === undefined || isEncoding(encoding)) return;
   throw new FormatError(
-    `The encoding "${options.encoding}" is not known. Give ${remarks.option('encoding')} a name such as windows-1251, shift_jis or macintosh.`,
+    `The encoding "${encoding}" is not known. Give ${remarks.option('encoding')} a name such as windows-1251, shift_jis or macintosh.`,
   );
 }

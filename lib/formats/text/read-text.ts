@@ -1,6 +1,6 @@
 import { MOST_TEXT_BYTES, MOST_VALUES } from '../../compiler/index.js';
 import { FormatError } from '../format-error.js';
-import type { ImportOptions } from '../import-options.js';
+import { checkEncoding, type ImportOptions } from '../import-options.js';
 import type { Remarks } from '../remarks.js';
 import { refuseBinaryFormats } from '../unsupported-formats.js';
 import { decodeText, headOf, markedEncodingOf, unicodeEncodingOf } from './decode-text.js';
@@ -18,6 +18,7 @@ export async function readText(bytes: Uint8Array, options: ImportOptions, remark
   }
   refuseBinaryFormats(headOf(bytes));
   const known = markedEncodingOf(bytes) ?? options.encoding ?? unicodeEncodingOf(bytes);
+  checkEncoding(known, remarks);
   const encoding = known ?? (await guessEncoding(bytes));
   const decoded = withoutPadding(decodeText(bytes, encoding));
   const head = withoutPadding(decoded.slice(0, 8192));

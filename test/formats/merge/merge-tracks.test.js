@@ -26,7 +26,7 @@ describe('the text', () => {
     ['{\n  "tracks": []\n}', `{\n  "tracks": [\n    ${ONE}\n  ]\n}`],
     ['{\n  "tracks": [ // none yet\n  ]\n}', `{\n  "tracks": [ // none yet\n    ${ONE}\n  ]\n}`],
     ['{\n  "tracks": [\n    {},\n  ],\n}', `{\n  "tracks": [\n    {},\n    ${ONE},\n  ],\n}`],
-    ['{"tracks":[1],"tracks":[{}]}', `{"tracks":[1],"tracks":[{},\n  ${ONE}\n]}`],
+    ['{"tracks":[1],"tracks":[{}]}', `{"tracks":[1],"tracks":[\n  {},\n  ${ONE}\n]}`],
   ])('%j gets its track in its own style', async (before, after) => {
     expect((await merged(before, [markers('a', 1)])).text).toBe(after);
   });

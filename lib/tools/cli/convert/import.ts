@@ -14,6 +14,7 @@ import {
   withoutFileLength,
 } from '../../../formats/index.js';
 import { Failure, Misuse, unreadable } from '../failure.js';
+import { isSameFile } from '../files/file-names.js';
 import { isFile, readWhole, STANDARD_INPUT, withFile } from '../files/input-file.js';
 import { OutputFiles } from '../files/output-files.js';
 import { sourceOf } from '../files/source-path.js';
@@ -41,11 +42,15 @@ export async function importDocument(path: string, flags: ImportFlags, progress:
         : await mergeInto(into, imported, flags, remarks, progress);
     if ('ok' in result) return result;
 
-    const { document, text, inputs } = result;
+    const { document, text, inputs, hasRelativeSources } = result;
     const file = output ?? into;
     const report = { ok: true, problems: reportedRemarks(remarks.list, label), data: { format, document, files: [] } };
     if (file === undefined) return { ...report, text };
     const outputs = new OutputFiles([file], [path, ...inputs]);
+    if (hasRelativeSources && !isSameFile(dirname(file), dirname(into!)))
+      throw new Failure(
+        `${into!} names its audio from its own folder, so ${file} would not find it. Write it beside that.`,
+      );
     if (text === undefined) return { ...report, closingLine: `${file} is as it was.` };
     if (output !== undefined && !flags.replace) await checkNothingLost(output, text);
     await outputs.writeAll([text]);

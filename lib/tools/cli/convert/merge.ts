@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import { type CinematicDocument, filesToMeasure, parseLenientJson } from '../../../compiler/index.js';
 import type { DialogueTrack } from '../../../core/index.js';
 import {
@@ -16,8 +15,6 @@ import {
   withoutFileLength,
 } from '../../../formats/index.js';
 import { Cinematic } from '../document/cinematic.js';
-import { Failure } from '../failure.js';
-import { isSameFile } from '../files/file-names.js';
 import { readWhole } from '../files/input-file.js';
 import type { Progress } from '../progress.js';
 import type { Report } from '../report.js';
@@ -37,6 +34,7 @@ export interface ImportResult {
   readonly text: string | undefined;
   /** The further files that must not be overwritten. */
   readonly inputs: readonly string[];
+  readonly hasRelativeSources?: boolean;
 }
 
 /** Adds an import to the document at `path`, or reports why not. The import may add no errors to those that are there. */
@@ -83,16 +81,12 @@ export async function mergeInto(
       const problems = added.map((error) => ({ ...error, line: undefined, column: undefined }));
       return { ok: false, problems, closingLine: `${path} was not changed, because the import would break it.` };
     }
-    const isElsewhere = output !== undefined && !isSameFile(dirname(output), dirname(path));
-    if (isElsewhere && after.sources.some(({ name }) => !ABSOLUTE_SRC.test(name)))
-      throw new Failure(
-        `${path} names its audio from its own folder, so ${output} would not find it. Write it beside that.`,
-      );
     return {
       document: { ...adapted, tracks: adapted.tracks?.map(withoutFileLength) },
       text: text === oldText && output === undefined ? undefined : markOf(bytes, oldText, remarks) + text,
       // The first input is the document itself.
       inputs: after.inputs.slice(output === undefined ? 1 : 0),
+      hasRelativeSources: after.sources.some(({ name }) => !ABSOLUTE_SRC.test(name)),
     };
   });
 }
