@@ -11,7 +11,7 @@ export { CachedFile } from './loading/cached-file.js';
 export { type AudioLoader, closeLoaded, isComplete, type Loaded, type LoadOptions } from './loading/load-source.js';
 export { fetchText, loadTimeline, type LoadTimelineOptions, resolveSource } from './loading/load-timeline.js';
 export { inSlices } from './loading/time-slices.js';
-export { mixerOf } from './mixer-of.js';
+export { loadOptionsOf, mixerOf } from './mixer-of.js';
 export { createMixer, type Mixer } from './mixer.js';
 export { type Chunk, OfflineRender } from './offline/offline-render.js';
 export { renderAudio } from './offline/render-audio.js';

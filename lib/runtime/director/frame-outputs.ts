@@ -10,7 +10,7 @@ export class FrameOutputs {
   #poser: ScenePoser;
   #subtitles: Subtitles;
   #isShowing = false;
-  /** Gives up the last shot of the play that has just ended. */
+  /** Releases the camera of the play that has just ended. */
   #dropLastShot: (() => void) | undefined;
   #updatesWithLastShot = 0;
 
@@ -48,7 +48,7 @@ export class FrameOutputs {
     if (spatialScene) this.owner.options.audio?.place?.(this.owner.playthrough?.playback?.id, spatialScene);
   }
 
-  /** Lets go of the scene. The next pose looks up its targets again. */
+  /** Releases the scene. The next pose looks up its targets again. */
   release(): void {
     this.#isShowing = false;
     this.#subtitles.reset();

@@ -7,12 +7,42 @@ import type { StoryRange } from './playhead.js';
 
 /** A call of one of a director's methods, or an assignment to its `loop`, as data. */
 export type DirectorCommand =
-  | { readonly name: 'play' | 'pause' | 'resume' | 'skip' | 'stop' }
-  | { readonly name: 'seek'; readonly seconds: number }
-  | { readonly name: 'release'; readonly wait?: string }
-  | { readonly name: 'setDilation'; readonly value: number; readonly ramp: number }
-  | { readonly name: 'loop'; readonly loop: boolean | StoryRange }
-  | { readonly name: 'restore'; readonly snapshot: Snapshot };
+  | {
+      /** A method that takes no arguments. */
+      readonly name: 'play' | 'pause' | 'resume' | 'skip' | 'stop';
+    }
+  | {
+      /** The method. */
+      readonly name: 'seek';
+      /** The story time to seek to. */
+      readonly seconds: number;
+    }
+  | {
+      /** The method. */
+      readonly name: 'release';
+      /** The name of the wait, if one was given. */
+      readonly wait?: string;
+    }
+  | {
+      /** The method. */
+      readonly name: 'setDilation';
+      /** The live dilation as it was given, which may be out of range. */
+      readonly value: number;
+      /** The length of the ramp, in real seconds. */
+      readonly ramp: number;
+    }
+  | {
+      /** The property. */
+      readonly name: 'loop';
+      /** The value that is assigned. */
+      readonly loop: boolean | StoryRange;
+    }
+  | {
+      /** The method. */
+      readonly name: 'restore';
+      /** The snapshot to restore. */
+      readonly snapshot: Snapshot;
+    };
 
 /** What a clock source answered when the director polled it. */
 export interface ClockAnswer {
@@ -78,8 +108,8 @@ export interface PlayStatus {
   readonly playback: PlaybackInfo | undefined;
   /** The factor that the play contributes to the time scale. */
   readonly lease: number;
-  /** The live dilation that the play is heading for, and the real seconds until it gets there. */
-  readonly dilation: { readonly target: number; readonly ramp: number };
+  /** The live dilation that the play is heading for (`target`), and the real seconds until it gets there (`ramp`). */
+  readonly dilation: Readonly<Record<'target' | 'ramp', number>>;
   /** How the picture is tied to the sound. A trace stores this so that a replay can start in the middle of a play. */
   readonly follower: {
     /** Whether the picture follows the sound, runs without it, or is being joined by it. */

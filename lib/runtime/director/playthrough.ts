@@ -62,7 +62,10 @@ export class Playthrough {
   #stop = Infinity;
   #unwatch: (() => void) | undefined;
   #cancelReminder: (() => void) | undefined;
-  /** Whether the picture is where the last frame put it, with the sound playing or about to. */
+  /**
+   * Whether the sound has been heard since the last pause or jump. The sound of a new timeline can then join with no
+   * gap.
+   */
   #isUnderWay = false;
   /** The warnings of a timeline with guessed lengths wait until the play has started, since the files may yet arrive. */
   #heldWarnings: readonly Warning[] | undefined;
@@ -119,7 +122,11 @@ export class Playthrough {
     this.parts.clock.start();
     this.syncPlayback(false);
     if (!this.isPaused) this.follower.play();
-    if (this.#options.pauseWhenHidden) this.#unwatch = watchVisibility((isHidden) => this.setHidden(isHidden));
+    if (!this.#options.pauseWhenHidden) return;
+    // The first call comes at once. It emits no state, because a handler could end the play before it has started.
+    this.#unwatch = watchVisibility((isHidden) =>
+      this.#unwatch ? this.setHidden(isHidden) : this.setPaused('hidden', isHidden),
+    );
   }
 
   setHidden(isHidden: boolean): void {
@@ -172,9 +179,9 @@ export class Playthrough {
     playhead.advance(follower);
     frame.delta = playhead.played;
     if (playhead.isWaiting) frame.sync = 'locked';
-    const isSentBack = playback?.seeks !== false;
-    const hasWrapped = playhead.wrapAtStop(!isSentBack);
-    this.syncPlayback(hasWrapped ? isSentBack : playhead.rewound !== rewound && playback?.wraps === false);
+    const canSeek = playback?.seeks !== false;
+    const hasWrapped = playhead.wrapAtStop(!canSeek);
+    this.syncPlayback(hasWrapped ? canSeek : playhead.rewound !== rewound && playback?.wraps === false);
   }
 
   /** Sets the lease of the time scale, so that the game slows down with the story. */
@@ -193,11 +200,11 @@ export class Playthrough {
     const loop = playback?.seeks === false ? playhead.gameLoop : playhead.loop;
     // The stop is sent before the seek, or the sound could pass the stop before it knows of it.
     if (loop !== this.#loop || stop !== this.#stop) playback?.setLoop((this.#loop = loop), (this.#stop = stop));
-    const holds = isWaiting && playback !== undefined && !playback.stops;
-    // A clock source that was paused for a wait has run a little past it, so it is sent back on release.
     if (hasJumped) this.#isUnderWay = false;
-    if (hasJumped || (!holds && this.#pausedFor.has('wait'))) this.follower.seek();
-    if (holds !== this.#pausedFor.has('wait')) this.setPaused('wait', holds);
+    const pausesForWait = isWaiting && playback !== undefined && !playback.stops;
+    // A clock source that was paused for a wait has run a little past it, so it is sent back on release.
+    if (hasJumped || (!pausesForWait && this.#pausedFor.has('wait'))) this.follower.seek();
+    if (pausesForWait !== this.#pausedFor.has('wait')) this.setPaused('wait', pausesForWait);
   }
 
   /**
@@ -260,7 +267,7 @@ export class Playthrough {
     streams.active.set('playback', undefined);
     if (!source && timeline.audio.some((track) => track.clips.length > 0)) this.#warnOfPlayback(NO_AUDIO);
     const playback = (this.playback = source?.open(timeline, playhead.runningTime, this.#warnOfPlayback, before));
-    playhead.setRepeats(this.playback?.seeks ?? true);
+    playhead.setRepeats(playback?.seeks ?? true);
     const reports = { warn: streams.warn, fault: this.soundFault };
     this.follower = new Follower({
       map: timeline.map,

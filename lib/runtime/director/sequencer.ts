@@ -246,5 +246,6 @@ export class Sequencer {
     this.rtpcs.declare(timeline.rtpcs);
     if (!soundsAlike) this.playthrough?.setTimeline(position !== undefined);
     if (this.playthrough ?? this.isCued) this.#outputs.pose();
+    if (!position) this.publishState();
   }
 }

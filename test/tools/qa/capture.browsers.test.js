@@ -49,7 +49,6 @@ test.runIf(canEncode && inject('hasFfmpeg'))(
     console.info(
       `flash after beep: ${judged.map(({ lateMs, errorMs }) => (lateMs + errorMs).toFixed(1)).join(', ')} ms`,
     );
-    console.info(JSON.stringify(judged));
     expect(outOfSync(judged)).toEqual([]);
   },
 );

@@ -28,8 +28,11 @@ export const flashTrack = (times, length = 0.15) => ({
   ].map(([at, value]) => ({ at, value, ease: 'step' })),
 });
 
-/** A file's times are whole milliseconds, a beep takes a moment to reach its level, and a resampler delays it. */
-const SLACK_MS = 3;
+/**
+ * A third of a frame. A file's times are whole milliseconds, a beep takes a moment to reach its level, and the capture
+ * and the mixer each estimate for themselves what is being heard.
+ */
+const SLACK_MS = 1000 / 180;
 
 /** For each beep, how many milliseconds later the nearest flash starts. */
 export function offsets(flashes, beeps) {
@@ -41,7 +44,7 @@ export function offsets(flashes, beeps) {
 
 /**
  * Judges the flashes of a capture by the trace of the same play. A frame that a busy machine draws late is stamped late,
- * and a flash can start only with a frame, so the trace says to the millisecond how long after its beep each flash must
+ * and a flash can start only with a frame, so the trace says how long after its beep each flash must
  * start. A flash that fell between two frames must be missing. `cards` are the story times of the flashes, each with
  * the time in the video at which that story time is heard.
  */
@@ -50,8 +53,8 @@ export function judgeFlashes(flashes, cards, { frames }, { length = 0.15, runnin
     frame.pictureTime + 1e-9 >= at && runningTime(frame.pictureTime) < runningTime(at) + length;
   return cards.map(({ at, heardAt }) => {
     const index = frames.findIndex(({ pictureTime, state }) => state !== 'idle' && pictureTime + 1e-9 >= at);
-    const { pictureTime, driftMs, overdueMs = 0 } = frames[index];
-    const lateMs = (runningTime(pictureTime) - runningTime(at)) * 1000 - driftMs;
+    const { heardTime, driftMs, overdueMs = 0 } = frames[index];
+    const lateMs = (runningTime(heardTime) - runningTime(at)) * 1000;
     const [{ ms }] = offsets(flashes, [heardAt + lateMs / 1000]);
     const starts = isLit(frames[index], at) && !cards.some((other) => isLit(frames[index - 1], other.at));
     return { at, lateMs, errorMs: ms, posedDriftMs: driftMs + overdueMs, isRight: starts === Math.abs(ms) <= SLACK_MS };

@@ -142,7 +142,6 @@ test.runIf(hasFfmpeg)(
       return Math.round(2 * (near.pictureTime - (near.pageMs - pageMs) / 1000)) / 2;
     };
     const cards = beeps.slice(loss, loss + 3).map((heardAt) => ({ at: storyTimeAt(heardAt), heardAt }));
-    console.info(JSON.stringify(judgeFlashes(flashes, cards, recorded)));
     expect([cards.length, outOfSync(judgeFlashes(flashes, cards, recorded))]).toEqual([3, []]);
     // The game's picture is plain black or white, so anything else in the top rows is the burnt-in text.
     const dark = pictureAt(

@@ -35,9 +35,7 @@ const MOST_STALLS_AFTER_INPUT = 1;
 export function watchPage(job: Job, mix: AudioNode | undefined): void {
   job.add(watchVisibility((isHidden) => isHidden && job.interfere('the tab was hidden')));
   const mixer = mixerOf(job.director);
-  job.add(
-    job.monitor.updated$.subscribe(() => mixer?.library?.isDisposed && job.interfere('the mixer was disposed of')),
-  );
+  job.add(job.monitor.updated$.subscribe(() => mixer?.cache.isDisposed && job.interfere('the mixer was disposed of')));
   const context = mix?.context ?? mixer?.context;
   if (!context) return;
   const check = (): void => {

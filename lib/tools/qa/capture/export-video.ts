@@ -1,5 +1,5 @@
 import { fromEvent, merge } from 'rxjs';
-import { type LoadOptions, type Mixer, renderAudio } from '../../../audio/index.js';
+import { type LoadOptions, loadOptionsOf, renderAudio } from '../../../audio/index.js';
 import { frameRate, type PcmAudio } from '../../../core/index.js';
 import { type Director, latestOf, type Playback } from '../../../runtime/index.js';
 import { checkRange } from '../check-range.js';
@@ -57,7 +57,7 @@ export async function exportVideo(director: Director, options: ExportVideoOption
   try {
     return await runJob(monitor, options.signal, async (job) => {
       options.onProgress?.('Rendering the soundtrack', 0);
-      const loading = (director.options.audio as Partial<Mixer> | undefined)?.loading;
+      const loading = loadOptionsOf(director);
       const { load = loading?.load, baseUrl = loading?.baseUrl } = options;
       const rendering = renderAudio(director.timeline, { load, baseUrl, sampleRate: SAMPLE_RATE, limiter: true });
       const sound = await job.waitForSound(rendering);

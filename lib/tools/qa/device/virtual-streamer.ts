@@ -43,8 +43,8 @@ export class VirtualStreamer implements Streamer {
         const page = pageOf(data, index);
         own.postMessage({ index, page } satisfies Delivery);
         if (!sendsAnalysis) continue;
-        const survey = analysePage(index, [pageOf(data, index - 1), page, pageOf(data, index + 1)], data.sampleRate);
-        own.postMessage({ index, survey } satisfies Delivery);
+        const analysis = analysePage(index, [pageOf(data, index - 1), page, pageOf(data, index + 1)], data.sampleRate);
+        own.postMessage({ index, survey: analysis } satisfies Delivery);
       }
       sent = pages;
     };

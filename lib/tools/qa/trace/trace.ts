@@ -50,7 +50,7 @@ export interface TraceFrame {
 /** A command in a trace. */
 export interface TraceCommand {
   /** The command. `hide` and `show` are changes of the page's visibility, with `pauseWhenHidden`. */
-  readonly call: DirectorCommand | { readonly name: 'hide' | 'show' };
+  readonly call: DirectorCommand | Readonly<Record<'name', 'hide' | 'show'>>;
   /** Whether it came before the frame's update, from a handler of this cue, or from another handler during the update. */
   readonly when: 'before' | 'during' | Pick<TraceCue, 'name' | 'at'>;
 }
