@@ -78,9 +78,9 @@ const MODULES = {
   'virtual:worker-code': script('lib/audio/streaming/worker-main.ts'),
   'virtual:viewer-code': script('lib/tools/viewer/main.ts'),
   'virtual:studio-code': script('lib/tools/studio/standalone/main.tsx'),
-  'virtual:scene-code': (cache) => bundle('lib/tools/viewer/scene.ts', 'es', /^three/, cache),
-  'virtual:outline': async (cache) => ({
-    ...(await withBanner(bundle('lib/tools/viewer/outline.ts', 'es', undefined, cache))),
+  'virtual:scene-code': (cache) => bundle('lib/tools/viewer/gltf-view.ts', 'es', /^three/, cache),
+  'virtual:headless-scene': async (cache) => ({
+    ...(await withBanner(bundle('lib/tools/viewer/headless-scene.ts', 'es', undefined, cache))),
     isModule: true,
   }),
   'virtual:decoder-files': decoderFiles,

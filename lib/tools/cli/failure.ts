@@ -1,9 +1,9 @@
 import { reasonOf } from '../../core/index.js';
 
-/** Something that the user can mend. The message says what, and how. */
+/** An error that the user can fix. The message says what is wrong and how to fix it. */
 export class Failure extends Error {}
 
-/** Flags that could not work with any file. */
+/** A combination of flags that could not work with any file. The exit status is 2. */
 export class Misuse extends Failure {}
 
 const SYSTEM_REASONS: Readonly<Record<string, string>> = {
@@ -20,13 +20,31 @@ const SYSTEM_REASONS: Readonly<Record<string, string>> = {
   ENAMETOOLONG: 'the name is too long. Shorten it',
 };
 
-/** Why the system refused, and the fix, with no full stop. */
+/** Explains an error of the operating system and gives the fix, with no full stop at the end. */
 export function systemReason(cause: unknown): string {
   return SYSTEM_REASONS[(cause as Partial<NodeJS.ErrnoException> | undefined)?.code ?? ''] ?? reasonOf(cause);
 }
 
 export function unreadable(path: string, cause: unknown): Failure {
   return new Failure(`${path} cannot be read: ${systemReason(cause)}.`);
+}
+
+/** Runs a call to the operating system. If the call throws, the user is told `what` failed, and why. */
+export function tryOrFail<Result>(what: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (cause) {
+    throw new Failure(`${what}: ${systemReason(cause)}.`, { cause });
+  }
+}
+
+/** Gives undefined if `work` throws. It is for calls such as `statSync`, which can answer "no" only by throwing. */
+export function tryOrUndefined<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
 }
 
 /** The library names its options as a program passes them, and the command has flags for those. */

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { run } from './run.js';
 
-// A reader such as `head` may hang up early, which is no failure of ours.
+// A reader such as `head` may close the pipe early, which is not a failure of the command.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code === 'EPIPE') return;
   process.stderr.write(`twopop: the output could not be written: ${error.message}\n`);

@@ -1,12 +1,12 @@
 import { printable } from '../../formats/index.js';
 import type { Terminal } from './terminal.js';
 
-/** Work that is over sooner than this shows nothing. A screen is redrawn often, and a log gets a line now and then. */
+/** When progress is first shown, and how often after that. A screen is redrawn often, and a log gets few lines. */
 const ON_SCREEN = { firstMs: 500, everyMs: 100 };
 const IN_A_LOG = { firstMs: 2000, everyMs: 5000 };
 const CLEAR_LINE = '\r\x1b[K';
 
-/** Says how far long work has got, on standard error. */
+/** Shows the progress of long work on standard error. */
 export class Progress {
   readonly #pace: typeof ON_SCREEN;
   #dueMs: number;
@@ -20,7 +20,7 @@ export class Progress {
     this.#dueMs = isQuiet ? Infinity : terminal.now() + this.#pace.firstMs;
   }
 
-  /** `share` runs from 0 to 1, if it is known. */
+  /** `share` is the part of the work that is done, from 0 to 1, if that is known. */
   show(work: string, share?: number): void {
     const { columns } = this.terminal;
     const nowMs = this.terminal.now();
@@ -32,7 +32,7 @@ export class Progress {
     this.terminal.err(columns === undefined ? `${line}\n` : CLEAR_LINE + line.slice(0, columns - 1));
   }
 
-  /** Before anything else is printed. */
+  /** Removes the progress line. Call it before anything else is printed. */
   clear(): void {
     if (this.#isOnScreen) this.terminal.err(CLEAR_LINE);
     this.#isOnScreen = false;

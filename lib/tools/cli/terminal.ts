@@ -1,31 +1,24 @@
-import { printable } from '../../formats/index.js';
-
 /** Where the command's text goes. */
 export interface Terminal {
-  /** The result. */
+  /** Prints the result. */
   out(text: string): void;
-  /** Problems and progress. */
+  /** Prints diagnostics and progress. */
   err(text: string): void;
-  /** The width of the screen that `err` writes to; undefined if that is a file or a pipe. */
+  /** The width of the screen that `err` writes to. It is undefined if `err` writes to a file or a pipe. */
   readonly columns: number | undefined;
-  /** In milliseconds. */
+  /** The time, in milliseconds. */
   now(): number;
 }
 
-export function printableJson(value: unknown): string {
-  return `${JSON.stringify(value, undefined, 2).replace(/[^\n]+/g, printable)}\n`;
-}
-
-/** `1 track`, `2 tracks`. */
+/** Writes an amount with its noun, such as `1 track` or `2 tracks`. */
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
-/** Rows in columns, indented. Numbers line up on the right, and the last column is free text. */
+/** Lays rows out as an indented table. The last column is free text, and the others are aligned to the right. */
 export function table(rows: readonly (readonly string[])[]): string[] {
-  const widths = rows[0]!.map((_, column) => rows.reduce((widest, row) => Math.max(widest, row[column]!.length), 0));
-  return rows.map((row) => {
-    const cells = row.map((cell, column) => (column < row.length - 1 ? cell.padStart(widths[column]!) : cell));
-    return `  ${cells.join('  ')}`;
-  });
+  const widths = rows[0]!
+    .slice(0, -1)
+    .map((_, at) => rows.reduce((widest, row) => Math.max(widest, row[at]!.length), 0));
+  return rows.map((row) => `  ${row.map((cell, column) => cell.padStart(widths[column] ?? 0)).join('  ')}`);
 }

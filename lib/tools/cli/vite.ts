@@ -5,14 +5,14 @@
  */
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { API } from '../studio/storage/protocol.js';
-import { answer } from './studio/api.js';
-import { Denial } from './studio/denial.js';
+import { answerApi } from './studio/api.js';
+import { HttpError } from './studio/http-error.js';
 import type { DocumentFile } from './studio/document-file.js';
-import { checkCaller, viteHostRule } from './studio/guard.js';
+import { checkCaller, viteHostRule } from './studio/origin-check.js';
 import { peerAccountOf } from './studio/peer-account.js';
-import { documentFinder, type ViteConfig } from './studio/vite-files.js';
+import { documentFinder, type ViteConfig } from './vite-plugin/find-document.js';
 
-/** As much of Vite's development server as the plug-in uses. */
+/** The part of Vite's development server that the plug-in uses. */
 interface DevServer {
   readonly config: ViteConfig;
   readonly middlewares: {
@@ -22,12 +22,12 @@ interface DevServer {
 
 /** A Vite plug-in. */
 export interface StudioPlugin {
-  /** For Vite's messages. */
+  /** The name that Vite shows in its messages. */
   readonly name: string;
-  /** It is no part of a build. */
+  /** The plug-in runs only in the development server, and not in a build. */
   readonly apply: 'serve';
-  /** @internal */
-  configureServer(server: DevServer): void;
+  /** Vite calls this with its development server. The type is loose, so that it needs neither Vite's nor Node's types. */
+  configureServer(server: object): void;
 }
 
 /**
@@ -42,20 +42,20 @@ export function studioPlugin(): StudioPlugin {
   return {
     name: 'twopop-studio',
     apply: 'serve',
-    configureServer(server) {
+    configureServer(server: DevServer) {
       const { allowedHosts = [], https } = server.config.server ?? {};
       // Vite checks no host name under HTTPS, because the certificate already does.
       const isAllowedHost = viteHostRule(https ? true : allowedHosts);
       let finder: ReturnType<typeof documentFinder> | undefined;
       const open = async (request: IncomingMessage, urlPath: string): Promise<DocumentFile> => {
         checkCaller(request, isAllowedHost);
-        // Only Linux can say that a caller is another account.
+        // Only Linux can tell that a caller is another account.
         if (process.platform === 'linux' && (await peerAccountOf(request.socket)) === 'other')
-          throw new Denial(403, 'The studio saves only for the account that runs Vite.');
+          throw new HttpError(403, 'The studio saves only for the account that runs Vite.');
         return (await (finder ??= documentFinder(server)))(urlPath);
       };
       server.middlewares.use((request, response, next) => {
-        if (request.url?.startsWith(API)) void answer(request, response, (urlPath) => open(request, urlPath));
+        if (request.url?.startsWith(API)) void answerApi(request, response, (urlPath) => open(request, urlPath));
         else next();
       });
     },

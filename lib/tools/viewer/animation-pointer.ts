@@ -1,6 +1,7 @@
-/** Plays `KHR_animation_pointer`, which three.js's loader leaves out. With it, a clip animates lenses, lights and materials. */
+/** Plays `KHR_animation_pointer`, by which a clip animates lenses, lights and materials. three.js's loader ignores it. */
 import { type KeyframeTrack, MathUtils, type Mesh, type Object3D } from 'three';
 import type { GLTF, GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
+import type { WarnOfModel } from './protocol.js';
 import { nameInTracks } from './track-names.js';
 
 const ANIMATION_POINTER = 'KHR_animation_pointer';
@@ -9,9 +10,9 @@ const LIGHTS = 'KHR_lights_punctual';
 /** One property of three.js that a glTF property sets. */
 interface Output {
   readonly property: string;
-  /** Only a factor will do, because cubic keys hold tangents among their values. */
+  /** Converts the unit. An offset would not work, because cubic keys hold tangents among their values. */
   readonly factor?: number;
-  /** The components of each value that it takes, as a start and an end. By default, all. */
+  /** The start and the end of the components that the property takes from each value. By default, it takes all. */
   readonly slice?: readonly [number, number];
 }
 
@@ -22,7 +23,7 @@ const BASE_TEXTURE = 'pbrMetallicRoughness/baseColorTexture/extensions/KHR_textu
 const OUTPUTS: Readonly<Record<Kind, Readonly<Record<string, Outputs>>>> = {
   cameras: {
     'perspective/yfov': [{ property: 'fov', factor: MathUtils.RAD2DEG }],
-    // The picture decides the aspect.
+    // The size of the picture decides the aspect ratio, so the next two are ignored.
     'perspective/aspectRatio': [],
     'orthographic/xmag': [],
     'orthographic/ymag': [{ property: 'top' }, { property: 'bottom', factor: -1 }],
@@ -72,7 +73,7 @@ interface Pointer {
  * The loader makes tracks only for nodes. So each pointer becomes the translation of a placeholder node, for which the
  * loader makes a track with the right interpolation, and that track is then renamed to the real property.
  */
-export function animationPointer(parser: GLTFParser, warn: (message: string) => void): GLTFLoaderPlugin {
+export function animationPointer(parser: GLTFParser, warn: WarnOfModel): GLTFLoaderPlugin {
   const json = parser.json as Json;
   const pointersByTrack = new Map<string, Pointer>();
 
@@ -80,7 +81,7 @@ export function animationPointer(parser: GLTFParser, warn: (message: string) => 
     const [, node, path] = /^\/nodes\/(\d+)\/(translation|rotation|scale|weights)$/.exec(text) ?? [];
     const pointer = parsePointer(text);
     if (path !== undefined) channel.target = { node: Number(node), path };
-    else if (!pointer) warn(`The animation of "${text}" (${ANIMATION_POINTER}) is not played.`);
+    else if (!pointer) warn(`The animation of "${text}" (${ANIMATION_POINTER}) is not played.`, ANIMATION_POINTER);
     else {
       const name = `twopop-pointer-${pointersByTrack.size}`;
       pointersByTrack.set(`${name}.position`, pointer);
@@ -127,11 +128,8 @@ function parsePointer(text: string): Pointer | undefined {
     /^\/(cameras|materials|lights)\/(\d+)\/(.+)$/.exec(text.replace(`/extensions/${LIGHTS}`, '')) ?? [];
   if (kind === undefined || !Object.hasOwn(OUTPUTS[kind as Kind], path)) return undefined;
   const found = OUTPUTS[kind as Kind][path]!;
-  return {
-    kind: kind as Kind,
-    index: Number(index),
-    outputs: typeof found === 'string' ? [{ property: found }] : found,
-  };
+  const outputs = typeof found === 'string' ? [{ property: found }] : found;
+  return { kind: kind as Kind, index: Number(index), outputs };
 }
 
 /** One mesh for each copy that the loader has made of a material. */

@@ -1,6 +1,6 @@
 /**
- * glTF gives lights in candela and lux, and leaves the exposure to the viewer. three.js has none: anything over about
- * 3 lux is white, and Blender exports its default lamp as 54,351 candela.
+ * Sets the exposure of a model. glTF gives lights in candela and lux, and leaves the exposure to the viewer. three.js
+ * draws anything over about 3 lux as white, and Blender exports its default lamp as 54,351 candela.
  */
 import {
   Camera,
@@ -14,16 +14,16 @@ import {
   type WebGLRenderer,
   WebGLRenderTarget,
 } from 'three';
-import { type FilmSet, framing } from './set.js';
+import { type FilmSet, cameraFraming } from './set.js';
 
 /** A model with no light stronger than this was lit for a viewer like three.js, and is left as it is. */
 export const STRONGEST_PLAIN_LIGHT = 10;
-/** Levels are those of a white matte surface, on which 1 is the screen's white. A scene up to this one is left as it is. */
+/** A level is the brightness of a white matte surface, where 1 is white on screen. A scene up to this level is kept. */
 const BRIGHTEST_KEPT_LEVEL = 2;
 const EXPOSED_LEVEL = 0.9;
-/** The share of the lit pixels that is brought under that level. The rest are highlights. */
+/** The share of the lit pixels that is brought under `EXPOSED_LEVEL`. The rest are highlights. */
 const METERED_SHARE = 0.95;
-/** Blender's exporter multiplies by this, so it is the best guess where nothing can be measured. */
+/** Blender's exporter multiplies intensities by this factor, so it is the best guess if nothing can be measured. */
 const LUMENS_PER_WATT = 683;
 const METER = { width: 96, height: 54, cameras: 8 };
 
@@ -56,7 +56,7 @@ export function expose(set: FilmSet, renderer: WebGLRenderer, peaks: ReadonlyMap
   };
 }
 
-/** The factor that the lights need when they have these intensities. It is `current` if that is low enough. */
+/** The factor by which to dim lights that have these intensities. It gives `current` if that is low enough. */
 function exposureFor(
   intensities: ReadonlyMap<Light, number>,
   set: FilmSet,
@@ -77,16 +77,16 @@ export function lightsIn(scene: Scene): Light[] {
   return scene.getObjectsByProperty('isLight', true).filter((object) => object instanceof Light);
 }
 
-/** The level of the bright parts that the model's cameras see. Undefined if they see nothing that is lit. */
+/** Measures the level of the bright parts that the model's cameras see. Undefined if they see nothing that is lit. */
 function meter({ scene, bounds }: FilmSet, renderer: WebGLRenderer): number | undefined {
   const cameras = scene.getObjectsByProperty('isCamera', true).filter((object) => object instanceof Camera);
-  const levels = drawnInWhite(scene, [...cameras.slice(0, METER.cameras), framing(bounds)], renderer)
+  const levels = drawnInWhite(scene, [...cameras.slice(0, METER.cameras), cameraFraming(bounds)], renderer)
     .filter((level) => level > 0 && level < Infinity)
     .sort((a, b) => a - b);
   return levels[Math.floor(levels.length * METERED_SHARE)];
 }
 
-/** The level of every pixel of each camera's picture, with all that takes light painted white. */
+/** Draws each camera's picture with every lit material in white, and gives the level of every pixel. */
 function drawnInWhite(scene: Scene, cameras: readonly Camera[], renderer: WebGLRenderer): number[] {
   const { width, height } = METER;
   const target = new WebGLRenderTarget(width, height, { type: FloatType });

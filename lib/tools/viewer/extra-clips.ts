@@ -2,8 +2,8 @@
 import { type AnimationClip, type Object3D, PropertyBinding } from 'three';
 import { SceneClips } from '../../adapters/three/scene-clips.js';
 import { SceneNames } from '../../adapters/three/scene-names.js';
-import type { BindingTools } from '../../runtime/index.js';
-import type { ClipUse } from './setup.js';
+import type { LookupTools } from '../../runtime/index.js';
+import type { ClipUse } from './protocol.js';
 import { nameInTracks } from './track-names.js';
 
 /** A loaded glTF file. */
@@ -12,15 +12,15 @@ export interface Model {
   readonly animations: readonly AnimationClip[];
 }
 
-/** What plays for one use of a clip. */
-export interface PlayedClip extends ClipUse {
+/** The clip that is chosen for one use. */
+export interface ChosenClip extends ClipUse {
   readonly duration: number;
   /** Whether a clip of another file fits the target as well. */
   readonly isAmbiguous: boolean;
 }
 
-/** The stage warns of missing names when it binds, so these searches stay silent. */
-const SILENT = { warn: () => undefined, suggest: () => '' } as unknown as BindingTools;
+/** These searches give no warnings, because the stage warns of missing names when it binds. */
+const SILENT: LookupTools = { warn: () => undefined, suggest: () => '', splitPath: () => [] };
 
 /** A file of clips, indexed before any of its actors is moved into the scene. */
 class ClipFile {
@@ -33,18 +33,20 @@ class ClipFile {
   }
 
   /**
-   * A copy of a clip that animates the nodes under `target`, and how many of its tracks found one. The loader numbers
-   * names that repeat, so the `Hips` of this file may be `Hips_1` in a scene with two characters.
+   * Copies a clip so that it animates the nodes under `target`. `fit` counts the tracks that found a node. The loader
+   * numbers repeated names, so the `Hips` of this file may be `Hips_1` in a scene with two characters.
    */
   retarget(clip: AnimationClip, target: Object3D): { readonly clip: AnimationClip; readonly fit: number } {
     const nodesByName = new Map<string, Object3D[]>();
-    target.traverse((node) => void nodesByName.set(fileName(node), [...(nodesByName.get(fileName(node)) ?? []), node]));
+    target.traverse(
+      (node) => void nodesByName.set(nameInFile(node), [...(nodesByName.get(nameInFile(node)) ?? []), node]),
+    );
     const copy = clip.clone();
     let fit = 0;
     for (const track of copy.tracks) {
       const { nodeName } = PropertyBinding.parseTrackName(track.name);
       const source = this.#nodes.get(nodeName);
-      const namesakes = source ? (nodesByName.get(fileName(source)) ?? []) : [];
+      const namesakes = source ? (nodesByName.get(nameInFile(source)) ?? []) : [];
       const [node] = namesakes.sort((a, b) => sharedAncestors(b, source!) - sharedAncestors(a, source!));
       if (!node) continue;
       track.name = nameInTracks(node, target) + track.name.slice(nodeName.length);
@@ -55,10 +57,10 @@ class ClipFile {
 }
 
 /**
- * Gives each target the clips that the document plays on it and that the scene lacks, as its own `animations`. An actor
- * that only one of the files has is moved into the scene, as the game would add it.
+ * If the document plays a clip that the scene lacks, this adds the clip to its target's own `animations`. An actor
+ * that is only in one of the extra files is moved into the scene, as the game would do.
  */
-export function addExtraClips(main: Model, extras: readonly Model[], uses: readonly ClipUse[]): PlayedClip[] {
+export function addExtraClips(main: Model, extras: readonly Model[], uses: readonly ClipUse[]): ChosenClip[] {
   const files = extras.map((model) => new ClipFile(model));
   const namesOfScene = (): SceneNames => new SceneNames(main.scene, {}, SILENT);
   let names = namesOfScene();
@@ -79,7 +81,7 @@ export function addExtraClips(main: Model, extras: readonly Model[], uses: reado
     const target = use.target === undefined ? main.scene : names.findObject(use.target, '');
     if (!target) return [];
     const own = ownClips.find(use.clip, target);
-    // The scene's clip may seem to fit an added actor, whose bones have the names of another's.
+    // A clip of the scene may only seem to fit an added actor, because another actor's bones have the same names.
     const keepsOwn = own && animates(own, target) && !added.some((part) => isUnder(target, part));
     const [best, second] = keepsOwn ? [] : rankedClips(files, use, target);
     if (best) target.animations = [...target.animations, best.clip];
@@ -96,7 +98,7 @@ interface Candidate {
   readonly isOwner: boolean;
 }
 
-/** The likeliest comes first, whatever the order of the files. */
+/** The clips that a use may mean, with the likeliest first, whatever the order of the files. */
 function rankedClips(files: readonly ClipFile[], use: ClipUse, target: Object3D): Candidate[] {
   const candidates = files.flatMap((file) => {
     const actor = use.target === undefined ? undefined : file.names.findObject(use.target, '');
@@ -117,13 +119,13 @@ function animates({ tracks }: AnimationClip, root: Object3D): boolean {
 }
 
 /** The name in the file, before the loader made it unique. */
-function fileName({ name, uuid, userData }: Object3D): string {
+function nameInFile({ name, uuid, userData }: Object3D): string {
   return PropertyBinding.sanitizeNodeName(typeof userData.name === 'string' ? userData.name : name) || uuid;
 }
 
-/** For how many steps up the two have parents of the same name. */
+/** Counts how many levels of parents have the same names above both nodes. */
 function sharedAncestors({ parent: a }: Object3D, { parent: b }: Object3D): number {
-  return a && b && fileName(a) === fileName(b) ? 1 + sharedAncestors(a, b) : 0;
+  return a && b && nameInFile(a) === nameInFile(b) ? 1 + sharedAncestors(a, b) : 0;
 }
 
 function isUnder(node: Object3D, root: Object3D): boolean {

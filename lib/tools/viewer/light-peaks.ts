@@ -5,7 +5,7 @@ import { STRONGEST_PLAIN_LIGHT } from './exposure.js';
 
 const SAMPLES_PER_SECOND = 30;
 const MOST_SAMPLES = 2000;
-/** A light that is strong at rest is exposed for all but this share of the play, so that a flash does not darken the rest. */
+/** For a light that is strong at rest, the brightest share of the play is ignored, so a flash does not darken the rest. */
 const FLASH_SHARE = 0.1;
 
 /**

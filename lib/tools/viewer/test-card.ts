@@ -1,50 +1,37 @@
+/** The picture that `video` and `ab` show for a document with no scene. */
 import type { CinematicDocument } from '../../compiler/index.js';
 import type { Timeline } from '../../core/index.js';
 import type { Stage } from '../../runtime/index.js';
 import { timecodeOf } from '../qa/wording.js';
-import type { View } from './setup.js';
+import type { View } from './protocol.js';
 
-/** From 0, dark, to 1, white. */
+/** The target that flashes the card, from 0 for dark to 1 for white. */
 const FLASH = 'card.flash';
-/** Long enough to be in a frame at 10 frames a second. The beep is as long. */
+/** A flash of this length shows even at 10 frames a second. The beep has the same length. */
 const FLASH_SECONDS = 0.1;
 
-/**
- * The document with a flash, a beep and a cue at each second of running time. One that keys the flash by itself is left
- * as it is.
- */
+/** Adds a flash, a beep and a cue at each second of running time, unless the document keys the flash itself. */
 export function withFlashes(document: CinematicDocument, timeline: Timeline, beepUrl: string): CinematicDocument {
   const { tracks = [] } = document;
   if (tracks.some((track) => track.type === 'property' && track.target === FLASH)) return document;
   const running = timeline.runningTime(timeline.duration);
   const seconds = Array.from({ length: Math.max(0, Math.floor(running - 2 * FLASH_SECONDS)) }, (_, index) => index + 1);
   if (seconds.length === 0) return document;
-  const key = (runningTime: number, value: number): { at: number; value: number; ease: 'step' } => ({
-    at: timeline.storyTime(runningTime),
-    value,
-    ease: 'step',
-  });
-  return {
-    ...document,
-    tracks: [
-      ...tracks,
-      {
-        type: 'audio',
-        name: 'test card',
-        mode: 'trigger',
-        clips: seconds.map((second) => ({ src: beepUrl, at: timeline.storyTime(second) })),
-      },
-      {
-        type: 'property',
-        target: FLASH,
-        keys: [key(0, 0), ...seconds.flatMap((second) => [key(second, 1), key(second + FLASH_SECONDS, 0)])],
-      },
-      { type: 'cue', cues: seconds.map((second) => ({ name: `flash ${second}`, at: timeline.storyTime(second) })) },
-    ],
+  const key = (runningTime: number, value: number): { at: number; value: number; ease: 'step' } => {
+    return { at: timeline.storyTime(runningTime), value, ease: 'step' };
   };
+  const keys = [key(0, 0), ...seconds.flatMap((second) => [key(second, 1), key(second + FLASH_SECONDS, 0)])];
+  const clips = seconds.map((second) => ({ src: beepUrl, at: timeline.storyTime(second) }));
+  const cues = clips.map(({ at }, index) => ({ name: `flash ${index + 1}`, at }));
+  const added: typeof tracks = [
+    { type: 'audio', name: 'test card', mode: 'trigger', clips },
+    { type: 'property', target: FLASH, keys },
+    { type: 'cue', cues },
+  ];
+  return { ...document, tracks: [...tracks, ...added] };
 }
 
-/** A leader's clock, whose hand goes round once a story second. Tracks with any other target are passed over. */
+/** Draws the clock of a film leader, whose hand goes round once a story second. Only the flash can be keyed. */
 export function testCard(canvas: HTMLCanvasElement, timeline: Timeline): View {
   const card = { flash: 0 };
   const pen = canvas.getContext('2d', { alpha: false })!;

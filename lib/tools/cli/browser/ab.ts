@@ -1,23 +1,19 @@
-import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Diagnostic } from '../../../core/index.js';
 import { printable } from '../../../formats/index.js';
 import type { AbReport, ArmReport } from '../../qa/ab/report.js';
-import type { Order } from '../../qa/remote.js';
-import type { Code } from '../document/findings.js';
-import { Failure, systemReason } from '../failure.js';
+import { Failure, tryOrFail } from '../failure.js';
 import { OutputFiles } from '../files/output-files.js';
 import type { Progress } from '../progress.js';
-import type { Report, Reported } from '../report.js';
+import type { Code, Report } from '../report.js';
 import { table } from '../terminal.js';
-import { play, type PlayFlags, type Saver } from './play.js';
-import type { Made } from './visit.js';
+import { play, type PlayFlags } from './play.js';
 
-export interface AbFlags extends PlayFlags {
-  readonly output: string;
+interface AbFlags extends PlayFlags {
   readonly maxDriftMs?: number;
   readonly seed: number;
   readonly stalls: boolean;
-  readonly subtitles: boolean;
 }
 
 const FILES = [
@@ -30,94 +26,64 @@ const FILES = [
   'bypass.trace.json',
 ];
 
-/** Plays a document, or a page of the game's, in sync and in bypass, and writes the videos and the report. */
-export async function ab(path: string | undefined, flags: AbFlags, progress: Progress): Promise<Report> {
+/** Plays a document or the game's page once in sync and once in bypass, and writes the videos and the report. */
+export function ab(path: string, flags: AbFlags, progress: Progress): Promise<Report> {
   const { output, seed, stalls, height, subtitles } = flags;
-  const job: Order = { job: 'ab', seed, stalls, height, subtitles: subtitles && undefined };
-  const paths = FILES.map((name) => join(output, name));
-  const saver: Saver = (inputs) => {
-    // A trial, to refuse before the play. The folder is made again after it, so that one which fails leaves none.
-    const removeTrial = makeFolder(output);
-    try {
-      new OutputFiles(paths, inputs);
-    } finally {
-      removeTrial();
-    }
-    return async (made) => {
-      const remove = makeFolder(output);
-      const names = FILES.filter((name) => made.has(name));
-      const written = names.map((name) => join(output, name));
-      try {
-        await new OutputFiles(written, inputs).writeAll(names.map((name) => made.get(name)!));
-        // A void run makes fewer files, and those of an earlier run would be taken for its own.
-        for (const stale of paths.filter((file) => !written.includes(file))) removeFile(stale);
-      } catch (error) {
-        remove();
-        throw error;
-      }
-      return judge(made, written, flags);
-    };
-  };
-  return play(path, job, flags, progress, saver);
+  const pathOf = (name: string): string => join(output, name);
+  return play(path, flags, progress, {
+    order: { job: 'ab', seed, stalls, height, subtitles: subtitles && undefined },
+    checkOutputs: (inputs) => withFolder(output, () => new OutputFiles(FILES.map(pathOf), inputs)),
+    async save(files, inputs) {
+      const names = FILES.filter((name) => files.has(name));
+      const contents = names.map((name) => files.get(name)!);
+      await withFolder(output, () => new OutputFiles(names.map(pathOf), inputs).writeAll(contents));
+      // A void run makes fewer files, and the files of an earlier run would be mistaken for the rest.
+      for (const stale of FILES.filter((name) => !files.has(name)).map(pathOf))
+        tryOrFail(`${stale} is from an earlier run, and cannot be removed`, () => rmSync(stale, { force: true }));
+      return summarise(JSON.parse(files.get('report.json')!.toString()) as AbReport, names.map(pathOf), flags);
+    },
+  });
 }
 
-/** Gives a function that removes whichever folders this had to make. */
-function makeFolder(folder: string): () => void {
+/** Makes sure that a folder exists during `work`. A new folder that stays empty is removed, so a failed run leaves none. */
+async function withFolder(folder: string, work: () => unknown): Promise<void> {
   if (existsSync(folder) && !statSync(folder).isDirectory())
     throw new Failure(`${folder} is a file. Give --output a folder.`);
+  const topmostNew = tryOrFail(`The folder ${folder} cannot be made`, () => mkdirSync(folder, { recursive: true }));
   try {
-    const first = mkdirSync(folder, { recursive: true });
-    return () => first !== undefined && rmSync(first, { recursive: true, force: true });
-  } catch (cause) {
-    throw new Failure(`The folder ${folder} cannot be made: ${systemReason(cause)}.`);
+    await work();
+  } finally {
+    if (topmostNew !== undefined && readdirSync(folder).length === 0)
+      rmSync(topmostNew, { recursive: true, force: true });
   }
 }
 
-function removeFile(file: string): void {
-  try {
-    rmSync(file, { force: true });
-  } catch (cause) {
-    throw new Failure(`${file} is from an earlier run, and cannot be removed: ${systemReason(cause)}.`);
-  }
-}
-
-function judge(made: Made, paths: readonly string[], { output, maxDriftMs }: AbFlags): Report {
-  const { verdict, interference, sync, bypass } = JSON.parse(made.get('report.json')!.toString()) as AbReport;
-  const problems: Reported[] = sync.warnings.map(({ code, message }) => ({
-    severity: 'warning',
-    code: code as Code,
-    message,
-  }));
-  const fail = (message: string): number => problems.push({ severity: 'error', code: 'drift', message });
-  if (interference) problems.push({ severity: 'error', code: 'void', message: `${verdict.headline} ${verdict.text}` });
+function summarise(report: AbReport, paths: readonly string[], { output, maxDriftMs }: AbFlags): Report {
+  const { verdict, interference, sync, bypass } = report;
+  const problems = sync.warnings.map((warning) => ({ ...warning, severity: 'warning', path: [] }) as Diagnostic<Code>);
+  const fail = (code: Code, message: string): number => problems.push({ severity: 'error', code, path: [], message });
+  if (interference) fail('void', `${verdict.headline} ${verdict.text}`);
   else if (maxDriftMs !== undefined) {
     if (sync.maxDriftMs === null || verdict.kind === 'fallback')
-      fail('Some sound was missing, so --max-drift-ms cannot be met. The warnings say why.');
+      fail('drift', 'Some sound was missing, so --max-drift-ms cannot be met. The warnings say why.');
     else if (sync.maxDriftMs > maxDriftMs)
-      fail(`In sync the drift reached ${sync.maxDriftMs} ms, and --max-drift-ms is ${maxDriftMs}.`);
+      fail('drift', `In sync the drift reached ${sync.maxDriftMs} ms, and --max-drift-ms is ${maxDriftMs}.`);
   }
 
   const ms = (value: number | null): string => (value === null ? '-' : `${value.toFixed(1)} ms`);
-  const row = (name: string, arm: ArmReport): string[] => [
-    name,
-    ms(arm.maxDriftMs),
-    ms(arm.endDriftMs),
-    String(arm.frames),
-    '',
-  ];
-  const rows = table([['', 'largest drift', 'at the end', 'frames', ''], row('sync', sync), row('bypass', bypass)]);
+  const cells = (arm: ArmReport): string[] => [ms(arm.maxDriftMs), ms(arm.endDriftMs), String(arm.frames), ''];
+  const rows = table([
+    ['', 'largest drift', 'at the end', 'frames', ''],
+    ['sync', ...cells(sync)],
+    ['bypass', ...cells(bypass)],
+  ]);
   const figures = ({ maxDriftMs, endDriftMs }: ArmReport): object => ({ maxDriftMs, endDriftMs });
+  const files = paths.map((file) => ({ file }));
   return {
     ok: !problems.some(({ severity }) => severity === 'error'),
     problems,
     text: `${[printable(verdict.headline), ...(interference ? [] : rows.map((line) => line.trimEnd()))].join('\n')}\n`,
     closingLine: `Wrote ${join(output, 'index.html')}, ${interference ? 'which says why the run is void' : 'with the videos and the traces beside it'}.`,
-    data: {
-      verdict,
-      interference,
-      sync: figures(sync),
-      bypass: figures(bypass),
-      files: paths.map((file) => ({ file })),
-    },
+    data: { verdict, interference, sync: figures(sync), bypass: figures(bypass), files },
   };
 }

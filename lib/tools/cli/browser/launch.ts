@@ -4,18 +4,18 @@ import { Failure } from '../failure.js';
 import { findCommand, programAt } from './find-program.js';
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'microsoft-edge'];
-/** Playwright knows where these install themselves. The last is its own download. */
+/** Playwright knows where these browsers are installed. The last one is Playwright's own download. */
 const CHANNELS = ['chrome', 'msedge', 'chromium'];
-/** Sound with no click, and WebGL with no GPU. */
+/** These allow sound without a click, and WebGL without a GPU. */
 const ARGUMENTS = ['--autoplay-policy=no-user-gesture-required', '--enable-unsafe-swiftshader'];
 
-/** What Chromium or Playwright says where the system does not let the sandbox start, as in many containers. */
+/** Matches the error of a system that does not let the sandbox start, as in many containers. */
 const NO_SANDBOX = /sandbox|namespace|zygote/i;
 
 const HOW_TO_GET_ONE =
   'Install Chromium, Chrome or Edge (apt install chromium, or npx playwright-core install chromium), or give the path of one with --browser.';
 
-/** Starts the browser that is named, else that of TWOPOP_CHROMIUM, else any that is installed; with no window. */
+/** Starts a headless browser: the one that `--browser` or else TWOPOP_CHROMIUM names, or else any that is installed. */
 export async function launchBrowser(named: string | undefined): Promise<Browser> {
   const { chromium } = await import('playwright-core');
   const launch = (options: LaunchOptions): Promise<Browser> =>
@@ -23,16 +23,16 @@ export async function launchBrowser(named: string | undefined): Promise<Browser>
   const asked = named ?? (process.env.TWOPOP_CHROMIUM === '' ? undefined : process.env.TWOPOP_CHROMIUM);
   const executablePath =
     asked === undefined ? COMMANDS.map(findCommand).find(Boolean) : (programAt(asked) ?? findCommand(asked));
-  if (asked !== undefined && executablePath === undefined)
-    throw new Failure(
-      `There is no browser at ${asked}, which ${named ? '--browser' : 'TWOPOP_CHROMIUM'} names. ${HOW_TO_GET_ONE}`,
-    );
-
   if (executablePath !== undefined) {
     return launch({ executablePath }).catch((cause: unknown) => {
-      throw new Failure(`The browser ${asked ?? executablePath} did not start: ${briefly(cause)}. ${HOW_TO_GET_ONE}`);
+      throw new Failure(
+        `The browser ${asked ?? executablePath} did not start: ${shortReason(cause)}. ${HOW_TO_GET_ONE}`,
+      );
     });
   }
+  const source = named ? '--browser' : 'TWOPOP_CHROMIUM';
+  if (asked !== undefined)
+    throw new Failure(`There is no browser at ${asked}, which ${source} names. ${HOW_TO_GET_ONE}`);
   for (const channel of CHANNELS) {
     const browser = await launch({ channel }).catch(() => undefined);
     if (browser) return browser;
@@ -40,7 +40,7 @@ export async function launchBrowser(named: string | undefined): Promise<Browser>
   throw new Failure(`No browser was found to play it in. ${HOW_TO_GET_ONE}`);
 }
 
-/** The browser decodes files that others made, so it runs without its sandbox only where that cannot start. */
+/** The browser decodes files from other people, so the sandbox is left off only if the sandbox cannot start. */
 async function inSandboxIfPossible(launch: (isSandboxed: boolean) => Promise<Browser>): Promise<Browser> {
   // On Linux, Chromium refuses to start its sandbox as root.
   if (process.platform === 'linux' && process.geteuid!() === 0) return launch(false);
@@ -50,8 +50,8 @@ async function inSandboxIfPossible(launch: (isSandboxed: boolean) => Promise<Bro
   });
 }
 
-/** One of Playwright's errors, without the name of its call, its log and its stack. */
-export function briefly(cause: unknown): string {
+/** The message of a Playwright error, without the name of the call, the log and the stack. */
+export function shortReason(cause: unknown): string {
   return reasonOf(cause)
     .split('\n')[0]!
     .replace(/^\w+\.\w+: (\w*Error: )?/, '')

@@ -1,122 +1,113 @@
-import type { Order } from '../../qa/remote.js';
-import type { ViewerHolder } from '../../viewer/setup.js';
+/** What `ab` and `video` share: they play a document in the viewer page, or a cinematic in the game's own page. */
+import type { Page } from 'playwright-core';
+import type { Diagnostic } from '../../../core/index.js';
+import type { Order, RemoteHolder } from '../../qa/remote.js';
+import type { ViewerGlobals } from '../../viewer/protocol.js';
 import { Cinematic, type DocumentFlags } from '../document/cinematic.js';
-import { WarningPlaces } from '../document/warning-places.js';
+import { targetLocator } from '../document/references.js';
 import { Failure } from '../failure.js';
-import { isFile } from '../files/input-file.js';
 import type { Progress } from '../progress.js';
-import { failed, type Report, type Reported } from '../report.js';
-import { briefly } from './launch.js';
-import { type PageWarning, PageWarnings } from './page-warnings.js';
-import { serve } from './site.js';
-import { VIEWER_PAGE, type ViewerFlags, viewerSite } from './viewer-site.js';
-import { type BrowserFlags, inBrowser, type Made, openGame, order } from './visit.js';
+import { type Code, type Report, reportOfError } from '../report.js';
+import { type BrowserFlags, BrowserSession, type PageFiles } from './browser-session.js';
+import { shortReason } from './launch.js';
+import { VIEWER_PAGE, viewerFiles, type ViewerFlags } from './viewer-files.js';
+import { serveViewer } from './viewer-server.js';
 
-/** The flags of the commands that play a document in a browser. */
 export interface PlayFlags extends DocumentFlags, ViewerFlags, BrowserFlags {
-  readonly card?: boolean;
+  readonly output: string;
+  readonly subtitles: boolean;
   readonly page?: string;
 }
 
-/** Is given the inputs before the play, so that it can refuse at once; and gives what saves the files after it. */
-export type Saver = (inputs: readonly string[]) => (made: Made) => Promise<Report>;
+/** What to record, and where to put the result. No output may replace one of `inputs`. */
+interface PlayJob {
+  readonly order: Order;
+  /** Throws if the outputs cannot be written. It is called before the play, so that the user does not wait in vain. */
+  checkOutputs(inputs: readonly string[]): unknown;
+  save(files: PageFiles, inputs: readonly string[]): Promise<Report>;
+}
 
-/** Has a job done on the game's page if there is one, and else on the document's scene or the test card. */
-export async function play(
-  path: string | undefined,
-  job: Order,
+/** `path` is the path of a document, or with `--page` the address of the game's page. */
+export async function play(path: string, flags: PlayFlags, progress: Progress, job: PlayJob): Promise<Report> {
+  const session = new BrowserSession(flags, progress);
+  if (flags.page === undefined)
+    return Cinematic.use({ path }, flags, progress, (cinematic) => playDocument(cinematic, flags, session, job));
+  await job.checkOutputs([]);
+  const report = await session
+    .withPage((page) => openGame(page, path, flags).then(() => session.record(page, job.order)))
+    .then((files) => job.save(files, []))
+    .catch((error: unknown) => reportOfError(error, path));
+  const warnings = [...session.warnings.values()];
+  return { ...report, problems: [...warnings, ...withoutRepeats(report, warnings)] };
+}
+
+/** Opens the game's page, and waits until the game has called `showOverlay`. */
+async function openGame(page: Page, url: string, { timeout }: BrowserFlags): Promise<void> {
+  const response = await page.goto(url).catch((cause: unknown) => {
+    const reason = shortReason(cause).replace(/ at \S+$/, '');
+    throw new Failure(`${url} did not load: ${reason}. Check that the game is being served.`);
+  });
+  if (response && !response.ok()) throw new Failure(`${url} answered ${response.status()}. Check the address.`);
+  const hasOverlay = (): boolean => (globalThis as RemoteHolder).twopopRemote !== undefined;
+  await page.waitForFunction(hasOverlay, undefined, { polling: 100 }).catch(() => {
+    const fix = 'Give an address at which it does so with no click, or raise --timeout.';
+    throw new Failure(`${url} did not call showOverlay(director) within ${timeout} s. ${fix}`);
+  });
+}
+
+async function playDocument(
+  cinematic: Cinematic,
   flags: PlayFlags,
-  progress: Progress,
-  saver: Saver,
+  session: BrowserSession,
+  job: PlayJob,
 ): Promise<Report> {
-  const { page: url } = flags;
-  if (url === undefined) return playDocument(path!, job, flags, progress, saver);
-  const save = saver([]);
-  const warnings = new PageWarnings();
-  const report = await inBrowser(flags, async (page) => {
-    warnings.watch(page);
-    await openGame(page, url, flags);
-    return order(page, job, flags, progress, warnings);
-  })
-    .then(save)
-    .catch(reportFailure);
-  return { ...report, problems: [...warnings.list.map(unplaced), ...withoutRepeats(report, warnings.list)] };
-}
+  const { path, document, diagnostics } = cinematic;
+  if (!document || cinematic.hasErrors) return cinematic.refusal('played');
+  if (!cinematic.scene && !flags.card) {
+    const fix = 'Correct it, give a copy with --scene, or add --card.';
+    if (document.scene !== undefined)
+      throw new Failure(`The scene of ${path}, "${document.scene}", is not on this disk. ${fix}`);
+    const message =
+      'There is no scene, so the test card is shown and the clips only give their lengths. Add --scene to see them.';
+    if (flags.animations) diagnostics.add('note', 'missing-scene', { path: [], message });
+  }
+  const { find, setup, inputs } = viewerFiles(cinematic, job.order.job, flags);
+  await job.checkOutputs(inputs);
 
-function playDocument(path: string, job: Order, flags: PlayFlags, progress: Progress, saver: Saver): Promise<Report> {
-  return Cinematic.use({ path }, flags, progress, async (cinematic) => {
-    const scene = flags.card ? undefined : cinematic.scene;
-    if (!cinematic.document || cinematic.findings.hasErrors) return cinematic.refusal('played');
-    const named = flags.card ? undefined : cinematic.document.scene;
-    if (named !== undefined && (scene === undefined || !isFile(scene)))
-      throw new Failure(
-        `The scene of ${path}, "${named}", is not on this disk. Correct it, give a copy with --scene, or add --card.`,
-      );
-    if (scene === undefined && !flags.card && flags.animations) {
-      const message =
-        'There is no scene, so the test card is shown and the clips only give their lengths. Add --scene to see them.';
-      cinematic.findings.add('note', 'missing-scene', { path: [], message });
-    }
-    const { find, setup, inputs } = await viewerSite(cinematic, scene, job.job, flags);
-    const save = saver(inputs);
-
-    const site = await serve(find);
-    const warnings = new PageWarnings();
-    const report = await inBrowser(flags, async (page) => {
-      warnings.watch(page);
-      await page.context().addCookies([{ ...site.cookie, url: site.origin }]);
-      await page.goto(site.origin + VIEWER_PAGE);
-      const { faults, modelWarnings } = await page
-        .evaluate((given) => (globalThis as unknown as ViewerHolder).openViewer(given), setup)
-        .catch((cause: unknown) => {
-          if (scene === undefined) throw cause;
-          const reason = briefly(cause).replaceAll(`${site.origin}/`, '');
-          throw new Failure(`${reason}. Export the model again, or use the game's own page or --card.`);
-        });
-      cinematic.findings.addFaults(faults);
-      for (const message of modelWarnings) cinematic.findings.add('warning', 'model', { path: ['scene'], message });
-      return faults.length > 0 ? undefined : order(page, job, flags, progress, warnings);
+  const { origin, cookie, close } = await serveViewer(find);
+  // Messages name files by their addresses, but the server's origin means nothing once the server has closed.
+  const withoutOrigin = (text: string): string => text.replaceAll(`${origin}/`, '');
+  const clean = ([name, content]: [string, Buffer]): [string, Buffer] => {
+    return [name, name.endsWith('.webm') ? content : Buffer.from(withoutOrigin(content.toString()))];
+  };
+  const report = await session
+    .withPage(async (page) => {
+      await page.context().addCookies([{ ...cookie, url: origin }]);
+      await page.goto(origin + VIEWER_PAGE);
+      const opening = page.evaluate((given) => (globalThis as unknown as ViewerGlobals).openViewer(given), setup);
+      const found = await opening.catch((cause: unknown) => {
+        const fix = "Export the model again, or use the game's own page or --card.";
+        throw setup.models.length === 0 ? cause : new Failure(`${withoutOrigin(shortReason(cause))}. ${fix}`);
+      });
+      for (const each of found) diagnostics.add(each.severity, each.severity === 'error' ? 'invalid' : 'model', each);
+      return cinematic.hasErrors ? undefined : session.record(page, job.order);
     })
-      .finally(() => site.close())
-      .then((made) => made && save(withoutOrigin(made, site.origin)))
-      .catch(reportFailure);
-    if (!report) return cinematic.refusal('played');
-    const heard = warnings.list.map(({ code, message }) => ({
-      code,
-      message: message.replaceAll(`${site.origin}/`, ''),
-    }));
-    const others = placeWarnings(cinematic, heard).map(unplaced);
-    return { ...report, problems: [...cinematic.problems(), ...others, ...withoutRepeats(report, heard)] };
+    .finally(close)
+    .then((files) => files && job.save(new Map([...files].map(clean)), inputs))
+    .catch((error: unknown) => reportOfError(error, path));
+  if (!report) return cinematic.refusal('played');
+
+  const warnings = [...session.warnings.values()].map((each) => ({ ...each, message: withoutOrigin(each.message) }));
+  const locate = targetLocator(document);
+  const unlocated = warnings.filter(({ code, message, target = '', path: ownPath }) => {
+    const place = ownPath.length > 0 ? ownPath : locate(target);
+    if (place && !diagnostics.hasMissingClip(place)) diagnostics.add('warning', code, { path: place, message });
+    return !place;
   });
+  return { ...report, problems: [...cinematic.problems(), ...unlocated, ...withoutRepeats(report, warnings)] };
 }
 
-/** Turns a failure into a report, so that the warnings that came before it are printed with it. */
-function reportFailure(error: unknown): Report {
-  if (error instanceof Failure) return failed(error.message, 'failed');
-  throw error;
-}
-
-/** Adds to the findings each warning that is about a place in the document, and gives the others. */
-function placeWarnings({ document, findings }: Cinematic, warnings: readonly PageWarning[]): PageWarning[] {
-  const places = new WarningPlaces(document!);
-  return warnings.filter(({ code, message }) => {
-    const path = places.next(message)?.path;
-    if (path && !findings.hasMissingClip(path)) findings.add('warning', code, { path, message });
-    return !path;
-  });
-}
-
-function unplaced({ code, message }: PageWarning): Reported {
-  return { severity: 'warning', code, message };
-}
-
-/** The report of `ab` has the director's warnings too. */
-function withoutRepeats({ problems }: Report, heard: readonly PageWarning[]): Reported[] {
-  return problems.filter((found) => !heard.some(({ message }) => message === found.message));
-}
-
-/** Messages name a file by its address, and the server's is of no use once that has closed. */
-function withoutOrigin(made: Made, origin: string): Made {
-  const clean = (content: Buffer): Buffer => Buffer.from(content.toString().replaceAll(`${origin}/`, ''));
-  return new Map([...made].map(([name, content]) => [name, name.endsWith('.webm') ? content : clean(content)]));
+/** The report of `ab` lists the director's warnings too. */
+function withoutRepeats({ problems }: Report, warnings: readonly Diagnostic<Code>[]): Report['problems'] {
+  return problems.filter(({ message }) => !warnings.some((warning) => warning.message === message));
 }

@@ -1,13 +1,14 @@
+/** The table of lengths and levels that `check` prints. */
 import { round } from '../../../compiler/index.js';
 import type { Timeline } from '../../../core/index.js';
 import { printable } from '../../../formats/index.js';
+import type { Recordings } from '../document/recordings.js';
 import { count, table } from '../terminal.js';
-import { tenths } from './decibels.js';
-import type { Sound, SoundLevels } from './sounds.js';
+import { measureClips, roundDb, type Sound } from './sounds.js';
 
 const LONGEST_LABEL = 60;
 
-/** A line or a clip. Times are in story seconds, and silence has no level. */
+/** A line or a clip. Times are story time, and a silent sound has no levels. */
 interface Row {
   readonly id?: string;
   readonly speaker?: string;
@@ -20,7 +21,7 @@ interface Row {
   readonly loudnessLufs: number | undefined;
 }
 
-/** A timeline in one spoken language. */
+/** The figures of a timeline in one spoken language. */
 export interface Summary {
   readonly language: string | undefined;
   readonly storySeconds: number;
@@ -36,22 +37,20 @@ export interface Summary {
 export function summarise(
   timeline: Timeline,
   sounds: readonly Sound[],
-  levels: SoundLevels,
-  facts: Pick<Summary, 'language' | 'mixPeakDb'>,
-): Summary {
+  recordings: Recordings,
+): Omit<Summary, 'language' | 'mixPeakDb'> {
   const rowOf = ({ line, stem, clips, at, end }: Sound): Row => {
-    const { peakDb, lufs } = levels.of(clips);
+    const { peakDb, lufs } = measureClips(recordings, clips);
     return {
       ...(line ? { id: line.id, speaker: line.speaker, text: line.text } : { track: stem?.name }),
       sources: clips.map(({ src }) => shorten(src, src.startsWith('data:') ? LONGEST_LABEL : Infinity)),
       at: round(at),
       end: round(end),
-      peakDb: tenths(peakDb),
-      loudnessLufs: tenths(lufs),
+      peakDb: roundDb(peakDb),
+      loudnessLufs: roundDb(lufs),
     };
   };
   return {
-    ...facts,
     storySeconds: round(timeline.duration),
     runningSeconds: round(timeline.runningTime(timeline.duration)),
     trackCount: timeline.tracks.length,
@@ -62,7 +61,7 @@ export function summarise(
   };
 }
 
-/** Subtitles with no recording are counted, but not listed. */
+/** A line with no recording is counted, but not listed. */
 export function formatSummary(summary: Summary, title: string): string {
   const { language, storySeconds, runningSeconds, mixPeakDb, lines, clips } = summary;
   const counts = [
@@ -71,14 +70,12 @@ export function formatSummary(summary: Summary, title: string): string {
     count(summary.cueCount, 'cue'),
     count(summary.markerCount, 'marker'),
   ];
+  const recorded = lines.filter(({ sources }) => sources.length > 0);
   const text = [
     printable(language === undefined ? title : `${title} (${language})`),
     `  story length ${storySeconds} s, running length ${runningSeconds} s`,
     `  ${counts.join(', ')}${mixPeakDb === undefined ? '' : `; the mix peaks at ${mixPeakDb.toFixed(1)} dBFS`}`,
-    ...formatRows(
-      lines.filter(({ sources }) => sources.length > 0),
-      'line',
-    ),
+    ...formatRows(recorded, 'line'),
     ...formatRows(clips, 'clip'),
   ];
   return `${text.join('\n')}\n`;

@@ -6,24 +6,26 @@ import {
   type CompileOptions,
   compileValid,
   filesToMeasure,
+  parseDocument,
   Salvage,
   type TrackType,
   validateDocument,
 } from '../../../compiler/index.js';
-import { type AnimationSource, type DocumentPath, invalidValue, type Timeline } from '../../../core/index.js';
-import { decodeText, MIXED_DOWN } from '../../../formats/index.js';
-import type { ModelPaths } from '../check/outlines.js';
+import { type AnimationSource, DocumentError, errorAt, invalidValue, type Timeline } from '../../../core/index.js';
+import { decodeText } from '../../../formats/index.js';
+import { withFlags } from '../failure.js';
 import { isFile, readWhole } from '../files/input-file.js';
-import { shown, SourcePaths } from '../files/source-path.js';
+import { displayPath, SourcePaths } from '../files/source-path.js';
 import type { Progress } from '../progress.js';
-import { type Report, reported, type Reported } from '../report.js';
-import { measureAnimations } from './animations.js';
-import { type Reference, sourcesIn } from './document-parts.js';
-import { type Code, Findings, type Severity } from './findings.js';
-import { type Recording, Recordings } from './recordings.js';
-import { type Salvaged, salvageDocument } from './salvage-document.js';
+import type { Report } from '../report.js';
+import { measureAnimations } from './animation-lengths.js';
+import { DiagnosticList } from './diagnostic-list.js';
+import { type GltfFile, readGltfFile } from './gltf-file.js';
+import { Recordings } from './recordings.js';
+import { type Reference, sourcesIn } from './references.js';
 
-const STRAY_PERCENT = /%(?![\da-f]{2})/i;
+/** For text that starts like JSON, a comment or Markdown, the parser gives better advice. */
+const NOT_A_DOCUMENT = /^\s*[^\s{[/`]/;
 
 /** The flags of every command that reads a document. */
 export interface DocumentFlags {
@@ -33,25 +35,31 @@ export interface DocumentFlags {
   readonly scene?: string;
   readonly fromGame?: readonly string[];
   readonly language?: string;
+  /** Makes audio on another host a warning instead of an error. Only `check` can do without such a file. */
+  readonly allowsRemoteAudio?: boolean;
 }
 
-/** A document on disk with its audio. It gathers whatever is wrong with them, and goes on as far as it can. */
+/** A document on disk with its audio and its models. It collects their diagnostics, and goes on after an error. */
 export class Cinematic {
-  readonly findings = new Findings();
-  /** Stand-ins for the game's own. */
+  readonly diagnostics = new DiagnosticList();
+  /** Placeholders that accept any track of the game's own types. */
   readonly trackTypes: TrackType[];
-  /** Every `src` that is really written in it. */
+  /** The document, with placeholders for its invalid values. It is undefined if the text is beyond repair. */
+  document: CinematicDocument | undefined;
+  /** Knows where the placeholders in `document` are. */
+  salvage: Salvage | undefined;
+  /** The first use of each `src`, leaving out the placeholders. */
   sources: readonly Reference[] = [];
+  /** The model that the document plays on, if it is on this disk. */
+  scene: GltfFile | undefined;
+  /** The scene if there is one, followed by the files of `--animations`. */
+  models: readonly GltfFile[] = [];
   animations: readonly AnimationSource[] = [];
-
-  readonly #audioLengths = new Map<string, number>();
-  #salvaged: Salvaged | undefined;
 
   private constructor(
     readonly path: string,
     readonly text: string,
     private readonly flags: DocumentFlags,
-    readonly paths: SourcePaths,
     readonly recordings: Recordings,
   ) {
     this.trackTypes = [...new Set(flags.trackType)]
@@ -59,134 +67,122 @@ export class Cinematic {
       .map((type) => ({ type, schema: v.looseObject({}), compile: () => undefined }));
   }
 
-  /** Lends the document at a path, whose `text` may have been read already. */
+  /** Opens a document, calls `work` with it, and then frees its decoded audio. Pass `text` if the file is already read. */
   static async use<Result>(
     { path, text }: { readonly path: string; readonly text?: string },
     flags: DocumentFlags,
     progress: Progress,
     work: (cinematic: Cinematic) => Promise<Result>,
   ): Promise<Result> {
-    const content = text ?? decodeText(await readWhole(path));
-    const paths = new SourcePaths(path, flags.root);
-    const recordings = new Recordings(paths, progress);
+    const recordings = new Recordings(new SourcePaths(path, flags.root), progress);
     try {
-      return await work(await new Cinematic(path, content, flags, paths, recordings).#read());
+      return await work(
+        await new Cinematic(path, text ?? decodeText(await readWhole(path)), flags, recordings).#open(),
+      );
     } finally {
       recordings.close();
     }
   }
 
-  /** Another text in its place. The two share their recordings, so none is decoded twice. */
+  /** Opens another text under the same path. The two share their recordings, so no file is decoded twice. */
   revised(text: string): Promise<Cinematic> {
-    return new Cinematic(this.path, text, this.flags, this.paths, this.recordings).#read();
+    return new Cinematic(this.path, text, this.flags, this.recordings).#open();
   }
 
-  /** With stand-ins for its faults. Undefined if nothing can be made of it. */
-  get document(): CinematicDocument | undefined {
-    return this.#salvaged?.document;
+  get hasErrors(): boolean {
+    return this.diagnostics.all.some(({ severity }) => severity === 'error');
   }
 
-  /** The files that no output may replace. */
+  /** The paths of the document, its audio and its models. No output may replace them. */
   get inputs(): string[] {
-    const sources = [...new Set(this.sources.map(({ name }) => name))].flatMap((src) => this.paths.pathOf(src) ?? []);
-    const { scene, extras } = this.models;
-    return [this.path, sources, scene ?? [], extras].flat();
+    const audio = this.sources.flatMap(({ name }) => this.recordings.paths.pathOf(name) ?? []);
+    return [this.path, ...audio, ...this.models.map(({ path }) => path)];
   }
 
-  /** The path of the glTF file that it plays on, if that is on this disk. */
-  get scene(): string | undefined {
-    const src = this.document?.scene;
-    return this.flags.scene ?? (src === undefined ? undefined : this.paths.pathOf(src));
+  /** The diagnostics so far, as a report lists them. */
+  problems(): Report['problems'] {
+    const located = this.diagnostics.locatedIn(this.text);
+    return located.map((diagnostic) => ({ ...diagnostic, file: this.path, message: withFlags(diagnostic.message) }));
   }
 
-  /** A scene that a flag names has to be there, and one that the document names need not. */
-  get models(): ModelPaths {
-    const { scene, flags } = this;
-    const hasScene = scene !== undefined && (flags.scene !== undefined || isFile(scene));
-    const extras = new Map(flags.animations?.map((path) => [resolve(path), path]));
-    if (hasScene) extras.delete(resolve(scene));
-    return { scene: hasScene ? scene : undefined, extras: [...extras.values()] };
+  /** The report of a command that stops because of errors. `verb` is a past participle, such as "rendered". */
+  refusal(verb: string): Report {
+    return { ok: false, problems: this.problems(), closingLine: `${this.path} was not ${verb}.` };
   }
 
-  /** Whether what is at a place may stand in for a fault, and not be what the file says. */
-  isStandIn(path: DocumentPath): boolean {
-    return this.#salvaged?.salvage.isPatched(path) ?? false;
-  }
-
-  /** All that has been found, in the order of the file. */
-  problems(): Reported[] {
-    return this.findings.placedIn(this.text).map((finding) => reported(finding, this.path));
-  }
-
-  /** The report of a command that cannot go on. */
-  refusal(work: string): Report {
-    return { ok: false, problems: this.problems(), closingLine: `${this.path} was not ${work}.` };
-  }
-
-  /** Loads some of its files, and reports on each where it is first named. `ifRemote` is for one on another host. */
-  async load(wanted: Iterable<string>, ifRemote: Severity = 'error'): Promise<void> {
-    const fresh = new Set([...wanted].filter((src) => !this.#audioLengths.has(src)));
-    const total = fresh.size;
-    for (const source of this.sources) {
-      const { name: src } = source;
-      if (!fresh.delete(src)) continue;
-      this.#judge(source, await this.recordings.load(src, 1 - (fresh.size + 1) / total), ifRemote);
-      this.#audioLengths.set(src, this.recordings.secondsOf(src));
+  /** Loads audio files, and reports the diagnostics of each one at its first use in the document. */
+  async load(sources: readonly string[]): Promise<void> {
+    const wanted = new Set(sources);
+    const references = this.sources.filter(({ name }) => wanted.has(name));
+    for (const [index, { name, path }] of references.entries()) {
+      for (const { severity, code, message } of await this.recordings.load(name, index / references.length)) {
+        const isAllowed = code === 'remote-audio' && this.flags.allowsRemoteAudio;
+        this.diagnostics.add(isAllowed ? 'warning' : severity, code, invalidValue(path, name, message));
+      }
     }
-    // What is left is a stand-in.
-    for (const src of fresh) this.#audioLengths.set(src, 0);
   }
 
-  /** Compiles it for some languages, loading the files that its times depend on. */
-  async compile(
-    languages: Pick<CompileOptions, 'language' | 'subtitleLanguage'>,
-    ifRemote: Severity = 'error',
-  ): Promise<Timeline | undefined> {
-    if (!this.#salvaged) return undefined;
-    const { document, salvage: earlier } = this.#salvaged;
-    await this.load(filesToMeasure(document, languages.language), ifRemote);
-    const options = {
-      ...languages,
-      trackTypes: this.trackTypes,
-      audioLengths: Object.fromEntries(this.#audioLengths),
-      animations: this.animations,
-    };
-    const salvage = new Salvage(document, earlier);
+  /** Compiles the document, after loading the audio files that its times depend on. */
+  async compile(languages: Pick<CompileOptions, 'language' | 'subtitleLanguage'>): Promise<Timeline | undefined> {
+    const { document, trackTypes, animations, recordings } = this;
+    if (!document) return undefined;
+    const needed = filesToMeasure(document, languages.language);
+    await this.load(needed);
+    const lengths = [...needed, ...recordings.loadedSources].map((src) => [src, recordings.secondsOf(src)] as const);
+    const options = { ...languages, trackTypes, animations, audioLengths: Object.fromEntries(lengths) };
+    const salvage = new Salvage(document, this.salvage);
     const timeline = salvage.attempt((input) =>
-      compileValid(input === document ? document : validateDocument(input, this.trackTypes), options, (src) => src),
+      compileValid(input === document ? document : validateDocument(input, trackTypes), options, (src) => src),
     );
-    this.findings.addFaults(salvage.problems);
-    for (const warning of timeline?.warnings ?? []) {
-      const path = warning.path.length > 0 ? warning.path : ['language'];
-      if (!salvage.isNearPatch(path)) this.findings.add('warning', warning.code, { path, message: warning.message });
+    this.diagnostics.addInvalid(salvage.problems);
+    for (const { code, message, path: place } of timeline?.warnings ?? []) {
+      const path = place.length > 0 ? place : ['language'];
+      if (!salvage.isNearPatch(path)) this.diagnostics.add('warning', code, { path, message });
     }
     return timeline;
   }
 
-  async #read(): Promise<this> {
-    const salvaged = await salvageDocument(this, this.trackTypes, this.findings);
-    this.#salvaged = salvaged;
-    if (salvaged) this.sources = sourcesIn(salvaged.document).filter(({ path }) => !salvaged.salvage.isPatched(path));
-
-    const { document, scene, models } = this;
-    if (scene !== undefined && models.scene === undefined) {
-      const fix = `There is no ${shown(scene)}. Check the path, which is relative to the document.`;
-      this.findings.add('warning', 'missing-scene', invalidValue(['scene'], document?.scene, fix));
-    }
-    if (document) this.animations = await measureAnimations(document, models, this.flags.fromGame ?? [], this.findings);
+  async #open(): Promise<this> {
+    const document = (this.document = await this.#parse());
+    if (!document) return this;
+    const seen = new Set<string>();
+    this.sources = sourcesIn(document).filter(
+      ({ name, path }) => !this.salvage!.isPatched(path) && !seen.has(name) && seen.add(name),
+    );
+    await this.#readModels(document);
+    this.animations = await measureAnimations(document, this, this.flags.fromGame ?? [], this.diagnostics);
     return this;
   }
 
-  #judge({ name: src, path }: Reference, recording: Recording, ifRemote: Severity): void {
-    const add = (severity: Severity, code: Code, text: string): void =>
-      this.findings.add(severity, code, invalidValue(path, src, text));
-    if ('fault' in recording) {
-      add(recording.fault === 'remote-audio' ? ifRemote : 'error', recording.fault, recording.reason);
-      return;
+  async #parse(): Promise<CinematicDocument | undefined> {
+    try {
+      if (NOT_A_DOCUMENT.test(this.text)) {
+        const message =
+          'This is no document, which starts with {. To make one of audio, subtitles or markers, use twopop import.';
+        throw new DocumentError([{ ...errorAt([], message), line: 1, column: 1 }]);
+      }
+      this.salvage = new Salvage(await parseDocument(this.text, this.path));
+      const document = this.salvage.attempt((input) => validateDocument(input, this.trackTypes));
+      this.diagnostics.addInvalid(this.salvage.problems);
+      return document;
+    } catch (error) {
+      if (!(error instanceof DocumentError)) throw error;
+      this.diagnostics.addInvalid(error.problems);
+      return undefined;
     }
-    if (STRAY_PERCENT.test(src))
-      add('warning', 'bad-address', 'A "src" is a URL, and many servers refuse this one. Write %25 for the %.');
-    for (const { message } of recording.remarks)
-      add(message.endsWith(MIXED_DOWN) ? 'note' : 'warning', 'audio-file', message);
+  }
+
+  /** A missing model is a failure if a flag names it, and only a warning if the document does. */
+  async #readModels({ scene: src }: CinematicDocument): Promise<void> {
+    const { flags } = this;
+    const path = flags.scene ?? (src === undefined ? undefined : this.recordings.paths.pathOf(src));
+    if (path !== undefined && (flags.scene !== undefined || isFile(path))) this.scene = await readGltfFile(path);
+    else if (path !== undefined) {
+      const fix = `There is no ${displayPath(path)}. Check the path, which is relative to the document.`;
+      this.diagnostics.add('warning', 'missing-scene', invalidValue(['scene'], src, fix));
+    }
+    const others = new Map(flags.animations?.map((other) => [resolve(other), other]));
+    if (this.scene) others.delete(resolve(this.scene.path));
+    this.models = [this.scene ?? [], await Promise.all([...others.values()].map(readGltfFile))].flat();
   }
 }

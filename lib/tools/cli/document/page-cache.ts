@@ -1,52 +1,49 @@
 import { PAGE_FRAMES, type StoredFile, type StreamShape } from '../../../audio/index.js';
 
-interface Entry {
-  readonly page: Float32Array[];
-  isUsed: boolean;
-  readonly forget: () => void;
-}
-
-/** Overwrites the start of each array with that channel's frames [start, start + count). */
+/** Writes `count` frames of a file, from the frame `start` on, to the start of each channel of `page`. */
 export type FillPage = (start: number, count: number, page: readonly Float32Array[]) => void;
 
-/** Keeps the pages of files on disk for as long as they are being read, so memory goes by what sounds at once. */
+interface Entry {
+  readonly page: Float32Array[];
+  /** Whether the page has been read since the last sweep. */
+  isUsed: boolean;
+}
+
+/** Keeps a page of an audio file in memory only while it is being read, so memory depends on how much sounds at once. */
 export class PageCache {
-  readonly #entries = new Set<Entry>();
+  /** For each entry, the function that removes it from its file's index. */
+  readonly #entries = new Map<Entry, () => void>();
   readonly #spares: Float32Array[] = [];
 
   store({ sampleRate, channelCount, length }: StreamShape, fill: FillPage): StoredFile {
-    const entries = new Map<number, Entry>();
+    const byIndex = new Map<number, Entry>();
     const load = (index: number): Entry => {
       const page = Array.from({ length: channelCount }, () => this.#spares.pop() ?? new Float32Array(PAGE_FRAMES));
       const count = Math.min(PAGE_FRAMES, length - index * PAGE_FRAMES);
       fill(index * PAGE_FRAMES, count, page);
       for (const samples of page) samples.fill(0, count);
-      const entry = { page, isUsed: true, forget: () => void entries.delete(index) };
-      entries.set(index, entry);
-      this.#entries.add(entry);
+      const entry = { page, isUsed: true };
+      byIndex.set(index, entry);
+      this.#entries.set(entry, () => byIndex.delete(index));
       return entry;
     };
-    return {
-      sampleRate,
-      channelCount,
-      length,
-      page(index) {
-        const entry = entries.get(index) ?? load(index);
-        entry.isUsed = true;
-        return entry.page;
-      },
+    const page = (index: number): Float32Array[] => {
+      const entry = byIndex.get(index) ?? load(index);
+      entry.isUsed = true;
+      return entry.page;
     };
+    return { sampleRate, channelCount, length, page };
   }
 
-  /** Lets go of the pages that have not been read since the last sweep. */
+  /** Frees the pages that have not been read since the last sweep. */
   sweep(): void {
-    for (const entry of this.#entries) {
+    this.#entries.forEach((forget, entry) => {
       if (!entry.isUsed) {
-        entry.forget();
+        forget();
         this.#entries.delete(entry);
         this.#spares.push(...entry.page);
       }
       entry.isUsed = false;
-    }
+    });
   }
 }

@@ -1,66 +1,72 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import type { StoredFile } from '../../../audio/index.js';
-import type { PcmAudio } from '../../../core/index.js';
+import type { Diagnostic, PcmAudio } from '../../../core/index.js';
 import {
   type ByteFile,
   fileOf,
   FormatError,
+  MIXED_DOWN,
   openAudio,
   type OpenAudio,
-  type Remark,
   Remarks,
 } from '../../../formats/index.js';
 import { Failure, systemReason } from '../failure.js';
 import { isFile, withFile } from '../files/input-file.js';
-import { shown, type SourcePaths } from '../files/source-path.js';
+import { displayPath, type SourcePaths } from '../files/source-path.js';
 import type { Progress } from '../progress.js';
+import type { Code } from '../report.js';
 import { type FillPage, PageCache } from './page-cache.js';
 import { ScratchFile } from './scratch-file.js';
 
-/** The steps of some work between two looks at the cache and the clock. */
+/** How many steps of a scan run between two sweeps of the cache. */
 const STEPS_PER_SWEEP = 16;
+const STRAY_PERCENT = /%(?![\da-f]{2})/i;
 
-/** An audio file, or why there is none. */
-export type Recording =
-  | { readonly file: StoredFile; readonly remarks: readonly Remark[] }
-  | { readonly fault: 'missing-audio' | 'decode-failed' | 'remote-audio'; readonly reason: string };
+/** An audio file and its diagnostics. There is no `file` if one of the diagnostics is an error. */
+interface Recording {
+  readonly file?: StoredFile;
+  readonly diagnostics: readonly Omit<Diagnostic<Code>, 'path'>[];
+}
 
-/** The audio files of a document. None is held in memory: WAV is read in place, and all else is decoded to disk once. */
+/** The audio files of a document. None stays in memory: WAV is read in place, and other formats are decoded to disk. */
 export class Recordings {
   readonly cache = new PageCache();
   readonly #scratch = new ScratchFile();
   readonly #loaded = new Map<string, Recording>();
 
   constructor(
-    private readonly paths: SourcePaths,
-    private readonly progress: Progress,
+    readonly paths: SourcePaths,
+    readonly progress: Progress,
   ) {}
 
-  /** One call at a time. `share` is how many of the files came before it. */
-  async load(src: string, share: number): Promise<Recording> {
+  get loadedSources(): Iterable<string> {
+    return this.#loaded.keys();
+  }
+
+  /** Loads a file once, and gives its diagnostics. Calls must not overlap. `share` is the progress to show, from 0 to 1. */
+  async load(src: string, share: number): Promise<Recording['diagnostics']> {
     if (!this.#loaded.has(src)) this.#loaded.set(src, await this.#read(src, share));
-    return this.#loaded.get(src)!;
+    return this.#loaded.get(src)!.diagnostics;
   }
 
-  /** The file, if it has been loaded and is sound. */
+  /** Undefined for a file that is not loaded, or that could not be loaded. */
   fileOf(src: string): StoredFile | undefined {
-    const recording = this.#loaded.get(src);
-    return recording && 'file' in recording ? recording.file : undefined;
+    return this.#loaded.get(src)?.file;
   }
 
-  /** 0 for a file that is not loaded, or is no sound. */
+  /** The length of a file, or 0 if it is not loaded. */
   secondsOf(src: string): number {
     const file = this.fileOf(src);
     return file ? file.length / file.sampleRate : 0;
   }
 
-  /** Moves samples out of memory. */
-  async keep({ sampleRate, channels }: PcmAudio): Promise<StoredFile> {
-    const { length, fill } = await this.#scratch.keep([channels], channels.length);
+  /** Moves samples from memory to the disk. */
+  async store({ sampleRate, channels }: PcmAudio): Promise<StoredFile> {
+    const { length, fill } = await this.#scratch.append([channels], channels.length);
     return this.cache.store({ sampleRate, channelCount: channels.length, length }, fill);
   }
 
-  /** Runs work that reads through files, and lets go of their pages behind it. */
+  /** Runs work that reads through files. It shows the progress, and frees the pages that the work has passed. */
   scan<Result>(work: Generator<void, Result>, label: string, share?: number): Result {
     for (let steps = 0; ; steps++) {
       if (steps % STEPS_PER_SWEEP === 0) {
@@ -77,48 +83,49 @@ export class Recordings {
   }
 
   async #read(src: string, share: number): Promise<Recording> {
+    const fail = (code: Code, message: string): Recording => ({ diagnostics: [{ severity: 'error', code, message }] });
     const path = this.paths.pathOf(src);
     if (path === undefined && !/^data:/i.test(src))
-      return { fault: 'remote-audio', reason: 'The command reads only files on this disk. Give a path to a copy.' };
-    if (path !== undefined && !isFile(path))
-      return { fault: 'missing-audio', reason: this.paths.explainAbsence(src, path) };
+      return fail('remote-audio', 'The command reads only files on this disk. Give a path to a copy.');
+    if (path !== undefined && !isFile(path)) return fail('missing-audio', this.paths.explainAbsence(src, path));
     const remarks = new Remarks();
     const misspelling = path && this.paths.explainSpelling(src, path);
     if (misspelling) remarks.add(misspelling);
     try {
-      if (path !== undefined) return await withFile(path, (file) => this.#decode(file, remarks, share));
-      return await this.#decode(fileOf(new Uint8Array(await (await fetch(src)).arrayBuffer())), remarks, share);
+      const file = await (path === undefined
+        ? this.#decode(fileOf(new Uint8Array(await (await fetch(src)).arrayBuffer())), remarks, share)
+        : withFile(path, (bytes) => this.#decode(bytes, remarks, share)));
+      const diagnostics = remarks.list.map(({ message }): Recording['diagnostics'][number] => {
+        return { severity: message.endsWith(MIXED_DOWN) ? 'note' : 'warning', code: 'audio-file', message };
+      });
+      const message = 'A "src" is a URL, and many servers refuse this one. Write %25 for the %.';
+      if (STRAY_PERCENT.test(src)) diagnostics.unshift({ severity: 'warning', code: 'bad-address', message });
+      return { file, diagnostics };
     } catch (cause) {
       if (cause instanceof Failure) throw cause;
       const reason = cause instanceof FormatError ? `decoded. ${cause.reason}` : `read: ${systemReason(cause)}.`;
-      return { fault: 'decode-failed', reason: `The audio file cannot be ${reason}` };
+      return fail('decode-failed', `The audio file cannot be ${reason}`);
     }
   }
 
-  async #decode(file: ByteFile, remarks: Remarks, share: number): Promise<Recording> {
+  async #decode(file: ByteFile, remarks: Remarks, share: number): Promise<StoredFile> {
     const audio = await openAudio(file, remarks);
     const { sampleRate, channelCount, pcm } = audio;
+    const label = `Decoding ${displayPath(file.path ?? 'audio')}`;
+    const showProgress = (frames: number): void =>
+      this.progress.show(`${label}, at ${Math.floor(frames / sampleRate)} s`, share);
     const { length, fill } =
       pcm && file.path !== undefined
         ? { length: audio.length!, fill: readInPlace(file.path, pcm) }
-        : await this.#scratch.keep(this.#watch(audio, `Decoding ${shown(file.path ?? 'audio')}`, share), channelCount);
-    return { file: this.cache.store({ sampleRate, channelCount, length }, fill), remarks: remarks.list };
-  }
-
-  async *#watch(audio: OpenAudio, label: string, share: number): AsyncGenerator<Float32Array[], void> {
-    let frames = 0;
-    for await (const block of audio.blocks()) {
-      frames += block[0]!.length;
-      this.progress.show(`${label}, at ${Math.floor(frames / audio.sampleRate)} s`, share);
-      yield block;
-    }
+        : await this.#scratch.append(audio.blocks(), channelCount, showProgress);
+    return this.cache.store({ sampleRate, channelCount, length }, fill);
   }
 }
 
 /** Every page is read into this one buffer. */
 let bytes = new Uint8Array();
 
-/** The file is opened for each page, since a script may have more lines than a process may have open files. */
+/** The file is opened again for each page, because a document may name more files than a process may have open. */
 function readInPlace(path: string, pcm: NonNullable<OpenAudio['pcm']>): FillPage {
   return (start, count, page) => {
     const size = count * pcm.frameBytes;
@@ -129,7 +136,7 @@ function readInPlace(path: string, pcm: NonNullable<OpenAudio['pcm']>): FillPage
       if (readSync(descriptor, bytes, 0, size, pcm.offset + start * pcm.frameBytes) < size)
         throw new Error('it has become shorter. Try again when it has been saved');
     } catch (cause) {
-      throw new Failure(`${shown(path)} cannot be read any more: ${systemReason(cause)}.`);
+      throw new Failure(`${displayPath(path)} cannot be read any more: ${systemReason(cause)}.`);
     } finally {
       if (descriptor !== undefined) closeSync(descriptor);
     }

@@ -9,16 +9,17 @@ import type { FillPage } from './page-cache.js';
 
 type Block = readonly Float32Array[];
 
-/** Decoded sound on disk, page after page and channel after channel, where a render can read it in any order. */
+/** A temporary file of decoded audio, which a render can read in any order. Each page holds one channel after another. */
 export class ScratchFile {
   readonly #page = createChannels(2, PAGE_FRAMES);
   #descriptor: number | undefined;
   #size = 0;
 
-  /** One call at a time. Gives the frames that there were, and how to read them back. */
-  async keep(
+  /** Stores one sound, and gives its length in frames and a function that reads it back. Calls must not overlap. */
+  async append(
     blocks: AsyncIterable<Block> | Iterable<Block>,
     channelCount: number,
+    onProgress?: (frames: number) => void,
   ): Promise<{ readonly length: number; readonly fill: FillPage }> {
     const origin = this.#size;
     const page = this.#page.slice(0, channelCount);
@@ -30,10 +31,11 @@ export class ScratchFile {
         page.forEach((samples, channel) => copy(block[channel]!, done, samples, within, count));
         done += count;
         length += count;
-        if (within + count === PAGE_FRAMES) this.#append(page, PAGE_FRAMES);
+        if (within + count === PAGE_FRAMES) this.#write(page, PAGE_FRAMES);
       }
+      onProgress?.(length);
     }
-    this.#append(page, length % PAGE_FRAMES);
+    this.#write(page, length % PAGE_FRAMES);
     const fill: FillPage = (start, count, out) =>
       out.forEach((samples, channel) => {
         const position = origin + (start * channelCount + count * channel) * Float32Array.BYTES_PER_ELEMENT;
@@ -44,12 +46,11 @@ export class ScratchFile {
 
   close(): void {
     if (this.#descriptor !== undefined) closeSync(this.#descriptor);
-    this.#descriptor = undefined;
   }
 
-  #append(page: Block, count: number): void {
+  #write(page: Block, count: number): void {
     try {
-      this.#descriptor ??= createNameless();
+      this.#descriptor ??= createUnlinkedFile();
       for (const samples of page) writeFileSync(this.#descriptor, samples.subarray(0, count));
       this.#size += page.length * count * Float32Array.BYTES_PER_ELEMENT;
     } catch (cause) {
@@ -61,8 +62,8 @@ export class ScratchFile {
   }
 }
 
-/** With no name, it is gone however the process ends. */
-function createNameless(): number {
+/** The file is unlinked at once, so it disappears however the process ends. */
+function createUnlinkedFile(): number {
   const path = join(tmpdir(), `twopop-${randomBytes(8).toString('hex')}`);
   const descriptor = openSync(path, 'wx+', 0o600);
   unlinkSync(path);

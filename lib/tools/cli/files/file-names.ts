@@ -1,16 +1,16 @@
-/** When two paths name one file. Windows and macOS ignore letter case, and macOS also ignores the Unicode form. */
+/** Decides whether two paths name one file. Windows and macOS ignore letter case, and macOS also the Unicode form. */
 import { lstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { tryOrUndefined } from '../failure.js';
 
-/** Windows takes these for devices, whatever extension follows. */
+/** Windows reserves these names for devices, whatever extension follows. */
 const DEVICE_NAME = /^(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)/i;
 
-/** Equal for all names that Windows or macOS may take for one, such as `Straße` and `STRASSE`. */
+/** Gives the same text for all names that Windows or macOS may treat as one, such as `Straße` and `STRASSE`. */
 export function foldName(name: string): string {
   return name.normalize('NFD').toLowerCase().toUpperCase().normalize('NFD');
 }
 
-/** Whether Windows reserves a file name for a device. */
 export function isDeviceName(name: string): boolean {
   return DEVICE_NAME.test(name);
 }
@@ -24,7 +24,7 @@ export function realPathOf(path: string, follow: (path: string) => string = real
     return follow(path);
   } catch {
     // A drive that does not exist is its own parent.
-    if (isThere(path) || dirname(path) === path) return undefined;
+    if (tryOrUndefined(() => lstatSync(path)) || dirname(path) === path) return undefined;
     const parent = realPathOf(dirname(path), follow);
     return parent && join(parent, basename(path));
   }
@@ -43,24 +43,11 @@ export function canonicalPathOf(path: string): string {
 export function identitiesOf(path: string): string[] {
   const canonical = canonicalPathOf(path);
   const byPath = process.platform === 'win32' || process.platform === 'darwin' ? foldName(canonical) : canonical;
-  try {
-    const { dev, ino } = statSync(path, { bigint: true });
-    return ino === 0n ? [byPath] : [byPath, `${dev} ${ino}`];
-  } catch {
-    return [byPath];
-  }
+  const stats = tryOrUndefined(() => statSync(path, { bigint: true }));
+  return stats?.ino ? [byPath, `${stats.dev} ${stats.ino}`] : [byPath];
 }
 
-/** Whether two paths name one file or folder. */
 export function isSameFile(path: string, other: string): boolean {
   const identities = identitiesOf(path);
   return identitiesOf(other).some((identity) => identities.includes(identity));
-}
-
-function isThere(path: string): boolean {
-  try {
-    return Boolean(lstatSync(path));
-  } catch {
-    return false;
-  }
 }

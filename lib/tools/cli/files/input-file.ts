@@ -2,12 +2,12 @@ import { createReadStream, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { MOST_TEXT_BYTES, TOO_LARGE } from '../../../compiler/index.js';
 import type { ByteFile } from '../../../formats/index.js';
-import { Failure, unreadable } from '../failure.js';
+import { Failure, tryOrUndefined, unreadable } from '../failure.js';
 
-/** The name for standard input. */
+/** The file name that stands for standard input. */
 export const STANDARD_INPUT = '-';
 
-/** All of a file or a pipe, up to the limit for text. */
+/** Reads all of a file or a pipe. It fails if that is more than the limit for a text file. */
 export async function readWhole(path: string): Promise<Uint8Array> {
   let bytes: Buffer | undefined;
   try {
@@ -20,7 +20,7 @@ export async function readWhole(path: string): Promise<Uint8Array> {
   return bytes;
 }
 
-/** All of a stream; undefined as soon as that is more than `mostBytes`. */
+/** Reads all of a stream, or gives undefined as soon as the stream exceeds `mostBytes`. */
 export async function readUpTo(mostBytes: number, stream: AsyncIterable<Buffer>): Promise<Buffer | undefined> {
   const chunks: Buffer[] = [];
   let size = 0;
@@ -31,7 +31,7 @@ export async function readUpTo(mostBytes: number, stream: AsyncIterable<Buffer>)
   return Buffer.concat(chunks);
 }
 
-/** Lends a file on disk, to be read in parts. */
+/** Opens a file for the duration of `work`, which can read any part of it. */
 export async function withFile<Result>(path: string, work: (file: ByteFile) => Promise<Result>): Promise<Result> {
   const handle = await open(path);
   try {
@@ -49,11 +49,7 @@ export async function withFile<Result>(path: string, work: (file: ByteFile) => P
   }
 }
 
-/** Whether a path leads to an ordinary file: no folder, pipe or device. */
+/** Whether a path leads to an ordinary file, and not to a folder, a pipe or a device. */
 export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  return tryOrUndefined(() => statSync(path).isFile()) ?? false;
 }

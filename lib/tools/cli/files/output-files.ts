@@ -1,53 +1,58 @@
 import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { Failure, systemReason } from '../failure.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure, systemReason, tryOrFail, tryOrUndefined } from '../failure.js';
 import { identitiesOf, isDeviceName } from './file-names.js';
 import { isFile } from './input-file.js';
-import { retryWhileLocked } from './locked-files.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** The error codes that Windows gives while another program has a file open. */
+const LOCKED = ['EPERM', 'EBUSY', 'EACCES'];
+/** The pauses between attempts to move a locked file. They add up to about three seconds. */
+const PAUSES_MS = [10, 20, 50, 100, 200, 400, 800, 1500];
 
-/** Adds to the end of a file. */
 type Append = (data: Uint8Array | string) => void;
 
-interface Target {
-  /** As the user wrote it. */
+interface Output {
+  /** The path as the user wrote it. */
   readonly name: string;
-  /** With links followed, so that a link stays one. */
+  /** The path with links followed, so that writing does not replace a link. */
   readonly path: string;
-  /** That of the file that it replaces. */
+  /** The permissions of the file that is replaced. */
   readonly mode: number | undefined;
+  /** The temporary file that takes the new content. */
+  readonly partPath: string;
+  /** Where the replaced file is kept until all outputs are in place. */
+  readonly backupPath: string;
 }
 
-/** Files that are written whole or not at all: each is made beside its place, and moved there when all are done. */
+/** Writes files atomically. Each is written beside its place, and all are moved into place when all are complete. */
 export class OutputFiles {
-  readonly #targets: Target[];
+  readonly #outputs: Output[];
 
-  /** Refuses at once what cannot be written, or would replace one of `inputs` under any of its names. */
+  /** Throws if a file cannot be written, or if it would replace one of `inputs` under any of that input's names. */
   constructor(names: readonly string[], inputs: Iterable<string>) {
     const inputsByIdentity = new Map([...inputs].flatMap((input) => identitiesOf(input).map((key) => [key, input])));
     const outputsByPath = new Map<string, string>();
-    this.#targets = names.map((name) => {
+    this.#outputs = names.map((name) => {
       const identities = identitiesOf(name);
       const twin = outputsByPath.get(identities[0]!);
       if (twin !== undefined) throw new Failure(`${twin} and ${name} would be one file. Rename one of them.`);
       outputsByPath.set(identities[0]!, name);
       const input = identities.map((key) => inputsByIdentity.get(key)).find(Boolean);
-      if (input !== undefined) {
-        const which = resolve(input) === resolve(name) ? 'an input' : `the input ${input}`;
-        throw new Failure(`${name} is ${which}, and is never written over. Choose another name for the output.`);
-      }
-      return attempt(name, () => targetOf(name));
+      if (input === undefined) return writing(name, () => planOutput(name));
+      const which = resolve(input) === resolve(name) ? 'an input' : `the input ${input}`;
+      throw new Failure(`${name} is ${which}, and is never written over. Choose another name for the output.`);
     });
   }
 
-  /** Refuses at once what the disk has no room for. */
+  /** Throws if the disk has no room for the files. */
   checkRoom(bytesEach: number): void {
-    const { name, path } = this.#targets[0]!;
-    const { blocks, bavail, bsize } = attempt(name, () => fs.statfsSync(dirname(path)));
-    const bytes = bytesEach * this.#targets.length;
-    // Some network disks state no size.
+    const { name, path } = this.#outputs[0]!;
+    const { blocks, bavail, bsize } = writing(name, () => fs.statfsSync(dirname(path)));
+    const bytes = bytesEach * this.#outputs.length;
+    // Some network disks report no size.
     if (blocks === 0 || bytes <= bavail * bsize) return;
     const [needed, free] = [bytes, bavail * bsize].map((size) => Math.round(size / 1e6));
     throw new Failure(
@@ -56,124 +61,98 @@ export class OutputFiles {
   }
 
   /**
-   * `work` must give the event loop a turn now and then, or Ctrl-C goes unheard until it is over. `lastCheck` is called
-   * when all is on the disk, and may throw to leave the old files as they are.
+   * `work` appends the content. It must yield to the event loop now and then, or Ctrl-C has no effect until it ends.
+   * `lastCheck` runs just before the files are moved into place, and may throw to keep the old files.
    */
   async write(work: (files: readonly Append[]) => Promise<void> | void, lastCheck?: () => void): Promise<void> {
-    const drafts: Draft[] = [];
-    const discard = (): void => {
+    const descriptors = new Map<Output, number>();
+    const cleanUp = (): void => {
       for (const signal of SIGNALS) process.off(signal, interrupt);
-      for (const draft of drafts) draft.discard();
+      for (const descriptor of descriptors.values()) tryOrUndefined(() => fs.closeSync(descriptor));
+      descriptors.clear();
+      for (const { partPath } of this.#outputs) removeIfPossible(partPath);
     };
     const interrupt = (signal: NodeJS.Signals): void => {
-      discard();
+      cleanUp();
       // Windows reports a closed console as SIGHUP, but cannot send that signal.
       process.kill(process.pid, process.platform === 'win32' && signal === 'SIGHUP' ? 'SIGTERM' : signal);
     };
     for (const signal of SIGNALS) process.on(signal, interrupt);
     try {
-      for (const target of this.#targets) drafts.push(new Draft(target));
-      await work(drafts.map((draft) => (data) => draft.append(data)));
-      for (const draft of drafts) draft.finish();
+      const files = this.#outputs.map((output): Append => {
+        const descriptor = writing(output.name, () => fs.openSync(output.partPath, 'wx', output.mode));
+        descriptors.set(output, descriptor);
+        return (data) => writing(output.name, () => fs.writeFileSync(descriptors.get(output)!, data));
+      });
+      await work(files);
+      for (const [output, descriptor] of descriptors) {
+        writing(output.name, () => {
+          if (output.mode !== undefined) fs.fchmodSync(descriptor, output.mode);
+          // Without the sync, a power cut could leave an empty file under the final name.
+          fs.fsyncSync(descriptor);
+          descriptors.delete(output);
+          fs.closeSync(descriptor);
+        });
+      }
       await retryWhileLocked(() => {
         lastCheck?.();
-        publishAll(drafts);
+        moveIntoPlace(this.#outputs);
       });
     } finally {
-      discard();
+      cleanUp();
     }
   }
 
-  /** The whole content of each file, in their order. Text is written as UTF-8. */
+  /** Writes the whole content of each file, in the order of their names. Text is written as UTF-8. */
   writeAll(contents: readonly (Uint8Array | string)[], lastCheck?: () => void): Promise<void> {
     return this.write((files) => files.forEach((append, index) => append(contents[index]!)), lastCheck);
   }
 }
 
-/** Moves every draft into place. If one cannot be moved, as when Windows finds its target open, the old files return. */
-function publishAll(drafts: readonly Draft[]): void {
+/**
+ * Calls `move` again while it fails on a lock. Windows cannot move a file while another program has the file or its
+ * destination open, and virus scanners, indexers and file watchers open each new file for a moment.
+ */
+export async function retryWhileLocked<Result>(move: () => Result): Promise<Result> {
+  for (const pauseMs of process.platform === 'win32' ? PAUSES_MS : []) {
+    try {
+      return move();
+    } catch (error) {
+      const { code = '' } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+      if (!LOCKED.includes(code)) throw error;
+    }
+    await sleep(pauseMs);
+  }
+  return move();
+}
+
+/** If one move fails, the earlier moves are undone. The last output needs no backup, because no move follows it. */
+function moveIntoPlace(outputs: readonly Output[]): void {
+  const done: (readonly [Output, from: string, to: string])[] = [];
+  const move = (output: Output, from: string, to: string): void => {
+    writing(output.name, () => fs.renameSync(from, to));
+    done.unshift([output, from, to]);
+  };
   try {
-    for (const draft of drafts) {
-      if (draft !== drafts.at(-1)) draft.setOldFileAside();
-      draft.publish();
+    for (const output of outputs) {
+      if (output !== outputs.at(-1) && isFile(output.path)) move(output, output.path, output.backupPath);
+      move(output, output.partPath, output.path);
     }
   } catch (error) {
-    for (const draft of drafts) draft.withdraw();
+    for (const [{ name, backupPath }, from, to] of done) {
+      try {
+        fs.renameSync(to, from);
+      } catch (cause) {
+        const kept = isFile(backupPath) ? ` The old file is kept as ${backupPath}.` : '';
+        throw new Failure(`${name} cannot be put back as it was: ${systemReason(cause)}.${kept}`);
+      }
+    }
     throw error;
   }
-  for (const draft of drafts) draft.removeOldFile();
+  for (const { backupPath } of outputs) removeIfPossible(backupPath);
 }
 
-class Draft {
-  readonly #path: string;
-  /** Where the file that this replaces is kept, until all the drafts are in place. */
-  #oldFile: string | undefined;
-  #isPublished = false;
-  #descriptor: number | undefined;
-
-  constructor(private readonly target: Target) {
-    this.#path = join(dirname(target.path), `.twopop-${randomBytes(6).toString('hex')}.part`);
-    this.#descriptor = attempt(target.name, () => fs.openSync(this.#path, 'wx', target.mode));
-  }
-
-  append(data: Uint8Array | string): void {
-    attempt(this.target.name, () => fs.writeFileSync(this.#descriptor!, data));
-  }
-
-  /** Without the sync, a power cut could leave the new name on an empty file. */
-  finish(): void {
-    const { name, mode } = this.target;
-    attempt(name, () => {
-      if (mode !== undefined) fs.fchmodSync(this.#descriptor!, mode);
-      fs.fsyncSync(this.#descriptor!);
-      this.#close();
-    });
-  }
-
-  setOldFileAside(): void {
-    const { name, path } = this.target;
-    if (!isFile(path)) return;
-    const aside = this.#path.replace(/part$/, 'old');
-    attempt(name, () => fs.renameSync(path, aside));
-    this.#oldFile = aside;
-  }
-
-  publish(): void {
-    attempt(this.target.name, () => fs.renameSync(this.#path, this.target.path));
-    this.#isPublished = true;
-  }
-
-  /** Undoes `publish` and `setOldFileAside`. */
-  withdraw(): void {
-    const { name, path } = this.target;
-    try {
-      if (this.#isPublished) fs.renameSync(path, this.#path);
-      this.#isPublished = false;
-      if (this.#oldFile !== undefined) fs.renameSync(this.#oldFile, path);
-      this.#oldFile = undefined;
-    } catch (cause) {
-      const kept = this.#oldFile === undefined ? '' : ` The old file is kept as ${this.#oldFile}.`;
-      throw new Failure(`${name} cannot be put back as it was: ${systemReason(cause)}.${kept}`);
-    }
-  }
-
-  removeOldFile(): void {
-    if (this.#oldFile !== undefined) removeIfPossible(this.#oldFile);
-  }
-
-  discard(): void {
-    this.#close();
-    removeIfPossible(this.#path);
-  }
-
-  #close(): void {
-    const descriptor = this.#descriptor;
-    this.#descriptor = undefined;
-    if (descriptor !== undefined) fs.closeSync(descriptor);
-  }
-}
-
-function targetOf(name: string): Target {
+function planOutput(name: string): Output {
   if (name === '-')
     throw new Error('it is no name for standard output here. Name a file, or leave out --output to print text');
   if (process.platform === 'win32' && (isDeviceName(basename(name)) || /[<>:"|?*]|[. ]$/.test(basename(name))))
@@ -184,25 +163,24 @@ function targetOf(name: string): Target {
   if ((existing && !existing.isFile()) || /[\\/]$/.test(name))
     throw new Error('it is a folder, a device or a pipe. Name a file');
   const path = existing ? fs.realpathSync(name) : resolve(name);
-  // Moving a file into place would get round its being read-only, which is how Perforce guards one.
+  // A move would replace even a read-only file, and Perforce protects files by making them read-only.
   if (existing) fs.accessSync(path, fs.constants.W_OK);
   fs.accessSync(dirname(path), fs.constants.W_OK);
-  return { name, path, mode: existing && existing.mode & 0o777 };
+  const hidden = join(dirname(path), `.twopop-${randomBytes(6).toString('hex')}`);
+  return {
+    name,
+    path,
+    mode: existing && existing.mode & 0o777,
+    partPath: `${hidden}.part`,
+    backupPath: `${hidden}.old`,
+  };
 }
 
-/** A temporary file that another program holds open must not hide the outcome of the command. */
+/** If another program holds a temporary file open, the file stays. It is hidden, and must not fail the command. */
 function removeIfPossible(path: string): void {
-  try {
-    fs.rmSync(path, { force: true });
-  } catch {
-    // The file is hidden, and does no harm.
-  }
+  tryOrUndefined(() => fs.rmSync(path, { force: true }));
 }
 
-function attempt<Result>(name: string, work: () => Result): Result {
-  try {
-    return work();
-  } catch (cause) {
-    throw new Failure(`${name} cannot be written: ${systemReason(cause)}.`, { cause });
-  }
+function writing<Result>(name: string, work: () => Result): Result {
+  return tryOrFail(`${name} cannot be written`, work);
 }

@@ -2,7 +2,7 @@ import { isAudible } from '../../../audio/index.js';
 import { type CinematicDocument, listNames } from '../../../compiler/index.js';
 import type { AudioTrack, Timeline } from '../../../core/index.js';
 
-/** What a play of this document has, and an offline render does not. */
+/** Lists what a play of this document has and an offline render lacks. */
 export function leftOutOf(timeline: Timeline, document: CinematicDocument, ownTypes: readonly string[]): string[] {
   const { audio, zones, notes, waits } = timeline;
   const stems = (test: (stem: AudioTrack) => boolean): string[] => audio.filter(test).map(({ name }) => name);

@@ -12,10 +12,9 @@ import {
 import { LONGEST_SOUND_SECONDS } from '../../../compiler/index.js';
 import { type AudioClip, createChannels, type Timeline } from '../../../core/index.js';
 import type { Recordings } from '../document/recordings.js';
-import type { Progress } from '../progress.js';
 
-/** Stays with a file, since the languages of a document share most of theirs. */
-const surveys = new WeakMap<StoredFile, Analysis>();
+/** The analysis of each file is cached, because the languages of a document share most of their files. */
+const analyses = new WeakMap<StoredFile, Analysis>();
 
 export const TOO_LONG_TO_MIX = `runs for longer than ${LONGEST_SOUND_SECONDS / 3600} hours, which is the limit for a render`;
 
@@ -23,27 +22,28 @@ export function isTooLongToMix(timeline: Timeline): boolean {
   return timeline.runningTime(timeline.duration) > LONGEST_SOUND_SECONDS;
 }
 
-/** Runs a render on files that are on disk. With the same `limiter`, it gives the samples that `renderAudio` does. A missing file is silent. */
+/** Renders from files on disk. With the same `limiter`, the samples equal those of `renderAudio`. A missing file is silent. */
 export async function mixDown(
   render: OfflineRender,
   recordings: Recordings,
-  progress: Progress,
-  { label, limiter = { kind: 'none' } }: { readonly label: string; readonly limiter?: LimiterSetting },
+  label: string,
+  limiter: LimiterSetting = { kind: 'none' },
 ): Promise<Generator<Chunk, void>> {
+  const { progress } = recordings;
   const sources = new Map<string, StoredFile>();
   for (const clip of render.stems.flatMap((stem) => stem.clips)) {
     const file = recordings.fileOf(clip.src);
     if (!file || sources.has(sourceOf(clip))) continue;
     if (clip.voiceShift) progress.show(`Changing the pitch or length of ${clip.src}`);
-    sources.set(sourceOf(clip), await voiced(file, clip, recordings));
+    sources.set(sourceOf(clip), await applyVoiceShift(file, clip, recordings));
   }
 
   const stretched = [...render.filesToSurvey].filter((src) => sources.has(src));
   const found = stretched.map((src, index) => {
     const file = sources.get(src)!;
-    if (!surveys.has(file))
-      surveys.set(file, recordings.scan(analyseFile(file), `Finding the attacks in ${src}`, index / stretched.length));
-    return [src, surveys.get(file)!] as const;
+    if (!analyses.has(file))
+      analyses.set(file, recordings.scan(analyseFile(file), `Finding the attacks in ${src}`, index / stretched.length));
+    return [src, analyses.get(file)!] as const;
   });
 
   return (function* () {
@@ -55,9 +55,9 @@ export async function mixDown(
   })();
 }
 
-async function voiced(
+async function applyVoiceShift(
   file: StoredFile,
-  { voiceShift: voiceShift }: AudioClip,
+  { voiceShift }: AudioClip,
   recordings: Recordings,
 ): Promise<StoredFile> {
   if (!voiceShift) return file;
@@ -68,5 +68,5 @@ async function voiced(
   const channels = createChannels(channelCount, to! - from!);
   new PagedSource(file).read(from!, to! - from!, channels, 0);
   recordings.cache.sweep();
-  return recordings.keep(await revoicePart({ sampleRate, channels }, voiceShift));
+  return recordings.store(await revoicePart({ sampleRate, channels }, voiceShift));
 }

@@ -5,10 +5,9 @@ import { type Chunk, createLimiter, isAudible, limiterSettingOf, OfflineRender, 
 import { round } from '../../../compiler/index.js';
 import type { Timeline } from '../../../core/index.js';
 import { encodeFrames, printable, type WavDepth, wavHeader } from '../../../formats/index.js';
-import { checkClips, reportOverloads } from '../check/audio-checks.js';
-import { decibelsOf, tenths } from '../check/decibels.js';
-import { OverloadWatch } from '../check/overloads.js';
-import { SoundLevels, soundsOf } from '../check/sounds.js';
+import { MixMeter } from '../check/clipping.js';
+import { peakDbOf, soundsOf } from '../check/sounds.js';
+import { checkClipsAreHeard } from '../check/unheard-clips.js';
 import { Cinematic, type DocumentFlags } from '../document/cinematic.js';
 import { Failure, Misuse } from '../failure.js';
 import { foldName, isDeviceName } from '../files/file-names.js';
@@ -18,10 +17,10 @@ import type { Report } from '../report.js';
 import { leftOutOf } from './left-out.js';
 import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from './mixdown.js';
 
-/** Leaves room for the output's own name in the 255 bytes that a file's name may have. */
+/** A file's name may have 255 bytes, and this limit leaves room for the name that the user gave. */
 const LONGEST_STEM_NAME = 40;
 
-export interface RenderFlags extends DocumentFlags {
+interface RenderFlags extends DocumentFlags {
   readonly output: string;
   readonly stems?: boolean;
   readonly sampleRate: number;
@@ -33,7 +32,7 @@ export interface RenderFlags extends DocumentFlags {
 interface Part {
   readonly file: string;
   /** Undefined for the mix. */
-  readonly stem: string | undefined;
+  readonly stem?: string;
   readonly samplesOf: (chunk: Chunk) => readonly Float32Array[];
   peak: number;
 }
@@ -44,19 +43,17 @@ export function render(path: string, flags: RenderFlags, progress: Progress): Pr
     const timeline = await cinematic.compile({ language: flags.language });
     const offline = timeline && new OfflineRender(timeline, flags.sampleRate);
     await cinematic.load(offline?.stems.flatMap(({ clips }) => clips.map(({ src }) => src)) ?? []);
-    if (!timeline || !offline || cinematic.findings.hasErrors) return cinematic.refusal('rendered');
+    if (!timeline || !offline || cinematic.hasErrors) return cinematic.refusal('rendered');
 
-    const parts = await write(cinematic, timeline, offline, flags, progress);
+    const parts = await write(cinematic, timeline, offline, flags);
     const { sampleRate, depth } = flags;
     const runningSeconds = round(offline.length / sampleRate);
-    const files = parts.map(({ file, stem, peak }) => ({ file, stem, peakDb: tenths(decibelsOf(peak)) }));
+    const files = parts.map(({ file, stem, peak }) => ({ file, stem, peakDb: peakDbOf(peak) }));
     const leftOut = leftOutOf(timeline, cinematic.document!, flags.trackType ?? []);
     const kind = `${runningSeconds} s, stereo, ${sampleRate} Hz, ${depth === 'float' ? '32-bit float' : `${depth}-bit`}`;
+    const level = (peakDb?: number): string => (peakDb === undefined ? 'silent' : `peak ${peakDb.toFixed(1)} dBFS`);
     const lines = [
-      ...files.map(
-        ({ file, peakDb }) =>
-          `Wrote ${file}: ${kind}, ${peakDb === undefined ? 'silent' : `peak ${peakDb.toFixed(1)} dBFS`}.`,
-      ),
+      ...files.map(({ file, peakDb }) => `Wrote ${file}: ${kind}, ${level(peakDb)}.`),
       'An offline render leaves out:',
       ...leftOut.map((what) => `  - ${what}`),
     ];
@@ -74,31 +71,31 @@ async function write(
   timeline: Timeline,
   offline: OfflineRender,
   flags: RenderFlags,
-  progress: Progress,
 ): Promise<Part[]> {
   const { depth, sampleRate } = flags;
   if (isTooLongToMix(timeline))
     throw new Failure(`${cinematic.path} ${TOO_LONG_TO_MIX}. Lower its "duration", which is in seconds.`);
-  const parts = flags.stems ? stemParts(timeline, flags.output) : [mixPart(flags.output)];
-  const outputs = new OutputFiles(
-    parts.map(({ file }) => file),
-    cinematic.inputs,
-  );
-  for (const { file } of parts) checkExtension(file);
+  const mix: Part = { file: flags.output, samplesOf: (chunk) => chunk.mix, peak: 0 };
+  const parts = flags.stems ? stemParts(timeline, flags.output) : [mix];
+  const names = parts.map(({ file }) => file);
+  const outputs = new OutputFiles(names, cinematic.inputs);
+  const misnamed = names.find((name) => !/^(\.wave?|\.bwf|\.rf64|)$/i.test(extname(name)));
+  if (misnamed !== undefined)
+    throw new Misuse(`${misnamed} would be a WAV file, which is all that a render writes. End its name in .wav.`);
   // A stereo frame has an even number of bytes, so the data needs no padding.
   const header = wavHeader({ sampleRate, channelCount: 2, length: offline.length }, depth);
   outputs.checkRoom(header.length + (offline.length * 2 * (depth === 'float' ? 32 : depth)) / 8);
 
-  // The default limiter is applied below, after the watch has seen how hot the mix is.
+  // The default limiter is applied below, after the meter has seen how far the mix goes past full scale.
   const setting = limiterSettingOf(flags.limiter);
   const limiter = setting.kind === 'instant' ? createLimiter(setting, sampleRate) : undefined;
-  const settings = { label: `Rendering ${flags.output}`, limiter: limiter ? undefined : setting };
-  const chunks = await mixDown(offline, cinematic.recordings, progress, settings);
-  const watch = new OverloadWatch();
+  const label = `Rendering ${flags.output}`;
+  const chunks = await mixDown(offline, cinematic.recordings, label, limiter ? undefined : setting);
+  const meter = new MixMeter(timeline, sampleRate);
   await outputs.write(async (files) => {
     for (const append of files) append(header);
     for (const chunk of chunks) {
-      watch.add(chunk);
+      meter.add(chunk);
       // The stems get the same gain as the mix, so that they add up to it.
       limiter?.process(flags.stems ? [...chunk.mix, ...chunk.stems.flat()] : chunk.mix);
       parts.forEach((part, index) => {
@@ -111,20 +108,16 @@ async function write(
   });
 
   const sounds = soundsOf(timeline, cinematic.recordings);
-  checkClips(cinematic, timeline, sounds, new SoundLevels(cinematic.recordings));
-  reportOverloads(cinematic, timeline, offline, watch.overloads, sounds);
+  checkClipsAreHeard(cinematic, timeline, sounds);
+  meter.warnOfClipping(cinematic, sounds);
   for (const { file } of parts.filter(({ peak }) => peak > 1 && depth !== 'float')) {
     const message = `${file} is clipped at full scale. Render it with --depth float, or without --no-limiter.`;
-    cinematic.findings.add('warning', 'clipping', { path: [], message });
+    cinematic.diagnostics.add('warning', 'clipping', { path: [], message });
   }
   return parts;
 }
 
-function mixPart(file: string): Part {
-  return { file, stem: undefined, samplesOf: ({ mix }) => mix, peak: 0 };
-}
-
-/** `take.wav` gives `take-voice.wav`, and a folder gives `voice.wav` in it. */
+/** The output `take.wav` gives files such as `take-voice.wav`. An output that is a folder gets `voice.wav`. */
 function stemParts({ audio }: Timeline, output: string): Part[] {
   const isFolder = /[\\/]$/.test(output) || statSync(output, { throwIfNoEntry: false })?.isDirectory();
   const extension = extname(output);
@@ -145,14 +138,9 @@ function stemParts({ audio }: Timeline, output: string): Part[] {
   return parts;
 }
 
-/** Only letters and digits, so that no name leads to another folder; and not one that Windows keeps for a device. */
+/** Keeps only letters and digits, so that no name leads to another folder, and avoids the device names of Windows. */
 function fileNameOf(stem: string): string {
   const words = stem.normalize().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ['stem'];
   const name = Array.from(words.join('-')).slice(0, LONGEST_STEM_NAME).join('');
   return isDeviceName(name) ? `${name}_` : name;
-}
-
-function checkExtension(file: string): void {
-  if (!/^(\.wave?|\.bwf|\.rf64|)$/i.test(extname(file)))
-    throw new Misuse(`${file} would be a WAV file, which is all that a render writes. End its name in .wav.`);
 }

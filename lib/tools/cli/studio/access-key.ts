@@ -1,6 +1,6 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { Denial } from './denial.js';
+import { HttpError } from './http-error.js';
 import { peerAccountOf } from './peer-account.js';
 
 const KEY_BYTES = 16;
@@ -8,18 +8,18 @@ const KEY_IN_PATH = new RegExp(`^/([\\da-f]{${2 * KEY_BYTES}})(?:/|$)`);
 
 /**
  * Keeps other accounts on the machine out of the studio's server. The address starts with a secret key, which the
- * browser then holds as a cookie. A program of the user's own needs no key where the system can say whose it is.
+ * browser then holds as a cookie. The user's own programs need no key if the system can tell who owns a connection.
  */
 export class AccessKey {
   readonly key = makeKey();
-  /** For the command line that opens the browser. Other accounts can read command lines, so this key works only once. */
+  /** The key on the command line that opens the browser. Other accounts can read command lines, so it works only once. */
   readonly singleUseKey = makeKey();
   #isSingleUseKeySpent = false;
 
-  /** Gives the request's URL without the key, or rejects with a {@link Denial}. */
+  /** Gives the request's URL without the key, or rejects with an {@link HttpError}. */
   async admit(request: IncomingMessage, response: ServerResponse): Promise<string> {
     const { url = '/', headers, socket } = request;
-    // Browsers send a cookie to every port of a host, so each server has a name of its own.
+    // Browsers send a cookie to every port of a host, so each server names its cookie after its port.
     const cookieName = `twopop-${socket.localPort!}`;
     const [prefix, given] = KEY_IN_PATH.exec(url) ?? [];
     if (isEqual(given, this.key) || this.#spendSingleUseKey(given)) {
@@ -28,7 +28,7 @@ export class AccessKey {
       const cookies = (headers.cookie ?? '').split(/; */);
       const hasCookie = cookies.some((cookie) => isEqual(cookie, `${cookieName}=${this.key}`));
       if (!hasCookie && (await peerAccountOf(socket)) !== 'own')
-        throw new Denial(403, 'The studio needs its key. Open the whole address that twopop studio printed last.');
+        throw new HttpError(403, 'The studio needs its key. Open the whole address that twopop studio printed last.');
     }
     return prefix === undefined ? url : `/${url.slice(prefix.length)}`;
   }

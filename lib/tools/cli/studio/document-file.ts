@@ -1,29 +1,31 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname, join, posix } from 'node:path';
 import { MOST_TEXT_BYTES } from '../../../compiler/index.js';
 import { decodeText } from '../../../formats/index.js';
 import type { FileState, Save } from '../../studio/storage/protocol.js';
-import { Failure, unreadable } from '../failure.js';
+import { Failure, tryOrFail } from '../failure.js';
 import { OutputFiles } from '../files/output-files.js';
+import { isSecret } from '../files/secret-files.js';
+import { versionTagOf } from '../http-server.js';
 import { encodeLike } from './encode-like.js';
-import type { Folder } from './folder.js';
+import type { ConfinedFolder } from './confined-folder.js';
 import { digest, SharedDraft } from './shared-draft.js';
 
-/** A save or a draft holds two texts, with their quotes escaped. */
+/** The request for a save or a draft holds two texts, each with its quotes escaped. */
 export const MOST_BODY_BYTES = 4 * MOST_TEXT_BYTES;
 export const TOO_LARGE_TO_SAVE = 'The document is larger than one may be. Split the cinematic.';
 
 class Outdated extends Error {}
 
-/** A document on disk, and the draft of its unsaved work. Their paths are checked at each use, as a link may come between. */
+/** A document on disk and its draft. Their paths are checked at each use, because a link may take the place of either. */
 export class DocumentFile {
   readonly id: string;
   readonly draft: SharedDraft;
-  /** Pages ask several times a second, and mostly the file has not changed. */
+  /** The last result of `read`. Pages poll several times a second, and mostly the file has not changed. */
   #last: { readonly bytes: Buffer; readonly state: FileState } | undefined;
 
   constructor(
-    readonly folder: Folder,
+    readonly folder: ConfinedFolder,
     readonly path: string,
     /** Gives the checked path of the draft. */
     draftPath: (id: string) => string,
@@ -42,7 +44,7 @@ export class DocumentFile {
     return this.#stateOf(this.#bytes());
   }
 
-  /** Writes the whole text or nothing, in the encoding that the file has. `isSaved` is false if it does not hold `base`. */
+  /** Writes the text atomically, in the encoding that the file has. It saves nothing if the file does not hold `base`. */
   async save({ base, text }: Save): Promise<{ readonly isSaved: boolean; readonly state: FileState }> {
     const old = this.#bytes();
     const state = this.#stateOf(old);
@@ -62,6 +64,18 @@ export class DocumentFile {
     }
   }
 
+  /**
+   * Tells which version of an audio file is on disk, and how long ago it changed. `urlPath` and `documentUrl` are the
+   * paths of URLs. It throws or gives undefined for a file that is missing, hidden or outside the folder.
+   */
+  versionOf(urlPath: string, documentUrl: string): { readonly tag: string; readonly ageMs: number } | undefined {
+    const relative = decodeURIComponent(posix.relative(posix.dirname(documentUrl), urlPath));
+    const path = this.folder.confine(join(dirname(this.path), relative));
+    if (!this.folder.holdsVisibly(path) || isSecret(path)) return undefined;
+    const stats = statSync(path);
+    return { tag: versionTagOf(stats), ageMs: Date.now() - stats.ctimeMs };
+  }
+
   #bytes(): Buffer | undefined {
     return readIfThere(this.folder.confine(this.path), MOST_TEXT_BYTES);
   }
@@ -75,12 +89,10 @@ export class DocumentFile {
 }
 
 function readIfThere(path: string, mostBytes: number): Buffer | undefined {
-  try {
+  return tryOrFail(`${basename(path)} cannot be read`, () => {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (stats && !stats.isFile()) throw new Error('it is a folder, a device or a pipe. Name a file');
     if (stats && stats.size > mostBytes) throw new Error('it is too large for a document. Check the name');
     return stats && readFileSync(path);
-  } catch (cause) {
-    throw unreadable(basename(path), cause);
-  }
+  });
 }

@@ -13,7 +13,7 @@ const LSOF_TIMEOUT_MS = 5000;
 
 const accounts = new WeakMap<Socket, Promise<PeerAccount>>();
 
-/** It asks the system once for each connection, and never rejects. */
+/** Asks the system once for each connection, and never rejects. */
 export function peerAccountOf(socket: Socket): Promise<PeerAccount> {
   if (!accounts.has(socket)) accounts.set(socket, lookUp(socket));
   return accounts.get(socket)!;
@@ -52,14 +52,14 @@ async function readTcpTables(client: string, server: string): Promise<PeerAccoun
   return row.uid === 0 ? 'root' : 'other';
 }
 
-/** A loopback endpoint as the tables end it: the last four bytes of the address in the machine's order, and the port. */
+/** How an endpoint ends in those tables: the last four bytes of the address in native byte order, and the port. */
 function endpointOf(address: string, port: number): string {
   const bytes = Buffer.from(/\d+\.\d+\.\d+\.\d+$/.exec(address)?.[0].split('.').map(Number) ?? [0, 0, 0, 1]);
   if (endianness() === 'LE') bytes.reverse();
   return `${bytes.toString('hex')}:${port.toString(16).padStart(4, '0')}`.toUpperCase();
 }
 
-/** On macOS, lsof shows a user that user's own sockets. It says nothing of other accounts. */
+/** On macOS, lsof lists the user's own sockets. It says nothing about other accounts. */
 function askLsof(client: string, server: string): Promise<PeerAccount> {
   const options = ['-nP', '-a', '-u', String(process.geteuid!()), `-iTCP@${client}`, '-Fn'];
   return new Promise((resolve) =>

@@ -1,24 +1,25 @@
-import { once } from 'node:events';
+/** The server of `twopop studio`. It serves the editor's page, the API and the files in the document's folder. */
 import { existsSync } from 'node:fs';
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import studioCode from 'virtual:studio-code';
 import { DocumentError } from '../../../core/index.js';
 import { API, FILES, type PageSetup } from '../../studio/storage/protocol.js';
 import { Source } from '../../studio/text/source.js';
-import { Failure, systemReason } from '../failure.js';
-import { sendFile } from '../files/send-file.js';
+import { THREE_LIBS, TRANSCODER_WORKER } from '../../viewer/routes.js';
+import { Failure, systemReason, tryOrUndefined } from '../failure.js';
+import { listenOnLoopback, sendFile } from '../http-server.js';
+import type { Report } from '../report.js';
 import { AccessKey } from './access-key.js';
-import { answer } from './api.js';
-import { decoderAt } from './decoders.js';
-import { Denial, sendError } from './denial.js';
+import { answerApi } from './api.js';
+import { ConfinedFolder } from './confined-folder.js';
 import { DocumentFile } from './document-file.js';
-import { Folder } from './folder.js';
-import { checkCaller, isLocalHost } from './guard.js';
+import { HttpError, sendError } from './http-error.js';
+import { checkCaller, isLocalHost } from './origin-check.js';
 
-export interface ServerFlags {
+interface StudioFlags {
   readonly port?: number;
+  readonly open?: boolean;
   readonly root?: string;
   readonly language?: string;
   readonly trackType?: readonly string[];
@@ -27,98 +28,104 @@ export interface ServerFlags {
 interface StudioServer {
   /** The address, with the secret key as its path. */
   readonly url: string;
-  /** The same with a key that works once, to pass on a command line. */
+  /** The address with a key that works only once, for use on a command line. */
   readonly singleUseUrl: string;
-  close(): void;
+  readonly close: () => void;
 }
 
-/** A document always gets the same port, so that a page which is open finds a server that has been started again. */
+/** A document always gets the same port, so that an open page finds the server again after a restart. */
 const PORTS = { first: 21_000, count: 9000 };
 const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><meta name="color-scheme" content="dark"><title>twopop studio</title><link rel="icon" href="data:,"><script type="module" src="/.twopop/studio.js"></script>`;
-/** A document may name sound on any server. The worklet and the workers are blobs, but for that of `decoders.ts`. */
+/** A document may name sound on any server. The worklet and all workers except the transcoder's are blobs. */
 const PAGE_POLICY =
   "default-src 'none'; script-src 'self' blob: 'wasm-unsafe-eval'; worker-src 'self' blob:; connect-src * blob: data:; img-src * blob: data:; frame-ancestors 'none'";
+/** The Basis transcoder builds functions from text. Only its worker may do that, and the worker has no network. */
+const TRANSCODER_POLICY = "default-src 'none'; script-src blob: 'unsafe-eval'";
 
-/** Serves the editor for one document, on loopback. */
-export async function serveStudio(path: string, flags: ServerFlags): Promise<StudioServer> {
+/** Starts the server, which keeps the process running, and opens the page. */
+export async function studio(path: string, flags: StudioFlags): Promise<Report> {
+  const { url, singleUseUrl } = await serveStudio(path, flags);
+  // If no browser opens, the user can still open the printed address.
+  if (flags.open && process.stdout.isTTY)
+    await import('open').then(({ default: open }) => open(singleUseUrl)).catch(() => undefined);
+  const state = existsSync(path) ? `Editing ${path}` : `There is no ${path}, so this is a new document`;
+  return { ok: true, problems: [], text: `${url}\n`, closingLine: `${state}. Press Ctrl-C to stop.`, data: { url } };
+}
+
+export async function serveStudio(path: string, flags: StudioFlags): Promise<StudioServer> {
   const file = openDocument(path);
-  const readable = flags.root === undefined ? file.folder : rootOf(flags.root, file);
+  const { root, port } = flags;
+  const readable = root === undefined ? file.folder : tryOrUndefined(() => new ConfinedFolder(root));
+  if (!readable?.allows(file.path))
+    throw new Failure(`--root ${root!} is not a folder that holds ${basename(file.path)}. Name one above it.`);
   const documentUrl = FILES + relative(readable.path, file.path).split(sep).map(encodeURIComponent).join('/');
   const setup: PageSetup = { documentUrl, language: flags.language, ownTracks: flags.trackType ?? [] };
-  const own = new Map([
-    ['/', ['text/html; charset=utf-8', PAGE]],
-    ['/.twopop/studio.js', ['text/javascript; charset=utf-8', studioCode]],
-    ['/.twopop/setup.json', ['application/json', JSON.stringify(setup)]],
+  const ownFiles = new Map<string, [content: string, type: string, policy: string]>([
+    ['/', [PAGE, 'text/html; charset=utf-8', PAGE_POLICY]],
+    ['/.twopop/studio.js', [studioCode, 'text/javascript; charset=utf-8', PAGE_POLICY]],
+    ['/.twopop/setup.json', [JSON.stringify(setup), 'application/json', PAGE_POLICY]],
+    [TRANSCODER_WORKER, ['importScripts(location.search.slice(1));', 'text/javascript', TRANSCODER_POLICY]],
   ]);
 
   const access = new AccessKey();
   const serve = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     checkCaller(request, isLocalHost);
     request.url = await access.admit(request, response);
-    if (request.url.startsWith(API)) return answer(request, response, () => file);
+    if (request.url.startsWith(API)) return answerApi(request, response, () => file);
+    if (request.method !== 'GET' && request.method !== 'HEAD') throw new HttpError(405, 'That can only be read.');
     const pathname = request.url.replace(/\?.*/s, '');
-    if (request.method !== 'GET' && request.method !== 'HEAD') throw new Denial(405, 'That can only be read.');
-    const decoder = await decoderAt(pathname);
-    const [ownType = 'application/octet-stream', ownContent] = own.get(pathname) ?? [];
-    const type = decoder?.type ?? ownType;
-    const content = decoder?.content ?? ownContent;
+    const [content = await decoderFileAt(pathname), type, policy] = ownFiles.get(pathname) ?? [];
     response
-      .setHeader('Content-Type', type)
+      .setHeader('Content-Type', type ?? 'application/octet-stream')
       .setHeader('X-Content-Type-Options', 'nosniff')
       .setHeader('Cache-Control', 'no-store')
-      .setHeader('Referrer-Policy', 'same-origin');
-    response.setHeader('Content-Security-Policy', decoder?.policy ?? (content === undefined ? 'sandbox' : PAGE_POLICY));
-    response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');
+      .setHeader('Referrer-Policy', 'same-origin')
+      .setHeader('Content-Security-Policy', policy ?? 'sandbox')
+      .setHeader('Cross-Origin-Resource-Policy', 'same-origin');
     if (content !== undefined) response.end(content);
     else if (pathname.startsWith(FILES)) sendFile(readable.locate(pathname.slice(FILES.length)), request, response);
-    else throw new Denial(403, "That is outside the document's folder. Start the studio with --root.");
+    else throw new HttpError(403, "That is outside the document's folder. Start the studio with --root.");
   };
-  const server = createServer((request, response) => {
-    serve(request, response).catch((cause: unknown) => sendError(response, cause));
+  const listener: RequestListener = (request, response) =>
+    void serve(request, response).catch((cause: unknown) => sendError(response, cause));
+
+  const usualPort = PORTS.first + (parseInt(file.id.slice(0, 8), 16) % PORTS.count);
+  const { origin, close } = await listenOnLoopback(port ?? usualPort, listener).catch((cause: unknown) => {
+    if (port === undefined) return listenOnLoopback(0, listener);
+    const reason = (cause as NodeJS.ErrnoException).code === 'EADDRINUSE' ? 'it is in use' : systemReason(cause);
+    throw new Failure(`The port ${port} cannot be used: ${reason}. Choose another, or leave out --port.`);
   });
-  await listen(server, flags.port, PORTS.first + (parseInt(file.id.slice(0, 8), 16) % PORTS.count));
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  return {
-    url: `${origin}/${access.key}/`,
-    singleUseUrl: `${origin}/${access.singleUseKey}/`,
-    close: () => server.close().closeAllConnections(),
-  };
+  return { url: `${origin}/${access.key}/`, singleUseUrl: `${origin}/${access.singleUseKey}/`, close };
 }
 
 function openDocument(path: string): DocumentFile {
   const home = dirname(resolve(path));
   if (!existsSync(home)) throw new Failure(`There is no folder ${dirname(path)} for ${basename(path)}. Make it first.`);
-  const folder = new Folder(home);
+  const folder = new ConfinedFolder(home);
   const name = basename(resolve(path));
   const draftPath = join(folder.path, `.${name}.draft`);
   const file = new DocumentFile(folder, join(folder.path, name), () => folder.confine(draftPath));
   const { text } = file.read();
   try {
-    // Unsaved work has to be within reach even if the file has been broken since.
+    // With a draft, the studio starts even if the file is broken, so that the user can reach the unsaved work.
     if (text?.trim() && !existsSync(draftPath)) Source.open(text, path);
   } catch (error) {
     if (!(error instanceof DocumentError)) throw error;
-    const [, ...faults] = error.message.split('\n');
-    throw new Failure(`${path} cannot be opened: ${faults.map((fault) => fault.trim()).join(' ')}`);
+    const errors = error.problems.map(({ message, line, column = 1 }) =>
+      line === undefined ? message : `line ${line}, column ${column}: ${message}`,
+    );
+    throw new Failure(`${path} cannot be opened: ${errors.join(' ')}`);
   }
   return file;
 }
 
-function rootOf(root: string, file: DocumentFile): Folder {
-  try {
-    const folder = new Folder(root);
-    folder.confine(file.path);
-    return folder;
-  } catch {
-    throw new Failure(`--root ${root} is not a folder that holds ${basename(file.path)}. Name one above it.`);
-  }
-}
-
-async function listen(server: Server, asked: number | undefined, usual: number): Promise<void> {
-  const attempt = (port: number): Promise<unknown> => once(server.listen(port, '127.0.0.1'), 'listening');
-  await attempt(asked ?? usual).catch((cause: unknown) => {
-    if (asked === undefined) return attempt(0);
-    const reason = (cause as NodeJS.ErrnoException).code === 'EADDRINUSE' ? 'it is in use' : systemReason(cause);
-    throw new Failure(`The port ${asked} cannot be used: ${reason}. Choose another, or leave out --port.`);
-  });
+/**
+ * A file of the Draco or the Basis decoder. A decoder fits only the loader of its own release of three.js, so the package
+ * carries the decoders of the copy that is bundled into the studio's page.
+ */
+async function decoderFileAt(pathname: string): Promise<Buffer | undefined> {
+  if (!pathname.startsWith(THREE_LIBS)) return undefined;
+  const base64ByName = JSON.parse((await import('virtual:decoder-files')).default) as Record<string, string>;
+  const name = pathname.slice(THREE_LIBS.length);
+  return Object.hasOwn(base64ByName, name) ? Buffer.from(base64ByName[name]!, 'base64') : undefined;
 }

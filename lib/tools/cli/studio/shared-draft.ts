@@ -3,14 +3,14 @@ import { hasUnsavedWork, parseDraft } from '../../studio/storage/draft.js';
 import type { DraftState, ServerState } from '../../studio/storage/protocol.js';
 import { createQueue } from '../../studio/storage/queue.js';
 
-/** Where a draft is stored. Undefined stands for no draft. */
+/** Reads and writes the stored draft. Undefined stands for no draft. */
 export interface DraftFile {
   read(): Buffer | undefined;
   write(draft: Buffer | undefined): Promise<void>;
 }
 
 /** A page's last request. `turn` counts the requests of all pages. */
-interface Visit {
+interface Poll {
   readonly turn: number;
   readonly atMs: number;
   readonly tag: string | null;
@@ -19,14 +19,14 @@ interface Visit {
 /** A page that has not asked for this long counts as closed. */
 const ABSENT_MS = 3000;
 
-/** A short name for some content. */
+/** A short hash of some content. */
 export function digest(content: string | Uint8Array): string {
   return createHash('sha256').update(content).digest('hex').slice(0, 24);
 }
 
 /**
- * The authoritative copy of what the pages on one document share. It is replaced only by a page that knows the present
- * one, and it is on disk before that page is answered. A draft with no unsaved work stays in memory alone.
+ * The server's copy of the draft that all pages on one document share. A page may replace the draft only if it knows
+ * the present one, and is answered when the new one is on disk. A draft with no unsaved work is kept only in memory.
  */
 export class SharedDraft {
   #state: DraftState = { text: null, tag: '' };
@@ -36,19 +36,20 @@ export class SharedDraft {
   #stored: Buffer | undefined;
   #turn = 0;
   readonly #queue = createQueue();
-  readonly #visits = new Map<string, Visit>();
+  readonly #polls = new Map<string, Poll>();
 
   constructor(private readonly file: DraftFile) {}
 
-  /** `tag` is that of the draft which the page knows. */
+  /** Answers the poll of a page. `tag` is the tag of the draft that the page already has. */
   read(page: string, tag: string | null): Promise<Omit<ServerState, 'file'>> {
     return this.#inTurn(async () => {
       const atMs = Date.now();
-      const previous = this.#visits.get(page);
-      for (const [each, visit] of this.#visits) if (atMs - visit.atMs > ABSENT_MS) this.#visits.delete(each);
-      this.#visits.set(page, { turn: ++this.#turn, atMs, tag });
-      // A page that missed the last save would take its own older state for unsaved work, if the server then stopped.
-      const isSeenByAll = [...this.#visits.values()].every((visit) => visit.tag === this.#state.tag);
+      const previous = this.#polls.get(page);
+      for (const [each, poll] of this.#polls) if (atMs - poll.atMs > ABSENT_MS) this.#polls.delete(each);
+      this.#polls.set(page, { turn: ++this.#turn, atMs, tag });
+      // The file is removed only when every page has seen the last save. Otherwise, after a restart of the server, a page
+      // would take its own older state for unsaved work.
+      const isSeenByAll = [...this.#polls.values()].every((poll) => poll.tag === this.#state.tag);
       if (this.#stored && !this.#hasWork && isSeenByAll) await this.#store(undefined);
       const isShared = previous !== undefined && previous.turn < this.#turn - 1;
       return { draft: tag === this.#state.tag ? undefined : this.#state, isStored: this.#isStored, isShared };
@@ -65,7 +66,7 @@ export class SharedDraft {
     });
   }
 
-  /** Another server on the same document, or the user, may have changed the file since the last request. */
+  /** Runs requests one at a time. Each first reads the file, which the user or another server may have changed. */
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.#queue(() => {
       const stored = this.file.read();
@@ -79,7 +80,7 @@ export class SharedDraft {
     const text = bytes ? new TextDecoder().decode(bytes) : null;
     this.#state = { text, tag: bytes ? digest(bytes) : '' };
     const draft = parseDraft(text ?? '');
-    // What is not understood is never removed.
+    // A draft that cannot be parsed counts as unsaved work, so that it is never removed.
     this.#hasWork = typeof draft !== 'object' || hasUnsavedWork(draft);
   }
 
@@ -89,7 +90,7 @@ export class SharedDraft {
       this.#stored = draft;
       this.#isStored = true;
     } catch {
-      this.#isStored = false; // the pages then rely on their browsers, and warn if those fail too
+      this.#isStored = false; // The pages then rely on their browser's storage, and warn if that fails too.
     }
   }
 }

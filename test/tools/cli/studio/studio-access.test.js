@@ -4,7 +4,7 @@ import { get } from 'node:http';
 import { connect, createServer } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findCommand } from '../../../../lib/tools/cli/browser/find-program.ts';
-import { serve } from '../../../../lib/tools/cli/browser/site.ts';
+import { serve } from '../../../../lib/tools/cli/browser/viewer-server.ts';
 import { peerAccountOf } from '../../../../lib/tools/cli/studio/peer-account.ts';
 import { serveStudio } from '../../../../lib/tools/cli/studio/server.ts';
 import { statusForOtherAccount } from '../../../support/other-account.js';

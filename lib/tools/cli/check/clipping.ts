@@ -1,0 +1,84 @@
+/** Finds clipping in audio files and in the mix. */
+import { type Chunk, PAGE_FRAMES, peakOf, type StoredFile } from '../../../audio/index.js';
+import { round } from '../../../compiler/index.js';
+import { invalidValue, type Timeline } from '../../../core/index.js';
+import type { Cinematic } from '../document/cinematic.js';
+import { count } from '../terminal.js';
+import { type Sound, TOLERANCE_SECONDS } from './sounds.js';
+
+/** The highest 16-bit sample. A wave that only touches this level is intact, and a wave that stays there is clipped. */
+const FULL_SCALE = 32767 / 32768;
+const FLAT_FRAMES = 3;
+
+/** Warns of each loaded file that was clipped when it was made. */
+export function checkFilesForClipping({ sources, recordings, diagnostics }: Cinematic): void {
+  for (const { name: src, path } of sources) {
+    const file = recordings.fileOf(src);
+    if (!file) continue;
+    const { places, firstFrame } = recordings.scan(findFlatTops(file), `Looking for clipping in ${src}`);
+    const fix = `The file is clipped: its wave is flat at full scale in ${count(places, 'place')}, first at ${round(firstFrame / file.sampleRate)} s. Export it at a lower level.`;
+    if (places > 0) diagnostics.add('warning', 'clipping', invalidValue(path, src, fix));
+  }
+}
+
+/** Counts the places where a file's wave is flat at full scale. It yields after each page. */
+function* findFlatTops(file: StoredFile): Generator<void, { places: number; firstFrame: number }> {
+  const runs = new Int32Array(file.channelCount);
+  let places = 0;
+  let firstFrame = Infinity;
+  for (let start = 0; start < file.length; start += PAGE_FRAMES) {
+    file.page(start / PAGE_FRAMES).forEach((samples, channel) => {
+      let run = runs[channel]!;
+      for (let i = 0; i < samples.length; i++) {
+        // In float and lossy files a wave can go past full scale, and such a wave is not clipped.
+        const level = Math.abs(samples[i]!);
+        run = level >= FULL_SCALE && level <= 1 ? run + 1 : 0;
+        if (run !== FLAT_FRAMES) continue;
+        places++;
+        firstFrame = Math.min(firstFrame, start + i + 1 - FLAT_FRAMES);
+      }
+      runs[channel] = run;
+    });
+    yield;
+  }
+  return { places, firstFrame };
+}
+
+/** Measures the peak of a mix, and remembers where the mix goes past full scale. */
+export class MixMeter {
+  peak = 0;
+  /** By the index of a stem: the highest peak over full scale at which that stem is the loudest in the mix. */
+  readonly #overloads = new Map<number, { readonly frame: number; readonly peak: number }>();
+
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly sampleRate: number,
+  ) {}
+
+  /** The look-ahead limiter shifts the mix against the stems. That is harmless, because its output has no overloads. */
+  add({ start, mix, stems }: Chunk): void {
+    mix.forEach((samples, channel) => {
+      const peak = peakOf(samples);
+      this.peak = Math.max(this.peak, peak);
+      if (peak <= 1) return;
+      const at = samples.findIndex((sample) => Math.abs(sample) === peak);
+      const levels = stems.map((stem) => Math.abs(stem[channel]![at] ?? 0));
+      const stem = levels.indexOf(Math.max(...levels));
+      if (peak > (this.#overloads.get(stem)?.peak ?? 0)) this.#overloads.set(stem, { frame: start + at, peak });
+    });
+  }
+
+  /** Adds a warning for each overload, at the line or the clip that most likely causes it. */
+  warnOfClipping({ diagnostics }: Cinematic, sounds: readonly Sound[]): void {
+    for (const [stem, { frame, peak }] of this.#overloads) {
+      const at = this.timeline.storyTime(frame / this.sampleRate);
+      const track = this.timeline.audio[stem]!;
+      const onStem = sounds.filter((sound) => sound.stem === track && sound.clips.length > 0);
+      const started = onStem.filter((sound) => sound.at <= at + TOLERANCE_SECONDS).reverse();
+      const cause = started.find((sound) => sound.end > at) ?? started[0] ?? onStem[0];
+      const overDb = (Math.ceil(20 * Math.log10(peak) * 10) / 10).toFixed(1);
+      const message = `The mix is clipping: it peaks ${overDb} dB over full scale at ${round(at)} s, where "${track.name}" is loudest. Lower a "gainDb", or else the limiter turns the whole mix down there.`;
+      diagnostics.add('warning', 'clipping', { path: cause?.path ?? [], message });
+    }
+  }
+}
