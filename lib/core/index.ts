@@ -1,10 +1,10 @@
 // What all other folders share: time, diagnostics and the types of a compiled timeline.
 export { checkFinite, isRecord } from './arguments.js';
-export { type Diagnostic, type DocumentPath, reasonOf } from './diagnostics/diagnostic.js';
+export { type Diagnostic, type DocumentPath, reasonOf, type Severity } from './diagnostics/diagnostic.js';
 export { DocumentError, errorAt, formatPath, invalidValue } from './diagnostics/document-error.js';
 export { NoSoundWarning } from './diagnostics/no-sound-warning.js';
 export { suggest } from './diagnostics/suggest.js';
-export { logWarning, toDiagnostic, type Warning, type WarningCode } from './diagnostics/warning.js';
+export { CONSOLE_PREFIX, logWarning, toDiagnostic, type Warning, type WarningCode } from './diagnostics/warning.js';
 export { copy, createChannels, decibelsToGain, MOST_CHANNELS, type PcmAudio, type Signal } from './pcm-audio.js';
 export { lastAtOrBelow, searchFor } from './time/binary-search.js';
 export { Curve, type CurvePoint, SHAPE_NAMES } from './time/curve.js';

@@ -1,6 +1,6 @@
 import { type Object3D, PropertyBinding } from 'three';
 
-/** What a clip's track must call a node so that it is found under `root`: its name, unless another has that name too. */
+/** The name by which a clip's track finds a node under `root`: the node's name if that is unique, or else its UUID. */
 export function nameInTracks(node: Object3D, root: Object3D): string {
   return node.name !== '' && PropertyBinding.findNode(root, node.name) === node ? node.name : node.uuid;
 }

@@ -45,7 +45,7 @@ test.each([
   ['in a small track are all listed', 300, { at: 0 }, 300],
   ['of the schema stop at the first in a huge track', 300_000, { at: 0 }, 1],
   ['of time stop at a thousand', 5000, { at: 'x', name: 'a' }, 1000],
-])('faults %s', (_, count, cue, expected) => {
+])('errors %s', (_, count, cue, expected) => {
   const compile = () => compileTimeline(documentOf({ tracks: [{ type: 'cue', cues: Array(count).fill(cue) }] }));
   expect(compile).toThrow(expect.objectContaining({ problems: expect.objectContaining({ length: expected }) }));
 });

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { serve } from '../../../../lib/tools/cli/browser/viewer-server.ts';
+import { serveViewer } from '../../../../lib/tools/cli/browser/viewer-server.ts';
 import { documentOf, listing, twopop, workIn } from '../folder.js';
 
 const FILES = {
@@ -55,10 +55,10 @@ test("check warns of a document's scene that is missing", async () => {
   expect((await twopop('check set.json')).err).toMatch(/set\.json:3:\d+: warning: scene is "gone\.glb"/);
 });
 
-describe("the command's server", () => {
+describe("the viewer's server", () => {
   async function open() {
     workIn({ 'a.wav': '0123456789', 'secret.txt': 'no' });
-    const site = await serve((pathname) => (pathname === '/a.wav' ? { path: 'a.wav' } : undefined));
+    const site = await serveViewer((pathname) => (pathname === '/a.wav' ? { path: 'a.wav' } : undefined));
     onTestFinished(() => site.close());
     const cookie = `${site.cookie.name}=${site.cookie.value}`;
     return async (path, headers) => {

@@ -11,7 +11,7 @@ import { audioTrack, documentOf, json, twopop, workIn } from '../folder.js';
 const line = tone(997, 1, 48000, 0.1);
 const codesOf = ({ problems }) => problems.map(({ severity, code, path }) => `${severity} ${code} ${path}`);
 
-test("a sound document passes, with both lengths and each line's peak and loudness", async () => {
+test("a valid document passes, with both lengths and each line's peak and loudness", async () => {
   workIn({
     'scene/intro.json': documentOf({
       dilation: [{ from: 1, to: 2, speed: 0.25 }],
@@ -49,7 +49,7 @@ test("a sound document passes, with both lengths and each line's peak and loudne
   expect(err).toBe('scene/intro.json passes.\n');
 });
 
-test('faults of the schema, of the times, of the files and of the sound all come in one run, each at its place', async () => {
+test('errors of the schema, of the times, of the files and of the sound all come in one run, each at its place', async () => {
   workIn({
     'intro.json': `// take two
 { "version": 1, "duration": 4, "fsp": 30,
@@ -88,7 +88,7 @@ test('faults of the schema, of the times, of the files and of the sound all come
   );
 });
 
-test('a fault is not echoed by what depends on its line, its track or the frame rate', async () => {
+test('an error is not repeated by what depends on its line, its track or the frame rate', async () => {
   const lines = [{ id: 'warn', speaker: 'guard', at: -1, text: 5 }, 'no line'];
   const tracks = [
     { type: 'dialogue', lines },
@@ -152,7 +152,7 @@ describe('warnings', () => {
   });
 });
 
-test('a sound 5.1 file is a note, which --strict lets pass, and one that is cut short is a warning', async () => {
+test('an intact 5.1 file is a note, which --strict lets pass, and one that is cut short is a warning', async () => {
   const surround = writeWav({ sampleRate: 48000, channels: Array(6).fill(line.channels[0]) });
   workIn({ 'a.json': documentOf({ tracks: [audioTrack([{ src: 'a.wav', at: 0 }])] }), 'a.wav': surround });
   const whole = await json('check a.json --strict');
@@ -226,7 +226,7 @@ test("an animation's length comes from a model, and to lack one is no failure", 
 
 test("the demo's film passes once its own track type is named", async () => {
   workIn({});
-  cpSync(join(import.meta.dirname, '../../../demos/public'), '.', { recursive: true });
+  cpSync(join(import.meta.dirname, '../../../../demos/public'), '.', { recursive: true });
   const result = await json('check sync-test.jsonc --no-mix --track-type particles');
   expect(result.problems.filter(({ severity }) => severity === 'error')).toEqual([]);
   expect(result.summaries.map(({ language }) => language)).toEqual(['en', 'de']);
@@ -248,7 +248,7 @@ test('text from a document gives no orders to a terminal or a log', async () => 
 });
 
 test('whatever is put anywhere in a document, the answer is a report of problems at their lines', async () => {
-  const film = readFileSync(join(import.meta.dirname, '../../../demos/public/sync-test.jsonc'), 'utf8');
+  const film = readFileSync(join(import.meta.dirname, '../../../../demos/public/sync-test.jsonc'), 'utf8');
   const pathsIn = (value, path = []) =>
     value && typeof value === 'object'
       ? [path, ...Object.keys(value).flatMap((key) => pathsIn(value[key], [...path, key]))]

@@ -7,7 +7,7 @@ import { launchBrowser } from '../../../../lib/tools/cli/browser/launch.ts';
 import { foldName } from '../../../../lib/tools/cli/files/file-names.ts';
 import { OutputFiles } from '../../../../lib/tools/cli/files/output-files.ts';
 import { SourcePaths } from '../../../../lib/tools/cli/files/source-path.ts';
-import { Folder } from '../../../../lib/tools/cli/studio/confined-folder.ts';
+import { ConfinedFolder } from '../../../../lib/tools/cli/studio/confined-folder.ts';
 import { pretendPlatform } from '../../../support/platform.js';
 import { listing, text, workIn } from '../folder.js';
 
@@ -95,7 +95,7 @@ test.runIf(process.platform === 'linux')(
 test('a hidden folder is not served under its short name of Windows', () => {
   const home = workIn({ 'GIT~1/config': 'SECRET' });
   vi.spyOn(fs.realpathSync, 'native').mockImplementation((path) => path.replace('GIT~1', '.git'));
-  expect(() => new Folder(home).locate('GIT~1/config')).toThrow('no hidden file');
+  expect(() => new ConfinedFolder(home).locate('GIT~1/config')).toThrow('no hidden file');
 });
 
 describe('the browser', () => {

@@ -6,7 +6,7 @@ import { differenceDb, frequency, tone } from '../../../support/render.js';
 import { tonal } from '../../../support/stretch-measures.js';
 import { audioTrack, documentOf, json, listing, sound, text, twopop, workIn } from '../folder.js';
 
-const fixture = (name) => readFileSync(join(import.meta.dirname, '../../audio/files', name));
+const fixture = (name) => readFileSync(join(import.meta.dirname, '../../../audio/files', name));
 const simple = { 'a.json': documentOf({ tracks: [audioTrack([{ src: 'a.wav', at: 0 }])] }), 'a.wav': tone(440, 0.2) };
 
 test('slow motion is applied at unchanged pitch, for as long as the running time', async () => {

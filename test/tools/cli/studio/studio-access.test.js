@@ -4,7 +4,7 @@ import { get } from 'node:http';
 import { connect, createServer } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findCommand } from '../../../../lib/tools/cli/browser/find-program.ts';
-import { serve } from '../../../../lib/tools/cli/browser/viewer-server.ts';
+import { serveViewer } from '../../../../lib/tools/cli/browser/viewer-server.ts';
 import { peerAccountOf } from '../../../../lib/tools/cli/studio/peer-account.ts';
 import { serveStudio } from '../../../../lib/tools/cli/studio/server.ts';
 import { statusForOtherAccount } from '../../../support/other-account.js';
@@ -93,7 +93,7 @@ describe('files that hold secrets', () => {
   test('are not served to the page of video and ab, even if a document names them', async () => {
     workIn(files);
     symlinkSync('.git/config', 'link.wav');
-    const site = await serve((pathname) => ({ path: pathname.slice(1) }));
+    const site = await serveViewer((pathname) => ({ path: pathname.slice(1) }));
     onTestFinished(() => site.close());
     const cookie = `${site.cookie.name}=${site.cookie.value}`;
     const answers = [...SECRETS, 'link.wav', '.cache/a.wav'].map((name) => ask(`${site.origin}/${name}`, { cookie }));

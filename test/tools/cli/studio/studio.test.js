@@ -107,6 +107,19 @@ describe('the server', () => {
     expect([text('secret.json'), existsSync('made.json')]).toEqual(['SECRET', false]);
   });
 
+  test('gives the version of each visible file in its folder, and of no other', async () => {
+    const { api } = await start();
+    const paths = ['/files/sub/a%20b%23.wav', '/files/none.wav', '/files/.b.wav', '/c.wav', '/files/%2e%2e/c.wav'];
+    for (const name of ['in/.b.wav', 'c.wav']) writeFileSync(name, '1');
+    const ask = async (body = paths) =>
+      JSON.parse((await api('POST', 'versions?document=/files/a.json', JSON.stringify(body))).content);
+    const [{ tag }, ...others] = await ask();
+    expect([(await ask())[0].tag, others]).toEqual([tag, [null, null, null, null]]);
+    writeFileSync('in/sub/a b#.wav', '22');
+    expect((await ask())[0].tag).not.toBe(tag);
+    expect(await ask({})).toEqual({ error: expect.stringContaining('not a list of files') });
+  });
+
   test('puts a dropped file beside the document, over no other, and not twice', async () => {
     const { api } = await start();
     const drop = async (name, content) =>
