@@ -46,10 +46,3 @@ export function tryOrUndefined<Result>(work: () => Result): Result | undefined {
     return undefined;
   }
 }
-
-/** The library names its options as a program passes them, and the command has flags for those. */
-export function withFlags(message: string): string {
-  return message
-    .replace('one of the option "trackTypes"', 'one of your own that is named with --track-type')
-    .replace(/\bthe option "(\w+)"/gi, (_, name: string) => `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`);
-}

@@ -18,8 +18,12 @@ const HOW_TO_GET_ONE =
 /** Starts a headless browser: the one that `--browser` or else TWOPOP_CHROMIUM names, or else any that is installed. */
 export async function launchBrowser(named: string | undefined): Promise<Browser> {
   const { chromium } = await import('playwright-core');
-  const launch = (options: LaunchOptions): Promise<Browser> =>
-    inSandboxIfPossible((chromiumSandbox) => chromium.launch({ ...options, args: ARGUMENTS, chromiumSandbox }));
+  // The browser decodes files from other people, so the sandbox is left off only if the sandbox cannot start.
+  const launch = (options: LaunchOptions, chromiumSandbox = !isRootOnLinux()): Promise<Browser> =>
+    chromium.launch({ ...options, args: ARGUMENTS, chromiumSandbox }).catch((cause: unknown) => {
+      if (chromiumSandbox && NO_SANDBOX.test(reasonOf(cause))) return launch(options, false);
+      throw cause;
+    });
   const asked = named ?? (process.env.TWOPOP_CHROMIUM === '' ? undefined : process.env.TWOPOP_CHROMIUM);
   const executablePath =
     asked === undefined ? COMMANDS.map(findCommand).find(Boolean) : (programAt(asked) ?? findCommand(asked));
@@ -40,14 +44,9 @@ export async function launchBrowser(named: string | undefined): Promise<Browser>
   throw new Failure(`No browser was found to play it in. ${HOW_TO_GET_ONE}`);
 }
 
-/** The browser decodes files from other people, so the sandbox is left off only if the sandbox cannot start. */
-async function inSandboxIfPossible(launch: (isSandboxed: boolean) => Promise<Browser>): Promise<Browser> {
-  // On Linux, Chromium refuses to start its sandbox as root.
-  if (process.platform === 'linux' && process.geteuid!() === 0) return launch(false);
-  return launch(true).catch((cause: unknown) => {
-    if (!NO_SANDBOX.test(reasonOf(cause))) throw cause;
-    return launch(false);
-  });
+/** Chromium refuses to start its sandbox for this user. */
+function isRootOnLinux(): boolean {
+  return process.platform === 'linux' && process.geteuid!() === 0;
 }
 
 /** The message of a Playwright error, without the name of the call, the log and the stack. */

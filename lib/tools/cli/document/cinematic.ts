@@ -13,7 +13,6 @@ import {
 } from '../../../compiler/index.js';
 import { type AnimationSource, DocumentError, errorAt, invalidValue, type Timeline } from '../../../core/index.js';
 import { decodeText } from '../../../formats/index.js';
-import { withFlags } from '../failure.js';
 import { isFile, readWhole } from '../files/input-file.js';
 import { displayPath, SourcePaths } from '../files/source-path.js';
 import type { Progress } from '../progress.js';
@@ -185,4 +184,11 @@ export class Cinematic {
     if (this.scene) others.delete(resolve(this.scene.path));
     this.models = [this.scene ?? [], await Promise.all([...others.values()].map(readGltfFile))].flat();
   }
+}
+
+/** The compiler names its options as a program passes them, and the command has flags for those. */
+function withFlags(message: string): string {
+  return message
+    .replace('one of the option "trackTypes"', 'one of your own that is named with --track-type')
+    .replace('the option "animations"', '--animations');
 }

@@ -1,15 +1,26 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { launchBrowser } from '../../../../lib/tools/cli/browser/launch.ts';
 import { serveStudio } from '../../../../lib/tools/cli/studio/server.ts';
 import { designerAt } from '../../studio/designer.js';
-import { launchChromium } from '../../../support/browsers/chromium.js';
 import { hasFfmpeg } from '../../../support/decoded-video.js';
 import { servePage } from '../../../support/page-server.js';
 import { documentOf, json, workIn } from '../folder.js';
 import { actor, BLUE, fixture, LIGHTS, lit, model, RED, slide, textured, unlit, WIDE } from '../models.js';
 
 const [WIDTH, HEIGHT] = [160, 90];
+
+// Starting a browser takes longer than drawing a video of two frames, so all runs get their pages from one browser.
+// In ab.page.test.js, each run starts and closes a browser of its own.
+let browser;
+const closePages = () => Promise.all(browser.contexts().map((context) => context.close()));
+beforeAll(async () => {
+  browser = await launchBrowser(undefined);
+  vi.spyOn(chromium, 'launch').mockResolvedValue({ newPage: (options) => browser.newPage(options), close: closePages });
+});
+afterAll(() => browser.close());
 
 /** Each picture in a video or an image, as a list of pixels. */
 function picturesIn(file) {
@@ -226,8 +237,7 @@ test('a job that fails prints the warnings that came before the failure', async 
 test.runIf(hasFfmpeg)('the studio shows Draco, meshopt, KTX2 and strong lights, and asks no other host', async () => {
   workIn({ 'a.json': documentOf({ scene: 'draco.glb', duration: 2 }), 'draco.glb': fixture('draco.glb') });
   const server = await serveStudio('a.json', { port: 0 });
-  const browser = await launchChromium();
-  onTestFinished(async () => (await browser.close(), server.close()));
+  onTestFinished(async () => (await closePages(), server.close()));
   const page = await browser.newPage();
   const origins = new Set();
   page.on('request', (request) => request.url().startsWith('http') && origins.add(new URL(request.url()).origin));
