@@ -88,6 +88,10 @@ export class Cinematic {
     return new Cinematic(this.path, text, this.flags, this.recordings).#open();
   }
 
+  get findings(): this {
+    return this;
+  }
+
   get hasErrors(): boolean {
     return this.diagnostics.all.some(({ severity }) => severity === 'error');
   }
