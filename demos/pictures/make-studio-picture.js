@@ -9,7 +9,7 @@ await withDemo(async (browser, url) => {
   // With no GPU, the shaders and the waveforms take this long.
   await page.waitForTimeout(20_000);
   await page.locator('summary', { hasText: /^Otto/ }).click();
-  await page.locator('#sheet').focus();
+  await page.locator('#timeline').focus();
   await keys('ArrowDown', 'PageDown', '+', '+', '+');
   await goTo('impact+0.04');
   await page.waitForTimeout(5000);

@@ -1,50 +1,67 @@
-/** What the commands do that takes more than a line. Each says what came of it. */
+/** The longer bodies of the commands. Each reports its result in the status bar. */
 import { EPSILON } from '../../core/index.js';
 import type { DocumentState } from './document/document-state.js';
-import type { Item, Lane } from './document/lane.js';
+import type { Edge, Item, Lane } from './document/lane.js';
+import { editTime } from './edit-time.js';
 import type { Edit } from './editor.js';
-import { addItem, addOfType, itemInPlaceOfNew, laneOfType } from './edits/add.js';
+import { addItem, addOfType, addTrack, itemInPlaceOfNew, laneOfType } from './edits/add.js';
 import { type Anchor, tieItems } from './edits/anchors.js';
 import { pasteItems } from './edits/clipboard.js';
 import { addSpan, addSpeedKey } from './edits/dilation.js';
 import type { Change } from './edits/items.js';
-import { type Edge, nudgeItems, trimItemsTo } from './edits/move.js';
+import { nudgeItems, trimItemsTo } from './edits/move.js';
 import { countFollowers, removeItems } from './edits/references.js';
-import { editTime } from './edit-time.js';
+import { shiftTrack } from './edits/tracks.js';
 import type { Session } from './session.js';
-import type { Spot } from './timeline/pointer.js';
-import { whileInPlace } from './sheet/while-in-place.js';
-import { countOf, labelOf, nounOf, placeText, replacedText } from './timeline/labels.js';
 import { idOf } from './text/fields.js';
+import { countOf, labelOf, placeText, replacedText, untilItemMoves } from './timeline/labels.js';
+import { styleOf } from './timeline/lane-styles.js';
+import { clamp } from './timeline/layout.js';
+import type { SnappedTime } from './timeline/snapping.js';
 
-/** In seconds: the length of new slow motion with no range, and the distance of a point from its duplicate. */
+/** In seconds: the length of new slow motion if no range is marked, and the distance from a key to its duplicate. */
 const SHORT_STEP = 0.5;
+const NO_SELECTION = 'Select something first.';
 
-/** Adds the current lane's kind of item: at the playhead, or at a place on the sheet. */
-export function addTo(session: Session, place: Spot | number = editTime(session)): void {
-  const { at, anchor }: Spot = typeof place === 'number' ? { at: place } : place;
+/** Adds an item to the current lane, by default at the playhead. */
+export function addTo(session: Session, { at, anchor }: SnappedTime = { at: editTime(session) }): void {
   const lane = session.editor.lane.value;
   if (!lane) session.say('Choose a lane first, with the up and down arrows.');
-  else if (!selectsExisting(session, lane, at))
-    session.do(`Add a ${nounOf(lane.type)}`, (edition) =>
-      tied(edition, addItem(edition, lane, at, session.scene.value), anchor),
+  else if (!selectExisting(session, lane, at))
+    session.do(`Add a ${styleOf(lane.type).noun}`, (state) =>
+      tie(state, addItem(state, lane, at, session.scene.value), anchor),
     );
 }
 
-/** Adds a key of the dilation at a place on the sheet. */
-export function addSpeed(session: Session, { at, anchor }: Spot, speed: number): void {
-  if (!selectsExisting(session, session.editor.edition.value.dilation, at))
-    session.do('Add a key', (edition) => tied(edition, addSpeedKey(edition, at, speed), anchor));
+/** Adds a key to the dilation. */
+export function addSpeed(session: Session, { at, anchor }: SnappedTime, speed: number): void {
+  if (!selectExisting(session, session.editor.edition.value.dilation, at))
+    session.do('Add a key', (state) => tie(state, addSpeedKey(state, at, speed), anchor));
 }
 
-/** What is added on an edge of a line or a marker is timed from that. */
-function tied(edition: DocumentState, change: Change, anchor: Anchor | undefined): Change {
+/** Adds a cue or a marker at the playhead, and lets the designer type its name. */
+export function addNamed(session: Session, type: string): void {
+  const { editor, player, scene } = session;
+  const [at, lane] = [editTime(session), editor.lane.value];
+  if (selectExisting(session, laneOfType(editor.edition.value, type, lane), at)) return;
+  const isAdded = session.do(`Add a ${type}`, (state) => addOfType(state, type, lane, at, scene.value));
+  // During play, the next key press is more likely another cue than a name.
+  if (isAdded && player.isStopped) session.focus('inspector', 'name');
+}
+
+export function addTrackOfType(session: Session, type: string): void {
+  session.dialog.value = undefined;
+  session.do(`Add a track of the type ${type}`, (state) => addTrack(state, type, session.scene.value));
+}
+
+/** Makes the time of a new item relative to the line or marker that it has snapped to. */
+function tie(state: DocumentState, change: Change, anchor: Anchor | undefined): Change {
   if (!anchor) return change;
-  return { ...change, document: tieItems(edition.with(change.document), new Set(change.selects?.map(idOf)), anchor) };
+  return { ...change, document: tieItems(state.with(change.document), new Set(change.selects?.map(idOf)), anchor) };
 }
 
-/** Selects the item that a new one would hide or repeat, and gives whether there is one. */
-function selectsExisting(session: Session, lane: Lane | undefined, at: number): boolean {
+/** Selects the item that a new item would hide or repeat. Returns whether there is one. */
+function selectExisting(session: Session, lane: Lane | undefined, at: number): boolean {
   const item = lane?.hasList ? itemInPlaceOfNew(lane, at) : undefined;
   if (!item) return false;
   session.editor.select([item]);
@@ -55,16 +72,16 @@ function selectsExisting(session: Session, lane: Lane | undefined, at: number): 
 export function play(session: Session, rate: number): void {
   if (session.editor.edition.value.timeline.duration > 0) session.player.play(rate);
   else
-    session.refuse('There is nothing to play yet. Add something that has a length, or give the document a duration.');
+    session.reject('There is nothing to play yet. Add something that has a length, or give the document a duration.');
 }
 
 export function step({ player, editor }: Session, frames: number): void {
   const { times } = editor.edition.value;
-  if (player.rate.value !== 0) player.stop();
+  if (!player.isStopped) player.stop();
   player.seek(times.onFrame(times.frameStart(player.time.value) + frames * times.frame), true);
 }
 
-/** The frame at the playhead is in the range, whichever end it makes. */
+/** Sets the in point or the out point. The frame at the playhead is inside the range in both cases. */
 export function mark({ player, editor }: Session, edge: Edge): void {
   const { times, timeline } = editor.edition.value;
   const start = times.frameStart(player.time.value);
@@ -77,110 +94,88 @@ export function mark({ player, editor }: Session, edge: Edge): void {
 export function changeLane(session: Session, steps: number): void {
   const { editor } = session;
   const { lanes } = editor.edition.value;
-  const lane = lanes[Math.max(0, Math.min(lanes.length - 1, lanes.indexOf(editor.lane.value!) + steps))]!;
+  const lane = lanes[clamp(lanes.indexOf(editor.lane.value!) + steps, 0, lanes.length - 1)]!;
   editor.select([], lane);
   session.say(`${lane.label}: ${lane.type}, ${lane.items.length} in it.`);
 }
 
-export function changeItem(session: Session, steps: number, adds: boolean): void {
+/** Selects the next item (1) or the previous item (-1) of the current lane. */
+export function changeItem(session: Session, direction: number, keepsSelection = false): void {
   const { editor, player, view } = session;
-  const edition = editor.edition.value;
   const items = [...(editor.lane.value?.items ?? [])];
-  if (steps < 0) items.reverse();
+  if (direction < 0) items.reverse();
   const last = items.filter(({ id }) => editor.selection.value.has(id)).at(-1);
   const item = last
     ? items[items.indexOf(last) + 1]
-    : (items.find(({ at }) => (at - player.time.value) * steps > -EPSILON) ?? items.at(-1));
+    : (items.find(({ at }) => (at - player.time.value) * direction > -EPSILON) ?? items.at(-1));
   if (!item) return;
-  editor.select([...(adds ? editor.selected.value : []), item]);
-  if (player.rate.value === 0) player.seek(item.at);
-  session.say(
-    `The ${countOf([item])} at ${placeText({ ...item, isRange: false }, view.unit.value)}: ${labelOf(item, edition)}`,
-    whileInPlace(session, item),
-  );
+  editor.select([...(keepsSelection ? editor.selected.value : []), item]);
+  if (player.isStopped) player.seek(item.at);
+  const [place, label] = [placeText({ ...item, isRange: false }, view.ruler), labelOf(item, editor.edition.value)];
+  session.say(`The ${countOf([item])} at ${place}: ${label}`, untilItemMoves(session, item));
 }
 
 export function selectAll({ editor }: Session): void {
-  const own = editor.lane.value?.items ?? [];
-  const isWhole = own.every(({ id }) => editor.selection.value.has(id));
-  editor.select(isWhole ? editor.edition.value.lanes.flatMap(({ items }) => items) : own, editor.lane.value);
-}
-
-export function addNamed(session: Session, type: string): void {
-  const { editor, player, scene } = session;
-  const at = editTime(session);
-  const isMoving = player.rate.value !== 0;
-  if (selectsExisting(session, laneOfType(editor.edition.value, type, editor.lane.value), at)) return;
-  const isAdded = session.do(`Add a ${type}`, (edition) =>
-    addOfType(edition, type, editor.lane.value, at, scene.value),
-  );
-  // During play, the next key is more likely another mark than a name.
-  if (isAdded && !isMoving) session.focus('inspector', 'name');
+  const inLane = editor.lane.value?.items ?? [];
+  const hasLane = inLane.every(({ id }) => editor.selection.value.has(id));
+  editor.select(hasLane ? editor.edition.value.lanes.flatMap(({ items }) => items) : inLane, editor.lane.value);
 }
 
 export function slowDown(session: Session): void {
-  const { player, editor } = session;
   const start = editTime(session);
-  const { from, to } = player.range.value ?? {
-    from: start,
-    to: start + editor.edition.value.times.onFrame(SHORT_STEP),
-  };
-  if (session.do('Add slow motion', (edition) => addSpan(edition, from, to))) session.focus('inspector', 'speed');
+  const length = session.editor.edition.value.times.onFrame(SHORT_STEP);
+  const { from = start, to = start + length } = session.player.range.value ?? {};
+  if (session.do('Add slow motion', (state) => addSpan(state, from, to))) session.focus('inspector', 'speed');
 }
 
-/** Gives whether the document has changed. */
-function onSelection(
+/** Returns whether the document has changed. */
+function editSelection(
   session: Session,
   verb: string,
-  edit: (items: readonly Item[]) => Edit,
+  edit: (state: DocumentState, items: readonly Item[]) => ReturnType<Edit>,
   unchanged?: string,
 ): boolean {
   const items = session.editor.selected.value;
-  if (items.length > 0) return session.do(`${verb} ${countOf(items)}`, edit(items), { unchanged });
-  session.say('Select something first.');
+  if (items.length > 0) return session.do(`${verb} ${countOf(items)}`, (state) => edit(state, items), { unchanged });
+  session.say(NO_SELECTION);
   return false;
 }
 
 export function nudge(session: Session, frames: number): void {
-  onSelection(session, 'Move', (items) => (edition) => nudgeItems(edition, items, frames));
+  editSelection(session, 'Move', (state, items) => nudgeItems(state, items, frames));
 }
 
 export function trimToPlayhead(session: Session, edge: Edge): void {
   const at = editTime(session);
-  onSelection(
-    session,
-    'Trim',
-    (items) => (edition) => trimItemsTo(edition, items, edge, at),
-    `The ${edge} is at the playhead, or as near to it as the file allows.`,
-  );
+  const unchanged = `The ${edge} is at the playhead, or as near to it as the file allows.`;
+  editSelection(session, 'Trim', (state, items) => trimItemsTo(state, items, edge, at), unchanged);
 }
 
 export function remove(session: Session): void {
   const followers = countFollowers(session.editor.edition.value, session.editor.selected.value);
-  const isRemoved = onSelection(session, 'Delete', (items) => (edition) => ({
-    document: removeItems(edition, items),
+  const isRemoved = editSelection(session, 'Delete', (state, items) => ({
+    document: removeItems(state, items),
     selects: [],
   }));
   if (isRemoved && followers > 0)
-    session.notices.add(
+    session.explainEdit(
       `What was timed from that (${followers} in all) now has times of its own. To move it with them, undo and drag it.`,
-      { holds: session.untilNextChange() },
     );
 }
 
 export function copy(session: Session): boolean {
   const items = session.editor.selected.value;
   if (items.length > 0) session.clipboard = items;
-  session.say(items.length > 0 ? `Copy ${countOf(items)}.` : 'Select something first.');
+  session.say(items.length > 0 ? `Copy ${countOf(items)}.` : NO_SELECTION);
   return items.length > 0;
 }
 
-export function paste(session: Session, items: readonly Item[], at: number): void {
+export function paste(session: Session, items = session.clipboard, at = editTime(session)): void {
   const { editor } = session;
   const [before, current] = [editor.edition.value, editor.lane.value];
   const label = `Paste ${countOf(items)}`;
   if (items.length === 0) session.say('Copy or select something first.');
-  else if (session.do(label, (edition) => pasteItems(edition, items, at, current))) {
+  else if (session.do(label, (state) => pasteItems(state, items, at, current))) {
     const pasted = editor.selected.value;
     const [lane, ...others] = new Set(pasted.map((item) => item.lane));
     const where = lane && others.length === 0 && lane.id !== current?.id ? ` into ${lane.label}` : '';
@@ -188,27 +183,34 @@ export function paste(session: Session, items: readonly Item[], at: number): voi
   }
 }
 
-/** The copy starts where the selection ends, or on the frame half a second after a last point. */
+/** The copy starts where the selection ends. An item with no length counts as {@link SHORT_STEP} long. */
 export function duplicate(session: Session): void {
   const { times } = session.editor.edition.value;
   const items = session.editor.selected.value;
   const endOf = ({ isRange, at, end }: Item): number => (isRange ? end : times.onFrame(at + times.onFrame(SHORT_STEP)));
-  paste(
-    session,
-    items,
-    items.reduce((last, item) => Math.max(last, endOf(item)), 0),
-  );
+  const end = items.reduce((last, item) => Math.max(last, endOf(item)), 0);
+  paste(session, items, end);
 }
 
-export function onTrack(session: Session, verb: string, edit: (edition: DocumentState, lane: Lane) => Change): void {
+export function editTrack(session: Session, verb: string, edit: (state: DocumentState, lane: Lane) => Change): void {
   const lane = session.editor.lane.value;
-  if (lane?.track) session.do(`${verb} the track ${lane.label}`, (edition) => edit(edition, lane));
+  if (lane?.track) session.do(`${verb} the track ${lane.label}`, (state) => edit(state, lane));
   else session.say('Choose a track first.');
 }
 
+export function moveTrack(session: Session, steps: number): void {
+  editTrack(session, 'Move', (state, lane) => shiftTrack(state, lane, steps));
+}
+
+export async function save(session: Session): Promise<void> {
+  if ((await session.saving.save()) && session.typing.hasText.value)
+    session.say(`${session.status.value} The text that is listed as not entered is not in it.`);
+}
+
+/** Zooms around the playhead if that is in view, and otherwise around the middle. */
 export function zoom({ view, player }: Session, factor: number): void {
-  const place = player.time.value - view.start.value;
-  view.zoom(factor, view.start.value + (place >= 0 && place <= view.span ? place : view.span / 2));
+  const offset = player.time.value - view.start.value;
+  view.zoom(factor, view.start.value + (offset >= 0 && offset <= view.span ? offset : view.span / 2));
 }
 
 export function fit({ view, editor }: Session): void {

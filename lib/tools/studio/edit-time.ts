@@ -3,17 +3,17 @@ import { anchorAt } from './edits/anchors.js';
 import type { Session } from './session.js';
 
 /**
- * The story time for an edit at the playhead: the start of the frame that the clock shows. A stopped playhead is moved
- * there. It keeps a time between two frames only if a selected item, a line or a marker has an edge there, or if
+ * The story time for an edit at the playhead, which is the start of the frame that the clock shows. A stopped playhead
+ * is moved there. It stays between two frames only if a selected item, a line or a marker has an edge there, or if
  * snapping to frames is off.
  */
-export function editTime({ player, editor, view }: Pick<Session, 'player' | 'editor' | 'view'>): number {
-  const [time, edition] = [player.time.peek(), editor.edition.peek()];
-  const start = edition.times.frameStart(time);
+export function editTime({ player, editor, view }: Session): number {
+  const [time, state] = [player.time.peek(), editor.edition.peek()];
+  const start = state.times.frameStart(time);
   if (player.rate.peek() !== 0 || Math.abs(start - time) < EPSILON) return start;
   const snapsToFrames = view.isSnapping.peek() && view.snaps.peek().has('frames');
   const isOnItem = editor.selected.peek().some(({ at }) => Math.abs(at - time) < EPSILON);
-  if (!snapsToFrames || isOnItem || anchorAt(edition, time)) return time;
+  if (!snapsToFrames || isOnItem || anchorAt(state, time)) return time;
   player.seek(start);
   return start;
 }

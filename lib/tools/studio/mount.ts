@@ -11,19 +11,21 @@ import { markOf } from './storage/revision.js';
 import { ServerStore } from './storage/server-store.js';
 import { nameAt, type Store } from './storage/store.js';
 
-/** Settings for {@link mountStudio}: those that `loadTimeline` was given, and one more. All are optional. */
+/** Settings for {@link mountStudio}: the options that `loadTimeline` was given, and `picture`. All are optional. */
 export interface StudioOptions<
   Types extends readonly TrackType[] = readonly TrackType[],
 > extends LoadTimelineOptions<Types> {
-  /** What is scaled to fit between the studio's panels; false leaves all in place. By default, the largest canvas. */
+  /** The element to scale to fit between the studio's panels, or false for none. By default, the largest canvas. */
   readonly picture?: HTMLElement | false;
 }
 
 /** The editor on a page. */
 export interface Studio {
-  /** It covers the window, and the game shows through its middle. */
+  /** The editor's element. It covers the window, and the game shows through its middle. */
   readonly element: HTMLElement;
-  /** Takes it off the page. The director plays on from the playhead with the edits, and unsaved work is kept for next time. */
+  /**
+   * Closes the editor. The director plays on from the playhead with the edits, and unsaved work is kept for next time.
+   */
   dispose(): void;
 }
 
@@ -53,14 +55,14 @@ export function mountStudio<const Types extends readonly TrackType[] = []>(
 
 async function mount(director: Director, given: unknown, options: StudioOptions): Promise<Studio> {
   if (typeof document === 'undefined') throw new Error('mountStudio needs a page. Without a game, run twopop studio.');
-  if (!(director as Partial<Director> | undefined)?.workings)
+  if (!(director as Partial<Director> | undefined)?.takeControl)
     throw new TypeError('mountStudio needs a Director first.');
   const isAddress = typeof given === 'string' || given instanceof URL;
   if (!isAddress && (typeof given !== 'object' || given === null || 'runningTime' in given))
     throw new TypeError('mountStudio needs the address of the document, or the document itself, as loadTimeline does.');
 
   const file = isAddress ? await fetchText(given, options) : undefined;
-  const { store, refusal } = file
+  const { store, serverError } = file
     ? await storeAt(new URL(file.address), file.text)
     : { store: await storeOf(given as CinematicDocument, director) };
   const source = await openSource(store);
@@ -73,24 +75,29 @@ async function mount(director: Director, given: unknown, options: StudioOptions)
   // The studio knows the lengths of the scene's clips, but the game's own load may not.
   const gameLacksAnimations = options.animations === undefined && !director.timeline.knowsAnimations;
   const settings = { director, store, source, address, options: { ...options, trackTypes, gameLacksAnimations } };
-  const { studio, session } = await openOverGame(settings, picture || undefined);
-  if (refusal !== undefined)
-    session.notices.add(`A save is a download, because the server refuses this file. ${refusal}`);
+  const { session, ...studio } = await openOverGame(settings, picture || undefined);
+  if (serverError !== undefined)
+    session.notices.add(`A save is a download, because the server refuses this file. ${serverError}`);
   return studio;
 }
 
-/** Falls back to downloads where there is no plug-in, and where the plug-in refuses. `refusal` is its reason. */
-async function storeAt(url: URL, text: string): Promise<{ readonly store: Store; readonly refusal?: string }> {
+/**
+ * Saves through the Vite plug-in. Falls back to downloads if there is no plug-in, or if the plug-in refuses the file.
+ */
+async function storeAt(url: URL, text: string): Promise<{ readonly store: Store; readonly serverError?: string }> {
   const name = nameAt(url);
-  let refusal: string | undefined;
-  const onServer = await ServerStore.open(url, name).catch((cause: unknown) => void (refusal = reasonOf(cause)));
+  let serverError: string | undefined;
+  const onServer = await ServerStore.open(url, name).catch((cause: unknown) => void (serverError = reasonOf(cause)));
   const address = url.origin + url.pathname + url.search;
   // A browser that gives no storage has no draft to move.
   if (onServer) await moveDraft(address, onServer, { readDraft, replaceDraft }).catch(() => undefined);
-  return { store: onServer ?? (await DownloadStore.open(address, name, text)), refusal };
+  return { store: onServer ?? (await DownloadStore.open(address, name, text)), serverError };
 }
 
-/** Its work is kept by what the document holds, and not by how this release would print that. */
+/**
+ * A document with no address is identified by its content. Its printed text is not used, because that may vary by
+ * release.
+ */
 function storeOf(document: CinematicDocument, { timeline }: Director): Promise<Store> {
   const id = `${location.pathname} ${markOf(JSON.stringify(document))}`;
   return DownloadStore.open(id, `${timeline.name ?? 'cinematic'}.json`, printDocument(document));

@@ -1,35 +1,30 @@
 import { computed, effect, signal } from '@preact/signals';
 
-const MOST_SHOWN = 4;
-
-/** Whether a message is still true. It is asked again whenever a signal that it has read changes. */
+/** Tells whether a message is still true. It is evaluated again whenever a signal that it reads changes. */
 export type Condition = () => boolean;
-
-/** What ends a notice before the user dismisses it. */
-export interface NoticeLife {
-  /** What the notice is about, such as `file:take.wav`. {@link Notices.end} ends all notices with a key. */
-  readonly key?: string;
-  /** The notice ends, for good, the first time that this is false. */
-  readonly holds?: Condition;
-}
 
 interface Notice {
   readonly message: string;
-  readonly key: string | undefined;
-  stopWatching?: () => void;
+  /** What the notice is about, such as `scene`, for {@link Notices.end}. */
+  readonly key?: string;
+  /** The notice is removed the first time that this returns false. */
+  readonly holds?: Condition;
 }
 
-/** Messages that stay on the page until they stop being true or are dismissed. */
+/** Messages that are shown until they stop being true, are dismissed, or make way for newer ones. */
 export class Notices {
   readonly #shown = signal<readonly Notice[]>([]);
-  readonly list = computed((): readonly string[] => this.#shown.value.map(({ message }) => message));
+  readonly list = computed(() => this.#shown.value.map(({ message }) => message));
+  readonly dispose = effect(() => this.#remove(({ holds }) => holds?.() === false, this.#shown.value));
 
-  add(message: string, { key, holds }: NoticeLife = {}): void {
-    const notice: Notice = { message, key };
-    this.#show([...this.#shown.peek().filter((other) => other.message !== message), notice].slice(-MOST_SHOWN));
-    if (holds) notice.stopWatching = whenFalse(holds, () => this.#remove((other) => other === notice));
+  constructor(private readonly mostShown = 4) {}
+
+  add(message: string, options?: Omit<Notice, 'message'>): void {
+    const others = this.#shown.peek().filter((other) => other.message !== message);
+    this.#shown.value = [...others, { message, ...options }].slice(-this.mostShown);
   }
 
+  /** Removes all notices with a key. */
   end(key: string): void {
     this.#remove((notice) => notice.key === key);
   }
@@ -38,27 +33,7 @@ export class Notices {
     this.#remove((notice) => notice.message === message);
   }
 
-  dispose(): void {
-    this.#show([]);
+  #remove(isOver: (notice: Notice) => boolean, shown = this.#shown.peek()): void {
+    if (shown.some(isOver)) this.#shown.value = shown.filter((notice) => !isOver(notice));
   }
-
-  #remove(isOver: (notice: Notice) => boolean): void {
-    const shown = this.#shown.peek();
-    if (shown.some(isOver)) this.#show(shown.filter((notice) => !isOver(notice)));
-  }
-
-  #show(notices: readonly Notice[]): void {
-    for (const notice of this.#shown.peek()) if (!notices.includes(notice)) notice.stopWatching?.();
-    this.#shown.value = notices;
-  }
-}
-
-/** Calls `end` once, as soon as a condition is false. Returns a function that stops watching. */
-export function whenFalse(holds: Condition, end: () => void): () => void {
-  let hasEnded = false;
-  return effect(() => {
-    if (hasEnded || holds()) return;
-    hasEnded = true;
-    end();
-  });
 }

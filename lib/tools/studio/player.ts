@@ -1,67 +1,70 @@
 import { batch, signal } from '@preact/signals';
 import { Subscription } from 'rxjs';
 import { MAX_DILATION, MIN_DILATION, SHORTEST_LOOP, type Wait } from '../../core/index.js';
-import type { Director, Frame, StoryRange } from '../../runtime/index.js';
+import type { Director, DirectorControl, Frame, StoryRange } from '../../runtime/index.js';
 import { FrameGrid } from './document/times.js';
-import { Feeder } from './sound/timeline-updater.js';
 import { Scrubber } from './sound/scrubber.js';
+import { TimelineUpdater } from './sound/timeline-updater.js';
 
 const FASTEST = 1 / MIN_DILATION;
-/** The story seconds that an audition plays on either side of its subject. */
+/** The story seconds that an audition plays before and after its range. */
 const AUDITION_MARGIN = 0.4;
 
-/** The editor's transport. It works the game's own director, which it keeps in a play that never ends. */
+/** The editor's transport controls. It drives the game's own director, and keeps that in a play which never ends. */
 export class Player {
   /** The story time of the playhead. While stopped, it may lie past the end. */
   readonly time = signal(0);
-  /** How many times as fast as normal it is going: 0 when stopped, and negative backwards. */
+  /** The multiple of normal speed. It is 0 when stopped, and negative when playing backwards. */
   readonly rate = signal(0);
   /** From the in point to the out point. */
   readonly range = signal<StoryRange | undefined>(undefined);
   readonly loops = signal(false);
   readonly wait = signal<Wait | undefined>(undefined);
-  readonly feeder: Feeder;
+  readonly updater: TimelineUpdater;
 
+  readonly #control: DirectorControl;
   readonly #scrubber: Scrubber;
   readonly #subscription = new Subscription();
-  /** What is being auditioned, and where the playhead goes back to. */
+  /** The range that is being auditioned, and the story time that the playhead returns to afterwards. */
   #audition: { readonly range: StoryRange; readonly home: number } | undefined;
   #lastMs = 0;
 
   constructor(readonly director: Director) {
-    const { options, loop } = director;
-    const dilation = director.workings.run?.follower.liveRamp.target ?? 1;
+    const { loop } = director;
+    const dilation = director.status.play?.dilation.target ?? 1;
     if (dilation !== 1) director.setDilation(1);
-    // A track that is deleted has to leave its target as it found it.
-    director.options = { ...options, revert: true };
-    director.pausesAtEnd = true;
-    this.#scrubber = new Scrubber(director);
-    this.feeder = new Feeder(director, (change, isHeard) => {
-      if (isHeard) this.#scrubber.stop();
-      change();
+    // With `revert`, a track that is deleted leaves its target as it found it.
+    const control = (this.#control = director.takeControl({ options: { revert: true }, pausesAtEnd: true }));
+    this.#scrubber = new Scrubber(director, control);
+    this.updater = new TimelineUpdater(director, (timeline, options) => {
+      if (!options.soundsAlike) this.#scrubber.stop();
+      control.setTimeline(timeline, options);
       this.#setLoop();
       if (this.rate.peek() <= 0) this.#pose();
     });
-    this.time.value = director.workings.playhead.storyTime;
+    this.time.value = director.storyTime;
     this.stop();
     this.#subscription.add(director.frame$.subscribe((frame) => this.#follow(frame)));
     this.#subscription.add(director.wait$.subscribe((wait) => (this.wait.value = wait)));
     this.#subscription.add(() => {
-      this.feeder.flush();
+      this.updater.flush();
       const storyTime = this.time.peek();
       this.stop();
       director.seek(storyTime);
-      director.options = options;
-      director.pausesAtEnd = false;
+      control.release();
       director.loop =
         typeof loop === 'boolean' || loop.from + SHORTEST_LOOP < director.timeline.duration ? loop : false;
       if (dilation !== 1) director.setDilation(dilation);
-      this.feeder.dispose();
+      this.updater.dispose();
       director.resume();
     });
   }
 
-  /** Backwards there are only grains of sound, since the stretcher plays one way. */
+  get isStopped(): boolean {
+    return this.rate.peek() === 0;
+  }
+
+  /** Backwards, the sound is only scrubbed, because the time stretcher cannot play in reverse. */
   play(rate = 1): void {
     const { director } = this;
     if (rate <= 0) {
@@ -69,7 +72,7 @@ export class Player {
       this.rate.value = Math.max(-FASTEST, rate);
       return;
     }
-    this.feeder.flush();
+    this.updater.flush();
     this.#scrubber.stop();
     if (this.rate.peek() <= 0) {
       const { from, to } = this.#loopRange() ?? { from: 0, to: director.timeline.duration };
@@ -81,11 +84,11 @@ export class Player {
     void director.play();
   }
 
-  /** A playhead that was moving stops at the start of the frame that it is in, or else at the end of the timeline. */
+  /** A moving playhead stops at the start of its frame, unless it has reached the end of the timeline. */
   stop(): void {
     const { director } = this;
-    const wasMoving = this.rate.peek() !== 0;
-    if (!director.workings.run) {
+    const wasMoving = !this.isStopped;
+    if (!director.status.play) {
       director.seek(this.time.peek());
       void director.play();
     }
@@ -95,15 +98,15 @@ export class Player {
     if (wasMoving && this.time.peek() < duration) this.seek(new FrameGrid(fps).frameStart(this.time.peek()));
   }
 
-  /** While stopped, a grain of the sound there is played if it `isHeard`. */
-  seek(storyTime: number, isHeard = false): void {
+  /** With `scrubs`, a playhead that is not playing forwards also plays a short grain of the sound there. */
+  seek(storyTime: number, scrubs = false): void {
     this.time.value = Math.max(0, storyTime);
     if (this.rate.peek() > 0) {
       this.director.seek(storyTime);
       return;
     }
     this.#pose();
-    if (isHeard) this.#scrubber.play(this.time.peek());
+    if (scrubs) this.#scrubber.play(this.time.peek());
   }
 
   setRange(range: StoryRange | undefined, loops = this.loops.peek()): void {
@@ -114,11 +117,11 @@ export class Player {
     this.#setLoop();
   }
 
-  /** If it is stopped, plays round and round a range until this is called with none. */
-  audition(subject: StoryRange | undefined): void {
+  /** Loops a range that is being edited, until this is called with undefined. It does not interrupt ordinary play. */
+  audition(edited: StoryRange | undefined): void {
     const current = this.#audition;
-    if (!current && (!subject || this.rate.peek() !== 0)) return;
-    const range = subject && { from: Math.max(0, subject.from - AUDITION_MARGIN), to: subject.to + AUDITION_MARGIN };
+    if (!current && (!edited || !this.isStopped)) return;
+    const range = edited && { from: Math.max(0, edited.from - AUDITION_MARGIN), to: edited.to + AUDITION_MARGIN };
     const home = current?.home ?? this.time.peek();
     this.#audition = range && { range, home };
     if (!range) this.stop();
@@ -144,10 +147,10 @@ export class Player {
     this.rate.value = rate;
   }
 
-  /** The director's own seek would cut a grain short. */
+  /** Moves only the picture, because the director's `seek` would cut a grain of scrubbed sound short. */
   #pose(): void {
-    if (!this.director.workings.run) this.stop();
-    this.director.workings.playhead.seek(this.time.peek());
+    if (!this.director.status.play) this.stop();
+    this.#control.scrubPicture(this.time.peek());
   }
 
   #loopRange(): StoryRange | undefined {
@@ -158,13 +161,15 @@ export class Player {
     return range && range.to - range.from >= SHORTEST_LOOP ? range : undefined;
   }
 
-  /** Each loop that is set breaks the sound off for an instant. */
+  /** Setting the director's loop interrupts the sound for an instant, so it is set only when it changes. */
   #setLoop(): void {
     const range = this.#loopRange() ?? false;
     if (JSON.stringify(range) !== JSON.stringify(this.director.loop)) this.director.loop = range;
   }
 
-  /** The game may play, pause or stop its director too. */
+  /**
+   * Runs on each frame. It follows the director, which the game may also play or pause, and it drives backward play.
+   */
   #follow({ state, storyTime }: Frame): void {
     const { timeline } = this.director;
     const rate = this.rate.peek();

@@ -1,108 +1,96 @@
 import { computed, signal } from '@preact/signals';
-import { auditTime, filter, Observable, Subscription } from 'rxjs';
+import { auditTime, distinctUntilChanged, map, Subscription } from 'rxjs';
 import { AudioCache, type LoadTimelineOptions, mixerOf, WorkerStreamer } from '../../audio/index.js';
-import type { Diagnostic, DocumentPath, Warning } from '../../core/index.js';
+import type { Diagnostic, DocumentPath, Timeline } from '../../core/index.js';
 import type { Director } from '../../runtime/index.js';
 import { chosenLanguage } from './chosen-language.js';
 import { Compiler } from './document/compiler.js';
 import type { Item } from './document/lane.js';
 import { type Edit, Editor } from './editor.js';
 import type { Change } from './edits/items.js';
-import { type Condition, Notices, whenFalse } from './notices.js';
+import { type Condition, Notices } from './notices.js';
 import { Player } from './player.js';
 import { Scene } from './scene/scene.js';
-import { View } from './timeline/view.js';
-import { Recordings } from './sound/recordings.js';
-import { createSaving } from './storage/create-saving.js';
-import type { Saving } from './storage/saving.js';
+import { audioFilesOf, Recordings } from './sound/recordings.js';
+import { Saving } from './storage/saving.js';
 import type { Store } from './storage/store.js';
-import { type Fields, idOf, isSameInAnyOrder } from './text/fields.js';
+import { idOf, isSameInAnyOrder } from './text/fields.js';
 import type { Source } from './text/source.js';
-import { TypingStorage } from './typing/typed-text-storage.js';
-import { Typing } from './typing/typed-texts.js';
+import { View } from './timeline/view.js';
+import { laneOfTrack } from './typing/field-owner.js';
+import { TypedTextStorage } from './typing/typed-text-storage.js';
+import { TypedTexts } from './typing/typed-texts.js';
 
 export interface SessionSettings {
   readonly director: Director;
   readonly store: Store;
   readonly source: Source;
   readonly options: LoadTimelineOptions;
-  /** What a `src` is loaded by. */
+  /** Turns a `src` of the document into the address that it is loaded from. */
   readonly address: (src: string) => string;
 }
 
-/** How long the director keeps the timeline that it has, while the files that times depend on are loading. */
+/** The longest that the start waits for audio files. Times in the document may depend on their lengths. */
 const LONGEST_START_MS = 3000;
-/** Files load in crowds, and those that come within this time are compiled for together. */
-const CROWD_MS = 30;
-/** The key of the notice that says why the last edit was refused. */
-const REFUSAL = 'refusal';
-/** The key of the notice that says why there is no sound. */
-const SOUND = 'sound';
+/** The document is compiled only once for all files that finish loading within this time. */
+const LOAD_BATCH_MS = 30;
+const REJECTION_NOTICE = 'rejection';
+const NO_SOUND_NOTICE = 'sound';
+/** The codes of the warnings that say why there is no sound. */
+const NO_SOUND_CODES = /^(audio-|autoplay-blocked|no-position)/;
 
-/** Where the keyboard is asked to go. */
+/** Where the keyboard focus should go. */
 export interface FocusRequest {
-  readonly place: 'sheet' | 'inspector' | 'scene' | 'time' | 'files';
-  /** One of the inspector's. */
+  readonly place: 'timeline' | 'inspector' | 'scene' | 'time' | 'files';
+  /** The name of a field in the inspector. */
   readonly field?: string;
 }
 
-/** Something that is wrong with the document, its files or its targets. */
-export interface ListedProblem {
-  /** A fault keeps the document from playing in a game. */
-  readonly isFault: boolean;
-  readonly message: string;
-  readonly path?: DocumentPath;
-}
-
-export interface EditOptions {
-  /** Why the edit may change nothing, as a sentence for the status bar. */
+interface EditOptions {
+  /** A sentence for the status bar, in case the edit changes nothing. */
   readonly unchanged?: string;
-  /** Which new faults keep the edit from being made. By default, all do. */
-  readonly refuses?: (fault: Diagnostic) => boolean;
+  /** Decides whether a new error stops the edit. By default, every new error does. */
+  readonly refuses?: (error: Diagnostic) => boolean;
 }
 
-/** What came of an edit. */
-export interface Outcome {
+interface EditResult {
   readonly hasChanged: boolean;
-  /** Why the edit was not made, if it was refused. */
+  /** The reason, if the edit was rejected. */
   readonly refusal: string | undefined;
 }
 
-/** Everything about one open document, but for what is drawn. */
+/** All the state of one open document. The interface only shows it. */
 export class Session {
   readonly editor: Editor;
   readonly player: Player;
   readonly saving: Saving;
   readonly recordings: Recordings;
-  readonly typing: Typing;
-  /** Whether any field holds typed text that is not in the document. */
-  readonly isTyping;
-  readonly view = new View();
+  readonly typing: TypedTexts;
+  readonly view: View;
   readonly notices = new Notices();
   readonly address: (src: string) => string;
-  /** Whether the game finds its audio files by itself, and so knows nothing of one that is dropped. */
+  /** Whether the game has its own `load` option, and so cannot find a file that is dropped on the studio. */
   readonly hasLoader: boolean;
   readonly scene;
   readonly language;
   /** The last thing that happened, for the status bar and for screen readers. */
-  readonly status = signal('');
+  readonly status = computed(() => this.#status.list.value[0] ?? '');
   readonly dialog = signal<'help' | 'tracks' | 'problems' | undefined>(undefined);
+  /** The errors and then the warnings about the document, its files and its targets. */
   readonly problems = computed(() => this.#findProblems());
-  readonly wanted = signal<FocusRequest>({ place: 'sheet' });
+  readonly focusRequest = signal<FocusRequest>({ place: 'timeline' });
   clipboard: readonly Item[] = [];
 
+  readonly #status = new Notices(1);
   readonly #subscription = new Subscription();
-  #stopWatchingStatus: (() => void) | undefined;
-  /** The reason for missing sound that was last shown. */
-  #soundFault: Warning | undefined;
 
   constructor({ director, store, source, options, address }: SessionSettings) {
-    this.hasLoader = (mixerOf(director)?.loading ?? options).load !== undefined;
+    this.hasLoader = (mixerOf(director)?.loadOptions ?? options).load !== undefined;
     this.address = (src) => (this.hasLoader ? undefined : store.addressOf(src)) ?? address(src);
     this.scene = signal(new Scene(director.options.bind));
     this.language = chosenLanguage(store.id, options.language);
-    const library = mixerOf(director)?.library ?? new AudioCache(options, new WorkerStreamer(options));
-    this.recordings = new Recordings(library, store.versionsOf);
+    const cache = mixerOf(director)?.cache ?? new AudioCache(options, new WorkerStreamer(options));
+    this.recordings = new Recordings(cache, store.versionsOf);
     const compiler = new Compiler({
       address: this.address,
       scene: () => this.scene.peek(),
@@ -115,46 +103,47 @@ export class Session {
       }),
     });
     this.editor = new Editor(source, compiler);
-    this.typing = new Typing(this.editor, new TypingStorage(store.id));
-    this.isTyping = this.typing.isTyping;
+    this.view = new View(this.editor.edition);
+    this.typing = new TypedTexts(this.editor, new TypedTextStorage(store.id));
     this.player = new Player(director);
-    this.saving = createSaving(this.editor, store, (text, holds) => this.say(text, holds));
+    this.saving = new Saving(this.editor, store, (text, holds) => this.say(text, holds));
   }
 
-  /** Resolves when any draft has been taken up, and the director has the document. */
+  /** Resolves when any unsaved work has been recovered, and the director has the document. */
   async start(): Promise<void> {
-    const { editor, player, recordings } = this;
+    const { editor, player, recordings, notices } = this;
+    const { director, updater } = player;
     await this.saving.start();
     await recordings.settled(LONGEST_START_MS);
     editor.refresh();
-    await this.typing.restore();
-
-    const { director, feeder } = player;
-    const known = recordings.loaded.peek();
-    const loads = new Observable<number>((observer) =>
-      recordings.loaded.subscribe((count) => observer.next(count)),
-    ).pipe(
-      filter((count) => count > known),
-      auditTime(CROWD_MS),
-    );
-    const subscription = this.#subscription;
-    subscription.add(director.cue$.subscribe(({ name }) => this.say(`Cue: ${name}`)));
-    subscription.add(director.activeWarnings$.subscribe((warnings) => this.#showSoundFault(warnings)));
-    // A restart of the worklet is an event, so it is not among the active warnings.
-    subscription.add(
-      director.warningTap$.subscribe(({ code, message }) => code === 'audio-restarted' && this.say(message)),
-    );
-    subscription.add(editor.edition.subscribe(({ timeline }) => feeder.feed(recordings.supply(timeline))));
-    subscription.add(
-      loads.subscribe(() => {
-        feeder.forgetSound();
+    this.#subscription.add(
+      recordings.loaded$.pipe(auditTime(LOAD_BATCH_MS)).subscribe(() => {
+        updater.forgetSound();
         editor.refresh();
       }),
     );
+    await this.typing.restore();
+
+    // A warning stays the same object while it is active, so a notice that was dismissed does not come back.
+    const noSound$ = director.activeWarnings$.pipe(
+      map((warnings) => warnings.find(({ code }) => NO_SOUND_CODES.test(code))),
+      distinctUntilChanged(),
+    );
+    for (const teardown of [
+      director.cue$.subscribe(({ name }) => this.say(`Cue: ${name}`)),
+      noSound$.subscribe((warning) => {
+        notices.end(NO_SOUND_NOTICE);
+        if (warning) notices.add(warning.message, { key: NO_SOUND_NOTICE });
+      }),
+      // A restart of the worklet is an event, so it is not among the active warnings.
+      director.observe({ onWarning: ({ code, message }) => code === 'audio-restarted' && this.say(message) }),
+      editor.edition.subscribe(({ timeline }) => updater.update(recordings.prepare(timeline))),
+    ])
+      this.#subscription.add(teardown);
   }
 
   readonly focus = (place: FocusRequest['place'], field?: string): void => {
-    this.wanted.value = { place, field };
+    this.focusRequest.value = { place, field };
   };
 
   /** A condition that holds until the next change of the document or of the selection. */
@@ -168,48 +157,70 @@ export class Session {
       [...selection.value].every((id) => ids.has(id));
   }
 
-  /** Puts a message in the status bar, for as long as `holds` is true. */
-  say(message: string, holds: Condition = this.untilNextChange()): void {
-    this.#stopWatchingStatus?.();
-    this.status.value = message;
-    this.#stopWatchingStatus = whenFalse(holds, () => (this.status.value = ''));
+  /** Shows a message in the status bar, for as long as `holds` is true. */
+  say(message: string, holds = this.untilNextChange()): void {
+    this.#status.add(message, { holds });
   }
 
-  /** Shows why something was not done, until the next edit, undo, refusal or change of selection. */
-  refuse(reason: string): void {
+  /** Shows a notice about a side effect of the last edit, until the next change. */
+  explainEdit(message: string): void {
+    this.notices.add(message, { holds: this.untilNextChange() });
+  }
+
+  /** Shows why something was not done, until the next change or rejection. Returns the reason. */
+  reject(reason: string): string {
     this.say('');
-    this.notices.end(REFUSAL);
-    this.notices.add(reason, { key: REFUSAL, holds: this.untilNextChange() });
+    this.notices.end(REJECTION_NOTICE);
+    this.notices.add(reason, { key: REJECTION_NOTICE, holds: this.untilNextChange() });
+    return reason;
   }
 
-  /** Makes an edit, and says what came of it. Returns whether the document has changed. */
+  /** Makes an edit and shows the result. Returns whether the document has changed. */
   do(label: string, edit: Edit, options?: EditOptions): boolean {
     const { hasChanged, refusal } = this.attempt(label, edit, options);
-    if (refusal !== undefined) this.refuse(refusal);
+    if (refusal !== undefined) this.reject(refusal);
     return hasChanged;
   }
 
-  /** The same as {@link do}, for a caller that shows a refusal in a place of its own. */
-  attempt(label: string, edit: Edit, { unchanged, refuses }: EditOptions = {}): Outcome {
-    const track = this.editor.lane.peek()?.track;
+  /** Like {@link do}, but leaves it to the caller to show why an edit was rejected. */
+  attempt(label: string, edit: Edit, { unchanged, refuses }: EditOptions = {}): EditResult {
+    const { editor } = this;
+    const track = editor.lane.peek()?.track;
     let isDifferent = false as boolean;
-    const withoutCopies: Edit = (edition) => {
-      const result = edit(edition);
-      const document = result === edition.document || 'version' in result ? result : (result as Change).document;
-      isDifferent = !isSameInAnyOrder(document, edition.document);
-      // An equal copy of the document would be a step of undo that undoes nothing.
-      return isDifferent || document === edition.document ? result : edition.document;
+    const withoutCopies: Edit = (state) => {
+      const result = edit(state);
+      const document = result === state.document || 'version' in result ? result : (result as Change).document;
+      isDifferent = !isSameInAnyOrder(document, state.document);
+      // An equal copy of the document would make an undo step that undoes nothing.
+      return isDifferent || document === state.document ? result : state.document;
     };
-    const refusal = this.editor.edit(label, withoutCopies, refuses);
-    this.notices.end(REFUSAL);
-    this.#keepTrackCurrent(track);
+    const refusal = editor.edit(label, withoutCopies, refuses);
+    this.notices.end(REJECTION_NOTICE);
+    // A lane's id changes when its track gains or loses its list, as a mouth track does when it gets a speaker.
+    if (track && !editor.lane.peek() && editor.laneId.peek() !== undefined)
+      editor.laneId.value = laneOfTrack(editor.edition.peek(), idOf(track))?.id;
     if (refusal !== undefined) this.say('');
     else if (isDifferent) this.say(`Done: ${label}.`);
     else this.say(unchanged === undefined ? `Nothing changed: ${label}.` : `Nothing changed. ${unchanged}`);
     return { hasChanged: refusal === undefined && isDifferent, refusal };
   }
 
-  /** Looks at the scene again, for objects that have come since. */
+  /** Moves the stopped playhead and poses the scene at once. A seek alone would pose it on the next frame. */
+  poseNow(timeline: Timeline, storyTime: number): void {
+    const { player } = this;
+    const prepared = this.recordings.prepare(timeline);
+    // The director poses at each update of its timeline, but it cannot seek past the end of the old timeline.
+    if (storyTime > player.director.timeline.duration) player.updater.update(prepared);
+    player.seek(storyTime);
+    player.updater.update(prepared);
+  }
+
+  chooseLanguage(tag: string): void {
+    this.language.value = tag;
+    this.editor.refresh();
+  }
+
+  /** Reads the scene again, to find the objects that have been added to it. */
   rescan(): void {
     this.scene.value = new Scene(this.player.director.options.bind);
     this.editor.refresh();
@@ -219,42 +230,19 @@ export class Session {
     this.typing.close();
     this.editor.gesture.peek()?.finish();
     this.#subscription.unsubscribe();
-    this.#stopWatchingStatus?.();
-    this.notices.dispose();
-    this.saving.dispose();
-    this.player.dispose();
-    this.recordings.dispose();
+    for (const part of [this.#status, this.notices, this.saving, this.player, this.recordings]) part.dispose();
   }
 
-  /** A track's lane gets another id when the track gains or loses its list, as a mouth that follows a speaker does. */
-  #keepTrackCurrent(old: Fields | undefined): void {
-    const { edition, lane, laneId } = this.editor;
-    if (!old || lane.peek() || laneId.peek() === undefined) return;
-    laneId.value = edition.peek().lanes.find(({ track }) => track && idOf(track) === idOf(old))?.id;
-  }
-
-  /** Shows why there is no sound, for as long as that is true. Faults of files and targets are listed as problems. */
-  #showSoundFault(warnings: readonly Warning[]): void {
-    const fault = warnings.find(({ code }) => /^(audio-|autoplay-blocked|no-position)/.test(code));
-    // A warning is the same object while it is listed, so one that was dismissed stays away.
-    if (fault === this.#soundFault) return;
-    this.#soundFault = fault;
-    this.notices.end(SOUND);
-    if (fault) this.notices.add(fault.message, { key: SOUND });
-  }
-
-  #findProblems(): ListedProblem[] {
+  #findProblems(): Pick<Diagnostic, 'severity' | 'message' | 'path'>[] {
     const { faults, timeline, conflicts } = this.editor.edition.value;
-    const files = new Set(timeline.audio.flatMap(({ clips }) => clips.map(({ src }) => src)));
-    const warnings: Omit<ListedProblem, 'isFault'>[] = [
-      ...[...files].flatMap((file) => this.recordings.get(file).fault ?? []).map((message) => ({ message })),
-      ...timeline.warnings.map(({ message, path }) => ({ message, path: path.length > 0 ? path : undefined })),
+    const warnings: { message: string; path?: DocumentPath }[] = [
+      ...audioFilesOf(timeline)
+        .flatMap((file) => this.recordings.get(file).fault ?? [])
+        .map((message) => ({ message })),
+      ...timeline.warnings,
       ...conflicts,
-      ...this.player.feeder.warnings.value,
+      ...this.player.updater.warnings.value,
     ];
-    return [
-      ...faults.map((fault) => ({ ...fault, isFault: true })),
-      ...warnings.map((warning) => ({ ...warning, isFault: false })),
-    ];
+    return [...faults, ...warnings.map(({ message, path = [] }) => ({ severity: 'warning' as const, message, path }))];
   }
 }

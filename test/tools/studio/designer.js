@@ -8,12 +8,12 @@ export async function designerAt(page, url) {
   page.on('dialog', (dialog) => dialog.accept());
   page.setDefaultTimeout(60_000);
   if (url) await page.goto(url);
-  const sheet = page.locator('#sheet');
-  await sheet.waitFor();
+  const timeline = page.locator('#timeline');
+  await timeline.waitFor();
   const self = {
     page,
     errors,
-    sheet,
+    timeline,
     async keys(...keys) {
       for (const key of keys) await page.keyboard.press(key);
     },
@@ -41,8 +41,8 @@ export async function designerAt(page, url) {
 
     /** The place on the page of a story time, in a lane or else on the ruler. */
     async at(time, lane, share = 0.5) {
-      const [origin, scale] = await sheet.evaluate(({ dataset }) => [Number(dataset.origin), Number(dataset.scale)]);
-      const box = await sheet.boundingBox();
+      const [origin, scale] = await timeline.evaluate(({ dataset }) => [Number(dataset.origin), Number(dataset.scale)]);
+      const box = await timeline.boundingBox();
       const row = lane ? await self.header(lane).boundingBox() : { y: box.y, height: 36 };
       return { x: box.x + origin + time * scale, y: row.y + row.height * share };
     },
@@ -73,7 +73,7 @@ export async function designerAt(page, url) {
         given.map(([name, content]) => [name, Buffer.from(content).toString('base64')]),
       );
       const { x = 0, y = 0 } = (await place) ?? {};
-      await sheet.dispatchEvent('drop', { dataTransfer, clientX: x, clientY: y });
+      await timeline.dispatchEvent('drop', { dataTransfer, clientX: x, clientY: y });
       await page.getByRole('status').filter({ hasNotText: 'Reading' }).waitFor({ state: 'attached' });
     },
     async save() {

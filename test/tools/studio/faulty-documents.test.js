@@ -36,13 +36,16 @@ function playsInGame(document) {
   });
 }
 
-const pen = new Proxy({}, { get: (_, name) => () => (name === 'measureText' ? { width: 1 } : undefined) });
+const ctx = new Proxy({}, { get: (_, name) => () => (name === 'measureText' ? { width: 1 } : undefined) });
 
 function draw({ editor, view, recordings }) {
   const edition = editor.edition.value;
   for (const lane of edition.lanes) {
     if (!lane.isDilation)
-      paintLane({ pen, edition, view, recordings, width: 300, selection: new Set() }, { lane, top: 0, height: 28 });
+      paintLane(
+        { ctx, state: edition, view, recordings, width: 300, selection: new Set() },
+        { lane, top: 0, height: 28 },
+      );
     for (const item of lane.items) expect(lane.label + labelOf(item, edition) + countOf([item])).not.toBe('');
   }
 }
@@ -51,7 +54,7 @@ test('the studio opens any mutation of a document, has errors exactly if a game 
   vi.stubGlobal('devicePixelRatio', 1).stubGlobal(
     'OffscreenCanvas',
     class {
-      getContext = () => pen;
+      getContext = () => ctx;
     },
   );
   onTestFinished(() => vi.unstubAllGlobals());
@@ -61,7 +64,7 @@ test('the studio opens any mutation of a document, has errors exactly if a game 
     const { session, close, text } = await openSession(document, set, { trackTypes: [sparks] });
     const faults = () => session.editor.edition.value.faults;
     expect(faults().length === 0, faults()[0]?.message).toBe(playsInGame(document));
-    expect(session.problems.value.filter(({ isFault }) => isFault).length).toBe(faults().length);
+    expect(session.problems.value.filter(({ severity }) => severity === 'error').length).toBe(faults().length);
     if (Array.isArray(document.tracks)) expect(set.find('Lamp').decay).toBe(7);
     draw(session);
     seen[faults().length > 0 ? 'invalid' : 'valid']++;

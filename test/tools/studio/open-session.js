@@ -7,8 +7,14 @@ import { fitAspect } from '../../../lib/adapters/three/aspect.ts';
 import { timelineOf } from '../../support/play.js';
 import { tone, wavBytes } from '../../support/render.js';
 
-vi.mock('../../../lib/tools/studio/storage/create-saving.ts', () => ({
-  createSaving: (_, store) => ({ store, start: async () => undefined, dispose: () => undefined }),
+vi.mock('../../../lib/tools/studio/storage/saving.ts', () => ({
+  Saving: class {
+    constructor(_, store) {
+      this.store = store;
+    }
+    async start() {}
+    dispose() {}
+  },
 }));
 
 const recordings = new Map();
@@ -23,7 +29,7 @@ export function recordingOf(src) {
 
 /**
  * A session with no page and no file, on a real director and a three.js scene. `set` is `{ scene, animations, camera }`.
- * `holder` stands in for the scene holder of the command's page.
+ * `stage` stands in for the PreviewStage of the command's page.
  */
 export async function openSession(document, set, options) {
   const text = typeof document === 'string' ? document : JSON.stringify({ version: 1, ...document }, undefined, 2);
@@ -51,13 +57,13 @@ export async function openSession(document, set, options) {
     director.dispose();
   };
   onTestFinished(close);
-  const holder = {
+  const preview = {
     set: { value: set },
     get camera() {
       return stage.camera ?? set.camera;
     },
   };
-  return { session, holder, close, text: () => session.editor.source.value.text };
+  return { session, stage: preview, close, text: () => session.editor.source.value.text };
 }
 
 /** Plays a document as a game would, on a scene of its own. `at` poses that scene, and gives the camera of the picture. */

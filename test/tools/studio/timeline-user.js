@@ -7,17 +7,16 @@ import { setOnItems } from '../../../lib/tools/studio/edits/set-field.ts';
 import { Player } from '../../../lib/tools/studio/player.ts';
 import { startDrag } from '../../../lib/tools/studio/timeline/drags.ts';
 import { yOfSpeed } from '../../../lib/tools/studio/timeline/layout.ts';
-import { trackRows } from '../../../lib/tools/studio/sheet/rows.ts';
 import { View } from '../../../lib/tools/studio/timeline/view.ts';
 import { CAST, editorOf } from './support.js';
 
-/** Works the studio's own commands, drags and player with no page. `said` has each status and refusal. */
-export async function sheetUser(document, options) {
+/** Works the studio's own commands, drags and player with no page. `said` has each status and each reason for a rejection. */
+export async function timelineUser(document, options) {
   const editor = await editorOf(document, options);
   const director = new Director(editor.edition.value.timeline, { displayLead: 0 });
   const player = new Player(director);
   onTestFinished(() => director.dispose());
-  const view = new View();
+  const view = new View(editor.edition);
   view.scale.value = 300;
   view.height.value = 1000;
   const said = [];
@@ -27,17 +26,17 @@ export async function sheetUser(document, options) {
     player,
     view,
     say,
-    refuse: say,
+    reject: say,
+    explainEdit: say,
     focus: () => undefined,
     untilNextChange: () => () => true,
-    notices: { add: say },
     scene: signal(CAST),
     recordings: { get: () => ({ attacks: [0.004] }) },
     clipboard: [],
     do(label, edit) {
       const before = editor.source.value;
-      const refusal = editor.edit(label, edit);
-      if (refusal !== undefined) say(refusal);
+      const reason = editor.edit(label, edit);
+      if (reason !== undefined) say(reason);
       return editor.source.value !== before;
     },
   };
@@ -45,7 +44,7 @@ export async function sheetUser(document, options) {
   const yOf = (lane, item) =>
     lane.isDilation
       ? yOfSpeed(item ? speedOf(item.value) : 1) + (item?.isRange ? 12 : 0)
-      : trackRows(editor.edition.value, view).find((row) => row.lane.id === lane.id).top + 10;
+      : view.trackRows().find((row) => row.lane.id === lane.id).top + 10;
   let nowMs = 0;
   return {
     session,
@@ -56,7 +55,7 @@ export async function sheetUser(document, options) {
     laneAt,
     run: (...names) => names.forEach((name) => COMMANDS[name].run(session)),
     select: (...items) => editor.select(items),
-    set: (field, value) => session.do('', (edition) => setOnItems(edition, editor.selected.value, [field], value)),
+    set: (field, value) => session.do('', (state) => setOnItems(state, editor.selected.value, [field], value)),
     /** Plays from the playhead for some real milliseconds, and stays playing. */
     playFor(ms) {
       player.play();
@@ -64,11 +63,11 @@ export async function sheetUser(document, options) {
       director.update((nowMs += ms));
     },
     /** Drags an item, or a lane's background, from one story time to another. */
-    drag(subject, from, to, { into, isFree = false } = {}) {
-      const y = subject.lane ? yOf(subject.lane, subject) : yOf(subject);
-      const drag = startDrag(session, { x: view.x(from), y, adds: false, isFree });
-      drag.move({ x: view.x(from) + 40, y, adds: false, isFree });
-      drag.move({ x: view.x(to), y: into ? yOf(into) : y, adds: false, isFree });
+    drag(grabbed, from, to, { into, noSnap = false } = {}) {
+      const y = grabbed.lane ? yOf(grabbed.lane, grabbed) : yOf(grabbed);
+      const drag = startDrag(session, { x: view.x(from), y, adds: false, noSnap });
+      drag.move({ x: view.x(from) + 40, y, adds: false, noSnap });
+      drag.move({ x: view.x(to), y: into ? yOf(into) : y, adds: false, noSnap });
       drag.end(true);
     },
   };

@@ -3,12 +3,12 @@ export const DEGREES_PER_RADIAN = 180 / Math.PI;
 
 /** three.js has these in radians: an object's or a texture's `rotation`, `envMapRotation` and the like, and a spot light's `angle`. */
 const IN_RADIANS = /\.(?:(?:rotation|\w+Rotation)(?:\.[xyz])?|angle)$/;
-/** Above this sine of the second angle, the first and the third turn about the same axis. */
+/** If the sine of the second angle is above this, the first and the third angle turn about the same axis. */
 const GIMBAL_LOCK = 0.9999999;
-/** Enough for angles to come back as they were typed, to a thousandth of a degree. */
+/** With this many decimals in a quaternion, angles come back as they were typed, to a thousandth of a degree. */
 const DECIMALS = 7;
 
-/** What a target's numbers are multiplied by to give degrees; undefined if it is no angle. */
+/** The factor that turns a target's numbers into degrees. Undefined if the target is not an angle. */
 export function degreesPerUnit(target: string): number | undefined {
   return IN_RADIANS.test(target) ? DEGREES_PER_RADIAN : target.endsWith('.fov') ? 1 : undefined;
 }

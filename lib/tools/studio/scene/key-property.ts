@@ -1,25 +1,23 @@
-/** What the Scene panel does with a value: it keys the value at the playhead. */
-import { setKeys } from '../edits/keys.js';
+/** Keys a value of the Scene panel at the playhead. */
 import { editTime } from '../edit-time.js';
+import { setKeys } from '../edits/keys.js';
 import type { Session } from '../session.js';
-import { poseNow } from './pose-now.js';
 
-/** `changed` is the index of the one component of a list that was typed. Gives why the key was refused, if it was. */
+/** `changed` is the index of the component that was typed, for a vector. Returns the reason if the key is rejected. */
 export function keyProperty(session: Session, target: string, value: unknown, changed?: number): string | undefined {
   const at = editTime(session);
-  // To convert a rotation takes the object's present angles.
+  // This poses the scene, because converting a rotation needs the object's present angles.
   presentValue(session, target);
-  const { refusal } = session.attempt(`Key ${target}`, (edition) => setKeys(edition, at, [[target, value, changed]]), {
+  const { refusal } = session.attempt(`Key ${target}`, (state) => setKeys(state, at, [[target, value, changed]]), {
     unchanged: `${target} has this key already.`,
   });
-  if (refusal !== undefined) session.refuse(refusal);
-  return refusal;
+  return refusal && session.reject(refusal);
 }
 
 /** A target's value on the frame that a key would go on, after all edits so far. */
 export function presentValue(session: Session, target: string): unknown {
   const { player, editor } = session;
-  if (player.rate.value === 0) poseNow(session, editor.edition.value.timeline, editTime(session));
-  else player.feeder.flush();
+  if (player.isStopped) session.poseNow(editor.edition.value.timeline, editTime(session));
+  else player.updater.flush();
   return session.scene.value.read(target);
 }

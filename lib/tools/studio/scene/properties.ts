@@ -1,22 +1,22 @@
-/** The properties of any object, as far as a target can name them and a key can hold them. */
+/** Lists the properties of an object that a target can name and a key can hold. */
 import { FORBIDDEN_STEP } from '../../../core/index.js';
 
-export type Loose = Readonly<Record<string, unknown>>;
+export type AnyObject = Readonly<Record<string, unknown>>;
 
 export interface Property {
   readonly label: string;
   readonly target: string;
-  /** As a key would have it; undefined for what can only be opened. */
+  /** The value in the form that a key holds. Undefined if only its parts can be keyed. */
   readonly value: unknown;
-  /** Whether it is among those that are keyed most. */
+  /** Whether it is one of the properties that are keyed most often. */
   readonly isUsual?: boolean;
-  /** Undefined for what has no parts. */
-  readonly parts: (() => Property[]) | undefined;
+  /** Lists its own properties, if it has any. */
+  readonly parts?: () => Property[];
 }
 
 const MORPHS = 'morphTargetInfluences';
-const FIRST = ['position', 'rotation', 'scale', 'visible', 'fov', 'color', 'intensity', 'opacity', MORPHS, 'material'];
-/** Bookkeeping, and what three.js works out by itself. */
+const USUAL = ['position', 'rotation', 'scale', 'visible', 'fov', 'color', 'intensity', 'opacity', MORPHS, 'material'];
+/** The fields that are bookkeeping, or that three.js computes itself. */
 const HIDDEN =
   /^(_|is[A-Z]|(uuid|id|type|name|version|parent|children|layers|animations|geometry|skeleton|defines|order|morphTargetDictionary)$|.*[mM]atrix)/;
 const LONGEST_LIST = 64;
@@ -26,38 +26,36 @@ export function roundValue(value: number): number {
   return Number(value.toFixed(5)) || 0;
 }
 
-/** A value as a key would have it, or undefined if no key could. */
+/** Converts a value of the scene to the form that a key holds. Undefined if no key can hold it. */
 export function keyValueOf(value: unknown): unknown {
   if (typeof value === 'number') return Number.isFinite(value) ? roundValue(value) : undefined;
   if (typeof value === 'boolean' || typeof value === 'string') return value;
   if (typeof value !== 'object' || value === null) return undefined;
-  const loose = value as Loose & { getHexString(): string };
-  if (loose.isColor) return `#${loose.getHexString()}`;
+  const object = value as AnyObject & { getHexString(): string };
+  if (object.isColor) return `#${object.getHexString()}`;
   const parts = Array.isArray(value)
     ? value
-    : ['x', 'y', 'z', 'w'].flatMap((axis) => (typeof loose[axis] === 'number' ? loose[axis] : []));
-  const isVector = parts.length >= 2 && parts.length <= 4 && parts.every(Number.isFinite) && !loose.isObject3D;
+    : ['x', 'y', 'z', 'w'].flatMap((axis) => (typeof object[axis] === 'number' ? object[axis] : []));
+  const isVector = parts.length >= 2 && parts.length <= 4 && parts.every(Number.isFinite) && !object.isObject3D;
   return isVector ? (parts as number[]).map(roundValue) : undefined;
 }
 
 export function partsOf(holder: object, target: string): Property[] {
-  const loose = holder as Loose;
-  const morphs = Object.entries((loose.morphTargetDictionary ?? {}) as Record<string, number>);
-  const rank = (name: string): number => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);
+  const object = holder as AnyObject;
+  const morphs = Object.entries((object.morphTargetDictionary ?? {}) as Record<string, number>);
+  const rank = (name: string): number => (USUAL.includes(name) ? USUAL.indexOf(name) : USUAL.length);
   return namesIn(holder)
     .sort((a, b) => rank(a) - rank(b))
     .flatMap((label): Property[] => {
-      const inner = readSafely(loose, label);
-      const isUsual = FIRST.includes(label);
+      const inner = readSafely(object, label);
+      const isUsual = USUAL.includes(label);
       const path = Array.isArray(holder) ? `${target}[${label}]` : `${target}.${label}`;
       if (label === MORPHS && morphs.length > 0) {
-        const weights = inner as number[];
         const parts = (): Property[] =>
           morphs.map(([name, index]) => ({
             label: name,
             target: `${path}.${name}`,
-            value: keyValueOf(weights[index]),
-            parts: undefined,
+            value: keyValueOf((inner as number[])[index]),
           }));
         return [{ label, target: path, value: undefined, parts, isUsual }];
       }
@@ -72,7 +70,7 @@ export function partsOf(holder: object, target: string): Property[] {
     });
 }
 
-/** Its own fields and its class's accessors, of those that a target can spell. */
+/** The names of an object's fields and of its class's setters, without those that a target cannot spell. */
 function namesIn(holder: object): string[] {
   if (ArrayBuffer.isView(holder) || (Array.isArray(holder) && holder.length > LONGEST_LIST)) return [];
   const inherited = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(holder) ?? {}));
@@ -81,7 +79,7 @@ function namesIn(holder: object): string[] {
     ...inherited.flatMap(([name, field]) => (typeof field.set === 'function' ? name : [])),
   ];
   const isAlias = (name: string): boolean => 'x' in holder && (name === 'width' || name === 'height');
-  // A shot takes its aspect from the canvas, whatever keys that has.
+  // A camera's aspect always comes from the canvas, so keys on it would have no effect.
   const isFitted = (name: string): boolean => 'isCamera' in holder && name === 'aspect';
   return [...new Set(names)].filter(
     (name) =>
@@ -89,10 +87,10 @@ function namesIn(holder: object): string[] {
   );
 }
 
-function readSafely(holder: Loose, name: string): unknown {
+function readSafely(holder: AnyObject, name: string): unknown {
   try {
     return holder[name];
   } catch {
-    return undefined; // a getter of the game's
+    return undefined; // A getter in the game's code may throw.
   }
 }

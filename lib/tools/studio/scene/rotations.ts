@@ -1,6 +1,9 @@
-/** Converts between the two forms of an object's rotation. The studio does not import three.js, so the object's own values do the sums. */
+/**
+ * Converts between an object's Euler angles and its quaternion. It clones the object's own values, so as not to import
+ * three.js.
+ */
 
-/** As much of three.js's Euler and Quaternion as turns one into the other. */
+/** The members of three.js's Euler and Quaternion that convert one into the other. */
 interface Rotation {
   readonly order: string;
   clone(): Rotation;
@@ -13,7 +16,7 @@ interface Rotation {
 export type Rotatable = Readonly<Record<'rotation' | 'quaternion', Rotation>>;
 
 export const ANGLES: readonly string[] = ['x', 'y', 'z'];
-/** Between the numbers of two quaternions. Keys are rounded to five decimals. */
+/** The tolerance for the components of two quaternions. Keys are rounded to five decimals. */
 const SAME_ROTATION = 1e-4;
 
 export function isRotatable(object: object): object is Rotatable {
@@ -28,7 +31,7 @@ export function quaternionOf({ rotation, quaternion }: Rotatable, angles: readon
   return quaternion.clone().setFromEuler(rotation.clone().fromArray(angles)).toArray();
 }
 
-/** Of all the angles that make a rotation, those nearest to the object's present ones, so that keys turn it the short way. */
+/** The angles for a rotation that are nearest to the object's present angles, so that keys turn it the short way. */
 export function anglesOf(object: Rotatable, quaternion: readonly number[]): number[] {
   const present = presentAngles(object);
   const euler = object.rotation.clone().setFromQuaternion(object.quaternion.clone().fromArray(quaternion));
@@ -42,7 +45,7 @@ export function anglesOf(object: Rotatable, quaternion: readonly number[]): numb
   return distance(second) < distance(first) ? second : first;
 }
 
-/** Whether the object is now turned by these angles. */
+/** Whether these angles give the object's present rotation. */
 export function isTurnedBy(object: Rotatable, angles: readonly number[]): boolean {
   const [given, present] = [quaternionOf(object, angles), object.quaternion.toArray()];
   return [1, -1].some((sign) => given.every((part, index) => Math.abs(sign * part - present[index]!) < SAME_ROTATION));

@@ -1,8 +1,8 @@
-/** What a director is bound to, as the editor sees it. three.js's objects are known by their marks, not by their classes. */
+/** The scene that a director is bound to. three.js objects are recognised by flags such as `isCamera`, not by class. */
 import { type AnimationSource, listClips } from '../../../core/index.js';
 import type { DirectorOptions, Stage } from '../../../runtime/index.js';
 import type { Cast } from '../edits/add.js';
-import { keyValueOf, type Loose, partsOf, type Property } from './properties.js';
+import { type AnyObject, keyValueOf, partsOf, type Property } from './properties.js';
 import { TargetFinder } from './target-finder.js';
 
 interface SceneObject {
@@ -10,41 +10,42 @@ interface SceneObject {
   readonly type: string;
   readonly parent: SceneObject | null;
   readonly children: readonly SceneObject[];
-  readonly userData: Loose;
+  readonly userData: AnyObject;
   readonly isCamera?: boolean;
 }
 
-/** Something that a target can start with. */
-export interface Subject {
+/** A named object of the scene, or one of the game's extra targets. */
+export interface SceneNode {
   readonly name: string;
   readonly kind: string;
   readonly object: object;
-  readonly children: readonly Subject[];
+  readonly children: readonly SceneNode[];
 }
 
-/** A look at the scene as it is now. */
+/** A snapshot of the scene's tree of objects. */
 export class Scene implements Cast {
-  readonly subjects: readonly Subject[];
-  /** For the compiler's option of that name. */
+  readonly roots: readonly SceneNode[];
+  /** The value for the compiler's `animations` option. */
   readonly animations: readonly AnimationSource[];
   readonly targets: TargetFinder;
-  readonly #extras: Loose;
-  readonly #byName = new Map<string, Subject>();
+  /** All nodes by name. */
+  readonly nodes = new Map<string, SceneNode>();
+  readonly #extras: AnyObject;
 
   constructor(bind: DirectorOptions['bind']) {
     const { contents } = (bind ?? {}) as Partial<Stage>;
-    const extras = contents?.targets ?? (bind && !('bindTimeline' in bind) ? (bind as Loose) : {});
+    const extras = contents?.targets ?? (bind && !('bindTimeline' in bind) ? (bind as AnyObject) : {});
     const objects = contents ? flatten(contents.root as SceneObject) : [];
     const counts = new Map<string, number>();
     for (const object of objects) counts.set(nameOf(object), (counts.get(nameOf(object)) ?? 0) + 1);
-    const subjectsAt = (object: SceneObject, parent: string | undefined): Subject[] => {
+    const nodesAt = (object: SceneObject, parent: string | undefined): SceneNode[] => {
       const own = nameOf(object);
       const name = counts.get(own)! > 1 && parent !== undefined ? `${parent}/${own}` : own;
-      const children = object.children.flatMap((child) => subjectsAt(child, own === '' ? parent : name));
+      const children = object.children.flatMap((child) => nodesAt(child, own === '' ? parent : name));
       return own === '' ? children : [this.#add({ name, kind: object.type, object, children })];
     };
-    this.subjects = [
-      ...(contents ? subjectsAt(contents.root as SceneObject, undefined) : []),
+    this.roots = [
+      ...(contents ? nodesAt(contents.root as SceneObject, undefined) : []),
       ...Object.entries(extras).map(([name, object]) =>
         this.#add({ name, kind: '', object: Object(object) as object, children: [] }),
       ),
@@ -55,24 +56,20 @@ export class Scene implements Cast {
   }
 
   get objects(): string[] {
-    return [...this.#byName.keys()];
+    return [...this.nodes.keys()];
   }
 
   get cameras(): string[] {
-    return this.objects.filter((name) => (this.#byName.get(name)!.object as SceneObject).isCamera);
+    return this.objects.filter((name) => (this.nodes.get(name)!.object as SceneObject).isCamera);
   }
 
   get clips(): string[] {
     return [...new Set(listClips(this.animations).map(({ clip }) => clip.name))];
   }
 
-  subject(name: string): Subject | undefined {
-    return this.#byName.get(name);
-  }
-
-  propertiesOf({ name, object }: Subject): Property[] {
+  propertiesOf({ name, object }: SceneNode): Property[] {
     const extra = Object.hasOwn(this.#extras, name) ? keyValueOf(this.#extras[name]) : undefined;
-    const whole = extra === undefined ? [] : [{ label: name, target: name, value: extra, parts: undefined }];
+    const whole = extra === undefined ? [] : [{ label: name, target: name, value: extra }];
     return typeof this.#extras[name] === 'string' ? whole : [...whole, ...partsOf(object, name)];
   }
 
@@ -81,9 +78,9 @@ export class Scene implements Cast {
     return place && keyValueOf(place.parent[place.name]);
   }
 
-  #add(subject: Subject): Subject {
-    this.#byName.set(subject.name, subject);
-    return subject;
+  #add(node: SceneNode): SceneNode {
+    this.nodes.set(node.name, node);
+    return node;
   }
 }
 
@@ -91,7 +88,7 @@ function flatten(object: SceneObject): SceneObject[] {
   return [object, ...object.children.flatMap(flatten)];
 }
 
-/** As the artist typed it, if the loader has only taken out what it does not allow. */
+/** The name from the modelling tool, if the glTF loader has only removed the characters that it does not allow. */
 function nameOf({ name, userData: { name: typed } }: SceneObject): string {
   return typeof typed === 'string' && typed.replace(/\s/g, '_').replace(/[[\].:/]/g, '') === name ? typed : name;
 }

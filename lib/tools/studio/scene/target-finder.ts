@@ -1,4 +1,4 @@
-/** Finds the values in a scene that a target writes, so that two targets which write the same ones are known to. */
+/** Finds the values in a scene that a target writes, so that the studio can tell when two targets overlap. */
 import { suggest } from '../../../core/index.js';
 import {
   findProperty,
@@ -17,7 +17,7 @@ export interface FoundProperty {
   readonly group: unknown;
   /** The names of the components that the target writes, in the order in which a key lists them. */
   readonly components: readonly string[];
-  /** What it overwrites in its group. These are the components, except that a quaternion overwrites all three angles. */
+  /** The components that it overwrites in its group. A quaternion overwrites all three angles. */
   readonly slots: readonly string[];
   /** Whether a key holds a list or a colour, and not one component. */
   readonly isWhole: boolean;
@@ -28,9 +28,9 @@ export interface FoundProperty {
 }
 
 export interface FoundTarget {
-  /** There is at least one. For a target that the scene does not have, it goes by the name alone. */
+  /** There is always at least one. For a target that the scene does not have, it is guessed from the name. */
   readonly properties: readonly FoundProperty[];
-  /** What a play would warn of. */
+  /** The warning that a play would give about the target. */
   readonly warning: string | undefined;
 }
 
@@ -40,7 +40,7 @@ const USUAL_COMPONENTS = new Map(
   Object.entries({ position: ANGLES, scale: ANGLES, rotation: ANGLES, quaternion: AXES, color: CHANNELS }),
 );
 
-/** It remembers what it has found, so it knows the scene as that was when it was first asked. */
+/** Results are cached, so later changes to the scene need a new finder. */
 export class TargetFinder {
   readonly #targets = new Map<string, FoundTarget>();
   readonly #clips = new Map<string, FoundProperty[]>();
@@ -48,7 +48,7 @@ export class TargetFinder {
   #lookup: SceneLookup | undefined;
   #warning: string | undefined;
 
-  /** `bind` is a director's. */
+  /** `bind` is the director's option of that name. */
   constructor(private readonly bind: object | undefined) {}
 
   find(target: string): FoundTarget {
@@ -57,7 +57,10 @@ export class TargetFinder {
       const isPlain = this.bind !== undefined && !('bindTimeline' in this.bind);
       const paths = isPlain ? [[this.bind, splitPath(target)] as const] : this.#scene?.findProperties(target);
       const found = (paths ?? []).flatMap((path) => this.#describe(target, path) ?? []);
-      this.#targets.set(target, { properties: found.length > 0 ? found : [byName(target)], warning: this.#warning });
+      this.#targets.set(target, {
+        properties: found.length > 0 ? found : [guessProperty(target)],
+        warning: this.#warning,
+      });
     }
     return this.#targets.get(target)!;
   }
@@ -66,7 +69,7 @@ export class TargetFinder {
     return this.#scene?.findObject(name);
   }
 
-  /** What an animation clip moves. The slots of each property are only those that the clip changes. */
+  /** The properties that an animation clip moves. Their slots are only those that the clip changes. */
   findAnimated(clip: string, target: string | undefined): readonly FoundProperty[] {
     const key = JSON.stringify([clip, target]);
     if (!this.#clips.has(key)) {
@@ -111,8 +114,8 @@ function componentsOf(value: Record<string, unknown>): string[] {
   return axes!.length > 0 ? axes! : channels!;
 }
 
-/** The game may have the object all the same, and its usual properties are known by their names. */
-function byName(target: string): FoundProperty {
+/** Guesses a property that is not in this scene from its name, because the game's scene may have it. */
+function guessProperty(target: string): FoundProperty {
   const [, owner, name = '', component] = /^(.*?)\.(\w+)(?:\.([xyzwrgb]))?$/.exec(target) ?? [];
   const usual = USUAL_COMPONENTS.get(name);
   if (!usual) return { group: target, components: [''], slots: [''], isWhole: false };

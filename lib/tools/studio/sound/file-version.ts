@@ -1,20 +1,20 @@
-/** Which version of a file a server has. */
+/** Asks a server which version of a file it has. */
 
 /** The `tag` of a file that is not there. */
 export const MISSING = 'missing';
-/** The `tag` of a file whose server shows nothing by which to tell one version from another. */
+/** The `tag` of a file whose server sends no header that tells its versions apart. */
 export const UNTAGGED = '';
 
-const PATIENCE_MS = 5000;
-/** Of the six connections that a browser makes to a server, the rest stay free for sound and for edits. */
+const TIMEOUT_MS = 5000;
+/** A browser makes six connections to a server. The other three stay free for sound and for edits. */
 const CONCURRENT_REQUESTS = 3;
 /** HTTP dates are in whole seconds. */
 const DATE_STEP_MS = 1000;
 
 export interface FileVersion {
-  /** Differs when the file does. */
+  /** Changes whenever the file changes. */
   readonly tag: string;
-  /** It has not changed for at least this long. NaN if the server does not say. */
+  /** The file has not changed for at least this long. NaN if the server does not say. */
   readonly ageMs: number;
 }
 
@@ -23,12 +23,10 @@ export type AskServer = (urlPaths: readonly string[]) => Promise<readonly (FileV
 
 /** Asks the studio's server, if there is one, and otherwise makes a HEAD request, which any server answers. */
 export class FileVersions {
-  /** The files that have been asked about since the last request to the studio's server, and its coming answer. */
+  /** The files for the next request to the studio's server, and the promise of its answer. */
   #batch: { readonly paths: string[]; readonly answer: ReturnType<AskServer> } | undefined;
-  /** The last request in each of the queues that run side by side. */
-  readonly #queues = Array.from({ length: CONCURRENT_REQUESTS }, () =>
-    Promise.resolve<FileVersion | undefined>(undefined),
-  );
+  /** The last HEAD request of each queue. The queues run in parallel. */
+  readonly #queues: Promise<FileVersion | undefined>[] = [];
   #requests = 0;
 
   constructor(private readonly askServer: AskServer | undefined) {}
@@ -38,7 +36,7 @@ export class FileVersions {
     const known = this.askServer ? await this.#askInBatch(address, this.askServer).catch(() => undefined) : null;
     if (known !== null) return known;
     const queue = this.#requests++ % CONCURRENT_REQUESTS;
-    return (this.#queues[queue] = this.#queues[queue]!.then(() => askByHead(address)));
+    return (this.#queues[queue] = Promise.resolve(this.#queues[queue]).then(() => askByHead(address)));
   }
 
   async #askInBatch(address: string, askServer: AskServer): Promise<FileVersion | null> {
@@ -59,7 +57,7 @@ export function isMissing({ ok, status, headers }: Response): boolean {
 }
 
 async function askByHead(address: string): Promise<FileVersion | undefined> {
-  const request = { method: 'HEAD', cache: 'no-store', signal: AbortSignal.timeout(PATIENCE_MS) } as const;
+  const request = { method: 'HEAD', cache: 'no-store', signal: AbortSignal.timeout(TIMEOUT_MS) } as const;
   const response = await fetch(address, request).catch(() => undefined);
   if (!response) return undefined;
   if (isMissing(response)) return { tag: MISSING, ageMs: NaN };

@@ -1,23 +1,23 @@
 import { type FileVersions, MISSING, UNTAGGED } from './file-version.js';
 
-/** The least pause between two rounds of requests. After a longer round the pause is as long as that round. */
+/** The shortest pause between two rounds of requests. After a slower round, the pause is as long as that round took. */
 const PAUSE_MS = 300;
 /** A file is read once it has stayed the same for this long. */
 const QUIET_MS = 150;
-/** A file that is cut short counts as still being written until it has stayed the same for this long. */
+/** A truncated file counts as still being written until it has stayed the same for this long. */
 const LONGEST_WRITE_PAUSE_MS = 2000;
 
-/** Loads a file again. With `needsWhole`, it leaves a file that is cut short alone, and resolves to false. */
+/** Loads a file again. With `needsWhole`, it ignores a truncated file and resolves to false. */
 export type Reload = (address: string, needsWhole: boolean) => Promise<boolean>;
 
 interface Watched {
-  /** That of the version which is loaded; undefined if that is not known. */
+  /** The tag of the loaded version, if that is known. */
   tag: string | undefined;
-  /** The work on this file that is under way. No two pieces of it overlap. */
+  /** The last request or reload that is queued for this file. They run one at a time. */
   work: Promise<void> | undefined;
 }
 
-/** Notices when files on the page's own server change, appear or go, and has them loaded again. */
+/** Polls the page's own server, and reloads the files that change, appear or disappear. */
 export class FileWatcher {
   readonly #files = new Map<string, Watched>();
   #watched = (): readonly string[] => [];
@@ -29,7 +29,7 @@ export class FileWatcher {
     private readonly reload: Reload,
   ) {}
 
-  /** Notes the version of a file whose first load is starting, or that the game has loaded earlier. */
+  /** Records the version of a file that is starting to load, or that the game loaded earlier. */
   add(address: string, { wasLoadedEarlier }: { readonly wasLoadedEarlier: boolean }): void {
     if (this.#files.has(address)) return;
     const file: Watched = { tag: undefined, work: undefined };
@@ -47,7 +47,7 @@ export class FileWatcher {
     return this.#files.get(address)?.tag === MISSING;
   }
 
-  /** `addresses` is called for each round, and gives those of the added files that are to be asked about. */
+  /** `addresses` is called before each round, and returns which of the added files to poll. */
   watch(addresses: () => readonly string[]): void {
     this.#watched = addresses;
     if (!this.#isRunning) void this.#run();
@@ -112,7 +112,7 @@ export class FileWatcher {
   }
 }
 
-/** Another origin would hide the headers, and is not where a designer exports to. */
+/** Another origin would hide its headers, and a designer does not export files to it. */
 function isOnOwnServer(address: string): boolean {
   if (typeof location === 'undefined' || !URL.canParse(address, location.href)) return false;
   const { origin, protocol } = new URL(address, location.href);

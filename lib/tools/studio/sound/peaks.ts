@@ -1,11 +1,11 @@
 /** The frames in the finest bucket: two thirds of a millisecond at 48 kHz. */
 const BUCKET_FRAMES = 32;
-/** Each level's buckets are this many of the one below. */
+/** A bucket covers this many buckets of the next finer level. */
 const FAN = 8;
 const LEVELS = 5;
-const SIZES = /* @__PURE__ */ Array.from({ length: LEVELS }, (_, level) => BUCKET_FRAMES * FAN ** level);
+const SIZES = Array.from({ length: LEVELS }, (_, level) => BUCKET_FRAMES * FAN ** level);
 
-/** The outline of a file at every zoom, in a byte for each bucket. */
+/** The waveform of a file at several zoom levels. Each byte holds the peak of one bucket of samples. */
 export class Peaks {
   readonly #levels: Uint8Array[];
 
@@ -16,14 +16,14 @@ export class Peaks {
     this.#levels = SIZES.map((size) => new Uint8Array(Math.ceil(length / size)));
   }
 
-  /** Takes the samples from the frame `start` on, which is the first of a bucket. */
+  /** Adds samples from the frame `start` on, which must be the first frame of a bucket. */
   add(channels: readonly Float32Array[], start: number): void {
     const { length } = channels[0]!;
     for (let from = 0; from < length; from += BUCKET_FRAMES) {
       const to = Math.min(length, from + BUCKET_FRAMES);
       let peak = 0;
       for (const samples of channels) for (let i = from; i < to; i++) peak = Math.max(peak, Math.abs(samples[i]!));
-      // The root leaves quiet speech something to be seen by.
+      // The square root keeps quiet speech visible.
       const height = Math.round(255 * Math.sqrt(Math.min(1, peak)));
       let index = (start + from) / BUCKET_FRAMES;
       for (const buckets of this.#levels) {

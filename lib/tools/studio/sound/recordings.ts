@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals';
+import { Subject } from 'rxjs';
 import {
   analysisOf,
   type AudioCache,
@@ -25,39 +26,40 @@ import { Peaks } from './peaks.js';
 /** What is known of one audio file so far. */
 export interface Recording {
   seconds: number | undefined;
-  /** Why it cannot be played. */
+  /** The reason, if the file cannot be played. */
   fault: string | undefined;
   peaks: Peaks | undefined;
-  /** In seconds of the file, in order. */
+  /** The times of its attacks in seconds, in order. */
   readonly attacks: number[];
 }
 
-interface Loan {
+interface HeldFile {
   readonly recording: Recording;
   readonly entry: CachedFile;
   readonly hold: Hold;
   readonly abort: AbortController;
 }
 
-const PAGES_ORDERED = 8;
+const PAGES_PER_REQUEST = 8;
 /** How often a long file's waveform is drawn again while it is being read. */
-const GROWTH_MS = 500;
+const REDRAW_MS = 500;
 
 /**
- * Every audio file that the document has named. They are the mixer's own, so none is loaded twice. Those that are being
- * played are loaded again when they change on their server.
+ * The lengths, waveforms and attacks of the document's audio files. The files are in the mixer's own cache, so none is
+ * loaded twice. A file that the document plays is reloaded when it changes on the server.
  */
 export class Recordings {
-  /** Counts the files that have loaded or failed, and the growth of their waveforms. */
-  readonly loaded = signal(0);
-  readonly drawn = signal(0);
-  /** Shared by every edition, so that mouths go on moving through an edit. */
+  /** Emits when a file has loaded or failed. */
+  readonly loaded$ = new Subject<void>();
+  /** Increases when a waveform has grown. */
+  readonly waveformVersion = signal(0);
+  /** All timelines share these mouth levels, so that mouths go on moving through an edit. */
   readonly levels: Timeline['levels'] = new Map();
-  readonly #loans = new Map<string, Loan>();
+  readonly #files = new Map<string, HeldFile>();
   readonly #watcher: FileWatcher;
 
   constructor(
-    private readonly library: AudioCache,
+    private readonly cache: AudioCache,
     askServer?: AskServer,
   ) {
     this.#watcher = new FileWatcher(new FileVersions(askServer), (address, needsWhole) =>
@@ -65,47 +67,47 @@ export class Recordings {
     );
   }
 
-  /** Starts to load it, if that is the first that is heard of it. */
+  /** The first call for an address starts to load the file. */
   get(address: string): Recording {
-    return (this.#loans.get(address) ?? this.#load(address)).recording;
+    return (this.#files.get(address) ?? this.#load(address)).recording;
   }
 
-  /** Decodes a file that is not in the project yet, and gives what is wrong with it. It throws if it cannot be played. */
+  /** Decodes a file that is not in the project yet, and returns its warnings. Throws if the file cannot be played. */
   async inspect(file: File): Promise<string[]> {
-    const loaded = await this.library.load(file.name, file);
+    const loaded = await this.cache.load(file.name, file);
     closeLoaded(loaded);
     if ('fault' in loaded) throw new Error(loaded.fault.message);
     return loaded.isIncomplete && loaded.caveat ? [loaded.caveat.message] : [];
   }
 
-  /** Loads a file as it is at present. Resolves to whether that differs from what had been loaded of it before. */
+  /** Loads the present version of a file. Resolves to whether it replaced a different version. */
   async update(address: string): Promise<boolean> {
-    const before = this.#loans.get(address);
+    const before = this.#files.get(address);
     if (before) await this.#watcher.check(address);
-    const loan = this.#loans.get(address) ?? this.#load(address);
-    await loan.entry.loading;
-    return before !== undefined && loan !== before;
+    const held = this.#files.get(address) ?? this.#load(address);
+    await held.entry.loading;
+    return before !== undefined && held !== before;
   }
 
-  /** Resolves when all that have been asked for have loaded or failed, or after some time. */
+  /** Resolves when all requested files have loaded or failed, or after `longestMs`. */
   async settled(longestMs: number): Promise<void> {
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const all = Promise.all([...this.#loans.values()].map(({ entry }) => entry.loading));
+    const all = Promise.all([...this.#files.values()].map(({ entry }) => entry.loading));
     await Promise.race([all, new Promise((resolve) => (timer = setTimeout(resolve, longestMs)))]);
     clearTimeout(timer);
   }
 
-  /** Loads what a timeline needs, and gives it with the levels of its mouths. */
-  supply(compiled: Timeline): Timeline {
+  /** Loads and watches a timeline's files, and returns the timeline with the shared mouth levels. */
+  prepare(compiled: Timeline): Timeline {
     const timeline = timelineWith(compiled, { levels: this.levels });
-    const played = new Set(timeline.audio.flatMap(({ clips }) => clips.map(({ src }) => src)));
+    const played = audioFilesOf(timeline);
     for (const address of played) this.get(address);
-    // What the game's loader makes or finds elsewhere is not on the server, and each request for it would log an error.
+    // A file that the game's own loader provides may not be on the server, and each request for it would log an error.
     const isElsewhere = (address: string): boolean =>
-      this.library.hasLoader && this.#watcher.isMissing(address) && this.get(address).fault === undefined;
-    this.#watcher.watch(() => [...played].filter((address) => !isElsewhere(address)));
+      this.cache.hasLoader && this.#watcher.isMissing(address) && this.get(address).fault === undefined;
+    this.#watcher.watch(() => played.filter((address) => !isElsewhere(address)));
     for (const address of timeline.mouthFiles) {
-      const { entry } = this.#loans.get(address)!;
+      const { entry } = this.#files.get(address)!;
       if (entry.loaded && !this.levels.has(address)) void entry.lendLevels(address, timeline);
     }
     return timeline;
@@ -113,53 +115,53 @@ export class Recordings {
 
   dispose(): void {
     this.#watcher.dispose();
-    for (const address of [...this.#loans.keys()]) this.#drop(address);
+    for (const address of [...this.#files.keys()]) this.#drop(address);
   }
 
   #drop(address: string): void {
-    const { hold, abort } = this.#loans.get(address)!;
-    this.#loans.delete(address);
+    const { hold, abort } = this.#files.get(address)!;
+    this.#files.delete(address);
     abort.abort();
     hold.release();
   }
 
-  /** Resolves to false, and changes nothing, if the file `needsWhole` and is cut short or cannot be read. */
+  /** With `needsWhole`, this resolves to false and changes nothing if the file is truncated or unreadable. */
   async #reload(address: string, needsWhole: boolean): Promise<boolean> {
-    const before = await this.#loans.get(address)?.entry.loading;
+    const before = await this.#files.get(address)?.entry.loading;
     if (!before) return true;
-    const loaded = await this.library.load(address);
-    const isRefused = needsWhole && !isComplete(loaded);
-    if (isRefused || !this.#loans.has(address) || isSameSound(before, loaded)) {
+    const loaded = await this.cache.load(address);
+    const isTruncated = needsWhole && !isComplete(loaded);
+    if (isTruncated || !this.#files.has(address) || isSameSound(before, loaded)) {
       closeLoaded(loaded);
-      return !isRefused;
+      return !isTruncated;
     }
     this.#drop(address);
     this.levels.delete(address);
-    this.library.replace(address, loaded);
+    this.cache.replace(address, loaded);
     await this.#load(address).entry.loading;
     return true;
   }
 
-  #load(address: string): Loan {
+  #load(address: string): HeldFile {
     const tracks = [{ type: 'audio' as const, clips: [{ src: address, at: 0 }] }];
-    const hold = this.library.hold(compileValid({ version: 1, duration: 1, tracks }, {}, (src) => src));
+    const hold = this.cache.hold(compileValid({ version: 1, duration: 1, tracks }, {}, (src) => src));
     const recording: Recording = { seconds: undefined, fault: undefined, peaks: undefined, attacks: [] };
-    const loan = { recording, hold, entry: hold.files.get(address)!, abort: new AbortController() };
-    this.#loans.set(address, loan);
-    this.#watcher.add(address, { wasLoadedEarlier: loan.entry.loaded !== undefined });
-    void loan.entry.loading.then((loaded) => {
-      if (loan.abort.signal.aborted) return;
+    const held = { recording, hold, entry: hold.files.get(address)!, abort: new AbortController() };
+    this.#files.set(address, held);
+    this.#watcher.add(address, { wasLoadedEarlier: held.entry.loaded !== undefined });
+    void held.entry.loading.then((loaded) => {
+      if (held.abort.signal.aborted) return;
       if ('fault' in loaded) recording.fault = loaded.fault.message;
       else {
         const { source } = loaded;
         recording.seconds = secondsOf(source);
         recording.peaks = new Peaks(Math.round(recording.seconds * source.sampleRate), source.sampleRate);
-        if (isStream(source)) this.#scan(source, loan, false);
+        if (isStream(source)) this.#scan(source, held, false);
         else void this.#read(source, recording);
       }
-      this.loaded.value++;
+      this.loaded$.next();
     });
-    return loan;
+    return held;
   }
 
   async #read(data: PcmAudio, { peaks, attacks }: Recording): Promise<void> {
@@ -173,16 +175,16 @@ export class Recordings {
       }
     }
     await inSlices(outline());
-    this.drawn.value++;
+    this.waveformVersion.value++;
     for (const frame of (await analysisOf(data)).attacks) attacks.push(frame / data.sampleRate);
-    this.drawn.value++;
+    this.waveformVersion.value++;
   }
 
-  /** Reads a long file through in the worker, and keeps none of its samples: for its waveform, and again for its attacks. */
-  #scan(stream: Stream, loan: Loan, surveys: boolean): void {
-    const { peaks, attacks } = loan.recording;
-    const aborted = loan.abort.signal;
-    const feed = stream.feed(surveys, () => undefined); // a play reports the same faults
+  /** Reads a streamed file in the worker without keeping its samples: first for its waveform, then for its attacks. */
+  #scan(stream: Stream, held: HeldFile, analyses: boolean): void {
+    const { peaks, attacks } = held.recording;
+    const aborted = held.abort.signal;
+    const feed = stream.feed(analyses, () => undefined); // A play reports the same errors.
     const count = Math.ceil(stream.length / PAGE_FRAMES);
     let spent: Float32Array[] = [];
     let done = 0;
@@ -192,8 +194,8 @@ export class Recordings {
       feed.port.onmessage = null;
       feed.close();
     };
-    const order = (): void => {
-      const pages = Array.from({ length: Math.min(PAGES_ORDERED, count - done) }, (_, index) => done + index);
+    const requestPages = (): void => {
+      const pages = Array.from({ length: Math.min(PAGES_PER_REQUEST, count - done) }, (_, index) => done + index);
       feed.port.postMessage(
         { pages, spent } satisfies Order,
         spent.map(({ buffer }) => buffer),
@@ -201,25 +203,28 @@ export class Recordings {
       spent = [];
     };
     feed.port.onmessage = ({ data }: MessageEvent<Delivery>) => {
-      if ('survey' in data) attacks.push(...data.survey.attacks.map((frame) => frame / stream.sampleRate));
-      else {
-        if (!surveys) peaks!.add(data.page, data.index * PAGE_FRAMES);
+      if ('page' in data) {
         spent.push(...data.page);
-        if (surveys) return;
-      }
+        if (analyses) return;
+        peaks!.add(data.page, data.index * PAGE_FRAMES);
+      } else attacks.push(...data.survey.attacks.map((frame) => frame / stream.sampleRate));
       if (++done === count) close();
-      else if (done % PAGES_ORDERED === 0) order();
-      if (done === count && !surveys) this.#scan(stream, loan, true);
-      if (done < count && performance.now() - drawnMs < GROWTH_MS) return;
+      else if (done % PAGES_PER_REQUEST === 0) requestPages();
+      if (done === count && !analyses) this.#scan(stream, held, true);
+      if (done < count && performance.now() - drawnMs < REDRAW_MS) return;
       drawnMs = performance.now();
-      this.drawn.value++;
+      this.waveformVersion.value++;
     };
     aborted.addEventListener('abort', close);
-    order();
+    requestPages();
   }
 }
 
-/** A long file is not at hand to be compared, and so counts as another. */
+export function audioFilesOf({ audio }: Timeline): string[] {
+  return [...new Set(audio.flatMap(({ clips }) => clips.map(({ src }) => src)))];
+}
+
+/** A streamed file is not in memory to be compared, so it counts as changed. */
 function isSameSound(one: Loaded, other: Loaded): boolean {
   if ('fault' in one || 'fault' in other)
     return 'fault' in one && 'fault' in other && one.fault.message === other.fault.message;

@@ -1,54 +1,53 @@
 import { isInRealTime } from '../../../core/index.js';
-import type { Director } from '../../../runtime/index.js';
+import type { Director, DirectorControl } from '../../../runtime/index.js';
 
-/** Long enough to make out a vowel, in real seconds. */
+/** The length of a grain in real seconds. It is long enough to make out a vowel. */
 const GRAIN = 0.075;
-/** A long file's grain may have to be decoded first. */
-const PATIENCE_MS = 300;
-/** Sound that does not stop at the grain's end by itself is paused after this long. */
+/** When to pause sound that stops at the grain's end by itself. A streamed file's grain may have to be decoded first. */
+const LONGEST_WAIT_MS = 300;
+/** When to pause sound that does not stop by itself. */
 const CUT_OFF_MS = 1.5 * GRAIN * 1000;
 
-/** Plays short grains of the real mix, through a paused director's own playback, while its picture stands still. */
+/** Plays short grains of the mix through a paused director, while its picture stands still. */
 export class Scrubber {
-  #lastMs = -Infinity;
-  #next: ReturnType<typeof setTimeout> | undefined;
-  #silence: ReturnType<typeof setTimeout> | undefined;
+  #startedMs = -Infinity;
+  #nextTimer: ReturnType<typeof setTimeout> | undefined;
+  #endTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(private readonly director: Director) {}
+  constructor(
+    private readonly director: Director,
+    private readonly control: DirectorControl,
+  ) {}
 
-  /** One grain at a time. Of those asked for meanwhile, the last follows it. */
+  /** Grains do not overlap. Of the requests that come during a grain, only the last is played. */
   play(storyTime: number): void {
-    clearTimeout(this.#next);
-    const waitMs = this.#lastMs + GRAIN * 1000 - performance.now();
-    if (waitMs > 0) this.#next = setTimeout(() => this.#sound(storyTime), waitMs);
-    else this.#sound(storyTime);
+    clearTimeout(this.#nextTimer);
+    const waitMs = this.#startedMs + GRAIN * 1000 - performance.now();
+    if (waitMs > 0) this.#nextTimer = setTimeout(() => this.#startGrain(storyTime), waitMs);
+    else this.#startGrain(storyTime);
   }
 
-  /** Leaves the playback as the director has it, but for its position. */
   stop(): void {
-    clearTimeout(this.#next);
-    this.#hush();
+    clearTimeout(this.#nextTimer);
+    this.#endGrain();
   }
 
-  #hush(): void {
-    if (this.#silence === undefined) return;
-    clearTimeout(this.#silence);
-    this.#silence = undefined;
-    const { playback, workings, state } = this.director;
-    if (state === 'paused') playback?.pause();
-    playback?.setLoop(workings.playhead.loop, workings.playhead.stop);
+  #endGrain(): void {
+    if (this.#endTimer === undefined) return;
+    clearTimeout(this.#endTimer);
+    this.#endTimer = undefined;
+    this.control.endScrub();
   }
 
-  #sound(storyTime: number): void {
-    const { playback, timeline, state } = this.director;
+  #startGrain(storyTime: number): void {
+    const { status, timeline, state } = this.director;
+    const playback = status.play?.playback;
     if (!playback || state !== 'paused' || storyTime >= timeline.duration) return;
     const from = timeline.runningTime(storyTime);
-    this.#lastMs = performance.now();
-    playback.setLoop(undefined, Math.min(from + GRAIN, timeline.runningTime(timeline.duration)));
-    playback.seek(from);
-    playback.play();
-    clearTimeout(this.#silence);
+    this.#startedMs = performance.now();
+    this.control.scrubSound(from, Math.min(from + GRAIN, timeline.runningTime(timeline.duration)));
+    clearTimeout(this.#endTimer);
     const playsOn = !playback.stops || timeline.audio.some(({ mode }) => isInRealTime(mode));
-    this.#silence = setTimeout(() => this.#hush(), playsOn ? CUT_OFF_MS : PATIENCE_MS);
+    this.#endTimer = setTimeout(() => this.#endGrain(), playsOn ? CUT_OFF_MS : LONGEST_WAIT_MS);
   }
 }

@@ -3,12 +3,12 @@ import { mixerOf } from '../../../audio/index.js';
 import type { Timeline, Warning } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
 
-/** Each change starts the stretchers afresh, so during a drag the sound changes no more often than this. */
+/** Each change of the sound restarts the time stretchers, so during play there is at most one in this time. */
 const SOUND_EVERY_MS = 90;
 
-/** Keeps a director playing the latest edition. */
-export class Feeder {
-  /** The targets of that edition which the scene does not have. */
+/** Gives a director the edited timeline after each edit. */
+export class TimelineUpdater {
+  /** The warnings about targets of that timeline which the scene does not have. */
   readonly warnings = signal<readonly Warning[]>([]);
   #sound: string | undefined;
   #changedMs = -Infinity;
@@ -16,13 +16,15 @@ export class Feeder {
   #pending: Timeline | undefined;
   #isDisposed = false;
 
-  /** `around` makes each change, and is told whether the sound is part of it. */
   constructor(
     private readonly director: Director,
-    private readonly around: (change: () => void, isHeard: boolean) => void,
+    private readonly apply: (
+      timeline: Timeline,
+      options: { soundsAlike: boolean; onWarning: (warning: Warning) => void },
+    ) => void,
   ) {}
 
-  feed(timeline: Timeline): void {
+  update(timeline: Timeline): void {
     clearTimeout(this.#timer);
     this.#pending = timeline;
     const sound = soundOf(timeline);
@@ -32,40 +34,40 @@ export class Feeder {
     else this.flush(sound);
   }
 
-  /** Makes a change that is being held back. */
+  /** Applies an update that is being delayed. */
   flush(sound = this.#pending && soundOf(this.#pending)): void {
     const { director } = this;
     const [timeline, old] = [this.#pending, director.timeline];
     clearTimeout(this.#timer);
     if (!timeline) return;
-    const isHeard = sound !== this.#sound;
+    const soundsAlike = sound === this.#sound;
     const warnings: Warning[] = [];
-    const warn = (warning: Warning): void => {
+    const onWarning = (warning: Warning): void => {
       if (this.#isDisposed) director.warn(warning);
       warnings.push(warning);
       this.warnings.value = [...warnings];
     };
     this.#pending = undefined;
     this.#sound = sound;
-    if (isHeard) this.#changedMs = performance.now();
+    if (!soundsAlike) this.#changedMs = performance.now();
     if (this.warnings.peek().length > 0) this.warnings.value = [];
-    this.around(() => director.revise(timeline, !isHeard, warn), isHeard);
-    mixerOf(director)?.library?.keep(timeline);
+    this.apply(timeline, { soundsAlike, onWarning });
+    mixerOf(director)?.cache.keep(timeline);
     mixerOf(director)?.unload(old);
   }
 
-  /** From here on, it is the game that hears of missing targets. */
+  /** After this, warnings about missing targets go to the game. */
   dispose(): void {
     this.#isDisposed = true;
   }
 
-  /** Has the next edition played afresh, as when a file that was missing has come. */
+  /** Makes the next update restart the sound, for example because a missing file has arrived. */
   forgetSound(): void {
     this.#sound = undefined;
   }
 }
 
-/** All of a timeline that its playback depends on. */
+/** A text that changes whenever the timeline would sound different. */
 function soundOf({ duration, map, audio, rtpcs, zones, waits, notes }: Timeline): string {
   return JSON.stringify([duration, map.segments, audio, rtpcs, zones, waits, notes]);
 }

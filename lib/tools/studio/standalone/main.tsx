@@ -1,4 +1,4 @@
-/** The entry of the page of `twopop studio`. It is bundled on its own, with three.js. */
+/** The entry point of the page that `twopop studio` serves. It is bundled on its own, with three.js. */
 import { computed, effect } from '@preact/signals';
 import * as v from 'valibot';
 import { showSubtitles } from '../../../adapters/subtitles/overlay.js';
@@ -11,11 +11,8 @@ import { openSource } from '../storage/open-source.js';
 import { FILES, type PageSetup } from '../storage/protocol.js';
 import { ServerStore } from '../storage/server-store.js';
 import { nameAt } from '../storage/store.js';
-import { App } from '../ui/app.js';
-import { SceneHolder } from './preview-stage.js';
+import { PreviewStage } from './preview-stage.js';
 import { Viewport } from './viewport.js';
-
-const SCENE_NOTICE = { key: 'scene' };
 
 async function open(): Promise<void> {
   const { documentUrl, language, ownTracks } = (await (await fetch('/.twopop/setup.json')).json()) as PageSetup;
@@ -30,43 +27,37 @@ async function open(): Promise<void> {
     .filter((type) => !BUILT_IN_TRACKS.some((known) => known.type === type))
     .map((type) => ({ type, schema: v.looseObject({}), compile: () => undefined }));
 
-  const holder = new SceneHolder();
+  const stage = new PreviewStage();
   const director = new Director(compileTimeline({ version: 1 }), {
     audio: createMixer({ limiter: true }),
-    bind: holder,
+    bind: stage,
   });
   const settings = { director, store, source, address, options: { language, trackTypes } };
-  const { session, studio } = await openStudio(settings, (opened) => (
-    <App session={opened} picture={<Viewport session={opened} holder={holder} />} isOverGame={false} />
-  ));
-  const { element } = studio;
+  const { session, element } = await openStudio(settings, <Viewport stage={stage} />, false);
   showSubtitles(director, { parent: element }).element.style.setProperty('position', 'absolute');
 
   const { editor, saving, notices } = session;
   effect(() => void (document.title = `${saving.isDirty.value ? '• ' : ''}${store.name} – twopop studio`));
-  computed(() => editor.edition.value.document.scene).subscribe((scene) => {
-    notices.end(SCENE_NOTICE.key);
-    holder
-      .load(typeof scene === 'string' ? address(scene) : undefined, (message) =>
-        notices.add(`${String(scene)}: ${message}`, SCENE_NOTICE),
-      )
-      .then(
-        (hasChanged) => hasChanged && session.rescan(),
-        (cause: unknown) => {
-          notices.add(
-            `The scene "${String(scene)}" cannot be shown: ${reasonOf(cause)}. Export it again, best as one .glb file.`,
-            SCENE_NOTICE,
-          );
-          session.rescan();
-        },
+  const showScene = async (scene: unknown): Promise<void> => {
+    const notify = (message: string): void => notices.add(message, { key: 'scene' });
+    notices.end('scene');
+    try {
+      const url = typeof scene === 'string' ? address(scene) : undefined;
+      if (!(await stage.load(url, (message) => notify(`${String(scene)}: ${message}`)))) return;
+    } catch (cause) {
+      notify(
+        `The scene "${String(scene)}" cannot be shown: ${reasonOf(cause)}. Export it again, best as one .glb file.`,
       );
-  });
-  // The keys are the studio's even when nothing has the focus.
+    }
+    session.rescan();
+  };
+  computed(() => editor.edition.value.document.scene).subscribe((scene) => void showScene(scene));
+  // Key presses go to the timeline when nothing has the focus.
   addEventListener('keydown', (event) => {
-    const sheet = element.shadowRoot!.querySelector<HTMLElement>('#sheet')!;
+    const timeline = element.shadowRoot!.querySelector<HTMLElement>('#timeline')!;
     if (event.key === 'Tab') return;
-    sheet.focus();
-    if (!sheet.dispatchEvent(new KeyboardEvent(event.type, event))) event.preventDefault();
+    timeline.focus();
+    if (!timeline.dispatchEvent(new KeyboardEvent(event.type, event))) event.preventDefault();
   });
 }
 

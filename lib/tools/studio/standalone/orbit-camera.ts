@@ -2,9 +2,9 @@ import { signal } from '@preact/signals';
 import { type Camera, PerspectiveCamera, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { copyLens, isOrthographic, isPerspective } from '../../../adapters/three/lens.js';
-import type { SceneHolder } from './preview-stage.js';
+import type { PreviewStage } from './preview-stage.js';
 
-/** What each key does: across, up and nearer. */
+/** The move for each key: across, up and nearer. */
 const MOVES = new Map<string, readonly [number, number, number]>([
   ['ArrowLeft', [1, 0, 0]],
   ['ArrowRight', [-1, 0, 0]],
@@ -14,28 +14,30 @@ const MOVES = new Map<string, readonly [number, number, number]>([
   ['=', [0, 0, 1]],
   ['-', [0, 0, -1]],
 ]);
-/** In radians, or as a share of the distance; and for a pan. */
+/** One key press turns by this many radians, or moves by this share of the distance. A pan moves by `KEY_PIXELS`. */
 const KEY_STEP = 0.08;
 const KEY_PIXELS = 12;
 
-/** A camera of the designer's own. It starts from the shot's whenever the picture is dragged, and moves nothing. */
-export class Orbit {
-  /** Whether the picture is this camera's. */
-  readonly isFree = signal(false);
+/**
+ * The camera for looking around. It starts from the shot's camera when the picture is dragged, and changes no object.
+ */
+export class OrbitCamera {
+  /** Whether the picture is shown through this camera. */
+  readonly isActive = signal(false);
   camera: Camera = new PerspectiveCamera();
 
-  /** `aimOf` gives the point that the shot's cut has its camera face, if it has one. The orbit goes around that. */
+  /** `aimOf` returns the `lookAt` point of the current cut, if it has one. The camera orbits that point. */
   constructor(
     canvas: HTMLCanvasElement,
-    private readonly holder: SceneHolder,
+    private readonly stage: PreviewStage,
     aimOf: () => Vector3 | undefined,
     onChange: () => void,
   ) {
     const controls = new OrbitControls(this.camera);
     const leaveShot = (): void => {
-      if (this.isFree.value) return;
-      const shot = holder.camera;
-      const { bounds } = holder.set.value;
+      if (this.isActive.value) return;
+      const shot = stage.camera;
+      const { bounds } = stage.set.value;
       const { position } = (controls.object = this.camera = copyLens(shot));
       shot.getWorldPosition(position);
       const distance =
@@ -50,7 +52,7 @@ export class Orbit {
       if (!move || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       leaveShot();
-      this.isFree.value = true;
+      this.isActive.value = true;
       const [across, up, nearer] = move;
       if (nearer !== 0) controls.dollyIn(1 - nearer * KEY_STEP);
       else if (event.shiftKey) controls.pan(across * KEY_PIXELS, up * KEY_PIXELS);
@@ -63,23 +65,23 @@ export class Orbit {
     controls.addEventListener('start', () => (isHeld = true));
     controls.addEventListener('end', () => (isHeld = false));
     controls.addEventListener('change', () => {
-      if (isHeld) this.isFree.value = true;
+      if (isHeld) this.isActive.value = true;
       onChange();
     });
   }
 
   /**
-   * Takes the lens of the shot, which a key or a move of the playhead may have changed, so that Key camera gives this
-   * very picture. A view with another kind of lens could not be keyed, so the picture then goes back to the shot.
+   * Copies the shot's lens, which a key or the playhead may have changed, so that "Key camera" gives exactly this
+   * picture. If the shot has another kind of lens, this view could not be keyed, so the picture goes back to the shot.
    */
   followLens(): void {
-    const [shot, own] = [this.holder.camera, this.camera];
+    const [shot, own] = [this.stage.camera, this.camera];
     if (isOrthographic(shot) && isOrthographic(own)) {
       const { left, right, top, bottom, near, far } = shot;
       Object.assign(own, { left, right, top, bottom, near, far }).updateProjectionMatrix();
     } else if (isPerspective(shot) && isPerspective(own)) {
       const { fov, zoom, filmGauge, filmOffset, near, far } = shot;
       Object.assign(own, { fov, zoom, filmGauge, filmOffset, near, far }).updateProjectionMatrix();
-    } else this.isFree.value = false;
+    } else this.isActive.value = false;
   }
 }

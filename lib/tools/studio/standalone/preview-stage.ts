@@ -9,18 +9,19 @@ import {
   Vector3,
   type WebGLRenderer,
 } from 'three';
+import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 import { bindScene, type SceneStage } from '../../../adapters/three/bind-scene.js';
 import { type Binding, suggest, type Timeline } from '../../../core/index.js';
 import type { BindingTools, Stage } from '../../../runtime/index.js';
 import { expose } from '../../viewer/exposure.js';
 import { ModelLoader } from '../../viewer/model-loader.js';
+import { TRANSCODER_WORKER } from '../../viewer/routes.js';
 import { dress, type FilmSet } from '../../viewer/set.js';
-import { ServedKtx2Loader } from '../page/transcoder.js';
 
 const NO_SCENE = ' The document has no scene: drop a glTF file here, or open the studio over your game.';
 
-/** The document's scene, which can be changed for another under a director that is playing. */
-export class SceneHolder implements Stage {
+/** The stage for the glTF scene that the document names. The scene can be replaced while the director plays. */
+export class PreviewStage implements Stage {
   readonly set = signal<FilmSet>(emptySet());
   /** The viewport sets this before the first scene is loaded. It stays undefined in a browser with no WebGL. */
   renderer: WebGLRenderer | undefined;
@@ -32,7 +33,7 @@ export class SceneHolder implements Stage {
     return this.#stage.contents;
   }
 
-  /** That of the shot, or else the set's own. */
+  /** The camera of the current shot, or else the scene's default camera. */
   get camera(): Camera {
     return this.#stage.camera ?? this.set.peek().camera;
   }
@@ -42,7 +43,10 @@ export class SceneHolder implements Stage {
     return this.#stage.bindTimeline(timeline, this.#url === undefined ? { ...tools, suggest: orNoScene } : tools);
   }
 
-  /** Resolves to whether the scene has changed. After a failure it is the empty one. `warn` hears of the parts that are left out. */
+  /**
+   * Resolves to whether the scene has changed. After a failure the scene is empty. `warn` is told of parts that are
+   * left out.
+   */
   async load(url: string | undefined, warn: (message: string) => void): Promise<boolean> {
     if (url === this.#url) return false;
     this.#url = url;
@@ -63,6 +67,17 @@ export class SceneHolder implements Stage {
 
 function stageOf({ scene, animations, camera }: FilmSet): SceneStage & Stage {
   return bindScene(scene, { animations, gameCamera: camera, canvas: { width: 16, height: 9 } }) as SceneStage & Stage;
+}
+
+/**
+ * A KTX2 loader that works under the page's Content-Security-Policy. A worker from a blob would inherit that policy,
+ * which forbids the `eval` that the transcoder needs. A worker from the server has a policy of its own.
+ */
+class ServedKtx2Loader extends KTX2Loader {
+  override async init(): Promise<void> {
+    await super.init();
+    if (this.workerSourceURL.startsWith('blob:')) this.workerSourceURL = `${TRANSCODER_WORKER}?${this.workerSourceURL}`;
+  }
 }
 
 /** A floor and a box, so that there is something to key, and a move of the camera can be seen. */

@@ -4,25 +4,22 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { WebGLRenderer } from 'three';
 import { fitAspect } from '../../../adapters/three/aspect.js';
 import type { Session } from '../session.js';
-import { Icon } from '../ui/icon.js';
-import type { Props } from '../ui/props.js';
+import { Button } from '../ui/buttons.js';
+import { useSession } from '../ui/contexts.js';
 import { aimAt, keyCamera } from './key-camera.js';
-import { Orbit } from './orbit-camera.js';
-import type { SceneHolder } from './preview-stage.js';
+import { OrbitCamera } from './orbit-camera.js';
+import type { PreviewStage } from './preview-stage.js';
 
-interface ViewportProps extends Props {
-  readonly holder: SceneHolder;
-}
-
-/** The picture, at 16:9. The subtitles come in through its slot. */
-export function Viewport({ session, holder }: ViewportProps): JSX.Element {
+/** The picture at 16:9. The subtitles are shown in its slot. */
+export function Viewport({ stage }: { stage: PreviewStage }): JSX.Element {
+  const session = useSession();
   const canvas = useRef<HTMLCanvasElement>(null);
-  const orbit = useSignal<Orbit | undefined>(undefined);
-  useLayoutEffect(() => void (orbit.value = draw(session, holder, canvas.current!)), [session, holder, orbit]);
-  const isFree = orbit.value?.isFree;
+  const orbit = useSignal<OrbitCamera | undefined>(undefined);
+  useLayoutEffect(() => void (orbit.value = draw(session, stage, canvas.current!)), []);
+  const isActive = orbit.value?.isActive;
   const key = (): void => {
-    // After a refusal the framing stays, so that the designer can act on the reason and try again.
-    if (keyCamera(session, holder, isFree!.value ? orbit.value!.camera : undefined)) isFree!.value = false;
+    // After a rejection the view stays, so that the designer can act on the reason and try again.
+    if (keyCamera(session, stage, isActive!.value ? orbit.value!.camera : undefined)) isActive!.value = false;
   };
   return (
     <div class="viewport">
@@ -36,51 +33,45 @@ export function Viewport({ session, holder }: ViewportProps): JSX.Element {
         <slot />
       </div>
       <div class="group">
-        <span class="pill">{isFree?.value ? 'Looking around' : 'Drag to look around'}</span>
-        {isFree?.value && (
-          <button type="button" class="plain" onClick={() => (isFree.value = false)}>
-            Back to the shot
-          </button>
-        )}
-        <button
-          type="button"
-          class={isFree?.value ? 'primary' : 'plain'}
+        <span class="pill">{isActive?.value ? 'Looking around' : 'Drag to look around'}</span>
+        {isActive?.value && <Button text="Back to the shot" onClick={() => (isActive.value = false)} />}
+        <Button
+          icon="key"
+          text="Key camera"
+          class={isActive?.value ? 'primary' : 'plain'}
           title="Key the shot's camera to this view, at the playhead"
           onClick={key}
-        >
-          <Icon name="key" />
-          Key camera
-        </button>
+        />
       </div>
     </div>
   );
 }
 
 /** Runs the director, and draws whenever the picture may have changed. */
-function draw(session: Session, holder: SceneHolder, canvas: HTMLCanvasElement): Orbit {
+function draw(session: Session, stage: PreviewStage, canvas: HTMLCanvasElement): OrbitCamera {
   const { player, editor } = session;
   const renderer = openRenderer(session, canvas);
-  holder.renderer = renderer;
+  stage.renderer = renderer;
   let isStale = true;
-  const touch = (): void => void (isStale = true);
-  const orbit = new Orbit(canvas, holder, () => aimAt(editor.edition.peek(), player.time.peek()), touch);
-  for (const each of [player.time, editor.edition, holder.set, orbit.isFree]) each.subscribe(touch);
-  player.rate.subscribe((rate) => rate !== 0 && (orbit.isFree.value = false));
+  const invalidate = (): void => void (isStale = true);
+  const orbit = new OrbitCamera(canvas, stage, () => aimAt(editor.edition.peek(), player.time.peek()), invalidate);
+  for (const each of [player.time, editor.edition, stage.set, orbit.isActive]) each.subscribe(invalidate);
+  player.rate.subscribe((rate) => rate !== 0 && (orbit.isActive.value = false));
   new ResizeObserver(() => {
     renderer?.setPixelRatio(devicePixelRatio);
     renderer?.setSize(canvas.clientWidth, canvas.clientHeight, false);
-    touch();
+    invalidate();
   }).observe(canvas);
   requestAnimationFrame(function tick(nowMs) {
     requestAnimationFrame(tick);
     const wasStale = isStale;
     isStale = false;
     player.director.update(nowMs);
-    if (!wasStale && player.rate.peek() === 0) return;
-    if (orbit.isFree.peek()) orbit.followLens();
-    const camera = orbit.isFree.peek() ? orbit.camera : holder.camera;
+    if (!wasStale && player.isStopped) return;
+    if (orbit.isActive.peek()) orbit.followLens();
+    const camera = orbit.isActive.peek() ? orbit.camera : stage.camera;
     fitAspect(camera, 16 / 9);
-    renderer?.render(holder.set.peek().scene, camera);
+    renderer?.render(stage.set.peek().scene, camera);
   });
   return orbit;
 }
@@ -96,7 +87,7 @@ function openRenderer({ notices }: Session, canvas: HTMLCanvasElement): WebGLRen
   }
 }
 
-/** Without one, as on a remote desktop, to smooth the edges would take most of each frame. */
+/** Without a GPU, as on a remote desktop, antialiasing would take most of each frame. */
 function hasGpu(): boolean {
   const gl = document.createElement('canvas').getContext('webgl2');
   const info = gl?.getExtension('WEBGL_debug_renderer_info');

@@ -12,145 +12,143 @@ import { fitsLane, moveItems, transferItems, trimItems } from '../edits/move.js'
 import type { Session } from '../session.js';
 import type { Fields } from '../text/fields.js';
 import type { Hit } from './hit-test.js';
-import { type Drag, type Press, SLOP, snapper, spotUnder } from './pointer.js';
-import { rowAt } from '../sheet/rows.js';
-import { whileInPlace } from '../sheet/while-in-place.js';
-import { countOf, placeText, replacedText } from './labels.js';
+import { countOf, placeText, replacedText, untilItemMoves } from './labels.js';
+import { type Drag, DRAG_THRESHOLD, type Pointer } from './pointer.js';
+import { createSnapper, timeUnder } from './snapping.js';
 
-/** Finer than the lane's own scale, so that any speed can be hit. */
+/** A vertical drag is finer than the dilation lane's own scale, so that any speed can be chosen. */
 const PIXELS_PER_OCTAVE = 36;
 
-export function drawSpan(session: Session, press: Press): Drag {
+export function drawSpan(session: Session, start: Pointer): Drag {
   const { editor, view } = session;
-  const from = spotUnder(session, press);
-  const snapTo = snapper(session, []);
+  const from = timeUnder(session, start);
+  const snapTo = createSnapper(session, []);
   editor.select([], editor.edition.value.dilation);
-  return editing(session, press, 'Add slow motion', ({ x, isFree }) => {
+  return editDrag(session, start, 'Add slow motion', ({ x, noSnap }) => {
     const time = Math.max(0, view.timeAt(x));
-    const { shift, anchor } = snapTo([time], isFree);
-    const follows = !isFree && (from.anchor ?? anchor) !== undefined;
-    return (edition) => addSpan(edition, from.at, Math.max(0, time + shift), { follows });
+    const { shift, anchor } = snapTo([time], noSnap);
+    const follows = !noSnap && (from.anchor ?? anchor) !== undefined;
+    return (state) => addSpan(state, from.at, Math.max(0, time + shift), { follows });
   });
 }
 
-export function dragItems(session: Session, press: Press, hit: Hit): Drag {
+export function dragItems(session: Session, start: Pointer, hit: Hit): Drag {
   const { editor, view } = session;
   const { item } = hit;
   const wasSelected = editor.selection.value.has(item.id);
   const before = editor.selected.value;
-  editor.select(wasSelected ? before : press.adds ? [...before, item] : [item], item.lane);
+  editor.select(wasSelected ? before : start.adds ? [...before, item] : [item], item.lane);
   const items = editor.selected.value;
-  const grabbed = view.timeAt(press.x);
-  const snapTo = snapper(session, items);
+  const grabbed = view.timeAt(start.x);
+  const snapTo = createSnapper(session, items);
   // Another page may change the items between the press and the first move, so each edit looks them up.
   const ids = idsOf(items);
-  /** How far some times of the item have been dragged, and the line or marker that one of them has snapped to. */
-  const shiftOf = ({ x, isFree }: Press, ...times: number[]): { seconds: number; anchor?: Anchor } => {
+  /** The seconds that the pointer has moved, adjusted so that one of `times` snaps. */
+  const shiftOf = ({ x, noSnap }: Pointer, ...times: number[]): { seconds: number; anchor?: Anchor } => {
     const seconds = view.timeAt(x) - grabbed;
     const dragged = times.map((time) => time + seconds);
-    const { shift, anchor } = snapTo(dragged, isFree);
+    const { shift, anchor } = snapTo(dragged, noSnap);
     return { seconds: seconds + shift, anchor };
   };
   const click = (): void => {
-    if (wasSelected) editor.select(press.adds ? items.filter(({ id }) => id !== item.id) : [item], item.lane);
+    if (wasSelected) editor.select(start.adds ? items.filter(({ id }) => id !== item.id) : [item], item.lane);
   };
 
   if (hit.part === 'ramp') {
-    const ramp = (to: Press): Edit => {
+    const ramp = (to: Pointer): Edit => {
       const time = grabbed + shiftOf(to, grabbed).seconds;
-      return (edition) => {
-        const [span] = edition.itemsWith(idsOf([item]));
-        if (!span) return edition.document;
-        return setRamp(edition, span, hit.edge, hit.edge === 'start' ? time - span.at : span.end - time);
+      return (state) => {
+        const [span] = state.itemsWith(idsOf([item]));
+        if (!span) return state.document;
+        return setRamp(state, span, hit.edge, hit.edge === 'start' ? time - span.at : span.end - time);
       };
     };
-    return editing(session, press, 'Change a ramp', ramp, { click });
+    return editDrag(session, start, 'Change a ramp', ramp, { click });
   }
   if (hit.part === 'edge') {
     const edgeOf = ({ at, end }: Item): number => (hit.edge === 'start' ? at : end);
     let wanted = edgeOf(item);
-    const remark = (): string => {
+    const explainLimit = (): string => {
       const [now] = editor.edition.value.itemsWith(idsOf([item]));
       const missing = now ? (wanted - edgeOf(now)) * (hit.edge === 'start' ? -1 : 1) : 0;
       return missing > ROUNDING && wanted >= 0
         ? `. The clip ${hit.edge}s with its file, and can be no longer unless it loops.`
         : '';
     };
-    const trim = (to: Press): Edit => {
+    const trim = (to: Pointer): Edit => {
       const { seconds, anchor } = shiftOf(to, edgeOf(item));
       wanted = edgeOf(item) + seconds;
-      return (edition) => {
-        const trimmed = trimItems(edition, edition.itemsWith(ids), hit.edge, seconds);
-        return anchor ? tieEdges(edition.with(trimmed), ids, hit.edge, anchor) : trimmed;
+      return (state) => {
+        const trimmed = trimItems(state, state.itemsWith(ids), hit.edge, seconds);
+        return anchor ? tieEdges(state.with(trimmed), ids, hit.edge, anchor) : trimmed;
       };
     };
-    return editing(session, press, `Trim ${countOf(items)}`, trim, { click, remark });
+    return editDrag(session, start, `Trim ${countOf(items)}`, trim, { click, explainLimit });
   }
 
-  // A span goes either sideways or up and down, whichever the drag starts with. A key of the curve goes both ways.
-  let isUpright: boolean | undefined;
-  const move = (to: Press): Edit => {
-    isUpright ??= item.lane.isDilation && Math.abs(to.y - press.y) > Math.abs(to.x - press.x);
+  // A span moves in time or in speed, whichever the drag starts with. A key of the dilation moves in both.
+  let isVertical: boolean | undefined;
+  const move = (to: Pointer): Edit => {
+    isVertical ??= item.lane.isDilation && Math.abs(to.y - start.y) > Math.abs(to.x - start.x);
     const isKey = item.lane.isDilation && !item.isRange;
-    const isSideways = isKey ? Math.abs(to.x - press.x) >= SLOP : !isUpright;
-    const octaves = isUpright || (isKey && Math.abs(to.y - press.y) >= SLOP) ? (press.y - to.y) / PIXELS_PER_OCTAVE : 0;
+    const isSideways = isKey ? Math.abs(to.x - start.x) >= DRAG_THRESHOLD : !isVertical;
+    const octaves =
+      isVertical || (isKey && Math.abs(to.y - start.y) >= DRAG_THRESHOLD) ? (start.y - to.y) / PIXELS_PER_OCTAVE : 0;
     const { seconds, anchor } = isSideways ? shiftOf(to, item.at, item.end) : { seconds: 0, anchor: undefined };
-    return (edition) => {
-      const lane = rowAt(edition, view, to.y)?.lane;
-      const dragged = edition.itemsWith(ids);
-      let moved = edition.document;
-      if (lane && dragged.length > 0 && fitsLane(dragged, lane)) moved = transferItems(edition, dragged, lane, seconds);
-      else if (isSideways) moved = moveItems(edition, dragged, seconds);
-      if (anchor) moved = tieItems(edition.with(moved), ids, anchor, item.id);
-      return octaves === 0 ? moved : changeSpeeds(edition.with(moved), items, octaves);
+    return (state) => {
+      const lane = view.laneAt(to.y, state);
+      const dragged = state.itemsWith(ids);
+      let moved = state.document;
+      if (lane && dragged.length > 0 && fitsLane(dragged, lane)) moved = transferItems(state, dragged, lane, seconds);
+      else if (isSideways) moved = moveItems(state, dragged, seconds);
+      if (anchor) moved = tieItems(state.with(moved), ids, anchor, item.id);
+      return octaves === 0 ? moved : changeSpeeds(state.with(moved), ids, octaves);
     };
   };
-  return editing(session, press, `${item.lane.isDilation ? 'Change' : 'Move'} ${countOf(items)}`, move, { click });
+  return editDrag(session, start, `${item.lane.isDilation ? 'Change' : 'Move'} ${countOf(items)}`, move, { click });
 }
 
-function changeSpeeds(edition: DocumentState, items: readonly Item[], octaves: number): Fields {
-  const entries = edition.dilation.items.filter(({ id }) => items.some((item) => item.id === id));
+function changeSpeeds(state: DocumentState, ids: ReadonlySet<number>, octaves: number): Fields {
+  const entries = state.dilation.items.filter(({ id }) => ids.has(id));
   const revisions = entries.map((item) => ({ item, value: withSpeed(item.value, speedOf(item.value) * 2 ** octaves) }));
-  return reviseItems(edition.document, revisions);
+  return reviseItems(state.document, revisions);
 }
 
-interface Extras {
-  /** What a press does that never becomes a drag. */
+interface DragOptions {
+  /** Runs if the pointer is released without having moved. */
   readonly click?: () => void;
-  /** Why the last edit went less far than the pointer, for the status bar. */
-  readonly remark?: () => string;
+  /** A sentence for the status bar, if the last edit did not go as far as the pointer. */
+  readonly explainLimit?: () => string;
 }
 
-/** A drag that is one step of undo. One of the dilation is played round and round meanwhile, so that it is heard. */
-function editing(
+/** A drag that makes one undo step. While the dilation is dragged, the passage plays in a loop. */
+function editDrag(
   session: Session,
-  press: Press,
+  start: Pointer,
   label: string,
-  editAt: (to: Press) => Edit,
-  { click, remark }: Extras = {},
+  editAt: (to: Pointer) => Edit,
+  { click, explainLimit }: DragOptions = {},
 ): Drag {
   const { editor, view, player } = session;
   let before = editor.edition.value;
   let gesture: Gesture | undefined;
   return {
     move(to) {
-      if (!gesture && Math.hypot(to.x - press.x, to.y - press.y) < SLOP) return;
+      if (!gesture && Math.hypot(to.x - start.x, to.y - start.y) < DRAG_THRESHOLD) return;
       if (!gesture) before = editor.edition.value;
-      const refusal = batch(() => (gesture ??= editor.begin(label)).update(editAt(to)));
+      const reason = batch(() => (gesture ??= editor.begin(label)).update(editAt(to)));
       const [item] = editor.selected.value;
-      if (refusal !== undefined || !item) {
-        session.say(refusal ?? '');
+      if (reason !== undefined || !item) {
+        session.say(reason ?? '');
         return;
       }
       const speed = item.lane.isDilation ? ` at ${speedText(speedOf(item.value))}` : '';
-      session.say(
-        placeText(item, view.unit.value) + speed + replacedText(before, editor.selected.value) + (remark?.() ?? ''),
-        whileInPlace(session, item),
-      );
+      const text = placeText(item, view.ruler) + speed + replacedText(before, editor.selected.value);
+      session.say(text + (explainLimit?.() ?? ''), untilItemMoves(session, item));
       if (item.lane.isDilation) player.audition({ from: item.at, to: item.end });
     },
     end(isKept) {
-      view.snapped.value = undefined;
+      view.snapLine.value = undefined;
       if (!gesture) click?.();
       else if (isKept) gesture.finish();
       else gesture.cancel();

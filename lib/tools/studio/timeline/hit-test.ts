@@ -1,39 +1,32 @@
 import type { DocumentState } from '../document/document-state.js';
-import type { Item } from '../document/lane.js';
+import type { Edge, Item } from '../document/lane.js';
 import { speedOf } from '../edits/dilation.js';
-import type { Edge } from '../edits/move.js';
-import { FLAG_WIDTH, isKeyed, rampHandles, visibleEnd, yOfSpeed } from './layout.js';
-import { rowAt, trackRows } from '../sheet/rows.js';
-import type { View } from './view.js';
-
-/** On the sheet, in pixels. */
-export interface Point {
-  readonly x: number;
-  readonly y: number;
-}
+import type { Session } from '../session.js';
+import { FLAG_WIDTH, hasKeys, rampHandles, visibleEnd, yOfSpeed } from './layout.js';
+import type { Pointer } from './pointer.js';
+import type { Box, View } from './view.js';
 
 export type Hit = { readonly item: Item } & (
   { readonly part: 'body' } | { readonly part: 'edge' | 'ramp'; readonly edge: Edge }
 );
 
-/** How far from a key or an edge it can be taken hold of. */
+/** A key or an edge can be grabbed from this many pixels away. */
 const GRIP = 6;
-const EDGES = ['start', 'end'] as const;
 
-/** What is under a point. Of several, that which is nearest, and then that which is selected or lies on top. */
+/** Finds the item under the pointer. The nearest wins, then a selected item, and then the one that is drawn last. */
 export function hitAt(
-  edition: DocumentState,
-  view: View,
-  selection: ReadonlySet<number>,
-  point: Point,
+  { editor, view }: Session,
+  pointer: Pointer,
+  selection = editor.selection.value,
 ): Hit | undefined {
-  const items = rowAt(edition, view, point.y)?.lane.items ?? [];
+  const state = editor.edition.value;
+  const items = view.laneAt(pointer.y)?.items ?? [];
   let best: { hit: Hit; distance: number } | undefined;
   items.forEach((item, index) => {
-    const [left, right] = [view.x(item.at), view.x(visibleEnd(item, items[index + 1], edition.timeline.duration))];
-    const flag = item.isRange || isKeyed(item.lane) || item.lane.isDilation ? 0 : FLAG_WIDTH;
-    const away = Math.max(0, left - point.x, point.x - right - flag);
-    const hit = away <= GRIP ? partOf(item, edition, view, point) : undefined;
+    const [left, right] = [view.x(item.at), view.x(visibleEnd(item, items[index + 1], state.timeline.duration))];
+    const flag = item.isRange || hasKeys(item.lane) || item.lane.isDilation ? 0 : FLAG_WIDTH;
+    const away = Math.max(0, left - pointer.x, pointer.x - right - flag);
+    const hit = away <= GRIP ? partOf(item, state, view, pointer) : undefined;
     // A key of the dilation wins over the span that it lies in.
     const distance = away - (selection.has(item.id) ? 0.5 : 0) - (item.lane.isDilation && !item.isRange ? GRIP : 0);
     if (hit && distance <= (best?.distance ?? Infinity)) best = { hit, distance };
@@ -42,27 +35,24 @@ export function hitAt(
 }
 
 /** The items that a box touches. */
-export function itemsIn(
-  edition: DocumentState,
-  view: View,
-  [left, top, right, bottom]: readonly [number, number, number, number],
-): Item[] {
+export function itemsIn(view: View, [left, top, right, bottom]: Box): Item[] {
   const [from, to] = [view.timeAt(left), view.timeAt(right)];
-  return trackRows(edition, view)
+  return view
+    .trackRows()
     .filter((row) => row.top < bottom && row.top + row.height > top)
     .flatMap(({ lane }) => lane.items.filter(({ at, end }) => at <= to && end >= from));
 }
 
-function partOf(item: Item, edition: DocumentState, view: View, { x, y }: Point): Hit | undefined {
+function partOf(item: Item, state: DocumentState, view: View, { x, y }: Pointer): Hit | undefined {
   if (item.lane.isDilation) {
     const isLevel = Math.abs(y - yOfSpeed(speedOf(item.value))) <= GRIP + 1;
     if (!item.isRange) return isLevel ? { item, part: 'body' } : undefined;
-    const ramp = isLevel ? rampHandles(item, edition, view).findIndex((handle) => Math.abs(handle - x) <= GRIP) : -1;
-    if (ramp >= 0) return { item, part: 'ramp', edge: EDGES[ramp]! };
+    const ramp = isLevel ? rampHandles(item, state, view.x).findIndex((handle) => Math.abs(handle - x) <= GRIP) : -1;
+    if (ramp >= 0) return { item, part: 'ramp', edge: ramp === 0 ? 'start' : 'end' };
   }
   if (!item.isRange) return { item, part: 'body' };
   const [left, right] = [view.x(item.at), view.x(item.end)];
-  // A narrow one is moved by all of its inside, and trimmed from just outside.
+  // All of a narrow item is its body, and its edges are grabbed from just outside.
   const inside = right - left > 4 * GRIP ? GRIP : -1.5;
   if (x < left + inside) return { item, part: 'edge', edge: 'start' };
   return x > right - inside ? { item, part: 'edge', edge: 'end' } : { item, part: 'body' };

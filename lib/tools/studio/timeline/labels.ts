@@ -1,34 +1,35 @@
-/** How times and items are put into words, on the sheet and for screen readers. */
+/** Times and items as text, for the timeline canvas, the status bar and screen readers. */
 import { isRelative } from '../../../compiler/index.js';
 import { formatTimecode, framesOfSeconds, speedText } from '../../../core/index.js';
 import { isVarietyOf } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { idsOf, type Item, textIn } from '../document/lane.js';
-import type { Times } from '../document/times.js';
 import { speedOf } from '../edits/dilation.js';
 import { isKeyOrCut } from '../edits/items.js';
+import type { Condition } from '../notices.js';
 import { anglesOfQuaternion, degreesPerUnit } from '../scene/angles.js';
-import type { Unit } from './view.js';
+import type { Session } from '../session.js';
+import { styleOf } from './lane-styles.js';
+import type { Ruler } from './view.js';
 
-export function timeText(seconds: number, unit: Unit, times: Times): string {
+export function timeText(seconds: number, { unit, times }: Ruler): string {
   if (unit === 'seconds') return `${Number(seconds.toFixed(3))} s`;
   const frame = times.frameAt(seconds);
   return unit === 'frames' ? `${frame}f` : formatTimecode(frame * times.frame, times.rate);
 }
 
-/** Where an item lies, such as `90f (warn.end) to 120f`. A time between two frames shows that it is. */
-export function placeText({ lane, value, at, end, isRange }: Item, unit: Unit): string {
-  const { times } = lane.edition;
+/** Where an item lies, such as `90f (warn.end) to 120f`. A time between two frames is shown with decimals. */
+export function placeText({ lane, value, at, end, isRange }: Item, ruler: Ruler): string {
   const textOf = (seconds: number, written: unknown): string => {
-    const frames = Number(framesOfSeconds(seconds, times.rate).toFixed(2));
-    const time = unit === 'frames' ? `${frames}f` : timeText(seconds, unit, times);
+    const frames = Number(framesOfSeconds(seconds, ruler.times.rate).toFixed(2));
+    const time = ruler.unit === 'frames' ? `${frames}f` : timeText(seconds, ruler);
     return isRelative(written) ? `${time} (${written.replace(/(\.\d{3})\d+(?=%?$)/, '$1')})` : time;
   };
   const start = textOf(at, lane.heard(value.at ?? value.from));
   return isRange ? `${start} to ${textOf(end, value.to)}` : start;
 }
 
-/** Such as `, in place of a key`, if an edit that put some items where they are now has replaced any. */
+/** A phrase such as `, in place of a key`, if the edit that placed some items has replaced others. */
 export function replacedText(before: DocumentState, placed: readonly Item[]): string {
   const ids = idsOf(placed);
   const lanes = new Set(placed.flatMap(({ lane, value }) => (isKeyOrCut(lane, value) ? lane : [])));
@@ -39,13 +40,13 @@ export function replacedText(before: DocumentState, placed: readonly Item[]): st
   return items.length === 0 ? '' : `, in place of ${items.length === 1 ? 'a ' : ''}${countOf(items)}`;
 }
 
-/** The text on an item. A line that plays another language's take says so first. */
-export function labelOf(item: Item, edition: DocumentState): string {
-  const missing = item.lane.type === 'dialogue' ? languageWithoutTake(item, edition) : undefined;
-  return (missing === undefined ? '' : `No "${missing}" take: `) + contentOf(item, edition);
+/** The text on an item. It starts with a warning if a line has no take in the chosen language. */
+export function labelOf(item: Item, state: DocumentState): string {
+  const missing = item.lane.type === 'dialogue' ? languageWithoutTake(item, state) : undefined;
+  return (missing === undefined ? '' : `No "${missing}" take: `) + contentOf(item, state);
 }
 
-/** The chosen language, if a line has takes only in others. */
+/** The chosen language, if a line has takes only in other languages. */
 function languageWithoutTake({ value }: Item, { voice, compiler, document }: DocumentState): string | undefined {
   const wanted = compiler.settings.options().language ?? textIn(document.language);
   const { key } = voice.pick(value.audio);
@@ -72,31 +73,18 @@ function contentOf({ lane, value }: Item, { voice }: DocumentState): string {
   return (typeof label === 'string' ? label : label === undefined ? '' : JSON.stringify(label)).replace(/\s+/g, ' ');
 }
 
-/** What the items of each type of lane are called. */
-const NOUNS = new Map(
-  Object.entries({
-    audio: 'clip',
-    animation: 'clip',
-    dialogue: 'line',
-    camera: 'cut',
-    cue: 'cue',
-    marker: 'marker',
-    wait: 'wait',
-    note: 'note',
-    property: 'key',
-    rtpc: 'key',
-    mouth: 'key',
-    dilation: 'key',
-  }),
-);
-
-export function nounOf(type: string): string {
-  return NOUNS.get(type) ?? 'item';
+/** How long a message about an item's place is true. An item also moves with no edit, when a take or the language changes. */
+export function untilItemMoves(session: Session, { id, at, end }: Item): Condition {
+  const isUnchanged = session.untilNextChange();
+  return () =>
+    isUnchanged() && session.editor.selected.value.some((item) => item.id === id && item.at === at && item.end === end);
 }
 
-/** Such as `cue`, or `3 keys`. */
+/** Names some items, such as `cue` or `3 keys`. */
 export function countOf(items: readonly Item[]): string {
-  const nouns = new Set(items.map(({ lane, isRange }) => (lane.isDilation && isRange ? 'span' : nounOf(lane.type))));
+  const nouns = new Set(
+    items.map(({ lane, isRange }) => (lane.isDilation && isRange ? 'span' : styleOf(lane.type).noun)),
+  );
   const [noun = 'item'] = nouns.size === 1 ? nouns : [];
   return items.length === 1 ? noun : `${items.length} ${noun}s`;
 }

@@ -1,68 +1,60 @@
 import { speedText } from '../../../core/index.js';
 import { speedOf } from '../edits/dilation.js';
-import { rampHandles, yOfSpeed } from './layout.js';
-import { colourOf, diamond, INK, type Painting, write } from './drawing.js';
-import { DILATION_HEIGHT, RULER } from '../sheet/rows.js';
+import { COLOURS, diamond, fillRect, fillText, type Painting } from './drawing.js';
+import { styleOf } from './lane-styles.js';
+import { DILATION_HEIGHT, rampHandles, RULER_HEIGHT, yOfSpeed } from './layout.js';
 
-/** The curve is the runtime's own map, and the spans and keys are drawn over it. */
-export function paintDilation(painting: Painting): void {
-  const { pen, edition, view, width, selection } = painting;
-  const colour = colourOf('dilation');
+/** Paints the speed curve from the runtime's own time map, and the document's spans and keys over it. */
+export function paintDilation({ ctx, state, view, width, selection }: Painting): void {
+  const { colour } = styleOf('dilation');
   const level = Math.round(yOfSpeed(1));
-  const shown = edition.dilation.items.filter(({ at, end }) => view.x(end) > -40 && view.x(at) < width + 10);
-  pen.fillStyle = INK.line;
-  for (const speed of [1, 0.25]) pen.fillRect(0, Math.round(yOfSpeed(speed)), width, 1);
+  const shown = state.dilation.items.filter(({ at, end }) => view.x(end) > -40 && view.x(at) < width + 10);
+  for (const speed of [1, 0.25]) fillRect(ctx, COLOURS.line, 0, Math.round(yOfSpeed(speed)), width, 1);
 
-  pen.fillStyle = colour;
+  ctx.fillStyle = colour;
   for (const { id, at, end } of shown.filter(({ isRange }) => isRange)) {
     const [left, right] = [Math.round(view.x(at)), Math.round(view.x(end))];
-    pen.globalAlpha = selection.has(id) ? 0.2 : 0.09;
-    pen.fillRect(left, RULER, right - left, DILATION_HEIGHT - 1);
-    pen.globalAlpha = selection.has(id) ? 1 : 0.45;
-    for (const x of [left, right]) pen.fillRect(x, RULER, 1, DILATION_HEIGHT - 1);
+    ctx.globalAlpha = selection.has(id) ? 0.2 : 0.09;
+    ctx.fillRect(left, RULER_HEIGHT, right - left, DILATION_HEIGHT - 1);
+    ctx.globalAlpha = selection.has(id) ? 1 : 0.45;
+    for (const x of [left, right]) ctx.fillRect(x, RULER_HEIGHT, 1, DILATION_HEIGHT - 1);
   }
 
-  // The map is linear in the logarithm, as the lane is, so each of its segments is a straight line.
-  const { segments } = edition.timeline.map;
+  // The time map and the lane are both logarithmic in speed, so each segment of the map is a straight line.
+  const { segments } = state.timeline.map;
   const [first, last] = [Math.max(0, view.timeAt(0)), view.timeAt(width)];
-  pen.beginPath();
+  ctx.beginPath();
   segments.forEach(({ from, dilation, growth }, index) => {
     const [start, end] = [Math.max(first, from), Math.min(last, segments[index + 1]?.from ?? last)];
     for (const time of end > start ? [start, end] : [])
-      pen.lineTo(view.x(time), yOfSpeed(1 / (dilation * Math.exp(growth * (time - from)))));
+      ctx.lineTo(view.x(time), yOfSpeed(1 / (dilation * Math.exp(growth * (time - from)))));
   });
-  pen.globalAlpha = 1;
-  pen.strokeStyle = colour;
-  pen.lineWidth = 1.5;
-  pen.stroke();
-  pen.lineTo(width, level);
-  pen.lineTo(view.x(first), level);
-  pen.globalAlpha = 0.22;
-  pen.fill();
-  pen.globalAlpha = 1;
+  ctx.globalAlpha = 1;
+  ctx.strokeStyle = colour;
+  ctx.lineWidth = 1.5;
+  ctx.stroke();
+  ctx.lineTo(width, level);
+  ctx.lineTo(view.x(first), level);
+  ctx.globalAlpha = 0.22;
+  ctx.fill();
+  ctx.globalAlpha = 1;
 
   shown.forEach((item, index) => {
     const speed = speedOf(item.value);
     const y = yOfSpeed(speed);
-    pen.fillStyle = selection.has(item.id) ? INK.selected : colour;
-    pen.beginPath();
-    if (!item.isRange) diamond(pen, view.x(item.at), y, 5.5);
-    for (const x of rampHandles(item, edition, view)) {
-      pen.moveTo(x, y);
-      pen.arc(x, y, 3.5, 0, 2 * Math.PI);
+    const itemColour = (ctx.fillStyle = selection.has(item.id) ? COLOURS.selected : colour);
+    ctx.beginPath();
+    if (!item.isRange) diamond(ctx, view.x(item.at), y, 5.5);
+    for (const x of rampHandles(item, state, view.x)) {
+      ctx.moveTo(x, y);
+      ctx.arc(x, y, 3.5, 0, 2 * Math.PI);
     }
-    pen.fill();
+    ctx.fill();
     const isInside = view.x(item.end) - view.x(item.at) > 44;
     const x = isInside ? Math.max(0, view.x(item.at)) + 6 : view.x(item.end) + 7;
-    write(
-      pen,
-      speedText(speed),
-      x,
-      speed > 1.5 ? level + 12 : RULER + 12,
-      Math.min(width, view.x(shown[index + 1]?.at ?? Infinity)) - x,
-    );
+    const room = Math.min(width, view.x(shown[index + 1]?.at ?? Infinity)) - x;
+    fillText(ctx, itemColour, speedText(speed), x, speed > 1.5 ? level + 12 : RULER_HEIGHT + 12, room);
   });
-  if (edition.dilation.items.length > 0) return;
-  pen.fillStyle = INK.faint;
-  write(pen, 'Drag here for slow motion, or double-click for a key', 20, yOfSpeed(0.25) - 9, width - 20);
+  const hint = 'Drag here for slow motion, or double-click for a key';
+  if (state.dilation.items.length === 0) fillText(ctx, COLOURS.faint, hint, 20, yOfSpeed(0.25) - 9, width - 20);
 }

@@ -1,44 +1,53 @@
 import type { Session } from '../session.js';
+import { COLOURS, fillRect, type Painting } from './drawing.js';
+import { DILATION_HEIGHT, PINNED_HEIGHT, RULER_HEIGHT } from './layout.js';
 import { paintDilation } from './paint-dilation.js';
 import { paintLane } from './paint-lane.js';
-import { paintRange, paintRuler } from './paint-ruler.js';
-import { FONT, INK, type Painting } from './drawing.js';
-import { DILATION_HEIGHT, PINNED, RULER, visibleRows } from '../sheet/rows.js';
+import { paintRuler } from './paint-ruler.js';
 
-/** Draws all of the sheet but the playhead. Only the rows and the times that are on it cost anything. */
-export function paintSheet(canvas: HTMLCanvasElement, { editor, view, player, recordings }: Session): void {
-  const pen = canvas.getContext('2d', { alpha: false });
+/** Paints the whole timeline canvas except the playhead. Only the rows and the times that are in view cost time. */
+export function paintTimeline(canvas: HTMLCanvasElement, { editor, view, player, recordings }: Session): void {
+  const ctx = canvas.getContext('2d', { alpha: false });
   const [width, height] = [view.width.value, view.height.value];
-  if (!pen || width === 0) return;
-  const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio)) as [number, number];
-  if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
-  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  pen.font = FONT;
-  pen.textBaseline = 'middle';
+  if (!ctx || width === 0) return;
+  const size = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+  if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+  ctx.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  ctx.font = '11px system-ui, sans-serif';
+  ctx.textBaseline = 'middle';
 
-  const edition = editor.edition.value;
-  const current = editor.lane.value;
-  const painting: Painting = { pen, edition, view, recordings, selection: editor.selection.value, width };
-  const fill = (colour: string, left: number, top: number, right: number, bottom: number): void => {
-    pen.fillStyle = colour;
-    pen.fillRect(left, top, right - left, bottom - top);
-  };
-  fill(INK.sheet, 0, 0, width, height);
-  for (const row of visibleRows(edition, view)) {
-    const bottom = row.top + row.height;
-    if (row.lane === current) fill(INK.current, 0, row.top, width, bottom);
-    fill(INK.line, 0, bottom - 1, width, bottom);
+  const [state, current] = [editor.edition.value, editor.lane.value];
+  const painting: Painting = { ctx, state, view, recordings, selection: editor.selection.value, width };
+  fillRect(ctx, COLOURS.background, 0, 0, width, height);
+  for (const row of view.visibleRows()) {
+    if (row.lane === current) fillRect(ctx, COLOURS.currentLane, 0, row.top, width, row.height);
+    fillRect(ctx, COLOURS.line, 0, row.top + row.height - 1, width, 1);
     paintLane(painting, row);
   }
-  fill(current === edition.dilation ? INK.current : INK.sheet, 0, RULER, width, RULER + DILATION_HEIGHT);
+  fillRect(
+    ctx,
+    current?.isDilation ? COLOURS.currentLane : COLOURS.background,
+    0,
+    RULER_HEIGHT,
+    width,
+    DILATION_HEIGHT,
+  );
   paintRuler(painting, height);
-  if (edition.timeline.duration > 0)
-    fill(INK.beyond, Math.max(0, view.x(edition.timeline.duration)), RULER, width, height);
+  const { duration } = state.timeline;
+  if (duration > 0) fillRect(ctx, 'rgb(0 0 0 / 0.3)', Math.max(0, view.x(duration)), RULER_HEIGHT, width, height);
   paintDilation(painting);
 
-  const [range, snapped, marquee] = [player.range.value, view.snapped.value, view.marquee.value];
-  if (range) paintRange(painting, range, player.loops.value, height);
-  if (snapped !== undefined)
-    fill(INK.selected, Math.round(view.x(snapped)), RULER, Math.round(view.x(snapped)) + 1, height);
-  if (marquee) fill('rgb(90 169 255 / 0.2)', marquee[0], Math.max(PINNED, marquee[1]), marquee[2], marquee[3]);
+  const [range, snapLine, marquee] = [player.range.value, view.snapLine.value, view.marquee.value];
+  if (range) {
+    const [left, right] = [Math.round(view.x(range.from)), Math.round(view.x(range.to))];
+    fillRect(ctx, player.loops.value ? COLOURS.loop : COLOURS.faint, left, 0, right - left, 5);
+    for (const x of [left, right - 3]) ctx.fillRect(x, 0, 3, 11);
+    ctx.globalAlpha = 0.09;
+    ctx.fillRect(left, 0, right - left, height);
+    ctx.globalAlpha = 1;
+  }
+  if (snapLine !== undefined) fillRect(ctx, COLOURS.selected, Math.round(view.x(snapLine)), RULER_HEIGHT, 1, height);
+  if (!marquee) return;
+  const top = Math.max(PINNED_HEIGHT, marquee[1]);
+  fillRect(ctx, 'rgb(90 169 255 / 0.2)', marquee[0], top, marquee[2] - marquee[0], marquee[3] - top);
 }

@@ -1,9 +1,9 @@
 import type { Lane, Sounding } from '../document/lane.js';
-import { INK, type Painting } from './drawing.js';
+import { COLOURS, fillRect, type Painting } from './drawing.js';
 
-/** A column for each pixel, and a tick for each attack where there is room. */
-export function paintSound(
-  { pen, view, width, recordings }: Painting,
+/** Paints a waveform in the current fill colour, and a tick for each attack if the view is zoomed in enough. */
+export function paintWaveform(
+  { ctx, view, width, recordings }: Painting,
   lane: Lane,
   sound: Sounding,
   top: number,
@@ -24,21 +24,15 @@ export function paintSound(
     from = to;
   }
   const middle = top + height / 2;
-  pen.beginPath();
-  for (let index = 0; index < heights.length; index++) pen.lineTo(left + index, middle - heights[index]!);
-  for (let index = heights.length - 1; index >= 0; index--) pen.lineTo(left + index, middle + heights[index]!);
-  pen.fill();
+  ctx.beginPath();
+  for (let index = 0; index < heights.length; index++) ctx.lineTo(left + index, middle - heights[index]!);
+  for (let index = heights.length - 1; index >= 0; index--) ctx.lineTo(left + index, middle + heights[index]!);
+  ctx.fill();
 
   if (!view.showsAttacks || right <= left) return;
   const [first, last] = [fileTime(left), fileTime(right)];
-  const { fillStyle } = pen;
-  pen.fillStyle = INK.text;
-  for (const attack of [...attacks, ...sound.attacks].filter((time) => time >= first && time < last))
-    pen.fillRect(
-      view.x(lane.fromClock(sound.at + (attack - sound.offset) * sound.lengthFactor)),
-      top + height - 3,
-      1,
-      4,
-    );
-  pen.fillStyle = fillStyle;
+  for (const attack of [...attacks, ...sound.attacks].filter((time) => time >= first && time < last)) {
+    const x = view.x(lane.fromClock(sound.at + (attack - sound.offset) * sound.lengthFactor));
+    fillRect(ctx, COLOURS.text, x, top + height - 3, 1, 4);
+  }
 }

@@ -1,86 +1,90 @@
 import { EPSILON } from '../../../core/index.js';
-import type { DocumentState } from '../document/document-state.js';
-import type { Item } from '../document/lane.js';
+import { idsOf, type Item } from '../document/lane.js';
 import { type Anchor, anchorsOf } from '../edits/anchors.js';
 import { isKeyOrCut, itemsAt } from '../edits/items.js';
-import type { Recordings } from '../sound/recordings.js';
-import type { View } from './view.js';
+import type { Session } from '../session.js';
+import { hasSound } from './layout.js';
+import type { Pointer } from './pointer.js';
 
-/** How near a time has to come, in pixels. */
+/** A time snaps to a target within this many pixels. */
 const REACH = 7;
-/** A key that is dragged this near to another, in pixels, is meant to replace it. */
+/** A key that is dragged within this many pixels of another key is meant to replace it. */
 const KEY_REACH = 2;
 
-export interface Snapping {
-  readonly edition: DocumentState;
-  readonly view: View;
-  readonly recordings: Pick<Recordings, 'get'>;
-  /** What is being dragged, which does not snap to itself. */
-  readonly moving: ReadonlySet<number>;
-  /** The playhead, unless that is what is being dragged. */
-  readonly playhead: number | undefined;
-}
-
-export interface Snapped {
-  /** What to add to the times. */
-  readonly shift: number;
-  /** What one of them has come to lie on, unless that is only a frame. */
-  readonly landmark: number | undefined;
-  /** The landmark, if it is an edge of a line or a marker. What is put there is timed from it. */
+export interface SnappedTime {
+  readonly at: number;
+  /** The edge of a line or a marker that the time has snapped to. An item that is put there is timed from that edge. */
   readonly anchor?: Anchor;
 }
 
+interface Snap extends Pick<SnappedTime, 'anchor'> {
+  /** The seconds to add to the dragged times. */
+  readonly shift: number;
+  /** The story time that one of them has snapped to, unless that is only a frame. */
+  readonly target?: number;
+}
+
+/** The story time under the pointer, after snapping. */
+export function timeUnder(session: Session, { x, noSnap }: Pointer, toPlayhead = true): SnappedTime {
+  const time = Math.max(0, session.view.timeAt(x));
+  const { shift, anchor } = createSnapper(session, [], toPlayhead)([time], noSnap);
+  return { at: Math.max(0, time + shift), anchor };
+}
+
 /**
- * Brings whichever of some story times is nearest to a landmark onto it; or else the first onto a frame. An attack
- * counts only if no line or marker is in reach, because a recording has one just after the start of its line.
+ * Returns a function that snaps some story times together, to the document as it is at the start of a drag. The time
+ * that is nearest to a target moves onto it. With no target in reach, the first time moves onto a frame.
  */
-export function snap(snapping: Snapping, times: readonly number[], isFree: boolean): Snapped {
-  const { view, edition, playhead } = snapping;
-  const first = times[0]!;
-  const kinds = view.snaps.value;
-  const isOn = view.isSnapping.value && !isFree;
-  const reach = REACH / view.scale.value;
-  let best: Snapped | undefined;
-  const consider = (landmark: number, anchor?: Anchor): void => {
-    for (const time of times) {
-      const shift = landmark - time;
-      if (Math.abs(shift) < Math.abs(best?.shift ?? reach) - EPSILON) best = { shift, landmark, anchor };
+export function createSnapper(
+  { editor, view, recordings, player }: Session,
+  dragged: readonly Item[],
+  toPlayhead = true,
+): (times: readonly number[], noSnap: boolean) => Snap {
+  const [state, ids] = [editor.edition.value, idsOf(dragged)];
+  const playhead = toPlayhead && player.isStopped ? player.time.value : undefined;
+
+  const attacksNear = (time: number, reach: number): number[] =>
+    state.lanes
+      .filter(hasSound)
+      .flatMap(({ items }) =>
+        items.filter(({ id, at, end }) => !ids.has(id) && at < time + reach && end > time - reach),
+      )
+      .flatMap(({ lane, sounds }) =>
+        sounds.flatMap(({ address, at, end, offset, lengthFactor, attacks }) =>
+          [...recordings.get(address).attacks, ...attacks]
+            .map((attack) => at + (attack - offset) * lengthFactor)
+            .filter((attack) => attack >= at && attack < end)
+            .map((attack) => lane.fromClock(attack)),
+        ),
+      );
+
+  return (times, noSnap) => {
+    const first = times[0]!;
+    const isOn = view.isSnapping.value && !noSnap;
+    const kinds = view.snaps.value;
+    const reach = REACH / view.scale.value;
+    let best: Snap | undefined;
+    const consider = (target: number, anchor?: Anchor): void => {
+      for (const time of times) {
+        const shift = target - time;
+        if (Math.abs(shift) < Math.abs(best?.shift ?? reach) - EPSILON) best = { shift, target, anchor };
+      }
+    };
+    if (isOn) {
+      for (const anchor of anchorsOf(state, ids))
+        if (kinds.has(anchor.item.lane.type === 'marker' ? 'markers' : 'lines')) consider(anchor.at, anchor);
+      // Lines and markers win over attacks, because a take has an attack just after the start of its line.
+      if (!best && kinds.has('attacks') && view.showsAttacks)
+        for (const attack of times.flatMap((time) => attacksNear(time, reach))) consider(attack);
+      if (playhead !== undefined) consider(playhead);
+      // A target in another lane must not pull a key off the key that it is dropped on, or the two would overlap.
+      const [key] = dragged;
+      if (best && key && dragged.length === 1 && isKeyOrCut(key.lane, key.value))
+        for (const other of itemsAt(key.lane, first, KEY_REACH / view.scale.value))
+          if (other.id !== key.id && isKeyOrCut(other.lane, other.value)) consider(other.at);
     }
+    if (editor.gesture.value) view.snapLine.value = best?.target;
+    const rounded = isOn && kinds.has('frames') ? state.times.onFrame(first) : Math.round(first * 1000) / 1000;
+    return best ?? { shift: rounded - first };
   };
-  if (isOn) {
-    for (const anchor of anchorsOf(edition, snapping.moving))
-      if (kinds.has(anchor.item.lane.type === 'marker' ? 'markers' : 'lines')) consider(anchor.at, anchor);
-    if (!best && kinds.has('attacks') && view.showsAttacks)
-      for (const attack of times.flatMap((time) => attacksNear(snapping, time, reach))) consider(attack);
-    if (playhead !== undefined) consider(playhead);
-    // A landmark in another lane must not pull a key off the one that it is dropped on, or it would hide beside that.
-    if (best) for (const key of keysNear(snapping, first)) consider(key.at);
-  }
-  const rounded = isOn && kinds.has('frames') ? edition.times.onFrame(first) : Math.round(first * 1000) / 1000;
-  return best ?? { shift: rounded - first, landmark: undefined };
-}
-
-/** The other keys or cuts at a time in the lane of the one that is dragged. */
-function keysNear({ edition, view, moving }: Snapping, time: number): Item[] {
-  const [dragged] = moving.size === 1 ? edition.itemsWith(moving) : [];
-  if (!dragged || !isKeyOrCut(dragged.lane, dragged.value)) return [];
-  return itemsAt(dragged.lane, time, KEY_REACH / view.scale.value).filter(
-    ({ id, lane, value }) => id !== dragged.id && isKeyOrCut(lane, value),
-  );
-}
-
-function attacksNear({ edition, recordings, moving }: Snapping, time: number, reach: number): number[] {
-  return edition.lanes
-    .filter(({ type }) => type === 'audio' || type === 'dialogue')
-    .flatMap(({ items }) =>
-      items.filter(({ id, at, end }) => !moving.has(id) && at < time + reach && end > time - reach),
-    )
-    .flatMap(({ lane, sounds }) =>
-      sounds.flatMap(({ address, at, end, offset, lengthFactor, attacks: marked }) =>
-        [...recordings.get(address).attacks, ...marked]
-          .map((attack) => at + (attack - offset) * lengthFactor)
-          .filter((attack) => attack >= at && attack < end)
-          .map((attack) => lane.fromClock(attack)),
-      ),
-    );
 }

@@ -1,4 +1,4 @@
-/** What a field belongs to, and how that is found again after a reload. */
+/** The part of the document that a text field edits, and how that part is found again after a reload. */
 import type { DocumentState } from '../document/document-state.js';
 import type { Item, Lane } from '../document/lane.js';
 import type { Editor } from '../editor.js';
@@ -6,31 +6,34 @@ import { idOf } from '../text/fields.js';
 
 export const OWNER_KINDS = ['items', 'track', 'document', 'scene'] as const;
 
-export interface Owner {
+export interface FieldOwner {
   readonly kind: (typeof OWNER_KINDS)[number];
-  /** The `idOf` each of the items, or of the track. */
+  /** The ids of the items, or the id of the track. */
   readonly ids: readonly number[];
-  /** Such as `line "warn"`. It is empty where a field's label says it all. */
+  /** A name such as `line "warn"`. It is empty if the field's label is enough. */
   readonly title: string;
 }
 
-/** An item or a track, told by what it holds and where it is. Unlike an id, this means the same in another page. */
+/** Identifies an item or a track by its content and its path. Unlike an id, it means the same in another page. */
 export interface Description {
   readonly content: string;
   readonly path: string;
 }
 
-export const SCENE_OWNER: Owner = { kind: 'scene', ids: [], title: '' };
+export const SCENE_OWNER: FieldOwner = { kind: 'scene', ids: [], title: '' };
 
-export function describeOwner(edition: DocumentState, { kind, ids }: Owner): Description[] {
-  if (kind === 'items') return edition.itemsWith(new Set(ids)).map(describeItem);
-  const lane = laneOfTrack(edition, ids);
+export function describeOwner(state: DocumentState, { kind, ids }: FieldOwner): Description[] {
+  if (kind === 'items') return state.itemsWith(new Set(ids)).map(describeItem);
+  const lane = laneOfTrack(state, ids[0]);
   return lane ? [describeTrack(lane)] : [];
 }
 
-/** The ids of what is described, or none unless all of it is there. */
-export function findOwnerIds({ lanes }: DocumentState, kind: Owner['kind'], wanted: readonly Description[]): number[] {
-  if (wanted.length === 0) return [];
+/** The ids of the described parts. The list is empty if any of them is gone. */
+export function findOwnerIds(
+  { lanes }: DocumentState,
+  kind: FieldOwner['kind'],
+  wanted: readonly Description[],
+): number[] {
   const all =
     kind === 'items'
       ? lanes.flatMap(({ items }) => items.map((item) => ({ ...describeItem(item), id: item.id })))
@@ -43,19 +46,19 @@ export function findOwnerIds({ lanes }: DocumentState, kind: Owner['kind'], want
 }
 
 /** Whether the inspector can show the owner's fields. */
-export function canShowOwner(edition: DocumentState, { kind, ids }: Owner): boolean {
-  if (kind === 'items') return ids.length > 0 && edition.itemsWith(new Set(ids)).length === ids.length;
-  return kind === 'document' || laneOfTrack(edition, ids) !== undefined;
+export function canShowOwner(state: DocumentState, { kind, ids }: FieldOwner): boolean {
+  if (kind === 'items') return ids.length > 0 && state.itemsWith(new Set(ids)).length === ids.length;
+  return kind === 'document' || laneOfTrack(state, ids[0]) !== undefined;
 }
 
-export function showOwner(editor: Editor, owner: Owner): void {
-  const edition = editor.edition.peek();
-  if (!canShowOwner(edition, owner)) return;
-  if (owner.kind === 'items') editor.select(edition.itemsWith(new Set(owner.ids)));
-  else editor.select([], laneOfTrack(edition, owner.ids) ?? null);
+export function showOwner(editor: Editor, owner: FieldOwner): void {
+  const state = editor.edition.peek();
+  if (!canShowOwner(state, owner)) return;
+  if (owner.kind === 'items') editor.select(state.itemsWith(new Set(owner.ids)));
+  else editor.select([], laneOfTrack(state, owner.ids[0]) ?? null);
 }
 
-function laneOfTrack({ lanes }: DocumentState, [id]: readonly number[]): Lane | undefined {
+export function laneOfTrack({ lanes }: DocumentState, id: number | undefined): Lane | undefined {
   return lanes.find(({ track }) => track && idOf(track) === id);
 }
 

@@ -2,24 +2,23 @@
 import * as v from 'valibot';
 import { OWNER_KINDS } from './field-owner.js';
 
-/** The number is the version of what is stored, so that no release reads or removes that of a later one. */
+/** The number is the version of the stored format, so that an older release leaves a newer release's records alone. */
 const PREFIX = 'twopop-typing-1';
 
-const recordSchema = /* @__PURE__ */ (() =>
-  v.object({
-    isClosed: v.boolean(),
-    texts: v.array(
-      v.object({
-        kind: v.picklist(OWNER_KINDS),
-        title: v.string(),
-        parts: v.array(v.object({ content: v.string(), path: v.string() })),
-        field: v.string(),
-        label: v.string(),
-        text: v.string(),
-        reason: v.optional(v.string()),
-      }),
-    ),
-  }))();
+const recordSchema = v.object({
+  isClosed: v.boolean(),
+  texts: v.array(
+    v.object({
+      kind: v.picklist(OWNER_KINDS),
+      title: v.string(),
+      parts: v.array(v.object({ content: v.string(), path: v.string() })),
+      field: v.string(),
+      label: v.string(),
+      text: v.string(),
+      reason: v.optional(v.string()),
+    }),
+  ),
+});
 
 type StoredRecord = v.InferOutput<typeof recordSchema>;
 export type StoredText = StoredRecord['texts'][number];
@@ -28,7 +27,7 @@ export type StoredText = StoredRecord['texts'][number];
  * Each page has a record of its own, and holds a Web Lock of that name while it lives. A new page takes over the
  * records of the pages that have closed or crashed, and leaves those of the open ones alone.
  */
-export class TypingStorage {
+export class TypedTextStorage {
   readonly #prefix: string;
   readonly #key: string;
   #isLocked = false;
@@ -38,7 +37,7 @@ export class TypingStorage {
     this.#key = this.#prefix + Math.random().toString(36).slice(2);
   }
 
-  /** Where the browser allows no storage, the text is still in the page, and the header still says so. */
+  /** If the browser allows no storage, the text stays in the page, and the toolbar still shows "Unsaved". */
   write(texts: StoredText[], isClosed: boolean): void {
     try {
       if (texts.length === 0) localStorage.removeItem(this.#key);
@@ -53,7 +52,7 @@ export class TypingStorage {
       .catch(() => undefined);
   }
 
-  /** Removes and returns what other pages have left. */
+  /** Removes and returns the text that closed or crashed pages have left. */
   async takeAbandoned(): Promise<StoredText[]> {
     try {
       const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix) && key !== this.#key);
@@ -70,7 +69,7 @@ export class TypingStorage {
   }
 }
 
-/** A page that is not a secure context has none. */
+/** Web Locks exist only in a secure context. */
 function locks(): LockManager | undefined {
   return (navigator as Partial<Navigator>).locks;
 }

@@ -1,48 +1,43 @@
 import { computed, signal } from '@preact/signals';
 import type { Editor } from '../editor.js';
-import { describeOwner, findOwnerIds, type Owner, showOwner } from './field-owner.js';
-import type { TypingStorage } from './typed-text-storage.js';
+import { describeOwner, type FieldOwner, findOwnerIds, showOwner } from './field-owner.js';
+import type { TypedTextStorage } from './typed-text-storage.js';
 
 /** Text that has been typed into a field and is not in the document. */
 export interface TypedText {
-  readonly owner: Owner;
+  readonly owner: FieldOwner;
   /** The id of the field's element, or its label if it has none. */
   readonly field: string;
   readonly label: string;
   readonly text: string;
-  /** Why it was refused, if it was. */
+  /** The reason, if the text was rejected. */
   readonly reason?: string;
 }
 
-/** The field that has the keyboard. */
-interface FocusedField {
-  readonly key: string;
-  enter(): void;
-}
-
-export function keyOfField({ kind, ids }: Owner, field: string): string {
+export function keyOfField({ kind, ids }: FieldOwner, field: string): string {
   return `${kind} ${String(ids)} ${field}`;
 }
 
-/** Holds all typed text until it is entered or discarded, so that it outlives its field and the page. */
-export class Typing {
+/** Holds all typed text until it is entered or discarded, so that it survives the removal of its field and a reload. */
+export class TypedTexts {
   /** By {@link keyOfField}. */
   readonly texts = signal<ReadonlyMap<string, TypedText>>(new Map());
-  readonly isTyping = computed(() => this.texts.value.size > 0);
-  readonly focused = signal<FocusedField | undefined>(undefined);
+  readonly hasText = computed(() => this.texts.value.size > 0);
+  /** The field that has the focus. */
+  readonly focused = signal<{ readonly key: string; enter(): void } | undefined>(undefined);
 
   constructor(
     private readonly editor: Editor,
-    private readonly storage: TypingStorage,
+    private readonly storage: TypedTextStorage,
   ) {}
 
-  /** Brings back what closed pages have left, and selects what the last of it belongs to. */
+  /** Restores the text that closed pages have left, and selects the owner of the last text. */
   async restore(): Promise<void> {
     const stored = await this.storage.takeAbandoned();
-    const edition = this.editor.edition.peek();
+    const state = this.editor.edition.peek();
     const texts = new Map(this.texts.peek());
     for (const { kind, title, parts, ...typed } of stored) {
-      const owner = { kind, title, ids: findOwnerIds(edition, kind, parts) };
+      const owner = { kind, title, ids: findOwnerIds(state, kind, parts) };
       const key = keyOfField(owner, typed.field);
       // Two pages may have left text for one field.
       texts.set(texts.has(key) ? `${key} ${texts.size}` : key, { ...typed, owner });
@@ -60,12 +55,12 @@ export class Typing {
     if (texts.delete(key)) this.#change(texts);
   }
 
-  /** Enters the text of the field that has the keyboard. Text that is refused stays. */
+  /** Enters the text of the focused field. Text that is rejected stays. */
   enter(): void {
     this.focused.peek()?.enter();
   }
 
-  /** For a page that is going away: enters what can be entered, and leaves the rest for the next page. */
+  /** Call this when the page closes. It enters what can be entered, and stores the rest for the next page. */
   close(): void {
     this.enter();
     this.#store(true);
@@ -77,12 +72,12 @@ export class Typing {
   }
 
   #store(isClosed: boolean): void {
-    const edition = this.editor.edition.peek();
+    const state = this.editor.edition.peek();
     const stored = [...this.texts.peek().values()].map(({ owner, ...typed }) => ({
       ...typed,
       kind: owner.kind,
       title: owner.title,
-      parts: describeOwner(edition, owner),
+      parts: describeOwner(state, owner),
     }));
     this.storage.write(stored, isClosed);
   }

@@ -3,108 +3,97 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { importFiles } from '../import/drops.js';
 import { Banners } from './banners.js';
-import { SessionContext } from './contexts.js';
+import { useSession } from './contexts.js';
 import { Dialogs } from './dialogs.js';
-import { placeOfChoice, placeOfDrop } from './drop-place.js';
+import { placeOfDrop, placeOfImport } from './drop-place.js';
 import { Inspector } from './forms/inspector.js';
 import { dropFocusAfterClick, handleKey, keepFocus, moveFocus, NO_FIELD } from './keyboard.js';
-import type { Props } from './props.js';
 import { ScenePanel } from './scene-panel.js';
-import { SHARES, Splitter } from './splitter.js';
+import { Splitter } from './splitter.js';
 import { StatusBar } from './status-bar.js';
 import { TimelinePanel } from './timeline-panel.js';
 import { Toolbar } from './toolbar.js';
 
-export interface AppProps extends Props {
-  /** What the middle shows. */
+interface AppProps {
+  /** What the middle of the window shows. */
   readonly picture: ComponentChildren;
-  /** Whether a game lies under it, which the pointer reaches through the middle, and for which it can be hidden. */
+  /** Whether a game lies under the studio. The pointer then reaches it through the middle, and the studio can be hidden. */
   readonly isOverGame: boolean;
 }
 
-export function App({ session, picture, isOverGame }: AppProps): JSX.Element {
+export function App({ picture, isOverGame }: AppProps): JSX.Element {
+  const session = useSession();
   const root = useRef<HTMLDivElement>(null);
-  const chooser = useRef<HTMLInputElement>(null);
-  const share = useSignal(SHARES.first);
+  const fileInput = useRef<HTMLInputElement>(null);
+  const timelineShare = useSignal(0.52);
   const isHidden = useSignal(false);
-  const isOver = useSignal(false);
+  const isDraggingFiles = useSignal(false);
 
   useEffect(
     () =>
-      session.wanted.subscribe((wanted) => {
-        if (wanted.place === 'files') chooser.current?.click();
-        // After the render that the same command has caused, and before the next key.
-        else queueMicrotask(() => queueMicrotask(() => root.current && moveFocus(root.current, wanted)));
+      session.focusRequest.subscribe((request) => {
+        if (request.place === 'files') fileInput.current?.click();
+        // The focus moves after the render that the same command has caused, and before the next key press.
+        else queueMicrotask(() => queueMicrotask(() => root.current && moveFocus(root.current, request)));
       }),
-    [session],
+    [],
   );
-
   useLayoutEffect(() => keepFocus(root.current!), []);
-  useLayoutEffect(() => {
-    // The text has to be in the document before the listeners that store the document run.
-    const stop = new AbortController();
-    const options = { capture: true, signal: stop.signal };
-    addEventListener('beforeunload', () => session.typing.enter(), options);
-    addEventListener('pagehide', () => session.typing.close(), options);
-    return () => stop.abort();
-  }, [session]);
 
-  const events = {
-    onKeyDown: (event: KeyboardEvent) => handleKey(event, session),
-    onClick: (event: MouseEvent) => dropFocusAfterClick(root.current!, event),
-    onDragOver(event: DragEvent) {
-      if (!event.dataTransfer?.types.includes('Files')) return;
-      event.preventDefault();
-      isOver.value = true;
-    },
-    onDragLeave: () => (isOver.value = false),
-    onDrop(event: DragEvent) {
-      const files = [...(event.dataTransfer?.files ?? [])];
-      isOver.value = false;
-      if (files.length === 0) return;
-      event.preventDefault();
-      session.focus('sheet');
-      void importFiles(session, files, placeOfDrop(session, event, root.current!.querySelector('#sheet')!));
-    },
+  const onDragOver = (event: DragEvent): void => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    isDraggingFiles.value = true;
   };
-  const onChoose = ({ currentTarget }: { readonly currentTarget: HTMLInputElement }): void => {
-    void importFiles(session, [...currentTarget.files!], placeOfChoice(session));
-    currentTarget.value = '';
+  const onDrop = (event: DragEvent): void => {
+    const files = [...(event.dataTransfer?.files ?? [])];
+    isDraggingFiles.value = false;
+    if (files.length === 0) return;
+    event.preventDefault();
+    session.focus('timeline');
+    void importFiles(session, files, placeOfDrop(session, event));
   };
-
+  const onChoose = (): void => {
+    void importFiles(session, [...fileInput.current!.files!], placeOfImport(session));
+    fileInput.current!.value = '';
+  };
   const show = (): void => {
     isHidden.value = false;
-    session.focus('sheet');
+    session.focus('timeline');
   };
   return (
-    <SessionContext.Provider value={session}>
+    <>
       {isHidden.value && (
-        <button type="button" class="primary reopen" onClick={show}>
+        <button class="primary reopen" onClick={show}>
           Studio
         </button>
       )}
       <div
         ref={root}
-        class={`app ${isOver.value ? 'over' : ''}`}
+        class={`app ${isDraggingFiles.value ? 'over' : ''}`}
         hidden={isHidden.value}
         tabIndex={-1}
-        style={{ '--share': `${100 * share.value}%` }}
-        {...events}
+        style={{ '--share': `${100 * timelineShare.value}%` }}
+        onKeyDown={(event) => handleKey(event, session)}
+        onClick={(event) => dropFocusAfterClick(root.current!, event)}
+        onDragOver={onDragOver}
+        onDragLeave={() => (isDraggingFiles.value = false)}
+        onDrop={onDrop}
       >
-        <Toolbar session={session} onHide={isOverGame ? () => (isHidden.value = true) : undefined} />
-        <ScenePanel session={session} />
+        <Toolbar onHide={isOverGame ? () => (isHidden.value = true) : undefined} />
+        <ScenePanel />
         <main class={isOverGame ? 'window' : 'picture'}>
           {picture}
-          <Banners session={session} />
+          <Banners />
         </main>
-        <Splitter share={share} />
-        <TimelinePanel session={session} />
-        <Inspector session={session} />
-        <StatusBar session={session} />
-        <Dialogs session={session} />
+        <Splitter share={timelineShare} />
+        <TimelinePanel />
+        <Inspector />
+        <StatusBar />
+        <Dialogs />
         <div id={NO_FIELD} tabIndex={-1} />
-        <input ref={chooser} type="file" multiple hidden onChange={onChoose} />
+        <input ref={fileInput} type="file" multiple hidden onChange={onChoose} />
       </div>
-    </SessionContext.Provider>
+    </>
   );
 }

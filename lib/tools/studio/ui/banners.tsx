@@ -1,73 +1,133 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import type { Diagnostic } from '../../../core/index.js';
+import { placeOf, textOf } from '../merge/describe.js';
 import { download } from '../storage/download-store.js';
 import type { Conflict } from '../storage/file-watch.js';
-import { Action, Banner } from './banner.js';
-import { Icon } from './icon.js';
-import type { Props } from './props.js';
-import { QuestionBanner } from './question.js';
+import type { Asked } from '../storage/questions.js';
+import { Button } from './buttons.js';
+import { useSession } from './contexts.js';
 
-/** Whatever needs the user's word, or must not be missed. */
-export function Banners({ session }: Props): JSX.Element {
-  const { saving, notices, editor } = session;
+const MOST_DIFFERENCES = 20;
+
+/** For each source of a merge conflict: why the question is asked, and what the two sides are called. */
+const MERGE_WORDING = {
+  file: {
+    reason: 'has changed on disk in a way that does not go with the unsaved work.',
+    own: 'Here',
+    other: 'On disk',
+  },
+  // Every page shows the same question, so either side may be this user's own edit.
+  page: {
+    reason: 'was changed in two pages at once, in ways that do not go together.',
+    own: 'In the document',
+    other: 'Left out',
+  },
+  browser: { reason: 'differs from unsaved work that a browser has kept.', own: 'Here', other: 'The kept work' },
+};
+
+/** The messages over the picture, which need an answer or must not be missed. */
+export function Banners(): JSX.Element {
+  const { saving, notices, editor, dialog } = useSession();
   const { name } = saving.store;
-  const [conflict, fault] = [saving.conflict.value, saving.fault.value];
-  const copy = <Action run={() => download(name, editor.source.value.text)}>Download mine</Action>;
+  const [conflict, error] = [saving.conflict.value, saving.fault.value];
+  const copy = <Button text="Download mine" onClick={() => download(name, editor.source.value.text)} />;
   return (
     <div class="banners">
       {conflict && (
-        <Banner kind="fault" text={describe(conflict, name)}>
-          {conflict.source && <Action run={() => saving.takeTheirs()}>Load theirs</Action>}
-          <Action run={() => void saving.overwrite()}>
-            {conflict.text === null ? 'Save it again' : 'Save mine over it'}
-          </Action>
+        <Banner text={describeConflict(conflict, name)}>
+          {conflict.source && <Button text="Load theirs" onClick={() => saving.takeTheirs()} />}
+          <Button
+            text={conflict.text === null ? 'Save it again' : 'Save mine over it'}
+            onClick={() => void saving.overwrite()}
+          />
           {copy}
         </Banner>
       )}
       {saving.questions.asked.value.map((asked) => (
-        <QuestionBanner key={asked.question.id} session={session} asked={asked} />
+        <MergeQuestion key={asked.question.id} asked={asked} />
       ))}
       {saving.isSaveHeld.value && (
-        <Banner kind="fault" text={describeFaults(editor.edition.value.faults, name)}>
-          <Action run={() => (session.dialog.value = 'problems')}>Show the problems</Action>
-          <Action run={() => void saving.saveAnyway()}>Save anyway</Action>
-          <Action run={() => (saving.isSaveHeld.value = false)}>Cancel</Action>
+        <Banner text={describeErrors(editor.edition.value.faults, name)}>
+          <Button text="Show the problems" onClick={() => (dialog.value = 'problems')} />
+          <Button text="Save anyway" onClick={() => void saving.saveAnyway()} />
+          <Button text="Cancel" onClick={() => (saving.isSaveHeld.value = false)} />
         </Banner>
       )}
-      {fault !== undefined && (
-        <Banner kind="fault" text={fault}>
-          {copy}
-        </Banner>
-      )}
+      {error !== undefined && <Banner text={error}>{copy}</Banner>}
       {saving.draftState.value === 'failed' && (
-        <Banner kind="fault" text="Your unsaved work cannot be kept anywhere, and a crash would lose it. Save now." />
+        <Banner text="Your unsaved work cannot be kept anywhere, and a crash would lose it. Save now." />
       )}
       {saving.isRecovered.value && !conflict && (
-        <Banner kind="notice" text="Your unsaved work has been recovered.">
-          <Action run={() => (saving.isRecovered.value = false)}>Keep it</Action>
-          <Action run={() => void saving.revert()}>Go back to the file</Action>
+        <Banner isNotice text="Your unsaved work has been recovered.">
+          <Button text="Keep it" onClick={() => (saving.isRecovered.value = false)} />
+          <Button text="Go back to the file" onClick={() => void saving.revert()} />
         </Banner>
       )}
       {notices.list.value.map((text) => (
-        <Banner key={text} kind="notice" text={text}>
-          <button type="button" aria-label="Dismiss" onClick={() => notices.dismiss(text)}>
-            <Icon name="close" />
-          </button>
+        <Banner key={text} isNotice text={text}>
+          <Button icon="close" label="Dismiss" onClick={() => notices.dismiss(text)} />
         </Banner>
       ))}
     </div>
   );
 }
 
-function describe({ text, fault }: Conflict, name: string): string {
+function Banner(props: { text: string; isNotice?: boolean; children?: ComponentChildren }): JSX.Element {
+  return (
+    <div class={`banner ${props.isNotice ? 'warning' : 'error'}`} role="alert">
+      <span class="grows">{props.text}</span>
+      {props.children}
+    </div>
+  );
+}
+
+/** Lists the changes that could not be merged, each with a choice. */
+function MergeQuestion({ asked }: { asked: Asked }): JSX.Element {
+  const session = useSession();
+  const { questions, store } = session.saving;
+  const { differences } = asked;
+  const { reason, own, other } = MERGE_WORDING[asked.question.from];
+  const take = (index?: number): void => {
+    const error = questions.take(asked, index);
+    if (error !== undefined) session.reject(`That change cannot be taken by itself. ${error}`);
+  };
+  const unlisted = differences.length - MOST_DIFFERENCES;
+  return (
+    <Banner text={`${store.name} ${reason} Choose what to keep.`}>
+      <ul class="differences">
+        {differences.slice(0, MOST_DIFFERENCES).map((difference, index) => (
+          <li key={index}>
+            <span class="grows">
+              <b>{placeOf(difference)}</b>
+              <br />
+              {own}: <bdi>{textOf(difference.own)}</bdi>
+              <br />
+              {other}: <bdi>{textOf(difference.other)}</bdi>
+            </span>
+            <Button text="Keep this" onClick={() => questions.keep(asked, index)} />
+            <Button text="Take the other" onClick={() => take(index)} />
+          </li>
+        ))}
+        {unlisted > 0 && <li>There are {unlisted} more.</li>}
+      </ul>
+      {differences.length > 1 && (
+        <>
+          <Button text="Keep all that is here" onClick={() => questions.keep(asked)} />
+          <Button text="Take all the others" onClick={() => take()} />
+        </>
+      )}
+    </Banner>
+  );
+}
+
+function describeConflict({ text, fault }: Conflict, name: string): string {
   if (text === null) return `${name} has been deleted or moved.`;
   return fault === undefined
     ? `${name} has changed on disk, and you have unsaved work. Undo brings that back if you load theirs.`
     : `The file has changed on disk. ${fault}`;
 }
 
-function describeFaults([first, ...more]: readonly Diagnostic[], name: string): string {
-  const rest =
-    more.length === 0 ? '' : more.length === 1 ? ' There is one more fault.' : ` There are ${more.length} more faults.`;
+function describeErrors([first, ...more]: readonly Diagnostic[], name: string): string {
+  const rest = ['', ' There is one more error.'][more.length] ?? ` There are ${more.length} more errors.`;
   return `${name} was not saved, because a game could not play it. ${first?.message ?? ''}${rest}`;
 }

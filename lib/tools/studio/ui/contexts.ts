@@ -4,10 +4,9 @@ import type { Session } from '../session.js';
 import { SCENE_OWNER } from '../typing/field-owner.js';
 
 export const SessionContext = /* @__PURE__ */ createContext<Session | undefined>(undefined);
-/** What the fields inside it belong to. */
+/** The owner of the text fields below it in the tree. */
 export const OwnerContext = /* @__PURE__ */ createContext(SCENE_OWNER);
 
-/** For the inputs, which are too many and too deep to be handed the session. */
 export function useSession(): Session {
   return useContext(SessionContext)!;
 }

@@ -1,163 +1,129 @@
 import { type ComponentChildren, Fragment, type JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { DocumentPath } from '../../../core/index.js';
+import { addTrackOfType } from '../actions.js';
 import { COMMANDS } from '../commands.js';
-import { addTrack, trackTypesOf } from '../edits/add.js';
-import type { ListedProblem } from '../session.js';
-import { colourOf } from '../timeline/drawing.js';
-import { keyText } from './buttons.js';
-import { FaultEditor } from './forms/error-editor.js';
-import { Icon } from './icon.js';
-import type { Props } from './props.js';
+import { trackTypesOf } from '../edits/add.js';
+import { styleOf } from '../timeline/lane-styles.js';
+import { Button, keyText } from './buttons.js';
+import { useSession } from './contexts.js';
+import { ErrorEditor } from './forms/error-editor.js';
+import { isWithin } from './forms/inspector-pages.js';
 
-const PURPOSES = new Map(
-  Object.entries({
-    audio: 'Music, effects or a whole recording',
-    dialogue: 'Lines and subtitles',
-    mouth: 'Lip sync',
-    property: 'Keys for any value of the scene',
-    animation: "A model's own clips",
-    camera: 'Cuts and blends',
-    cue: 'Events for the game',
-    marker: 'Names for times',
-    wait: 'Stops until the game releases it',
-    note: 'For a Tone.js instrument',
-    rtpc: 'A parameter of the sound',
-  }),
-);
+const POINTER_HELP = Object.entries({
+  Scrub: 'Drag the ruler',
+  'In and out': 'Shift-drag the ruler',
+  Zoom: 'Ctrl-wheel, or pinch',
+  Pan: 'Shift-wheel',
+  Add: 'Double-click a lane',
+  'Select several': 'Drag, or Shift-click',
+  'No snapping': 'Hold Alt',
+  'Give up a drag': 'Esc',
+});
+const MOST_PROBLEMS = 200;
+const DIALOGS = {
+  help: ['Shortcuts', Shortcuts],
+  tracks: ['Add a track', TrackTypes],
+  problems: ['Problems', Problems],
+} as const;
 
-const POINTER = [
-  ['Scrub', 'Drag the ruler'],
-  ['In and out', 'Shift-drag the ruler'],
-  ['Zoom', 'Ctrl-wheel, or pinch'],
-  ['Pan', 'Shift-wheel'],
-  ['Add', 'Double-click a lane'],
-  ['Select several', 'Drag, or Shift-click'],
-  ['No snapping', 'Hold Alt'],
-  ['Give up a drag', 'Esc'],
-] as const;
-
-export function Dialogs({ session }: Props): JSX.Element | null {
-  switch (session.dialog.value) {
-    case 'help':
-      return <Help session={session} />;
-    case 'tracks':
-      return <Tracks session={session} />;
-    case 'problems':
-      return <Problems session={session} />;
-    default:
-      return null;
-  }
+export function Dialogs(): JSX.Element | null {
+  const { dialog } = useSession();
+  if (!dialog.value) return null;
+  const [title, Content] = DIALOGS[dialog.value];
+  return (
+    <Dialog key={title} title={title} onClose={() => (dialog.value = undefined)}>
+      <Content />
+    </Dialog>
+  );
 }
 
-function Dialog({
-  session,
-  title,
-  children,
-}: Props & { readonly title: string; readonly children: ComponentChildren }): JSX.Element {
+/** A modal dialog. A click outside closes it, unless that would throw away a form. */
+export function Dialog(props: { title: string; onClose: () => void; children: ComponentChildren }): JSX.Element {
+  const { title, onClose, children } = props;
+  const session = useSession();
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     dialog.current!.showModal();
-    dialog.current!.querySelector<HTMLElement>('.choices button')?.focus();
-    return () => session.wanted.peek().place === 'inspector' || session.focus('sheet');
-  }, [session]);
-  const close = (): void => void (session.dialog.value = undefined);
+    dialog.current!.querySelector<HTMLElement>('.choices button, [name=wanted]')?.focus();
+    return () => session.focusRequest.peek().place === 'inspector' || session.focus('timeline');
+  }, []);
+  const onClick = ({ target }: Event): unknown =>
+    target === dialog.current && !dialog.current!.querySelector('form') && onClose();
   return (
-    <dialog
-      ref={dialog}
-      aria-label={title}
-      onClose={close}
-      onClick={({ target }) => target === dialog.current && close()}
-    >
+    <dialog ref={dialog} aria-label={title} onClose={onClose} onClick={onClick}>
       <div class="bar title">
         <h2 class="grows">{title}</h2>
-        <button type="button" aria-label="Close" onClick={close}>
-          <Icon name="close" />
-        </button>
+        <Button icon="close" label="Close" onClick={onClose} />
       </div>
       {children}
     </dialog>
   );
 }
 
-function Help({ session }: Props): JSX.Element {
-  const commands = Object.values(COMMANDS);
-  const groups = [...new Set(commands.map(({ group }) => group))].map((name) => ({
-    name,
-    rows: commands
-      .filter(({ group }) => group === name)
-      .map(
-        ({ label, keys }) =>
-          [
-            label,
-            keys.slice(0, keys[0]!.includes('Page') ? 2 : 1).map((key) => <kbd key={key}>{keyText(key)}</kbd>),
-          ] as const,
-      ),
-  }));
+function Shortcuts(): JSX.Element {
+  const groups: Record<string, [string, ComponentChildren][]> = {};
+  for (const { group, label, keys } of Object.values(COMMANDS)) {
+    // Many laptops have no Page Up and Page Down, so the other key is listed too.
+    const listed = keys.slice(0, keys[0]!.includes('Page') ? 2 : 1);
+    (groups[group] ??= []).push([label, listed.map((key) => <kbd key={key}>{keyText(key)}</kbd>)]);
+  }
   return (
-    <Dialog session={session} title="Shortcuts">
-      <div class="shortcuts">
-        {[...groups, { name: 'Pointer', rows: POINTER }].map(({ name, rows }) => (
-          <section key={name}>
-            <h3>{name}</h3>
-            <dl>
-              {rows.map(([label, keys]) => (
-                <div key={label}>
-                  <dt>{label}</dt>
-                  <dd>{keys}</dd>
-                </div>
-              ))}
-            </dl>
-          </section>
-        ))}
-      </div>
-    </Dialog>
+    <div class="shortcuts">
+      {Object.entries({ ...groups, Pointer: POINTER_HELP }).map(([name, rows]) => (
+        <section key={name}>
+          <h3>{name}</h3>
+          <dl>
+            {rows.map(([label, keys]) => (
+              <div key={label}>
+                <dt>{label}</dt>
+                <dd>{keys}</dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+      ))}
+    </div>
   );
 }
 
-function Tracks({ session }: Props): JSX.Element {
-  const add = (type: string): void => {
-    session.dialog.value = undefined;
-    session.do(`Add a track of the type ${type}`, (edition) => addTrack(edition, type, session.scene.value));
-  };
+function TrackTypes(): JSX.Element {
+  const session = useSession();
   return (
-    <Dialog session={session} title="Add a track">
-      <div class="choices">
-        {trackTypesOf(session.editor.edition.value).map((type) => (
-          <button type="button" key={type} onClick={() => add(type)}>
-            <i style={{ background: colourOf(type) }} />
-            <b>{type}</b>
-            <span class="faint">{PURPOSES.get(type) ?? "One of the game's own"}</span>
-          </button>
-        ))}
-      </div>
-    </Dialog>
+    <div class="choices">
+      {trackTypesOf(session.editor.edition.value).map((type) => (
+        <button key={type} onClick={() => addTrackOfType(session, type)}>
+          <i style={{ background: styleOf(type).colour }} />
+          <b>{type}</b>
+          <span class="faint">{styleOf(type).purpose}</span>
+        </button>
+      ))}
+    </div>
   );
 }
 
-function Problems({ session }: Props): JSX.Element {
-  const { editor, player } = session;
-  const show = ({ path = [] }: ListedProblem): void => {
-    const leadsTo = (start: readonly unknown[]): boolean => start.every((step, index) => step === path[index]);
+function Problems(): JSX.Element {
+  const { editor, player, dialog, problems } = useSession();
+  const show = (path: DocumentPath): void => {
     const { lanes } = editor.edition.value;
-    const lane = lanes.find((each) => leadsTo(each.path)) ?? lanes.find((each) => leadsTo(each.trackPath));
-    const item = lane?.items.find((each) => leadsTo(each.path));
+    const lane =
+      lanes.find((each) => isWithin(path, each.path)) ?? lanes.find((each) => isWithin(path, each.trackPath));
+    const item = lane?.items.find((each) => isWithin(path, each.path));
     if (path.length > 0) editor.select(item ? [item] : [], lane ?? null);
     if (item) player.seek(item.at);
-    session.dialog.value = undefined;
+    dialog.value = undefined;
   };
   return (
-    <Dialog session={session} title="Problems">
-      <div class="choices problems">
-        {session.problems.value.slice(0, 200).map((problem) => (
-          <Fragment key={problem.message}>
-            <button type="button" onClick={() => show(problem)}>
-              <b class={problem.isFault ? 'fault' : 'notice'}>{problem.isFault ? 'error' : 'warning'}</b>
-              <span>{problem.message}</span>
-            </button>
-            {problem.isFault && <FaultEditor session={session} path={problem.path!} />}
-          </Fragment>
-        ))}
-      </div>
-    </Dialog>
+    <div class="choices problems">
+      {problems.value.slice(0, MOST_PROBLEMS).map(({ severity, message, path }) => (
+        <Fragment key={message}>
+          <button onClick={() => show(path)}>
+            <b class={severity}>{severity}</b>
+            <span>{message}</span>
+          </button>
+          {severity === 'error' && <ErrorEditor path={path} />}
+        </Fragment>
+      ))}
+    </div>
   );
 }

@@ -4,8 +4,8 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 const SUBTITLES = '.twopop-subtitles';
 
 /**
- * A hole through which the game's picture is seen. That is moved and scaled to fit by its style alone, so the game
- * draws as it did, and gets it back whenever the studio is hidden. Subtitles that lie over it go along.
+ * A hole in the studio through which the game's canvas is seen. The canvas and its subtitles are moved and scaled by
+ * CSS alone, so the game renders as before. They go back to their place while the studio is hidden.
  */
 export function GameWindow({ picture }: { readonly picture: HTMLElement }): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
@@ -21,10 +21,8 @@ export function GameWindow({ picture }: { readonly picture: HTMLElement }): JSX.
       const [from, to] = [picture.getBoundingClientRect(), frame.current!.getBoundingClientRect()];
       const factor = Math.min(to.width / from.width, to.height / from.height);
       if (!(factor > 0 && factor < Infinity)) return;
-      const [across, down] = [
-        to.x + to.width / 2 - from.x - from.width / 2,
-        to.y + to.height / 2 - from.y - from.height / 2,
-      ];
+      const across = to.x + to.width / 2 - from.x - from.width / 2;
+      const down = to.y + to.height / 2 - from.y - from.height / 2;
       Object.assign(style, { translate: `${across}px ${down}px`, scale: String(factor), transformOrigin: 'center' });
       Object.assign(hole.current!.style, { width: `${from.width * factor}px`, height: `${from.height * factor}px` });
       if (picture.querySelector(SUBTITLES)) return;

@@ -1,23 +1,25 @@
-/** Where the keys go, and where the focus does. `app` is the element that holds all of the editor. */
+/** Routes key presses to commands, and manages the keyboard focus. `app` is the editor's root element. */
 import { type Command, commandFor, COMMANDS } from '../commands.js';
 import type { FocusRequest, Session } from '../session.js';
 
-/** The element that takes the keyboard from a field that has gone, so that the rest of a word runs no commands. */
+/**
+ * The id of the element that gets the focus when a field is removed, so that the rest of a typed word runs no commands.
+ */
 export const NO_FIELD = 'no-field';
 
 const TEXT_FIELD = 'textarea, input:not([type=checkbox], [type=color])';
 const NUMBER_OR_NOTHING = /^(-?[\d.:;]+(f| s)?)?$/;
 const DELETING: readonly Command[] = [COMMANDS.remove, COMMANDS.removeTrack, COMMANDS.cut];
 
-/** A control keeps the keys that it has a use for. */
+/** Runs the command for a key, unless the focused control uses that key itself. */
 export function handleKey(event: KeyboardEvent, session: Session): void {
   const target = event.target as HTMLElement;
   const command = commandFor(event);
   if (event.defaultPrevented || event.isComposing) return;
   if (command === COMMANDS.save) session.typing.enter();
   else if (target.closest('dialog')) return;
-  if (event.key === 'Escape' && target.id !== 'sheet') {
-    session.focus('sheet');
+  if (event.key === 'Escape' && target.id !== 'timeline') {
+    session.focus('timeline');
     return;
   }
   if (!command || isForControl(target, event.key, command)) return;
@@ -29,22 +31,22 @@ export function handleKey(event: KeyboardEvent, session: Session): void {
   else command.run(session);
 }
 
-/** Save works everywhere, and so do undo and redo unless there is typing to undo. */
+/** Save works in every control. So do undo and redo, unless the control has typed text to undo. */
 function isAlwaysCommand(target: HTMLElement, command: Command): boolean {
-  const travels = command === COMMANDS.undo || command === COMMANDS.redo;
-  return command === COMMANDS.save || (travels && !('typing' in target.dataset));
+  const isUndo = command === COMMANDS.undo || command === COMMANDS.redo;
+  return command === COMMANDS.save || (isUndo && !('typing' in target.dataset));
 }
 
 function isForControl(target: HTMLElement, key: string, command: Command): boolean {
   if (isAlwaysCommand(target, command)) return false;
   if (target.matches(TEXT_FIELD)) return key !== ' ' || takesSpace(target as HTMLInputElement);
-  // These two keep the focus after a click, and the keyboard can work them without Space.
+  // A list and a colour swatch keep the focus after a click, and can be operated without Space.
   if (target.matches('select')) return key !== ' ';
   if (target.matches('[type=color]')) return key === 'Enter';
   return target.matches('button, summary, input') && (key === ' ' || key === 'Enter');
 }
 
-/** Nobody starts with a space in a panel's field that is empty or holds a number, so there it plays. */
+/** In a panel's field that is empty or holds a number, nobody would start with a space, so Space plays there. */
 function takesSpace(field: HTMLInputElement): boolean {
   if (!field.matches('.panel input') || 'typing' in field.dataset) return true;
   return field.type === 'search' ? field.value !== '' : !NUMBER_OR_NOTHING.test(field.value);
@@ -53,16 +55,17 @@ function takesSpace(field: HTMLInputElement): boolean {
 export function moveFocus(app: Element, { place, field = '' }: FocusRequest): void {
   const input =
     place === 'inspector'
-      ? (find(app, `#field-${CSS.escape(field)}`) ?? find(app, '#inspector .form :is(input, select, textarea)'))
+      ? (app.querySelector<HTMLElement>(`#field-${CSS.escape(field)}`) ??
+        app.querySelector<HTMLElement>('#inspector .form :is(input, select, textarea)'))
       : undefined;
-  const element = input ?? find(app, `#${place}`);
+  const element = input ?? app.querySelector<HTMLElement>(`#${place}`);
   element?.focus();
   if (element instanceof HTMLInputElement && element.type !== 'checkbox') element.select();
 }
 
 /**
- * An edit, an undo or an outside change may remove the control that has the focus. This gives the focus a new place
- * before the next key comes. It returns a function that stops it.
+ * An edit, an undo or an outside change may remove the focused control. This moves the focus to a safe place before the
+ * next key press, until the returned function is called.
  */
 export function keepFocus(app: HTMLElement): () => void {
   let last: { readonly control: HTMLElement; readonly home: HTMLElement; isTyping: boolean } | undefined;
@@ -72,7 +75,7 @@ export function keepFocus(app: HTMLElement): () => void {
     const control = target as HTMLElement;
     last = { control, home: homeOf(app, control), isTyping: control.matches(`${TEXT_FIELD}, select`) };
   };
-  // Some browsers send this as they remove the control, so it is judged afterwards.
+  // Some browsers send `focusout` while they remove a control, so the check waits until the removal is over.
   const onFocusOut = (): void =>
     queueMicrotask(() => {
       if (last?.control.isConnected && activeIn(app) !== last.control) last = undefined;
@@ -91,9 +94,9 @@ export function keepFocus(app: HTMLElement): () => void {
     const { control, home, isTyping } = last;
     last = undefined;
     if (activeIn(app) !== null || document.activeElement !== document.body) return;
-    const rescued = 'typing' in control.dataset ? findRescued(app, control) : undefined;
-    (rescued ?? (isTyping ? find(app, `#${NO_FIELD}`) : home))?.focus();
-    rescued?.setSelectionRange(rescued.value.length, rescued.value.length);
+    const unentered = 'typing' in control.dataset ? findUnentered(app, control) : undefined;
+    (unentered ?? (isTyping ? app.querySelector<HTMLElement>(`#${NO_FIELD}`) : home))?.focus();
+    unentered?.setSelectionRange(unentered.value.length, unentered.value.length);
   });
   observer.observe(app, { childList: true, subtree: true });
   return () => {
@@ -102,29 +105,28 @@ export function keepFocus(app: HTMLElement): () => void {
   };
 }
 
-/** A button, a checkbox or a summary that kept the focus after a click would take the next Space. */
+/** Takes the focus from a clicked button, checkbox or summary, which would otherwise take the next Space. */
 export function dropFocusAfterClick(app: HTMLElement, { target, detail }: MouseEvent): void {
   const control = (target as Element).closest<HTMLElement>('button, summary, [type=checkbox]');
   if (!control || control.closest('dialog') || activeIn(app) !== control) return;
-  // The click that a label passes on to its checkbox may have no count.
+  // The click that a label forwards to its checkbox may have a `detail` of 0, like a click by the keyboard.
   if (detail > 0 || !control.matches(':focus-visible')) homeOf(app, control).focus({ preventScroll: true });
 }
 
-/** Where the focus goes from a control. From a panel it does not go to the timeline, where Delete would act. */
+/** Where the focus goes when it leaves a control. From a panel it avoids the timeline, where Delete would act. */
 function homeOf(app: HTMLElement, control: Element): HTMLElement {
-  return control.closest<HTMLElement>('#inspector') ?? (control.closest('.panel') ? app : find(app, '#sheet')!);
+  return (
+    control.closest<HTMLElement>('#inspector') ??
+    (control.closest('.panel') ? app : app.querySelector<HTMLElement>('#timeline')!)
+  );
 }
 
-/** Where the text of a field that has gone is listed, so that the typing can go on there. */
-function findRescued(app: Element, control: HTMLElement): HTMLTextAreaElement | undefined {
+/** The box in the "Not entered" list that holds the text of a removed field, so that the typing can go on there. */
+function findUnentered(app: Element, control: HTMLElement): HTMLTextAreaElement | undefined {
   const listed = [...app.querySelectorAll<HTMLTextAreaElement>('.unentered textarea')];
   return listed.find(({ dataset }) => dataset.key === control.dataset.key);
 }
 
 function activeIn(app: Element): Element | null {
   return (app.getRootNode() as ShadowRoot).activeElement;
-}
-
-function find(app: Element, selector: string): HTMLElement | null {
-  return app.querySelector(selector);
 }

@@ -1,24 +1,30 @@
 import { signal, useSignal } from '@preact/signals';
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { degreesPerUnit } from '../scene/angles.js';
 import type { Property } from '../scene/properties.js';
-import type { Subject } from '../scene/scene.js';
+import type { SceneNode } from '../scene/scene.js';
+import type { Session } from '../session.js';
+import { Button } from './buttons.js';
+import { useSession } from './contexts.js';
 import { PropertyValue } from './forms/property-value.js';
-import { Icon } from './icon.js';
-import type { Props } from './props.js';
 
 /** How often the values are read from the scene. */
 const REFRESH_MS = 250;
 const MOST_FOUND = 100;
 
-/** The scene's objects as a tree, each with its properties. To change a value keys it at the playhead. */
-export function ScenePanel({ session }: Props): JSX.Element {
+/** The scene's objects as a tree, each with its properties. Changing a value keys it at the playhead. */
+export function ScenePanel(): JSX.Element {
+  const session = useSession();
   const search = useSignal('');
   const scene = session.scene.value;
   const words = search.value.trim().toLowerCase();
   const found = scene.objects.filter((name) => name.toLowerCase().includes(words)).slice(0, MOST_FOUND);
-  const subjects = words === '' ? scene.subjects : found.map((name) => scene.subject(name)!);
+  const nodes = words === '' ? scene.roots : found.map((name) => scene.nodes.get(name)!);
+  const hint =
+    words === ''
+      ? 'Nothing here has a name. Name the objects that you want to key.'
+      : 'No object has that in its name.';
   return (
     <aside class="panel scene" aria-label="Scene">
       <div class="bar title">
@@ -31,107 +37,82 @@ export function ScenePanel({ session }: Props): JSX.Element {
           value={search}
           onInput={({ currentTarget }) => (search.value = currentTarget.value)}
         />
-        <button
-          type="button"
-          aria-label="Look for new objects"
+        <Button
+          icon="loop"
+          label="Look for new objects"
           title="Look for new objects"
           onClick={() => session.rescan()}
-        >
-          <Icon name="loop" />
-        </button>
+        />
       </div>
-      <div class="tree">
-        {subjects.map((subject) => (
-          <SubjectNode key={subject.name} session={session} subject={subject} />
-        ))}
-        {subjects.length === 0 && (
-          <p class="faint">
-            {words === ''
-              ? 'Nothing here has a name. Name the objects that you want to key.'
-              : 'No object has that in its name.'}
-          </p>
-        )}
-      </div>
+      <div class="tree">{nodes.length > 0 ? branchesOf(session, nodes) : <p class="faint">{hint}</p>}</div>
     </aside>
   );
 }
 
-/** What is inside is made only while it is open. */
-function Branch(props: {
-  readonly summary: JSX.Element;
-  readonly inside: () => JSX.Element | JSX.Element[];
-}): JSX.Element {
+/** Its content is rendered only while it is open. */
+function Branch(props: { summary: ComponentChildren; content: () => ComponentChildren }): JSX.Element {
   const isOpen = useSignal(false);
   return (
     <details onToggle={({ currentTarget }) => (isOpen.value = currentTarget.open)}>
       <summary>{props.summary}</summary>
-      {isOpen.value && <div class="inside">{props.inside()}</div>}
+      {isOpen.value && <div class="inside">{props.content()}</div>}
     </details>
   );
 }
 
-function SubjectNode({ session, subject }: Props & { readonly subject: Subject }): JSX.Element {
-  const summary = (
-    <>
-      <bdi>{subject.name}</bdi>
-      <small>{subject.kind}</small>
-    </>
-  );
-  const inside = (): JSX.Element[] => [
-    ...subject.children.map((child) => <SubjectNode key={child.name} session={session} subject={child} />),
-    <Properties key="" session={session} read={() => session.scene.value.propertiesOf(subject)} />,
-  ];
-  return <Branch summary={summary} inside={inside} />;
+function branchesOf(session: Session, nodes: readonly SceneNode[]): JSX.Element[] {
+  return nodes.map((node) => (
+    <Branch
+      key={node.name}
+      summary={[<bdi>{node.name}</bdi>, <small>{node.kind}</small>]}
+      content={() => [
+        branchesOf(session, node.children),
+        <Properties read={() => session.scene.value.propertiesOf(node)} />,
+      ]}
+    />
+  ));
 }
 
-/** Those that are keyed most come first, and the rest are folded away. */
-function Properties({ session, read }: Props & { readonly read: () => Property[] }): JSX.Element {
-  const all = useMemo(() => signal(read()), [session.scene.value]);
+/** The properties that are keyed most often come first, and the rest are folded away. */
+function Properties({ read }: { read: () => Property[] }): JSX.Element {
+  const { scene, editor } = useSession();
+  const all = useMemo(() => signal(read()), [scene.value]);
   useEffect(() => {
     const refresh = (): void => {
       const now = read();
       if (JSON.stringify(now) !== JSON.stringify(all.peek())) all.value = now;
     };
     const timer = setInterval(refresh, REFRESH_MS);
-    // The scene is posed by another subscriber to the same edit, so it is read just afterwards.
-    const stop = session.editor.edition.subscribe(() => queueMicrotask(refresh));
+    // Another subscriber to the same edit poses the scene, so the values are read just afterwards.
+    const stop = editor.edition.subscribe(() => queueMicrotask(refresh));
     return () => {
       clearInterval(timer);
       stop();
     };
   }, [all]);
   const rows = (properties: Property[]): JSX.Element[] =>
-    properties.map((property) => (
-      <PropertyRow key={property.target} session={session} property={property} read={read} />
-    ));
+    properties.map((property) => <PropertyRow key={property.target} property={property} read={read} />);
   const usual = all.value.filter(({ isUsual }) => isUsual);
   const rest = all.value.filter(({ isUsual }) => !isUsual);
   if (usual.length === 0 || rest.length === 0) return <>{rows(all.value)}</>;
   return (
     <>
       {rows(usual)}
-      <Branch summary={<span class="faint">{rest.length} more</span>} inside={() => rows(rest)} />
+      <Branch summary={<span class="faint">{rest.length} more</span>} content={() => rows(rest)} />
     </>
   );
 }
 
-function PropertyRow({
-  session,
-  property,
-  read,
-}: Props & { readonly property: Property; readonly read: () => Property[] }): JSX.Element {
+function PropertyRow({ property, read }: { property: Property; read: () => Property[] }): JSX.Element {
   const { label, target, value, parts } = property;
-  const isAngle = degreesPerUnit(target) !== undefined;
-  const fresh = (): Property => read().find((each) => each.target === target) ?? property;
-  const name = <bdi title={target}>{isAngle ? `${label}, °` : label}</bdi>;
-  const branch = parts && (
-    <Branch summary={name} inside={() => <Properties session={session} read={() => fresh().parts?.() ?? []} />} />
-  );
+  const readParts = (): Property[] => (read().find((each) => each.target === target) ?? property).parts?.() ?? [];
+  const name = <bdi title={target}>{degreesPerUnit(target) === undefined ? label : `${label}, °`}</bdi>;
+  const branch = parts && <Branch summary={name} content={() => <Properties read={readParts} />} />;
   if (value === undefined) return branch!;
   return (
     <div class={`property ${Array.isArray(value) ? 'wide' : ''}`}>
       {branch ?? name}
-      <PropertyValue session={session} target={target} value={value} />
+      <PropertyValue target={target} value={value} />
     </div>
   );
 }

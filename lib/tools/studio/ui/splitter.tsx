@@ -1,13 +1,12 @@
 import type { Signal } from '@preact/signals';
 import type { JSX } from 'preact';
+import { clamp } from '../timeline/layout.js';
 
-/** The share of the height that the timeline takes. */
-export const SHARES = { first: 0.52, least: 0.25, most: 0.85 };
-/** The status bar lies below the timeline. */
-const BELOW_PIXELS = 28;
+const STATUS_BAR_PIXELS = 28;
 
-export function Splitter({ share }: { readonly share: Signal<number> }): JSX.Element {
-  const set = (wanted: number): void => void (share.value = Math.min(SHARES.most, Math.max(SHARES.least, wanted)));
+/** The bar that resizes the timeline. `share` is the timeline's share of the window's height. */
+export function Splitter({ share }: { share: Signal<number> }): JSX.Element {
+  const set = (wanted: number): void => void (share.value = clamp(wanted, 0.25, 0.85));
   return (
     <div
       class="splitter"
@@ -17,7 +16,7 @@ export function Splitter({ share }: { readonly share: Signal<number> }): JSX.Ele
       aria-valuenow={Math.round(100 * share.value)}
       onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
       onPointerMove={({ currentTarget, pointerId, clientY }) =>
-        currentTarget.hasPointerCapture(pointerId) && set((innerHeight - BELOW_PIXELS - clientY) / innerHeight)
+        currentTarget.hasPointerCapture(pointerId) && set((innerHeight - STATUS_BAR_PIXELS - clientY) / innerHeight)
       }
       onKeyDown={(event) => {
         if (event.key !== 'ArrowUp' && event.key !== 'ArrowDown') return;

@@ -1,32 +1,24 @@
 import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
-import type { Props } from './props.js';
+import { useSession } from './contexts.js';
 
-export function StatusBar({ session }: Props): JSX.Element {
-  const summary = useComputed(() => {
-    const all = session.problems.value;
-    const faults = all.filter(({ isFault }) => isFault).length;
-    const count = (amount: number, noun: string): string[] =>
-      amount > 0 ? [`${amount} ${noun}${amount > 1 ? 's' : ''}`] : [];
-    return [...count(faults, 'error'), ...count(all.length - faults, 'warning')].join(', ');
-  }).value;
+export function StatusBar(): JSX.Element {
+  const { problems, status, saving, dialog } = useSession();
+  const countOf = (severity: string): string[] => {
+    const { length } = problems.value.filter((problem) => problem.severity === severity);
+    return length > 0 ? [`${length} ${severity}${length > 1 ? 's' : ''}`] : [];
+  };
+  const summary = useComputed(() => ['error', 'warning'].flatMap(countOf).join(', ')).value;
+  const severity = useComputed(() => problems.value[0]?.severity);
   return (
     <footer class="bar status">
       <span role="status" class="grows">
-        {session.status}
+        {status}
       </span>
-      {session.saving.fileChange.last.value && (
-        <button type="button" onClick={() => session.saving.fileChange.reject()}>
-          Undo the change on disk
-        </button>
+      {saving.fileChange.last.value && (
+        <button onClick={() => saving.fileChange.reject()}>Undo the change on disk</button>
       )}
-      <button
-        type="button"
-        id="problems"
-        class={summary.includes('error') ? 'fault' : summary && 'notice'}
-        disabled={!summary}
-        onClick={() => (session.dialog.value = 'problems')}
-      >
+      <button id="problems" class={severity} disabled={!summary} onClick={() => (dialog.value = 'problems')}>
         {summary || 'No problems'}
       </button>
     </footer>

@@ -1,14 +1,14 @@
 export const STYLE = /* css */ `
 :host { all: initial; position: fixed; inset: 0; z-index: 2147483000; pointer-events: none; color-scheme: dark;
-  --sheet: #15171c; --panel: #1c1f26; --raised: #272b34; --edge: #0d0e11; --text: #dfe3ea; --faint: #949cab;
-  --accent: #5aa9ff; --notice: #ffb454; --fault: #ff7b72;
+  --lanes: #15171c; --panel: #1c1f26; --raised: #272b34; --edge: #0d0e11; --text: #dfe3ea; --faint: #949cab;
+  --accent: #5aa9ff; --warning: #ffb454; --error: #ff7b72;
   font: 12px/1.35 system-ui, sans-serif; color: var(--text); direction: ltr; }
 * { box-sizing: border-box; scrollbar-width: thin; scrollbar-color: #454b58 transparent; }
 [hidden] { display: none !important; }
 h2, h3, p, dl, dd { margin: 0; font-size: inherit; }
 small, .faint { color: var(--faint); font-size: 11px; }
-.fault { color: var(--fault); }
-.notice { color: var(--notice); }
+.error { color: var(--error); }
+.warning { color: var(--warning); }
 .grows { flex: 1; min-width: 0; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: -2px; }
 .app:focus-visible, .inspector:focus-visible { outline: 0; }
@@ -19,9 +19,9 @@ button { display: inline-flex; align-items: center; justify-content: center; gap
 button:hover:enabled { background: rgb(255 255 255 / 0.09); }
 button:disabled { opacity: 0.45; cursor: default; }
 button[aria-pressed=true] { color: var(--accent); background: rgb(90 169 255 / 0.14); }
-button.plain, button.main { background: #323743; padding: 0 11px; }
+button.plain { background: #323743; padding: 0 11px; }
 button.primary, button.primary:hover:enabled { background: var(--accent); color: #06121f; font-weight: 600; padding: 0 11px; }
-input, select, textarea { min-width: 0; height: 24px; padding: 0 6px; border: 1px solid #323743; border-radius: 4px; background: var(--sheet); }
+input, select, textarea { min-width: 0; height: 24px; padding: 0 6px; border: 1px solid #323743; border-radius: 4px; background: var(--lanes); }
 textarea { height: auto; padding: 4px 6px; resize: vertical; field-sizing: content; max-height: 220px; }
 input[type=checkbox] { width: 14px; height: 14px; margin: 5px 0; justify-self: start; accent-color: var(--accent); }
 input[type=color] { flex: none !important; width: 26px; padding: 1px 2px; }
@@ -44,9 +44,9 @@ kbd { padding: 0 5px; margin-left: 3px; border-radius: 4px; background: #323743;
 .bar > span, .bar > bdi, .name { overflow: hidden; text-overflow: ellipsis; }
 .top { grid-area: top; padding: 0 10px 0 12px; border-bottom: 1px solid var(--edge); }
 .ends { justify-content: end; }
-.brand { margin-right: 8px; color: var(--notice); font-size: 14px; letter-spacing: -0.2px; }
+.brand { margin-right: 8px; color: var(--warning); font-size: 14px; letter-spacing: -0.2px; }
 .pill { margin-left: 4px; padding: 1px 8px; border-radius: 9px; background: var(--raised); color: var(--faint); font-size: 11px; }
-.pill.unsaved { color: var(--notice); }
+.pill.unsaved { color: var(--warning); }
 .clock { display: flex; align-items: center; gap: 10px; margin-left: 8px; font-variant-numeric: tabular-nums; }
 .clock input { width: 128px; height: 30px; font: 600 16px ui-monospace, monospace; text-align: center; }
 .clock dl { display: grid; grid-template-columns: auto 76px; column-gap: 6px; font-size: 11px; line-height: 1.25; }
@@ -97,8 +97,8 @@ kbd { padding: 0 5px; margin-left: 3px; border-radius: 4px; background: #323743;
 
 .splitter { grid-area: splitter; background: var(--edge); cursor: row-resize; touch-action: none; }
 .splitter:hover { background: var(--accent); }
-.timeline { grid-area: timeline; display: grid; min-height: 0; background: var(--sheet);
-  grid-template: 'tools tools' 34px 'headers sheet' minmax(0, 1fr) 'headers scrollbar' 12px / clamp(230px, 17vw, 310px) minmax(0, 1fr); }
+.timeline { grid-area: timeline; display: grid; min-height: 0; background: var(--lanes);
+  grid-template: 'tools tools' 34px 'headers lanes' minmax(0, 1fr) 'headers scrollbar' 12px / clamp(230px, 17vw, 310px) minmax(0, 1fr); }
 .tools { grid-area: tools; border-bottom: 1px solid var(--edge); overflow: hidden; }
 .chips { display: flex; gap: 2px; }
 .chips button { height: 20px; font-size: 11px; color: var(--faint); }
@@ -116,18 +116,18 @@ kbd { padding: 0 5px; margin-left: 3px; border-radius: 4px; background: #323743;
 .header.current { background: #283042; }
 .header button { min-width: 22px; height: 22px; padding: 0; color: var(--faint); font-size: 11px; }
 .header button.label { flex: 1; justify-content: start; min-width: 0; height: 100%; padding-left: 9px; background: none !important; color: var(--text); font-size: 12px; }
-.header button.fault { color: var(--fault); }
+.header button.error { color: var(--error); }
 .header bdi { overflow: hidden; text-overflow: ellipsis; }
-.header button[aria-pressed=true] { color: #15171c; background: var(--notice); }
-.sheet { grid-area: sheet; position: relative; overflow: hidden; }
-.sheet canvas { position: absolute; width: 100%; height: 100%; touch-action: none; }
-.sheet canvas:focus-visible { outline: 1px solid rgb(90 169 255 / 0.45); outline-offset: -1px; }
+.header button[aria-pressed=true] { color: #15171c; background: var(--warning); }
+.lanes { grid-area: lanes; position: relative; overflow: hidden; }
+.lanes canvas { position: absolute; width: 100%; height: 100%; touch-action: none; }
+.lanes canvas:focus-visible { outline: 1px solid rgb(90 169 255 / 0.45); outline-offset: -1px; }
 .playhead { position: absolute; height: 100%; width: 1px; background: #ff5d5d; pointer-events: none; will-change: transform; }
 .playhead::before { content: ''; position: absolute; left: -5px; width: 11px; height: 11px; background: inherit; clip-path: polygon(0 0, 100% 0, 100% 50%, 50% 100%, 0 50%); }
 .release { position: absolute; bottom: 10px; right: 10px; }
 .scrollbar { grid-area: scrollbar; position: relative; overflow: hidden; background: var(--panel); touch-action: none; }
 .scrollbar div { position: absolute; top: 3px; min-width: 16px; height: 6px; border-radius: 3px; background: #454b58; }
-.welcome { grid-area: sheet; z-index: 1; display: grid; place-content: center; justify-items: center; gap: 8px; padding: 0 20px; text-align: center; pointer-events: none; }
+.welcome { grid-area: lanes; z-index: 1; display: grid; place-content: center; justify-items: center; gap: 8px; padding: 0 20px; text-align: center; pointer-events: none; }
 .welcome h2 { font-size: 15px; }
 .welcome p { max-width: 430px; color: var(--faint); }
 .welcome .group { gap: 8px; margin-top: 4px; pointer-events: auto; }
@@ -137,8 +137,8 @@ kbd { padding: 0 5px; margin-left: 3px; border-radius: 4px; background: #323743;
 .renames { margin-top: 8px; }
 .renames summary { padding: 4px 0; color: var(--faint); cursor: pointer; }
 .renames label::first-letter { text-transform: uppercase; }
-.missing label, .missing ::placeholder { color: var(--notice) !important; }
-[aria-invalid=true] { border-color: var(--fault); }
+.missing label, .missing ::placeholder { color: var(--warning) !important; }
+[aria-invalid=true] { border-color: var(--error); }
 .unentered { flex: none; max-height: 45%; margin-top: auto; overflow: auto; }
 .unentered > div { display: grid; gap: 5px; padding: 8px 12px; border-top: 1px solid #363b47; overflow-wrap: anywhere; }
 #no-field { position: absolute; outline: 0; }
@@ -147,7 +147,7 @@ kbd { padding: 0 5px; margin-left: 3px; border-radius: 4px; background: #323743;
 .field label { padding-top: 4px; color: var(--faint); overflow-wrap: anywhere; }
 .field .link { grid-column: 2; justify-self: end; height: 18px; color: var(--faint); font-size: 11px; }
 .field small { grid-column: 2; padding-left: 7px; }
-.form [role=alert] { grid-column: 1 / -1; padding: 3px 0; color: var(--fault); overflow-wrap: anywhere; }
+.form [role=alert] { grid-column: 1 / -1; padding: 3px 0; color: var(--error); overflow-wrap: anywhere; }
 fieldset { position: relative; display: grid; gap: 5px; min-width: 0; margin: 0; padding: 0; border: 0; }
 legend { float: left; padding: 4px 0; color: var(--faint); }
 fieldset > button { position: absolute; right: 0; height: 24px; }
@@ -156,7 +156,7 @@ fieldset .field { grid-template-columns: minmax(0, 1fr) minmax(0, 1.6fr); }
 fieldset .field.entry { grid-template-columns: minmax(22px, auto) minmax(50%, 1fr); }
 .ease { display: contents; }
 .ease svg, .ease .parts { grid-column: 1 / -1; margin-top: 5px; }
-.ease svg { width: 100%; max-height: 170px; border-radius: 5px; background: var(--sheet); fill: none; touch-action: none; }
+.ease svg { width: 100%; max-height: 170px; border-radius: 5px; background: var(--lanes); fill: none; touch-action: none; }
 .ease rect { stroke: #323743; }
 .ease polyline { stroke: var(--text); stroke-width: 1.6; stroke-linejoin: round; }
 .ease line { stroke: var(--accent); }
@@ -165,9 +165,11 @@ fieldset .field.entry { grid-template-columns: minmax(22px, auto) minmax(50%, 1f
 
 dialog { max-width: min(1140px, 96vw); max-height: 94vh; padding: 0; border: 1px solid #363b47; border-radius: 8px; background: var(--panel); color: inherit; box-shadow: 0 12px 40px rgb(0 0 0 / 0.6); }
 dialog::backdrop { background: rgb(0 0 0 / 0.5); }
+dialog form { display: grid; gap: 10px; width: 340px; padding: 12px; white-space: normal; }
+form label { display: flex; align-items: center; justify-content: space-between; gap: 12px; }
 .shortcuts { width: 1100px; max-width: 100%; padding: 12px 16px 6px; columns: 4 240px; column-gap: 26px; }
 .shortcuts section { margin-bottom: 12px; break-inside: avoid; }
-.shortcuts h3 { margin-bottom: 4px; color: var(--notice); }
+.shortcuts h3 { margin-bottom: 4px; color: var(--warning); }
 .shortcuts dl div { display: flex; justify-content: space-between; gap: 8px; padding: 2.5px 0; }
 .shortcuts dd { white-space: nowrap; color: #b9c0cc; }
 .choices { display: grid; min-width: 360px; max-width: 720px; padding: 6px; }
@@ -177,5 +179,5 @@ dialog::backdrop { background: rgb(0 0 0 / 0.5); }
 .problems .bar { flex-wrap: wrap; padding: 0 8px 8px 87px; white-space: normal; }
 .problems input { flex: 1; }
 .problems .bar button { padding: 3px 11px; }
-.problems [role=alert] { flex: 1 1 100%; color: var(--fault); }
+.problems [role=alert] { flex: 1 1 100%; color: var(--error); }
 `;

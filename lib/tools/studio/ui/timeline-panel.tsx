@@ -1,103 +1,109 @@
-import { useComputed } from '@preact/signals';
+import { useComputed, useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
-import { COMMANDS } from '../commands.js';
-import { PINNED } from '../sheet/rows.js';
-import { type Snap, SNAPS } from '../timeline/view.js';
+import { useRef } from 'preact/hooks';
 import { timeText } from '../timeline/labels.js';
+import { PINNED_HEIGHT } from '../timeline/layout.js';
+import { SNAP_KINDS } from '../timeline/view.js';
 import { CommandButton } from './buttons.js';
-import { Headers } from './track-headers.js';
-import type { Props } from './props.js';
-import { Scrollbar } from './scrollbar.js';
-import { Sheet } from './timeline-canvas.js';
+import { useSession } from './contexts.js';
+import { TimelineCanvas } from './timeline-canvas.js';
+import { TrackHeaders } from './track-headers.js';
 
-export function TimelinePanel({ session }: Props): JSX.Element {
-  const isEmpty = useComputed(() => session.editor.edition.value.lanes.length === 1).value;
+export function TimelinePanel(): JSX.Element {
+  const { editor } = useSession();
+  const isEmpty = useComputed(() => editor.edition.value.lanes.length === 1).value;
   return (
     <section class="timeline" aria-label="Timeline">
-      <Tools session={session} />
-      <Headers session={session} />
-      <Sheet session={session} />
-      {isEmpty && <Welcome session={session} />}
-      <Scrollbar session={session} />
+      <Tools />
+      <TrackHeaders />
+      <TimelineCanvas />
+      {isEmpty && (
+        <div class="welcome" style={{ marginTop: `${PINNED_HEIGHT}px` }}>
+          <h2>Drop a recording here to begin</h2>
+          <p>
+            Audio, subtitles, marker lists and a glTF scene all become part of the cinematic. Or key an object from the
+            scene.
+          </p>
+          <div class="group">
+            <CommandButton command="import" class="primary" text="Choose files" />
+            <CommandButton command="track" text="Add a track" />
+            <CommandButton command="help" text="See the shortcuts" />
+          </div>
+        </div>
+      )}
+      <Scrollbar />
     </section>
   );
 }
 
-function Tools({ session }: Props): JSX.Element {
-  const { view, player, editor } = session;
-  const range = useComputed(() => {
-    const { times } = editor.edition.value;
-    const { from, to } = player.range.value ?? {};
-    // The out point is named by its frame, which is the last in the range.
-    const last = to! - (view.unit.value === 'seconds' ? 0 : times.frame);
-    return from === undefined ? '' : [from, last].map((time) => timeText(time, view.unit.value, times)).join(' – ');
+function Tools(): JSX.Element {
+  const { view, player } = useSession();
+  const { snaps, isSnapping } = view;
+  const rangeText = useComputed(() => {
+    const [range, ruler] = [player.range.value, view.ruler];
+    // The out point is shown as the last frame that is inside the range.
+    const lastFrame = ruler.unit === 'seconds' ? 0 : ruler.times.frame;
+    return range ? `${timeText(range.from, ruler)} – ${timeText(range.to - lastFrame, ruler)}` : '';
   });
-  const toggle = (kind: Snap): void => {
-    view.snaps.value = new Set(SNAPS.filter((each) => view.snaps.value.has(each) !== (each === kind)));
-  };
   return (
     <div class="bar tools">
-      <CommandButton session={session} command={COMMANDS.track} icon="plus">
-        Track
-      </CommandButton>
-      <CommandButton session={session} command={COMMANDS.import} icon="import">
-        Import
-      </CommandButton>
+      <CommandButton command="track" icon="plus" text="Track" />
+      <CommandButton command="import" icon="import" text="Import" />
       <hr />
-      <CommandButton session={session} command={COMMANDS.markIn}>
-        In
-      </CommandButton>
-      <CommandButton session={session} command={COMMANDS.markOut}>
-        Out
-      </CommandButton>
-      <CommandButton session={session} command={COMMANDS.slow} icon="slow">
-        Slow
-      </CommandButton>
+      <CommandButton command="markIn" class="" text="In" />
+      <CommandButton command="markOut" class="" text="Out" />
+      <CommandButton command="slow" icon="slow" text="Slow" />
       <span id="range" class="faint grows">
-        {range}
+        {rangeText}
       </span>
-      <CommandButton session={session} command={COMMANDS.snap} icon="magnet" isOn={view.isSnapping.value} />
+      <CommandButton command="snap" icon="magnet" aria-pressed={isSnapping.value} />
       <div class="chips" role="group" aria-label="Snap to">
-        {SNAPS.map((kind) => (
+        {SNAP_KINDS.map((kind) => (
           <button
-            type="button"
             key={kind}
             title={`Snap to ${kind}`}
-            aria-pressed={view.snaps.value.has(kind)}
-            disabled={!view.isSnapping.value}
-            onClick={() => toggle(kind)}
+            aria-pressed={snaps.value.has(kind)}
+            disabled={!isSnapping.value}
+            onClick={() =>
+              (snaps.value = new Set(SNAP_KINDS.filter((each) => snaps.value.has(each) !== (each === kind))))
+            }
           >
             {kind}
           </button>
         ))}
       </div>
       <hr />
-      <CommandButton session={session} command={COMMANDS.zoomOut} icon="minus" />
-      <CommandButton session={session} command={COMMANDS.zoomIn} icon="plus" />
-      <CommandButton session={session} command={COMMANDS.fit} icon="fit" />
+      <CommandButton command="zoomOut" icon="minus" />
+      <CommandButton command="zoomIn" icon="plus" />
+      <CommandButton command="fit" icon="fit" />
     </div>
   );
 }
 
-function Welcome({ session }: Props): JSX.Element {
+function Scrollbar(): JSX.Element {
+  const { view, editor } = useSession();
+  const thumb = useRef<HTMLDivElement>(null);
+  const drag = useRef<(x: number) => void>(undefined);
+  const totalSeconds = (): number =>
+    Math.max(1.1 * editor.edition.value.timeline.duration, view.start.value + view.span);
+  useSignalEffect(() => {
+    const [left, width] = [view.start.value, view.span].map((seconds) => `${(100 * seconds) / totalSeconds()}%`);
+    Object.assign(thumb.current!.style, { left, width });
+  });
   return (
-    <div class="welcome" style={{ marginTop: `${PINNED}px` }}>
-      <h2>Drop a recording here to begin</h2>
-      <p>
-        Audio, subtitles, marker lists and a glTF scene all become part of the cinematic. Or key an object from the
-        scene.
-      </p>
-      <div class="group">
-        <CommandButton session={session} command={COMMANDS.import} class="primary">
-          Choose files
-        </CommandButton>
-        <CommandButton session={session} command={COMMANDS.track} class="plain">
-          Add a track
-        </CommandButton>
-        <CommandButton session={session} command={COMMANDS.help} class="plain">
-          See the shortcuts
-        </CommandButton>
-      </div>
+    <div
+      class="scrollbar"
+      onPointerDown={({ clientX, pointerId, target, currentTarget, offsetX }) => {
+        const secondsPerPixel = totalSeconds() / currentTarget.clientWidth;
+        if (target === currentTarget) view.panTo(offsetX * secondsPerPixel - view.span / 2);
+        currentTarget.setPointerCapture(pointerId);
+        const start = view.start.value;
+        drag.current = (x) => view.panTo(start + (x - clientX) * secondsPerPixel);
+      }}
+      onPointerMove={({ clientX }) => drag.current?.(clientX)}
+      onLostPointerCapture={() => (drag.current = undefined)}
+    >
+      <div ref={thumb} />
     </div>
   );
 }

@@ -1,46 +1,49 @@
 import type { JSX } from 'preact';
-import { COMMANDS } from '../commands.js';
-import { CommandButton } from './buttons.js';
+import { Button, CommandButton } from './buttons.js';
 import { Clock } from './clock.js';
-import { Icon, type IconName } from './icon.js';
+import { useSession } from './contexts.js';
 import { LanguageChooser } from './language-chooser.js';
-import type { Props } from './props.js';
-import { SaveState } from './save-state.js';
 
-export function Toolbar({ session, onHide }: Props & { readonly onHide: (() => void) | undefined }): JSX.Element {
-  const { editor, player, saving } = session;
-  const { past, future } = editor;
-  const button = (name: keyof typeof COMMANDS, icon: IconName, more = {}): JSX.Element => (
-    <CommandButton session={session} command={COMMANDS[name]} icon={icon} {...more} />
-  );
+export function Toolbar({ onHide }: { onHide: (() => void) | undefined }): JSX.Element {
+  const { editor, player, saving } = useSession();
   return (
     <header class="bar top">
       <div class="group grows">
         <b class="brand">twopop</b>
         <bdi class="name">{saving.store.name}</bdi>
-        <SaveState session={session} />
+        <SaveState />
       </div>
       <div class="group">
-        {button('start', 'start')}
-        {button('play', player.rate.value === 0 ? 'play' : 'pause', { class: 'main' })}
-        {button('end', 'end')}
-        {button('loop', 'loop', { isOn: player.loops.value })}
-        <Clock session={session} />
+        <CommandButton command="start" icon="start" />
+        <CommandButton command="play" icon={player.rate.value === 0 ? 'play' : 'pause'} class="plain" />
+        <CommandButton command="end" icon="end" />
+        <CommandButton command="loop" icon="loop" aria-pressed={player.loops.value} />
+        <Clock />
       </div>
       <div class="group grows ends">
-        <LanguageChooser session={session} />
-        {button('undo', 'undo', { isDisabled: past.value.length === 0 })}
-        {button('redo', 'redo', { isDisabled: future.value.length === 0 })}
-        {button('help', 'help')}
-        <CommandButton session={session} command={COMMANDS.save} class={saving.isDirty.value ? 'primary' : 'plain'}>
-          {saving.store.isDirect ? 'Save' : 'Download'}
-        </CommandButton>
-        {onHide && (
-          <button type="button" aria-label="Hide the studio" title="Hide the studio" onClick={onHide}>
-            <Icon name="close" />
-          </button>
-        )}
+        <LanguageChooser />
+        <CommandButton command="undo" icon="undo" disabled={editor.past.value.length === 0} />
+        <CommandButton command="redo" icon="redo" disabled={editor.future.value.length === 0} />
+        <CommandButton command="help" icon="help" />
+        <CommandButton
+          command="save"
+          class={saving.isDirty.value ? 'primary' : 'plain'}
+          text={saving.store.isDirect ? 'Save' : 'Download'}
+        />
+        {onHide && <Button icon="close" label="Hide the studio" title="Hide the studio" onClick={onHide} />}
       </div>
     </header>
+  );
+}
+
+/** Shows whether the file holds what the page shows. */
+function SaveState(): JSX.Element {
+  const { saving, typing } = useSession();
+  const isUnsaved = saving.isDirty.value || typing.hasText.value;
+  const state = saving.isBusy.value ? 'Saving' : isUnsaved ? 'Unsaved' : saving.isNew.value ? 'New' : 'Saved';
+  return (
+    <span id="saved" class={`pill ${state.toLowerCase()}`} data-draft={saving.draftState.value}>
+      {state}
+    </span>
   );
 }

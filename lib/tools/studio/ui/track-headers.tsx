@@ -2,19 +2,25 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { speedText } from '../../../core/index.js';
 import { addTo } from '../actions.js';
-import { yOfSpeed } from '../timeline/layout.js';
-import { colourOf } from '../timeline/drawing.js';
-import { dilationRow, fullHeight, PINNED, type Row, RULER, STORY_RULER, visibleRows } from '../sheet/rows.js';
-import { type Unit, UNITS } from '../timeline/view.js';
-import { nounOf } from '../timeline/labels.js';
 import { reviseAt } from '../text/fields.js';
-import { Icon } from './icon.js';
-import type { Props } from './props.js';
+import { styleOf } from '../timeline/lane-styles.js';
+import {
+  DILATION_HEIGHT,
+  hasSound,
+  PINNED_HEIGHT,
+  type Row,
+  RULER_HEIGHT,
+  STORY_RULER_HEIGHT,
+  yOfSpeed,
+} from '../timeline/layout.js';
+import { type Unit, UNITS } from '../timeline/view.js';
+import { Button } from './buttons.js';
+import { useSession } from './contexts.js';
+import { isWithin } from './forms/inspector-pages.js';
 
-/** Only the rows that are in view are in the page. */
-export function Headers({ session }: Props): JSX.Element {
-  const { editor, view } = session;
-  const edition = editor.edition.value;
+/** The column left of the timeline canvas. Only the headers that are in view are rendered. */
+export function TrackHeaders(): JSX.Element {
+  const { editor, view } = useSession();
   const list = useRef<HTMLDivElement>(null);
   const scrollTop = view.scrollTop.value;
   useLayoutEffect(() => {
@@ -22,7 +28,7 @@ export function Headers({ session }: Props): JSX.Element {
   });
   return (
     <div class="headers">
-      <div class="ruler" style={{ height: `${RULER}px`, gridTemplateRows: `${STORY_RULER}px 1fr` }}>
+      <div class="ruler" style={{ height: `${RULER_HEIGHT}px`, gridTemplateRows: `${STORY_RULER_HEIGHT}px 1fr` }}>
         <select
           aria-label="Ruler"
           value={view.unit.value}
@@ -35,16 +41,11 @@ export function Headers({ session }: Props): JSX.Element {
         <span title="The place on the timeline, and in the unstretched sound">story</span>
         <span title="How long play takes to get there, with the slow motion">running</span>
       </div>
-      <Header session={session} row={dilationRow(edition)} />
-      <div
-        ref={list}
-        class="list"
-        tabIndex={-1}
-        onScroll={({ currentTarget }) => (view.scrollTop.value = currentTarget.scrollTop)}
-      >
-        <div style={{ height: `${fullHeight(edition)}px` }}>
-          {visibleRows(edition, view).map((row) => (
-            <Header key={row.lane.id} session={session} row={row} top={row.top - PINNED + scrollTop} />
+      <Header lane={editor.edition.value.dilation} top={0} height={DILATION_HEIGHT} />
+      <div ref={list} class="list" tabIndex={-1} onScroll={() => (view.scrollTop.value = list.current!.scrollTop)}>
+        <div style={{ height: `${view.fullHeight}px` }}>
+          {view.visibleRows().map((row) => (
+            <Header key={row.lane.id} {...row} top={row.top - PINNED_HEIGHT + scrollTop} />
           ))}
         </div>
       </div>
@@ -52,69 +53,55 @@ export function Headers({ session }: Props): JSX.Element {
   );
 }
 
-/** Its buttons are for the pointer. The keyboard has the sheet's own keys, and the inspector. */
-function Header({
-  session,
-  row: { lane, height },
-  top,
-}: Props & { readonly row: Row; readonly top?: number }): JSX.Element {
+/** The buttons are not tab stops, because the timeline's shortcuts and the inspector do the same from the keyboard. */
+function Header({ lane, top, height }: Row): JSX.Element {
+  const session = useSession();
   const { editor } = session;
-  const { label, type, track, path } = lane;
-  const hasFault =
-    track && editor.edition.value.faults.some((fault) => fault.path[0] === 'tracks' && fault.path[1] === path[1]);
-  const toggle = (field: 'mute' | 'solo'): JSX.Element => (
-    <button
-      type="button"
-      tabIndex={-1}
-      class={field}
-      aria-label={`${field} ${label}`}
-      title={field}
-      aria-pressed={track![field] === true}
-      onClick={() =>
-        session.do(`Change ${field}`, ({ document }) =>
-          reviseAt(document, [...lane.trackPath, field], track![field] ? undefined : true),
-        )
-      }
-    >
-      {field[0]!.toUpperCase()}
-    </button>
-  );
-  const style = {
-    height: `${height}px`,
-    top: top === undefined ? undefined : `${top}px`,
-    borderLeftColor: colourOf(type),
+  const { label, type, track, trackPath } = lane;
+  const { colour, noun } = styleOf(type);
+  const hasError = track && editor.edition.value.faults.some(({ path }) => isWithin(path, trackPath));
+  const toggle = (field: string): unknown =>
+    session.do(`Change ${field}`, ({ document }) =>
+      reviseAt(document, [...trackPath, field], track![field] ? undefined : true),
+    );
+  const select = (): void => editor.select([], lane);
+  const add = (): void => {
+    select();
+    addTo(session);
   };
+  const style = { top: `${top}px`, height: `${height}px`, borderLeftColor: colour };
   return (
     <div class={`header ${editor.laneId.value === lane.id ? 'current' : ''}`} style={style} data-type={type}>
-      <button
-        type="button"
-        tabIndex={-1}
-        class={`label ${hasFault ? 'fault' : ''}`}
-        title={label}
-        onClick={() => editor.select([], lane)}
-      >
+      <button tabIndex={-1} class={`label ${hasError ? 'error' : ''}`} title={label} onClick={select}>
         <bdi>{label}</bdi>
         {track && label !== type && <small>{type}</small>}
       </button>
       {lane.isDilation &&
         [4, 1, 0.25, 0.0625].map((speed) => (
-          <small key={speed} class="scale" aria-hidden="true" style={{ top: `${yOfSpeed(speed) - RULER}px` }}>
+          <small key={speed} class="scale" aria-hidden="true" style={{ top: `${yOfSpeed(speed) - RULER_HEIGHT}px` }}>
             {speed < 0.1 ? '1/16×' : speedText(speed)}
           </small>
         ))}
-      {(type === 'audio' || type === 'dialogue') && [toggle('mute'), toggle('solo')]}
-      <button
-        type="button"
+      {hasSound(lane) &&
+        ['mute', 'solo'].map((field) => (
+          <button
+            key={field}
+            tabIndex={-1}
+            aria-label={`${field} ${label}`}
+            title={field}
+            aria-pressed={track![field] === true}
+            onClick={() => toggle(field)}
+          >
+            {field[0]!.toUpperCase()}
+          </button>
+        ))}
+      <Button
+        icon="plus"
         tabIndex={-1}
-        aria-label={`Add a ${nounOf(type)} to ${label}`}
-        title={`Add a ${nounOf(type)} at the playhead (A)`}
-        onClick={() => {
-          editor.select([], lane);
-          addTo(session);
-        }}
-      >
-        <Icon name="plus" />
-      </button>
+        label={`Add a ${noun} to ${label}`}
+        title={`Add a ${noun} at the playhead (A)`}
+        onClick={add}
+      />
     </div>
   );
 }

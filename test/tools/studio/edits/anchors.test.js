@@ -2,15 +2,15 @@ import { defineTrack } from 'twopop';
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
 import { addTo } from '../../../../lib/tools/studio/actions.ts';
-import { spotUnder } from '../../../../lib/tools/studio/timeline/pointer.ts';
+import { timeUnder } from '../../../../lib/tools/studio/timeline/snapping.ts';
 import { cueTrack, timelineOf } from '../../../support/play.js';
-import { sheetUser } from '../timeline-user.js';
+import { timelineUser } from '../timeline-user.js';
 import { documentIn, textIn } from '../support.js';
 
 /** In the editor every file lasts 4 s, so this line ends at 5.01 s, between two frames. */
 const LINE = { id: 'warn', at: 1.01, text: 'Run!', audio: { en: 'en.wav', de: 'de.wav' } };
 const userWith = (tracks, lines = [LINE], options = undefined) =>
-  sheetUser({ fps: 30, duration: 20, language: 'en', tracks: [{ type: 'dialogue', lines }, ...tracks] }, options);
+  timelineUser({ fps: 30, duration: 20, language: 'en', tracks: [{ type: 'dialogue', lines }, ...tracks] }, options);
 /** Drags an item by its middle until its start is a few pixels from a time. */
 const dragStart = (user, item, time, options) =>
   user.drag(item, (item.at + item.end) / 2, (item.end - item.at) / 2 + time + 0.01, options);
@@ -75,7 +75,7 @@ test.each([
 
 test('with Alt, a drag ties nothing', async () => {
   const user = await userWith([cueTrack(8)]);
-  dragStart(user, user.laneAt(-1).items[0], 5, { isFree: true });
+  dragStart(user, user.laneAt(-1).items[0], 5, { noSnap: true });
   expect(lastValue(user).at).toBe(5.01);
 });
 
@@ -117,7 +117,7 @@ test('a line does not snap to what follows it, which would make a circle', async
 test("a cue that is added by a double-click on a line's end is tied to it", async () => {
   const user = await userWith([cueTrack()]);
   user.editor.select([], user.laneAt(-1));
-  addTo(user.session, spotUnder(user.session, { x: user.view.x(5.02), isFree: false }));
+  addTo(user.session, timeUnder(user.session, { x: user.view.x(5.02), noSnap: false }));
   expect(lastValue(user).at).toBe('warn.end');
 });
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { addTrack, trackTypesOf } from '../../../../lib/tools/studio/edits/add.ts';
 import { cueTrack } from '../../../support/play.js';
-import { sheetUser } from '../timeline-user.js';
+import { timelineUser } from '../timeline-user.js';
 import { CAST, textIn } from '../support.js';
 
 const keysOf = (target, ...values) => ({
@@ -21,7 +21,7 @@ const EXCLUSIVE = [
 test.each(EXCLUSIVE)(
   'a %s that is dropped on another replaces it, and says so',
   async (noun, document, field, first) => {
-    const user = await sheetUser({ fps: 30, ...document });
+    const user = await timelineUser({ fps: 30, ...document });
     user.drag(user.laneAt(-1).items[0], 1, 2);
     expect([timesAnd(field, user.laneAt(-1)), user.said.at(-1)]).toEqual([
       [[2, first]],
@@ -33,7 +33,7 @@ test.each(EXCLUSIVE)(
 test.each(EXCLUSIVE)(
   'a %s that is pasted on another replaces it, and says so',
   async (noun, document, field, first) => {
-    const user = await sheetUser({ fps: 30, ...document });
+    const user = await timelineUser({ fps: 30, ...document });
     user.select(user.laneAt(-1).items[0]);
     user.player.seek(2);
     user.run('copy', 'paste');
@@ -46,7 +46,7 @@ test.each(EXCLUSIVE)(
 );
 
 test.each(EXCLUSIVE)('a %s cannot be nudged onto another, or given its time', async (noun, document) => {
-  const user = await sheetUser({ fps: 30, ...document });
+  const user = await timelineUser({ fps: 30, ...document });
   user.select(user.laneAt(-1).items[0]);
   user.run(...Array(30).fill('later'));
   user.set('at', 2);
@@ -55,8 +55,8 @@ test.each(EXCLUSIVE)('a %s cannot be nudged onto another, or given its time', as
 });
 
 test('a key that is dropped on a frame replaces one that is drawn there, and with Alt it lies beside that', async () => {
-  const user = await sheetUser({ fps: 23.976, tracks: [keysOf('a.b', 1, 2, 3)] });
-  user.drag(user.laneAt(1).items[2], 3, 2.01, { isFree: true });
+  const user = await timelineUser({ fps: 23.976, tracks: [keysOf('a.b', 1, 2, 3)] });
+  user.drag(user.laneAt(1).items[2], 3, 2.01, { noSnap: true });
   user.drag(user.laneAt(1).items[1], 2, 1);
   expect(user.laneAt(1).track.keys).toEqual([
     { at: 1.001, value: 2 },
@@ -66,7 +66,7 @@ test('a key that is dropped on a frame replaces one that is drawn there, and wit
 
 test('two keys that the author put at one time, to make a jump, stay together through a move and a paste', async () => {
   const keys = [0, 1].map((value) => ({ at: 1, value }));
-  const user = await sheetUser({ fps: 30, tracks: [{ type: 'property', target: 'a.b', keys }] });
+  const user = await timelineUser({ fps: 30, tracks: [{ type: 'property', target: 'a.b', keys }] });
   user.drag(user.laneAt(1).items[1], 1, 1);
   user.select(...user.laneAt(1).items);
   user.drag(user.laneAt(1).items[1], 1, 2);
@@ -80,7 +80,7 @@ test('two keys that the author put at one time, to make a jump, stay together th
 });
 
 test('a cut that is dragged to another track replaces a cut there, and none in its own track', async () => {
-  const user = await sheetUser({ fps: 30, tracks: [cutsOf('A', 'B'), cutsOf('C', 'D')] });
+  const user = await timelineUser({ fps: 30, tracks: [cutsOf('A', 'B'), cutsOf('C', 'D')] });
   user.drag(user.laneAt(1).items[0], 1, 2, { into: user.laneAt(2) });
   expect([1, 2].map((lane) => timesAnd('camera', user.laneAt(lane)))).toEqual([
     [[2, 'B']],
@@ -92,7 +92,7 @@ test('a cut that is dragged to another track replaces a cut there, and none in i
 });
 
 test('in every type of lane, a second press of A adds nothing and says so', async () => {
-  const user = await sheetUser({ fps: 24, duration: 9, tracks: [{ type: 'audio', clips: [{ src: 'a', at: 0 }] }] });
+  const user = await timelineUser({ fps: 24, duration: 9, tracks: [{ type: 'audio', clips: [{ src: 'a', at: 0 }] }] });
   for (const type of trackTypesOf(user.editor.edition.value).filter((each) => each !== 'audio'))
     user.editor.edit('', (edition) => addTrack(edition, type, CAST));
   user.player.seek(5);
@@ -110,7 +110,7 @@ test('in every type of lane, a second press of A adds nothing and says so', asyn
 });
 
 test('C adds a second cue at one time only once the first has been named', async () => {
-  const user = await sheetUser({ duration: 9 });
+  const user = await timelineUser({ duration: 9 });
   user.run('cue', 'cue');
   user.set('name', 'glass');
   user.run('cue');
@@ -123,7 +123,7 @@ test('C adds a second cue at one time only once the first has been named', async
 test.each([[cueTrack(1)], [keysOf('a.b', 1)], [{ type: 'audio', clips: [{ src: 'a', at: 1 }] }]])(
   'a paste of %j onto itself is refused',
   async (track) => {
-    const user = await sheetUser({ tracks: [track] });
+    const user = await timelineUser({ tracks: [track] });
     user.select(...user.laneAt(1).items);
     user.player.seek(1);
     user.run('copy', 'paste');
@@ -142,7 +142,7 @@ test.each([
   [keysOf('Door.position.x', 1), keysOf('Lid.position.x'), 2],
 ])('a key of %j that is pasted with %j chosen goes into lane %i', async (from, chosen, lane) => {
   const rtpcs = ['a', 'b'].map((name) => ({ name, min: 0, max: 1, default: 0 }));
-  const user = await sheetUser({ rtpcs, tracks: [from, chosen] });
+  const user = await timelineUser({ rtpcs, tracks: [from, chosen] });
   user.select(...user.laneAt(1).items);
   user.run('copy', 'laneDown');
   user.player.seek(5);
@@ -152,7 +152,7 @@ test.each([
 });
 
 test('keys whose track is gone are not pasted into a track of another property', async () => {
-  const user = await sheetUser({ tracks: [keysOf('Door.position', [1, 2, 3]), keysOf('Door.rotation', [0, 0, 0])] });
+  const user = await timelineUser({ tracks: [keysOf('Door.position', [1, 2, 3]), keysOf('Door.rotation', [0, 0, 0])] });
   user.select(...user.laneAt(1).items);
   user.run('copy', 'removeTrack');
   user.editor.select([], user.laneAt(1));
@@ -164,7 +164,7 @@ test.each([
   ['end', 5, 7],
   ['start', 1, 0.5],
 ])("a drag of a clip's %s past its file says why it stops", async (edge, from, to) => {
-  const user = await sheetUser({ fps: 30, tracks: [{ type: 'audio', clips: [{ src: 'a', at: 1 }] }] });
+  const user = await timelineUser({ fps: 30, tracks: [{ type: 'audio', clips: [{ src: 'a', at: 1 }] }] });
   user.drag(user.laneAt(1).items[0], from, to);
   expect([user.editor.past.value, user.said.at(-1)]).toEqual([
     [],
@@ -173,7 +173,10 @@ test.each([
 });
 
 test('a trim to the playhead puts the end of each selected clip there', async () => {
-  const user = await sheetUser({ fps: 30, tracks: [{ type: 'audio', clips: [0, 1].map((at) => ({ src: 'a', at })) }] });
+  const user = await timelineUser({
+    fps: 30,
+    tracks: [{ type: 'audio', clips: [0, 1].map((at) => ({ src: 'a', at })) }],
+  });
   user.select(...user.laneAt(1).items);
   user.player.seek(3);
   user.run('trimEnd');
@@ -186,7 +189,7 @@ test.each([
   ['earlier', cueTrack(0), 'before the start'],
   ['play', cueTrack(0), 'nothing to play'],
 ])('the command %s on %j is refused with its reason', async (command, track, reason) => {
-  const user = await sheetUser({ tracks: [track] });
+  const user = await timelineUser({ tracks: [track] });
   user.select(...user.laneAt(1).items);
   user.run(command);
   expect([user.editor.past.value, user.said]).toEqual([[], [expect.stringContaining(reason)]]);
@@ -194,7 +197,7 @@ test.each([
 
 test('a key that is dropped on another replaces it, even with an attack of another lane in reach', async () => {
   const sound = { type: 'audio', clips: [{ src: 'a.wav', at: 0, attacks: [1.02] }] };
-  const user = await sheetUser({ fps: 60, tracks: [sound, keysOf('a.b', 0.5, 2)] });
+  const user = await timelineUser({ fps: 60, tracks: [sound, keysOf('a.b', 0.5, 2)] });
   user.drag(user.laneAt(-1).items[1], 2, 1);
   expect(timesAnd('value', user.laneAt(-1))).toEqual([[1, 2]]);
 });

@@ -11,7 +11,7 @@ import { fitsLane, moveItems, transferItems, trimItems } from '../../../../lib/t
 import { removeItems } from '../../../../lib/tools/studio/edits/references.ts';
 import { setOnItems } from '../../../../lib/tools/studio/edits/set-field.ts';
 import { removeTrack, shiftTrack } from '../../../../lib/tools/studio/edits/tracks.ts';
-import { snap } from '../../../../lib/tools/studio/timeline/snapping.ts';
+import { createSnapper } from '../../../../lib/tools/studio/timeline/snapping.ts';
 import { View } from '../../../../lib/tools/studio/timeline/view.ts';
 import { cueTrack } from '../../../support/play.js';
 import { CAST, documentIn, editorOf, itemsOf, textIn, WRITTEN } from '../support.js';
@@ -240,15 +240,10 @@ test.each([
     fps: 30,
     tracks: [LINES, audio, { type: 'marker', markers: [{ name: 'm', at: 7.01 }] }],
   });
-  const view = new View();
+  const view = new View(editor.edition);
   view.snaps.value = new Set([...view.snaps.value].filter((kind) => !off.includes(kind)));
-  const snapping = {
-    edition: editor.edition.value,
-    view,
-    recordings: { get: () => ({ attacks: [1.234] }) },
-    moving: new Set(),
-  };
-  expect(time + snap(snapping, [time], false).shift).toBeCloseTo(expected, 9);
+  const snap = createSnapper({ editor, view, recordings: { get: () => ({ attacks: [1.234] }) } }, [], false);
+  expect(time + snap([time], false).shift).toBeCloseTo(expected, 9);
 });
 
 const EDITS = [

@@ -21,13 +21,13 @@ afterEach(() => games.clear());
 class Skip extends Error {}
 
 /** What an edit uses to choose what it does, and to do it. */
-function turnOf({ session, holder }, before, dice) {
+function turnOf({ session, stage }, before, dice) {
   const { editor, player } = session;
   const frame = 1 / before.timeline.fps;
   let rolled = 0;
   const turn = {
     session,
-    holder,
+    stage,
     before,
     frame,
     roll: (count) => dice[rolled++ % dice.length] % count,
@@ -102,7 +102,7 @@ async function attempt(studio, name, dice) {
   after.inLanguage('de');
   check(after);
   expect(turn.refusal).toBeUndefined();
-  player.feeder.flush();
+  player.updater.flush();
   expect(listOf(eventsOf(player.director.timeline, after.document))).toEqual(listOf(after.events));
   COMMANDS.undo.run(session);
   expect(text()).toBe(textBefore);

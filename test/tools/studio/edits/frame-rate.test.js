@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { expect, test } from 'vitest';
 import { changeFrameRate } from '../../../../lib/tools/studio/edits/frame-rate.ts';
 import { cueTrack } from '../../../support/play.js';
-import { sheetUser } from '../timeline-user.js';
+import { timelineUser } from '../timeline-user.js';
 import { documentIn, editorOf, textIn, WRITTEN } from '../support.js';
 
 const time = v.union([v.number(), v.string()]);
@@ -120,7 +120,10 @@ test.each([0, 'fast', 5000])('an FPS of %j is refused', async (fps) => {
 });
 
 test('a clip that was copied before the FPS changed is pasted at its length', async () => {
-  const user = await sheetUser({ fps: 30, tracks: [{ type: 'audio', clips: [{ src: 'a', at: 0, duration: '45f' }] }] });
+  const user = await timelineUser({
+    fps: 30,
+    tracks: [{ type: 'audio', clips: [{ src: 'a', at: 0, duration: '45f' }] }],
+  });
   user.select(...user.laneAt(1).items);
   user.run('copy');
   user.editor.edit('', (edition) => changeFrameRate(edition, 60));

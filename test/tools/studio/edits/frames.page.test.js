@@ -100,7 +100,7 @@ test('at each rate, what is dragged, nudged, pasted or keyed onto a frame takes 
   }
 
   await page.reload();
-  await designer.sheet.focus();
+  await designer.timeline.focus();
   await click(at(11.8, 'cues'));
   await keys('Home', 'PageDown');
   expect([await designer.status(), await designer.field('at').inputValue()]).toEqual(['The cue at 51f: a', '51f']);

@@ -7,7 +7,7 @@ import { setKeys } from '../../../../lib/tools/studio/edits/keys.ts';
 import { editTime } from '../../../../lib/tools/studio/edit-time.ts';
 import { rig, timelineOf } from '../../../support/play.js';
 import { mono, render } from '../../../support/render.js';
-import { sheetUser } from '../timeline-user.js';
+import { timelineUser } from '../timeline-user.js';
 import { editorOf, textIn } from '../support.js';
 
 const SAMPLE_RATE = 8000;
@@ -231,7 +231,7 @@ describe.each([
           const forms = formsOf(frame, fps, rate, kind, name);
           return forms[form % forms.length];
         });
-        const user = await sheetUser(documentOf(fps, kind, from, to, at(LENGTH)), options);
+        const user = await timelineUser(documentOf(fps, kind, from, to, at(LENGTH)), options);
         const item = user.laneAt(kind.track ? -1 : 0).items.at(-1);
         user.select(item);
         const edge = WAYS[way]({ user, kind, item, at, start, n, slip });

@@ -7,7 +7,6 @@ import { addSpeed, addTo } from '../../../../lib/tools/studio/actions.ts';
 import { startDrag } from '../../../../lib/tools/studio/timeline/drags.ts';
 import { yOfSpeed } from '../../../../lib/tools/studio/timeline/layout.ts';
 import { hitAt } from '../../../../lib/tools/studio/timeline/hit-test.ts';
-import { trackRows } from '../../../../lib/tools/studio/sheet/rows.ts';
 import { expectEvents, near, played } from '../played.js';
 
 export const isNamed = ({ type }) => type === 'dialogue' || type === 'marker';
@@ -111,19 +110,16 @@ function remove(command) {
   };
 }
 
-const pressAt = ({ session }, time, y) => ({ x: session.view.x(time), y, adds: false, isFree: false });
-const rowOf = ({ session }, track) =>
-  trackRows(session.editor.edition.value, session.view).find(({ lane }) => lane.path[1] === track);
+const pressAt = ({ session }, time, y) => ({ x: session.view.x(time), y, adds: false, noSnap: false });
+const rowOf = ({ session }, track) => session.view.trackRows().find(({ lane }) => lane.path[1] === track);
 
 /** Drags from one time and height to another. With an `event`, the press has to take hold of that event. */
 function drag(turn, [from, fromY], [to, toY = fromY], event) {
   const { session } = turn;
   const press = pressAt(turn, from, fromY);
-  const { editor, view } = session;
   // That is a click.
   if (Math.abs(to - from) < 0.01 && toY === fromY) turn.skip();
-  if (event && hitAt(editor.edition.value, view, editor.selection.value, press)?.item !== editor.selected.value[0])
-    turn.skip();
+  if (event && hitAt(session, press)?.item !== session.editor.selected.value[0]) turn.skip();
   const dragging = startDrag(session, press);
   dragging.move(pressAt(turn, to, toY));
   dragging.end(true);

@@ -187,7 +187,7 @@ test('over a game, the studio opens a document that does not load, and every par
       const root = (await globalThis.game.mount(given)).element.shadowRoot;
       const seen = new Set();
       const press = async (key) => {
-        root.querySelector('#sheet').dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+        root.querySelector('#timeline').dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
         await Promise.resolve();
         seen.add(root.querySelector('#inspector h2').textContent);
       };

@@ -206,7 +206,7 @@ test('tracks that cancel one another in a file are listed, and an axis that is m
     keyed('Door.position.y', [0, 0], [1, 1]),
   ];
   const { session } = await openSession({ tracks }, filmSet());
-  expect(session.problems.value).toMatchObject([{ isFault: false, path: ['tracks', 0] }]);
+  expect(session.problems.value).toMatchObject([{ severity: 'warning', path: ['tracks', 0] }]);
 });
 
 test('a game is warned of a track on the transform of a skinned mesh', () => {

@@ -12,10 +12,10 @@ const cutsAt = (...times) => ({
 
 /** The playhead is on frame 24, which starts at 1.001 s. */
 async function onFrame24(...tracks) {
-  const { session, holder, text } = await openSession({ fps: 23.976, duration: 4, tracks }, filmSet());
+  const { session, stage, text } = await openSession({ fps: 23.976, duration: 4, tracks }, filmSet());
   session.player.seek(1.001);
   const keys = () => JSON.parse(text()).tracks[0].keys.map(({ at, value }) => [at, value]);
-  return { session, holder, keys };
+  return { session, stage, keys };
 }
 const door = (at) => keyed('Door.position.y', [0, 0], [at, 1], [2, 8]);
 
@@ -48,10 +48,10 @@ test('A selects the key that is drawn on the frame, and adds none', async () => 
 
 test('Key camera changes the key that is drawn on the frame', async () => {
   const path = keyed('Wide.position', [0, [0, 1, 9]], [1, [1, 1, 9]], [2, [2, 1, 9]]);
-  const { session, holder, keys } = await onFrame24(path, cutsAt());
+  const { session, stage, keys } = await onFrame24(path, cutsAt());
   session.player.director.update(0);
-  const view = holder.camera.clone();
+  const view = stage.camera.clone();
   view.position.set(4, 5, 6);
-  expect(keyCamera(session, holder, view)).toBe(true);
+  expect(keyCamera(session, stage, view)).toBe(true);
   expect(keys().flat(2)).toEqual([0, 0, 1, 9, 1.001, 4, 5, 6, 2, 2, 1, 9]);
 });

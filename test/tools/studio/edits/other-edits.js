@@ -6,29 +6,21 @@ import { renameLanguage } from '../../../../lib/tools/studio/edits/languages.ts'
 import { renameSpeaker } from '../../../../lib/tools/studio/edits/names.ts';
 import { keyProperty } from '../../../../lib/tools/studio/scene/key-property.ts';
 import { keyCamera } from '../../../../lib/tools/studio/standalone/key-camera.ts';
-import { Dialogs } from '../../../../lib/tools/studio/ui/dialogs.tsx';
-import { Inspector } from '../../../../lib/tools/studio/ui/forms/inspector.tsx';
+import { addTrackOfType } from '../../../../lib/tools/studio/actions.ts';
+import { trackTypesOf } from '../../../../lib/tools/studio/edits/add.ts';
+import { inspectorPage } from '../../../../lib/tools/studio/ui/forms/inspector-pages.ts';
+import { setFormField } from '../../../../lib/tools/studio/ui/forms/set-form-field.ts';
 import { copyLens } from '../../../../lib/adapters/three/lens.ts';
 import { chooseSpan, expectMove, isNamed } from './item-edits.js';
 import { recordingOf } from '../open-session.js';
 import { expectEvents, listOf, near } from '../played.js';
 
-/** The props of all the elements that a component's first child renders. Nothing that needs a page is rendered. */
-function propsIn(element) {
-  const walk = (each) =>
-    [each].flat(Infinity).flatMap((child) => (child?.props ? [child.props, ...walk(child.props.children)] : []));
-  return walk(element.type(element.props));
-}
-
 /** Enters a value in the inspector's form for what is selected. */
 function enter(turn, path, value) {
-  const [form] = Inspector({ session: turn.session }).props.children;
-  const { model, objects } = propsIn(form).find((props) => props.model);
-  turn.refusal = model.set(
-    path,
-    value,
-    path.reduce((holder, key) => holder?.[key], objects[0]),
-  );
+  const page = inspectorPage(turn.session);
+  const [object] = page.objectsIn(turn.session.editor.edition.value);
+  const shown = path.reduce((holder, key) => holder?.[key], object);
+  turn.refusal = setFormField(turn.session, page, path, value, shown);
 }
 
 /** One field of one item. `played` gives the fields of its event that change. */
@@ -87,12 +79,13 @@ export const TRACK_COMMANDS = {
   },
   track(turn) {
     turn.run('track');
-    const button = turn.pick(propsIn(Dialogs({ session: turn.session })).filter(({ onClick }) => onClick));
-    button.onClick();
+    expect(turn.session.dialog.value).toBe('tracks');
+    const chosen = turn.pick(trackTypesOf(turn.session.editor.edition.value));
+    addTrackOfType(turn.session, chosen);
     return (after) => {
       expectEvents(turn.before, after, {});
       expect(after.timeline.tracks.slice(turn.before.timeline.tracks.length).map(({ type }) => type)).toEqual([
-        button.children[1].props.children,
+        chosen,
       ]);
     };
   },
@@ -264,14 +257,14 @@ export const SCENE_AND_FILE_EDITS = {
     };
   },
   'Key camera'(turn) {
-    const { before, session, holder } = turn;
+    const { before, session, stage } = turn;
     const at = turn.seek(turn.time());
     session.player.director.update(0);
-    const view = copyLens(holder.camera);
+    const view = copyLens(stage.camera);
     view.position.set(turn.roll(9) - 4, 3, 5 + turn.roll(5));
     view.lookAt(new Vector3(turn.roll(3), 1, 0));
     view.updateMatrixWorld();
-    keyCamera(session, holder, view);
+    keyCamera(session, stage, view);
     return (after) => {
       expect(after.view(at)).toEqual(near([...view.matrixWorld.elements]));
       const start = Math.min(before.timeline.duration, after.timeline.cuts.findLast((cut) => cut.at < at + 1e-6).at);

@@ -25,7 +25,7 @@ test('the length, the waveform, the attacks and the mouth levels of a file all f
   const timeline = compileTimeline({ version: 1, duration: 3, tracks });
   const expectBurstAt = (at) =>
     vi.waitFor(() => {
-      const { openings, perSecond } = recordings.supply(timeline).levels.get(ADDRESS);
+      const { openings, perSecond } = recordings.prepare(timeline).levels.get(ADDRESS);
       const { seconds, peaks, attacks } = recordings.get(ADDRESS);
       const opensAt = openings.findIndex((opening) => opening > Math.max(...openings) / 2) / perSecond;
       expect([seconds, attacks[0], opensAt]).toEqual([at + 0.5, expect.closeTo(at, 1), expect.closeTo(at, 1)]);

@@ -46,7 +46,7 @@ test('a cue that is tied to an imported line follows a take that is replaced on 
   const language = page.getByLabel('Language', { exact: true });
   const cueTime = async () => {
     await designer.header('cue').click();
-    await designer.sheet.focus();
+    await designer.timeline.focus();
     await keys('Home', 'PageDown');
     return designer.time();
   };
@@ -175,6 +175,6 @@ test('over a game, a take that changes under Vite is picked up, and one that is 
   await first.drop([['hum.wav', take(3)]]);
   await eventually(second.end).toBe('180f');
   await second.press('Loop');
-  await second.sheet.press('Space');
+  await second.timeline.press('Space');
   await eventually(() => levelNow(second.page)).toBeGreaterThan(0.4);
 });

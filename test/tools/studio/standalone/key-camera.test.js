@@ -23,7 +23,7 @@ function pictureOf(camera) {
 const like = (picture) => picture.map((part) => expect.closeTo(part, 2));
 
 async function studioOn(tracks, makeSet = filmSet) {
-  const { session, holder, text } = await openSession({ fps: 60, duration: 8, tracks }, makeSet());
+  const { session, stage, text } = await openSession({ fps: 60, duration: 8, tracks }, makeSet());
   return {
     session,
     text,
@@ -36,12 +36,12 @@ async function studioOn(tracks, makeSet = filmSet) {
     frame(time, from, towards = [0, 1, 0]) {
       session.player.seek(time);
       session.player.director.update(0);
-      const view = copyLens(holder.camera);
+      const view = copyLens(stage.camera);
       fitAspect(view, 16 / 9);
       view.position.set(...from);
       view.lookAt(...towards);
       if (view.isOrthographicCamera) Object.assign(view, { zoom: 0.7 }).updateProjectionMatrix();
-      keyCamera(session, holder, view);
+      keyCamera(session, stage, view);
       return pictureOf(view);
     },
   };

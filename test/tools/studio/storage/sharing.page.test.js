@@ -140,7 +140,7 @@ async function playInputs(inputs) {
   const statuses = [];
   for (const input of inputs) {
     const [selector, typed] = typeof input === 'string' ? [] : input;
-    const target = selector ? root.querySelector(selector) : (root.activeElement ?? root.querySelector('#sheet'));
+    const target = selector ? root.querySelector(selector) : (root.activeElement ?? root.querySelector('#timeline'));
     if (selector) {
       target.focus();
       Object.assign(target, { value: typed }).dispatchEvent(new Event('input', { bubbles: true }));
@@ -202,7 +202,7 @@ test('three pages make 1,000 edits, undos, reloads and saves, while the server i
       await actions.restart();
       await actions.add(author, serial);
       await author.page.goto(server.url);
-      await author.sheet.waitFor();
+      await author.timeline.waitFor();
       Object.assign(author, { past: [], future: [] });
     },
     kill: server.kill,

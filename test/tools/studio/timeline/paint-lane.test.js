@@ -4,12 +4,12 @@ import { editorOf } from '../support.js';
 
 /** The left edge of each box that is drawn for the first track, at 100 pixels a second. */
 async function boxesOf(clips) {
-  const edition = (await editorOf({ duration: 8, tracks: [{ type: 'animation', clips }] })).edition.value;
+  const state = (await editorOf({ duration: 8, tracks: [{ type: 'animation', clips }] })).edition.value;
   const boxes = [];
   const own = { roundRect: (x) => boxes.push(Math.floor(x)), measureText: () => ({ width: 1 }) };
-  const pen = new Proxy(own, { get: (_, name) => own[name] ?? (() => undefined) });
-  const painting = { pen, edition, view: { x: (time) => 100 * time }, width: 1000, selection: new Set() };
-  paintLane(painting, { lane: edition.lanes[1], top: 0, height: 28 });
+  const ctx = new Proxy(own, { get: (_, name) => own[name] ?? (() => undefined) });
+  const painting = { ctx, state, view: { x: (time) => 100 * time }, width: 1000, selection: new Set() };
+  paintLane(painting, { lane: state.lanes[1], top: 0, height: 28 });
   return boxes;
 }
 

@@ -19,7 +19,7 @@ async function open(fields) {
   const context = await browser.newContext({ viewport: { width: 1100, height: 800 } });
   const designer = await designerAt(await context.newPage(), server.url);
   onTestFinished(async () => (await context.close(), server.close(), expect(designer.errors).toEqual([])));
-  const { page, keys, sheet } = designer;
+  const { page, keys, timeline } = designer;
   page.setDefaultTimeout(30_000);
   return {
     ...designer,
@@ -31,7 +31,7 @@ async function open(fields) {
       await keys('Home', 'PageDown');
     },
     async chooseDocument() {
-      await sheet.focus();
+      await timeline.focus();
       await keys('Escape', 'Escape');
     },
     async saved() {

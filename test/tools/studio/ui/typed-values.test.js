@@ -99,10 +99,10 @@ test.each([
   ['Door.rotation', [0, Math.PI, 0], '0°, 180°, 0°'],
   ['Door.quaternion', [0.70711, 0, 0, 0.70711], '90°, 0°, 0°'],
   ['Door.position', [1, 2, 3], '[1,2,3]'],
-])('the sheet labels a key of %s with the value %j as %s', async (target, value, label) => {
-  const { value: edition } = (await editorOf({ tracks: [{ type: 'property', target, keys: [{ at: 0, value }] }] }))
+])('the timeline labels a key of %s with the value %j as %s', async (target, value, label) => {
+  const { value: state } = (await editorOf({ tracks: [{ type: 'property', target, keys: [{ at: 0, value }] }] }))
     .edition;
-  expect(labelOf(edition.lanes[1].items[0], edition)).toBe(label);
+  expect(labelOf(state.lanes[1].items[0], state)).toBe(label);
 });
 
 test.each([

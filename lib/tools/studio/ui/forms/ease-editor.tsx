@@ -1,19 +1,23 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { type BezierPoints, createEase, EASE_NAMES, type EaseName } from '../../../../core/index.js';
+import { type BezierPoints, createEase, type DocumentPath, EASE_NAMES } from '../../../../core/index.js';
+import { textIn } from '../../document/lane.js';
+import type { Gesture } from '../../editor.js';
+import { clamp } from '../../timeline/layout.js';
+import { useSession } from '../contexts.js';
 import { type Commit, ValueInput } from './inputs.js';
+import type { InspectorPage } from './inspector-pages.js';
+import { undoLabelOf } from './set-form-field.js';
 
 interface EaseProps {
   readonly id: string;
+  readonly page: InspectorPage;
+  readonly path: DocumentPath;
   readonly value: unknown;
-  /** What it is when the document names none. */
-  readonly fallback: EaseName;
   readonly onCommit: Commit<unknown>;
-  /** Starts a drag, and gives what takes its values and what ends it. */
-  readonly onDrag: () => { readonly set: (value: unknown) => void; readonly end: () => void };
 }
 
-/** The unit square lies inside the picture, with room for a curve that overshoots. */
+/** Where the unit square lies in the graph. There is room around it for a curve that overshoots. */
 const BOX = { left: 14, right: 166, bottom: 92, top: 28, width: 180, height: 120 };
 const SAMPLES = 76;
 const CUSTOM = 'Bezier';
@@ -22,36 +26,32 @@ const xOf = (share: number): number => BOX.left + share * (BOX.right - BOX.left)
 const yOf = (share: number): number => BOX.bottom + share * (BOX.top - BOX.bottom);
 const round = (value: number): number => Number(value.toFixed(2));
 
-/** A list of the named eases, over their curve. To drag a handle of any makes it a Bezier. */
-export function EaseEditor({ id, value, fallback, onCommit, onDrag }: EaseProps): JSX.Element {
-  const picture = useRef<SVGSVGElement>(null);
-  const drag = useRef<{ readonly handle: number; readonly points: BezierPoints } & ReturnType<typeof onDrag>>(
-    undefined,
-  );
+/** A list of the named eases, over a graph of the curve. Dragging a handle turns any ease into a Bezier curve. */
+export function EaseEditor({ id, page, path, value, onCommit }: EaseProps): JSX.Element {
+  const { editor } = useSession();
+  const graph = useRef<SVGSVGElement>(null);
+  const drag = useRef<{ handle: number; points: BezierPoints; gesture: Gesture }>(undefined);
   const endDrag = (): void => {
-    drag.current?.end();
+    drag.current?.gesture.finish();
     drag.current = undefined;
   };
-  // A key may change the selection during a drag, and a picture that has gone is told nothing of the pointer.
+  // A key press may change the selection during a drag, and a removed element gets no more pointer events.
   useLayoutEffect(() => endDrag, []);
+  const fallback = page.ease ?? 'linear';
   const isBezier = Array.isArray(value) && value.length === 4 && value.every(Number.isFinite);
-  const ease = createEase(
-    isBezier ? (value as unknown as BezierPoints) : (EASE_NAMES.find((name) => name === value) ?? fallback),
-  );
-  const points = isBezier ? (value as unknown as BezierPoints) : nearestBezier(ease);
-  const curve = Array.from(
-    { length: SAMPLES + 1 },
-    (_, index) => `${xOf(index / SAMPLES)},${yOf(ease(index / SAMPLES))}`,
-  );
+  const bezier = isBezier ? (value as unknown as BezierPoints) : undefined;
+  const ease = createEase(bezier ?? EASE_NAMES.find((name) => name === value) ?? fallback);
+  const points = bezier ?? nearestBezier(ease);
+  const curve = Array.from({ length: SAMPLES + 1 }, (_, step) => `${xOf(step / SAMPLES)},${yOf(ease(step / SAMPLES))}`);
 
   const move = ({ clientX, clientY }: PointerEvent): void => {
     if (!drag.current) return;
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(picture.current!.getScreenCTM()!.inverse());
-    const across = Math.min(1, Math.max(0, (x - BOX.left) / (BOX.right - BOX.left)));
-    const up = (Math.min(BOX.height, Math.max(0, y)) - BOX.bottom) / (BOX.top - BOX.bottom);
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(graph.current!.getScreenCTM()!.inverse());
+    const across = clamp((x - BOX.left) / (BOX.right - BOX.left), 0, 1);
+    const up = (clamp(y, 0, BOX.height) - BOX.bottom) / (BOX.top - BOX.bottom);
     const next = [...drag.current.points];
     next.splice(2 * drag.current.handle, 2, round(across), round(up));
-    drag.current.set(next);
+    drag.current.gesture.update((state) => page.set(state, path, next));
   };
   const choose = (name: string): void => void onCommit(name === CUSTOM ? [...points] : name || undefined);
   return (
@@ -59,7 +59,7 @@ export function EaseEditor({ id, value, fallback, onCommit, onDrag }: EaseProps)
       <select
         id={id}
         aria-label="Ease"
-        value={isBezier ? CUSTOM : typeof value === 'string' ? value : ''}
+        value={isBezier ? CUSTOM : textIn(value)}
         onChange={({ currentTarget }) => choose(currentTarget.value)}
       >
         <option value="">default ({fallback})</option>
@@ -68,7 +68,7 @@ export function EaseEditor({ id, value, fallback, onCommit, onDrag }: EaseProps)
         ))}
       </select>
       <svg
-        ref={picture}
+        ref={graph}
         viewBox={`0 0 ${BOX.width} ${BOX.height}`}
         aria-hidden="true"
         onPointerMove={move}
@@ -79,8 +79,8 @@ export function EaseEditor({ id, value, fallback, onCommit, onDrag }: EaseProps)
         {[0, 1].map((handle) => {
           const [x, y] = [xOf(points[2 * handle]!), yOf(points[2 * handle + 1]!)];
           const grab = ({ pointerId }: PointerEvent): void => {
-            picture.current!.setPointerCapture(pointerId);
-            drag.current = { handle, points, ...onDrag() };
+            graph.current!.setPointerCapture(pointerId);
+            drag.current = { handle, points, gesture: editor.begin(undoLabelOf(path)) };
           };
           return (
             <g key={handle} class={isBezier ? '' : 'faded'}>
@@ -95,9 +95,9 @@ export function EaseEditor({ id, value, fallback, onCommit, onDrag }: EaseProps)
   );
 }
 
-/** The cubic that agrees with an ease at a third and at two thirds of the way. */
+/** The Bezier curve that has the same values as an ease at one third and at two thirds. */
 function nearestBezier(ease: (progress: number) => number): BezierPoints {
   const [first, second] = [27 * ease(1 / 3) - 1, 27 * ease(2 / 3) - 8];
-  const within = (y: number): number => round(Math.max(-0.4, Math.min(1.4, y)));
+  const within = (y: number): number => round(clamp(y, -0.4, 1.4));
   return [0.33, within((2 * first - second) / 18), 0.67, within((2 * second - first) / 18)];
 }

@@ -4,17 +4,19 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { type DocumentPath, formatPath } from '../../../../core/index.js';
 import { removeFaultyPart, replaceFaultyValue } from '../../mend.js';
 import { valueAt } from '../../text/fields.js';
-import type { Props } from '../props.js';
+import { Button } from '../buttons.js';
+import { useSession } from '../contexts.js';
 import { TextInput } from './inputs.js';
 
-/** A longer value is not for a field of one line. */
+/** A longer value does not fit in a field of one line. */
 const LONGEST_TEXT = 2000;
 
-/** Mends a fault where it is listed: its value can be typed again, as the file would have it, or its part removed. */
-export function FaultEditor({ session, path }: Props & { readonly path: DocumentPath }): JSX.Element {
-  const refusal = useSignal<string | undefined>(undefined);
+/** Fixes an error in the list of problems. The value can be typed again as JSON, or the invalid part can be removed. */
+export function ErrorEditor({ path }: { path: DocumentPath }): JSX.Element {
+  const session = useSession();
+  const reason = useSignal<string | undefined>(undefined);
   const row = useRef<HTMLDivElement>(null);
-  // The row goes when its fault is mended, and the keyboard has to stay in the dialog.
+  // The row is removed when its error is fixed, and the focus has to stay in the dialog.
   useLayoutEffect(() => {
     const element = row.current!;
     return () => {
@@ -31,19 +33,16 @@ export function FaultEditor({ session, path }: Props & { readonly path: Document
           label={`Value of ${place}`}
           text={text}
           hint="Type a value"
-          onCommit={(entered) => (refusal.value = replaceFaultyValue(session, path, entered))}
+          onCommit={(entered) => (reason.value = replaceFaultyValue(session, path, entered))}
         />
       )}
-      <button
-        type="button"
-        class="plain"
-        aria-label={`Remove ${place}`}
+      <Button
+        text="Remove"
+        label={`Remove ${place}`}
         title="Delete this field, or the item or the track that cannot do without it"
         onClick={() => removeFaultyPart(session, path)}
-      >
-        Remove
-      </button>
-      {refusal.value !== undefined && <p role="alert">{refusal.value}</p>}
+      />
+      {reason.value !== undefined && <p role="alert">{reason.value}</p>}
     </div>
   );
 }

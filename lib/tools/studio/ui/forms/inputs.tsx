@@ -2,15 +2,13 @@ import { useSignal, useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useContext, useLayoutEffect, useRef } from 'preact/hooks';
 import { isHexColor } from '../../../../core/index.js';
-import { ANY_SHAPE } from '../../document/schemas.js';
 import type { Condition } from '../../notices.js';
-import { roundValue } from '../../scene/properties.js';
 import { keyOfField } from '../../typing/typed-texts.js';
 import { OwnerContext, useSession } from '../contexts.js';
-import { textOfValue, valueOfText } from './value-text.js';
+import { notANumber, numberOfText, shownNumber, textOfValue } from './value-text.js';
 
-/** Enters a value. If it returns a string, that is why the value was refused, and typed text stays in its field. */
-export type Commit<Value> = (value: Value) => unknown;
+/** Enters a value. Returns the reason if the value is rejected, and the typed text then stays in its field. */
+export type Commit<Value> = (value: Value) => string | undefined;
 
 interface TextProps {
   readonly label: string;
@@ -22,9 +20,10 @@ interface TextProps {
   readonly isLong?: boolean;
 }
 
-const NUMBER = { ...ANY_SHAPE, types: /* @__PURE__ */ new Set(['number']) };
-
-/** It commits on Enter and when it is left, and Escape drops what was typed. In a long one, Shift+Enter breaks the line. */
+/**
+ * Commits on Enter and on losing the focus, and Escape discards the typed text. If `isLong`, Shift+Enter breaks the
+ * line.
+ */
 export function TextInput({ label, text, onCommit, id, hint, suggestions = [], isLong }: TextProps): JSX.Element {
   const session = useSession();
   const { typing, editor } = session;
@@ -33,29 +32,29 @@ export function TextInput({ label, text, onCommit, id, hint, suggestions = [], i
   const key = keyOfField(owner, place.field);
   const typed = typing.texts.value.get(key);
 
-  // The field hides its value while text is typed, so a change to it from elsewhere is shown before it is replaced.
+  // Typed text hides the field's value. If another page changes that value meanwhile, the first Enter only shows it.
   const shown = { text, receivedCount: editor.receivedCount };
   const seen = useRef(shown);
   if (!typed) seen.current = shown;
-  const commit = (entered: string): unknown => {
+  const commit: Commit<string> = (entered) => {
     const before = seen.current;
     seen.current = shown;
     if (before.text === text || before.receivedCount === editor.receivedCount) return onCommit(entered);
-    const reason = `${label} was changed to "${text}" elsewhere while you were typing. Enter yours again to replace that.`;
-    session.refuse(reason);
-    return reason;
+    return session.reject(
+      `${label} was changed to "${text}" elsewhere while you were typing. Enter yours again to replace that.`,
+    );
   };
   const enter = (): void => {
     const entered = typing.texts.peek().get(key)?.text;
     const reason = entered === undefined || entered === text ? undefined : commit(entered);
-    if (typeof reason === 'string') typing.set(key, { ...place, text: entered!, reason });
+    if (reason !== undefined) typing.set(key, { ...place, text: entered!, reason });
     else typing.discard(key);
   };
   const field = useRef({ key, enter }).current;
   const isFocused = (): boolean => typing.focused.peek() === field;
   field.enter = enter;
   useLayoutEffect(() => {
-    // An outside change has moved the field that is being typed in, as when it removes an earlier entry of a list.
+    // An outside change may give the focused field another key, for example by removing an earlier item of its list.
     const moved = field.key !== key && isFocused() ? typing.texts.peek().get(field.key) : undefined;
     const old = field.key;
     field.key = key;
@@ -63,7 +62,7 @@ export function TextInput({ label, text, onCommit, id, hint, suggestions = [], i
     typing.discard(old);
     typing.set(key, { ...moved, ...place });
   });
-  // A field that is removed must not enter its text: what it was showing is no longer there.
+  // A field that is removed must not enter its text, because the value that it showed is gone.
   useLayoutEffect(
     () => () => {
       if (isFocused()) typing.focused.value = undefined;
@@ -71,14 +70,14 @@ export function TextInput({ label, text, onCommit, id, hint, suggestions = [], i
     [],
   );
 
-  // Tab selects all of a field, so that typing replaces it. That has to hold if the text changes before the first key.
+  // Tab selects all of a field, so that typing replaces it. The selection must survive a change of the text.
   const element = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
   const wasSelected = isFocused() && !typed && isAllSelected(element.current);
   useLayoutEffect(() => {
     if (wasSelected) element.current?.select();
   }, [text]);
 
-  // To swap an input for a textarea would take the keyboard from it.
+  // Swapping an input for a textarea would lose the focus.
   const wasLong = useRef(isLong);
   if (!isFocused()) wasLong.current = isLong;
 
@@ -137,23 +136,23 @@ interface ValueProps {
   readonly value: unknown;
   readonly onCommit: Commit<unknown>;
   readonly id?: string;
-  /** With this, numbers are shown times it, and to no more digits than fit. */
+  /** Numbers are multiplied by this for display, and rounded to the digits that fit. */
   readonly factor?: number;
 }
 
-/** For a value that keeps its type: a number, a vector, a colour, a switch or a text. */
+/** The input for a value that keeps its type: a number, a vector, a colour, a switch or a text. */
 export function ValueInput(props: ValueProps): JSX.Element {
   const { label, value, onCommit, id, factor } = props;
   const session = useSession();
   if (typeof value === 'boolean')
     return <input id={id} type="checkbox" aria-label={label} checked={value} onChange={() => onCommit(!value)} />;
   if (Array.isArray(value)) return <VectorInput {...props} value={value} />;
-  const commit = (text: string): unknown => {
+  const commit: Commit<string> = (text) => {
     if (typeof value !== 'number') return onCommit(text);
     const number = numberOfText(text, factor);
     if (number !== undefined) return onCommit(number);
     const reason = notANumber(text);
-    session.refuse(`${label}: ${reason}`);
+    session.reject(`${label}: ${reason}`);
     return reason;
   };
   const shown = typeof value === 'number' ? shownNumber(value, factor) : value;
@@ -173,71 +172,59 @@ export function ValueInput(props: ValueProps): JSX.Element {
   );
 }
 
-/**
- * `value` may lag behind an edit, as one that is read from the scene does, or come back as other angles for the same
- * rotation. So each part is entered beside the parts that were entered before it, until something else changes.
- */
-function VectorInput({ label, value, onCommit, id, factor }: ValueProps & { readonly value: unknown[] }): JSX.Element {
+/** After an edit, a rotation may come back as different but equivalent angles, so the typed parts stay until the next change. */
+function VectorInput({ value, onCommit, ...props }: ValueProps & { value: unknown[] }): JSX.Element {
   const session = useSession();
-  const entered = useSignal<{ readonly parts: unknown[]; readonly holds: Condition } | undefined>(undefined);
-  useSignalEffect(() => {
-    if (entered.value?.holds() === false) entered.value = undefined;
-  });
-  const current = (): unknown[] => (entered.value?.holds() ? entered.value.parts : value);
-  const put = (index: number, part: unknown): unknown => {
-    const { editor, player } = session;
-    const parts = current().map((old, place) => (place === index ? part : old));
+  const { editor, player } = session;
+  const [entered, setEntered] = useWhile<unknown[]>();
+  const commitPart = (index: number, part: unknown): string | undefined => {
+    const parts = (entered() ?? value).map((old, place) => (place === index ? part : old));
     const { document } = editor.source.peek();
-    const result = onCommit(parts);
-    if (editor.source.peek().document === document) return result;
+    const reason = onCommit(parts);
     const [isUnchanged, time] = [session.untilNextChange(), player.time.peek()];
-    entered.value = { parts, holds: () => isUnchanged() && player.time.value === time };
-    return result;
-  };
-  return (
-    <span class="parts">
-      {current().map((part, index) => {
-        const axis = 'xyzw'[index] ?? index;
-        return (
-          <ValueInput
-            key={index}
-            id={index === 0 ? id : id && `${id}-${axis}`}
-            label={`${label} ${axis}`}
-            value={part}
-            factor={factor}
-            onCommit={(next) => put(index, next)}
-          />
-        );
-      })}
-    </span>
-  );
-}
-
-/** The alert that says why a field's last value was refused, until the next change; and a function that sets the reason. */
-export function useRefusal(): [alert: JSX.Element | false, show: (reason: string | undefined) => string | undefined] {
-  const session = useSession();
-  const refusal = useSignal<{ readonly reason: string; readonly holds: Condition } | undefined>(undefined);
-  useSignalEffect(() => {
-    if (refusal.value?.holds() === false) refusal.value = undefined;
-  });
-  const show = (reason: string | undefined): string | undefined => {
-    refusal.value = reason === undefined ? undefined : { reason, holds: session.untilNextChange() };
+    if (editor.source.peek().document !== document)
+      setEntered(parts, () => isUnchanged() && player.time.value === time);
     return reason;
   };
-  return [refusal.value !== undefined && <p role="alert">{refusal.value.reason}</p>, show];
+  return <PartsInput {...props} parts={entered() ?? value} onCommit={commitPart} />;
 }
 
-/** The number to store for a text that shows it times `factor`; undefined if the text is no number. */
-export function numberOfText(text: string, factor?: number): number | undefined {
-  const number = valueOfText(factor ? text.replace(/°|deg(rees?)?/i, '') : text, NUMBER, true);
-  if (typeof number !== 'number' || !Number.isFinite(number)) return undefined;
-  return factor ? roundValue(number / factor) : number;
+interface PartsProps extends Omit<ValueProps, 'value' | 'onCommit'> {
+  readonly parts: readonly unknown[];
+  readonly onCommit: (index: number, part: unknown) => string | undefined;
 }
 
-export function shownNumber(value: number, factor?: number): number {
-  return factor ? Number(Number((value * factor).toFixed(3)).toPrecision(5)) : value;
+/** An input for each component of a vector. */
+export function PartsInput({ label, parts, onCommit, id, factor }: PartsProps): JSX.Element {
+  const inputs = parts.map((part, index) => {
+    const axis = 'xyzw'[index] ?? index;
+    const names = { id: index === 0 ? id : id && `${id}-${axis}`, label: `${label} ${axis}` };
+    return (
+      <ValueInput key={index} {...names} value={part} factor={factor} onCommit={(next) => onCommit(index, next)} />
+    );
+  });
+  return <span class="parts">{inputs}</span>;
 }
 
-export function notANumber(text: string): string {
-  return text.trim() === '' ? 'Write a number.' : `"${text}" is not a number. Write one, such as 1.5.`;
+/** Returns an alert that shows why a field's value was rejected until the next change, and a function that sets the reason. */
+export function useFieldError(): [alert: JSX.Element | false, show: Commit<string | undefined>] {
+  const session = useSession();
+  const [reason, setReason] = useWhile<string | undefined>();
+  const show: Commit<string | undefined> = (next) => {
+    setReason(next, session.untilNextChange());
+    return next;
+  };
+  return [reason() !== undefined && <p role="alert">{reason()}</p>, show];
+}
+
+/** A component's state that is cleared the first time that its condition is false. */
+function useWhile<Value>(): [get: () => Value | undefined, set: (value: Value, holds: Condition) => void] {
+  const state = useSignal<{ value: Value; holds: Condition } | undefined>(undefined);
+  useSignalEffect(() => {
+    if (state.value?.holds() === false) state.value = undefined;
+  });
+  return [
+    () => (state.value?.holds() ? state.value.value : undefined),
+    (value, holds) => (state.value = { value, holds }),
+  ];
 }

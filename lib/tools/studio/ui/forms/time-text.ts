@@ -1,6 +1,6 @@
 /**
- * Times as they are typed and shown, in the clock and in the inspector alike. A bare number is in the unit of the
- * ruler: seconds if that shows seconds, and otherwise frames.
+ * Converts between times and their text in the clock and the inspector. A number with no unit is in seconds if the
+ * ruler shows seconds, and otherwise in frames.
  */
 import { isRelative } from '../../../../compiler/index.js';
 import {
@@ -14,19 +14,13 @@ import {
 import type { Shape } from '../../document/schemas.js';
 import { isOnFrame, isWholeMilliseconds } from '../../document/time-forms.js';
 import type { Times } from '../../document/times.js';
-import type { Unit } from '../../timeline/view.js';
 import { timeText } from '../../timeline/labels.js';
+import type { Ruler } from '../../timeline/view.js';
 import { textOfValue, valueOfText } from './value-text.js';
-
-/** How the ruler measures time. */
-export interface Ruler {
-  readonly unit: Unit;
-  readonly times: Times;
-}
 
 const TYPED_TIME = /^(?:(\d+):)?(\d*[.,]?\d+|\d+\.)\s*(ms|s|f)?$/i;
 
-/** A key's value and a note's pitch also take a number or a text. */
+/** A time is a number or a string. So are a key's value and a note's pitch, which are not times. */
 export function isTimeField({ types }: Shape, name: string): boolean {
   return types.has('number') && types.has('string') && name !== 'value' && name !== 'note';
 }
@@ -35,12 +29,12 @@ export function bareUnitOf({ unit }: Ruler): 'frames' | 'seconds' {
   return unit === 'seconds' ? 'seconds' : 'frames';
 }
 
-/** The story seconds that a text typed into the clock stands for. */
+/** The story time for a text that is typed into the clock. */
 export function timeOfText(text: string, ruler: Ruler): number | undefined {
   return ruler.times.read(writtenTime(text, ruler));
 }
 
-/** What the document gets for a text typed into a field that holds a time, or two for a ramp. */
+/** The document's value for a text that is typed into a field for a time, or for the two times of a ramp. */
 export function timeValueOfText(text: string, shape: Shape, isRequired: boolean, ruler: Ruler): unknown {
   const trimmed = text.trim();
   const isList = shape.types.has('array') && trimmed.includes(',');
@@ -50,21 +44,21 @@ export function timeValueOfText(text: string, shape: Shape, isRequired: boolean,
   return parts.map((part) => writtenTime(part, ruler));
 }
 
-/** A time of the document as a field shows it: with its unit, which is the ruler's wherever that is exact. */
+/** The text that a field shows for a time. It is in the ruler's unit if that is exact, and otherwise in seconds. */
 export function textOfTime(value: unknown, ruler: Ruler): string {
   const { unit, times } = ruler;
   if (Array.isArray(value)) return value.map((part) => textOfTime(part, ruler)).join(', ');
   const seconds = isRelative(value) || isRecord(value) ? undefined : times.read(value);
   if (seconds === undefined) return textOfValue(value);
   const isInFrames = unit !== 'seconds' && isOnFrame(seconds, times.rate);
-  return isInFrames ? timeText(seconds, unit, times) : `${Number(seconds.toFixed(6))} s`;
+  return isInFrames ? timeText(seconds, ruler) : `${Number(seconds.toFixed(6))} s`;
 }
 
-/** The note under a field: what its time comes to, and what a bare number means there. */
+/** The note under a field, which gives the time in seconds and frames, and the unit of a bare number. */
 export function explainTime(value: unknown, ruler: Ruler): string {
   const { times } = ruler;
   const seconds = isRecord(value) ? undefined : times.read(value);
-  // A relative time is kept as the document has it, so the ruler's unit does not apply to its offset.
+  // A relative time is stored as it is typed, so the ruler's unit does not apply to its offset.
   const isOffsetInOtherUnit = isRelative(value) && bareUnitOf(ruler) === 'frames';
   const rule = isOffsetInOtherUnit
     ? 'An offset is in seconds, or in frames with "f".'
@@ -73,7 +67,10 @@ export function explainTime(value: unknown, ruler: Ruler): string {
   return `${Number(seconds.toFixed(3))} s, ${Number(framesOfSeconds(seconds, times.rate).toFixed(2))}f. ${rule}`;
 }
 
-/** Any text that is no number and no timecode is kept: it is a relative time, or the document's check explains it. */
+/**
+ * A typed time as the document would have it. Text that is not a number or a timecode is kept for the compiler to
+ * check.
+ */
 function writtenTime(typed: string, ruler: Ruler): number | string {
   const { times } = ruler;
   const text = typed.trim();
@@ -87,7 +84,7 @@ function writtenTime(typed: string, ruler: Ruler): number | string {
   return times.fresh(times.withoutRounding(seconds));
 }
 
-/** The ruler shows frames and timecode even for a document with no "fps", in which only seconds can be written. */
+/** Converts frames and timecode to seconds, for a document that has no "fps" and so cannot hold them. */
 function inSeconds(text: string, times: Times): number | string {
   const { reference, offset = '' } = times.anchorOf(text) ?? {};
   const counted = reference === undefined ? text : offset.slice(1);

@@ -1,34 +1,34 @@
 import type { JSX } from 'preact';
 import { canShowOwner, showOwner } from '../../typing/field-owner.js';
 import { keyOfField, type TypedText } from '../../typing/typed-texts.js';
-import type { Props } from '../props.js';
+import { Button } from '../buttons.js';
+import { useSession } from '../contexts.js';
 
-/** The typed text that has been left without being entered: it was refused, or its field has gone. */
-export function Unentered({ session }: Props): JSX.Element | null {
-  const { texts, focused } = session.typing;
+/** Lists the typed text that is not in the document, because it was rejected or its field is gone. */
+export function UnenteredList(): JSX.Element | null {
+  const { texts, focused } = useSession().typing;
   const left = [...texts.value].filter(([key]) => key !== focused.value?.key);
   if (left.length === 0) return null;
   return (
     <section class="unentered" aria-label="Not entered">
       {left.map(([key, typed]) => (
-        <Entry key={key} session={session} textKey={key} typed={typed} />
+        <Unentered key={key} textKey={key} typed={typed} />
       ))}
     </section>
   );
 }
 
-function Entry(props: Props & { readonly textKey: string; readonly typed: TypedText }): JSX.Element {
-  const { session, textKey, typed } = props;
-  const { editor, typing } = session;
+function Unentered({ textKey, typed }: { textKey: string; typed: TypedText }): JSX.Element {
+  const { editor, typing, focus } = useSession();
   const { owner, field, label, text, reason } = typed;
   const canShow = canShowOwner(editor.edition.value, owner) && textKey === keyOfField(owner, field);
   const show = (): void => {
     showOwner(editor, owner);
-    session.focus('inspector', field.replace(/^field-/, ''));
+    focus('inspector', field.replace(/^field-/, ''));
   };
   return (
     <div>
-      <b class="notice">
+      <b class="warning">
         Not entered: <bdi>{owner.title === '' ? label : `${label} of the ${owner.title}`}</bdi>
       </b>
       <textarea
@@ -42,14 +42,8 @@ function Entry(props: Props & { readonly textKey: string; readonly typed: TypedT
       />
       <small>{canShow || owner.kind === 'scene' ? reason : 'That has been deleted or changed.'}</small>
       <div class="group ends">
-        {canShow && (
-          <button type="button" class="plain" onClick={show}>
-            Show
-          </button>
-        )}
-        <button type="button" class="plain" onClick={() => typing.discard(textKey)}>
-          Discard
-        </button>
+        {canShow && <Button text="Show" onClick={show} />}
+        <Button text="Discard" onClick={() => typing.discard(textKey)} />
       </div>
     </div>
   );

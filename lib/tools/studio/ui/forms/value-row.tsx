@@ -1,62 +1,96 @@
 import type { JSX } from 'preact';
-import { AngleInput } from './angle-input.js';
+import type { DocumentPath } from '../../../../core/index.js';
+import { originalLanguageOf } from '../../../../formats/index.js';
+import { textIn } from '../../document/lane.js';
+import type { Shape } from '../../document/schemas.js';
+import { languagesOf } from '../../edits/languages.js';
+import { speakersOf } from '../../edits/names.js';
+import { anglesOfQuaternion, quaternionOfAngles } from '../../scene/angles.js';
+import type { Session } from '../../session.js';
+import { Button } from '../buttons.js';
+import { useSession } from '../contexts.js';
 import { EaseEditor } from './ease-editor.js';
-import { textOfValue, valueOfText } from './value-text.js';
-import type { RowProps } from './form.js';
-import { TextInput, ValueInput } from './inputs.js';
+import { type Commit, TextInput, ValueInput } from './inputs.js';
+import type { InspectorPage } from './inspector-pages.js';
 import { explainTime, isTimeField, textOfTime, timeValueOfText } from './time-text.js';
+import { notANumber, numberOfText, shownNumber, textOfValue, valueOfText } from './value-text.js';
 
-/** The one switch that is on unless the document says otherwise. */
+export interface FieldProps {
+  readonly page: InspectorPage;
+  /** The shape of the object or the list that holds the field. */
+  readonly parent: Shape;
+  /** The field's value in each of the edited objects. */
+  readonly values: readonly unknown[];
+  readonly path: DocumentPath;
+  /** Whether the field is an entry that its table lacks. */
+  readonly isMissing?: boolean;
+}
+
+export interface RowProps extends FieldProps {
+  readonly name: string;
+  readonly id: string;
+  readonly label: string;
+  readonly shape: Shape;
+  readonly isRequired: boolean;
+  /** Whether the schema has no such field. */
+  readonly isUnknown: boolean;
+  /** Whether the edited objects have different values. `value` is then undefined. */
+  readonly isMixed: boolean;
+  readonly value: unknown;
+  readonly commit: Commit<unknown>;
+  /** Shows why the last value was rejected. */
+  readonly alert: JSX.Element | false;
+}
+
+/** The only switch that is on unless the document says otherwise. */
 const ON_BY_DEFAULT = 'findAttacks';
 
 /** A field that has one control. */
 export function ValueRow(props: RowProps): JSX.Element {
-  const { model, shape, path, isEntry, isForeign, isMissing, name, id, label, value, commit, alert } = props;
+  const { page, parent, shape, path, isUnknown, isMissing, name, id, label, value, commit, alert } = props;
+  const { editor, view } = useSession();
+  const { document } = editor.edition.value;
   const isTime = isTimeField(shape, name);
   const canTranslate = shape.isByLanguage && value !== undefined && !isTime;
-  const factor = name.endsWith('Degrees') ? 1 : model.degreesPerUnit(path);
-  const note = isForeign ? 'Not in the schema. It is kept.' : isTime ? explainTime(value, model.ruler) : undefined;
+  const factor = name.endsWith('Degrees') ? 1 : page.degreesPerUnit?.(path);
+  const note = isUnknown ? 'Not in the schema. It is kept.' : isTime && explainTime(value, view.ruler);
+  const isEntry = !parent.fields.has(name) && path.length > 1;
+  const translate = (): unknown => commit({ [originalLanguageOf(document) ?? 'en']: value });
   return (
-    <div
-      class={`field ${isEntry && path.length > 1 ? 'entry' : ''} ${isMissing ? 'missing' : ''}`}
-      title={shape.description}
-    >
+    <div class={`field ${isEntry ? 'entry' : ''} ${isMissing ? 'missing' : ''}`} title={shape.description}>
       <label for={id}>
         <bdi>{factor === undefined || name.endsWith('Degrees') ? label : `${label}, °`}</bdi>
       </label>
       {factor === undefined ? <Control {...props} /> : <AngleInput {...props} factor={factor} />}
-      {note !== undefined && <small>{note}</small>}
-      {canTranslate && model.languages.length > 1 && <small class="notice">The same in every language.</small>}
-      {canTranslate && (
-        <button
-          type="button"
-          class="link"
-          aria-label={`${label} by language`}
-          onClick={() => commit({ [model.language]: value })}
-        >
-          by language
-        </button>
-      )}
+      {note && <small>{note}</small>}
+      {canTranslate && languagesOf(document).length > 1 && <small class="warning">The same in every language.</small>}
+      {canTranslate && <Button class="link" text="by language" label={`${label} by language`} onClick={translate} />}
       {alert}
     </div>
   );
 }
 
-function Control(props: RowProps): JSX.Element {
-  const { model, shape, path, isRequired, isMissing, name, id, label, value, isMixed, commit } = props;
+function Control({
+  page,
+  shape,
+  path,
+  isRequired,
+  isMissing,
+  name,
+  id,
+  label,
+  value,
+  isMixed,
+  commit,
+}: RowProps): JSX.Element {
+  const session = useSession();
   const { types, options } = shape;
   if (name === 'ease' && options.includes('cubic-in-out'))
-    return <EaseEditor id={id} value={value} fallback={model.ease} onCommit={commit} onDrag={() => model.drag(path)} />;
+    return <EaseEditor id={id} page={page} path={path} value={value} onCommit={commit} />;
   if (types.has('boolean') && !types.has('string') && !types.has('number')) {
     const usual = shape.default ?? name === ON_BY_DEFAULT;
-    return (
-      <ValueInput
-        id={id}
-        label={label}
-        value={Boolean(value ?? usual)}
-        onCommit={(next) => commit(next === usual && !isRequired ? undefined : next)}
-      />
-    );
+    const toggle: Commit<unknown> = (next) => commit(next === usual && !isRequired ? undefined : next);
+    return <ValueInput id={id} label={label} value={Boolean(value ?? usual)} onCommit={toggle} />;
   }
   if (options.length > 0 && (value === undefined || options.includes(value))) {
     return (
@@ -77,10 +111,9 @@ function Control(props: RowProps): JSX.Element {
   const isVector = Array.isArray(value) && value.length > 1 && value.length <= 4 && value.every(Number.isFinite);
   if (isRequired && value !== undefined && (name === 'value' || (isVector && types.size === 1)))
     return <ValueInput id={id} label={label} value={value} onCommit={commit} />;
+  const { ruler } = session.view;
   const isTime = isTimeField(shape, name);
-  const text = isTime ? textOfTime(value, model.ruler) : textOfValue(value);
-  const read = (entered: string): unknown =>
-    isTime ? timeValueOfText(entered, shape, isRequired, model.ruler) : valueOfText(entered, shape, isRequired);
+  const text = isTime ? textOfTime(value, ruler) : textOfValue(value);
   return (
     <TextInput
       id={id}
@@ -88,8 +121,43 @@ function Control(props: RowProps): JSX.Element {
       text={text}
       hint={isMixed ? 'mixed' : isMissing ? 'missing' : value === null ? 'none' : textOfValue(shape.default)}
       isLong={path.includes('text') || (typeof value === 'object' && text.length > 28)}
-      suggestions={model.suggest(name)}
-      onCommit={(entered) => commit(read(entered))}
+      suggestions={suggestionsFor(session, name)}
+      onCommit={(typed) => commit((isTime ? timeValueOfText : valueOfText)(typed, shape, isRequired, ruler))}
     />
   );
+}
+
+/** Shows one angle, three angles or a quaternion in degrees. `factor` turns the document's numbers into degrees. */
+function AngleInput(props: RowProps & { factor: number }): JSX.Element {
+  const { id, label, value, values, isMixed, isRequired, factor, commit } = props;
+  const session = useSession();
+  const isQuaternion = values.every((each) => Array.isArray(each) && each.length === 4);
+  const commitAngles: Commit<unknown> = (angles) =>
+    commit(isQuaternion && Array.isArray(angles) ? quaternionOfAngles(angles as number[]) : angles);
+  if (Array.isArray(value)) {
+    const angles: unknown = isQuaternion ? anglesOfQuaternion(value as number[]) : value;
+    return <ValueInput id={id} label={label} value={angles} factor={factor} onCommit={commitAngles} />;
+  }
+
+  const count = Array.isArray(values[0]) ? (isQuaternion ? 3 : values[0].length) : undefined;
+  const enter: Commit<string> = (text) => {
+    if (text.trim() === '' && !isRequired) return commit(undefined);
+    const angles = (count ? text.split(',') : [text]).map((part) => numberOfText(part, factor));
+    if (angles.length === (count ?? 1) && !angles.includes(undefined)) return commitAngles(count ? angles : angles[0]);
+    const reason = count ? `Write ${count} angles in degrees, with commas between them.` : notANumber(text);
+    session.reject(`${label}: ${reason}`);
+    return reason;
+  };
+  const text = typeof value === 'number' ? String(shownNumber(value, factor)) : textIn(value);
+  return <TextInput id={id} label={label} text={text} hint={isMixed ? 'mixed' : undefined} onCommit={enter} />;
+}
+
+function suggestionsFor({ editor, scene }: Session, field: string): readonly string[] {
+  const { document, timeline } = editor.edition.value;
+  if (field === 'speaker') return speakersOf(document);
+  if (field === 'stem') return timeline.audio.map(({ name }) => name);
+  if (field === 'rtpc') return timeline.rtpcs.map(({ name }) => name);
+  if (field === 'camera') return scene.value.cameras;
+  if (field === 'clip') return scene.value.clips;
+  return ['lookAt', 'target', 'source'].includes(field) ? scene.value.objects : [];
 }

@@ -1,9 +1,10 @@
-/** What is typed into a field of the inspector, and the value that it stands for. */
+/** Converts between the text in a field of the inspector and the value in the document. */
 import { isRecord } from '../../../../core/index.js';
 import type { Shape } from '../../document/schemas.js';
+import { roundValue } from '../../scene/properties.js';
 
 const QUANTITY = /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(\S*)$/i;
-/** What people type after a number. */
+/** The units that may follow a number, each with its factor. */
 const UNITS = new Map(
   Object.entries({
     '': 1,
@@ -23,14 +24,14 @@ export function textOfValue(value: unknown): string {
   return value === undefined || value === null ? '' : typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-/** Whatever fits nothing else stays text, and the document's own check then says what is wrong with it. */
-export function valueOfText(text: string, { types }: Shape, isRequired: boolean): unknown {
+/** Text that fits none of the field's types stays text, and the compiler then says what is wrong with it. */
+export function valueOfText(text: string, { types }: Pick<Shape, 'types'>, isRequired: boolean): unknown {
   const takes = (type: string): boolean => types.size === 0 || types.has(type);
   const trimmed = text.trim();
   if (trimmed === '') return !isRequired ? undefined : types.has('null') ? null : text;
   const [, digits, unit = ''] = QUANTITY.exec(types.has('array') ? trimmed : trimmed.replace(',', '.')) ?? [];
   const factor = UNITS.get(unit.toLowerCase());
-  // A text that may also be a number, as a cue's data may, keeps its unit.
+  // In a field that takes any type, such as a cue's data, a number with a unit stays text.
   if ((takes('number') || takes('integer')) && digits && factor && (unit === '' || types.size > 0))
     return Number((Number(digits) * factor).toPrecision(12));
   if (types.has('array') && !/^[[{"]/.test(trimmed) && /^[-+.\d].*,/.test(trimmed))
@@ -47,7 +48,22 @@ export function valueOfText(text: string, { types }: Shape, isRequired: boolean)
   return text;
 }
 
-/** `fadeIn` is "Fade in", and `gainDb` is "Gain, dB". */
+/** The number to store for a text that shows it multiplied by `factor`. Undefined if the text is not a number. */
+export function numberOfText(text: string, factor?: number): number | undefined {
+  const number = valueOfText(factor ? text.replace(/°|deg(rees?)?/i, '') : text, { types: new Set(['number']) }, true);
+  if (typeof number !== 'number' || !Number.isFinite(number)) return undefined;
+  return factor ? roundValue(number / factor) : number;
+}
+
+export function shownNumber(value: number, factor?: number): number {
+  return factor ? Number(Number((value * factor).toFixed(3)).toPrecision(5)) : value;
+}
+
+export function notANumber(text: string): string {
+  return text.trim() === '' ? 'Write a number.' : `"${text}" is not a number. Write one, such as 1.5.`;
+}
+
+/** The label of a field: `fadeIn` is "Fade in", and `gainDb` is "Gain, dB". */
 export function titleOf(name: string): string {
   const words = name.replace(/([a-z])([A-Z])/g, (_, last: string, first: string) => `${last} ${first.toLowerCase()}`);
   return words
