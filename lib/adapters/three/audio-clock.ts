@@ -38,7 +38,7 @@ export function threeAudioClock(sound: Audio<AudioNode>, buffer?: PromiseLike<Au
   return polledClock(new AudioEngine(sound, buffer));
 }
 
-/** Runs a `THREE.Audio`, and tracks its position, because three.js's own count is private, and wrong after a change of rate. */
+/** Runs a `THREE.Audio`, and tracks its position. Three.js's own count is private, and wrong after a change of rate. */
 class AudioEngine implements PolledEngine {
   readonly context: AudioContext;
 

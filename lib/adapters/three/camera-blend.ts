@@ -19,12 +19,12 @@ class OffsetPerspectiveCamera extends PerspectiveCamera {
 
   override updateProjectionMatrix(): void {
     const { apex, near, far } = this;
-    if (!apex || apex.lengthSq() === 0) return super.updateProjectionMatrix();
-    this.near += apex.z;
-    this.far += apex.z;
+    this.near += apex?.z ?? 0;
+    this.far += apex?.z ?? 0;
     super.updateProjectionMatrix();
     this.near = near;
     this.far = far;
+    if (!apex || apex.lengthSq() === 0) return;
     this.projectionMatrix.multiply(shift.makeTranslation(-apex.x, -apex.y, -apex.z));
     this.projectionMatrixInverse.copy(this.projectionMatrix).invert();
   }

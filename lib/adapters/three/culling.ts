@@ -16,9 +16,8 @@ export class DeformedMeshes {
   readonly #meshes = new Map<Mesh, { readonly before: Sphere | undefined; readonly isHeld: boolean }>();
 
   /** Anything but a mesh, points or a line is ignored. Call this before the first pose. */
-  add(node: Object3D): void {
-    const mesh = node as Mesh;
-    if (!('geometry' in node) || this.#meshes.has(mesh)) return;
+  add(mesh: Object3D): void {
+    if (!hasGeometry(mesh) || this.#meshes.has(mesh)) return;
     const isHeld = mesh.frustumCulled || holds.has(mesh);
     this.#meshes.set(mesh, { before: isSkinned(mesh) ? sphereAroundSkin(mesh) : undefined, isHeld });
     if (isHeld) holds.set(mesh, (holds.get(mesh) ?? 0) + 1);
@@ -49,6 +48,10 @@ export class DeformedMeshes {
     for (const [mesh, { before }] of this.#meshes) growBounds(mesh, before);
     this.#meshes.clear();
   }
+}
+
+function hasGeometry(node: Object3D): node is Mesh {
+  return 'geometry' in node;
 }
 
 function isSkinned(node: Object3D): node is SkinnedMesh {

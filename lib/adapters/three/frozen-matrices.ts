@@ -39,7 +39,7 @@ export class FrozenMatrices {
     this.#plan = undefined;
   }
 
-  /** A game's own track may only read the node, or write its matrices itself. So the node is added only once it has moved. */
+  /** A game's own track may only read the node, or write its matrices itself, so the node is added only once it moves. */
   watch(node: Object3D): void {
     if (!this.#goesStale(node)) return;
     const { position, quaternion, scale } = node;

@@ -54,7 +54,8 @@ export class NoteScheduler {
     for (const instrument of instruments) instrument.rewind(time);
     if (plan.isClosed) {
       this.#advance(time);
-      return this.close(time);
+      this.close(time);
+      return;
     }
 
     // Scheduling takes time, and Firefox's audio thread sees no note until the task ends, so most is left for later.

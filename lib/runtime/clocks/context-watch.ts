@@ -30,7 +30,7 @@ const FROZEN = /* @__PURE__ */ new NoSoundWarning(
 /** Tells an AudioContext that is starting from one that has failed, and gives the reason for a failure. */
 export class ContextWatch {
   /** True from a call of `wake` until the context runs. A suspended context counts as starting meanwhile. */
-  isWaking = false;
+  protected isWaking = false;
 
   /** Whether the browser has allowed a start at any time since `wake`. In WebKit a gesture allows it only briefly. */
   #wasAllowed = false;
@@ -40,7 +40,7 @@ export class ContextWatch {
   #currentTime = 0;
 
   constructor(
-    private readonly context: DeviceClock,
+    protected readonly context: DeviceClock,
     private readonly mayAutoplay: () => boolean,
   ) {
     this.#currentTime = context.currentTime;

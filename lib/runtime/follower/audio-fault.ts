@@ -35,7 +35,7 @@ export class SoundFault {
     else if (this.#reason) this.#accept(this.#reason, isWaiting);
   }
 
-  /** Call this in each paused frame. A pause is silent, so a reason stays only if the source can see it without playing. */
+  /** Call this in each paused frame. A pause is silent, so a reason stays only if the source can see it directly. */
   reviewPaused(playback: Playback | undefined, frame: FrameLength): void {
     const reason = playback?.findFault?.(frame);
     if (reason) this.raise(reason, this.#isWaiting);

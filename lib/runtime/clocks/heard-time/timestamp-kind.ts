@@ -6,7 +6,7 @@ const LONGEST_WEBKIT_BUFFER = 0.1;
 const ROUNDING = 0.004;
 
 /**
- * Tells what a context's output timestamps mean. By the standard a timestamp gives the time at which a sample is heard, so it
+ * Tells what a context's output timestamps mean. By the standard they give the time at which a sample is heard, which
  * trails `currentTime` by at least `outputLatency`. WebKit gives the time at which the sample was rendered,
  * which trails by one buffer at most. The readings decide, so a WebKit that follows the standard works too.
  */

@@ -12,15 +12,14 @@ const STARTING = /* @__PURE__ */ new NoSoundWarning(
 );
 
 /** Watches the AudioContext of another engine: which context time is being heard, or why nothing is heard. */
-export class EngineContext {
+export class EngineContext extends ContextWatch {
   readonly #clock: DeviceClock;
   readonly #heardTime: HeardTime;
-  readonly #watch: ContextWatch;
 
-  constructor(private readonly context: NonNullable<PolledEngine['context']>) {
+  constructor(protected override readonly context: NonNullable<PolledEngine['context']>) {
+    super(context, mayAutoplay);
     this.#clock = safeClock(context);
     this.#heardTime = new HeardTime(context);
-    this.#watch = new ContextWatch(context, mayAutoplay);
   }
 
   get isRunning(): boolean {
@@ -37,22 +36,18 @@ export class EngineContext {
     return this.#heardTime.at(ms) ?? this.context.currentTime - this.latency;
   }
 
-  wake(): void {
-    if (this.#watch.wake()) this.unlock();
-  }
-
   /** Call this inside a gesture. It does not resume a context that the game itself has suspended. */
   unlock(): void {
     const { context } = this;
-    if (context.state !== 'interrupted' && !(context.state === 'suspended' && this.#watch.isWaking)) return;
+    if (context.state !== 'interrupted' && !(context.state === 'suspended' && this.isWaking)) return;
     // `resume` may reject or never settle, so only the context's state is relied on.
     Promise.resolve(context.resume()).catch(() => undefined);
   }
 
   /** Returns the reason why the context makes no sound, if it makes none. Call this once a frame. */
   watch(frame: FrameLength): Warning | undefined {
-    this.#watch.observe(frame);
-    if (this.#watch.hasFailed) return this.#watch.explain();
+    this.observe(frame);
+    if (this.hasFailed) return this.explain();
     return this.isRunning ? undefined : STARTING;
   }
 }

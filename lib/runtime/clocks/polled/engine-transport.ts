@@ -1,8 +1,8 @@
 import type { TimeMap } from '../../../core/index.js';
 import type { EngineContext } from './engine-context.js';
+import { NEAR_ENOUGH, PendingSeek } from './pending-seek.js';
 import type { GuardedEngine, PolledEngine } from './polled-engine.js';
 import type { PositionEstimator } from './position-estimator.js';
-import { NEAR_ENOUGH, PendingSeek } from './pending-seek.js';
 
 /** Engines round a length by up to this much, in story seconds, and some start over when played from their end. */
 const END_MARGIN = 0.1;
@@ -17,7 +17,7 @@ export class EngineTransport {
   isHeld = false;
   /** Whether play has passed the end of the source. */
   isOver = false;
-  /** Whether a source of unknown length seems to end before the place that it was sent to. */
+  /** Whether a source of unknown length seems to end before the position that it was sent to. */
   seemsTooShort = false;
 
   /** The last seek, until the engine has made it. */
@@ -42,9 +42,10 @@ export class EngineTransport {
   }
 
   resume(from: number): void {
-    if (!this.#hasStarted || this.isHeld) return this.start(from);
-    this.guarded.send('play', from);
-    this.position.restart(false);
+    if (this.#hasStarted && !this.isHeld) {
+      this.guarded.send('play', from);
+      this.position.restart(false);
+    } else this.start(from);
   }
 
   pause(): void {

@@ -2,7 +2,7 @@ import type { Warning } from '../../../core/index.js';
 import { onGesture } from '../browser/gestures.js';
 import { whileHidden } from '../browser/visibility.js';
 import { checkAudioOffset, type ClockSource } from '../clock-source.js';
-import { COMMANDS, type PolledEngine, type BuiltInEngine } from './polled-engine.js';
+import { type BuiltInEngine, COMMANDS, type PolledEngine } from './polled-engine.js';
 import { PolledPlayback } from './polled-playback.js';
 
 declare const AbortController: new () => { readonly signal: Parameters<typeof onGesture>[1]; abort(): void };

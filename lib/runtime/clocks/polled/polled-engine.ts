@@ -4,35 +4,35 @@ import { LoopOverrun } from './loop-overrun.js';
 
 /** Another audio engine, as `polledClock` sees it. Only `positionMs` is needed. */
 export interface PolledEngine {
-  /** The play position, in milliseconds of the unstretched source; or -1 when there is none. */
+  /** The play position, in milliseconds of the unstretched source, or -1 when there is none. */
   positionMs(): number;
   /**
    * The `AudioContext` of an engine that works out its position from `currentTime`. The picture then follows the
    * moment that is at the ear, and a context that is blocked is resumed at the player's first gesture.
    */
   readonly context?: DeviceClock & Record<'resume', () => unknown>;
-  /** The length of the unstretched source; 0 until it has loaded. `play` is not called before then, or past the end. */
+  /** The length of the unstretched source, or 0 until it has loaded. `play` is not called before then or past the end. */
   durationMs?(): number;
   /**
-   * Why there is no sound, for as long as there is a known reason. It ends the picture's wait, and is the warning.
+   * Why there is no sound, for as long as there is a known reason. The picture then stops waiting for the sound.
    * While its code is `autoplay-blocked`, `play` is called again inside each of the player's gestures.
    */
   fault?(): Warning | undefined;
-  /** Start, or go on after a pause, from this position. */
+  /** Starts or resumes from this position. */
   play?(positionMs: number): unknown;
-  /** Pause. */
+  /** Pauses the sound. */
   pause?(): unknown;
-  /** Jump to this position. With it, an engine that falls behind is moved to the picture instead of waited for. */
+  /** Jumps to this position. An engine that has `seek` is moved to the picture when it falls behind. */
   seek?(positionMs: number): unknown;
-  /** The cinematic is over, by any exit. */
+  /** Called when the play ends, in any way. */
   stop?(): unknown;
-  /** Stretch by this length factor from now on: the authored dilation times the live one. */
+  /** Stretches by this length factor from now on: the authored dilation times the live one. */
   setDilation?(dilation: number): unknown;
 }
 
 /** Members that only twopop's own engines have. */
 export interface BuiltInEngine extends PolledEngine {
-  /** On a ramp, the dilation is handed over only when it has changed by this share. */
+  /** On a ramp, the dilation is passed on only when it has changed by this share. */
   readonly dilationStep?: number;
   /** How long a new dilation takes to reach the position, in real seconds. The engine is given it that much early. */
   readonly dilationLead?: number;

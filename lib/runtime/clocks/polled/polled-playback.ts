@@ -75,7 +75,6 @@ export class PolledPlayback implements Playback {
   #time = 0;
   /** The clock of the live dilation. It starts with the sound, or when the picture goes on alone. */
   #liveTime = 0;
-  #hasBegun = false;
   #polledMs: number | undefined;
   #offset = 0;
   /** The real seconds by which the ear is behind the engine's last report. */
@@ -141,11 +140,13 @@ export class PolledPlayback implements Playback {
     const from = transport.resumePosition;
     transport.isPlaying = true;
     this.#polledMs = undefined;
-    this.#context?.wake();
+    if (this.#context?.wake()) this.#context.unlock();
     // A held engine would be heard from its old position, so it stays silent until `join` or `seek`.
-    if (transport.isHeld && (this.#isDetached || transport.isOver)) return this.unlock();
-    this.#setDilationFor(from);
-    transport.resume(from);
+    if (transport.isHeld && (this.#isDetached || transport.isOver)) this.unlock();
+    else {
+      this.#setDilationFor(from);
+      transport.resume(from);
+    }
   }
 
   pause(): void {
@@ -159,9 +160,11 @@ export class PolledPlayback implements Playback {
     this.#guarded.overrun.expectSeek(runningTime);
     this.#moveTo(runningTime);
     this.#setDilationFor(runningTime);
-    if (transport.isPlaying && transport.isHeld && !this.#isDetached) return transport.start(runningTime);
-    transport.seek(runningTime, 0);
-    if (hasStopped && transport.isPlaying && !transport.isHeld) this.#guarded.send('play', runningTime);
+    if (transport.isPlaying && transport.isHeld && !this.#isDetached) transport.start(runningTime);
+    else {
+      transport.seek(runningTime, 0);
+      if (hasStopped && transport.isPlaying && !transport.isHeld) this.#guarded.send('play', runningTime);
+    }
   }
 
   setLoop(loop: Loop | undefined): void {
@@ -233,10 +236,10 @@ export class PolledPlayback implements Playback {
     const frameSeconds = Math.max(0, atMs - (this.#polledMs ?? atMs)) / 1000;
     this.#polledMs = atMs;
     this.#time += frameSeconds;
-    this.#hasBegun ||= this.#position.report !== undefined || this.#isDetached || transport.isOver;
-    if (this.#hasBegun) this.#liveTime += frameSeconds;
+    const isSilent = this.#isDetached || transport.isOver;
+    if (this.#liveTime > 0 || this.#position.report !== undefined || isSilent) this.#liveTime += frameSeconds;
     this.liveDilation = this.#live.dilationAt(Math.max(0, this.#liveTime - Math.max(0, this.#delay)));
-    if (this.#isDetached || transport.isOver) this.#heard += frameSeconds / this.liveDilation;
+    if (isSilent) this.#heard += frameSeconds / this.liveDilation;
 
     this.#frame.seconds = frameSeconds;
     const silence = (this.#silence = this.findFault(this.#frame));
@@ -244,7 +247,10 @@ export class PolledPlayback implements Playback {
     this.status = silence ? (STATUS_OF[silence.code] ?? 'failed') : 'open';
     if (silence && this.#isDetached) transport.hold();
     if (silence?.code === 'bad-dilation') this.#setDilationFor(this.#heard);
-    if (this.status !== 'open' || transport.isOver) return this.#position.restart(true);
+    if (this.status !== 'open' || transport.isOver) {
+      this.#position.restart(true);
+      return;
+    }
     if (transport.isHeld && !this.#isDetached) {
       this.#setDilationFor(transport.target);
       transport.start(transport.target);
