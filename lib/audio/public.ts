@@ -5,7 +5,7 @@
  */
 export type { PcmAudio } from '../core/pcm-audio.js';
 export { decodeAudio } from './loading/decode.js';
-export type { LimiterOption } from './graph/limiter-option.js';
+export type { LimiterOption } from './dsp/limiter/limiter.js';
 export type { AudioLoader, LoadedAudio, LoadOptions } from './loading/load-source.js';
 export { loadTimeline, type LoadTimelineOptions } from './loading/load-timeline.js';
 export { mediaClock } from './media-element/media-clock.js';

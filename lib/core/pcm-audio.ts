@@ -9,12 +9,12 @@ export interface PcmAudio {
 /** A file with more channels is mixed down when it is loaded. */
 export const MOST_CHANNELS = 2;
 
-/** Sound that can be read from anywhere, in any order. */
+/** Sound with random access. */
 export interface Signal {
   readonly channelCount: number;
   /**
-   * Overwrites `count` frames of each of its channels in `out`, from `offset` on, with its frames from `start` on.
-   * `start` is a whole number of any size or sign; outside the sound there is silence.
+   * Copies `count` frames, beginning at frame `start`, into each channel of `out` at `offset`. `start` is any integer.
+   * Frames outside the sound are silent.
    */
   read(start: number, count: number, out: readonly Float32Array[], offset: number): void;
 }
@@ -32,7 +32,7 @@ export function copy(source: Float32Array, from: number, target: Float32Array, t
   const shift = (to - from) | 0;
   const end = (from + count) | 0;
   let i = from | 0;
-  // Unrolled, because the engine checks both arrays again on every turn of a loop.
+  // The loop is unrolled, because the JavaScript engine checks both arrays again in every iteration.
   for (; i + 3 < end; i += 4) {
     target[i + shift] = source[i]!;
     target[i + shift + 1] = source[i + 1]!;

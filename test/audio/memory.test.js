@@ -53,9 +53,9 @@ test('a change of pitch is made once for the timelines that have it, and freed w
   const made = [];
   const note = async (timeline) => {
     await mixer.preload(timeline);
-    const entry = mixer.library.keep(timeline).get('a');
-    const [rendition] = entry.renditions.of(timeline.audio, 'a', entry.source).values();
-    made.push(new WeakRef(await rendition));
+    const entry = mixer.cache.keep(timeline).get('a');
+    const [variant] = entry.renditions.of(timeline.audio, 'a', entry.source).values();
+    made.push(new WeakRef(await variant));
   };
   for (const timeline of timelines) await note(timeline);
   expect([await countAlive(made), made[2].deref() === made[3].deref()]).toEqual([4, true]);

@@ -5,7 +5,7 @@ import { median } from './table.js';
 import { BLOCK, signalsmithPlayer, twopopPlayer } from './worklet-host.js';
 
 const { code } = await bundle('lib/audio/renderer/sources/analyse-file.ts', 'es');
-const { survey } = await import(`data:text/javascript;base64,${Buffer.from(code).toString('base64')}`);
+const { analyseFile } = await import(`data:text/javascript;base64,${Buffer.from(code).toString('base64')}`);
 
 const BLOCK_MS = (1000 * BLOCK) / RATE;
 const ROUNDS = 3;
@@ -21,8 +21,8 @@ export const MATERIALS = {
   ...(hasCorpus && { 'real music': () => widen(recording('music/vibe-ace.ogg', 4)) }),
 };
 
-function surveyNow(channels) {
-  const work = survey({ sampleRate: RATE, channels });
+function analyseNow(channels) {
+  const work = analyseFile({ sampleRate: RATE, channels });
   for (let step = work.next(); ; step = work.next()) if (step.done) return step.value;
 }
 
@@ -43,7 +43,7 @@ export function player(channels, dilation, stems = 1, { sampleRate = RATE, areLi
   return twopopPlayer(
     { duration: 9000, dilation: [{ at: 0, dilation }], tracks, ...fields },
     new Map(files.map(([src, samples]) => [src, { sampleRate, channels: samples }])),
-    new Map(files.map(([src, samples]) => [src, surveyNow(samples)])),
+    new Map(files.map(([src, samples]) => [src, analyseNow(samples)])),
   );
 }
 
@@ -98,7 +98,7 @@ export function eightStems(channels, dilation, fields) {
 export function surveySpeed(channels) {
   const once = () => {
     const start = performance.now();
-    surveyNow(channels);
+    analyseNow(channels);
     return (1000 * channels[0].length) / RATE / (performance.now() - start);
   };
   return median(Array.from({ length: ROUNDS }, once));

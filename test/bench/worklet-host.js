@@ -20,7 +20,7 @@ await import('signalsmith-stretch');
 const pair = () => [new Float32Array(BLOCK), new Float32Array(BLOCK)];
 
 /** A function that renders the next block of a document, and the stereo outputs that it renders into. */
-export function twopopPlayer(fields, sources, surveys) {
+export function twopopPlayer(fields, sources, analyses) {
   const { duration, map, audio, rtpcs, waits } = compileTimeline({ version: 1, ...fields });
   const processor = new (processors.get('twopop-mixer'))();
   const send = (data) => processor.port.onmessage({ data });
@@ -36,7 +36,7 @@ export function twopopPlayer(fields, sources, surveys) {
       sources,
     },
   });
-  for (const [src, survey] of surveys) send({ kind: 'survey', src, survey });
+  for (const [src, analysis] of analyses) send({ kind: 'analysis', src, analysis });
   send({ kind: 'commands', commands: [{ kind: 'play' }] });
   const inputs = [];
   const outputs = audio.map(pair);

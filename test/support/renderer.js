@@ -3,7 +3,7 @@ import { analyseFile } from '../../lib/audio/renderer/sources/analyse-file.ts';
 import { Transport } from '../../lib/core/time/transport.ts';
 import { timelineOf } from './play.js';
 
-export function surveyAtOnce(file) {
+export function analyseAtOnce(file) {
   for (const work = analyseFile(file); ;) {
     const { done, value } = work.next();
     if (done) return value;
@@ -23,7 +23,7 @@ export function perform(fields, sounds, seconds, script = [], skipped = []) {
     { duration, segments: map.segments, stems: audio, rtpcs, params: [], sources },
     sampleRate,
   );
-  for (const [src, file] of sources) renderer.learn(src, surveyAtOnce(file));
+  for (const [src, file] of sources) renderer.setAnalysis(src, analyseAtOnce(file));
 
   const transport = new Transport();
   const due = [[0, { kind: 'play' }], ...script];

@@ -23,7 +23,7 @@ export class TestDevice extends VirtualDevice {
   }
 }
 
-/** Lets loading and other promises run. Surveys take turns, so one of nothing ends after all that they have begun. */
+/** Lets loading and other promises run. Analyses run in order, so an empty one ends after all earlier ones. */
 export async function settle() {
   const turn = () => new Promise((resolve) => setImmediate(resolve));
   await turn();

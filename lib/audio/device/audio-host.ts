@@ -4,21 +4,21 @@ import type { Streamer, StreamOptions } from '../streaming/stream.js';
 import { WorkerStreamer } from '../streaming/worker-streamer.js';
 import { loadWorklet } from '../worklet/load-worklet.js';
 
-/** All that a mixer needs of a browser, besides its context. A virtual device brings its own. */
+/** All that a mixer needs from a browser, apart from its context. A virtual device provides its own host. */
 export interface AudioHost {
   /** The page clock, in milliseconds. */
   now(): number;
   loadWorklet(url: string | URL | undefined): Promise<void>;
   createNode(processor: string, options: AudioWorkletNodeOptions): AudioWorkletNode;
   createStreamer(options: StreamOptions): Streamer;
-  /** False when the page has had no gesture, and no browser vouches for it. */
+  /** False if the page has had no user gesture, and the browser does not say that autoplay is allowed. */
   mayAutoplay(): boolean;
   onGesture(callback: () => void, signal: AbortSignal): void;
   /** Calls back when the page comes back into view. */
   onShown(callback: () => void, signal: AbortSignal): void;
 }
 
-/** The key under which a context that is not a browser's holds its host. */
+/** The key under which a virtual context holds its host. */
 export const HOST = /* @__PURE__ */ Symbol.for('twopop.host');
 
 export function hostOf(context: AudioContext & { readonly [HOST]?: AudioHost }): AudioHost {

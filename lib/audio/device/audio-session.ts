@@ -10,7 +10,7 @@ interface AudioSession {
  * Safari refuses `getUserMedia`, and ends the microphone tracks that are open. So this class sets the type only while
  * something plays, the game has chosen no type, and the microphone is not in use. All mixers of a page share one.
  */
-class SharedAudioSession {
+export class SharedAudioSession {
   readonly #session: AudioSession;
   readonly #microphone: MicrophoneWatch;
   readonly #mixers = new Set<object>();

@@ -1,15 +1,15 @@
 import type { AudioHost } from './audio-host.js';
 
 /**
- * Gets a context running whenever a browser is what stops it: before the first gesture, after a call or a locked
- * screen, or when its device has failed. A context that the game has suspended is left alone until it is asked for.
+ * Resumes a context that the browser has stopped: before the first gesture, after a phone call or a locked screen, or
+ * when its device has failed. A context that the game has suspended stays suspended until `unlock` is called.
  */
 export class AutoplayUnlocker {
-  /** Whether the last try was refused. */
+  /** Whether the browser rejected the last attempt to resume. */
   wasRefused = false;
 
   readonly #lifetime = new AbortController();
-  /** The listeners for gestures, which exist only while the context should run and does not. */
+  /** Removes the gesture listeners, which exist only while the context should be running and is not. */
   #armed: AbortController | undefined;
 
   constructor(
@@ -19,7 +19,7 @@ export class AutoplayUnlocker {
   ) {
     const { signal } = this.#lifetime;
     context.addEventListener('statechange', () => this.#follow(), { signal });
-    // The event comes before the context's state says that it has stopped.
+    // The error event comes before the context's state changes.
     context.addEventListener('error', () => this.#arm(), { signal });
     if (context.state === 'suspended' && context.currentTime === 0) this.#arm();
     else this.#follow();
@@ -54,7 +54,7 @@ export class AutoplayUnlocker {
     this.#armed = undefined;
   }
 
-  /** The promise may reject, or never settle; nothing waits for it. */
+  /** The promise of `resume` may never settle, so nothing waits for it. */
   #resume(): void {
     this.wasRefused = false;
     this.context.resume().catch(() => (this.wasRefused = true));

@@ -1,4 +1,4 @@
-/** The parts of `navigator` that tell of the microphone. An insecure page has no `mediaDevices`. */
+/** The parts of `navigator` that concern the microphone. An insecure page has no `mediaDevices`. */
 export interface MicrophoneAccess {
   readonly mediaDevices?: Partial<Pick<MediaDevices, 'getUserMedia'>>;
   readonly permissions?: Pick<Permissions, 'query'>;
@@ -12,7 +12,7 @@ export class MicrophoneWatch {
   #pendingRequests = 0;
   #tracks: MediaStreamTrack[] = [];
   #hasSeenRequest = false;
-  /** Whether the page got the microphone before `start`. Nothing then tells when it is closed. */
+  /** Whether the page got the microphone before `start`. In that case there is no way to know when it is closed. */
   #wasGrantedUnseen = false;
   #unwrap: (() => void) | undefined;
 
@@ -38,7 +38,7 @@ export class MicrophoneWatch {
     };
     devices.getUserMedia = wrapper;
     this.#unwrap = () => {
-      // Another library has wrapped it since, and still calls this wrapper.
+      // Another library has wrapped the method since, and still calls this wrapper.
       if (devices.getUserMedia !== wrapper) return;
       if (wasOwnProperty) devices.getUserMedia = original;
       else delete devices.getUserMedia;
@@ -51,7 +51,7 @@ export class MicrophoneWatch {
     this.#unwrap = undefined;
   }
 
-  /** Looks for a microphone that was opened unseen. Gives a promise if `mayBeInUse` is not to be trusted until then. */
+  /** Checks whether the microphone was opened before `start`. Trust `mayBeInUse` only after the promise resolves. */
   checkPermission(): Promise<void> | undefined {
     if (this.#hasSeenRequest || this.#wasGrantedUnseen) return undefined;
     return this.navigator.permissions?.query({ name: 'microphone' }).then(

@@ -1,21 +1,21 @@
-/** A filter fades out of the way over its last few semitones, and past the end of hearing it is not there at all. */
+/** The filter fades to dry over the last few semitones before either end of hearing, and is bypassed beyond them. */
 const HIGHEST_HZ = 20000;
 const LOWEST_HZ = 20;
 const FADE_OCTAVES = 0.25;
-/** Safely short of the Nyquist frequency, where the warping below is infinite. */
+/** The highest cutoff, as a fraction of the sample rate. At the Nyquist frequency the prewarped cutoff is infinite. */
 const HIGHEST_SHARE = 0.49;
-/** Less than a float can hold; a state that decays further makes some processors crawl. */
+/** A smaller state is set to 0, because denormal numbers are very slow on some processors. */
 const NEGLIGIBLE = 1e-50;
 
 /**
- * A Butterworth low-pass or high-pass of 12 dB an octave, for two channels. It is a state-variable filter with
- * trapezoidal integrators, which stays clean however fast its cutoff moves.
+ * A stereo Butterworth low-pass or high-pass of 12 dB an octave. It is a state-variable filter with trapezoidal
+ * integrators, which has no artefacts however fast its cutoff moves.
  */
 export class Filter {
-  /** The cutoff as the base-2 logarithm of its frequency. Each block glides from the last block's to this. */
+  /** The base-2 logarithm of the cutoff frequency. Each block ramps from the previous block's cutoff to this one. */
   octave = 0.5;
 
-  /** Two for each channel. */
+  /** The two integrators of each channel. */
   readonly #state = new Float64Array(4);
   #warped = -1.5;
   #wet = 0.5;
@@ -27,7 +27,7 @@ export class Filter {
     this.octave = Math.log2(isLowpass ? HIGHEST_HZ : LOWEST_HZ);
   }
 
-  /** Works in place. */
+  /** Filters one block in place. */
   process(channels: readonly Float32Array[]): void {
     const state = this.#state;
     const warped = Math.tan(Math.PI * Math.min(HIGHEST_SHARE, Math.exp(this.octave * Math.LN2) / this.sampleRate));

@@ -1,38 +1,36 @@
-/** How far a recording opens a mouth, from its level alone. */
-
 export const LEVELS_PER_SECOND = 200;
 
-/** Below this there is rumble and hum, and little that moves a jaw. */
+/** Below this frequency there is rumble and hum, and little that moves a jaw. */
 const HIGH_PASS_HZ = 150;
-/** A step's level is that of this many steps on either side of it: 20 ms in all, or two periods of a low voice. */
+/** A step's level is averaged over this many steps on either side: 20 ms in all, or two periods of a low voice. */
 const HALF_WINDOW = 2;
 /** A recording that never gets louder than this, in dB of full scale, is silence. */
 const SILENCE_DB = -66;
-/** The mouth closes over this range below loud speech, unless the noise of the room is within it. */
+/** The mouth closes over this range below loud speech. The range is smaller if the room noise lies within it. */
 const RANGE_DB = 28;
-const LEAST_RANGE_DB = 12;
+const MIN_RANGE_DB = 12;
 const ABOVE_NOISE_DB = 7;
-/** The shares of the steps that are quieter than the room's noise, and of those with speech than loud speech. */
+/** The quantile of all steps that is taken as the room noise, and that of the speech steps that is taken as loud. */
 const NOISE_QUANTILE = 0.03;
 const LOUD_QUANTILE = 0.95;
-/** Until all of a recording has been heard, its speech is taken to be at least this loud, or a pause would pass for it. */
+/** Until all is measured, speech is assumed to be at least this loud, or a pause would pass for speech. */
 const QUIET_SPEECH_DB = -35;
-/** Levels are counted from here up. Digital silence around a take says nothing of the room that it was made in. */
+/** Quieter steps are not counted. Digital silence around a take says nothing about the noise of the room. */
 const LOWEST_DB = SILENCE_DB - RANGE_DB;
 const BINS_PER_DB = 20;
-/** A jaw takes this many steps, 40 ms, to open or to shut: it is on its way before the sound, and does not flutter. */
+/** A jaw takes this many steps (40 ms) to open or shut. It therefore starts before the sound, and does not flutter. */
 const TRAVEL = 8;
-/** Lips that would part by less than this stay together. */
+/** A smaller opening is rounded down to a shut mouth. */
 const SLACK = 0.03;
 
-/** Takes a recording in pieces, each once, in any order. */
+/** Computes how far a mouth is open from the level of a recording. Add each piece of it once, in any order. */
 export class LevelMeter {
-  /** From 0 to 1 at each step, and NaN where it has not been judged. Both ends are shut. */
+  /** The opening at each step, from 0 to 1, or NaN where it is not computed yet. The first and the last are 0. */
   readonly openings: Float32Array;
 
   /** The mean square of each step. */
   readonly #powers: Float32Array;
-  /** How many steps have each level. */
+  /** A histogram of the levels of the steps. */
   readonly #counts = new Uint32Array(-LOWEST_DB * BINS_PER_DB + 1);
   readonly #stepFrames: number;
   readonly #pole: number;
@@ -51,7 +49,7 @@ export class LevelMeter {
     this.openings = new Float32Array(this.#powers.length + 1).fill(NaN);
   }
 
-  /** Mono or stereo, from the frame `start` on. Frames past the recording's length are ignored. */
+  /** Adds mono or stereo samples that begin at the frame `start`. Frames past the recording's length are ignored. */
   add(channels: readonly Float32Array[], start: number): void {
     const count = Math.min(channels[0]!.length, this.length - start);
     const stepFrames = this.#stepFrames;
@@ -77,11 +75,11 @@ export class LevelMeter {
     }
   }
 
-  /** Works out the openings over some frames, against the loudness and the noise of all that has been added. */
+  /** Computes the openings for some frames, relative to the speech level and the noise of all that has been added. */
   judge(start: number, count: number): void {
     const { openings } = this;
     const [shut, loud] = this.#range();
-    // The last steps before these were judged without knowing what follows.
+    // The last steps before `start` are computed again, because they depend on the frames that follow them.
     const from = Math.max(0, Math.floor(start / this.#stepFrames) - TRAVEL - HALF_WINDOW);
     const to = Math.min(openings.length, Math.ceil((start + count) / this.#stepFrames) + 1);
     const wanted = new Float32Array(to - from + 2 * TRAVEL).map(
@@ -108,10 +106,10 @@ export class LevelMeter {
     const least = this.#framesLeft > 0 ? QUIET_SPEECH_DB : -Infinity;
     const loud = Math.max(least, this.#quantile(LOUD_QUANTILE, loudest - RANGE_DB));
     const noise = this.#quantile(NOISE_QUANTILE, LOWEST_DB);
-    return [Math.min(loud - LEAST_RANGE_DB, Math.max(loud - RANGE_DB, noise + ABOVE_NOISE_DB)), loud];
+    return [Math.min(loud - MIN_RANGE_DB, Math.max(loud - RANGE_DB, noise + ABOVE_NOISE_DB)), loud];
   }
 
-  /** Among the steps that are louder than `floorDb`. */
+  /** A quantile of the levels that are above `floorDb`. */
   #quantile(share: number, floorDb: number): number {
     let bin = Math.max(0, Math.round((floorDb - LOWEST_DB) * BINS_PER_DB));
     let left = share * this.#counts.subarray(bin).reduce((sum, count) => sum + count, 0);

@@ -1,32 +1,35 @@
 import type { Signal } from '../../core/index.js';
 
-/** Says which source frame belongs at which output frame. It only moves forwards, at any speed. */
+/** The render quantum of Web Audio. Offline renders use the same blocks, so that they give the same samples. */
+export const BLOCK_FRAMES = 128;
+
+/** Maps output frames to source frames. The source position only moves forwards, at any speed. */
 export interface PositionMap {
-  /** The answer of `locate`, which may be fractional. It is a field because a returned double would be allocated. */
+  /** The fractional source frame that `locate` found. It is a field because returning a double would allocate. */
   readonly position: number;
   locate(outputFrame: number): void;
-  /** The output frame nearest to where the course passes a source frame. */
+  /** The output frame nearest to the moment at which a source frame is played. */
   outputFrameAt(sourceFrame: number): number;
 }
 
-/** Plays a stem along its course, in order. */
+/** Renders consecutive frames of a stem, following a position map. */
 export interface Player {
   readonly channelCount: number;
-  /** How many frames past those rendered it may already have relied on the course for. */
+  /** How many frames past the rendered ones the player may already have computed. The map must not change for those. */
   readonly lookahead: number;
-  /** The next frame rendered is `outputFrame`. If this goes on from an interruption, that came at `leftAt`. */
-  start(outputFrame: number, leftAt: number | undefined): void;
+  /** Makes `outputFrame` the next frame to render. After a pause, `pausedAt` is the frame at which play stopped. */
+  start(outputFrame: number, pausedAt: number | undefined): void;
   /** Overwrites the first `count` frames of `out`. */
   render(count: number, out: readonly Float32Array[]): void;
 }
 
-/** The whole source frame nearest to the course. The bias keeps a course that sits on a half from wavering. */
-export function nearestFrame(course: PositionMap, outputFrame: number): number {
-  course.locate(outputFrame);
-  return Math.floor(course.position + 0.5001);
+/** The nearest whole source frame. The bias keeps a position of exactly one half from rounding both ways. */
+export function nearestFrame(positions: PositionMap, outputFrame: number): number {
+  positions.locate(outputFrame);
+  return Math.floor(positions.position + 0.5001);
 }
 
-/** Plays at normal speed from wherever the course starts. */
+/** Plays at normal speed, from the position that the map gives at the start. */
 export class PlainPlayer implements Player {
   readonly channelCount: number;
   readonly lookahead = 0;
@@ -34,13 +37,13 @@ export class PlainPlayer implements Player {
 
   constructor(
     private readonly source: Signal,
-    private readonly course: PositionMap,
+    private readonly positions: PositionMap,
   ) {
     this.channelCount = source.channelCount;
   }
 
   start(outputFrame: number): void {
-    this.#frame = nearestFrame(this.course, outputFrame);
+    this.#frame = nearestFrame(this.positions, outputFrame);
   }
 
   render(count: number, out: readonly Float32Array[]): void {

@@ -1,9 +1,9 @@
 import type { Signal } from '../../core/index.js';
-import { SincFilter } from './sinc-filter.js';
+import { type SincFilter, sincFilterFor } from './sinc-filter.js';
 
 const FRAMES_PER_PASS = 256;
-/** Enough for any two of the usual rates: 11025 to 48000 Hz has 640. */
-const MOST_PHASES = 1280;
+/** Enough for any pair of common rates. From 11025 to 48000 Hz there are 640 phases. */
+const MAX_PHASES = 1280;
 
 /** A signal at another sample rate, with no delay and no state: frame `n` is the source at `origin + n * ratio`. */
 export class Resampler implements Signal {
@@ -20,7 +20,7 @@ export class Resampler implements Signal {
   ) {
     this.channelCount = source.channelCount;
     this.#ratio = fromRate / toRate;
-    this.#filter = SincFilter.of(this.#ratio, FRAMES_PER_PASS, phasesOf(fromRate, toRate));
+    this.#filter = sincFilterFor(this.#ratio, FRAMES_PER_PASS, phasesOf(fromRate, toRate));
   }
 
   read(start: number, count: number, out: readonly Float32Array[], offset: number): void {
@@ -33,8 +33,8 @@ export class Resampler implements Signal {
   }
 }
 
-/** At how many different places between two source frames the output frames fall; undefined if at too many. */
-function phasesOf(fromRate: number, toRate: number): number | undefined {
-  for (let phases = 1; phases <= MOST_PHASES; phases++) if ((phases * fromRate) % toRate === 0) return phases;
-  return undefined;
+/** The number of distinct fractional positions (phases) of the output frames, or 0 if there are too many. */
+function phasesOf(fromRate: number, toRate: number): number {
+  for (let phases = 1; phases <= MAX_PHASES; phases++) if ((phases * fromRate) % toRate === 0) return phases;
+  return 0;
 }

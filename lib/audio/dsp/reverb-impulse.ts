@@ -1,12 +1,12 @@
-/** The first reflections of a room come this many seconds after the sound itself, and thicken over as long again. */
+/** The first reflections come this many seconds after the direct sound, and fade in over the same time. */
 const PRE_DELAY = 0.012;
-/** The tail starts this bright, and with full damping ends this dull. */
+/** The cutoff of the tail's low-pass at its start, and at its end with full damping. */
 const FIRST_HZ = 9000;
 const DULLEST_HZ = 400;
 
 /**
- * One channel of a room's impulse response: noise that falls by 60 dB in `decaySeconds`, and loses its treble as it
- * does. It has unit energy. Each `seed` above 0 gives other noise, and always the same.
+ * One channel of a room's impulse response, with unit energy. It is noise that falls by 60 dB in `decaySeconds` and
+ * loses its treble as it decays. Each `seed` above 0 gives different, repeatable noise.
  */
 export function reverbTail(
   sampleRate: number,

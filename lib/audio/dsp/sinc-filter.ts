@@ -1,19 +1,17 @@
 import { copy, MOST_CHANNELS, type Signal } from '../../core/index.js';
 import { createKernel } from './fft/create-kernel.js';
-import { allotter, FLOAT_BYTES, type Kernel } from './fft/kernel.js';
+import type { Kernel } from './fft/kernel.js';
+import { sharedInstances } from './shared-instances.js';
 
 /** A Kaiser-windowed sinc: flat to 87 % of the lower Nyquist frequency, and 100 dB down from that frequency on. */
 const HALF_WIDTH = 48;
 const KAISER_BETA = 10;
 const CUTOFF = 0.933;
-/** Table entries per sample. Reading between them linearly is wrong by about -106 dB. */
+/** Table entries per sample. The error of linear interpolation between them is about -106 dB. */
 const TABLE_STEPS = 512;
 
-/** No transform is used here, so the kernel is made for the smallest. */
+/** The filter uses no FFT, so its kernel has the smallest size. */
 const KERNEL_SIZE = 32;
-
-let sharedTable: Float32Array | undefined;
-const shared = new Map<string, SincFilter>();
 
 function besselI0(x: number): number {
   let sum = 1;
@@ -21,8 +19,8 @@ function besselI0(x: number): number {
   return sum;
 }
 
-/** One side of the filter, then zeros for the taps that round past its end. */
-function createTable(): Float32Array {
+/** One half of the impulse response, followed by zeros for the taps that are rounded past its end. */
+const sincTable = /* @__PURE__ */ sharedInstances(() => {
   const peak = besselI0(KAISER_BETA);
   return new Float32Array((HALF_WIDTH + 6) * TABLE_STEPS).map((_, index) => {
     const x = index / TABLE_STEPS;
@@ -30,60 +28,49 @@ function createTable(): Float32Array {
     const window = besselI0(KAISER_BETA * Math.sqrt(1 - (x / HALF_WIDTH) ** 2)) / peak;
     return (index === 0 ? CUTOFF : Math.sin(Math.PI * CUTOFF * x) / (Math.PI * x)) * window;
   });
-}
+});
 
-/**
- * Reads a signal between its frames, at an even pace, without aliasing. Set `position` and `step`, then run it. There
- * is one for each use on a thread, so those two do not last.
- */
+/** Filters are shared on a thread, so set `position` and `step` before each `run`. */
+export const sincFilterFor = /* @__PURE__ */ sharedInstances(
+  (maxStep: number, maxFrames: number, phases: number) => new SincFilter(maxStep, maxFrames, phases),
+);
+
+/** Interpolates a signal at evenly spaced fractional positions, without aliasing. */
 export class SincFilter {
-  /** The source frame of the first output frame. */
+  /** The source position of the first output frame. */
   position = 0.5;
-  /** Source frames per output frame, up to the greatest that the filter was made for. */
+  /** Source frames per output frame, up to `maxStep`. */
   step = 0.5;
 
-  readonly #table = (sharedTable ??= createTable());
+  readonly #table = sincTable();
   readonly #kernel: Kernel;
   readonly #input: Float32Array[];
-  /** Addresses in the kernel's heap. */
-  readonly #at: Record<'weights' | 'places' | 'result', number>;
-  readonly #inputAt: number[];
-  /** A row of taps for each phase, worked out when it is first needed; or with no phases, for each frame. */
+  /** A row of taps for each phase, computed on first use. Without phases, a row for each output frame. */
   readonly #weights: Float32Array;
-  readonly #isWeighed: Uint8Array;
+  readonly #hasRow: Uint8Array;
   readonly #places: Int32Array;
   readonly #result: Float32Array;
-  /** The fraction of a frame to weigh the taps for. */
+  /** The fractional position for `#computeRow`. It is a field because passing a double would allocate. */
   #fraction = 0.5;
 
-  /** With `phases`, the step never changes, and every position is a multiple of one frame divided by that. */
-  static of(greatestStep: number, mostFrames: number, phases = 0): SincFilter {
-    const key = [greatestStep, mostFrames, phases].join();
-    if (!shared.has(key)) shared.set(key, new SincFilter(greatestStep, mostFrames, phases));
-    return shared.get(key)!;
-  }
-
-  private constructor(
-    greatestStep: number,
-    mostFrames: number,
+  /** If `phases` is not 0, the step must never change, and every position must be a multiple of 1 / `phases`. */
+  constructor(
+    maxStep: number,
+    maxFrames: number,
     private readonly phases: number,
   ) {
-    this.step = greatestStep;
+    this.step = maxStep;
     const taps = this.#taps();
-    const inputFrames = Math.ceil(mostFrames * greatestStep) + taps + 2;
-    const weightCount = taps * (phases > 0 ? phases + 1 : mostFrames);
-    const placeCount = 2 * mostFrames;
-    const floats = MOST_CHANNELS * inputFrames + weightCount + placeCount + mostFrames;
-    const { kernel, heap, free } = createKernel(KERNEL_SIZE, FLOAT_BYTES * floats);
-    const take = allotter(free, FLOAT_BYTES);
+    const inputFrames = Math.ceil(maxFrames * maxStep) + taps + 2;
+    const weightCount = taps * (phases > 0 ? phases + 1 : maxFrames);
+    const { kernel, allocate } = createKernel(KERNEL_SIZE, MOST_CHANNELS * inputFrames + weightCount + 3 * maxFrames);
     this.#kernel = kernel;
-    this.#inputAt = Array.from({ length: MOST_CHANNELS }, () => take(inputFrames));
-    const at = (this.#at = { weights: take(weightCount), places: take(placeCount), result: take(mostFrames) });
-    this.#input = this.#inputAt.map((address) => new Float32Array(heap, address, inputFrames));
-    this.#weights = new Float32Array(heap, at.weights, weightCount);
-    this.#places = new Int32Array(heap, at.places, placeCount);
-    this.#result = new Float32Array(heap, at.result, mostFrames);
-    this.#isWeighed = new Uint8Array(phases + 1);
+    this.#input = Array.from({ length: MOST_CHANNELS }, () => allocate(inputFrames));
+    this.#weights = allocate(weightCount);
+    const { buffer, byteOffset, length } = allocate(2 * maxFrames);
+    this.#places = new Int32Array(buffer, byteOffset, length);
+    this.#result = allocate(maxFrames);
+    this.#hasRow = new Uint8Array(phases + 1);
   }
 
   run(source: Signal, count: number, out: readonly Float32Array[], offset: number): void {
@@ -96,27 +83,28 @@ export class SincFilter {
       const place = this.position - base + i * this.step;
       const first = place | 0;
       const row = phases > 0 ? ((place - first) * phases + 0.5) | 0 : i;
-      if (phases === 0 || this.#isWeighed[row] === 0) {
+      if (phases === 0 || this.#hasRow[row] === 0) {
         this.#fraction = phases > 0 ? row / phases : place - first;
-        this.#weigh(row * taps, taps);
-        if (phases > 0) this.#isWeighed[row] = 1;
+        this.#computeRow(row * taps, taps);
+        if (phases > 0) this.#hasRow[row] = 1;
       }
       this.#places[2 * i] = first;
       this.#places[2 * i + 1] = row * taps;
     }
-    const at = this.#at;
+    const weightsAt = this.#weights.byteOffset;
     for (let channel = 0; channel < source.channelCount; channel++) {
-      this.#kernel.convolve(this.#inputAt[channel]!, at.weights, at.places, taps, count, at.result);
+      const inputAt = this.#input[channel]!.byteOffset;
+      this.#kernel.convolve(inputAt, weightsAt, this.#places.byteOffset, taps, count, this.#result.byteOffset);
       copy(this.#result, 0, out[channel]!, offset, count);
     }
   }
 
-  /** Going down in rate widens the filter, which lowers its cutoff. */
+  /** Downsampling needs a lower cutoff, and therefore a wider filter. */
   #taps(): number {
     return 8 * (Math.ceil((HALF_WIDTH * Math.max(1, this.step)) / 4) | 0);
   }
 
-  #weigh(at: number, taps: number): void {
+  #computeRow(at: number, taps: number): void {
     const table = this.#table;
     const weights = this.#weights;
     const scale = Math.min(1, 1 / this.step);

@@ -1,13 +1,13 @@
 import type { Signal } from '../../core/index.js';
 import { nearestFrame, type Player, type PositionMap } from './player.js';
-import { SincFilter } from './sinc-filter.js';
+import { type SincFilter, sincFilterFor } from './sinc-filter.js';
 
-/** The speed is taken as even over this many frames. */
-const STRETCH_FRAMES = 32;
+/** The speed is treated as constant over this many frames. */
+const STEP_FRAMES = 32;
 /** The fastest authored speed times the fastest live one. */
 const FASTEST = 16;
-/** How far a stretch at normal speed may slide towards a whole frame: 0.07 cent, and home in a quarter of a second. */
-const HOMING_FRAMES = 1 / 768;
+/** How far one step at normal speed may slide towards a whole frame. That detunes by 0.07 cent, for up to 0.25 s. */
+const MAX_SLIDE_FRAMES = 1 / 768;
 
 /** Plays like tape: the pitch follows the speed. At normal speed it settles on the source's own samples. */
 export class Varispeed implements Player {
@@ -16,40 +16,40 @@ export class Varispeed implements Player {
 
   readonly #filter: SincFilter;
   #frame = 0;
-  /** What is added to the course, to put it on a whole frame. */
+  /** An offset that is added to the mapped position, to bring it onto a whole frame. */
   #slide = 0.5;
 
   constructor(
     private readonly source: Signal,
-    private readonly course: PositionMap,
+    private readonly positions: PositionMap,
   ) {
     this.channelCount = source.channelCount;
-    this.#filter = SincFilter.of(FASTEST, STRETCH_FRAMES);
+    this.#filter = sincFilterFor(FASTEST, STEP_FRAMES, 0);
   }
 
   start(outputFrame: number): void {
     this.#frame = outputFrame;
-    this.#slide = nearestFrame(this.course, outputFrame) - this.course.position;
+    this.#slide = nearestFrame(this.positions, outputFrame) - this.positions.position;
   }
 
   render(count: number, out: readonly Float32Array[]): void {
-    const { course } = this;
+    const { positions } = this;
     const filter = this.#filter;
-    for (let done = 0; done < count; done += STRETCH_FRAMES) {
-      const frames = Math.min(STRETCH_FRAMES, count - done);
-      course.locate(this.#frame);
-      const from = course.position + this.#slide;
-      const nearest = nearestFrame(course, (this.#frame += frames));
+    for (let done = 0; done < count; done += STEP_FRAMES) {
+      const frames = Math.min(STEP_FRAMES, count - done);
+      positions.locate(this.#frame);
+      const from = positions.position + this.#slide;
+      const nearest = nearestFrame(positions, (this.#frame += frames));
 
-      const isNormalSpeed = Math.abs(course.position + this.#slide - from - frames) < 1e-4;
-      const gap = nearest - course.position - this.#slide;
+      const isNormalSpeed = Math.abs(positions.position + this.#slide - from - frames) < 1e-4;
+      const gap = nearest - positions.position - this.#slide;
       if (isNormalSpeed && Math.abs(gap) < 1e-4) {
         this.source.read(Math.round(from), frames, out, done);
         continue;
       }
-      if (isNormalSpeed) this.#slide += Math.max(-HOMING_FRAMES, Math.min(HOMING_FRAMES, gap));
+      if (isNormalSpeed) this.#slide += Math.max(-MAX_SLIDE_FRAMES, Math.min(MAX_SLIDE_FRAMES, gap));
       filter.position = from;
-      filter.step = Math.max(0, Math.min(FASTEST, (course.position + this.#slide - from) / frames));
+      filter.step = Math.max(0, Math.min(FASTEST, (positions.position + this.#slide - from) / frames));
       filter.run(this.source, frames, out, done);
     }
   }

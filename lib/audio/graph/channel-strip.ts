@@ -1,18 +1,18 @@
 import { unlink } from './disconnect.js';
 
-/** The controls of every track with one name, in whichever timeline. They last from play to play. */
+/** The controls of all tracks with one name, in any timeline. The settings last from play to play. */
 export interface StemControls {
-  /** All of the stem comes out here, after its effects. Set its gain, or connect it to a meter as well. */
+  /** The stem's whole output, after its effects. Set its gain, or connect it to a meter as well. */
   readonly output: GainNode;
-  /** Silences it. Undefined leaves that to the document. */
+  /** Silences the stem. With undefined, the document decides. */
   mute: boolean | undefined;
-  /** Silences the stems that are not solo. Undefined leaves that to the document. */
+  /** Silences the stems that are not solo. With undefined, the document decides. */
   solo: boolean | undefined;
-  /** The game's own node that it plays into, in place of the mixer's limiter and output. Undefined gives it back. */
+  /** The game's node that the stem plays into. With undefined, the stem plays into the mixer's limiter and output. */
   bus: AudioNode | undefined;
   /**
-   * Plays it through an effect, after those that it has already. An effect of several nodes is given by its first and
-   * its last. Returns a function that takes the effect out again.
+   * Adds an effect after the stem's other effects. For an effect of several nodes, pass the first and the last node.
+   * Returns a function that removes the effect.
    */
   insert(first: AudioNode, last?: AudioNode): () => void;
 }
@@ -35,6 +35,9 @@ export interface StripNodes {
  * a game that has read `output`.
  */
 export class ChannelStrip implements StemControls {
+  /** Whether the game has asked for this strip. The strip then keeps its settings, even while it has no nodes. */
+  isControlled = false;
+
   #nodes: StripNodes | undefined;
   #users = 0;
   #isOutputShared = false;
@@ -97,7 +100,7 @@ export class ChannelStrip implements StemControls {
     };
   }
 
-  /** Gives the nodes, which stay until the caller has called `release`. */
+  /** Returns the nodes, which exist until the caller calls `release`. */
   acquire(): StripNodes {
     this.#users++;
     return this.#requireNodes();

@@ -1,10 +1,7 @@
 import type { AudioHost } from '../device/audio-host.js';
-import { LIMITER_PROCESSOR } from '../worklet/worklet-protocol.js';
+import { limiterDelayFrames, type LimiterSetting } from '../dsp/limiter/limiter.js';
+import { LIMITER_PROCESSOR, MAX_RESTARTS } from '../worklet/worklet-protocol.js';
 import { unlink } from './disconnect.js';
-import { limiterDelayFrames, type LimiterSetting } from './limiter-option.js';
-
-/** A limiter that fails more often than this would go on failing. Sound that is not limited is better than none. */
-const MOST_RESTARTS = 3;
 
 /** The look-ahead limiter is stereo. The instant limiter takes as many channels as the game gives it. */
 const STEREO = {
@@ -52,7 +49,7 @@ export class MasterBus {
     this.#limiter = limiter;
   }
 
-  /** Routes the sound through the limiter. A play calls this before its first sample, and does not wait for 'started'. */
+  /** Routes the sound through the limiter. A play calls this before its first sample, even before 'started'. */
   insertLimiter(): void {
     if (!this.#limiter || this.#isLimiterInPath || this.#onClosed) return;
     this.#isLimiterInPath = true;
@@ -60,14 +57,14 @@ export class MasterBus {
     this.input.connect(this.#limiter).connect(this.output);
   }
 
-  /** Falls silent. Resolves when the limiter has rendered its last block, which takes a running context. */
+  /** Stops all sound. Resolves when the limiter has rendered its last block, which needs a running context. */
   dispose(): Promise<void> {
     const closed = new Promise<void>((resolve) => (this.#onClosed = resolve));
     const limiter = this.#limiter;
     for (const node of [this.output, this.input, limiter]) node?.disconnect();
     if (!limiter) return Promise.resolve();
     limiter.port.postMessage('close');
-    // A node is sure to get another block only if it leads to the destination.
+    // A node is certain to get another block only if it is connected to the destination.
     const mute = this.context.createGain();
     mute.gain.value = 0;
     limiter.connect(mute).connect(this.context.destination);
@@ -77,10 +74,11 @@ export class MasterBus {
   #restartLimiter(): void {
     this.#removeLimiter();
     if (this.#onClosed) return;
-    if (++this.#restarts <= MOST_RESTARTS) {
+    if (++this.#restarts <= MAX_RESTARTS) {
       this.createLimiter();
       this.insertLimiter();
     } else {
+      // Sound that is not limited is better than none.
       this.input.connect(this.output);
       this.delaySeconds = 0;
     }

@@ -1,36 +1,34 @@
 import { REVERB_STEM, type ReverbZone, type Timeline } from '../../core/index.js';
 import type { AudioHost } from '../device/audio-host.js';
 import { inSlices } from '../loading/time-slices.js';
-import { isAudible, type Switches } from '../renderer/soundtrack.js';
+import { isAudible, type MuteAndSolo } from '../renderer/soundtrack.js';
 import { DECLICK_SECONDS } from '../renderer/stem.js';
 import { Listener } from '../spatial/listener.js';
 import { Reverb } from '../spatial/reverb.js';
-import { Space } from '../spatial/spatial-mix.js';
+import { SpatialMix } from '../spatial/spatial-mix.js';
+import type { LimiterSetting } from '../dsp/limiter/limiter.js';
 import { ChannelStrip, type StemControls } from './channel-strip.js';
-import type { LimiterSetting } from './limiter-option.js';
 import { MasterBus } from './master-bus.js';
 
-interface Track extends Switches {
+interface Track extends MuteAndSolo {
   readonly name: string;
 }
 
-/** The stems of one play, each behind a gate that mute and solo work. */
+/** The stems of one play. Each passes through a gate, which is a gain of 0 or 1 that mute and solo control. */
 interface Patch {
   readonly tracks: readonly Track[];
   readonly gates: readonly GainNode[];
 }
 
-/** The native nodes after the worklet: each stem's gate, panner and strip, and the master bus. */
+/** The Web Audio nodes after the worklet: each stem's gate, panner and channel strip, and then the master bus. */
 export class MixGraph {
   readonly master: MasterBus;
   /** Whether `ready` has resolved. */
   isReady = false;
 
   readonly #strips = new Map<string, ChannelStrip>();
-  /** The strips that the game has asked for. They keep its settings, so they stay when their nodes are freed. */
-  readonly #controlled = new Set<ChannelStrip>();
   readonly #patches = new Set<Patch>();
-  readonly #spaces = new Set<Space>();
+  readonly #spaces = new Set<SpatialMix>();
   readonly #reverbs = new WeakMap<ReverbZone, Reverb>();
   readonly #listener: Listener;
   #hrtf: boolean | undefined;
@@ -47,11 +45,6 @@ export class MixGraph {
     this.master = new MasterBus(context, host, limiter);
   }
 
-  /** How long sound takes to cross the desk, in seconds. */
-  get latency(): number {
-    return this.master.delaySeconds;
-  }
-
   get #isDisposed(): boolean {
     return this.#onIdle !== undefined;
   }
@@ -66,7 +59,7 @@ export class MixGraph {
 
   stem(name: string): StemControls {
     const strip = this.#strip(name);
-    this.#controlled.add(strip);
+    strip.isControlled = true;
     return strip;
   }
 
@@ -79,37 +72,48 @@ export class MixGraph {
     for (const space of this.#spaces) space.hrtf = hrtf;
   }
 
-  /** Makes a timeline's reverbs, one to a task, ahead of its play. */
+  /** Does the slow work for a timeline ahead of its play: loads the worklet and the HRTF, and creates the reverbs. */
   async prepare(timeline: Timeline): Promise<void> {
-    if (!this.#pans(timeline)) return;
-    // A browser starts to load its HRTF when a panner first asks for it, and may be silent until it has.
-    if (timeline.audio.some(({ space }) => this.#hrtf ?? space?.hrtf))
+    const pans = this.#pans(timeline);
+    // A browser starts to load its HRTF when a panner first asks for it, and the panner may be silent until then.
+    if (pans && timeline.audio.some(({ space }) => this.#hrtf ?? space?.hrtf))
       this.context.createPanner().panningModel = 'HRTF';
-    await inSlices(this.#makeReverbs(timeline.zones));
+    await Promise.all([this.ready(), pans && inSlices(this.#createReverbs(timeline.zones))]);
   }
 
-  /** The panners for one play, if it has a use for any. */
-  openSpace(timeline: Timeline): Space | undefined {
+  /** Creates the panners for one play, if any of its stems has a position. */
+  openSpace(timeline: Timeline): SpatialMix | undefined {
     if (!this.#pans(timeline)) return undefined;
-    const space = new Space(
-      this.context,
-      timeline,
-      timeline.zones.map((zone) => this.#reverb(zone)),
-      this.#listener,
-      (name) => this.#strip(name),
-    );
+    const reverbs = timeline.zones.map((zone) => this.#reverb(zone));
+    const space = new SpatialMix(this.context, timeline, reverbs, this.#listener, (name) => this.#strip(name));
     space.hrtf = this.#hrtf;
     this.#spaces.add(space);
     return space;
   }
 
-  closeSpace(space: Space): void {
+  closeSpace(space: SpatialMix): void {
     this.#spaces.delete(space);
     space.close();
   }
 
-  /** Connects each output of a worklet node to its stem. Gives a function that undoes that. */
-  patch(node: AudioNode, tracks: readonly Track[], space: Space | undefined): () => void {
+  /**
+   * Connects the outputs of a worklet node to their stems and AudioParams, each delayed by `delaySeconds`. Returns a
+   * function that disconnects them.
+   */
+  patch(
+    node: AudioNode,
+    tracks: readonly Track[],
+    params: readonly AudioParam[],
+    space: SpatialMix | undefined,
+    delaySeconds: number,
+  ): () => void {
+    const delays: DelayNode[] = [];
+    const connect = (output: number, destination: AudioNode | AudioParam): void => {
+      const delay = delaySeconds > 0 ? createDelay(this.context, delaySeconds) : undefined;
+      node.connect(delay ?? (destination as AudioNode), output);
+      delay?.connect(destination as AudioNode);
+      if (delay) delays.push(delay);
+    };
     this.master.insertLimiter();
     const gains = this.#gateGains(tracks);
     const strips = tracks.map(({ name }) => this.#strip(name));
@@ -117,22 +121,24 @@ export class MixGraph {
       const { input } = strip.acquire();
       const gate = this.context.createGain();
       gate.gain.value = gains[index]!;
-      node.connect(gate, index).connect(space?.inputOf(index) ?? input);
+      connect(index, gate);
+      gate.connect(space?.inputOf(index) ?? input);
       return gate;
     });
-    // A node is only sure to be run if it leads to the destination, and it keeps time wherever its stems are routed.
-    node.connect(this.context.destination, node.numberOfOutputs - 1);
+    params.forEach((param, index) => connect(tracks.length + index, param));
+    // The node keeps time, so it must run wherever its stems are routed. Only a path to the destination ensures that.
+    connect(node.numberOfOutputs - 1, this.context.destination);
     const patch = { tracks, gates };
     this.#patches.add(patch);
     return () => {
       if (!this.#patches.delete(patch)) return;
-      for (const each of [node, ...gates]) each.disconnect();
+      for (const each of [node, ...delays, ...gates]) each.disconnect();
       for (const strip of strips) strip.release();
       this.#noteIdle();
     };
   }
 
-  /** Falls silent. Resolves when all its processors have rendered their last block, which takes a running context. */
+  /** Stops all sound. Resolves when all processors have rendered their last block, which needs a running context. */
   async dispose(): Promise<void> {
     const idle = new Promise<void>((resolve) => (this.#onIdle = resolve));
     for (const strip of this.#strips.values()) strip.dispose();
@@ -144,14 +150,14 @@ export class MixGraph {
     if (this.#patches.size === 0) this.#onIdle?.();
   }
 
-  *#makeReverbs(zones: readonly ReverbZone[]): Generator<void, void> {
+  *#createReverbs(zones: readonly ReverbZone[]): Generator<void, void> {
     for (const zone of zones) {
       if (!this.#isDisposed) this.#reverb(zone);
       yield;
     }
   }
 
-  /** All zones share one strip, which stays for as long as the mixer does. */
+  /** All zones share one strip, which lives as long as the mixer. */
   #reverb(zone: ReverbZone): Reverb {
     if (!this.#reverbs.has(zone))
       this.#reverbs.set(zone, new Reverb(this.context, zone, this.#strip(REVERB_STEM).acquire().input));
@@ -166,9 +172,7 @@ export class MixGraph {
   #strip(name: string): ChannelStrip {
     const known = this.#strips.get(name);
     if (known) return known;
-    const forget = (): void => {
-      if (!this.#controlled.has(strip)) this.#strips.delete(name);
-    };
+    const forget = (): boolean => !strip.isControlled && this.#strips.delete(name);
     const strip = new ChannelStrip(this.context, this.master.input, () => this.#refresh(), forget);
     this.#strips.set(name, strip);
     return strip;
@@ -189,4 +193,13 @@ export class MixGraph {
       );
     }
   }
+}
+
+function createDelay(context: AudioContext, seconds: number): DelayNode {
+  // The maximum has room to spare, because the delay time is rounded to single precision.
+  const delay = context.createDelay(2 * seconds);
+  delay.delayTime.value = seconds;
+  // With an automatic channel count, a delay in Chromium sometimes loses the first sound that it receives.
+  delay.channelCountMode = 'explicit';
+  return delay;
 }

@@ -1,6 +1,6 @@
 /**
- * Makes a native worklet node usable among the nodes of a wrapped context, such as Tone's, which refuse native ones.
- * The wrapper's own worklet class cannot be reached from its context. The result has what the mixer uses of a node.
+ * Makes a native worklet node usable in a wrapped context, such as Tone's, whose nodes reject native ones. The
+ * wrapper's own worklet class cannot be reached from its context. The result has only the members that the mixer uses.
  */
 export function wrapNode(context: AudioContext, node: AudioWorkletNode): AudioWorkletNode {
   const inlet = context.createGain();
@@ -10,7 +10,7 @@ export function wrapNode(context: AudioContext, node: AudioWorkletNode): AudioWo
   const connect = (destination: AudioNode, output = 0): AudioNode => {
     const gain = context.createGain();
     node.connect(nativeNode(gain), output);
-    // The wrapper unplugs every node that no playing source of its own leads to.
+    // The wrapper disconnects every node that is not fed by one of its own playing sources.
     const silence = context.createConstantSource();
     silence.offset.value = 0;
     silence.connect(gain);
@@ -36,7 +36,7 @@ export function wrapNode(context: AudioContext, node: AudioWorkletNode): AudioWo
   });
 }
 
-/** The browser's own node behind one that may be a wrapper. */
+/** The browser's own node behind a node that may be a wrapper. */
 export function nativeNode(node: AudioNode): AudioNode {
   return (node as AudioNode & { readonly _nativeAudioNode?: AudioNode })._nativeAudioNode ?? node;
 }

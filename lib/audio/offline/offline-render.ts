@@ -1,29 +1,27 @@
 import { type AudioTrack, createChannels, type Timeline } from '../../core/index.js';
-import { createLimiter } from '../graph/create-limiter.js';
-import { limiterDelayFrames, type LimiterSetting } from '../graph/limiter-option.js';
+import { createLimiter, limiterDelayFrames, type LimiterSetting } from '../dsp/limiter/limiter.js';
+import { BLOCK_FRAMES } from '../dsp/player.js';
 import { filesToAnalyse } from '../loading/analysis-cache.js';
-import { toSoundtrack } from '../playback/to-soundtrack.js';
 import { Renderer } from '../renderer/renderer.js';
-import { type Analysis, isAudible, type Soundtrack } from '../renderer/soundtrack.js';
-import { BLOCK_FRAMES } from '../renderer/stem.js';
+import { type Analysis, isAudible, type Soundtrack, toSoundtrack } from '../renderer/soundtrack.js';
 
-/** Longer than a limiter's delay at any rate. */
+/** A chunk is longer than a limiter's delay at any sample rate. */
 const CHUNK_FRAMES = 64 * BLOCK_FRAMES;
 
 type Stereo = readonly Float32Array[];
 
-/** Some frames of a render. They are overwritten by the next. */
+/** Some frames of a render. The next chunk overwrites the samples. */
 export interface Chunk {
   /** The first frame of `mix`. */
   readonly start: number;
   readonly mix: Stereo;
-  /** Before any limiter, and so ahead of the mix by its delay. */
+  /** The stems are not limited, so they are ahead of `mix` by the limiter's delay. */
   readonly stems: readonly Stereo[];
 }
 
-/** A timeline's soundtrack from start to end with no latency, a chunk at a time, by the code that the worklet runs. */
+/** Renders a whole timeline in chunks, with no latency, using the same renderer as the worklet. */
 export class OfflineRender {
-  /** A silent stem keeps its place, with no clips, because a stem's place decides the stagger of its grains. */
+  /** An inaudible stem stays in the list, with no clips, because a stem's index decides the stagger of its grains. */
   readonly stems: readonly AudioTrack[];
   /** In frames. */
   readonly length: number;
@@ -35,8 +33,9 @@ export class OfflineRender {
   ) {
     this.stems = timeline.audio.map((track) => (isAudible(track, timeline.audio) ? track : { ...track, clips: [] }));
     this.length = Math.round(timeline.runningTime(timeline.duration) * sampleRate);
-    // Live, a muted stem is still stretched, together with any stem that has the same sound. So it is here, as far as
-    // that needs no other file, and its output is left out.
+    // In live play a muted stem is still stretched, and may be linked with an audible one. To give the same samples,
+    // this render also stretches its clips, unless they need a file that no audible stem uses, and then discards the
+    // output.
     const stretched = filesToAnalyse(this.stems);
     const rendered = timeline.audio.map((track, index) =>
       track.mode === 'stretch' && !isAudible(track, timeline.audio)
@@ -46,32 +45,33 @@ export class OfflineRender {
     this.#soundtrack = toSoundtrack(timeline, rendered);
   }
 
-  /** The sources that are stretched. */
+  /** The sources that need an analysis, because they are stretched. */
   get filesToSurvey(): Set<string> {
     return this.timeline.map.isDilated(0, this.timeline.duration) ? filesToAnalyse(this.#soundtrack.stems) : new Set();
   }
 
   *chunks(
     sources: Soundtrack['sources'],
-    surveys: ReadonlyMap<string, Analysis>,
+    analyses: ReadonlyMap<string, Analysis>,
     limiterSetting: LimiterSetting,
   ): Generator<Chunk, void> {
     const renderer = new Renderer({ ...this.#soundtrack, sources }, this.sampleRate);
-    for (const [src, survey] of surveys) renderer.learn(src, survey);
+    for (const [src, analysis] of analyses) renderer.setAnalysis(src, analysis);
     renderer.apply({ kind: 'play' }, 0);
     const limiter = createLimiter(limiterSetting, this.sampleRate);
     const latency = limiterDelayFrames(limiterSetting, this.sampleRate);
     const blocks = this.stems.map(() => createChannels(2, BLOCK_FRAMES));
     const stems = this.stems.map(() => createChannels(2, CHUNK_FRAMES));
     const mix = createChannels(2, CHUNK_FRAMES);
-    const silence = createChannels(2, BLOCK_FRAMES);
-    const heard = this.stems.map(({ clips }, index) => (clips.length > 0 ? blocks[index]! : silence));
 
     for (let start = 0; start < this.length + latency; start += CHUNK_FRAMES) {
       const count = Math.max(0, Math.min(CHUNK_FRAMES, this.length - start));
       for (let done = 0; done < count; done += BLOCK_FRAMES) {
         renderer.render(start + done, blocks);
-        keep(heard, stems, done);
+        for (let stem = 0; stem < stems.length; stem++) {
+          if (this.stems[stem]!.clips.length === 0) continue;
+          for (let channel = 0; channel < 2; channel++) stems[stem]![channel]!.set(blocks[stem]![channel]!, done);
+        }
       }
       mix.forEach((samples, channel) => sum(stems, channel, count, samples));
       limiter?.process(mix);
@@ -83,11 +83,6 @@ export class OfflineRender {
       };
     }
   }
-}
-
-function keep(blocks: readonly Stereo[], stems: readonly Stereo[], offset: number): void {
-  for (let stem = 0; stem < stems.length; stem++)
-    for (let channel = 0; channel < 2; channel++) stems[stem]![channel]!.set(blocks[stem]![channel]!, offset);
 }
 
 function sum(stems: readonly Stereo[], channel: number, count: number, total: Float32Array): void {

@@ -7,11 +7,11 @@ import {
   type Warning,
 } from '../../core/index.js';
 import { checkSampleRate } from '../../formats/index.js';
-import { type LimiterOption, limiterSettingOf } from '../graph/limiter-option.js';
+import { type LimiterOption, limiterSettingOf } from '../dsp/limiter/limiter.js';
 import { analysisOf } from '../loading/analysis-cache.js';
 import { loadDecoded, withTrueLengths } from '../loading/load-decoded.js';
 import type { LoadOptions } from '../loading/load-source.js';
-import { renditionsOf } from '../playback/clip-variants.js';
+import { ClipVariants } from '../playback/clip-variants.js';
 import { findCrowding } from '../playback/voice-limit-warnings.js';
 import { type Analysis, filesPlayedBy } from '../renderer/soundtrack.js';
 import { OfflineRender } from './offline-render.js';
@@ -22,13 +22,13 @@ export interface RenderAudioOptions extends LoadOptions {
   readonly sampleRate?: number;
   /** By default, the mix is kept within full scale, as a mixer does. */
   readonly limiter?: LimiterOption;
-  /** Is told of sound that is left out, such as a clip whose track is full. By default, the warning goes to the console. */
+  /** Receives warnings about sound that is left out, such as a clip over the voice limit. The default logs them. */
   readonly onWarning?: (warning: Warning) => void;
 }
 
 /**
  * Renders a timeline's soundtrack with the code that the worklet runs, in Node or in a browser. The result is stereo,
- * starts at time 0 with no latency, and is as long as the running time. It rejects if a file cannot be had.
+ * starts at time 0 with no latency, and is as long as the running time. Rejects if a file cannot be loaded.
  */
 export async function renderAudio(timeline: Timeline, options: RenderAudioOptions = {}): Promise<PcmAudio> {
   const { sampleRate = 48000, onWarning = logWarning } = options;
@@ -43,18 +43,18 @@ export async function renderAudio(timeline: Timeline, options: RenderAudioOption
   const loads = [...filesPlayedBy(stems)].map(async (src) => {
     const source = await loadDecoded(timeline, src, options, onWarning);
     sources.set(src, source);
-    for (const [key, rendition] of renditionsOf(stems, src, source)) sources.set(key, await rendition);
+    for (const [key, variant] of new ClipVariants().of(stems, src, source)) sources.set(key, await variant);
   });
   await Promise.all(loads);
 
   const files = new Map([...sources].map(([src, source]) => [src, { source }]));
   for (const warning of findCrowding({ audio: stems, map: timeline.map }, files)) onWarning(warning);
 
-  const surveys = new Map<string, Analysis>();
-  for (const src of render.filesToSurvey) surveys.set(src, await analysisOf(sources.get(src)!));
+  const analyses = new Map<string, Analysis>();
+  for (const src of render.filesToSurvey) analyses.set(src, await analysisOf(sources.get(src)!));
 
   const channels = createChannels(2, render.length);
-  for (const { start, mix } of render.chunks(sources, surveys, limiter))
+  for (const { start, mix } of render.chunks(sources, analyses, limiter))
     mix.forEach((samples, channel) => channels[channel]!.set(samples, start));
   return { sampleRate, channels };
 }

@@ -1,101 +1,63 @@
 import type { AudioClip, AudioTrack, PcmAudio, VoiceShift } from '../../core/index.js';
 import { analysisOf } from '../loading/analysis-cache.js';
 import { inSlices } from '../loading/time-slices.js';
+import { sourceOf, voiceShiftKey } from '../renderer/soundtrack.js';
 
-const voicedClips = new WeakMap<readonly AudioTrack[], AudioClip[]>();
+type ShiftedClip = AudioClip & { readonly voiceShift: VoiceShift };
 
-/** A clip as the renderer plays it. */
-export function renderedClip(clip: AudioClip): AudioClip {
-  const { voiceShift: voiceShift, offset } = clip;
-  return voiceShift
-    ? { ...clip, src: sourceOf(clip), offset: offset - voiceShift.from * voiceShift.lengthFactor }
-    : clip;
-}
+const shiftedClips = new WeakMap<readonly AudioTrack[], ShiftedClip[]>();
 
-/** What the renderer knows a clip's samples by. No address has a line break in it. */
-export function sourceOf({ src, voiceShift: voiceShift }: AudioClip): string {
-  return voiceShift ? `${src}\n${keyOf(voiceShift)}` : src;
-}
-
-/** The changes of pitch or length that some stems ask of each file, as `ClipVariants` counts them. */
+/** For each file, the keys of the voice shifts that some stems apply to it, as `ClipVariants.retain` takes them. */
 export function voicingsIn(stems: readonly AudioTrack[]): Map<string, string[]> {
-  const voicings = new Map<string, string[]>();
-  for (const { src, voiceShift: voiceShift } of voicedIn(stems))
-    voicings.set(src, [...(voicings.get(src) ?? []), keyOf(voiceShift!)]);
-  return voicings;
+  const keys = new Map<string, string[]>();
+  for (const { src, voiceShift } of shiftedClipsOf(stems))
+    keys.set(src, [...(keys.get(src) ?? []), voiceShiftKey(voiceShift)]);
+  return keys;
 }
 
-/** The renditions of one file. Each is made once, and kept only while a timeline that asks for it is held. */
+/** The copies of one file at another pitch or length. Each is rendered once, and kept while a timeline retains it. */
 export class ClipVariants {
-  readonly #made = new Map<string, Promise<PcmAudio>>();
-  readonly #holders = new Map<string, number>();
+  readonly #variants = new Map<string, { holders: number; audio?: Promise<PcmAudio> }>();
 
-  retain(voicings: readonly string[] = []): void {
-    for (const key of voicings) this.#holders.set(key, (this.#holders.get(key) ?? 0) + 1);
-  }
-
-  release(voicings: readonly string[] = []): void {
-    for (const key of voicings) {
-      const holders = this.#holders.get(key)! - 1;
-      if (holders > 0) this.#holders.set(key, holders);
-      else this.#holders.delete(key);
+  retain(keys: readonly string[] = []): void {
+    for (const key of keys) {
+      if (!this.#variants.has(key)) this.#variants.set(key, { holders: 0 });
+      this.#variants.get(key)!.holders++;
     }
-    this.#dropUnheld();
   }
 
-  /** As `renditionsOf`, with those that have been made before. */
-  of(stems: readonly AudioTrack[], src: string, data: PcmAudio): Map<string, Promise<PcmAudio>> {
-    const wanted = renditionsOf(stems, src, data, this.#made);
-    this.#dropUnheld();
+  release(keys: readonly string[] = []): void {
+    for (const key of keys) if (--this.#variants.get(key)!.holders === 0) this.#variants.delete(key);
+  }
+
+  /** The variants of the file that some stems need, by the source key of their clips. */
+  of(stems: readonly AudioTrack[], src: string, { sampleRate, channels }: PcmAudio): Map<string, Promise<PcmAudio>> {
+    const wanted = new Map<string, Promise<PcmAudio>>();
+    for (const clip of shiftedClipsOf(stems)) {
+      if (clip.src !== src || wanted.has(sourceOf(clip))) continue;
+      const { voiceShift } = clip;
+      const [from, to] = [voiceShift.from, voiceShift.to].map((seconds) => Math.round(seconds * sampleRate));
+      const part = { sampleRate, channels: channels.map((samples) => samples.subarray(from, to)) };
+      const variant = this.#variants.get(voiceShiftKey(voiceShift)) ?? { audio: undefined };
+      wanted.set(sourceOf(clip), (variant.audio ??= revoicePart(part, voiceShift)));
+    }
     return wanted;
   }
-
-  #dropUnheld(): void {
-    for (const key of this.#made.keys()) if (!this.#holders.has(key)) this.#made.delete(key);
-  }
 }
 
-/** Each change of pitch or length that some stems ask of a file, by its `sourceOf`. New ones are added to `made`. */
-export function renditionsOf(
-  stems: readonly AudioTrack[],
-  src: string,
-  data: PcmAudio,
-  made = new Map<string, Promise<PcmAudio>>(),
-): Map<string, Promise<PcmAudio>> {
-  const wanted = new Map<string, Promise<PcmAudio>>();
-  for (const clip of voicedIn(stems)) {
-    if (clip.src !== src || !clip.voiceShift) continue;
-    const key = keyOf(clip.voiceShift);
-    if (!made.has(key)) made.set(key, render(data, clip.voiceShift));
-    wanted.set(sourceOf(clip), made.get(key)!);
-  }
-  return wanted;
-}
-
-/** Each of a script's files is asked about at each play, and few of its clips have a voiceShift. */
-function voicedIn(stems: readonly AudioTrack[]): AudioClip[] {
-  if (!voicedClips.has(stems))
-    voicedClips.set(
-      stems,
-      stems.flatMap(({ clips }) => clips.filter((clip) => clip.voiceShift)),
-    );
-  return voicedClips.get(stems)!;
-}
-
-function render({ sampleRate, channels }: PcmAudio, voiceShift: VoiceShift): Promise<PcmAudio> {
-  const [from, to] = [voiceShift.from, voiceShift.to].map((seconds) => Math.round(seconds * sampleRate));
-  return revoicePart({ sampleRate, channels: channels.map((samples) => samples.subarray(from, to)) }, voiceShift);
+/** The result is cached, because it is needed for every file at every play, and few clips have a voice shift. */
+function shiftedClipsOf(stems: readonly AudioTrack[]): ShiftedClip[] {
+  const isShifted = (clip: AudioClip): clip is ShiftedClip => Boolean(clip.voiceShift);
+  const found = shiftedClips.get(stems) ?? stems.flatMap(({ clips }) => clips.filter(isShifted));
+  shiftedClips.set(stems, found);
+  return found;
 }
 
 /**
- * Changes the part of a file that a voiceShift names. The stretcher is otherwise only in the worklet, so a page loads it
- * only when a document needs this.
+ * Applies a voice shift to the part of a file that the shift covers. The stretcher is loaded lazily, because a page
+ * otherwise needs it only inside the worklet.
  */
 export async function revoicePart(part: PcmAudio, voiceShift: VoiceShift): Promise<PcmAudio> {
-  const [{ revoice }, survey] = await Promise.all([import('../renderer/shift-voice.js'), analysisOf(part)]);
-  return inSlices(revoice(part, survey, voiceShift));
-}
-
-function keyOf({ pitchSemitones, lengthFactor, from, to }: VoiceShift): string {
-  return [pitchSemitones, lengthFactor, from, to].join();
+  const [{ shiftVoice }, analysis] = await Promise.all([import('../renderer/shift-voice.js'), analysisOf(part)]);
+  return inSlices(shiftVoice(part, analysis, voiceShift));
 }

@@ -11,8 +11,8 @@ export function unavailable(reason: string, cause?: unknown): Warning {
   );
 }
 
-/** A play that has failed before it began, so that the director falls back at once and says why. */
-export function failedPlayback(id: number, fault: Warning): Playback {
+/** A playback that has failed before it began. The director falls back to frame time at once, and reports `failure`. */
+export function failedPlayback(id: number, failure: Warning): Playback {
   const ignore = (): void => undefined;
   return {
     id,
@@ -21,8 +21,8 @@ export function failedPlayback(id: number, fault: Warning): Playback {
     liveDilation: 1,
     wraps: true,
     poll: () => undefined,
-    explain: () => fault,
-    findFault: () => fault,
+    explain: () => failure,
+    findFault: () => failure,
     play: ignore,
     pause: ignore,
     seek: ignore,

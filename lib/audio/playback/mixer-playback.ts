@@ -1,4 +1,4 @@
-import { type Anchor, type Loop, NoSoundWarning, rewoundBy, suggest, type Warning } from '../../core/index.js';
+import { type Anchor, type Loop, NoSoundWarning, rewoundBy, type Warning } from '../../core/index.js';
 import {
   type ClockSource,
   type DeviceClock,
@@ -8,38 +8,32 @@ import {
   type PlaybackStatus,
   type PlayPositionOptions,
   type Poll,
-  type SpatialScene,
 } from '../../runtime/index.js';
-import type { AudioHost } from '../device/audio-host.js';
 import type { OutputDevice } from '../device/output-device.js';
-import type { Space } from '../spatial/spatial-mix.js';
-import { WorkletClient } from '../worklet/worklet-client.js';
+import { WorkletClient, type WorkletSettings } from '../worklet/worklet-client.js';
 import { DISPOSED, unavailable } from './failed-playback.js';
 import { PlaybackLoader, type PlaybackLoaderSettings } from './playback-loader.js';
 import type { PlaybackPlan } from './playback-plan.js';
 
-interface PlaybackSettings extends PlaybackLoaderSettings {
+interface PlaybackSettings extends PlaybackLoaderSettings, WorkletSettings {
   readonly id: number;
   readonly runningTime: number;
-  readonly host: AudioHost;
   readonly device: OutputDevice;
-  readonly space: Space | undefined;
   readonly mixer: Pick<ClockSource, 'audioOffset'>;
-  readonly audioParams: Readonly<Record<string, AudioParam>>;
   readonly onClose: () => void;
 }
 
-/** A timestamp further than this from the page clock is on some other clock, or too old to pose for. */
+/** A timestamp that is further than this from the page clock comes from another clock, or is too old to use. */
 export const FOREIGN_TIMESTAMP_MS = 1000;
 
-/** For this long after a poll, the estimate of heard time that it left is good enough to answer from. */
+/** For this long after a poll, the device's estimate of the heard time is accurate enough for `position`. */
 const FRESH_POLL_MS = 250;
 
-/** Play waits for its files to be surveyed only if slow motion comes within this many seconds. */
-const SURVEY_NOTICE = 5;
+/** Play waits for the analysis of its files only if slow motion comes within this many seconds. */
+const ANALYSIS_HORIZON = 5;
 
-/** A device that loses more than this past its own buffer, in seconds, has stalled; less is the noise of its clock. */
-const LEAST_STALL = 0.06;
+/** A device has stalled if it falls behind by its buffer plus this many seconds. Less is only jitter in its clock. */
+const MIN_STALL = 0.06;
 
 const STARVED = /* @__PURE__ */ new NoSoundWarning(
   'audio-starved',
@@ -49,7 +43,7 @@ const STARVED = /* @__PURE__ */ new NoSoundWarning(
 
 const MIXER_DISPOSED = /* @__PURE__ */ unavailable(DISPOSED);
 
-/** One play of a timeline on the mixer. It reads the transport at the context time being heard. */
+/** One play of a timeline on the mixer. Its story time is read from the transport, at the context time being heard. */
 export class MixerPlayback implements Playback {
   readonly id: number;
   readonly wraps = true;
@@ -59,74 +53,71 @@ export class MixerPlayback implements Playback {
   rewound = 0;
   liveDilation = 1;
 
-  readonly #settings: PlaybackSettings;
-  readonly #link: WorkletClient;
-  readonly #intake: PlaybackLoader;
-  /** Anchors before the first are from before the last seek; before the second, from before the last play. */
+  readonly #worklet: WorkletClient;
+  readonly #loader: PlaybackLoader;
+  /** The epochs of the last seek and the last play command. An anchor with a lower epoch predates the command. */
   #seekEpoch: number;
   #playEpoch = 0;
   #isDetached = false;
   #isClosed = false;
   #isStarved = false;
-  /** Whether the last poll found it at a wait. */
-  #isStopped = false;
+  /** Whether the last poll found the transport stopped at a wait. */
+  #isAtWait = false;
   #startsDilated: boolean;
-  /** The context time heard at the last poll, and the timestamp that the poll gave. */
+  /** What the last poll saw: the heard context time, the frame's timestamp, the page time and the context's time. */
   #heard: number | undefined;
   #polledMs = 0;
-  /** The page time of the last poll. */
   #polledNowMs = -Infinity;
   #currentTime = 0;
-  /** Page time minus `currentTime` at a join, until that is heard. */
+  /** The page time minus `currentTime` at the last join. Undefined once the join is heard. */
   #lagAtJoin: number | undefined;
-  /** The last warning about loading, with the number of things that were awaited then. */
+  /** The last warning about loading, and the number of things that were still loading then. */
   #loading: { readonly count: number; readonly warning: Warning } | undefined;
 
-  /** `before` is the play of an earlier edition of the timeline, which this replaces. */
-  constructor(settings: PlaybackSettings, before?: MixerPlayback) {
+  /** `before` is the playback of an earlier revision of the timeline, which this one replaces. */
+  constructor(
+    readonly settings: PlaybackSettings,
+    before?: MixerPlayback,
+  ) {
     const { id, timeline, runningTime } = settings;
     const from = timeline.map.storyTime(runningTime);
     this.id = id;
-    this.#settings = settings;
-    this.#startsDilated = timeline.map.isDilated(from, from + SURVEY_NOTICE);
-    const { context } = settings.device;
-    const earlier = before && before.#link.handOver();
-    this.#link = new WorkletClient({ ...settings, context, params: findParams(settings), before: earlier });
+    this.#startsDilated = timeline.map.isDilated(from, from + ANALYSIS_HORIZON);
+    this.#worklet = new WorkletClient(settings, before && before.#worklet.handOver());
     if (before) {
       [this.#heard, this.#polledMs, this.#currentTime] = [before.#heard, before.#polledMs, before.#currentTime];
-      before.#letGo();
+      before.#release();
     }
-    this.#seekEpoch = this.#link.send({ kind: 'seek', runningTime });
-    this.#intake = new PlaybackLoader(settings, this.#link);
+    this.#seekEpoch = this.#worklet.send({ kind: 'seek', runningTime });
+    this.#loader = new PlaybackLoader(settings, this.#worklet);
   }
 
   get plan(): PlaybackPlan {
-    return this.#link.plan;
+    return this.#worklet.plan;
   }
 
-  get #fault(): Warning | undefined {
-    return this.#intake.fault ?? this.#link.fault;
+  get #failure(): Warning | undefined {
+    return this.#loader.failure ?? this.#worklet.failure;
   }
 
-  /** The seconds from a context time on the transport to the context time at which that is heard. */
+  /** The seconds by which sound is delayed after the worklet has rendered it, apart from the device's own latency. */
   get #delay(): number {
-    const { desk, mixer } = this.#settings;
-    return this.plan.notice + desk.latency + mixer.audioOffset;
+    return this.plan.latency + this.settings.mixer.audioOffset;
   }
 
   poll({ atMs, lead }: Poll): number | undefined {
     if (this.#isClosed) return undefined;
-    const { host, device, timeline } = this.#settings;
+    const { host, device, timeline } = this.settings;
     const nowMs = host.now();
     const atEar = device.heardTime.at(pageTimeOf(atMs, nowMs));
     const heard = atEar === undefined ? undefined : atEar - this.#delay;
-    const { transport } = this.#link;
+    const { transport } = this.#worklet;
     const contextTime = (heard ?? -Infinity) + lead;
     const anchor = transport.anchorAt(contextTime);
 
     device.watch(nowMs);
     this.#watchJoin(nowMs, anchor);
-    this.status = this.#assess(heard, anchor);
+    this.status = this.#statusAt(heard, anchor);
     this.#currentTime = device.context.currentTime;
     this.#isStarved = anchor.isStarved;
     this.#heard = heard;
@@ -136,24 +127,24 @@ export class MixerPlayback implements Playback {
 
     const unwrapped = transport.unwrappedTime(anchor, contextTime);
     const rewound = rewoundBy(anchor.loop, unwrapped);
-    this.#isStopped = unwrapped === anchor.stop;
+    this.#isAtWait = unwrapped === anchor.stop;
     this.rewound = anchor.rewound + rewound;
     this.liveDilation = transport.live.dilationAt(contextTime);
     return timeline.map.storyTime(unwrapped - rewound);
   }
 
-  /** Answers the game's question, and changes nothing. */
+  /** The story time being heard, for `getSourcePlayPosition`. Unlike `poll`, this changes nothing. */
   position({ extrapolate = true, atMs, lead = 0 }: PlayPositionOptions = {}): number | undefined {
-    const { host, device, timeline } = this.#settings;
+    const { host, device, timeline } = this.settings;
     const nowMs = host.now();
     const ms = pageTimeOf(atMs ?? nowMs, nowMs);
-    // The device's estimate is fed by frames. Without recent frames, one fresh reading is better than a stale estimate.
+    // Frames update the device's estimate. Without recent frames, one new reading is better than a stale estimate.
     const isFresh = extrapolate && nowMs - this.#polledNowMs < FRESH_POLL_MS;
     const heardTime = isFresh ? device.heardTime : new HeardTime(device.context, { now: () => nowMs });
     const atEar = isFresh ? heardTime.peek(ms) : heardTime.at(ms);
     if (atEar === undefined) return undefined;
 
-    const { transport } = this.#link;
+    const { transport } = this.#worklet;
     const contextTime = (extrapolate ? atEar : heardTime.reported) - this.#delay + lead;
     const anchor = transport.anchorAt(contextTime);
     if (!this.#isHeard(anchor)) return undefined;
@@ -161,128 +152,125 @@ export class MixerPlayback implements Playback {
     return timeline.map.storyTime(unwrapped - rewoundBy(anchor.loop, unwrapped));
   }
 
-  place(spatialScene: SpatialScene): void {
-    this.#settings.space?.place(spatialScene);
-  }
-
   explain(): Warning {
-    const { device, desk } = this.#settings;
+    const { device, graph } = this.settings;
     if (this.#isClosed) return MIXER_DISPOSED;
-    if (this.#fault) return this.#fault;
+    if (this.#failure) return this.#failure;
     if (this.#isStarved && !device.hasFailed) return STARVED;
-    if (this.#link.isConnected || device.context.state !== 'running') return device.explain();
-    const { awaited } = this.#intake;
-    const count = awaited.size + (desk.isReady ? 0 : 1);
-    if (this.#loading?.count !== count) this.#loading = { count, warning: stillLoading(awaited, desk.isReady) };
+    if (this.#worklet.isConnected || device.context.state !== 'running') return device.contextWatch.explain();
+    const { awaited } = this.#loader;
+    const count = awaited.size + (graph.isReady ? 0 : 1);
+    if (this.#loading?.count !== count) this.#loading = { count, warning: stillLoading(awaited, graph.isReady) };
     return this.#loading.warning;
   }
 
   findFault(frame: FrameLength): Warning | undefined {
-    const { device } = this.#settings;
-    device.watchPaused(frame);
-    const canPlay = !this.#isClosed && !this.#fault && !device.isStopped && this.#link.isConnected;
+    const { device } = this.settings;
+    // This goes by the frame's length, because reading the page clock would allocate.
+    device.contextWatch.observe(frame);
+    const canPlay = !this.#isClosed && !this.#failure && !device.isStopped && this.#worklet.isConnected;
     return canPlay ? undefined : this.explain();
   }
 
   play(): void {
     if (this.#isClosed) return;
-    this.#settings.device.setPlaying(this, true);
-    this.#settings.device.wake();
-    if (!this.#isDetached) this.#playEpoch = this.#link.send({ kind: 'play' });
-    this.#intake.start(this.#startsDilated);
+    this.settings.device.session?.setPlaying(this, true);
+    this.settings.device.wake();
+    if (!this.#isDetached) this.#playEpoch = this.#worklet.send({ kind: 'play' });
+    this.#loader.start(this.#startsDilated);
   }
 
   pause(): void {
     this.#silence();
-    this.#settings.device.setPlaying(this, false);
+    this.settings.device.session?.setPlaying(this, false);
   }
 
   seek(runningTime: number): void {
-    if (!this.#isDetached) this.#seekEpoch = this.#link.send({ kind: 'seek', runningTime });
+    if (!this.#isDetached) this.#seekEpoch = this.#worklet.send({ kind: 'seek', runningTime });
   }
 
   setLoop(loop: Loop | undefined, stop: number): void {
-    const epoch = this.#link.send({ kind: 'loop', loop, stop });
-    if (this.#isStopped) this.#playEpoch = epoch;
+    const epoch = this.#worklet.send({ kind: 'loop', loop, stop });
+    if (this.#isAtWait) this.#playEpoch = epoch;
   }
 
   setDilation(dilation: number, rampSeconds: number): void {
     this.#startsDilated ||= dilation !== 1;
-    this.#link.send({ kind: 'dilate', dilation, rampSeconds });
+    this.#worklet.send({ kind: 'dilate', dilation, rampSeconds });
   }
 
   setRtpc(index: number, value: number | undefined): void {
-    this.#link.send({ kind: 'rtpc', index, value });
+    this.#worklet.send({ kind: 'rtpc', index, value });
   }
 
   detach(): void {
     this.#isDetached = true;
     this.#lagAtJoin = undefined;
     this.#silence();
-    this.#intake.hurry();
+    this.#loader.hurry();
   }
 
   join(runningTime: number, atMs: number): void {
-    if (!this.#isClosed) this.#settings.device.setPlaying(this, true);
+    if (!this.#isClosed) this.settings.device.session?.setPlaying(this, true);
     const asOf = this.#heard === undefined ? undefined : this.#heard + (atMs - this.#polledMs) / 1000;
     this.#isDetached = false;
-    this.#lagAtJoin = this.#settings.host.now() / 1000 - this.#currentTime;
-    this.#seekEpoch = this.#link.send({ kind: 'seek', runningTime, asOf }, { kind: 'play' });
+    this.#lagAtJoin = this.settings.host.now() / 1000 - this.#currentTime;
+    this.#seekEpoch = this.#worklet.send({ kind: 'seek', runningTime, asOf }, { kind: 'play' });
   }
 
-  /** Files that have yet to come join it later. */
+  /** Starts at once with the files that have arrived. The others join later. */
   takeOver(): void {
-    this.#intake.start(false);
-    this.#intake.hurry();
-    this.#link.dropEarlier();
+    this.#loader.start(false);
+    this.#loader.hurry();
+    this.#worklet.dropEarlier();
   }
 
   close(): void {
     if (this.#isClosed) return;
-    this.#link.close(!this.#settings.device.isStopped);
-    this.#letGo();
+    this.#worklet.close(!this.settings.device.isStopped);
+    this.#release();
   }
 
   #silence(): void {
-    this.#link.send({ kind: this.#settings.device.isStopped ? 'cut' : 'pause' });
+    this.#worklet.send({ kind: this.settings.device.isStopped ? 'cut' : 'pause' });
   }
 
-  #letGo(): void {
+  #release(): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
-    this.#settings.device.setPlaying(this, false);
+    this.settings.device.session?.setPlaying(this, false);
     this.status = 'lost';
-    this.#intake.close();
-    this.#settings.onClose();
+    this.#loader.close();
+    this.settings.onClose();
   }
 
-  /** The picture does not wait for a join, so one that a stall has delayed would be stale, and is made again. */
+  /** The picture does not wait for a join. A join that a stall has delayed would be out of sync, so it is cancelled. */
   #watchJoin(nowMs: number, anchor: Anchor): void {
     if (!this.#isAwaited(anchor)) this.#lagAtJoin = undefined;
     if (this.#lagAtJoin === undefined) return;
-    const { currentTime, baseLatency = 0 } = this.#settings.device.context as DeviceClock;
-    if (nowMs / 1000 - currentTime - this.#lagAtJoin <= baseLatency + LEAST_STALL) return;
-    this.#link.send({ kind: 'cut' });
+    const { currentTime, baseLatency = 0 } = this.settings.device.context as DeviceClock;
+    if (nowMs / 1000 - currentTime - this.#lagAtJoin <= baseLatency + MIN_STALL) return;
+    this.#worklet.send({ kind: 'cut' });
     this.#isDetached = true;
     this.#lagAtJoin = undefined;
   }
 
   #isHeard(anchor: Anchor): boolean {
-    return !this.#fault && !this.#isDetached && !this.#isAwaited(anchor);
+    return !this.#failure && !this.#isDetached && !this.#isAwaited(anchor);
   }
 
-  /** Whether the sound has yet to start from the last seek. */
+  /** Whether the sound has not yet started from the last seek. */
   #isAwaited(anchor: Anchor): boolean {
     return anchor.epoch < this.#seekEpoch || (anchor.isStarved && !anchor.hasPlayed);
   }
 
-  #assess(heard: number | undefined, anchor: Anchor): PlaybackStatus {
-    const { device } = this.#settings;
-    if (device.context.state === 'closed' || this.#fault) return 'lost';
+  #statusAt(heard: number | undefined, anchor: Anchor): PlaybackStatus {
+    const { device } = this.settings;
+    if (device.context.state === 'closed' || this.#failure) return 'lost';
     if (device.hasFailed) return 'failed';
     if (this.#isDetached) {
       const isMoving = heard !== undefined && this.#heard !== undefined && heard > this.#heard;
-      return isMoving && device.context.currentTime > this.#currentTime && this.#link.isConnected ? 'ready' : 'open';
+      return isMoving && device.context.currentTime > this.#currentTime && this.#worklet.isConnected ? 'ready' : 'open';
     }
     if (this.#isAwaited(anchor) || anchor.epoch < this.#playEpoch) return 'pending';
     return device.heardTime.isCatchingUp ? 'delayed' : 'open';
@@ -301,17 +289,4 @@ function stillLoading(files: ReadonlySet<string>, hasWorklet: boolean): Warning 
 
 function pageTimeOf(timestampMs: number, nowMs: number): number {
   return Math.abs(timestampMs - nowMs) < FOREIGN_TIMESTAMP_MS ? timestampMs : nowMs;
-}
-
-function findParams({ timeline, audioParams, warn }: PlaybackSettings): Map<string, AudioParam> {
-  const names = timeline.rtpcs.flatMap((rtpc) =>
-    rtpc.controls.flatMap((control) => ('audioParam' in control ? control.audioParam : [])),
-  );
-  const params = new Map<string, AudioParam>();
-  for (const name of names) {
-    const message = `The control of "${name}" is left out: pass that AudioParam as createMixer({ audioParams }).${suggest(name, Object.keys(audioParams))}`;
-    if (Object.hasOwn(audioParams, name)) params.set(name, audioParams[name]!);
-    else warn({ code: 'missing-target', message });
-  }
-  return params;
 }

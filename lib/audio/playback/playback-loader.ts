@@ -9,53 +9,56 @@ import { findCrowding } from './voice-limit-warnings.js';
 
 export interface PlaybackLoaderSettings {
   readonly timeline: Timeline;
-  readonly desk: MixGraph;
+  readonly graph: MixGraph;
   readonly files: ReadonlyMap<string, CachedFile>;
   readonly warn: (warning: Warning) => void;
 }
 
-/** Hands one play's files to its link as they arrive, and connects that once they all have. With them at hand, at once. */
+/**
+ * Passes the files of one play to its worklet client as they arrive, and connects the client when all have arrived.
+ * If the files are in the cache already, this all happens synchronously.
+ */
 export class PlaybackLoader {
   /** The files that have neither arrived nor failed. */
   readonly awaited: Set<string>;
   /** Set when there will be no sound at all. */
-  fault: Warning | undefined;
+  failure: Warning | undefined;
 
-  #arrived = 0;
-  #surveying = 0;
-  #revoicing = 0;
-  #waitsForSurveys = false;
+  #hasFile = false;
+  #pendingAnalyses = 0;
+  #pendingVariants = 0;
+  #waitsForAnalyses = false;
   #isStarted = false;
   #isHurried = false;
   #isClosed = false;
 
   constructor(
     private readonly settings: PlaybackLoaderSettings,
-    private readonly link: WorkletClient,
+    private readonly worklet: WorkletClient,
   ) {
-    const { timeline, desk, files } = settings;
+    const { timeline, graph, files } = settings;
     const stretched = filesToAnalyse(timeline.audio);
     this.awaited = new Set(files.keys());
     for (const [src, entry] of files) {
-      const take = (): void => this.#take(src, entry, stretched.has(src));
-      if (entry.loaded) take();
-      else void entry.loading.then(take);
+      const add = (): void => this.#addFile(src, entry, stretched.has(src));
+      if (entry.loaded) add();
+      else void entry.loading.then(add);
     }
-    if (desk.isReady) return;
-    desk.ready().then(
+    if (graph.isReady) return;
+    graph.ready().then(
       () => this.#connect(),
-      (cause: unknown) => (this.fault = unavailable(reasonOf(cause), cause)),
+      (cause: unknown) => (this.failure = unavailable(reasonOf(cause), cause)),
     );
   }
 
-  start(waitsForSurveys: boolean): void {
+  start(waitsForAnalyses: boolean): void {
     if (this.#isStarted) return;
     this.#isStarted = true;
-    this.#waitsForSurveys = waitsForSurveys;
+    this.#waitsForAnalyses = waitsForAnalyses;
     this.#connect();
   }
 
-  /** The picture has stopped waiting, so whatever has arrived should play, and the rest join it. */
+  /** Connects with the files that have arrived, because the picture has stopped waiting. The other files join later. */
   hurry(): void {
     this.#isHurried = true;
     this.#connect();
@@ -69,10 +72,10 @@ export class PlaybackLoader {
   get #hasSound(): boolean {
     const { notes, rtpcs } = this.settings.timeline;
     const movesParams = rtpcs.some(({ controls }) => controls.some((control) => 'audioParam' in control));
-    return this.#arrived > 0 || notes.length > 0 || movesParams;
+    return this.#hasFile || notes.length > 0 || movesParams;
   }
 
-  #take(src: string, entry: CachedFile, isStretched: boolean): void {
+  #addFile(src: string, entry: CachedFile, isStretched: boolean): void {
     if (this.#isClosed) return;
     const { timeline, files, warn } = this.settings;
     const loaded = entry.loaded!;
@@ -80,64 +83,65 @@ export class PlaybackLoader {
     for (const warning of entry.report(src, timeline)) warn(warning);
     if (this.awaited.size === 0) findCrowding(timeline, files).forEach(warn);
     if ('source' in loaded) {
-      this.#arrived++;
-      this.link.add(src, loaded.source);
+      this.#hasFile = true;
+      this.worklet.addSource(src, loaded.source);
       entry.lendLevels(src, timeline).catch((cause: unknown) => {
         const message = `The level of "${src}" could not be measured, so no mouth follows it: ${reasonOf(cause)}`;
         warn({ code: 'decode-failed', message, cause });
       });
       const whole = entry.decoded?.source;
-      if (whole && isStretched) this.#survey(src, whole);
-      for (const [key, rendition] of whole ? entry.renditions.of(timeline.audio, src, whole) : [])
-        void this.#takeRendition(src, key, rendition, isStretched);
+      if (whole && isStretched) this.#analyse(src, whole);
+      for (const [key, variant] of whole ? entry.renditions.of(timeline.audio, src, whole) : [])
+        void this.#addVariant(src, key, variant, isStretched);
     } else if (this.awaited.size === 0 && !this.#hasSound) {
       // With nothing to be heard, frame time is as good a clock as the audio device.
-      this.fault = loaded.fault;
+      this.failure = loaded.fault;
     }
     this.#connect();
   }
 
-  async #takeRendition(src: string, key: string, rendition: Promise<PcmAudio>, isStretched: boolean): Promise<void> {
-    this.#revoicing++;
+  async #addVariant(src: string, key: string, variant: Promise<PcmAudio>, isStretched: boolean): Promise<void> {
+    this.#pendingVariants++;
     try {
-      const data = await rendition;
+      const data = await variant;
       if (this.#isClosed) return;
-      this.link.add(key, data);
-      if (isStretched) this.#survey(key, data);
+      this.worklet.addSource(key, data);
+      if (isStretched) this.#analyse(key, data);
     } catch (cause) {
       const message = `The pitch or the length of "${src}" could not be changed, so that clip is silent: ${reasonOf(cause)}`;
       this.settings.warn({ code: 'decode-failed', message, cause });
     }
-    this.#revoicing--;
+    this.#pendingVariants--;
     this.#connect();
   }
 
-  #survey(src: string, data: PcmAudio): void {
+  #analyse(src: string, data: PcmAudio): void {
     const known = knownAnalysis(data);
     if (known) {
-      this.link.learn(src, known);
+      this.worklet.setAnalysis(src, known);
       return;
     }
-    this.#surveying++;
-    void Promise.allSettled([analysisOf(data).then((survey) => this.link.learn(src, survey))]).then(() => {
-      this.#surveying--;
+    this.#pendingAnalyses++;
+    void Promise.allSettled([analysisOf(data).then((analysis) => this.worklet.setAnalysis(src, analysis))]).then(() => {
+      this.#pendingAnalyses--;
       this.#connect();
     });
   }
 
   #connect(): void {
-    const { link } = this;
-    const { timeline, desk } = this.settings;
-    if (!this.#isStarted || this.#isClosed || !desk.isReady) return;
-    if (link.isConnected || this.fault || link.fault) return;
-    const isComplete = this.awaited.size + this.#revoicing === 0 && !(this.#waitsForSurveys && this.#surveying > 0);
+    const { worklet } = this;
+    const { timeline, graph } = this.settings;
+    if (!this.#isStarted || this.#isClosed || !graph.isReady) return;
+    if (worklet.isConnected || this.failure || worklet.failure) return;
+    const isComplete =
+      this.awaited.size + this.#pendingVariants + (this.#waitsForAnalyses ? this.#pendingAnalyses : 0) === 0;
     if (!isComplete && !(this.#isHurried && this.#hasSound)) return;
-    // The director changes to the corrected timeline at its next update, and the sound must not start twice.
+    // The director switches to the corrected timeline at its next update, and the sound must not start twice.
     if (latestOf(timeline) !== timeline && !this.#isHurried) return;
     try {
-      link.connect();
+      worklet.connect();
     } catch (cause) {
-      this.fault = unavailable(reasonOf(cause), cause);
+      this.failure = unavailable(reasonOf(cause), cause);
     }
   }
 }

@@ -8,11 +8,11 @@ import {
   type Transport,
 } from '../../core/index.js';
 
-/** A stretch of unbroken play. Its context times are those at which its sound leaves the mixer. */
+/** A span of uninterrupted play. Its context times are the times at which its sound leaves the mixer. */
 export interface Passage {
-  /** The same for as long as play goes on with no pause, wait, seek or wrap. */
+  /** An id that stays the same until there is a pause, a wait, a seek or a wrap of a loop. */
   readonly lap: string;
-  /** Whether the lap goes on from where the one before stopped. */
+  /** Whether play continues from the story time at which the previous span stopped. */
   readonly resumes: boolean;
   /** In context time, [start, end). */
   readonly start: number;
@@ -27,42 +27,42 @@ export interface Passage {
 interface PlanSettings {
   readonly timeline: Timeline;
   readonly context: AudioContext;
-  readonly desk: { readonly latency: number };
+  readonly graph: { readonly master: { readonly delaySeconds: number } };
 }
 
-/** Play from one anchor, until the next. */
+/** The play from one anchor of the transport until the next. */
 interface Leg {
   readonly anchor: Anchor;
-  /** How often play has been broken off, and how often it has wrapped since. */
+  /** How often play has been interrupted, and how often it has wrapped since the last interruption. */
   readonly breaks: number;
   readonly wraps: number;
   readonly resumes: boolean;
-  /** The time of rendering up to which it is heard. */
+  /** The context time, before `latency` is added, at which the leg ends. */
   end: number;
 }
 
-/** Followers read no further back than a stall that they can still make up for. */
+/** Listeners look back only as far as a stall that they can still make up for. */
 const HISTORY_SECONDS = 2;
 
 /**
- * What a play on the mixer will do if no more commands come, for whatever makes sound of its own beside it.
+ * Predicts what a play will do if no more commands come. The Tone.js adapter schedules its own sound from this.
  *
- * The page learns when a command took effect only after that has been rendered, which is too late for a note on that
- * very instant. So a follower asks for notice: the mixer's sound is held back by that long.
+ * The page learns when a command took effect only after that moment has been rendered, which is too late to schedule a
+ * note there. So a listener can ask for the mixer's output to be delayed, which gives the listener time to react.
  */
 export class PlaybackPlan {
-  /** In seconds, and a whole number of frames. */
+  /** The delay of the output that listeners have asked for, in seconds. It is a whole number of frames. */
   notice = 0;
   isClosed = false;
 
   readonly #legs: Leg[] = [];
   readonly #listeners = new Set<(changedFrom: number) => void>();
   readonly #time = new NumberBox();
-  /** For each command on its way that will break play off, the earliest context time at which it can. */
+  /** For each interrupting command that the worklet has not confirmed, the earliest context time of its effect. */
   readonly #expected: number[] = [];
   #changedFrom = Infinity;
-  #isNoticeFixed = false;
-  /** Whether a seek has come since play last moved. */
+  #isDelayFixed = false;
+  /** Whether there has been a seek since play last advanced. */
   #hasJumped = true;
 
   constructor(
@@ -74,62 +74,63 @@ export class PlaybackPlan {
     return this.settings.context;
   }
 
-  /** The context time from which a command that has no time yet may have broken play off; or infinity. */
+  /** The context time from which an unconfirmed command may have interrupted play, or infinity. */
   get doubtfulFrom(): number {
     return Math.min(...this.#expected);
   }
 
-  get #latency(): number {
-    return this.notice + this.settings.desk.latency;
+  /** The seconds from the rendering of a sample until the sample leaves the mixer. */
+  get latency(): number {
+    return this.notice + this.settings.graph.master.delaySeconds;
   }
 
-  /** Calls back with the context time from which the plan has changed. Notice is given only if no sound has begun. */
-  follow(notice: number, onChange: (changedFrom: number) => void): () => void {
+  /** Calls `onChange` with the context time from which the plan changed. `delay` is ignored once sound has begun. */
+  follow(delay: number, onChange: (changedFrom: number) => void): () => void {
     const { sampleRate } = this.context;
-    if (!this.#isNoticeFixed) this.notice = Math.max(this.notice, Math.ceil(notice * sampleRate) / sampleRate);
+    if (!this.#isDelayFixed) this.notice = Math.max(this.notice, Math.ceil(delay * sampleRate) / sampleRate);
     this.#listeners.add(onChange);
     return () => this.#listeners.delete(onChange);
   }
 
-  /** Those that overlap a range of context time, in order. One that ends before `until` is broken off there. */
+  /** The spans that overlap a range of context time, in order. Play is interrupted where a span ends before `until`. */
   passages(since: number, until: number): Passage[] {
     const found: Passage[] = [];
     for (const leg of this.#legs) {
-      for (const passage of this.#lapsOf(leg, since - this.#latency, until - this.#latency)) {
+      for (const span of this.#spansOf(leg, since - this.latency, until - this.latency)) {
         const last = found.at(-1);
-        if (last?.lap === passage.lap) found[found.length - 1] = { ...last, end: passage.end, to: passage.to };
-        else found.push(passage);
+        if (last?.lap === span.lap) found[found.length - 1] = { ...last, end: span.end, to: span.to };
+        else found.push(span);
       }
     }
     return found;
   }
 
-  /** The story time at which the last command left play, if that is at rest. */
+  /** The story time at which play is paused, or undefined if it is playing. */
   get restsAt(): number | undefined {
     const { playing, runningTime } = this.transport.anchor;
     return playing ? undefined : this.settings.timeline.map.storyTime(runningTime);
   }
 
-  /** Gives the notice, which stays as it is from here on. */
-  fixNotice(): number {
-    this.#isNoticeFixed = true;
+  /** Returns the output delay, which cannot change after this call. */
+  fixDelay(): number {
+    this.#isDelayFixed = true;
     return this.notice;
   }
 
-  /** Takes note of a command on its way to the audio thread. */
+  /** Records a command that has been sent to the audio thread. */
   expect(command: Command): void {
-    if (!breaksOff(command)) return;
-    const time = this.context.currentTime + (command.kind === 'cut' ? 0 : this.#latency);
+    if (!interrupts(command)) return;
+    const time = this.context.currentTime + (command.kind === 'cut' ? 0 : this.latency);
     if (command.kind === 'cut') this.#endAt(time);
     this.#expected.push(time);
     this.#announce(time);
   }
 
-  /** Takes note of what the transport has just been given: a command, or with none a change in its supply. */
+  /** Records a command that the transport has just applied. With no command, the transport's starvation has changed. */
   record(command: Command | undefined, contextTime: number): void {
     if (command?.kind === 'rtpc') return;
-    const expected = command && breaksOff(command) ? this.#expected.shift()! : Infinity;
-    this.#changedFrom = Math.min(this.#changedFrom, expected, contextTime + this.#latency);
+    const expected = command && interrupts(command) ? this.#expected.shift()! : Infinity;
+    this.#changedFrom = Math.min(this.#changedFrom, expected, contextTime + this.latency);
     const { anchor } = this.transport;
     const last = this.#legs.at(-1);
     if (anchor === last?.anchor) return;
@@ -149,16 +150,16 @@ export class PlaybackPlan {
     while (this.#legs[0]!.end < anchor.start - HISTORY_SECONDS) this.#legs.shift();
   }
 
-  /** Tells the followers of all that has been recorded. */
-  settle(): void {
+  /** Notifies the listeners of all the changes that `record` has collected. */
+  notify(): void {
     const changedFrom = this.#changedFrom;
     this.#changedFrom = Infinity;
     if (changedFrom < Infinity) this.#announce(changedFrom);
   }
 
-  /** Ends it: after the sound that is being held back if that `fades`, and otherwise at once. */
+  /** Ends the plan. If the sound `fades`, the plan ends after the delayed output has played, and otherwise at once. */
   close(fades: boolean): void {
-    const time = this.context.currentTime + (fades ? this.#latency : 0);
+    const time = this.context.currentTime + (fades ? this.latency : 0);
     this.isClosed = true;
     this.#endAt(time);
     this.#announce(time);
@@ -166,20 +167,20 @@ export class PlaybackPlan {
   }
 
   #endAt(time: number): void {
-    for (const leg of this.#legs) leg.end = Math.min(leg.end, time - this.#latency);
+    for (const leg of this.#legs) leg.end = Math.min(leg.end, time - this.latency);
   }
 
   #announce(changedFrom: number): void {
     for (const listener of [...this.#listeners]) listener(changedFrom);
   }
 
-  /** `since` and `until` are times of rendering. */
-  *#lapsOf({ anchor, breaks, wraps, resumes, end: legEnd }: Leg, since: number, until: number): Generator<Passage> {
+  /** Yields a span for each pass of the leg through its loop. `since` and `until` do not include `latency`. */
+  *#spansOf({ anchor, breaks, wraps, resumes, end: legEnd }: Leg, since: number, until: number): Generator<Passage> {
     if (!anchor.playing || legEnd <= since) return;
     const { transport } = this;
     const { map, duration } = this.settings.timeline;
     const { loop } = anchor;
-    const latency = this.#latency;
+    const { latency } = this;
     const length = loop ? loop.to - loop.from : 0;
     const renderedAt = (unwrapped: number): number => transport.toContextTime(anchor, this.#time.load(unwrapped)).value;
 
@@ -210,6 +211,6 @@ export class PlaybackPlan {
   }
 }
 
-function breaksOff({ kind }: Command): boolean {
+function interrupts({ kind }: Command): boolean {
   return kind === 'pause' || kind === 'seek' || kind === 'cut';
 }

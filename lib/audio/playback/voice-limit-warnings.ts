@@ -2,7 +2,7 @@ import type { PcmAudio, Timeline, Warning } from '../../core/index.js';
 import { clipsOverLimit, MOST_VOICES } from '../renderer/voice-limit.js';
 import { secondsOf, type Stream } from '../streaming/stream.js';
 
-/** Warns of each stem on which more clips overlap than can sound. */
+/** Returns a warning for each stem on which more clips overlap than can sound at once. */
 export function findCrowding(
   { audio, map }: Pick<Timeline, 'audio' | 'map'>,
   files: ReadonlyMap<string, { readonly source?: PcmAudio | Stream }>,

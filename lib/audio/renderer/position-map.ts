@@ -2,36 +2,32 @@ import { type Anchor, type Loop, NumberBox, type TimeMap, type Transport, wrap }
 import type { PositionMap } from '../dsp/player.js';
 import { LoopRange } from './sources/looped-signal.js';
 
-/** Where a stem is at each output frame, from one anchor on. Its frames count on through loops, as if unrolled. */
+/** Maps output frames to a stem's frames, from one anchor on. Loops are unrolled, so positions never go back. */
 export class StemPositionMap implements PositionMap {
   position = 0.5;
+  anchor: Anchor;
   /** The anchor's loop, in the stem's frames. */
   readonly loop = new LoopRange();
-  /** The frame at which the story will stand still. The course itself runs on past it. */
+  /** The stem frame at which the story stops for a wait. Positions continue past it, so a stretcher can look ahead. */
   stop = Infinity;
 
   readonly #time = new NumberBox();
-  #anchor: Anchor;
   #loop: Loop | undefined;
   #loopFrom = 0.5;
   #loopFrames = 0.5;
 
   constructor(
     private readonly transport: Transport,
-    /** From the stem's seconds to running time. */
+    /** Converts the stem's seconds to running time. */
     private readonly map: TimeMap,
     private readonly sampleRate: number,
     private readonly isRealTime: boolean,
   ) {
-    this.#anchor = transport.anchor;
-  }
-
-  get anchor(): Anchor {
-    return this.#anchor;
+    this.anchor = transport.anchor;
   }
 
   follow(anchor: Anchor): void {
-    this.#anchor = anchor;
+    this.anchor = anchor;
     const loop = (this.#loop = this.isRealTime && anchor.loop?.isWait ? undefined : anchor.loop);
     const stops = anchor.stop < Infinity && !this.isRealTime;
     this.stop = stops ? Math.round(this.map.storyTime(anchor.stop) * this.sampleRate) : Infinity;
@@ -43,8 +39,8 @@ export class StemPositionMap implements PositionMap {
   locate(outputFrame: number): void {
     const time = this.#time;
     time.value = outputFrame / this.sampleRate;
-    if (this.isRealTime) this.transport.toUnwrappedRealTime(this.#anchor, time);
-    else this.transport.toUnwrappedTime(this.#anchor, time);
+    if (this.isRealTime) this.transport.toUnwrappedRealTime(this.anchor, time);
+    else this.transport.toUnwrappedTime(this.anchor, time);
     const wraps = wrap(this.#loop, time);
     this.position = this.map.toStoryTime(time).value * this.sampleRate + (wraps > 0 ? wraps * this.#loopFrames : 0);
   }
@@ -56,20 +52,20 @@ export class StemPositionMap implements PositionMap {
     time.value = (sourceFrame - (wraps > 0 ? wraps * this.#loopFrames : 0)) / this.sampleRate;
     this.map.toRunningTime(time);
     if (loop) time.value += wraps * (loop.to - loop.from);
-    // Adding 0 turns a -0, which is no small integer to the engine, into one.
-    return Math.ceil(this.transport.toContextTime(this.#anchor, time).value * this.sampleRate - 0.5001) + 0;
+    // Adding 0 turns -0, which the JavaScript engine would store as a heap number, into 0.
+    return Math.ceil(this.transport.toContextTime(this.anchor, time).value * this.sampleRate - 0.5001) + 0;
   }
 
-  /** How many output frames have passed in waits by one of them, since the last seek. */
+  /** How many output frames have been spent in waits between the last seek and `outputFrame`. */
   framesWaitedBy(outputFrame: number): number {
     this.#time.value = outputFrame / this.sampleRate;
-    return Math.round(this.transport.toWaited(this.#anchor, this.#time).value * this.sampleRate) + 0;
+    return Math.round(this.transport.toWaited(this.anchor, this.#time).value * this.sampleRate) + 0;
   }
 
-  /** The output frames that unbroken play takes from a frame of the stem to the anchor, with no live dilation. */
+  /** The output frames from a stem frame to the anchor, supposing no pause and no live dilation. */
   authoredFramesSince(sourceFrame: number): number {
     return Math.round(
-      (this.#anchor.runningTime - this.map.runningTime(sourceFrame / this.sampleRate)) * this.sampleRate,
+      (this.anchor.runningTime - this.map.runningTime(sourceFrame / this.sampleRate)) * this.sampleRate,
     );
   }
 }

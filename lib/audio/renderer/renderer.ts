@@ -9,19 +9,20 @@ import {
   type TransportState,
   wrap,
 } from '../../core/index.js';
-import { layOut } from './create-stem-player.js';
+import { BLOCK_FRAMES } from '../dsp/player.js';
 import { PageLoader } from './prefetch/page-loader.js';
-import { Controls } from './rtpc-controls.js';
+import { RtpcControls } from './rtpc-controls.js';
 import { type Analysis, filesPlayedBy, type Soundtrack, type StreamShape } from './soundtrack.js';
-import { createSoundFile, type SoundFile } from './sources/sound-file.js';
-import { BLOCK_FRAMES, FAR_FRAMES, type Layout, Stem } from './stem.js';
+import { SoundFile } from './sources/sound-file.js';
+import { layOutStem } from './stem-layout.js';
+import { FAR_FRAMES, Stem, type StemLayout } from './stem.js';
 import { StretchLinks } from './stretch-links.js';
 
 /**
- * Renders a soundtrack, a stereo pair for each stem. The worklet and `renderAudio` both run this.
+ * Renders a soundtrack into a stereo pair for each stem. The worklet and `renderAudio` both run this class.
  *
- * It starts paused at 0. Give it commands, then render blocks in order; frames are the device's, so a frame divided
- * by the sample rate is a context time.
+ * A renderer starts paused at 0. Apply commands, and then render blocks in order. Frames are counted as the device
+ * counts them, so a frame divided by the sample rate is a context time.
  *
  * ```ts
  * renderer.apply({ kind: 'play' }, 0);
@@ -30,25 +31,25 @@ import { StretchLinks } from './stretch-links.js';
  * ```
  */
 export class Renderer {
-  /** What keeps its streams fed. Watch it before each block. */
-  readonly supply: PageLoader;
+  /** Call its `update` before each block, if any file is streamed. */
+  readonly pageLoader: PageLoader;
+  readonly files: Map<string, SoundFile>;
 
   readonly #transport: Transport;
   readonly #stems: Stem[];
   readonly #links: StretchLinks;
-  readonly #files: Map<string, SoundFile>;
-  readonly #controls: Controls;
+  readonly #controls: RtpcControls;
   readonly #map: TimeMap;
   readonly #time = new NumberBox();
   readonly #runningDuration: number;
-  /** The anchor that the stems are playing from, if they are. */
+  /** The anchor that the stems are playing from. Undefined while they are stopped. */
   #sounding: Anchor | undefined;
-  /** The frame at which the stems last stopped, unless play has jumped since. */
-  #leftAt: number | undefined;
+  /** The frame at which the stems last stopped. Undefined after a seek. */
+  #pausedAt: number | undefined;
   #nextFrame = 0;
   #lastDilationFrame = 0;
 
-  /** `before` has as many stems, and is not used again: this keeps the files that it needs, and fades out what it was playing. */
+  /** `before` is a renderer with as many stems that this one replaces. Its files are reused and its sound fades. */
   constructor(
     private readonly soundtrack: Soundtrack,
     private readonly sampleRate: number,
@@ -58,41 +59,37 @@ export class Renderer {
     const { duration, segments, stems, rtpcs, params, sources } = soundtrack;
     this.#transport = new Transport(state);
     this.#map = new TimeMap(segments);
-    this.#controls = new Controls(rtpcs, params, stems.length, sampleRate, BLOCK_FRAMES);
+    this.#controls = new RtpcControls(rtpcs, params, stems.length, sampleRate);
     this.#runningDuration = this.#map.runningTime(duration);
     const played = filesPlayedBy(stems);
-    this.#files = new Map(before && [...before.#files].filter(([src, { demand }]) => demand ?? played.has(src)));
-    for (const [src, source] of sources) this.#files.set(src, createSoundFile(source));
+    this.files = new Map(before && [...before.files].filter(([src, { requests }]) => requests ?? played.has(src)));
+    for (const [src, source] of sources) this.files.set(src, new SoundFile(source));
     this.#stems = before ? before.#stems : stems.map((_, index) => new Stem(this.#layOut(index), sampleRate));
     if (before) this.#stems.forEach((stem, index) => stem.replace(this.#layOut(index)));
     this.#links = new StretchLinks(stems.length, sampleRate);
-    this.supply = new PageLoader(this.#transport, this.#stems, sampleRate);
-    for (const { demand } of this.#files.values()) if (demand) this.supply.add(demand);
+    this.pageLoader = new PageLoader(this.#transport, this.#stems, sampleRate);
+    for (const { requests } of this.files.values()) if (requests) this.pageLoader.add(requests);
   }
 
-  file(src: string): SoundFile | undefined {
-    return this.#files.get(src);
-  }
-
-  /** Takes a file that was not there at the start. The stems that use it cross over to a mix with it. */
-  add(src: string, source: PcmAudio | StreamShape): void {
-    const file = createSoundFile(source);
-    this.#files.set(src, file);
-    if (file.demand) this.supply.add(file.demand);
+  /** Adds a file that arrived late. The stems that use the file crossfade to a mix that includes it. */
+  addSource(src: string, source: PcmAudio | StreamShape): void {
+    const file = new SoundFile(source);
+    this.files.set(src, file);
+    if (file.requests) this.pageLoader.add(file.requests);
     this.#stems.forEach((stem, index) => {
       if (!this.soundtrack.stems[index]!.clips.some((clip) => clip.src === src)) return;
       stem.replace(this.#layOut(index));
-      stem.isExcused = stem.forecast !== undefined;
-      this.supply.refresh();
+      stem.isCatchingUp = stem.layout.prefetch !== undefined;
+      this.pageLoader.refresh();
     });
   }
 
-  /** Tells the stretchers what was found in a whole file. Until then they treat it as steady sound with no attacks. */
-  learn(src: string, survey: Analysis): void {
-    this.#files.get(src)?.findings.set(0, survey);
+  /** Sets the analysis of a whole file. Until then, stretchers treat the file as steady sound with no attacks. */
+  setAnalysis(src: string, analysis: Analysis): void {
+    this.files.get(src)?.setAnalysis(0, analysis);
   }
 
-  /** Sets an RTPC, outside the count of commands. */
+  /** Sets an RTPC without advancing the transport's epoch, as a command would. */
   setRtpc(index: number, value: number | undefined): void {
     this.#controls.set(index, value);
   }
@@ -102,7 +99,7 @@ export class Renderer {
     return this.#stems.every((stem) => stem.isSilent);
   }
 
-  /** Takes a command at the first frame from `frame` on that is not yet decided, and gives that context time. */
+  /** Applies a command at the first frame from `frame` on that no player has computed. Returns its context time. */
   apply(command: Command, frame: number): number {
     let effective = frame;
     const endsWait = command.kind === 'loop' && this.#sounding !== undefined && this.#framesUntilStop(frame) === 0;
@@ -114,39 +111,41 @@ export class Renderer {
     } else if (!endsWait) {
       this.#release();
       if (command.kind === 'seek') {
-        this.#leftAt = undefined;
-        // Sound that joins the picture cannot keep it waiting.
-        for (const stem of this.#stems) stem.isExcused = command.asOf !== undefined && stem.forecast !== undefined;
+        this.#pausedAt = undefined;
+        // When the sound joins a running picture, the transport must not stop for a stream.
+        for (const stem of this.#stems)
+          stem.isCatchingUp = command.asOf !== undefined && stem.layout.prefetch !== undefined;
       }
       if (command.kind === 'cut') for (const stem of this.#stems) stem.cut();
     }
     this.#transport.apply(command, effective / this.sampleRate);
     if (endsWait) {
       this.#sounding = this.#transport.anchor;
-      for (const stem of this.#stems) stem.follow(this.#sounding);
+      // The stems are not restarted, so sound that has played through the wait continues without a break.
+      for (const stem of this.#stems) stem.layout.positions.follow(this.#sounding);
     }
-    this.supply.refresh();
+    this.pageLoader.refresh();
     return effective / this.sampleRate;
   }
 
-  /** Overwrites one block of each stem's output. If frames were skipped, play goes on from where it should be. */
+  /** Overwrites one block of each stem's output. If the device skipped frames, play continues at the right position. */
   render(frame: number, outputs: readonly (readonly Float32Array[])[]): void {
     const time = this.#time;
     const { anchor } = this.#transport;
     const untilStop = this.#framesUntilStop(frame);
     time.value = frame / this.sampleRate;
     const runningTime = (time.value = Math.min(anchor.stop, this.#transport.toUnwrappedTime(anchor, time).value));
-    const isBarred = anchor.loop !== undefined || anchor.stop < Infinity;
-    const sounds = anchor.playing && (isBarred || runningTime < this.#runningDuration);
+    const hasLoopOrWait = anchor.loop !== undefined || anchor.stop < Infinity;
+    const sounds = anchor.playing && (hasLoopOrWait || runningTime < this.#runningDuration);
     if (!sounds || frame !== this.#nextFrame || anchor !== this.#sounding) this.#release();
-    const leftAt = this.#sounding ? undefined : this.#leftAt;
+    const pausedAt = this.#sounding ? undefined : this.#pausedAt;
     if (sounds) this.#sounding = anchor;
     for (let index = 0; index < this.#stems.length; index++) {
       const stem = this.#stems[index]!;
       const plays = stem.playsFor(untilStop) && sounds;
-      if (plays && !stem.isSounding && !stem.isExcused) {
-        stem.start(anchor, frame, leftAt, runningTime > EPSILON);
-        this.#links.set(index, stem.linkable);
+      if (plays && !stem.isSounding && !stem.isCatchingUp) {
+        stem.start(anchor, frame, pausedAt, runningTime > EPSILON);
+        this.#links.set(index, stem.layout.linkable);
       } else if (!stem.isSounding) this.#links.set(index, undefined);
     }
     this.#links.update(frame);
@@ -177,14 +176,14 @@ export class Renderer {
     return Math.max(0, Math.min(FAR_FRAMES, stopFrame - frame)) | 0;
   }
 
-  #layOut(index: number): Layout {
-    return layOut(this.soundtrack, index, this.#files, this.#transport, this.#map, this.sampleRate);
+  #layOut(index: number): StemLayout {
+    return layOutStem(this.soundtrack, index, this.files, this.#transport, this.#map, this.sampleRate);
   }
 
   #release(): void {
     if (!this.#sounding) return;
     this.#sounding = undefined;
-    this.#leftAt = this.#nextFrame;
+    this.#pausedAt = this.#nextFrame;
     for (const stem of this.#stems) stem.release();
   }
 }

@@ -8,25 +8,26 @@ import {
   type STEM_PROPERTIES,
 } from '../../core/index.js';
 import { Filter } from '../dsp/filter.js';
+import { BLOCK_FRAMES } from '../dsp/player.js';
 
 type Outputs = readonly (readonly Float32Array[])[];
 
 /** Long enough to take the click out of a step, and too short to hear as a lag. */
 const SMOOTHING_SECONDS = 0.01;
 
-/** How long what rests in a wait takes to get there, and to come back. */
-const RESTING_SECONDS = 0.6;
-const WAKING_SECONDS = 0.1;
+/** How long the RTPCs' `waitAmount` takes to rise to 1 in a wait, and to fall to 0 after it. */
+const WAIT_RISE_SECONDS = 0.6;
+const WAIT_FALL_SECONDS = 0.1;
 
 /** One curve of one RTPC, smoothed from block to block. */
 class Mapping {
-  /** At the start and at the end of the block. */
+  /** The value at the start and at the end of the block. */
   from = 0.5;
   to = 0.5;
   readonly #curve: Curve;
-  readonly #goal = new NumberBox();
-  /** The goals of the last few blocks. Their mean is the value, so a step becomes a straight ramp. */
-  readonly #goals: Float64Array;
+  readonly #target = new NumberBox();
+  /** The targets of the last few blocks. The value is their mean, which turns a step into a linear ramp. */
+  readonly #targets: Float64Array;
   #slot = -1;
 
   constructor(
@@ -34,23 +35,23 @@ class Mapping {
     control: RtpcControl,
     blocks: number,
   ) {
-    this.#goals = new Float64Array(blocks);
-    // A frequency moves by octaves, as it is heard.
+    this.#targets = new Float64Array(blocks);
+    // A frequency is interpolated in octaves, as it is heard.
     const inOctaves = 'property' in control && control.property !== 'gainDb';
     this.#curve = new Curve(control.curve.map((point) => ({ ...point, y: inOctaves ? Math.log2(point.y) : point.y })));
   }
 
   update(): void {
-    this.#goal.value = this.rtpc.value;
-    const goal = this.#curve.toValue(this.#goal).value;
-    const goals = this.#goals;
-    this.from = this.#slot < 0 ? goal : this.to;
-    if (this.#slot < 0) for (let i = 0; i < goals.length; i++) goals[i] = goal;
-    this.#slot = (this.#slot + 1) % goals.length;
-    goals[this.#slot] = goal;
+    this.#target.value = this.rtpc.value;
+    const target = this.#curve.toValue(this.#target).value;
+    const targets = this.#targets;
+    this.from = this.#slot < 0 ? target : this.to;
+    if (this.#slot < 0) for (let i = 0; i < targets.length; i++) targets[i] = target;
+    this.#slot = (this.#slot + 1) % targets.length;
+    targets[this.#slot] = target;
     let gap = 0;
-    for (let i = 0; i < goals.length; i++) gap += goals[i]! - goal;
-    this.to = goal + gap / goals.length;
+    for (let i = 0; i < targets.length; i++) gap += targets[i]! - target;
+    this.to = target + gap / targets.length;
   }
 }
 
@@ -62,17 +63,17 @@ interface Target {
   readonly filter: Filter | undefined;
 }
 
-/** A control's signal is added to its AudioParam's own value, so that value is taken off it. */
+/** An AudioParam that RTPCs move. Web Audio adds a signal to the param's own value, so that `base` is subtracted. */
 export interface ParamOutput {
   readonly name: string;
   readonly base: number;
 }
 
 /**
- * Applies the RTPCs on the audio thread, so that they keep time with the sound at any frame rate and latency. Stems
- * are changed in place, and each AudioParam gets a signal in an output of its own after the stems'.
+ * Applies the RTPCs on the audio thread, so that they stay in time with the sound at any frame rate and latency. Stems
+ * are processed in place. Each AudioParam gets a control signal in an output of its own, after the stems' outputs.
  */
-export class Controls {
+export class RtpcControls {
   readonly moment: RtpcInputs = { storyTime: 0.5, dilation: 1.5, waitAmount: 0 };
   readonly #blockSeconds: number;
   readonly #rtpcs: RtpcValue[];
@@ -80,15 +81,9 @@ export class Controls {
   readonly #targets: Target[] = [];
   readonly #params: { readonly output: number; readonly base: number; readonly mapping: Mapping }[] = [];
 
-  constructor(
-    plans: readonly CompiledRtpc[],
-    params: readonly ParamOutput[],
-    stemCount: number,
-    sampleRate: number,
-    blockFrames: number,
-  ) {
-    const blocks = Math.ceil((SMOOTHING_SECONDS * sampleRate) / blockFrames);
-    this.#blockSeconds = blockFrames / sampleRate;
+  constructor(plans: readonly CompiledRtpc[], params: readonly ParamOutput[], stemCount: number, sampleRate: number) {
+    const blocks = Math.ceil((SMOOTHING_SECONDS * sampleRate) / BLOCK_FRAMES);
+    this.#blockSeconds = BLOCK_FRAMES / sampleRate;
     this.#rtpcs = plans.map((plan) => new RtpcValue(plan));
     for (const rtpc of this.#rtpcs) {
       for (const control of rtpc.plan.controls) {
@@ -112,9 +107,9 @@ export class Controls {
     this.#rtpcs[index]!.override = value;
   }
 
-  /** Set the `moment` of the block first. */
+  /** Processes one block. Set `moment` first. */
   apply(outputs: Outputs, isWaiting: boolean): void {
-    const change = this.#blockSeconds / (isWaiting ? RESTING_SECONDS : -WAKING_SECONDS);
+    const change = this.#blockSeconds / (isWaiting ? WAIT_RISE_SECONDS : -WAIT_FALL_SECONDS);
     this.moment.waitAmount = Math.max(0, Math.min(1, this.moment.waitAmount + change));
     for (let i = 0; i < this.#rtpcs.length; i++) this.#rtpcs[i]!.update(this.moment);
     for (let i = 0; i < this.#mappings.length; i++) this.#mappings[i]!.update();
@@ -124,7 +119,7 @@ export class Controls {
         applyGain(mappings, outputs[stem]!);
         continue;
       }
-      // Of several cutoffs, the one that lets least through.
+      // Of several cutoffs, the most restrictive applies.
       filter.octave = mappings[0]!.to;
       for (let other = 1; other < mappings.length; other++) {
         const octave = mappings[other]!.to;
@@ -149,7 +144,7 @@ export class Controls {
   }
 }
 
-/** Gains add, in decibels. */
+/** Applies the sum of the mappings' gains in decibels, ramped over the block. */
 function applyGain(mappings: readonly Mapping[], channels: readonly Float32Array[]): void {
   let fromDb = 0;
   let toDb = 0;

@@ -1,68 +1,49 @@
-import { createChannels, type PcmAudio } from '../../core/index.js';
-import type { PositionMap } from '../dsp/player.js';
+import { createChannels, type PcmAudio, type Signal } from '../../core/index.js';
 import { Resampler } from '../dsp/resampler.js';
 import { Stretcher } from '../dsp/stretch/stretcher.js';
 import type { Analysis } from './soundtrack.js';
-import { FileMaterial } from './sources/analysed-file.js';
-import { PagedSource } from './sources/paged-source.js';
-import { createSoundFile } from './sources/sound-file.js';
+import { ClipSource } from './sources/clip-source.js';
+import { SoundFile } from './sources/sound-file.js';
 
 const FRAMES_PER_YIELD = 2048;
 
 /**
- * A recording of speech at another pitch and length. It is stretched by both factors, and then played faster by that
- * of the pitch. It yields often, so that its caller can pause it.
+ * Changes the pitch and the length of recorded speech. The speech is stretched by both factors, and then resampled by
+ * the pitch factor. Yields often, so that the caller can pause the work.
  */
-export function* revoice(
+export function* shiftVoice(
   data: PcmAudio,
-  survey: Analysis,
+  analysis: Analysis,
   { pitchSemitones, lengthFactor }: { readonly pitchSemitones: number; readonly lengthFactor: number },
 ): Generator<void, PcmAudio> {
-  const file = createSoundFile(data);
-  file.findings.set(0, survey);
-  const { sampleRate, channelCount, length } = file.source;
+  const file = new SoundFile(data);
+  file.setAnalysis(0, analysis);
+  const { sampleRate, channelCount, length } = file;
   const pitchFactor = 2 ** (pitchSemitones / 12);
   const dilation = pitchFactor * lengthFactor;
 
-  const material = new FileMaterial(file, { attacks: [], findAttacks: true, loop: undefined }, 'speech');
-  const stretcher = new Stretcher(material, evenCourse(dilation), sampleRate, 0);
-  stretcher.start(0);
-  const stretched = {
-    sampleRate,
-    channels: yield* fill(channelCount, length * dilation, (_, count, out) => stretcher.render(count, out)),
-  };
-  if (pitchFactor === 1) return stretched;
+  function* render(factor: number, read: Signal['read']): Generator<void, PcmAudio> {
+    const frames = Math.round(length * factor);
+    const channels = createChannels(channelCount, frames);
+    for (let start = 0; start < frames; start += FRAMES_PER_YIELD) {
+      const out = channels.map((samples) => samples.subarray(start, start + FRAMES_PER_YIELD));
+      read(start, out[0]!.length, out, 0);
+      yield;
+    }
+    return { sampleRate, channels };
+  }
 
-  const resampler = new Resampler(new PagedSource(stretched), sampleRate * pitchFactor, sampleRate, 0);
-  return {
-    sampleRate,
-    channels: yield* fill(channelCount, length * lengthFactor, (start, count, out) =>
-      resampler.read(start, count, out, 0),
-    ),
-  };
-}
-
-function evenCourse(dilation: number): PositionMap {
-  const course = {
+  const positions = {
     position: 0,
-    locate: (outputFrame: number) => void (course.position = outputFrame / dilation),
+    locate: (outputFrame: number): void => void (positions.position = outputFrame / dilation),
     outputFrameAt: (sourceFrame: number) => Math.round(sourceFrame * dilation),
   };
-  return course;
-}
+  const source = new ClipSource(file, { attacks: [], findAttacks: true, loop: undefined }, 'speech');
+  const stretcher = new Stretcher(source, positions, sampleRate, 0);
+  stretcher.start(0);
+  const stretched = yield* render(dilation, (_, count, out) => stretcher.render(count, out));
+  if (pitchFactor === 1) return stretched;
 
-function* fill(
-  channelCount: number,
-  frames: number,
-  write: (start: number, count: number, out: Float32Array[]) => void,
-): Generator<void, Float32Array[]> {
-  const length = Math.round(frames);
-  const channels = createChannels(channelCount, length);
-  for (let start = 0; start < length; start += FRAMES_PER_YIELD) {
-    const count = Math.min(FRAMES_PER_YIELD, length - start);
-    const out = channels.map((samples) => samples.subarray(start, start + count));
-    write(start, count, out);
-    yield;
-  }
-  return channels;
+  const resampler = new Resampler(new SoundFile(stretched), sampleRate * pitchFactor, sampleRate, 0);
+  return yield* render(lengthFactor, resampler.read.bind(resampler));
 }

@@ -1,7 +1,15 @@
-import type { CompiledRtpc, CompiledStem, DilationSegment, PcmAudio } from '../../core/index.js';
+import type {
+  AudioClip,
+  CompiledRtpc,
+  CompiledStem,
+  DilationSegment,
+  PcmAudio,
+  Timeline,
+  VoiceShift,
+} from '../../core/index.js';
 import type { ParamOutput } from './rtpc-controls.js';
 
-/** A file whose samples come a page at a time, as they are asked for. */
+/** The format and the length of a file whose samples are fetched a page at a time. */
 export interface StreamShape {
   readonly sampleRate: number;
   /** 1 or 2. */
@@ -10,13 +18,13 @@ export interface StreamShape {
   readonly length: number;
 }
 
-/** What was found ahead of play in a file, or in one page of a stream. */
+/** The results of analysing a file, or one page of a stream, for the stretcher. */
 export interface Analysis {
   /** The frames of the file at which attacks start, in order. */
   readonly attacks: readonly number[];
-  /** The attacks that are left when the whole file loops. Only a file that is cut out of a low tone has this. */
+  /** The attacks that remain when the whole file loops. Only a seamless loop of a low tone has this field. */
   readonly loopAttacks?: readonly number[];
-  /** The steadiness of each cell. */
+  /** The `Steadiness` of each cell of `cellFrames` frames. */
   readonly steadiness: Uint8Array;
 }
 
@@ -34,14 +42,35 @@ export interface Soundtrack {
   readonly sources: ReadonlyMap<string, PcmAudio | StreamShape>;
 }
 
-/** The switches of one stem. */
-export interface Switches {
+/** What the renderer needs of a timeline, with no files and no AudioParams yet. */
+export function toSoundtrack({ duration, map, rtpcs, waits }: Timeline, tracks: Timeline['audio']): Soundtrack {
+  const stems = tracks.map(({ content, mode, clips }) => ({ content, mode, clips: clips.map(toRenderedClip) }));
+  return { duration, segments: map.segments, hasWaits: waits.length > 0, stems, rtpcs, params: [], sources: new Map() };
+}
+
+/** A clip with a voice shift plays a shifted copy of a part of its file, so its source and its offset change. */
+function toRenderedClip(clip: AudioClip): AudioClip {
+  const { voiceShift: shift, offset } = clip;
+  return shift ? { ...clip, src: sourceOf(clip), offset: offset - shift.from * shift.lengthFactor } : clip;
+}
+
+/** The key of a clip's samples in `Soundtrack.sources`. A URL has no line break, so the keys cannot collide. */
+export function sourceOf({ src, voiceShift }: AudioClip): string {
+  return voiceShift ? `${src}\n${voiceShiftKey(voiceShift)}` : src;
+}
+
+export function voiceShiftKey({ pitchSemitones, lengthFactor, from, to }: VoiceShift): string {
+  return [pitchSemitones, lengthFactor, from, to].join();
+}
+
+/** The mute and solo switches of one stem. */
+export interface MuteAndSolo {
   readonly mute: boolean;
   readonly solo: boolean;
 }
 
-/** As on a desk: a solo silences every stem that is not solo, and a mute wins over a solo. */
-export function isAudible(stem: Switches, all: readonly Switches[]): boolean {
+/** A solo silences every stem that is not solo, and a mute wins over a solo. */
+export function isAudible(stem: MuteAndSolo, all: readonly MuteAndSolo[]): boolean {
   return !stem.mute && (stem.solo || !all.some((other) => other.solo));
 }
 

@@ -6,51 +6,51 @@ import type { StemPositionMap } from './position-map.js';
 import { DISTINCT_PASSES } from './sources/looped-signal.js';
 import type { Submix } from './submix.js';
 
-/** What is needed to link one stretched stem with others. */
+/** The parts of a stretched stem that linking uses. */
 export interface Linkable {
   readonly stretcher: Stretcher;
-  readonly course: StemPositionMap;
+  readonly positions: StemPositionMap;
   readonly submix: Submix;
   readonly spectrogram: Spectrogram;
 }
 
-/** The comparison reads at most this far ahead of the course and behind it, in seconds. `Forecast` has that much at hand. */
+/** The comparison reads at most this far ahead and behind. `PrefetchPlanner` keeps that much loaded. */
 const AHEAD_SECONDS = 0.4;
 const BEHIND_SECONDS = 0.28;
-const MOST_COLUMNS_AHEAD = 7;
+const MAX_COLUMNS_AHEAD = 7;
 /** Comparing starts this many seconds of output before the speed changes. */
-const NOTICE_SECONDS = 0.25;
-/** The output from one round to the next, in columns. Pairs grow faster than stems, so more stems get fewer rounds. */
+const LEAD_SECONDS = 0.25;
+/** The time between two rounds, in columns. The number of pairs grows fast, so more stems get fewer rounds. */
 const ROUND_COLUMNS = { least: 2, forEachStem: 0.5, most: 6 };
-/** The columns and pairs that one block may work through, at about 20 µs each; and more where there was no notice. */
+/** How many columns and pairs one block may process, at about 20 µs each. The second limit is for sudden changes. */
 const WORK_PER_BLOCK = 4;
 const WORK_AT_ONCE = 40;
 
 /**
- * Links the stretchers of stems that have sound in common. Each stretcher turns phases in its own way, so one sound on
- * two unlinked stems would cancel itself. Unrelated stems stay apart, each with the window that suits it.
+ * Links the stretchers of stems that have sound in common. Each stretcher rotates phases differently, so one sound on
+ * two unlinked stems would partly cancel itself. Unrelated stems stay unlinked, each with the window that suits it.
  *
- * It works in rounds, each spread over some blocks: it measures the stems around the present position, compares them
- * in pairs, and then links them. Two stems have sound in common if they play the same part of one file, or if their
- * spectrograms say so. It looks ahead, so a stem that starts later is linked before it is heard. At normal
- * speed it does nothing.
+ * The work is done in rounds, each spread over several blocks. A round measures the stems around the present position,
+ * compares them in pairs, and then links them. Two stems have sound in common if they play the same part of one file,
+ * or if their spectrograms are coherent. A round looks ahead, so a stem is linked before it is heard. At normal speed
+ * no rounds run.
  */
 export class StretchLinks {
-  /** By stem. A stem that is not playing has none. */
+  /** Indexed by stem. A stem that is not playing is undefined. */
   readonly #stems: (Linkable | undefined)[];
-  /** The group of each stem, named by its first stem: as it is linked, and as this round has found it so far. */
+  /** Each stem's group, given as the group's first stem: the groups in force, and those found so far in this round. */
   readonly #groups: Int32Array;
   readonly #found: Int32Array;
   /** The stems with a clip in this round's columns. */
   readonly #sounding: Int32Array;
   #soundingCount = 0;
-  /** How many of those have been measured, and the next pair of them to compare. */
+  /** How many sounding stems have been measured, and the next pair of them to compare. */
   #measured = 0;
   #first = 0;
   #second = 0;
   #isInRound = false;
   #lastColumn = 0;
-  /** Whether the links are those of `#lastColumn`. */
+  /** Whether the groups were computed for `#lastColumn`. */
   #isUpToDate = false;
   #isUrgent = false;
   /** Whether the stretchers have yet to be told of a change in the groups. */
@@ -61,7 +61,7 @@ export class StretchLinks {
   readonly #hop: number;
   readonly #columnsAhead: number;
   readonly #behind: number;
-  readonly #notice: number;
+  readonly #lead: number;
 
   constructor(stemCount: number, sampleRate: number) {
     const hop = (this.#hop = columnFrames(sampleRate));
@@ -70,32 +70,32 @@ export class StretchLinks {
     this.#found = new Int32Array(stemCount);
     this.#sounding = new Int32Array(stemCount);
     this.#coherence = new Coherence(spectrogramBins(sampleRate));
-    this.#columnsAhead = Math.min(MOST_COLUMNS_AHEAD, Math.floor((AHEAD_SECONDS * sampleRate) / hop) - 1);
+    this.#columnsAhead = Math.min(MAX_COLUMNS_AHEAD, Math.floor((AHEAD_SECONDS * sampleRate) / hop) - 1);
     this.#behind = Math.floor(BEHIND_SECONDS * sampleRate);
-    this.#notice = Math.ceil(NOTICE_SECONDS * sampleRate);
+    this.#lead = Math.ceil(LEAD_SECONDS * sampleRate);
   }
 
-  /** Says that a stem starts to play; or, with undefined, that it is not playing. Either takes it out of its group. */
+  /** Registers a stem that starts to play, or undefined for one that has stopped. The stem leaves its group. */
   set(index: number, stem: Linkable | undefined): void {
     if (!stem && !this.#stems[index]) return;
     stem?.spectrogram.forget();
     this.#stems[index] = stem;
     const groups = this.#groups;
-    const heir = groups.indexOf(index, index + 1);
-    for (let other = index + 1; other < groups.length; other++) if (groups[other] === index) groups[other] = heir;
+    const successor = groups.indexOf(index, index + 1);
+    for (let other = index + 1; other < groups.length; other++) if (groups[other] === index) groups[other] = successor;
     groups[index] = index;
     this.#isLinkingStale = true;
     this.#isInRound = this.#isUpToDate = false;
     this.hurry();
   }
 
-  /** Has the next block look again, because the speed is about to change. */
+  /** Starts a round in the next block, because the speed is about to change. */
   hurry(): void {
     this.#nextRoundFrame = 0;
     this.#isUrgent = !this.#isUpToDate;
   }
 
-  /** Call it before each block, after `set`. */
+  /** Call this before each block, after `set`. */
   update(frame: number): void {
     if (!this.#isInRound && frame >= this.#nextRoundFrame) this.#beginRound(frame);
     let work = this.#isUrgent ? WORK_AT_ONCE : WORK_PER_BLOCK;
@@ -111,18 +111,18 @@ export class StretchLinks {
   #beginRound(frame: number): void {
     const stems = this.#stems;
     const hop = this.#hop;
-    let course: StemPositionMap | undefined;
+    let positions: StemPositionMap | undefined;
     let isProcessing = false;
     for (let index = 0; index < stems.length; index++) {
-      course ??= stems[index]?.course;
+      positions ??= stems[index]?.positions;
       isProcessing ||= stems[index]?.stretcher.isProcessing === true;
       this.#found[index] = index;
     }
     this.#nextRoundFrame = frame + ROUND_COLUMNS.least * hop;
-    if (!course) return;
+    if (!positions) return;
 
-    const position = nearestFrame(course, frame);
-    if (!isProcessing && nearestFrame(course, frame + this.#notice) - position === this.#notice) {
+    const position = nearestFrame(positions, frame);
+    if (!isProcessing && nearestFrame(positions, frame + this.#lead) - position === this.#lead) {
       if (this.#isUpToDate) this.#endRound();
       this.#isUpToDate = false;
       return;
@@ -144,7 +144,7 @@ export class StretchLinks {
     this.#isInRound = true;
   }
 
-  /** Links at once the sounding stems that play the same part of one file. Gives how many groups that leaves. */
+  /** Links the sounding stems that play the same part of one file. Returns the number of groups that are left. */
   #joinDoubles(count: number): number {
     let groupCount = count;
     for (let later = 1; later < count; later++) {
@@ -162,13 +162,13 @@ export class StretchLinks {
     return groupCount;
   }
 
-  /** Gives the work done. */
+  /** Computes the next missing column. Returns the units of work done. */
   #measureNext(frame: number): number {
-    const { spectrogram, course } = this.#stems[this.#sounding[this.#measured]!]!;
+    const { spectrogram, positions } = this.#stems[this.#sounding[this.#measured]!]!;
     for (let column = this.#lastColumn - COLUMNS + 1; column <= this.#lastColumn; column++) {
       if (spectrogram.has(column)) continue;
-      // Fast motion may have left the column so far behind that a stream has let go of it.
-      const isGone = (column - 1.5) * this.#hop < nearestFrame(course, frame) - this.#behind;
+      // Fast motion may have left the column so far behind that a stream has dropped its page.
+      const isGone = (column - 1.5) * this.#hop < nearestFrame(positions, frame) - this.#behind;
       if (isGone) spectrogram.skip(column);
       else spectrogram.measure(column);
       return 1;
@@ -177,7 +177,7 @@ export class StretchLinks {
     return 0;
   }
 
-  /** Gives the work done. */
+  /** Compares the next pair of stems. Returns the units of work done. */
   #compareNext(): number {
     const first = this.#sounding[this.#first]!;
     const second = this.#sounding[this.#second]!;
@@ -193,8 +193,8 @@ export class StretchLinks {
     return 1;
   }
 
-  /** Whether a stem has a clip in this round's columns; and if `doubled` is given, one that doubles a clip of that stem. */
-  #hasClip({ course: { loop }, submix }: Linkable, doubled: Linkable | undefined): boolean {
+  /** Whether a stem has a clip in this round's columns. With `doubled`, the clip must double one of that stem's. */
+  #hasClip({ positions: { loop }, submix }: Linkable, doubled: Linkable | undefined): boolean {
     const last = (this.#lastColumn + 1) * this.#hop;
     for (let pass = 0, first = last - (COLUMNS + 1) * this.#hop; pass < DISTINCT_PASSES && first < last; pass++) {
       const end = loop.passEnd(first, last);
@@ -212,7 +212,7 @@ export class StretchLinks {
     this.#isUpToDate = this.#isLinkingStale = true;
   }
 
-  /** Makes a list of each group, in the order of the stems. */
+  /** Builds the stretchers' linked list for each group, in the order of the stems. */
   #link(): void {
     const stems = this.#stems;
     for (let index = 0; index < stems.length; index++) if (stems[index]) stems[index]!.stretcher.nextLinked = undefined;
@@ -228,7 +228,7 @@ export class StretchLinks {
   }
 }
 
-/** Makes one group of the groups of two stems. */
+/** Merges the groups of two stems. */
 function join(groups: Int32Array, first: number, second: number): void {
   const kept = Math.min(groups[first]!, groups[second]!);
   const merged = Math.max(groups[first]!, groups[second]!);

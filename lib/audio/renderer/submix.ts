@@ -1,29 +1,29 @@
 import { copy, createChannels } from '../../core/index.js';
 import type { AnalysedSignal, Steadiness } from '../dsp/analysis/analysed-signal.js';
-import { Schedule } from './clip-schedule.js';
-import { type Clip, widestOf } from './clip.js';
+import { ClipSchedule } from './clip-schedule.js';
+import { type Clip, channelCountOf } from './clip.js';
 
-/** It mixes this many frames at a time. */
+/** Clips are mixed in tiles of this many frames. */
 const TILE_FRAMES = 256;
-/** Between clips a short window, which spreads least of them into the silence. */
+/** The gaps between clips get a short window, which smears the least sound into the silence. */
 const QUIET_STEADINESS = 1;
 
 /**
- * The sum of one stem's clips, readable from anywhere. A stretcher reads each frame many times over, so recent
- * tiles are kept, each in the slot that its number picks.
+ * The sum of one stem's clips, with random access. A stretcher reads each frame many times, so recent tiles are kept in
+ * a direct-mapped cache.
  */
 export class Submix implements AnalysedSignal {
   readonly channelCount: number;
 
-  readonly #schedule: Schedule;
-  /** By slot, then by channel. */
+  readonly #schedule: ClipSchedule;
+  /** Indexed by slot and then by channel. `#cached` holds the number of the tile in each slot. */
   readonly #cache: Float32Array[][];
   readonly #cached: Float64Array;
   readonly #scratch: Float32Array[];
 
   constructor(clips: readonly Clip[], cacheFrames: number) {
-    this.#schedule = new Schedule(clips);
-    this.channelCount = widestOf(clips);
+    this.#schedule = new ClipSchedule(clips);
+    this.channelCount = channelCountOf(clips);
     this.#cached = new Float64Array(Math.ceil(cacheFrames / TILE_FRAMES)).fill(Infinity);
     this.#cache = Array.from(this.#cached, () => createChannels(this.channelCount, TILE_FRAMES));
     this.#scratch = createChannels(this.channelCount, TILE_FRAMES);
@@ -53,7 +53,7 @@ export class Submix implements AnalysedSignal {
     return this.#schedule.next(0, from, to) >= 0;
   }
 
-  /** Whether one of its clips sounds together with a clip of another stem that `doubles` it, in the frames [from, to). */
+  /** Whether a clip of this submix doubles a clip of the other (see `Clip.doubles`) in the frames [from, to). */
   doubles(other: Submix, from: number, to: number): boolean {
     const ours = this.#schedule;
     const theirs = other.#schedule;
@@ -75,7 +75,7 @@ export class Submix implements AnalysedSignal {
     return attack;
   }
 
-  /** That of the steadiest clip that sounds: attacks are guarded whatever the window, and chords are not. */
+  /** The steadiest clip decides, because a chord needs its long window, and attacks stay sharp with any window. */
   steadinessAt(frame: number): Steadiness {
     const schedule = this.#schedule;
     const end = frame + 1;

@@ -1,6 +1,6 @@
 import type { CompiledClip, CompiledStem, TimeMap } from '../../core/index.js';
 
-/** The clips that can sound at once on one stem. */
+/** The number of clips that can sound at once on one stem. */
 export const MOST_VOICES = 32;
 
 /** The clips that are left out because their stem is full when they start. `secondsOf` gives a file's length. */

@@ -3,18 +3,18 @@ import type { SpatialScene } from '../../runtime/index.js';
 import type { ChannelStrip, StripNodes } from '../graph/channel-strip.js';
 import { unlink } from '../graph/disconnect.js';
 import type { Reverb } from './reverb.js';
-import { Glide } from './smoothed-params.js';
+import { SmoothedParams } from './smoothed-params.js';
 
-/** A panner puts a sound that is straight ahead 3 dB down in each ear. This makes it as loud as a stem with no place. */
+/** A panner plays a sound from straight ahead at -3 dB in each ear. This makes it as loud as an unpanned stem. */
 const CENTRE_GAIN = Math.SQRT2;
-/** A room is nearly as loud far from a source as near it, so the reverb falls half as fast; up to this factor. */
-const MOST_REVERB_LIFT = 4;
+/** Reverb falls half as fast with distance as the direct sound, so its send rises with distance, up to this factor. */
+const MAX_REVERB_LIFT = 4;
 
 /**
- * One stem of one play, as a point in space. Until it has a place, it plays as any other stem.
+ * Plays one stem of one play from a point in space. Until its position is known, the stem plays unpanned.
  *
- * While a camera is the listener, the panner gives only the direction, and distance and cone are a gain before it. At a
- * cut that gain goes straight from one level to the other, whereas the listener may glide through the source.
+ * While a camera is the listener, the panner gives only the direction, and a gain before it applies distance and cone.
+ * At a cut that gain moves straight to its new level, even if the smoothed listener passes through the source.
  */
 export class Emitter {
   readonly input: GainNode;
@@ -22,13 +22,13 @@ export class Emitter {
   readonly #stripNodes: StripNodes;
   readonly #panner: PannerNode;
   readonly #sends: GainNode[];
-  readonly #place: Glide;
-  /** The input's, and then each send's. */
-  readonly #gains: Glide;
-  /** A position and a direction. */
+  readonly #pose: SmoothedParams;
+  /** The gain of `input`, and then the gain of each send. */
+  readonly #gains: SmoothedParams;
+  /** The position and the direction that `#withinFar` returns. */
   readonly #nearer = new Float64Array(6);
-  /** Undefined until it has a place. */
-  #knowsListener: boolean | undefined;
+  /** Whether a camera is the listener. Undefined until the source's position is known. */
+  #hasCamera: boolean | undefined;
 
   constructor(
     context: AudioContext,
@@ -49,32 +49,25 @@ export class Emitter {
     this.input = context.createGain();
     this.input.connect(stripInput);
     panner.connect(stripInput);
-    // After the stem's effects and its fader, so that its reverb has those too.
+    // The sends come after the stem's effects and fader, so that those apply to the reverb too.
     this.#sends = reverbs.map((reverb) => {
       const send = context.createGain();
       send.gain.value = 0;
       stripOutput.connect(send).connect(reverb.input);
       return send;
     });
-    const { positionX, positionY, positionZ, orientationX, orientationY, orientationZ } = panner;
-    this.#place = new Glide(context, [
-      positionX,
-      positionY,
-      positionZ,
-      ...(cone ? [orientationX, orientationY, orientationZ] : []),
-    ]);
-    this.#gains = new Glide(
-      context,
-      [this.input, ...this.#sends].map(({ gain }) => gain),
-    );
+    const pose = [panner.positionX, panner.positionY, panner.positionZ];
+    if (cone) pose.push(panner.orientationX, panner.orientationY, panner.orientationZ);
+    this.#pose = new SmoothedParams(context, pose);
+    this.#gains = new SmoothedParams(context, [this.input.gain, ...this.#sends.map(({ gain }) => gain)]);
   }
 
-  /** The player's choice, or undefined for the document's. */
+  /** The player's choice. With undefined, the document decides. */
   set hrtf(hrtf: boolean | undefined) {
     this.#panner.panningModel = (hrtf ?? this.space.hrtf) ? 'HRTF' : 'equalpower';
   }
 
-  /** `gameListener` is the listener's position while no camera has it. */
+  /** `gameListener` is the listener's position when no camera is the listener. */
   place({ listener, sources, zones }: SpatialScene, index: number, gameListener: ArrayLike<number> | undefined): void {
     const source = sources[index]!;
     if (!source.isKnown) return;
@@ -87,12 +80,12 @@ export class Emitter {
     const fall = Math.max(1, Math.min(distance, far) / near) ** rolloff;
     const facing = distance > 0 ? (x * at[3]! + y * at[4]! + z * at[5]!) / distance : 1;
 
-    this.#place.setAll(gameListener ? this.#withinFar(at, gameListener) : at);
+    this.#pose.setAll(gameListener ? this.#withinFar(at, gameListener) : at);
     this.#gains.set(0, (CENTRE_GAIN * this.#coneGain(facing)) / fall);
-    const send = Math.min(MOST_REVERB_LIFT, Math.sqrt(fall)) * decibelsToGain(reverbDb);
+    const send = Math.min(MAX_REVERB_LIFT, Math.sqrt(fall)) * decibelsToGain(reverbDb);
     for (let zone = 0; zone < zones.length; zone++)
       this.#gains.set(zone + 1, send * this.reverbs[zone]!.shareOf(source, zones[zone]!));
-    if (listener.isKnown !== this.#knowsListener) this.#wire(listener.isKnown);
+    if (listener.isKnown !== this.#hasCamera) this.#wire(listener.isKnown);
   }
 
   close(): void {
@@ -101,7 +94,7 @@ export class Emitter {
     this.strip.release();
   }
 
-  /** The panner's own rolloff has no far distance, so a source past that is put there, in the same direction. */
+  /** The panner's exponential rolloff has no far limit, so a source beyond `far` is moved in to that distance. */
   #withinFar(source: ArrayLike<number>, listener: ArrayLike<number>): ArrayLike<number> {
     const distance = Math.hypot(source[0]! - listener[0]!, source[1]! - listener[1]!, source[2]! - listener[2]!);
     if (distance <= this.space.far) return source;
@@ -111,7 +104,7 @@ export class Emitter {
     return nearer;
   }
 
-  /** As a panner works it out, from the cosine of the listener's angle off the source's axis. */
+  /** The cone gain as a PannerNode computes it, from the cosine of the listener's angle to the source's axis. */
   #coneGain(cosine: number): number {
     const { cone } = this.space;
     if (!cone) return 1;
@@ -121,15 +114,15 @@ export class Emitter {
     return 1 + (decibelsToGain(cone.outerGainDb) - 1) * outside;
   }
 
-  /** Where the game has the listener, only the panner knows where that is. */
-  #wire(knowsListener: boolean): void {
+  /** Without a camera only the panner knows where the listener is, so the panner then applies distance and cone. */
+  #wire(hasCamera: boolean): void {
     const { rolloff, cone } = this.space;
-    this.#panner.rolloffFactor = knowsListener ? 0 : rolloff;
-    this.#panner.coneOuterGain = knowsListener ? 1 : decibelsToGain(cone?.outerGainDb ?? 0);
-    if (this.#knowsListener === undefined) {
+    this.#panner.rolloffFactor = hasCamera ? 0 : rolloff;
+    this.#panner.coneOuterGain = hasCamera ? 1 : decibelsToGain(cone?.outerGainDb ?? 0);
+    if (this.#hasCamera === undefined) {
       this.input.disconnect();
       this.input.connect(this.#panner);
     }
-    this.#knowsListener = knowsListener;
+    this.#hasCamera = hasCamera;
   }
 }

@@ -2,7 +2,7 @@ import { decibelsToGain, type ReverbZone } from '../../core/index.js';
 import type { SpatialPose } from '../../runtime/index.js';
 import { reverbTail } from '../dsp/reverb-impulse.js';
 
-/** One zone's room, which all its stems and plays share. It takes tens of milliseconds to make, and runs only in use. */
+/** The reverb of one zone, shared by all stems and plays. It is slow to create, and runs only while in use. */
 export class Reverb {
   readonly input: GainNode;
   readonly #convolver: ConvolverNode;
@@ -27,7 +27,7 @@ export class Reverb {
     if (this.#users++ === 0) this.#convolver.connect(this.output);
   }
 
-  /** How much of a source is in the zone, from 0 to 1. */
+  /** How far a source is inside the zone, from 0 to 1. */
   shareOf(source: SpatialPose, centre: SpatialPose): number {
     const { halfSize, radius, blend } = this.zone;
     if (this.zone.centre === undefined) return 1;
@@ -48,7 +48,7 @@ export class Reverb {
     return outside <= 0 ? 1 : Math.max(0, 1 - outside / blend);
   }
 
-  /** Lets go of it once its tail has rung out. */
+  /** Ends one use of the reverb, after its tail has decayed. */
   close(): void {
     setTimeout(() => --this.#users === 0 && this.#convolver.disconnect(), 1000 * this.zone.decaySeconds);
   }

@@ -5,11 +5,11 @@ import { Emitter } from './emitter.js';
 import type { Listener } from './listener.js';
 import type { Reverb } from './reverb.js';
 
-/** Longer than the largest buffer of a device, within which a command reaches the audio thread. */
+/** The time until a closed play is silent. It is longer than any device's buffer, which delays the last command. */
 const FADE_MS = 250;
 
 /** The panners and the reverbs of one play. */
-export class Space {
+export class SpatialMix {
   readonly #emitters: readonly (Emitter | undefined)[];
   #spatialScene: SpatialScene | undefined;
 
@@ -28,7 +28,7 @@ export class Space {
     for (const emitter of this.#emitters) if (emitter) emitter.hrtf = hrtf;
   }
 
-  /** Where a stem goes in, if it has a place. */
+  /** The node that a stem plays into, if the stem has a position. */
   inputOf(stem: number): AudioNode | undefined {
     return this.#emitters[stem]?.input;
   }
@@ -41,7 +41,7 @@ export class Space {
       this.#emitters[index]?.place(spatialScene, index, gameListener);
   }
 
-  /** Gives the listener back at once. The play's last sound is still fading, so the nodes stay for a moment. */
+  /** Releases the listener at once. The nodes stay for a moment, because the play's last sound is still fading. */
   close(): void {
     if (this.#spatialScene) this.listener.release(this.#spatialScene.listener);
     setTimeout(() => [...this.#emitters, ...this.reverbs].forEach((part) => part?.close()), FADE_MS);

@@ -1,7 +1,6 @@
-import { createLimiter, type Limiter } from '../graph/create-limiter.js';
-import type { LimiterSetting } from '../graph/limiter-option.js';
+import { createLimiter, type Limiter, type LimiterSetting } from '../dsp/limiter/limiter.js';
 
-/** The audio thread's end of a mixer's limiter. It reports when it has started. Any message closes it, and it reports again after its last block. */
+/** Runs the master limiter on the audio thread. It posts 'started', and after any message it posts 'closed'. */
 export class LimiterProcessor {
   readonly #limiter: Limiter | undefined;
   #isOpen = true;

@@ -2,7 +2,7 @@ import code from 'virtual:worklet-code';
 
 const loaded = new WeakMap<BaseAudioContext, Promise<void>>();
 
-/** Registers the processors on a context, once. With no `url` they come from this package's own text. */
+/** Registers the processors on a context, once. With no `url`, the script is the one embedded in this package. */
 export function loadWorklet(context: BaseAudioContext, url: string | URL | undefined): Promise<void> {
   const loading = loaded.get(context) ?? addModule(context, url);
   loaded.set(context, loading);

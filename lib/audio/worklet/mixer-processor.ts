@@ -1,13 +1,14 @@
 import { type Command, reasonOf } from '../../core/index.js';
-import type { Delivery } from '../renderer/prefetch/page-requests.js';
 import { Renderer } from '../renderer/renderer.js';
-import type { Report, Request, Shipment } from './worklet-protocol.js';
+import type { Delivery } from '../renderer/prefetch/page-requests.js';
+import type { Report, Request, TransferredSource } from './worklet-protocol.js';
 
-/** The audio thread's end of one play. It knows nothing of the worklet's globals, so a virtual device runs it too. */
+/** Runs one play on the audio thread. It uses none of the worklet's globals, so a virtual device can run it too. */
 export class MixerProcessor {
   #renderer: Renderer | undefined;
   #commands: Command[] = [];
-  readonly #sources = new Map<string, Shipment>();
+  /** The port to the decoder of each streamed file. */
+  readonly #decoders = new Map<string, MessagePort>();
   #nextFrame = 0;
   #isClosing = false;
 
@@ -24,18 +25,17 @@ export class MixerProcessor {
     };
   }
 
-  /** Renders the block at a frame. Gives whether there will be more. */
   process(currentFrame: number, _inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
-    // Chromium now and then leaves `currentFrame` a block behind, so the count here is trusted over a repeat.
+    // Chromium sometimes repeats a value of `currentFrame`, so the processor's own count overrules a repeat.
     const frame = Math.max(currentFrame, this.#nextFrame);
     this.#nextFrame = frame + outputs[0]![0]!.length;
     const renderer = this.#renderer;
     if (renderer) {
-      const contextTimes = this.#commands.length > 0 ? this.#take(renderer, frame) : undefined;
-      const isStarved = renderer.supply.watch(frame);
+      const contextTimes = this.#commands.length > 0 ? this.#applyCommands(renderer, frame) : undefined;
+      const isStarved = renderer.pageLoader.update(frame);
       if (isStarved !== undefined || contextTimes) {
-        const supply = isStarved === undefined ? undefined : { isStarved, contextTime: frame / this.sampleRate };
-        this.#report({ kind: 'taken', contextTimes: contextTimes ?? [], supply });
+        const starvation = isStarved === undefined ? undefined : { isStarved, contextTime: frame / this.sampleRate };
+        this.#report({ kind: 'applied', contextTimes: contextTimes ?? [], starvation });
       }
       renderer.render(frame, outputs);
     }
@@ -46,50 +46,50 @@ export class MixerProcessor {
     return false;
   }
 
-  #take(renderer: Renderer, frame: number): number[] {
+  /** This is a method of its own because a closure inside `process` would make every block allocate. */
+  #applyCommands(renderer: Renderer, frame: number): number[] {
     return this.#commands.splice(0).map((command) => renderer.apply(command, frame));
   }
 
   #receive(request: Request): void {
     if (request.kind === 'commands') this.#commands = this.#commands.concat(request.commands);
-    else if (request.kind === 'survey') this.#renderer?.learn(request.src, request.survey);
+    else if (request.kind === 'analysis') this.#renderer?.setAnalysis(request.src, request.analysis);
     else if (request.kind === 'source') {
-      this.#renderer?.add(request.src, request.source);
-      this.#attach(request.src, request.source);
+      this.#renderer?.addSource(request.src, request.source);
+      this.#connectDecoder(request.src, request.source);
     } else if (request.kind === 'load') {
       if (this.#renderer) this.#report({ kind: 'revised' });
       this.#renderer = new Renderer(request.soundtrack, this.sampleRate, request.state, this.#renderer);
-      for (const src of this.#sources.keys()) if (!this.#renderer.file(src)) this.#sources.delete(src);
       this.#commands = [...(request.commands ?? [])];
       for (const [index, value] of request.rtpcs ?? []) this.#renderer.setRtpc(index, value);
-      request.soundtrack.sources.forEach((source, src) => this.#attach(src, source as Shipment));
+      request.soundtrack.sources.forEach((source, src) => this.#connectDecoder(src, source as TransferredSource));
     } else {
       this.#isClosing = true;
       if (!request.fades) this.#free();
     }
   }
 
-  #attach(src: string, source: Shipment): void {
-    this.#sources.set(src, source);
-    const demand = this.#renderer?.file(src)?.demand;
-    if (!demand || !('port' in source)) return;
-    demand.onOrder = (order) => source.port.postMessage(order, order.spent.map(bufferOf));
+  #connectDecoder(src: string, source: TransferredSource): void {
+    if (!('port' in source)) return;
+    this.#decoders.set(src, source.port);
+    const requests = this.#renderer?.files.get(src)?.requests;
+    if (!requests) return;
+    requests.onRequest = (request) => source.port.postMessage(request, request.spent.map(bufferOf));
     source.port.onmessage = ({ data }: MessageEvent<Delivery>) => {
-      demand.receive(data);
-      this.#renderer?.supply.refresh();
+      requests.receive(data);
+      this.#renderer?.pageLoader.refresh();
     };
   }
 
   #free(): void {
-    const buffers: ArrayBufferLike[] = [];
-    for (const [src, source] of this.#sources) {
-      const pages = 'port' in source ? (this.#renderer?.file(src)?.source.pages ?? []) : [source.channels];
-      for (const page of pages) buffers.push(...(page ?? []).map(bufferOf));
-      if (!('port' in source)) continue;
-      source.port.onmessage = null;
-      source.port.close();
+    const pages = [...(this.#renderer?.files.values() ?? [])].flatMap((file) => file.pages);
+    // The pages of a whole file share their buffers, and a buffer can be transferred only once.
+    const buffers = [...new Set(pages.flatMap((page) => page ?? []).map(bufferOf))];
+    for (const port of this.#decoders.values()) {
+      port.onmessage = null;
+      port.close();
     }
-    this.#sources.clear();
+    this.#decoders.clear();
     this.#renderer = undefined;
     this.#report({ kind: 'freed', buffers }, buffers);
   }

@@ -3,11 +3,11 @@ import { MixerProcessor } from './mixer-processor.js';
 import { LIMITER_PROCESSOR, MIXER_PROCESSOR } from './worklet-protocol.js';
 
 export interface Processor {
-  /** Renders the block at a frame. Gives whether there will be more. */
+  /** Renders the block that starts at `currentFrame`. Returns false after the last block. */
   process(currentFrame: number, inputs: Float32Array[][], outputs: Float32Array[][]): boolean;
 }
 
-/** All that runs on the audio thread, by the name that its node asks for. */
+/** The processors of the audio thread, by the name that a worklet node asks for. */
 export const PROCESSORS: Readonly<
   Record<string, new (port: MessagePort, sampleRate: number, options: unknown) => Processor>
 > = { [MIXER_PROCESSOR]: MixerProcessor, [LIMITER_PROCESSOR]: LimiterProcessor };

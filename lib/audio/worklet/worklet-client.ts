@@ -1,193 +1,197 @@
 import { type Command, type PcmAudio, type Timeline, Transport, type Warning } from '../../core/index.js';
 import type { AudioHost } from '../device/audio-host.js';
-import { DelayedOutputs } from '../graph/delayed-outputs.js';
 import type { MixGraph } from '../graph/mix-graph.js';
 import { filesToAnalyse } from '../loading/analysis-cache.js';
 import { unavailable } from '../playback/failed-playback.js';
 import { PlaybackPlan } from '../playback/playback-plan.js';
-import { toSoundtrack } from '../playback/to-soundtrack.js';
-import { type Analysis, filesPlayedBy } from '../renderer/soundtrack.js';
-import type { Space } from '../spatial/spatial-mix.js';
+import { type Analysis, filesPlayedBy, toSoundtrack } from '../renderer/soundtrack.js';
+import type { SpatialMix } from '../spatial/spatial-mix.js';
 import { type Feed, isStream, type Stream } from '../streaming/stream.js';
-import { MIXER_PROCESSOR, type Report, type Request, type Shipment } from './worklet-protocol.js';
+import {
+  MAX_RESTARTS,
+  MIXER_PROCESSOR,
+  type Report,
+  type Request,
+  type TransferredSource,
+} from './worklet-protocol.js';
 
-interface LinkSettings {
+export interface WorkletSettings {
   readonly timeline: Timeline;
   readonly context: AudioContext;
   readonly host: AudioHost;
-  readonly desk: MixGraph;
-  readonly space: Space | undefined;
+  readonly graph: MixGraph;
+  readonly space: SpatialMix | undefined;
   /** The AudioParams that the RTPCs move, by name. */
   readonly params: ReadonlyMap<string, AudioParam>;
   readonly warn: (warning: Warning) => void;
-  /** The link of an earlier edition of the timeline, which has been handed over. */
-  readonly before?: WorkletClient;
 }
 
-/** A processor that fails more often than this in one play would go on failing. */
-const MOST_RESTARTS = 3;
-
-/** The page's end of one play's worklet node. Commands and files may be sent before there is one; they wait for it. */
+/** The page's side of one play's worklet node. Commands and files that are sent before the node exists are queued. */
 export class WorkletClient {
-  /** A copy of the audio thread's transport, as far as that has reported. */
+  /** A copy of the audio thread's transport, updated by that thread's reports. */
   readonly transport = new Transport();
   readonly plan: PlaybackPlan;
-  /** Set when the worklet has failed for good. */
-  fault: Warning | undefined;
+  /** Set when the worklet has failed permanently. */
+  failure: Warning | undefined;
 
-  /** Sent or waiting, and not yet given a time. */
-  readonly #untaken: Command[] = [];
+  /** The commands that the audio thread has not yet reported as applied. */
+  readonly #unconfirmed: Command[] = [];
   readonly #sources = new Map<string, PcmAudio | Stream>();
-  /** Those that the node has. */
-  #shipped = new Map<string, PcmAudio | Stream>();
-  readonly #surveys = new Map<string, Analysis>();
+  /** The sources that the node has received. */
+  #sent = new Map<string, PcmAudio | Stream>();
+  readonly #analyses = new Map<string, Analysis>();
   readonly #rtpcs = new Map<number, number | undefined>();
   #feeds: Feed[] = [];
-  #before: WorkletClient | undefined;
-  /** While the node has yet to confirm a change of soundtrack, its reports are about an earlier one. */
-  #revisionsOwed = 0;
+  /** Until the node has confirmed every change of soundtrack, its reports are about an earlier soundtrack. */
+  #unconfirmedRevisions = 0;
   #epoch = 0;
   #restarts = 0;
   #isClosed = false;
   #node: AudioWorkletNode | undefined;
-  #delayed: DelayedOutputs | undefined;
   #unpatch: (() => void) | undefined;
 
-  private readonly settings: Omit<LinkSettings, 'before'>;
-
-  constructor({ before, ...settings }: LinkSettings) {
-    this.settings = settings;
+  /** `before` is the result of `handOver` on the client of an earlier revision of the timeline. */
+  constructor(
+    private readonly settings: WorkletSettings,
+    private before?: WorkletClient,
+  ) {
     this.plan = new PlaybackPlan(this.transport, settings);
-    this.#before = before;
   }
 
   get isConnected(): boolean {
     return this.#node !== undefined;
   }
 
-  /** Makes a node, which goes on from wherever the transport is; or takes over that of the earlier edition. */
+  /** Creates a node, or takes over the node of the earlier revision. The node continues from the transport's state. */
   connect(): void {
-    const { timeline, host, desk, params } = this.settings;
-    const tracks = timeline.audio;
-    // A pair for each stem, one for each AudioParam, and last a silent one.
-    const outputChannelCount = [...tracks.map(() => 2), ...Array.from(params, () => 1), 1];
+    const { timeline, host, params } = this.settings;
+    // Each stem has a stereo output, and each AudioParam a mono one. The last output is silent.
+    const outputChannelCount = [...timeline.audio.map(() => 2), ...Array.from(params, () => 1), 1];
     const numberOfOutputs = outputChannelCount.length;
-    const notice = this.plan.fixNotice();
+    this.plan.fixDelay();
     const inherited = this.#inherit();
     const node =
       inherited ?? host.createNode(MIXER_PROCESSOR, { numberOfInputs: 0, numberOfOutputs, outputChannelCount });
-    this.#delayed = notice > 0 ? new DelayedOutputs(node, notice) : undefined;
-    const outputs = (this.#delayed ?? node) as AudioNode;
-    [...params.values()].forEach((param, index) => outputs.connect(param, tracks.length + index));
     node.port.onmessage = ({ data }: MessageEvent<Report>) => this.#receive(data);
     node.onprocessorerror = (event) => this.#restart(event.message);
     this.#node = node;
-    // Before the commands, so that the first block has somewhere to go.
-    this.#unpatch = desk.patch(outputs, tracks, this.settings.space);
+    // The node is patched before it gets commands, so that its first block is heard.
+    this.#patch(node);
 
-    const lacking = [...this.#sources].filter(([src, source]) => this.#shipped.get(src) !== source);
-    const sources = new Map(lacking.map(([src, source]) => [src, this.#ship(src, source)]));
+    const unsent = [...this.#sources].filter(([src, source]) => this.#sent.get(src) !== source);
+    const sources = new Map(unsent.map(([src, source]) => [src, this.#toTransferred(src, source)]));
     const soundtrack = {
-      ...toSoundtrack(timeline, tracks),
+      ...toSoundtrack(timeline, timeline.audio),
       sources,
       params: Array.from(params, ([name, { value }]) => ({ name, base: value })),
     };
-    // As the renderer does, or each pitch that is tried would stay.
+    // The renderer drops the whole files that are not played any more, such as each pitch that the studio has tried.
     const played = filesPlayedBy(soundtrack.stems);
-    for (const [src, source] of this.#shipped) if (!isStream(source) && !played.has(src)) this.#shipped.delete(src);
-    const commands = [...this.#untaken];
+    for (const [src, source] of this.#sent) if (!isStream(source) && !played.has(src)) this.#sent.delete(src);
+    const commands = [...this.#unconfirmed];
     const { state } = this.transport;
     const load = { kind: 'load', soundtrack, state, rtpcs: this.#rtpcs, commands: inherited && commands } as const;
     this.#post(load, [...sources.values()]);
-    for (const [src, survey] of this.#surveys) this.#post({ kind: 'survey', src, survey });
+    for (const [src, analysis] of this.#analyses) this.#post({ kind: 'analysis', src, analysis });
     if (!inherited) this.#post({ kind: 'commands', commands });
   }
 
-  /** Ends its plan, and gives the link whose node the next edition may take. */
+  /** Ends the plan. Returns this client if it has a node that the next revision may take over. */
   handOver(): WorkletClient | undefined {
     if (this.#node) this.plan.close(true);
     else this.close(true);
     return this.#node && this;
   }
 
-  /** Silences the earlier edition, if this has not taken its node. */
+  /** Silences the earlier revision, unless this client has taken over its node. */
   dropEarlier(fades = true): void {
-    this.#before?.close(fades);
-    this.#before = undefined;
+    this.before?.close(fades);
+    this.before = undefined;
   }
 
-  add(src: string, source: PcmAudio | Stream): void {
+  addSource(src: string, source: PcmAudio | Stream): void {
     this.#sources.set(src, source);
-    if (!this.#node || this.#shipped.get(src) === source) return;
-    const shipment = this.#ship(src, source);
-    this.#post({ kind: 'source', src, source: shipment }, [shipment]);
+    if (!this.#node || this.#sent.get(src) === source) return;
+    const transferred = this.#toTransferred(src, source);
+    this.#post({ kind: 'source', src, source: transferred }, [transferred]);
   }
 
-  learn(src: string, survey: Analysis): void {
-    this.#surveys.set(src, survey);
-    this.#post({ kind: 'survey', src, survey });
+  setAnalysis(src: string, analysis: Analysis): void {
+    this.#analyses.set(src, analysis);
+    this.#post({ kind: 'analysis', src, analysis });
   }
 
-  /** Gives the epoch that the last of the commands will have. */
+  /** Returns the epoch that the last of the commands will have. */
   send(...commands: Command[]): number {
-    if (this.#isClosed || this.fault) return this.#epoch;
-    this.#untaken.push(...commands);
+    if (this.#isClosed) return this.#epoch;
+    this.#unconfirmed.push(...commands);
     this.#post({ kind: 'commands', commands });
-    if (commands.some(({ kind }) => kind === 'cut')) this.#delayed?.clear();
+    if (commands.some(({ kind }) => kind === 'cut')) this.#dropDelayedSound();
     for (const command of commands) this.plan.expect(command);
     return (this.#epoch += commands.length);
   }
 
-  /** Frees the node: after a fade if it `fades`, and otherwise with nothing more to be heard. */
+  /** Frees the node. The sound `fades` out first, or else is cut at once. */
   close(fades: boolean): void {
     this.dropEarlier(fades);
-    this.send({ kind: 'pause' });
+    if (!this.failure) this.send({ kind: 'pause' });
     this.#post({ kind: 'close', fades });
     this.#isClosed = true;
     this.plan.close(fades);
-    if (!fades) this.#delayed?.clear();
+    if (!fades) this.#dropDelayedSound();
     this.#sources.clear();
     this.#closeFeeds();
-    if (this.#node) this.settings.context.addEventListener('statechange', this.#leaveIfClosed);
-    this.#leaveIfClosed();
+    if (this.#node) this.settings.context.addEventListener('statechange', this.#disconnectIfClosed);
+    this.#disconnectIfClosed();
   }
 
-  /** A context that is closed never reports, and a port that waits for it would keep every node alive. */
-  readonly #leaveIfClosed = (): void => {
+  /** The node of a closed context never reports again, and a port that waits for it would keep every node alive. */
+  readonly #disconnectIfClosed = (): void => {
     if (this.settings.context.state === 'closed') this.#disconnect();
   };
 
-  /** The node of the earlier edition has its files and its pages already, so the sound goes on with no gap. */
+  #patch(node: AudioNode): void {
+    const { timeline, graph, space, params } = this.settings;
+    this.#unpatch?.();
+    this.#unpatch = graph.patch(node, timeline.audio, [...params.values()], space, this.plan.notice);
+  }
+
+  /** A DelayNode cannot be emptied, so the node is patched again through new ones. */
+  #dropDelayedSound(): void {
+    if (this.#node && this.plan.notice > 0) this.#patch(this.#node);
+  }
+
+  /** Takes over the earlier revision's node if it fits. That node has the files and pages, so the sound has no gap. */
   #inherit(): AudioWorkletNode | undefined {
-    const before = this.#before;
-    this.#before = undefined;
+    const { before } = this;
+    this.before = undefined;
     if (!before) return undefined;
-    // Whether a stream is surveyed is settled when its feed is opened.
+    // Whether a stream is analysed is fixed when its feed is opened, so that is part of a node's shape.
     const shapeOf = ({ settings: { timeline, params }, plan }: WorkletClient): string => {
       const stretched = filesToAnalyse(timeline.audio);
-      const streams = [...before.#shipped].map(([src, source]) => isStream(source) && stretched.has(src));
+      const streams = [...before.#sent].map(([src, source]) => isStream(source) && stretched.has(src));
       return [plan.notice, params.size, ...streams, ...timeline.audio.map(({ mode }) => mode)].join();
     };
     // The node would go on playing its copy of a file that has since gone missing.
     const played = filesPlayedBy(this.settings.timeline.audio);
-    const hasLostFile = [...before.#shipped.keys()].some((src) => played.has(src) && !this.#sources.has(src));
+    const hasLostFile = [...before.#sent.keys()].some((src) => played.has(src) && !this.#sources.has(src));
     const node = before.#node;
-    if (!node || hasLostFile || before.#isClosed || before.#delayed || shapeOf(before) !== shapeOf(this)) {
+    if (!node || hasLostFile || before.#isClosed || before.plan.notice > 0 || shapeOf(before) !== shapeOf(this)) {
       before.close(true);
       return undefined;
     }
     before.#unpatch!();
     before.#isClosed = true;
     before.#node = undefined;
-    this.#shipped = before.#shipped;
+    this.#sent = before.#sent;
     this.#feeds = before.#feeds;
-    this.#revisionsOwed = before.#revisionsOwed + 1;
+    this.#unconfirmedRevisions = before.#unconfirmedRevisions + 1;
     return node;
   }
 
-  /** Whole files are copied here and handed over, because the audio thread has no time to copy them. */
-  #ship(src: string, source: PcmAudio | Stream): Shipment {
-    this.#shipped.set(src, source);
+  /** Opens a feed for a stream. A whole file is copied here, because the audio thread has no time to copy it. */
+  #toTransferred(src: string, source: PcmAudio | Stream): TransferredSource {
+    this.#sent.set(src, source);
     if (!isStream(source)) return { ...source, channels: source.channels.map((samples) => samples.slice()) };
     const { timeline, warn } = this.settings;
     const feed = source.feed(filesToAnalyse(timeline.audio).has(src), (reason) => {
@@ -201,33 +205,36 @@ export class WorkletClient {
 
   #receive(report: Report): void {
     if (report.kind === 'closed') this.#disconnect();
-    else if (report.kind === 'failed') {
-      this.fault = unavailable(`the worklet failed (${report.reason}).`);
-      this.close(false);
-    } else if (report.kind === 'revised') this.#revisionsOwed--;
-    else if (report.kind === 'taken' && this.#revisionsOwed === 0) {
-      this.#untaken.splice(0, report.contextTimes.length).forEach((command, index) => {
-        this.transport.apply(command, report.contextTimes[index]!);
-        this.plan.record(command, report.contextTimes[index]!);
+    else if (report.kind === 'failed') this.#fail(`the worklet failed (${report.reason}).`);
+    else if (report.kind === 'revised') this.#unconfirmedRevisions--;
+    else if (report.kind === 'applied' && this.#unconfirmedRevisions === 0) {
+      const { contextTimes, starvation } = report;
+      this.#unconfirmed.splice(0, contextTimes.length).forEach((command, index) => {
+        this.transport.apply(command, contextTimes[index]!);
+        this.plan.record(command, contextTimes[index]!);
         if (command.kind === 'rtpc') this.#rtpcs.set(command.index, command.value);
       });
-      if (report.supply) {
-        this.transport.starve(report.supply.isStarved, report.supply.contextTime);
-        this.plan.record(undefined, report.supply.contextTime);
+      if (starvation) {
+        this.transport.starve(starvation.isStarved, starvation.contextTime);
+        this.plan.record(undefined, starvation.contextTime);
       }
-      this.plan.settle();
+      this.plan.notify();
     }
   }
 
-  /** A processor that has thrown is never run again. The transport runs on without it, so the picture sees nothing. */
+  #fail(reason: string): void {
+    this.failure = unavailable(reason);
+    this.close(false);
+  }
+
+  /** A processor that has thrown never runs again, so it is replaced. The transport and the picture continue. */
   #restart(reason: string): void {
     this.#post({ kind: 'close', fades: false });
     this.#closeFeeds();
     this.#disconnect();
     if (this.#isClosed) return;
-    if (++this.#restarts > MOST_RESTARTS) {
-      this.fault = unavailable(`the worklet keeps failing (${reason}).`);
-      this.close(false);
+    if (++this.#restarts > MAX_RESTARTS) {
+      this.#fail(`the worklet keeps failing (${reason}).`);
       return;
     }
     const message = `The audio worklet failed (${reason}) and was started again, which left a short gap in the sound. Please report it.`;
@@ -235,9 +242,9 @@ export class WorkletClient {
     this.connect();
   }
 
-  #post(request: Request, shipments: readonly Shipment[] = []): void {
-    const transfer = shipments.flatMap((shipment): Transferable[] =>
-      'port' in shipment ? [shipment.port] : shipment.channels.map((samples) => samples.buffer),
+  #post(request: Request, sources: readonly TransferredSource[] = []): void {
+    const transfer = sources.flatMap((source): Transferable[] =>
+      'port' in source ? [source.port] : source.channels.map((samples) => samples.buffer),
     );
     this.#node?.port.postMessage(request, transfer);
   }
@@ -245,17 +252,17 @@ export class WorkletClient {
   #closeFeeds(): void {
     for (const feed of this.#feeds) feed.close();
     this.#feeds = [];
-    this.#shipped.clear();
-    this.#revisionsOwed = 0;
+    this.#sent.clear();
+    this.#unconfirmedRevisions = 0;
   }
 
   #disconnect(): void {
-    this.settings.context.removeEventListener('statechange', this.#leaveIfClosed);
-    // Sound that is being held back ends in a fade, which has yet to be heard.
-    if (this.#delayed && this.#unpatch) setTimeout(this.#unpatch, 2000 * this.plan.notice);
+    this.settings.context.removeEventListener('statechange', this.#disconnectIfClosed);
+    // Delayed output ends in a fade that has not been heard yet, so it stays patched for twice its delay.
+    if (this.plan.notice > 0 && this.#unpatch) setTimeout(this.#unpatch, 2000 * this.plan.notice);
     else this.#unpatch?.();
     if (this.#node) this.#node.port.onmessage = this.#node.onprocessorerror = null;
     this.#node?.port.close();
-    this.#node = this.#delayed = this.#unpatch = undefined;
+    this.#node = this.#unpatch = undefined;
   }
 }

@@ -1,5 +1,5 @@
 declare module 'virtual:worklet-code' {
-  /** `worklet.ts` and its imports as one script, which the build puts here. */
+  /** `main.ts` and its imports, bundled into one script by the build. */
   const code: string;
   export default code;
 }

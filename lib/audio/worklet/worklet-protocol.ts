@@ -4,39 +4,42 @@ import type { Analysis, Soundtrack, StreamShape } from '../renderer/soundtrack.j
 export const MIXER_PROCESSOR = 'twopop-mixer';
 export const LIMITER_PROCESSOR = 'twopop-limiter';
 
-/** A copy of a whole file, or a stream with the port of its feed. */
-export type Shipment = PcmAudio | (StreamShape & { readonly port: MessagePort });
+/** A processor that fails more often than this would go on failing, so it is not restarted again. */
+export const MAX_RESTARTS = 3;
+
+/** A copy of a whole file, or the format of a stream and the port to its decoder. */
+export type TransferredSource = PcmAudio | (StreamShape & { readonly port: MessagePort });
 
 /** From the page to the audio thread. A list of commands takes effect together, before the next block. */
 export type Request =
   | {
       readonly kind: 'load';
-      readonly soundtrack: Soundtrack & { readonly sources: ReadonlyMap<string, Shipment> };
-      /** Where a processor that failed had got to, and the RTPCs that it had been given. */
+      readonly soundtrack: Soundtrack & { readonly sources: ReadonlyMap<string, TransferredSource> };
+      /** The transport state and the RTPC values that a restarted processor continues from. */
       readonly state?: TransportState;
       readonly rtpcs?: ReadonlyMap<number, number | undefined>;
-      /** For a processor that is playing another edition of the soundtrack: what to do from the next block on. */
+      /** The commands for the next block, when the processor is already playing an earlier revision. */
       readonly commands?: readonly Command[];
     }
-  | { readonly kind: 'source'; readonly src: string; readonly source: Shipment }
-  | { readonly kind: 'survey'; readonly src: string; readonly survey: Analysis }
+  | { readonly kind: 'source'; readonly src: string; readonly source: TransferredSource }
+  | { readonly kind: 'analysis'; readonly src: string; readonly analysis: Analysis }
   | { readonly kind: 'commands'; readonly commands: readonly Command[] }
-  /** With no fade, the samples are given up at once: a device that has stopped may never render again. */
+  /** Without a fade the samples are freed at once, because a device that has stopped may never render again. */
   | { readonly kind: 'close'; readonly fades: boolean };
 
 /** From the audio thread to the page. */
 export type Report =
   | {
-      readonly kind: 'taken';
-      /** The context time that each command was given, in the order that they were sent. */
+      readonly kind: 'applied';
+      /** The context time at which each command took effect, in the order in which they were sent. */
       readonly contextTimes: readonly number[];
-      /** After those, whether the transport is starved, if that has changed, and from when. */
-      readonly supply: { readonly isStarved: boolean; readonly contextTime: number } | undefined;
+      /** Set if, after those commands, the transport has stopped for a missing page or has continued. */
+      readonly starvation: { readonly isStarved: boolean; readonly contextTime: number } | undefined;
     }
   | { readonly kind: 'failed'; readonly reason: string }
-  /** A soundtrack has replaced another, and the reports from here on are about it. */
+  /** A soundtrack has replaced another. All later reports are about the new one. */
   | { readonly kind: 'revised' }
-  /** Carries the samples back, because the audio thread may not collect its garbage for a long time. */
+  /** Transfers the samples back to the page, because the audio thread may not collect its garbage for a long time. */
   | { readonly kind: 'freed'; readonly buffers: readonly ArrayBufferLike[] }
   /** The last block has been rendered. */
   | { readonly kind: 'closed' };

@@ -36,7 +36,7 @@ describe.each([
     const floor = 20 * Math.log10(size) - 110;
     expect(
       differenceDb(
-        spectra.firstPower,
+        spectra.referencePower,
         summed((a, b) => a * a + b * b),
       ),
     ).toBeLessThan(floor);
@@ -57,7 +57,7 @@ describe.each([
   test.each([32, 64, 512, 1024])('gives back the middle of %i points through a filter', (size) => {
     const spectra = new Spectra(size, createKernel);
     spectra.analyse(signal, 2000);
-    for (let k = 0; k < spectra.bins; k++) {
+    for (let k = 0; k < spectra.power.length; k++) {
       spectra.filter.re[k] = Math.cos((2 * Math.PI * k) / size);
       spectra.filter.im[k] = -Math.sin((2 * Math.PI * k) / size);
     }

@@ -2,11 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { levelRange, LOW_SHAPES, lowSound } from '../../support/low-sounds.js';
 import { largest } from '../../support/play.js';
 import { render } from '../../support/render.js';
-import { surveyAtOnce } from '../../support/renderer.js';
+import { analyseAtOnce } from '../../support/renderer.js';
 import { random, RATE } from '../../support/signals.js';
 
 const attacksIn = (samples, sampleRate = RATE) =>
-  surveyAtOnce({ sampleRate, channels: [samples] }).attacks.map((frame) => frame / sampleRate);
+  analyseAtOnce({ sampleRate, channels: [samples] }).attacks.map((frame) => frame / sampleRate);
 
 describe('a low tone', () => {
   test.each([

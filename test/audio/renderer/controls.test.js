@@ -150,6 +150,6 @@ test.each([
   [{ rtpcs: [tension({}, control('wet', [0, 0]), control('wet', [0, 1]))] }, 'Another control moves this AudioParam'],
   [{ tracks: [keys([0, 1])] }, 'tracks[0].rtpc is "tension". Declare it'],
   [{ rtpcs: [tension({})], tracks: [keys([0, 101])] }, 'keys[0].value is 101. "tension" runs from 0 to 100'],
-])('a fault in an RTPC is refused: %j', (fields, message) => {
+])('an invalid RTPC is an error: %j', (fields, message) => {
   expect(() => timelineOf({ duration: 1, tracks: [music()], ...fields })).toThrow(message);
 });

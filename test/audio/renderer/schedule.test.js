@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { Clip } from '../../../lib/audio/renderer/clip.ts';
-import { Schedule } from '../../../lib/audio/renderer/clip-schedule.ts';
+import { ClipSchedule } from '../../../lib/audio/renderer/clip-schedule.ts';
 import { mono, render } from '../../support/render.js';
 import { waitTrack } from '../../support/scripts.js';
 
@@ -12,7 +12,7 @@ test('a schedule finds just the clips that sound in a range, in order of their s
   fc.assert(
     fc.property(fc.array(clip, { maxLength: 70, size: 'max' }), frame, fc.nat(9), (clips, from, frames) => {
       const to = from + frames;
-      const schedule = new Schedule(clips);
+      const schedule = new ClipSchedule(clips);
       const found = [];
       for (let index = schedule.next(0, from, to); index >= 0; index = schedule.next(index + 1, from, to))
         found.push(schedule.clips[index]);

@@ -13,7 +13,7 @@ const noise = (frames, first = 0) =>
   Float32Array.from({ length: frames }, (_, i) => 1.1 + Math.sin((first + i) ** 2 % 9973));
 
 /**
- * Renders a script of [block, command]. With `pageOf` the file is a stream, whose orders are filled at once or, if it
+ * Renders a script of [block, command]. With `pageOf` the file is a stream, whose requests are filled at once or, if it
  * `isLazy`, only when play has stopped for them. Gives the last stem's left channel, and how the pages were used.
  */
 function render(fields, source, { blocks, script = [], pageOf, isLazy = false, sampleRate = RATE }) {
@@ -21,15 +21,16 @@ function render(fields, source, { blocks, script = [], pageOf, isLazy = false, s
   const sources = new Map([['file', source]]);
   const soundtrack = { duration, segments: map.segments, stems: audio, rtpcs: [], params: [], sources };
   const renderer = new Renderer(soundtrack, sampleRate);
-  const { demand, source: paged } = renderer.file('file');
-  let order = [];
+  const paged = renderer.files.get('file');
+  const { requests } = paged;
+  let wanted = [];
   let mostPages = 0;
   let misses = 0;
-  if (demand) demand.onOrder = ({ pages }) => (order = pages);
+  if (requests) requests.onRequest = ({ pages }) => (wanted = pages);
   const fill = () => {
-    for (const index of order.splice(0)) if (!paged.pages[index]) demand.receive({ index, page: pageOf(index) });
+    for (const index of wanted.splice(0)) if (!paged.pages[index]) requests.receive({ index, page: pageOf(index) });
     mostPages = Math.max(mostPages, paged.pages.filter(Boolean).length);
-    renderer.supply.refresh();
+    renderer.pageLoader.refresh();
   };
   const read = paged.read.bind(paged);
   paged.read = (start, count, ...rest) => {
@@ -43,8 +44,8 @@ function render(fields, source, { blocks, script = [], pageOf, isLazy = false, s
   const due = [[0, { kind: 'play' }], ...script];
   for (let block = 0; block < blocks; block++) {
     while (due[0]?.[0] <= block) renderer.apply(due.shift()[1], block * 128);
-    while (renderer.supply.watch(block * 128)) fill();
-    if (!isLazy && order.length > 0) fill();
+    while (renderer.pageLoader.update(block * 128)) fill();
+    if (!isLazy && wanted.length > 0) fill();
     renderer.render(block * 128, out);
     samples.set(out.at(-1)[0], block * 128);
   }
@@ -132,7 +133,7 @@ test.each([
   },
 );
 
-test('surveys of its pages find the attacks and the steadiness that a survey of the whole file finds', async () => {
+test('analyses of its pages find the attacks and the steadiness that an analysis of the whole file finds', async () => {
   const file = mono(impacts());
   const count = Math.ceil(file.channels[0].length / PAGE_FRAMES);
   const pageOf = (index) =>

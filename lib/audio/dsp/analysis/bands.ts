@@ -1,20 +1,20 @@
 import type { Signal } from '../../../core/index.js';
-import { Spectra } from '../fft/spectra.js';
+import { type Spectra, spectraOfSize } from '../fft/spectra.js';
 import { shortestWindow } from './analysed-signal.js';
 
-/** Bands from 150 Hz up, each a third of an octave or two bins wide, whichever is more. */
+/** The bands start at 150 Hz. Each is a third of an octave or two bins wide, whichever is more. */
 const LOWEST_HZ = 150;
 const HIGHEST_HZ = 16000;
 const BAND_RATIO = 2 ** (1 / 3);
-/** A band this far below the loudest of its frame is masked, and counts as being at that level: -45 dB. */
+/** A band that is 45 dB below the loudest band is masked, and counts as being at that level. */
 const MASKED = 3e-5;
-/** The power of a band at about -100 dB of full scale, for each frame of the window. */
+/** The power of a band at about -100 dB of full scale, per frame of window length. */
 const INAUDIBLE = 1e-9;
-/** Noise wavers by this much in a band. */
-const WAVER_DB = 3;
+/** The level of steady noise varies by this much in a band. */
+const NOISE_VARIATION_DB = 3;
 
-/** The least mean rise of the bands that makes an attack. */
-export const LEAST_RISE_DB = 2;
+/** The smallest mean rise of the bands that counts as an attack. */
+export const MIN_RISE_DB = 2;
 
 /** Measures the power of a signal in bands, through a window of 11 ms. */
 export class Bands {
@@ -30,7 +30,7 @@ export class Bands {
     private readonly sampleRate: number,
   ) {
     this.size = shortestWindow(sampleRate) / 2;
-    this.#spectra = Spectra.of(this.size);
+    this.#spectra = spectraOfSize(this.size);
     this.#edges = bandEdges(this.size, sampleRate);
     this.count = this.#edges.length - 1;
   }
@@ -48,7 +48,7 @@ export class Bands {
     return out;
   }
 
-  /** All of the power below a frequency and all above it, in the window centred on a frame. */
+  /** The total power below and above a frequency, in the window centred on a frame. */
   split(centre: number, hz: number): { low: number; high: number } {
     const { power } = this.#spectra;
     this.#spectra.analyse(this.signal, centre);
@@ -57,7 +57,7 @@ export class Bands {
     return { low: sum(power.subarray(0, bin)), high: sum(power.subarray(bin)) };
   }
 
-  /** How far each band is above its loudest in the `earlier` measures from `first` on, averaged over the bands. */
+  /** The spectral flux: the mean rise of each band over its peak in `earlier`, from the index `first` on. */
   meanRiseDb(powers: Float64Array, earlier: readonly Float64Array[], first = 0): number {
     let floor = INAUDIBLE * this.size;
     for (let band = 0; band < powers.length; band++) floor = Math.max(floor, MASKED * powers[band]!);
@@ -65,7 +65,7 @@ export class Bands {
     for (let band = 0; band < powers.length; band++) {
       let before = floor;
       for (let index = first; index < earlier.length; index++) before = Math.max(before, earlier[index]![band]!);
-      if (powers[band]! > before) sum += Math.max(0, 10 * Math.log10(powers[band]! / before) - WAVER_DB);
+      if (powers[band]! > before) sum += Math.max(0, 10 * Math.log10(powers[band]! / before) - NOISE_VARIATION_DB);
     }
     return sum / powers.length;
   }

@@ -1,24 +1,24 @@
 import { createChannels, type Signal } from '../../../core/index.js';
 
-/** The order of the predictor, enough to cancel a few partials and the slope of a noise. */
+/** The order of the linear predictor, which is enough to cancel a few partials and the spectral slope of noise. */
 const ORDER = 12;
-/** Whatever is this far below the attack is its lead-in, and not the attack itself: -25 dB. */
+/** Sound that is 25 dB below the attack is its lead-in, and does not count as its start. */
 const LEAD_IN = 0.003;
 
-/** How far past an onset it looks, and the stretch over which it averages there, in edges. */
+/** How far past an onset `suddenness` looks, and the length over which it averages, both in multiples of `edge`. */
 const TAIL_EDGES = 18;
 const BODY_EDGES = 4;
 
 /**
- * Finds the very frame at which an attack starts. Slow motion multiplies any error in it by the dilation.
+ * Finds the exact frame at which an attack starts. Slow motion multiplies any error in that frame by the dilation.
  *
- * A linear predictor is fitted to the sound before the attack, and what it fails to predict is the attack alone. The
- * onset is the frame at which the power of that steps up the most.
+ * A linear predictor is fitted to the sound before the attack, so the prediction error holds only the attack. The onset
+ * is the frame at which the power of that error rises most steeply.
  */
 export class OnsetFinder {
-  /** The step in power at the last onset found, as a ratio. */
+  /** The power just after the last onset found, divided by the power just before it. */
   sharpness = 0;
-  /** Its power over the first few ms, against the most that it reaches in the 30 ms after them. */
+  /** The power in the first few ms after that onset, divided by the highest power in the following 30 ms. */
   suddenness = 0;
 
   readonly #samples: Float32Array[];
@@ -29,7 +29,7 @@ export class OnsetFinder {
   readonly #predictor = new Float64Array(ORDER + 1);
   readonly #previous = new Float64Array(ORDER + 1);
 
-  /** It searches `span` frames, learns from as many before them, and judges a step by `edge` frames after it. */
+  /** A search covers `span` frames, after fitting on as many before them. Power is averaged over `edge` frames. */
   constructor(
     private readonly signal: Signal,
     private readonly span: number,
@@ -40,7 +40,7 @@ export class OnsetFinder {
     this.#energy = new Float64Array(2 * span + TAIL_EDGES * edge + 1);
   }
 
-  /** The onset in the `span` frames from `from` on. */
+  /** Returns the onset in the `span` frames that start at `from`. */
   find(from: number): number {
     const { span, edge } = this;
     const energy = this.#energy.fill(0);
@@ -53,7 +53,7 @@ export class OnsetFinder {
     for (let at = span; at < 2 * span; at++) loudest = Math.max(loudest, power(at, edge));
     const floor = LEAD_IN * loudest + Number.MIN_VALUE;
 
-    // First to within an edge, by the ratio of the powers on either side.
+    // The coarse search finds the highest ratio of the powers after and before a frame.
     let rough = span;
     this.sharpness = 0;
     for (let at = span; at < 2 * span; at++) {
@@ -61,15 +61,15 @@ export class OnsetFinder {
       if (step > this.sharpness) [rough, this.sharpness] = [at, step];
     }
 
-    // Then to the frame: the likeliest place to split the errors around it into two noises of different power.
+    // The fine search finds the most likely change point between two Gaussian noises of different power.
     const start = rough - 2 * edge;
     const end = rough + edge;
     let onset = rough;
-    let leastCost = Infinity;
+    let minCost = Infinity;
     for (let at = rough - edge; at < end - (edge >> 2); at++) {
       const cost =
         (at - start) * Math.log(power(start, at - start) + floor) + (end - at) * Math.log(power(at, end - at) + floor);
-      if (cost < leastCost) [onset, leastCost] = [at, cost];
+      if (cost < minCost) [onset, minCost] = [at, cost];
     }
 
     const body = BODY_EDGES * edge;
@@ -84,13 +84,13 @@ export class OnsetFinder {
     for (let i = ORDER, last = 0; i < samples.length; i++) {
       let error = 0;
       for (let lag = 0; lag <= ORDER; lag++) error += predictor[lag]! * samples[i - lag]!;
-      // Adding the last error takes out the top of the spectrum, where a resampled attack rings before it starts.
+      // Adding the previous error is a low-pass filter. It removes the pre-ringing of an attack that was resampled.
       this.#energy[i + 1]! += (error + last) ** 2;
       last = error;
     }
   }
 
-  /** The Levinson-Durbin recursion, on the first `span` samples. */
+  /** Fits the predictor to the first `span` samples, by the Levinson-Durbin recursion. */
   #fit(samples: Float32Array): Float64Array {
     const { span } = this;
     const tapered = this.#tapered;
@@ -104,7 +104,7 @@ export class OnsetFinder {
 
     const predictor = this.#predictor.fill(0);
     predictor[0] = 1;
-    // As if there were white noise 20 dB down, which keeps the predictor of a pure tone tame.
+    // The factor adds white noise at -20 dB, which keeps the predictor of a pure tone stable.
     let error = correlation[0]! * 1.01;
     for (let order = 1; order <= ORDER && error > 0; order++) {
       let sum = 0;

@@ -1,47 +1,47 @@
 import { createChannels, type Signal } from '../../../core/index.js';
-import { type Bands, LEAST_RISE_DB } from './bands.js';
+import { type Bands, MIN_RISE_DB } from './bands.js';
 
-/** The periods that are looked for, in seconds. The longest is that of 20 Hz, with room for jitter. */
+/** The range of periods, in seconds. The longest is that of 20 Hz, with room for jitter. */
 const SHORTEST_PERIOD = 0.006;
 const LONGEST_PERIOD = 0.058;
-/** Pulses closer than this, in seconds, cannot each be kept sharp, so they are a tone whatever they sound like. */
+/** Pulses closer than this many seconds cannot each be kept sharp, so they always count as a tone. */
 const FUSED_PERIOD = 0.036;
-/** How much one period may differ from the first, as a share of it. */
+/** How much a period may differ from the first period of its train, as a fraction. */
 const JITTER = 0.25;
 /** The fewest pulses that make a tone. A flam, a ruff and a hand clap have fewer. */
-const LEAST_PULSES = 5;
-/** Neighbouring pulses of one tone differ in power by less than this factor: 7 dB. */
+const MIN_PULSES = 5;
+/** Neighbouring pulses of one tone differ in power by less than this factor (7 dB). */
 const UNEVENNESS = 5;
-/** A pulse has this many times the mean power of its period. The peaks of a steady noise have less. */
-const LEAST_CREST = 2.5;
-/** An engine has at least this share of each pulse's power in the low bands. A snare with a full body has about 0.7. */
+/** A pulse has at least this many times the mean power of its period. The peaks of steady noise have less. */
+const MIN_CREST = 2.5;
+/** An engine has at least this fraction of each pulse's power below `LOW_HZ`. A deep snare has about 0.7. */
 const LOW_SHARE = 0.82;
 const LOW_HZ = 1200;
-/** The same for a pulse that is a bare edge, as an oscillator's is. A click has less. */
+/** The same threshold for a pulse that is a bare edge, as in a sawtooth wave. A click has less. */
 const LOW_SHARE_OF_EDGE = 0.5;
-/** A bare edge has at least this share of the envelope of its period at its peak. A hit dies away more slowly. */
+/** A bare edge has at least this fraction of its period's envelope at its peak. A drum hit decays more slowly. */
 const EDGE_SHARE = 0.55;
-/** This many clicks in a row are a buzz, and this many low thumps are an engine. Fewer are a roll. */
+/** This many clicks in a row are a buzz, and this many low thumps are an engine. Fewer are a drum roll. */
 const LONG_TRAIN = 20;
 
-/** The envelope has this many steps in one window of the bands, so a step is 0.7 ms. */
+/** The envelope has this many steps for each window of `Bands`, so a step is 0.7 ms. */
 const STEPS_PER_WINDOW = 16;
-/** The envelope is summed over this many steps, and a pulse peaks within as many of its onset. */
+/** The envelope is smoothed over this many steps, and a pulse peaks within as many steps of its onset. */
 const PULSE_STEPS = 3;
 
 /**
- * Tells the pulses of a low tone from attacks.
+ * Distinguishes the pulses of a low tone from attacks.
  *
- * Each period of a bass or an engine starts with an edge, which rises in many bands as an attack does. A rise is such a
- * pulse if it lies in an evenly spaced train, and is no higher than the pulses before it. So the first pulse of a note
- * stays an attack, and so does a drum over the note.
+ * Each period of a bass or an engine starts with an edge, which raises many bands as an attack does. A rise counts as a
+ * pulse if it lies in an evenly spaced train and is no higher than the pulses before it. The first pulse of a note
+ * therefore stays an attack, and so does a drum hit over the note.
  */
 export class PulseTrains {
   readonly #step: number;
-  /** The index in the envelope of the onset that is being judged. */
+  /** The index in the envelope of the onset under test. */
   readonly #middle: number;
   readonly #samples: Float32Array[];
-  /** The power of the signal's slope around the onset, in which edges stand out. */
+  /** The power of the signal's first difference around the onset. Edges stand out in it. */
   readonly #envelope: Float64Array;
   /** The last onset that was found to lie in a long train. */
   #lastOfLongTrain = -Infinity;
@@ -52,13 +52,13 @@ export class PulseTrains {
     private readonly sampleRate: number,
   ) {
     this.#step = bands.size / STEPS_PER_WINDOW;
-    this.#middle = Math.ceil((LEAST_PULSES * LONGEST_PERIOD * sampleRate) / this.#step);
+    this.#middle = Math.ceil((MIN_PULSES * LONGEST_PERIOD * sampleRate) / this.#step);
     this.#envelope = new Float64Array(2 * this.#middle);
     this.#samples = createChannels(signal.channelCount, this.#envelope.length * this.#step + 1);
   }
 
   /**
-   * The period in seconds of the tone that a rise is a pulse of; or undefined if the rise is an attack.
+   * If the rise at `onset` is a pulse of a tone, returns the tone's period in seconds. Returns undefined for an attack.
    * `riseCentre` is the centre of the window in which the bands rose.
    */
   periodAt(onset: number, riseCentre: number): number | undefined {
@@ -70,7 +70,7 @@ export class PulseTrains {
       if (this.#highest(previous, PULSE_STEPS) !== previous || !this.#areNeighbours(own, previous)) continue;
       const earlier = [previous, ...this.#follow(previous, -period)];
       const train = [...earlier, own, ...this.#follow(own, period)];
-      if (train.length < LEAST_PULSES) continue;
+      if (train.length < MIN_PULSES) continue;
 
       const lags = earlier.slice(0, 2).map((index) => (own - index) * this.#step);
       const centre = onset + PULSE_STEPS * this.#step;
@@ -79,7 +79,7 @@ export class PulseTrains {
       const meanPeriod = Math.round((Math.max(...train) - Math.min(...train)) / (train.length - 1));
       const seconds = meanPeriod * stepSeconds;
       if (seconds < FUSED_PERIOD) return seconds;
-      // At this rate the train may as well be a roll, which is brighter or shorter than a tone.
+      // A train this slow may be a drum roll, which is brighter or shorter than a tone.
       const centres = train.map((index) => centre + (index - own) * this.#step);
       const lowShare = this.#lowShare(centres, meanPeriod * this.#step);
       const isTone =
@@ -99,7 +99,7 @@ export class PulseTrains {
       for (let index = 0; index < envelope.length; index++) {
         let sum = 0;
         for (let i = index * step; i < (index + 1) * step; i++) sum += (samples[i + 1]! - samples[i]!) ** 2;
-        // The weights fall off on both sides, so that a single edge makes a single peak.
+        // The smoothing is triangular, so that a single edge makes a single peak.
         for (let near = 1 - PULSE_STEPS; near < PULSE_STEPS; near++) {
           if (index + near >= 0 && index + near < envelope.length)
             envelope[index + near]! += sum * (PULSE_STEPS - Math.abs(near));
@@ -124,22 +124,22 @@ export class PulseTrains {
     return sum;
   }
 
-  /** Whether two peaks of the envelope are of about one height, and stand out from what lies between them. */
+  /** Whether two peaks of the envelope have a similar height, and stand out from the envelope between them. */
   #areNeighbours(first: number, second: number): boolean {
     const [a, b] = [this.#envelope[first]!, this.#envelope[second]!];
     const mean = this.#sum(Math.min(first, second), Math.max(first, second)) / Math.abs(second - first);
-    return a < UNEVENNESS * b && b < UNEVENNESS * a && Math.sqrt(a * b) > LEAST_CREST * mean;
+    return a < UNEVENNESS * b && b < UNEVENNESS * a && Math.sqrt(a * b) > MIN_CREST * mean;
   }
 
-  /** The share of the envelope from one pulse up to the next that lies at the peak of the first. */
+  /** The fraction of the envelope between two pulses that lies at the peak of the first. */
   #shareAtPeak(pulse: number, next: number): number {
     return this.#sum(pulse - 1, pulse + 2) / this.#sum(pulse - PULSE_STEPS, next - PULSE_STEPS);
   }
 
-  /** The pulses that follow one at steps of about `period`, which is negative to go back in time. */
+  /** The next few pulses after `from`, about `period` steps apart. A negative period searches backwards. */
   #follow(from: number, period: number): number[] {
     const pulses: number[] = [];
-    for (let last = from; pulses.length < LEAST_PULSES - 2;) {
+    for (let last = from; pulses.length < MIN_PULSES - 2;) {
       if (last + period < 0 || last + period >= this.#envelope.length) break;
       const next = this.#highest(last + period, Math.round(JITTER * Math.abs(period)));
       if (!this.#areNeighbours(last, next)) break;
@@ -148,7 +148,7 @@ export class PulseTrains {
     return pulses;
   }
 
-  /** Whether the train goes on for long, before the onset and after it. */
+  /** Whether the train through an onset has at least `LONG_TRAIN` pulses. */
   #isLong(onset: number, period: number): boolean {
     const previousOnset = onset - period * this.#step;
     const goesOn = Math.abs(previousOnset - this.#lastOfLongTrain) <= JITTER * period * this.#step;
@@ -157,7 +157,7 @@ export class PulseTrains {
     return true;
   }
 
-  /** It stops at `LONG_TRAIN`, and leaves the envelope somewhere along the train. */
+  /** Counts the pulses on both sides of an onset, up to `LONG_TRAIN`. This overwrites the envelope. */
   #countPulses(onset: number, period: number): number {
     let count = 1;
     for (const stride of [-period, period]) {
@@ -176,23 +176,23 @@ export class PulseTrains {
   #rises(centre: number, lags: readonly number[]): boolean {
     const { bands } = this;
     const earlier = lags.flatMap((lag) => [-1, 1].map((side) => bands.measure(centre - lag + side * this.#step)));
-    return bands.meanRiseDb(bands.measure(centre), earlier) >= LEAST_RISE_DB;
+    return bands.meanRiseDb(bands.measure(centre), earlier) >= MIN_RISE_DB;
   }
 
   /**
-   * The share of the low bands in the power that pulses add to whatever sounds half a period before each. The least that
-   * any of them adds counts, because music under a roll wavers in the low bands.
+   * The fraction of the pulses' power that lies below `LOW_HZ`, after subtracting the background half a period earlier.
+   * The weakest pulse counts, because music under a drum roll varies in the low bands.
    */
   #lowShare(centres: readonly number[], periodFrames: number): number {
     const { bands } = this;
-    let leastLow = Infinity;
-    let leastHigh = Infinity;
+    let minLow = Infinity;
+    let minHigh = Infinity;
     for (const centre of centres) {
       const pulse = bands.split(centre, LOW_HZ);
       const gap = bands.split(centre - (periodFrames >> 1), LOW_HZ);
-      leastLow = Math.min(leastLow, pulse.low - gap.low);
-      leastHigh = Math.min(leastHigh, pulse.high - gap.high);
+      minLow = Math.min(minLow, pulse.low - gap.low);
+      minHigh = Math.min(minHigh, pulse.high - gap.high);
     }
-    return leastLow > 0 ? leastLow / (leastLow + Math.max(0, leastHigh)) : 0;
+    return minLow > 0 ? minLow / (minLow + Math.max(0, minHigh)) : 0;
   }
 }

@@ -1,15 +1,16 @@
 import { createChannels, MOST_CHANNELS, type Signal } from '../../../core/index.js';
-import { Spectra } from '../fft/spectra.js';
+import { type Spectra, spectraOfSize } from '../fft/spectra.js';
+import { sharedInstances } from '../shared-instances.js';
 import { shortestWindow } from './analysed-signal.js';
 
-/** The columns that a spectrogram holds: about half a second. */
+/** The number of columns (FFTs) that a spectrogram holds, which cover about half a second. */
 export const COLUMNS = 11;
-/** One sample in this many is used, with no filter. High sounds then fold down, and are compared like any other. */
+/** Only one sample in this many is used, unfiltered. High frequencies then alias, and are compared like any others. */
 const DECIMATION = 8;
-/** The right channel counts for less than the left, so that opposite channels do not cancel. */
+/** The right channel gets less weight than the left, so that channels in opposite phase do not cancel. */
 const RIGHT_WEIGHT = 0.6;
 
-/** The frames from one column to the next: 43 ms. A column's window is twice as long. */
+/** The hop from one column to the next, which is 43 ms. A column's window is twice as long. */
 export function columnFrames(sampleRate: number): number {
   return 2 * shortestWindow(sampleRate);
 }
@@ -18,10 +19,9 @@ export function spectrogramBins(sampleRate: number): number {
   return columnFrames(sampleRate) / DECIMATION;
 }
 
-/** By the length of the window. */
-const sharedSamples = new Map<number, Float32Array[]>();
+const scratchOfLength = /* @__PURE__ */ sharedInstances((frames: number) => createChannels(MOST_CHANNELS, frames));
 
-/** A signal in mono, at a fraction of its rate. Its frame 0 is the source's frame `origin`. */
+/** A signal mixed to mono and decimated. Frame 0 is the source's frame `origin`. */
 class Decimated implements Signal {
   readonly channelCount = 1;
   origin = 0;
@@ -41,11 +41,11 @@ class Decimated implements Signal {
   }
 }
 
-/** The complex spectra of a stretch of a signal, by which it can be compared with another. */
+/** A sliding set of complex spectra of a signal, which `Coherence` compares with those of another signal. */
 export class Spectrogram {
   /**
-   * The value for a bin and a column is at `bin * COLUMNS + column % COLUMNS`. Each has the square root of its true
-   * magnitude, so that one loud hit does not outweigh all the other columns.
+   * The value for a bin and a column is at `bin * COLUMNS + column % COLUMNS`. Magnitudes are compressed to their
+   * square roots, so that one loud hit does not outweigh all the other columns.
    */
   readonly re: Float32Array;
   readonly im: Float32Array;
@@ -62,10 +62,9 @@ export class Spectrogram {
 
   constructor(source: Signal, sampleRate: number) {
     const hop = (this.#hop = columnFrames(sampleRate));
-    if (!sharedSamples.has(hop)) sharedSamples.set(hop, createChannels(MOST_CHANNELS, 2 * hop));
-    this.#signal = new Decimated(source, sharedSamples.get(hop)!);
+    this.#signal = new Decimated(source, scratchOfLength(2 * hop));
     this.#bins = spectrogramBins(sampleRate);
-    this.#spectra = Spectra.of(2 * this.#bins);
+    this.#spectra = spectraOfSize(2 * this.#bins);
     this.re = new Float32Array(this.#bins * COLUMNS);
     this.im = new Float32Array(this.#bins * COLUMNS);
     this.magnitudes = new Float32Array(this.#bins * COLUMNS);
@@ -79,15 +78,15 @@ export class Spectrogram {
     return this.#held[slotOf(column)] === column;
   }
 
-  /** Takes a column in place of the one `COLUMNS` before it. It reads from 1.5 hops before the column to 1 hop after. */
+  /** Computes a column in place of the one `COLUMNS` earlier. Reads from 1.5 hops before it to 1 hop after. */
   measure(column: number): void {
     const slot = slotOf(column);
     const { power, spectrum } = this.#spectra;
-    // The columns are unevenly spaced. Otherwise two tones that differ by the rate of the columns would seem to be one.
+    // The spacing is uneven. Otherwise two tones that differ in frequency by the column rate would look coherent.
     this.#signal.origin = column * this.#hop - ((slot * slot * slot * 389) % (this.#hop >> 1));
     this.#spectra.analyse(this.#signal, 0);
     let sum = 0;
-    // From bin 1, since a constant offset is not heard.
+    // Bin 0 is left out, because a DC offset is not heard.
     for (let bin = 1, at = slot; bin <= this.#bins; bin++, at += COLUMNS) {
       const magnitude = Math.sqrt(Math.sqrt(power[bin]!));
       const scale = magnitude > 0 ? 1 / magnitude : 0;
@@ -100,7 +99,7 @@ export class Spectrogram {
     this.#held[slot] = column;
   }
 
-  /** Takes a column as silent. */
+  /** Stores a column as silent, without reading the signal. */
   skip(column: number): void {
     const slot = slotOf(column);
     for (let at = slot; at < this.re.length; at += COLUMNS) this.re[at] = this.im[at] = this.magnitudes[at] = 0;

@@ -1,37 +1,37 @@
 import type { Signal } from '../../../core/index.js';
-import { Spectra } from '../fft/spectra.js';
+import { type Spectra, spectraOfSize } from '../fft/spectra.js';
 import { shortestWindow, STEADIEST, type Steadiness } from './analysed-signal.js';
 import type { Attack, Pulse } from './attacks.js';
 
-/** Partials lie below this; above it there is mostly noise, which has no best window. */
+/** Partials lie below this frequency. Above it there is mostly noise, which has no best window. */
 const HIGHEST_HZ = 4000;
-/** Each cell is judged together with this many on either side, so that the window does not flutter. */
+/** Each cell is averaged with this many cells on either side, so that the window length does not flutter. */
 const NEIGHBOURS = 5;
-/** How much a cell at an attack counts. Attacks have their own guard, and the window is for what lies under them. */
+/** The weight of a cell at an attack. Attacks stay sharp anyway, so the window suits the sound under them. */
 const WEIGHT_AT_ATTACK = 0.05;
 /**
- * What doubling the window does to the spread. From 85 ms, it leaves chords and noise under the first figure, and
- * takes speech to about 1.08. From 43 ms, it takes a melody under the second, and speech to about 0.95.
+ * Thresholds for the factor by which doubling the window changes the spread. From 85 ms, chords and noise stay under
+ * the first, and speech gives about 1.08. From 43 ms, a melody stays under the second, and speech gives about 0.95.
  */
 const STEADY_SPREAD = 1.02;
 const MELODIC_SPREAD = 0.9;
-/** An attack this strong is a hit. The window after it is long enough for its hold to cover the body of the hit. */
+/** An attack this strong is a drum hit. It gets a window long enough to leave the body of the hit unstretched. */
 const HIT_STRENGTH = 32;
-/** Through a window of fewer periods than this, the level of a tone rises and falls as each pulse goes by. */
-const LEAST_PERIODS = 3.5;
+/** With fewer periods than this in the window, the level of a low tone would rise and fall with each pulse. */
+const MIN_PERIODS = 3.5;
 /** Only some of a tone's pulses are found, so each sets the window for this many cells on either side. */
 const PULSE_REACH = 2;
 
-/** The frames that one steadiness holds for: 85 ms. */
+/** The length of a cell, which is the part of a signal that one steadiness value describes: 85 ms. */
 export function cellFrames(sampleRate: number): number {
   return (shortestWindow(sampleRate) << STEADIEST) / 2;
 }
 
 /**
- * Finds the steadiness of each cell of a signal. It yields after each small piece of work.
+ * Finds the steadiness of each cell of a signal. Yields after each cell.
  *
- * The best window is the one through which the sound is least spread. All of them see the same power, so that is the
- * one whose magnitudes have the least sum.
+ * The best window is the one that gives the sparsest spectrum. All windows see the same power, so the sparsest has the
+ * smallest sum of magnitudes. That sum is called the spread here.
  */
 export function* findSteadiness(
   signal: Signal,
@@ -46,7 +46,7 @@ export function* findSteadiness(
   for (const { frame } of attacks)
     weights.fill(WEIGHT_AT_ATTACK, Math.max(0, Math.floor(frame / cell - 0.5)), Math.floor(frame / cell + 1.5));
 
-  const windows = [1, 2, 3].map((steadiness) => Spectra.of(shortestWindow(sampleRate) << steadiness));
+  const windows = [1, 2, 3].map((steadiness) => spectraOfSize(shortestWindow(sampleRate) << steadiness));
   const spreads = windows.map(() => new Float64Array(cells));
   for (let index = 0; index < cells; index++) {
     windows.forEach(
@@ -68,7 +68,7 @@ export function* findSteadiness(
     if (strength >= HIT_STRENGTH) steadiness[index] = Math.max(steadiness[index]!, 2);
   }
   for (const { frame, periodSeconds } of pulses) {
-    const doublings = Math.log2((LEAST_PERIODS * periodSeconds * sampleRate) / shortestWindow(sampleRate));
+    const doublings = Math.log2((MIN_PERIODS * periodSeconds * sampleRate) / shortestWindow(sampleRate));
     const least = Math.min(STEADIEST, Math.ceil(doublings));
     const own = Math.floor(frame / cell);
     for (let index = Math.max(0, own - PULSE_REACH); index <= Math.min(cells - 1, own + PULSE_REACH); index++)

@@ -1,5 +1,5 @@
 declare module 'virtual:kernel-bytes' {
-  /** `simd-kernel.as.ts` as a WebAssembly module, one character for each byte, which the build puts here. */
+  /** `simd-kernel.as.ts` compiled to WebAssembly by the build, with one character for each byte. */
   const bytes: string;
   export default bytes;
 }

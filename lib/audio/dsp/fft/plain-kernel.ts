@@ -1,19 +1,19 @@
-import { FLOAT_BYTES, type Kernel, type KernelHeap, strideOf } from './kernel.js';
+import { FLOAT_BYTES, type Kernel, type KernelHeap, strideOf, withHeap } from './kernel.js';
 
-export function createPlainKernel(size: number, bytes: number): KernelHeap {
-  const heap = new ArrayBuffer(bytes);
-  return { kernel: new PlainKernel(size, new Float32Array(heap)), heap, free: 0 };
+export function createPlainKernel(size: number, floats: number): KernelHeap {
+  const heap = new Float32Array(floats);
+  return withHeap(new PlainKernel(size, heap), heap);
 }
 
 /**
- * The kernel in TypeScript. Even and odd samples go through one complex transform of half the length, as its real and
- * imaginary parts, and are told apart afterwards by symmetry.
+ * The kernel in TypeScript. It computes a real FFT as a complex FFT of half the length, with the even samples as real
+ * parts and the odd samples as imaginary parts, and then separates the two by symmetry.
  */
 class PlainKernel implements Kernel {
   readonly #half: number;
   readonly #stride: number;
   readonly #reversed: Uint32Array;
-  /** `exp(-2 pi i k / size)`. */
+  /** The twiddle factors, `exp(-2 pi i k / size)`. */
   readonly #cos: Float64Array;
   readonly #sin: Float64Array;
   readonly #re: Float64Array;
@@ -66,13 +66,13 @@ class PlainKernel implements Kernel {
       filtered[2 * k] = heap[x]! * heap[f]! - heap[x + stride]! * heap[f + stride]!;
       filtered[2 * k + 1] = heap[x]! * heap[f + stride]! + heap[x + stride]! * heap[f]!;
     }
-    filtered[1] = filtered[2 * half + 1] = 0; // a real signal has no phase at either end of its spectrum
+    filtered[1] = filtered[2 * half + 1] = 0; // The DC and Nyquist bins of a real signal are real.
 
     for (let k = 0; k < half; k++) {
       const mirror = 2 * (half - k);
       const gapRe = filtered[2 * k]! - filtered[mirror]!;
       const gapIm = filtered[2 * k + 1]! + filtered[mirror + 1]!;
-      // Swapping the real and imaginary parts, here and below, runs the forward transform backwards.
+      // Swapping the real and imaginary parts, here and below, turns the forward FFT into the inverse.
       this.#im[this.#reversed[k]!] =
         filtered[2 * k]! + filtered[mirror]! - gapIm * this.#cos[k]! + gapRe * this.#sin[k]!;
       this.#re[this.#reversed[k]!] =
@@ -125,12 +125,12 @@ class PlainKernel implements Kernel {
         const sin = this.#sin[k * step]!;
         for (let a = k; a < half; a += 2 * span) {
           const b = a + span;
-          const turnedRe = re[b]! * cos - im[b]! * sin;
-          const turnedIm = re[b]! * sin + im[b]! * cos;
-          re[b] = re[a]! - turnedRe;
-          im[b] = im[a]! - turnedIm;
-          re[a]! += turnedRe;
-          im[a]! += turnedIm;
+          const rotatedRe = re[b]! * cos - im[b]! * sin;
+          const rotatedIm = re[b]! * sin + im[b]! * cos;
+          re[b] = re[a]! - rotatedRe;
+          im[b] = im[a]! - rotatedIm;
+          re[a]! += rotatedRe;
+          im[a]! += rotatedIm;
         }
       }
     }

@@ -1,14 +1,14 @@
-// AssemblyScript, compiled to WebAssembly by the build. It is `Kernel` in kernel.ts, four floats at a time.
+// AssemblyScript, which the build compiles to WebAssembly. It implements `Kernel` of kernel.ts, four floats at a time.
 // Addresses are in bytes. A complex array is its real parts, then its imaginary parts `stride` bytes further on.
 
-/** The length of the complex transform, half that of the real one, in bytes of floats. */
+/** The length of the complex FFT, which is half that of the real FFT, in bytes. */
 let half: usize = 0;
 let stride: usize = 0;
 let work: usize = 0;
 let spare: usize = 0;
 /** Three complex arrays: exp(-2 pi i k / half) to the powers 1, 2 and 3. */
 let twiddles: usize = 0;
-/** exp(-2 pi i k / size). */
+/** exp(-2 pi i k / size), which unpacks the complex FFT into the real one. */
 let unpacking: usize = 0;
 
 export function configure(size: usize, complexStride: usize, tables: usize): void {
@@ -68,8 +68,8 @@ function putTransposed(at: usize, a: v128, b: v128, c: v128, d: v128): void {
 }
 
 /**
- * One radix-4 pass of a Stockham transform, which needs no bit reversal. Runs of `run` bytes share a twiddle. In the
- * first pass a run is one float, so there each lane has a twiddle of its own and the results are transposed.
+ * One radix-4 pass of a Stockham FFT, which needs no bit reversal. Each run of `run` bytes shares a twiddle factor. In
+ * the first pass a run is one float, so each lane has its own factor and the results are transposed.
  */
 function pass(from: usize, to: usize, run: usize): void {
   const quarter = half >> 2;
@@ -125,7 +125,7 @@ function pass(from: usize, to: usize, run: usize): void {
   }
 }
 
-/** The last pass of a length that is no power of four. */
+/** The final radix-2 pass, for a length that is not a power of four. */
 function pairUp(parts: usize): void {
   const gap = half >> 1;
   for (let at = parts; at < parts + gap; at += 16) {
@@ -136,7 +136,7 @@ function pairUp(parts: usize): void {
   }
 }
 
-/** Transforms `work`, and gives the address of the result. */
+/** Computes the FFT of `work`, and returns the address of the result. */
 function transform(): usize {
   let from = work;
   let run: usize = 4;
@@ -198,7 +198,7 @@ export function inverse(spectrum: usize, filter: usize, window: usize, out: usiz
     const gapIm = add(get(im + at), mirroredIm);
     const cos = get(unpacking + at);
     const sin = f32x4.neg(get(unpacking + stride + at));
-    // Swapping the real and imaginary parts, here and below, runs the forward transform backwards.
+    // Swapping the real and imaginary parts, here and below, turns the forward FFT into the inverse.
     put(work + stride + at, sub(add(get(re + at), mirroredRe), productIm(gapRe, gapIm, cos, sin)));
     put(work + at, add(sub(get(im + at), mirroredIm), productRe(gapRe, gapIm, cos, sin)));
   }

@@ -1,7 +1,7 @@
 import bytes from 'virtual:kernel-bytes';
-import { FLOAT_BYTES, type Kernel, type KernelHeap, strideOf } from './kernel.js';
+import { FLOAT_BYTES, type Kernel, type KernelHeap, strideOf, withHeap } from './kernel.js';
 
-/** As much of WebAssembly as is used here; its own types come only with the DOM's. */
+/** TypeScript declares WebAssembly only together with the DOM, which this folder compiles without. */
 declare const WebAssembly: {
   Module: new (bytes: Uint8Array) => object;
   Instance: new (module: object) => { readonly exports: Exports };
@@ -13,13 +13,13 @@ interface Exports extends Kernel {
 }
 
 const PAGE_BYTES = 65536;
-/** Three of twiddles, one for unpacking, and two to work in. */
+/** The kernel keeps three arrays of twiddle factors, one for unpacking, and two to work in. */
 const OWN_COMPLEX_ARRAYS = 6;
 
 let compiled: object | 'unavailable' | undefined;
 
-/** The kernel in WebAssembly; undefined where there is none, it has no SIMD, or the page's policy forbids it. */
-export function createSimdKernel(size: number, callerBytes: number): KernelHeap | undefined {
+/** The kernel in WebAssembly. Undefined if WebAssembly or its SIMD is missing, or if the page's policy forbids it. */
+export function createSimdKernel(size: number, callerFloats: number): KernelHeap | undefined {
   let kernel: Exports;
   try {
     compiled ??= new WebAssembly.Module(Uint8Array.from(bytes, (character) => character.charCodeAt(0)));
@@ -31,16 +31,16 @@ export function createSimdKernel(size: number, callerBytes: number): KernelHeap 
   }
 
   const stride = strideOf(size);
-  const free = OWN_COMPLEX_ARRAYS * 2 * stride * FLOAT_BYTES;
-  kernel.memory.grow(Math.ceil((free + callerBytes) / PAGE_BYTES));
+  const ownFloats = OWN_COMPLEX_ARRAYS * 2 * stride;
+  kernel.memory.grow(Math.ceil(((ownFloats + callerFloats) * FLOAT_BYTES) / PAGE_BYTES));
   kernel.configure(size, stride * FLOAT_BYTES, 0);
   const floats = new Float32Array(kernel.memory.buffer);
-  // In turns per `size` samples: the three powers of the half-length twiddle, then the one for unpacking.
+  // The frequency of each table, in cycles per `size` samples: three of twiddle factors, then one for unpacking.
   [2, 4, 6, 1].forEach((turns, table) => {
     for (let k = 0; k < (turns === 1 ? size / 2 : size / 8); k++) {
       floats[2 * table * stride + k] = Math.cos((2 * Math.PI * turns * k) / size);
       floats[(2 * table + 1) * stride + k] = -Math.sin((2 * Math.PI * turns * k) / size);
     }
   });
-  return { kernel, heap: kernel.memory.buffer, free };
+  return withHeap(kernel, floats.subarray(ownFloats));
 }

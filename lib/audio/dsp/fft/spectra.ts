@@ -1,111 +1,76 @@
 import { MOST_CHANNELS, type Signal } from '../../../core/index.js';
+import { sharedInstances } from '../shared-instances.js';
 import { createKernel } from './create-kernel.js';
-import { allotter, FLOAT_BYTES, type Kernel, strideOf } from './kernel.js';
+import { type Kernel, strideOf } from './kernel.js';
 
-/** A value for each bin. */
+/** A complex value for each bin. */
 interface Complex {
   readonly re: Float32Array;
   readonly im: Float32Array;
 }
 
-/** The strides of heap that the arrays below take, with some to spare. */
+/** The heap that the arrays below need, in strides, with some to spare. */
 const STRIDES = 36;
 /**
- * The window is a sine to this power. A Hann window (2) lets the notes of a chord leak into one another. Like it, this
- * one has side lobes a bin apart, so the skirt of a tone falls smoothly and makes no peaks of its own.
+ * The window is a sine raised to this power. A Hann window (power 2) lets the notes of a chord leak into one another.
+ * As in a Hann window, the side lobes are one bin apart, so the skirt of a tone falls smoothly and has no false peaks.
  */
 const WINDOW_POWER = 3;
 
-const shared = new Map<number, Spectra>();
+/** All users of one size on a thread share an instance, so each must read its results before it returns. */
+export const spectraOfSize = /* @__PURE__ */ sharedInstances((size: number) => new Spectra(size));
 
-/**
- * Windowed transforms of one size, and room to work on them. There is one for each size on a thread, so nothing in it
- * outlasts the call that put it there.
- */
+/** Windowed FFTs of one size, and the arrays that hold their results. Powers are summed over the channels. */
 export class Spectra {
-  readonly bins: number;
-  /** Of the window last analysed, summed over its channels. */
+  /** The results of `analyse`: the power of each bin, and the spectrum of the first channel. */
   readonly power: Float32Array;
-  /** Of the first channel of the window last analysed. */
   readonly spectrum: Complex;
-  /** Of the window last given to `measure`. */
-  readonly otherPower: Float32Array;
-  /** Of the two windows last compared: the first times the conjugate of the second, and the power of each. */
+  /** The result of `analyseReference`. */
+  readonly referencePower: Float32Array;
+  /** The results of `compare`: the reference times the conjugate of the compared window, and that window's power. */
   readonly cross: Complex;
-  readonly firstPower: Float32Array;
-  readonly secondPower: Float32Array;
-  /** What `synthesize` multiplies by. */
+  readonly comparedPower: Float32Array;
+  /** `synthesize` multiplies the spectrum by this. */
   readonly filter: Complex;
 
   readonly #kernel: Kernel;
-  readonly #samples: Float32Array[];
+  readonly #window: Float32Array;
+  readonly #inverseWindow: Float32Array;
   readonly #grain: Float32Array;
-  /** Addresses in the heap. */
-  readonly #at: Record<
-    | 'window'
-    | 'unwindow'
-    | 'grain'
-    | 'power'
-    | 'otherPower'
-    | 'cross'
-    | 'firstPower'
-    | 'secondPower'
-    | 'filter'
-    | 'second',
-    number
-  >;
-  readonly #samplesAt: number[];
-  readonly #analysedAt: number[];
-  readonly #firstAt: number[];
-
-  static of(size: number): Spectra {
-    if (!shared.has(size)) shared.set(size, new Spectra(size));
-    return shared.get(size)!;
-  }
+  readonly #compared: Complex;
+  /** These have one entry for each channel. */
+  readonly #samples: Float32Array[];
+  readonly #analysed: Complex[];
+  readonly #reference: Complex[];
 
   /** `size` is a power of two, 32 or more. */
   constructor(
     readonly size: number,
     create = createKernel,
   ) {
-    const stride = strideOf(size) * FLOAT_BYTES;
-    const { kernel, heap, free } = create(size, STRIDES * stride);
-    const take = allotter(free, stride);
-    const perChannel = (): number[] => Array.from({ length: MOST_CHANNELS }, () => take(2));
-    const bins = (this.bins = size / 2 + 1);
-    const real = (address: number, length = bins): Float32Array => new Float32Array(heap, address, length);
-    const complex = (address: number): Complex => ({ re: real(address), im: real(address + stride) });
+    const stride = strideOf(size);
+    const { kernel, allocate } = create(size, STRIDES * stride);
+    const real = (length = size / 2 + 1): Float32Array =>
+      allocate(stride * Math.ceil(length / stride)).subarray(0, length);
+    const complex = (): Complex => ({ re: real(), im: real() });
 
-    const at = (this.#at = {
-      window: take(2),
-      unwindow: take(1),
-      grain: take(1),
-      power: take(1),
-      otherPower: take(1),
-      cross: take(2),
-      firstPower: take(1),
-      secondPower: take(1),
-      filter: take(2),
-      second: take(2),
-    });
     this.#kernel = kernel;
-    this.#samplesAt = perChannel();
-    this.#analysedAt = perChannel();
-    this.#firstAt = perChannel();
-    this.#samples = this.#samplesAt.map((address) => real(address, size));
-    this.#grain = real(at.grain, size / 2);
-    this.power = real(at.power);
-    this.spectrum = complex(this.#analysedAt[0]!);
-    this.otherPower = real(at.otherPower);
-    this.cross = complex(at.cross);
-    this.firstPower = real(at.firstPower);
-    this.secondPower = real(at.secondPower);
-    this.filter = complex(at.filter);
+    this.#window = real(size);
+    this.#inverseWindow = real(size / 2);
+    this.#grain = real(size / 2);
+    this.#compared = complex();
+    this.#samples = Array.from({ length: MOST_CHANNELS }, () => real(size));
+    this.#analysed = this.#samples.map(complex);
+    this.#reference = this.#samples.map(complex);
+    this.power = real();
+    this.spectrum = this.#analysed[0]!;
+    this.referencePower = real();
+    this.cross = complex();
+    this.comparedPower = real();
+    this.filter = complex();
 
-    const window = real(at.window, size);
-    const unwindow = real(at.unwindow, size / 2);
-    for (let i = 0; i < size; i++) window[i] = Math.sin((Math.PI * i) / size) ** WINDOW_POWER;
-    for (let i = 0; i < size / 2; i++) unwindow[i] = 1 / (size * window[size / 4 + i]!);
+    for (let i = 0; i < size; i++) this.#window[i] = Math.sin((Math.PI * i) / size) ** WINDOW_POWER;
+    for (let i = 0; i < size / 2; i++) this.#inverseWindow[i] = 1 / (size * this.#window[size / 4 + i]!);
   }
 
   /** Whether `power` is 0 in every bin. */
@@ -115,45 +80,45 @@ export class Spectra {
     return true;
   }
 
-  /** Transforms the window centred on a frame, for `synthesize`, and gives its `power`, or `adds` to that. */
+  /** Transforms the window centred on a frame, for `synthesize`. Sets `power`, or `adds` to it. */
   analyse(signal: Signal, centre: number, adds = false): void {
-    if (!adds) this.power.fill(0);
-    this.#transform(signal, centre, this.#analysedAt, this.#at.power);
+    this.#transform(signal, centre, this.#analysed, this.power, adds);
   }
 
-  /** Gives the `otherPower` of the window centred on a frame, or `adds` to that. */
-  measure(signal: Signal, centre: number, adds: boolean): void {
-    if (!adds) this.otherPower.fill(0);
-    this.#transform(signal, centre, this.#firstAt, this.#at.otherPower);
+  /** Transforms another window, and keeps the results of `analyse`. Sets `referencePower`, or `adds` to it. */
+  analyseReference(signal: Signal, centre: number, adds = false): void {
+    this.#transform(signal, centre, this.#reference, this.referencePower, adds);
   }
 
-  /** Gives the `cross` spectrum and the powers of the windows centred on two frames. */
-  compare(signal: Signal, first: number, second: number): void {
-    const at = this.#at;
-    this.firstPower.fill(0);
-    this.#transform(signal, first, this.#firstAt, at.firstPower);
-    signal.read(second - (this.size >> 1), this.size, this.#samples, 0);
-    this.secondPower.fill(0);
+  /** Computes the cross spectrum and the powers of the windows centred on two frames. */
+  compare(signal: Signal, reference: number, compared: number): void {
+    const spectrumAt = this.#compared.re.byteOffset;
+    this.analyseReference(signal, reference);
+    signal.read(compared - (this.size >> 1), this.size, this.#samples, 0);
+    this.comparedPower.fill(0);
     this.cross.re.fill(0);
     this.cross.im.fill(0);
     for (let channel = 0; channel < signal.channelCount; channel++) {
-      this.#kernel.forward(this.#samplesAt[channel]!, at.window, at.second);
-      this.#kernel.addPower(at.second, at.secondPower);
-      this.#kernel.addCross(this.#firstAt[channel]!, at.second, at.cross);
+      this.#kernel.forward(this.#samples[channel]!.byteOffset, this.#window.byteOffset, spectrumAt);
+      this.#kernel.addPower(spectrumAt, this.comparedPower.byteOffset);
+      this.#kernel.addCross(this.#reference[channel]!.re.byteOffset, spectrumAt, this.cross.re.byteOffset);
     }
   }
 
-  /** Writes the middle half of one channel of the analysed window, through the `filter` and with the window undone. */
+  /** Writes the middle half of one analysed channel, multiplied by `filter` and with the window divided out. */
   synthesize(channel: number, out: Float32Array, offset: number): void {
-    this.#kernel.inverse(this.#analysedAt[channel]!, this.#at.filter, this.#at.unwindow, this.#at.grain);
+    const spectrumAt = this.#analysed[channel]!.re.byteOffset;
+    this.#kernel.inverse(spectrumAt, this.filter.re.byteOffset, this.#inverseWindow.byteOffset, this.#grain.byteOffset);
     out.set(this.#grain, offset);
   }
 
-  #transform(signal: Signal, centre: number, spectraAt: readonly number[], powerAt: number): void {
+  #transform(signal: Signal, centre: number, spectra: readonly Complex[], power: Float32Array, adds: boolean): void {
+    if (!adds) power.fill(0);
     signal.read(centre - (this.size >> 1), this.size, this.#samples, 0);
     for (let channel = 0; channel < signal.channelCount; channel++) {
-      this.#kernel.forward(this.#samplesAt[channel]!, this.#at.window, spectraAt[channel]!);
-      this.#kernel.addPower(spectraAt[channel]!, powerAt);
+      const spectrumAt = spectra[channel]!.re.byteOffset;
+      this.#kernel.forward(this.#samples[channel]!.byteOffset, this.#window.byteOffset, spectrumAt);
+      this.#kernel.addPower(spectrumAt, power.byteOffset);
     }
   }
 }

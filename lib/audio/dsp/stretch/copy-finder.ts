@@ -1,59 +1,52 @@
 import { createChannels, MOST_CHANNELS } from '../../../core/index.js';
+import { sharedInstances } from '../shared-instances.js';
 import type { GrainChain } from './grain-chain.js';
 
 /** One sample in this many is compared. */
 const STRIDE = 13;
-/** With this squared correlation, two sounds differ in gain alone, but for -50 dB. */
+/** Two sounds with this squared correlation differ only in gain, apart from an error at -50 dB. */
 const COPY = 0.99999;
 
-const shared = new Map<number, CopyFinder>();
+type Channels = readonly Float32Array[];
+
+/** The buffers that `skipCopies` needs, for windows of up to `frames` frames. */
+export const copyScratch = /* @__PURE__ */ sharedInstances((frames: number) => ({
+  original: createChannels(MOST_CHANNELS, frames),
+  other: createChannels(MOST_CHANNELS, frames),
+}));
+
+export type CopyScratch = ReturnType<typeof copyScratch>;
 
 /**
- * Finds the chains of a step whose sound is the first chain's at another gain. They would add nothing to the analysis,
- * which is most of the cost of a grain. There is one finder on a thread, as there is one `Spectra`.
+ * Builds the `nextDistinct` list, which leaves out each chain whose window is the first chain's at another gain. Such a
+ * copy would add nothing to the analysis, which is most of the cost of a grain.
  */
-export class CopyFinder {
-  readonly #original: Float32Array[];
-  readonly #other: Float32Array[];
-
-  static of(longestWindow: number): CopyFinder {
-    if (!shared.has(longestWindow)) shared.set(longestWindow, new CopyFinder(longestWindow));
-    return shared.get(longestWindow)!;
-  }
-
-  private constructor(longestWindow: number) {
-    this.#original = createChannels(MOST_CHANNELS, longestWindow);
-    this.#other = createChannels(MOST_CHANNELS, longestWindow);
-  }
-
-  /** Sets `nextDistinct` of the chains from `first` on, for a window of `size` frames. */
-  skipCopies(first: GrainChain, centre: number, size: number): void {
-    const { channelCount } = first.material;
-    let tail = first;
-    if (first.next) first.material.read(centre - (size >> 1), size, this.#original, 0);
-    for (let chain = first.next; chain; chain = chain.next) {
-      if (chain.material.channelCount === channelCount) {
-        chain.material.read(centre - (size >> 1), size, this.#other, 0);
-        if (this.#isCopy(channelCount, size)) continue;
-      }
-      tail = tail.nextDistinct = chain;
+export function skipCopies(first: GrainChain, centre: number, size: number, { original, other }: CopyScratch): void {
+  const { channelCount } = first.signal;
+  let tail = first;
+  if (first.next) first.signal.read(centre - (size >> 1), size, original, 0);
+  for (let chain = first.next; chain; chain = chain.next) {
+    if (chain.signal.channelCount === channelCount) {
+      chain.signal.read(centre - (size >> 1), size, other, 0);
+      if (isCopy(original, other, channelCount, size)) continue;
     }
-    tail.nextDistinct = undefined;
+    tail = tail.nextDistinct = chain;
   }
+  tail.nextDistinct = undefined;
+}
 
-  #isCopy(channelCount: number, size: number): boolean {
-    let product = 0;
-    let originalPower = 0;
-    let otherPower = 0;
-    for (let channel = 0; channel < channelCount; channel++) {
-      const original = this.#original[channel]!;
-      const other = this.#other[channel]!;
-      for (let i = 0; i < size; i += STRIDE) {
-        product += original[i]! * other[i]!;
-        originalPower += original[i]! * original[i]!;
-        otherPower += other[i]! * other[i]!;
-      }
+function isCopy(originals: Channels, others: Channels, channelCount: number, size: number): boolean {
+  let product = 0;
+  let originalPower = 0;
+  let otherPower = 0;
+  for (let channel = 0; channel < channelCount; channel++) {
+    const original = originals[channel]!;
+    const other = others[channel]!;
+    for (let i = 0; i < size; i += STRIDE) {
+      product += original[i]! * other[i]!;
+      originalPower += original[i]! * original[i]!;
+      otherPower += other[i]! * other[i]!;
     }
-    return product * product > COPY * originalPower * otherPower;
   }
+  return product * product > COPY * originalPower * otherPower;
 }

@@ -1,51 +1,57 @@
 import { copy, createChannels } from '../../../core/index.js';
 import { type AnalysedSignal, STEADIEST } from '../analysis/analysed-signal.js';
-import type { GrainPlanner } from './grain-planner.js';
+import { sharedInstances } from '../shared-instances.js';
 
-export interface Grain {
-  /** The output frame and the source frame at its middle, and where the course was then. */
-  frame: number;
+/** Where a grain is read from. A grain is one window of the source, after processing. */
+export interface GrainPlan {
+  /** The source frame at the middle of the grain. */
   centre: number;
+  /** The source frame that the position map gives for the grain. It differs from `centre` near an attack. */
   mapped: number;
-  /** The length of its window. It can be heard for a quarter of that on either side. */
+  /** The window length. Only the middle half of the window is heard. */
   size: number;
-  /** False for the source untouched, whose `samples` are not written. */
+}
+
+export interface Grain extends GrainPlan {
+  /** The output frame at the middle of the grain. */
+  frame: number;
+  /** False if the grain is the unchanged source, in which case `samples` is not written. */
   isProcessed: boolean;
   readonly samples: Float32Array[];
 }
 
 const FADE_STEPS = 2048;
-let sharedFade: Float32Array | undefined;
-/** Room for output that a linked stretcher has made before its turn: more than a block or a stem's last fade. */
+/** A raised cosine from 0 to 1. */
+const fadeTable = /* @__PURE__ */ sharedInstances(() =>
+  new Float32Array(FADE_STEPS).map((_, i) => Math.sin((Math.PI * i) / (2 * FADE_STEPS)) ** 2),
+);
+/** Room for the output that a linked stretcher produces before it is asked to: more than a block or a declick fade. */
 const SPARE_FRAMES = 256;
 
-/** One stretcher's last two grains, and the output that their crossfade makes. */
+/** One stretcher's last two grains, and the output that results from crossfading them. */
 export class GrainChain {
-  /** The next chain that takes the present step together with this one. */
+  /** A list of the linked chains that get their next grain together with this one. */
   next: GrainChain | undefined;
-  /** The next of those that is no copy of the first. */
+  /** The same list, without the chains that are copies of the first. */
   nextDistinct: GrainChain | undefined;
-  /** The newest grain. The output is made up to its frame. */
+  /** The newest grain. The output is complete up to its frame. */
   last: Grain;
-  /** The grain to be made next. */
+  /** The buffer for the next grain. */
   coming: Grain;
-  /** The turn of each bin of the last grain, as a complex number of length 1. It counts only if that was processed. */
-  readonly turnRe: Float32Array;
-  readonly turnIm: Float32Array;
+  /** The phase rotation of each bin of the last grain, if that grain was processed, as a unit complex number. */
+  readonly rotationRe: Float32Array;
+  readonly rotationIm: Float32Array;
 
-  /** A raised cosine from 0 to 1. */
-  readonly #fade = (sharedFade ??= new Float32Array(FADE_STEPS).map(
-    (_, i) => Math.sin((Math.PI * i) / (2 * FADE_STEPS)) ** 2,
-  ));
-  /** The longest hop, and the index of the middle of a grain's samples. */
+  readonly #fade = fadeTable();
+  /** The index of the middle of a grain's samples, which is also the longest hop. */
   readonly #middle: number;
-  /** The output that has not been taken is in the frames [taken, made). */
+  /** The unread output is in the frames [taken, made). */
   readonly #output: Float32Array[];
   #taken = 0;
   #made = 0;
 
   constructor(
-    readonly material: AnalysedSignal,
+    readonly signal: AnalysedSignal,
     shortest: number,
   ) {
     const middle = (this.#middle = (shortest << STEADIEST) / 4);
@@ -55,22 +61,22 @@ export class GrainChain {
       mapped: 0,
       size: 0,
       isProcessed: false,
-      samples: createChannels(material.channelCount, 2 * middle),
+      samples: createChannels(signal.channelCount, 2 * middle),
     });
     this.last = grain();
     this.coming = grain();
-    this.turnRe = new Float32Array(2 * middle + 1);
-    this.turnIm = new Float32Array(2 * middle + 1);
-    this.#output = createChannels(material.channelCount, 2 * middle + SPARE_FRAMES);
+    this.rotationRe = new Float32Array(2 * middle + 1);
+    this.rotationIm = new Float32Array(2 * middle + 1);
+    this.#output = createChannels(signal.channelCount, 2 * middle + SPARE_FRAMES);
   }
 
-  /** Starts again, from an untouched grain. */
-  start(plan: GrainPlanner, frame: number): void {
+  /** Restarts the chain with an unprocessed grain. */
+  start(plan: GrainPlan, frame: number): void {
     place(this.last, plan, frame, false);
     this.#taken = this.#made = 0;
   }
 
-  /** Writes up to `count` frames of the output that is ready, and gives how many. */
+  /** Moves up to `count` frames of finished output to `out`, and returns how many it moved. */
   take(count: number, out: readonly Float32Array[], offset: number): number {
     const frames = Math.min(count, this.#made - this.#taken);
     for (let channel = 0; channel < this.#output.length; channel++)
@@ -80,11 +86,11 @@ export class GrainChain {
   }
 
   /**
-   * Adds the planned grain `hop` frames after the last. If it is processed, its samples must be in `coming`.
-   * The crossfade takes `fadeFrames`, unless the two grains read the source without a break.
+   * Adds the planned grain `hop` frames after the last one. The samples of a processed grain must be in `coming`.
+   * The crossfade takes `fadeFrames`, or the whole hop if the two grains are contiguous in the source.
    */
-  append(plan: GrainPlanner, hop: number, isProcessed: boolean, fadeFrames: number): void {
-    const { material, last: leaving, coming: entering } = this;
+  append(plan: GrainPlan, hop: number, isProcessed: boolean, fadeFrames: number): void {
+    const { signal, last: leaving, coming: entering } = this;
     const output = this.#output;
     place(entering, plan, leaving.frame + hop, isProcessed);
     this.last = entering;
@@ -98,12 +104,12 @@ export class GrainChain {
 
     const continues = entering.centre - leaving.centre === hop;
     if (continues && !leaving.isProcessed && !isProcessed) {
-      material.read(leaving.centre, hop, output, offset);
+      signal.read(leaving.centre, hop, output, offset);
       return;
     }
     const middle = this.#middle;
-    if (!leaving.isProcessed) material.read(leaving.centre, hop, leaving.samples, middle);
-    if (!isProcessed) material.read(entering.centre - hop, hop, entering.samples, middle - hop);
+    if (!leaving.isProcessed) signal.read(leaving.centre, hop, leaving.samples, middle);
+    if (!isProcessed) signal.read(entering.centre - hop, hop, entering.samples, middle - hop);
     this.#crossfade(hop, continues ? hop : fadeFrames, offset);
   }
 
@@ -124,7 +130,7 @@ export class GrainChain {
   }
 }
 
-function place(grain: Grain, plan: GrainPlanner, frame: number, isProcessed: boolean): void {
+function place(grain: Grain, plan: GrainPlan, frame: number, isProcessed: boolean): void {
   grain.frame = frame;
   grain.centre = plan.centre;
   grain.mapped = plan.mapped;

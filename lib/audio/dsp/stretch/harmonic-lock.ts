@@ -1,101 +1,87 @@
-/** The fundamentals that are looked for, in bins of the shortest window: 18 to 127 Hz. */
+import type { Regions } from './peak-regions.js';
+
+/** The range of fundamentals, in bins of the shortest window: 18 to 127 Hz. */
 const LOWEST = 0.38;
 const HIGHEST = 2.7;
-/** With harmonics fewer bins apart than this, the fundamental's own turn is too rough to go by. */
-const LEAST_SPACING = 4;
-/** The fundamental is the lowest peak with this share of the power of the highest of the first few. */
+/** If harmonics are fewer bins apart than this, the fundamental's rotation is too inexact to use. */
+const MIN_SPACING = 4;
+/** The fundamental is the lowest peak with this fraction of the power of the strongest low peak. */
 const FUNDAMENTAL_SHARE = 0.05;
-/** A peak is a harmonic if it is within this share of the fundamental from a multiple of it. */
+/** A peak is a harmonic if its frequency, divided by the fundamental's, is this close to an integer. */
 const TOLERANCE = 0.2;
-/** A spectrum is one tone if, up to this harmonic, at least so many harmonics hold this share of the peaks' power. */
-const JUDGED_HARMONICS = 16;
-const LEAST_HARMONICS = 5;
+/** A spectrum is a single tone if enough of its first 16 harmonics are present, and they hold nearly all the power. */
+const TESTED_HARMONICS = 16;
+const MIN_HARMONICS = 5;
 const HARMONIC_SHARE = 0.97;
-/** A peak with less than this share of the fundamental's power has no part in the waveform: -50 dB. */
+/** A peak that is 50 dB below the fundamental does not affect the waveform. */
 const NEGLIGIBLE = 1e-5;
-/** How far a harmonic is turned back for each shortest window: a detune of 2.2 Hz. */
+/** The largest phase correction per shortest window, which amounts to a detuning of 2.2 Hz. */
 const PULL_RADIANS = 0.3;
 
 /**
- * Keeps the waveform of a low tone. Its harmonics lie so close that their turns drift apart while it starts or changes,
- * and a sawtooth with such phases peaks several dB higher. The waveform is the source's if the turn of harmonic n is n
- * times that of the fundamental, so each harmonic is drawn towards that.
+ * Preserves the waveform of a single low tone, and leaves any other spectrum alone.
+ *
+ * The harmonics of a low tone lie so close together that their phase rotations drift apart while the tone starts or
+ * changes, and a sawtooth with such phases peaks several dB higher. The waveform is unchanged if harmonic n is rotated
+ * n times as far as the fundamental, so each harmonic is pulled towards that rotation.
  */
-export class HarmonicLock {
-  /** The number of the harmonic that each part is, or 0. */
-  readonly #harmonics: Int32Array;
+export function lockHarmonics(regions: Regions, power: Float32Array, hop: number, shortest: number): void {
+  const fundamental = findFundamental(regions, power, shortest);
+  if (fundamental < 0 || !numberHarmonics(regions, power, fundamental)) return;
 
-  /** It works on a vocoder's parts: the highest bin of each, and its turn. */
-  constructor(
-    private readonly peaks: Int32Array,
-    private readonly re: Float64Array,
-    private readonly im: Float64Array,
-    private readonly shortest: number,
-  ) {
-    this.#harmonics = new Int32Array(peaks.length);
+  const { count, re, im, harmonics } = regions;
+  const maxStep = (PULL_RADIANS * hop) / shortest;
+  const base = Math.atan2(im[fundamental]!, re[fundamental]!);
+  for (let region = fundamental + 1; region < count; region++) {
+    if (harmonics[region] === 0) continue;
+    const angle = Math.atan2(im[region]!, re[region]!);
+    const cycles = (harmonics[region]! * base - angle) / (2 * Math.PI);
+    const step = Math.max(-maxStep, Math.min(maxStep, 2 * Math.PI * (cycles - Math.round(cycles))));
+    re[region] = Math.cos(angle + step);
+    im[region] = Math.sin(angle + step);
   }
+}
 
-  /** Does nothing unless the spectrum is that of one low tone. */
-  pull(power: Float32Array, count: number, hop: number): void {
-    const fundamental = this.#findFundamental(power, count);
-    if (fundamental < 0 || !this.#number(power, count, fundamental)) return;
+/** Returns the region that may be a low fundamental, or -1. */
+function findFundamental({ count, peaks }: Regions, power: Float32Array, shortest: number): number {
+  const scale = (2 * (power.length - 1)) / shortest;
+  const lowest = Math.max(MIN_SPACING, Math.round(LOWEST * scale));
+  let highestPower = 0;
+  for (let region = 0; region < count && peaks[region]! < MIN_HARMONICS * HIGHEST * scale; region++)
+    if (peaks[region]! >= lowest) highestPower = Math.max(highestPower, power[peaks[region]!]!);
+  for (let region = 0; region < count && peaks[region]! <= HIGHEST * scale; region++)
+    if (peaks[region]! >= lowest && power[peaks[region]!]! > FUNDAMENTAL_SHARE * highestPower) return region;
+  return -1;
+}
 
-    const { re, im } = this;
-    const most = (PULL_RADIANS * hop) / this.shortest;
-    const base = Math.atan2(im[fundamental]!, re[fundamental]!);
-    for (let part = fundamental + 1; part < count; part++) {
-      if (this.#harmonics[part] === 0) continue;
-      const angle = Math.atan2(im[part]!, re[part]!);
-      const turns = (this.#harmonics[part]! * base - angle) / (2 * Math.PI);
-      const step = Math.max(-most, Math.min(most, 2 * Math.PI * (turns - Math.round(turns))));
-      re[part] = Math.cos(angle + step);
-      im[part] = Math.sin(angle + step);
+/** Fills in `harmonics`, and returns whether the spectrum consists of the fundamental's harmonics. */
+function numberHarmonics({ count, peaks, harmonics }: Regions, power: Float32Array, fundamental: number): boolean {
+  const minPower = NEGLIGIBLE * power[peaks[fundamental]!]!;
+  let spacing = 0;
+  let found = 0;
+  let harmonicPower = 0;
+  let totalPower = 0;
+  for (let region = fundamental; region < count; region++) {
+    const bin = peaks[region]!;
+    harmonics[region] = 0;
+    if (power[bin]! < minPower || bin + 1 === power.length) continue;
+    // Parabolic interpolation through three magnitudes gives the peak's frequency, in bins.
+    const below = Math.sqrt(power[bin - 1]!);
+    const above = Math.sqrt(power[bin + 1]!);
+    const frequency = bin + (above - below) / (2 * (2 * Math.sqrt(power[bin]!) - above - below));
+    const multiple = region === fundamental ? 1 : frequency / spacing;
+    const harmonic = Math.round(multiple);
+    const isTested = harmonic <= TESTED_HARMONICS;
+    if (!isTested && (found < MIN_HARMONICS || harmonicPower < HARMONIC_SHARE * totalPower)) return false;
+    if (isTested) totalPower += power[bin]!;
+    if (!(Math.abs(multiple - harmonic) < TOLERANCE)) continue;
+    harmonics[region] = harmonic;
+    // A higher harmonic gives the spacing more exactly.
+    spacing = frequency / harmonic;
+    if (isTested) {
+      harmonicPower += power[bin]!;
+      found++;
     }
   }
-
-  /** The part that may be a low fundamental, or -1. */
-  #findFundamental(power: Float32Array, count: number): number {
-    const { peaks } = this;
-    const scale = (2 * (power.length - 1)) / this.shortest;
-    const lowest = Math.max(LEAST_SPACING, Math.round(LOWEST * scale));
-    let highestPower = 0;
-    for (let part = 0; part < count && peaks[part]! < LEAST_HARMONICS * HIGHEST * scale; part++)
-      if (peaks[part]! >= lowest) highestPower = Math.max(highestPower, power[peaks[part]!]!);
-    for (let part = 0; part < count && peaks[part]! <= HIGHEST * scale; part++)
-      if (peaks[part]! >= lowest && power[peaks[part]!]! > FUNDAMENTAL_SHARE * highestPower) return part;
-    return -1;
-  }
-
-  /** Numbers the harmonics of a fundamental, and gives whether the spectrum consists of them. */
-  #number(power: Float32Array, count: number, fundamental: number): boolean {
-    const { peaks } = this;
-    const least = NEGLIGIBLE * power[peaks[fundamental]!]!;
-    let spacing = 0;
-    let found = 0;
-    let harmonicPower = 0;
-    let totalPower = 0;
-    for (let part = fundamental; part < count; part++) {
-      const bin = peaks[part]!;
-      this.#harmonics[part] = 0;
-      if (power[bin]! < least || bin + 1 === power.length) continue;
-      // The top of a parabola through the magnitudes of three bins.
-      const below = Math.sqrt(power[bin - 1]!);
-      const above = Math.sqrt(power[bin + 1]!);
-      const place = bin + (above - below) / (2 * (2 * Math.sqrt(power[bin]!) - above - below));
-      const multiple = part === fundamental ? 1 : place / spacing;
-      const harmonic = Math.round(multiple);
-      const isJudged = harmonic <= JUDGED_HARMONICS;
-      if (!isJudged && (found < LEAST_HARMONICS || harmonicPower < HARMONIC_SHARE * totalPower)) return false;
-      if (isJudged) totalPower += power[bin]!;
-      if (!(Math.abs(multiple - harmonic) < TOLERANCE)) continue;
-      this.#harmonics[part] = harmonic;
-      // A higher harmonic gives the spacing more exactly.
-      spacing = place / harmonic;
-      if (isJudged) {
-        harmonicPower += power[bin]!;
-        found++;
-      }
-    }
-    return found >= LEAST_HARMONICS && harmonicPower >= HARMONIC_SHARE * totalPower;
-  }
+  return found >= MIN_HARMONICS && harmonicPower >= HARMONIC_SHARE * totalPower;
 }

@@ -1,74 +1,52 @@
 import { STEADIEST } from '../analysis/analysed-signal.js';
-import { Spectra } from '../fft/spectra.js';
-import { CopyFinder } from './copy-finder.js';
+import { type Spectra, spectraOfSize } from '../fft/spectra.js';
+import { copyScratch, type CopyScratch, skipCopies } from './copy-finder.js';
 import type { GrainChain } from './grain-chain.js';
 import type { GrainPlanner } from './grain-planner.js';
-import { HarmonicLock } from './harmonic-lock.js';
+import { lockHarmonics } from './harmonic-lock.js';
+import { createRegions, findRegions, type Regions } from './peak-regions.js';
 
-/** How far a partial turns back towards the source's own phase at 1x, for each shortest window: a detune of 1.5 Hz. */
-const HOMING_RADIANS = 0.2;
-/** A peak with this much more power than it had before an attack is the attack's, and not the sound's under it. */
+/** At normal speed each rotation shrinks by this much per shortest window, which amounts to a detuning of 1.5 Hz. */
+const UNWIND_RADIANS = 0.2;
+/** A peak with this many times the power that it had before an attack belongs to the attack. */
 const RAISED = 1.4;
-/** Above this share of the spectrum, the turn of mere hiss is not worth any of the edge of an attack. */
+/** Above this fraction of the spectrum, a sharp attack matters more than the continuity of hiss. */
 const EDGE_BAND = 0.2;
-/** A tone has this much more power than the bins just outside its main lobe. */
+/** A tone has this many times the power of the bins just outside its main lobe. Hiss has less. */
 const PROMINENT = 20;
 const SKIRT_BINS = 4;
-/** Grains that are unlike lose level in their crossfade. This gain, times their unlikeness, levels noise and speech. */
+/** Incoherent grains lose level in a crossfade. This gain, times their incoherence, restores noise and speech. */
 const INCOHERENCE_LOSS = 0.15;
 
 /**
- * Makes grains that continue one another, from any places in a signal and through windows of any length.
+ * A phase vocoder with identity phase locking. It makes grains that join smoothly, from any positions in a signal and
+ * with any window lengths.
  *
- * A grain is the source around its place, with each spectral peak turned in phase so that it lines up with the grain
- * before, in the middle of their crossfade. A peak's bins turn together, and all channels alike, which keeps the shape
- * of each partial and the stereo image. The chains of linked stretchers are turned alike too, so their sum keeps its shape.
+ * Each spectral peak of a grain is rotated in phase until it lines up with the previous grain in the middle of their
+ * crossfade. All the bins of a peak get the same rotation, which keeps the shape of the partial. So do all channels and
+ * all linked chains, which keeps the stereo image and the sum of the linked stems.
  */
 export class PhaseVocoder {
-  /** By steadiness. */
+  /** Indexed by steadiness. */
   readonly #spectra: Spectra[];
-  readonly #copies: CopyFinder;
-  readonly #harmonics: HarmonicLock;
+  readonly #copyScratch: CopyScratch;
+  readonly #regions: Regions;
 
-  /** The parts of the spectrum being worked on, one for each peak: its first bin, its highest, its turn and its gain. */
-  #count = 0;
-  readonly #edges: Int32Array;
-  readonly #peaks: Int32Array;
-  readonly #re: Float64Array;
-  readonly #im: Float64Array;
-  readonly #gains: Float32Array;
-  /** For each part, summed over the chains: the turn that continues the last grain, times its power; and both powers. */
-  readonly #aheadRe: Float64Array;
-  readonly #aheadIm: Float64Array;
-  readonly #firstPowers: Float64Array;
-  readonly #secondPowers: Float64Array;
-
-  /** It works on the chain `first`, and on those that follow it at the time. */
+  /** The vocoder processes the chain `first`, and the chains that are in its list at the time. */
   constructor(
     private readonly first: GrainChain,
     private readonly shortest: number,
   ) {
-    this.#spectra = Array.from({ length: STEADIEST + 1 }, (_, steadiness) => Spectra.of(shortest << steadiness));
-    this.#copies = CopyFinder.of(shortest << STEADIEST);
-    const { bins } = this.#spectra[STEADIEST]!;
-    const mostParts = (bins >> 1) + 2;
-    this.#edges = new Int32Array(mostParts);
-    this.#peaks = new Int32Array(mostParts);
-    this.#re = new Float64Array(mostParts);
-    this.#im = new Float64Array(mostParts);
-    this.#gains = new Float32Array(mostParts);
-    this.#harmonics = new HarmonicLock(this.#peaks, this.#re, this.#im, shortest);
-    this.#aheadRe = new Float64Array(mostParts);
-    this.#aheadIm = new Float64Array(mostParts);
-    this.#firstPowers = new Float64Array(mostParts);
-    this.#secondPowers = new Float64Array(mostParts);
+    this.#spectra = Array.from({ length: STEADIEST + 1 }, (_, steadiness) => spectraOfSize(shortest << steadiness));
+    this.#copyScratch = copyScratch(shortest << STEADIEST);
+    this.#regions = createRegions(this.#spectra[STEADIEST]!.power.length);
   }
 
   /**
-   * Writes the planned grain into each chain's coming grain, to follow `hop` frames after its last. It gives false, and
-   * writes nothing, if the grain is the source untouched. `isHoming` says that the course is at normal speed.
+   * Writes the planned grain, which comes `hop` frames after the last one, into each chain's `coming`. Returns false
+   * and writes nothing if the grain is the unchanged source.
    */
-  synthesize(plan: GrainPlanner, hop: number, isHoming: boolean): boolean {
+  synthesize(plan: GrainPlanner, hop: number, isNormalSpeed: boolean): boolean {
     const { first } = this;
     const { centre, size } = plan;
     let continues = true;
@@ -79,29 +57,30 @@ export class PhaseVocoder {
     }
     if (continues && !wasProcessed) return false;
     const spectra = this.#spectra[Math.clz32(this.shortest) - Math.clz32(size)]!;
-    this.#copies.skipCopies(first, centre, size);
+    skipCopies(first, centre, size, this.#copyScratch);
     for (let chain: GrainChain | undefined = first; chain; chain = chain.nextDistinct)
-      spectra.analyse(chain.material, centre, chain !== first);
+      spectra.analyse(chain.signal, centre, chain !== first);
     if (spectra.isSilent) return false;
 
-    this.#split(spectra);
-    // Chains that have only just been linked come with different turns, which are merged in the same way.
+    findRegions(this.#regions, spectra.power);
+    this.#inheritRotations(size);
+    // Chains that have just been linked have different rotations, and aligning merges those too.
     if (!continues || first.nextDistinct) this.#align(spectra, centre, hop);
-    // The two shortest windows are for speech, whose pitch moves too fast for this.
-    if (!continues && size > 2 * this.shortest) this.#harmonics.pull(spectra.power, this.#count, hop);
-    if (continues && isHoming) this.#turnHome(hop);
+    // The two shortest windows are for speech, whose pitch moves too fast for harmonic locking.
+    if (!continues && size > 2 * this.shortest) lockHarmonics(this.#regions, spectra.power, hop, this.shortest);
+    if (continues && isNormalSpeed) this.#unwind(hop);
     if (plan.isHeld && centre - hop <= plan.attack) {
       for (let chain: GrainChain | undefined = first; chain; chain = chain.nextDistinct)
-        spectra.measure(chain.material, plan.attack - (size >> 1), chain !== first);
-      this.#releaseAttack(spectra, plan.attack - centre <= size >> 2);
+        spectra.analyseReference(chain.signal, plan.attack - (size >> 1), chain !== first);
+      this.#resetAttackPhases(spectra, plan.attack - centre <= size >> 2);
     }
-    if (!this.#spread(spectra)) return false;
+    if (!this.#fillFilter(spectra)) return false;
 
     for (let chain: GrainChain | undefined = first; chain; chain = chain.next) {
-      if (chain !== first || first.nextDistinct) spectra.analyse(chain.material, centre);
+      if (chain !== first || first.nextDistinct) spectra.analyse(chain.signal, centre);
       if (chain !== first) {
-        chain.turnRe.set(first.turnRe);
-        chain.turnIm.set(first.turnIm);
+        chain.rotationRe.set(first.rotationRe);
+        chain.rotationIm.set(first.rotationIm);
       }
       const out = chain.coming.samples;
       for (let channel = 0; channel < out.length; channel++)
@@ -110,136 +89,122 @@ export class PhaseVocoder {
     return true;
   }
 
-  /** Splits the spectrum at its valleys. Each part starts from the turn that its peak's frequency had before. */
-  #split({ power, size }: Spectra): void {
-    const edges = this.#edges;
-    const peaks = this.#peaks;
-    let count = 1;
-    let summits = 0;
-    // Without branches, since on noise a processor would mispredict every other one.
-    for (let bin = 1, wasRising = 1; bin < power.length; bin++) {
-      const isRising = +(power[bin]! >= power[bin - 1]!);
-      edges[count] = bin;
-      peaks[summits] = bin - 1;
-      count += isRising & ~wasRising;
-      summits += wasRising & ~isRising;
-      wasRising = isRising;
-    }
-    peaks[summits] = power.length - 1;
-    edges[count] = power.length;
-
-    const { last, turnRe, turnIm } = this.first;
+  /** Starts each region with the rotation that its peak's frequency had in the last grain. */
+  #inheritRotations(size: number): void {
+    const { count, peaks, re, im, gains, crossRe, crossIm, lastPowers, newPowers } = this.#regions;
+    const { last, rotationRe, rotationIm } = this.first;
     const scale = last.size / size;
-    for (let part = 0; part < count; part++) {
-      const before = (peaks[part]! * scale + 0.5) | 0;
-      this.#re[part] = last.isProcessed ? turnRe[before]! : 1;
-      this.#im[part] = last.isProcessed ? turnIm[before]! : 0;
-      this.#gains[part] = 1;
-      this.#aheadRe[part] = this.#aheadIm[part] = this.#firstPowers[part] = this.#secondPowers[part] = 0;
+    for (let region = 0; region < count; region++) {
+      const lastBin = (peaks[region]! * scale + 0.5) | 0;
+      re[region] = last.isProcessed ? rotationRe[lastBin]! : 1;
+      im[region] = last.isProcessed ? rotationIm[lastBin]! : 0;
+      gains[region] = 1;
+      crossRe[region] = crossIm[region] = lastPowers[region] = newPowers[region] = 0;
     }
-    this.#count = count;
   }
 
   /**
-   * Turns each part to continue the last grain, and makes up the power that their unlikeness costs. Where chains
-   * disagree on the turn, the loudest in that part has the most say.
+   * Rotates each region to continue the last grain, and makes up for the power that the crossfade will lose. If linked
+   * chains need different rotations, the chain that is loudest in the region has the most weight.
    */
   #align(spectra: Spectra, centre: number, hop: number): void {
     for (let chain: GrainChain | undefined = this.first; chain; chain = chain.nextDistinct) {
-      spectra.compare(chain.material, chain.last.centre + (hop >> 1), centre - hop + (hop >> 1));
-      this.#addAhead(spectra, chain);
+      spectra.compare(chain.signal, chain.last.centre + (hop >> 1), centre - hop + (hop >> 1));
+      this.#addCrossSpectrum(spectra, chain);
     }
-    for (let part = 0; part < this.#count; part++) {
-      const re = this.#aheadRe[part]!;
-      const im = this.#aheadIm[part]!;
-      const squared = re * re + im * im;
-      const most = this.#firstPowers[part]! * this.#secondPowers[part]!;
-      if (!(squared > 0 && most > 0)) continue;
+    const { count, peaks, re, im, gains, crossRe, crossIm, lastPowers, newPowers } = this.#regions;
+    for (let region = 0; region < count; region++) {
+      const squared = crossRe[region]! * crossRe[region]! + crossIm[region]! * crossIm[region]!;
+      const maxSquared = lastPowers[region]! * newPowers[region]!;
+      if (!(squared > 0 && maxSquared > 0)) continue;
       const unit = 1 / Math.sqrt(squared);
-      this.#re[part] = re * unit;
-      this.#im[part] = im * unit;
-      this.#gains[part] = 1 + INCOHERENCE_LOSS * (1 - Math.min(1, squared / most));
+      re[region] = crossRe[region]! * unit;
+      im[region] = crossIm[region]! * unit;
+      gains[region] = 1 + INCOHERENCE_LOSS * (1 - Math.min(1, squared / maxSquared));
     }
-    // A constant offset, as one-sided pulses have, has no phase: a turn would only take from its level.
-    if (this.#peaks[0] === 0) this.#untouch(0);
+    // A DC offset, as one-sided pulses have, has no phase. A rotation would only lower its level.
+    if (peaks[0] === 0) this.#reset(0);
   }
 
-  /** Adds the phase by which one chain's last grain, with its turn, is ahead of the grain being made. */
-  #addAhead(spectra: Spectra, { last, turnRe, turnIm }: GrainChain): void {
-    const { cross, firstPower, secondPower } = spectra;
-    const { re: crossRe, im: crossIm } = cross;
-    const edges = this.#edges;
-    const scale = last.size / spectra.size;
-    for (let part = 0; part < this.#count; part++) {
-      let aheadRe = 0;
-      let aheadIm = 0;
-      let first = 0;
-      let second = 0;
-      for (let bin = edges[part]!, end = edges[part + 1]!; bin < end; bin++) {
-        aheadRe += crossRe[bin]!;
-        aheadIm += crossIm[bin]!;
-        first += firstPower[bin]!;
-        second += secondPower[bin]!;
+  /** Adds one chain's cross spectrum, including the last grain's rotation. Its angle is the rotation that is needed. */
+  #addCrossSpectrum({ cross, referencePower, comparedPower, size }: Spectra, chain: GrainChain): void {
+    const { count, edges, peaks, crossRe, crossIm, lastPowers, newPowers } = this.#regions;
+    const { re: binRe, im: binIm } = cross;
+    const { last, rotationRe, rotationIm } = chain;
+    const scale = last.size / size;
+    for (let region = 0; region < count; region++) {
+      let sumRe = 0;
+      let sumIm = 0;
+      let lastPower = 0;
+      let newPower = 0;
+      for (let bin = edges[region]!, end = edges[region + 1]!; bin < end; bin++) {
+        sumRe += binRe[bin]!;
+        sumIm += binIm[bin]!;
+        lastPower += referencePower[bin]!;
+        newPower += comparedPower[bin]!;
       }
-      const before = (this.#peaks[part]! * scale + 0.5) | 0;
-      const re = last.isProcessed ? turnRe[before]! : 1;
-      const im = last.isProcessed ? turnIm[before]! : 0;
-      this.#aheadRe[part]! += re * aheadRe - im * aheadIm;
-      this.#aheadIm[part]! += re * aheadIm + im * aheadRe;
-      this.#firstPowers[part]! += first;
-      this.#secondPowers[part]! += second;
+      const lastBin = (peaks[region]! * scale + 0.5) | 0;
+      const re = last.isProcessed ? rotationRe[lastBin]! : 1;
+      const im = last.isProcessed ? rotationIm[lastBin]! : 0;
+      crossRe[region]! += re * sumRe - im * sumIm;
+      crossIm[region]! += re * sumIm + im * sumRe;
+      lastPowers[region]! += lastPower;
+      newPowers[region]! += newPower;
     }
   }
 
-  /** Unwinds a little, so that soon after slow motion the output is the source's own samples again. */
-  #turnHome(hop: number): void {
-    const radians = (HOMING_RADIANS * hop) / this.shortest;
+  /** Moves each rotation towards zero, so that soon after slow motion the output is the source's own samples. */
+  #unwind(hop: number): void {
+    const regions = this.#regions;
+    const radians = (UNWIND_RADIANS * hop) / this.shortest;
     const cos = Math.cos(radians);
     const sin = Math.sin(radians);
-    for (let part = 0; part < this.#count; part++) {
-      const re = this.#re[part]!;
-      const im = this.#im[part]!;
+    for (let region = 0; region < regions.count; region++) {
+      const re = regions.re[region]!;
+      const im = regions.im[region]!;
       const back = im < 0 ? sin : -sin;
-      this.#re[part] = re >= cos ? 1 : re * cos - im * back;
-      this.#im[part] = re >= cos ? 0 : re * back + im * cos;
+      regions.re[region] = re >= cos ? 1 : re * cos - im * back;
+      regions.im[region] = re >= cos ? 0 : re * back + im * cos;
     }
   }
 
   /**
-   * Takes the turn off what an attack has raised, because an attack is only sharp with its own phases. What sounded
-   * before it keeps its turn, and so goes on underneath with no hole.
+   * Removes the rotation from the peaks that an attack has raised, because an attack is sharp only with its original
+   * phases. Peaks that were sounding before the attack keep their rotation, and so continue without a dip.
    */
-  #releaseAttack({ power, otherPower: before }: Spectra, isAudible: boolean): void {
-    for (let part = 0; part < this.#count; part++) {
-      const peak = this.#peaks[part]!;
+  #resetAttackPhases({ power, referencePower: before }: Spectra, isAudible: boolean): void {
+    const { count, peaks } = this.#regions;
+    for (let region = 0; region < count; region++) {
+      const peak = peaks[region]!;
       const isHigh = peak > EDGE_BAND * power.length && peak + SKIRT_BINS < power.length;
       const isHiss = isHigh && before[peak]! < PROMINENT * (before[peak - SKIRT_BINS]! + before[peak + SKIRT_BINS]!);
-      if (power[peak]! > RAISED * before[peak]! || (isAudible && isHiss)) this.#untouch(part);
+      if (power[peak]! > RAISED * before[peak]! || (isAudible && isHiss)) this.#reset(region);
     }
   }
 
-  #untouch(part: number): void {
-    this.#re[part] = this.#gains[part] = 1;
-    this.#im[part] = 0;
+  #reset(region: number): void {
+    const { re, im, gains } = this.#regions;
+    re[region] = gains[region] = 1;
+    im[region] = 0;
   }
 
-  /** Gives every bin the turn and gain of its part, and says whether any is turned. */
-  #spread({ filter: { re: filterRe, im: filterIm } }: Spectra): boolean {
-    const edges = this.#edges;
-    const { turnRe, turnIm } = this.first;
-    let isHome = true;
-    for (let part = 0; part < this.#count; part++) {
-      const re = this.#re[part]!;
-      const im = this.#im[part]!;
-      const gain = this.#gains[part]!;
-      isHome &&= re === 1 && im === 0;
-      for (let bin = edges[part]!, end = edges[part + 1]!; bin < end; bin++) {
-        turnRe[bin] = re;
-        turnIm[bin] = im;
+  /** Gives every bin the rotation and the gain of its region. Returns whether any bin is rotated. */
+  #fillFilter({ filter: { re: filterRe, im: filterIm } }: Spectra): boolean {
+    const { count, edges, re: regionRe, im: regionIm, gains } = this.#regions;
+    const { rotationRe, rotationIm } = this.first;
+    let isRotated = false;
+    for (let region = 0; region < count; region++) {
+      const re = regionRe[region]!;
+      const im = regionIm[region]!;
+      const gain = gains[region]!;
+      isRotated ||= re !== 1 || im !== 0;
+      for (let bin = edges[region]!, end = edges[region + 1]!; bin < end; bin++) {
+        rotationRe[bin] = re;
+        rotationIm[bin] = im;
         filterRe[bin] = re * gain;
         filterIm[bin] = im * gain;
       }
     }
-    return !isHome;
+    return isRotated;
   }
 }

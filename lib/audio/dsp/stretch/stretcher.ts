@@ -1,25 +1,24 @@
 import { type AnalysedSignal, shortestWindow, STEADIEST } from '../analysis/analysed-signal.js';
-import { JointAnalysis } from '../analysis/joint-analysis.js';
 import type { Player, PositionMap } from '../player.js';
 import { GrainChain } from './grain-chain.js';
 import { GrainPlanner } from './grain-planner.js';
+import { JointAnalysis } from './joint-analysis.js';
 import { PhaseVocoder } from './phase-vocoder.js';
 
 /**
- * Changes speed and keeps pitch. The output is a chain of crossfades, each from one grain to the next. Every grain
- * takes its place in the source from the course, so drift cannot build up and there is no latency. At normal speed it
- * copies the source's own samples.
+ * Changes speed and keeps pitch. The output is a series of crossfades from one grain to the next. Each grain takes its
+ * source position from the position map, so there is no drift and no latency. At normal speed the source is copied.
  *
- * Stretchers on one course can be linked. They then read their grains at the same places and turn them by the same
- * phases, as the channels of one sound, so their outputs add up as their sources do.
+ * Stretchers with the same position map can be linked. Linked stretchers use the same grain positions and phase
+ * rotations, as the channels of one sound do, so their outputs add up in the same way as their sources.
  */
 export class Stretcher implements Player {
   readonly channelCount: number;
   /** The longest hop. */
   readonly lookahead: number;
   /**
-   * The list of linked stretchers that it is in, which may change between blocks. All in one list must be playing, and
-   * be rendered block by block together.
+   * The list of linked stretchers, including this one. The list may change between blocks. All stretchers in it must be
+   * playing, and must be rendered block by block together.
    */
   firstLinked: Stretcher = this;
   nextLinked: Stretcher | undefined;
@@ -30,23 +29,23 @@ export class Stretcher implements Player {
   readonly #vocoder: PhaseVocoder;
   #gridOrigin = 0;
 
-  /** `stagger` shifts its grains by some frames, so that several stretchers do not all work in the same block. */
+  /** `stagger` shifts the grains by some frames, so that several stretchers do not all compute in the same block. */
   constructor(
-    material: AnalysedSignal,
-    course: PositionMap,
+    signal: AnalysedSignal,
+    positions: PositionMap,
     sampleRate: number,
     private readonly stagger: number,
   ) {
     const shortest = shortestWindow(sampleRate);
-    this.channelCount = material.channelCount;
+    this.channelCount = signal.channelCount;
     this.lookahead = (shortest << STEADIEST) / 4;
-    this.#chain = new GrainChain(material, shortest);
+    this.#chain = new GrainChain(signal, shortest);
     this.#analysis = new JointAnalysis(this.#chain, shortest / 2);
-    this.#planner = new GrainPlanner(this.#analysis, course, shortest);
+    this.#planner = new GrainPlanner(this.#analysis, positions, shortest);
     this.#vocoder = new PhaseVocoder(this.#chain, shortest);
   }
 
-  /** Whether its newest grain is other than the source's own samples. */
+  /** False while the stretcher is only copying its source. */
   get isProcessing(): boolean {
     return this.#chain.last.isProcessed;
   }
@@ -64,8 +63,8 @@ export class Stretcher implements Player {
   }
 
   /**
-   * Gives one more grain to the linked stretchers that are furthest behind. They stop at the frame of the next one, so
-   * stretchers that have just been linked are in step within one hop.
+   * Adds a grain to the linked stretchers that are furthest behind. The hop ends no later than the next stretcher's
+   * newest grain, so stretchers that have just been linked are in step within one hop.
    */
   #stepEarliest(): void {
     let leader = this.firstLinked;
@@ -83,14 +82,14 @@ export class Stretcher implements Player {
     leader.#step(longestHop);
   }
 
-  /** Adds a grain to its own chain and to the chains after it. */
+  /** Adds a grain to this stretcher's chain and to the chains in its list. */
   #step(longestHop: number): void {
     const planner = this.#planner;
     const { frame, mapped } = this.#chain.last;
     let { size } = this.#chain.last;
     for (let chain = this.#chain.next; chain; chain = chain.next) size = Math.min(size, chain.last.size);
 
-    // Grains stand on a grid of a quarter of their window, and a hop must suit the grains at both of its ends.
+    // Grains lie on a grid of a quarter of their window. A hop must suit the windows at both of its ends.
     let hop = 0;
     for (let grid = size >> 2; hop === 0 || hop > planner.size >> 2; grid >>= 1) {
       hop = Math.min(longestHop, grid - (((frame - this.#gridOrigin) % grid) | 0));
@@ -101,7 +100,7 @@ export class Stretcher implements Player {
       chain.append(planner, hop, isProcessed, this.#fadeLength(chain, hop));
   }
 
-  /** Two grains that disagree on where an attack is must have changed over before either of them plays it. */
+  /** If two grains put an attack at different frames, the crossfade must end before either grain plays the attack. */
   #fadeLength({ last: { frame, centre } }: GrainChain, hop: number): number {
     const { isHeld, attackOutput } = this.#planner;
     const untilOwn = this.#analysis.nextAttack(centre, centre + hop) - centre;

@@ -1,94 +1,82 @@
 import type { Analysis } from '../soundtrack.js';
-import type { Findings } from '../sources/file-analysis.js';
-import { type Page, PAGE_FRAMES, type PagedSource } from '../sources/paged-source.js';
+import { type Page, PAGE_FRAMES } from '../sources/paged-source.js';
 
-/** From the audio thread to whatever decodes a stream. */
+/** A message from the audio thread to the decoder of a stream. */
 export interface Order {
-  /** Every page that it wants to have, the most urgent first. It has let go of all others. */
+  /** All the pages that the audio thread wants, the most urgent first. It has dropped all others. */
   readonly pages: readonly number[];
-  /** Samples that it is done with, to be filled again: the audio thread has no time to collect garbage. */
+  /** Buffers for the decoder to fill again, because the audio thread has no time to collect garbage. */
   readonly spent: readonly Float32Array[];
 }
 
-/** The answer: a page and, later, its survey. */
+/** The decoder's answer. A page comes first, and its analysis later. */
 export type Delivery =
   { readonly index: number; readonly page: Page } | { readonly index: number; readonly survey: Analysis };
 
-/** The pages of one stream that play needs soon. They are wished for in rounds, and no others are kept. */
-export class PageDemand {
-  /** Called when the pages that it wants have changed. */
-  onOrder: ((order: Order) => void) | undefined;
+interface PageStore {
+  readonly pages: (Page | undefined)[];
+  setAnalysis(index: number, analysis: Analysis | undefined): void;
+}
 
-  /** The round in which each page was last wished for. */
-  readonly #wishedIn: Int32Array;
+/** Tracks the pages of one stream that play needs soon. Each round requests them anew, and drops all others. */
+export class PageRequests {
+  /** Called when the set of wanted pages has changed. */
+  onRequest: ((request: Order) => void) | undefined;
+
+  /** The round in which each page was last requested. */
+  readonly #requestedIn: Int32Array;
   #round = 1;
-  /** The pages of this round and of the last, in the order of their wishes. */
-  #wished: Int32Array;
-  #wanted: Int32Array;
-  #wishedCount = 0;
-  #wantedCount = 0;
-  #hasGrown = false;
-  #spent: Float32Array[] = [];
+  /** The first `#count` entries are the pages of this round, in the order of their requests. */
+  readonly #requested: Int32Array;
+  #count = 0;
+  /** The pages of the last message to the decoder. */
+  #wanted: readonly number[] = [];
+  readonly #recycled: Float32Array[] = [];
 
-  constructor(
-    private readonly source: PagedSource,
-    private readonly findings: Findings,
-  ) {
-    this.#wishedIn = new Int32Array(source.pages.length).fill(-1);
-    this.#wished = new Int32Array(source.pages.length);
-    this.#wanted = new Int32Array(source.pages.length);
+  constructor(private readonly store: PageStore) {
+    this.#requestedIn = new Int32Array(store.pages.length).fill(-1);
+    this.#requested = new Int32Array(store.pages.length);
   }
 
-  /** Asks for the frames [from, to). Gives whether they are all here. */
-  wish(from: number, to: number): boolean {
-    const { pages } = this.source;
-    let isHere = true;
+  /** Requests the frames [from, to). Returns whether they have all arrived. */
+  request(from: number, to: number): boolean {
+    const { pages } = this.store;
+    let hasArrived = true;
     for (let index = Math.max(0, from / PAGE_FRAMES) | 0; index < pages.length && index * PAGE_FRAMES < to; index++) {
-      isHere &&= pages[index] !== undefined;
-      if (this.#wishedIn[index] === this.#round) continue;
-      this.#hasGrown ||= !this.#isWanted(index);
-      this.#wishedIn[index] = this.#round;
-      this.#wished[this.#wishedCount++] = index;
+      hasArrived &&= pages[index] !== undefined;
+      if (this.#requestedIn[index] === this.#round) continue;
+      this.#requestedIn[index] = this.#round;
+      this.#requested[this.#count++] = index;
     }
-    return isHere;
+    return hasArrived;
   }
 
-  /** Ends a round: lets go of the pages that nothing wished for, and orders the new ones. */
-  settle(): void {
-    const hasChanged = this.#hasGrown || this.#wishedCount !== this.#wantedCount;
-    const last = this.#wanted;
-    for (let slot = 0; slot < this.#wantedCount; slot++) {
-      if (this.#wishedIn[last[slot]!] !== this.#round) this.#drop(last[slot]!);
+  /** Drops the pages that were not requested in this round, and tells the decoder if the set has changed. */
+  endRound(): void {
+    const count = this.#count;
+    let hasChanged = count !== this.#wanted.length;
+    for (let slot = 0; slot < this.#wanted.length; slot++) {
+      const index = this.#wanted[slot]!;
+      if (this.#requestedIn[index] === this.#round) continue;
+      hasChanged = true;
+      this.#recycled.push(...(this.store.pages[index] ?? []));
+      this.store.pages[index] = undefined;
+      this.store.setAnalysis(index, undefined);
     }
-    this.#wanted = this.#wished;
-    this.#wantedCount = this.#wishedCount;
-    this.#wished = last;
-    this.#wishedCount = 0;
-    this.#hasGrown = false;
+    this.#count = 0;
     this.#round++;
     if (!hasChanged) return;
-    const spent = this.#spent;
-    this.#spent = [];
-    this.onOrder?.({ pages: Array.from(this.#wanted.subarray(0, this.#wantedCount)), spent });
+    this.#wanted = Array.from(this.#requested.subarray(0, count));
+    this.onRequest?.({ pages: this.#wanted, spent: this.#recycled.splice(0) });
   }
 
-  /** A delivery may cross an order that no longer wants it. */
-  receive(delivery: Delivery): void {
-    const { index } = delivery;
-    const isWanted = this.#isWanted(index);
-    if ('survey' in delivery) {
-      if (isWanted) this.findings.set(index, delivery.survey);
-    } else if (isWanted && !this.source.pages[index]) this.source.pages[index] = delivery.page;
-    else this.#spent.push(...delivery.page);
-  }
-
-  #isWanted(index: number): boolean {
-    return this.#wishedIn[index] === this.#round - 1;
-  }
-
-  #drop(index: number): void {
-    this.#spent.push(...(this.source.pages[index] ?? []));
-    this.source.pages[index] = undefined;
-    this.findings.set(index, undefined);
+  /** Stores a page or an analysis, unless the page was dropped while the message was on its way. */
+  receive(response: Delivery): void {
+    const { index } = response;
+    const isWanted = this.#wanted.includes(index);
+    if (!('page' in response)) {
+      if (isWanted) this.store.setAnalysis(index, response.survey);
+    } else if (isWanted && !this.store.pages[index]) this.store.pages[index] = response.page;
+    else this.#recycled.push(...response.page);
   }
 }

@@ -2,30 +2,30 @@ import { createChannels, type Signal } from '../../../core/index.js';
 import { type Attack, ATTACK_SPACING, findAttacks, type Pulse } from '../../dsp/analysis/attacks.js';
 import type { PagedSource } from './paged-source.js';
 
-/** The seconds at each end of a file whose powers are compared. They hold a period of the lowest tone. */
+/** The length at each end of a file whose power is compared. It holds one period of the lowest tone. */
 const END_SECONDS = 0.06;
-/** A file whose end has less than this share of the power of its start has died away, and is no seamless loop. */
-const DIED_AWAY = 0.25;
-/** How far from the seam a pulse may be taken for an attack, in seconds, since its train seems to end there. */
+/** A file whose end has less than this fraction of the power of its start has decayed, and is not a seamless loop. */
+const DECAYED = 0.25;
+/** Within this distance of the seam, a pulse can be mistaken for an attack, because its train seems to end there. */
 const REACH_SECONDS = 1.2;
-/** An attack is part of a tone only if one of the tone's pulses was found this near, in seconds. */
+/** An attack counts as part of a tone only if one of the tone's pulses was found within this distance. */
 const NEAR_SECONDS = 0.15;
 
 export interface LoopSeam {
-  /** The attacks of the file that are not there when it loops. */
+  /** The attacks of the file that disappear when the file loops. */
   readonly vanished: readonly Attack[];
   readonly pulses: readonly Pulse[];
 }
 
 /**
- * Looks at the place where a file's end meets its start. A file that is cut out of a low tone, such as an engine loop,
- * starts with an attack when it plays alone, but has none there while it loops.
+ * Analyses the place where a file's end meets its start. A file that is cut from a low tone, such as an engine loop,
+ * starts with an attack when it plays once, but has no attack there while it loops.
  */
-export function* surveySeam(source: PagedSource, attacks: readonly Attack[]): Generator<void, LoopSeam> {
+export function* analyseSeam(source: PagedSource, attacks: readonly Attack[]): Generator<void, LoopSeam> {
   const { length, sampleRate } = source;
   const end = Math.min(length, Math.round(END_SECONDS * sampleRate));
   const mayBeCut = attacks.length > 0 && attacks[0]!.frame < end;
-  if (!mayBeCut || powerOf(source, length - end, end) < DIED_AWAY * powerOf(source, 0, end))
+  if (!mayBeCut || powerOf(source, length - end, end) < DECAYED * powerOf(source, 0, end))
     return { vanished: [], pulses: [] };
 
   const reach = Math.min(length, Math.round(REACH_SECONDS * sampleRate));
@@ -50,7 +50,7 @@ function powerOf(signal: Signal, start: number, count: number): number {
   return channels.reduce((total, samples) => samples.reduce((sum, sample) => sum + sample * sample, total), 0);
 }
 
-/** The file repeated for ever in both directions. Its frame 0 is the file's frame `origin`. */
+/** The file repeated endlessly in both directions. Frame 0 is the file's frame `origin`. */
 function repeated(source: PagedSource, origin: number): Signal {
   const { length, channelCount } = source;
   return {

@@ -1,9 +1,9 @@
 import type { AnalysedSignal, Steadiness } from '../../dsp/analysis/analysed-signal.js';
 
-/** The rest of one pass through a loop and all of the next: later passes read nothing new. */
+/** The rest of one pass through a loop and all of the next pass cover every frame that the loop will ever read. */
 export const DISTINCT_PASSES = 2;
 
-/** The frames of a range that repeats. They may be fractional: each pass is rounded by itself, so none drifts. */
+/** A range of frames that repeats. Its ends may be fractional. Each pass is rounded separately, to avoid drift. */
 export class LoopRange {
   #isLooping = false;
   #from = 0.5;
@@ -16,13 +16,13 @@ export class LoopRange {
     this.#length = Math.max(1, to - from);
   }
 
-  /** The frame of the source that plays at a frame counted on through the passes. */
+  /** Converts a frame of the unrolled loop to a frame of the source. */
   wrap(frame: number): number {
     const pass = this.#passOf(frame);
     return pass === 0 ? frame : frame - this.#startOf(pass) + this.#startOf(0);
   }
 
-  /** The frame at which the pass of `frame` is over; or `limit`, if that comes first. */
+  /** The unrolled frame at which the pass that contains `frame` ends, or `limit` if that is earlier. */
   passEnd(frame: number, limit: number): number {
     return this.#isLooping ? Math.min(limit, this.#startOf(this.#passOf(frame) + 1)) : limit;
   }
@@ -38,8 +38,8 @@ export class LoopRange {
   }
 }
 
-/** Material that plays up to the end of a range and then repeats the range for ever. Filters read across the seam. */
-export class LoopedMaterial implements AnalysedSignal {
+/** A signal that plays to the end of a range and then repeats the range endlessly. Filters can read across the seam. */
+export class LoopedSignal implements AnalysedSignal {
   readonly channelCount: number;
 
   constructor(

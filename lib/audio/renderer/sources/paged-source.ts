@@ -7,9 +7,9 @@ export const PAGE_FRAMES = 2 ** 15;
 /** One array of samples for each channel. */
 export type Page = readonly Float32Array[];
 
-/** A whole file that is not in memory, but can be read with no waiting. Only an offline render has these. */
+/** A whole file that is not in memory, but can be read synchronously. Only offline renders use these. */
 export interface StoredFile extends StreamShape {
-  /** The page is good until the next call. */
+  /** The returned page is valid until the next call. */
   page(index: number): Page;
 }
 
@@ -19,7 +19,7 @@ export class PagedSource implements Signal {
   readonly channelCount: number;
   /** In frames. */
   readonly length: number;
-  /** A stream starts with none. */
+  /** The pages of a stream are all undefined at first. */
   readonly pages: (Page | undefined)[];
   readonly #stored: StoredFile | undefined;
 

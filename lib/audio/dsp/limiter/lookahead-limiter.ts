@@ -1,10 +1,10 @@
-import { createChannels, decibelsToGain } from '../../core/index.js';
+import { createChannels, decibelsToGain } from '../../../core/index.js';
 
 /** Long enough for the gain to come down without a click. */
 const LOOKAHEAD_SECONDS = 0.003;
-/** Slow enough not to ride the waveform of a bass note. */
+/** Slow enough that the gain does not follow the waveform of a bass note. */
 const RELEASE_SECONDS = 0.1;
-/** Less than a float can tell from no reduction at all. */
+/** A smaller gain reduction does not change a 32-bit float. */
 const NEGLIGIBLE = 1e-8;
 
 /** The delay of a look-ahead limiter. */
@@ -15,8 +15,8 @@ export function lookaheadFrames(sampleRate: number): number {
 /**
  * A stereo look-ahead limiter. No sample leaves above the ceiling, and sound below it is only delayed.
  *
- * The reduction that a peak needs is held for the length of the delay and then averaged over that length, so it has
- * ramped all the way down when the peak comes out.
+ * The gain reduction that a peak needs is held for the length of the delay, and then averaged over that length. The
+ * gain has therefore ramped all the way down when the peak leaves the delay line.
  */
 export class LookaheadLimiter {
   readonly #ceiling: number;

@@ -1,4 +1,5 @@
-import { lookaheadFrames } from '../dsp/lookahead-limiter.js';
+import { InstantLimiter } from './instant-limiter.js';
+import { lookaheadFrames, LookaheadLimiter } from './lookahead-limiter.js';
 
 /**
  * How the sum of the stems is limited. Without this option, a limiter with no delay keeps it within full scale and
@@ -13,14 +14,18 @@ export type LimiterOption =
 
 /** A checked {@link LimiterOption}. It is plain data, so it can be sent to the audio thread. */
 export type LimiterSetting =
-  { readonly kind: 'none' } | { readonly kind: 'instant' } | { readonly kind: 'lookahead'; readonly ceilingDb: number };
+  { readonly kind: 'none' | 'instant' } | { readonly kind: 'lookahead'; readonly ceilingDb: number };
+
+export interface Limiter {
+  /** Limits the next frames in place. */
+  process(channels: readonly Float32Array[]): void;
+}
 
 /** Leaves room for the peaks between samples. */
 const DEFAULT_CEILING_DB = -1;
 
 export function limiterSettingOf(limiter: LimiterOption | undefined): LimiterSetting {
-  if (limiter === false) return { kind: 'none' };
-  if (!limiter) return { kind: 'instant' };
+  if (!limiter) return { kind: limiter === false ? 'none' : 'instant' };
   const ceilingDb = limiter === true ? DEFAULT_CEILING_DB : limiter.ceilingDb;
   if (ceilingDb <= 0 && ceilingDb >= -60) return { kind: 'lookahead', ceilingDb };
   throw new RangeError(`limiter.ceilingDb must be from -60 to 0, but it is ${String(ceilingDb)}.`);
@@ -28,4 +33,9 @@ export function limiterSettingOf(limiter: LimiterOption | undefined): LimiterSet
 
 export function limiterDelayFrames({ kind }: LimiterSetting, sampleRate: number): number {
   return kind === 'lookahead' ? lookaheadFrames(sampleRate) : 0;
+}
+
+export function createLimiter(setting: LimiterSetting, sampleRate: number): Limiter | undefined {
+  if (setting.kind === 'lookahead') return new LookaheadLimiter(sampleRate, setting.ceilingDb);
+  return setting.kind === 'instant' ? new InstantLimiter(sampleRate) : undefined;
 }

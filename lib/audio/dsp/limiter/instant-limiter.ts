@@ -1,8 +1,7 @@
-import { decibelsToGain } from '../../core/index.js';
+import { decibelsToGain } from '../../../core/index.js';
+import { BLOCK_FRAMES } from '../player.js';
 
-/** The frames that an AudioWorklet is given at once. An offline render uses the same blocks, so it gives the same samples. */
-const BLOCK_FRAMES = 128;
-/** A peak over full scale is brought down to this level. The margin keeps a wave that is still rising from being cut flat. */
+/** A peak over full scale is brought down to this level. The margin keeps a rising wave from being cut flat. */
 const TARGET_PEAK = decibelsToGain(-0.5);
 /** A peak this close to the target keeps the gain where it is. */
 const HOLD_PEAK = decibelsToGain(-0.6);
@@ -44,7 +43,7 @@ export class InstantLimiter {
       const samples = channels[channel]!;
       for (let i = 0; i < count; i++) {
         const level = Math.abs(samples[start + i]!);
-        // A sample that is not a finite number, from a faulty effect, must not silence all that follows it.
+        // A NaN or an infinity from a broken effect must not silence all that follows it.
         if (!(level < Infinity)) samples[start + i] = 0;
         else if (level > peaks[i]!) {
           peaks[i] = level;

@@ -1,5 +1,5 @@
-/** The listener of Firefox, which has no AudioParams and does not tell where it is. */
-export interface LegacyListener {
+/** Firefox's AudioListener has only these methods. It has no AudioParams, so its position cannot be read. */
+export interface FirefoxListener {
   setPosition(x: number, y: number, z: number): void;
   setOrientation(x: number, y: number, z: number, upX: number, upY: number, upZ: number): void;
 }
@@ -11,13 +11,13 @@ export interface GamePlacement {
   /** False until the game sets a position. It may have set one before there was a mixer. */
   hasPosition: boolean;
   /** The listener's own methods, whose calls are not recorded. */
-  readonly unrecorded: LegacyListener;
+  readonly unrecorded: FirefoxListener;
 }
 
-const recorded = new WeakMap<LegacyListener, GamePlacement>();
+const recorded = new WeakMap<FirefoxListener, GamePlacement>();
 
-/** Wraps the listener's two methods, once, so that a play can put it back where the game had it. */
-export function recordPlacement(listener: LegacyListener, initial: readonly number[]): GamePlacement {
+/** Wraps the listener's two methods, once, to record the game's calls. A play can then restore the game's placement. */
+export function recordPlacement(listener: FirefoxListener, initial: readonly number[]): GamePlacement {
   const known = recorded.get(listener);
   if (known) return known;
   const setPosition = listener.setPosition.bind(listener);

@@ -3,11 +3,11 @@ import type { AnalysedSignal, Steadiness } from '../../dsp/analysis/analysed-sig
 import { ATTACK_SPACING } from '../../dsp/analysis/attacks.js';
 import type { SoundFile } from './sound-file.js';
 
-/** The steadiness that a hint allows, least and most. Until a file is surveyed, the nearest to the usual holds. */
+/** The lowest and the highest steadiness for each `content` of a track. */
 const ALLOWED = { speech: [1, 1], music: [2, 3], effects: [1, 3] } as const;
 
-/** A file as one clip's stretcher sees it: what was found in it, and what the document says of it. */
-export class FileMaterial implements AnalysedSignal {
+/** A file with its analysis, adjusted by one clip's settings: its marked attacks, and its track's `content`. */
+export class ClipSource implements AnalysedSignal {
   readonly channelCount: number;
   readonly #marks: Float64Array;
   readonly #spacing: number;
@@ -15,11 +15,11 @@ export class FileMaterial implements AnalysedSignal {
   readonly #loopsWhole: boolean;
 
   constructor(
-    readonly file: SoundFile,
+    private readonly file: SoundFile,
     private readonly plan: Pick<CompiledClip, 'attacks' | 'findAttacks' | 'loop'>,
     content: CompiledStem['content'],
   ) {
-    const { channelCount, sampleRate, length } = file.source;
+    const { channelCount, sampleRate, length } = file;
     this.channelCount = channelCount;
     this.#marks = Float64Array.from(plan.attacks, (seconds) => Math.round(seconds * sampleRate)).sort();
     this.#spacing = Math.ceil(ATTACK_SPACING * sampleRate);
@@ -27,27 +27,27 @@ export class FileMaterial implements AnalysedSignal {
     this.#loopsWhole = plan.loop?.from === 0 && Math.round(plan.loop.to * sampleRate) >= length;
   }
 
-  /** Whether it loops with no attack at its seam. The start of its clip then cuts into the sound. */
+  /** Whether the file loops with no attack at its seam. The start of the clip then cuts into a running sound. */
   get isSeamless(): boolean {
-    return this.#loopsWhole && this.file.findings.isSeamless;
+    return this.#loopsWhole && this.file.isSeamless;
   }
 
   read(start: number, count: number, out: readonly Float32Array[], offset: number): void {
-    this.file.source.read(start, count, out, offset);
+    this.file.read(start, count, out, offset);
   }
 
-  /** A mark in the document replaces whatever was found near it. */
+  /** An attack that the document marks replaces any detected attack near it. */
   nextAttack(after: number, limit: number): number {
     const mark = this.#nextMark(after, limit);
     if (!this.plan.findAttacks) return mark;
     let found = after;
-    do found = this.file.findings.nextAttack(found, mark, this.#loopsWhole);
+    do found = this.file.nextAttack(found, mark, this.#loopsWhole);
     while (found < mark && this.#nextMark(found - this.#spacing, found + this.#spacing) < found + this.#spacing);
     return found;
   }
 
   steadinessAt(frame: number): Steadiness {
-    const found = this.file.findings.steadinessAt(frame);
+    const found = this.file.steadinessAt(frame);
     return Math.max(this.#allowed[0], Math.min(this.#allowed[1], found)) as Steadiness;
   }
 
