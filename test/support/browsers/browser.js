@@ -53,8 +53,23 @@ export async function record(...nodes) {
   };
 }
 
+/** The audio that a device must render between two frames of `playOnDevice`. It is more than any browser's latency here. */
+const DEVICE_FRAME_SECONDS = 0.1;
+
+/**
+ * Like `playThrough` on a mixer, but a frame is drawn only after the device has moved on. On a busy machine a device can
+ * stand still for long enough that a director rightly warns of it. Here the frames stand still with it.
+ */
+export async function playOnDevice(timeline, options, onFrame) {
+  const { context } = options.audio;
+  await options.audio.preload(timeline);
+  let dueTime = 0;
+  const isDue = () => context.currentTime >= dueTime && (dueTime = context.currentTime + DEVICE_FRAME_SECONDS);
+  return playThrough(timeline, { audioTimeout: 60, ...options }, onFrame, isDue);
+}
+
 /** Plays to the end on real animation frames. `onFrame` runs after each update, and may add to the frame's row. */
-export async function playThrough(timeline, options, onFrame) {
+export async function playThrough(timeline, options, onFrame, isDue = () => true) {
   const director = new Director(timeline, { displayLead: 0, ...options });
   const rows = [];
   const warnings = [];
@@ -62,13 +77,10 @@ export async function playThrough(timeline, options, onFrame) {
   director.warning$.subscribe((warning) => warnings.push(warning));
   const outcome = director.play();
   while (['loading', 'playing', 'paused'].includes(director.state)) {
-    await new Promise((resolve) => {
-      requestAnimationFrame((raf) => {
-        rows.push({ ...director.update(raf), raf });
-        onFrame?.(rows.at(-1), director);
-        resolve();
-      });
-    });
+    const raf = await new Promise(requestAnimationFrame);
+    if (!isDue()) continue;
+    rows.push({ ...director.update(raf), raf });
+    onFrame?.(rows.at(-1), director);
   }
   return { outcome: await outcome, rows, warnings, codes: warnings.map((warning) => warning.code) };
 }

@@ -1,7 +1,7 @@
 import { createMixer } from 'twopop/audio';
 import { describe, expect, test, vi } from 'vitest';
-import { timelineOf } from '../support/play.js';
-import { mixerRig, settle, TestDevice } from '../support/virtual-device.js';
+import { timelineOf } from '../../support/play.js';
+import { mixerRig, settle, TestDevice } from '../../support/virtual-device.js';
 
 /** Safari's rules: a type that cannot record refuses `getUserMedia`, and ends the microphone tracks that are open. */
 function stubSafari({ type = 'auto' } = {}) {

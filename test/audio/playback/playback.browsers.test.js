@@ -1,8 +1,8 @@
 import { createMixer } from 'twopop/audio';
 import { expect, inject, test } from 'vitest';
-import { openContext, playThrough, record } from '../support/browsers/browser.js';
-import { rewinds, timelineOf } from '../support/play.js';
-import { frequency, mono, tone } from '../support/render.js';
+import { openContext, playOnDevice, record } from '../../support/browsers/browser.js';
+import { rewinds, timelineOf } from '../../support/play.js';
+import { frequency, mono, tone } from '../../support/render.js';
 
 const RATE = 48000;
 const files = {
@@ -16,7 +16,7 @@ async function playRecorded(timeline, onFrame) {
   const context = await openContext({ latencyHint: 'playback' });
   const mixer = createMixer({ context, load: (src) => files[src], limiter: false });
   const recording = await record(mixer.output);
-  const played = await playThrough(timeline, { audio: mixer }, (row, director) => onFrame(row, director, context));
+  const played = await playOnDevice(timeline, { audio: mixer }, (row, director) => onFrame(row, director, context));
   return { ...played, signal: await recording() };
 }
 

@@ -1,8 +1,8 @@
 import { Director } from 'twopop';
 import { createMixer } from 'twopop/audio';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { cueTrack, largest, rewinds, rig, timelineOf } from '../support/play.js';
-import { clockFile, errorsMs, mixerRig, settle, TestDevice } from '../support/virtual-device.js';
+import { cueTrack, largest, rewinds, rig, timelineOf } from '../../support/play.js';
+import { clockFile, errorsMs, mixerRig, settle, TestDevice } from '../../support/virtual-device.js';
 
 const drivers = (play) => [...new Set(play.frames.map((frame) => frame.driver))];
 const isInStep = (play) => play.last.driver === 'audio' && largest(errorsMs(play.frames.slice(-20))) < 0.1;

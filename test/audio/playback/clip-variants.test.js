@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
-import { dialogue, steady } from '../support/scripts.js';
-import { mixerRig } from '../support/virtual-device.js';
+import { dialogue, steady } from '../../support/scripts.js';
+import { mixerRig } from '../../support/virtual-device.js';
 
-vi.mock('../../lib/audio/renderer/shift-voice.ts', () => {
+vi.mock('../../../lib/audio/renderer/shift-voice.ts', () => {
   throw new Error('The chunk did not load.');
 });
 

@@ -2,11 +2,11 @@ import { AudioContext as ThreeContext, AudioListener, Group, PerspectiveCamera, 
 import { createMixer } from 'twopop/audio';
 import { bindScene } from 'twopop/three';
 import { expect, inject, onTestFinished, test } from 'vitest';
-import { openContext, playThrough, record } from '../support/browsers/browser.js';
-import { largest, timelineOf } from '../support/play.js';
-import { tone } from '../support/render.js';
-import { named } from '../support/scene.js';
-import { dialogue, steady } from '../support/scripts.js';
+import { openContext, playOnDevice, record } from '../../support/browsers/browser.js';
+import { largest, timelineOf } from '../../support/play.js';
+import { tone } from '../../support/render.js';
+import { named } from '../../support/scene.js';
+import { dialogue, steady } from '../../support/scripts.js';
 
 const RATE = 48000;
 const FILES = { tone: tone(1000, 1, RATE, 0.25), high: tone(4000, 1, RATE, 0.25), hush: steady(0.5, 0, RATE) };
@@ -28,6 +28,39 @@ function createSet() {
   return { scene, gameCamera, radio };
 }
 
+const CLOCK = `registerProcessor('clock', class extends AudioWorkletProcessor {
+  constructor() {
+    super();
+    this.port.onmessage = () => this.port.postMessage(currentTime);
+  }
+  process() {
+    return true;
+  }
+});`;
+
+/** Gives a function that resolves to the context time at which the audio thread has read all earlier messages. */
+async function openClock(context) {
+  await context.audioWorklet.addModule(URL.createObjectURL(new Blob([CLOCK], { type: 'text/javascript' })));
+  const node = new AudioWorkletNode(context, 'clock');
+  node.connect(context.destination);
+  return () =>
+    new Promise((resolve) => {
+      node.port.onmessage = ({ data }) => resolve(data);
+      node.port.postMessage(0);
+    });
+}
+
+/** A browser loads its HRTF in the background, and a panner is silent until then. This waits for a panner to sound. */
+async function loadHrtf({ context }) {
+  const hum = new OscillatorNode(context);
+  const meter = hum.connect(new PannerNode(context, { panningModel: 'HRTF' })).connect(new AnalyserNode(context));
+  meter.connect(new GainNode(context, { gain: 0 })).connect(context.destination);
+  hum.start();
+  const samples = new Float32Array(meter.fftSize);
+  const peak = () => (meter.getFloatTimeDomainData(samples), largest(samples));
+  await expect.poll(peak, { timeout: 60_000 }).toBeGreaterThan(0.01);
+}
+
 /**
  * Plays a document, and takes one step after another: each changes something, and is listened to once the device has
  * rendered it, however slow the machine. Gives the left and the right level of each, in dB against the file.
@@ -40,23 +73,28 @@ async function listen(fields, steps, { set = createSet(), prepare } = {}) {
   const sides = [0, 1].map((side) => splitter.connect(context.createGain(), side));
   const takeAll = await record(...sides);
   const timeline = timelineOf({ duration: 60, ...fields });
-  await mixer.preload(timeline);
-  prepare?.(mixer);
+  const audioThreadTime = await openClock(context);
+  await prepare?.(mixer);
 
   const times = [];
+  let phase = 'change';
   let changedAt;
   const bind = bindScene(set.scene, { gameCamera: set.gameCamera });
-  const { warnings } = await playThrough(timeline, { audio: mixer, bind, waitForAudio: true }, (frame, director) => {
+  const { codes } = await playOnDevice(timeline, { audio: mixer, bind }, (frame, director) => {
     set.scene.updateMatrixWorld();
     if (frame.state !== 'playing' || frame.sync === 'holding') return;
-    if (changedAt === undefined) {
+    if (phase === 'change') {
       if (times.length === steps.length) director.stop();
       else steps[times.length]({ ...set, director, mixer });
-      changedAt = NaN;
-    } else if (Number.isNaN(changedAt)) changedAt = context.currentTime;
-    else if (context.currentTime > changedAt + 0.3) {
+      phase = 'pose';
+    } else if (phase === 'pose') {
+      // This frame has posed the change, so all its messages are on their way to the audio thread.
+      changedAt = Infinity;
+      void audioThreadTime().then((time) => (changedAt = time));
+      phase = 'listen';
+    } else if (context.currentTime > changedAt + 0.3) {
       times.push(changedAt + 0.22);
-      changedAt = undefined;
+      phase = 'change';
     }
   });
   const channels = await takeAll();
@@ -65,12 +103,7 @@ async function listen(fields, steps, { set = createSet(), prepare } = {}) {
     return 10 * Math.log10(part.reduce((sum, x) => sum + x * x, 0) / 2400) - TONE_DB;
   };
   const levels = times.map((time) => channels.map((samples) => levelDb(samples, time)));
-  return {
-    levels,
-    channels,
-    context,
-    codes: warnings.map(({ code }) => code).filter((code) => !code.startsWith('audio-')),
-  };
+  return { levels, channels, codes };
 }
 
 const moveTo =
@@ -163,7 +196,7 @@ test("the game's listener is back where it was after two plays in a row", async 
   context.listener.positionX.value = 7;
   const timeline = timelineOf({ duration: 0.2, tracks: [source({ source: 'Radio' })] });
   for (let play = 0; play < 2; play++)
-    await playThrough(timeline, { audio: mixer, bind: bindScene(scene, { gameCamera }) });
+    await playOnDevice(timeline, { audio: mixer, bind: bindScene(scene, { gameCamera }) });
   // A listener's params move only while a panner is rendered.
   const hum = new ConstantSourceNode(context, { offset: 1e-6 });
   hum.connect(context.createPanner()).connect(context.destination);
@@ -208,11 +241,10 @@ test('a cone turns with its object, distances are in metres, and the game can oc
 });
 
 test('with HRTF the far ear still hears it, more quietly, and the player can turn that off', async () => {
-  // The first step gives the browser time to load its responses.
-  const steps = [moveTo(0, 0, -3), () => {}, moveTo(-3, 0, 0), ({ mixer }) => (mixer.hrtf = false)];
-  const { levels } = await listen({ tracks: [source({ source: 'Radio', hrtf: true })] }, steps);
+  const steps = [moveTo(-3, 0, 0), ({ mixer }) => (mixer.hrtf = false)];
+  const { levels } = await listen({ tracks: [source({ source: 'Radio', hrtf: true })] }, steps, { prepare: loadHrtf });
   show('HRTF', levels);
-  const [, , [near, far], [, farOnSpeakers]] = levels;
+  const [[near, far], [, farOnSpeakers]] = levels;
   expect(near - far).toBeGreaterThan(3);
   expect(near - far).toBeLessThan(25);
   expect(farOnSpeakers).toBeLessThan(-40);

@@ -3,11 +3,11 @@ import { Director } from 'twopop';
 import { createMixer, renderAudio } from 'twopop/audio';
 import { VirtualDevice } from 'twopop/qa';
 import { describe, expect, test, vi } from 'vitest';
-import { InstantLimiter } from '../../lib/audio/dsp/limiter/instant-limiter.ts';
-import { largest, timelineOf } from '../support/play.js';
-import { differenceDb, mono, tone } from '../support/render.js';
-import { random } from '../support/signals.js';
-import { tonal } from '../support/stretch-measures.js';
+import { InstantLimiter } from '../../../lib/audio/dsp/limiter/instant-limiter.ts';
+import { largest, timelineOf } from '../../support/play.js';
+import { differenceDb, mono, tone } from '../../support/render.js';
+import { random } from '../../support/signals.js';
+import { tonal } from '../../support/stretch-measures.js';
 
 const noise = random(3);
 const FILES = {

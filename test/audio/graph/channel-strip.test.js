@@ -1,9 +1,9 @@
 import { Director } from 'twopop';
 import { createMixer } from 'twopop/audio';
 import { expect, test } from 'vitest';
-import { largest, timelineOf } from '../support/play.js';
-import { tone } from '../support/render.js';
-import { TestDevice } from '../support/virtual-device.js';
+import { largest, timelineOf } from '../../support/play.js';
+import { tone } from '../../support/render.js';
+import { TestDevice } from '../../support/virtual-device.js';
 
 /** A mixer on a device that counts the gain nodes which are connected to something. */
 function rig() {
