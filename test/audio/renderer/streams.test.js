@@ -26,7 +26,7 @@ function render(fields, source, { blocks, script = [], pageOf, isLazy = false, s
   let wanted = [];
   let mostPages = 0;
   let misses = 0;
-  if (requests) requests.onRequest = ({ pages }) => (wanted = pages);
+  if (requests) requests.onRequest = ({ pages }) => (wanted = [...pages]);
   const fill = () => {
     for (const index of wanted.splice(0)) if (!paged.pages[index]) requests.receive({ index, page: pageOf(index) });
     mostPages = Math.max(mostPages, paged.pages.filter(Boolean).length);
