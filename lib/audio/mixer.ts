@@ -39,10 +39,6 @@ export interface Mixer extends ClockSource {
   readonly output: GainNode;
   /** The player's choice of panning: true for headphones, false for speakers. With undefined, the document decides. */
   hrtf: boolean | undefined;
-  /** Where its files come from. @internal */
-  readonly loading: LoadOptions;
-  /** The files that it has. Undefined with no Web Audio. @internal */
-  readonly library: AudioCache | undefined;
   /** Unless it has failed, the playback has a plan, with which the Tone.js adapter schedules its notes. @internal */
   open(
     timeline: Timeline,
@@ -126,8 +122,6 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       return requireParts().cache;
     },
     loadOptions: options,
-    loading: options,
-    library: parts?.cache,
     place: (playingId, scene) => playbacks.get(playingId)?.settings.space?.place(scene as SpatialScene),
     stem: (name) => requireParts().graph.stem(name),
     getSourcePlayPosition: (playingId, positionOptions) => playbacks.get(playingId)?.position(positionOptions),

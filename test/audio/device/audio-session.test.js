@@ -73,7 +73,9 @@ describe('the audio session', () => {
     const session = stubSafari();
     const play = await mixerRig({ duration: 9 }).begin();
     play.run(0.5);
-    play.director.revise(timelineOf({ duration: 8, tracks: [{ type: 'audio', clips: [{ src: 'clock', at: 0 }] }] }));
+    play.director
+      .takeControl()
+      .setTimeline(timelineOf({ duration: 8, tracks: [{ type: 'audio', clips: [{ src: 'clock', at: 0 }] }] }));
     await settle();
     expect([play.run(0.5).driver, session.type]).toEqual(['audio', 'playback']);
     play.device.frozen = true;

@@ -103,13 +103,10 @@ describe('limits', () => {
       const clips = [...Array(32).fill(0), 0.5, 0.6, 1].map((at) => ({ src: 'bed', at }));
       const play = await mixerRig({ duration: 3 }, { clips, mode, load: () => FILES.bed }).begin();
       expect([play.run(0.9).sample, play.run(0.4).sample]).toEqual([32, 1]);
-      expect(play.warnings).toEqual([
-        {
-          code: 'too-many-voices',
-          message: expect.stringContaining('"voice", so "bed" at 0.5 s and 1 more are left out'),
-        },
-      ]);
-      expect(await play.mixer.preload(play.director.timeline)).toEqual(play.warnings);
+      const code = 'too-many-voices';
+      const message = expect.stringContaining('"voice", so "bed" at 0.5 s and 1 more are left out');
+      expect(play.warnings).toEqual([{ severity: 'warning', path: [], code, message }]);
+      expect(await play.mixer.preload(play.director.timeline)).toEqual([{ code, message: play.warnings[0].message }]);
     },
   );
 });
