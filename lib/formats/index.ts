@@ -49,7 +49,7 @@ export { printDocument } from './json/print-document.js';
 export { adaptImport, type AdaptOptions, withoutFileLength } from './merge/adapt-import.js';
 export { defaultLanguageOf, isSameLanguage, isVarietyOf, originalLanguageOf } from './merge/languages.js';
 export { findTwin, withLineIds } from './merge/line-ids.js';
-export { fileNameOf, fixedEndOf, planTake, remarksOnSwap, sourcesIn, type Take } from './merge/line-take.js';
+export { fileNameOf, fixedEndOf, remarksOnSwap, sourcesIn, type Take, withTake } from './merge/line-take.js';
 export { matchTimes } from './merge/match-lines.js';
 export type { MergeOptions } from './merge/merge-context.js';
 export { mergeImport } from './merge/merge-import.js';

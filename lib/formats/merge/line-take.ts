@@ -125,9 +125,3 @@ function withVoiceOf(clip: unknown, src: string): unknown {
   const settings = Object.entries(isRecord(clip) ? clip : {}).filter(([field]) => VOICE_SETTINGS.includes(field));
   return settings.length > 0 ? { src, ...Object.fromEntries(settings) } : src;
 }
-
-export function planTake(
-  ...given: Parameters<typeof withTake>
-): LineWithTake & { path: []; removed: string[]; keptAs?: string } {
-  return { ...withTake(...given), path: [], removed: [] };
-}

@@ -1,13 +1,14 @@
 import { batch, computed, signal } from '@preact/signals';
+import { idOf } from '../../compiler/index.js';
 import type { Diagnostic } from '../../core/index.js';
+import type { Source } from '../../formats/index.js';
 import type { Compiler } from './document/compiler.js';
 import { DocumentState } from './document/document-state.js';
 import { idsOf, type Item, type Lane } from './document/lane.js';
 import { blockingConflict, newErrors } from './document/regressions.js';
 import { type Change, Refusal } from './edits/items.js';
 import { type Extent, revert } from './merge/revert.js';
-import { type Fields, idOf } from './text/fields.js';
-import type { Source } from './text/source.js';
+import type { Fields } from './text/fields.js';
 
 /** Works out a change to a state of the document. It may throw a {@link Refusal}. */
 export type Edit = (state: DocumentState) => Change | Fields;

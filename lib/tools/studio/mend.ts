@@ -1,9 +1,10 @@
 /** Edits that fix an error by its path. They also reach the parts of a document that no lane shows. */
+import { listAt, reviseAt, valueAt } from '../../compiler/index.js';
 import { type DocumentPath, formatPath } from '../../core/index.js';
 import type { DocumentState } from './document/document-state.js';
 import { Refusal } from './edits/items.js';
 import type { Session } from './session.js';
-import { type Fields, listAt, reviseAt, valueAt } from './text/fields.js';
+import type { Fields } from './text/fields.js';
 
 /** One error can hide another, so these edits are allowed to reveal new errors. */
 const REJECTS_NOTHING = { refuses: () => false };

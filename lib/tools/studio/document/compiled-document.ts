@@ -1,4 +1,4 @@
-import { ClipLengths, LanguageChoice, type TrackType } from '../../../compiler/index.js';
+import { ClipLengths, LanguageChoice, textAt, type TrackType } from '../../../compiler/index.js';
 import type { Diagnostic, Timeline } from '../../../core/index.js';
 import { TargetFinder } from '../scene/target-finder.js';
 import type { Fields } from '../text/fields.js';
@@ -27,8 +27,7 @@ export class CompiledDocument {
     const { language, trackTypes = [] } = compiler.settings.options();
     this.targets = compiler.settings.scene?.().targets ?? new TargetFinder(undefined);
     this.ownTypes = trackTypes;
-    const original = typeof document.language === 'string' ? document.language : undefined;
-    this.voice = new LanguageChoice('audio', language, original);
+    this.voice = new LanguageChoice('audio', language, textAt(document, 'language'));
     this.times = new Times(this.timeline, this.voice);
   }
 
@@ -38,6 +37,6 @@ export class CompiledDocument {
     if (typeof src === 'string') return lengthOf(address(src));
     if (typeof clip !== 'string') return undefined;
     this.#clipLengths ??= new ClipLengths(options().animations ?? []);
-    return this.#clipLengths.of(clip, typeof track?.target === 'string' ? track.target : undefined)[0];
+    return this.#clipLengths.of(clip, textAt(track, 'target'))[0];
   }
 }

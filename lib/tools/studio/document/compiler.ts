@@ -4,14 +4,16 @@ import {
   compileValid,
   DOCUMENT_VERSION,
   filesToMeasure,
+  listAt,
   MOST_TRACKS,
   Salvage,
   type TrackType,
   validateDocument,
+  valueAt,
 } from '../../../compiler/index.js';
 import { type Diagnostic, DocumentError, invalidValue, isRecord, type Timeline } from '../../../core/index.js';
 import type { TargetFinder } from '../scene/target-finder.js';
-import { type Fields, listAt, valueAt } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 import { guarded } from './guard-track-type.js';
 import { EMPTY_TRACK, LanguageErrors } from './language-errors.js';
 

@@ -1,9 +1,10 @@
+import { idOf, listAt } from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
-import { type Fields, idOf, listAt } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 import { CompiledDocument } from './compiled-document.js';
-import { findConflicts, type TrackConflict } from './track-conflicts.js';
 import { type Item, Lane } from './lane.js';
 import { timedListsOf } from './schemas.js';
+import { findConflicts, type TrackConflict } from './track-conflicts.js';
 
 /** One version of the document, compiled and laid out in lanes. It is immutable. */
 export class DocumentState extends CompiledDocument {

@@ -1,4 +1,4 @@
-import { isRelative, LanguageChoice } from '../../../compiler/index.js';
+import { idOf, isRelative, LanguageChoice, listAt, recordsAt, revise, valueAt } from '../../../compiler/index.js';
 import {
   type AudioTrack,
   type DialogueTrack,
@@ -7,7 +7,7 @@ import {
   isInRealTime,
   isRecord,
 } from '../../../core/index.js';
-import { type Fields, idOf, listAt, recordsAt, revise, valueAt } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 import type { CompiledDocument } from './compiled-document.js';
 import { ANY_SHAPE, isBuiltIn, type Shape, trackShape } from './schemas.js';
 

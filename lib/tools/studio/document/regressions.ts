@@ -1,8 +1,8 @@
 /** Compares two states of a document, to find the errors and the track conflicts that an edit has added. */
 import { type Diagnostic, formatPath } from '../../../core/index.js';
-import type { TrackConflict } from './track-conflicts.js';
 import type { DocumentState } from './document-state.js';
 import type { Lane } from './lane.js';
+import type { TrackConflict } from './track-conflicts.js';
 
 export function newErrors(before: DocumentState, after: DocumentState): Diagnostic[] {
   // An edit can renumber the old errors, so they are compared by their paths without the indexes.

@@ -1,9 +1,17 @@
 /** Reads the schemas of the document and its tracks as JSON Schema, which every schema library can give. */
 import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
-import { BUILT_IN_TRACKS, fields, headFields, LANGUAGE_TAG, type TrackType } from '../../../compiler/index.js';
+import {
+  BUILT_IN_TRACKS,
+  fieldOf,
+  fields,
+  headFields,
+  LANGUAGE_TAG,
+  type TrackType,
+  valueAt,
+} from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
-import { fieldOf, type Fields, valueAt } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 
 /** A JSON Schema with its references followed and its alternatives merged. */
 export interface Shape {

@@ -1,10 +1,10 @@
 /**
  * Finds valid tracks that have no effect, because a later track overwrites them or their keys do not fit the target.
  */
+import { idOf } from '../../../compiler/index.js';
 import type { AnimationTrack, Diagnostic, MouthTrack, PropertyTrack } from '../../../core/index.js';
 import { createWriter } from '../../../runtime/index.js';
 import type { FoundProperty, TargetFinder } from '../scene/target-finder.js';
-import { idOf } from '../text/fields.js';
 import type { Lane } from './lane.js';
 
 export interface TrackConflict extends Diagnostic {

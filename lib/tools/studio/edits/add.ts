@@ -1,9 +1,9 @@
 /** Adds tracks and items. Each is valid from the start, and uses names from the scene where it needs any. */
-import { BUILT_IN_TRACKS } from '../../../compiler/index.js';
+import { BUILT_IN_TRACKS, listAt, recordsAt, revise } from '../../../compiler/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
-import { exampleOf, type Shape, trackShape } from '../document/schemas.js';
-import { type Fields, listAt, recordsAt, revise } from '../text/fields.js';
+import { exampleOf, trackShape } from '../document/schemas.js';
+import type { Fields } from '../text/fields.js';
 import { addKeyOnCurve } from './dilation.js';
 import {
   addItems,
@@ -29,14 +29,6 @@ export interface Cast {
 
 export function trackTypesOf(state: DocumentState): string[] {
   return [...BUILT_IN_TRACKS, ...state.ownTypes].map(({ type }) => type);
-}
-
-export function shapeOfTrack(state: DocumentState, type: unknown): Shape {
-  return trackShape(type, state.ownTypes);
-}
-
-export function shapeOfItems(_: DocumentState, lane: Lane): Shape {
-  return lane.itemShape;
 }
 
 export function addTrack(state: DocumentState, type: string, scene: Cast): Change {

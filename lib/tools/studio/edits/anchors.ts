@@ -1,9 +1,10 @@
 /** Ties times to the start or the end of a line or a marker, so that they follow it. */
+import { revise } from '../../../compiler/index.js';
 import { EPSILON, isAbsolute, isRecord } from '../../../core/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Edge, idsOf, type Item, startFieldOf } from '../document/lane.js';
 import { ROUNDING } from '../document/times.js';
-import { type Fields, revise } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 import { namesIn, reviseItem, reviseItems, unusedName } from './items.js';
 import { followerTest, nameOf } from './references.js';
 

@@ -1,9 +1,10 @@
+import { isSameInAnyOrder, revise, valueAt } from '../../../compiler/index.js';
 import { isHexColor, isRecord } from '../../../core/index.js';
 import { namedListOf } from '../../../formats/index.js';
 import { splitPath } from '../../../runtime/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
-import { type Fields, isSameInAnyOrder, revise, valueAt } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 import { copyAtFrameRate } from './frame-rate.js';
 import { addItems, type Change, isKeyOrCut, itemsAt, keysUnder, namesIn, Refusal, unusedName } from './items.js';
 import { placeOf } from './move.js';

@@ -1,7 +1,8 @@
+import { idOf, revise } from '../../../compiler/index.js';
 import { MAX_DILATION, MIN_DILATION } from '../../../core/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Edge, Item } from '../document/lane.js';
-import { type Fields, idOf, revise } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 import { anchorAt, tieItems } from './anchors.js';
 import { addItems, type Change, reviseItem } from './items.js';
 

@@ -1,13 +1,13 @@
 /** Changes the document's "fps". Every time and length keeps its value in seconds. */
 import { is } from 'valibot';
-import { headFields, isByLanguage, type TrackType } from '../../../compiler/index.js';
+import { headFields, isByLanguage, recordsAt, revise, type TrackType } from '../../../compiler/index.js';
 import { exactNumber, frameRate, isAbsolute, isRecord } from '../../../core/index.js';
 import type { CompiledDocument } from '../document/compiled-document.js';
 import type { Item, Lane } from '../document/lane.js';
 import { ANY_SHAPE, isBuiltIn, type Shape, trackShape } from '../document/schemas.js';
 import { decimalText, textLike } from '../document/time-forms.js';
 import type { Times } from '../document/times.js';
-import { type Fields, recordsAt, revise } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 import { mapValues } from './walk-document.js';
 
 type Convert = (time: string) => unknown;

@@ -1,11 +1,12 @@
 /** Edits that add what was read from a dropped file. */
+import { recordsAt } from '../../../compiler/index.js';
 import { EPSILON } from '../../../core/index.js';
 import { findTwin, namesInTracks, type Take, trackNameOf, withLineIds } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
-import { type Fields, recordsAt } from '../text/fields.js';
+import { giveTake, giveTakeByName, type Imported } from '../import/takes.js';
+import type { Fields } from '../text/fields.js';
 import { addItems, addTracks, namesIn, Refusal, unusedName } from './items.js';
 import { moveItems } from './move.js';
-import { giveTake, giveTakeByName, type Imported } from '../import/takes.js';
 import { reviseTimeNames } from './relative-times/rewrite-times.js';
 
 /** Where files were dropped. */

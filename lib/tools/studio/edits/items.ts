@@ -1,8 +1,9 @@
 /** The basic edits that all other edits are built from. Each returns a new document. */
+import { idOf, listAt, revise, reviseAt } from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Item, Lane } from '../document/lane.js';
-import { type Fields, idOf, listAt, revise, reviseAt } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 
 /** Two times that are closer than this many seconds count as the same. */
 export const SAME_TIME = 1e-4;

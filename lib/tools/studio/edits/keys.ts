@@ -1,3 +1,4 @@
+import { revise } from '../../../compiler/index.js';
 import { type Cut, EPSILON, formatColor, type PropertyTrack } from '../../../core/index.js';
 import { TrackSampler } from '../../../runtime/index.js';
 import type { CompiledDocument } from '../document/compiled-document.js';
@@ -5,7 +6,7 @@ import type { DocumentState } from '../document/document-state.js';
 import type { Item, Lane } from '../document/lane.js';
 import { newConflicts } from '../document/regressions.js';
 import { roundValue } from '../scene/properties.js';
-import { type Fields, revise } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 import { addItems, addTracks, type Change, isSameTime, keysUnder, Refusal, reviseItems } from './items.js';
 import { planKeys, type TargetValue, writersOfTarget } from './plan-keys.js';
 

@@ -2,10 +2,10 @@
  * Lists and renames the languages of a document. Tags that differ only in spelling, such as "de" and "DE", are one
  * language.
  */
-import { isByLanguage, LANGUAGE_TAG } from '../../../compiler/index.js';
+import { isByLanguage, LANGUAGE_TAG, revise } from '../../../compiler/index.js';
 import { isSameLanguage } from '../../../formats/index.js';
 import { textIn } from '../document/lane.js';
-import { type Fields, revise } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 import { Refusal } from './items.js';
 import { reviseMatches } from './walk-document.js';
 

@@ -1,13 +1,11 @@
-import { isRelative } from '../../../compiler/index.js';
+import { isRelative, revise } from '../../../compiler/index.js';
 import { EPSILON, isRecord } from '../../../core/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Edge, type Item, type Lane, speedOfClip, startFieldOf } from '../document/lane.js';
-import { type Fields, revise } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 import { fitRamps } from './dilation.js';
 import { addItems, coveredBy, type ItemChange, keysUnder, Refusal, removalsOf, reviseItems } from './items.js';
 import { followerTest } from './references.js';
-
-export type { Edge };
 
 interface Placed extends ItemChange {
   readonly value: Fields;

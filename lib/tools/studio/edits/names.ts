@@ -1,6 +1,7 @@
 /** Keeps the references to speakers, stems and RTPCs valid through an edit. For times, see `relative-times`. */
+import { idOf, listAt, recordsAt, reviseAt, textAt, valueAt } from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
-import { type Fields, idOf, listAt, recordsAt, reviseAt, valueAt } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 import { Refusal } from './items.js';
 import { reviseMatches } from './walk-document.js';
 
@@ -125,7 +126,7 @@ function speakerNames(document: Fields): Names {
   const names = new Map<number, string>();
   for (const track of recordsAt(document, ['tracks']).filter(({ type }) => type === 'dialogue'))
     for (const holder of [track, ...recordsAt(track, ['lines'])]) {
-      const speaker = [holder.speaker, track.speaker].find((name) => typeof name === 'string');
+      const speaker = textAt(holder, 'speaker') ?? textAt(track, 'speaker');
       if (speaker !== undefined) names.set(idOf(holder), speaker.normalize());
     }
   return names;

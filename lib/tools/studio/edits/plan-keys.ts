@@ -1,9 +1,9 @@
 /** Decides which tracks get the keys for a value: those that already write it, each in its own form. */
 import { EPSILON, formatColor, isHexColor, parseHexColor } from '../../../core/index.js';
 import { TrackSampler } from '../../../runtime/index.js';
-import { type Writer, writersOf } from '../document/track-conflicts.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Lane } from '../document/lane.js';
+import { type Writer, writersOf } from '../document/track-conflicts.js';
 import { keyValueOf, roundValue } from '../scene/properties.js';
 import { ANGLES, anglesOf, presentAngles, quaternionOf } from '../scene/rotations.js';
 import { type FoundProperty, sharedSlots } from '../scene/target-finder.js';

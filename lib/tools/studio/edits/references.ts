@@ -1,4 +1,5 @@
 /** Keeps relative times valid when the line or the marker that they refer to is renamed, removed or moved. */
+import { textAt } from '../../../compiler/index.js';
 import type { DocumentPath } from '../../../core/index.js';
 import { namedListOf, namesInTracks } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
@@ -11,8 +12,7 @@ import { followTimeName, rewriteTimes } from './relative-times/rewrite-times.js'
 /** The name by which times refer to a line or a marker. */
 export function nameOf({ lane, value }: Item): string | undefined {
   const named = namedListOf(lane.type);
-  const name = named && value[named.field];
-  return typeof name === 'string' ? name.normalize() : undefined;
+  return named && textAt(value, named.field)?.normalize();
 }
 
 /** Removes items. Times that were tied to them become absolute. */

@@ -1,10 +1,10 @@
 /** Sets one field of some items, of a track or of the document, and makes the other changes that this needs. */
-import { isByLanguage } from '../../../compiler/index.js';
+import { fieldOf, isByLanguage, listAt, revise, reviseAt, valueAt } from '../../../compiler/index.js';
 import { type DocumentPath, isHexColor, isRecord } from '../../../core/index.js';
 import { fixedEndOf, isVarietyOf, originalLanguageOf, sourcesIn } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
-import { fieldOf, type Fields, listAt, revise, reviseAt, valueAt } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 import { Refusal, reviseItems } from './items.js';
 import { canonicalLanguage } from './languages.js';
 import { followNames } from './names.js';

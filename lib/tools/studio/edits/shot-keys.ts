@@ -1,6 +1,7 @@
 /** Keys a camera in one shot, and leaves the other shots of the same camera as they are. */
+import { isSame, revise, reviseAt } from '../../../compiler/index.js';
 import type { DocumentState } from '../document/document-state.js';
-import { type Fields, isSame, revise, reviseAt } from '../text/fields.js';
+import type { Fields } from '../text/fields.js';
 import { addTracks, type Change, SAME_TIME } from './items.js';
 import { keyedValue } from './keys.js';
 import type { PlannedKey } from './plan-keys.js';

@@ -1,6 +1,6 @@
+import { listAt, reviseAt } from '../../../compiler/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Lane } from '../document/lane.js';
-import { listAt, reviseAt } from '../text/fields.js';
 import type { Change } from './items.js';
 import { followNames } from './names.js';
 import { untie } from './references.js';

@@ -1,16 +1,15 @@
 /** Imports the files that are dropped on the editor, or chosen with the Import button. */
-import type { CinematicDocument } from '../../../compiler/index.js';
+import { type CinematicDocument, recordsAt, revise } from '../../../compiler/index.js';
 import { reasonOf } from '../../../core/index.js';
 import { inFile, looksLikeAudio, Remarks } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { addImportedTracks, addSound, type DropPlace } from '../edits/imports.js';
 import { type Change, Refusal } from '../edits/items.js';
+import type { Session } from '../session.js';
+import { bytesOf } from './file-bytes.js';
+import { addModel, isModel, isPartOfModel } from './model-files.js';
 import type { Imported } from './takes.js';
 import { planTranslation } from './translation.js';
-import type { Session } from '../session.js';
-import { recordsAt, revise } from '../text/fields.js';
-import { addModel, isModel, isPartOfModel } from './model-files.js';
-import { bytesOf } from './file-bytes.js';
 
 /** What the files of one drop have in common. */
 interface Drop {

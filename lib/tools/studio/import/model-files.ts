@@ -1,7 +1,7 @@
 /** Copies a dropped glTF scene into the project, with the buffers and the images that it names. */
+import { recordsAt, valueAt } from '../../../compiler/index.js';
 import { fileNameOf } from '../../../formats/index.js';
 import { isMissing } from '../sound/file-version.js';
-import { recordsAt, valueAt } from '../text/fields.js';
 import { haveSameBytes } from './file-bytes.js';
 
 /** A binary glTF file has its length at byte 8, the length of its JSON at byte 12, and the JSON at byte 20. */

@@ -1,11 +1,10 @@
 /** Edits that give lines and audio clips another recording. */
-import { LanguageChoice } from '../../../compiler/index.js';
-import { fileNameOf, FormatError, planTake, remarksOnSwap, sourcesIn, type Take } from '../../../formats/index.js';
+import { LanguageChoice, revise, textAt } from '../../../compiler/index.js';
+import { fileNameOf, FormatError, remarksOnSwap, sourcesIn, type Take, withTake } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
-import { type Item, textIn } from '../document/lane.js';
-import { type Fields, revise, reviseAt } from '../text/fields.js';
+import type { Item } from '../document/lane.js';
 import { type Change, Refusal, reviseItems } from '../edits/items.js';
-import { without } from '../edits/walk-document.js';
+import type { Fields } from '../text/fields.js';
 
 /** A clip plays its whole file if its `duration` is within this many seconds of the file's length. */
 const WHOLE_FILE = 0.001;
@@ -37,7 +36,7 @@ export function giveTake(state: DocumentState, items: readonly Item[], take: Tak
 
 /** Gives a take to the lines and clips that play a file of the same name. Returns undefined if there are none. */
 export function giveTakeByName(state: DocumentState, take: Take): Imported | undefined {
-  const voice = new LanguageChoice('audio', take.language, textIn(state.document.language) || undefined);
+  const voice = new LanguageChoice('audio', take.language, textAt(state.document, 'language'));
   const name = take.name.normalize();
   // A file whose name is taken is stored with a number, so the earlier file may have a number too.
   const isNumbered = fileNameOf(take.src) !== name;
@@ -63,9 +62,7 @@ function isLine({ lane }: Item): boolean {
 
 function inLine({ document }: DocumentState, { value: line }: Item, take: Take): Swap {
   try {
-    const plan = planTake(document, line, take);
-    const kept = plan.keptAs === undefined ? line : revise(line, { audio: { [plan.keptAs]: line.audio } });
-    return { ...plan, value: without(reviseAt(kept, plan.path, plan.value), plan.removed) };
+    return withTake(document, line, take);
   } catch (error) {
     throw error instanceof FormatError ? new Refusal(error.message) : error;
   }

@@ -1,12 +1,12 @@
 /** Imports subtitles as a translation, when they are dropped while another language than the document's is chosen. */
-import type { CinematicDocument } from '../../../compiler/index.js';
+import { type CinematicDocument, recordsAt, revise, valueAt } from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
 import { isVarietyOf, matchTimes, originalLanguageOf, type Remarks } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
-import { type Fields, recordsAt, revise, valueAt } from '../text/fields.js';
 import { reviseItems } from '../edits/items.js';
 import { findLanguage } from '../edits/languages.js';
+import type { Fields } from '../text/fields.js';
 import type { Imported } from './takes.js';
 
 /**
@@ -29,14 +29,12 @@ export async function planTranslation(
   const spans = lines.map(({ at, end }) => ({ at, end }));
   if (matchTimes(spans, cues).matched.size === 0) return undefined;
 
-  const { mergeDocument } = await import('../../../formats/merge/merge-document.js');
+  const { mergeImport } = await import('../../../formats/merge/merge-import.js');
   const byPlace = new Map(lines.map((line) => [String(line.path), line]));
   const lineTimes = (track: number, index: number): Item | undefined =>
     byPlace.get(String(['tracks', track, 'lines', index]));
-  const text = JSON.stringify({ ...state.document, language: original });
-  const merged: unknown = JSON.parse(
-    await mergeDocument(text, imported, { language, lineTimes, replace: true }, remarks),
-  );
+  const options = { language, lineTimes, replace: true };
+  const merged = mergeImport({ ...state.document, language: original }, imported, options, remarks);
   const texts = new Map(lines.map(({ id, path }) => [id, valueAt(merged, [...path, 'text'])]));
 
   // The lines may be edited before the edit is made, so only their text in this language is taken from `merged`.

@@ -1,12 +1,12 @@
 /** Merges two changed versions of a document, without adding an error that neither of them has. */
 import type { Diagnostic } from '../../../core/index.js';
+import type { Source } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { newConflicts, newErrors } from '../document/regressions.js';
 import type { Fields } from '../text/fields.js';
-import type { Source } from '../text/source.js';
+import { alignMoves } from './align-moves.js';
 import { alignFrameRates, alignNames } from './align-times.js';
 import { combine, differencesOf, ONE_AT_A_TIME, timeReader, type Versions } from './three-way-merge.js';
-import { alignMoves } from './align-moves.js';
 
 /** Two versions of a file, and the `base` that both were made from. Their objects must share ids. */
 export type Sources = Readonly<Record<'base' | 'own' | 'other', Source>>;

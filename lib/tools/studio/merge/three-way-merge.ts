@@ -1,7 +1,6 @@
 /** The three-way merge of documents, field by field and item by item. Items are matched by their ids. */
+import { fieldOf, giveId, idOf, isSameInAnyOrder, revise } from '../../../compiler/index.js';
 import { type DocumentPath, isRecord } from '../../../core/index.js';
-import type { DocumentState } from '../document/document-state.js';
-import { fieldOf, type Fields, giveId, idOf, isSameInAnyOrder, revise } from '../text/fields.js';
 import {
   byAllBut,
   byFields,
@@ -12,7 +11,9 @@ import {
   same,
   sameContent,
   sharingItems,
-} from '../text/pairing.js';
+} from '../../../formats/index.js';
+import type { DocumentState } from '../document/document-state.js';
+import type { Fields } from '../text/fields.js';
 
 /** Two versions of a document, and the `base` that both were made from. */
 export interface Versions {

@@ -18,7 +18,6 @@ export class DownloadStore implements Store {
   readonly isDirect = false;
   /** Counts the files that other pages have added or removed. The document has to be compiled again after each. */
   readonly changes = signal(0);
-  readonly files = this;
   readonly #files = new Map<string, { readonly file: File; readonly address: string }>();
   /** The files that this page has added, and that no later drop has reused. */
   readonly #discardable = new Set<string>();

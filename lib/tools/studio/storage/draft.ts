@@ -1,7 +1,7 @@
 /** The format of a draft, which stores a revision. Every later release has to read every version of it. */
 import * as v from 'valibot';
 import { isRecord } from '../../../core/index.js';
-import { startingText } from '../text/source.js';
+import { startingText } from '../../../formats/index.js';
 import { firstRevision, type Revision, revisionSchema } from './revision.js';
 
 /** A draft is the document's text under one more comment line, so that a user can open it as a document. */

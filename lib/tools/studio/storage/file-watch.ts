@@ -1,11 +1,11 @@
 import { signal } from '@preact/signals';
+import { isSame } from '../../../compiler/index.js';
+import type { Source } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
 import { revert } from '../merge/revert.js';
-import { isSame } from '../text/fields.js';
-import type { Source } from '../text/source.js';
 import { hasUnsavedWork } from './draft.js';
-import type { RevisionMerger } from './revision-merger.js';
 import { tryToOpen } from './open-source.js';
+import type { RevisionMerger } from './revision-merger.js';
 import { markOf, nextRevision, type Revision, startingFrom } from './revision.js';
 import type { Confirmed } from './shared-document.js';
 import type { Store } from './store.js';

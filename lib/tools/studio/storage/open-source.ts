@@ -1,5 +1,5 @@
 import { reasonOf } from '../../../core/index.js';
-import { Source, startingText } from '../text/source.js';
+import { Source, startingText } from '../../../formats/index.js';
 import { parseDraft } from './draft.js';
 import type { Store } from './store.js';
 

@@ -1,8 +1,8 @@
 import { computed, effect, type Signal } from '@preact/signals';
+import { Source } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
-import { combine, type Difference, differencesOf, type Versions } from '../merge/three-way-merge.js';
 import { versionsOf } from '../merge/merge.js';
-import { Source } from '../text/source.js';
+import { combine, type Difference, differencesOf, type Versions } from '../merge/three-way-merge.js';
 import { type Question, questionsFor } from './revision.js';
 
 /** A question, with the places where the document still differs from the question's other side. */

@@ -1,11 +1,11 @@
 /**
  * Makes the revisions that bring outside work into the shared state: changes to the file, and work that a browser kept.
  */
+import { Source, startingText } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
-import { combine, commonPart, differencesOf, type Versions } from '../merge/three-way-merge.js';
 import { merge, type Sources, versionsOf } from '../merge/merge.js';
+import { combine, commonPart, differencesOf, type Versions } from '../merge/three-way-merge.js';
 import type { Fields } from '../text/fields.js';
-import { Source, startingText } from '../text/source.js';
 import { hasUnsavedWork } from './draft.js';
 import {
   mergeQuestions,

@@ -1,7 +1,7 @@
 import { effect, signal, untracked } from '@preact/signals';
 import { reasonOf } from '../../../core/index.js';
+import { Source, startingText } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
-import { Source, startingText } from '../text/source.js';
 import { BrowserTab } from './browser-tab.js';
 import { hasUnsavedWork } from './draft.js';
 import { DiskWatcher } from './file-watch.js';

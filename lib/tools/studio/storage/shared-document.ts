@@ -1,12 +1,12 @@
 import { batch, signal } from '@preact/signals';
+import { Source, startingText } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
 import { merge } from '../merge/merge.js';
-import { Source, startingText } from '../text/source.js';
 import type { BrowserTab } from './browser-tab.js';
-import { hasUnsavedWork, VERSION_1_SERIES } from './draft.js';
 import { DraftStorage, type StoredState } from './draft-storage.js';
-import { RevisionMerger } from './revision-merger.js';
+import { hasUnsavedWork, VERSION_1_SERIES } from './draft.js';
 import { tryToOpen } from './open-source.js';
+import { RevisionMerger } from './revision-merger.js';
 import {
   firstRevision,
   mergeQuestions,

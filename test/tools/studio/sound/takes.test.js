@@ -118,7 +118,7 @@ test('twopop import replaces a recording only on request, and keeps comments', a
   const sound = tone(440, 0.1, 8000);
   workIn({ 'a.json': line('"duration": 2, /* loud, */ "text": "Run!"'), 'one.wav': sound, 'two.wav': sound });
   await twopop('import one.wav --into a.json --line a');
-  expect(text('a.json')).toBe(line(' /* loud, */ "text": "Run!", "audio": "one.wav"'));
+  expect(text('a.json')).toBe(line('/* loud, */ "text": "Run!", "audio": "one.wav"'));
   expect((await twopop('import one.wav --into a.json --line a')).err).toContain('is as it was');
   expect(await twopop('import two.wav --into a.json --line a')).toMatchObject({
     status: 1,
