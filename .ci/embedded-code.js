@@ -75,7 +75,7 @@ const script = (entry) => (cache) => withBanner(bundle(entry, 'iife', undefined,
 
 const MODULES = {
   'virtual:worklet-code': script('lib/audio/worklet/main.ts'),
-  'virtual:worker-code': script('lib/audio/streaming/worker-main.ts'),
+  'virtual:worker-code': script('lib/audio/streaming/worker/main.ts'),
   'virtual:viewer-code': script('lib/tools/viewer/main.ts'),
   'virtual:studio-code': script('lib/tools/studio/standalone/main.tsx'),
   'virtual:scene-code': (cache) => bundle('lib/tools/viewer/gltf-view.ts', 'es', /^three/, cache),

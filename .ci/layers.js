@@ -12,7 +12,9 @@ const LAYERS = {
   core: ['npm:leven'],
   compiler: ['core/index', 'npm:valibot', 'npm:jsonc-parser'],
   runtime: ['core/index', 'npm:rxjs'],
-  audio: ['core/index', 'runtime/index', 'lazy:compiler', 'lazy:formats', 'npm:mediabunny'],
+  // The worker is a bundle of its own, which is loaded only for a long file.
+  'audio/streaming/worker': ['audio', 'core/index', 'runtime/index', 'formats/index', 'npm:mediabunny'],
+  audio: ['core/index', 'runtime/index', 'lazy:compiler', 'lazy:formats'],
   formats: [
     'core/index',
     'compiler/index',

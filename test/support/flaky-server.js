@@ -2,10 +2,11 @@ import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import { onTestFinished, vi } from 'vitest';
 // The loader imports these on need, which takes real time that the clock below does not wait for.
+import '../../lib/compiler/lazy-entry.ts';
+import '../../lib/formats/text/decode-text.ts';
 import '../../lib/compiler/json/lenient-json.ts';
 import '../../lib/formats/audio/wav/wav-layout.ts';
 import '../../lib/formats/audio/read-audio.ts';
-import '../../lib/formats/audio/wav/read-wav.ts';
 
 /** Ends a body by closing the connection, with no length, so that a cut looks like the end. */
 function sendUnframed(response, { status, headers }, bytes) {

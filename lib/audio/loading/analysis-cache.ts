@@ -3,28 +3,26 @@ import { type Analysis, filesPlayedBy } from '../renderer/soundtrack.js';
 import { analyseFile } from '../renderer/sources/analyse-file.js';
 import { inSlices } from './time-slices.js';
 
-const surveys = new WeakMap<PcmAudio, Promise<Analysis>>();
-const known = new WeakMap<PcmAudio, Analysis>();
+const started = new WeakMap<PcmAudio, Promise<Analysis>>();
+const finished = new WeakMap<PcmAudio, Analysis>();
 
-/** The files of the stems that are stretched. */
+/** Only the files of stems that are time-stretched need an analysis. */
 export function filesToAnalyse(stems: readonly CompiledStem[]): Set<string> {
   return filesPlayedBy(stems.filter(({ mode }) => mode === 'stretch'));
 }
 
-/** Surveys a file once. */
+/** Analyses a file for time-stretching, once. */
 export function analysisOf(data: PcmAudio): Promise<Analysis> {
-  if (!surveys.has(data)) {
-    const result = inSlices(analyseFile(data));
-    result.then(
-      (found) => known.set(data, found),
-      () => undefined,
-    );
-    surveys.set(data, result);
-  }
-  return surveys.get(data)!;
+  if (!started.has(data)) started.set(data, inSlices(analyse(data)));
+  return started.get(data)!;
 }
 
-/** The result of `analysisOf`, if it has one yet. */
+function* analyse(data: PcmAudio): Generator<void, Analysis> {
+  finished.set(data, yield* analyseFile(data));
+  return finished.get(data)!;
+}
+
+/** The result of `analysisOf`, if the analysis has finished. */
 export function knownAnalysis(data: PcmAudio): Analysis | undefined {
-  return known.get(data);
+  return finished.get(data);
 }

@@ -4,33 +4,29 @@ import { filesPlayedBy } from '../renderer/soundtrack.js';
 import { isStream, type Streamer, type StreamOptions } from '../streaming/stream.js';
 import { CachedFile } from './cached-file.js';
 import { resolveUrl } from './download.js';
+import { type AudioLoader, closeLoaded, isComplete, type Loaded, type LoadOptions, loadSource } from './load-source.js';
 import {
-  type AudioLoader,
-  closeLoaded,
-  isComplete,
-  type Loaded,
-  type LoadOptions,
-  loadSource,
-  type Playable,
-} from './load-source.js';
-import { measured, type MeasuredFiles, nextLoadNumber, releaseAllSamples } from './measured-files.js';
+  identityOf,
+  type MeasuredFiles,
+  measuredFilesOf,
+  nextLoadNumber,
+  releaseAllSamples,
+} from './measured-files.js';
 
-export type { CachedFile };
-
-/** The files of one timeline, which stay loaded until this is released. */
+/** A reference to the files of one timeline, which stay loaded until it is released. */
 export interface Hold {
   readonly files: ReadonlyMap<string, CachedFile>;
   release(): void;
 }
 
-/** A mixer's files. Each is kept once, however many timelines name it, and is let go with the last hold on it. */
+/** A mixer's files. Each is kept once, however many timelines name it, and is freed with the last hold on it. */
 export class AudioCache {
   isDisposed = false;
 
   /** The newest take of each file. A timeline that is kept may hold an older one. */
   readonly #entries = new Map<string, CachedFile>();
   readonly #holds = new Set<Hold>();
-  /** Both by `identityOf` a timeline. */
+  /** The keys of these two maps come from `identityOf`. */
   readonly #kept = new WeakMap<object, Hold>();
   readonly #unloads = new WeakMap<object, number>();
   readonly #collected = new FinalizationRegistry<Hold>((hold) => hold.release());
@@ -45,32 +41,34 @@ export class AudioCache {
     return this.options.load !== undefined;
   }
 
-  /** Starts loading whatever a timeline lacks, and whatever has failed. */
+  /** Starts loading the files of a timeline that are not in the cache, or that have failed. */
   hold(timeline: Timeline): Hold {
     const files = new Map<string, CachedFile>();
-    // A trigger can start at any moment, and a voiceShift is made from samples at hand, so those files are never streamed.
+    // A trigger can start at any moment, and a voiceShift is made from decoded samples, so those files are never streamed.
     const whole = new Set(
       timeline.audio.flatMap(({ mode, clips }) =>
         clips.filter((clip) => mode === 'trigger' || clip.voiceShift).map(({ src }) => src),
       ),
     );
-    const record = measured.get(timeline);
+    const measured = measuredFilesOf(timeline);
     const kept = this.#kept.get(identityOf(timeline))?.files;
     const voicings = voicingsIn(timeline.audio);
     for (const src of filesPlayedBy(timeline.audio)) {
       const held = kept?.get(src);
-      const entry = held?.reuse() ? held : this.#entry(record, src, whole.has(src));
-      entry.holders++;
+      const entry = held?.reuse() ? held : this.#entry(measured, src, whole.has(src));
+      entry.holdCount++;
       entry.renditions.retain(voicings.get(src));
       files.set(src, entry);
-      if (record?.faults.has(src)) passLength(entry, src, record);
+      if (!measured?.missing.has(src)) continue;
+      if (entry.loaded) measured.updateLength(src, entry.loaded);
+      else void entry.loading.then((loaded) => measured.updateLength(src, loaded));
     }
     return this.#createHold(files, voicings);
   }
 
-  /** Takes over a hold, until the timeline is unloaded or collected. */
+  /** Keeps a hold until the timeline is unloaded or garbage-collected. */
   keep(timeline: Timeline, hold = this.hold(timeline)): ReadonlyMap<string, CachedFile> {
-    this.#letGo(timeline);
+    this.#releaseKept(timeline);
     this.#kept.set(identityOf(timeline), hold);
     this.#collected.register(identityOf(timeline), hold, hold);
     return hold.files;
@@ -82,7 +80,7 @@ export class AudioCache {
     return loadSource(src, options, { streamer: this.streamer });
   }
 
-  /** Makes a result of {@link load} the newest take of its file. The caller must hold it at once, which then owns it. */
+  /** Makes a result of {@link load} the newest take of its file. The caller must call `hold` at once, or the file is never freed. */
   replace(src: string, loaded: Loaded): void {
     const key = keyOf(src, this.options);
     this.#entries.delete(`whole ${key}`);
@@ -94,15 +92,15 @@ export class AudioCache {
     }
   }
 
-  /** How often a timeline has been unloaded, so that whoever is loading it can tell if that happens meanwhile. */
+  /** How often a timeline has been unloaded, so that a preload can notice an unload that happens meanwhile. */
   unloadsOf(timeline: Timeline): number {
     return this.#unloads.get(identityOf(timeline)) ?? 0;
   }
 
   unload(timeline: Timeline): void {
     this.#unloads.set(identityOf(timeline), this.unloadsOf(timeline) + 1);
-    this.#letGo(timeline);
-    measured.get(timeline)?.files.clear();
+    this.#releaseKept(timeline);
+    measuredFilesOf(timeline)?.files.clear();
   }
 
   dispose(): void {
@@ -111,12 +109,12 @@ export class AudioCache {
     releaseAllSamples();
   }
 
-  #letGo(timeline: Timeline): void {
+  #releaseKept(timeline: Timeline): void {
     this.#kept.get(identityOf(timeline))?.release();
     this.#kept.delete(identityOf(timeline));
   }
 
-  /** Nothing in here may refer to the timeline, or it would never be collected. */
+  /** A hold must not refer to its timeline, or the timeline would never be garbage-collected. */
   #createHold(files: Map<string, CachedFile>, voicings: ReadonlyMap<string, readonly string[]>): Hold {
     const hold: Hold = {
       files,
@@ -125,69 +123,59 @@ export class AudioCache {
         this.#collected.unregister(hold);
         for (const [src, entry] of files) {
           entry.renditions.release(voicings.get(src));
-          if (--entry.holders === 0) entry.close();
+          if (--entry.holdCount === 0) entry.close();
         }
         files.clear();
-        for (const [key, entry] of this.#entries) if (entry.holders === 0) this.#entries.delete(key);
+        for (const [key, entry] of this.#entries) if (entry.holdCount === 0) this.#entries.delete(key);
       },
     };
     this.#holds.add(hold);
     return hold;
   }
 
-  #entry(record: MeasuredFiles | undefined, src: string, isWhole: boolean): CachedFile {
-    const options = record?.optionsFor(src, this.options) ?? this.options;
-    const own = record?.files.get(src);
+  #entry(measured: MeasuredFiles | undefined, src: string, isWhole: boolean): CachedFile {
+    const options = measured?.optionsFor(src, this.options) ?? this.options;
+    const own = measured?.files.get(src);
     let key = keyOf(src, options);
     if (isWhole && !own && !this.#entries.get(key)?.decoded) key = `whole ${key}`;
     const known = this.#entries.get(key);
 
-    if (record && own) {
+    if (measured && own) {
       const shared = known?.decoded;
       if (shared && isComplete(shared) && haveSameSamples(shared.source, own.source)) {
-        // Of two copies of the same samples, the timeline lets go of its own.
-        record.files.set(src, shared);
+        // The timeline and the cache have the same samples, so the timeline frees its copy.
+        measured.files.set(src, shared);
         return known;
       }
-      const entry = new CachedFile(own, record.loadNumber);
+      const entry = new CachedFile(own, measured.loadNumber);
       if (!known || known.loadNumber < entry.loadNumber) this.#entries.set(key, entry);
       return entry;
     }
     // A file that was loaded before the timeline may have had a new take since.
-    if (known && known.loadNumber >= (record?.loadNumber ?? 0) && known.reuse()) return known;
+    if (known && known.loadNumber >= (measured?.loadNumber ?? 0) && known.reuse()) return known;
     const entry = loadEntry(src, options, isWhole ? undefined : this.streamer, known?.decoded);
     this.#entries.set(key, entry);
     return entry;
   }
 }
 
-/** The same for a timeline and for each of its corrections. */
-function identityOf(timeline: Timeline): object {
-  return timeline.retiming ?? timeline;
-}
-
 /**
- * If the file turns out to be what it was `before`, those samples serve, so that there is only one copy. They also serve
- * if it cannot be had, with that warning, until a later play gets it.
+ * If the new load has the same samples as the `earlier` one, it shares them, so that there is only one copy. If it fails,
+ * the earlier samples play with its warning, until a later play loads the file.
  */
 function loadEntry(
   src: string,
   options: LoadOptions & StreamOptions,
   streamer: Streamer | undefined,
-  before: Playable<PcmAudio> | undefined,
+  earlier: CachedFile['decoded'],
 ): CachedFile {
-  return new CachedFile(async (job) => {
-    const loaded = await loadSource(src, options, { ...job, streamer });
-    if (before && 'fault' in loaded) return { ...before, caveat: loaded.fault, isIncomplete: true };
-    const isSame =
-      before && 'source' in loaded && !isStream(loaded.source) && haveSameSamples(before.source, loaded.source);
-    return isSame ? { ...loaded, source: before.source } : loaded;
+  return new CachedFile(async (controls) => {
+    const loaded = await loadSource(src, options, { ...controls, streamer });
+    if (!earlier) return loaded;
+    if (!('source' in loaded)) return { ...earlier, caveat: loaded.fault, isIncomplete: true };
+    const isSame = !isStream(loaded.source) && haveSameSamples(earlier.source, loaded.source);
+    return isSame ? { ...loaded, source: earlier.source } : loaded;
   }, nextLoadNumber());
-}
-
-function passLength(entry: CachedFile, src: string, record: MeasuredFiles): void {
-  if (entry.loaded) record.learn(src, entry.loaded);
-  else void entry.loading.then((loaded) => record.learn(src, loaded));
 }
 
 export function haveSameSamples(one: PcmAudio, other: PcmAudio): boolean {
@@ -202,7 +190,7 @@ export function haveSameSamples(one: PcmAudio, other: PcmAudio): boolean {
 
 const loaderNumbers = /* @__PURE__ */ new WeakMap<AudioLoader, number>();
 
-/** Another loader may mean another sound by the same name. */
+/** The key includes the game's loader, because two loaders may give different sounds for one name. */
 function keyOf(src: string, { load, baseUrl }: LoadOptions): string {
   if (load) {
     if (!loaderNumbers.has(load)) loaderNumbers.set(load, nextLoadNumber());
@@ -211,6 +199,6 @@ function keyOf(src: string, { load, baseUrl }: LoadOptions): string {
   try {
     return resolveUrl(src, baseUrl);
   } catch {
-    return src; // loading it reports the fault
+    return src; // Loading the file reports the bad address.
   }
 }

@@ -1,9 +1,9 @@
 import type { AudioClip, MouthLevels, PcmAudio, Timeline, Warning } from '../../core/index.js';
 import { ClipVariants } from '../playback/clip-variants.js';
 import { isStream, type Stream } from '../streaming/stream.js';
-import { closeLoaded, isComplete, type Job, type Loaded, type Playable } from './load-source.js';
+import { closeLoaded, isComplete, type LoadControls, type Loaded, type Playable } from './load-source.js';
 
-type StartLoad = (job: Omit<Job, 'streamer'>) => Promise<Loaded>;
+type StartLoad = (controls: LoadControls) => Promise<Loaded>;
 
 /** One load that is under way. */
 interface Load {
@@ -12,15 +12,15 @@ interface Load {
   awaitsLoader: boolean;
 }
 
-/** One file in a library, loading or loaded. */
+/** One file in the cache, loading or loaded. */
 export class CachedFile {
   /** Undefined until `loading` has resolved. */
   loaded: Loaded | undefined;
   readonly loading: Promise<Loaded>;
-  /** The share of it that has been fetched. */
+  /** The share of the file that has been fetched. */
   progress = 0;
   readonly progressListeners = new Set<() => void>();
-  holders = 0;
+  holdCount = 0;
   readonly renditions = new ClipVariants();
 
   readonly #abort = new AbortController();
@@ -29,7 +29,7 @@ export class CachedFile {
   #first: Load | undefined;
   #start: StartLoad | undefined;
   #resolve!: (loaded: Loaded) => void;
-  #scanned: MouthLevels | undefined;
+  #streamLevels: MouthLevels | undefined;
 
   /** Of two entries for one file, that with the higher `loadNumber` has the newer take. */
   constructor(
@@ -43,24 +43,24 @@ export class CachedFile {
     } else this.#settle(file);
   }
 
-  /** Undefined while it is loading, and if it has failed. */
+  /** Undefined while the file is loading, and if it has failed. */
   get source(): PcmAudio | Stream | undefined {
     return this.loaded && 'source' in this.loaded ? this.loaded.source : undefined;
   }
 
-  /** Whether it waits for nothing but an answer from the game's `load` function. */
+  /** Whether the file waits for nothing but an answer from the game's `load` function. */
   get awaitsLoader(): boolean {
     return this.#loads.size > 0 && [...this.#loads].every(({ awaitsLoader }) => awaitsLoader);
   }
 
-  /** Its samples, if it has been decoded whole. */
+  /** The samples, if the file has been decoded whole. */
   get decoded(): Playable<PcmAudio> | undefined {
     return this.source && !isStream(this.source) ? (this.loaded as Playable<PcmAudio>) : undefined;
   }
 
   /**
-   * Readies it for one more play, or returns false if the file must be loaded anew. The server may have recovered since
-   * a load got stuck, so a second load then starts. The first goes on too, because its server may only be slow.
+   * Prepares for one more play, or returns false if the file must be loaded anew. If a load is stuck, a second one starts,
+   * because the server may have recovered. The first load goes on too, because the server may only be slow.
    */
   reuse(): boolean {
     if (this.loaded) return isComplete(this.loaded);
@@ -73,8 +73,8 @@ export class CachedFile {
   }
 
   /**
-   * Gives a timeline the levels that its mouths need of this file, which must have loaded. Those of a stream come bit by
-   * bit. It rejects if the meter does not load.
+   * Gives a timeline the mouth levels of this file, which must have loaded. The levels of a stream fill in gradually.
+   * Rejects if the code of the level meter does not load.
    */
   async lendLevels(src: string, { mouthFiles, levels }: Timeline): Promise<void> {
     const { source } = this;
@@ -82,14 +82,14 @@ export class CachedFile {
     const { levelsOf, scanLevels } = await import('./levels.js');
     levels.set(
       src,
-      isStream(source) ? (this.#scanned ??= scanLevels(source, this.#abort.signal)) : await levelsOf(source),
+      isStream(source) ? (this.#streamLevels ??= scanLevels(source, this.#abort.signal)) : await levelsOf(source),
     );
   }
 
-  /** What to tell whoever plays it as `src` in a timeline. It must have loaded. */
+  /** The warnings for a timeline that plays this file as `src`. The file must have loaded. */
   report(src: string, timeline: Timeline): Warning[] {
     const loaded = this.loaded!;
-    if ('fault' in loaded) return [loaded.fault];
+    if (!('source' in loaded)) return [loaded.fault];
     const warnings = loaded.caveat ? [loaded.caveat] : [];
     const isUntrimmed = (clip: AudioClip): boolean => clip.src === src && clip.offset === 0;
     if (loaded.isPadded && timeline.audio.some(({ clips }) => clips.some(isUntrimmed))) {
@@ -115,7 +115,7 @@ export class CachedFile {
     const onStuck = (isStuck: boolean): void => void (load.isStuck = isStuck);
     const onLoader = (isAwaited: boolean): void => void (load.awaitsLoader = isAwaited);
     void this.#start!({ signal: load.abort.signal, onProgress, onStuck, onLoader }).then((loaded) => {
-      // A load that fails leaves the outcome to the other.
+      // A load that fails leaves the outcome to the other load, if there is one.
       const isOutcome = this.#loads.delete(load) && (isComplete(loaded) || this.#loads.size === 0);
       if (isOutcome) this.#settle(loaded);
       if (!isOutcome || this.#abort.signal.aborted) closeLoaded(loaded);

@@ -1,71 +1,71 @@
-import { type Attempt, Refusal, request, type RetryOptions, Stall, withRetries } from './request.js';
+import { type Attempt, PermanentError, request, type RetryOptions, StallError, withRetries } from './request.js';
 
-/** Resolves against `base`, and that against the page. */
+/** Resolves a URL against `base`, and `base` against the page. */
 export function resolveUrl(url: string | URL, base?: string | URL): string {
   const page = typeof document === 'undefined' ? undefined : document.baseURI;
   return new URL(url, base === undefined ? page : new URL(base, page)).href;
 }
 
 /** Throws if a server gave its index page, as development servers do for a file that is missing. */
-export function refuseWebPage(bytes: Uint8Array): void {
+export function rejectWebPage(bytes: Uint8Array): void {
   if (/^\s*<[!a-z]/i.test(new TextDecoder().decode(bytes.slice(0, 100)))) {
-    throw new Refusal('the server answered with a web page, as many do in place of a 404');
+    throw new PermanentError('the server answered with a web page, as many do in place of a 404');
   }
 }
 
 /** Enough of the start of a file to tell what it is. */
 export const HEAD_BYTES = 4096;
 
-/** Whether a file shows that it is complete. One that is `doubtful` ends oddly, as some complete files do too. */
+/** Whether a file shows that it is complete. A `doubtful` file ends oddly, as some complete files do too. */
 export type Ending = 'whole' | 'doubtful' | 'cut';
 
 /** The body of one response. */
 interface Body {
   readonly blob: Blob;
-  /** Its address, after any redirects. */
+  /** The address after any redirects. */
   readonly address: string;
-  /** Whether Content-Length agrees with its size. Without that, a connection that breaks can look like the end. */
+  /** Whether Content-Length agrees with the size. Without that header, a broken connection can look like the end. */
   readonly isConfirmed: boolean;
-  /** Whether it has fewer bytes than Content-Length promised. Not every browser makes that an error. */
+  /** Whether the body has fewer bytes than Content-Length promised. Not every browser makes that an error. */
   readonly isShort: boolean;
 }
 
-export interface Reading<Content> {
+export interface Downloaded<Content> {
   readonly content: Content;
   readonly ending: Ending;
 }
 
 interface DownloadOptions<Content> extends Pick<RetryOptions, 'signal' | 'onStuck'> {
-  /** Hears what share has arrived, if the server says how much there is. */
+  /** Is called with the share that has arrived, if the server says how much there is. */
   readonly onProgress?: ((share: number) => void) | undefined;
-  /** Is shown the head of the file and the least size that it can have, and may call the download off. */
-  readonly givesUp?: (head: Uint8Array, size: number) => boolean;
+  /** Gets the start of the file and the least size that it can have. Returning true cancels the download. */
+  readonly cancelsIf?: (head: Uint8Array, size: number) => boolean;
   /** Turns a body into the result. */
-  readonly read: (body: Body) => Promise<Reading<Content>>;
+  readonly read: (body: Body) => Promise<Downloaded<Content>>;
   /** Frees content that is not going to be the result. */
   readonly discard?: (content: Content) => void;
 }
 
 /**
- * Fetches and reads a whole file; undefined if the download was called off. A file that may have been cut on its way is
- * asked for again. If no answer is better, the result is the longest, and the caller decides what that is worth.
+ * Fetches and reads a whole file, or gives undefined if `cancelsIf` cancels. A file that may have been cut on its way is
+ * fetched again. If no response is whole, the result is the longest one, with the ending 'cut'.
  */
 export async function download<Content>(
   url: string,
   options: DownloadOptions<Content>,
-): Promise<Reading<Content> | undefined> {
-  const cache = noteFetch(url);
+): Promise<Downloaded<Content> | undefined> {
+  const cache = cacheModeFor(url);
   const stallSeconds = timedOut.delete(url) ? PATIENT_STALL_SECONDS : undefined;
-  let best: (Reading<Content> & { readonly size: number }) | undefined;
+  let best: (Downloaded<Content> & { readonly size: number }) | undefined;
   const replaceBest = (next: typeof best): typeof best => {
     if (best) options.discard?.(best.content);
     return (best = next);
   };
-  const tryOnce = async (attempt: Attempt): Promise<Reading<Content> | undefined> => {
+  const tryOnce = async (attempt: Attempt): Promise<Downloaded<Content> | undefined> => {
     const body = await receive(url, cache, attempt, options);
     if (!body) return replaceBest(undefined);
     const { size } = body.blob;
-    // Two answers of one size show that the file itself ends there.
+    // Two responses of one size show that the file itself ends there.
     if (size === best?.size && (body.isConfirmed || best.ending !== 'cut')) return best;
     if (!best || size > best.size || body.isConfirmed) {
       const { ending } = replaceBest({ ...(await options.read(body)), size })!;
@@ -76,7 +76,7 @@ export async function download<Content>(
   try {
     return await withRetries(tryOnce, { ...options, stallSeconds });
   } catch (cause) {
-    if (cause instanceof Stall) timedOut.add(url);
+    if (cause instanceof StallError) timedOut.add(url);
     if (best && !options.signal?.aborted) return { content: best.content, ending: 'cut' };
     replaceBest(undefined);
     throw cause;
@@ -87,10 +87,10 @@ function receive(
   url: string,
   cache: RequestCache,
   attempt: Attempt,
-  { givesUp, onProgress }: Pick<DownloadOptions<never>, 'givesUp' | 'onProgress'>,
+  { cancelsIf, onProgress }: Pick<DownloadOptions<never>, 'cancelsIf' | 'onProgress'>,
 ): Promise<Body | undefined> {
   return request(url, { cache }, attempt, async (response, body) => {
-    // For a response that is compressed, this is the compressed size.
+    // For a compressed response, this is the compressed size.
     const stated = Number(response.headers.get('Content-Length') ?? NaN);
     const head = new Uint8Array(HEAD_BYTES);
     const chunks: Uint8Array<ArrayBuffer>[] = [];
@@ -100,10 +100,10 @@ function receive(
       chunks.push(chunk);
       received += chunk.length;
       const hasMore = received >= HEAD_BYTES && received !== stated;
-      if (hasMore && givesUp?.(head, Math.max(stated || 0, received))) return undefined;
+      if (hasMore && cancelsIf?.(head, Math.max(stated || 0, received))) return undefined;
       if (stated > 0) onProgress?.(Math.min(1, received / stated));
     }
-    refuseWebPage(head);
+    rejectWebPage(head);
     return {
       blob: new Blob(chunks),
       address: response.url || url,
@@ -124,7 +124,7 @@ const fetched = new Set<string>();
 const MOST_REMEMBERED = 10_000;
 
 /** A file that is fetched a second time may have been replaced, so the browser must check its copy with the server. */
-function noteFetch(url: string): RequestCache {
+function cacheModeFor(url: string): RequestCache {
   if (!url.startsWith('http')) return 'default';
   const isKnown = fetched.delete(url);
   fetched.add(url);

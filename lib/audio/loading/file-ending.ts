@@ -1,78 +1,127 @@
 /** Tells from an audio file's own structure whether its end is missing. */
 import {
-  Fields,
+  type ByteView,
   isAdtsAt,
   isMp3At,
-  isWavCutShort,
-  leadingTagBytes,
-  mpegRate,
-  readMp3Tags,
-} from '../../formats/index.js';
-import { containerEnding, TAIL_BYTES } from './container-ending.js';
+  isWavAt,
+  mp4BoxAt,
+  mpegFrameAt,
+  type OggPage,
+  oggPageAt,
+  readXingTag,
+  skipId3,
+} from '../../core/index.js';
+import type { ByteFile } from '../../formats/index.js';
 import { type Ending, HEAD_BYTES } from './download.js';
+import { FileHeader } from './file-header.js';
 
+/** No Ogg page, MP3 frame or AAC frame is longer. */
+const TAIL_BYTES = 2 ** 16;
 /** Some writers of WAV files count the header twice, so a file may lack this many bytes and still be whole. */
 const WAV_SLACK_BYTES = 64;
-/** A decoder may give this many seconds less than a complete file states. */
-const FLAC_SLACK = 0.02;
-const MP3_SLACK = 0.1;
+const EBML = '\x1a\x45\xdf\xa3';
+const MATROSKA_SEGMENT = '\x18\x53\x80\x67';
 
-type File = Uint8Array | Blob;
+export function toByteFile(content: Uint8Array | Blob): ByteFile {
+  if (content instanceof Blob)
+    return {
+      size: content.size,
+      read: async (start, end) => new Uint8Array(await content.slice(start, end).arrayBuffer()),
+    };
+  return { size: content.length, read: (start, end) => Promise.resolve(content.subarray(start, end)) };
+}
 
-/** How a file ends, by the sizes that it states. A format that states none, or is not known, counts as whole. */
-export async function endingOf(file: File): Promise<Ending> {
-  const size = file instanceof Blob ? file.size : file.length;
-  const head = await read(file, 0, TAIL_BYTES);
-  if (head.has('WAVE', 8)) return wavEnding(file, head, size);
-  const ending = await containerEnding(
-    { size, read: async (start, end) => (await read(file, start, end)).bytes },
-    head,
-  );
+/** Reads up to `count` bytes into a view whose offsets are those of the file. */
+export async function readPart(file: ByteFile, start: number, count = HEAD_BYTES): Promise<FileHeader> {
+  return new FileHeader(await file.read(start, Math.min(file.size, start + count)), start);
+}
+
+/** A file whose format states no sizes, or is unknown, counts as whole. */
+export async function endingOf(file: ByteFile): Promise<Ending> {
+  const { size } = file;
+  const head = await readPart(file, 0, TAIL_BYTES);
+  if ((await inspectWav(file, head)).isCutShort)
+    return Math.abs(8 + head.uint(4, 4, true) - size) <= WAV_SLACK_BYTES ? 'doubtful' : 'cut';
+  const ending = await containerEnding(file, head);
   if (ending) return ending;
 
-  const tail = await read(file, Math.max(0, size - TAIL_BYTES), size);
-  const start = leadingTagBytes(head);
-  const first = await read(file, start, start + HEAD_BYTES);
-  if (isAdtsAt(first, 0)) return framesEnding(tail, (at) => (isAdtsAt(tail, at) ? adtsBytes(tail, at) : undefined));
-  if (!isMp3At(first, 0)) return 'whole';
-  const { bytes } = readMp3Tags(first) ?? {};
-  // Some encoders count the ID3 tag in, and some do not.
+  const start = skipId3(head);
+  const first = await readPart(file, start);
+  const isAdts = isAdtsAt(first, start);
+  if (!isAdts && !isMp3At(first, start)) return 'whole';
+  const bytes = readXingTag(first)?.bytes;
+  // Some encoders count the ID3 tag in the size, and some do not.
   if (bytes !== undefined) return bytes > size ? 'cut' : bytes > size - start ? 'doubtful' : 'whole';
-  const frames = await import('../../formats/audio/mpeg-frame.js').catch(() => undefined);
-  return frames ? framesEnding(tail, (at) => frames.mpegFrameAt(tail, at)?.bytes) : 'doubtful';
-}
 
-/** Whether the head of a FLAC or MP3 file states more sound than the file turned out to have. */
-export function statesMoreThan(bytes: Uint8Array, seconds: number): boolean {
-  const head = new Fields(bytes);
-  const start = leadingTagBytes(head);
-  if (head.has('fLaC', start)) {
-    const sampleRate = head.uint(start + 18, 3) >> 4;
-    return head.uint(start + 21, 5) % 2 ** 36 > (seconds + FLAC_SLACK) * sampleRate;
-  }
-  const { length = 0 } = readMp3Tags(head, start) ?? {};
-  return length > (seconds + MP3_SLACK) * (mpegRate(head.uint(start, 4)) ?? Infinity);
-}
-
-async function read(file: File, start: number, end: number): Promise<Fields> {
-  return new Fields(
-    file instanceof Blob ? new Uint8Array(await file.slice(start, end).arrayBuffer()) : file.subarray(start, end),
-  );
-}
-
-async function wavEnding(file: File, head: Fields, size: number): Promise<Ending> {
-  if (!(await isWavCutShort(file))) return 'whole';
-  return Math.abs(8 + head.uint(4, 4, true) - size) <= WAV_SLACK_BYTES ? 'doubtful' : 'cut';
-}
-
-function adtsBytes(fields: Fields, at: number): number {
-  return (fields.uint(at + 3, 3) >> 5) & 0x1fff;
-}
-
-/** A file of bare frames is whole if a frame, or an ID3v1 or APE tag, ends where the file does. */
-function framesEnding(tail: Fields, frameBytesAt: (at: number) => number | undefined): Ending {
-  const { length } = tail.bytes;
-  if (tail.has('TAG', length - 128) || tail.has('APETAGEX', length - 32)) return 'whole';
-  for (let at = length - 1; at >= 0; at--) if (frameBytesAt(at) === length - at) return 'whole';
+  // A file of bare frames is whole if a frame, an ID3v1 tag or an APE tag ends where the file does.
+  const tail = await readTail(file);
+  const frameBytesAt = (at: number): number | false | undefined =>
+    isAdts ? isAdtsAt(tail, at) && (tail.uint(at + 3, 3) >> 5) & 0x1fff : mpegFrameAt(tail, at)?.bytes;
+  if (tail.has('TAG', size - 128) || tail.has('APETAGEX', size - 32)) return 'whole';
+  for (let at = size - 1; at >= tail.start; at--) if (frameBytesAt(at) === size - at) return 'whole';
   return 'doubtful';
+}
+
+/**
+ * Finds whether a WAV file has less sound than a header states, and how many of its bytes lie outside the stated sound.
+ * A file with a placeholder for its size counts as whole, and so does a file of any other format.
+ */
+export async function inspectWav(
+  file: ByteFile,
+  head: FileHeader,
+): Promise<{ isCutShort: boolean; strayBytes: number }> {
+  if (!isWavAt(head) || head.hasExactWavSizes(file.size))
+    return { isCutShort: file.size < 12 && head.has('RIFF'), strayBytes: 0 };
+  return (await import('../../formats/audio/wav/wav-layout.js')).readWavLayout(file);
+}
+
+/** How an MP4, Matroska or Ogg file ends. `mostBoxes` limits the reads of an MP4 file, which may have thousands of fragments. */
+export async function containerEnding(
+  file: ByteFile,
+  head: ByteView,
+  mostBoxes = Infinity,
+): Promise<Ending | undefined> {
+  if (head.has('ftyp', 4)) return mp4Ending(file, mostBoxes);
+  if (head.has(EBML)) return matroskaEnd(head) > file.size ? 'cut' : 'whole';
+  if (!head.has('OggS')) return undefined;
+  const page = await lastOggPage(file);
+  // A recording of a broadcast has complete pages, but none that is marked as the last.
+  return page && page.end > file.size ? 'cut' : page?.isLast ? 'whole' : 'doubtful';
+}
+
+export async function lastOggPage(file: ByteFile): Promise<OggPage | undefined> {
+  const tail = await readTail(file);
+  for (let at = tail.end; at >= tail.start; at--) if (tail.has('OggS\0', at)) return oggPageAt(tail, at);
+  return undefined;
+}
+
+function readTail(file: ByteFile): Promise<ByteView> {
+  return readPart(file, Math.max(0, file.size - TAIL_BYTES), TAIL_BYTES);
+}
+
+async function mp4Ending(file: ByteFile, mostBoxes: number): Promise<Ending> {
+  let at = 0;
+  for (let count = 0; count < mostBoxes && at + 8 <= file.size; count++) {
+    const view = await readPart(file, at, 16);
+    const { start, end } = mp4BoxAt(view, at, file.size);
+    // A tag that follows the last box has no such name.
+    if (end < start || !/^[a-z]{4}$/.test(view.fourCc(at + 4))) return 'whole';
+    at = end;
+  }
+  return at > file.size ? 'cut' : 'whole';
+}
+
+/** The offset at which the segment says that it ends, or 0 for a live recording, which does not say. */
+function matroskaEnd(head: ByteView): number {
+  const sizeAt = (at: number): { end: number; isStated: boolean } => {
+    const width = Math.clz32(head.byte(at)) - 23;
+    const mask = 0xff >> width;
+    const rest = head.subarray(at + 1, at + width);
+    const size = rest.reduce((sum, byte) => sum * 256 + byte, head.byte(at) & mask);
+    const isAllOnes = (head.byte(at) & mask) === mask && rest.every((byte) => byte === 0xff);
+    return { end: at + width + size, isStated: !isAllOnes };
+  };
+  const segmentAt = sizeAt(EBML.length).end;
+  const { end, isStated } = sizeAt(segmentAt + MATROSKA_SEGMENT.length);
+  return head.has(MATROSKA_SEGMENT, segmentAt) && isStated ? end : 0;
 }

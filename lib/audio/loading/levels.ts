@@ -5,11 +5,11 @@ import { PAGE_FRAMES } from '../renderer/sources/paged-source.js';
 import type { Stream } from '../streaming/stream.js';
 import { inSlices } from './time-slices.js';
 
-const PAGES_ORDERED = 4;
+const PAGES_PER_REQUEST = 4;
 
 const known = new WeakMap<PcmAudio, Promise<MouthLevels>>();
 
-/** The levels of a whole file, worked out once. */
+/** Measures how far a mouth opens at each moment of a decoded file, once. */
 export function levelsOf(data: PcmAudio): Promise<MouthLevels> {
   if (!known.has(data)) known.set(data, inSlices(measure(data)));
   return known.get(data)!;
@@ -37,8 +37,8 @@ function* judgeAll(meter: LevelMeter, length: number): Generator<void, void> {
 }
 
 /**
- * Reads a stream through once, keeping none of its samples, and goes first to wherever a mouth is asking. Each page is
- * judged against those before it, and at the end against them all.
+ * Reads a stream through once without keeping its samples, starting wherever a mouth needs levels. Each page's levels
+ * are scaled by the pages that were read before it, and at the end by all pages.
  */
 export function scanLevels(stream: Stream, signal: AbortSignal): MouthLevels {
   const meter = new LevelMeter(stream.length, stream.sampleRate);
@@ -48,16 +48,16 @@ export function scanLevels(stream: Stream, signal: AbortSignal): MouthLevels {
   const want = (time: number): void => void (next = Math.floor((time * stream.sampleRate) / PAGE_FRAMES));
   const levels = { perSecond: LEVELS_PER_SECOND, openings: meter.openings, want };
   if (signal.aborted) return levels;
-  const feed = stream.feed(false, () => undefined); // a play reports the same faults
+  const feed = stream.feed(false, () => undefined); // A play reports the same errors.
 
   const close = (): void => {
     signal.removeEventListener('abort', close);
     feed.port.onmessage = null;
     feed.close();
   };
-  const order = (): void => {
+  const requestPages = (): void => {
     const pages: number[] = [];
-    for (let page = next; pages.length < Math.min(PAGES_ORDERED, unread.size); page = (page + 1) % count)
+    for (let page = next; pages.length < Math.min(PAGES_PER_REQUEST, unread.size); page = (page + 1) % count)
       if (unread.has(page)) pages.push(page);
     next = pages[0] ?? 0;
     feed.port.postMessage({ pages, spent: [] } satisfies Order);
@@ -66,13 +66,13 @@ export function scanLevels(stream: Stream, signal: AbortSignal): MouthLevels {
     if (!('page' in data) || !unread.delete(data.index)) return;
     meter.add(data.page, data.index * PAGE_FRAMES);
     meter.judge(data.index * PAGE_FRAMES, PAGE_FRAMES);
-    if (unread.size > 0) order();
+    if (unread.size > 0) requestPages();
     else {
       close();
       void inSlices(judgeAll(meter, stream.length));
     }
   };
   signal.addEventListener('abort', close);
-  order();
+  requestPages();
   return levels;
 }

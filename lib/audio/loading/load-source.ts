@@ -1,5 +1,4 @@
-import { type PcmAudio, reasonOf, type Warning } from '../../core/index.js';
-import { countStrayWavBytes, FileHeader, toPlayable } from '../../formats/index.js';
+import { checkSampleRate, type PcmAudio, playableChannels, reasonOf, type Warning } from '../../core/index.js';
 import {
   isStream,
   secondsOf,
@@ -9,8 +8,9 @@ import {
   type StreamOptions,
 } from '../streaming/stream.js';
 import { decodeAudio } from './decode.js';
-import { download, HEAD_BYTES, type Reading, refuseWebPage, resolveUrl } from './download.js';
-import { endingOf, statesMoreThan } from './file-ending.js';
+import { download, type Downloaded, HEAD_BYTES, rejectWebPage, resolveUrl } from './download.js';
+import { endingOf, inspectWav, readPart, toByteFile } from './file-ending.js';
+import { FileHeader } from './file-header.js';
 
 /** What an {@link AudioLoader} serves: decoded samples, or the bytes of a file. */
 export type LoadedAudio = PcmAudio | ArrayBuffer | Uint8Array | Blob;
@@ -28,27 +28,32 @@ export interface LoadOptions {
 
 export interface Playable<Source = PcmAudio | Stream> {
   readonly source: Source;
-  /** Whether its encoder put silence before the sound, and left no record of how much. */
+  /** Whether the encoder put silence before the sound, and left no record of how much. */
   readonly isPadded: boolean;
-  /** That some of its sound is missing, or why a long file had to be fetched or decoded whole. */
+  /** Says that some of the sound is missing, or why a long file had to be fetched or decoded whole. */
   readonly caveat?: Warning;
-  /** Whether some of its sound is missing. It plays as far as it can, and the next play loads it again. */
+  /** Whether some of the sound is missing. The file plays as far as it can, and the next play loads it again. */
   isIncomplete?: boolean;
 }
 
-/** A file, or why there is none. */
-export type Loaded<Source = PcmAudio | Stream> = Playable<Source> | { readonly fault: Warning };
+interface FailedLoad {
+  readonly fault: Warning;
+}
 
-export interface Job {
+export type Loaded<Source = PcmAudio | Stream> = Playable<Source> | FailedLoad;
+
+/** How to cancel and observe one load. */
+export interface LoadControls {
   readonly signal?: AbortSignal;
   readonly onProgress?: (share: number) => void;
-  /** Hears true when the load has failed once or seems to have stalled, and false when it moves on. */
+  /** Is called with true when the load has failed once or seems to have stalled, and with false when it moves on. */
   readonly onStuck?: (isStuck: boolean) => void;
-  /** Hears true when the game's `load` function is called, and false when that call has settled. */
+  /** Is called with true when the game's `load` function is called, and with false when that call has settled. */
   readonly onLoader?: (isAwaited: boolean) => void;
-  /** Without one, a file is decoded whole however long it is. */
-  readonly streamer?: Streamer;
 }
+
+/** Without a streamer, a file is decoded whole however long it is. */
+type StreamControls = LoadControls & { readonly streamer?: Streamer };
 
 /** 32 kbit/s. A file is opened to find its length only if it is large enough to be long at this rate. */
 const LEAST_BYTES_PER_SECOND = 4000;
@@ -66,125 +71,121 @@ export function isComplete<Source>(loaded: Loaded<Source>): loaded is Playable<S
 }
 
 /** Loads one file: decoded whole, or opened as a stream if it is long. It never rejects. */
-export function loadSource(src: string, options: LoadOptions, job?: Omit<Job, 'streamer'>): Promise<Loaded<PcmAudio>>;
-export function loadSource(src: string, options: LoadOptions & StreamOptions, job: Job): Promise<Loaded>;
-export function loadSource(src: string, options: LoadOptions & StreamOptions, job: Job = {}): Promise<Loaded> {
-  return new SourceLoad(src, options, job).run();
+export function loadSource(src: string, options: LoadOptions): Promise<Loaded<PcmAudio>>;
+export function loadSource(
+  src: string,
+  options: LoadOptions & StreamOptions,
+  controls: StreamControls,
+): Promise<Loaded>;
+export function loadSource(src: string, options: LoadOptions & StreamOptions, controls = {}): Promise<Loaded> {
+  return new SourceLoad(src, options, controls).run();
 }
 
 class SourceLoad {
   readonly #streamAbove: number;
-  /** Set once the file has been opened and found short. */
+  /** Set once the file has been opened as a stream and found to be short. */
   #isShort = false;
-  /** The last reason why it could not be opened as a stream. */
-  #obstacle: string | undefined;
+  #whyNotStreamed: string | undefined;
 
   constructor(
     private readonly src: string,
     private readonly options: LoadOptions & StreamOptions,
-    private readonly job: Job,
+    private readonly controls: StreamControls,
   ) {
-    this.#streamAbove = job.streamer ? streamAboveOf(options) : Infinity;
+    this.#streamAbove = controls.streamer ? streamAboveOf(options) : Infinity;
   }
 
   async run(): Promise<Loaded> {
     const { baseUrl, load } = this.options;
     try {
       const { content, ending } = await (load ? this.#callLoader(load) : this.#fetch(resolveUrl(this.src, baseUrl)));
-      if ('fault' in content) return content;
-      const loaded = ending === 'cut' ? { ...content, isIncomplete: true, caveat: this.#cutShort(content) } : content;
-      return withFaultsNoted(loaded);
+      if (!('source' in content)) return content;
+      return trackStreamErrors(ending === 'cut' ? this.#asCutShort(content) : content);
     } catch (cause) {
       const message = `The audio file "${this.src}" could not be fetched: ${reasonOf(cause)}. Check the path, and that the file is served.`;
       return { fault: { code: 'fetch-failed', message, cause } };
     }
   }
 
-  async #callLoader(load: AudioLoader): Promise<Reading<Loaded>> {
-    const answer = this.#watch(load(this.src), LOADER_STUCK_MS);
-    this.job.onLoader?.(true);
-    const content = await answer.finally(() => this.job.onLoader?.(false));
+  async #callLoader(load: AudioLoader): Promise<Downloaded<Loaded>> {
+    const answer = this.#reportIfSlow(load(this.src), LOADER_STUCK_MS);
+    this.controls.onLoader?.(true);
+    const content = await answer.finally(() => this.controls.onLoader?.(false));
     if (content instanceof ArrayBuffer) return this.#read(new Uint8Array(content));
     if (content instanceof Uint8Array || content instanceof Blob) return this.#read(content);
     try {
-      return { content: this.#adopt(content), ending: 'whole' };
+      const data = toPlayable(content);
+      const stream = secondsOf(data) > this.#streamAbove ? this.controls.streamer?.openSamples?.(data) : undefined;
+      return { content: { source: stream ?? data, isPadded: false }, ending: 'whole' };
     } catch (cause) {
-      return { content: this.#undecodable(cause), ending: 'whole' };
+      return { content: this.#decodeFailure(cause), ending: 'whole' };
     }
   }
 
-  async #fetch(url: string): Promise<Reading<Loaded>> {
-    const options = { ...this.job, read: ({ blob }: { blob: Blob }) => this.#read(blob), discard: closeLoaded };
-    let head!: Uint8Array;
-    const givesUp = (start: Uint8Array, size: number): boolean => this.#mayBeLong((head = start), size);
-    const short = await download(url, { ...options, givesUp });
+  async #fetch(url: string): Promise<Downloaded<Loaded>> {
+    const options = { ...this.controls, read: ({ blob }: { blob: Blob }) => this.#read(blob), discard: closeLoaded };
+    let head!: FileHeader;
+    const cancelsIf = (start: Uint8Array, size: number): boolean =>
+      this.#mayBeLong((head = new FileHeader(start)), size);
+    const short = await download(url, { ...options, cancelsIf });
     if (short) return short;
-    const stream = await this.#open(url);
+    const stream = await this.#openStream(url);
     if (!stream) return (await download(url, options))!;
-    const ending = lacksItsEnd(stream, head) ? 'cut' : 'whole';
-    return { content: { source: stream, isPadded: stream.isPadded, caveat: this.#stray(stream.strayBytes) }, ending };
+    const content = { source: stream, isPadded: stream.isPadded, caveat: this.#strayWarning(stream) };
+    return { content, ending: lacksEnd(stream, head) ? 'cut' : 'whole' };
   }
 
-  async #read(file: Uint8Array | Blob): Promise<Reading<Loaded>> {
-    const head = file instanceof Blob ? new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer()) : file;
-    refuseWebPage(head);
+  async #read(bytes: Uint8Array | Blob): Promise<Downloaded<Loaded>> {
+    const file = toByteFile(bytes);
+    const head = await readPart(file, 0, bytes instanceof Blob ? HEAD_BYTES : file.size);
+    rejectWebPage(head.bytes);
     const ending = await endingOf(file);
     const wasShort = this.#isShort;
     try {
-      const content = await this.#decode(file, head);
-      // The next answer may be long, although this part of the file was not.
+      const content = await this.#decode(bytes, this.#mayBeLong(head, file.size));
+      // If the download is tried again, the next response may be long although this one was not.
       this.#isShort = wasShort;
-      return { content, ending: lacksItsEnd(content.source, head) ? 'cut' : ending };
+      return { content, ending: lacksEnd(content.source, head) ? 'cut' : ending };
     } catch (cause) {
-      return { content: this.#undecodable(cause), ending: ending === 'cut' ? ending : 'doubtful' };
+      return { content: this.#decodeFailure(cause), ending: ending === 'cut' ? ending : 'doubtful' };
     }
   }
 
-  async #decode(file: Uint8Array | Blob, head: Uint8Array): Promise<Playable> {
-    if (this.#mayBeLong(head, file instanceof Blob ? file.size : file.length)) {
-      const stream = await this.#open(file instanceof Blob ? file : new Blob([file as Uint8Array<ArrayBuffer>]));
-      if (stream) {
-        const caveat = this.#stray(stream.strayBytes) ?? this.#notStreamed(stream, 'fetched');
-        return { source: stream, isPadded: stream.isPadded, caveat };
-      }
+  async #decode(bytes: Uint8Array | Blob, mayBeLong: boolean): Promise<Playable> {
+    const stream = mayBeLong && (await this.#openStream(new Blob([bytes as BlobPart])));
+    if (stream) {
+      const caveat = this.#strayWarning(stream) ?? this.#notStreamedWarning(stream, 'fetched');
+      return { source: stream, isPadded: stream.isPadded, caveat };
     }
-    this.job.signal?.throwIfAborted();
-    const bytes = file instanceof Blob ? new Uint8Array(await file.arrayBuffer()) : file;
-    const source = toPlayable(await decodeAudio(bytes));
-    const caveat = this.#stray(await countStrayWavBytes(bytes)) ?? this.#notStreamed(source, 'decoded');
-    return { source, isPadded: new FileHeader(bytes).isPadded, caveat };
+    this.controls.signal?.throwIfAborted();
+    const whole = await readPart(toByteFile(bytes), 0, Infinity);
+    const source = toPlayable(await decodeAudio(whole.bytes));
+    const wav = await inspectWav(toByteFile(whole.bytes), whole);
+    const caveat = this.#strayWarning(wav) ?? this.#notStreamedWarning(source, 'decoded');
+    return { source, isPadded: whole.isPadded, caveat };
   }
 
-  #adopt(content: PcmAudio): Playable {
-    const data = toPlayable(content);
-    const stream = secondsOf(data) > this.#streamAbove ? this.job.streamer?.openSamples?.(data) : undefined;
-    return { source: stream ?? data, isPadded: false };
+  #mayBeLong({ bytesPerSecond = LEAST_BYTES_PER_SECOND, has24BitsIn32 }: FileHeader, size: number): boolean {
+    if (has24BitsIn32) this.#whyNotStreamed = 'its samples are 24 bits in 4 bytes';
+    return !this.#isShort && !has24BitsIn32 && size / bytesPerSecond > this.#streamAbove;
   }
 
-  #mayBeLong(head: Uint8Array, size: number): boolean {
-    if (this.#isShort || size === 0) return false;
-    const { bytesPerSecond = LEAST_BYTES_PER_SECOND, hasLooseSamples } = new FileHeader(head);
-    if (hasLooseSamples) this.#obstacle = 'its samples are 24 bits in 4 bytes';
-    return !hasLooseSamples && size / bytesPerSecond > this.#streamAbove;
-  }
-
-  /** A stream, if the file can be streamed and is long. */
-  async #open(file: string | Blob): Promise<Stream | undefined> {
+  /** Gives a stream if the file is long and can be streamed. */
+  async #openStream(file: string | Blob): Promise<Stream | undefined> {
     try {
-      const opening = this.job.streamer!.open(file, this.job.signal);
-      const stream = await (file instanceof Blob ? opening : this.#watch(opening, WORKER_STUCK_MS));
+      const opening = this.controls.streamer!.open(file, this.controls.signal);
+      const stream = await (file instanceof Blob ? opening : this.#reportIfSlow(opening, WORKER_STUCK_MS));
       if (secondsOf(stream) > this.#streamAbove) return stream;
       stream.close();
       this.#isShort = true;
     } catch (cause) {
-      this.#obstacle = reasonOf(cause).replace(/\.$/, '');
+      this.#whyNotStreamed = reasonOf(cause).replace(/\.$/, '');
     }
     return undefined;
   }
 
-  /** Reports work as stuck from the time that it has taken too long. */
-  async #watch<Result>(work: Result | Promise<Result>, stuckAfterMs: number): Promise<Result> {
-    const { onStuck } = this.job;
+  async #reportIfSlow<Result>(work: Result | Promise<Result>, stuckAfterMs: number): Promise<Result> {
+    const { onStuck } = this.controls;
     const timer = onStuck && setTimeout(onStuck, stuckAfterMs, true);
     try {
       return await work;
@@ -194,8 +195,8 @@ class SourceLoad {
     }
   }
 
-  #undecodable(cause: unknown): Loaded {
-    // By its name, because the class is loaded only with the readers. Its message has a fix of its own.
+  #decodeFailure(cause: unknown): FailedLoad {
+    // A FormatError names its own fix. It is recognised by its name, because the class is loaded only with the readers.
     const reason =
       cause instanceof Error && cause.name === 'FormatError'
         ? `. ${cause.message}`
@@ -204,39 +205,52 @@ class SourceLoad {
     return { fault: { code: 'decode-failed', message, cause } };
   }
 
-  #cutShort({ source }: Playable): Warning {
-    // The length of a stream may be the one that its header states.
-    const where = isStream(source) ? '' : ` after ${secondsOf(source).toFixed(2)} s`;
+  #asCutShort(file: Playable): Playable {
+    // The length of a stream may be the stated length, not the true one.
+    const where = isStream(file.source) ? '' : ` after ${secondsOf(file.source).toFixed(2)} s`;
     const message = `The audio file "${this.src}" is cut short${where}, so the rest of its sound is missing. Check that it is whole on the server, or export it again.`;
+    return { ...file, isIncomplete: true, caveat: { code: 'decode-failed', message } };
+  }
+
+  #strayWarning({ strayBytes }: Pick<Stream, 'strayBytes'>): Warning | undefined {
+    if (!strayBytes) return undefined;
+    const message = `The audio file "${this.src}" has ${strayBytes} bytes outside the sound by its header, and they are not played. If the sound ends early, export it again.`;
     return { code: 'decode-failed', message };
   }
 
-  #stray(bytes: number | undefined): Warning | undefined {
-    if (!bytes) return undefined;
-    const message = `The audio file "${this.src}" has ${bytes} bytes outside the sound by its header, and they are not played. If the sound ends early, export it again.`;
-    return { code: 'decode-failed', message };
-  }
-
-  #notStreamed(source: PcmAudio | Stream, whole: 'fetched' | 'decoded'): Warning | undefined {
-    if (this.#obstacle === undefined || secondsOf(source) <= this.#streamAbove) return undefined;
-    const message = `The long audio file "${this.src}" was ${whole} whole before it could play, because ${this.#obstacle}. If that is fine, preload it, and set streamAbove to Infinity.`;
+  #notStreamedWarning(source: PcmAudio | Stream, whole: 'fetched' | 'decoded'): Warning | undefined {
+    if (this.#whyNotStreamed === undefined || secondsOf(source) <= this.#streamAbove) return undefined;
+    const message = `The long audio file "${this.src}" was ${whole} whole before it could play, because ${this.#whyNotStreamed}. If that is fine, preload it, and set streamAbove to Infinity.`;
     return { code: 'not-streamed', message };
   }
 }
 
-function lacksItsEnd(source: PcmAudio | Stream, head: Uint8Array): boolean {
-  return (isStream(source) && source.isCutShort === true) || statesMoreThan(head, secondsOf(source));
+/** Checks samples, and makes them what the renderer takes: mono or stereo, with no NaN that would spread through the mix. */
+function toPlayable(data: Partial<PcmAudio> | undefined): PcmAudio {
+  const { sampleRate, channels } = data ?? {};
+  const first = channels?.[0];
+  if (sampleRate === undefined || !first || channels.some((samples) => samples.length !== first.length)) {
+    throw new TypeError(
+      '"load" must resolve to the bytes of a file, or to { sampleRate, channels } with channels of one length',
+    );
+  }
+  checkSampleRate(sampleRate);
+  return { sampleRate, channels: playableChannels(channels) };
 }
 
-/** Makes a stream count as incomplete from the moment that a part of it cannot be read. */
-function withFaultsNoted(loaded: Playable): Playable {
+function lacksEnd(source: PcmAudio | Stream, head: FileHeader): boolean {
+  return (isStream(source) && source.isCutShort === true) || head.statesMoreThan(secondsOf(source));
+}
+
+/** Makes a stream count as incomplete as soon as a part of it cannot be read. */
+function trackStreamErrors(loaded: Playable): Playable {
   const { source } = loaded;
   if (!isStream(source)) return loaded;
-  const feed: Stream['feed'] = (surveys, onFault) =>
-    source.feed(surveys, (reason) => {
-      noted.isIncomplete = true;
-      onFault(reason);
+  const feed: Stream['feed'] = (analyses, onError) =>
+    source.feed(analyses, (reason) => {
+      tracked.isIncomplete = true;
+      onError(reason);
     });
-  const noted: Playable = { ...loaded, source: { ...source, feed } };
-  return noted;
+  const tracked: Playable = { ...loaded, source: { ...source, feed } };
+  return tracked;
 }

@@ -1,20 +1,12 @@
-import {
-  type CinematicDocument,
-  type CompileOptions,
-  compileValid,
-  filesToMeasure,
-  parseDocument,
-  type StoredBy,
-  type TrackType,
-  validateDocument,
-} from '../../compiler/index.js';
-import { DocumentError, reasonOf, type Timeline, timelineWith } from '../../core/index.js';
-import { decodeText } from '../../formats/index.js';
-import { streamAboveOf, type Streamer, type StreamOptions } from '../streaming/stream.js';
+import type { CinematicDocument, CompileOptions, StoredBy, TrackType } from '../../compiler/index.js';
+import { copyData, DocumentError, reasonOf, type Timeline, timelineWith } from '../../core/index.js';
+import { streamAboveOf, type StreamOptions } from '../streaming/stream.js';
 import { WorkerStreamer } from '../streaming/worker-streamer.js';
+import { abortable, waitAtMost } from './abortable.js';
 import { download, resolveUrl } from './download.js';
 import { closeLoaded, type LoadOptions, loadSource } from './load-source.js';
-import { measured, MeasuredFiles } from './measured-files.js';
+import { MeasuredFiles } from './measured-files.js';
+import { PermanentError, withRetries } from './request.js';
 import { Retiming } from './retiming.js';
 
 const DEFAULT_MEASURE_TIMEOUT = 20;
@@ -36,7 +28,7 @@ export interface LoadTimelineOptions<Types extends readonly TrackType[] = readon
  * if it arrives later, the timeline's times are corrected.
  *
  * @param url The document's address; or the document itself, to have its audio measured.
- * @throws {@link twopop!DocumentError} with the line and column of each fault.
+ * @throws {@link twopop!DocumentError} with the line and column of each error.
  */
 export async function loadTimeline<const Types extends readonly TrackType[] = []>(
   url: string | URL | CinematicDocument<StoredBy<Types>>,
@@ -44,13 +36,13 @@ export async function loadTimeline<const Types extends readonly TrackType[] = []
 ): Promise<Timeline> {
   streamAboveOf(options);
   measureTimeoutOf(options);
-  if (typeof url !== 'string' && !(url instanceof URL))
-    return measureAndCompile(validateDocument(url, options.trackTypes, { mayChange: true }), options);
+  // The document is copied before the first await, so that the caller's later changes to it do not matter.
+  if (typeof url !== 'string' && !(url instanceof URL)) return measureAndCompile(copyData(url), options);
 
   const { text, address } = await fetchText(url, options);
-  const input = await parseDocument(text, address);
+  const input = await (await importCompiler(options)).parseDocument(text, address);
   try {
-    return await measureAndCompile(validateDocument(input, options.trackTypes), options, address);
+    return await measureAndCompile(input, options, address);
   } catch (error) {
     if (!(error instanceof DocumentError)) throw error;
     const { locateProblems } = await import('../../compiler/json/json-places.js');
@@ -58,73 +50,111 @@ export async function loadTimeline<const Types extends readonly TrackType[] = []
   }
 }
 
+/** Fetches a document, and meanwhile the code that reads it. `address` is the URL after any redirects. */
 export async function fetchText(
   url: string | URL,
-  { baseUrl, signal }: LoadTimelineOptions,
+  options: LoadTimelineOptions,
 ): Promise<{ text: string; address: string }> {
+  const { baseUrl, signal } = options;
+  const code = Promise.all([
+    importCompiler(options),
+    importWithRetries(() => import('../../formats/text/decode-text.js'), signal),
+  ]);
+  async function fetchDocument(): Promise<{ text: string; address: string }> {
+    try {
+      const result = await download(resolveUrl(url, baseUrl), {
+        signal,
+        async read({ blob, address, isConfirmed }) {
+          const [{ parseDocument }, { decodeText }] = await code;
+          const text = decodeText(new Uint8Array(await blob.arrayBuffer()));
+          const isWhole =
+            isConfirmed || (await Promise.allSettled([parseDocument(text, address)]))[0].status === 'fulfilled';
+          return { content: { text, address }, ending: isWhole ? 'whole' : 'doubtful' };
+        },
+      });
+      if (result!.ending === 'cut') throw new Error('it arrived cut short');
+      return result!.content;
+    } catch (cause) {
+      signal?.throwIfAborted();
+      throw new Error(
+        `The cinematic "${String(url)}" could not be fetched: ${reasonOf(cause)}. Check the path, and that the file is served.`,
+        { cause },
+      );
+    }
+  }
+  return (await Promise.all([fetchDocument(), code]))[0];
+}
+
+/** The compiler is loaded on demand, so that a game that plays only compiled timelines does not download it. */
+function importCompiler({ signal }: LoadTimelineOptions): Promise<typeof import('../../compiler/lazy-entry.js')> {
+  return importWithRetries(() => import('../../compiler/lazy-entry.js'), signal);
+}
+
+async function importWithRetries<Module>(
+  load: () => Promise<Module>,
+  signal: AbortSignal | undefined,
+): Promise<Module> {
   try {
-    const reading = await download(resolveUrl(url, baseUrl), {
-      signal,
-      async read({ blob, address, isConfirmed }) {
-        const text = decodeText(new Uint8Array(await blob.arrayBuffer()));
-        const isWhole =
-          isConfirmed || (await Promise.allSettled([parseDocument(text, address)]))[0].status === 'fulfilled';
-        return { content: { text, address }, ending: isWhole ? 'whole' : 'doubtful' };
-      },
-    });
-    if (reading!.ending === 'cut') throw new Error('it arrived cut short');
-    return reading!.content;
+    return await withRetries(() => abortable(load(), signal), { signal });
   } catch (cause) {
     signal?.throwIfAborted();
-    throw new Error(
-      `The cinematic "${String(url)}" could not be fetched: ${reasonOf(cause)}. Check the path, and that the file is served.`,
-      { cause },
-    );
+    // Some browsers remember a failed import for as long as the page is open.
+    const message = `The code of twopop's compiler could not be fetched: ${reasonOf(cause)}. Check that every file of the game's bundle is served, and reload the page.`;
+    throw new PermanentError(message, { cause });
   }
 }
 
-async function measureAndCompile(
-  document: CinematicDocument,
-  options: LoadTimelineOptions,
-  documentAddress?: string,
-): Promise<Timeline> {
-  const address = (src: string): string => resolveSource(src, documentAddress, options);
-  const given = options.audioLengths ?? {};
+async function measureAndCompile(input: unknown, options: LoadTimelineOptions, address?: string): Promise<Timeline> {
+  const { compileValid, filesToMeasure, validateDocument } = await importCompiler(options);
+  const document = validateDocument(input, options.trackTypes);
+  const resolve = (src: string): string => resolveSource(src, address, options);
+  const { signal, audioLengths: given = {} } = options;
   const needed = filesToMeasure(document, options.language).filter((src) => !Object.hasOwn(given, src));
-  const record = new MeasuredFiles(options.load);
+  const measured = new MeasuredFiles(options.load);
   const compile = (): Timeline => {
-    const lengths = needed.map((src) => [src, record.lengths.get(address(src)) ?? 0] as const);
-    return compileValid(document, { ...options, audioLengths: { ...given, ...Object.fromEntries(lengths) } }, address);
+    const lengths = needed.map((src) => [src, measured.lengths.get(resolve(src)) ?? 0] as const);
+    return compileValid(document, { ...options, audioLengths: { ...given, ...Object.fromEntries(lengths) } }, resolve);
   };
 
   const streamer = new WorkerStreamer(options);
-  const measureAll = async (sources: Iterable<string>): Promise<void> => {
-    const fresh = [...new Set(sources)].filter((src) => !record.lengths.has(src) && !record.faults.has(src));
-    await Promise.all(fresh.map((src) => measure(src, record, options, streamer)));
-    options.signal?.throwIfAborted();
-  };
+  /**
+   * Loads a file, or opens a long one only for its length. A slow server must not keep the game from its scene, so this
+   * resolves after `measureTimeout`, and the file corrects the timeline if it arrives later.
+   */
+  async function measure(src: string): Promise<void> {
+    if (measured.lengths.has(src) || measured.missing.has(src)) return;
+    signal?.throwIfAborted();
+    const message = `The audio file "${src}" did not load within measureTimeout, so the timeline's times leave its length out until it arrives. Raise that, or give the document or the line a "duration".`;
+    measured.missing.set(src, { code: 'audio-timeout', message });
+    const loading = loadSource(src, options, { signal, streamer }).then((loaded) => {
+      closeLoaded(loaded);
+      measured.keep(src, loaded);
+    });
+    await waitAtMost(Math.min(LONGEST_TIMER_MS, 1000 * measureTimeoutOf(options)), signal, loading);
+  }
 
-  await measureAll(needed.map(address));
-  const wasGuessed = record.faults.size > 0;
+  await Promise.all(needed.map(resolve).map(measure));
+  const wasGuessed = measured.missing.size > 0;
   const first = compile();
-  await measureAll(first.mouthFiles);
-  await measureLevels(first, record.files).catch(() => undefined); // a play tries again, and warns
+  await Promise.all([...first.mouthFiles].map(measure));
+  // If the levels fail here, a play tries again and gives the warning.
+  await measureLevels(first, measured).catch(() => undefined);
 
   // A slow file may have arrived since the first compilation.
   const compiled = wasGuessed ? timelineWith(compile(), { levels: first.levels }) : first;
-  if (record.faults.size > 0) record.retiming = new Retiming(compiled, record.faults, compile);
-  const timeline = record.retiming?.timeline ?? compiled;
-  measured.set(timeline, record);
+  if (measured.missing.size > 0) measured.retiming = new Retiming(compiled, measured.missing, compile);
+  const timeline = measured.retiming?.timeline ?? compiled;
+  measured.attachTo(timeline);
   return timeline;
 }
 
-async function measureLevels({ mouthFiles, levels }: Timeline, files: MeasuredFiles['files']): Promise<void> {
+async function measureLevels({ mouthFiles, levels }: Timeline, { files }: MeasuredFiles): Promise<void> {
   if (mouthFiles.size === 0) return;
   const { levelsOf } = await import('./levels.js');
   for (const [src, { source }] of files) if (mouthFiles.has(src)) levels.set(src, await levelsOf(source));
 }
 
-/** A `src` that is no URL, or a document with no folder (`blob:`, `data:`), is left for the loader to judge. */
+/** Resolves a `src` against its document's address. A `src` that is no URL stays as it is, for the game's `load` function. */
 export function resolveSource(src: string, address: string | undefined, { baseUrl }: LoadOptions): string {
   const base = address === undefined || /^(blob|data):/.test(address) ? baseUrl : address;
   try {
@@ -137,32 +167,4 @@ export function resolveSource(src: string, address: string | undefined, { baseUr
 function measureTimeoutOf({ measureTimeout = DEFAULT_MEASURE_TIMEOUT }: LoadTimelineOptions): number {
   if (typeof measureTimeout === 'number' && measureTimeout >= 0) return measureTimeout;
   throw new RangeError(`measureTimeout must be 0 or more seconds, or Infinity, but it is ${String(measureTimeout)}.`);
-}
-
-/**
- * Loads a file into the record; a long one is only opened for its length. A slow server must not keep the game from its
- * scene, so this resolves after `measureTimeout`, and the file corrects the timeline if it arrives later.
- */
-async function measure(
-  src: string,
-  record: MeasuredFiles,
-  options: LoadTimelineOptions,
-  streamer: Streamer,
-): Promise<void> {
-  const { signal } = options;
-  signal?.throwIfAborted();
-  const message = `The audio file "${src}" did not load within measureTimeout, so the timeline's times leave its length out until it arrives. Raise that, or give the document or the line a "duration".`;
-  record.faults.set(src, { code: 'audio-timeout', message });
-  let giveUp!: () => void;
-  const late = new Promise<void>((resolve) => (giveUp = () => resolve()));
-  const timer = setTimeout(giveUp, Math.min(LONGEST_TIMER_MS, 1000 * measureTimeoutOf(options)));
-  // The game's own loader does not hear the signal.
-  signal?.addEventListener('abort', giveUp);
-  const loading = loadSource(src, options, { signal, streamer }).then((loaded) => {
-    closeLoaded(loaded);
-    record.keep(src, loaded);
-  });
-  await Promise.race([loading, late]);
-  clearTimeout(timer);
-  signal?.removeEventListener('abort', giveUp);
 }

@@ -3,71 +3,78 @@ import { isStream, secondsOf } from '../streaming/stream.js';
 import { type AudioLoader, isComplete, type Loaded, type LoadOptions, type Playable } from './load-source.js';
 import type { Retiming } from './retiming.js';
 
-const records = /* @__PURE__ */ new WeakMap<object, MeasuredFiles>();
+const byTimeline = /* @__PURE__ */ new WeakMap<object, MeasuredFiles>();
 let samples = /* @__PURE__ */ new WeakMap<MeasuredFiles, Map<string, Playable<PcmAudio>>>();
 let loadsStarted = 0;
 
-/** What `loadTimeline` learnt about the files of each timeline that it made. A timeline's corrections share its record. */
-export const measured = {
-  get: (timeline: Timeline): MeasuredFiles | undefined => records.get(timeline.retiming ?? timeline),
-  set: (timeline: Timeline, record: MeasuredFiles): void => void records.set(timeline.retiming ?? timeline, record),
-};
+/** A key that is the same for a timeline and for each of its corrections. */
+export function identityOf(timeline: Timeline): object {
+  return timeline.retiming ?? timeline;
+}
 
-/** Numbers loads in the order in which they start, so that the newer of two takes can be told. */
+/** Undefined for a timeline that `loadTimeline` did not make. */
+export function measuredFilesOf(timeline: Timeline): MeasuredFiles | undefined {
+  return byTimeline.get(identityOf(timeline));
+}
+
+/** Numbers loads in the order in which they start. Of two loads of a file, the higher number has the newer take. */
 export function nextLoadNumber(): number {
   return ++loadsStarted;
 }
 
-/** Makes every timeline let go of the samples that it was measured with. Mixers keep those that they have taken. */
+/** Frees the samples that timelines were measured with. A mixer keeps those that it has taken into its cache. */
 export function releaseAllSamples(): void {
   samples = new WeakMap();
 }
 
-/** The record of one call of `loadTimeline`. Files go by their resolved `src`. */
+/** What one call of `loadTimeline` found out about its audio files, by their resolved `src`. */
 export class MeasuredFiles {
   readonly loadNumber = nextLoadNumber();
-  /** The seconds of each file that was measured, or of as much of it as has arrived. */
+  /** The seconds of each measured file, or of as much of the file as has arrived. */
   readonly lengths = new Map<string, number>();
-  /** The warning about each file that has yet to arrive whole. */
-  readonly faults = new Map<string, Warning>();
-  /** Set if the timeline was handed to the game with some files missing. */
+  /** The warning about each file that has not arrived whole. */
+  readonly missing = new Map<string, Warning>();
+  /** Set if the game got the timeline while some files were missing. */
   retiming: Retiming | undefined;
 
   readonly #decoded = new Set<string>();
 
-  /** `load` is what served the files; undefined for `fetch`. */
+  /** `load` is the game's function that served the files, if there was one. */
   constructor(private readonly load: AudioLoader | undefined) {}
 
-  /** The decoded files, kept so that nothing is fetched twice, until the timeline is unloaded or a mixer is disposed. */
+  /** The decoded files. They are kept until the timeline is unloaded or a mixer is disposed, so that none is fetched twice. */
   get files(): Map<string, Playable<PcmAudio>> {
     if (!samples.has(this)) samples.set(this, new Map());
     return samples.get(this)!;
   }
 
-  /** Takes the result of the timeline's own load of a file, with its samples. */
+  attachTo(timeline: Timeline): void {
+    byTimeline.set(identityOf(timeline), this);
+  }
+
+  /** Stores the length and the samples of a file that `loadTimeline` itself has loaded. */
   keep(src: string, loaded: Loaded): void {
-    if (!this.faults.has(src)) return;
-    if ('fault' in loaded) this.faults.set(src, loaded.fault);
+    if (!this.missing.has(src)) return;
+    if (!('source' in loaded)) this.missing.set(src, loaded.fault);
     else if (isComplete(loaded) && !isStream(loaded.source)) {
       this.files.set(src, { ...loaded, source: loaded.source });
       this.#decoded.add(src);
     }
-    this.learn(src, loaded);
+    this.updateLength(src, loaded);
   }
 
-  /** Takes the length of a file from whoever has loaded it, and corrects the timeline if that length was missing. */
-  learn(src: string, loaded: Loaded): void {
-    if (!this.faults.has(src) || 'fault' in loaded) return;
-    const { source, caveat, isIncomplete } = loaded;
-    const seconds = secondsOf(source);
-    if (!isIncomplete) this.faults.delete(src);
-    else if (caveat && seconds > (this.lengths.get(src) ?? -1)) this.faults.set(src, caveat);
+  /** Corrects the timeline if it lacked the length of this file, whoever has loaded it. */
+  updateLength(src: string, loaded: Loaded): void {
+    if (!this.missing.has(src) || !('source' in loaded)) return;
+    const seconds = secondsOf(loaded.source);
+    if (!loaded.isIncomplete) this.missing.delete(src);
+    else if (loaded.caveat && seconds > (this.lengths.get(src) ?? -1)) this.missing.set(src, loaded.caveat);
     else return;
     this.lengths.set(src, seconds);
     this.retiming?.correct(src);
   }
 
-  /** A file that was decoded here is loaded again in the same way, since another loader may give another sound. */
+  /** A file that `loadTimeline` decoded is loaded again by the same loader, because another may give another sound. */
   optionsFor<Options extends LoadOptions>(src: string, options: Options): Options {
     return this.#decoded.has(src) && this.load !== options.load ? { ...options, load: this.load } : options;
   }

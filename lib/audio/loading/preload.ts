@@ -1,22 +1,23 @@
 import type { Timeline, Warning } from '../../core/index.js';
 import { findCrowding } from '../playback/voice-limit-warnings.js';
+import { abortable } from './abortable.js';
 import { analysisOf, filesToAnalyse } from './analysis-cache.js';
 import type { AudioCache } from './audio-cache.js';
 import type { CachedFile } from './cached-file.js';
-import { unanswered, watchLoader } from './loader-watch.js';
+import { GIVE_UP_SECONDS, TICK_SECONDS } from './request.js';
 
 /** Settings for `Mixer.preload`. Both are optional. */
 export interface PreloadOptions {
   /** Aborts the loading, which then rejects. Files that something else is waiting for go on loading. */
   readonly signal?: AbortSignal;
-  /** Hears the share that is done, from 0 to 1, each time that it grows. Every file counts the same. */
+  /** Is called with the share that is done, from 0 to 1, each time that it grows. Every file counts the same. */
   readonly onProgress?: (share: number) => void;
 }
 
-/** The part of a file's progress that is its download; the rest is decoding and surveying. */
+/** The part of a file's progress that is its download. The rest is decoding and analysis. */
 const DOWNLOAD_SHARE = 0.9;
 
-/** Resolves when a file is loaded, and all that a timeline needs to be worked out from it ahead of play has been. @internal */
+/** Resolves when a file has loaded, and the mouth levels, clip variants and analyses that a timeline needs of it are ready. */
 export async function whenReady(
   timeline: Timeline,
   src: string,
@@ -24,78 +25,84 @@ export async function whenReady(
   isStretched: boolean,
 ): Promise<void> {
   await entry.loading;
-  // Levels or a rendition that fail are a warning of the play's, and no reason to fail the loading.
+  // If the levels or a variant fail, the play gives the warning, and the loading still succeeds.
   await Promise.allSettled([entry.lendLevels(src, timeline)]);
   if (!entry.decoded) return;
   const { source } = entry.decoded;
-  const made = await Promise.allSettled(entry.renditions.of(timeline.audio, src, source).values());
-  const renditions = made.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
-  if (isStretched) await Promise.all([source, ...renditions].map(analysisOf));
+  const results = await Promise.allSettled(entry.renditions.of(timeline.audio, src, source).values());
+  const variants = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
+  if (isStretched) await Promise.all([source, ...variants].map(analysisOf));
 }
 
-/** Loads a timeline's files into a library, to be kept there, while `alsoReady` goes on. @internal */
+/** Loads a timeline's files and keeps them in the cache. It also waits for `otherWork`, and adds that work's warnings. */
 export async function preload(
-  library: AudioCache,
+  cache: AudioCache,
   timeline: Timeline,
-  alsoReady: Promise<Warning[]>,
+  otherWork: Promise<Warning[]>,
   { signal, onProgress }: PreloadOptions,
 ): Promise<Warning[]> {
   signal?.throwIfAborted();
-  const hold = library.hold(timeline);
-  const unloads = library.unloadsOf(timeline);
+  const hold = cache.hold(timeline);
+  const unloads = cache.unloadsOf(timeline);
   const files = [...hold.files];
   const stretched = filesToAnalyse(timeline.audio);
   const ready = new Set<CachedFile>();
-  let told = 0;
+  let reported = 0;
   let isOver = false;
   let isKept = false;
-  const tell = (): void => {
-    const done = files.reduce((sum, [, entry]) => sum + (ready.has(entry) ? 1 : DOWNLOAD_SHARE * entry.progress), 0);
-    const share = done / files.length;
-    if (!isOver && share > told && share < 1) onProgress?.((told = share));
-  };
 
   let fail!: (cause: unknown) => void;
-  const abort = (): void => fail(signal!.reason);
-  // A listener that throws must fail this preload, not the download that others share.
-  const listener = (): void => {
+  const failure = new Promise<never>((_, reject) => (fail = reject));
+  const reportProgress = (): void => {
+    const done = files.reduce((sum, [, entry]) => sum + (ready.has(entry) ? 1 : DOWNLOAD_SHARE * entry.progress), 0);
+    const share = done / files.length;
     try {
-      tell();
+      if (!isOver && share > reported && share < 1) onProgress?.((reported = share));
     } catch (cause) {
+      // A listener that throws fails this preload, but not the download that others share.
       fail(cause);
     }
   };
-  // The preload stops waiting for these files, but their loads go on, because the loader may only be slow.
   const giveUps = new Map<string, () => void>();
-  const unwatch = watchLoader([...hold.files.values()], () => {
-    for (const [src, entry] of files) if (entry.awaitsLoader) giveUps.get(src)!();
+  const loads = files.map(async ([src, entry]) => {
+    entry.progressListeners.add(reportProgress);
+    const givenUp = new Promise<void>((giveUp) => giveUps.set(src, giveUp));
+    await Promise.race([whenReady(timeline, src, entry, stretched.has(src)), givenUp]);
+    ready.add(entry);
+    reportProgress();
   });
+
+  // The game's `load` function may queue its work, so each answer starts the count of silence again. At the limit the
+  // preload stops waiting, but the loads go on, because the function may only be slow.
+  const findUnanswered = (): typeof files => files.filter(([, entry]) => entry.awaitsLoader);
+  let unanswered = findUnanswered();
+  let silentSeconds = 0;
+  const timer = setInterval(() => {
+    const before = unanswered.length;
+    unanswered = findUnanswered();
+    silentSeconds = before > 0 && before === unanswered.length ? silentSeconds + TICK_SECONDS : 0;
+    if (silentSeconds >= GIVE_UP_SECONDS) for (const [src] of unanswered) giveUps.get(src)!();
+  }, 1000 * TICK_SECONDS);
+
   try {
-    await new Promise((resolve, reject) => {
-      fail = reject;
-      signal?.addEventListener('abort', abort);
-      const loads = files.map(async ([src, entry]) => {
-        entry.progressListeners.add(listener);
-        const givenUp = new Promise<void>((giveUp) => giveUps.set(src, giveUp));
-        await Promise.race([whenReady(timeline, src, entry, stretched.has(src)), givenUp]);
-        ready.add(entry);
-        tell();
-      });
-      Promise.all([alsoReady, ...loads]).then(resolve, reject);
-    });
-    isKept = !library.isDisposed && library.unloadsOf(timeline) === unloads;
-    if (isKept) library.keep(timeline, hold);
+    const [warnings] = await abortable(Promise.race([failure, Promise.all([otherWork, ...loads])]), signal);
+    isKept = !cache.isDisposed && cache.unloadsOf(timeline) === unloads;
+    if (isKept) cache.keep(timeline, hold);
     onProgress?.(1);
     return [
-      ...(await alsoReady),
-      ...files.flatMap(([src, entry]) => (entry.loaded ? entry.report(src, timeline) : unanswered(src))),
+      ...warnings,
+      ...files.flatMap(([src, entry]) => (entry.loaded ? entry.report(src, timeline) : noAnswerWarning(src))),
       ...findCrowding(timeline, new Map(files)),
     ];
   } finally {
     isOver = true;
-    unwatch();
-    signal?.removeEventListener('abort', abort);
-    for (const [, entry] of files) entry.progressListeners.delete(listener);
+    clearInterval(timer);
+    for (const [, entry] of files) entry.progressListeners.delete(reportProgress);
     if (!isKept) hold.release();
   }
+}
+
+function noAnswerWarning(src: string): Warning {
+  const message = `The audio file "${src}" could not be fetched: the "load" function gave no answer for ${GIVE_UP_SECONDS} s. Check that its promise resolves or rejects. The file still plays if it arrives later.`;
+  return { code: 'fetch-failed', message };
 }

@@ -1,15 +1,17 @@
 /** How every document, file and range is fetched: with a limit on silence, and with retries. */
 
+import { waitAtMost } from './abortable.js';
+
 /** A failure that asking again would not change. */
-export class Refusal extends Error {}
+export class PermanentError extends Error {}
 /** The server sent nothing for as long as an attempt allows. */
-export class Stall extends Error {}
-class ServerBusy extends Error {
-  /** What its Retry-After header asks for. */
+export class StallError extends Error {}
+class ServerBusyError extends Error {
+  /** The delay that the Retry-After header asks for. */
   retryAfterMs = 0;
 }
 
-/** How long the first, second and third request that stalls may bring nothing. A dead server takes their sum to fail. */
+/** The limits on silence for the first, second and third request that stall. A dead server fails after their sum. */
 const STALL_SECONDS = [5, 7, 13];
 /** How long a file may bring nothing before it is given up on. */
 export const GIVE_UP_SECONDS = /* @__PURE__ */ STALL_SECONDS.reduce((sum, seconds) => sum + seconds);
@@ -25,8 +27,7 @@ const STUCK_SECONDS = 1;
 /** Half of the connections that a browser makes to an HTTP/1.1 server, so that overdue requests cannot block retries. */
 const MOST_OVERDUE = 3;
 
-/** A request that has been sent. */
-interface Sent {
+interface SentRequest {
   readonly response: Promise<Response>;
   readonly connection: AbortController;
 }
@@ -35,7 +36,7 @@ interface Sent {
  * For each series of attempts, the first request that stalled before its headers. It stays open and races the retries,
  * because a server that is only slow would be as slow with each of them.
  */
-const overdue = new Map<symbol, Sent>();
+const overdue = new Map<symbol, SentRequest>();
 
 export interface RetryOptions {
   readonly signal?: AbortSignal | undefined;
@@ -43,7 +44,7 @@ export interface RetryOptions {
   readonly stallSeconds?: readonly number[] | undefined;
   /** While this returns true, there is no limit to the attempts. */
   readonly keepsTrying?: () => boolean;
-  /** Hears true when an attempt fails or falls silent, and false when bytes arrive. */
+  /** Is called with true when an attempt fails or falls silent, and with false when bytes arrive. */
   readonly onStuck?: (isStuck: boolean) => void;
 }
 
@@ -55,56 +56,35 @@ export interface Attempt extends Pick<RetryOptions, 'signal' | 'onStuck'> {
   readonly stallSeconds: number;
 }
 
-/** Runs `work` until it succeeds, throws a `Refusal`, is aborted or has used up its attempts. */
+/** Runs `work` until it succeeds, throws a `PermanentError`, is aborted or has used up its attempts. */
 export async function withRetries<Result>(
   work: (attempt: Attempt) => Promise<Result>,
   options: RetryOptions,
 ): Promise<Result> {
+  const { signal, stallSeconds: limits = STALL_SECONDS, keepsTrying, onStuck } = options;
   const series = Symbol();
   try {
-    return await runAttempts(work, series, options);
+    for (let attempts = 1, stalls = 0; ; attempts++) {
+      signal?.throwIfAborted();
+      try {
+        const stallSeconds = limits[Math.min(stalls, limits.length - 1)]!;
+        return await work({ signal, onStuck, series, isRetry: attempts > 1, stallSeconds });
+      } catch (cause) {
+        signal?.throwIfAborted();
+        if (cause instanceof StallError) stalls++;
+        const isUsedUp = attempts >= MOST_ATTEMPTS || stalls >= limits.length;
+        if (cause instanceof PermanentError || (isUsedUp && !keepsTrying?.())) throw cause;
+        onStuck?.(true);
+        const delayMs = Math.min(LONGEST_DELAY_MS, FIRST_DELAY_MS * 2 ** (attempts - 1));
+        const retryAfterMs = cause instanceof ServerBusyError ? cause.retryAfterMs : 0;
+        // A stall has waited long enough already.
+        if (!(cause instanceof StallError)) await waitAtMost(Math.max(delayMs, retryAfterMs), signal);
+      }
+    }
   } finally {
     overdue.get(series)?.connection.abort();
     overdue.delete(series);
   }
-}
-
-async function runAttempts<Result>(
-  work: (attempt: Attempt) => Promise<Result>,
-  series: symbol,
-  { signal, stallSeconds: limits = STALL_SECONDS, keepsTrying, onStuck }: RetryOptions,
-): Promise<Result> {
-  let stalls = 0;
-  for (let attempts = 1; ; attempts++) {
-    signal?.throwIfAborted();
-    try {
-      const stallSeconds = limits[Math.min(stalls, limits.length - 1)]!;
-      return await work({ signal, onStuck, series, isRetry: attempts > 1, stallSeconds });
-    } catch (cause) {
-      signal?.throwIfAborted();
-      if (cause instanceof Stall) stalls++;
-      const isUsedUp = attempts >= MOST_ATTEMPTS || stalls >= limits.length;
-      if (cause instanceof Refusal || (isUsedUp && !keepsTrying?.())) throw cause;
-      onStuck?.(true);
-      // A stall has waited long enough already.
-      if (cause instanceof Stall) continue;
-      const delayMs = Math.min(LONGEST_DELAY_MS, FIRST_DELAY_MS * 2 ** (attempts - 1));
-      await sleep(Math.max(delayMs, cause instanceof ServerBusy ? cause.retryAfterMs : 0), signal);
-    }
-  }
-}
-
-/** Ends early if it is aborted. */
-function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
-  return new Promise((resolve) => {
-    const wake = (): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', wake);
-      resolve();
-    };
-    const timer = setTimeout(wake, ms);
-    signal?.addEventListener('abort', wake);
-  });
 }
 
 export type Chunks = AsyncIterable<Uint8Array<ArrayBuffer>>;
@@ -128,23 +108,16 @@ export async function request<Result>(
   const bypassesCache = isRetry || [...watches].some((other) => other.url === url && other.isStuck);
   const watch = new StallWatch(url, attempt, fail);
 
-  // The browser may have cached the bad answer that is the reason for a retry. Offline, its cache is all there is.
+  // The browser may have cached the bad response that is the reason for a retry. Offline, its cache is all there is.
   const isOffline = typeof navigator !== 'undefined' && 'onLine' in navigator && !navigator.onLine;
   const cache = isOffline ? 'default' : bypassesCache ? 'reload' : init.cache;
   const fresh = send(url, { ...init, cache });
   const earlier = overdue.get(series);
-  let answered: Sent | undefined;
+  let answered: SentRequest | undefined;
   try {
-    const rivals = [failure, fresh.response.then(() => fresh)];
     // If the earlier request fails, the fresh one decides.
-    if (earlier)
-      rivals.push(
-        earlier.response.then(
-          () => earlier,
-          () => failure,
-        ),
-      );
-    answered = await Promise.race(rivals);
+    const earlierAnswer = earlier?.response.then(() => earlier).catch(() => failure);
+    answered = await Promise.race([failure, fresh.response.then(() => fresh), earlierAnswer ?? failure]);
     overdue.delete(series);
     (answered === fresh ? earlier : fresh)?.connection.abort();
 
@@ -153,9 +126,10 @@ export async function request<Result>(
     watch.restart();
     return await Promise.race([read(response, readBody(response, watch)), failure]);
   } catch (cause) {
-    if (cause instanceof Stall && !answered && !earlier && overdue.size < MOST_OVERDUE) overdue.set(series, fresh);
-    // No network is involved in these, so they would fail again.
-    if (/^(blob|data|file):/.test(url) && cause instanceof TypeError) throw new Refusal(cause.message, { cause });
+    if (cause instanceof StallError && !answered && !earlier && overdue.size < MOST_OVERDUE) overdue.set(series, fresh);
+    // These addresses involve no network, so they would fail again.
+    if (/^(blob|data|file):/.test(url) && cause instanceof TypeError)
+      throw new PermanentError(cause.message, { cause });
     throw cause;
   } finally {
     watch.stop();
@@ -164,7 +138,7 @@ export async function request<Result>(
   }
 }
 
-function send(url: string, init: RequestInit): Sent {
+function send(url: string, init: RequestInit): SentRequest {
   const connection = new AbortController();
   const response = new Promise<Response>((resolve) => resolve(fetch(url, { ...init, signal: connection.signal })));
   return { response, connection };
@@ -173,12 +147,12 @@ function send(url: string, init: RequestInit): Sent {
 function checkStatus({ ok, status, statusText, headers }: Response): void {
   if (ok) return;
   const message = `the server answered ${status} ${statusText}`.trim();
-  if (status < 500 && status !== 408 && status !== 429) throw new Refusal(message);
+  if (status < 500 && status !== 408 && status !== 429) throw new PermanentError(message);
   const retryAfterMs = Math.min(LONGEST_RETRY_AFTER_MS, 1000 * Number(headers.get('Retry-After')) || 0);
-  throw Object.assign(new ServerBusy(message), { retryAfterMs });
+  throw Object.assign(new ServerBusyError(message), { retryAfterMs });
 }
 
-/** Safari cannot iterate a stream by itself. */
+/** Safari cannot iterate a `ReadableStream` with `for await`. */
 async function* readBody({ body }: Response, watch: StallWatch): Chunks {
   const reader = body?.getReader();
   if (!reader) return;
@@ -188,7 +162,7 @@ async function* readBody({ body }: Response, watch: StallWatch): Chunks {
       yield step.value;
     }
   } finally {
-    await reader.cancel().catch(() => undefined); // it has failed already
+    await reader.cancel().catch(() => undefined); // A stream that has failed rejects here too.
   }
 }
 
@@ -238,7 +212,8 @@ class StallWatch {
     const { stallSeconds, onStuck } = this.attempt;
     this.#quietSeconds += TICK_SECONDS;
     if (this.isStuck) onStuck?.(true);
-    if (this.#quietSeconds >= stallSeconds) this.onStall(new Stall(`the server sent nothing for ${stallSeconds} s`));
+    if (this.#quietSeconds >= stallSeconds)
+      this.onStall(new StallError(`the server sent nothing for ${stallSeconds} s`));
     else this.#timer = setTimeout(this.#tick, 1000 * TICK_SECONDS);
   };
 }

@@ -2,19 +2,19 @@ import { reasonOf, type Timeline, timelineWith, toDiagnostic, type Warning } fro
 
 /** A timeline that was compiled without the length of some files, and is compiled again as they arrive. */
 export class Retiming {
-  /** What the game holds. Each correction overwrites its fields. */
+  /** The object that the game holds. Each correction overwrites its fields. */
   readonly timeline: Timeline;
-  /** What directors play, since a play needs a timeline that stays as it is. */
+  /** The latest correction. Directors play this, because a play needs a timeline that does not change. */
   latest: Timeline;
 
   constructor(
     first: Timeline,
-    /** The warning about each file that has yet to arrive whole. */
-    private readonly faults: ReadonlyMap<string, Warning>,
+    /** The warning about each file that has not arrived whole. */
+    private readonly missing: ReadonlyMap<string, Warning>,
     /** Compiles the document with the lengths that are known at the time. */
     private readonly compile: () => Timeline,
   ) {
-    this.latest = this.#finish(first, first.levels);
+    this.latest = this.#withWarnings(first, first.levels);
     this.timeline = timelineWith(this.latest, {});
   }
 
@@ -22,7 +22,7 @@ export class Retiming {
   correct(src: string): void {
     const { latest } = this;
     try {
-      this.latest = this.#finish(this.compile(), latest.levels);
+      this.latest = this.#withWarnings(this.compile(), latest.levels);
     } catch (cause) {
       const message = `The audio file "${src}" has arrived, but the timeline keeps its guessed times, because the document is not valid with the true length: ${reasonOf(cause)}`;
       this.latest = timelineWith(latest, {
@@ -32,8 +32,8 @@ export class Retiming {
     Object.defineProperties(this.timeline, Object.getOwnPropertyDescriptors(this.latest));
   }
 
-  #finish(compiled: Timeline, levels: Timeline['levels']): Timeline {
-    const warnings = [...[...this.faults.values()].map(toDiagnostic), ...compiled.warnings];
+  #withWarnings(compiled: Timeline, levels: Timeline['levels']): Timeline {
+    const warnings = [...[...this.missing.values()].map(toDiagnostic), ...compiled.warnings];
     return timelineWith(compiled, { levels, retiming: this, warnings });
   }
 }

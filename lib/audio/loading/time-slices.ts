@@ -1,18 +1,15 @@
-/** The most of a frame that work on a file takes at a time. */
+/** How long work on a file may block the main thread at a time. */
 const SLICE_MS = 2;
-/** A page whose frames are slow leaves room for one slice a frame, so there a slice is this share of the wait for it. */
+/** A page with slow frames runs only one slice in each frame, so a slice grows to this share of the pause before it. */
 const BUSY_SHARE = 0.25;
 const LONGEST_SLICE_MS = 30;
 
 let queue: Promise<unknown> = Promise.resolve();
 
-/** Runs work in slices short enough not to hold up a frame. Jobs take turns, or their slices would add up. */
+/** Runs work in slices short enough not to hold up a frame. Jobs run one after another, or their slices would add up. */
 export function inSlices<Result>(work: Generator<void, Result>): Promise<Result> {
   const result = queue.then(() => run(work));
-  queue = result.then(
-    () => undefined,
-    () => undefined,
-  );
+  queue = Promise.allSettled([result]).then(() => undefined);
   return result;
 }
 

@@ -9,26 +9,26 @@ export interface StreamOptions {
   readonly workerUrl?: string | URL;
 }
 
-/** One play's line to a stream. The audio thread sends orders down the port, and gets deliveries back. */
+/** One play's connection to a stream. The audio thread sends page requests to the port, and gets the pages back. */
 export interface Feed {
   readonly port: MessagePort;
   close(): void;
 }
 
-/** What opening a file has found wrong with it. */
-export interface StreamFlaws {
-  /** Whether its encoder put silence before the sound, and left no record of how much. */
+/** What opening a file has found out. */
+export interface StreamInfo extends StreamShape {
+  /** Whether the encoder put silence before the sound, and left no record of how much. */
   readonly isPadded: boolean;
-  /** Whether its structure shows that its end is missing. */
+  /** Whether the file's structure shows that its end is missing. */
   readonly isCutShort?: boolean;
   /** The bytes of a WAV file that lie outside the sound by its header. */
   readonly strayBytes?: number;
 }
 
 /** A file that is open for decoding. */
-export interface Stream extends StreamShape, StreamFlaws {
-  /** `onFault` hears of each page that could not be decoded, and plays as silence. */
-  feed(surveys: boolean, onFault: (reason: string) => void): Feed;
+export interface Stream extends StreamInfo {
+  /** `analyses` asks for the analysis of each page too. A page that cannot be decoded is silence, and calls `onError`. */
+  feed(analyses: boolean, onError: (reason: string) => void): Feed;
   close(): void;
 }
 

@@ -1,10 +1,12 @@
-import { serveDecoder } from './fallback-server.js';
+import { reasonOf } from '../../core/index.js';
+import type { BatchDecoder } from '../../formats/index.js';
+import { abortable } from '../loading/abortable.js';
 import type { Feed, Stream, Streamer } from './stream.js';
-import type { DecoderRequest, WorkerReport, WorkerRequest } from './worker-protocol.js';
+import type { BatchResult, DecoderRequest, PacketBatch, WorkerReport, WorkerRequest } from './worker-protocol.js';
 
-/** The page's end of the decoding worker, which runs only while a stream is open. */
+/** The main thread's client of the decoding worker. The worker runs only while a stream is open. */
 export class WorkerClient implements Streamer {
-  /** Who hears the reports on each open stream and feed. */
+  /** The listener for the reports on each open stream and feed, by id. */
   readonly #listeners = new Map<number, (report: WorkerReport) => void>();
   #worker: Worker | undefined;
   #lastId = 0;
@@ -20,24 +22,17 @@ export class WorkerClient implements Streamer {
     this.#worker ??= this.#start();
 
     const id = ++this.#lastId;
-    let abort!: () => void;
-    const report = await new Promise<WorkerReport>((resolve) => {
-      abort = () => resolve({ kind: 'failed', id, reason: 'it was aborted' });
-      signal?.addEventListener('abort', abort);
-      this.#listeners.set(id, resolve);
-      this.#post({ kind: 'open', id, file });
-    });
-    signal?.removeEventListener('abort', abort);
-    if (report.kind === 'failed') {
-      this.#close(id);
-      throw new Error(report.reason);
+    const reporting = new Promise<WorkerReport>((resolve) => this.#listeners.set(id, resolve));
+    this.#post({ kind: 'open', id, file });
+    const close = (): void => this.#close(id);
+    try {
+      const report = await abortable(reporting, signal);
+      if (report.kind === 'failed') throw new Error(report.reason);
+      return { ...report.info, feed: (analyses, onError) => this.#feed(id, analyses, onError), close };
+    } catch (cause) {
+      close();
+      throw cause;
     }
-    return {
-      ...report.shape,
-      ...report.flaws,
-      feed: (surveys, onFault) => this.#feed(id, surveys, onFault),
-      close: () => this.#close(id),
-    };
   }
 
   #start(): Worker {
@@ -46,7 +41,7 @@ export class WorkerClient implements Streamer {
     const worker = new Worker(url, { name: 'twopop' });
     if (workerUrl === undefined) URL.revokeObjectURL(String(url));
     worker.onmessage = ({ data }: MessageEvent<WorkerReport | DecoderRequest>) => {
-      if (data.kind === 'decoder') serveDecoder(data.format, data.port);
+      if (data.kind === 'decoder') serveDecoder(data);
       else this.#listeners.get(data.id)?.(data);
     };
     worker.onerror = (event) => {
@@ -61,11 +56,11 @@ export class WorkerClient implements Streamer {
     return worker;
   }
 
-  #feed(stream: number, surveys: boolean, onFault: (reason: string) => void): Feed {
+  #feed(stream: number, analyses: boolean, onError: (reason: string) => void): Feed {
     const id = ++this.#lastId;
     const { port1, port2 } = new MessageChannel();
-    this.#listeners.set(id, (report) => report.kind === 'failed' && onFault(report.reason));
-    this.#post({ kind: 'feed', id, stream, port: port2, surveys }, [port2]);
+    this.#listeners.set(id, (report) => report.kind === 'failed' && onError(report.reason));
+    this.#post({ kind: 'feed', id, stream, port: port2, analyses }, [port2]);
     return { port: port1, close: () => this.#close(id) };
   }
 
@@ -80,4 +75,18 @@ export class WorkerClient implements Streamer {
   #post(request: WorkerRequest, transfer: Transferable[] = []): void {
     this.#worker?.postMessage(request, transfer);
   }
+}
+
+/** Decodes the batches of packets that the worker sends to a port. */
+function serveDecoder({ format, port }: DecoderRequest): void {
+  let decode: BatchDecoder | undefined;
+  port.onmessage = async ({ data }: MessageEvent<PacketBatch>) => {
+    if (data === 'close') return port.close();
+    try {
+      decode ??= (await import('../../formats/audio/decoders/batch-decoder.js')).createBatchDecoder(format);
+      port.postMessage({ blocks: await decode(data.packets, data.isLast) } satisfies BatchResult);
+    } catch (cause) {
+      port.postMessage({ reason: reasonOf(cause) } satisfies BatchResult);
+    }
+  };
 }

@@ -1,5 +1,5 @@
 declare module 'virtual:worker-code' {
-  /** `worker.ts` and its imports as one script, which the build puts here. */
+  /** `worker/main.ts` and its imports as one script, which the build puts here. */
   const code: string;
   export default code;
 }

@@ -1,27 +1,31 @@
-import type { TrackFormat } from '../../formats/index.js';
-import type { StreamShape } from '../renderer/soundtrack.js';
-import type { StreamFlaws } from './stream.js';
+/**
+ * The messages between the main thread and the decoding worker. If WebCodecs lacks a file's codec, the worker still reads
+ * the file, but sends its packets to the main thread, which has other decoders. Each place that is read has its own port.
+ */
+import type { DecodedBlock, Packet, TrackFormat } from '../../formats/index.js';
+import type { StreamInfo } from './stream.js';
 
-/** From the page to the worker. Streams and feeds take their ids from one count. */
-export type WorkerRequest =
-  | { readonly kind: 'open'; readonly id: number; readonly file: string | Blob }
-  | {
-      readonly kind: 'feed';
-      readonly id: number;
-      readonly stream: number;
-      readonly port: MessagePort;
-      readonly surveys: boolean;
-    }
-  | { readonly kind: 'close'; readonly id: number };
+/** To the worker. Streams and feeds take their ids from one counter. */
+export type WorkerRequest = { readonly id: number } & (
+  | { readonly kind: 'open'; readonly file: string | Blob }
+  | { readonly kind: 'feed'; readonly stream: number; readonly port: MessagePort; readonly analyses: boolean }
+  | { readonly kind: 'close' }
+);
 
-/** From the worker to the page. */
+/** From the worker, about one stream or feed. */
 export type WorkerReport =
-  | { readonly kind: 'opened'; readonly id: number; readonly shape: StreamShape; readonly flaws: StreamFlaws }
+  | { readonly kind: 'opened'; readonly id: number; readonly info: StreamInfo }
   | { readonly kind: 'failed'; readonly id: number; readonly reason: string };
 
-/** From the worker to the page, when WebCodecs cannot decode a track: the page is to decode what comes to this port. */
+/** From the worker: asks the main thread to decode the batches that will come to a port. */
 export interface DecoderRequest {
   readonly kind: 'decoder';
   readonly format: TrackFormat;
   readonly port: MessagePort;
 }
+
+/** The packets that follow the last batch, or 'close' when the port is no longer needed. */
+export type PacketBatch = { readonly packets: readonly Packet[]; readonly isLast: boolean } | 'close';
+
+/** The main thread's answer to one batch. */
+export type BatchResult = { readonly blocks: readonly DecodedBlock[] } | { readonly reason: string };

@@ -1,9 +1,9 @@
 import type { Stream, Streamer, StreamOptions } from './stream.js';
 import type { WorkerClient } from './worker-client.js';
 
-/** Streams files from the decoding worker. Neither end of that is loaded until a file may be long. */
+/** Streams files from the decoding worker. The worker's code and its client are loaded only when a file may be long. */
 export class WorkerStreamer implements Streamer {
-  #link: WorkerClient | undefined;
+  #client: WorkerClient | undefined;
 
   constructor(private readonly options: StreamOptions) {}
 
@@ -14,7 +14,7 @@ export class WorkerStreamer implements Streamer {
       import('./worker-client.js'),
       workerUrl === undefined ? import('virtual:worker-code').then((module) => module.default) : '',
     ]);
-    this.#link ??= new WorkerClient(workerUrl, code);
-    return this.#link.open(file, signal);
+    this.#client ??= new WorkerClient(workerUrl, code);
+    return this.#client.open(file, signal);
   }
 }

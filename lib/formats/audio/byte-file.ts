@@ -1,10 +1,14 @@
+import { ByteView } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
-import { Fields } from './headers/byte-fields.js';
-import type { ReadableFile } from './headers/file-window.js';
 
-/** A file in memory or on disk. */
-export interface ByteFile extends ReadableFile {
-  /** Where it is on disk, for ffmpeg. */
+const WINDOW_BYTES = 2 ** 18;
+
+/** A file in memory, on disk or on a server that can be read at any offset. */
+export interface ByteFile {
+  readonly size: number;
+  /** Reads the bytes [start, end), which lie inside the file. The result must not change afterwards. */
+  read(start: number, end: number): Promise<Uint8Array>;
+  /** The path of a file on disk, for ffmpeg. */
   readonly path?: string;
 }
 
@@ -12,17 +16,45 @@ export function fileOf(bytes: Uint8Array): ByteFile {
   return { size: bytes.length, read: (start, end) => Promise.resolve(bytes.subarray(start, end)) };
 }
 
-/** Not by `instanceof`, which fails for bytes from another frame or realm. */
+/** Checks a caller's argument. It avoids `instanceof`, which fails for bytes from an iframe or another realm. */
 export function viewOf(bytes: unknown, caller: string): Uint8Array {
   if (ArrayBuffer.isView(bytes)) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   if (Object.prototype.toString.call(bytes).endsWith('ArrayBuffer]')) return new Uint8Array(bytes as ArrayBuffer);
   throw new TypeError(`${caller} takes the bytes of a file, as a Uint8Array or an ArrayBuffer`);
 }
 
-/** As many of `count` bytes as the file has. */
-export async function readFields(file: ByteFile, start: number, count: number): Promise<Fields> {
+/** Reads `count` bytes, or fewer at the end of the file. Offsets in the result count from `start`. */
+export async function readView(file: ByteFile, start: number, count: number): Promise<ByteView> {
   const end = Math.min(file.size, start + count);
   const bytes = start < end ? await file.read(start, end) : new Uint8Array();
   if (bytes.length < end - start) throw new FormatError('It became shorter while it was read. Try again.');
-  return new Fields(bytes);
+  return new ByteView(bytes);
+}
+
+/** A view that moves along a file, so that a million small steps cost few reads and few awaits. */
+export class FileWindow extends ByteView {
+  constructor(
+    readonly file: ByteFile,
+    /** The least that the first read asks for. Each read doubles it, up to the default. */
+    private readBytes = WINDOW_BYTES,
+  ) {
+    super(new Uint8Array());
+  }
+
+  /** Whether the window has the `count` bytes from `at` on, or all of them that are in the file. */
+  holds(at: number, count: number): boolean {
+    return at >= this.start && Math.min(at + count, this.file.size) <= this.end;
+  }
+
+  async move(at: number, count: number): Promise<void> {
+    this.bytes = (await readView(this.file, at, Math.max(2 * count, this.readBytes))).bytes;
+    this.start = at;
+    this.readBytes = Math.min(WINDOW_BYTES, 2 * this.readBytes);
+  }
+
+  /** Like `readView`, but reads the file only if the window lacks the bytes. */
+  async read(at: number, count: number): Promise<ByteView> {
+    if (!this.holds(at, count)) await this.move(at, count);
+    return new ByteView(this.subarray(at, at + count));
+  }
 }

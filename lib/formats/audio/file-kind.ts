@@ -1,12 +1,7 @@
-import { Fields } from './headers/byte-fields.js';
-import { isAdtsAt } from './headers/mpeg-header.js';
-import { mpegFrameAt, startsMpegRun } from './mpeg-frame.js';
-import { isWavAt } from './wav/wav-header.js';
+import { ByteView, isAdtsAt, isWavAt, mpegFrameAt } from '../../core/index.js';
 
-export type FileKind = 'wav' | 'flac' | 'ogg' | 'mpeg' | 'mp4' | 'matroska' | 'adts';
-
-/** What is known by sight and refused by name: the name, then each text with its place. */
-const FOREIGN: readonly (readonly [name: string, ...marks: (readonly [string, number])[]])[] = [
+/** Formats that are recognised only to be refused by name. Each signature is a text and its offset. */
+const UNSUPPORTED: readonly (readonly [name: string, ...signatures: (readonly [string, number])[]])[] = [
   ['an AIFF file', ['FORM', 0], ['AIF', 8]],
   ['a CAF file', ['caff\0\x01', 0]],
   ['a WMA or WMV file', ['\x30\x26\xb2\x75\x8e\x66\xcf\x11', 0]],
@@ -29,30 +24,40 @@ const FOREIGN: readonly (readonly [name: string, ...marks: (readonly [string, nu
   ['an MPEG transport stream', ['G\x40', 0], ['G', 188], ['G', 376], ['G', 564]],
 ];
 
-export function kindOf(head: Fields): FileKind | undefined {
-  if (isWavAt(head, 0)) return 'wav';
-  if (head.has('fLaC', 0)) return 'flac';
-  if (head.has('OggS\0', 0)) return 'ogg';
-  if (head.bytes[0] === 0 && ['ftyp', 'moov', 'mdat', 'wide'].includes(head.code(4))) return 'mp4';
-  if (head.has('\x1a\x45\xdf\xa3', 0)) return 'matroska';
+export function kindOf(head: ByteView): 'wav' | 'flac' | 'ogg' | 'mpeg' | 'mp4' | 'matroska' | 'adts' | undefined {
+  if (isWavAt(head)) return 'wav';
+  if (head.has('fLaC')) return 'flac';
+  if (head.has('OggS\0')) return 'ogg';
+  if (head.has('\0') && ['ftyp', 'moov', 'mdat', 'wide'].includes(head.fourCc(4))) return 'mp4';
+  if (head.has('\x1a\x45\xdf\xa3')) return 'matroska';
   if (isAdtsAt(head, 0)) return 'adts';
-  // The byte-order mark of UTF-16 is also the start of a frame of layer I, so only a run of those counts.
+  // The byte-order mark of UTF-16 also starts a frame of MPEG layer I, so such a start needs several frames in a row.
   const frame = mpegFrameAt(head, 0);
-  return frame && (!head.has('\xff\xfe', 0) || (frame.bytes < head.bytes.length && startsMpegRun(head, 0, 3)))
-    ? 'mpeg'
-    : undefined;
+  const isMpeg = frame && (!head.has('\xff\xfe') || (frame.bytes < head.end && startsMpegRun(head, 0, 3)));
+  return isMpeg ? 'mpeg' : undefined;
 }
 
-export function foreignKindOf(head: Fields): string | undefined {
-  return FOREIGN.find(([, ...marks]) => marks.every(([text, at]) => head.has(text, at)))?.[0];
+export function unsupportedKindOf(head: ByteView): string | undefined {
+  return UNSUPPORTED.find(([, ...signatures]) => signatures.every(([text, at]) => head.has(text, at)))?.[0];
 }
 
-export function hasId3(head: Fields): boolean {
-  return head.has('ID3', 0) && head.uint(3, 1) <= 4;
+/** Whether `count` frames of one MPEG stream follow each other from `at` on. A header that occurs by chance fails this. */
+export function startsMpegRun(view: ByteView, at: number, count: number): boolean {
+  const first = mpegFrameAt(view, at);
+  for (let i = 0; first && i < count; i++) {
+    const frame = mpegFrameAt(view, at);
+    if (frame?.streamBits !== first.streamBits) return at === view.end;
+    at += frame.bytes;
+  }
+  return first !== undefined;
 }
 
-/** Whether a file that starts so is sound or video, even of a kind that `openAudio` refuses by name. */
-export function looksLikeAudio(head: Uint8Array): boolean {
-  const fields = new Fields(head);
-  return hasId3(fields) || (kindOf(fields) ?? foreignKindOf(fields)) !== undefined;
+export function hasId3(head: ByteView): boolean {
+  return head.has('ID3') && head.byte(3) <= 4;
+}
+
+/** Whether a file with this start is sound or video, including the kinds that `openAudio` refuses by name. */
+export function looksLikeAudio(start: Uint8Array): boolean {
+  const head = new ByteView(start);
+  return hasId3(head) || (kindOf(head) ?? unsupportedKindOf(head)) !== undefined;
 }

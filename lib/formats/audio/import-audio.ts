@@ -3,26 +3,26 @@ import type { ImportOptions } from '../import-options.js';
 import { baseNameOf, checkCount, tidy, type Track, trackNameOf } from '../importer.js';
 import type { Remarks } from '../remarks.js';
 import { toSrc } from '../to-src.js';
-import { type ByteFile, readFields } from './byte-file.js';
+import { type ByteFile, readView } from './byte-file.js';
 import { kindOf } from './file-kind.js';
-import { openAudio, refuse } from './open-audio.js';
-import { EXPORT_FIX, tooLong } from './sound.js';
-import { decodedLength } from './wav/read-wav.js';
+import { openAudio, throwFormatError } from './open-audio.js';
+import { checkDuration, EXPORT_FIX } from './sound.js';
+import { lengthOf } from './wav/read-wav.js';
+import { findWavParts } from './wav/wav-format.js';
 import { toMarkers, type WavMarkers } from './wav/wav-markers.js';
 import { readMetadata } from './wav/wav-metadata.js';
-import { findParts } from './wav/wav-parts.js';
 
 interface Contents extends WavMarkers {
   readonly seconds: number;
 }
 
-/** A document that plays an audio file, with the markers of a WAV file. It rejects only with a `FormatError`. */
+/** Makes a document that plays an audio file, with the markers of a WAV file. Rejects only with a `FormatError`. */
 export async function importAudio(
   file: ByteFile,
   options: ImportOptions,
   remarks: Remarks,
 ): Promise<CinematicDocument> {
-  const { seconds, markers, loop } = await examine(file, options, remarks).catch(refuse);
+  const { seconds, markers, loop } = await readContents(file, options, remarks).catch(throwFormatError);
   const name = trackNameOf(options);
   const clip = { src: options.src ?? srcOf(options, remarks), at: 0, duration: tidy(seconds), ...(loop && { loop }) };
   const tracks: Track[] = [{ type: 'audio', ...(name && { name }), clips: [clip] }];
@@ -32,31 +32,31 @@ export async function importAudio(
   return { version: 1, tracks };
 }
 
-async function examine(file: ByteFile, options: ImportOptions, remarks: Remarks): Promise<Contents> {
-  if (kindOf(await readFields(file, 0, 12)) === 'wav') return examineWav(file, options, remarks);
+async function readContents(file: ByteFile, options: ImportOptions, remarks: Remarks): Promise<Contents> {
+  if (kindOf(await readView(file, 0, 12)) === 'wav') return readWavContents(file, options, remarks);
   // A stated length is not enough, because the file may have been cut or joined since.
   const audio = await openAudio(file, remarks);
   let length = 0;
   for await (const block of audio.blocks()) length += block[0]!.length;
-  const head = new TextDecoder('latin1').decode((await readFields(file, 0, 2 ** 16)).bytes);
+  const head = new TextDecoder('latin1').decode((await readView(file, 0, 2 ** 16)).bytes);
   if (/LOOP_?START=|CHAPTER\d+=|^ID3[^]*CHAP\0\0/i.test(head))
     remarks.add('The loop points or chapters in its tags are left out.');
   return { seconds: length / audio.sampleRate, markers: [], loop: undefined };
 }
 
-async function examineWav(file: ByteFile, { encoding }: ImportOptions, remarks: Remarks): Promise<Contents> {
-  const { format, parts } = await findParts(file, remarks);
+async function readWavContents(file: ByteFile, { encoding }: ImportOptions, remarks: Remarks): Promise<Contents> {
+  const { format, parts } = await findWavParts(file, remarks);
   const { sampleRate, bytesPerSecond, codec } = format;
   const found: WavMarkers[] = [];
   let offset = 0;
   for (const part of parts) {
     const metadata = await readMetadata(file, part, remarks);
-    let length = decodedLength(format, part.data);
+    let length = lengthOf([part], format);
     if (length === undefined) {
       remarks.addOnce(`Its sound is ${codec}, which cannot be read. ${EXPORT_FIX}`);
       length = metadata.statedLength ?? (bytesPerSecond && Math.round((part.data.size / bytesPerSecond) * sampleRate));
     }
-    if (offset + length > LONGEST_SOUND_SECONDS * sampleRate) throw tooLong();
+    checkDuration((offset + length) / sampleRate);
     if (metadata.timeReference > 0 && offset === 0) {
       const start = tidy(metadata.timeReference / sampleRate);
       remarks.add(`Its Broadcast Wave time reference, ${start} s, is left out: the clip and its markers start from 0.`);

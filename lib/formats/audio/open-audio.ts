@@ -1,70 +1,91 @@
-import { LONGEST_SOUND_SECONDS } from '../../compiler/index.js';
-import { reasonOf } from '../../core/index.js';
+import { playableChannels, reasonOf } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import type { Remarks } from '../remarks.js';
-import type { ByteFile } from './byte-file.js';
-import { findSound } from './find-sound.js';
-import { guessSpeakers, playableChannels } from './headers/audio-data.js';
-import { type Blocks, damaged, MIXED_DOWN, type PcmFrames, type Sound, tooLong } from './sound.js';
+import { type ByteFile, readView } from './byte-file.js';
+import { openFlac } from './containers/flac.js';
+import { openMp3 } from './containers/mp3.js';
+import { openOgg } from './containers/ogg.js';
+import { skipLeadingTags, withoutTags } from './containers/skip-tags.js';
+import { openAdts, openMatroska, openMp4 } from './decoders/platform-decoder.js';
+import { kindOf, startsMpegRun, unsupportedKindOf } from './file-kind.js';
+import {
+  type Blocks,
+  checkDuration,
+  damaged,
+  EXPORT_FIX,
+  MIXED_DOWN,
+  type Sound,
+  speakersFor,
+  unsupported,
+} from './sound.js';
+import { openWav } from './wav/read-wav.js';
 
-/** An audio file whose header has been read. It holds nothing that needs closing. */
-export interface OpenAudio {
-  readonly codec: string;
-  readonly sampleRate: number;
-  /** 1 or 2, after mixing down. */
-  readonly channelCount: number;
-  /** In frames, if it is stated and plausible. It is exact for WAV; a damaged file of another kind may differ. */
-  readonly length: number | undefined;
-  /**
-   * The whole sound in order, in bounded memory: trimmed by its gapless data, and finite. Damage is remarked on as it
-   * is met. Leaving early frees the decoder, and ends any child process.
-   */
-  blocks(): AsyncGenerator<Float32Array[], void>;
-  /** Of an uncompressed WAV file in one part, so that any frames can be read by themselves. */
-  readonly pcm?: PcmFrames;
-}
+/** Enough for a part of one MPEG frame and then four of the largest. */
+const HEAD_BYTES = 2 ** 14;
 
-/** Finds a file's format from its content. It and its blocks reject only with a `FormatError`. */
+/** A sound in mono or stereo whose samples are finite. Damage gives a remark when the decoding reaches it. */
+export type OpenAudio = Omit<Sound, 'speakers'>;
+
+/** Finds a file's format from its content. This function and the blocks reject only with a `FormatError`. */
 export async function openAudio(file: ByteFile, remarks: Remarks): Promise<OpenAudio> {
-  const sound = await findSound(file, remarks).catch(refuse);
+  const sound = await openByKind(file, remarks).catch(throwFormatError);
   const { codec, sampleRate, channelCount, length, pcm } = sound;
-  if (length !== undefined && length > LONGEST_SOUND_SECONDS * sampleRate) throw tooLong();
+  checkDuration((length ?? 0) / sampleRate);
   if (length === 0) remarks.addOnce('The file has no sound in it.');
   if (channelCount > 2) {
-    const guess = sound.speakers
-      ? ''
-      : ' The file does not say which is which, so all are kept, as if in the usual order.';
-    remarks.addOnce(`Its ${channelCount} ${MIXED_DOWN}${guess}`);
+    const message = `Its ${channelCount} ${MIXED_DOWN}`;
+    if (sound.speakers) remarks.addOnce(message, undefined, { code: 'mixed-down' });
+    else remarks.addOnce(`${message} The file does not say which is which, so all are kept, as if in the usual order.`);
   }
-  const speakers = sound.speakers ?? guessSpeakers(channelCount);
-  const mix = (channels: Float32Array[]): Float32Array[] => playableChannels(channels, speakers);
+  const speakers = speakersFor(sound);
+  async function* blocks(): Blocks {
+    let frames = 0;
+    try {
+      for await (const block of sound.blocks()) {
+        frames += block[0]!.length;
+        checkDuration(frames / sampleRate);
+        if (block[0]!.length > 0) yield playableChannels(block, speakers);
+      }
+    } catch (error) {
+      throwFormatError(error);
+    }
+    if (frames === 0 && length !== 0) throw damaged(`None of its ${codec} can be decoded`);
+  }
   return {
-    codec,
-    sampleRate,
+    ...sound,
     channelCount: Math.min(2, channelCount),
-    length,
-    blocks: () => playableBlocks(sound, mix),
-    ...(pcm && { pcm: { ...pcm, decode: (bytes) => mix(pcm.decode(bytes)) } }),
+    blocks,
+    pcm: pcm && { ...pcm, decode: (bytes) => playableChannels(pcm.decode(bytes), speakers) },
   };
 }
 
-async function* playableBlocks(sound: Sound, mix: (channels: Float32Array[]) => Float32Array[]): Blocks {
-  let frames = 0;
-  try {
-    for await (const block of sound.blocks()) {
-      frames += block[0]!.length;
-      if (frames > LONGEST_SOUND_SECONDS * sound.sampleRate) throw tooLong();
-      if (block[0]!.length > 0) yield mix(block);
-    }
-  } catch (error) {
-    refuse(error);
+async function openByKind(file: ByteFile, remarks: Remarks): Promise<Sound> {
+  if (file.size === 0) throw new FormatError('The file is empty. Copy or export it again.');
+  const start = await skipLeadingTags(file);
+  const head = await readView(file, start, HEAD_BYTES);
+  const kind = kindOf(head);
+  if (kind === 'wav' || kind === 'mp4') {
+    if (start > 0) throw unsupported(`a ${kind.toUpperCase()} file with an ID3 tag in front`);
+    return (kind === 'wav' ? openWav : openMp4)(file, remarks);
   }
-  if (frames === 0 && sound.length !== 0) throw damaged(`None of its ${sound.codec} can be decoded`);
+  if (kind === 'matroska') return openMatroska(file, remarks);
+  if (kind === 'adts') return openAdts(file, head, remarks);
+
+  const content = await withoutTags(file, start);
+  if (kind === 'flac') return openFlac(content, remarks);
+  if (kind === 'ogg') return openOgg(content, remarks);
+  const name = unsupportedKindOf(head);
+  if (name) throw unsupported(name);
+  // A recording of a broadcast starts in the middle of a frame.
+  const startsLate = (): boolean => head.subarray(0, HEAD_BYTES / 4).some((_, at) => at && startsMpegRun(head, at, 4));
+  if (kind === 'mpeg' || start > 0 || startsLate()) return openMp3(content, remarks);
+  if (head.has('version https://git-lfs'))
+    throw new FormatError('It is a Git LFS pointer, not the sound itself. Run "git lfs pull".');
+  throw new FormatError(`It is no audio file of a known kind. ${EXPORT_FIX}`);
 }
 
-/** For what is not the file's fault: a disk that fails, or a decoder that does not load. */
-export function refuse(error: unknown): never {
-  throw error instanceof FormatError
-    ? error
-    : new FormatError(`Reading it failed: ${reasonOf(error).replace(/\.$/, '')}.`);
+/** Wraps an error that the file's content did not cause, such as a disk that fails or a decoder that does not load. */
+export function throwFormatError(error: unknown): never {
+  if (error instanceof FormatError) throw error;
+  throw new FormatError(`Reading it failed: ${reasonOf(error).replace(/\.$/, '')}.`);
 }

@@ -2,8 +2,8 @@ import { createChannels, type PcmAudio } from '../../core/index.js';
 import { inFile } from '../format-error.js';
 import { type Remark, Remarks } from '../remarks.js';
 import { fileOf, viewOf } from './byte-file.js';
-import { openAudio, type OpenAudio, refuse } from './open-audio.js';
-import { MOST_SAMPLES, tooLargeToHold } from './sound.js';
+import { openAudio, type OpenAudio, throwFormatError } from './open-audio.js';
+import { checkSampleCount } from './sound.js';
 
 /** Settings for {@link readAudio}. */
 export interface ReadAudioOptions {
@@ -19,7 +19,7 @@ export interface DecodedAudio extends PcmAudio {
   readonly remarks: readonly Remark[];
 }
 
-/** 128 MiB. Past this, a file that did not state its length is only counted, until it is known to be within the limit. */
+/** 128 MiB. A longer file that does not state its length is decoded twice: once to count its samples, and once to keep them. */
 const MOST_UNSTATED_SAMPLES = 2 ** 25;
 
 /**
@@ -34,24 +34,24 @@ export async function readAudio(
   const remarks = new Remarks();
   try {
     const audio = await openAudio(file, remarks);
-    const channels = await collect(audio).catch(refuse);
+    const channels = await collect(audio).catch(throwFormatError);
     return { sampleRate: audio.sampleRate, channels, remarks: remarks.list };
   } catch (error) {
     throw inFile(error, options.name);
   }
 }
 
-/** Memory is taken only for samples that are known to be there. */
+/** Decodes the whole sound. Memory is allocated only for samples that are known to exist. */
 async function collect(audio: OpenAudio): Promise<Float32Array[]> {
   const { channelCount, length: stated = 0 } = audio;
-  if (stated * channelCount > MOST_SAMPLES) throw tooLargeToHold();
+  checkSampleCount(stated * channelCount);
   if (audio.pcm) return join(audio.blocks(), channelCount, stated);
 
   let kept: Float32Array[][] | undefined = [];
   let length = 0;
   for await (const block of audio.blocks()) {
     length += block[0]!.length;
-    if (length * channelCount > MOST_SAMPLES) throw tooLargeToHold();
+    checkSampleCount(length * channelCount);
     if (length > stated && length * channelCount > MOST_UNSTATED_SAMPLES) kept = undefined;
     kept?.push(block);
   }

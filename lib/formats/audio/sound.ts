@@ -1,40 +1,35 @@
+/** What the readers of all audio formats share: their result, their limits and their messages. */
 import { LONGEST_SOUND_SECONDS } from '../../compiler/index.js';
-import { createChannels } from '../../core/index.js';
+import { createChannels, HIGHEST_SAMPLE_RATE, LOWEST_SAMPLE_RATE, type Speaker, speakersOf } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
-import { HIGHEST_RATE, LOWEST_RATE, type Speaker } from './headers/audio-data.js';
 
-/** Twice the 128 of a Dolby Atmos master. */
-export const MOST_CHANNELS = 256;
-/** Of what `readAudio` gives, over both channels: 1 GiB, or 46 minutes of stereo at 48 kHz. */
+/** Twice the 128 channels of a Dolby Atmos master. */
+export const MOST_FILE_CHANNELS = 256;
+/** The limit of `readAudio`, over both channels: 1 GiB, or 46 minutes of stereo at 48 kHz. */
 export const MOST_SAMPLES = 2 ** 28;
-/** Positions that jump further than this are wrong, or belong to another recording. */
+/** A position that jumps further than this is wrong, or belongs to another recording. */
 const LONGEST_GAP_SECONDS = 30;
 const SILENCE_FRAMES = 2 ** 15;
 
+/** Decoded sound in order. Each block has one array for each channel. */
 export type Blocks = AsyncGenerator<Float32Array[], void>;
 
-/** Uncompressed frames in a file. */
-export interface PcmFrames {
-  /** Where the first frame is, in bytes. */
-  readonly offset: number;
-  readonly frameBytes: number;
-  /** Decodes as many whole frames as there are in the bytes. */
-  decode(bytes: Uint8Array): Float32Array[];
-}
-
-/** What the reader of one format finds. */
-export interface Sound {
+export interface SoundFormat {
   readonly codec: string;
   readonly sampleRate: number;
-  /** In the file. */
   readonly channelCount: number;
-  /** Where the file or its codec says what each channel is. */
-  readonly speakers: readonly Speaker[] | undefined;
-  /** In frames, where it is stated. */
+  /** What each channel is, if the file or its codec says. */
+  readonly speakers?: readonly Speaker[] | undefined;
+}
+
+/** An audio file whose header has been read. Nothing has to be closed. */
+export interface Sound extends SoundFormat {
+  /** The stated length in frames. It is exact for WAV, and may be wrong for a damaged file of another kind. */
   readonly length: number | undefined;
-  /** Each has all of the file's channels, or is mixed down already. */
+  /** Decodes the whole sound, trimmed by its gapless data. Leaving the loop early frees the decoder or ends ffmpeg. */
   blocks(): Blocks;
-  readonly pcm?: PcmFrames;
+  /** Random access to an uncompressed WAV file in one part. `offset` is that of the first frame. */
+  readonly pcm?: { readonly offset: number; readonly frameBytes: number; decode(bytes: Uint8Array): Float32Array[] };
 }
 
 export const EXPORT_FIX = 'Export it as WAV, FLAC, Ogg Vorbis, Opus or MP3.';
@@ -55,40 +50,46 @@ export function unsupported(what: string): FormatError {
   return new FormatError(`It is ${what}, which cannot be read. ${EXPORT_FIX}`);
 }
 
-export function tooLong(): FormatError {
-  return new FormatError(
+export function checkDuration(seconds: number): void {
+  if (seconds <= LONGEST_SOUND_SECONDS) return;
+  throw new FormatError(
     `It is longer than the limit of ${LONGEST_SOUND_SECONDS / 3600} hours, or says so. Split it, or export it again.`,
   );
 }
 
-export function tooLargeToHold(): FormatError {
+export function checkSampleCount(count: number): void {
+  if (count <= MOST_SAMPLES) return;
   const limit = MOST_SAMPLES.toLocaleString('en');
-  return new FormatError(`It has more than the ${limit} samples that can be decoded at once, or says so. Split it.`);
+  throw new FormatError(`It has more than the ${limit} samples that can be decoded at once, or says so. Split it.`);
 }
 
-/** To be called before anything is sized by what a header says. */
-export function checkShape(sampleRate: number, channelCount: number): void {
-  if (sampleRate < LOWEST_RATE || sampleRate > HIGHEST_RATE) {
+/** A reader calls this before it allocates anything by what a header states. */
+export function checkFormat({ sampleRate, channelCount }: Omit<SoundFormat, 'codec'>): void {
+  if (sampleRate < LOWEST_SAMPLE_RATE || sampleRate > HIGHEST_SAMPLE_RATE) {
     throw new FormatError(
-      `Its sample rate is ${sampleRate} Hz, and must be from ${LOWEST_RATE} to ${HIGHEST_RATE}. Export it again.`,
+      `Its sample rate is ${sampleRate} Hz, and must be from ${LOWEST_SAMPLE_RATE} to ${HIGHEST_SAMPLE_RATE}. Export it again.`,
     );
   }
-  if (channelCount < 1 || channelCount > MOST_CHANNELS) {
+  if (channelCount < 1 || channelCount > MOST_FILE_CHANNELS) {
     throw new FormatError(
-      `It has ${channelCount} channels, and must have from 1 to ${MOST_CHANNELS}. Export it again.`,
+      `It has ${channelCount} channels, and must have from 1 to ${MOST_FILE_CHANNELS}. Export it again.`,
     );
   }
+}
+
+/** Unnamed channels are taken to be in the usual order. What would be the LFE is kept, because it may hold anything. */
+export function speakersFor({ speakers, channelCount }: SoundFormat): readonly Speaker[] {
+  return speakers ?? speakersOf(channelCount).map(([left, right]) => (left + right > 0 ? [left, right] : [0.5, 0.5]));
 }
 
 /** The frames [from, to) of a block. */
-export function cut(channels: readonly Float32Array[], from: number, to = Infinity): Float32Array[] {
+export function trim(channels: readonly Float32Array[], from: number, to = Infinity): Float32Array[] {
   return channels.map((samples) => samples.subarray(Math.max(0, from), Math.max(0, to)));
 }
 
-/** Silence in place of lost frames, so that what follows keeps its time. */
-export function* fillGap(frames: number, sampleRate: number, channelCount: number): Generator<Float32Array[], void> {
+/** Gives silence in place of lost frames, so that the sound after them keeps its time. */
+export function* fillGap(frames: number, { sampleRate, channelCount }: SoundFormat): Generator<Float32Array[], void> {
   if (frames > LONGEST_GAP_SECONDS * sampleRate) return;
-  for (let left = frames; left > 0; left -= SILENCE_FRAMES) {
+  for (let left = frames; left > 0; left -= SILENCE_FRAMES)
     yield createChannels(Math.min(2, channelCount), Math.min(left, SILENCE_FRAMES));
-  }
 }

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { createMixer, loadTimeline, renderAudio } from 'twopop/audio';
 import { writeWav } from 'twopop/formats';
 import { describe, expect, test, vi } from 'vitest';
-import { endingOf, statesMoreThan } from '../../../lib/audio/loading/file-ending.ts';
+import { endingOf, toByteFile } from '../../../lib/audio/loading/file-ending.ts';
+import { FileHeader } from '../../../lib/audio/loading/file-header.ts';
 import { flakyServer, networkClock } from '../../support/flaky-server.js';
 import { rig, timelineOf } from '../../support/play.js';
 import { settle, TestDevice } from '../../support/virtual-device.js';
@@ -168,13 +169,16 @@ describe('a file that is cut short', () => {
 
   test.each(FORMATS.filter((name) => name !== 'sound.flac'))('is told from the whole of %s', async (name) => {
     const bytes = sample(name);
-    expect([await endingOf(bytes), await endingOf(new Blob([bytes]))]).toEqual(['whole', 'whole']);
+    expect([await endingOf(toByteFile(bytes)), await endingOf(toByteFile(new Blob([bytes])))]).toEqual([
+      'whole',
+      'whole',
+    ]);
     for (const share of [0.21, 0.52, 0.83, 0.995])
-      expect(await endingOf(bytes.subarray(0, share * bytes.length)), `at ${share}`).not.toBe('whole');
+      expect(await endingOf(toByteFile(bytes.subarray(0, share * bytes.length))), `at ${share}`).not.toBe('whole');
   });
 
   test.each(['sound.flac', 'gapless.mp3'])('is told from the length that %s states', (name) => {
-    expect([3, 2.8].map((seconds) => statesMoreThan(sample(name), seconds))).toEqual([false, true]);
+    expect([3, 2.8].map((seconds) => new FileHeader(sample(name)).statesMoreThan(seconds))).toEqual([false, true]);
   });
 
   test.each(['sound.flac', 'vorbis.ogg', 'opus.ogg', 'gapless.mp3'])(

@@ -2,7 +2,7 @@ import { createServer } from 'node:http';
 import { DocumentError } from 'twopop';
 import { loadTimeline, renderAudio } from 'twopop/audio';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { FileHeader } from '../../../lib/formats/audio/headers/file-header.ts';
+import { FileHeader } from '../../../lib/audio/loading/file-header.ts';
 import { rig } from '../../support/play.js';
 import { tone, wavBytes } from '../../support/render.js';
 

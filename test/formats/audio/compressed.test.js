@@ -20,7 +20,7 @@ import {
   temporaryFolder,
   tones,
 } from './reference.js';
-import { int, ints, join } from './wav-parts.js';
+import { int, ints, join, wav } from './wav-parts.js';
 
 const OWN = ['sound.flac', 'vorbis.ogg', 'opus.ogg', 'gapless.mp3'];
 const HOSTED = hasFfmpeg ? ['gapless.m4a', 'opus.webm'] : [];
@@ -156,6 +156,14 @@ describe.runIf(hasFfmpeg)('as in ffmpeg', () => {
     expect(largestDifference(audio.channels, reference)).toBeLessThanOrEqual(tolerance);
     expect(messagesOf(audio).filter((message) => !/mixed down to stereo\.$|gapless/.test(message))).toEqual([]);
   });
+});
+
+test('the remark about a mix-down by named channels has a code of its own', async () => {
+  const codesOf = async (format) => (await readAudio(wav(format, new Uint8Array(12)))).remarks.map(({ code }) => code);
+  expect([await codesOf({ channels: 6, mask: 0x3f }), await codesOf({ channels: 6 })]).toEqual([
+    ['mixed-down'],
+    ['remark'],
+  ]);
 });
 
 describe('ffmpeg', () => {

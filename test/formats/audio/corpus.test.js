@@ -76,7 +76,7 @@ describe.runIf(corpus)('in the corpus', () => {
     }
   });
 
-  const whole = { name: 'Loop 1', at: 0, duration: 4.512925 };
+  const whole = { name: 'Loop 1', at: 0, duration: 4.512925170068 };
   test.each([
     [
       '16bit-16kHz-2markers-mono.wav',

@@ -3,7 +3,7 @@ import { compileTimeline } from 'twopop';
 import { expect, test, vi } from 'vitest';
 import { fileOf } from '../../../lib/formats/audio/byte-file.ts';
 import { importAudio } from '../../../lib/formats/audio/import-audio.ts';
-import { readMp4 } from '../../../lib/formats/audio/mp4.ts';
+import { readMp4 } from '../../../lib/formats/audio/containers/mp4.ts';
 import { readAudio } from '../../../lib/formats/audio/read-audio.ts';
 import { Remarks } from '../../../lib/formats/remarks.ts';
 import { casesOf } from '../../support/fuzz.js';

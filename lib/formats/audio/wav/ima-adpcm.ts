@@ -15,7 +15,7 @@ function framesInBlock(bytes: number, channelCount: number): number {
   return turns > 0 ? 8 * turns - 7 : 0;
 }
 
-/** The last block may be short. */
+/** The frames in `bytes` bytes of IMA ADPCM, whose last block may be short. */
 export function imaLength(bytes: number, blockBytes: number, channelCount: number): number {
   return (
     Math.floor(bytes / blockBytes) * framesInBlock(blockBytes, channelCount) +

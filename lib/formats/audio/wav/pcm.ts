@@ -1,24 +1,14 @@
-import { createChannels } from '../../../core/index.js';
-import { A_LAW, FLOAT, MU_LAW } from './wav-format.js';
-
-export interface PcmLayout {
-  /** A WAV format tag. */
-  readonly tag: number;
-  readonly channelCount: number;
-  readonly sampleBytes: number;
-  readonly isLittleEndian: boolean;
-  /** For 24 bits in the low three of four bytes. */
-  readonly isLowAligned?: boolean;
-}
+import { createChannels, WAV_TAGS } from '../../../core/index.js';
+import type { WavFormat } from './wav-format.js';
 
 type SampleReader = (view: DataView, at: number) => number;
 
-/** Decodes as many whole frames as there are. */
-export function decodePcm(bytes: Uint8Array, layout: PcmLayout): Float32Array[] {
-  const { channelCount, sampleBytes } = layout;
+/** Decodes all whole frames in `bytes`. `isLowAligned` means that 24 bits are in the low three of four bytes. */
+export function decodePcm(bytes: Uint8Array, format: WavFormat, isLowAligned = false): Float32Array[] {
+  const { channelCount, sampleBytes } = format;
   const frameBytes = channelCount * sampleBytes;
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const read = readerOf(layout);
+  const read = readerOf(format, isLowAligned);
   const channels = createChannels(channelCount, Math.floor(bytes.length / frameBytes));
   channels.forEach((samples, channel) => {
     for (let i = 0, at = channel * sampleBytes; i < samples.length; i++, at += frameBytes) samples[i] = read(view, at);
@@ -26,11 +16,11 @@ export function decodePcm(bytes: Uint8Array, layout: PcmLayout): Float32Array[] 
   return channels;
 }
 
-function readerOf({ tag, sampleBytes, isLittleEndian: little, isLowAligned }: PcmLayout): SampleReader {
-  if (tag === A_LAW) return (view, at) => expandALaw(view.getUint8(at)) / 2 ** 15;
-  if (tag === MU_LAW) return (view, at) => expandMuLaw(view.getUint8(at)) / 2 ** 15;
-  if (tag === FLOAT && sampleBytes === 4) return (view, at) => view.getFloat32(at, little);
-  if (tag === FLOAT) return (view, at) => view.getFloat64(at, little);
+function readerOf({ tag, sampleBytes, isLittleEndian: little }: WavFormat, isLowAligned: boolean): SampleReader {
+  if (tag === WAV_TAGS.aLaw) return (view, at) => expandALaw(view.getUint8(at)) / 2 ** 15;
+  if (tag === WAV_TAGS.muLaw) return (view, at) => expandMuLaw(view.getUint8(at)) / 2 ** 15;
+  if (tag === WAV_TAGS.float && sampleBytes === 4) return (view, at) => view.getFloat32(at, little);
+  if (tag === WAV_TAGS.float) return (view, at) => view.getFloat64(at, little);
   if (sampleBytes === 1) return (view, at) => (view.getUint8(at) - 128) / 128;
   if (sampleBytes === 2) return (view, at) => view.getInt16(at, little) / 2 ** 15;
   if (sampleBytes === 3) {
@@ -38,7 +28,7 @@ function readerOf({ tag, sampleBytes, isLittleEndian: little, isLowAligned }: Pc
     return (view, at) => (view.getInt16(at + high, little) * 256 + view.getUint8(at + low)) / 2 ** 23;
   }
   if (isLowAligned) return (view, at) => (view.getInt32(at, little) << 8) / 2 ** 31;
-  // Of wider samples, the top four bytes are more than a float holds.
+  // The top four bytes of a wider sample already have more precision than a float.
   const top = little ? sampleBytes - 4 : 0;
   return (view, at) => view.getInt32(at + top, little) / 2 ** 31;
 }
@@ -52,7 +42,7 @@ function expandALaw(byte: number): number {
   return code & 0x80 ? size : -size;
 }
 
-/** The same with every bit inverted, and a bias. */
+/** Mu-law is like A-law, but has every bit inverted and a bias. */
 function expandMuLaw(byte: number): number {
   const bias = 0x84;
   const code = ~byte;

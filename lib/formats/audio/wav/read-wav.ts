@@ -1,66 +1,93 @@
-import type { Remarks } from '../../remarks.js';
-import { type ByteFile, readFields } from '../byte-file.js';
-import { speakersOf } from '../headers/audio-data.js';
-import { type Sound, unsupported } from '../sound.js';
+/** Reads WAV. Mediabunny cannot do this job: it knows neither IMA ADPCM, nor joined files, nor 24 bits in 4 bytes. */
+import { playableChannels, WAV_TAGS } from '../../../core/index.js';
+import { Remarks } from '../../remarks.js';
+import { type ByteFile, readView } from '../byte-file.js';
+import { type Blocks, type Sound, speakersFor, unsupported } from '../sound.js';
 import { decodeIma, imaLength } from './ima-adpcm.js';
 import { decodePcm } from './pcm.js';
-import { IMA_ADPCM, INTEGER, type WavFormat } from './wav-format.js';
-import type { Chunk, WavPart } from './wav-layout.js';
-import { findParts } from './wav-parts.js';
+import { findWavParts, type WavFormat } from './wav-format.js';
+import type { WavPart } from './wav-layout.js';
 
 const READ_BYTES = 2 ** 18;
+/** A stream reads less at a time, because play waits for the first read after a seek. */
+const STREAM_READ_BYTES = 2 ** 16;
 
 export async function openWav(file: ByteFile, remarks: Remarks): Promise<Sound> {
-  const { format, parts } = await findParts(file, remarks);
-  const first = parts[0]!;
-  const { isLittleEndian } = first;
-  const { tag, codec, sampleRate, channelCount, channelMask, blockBytes, sampleBytes, bits } = format;
-  if (decodedLength(format, first.data) === undefined) throw unsupported(`a WAV file of ${codec}`);
-  const length = parts.reduce((sum, { data }) => sum + decodedLength(format, data)!, 0);
-  const speakers = channelMask ? speakersOf(channelCount, channelMask) : undefined;
-  const shape = { codec, sampleRate, channelCount, speakers, length };
-
-  const blocksOf = (unitBytes: number, decode: (bytes: Uint8Array) => Float32Array[]): Sound['blocks'] =>
-    async function* () {
-      for await (const bytes of pieces(file, parts, unitBytes)) yield decode(bytes);
-    };
-  if (sampleBytes === undefined) {
-    return { ...shape, blocks: blocksOf(blockBytes, (bytes) => decodeIma(bytes, blockBytes, channelCount)) };
-  }
-  const isLowAligned = tag === INTEGER && sampleBytes === 4 && bits === 24 && (await hasLowAlignedSamples(file, parts));
-  const layout = { tag, channelCount, sampleBytes, isLittleEndian, isLowAligned };
-  const decode = (bytes: Uint8Array): Float32Array[] => decodePcm(bytes, layout);
+  const { format, parts } = await findWavParts(file, remarks);
+  const { codec, channelCount, blockBytes, sampleBytes } = format;
+  if (lengthOf(parts, format) === undefined) throw unsupported(`a WAV file of ${codec}`);
+  const isLowAligned = await hasLowAlignedSamples(file, parts, format);
   const frameBytes = channelCount * sampleBytes;
-  const pcm = parts.length === 1 ? { offset: first.data.start, frameBytes, decode } : undefined;
-  return { ...shape, blocks: blocksOf(frameBytes, decode), pcm };
+  const decode = (bytes: Uint8Array): Float32Array[] =>
+    sampleBytes ? decodePcm(bytes, format, isLowAligned) : decodeIma(bytes, blockBytes, channelCount);
+  async function* blocks(): Blocks {
+    for await (const bytes of readData(file, parts, frameBytes || blockBytes)) yield decode(bytes);
+  }
+  const pcm = sampleBytes && parts.length === 1 ? { offset: parts[0]!.data.start, frameBytes, decode } : undefined;
+  return { ...format, length: lengthOf(parts, format), blocks, pcm };
 }
 
-/** In frames; undefined for a codec that cannot be decoded. */
-export function decodedLength(format: WavFormat, data: Chunk): number | undefined {
-  const { tag, channelCount, sampleBytes, blockBytes, bits } = format;
-  if (sampleBytes !== undefined) return Math.floor(data.size / (sampleBytes * channelCount));
-  const isIma = tag === IMA_ADPCM && bits === 4 && blockBytes >= 4 * channelCount;
-  return isIma ? imaLength(data.size, blockBytes, channelCount) : undefined;
+/** An uncompressed WAV file that can be decoded from any frame on, in mono or stereo. */
+interface WavStream {
+  readonly sampleRate: number;
+  readonly channelCount: number;
+  readonly length: number;
+  readonly strayBytes: number;
+  readonly blocksFrom: (frame: number) => Blocks;
 }
 
-async function* pieces(file: ByteFile, parts: readonly WavPart[], unitBytes: number): AsyncGenerator<Uint8Array, void> {
-  const step = Math.ceil(READ_BYTES / unitBytes) * unitBytes;
-  for (const { start, size } of parts.map(({ data }) => data)) {
-    for (let at = 0; at < size; at += step) yield (await readFields(file, start + at, Math.min(step, size - at))).bytes;
+/** Rejects with the reason why the file cannot be streamed. */
+export async function openWavStream(file: ByteFile): Promise<WavStream> {
+  const { format, parts, isCutShort, strayBytes } = await findWavParts(file, new Remarks());
+  const { sampleRate, channelCount, sampleBytes } = format;
+  if (isCutShort) throw new Error('it ends sooner than it says');
+  if (!sampleBytes) throw new Error(`it is a WAV file of ${format.codec}`);
+  const isLowAligned = await hasLowAlignedSamples(file, parts, format);
+  async function* blocksFrom(frame: number): Blocks {
+    for await (const bytes of readData(file, parts, channelCount * sampleBytes, frame, STREAM_READ_BYTES))
+      yield playableChannels(decodePcm(bytes, format, isLowAligned), speakersFor(format));
+  }
+  const length = lengthOf(parts, format)!;
+  return { sampleRate, channelCount: Math.min(2, channelCount), length, strayBytes, blocksFrom };
+}
+
+/** The frames in some parts, or undefined if their codec cannot be decoded. */
+export function lengthOf(parts: readonly WavPart[], format: WavFormat): number | undefined {
+  const { tag, channelCount, sampleBytes, blockBytes, validBits } = format;
+  if (sampleBytes)
+    return parts.reduce((sum, { data }) => sum + Math.floor(data.size / (sampleBytes * channelCount)), 0);
+  if (tag !== WAV_TAGS.imaAdpcm || validBits !== 4 || blockBytes < 4 * channelCount) return undefined;
+  return parts.reduce((sum, { data }) => sum + imaLength(data.size, blockBytes, channelCount), 0);
+}
+
+/** Reads the sound of all parts in pieces of whole units, which are frames or ADPCM blocks, after skipping some units. */
+async function* readData(
+  file: ByteFile,
+  parts: readonly WavPart[],
+  unitBytes: number,
+  skipUnits = 0,
+  pieceBytes = READ_BYTES,
+): AsyncGenerator<Uint8Array, void> {
+  const step = Math.ceil(pieceBytes / unitBytes) * unitBytes;
+  for (const { data } of parts) {
+    for (let at = skipUnits * unitBytes; at < data.size; at += step)
+      yield (await readView(file, data.start + at, Math.min(step, data.size - at))).bytes;
+    skipUnits = Math.max(0, skipUnits - Math.floor(data.size / unitBytes));
   }
 }
 
 /**
  * 24 bits belong in the top three of four bytes, but ALSA's recorder and others put them in the low three, under the
- * same header. Only the samples tell: the byte that is spare is then the top one.
+ * same header. Only the samples show this: their top byte is then 0, or extends the sign.
  */
-async function hasLowAlignedSamples(file: ByteFile, parts: readonly WavPart[]): Promise<boolean> {
-  const [low, high, top] = parts[0]!.isLittleEndian ? [0, 2, 3] : [3, 1, 0];
+async function hasLowAlignedSamples(file: ByteFile, parts: readonly WavPart[], format: WavFormat): Promise<boolean> {
+  if (format.tag !== WAV_TAGS.integer || format.sampleBytes !== 4 || format.validBits !== 24) return false;
+  const [low, high, top] = format.isLittleEndian ? [0, 2, 3] : [3, 1, 0];
   let usesLowByte = false;
-  for await (const bytes of pieces(file, parts, 4)) {
+  for await (const bytes of readData(file, parts, 4)) {
     for (let at = 0; at + 4 <= bytes.length; at += 4) {
-      const isSpare = bytes[at + top] === 0 || (bytes[at + top] === 0xff && bytes[at + high]! >= 0x80);
-      if (!isSpare) return false;
+      const isTopUnused = bytes[at + top] === 0 || (bytes[at + top] === 0xff && bytes[at + high]! >= 0x80);
+      if (!isTopUnused) return false;
       usesLowByte ||= bytes[at + low] !== 0;
     }
   }

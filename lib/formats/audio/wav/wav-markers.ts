@@ -15,24 +15,24 @@ interface Marker {
 
 export interface WavMarkers {
   readonly markers: Marker[];
-  /** For the clip. */
+  /** The clip's loop, in seconds. */
   readonly loop: { from: number; to: number } | undefined;
 }
 
-export interface MarkerSetting {
+interface MarkerOptions {
   readonly sampleRate: number;
   /** The frames before this part of a joined file. Its markers count from its own start. */
   readonly offset: number;
-  /** In frames. */
+  /** The frames in this part. */
   readonly length: number;
-  /** Of labels that are not UTF-8. */
+  /** The encoding of labels that are not UTF-8. */
   readonly encoding: string | undefined;
 }
 
-/** Cue points, regions and loops as markers, in order of time. */
+/** Turns cue points, regions and loops into markers, in order of time. */
 export function toMarkers(
   metadata: WavMetadata,
-  { sampleRate, offset, length, encoding }: MarkerSetting,
+  { sampleRate, offset, length, encoding }: MarkerOptions,
   remarks: Remarks,
 ): WavMarkers {
   const { cues, loops, labels, notes, regions } = metadata;
@@ -61,9 +61,9 @@ export function toMarkers(
   let loop: WavMarkers['loop'];
   loops.forEach((stated, index) => {
     const { id, type, start, playCount } = stated;
-    // Reaper stores each region so, and its end is not inclusive. To repeat one would cut off the rest of the file.
-    const isRegion = stated.isBare && hasCue(stated) && type === 0;
-    // Some writers give the file's length for its last frame.
+    // Reaper stores each region as such a loop, with an exclusive end. Repeating it would cut off the rest of the file.
+    const isRegion = stated.lacksSampler && hasCue(stated) && type === 0;
+    // A loop's end is inclusive, but some writers give the file's length to mean its last frame.
     const end = isRegion || stated.end === length ? stated.end : stated.end + 1;
     const fallback = `${isRegion ? 'Region' : 'Loop'} ${index + 1}`;
     if (end <= start) {
@@ -113,7 +113,7 @@ function textDecoder(encoding: string | undefined, remarks: Remarks): (bytes: Ui
     if (!text.includes('\ufffd')) return text.trim();
     if (!encoding)
       remarks.add(
-        'A label is not UTF-8, and is read as windows-1252. If it looks wrong, name the right one in the option "encoding".',
+        `A label is not UTF-8, and is read as windows-1252. If it looks wrong, name the right one in ${remarks.option('encoding')}.`,
       );
     return decodeWith(legacy, bytes).trim();
   };

@@ -1,8 +1,5 @@
-import type { PcmAudio } from '../../../core/index.js';
-import { checkSampleRate, USUAL_MASKS } from '../headers/audio-data.js';
-import { MOST_CHANNELS } from '../sound.js';
-import { FLOAT, INTEGER } from './wav-format.js';
-import { EXTENSIBLE } from './wav-header.js';
+import { checkSampleRate, type PcmAudio, USUAL_MASKS, WAV_EXTENSIBLE, WAV_TAGS } from '../../../core/index.js';
+import { MOST_FILE_CHANNELS } from '../sound.js';
 
 /** How a WAV file stores a sample: as an integer of so many bits, or as a 32-bit float. */
 export type WavDepth = 16 | 24 | 'float';
@@ -13,7 +10,7 @@ export interface WriteWavOptions {
   readonly depth?: WavDepth;
 }
 
-export interface WavShape {
+interface WavShape {
   readonly sampleRate: number;
   readonly channelCount: number;
   /** In frames. */
@@ -21,7 +18,7 @@ export interface WavShape {
 }
 
 const LARGEST_SIZE = 0xffffffff;
-/** Of the GUID that an extensible file gives its format tag in. */
+/** The bytes that follow the format tag in the GUID of an extensible file. */
 const GUID_TAIL = [0, 0, 0x10, 0, 0x80, 0, 0, 0xaa, 0, 0x38, 0x9b, 0x71];
 
 /**
@@ -39,19 +36,19 @@ export function writeWav(audio: PcmAudio, { depth = 24 }: WriteWavOptions = {}):
   return bytes;
 }
 
-/** All that comes before the frames. Past 4 GB, the file is RF64. */
+/** The bytes that come before the frames. A file over 4 GB gets an RF64 header. */
 export function wavHeader(shape: WavShape, depth: WavDepth): Uint8Array {
   check(shape, depth);
   const { sampleRate, channelCount, length } = shape;
-  const tag = depth === 'float' ? FLOAT : INTEGER;
+  const tag = depth === 'float' ? WAV_TAGS.float : WAV_TAGS.integer;
   const bits = 8 * sampleBytes(depth);
   const frameBytes = channelCount * sampleBytes(depth);
   const isExtensible = channelCount > 2;
   const extension = isExtensible
     ? [...uint(22, 2), ...uint(bits, 2), ...uint(USUAL_MASKS[channelCount] ?? 0, 4), ...uint(tag, 4), ...GUID_TAIL]
-    : uint(0, tag === FLOAT ? 2 : 0);
+    : uint(0, depth === 'float' ? 2 : 0);
   const format = chunk('fmt ', [
-    ...uint(isExtensible ? EXTENSIBLE : tag, 2),
+    ...uint(isExtensible ? WAV_EXTENSIBLE : tag, 2),
     ...uint(channelCount, 2),
     ...uint(sampleRate, 4),
     ...uint(sampleRate * frameBytes, 4),
@@ -59,26 +56,26 @@ export function wavHeader(shape: WavShape, depth: WavDepth): Uint8Array {
     ...uint(bits, 2),
     ...extension,
   ]);
-  const fact = tag === FLOAT ? chunk('fact', uint(Math.min(length, LARGEST_SIZE), 4)) : [];
+  const fact = depth === 'float' ? chunk('fact', uint(Math.min(length, LARGEST_SIZE), 4)) : [];
   const size = dataBytes(shape, depth);
   const riffSize = 4 + format.length + fact.length + 8 + size + (size % 2);
   const isLong = riffSize >= LARGEST_SIZE;
   const ds64Bytes = 36;
   return Uint8Array.from([
-    ...code(isLong ? 'RF64' : 'RIFF'),
+    ...ascii(isLong ? 'RF64' : 'RIFF'),
     ...uint(isLong ? LARGEST_SIZE : riffSize, 4),
-    ...code('WAVE'),
+    ...ascii('WAVE'),
     ...(isLong
       ? chunk('ds64', [...uint(riffSize + ds64Bytes, 8), ...uint(size, 8), ...uint(length, 8), ...uint(0, 4)])
       : []),
     ...format,
     ...fact,
-    ...code('data'),
+    ...ascii('data'),
     ...uint(isLong ? LARGEST_SIZE : size, 4),
   ]);
 }
 
-/** Any number of frames, interleaved. */
+/** Encodes and interleaves frames, to be written after `wavHeader`. */
 export function encodeFrames(channels: readonly Float32Array[], depth: WavDepth): Uint8Array {
   const bytes = new Uint8Array(channels.length * (channels[0]?.length ?? 0) * sampleBytes(depth));
   encodeInto(new DataView(bytes.buffer), channels, depth);
@@ -118,8 +115,8 @@ function check({ sampleRate, channelCount, length }: WavShape, depth: unknown): 
   checkSampleRate(sampleRate);
   if (!Number.isInteger(sampleRate))
     throw new RangeError(`A WAV file's sample rate must be a whole number, but it is ${sampleRate}`);
-  if (!Number.isInteger(channelCount) || channelCount < 1 || channelCount > MOST_CHANNELS) {
-    throw new RangeError(`A WAV file must have from 1 to ${MOST_CHANNELS} channels, but it has ${channelCount}`);
+  if (!Number.isInteger(channelCount) || channelCount < 1 || channelCount > MOST_FILE_CHANNELS) {
+    throw new RangeError(`A WAV file must have from 1 to ${MOST_FILE_CHANNELS} channels, but it has ${channelCount}`);
   }
   if (!Number.isSafeInteger(length) || length < 0)
     throw new RangeError(`A length must be a whole number of frames, but it is ${length}`);
@@ -134,10 +131,10 @@ function dataBytes({ channelCount, length }: WavShape, depth: WavDepth): number 
 }
 
 function chunk(id: string, content: readonly number[]): number[] {
-  return [...code(id), ...uint(content.length, 4), ...content];
+  return [...ascii(id), ...uint(content.length, 4), ...content];
 }
 
-function code(id: string): number[] {
+function ascii(id: string): number[] {
   return Array.from(id, (character) => character.charCodeAt(0));
 }
 

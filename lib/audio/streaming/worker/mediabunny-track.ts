@@ -1,0 +1,148 @@
+import {
+  ADTS,
+  AudioSampleSink,
+  CustomSource,
+  EncodedPacketSink,
+  FLAC,
+  Input,
+  type InputAudioTrack,
+  MATROSKA,
+  MP3,
+  MP4,
+  OGG,
+  QTFF,
+  WEBM,
+} from 'mediabunny';
+import { ByteView, checkSampleRate, createChannels, playableChannels } from '../../../core/index.js';
+import type { ByteFile, DecodedBlock, Packet, TrackFormat } from '../../../formats/index.js';
+import { isWebKitOnLinux } from '../../../runtime/index.js';
+import type { StreamInfo } from '../stream.js';
+import type { BatchResult, DecoderRequest, PacketBatch } from '../worker-protocol.js';
+import { gaplessLength, isCutShort, opusPreSkip } from './track-end.js';
+
+const FORMATS = [OGG, FLAC, WEBM, MATROSKA, MP4, QTFF, MP3, ADTS];
+/** Mediabunny keeps this much of the file's own bytes. */
+const CACHE_BYTES = 8 * 2 ** 20;
+const OPUS_RATE = 48000;
+/** A decoder that starts in the middle of a file gives the right samples after this many seconds. */
+const PRE_ROLL_SECONDS = 0.3;
+/** Short enough for the main thread to decode within a frame, and long enough that a slow frame does not stall the stream. */
+const BATCH_SECONDS = 0.5;
+
+/** Decoded frames, from the file's frame `start` on. */
+export interface DecodedRun {
+  readonly start: number;
+  readonly channels: readonly Float32Array[];
+}
+
+export interface SeekableTrack {
+  readonly info: StreamInfo;
+  /** Decodes on from a frame, or from a little before it. */
+  decode(frame: number): AsyncGenerator<DecodedRun, void>;
+}
+
+/** Decodes a track from a time on, or from its start. */
+type Decode = (seconds?: number) => AsyncGenerator<DecodedBlock, void>;
+
+/** Opens the primary audio track of a compressed file. `signal` frees it. */
+export async function openTrack(file: ByteFile, head: ByteView, signal: AbortSignal): Promise<SeekableTrack> {
+  // Mediabunny's own source for a URL fetches half a megabyte for each of the many probes that a seek in Ogg takes.
+  const source = new CustomSource({
+    maxCacheSize: CACHE_BYTES,
+    // A read-ahead that fails is made again, and reported, when its bytes are needed.
+    handleUnhandledError: () => undefined,
+    prefetchProfile: 'fileSystem',
+    getSize: () => file.size,
+    read: (start, end) => file.read(start, end),
+  });
+  const input = new Input({ source, formats: FORMATS });
+  signal.addEventListener('abort', () => input.dispose());
+  const track = await input.getPrimaryAudioTrack();
+  if (!track) throw new Error('it has no audio track');
+  const [decodeFrom, preSkip] = await chooseDecoder(track);
+
+  // Only decoding tells the true rate and channels of HE-AAC.
+  const opening = decodeFrom();
+  const { value: first } = await opening.next();
+  await opening.return();
+  if (!first) throw new Error('it has no samples');
+  const { sampleRate } = first;
+  checkSampleRate(sampleRate);
+  // The time of the first sample. A recording of a broadcast starts at any time.
+  const origin = Math.max(0, first.timestamp + preSkip / OPUS_RATE);
+  const end = (await gaplessLength(file, head)) ?? Math.round((await durationOf(input, track)) * sampleRate);
+  const codec = await track.getCodec();
+  const info = {
+    sampleRate,
+    channelCount: first.channels.length,
+    length: end - Math.round(origin * sampleRate),
+    isCutShort: await isCutShort(file, head),
+    // Gapless data shows as sound that starts before time 0.
+    isPadded: (codec === 'mp3' || codec === 'aac') && (await track.getFirstTimestamp()) >= 0,
+  };
+  async function* decode(frame: number): AsyncGenerator<DecodedRun, void> {
+    const seconds = frame / sampleRate - PRE_ROLL_SECONDS;
+    for await (const { timestamp, channels } of decodeFrom(seconds > 0 ? origin + seconds : undefined))
+      yield { start: Math.round((timestamp - origin) * sampleRate), channels };
+  }
+  return { info, decode };
+}
+
+async function durationOf(input: Input, track: InputAudioTrack): Promise<number> {
+  // An MP3's stated duration may be a guess from its first frames, and a video's may be that of its picture.
+  const isReliable = (await input.getFormat()) !== MP3 && !(await input.getPrimaryVideoTrack());
+  return (isReliable ? await track.getDurationFromMetadata() : null) ?? track.computeDuration();
+}
+
+/** `preSkip` is the frames of Opus that are still to be dropped. WebCodecs drops them by itself. */
+async function chooseDecoder(track: InputAudioTrack): Promise<[decode: Decode, preSkip: number]> {
+  const [codec, config] = [await track.getCodec(), await track.getDecoderConfig()];
+  if (!codec || !config) throw new Error('its codec is not known');
+  // WebKitGTK's AudioDecoder accepts every codec, and then fails or never answers. PCM does not go through it.
+  if ((await track.canDecode()) && (codec.startsWith('pcm-') || codec.endsWith('law') || !isWebKitOnLinux()))
+    return [(seconds) => decodeInWorker(track, seconds), 0];
+  const description = config.description && copyBytes(config.description);
+  const format = { codec, sampleRate: config.sampleRate, channelCount: config.numberOfChannels, description };
+  const preSkip = description && opusPreSkip(new ByteView(description));
+  return [(seconds) => decodeOnMainThread(track, format, seconds), preSkip ?? 0];
+}
+
+async function* decodeInWorker(track: InputAudioTrack, seconds?: number): ReturnType<Decode> {
+  for await (const sample of new AudioSampleSink(track).samples(seconds)) {
+    const { timestamp, sampleRate, numberOfChannels, numberOfFrames } = sample;
+    const channels = createChannels(numberOfChannels, numberOfFrames);
+    channels.forEach((samples, planeIndex) => sample.copyTo(samples, { planeIndex, format: 'f32-planar' }));
+    sample.close();
+    yield { timestamp, sampleRate, channels: playableChannels(channels) };
+  }
+}
+
+async function* decodeOnMainThread(track: InputAudioTrack, format: TrackFormat, seconds?: number): ReturnType<Decode> {
+  const sink = new EncodedPacketSink(track);
+  const { port1: port, port2 } = new MessageChannel();
+  postMessage({ kind: 'decoder', format, port: port2 } satisfies DecoderRequest, { transfer: [port2] });
+  try {
+    let packet = (seconds === undefined ? null : await sink.getPacket(seconds)) ?? (await sink.getFirstPacket());
+    while (packet) {
+      const packets: Packet[] = [];
+      for (const end = packet.timestamp + BATCH_SECONDS; packet && packet.timestamp < end;) {
+        // The data is copied, because posting a view would copy Mediabunny's whole buffer.
+        packets.push({ timestamp: packet.timestamp, data: packet.data.slice() });
+        packet = await sink.getNextPacket(packet);
+      }
+      port.postMessage({ packets, isLast: !packet } satisfies PacketBatch);
+      const { data } = await new Promise<MessageEvent<BatchResult>>((resolve) => (port.onmessage = resolve));
+      if ('reason' in data) throw new Error(data.reason);
+      yield* data.blocks;
+    }
+  } finally {
+    port.postMessage('close' satisfies PacketBatch);
+    port.close();
+  }
+}
+
+function copyBytes(source: AllowSharedBufferSource): Uint8Array {
+  return ArrayBuffer.isView(source)
+    ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength).slice()
+    : new Uint8Array(source);
+}

@@ -1,0 +1,3 @@
+import { checkSampleRate as check } from '../../core/index.js';
+
+export const checkSampleRate = check;
