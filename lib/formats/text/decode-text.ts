@@ -69,7 +69,3 @@ function decodeUtf32(bytes: Uint8Array, isLittleEndian: boolean): string {
   });
   return characters.join('').replace(/^\ufeff/, '');
 }
-
-export function decodeWith({ encoding }: { encoding: string }, bytes: Uint8Array): string {
-  return decodeText(bytes, encoding);
-}

@@ -42,7 +42,9 @@ export class PacketDecoder {
   /** Gives undefined for a damaged packet. */
   async decode(packet: Uint8Array): Promise<Float32Array[] | undefined> {
     if (this.hasGivenUp) return undefined;
-    const decode: DecodePacket = (this.#decode ??= await checkWebAssembly().then(() => this.codec.createDecoder()));
+    if (!this.#decode) await checkWebAssembly();
+    const decode = this.#decode ?? (await this.codec.createDecoder());
+    this.#decode = decode;
     try {
       const { channelData, errors } = await throwingOnLog(() => decode(packet));
       if (errors.length === 0 && channelData.length === this.codec.channelCount) {

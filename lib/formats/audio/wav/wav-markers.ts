@@ -1,8 +1,8 @@
 import { exactNumber } from '../../../core/index.js';
+import { checkEncoding } from '../../import-options.js';
 import { tidy } from '../../importer.js';
 import type { Remarks } from '../../remarks.js';
-import { decodeWith } from '../../text/decode-text.js';
-import { requireDecoder } from '../../text/encodings.js';
+import { decodeText } from '../../text/decode-text.js';
 import type { WavLoop, WavMetadata } from './wav-metadata.js';
 
 const LOOP_TYPES = ['forward', 'ping-pong', 'reverse'];
@@ -106,15 +106,14 @@ export function toMarkers(
 
 /** A WAV file does not say how its labels are encoded. */
 function textDecoder(encoding: string | undefined, remarks: Remarks): (bytes: Uint8Array | undefined) => string {
-  const unicode = new TextDecoder();
-  const legacy = requireDecoder(encoding ?? 'windows-1252');
+  checkEncoding(encoding, remarks);
   return (bytes = new Uint8Array()) => {
-    const text = unicode.decode(bytes);
+    const text = decodeText(bytes, 'utf-8');
     if (!text.includes('\ufffd')) return text.trim();
     if (!encoding)
       remarks.add(
         `A label is not UTF-8, and is read as windows-1252. If it looks wrong, name the right one in ${remarks.option('encoding')}.`,
       );
-    return decodeWith(legacy, bytes).trim();
+    return decodeText(bytes, encoding ?? 'windows-1252').trim();
   };
 }
