@@ -1,5 +1,22 @@
 // What all other folders share: time, diagnostics and the types of a compiled timeline.
 export { checkFinite, isRecord } from './arguments.js';
+export { ByteView, concatBytes } from './audio-files/byte-view.js';
+export { playableChannels, type Speaker, SPEAKERS, speakersOf, USUAL_MASKS } from './audio-files/downmix.js';
+export { type FlacInfo, readFlacInfo } from './audio-files/flac-header.js';
+export { type Mp4Box, mp4BoxAt, mp4BoxesIn } from './audio-files/mp4-boxes.js';
+export {
+  id3Bytes,
+  isAdtsAt,
+  isMp3At,
+  type MpegFrame,
+  mpegFrameAt,
+  mpegRateAt,
+  readXingTag,
+  skipId3,
+} from './audio-files/mpeg-header.js';
+export { MOST_OGG_PAGE_BYTES, type OggPage, oggPageAt } from './audio-files/ogg-header.js';
+export { checkSampleRate, HIGHEST_SAMPLE_RATE, LOWEST_SAMPLE_RATE } from './audio-files/sample-rate.js';
+export { isWavAt, readFmtChunk, RIFF_IDS, WAV_EXTENSIBLE, WAV_TAGS, type WavHeader } from './audio-files/wav-header.js';
 export { type Diagnostic, type DocumentPath, reasonOf, type Severity } from './diagnostics/diagnostic.js';
 export { DocumentError, errorAt, formatPath, invalidValue } from './diagnostics/document-error.js';
 export { NoSoundWarning } from './diagnostics/no-sound-warning.js';
