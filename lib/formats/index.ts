@@ -1,28 +1,12 @@
 // Readers and writers of other tools' files. The entry `twopop/formats` is `public.ts`.
 export { type ByteFile, fileOf } from './audio/byte-file.js';
+export { checkSampleRate } from './audio/check-sample-rate.js';
+export { flacEndPosition } from './audio/containers/flac-frames.js';
+export type { BatchDecoder, DecodedBlock, Packet, TrackFormat } from './audio/decoders/track-format.js';
 export { looksLikeAudio } from './audio/file-kind.js';
-export { AAC_RATES, HIGHEST_CORE_RATE } from './audio/headers/aac-rates.js';
-export {
-  checkSampleRate,
-  guessSpeakers,
-  playableChannels,
-  type Speaker,
-  speakersOf,
-  toPlayable,
-} from './audio/headers/audio-data.js';
-export { Fields } from './audio/headers/byte-fields.js';
-export { FileHeader } from './audio/headers/file-header.js';
-export type { ReadableFile } from './audio/headers/file-window.js';
-export { leadingTagBytes } from './audio/headers/id3.js';
-export { isAdtsAt, isMp3At, mpegRate, readMp3Tags } from './audio/headers/mpeg-header.js';
-export { oggPreSkip } from './audio/headers/ogg-header.js';
-export type { BatchDecoder, DecodedBlock, Packet, TrackFormat } from './audio/headers/packets.js';
 export { openAudio, type OpenAudio } from './audio/open-audio.js';
 export { MIXED_DOWN } from './audio/sound.js';
-export { asPlainWav, type PlainFile } from './audio/wav/plain-wav.js';
-export { countStrayWavBytes, isWavCutShort } from './audio/wav/wav-cut-short.js';
-export { isWavAt } from './audio/wav/wav-header.js';
-export { readWavLayout } from './audio/wav/wav-layout.js';
+export { openWavStream } from './audio/wav/read-wav.js';
 export { encodeFrames, type WavDepth, wavHeader, writeWav } from './audio/wav/write-wav.js';
 export { EXPORT_FORMATS, type ExportOptions, TIME_KINDS } from './export-options.js';
 export { exportTimeline } from './export-timeline.js';
