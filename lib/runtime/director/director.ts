@@ -1,4 +1,4 @@
-import { Observable } from 'rxjs';
+import type { Observable } from 'rxjs';
 import {
   checkFinite,
   checkTimeline,
@@ -75,45 +75,6 @@ export class Director {
   get options(): DirectorOptions {
     return this.#sequencer.options;
   }
-
-  // OLD
-  /** @internal */
-  set options(options: DirectorOptions) {
-    this.#sequencer.options = options;
-  }
-  /** @internal */
-  get pausesAtEnd(): boolean {
-    return this.#sequencer.toolSettings.pausesAtEnd ?? false;
-  }
-  set pausesAtEnd(pausesAtEnd: boolean) {
-    this.#sequencer.toolSettings = { ...this.#sequencer.toolSettings, pausesAtEnd };
-  }
-  /** @internal */
-  get playback() {
-    return this.#sequencer.playthrough?.playback;
-  }
-  /** @internal */
-  get play$() {
-    return new Observable<Director['playback']>((to) => this.observe({ onPlay: () => to.next(this.playback) }));
-  }
-  /** @internal */
-  get warningTap$() {
-    return new Observable<Warning>((to) => this.observe({ onWarning: (warning) => to.next(warning) }));
-  }
-  /** @internal */
-  get workings() {
-    const { playthrough: run, clock, playhead, streams } = this.#sequencer;
-    return { run, clock, playhead, cue: streams.cues.current };
-  }
-  /** @internal */
-  revise(timeline: Timeline, soundsAlike: boolean, onWarning: (warning: Warning) => void): void {
-    const { options, toolSettings } = this.#sequencer;
-    const control = this.takeControl();
-    control.release();
-    Object.assign(this.#sequencer, { options, toolSettings });
-    control.setTimeline(timeline, { soundsAlike, onWarning });
-  }
-  // END OLD
 
   /** The id of the current play in its audio source, for `getSourcePlayPosition`. */
   get playingId(): number | undefined {

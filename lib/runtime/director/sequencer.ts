@@ -97,7 +97,7 @@ export class Sequencer {
     streams.cues.deliver();
     this.publishWait();
     // A handler may have paused, seeked or started another play.
-    if (play && play === this.playthrough && wasAtEnd && playhead.isAtEnd && !play.isPaused) {
+    if (play && play === this.playthrough && wasAtEnd && this.playhead.isAtEnd && !play.isPaused) {
       if (this.toolSettings.pausesAtEnd) play.setPaused('game', true);
       else this.end('finished');
     }

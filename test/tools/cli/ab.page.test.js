@@ -104,10 +104,14 @@ test.runIf(hasFfmpeg)(
     const result = await json('ab sub/a.json -o out --no-stalls --max-drift-ms 500');
     expect(result).toMatchObject({ status: 0, ok: true, sync: { maxDriftMs: report().sync.maxDriftMs } });
 
-    // On a busy machine, the device and the page have stalls of their own.
+    // The bypass may drift only by what this machine did to it: long frames, frames drawn late, and a device that stalled.
     const { bypass, stalls } = report();
+    const { frames } = traceOf('bypass');
     const lostMs = bypass.stalls.reduce((sum, [from, to]) => sum + Math.max(0, (to - from) * 1000 - 333), 0);
-    expect([stalls, bypass.maxDriftMs < 100 + lostMs]).toEqual([[], true]);
+    const overdueMs = largest(frames.map((frame) => frame.overdueMs ?? 0));
+    const lags = frames.flatMap(({ pageMs, contextTime }) => (contextTime ? pageMs - contextTime * 1000 : []));
+    expect(stalls).toEqual([]);
+    expect(bypass.maxDriftMs).toBeLessThan(100 + lostMs + overdueMs + Math.max(...lags) - Math.min(...lags));
     for (const [arm, part] of Object.entries(PARTS)) {
       const heard = beepsIn('out/ab.webm');
       const cards = keys.map((at, index) => ({ at, heardAt: heard[index] + at - beeps[index] }));

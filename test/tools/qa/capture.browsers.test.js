@@ -103,12 +103,18 @@ test('flipping the bypass 100 times changes no sample that the worklet plays, an
   const fired = [];
   let flips = 0;
   let listening;
-  await playThrough(timeline, { audio, audioTimeout: 20 }, ({ storyTime }, director) => {
-    listening ??= director.cue$.subscribe(({ name }) => fired.push(name));
-    for (; flips < Math.min(100, Math.floor(storyTime * 40)); flips++) director.bypass = !director.bypass;
-  });
+  // A director that went on without a device that stalls would then move the sound, whatever the bypass did.
+  const { codes } = await playThrough(
+    timeline,
+    { audio, waitForAudio: true, audioTimeout: 20 },
+    ({ storyTime }, director) => {
+      listening ??= director.cue$.subscribe(({ name }) => fired.push(name));
+      for (; flips < Math.min(100, Math.floor(storyTime * 40)); flips++) director.bypass = !director.bypass;
+    },
+  );
   expect([flips, fired]).toEqual([100, cues.map(({ name }) => name)]);
 
+  console.info(`warnings while flipping: ${codes.join(', ') || 'none'}`);
   const output = await recorded();
   const middle = noise.subarray(4800, 2.8 * 48000);
   const start = output.findIndex((_, at) => [0, 1, 2, 3].every((i) => output[at + i] === middle[i]));

@@ -116,8 +116,8 @@ async function recordFrames(
   const failure = new Promise<never>((_, reject) => {
     const subscription = monitor.drawn$.subscribe(({ frame }) => {
       isDrawing = false;
-      if (writer.error) return reject(writer.error);
-      if (index === total || !frame.answer) return;
+      if (writer.error) reject(writer.error);
+      if (writer.error !== undefined || index === total || !frame.answer) return;
       if (Math.abs(frame.pictureTime - clock.answer.position!) < LARGEST_ERROR) take();
       else job.interfere(MOVED);
     });

@@ -1,6 +1,5 @@
 import type {
   ClockAnswer,
-  Director,
   DirectorCommand,
   DirectorOptions,
   Driver,
@@ -8,6 +7,7 @@ import type {
   PlayState,
   PlayStatus,
   Snapshot,
+  StoryRange,
   SyncState,
 } from '../../../runtime/index.js';
 
@@ -56,9 +56,13 @@ export interface TraceCommand {
 }
 
 /** The director as it stood before the first frame of a trace. The follower's fields are there only during a play. */
-export interface TraceStart extends Pick<Director, 'loop' | 'state'>, Partial<PlayStatus['follower']> {
+export interface TraceStart extends Partial<PlayStatus['follower']> {
   /** The result of `save()`. */
   readonly snapshot: Snapshot;
+  /** The director's `loop`. */
+  readonly loop: boolean | StoryRange;
+  /** The director's `state`. */
+  readonly state: PlayState;
   /** What the clock source last answered. */
   readonly answer?: ClockAnswer;
 }
