@@ -268,7 +268,7 @@ export class Playthrough {
     if (!source && timeline.audio.some((track) => track.clips.length > 0)) this.#warnOfPlayback(NO_AUDIO);
     const playback = (this.playback = source?.open(timeline, playhead.runningTime, this.#warnOfPlayback, before));
     playhead.setRepeats(playback?.seeks ?? true);
-    const reports = { warn: streams.warn, fault: this.soundFault };
+    const reports = { warn: streams.warn, missingSound: this.soundFault };
     this.follower = new Follower({
       map: timeline.map,
       picture: playhead,

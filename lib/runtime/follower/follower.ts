@@ -34,7 +34,7 @@ export interface FollowerSettings {
   readonly waitForAudio: boolean;
   readonly warn: (warning: Warning) => void;
   /** The follower updates this record. The play owns it, because it outlasts a change of soundtrack. */
-  readonly fault: SoundFault;
+  readonly missingSound: SoundFault;
 }
 
 /** The bypass clamps a frame to this many seconds, which is Unity's default `maximumDeltaTime`. */
@@ -240,21 +240,23 @@ export class Follower {
   }
 
   #warn(): void {
-    const { fault, warn, playback } = this.#settings;
-    warn(fault.raise(playback!.explain(), this.awaitsAudio));
+    const { missingSound, warn, playback } = this.#settings;
+    warn(missingSound.raise(playback!.explain(), this.awaitsAudio));
   }
 
   /** Keeps the warning about missing sound up to date, and ends it when the sound is heard again. */
   #updateWarning(playback: Playback, tick: Tick, event: FollowerEvent | undefined): void {
-    const { fault, warn } = this.#settings;
-    if (event === 'bypassed' && !fault.isMissing) this.#warn();
-    const before = fault.warning;
-    const isHeard = fault.isMissing ? event === 'present' && this.#watchdog.moved : PHASES[this.state] !== 'detached';
-    if (isHeard) fault.end();
+    const { missingSound, warn } = this.#settings;
+    if (event === 'bypassed' && !missingSound.isMissing) this.#warn();
+    const before = missingSound.warning;
+    const isHeard = missingSound.isMissing
+      ? event === 'present' && this.#watchdog.moved
+      : PHASES[this.state] !== 'detached';
+    if (isHeard) missingSound.end();
     // Only the bypass keeps sound that is ready from joining, so nothing is wrong with that sound.
-    else if (tick.bypass && playback.status === 'ready') fault.forgetReason();
-    else fault.review(playback, tick, this.awaitsAudio);
-    if (fault.warning && fault.warning.code !== before?.code) warn(fault.warning);
+    else if (tick.bypass && playback.status === 'ready') missingSound.forgetReason();
+    else missingSound.review(playback, tick, this.awaitsAudio);
+    if (missingSound.warning && missingSound.warning.code !== before?.code) warn(missingSound.warning);
   }
 
   #join(tick: Tick): void {

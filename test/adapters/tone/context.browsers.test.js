@@ -54,6 +54,8 @@ test.each(Object.keys(orders))(
     timePageBy(context);
     await mixer.preload(steady);
     const sound = new THREE.PositionalAudio(listener);
+    // The usual HRTF panner is silent until the browser has loaded its filters, which can outlast the sound.
+    sound.panner.panningModel = 'equalpower';
     const buffer = context.createBuffer(1, RATE, RATE);
     buffer.getChannelData(0).fill(0.5);
     listener.updateMatrixWorld();

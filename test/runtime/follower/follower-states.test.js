@@ -51,7 +51,7 @@ function playAtRandom(seed) {
   };
   const { map } = timelineOf({ duration: 1000 });
   const options = { audioTimeout: 0.1, waitForAudio: seed % 2 === 0, warn: () => undefined };
-  const follower = new Follower({ map, picture, playback, fault: new SoundFault(), ...options });
+  const follower = new Follower({ map, picture, playback, missingSound: new SoundFault(), ...options });
   const tick = { nowMs: 0, seconds: 0.05, displayLead: 0, bypass: false };
   for (let frame = 0; frame < 100; frame++) {
     pick(
