@@ -39,18 +39,14 @@ export async function importFile(bytes: Uint8Array | ArrayBuffer, options: Impor
 /** Works as {@link importFile} does, for a file that need not be in memory. */
 export async function importFrom(file: ByteFile, options: ImportOptions, remarks: Remarks): Promise<Reading> {
   checkImportOptions(options, remarks);
-  const { format, document } = await read(file, options, remarks);
-  return { format, document: withMarkersOnFrames(document, options.fps) };
-}
-
-async function read(file: ByteFile, options: ImportOptions, remarks: Remarks): Promise<Reading> {
-  const { format } = options;
-  const head = (): Promise<Uint8Array> => file.read(0, Math.min(file.size, HEAD_BYTES));
-  if (format === 'audio' || (format === undefined && looksLikeAudio(await head()))) {
+  const { format, fps } = options;
+  const readUpTo = (bytes: number): Promise<Uint8Array> => file.read(0, Math.min(file.size, bytes));
+  if (format === 'audio' || (format === undefined && looksLikeAudio(await readUpTo(HEAD_BYTES)))) {
     const { importAudio } = await import('./audio/import-audio.js');
-    return { format: 'audio', document: await importAudio(file, options, remarks) };
+    return { format: 'audio', document: withMarkersOnFrames(await importAudio(file, options, remarks), fps) };
   }
   const { importText } = await import('./import-text.js');
   // One byte past the limit is enough to show that the file is too large.
-  return importText(await file.read(0, Math.min(file.size, MOST_TEXT_BYTES + 1)), options, remarks);
+  const reading = await importText(await readUpTo(MOST_TEXT_BYTES + 1), options, remarks);
+  return { ...reading, document: withMarkersOnFrames(reading.document, fps) };
 }

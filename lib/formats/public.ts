@@ -3,7 +3,7 @@
  *
  * @module twopop/formats
  */
-export type { PcmAudio } from '../core/pcm-audio.js';
+export type { PcmAudio } from '../core/index.js';
 export { type DecodedAudio, readAudio, type ReadAudioOptions } from './audio/read-audio.js';
 export { type WavDepth, writeWav, type WriteWavOptions } from './audio/wav/write-wav.js';
 export type { ExportOptions } from './export-options.js';

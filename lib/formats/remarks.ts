@@ -8,19 +8,19 @@ export interface Remark extends Diagnostic {
 
 /** Collects the remarks of one import or export. A repeated message is counted, not listed again. */
 export class Remarks {
-  readonly #byMessage = new Map<string, Remark>();
+  readonly #byMessage = new Map<string, Remark & { count: number }>();
 
   /** `option` words the name of an option for remarks and errors. The command passes a function that names its flags. */
   constructor(readonly option = (name: string): string => `the option "${name}"`) {}
 
   /** A remark is a note with the code `remark`, unless `kind` says otherwise. */
   add(message: string, line?: number, kind?: Partial<Pick<Diagnostic, 'severity' | 'code'>>): void {
-    const first = this.#byMessage.get(message) ?? {
-      ...({ severity: 'note', code: 'remark', path: [], message, count: 0 } as const),
-      ...(line !== undefined && { line }),
-      ...kind,
-    };
-    this.#byMessage.set(message, { ...first, count: first.count + 1 });
+    const first = this.#byMessage.get(message);
+    if (first) first.count++;
+    else {
+      const place = { path: [], ...(line !== undefined && { line }) };
+      this.#byMessage.set(message, { severity: 'note', code: 'remark', message, ...place, count: 1, ...kind });
+    }
   }
 
   /** Adds a remark about the whole file, whose count stays 1 however often the cause is met. */

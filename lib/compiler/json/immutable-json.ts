@@ -4,7 +4,7 @@ import { type DocumentPath, isRecord } from '../../core/index.js';
 export type Fields = Readonly<Record<string, unknown>>;
 
 const ids = /* @__PURE__ */ new WeakMap<object, number>();
-const rewritten = /* @__PURE__ */ new WeakSet<object>();
+const rewritten = /* @__PURE__ */ new WeakSet();
 let lastId = 0;
 
 /** An id that an object shares with everything that {@link revise} makes of it. Selections and comments follow it. */

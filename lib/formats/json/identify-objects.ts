@@ -17,7 +17,7 @@ import {
 const sameButForTime = same(byAllBut('at', 'from', 'to'));
 const sameTime = same(byFields('at', 'from'));
 
-/** A value says little about which key it is. If there is still a key at each old time, the keys have not moved. */
+/** Keys cannot be told apart by their values. If every old time still has a key, the keys have not moved. */
 const keysInPlace: Rule = (items, candidates) => {
   if (!candidates.every((candidate) => 'value' in candidate)) return [];
   const pairs = sameTime(items, candidates);

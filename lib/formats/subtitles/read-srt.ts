@@ -43,7 +43,12 @@ async function readSrtCues(file: string, remarks: Remarks): Promise<Subtitle[]> 
     if (!timing) return;
     const text = withoutBlankEnds(body);
     if (text.some(isBlank)) remarks.add('Text after a blank line is taken as part of the cue above it.', line);
-    cues.push({ line, ...timing, ...readMarkup(text.join('\n').replaceAll('\0', ''), line) });
+    cues.push({
+      line,
+      start: timing.start,
+      end: timing.end,
+      ...readMarkup(text.join('\n').replaceAll('\0', ''), line),
+    });
   });
   if (cues.length > 0) return cues;
   throw new FormatError(`The times ${mention(lines[first]!)} cannot be read. ${HOW_TO_WRITE}`, { line: first + 1 });

@@ -10,8 +10,6 @@ type Decode = (text: string) => string;
 export const EMPTY_SPAN = '<c></c>';
 
 const VOICE = /^<v(?:\.[^\s>]*)?[ \t\n\f]([^>]*)/;
-/** In WebVTT, every `<` starts a tag. */
-const VTT_MARKUP = /<c><\/c>|<[^>]*>?/g;
 /** Matches only the tags that players know, since `<sigh>` and `a < b > c` are text. */
 const SRT_MARKUP =
   /<\/?(?:[ibus]|em|strong|ruby|rt|br ?\/?|c(?:\.[\w.-]+)?|(?:font|span|v)(?:[\s.][^<>]*)?) ?>|<\d[\d:]+\.\d{3}>|\{\\[^{}]*\}|\{\/?[ibu]\}|\{[ycfsp]:[^\s{}]*\}/gi;
@@ -26,27 +24,31 @@ export async function loadMarkupReader(
   const entities = /&[#a-z]/i.test(file) ? await import('entities') : undefined;
   // SRT is decoded strictly, so that "salt&notes" does not get a "¬".
   const decode: Decode = (text) => entities?.[format === 'vtt' ? 'decodeHTML' : 'decodeHTMLStrict'](text) ?? text;
-  const [pattern, lossOf, textOf] =
-    format === 'vtt' ? [VTT_MARKUP, lossOfVtt, textOfVtt] : [SRT_MARKUP, lossOfSrt, textOfSrt];
+  const [lossOf, textOf] = format === 'vtt' ? [lossOfVtt, textOfVtt] : [lossOfSrt, textOfSrt];
 
   return (markup, line) => {
     checkLength(markup.length, 'cue', line);
-    const tags = markup.match(pattern) ?? [];
-    for (const loss of new Set(tags.map(lossOf))) if (loss) remarks.add(loss, line);
-    const voices = tags.flatMap(
-      (tag) =>
-        VOICE.exec(tag)?.[1]
-          ?.replace(/[ \t\n\f]+/g, ' ')
-          .trim() || [],
-    );
-    const [speaker, second] = new Set(voices.map(decode));
-    if (second) remarks.add('A cue has several voices. All of its text is given to the first.', line);
-    return { speaker, text: textOf(markup, decode) };
+    const tags: string[] = [];
+    const text = textOf(markup, decode, tags);
+    const [losses, voices] = [new Set<string | undefined>(), new Set<string>()];
+    for (const tag of tags) {
+      losses.add(lossOf(tag));
+      const voice = VOICE.exec(tag)?.[1]?.trim();
+      if (voice) voices.add(decode(voice.replace(/[ \t\n\f]+/g, ' ')));
+    }
+    for (const loss of losses) if (loss) remarks.add(loss, line);
+    if (voices.size > 1) remarks.add('A cue has several voices. All of its text is given to the first.', line);
+    return { speaker: [...voices][0], text };
   };
 }
 
-function textOfVtt(markup: string, decode: Decode): string {
-  return markup.split(VTT_MARKUP).map(decode).join('');
+/** Returns the text that a browser shows, in which every `<` starts a tag, and adds the tags to `tags`. */
+function textOfVtt(markup: string, decode: Decode, tags: string[]): string {
+  return markup.replace(/<c><\/c>|<[^>]*>?|[^<]+/g, (token) => {
+    if (!token.startsWith('<')) return decode(token);
+    tags.push(token);
+    return '';
+  });
 }
 
 /** The remark on what is lost with a tag, if anything is. */
@@ -58,8 +60,12 @@ function lossOfVtt(tag: string): string | undefined {
   return 'What follows a "<" is left out as an unknown tag, as it is in a browser. If it is text, write "&lt;".';
 }
 
-function textOfSrt(markup: string, decode: Decode): string {
-  const plain = markup.replace(SRT_MARKUP, (tag) => (/^<\/?br/i.test(tag) ? '\n' : ''));
+function textOfSrt(markup: string, decode: Decode, tags: string[]): string {
+  const plain = markup.replace(SRT_MARKUP, (tag) => {
+    if (/^<\/?br/i.test(tag)) return '\n';
+    tags.push(tag);
+    return '';
+  });
   // Files made from ASS keep its line break and its hard space, and players honour them.
   const lines = plain.replaceAll('\\h', '\xa0').split(/\n|\\N/);
   return unescapeSrt(
@@ -73,6 +79,6 @@ function textOfSrt(markup: string, decode: Decode): string {
 }
 
 function lossOfSrt(tag: string): string | undefined {
-  if (/^<\/?br/i.test(tag) || VOICE.test(tag) || tag === '</v>') return undefined;
+  if (VOICE.test(tag) || tag === '</v>') return undefined;
   return /^\{\\(an?\d|pos)/.test(tag) ? POSITIONS : STYLING;
 }

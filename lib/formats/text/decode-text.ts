@@ -8,7 +8,8 @@ const BYTE_ORDER_MARKS = {
 };
 
 /** Turns bytes into text. By default, bytes that are not Unicode are read as Windows-1252. */
-export function decodeText(bytes: Uint8Array, encoding = unicodeEncodingOf(bytes) ?? 'windows-1252'): string {
+export function decodeText(bytes: Uint8Array, encoding = markedEncodingOf(bytes) ?? wideEncodingOf(bytes)): string {
+  if (encoding === undefined) return decodeUtf8(bytes) ?? decodeText(bytes, 'windows-1252');
   if (/^utf-?32/i.test(encoding)) return decodeUtf32(bytes, !/be$/i.test(encoding));
   const decoder = new TextDecoder(encoding);
   // Unless it is told to stream, Node 20 decodes Windows-1252 as Latin-1, which has no curly quotes, dashes or euro.
@@ -37,10 +38,12 @@ export function markedEncodingOf(bytes: Uint8Array): string | undefined {
 
 /** The Unicode encoding of a file, or undefined if the file is in a code page. */
 export function unicodeEncodingOf(bytes: Uint8Array): string | undefined {
-  const encoding = markedEncodingOf(bytes) ?? wideEncodingOf(bytes);
+  return markedEncodingOf(bytes) ?? wideEncodingOf(bytes) ?? (decodeUtf8(bytes) === undefined ? undefined : 'utf-8');
+}
+
+function decodeUtf8(bytes: Uint8Array): string | undefined {
   try {
-    if (!encoding) new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    return encoding ?? 'utf-8';
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     return undefined;
   }

@@ -8,8 +8,7 @@ const HEAD_LENGTH = 8192;
 /** Splits subtitles or a list into lines. The limit on their length keeps the work on each line short. */
 export function splitLines(text: string): string[] {
   const lines = text.split('\n');
-  const index = lines.findIndex(({ length }) => length > LONGEST_LINE);
-  if (index >= 0) checkLength(Infinity, 'line', index + 1);
+  lines.forEach(({ length }, index) => checkLength(length, 'line', index + 1));
   return lines;
 }
 

@@ -38,8 +38,8 @@ export class KeyMaker {
   ) {}
 
   /**
-   * Theatre.js does not sort: at any time it is on its way to the first keyframe in the list that is still ahead.
-   * So a curve may be joined part of the way along, as is one that starts before 0.
+   * Theatre.js does not sort keyframes. It always moves towards the first keyframe in the list that is still ahead, so
+   * a curve may be entered part of the way along. The same happens to a curve that starts before 0.
    */
   keysOf(channel: Channel): Key[] {
     const { keyframes } = channel;

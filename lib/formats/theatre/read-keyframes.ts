@@ -52,7 +52,7 @@ export function isStaticValue(value: Record<string, unknown>): boolean {
   return channels.length === 4 && channels.every((channel) => channel >= 0 && channel <= 1);
 }
 
-/** A prop's type is in the game's code, so it is taken to be that of most of its values. */
+/** A prop's type is declared in the game's code and not in the file, so the type of most of its values is used. */
 export function readKeyframes(
   saved: readonly unknown[],
   target: string,

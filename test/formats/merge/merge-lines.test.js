@@ -84,6 +84,15 @@ describe('mouth shapes', () => {
     expect(merged(into(saying('a.ogg')), [], { line: 'warn' })).rejects.toThrow('Leave out the option "line"'));
 });
 
+test("a take in another language leaves the text of the line's own recording as it is", async () => {
+  const clip = '{"src":"en.ogg" /* take 2 */}';
+  const withAudio = (audio) =>
+    `{ "language": "en", "tracks": [{ "type": "dialogue", "lines": [{ "id": "a", "audio": ${audio} }] }] }`;
+  const take = [{ type: 'audio', clips: [{ src: 'de.ogg', at: 0 }] }];
+  const { text } = await merged(withAudio(clip), take, { line: 'a', language: 'de' });
+  expect(text).toBe(withAudio(`{ "en": ${clip}, "de": "de.ogg" }`));
+});
+
 describe('a translation', () => {
   const line = (at, duration, text, more) => ({ at, duration, text, ...more });
   const english = (...lines) => ({ language: 'en', tracks: [dialogue(...lines)] });

@@ -53,6 +53,12 @@ describe('a track that is there already', () => {
     expect(document.tracks).toEqual([property('a.x', 2), markers('a', 2), property('a.y', 1), property('a.z', 2)]);
   });
 
+  test('loses the comments inside it when it is replaced, and keeps those around it', async () => {
+    const around = (track) => `{\n  "tracks": [\n    // above\n    ${track}, // beside\n    {}\n  ]\n}`;
+    const before = around('{ "name": "a", /* inside */ "type": "marker", "markers": [] }');
+    expect((await merged(before, [markers('a', 1)], { replace: true })).text).toBe(around(ONE));
+  });
+
   test('does not clash with one of another type, or if neither has a name', async () => {
     const into = { tracks: [{ type: 'cue', name: 'a', cues: [] }, markers(undefined, 1)] };
     expect((await merged(into, [markers('a', 2), markers(undefined, 3)])).document.tracks).toHaveLength(4);

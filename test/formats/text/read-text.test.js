@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { decodeText } from '../../../lib/formats/text/decode-text.js';
 import { readText } from '../../../lib/formats/text/read-text.js';
 import { Remarks } from '../../../lib/formats/remarks.js';
+import { encodeLike } from '../../../lib/tools/cli/studio/encode-like.js';
 import { MOST_TEXT_BYTES } from '../../../lib/compiler/limits.js';
 
 async function read(bytes, options = {}) {
@@ -36,9 +37,13 @@ describe('Unicode', () => {
     ['UTF-16 BE', (file) => utf16(file).swap16()],
     ['UTF-32 LE', utf32],
     ['UTF-32 BE', (file) => utf32(file).swap32()],
-  ])('%s is read with no mark, one or two, and with one where files were joined', async (_, save) => {
+  ])('%s is read and saved again with no mark, one or two, and with one where files were joined', async (_, save) => {
     for (const marks of ['', '\ufeff', '\ufeff\ufeff'])
       expect(await read(save(marks + text))).toEqual({ text, remarks: [] });
+    for (const mark of ['', '\ufeff']) {
+      expect(decodeText(save(mark + text))).toBe(text);
+      expect(encodeLike(save(mark + text), `${text}é`)).toEqual(save(`${mark}${text}é`));
+    }
     expect((await read(save(`\ufeff${text}\ufeff${text}`))).text).toBe(text + text);
   });
 
@@ -83,6 +88,13 @@ describe('code pages', () => {
   it('the option settles it without a remark, and an unknown name is refused', async () => {
     expect(await read([0xe9], { encoding: 'windows-1251' })).toEqual({ text: 'й', remarks: [] });
     await expect(read([0xe9], { encoding: 'klingon' })).rejects.toThrow(/"klingon" is not known/);
+  });
+
+  it('an option is named in the words of the caller, in a remark and in an error', async () => {
+    const remarks = new Remarks((name) => `--${name}`);
+    await readText(Uint8Array.of(0xe9), {}, remarks);
+    expect(remarks.list[0].message).toContain('in --encoding.');
+    await expect(readText(Uint8Array.of(0xe9), { encoding: 'x' }, remarks)).rejects.toThrow('Give --encoding a name');
   });
 
   it('a document in Windows-1252 keeps its quotes, dashes and euro', () => {
