@@ -155,6 +155,9 @@ describe.skipIf(!process.env.TWOPOP_CORPUS)('the corpus', () => {
 
   it('the marker lists give their times', async () => {
     expect((await read('markers/reaper-regions-markers.csv')).items[1]).toMatchObject({ at: 4.5, duration: 55.5 });
-    expect((await read('markers/audacity-canary.txt')).items[1]).toMatchObject({ at: 0.769818, duration: 0.361456 });
+    expect((await read('markers/audacity-canary.txt')).items[1]).toMatchObject({
+      at: 0.7698181682,
+      duration: 0.3614558424,
+    });
   });
 });
