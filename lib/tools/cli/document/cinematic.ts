@@ -88,10 +88,6 @@ export class Cinematic {
     return new Cinematic(this.path, text, this.flags, this.recordings).#open();
   }
 
-  get findings(): this {
-    return this;
-  }
-
   get hasErrors(): boolean {
     return this.diagnostics.all.some(({ severity }) => severity === 'error');
   }
