@@ -95,7 +95,14 @@ describe('in the sound', () => {
     const play = await mixerRig({ duration: 9, rtpcs: [tension({}, control('reverb', [0, 1]))] }).begin();
     expect([play.run(0.5).driver, play.warnings]).toEqual([
       'audio',
-      [{ code: 'missing-target', message: expect.stringMatching(/"reverb".*audioParams/) }],
+      [
+        {
+          severity: 'warning',
+          path: [],
+          code: 'missing-target',
+          message: expect.stringMatching(/"reverb".*audioParams/),
+        },
+      ],
     ]);
   });
 });
