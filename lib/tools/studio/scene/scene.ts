@@ -1,5 +1,5 @@
 /** The scene that a director is bound to. three.js objects are recognised by flags such as `isCamera`, not by class. */
-import { type AnimationSource, listClips } from '../../../core/index.js';
+import { type AnimationSource, listClips, nodesUnder } from '../../../core/index.js';
 import type { DirectorOptions, Stage } from '../../../runtime/index.js';
 import type { Cast } from '../edits/add.js';
 import { type AnyObject, keyValueOf, partsOf, type Property } from './properties.js';
@@ -35,7 +35,7 @@ export class Scene implements Cast {
   constructor(bind: DirectorOptions['bind']) {
     const { contents } = (bind ?? {}) as Partial<Stage>;
     const extras = contents?.targets ?? (bind && !('bindTimeline' in bind) ? (bind as AnyObject) : {});
-    const objects = contents ? flatten(contents.root as SceneObject) : [];
+    const objects = contents ? (nodesUnder(contents.root as SceneObject) as SceneObject[]) : [];
     const counts = new Map<string, number>();
     for (const object of objects) counts.set(nameOf(object), (counts.get(nameOf(object)) ?? 0) + 1);
     const nodesAt = (object: SceneObject, parent: string | undefined): SceneNode[] => {
@@ -82,10 +82,6 @@ export class Scene implements Cast {
     this.nodes.set(node.name, node);
     return node;
   }
-}
-
-function flatten(object: SceneObject): SceneObject[] {
-  return [object, ...object.children.flatMap(flatten)];
 }
 
 /** The name from the modelling tool, if the glTF loader has only removed the characters that it does not allow. */

@@ -97,9 +97,7 @@ export class TargetFinder {
     const [group, components] = isWhole ? [value, whole] : [parent, [name]];
     const property = { group, components, slots: components, isWhole, place: { parent, name } };
     const [form] = steps;
-    if (!isRotatable(owner) || (form !== 'rotation' && form !== 'quaternion') || name === 'order') return property;
-    const slots = form === 'quaternion' ? ANGLES : components;
-    return { ...property, group: owner.quaternion, slots, rotation: { form, object: owner } };
+    return isRotatable(owner) && name !== 'order' ? withRotation(property, form, owner.quaternion, owner) : property;
   }
 }
 
@@ -121,7 +119,16 @@ function guessProperty(target: string): FoundProperty {
   if (!usual) return { group: target, components: [''], slots: [''], isWhole: false };
   const components = component === undefined ? usual : [component];
   const property = { group: `${owner!}.${name}`, components, slots: components, isWhole: component === undefined };
-  if (name !== 'rotation' && name !== 'quaternion') return property;
-  const slots = name === 'quaternion' ? ANGLES : components;
-  return { ...property, group: `${owner!}.rotation`, slots, rotation: { form: name, object: undefined } };
+  return withRotation(property, name, `${owner!}.rotation`);
+}
+
+/** An object's `rotation` and its `quaternion` overwrite one another, so they share a group. */
+function withRotation(property: FoundProperty, form: unknown, group: unknown, object?: Rotatable): FoundProperty {
+  if (form !== 'rotation' && form !== 'quaternion') return property;
+  return {
+    ...property,
+    group,
+    slots: form === 'quaternion' ? ANGLES : property.components,
+    rotation: { form, object },
+  };
 }
