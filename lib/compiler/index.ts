@@ -8,7 +8,6 @@ export {
   type Fields,
   giveId,
   idOf,
-  isItemList,
   isRewritten,
   isSame,
   isSameInAnyOrder,

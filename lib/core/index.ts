@@ -22,7 +22,7 @@ export { DocumentError, errorAt, formatPath, invalidValue } from './diagnostics/
 export { NoSoundWarning } from './diagnostics/no-sound-warning.js';
 export { suggest } from './diagnostics/suggest.js';
 export { CONSOLE_PREFIX, logWarning, toDiagnostic, type Warning, type WarningCode } from './diagnostics/warning.js';
-export { copy, createChannels, decibelsToGain, MOST_CHANNELS, type PcmAudio, type Signal } from './pcm-audio.js';
+export { copySamples, createChannels, decibelsToGain, MOST_CHANNELS, type PcmAudio, type Signal } from './pcm-audio.js';
 export { lastAtOrBelow, searchFor } from './time/binary-search.js';
 export { Curve, type CurvePoint, SHAPE_NAMES } from './time/curve.js';
 export { buildTimeMap, type DilationKey, type DilationSpan } from './time/dilation-curve.js';
@@ -37,7 +37,7 @@ export {
 export { EPSILON } from './time/epsilon.js';
 export { EXACT, exactNumber, framesOfSeconds, nearestFrame, snapToFrame } from './time/exact-time.js';
 export { LiveTimeMap } from './time/live-time-map.js';
-export { countWraps, isInReach, type Loop, rewoundBy, SHORTEST_LOOP, wrap } from './time/loop.js';
+export { countWraps, isLoopAhead, type Loop, rewoundBy, SHORTEST_LOOP, wrap } from './time/loop.js';
 export { NumberBox } from './time/number-box.js';
 export { speedText } from './time/speed-text.js';
 export { type DilationSegment, MAX_DILATION, MIN_DILATION, TimeMap } from './time/time-map.js';
@@ -50,7 +50,7 @@ export {
   secondsOfFrames,
   TIME_FORMS,
 } from './time/timecode.js';
-export { type Anchor, type Command, Transport, type TransportState } from './time/transport.js';
+export { type Command, Transport, type TransportSegment, type TransportState } from './time/transport.js';
 export {
   type AudioClip,
   type AudioTrack,

@@ -28,7 +28,7 @@ export function decibelsToGain(decibels: number): number {
 }
 
 /** Copies samples between arrays. `target.set(source.subarray())` would do the same, but allocates. */
-export function copy(source: Float32Array, from: number, target: Float32Array, to: number, count: number): void {
+export function copySamples(source: Float32Array, from: number, target: Float32Array, to: number, count: number): void {
   const shift = (to - from) | 0;
   const end = (from + count) | 0;
   let i = from | 0;

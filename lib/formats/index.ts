@@ -20,14 +20,12 @@ export {
   byAllBut,
   byFields,
   byRole,
-  bySubject,
   listNamesOf,
   pairItems,
   type Rule,
   same,
   sameContent,
   sharingItems,
-  type Signature,
 } from './json/pair-items.js';
 export { printDocument } from './json/print-document.js';
 export { adaptImport, type AdaptOptions, withoutFileLength } from './merge/adapt-import.js';

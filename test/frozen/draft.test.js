@@ -23,7 +23,7 @@ test.each([
 ])('work that started from %s comes back to the letter, and is saved with no conflict', async (_, file, draft) => {
   const { disk, editor, saving } = await open(file, draft);
   expect([textIn(editor), saving.isRecovered.value]).toEqual([textOf(draft), true]);
-  expect(editor.edition.value.timeline.cues).toMatchObject([{ at: 3, name: 'klopf' }]);
+  expect(editor.state.value.timeline.cues).toMatchObject([{ at: 3, name: 'klopf' }]);
   expect([await saving.save(), disk.text]).toEqual([true, textOf(draft)]);
 });
 
@@ -48,7 +48,7 @@ test.each([
   ['whose document is of a later version', WORK.replace('"version": 1', '"version": 1000'), /newer version/],
 ])('one %s is reported, and outlasts an edit, a save and a reload', async (_, draft, message) => {
   const first = await open(FILE, draft, undefined);
-  expect([textIn(first.editor), first.saving.fault.value]).toEqual([FILE, expect.stringMatching(message)]);
+  expect([textIn(first.editor), first.saving.error.value]).toEqual([FILE, expect.stringMatching(message)]);
   await first.rename('mine');
   first.saving.dispose();
 

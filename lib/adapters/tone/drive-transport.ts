@@ -1,7 +1,7 @@
 import type { Director } from '../../index.js';
 import { BorrowedTransport, checkTransport, TICK_ROUNDING, type ToneTransport } from './borrowed-transport.js';
 import { explainWrongContext } from './contexts.js';
-import { checkDirector, eachPlay, outputDelayFor, type Passage, type Plan } from './each-play.js';
+import { checkDirector, eachPlay, outputDelayFor, type PlaySpan, type Plan } from './each-play.js';
 
 /** The tempo is set in enough steps to keep every tick within this many real seconds of its place. */
 const TOLERANCE = 0.0001;
@@ -85,13 +85,13 @@ class TransportFollower {
     const until = this.transport.now();
     if (until < this.#time + SHORTEST_STEP) return;
     // The range is a little longer than needed, so that a span which goes on does not seem to end at `until`.
-    const spans = this.plan.passages(this.#time, until + 2 * SHORTEST_STEP);
-    if (spans[0]?.lap !== this.#lap) this.#stop(this.#time);
+    const spans = this.plan.spans(this.#time, until + 2 * SHORTEST_STEP);
+    if (spans[0]?.passId !== this.#lap) this.#stop(this.#time);
     for (const span of spans) {
       // `#start` plays the ticks before the start at once, and one of the game's callbacks may end the play.
-      if (span.lap !== this.#lap) this.#start(span, until);
+      if (span.passId !== this.#lap) this.#start(span, until);
       if (this.#isClosed) return;
-      if (!this.#isRunning || span.lap !== this.#lap) continue;
+      if (!this.#isRunning || span.passId !== this.#lap) continue;
       // This stops just short of the end, because a tick exactly on a loop's end or on a wait belongs after that point.
       const end = Math.min(span.end - SHORTEST_STEP, until);
       this.#scheduleTempo(span, end);
@@ -109,7 +109,7 @@ class TransportFollower {
     clock._boundLoop();
   }
 
-  #start(span: Passage, until: number): void {
+  #start(span: PlaySpan, until: number): void {
     const { ticksPerSecond } = this.#borrowed;
     const earliest = Math.max(this.#stoppedAt, this.transport.immediate() - LATEST_START);
     const from = earliest > span.start + SHORTEST_STEP ? span.storyTime(earliest) : span.from;
@@ -121,7 +121,7 @@ class TransportFollower {
 
     if (this.#borrowed.clock._lastUpdate < time) this.#playTicksUntil(time);
     if (this.#isClosed) return;
-    this.#lap = span.lap;
+    this.#lap = span.passId;
     this.#isRunning = true;
     this.#time = time;
     this.#pausedPosition = undefined;
@@ -140,7 +140,7 @@ class TransportFollower {
   }
 
   /** Schedules the tempo up to `end`. Each step starts from the Transport's real position, so errors do not add up. */
-  #scheduleTempo(span: Passage, end: number): void {
+  #scheduleTempo(span: PlaySpan, end: number): void {
     const start = this.#time;
     const seconds = end - start;
     if (seconds < SHORTEST_STEP) return;
@@ -164,7 +164,7 @@ class TransportFollower {
 
   /** Moves the Transport's position after a seek during a pause. */
   #followPausedSeek(): void {
-    const { restsAt } = this.plan;
+    const { pausedAt: restsAt } = this.plan;
     if (restsAt === undefined || restsAt === this.#pausedPosition) return;
     this.#pausedPosition = restsAt;
     this.#stoppedAt = Math.max(this.#stoppedAt, this.#time);

@@ -4,7 +4,7 @@ import { Director, type PlaybackInfo } from '../../index.js';
 
 type MixerPlayback = ReturnType<Mixer['open']>;
 export type Plan = NonNullable<MixerPlayback['plan']>;
-export type Passage = ReturnType<Plan['passages']>[number];
+export type PlaySpan = ReturnType<Plan['spans']>[number];
 
 /** The seconds that the audio thread's report of a command needs to reach a page that is busy with a frame. */
 const REPORT_SECONDS = 0.05;

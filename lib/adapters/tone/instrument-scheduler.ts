@@ -1,4 +1,4 @@
-import type { Passage } from './each-play.js';
+import type { PlaySpan } from './each-play.js';
 import type { Undo } from './undo.js';
 import type { Attack, Voices } from './voices.js';
 
@@ -70,13 +70,13 @@ export class InstrumentScheduler {
   }
 
   /** Schedules the notes of the spans between two context times, and releases any note that outlasts the spans. */
-  advance(spans: readonly Passage[], earliest: number, until: number): void {
+  advance(spans: readonly PlaySpan[], earliest: number, until: number): void {
     while ((this.#steps[0]?.time ?? Infinity) < earliest) this.#steps.shift();
     this.#time = Math.max(this.#time, earliest);
     if (this.#time >= until) return;
     for (const span of spans) {
       if (span.end <= this.#time) continue;
-      if (span.lap !== this.#cursor.lap) this.#enter(span);
+      if (span.passId !== this.#cursor.lap) this.#enter(span);
       if (!this.#play(span, earliest, until)) return;
       this.#time = Math.min(span.end, until);
     }
@@ -90,7 +90,7 @@ export class InstrumentScheduler {
     this.#releaseAll();
   }
 
-  #enter({ lap, from, start }: Passage): void {
+  #enter({ passId: lap, from, start }: PlaySpan): void {
     this.#releaseAll();
     this.#time = Math.max(this.#time, start);
     const next = this.notes.findIndex(({ at, end }) => Math.max(at + SAME_INSTANT, end - SAME_INSTANT) > from);
@@ -98,7 +98,7 @@ export class InstrumentScheduler {
   }
 
   /** Returns false if a note has to wait for a free voice. */
-  #play(span: Passage, earliest: number, until: number): boolean {
+  #play(span: PlaySpan, earliest: number, until: number): boolean {
     for (;;) {
       const { next, held } = this.#cursor;
       const attackTime = this.#attackTime(span, next);
@@ -111,12 +111,12 @@ export class InstrumentScheduler {
     }
   }
 
-  #attackTime(span: Passage, index: number): number {
+  #attackTime(span: PlaySpan, index: number): number {
     const at = this.notes[index]?.at ?? Infinity;
     return at < span.to - SAME_INSTANT ? span.contextTime(Math.max(at, span.from)) : Infinity;
   }
 
-  #attack(span: Passage, lateBy: number, mayWait: boolean): boolean {
+  #attack(span: PlaySpan, lateBy: number, mayWait: boolean): boolean {
     const { voices } = this;
     const time = this.#time;
     const { lap, next, held } = this.#cursor;
@@ -165,6 +165,6 @@ export class InstrumentScheduler {
   }
 }
 
-function endTime(span: Passage, end: number): number {
+function endTime(span: PlaySpan, end: number): number {
   return end < span.to ? span.contextTime(end) : span.end;
 }

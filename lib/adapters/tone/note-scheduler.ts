@@ -59,23 +59,23 @@ export class NoteScheduler {
     }
 
     // Scheduling takes time, and Firefox's audio thread sees no note until the task ends, so most is left for later.
-    this.#advance(this.#earliest + plan.notice + URGENT);
+    this.#advance(this.#earliest + plan.outputDelay + URGENT);
     clearTimeout(this.#refill);
     this.#refill = setTimeout(this.#fill);
     // A stall may delay the audio thread's report of a pause or a seek, and the notes must not play on meanwhile.
-    if (plan.doubtfulFrom < Infinity)
-      for (const instrument of instruments) instrument.silence(Math.max(plan.doubtfulFrom, this.#earliest));
+    if (plan.uncertainFrom < Infinity)
+      for (const instrument of instruments) instrument.silence(Math.max(plan.uncertainFrom, this.#earliest));
   }
 
   readonly #fill = (): void => {
     const earliest = this.#earliest;
-    this.#advance(earliest + this.plan.notice + (earliest - this.#changes[0]! < BURST ? BURST : this.lookAhead));
+    this.#advance(earliest + this.plan.outputDelay + (earliest - this.#changes[0]! < BURST ? BURST : this.lookAhead));
   };
 
   #advance(limit: number): void {
     const earliest = this.#earliest;
-    const until = Math.min(limit, this.plan.doubtfulFrom);
-    const spans = this.plan.passages(earliest, until);
+    const until = Math.min(limit, this.plan.uncertainFrom);
+    const spans = this.plan.spans(earliest, until);
     for (const instrument of this.instruments) instrument.advance(spans, earliest, until);
   }
 }

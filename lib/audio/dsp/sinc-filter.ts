@@ -1,4 +1,4 @@
-import { copy, MOST_CHANNELS, type Signal } from '../../core/index.js';
+import { copySamples, MOST_CHANNELS, type Signal } from '../../core/index.js';
 import { createKernel } from './fft/create-kernel.js';
 import type { Kernel } from './fft/kernel.js';
 import { sharedInstances } from './shared-instances.js';
@@ -95,7 +95,7 @@ export class SincFilter {
     for (let channel = 0; channel < source.channelCount; channel++) {
       const inputAt = this.#input[channel]!.byteOffset;
       this.#kernel.convolve(inputAt, weightsAt, this.#places.byteOffset, taps, count, this.#result.byteOffset);
-      copy(this.#result, 0, out[channel]!, offset, count);
+      copySamples(this.#result, 0, out[channel]!, offset, count);
     }
   }
 

@@ -1,5 +1,5 @@
 import type { PcmAudio, Timeline } from '../../core/index.js';
-import { voicingsIn } from '../playback/clip-variants.js';
+import { voiceShiftsByFile } from '../playback/clip-variants.js';
 import { filesPlayedBy } from '../renderer/soundtrack.js';
 import { isStream, type Streamer, type StreamOptions } from '../streaming/stream.js';
 import { CachedFile } from './cached-file.js';
@@ -52,7 +52,7 @@ export class AudioCache {
     );
     const measured = measuredFilesOf(timeline);
     const kept = this.#kept.get(identityOf(timeline))?.files;
-    const voicings = voicingsIn(timeline.audio);
+    const voicings = voiceShiftsByFile(timeline.audio);
     for (const src of filesPlayedBy(timeline.audio)) {
       const held = kept?.get(src);
       const entry = held?.reuse() ? held : this.#entry(measured, src, whole.has(src));

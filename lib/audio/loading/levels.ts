@@ -1,6 +1,6 @@
 import type { MouthLevels, PcmAudio } from '../../core/index.js';
 import { LevelMeter, LEVELS_PER_SECOND } from '../dsp/levels.js';
-import type { Delivery, Order } from '../renderer/prefetch/page-requests.js';
+import type { PageResponse, PageRequest } from '../renderer/prefetch/page-requests.js';
 import { PAGE_FRAMES } from '../renderer/sources/paged-source.js';
 import type { Stream } from '../streaming/stream.js';
 import { inSlices } from './time-slices.js';
@@ -60,9 +60,9 @@ export function scanLevels(stream: Stream, signal: AbortSignal): MouthLevels {
     for (let page = next; pages.length < Math.min(PAGES_PER_REQUEST, unread.size); page = (page + 1) % count)
       if (unread.has(page)) pages.push(page);
     next = pages[0] ?? 0;
-    feed.port.postMessage({ pages, spent: [] } satisfies Order);
+    feed.port.postMessage({ pages, spent: [] } satisfies PageRequest);
   };
-  feed.port.onmessage = ({ data }: MessageEvent<Delivery>) => {
+  feed.port.onmessage = ({ data }: MessageEvent<PageResponse>) => {
     if (!('page' in data) || !unread.delete(data.index)) return;
     meter.add(data.page, data.index * PAGE_FRAMES);
     meter.judge(data.index * PAGE_FRAMES, PAGE_FRAMES);

@@ -1,5 +1,5 @@
 import type { Timeline, Warning } from '../../core/index.js';
-import { findCrowding } from '../playback/voice-limit-warnings.js';
+import { voiceLimitWarnings } from '../playback/voice-limit-warnings.js';
 import { abortable } from './abortable.js';
 import { analysisOf, filesToAnalyse } from './analysis-cache.js';
 import type { AudioCache } from './audio-cache.js';
@@ -92,7 +92,7 @@ export async function preload(
     return [
       ...warnings,
       ...files.flatMap(([src, entry]) => (entry.loaded ? entry.report(src, timeline) : noAnswerWarning(src))),
-      ...findCrowding(timeline, new Map(files)),
+      ...voiceLimitWarnings(timeline, new Map(files)),
     ];
   } finally {
     isOver = true;

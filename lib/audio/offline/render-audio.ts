@@ -12,7 +12,7 @@ import { analysisOf } from '../loading/analysis-cache.js';
 import { loadDecoded, withTrueLengths } from '../loading/load-decoded.js';
 import type { LoadOptions } from '../loading/load-source.js';
 import { ClipVariants } from '../playback/clip-variants.js';
-import { findCrowding } from '../playback/voice-limit-warnings.js';
+import { voiceLimitWarnings } from '../playback/voice-limit-warnings.js';
 import { type Analysis, filesPlayedBy } from '../renderer/soundtrack.js';
 import { OfflineRender } from './offline-render.js';
 
@@ -48,7 +48,7 @@ export async function renderAudio(timeline: Timeline, options: RenderAudioOption
   await Promise.all(loads);
 
   const files = new Map([...sources].map(([src, source]) => [src, { source }]));
-  for (const warning of findCrowding({ audio: stems, map: timeline.map }, files)) onWarning(warning);
+  for (const warning of voiceLimitWarnings({ audio: stems, map: timeline.map }, files)) onWarning(warning);
 
   const analyses = new Map<string, Analysis>();
   for (const src of render.filesToSurvey) analyses.set(src, await analysisOf(sources.get(src)!));

@@ -8,7 +8,7 @@ type ShiftedClip = AudioClip & { readonly voiceShift: VoiceShift };
 const shiftedClips = new WeakMap<readonly AudioTrack[], ShiftedClip[]>();
 
 /** For each file, the keys of the voice shifts that some stems apply to it, as `ClipVariants.retain` takes them. */
-export function voicingsIn(stems: readonly AudioTrack[]): Map<string, string[]> {
+export function voiceShiftsByFile(stems: readonly AudioTrack[]): Map<string, string[]> {
   const keys = new Map<string, string[]>();
   for (const { src, voiceShift } of shiftedClipsOf(stems))
     keys.set(src, [...(keys.get(src) ?? []), voiceShiftKey(voiceShift)]);

@@ -22,7 +22,7 @@ export function failedPlayback(id: number, failure: Warning): Playback {
     wraps: true,
     poll: () => undefined,
     explain: () => failure,
-    findFault: () => failure,
+    explainPaused: () => failure,
     play: ignore,
     pause: ignore,
     seek: ignore,

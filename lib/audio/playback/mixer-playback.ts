@@ -1,4 +1,4 @@
-import { type Anchor, type Loop, NoSoundWarning, rewoundBy, type Warning } from '../../core/index.js';
+import { type TransportSegment, type Loop, NoSoundWarning, rewoundBy, type Warning } from '../../core/index.js';
 import {
   type ClockSource,
   type DeviceClock,
@@ -164,7 +164,7 @@ export class MixerPlayback implements Playback {
     return this.#loading.warning;
   }
 
-  findFault(frame: FrameLength): Warning | undefined {
+  explainPaused(frame: FrameLength): Warning | undefined {
     const { device } = this.settings;
     // This goes by the frame's length, because reading the page clock would allocate.
     device.contextWatch.observe(frame);
@@ -245,7 +245,7 @@ export class MixerPlayback implements Playback {
   }
 
   /** The picture does not wait for a join. A join that a stall has delayed would be out of sync, so it is cancelled. */
-  #watchJoin(nowMs: number, anchor: Anchor): void {
+  #watchJoin(nowMs: number, anchor: TransportSegment): void {
     if (!this.#isAwaited(anchor)) this.#lagAtJoin = undefined;
     if (this.#lagAtJoin === undefined) return;
     const { currentTime, baseLatency = 0 } = this.settings.device.context as DeviceClock;
@@ -255,16 +255,16 @@ export class MixerPlayback implements Playback {
     this.#lagAtJoin = undefined;
   }
 
-  #isHeard(anchor: Anchor): boolean {
+  #isHeard(anchor: TransportSegment): boolean {
     return !this.#failure && !this.#isDetached && !this.#isAwaited(anchor);
   }
 
   /** Whether the sound has not yet started from the last seek. */
-  #isAwaited(anchor: Anchor): boolean {
+  #isAwaited(anchor: TransportSegment): boolean {
     return anchor.epoch < this.#seekEpoch || (anchor.isStarved && !anchor.hasPlayed);
   }
 
-  #statusAt(heard: number | undefined, anchor: Anchor): PlaybackStatus {
+  #statusAt(heard: number | undefined, anchor: TransportSegment): PlaybackStatus {
     const { device } = this.settings;
     if (device.context.state === 'closed' || this.#failure) return 'lost';
     if (device.hasFailed) return 'failed';

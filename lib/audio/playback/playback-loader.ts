@@ -5,7 +5,7 @@ import { analysisOf, filesToAnalyse, knownAnalysis } from '../loading/analysis-c
 import type { CachedFile } from '../loading/cached-file.js';
 import type { WorkletClient } from '../worklet/worklet-client.js';
 import { unavailable } from './failed-playback.js';
-import { findCrowding } from './voice-limit-warnings.js';
+import { voiceLimitWarnings } from './voice-limit-warnings.js';
 
 export interface PlaybackLoaderSettings {
   readonly timeline: Timeline;
@@ -81,7 +81,7 @@ export class PlaybackLoader {
     const loaded = entry.loaded!;
     this.awaited.delete(src);
     for (const warning of entry.report(src, timeline)) warn(warning);
-    if (this.awaited.size === 0) findCrowding(timeline, files).forEach(warn);
+    if (this.awaited.size === 0) voiceLimitWarnings(timeline, files).forEach(warn);
     if ('source' in loaded) {
       this.#hasFile = true;
       this.worklet.addSource(src, loaded.source);

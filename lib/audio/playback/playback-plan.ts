@@ -1,5 +1,5 @@
 import {
-  type Anchor,
+  type TransportSegment,
   type Command,
   countWraps,
   EPSILON,
@@ -9,9 +9,9 @@ import {
 } from '../../core/index.js';
 
 /** A span of uninterrupted play. Its context times are the times at which its sound leaves the mixer. */
-export interface Passage {
+export interface PlaySpan {
   /** An id that stays the same until there is a pause, a wait, a seek or a wrap of a loop. */
-  readonly lap: string;
+  readonly passId: string;
   /** Whether play continues from the story time at which the previous span stopped. */
   readonly resumes: boolean;
   /** In context time, [start, end). */
@@ -32,7 +32,7 @@ interface PlanSettings {
 
 /** The play from one anchor of the transport until the next. */
 interface Leg {
-  readonly anchor: Anchor;
+  readonly anchor: TransportSegment;
   /** How often play has been interrupted, and how often it has wrapped since the last interruption. */
   readonly breaks: number;
   readonly wraps: number;
@@ -52,7 +52,7 @@ const HISTORY_SECONDS = 2;
  */
 export class PlaybackPlan {
   /** The delay of the output that listeners have asked for, in seconds. It is a whole number of frames. */
-  notice = 0;
+  outputDelay = 0;
   isClosed = false;
 
   readonly #legs: Leg[] = [];
@@ -75,30 +75,30 @@ export class PlaybackPlan {
   }
 
   /** The context time from which an unconfirmed command may have interrupted play, or infinity. */
-  get doubtfulFrom(): number {
+  get uncertainFrom(): number {
     return Math.min(...this.#expected);
   }
 
   /** The seconds from the rendering of a sample until the sample leaves the mixer. */
   get latency(): number {
-    return this.notice + this.settings.graph.master.delaySeconds;
+    return this.outputDelay + this.settings.graph.master.delaySeconds;
   }
 
   /** Calls `onChange` with the context time from which the plan changed. `delay` is ignored once sound has begun. */
   follow(delay: number, onChange: (changedFrom: number) => void): () => void {
     const { sampleRate } = this.context;
-    if (!this.#isDelayFixed) this.notice = Math.max(this.notice, Math.ceil(delay * sampleRate) / sampleRate);
+    if (!this.#isDelayFixed) this.outputDelay = Math.max(this.outputDelay, Math.ceil(delay * sampleRate) / sampleRate);
     this.#listeners.add(onChange);
     return () => this.#listeners.delete(onChange);
   }
 
   /** The spans that overlap a range of context time, in order. Play is interrupted where a span ends before `until`. */
-  passages(since: number, until: number): Passage[] {
-    const found: Passage[] = [];
+  spans(since: number, until: number): PlaySpan[] {
+    const found: PlaySpan[] = [];
     for (const leg of this.#legs) {
       for (const span of this.#spansOf(leg, since - this.latency, until - this.latency)) {
         const last = found.at(-1);
-        if (last?.lap === span.lap) found[found.length - 1] = { ...last, end: span.end, to: span.to };
+        if (last?.passId === span.passId) found[found.length - 1] = { ...last, end: span.end, to: span.to };
         else found.push(span);
       }
     }
@@ -106,7 +106,7 @@ export class PlaybackPlan {
   }
 
   /** The story time at which play is paused, or undefined if it is playing. */
-  get restsAt(): number | undefined {
+  get pausedAt(): number | undefined {
     const { playing, runningTime } = this.transport.anchor;
     return playing ? undefined : this.settings.timeline.map.storyTime(runningTime);
   }
@@ -114,7 +114,7 @@ export class PlaybackPlan {
   /** Returns the output delay, which cannot change after this call. */
   fixDelay(): number {
     this.#isDelayFixed = true;
-    return this.notice;
+    return this.outputDelay;
   }
 
   /** Records a command that has been sent to the audio thread. */
@@ -175,7 +175,7 @@ export class PlaybackPlan {
   }
 
   /** Yields a span for each pass of the leg through its loop. `since` and `until` do not include `latency`. */
-  *#spansOf({ anchor, breaks, wraps, resumes, end: legEnd }: Leg, since: number, until: number): Generator<Passage> {
+  *#spansOf({ anchor, breaks, wraps, resumes, end: legEnd }: Leg, since: number, until: number): Generator<PlaySpan> {
     if (!anchor.playing || legEnd <= since) return;
     const { transport } = this;
     const { map, duration } = this.settings.timeline;
@@ -196,7 +196,7 @@ export class PlaybackPlan {
       const runningAt = (time: number): number => transport.unwrappedTime(anchor, time) - rewound;
       if (end > since && limit > from + EPSILON) {
         yield {
-          lap: `${breaks}.${wraps + lap}`,
+          passId: `${breaks}.${wraps + lap}`,
           resumes: resumes && wraps + lap === 0,
           start: start + latency,
           end: end + latency,

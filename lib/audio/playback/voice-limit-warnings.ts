@@ -3,7 +3,7 @@ import { clipsOverLimit, MOST_VOICES } from '../renderer/voice-limit.js';
 import { secondsOf, type Stream } from '../streaming/stream.js';
 
 /** Returns a warning for each stem on which more clips overlap than can sound at once. */
-export function findCrowding(
+export function voiceLimitWarnings(
   { audio, map }: Pick<Timeline, 'audio' | 'map'>,
   files: ReadonlyMap<string, { readonly source?: PcmAudio | Stream }>,
 ): Warning[] {

@@ -1,11 +1,11 @@
-import { type Anchor, type Loop, NumberBox, type TimeMap, type Transport, wrap } from '../../core/index.js';
+import { type TransportSegment, type Loop, NumberBox, type TimeMap, type Transport, wrap } from '../../core/index.js';
 import type { PositionMap } from '../dsp/player.js';
 import { LoopRange } from './sources/looped-signal.js';
 
 /** Maps output frames to a stem's frames, from one anchor on. Loops are unrolled, so positions never go back. */
 export class StemPositionMap implements PositionMap {
   position = 0.5;
-  anchor: Anchor;
+  anchor: TransportSegment;
   /** The anchor's loop, in the stem's frames. */
   readonly loop = new LoopRange();
   /** The stem frame at which the story stops for a wait. Positions continue past it, so a stretcher can look ahead. */
@@ -26,7 +26,7 @@ export class StemPositionMap implements PositionMap {
     this.anchor = transport.anchor;
   }
 
-  follow(anchor: Anchor): void {
+  follow(anchor: TransportSegment): void {
     this.anchor = anchor;
     const loop = (this.#loop = this.isRealTime && anchor.loop?.isWait ? undefined : anchor.loop);
     const stops = anchor.stop < Infinity && !this.isRealTime;

@@ -1,5 +1,5 @@
 import {
-  type Anchor,
+  type TransportSegment,
   type Command,
   EPSILON,
   NumberBox,
@@ -12,7 +12,7 @@ import {
 import { BLOCK_FRAMES } from '../dsp/player.js';
 import { PageLoader } from './prefetch/page-loader.js';
 import { RtpcControls } from './rtpc-controls.js';
-import { type Analysis, filesPlayedBy, type Soundtrack, type StreamShape } from './soundtrack.js';
+import { type Analysis, filesPlayedBy, type Soundtrack, type SourceInfo } from './soundtrack.js';
 import { SoundFile } from './sources/sound-file.js';
 import { layOutStem } from './stem-layout.js';
 import { FAR_FRAMES, Stem, type StemLayout } from './stem.js';
@@ -43,7 +43,7 @@ export class Renderer {
   readonly #time = new NumberBox();
   readonly #runningDuration: number;
   /** The anchor that the stems are playing from. Undefined while they are stopped. */
-  #sounding: Anchor | undefined;
+  #sounding: TransportSegment | undefined;
   /** The frame at which the stems last stopped. Undefined after a seek. */
   #pausedAt: number | undefined;
   #nextFrame = 0;
@@ -72,7 +72,7 @@ export class Renderer {
   }
 
   /** Adds a file that arrived late. The stems that use the file crossfade to a mix that includes it. */
-  addSource(src: string, source: PcmAudio | StreamShape): void {
+  addSource(src: string, source: PcmAudio | SourceInfo): void {
     const file = new SoundFile(source);
     this.files.set(src, file);
     if (file.requests) this.pageLoader.add(file.requests);

@@ -10,7 +10,7 @@ import type {
 import type { ParamOutput } from './rtpc-controls.js';
 
 /** The format and the length of a file whose samples are fetched a page at a time. */
-export interface StreamShape {
+export interface SourceInfo {
   readonly sampleRate: number;
   /** 1 or 2. */
   readonly channelCount: number;
@@ -39,7 +39,7 @@ export interface Soundtrack {
   /** The AudioParams that have an output, in the order of those outputs. */
   readonly params: readonly ParamOutput[];
   /** Mono or stereo, by `src`. A clip whose file is not here is silent. */
-  readonly sources: ReadonlyMap<string, PcmAudio | StreamShape>;
+  readonly sources: ReadonlyMap<string, PcmAudio | SourceInfo>;
 }
 
 /** What the renderer needs of a timeline, with no files and no AudioParams yet. */

@@ -1,4 +1,4 @@
-import { type Anchor, createChannels } from '../../core/index.js';
+import { type TransportSegment, createChannels } from '../../core/index.js';
 import { nearestFrame, type Player } from '../dsp/player.js';
 import type { Clip } from './clip.js';
 import type { StemPositionMap } from './position-map.js';
@@ -81,7 +81,7 @@ export class Stem {
   }
 
   /** `pausedAt` is the frame at which play was paused, or undefined after a seek. */
-  start(anchor: Anchor, frame: number, pausedAt: number | undefined, fadesIn: boolean): void {
+  start(anchor: TransportSegment, frame: number, pausedAt: number | undefined, fadesIn: boolean): void {
     this.layout.positions.follow(anchor);
     this.layout.player.start(frame, this.#isNew ? undefined : pausedAt);
     this.#isNew = false;

@@ -1,4 +1,4 @@
-import { copy, createChannels } from '../../core/index.js';
+import { copySamples, createChannels } from '../../core/index.js';
 import type { AnalysedSignal, Steadiness } from '../dsp/analysis/analysed-signal.js';
 import { ClipSchedule } from './clip-schedule.js';
 import { type Clip, channelCountOf } from './clip.js';
@@ -42,7 +42,7 @@ export class Submix implements AnalysedSignal {
         const cache = this.#cache[slot]![channel]!;
         const target = out[channel]!;
         if (frames === TILE_FRAMES) target.set(cache, offset + done);
-        else copy(cache, within, target, offset + done, frames);
+        else copySamples(cache, within, target, offset + done, frames);
       }
       done += frames;
     }

@@ -1,4 +1,4 @@
-import { type Anchor, createChannels, lastAtOrBelow } from '../../core/index.js';
+import { type TransportSegment, createChannels, lastAtOrBelow } from '../../core/index.js';
 import { BLOCK_FRAMES, type Player } from '../dsp/player.js';
 import { type Clip, channelCountOf } from './clip.js';
 import type { StemPositionMap } from './position-map.js';
@@ -23,7 +23,7 @@ export class TriggerPlayer implements Player {
   readonly #scratch: Float32Array[];
   readonly #fading: Float32Array[];
   #voiceCount = 0;
-  #anchor: Anchor | undefined;
+  #anchor: TransportSegment | undefined;
   /** Clips that were due before this output frame have already been started. */
   #earliest = 0;
   #frame = 0;

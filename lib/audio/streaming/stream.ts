@@ -1,5 +1,5 @@
 import type { PcmAudio } from '../../core/index.js';
-import type { StreamShape } from '../renderer/soundtrack.js';
+import type { SourceInfo } from '../renderer/soundtrack.js';
 
 /** When a file is streamed instead of being decoded whole. */
 export interface StreamOptions {
@@ -16,7 +16,7 @@ export interface Feed {
 }
 
 /** What opening a file has found out. */
-export interface StreamInfo extends StreamShape {
+export interface StreamInfo extends SourceInfo {
   /** Whether the encoder put silence before the sound, and left no record of how much. */
   readonly isPadded: boolean;
   /** Whether the file's structure shows that its end is missing. */
@@ -47,7 +47,7 @@ export function streamAboveOf({ streamAbove = DEFAULT_STREAM_ABOVE }: StreamOpti
   throw new RangeError(`streamAbove must be 0 or more seconds, or Infinity, but it is ${String(streamAbove)}.`);
 }
 
-export function secondsOf(source: PcmAudio | StreamShape): number {
+export function secondsOf(source: PcmAudio | SourceInfo): number {
   return ('channels' in source ? source.channels[0]!.length : source.length) / source.sampleRate;
 }
 

@@ -1,6 +1,6 @@
 import { type Command, reasonOf } from '../../core/index.js';
 import { Renderer } from '../renderer/renderer.js';
-import type { Delivery } from '../renderer/prefetch/page-requests.js';
+import type { PageResponse } from '../renderer/prefetch/page-requests.js';
 import type { Report, Request, TransferredSource } from './worklet-protocol.js';
 
 /** Runs one play on the audio thread. It uses none of the worklet's globals, so a virtual device can run it too. */
@@ -75,7 +75,7 @@ export class MixerProcessor {
     const requests = this.#renderer?.files.get(src)?.requests;
     if (!requests) return;
     requests.onRequest = (request) => source.port.postMessage(request, request.spent.map(bufferOf));
-    source.port.onmessage = ({ data }: MessageEvent<Delivery>) => {
+    source.port.onmessage = ({ data }: MessageEvent<PageResponse>) => {
       requests.receive(data);
       this.#renderer?.pageLoader.refresh();
     };

@@ -153,12 +153,12 @@ export class WorkletClient {
   #patch(node: AudioNode): void {
     const { timeline, graph, space, params } = this.settings;
     this.#unpatch?.();
-    this.#unpatch = graph.patch(node, timeline.audio, [...params.values()], space, this.plan.notice);
+    this.#unpatch = graph.patch(node, timeline.audio, [...params.values()], space, this.plan.outputDelay);
   }
 
   /** A DelayNode cannot be emptied, so the node is patched again through new ones. */
   #dropDelayedSound(): void {
-    if (this.#node && this.plan.notice > 0) this.#patch(this.#node);
+    if (this.#node && this.plan.outputDelay > 0) this.#patch(this.#node);
   }
 
   /** Takes over the earlier revision's node if it fits. That node has the files and pages, so the sound has no gap. */
@@ -170,13 +170,13 @@ export class WorkletClient {
     const shapeOf = ({ settings: { timeline, params }, plan }: WorkletClient): string => {
       const stretched = filesToAnalyse(timeline.audio);
       const streams = [...before.#sent].map(([src, source]) => isStream(source) && stretched.has(src));
-      return [plan.notice, params.size, ...streams, ...timeline.audio.map(({ mode }) => mode)].join();
+      return [plan.outputDelay, params.size, ...streams, ...timeline.audio.map(({ mode }) => mode)].join();
     };
     // The node would go on playing its copy of a file that has since gone missing.
     const played = filesPlayedBy(this.settings.timeline.audio);
     const hasLostFile = [...before.#sent.keys()].some((src) => played.has(src) && !this.#sources.has(src));
     const node = before.#node;
-    if (!node || hasLostFile || before.#isClosed || before.plan.notice > 0 || shapeOf(before) !== shapeOf(this)) {
+    if (!node || hasLostFile || before.#isClosed || before.plan.outputDelay > 0 || shapeOf(before) !== shapeOf(this)) {
       before.close(true);
       return undefined;
     }
@@ -259,7 +259,7 @@ export class WorkletClient {
   #disconnect(): void {
     this.settings.context.removeEventListener('statechange', this.#disconnectIfClosed);
     // Delayed output ends in a fade that has not been heard yet, so it stays patched for twice its delay.
-    if (this.plan.notice > 0 && this.#unpatch) setTimeout(this.#unpatch, 2000 * this.plan.notice);
+    if (this.plan.outputDelay > 0 && this.#unpatch) setTimeout(this.#unpatch, 2000 * this.plan.outputDelay);
     else this.#unpatch?.();
     if (this.#node) this.#node.port.onmessage = this.#node.onprocessorerror = null;
     this.#node?.port.close();

@@ -1,5 +1,5 @@
 import type { Command, PcmAudio, TransportState } from '../../core/index.js';
-import type { Analysis, Soundtrack, StreamShape } from '../renderer/soundtrack.js';
+import type { Analysis, Soundtrack, SourceInfo } from '../renderer/soundtrack.js';
 
 export const MIXER_PROCESSOR = 'twopop-mixer';
 export const LIMITER_PROCESSOR = 'twopop-limiter';
@@ -8,7 +8,7 @@ export const LIMITER_PROCESSOR = 'twopop-limiter';
 export const MAX_RESTARTS = 3;
 
 /** A copy of a whole file, or the format of a stream and the port to its decoder. */
-export type TransferredSource = PcmAudio | (StreamShape & { readonly port: MessagePort });
+export type TransferredSource = PcmAudio | (SourceInfo & { readonly port: MessagePort });
 
 /** From the page to the audio thread. A list of commands takes effect together, before the next block. */
 export type Request =

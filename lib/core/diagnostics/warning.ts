@@ -13,7 +13,6 @@ export type WarningCode =
   | 'audio-starved'
   | 'audio-restarted'
   | 'not-streamed'
-  | 'not-captured'
   | 'not-gapless'
   | 'too-many-voices'
   | 'audio-ended'

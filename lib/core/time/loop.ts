@@ -19,7 +19,7 @@ export const SHORTEST_LOOP = 0.001;
 const scratch = /* @__PURE__ */ new NumberBox();
 
 /** Whether play from `runningTime` will wrap. Play that starts past a loop runs on to the end. */
-export function isInReach(loop: Loop | undefined, runningTime: number): loop is Loop {
+export function isLoopAhead(loop: Loop | undefined, runningTime: number): loop is Loop {
   return loop !== undefined && runningTime <= loop.to + EPSILON;
 }
 

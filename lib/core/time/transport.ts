@@ -1,6 +1,6 @@
 import { EPSILON } from './epsilon.js';
 import { entryAt, LiveTimeMap, prune, type Ramp } from './live-time-map.js';
-import { isInReach, type Loop, rewoundBy, wrap } from './loop.js';
+import { isLoopAhead, type Loop, rewoundBy, wrap } from './loop.js';
 import { NumberBox } from './number-box.js';
 
 /** A command from the page to the audio thread. It takes effect at the context time that the audio thread gives it. */
@@ -18,7 +18,7 @@ export type Command =
   | { readonly kind: 'dilate'; readonly dilation: number; readonly rampSeconds: number };
 
 /** The state of play from one command to the next. */
-export interface Anchor {
+export interface TransportSegment {
   /** The number of commands that have been applied so far. */
   readonly epoch: number;
   /** The context time from which this state applies. */
@@ -48,7 +48,7 @@ export interface Anchor {
 
 /** The plain data from which another transport can continue where this one is. */
 export interface TransportState {
-  readonly anchor: Anchor;
+  readonly anchor: TransportSegment;
   readonly epoch: number;
   readonly loop: Loop | undefined;
   readonly stop: number;
@@ -82,7 +82,7 @@ const AT_REST: TransportState = {
  */
 export class Transport {
   readonly live: LiveTimeMap;
-  readonly #anchors: Anchor[];
+  readonly #anchors: TransportSegment[];
   readonly #time = new NumberBox();
   #epoch: number;
   #loop: Loop | undefined;
@@ -129,7 +129,7 @@ export class Transport {
     if (command?.kind === 'seek') {
       const late = this.live.elapsedAt(contextTime) - this.live.elapsedAt(command.asOf ?? contextTime);
       unwrapped = unwrappedReal = Math.min(command.runningTime + late, this.#stopFrom(command.runningTime));
-      loop = isInReach(this.#loop, command.runningTime) ? this.#loop : undefined;
+      loop = isLoopAhead(this.#loop, command.runningTime) ? this.#loop : undefined;
       rewound = waited = 0;
     }
     if (command?.kind === 'loop') {
@@ -149,7 +149,7 @@ export class Transport {
       realTime: unwrappedReal - (loop?.isWait ? 0 : rewoundBy(loop, unwrappedReal)),
       waited,
       rewound: rewound + rewoundBy(loop, unwrapped),
-      loop: isInReach(this.#loop, runningTime) ? this.#loop : undefined,
+      loop: isLoopAhead(this.#loop, runningTime) ? this.#loop : undefined,
       stop: this.#stopFrom(runningTime),
     });
     prune(this.#anchors, contextTime);
@@ -159,34 +159,34 @@ export class Transport {
     return runningTime <= this.#stop + EPSILON ? this.#stop : Infinity;
   }
 
-  anchorAt(contextTime: number): Anchor {
+  anchorAt(contextTime: number): TransportSegment {
     return entryAt(this.#anchors, this.#time.load(contextTime));
   }
 
   /** The newest anchor, which on the audio thread is the one in force. */
-  get anchor(): Anchor {
+  get anchor(): TransportSegment {
     return this.#anchors[this.#anchors.length - 1]!;
   }
 
   /** The running time that play from `anchor` reaches at a context time, before its loop wraps it. */
-  unwrappedTime(anchor: Anchor, contextTime: number): number {
+  unwrappedTime(anchor: TransportSegment, contextTime: number): number {
     return Math.min(anchor.stop, this.toUnwrappedTime(anchor, this.#time.load(contextTime)).value);
   }
 
   /** Like `unwrappedTime`, but it ignores the stop, so that a stretcher which reads ahead sees no change of speed. */
-  toUnwrappedTime(anchor: Anchor, time: NumberBox): NumberBox {
+  toUnwrappedTime(anchor: TransportSegment, time: NumberBox): NumberBox {
     time.value = anchor.runningTime + (anchor.playing ? this.live.toElapsed(time).value - anchor.elapsed : 0);
     return time;
   }
 
   /** Like `toUnwrappedTime`, for the real-time stems. */
-  toUnwrappedRealTime(anchor: Anchor, time: NumberBox): NumberBox {
+  toUnwrappedRealTime(anchor: TransportSegment, time: NumberBox): NumberBox {
     time.value = anchor.realTime + (anchor.playing ? time.value - anchor.start : 0);
     return time;
   }
 
   /** Converts a context time to the real time that has been spent in waits by then. */
-  toWaited(anchor: Anchor, time: NumberBox): NumberBox {
+  toWaited(anchor: TransportSegment, time: NumberBox): NumberBox {
     const { loop, stop, playing, waited } = anchor;
     const contextTime = time.value;
     if (playing && stop < Infinity) {
@@ -198,7 +198,7 @@ export class Transport {
   }
 
   /** The inverse of `toUnwrappedTime`, for an anchor that is playing. */
-  toContextTime(anchor: Anchor, time: NumberBox): NumberBox {
+  toContextTime(anchor: TransportSegment, time: NumberBox): NumberBox {
     time.value += anchor.elapsed - anchor.runningTime;
     return this.live.toTime(time);
   }

@@ -76,13 +76,13 @@ export interface Playback {
   /** Whether any position proves that a join is heard and on time. If not, the position has to move first. */
   readonly positionIsProof?: boolean;
   /** What is wrong with sound that is playing, for as long as that lasts. */
-  readonly caveat?: Warning | undefined;
+  readonly activeWarning?: Warning | undefined;
   /** Moves on to a frame, updates the fields above, and returns the story time heard then. */
   poll(frame: Poll): number | undefined;
   /** The likeliest reason why the position is missing or standing still. It is called in each frame with no sound. */
   explain(): Warning;
   /** The known reason why playing now would make no sound. During a pause, this is called in place of `poll`. */
-  findFault?(frame: FrameLength): Warning | undefined;
+  explainPaused?(frame: FrameLength): Warning | undefined;
   /** Starts or resumes the sound. */
   play(): void;
   /** Pauses the sound. */

@@ -1,7 +1,7 @@
 import {
   countWraps,
   EPSILON,
-  isInReach,
+  isLoopAhead,
   type Loop,
   NumberBox,
   rewoundBy,
@@ -22,7 +22,7 @@ export interface StoryRange {
   readonly to: number;
 }
 
-type Step = Pick<Follower, 'stride' | 'liveDilation' | 'expectedRewound'>;
+type Step = Pick<Follower, 'runningDelta' | 'liveDilation' | 'expectedRewound'>;
 
 /** A range that repeats, as `range` in story time and as `loop` in running time. */
 interface RepeatedRange {
@@ -89,7 +89,7 @@ export class Playhead {
 
   get isAtEnd(): boolean {
     if (this.storyTime < this.timeline.duration) return false;
-    return this.stop === Infinity && !isInReach(this.loop, this.runningTime);
+    return this.stop === Infinity && !isLoopAhead(this.loop, this.runningTime);
   }
 
   /** The wait that the story is at, or in. */
@@ -207,13 +207,13 @@ export class Playhead {
   advance(step: Step): void {
     const { map, duration } = this.timeline;
     const { rewound } = this;
-    const unwrapped = this.runningTime + step.stride;
+    const unwrapped = this.runningTime + step.runningDelta;
     this.played = -this.storyTime;
 
     if (this.#leftLoop) this.#leave(this.#leftLoop, unwrapped, step);
     let target = unwrapped - (this.rewound - rewound);
     const activeLoop = this.#activeLoop;
-    if (activeLoop && target + EPSILON >= activeLoop.loop.to && isInReach(activeLoop.loop, this.runningTime)) {
+    if (activeLoop && target + EPSILON >= activeLoop.loop.to && isLoopAhead(activeLoop.loop, this.runningTime)) {
       this.#wrap(activeLoop, countWraps(activeLoop.loop, target), target, step);
       target = unwrapped - (this.rewound - rewound);
     }
@@ -276,12 +276,12 @@ export class Playhead {
   #replan(): void {
     const activeLoop = this.#activeLoop;
     this.#plan();
-    if (activeLoop !== this.#activeLoop && isInReach(activeLoop?.loop, this.runningTime)) this.#leftLoop = activeLoop;
+    if (activeLoop !== this.#activeLoop && isLoopAhead(activeLoop?.loop, this.runningTime)) this.#leftLoop = activeLoop;
   }
 
   #plan(): void {
     const { map, waits } = this.timeline;
-    const gameLoop = isInReach(this.#gameLoop?.loop, this.runningTime) ? this.#gameLoop : undefined;
+    const gameLoop = isLoopAhead(this.#gameLoop?.loop, this.runningTime) ? this.#gameLoop : undefined;
     const endsBeforeLoop = ({ end }: Wait): boolean => end <= (gameLoop?.range.to ?? Infinity) + EPSILON;
     const { next } = this.waits;
     const nextWait = next && endsBeforeLoop(next) ? next : undefined;

@@ -1,7 +1,7 @@
 import type { Loop, RtpcInputs, Timeline, Warning } from '../../core/index.js';
 import { watchVisibility } from '../clocks/browser/visibility.js';
 import type { Playback } from '../clocks/clock-source.js';
-import { SoundFault } from '../follower/audio-fault.js';
+import { MissingSound } from '../follower/missing-sound.js';
 import { Follower, type Tick } from '../follower/follower.js';
 import type { EventStreams } from './event-streams.js';
 import type { FrameClock } from './frame-clock.js';
@@ -46,7 +46,7 @@ export class Playthrough {
   follower!: Follower;
   /** Whether the picture has stopped holding its first frame. */
   hasStarted = false;
-  readonly soundFault = new SoundFault();
+  readonly missingSound = new MissingSound();
   readonly outcome: OutcomePromise;
   settle!: (outcome: Outcome) => void;
 
@@ -108,7 +108,7 @@ export class Playthrough {
       playback,
       lease: this.#lease.value,
       dilation: follower.liveRamp,
-      follower: { ...follower.standing, pageMs },
+      follower: { ...follower.replayStart, pageMs },
     };
   }
 
@@ -135,7 +135,7 @@ export class Playthrough {
   }
 
   explainMissingSound(reason: Warning): void {
-    if (this.soundFault.isMissing) this.soundFault.raise(reason, this.follower.awaitsAudio);
+    if (this.missingSound.isMissing) this.missingSound.raise(reason, this.follower.awaitsAudio);
   }
 
   /** Cancels the warning that `update()` has not been called. */
@@ -147,10 +147,10 @@ export class Playthrough {
   /** Brings this play's active warnings up to date. It runs in each update. */
   reviewWarnings(): void {
     const { active } = this.parts.streams;
-    if (this.isPaused && this.soundFault.isMissing) this.soundFault.reviewPaused(this.playback, this.parts.clock);
+    if (this.isPaused && this.missingSound.isMissing) this.missingSound.reviewPaused(this.playback, this.parts.clock);
     active.set('update', undefined);
-    active.set('missing-sound', this.soundFault.warning);
-    active.set('followed-sound', this.playback?.caveat);
+    active.set('missing-sound', this.missingSound.warning);
+    active.set('followed-sound', this.playback?.activeWarning);
     active.set('timeline', this.#heldWarnings ? undefined : this.parts.timeline.warnings);
   }
 
@@ -268,7 +268,7 @@ export class Playthrough {
     if (!source && timeline.audio.some((track) => track.clips.length > 0)) this.#warnOfPlayback(NO_AUDIO);
     const playback = (this.playback = source?.open(timeline, playhead.runningTime, this.#warnOfPlayback, before));
     playhead.setRepeats(playback?.seeks ?? true);
-    const reports = { warn: streams.warn, missingSound: this.soundFault };
+    const reports = { warn: streams.warn, missingSound: this.missingSound };
     this.follower = new Follower({
       map: timeline.map,
       picture: playhead,

@@ -1,5 +1,5 @@
 import type { Timeline, Warning } from '../../core/index.js';
-import { carryOver, latestOf, type SavedPosition } from '../saving/corrected-timeline.js';
+import { positionAfterCorrection, latestOf, type SavedPosition } from '../saving/corrected-timeline.js';
 import type { ControlSettings, DirectorControl } from './control.js';
 import { EventStreams } from './event-streams.js';
 import { FrameClock } from './frame-clock.js';
@@ -120,7 +120,7 @@ export class Sequencer {
     const corrected = latestOf(timeline);
     // A clock source without `takeOver` would have to restart its sound, so its play keeps the times that it began with.
     if (corrected === timeline || this.streams.cues.current || (play?.playback && !play.playback.takeOver)) return;
-    const position = carryOver(this.playhead.save([]), timeline, corrected, play?.hasStarted ?? false);
+    const position = positionAfterCorrection(this.playhead.save([]), timeline, corrected, play?.hasStarted ?? false);
     this.#setTimeline(corrected, false, this.streams.warnOfScene, position);
     if (this.loop === true) this.setLoop(true);
   }

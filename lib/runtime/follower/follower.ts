@@ -1,6 +1,6 @@
 import { EPSILON, LiveTimeMap, NumberBox, type TimeMap, type Warning } from '../../core/index.js';
 import type { Playback } from '../clocks/clock-source.js';
-import { ARRIVAL_SECONDS, type SoundFault } from './audio-fault.js';
+import { ARRIVAL_SECONDS, type MissingSound } from './missing-sound.js';
 import { type FollowerEvent, type FollowerState, PHASES, TRANSITIONS } from './follower-states.js';
 import { STALL_SECONDS, StallWatchdog } from './stall-watchdog.js';
 
@@ -34,7 +34,7 @@ export interface FollowerSettings {
   readonly waitForAudio: boolean;
   readonly warn: (warning: Warning) => void;
   /** The follower updates this record. The play owns it, because it outlasts a change of soundtrack. */
-  readonly missingSound: SoundFault;
+  readonly missingSound: MissingSound;
 }
 
 /** The bypass clamps a frame to this many seconds, which is Unity's default `maximumDeltaTime`. */
@@ -49,7 +49,7 @@ const JUMP_SECONDS = 0.01;
 export class Follower {
   state: FollowerState;
   /** The running time by which the last step should move the picture. It is never negative. */
-  stride = 0;
+  runningDelta = 0;
   sync: SyncState = 'locked';
   /** Picture minus sound after the last step, in real seconds. */
   drift: number | undefined;
@@ -95,7 +95,7 @@ export class Follower {
   }
 
   /** What a replay has to know in order to start from this frame. */
-  get standing(): { readonly phase: (typeof PHASES)[FollowerState]; readonly rewound: number } {
+  get replayStart(): { readonly phase: (typeof PHASES)[FollowerState]; readonly rewound: number } {
     return { phase: PHASES[this.state], rewound: this.#settings.picture.rewound - this.#rewoundAtSeek };
   }
 
@@ -173,7 +173,7 @@ export class Follower {
     else this.sync = follows && step * dilation > tick.seconds + JUMP_SECONDS ? 'catching-up' : 'locked';
     this.drift = heard === undefined ? undefined : (shown + step - heard) * dilation;
     this.expectedRewound = follows && step > 0 ? playback!.rewound + this.#rewoundAtSeek : undefined;
-    this.stride = step;
+    this.runningDelta = step;
     if (!tick.bypass && playback?.status === 'ready') this.#join(tick);
   }
 
@@ -262,7 +262,10 @@ export class Follower {
   #join(tick: Tick): void {
     if (!this.#send('ready')) return;
     const { playback, picture } = this.#settings;
-    playback!.join(Math.min(picture.stop, picture.runningTime + this.stride), tick.nowMs + tick.displayLead * 1000);
+    playback!.join(
+      Math.min(picture.stop, picture.runningTime + this.runningDelta),
+      tick.nowMs + tick.displayLead * 1000,
+    );
     this.#rewoundAtSeek = picture.rewound;
     this.#expectStart();
   }

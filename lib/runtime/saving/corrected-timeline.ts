@@ -14,7 +14,12 @@ export function latestOf(timeline: Timeline): Timeline {
  * The same position in a corrected timeline, with the same cues and waits ahead. `isMoving` is true once a play has
  * started.
  */
-export function carryOver(place: SavedPosition, from: Timeline, to: Timeline, isMoving: boolean): SavedPosition {
+export function positionAfterCorrection(
+  place: SavedPosition,
+  from: Timeline,
+  to: Timeline,
+  isMoving: boolean,
+): SavedPosition {
   const { storyTime } = place;
   const counterparts = <Item>(items: readonly Item[], old: readonly Item[], fresh: readonly Item[]): Item[] =>
     items.map((item) => fresh[old.indexOf(item)]!);

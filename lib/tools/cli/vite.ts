@@ -4,7 +4,7 @@
  * @module twopop/vite
  */
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { API } from '../studio/storage/protocol.js';
+import { API } from '../studio/storage/server-protocol.js';
 import { answerApi } from './studio/api.js';
 import { HttpError } from './studio/http-error.js';
 import type { DocumentFile } from './studio/document-file.js';

@@ -7,13 +7,13 @@ import { toDataUrl, videoFile } from './files.js';
 import type { PlaythroughOptions } from './job.js';
 
 /** What the command asks for. */
-export type Order =
+export type RemoteRequest =
   | ({ readonly job: 'ab' } & Pick<AbOptions, 'seed' | 'stalls' | 'height' | 'subtitles'>)
   | ({ readonly job: 'video' } & Pick<ExportVideoOptions, 'fps' | 'height' | 'subtitles'>);
 
 interface Remote {
   run(
-    order: Order,
+    order: RemoteRequest,
     onProgress: PlaythroughOptions['onProgress'],
     onWarning: (warning: Warning) => void,
   ): Promise<readonly File[]>;

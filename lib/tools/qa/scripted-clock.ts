@@ -41,7 +41,7 @@ export class ScriptedClock implements ClockSource {
       },
       poll: () => this.answer.position,
       explain: () => this.reason ?? NO_POSITION,
-      findFault: () => this.reason,
+      explainPaused: () => this.reason,
       seek: recount,
       join: recount,
       play: ignore,

@@ -4,16 +4,16 @@ import type { DocumentState } from './document/document-state.js';
 import type { Edge, Item, Lane } from './document/lane.js';
 import { editTime } from './edit-time.js';
 import type { Edit } from './editor.js';
-import { addItem, addOfType, addTrack, itemInPlaceOfNew, laneOfType } from './edits/add.js';
-import { type Anchor, tieItems } from './edits/anchors.js';
-import { pasteItems } from './edits/clipboard.js';
+import { addItem, addOfType, addTrack, itemInPlaceOfNew, laneOfType } from './edits/add-track-or-item.js';
+import { type Anchor, tieItems } from './edits/relative-times/tie-to-anchor.js';
+import { pasteItems } from './edits/paste.js';
 import { addSpan, addSpeedKey } from './edits/dilation.js';
 import type { Change } from './edits/items.js';
-import { nudgeItems, trimItemsTo } from './edits/move.js';
-import { countFollowers, removeItems } from './edits/references.js';
+import { nudgeItems, trimItemsTo } from './edits/move-and-trim.js';
+import { countFollowers, removeItems } from './edits/relative-times/follow-anchors.js';
 import { shiftTrack } from './edits/tracks.js';
 import type { Session } from './session.js';
-import { idOf } from './text/fields.js';
+import { idOf } from '../../compiler/index.js';
 import { countOf, labelOf, placeText, replacedText, untilItemMoves } from './timeline/labels.js';
 import { styleOf } from './timeline/lane-styles.js';
 import { clamp } from './timeline/layout.js';
@@ -35,7 +35,7 @@ export function addTo(session: Session, { at, anchor }: SnappedTime = { at: edit
 
 /** Adds a key to the dilation. */
 export function addSpeed(session: Session, { at, anchor }: SnappedTime, speed: number): void {
-  if (!selectExisting(session, session.editor.edition.value.dilation, at))
+  if (!selectExisting(session, session.editor.state.value.dilation, at))
     session.do('Add a key', (state) => tie(state, addSpeedKey(state, at, speed), anchor));
 }
 
@@ -43,7 +43,7 @@ export function addSpeed(session: Session, { at, anchor }: SnappedTime, speed: n
 export function addNamed(session: Session, type: string): void {
   const { editor, player, scene } = session;
   const [at, lane] = [editTime(session), editor.lane.value];
-  if (selectExisting(session, laneOfType(editor.edition.value, type, lane), at)) return;
+  if (selectExisting(session, laneOfType(editor.state.value, type, lane), at)) return;
   const isAdded = session.do(`Add a ${type}`, (state) => addOfType(state, type, lane, at, scene.value));
   // During play, the next key press is more likely another cue than a name.
   if (isAdded && player.isStopped) session.focus('inspector', 'name');
@@ -70,20 +70,20 @@ function selectExisting(session: Session, lane: Lane | undefined, at: number): b
 }
 
 export function play(session: Session, rate: number): void {
-  if (session.editor.edition.value.timeline.duration > 0) session.player.play(rate);
+  if (session.editor.state.value.timeline.duration > 0) session.player.play(rate);
   else
     session.reject('There is nothing to play yet. Add something that has a length, or give the document a duration.');
 }
 
 export function step({ player, editor }: Session, frames: number): void {
-  const { times } = editor.edition.value;
+  const { times } = editor.state.value;
   if (!player.isStopped) player.stop();
   player.seek(times.onFrame(times.frameStart(player.time.value) + frames * times.frame), true);
 }
 
 /** Sets the in point or the out point. The frame at the playhead is inside the range in both cases. */
 export function mark({ player, editor }: Session, edge: Edge): void {
-  const { times, timeline } = editor.edition.value;
+  const { times, timeline } = editor.state.value;
   const start = times.frameStart(player.time.value);
   const end = start + times.frame;
   const { from = 0, to = timeline.duration } = player.range.value ?? {};
@@ -93,7 +93,7 @@ export function mark({ player, editor }: Session, edge: Edge): void {
 
 export function changeLane(session: Session, steps: number): void {
   const { editor } = session;
-  const { lanes } = editor.edition.value;
+  const { lanes } = editor.state.value;
   const lane = lanes[clamp(lanes.indexOf(editor.lane.value!) + steps, 0, lanes.length - 1)]!;
   editor.select([], lane);
   session.say(`${lane.label}: ${lane.type}, ${lane.items.length} in it.`);
@@ -111,19 +111,19 @@ export function changeItem(session: Session, direction: number, keepsSelection =
   if (!item) return;
   editor.select([...(keepsSelection ? editor.selected.value : []), item]);
   if (player.isStopped) player.seek(item.at);
-  const [place, label] = [placeText({ ...item, isRange: false }, view.ruler), labelOf(item, editor.edition.value)];
+  const [place, label] = [placeText({ ...item, isRange: false }, view.ruler), labelOf(item, editor.state.value)];
   session.say(`The ${countOf([item])} at ${place}: ${label}`, untilItemMoves(session, item));
 }
 
 export function selectAll({ editor }: Session): void {
   const inLane = editor.lane.value?.items ?? [];
   const hasLane = inLane.every(({ id }) => editor.selection.value.has(id));
-  editor.select(hasLane ? editor.edition.value.lanes.flatMap(({ items }) => items) : inLane, editor.lane.value);
+  editor.select(hasLane ? editor.state.value.lanes.flatMap(({ items }) => items) : inLane, editor.lane.value);
 }
 
 export function slowDown(session: Session): void {
   const start = editTime(session);
-  const length = session.editor.edition.value.times.onFrame(SHORT_STEP);
+  const length = session.editor.state.value.times.onFrame(SHORT_STEP);
   const { from = start, to = start + length } = session.player.range.value ?? {};
   if (session.do('Add slow motion', (state) => addSpan(state, from, to))) session.focus('inspector', 'speed');
 }
@@ -152,7 +152,7 @@ export function trimToPlayhead(session: Session, edge: Edge): void {
 }
 
 export function remove(session: Session): void {
-  const followers = countFollowers(session.editor.edition.value, session.editor.selected.value);
+  const followers = countFollowers(session.editor.state.value, session.editor.selected.value);
   const isRemoved = editSelection(session, 'Delete', (state, items) => ({
     document: removeItems(state, items),
     selects: [],
@@ -172,7 +172,7 @@ export function copy(session: Session): boolean {
 
 export function paste(session: Session, items = session.clipboard, at = editTime(session)): void {
   const { editor } = session;
-  const [before, current] = [editor.edition.value, editor.lane.value];
+  const [before, current] = [editor.state.value, editor.lane.value];
   const label = `Paste ${countOf(items)}`;
   if (items.length === 0) session.say('Copy or select something first.');
   else if (session.do(label, (state) => pasteItems(state, items, at, current))) {
@@ -185,7 +185,7 @@ export function paste(session: Session, items = session.clipboard, at = editTime
 
 /** The copy starts where the selection ends. An item with no length counts as {@link SHORT_STEP} long. */
 export function duplicate(session: Session): void {
-  const { times } = session.editor.edition.value;
+  const { times } = session.editor.state.value;
   const items = session.editor.selected.value;
   const endOf = ({ isRange, at, end }: Item): number => (isRange ? end : times.onFrame(at + times.onFrame(SHORT_STEP)));
   const end = items.reduce((last, item) => Math.max(last, endOf(item)), 0);
@@ -218,5 +218,5 @@ export function fit({ view, editor }: Session): void {
   const from = items.reduce((first, { at }) => Math.min(first, at), Infinity);
   const to = items.reduce((last, { end }) => Math.max(last, end), 0);
   if (to > from) view.fit(from - (to - from) / 2, to + (to - from) / 2);
-  else view.fit(0, editor.edition.value.timeline.duration || 10);
+  else view.fit(0, editor.state.value.timeline.duration || 10);
 }

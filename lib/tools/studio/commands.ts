@@ -2,7 +2,7 @@
 import * as actions from './actions.js';
 import { removeTrack } from './edits/tracks.js';
 import type { Session } from './session.js';
-import { travel } from './undo.js';
+import { undoOrRedo } from './undo.js';
 
 export interface Command {
   readonly group: 'Play' | 'Select' | 'Edit' | 'View';
@@ -42,7 +42,7 @@ export const COMMANDS = {
   framesBack: play('Ten frames back', 'Shift+ArrowLeft', actions.step, -10),
   framesOn: play('Ten frames on', 'Shift+ArrowRight', actions.step, 10),
   start: play('To the start', 'Home', ({ player }) => player.seek(0)),
-  end: play('To the end', 'End', ({ player, editor }) => player.seek(editor.edition.value.timeline.duration)),
+  end: play('To the end', 'End', ({ player, editor }) => player.seek(editor.state.value.timeline.duration)),
   goTo: play('Type a time to go to', 'G', ({ focus }) => focus('time')),
   markIn: play('In point', 'I', actions.mark, 'start'),
   markOut: play('Out point, after this frame', 'O', actions.mark, 'end'),
@@ -81,8 +81,8 @@ export const COMMANDS = {
   removeTrack: edit('Delete the track', 'Shift+Delete Shift+Backspace', actions.editTrack, 'Delete', removeTrack),
   trackUp: edit('Move the track up', 'Alt+ArrowUp', actions.moveTrack, -1),
   trackDown: edit('Move the track down', 'Alt+ArrowDown', actions.moveTrack, 1),
-  undo: edit('Undo', 'Ctrl+Z', travel, 'undo'),
-  redo: edit('Redo', 'Ctrl+Shift+Z Ctrl+Y', travel, 'redo'),
+  undo: edit('Undo', 'Ctrl+Z', undoOrRedo, 'undo'),
+  redo: edit('Redo', 'Ctrl+Shift+Z Ctrl+Y', undoOrRedo, 'redo'),
   save: edit('Save', 'Ctrl+S', actions.save),
 
   zoomIn: view('Zoom in', '+ =', actions.zoom, ZOOM_STEP),

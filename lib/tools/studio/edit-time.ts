@@ -1,5 +1,5 @@
 import { EPSILON } from '../../core/index.js';
-import { anchorAt } from './edits/anchors.js';
+import { anchorAt } from './edits/relative-times/tie-to-anchor.js';
 import type { Session } from './session.js';
 
 /**
@@ -8,7 +8,7 @@ import type { Session } from './session.js';
  * snapping to frames is off.
  */
 export function editTime({ player, editor, view }: Session): number {
-  const [time, state] = [player.time.peek(), editor.edition.peek()];
+  const [time, state] = [player.time.peek(), editor.state.peek()];
   const start = state.times.frameStart(time);
   if (player.rate.peek() !== 0 || Math.abs(start - time) < EPSILON) return start;
   const snapsToFrames = view.isSnapping.peek() && view.snaps.peek().has('frames');

@@ -1,16 +1,15 @@
 import { batch, computed, signal } from '@preact/signals';
-import { idOf } from '../../compiler/index.js';
+import { type Fields, idOf } from '../../compiler/index.js';
 import type { Diagnostic } from '../../core/index.js';
 import type { Source } from '../../formats/index.js';
-import type { Compiler } from './document/compiler.js';
+import type { Compiler } from './document/incremental-compiler.js';
 import { DocumentState } from './document/document-state.js';
 import { idsOf, type Item, type Lane } from './document/lane.js';
 import { blockingConflict, newErrors } from './document/regressions.js';
-import { type Change, Refusal } from './edits/items.js';
+import { type Change, EditError } from './edits/items.js';
 import { type Extent, revert } from './merge/revert.js';
-import type { Fields } from './text/fields.js';
 
-/** Works out a change to a state of the document. It may throw a {@link Refusal}. */
+/** Works out a change to a state of the document. It may throw a {@link EditError}. */
 export type Edit = (state: DocumentState) => Change | Fields;
 
 /** Decides whether a new error stops an edit. By default, every new error does. */
@@ -42,12 +41,12 @@ type UndoResult = { readonly label: string; readonly extent: Extent } | undefine
 /** The document that is being edited, its selection, and the undo history of this page's own edits. */
 export class Editor {
   readonly source;
-  readonly edition;
+  readonly state;
   readonly selection = signal<ReadonlySet<number>>(new Set());
   /** The current lane. With none, the inspector shows the document. */
   readonly laneId = signal<string | undefined>(undefined);
-  readonly selected = computed((): readonly Item[] => this.edition.value.itemsWith(this.selection.value));
-  readonly lane = computed((): Lane | undefined => this.edition.value.lane(this.laneId.value));
+  readonly selected = computed((): readonly Item[] => this.state.value.itemsWith(this.selection.value));
+  readonly lane = computed((): Lane | undefined => this.state.value.lane(this.laneId.value));
   readonly past = signal<readonly UndoStep[]>([]);
   readonly future = signal<readonly UndoStep[]>([]);
   readonly gesture = signal<Gesture | undefined>(undefined);
@@ -59,7 +58,7 @@ export class Editor {
     private readonly compiler: Compiler,
   ) {
     this.source = signal(source);
-    this.edition = signal(new DocumentState(source.document, compiler));
+    this.state = signal(new DocumentState(source.document, compiler));
   }
 
   /** Makes one edit. Returns the reason if the edit is rejected. */
@@ -76,7 +75,7 @@ export class Editor {
 
   begin(label: string): Gesture {
     this.gesture.peek()?.finish();
-    const [before, state] = [this.#snapshot(), this.edition.peek()];
+    const [before, state] = [this.#snapshot(), this.state.peek()];
     const end = (isKept: boolean): void =>
       batch(() => {
         if (this.gesture.peek() !== gesture) return;
@@ -119,7 +118,7 @@ export class Editor {
 
   /** Compiles the same document again, when a file has loaded or the language has changed. */
   refresh(): void {
-    this.edition.value = new DocumentState(this.source.peek().document, this.compiler);
+    this.state.value = new DocumentState(this.source.peek().document, this.compiler);
   }
 
   /** `lane` becomes the current lane. By default it is the lane of the last item, and null means none. */
@@ -140,13 +139,13 @@ export class Editor {
       if (error) return error.fix ?? error.message;
       batch(() => {
         this.source.value = source.with(document);
-        this.edition.value = next;
+        this.state.value = next;
         const lane = track && next.lanes.find((each) => each.track === track);
         if (selects) this.select(next.itemsWith(new Set(selects.map(idOf))), lane);
       });
       return undefined;
     } catch (error) {
-      if (error instanceof Refusal) return error.message;
+      if (error instanceof EditError) return error.message;
       throw error;
     }
   }
@@ -168,7 +167,7 @@ export class Editor {
     from.value = from.peek().slice(0, -1);
     const { label, before, after } = step;
     const present = this.#snapshot();
-    const { source, extent } = revert(before.source, after, present.source, this.edition.peek());
+    const { source, extent } = revert(before.source, after, present.source, this.state.peek());
     if (extent !== 'none') {
       this.#restore({ ...before, source });
       to.value = [...to.peek(), { label, before: present, after: source }];
@@ -178,7 +177,7 @@ export class Editor {
 
   #restore({ source, selection, laneId }: Snapshot): void {
     this.source.value = source;
-    this.edition.value = this.edition.peek().with(source.document);
+    this.state.value = this.state.peek().with(source.document);
     this.selection.value = selection;
     this.laneId.value = laneId;
   }

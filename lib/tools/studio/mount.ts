@@ -3,11 +3,11 @@ import type { CinematicDocument, StoredBy, TrackType } from '../../compiler/inde
 import { reasonOf } from '../../core/index.js';
 import { printDocument } from '../../formats/index.js';
 import type { Director } from '../../runtime/index.js';
-import { readDraft, replaceDraft } from './storage/browser-storage.js';
+import { readDraft, replaceDraft } from './storage/indexed-db.js';
 import { DownloadStore } from './storage/download-store.js';
 import { moveDraft } from './storage/move-draft.js';
 import { openSource } from './storage/open-source.js';
-import { markOf } from './storage/revision.js';
+import { fingerprintOf } from './storage/revision.js';
 import { ServerStore } from './storage/server-store.js';
 import { nameAt, type Store } from './storage/store.js';
 
@@ -99,6 +99,6 @@ async function storeAt(url: URL, text: string): Promise<{ readonly store: Store;
  * release.
  */
 function storeOf(document: CinematicDocument, { timeline }: Director): Promise<Store> {
-  const id = `${location.pathname} ${markOf(JSON.stringify(document))}`;
+  const id = `${location.pathname} ${fingerprintOf(JSON.stringify(document))}`;
   return DownloadStore.open(id, `${timeline.name ?? 'cinematic'}.json`, printDocument(document));
 }

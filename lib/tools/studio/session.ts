@@ -4,7 +4,7 @@ import { AudioCache, type LoadTimelineOptions, mixerOf, WorkerStreamer } from '.
 import type { Diagnostic, DocumentPath, Timeline } from '../../core/index.js';
 import type { Director } from '../../runtime/index.js';
 import { chosenLanguage } from './chosen-language.js';
-import { Compiler } from './document/compiler.js';
+import { Compiler } from './document/incremental-compiler.js';
 import type { Item } from './document/lane.js';
 import { type Edit, Editor } from './editor.js';
 import type { Change } from './edits/items.js';
@@ -14,8 +14,8 @@ import { Scene } from './scene/scene.js';
 import { audioFilesOf, Recordings } from './sound/recordings.js';
 import { Saving } from './storage/saving.js';
 import type { Store } from './storage/store.js';
-import { idOf, isSameInAnyOrder } from './text/fields.js';
-import type { Source } from './text/source.js';
+import { idOf, isSameInAnyOrder } from '../../compiler/index.js';
+import type { Source } from '../../formats/index.js';
 import { View } from './timeline/view.js';
 import { laneOfTrack } from './typing/field-owner.js';
 import { TypedTextStorage } from './typing/typed-text-storage.js';
@@ -103,7 +103,7 @@ export class Session {
       }),
     });
     this.editor = new Editor(source, compiler);
-    this.view = new View(this.editor.edition);
+    this.view = new View(this.editor.state);
     this.typing = new TypedTexts(this.editor, new TypedTextStorage(store.id));
     this.player = new Player(director);
     this.saving = new Saving(this.editor, store, (text, holds) => this.say(text, holds));
@@ -137,7 +137,7 @@ export class Session {
       }),
       // A restart of the worklet is an event, so it is not among the active warnings.
       director.observe({ onWarning: ({ code, message }) => code === 'audio-restarted' && this.say(message) }),
-      editor.edition.subscribe(({ timeline }) => updater.update(recordings.prepare(timeline))),
+      editor.state.subscribe(({ timeline }) => updater.update(recordings.prepare(timeline))),
     ])
       this.#subscription.add(teardown);
   }
@@ -198,7 +198,7 @@ export class Session {
     this.notices.end(REJECTION_NOTICE);
     // A lane's id changes when its track gains or loses its list, as a mouth track does when it gets a speaker.
     if (track && !editor.lane.peek() && editor.laneId.peek() !== undefined)
-      editor.laneId.value = laneOfTrack(editor.edition.peek(), idOf(track))?.id;
+      editor.laneId.value = laneOfTrack(editor.state.peek(), idOf(track))?.id;
     if (refusal !== undefined) this.say('');
     else if (isDifferent) this.say(`Done: ${label}.`);
     else this.say(unchanged === undefined ? `Nothing changed: ${label}.` : `Nothing changed. ${unchanged}`);
@@ -234,7 +234,7 @@ export class Session {
   }
 
   #findProblems(): Pick<Diagnostic, 'severity' | 'message' | 'path'>[] {
-    const { faults, timeline, conflicts } = this.editor.edition.value;
+    const { errors, timeline, conflicts } = this.editor.state.value;
     const warnings: { message: string; path?: DocumentPath }[] = [
       ...audioFilesOf(timeline)
         .flatMap((file) => this.recordings.get(file).fault ?? [])
@@ -243,6 +243,6 @@ export class Session {
       ...conflicts,
       ...this.player.updater.warnings.value,
     ];
-    return [...faults, ...warnings.map(({ message, path = [] }) => ({ severity: 'warning' as const, message, path }))];
+    return [...errors, ...warnings.map(({ message, path = [] }) => ({ severity: 'warning' as const, message, path }))];
   }
 }

@@ -1,7 +1,7 @@
 import type { Session } from './session.js';
 
 /** Undoes or redoes this page's last edit, and shows the result in the status bar. */
-export function travel(session: Session, way: 'undo' | 'redo'): void {
+export function undoOrRedo(session: Session, way: 'undo' | 'redo'): void {
   const step = session.editor[way]();
   const done = way === 'undo' ? 'undone' : 'redone';
   const messages = step && {

@@ -10,5 +10,5 @@ test.each([
   const play = await mixerRig({ duration: 9, tracks: [notes] }, { load, audioTimeout: 0.5 }).begin();
   expect([play.run(2).driver, play.codes]).toEqual(['audio', [code]]);
   const { currentTime } = play.device.context;
-  expect(play.director.playback.plan.passages(currentTime, currentTime + 1)).not.toEqual([]);
+  expect(play.director.status.play.playback.plan.spans(currentTime, currentTime + 1)).not.toEqual([]);
 });

@@ -148,7 +148,7 @@ describe('a processor that fails', () => {
     play.run(0.2);
     play.director.pause();
     const { currentTime } = play.device.context;
-    expect(play.director.status.play.playback.plan.passages(currentTime + 1, currentTime + 2)).toEqual([]);
+    expect(play.director.status.play.playback.plan.spans(currentTime + 1, currentTime + 2)).toEqual([]);
   });
 });
 

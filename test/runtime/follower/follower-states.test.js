@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { SoundFault } from '../../../lib/runtime/follower/audio-fault.ts';
+import { MissingSound } from '../../../lib/runtime/follower/missing-sound.ts';
 import { PHASES, TRANSITIONS } from '../../../lib/runtime/follower/follower-states.ts';
 import { Follower } from '../../../lib/runtime/follower/follower.ts';
 import { timelineOf } from '../../support/play.js';
@@ -51,7 +51,7 @@ function playAtRandom(seed) {
   };
   const { map } = timelineOf({ duration: 1000 });
   const options = { audioTimeout: 0.1, waitForAudio: seed % 2 === 0, warn: () => undefined };
-  const follower = new Follower({ map, picture, playback, missingSound: new SoundFault(), ...options });
+  const follower = new Follower({ map, picture, playback, missingSound: new MissingSound(), ...options });
   const tick = { nowMs: 0, seconds: 0.05, displayLead: 0, bypass: false };
   for (let frame = 0; frame < 100; frame++) {
     pick(
@@ -67,7 +67,7 @@ function playAtRandom(seed) {
     )();
     sound.position += sound.speed * tick.seconds;
     follower.step(tick);
-    picture.runningTime += follower.stride;
+    picture.runningTime += follower.runningDelta;
   }
 }
 

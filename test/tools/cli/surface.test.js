@@ -27,5 +27,5 @@ function describeCommand(command) {
 test('the commands, their arguments and their flags are those of the report', async () => {
   const program = createProgram();
   const commands = [program, ...program.commands.toSorted((a, b) => (a.name() < b.name() ? -1 : 1))];
-  await expect(commands.map(describeCommand).join('\n')).toMatchFileSnapshot('../package/api/command.txt');
+  await expect(commands.map(describeCommand).join('\n')).toMatchFileSnapshot('../../package/api/command.txt');
 });

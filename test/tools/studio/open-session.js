@@ -40,7 +40,7 @@ export async function openSession(document, set, options) {
     store: {
       id: 'a',
       name: 'a.json',
-      isDirect: true,
+      writesFile: true,
       add: async ({ name }) => name,
       discard: async () => undefined,
       addressOf: () => undefined,

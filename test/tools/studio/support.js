@@ -1,9 +1,9 @@
-import { Compiler } from '../../../lib/tools/studio/document/compiler.ts';
+import { Compiler } from '../../../lib/tools/studio/document/incremental-compiler.ts';
 import { Editor } from '../../../lib/tools/studio/editor.ts';
 import { Source } from '../../../lib/tools/studio/text/source.ts';
 import { memoryBrowser, memoryServer, openPage } from './storage/memory-pages.js';
 
-export const CAST = { cameras: ['Wide', 'Close'], objects: ['Door'], clips: ['Run'], read: () => 1 };
+export const SCENE_CONTENTS = { cameras: ['Wide', 'Close'], objects: ['Door'], clips: ['Run'], read: () => 1 };
 
 /** An editor in which every audio file lasts 4 s, and the clip "Run" 2 s. */
 export async function editorOf(document, options) {
@@ -16,7 +16,7 @@ export async function editorOf(document, options) {
   return new Editor(Source.open(text, 'a.json'), compiler);
 }
 
-export const itemsOf = (editor, lane) => editor.edition.value.lanes[lane].items;
+export const itemsOf = (editor, lane) => editor.state.value.lanes[lane].items;
 export const documentIn = (editor) => editor.source.value.document;
 export const textIn = (editor) => editor.source.value.text;
 

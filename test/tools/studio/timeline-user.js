@@ -8,15 +8,15 @@ import { Player } from '../../../lib/tools/studio/player.ts';
 import { startDrag } from '../../../lib/tools/studio/timeline/drags.ts';
 import { yOfSpeed } from '../../../lib/tools/studio/timeline/layout.ts';
 import { View } from '../../../lib/tools/studio/timeline/view.ts';
-import { CAST, editorOf } from './support.js';
+import { SCENE_CONTENTS, editorOf } from './support.js';
 
 /** Works the studio's own commands, drags and player with no page. `said` has each status and each reason for a rejection. */
 export async function timelineUser(document, options) {
   const editor = await editorOf(document, options);
-  const director = new Director(editor.edition.value.timeline, { displayLead: 0 });
+  const director = new Director(editor.state.value.timeline, { displayLead: 0 });
   const player = new Player(director);
   onTestFinished(() => director.dispose());
-  const view = new View(editor.edition);
+  const view = new View(editor.state);
   view.scale.value = 300;
   view.height.value = 1000;
   const said = [];
@@ -30,7 +30,7 @@ export async function timelineUser(document, options) {
     explainEdit: say,
     focus: () => undefined,
     untilNextChange: () => () => true,
-    scene: signal(CAST),
+    scene: signal(SCENE_CONTENTS),
     recordings: { get: () => ({ attacks: [0.004] }) },
     clipboard: [],
     do(label, edit) {
@@ -40,7 +40,7 @@ export async function timelineUser(document, options) {
       return editor.source.value !== before;
     },
   };
-  const laneAt = (index) => editor.edition.value.lanes.at(index);
+  const laneAt = (index) => editor.state.value.lanes.at(index);
   const yOf = (lane, item) =>
     lane.isDilation
       ? yOfSpeed(item ? speedOf(item.value) : 1) + (item?.isRange ? 12 : 0)

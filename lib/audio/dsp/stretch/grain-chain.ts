@@ -1,4 +1,4 @@
-import { copy, createChannels } from '../../../core/index.js';
+import { copySamples, createChannels } from '../../../core/index.js';
 import { type AnalysedSignal, STEADIEST } from '../analysis/analysed-signal.js';
 import { sharedInstances } from '../shared-instances.js';
 
@@ -80,7 +80,7 @@ export class GrainChain {
   take(count: number, out: readonly Float32Array[], offset: number): number {
     const frames = Math.min(count, this.#made - this.#taken);
     for (let channel = 0; channel < this.#output.length; channel++)
-      copy(this.#output[channel]!, this.#taken, out[channel]!, offset, frames);
+      copySamples(this.#output[channel]!, this.#taken, out[channel]!, offset, frames);
     this.#taken += frames;
     return frames;
   }
@@ -98,7 +98,7 @@ export class GrainChain {
 
     const offset = this.#made - this.#taken;
     for (let channel = 0; channel < output.length; channel++)
-      copy(output[channel]!, this.#taken, output[channel]!, 0, offset);
+      copySamples(output[channel]!, this.#taken, output[channel]!, 0, offset);
     this.#taken = 0;
     this.#made = offset + hop;
 
@@ -125,7 +125,7 @@ export class GrainChain {
         const old = from[middle + i]!;
         output[offset + i] = old + (to[middle - hop + i]! - old) * fade[(i * step) | 0]!;
       }
-      copy(to, middle - hop + length, output, offset + length, hop - length);
+      copySamples(to, middle - hop + length, output, offset + length, hop - length);
     }
   }
 }

@@ -1,4 +1,4 @@
-import type { Anchor, Transport } from '../../../core/index.js';
+import type { TransportSegment, Transport } from '../../../core/index.js';
 import type { Stem } from '../stem.js';
 import type { PageRequests } from './page-requests.js';
 
@@ -15,7 +15,7 @@ const AHEAD = 6;
 export class PageLoader {
   readonly #streams: PageRequests[] = [];
   /** The current anchor as if it were playing, because pages must arrive before play starts. */
-  readonly #playingAnchor: { -readonly [Key in keyof Anchor]: Anchor[Key] };
+  readonly #playingAnchor: { -readonly [Key in keyof TransportSegment]: TransportSegment[Key] };
   readonly #needed: number;
   readonly #enough: number;
   readonly #ahead: number;
@@ -66,7 +66,7 @@ export class PageLoader {
     return isStarved;
   }
 
-  #updatePlayingAnchor(anchor: Anchor, frame: number): void {
+  #updatePlayingAnchor(anchor: TransportSegment, frame: number): void {
     const playing = this.#playingAnchor;
     playing.start = anchor.playing ? anchor.start : frame / this.sampleRate;
     playing.elapsed = anchor.playing ? anchor.elapsed : this.transport.live.elapsedAt(playing.start);

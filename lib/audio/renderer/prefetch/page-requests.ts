@@ -2,7 +2,7 @@ import type { Analysis } from '../soundtrack.js';
 import { type Page, PAGE_FRAMES } from '../sources/paged-source.js';
 
 /** A message from the audio thread to the decoder of a stream. */
-export interface Order {
+export interface PageRequest {
   /** All the pages that the audio thread wants, the most urgent first. It has dropped all others. */
   readonly pages: readonly number[];
   /** Buffers for the decoder to fill again, because the audio thread has no time to collect garbage. */
@@ -10,7 +10,7 @@ export interface Order {
 }
 
 /** The decoder's answer. A page comes first, and its analysis later. */
-export type Delivery =
+export type PageResponse =
   { readonly index: number; readonly page: Page } | { readonly index: number; readonly survey: Analysis };
 
 interface PageStore {
@@ -21,7 +21,7 @@ interface PageStore {
 /** Tracks the pages of one stream that play needs soon. Each round requests them anew, and drops all others. */
 export class PageRequests {
   /** Called when the set of wanted pages has changed. */
-  onRequest: ((request: Order) => void) | undefined;
+  onRequest: ((request: PageRequest) => void) | undefined;
 
   /** The round in which each page was last requested. */
   readonly #requestedIn: Int32Array;
@@ -71,7 +71,7 @@ export class PageRequests {
   }
 
   /** Stores a page or an analysis, unless the page was dropped while the message was on its way. */
-  receive(response: Delivery): void {
+  receive(response: PageResponse): void {
     const { index } = response;
     const isWanted = this.#wanted.includes(index);
     if (!('page' in response)) {

@@ -1,4 +1,4 @@
-import type { Anchor } from '../../../core/index.js';
+import type { TransportSegment } from '../../../core/index.js';
 import { nearestFrame } from '../../dsp/player.js';
 import type { Clip } from '../clip.js';
 import type { StemPositionMap } from '../position-map.js';
@@ -26,7 +26,7 @@ export class PrefetchPlanner {
   }
 
   /** Sets the anchor and the output frame from which `request` looks ahead. */
-  startAt(anchor: Anchor, frame: number): void {
+  startAt(anchor: TransportSegment, frame: number): void {
     this.positions.follow(anchor);
     this.#frame = frame;
     this.#position = this.#positionAt(frame);

@@ -1,5 +1,5 @@
-import { copy, type PcmAudio, type Signal } from '../../../core/index.js';
-import type { StreamShape } from '../soundtrack.js';
+import { copySamples, type PcmAudio, type Signal } from '../../../core/index.js';
+import type { SourceInfo } from '../soundtrack.js';
 
 /** 0.68 s at 48 kHz. */
 export const PAGE_FRAMES = 2 ** 15;
@@ -8,7 +8,7 @@ export const PAGE_FRAMES = 2 ** 15;
 export type Page = readonly Float32Array[];
 
 /** A whole file that is not in memory, but can be read synchronously. Only offline renders use these. */
-export interface StoredFile extends StreamShape {
+export interface StoredFile extends SourceInfo {
   /** The returned page is valid until the next call. */
   page(index: number): Page;
 }
@@ -23,7 +23,7 @@ export class PagedSource implements Signal {
   readonly pages: (Page | undefined)[];
   readonly #stored: StoredFile | undefined;
 
-  constructor(file: PcmAudio | StreamShape | StoredFile) {
+  constructor(file: PcmAudio | SourceInfo | StoredFile) {
     this.#stored = 'page' in file ? file : undefined;
     const channels = 'channels' in file ? file.channels : undefined;
     this.sampleRate = file.sampleRate;
@@ -45,7 +45,7 @@ export class PagedSource implements Signal {
       for (let channel = 0; channel < this.channelCount; channel++) {
         const target = out[channel]!;
         const to = (offset + done) | 0;
-        if (page) copy(page[channel]!, within, target, to, present);
+        if (page) copySamples(page[channel]!, within, target, to, present);
         if (present < frames) target.fill(0, to + present, to + frames);
       }
       done += frames;

@@ -2,7 +2,7 @@ import { lastAtOrBelow, type PcmAudio } from '../../../core/index.js';
 import { type Steadiness, USUAL_STEADINESS } from '../../dsp/analysis/analysed-signal.js';
 import { cellFrames } from '../../dsp/analysis/steadiness.js';
 import { PageRequests } from '../prefetch/page-requests.js';
-import type { Analysis, StreamShape } from '../soundtrack.js';
+import type { Analysis, SourceInfo } from '../soundtrack.js';
 import { PAGE_FRAMES, PagedSource, type StoredFile } from './paged-source.js';
 
 interface PartAnalysis {
@@ -21,7 +21,7 @@ export class SoundFile extends PagedSource {
   readonly #partFrames: number;
   readonly #cellFrames = cellFrames(this.sampleRate);
 
-  constructor(file: PcmAudio | StreamShape | StoredFile) {
+  constructor(file: PcmAudio | SourceInfo | StoredFile) {
     super(file);
     const isWhole = 'channels' in file || 'page' in file;
     this.requests = isWhole ? undefined : new PageRequests(this);

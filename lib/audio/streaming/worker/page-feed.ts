@@ -1,4 +1,4 @@
-import type { Delivery, Order } from '../../renderer/prefetch/page-requests.js';
+import type { PageResponse, PageRequest } from '../../renderer/prefetch/page-requests.js';
 import { analysePage } from '../../renderer/sources/analyse-file.js';
 import { PAGE_FRAMES } from '../../renderer/sources/paged-source.js';
 import type { PageDecoder } from './page-decoder.js';
@@ -22,7 +22,7 @@ export class PageFeed {
     private readonly decoder: PageDecoder,
     private readonly analyses: boolean,
   ) {
-    port.onmessage = ({ data }: MessageEvent<Order>) => this.#onRequest(data);
+    port.onmessage = ({ data }: MessageEvent<PageRequest>) => this.#onRequest(data);
   }
 
   close(): void {
@@ -31,7 +31,7 @@ export class PageFeed {
     this.decoder.close();
   }
 
-  #onRequest({ pages, spent }: Order): void {
+  #onRequest({ pages, spent }: PageRequest): void {
     this.#wanted = pages;
     for (const index of this.#done.keys()) if (!pages.includes(index)) this.#done.delete(index);
     this.#spares.push(...spent.slice(0, Math.max(0, SPARES_KEPT - this.#spares.length)));
@@ -60,7 +60,7 @@ export class PageFeed {
     });
     this.#done.set(index, 'sent');
     const buffers = page.map(({ buffer }) => buffer);
-    this.port.postMessage({ index, page } satisfies Delivery, buffers);
+    this.port.postMessage({ index, page } satisfies PageResponse, buffers);
   }
 
   async #analyse(index: number): Promise<void> {
@@ -71,6 +71,6 @@ export class PageFeed {
     if (!page || !after || !this.#done.has(index)) return;
     this.#done.set(index, 'analysed');
     const analysis = analysePage(index, [before, page, after], decoder.file.track.info.sampleRate);
-    this.port.postMessage({ index, survey: analysis } satisfies Delivery);
+    this.port.postMessage({ index, survey: analysis } satisfies PageResponse);
   }
 }

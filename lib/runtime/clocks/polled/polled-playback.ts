@@ -1,4 +1,11 @@
-import { isInReach, LiveTimeMap, type Loop, NoSoundWarning, type TimeMap, type Warning } from '../../../core/index.js';
+import {
+  isLoopAhead,
+  LiveTimeMap,
+  type Loop,
+  NoSoundWarning,
+  type TimeMap,
+  type Warning,
+} from '../../../core/index.js';
 import type { ClockSource, FrameLength, Playback, PlaybackStatus, PlayPositionOptions, Poll } from '../clock-source.js';
 import { EngineContext } from './engine-context.js';
 import { EngineTransport } from './engine-transport.js';
@@ -101,7 +108,7 @@ export class PolledPlayback implements Playback {
     this.#transport = new EngineTransport(engine, this.#guarded, this.#context, this.#position, map, runningTime);
   }
 
-  get caveat(): Warning | undefined {
+  get activeWarning(): Warning | undefined {
     return this.#guarded.overrun.isAudible ? NOT_LOOPED : this.#settings.engine.activeWarning;
   }
 
@@ -125,7 +132,7 @@ export class PolledPlayback implements Playback {
     return this.#silence ?? this.#inferredReason ?? this.#guarded.positionWarning;
   }
 
-  findFault(frame: FrameLength): Warning | undefined {
+  explainPaused(frame: FrameLength): Warning | undefined {
     const transport = this.#transport;
     const ofContext = this.#context?.watch(frame);
     const duration = this.#guarded.duration();
@@ -169,7 +176,7 @@ export class PolledPlayback implements Playback {
 
   setLoop(loop: Loop | undefined): void {
     this.#position.loop = loop;
-    this.#isInLoop = isInReach(loop, this.#heard);
+    this.#isInLoop = isLoopAhead(loop, this.#heard);
   }
 
   setDilation(dilation: number, rampSeconds: number): void {
@@ -242,7 +249,7 @@ export class PolledPlayback implements Playback {
     if (isSilent) this.#heard += frameSeconds / this.liveDilation;
 
     this.#frame.seconds = frameSeconds;
-    const silence = (this.#silence = this.findFault(this.#frame));
+    const silence = (this.#silence = this.explainPaused(this.#frame));
     this.#inferredReason = undefined;
     this.status = silence ? (STATUS_OF[silence.code] ?? 'failed') : 'open';
     if (silence && this.#isDetached) transport.hold();
@@ -266,7 +273,7 @@ export class PolledPlayback implements Playback {
   #moveTo(runningTime: number): void {
     this.#heard = runningTime;
     this.#position.forgetLaps();
-    this.#isInLoop = isInReach(this.#position.loop, runningTime);
+    this.#isInLoop = isLoopAhead(this.#position.loop, runningTime);
   }
 
   /** Maps a report back into the loop, for an engine that cannot seek and has played past the end of the loop. */

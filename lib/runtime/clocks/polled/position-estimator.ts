@@ -1,4 +1,4 @@
-import { countWraps, isInReach, type Loop } from '../../../core/index.js';
+import { countWraps, isLoopAhead, type Loop } from '../../../core/index.js';
 import { RecentValues } from '../heard-time/recent-values.js';
 import { CoarseClock, COARSEST_STEP } from './coarse-clock.js';
 
@@ -61,7 +61,7 @@ export class PositionEstimator {
     const { loop } = this;
     const last = this.report ?? report;
     let moved = report - last;
-    if (isInReach(loop, last) && isInReach(loop, report) && moved !== 0) {
+    if (isLoopAhead(loop, last) && isLoopAhead(loop, report) && moved !== 0) {
       // The position only shows that the engine has wrapped. The frame clock tells how many times.
       const length = loop.to - loop.from;
       // One step of a coarse engine may be over half a loop long, and then its wrap shows as a small step back.
@@ -98,7 +98,7 @@ export class PositionEstimator {
 
     const { loop } = this;
     this.rewound = this.#lapped;
-    if (isInReach(loop, this.report ?? 0)) {
+    if (isLoopAhead(loop, this.report ?? 0)) {
       const length = loop.to - loop.from;
       const inLap = unwrapped - this.#lapped;
       // The ear may be a lap behind the report, and the display a lap ahead.

@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import { CONSOLE_PREFIX, type Diagnostic, type Warning } from '../../../core/index.js';
-import type { Order, RemoteHolder } from '../../qa/remote.js';
+import type { RemoteRequest, RemoteHolder } from '../../qa/remote.js';
 import { Failure } from '../failure.js';
 import type { Progress } from '../progress.js';
 import type { Code } from '../report.js';
@@ -72,7 +72,7 @@ export class BrowserSession {
   }
 
   /** Has the page's director carry out an order, and gives the files. It fails if the page stops making progress. */
-  async record(page: Page, order: Order): Promise<PageFiles> {
+  async record(page: Page, order: RemoteRequest): Promise<PageFiles> {
     const { timeout } = this.flags;
     const parts = new Map<string, Buffer[]>();
     let activity = 'Starting';
@@ -107,7 +107,7 @@ export class BrowserSession {
 }
 
 /** This function is sent to the page as text, so it can use nothing else in this file. */
-async function recordInPage(order: Order): Promise<void> {
+async function recordInPage(order: RemoteRequest): Promise<void> {
   const page = globalThis as unknown as Exposed & RemoteHolder;
   const remote = page.twopopRemote!;
   let last = { share: -1, atMs: 0 };

@@ -1,7 +1,7 @@
 /** What `ab` and `video` share: they play a document in the viewer page, or a cinematic in the game's own page. */
 import type { Page } from 'playwright-core';
 import type { Diagnostic } from '../../../core/index.js';
-import type { Order, RemoteHolder } from '../../qa/remote.js';
+import type { RemoteRequest, RemoteHolder } from '../../qa/remote.js';
 import type { ViewerGlobals } from '../../viewer/protocol.js';
 import { Cinematic, type DocumentFlags } from '../document/cinematic.js';
 import { targetLocator } from '../document/references.js';
@@ -21,7 +21,7 @@ export interface PlayFlags extends DocumentFlags, ViewerFlags, BrowserFlags {
 
 /** What to record, and where to put the result. No output may replace one of `inputs`. */
 interface PlayJob {
-  readonly order: Order;
+  readonly order: RemoteRequest;
   /** Throws if the outputs cannot be written. It is called before the play, so that the user does not wait in vain. */
   checkOutputs(inputs: readonly string[]): unknown;
   save(files: PageFiles, inputs: readonly string[]): Promise<Report>;

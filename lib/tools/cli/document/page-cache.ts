@@ -1,4 +1,4 @@
-import { PAGE_FRAMES, type StoredFile, type StreamShape } from '../../../audio/index.js';
+import { PAGE_FRAMES, type StoredFile, type SourceInfo } from '../../../audio/index.js';
 
 /** Writes `count` frames of a file, from the frame `start` on, to the start of each channel of `page`. */
 export type FillPage = (start: number, count: number, page: readonly Float32Array[]) => void;
@@ -15,7 +15,7 @@ export class PageCache {
   readonly #entries = new Map<Entry, () => void>();
   readonly #spares: Float32Array[] = [];
 
-  store({ sampleRate, channelCount, length }: StreamShape, fill: FillPage): StoredFile {
+  store({ sampleRate, channelCount, length }: SourceInfo, fill: FillPage): StoredFile {
     const byIndex = new Map<number, Entry>();
     const load = (index: number): Entry => {
       const page = Array.from({ length: channelCount }, () => this.#spares.pop() ?? new Float32Array(PAGE_FRAMES));

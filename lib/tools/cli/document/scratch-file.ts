@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PAGE_FRAMES } from '../../../audio/index.js';
-import { copy, createChannels } from '../../../core/index.js';
+import { copySamples, createChannels } from '../../../core/index.js';
 import { Failure, systemReason } from '../failure.js';
 import type { FillPage } from './page-cache.js';
 
@@ -28,7 +28,7 @@ export class ScratchFile {
       for (let done = 0; done < block[0]!.length;) {
         const within = length % PAGE_FRAMES;
         const count = Math.min(block[0]!.length - done, PAGE_FRAMES - within);
-        page.forEach((samples, channel) => copy(block[channel]!, done, samples, within, count));
+        page.forEach((samples, channel) => copySamples(block[channel]!, done, samples, within, count));
         done += count;
         length += count;
         if (within + count === PAGE_FRAMES) this.#write(page, PAGE_FRAMES);

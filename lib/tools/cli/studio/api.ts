@@ -1,7 +1,7 @@
 /** The requests by which the studio's page reads and saves a document. The command and the Vite plug-in both serve them. */
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import * as v from 'valibot';
-import { API, type ServerState, type Stored } from '../../studio/storage/protocol.js';
+import { API, type ServerState, type AssetResponse } from '../../studio/storage/server-protocol.js';
 import { tryOrUndefined } from '../failure.js';
 import { readUpTo } from '../files/input-file.js';
 import { type DocumentFile, MOST_BODY_BYTES, TOO_LARGE_TO_SAVE } from './document-file.js';
@@ -49,7 +49,9 @@ export async function answerApi(
       const versions = urlPaths.map((urlPath) => tryOrUndefined(() => file.versionOf(urlPath, documentUrl)) ?? null);
       sendJson(response, 200, versions);
     } else if (route === 'POST asset') {
-      sendJson(response, 200, { src: await storeDroppedFile(file, query.get('name') ?? '', request) } satisfies Stored);
+      sendJson(response, 200, {
+        src: await storeDroppedFile(file, query.get('name') ?? '', request),
+      } satisfies AssetResponse);
     } else if (route === 'DELETE asset') {
       await discardDroppedFile(file, query.get('src') ?? '');
       response.writeHead(204).end();

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { MOST_TEXT_BYTES } from '../../../compiler/index.js';
 import { decodeText } from '../../../formats/index.js';
-import type { FileState, Save } from '../../studio/storage/protocol.js';
+import type { FileState, SaveRequest } from '../../studio/storage/server-protocol.js';
 import { Failure, tryOrFail } from '../failure.js';
 import { OutputFiles } from '../files/output-files.js';
 import { isSecret } from '../files/secret-files.js';
@@ -45,7 +45,7 @@ export class DocumentFile {
   }
 
   /** Writes the text atomically, in the encoding that the file has. It saves nothing if the file does not hold `base`. */
-  async save({ base, text }: Save): Promise<{ readonly isSaved: boolean; readonly state: FileState }> {
+  async save({ base, text }: SaveRequest): Promise<{ readonly isSaved: boolean; readonly state: FileState }> {
     const old = this.#bytes();
     const state = this.#stateOf(old);
     const holds = (other: string | null): boolean =>

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import type { Refused } from '../../studio/storage/protocol.js';
+import type { ErrorResponse } from '../../studio/storage/server-protocol.js';
 import { Failure, systemReason } from '../failure.js';
 
 /** Refuses a request with an HTTP status. The studio shows the message to the user. */
@@ -19,5 +19,5 @@ export function sendJson(response: ServerResponse, status: number, body: object)
 export function sendError(response: ServerResponse, cause: unknown): void {
   const error = cause instanceof Failure ? cause.message : `The request failed: ${systemReason(cause)}.`;
   if (response.headersSent) response.destroy();
-  else sendJson(response, cause instanceof HttpError ? cause.status : 500, { error } satisfies Refused);
+  else sendJson(response, cause instanceof HttpError ? cause.status : 500, { error } satisfies ErrorResponse);
 }

@@ -4,8 +4,8 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import studioCode from 'virtual:studio-code';
 import { DocumentError } from '../../../core/index.js';
-import { API, FILES, type PageSetup } from '../../studio/storage/protocol.js';
-import { Source } from '../../studio/text/source.js';
+import { API, FILES, type PageSetup } from '../../studio/storage/server-protocol.js';
+import { Source } from '../../../formats/index.js';
 import { THREE_LIBS, TRANSCODER_WORKER } from '../../viewer/routes.js';
 import { Failure, systemReason, tryOrUndefined } from '../failure.js';
 import { listenOnLoopback, sendFile } from '../http-server.js';

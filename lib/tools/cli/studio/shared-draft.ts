@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { hasUnsavedWork, parseDraft } from '../../studio/storage/draft.js';
-import type { DraftState, ServerState } from '../../studio/storage/protocol.js';
-import { createQueue } from '../../studio/storage/queue.js';
+import { hasUnsavedWork, parseDraft } from '../../studio/storage/draft-format.js';
+import type { DraftState, ServerState } from '../../studio/storage/server-protocol.js';
+import { createQueue } from '../../studio/storage/task-queue.js';
 
 /** Reads and writes the stored draft. Undefined stands for no draft. */
 export interface DraftFile {

@@ -1,8 +1,8 @@
 import {
   analysePage,
-  type Delivery,
+  type PageResponse,
   type Feed,
-  type Order,
+  type PageRequest,
   type Page,
   PAGE_FRAMES,
   type Stream,
@@ -38,13 +38,13 @@ export class VirtualStreamer implements Streamer {
   #feed(data: PcmAudio, sendsAnalysis: boolean): Feed {
     const [port, own] = createChannel(this.#queue);
     let sent: readonly number[] = [];
-    own.onmessage = ({ data: { pages } }: MessageEvent<Order>) => {
+    own.onmessage = ({ data: { pages } }: MessageEvent<PageRequest>) => {
       for (const index of pages.filter((index) => !sent.includes(index))) {
         const page = pageOf(data, index);
-        own.postMessage({ index, page } satisfies Delivery);
+        own.postMessage({ index, page } satisfies PageResponse);
         if (!sendsAnalysis) continue;
         const analysis = analysePage(index, [pageOf(data, index - 1), page, pageOf(data, index + 1)], data.sampleRate);
-        own.postMessage({ index, survey: analysis } satisfies Delivery);
+        own.postMessage({ index, survey: analysis } satisfies PageResponse);
       }
       sent = pages;
     };

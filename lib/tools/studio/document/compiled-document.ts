@@ -1,15 +1,14 @@
-import { ClipLengths, LanguageChoice, textAt, type TrackType } from '../../../compiler/index.js';
+import { ClipLengths, type Fields, LanguageChoice, textAt, type TrackType } from '../../../compiler/index.js';
 import type { Diagnostic, Timeline } from '../../../core/index.js';
 import { TargetFinder } from '../scene/target-finder.js';
-import type { Fields } from '../text/fields.js';
-import type { Compiler } from './compiler.js';
+import type { Compiler } from './incremental-compiler.js';
 import { Times } from './times.js';
 
 /** One version of the document, with its timeline and its errors. It is immutable. */
 export class CompiledDocument {
   readonly timeline: Timeline;
   /** Empty exactly when a game can load the document in each of its languages. */
-  readonly faults: readonly Diagnostic[];
+  readonly errors: readonly Diagnostic[];
   readonly times: Times;
   /** Picks the values of the language that the user has chosen. */
   readonly voice: LanguageChoice;
@@ -23,7 +22,7 @@ export class CompiledDocument {
     readonly document: Fields,
     readonly compiler: Compiler,
   ) {
-    [this.timeline, this.faults] = compiler.compile(document);
+    [this.timeline, this.errors] = compiler.compile(document);
     const { language, trackTypes = [] } = compiler.settings.options();
     this.targets = compiler.settings.scene?.().targets ?? new TargetFinder(undefined);
     this.ownTypes = trackTypes;

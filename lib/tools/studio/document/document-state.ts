@@ -1,9 +1,8 @@
-import { idOf, listAt } from '../../../compiler/index.js';
+import { type Fields, idOf, listAt } from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
-import type { Fields } from '../text/fields.js';
 import { CompiledDocument } from './compiled-document.js';
 import { type Item, Lane } from './lane.js';
-import { timedListsOf } from './schemas.js';
+import { timedListsOf } from './schema-shapes.js';
 import { findConflicts, type TrackConflict } from './track-conflicts.js';
 
 /** One version of the document, compiled and laid out in lanes. It is immutable. */

@@ -1,4 +1,13 @@
-import { idOf, isRelative, LanguageChoice, listAt, recordsAt, revise, valueAt } from '../../../compiler/index.js';
+import {
+  type Fields,
+  idOf,
+  isRelative,
+  LanguageChoice,
+  listAt,
+  recordsAt,
+  revise,
+  valueAt,
+} from '../../../compiler/index.js';
 import {
   type AudioTrack,
   type DialogueTrack,
@@ -7,12 +16,11 @@ import {
   isInRealTime,
   isRecord,
 } from '../../../core/index.js';
-import type { Fields } from '../text/fields.js';
 import type { CompiledDocument } from './compiled-document.js';
-import { ANY_SHAPE, isBuiltIn, type Shape, trackShape } from './schemas.js';
+import { ANY_SHAPE, isBuiltIn, type Shape, trackShape } from './schema-shapes.js';
 
 /** The part of an audio file that an item plays. `at` and `end` are in lane time: see `Lane.toClock`. */
-export interface Sounding {
+export interface SoundRegion {
   readonly address: string;
   readonly at: number;
   readonly end: number;
@@ -36,7 +44,7 @@ export interface Item {
   readonly end: number;
   /** Whether the item has a length, and so two edges to drag. */
   readonly isRange: boolean;
-  readonly sounds: readonly Sounding[];
+  readonly sounds: readonly SoundRegion[];
 }
 
 const DILATION_LANE = 'dilation';
@@ -53,10 +61,10 @@ export class Lane {
 
   /** `path` leads to the lane's list, or to its track if the track has no list. */
   constructor(
-    readonly edition: CompiledDocument,
+    readonly state: CompiledDocument,
     readonly path: DocumentPath,
   ) {
-    this.track = path.length > 1 ? (valueAt(edition.document, this.trackPath) as Fields) : undefined;
+    this.track = path.length > 1 ? (valueAt(state.document, this.trackPath) as Fields) : undefined;
     this.id = this.track ? `${idOf(this.track)} ${this.listName ?? ''}` : DILATION_LANE;
     this.type = this.track ? textIn(this.track.type) : DILATION_LANE;
   }
@@ -86,19 +94,19 @@ export class Lane {
 
   /** The compiled track, or undefined if the track has errors. */
   get compiled(): unknown {
-    const track = this.edition.timeline.tracks[this.path[1] as number];
+    const track = this.state.timeline.tracks[this.path[1] as number];
     return track?.type === this.type ? track.compiled : undefined;
   }
 
   /** Sorted by time, and worked out on first use. */
   get items(): readonly Item[] {
-    return (this.#items ??= (this.hasList ? listAt(this.edition.document, this.path) : [this.track])
+    return (this.#items ??= (this.hasList ? listAt(this.state.document, this.path) : [this.track])
       .flatMap((value, index) => (isRecord(value) && this.#toItem(value, index)) || [])
       .sort((a, b) => a.at - b.at));
   }
 
   get itemShape(): Shape {
-    const shape = trackShape(this.type, this.edition.ownTypes);
+    const shape = trackShape(this.type, this.state.ownTypes);
     return this.listName === undefined ? shape : (shape.fields.get(this.listName)?.each ?? ANY_SHAPE);
   }
 
@@ -106,11 +114,11 @@ export class Lane {
    * Converts story time to lane time. That is running time for sound that ignores the dilation, and else story time.
    */
   toClock(storyTime: number): number {
-    return this.#isInRealTime ? this.edition.timeline.map.runningTime(storyTime) : storyTime;
+    return this.#isInRealTime ? this.state.timeline.map.runningTime(storyTime) : storyTime;
   }
 
   fromClock(seconds: number): number {
-    return this.#isInRealTime ? this.edition.timeline.map.storyTime(seconds) : seconds;
+    return this.#isInRealTime ? this.state.timeline.map.storyTime(seconds) : seconds;
   }
 
   /** Whether times can be text, such as frames or relative times. A game's own type may accept only seconds. */
@@ -122,34 +130,34 @@ export class Lane {
   }
 
   /** If a time is given by language, returns the entry that is played. Returns any other time unchanged. */
-  heard(written: unknown): unknown {
+  activeTime(written: unknown): unknown {
     return isRecord(written) ? written[this.#languageOf(written).read ?? ''] : written;
   }
 
   /** Replaces a time. If the time is given by language, only the entry of the chosen language is replaced. */
-  withHeard(written: unknown, time: unknown): unknown {
+  withActiveTime(written: unknown, time: unknown): unknown {
     const language = isRecord(written) ? this.#languageOf(written).write : undefined;
     return language === undefined ? time : revise(written as Fields, { [language]: time });
   }
 
   /** The story time of an `at` or a `to`. */
   read(written: unknown): number | undefined {
-    const seconds = this.edition.times.read(this.heard(written));
+    const seconds = this.state.times.read(this.activeTime(written));
     return seconds !== undefined && this.#isRunning(written) ? this.fromClock(seconds) : seconds;
   }
 
   /** Rewrites an `at` or a `to` so that it stands for a story time. The time keeps its form. */
   write(written: unknown, storyTime: number): unknown {
-    const old = this.heard(written);
+    const old = this.activeTime(written);
     // An unreadable time, such as one from a deleted line, has no form to keep.
-    const model = this.edition.times.read(old) === undefined ? undefined : old;
+    const model = this.state.times.read(old) === undefined ? undefined : old;
     const time = this.writeSeconds(model, this.#isRunning(model) ? this.toClock(storyTime) : storyTime);
-    return time === old ? written : this.withHeard(written, time);
+    return time === old ? written : this.withActiveTime(written, time);
   }
 
   /** Rewrites a length, or a time in lane time. */
   writeSeconds(written: unknown, seconds: number): unknown {
-    const time = this.edition.times.like(written, seconds);
+    const time = this.state.times.rewrite(written, seconds);
     return typeof time === 'string' && typeof written !== 'string' && !this.takesText ? exactNumber(seconds) : time;
   }
 
@@ -158,9 +166,9 @@ export class Lane {
    * runtime, a time from a line uses the language of the line's recording. A chosen language with no entry gets one.
    */
   #languageOf(times: Fields): { readonly read: string | undefined; readonly write: string | undefined } {
-    const { voice, document, compiler } = this.edition;
+    const { voice, document, compiler } = this.state;
     const { key, value } = voice.pick(times);
-    const name = this.edition.times.anchorOf(value)?.name;
+    const name = this.state.times.anchorOf(value)?.name;
     const line = recordsAt(document, ['tracks'])
       .flatMap((track) => (track.type === 'dialogue' && name !== undefined ? recordsAt(track, ['lines']) : []))
       .find(({ id }) => textIn(id).normalize() === name);
@@ -183,7 +191,7 @@ export class Lane {
   #toItem(value: Fields, index: number): Item | undefined {
     const at = this.read(value.at ?? value.from);
     if (at === undefined) return undefined;
-    const length = this.edition.times.read(value.duration) ?? this.#naturalLength(value, index, at);
+    const length = this.state.times.read(value.duration) ?? this.#naturalLength(value, index, at);
     const to = this.read(value.to) ?? (length === undefined ? undefined : this.fromClock(this.toClock(at) + length));
     const path = this.hasList ? [...this.path, index] : this.path;
     const [end, sounds] = [Math.max(at, to ?? at), this.#soundsOf(index, at, to ?? at)];
@@ -195,13 +203,13 @@ export class Lane {
     if (this.type === 'dialogue')
       return ((this.compiled as DialogueTrack | undefined)?.spokenLines[index]?.line.end ?? at + 1) - at;
     if (this.type !== 'audio' && this.type !== 'animation') return undefined;
-    if (value.loop) return Math.max(1, this.toClock(this.edition.timeline.duration) - this.toClock(at));
-    const offset = this.edition.times.read(value.offset) ?? 0;
-    const whole = this.edition.lengthOfClip(value, this.track);
+    if (value.loop) return Math.max(1, this.toClock(this.state.timeline.duration) - this.toClock(at));
+    const offset = this.state.times.read(value.offset) ?? 0;
+    const whole = this.state.lengthOfClip(value, this.track);
     return whole === undefined ? 1 : Math.max(0, whole - offset) / speedOfClip(value);
   }
 
-  #soundsOf(index: number, at: number, end: number): readonly Sounding[] {
+  #soundsOf(index: number, at: number, end: number): readonly SoundRegion[] {
     if (this.type === 'audio') {
       const clip = (this.compiled as AudioTrack | undefined)?.clips[index];
       if (!clip) return [];
@@ -211,7 +219,7 @@ export class Lane {
     if (this.type !== 'dialogue') return [];
     return ((this.compiled as DialogueTrack | undefined)?.spokenLines[index]?.clips ?? []).map((clip) => {
       const lengthFactor = clip.voiceShift?.lengthFactor ?? 1;
-      const whole = this.edition.compiler.settings.lengthOf(clip.src) ?? 0;
+      const whole = this.state.compiler.settings.lengthOf(clip.src) ?? 0;
       const length = clip.length ?? Math.max(0, whole * lengthFactor - clip.offset);
       const place = { at: clip.at, end: clip.at + length, offset: clip.offset / lengthFactor };
       return { ...place, address: clip.src, lengthFactor, loop: undefined, attacks: [] };

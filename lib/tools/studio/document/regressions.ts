@@ -7,10 +7,10 @@ import type { TrackConflict } from './track-conflicts.js';
 export function newErrors(before: DocumentState, after: DocumentState): Diagnostic[] {
   // An edit can renumber the old errors, so they are compared by their paths without the indexes.
   const kindOf = ({ path }: Diagnostic): string => formatPath(path).replace(/\d+/g, '');
-  return after.faults.filter((error) => {
-    if (before.faults.some(({ message }) => message === error.message)) return false;
-    const countIn = ({ faults }: DocumentState): number =>
-      faults.filter((each) => kindOf(each) === kindOf(error)).length;
+  return after.errors.filter((error) => {
+    if (before.errors.some(({ message }) => message === error.message)) return false;
+    const countIn = ({ errors }: DocumentState): number =>
+      errors.filter((each) => kindOf(each) === kindOf(error)).length;
     // An item with an unknown field may be copied, although the copy has that field too.
     return countIn(before) === 0 || (error.code !== 'unknown-field' && countIn(after) > countIn(before));
   });
@@ -27,7 +27,7 @@ export function newConflicts(before: DocumentState, after: DocumentState): Track
 export function blockingConflict(before: DocumentState, after: DocumentState): TrackConflict | undefined {
   const wasValid = ({ id }: Lane): boolean => {
     const index = before.lane(id)?.path[1];
-    return index !== undefined && !before.faults.some(({ path }) => path[0] === 'tracks' && path[1] === index);
+    return index !== undefined && !before.errors.some(({ path }) => path[0] === 'tracks' && path[1] === index);
   };
   return newConflicts(before, after).find(
     ({ lanes, keysOverPart }) => lanes.every(wasValid) && !(keysOverPart && before.lane(keysOverPart.id)?.compiled),

@@ -87,7 +87,7 @@ export class Times extends FrameGrid {
   }
 
   /** Writes a new time or length: in frames if it is on a frame and the document has an "fps", else in seconds. */
-  fresh(seconds: number): number | string {
+  write(seconds: number): number | string {
     const isFrames = this.hasFps && seconds > EXACT && isOnFrame(seconds, this.rate);
     return isFrames ? framesText(seconds, this.rate) : exactNumber(seconds);
   }
@@ -96,12 +96,12 @@ export class Times extends FrameGrid {
    * Rewrites a time so that it stands for `seconds`. The time keeps its form, except that seconds become frames where
    * they would need more than three decimals. A written 0 has no form to keep.
    */
-  like(written: unknown, seconds: number): unknown {
+  rewrite(written: unknown, seconds: number): unknown {
     if (Math.abs((this.read(written) ?? NaN) - seconds) < EXACT) return written;
     if (typeof written === 'number' && written !== 0 && isWholeMilliseconds(seconds)) return exactNumber(seconds);
-    if (typeof written !== 'string') return this.fresh(seconds);
+    if (typeof written !== 'string') return this.write(seconds);
     if (isRelative(written)) return this.#relative(written, seconds);
-    return this.hasFps ? textLike(written, seconds, this.rate) : this.fresh(seconds);
+    return this.hasFps ? textLike(written, seconds, this.rate) : this.write(seconds);
   }
 
   /** Builds a relative time. `offset` starts with a sign, or is empty. */
@@ -118,11 +118,11 @@ export class Times extends FrameGrid {
   #relative(written: string, seconds: number): number | string {
     const { name, reference, offset } = this.#names.partsOf(written);
     const [base, start = 0, end = 0] = [reference, `${name}.start`, `${name}.end`].map((time) => this.read(time));
-    if (base === undefined) return this.fresh(seconds);
+    if (base === undefined) return this.write(seconds);
     const size = Math.abs(seconds - base);
     if (size < EXACT) return reference;
     const old = offset.slice(1);
-    let amount = isWholeMilliseconds(size) ? exactNumber(size) : this.fresh(size);
+    let amount = isWholeMilliseconds(size) ? exactNumber(size) : this.write(size);
     if (old.endsWith('%') && end > start) amount = `${decimalText((100 * size) / (end - start))}%`;
     else if (this.hasFps && isAbsolute(old) && isOnFrame(size, this.rate)) amount = textLike(old, size, this.rate);
     return this.join(

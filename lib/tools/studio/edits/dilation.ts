@@ -1,9 +1,8 @@
-import { idOf, revise } from '../../../compiler/index.js';
+import { type Fields, idOf, revise } from '../../../compiler/index.js';
 import { MAX_DILATION, MIN_DILATION } from '../../../core/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Edge, Item } from '../document/lane.js';
-import type { Fields } from '../text/fields.js';
-import { anchorAt, tieItems } from './anchors.js';
+import { anchorAt, tieItems } from './relative-times/tie-to-anchor.js';
 import { addItems, type Change, reviseItem } from './items.js';
 
 /** The speed of a new span: slow enough to hear, with room to drag it both ways. */
@@ -28,7 +27,7 @@ export function addSpan(state: DocumentState, from: number, to: number, { follow
   const floor = spans.reduce((most, { end }) => (end <= from ? Math.max(most, end) : most), 0);
   const ceiling = spans.reduce((least, { at }) => (at >= from ? Math.min(least, at) : least), Infinity);
   const [start, end] = [Math.max(floor, Math.min(from, to)), Math.min(ceiling, Math.max(from, to))];
-  const span = { from: state.times.fresh(start), to: state.times.fresh(end), speed: FIRST_SPEED };
+  const span = { from: state.times.write(start), to: state.times.write(end), speed: FIRST_SPEED };
   const document = addItems(state.document, state.dilation, [[span, start]]);
   // Both ends are tied to one anchor. With two anchors, a new take could put the end before the start.
   const anchor =
@@ -54,7 +53,7 @@ export function addKeyOnCurve(state: DocumentState, at: number): Change {
 }
 
 function addKey({ document, dilation, times }: DocumentState, at: number, fields: Fields): Change {
-  const key = revise({ at: times.fresh(at) }, fields);
+  const key = revise({ at: times.write(at) }, fields);
   return { document: addItems(document, dilation, [[key, at]]), selects: [key] };
 }
 
@@ -80,7 +79,7 @@ export function fitRamps(state: DocumentState, span: Fields, length: number): un
 
 function writeRamps({ times }: DocumentState, { ramp }: Fields, ramps: readonly [number, number]): unknown {
   const [oldIn, oldOut = oldIn] = [ramp].flat();
-  const [rampIn, rampOut] = [oldIn, oldOut].map((old, side) => times.like(old, ramps[side]!));
+  const [rampIn, rampOut] = [oldIn, oldOut].map((old, side) => times.rewrite(old, ramps[side]!));
   if (ramps[0] === 0 && ramps[1] === 0) return undefined;
   return rampIn === rampOut ? rampIn : [rampIn, rampOut];
 }

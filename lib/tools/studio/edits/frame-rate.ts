@@ -1,13 +1,12 @@
 /** Changes the document's "fps". Every time and length keeps its value in seconds. */
 import { is } from 'valibot';
-import { headFields, isByLanguage, recordsAt, revise, type TrackType } from '../../../compiler/index.js';
+import { type Fields, headFields, isByLanguage, recordsAt, revise, type TrackType } from '../../../compiler/index.js';
 import { exactNumber, frameRate, isAbsolute, isRecord } from '../../../core/index.js';
 import type { CompiledDocument } from '../document/compiled-document.js';
 import type { Item, Lane } from '../document/lane.js';
-import { ANY_SHAPE, isBuiltIn, type Shape, trackShape } from '../document/schemas.js';
+import { ANY_SHAPE, isBuiltIn, type Shape, trackShape } from '../document/schema-shapes.js';
 import { decimalText, textLike } from '../document/time-forms.js';
 import type { Times } from '../document/times.js';
-import type { Fields } from '../text/fields.js';
 import { mapValues } from './walk-document.js';
 
 type Convert = (time: string) => unknown;
@@ -31,8 +30,8 @@ export function changeFrameRate({ document, times, ownTypes }: CompiledDocument,
 }
 
 /** Copies an item for a lane. The item may come from an earlier state of the document, which had another "fps". */
-export function copyAtFrameRate(item: Item, { edition: target, type, listName = 'dilation' }: Lane): Fields {
-  const [copy, origin, { fps }] = [structuredClone(item.value), item.lane.edition, target.timeline];
+export function copyAtFrameRate(item: Item, { state: target, type, listName = 'dilation' }: Lane): Fields {
+  const [copy, origin, { fps }] = [structuredClone(item.value), item.lane.state, target.timeline];
   if (fps === origin.timeline.fps) return copy;
   const track = convertInTrack({ [listName]: [copy] }, type, target.ownTypes, converter(origin.times, fps));
   return recordsAt(track, [listName])[0]!;

@@ -1,9 +1,8 @@
 /** The basic edits that all other edits are built from. Each returns a new document. */
-import { idOf, listAt, revise, reviseAt } from '../../../compiler/index.js';
+import { type Fields, idOf, listAt, revise, reviseAt } from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Item, Lane } from '../document/lane.js';
-import type { Fields } from '../text/fields.js';
 
 /** Two times that are closer than this many seconds count as the same. */
 export const SAME_TIME = 1e-4;
@@ -18,7 +17,7 @@ export interface Change {
 }
 
 /** Thrown by an edit that cannot be made. The message tells the user what to do instead. */
-export class Refusal extends Error {}
+export class EditError extends Error {}
 
 /** `value` is the item's new value, or undefined to remove it. `at` is its new story time, if it has moved. */
 export interface ItemChange {
@@ -27,7 +26,7 @@ export interface ItemChange {
   readonly at?: number;
 }
 
-/** @throws {@link Refusal} if a key or a cut would move onto another. */
+/** @throws {@link EditError} if a key or a cut would move onto another. */
 export function reviseItems(document: Fields, changes: readonly ItemChange[]): Fields {
   const byLane = new Map<Lane, Map<number, ItemChange>>();
   for (const change of changes) {
@@ -41,7 +40,7 @@ export function reviseItems(document: Fields, changes: readonly ItemChange[]): F
     const [hidden] = coveredBy([...byId.values()]);
     if (hidden) {
       const noun = lane.type === 'camera' ? 'cut' : 'key';
-      throw new Refusal(
+      throw new EditError(
         `There is another ${noun} at that time. Move or delete it first, or drag this ${noun} onto it to replace it.`,
       );
     }
@@ -117,7 +116,7 @@ export function itemsAt({ items }: Lane, storyTime: number, within = SAME_TIME):
  * such as a key at 1 s under frame 24 at 23.976 fps, because the two would be drawn as one.
  */
 export function keysUnder(lane: Lane, storyTime: number): Item[] {
-  const { times } = lane.edition;
+  const { times } = lane.state;
   const within = isSameTime(times.onFrame(storyTime), storyTime) ? times.frame / 2 + SAME_TIME : SAME_TIME;
   const [nearest] = itemsAt(lane, storyTime, within)
     .filter(({ value }) => isKeyOrCut(lane, value))

@@ -2,11 +2,10 @@
  * Lists and renames the languages of a document. Tags that differ only in spelling, such as "de" and "DE", are one
  * language.
  */
-import { isByLanguage, LANGUAGE_TAG, revise } from '../../../compiler/index.js';
+import { type Fields, isByLanguage, LANGUAGE_TAG, revise } from '../../../compiler/index.js';
 import { isSameLanguage } from '../../../formats/index.js';
 import { textIn } from '../document/lane.js';
-import type { Fields } from '../text/fields.js';
-import { Refusal } from './items.js';
+import { EditError } from './items.js';
 import { reviseMatches } from './walk-document.js';
 
 export const LANGUAGE_FIX = 'Write a language tag, such as "en", "de" or "pt-BR".';
@@ -44,14 +43,15 @@ export function languagesOf(document: Fields): readonly string[] {
 
 /** Gives a language another tag, in the document's `language` and in every value that is given by language. */
 export function renameLanguage(document: Fields, from: string, typed: string): Fields {
-  if (!LANGUAGE_TAG.test(typed.trim())) throw new Refusal(LANGUAGE_FIX);
+  if (!LANGUAGE_TAG.test(typed.trim())) throw new EditError(LANGUAGE_FIX);
   const [old, to] = [canonicalLanguage(from), canonicalLanguage(typed)];
   const languages = languagesOf(document);
   if (to !== old && findLanguage(languages, to) !== undefined)
-    throw new Refusal(`The document already has "${to}". Choose a tag of its own.`);
+    throw new EditError(`The document already has "${to}". Choose a tag of its own.`);
   const renamed = reviseTables(document, (table) => {
     const [key, twin] = Object.keys(table).filter((tag) => isSameLanguage(tag, old));
-    if (twin !== undefined) throw new Refusal(`One value is given for both "${key!}" and "${twin}". Remove one first.`);
+    if (twin !== undefined)
+      throw new EditError(`One value is given for both "${key!}" and "${twin}". Remove one first.`);
     return key === undefined || key === to ? table : revise(table, { [key]: undefined, [to]: table[key] });
   });
   // Without a `language`, each value plays its first tag. A renamed tag comes last, so `language` has to be set.

@@ -1,15 +1,14 @@
 /** Sets one field of some items, of a track or of the document, and makes the other changes that this needs. */
-import { fieldOf, isByLanguage, listAt, revise, reviseAt, valueAt } from '../../../compiler/index.js';
+import { fieldOf, type Fields, isByLanguage, listAt, revise, reviseAt, valueAt } from '../../../compiler/index.js';
 import { type DocumentPath, isHexColor, isRecord } from '../../../core/index.js';
 import { fixedEndOf, isVarietyOf, originalLanguageOf, sourcesIn } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
-import type { Fields } from '../text/fields.js';
-import { Refusal, reviseItems } from './items.js';
+import { EditError, reviseItems } from './items.js';
 import { canonicalLanguage } from './languages.js';
-import { followNames } from './names.js';
-import { checkFieldOfView } from './plan-keys.js';
-import { reviseNamed } from './references.js';
+import { followNames } from './rename-references.js';
+import { checkFieldOfView } from './keys/plan-keys.js';
+import { reviseNamed } from './relative-times/follow-anchors.js';
 import { without } from './walk-document.js';
 
 /** Sets of fields that say the same thing in different ways. An object can have only one field of a set. */
@@ -76,8 +75,8 @@ export function hasParts(value: unknown): boolean {
 function inChosenLanguage({ lane, value: line }: Item, path: DocumentPath, typed: unknown): unknown {
   const field = String(path);
   if (lane.type !== 'dialogue' || !['text', 'audio'].includes(field) || typeof typed !== 'string') return typed;
-  const { language } = lane.edition.compiler.settings.options();
-  const original = originalLanguageOf(lane.edition.document);
+  const { language } = lane.state.compiler.settings.options();
+  const original = originalLanguageOf(lane.state.document);
   const old = line[field];
   if (language === undefined || original === undefined || isVarietyOf(language, original)) return typed;
   if (isByLanguage(old) || old === typed) return typed;
@@ -90,7 +89,7 @@ function setOnMouth(track: Fields, path: DocumentPath, value: unknown): Fields {
   const { length } = listAt(track, ['keys']);
   if (value !== undefined && length > 0) {
     const keys = length === 1 ? 'its key' : `its ${length} keys`;
-    throw new Refusal(
+    throw new EditError(
       `A mouth follows its own keys or a ${name}, and not both. Delete ${keys} first, or add another mouth track.`,
     );
   }
@@ -113,13 +112,13 @@ function setOnZone(zone: Fields, name: string | number, value: unknown): Fields 
  * The compiler takes a track's type of value from its first key, so it would accept a typing mistake in a single key.
  */
 function checkKeyValue({ value: { value: old }, lane }: Item, value: unknown): void {
-  for (const property of lane.edition.targets.find(textIn(lane.track!.target)).properties)
+  for (const property of lane.state.targets.find(textIn(lane.track!.target)).properties)
     checkFieldOfView(property, value);
   if (lane.track!.valueType !== undefined) return;
-  if (typeof old === 'number' && typeof value !== 'number') throw new Refusal('Write a number.');
+  if (typeof old === 'number' && typeof value !== 'number') throw new EditError('Write a number.');
   if (Array.isArray(old) && !Array.isArray(value))
-    throw new Refusal(`Write ${old.length} numbers, with commas between them.`);
-  if (isHexColor(old) && !isHexColor(value)) throw new Refusal('Write a colour, such as #ff8800.');
+    throw new EditError(`Write ${old.length} numbers, with commas between them.`);
+  if (isHexColor(old) && !isHexColor(value)) throw new EditError('Write a colour, such as #ff8800.');
 }
 
 function setField(object: Fields, path: DocumentPath, value: unknown, alternatives: readonly string[]): Fields {

@@ -2,8 +2,8 @@ import { listAt, reviseAt } from '../../../compiler/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Lane } from '../document/lane.js';
 import type { Change } from './items.js';
-import { followNames } from './names.js';
-import { untie } from './references.js';
+import { followNames } from './rename-references.js';
+import { untie } from './relative-times/follow-anchors.js';
 
 /** Times that were tied to the track's lines or markers become absolute. */
 export function removeTrack(state: DocumentState, { trackPath, track }: Lane): Change {

@@ -1,7 +1,6 @@
 /** Walks an immutable document and changes values in it. The parts that do not change stay the same objects. */
-import { fieldOf, revise } from '../../../compiler/index.js';
+import { fieldOf, type Fields, revise } from '../../../compiler/index.js';
 import { type DocumentPath, isRecord } from '../../../core/index.js';
-import type { Fields } from '../text/fields.js';
 
 /** Changes each item of a list, or each field of an object. Any other value is returned as it is. */
 export function mapValues<Holder>(holder: Holder, change: (value: unknown, key: string | number) => unknown): Holder {

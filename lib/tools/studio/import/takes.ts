@@ -1,10 +1,9 @@
 /** Edits that give lines and audio clips another recording. */
-import { LanguageChoice, revise, textAt } from '../../../compiler/index.js';
+import { type Fields, LanguageChoice, revise, textAt } from '../../../compiler/index.js';
 import { fileNameOf, FormatError, remarksOnSwap, sourcesIn, type Take, withTake } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
-import { type Change, Refusal, reviseItems } from '../edits/items.js';
-import type { Fields } from '../text/fields.js';
+import { type Change, EditError, reviseItems } from '../edits/items.js';
 
 /** A clip plays its whole file if its `duration` is within this many seconds of the file's length. */
 const WHOLE_FILE = 0.001;
@@ -51,7 +50,7 @@ export function giveTakeByName(state: DocumentState, take: Take): Imported | und
   const earlier = sources.includes(take.src) ? take.src : sources[0];
   if (earlier === undefined) return undefined;
   if (earlier !== take.src && sources.length > 1)
-    throw new Refusal(`It could replace "${sources.join('" or "')}". Drop it on its line or its clip.`);
+    throw new EditError(`It could replace "${sources.join('" or "')}". Drop it on its line or its clip.`);
   const items = new Set(uses.filter(({ src }) => src === earlier).map(({ item }) => item));
   return giveTake(state, [...items], { ...take, name: fileNameOf(earlier) });
 }
@@ -64,7 +63,7 @@ function inLine({ document }: DocumentState, { value: line }: Item, take: Take):
   try {
     return withTake(document, line, take);
   } catch (error) {
-    throw error instanceof FormatError ? new Refusal(error.message) : error;
+    throw error instanceof FormatError ? new EditError(error.message) : error;
   }
 }
 

@@ -1,12 +1,11 @@
 /** Imports subtitles as a translation, when they are dropped while another language than the document's is chosen. */
-import { type CinematicDocument, recordsAt, revise, valueAt } from '../../../compiler/index.js';
+import { type CinematicDocument, type Fields, recordsAt, revise, valueAt } from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
 import { isVarietyOf, matchTimes, originalLanguageOf, type Remarks } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
 import { reviseItems } from '../edits/items.js';
 import { findLanguage } from '../edits/languages.js';
-import type { Fields } from '../text/fields.js';
 import type { Imported } from './takes.js';
 
 /**

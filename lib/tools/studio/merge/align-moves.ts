@@ -1,8 +1,7 @@
 /** Prepares three versions of a document for a merge, by replaying the moves of items between tracks. */
-import { idOf, isSameInAnyOrder, listAt, recordsAt, revise } from '../../../compiler/index.js';
+import { type Fields, idOf, isSameInAnyOrder, listAt, recordsAt, revise } from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
 import { listNamesOf } from '../../../formats/index.js';
-import type { Fields } from '../text/fields.js';
 import { isInOrder, type Versions } from './three-way-merge.js';
 
 /** An item, and the list that holds it. */

@@ -2,12 +2,11 @@
  * Prepares three versions of a document for a merge. A change of "fps" or a rename rewrites many times at once, so it is
  * replayed on the other versions. The times that those have set meanwhile then follow it too.
  */
-import { idOf, isSame, revise } from '../../../compiler/index.js';
+import { type Fields, idOf, isSame, revise } from '../../../compiler/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { changeFrameRate } from '../edits/frame-rate.js';
 import { unusedName } from '../edits/items.js';
 import { renameTimeName, reviseTimeNames } from '../edits/relative-times/rewrite-times.js';
-import type { Fields } from '../text/fields.js';
 import { differencesOf, timeReader, type Versions } from './three-way-merge.js';
 
 /** Replays a change of "fps" that has rewritten the frames to stay in place, as the studio does. */

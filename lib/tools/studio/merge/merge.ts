@@ -3,7 +3,7 @@ import type { Diagnostic } from '../../../core/index.js';
 import type { Source } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { newConflicts, newErrors } from '../document/regressions.js';
-import type { Fields } from '../text/fields.js';
+import type { Fields } from '../../../compiler/index.js';
 import { alignMoves } from './align-moves.js';
 import { alignFrameRates, alignNames } from './align-times.js';
 import { combine, differencesOf, ONE_AT_A_TIME, timeReader, type Versions } from './three-way-merge.js';

@@ -1,5 +1,5 @@
 /** The three-way merge of documents, field by field and item by item. Items are matched by their ids. */
-import { fieldOf, giveId, idOf, isSameInAnyOrder, revise } from '../../../compiler/index.js';
+import { fieldOf, type Fields, giveId, idOf, isSameInAnyOrder, revise } from '../../../compiler/index.js';
 import { type DocumentPath, isRecord } from '../../../core/index.js';
 import {
   byAllBut,
@@ -13,7 +13,6 @@ import {
   sharingItems,
 } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
-import type { Fields } from '../text/fields.js';
 
 /** Two versions of a document, and the `base` that both were made from. */
 export interface Versions {

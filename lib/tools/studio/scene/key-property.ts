@@ -1,6 +1,6 @@
 /** Keys a value of the Scene panel at the playhead. */
 import { editTime } from '../edit-time.js';
-import { setKeys } from '../edits/keys.js';
+import { setKeys } from '../edits/keys/set-keys.js';
 import type { Session } from '../session.js';
 
 /** `changed` is the index of the component that was typed, for a vector. Returns the reason if the key is rejected. */
@@ -17,7 +17,7 @@ export function keyProperty(session: Session, target: string, value: unknown, ch
 /** A target's value on the frame that a key would go on, after all edits so far. */
 export function presentValue(session: Session, target: string): unknown {
   const { player, editor } = session;
-  if (player.isStopped) session.poseNow(editor.edition.value.timeline, editTime(session));
+  if (player.isStopped) session.poseNow(editor.state.value.timeline, editTime(session));
   else player.updater.flush();
   return session.scene.value.read(target);
 }

@@ -1,7 +1,7 @@
 /** The scene that a director is bound to. three.js objects are recognised by flags such as `isCamera`, not by class. */
 import { type AnimationSource, listClips, nodesUnder } from '../../../core/index.js';
 import type { DirectorOptions, Stage } from '../../../runtime/index.js';
-import type { Cast } from '../edits/add.js';
+import type { SceneContents } from '../edits/add-track-or-item.js';
 import { type AnyObject, keyValueOf, partsOf, type Property } from './properties.js';
 import { TargetFinder } from './target-finder.js';
 
@@ -23,7 +23,7 @@ export interface SceneNode {
 }
 
 /** A snapshot of the scene's tree of objects. */
-export class Scene implements Cast {
+export class Scene implements SceneContents {
   readonly roots: readonly SceneNode[];
   /** The value for the compiler's `animations` option. */
   readonly animations: readonly AnimationSource[];

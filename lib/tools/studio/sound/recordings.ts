@@ -5,14 +5,14 @@ import {
   type AudioCache,
   type CachedFile,
   closeLoaded,
-  type Delivery,
+  type PageResponse,
   haveSameSamples,
   type Hold,
   inSlices,
   isComplete,
   isStream,
   type Loaded,
-  type Order,
+  type PageRequest,
   PAGE_FRAMES,
   secondsOf,
   type Stream,
@@ -197,12 +197,12 @@ export class Recordings {
     const requestPages = (): void => {
       const pages = Array.from({ length: Math.min(PAGES_PER_REQUEST, count - done) }, (_, index) => done + index);
       feed.port.postMessage(
-        { pages, spent } satisfies Order,
+        { pages, spent } satisfies PageRequest,
         spent.map(({ buffer }) => buffer),
       );
       spent = [];
     };
-    feed.port.onmessage = ({ data }: MessageEvent<Delivery>) => {
+    feed.port.onmessage = ({ data }: MessageEvent<PageResponse>) => {
       if ('page' in data) {
         spent.push(...data.page);
         if (analyses) return;

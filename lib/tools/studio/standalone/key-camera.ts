@@ -6,10 +6,10 @@ import { shotWeight } from '../../../runtime/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
 import { editTime } from '../edit-time.js';
-import { addItems, addTracks, type Change, Refusal, reviseItem } from '../edits/items.js';
-import { checkKeysShow, cutAt, withNearKeysAt } from '../edits/keys.js';
-import { planKeys, type TargetValue, writersOfTarget } from '../edits/plan-keys.js';
-import { type CutTime, setShotKeys, type ShotRange } from '../edits/shot-keys.js';
+import { addItems, addTracks, type Change, EditError, reviseItem } from '../edits/items.js';
+import { checkKeysShow, cutAt, withNearKeysAt } from '../edits/keys/set-keys.js';
+import { planKeys, type TargetValue, writersOfTarget } from '../edits/keys/plan-keys.js';
+import { type CutTime, setShotKeys, type ShotRange } from '../edits/keys/camera-shot-keys.js';
 import { roundValue } from '../scene/properties.js';
 import type { Session } from '../session.js';
 import { timeText } from '../timeline/labels.js';
@@ -38,10 +38,10 @@ const TOLERANCE = 1e-4;
 export function keyCamera(session: Session, stage: PreviewStage, view: Camera | undefined): boolean {
   const { editor, player } = session;
   if (!player.isStopped) player.stop();
-  const shown = cutAt(editor.edition.value, player.time.value);
+  const shown = cutAt(editor.state.value, player.time.value);
   // A cut between two frames must not send the key into the shot before.
   const at = Math.max(editTime(session), shown?.at ?? 0);
-  session.poseNow(editor.edition.value.timeline, at);
+  session.poseNow(editor.state.value.timeline, at);
   const keyer = new CameraKeyer(stage, at, framingOf(view ?? stage.camera), session);
   const { refusal } = session.attempt('Key the camera', (state) => {
     try {
@@ -79,7 +79,7 @@ class CameraKeyer {
     const cut = cutAt(state, this.at)!;
     if (shotWeight(cut)(this.at) !== 1) {
       const end = timeText(cut.at + cut.blend, { unit: 'seconds', times: state.times });
-      throw new Refusal(
+      throw new EditError(
         `The picture here is a blend of two shots. Key the camera where the blend is over, from ${end} on.`,
       );
     }
@@ -91,7 +91,7 @@ class CameraKeyer {
       this.hasClearedAim = true;
     }
     if (this.#shows(state.with(change.document), keyed)) return change;
-    throw new Refusal(
+    throw new EditError(
       `Keys on "${keyed.name}" cannot give this framing. Check that its tracks have no errors, and that the objects which hold it are scaled alike on all axes.`,
     );
   }
@@ -107,12 +107,12 @@ class CameraKeyer {
     let named: Object3D | null = own;
     while (named?.name === '') named = named.parent;
     if (!named || cameraIn(named) !== own || named.getObjectByProperty('isMesh', true))
-      throw new Refusal(
+      throw new EditError(
         'The camera has no name, so no track can move it. Name it in the model, and export that again.',
       );
     const camera = named.name;
     const at = cut || writersOfTarget(state, `${camera}.position`).length > 0 ? this.at : 0;
-    const fresh = { at: state.times.fresh(at), camera };
+    const fresh = { at: state.times.write(at), camera };
     const item = cut && itemOf(state, cut);
     const lane = item?.lane ?? state.lanes.find(({ type }) => type === 'camera');
     if (item && Math.abs(item.at - at) < EPSILON) return state.with(reviseItem(state.document, item, { camera }));
@@ -126,7 +126,7 @@ class CameraKeyer {
     const object = state.targets.findObject(name) as Object3D | undefined;
     const camera = object && cameraIn(object);
     if (!camera)
-      throw new Refusal(
+      throw new EditError(
         `The camera of this shot, "${name}", is not in the scene, or not the only object of that name. Use the game's own scene, or cut to another.`,
       );
     const isKeyed = writersOfTarget(state, `${name}.position`).length > 0;

@@ -8,7 +8,7 @@ import { reasonOf } from '../../../core/index.js';
 import { Director } from '../../../runtime/index.js';
 import { openStudio } from '../open.js';
 import { openSource } from '../storage/open-source.js';
-import { FILES, type PageSetup } from '../storage/protocol.js';
+import { FILES, type PageSetup } from '../storage/server-protocol.js';
 import { ServerStore } from '../storage/server-store.js';
 import { nameAt } from '../storage/store.js';
 import { PreviewStage } from './preview-stage.js';
@@ -51,7 +51,7 @@ async function open(): Promise<void> {
     }
     session.rescan();
   };
-  computed(() => editor.edition.value.document.scene).subscribe((scene) => void showScene(scene));
+  computed(() => editor.state.value.document.scene).subscribe((scene) => void showScene(scene));
   // Key presses go to the timeline when nothing has the focus.
   addEventListener('keydown', (event) => {
     const timeline = element.shadowRoot!.querySelector<HTMLElement>('#timeline')!;

@@ -54,8 +54,8 @@ function draw(session: Session, stage: PreviewStage, canvas: HTMLCanvasElement):
   stage.renderer = renderer;
   let isStale = true;
   const invalidate = (): void => void (isStale = true);
-  const orbit = new OrbitCamera(canvas, stage, () => aimAt(editor.edition.peek(), player.time.peek()), invalidate);
-  for (const each of [player.time, editor.edition, stage.set, orbit.isActive]) each.subscribe(invalidate);
+  const orbit = new OrbitCamera(canvas, stage, () => aimAt(editor.state.peek(), player.time.peek()), invalidate);
+  for (const each of [player.time, editor.state, stage.set, orbit.isActive]) each.subscribe(invalidate);
   player.rate.subscribe((rate) => rate !== 0 && (orbit.isActive.value = false));
   new ResizeObserver(() => {
     renderer?.setPixelRatio(devicePixelRatio);

@@ -1,6 +1,6 @@
 import { get, promisifyRequest } from 'idb-keyval';
 import * as v from 'valibot';
-import { database, readDraft, replaceDraft } from './browser-storage.js';
+import { database, readDraft, replaceDraft } from './indexed-db.js';
 import { newId, type Unsent, unsentSchema } from './revision.js';
 
 /**

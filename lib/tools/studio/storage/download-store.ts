@@ -1,8 +1,8 @@
 import { signal } from '@preact/signals';
 import { get, update } from 'idb-keyval';
 import { haveSameBytes } from '../import/file-bytes.js';
-import { database } from './browser-storage.js';
-import type { Save } from './protocol.js';
+import { database } from './indexed-db.js';
+import type { SaveRequest } from './server-protocol.js';
 import type { Store, StoreState } from './store.js';
 
 /** Dropped files, by their `src`. */
@@ -15,7 +15,7 @@ type Message = readonly [src: string, file: File | undefined];
  * and every page on the document has them.
  */
 export class DownloadStore implements Store {
-  readonly isDirect = false;
+  readonly writesFile = false;
   /** Counts the files that other pages have added or removed. The document has to be compiled again after each. */
   readonly changes = signal(0);
   readonly #files = new Map<string, { readonly file: File; readonly address: string }>();
@@ -52,7 +52,7 @@ export class DownloadStore implements Store {
     return Promise.resolve({ file: this.opened, draft: undefined, isStored: false, isShared: false });
   }
 
-  save({ text }: Save): Promise<boolean> {
+  save({ text }: SaveRequest): Promise<boolean> {
     download(this.name, text);
     return Promise.resolve(true);
   }

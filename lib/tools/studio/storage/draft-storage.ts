@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import type { BrowserTab } from './browser-tab.js';
-import { parseDraft, printDraft, VERSION_1_SERIES } from './draft.js';
+import { parseDraft, printDraft, VERSION_1_SERIES } from './draft-format.js';
 import { tryToOpen } from './open-source.js';
 import type { Revision } from './revision.js';
 import type { Store, StoreState } from './store.js';

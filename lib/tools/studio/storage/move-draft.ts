@@ -1,6 +1,6 @@
-import type * as storage from './browser-storage.js';
-import { hasUnsavedWork, parseDraft, printDraft } from './draft.js';
-import { markOf, startingFrom } from './revision.js';
+import type * as storage from './indexed-db.js';
+import { hasUnsavedWork, parseDraft, printDraft } from './draft-format.js';
+import { fingerprintOf, startingFrom } from './revision.js';
 import type { Store } from './store.js';
 
 /**
@@ -16,7 +16,7 @@ export async function moveDraft(
   const [draft, other] = [parseDraft(text ?? ''), parseDraft(present ?? '')];
   if (typeof draft !== 'object' || !hasUnsavedWork(draft)) return;
   // Another project may have been served at the same address, so the work must have started from this very file.
-  const fingerprint = markOf(opened);
+  const fingerprint = fingerprintOf(opened);
   if (draft.base !== fingerprint && !draft.saves.includes(fingerprint)) return;
   if (other === 'newer' || (other && hasUnsavedWork(other))) return;
   const moved = draft.base === fingerprint ? text! : printDraft({ ...draft, ...startingFrom(opened) });

@@ -1,6 +1,6 @@
 import { reasonOf } from '../../../core/index.js';
 import { Source, startingText } from '../../../formats/index.js';
-import { parseDraft } from './draft.js';
+import { parseDraft } from './draft-format.js';
 import type { Store } from './store.js';
 
 /** Like `Source.open`, but returns the message of an error instead of throwing. */

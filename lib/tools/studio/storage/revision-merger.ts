@@ -5,8 +5,8 @@ import { Source, startingText } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
 import { merge, type Sources, versionsOf } from '../merge/merge.js';
 import { combine, commonPart, differencesOf, type Versions } from '../merge/three-way-merge.js';
-import type { Fields } from '../text/fields.js';
-import { hasUnsavedWork } from './draft.js';
+import type { Fields } from '../../../compiler/index.js';
+import { hasUnsavedWork } from './draft-format.js';
 import {
   mergeQuestions,
   nextRevision,
@@ -94,19 +94,19 @@ export class RevisionMerger {
   #merge(texts: Texts, layout: 'own' | 'other' = 'other'): [kept: string, other: string] {
     const [base, own, other] = texts;
     if (own === base || other === base) return own === base ? [other, other] : [own, own];
-    const { kept, alternative = kept } = merge(this.#open(texts), this.editor.edition.peek(), layout);
+    const { kept, alternative = kept } = merge(this.#open(texts), this.editor.state.peek(), layout);
     return [kept.text, alternative.text];
   }
 
   /** Prints the document that `make` returns, with the formatting of one side. */
   #combine(texts: Texts, layout: 'base' | 'own', make: (versions: Versions) => Fields): string {
     const sources = this.#open(texts);
-    return sources[layout].with(make(versionsOf(sources, this.editor.edition.peek())), sources.other).text;
+    return sources[layout].with(make(versionsOf(sources, this.editor.state.peek())), sources.other).text;
   }
 
   /** Whether `own` has any of the changes that `other` has made to `base`, or has changed the same things. */
   #hasSomeOf(texts: Texts): boolean {
-    const versions = versionsOf(this.#open(texts), this.editor.edition.peek());
+    const versions = versionsOf(this.#open(texts), this.editor.state.peek());
     const missing = differencesOf(versions).filter(({ isConflict }) => !isConflict);
     return missing.length < differencesOf({ ...versions, own: versions.base }).length;
   }
@@ -114,7 +114,7 @@ export class RevisionMerger {
   /** Whether a text is no more changes away from `near` than from `far`. It was then probably made from `near`. */
   #isNearer(text: string, near: string, far: string): boolean {
     const distance = (start: string, end: string): number =>
-      differencesOf(versionsOf(this.#open([start, start, end]), this.editor.edition.peek())).length;
+      differencesOf(versionsOf(this.#open([start, start, end]), this.editor.state.peek())).length;
     return distance(far, near) > 0 && distance(near, text) <= distance(far, text);
   }
 

@@ -23,7 +23,7 @@ export const revisionSchema = /* @__PURE__ */ v.object({
   series: v.string(),
   /** Counts up within the series. */
   number: v.number(),
-  /** The fingerprint of the file's text that the work started from: see {@link markOf}. */
+  /** The fingerprint of the file's text that the work started from: see {@link fingerprintOf}. */
   base: v.string(),
   /** The text that the work started from. It is null if there was no file, and missing if only `base` is known. */
   baseText: v.nullish(v.string()),
@@ -61,7 +61,7 @@ export type Unsent = v.InferOutput<typeof unsentSchema>;
 const MOST_INCLUDED = 200;
 
 /** A short fingerprint of a text: its length, and its 32-bit FNV-1a hash over UTF-16 units. */
-export function markOf(text: string | null): string {
+export function fingerprintOf(text: string | null): string {
   if (text === null) return 'none';
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
@@ -84,7 +84,7 @@ export function nextRevision(revision: Revision, changes: Partial<Revision>): Re
 
 /** The fields of a revision that say which text of the file the work started from. */
 export function startingFrom(file: string | null): Pick<Revision, 'base' | 'baseText' | 'isFileGone'> {
-  return { base: markOf(file), baseText: file, isFileGone: false };
+  return { base: fingerprintOf(file), baseText: file, isFileGone: false };
 }
 
 export function withIncluded({ included }: Revision, id: string, count: number): Revision['included'] {
@@ -103,5 +103,5 @@ export function mergeQuestions(...[base, own, other]: readonly [Work, Work, Work
 
 /** One question if two merged texts differ, and none if they are equal. */
 export function questionsFor(from: Question['from'], kept: string, other: string): Question[] {
-  return kept === other ? [] : [{ id: `${markOf(kept)} ${markOf(other)}`, from, kept, other }];
+  return kept === other ? [] : [{ id: `${fingerprintOf(kept)} ${fingerprintOf(other)}`, from, kept, other }];
 }

@@ -3,11 +3,11 @@ import { reasonOf } from '../../../core/index.js';
 import { Source, startingText } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
 import { BrowserTab } from './browser-tab.js';
-import { hasUnsavedWork } from './draft.js';
-import { DiskWatcher } from './file-watch.js';
-import { Questions } from './questions.js';
-import { createQueue } from './queue.js';
-import { markOf, nextRevision, type Revision, startingFrom } from './revision.js';
+import { hasUnsavedWork } from './draft-format.js';
+import { DiskWatcher } from './disk-watcher.js';
+import { Questions } from './merge-questions.js';
+import { createQueue } from './task-queue.js';
+import { fingerprintOf, nextRevision, type Revision, startingFrom } from './revision.js';
 import { SharedDocument } from './shared-document.js';
 import type { Store } from './store.js';
 
@@ -37,13 +37,13 @@ export class Saving {
   /** `kept` once the latest edit is in the server's draft or in the browser's storage. */
   readonly draftState = signal<'kept' | 'writing' | 'failed'>('kept');
   /** Why the last save failed, why the server cannot be reached, or why a draft cannot be opened. */
-  readonly fault = signal<string | undefined>(undefined);
+  readonly error = signal<string | undefined>(undefined);
   /** Whether this page is the only one open, has started from unsaved work, and has yet to tell the user. */
   readonly isRecovered = signal(false);
   /** Whether a save is waiting for confirmation, because a game could not play the document. */
   readonly isSaveHeld = signal(false);
   readonly conflict;
-  readonly fileChange: DiskWatcher;
+  readonly disk: DiskWatcher;
   readonly questions: Questions;
 
   readonly #shared: SharedDocument;
@@ -65,8 +65,8 @@ export class Saving {
     private readonly browser = new BrowserTab(store.id),
   ) {
     this.#shared = new SharedDocument(editor, store, browser);
-    this.fileChange = new DiskWatcher(editor, this.#shared.merger, store, say);
-    this.conflict = this.fileChange.conflict;
+    this.disk = new DiskWatcher(editor, this.#shared.merger, store, say);
+    this.conflict = this.disk.conflict;
     this.questions = new Questions(editor, this.#shared.questions, store.name);
   }
 
@@ -78,19 +78,19 @@ export class Saving {
     this.isRecovered.value = hasUnsavedWork(shared.confirmed.peek()) && !(await browser.hasOtherPages());
 
     let seen = shared.confirmed.peek();
-    const poll = setInterval(() => void this.sync(), store.isDirect ? POLL_MS.server : POLL_MS.browser);
+    const poll = setInterval(() => void this.sync(), store.writesFile ? POLL_MS.server : POLL_MS.browser);
     this.#disposers.push(
       effect(() => {
         const [source, questions, gesture] = [editor.source.value, shared.questions.value, editor.gesture.value];
         const [before, confirmed] = [seen, (seen = shared.confirmed.value)];
         // A new revision arrives during a sync, and that sync goes on until it has sent this page's edits.
-        if (confirmed !== before) untracked(() => this.fileChange.report(before, confirmed));
+        if (confirmed !== before) untracked(() => this.disk.report(before, confirmed));
         else this.#timer ??= setTimeout(() => this.flush(), gesture ? STORE_MS.drag : STORE_MS.edit);
         if (source === confirmed.source && questions.length === confirmed.questions.length) return;
         this.isDirty.value = true;
         this.draftState.value = 'writing';
       }),
-      editor.edition.subscribe(({ faults }) => faults.length > 0 || (this.isSaveHeld.value = false)),
+      editor.state.subscribe(({ errors }) => errors.length > 0 || (this.isSaveHeld.value = false)),
       // Going back to the file would drop the new edits too, so it is offered only until the first of them.
       editor.past.subscribe((steps) => steps.length === 0 || (this.isRecovered.value = false)),
       this.questions.watch(),
@@ -198,7 +198,7 @@ export class Saving {
       if (isShared) this.isRecovered.value = false;
       this.#isStored = isStored || (latest !== undefined && !hasUnsavedWork(latest));
       if (shared.isSent) this.draftState.value = this.#isStored ? 'kept' : 'failed';
-      const next = latest && this.fileChange.follow(latest, file);
+      const next = latest && this.disk.follow(latest, file);
       if (!next) return latest;
       await shared.drafts.replace(next);
     }
@@ -227,10 +227,10 @@ export class Saving {
         return false;
       }
       const { text, baseText } = latest;
-      this.isSaveHeld.value = !hasErrors && text !== baseText && editor.edition.peek().faults.length > 0;
+      this.isSaveHeld.value = !hasErrors && text !== baseText && editor.state.peek().errors.length > 0;
       if (this.isSaveHeld.peek()) return false;
       // The other pages are told first. Otherwise they would mistake the saved text for a change on disk.
-      const saves = [...latest.saves.slice(-MOST_SAVES), markOf(text)];
+      const saves = [...latest.saves.slice(-MOST_SAVES), fingerprintOf(text)];
       const announcement = nextRevision(latest, {
         saves,
         lastSave: text,
@@ -238,10 +238,10 @@ export class Saving {
       });
       const isAnnounced = text === baseText || (await this.#shared.drafts.replace(announcement));
       if (!isAnnounced || !(await store.save({ base: conflict ? conflict.text : baseText!, text }))) continue;
-      if (!store.isDirect) this.#downloaded = text;
+      if (!store.writesFile) this.#downloaded = text;
       this.isRecovered.value = false;
       await this.#catchUp().catch(() => undefined); // The file is saved. The next poll reports a lost server.
-      this.say(store.isDirect ? `Saved ${store.name}.` : `Downloaded ${store.name}. Put it in place of the game's.`);
+      this.say(store.writesFile ? `Saved ${store.name}.` : `Downloaded ${store.name}. Put it in place of the game's.`);
       return true;
     }
   }
@@ -256,6 +256,6 @@ export class Saving {
     const unopened =
       drafts.openError &&
       `There is unsaved work on ${this.store.name} that cannot be opened, and is left as it is. ${drafts.openError}`;
-    this.fault.value = this.#failure?.message ?? unopened;
+    this.error.value = this.#failure?.message ?? unopened;
   }
 }

@@ -3,11 +3,11 @@ import {
   API,
   type DraftState,
   type FileState,
-  type Refused,
-  type Save,
+  type ErrorResponse,
+  type SaveRequest,
   type ServerState,
-  type Stored,
-} from './protocol.js';
+  type AssetResponse,
+} from './server-protocol.js';
 import type { Store, StoreState } from './store.js';
 
 const CONFLICT = 409;
@@ -16,7 +16,7 @@ const NO_ANSWER = 'The server does not answer. Start it again; your work is kept
 
 /** The store for a document that `twopop studio` or the Vite plug-in serves. */
 export class ServerStore implements Store {
-  readonly isDirect = true;
+  readonly writesFile = true;
   readonly id: string;
   readonly opened: string | null;
   #file: FileState;
@@ -39,7 +39,7 @@ export class ServerStore implements Store {
     if (url.origin !== location.origin) return undefined;
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     const response = await fetch(addressOf(url, 'file', {}), { signal }).catch(() => undefined);
-    const answer = (await response?.json().catch(() => undefined)) as Partial<FileState & Refused> | undefined;
+    const answer = (await response?.json().catch(() => undefined)) as Partial<FileState & ErrorResponse> | undefined;
     if (!response?.headers.has('Twopop') || !answer) return undefined;
     if (answer.error !== undefined) throw new Error(answer.error);
     return new ServerStore(url, name, answer as FileState);
@@ -60,14 +60,14 @@ export class ServerStore implements Store {
     return response.ok;
   }
 
-  async save(save: Save): Promise<boolean> {
+  async save(save: SaveRequest): Promise<boolean> {
     const response = await this.#request('PUT', 'file', {}, JSON.stringify(save));
     this.#file = (await response.json()) as FileState;
     return response.ok;
   }
 
   async add(file: File): Promise<string> {
-    return ((await (await this.#request('POST', 'asset', { name: file.name }, file)).json()) as Stored).src;
+    return ((await (await this.#request('POST', 'asset', { name: file.name }, file)).json()) as AssetResponse).src;
   }
 
   async discard(src: string): Promise<void> {
@@ -88,7 +88,7 @@ export class ServerStore implements Store {
       throw new Error(NO_ANSWER, { cause });
     });
     if (response.ok || response.status === CONFLICT) return response;
-    const answer = (await response.json().catch(() => undefined)) as Refused | undefined;
+    const answer = (await response.json().catch(() => undefined)) as ErrorResponse | undefined;
     throw new Error(answer?.error ?? `The server answered ${response.status}. Start it again.`);
   }
 }

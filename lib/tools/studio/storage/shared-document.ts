@@ -4,7 +4,7 @@ import type { Editor } from '../editor.js';
 import { merge } from '../merge/merge.js';
 import type { BrowserTab } from './browser-tab.js';
 import { DraftStorage, type StoredState } from './draft-storage.js';
-import { hasUnsavedWork, VERSION_1_SERIES } from './draft.js';
+import { hasUnsavedWork, VERSION_1_SERIES } from './draft-format.js';
 import { tryToOpen } from './open-source.js';
 import { RevisionMerger } from './revision-merger.js';
 import {
@@ -164,7 +164,7 @@ export class SharedDocument {
     const own = this.work;
     const questions = mergeQuestions(base, own, latest);
     const sources = { base: base.source, own: own.source, other: source };
-    const { kept, alternative } = isUnchanged ? { kept: own.source } : merge(sources, editor.edition.peek(), 'other');
+    const { kept, alternative } = isUnchanged ? { kept: own.source } : merge(sources, editor.state.peek(), 'other');
     if (alternative) questions.push(...questionsFor('page', kept.text, alternative.text));
     this.#sent = [];
     batch(() => {

@@ -1,5 +1,5 @@
 import type { AskServer } from '../sound/file-version.js';
-import type { Save, ServerState } from './protocol.js';
+import type { SaveRequest, ServerState } from './server-protocol.js';
 
 /** What a store holds at one moment. */
 export interface StoreState extends Pick<ServerState, 'isStored' | 'isShared'> {
@@ -14,7 +14,7 @@ export interface Store {
   /** The key of the document's draft in the browser. */
   readonly id: string;
   /** Whether `save` writes the file. If not, it starts a download. */
-  readonly isDirect: boolean;
+  readonly writesFile: boolean;
   /** The file's text when the store was opened; null if there was none. */
   readonly opened: string | null;
   /** `page` is the id of the page that asks. */
@@ -25,7 +25,7 @@ export interface Store {
    */
   replaceDraft?(draft: string): Promise<boolean>;
   /** Returns false, and saves nothing, if the file does not hold `base`. */
-  save(save: Save): Promise<boolean>;
+  save(save: SaveRequest): Promise<boolean>;
   /** Copies a file to where the document can name it, and returns its `src`. */
   add(file: File): Promise<string>;
   /** Reverts an `add` whose edit was rejected. A file that was there before the `add` stays. */

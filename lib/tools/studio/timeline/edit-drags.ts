@@ -5,12 +5,12 @@ import type { DocumentState } from '../document/document-state.js';
 import { idsOf, type Item } from '../document/lane.js';
 import { ROUNDING } from '../document/times.js';
 import type { Edit, Gesture } from '../editor.js';
-import { type Anchor, tieEdges, tieItems } from '../edits/anchors.js';
+import { type Anchor, tieEdges, tieItems } from '../edits/relative-times/tie-to-anchor.js';
 import { addSpan, setRamp, speedOf, withSpeed } from '../edits/dilation.js';
 import { reviseItems } from '../edits/items.js';
-import { fitsLane, moveItems, transferItems, trimItems } from '../edits/move.js';
+import { fitsLane, moveItems, transferItems, trimItems } from '../edits/move-and-trim.js';
 import type { Session } from '../session.js';
-import type { Fields } from '../text/fields.js';
+import type { Fields } from '../../../compiler/index.js';
 import type { Hit } from './hit-test.js';
 import { countOf, placeText, replacedText, untilItemMoves } from './labels.js';
 import { type Drag, DRAG_THRESHOLD, type Pointer } from './pointer.js';
@@ -23,7 +23,7 @@ export function drawSpan(session: Session, start: Pointer): Drag {
   const { editor, view } = session;
   const from = timeUnder(session, start);
   const snapTo = createSnapper(session, []);
-  editor.select([], editor.edition.value.dilation);
+  editor.select([], editor.state.value.dilation);
   return editDrag(session, start, 'Add slow motion', ({ x, noSnap }) => {
     const time = Math.max(0, view.timeAt(x));
     const { shift, anchor } = snapTo([time], noSnap);
@@ -69,7 +69,7 @@ export function dragItems(session: Session, start: Pointer, hit: Hit): Drag {
     const edgeOf = ({ at, end }: Item): number => (hit.edge === 'start' ? at : end);
     let wanted = edgeOf(item);
     const explainLimit = (): string => {
-      const [now] = editor.edition.value.itemsWith(idsOf([item]));
+      const [now] = editor.state.value.itemsWith(idsOf([item]));
       const missing = now ? (wanted - edgeOf(now)) * (hit.edge === 'start' ? -1 : 1) : 0;
       return missing > ROUNDING && wanted >= 0
         ? `. The clip ${hit.edge}s with its file, and can be no longer unless it loops.`
@@ -130,12 +130,12 @@ function editDrag(
   { click, explainLimit }: DragOptions = {},
 ): Drag {
   const { editor, view, player } = session;
-  let before = editor.edition.value;
+  let before = editor.state.value;
   let gesture: Gesture | undefined;
   return {
     move(to) {
       if (!gesture && Math.hypot(to.x - start.x, to.y - start.y) < DRAG_THRESHOLD) return;
-      if (!gesture) before = editor.edition.value;
+      if (!gesture) before = editor.state.value;
       const reason = batch(() => (gesture ??= editor.begin(label)).update(editAt(to)));
       const [item] = editor.selected.value;
       if (reason !== undefined || !item) {

@@ -19,7 +19,7 @@ export function hitAt(
   pointer: Pointer,
   selection = editor.selection.value,
 ): Hit | undefined {
-  const state = editor.edition.value;
+  const state = editor.state.value;
   const items = view.laneAt(pointer.y)?.items ?? [];
   let best: { hit: Hit; distance: number } | undefined;
   items.forEach((item, index) => {

@@ -25,7 +25,7 @@ export function placeText({ lane, value, at, end, isRange }: Item, ruler: Ruler)
     const time = ruler.unit === 'frames' ? `${frames}f` : timeText(seconds, ruler);
     return isRelative(written) ? `${time} (${written.replace(/(\.\d{3})\d+(?=%?$)/, '$1')})` : time;
   };
-  const start = textOf(at, lane.heard(value.at ?? value.from));
+  const start = textOf(at, lane.activeTime(value.at ?? value.from));
   return isRange ? `${start} to ${textOf(end, value.to)}` : start;
 }
 

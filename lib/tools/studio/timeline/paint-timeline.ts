@@ -16,7 +16,7 @@ export function paintTimeline(canvas: HTMLCanvasElement, { editor, view, player,
   ctx.font = '11px system-ui, sans-serif';
   ctx.textBaseline = 'middle';
 
-  const [state, current] = [editor.edition.value, editor.lane.value];
+  const [state, current] = [editor.state.value, editor.lane.value];
   const painting: Painting = { ctx, state, view, recordings, selection: editor.selection.value, width };
   fillRect(ctx, COLOURS.background, 0, 0, width, height);
   for (const row of view.visibleRows()) {

@@ -1,11 +1,11 @@
-import type { Lane, Sounding } from '../document/lane.js';
+import type { Lane, SoundRegion } from '../document/lane.js';
 import { COLOURS, fillRect, type Painting } from './drawing.js';
 
 /** Paints a waveform in the current fill colour, and a tick for each attack if the view is zoomed in enough. */
 export function paintWaveform(
   { ctx, view, width, recordings }: Painting,
   lane: Lane,
-  sound: Sounding,
+  sound: SoundRegion,
   top: number,
   height: number,
 ): void {

@@ -1,6 +1,6 @@
 import { EPSILON } from '../../../core/index.js';
 import { idsOf, type Item } from '../document/lane.js';
-import { type Anchor, anchorsOf } from '../edits/anchors.js';
+import { type Anchor, anchorsOf } from '../edits/relative-times/tie-to-anchor.js';
 import { isKeyOrCut, itemsAt } from '../edits/items.js';
 import type { Session } from '../session.js';
 import { hasSound } from './layout.js';
@@ -40,7 +40,7 @@ export function createSnapper(
   dragged: readonly Item[],
   toPlayhead = true,
 ): (times: readonly number[], noSnap: boolean) => Snap {
-  const [state, ids] = [editor.edition.value, idsOf(dragged)];
+  const [state, ids] = [editor.state.value, idsOf(dragged)];
   const playhead = toPlayhead && player.isStopped ? player.time.value : undefined;
 
   const attacksNear = (time: number, reach: number): number[] =>

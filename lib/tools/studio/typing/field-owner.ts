@@ -2,7 +2,7 @@
 import type { DocumentState } from '../document/document-state.js';
 import type { Item, Lane } from '../document/lane.js';
 import type { Editor } from '../editor.js';
-import { idOf } from '../text/fields.js';
+import { idOf } from '../../../compiler/index.js';
 
 export const OWNER_KINDS = ['items', 'track', 'document', 'scene'] as const;
 
@@ -52,7 +52,7 @@ export function canShowOwner(state: DocumentState, { kind, ids }: FieldOwner): b
 }
 
 export function showOwner(editor: Editor, owner: FieldOwner): void {
-  const state = editor.edition.peek();
+  const state = editor.state.peek();
   if (!canShowOwner(state, owner)) return;
   if (owner.kind === 'items') editor.select(state.itemsWith(new Set(owner.ids)));
   else editor.select([], laneOfTrack(state, owner.ids[0]) ?? null);

@@ -34,7 +34,7 @@ export class TypedTexts {
   /** Restores the text that closed pages have left, and selects the owner of the last text. */
   async restore(): Promise<void> {
     const stored = await this.storage.takeAbandoned();
-    const state = this.editor.edition.peek();
+    const state = this.editor.state.peek();
     const texts = new Map(this.texts.peek());
     for (const { kind, title, parts, ...typed } of stored) {
       const owner = { kind, title, ids: findOwnerIds(state, kind, parts) };
@@ -72,7 +72,7 @@ export class TypedTexts {
   }
 
   #store(isClosed: boolean): void {
-    const state = this.editor.edition.peek();
+    const state = this.editor.state.peek();
     const stored = [...this.texts.peek().values()].map(({ owner, ...typed }) => ({
       ...typed,
       kind: owner.kind,

@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
-import { importFiles } from '../import/drops.js';
+import { importFiles } from '../import/import-files.js';
 import { Banners } from './banners.js';
 import { useSession } from './contexts.js';
 import { Dialogs } from './dialogs.js';

@@ -1,9 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Diagnostic } from '../../../core/index.js';
-import { placeOf, textOf } from '../merge/describe.js';
+import { describePlace, describeValue } from '../merge/describe-difference.js';
 import { download } from '../storage/download-store.js';
-import type { Conflict } from '../storage/file-watch.js';
-import type { Asked } from '../storage/questions.js';
+import type { FileConflict } from '../storage/disk-watcher.js';
+import type { OpenQuestion } from '../storage/merge-questions.js';
 import { Button } from './buttons.js';
 import { useSession } from './contexts.js';
 
@@ -29,7 +29,7 @@ const MERGE_WORDING = {
 export function Banners(): JSX.Element {
   const { saving, notices, editor, dialog } = useSession();
   const { name } = saving.store;
-  const [conflict, error] = [saving.conflict.value, saving.fault.value];
+  const [conflict, error] = [saving.conflict.value, saving.error.value];
   const copy = <Button text="Download mine" onClick={() => download(name, editor.source.value.text)} />;
   return (
     <div class="banners">
@@ -47,7 +47,7 @@ export function Banners(): JSX.Element {
         <MergeQuestion key={asked.question.id} asked={asked} />
       ))}
       {saving.isSaveHeld.value && (
-        <Banner text={describeErrors(editor.edition.value.faults, name)}>
+        <Banner text={describeErrors(editor.state.value.errors, name)}>
           <Button text="Show the problems" onClick={() => (dialog.value = 'problems')} />
           <Button text="Save anyway" onClick={() => void saving.saveAnyway()} />
           <Button text="Cancel" onClick={() => (saving.isSaveHeld.value = false)} />
@@ -82,7 +82,7 @@ function Banner(props: { text: string; isNotice?: boolean; children?: ComponentC
 }
 
 /** Lists the changes that could not be merged, each with a choice. */
-function MergeQuestion({ asked }: { asked: Asked }): JSX.Element {
+function MergeQuestion({ asked }: { asked: OpenQuestion }): JSX.Element {
   const session = useSession();
   const { questions, store } = session.saving;
   const { differences } = asked;
@@ -98,11 +98,11 @@ function MergeQuestion({ asked }: { asked: Asked }): JSX.Element {
         {differences.slice(0, MOST_DIFFERENCES).map((difference, index) => (
           <li key={index}>
             <span class="grows">
-              <b>{placeOf(difference)}</b>
+              <b>{describePlace(difference)}</b>
               <br />
-              {own}: <bdi>{textOf(difference.own)}</bdi>
+              {own}: <bdi>{describeValue(difference.own)}</bdi>
               <br />
-              {other}: <bdi>{textOf(difference.other)}</bdi>
+              {other}: <bdi>{describeValue(difference.other)}</bdi>
             </span>
             <Button text="Keep this" onClick={() => questions.keep(asked, index)} />
             <Button text="Take the other" onClick={() => take(index)} />
@@ -120,7 +120,7 @@ function MergeQuestion({ asked }: { asked: Asked }): JSX.Element {
   );
 }
 
-function describeConflict({ text, fault }: Conflict, name: string): string {
+function describeConflict({ text, error: fault }: FileConflict, name: string): string {
   if (text === null) return `${name} has been deleted or moved.`;
   return fault === undefined
     ? `${name} has changed on disk, and you have unsaved work. Undo brings that back if you load theirs.`

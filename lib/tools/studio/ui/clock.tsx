@@ -12,9 +12,9 @@ export function Clock(): JSX.Element {
   const typed = useSignal<string | undefined>(undefined);
   const story = useComputed(() => typed.value ?? timeText(player.time.value, view.ruler));
   const isTyping = useComputed(() => typed.value !== undefined).value;
-  const running = useComputed(() => timeText(editor.edition.value.timeline.runningTime(player.time.value), view.ruler));
+  const running = useComputed(() => timeText(editor.state.value.timeline.runningTime(player.time.value), view.ruler));
   const speed = useComputed(() =>
-    speedText((player.rate.value || 1) / editor.edition.value.timeline.dilationAt(player.time.value)),
+    speedText((player.rate.value || 1) / editor.state.value.timeline.dilationAt(player.time.value)),
   );
   const goTo = (text: string): void => {
     const time = timeOfText(text, view.ruler);

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { DocumentPath } from '../../../core/index.js';
 import { addTrackOfType } from '../actions.js';
 import { COMMANDS } from '../commands.js';
-import { trackTypesOf } from '../edits/add.js';
+import { trackTypesOf } from '../edits/add-track-or-item.js';
 import { styleOf } from '../timeline/lane-styles.js';
 import { Button, keyText } from './buttons.js';
 import { useSession } from './contexts.js';
@@ -91,7 +91,7 @@ function TrackTypes(): JSX.Element {
   const session = useSession();
   return (
     <div class="choices">
-      {trackTypesOf(session.editor.edition.value).map((type) => (
+      {trackTypesOf(session.editor.state.value).map((type) => (
         <button key={type} onClick={() => addTrackOfType(session, type)}>
           <i style={{ background: styleOf(type).colour }} />
           <b>{type}</b>
@@ -105,7 +105,7 @@ function TrackTypes(): JSX.Element {
 function Problems(): JSX.Element {
   const { editor, player, dialog, problems } = useSession();
   const show = (path: DocumentPath): void => {
-    const { lanes } = editor.edition.value;
+    const { lanes } = editor.state.value;
     const lane =
       lanes.find((each) => isWithin(path, each.path)) ?? lanes.find((each) => isWithin(path, each.trackPath));
     const item = lane?.items.find((each) => isWithin(path, each.path));

@@ -1,5 +1,5 @@
 import { editTime } from '../edit-time.js';
-import type { DropPlace } from '../edits/imports.js';
+import type { DropPlace } from '../import/add-to-document.js';
 import type { Session } from '../session.js';
 import { hitAt } from '../timeline/hit-test.js';
 import { hasSound } from '../timeline/layout.js';

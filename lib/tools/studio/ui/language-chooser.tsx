@@ -1,9 +1,8 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { LANGUAGE_TAG } from '../../../compiler/index.js';
+import { LANGUAGE_TAG, revise } from '../../../compiler/index.js';
 import { defaultLanguageOf, originalLanguageOf } from '../../../formats/index.js';
 import { canonicalLanguage, findLanguage, LANGUAGE_FIX, languagesOf } from '../edits/languages.js';
-import { revise } from '../text/fields.js';
 import { Button } from './buttons.js';
 import { useSession } from './contexts.js';
 import { Dialog } from './dialogs.js';
@@ -17,7 +16,7 @@ export function LanguageChooser(): JSX.Element | null {
   const isAsking = useSignal(false);
   // A language that was chosen in this page stays in the list, even if no line has it.
   const chosenBefore = useSignal<readonly string[]>([]);
-  const { document, lanes } = session.editor.edition.value;
+  const { document, lanes } = session.editor.state.value;
   if (!lanes.some(({ type }) => type === 'dialogue')) return null;
 
   const chosen = session.language.value;
@@ -70,7 +69,7 @@ function LanguageDialog({ onChoose, onClose }: { onChoose: (tag: string) => void
   return (
     <Dialog title="Another language" onClose={close}>
       <form onSubmit={onSubmit}>
-        {originalLanguageOf(session.editor.edition.value.document) === undefined && (
+        {originalLanguageOf(session.editor.state.value.document) === undefined && (
           <label>
             The lines so far are in
             <input name="original" defaultValue="en" size={8} spellcheck={false} autocomplete="off" />

@@ -84,7 +84,7 @@ function Properties({ read }: { read: () => Property[] }): JSX.Element {
     };
     const timer = setInterval(refresh, REFRESH_MS);
     // Another subscriber to the same edit poses the scene, so the values are read just afterwards.
-    const stop = editor.edition.subscribe(() => queueMicrotask(refresh));
+    const stop = editor.state.subscribe(() => queueMicrotask(refresh));
     return () => {
       clearInterval(timer);
       stop();

@@ -15,8 +15,8 @@ export function StatusBar(): JSX.Element {
       <span role="status" class="grows">
         {status}
       </span>
-      {saving.fileChange.last.value && (
-        <button onClick={() => saving.fileChange.reject()}>Undo the change on disk</button>
+      {saving.disk.lastChange.value && (
+        <button onClick={() => saving.disk.undoLastChange()}>Undo the change on disk</button>
       )}
       <button id="problems" class={severity} disabled={!summary} onClick={() => (dialog.value = 'problems')}>
         {summary || 'No problems'}

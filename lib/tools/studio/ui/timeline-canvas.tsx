@@ -122,23 +122,16 @@ function keepPainted(
   });
   resize.observe(canvas);
   const mayMove = (): boolean => isFitted && !isDragging();
-  let lastDuration = editor.edition.value.timeline.duration;
+  let lastDuration = editor.state.value.timeline.duration;
   const { start, scale, scrollTop, unit, snapLine, marquee } = view;
-  const shown = [
-    editor.edition,
-    editor.selection,
-    editor.laneId,
-    player.range,
-    player.loops,
-    recordings.waveformVersion,
-  ];
+  const shown = [editor.state, editor.selection, editor.laneId, player.range, player.loops, recordings.waveformVersion];
   const stops = [
     ...[...shown, start, scale, scrollTop, unit, snapLine, marquee].map((each) => each.subscribe(repaint)),
     effect(() => void (playhead.style.transform = `translateX(${Math.round(view.x(player.time.value))}px)`)),
     player.time.subscribe((time) => mayMove() && view.revealTime(time)),
     editor.lane.subscribe((lane) => mayMove() && view.revealLane(lane)),
     // The length of the timeline is known only when its files have loaded, or when the first file has been dropped.
-    editor.edition.subscribe(({ timeline: { duration } }) => {
+    editor.state.subscribe(({ timeline: { duration } }) => {
       const isFirstLength = duration !== lastDuration && (editor.past.value.length === 0 || lastDuration === 0);
       if (isFirstLength && mayMove() && duration > view.span) view.fit(0, duration);
       lastDuration = duration;

@@ -11,7 +11,7 @@ import { TrackHeaders } from './track-headers.js';
 
 export function TimelinePanel(): JSX.Element {
   const { editor } = useSession();
-  const isEmpty = useComputed(() => editor.edition.value.lanes.length === 1).value;
+  const isEmpty = useComputed(() => editor.state.value.lanes.length === 1).value;
   return (
     <section class="timeline" aria-label="Timeline">
       <Tools />
@@ -84,8 +84,7 @@ function Scrollbar(): JSX.Element {
   const { view, editor } = useSession();
   const thumb = useRef<HTMLDivElement>(null);
   const drag = useRef<(x: number) => void>(undefined);
-  const totalSeconds = (): number =>
-    Math.max(1.1 * editor.edition.value.timeline.duration, view.start.value + view.span);
+  const totalSeconds = (): number => Math.max(1.1 * editor.state.value.timeline.duration, view.start.value + view.span);
   useSignalEffect(() => {
     const [left, width] = [view.start.value, view.span].map((seconds) => `${(100 * seconds) / totalSeconds()}%`);
     Object.assign(thumb.current!.style, { left, width });

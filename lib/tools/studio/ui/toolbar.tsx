@@ -28,7 +28,7 @@ export function Toolbar({ onHide }: { onHide: (() => void) | undefined }): JSX.E
         <CommandButton
           command="save"
           class={saving.isDirty.value ? 'primary' : 'plain'}
-          text={saving.store.isDirect ? 'Save' : 'Download'}
+          text={saving.store.writesFile ? 'Save' : 'Download'}
         />
         {onHide && <Button icon="close" label="Hide the studio" title="Hide the studio" onClick={onHide} />}
       </div>

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { speedText } from '../../../core/index.js';
 import { addTo } from '../actions.js';
-import { reviseAt } from '../text/fields.js';
+import { reviseAt } from '../../../compiler/index.js';
 import { styleOf } from '../timeline/lane-styles.js';
 import {
   DILATION_HEIGHT,
@@ -41,7 +41,7 @@ export function TrackHeaders(): JSX.Element {
         <span title="The place on the timeline, and in the unstretched sound">story</span>
         <span title="How long play takes to get there, with the slow motion">running</span>
       </div>
-      <Header lane={editor.edition.value.dilation} top={0} height={DILATION_HEIGHT} />
+      <Header lane={editor.state.value.dilation} top={0} height={DILATION_HEIGHT} />
       <div ref={list} class="list" tabIndex={-1} onScroll={() => (view.scrollTop.value = list.current!.scrollTop)}>
         <div style={{ height: `${view.fullHeight}px` }}>
           {view.visibleRows().map((row) => (
@@ -59,7 +59,7 @@ function Header({ lane, top, height }: Row): JSX.Element {
   const { editor } = session;
   const { label, type, track, trackPath } = lane;
   const { colour, noun } = styleOf(type);
-  const hasError = track && editor.edition.value.faults.some(({ path }) => isWithin(path, trackPath));
+  const hasError = track && editor.state.value.errors.some(({ path }) => isWithin(path, trackPath));
   const toggle = (field: string): unknown =>
     session.do(`Change ${field}`, ({ document }) =>
       reviseAt(document, [...trackPath, field], track![field] ? undefined : true),

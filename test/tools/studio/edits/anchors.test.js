@@ -70,7 +70,7 @@ test.each([
 ])('a cue is tied to %s', async (_, lines, time, at) => {
   const user = await userWith([cueTrack(8)], lines);
   dragStart(user, user.laneAt(-1).items[0], time);
-  expect([lastValue(user).at, user.editor.edition.value.faults]).toEqual([at, []]);
+  expect([lastValue(user).at, user.editor.state.value.errors]).toEqual([at, []]);
 });
 
 test('with Alt, a drag ties nothing', async () => {
@@ -111,7 +111,7 @@ test('items that are dragged together follow the line together', async () => {
 test('a line does not snap to what follows it, which would make a circle', async () => {
   const user = await userWith([{ type: 'marker', markers: [{ name: 'hit', at: 'warn.end+2' }] }]);
   dragStart(user, user.laneAt(1).items[0], 7);
-  expect([user.laneAt(1).items[0].value.at, user.editor.edition.value.faults]).toEqual([7, []]);
+  expect([user.laneAt(1).items[0].value.at, user.editor.state.value.errors]).toEqual([7, []]);
 });
 
 test("a cue that is added by a double-click on a line's end is tied to it", async () => {
@@ -133,7 +133,7 @@ test.each([
 ])('with "de" chosen, a marker with a time for each language is tied in %s', async (_, at, line, tied) => {
   const user = await userWith([{ type: 'marker', markers: [{ name: 'word', at }] }], [line], { language: 'de' });
   dragStart(user, user.laneAt(-1).items[0], 5.01);
-  expect([lastValue(user).at, user.editor.edition.value.timeline.markers[0].at]).toEqual([tied, 5.01]);
+  expect([lastValue(user).at, user.editor.state.value.timeline.markers[0].at]).toEqual([tied, 5.01]);
 });
 
 test("a game's own track that takes only seconds gets exact seconds", async () => {

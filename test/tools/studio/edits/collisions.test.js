@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { addTrack, trackTypesOf } from '../../../../lib/tools/studio/edits/add.ts';
+import { addTrack, trackTypesOf } from '../../../../lib/tools/studio/edits/add-track-or-item.ts';
 import { cueTrack } from '../../../support/play.js';
 import { timelineUser } from '../timeline-user.js';
-import { CAST, textIn } from '../support.js';
+import { SCENE_CONTENTS, textIn } from '../support.js';
 
 const keysOf = (target, ...values) => ({
   type: 'property',
@@ -93,11 +93,11 @@ test('a cut that is dragged to another track replaces a cut there, and none in i
 
 test('in every type of lane, a second press of A adds nothing and says so', async () => {
   const user = await timelineUser({ fps: 24, duration: 9, tracks: [{ type: 'audio', clips: [{ src: 'a', at: 0 }] }] });
-  for (const type of trackTypesOf(user.editor.edition.value).filter((each) => each !== 'audio'))
-    user.editor.edit('', (edition) => addTrack(edition, type, CAST));
+  for (const type of trackTypesOf(user.editor.state.value).filter((each) => each !== 'audio'))
+    user.editor.edit('', (state) => addTrack(state, type, SCENE_CONTENTS));
   user.player.seek(5);
-  for (const { id, type } of user.editor.edition.value.lanes) {
-    user.editor.select([], user.editor.edition.value.lane(id));
+  for (const { id, type } of user.editor.state.value.lanes) {
+    user.editor.select([], user.editor.state.value.lane(id));
     user.run('add');
     const once = textIn(user.editor);
     user.run('add');

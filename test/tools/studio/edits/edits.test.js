@@ -3,18 +3,18 @@ import { parse } from 'jsonc-parser';
 import { compileTimeline, defineTrack } from 'twopop';
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
-import { addItem, addTrack, trackTypesOf } from '../../../../lib/tools/studio/edits/add.ts';
-import { pasteItems } from '../../../../lib/tools/studio/edits/clipboard.ts';
+import { addItem, addTrack, trackTypesOf } from '../../../../lib/tools/studio/edits/add-track-or-item.ts';
+import { pasteItems } from '../../../../lib/tools/studio/edits/paste.ts';
 import { addSpan, setRamp } from '../../../../lib/tools/studio/edits/dilation.ts';
-import { setKeys } from '../../../../lib/tools/studio/edits/keys.ts';
-import { fitsLane, moveItems, transferItems, trimItems } from '../../../../lib/tools/studio/edits/move.ts';
-import { removeItems } from '../../../../lib/tools/studio/edits/references.ts';
+import { setKeys } from '../../../../lib/tools/studio/edits/keys/set-keys.ts';
+import { fitsLane, moveItems, transferItems, trimItems } from '../../../../lib/tools/studio/edits/move-and-trim.ts';
+import { removeItems } from '../../../../lib/tools/studio/edits/relative-times/follow-anchors.ts';
 import { setOnItems } from '../../../../lib/tools/studio/edits/set-field.ts';
 import { removeTrack, shiftTrack } from '../../../../lib/tools/studio/edits/tracks.ts';
 import { createSnapper } from '../../../../lib/tools/studio/timeline/snapping.ts';
 import { View } from '../../../../lib/tools/studio/timeline/view.ts';
 import { cueTrack } from '../../../support/play.js';
-import { CAST, documentIn, editorOf, itemsOf, textIn, WRITTEN } from '../support.js';
+import { SCENE_CONTENTS, documentIn, editorOf, itemsOf, textIn, WRITTEN } from '../support.js';
 
 const LINES = {
   type: 'dialogue',
@@ -42,13 +42,13 @@ describe('a move', () => {
     [30, 1, -5, 0],
   ])('at %s fps, of %s by %s s, keeps its form: %s', async (fps, at, seconds, moved) => {
     const editor = await editorOf({ fps, tracks: [cueTrack(at), LINES] });
-    editor.edit('', (edition) => moveItems(edition, itemsOf(editor, 1), seconds));
+    editor.edit('', (state) => moveItems(state, itemsOf(editor, 1), seconds));
     expect(timesIn(editor, 1)).toEqual([moved]);
   });
 
   test('of a line with what is timed from it changes the line alone', async () => {
     const editor = await editorOf({ tracks: [cueTrack(0.5, 'b.end+1'), LINES] });
-    editor.edit('', (edition) => moveItems(edition, [...itemsOf(editor, 1), itemsOf(editor, 2)[0]], 2));
+    editor.edit('', (state) => moveItems(state, [...itemsOf(editor, 1), itemsOf(editor, 2)[0]], 2));
     expect([timesIn(editor, 1), timesIn(editor, 2)]).toEqual([
       [2.5, 'b.end+1'],
       [3, 'a.end+1'],
@@ -61,14 +61,14 @@ describe('a move', () => {
       { type: 'marker', markers: [{ name: 'm', at: { en: 1, de: 2 } }] },
     ];
     const editor = await editorOf({ dilation: [{ from: 0, to: 1, speed: 0.5 }], tracks }, { language: 'de' });
-    editor.edit('', (edition) => moveItems(edition, [...itemsOf(editor, 1), ...itemsOf(editor, 2)], 3));
+    editor.edit('', (state) => moveItems(state, [...itemsOf(editor, 1), ...itemsOf(editor, 2)], 3));
     expect([timesIn(editor, 1), timesIn(editor, 2)]).toEqual([[4], [{ en: 1, de: 5 }]]);
   });
 
   test('that would put one span over another is not made, and says why', async () => {
     const editor = await editorOf({ dilation: [1, 3].map((from) => ({ from, to: from + 1, speed: 0.5 })) });
     const before = textIn(editor);
-    expect(editor.edit('', (edition) => moveItems(edition, [itemsOf(editor, 0)[0]], 1.5))).toMatch(/overlaps/);
+    expect(editor.edit('', (state) => moveItems(state, [itemsOf(editor, 0)[0]], 1.5))).toMatch(/overlaps/);
     expect([textIn(editor), editor.past.value.length]).toEqual([before, 0]);
   });
 });
@@ -80,7 +80,7 @@ test.each([
   ['end', 9, { at: 2, offset: 1 }],
 ])("to trim a clip's %s by %s s leaves its sound in place, and stays within its file", async (edge, seconds, clip) => {
   const editor = await editorOf({ tracks: [{ type: 'audio', clips: [{ src: 'a', at: 2, offset: 1 }] }] });
-  editor.edit('', (edition) => trimItems(edition, itemsOf(editor, 1), edge, seconds));
+  editor.edit('', (state) => trimItems(state, itemsOf(editor, 1), edge, seconds));
   expect(itemsOf(editor, 1)[0].value).toEqual({ src: 'a', ...clip });
 });
 
@@ -91,30 +91,30 @@ test.each([
   [2.1, 2.2, 2.1, 2.2],
 ])('a span that is drawn from %s to %s is written from %s to %s', async (start, end, from, to) => {
   const editor = await editorOf({ tracks: [LINES, { type: 'marker', markers: [{ name: 'hit', at: 2 }] }] });
-  editor.edit('', (edition) => addSpan(edition, start, end, { follows: true }));
+  editor.edit('', (state) => addSpan(state, start, end, { follows: true }));
   expect(itemsOf(editor, 0)[0].value).toEqual({ from, to, speed: 0.25 });
 });
 
 test('a span stops at its neighbours, and its ramps stay inside it', async () => {
   const editor = await editorOf({ fps: 60, dilation: [{ from: 3, to: 4, speed: 2 }] });
   const span = () => itemsOf(editor, 0)[0];
-  editor.edit('', (edition) => addSpan(edition, 1, 9));
-  editor.edit('', (edition) => setRamp(edition, span(), 'start', 0.5));
-  editor.edit('', (edition) => setRamp(edition, span(), 'end', 7));
+  editor.edit('', (state) => addSpan(state, 1, 9));
+  editor.edit('', (state) => setRamp(state, span(), 'start', 0.5));
+  editor.edit('', (state) => setRamp(state, span(), 'end', 7));
   expect(span().value).toEqual({ from: '60f', to: '180f', speed: 0.25, ramp: ['30f', '90f'] });
-  editor.edit('', (edition) => trimItems(edition, [span()], 'end', -1));
-  editor.edit('', (edition) => setOnItems(edition, [span()], ['dilation'], 10));
+  editor.edit('', (state) => trimItems(state, [span()], 'end', -1));
+  editor.edit('', (state) => setOnItems(state, [span()], ['dilation'], 10));
   expect(span().value).toEqual({ from: '60f', to: '120f', dilation: 10, ramp: ['15f', '45f'] });
 });
 
 test('times follow a line that is renamed, and stay in place when it is deleted', async () => {
   const editor = await editorOf({ duration: 'a.end+9', tracks: [cueTrack('a+50%', 'b'), LINES] });
-  editor.edit('', (edition) => setOnItems(edition, [itemsOf(editor, 2)[0]], ['id'], 'hello'));
+  editor.edit('', (state) => setOnItems(state, [itemsOf(editor, 2)[0]], ['id'], 'hello'));
   const times = () => [documentIn(editor).duration, ...timesIn(editor, 1), ...timesIn(editor, 2)];
   expect(times()).toEqual(['hello.end+9', 'hello+50%', 'b', 1, 'hello.end+1']);
-  editor.edit('', (edition) => removeItems(edition, [itemsOf(editor, 2)[0]]));
+  editor.edit('', (state) => removeItems(state, [itemsOf(editor, 2)[0]]));
   expect(times()).toEqual([12, 2, 'b', 4]);
-  editor.edit('', (edition) => removeTrack(edition, edition.lanes[2]));
+  editor.edit('', (state) => removeTrack(state, state.lanes[2]));
   expect(documentIn(editor).tracks).toEqual([cueTrack(2, 4)]);
 });
 
@@ -123,11 +123,11 @@ test('a line cannot take the name of another, and times stay in place when it lo
   const rename = (name) =>
     editor.edit(
       '',
-      (edition) => setOnItems(edition, [itemsOf(editor, 2)[0]], ['id'], name),
+      (state) => setOnItems(state, [itemsOf(editor, 2)[0]], ['id'], name),
       () => false,
     );
   expect([rename('b'), rename(undefined)]).toEqual([expect.stringContaining('is named "b"'), undefined]);
-  expect([timesIn(editor, 1), timesIn(editor, 2), editor.edition.value.faults]).toEqual([[2], [1, 4], []]);
+  expect([timesIn(editor, 1), timesIn(editor, 2), editor.state.value.errors]).toEqual([[2], [1, 4], []]);
 });
 
 test("to trim a line's start leaves its recording in place, and its end leaves that whole", async () => {
@@ -135,7 +135,7 @@ test("to trim a line's start leaves its recording in place, and its end leaves t
     duration: 9,
     tracks: [{ type: 'dialogue', lines: [{ at: 1, text: 'x', audio: 'a' }] }],
   });
-  const trim = (edge, seconds) => editor.edit('', (edition) => trimItems(edition, itemsOf(editor, 1), edge, seconds));
+  const trim = (edge, seconds) => editor.edit('', (state) => trimItems(state, itemsOf(editor, 1), edge, seconds));
   expect([trim('start', 1), trim('end', -1), trim('start', -1.5)]).toEqual([
     undefined,
     undefined,
@@ -151,7 +151,7 @@ test('a clip that is taken to a real-time track stays at its story time', async 
     clips: mode ? [] : [{ src: 'a', at: 3 }],
   }));
   const editor = await editorOf({ dilation: [{ from: 0, to: 1, speed: 0.5 }], tracks });
-  editor.edit('', (edition) => transferItems(edition, itemsOf(editor, 1), edition.lanes[2]));
+  editor.edit('', (state) => transferItems(state, itemsOf(editor, 1), state.lanes[2]));
   expect([timesIn(editor, 1), timesIn(editor, 2), itemsOf(editor, 2)[0].at]).toEqual([[], [4], 3]);
 });
 
@@ -162,9 +162,9 @@ test.each([0.5, 1.5, 4.5, 9])('a key that is added to the dilation at %s s chang
     { from: 4, to: 5, speed: 0.1 },
   ];
   const editor = await editorOf({ dilation });
-  const before = editor.edition.value.timeline.runningTime(10);
-  editor.edit('', (edition) => addItem(edition, edition.dilation, at, CAST));
-  expect([itemsOf(editor, 0).length, editor.edition.value.timeline.runningTime(10)]).toEqual([
+  const before = editor.state.value.timeline.runningTime(10);
+  editor.edit('', (state) => addItem(state, state.dilation, at, SCENE_CONTENTS));
+  expect([itemsOf(editor, 0).length, editor.state.value.timeline.runningTime(10)]).toEqual([
     4,
     expect.closeTo(before, 3),
   ]);
@@ -173,14 +173,14 @@ test.each([0.5, 1.5, 4.5, 9])('a key that is added to the dilation at %s s chang
 test('a key that is pasted or added where one is does not lie on top of it', async () => {
   const keys = [1, 2].map((at) => ({ at, value: at }));
   const editor = await editorOf({ tracks: [{ type: 'property', target: 'a.b', keys }] });
-  editor.edit('', (edition) => addItem(edition, edition.lanes[1], 1, CAST));
-  editor.edit('', (edition) => pasteItems(edition, [itemsOf(editor, 1)[0]], 2, undefined));
+  editor.edit('', (state) => addItem(state, state.lanes[1], 1, SCENE_CONTENTS));
+  editor.edit('', (state) => pasteItems(state, [itemsOf(editor, 1)[0]], 2, undefined));
   expect(documentIn(editor).tracks[0].keys).toEqual([keys[0], { at: 2, value: 1 }]);
 });
 
 test('copies of lines get names of their own, and are selected', async () => {
   const editor = await editorOf({ tracks: [LINES] });
-  editor.edit('', (edition) => pasteItems(edition, itemsOf(editor, 1), 10, undefined));
+  editor.edit('', (state) => pasteItems(state, itemsOf(editor, 1), 10, undefined));
   expect(editor.selected.value.map(({ value, at }) => [value.id, at])).toEqual([
     ['a_2', 10],
     ['b_2', 13],
@@ -195,22 +195,22 @@ test("every type of track can be added, and added to, with no error: the game's 
   });
   const trackTypes = [defineTrack({ type: 'shake', schema, compile: () => undefined })];
   const editor = await editorOf({ duration: 5 }, { trackTypes });
-  const refusals = trackTypesOf(editor.edition.value).flatMap((type) => [
-    editor.edit('', (edition) => addTrack(edition, type, CAST)),
-    editor.edit('', (edition) => addItem(edition, editor.lane.value, 1, CAST)),
+  const refusals = trackTypesOf(editor.state.value).flatMap((type) => [
+    editor.edit('', (state) => addTrack(state, type, SCENE_CONTENTS)),
+    editor.edit('', (state) => addItem(state, editor.lane.value, 1, SCENE_CONTENTS)),
   ]);
   expect(refusals.filter(Boolean)).toEqual([expect.stringContaining('Drop an audio file')]);
-  expect(editor.edition.value.lanes.map(({ items }) => items.length).join('')).toBe('0011111111111');
+  expect(editor.state.value.lanes.map(({ items }) => items.length).join('')).toBe('0011111111111');
   expect(documentIn(editor).tracks.at(-1).hits).toEqual([{ at: 1, size: 2 }]);
   expect(compileTimeline(parse(textIn(editor)), { trackTypes }).cues).toHaveLength(1);
 });
 
 test('a document with errors plays as far as it can, lists them, and can still be edited', async () => {
   const editor = await editorOf(WRITTEN);
-  const { faults, timeline, lanes } = editor.edition.value;
-  expect(faults.map(({ path }) => path.join('.'))).toEqual(['x-studio', 'tracks.2.lines.1.mood', 'tracks.10.type']);
+  const { errors, timeline, lanes } = editor.state.value;
+  expect(errors.map(({ path }) => path.join('.'))).toEqual(['x-studio', 'tracks.2.lines.1.mood', 'tracks.10.type']);
   expect([timeline.lines[1].at, lanes.at(-1).items[0].at]).toEqual([5.5, 4]);
-  expect(editor.edit('', (edition) => pasteItems(edition, [lanes[3].items[1]], 20, undefined))).toBeUndefined();
+  expect(editor.edit('', (state) => pasteItems(state, [lanes[3].items[1]], 20, undefined))).toBeUndefined();
   expect(editor.selected.value[0].value.mood).toBe('sad');
 });
 
@@ -219,8 +219,7 @@ test('a drag is one step of undo, and one that is given up is none', async () =>
   const items = itemsOf(editor, 1);
   for (const end of ['finish', 'cancel']) {
     const gesture = editor.begin('Move');
-    for (const seconds of [1, 2, end === 'finish' ? 3 : 4])
-      gesture.update((edition) => moveItems(edition, items, seconds));
+    for (const seconds of [1, 2, end === 'finish' ? 3 : 4]) gesture.update((state) => moveItems(state, items, seconds));
     gesture[end]();
     expect([timesIn(editor, 1), editor.past.value.length]).toEqual([[4], 1]);
   }
@@ -240,35 +239,34 @@ test.each([
     fps: 30,
     tracks: [LINES, audio, { type: 'marker', markers: [{ name: 'm', at: 7.01 }] }],
   });
-  const view = new View(editor.edition);
+  const view = new View(editor.state);
   view.snaps.value = new Set([...view.snaps.value].filter((kind) => !off.includes(kind)));
   const snap = createSnapper({ editor, view, recordings: { get: () => ({ attacks: [1.234] }) } }, [], false);
   expect(time + snap([time], false).shift).toBeCloseTo(expected, 9);
 });
 
 const EDITS = [
-  (edition, { items, seconds }) => moveItems(edition, items, seconds),
-  (edition, { items, seconds }) => moveItems(edition, items, edition.times.onFrame(seconds)),
-  (edition, { items, seconds }) => trimItems(edition, items, 'start', seconds),
-  (edition, { items, seconds }) => trimItems(edition, items, 'end', seconds),
-  (edition, { items }) => removeItems(edition, items),
-  (edition, { items: [item] }) => {
-    const lane = item && edition.lanes.find((each) => fitsLane([item], each));
-    return lane ? transferItems(edition, [item], lane) : edition.document;
+  (state, { items, seconds }) => moveItems(state, items, seconds),
+  (state, { items, seconds }) => moveItems(state, items, state.times.onFrame(seconds)),
+  (state, { items, seconds }) => trimItems(state, items, 'start', seconds),
+  (state, { items, seconds }) => trimItems(state, items, 'end', seconds),
+  (state, { items }) => removeItems(state, items),
+  (state, { items: [item] }) => {
+    const lane = item && state.lanes.find((each) => fitsLane([item], each));
+    return lane ? transferItems(state, [item], lane) : state.document;
   },
-  (edition, { items, at, lane }) => pasteItems(edition, items, at, lane),
-  (edition, { lane, at }) => addItem(edition, lane, at, CAST),
-  (edition, { pick }) => addTrack(edition, pick(trackTypesOf(edition)), CAST),
-  (edition, { lane }) => (lane.track ? removeTrack(edition, lane) : edition.document),
-  (edition, { lane, seconds }) => (lane.track ? shiftTrack(edition, lane, Math.sign(seconds)) : edition.document),
-  (edition, { at, seconds }) => addSpan(edition, at, Math.max(0, at + seconds)),
-  (edition, { pick, seconds }) => {
-    const span = pick(edition.dilation.items.filter(({ isRange }) => isRange));
-    return span ? setRamp(edition, span, pick(['start', 'end']), seconds) : edition.document;
+  (state, { items, at, lane }) => pasteItems(state, items, at, lane),
+  (state, { lane, at }) => addItem(state, lane, at, SCENE_CONTENTS),
+  (state, { pick }) => addTrack(state, pick(trackTypesOf(state)), SCENE_CONTENTS),
+  (state, { lane }) => (lane.track ? removeTrack(state, lane) : state.document),
+  (state, { lane, seconds }) => (lane.track ? shiftTrack(state, lane, Math.sign(seconds)) : state.document),
+  (state, { at, seconds }) => addSpan(state, at, Math.max(0, at + seconds)),
+  (state, { pick, seconds }) => {
+    const span = pick(state.dilation.items.filter(({ isRange }) => isRange));
+    return span ? setRamp(state, span, pick(['start', 'end']), seconds) : state.document;
   },
-  (edition, { at, seconds }) => setKeys(edition, at, [['Lamp.intensity', seconds]]),
-  (edition, { items, pick, at }) =>
-    setOnItems(edition, items.slice(0, 1), [pick(['name', 'id', 'text'])], `"é" // ${at}`),
+  (state, { at, seconds }) => setKeys(state, at, [['Lamp.intensity', seconds]]),
+  (state, { items, pick, at }) => setOnItems(state, items.slice(0, 1), [pick(['name', 'id', 'text'])], `"é" // ${at}`),
 ];
 
 test.each([
@@ -283,18 +281,16 @@ test.each([
       const editor = await editorOf(text);
       const texts = [text];
       for (const [edit, choice, ms, atMs] of steps) {
-        const { lanes } = editor.edition.value;
+        const { lanes } = editor.state.value;
         const pick = (list) => list[choice % list.length];
         const all = lanes.flatMap((lane) => lane.items);
         const items = [...new Set([pick(all), ...all.filter((_, index) => (choice >> (index % 24)) % 8 === 1)])];
         const given = { items: items.filter(Boolean), pick, lane: pick(lanes), seconds: ms / 1000, at: atMs / 1000 };
-        editor.edit('', (edition) => edit(edition, given));
+        editor.edit('', (state) => edit(state, given));
         if (editor.past.value.length < texts.length) continue;
         texts.push(textIn(editor));
         expect(parse(texts.at(-1))).toEqual(documentIn(editor));
-        expect(editor.edition.value.faults.filter(({ message }) => !/no such field|"sparks"/.test(message))).toEqual(
-          [],
-        );
+        expect(editor.state.value.errors.filter(({ message }) => !/no such field|"sparks"/.test(message))).toEqual([]);
       }
       if (text.startsWith('//'))
         expect(texts.at(-1)).toMatch(/The opening[^]*\[1\.0, 2e3\] }, \/\/ some[^]*Picture[^]*The end/);

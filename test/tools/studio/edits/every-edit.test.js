@@ -48,7 +48,7 @@ function turnOf({ session, stage }, before, dice) {
     },
     run: (command) => COMMANDS[command].run(session),
     chooseLane(filter = () => true) {
-      const lane = turn.pick(editor.edition.value.lanes.slice(1).filter(filter));
+      const lane = turn.pick(editor.state.value.lanes.slice(1).filter(filter));
       editor.select([], lane);
       return lane;
     },
@@ -60,7 +60,7 @@ function turnOf({ session, stage }, before, dice) {
         );
       const event = turn.pick(before.events.filter(filter).filter(isAlone));
       const index = before.events.filter(({ track }) => track === event.track).indexOf(event);
-      editor.select([editor.edition.value.lanes.find(({ path }) => path[1] === event.track).items[index]]);
+      editor.select([editor.state.value.lanes.find(({ path }) => path[1] === event.track).items[index]]);
       return event;
     },
   };

@@ -83,7 +83,7 @@ const EVERY_TIME = {
 
 /** All that plays, to the tenth of a microsecond. */
 function playedBy(editor) {
-  const { duration, map, tracks, markers, waits, animations } = editor.edition.value.timeline;
+  const { duration, map, tracks, markers, waits, animations } = editor.state.value.timeline;
   const [{ placements }] = animations;
   const clip = { placement: placements[0], length: 2 };
   const poses = [0.25, 0.5, 0.9].map((at) => [clipTimeAt(clip, at), clipWeightAt(clip, at)]);
@@ -100,23 +100,23 @@ test.each(['en', 'to'])(
     const editor = await editorOf(EVERY_TIME, { language, trackTypes: [shake] });
     const before = playedBy(editor);
     for (const fps of [24, 59.94, 25, 23.976, 60, 12.5, undefined, 30]) {
-      expect(editor.edit('', (edition) => changeFrameRate(edition, fps))).toBeUndefined();
-      expect([documentIn(editor).fps, editor.edition.value.faults, playedBy(editor)]).toEqual([fps, [], before]);
+      expect(editor.edit('', (state) => changeFrameRate(state, fps))).toBeUndefined();
+      expect([documentIn(editor).fps, editor.state.value.errors, playedBy(editor)]).toEqual([fps, [], before]);
     }
   },
 );
 
 test('times keep their forms where the new rate allows it, and a change back restores the text', async () => {
   const editor = await editorOf(WRITTEN);
-  editor.edit('', (edition) => changeFrameRate(edition, 60));
+  editor.edit('', (state) => changeFrameRate(state, 60));
   expect(documentIn(editor).dilation[0]).toMatchObject({ from: '480f', to: '00:00:09:00', ramp: ['6f', 0.2] });
-  for (const fps of [25, 30]) editor.edit('', (edition) => changeFrameRate(edition, fps));
+  for (const fps of [25, 30]) editor.edit('', (state) => changeFrameRate(state, fps));
   expect(textIn(editor)).toBe(WRITTEN);
 });
 
 test.each([0, 'fast', 5000])('an FPS of %j is refused', async (fps) => {
   const editor = await editorOf({ fps: 30, tracks: [cueTrack(1)] });
-  expect(editor.edit('', (edition) => changeFrameRate(edition, fps))).toMatch(/Write a frame rate/);
+  expect(editor.edit('', (state) => changeFrameRate(state, fps))).toMatch(/Write a frame rate/);
 });
 
 test('a clip that was copied before the FPS changed is pasted at its length', async () => {
@@ -126,7 +126,7 @@ test('a clip that was copied before the FPS changed is pasted at its length', as
   });
   user.select(...user.laneAt(1).items);
   user.run('copy');
-  user.editor.edit('', (edition) => changeFrameRate(edition, 60));
+  user.editor.edit('', (state) => changeFrameRate(state, 60));
   user.player.seek(5);
   user.run('paste');
   expect(user.laneAt(1).items[1]).toMatchObject({ at: 5, end: 6.5 });

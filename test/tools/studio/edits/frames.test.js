@@ -3,7 +3,7 @@ import { parse } from 'jsonc-parser';
 import { AnimationClip, NumberKeyframeTrack, Object3D, PerspectiveCamera, Scene } from 'three';
 import { bindScene } from 'twopop/three';
 import { describe, expect, test } from 'vitest';
-import { setKeys } from '../../../../lib/tools/studio/edits/keys.ts';
+import { setKeys } from '../../../../lib/tools/studio/edits/keys/set-keys.ts';
 import { editTime } from '../../../../lib/tools/studio/edit-time.ts';
 import { rig, timelineOf } from '../../../support/play.js';
 import { mono, render } from '../../../support/render.js';
@@ -116,7 +116,7 @@ const WAYS = {
     const { value } = added[0];
     user.select(item);
     user.run('remove');
-    user.select(...user.editor.edition.value.itemsWith(new Set(added.map(({ id }) => id))));
+    user.select(...user.editor.state.value.itemsWith(new Set(added.map(({ id }) => id))));
     for (const [field, wanted] of Object.entries(kind.item))
       if (value[field] !== wanted && field !== 'name') user.set(field, wanted);
   },
@@ -126,7 +126,7 @@ const WAYS = {
     user.playFor(1000 * at(Math.abs(slip)));
     user.run('stop');
     const time = editTime(user.session);
-    user.session.do('', (edition) => setKeys(edition, time, [['Door.position.y', 1]]));
+    user.session.do('', (state) => setKeys(state, time, [['Door.position.y', 1]]));
   },
   'trim the start'({ user, item, at, n, slip }) {
     user.drag(item, item.at - 0.005, at(n + slip) - 0.005);
@@ -239,7 +239,7 @@ describe.each([
         const text = textIn(user.editor);
         const story = `${way} from ${JSON.stringify(from)} to frame ${n}: ${user.said.join(' ')}\n${text}`;
         const reopened = await editorOf(text, options);
-        const [shown] = reopened.edition.value.lanes.at(kind.track ? -1 : 0).items.slice(-1);
+        const [shown] = reopened.state.value.lanes.at(kind.track ? -1 : 0).items.slice(-1);
         expect(edge === 'end' ? shown.end : shown.at, story).toBeCloseTo(at(n), 9);
 
         const saved = parse(text);
@@ -247,12 +247,12 @@ describe.each([
           const [samples] = await render(saved, { a: FILE }, { sampleRate: SAMPLE_RATE });
           const isHeard = (sample) => sample > 0.25;
           const found = edge === 'end' ? samples.findLastIndex(isHeard) + 1 : samples.findIndex(isHeard);
-          const wanted = reopened.edition.value.timeline.runningTime(at(n)) * SAMPLE_RATE;
+          const wanted = reopened.state.value.timeline.runningTime(at(n)) * SAMPLE_RATE;
           expect(Math.abs(found - wanted), story).toBeLessThan(2);
           continue;
         }
         if (kind.probe) saved.tracks.push(kind.probe(saved.tracks.at(-1)));
-        const timelines = [timelineOf(saved, options), ...(kind.probe ? [] : [user.editor.edition.value.timeline])];
+        const timelines = [timelineOf(saved, options), ...(kind.probe ? [] : [user.editor.state.value.timeline])];
         for (const timeline of timelines) expect(framesOfChanges(timeline, kind, at, n), story).toEqual([n]);
       }
     },

@@ -144,16 +144,14 @@ function dragEdge(edge) {
 function freeRange(turn) {
   const from = turn.time();
   const to = from + turn.frame * (5 + turn.roll(20));
-  if (
-    turn.session.editor.edition.value.dilation.items.some((item) => item.isRange && item.at <= to && item.end >= from)
-  )
+  if (turn.session.editor.state.value.dilation.items.some((item) => item.isRange && item.at <= to && item.end >= from))
     turn.skip();
   return [from, to];
 }
 
 /** Selects a span that is wide enough to take hold of, and gives it with the speed in its middle. */
 export function chooseSpan(turn) {
-  const span = turn.pick(turn.session.editor.edition.value.dilation.items.filter(({ at, end }) => end > at + 0.5));
+  const span = turn.pick(turn.session.editor.state.value.dilation.items.filter(({ at, end }) => end > at + 0.5));
   turn.session.editor.select([span]);
   const middle = (span.at + span.end) / 2;
   return {

@@ -193,7 +193,7 @@ test.each([
   const tracks = [keyed(`${name}.position.y`, [0, 0], [2, 8]), keyed(`${name}.position`)];
   const { session, text } = await openSession({ tracks }, filmSet());
   const before = text();
-  session.editor.select([], session.editor.edition.value.lanes[2]);
+  session.editor.select([], session.editor.state.value.lanes[2]);
   COMMANDS.add.run(session);
   expect([text(), session.notices.list.value]).toEqual([before, [expect.stringContaining('cancels the track')]]);
 });
@@ -227,7 +227,7 @@ test.each([0, -20, 180])('a field of view of %s is refused, in the Scene panel a
   const { session, text } = await openSession({ tracks: [keyed('Wide.fov', [0, 40])] }, filmSet());
   const before = text();
   expect(keyProperty(session, 'Wide.fov', fov)).toMatch(/between 0 and 180/);
-  const edit = (edition) => setOnItems(edition, edition.lanes[1].items, ['value'], fov);
+  const edit = (state) => setOnItems(state, state.lanes[1].items, ['value'], fov);
   expect(session.attempt('Set value', edit).refusal).toMatch(/between 0 and 180/);
   expect(text()).toBe(before);
 });

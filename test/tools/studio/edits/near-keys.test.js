@@ -40,7 +40,7 @@ test('a key of the next shot is left alone, however near it is', async () => {
 
 test('A selects the key that is drawn on the frame, and adds none', async () => {
   const { session, keys } = await onFrame24(door(1));
-  session.editor.select([], session.editor.edition.value.lanes[1]);
+  session.editor.select([], session.editor.state.value.lanes[1]);
   addTo(session);
   expect(keys()).toHaveLength(3);
   expect(session.editor.selected.value.map(({ at }) => at)).toEqual([1]);

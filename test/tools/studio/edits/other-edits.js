@@ -1,13 +1,13 @@
 /** The edits of tracks, and those by the inspector, the Scene panel, Key camera and drops. They work as those in item-edits.js do. */
 import { Vector3 } from 'three';
 import { expect } from 'vitest';
-import { importFiles } from '../../../../lib/tools/studio/import/drops.ts';
+import { importFiles } from '../../../../lib/tools/studio/import/import-files.ts';
 import { renameLanguage } from '../../../../lib/tools/studio/edits/languages.ts';
-import { renameSpeaker } from '../../../../lib/tools/studio/edits/names.ts';
+import { renameSpeaker } from '../../../../lib/tools/studio/edits/rename-references.ts';
 import { keyProperty } from '../../../../lib/tools/studio/scene/key-property.ts';
 import { keyCamera } from '../../../../lib/tools/studio/standalone/key-camera.ts';
 import { addTrackOfType } from '../../../../lib/tools/studio/actions.ts';
-import { trackTypesOf } from '../../../../lib/tools/studio/edits/add.ts';
+import { trackTypesOf } from '../../../../lib/tools/studio/edits/add-track-or-item.ts';
 import { inspectorPage } from '../../../../lib/tools/studio/ui/forms/inspector-pages.ts';
 import { setFormField } from '../../../../lib/tools/studio/ui/forms/set-form-field.ts';
 import { copyLens } from '../../../../lib/adapters/three/lens.ts';
@@ -18,7 +18,7 @@ import { expectEvents, listOf, near } from '../played.js';
 /** Enters a value in the inspector's form for what is selected. */
 function enter(turn, path, value) {
   const page = inspectorPage(turn.session);
-  const [object] = page.objectsIn(turn.session.editor.edition.value);
+  const [object] = page.objectsIn(turn.session.editor.state.value);
   const shown = path.reduce((holder, key) => holder?.[key], object);
   turn.refusal = setFormField(turn.session, page, path, value, shown);
 }
@@ -80,13 +80,11 @@ export const TRACK_COMMANDS = {
   track(turn) {
     turn.run('track');
     expect(turn.session.dialog.value).toBe('tracks');
-    const chosen = turn.pick(trackTypesOf(turn.session.editor.edition.value));
+    const chosen = turn.pick(trackTypesOf(turn.session.editor.state.value));
     addTrackOfType(turn.session, chosen);
     return (after) => {
       expectEvents(turn.before, after, {});
-      expect(after.timeline.tracks.slice(turn.before.timeline.tracks.length).map(({ type }) => type)).toEqual([
-        chosen,
-      ]);
+      expect(after.timeline.tracks.slice(turn.before.timeline.tracks.length).map(({ type }) => type)).toEqual([chosen]);
     };
   },
   async import(turn) {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { languagesOf, renameLanguage } from '../../../../lib/tools/studio/edits/languages.ts';
-import { renameSpeaker } from '../../../../lib/tools/studio/edits/names.ts';
-import { removeItems } from '../../../../lib/tools/studio/edits/references.ts';
+import { renameSpeaker } from '../../../../lib/tools/studio/edits/rename-references.ts';
+import { removeItems } from '../../../../lib/tools/studio/edits/relative-times/follow-anchors.ts';
 import { fieldsLost, setOnDocument, setOnItems, setOnTrack } from '../../../../lib/tools/studio/edits/set-field.ts';
 import { renameTimeName } from '../../../../lib/tools/studio/edits/relative-times/rewrite-times.ts';
 import { removeTrack, shiftTrack } from '../../../../lib/tools/studio/edits/tracks.ts';
@@ -36,11 +36,11 @@ const LINKED = {
 };
 
 const laneOf = ({ lanes }, track) => lanes.find(({ path }) => path[1] === track);
-const onTrack = (track, field, value) => (edition) => setOnTrack(edition, laneOf(edition, track), [field], value);
-const onItem = (track, field, value) => (edition) => setOnItems(edition, laneOf(edition, track).items, [field], value);
+const onTrack = (track, field, value) => (state) => setOnTrack(state, laneOf(state, track), [field], value);
+const onItem = (track, field, value) => (state) => setOnItems(state, laneOf(state, track).items, [field], value);
 
 test.each([
-  ['an RTPC', (edition) => setOnDocument(edition, ['rtpcs', 0, 'name'], 'dread'), /"fear"/g, '"dread"'],
+  ['an RTPC', (state) => setOnDocument(state, ['rtpcs', 0, 'name'], 'dread'), /"fear"/g, '"dread"'],
   ['a stem', onTrack(0, 'name', 'score.v2'), /"music/g, '"score.v2'],
   ["a track's speaker, by which its stem is known", onTrack(2, 'speaker', 'Eve'), /"Ada(?!\.open)/g, '"Eve'],
   ['a speaker everywhere', ({ document }) => renameSpeaker(document, 'Ada', 'Eve'), /"Ada(?!\.open)/g, '"Eve'],
@@ -51,17 +51,17 @@ test.each([
 ])('to rename %s changes every reference to it and nothing else, in one step of undo', async (_, edit, old, name) => {
   const editor = await editorOf(LINKED);
   const before = textIn(editor);
-  expect([editor.edit('', edit), editor.edition.value.faults]).toEqual([undefined, []]);
+  expect([editor.edit('', edit), editor.state.value.errors]).toEqual([undefined, []]);
   expect(JSON.parse(textIn(editor))).toEqual(JSON.parse(before.replace(old, name)));
   editor.undo();
   expect(textIn(editor)).toBe(before);
 });
 
 test.each([
-  ['an RTPC', (edition) => setOnDocument(edition, ['rtpcs', 0], undefined), 'A track keys the RTPC "fear"'],
-  ['a stem', (edition) => removeTrack(edition, laneOf(edition, 0)), 'A mouth track follows the track "music"'],
-  ['a track with no name', (edition) => removeTrack(edition, laneOf(edition, 1)), 'The RTPC "fear" controls'],
-  ["a speaker's last line", (edition) => removeItems(edition, laneOf(edition, 3).items), 'follows the speaker "Bo"'],
+  ['an RTPC', (state) => setOnDocument(state, ['rtpcs', 0], undefined), 'A track keys the RTPC "fear"'],
+  ['a stem', (state) => removeTrack(state, laneOf(state, 0)), 'A mouth track follows the track "music"'],
+  ['a track with no name', (state) => removeTrack(state, laneOf(state, 1)), 'The RTPC "fear" controls'],
+  ["a speaker's last line", (state) => removeItems(state, laneOf(state, 3).items), 'follows the speaker "Bo"'],
   ['a speaker, by giving the line to another', onItem(3, 'speaker', 'Ada'), 'follows the speaker "Bo"'],
 ])('to remove %s that is referred to is refused, and the reason names what refers to it', async (_, edit, reason) => {
   const editor = await editorOf(LINKED);
@@ -75,9 +75,9 @@ test('a reference to a track with no name stays with that track when tracks are 
     tracks: [audio(), audio(), audio()],
   });
   const target = () => documentIn(editor).rtpcs[0].controls[0].target;
-  editor.edit('', (edition) => shiftTrack(edition, laneOf(edition, 1), 1));
+  editor.edit('', (state) => shiftTrack(state, laneOf(state, 1), 1));
   expect(target()).toBe('track 2.gainDb');
-  editor.edit('', (edition) => removeTrack(edition, laneOf(edition, 0)));
+  editor.edit('', (state) => removeTrack(state, laneOf(state, 0)));
   expect(target()).toBe('track 1.gainDb');
 });
 
@@ -157,14 +157,14 @@ test('tags that differ only in spelling are one language', async () => {
   const editor = await editorOf(LINKED);
   expect(languagesOf(documentIn(editor))).toEqual(['en', 'de']);
   expect(editor.edit('', ({ document }) => renameLanguage(document, 'en', 'DE'))).toContain('already has "de"');
-  editor.edit('', (edition) => setOnDocument(edition, ['language'], 'PT_br'));
+  editor.edit('', (state) => setOnDocument(state, ['language'], 'PT_br'));
   expect(documentIn(editor).language).toBe('pt-BR');
 });
 
 test('a line whose first recording is typed in takes its length from it', async () => {
   const editor = await editorOf({ tracks: [{ type: 'dialogue', lines: [{ at: 1, duration: 2, text: 'Yes' }] }] });
   editor.edit('', onItem(0, 'audio', 'a.ogg'));
-  expect(editor.edition.value.timeline.lines[0].end).toBe(5);
+  expect(editor.state.value.timeline.lines[0].end).toBe(5);
 });
 
 test('fields that depend on one another change together, and what one removes can be reported', async () => {
@@ -174,7 +174,7 @@ test('fields that depend on one another change together, and what one removes ca
   });
   const setZone = (field, value) => {
     const [before, path] = [documentIn(editor), ['reverbZones', 0, field]];
-    editor.edit('', (edition) => setOnDocument(edition, path, value));
+    editor.edit('', (state) => setOnDocument(state, path, value));
     return [documentIn(editor).reverbZones[0], fieldsLost(before, documentIn(editor), path)];
   };
   expect(setZone('centre', 'Hall')).toEqual([{ centre: 'Hall', radiusMetres: 5 }, []]);

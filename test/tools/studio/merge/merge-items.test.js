@@ -21,7 +21,7 @@ async function merged(base, own, other) {
   const editor = await editorOf(textOf(base));
   const open = (tracks) => Source.open(textOf(tracks), 'a.json', editor.source.value);
   const sources = { base: editor.source.value, own: open(own), other: open(other) };
-  const { kept, alternative } = merge(sources, editor.edition.value, 'other');
+  const { kept, alternative } = merge(sources, editor.state.value, 'other');
   return [kept, alternative].map((source) => source && parse(source.text).tracks);
 }
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import { differencesOf } from '../../../../lib/tools/studio/merge/three-way-merge.ts';
-import { placeOf } from '../../../../lib/tools/studio/merge/describe.ts';
+import { describePlace } from '../../../../lib/tools/studio/merge/describe-difference.ts';
 import { merge, versionsOf } from '../../../../lib/tools/studio/merge/merge.ts';
 import { Source } from '../../../../lib/tools/studio/text/source.ts';
 import { editorOf, WRITTEN } from '../support.js';
@@ -24,15 +24,15 @@ async function merged(own, other, text = BASE) {
   const edited = (changes) =>
     changes.reduce((result, [from, to]) => (expect(result).toContain(from), result.replace(from, to)), text);
   const editor = await editorOf(text);
-  const [base, edition] = [editor.source.value, editor.edition.value];
+  const [base, state] = [editor.source.value, editor.state.value];
   const open = (changes) => Source.open(edited(changes), 'a.json', base);
-  const { kept, alternative } = merge({ base, own: open(own), other: open(other) }, edition, 'other');
+  const { kept, alternative } = merge({ base, own: open(own), other: open(other) }, state, 'other');
   for (const source of [kept, alternative ?? kept]) {
     expect(parse(source.text)).toEqual(source.document);
-    expect(edition.with(source.document).faults.length).toBe(edition.faults.length);
+    expect(state.with(source.document).errors.length).toBe(state.errors.length);
   }
-  const asked = alternative && differencesOf(versionsOf({ base: kept, own: kept, other: alternative }, edition));
-  return { kept, alternative, asked: asked?.map(placeOf) ?? [], both: () => edited([...own, ...other]) };
+  const asked = alternative && differencesOf(versionsOf({ base: kept, own: kept, other: alternative }, state));
+  return { kept, alternative, asked: asked?.map(describePlace) ?? [], both: () => edited([...own, ...other]) };
 }
 
 const cuesOf = ({ document }) => document.tracks[1].cues;

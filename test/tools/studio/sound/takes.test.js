@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Remarks } from '../../../../lib/formats/remarks.ts';
-import { addImportedTracks, addSound } from '../../../../lib/tools/studio/edits/imports.ts';
+import { addImportedTracks, addSound } from '../../../../lib/tools/studio/import/add-to-document.ts';
 import { planTranslation } from '../../../../lib/tools/studio/import/translation.ts';
 import { audioTrack, documentOf, json, text, twopop, workIn } from '../../cli/folder.js';
 import { tone } from '../../../support/render.js';
@@ -20,10 +20,7 @@ async function drop(document, { src = 'new.wav', name = src, language, clipIndex
   const editor = await editorOf(document, { language });
   const place = isOnItem ? { ...NOWHERE, itemId: itemsOf(editor, 1)[0].id } : NOWHERE;
   let result;
-  const refusal = editor.edit(
-    '',
-    (edition) => (result = addSound(edition, { src, name, language, clipIndex }, [], place)),
-  );
+  const refusal = editor.edit('', (state) => (result = addSound(state, { src, name, language, clipIndex }, [], place)));
   return { document: documentIn(editor), refusal, remarks: result?.remarks.join('\n'), editor };
 }
 
@@ -161,7 +158,7 @@ describe('imported lines', () => {
     const editor = await editorOf(MARKED);
     const lines = ['Run!', 'Why?'].map((words, at) => ({ at, duration: 1, text: words }));
     for (let drops = 0; drops < 2; drops++)
-      editor.edit('', (edition) => addImportedTracks(edition, [{ type: 'dialogue', lines }], 0));
+      editor.edit('', (state) => addImportedTracks(state, [{ type: 'dialogue', lines }], 0));
     expect([idsIn(documentIn(editor)), documentIn(editor).tracks.length]).toEqual([['run_2', 'why'], 2]);
   });
 });
@@ -170,11 +167,11 @@ test('subtitles that are dropped with another language chosen translate the line
   const editor = await editorOf(withLine({ audio: 'a.wav' }, EN));
   const plan = (language, at) => {
     const imported = documentOf({ tracks: [{ type: 'dialogue', lines: [{ at, duration: 2, text: 'Lauf!' }] }] });
-    return planTranslation(editor.edition.value, imported, language, new Remarks());
+    return planTranslation(editor.state.value, imported, language, new Remarks());
   };
   expect([await plan(undefined, 1), await plan('en-GB', 1), await plan('de', 9)]).toEqual(Array(3).fill(undefined));
   editor.edit('', await plan('de', 1));
   expect(documentIn(editor)).toEqual(documentOf(withLine({ audio: 'a.wav', text: BOTH }, EN)));
-  const { document } = editor.edition.value;
-  expect((await plan('de', 1))(editor.edition.value).document).toBe(document);
+  const { document } = editor.state.value;
+  expect((await plan('de', 1))(editor.state.value).document).toBe(document);
 });

@@ -1,7 +1,7 @@
 import { openSession, recordingOf } from '../open-session.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { changeItem } from '../../../../lib/tools/studio/actions.ts';
-import { importFiles } from '../../../../lib/tools/studio/import/drops.ts';
+import { importFiles } from '../../../../lib/tools/studio/import/import-files.ts';
 import { canonicalLanguage } from '../../../../lib/tools/studio/edits/languages.ts';
 import { setOnItems } from '../../../../lib/tools/studio/edits/set-field.ts';
 import { labelOf } from '../../../../lib/tools/studio/timeline/labels.ts';
@@ -10,7 +10,7 @@ const withLine = (line) => ({
   language: 'en',
   tracks: [{ type: 'dialogue', lines: [{ id: 'a', at: 1, text: 'Run!', ...line }] }],
 });
-const lineIn = ({ editor }) => editor.edition.value.lanes[1].items[0];
+const lineIn = ({ editor }) => editor.state.value.lanes[1].items[0];
 const dropOnLine = (session, name, bytes = recordingOf(name)) =>
   importFiles(session, [new File([bytes], name)], { at: 0, laneId: undefined, itemId: lineIn(session).id });
 
@@ -37,7 +37,7 @@ test('a line that has only a German take says so in English, until it has an Eng
   const labelIn = (language) => {
     session.language.value = language;
     session.editor.refresh();
-    return labelOf(lineIn(session), session.editor.edition.value);
+    return labelOf(lineIn(session), session.editor.state.value);
   };
   expect(labelIn('de')).toBe('Run!');
   await dropOnLine(session, 'de-2.wav');
@@ -67,7 +67,7 @@ test('the status stops telling where a tied cue is once another take has moved i
   const document = withLine({ audio: { en: 'en-2.wav', de: 'de-3.wav' } });
   document.tracks.push({ type: 'cue', cues: [{ name: 'boom', at: 'a.end' }] });
   const { session } = await openSession(document);
-  session.editor.select([], session.editor.edition.value.lanes[2]);
+  session.editor.select([], session.editor.state.value.lanes[2]);
   changeItem(session, 1, false);
   session.editor.refresh();
   expect(session.status.value).toContain('180f (a.end)');
@@ -82,7 +82,7 @@ test.each([
   ['en', 'text', 'Go!', 'Go!'],
 ])('with "%s" chosen, typing the %s of a line changes only that language', async (language, field, typed, stored) => {
   const { session } = await openSession(withLine({ audio: 'en-1.wav' }), undefined, { language });
-  session.do('Set', (edition) => setOnItems(edition, [lineIn(session)], [field], typed));
+  session.do('Set', (state) => setOnItems(state, [lineIn(session)], [field], typed));
   expect(lineIn(session).value[field]).toEqual(stored);
 });
 

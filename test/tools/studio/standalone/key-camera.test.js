@@ -68,7 +68,7 @@ test.each([
     studio.session.status.value,
   ]).toEqual([[], 'Done: Key the camera.']);
   expect(studio.play()(120)).toEqual(like(framed));
-  expect(studio.session.editor.edition.value.conflicts).toEqual([]);
+  expect(studio.session.editor.state.value.conflicts).toEqual([]);
 });
 
 test("a model's unnamed camera is keyed so that a game with the same model shows the framing", async () => {

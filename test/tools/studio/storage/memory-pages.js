@@ -43,7 +43,7 @@ export function memoryServer(disk, place = {}) {
       };
       return Object.assign(link, {
         name: 'a.json',
-        isDirect: true,
+        writesFile: true,
         opened: disk.text,
         async read(page) {
           const state = await ask(async (shared) => ({ ...(await shared.read(page, known.tag)), file: disk.text }));
@@ -68,7 +68,7 @@ export function noServer(disk) {
   const downloads = [];
   const connect = (opened = disk.text) => ({
     name: 'a.json',
-    isDirect: false,
+    writesFile: false,
     opened,
     read: async () => ({ file: opened, draft: undefined, isStored: false, isShared: false }),
     save: async ({ text }) => downloads.push(text) > 0,

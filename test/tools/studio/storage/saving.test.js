@@ -239,7 +239,7 @@ describe('the draft', () => {
     const { saving, rename } = await open();
     await rename('b');
     expect([await saving.save(), disk.text, browser.place.unsent.has('closed')]).toEqual([true, named('b'), true]);
-    expect(saving.fault.value).toMatch(/cannot be opened, and is left as it is.*newer version/s);
+    expect(saving.error.value).toMatch(/cannot be opened, and is left as it is.*newer version/s);
   });
 
   test('is kept by the browser or the server, and the user is told if neither can', async () => {
@@ -264,7 +264,7 @@ describe('the draft', () => {
     const { saving, rename, leave } = await open();
     const newer = (server.place.draft = '// twopop-draft {"version":3}\n');
     await rename('b');
-    expect([server.place.draft, saving.fault.value]).toEqual([newer, expect.stringContaining('newer twopop')]);
+    expect([server.place.draft, saving.error.value]).toEqual([newer, expect.stringContaining('newer twopop')]);
     leave();
     expect(textIn((await open()).editor)).toBe(named('b'));
   });
@@ -277,7 +277,7 @@ describe('a server that dies', () => {
     server.fails = fails;
     await first.edit(addCue('new'));
     await first.edit(setCue(2, 'at', 16));
-    expect([first.saving.fault.value, first.saving.draftState.value]).toEqual(['Gone.', 'kept']);
+    expect([first.saving.error.value, first.saving.draftState.value]).toEqual(['Gone.', 'kept']);
     first.leave();
     server.restart();
     const page = await open();
@@ -291,12 +291,12 @@ describe('a server that dies', () => {
     await page.edit(addCue('new'));
     const { save } = store;
     store.save = (given) => ((server.fails = fails), (store.save = save)(given));
-    expect([await saving.save(), saving.fault.value]).toEqual([false, 'a.json was not saved. Gone.']);
+    expect([await saving.save(), saving.error.value]).toEqual([false, 'a.json was not saved. Gone.']);
     await page.edit(setCue(2, 'at', 16));
     disk.text = disk.text.replace('"a"', '"b"');
     server.restart();
     await poll();
-    expect([saving.fault.value, await saving.save()]).toEqual([undefined, true]);
+    expect([saving.error.value, await saving.save()]).toEqual([undefined, true]);
     expect([cuesIn(page), disk.text]).toEqual([['one 1', 'nine 9', 'new 16'], expect.stringMatching(/"b"[^]*16/)]);
   });
 });
@@ -314,7 +314,7 @@ describe('a change to the file', () => {
         undefined,
         ['a.json changed on disk, and was reloaded.'],
       ]);
-    pages[0].saving.fileChange.reject();
+    pages[0].saving.disk.undoLastChange();
     await poll();
     expect([textIn(pages[1].editor), pages[1].saving.isDirty.value]).toEqual([FILE, true]);
   });

@@ -169,7 +169,7 @@ test.each(SEEDS)(
 
     const saved = parse(disk.text);
     expect(pages.map(({ editor }) => textIn(editor))).toEqual(Array(3).fill(disk.text));
-    expect(pages.map(({ editor, saving }) => [editor.edition.value.faults, saving.isDirty.value])).toEqual(
+    expect(pages.map(({ editor, saving }) => [editor.state.value.errors, saving.isDirty.value])).toEqual(
       Array(3).fill([[], false]),
     );
     expect(Object.fromEntries(AUTHORS.map((author) => [author, shareOf(author, saved)]))).toEqual(expected);

@@ -4,7 +4,7 @@ import { editorOf } from '../support.js';
 
 /** The left edge of each box that is drawn for the first track, at 100 pixels a second. */
 async function boxesOf(clips) {
-  const state = (await editorOf({ duration: 8, tracks: [{ type: 'animation', clips }] })).edition.value;
+  const state = (await editorOf({ duration: 8, tracks: [{ type: 'animation', clips }] })).state.value;
   const boxes = [];
   const own = { roundRect: (x) => boxes.push(Math.floor(x)), measureText: () => ({ width: 1 }) };
   const ctx = new Proxy(own, { get: (_, name) => own[name] ?? (() => undefined) });

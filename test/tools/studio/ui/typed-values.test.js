@@ -36,13 +36,13 @@ test.each([
   ['soon', 'frames', 30, undefined],
 ])('"%s", typed into a clock that shows %s at an fps of %s, is %s', async (text, ruler, fps, seconds) => {
   const editor = await editorOf({ fps, tracks: [{ type: 'marker', markers: [{ name: 'hit', at: 4 }] }] });
-  expect(timeOfText(text, { unit: ruler, times: editor.edition.value.times })).toBe(seconds);
+  expect(timeOfText(text, { unit: ruler, times: editor.state.value.times })).toBe(seconds);
 });
 
 const TIME = { types: new Set(['number', 'string']) };
 const rulerOf = async (unit, fps) => {
   const editor = await editorOf({ fps, tracks: [{ type: 'marker', markers: [{ name: 'hit', at: 4 }] }] });
-  return { unit, times: editor.edition.value.times };
+  return { unit, times: editor.state.value.times };
 };
 
 test.each([
@@ -100,8 +100,7 @@ test.each([
   ['Door.quaternion', [0.70711, 0, 0, 0.70711], '90°, 0°, 0°'],
   ['Door.position', [1, 2, 3], '[1,2,3]'],
 ])('the timeline labels a key of %s with the value %j as %s', async (target, value, label) => {
-  const { value: state } = (await editorOf({ tracks: [{ type: 'property', target, keys: [{ at: 0, value }] }] }))
-    .edition;
+  const { value: state } = (await editorOf({ tracks: [{ type: 'property', target, keys: [{ at: 0, value }] }] })).state;
   expect(labelOf(state.lanes[1].items[0], state)).toBe(label);
 });
 

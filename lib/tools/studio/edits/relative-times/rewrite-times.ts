@@ -1,9 +1,8 @@
 /** Finds and rewrites the times of a document that are given from a line or a marker. */
-import { NamedTimes, revise, valueAt } from '../../../../compiler/index.js';
+import { type Fields, NamedTimes, revise, valueAt } from '../../../../compiler/index.js';
 import { type DocumentPath, isAbsolute, isRecord } from '../../../../core/index.js';
 import { namedListOf, namesInTracks } from '../../../../formats/index.js';
-import { isBuiltIn } from '../../document/schemas.js';
-import type { Fields } from '../../text/fields.js';
+import { isBuiltIn } from '../../document/schema-shapes.js';
 import { mapValues, reviseMatches } from '../walk-document.js';
 
 /** A relative time in its parts. `"warn.end-4f"` has the name `warn`, the edge `.end` and the offset `-4f`. */

@@ -2,8 +2,8 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { type DocumentPath, formatPath } from '../../../../core/index.js';
-import { removeFaultyPart, replaceFaultyValue } from '../../mend.js';
-import { valueAt } from '../../text/fields.js';
+import { removeInvalidPart, replaceInvalidValue } from '../../edits/fix-error.js';
+import { valueAt } from '../../../../compiler/index.js';
 import { Button } from '../buttons.js';
 import { useSession } from '../contexts.js';
 import { TextInput } from './inputs.js';
@@ -23,7 +23,7 @@ export function ErrorEditor({ path }: { path: DocumentPath }): JSX.Element {
       if (element.matches(':focus-within')) element.closest('dialog')?.querySelector('button')?.focus();
     };
   }, []);
-  const value = valueAt(session.editor.edition.value.document, path);
+  const value = valueAt(session.editor.state.value.document, path);
   const text = value === undefined ? '' : JSON.stringify(value);
   const place = formatPath(path);
   return (
@@ -33,14 +33,14 @@ export function ErrorEditor({ path }: { path: DocumentPath }): JSX.Element {
           label={`Value of ${place}`}
           text={text}
           hint="Type a value"
-          onCommit={(entered) => (reason.value = replaceFaultyValue(session, path, entered))}
+          onCommit={(entered) => (reason.value = replaceInvalidValue(session, path, entered))}
         />
       )}
       <Button
         text="Remove"
         label={`Remove ${place}`}
         title="Delete this field, or the item or the track that cannot do without it"
-        onClick={() => removeFaultyPart(session, path)}
+        onClick={() => removeInvalidPart(session, path)}
       />
       {reason.value !== undefined && <p role="alert">{reason.value}</p>}
     </div>

@@ -1,11 +1,10 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { LANGUAGE_TAG } from '../../../../compiler/index.js';
+import { fieldOf, type Fields, idOf, isSame, LANGUAGE_TAG } from '../../../../compiler/index.js';
 import { type DocumentPath, isRecord } from '../../../../core/index.js';
-import { ANY_SHAPE, exampleOf, type Shape } from '../../document/schemas.js';
+import { ANY_SHAPE, exampleOf, type Shape } from '../../document/schema-shapes.js';
 import { unusedName } from '../../edits/items.js';
 import { canonicalLanguage, findLanguage, LANGUAGE_FIX, languagesOf } from '../../edits/languages.js';
-import { fieldOf, type Fields, idOf, isSame } from '../../text/fields.js';
 import { Button } from '../buttons.js';
 import { useSession } from '../contexts.js';
 import { TextInput, useFieldError } from './inputs.js';
@@ -140,7 +139,7 @@ function Table({ page, shape, path, id, label, value }: RowProps & { value: Fiel
   const find = (names: readonly string[], name: string): string | undefined =>
     isByLanguage ? findLanguage(names, name) : names.find((other) => other.normalize() === name.normalize());
   const present = Object.keys(value);
-  const wanted = [...(isByLanguage ? languagesOf(session.editor.edition.value.document) : []), ...added.value];
+  const wanted = [...(isByLanguage ? languagesOf(session.editor.state.value.document) : []), ...added.value];
   const missing = wanted.filter((name) => find(present, name) === undefined && find(wanted, name) === name);
 
   const add = (text: string): string | undefined => {

@@ -2,14 +2,14 @@
 import { type Diagnostic, type DocumentPath, type EaseName, isHexColor } from '../../../../core/index.js';
 import type { DocumentState } from '../../document/document-state.js';
 import { idsOf, type Item, type Lane, textIn } from '../../document/lane.js';
-import { headShape, type Shape, trackShape } from '../../document/schemas.js';
+import { headShape, type Shape, trackShape } from '../../document/schema-shapes.js';
 import { changeFrameRate } from '../../edits/frame-rate.js';
-import { Refusal } from '../../edits/items.js';
-import { countFollowers } from '../../edits/references.js';
+import { EditError } from '../../edits/items.js';
+import { countFollowers } from '../../edits/relative-times/follow-anchors.js';
 import { setOnDocument, setOnItems, setOnTrack } from '../../edits/set-field.js';
 import { DEGREES_PER_RADIAN, degreesPerUnit } from '../../scene/angles.js';
 import type { Session } from '../../session.js';
-import { type Fields, idOf } from '../../text/fields.js';
+import { type Fields, idOf } from '../../../../compiler/index.js';
 import { countOf } from '../../timeline/labels.js';
 import { type FieldOwner, laneOfTrack } from '../../typing/field-owner.js';
 import { notANumber, numberOfText } from './value-text.js';
@@ -45,7 +45,7 @@ const DILATION_FIELDS = ['at', 'from', 'to', 'speed', 'dilation', 'ramp', 'ease'
 
 export function inspectorPage(session: Session): InspectorPage {
   const { editor } = session;
-  const [state, items, lane] = [editor.edition.value, editor.selected.value, editor.lane.value];
+  const [state, items, lane] = [editor.state.value, editor.selected.value, editor.lane.value];
   if (items.length > 0) return itemsPage(session, items);
   if (lane?.track) return trackPage(state, lane);
   return {
@@ -138,6 +138,6 @@ function keyValueFor({ scene }: Session, items: readonly Item[], value: unknown)
     type === 'property' && !isHexColor(key.value) && typeof scene.peek().read(textIn(track!.target)) === 'number';
   if (typeof value !== 'string' || !items.some(isNumeric)) return value;
   const number = numberOfText(value, degreesOfKey(items[0]!));
-  if (number === undefined) throw new Refusal(notANumber(value));
+  if (number === undefined) throw new EditError(notANumber(value));
   return number;
 }

@@ -33,7 +33,7 @@ export function Inspector(): JSX.Element {
               <Form
                 page={page}
                 shape={page.shape}
-                objects={page.objectsIn(session.editor.edition.value)}
+                objects={page.objectsIn(session.editor.state.value)}
                 hidden={page.hidden}
               />
               {kind === 'document' && <Renames />}

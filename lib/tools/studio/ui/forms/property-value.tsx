@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { writersOfTarget } from '../../edits/plan-keys.js';
+import { writersOfTarget } from '../../edits/keys/plan-keys.js';
 import { degreesPerUnit } from '../../scene/angles.js';
 import { keyProperty, presentValue } from '../../scene/key-property.js';
 import { isTurnedBy } from '../../scene/rotations.js';
@@ -15,7 +15,7 @@ import { type Commit, PartsInput, ValueInput } from './inputs.js';
 export function PropertyValue({ target, value }: { target: string; value: unknown }): JSX.Element {
   const session = useSession();
   const typedAngles = useRef<number[]>(undefined);
-  const writers = writersOfTarget(session.editor.edition.value, target);
+  const writers = writersOfTarget(session.editor.state.value, target);
   // A quaternion track may give back other angles for the same rotation. The designer goes on editing the typed ones.
   const asTyped = (read: unknown): unknown => {
     const { rotation } = session.scene.value.targets.find(target).properties[0]!;

@@ -1,13 +1,13 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { canonicalLanguage, languagesOf, renameLanguage } from '../../edits/languages.js';
-import { renameSpeaker, speakersOf } from '../../edits/names.js';
+import { renameSpeaker, speakersOf } from '../../edits/rename-references.js';
 import { useSession } from '../contexts.js';
 import { type Commit, TextInput, useFieldError } from './inputs.js';
 
 /** Speakers and languages are named in many places and declared in none, so they are renamed here. */
 export function Renames(): JSX.Element | null {
-  const { document } = useSession().editor.edition.value;
+  const { document } = useSession().editor.state.value;
   const isOpen = useSignal(false);
   const rows = [
     ...speakersOf(document).map((name) => <Rename key={`speaker ${name}`} noun="speaker" name={name} />),

@@ -1,9 +1,9 @@
 import type { Diagnostic, DocumentPath } from '../../../../core/index.js';
 import type { DocumentState } from '../../document/document-state.js';
-import { Refusal } from '../../edits/items.js';
+import { EditError } from '../../edits/items.js';
 import { fieldsLost, hasParts } from '../../edits/set-field.js';
 import type { Session } from '../../session.js';
-import { type Fields, idOf, valueAt } from '../../text/fields.js';
+import { type Fields, idOf, valueAt } from '../../../../compiler/index.js';
 import type { InspectorPage } from './inspector-pages.js';
 import { textOfValue, titleOf } from './value-text.js';
 
@@ -17,13 +17,13 @@ export function setFormField(
   value: unknown,
   shown: unknown,
 ): string | undefined {
-  const before = session.editor.edition.peek();
+  const before = session.editor.state.peek();
   let elsewhere: Diagnostic | undefined;
   const refuses = (error: Diagnostic): boolean => {
     const isInside = page.contains(error, path);
     if (isInside && error.path.includes(path.at(-1)!)) return true;
     // Fixing one error may reveal others.
-    if (before.faults.length > 0 && value !== undefined) return false;
+    if (before.errors.length > 0 && value !== undefined) return false;
     // In a game's own track type, two fields may have to change before they agree again.
     if (isInside) return !before.ownTypes.some(({ type }) => type === page.type);
     elsewhere = error;
@@ -31,7 +31,7 @@ export function setFormField(
   };
   const edit = (state: DocumentState): Fields => {
     if (!hasParts(shown) && page.objectsIn(state).some((object) => hasParts(valueAt(object, path))))
-      throw new Refusal(
+      throw new EditError(
         'This would replace translations or settings that the field does not show. Select one item at a time.',
       );
     return page.set(state, path, value);
@@ -40,7 +40,7 @@ export function setFormField(
   if (refusal !== undefined) return elsewhere ? `This would break ${placeOf(before, elsewhere)}. ${refusal}` : refusal;
   if (!hasChanged) return undefined;
 
-  const loss = describeLoss(page.objectsIn(before), page.objectsIn(session.editor.edition.peek()), path);
+  const loss = describeLoss(page.objectsIn(before), page.objectsIn(session.editor.state.peek()), path);
   for (const message of [loss, page.explain?.(before, path, value)]) if (message) session.explainEdit(message);
   return undefined;
 }

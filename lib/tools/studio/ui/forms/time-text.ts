@@ -11,7 +11,7 @@ import {
   parseTime,
   secondsOfFrames,
 } from '../../../../core/index.js';
-import type { Shape } from '../../document/schemas.js';
+import type { Shape } from '../../document/schema-shapes.js';
 import { isOnFrame, isWholeMilliseconds } from '../../document/time-forms.js';
 import type { Times } from '../../document/times.js';
 import { timeText } from '../../timeline/labels.js';
@@ -81,7 +81,7 @@ function writtenTime(typed: string, ruler: Ruler): number | string {
   const rest = unit === 'f' ? secondsOfFrames(amount, times.rate) : unit === 'ms' ? amount / 1000 : amount;
   const seconds = 60 * Number(minutes ?? 0) + rest;
   if (unit !== 'f' && isWholeMilliseconds(seconds)) return exactNumber(seconds);
-  return times.fresh(times.withoutRounding(seconds));
+  return times.write(times.withoutRounding(seconds));
 }
 
 /** Converts frames and timecode to seconds, for a document that has no "fps" and so cannot hold them. */

@@ -21,7 +21,7 @@ export function UnenteredList(): JSX.Element | null {
 function Unentered({ textKey, typed }: { textKey: string; typed: TypedText }): JSX.Element {
   const { editor, typing, focus } = useSession();
   const { owner, field, label, text, reason } = typed;
-  const canShow = canShowOwner(editor.edition.value, owner) && textKey === keyOfField(owner, field);
+  const canShow = canShowOwner(editor.state.value, owner) && textKey === keyOfField(owner, field);
   const show = (): void => {
     showOwner(editor, owner);
     focus('inspector', field.replace(/^field-/, ''));

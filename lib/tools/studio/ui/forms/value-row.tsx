@@ -2,9 +2,9 @@ import type { JSX } from 'preact';
 import type { DocumentPath } from '../../../../core/index.js';
 import { originalLanguageOf } from '../../../../formats/index.js';
 import { textIn } from '../../document/lane.js';
-import type { Shape } from '../../document/schemas.js';
+import type { Shape } from '../../document/schema-shapes.js';
 import { languagesOf } from '../../edits/languages.js';
-import { speakersOf } from '../../edits/names.js';
+import { speakersOf } from '../../edits/rename-references.js';
 import { anglesOfQuaternion, quaternionOfAngles } from '../../scene/angles.js';
 import type { Session } from '../../session.js';
 import { Button } from '../buttons.js';
@@ -49,7 +49,7 @@ const ON_BY_DEFAULT = 'findAttacks';
 export function ValueRow(props: RowProps): JSX.Element {
   const { page, parent, shape, path, isUnknown, isMissing, name, id, label, value, commit, alert } = props;
   const { editor, view } = useSession();
-  const { document } = editor.edition.value;
+  const { document } = editor.state.value;
   const isTime = isTimeField(shape, name);
   const canTranslate = shape.isByLanguage && value !== undefined && !isTime;
   const factor = name.endsWith('Degrees') ? 1 : page.degreesPerUnit?.(path);
@@ -153,7 +153,7 @@ function AngleInput(props: RowProps & { factor: number }): JSX.Element {
 }
 
 function suggestionsFor({ editor, scene }: Session, field: string): readonly string[] {
-  const { document, timeline } = editor.edition.value;
+  const { document, timeline } = editor.state.value;
   if (field === 'speaker') return speakersOf(document);
   if (field === 'stem') return timeline.audio.map(({ name }) => name);
   if (field === 'rtpc') return timeline.rtpcs.map(({ name }) => name);

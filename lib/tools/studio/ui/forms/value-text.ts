@@ -1,6 +1,6 @@
 /** Converts between the text in a field of the inspector and the value in the document. */
 import { isRecord } from '../../../../core/index.js';
-import type { Shape } from '../../document/schemas.js';
+import type { Shape } from '../../document/schema-shapes.js';
 import { roundValue } from '../../scene/properties.js';
 
 const QUANTITY = /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(\S*)$/i;

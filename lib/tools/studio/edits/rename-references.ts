@@ -1,8 +1,7 @@
 /** Keeps the references to speakers, stems and RTPCs valid through an edit. For times, see `relative-times`. */
-import { idOf, listAt, recordsAt, reviseAt, textAt, valueAt } from '../../../compiler/index.js';
+import { type Fields, idOf, listAt, recordsAt, reviseAt, textAt, valueAt } from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
-import type { Fields } from '../text/fields.js';
-import { Refusal } from './items.js';
+import { EditError } from './items.js';
 import { reviseMatches } from './walk-document.js';
 
 /** The name of each object, by its `idOf`. */
@@ -61,7 +60,7 @@ const TO_RTPC: Reference = {
  * Completes an edit that has turned `before` into `after`: every reference to something that the edit renamed gets the
  * new name. A name that another object still has is left alone.
  *
- * @throws {@link Refusal} if the edit has removed something that is referred to.
+ * @throws {@link EditError} if the edit has removed something that is referred to.
  */
 export function followNames(before: Fields, after: Fields): Fields {
   const speakers = renamesOf(speakerNames(before), speakerNames(after));
@@ -80,10 +79,10 @@ export function speakersOf(document: Fields): string[] {
 
 export function renameSpeaker(document: Fields, from: string, typed: string): Fields {
   const to = typed.trim().normalize();
-  if (to === '') throw new Refusal('Write a name for the speaker.');
+  if (to === '') throw new EditError('Write a name for the speaker.');
   if (to === from) return document;
   if (speakersOf(document).includes(to))
-    throw new Refusal(`Another speaker is named "${to}". Choose a name of their own.`);
+    throw new EditError(`Another speaker is named "${to}". Choose a name of their own.`);
   const renames = new Map([[from, to]]);
   const own = ['tracks.dialogue.speaker', 'tracks.dialogue.lines.*.speaker'].map((pattern) => ({
     ...TO_SPEAKER,
@@ -100,7 +99,7 @@ function follow(document: Fields, renames: Renames, references: readonly Referen
       if (name === undefined || !renames.has(name)) return text;
       const renamed = renames.get(name);
       if (renamed !== undefined) return renamed + rest;
-      throw new Refusal(explain(name, valueAt(document, path.slice(0, 2)) as Fields, document));
+      throw new EditError(explain(name, valueAt(document, path.slice(0, 2)) as Fields, document));
     });
   return revised;
 }

@@ -1,13 +1,13 @@
 /** Decides which tracks get the keys for a value: those that already write it, each in its own form. */
-import { EPSILON, formatColor, isHexColor, parseHexColor } from '../../../core/index.js';
-import { TrackSampler } from '../../../runtime/index.js';
-import type { DocumentState } from '../document/document-state.js';
-import type { Lane } from '../document/lane.js';
-import { type Writer, writersOf } from '../document/track-conflicts.js';
-import { keyValueOf, roundValue } from '../scene/properties.js';
-import { ANGLES, anglesOf, presentAngles, quaternionOf } from '../scene/rotations.js';
-import { type FoundProperty, sharedSlots } from '../scene/target-finder.js';
-import { Refusal } from './items.js';
+import { EPSILON, formatColor, isHexColor, parseHexColor } from '../../../../core/index.js';
+import { TrackSampler } from '../../../../runtime/index.js';
+import type { DocumentState } from '../../document/document-state.js';
+import type { Lane } from '../../document/lane.js';
+import { type Writer, writersOf } from '../../document/track-conflicts.js';
+import { keyValueOf, roundValue } from '../../scene/properties.js';
+import { ANGLES, anglesOf, presentAngles, quaternionOf } from '../../scene/rotations.js';
+import { type FoundProperty, sharedSlots } from '../../scene/target-finder.js';
+import { EditError } from '../items.js';
 
 export interface PlannedKey {
   readonly target: string;
@@ -65,16 +65,16 @@ export function planKeys(state: DocumentState, at: number, [target, value, chang
 /** Rejects a field of view that would give no picture, or an upside-down one. */
 export function checkFieldOfView({ place }: FoundProperty, value: unknown): void {
   if (place?.name !== 'fov' || place.parent.isPerspectiveCamera !== true || typeof value !== 'number') return;
-  if (value <= 0 || value >= 180) throw new Refusal('Type a field of view between 0 and 180 degrees.');
+  if (value <= 0 || value >= 180) throw new EditError('Type a field of view between 0 and 180 degrees.');
 }
 
 function checkValue(target: string, { place }: FoundProperty, value: unknown): void {
   const present = place && keyValueOf(place.parent[place.name]);
   const wrong = [value].flat().find((part) => typeof part !== 'number' || !Number.isFinite(part));
   if ((typeof present === 'number' || Array.isArray(present)) && wrong !== undefined)
-    throw new Refusal(`${JSON.stringify(wrong)} is not a number. Type a number for ${target}.`);
+    throw new EditError(`${JSON.stringify(wrong)} is not a number. Type a number for ${target}.`);
   if (isHexColor(present) && typeof place!.parent[place!.name] === 'object' && !isHexColor(value))
-    throw new Refusal(`${JSON.stringify(value)} is not a colour. Type one such as ${present} for ${target}.`);
+    throw new EditError(`${JSON.stringify(value)} is not a colour. Type one such as ${present} for ${target}.`);
 }
 
 function componentsOf({ components, isWhole }: FoundProperty, value: unknown): Components {
@@ -101,7 +101,7 @@ function valueFor({ target, property, keys }: Writer, at: number, parts: Compone
   const numbers = property.components.map((name, index) => (parts.get(name) ?? old[index]) as number);
   if (keys!.valueType !== 'color') return numbers.map(roundValue);
   if (numbers.some((channel) => channel < -EPSILON || channel > 1 + EPSILON))
-    throw new Refusal(
+    throw new EditError(
       `The track "${target}" holds colours, whose channels run from 0 to 1. Type a number in that range.`,
     );
   return formatColor(numbers);

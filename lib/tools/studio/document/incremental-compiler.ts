@@ -3,6 +3,7 @@ import {
   type CompileOptions,
   compileValid,
   DOCUMENT_VERSION,
+  type Fields,
   filesToMeasure,
   listAt,
   MOST_TRACKS,
@@ -13,7 +14,6 @@ import {
 } from '../../../compiler/index.js';
 import { type Diagnostic, DocumentError, invalidValue, isRecord, type Timeline } from '../../../core/index.js';
 import type { TargetFinder } from '../scene/target-finder.js';
-import type { Fields } from '../text/fields.js';
 import { guarded } from './guard-track-type.js';
 import { EMPTY_TRACK, LanguageErrors } from './language-errors.js';
 

@@ -1,9 +1,8 @@
 /** Keys a camera in one shot, and leaves the other shots of the same camera as they are. */
-import { isSame, revise, reviseAt } from '../../../compiler/index.js';
-import type { DocumentState } from '../document/document-state.js';
-import type { Fields } from '../text/fields.js';
-import { addTracks, type Change, SAME_TIME } from './items.js';
-import { keyedValue } from './keys.js';
+import { type Fields, isSame, revise, reviseAt } from '../../../../compiler/index.js';
+import type { DocumentState } from '../../document/document-state.js';
+import { addTracks, type Change, SAME_TIME } from '../items.js';
+import { keyedValue } from './set-keys.js';
 import type { PlannedKey } from './plan-keys.js';
 
 /** A cut's story time, and its time as written. A key that is written the same way moves with the cut. */
@@ -93,7 +92,7 @@ class KeyList {
       const frames = this.#framesBetween(before.at, time);
       const kept = isLinear(before) ? frames.slice(-1) : frames;
       before.fields = revise(before.fields, { ease: undefined });
-      for (const frame of kept) this.#put(frame, { value: this.#oldValue(frame) }, times.fresh(frame));
+      for (const frame of kept) this.#put(frame, { value: this.#oldValue(frame) }, times.write(frame));
     }
     const last = this.#before(time)!;
     last.fields = revise(last.fields, { ease: 'step' });
@@ -136,7 +135,7 @@ class KeyList {
   }
 
   /** Changes the last key at a time, or adds a key there. */
-  #put(at: number, changes: Fields, written: unknown = this.state.times.fresh(at)): Key {
+  #put(at: number, changes: Fields, written: unknown = this.state.times.write(at)): Key {
     const index = this.#keys.filter((key) => key.at < at + SAME_TIME).length;
     const there = this.#keys[index - 1];
     const key = there && there.at > at - SAME_TIME ? there : { at, fields: { at: written } };

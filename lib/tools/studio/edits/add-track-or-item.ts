@@ -1,9 +1,8 @@
 /** Adds tracks and items. Each is valid from the start, and uses names from the scene where it needs any. */
-import { BUILT_IN_TRACKS, listAt, recordsAt, revise } from '../../../compiler/index.js';
+import { BUILT_IN_TRACKS, type Fields, listAt, recordsAt, revise } from '../../../compiler/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
-import { exampleOf, trackShape } from '../document/schemas.js';
-import type { Fields } from '../text/fields.js';
+import { exampleOf, trackShape } from '../document/schema-shapes.js';
 import { addKeyOnCurve } from './dilation.js';
 import {
   addItems,
@@ -13,13 +12,13 @@ import {
   itemsAt,
   keysUnder,
   namesIn,
-  Refusal,
+  EditError,
   unusedName,
 } from './items.js';
-import { keyedValue } from './keys.js';
+import { keyedValue } from './keys/set-keys.js';
 
 /** The names in the scene that a new track or item can use. */
-export interface Cast {
+export interface SceneContents {
   readonly cameras: readonly string[];
   readonly objects: readonly string[];
   readonly clips: readonly string[];
@@ -31,7 +30,7 @@ export function trackTypesOf(state: DocumentState): string[] {
   return [...BUILT_IN_TRACKS, ...state.ownTypes].map(({ type }) => type);
 }
 
-export function addTrack(state: DocumentState, type: string, scene: Cast): Change {
+export function addTrack(state: DocumentState, type: string, scene: SceneContents): Change {
   const object = scene.objects[0] ?? 'Object';
   const declared = recordsAt(state.document, ['rtpcs']).map(({ name }) => name);
   const rtpc = unusedName('intensity', new Set(declared as string[]));
@@ -48,8 +47,8 @@ export function addTrack(state: DocumentState, type: string, scene: Cast): Chang
 }
 
 /** If the lane already has such an item at that time, that item is selected and nothing is added. */
-export function addItem(state: DocumentState, lane: Lane, at: number, scene: Cast): Change {
-  if (!lane.hasList) throw new Refusal('This track has no list to add to. Change its fields in the inspector.');
+export function addItem(state: DocumentState, lane: Lane, at: number, scene: SceneContents): Change {
+  if (!lane.hasList) throw new EditError('This track has no list to add to. Change its fields in the inspector.');
   const there = itemInPlaceOfNew(lane, at);
   if (there) return { document: state.document, selects: [there.value] };
   if (lane.isDilation) return addKeyOnCurve(state, at);
@@ -77,7 +76,7 @@ export function addOfType(
   type: string,
   current: Lane | undefined,
   at: number,
-  scene: Cast,
+  scene: SceneContents,
 ): Change {
   const lane = laneOfType(state, type, current);
   if (lane) return addItem(state, lane, at, scene);
@@ -85,7 +84,7 @@ export function addOfType(
   return addItem(next, next.lanes.at(-1)!, at, scene);
 }
 
-function defaultsOf(state: DocumentState, lane: Lane, at: number, scene: Cast): Fields {
+function defaultsOf(state: DocumentState, lane: Lane, at: number, scene: SceneContents): Fields {
   const before = (lane.items.filter((item) => item.at <= at).at(-1) ?? lane.items[0])?.value;
   switch (lane.type) {
     case 'property':
@@ -93,11 +92,11 @@ function defaultsOf(state: DocumentState, lane: Lane, at: number, scene: Cast): 
     case 'rtpc':
       return { value: before?.value ?? 0 };
     case 'audio':
-      if (!before) throw new Refusal('Drop an audio file on this track, or use Import.');
+      if (!before) throw new EditError('Drop an audio file on this track, or use Import.');
       return { src: before.src };
     case 'animation': {
       const clip = before?.clip ?? scene.clips[0];
-      if (clip === undefined) throw new Refusal('The scene has no animation clips. Use a glTF file that has some.');
+      if (clip === undefined) throw new EditError('The scene has no animation clips. Use a glTF file that has some.');
       const length = state.lengthOfClip({ clip }, lane.track);
       const needsDuration = length === undefined || state.compiler.needsClipDurations(state.document);
       return { clip, ...(needsDuration && { duration: length ?? 1 }) };

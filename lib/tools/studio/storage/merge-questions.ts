@@ -6,7 +6,7 @@ import { combine, type Difference, differencesOf, type Versions } from '../merge
 import { type Question, questionsFor } from './revision.js';
 
 /** A question, with the places where the document still differs from the question's other side. */
-export interface Asked {
+export interface OpenQuestion {
   readonly question: Question;
   readonly differences: readonly Difference[];
 }
@@ -18,7 +18,7 @@ interface Sides {
 
 /** Compares the open merge conflicts with the editor's present document, and takes the user's answers. */
 export class Questions {
-  readonly asked = computed((): readonly Asked[] =>
+  readonly asked = computed((): readonly OpenQuestion[] =>
     this.list.value.map((question) => ({ question, differences: differencesOf(this.#versions(question)) })),
   );
   /** The opened texts, by the id of the question. Their objects share ids with the editor's document. */
@@ -39,14 +39,14 @@ export class Questions {
   }
 
   /** Takes the other side of one difference, or of all, as one undo step. Returns the reason if that is rejected. */
-  take({ question }: Asked, index?: number): string | undefined {
+  take({ question }: OpenQuestion, index?: number): string | undefined {
     const document = combine(this.#versions(question), (each) => each === (index ?? each));
     const rejects = (): boolean => index !== undefined;
     return this.editor.edit('Take the other change', () => document, rejects);
   }
 
   /** Keeps the document's side of one difference, or of all. The other differences become a new question. */
-  keep({ question, differences }: Asked, index?: number): void {
+  keep({ question, differences }: OpenQuestion, index?: number): void {
     if (index === undefined || differences.length <= 1) return this.#replace([question]);
     const base = this.editor.source.peek();
     const document = combine(this.#versions(question), (each) => each !== index);
@@ -70,6 +70,6 @@ export class Questions {
   }
 
   #versions(question: Question): Versions {
-    return versionsOf({ ...this.#open(question), own: this.editor.source.value }, this.editor.edition.value);
+    return versionsOf({ ...this.#open(question), own: this.editor.source.value }, this.editor.state.value);
   }
 }

@@ -1,12 +1,11 @@
 /** Ties times to the start or the end of a line or a marker, so that they follow it. */
-import { revise } from '../../../compiler/index.js';
-import { EPSILON, isAbsolute, isRecord } from '../../../core/index.js';
-import type { DocumentState } from '../document/document-state.js';
-import { type Edge, idsOf, type Item, startFieldOf } from '../document/lane.js';
-import { ROUNDING } from '../document/times.js';
-import type { Fields } from '../text/fields.js';
-import { namesIn, reviseItem, reviseItems, unusedName } from './items.js';
-import { followerTest, nameOf } from './references.js';
+import { type Fields, revise } from '../../../../compiler/index.js';
+import { EPSILON, isAbsolute, isRecord } from '../../../../core/index.js';
+import type { DocumentState } from '../../document/document-state.js';
+import { type Edge, idsOf, type Item, startFieldOf } from '../../document/lane.js';
+import { ROUNDING } from '../../document/times.js';
+import { namesIn, reviseItem, reviseItems, unusedName } from '../items.js';
+import { followerTest, nameOf } from './follow-anchors.js';
 
 /** The start or the end of a line or a marker. The end of a line is the end that is drawn, as in `"id.end"`. */
 export interface Anchor {
@@ -23,7 +22,7 @@ export interface Anchor {
 export function anchorsOf(state: DocumentState, moving: ReadonlySet<number> = new Set()): Anchor[] {
   const follows = followerTest(state, state.itemsWith(moving));
   const [lines = [], markers = []] = ['dialogue', 'marker'].map((type) =>
-    state.itemsOfType(type).filter(({ id, lane, value }) => !moving.has(id) && !follows(lane.heard(value.at))),
+    state.itemsOfType(type).filter(({ id, lane, value }) => !moving.has(id) && !follows(lane.activeTime(value.at))),
   );
   const starts = (items: Item[]): Anchor[] => items.map((item) => ({ item, edge: 'start', at: item.at }));
   const ends = (items: Item[]): Anchor[] =>
@@ -45,7 +44,7 @@ export function tieItems(state: DocumentState, ids: ReadonlySet<number>, anchor:
   if (!items.some((item) => isAt(item.at, anchor) || isAt(item.end, anchor))) return state.document;
   return tie(state, items, anchor, ({ id, lane, value, at, end }, write) => {
     const first = startFieldOf(value);
-    const start = lane.heard(value[first]);
+    const start = lane.activeTime(value[first]);
     if (follows(start) || (id !== (leaderId ?? id) && state.times.anchorOf(start))) return {};
     // A marker's `to` is the same in all languages, so it cannot follow a start that is given by language.
     const hasOwnEnd = value.to !== undefined && !follows(value.to) && !isRecord(value[first]);
@@ -84,7 +83,10 @@ function tie(
   const reference = anchor.edge === 'end' ? `${name}.end` : isAbsolute(name) ? `${name}.start` : name;
   const changes = named.itemsWith(idsOf(items.filter(({ lane }) => lane.takesText))).flatMap((item) => {
     const write = (written: unknown, storyTime: number): unknown =>
-      item.lane.withHeard(written, isAt(storyTime, anchor) ? reference : named.times.like(reference, storyTime));
+      item.lane.withActiveTime(
+        written,
+        isAt(storyTime, anchor) ? reference : named.times.rewrite(reference, storyTime),
+      );
     const value = revise(item.value, changesOf(item, write));
     return value === item.value ? [] : { item, value };
   });

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { compileTimeline, Director, DocumentError } from 'twopop';
 import * as v from 'valibot';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { removeFaultyPart, replaceFaultyValue } from '../../../lib/tools/studio/mend.ts';
+import { removeInvalidPart, replaceInvalidValue } from '../../../lib/tools/studio/edits/fix-error.ts';
 import { paintLane } from '../../../lib/tools/studio/timeline/paint-lane.ts';
 import { countOf, labelOf } from '../../../lib/tools/studio/timeline/labels.ts';
 import { casesOf } from '../../support/fuzz.js';
@@ -39,14 +39,11 @@ function playsInGame(document) {
 const ctx = new Proxy({}, { get: (_, name) => () => (name === 'measureText' ? { width: 1 } : undefined) });
 
 function draw({ editor, view, recordings }) {
-  const edition = editor.edition.value;
-  for (const lane of edition.lanes) {
+  const state = editor.state.value;
+  for (const lane of state.lanes) {
     if (!lane.isDilation)
-      paintLane(
-        { ctx, state: edition, view, recordings, width: 300, selection: new Set() },
-        { lane, top: 0, height: 28 },
-      );
-    for (const item of lane.items) expect(lane.label + labelOf(item, edition) + countOf([item])).not.toBe('');
+      paintLane({ ctx, state, view, recordings, width: 300, selection: new Set() }, { lane, top: 0, height: 28 });
+    for (const item of lane.items) expect(lane.label + labelOf(item, state) + countOf([item])).not.toBe('');
   }
 }
 
@@ -62,15 +59,15 @@ test('the studio opens any mutation of a document, has errors exactly if a game 
   const property = fc.asyncProperty(mutatedDocument, async (document) => {
     const set = filmSet();
     const { session, close, text } = await openSession(document, set, { trackTypes: [sparks] });
-    const faults = () => session.editor.edition.value.faults;
-    expect(faults().length === 0, faults()[0]?.message).toBe(playsInGame(document));
-    expect(session.problems.value.filter(({ severity }) => severity === 'error').length).toBe(faults().length);
+    const errors = () => session.editor.state.value.errors;
+    expect(errors().length === 0, errors()[0]?.message).toBe(playsInGame(document));
+    expect(session.problems.value.filter(({ severity }) => severity === 'error').length).toBe(errors().length);
     if (Array.isArray(document.tracks)) expect(set.find('Lamp').decay).toBe(7);
     draw(session);
-    seen[faults().length > 0 ? 'invalid' : 'valid']++;
+    seen[errors().length > 0 ? 'invalid' : 'valid']++;
 
-    for (let left = 60; left > 0 && faults().length > 0; left--) removeFaultyPart(session, faults()[0].path);
-    expect([faults(), playsInGame(JSON.parse(text()))]).toEqual([[], true]);
+    for (let left = 60; left > 0 && errors().length > 0; left--) removeInvalidPart(session, errors()[0].path);
+    expect([errors(), playsInGame(JSON.parse(text()))]).toEqual([[], true]);
     close();
   });
   await fc.assert(property, { seed: 11, numRuns: casesOf(60) });
@@ -83,18 +80,18 @@ test('a track that names no RTPC is listed, the rest plays, and typing the right
   const { session, text } = await openSession({ rtpcs: [{ name: 'dread' }], tracks }, set);
   const [{ path }] = session.problems.value;
   expect([path, set.find('Lamp').decay]).toEqual([['tracks', 0, 'rtpc'], 7]);
-  expect(replaceFaultyValue(session, path, 'panic')).toContain('Declare it');
-  expect([replaceFaultyValue(session, path, 'dread'), session.problems.value]).toEqual([undefined, []]);
+  expect(replaceInvalidValue(session, path, 'panic')).toContain('Declare it');
+  expect([replaceInvalidValue(session, path, 'dread'), session.problems.value]).toEqual([undefined, []]);
   expect(JSON.parse(text()).tracks[0]).toEqual({ ...tracks[0], rtpc: 'dread' });
 });
 
 test('an error that only another language has is listed with that language', async () => {
   const markers = [{ name: 'beat', at: { en: 1, de: 'nobody' } }];
   const { session } = await openSession({ language: 'en', tracks: [{ type: 'marker', markers }] });
-  expect(session.editor.edition.value.faults).toMatchObject([
+  expect(session.editor.state.value.errors).toMatchObject([
     { message: expect.stringMatching(/"nobody".*language "de"/) },
   ]);
-  expect(() => compileTimeline(session.editor.edition.value.document, { language: 'de' })).toThrow(DocumentError);
+  expect(() => compileTimeline(session.editor.state.value.document, { language: 'de' })).toThrow(DocumentError);
 });
 
 test('Remove takes the least that it can: a field, or the one item that cannot do without it', async () => {
@@ -105,21 +102,21 @@ test('Remove takes the least that it can: a field, or the one item that cannot d
     { at: 2, name: 'd' },
   ];
   const { session, text } = await openSession({ tracks: [{ type: 'cue', cues }] });
-  for (let count = 0; count < 3; count++) removeFaultyPart(session, session.editor.edition.value.faults[0].path);
+  for (let count = 0; count < 3; count++) removeInvalidPart(session, session.editor.state.value.errors[0].path);
   expect(JSON.parse(text()).tracks[0].cues).toEqual([{ at: 1, name: 'a' }, cues[3]]);
 });
 
 test('with one track of sound more than the limit, the others play', async () => {
   const tracks = Array.from({ length: 33 }, () => ({ type: 'audio', clips: [{ src: 'a-1.wav', at: 0 }] }));
-  const { timeline, faults } = (await openSession({ tracks })).session.editor.edition.value;
-  expect([timeline.audio.length, faults.length]).toEqual([32, 1]);
+  const { timeline, errors } = (await openSession({ tracks })).session.editor.state.value;
+  expect([timeline.audio.length, errors.length]).toEqual([32, 1]);
 });
 
 test('over a game that compiles without its animations, a clip that does not say how long it plays is an error', async () => {
   const document = { version: 1, tracks: [{ type: 'animation', clips: [{ clip: 'Roll', at: 0 }] }] };
   const { session } = await openSession(document, filmSet(), { gameLacksAnimations: true });
-  const { faults, timeline } = session.editor.edition.value;
-  expect([faults.map(({ path }) => path), timeline.duration]).toEqual([[['tracks', 0, 'clips', 0, 'clip']], 1]);
+  const { errors, timeline } = session.editor.state.value;
+  expect([errors.map(({ path }) => path), timeline.duration]).toEqual([[['tracks', 0, 'clips', 0, 'clip']], 1]);
   expect(() => compileTimeline(document)).toThrow(DocumentError);
 });
 
@@ -133,8 +130,8 @@ test.each([
   '"fps": "fast", "duration": "1f", "language": 7, "speakers": [7], "rtpcs": { "a": 1 }',
 ])('a document with %s opens, and its errors can be removed', async (fields) => {
   const { session, text } = await openSession(`{ "version": 1, ${fields} }`);
-  const faults = () => session.editor.edition.value.faults;
-  expect(faults().length).toBeGreaterThan(0);
-  for (let left = 12; left > 0 && faults().length > 0; left--) removeFaultyPart(session, faults()[0].path);
-  expect([faults(), playsInGame(JSON.parse(text()))]).toEqual([[], true]);
+  const errors = () => session.editor.state.value.errors;
+  expect(errors().length).toBeGreaterThan(0);
+  for (let left = 12; left > 0 && errors().length > 0; left--) removeInvalidPart(session, errors()[0].path);
+  expect([errors(), playsInGame(JSON.parse(text()))]).toEqual([[], true]);
 });

@@ -1,14 +1,13 @@
-import { isSameInAnyOrder, revise, valueAt } from '../../../compiler/index.js';
+import { type Fields, isSameInAnyOrder, revise, valueAt } from '../../../compiler/index.js';
 import { isHexColor, isRecord } from '../../../core/index.js';
 import { namedListOf } from '../../../formats/index.js';
 import { splitPath } from '../../../runtime/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
-import type { Fields } from '../text/fields.js';
 import { copyAtFrameRate } from './frame-rate.js';
-import { addItems, type Change, isKeyOrCut, itemsAt, keysUnder, namesIn, Refusal, unusedName } from './items.js';
-import { placeOf } from './move.js';
-import { nameOf } from './references.js';
+import { addItems, type Change, isKeyOrCut, itemsAt, keysUnder, namesIn, EditError, unusedName } from './items.js';
+import { placeOf } from './move-and-trim.js';
+import { nameOf } from './relative-times/follow-anchors.js';
 import { mapValues, without } from './walk-document.js';
 
 /**
@@ -33,21 +32,21 @@ export function pasteItems(
   for (const origin of origins.values()) {
     const choices = [origins.size === 1 ? current : undefined, state.lane(origin.id)];
     const lane = choices.find((each) => each?.hasList && takesItemsOf(each, origin));
-    if (!lane) throw new Refusal(`Choose a track ${describe(origin)} to paste into.`);
+    if (!lane) throw new EditError(`Choose a track ${describe(origin)} to paste into.`);
     const added = copied
       .filter((item) => item.lane.id === origin.id)
       .map((item) => {
         const place = placeOf(item, item.at + shift, lane);
         const value = copyOf(item, lane, place, names);
         const isRepeat = itemsAt(lane, place.at).some((other) => isAlike(other, value));
-        if (isRepeat && !isKeyOrCut(lane, value)) throw new Refusal(ALREADY_THERE);
+        if (isRepeat && !isKeyOrCut(lane, value)) throw new EditError(ALREADY_THERE);
         if (isRepeat) repeats++;
         return [value, place.at] as const;
       });
     for (const [value] of added) selects.push(value);
     document = addItems(document, lane, added, keysUnder);
   }
-  if (repeats > 0 && repeats === copied.length) throw new Refusal(ALREADY_THERE);
+  if (repeats > 0 && repeats === copied.length) throw new EditError(ALREADY_THERE);
   return { document, selects };
 }
 
@@ -55,7 +54,7 @@ const ALREADY_THERE = 'The same item is at that time already. Move the playhead,
 
 /** `names` has the new name of each line and marker that is copied. */
 function copyOf(item: Item, lane: Lane, place: Pick<Item, 'at' | 'end'>, names: ReadonlyMap<string, string>): Fields {
-  const [{ times }, origin] = [lane.edition, item.lane.edition];
+  const [{ times }, origin] = [lane.state, item.lane.state];
   const value = copyAtFrameRate(item, lane);
   const moved = (written: unknown, storyTime: number): unknown => {
     if (written === undefined) return undefined;
@@ -67,7 +66,7 @@ function copyOf(item: Item, lane: Lane, place: Pick<Item, 'at' | 'end'>, names: 
     }
     if (!isRecord(written)) return lane.write(written, storyTime);
     // A time that is given by language moves by the same amount in each language.
-    const played = times.read(lane.heard(written));
+    const played = times.read(lane.activeTime(written));
     const distance = (time: unknown): number => (times.read(time) ?? NaN) - (played ?? NaN) || 0;
     return mapValues(written, (time) => moved(time, Math.max(0, storyTime + distance(time))));
   };

@@ -1,13 +1,12 @@
 /** Edits that add what was read from a dropped file. */
-import { recordsAt } from '../../../compiler/index.js';
+import { type Fields, recordsAt } from '../../../compiler/index.js';
 import { EPSILON } from '../../../core/index.js';
 import { findTwin, namesInTracks, type Take, trackNameOf, withLineIds } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
-import { giveTake, giveTakeByName, type Imported } from '../import/takes.js';
-import type { Fields } from '../text/fields.js';
-import { addItems, addTracks, namesIn, Refusal, unusedName } from './items.js';
-import { moveItems } from './move.js';
-import { reviseTimeNames } from './relative-times/rewrite-times.js';
+import { giveTake, giveTakeByName, type Imported } from './takes.js';
+import { addItems, addTracks, namesIn, EditError, unusedName } from '../edits/items.js';
+import { moveItems } from '../edits/move-and-trim.js';
+import { reviseTimeNames } from '../edits/relative-times/rewrite-times.js';
 
 /** Where files were dropped. */
 export interface DropPlace {
@@ -30,7 +29,7 @@ export function addSound(state: DocumentState, take: Take, markers: readonly Fie
   const items = state.itemsWith(new Set(itemId === undefined ? [] : [itemId]));
   const lane = state.lane(laneId);
   if (itemId === undefined ? laneId !== undefined && !lane : items.length === 0)
-    throw new Refusal('What it was dropped on has been removed meanwhile. Drop it again.');
+    throw new EditError('What it was dropped on has been removed meanwhile. Drop it again.');
 
   const swap = items.length > 0 ? giveTake(state, items, take) : lane ? undefined : giveTakeByName(state, take);
   if (swap) {
@@ -41,7 +40,7 @@ export function addSound(state: DocumentState, take: Take, markers: readonly Fie
   if (lane?.items.some((item) => item.value.src === src && Math.abs(item.at - at) < EPSILON))
     return { document: state.document, remarks: [] };
 
-  const clip = { src, at: lane ? lane.write(undefined, at) : state.times.fresh(at) };
+  const clip = { src, at: lane ? lane.write(undefined, at) : state.times.write(at) };
   const stems = new Set(state.timeline.audio.map((track) => track.name));
   const track = { type: 'audio', name: unusedName(trackNameOf({ name }) ?? 'audio', stems), clips: [clip] };
   const document = lane ? addItems(state.document, lane, [[clip, at]]) : addTracks(state.document, [track]);

@@ -6,7 +6,7 @@ import { HITCH_SECONDS, STALL_SECONDS } from './stall-watchdog.js';
 export const ARRIVAL_SECONDS = 2;
 
 /** Keeps the reason why a play has no sound to follow, from when the sound goes missing until it is heard again. */
-export class SoundFault {
+export class MissingSound {
   /** The reason, worded for a picture that goes on or one that waits. Undefined while no reason is known. */
   warning: Warning | undefined;
   isMissing = false;
@@ -37,7 +37,7 @@ export class SoundFault {
 
   /** Call this in each paused frame. A pause is silent, so a reason stays only if the source can see it directly. */
   reviewPaused(playback: Playback | undefined, frame: FrameLength): void {
-    const reason = playback?.findFault?.(frame);
+    const reason = playback?.explainPaused?.(frame);
     if (reason) this.raise(reason, this.#isWaiting);
     else this.forgetReason();
   }

@@ -3,30 +3,30 @@ import { isSame } from '../../../compiler/index.js';
 import type { Source } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
 import { revert } from '../merge/revert.js';
-import { hasUnsavedWork } from './draft.js';
+import { hasUnsavedWork } from './draft-format.js';
 import { tryToOpen } from './open-source.js';
 import type { RevisionMerger } from './revision-merger.js';
-import { markOf, nextRevision, type Revision, startingFrom } from './revision.js';
+import { fingerprintOf, nextRevision, type Revision, startingFrom } from './revision.js';
 import type { Confirmed } from './shared-document.js';
 import type { Store } from './store.js';
 
 /** A text of the file that cannot be merged with the document. */
-export interface Conflict {
+export interface FileConflict {
   /** Null if the file has been deleted. */
   readonly text: string | null;
-  /** Missing if the text cannot be opened, which `fault` then explains. */
+  /** Missing if the text cannot be opened, which `error` then explains. */
   readonly source?: Source;
-  readonly fault?: string;
+  readonly error?: string;
 }
 
 /** Follows the changes that other programs make to the document's file. */
 export class DiskWatcher {
-  readonly conflict = signal<Conflict | undefined>(undefined);
+  readonly conflict = signal<FileConflict | undefined>(undefined);
   /**
    * The last change that came from the file. Undo skips it, because no page made it. The user can still revert it,
    * because another program may have saved an old copy over their work.
    */
-  readonly last = signal<readonly [before: Source, after: Source] | undefined>(undefined);
+  readonly lastChange = signal<readonly [before: Source, after: Source] | undefined>(undefined);
   /** With no server, a page knows the file only as it was when the page loaded. Another page may know a later text. */
   #isOutdated = false;
 
@@ -41,10 +41,10 @@ export class DiskWatcher {
   follow(latest: Revision, file: string | null): Revision | undefined {
     const { baseText, saves, isFileGone } = latest;
     if (this.#isOutdated || (file === baseText && !isFileGone)) {
-      this.#isOutdated = !this.store.isDirect;
+      this.#isOutdated = !this.store.writesFile;
       return (this.conflict.value = undefined);
     }
-    const fingerprint = markOf(file);
+    const fingerprint = fingerprintOf(file);
     if (file === latest.text || fingerprint === latest.base || saves.includes(fingerprint)) {
       this.conflict.value = undefined;
       const later = saves.slice(saves.lastIndexOf(fingerprint) + 1);
@@ -62,26 +62,26 @@ export class DiskWatcher {
 
   /** Tells the user if the step from one revision to the next was a change to the file. */
   report(before: Confirmed, after: Confirmed): void {
-    if (after.base !== before.base) this.last.value = undefined;
+    if (after.base !== before.base) this.lastChange.value = undefined;
     const isNext = after.series === before.series && after.number === before.number + 1;
     if (!after.isFromFile || !isNext || isSame(before.source.document, after.source.document)) return;
-    this.last.value = [before.source, after.source];
+    this.lastChange.value = [before.source, after.source];
     const outcome = hasUnsavedWork(after) ? 'merged with the unsaved work' : 'reloaded';
     this.say(`${this.store.name} changed on disk, and was ${outcome}.`);
   }
 
   /** Reverts the last change from the file, as an edit of this page. */
-  reject(): void {
+  undoLastChange(): void {
     const { editor } = this;
-    const { source, extent } = revert(...this.last.peek()!, editor.source.peek(), editor.edition.peek());
-    this.last.value = undefined;
+    const { source, extent } = revert(...this.lastChange.peek()!, editor.source.peek(), editor.state.peek());
+    this.lastChange.value = undefined;
     if (extent !== 'none') editor.replace('Undo the change on disk', source);
     const rest = extent === 'all' ? '' : ' What has been edited since then stays as it is.';
     this.say(extent === 'none' ? rest.trim() : `The change on disk is undone here. Save to write that.${rest}`);
   }
 
-  #open(text: string | null): Conflict {
+  #open(text: string | null): FileConflict {
     const { source, error } = text === null ? {} : tryToOpen(text, this.store.name, this.editor.source.peek());
-    return { text, source, fault: error };
+    return { text, source, error };
   }
 }

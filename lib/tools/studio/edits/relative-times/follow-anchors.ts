@@ -1,13 +1,12 @@
 /** Keeps relative times valid when the line or the marker that they refer to is renamed, removed or moved. */
-import { textAt } from '../../../compiler/index.js';
-import type { DocumentPath } from '../../../core/index.js';
-import { namedListOf, namesInTracks } from '../../../formats/index.js';
-import type { DocumentState } from '../document/document-state.js';
-import { idsOf, type Item } from '../document/lane.js';
-import type { Fields } from '../text/fields.js';
-import { Refusal, removalsOf, reviseItems } from './items.js';
-import { followNames } from './names.js';
-import { followTimeName, rewriteTimes } from './relative-times/rewrite-times.js';
+import { type Fields, textAt } from '../../../../compiler/index.js';
+import type { DocumentPath } from '../../../../core/index.js';
+import { namedListOf, namesInTracks } from '../../../../formats/index.js';
+import type { DocumentState } from '../../document/document-state.js';
+import { idsOf, type Item } from '../../document/lane.js';
+import { EditError, removalsOf, reviseItems } from '../items.js';
+import { followNames } from '../rename-references.js';
+import { followTimeName, rewriteTimes } from './rewrite-times.js';
 
 /** The name by which times refer to a line or a marker. */
 export function nameOf({ lane, value }: Item): string | undefined {
@@ -30,9 +29,11 @@ export function reviseNamed(state: DocumentState, item: Item, value: Fields): Fi
   if (name === old) return revised;
   if (name === undefined) return untie(state, revised, [item]);
   const names = namesInTracks(state.document.tracks);
-  if (names.includes(name)) throw new Refusal(`Another line or marker is named "${name}". Choose a name of its own.`);
+  if (names.includes(name)) throw new EditError(`Another line or marker is named "${name}". Choose a name of its own.`);
   if (name !== name.trim() || /\.(start|end)$/.test(name))
-    throw new Refusal('A time could not refer to this name. Remove the ".start", the ".end" or the spaces around it.');
+    throw new EditError(
+      'A time could not refer to this name. Remove the ".start", the ".end" or the spaces around it.',
+    );
   // If two items had the old name, the times keep referring to the other item.
   const isShared = old === undefined || names.indexOf(old) !== names.lastIndexOf(old);
   return followTimeName(revised, names, isShared ? name : old, name);
@@ -86,5 +87,5 @@ export function untie(state: DocumentState, document: Fields, items: readonly It
 function absolute({ times, lanes }: DocumentState, time: string, path: DocumentPath): unknown {
   const seconds = times.read(time) ?? 0;
   const lane = lanes.find((each) => each.path.every((step, index) => step === path[index]));
-  return lane ? lane.write(undefined, seconds) : times.fresh(seconds);
+  return lane ? lane.write(undefined, seconds) : times.write(seconds);
 }

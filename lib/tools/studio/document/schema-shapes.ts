@@ -5,13 +5,13 @@ import {
   BUILT_IN_TRACKS,
   fieldOf,
   fields,
+  type Fields,
   headFields,
   LANGUAGE_TAG,
   type TrackType,
   valueAt,
 } from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
-import type { Fields } from '../text/fields.js';
 
 /** A JSON Schema with its references followed and its alternatives merged. */
 export interface Shape {

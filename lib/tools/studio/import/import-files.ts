@@ -3,8 +3,8 @@ import { type CinematicDocument, recordsAt, revise } from '../../../compiler/ind
 import { reasonOf } from '../../../core/index.js';
 import { inFile, looksLikeAudio, Remarks } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
-import { addImportedTracks, addSound, type DropPlace } from '../edits/imports.js';
-import { type Change, Refusal } from '../edits/items.js';
+import { addImportedTracks, addSound, type DropPlace } from './add-to-document.js';
+import { type Change, EditError } from '../edits/items.js';
 import type { Session } from '../session.js';
 import { bytesOf } from './file-bytes.js';
 import { addModel, isModel, isPartOfModel } from './model-files.js';
@@ -81,7 +81,7 @@ function applyAll(start: DocumentState, imports: readonly Import[]): Change {
       each.replaced = result.replaced;
       change = result;
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof EditError)) throw error;
       each.error = error.message;
     }
   }
@@ -139,7 +139,7 @@ async function read(each: Import, drop: Drop): Promise<ImportEdit> {
   const imported = await convert(each, session).catch((error: unknown) => {
     throw inFile(error, file.name);
   });
-  const translate = await planTranslation(session.editor.edition.peek(), imported, language, remarks);
+  const translate = await planTranslation(session.editor.state.peek(), imported, language, remarks);
   return translate ?? ((state) => addImportedTracks(state, recordsAt(imported, ['tracks']), place.at));
 }
 
@@ -158,7 +158,7 @@ async function readSound(each: Import, store: (file: File) => Promise<string>, d
   each.hasEffect = await recordings.update(address(src));
   const error = recordings.get(address(src)).fault;
   if (error !== undefined && !hasLoader) throw new Error(error.replace(address(src), file.name));
-  const toCopy = saving.store.isDirect ? undefined : `Copy it into the folder of the document too, as "${src}".`;
+  const toCopy = saving.store.writesFile ? undefined : `Copy it into the folder of the document too, as "${src}".`;
   each.reminder = error === undefined ? toCopy : `It is silent until the game's own "load" serves "${src}".`;
   return (state) => addSound(state, { src, name: file.name, language, clipIndex: place.clipIndex }, markers, place);
 }
@@ -166,7 +166,7 @@ async function readSound(each: Import, store: (file: File) => Promise<string>, d
 /** Turns a file into a document, as `twopop import` does. */
 async function convert({ file, remarks }: Import, { editor }: Session): Promise<CinematicDocument> {
   const { importFrom } = await import('../../../formats/import-file.js');
-  const options = { name: file.name, fps: editor.edition.peek().timeline.fps };
+  const options = { name: file.name, fps: editor.state.peek().timeline.fps };
   return (await importFrom({ size: file.size, read: (from, to) => bytesOf(file, from, to) }, options, remarks))
     .document;
 }

@@ -34,18 +34,18 @@ export interface ServerState {
 }
 
 /** The body of a PUT of `file`. It is written only if the file still holds `base`. */
-export interface Save {
+export interface SaveRequest {
   readonly base: string | null;
   readonly text: string;
 }
 
 /** The answer to a POST of `asset`, which has `&name=` and the bytes. */
-export interface Stored {
+export interface AssetResponse {
   readonly src: string;
 }
 
 /** The body of every error response. */
-export interface Refused {
+export interface ErrorResponse {
   readonly error: string;
 }
 

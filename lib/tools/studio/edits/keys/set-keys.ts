@@ -1,13 +1,12 @@
-import { revise } from '../../../compiler/index.js';
-import { type Cut, EPSILON, formatColor, type PropertyTrack } from '../../../core/index.js';
-import { TrackSampler } from '../../../runtime/index.js';
-import type { CompiledDocument } from '../document/compiled-document.js';
-import type { DocumentState } from '../document/document-state.js';
-import type { Item, Lane } from '../document/lane.js';
-import { newConflicts } from '../document/regressions.js';
-import { roundValue } from '../scene/properties.js';
-import type { Fields } from '../text/fields.js';
-import { addItems, addTracks, type Change, isSameTime, keysUnder, Refusal, reviseItems } from './items.js';
+import { type Fields, revise } from '../../../../compiler/index.js';
+import { type Cut, EPSILON, formatColor, type PropertyTrack } from '../../../../core/index.js';
+import { TrackSampler } from '../../../../runtime/index.js';
+import type { CompiledDocument } from '../../document/compiled-document.js';
+import type { DocumentState } from '../../document/document-state.js';
+import type { Item, Lane } from '../../document/lane.js';
+import { newConflicts } from '../../document/regressions.js';
+import { roundValue } from '../../scene/properties.js';
+import { addItems, addTracks, type Change, isSameTime, keysUnder, EditError, reviseItems } from '../items.js';
 import { planKeys, type TargetValue, writersOfTarget } from './plan-keys.js';
 
 /** The part of a three.js object that is needed to find the camera in it. */
@@ -27,7 +26,7 @@ export function setKeys(original: DocumentState, at: number, values: readonly Ta
     .flatMap((each) => planKeys(state, at, each))
     .map(({ target, lane, value }): Fields => {
       const item = lane && keysInShotUnder(lane, at).at(-1);
-      const key = item ? revise(item.value, { value }) : { at: state.times.fresh(at), value };
+      const key = item ? revise(item.value, { value }) : { at: state.times.write(at), value };
       if (item) document = reviseItems(document, [{ item, value: key }]);
       else if (lane) document = addItems(document, lane, [[key, at]]);
       else document = addTracks(document, [{ type: 'property', target, keys: [key] }]);
@@ -53,8 +52,8 @@ export function withNearKeysAt(state: DocumentState, at: number, values: readonl
 
 /** The keys that are drawn at a time, unless a cut lies between them and that time. */
 function keysInShotUnder(lane: Lane, at: number): Item[] {
-  const shot = cutAt(lane.edition, at);
-  return keysUnder(lane, at).filter((key) => isSameTime(key.at, at) || cutAt(lane.edition, key.at) === shot);
+  const shot = cutAt(lane.state, at);
+  return keysUnder(lane, at).filter((key) => isSameTime(key.at, at) || cutAt(lane.state, key.at) === shot);
 }
 
 /** Rejects new keys that the picture would not show, or that would cancel something else. */
@@ -66,12 +65,12 @@ export function checkKeysShow(
 ): void {
   const warning = values.map(([target]) => before.targets.find(target).warning).find(Boolean);
   const reason = warning ?? newConflicts(before, after)[0]?.message;
-  if (reason !== undefined) throw new Refusal(`Nothing was keyed. ${reason}`);
+  if (reason !== undefined) throw new EditError(`Nothing was keyed. ${reason}`);
   const [unplayed] = values.find(([target]) => writersOfTarget(after, target).length === 0) ?? [];
   if (unplayed !== undefined)
-    throw new Refusal(`The track "${unplayed}" has an error, so its keys do not play. Fix it first, under Problems.`);
+    throw new EditError(`The track "${unplayed}" has an error, so its keys do not play. Fix it first, under Problems.`);
   if (before.document.duration !== undefined && at > after.timeline.duration + EPSILON)
-    throw new Refusal(
+    throw new EditError(
       'The playhead is past the end, where no key is played. Move it, or raise the document\'s "duration".',
     );
 }
@@ -87,7 +86,7 @@ function checkAim(state: DocumentState, at: number, target: string): void {
   if (!turned || !camera || lookAt === undefined) return;
   const holder = state.targets.findObject(camera) as CameraHolder | undefined;
   if (holder?.getObjectByProperty('isCamera', true) === turned)
-    throw new Refusal(
+    throw new EditError(
       `The cut's "lookAt" aims "${camera}" in this shot, so a key on its rotation would not show. Key its position, or clear the cut's "lookAt" first.`,
     );
 }

@@ -1,18 +1,18 @@
 /** Describes a difference between two versions of a document to the user. */
-import type { Fields } from '../text/fields.js';
+import type { Fields } from '../../../compiler/index.js';
 import type { Difference } from './three-way-merge.js';
 
 const LONGEST_VALUE = 160;
 const NAMING_FIELDS = ['id', 'name', 'target', 'speaker', 'rtpc', 'src', 'clip', 'camera', 'type'];
 
 /** Such as `dialogue › warn at 2.5 › text › de`. */
-export function placeOf({ path, holders }: Difference): string {
+export function describePlace({ path, holders }: Difference): string {
   const fields = path.slice(path.map((step) => typeof step).lastIndexOf('number') + 1);
   const list = path[0] === 'tracks' || holders.length === 0 ? [] : [path[0]];
   return [...list, ...holders.map(nameOf), ...fields].join(' › ');
 }
 
-export function textOf(value: unknown): string {
+export function describeValue(value: unknown): string {
   const text = value === undefined ? 'nothing' : JSON.stringify(value);
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }

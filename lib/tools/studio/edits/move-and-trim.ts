@@ -1,11 +1,10 @@
-import { isRelative, revise } from '../../../compiler/index.js';
+import { type Fields, isRelative, revise } from '../../../compiler/index.js';
 import { EPSILON, isRecord } from '../../../core/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Edge, type Item, type Lane, speedOfClip, startFieldOf } from '../document/lane.js';
-import type { Fields } from '../text/fields.js';
 import { fitRamps } from './dilation.js';
-import { addItems, coveredBy, type ItemChange, keysUnder, Refusal, removalsOf, reviseItems } from './items.js';
-import { followerTest } from './references.js';
+import { addItems, coveredBy, type ItemChange, keysUnder, EditError, removalsOf, reviseItems } from './items.js';
+import { followerTest } from './relative-times/follow-anchors.js';
 
 interface Placed extends ItemChange {
   readonly value: Fields;
@@ -22,14 +21,14 @@ export function moveItems(state: DocumentState, items: readonly Item[], seconds:
  * Moves items by some frames. A single item with an absolute time between two frames lands on a frame. Several items
  * keep their distances, and a relative time gets whole frames added to its offset.
  *
- * @throws {@link Refusal} if a key or a cut is in the way, because landing on it would delete it.
+ * @throws {@link EditError} if a key or a cut is in the way, because landing on it would delete it.
  */
 export function nudgeItems(state: DocumentState, items: readonly Item[], frames: number): Fields {
   const { times } = state;
   const [only] = items;
-  const isFixed = only && items.length === 1 && !isRelative(only.lane.heard(only.value.at ?? only.value.from));
+  const isFixed = only && items.length === 1 && !isRelative(only.lane.activeTime(only.value.at ?? only.value.from));
   const seconds = frames * times.frame + (isFixed ? times.firstFrameFrom(only.at) - only.at : 0);
-  if (frames < 0 && items.some(({ at }) => at < EPSILON)) throw new Refusal('Nothing can move to before the start.');
+  if (frames < 0 && items.some(({ at }) => at < EPSILON)) throw new EditError('Nothing can move to before the start.');
   return reviseItems(state.document, shiftItems(state, items, seconds));
 }
 
@@ -41,7 +40,7 @@ function shiftItems(state: DocumentState, items: readonly Item[], seconds: numbe
     const { value } = item;
     const lane = target ?? item.lane;
     const moved = (key: string, storyTime: number): unknown =>
-      value[key] === undefined || follows(lane.heard(value[key])) ? value[key] : lane.write(value[key], storyTime);
+      value[key] === undefined || follows(lane.activeTime(value[key])) ? value[key] : lane.write(value[key], storyTime);
     const { at, end } = placeOf(item, item.at + shift, lane);
     return { item, at, value: revise(value, { at: moved('at', at), from: moved('from', at), to: moved('to', end) }) };
   });
@@ -51,7 +50,7 @@ function shiftItems(state: DocumentState, items: readonly Item[], seconds: numbe
  * The start and the end that an item gets when it is put at a story time in a lane. It keeps its length in lane time.
  */
 export function placeOf(item: Item, storyTime: number, lane: Lane): { readonly at: number; readonly end: number } {
-  const { times } = lane.edition;
+  const { times } = lane.state;
   const at = times.withoutRounding(storyTime);
   const length = item.lane.toClock(item.end) - item.lane.toClock(item.at);
   return { at, end: times.withoutRounding(lane.fromClock(lane.toClock(at) + length)) };
@@ -68,9 +67,9 @@ export function trimItems(state: DocumentState, items: readonly Item[], edge: Ed
 /** Moves one edge of each item to a story time, but not past the ends of a clip's file or animation. */
 export function trimItemsTo(state: DocumentState, items: readonly Item[], edge: Edge, storyTime: number): Fields {
   const ranges = items.filter(({ isRange }) => isRange);
-  if (ranges.length === 0) throw new Refusal('Only an item with a length can be trimmed.');
+  if (ranges.length === 0) throw new EditError('Only an item with a length can be trimmed.');
   if (ranges.some(({ at, end }) => (edge === 'start' ? end - storyTime : storyTime - at) < EPSILON))
-    throw new Refusal(
+    throw new EditError(
       `That would leave nothing. Put the playhead ${edge === 'start' ? 'before the end' : 'after the start'} of what is selected.`,
     );
   const changes = ranges.map((item) => trim(state, item, edge, storyTime));
@@ -97,7 +96,7 @@ function trim(state: DocumentState, item: Item, edge: Edge, storyTime: number): 
   const changes: Record<string, unknown> = { [first]: lane.write(value[first], at) };
   if (isClip && start !== oldStart) {
     const skipped = Math.max(0, offset + (start - oldStart) * speed);
-    changes.offset = skipped < 1e-6 ? undefined : times.like(value.offset, skipped);
+    changes.offset = skipped < 1e-6 ? undefined : times.rewrite(value.offset, skipped);
   }
   const isRecorded = lane.type === 'dialogue' && value.audio !== undefined;
   if (isRecorded && start !== oldStart) changes.audio = trimRecording(state, value.audio, start - oldStart);
@@ -113,12 +112,12 @@ function trim(state: DocumentState, item: Item, edge: Edge, storyTime: number): 
 function trimRecording({ times }: DocumentState, audio: unknown, seconds: number): unknown {
   const clip = typeof audio === 'string' ? { src: audio } : audio;
   if (!isRecord(clip) || !('src' in clip) || ['gap', 'duration', 'lengthFactor'].some((field) => field in clip))
-    throw new Refusal(
+    throw new EditError(
       'This line has several or changed recordings. Trim its start with their "offset", in the inspector.',
     );
   const offset = (times.read(clip.offset) ?? 0) + seconds;
-  if (offset < -1e-6) throw new Refusal('The recording starts there. To have it sooner, move the line.');
-  return revise(clip, { offset: offset < 1e-6 ? undefined : times.like(clip.offset, offset) });
+  if (offset < -1e-6) throw new EditError('The recording starts there. To have it sooner, move the line.');
+  return revise(clip, { offset: offset < 1e-6 ? undefined : times.rewrite(clip.offset, offset) });
 }
 
 /** Whether items can be dragged to a lane. Keys cannot, because a slip would give them to another property. */

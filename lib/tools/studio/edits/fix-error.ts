@@ -1,25 +1,24 @@
 /** Edits that fix an error by its path. They also reach the parts of a document that no lane shows. */
-import { listAt, reviseAt, valueAt } from '../../compiler/index.js';
-import { type DocumentPath, formatPath } from '../../core/index.js';
-import type { DocumentState } from './document/document-state.js';
-import { Refusal } from './edits/items.js';
-import type { Session } from './session.js';
-import type { Fields } from './text/fields.js';
+import { type Fields, listAt, reviseAt, valueAt } from '../../../compiler/index.js';
+import { type DocumentPath, formatPath } from '../../../core/index.js';
+import type { DocumentState } from '../document/document-state.js';
+import { EditError } from './items.js';
+import type { Session } from '../session.js';
 
 /** One error can hide another, so these edits are allowed to reveal new errors. */
 const REJECTS_NOTHING = { refuses: () => false };
 
-export function removeFaultyPart(session: Session, path: DocumentPath): void {
-  const part = partToRemove(session.editor.edition.value, path);
+export function removeInvalidPart(session: Session, path: DocumentPath): void {
+  const part = partToRemove(session.editor.state.value, path);
   session.do(`Remove ${formatPath(part)}`, ({ document }) => reviseAt(document, part, undefined), REJECTS_NOTHING);
 }
 
 /** `text` is JSON, or else a string without its quotes. Returns the reason if the value is rejected. */
-export function replaceFaultyValue(session: Session, path: DocumentPath, text: string): string | undefined {
+export function replaceInvalidValue(session: Session, path: DocumentPath, text: string): string | undefined {
   const edit = (state: DocumentState): Fields => {
     const document = reviseAt(state.document, path, parse(text));
-    const error = state.with(document).faults.find((each) => formatPath(each.path) === formatPath(path));
-    if (error) throw new Refusal(error.message);
+    const error = state.with(document).errors.find((each) => formatPath(each.path) === formatPath(path));
+    if (error) throw new EditError(error.message);
     return document;
   };
   return session.attempt(`Change ${formatPath(path)}`, edit, REJECTS_NOTHING).refusal;
@@ -44,10 +43,10 @@ function partToRemove(state: DocumentState, path: DocumentPath): DocumentPath {
     const next = state.with(reviseAt(state.document, part, undefined));
     const holder = part.slice(0, -1);
     const isItem = listAt(state.document, holder).length > 0;
-    const errorsInHolder = ({ faults }: DocumentState): number =>
-      faults.filter((error) => holder.every((step, index) => error.path[index] === step)).length;
+    const errorsInHolder = ({ errors }: DocumentState): number =>
+      errors.filter((error) => holder.every((step, index) => error.path[index] === step)).length;
     // The items after a deleted item take over its path, so for an item only the number of errors can be compared.
-    const isGone = isItem || !next.faults.some((error) => String(error.path) === String(part));
+    const isGone = isItem || !next.errors.some((error) => String(error.path) === String(part));
     if (isGone && (errorsInHolder(next) < errorsInHolder(state) || (isItem && part.length === top.length + 2)))
       return part;
   }

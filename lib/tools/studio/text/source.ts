@@ -1,3 +1,0 @@
-import { Source, startingText } from '../../../formats/index.js';
-
-export { Source, startingText };
