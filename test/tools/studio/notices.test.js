@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { expect, test } from 'vitest';
 import { Notices } from '../../../lib/tools/studio/notices.ts';
-import { isSameInAnyOrder } from '../../../lib/tools/studio/text/fields.ts';
+import { isSameInAnyOrder } from '../../../lib/compiler/json/immutable-json.ts';
 
 test('a notice ends with its key, or for good when its condition fails, and leaves the others', () => {
   const notices = new Notices();

@@ -2,7 +2,7 @@ import { Director } from 'twopop';
 import { bindScene } from 'twopop/three';
 import { onTestFinished, vi } from 'vitest';
 import { Session } from '../../../lib/tools/studio/session.ts';
-import { Source } from '../../../lib/tools/studio/text/source.ts';
+import { Source } from '../../../lib/formats/json/document-source.ts';
 import { fitAspect } from '../../../lib/adapters/three/aspect.ts';
 import { timelineOf } from '../../support/play.js';
 import { tone, wavBytes } from '../../support/render.js';

@@ -1,6 +1,6 @@
 import { Compiler } from '../../../lib/tools/studio/document/incremental-compiler.ts';
 import { Editor } from '../../../lib/tools/studio/editor.ts';
-import { Source } from '../../../lib/tools/studio/text/source.ts';
+import { Source } from '../../../lib/formats/json/document-source.ts';
 import { memoryBrowser, memoryServer, openPage } from './storage/memory-pages.js';
 
 export const SCENE_CONTENTS = { cameras: ['Wide', 'Close'], objects: ['Door'], clips: ['Run'], read: () => 1 };

@@ -2,8 +2,8 @@ import { parse } from 'jsonc-parser';
 import { describe, expect, test, vi } from 'vitest';
 import { DocumentState } from '../../../../lib/tools/studio/document/document-state.ts';
 import { merge } from '../../../../lib/tools/studio/merge/merge.ts';
-import { revise, reviseAt } from '../../../../lib/tools/studio/text/fields.ts';
-import { Source } from '../../../../lib/tools/studio/text/source.ts';
+import { revise, reviseAt } from '../../../../lib/compiler/json/immutable-json.ts';
+import { Source } from '../../../../lib/formats/json/document-source.ts';
 import { documentIn, editorOf } from '../support.js';
 
 const textOf = (tracks) => JSON.stringify({ version: 1, duration: 9000, tracks }, undefined, 1);

@@ -3,7 +3,7 @@ import { onTestFinished, vi } from 'vitest';
 import { SharedDraft } from '../../../../lib/tools/cli/studio/shared-draft.ts';
 import { openSource } from '../../../../lib/tools/studio/storage/open-source.ts';
 import { Saving } from '../../../../lib/tools/studio/storage/saving.ts';
-import { revise } from '../../../../lib/tools/studio/text/fields.ts';
+import { revise } from '../../../../lib/compiler/json/immutable-json.ts';
 
 /**
  * `disk.text` is the file, and `place.draft` the draft. `server.fails` may name the moment at which the next write dies:

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { moveDraft } from '../../../../lib/tools/studio/storage/move-draft.ts';
-import { revise, reviseAt } from '../../../../lib/tools/studio/text/fields.ts';
+import { revise, reviseAt } from '../../../../lib/compiler/json/immutable-json.ts';
 import { memoryBrowser, memoryServer, noServer, openPage } from './memory-pages.js';
 import { documentIn, editorOf, textIn } from '../support.js';
 

@@ -1,7 +1,7 @@
 import { parse } from 'jsonc-parser';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { revise, reviseAt } from '../../../../lib/tools/studio/text/fields.ts';
-import { Source } from '../../../../lib/tools/studio/text/source.ts';
+import { revise, reviseAt } from '../../../../lib/compiler/json/immutable-json.ts';
+import { Source } from '../../../../lib/formats/json/document-source.ts';
 import { random as seeded } from '../../../support/signals.js';
 import { memoryBrowser, memoryServer, openPage } from './memory-pages.js';
 import { documentIn, editorOf, textIn } from '../support.js';

@@ -1,9 +1,9 @@
-import { openSession } from '../open-session.js';
+import { openSession } from '../../open-session.js';
 import { expect, test } from 'vitest';
-import { addTo } from '../../../../lib/tools/studio/actions.ts';
-import { keyProperty, presentValue } from '../../../../lib/tools/studio/scene/key-property.ts';
-import { keyCamera } from '../../../../lib/tools/studio/standalone/key-camera.ts';
-import { filmSet, keyed } from '../film-set.js';
+import { addTo } from '../../../../../lib/tools/studio/actions.ts';
+import { keyProperty, presentValue } from '../../../../../lib/tools/studio/scene/key-property.ts';
+import { keyCamera } from '../../../../../lib/tools/studio/standalone/key-camera.ts';
+import { filmSet, keyed } from '../../film-set.js';
 
 const cutsAt = (...times) => ({
   type: 'camera',

@@ -1,11 +1,11 @@
 import { defineTrack } from 'twopop';
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
-import { addTo } from '../../../../lib/tools/studio/actions.ts';
-import { timeUnder } from '../../../../lib/tools/studio/timeline/snapping.ts';
-import { cueTrack, timelineOf } from '../../../support/play.js';
-import { timelineUser } from '../timeline-user.js';
-import { documentIn, textIn } from '../support.js';
+import { addTo } from '../../../../../lib/tools/studio/actions.ts';
+import { timeUnder } from '../../../../../lib/tools/studio/timeline/snapping.ts';
+import { cueTrack, timelineOf } from '../../../../support/play.js';
+import { timelineUser } from '../../timeline-user.js';
+import { documentIn, textIn } from '../../support.js';
 
 /** In the editor every file lasts 4 s, so this line ends at 5.01 s, between two frames. */
 const LINE = { id: 'warn', at: 1.01, text: 'Run!', audio: { en: 'en.wav', de: 'de.wav' } };

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { revise, reviseAt, valueAt } from '../../../lib/tools/studio/text/fields.ts';
-import { Source } from '../../../lib/tools/studio/text/source.ts';
-import { WRITTEN } from './support.js';
+import { revise, reviseAt, valueAt } from '../../../lib/compiler/json/immutable-json.ts';
+import { Source } from '../../../lib/formats/json/document-source.ts';
+import { WRITTEN } from '../../tools/studio/support.js';
 
 const KEYS = ['tracks', 4, 'keys'];
 const changed = async (text, path, change) => {

@@ -1,12 +1,12 @@
-import { openSession, gameOn } from '../open-session.js';
+import { openSession, gameOn } from '../../open-session.js';
 import * as THREE from 'three';
 import { compileTimeline } from 'twopop';
 import { describe, expect, test } from 'vitest';
-import { COMMANDS } from '../../../../lib/tools/studio/commands.ts';
-import { setOnItems } from '../../../../lib/tools/studio/edits/set-field.ts';
-import { keyProperty } from '../../../../lib/tools/studio/scene/key-property.ts';
-import { clipTrack } from '../../../support/actors.js';
-import { filmSet, keyed } from '../film-set.js';
+import { COMMANDS } from '../../../../../lib/tools/studio/commands.ts';
+import { setOnItems } from '../../../../../lib/tools/studio/edits/set-field.ts';
+import { keyProperty } from '../../../../../lib/tools/studio/scene/key-property.ts';
+import { clipTrack } from '../../../../support/actors.js';
+import { filmSet, keyed } from '../../film-set.js';
 
 const near = (numbers) => [numbers].flat().map((number) => expect.closeTo(number, 3));
 const turn = (...angles) => new THREE.Quaternion().setFromEuler(new THREE.Euler(...angles)).toArray();

@@ -1,14 +1,14 @@
-import { openSession, secondsIn } from './open-session.js';
+import { openSession, secondsIn } from '../open-session.js';
 import fc from 'fast-check';
 import { compileTimeline, Director, DocumentError } from 'twopop';
 import * as v from 'valibot';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { removeInvalidPart, replaceInvalidValue } from '../../../lib/tools/studio/edits/fix-error.ts';
-import { paintLane } from '../../../lib/tools/studio/timeline/paint-lane.ts';
-import { countOf, labelOf } from '../../../lib/tools/studio/timeline/labels.ts';
-import { casesOf } from '../../support/fuzz.js';
-import { filmSet, keyed } from './film-set.js';
-import { mutatedDocument } from './edits/rich-document.js';
+import { removeInvalidPart, replaceInvalidValue } from '../../../../lib/tools/studio/edits/fix-error.ts';
+import { paintLane } from '../../../../lib/tools/studio/timeline/paint-lane.ts';
+import { countOf, labelOf } from '../../../../lib/tools/studio/timeline/labels.ts';
+import { casesOf } from '../../../support/fuzz.js';
+import { filmSet, keyed } from '../film-set.js';
+import { mutatedDocument } from '../edits/rich-document.js';
 
 /** A game's own type, whose code trusts its schema too far. */
 const sparks = {
