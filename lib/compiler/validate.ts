@@ -58,21 +58,20 @@ export function validateDocument(
   }
 
   const schemas = schemasOf(ownTypes, mayChange);
-  const problems: Diagnostic[] = [];
-  const document = check(bounded(outlineSchema), input, [], problems) as CinematicDocument | undefined;
+  const errors: Diagnostic[] = [];
+  const document = check(bounded(outlineSchema), input, [], errors) as CinematicDocument | undefined;
   const tracks = (Array.isArray(input.tracks) ? input.tracks : []).map((track: unknown, index) => {
-    if (problems.length >= MOST_DIAGNOSTICS) return undefined;
+    if (errors.length >= MOST_DIAGNOSTICS) return undefined;
     const schema = isRecord(track) ? schemas.get(track.type) : undefined;
     if (schema) {
       // A schema may leave out the fields that it does not list.
-      return { ...check(schema, track, ['tracks', index], problems), type: (track as { type: string }).type };
+      return { ...check(schema, track, ['tracks', index], errors), type: (track as { type: string }).type };
     }
-    problems.push({ ...unknownType(track, index, [...schemas.keys()] as string[]), code: 'unknown-track-type' });
+    errors.push(unknownType(track, index, [...schemas.keys()] as string[]));
     return undefined;
   });
   // One value can fail several checks that share a fix.
-  if (problems.length > 0)
-    throw new DocumentError([...new Map(problems.map((found) => [found.message, found])).values()]);
+  if (errors.length > 0) throw new DocumentError([...new Map(errors.map((found) => [found.message, found])).values()]);
   return { ...document, tracks } as CinematicDocument;
 }
 
@@ -128,7 +127,7 @@ function check(
   schema: TrackSchema<unknown>,
   input: unknown,
   place: DocumentPath,
-  problems: Diagnostic[],
+  errors: Diagnostic[],
 ): object | undefined {
   const outcome = schema['~standard'].validate(input) as Outcome;
   if (outcome instanceof Promise) throw new TypeError('The schema of a track type must be synchronous.');
@@ -137,7 +136,7 @@ function check(
     const value = path.reduce((holder, key) => (holder as Record<string, unknown> | undefined)?.[key], input);
     const hint = path.at(-1) === 'ease' && typeof value === 'string' ? suggest(value, EASE_NAMES) : '';
     const error = invalidValue([...place, ...path], value, message + hint, quotesHint(value, type));
-    problems.push(type === 'strict_object' && expected === 'never' ? { ...error, code: 'unknown-field' } : error);
+    errors.push(type === 'strict_object' && expected === 'never' ? { ...error, code: 'unknown-field' } : error);
   }
   return outcome.value as object | undefined;
 }
@@ -149,7 +148,7 @@ function quotesHint(value: unknown, check: string | undefined): string {
 }
 
 function unknownType(track: unknown, index: number, types: readonly string[]): Diagnostic {
-  const fix = `A track is an object whose "type" is ${types.map((type) => `"${type}"`).join(', ')}, or one of the option "trackTypes".`;
+  const fix = `A track is an object whose "type" is ${types.map((type) => `"${type}"`).join(', ')}, or a type of your own, given in the option "trackTypes" or with --track-type.`;
   if (!isRecord(track)) return invalidValue(['tracks', index], track, fix);
   const hint = typeof track.type === 'string' ? suggest(track.type, types, true) : '';
   return invalidValue(['tracks', index, 'type'], track.type, fix + hint);

@@ -50,7 +50,13 @@ function compile(track: AnimationDocument, context: TrackContext): AnimationTrac
     if (duration === undefined && clip.loop)
       context.reachLoop(clipPath, clip.clip, at, at + (length ?? 0) / placement.speed);
     else if (duration !== undefined || length !== undefined) context.reach(placementEnd(placement, length ?? 0));
-    else refuseUnknownLength([...clipPath, 'clip'], clip.clip, 'pass the clips as the option "animations"', context);
+    else
+      refuseUnknownLength(
+        [...clipPath, 'clip'],
+        clip.clip,
+        'pass the clips as the option "animations" or with --animations',
+        context,
+      );
     return placement;
   });
   return { target: track.target, placements: byTime(clips) };
@@ -62,6 +68,6 @@ function explainLengths(clip: string, target: string | undefined, lengths: reado
   const fix =
     target === undefined
       ? 'Give the track a "target", or rename the clips.'
-      : 'Rename the clips, or give the option "animations" the loaded models instead of their clips.';
+      : 'Rename the clips, or pass whole models instead of their clips, as the option "animations" or with --animations.';
   return `Several animation clips are named "${clip}" (${list}), and nothing says which is for ${actor}, so the timeline's length counts the longest. ${fix}`;
 }

@@ -9,7 +9,7 @@ export class DocumentError extends Error {
   override readonly name = 'DocumentError';
 
   constructor(
-    /** Every error that was found. The code of each is `unknown-field`, `unknown-track-type` or `invalid`. */
+    /** Every error that was found. The code of each is `unknown-field` or `invalid`. */
     readonly problems: readonly Diagnostic[],
     /** The URL of the document, when it came from one. */
     readonly file?: string,

@@ -1,0 +1,44 @@
+// Runs every test that `npm test` leaves out. Most of them listen to an audio device and leave the processors idle, so
+// the tests that only compute run beside them at the lowest priority.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants, setPriority } from 'node:os';
+import { findFirefox } from './find-firefox.js';
+import { findWebKit } from './find-webkit.js';
+
+/** A file with this in its name is too slow for `npm test`. */
+const LONG = '.long.';
+const ENGINES = 'test/adapters/engines/';
+
+/** Runs Vitest on some of its projects. A failure sets this process's exit code, and the other runs continue. */
+async function vitest(projects, args = [], priority) {
+  if (projects.length === 0) return;
+  const command = [
+    'node_modules/vitest/vitest.mjs',
+    'run',
+    ...projects.flatMap((name) => ['--project', name]),
+    ...args,
+  ];
+  const child = spawn(process.execPath, command, { stdio: 'inherit' });
+  if (priority !== undefined) setPriority(child.pid, priority);
+  const [code] = await once(child, 'exit');
+  if (code !== 0) process.exitCode = 1;
+}
+
+async function compute() {
+  const patient = ['--testTimeout', '300000'];
+  await vitest(['node'], [LONG, ...patient], constants.priority.PRIORITY_LOW);
+  await vitest(['oldest-node'], patient, constants.priority.PRIORITY_LOW);
+}
+
+async function listen() {
+  const otherBrowsers = [findFirefox() && 'firefox', findWebKit() && 'webkit'].filter(Boolean);
+  await Promise.all([vitest(otherBrowsers), vitest(['pages'], [ENGINES])]);
+  await vitest(['browser'], [LONG]);
+  await vitest(['oldest-browser']);
+}
+
+await Promise.all([compute(), listen()]);
+await vitest(['pages'], ['--exclude', `${ENGINES}**`]);
+// These record the sound server's output, in which any other work could cause a dropout.
+await vitest(['audible']);
