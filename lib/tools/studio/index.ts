@@ -3,4 +3,4 @@
  *
  * @module twopop/studio
  */
-export { mountStudio, type Studio, type StudioOptions } from './mount.js';
+export { mountStudio, type Studio, type StudioOptions } from './mount-studio.js';

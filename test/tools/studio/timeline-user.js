@@ -1,13 +1,13 @@
 import { signal } from '@preact/signals';
 import { Director } from 'twopop';
 import { onTestFinished } from 'vitest';
-import { COMMANDS } from '../../../lib/tools/studio/commands.ts';
+import { COMMANDS } from '../../../lib/tools/studio/commands/keyboard-shortcuts.ts';
 import { speedOf } from '../../../lib/tools/studio/edits/dilation.ts';
 import { setOnItems } from '../../../lib/tools/studio/edits/set-field.ts';
-import { Player } from '../../../lib/tools/studio/player.ts';
-import { startDrag } from '../../../lib/tools/studio/timeline/drags.ts';
+import { Player } from '../../../lib/tools/studio/playback/player.ts';
+import { startDrag } from '../../../lib/tools/studio/timeline/start-drag.ts';
 import { yOfSpeed } from '../../../lib/tools/studio/timeline/layout.ts';
-import { View } from '../../../lib/tools/studio/timeline/view.ts';
+import { View } from '../../../lib/tools/studio/timeline/zoom-and-scroll.ts';
 import { SCENE_CONTENTS, editorOf } from './support.js';
 
 /** Works the studio's own commands, drags and player with no page. `said` has each status and each reason for a rejection. */

@@ -21,7 +21,7 @@ import { compileValid } from '../../../compiler/index.js';
 import { type PcmAudio, type Timeline, timelineWith } from '../../../core/index.js';
 import { type AskServer, FileVersions } from './file-version.js';
 import { FileWatcher } from './file-watcher.js';
-import { Peaks } from './peaks.js';
+import { Peaks } from './waveform-peaks.js';
 
 /** What is known of one audio file so far. */
 export interface Recording {

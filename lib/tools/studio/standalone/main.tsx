@@ -6,7 +6,7 @@ import { createMixer } from '../../../audio/index.js';
 import { BUILT_IN_TRACKS, compileTimeline } from '../../../compiler/index.js';
 import { reasonOf } from '../../../core/index.js';
 import { Director } from '../../../runtime/index.js';
-import { openStudio } from '../open.js';
+import { openStudio } from '../ui/render-studio.js';
 import { openSource } from '../storage/open-source.js';
 import { FILES, type PageSetup } from '../storage/server-protocol.js';
 import { ServerStore } from '../storage/server-store.js';

@@ -4,7 +4,7 @@ import { speedOf } from '../edits/dilation.js';
 import type { Session } from '../session.js';
 import { FLAG_WIDTH, hasKeys, rampHandles, visibleEnd, yOfSpeed } from './layout.js';
 import type { Pointer } from './pointer.js';
-import type { Box, View } from './view.js';
+import type { Box, View } from './zoom-and-scroll.js';
 
 export type Hit = { readonly item: Item } & (
   { readonly part: 'body' } | { readonly part: 'edge' | 'ramp'; readonly edge: Edge }

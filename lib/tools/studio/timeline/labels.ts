@@ -10,7 +10,7 @@ import type { Condition } from '../notices.js';
 import { anglesOfQuaternion, degreesPerUnit } from '../scene/angles.js';
 import type { Session } from '../session.js';
 import { styleOf } from './lane-styles.js';
-import type { Ruler } from './view.js';
+import type { Ruler } from './zoom-and-scroll.js';
 
 export function timeText(seconds: number, { unit, times }: Ruler): string {
   if (unit === 'seconds') return `${Number(seconds.toFixed(3))} s`;

@@ -1,6 +1,6 @@
 import { speedText } from '../../../core/index.js';
 import { speedOf } from '../edits/dilation.js';
-import { COLOURS, diamond, fillRect, fillText, type Painting } from './drawing.js';
+import { COLOURS, diamond, fillRect, fillText, type Painting } from './paint-primitives.js';
 import { styleOf } from './lane-styles.js';
 import { DILATION_HEIGHT, rampHandles, RULER_HEIGHT, yOfSpeed } from './layout.js';
 

@@ -1,6 +1,6 @@
 import { lastAtOrBelow, type PropertyTrack } from '../../../core/index.js';
 import { TrackSampler } from '../../../runtime/index.js';
-import { COLOURS, diamond, fillText, type Painting } from './drawing.js';
+import { COLOURS, diamond, fillText, type Painting } from './paint-primitives.js';
 import { labelOf } from './labels.js';
 import { styleOf } from './lane-styles.js';
 import { clamp, type Row } from './layout.js';

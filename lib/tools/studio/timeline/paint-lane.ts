@@ -1,5 +1,5 @@
 import type { Item, Lane } from '../document/lane.js';
-import { COLOURS, fillRect, fillText, type Painting } from './drawing.js';
+import { COLOURS, fillRect, fillText, type Painting } from './paint-primitives.js';
 import { labelOf } from './labels.js';
 import { styleOf } from './lane-styles.js';
 import { FLAG_WIDTH, hasKeys, type Row, visibleEnd } from './layout.js';

@@ -1,7 +1,7 @@
-import { COLOURS, fillRect, type Painting } from './drawing.js';
+import { COLOURS, fillRect, type Painting } from './paint-primitives.js';
 import { timeText } from './labels.js';
 import { PINNED_HEIGHT, RULER_HEIGHT, STORY_RULER_HEIGHT } from './layout.js';
-import type { Ruler } from './view.js';
+import type { Ruler } from './zoom-and-scroll.js';
 
 /** The pixels that a label needs. */
 const LABEL_WIDTH = { frames: 62, timecode: 92, seconds: 62 };

@@ -1,5 +1,5 @@
 import type { Session } from '../session.js';
-import { COLOURS, fillRect, type Painting } from './drawing.js';
+import { COLOURS, fillRect, type Painting } from './paint-primitives.js';
 import { DILATION_HEIGHT, PINNED_HEIGHT, RULER_HEIGHT } from './layout.js';
 import { paintDilation } from './paint-dilation.js';
 import { paintLane } from './paint-lane.js';

@@ -1,5 +1,5 @@
 import type { Lane, SoundRegion } from '../document/lane.js';
-import { COLOURS, fillRect, type Painting } from './drawing.js';
+import { COLOURS, fillRect, type Painting } from './paint-primitives.js';
 
 /** Paints a waveform in the current fill colour, and a tick for each attack if the view is zoomed in enough. */
 export function paintWaveform(

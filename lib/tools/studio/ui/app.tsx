@@ -5,7 +5,7 @@ import { importFiles } from '../import/import-files.js';
 import { Banners } from './banners.js';
 import { useSession } from './contexts.js';
 import { Dialogs } from './dialogs.js';
-import { placeOfDrop, placeOfImport } from './drop-place.js';
+import { placeOfDrop, placeOfImport } from '../timeline/file-drop-place.js';
 import { Inspector } from './forms/inspector.js';
 import { dropFocusAfterClick, handleKey, keepFocus, moveFocus, NO_FIELD } from './keyboard.js';
 import { ScenePanel } from './scene-panel.js';

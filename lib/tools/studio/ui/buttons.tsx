@@ -1,5 +1,5 @@
 import type { ButtonHTMLAttributes, JSX } from 'preact';
-import { COMMANDS } from '../commands.js';
+import { COMMANDS } from '../commands/keyboard-shortcuts.js';
 import { useSession } from './contexts.js';
 
 /** SVG outlines on a grid of 16 by 16. */

@@ -1,8 +1,8 @@
 import { type ComponentChildren, Fragment, type JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { DocumentPath } from '../../../core/index.js';
-import { addTrackOfType } from '../actions.js';
-import { COMMANDS } from '../commands.js';
+import { addTrackOfType } from '../commands/handlers.js';
+import { COMMANDS } from '../commands/keyboard-shortcuts.js';
 import { trackTypesOf } from '../edits/add-track-or-item.js';
 import { styleOf } from '../timeline/lane-styles.js';
 import { Button, keyText } from './buttons.js';

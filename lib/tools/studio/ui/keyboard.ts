@@ -1,5 +1,5 @@
 /** Routes key presses to commands, and manages the keyboard focus. `app` is the editor's root element. */
-import { type Command, commandFor, COMMANDS } from '../commands.js';
+import { type Command, commandFor, COMMANDS } from '../commands/keyboard-shortcuts.js';
 import type { FocusRequest, Session } from '../session.js';
 
 /**

@@ -2,12 +2,12 @@ import { signal, useSignal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { degreesPerUnit } from '../scene/angles.js';
-import type { Property } from '../scene/properties.js';
-import type { SceneNode } from '../scene/scene.js';
+import type { Property } from '../scene/keyable-properties.js';
+import type { SceneNode } from '../scene/scene-tree.js';
 import type { Session } from '../session.js';
 import { Button } from './buttons.js';
 import { useSession } from './contexts.js';
-import { PropertyValue } from './forms/property-value.js';
+import { PropertyValue } from './forms/scene-property-input.js';
 
 /** How often the values are read from the scene. */
 const REFRESH_MS = 250;

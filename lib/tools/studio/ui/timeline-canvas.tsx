@@ -1,10 +1,10 @@
 import { effect, useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { addSpeed, addTo, fit } from '../actions.js';
-import { commandFor, COMMANDS } from '../commands.js';
+import { addSpeed, addTo, fit } from '../commands/handlers.js';
+import { commandFor, COMMANDS } from '../commands/keyboard-shortcuts.js';
 import type { Session } from '../session.js';
-import { cursorAt, pan, startDrag } from '../timeline/drags.js';
+import { cursorAt, pan, startDrag } from '../timeline/start-drag.js';
 import { hitAt } from '../timeline/hit-test.js';
 import { clamp, RULER_HEIGHT, speedAtY } from '../timeline/layout.js';
 import { paintTimeline } from '../timeline/paint-timeline.js';

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { timeText } from '../timeline/labels.js';
 import { PINNED_HEIGHT } from '../timeline/layout.js';
-import { SNAP_KINDS } from '../timeline/view.js';
+import { SNAP_KINDS } from '../timeline/zoom-and-scroll.js';
 import { CommandButton } from './buttons.js';
 import { useSession } from './contexts.js';
 import { TimelineCanvas } from './timeline-canvas.js';

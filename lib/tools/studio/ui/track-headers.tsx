@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { speedText } from '../../../core/index.js';
-import { addTo } from '../actions.js';
+import { addTo } from '../commands/handlers.js';
 import { reviseAt } from '../../../compiler/index.js';
 import { styleOf } from '../timeline/lane-styles.js';
 import {
@@ -13,7 +13,7 @@ import {
   STORY_RULER_HEIGHT,
   yOfSpeed,
 } from '../timeline/layout.js';
-import { type Unit, UNITS } from '../timeline/view.js';
+import { type Unit, UNITS } from '../timeline/zoom-and-scroll.js';
 import { Button } from './buttons.js';
 import { useSession } from './contexts.js';
 import { isWithin } from './forms/inspector-pages.js';

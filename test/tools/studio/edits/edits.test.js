@@ -12,7 +12,7 @@ import { removeItems } from '../../../../lib/tools/studio/edits/relative-times/f
 import { setOnItems } from '../../../../lib/tools/studio/edits/set-field.ts';
 import { removeTrack, shiftTrack } from '../../../../lib/tools/studio/edits/tracks.ts';
 import { createSnapper } from '../../../../lib/tools/studio/timeline/snapping.ts';
-import { View } from '../../../../lib/tools/studio/timeline/view.ts';
+import { View } from '../../../../lib/tools/studio/timeline/zoom-and-scroll.ts';
 import { cueTrack } from '../../../support/play.js';
 import { SCENE_CONTENTS, documentIn, editorOf, itemsOf, textIn, WRITTEN } from '../support.js';
 

@@ -1,7 +1,7 @@
 import { openSession } from '../open-session.js';
 import fc from 'fast-check';
 import { afterEach, expect, test } from 'vitest';
-import { COMMANDS } from '../../../../lib/tools/studio/commands.ts';
+import { COMMANDS } from '../../../../lib/tools/studio/commands/keyboard-shortcuts.ts';
 import { casesOf } from '../../../support/fuzz.js';
 import { filmSet } from '../film-set.js';
 import { ITEM_COMMANDS, POINTER_EDITS } from './item-edits.js';

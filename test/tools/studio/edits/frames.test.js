@@ -4,7 +4,7 @@ import { AnimationClip, NumberKeyframeTrack, Object3D, PerspectiveCamera, Scene 
 import { bindScene } from 'twopop/three';
 import { describe, expect, test } from 'vitest';
 import { setKeys } from '../../../../lib/tools/studio/edits/keys/set-keys.ts';
-import { editTime } from '../../../../lib/tools/studio/edit-time.ts';
+import { editTime } from '../../../../lib/tools/studio/playback/playhead-edit-time.ts';
 import { rig, timelineOf } from '../../../support/play.js';
 import { mono, render } from '../../../support/render.js';
 import { timelineUser } from '../timeline-user.js';

@@ -3,8 +3,8 @@
  * function that checks what a game plays afterwards. That function is not called if the edit was refused.
  */
 import { expect } from 'vitest';
-import { addSpeed, addTo } from '../../../../lib/tools/studio/actions.ts';
-import { startDrag } from '../../../../lib/tools/studio/timeline/drags.ts';
+import { addSpeed, addTo } from '../../../../lib/tools/studio/commands/handlers.ts';
+import { startDrag } from '../../../../lib/tools/studio/timeline/start-drag.ts';
 import { yOfSpeed } from '../../../../lib/tools/studio/timeline/layout.ts';
 import { hitAt } from '../../../../lib/tools/studio/timeline/hit-test.ts';
 import { expectEvents, near, played } from '../played.js';

@@ -1,6 +1,6 @@
 import { openSession, recordingOf } from '../open-session.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { changeItem } from '../../../../lib/tools/studio/actions.ts';
+import { changeItem } from '../../../../lib/tools/studio/commands/handlers.ts';
 import { importFiles } from '../../../../lib/tools/studio/import/import-files.ts';
 import { canonicalLanguage } from '../../../../lib/tools/studio/edits/languages.ts';
 import { setOnItems } from '../../../../lib/tools/studio/edits/set-field.ts';

@@ -195,7 +195,7 @@ test('angles are in degrees, numbers take no text, and after a click in a panel 
   await keys(...'1 Tab 2 Tab 3 Enter Escape'.split(' '));
 
   await designer.chooseItem('hum');
-  const isPlaying = () => page.locator('button.main .pause').count();
+  const isPlaying = () => page.locator('header .pause').count();
   const clicks = [
     () => field('findAttacks').click(),
     () => page.locator('label[for=field-findAttacks]').click(),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { commandFor, COMMANDS } from '../../../../lib/tools/studio/commands.ts';
+import { commandFor, COMMANDS } from '../../../../lib/tools/studio/commands/keyboard-shortcuts.ts';
 import { labelOf } from '../../../../lib/tools/studio/timeline/labels.ts';
 import { valueOfText } from '../../../../lib/tools/studio/ui/forms/value-text.ts';
 import {

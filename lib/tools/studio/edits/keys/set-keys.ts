@@ -5,7 +5,7 @@ import type { CompiledDocument } from '../../document/compiled-document.js';
 import type { DocumentState } from '../../document/document-state.js';
 import type { Item, Lane } from '../../document/lane.js';
 import { newConflicts } from '../../document/regressions.js';
-import { roundValue } from '../../scene/properties.js';
+import { roundValue } from '../../scene/keyable-properties.js';
 import { addItems, addTracks, type Change, isSameTime, keysUnder, EditError, reviseItems } from '../items.js';
 import { planKeys, type TargetValue, writersOfTarget } from './plan-keys.js';
 

@@ -2,10 +2,10 @@ import { Fragment, type JSX } from 'preact';
 import { styleOf } from '../../timeline/lane-styles.js';
 import { CommandButton } from '../buttons.js';
 import { OwnerContext, useSession } from '../contexts.js';
-import { Form } from './form.js';
+import { Form } from './schema-form.js';
 import { inspectorPage } from './inspector-pages.js';
-import { Renames } from './renames.js';
-import { UnenteredList } from './unentered-list.js';
+import { Renames } from './rename-everywhere.js';
+import { UnenteredList } from './not-entered-list.js';
 
 export function Inspector(): JSX.Element {
   const session = useSession();

@@ -15,7 +15,7 @@ import type { Shape } from '../../document/schema-shapes.js';
 import { isOnFrame, isWholeMilliseconds } from '../../document/time-forms.js';
 import type { Times } from '../../document/times.js';
 import { timeText } from '../../timeline/labels.js';
-import type { Ruler } from '../../timeline/view.js';
+import type { Ruler } from '../../timeline/zoom-and-scroll.js';
 import { textOfValue, valueOfText } from './value-text.js';
 
 const TYPED_TIME = /^(?:(\d+):)?(\d*[.,]?\d+|\d+\.)\s*(ms|s|f)?$/i;

@@ -1,7 +1,7 @@
 /** Converts between the text in a field of the inspector and the value in the document. */
 import { isRecord } from '../../../../core/index.js';
 import type { Shape } from '../../document/schema-shapes.js';
-import { roundValue } from '../../scene/properties.js';
+import { roundValue } from '../../scene/keyable-properties.js';
 
 const QUANTITY = /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(\S*)$/i;
 /** The units that may follow a number, each with its factor. */

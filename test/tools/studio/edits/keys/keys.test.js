@@ -2,9 +2,9 @@ import { openSession, gameOn } from '../../open-session.js';
 import * as THREE from 'three';
 import { compileTimeline } from 'twopop';
 import { describe, expect, test } from 'vitest';
-import { COMMANDS } from '../../../../../lib/tools/studio/commands.ts';
+import { COMMANDS } from '../../../../../lib/tools/studio/commands/keyboard-shortcuts.ts';
 import { setOnItems } from '../../../../../lib/tools/studio/edits/set-field.ts';
-import { keyProperty } from '../../../../../lib/tools/studio/scene/key-property.ts';
+import { keyProperty } from '../../../../../lib/tools/studio/scene/set-property-key.ts';
 import { clipTrack } from '../../../../support/actors.js';
 import { filmSet, keyed } from '../../film-set.js';
 

@@ -1,7 +1,7 @@
 import { openSession } from '../../open-session.js';
 import { expect, test } from 'vitest';
-import { addTo } from '../../../../../lib/tools/studio/actions.ts';
-import { keyProperty, presentValue } from '../../../../../lib/tools/studio/scene/key-property.ts';
+import { addTo } from '../../../../../lib/tools/studio/commands/handlers.ts';
+import { keyProperty, presentValue } from '../../../../../lib/tools/studio/scene/set-property-key.ts';
 import { keyCamera } from '../../../../../lib/tools/studio/standalone/key-camera.ts';
 import { filmSet, keyed } from '../../film-set.js';
 

@@ -1,7 +1,7 @@
 import { defineTrack } from 'twopop';
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
-import { addTo } from '../../../../../lib/tools/studio/actions.ts';
+import { addTo } from '../../../../../lib/tools/studio/commands/handlers.ts';
 import { timeUnder } from '../../../../../lib/tools/studio/timeline/snapping.ts';
 import { cueTrack, timelineOf } from '../../../../support/play.js';
 import { timelineUser } from '../../timeline-user.js';

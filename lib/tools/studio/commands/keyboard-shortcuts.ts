@@ -1,8 +1,8 @@
 /** The keyboard shortcuts. The toolbar's buttons and the list of shortcuts are made from this table too. */
-import * as actions from './actions.js';
-import { removeTrack } from './edits/tracks.js';
-import type { Session } from './session.js';
-import { undoOrRedo } from './undo.js';
+import * as actions from './handlers.js';
+import { removeTrack } from '../edits/tracks.js';
+import type { Session } from '../session.js';
+import { undoOrRedo } from '../undo.js';
 
 export interface Command {
   readonly group: 'Play' | 'Select' | 'Edit' | 'View';

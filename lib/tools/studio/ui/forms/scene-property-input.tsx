@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { writersOfTarget } from '../../edits/keys/plan-keys.js';
 import { degreesPerUnit } from '../../scene/angles.js';
-import { keyProperty, presentValue } from '../../scene/key-property.js';
+import { keyProperty, presentValue } from '../../scene/set-property-key.js';
 import { isTurnedBy } from '../../scene/rotations.js';
 import { Button } from '../buttons.js';
 import { useSession } from '../contexts.js';

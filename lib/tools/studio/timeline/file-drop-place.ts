@@ -1,10 +1,10 @@
-import { editTime } from '../edit-time.js';
+import { editTime } from '../playback/playhead-edit-time.js';
 import type { DropPlace } from '../import/add-to-document.js';
 import type { Session } from '../session.js';
-import { hitAt } from '../timeline/hit-test.js';
-import { hasSound } from '../timeline/layout.js';
-import { pointerOf } from '../timeline/pointer.js';
-import { timeUnder } from '../timeline/snapping.js';
+import { hitAt } from './hit-test.js';
+import { hasSound } from './layout.js';
+import { pointerOf } from './pointer.js';
+import { timeUnder } from './snapping.js';
 
 /** Works out where on the timeline an imported file goes. */
 

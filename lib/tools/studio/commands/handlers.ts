@@ -1,23 +1,23 @@
 /** The longer bodies of the commands. Each reports its result in the status bar. */
-import { EPSILON } from '../../core/index.js';
-import type { DocumentState } from './document/document-state.js';
-import type { Edge, Item, Lane } from './document/lane.js';
-import { editTime } from './edit-time.js';
-import type { Edit } from './editor.js';
-import { addItem, addOfType, addTrack, itemInPlaceOfNew, laneOfType } from './edits/add-track-or-item.js';
-import { type Anchor, tieItems } from './edits/relative-times/tie-to-anchor.js';
-import { pasteItems } from './edits/paste.js';
-import { addSpan, addSpeedKey } from './edits/dilation.js';
-import type { Change } from './edits/items.js';
-import { nudgeItems, trimItemsTo } from './edits/move-and-trim.js';
-import { countFollowers, removeItems } from './edits/relative-times/follow-anchors.js';
-import { shiftTrack } from './edits/tracks.js';
-import type { Session } from './session.js';
-import { idOf } from '../../compiler/index.js';
-import { countOf, labelOf, placeText, replacedText, untilItemMoves } from './timeline/labels.js';
-import { styleOf } from './timeline/lane-styles.js';
-import { clamp } from './timeline/layout.js';
-import type { SnappedTime } from './timeline/snapping.js';
+import { EPSILON } from '../../../core/index.js';
+import type { DocumentState } from '../document/document-state.js';
+import type { Edge, Item, Lane } from '../document/lane.js';
+import { editTime } from '../playback/playhead-edit-time.js';
+import type { Edit } from '../editor.js';
+import { addItem, addOfType, addTrack, itemInPlaceOfNew, laneOfType } from '../edits/add-track-or-item.js';
+import { type Anchor, tieItems } from '../edits/relative-times/tie-to-anchor.js';
+import { pasteItems } from '../edits/paste.js';
+import { addSpan, addSpeedKey } from '../edits/dilation.js';
+import type { Change } from '../edits/items.js';
+import { nudgeItems, trimItemsTo } from '../edits/move-and-trim.js';
+import { countFollowers, removeItems } from '../edits/relative-times/follow-anchors.js';
+import { shiftTrack } from '../edits/tracks.js';
+import type { Session } from '../session.js';
+import { idOf } from '../../../compiler/index.js';
+import { countOf, labelOf, placeText, replacedText, untilItemMoves } from '../timeline/labels.js';
+import { styleOf } from '../timeline/lane-styles.js';
+import { clamp } from '../timeline/layout.js';
+import type { SnappedTime } from '../timeline/snapping.js';
 
 /** In seconds: the length of new slow motion if no range is marked, and the distance from a key to its duplicate. */
 const SHORT_STEP = 0.5;

@@ -1,7 +1,7 @@
 import * as THREE from 'three';
 import { bindScene } from 'twopop/three';
 import { expect, test } from 'vitest';
-import { Scene } from '../../../../lib/tools/studio/scene/scene.ts';
+import { Scene } from '../../../../lib/tools/studio/scene/scene-tree.ts';
 import { named } from '../../../support/scene.js';
 import { editorOf, itemsOf } from '../support.js';
 

@@ -1,10 +1,10 @@
 import { batch, signal } from '@preact/signals';
 import { Subscription } from 'rxjs';
-import { MAX_DILATION, MIN_DILATION, SHORTEST_LOOP, type Wait } from '../../core/index.js';
-import type { Director, DirectorControl, Frame, StoryRange } from '../../runtime/index.js';
-import { FrameGrid } from './document/times.js';
-import { Scrubber } from './sound/scrubber.js';
-import { TimelineUpdater } from './sound/timeline-updater.js';
+import { MAX_DILATION, MIN_DILATION, SHORTEST_LOOP, type Wait } from '../../../core/index.js';
+import type { Director, DirectorControl, Frame, StoryRange } from '../../../runtime/index.js';
+import { FrameGrid } from '../document/times.js';
+import { Scrubber } from './audio-scrubber.js';
+import { TimelineUpdater } from './timeline-updater.js';
 
 const FASTEST = 1 / MIN_DILATION;
 /** The story seconds that an audition plays before and after its range. */

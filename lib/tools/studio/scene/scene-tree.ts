@@ -2,7 +2,7 @@
 import { type AnimationSource, listClips, nodesUnder } from '../../../core/index.js';
 import type { DirectorOptions, Stage } from '../../../runtime/index.js';
 import type { SceneContents } from '../edits/add-track-or-item.js';
-import { type AnyObject, keyValueOf, partsOf, type Property } from './properties.js';
+import { type AnyObject, keyValueOf, partsOf, type Property } from './keyable-properties.js';
 import { TargetFinder } from './target-finder.js';
 
 interface SceneObject {

@@ -1,12 +1,12 @@
 /** Starts a session and puts its interface on the page. `mountStudio` loads this file lazily. */
 import { type ComponentChildren, render } from 'preact';
 import { fromEvent, Subscription } from 'rxjs';
-import { Session, type SessionSettings } from './session.js';
-import { DownloadStore } from './storage/download-store.js';
-import { App } from './ui/app.js';
-import { SessionContext } from './ui/contexts.js';
-import { GameWindow } from './ui/game-window.js';
-import { STYLE } from './ui/style.js';
+import { Session, type SessionSettings } from '../session.js';
+import { DownloadStore } from '../storage/download-store.js';
+import { App } from './app.js';
+import { SessionContext } from './contexts.js';
+import { GameWindow } from './game-viewport.js';
+import { STYLE } from './style.js';
 
 /** Events in the editor that must not reach the game. `keyup` does reach it, or a key would seem to stay down. */
 const OWN_EVENTS = 'keydown pointerdown mousedown touchstart click dblclick wheel dragover drop'.split(' ');

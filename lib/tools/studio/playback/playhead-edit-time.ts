@@ -1,6 +1,6 @@
-import { EPSILON } from '../../core/index.js';
-import { anchorAt } from './edits/relative-times/tie-to-anchor.js';
-import type { Session } from './session.js';
+import { EPSILON } from '../../../core/index.js';
+import { anchorAt } from '../edits/relative-times/tie-to-anchor.js';
+import type { Session } from '../session.js';
 
 /**
  * The story time for an edit at the playhead, which is the start of the frame that the clock shows. A stopped playhead

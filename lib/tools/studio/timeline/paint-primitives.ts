@@ -1,6 +1,6 @@
 import type { DocumentState } from '../document/document-state.js';
 import type { Recordings } from '../sound/recordings.js';
-import type { View } from './view.js';
+import type { View } from './zoom-and-scroll.js';
 
 /** The colours and the drawing functions that the painters of the timeline canvas share. */
 

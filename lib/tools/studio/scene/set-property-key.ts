@@ -1,5 +1,5 @@
 /** Keys a value of the Scene panel at the playhead. */
-import { editTime } from '../edit-time.js';
+import { editTime } from '../playback/playhead-edit-time.js';
 import { setKeys } from '../edits/keys/set-keys.js';
 import type { Session } from '../session.js';
 

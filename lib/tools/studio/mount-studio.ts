@@ -66,7 +66,7 @@ async function mount(director: Director, given: unknown, options: StudioOptions)
     ? await storeAt(new URL(file.address), file.text)
     : { store: await storeOf(given as CinematicDocument, director) };
   const source = await openSource(store);
-  const { openOverGame } = await import('./open.js');
+  const { openOverGame } = await import('./ui/render-studio.js');
   const address = (src: string): string => resolveSource(src, file?.address, options);
   const trackTypes =
     options.trackTypes ?? director.timeline.trackTypes.filter((type): type is TrackType => 'compile' in type);
