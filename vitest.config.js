@@ -18,7 +18,7 @@ const source = sourceConfig();
 
 /** For a browser test to compare the worklet with. */
 async function renderInNode(_context, limiter) {
-  const { code } = await bundle('test/audio/reference.js', 'es');
+  const { code } = await bundle('test/audio/worklet/reference-soundtrack.js', 'es');
   const { renderReference } = await import(`data:text/javascript;base64,${Buffer.from(code).toString('base64')}`);
   return renderReference(limiter);
 }

@@ -12,7 +12,7 @@ const SLACK = { objects: 1_000_000, buffers: 300_000 };
 const CYCLES = Number(process.env.TWOPOP_CYCLES ?? 200);
 
 test(`${CYCLES} cycles of play and dispose leave no node, worker, listener or memory behind`, async () => {
-  const site = await servePage(join(import.meta.dirname, 'cycles.js'), { routes: { '/long': longFiles() } });
+  const site = await servePage(join(import.meta.dirname, 'play-cycles.js'), { routes: { '/long': longFiles() } });
   onTestFinished(site.close);
   const { page, errors, close, collectGarbage, heaps, metrics } = await inspect(site.url);
   onTestFinished(close);

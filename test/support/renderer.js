@@ -13,7 +13,7 @@ export function analyseAtOnce(file) {
 /**
  * Steps the real renderer by hand, with `sounds` by their `src`, or one sound as `file`. `script` is a list of
  * [seconds, command], and `skipped` the first frames of blocks that the device never asks for.
- * Gives the left channel of each stem, and the second at which the story passes a time, going by the reported anchors.
+ * Gives the left channel of each stem, and the second at which the story passes a time, going by the reported segments.
  */
 export function perform(fields, sounds, seconds, script = [], skipped = []) {
   const sources = new Map(Object.entries('channels' in sounds ? { file: sounds } : sounds));
@@ -42,7 +42,7 @@ export function perform(fields, sounds, seconds, script = [], skipped = []) {
       renderer.render(frame, block);
       stems.forEach((samples, stem) => samples.set(block[stem][0], frame));
     }
-    story.push(map.storyTime(transport.unwrappedTime(transport.anchor, frame / sampleRate)));
+    story.push(map.storyTime(transport.unwrappedTime(transport.segment, frame / sampleRate)));
   }
   const passes = (time) => {
     const index = story.findLastIndex((each) => each <= time);

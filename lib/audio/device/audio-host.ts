@@ -1,5 +1,5 @@
 import { mayAutoplay, nativeContext, onGesture } from '../../runtime/index.js';
-import { wrapNode } from '../graph/wrapped-node.js';
+import { wrapNode } from '../graph/wrapped-context-node.js';
 import type { Streamer, StreamOptions } from '../streaming/stream.js';
 import { WorkerStreamer } from '../streaming/worker-streamer.js';
 import { loadWorklet } from '../worklet/load-worklet.js';

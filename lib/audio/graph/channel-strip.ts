@@ -1,4 +1,4 @@
-import { unlink } from './disconnect.js';
+import { safeDisconnect } from './safe-disconnect.js';
 
 /** The controls of all tracks with one name, in any timeline. The settings last from play to play. */
 export interface StemControls {
@@ -84,7 +84,7 @@ export class ChannelStrip implements StemControls {
   set bus(bus: AudioNode | undefined) {
     if (bus !== undefined) this.#checkNode(bus, 'A bus');
     if (this.#isDisposed) return;
-    if (this.#nodes) unlink(this.#nodes.output, this.#bus ?? this.sum);
+    if (this.#nodes) safeDisconnect(this.#nodes.output, this.#bus ?? this.sum);
     this.#nodes?.output.connect(bus ?? this.sum);
     this.#bus = bus;
   }
@@ -135,7 +135,7 @@ export class ChannelStrip implements StemControls {
   }
 
   #wire(effects: readonly Effect[]): void {
-    for (const [from, to] of this.#links()) unlink(from, to);
+    for (const [from, to] of this.#links()) safeDisconnect(from, to);
     this.#effects = effects;
     for (const [from, to] of this.#links()) from.connect(to);
   }

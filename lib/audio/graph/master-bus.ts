@@ -1,7 +1,7 @@
 import type { AudioHost } from '../device/audio-host.js';
 import { limiterDelayFrames, type LimiterSetting } from '../dsp/limiter/limiter.js';
 import { LIMITER_PROCESSOR, MAX_RESTARTS } from '../worklet/worklet-protocol.js';
-import { unlink } from './disconnect.js';
+import { safeDisconnect } from './safe-disconnect.js';
 
 /** The look-ahead limiter is stereo. The instant limiter takes as many channels as the game gives it. */
 const STEREO = {
@@ -53,7 +53,7 @@ export class MasterBus {
   insertLimiter(): void {
     if (!this.#limiter || this.#isLimiterInPath || this.#onClosed) return;
     this.#isLimiterInPath = true;
-    unlink(this.input, this.output);
+    safeDisconnect(this.input, this.output);
     this.input.connect(this.#limiter).connect(this.output);
   }
 
@@ -86,7 +86,7 @@ export class MasterBus {
 
   #removeLimiter(): void {
     const limiter = this.#limiter!;
-    unlink(this.input, limiter);
+    safeDisconnect(this.input, limiter);
     limiter.disconnect();
     limiter.port.onmessage = limiter.onprocessorerror = null;
     limiter.port.close();

@@ -1,5 +1,5 @@
 import type { MouthLevels, PcmAudio } from '../../core/index.js';
-import { LevelMeter, LEVELS_PER_SECOND } from '../dsp/levels.js';
+import { LevelMeter, LEVELS_PER_SECOND } from '../dsp/mouth-levels.js';
 import type { PageResponse, PageRequest } from '../renderer/prefetch/page-requests.js';
 import { PAGE_FRAMES } from '../renderer/sources/paged-source.js';
 import type { Stream } from '../streaming/stream.js';
@@ -25,13 +25,13 @@ function* measure({ channels, sampleRate }: PcmAudio): Generator<void, MouthLeve
     );
     yield;
   }
-  yield* judgeAll(meter, length);
+  yield* computeAllOpenings(meter, length);
   return { perSecond: LEVELS_PER_SECOND, openings: meter.openings };
 }
 
-function* judgeAll(meter: LevelMeter, length: number): Generator<void, void> {
+function* computeAllOpenings(meter: LevelMeter, length: number): Generator<void, void> {
   for (let start = 0; start <= length; start += PAGE_FRAMES) {
-    meter.judge(start, PAGE_FRAMES);
+    meter.computeOpenings(start, PAGE_FRAMES);
     yield;
   }
 }
@@ -65,11 +65,11 @@ export function scanLevels(stream: Stream, signal: AbortSignal): MouthLevels {
   feed.port.onmessage = ({ data }: MessageEvent<PageResponse>) => {
     if (!('page' in data) || !unread.delete(data.index)) return;
     meter.add(data.page, data.index * PAGE_FRAMES);
-    meter.judge(data.index * PAGE_FRAMES, PAGE_FRAMES);
+    meter.computeOpenings(data.index * PAGE_FRAMES, PAGE_FRAMES);
     if (unread.size > 0) requestPages();
     else {
       close();
-      void inSlices(judgeAll(meter, stream.length));
+      void inSlices(computeAllOpenings(meter, stream.length));
     }
   };
   signal.addEventListener('abort', close);

@@ -46,7 +46,7 @@ export class OfflineRender {
   }
 
   /** The sources that need an analysis, because they are stretched. */
-  get filesToSurvey(): Set<string> {
+  get stretchedFiles(): Set<string> {
     return this.timeline.map.isDilated(0, this.timeline.duration) ? filesToAnalyse(this.#soundtrack.stems) : new Set();
   }
 

@@ -51,7 +51,7 @@ export async function renderAudio(timeline: Timeline, options: RenderAudioOption
   for (const warning of voiceLimitWarnings({ audio: stems, map: timeline.map }, files)) onWarning(warning);
 
   const analyses = new Map<string, Analysis>();
-  for (const src of render.filesToSurvey) analyses.set(src, await analysisOf(sources.get(src)!));
+  for (const src of render.stretchedFiles) analyses.set(src, await analysisOf(sources.get(src)!));
 
   const channels = createChannels(2, render.length);
   for (const { start, mix } of render.chunks(sources, analyses, limiter))

@@ -39,7 +39,7 @@ export class ClipVariants {
       const [from, to] = [voiceShift.from, voiceShift.to].map((seconds) => Math.round(seconds * sampleRate));
       const part = { sampleRate, channels: channels.map((samples) => samples.subarray(from, to)) };
       const variant = this.#variants.get(voiceShiftKey(voiceShift)) ?? { audio: undefined };
-      wanted.set(sourceOf(clip), (variant.audio ??= revoicePart(part, voiceShift)));
+      wanted.set(sourceOf(clip), (variant.audio ??= renderVoiceShift(part, voiceShift)));
     }
     return wanted;
   }
@@ -57,7 +57,7 @@ function shiftedClipsOf(stems: readonly AudioTrack[]): ShiftedClip[] {
  * Applies a voice shift to the part of a file that the shift covers. The stretcher is loaded lazily, because a page
  * otherwise needs it only inside the worklet.
  */
-export async function revoicePart(part: PcmAudio, voiceShift: VoiceShift): Promise<PcmAudio> {
+export async function renderVoiceShift(part: PcmAudio, voiceShift: VoiceShift): Promise<PcmAudio> {
   const [{ shiftVoice }, analysis] = await Promise.all([import('../renderer/shift-voice.js'), analysisOf(part)]);
   return inSlices(shiftVoice(part, analysis, voiceShift));
 }

@@ -55,7 +55,7 @@ export class MixerPlayback implements Playback {
 
   readonly #worklet: WorkletClient;
   readonly #loader: PlaybackLoader;
-  /** The epochs of the last seek and the last play command. An anchor with a lower epoch predates the command. */
+  /** The epochs of the last seek and the last play command. A segment with a lower epoch predates the command. */
   #seekEpoch: number;
   #playEpoch = 0;
   #isDetached = false;
@@ -113,22 +113,22 @@ export class MixerPlayback implements Playback {
     const heard = atEar === undefined ? undefined : atEar - this.#delay;
     const { transport } = this.#worklet;
     const contextTime = (heard ?? -Infinity) + lead;
-    const anchor = transport.anchorAt(contextTime);
+    const segment = transport.segmentAt(contextTime);
 
     device.watch(nowMs);
-    this.#watchJoin(nowMs, anchor);
-    this.status = this.#statusAt(heard, anchor);
+    this.#watchJoin(nowMs, segment);
+    this.status = this.#statusAt(heard, segment);
     this.#currentTime = device.context.currentTime;
-    this.#isStarved = anchor.isStarved;
+    this.#isStarved = segment.isStarved;
     this.#heard = heard;
     this.#polledMs = atMs;
     this.#polledNowMs = nowMs;
-    if (heard === undefined || !this.#isHeard(anchor)) return undefined;
+    if (heard === undefined || !this.#isHeard(segment)) return undefined;
 
-    const unwrapped = transport.unwrappedTime(anchor, contextTime);
-    const rewound = rewoundBy(anchor.loop, unwrapped);
-    this.#isAtWait = unwrapped === anchor.stop;
-    this.rewound = anchor.rewound + rewound;
+    const unwrapped = transport.unwrappedTime(segment, contextTime);
+    const rewound = rewoundBy(segment.loop, unwrapped);
+    this.#isAtWait = unwrapped === segment.stop;
+    this.rewound = segment.rewound + rewound;
     this.liveDilation = transport.live.dilationAt(contextTime);
     return timeline.map.storyTime(unwrapped - rewound);
   }
@@ -146,10 +146,10 @@ export class MixerPlayback implements Playback {
 
     const { transport } = this.#worklet;
     const contextTime = (extrapolate ? atEar : heardTime.reported) - this.#delay + lead;
-    const anchor = transport.anchorAt(contextTime);
-    if (!this.#isHeard(anchor)) return undefined;
-    const unwrapped = transport.unwrappedTime(anchor, contextTime);
-    return timeline.map.storyTime(unwrapped - rewoundBy(anchor.loop, unwrapped));
+    const segment = transport.segmentAt(contextTime);
+    if (!this.#isHeard(segment)) return undefined;
+    const unwrapped = transport.unwrappedTime(segment, contextTime);
+    return timeline.map.storyTime(unwrapped - rewoundBy(segment.loop, unwrapped));
   }
 
   explain(): Warning {
@@ -245,8 +245,8 @@ export class MixerPlayback implements Playback {
   }
 
   /** The picture does not wait for a join. A join that a stall has delayed would be out of sync, so it is cancelled. */
-  #watchJoin(nowMs: number, anchor: TransportSegment): void {
-    if (!this.#isAwaited(anchor)) this.#lagAtJoin = undefined;
+  #watchJoin(nowMs: number, segment: TransportSegment): void {
+    if (!this.#isAwaited(segment)) this.#lagAtJoin = undefined;
     if (this.#lagAtJoin === undefined) return;
     const { currentTime, baseLatency = 0 } = this.settings.device.context as DeviceClock;
     if (nowMs / 1000 - currentTime - this.#lagAtJoin <= baseLatency + MIN_STALL) return;
@@ -255,16 +255,16 @@ export class MixerPlayback implements Playback {
     this.#lagAtJoin = undefined;
   }
 
-  #isHeard(anchor: TransportSegment): boolean {
-    return !this.#failure && !this.#isDetached && !this.#isAwaited(anchor);
+  #isHeard(segment: TransportSegment): boolean {
+    return !this.#failure && !this.#isDetached && !this.#isAwaited(segment);
   }
 
   /** Whether the sound has not yet started from the last seek. */
-  #isAwaited(anchor: TransportSegment): boolean {
-    return anchor.epoch < this.#seekEpoch || (anchor.isStarved && !anchor.hasPlayed);
+  #isAwaited(segment: TransportSegment): boolean {
+    return segment.epoch < this.#seekEpoch || (segment.isStarved && !segment.hasPlayed);
   }
 
-  #statusAt(heard: number | undefined, anchor: TransportSegment): PlaybackStatus {
+  #statusAt(heard: number | undefined, segment: TransportSegment): PlaybackStatus {
     const { device } = this.settings;
     if (device.context.state === 'closed' || this.#failure) return 'lost';
     if (device.hasFailed) return 'failed';
@@ -272,7 +272,7 @@ export class MixerPlayback implements Playback {
       const isMoving = heard !== undefined && this.#heard !== undefined && heard > this.#heard;
       return isMoving && device.context.currentTime > this.#currentTime && this.#worklet.isConnected ? 'ready' : 'open';
     }
-    if (this.#isAwaited(anchor) || anchor.epoch < this.#playEpoch) return 'pending';
+    if (this.#isAwaited(segment) || segment.epoch < this.#playEpoch) return 'pending';
     return device.heardTime.isCatchingUp ? 'delayed' : 'open';
   }
 }

@@ -30,9 +30,9 @@ interface PlanSettings {
   readonly graph: { readonly master: { readonly delaySeconds: number } };
 }
 
-/** The play from one anchor of the transport until the next. */
+/** The play from one segment of the transport until the next. */
 interface Leg {
-  readonly anchor: TransportSegment;
+  readonly segment: TransportSegment;
   /** How often play has been interrupted, and how often it has wrapped since the last interruption. */
   readonly breaks: number;
   readonly wraps: number;
@@ -107,7 +107,7 @@ export class PlaybackPlan {
 
   /** The story time at which play is paused, or undefined if it is playing. */
   get pausedAt(): number | undefined {
-    const { playing, runningTime } = this.transport.anchor;
+    const { playing, runningTime } = this.transport.segment;
     return playing ? undefined : this.settings.timeline.map.storyTime(runningTime);
   }
 
@@ -131,23 +131,23 @@ export class PlaybackPlan {
     if (command?.kind === 'rtpc') return;
     const expected = command && interrupts(command) ? this.#expected.shift()! : Infinity;
     this.#changedFrom = Math.min(this.#changedFrom, expected, contextTime + this.latency);
-    const { anchor } = this.transport;
+    const { segment } = this.transport;
     const last = this.#legs.at(-1);
-    if (anchor === last?.anchor) return;
-    const reached = last ? this.transport.unwrappedTime(last.anchor, anchor.start) : 0;
+    if (segment === last?.segment) return;
+    const reached = last ? this.transport.unwrappedTime(last.segment, segment.start) : 0;
     const isSeek = command?.kind === 'seek';
-    const goesOn = last && last.anchor.playing && !isSeek && last.end === Infinity && reached < last.anchor.stop;
-    if (last && reached > last.anchor.runningTime) this.#hasJumped = false;
+    const goesOn = last && last.segment.playing && !isSeek && last.end === Infinity && reached < last.segment.stop;
+    if (last && reached > last.segment.runningTime) this.#hasJumped = false;
     this.#hasJumped ||= isSeek;
     this.#legs.push({
-      anchor,
+      segment,
       breaks: (last?.breaks ?? 0) + (goesOn ? 0 : 1),
-      wraps: goesOn ? last.wraps + (last.anchor.loop ? countWraps(last.anchor.loop, reached) : 0) : 0,
+      wraps: goesOn ? last.wraps + (last.segment.loop ? countWraps(last.segment.loop, reached) : 0) : 0,
       resumes: goesOn ? last.resumes : !this.#hasJumped,
       end: Infinity,
     });
-    if (last) last.end = Math.min(last.end, anchor.start);
-    while (this.#legs[0]!.end < anchor.start - HISTORY_SECONDS) this.#legs.shift();
+    if (last) last.end = Math.min(last.end, segment.start);
+    while (this.#legs[0]!.end < segment.start - HISTORY_SECONDS) this.#legs.shift();
   }
 
   /** Notifies the listeners of all the changes that `record` has collected. */
@@ -175,25 +175,26 @@ export class PlaybackPlan {
   }
 
   /** Yields a span for each pass of the leg through its loop. `since` and `until` do not include `latency`. */
-  *#spansOf({ anchor, breaks, wraps, resumes, end: legEnd }: Leg, since: number, until: number): Generator<PlaySpan> {
-    if (!anchor.playing || legEnd <= since) return;
+  *#spansOf({ segment, breaks, wraps, resumes, end: legEnd }: Leg, since: number, until: number): Generator<PlaySpan> {
+    if (!segment.playing || legEnd <= since) return;
     const { transport } = this;
     const { map, duration } = this.settings.timeline;
-    const { loop } = anchor;
+    const { loop } = segment;
     const { latency } = this;
     const length = loop ? loop.to - loop.from : 0;
-    const renderedAt = (unwrapped: number): number => transport.toContextTime(anchor, this.#time.load(unwrapped)).value;
+    const renderedAt = (unwrapped: number): number =>
+      transport.toContextTime(segment, this.#time.load(unwrapped)).value;
 
-    const firstLap = loop ? countWraps(loop, transport.unwrappedTime(anchor, Math.max(since, anchor.start))) : 0;
+    const firstLap = loop ? countWraps(loop, transport.unwrappedTime(segment, Math.max(since, segment.start))) : 0;
     for (let lap = firstLap; ; lap++) {
       const rewound = lap * length;
-      const from = loop && lap > 0 ? loop.from : anchor.runningTime;
-      const limit = Math.min(loop?.to ?? map.runningTime(duration), anchor.stop);
-      const start = lap > 0 ? renderedAt(from + rewound) : anchor.start;
+      const from = loop && lap > 0 ? loop.from : segment.runningTime;
+      const limit = Math.min(loop?.to ?? map.runningTime(duration), segment.stop);
+      const start = lap > 0 ? renderedAt(from + rewound) : segment.start;
       if (start >= Math.min(until, legEnd)) return;
       const limitTime = renderedAt(limit + rewound);
       const end = Math.min(legEnd, limitTime);
-      const runningAt = (time: number): number => transport.unwrappedTime(anchor, time) - rewound;
+      const runningAt = (time: number): number => transport.unwrappedTime(segment, time) - rewound;
       if (end > since && limit > from + EPSILON) {
         yield {
           passId: `${breaks}.${wraps + lap}`,

@@ -1,5 +1,5 @@
 import type { PcmAudio, Timeline, Warning } from '../../core/index.js';
-import { clipsOverLimit, MOST_VOICES } from '../renderer/voice-limit.js';
+import { clipsOverLimit, MAX_VOICES } from '../renderer/voice-limit.js';
 import { secondsOf, type Stream } from '../streaming/stream.js';
 
 /** Returns a warning for each stem on which more clips overlap than can sound at once. */
@@ -15,7 +15,7 @@ export function voiceLimitWarnings(
     const [first, ...rest] = clipsOverLimit(track, map, lengthOf);
     if (!first) return [];
     const others = rest.length > 0 ? ` and ${rest.length} more are` : ' is';
-    const message = `More than ${MOST_VOICES} clips sound at once on "${track.name}", so "${first.src}" at ${first.at} s${others} left out. Shorten them, or move some to another track.`;
+    const message = `More than ${MAX_VOICES} clips sound at once on "${track.name}", so "${first.src}" at ${first.at} s${others} left out. Shorten them, or move some to another track.`;
     return { code: 'too-many-voices', message };
   });
 }

@@ -2,11 +2,11 @@ import { type TransportSegment, type Loop, NumberBox, type TimeMap, type Transpo
 import type { PositionMap } from '../dsp/player.js';
 import { LoopRange } from './sources/looped-signal.js';
 
-/** Maps output frames to a stem's frames, from one anchor on. Loops are unrolled, so positions never go back. */
+/** Maps output frames to a stem's frames, from one segment on. Loops are unrolled, so positions never go back. */
 export class StemPositionMap implements PositionMap {
   position = 0.5;
-  anchor: TransportSegment;
-  /** The anchor's loop, in the stem's frames. */
+  segment: TransportSegment;
+  /** The segment's loop, in the stem's frames. */
   readonly loop = new LoopRange();
   /** The stem frame at which the story stops for a wait. Positions continue past it, so a stretcher can look ahead. */
   stop = Infinity;
@@ -23,14 +23,14 @@ export class StemPositionMap implements PositionMap {
     private readonly sampleRate: number,
     private readonly isRealTime: boolean,
   ) {
-    this.anchor = transport.anchor;
+    this.segment = transport.segment;
   }
 
-  follow(anchor: TransportSegment): void {
-    this.anchor = anchor;
-    const loop = (this.#loop = this.isRealTime && anchor.loop?.isWait ? undefined : anchor.loop);
-    const stops = anchor.stop < Infinity && !this.isRealTime;
-    this.stop = stops ? Math.round(this.map.storyTime(anchor.stop) * this.sampleRate) : Infinity;
+  follow(segment: TransportSegment): void {
+    this.segment = segment;
+    const loop = (this.#loop = this.isRealTime && segment.loop?.isWait ? undefined : segment.loop);
+    const stops = segment.stop < Infinity && !this.isRealTime;
+    this.stop = stops ? Math.round(this.map.storyTime(segment.stop) * this.sampleRate) : Infinity;
     this.#loopFrom = loop ? this.map.storyTime(loop.from) * this.sampleRate : 0;
     this.#loopFrames = loop ? this.map.storyTime(loop.to) * this.sampleRate - this.#loopFrom : Infinity;
     this.loop.set(this.#loopFrom, this.#loopFrom + this.#loopFrames);
@@ -39,8 +39,8 @@ export class StemPositionMap implements PositionMap {
   locate(outputFrame: number): void {
     const time = this.#time;
     time.value = outputFrame / this.sampleRate;
-    if (this.isRealTime) this.transport.toUnwrappedRealTime(this.anchor, time);
-    else this.transport.toUnwrappedTime(this.anchor, time);
+    if (this.isRealTime) this.transport.toUnwrappedRealTime(this.segment, time);
+    else this.transport.toUnwrappedTime(this.segment, time);
     const wraps = wrap(this.#loop, time);
     this.position = this.map.toStoryTime(time).value * this.sampleRate + (wraps > 0 ? wraps * this.#loopFrames : 0);
   }
@@ -53,19 +53,19 @@ export class StemPositionMap implements PositionMap {
     this.map.toRunningTime(time);
     if (loop) time.value += wraps * (loop.to - loop.from);
     // Adding 0 turns -0, which the JavaScript engine would store as a heap number, into 0.
-    return Math.ceil(this.transport.toContextTime(this.anchor, time).value * this.sampleRate - 0.5001) + 0;
+    return Math.ceil(this.transport.toContextTime(this.segment, time).value * this.sampleRate - 0.5001) + 0;
   }
 
   /** How many output frames have been spent in waits between the last seek and `outputFrame`. */
   framesWaitedBy(outputFrame: number): number {
     this.#time.value = outputFrame / this.sampleRate;
-    return Math.round(this.transport.toWaited(this.anchor, this.#time).value * this.sampleRate) + 0;
+    return Math.round(this.transport.toWaited(this.segment, this.#time).value * this.sampleRate) + 0;
   }
 
-  /** The output frames from a stem frame to the anchor, supposing no pause and no live dilation. */
+  /** The output frames from a stem frame to the segment, supposing no pause and no live dilation. */
   authoredFramesSince(sourceFrame: number): number {
     return Math.round(
-      (this.anchor.runningTime - this.map.runningTime(sourceFrame / this.sampleRate)) * this.sampleRate,
+      (this.segment.runningTime - this.map.runningTime(sourceFrame / this.sampleRate)) * this.sampleRate,
     );
   }
 }

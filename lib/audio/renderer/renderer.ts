@@ -42,7 +42,7 @@ export class Renderer {
   readonly #map: TimeMap;
   readonly #time = new NumberBox();
   readonly #runningDuration: number;
-  /** The anchor that the stems are playing from. Undefined while they are stopped. */
+  /** The segment that the stems are playing from. Undefined while they are stopped. */
   #sounding: TransportSegment | undefined;
   /** The frame at which the stems last stopped. Undefined after a seek. */
   #pausedAt: number | undefined;
@@ -120,7 +120,7 @@ export class Renderer {
     }
     this.#transport.apply(command, effective / this.sampleRate);
     if (endsWait) {
-      this.#sounding = this.#transport.anchor;
+      this.#sounding = this.#transport.segment;
       // The stems are not restarted, so sound that has played through the wait continues without a break.
       for (const stem of this.#stems) stem.layout.positions.follow(this.#sounding);
     }
@@ -131,20 +131,20 @@ export class Renderer {
   /** Overwrites one block of each stem's output. If the device skipped frames, play continues at the right position. */
   render(frame: number, outputs: readonly (readonly Float32Array[])[]): void {
     const time = this.#time;
-    const { anchor } = this.#transport;
+    const { segment } = this.#transport;
     const untilStop = this.#framesUntilStop(frame);
     time.value = frame / this.sampleRate;
-    const runningTime = (time.value = Math.min(anchor.stop, this.#transport.toUnwrappedTime(anchor, time).value));
-    const hasLoopOrWait = anchor.loop !== undefined || anchor.stop < Infinity;
-    const sounds = anchor.playing && (hasLoopOrWait || runningTime < this.#runningDuration);
-    if (!sounds || frame !== this.#nextFrame || anchor !== this.#sounding) this.#release();
+    const runningTime = (time.value = Math.min(segment.stop, this.#transport.toUnwrappedTime(segment, time).value));
+    const hasLoopOrWait = segment.loop !== undefined || segment.stop < Infinity;
+    const sounds = segment.playing && (hasLoopOrWait || runningTime < this.#runningDuration);
+    if (!sounds || frame !== this.#nextFrame || segment !== this.#sounding) this.#release();
     const pausedAt = this.#sounding ? undefined : this.#pausedAt;
-    if (sounds) this.#sounding = anchor;
+    if (sounds) this.#sounding = segment;
     for (let index = 0; index < this.#stems.length; index++) {
       const stem = this.#stems[index]!;
       const plays = stem.playsFor(untilStop) && sounds;
       if (plays && !stem.isSounding && !stem.isCatchingUp) {
-        stem.start(anchor, frame, pausedAt, runningTime > EPSILON);
+        stem.start(segment, frame, pausedAt, runningTime > EPSILON);
         this.#links.set(index, stem.layout.linkable);
       } else if (!stem.isSounding) this.#links.set(index, undefined);
     }
@@ -157,10 +157,11 @@ export class Renderer {
   /** `#time` must hold the block's running time, not yet wrapped. */
   #applyControls(frame: number, outputs: readonly (readonly Float32Array[])[]): void {
     const time = this.#time;
-    const { anchor, live } = this.#transport;
+    const { segment, live } = this.#transport;
     const { moment } = this.#controls;
-    const isWaiting = time.value === anchor.stop || (anchor.loop?.isQuiet === true && time.value >= anchor.loop.from);
-    wrap(anchor.loop, time);
+    const isWaiting =
+      time.value === segment.stop || (segment.loop?.isQuiet === true && time.value >= segment.loop.from);
+    wrap(segment.loop, time);
     moment.storyTime = this.#map.toStoryTime(time).value;
     moment.dilation = this.#map.toDilation(time).value;
     time.value = frame / this.sampleRate;
@@ -169,10 +170,10 @@ export class Renderer {
   }
 
   #framesUntilStop(frame: number): number {
-    const { anchor } = this.#transport;
-    if (!anchor.playing || anchor.stop === Infinity) return FAR_FRAMES;
-    this.#time.value = anchor.stop;
-    const stopFrame = Math.round(this.#transport.toContextTime(anchor, this.#time).value * this.sampleRate);
+    const { segment } = this.#transport;
+    if (!segment.playing || segment.stop === Infinity) return FAR_FRAMES;
+    this.#time.value = segment.stop;
+    const stopFrame = Math.round(this.#transport.toContextTime(segment, this.#time).value * this.sampleRate);
     return Math.max(0, Math.min(FAR_FRAMES, stopFrame - frame)) | 0;
   }
 

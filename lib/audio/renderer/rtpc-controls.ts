@@ -7,7 +7,7 @@ import {
   RtpcValue,
   type STEM_PROPERTIES,
 } from '../../core/index.js';
-import { Filter } from '../dsp/filter.js';
+import { ButterworthFilter } from '../dsp/butterworth-filter.js';
 import { BLOCK_FRAMES } from '../dsp/player.js';
 
 type Outputs = readonly (readonly Float32Array[])[];
@@ -60,7 +60,7 @@ interface Target {
   readonly stem: number;
   readonly property: (typeof STEM_PROPERTIES)[number];
   readonly mappings: Mapping[];
-  readonly filter: Filter | undefined;
+  readonly filter: ButterworthFilter | undefined;
 }
 
 /** An AudioParam that RTPCs move. Web Audio adds a signal to the param's own value, so that `base` is subtracted. */
@@ -138,7 +138,7 @@ export class RtpcControls {
   #target(stem: number, property: Target['property'], sampleRate: number): Target {
     const found = this.#targets.find((target) => target.stem === stem && target.property === property);
     if (found) return found;
-    const filter = property === 'gainDb' ? undefined : new Filter(property === 'lowpassHz', sampleRate);
+    const filter = property === 'gainDb' ? undefined : new ButterworthFilter(property === 'lowpassHz', sampleRate);
     this.#targets.push({ stem, property, mappings: [], filter });
     return this.#targets.at(-1)!;
   }

@@ -81,8 +81,8 @@ export class Stem {
   }
 
   /** `pausedAt` is the frame at which play was paused, or undefined after a seek. */
-  start(anchor: TransportSegment, frame: number, pausedAt: number | undefined, fadesIn: boolean): void {
-    this.layout.positions.follow(anchor);
+  start(segment: TransportSegment, frame: number, pausedAt: number | undefined, fadesIn: boolean): void {
+    this.layout.positions.follow(segment);
     this.layout.player.start(frame, this.#isNew ? undefined : pausedAt);
     this.#isNew = false;
     this.#fadedIn = fadesIn && (!this.#isWaiting || this.#isMidClip(frame)) ? 0 : this.#fadeFrames;

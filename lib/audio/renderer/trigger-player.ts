@@ -23,7 +23,7 @@ export class TriggerPlayer implements Player {
   readonly #scratch: Float32Array[];
   readonly #fading: Float32Array[];
   #voiceCount = 0;
-  #anchor: TransportSegment | undefined;
+  #segment: TransportSegment | undefined;
   /** Clips that were due before this output frame have already been started. */
   #earliest = 0;
   #frame = 0;
@@ -50,9 +50,9 @@ export class TriggerPlayer implements Player {
   start(outputFrame: number, pausedAt: number | undefined): void {
     const { positions } = this;
     this.#frame = outputFrame;
-    // With the same anchor, the device has only skipped some frames, and every voice keeps its timing.
-    if (positions.anchor === this.#anchor) return;
-    this.#anchor = positions.anchor;
+    // With the same segment, the device has only skipped some frames, and every voice keeps its timing.
+    if (positions.segment === this.#segment) return;
+    this.#segment = positions.segment;
     // After a wait the search continues where it stopped, so rounding cannot skip a clip at the time of the wait.
     if (pausedAt === undefined || !this.#isStopped) {
       this.#earliest = outputFrame;

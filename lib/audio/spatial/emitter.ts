@@ -1,7 +1,7 @@
 import { decibelsToGain, type StemSpace } from '../../core/index.js';
 import type { SpatialScene } from '../../runtime/index.js';
 import type { ChannelStrip, StripNodes } from '../graph/channel-strip.js';
-import { unlink } from '../graph/disconnect.js';
+import { safeDisconnect } from '../graph/safe-disconnect.js';
 import type { Reverb } from './reverb.js';
 import { SmoothedParams } from './smoothed-params.js';
 
@@ -89,7 +89,7 @@ export class Emitter {
   }
 
   close(): void {
-    for (const send of this.#sends) unlink(this.#stripNodes.output, send);
+    for (const send of this.#sends) safeDisconnect(this.#stripNodes.output, send);
     for (const node of [this.input, this.#panner, ...this.#sends]) node.disconnect();
     this.strip.release();
   }

@@ -48,7 +48,7 @@ export interface TransportSegment {
 
 /** The plain data from which another transport can continue where this one is. */
 export interface TransportState {
-  readonly anchor: TransportSegment;
+  readonly segment: TransportSegment;
   readonly epoch: number;
   readonly loop: Loop | undefined;
   readonly stop: number;
@@ -56,7 +56,7 @@ export interface TransportState {
 }
 
 const AT_REST: TransportState = {
-  anchor: {
+  segment: {
     epoch: 0,
     start: -Infinity,
     elapsed: 0,
@@ -82,22 +82,22 @@ const AT_REST: TransportState = {
  */
 export class Transport {
   readonly live: LiveTimeMap;
-  readonly #anchors: TransportSegment[];
+  readonly #segments: TransportSegment[];
   readonly #time = new NumberBox();
   #epoch: number;
   #loop: Loop | undefined;
   #stop: number;
 
-  constructor({ anchor, epoch, loop, stop, ramps }: TransportState = AT_REST) {
+  constructor({ segment, epoch, loop, stop, ramps }: TransportState = AT_REST) {
     this.live = new LiveTimeMap(ramps);
-    this.#anchors = [anchor];
+    this.#segments = [segment];
     this.#epoch = epoch;
     this.#loop = loop;
     this.#stop = stop;
   }
 
   get state(): TransportState {
-    return { anchor: this.anchor, epoch: this.#epoch, loop: this.#loop, stop: this.#stop, ramps: this.live.ramps };
+    return { segment: this.segment, epoch: this.#epoch, loop: this.#loop, stop: this.#stop, ramps: this.live.ramps };
   }
 
   apply(command: Command, contextTime: number): void {
@@ -107,7 +107,7 @@ export class Transport {
       this.live.set(contextTime, command.dilation, command.rampSeconds);
       return;
     }
-    const { playing, isStarved } = this.anchor;
+    const { playing, isStarved } = this.segment;
     const stops = command.kind === 'pause' || command.kind === 'cut';
     this.#push(command, contextTime, command.kind === 'play' || ((playing || isStarved) && !stops), false);
   }
@@ -121,7 +121,7 @@ export class Transport {
   }
 
   #push(command: Command | undefined, contextTime: number, playing: boolean, isStarved: boolean): void {
-    const last = this.anchor;
+    const last = this.segment;
     let unwrapped = this.unwrappedTime(last, contextTime);
     let unwrappedReal = this.toUnwrappedRealTime(last, this.#time.load(contextTime)).value;
     let waited = this.toWaited(last, this.#time.load(contextTime)).value;
@@ -138,7 +138,7 @@ export class Transport {
     }
 
     const runningTime = unwrapped - rewoundBy(loop, unwrapped);
-    this.#anchors.push({
+    this.#segments.push({
       epoch: this.#epoch,
       start: contextTime,
       elapsed: this.live.elapsedAt(contextTime),
@@ -152,54 +152,54 @@ export class Transport {
       loop: isLoopAhead(this.#loop, runningTime) ? this.#loop : undefined,
       stop: this.#stopFrom(runningTime),
     });
-    prune(this.#anchors, contextTime);
+    prune(this.#segments, contextTime);
   }
 
   #stopFrom(runningTime: number): number {
     return runningTime <= this.#stop + EPSILON ? this.#stop : Infinity;
   }
 
-  anchorAt(contextTime: number): TransportSegment {
-    return entryAt(this.#anchors, this.#time.load(contextTime));
+  segmentAt(contextTime: number): TransportSegment {
+    return entryAt(this.#segments, this.#time.load(contextTime));
   }
 
-  /** The newest anchor, which on the audio thread is the one in force. */
-  get anchor(): TransportSegment {
-    return this.#anchors[this.#anchors.length - 1]!;
+  /** The newest segment, which on the audio thread is the one in force. */
+  get segment(): TransportSegment {
+    return this.#segments[this.#segments.length - 1]!;
   }
 
-  /** The running time that play from `anchor` reaches at a context time, before its loop wraps it. */
-  unwrappedTime(anchor: TransportSegment, contextTime: number): number {
-    return Math.min(anchor.stop, this.toUnwrappedTime(anchor, this.#time.load(contextTime)).value);
+  /** The running time that play from `segment` reaches at a context time, before its loop wraps it. */
+  unwrappedTime(segment: TransportSegment, contextTime: number): number {
+    return Math.min(segment.stop, this.toUnwrappedTime(segment, this.#time.load(contextTime)).value);
   }
 
   /** Like `unwrappedTime`, but it ignores the stop, so that a stretcher which reads ahead sees no change of speed. */
-  toUnwrappedTime(anchor: TransportSegment, time: NumberBox): NumberBox {
-    time.value = anchor.runningTime + (anchor.playing ? this.live.toElapsed(time).value - anchor.elapsed : 0);
+  toUnwrappedTime(segment: TransportSegment, time: NumberBox): NumberBox {
+    time.value = segment.runningTime + (segment.playing ? this.live.toElapsed(time).value - segment.elapsed : 0);
     return time;
   }
 
   /** Like `toUnwrappedTime`, for the real-time stems. */
-  toUnwrappedRealTime(anchor: TransportSegment, time: NumberBox): NumberBox {
-    time.value = anchor.realTime + (anchor.playing ? time.value - anchor.start : 0);
+  toUnwrappedRealTime(segment: TransportSegment, time: NumberBox): NumberBox {
+    time.value = segment.realTime + (segment.playing ? time.value - segment.start : 0);
     return time;
   }
 
   /** Converts a context time to the real time that has been spent in waits by then. */
-  toWaited(anchor: TransportSegment, time: NumberBox): NumberBox {
-    const { loop, stop, playing, waited } = anchor;
+  toWaited(segment: TransportSegment, time: NumberBox): NumberBox {
+    const { loop, stop, playing, waited } = segment;
     const contextTime = time.value;
     if (playing && stop < Infinity) {
       time.value = stop;
-      time.value = Math.max(0, contextTime - this.toContextTime(anchor, time).value);
-    } else time.value = loop?.isWait ? wrap(loop, this.toUnwrappedTime(anchor, time)) * (loop.to - loop.from) : 0;
+      time.value = Math.max(0, contextTime - this.toContextTime(segment, time).value);
+    } else time.value = loop?.isWait ? wrap(loop, this.toUnwrappedTime(segment, time)) * (loop.to - loop.from) : 0;
     time.value += waited;
     return time;
   }
 
-  /** The inverse of `toUnwrappedTime`, for an anchor that is playing. */
-  toContextTime(anchor: TransportSegment, time: NumberBox): NumberBox {
-    time.value += anchor.elapsed - anchor.runningTime;
+  /** The inverse of `toUnwrappedTime`, for a segment that is playing. */
+  toContextTime(segment: TransportSegment, time: NumberBox): NumberBox {
+    time.value += segment.elapsed - segment.runningTime;
     return this.live.toTime(time);
   }
 }

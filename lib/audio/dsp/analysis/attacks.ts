@@ -1,5 +1,5 @@
 import type { Signal } from '../../../core/index.js';
-import { Bands, MIN_RISE_DB } from './bands.js';
+import { Bands, MIN_RISE_DB } from './band-powers.js';
 import { OnsetFinder } from './onset.js';
 import { PulseTrains } from './pulse-train.js';
 

@@ -1,5 +1,5 @@
 import { createChannels, type Signal } from '../../../core/index.js';
-import { type Bands, MIN_RISE_DB } from './bands.js';
+import { type Bands, MIN_RISE_DB } from './band-powers.js';
 
 /** The range of periods, in seconds. The longest is that of 20 Hz, with room for jitter. */
 const SHORTEST_PERIOD = 0.006;

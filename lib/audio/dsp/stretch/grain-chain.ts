@@ -37,7 +37,7 @@ export class GrainChain {
   /** The newest grain. The output is complete up to its frame. */
   last: Grain;
   /** The buffer for the next grain. */
-  coming: Grain;
+  upcoming: Grain;
   /** The phase rotation of each bin of the last grain, if that grain was processed, as a unit complex number. */
   readonly rotationRe: Float32Array;
   readonly rotationIm: Float32Array;
@@ -64,7 +64,7 @@ export class GrainChain {
       samples: createChannels(signal.channelCount, 2 * middle),
     });
     this.last = grain();
-    this.coming = grain();
+    this.upcoming = grain();
     this.rotationRe = new Float32Array(2 * middle + 1);
     this.rotationIm = new Float32Array(2 * middle + 1);
     this.#output = createChannels(signal.channelCount, 2 * middle + SPARE_FRAMES);
@@ -86,15 +86,15 @@ export class GrainChain {
   }
 
   /**
-   * Adds the planned grain `hop` frames after the last one. The samples of a processed grain must be in `coming`.
+   * Adds the planned grain `hop` frames after the last one. The samples of a processed grain must be in `upcoming`.
    * The crossfade takes `fadeFrames`, or the whole hop if the two grains are contiguous in the source.
    */
   append(plan: GrainPlan, hop: number, isProcessed: boolean, fadeFrames: number): void {
-    const { signal, last: leaving, coming: entering } = this;
+    const { signal, last: leaving, upcoming: entering } = this;
     const output = this.#output;
     place(entering, plan, leaving.frame + hop, isProcessed);
     this.last = entering;
-    this.coming = leaving;
+    this.upcoming = leaving;
 
     const offset = this.#made - this.#taken;
     for (let channel = 0; channel < output.length; channel++)
@@ -119,7 +119,7 @@ export class GrainChain {
     const step = FADE_STEPS / length;
     for (let channel = 0; channel < this.#output.length; channel++) {
       const output = this.#output[channel]!;
-      const from = this.coming.samples[channel]!;
+      const from = this.upcoming.samples[channel]!;
       const to = this.last.samples[channel]!;
       for (let i = 0; i < length; i++) {
         const old = from[middle + i]!;

@@ -1,6 +1,6 @@
 import { STEADIEST } from '../analysis/analysed-signal.js';
 import { type Spectra, spectraOfSize } from '../fft/spectra.js';
-import { copyScratch, type CopyScratch, skipCopies } from './copy-finder.js';
+import { copyScratch, type CopyScratch, skipCopies } from './duplicate-signals.js';
 import type { GrainChain } from './grain-chain.js';
 import type { GrainPlanner } from './grain-planner.js';
 import { lockHarmonics } from './harmonic-lock.js';
@@ -43,7 +43,7 @@ export class PhaseVocoder {
   }
 
   /**
-   * Writes the planned grain, which comes `hop` frames after the last one, into each chain's `coming`. Returns false
+   * Writes the planned grain, which comes `hop` frames after the last one, into each chain's `upcoming`. Returns false
    * and writes nothing if the grain is the unchanged source.
    */
   synthesize(plan: GrainPlanner, hop: number, isNormalSpeed: boolean): boolean {
@@ -82,7 +82,7 @@ export class PhaseVocoder {
         chain.rotationRe.set(first.rotationRe);
         chain.rotationIm.set(first.rotationIm);
       }
-      const out = chain.coming.samples;
+      const out = chain.upcoming.samples;
       for (let channel = 0; channel < out.length; channel++)
         spectra.synthesize(channel, out[channel]!, (out[channel]!.length >> 1) - (size >> 2));
     }

@@ -14,8 +14,8 @@ const AHEAD = 6;
 /** Requests the pages that a soundtrack's streams need, and stops the transport while a needed page is missing. */
 export class PageLoader {
   readonly #streams: PageRequests[] = [];
-  /** The current anchor as if it were playing, because pages must arrive before play starts. */
-  readonly #playingAnchor: { -readonly [Key in keyof TransportSegment]: TransportSegment[Key] };
+  /** The current segment as if it were playing, because pages must arrive before play starts. */
+  readonly #playingSegment: { -readonly [Key in keyof TransportSegment]: TransportSegment[Key] };
   readonly #needed: number;
   readonly #enough: number;
   readonly #ahead: number;
@@ -26,7 +26,7 @@ export class PageLoader {
     private readonly stems: readonly Stem[],
     private readonly sampleRate: number,
   ) {
-    this.#playingAnchor = { ...transport.anchor, playing: true };
+    this.#playingSegment = { ...transport.segment, playing: true };
     this.#needed = Math.ceil(NEEDED * sampleRate);
     this.#enough = Math.ceil(ENOUGH * sampleRate);
     this.#ahead = Math.ceil(AHEAD * sampleRate);
@@ -46,33 +46,34 @@ export class PageLoader {
     if (this.#streams.length === 0 || frame < this.#nextUpdate) return undefined;
     this.#nextUpdate = frame + Math.floor(UPDATE_INTERVAL * this.sampleRate);
     const { stems, transport } = this;
-    const { anchor } = transport;
-    this.#updatePlayingAnchor(anchor, frame);
+    const { segment } = transport;
+    this.#updatePlayingSegment(segment, frame);
 
     let isStarved = false;
     for (let index = 0; index < stems.length; index++) {
       const stem = stems[index]!;
       const { prefetch } = stem.layout;
-      prefetch?.startAt(this.#playingAnchor, frame);
-      const isBuffered = prefetch?.request(anchor.isStarved || stem.isCatchingUp ? this.#enough : this.#needed) ?? true;
+      prefetch?.startAt(this.#playingSegment, frame);
+      const isBuffered =
+        prefetch?.request(segment.isStarved || stem.isCatchingUp ? this.#enough : this.#needed) ?? true;
       if (isBuffered) stem.isCatchingUp = false;
-      else isStarved ||= !stem.isCatchingUp && (anchor.playing || anchor.isStarved);
+      else isStarved ||= !stem.isCatchingUp && (segment.playing || segment.isStarved);
     }
     for (let index = 0; index < stems.length; index++) stems[index]!.layout.prefetch?.request(this.#ahead);
     for (let index = 0; index < this.#streams.length; index++) this.#streams[index]!.endRound();
 
-    if (isStarved === anchor.isStarved) return undefined;
+    if (isStarved === segment.isStarved) return undefined;
     transport.starve(isStarved, frame / this.sampleRate);
     return isStarved;
   }
 
-  #updatePlayingAnchor(anchor: TransportSegment, frame: number): void {
-    const playing = this.#playingAnchor;
-    playing.start = anchor.playing ? anchor.start : frame / this.sampleRate;
-    playing.elapsed = anchor.playing ? anchor.elapsed : this.transport.live.elapsedAt(playing.start);
-    playing.runningTime = anchor.runningTime;
-    playing.realTime = anchor.realTime;
-    playing.loop = anchor.loop;
-    playing.stop = anchor.stop;
+  #updatePlayingSegment(segment: TransportSegment, frame: number): void {
+    const playing = this.#playingSegment;
+    playing.start = segment.playing ? segment.start : frame / this.sampleRate;
+    playing.elapsed = segment.playing ? segment.elapsed : this.transport.live.elapsedAt(playing.start);
+    playing.runningTime = segment.runningTime;
+    playing.realTime = segment.realTime;
+    playing.loop = segment.loop;
+    playing.stop = segment.stop;
   }
 }

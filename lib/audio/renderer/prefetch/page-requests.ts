@@ -11,7 +11,7 @@ export interface PageRequest {
 
 /** The decoder's answer. A page comes first, and its analysis later. */
 export type PageResponse =
-  { readonly index: number; readonly page: Page } | { readonly index: number; readonly survey: Analysis };
+  { readonly index: number; readonly page: Page } | { readonly index: number; readonly analysis: Analysis };
 
 interface PageStore {
   readonly pages: (Page | undefined)[];
@@ -75,7 +75,7 @@ export class PageRequests {
     const { index } = response;
     const isWanted = this.#wanted.includes(index);
     if (!('page' in response)) {
-      if (isWanted) this.store.setAnalysis(index, response.survey);
+      if (isWanted) this.store.setAnalysis(index, response.analysis);
     } else if (isWanted && !this.store.pages[index]) this.store.pages[index] = response.page;
     else this.#recycled.push(...response.page);
   }

@@ -25,9 +25,9 @@ export class PrefetchPlanner {
     this.#furthest = Math.ceil(FURTHEST * sampleRate);
   }
 
-  /** Sets the anchor and the output frame from which `request` looks ahead. */
-  startAt(anchor: TransportSegment, frame: number): void {
-    this.positions.follow(anchor);
+  /** Sets the segment and the output frame from which `request` looks ahead. */
+  startAt(segment: TransportSegment, frame: number): void {
+    this.positions.follow(segment);
     this.#frame = frame;
     this.#position = this.#positionAt(frame);
   }

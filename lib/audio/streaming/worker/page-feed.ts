@@ -71,6 +71,6 @@ export class PageFeed {
     if (!page || !after || !this.#done.has(index)) return;
     this.#done.set(index, 'analysed');
     const analysis = analysePage(index, [before, page, after], decoder.file.track.info.sampleRate);
-    this.port.postMessage({ index, survey: analysis } satisfies PageResponse);
+    this.port.postMessage({ index, analysis } satisfies PageResponse);
   }
 }

@@ -1,4 +1,4 @@
-import { clipsOverLimit, isAudible, MOST_VOICES } from '../../../audio/index.js';
+import { clipsOverLimit, isAudible, MAX_VOICES } from '../../../audio/index.js';
 import { round } from '../../../compiler/index.js';
 import { isInRealTime, type Timeline } from '../../../core/index.js';
 import type { Cinematic } from '../document/cinematic.js';
@@ -27,7 +27,7 @@ export function checkClipsAreHeard(cinematic: Cinematic, timeline: Timeline, sou
     const isCut = end > duration + TOLERANCE_SECONDS && !(clip.duration === undefined && clip.fadeOut > 0);
 
     if (overLimit.has(clip))
-      warn('too-many-voices', `is left out, because ${MOST_VOICES} others sound on its track. Move it to another.`);
+      warn('too-many-voices', `is left out, because ${MAX_VOICES} others sound on its track. Move it to another.`);
     else if (!clip.loop && clip.offset >= length)
       warn('cut-off', `is silent, because its "offset" is past the file's end at ${round(length)} s. Lower it.`);
     else if (at >= duration)

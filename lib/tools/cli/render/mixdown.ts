@@ -5,7 +5,7 @@ import {
   type LimiterSetting,
   type OfflineRender,
   PagedSource,
-  revoicePart,
+  renderVoiceShift,
   sourceOf,
   type StoredFile,
 } from '../../../audio/index.js';
@@ -38,7 +38,7 @@ export async function mixDown(
     sources.set(sourceOf(clip), await applyVoiceShift(file, clip, recordings));
   }
 
-  const stretched = [...render.filesToSurvey].filter((src) => sources.has(src));
+  const stretched = [...render.stretchedFiles].filter((src) => sources.has(src));
   const found = stretched.map((src, index) => {
     const file = sources.get(src)!;
     if (!analyses.has(file))
@@ -68,5 +68,5 @@ async function applyVoiceShift(
   const channels = createChannels(channelCount, to! - from!);
   new PagedSource(file).read(from!, to! - from!, channels, 0);
   recordings.cache.sweep();
-  return recordings.store(await revoicePart({ sampleRate, channels }, voiceShift));
+  return recordings.store(await renderVoiceShift({ sampleRate, channels }, voiceShift));
 }

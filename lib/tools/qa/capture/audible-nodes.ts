@@ -3,7 +3,7 @@
  * connected to it, so the nodes that twopop knows of are tested, and new connections are watched.
  */
 import { toneDestinationOf } from '../../../adapters/tone/contexts.js';
-import { type Mixer, nativeNode, unlink } from '../../../audio/index.js';
+import { type Mixer, nativeNode, safeDisconnect } from '../../../audio/index.js';
 import type { Timeline } from '../../../core/index.js';
 
 /** Connects some sound to a native node, until the returned function is called. */
@@ -19,7 +19,7 @@ let unwrap: (() => void) | undefined;
 export function routeFrom(node: AudioNode): SoundRoute {
   return (sink) => {
     nativeNode(node).connect(sink);
-    return () => unlink(nativeNode(node), sink);
+    return () => safeDisconnect(nativeNode(node), sink);
   };
 }
 
@@ -67,7 +67,7 @@ function mirrorDestination(sink: AudioNode, direct: readonly AudioNode[]): () =>
       }
     },
     disconnect(this: AudioNode, from: unknown): void {
-      if (from === destination) unlink(this, sink);
+      if (from === destination) safeDisconnect(this, sink);
     },
   };
   for (const node of direct) mirror(node);
@@ -76,7 +76,7 @@ function mirrorDestination(sink: AudioNode, direct: readonly AudioNode[]): () =>
   return () => {
     watchers.delete(watcher);
     if (watchers.size === 0) unwrap?.();
-    for (const node of mirrored.splice(0).flatMap((reference) => reference.deref() ?? [])) unlink(node, sink);
+    for (const node of mirrored.splice(0).flatMap((reference) => reference.deref() ?? [])) safeDisconnect(node, sink);
   };
 }
 

@@ -44,7 +44,7 @@ export class VirtualStreamer implements Streamer {
         own.postMessage({ index, page } satisfies PageResponse);
         if (!sendsAnalysis) continue;
         const analysis = analysePage(index, [pageOf(data, index - 1), page, pageOf(data, index + 1)], data.sampleRate);
-        own.postMessage({ index, survey: analysis } satisfies PageResponse);
+        own.postMessage({ index, analysis } satisfies PageResponse);
       }
       sent = pages;
     };

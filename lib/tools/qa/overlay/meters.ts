@@ -1,4 +1,4 @@
-import { type Mixer, unlink } from '../../../audio/index.js';
+import { type Mixer, safeDisconnect } from '../../../audio/index.js';
 import { make, setText } from './dom.js';
 
 const FLOOR_DB = -60;
@@ -20,7 +20,7 @@ export class Meters {
 
   /** Shows a meter for each stem, or none if there is no mixer. */
   watch(mixer: Mixer | undefined, stems: readonly string[]): void {
-    for (const { source, analyser } of this.#meters) unlink(source, analyser);
+    for (const { source, analyser } of this.#meters) safeDisconnect(source, analyser);
     this.element.replaceChildren();
     // A virtual device has no analysers.
     this.#meters =

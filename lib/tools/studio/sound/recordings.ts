@@ -207,7 +207,7 @@ export class Recordings {
         spent.push(...data.page);
         if (analyses) return;
         peaks!.add(data.page, data.index * PAGE_FRAMES);
-      } else attacks.push(...data.survey.attacks.map((frame) => frame / stream.sampleRate));
+      } else attacks.push(...data.analysis.attacks.map((frame) => frame / stream.sampleRate));
       if (++done === count) close();
       else if (done % PAGES_PER_REQUEST === 0) requestPages();
       if (done === count && !analyses) this.#scan(stream, held, true);

@@ -1,5 +1,5 @@
 /** Disconnects one node from another, if the two are connected. The game may have disconnected them already. */
-export function unlink(from: AudioNode, to: AudioNode): void {
+export function safeDisconnect(from: AudioNode, to: AudioNode): void {
   try {
     from.disconnect(to);
   } catch {

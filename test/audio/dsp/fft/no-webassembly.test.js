@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
-import { createSimdKernel } from '../../../lib/audio/dsp/fft/simd-kernel.ts';
-import { badness, CASES } from '../../support/quality.js';
-import { differenceDb, render, tone } from '../../support/render.js';
-import { RATE } from '../../support/signals.js';
+import { createSimdKernel } from '../../../../lib/audio/dsp/fft/simd-kernel.ts';
+import { badness, CASES } from '../../../support/quality.js';
+import { differenceDb, render, tone } from '../../../support/render.js';
+import { RATE } from '../../../support/signals.js';
 
 const tracks = [{ type: 'audio', clips: [{ src: 'file', at: 0 }] }];
 

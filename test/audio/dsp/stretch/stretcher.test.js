@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { largest, timelineOf } from '../../support/play.js';
-import { badness, CASES, DILATIONS } from '../../support/quality.js';
-import { differenceDb, frequency, mono, render, tone } from '../../support/render.js';
-import { CHORD, IMPACT_TIMES, impacts, pink, RATE, sines } from '../../support/signals.js';
-import { attacks, spectrum, tonal } from '../../support/stretch-measures.js';
+import { largest, timelineOf } from '../../../support/play.js';
+import { badness, CASES, DILATIONS } from '../../../support/quality.js';
+import { differenceDb, frequency, mono, render, tone } from '../../../support/render.js';
+import { CHORD, IMPACT_TIMES, impacts, pink, RATE, sines } from '../../../support/signals.js';
+import { attacks, spectrum, tonal } from '../../../support/stretch-measures.js';
 
 const stretch = (channels, dilation, track, clip, sampleRate = RATE) =>
   render(

@@ -1,7 +1,7 @@
 // One soundtrack that uses everything the renderer does, for Chromium to play and Node to render.
-import { renderAudio } from '../../lib/audio/offline/render-audio.ts';
-import { compileTimeline } from '../../lib/compiler/compile.ts';
-import { impacts, stereo, voice } from '../support/signals.js';
+import { renderAudio } from '../../../lib/audio/offline/render-audio.ts';
+import { compileTimeline } from '../../../lib/compiler/compile.ts';
+import { impacts, stereo, voice } from '../../support/signals.js';
 
 const files = {
   mark: { sampleRate: 48000, channels: [Float32Array.of(4)] },

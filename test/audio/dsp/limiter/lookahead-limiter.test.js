@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { largest } from '../../support/play.js';
-import { differenceDb, mono, render, tone } from '../../support/render.js';
-import { random } from '../../support/signals.js';
-import { tonal } from '../../support/stretch-measures.js';
+import { largest } from '../../../support/play.js';
+import { differenceDb, mono, render, tone } from '../../../support/render.js';
+import { random } from '../../../support/signals.js';
+import { tonal } from '../../../support/stretch-measures.js';
 
 const limit = async (file, limiter) =>
   (await render({ tracks: [{ type: 'audio', clips: [{ src: 'file', at: 0 }] }] }, { file }, { limiter }))[0];

@@ -5,7 +5,7 @@ import { commands } from 'vitest/browser';
 import { openContext, playThrough, record } from '../../support/browsers/browser.js';
 import { largest, rewinds, timelineOf } from '../../support/play.js';
 import { differenceDb, frequency, mono, tone, wavBytes } from '../../support/render.js';
-import * as reference from '../reference.js';
+import * as reference from './reference-soundtrack.js';
 
 const RATE = 48000;
 const track = (src, fields, clip) => ({ type: 'audio', name: src, clips: [{ src, at: 0, ...clip }], ...fields });

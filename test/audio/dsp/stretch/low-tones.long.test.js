@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { levelRange, LOW_SHAPES, lowSound } from '../../support/low-sounds.js';
-import { largest } from '../../support/play.js';
-import { render } from '../../support/render.js';
-import { analyseAtOnce } from '../../support/renderer.js';
-import { random, RATE } from '../../support/signals.js';
+import { levelRange, LOW_SHAPES, lowSound } from '../../../support/low-sounds.js';
+import { largest } from '../../../support/play.js';
+import { render } from '../../../support/render.js';
+import { analyseAtOnce } from '../../../support/renderer.js';
+import { random, RATE } from '../../../support/signals.js';
 
 const attacksIn = (samples, sampleRate = RATE) =>
   analyseAtOnce({ sampleRate, channels: [samples] }).attacks.map((frame) => frame / sampleRate);

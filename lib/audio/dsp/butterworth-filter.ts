@@ -11,7 +11,7 @@ const NEGLIGIBLE = 1e-50;
  * A stereo Butterworth low-pass or high-pass of 12 dB an octave. It is a state-variable filter with trapezoidal
  * integrators, which has no artefacts however fast its cutoff moves.
  */
-export class Filter {
+export class ButterworthFilter {
   /** The base-2 logarithm of the cutoff frequency. Each block ramps from the previous block's cutoff to this one. */
   octave = 0.5;
 

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { createPlainKernel } from '../../../lib/audio/dsp/fft/plain-kernel.ts';
-import { createSimdKernel } from '../../../lib/audio/dsp/fft/simd-kernel.ts';
-import { Spectra } from '../../../lib/audio/dsp/fft/spectra.ts';
-import { PagedSource } from '../../../lib/audio/renderer/sources/paged-source.ts';
-import { differenceDb } from '../../support/render.js';
-import { random } from '../../support/signals.js';
+import { createPlainKernel } from '../../../../lib/audio/dsp/fft/plain-kernel.ts';
+import { createSimdKernel } from '../../../../lib/audio/dsp/fft/simd-kernel.ts';
+import { Spectra } from '../../../../lib/audio/dsp/fft/spectra.ts';
+import { PagedSource } from '../../../../lib/audio/renderer/sources/paged-source.ts';
+import { differenceDb } from '../../../support/render.js';
+import { random } from '../../../support/signals.js';
 
 const channels = [1, 2].map((seed) => Float32Array.from({ length: 4000 }, random(seed)));
 const signal = new PagedSource({ sampleRate: 48000, channels });

@@ -76,7 +76,7 @@ export class LevelMeter {
   }
 
   /** Computes the openings for some frames, relative to the speech level and the noise of all that has been added. */
-  judge(start: number, count: number): void {
+  computeOpenings(start: number, count: number): void {
     const { openings } = this;
     const [shut, loud] = this.#range();
     // The last steps before `start` are computed again, because they depend on the frames that follow them.
