@@ -76,7 +76,7 @@ const script = (entry) => (cache) => withBanner(bundle(entry, 'iife', undefined,
 const MODULES = {
   'virtual:worklet-code': script('lib/audio/worklet/main.ts'),
   'virtual:worker-code': script('lib/audio/streaming/worker/main.ts'),
-  'virtual:viewer-code': script('lib/tools/viewer/main.ts'),
+  'virtual:viewer-code': script('lib/tools/viewer/viewer-page.ts'),
   'virtual:studio-code': script('lib/tools/studio/standalone/main.tsx'),
   'virtual:scene-code': (cache) => bundle('lib/tools/viewer/gltf-view.ts', 'es', /^three/, cache),
   'virtual:headless-scene': async (cache) => ({

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compileTimeline, Director, polledClock } from 'twopop';
 import { recordTrace } from 'twopop/qa';
-import { offsets } from '../tools/qa/card.js';
+import { offsets } from '../tools/qa/flash-and-beep.js';
 import { beepsIn, flashesIn } from '../support/decoded-video.js';
 import { heading, row } from './table.js';
 

@@ -9,7 +9,7 @@ import { answerApi } from './studio/api.js';
 import { HttpError } from './studio/http-error.js';
 import type { DocumentFile } from './studio/document-file.js';
 import { checkCaller, viteHostRule } from './studio/origin-check.js';
-import { peerAccountOf } from './studio/peer-account.js';
+import { connectionOwnerOf } from './studio/connection-owner.js';
 import { documentFinder, type ViteConfig } from './vite-plugin/find-document.js';
 
 /** The part of Vite's development server that the plug-in uses. */
@@ -50,7 +50,7 @@ export function studioPlugin(): StudioPlugin {
       const open = async (request: IncomingMessage, urlPath: string): Promise<DocumentFile> => {
         checkCaller(request, isAllowedHost);
         // Only Linux can tell that a caller is another account.
-        if (process.platform === 'linux' && (await peerAccountOf(request.socket)) === 'other')
+        if (process.platform === 'linux' && (await connectionOwnerOf(request.socket)) === 'other')
           throw new HttpError(403, 'The studio saves only for the account that runs Vite.');
         return (await (finder ??= documentFinder(server)))(urlPath);
       };

@@ -1,4 +1,4 @@
-import type { TraceFrame } from './trace/trace.js';
+import type { TraceFrame } from './trace/trace-types.js';
 
 /** A frame that is later than this is overdue. One missed refresh at 60 Hz is less. */
 const HELD_MS = 25;
@@ -6,7 +6,7 @@ const HELD_MS = 25;
 const STALL = { ms: 45, usualFrames: 2.5 };
 
 /** Given the gaps between the frames of a play, returns the usual gap and the longest that is not a stall. */
-export function paceOf(gapsMs: readonly number[]): { readonly usualMs: number; readonly longestMs: number } {
+export function frameGapLimits(gapsMs: readonly number[]): { readonly usualMs: number; readonly longestMs: number } {
   const usualMs = [...gapsMs].sort((a, b) => a - b)[gapsMs.length >> 1] ?? 0;
   return { usualMs, longestMs: Math.max(STALL.ms, STALL.usualFrames * usualMs) };
 }

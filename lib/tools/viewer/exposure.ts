@@ -14,7 +14,7 @@ import {
   type WebGLRenderer,
   WebGLRenderTarget,
 } from 'three';
-import { type FilmSet, cameraFraming } from './set.js';
+import { type FilmSet, cameraFraming } from './film-set.js';
 
 /** A model with no light stronger than this was lit for a viewer like three.js, and is left as it is. */
 export const STRONGEST_PLAIN_LIGHT = 10;

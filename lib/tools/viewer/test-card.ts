@@ -2,7 +2,7 @@
 import type { CinematicDocument } from '../../compiler/index.js';
 import type { Timeline } from '../../core/index.js';
 import type { Stage } from '../../runtime/index.js';
-import { timecodeOf } from '../qa/wording.js';
+import { timecodeOf } from '../qa/display-text.js';
 import type { View } from './protocol.js';
 
 /** The target that flashes the card, from 0 for dark to 1 for white. */
@@ -34,7 +34,7 @@ export function withFlashes(document: CinematicDocument, timeline: Timeline, bee
 /** Draws the clock of a film leader, whose hand goes round once a story second. Only the flash can be keyed. */
 export function testCard(canvas: HTMLCanvasElement, timeline: Timeline): View {
   const card = { flash: 0 };
-  const pen = canvas.getContext('2d', { alpha: false })!;
+  const ctx = canvas.getContext('2d', { alpha: false })!;
   const { width, height } = canvas;
   const [x, y, radius] = [width / 2, 0.47 * height, 0.26 * height];
 
@@ -51,32 +51,32 @@ export function testCard(canvas: HTMLCanvasElement, timeline: Timeline): View {
     draw(storyTime) {
       const grey = (level: number): string => `hsl(220 12% ${level}%)`;
       const isLit = card.flash > 0.5;
-      pen.fillStyle = grey(11 + 89 * Math.max(0, Math.min(1, card.flash)));
-      pen.fillRect(0, 0, width, height);
+      ctx.fillStyle = grey(11 + 89 * Math.max(0, Math.min(1, card.flash)));
+      ctx.fillRect(0, 0, width, height);
 
-      pen.fillStyle = grey(isLit ? 85 : 26);
-      pen.beginPath();
-      pen.moveTo(x, y);
-      pen.arc(x, y, radius, -Math.PI / 2, 2 * Math.PI * (storyTime % 1) - Math.PI / 2);
-      pen.fill();
-      pen.strokeStyle = grey(45);
-      pen.lineWidth = height / 180;
-      pen.beginPath();
-      pen.arc(x, y, radius, 0, 2 * Math.PI);
-      pen.moveTo(0, y);
-      pen.lineTo(width, y);
-      pen.moveTo(x, 0);
-      pen.lineTo(x, height);
-      pen.stroke();
+      ctx.fillStyle = grey(isLit ? 85 : 26);
+      ctx.beginPath();
+      ctx.moveTo(x, y);
+      ctx.arc(x, y, radius, -Math.PI / 2, 2 * Math.PI * (storyTime % 1) - Math.PI / 2);
+      ctx.fill();
+      ctx.strokeStyle = grey(45);
+      ctx.lineWidth = height / 180;
+      ctx.beginPath();
+      ctx.arc(x, y, radius, 0, 2 * Math.PI);
+      ctx.moveTo(0, y);
+      ctx.lineTo(width, y);
+      ctx.moveTo(x, 0);
+      ctx.lineTo(x, height);
+      ctx.stroke();
 
-      pen.fillStyle = grey(isLit ? 11 : 92);
-      pen.textAlign = 'center';
-      pen.textBaseline = 'middle';
-      pen.font = `bold ${0.3 * height}px system-ui, sans-serif`;
-      pen.fillText(String(Math.floor(storyTime + 1e-9)), x, y + 0.015 * height);
-      pen.textAlign = 'left';
-      pen.font = `${0.06 * height}px ui-monospace, monospace`;
-      pen.fillText(timecodeOf(storyTime, timeline), 0.03 * width, y - 0.05 * height);
+      ctx.fillStyle = grey(isLit ? 11 : 92);
+      ctx.textAlign = 'center';
+      ctx.textBaseline = 'middle';
+      ctx.font = `bold ${0.3 * height}px system-ui, sans-serif`;
+      ctx.fillText(String(Math.floor(storyTime + 1e-9)), x, y + 0.015 * height);
+      ctx.textAlign = 'left';
+      ctx.font = `${0.06 * height}px ui-monospace, monospace`;
+      ctx.fillText(timecodeOf(storyTime, timeline), 0.03 * width, y - 0.05 * height);
     },
   };
 }

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { decodeText } from '../../../lib/formats/text/decode-text.js';
 import { readText } from '../../../lib/formats/text/read-text.js';
 import { Remarks } from '../../../lib/formats/remarks.js';
-import { encodeLike } from '../../../lib/tools/cli/studio/encode-like.js';
+import { encodeAsBefore } from '../../../lib/tools/cli/studio/keep-encoding.js';
 import { MOST_TEXT_BYTES } from '../../../lib/compiler/limits.js';
 
 async function read(bytes, options = {}) {
@@ -42,7 +42,7 @@ describe('Unicode', () => {
       expect(await read(save(marks + text))).toEqual({ text, remarks: [] });
     for (const mark of ['', '\ufeff']) {
       expect(decodeText(save(mark + text))).toBe(text);
-      expect(encodeLike(save(mark + text), `${text}é`)).toEqual(save(`${mark}${text}é`));
+      expect(encodeAsBefore(save(mark + text), `${text}é`)).toEqual(save(`${mark}${text}é`));
     }
     expect((await read(save(`\ufeff${text}\ufeff${text}`))).text).toBe(text + text);
   });

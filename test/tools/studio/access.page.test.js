@@ -5,7 +5,9 @@ import { launchChromium } from '../../support/browsers/chromium.js';
 import { designerAt } from './designer.js';
 
 // As on Windows, the server cannot tell whose browser is calling.
-vi.mock('../../../lib/tools/cli/studio/peer-account.ts', () => ({ peerAccountOf: () => Promise.resolve('unknown') }));
+vi.mock('../../../lib/tools/cli/studio/connection-owner.ts', () => ({
+  connectionOwnerOf: () => Promise.resolve('unknown'),
+}));
 
 test('a browser that has opened the address with the key can save, also after the server is started again', async () => {
   workIn({ 'a.json': { version: 1, duration: 2 } });

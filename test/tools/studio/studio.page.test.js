@@ -4,7 +4,7 @@ import { bindScene } from 'twopop/three';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { serveStudio } from '../../../lib/tools/cli/studio/server.ts';
 import { documentOf, listing, sound, text, twopop, workIn } from '../cli/folder.js';
-import { MARKUP } from '../qa/card.js';
+import { MARKUP } from '../qa/flash-and-beep.js';
 import { launchChromium } from '../../support/browsers/chromium.js';
 import { rig, timelineOf } from '../../support/play.js';
 import { mono, tone, wavBytes } from '../../support/render.js';

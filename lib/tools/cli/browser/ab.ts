@@ -2,13 +2,13 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Diagnostic } from '../../../core/index.js';
 import { printable } from '../../../formats/index.js';
-import type { AbReport, ArmReport } from '../../qa/ab/report.js';
+import type { AbReport, ArmReport } from '../../qa/ab/report-types.js';
 import { Failure, tryOrFail } from '../failure.js';
 import { OutputFiles } from '../files/output-files.js';
 import type { Progress } from '../progress.js';
 import type { Code, Report } from '../report.js';
 import { table } from '../terminal.js';
-import { play, type PlayFlags } from './play.js';
+import { play, type PlayFlags } from './play-in-browser.js';
 
 interface AbFlags extends PlayFlags {
   readonly maxDriftMs?: number;
@@ -31,7 +31,7 @@ export function ab(path: string, flags: AbFlags, progress: Progress): Promise<Re
   const { output, seed, stalls, height, subtitles } = flags;
   const pathOf = (name: string): string => join(output, name);
   return play(path, flags, progress, {
-    order: { job: 'ab', seed, stalls, height, subtitles: subtitles && undefined },
+    request: { job: 'ab', seed, stalls, height, subtitles: subtitles && undefined },
     checkOutputs: (inputs) => withFolder(output, () => new OutputFiles(FILES.map(pathOf), inputs)),
     async save(files, inputs) {
       const names = FILES.filter((name) => files.has(name));

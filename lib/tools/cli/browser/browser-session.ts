@@ -1,10 +1,10 @@
 import type { Page } from 'playwright-core';
 import { CONSOLE_PREFIX, type Diagnostic, type Warning } from '../../../core/index.js';
-import type { RemoteRequest, RemoteHolder } from '../../qa/remote.js';
+import type { CliRequest, BridgeGlobals } from '../../qa/cli-bridge.js';
 import { Failure } from '../failure.js';
 import type { Progress } from '../progress.js';
 import type { Code } from '../report.js';
-import { launchBrowser, shortReason } from './launch.js';
+import { launchBrowser, shortReason } from './launch-browser.js';
 
 export interface BrowserFlags {
   readonly browser?: string;
@@ -71,8 +71,8 @@ export class BrowserSession {
     }
   }
 
-  /** Has the page's director carry out an order, and gives the files. It fails if the page stops making progress. */
-  async record(page: Page, order: RemoteRequest): Promise<PageFiles> {
+  /** Has the page's director carry out a request, and gives the files. It fails if the page stops making progress. */
+  async record(page: Page, request: CliRequest): Promise<PageFiles> {
     const { timeout } = this.flags;
     const parts = new Map<string, Buffer[]>();
     let activity = 'Starting';
@@ -94,7 +94,7 @@ export class BrowserSession {
       },
     };
     const exposing = Object.entries({ ...exposed }).map(([name, callback]) => page.exposeFunction(name, callback));
-    const done = Promise.all(exposing).then(() => page.evaluate(recordInPage, order));
+    const done = Promise.all(exposing).then(() => page.evaluate(recordInPage, request));
     await Promise.race([done, stuck]).finally(() => clearTimeout(timer));
     return new Map([...parts].map(([name, buffers]) => [name, Buffer.concat(buffers)]));
   }
@@ -107,9 +107,9 @@ export class BrowserSession {
 }
 
 /** This function is sent to the page as text, so it can use nothing else in this file. */
-async function recordInPage(order: RemoteRequest): Promise<void> {
-  const page = globalThis as unknown as Exposed & RemoteHolder;
-  const remote = page.twopopRemote!;
+async function recordInPage(request: CliRequest): Promise<void> {
+  const page = globalThis as unknown as Exposed & BridgeGlobals;
+  const bridge = page.twopopRemote!;
   let last = { share: -1, atMs: 0 };
   const onProgress = (activity: string, share: number): void => {
     if (share === last.share || performance.now() - last.atMs < 250) return;
@@ -118,12 +118,12 @@ async function recordInPage(order: RemoteRequest): Promise<void> {
   };
   // Each warning is sent at once, because the recording may fail or never end. A `cause` may not be serialisable.
   const sent: unknown[] = [];
-  const files = await remote
-    .run(order, onProgress, (warning) => sent.push(page.twopopWarning({ ...warning, cause: undefined })))
+  const files = await bridge
+    .run(request, onProgress, (warning) => sent.push(page.twopopWarning({ ...warning, cause: undefined })))
     .finally(() => Promise.all(sent));
   // Only text can leave a page, so a large file goes in parts.
   const partBytes = 6e6;
   for (const file of files)
     for (let from = 0; from === 0 || from < file.size; from += partBytes)
-      await page.twopopFilePart(file.name, await remote.read(file, from, from + partBytes));
+      await page.twopopFilePart(file.name, await bridge.read(file, from, from + partBytes));
 }

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import sceneCode from 'virtual:scene-code';
 import viewerCode from 'virtual:viewer-code';
 import { writeWav } from '../../../formats/index.js';
-import type { RemoteRequest } from '../../qa/remote.js';
+import type { CliRequest } from '../../qa/cli-bridge.js';
 import type { ViewerSetup } from '../../viewer/protocol.js';
 import { THREE_FOLDER } from '../../viewer/routes.js';
 import type { Cinematic } from '../document/cinematic.js';
@@ -36,7 +36,7 @@ const PAGE = `<!doctype html><meta charset="utf-8"><script type="importmap">${JS
  */
 export function viewerFiles(
   cinematic: Cinematic,
-  job: RemoteRequest['job'],
+  job: CliRequest['job'],
   { card, height = HEIGHTS[job], language, subtitleLanguage }: ViewerFlags,
 ): { readonly find: FindResource; readonly setup: ViewerSetup; readonly inputs: readonly string[] } {
   const { path, document, inputs, animations } = cinematic;

@@ -14,7 +14,7 @@ import { foldName, isDeviceName } from '../files/file-names.js';
 import { OutputFiles } from '../files/output-files.js';
 import type { Progress } from '../progress.js';
 import type { Report } from '../report.js';
-import { leftOutOf } from './left-out.js';
+import { omittedFromRender } from './omitted-from-render.js';
 import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from './mixdown.js';
 
 /** A file's name may have 255 bytes, and this limit leaves room for the name that the user gave. */
@@ -49,7 +49,7 @@ export function render(path: string, flags: RenderFlags, progress: Progress): Pr
     const { sampleRate, depth } = flags;
     const runningSeconds = round(offline.length / sampleRate);
     const files = parts.map(({ file, stem, peak }) => ({ file, stem, peakDb: peakDbOf(peak) }));
-    const leftOut = leftOutOf(timeline, cinematic.document!, flags.trackType ?? []);
+    const leftOut = omittedFromRender(timeline, cinematic.document!, flags.trackType ?? []);
     const kind = `${runningSeconds} s, stereo, ${sampleRate} Hz, ${depth === 'float' ? '32-bit float' : `${depth}-bit`}`;
     const level = (peakDb?: number): string => (peakDb === undefined ? 'silent' : `peak ${peakDb.toFixed(1)} dBFS`);
     const lines = [

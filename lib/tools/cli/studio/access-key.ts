@@ -1,7 +1,7 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { HttpError } from './http-error.js';
-import { peerAccountOf } from './peer-account.js';
+import { connectionOwnerOf } from './connection-owner.js';
 
 const KEY_BYTES = 16;
 const KEY_IN_PATH = new RegExp(`^/([\\da-f]{${2 * KEY_BYTES}})(?:/|$)`);
@@ -27,7 +27,7 @@ export class AccessKey {
     } else {
       const cookies = (headers.cookie ?? '').split(/; */);
       const hasCookie = cookies.some((cookie) => isEqual(cookie, `${cookieName}=${this.key}`));
-      if (!hasCookie && (await peerAccountOf(socket)) !== 'own')
+      if (!hasCookie && (await connectionOwnerOf(socket)) !== 'own')
         throw new HttpError(403, 'The studio needs its key. Open the whole address that twopop studio printed last.');
     }
     return prefix === undefined ? url : `/${url.slice(prefix.length)}`;

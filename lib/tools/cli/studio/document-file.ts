@@ -7,7 +7,7 @@ import { Failure, tryOrFail } from '../failure.js';
 import { OutputFiles } from '../files/output-files.js';
 import { isSecret } from '../files/secret-files.js';
 import { versionTagOf } from '../http-server.js';
-import { encodeLike } from './encode-like.js';
+import { encodeAsBefore } from './keep-encoding.js';
 import type { ConfinedFolder } from './confined-folder.js';
 import { digest, SharedDraft } from './shared-draft.js';
 
@@ -49,9 +49,9 @@ export class DocumentFile {
     const old = this.#bytes();
     const state = this.#stateOf(old);
     const holds = (other: string | null): boolean =>
-      other === state.text || (other !== null && old?.equals(encodeLike(old, other)) === true);
+      other === state.text || (other !== null && old?.equals(encodeAsBefore(old, other)) === true);
     if (holds(text) || !holds(base)) return { isSaved: holds(text), state };
-    const bytes = encodeLike(old, text);
+    const bytes = encodeAsBefore(old, text);
     if (bytes.length > MOST_TEXT_BYTES) throw new Failure(TOO_LARGE_TO_SAVE);
     try {
       await new OutputFiles([this.folder.confine(this.path)], []).writeAll([bytes], () => {

@@ -39,8 +39,8 @@ export function alignToSound(
 }
 
 /** The span that ends at a frame, or undefined unless the sound played evenly through it. */
-function spanAt(stamps: readonly RecordedFrame[], index: number, timeline: Timeline): Span | undefined {
-  const [before, after] = [stamps[index - 1], stamps[index]!];
+function spanAt(frames: readonly RecordedFrame[], index: number, timeline: Timeline): Span | undefined {
+  const [before, after] = [frames[index - 1], frames[index]!];
   if (before?.frame.heardTime === undefined || after.frame.heardTime === undefined) return undefined;
   const [from, to] = [timeline.runningTime(before.frame.heardTime), timeline.runningTime(after.frame.heardTime)];
   const pace = ((to - from) * after.frame.answer!.liveDilation) / (after.seconds - before.seconds);

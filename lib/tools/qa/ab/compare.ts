@@ -4,16 +4,16 @@ import type { Director } from '../../../runtime/index.js';
 import { type CaptureOptions, LONGEST_CAPTURE } from '../capture/capture.js';
 import { deviceFacts } from '../trace/device-facts.js';
 import { type InjectedStall, stallsFor } from '../faults/stalls.js';
-import { jsonFile, toDataUrl, videoFile } from '../files.js';
-import { runJob, type Job, type PlaythroughOptions } from '../job.js';
-import { monitorOf } from '../monitor.js';
+import { jsonFile, toDataUrl, videoFile } from '../result-files.js';
+import { runJob, type Job, type PlaythroughOptions } from '../playthrough-job.js';
+import { monitorOf } from '../frame-monitor.js';
 import { alignToSound } from './align-videos.js';
 import { type Arm, type ArmName, playArm, startArm, WAIT_MS } from './play-arm.js';
 import { mismatchOf, watchOwnStalls, watchPage } from './interference-checks.js';
-import { measureArm } from './measure.js';
+import { measureArm } from './measure-arm.js';
 import { reportPage } from './report-page.js';
-import type { AbInterference, AbReport, ArmReport } from './report.js';
-import type { Side, SideBySide } from './side-by-side.js';
+import type { AbInterference, AbReport, ArmReport } from './report-types.js';
+import type { Side, SideBySide } from './side-by-side-video.js';
 import { verdictOf, voidVerdict } from './verdict.js';
 
 /** Settings for {@link compareSync}. All are optional. */
@@ -74,8 +74,8 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
 
   // Figures from a void run would be read as a result.
   const measure = (arm: Arm | undefined): ArmReport => ({
-    ...measureArm(interference ? [] : arm!.stamps, timeline, stalls),
-    ...(interference && { warnings: arm?.stamps.flatMap(({ frame }) => frame.warnings ?? []) ?? [] }),
+    ...measureArm(interference ? [] : arm!.frames, timeline, stalls),
+    ...(interference && { warnings: arm?.frames.flatMap(({ frame }) => frame.warnings ?? []) ?? [] }),
   });
   const [sync, bypass] = [measure(arms.sync), measure(arms.bypass)];
   const report: AbReport = {
@@ -144,12 +144,12 @@ async function joinVideos(
   timeline: Timeline,
   options: AbOptions,
 ): Promise<SideBySide> {
-  const { sideBySide } = await import('./side-by-side.js');
-  const ownTimes = sync.stamps.map(({ seconds }) => seconds);
-  const aligned = alignToSound(sync.stamps, bypass.stamps, timeline);
-  const side = ({ video, stamps }: Arm, times: number[]): Side => ({
+  const { sideBySide } = await import('./side-by-side-video.js');
+  const ownTimes = sync.frames.map(({ seconds }) => seconds);
+  const aligned = alignToSound(sync.frames, bypass.frames, timeline);
+  const side = ({ video, frames }: Arm, times: number[]): Side => ({
     video,
-    times: times.filter((_, index) => stamps[index]!.isKept),
+    times: times.filter((_, index) => frames[index]!.isKept),
   });
   return sideBySide([side(sync, ownTimes), side(bypass, aligned)], stillTime(report), options);
 }

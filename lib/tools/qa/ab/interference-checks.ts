@@ -3,7 +3,7 @@ import { fromEvent, merge, Subscription } from 'rxjs';
 import { mixerOf } from '../../../audio/index.js';
 import { watchVisibility } from '../../../runtime/index.js';
 import { countInjectedStalls, type InjectedStall } from '../faults/stalls.js';
-import { type Job, MOVED } from '../job.js';
+import { type Job, MOVED } from '../playthrough-job.js';
 
 const SETTINGS = ['speed', 'time scale', 'audio offset'] as const;
 type Setting = (typeof SETTINGS)[number];

@@ -1,10 +1,10 @@
 import { filter, first, Subscription, switchMap, timer } from 'rxjs';
 import { type CaptureOptions, LONGEST_CAPTURE, Recording, type RecordedFrame } from '../capture/capture.js';
 import { type InjectedStall, injectStalls } from '../faults/stalls.js';
-import type { Job, PlaythroughOptions } from '../job.js';
-import type { Monitor } from '../monitor.js';
+import type { Job, PlaythroughOptions } from '../playthrough-job.js';
+import type { FrameMonitor } from '../frame-monitor.js';
 import { recordTrace, type TraceRecorder } from '../trace/recorder.js';
-import type { Trace } from '../trace/trace.js';
+import type { Trace } from '../trace/trace-types.js';
 import { type PlaySettings, watchPicture, watchSettings } from './interference-checks.js';
 
 export type ArmName = 'sync' | 'bypass';
@@ -12,7 +12,7 @@ export type ArmName = 'sync' | 'bypass';
 /** An arm is one of the two plays of an A/B. This is what was recorded of it. */
 export interface Arm {
   readonly video: Blob;
-  readonly stamps: readonly RecordedFrame[];
+  readonly frames: readonly RecordedFrame[];
   readonly trace: Trace;
   readonly settings: PlaySettings;
 }
@@ -29,7 +29,7 @@ export const WAIT_MS = 500;
 /** Room for ten minutes on the fastest display. */
 const MOST_FRAMES = 200_000;
 
-export function startArm(monitor: Monitor, options: CaptureOptions): Promise<Recording> {
+export function startArm(monitor: FrameMonitor, options: CaptureOptions): Promise<Recording> {
   return Recording.start(monitor, options, TALLEST);
 }
 
@@ -70,7 +70,7 @@ export async function playArm(
       if (!job.interference) throw error;
     }
     recorder.stop();
-    return { video: await recording.stop(), stamps: recording.stamps, trace: recorder.save(), settings };
+    return { video: await recording.stop(), frames: recording.frames, trace: recorder.save(), settings };
   } finally {
     duringPlay.unsubscribe();
     recorder?.stop();

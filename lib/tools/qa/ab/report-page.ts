@@ -1,10 +1,10 @@
 import type { Timeline } from '../../../core/index.js';
 import { gradeOf } from '../drift-limits.js';
-import { signedMs, timecodeOf } from '../wording.js';
+import { signedMs, timecodeOf } from '../display-text.js';
 import { markup, Markup } from './html-template.js';
 import { BANDS, plotter } from './report-plot.js';
 import { REPORT_STYLE } from './report-style.js';
-import type { AbLateness, AbReport, ArmReport } from './report.js';
+import type { AbLateness, AbReport, ArmReport } from './report-types.js';
 
 /** The side-by-side picture, as `data:` URLs. A video that is too large to embed is left out. */
 export interface Media {

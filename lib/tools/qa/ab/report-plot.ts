@@ -1,7 +1,7 @@
 import { type Band, BT_1359_ACCEPTED, BT_1359_UNNOTICED, EBU_R37 } from '../drift-limits.js';
-import { signedMs } from '../wording.js';
+import { signedMs } from '../display-text.js';
 import { markup, type Markup } from './html-template.js';
-import type { ArmReport } from './report.js';
+import type { ArmReport } from './report-types.js';
 
 /** The bands of the plot, widest first, each with its CSS class. */
 export const BANDS: readonly (readonly [Band, string])[] = [

@@ -1,7 +1,7 @@
 import type { Timeline } from '../../../core/index.js';
 import { isFileWarning } from '../trace/warning-kinds.js';
-import { timecodeOf } from '../wording.js';
-import type { AbInterference, AbVerdict, ArmReport } from './report.js';
+import { timecodeOf } from '../display-text.js';
+import type { AbInterference, AbVerdict, ArmReport } from './report-types.js';
 
 const ms = (value: number): string => `${Math.max(1, Math.round(Math.abs(value)))} ms`;
 const MOST_SLOW_FRAMES = 0.05;

@@ -1,8 +1,8 @@
 import { Subscription } from 'rxjs';
 import { mixerOf, nativeNode } from '../../../audio/index.js';
 import { type Director, HeardTime } from '../../../runtime/index.js';
-import { type DrawnFrame, type Monitor, monitorOf } from '../monitor.js';
-import type { TraceFrame } from '../trace/trace.js';
+import { type DrawnFrame, type FrameMonitor, monitorOf } from '../frame-monitor.js';
+import type { TraceFrame } from '../trace/trace-types.js';
 import { audibleRoute, routeFrom } from './audible-nodes.js';
 import { recordSound } from './recorder-worklet.js';
 import { VideoCanvas, type VideoOptions } from './video-canvas.js';
@@ -55,7 +55,7 @@ export async function startCapture(director: Director, options: CaptureOptions =
 /** A capture that also keeps the time of each frame in its video. */
 export class Recording implements Capture {
   readonly video: Promise<Blob>;
-  readonly stamps: RecordedFrame[] = [];
+  readonly frames: RecordedFrame[] = [];
 
   #subscription = Subscription.EMPTY;
   /**
@@ -73,7 +73,7 @@ export class Recording implements Capture {
   #secondsHeard = 0;
   #end!: () => void;
 
-  static async start(monitor: Monitor, options: CaptureOptions, tallest: number): Promise<Recording> {
+  static async start(monitor: FrameMonitor, options: CaptureOptions, tallest: number): Promise<Recording> {
     const videoCanvas = new VideoCanvas(monitor.director, options, tallest);
     const mixer = mixerOf(monitor.director);
     const mix = options.mix ?? mixer?.output;
@@ -96,7 +96,7 @@ export class Recording implements Capture {
   }
 
   private constructor(
-    private readonly monitor: Monitor,
+    private readonly monitor: FrameMonitor,
     private readonly videoCanvas: VideoCanvas,
     private readonly writer: WebmWriter,
     private readonly context: BaseAudioContext | undefined,
@@ -144,7 +144,7 @@ export class Recording implements Capture {
       this.writer.addFrame(seconds, director.status.refreshInterval);
     }
     this.#sound?.writeUpTo(this.#clock.settled);
-    this.stamps.push({ frame, seconds, isKept });
+    this.frames.push({ frame, seconds, isKept });
     if (this.writer.error !== undefined || seconds >= LONGEST_CAPTURE) void this.stop();
   }
 

@@ -3,10 +3,10 @@ import { type LoadOptions, loadOptionsOf, renderAudio } from '../../../audio/ind
 import { frameRate, type PcmAudio } from '../../../core/index.js';
 import { type Director, latestOf, type Playback } from '../../../runtime/index.js';
 import { checkRange } from '../check-range.js';
-import { Interference, type Job, MOVED, runJob, type PlaythroughOptions } from '../job.js';
-import { monitorOf } from '../monitor.js';
+import { Interference, type Job, MOVED, runJob, type PlaythroughOptions } from '../playthrough-job.js';
+import { monitorOf } from '../frame-monitor.js';
 import { NO_ANSWER, ScriptedClock } from '../scripted-clock.js';
-import { DEFAULT_FPS, timecodeOf } from '../wording.js';
+import { DEFAULT_FPS, timecodeOf } from '../display-text.js';
 import { VideoCanvas, type VideoOptions } from './video-canvas.js';
 import type { WebmWriter } from './webm-writer.js';
 

@@ -4,8 +4,8 @@ import { type Line, speedText } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
 import { GRADE_COLOURS, gradeOf } from '../drift-limits.js';
 import { checkRange } from '../check-range.js';
-import type { TraceFrame } from '../trace/trace.js';
-import { DRIVER_GRADES, MODES, signedMs, timecodeOf } from '../wording.js';
+import type { TraceFrame } from '../trace/trace-types.js';
+import { DRIVER_GRADES, MODES, signedMs, timecodeOf } from '../display-text.js';
 
 /** Which picture to record, and how. All are optional. */
 export interface VideoOptions {

@@ -1,6 +1,6 @@
 import { EBU_R37, GRADE_COLOURS, gradeOf } from '../drift-limits.js';
-import { isOverdue, paceOf } from '../stalled-frames.js';
-import type { TraceFrame } from '../trace/trace.js';
+import { isOverdue, frameGapLimits } from '../stalled-frames.js';
+import type { TraceFrame } from '../trace/trace-types.js';
 import { make } from './dom.js';
 
 const WINDOW_MS = 10_000;
@@ -33,7 +33,7 @@ export class DriftPlot {
 
   draw(): void {
     const { width, height } = SIZE;
-    const { longestMs } = paceOf(this.#points.map(({ frameMs }) => frameMs));
+    const { longestMs } = frameGapLimits(this.#points.map(({ frameMs }) => frameMs));
     const points = this.#points.filter(({ frame }) => !isOverdue(frame) || frame.overdueMs! < longestMs);
     const ctx = this.element.getContext('2d');
     if (!ctx) return;

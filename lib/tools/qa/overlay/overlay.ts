@@ -2,15 +2,15 @@ import { Subscription } from 'rxjs';
 import type { Director } from '../../../runtime/index.js';
 import type { AbOptions } from '../ab/compare.js';
 import type { ExportVideoOptions } from '../capture/export-video.js';
-import { offerRemote } from '../remote.js';
-import { type Monitor, monitorOf } from '../monitor.js';
+import { exposeToCli } from '../cli-bridge.js';
+import { type FrameMonitor, monitorOf } from '../frame-monitor.js';
 import type { TraceOptions } from '../trace/recorder.js';
 import { make } from './dom.js';
 import { pageFileButtons } from './file-buttons.js';
-import { Placement } from './placement.js';
-import { Readout } from './readout.js';
+import { Placement } from './drag-placement.js';
+import { Readout } from './status-readout.js';
 import { overlayStyle } from './style.js';
-import { Switches } from './switches.js';
+import { Switches } from './fault-switches.js';
 
 /** Settings for {@link showOverlay}, and for the files that its buttons make. All are optional. */
 export interface QaOverlayOptions extends Omit<AbOptions & ExportVideoOptions, 'signal' | 'onProgress'>, TraceOptions {
@@ -79,14 +79,14 @@ class Panel implements QaOverlay {
     root.addEventListener('pointerup', () => setTimeout(() => (root.activeElement as HTMLElement | null)?.blur()));
   }
 
-  attach(monitor: Monitor, { hotkey = 'F8', ...options }: QaOverlayOptions): void {
+  attach(monitor: FrameMonitor, { hotkey = 'F8', ...options }: QaOverlayOptions): void {
     const { director } = monitor;
     this.#attached.unsubscribe();
     const attached = (this.#attached = new Subscription());
     this.#fileButtons.watch(director, options);
     attached.add(this.#readout.watch(monitor));
     attached.add(this.#switches.control(monitor, hotkey, options.mix));
-    attached.add(offerRemote(director, options));
+    attached.add(exposeToCli(director, options));
     attached.add(director.frame$.subscribe({ complete: () => attached.unsubscribe() }));
     if (!this.element.isConnected) document.body.append(this.element);
     this.#placement.fit();

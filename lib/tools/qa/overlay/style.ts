@@ -1,5 +1,5 @@
 import { GRADE_COLOURS } from '../drift-limits.js';
-import { MARGIN } from './placement.js';
+import { MARGIN } from './drag-placement.js';
 
 /** The style of the overlay's shadow tree, which none of the page's rules reach into. */
 export const overlayStyle = (): string => /* css */ `

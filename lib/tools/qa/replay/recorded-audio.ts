@@ -1,7 +1,7 @@
 import type { Timeline, Warning } from '../../../core/index.js';
 import { type ClockAnswer, CLOSED, Director, type DirectorOptions, SUSPENDED } from '../../../runtime/index.js';
 import { NO_ANSWER, ScriptedClock } from '../scripted-clock.js';
-import type { Trace, TraceFrame, TraceWarning } from '../trace/trace.js';
+import type { Trace, TraceFrame, TraceWarning } from '../trace/trace-types.js';
 import { isFileWarning, isSoundWarning } from '../trace/warning-kinds.js';
 import type { ReplayAudio } from './replay-audio.js';
 

@@ -12,7 +12,7 @@ import { simulatedAudio } from './simulated-audio.js';
 import { readTrace, throwBadTrace } from '../trace/read-trace.js';
 import { recordedAudio } from './recorded-audio.js';
 import type { ReplayAudio } from './replay-audio.js';
-import type { Trace, TraceCommand, TraceFrame } from '../trace/trace.js';
+import type { Trace, TraceCommand, TraceFrame } from '../trace/trace-types.js';
 
 /** Settings for {@link replayTrace}. All are optional. */
 export interface ReplayOptions extends Pick<DirectorOptions, 'bind' | 'timeScale'> {

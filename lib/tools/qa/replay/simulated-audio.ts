@@ -3,7 +3,7 @@ import type { Timeline } from '../../../core/index.js';
 import { Director, type DirectorOptions } from '../../../runtime/index.js';
 import { VirtualDevice } from '../device/virtual-device.js';
 import type { ReplayAudio } from './replay-audio.js';
-import type { Trace, TraceFrame } from '../trace/trace.js';
+import type { Trace, TraceFrame } from '../trace/trace-types.js';
 
 /** The device is advanced by no more than this for the time between two plays. */
 const LONGEST_IDLE_MS = 1000;

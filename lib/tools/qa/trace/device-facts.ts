@@ -1,6 +1,6 @@
 import { mixerOf } from '../../../audio/index.js';
 import { type Director, safeClock } from '../../../runtime/index.js';
-import type { DeviceFacts } from './trace.js';
+import type { DeviceFacts } from './trace-types.js';
 
 export function deviceFacts(director: Director): DeviceFacts {
   const mixer = mixerOf(director);

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { formatPath, isRecord, reasonOf } from '../../../core/index.js';
 import { decodeText } from '../../../formats/index.js';
 import { TRACE_FORMAT, TRACE_VERSION, traceSchema } from './schema.js';
-import type { Trace } from './trace.js';
+import type { Trace } from './trace-types.js';
 
 export function throwBadTrace(reason: string): never {
   throw new Error(`The trace cannot be replayed. ${reason}`);

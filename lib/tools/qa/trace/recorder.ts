@@ -2,9 +2,9 @@ import type { Timeline } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
 import { checkRange } from '../check-range.js';
 import { deviceFacts } from './device-facts.js';
-import { copyLoop, type Monitor, monitorOf } from '../monitor.js';
+import { copyLoop, type FrameMonitor, monitorOf } from '../frame-monitor.js';
 import { TRACE_FORMAT, TRACE_VERSION } from './schema.js';
-import type { Trace, TraceFrame, TraceStart } from './trace.js';
+import type { Trace, TraceFrame, TraceStart } from './trace-types.js';
 
 /** Settings for {@link recordTrace}. */
 export interface TraceOptions {
@@ -67,7 +67,7 @@ class TraceBuffer {
   #played: Timeline | undefined;
 
   constructor(
-    private readonly monitor: Monitor,
+    private readonly monitor: FrameMonitor,
     private readonly maxFrames: number,
   ) {
     this.restart();

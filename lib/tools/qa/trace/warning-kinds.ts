@@ -1,4 +1,4 @@
-import type { TraceWarning } from './trace.js';
+import type { TraceWarning } from './trace-types.js';
 
 /** Whether a warning says that an audio file cannot be played. */
 export function isFileWarning({ code }: TraceWarning): boolean {

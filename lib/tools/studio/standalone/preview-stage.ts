@@ -16,7 +16,7 @@ import type { BindingTools, Stage } from '../../../runtime/index.js';
 import { expose } from '../../viewer/exposure.js';
 import { ModelLoader } from '../../viewer/model-loader.js';
 import { TRANSCODER_WORKER } from '../../viewer/routes.js';
-import { dress, type FilmSet } from '../../viewer/set.js';
+import { createFilmSet, type FilmSet } from '../../viewer/film-set.js';
 
 const NO_SCENE = ' The document has no scene: drop a glTF file here, or open the studio over your game.';
 
@@ -53,7 +53,7 @@ export class PreviewStage implements Stage {
     let set = emptySet();
     try {
       this.#loader ??= new ModelLoader(this.renderer, new ServedKtx2Loader());
-      if (url !== undefined) set = dress(await this.#loader.load(url, warn));
+      if (url !== undefined) set = createFilmSet(await this.#loader.load(url, warn));
       if (this.renderer) expose(set, this.renderer);
     } finally {
       if (url === this.#url) {
@@ -85,7 +85,7 @@ function emptySet(): FilmSet {
   const box = new Mesh(new BoxGeometry(), new MeshStandardMaterial({ color: '#6c7689' }));
   box.name = 'Box';
   box.position.y = 0.5;
-  const set = dress({ scene: new Group().add(box), animations: [], cameras: [] });
+  const set = createFilmSet({ scene: new Group().add(box), animations: [], cameras: [] });
   set.scene.add(new GridHelper(20, 20, '#5b6476', '#363c48'));
   set.camera.position.lerp(new Vector3(0, 0.5, 0), -1);
   return set;

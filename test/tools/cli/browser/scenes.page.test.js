@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { launchBrowser } from '../../../../lib/tools/cli/browser/launch.ts';
+import { launchBrowser } from '../../../../lib/tools/cli/browser/launch-browser.ts';
 import { serveStudio } from '../../../../lib/tools/cli/studio/server.ts';
 import { designerAt } from '../../studio/designer.js';
 import { hasFfmpeg } from '../../../support/decoded-video.js';
@@ -13,7 +13,7 @@ import { actor, BLUE, fixture, LIGHTS, lit, model, RED, slide, textured, unlit, 
 const [WIDTH, HEIGHT] = [160, 90];
 
 // Starting a browser takes longer than drawing a video of two frames, so all runs get their pages from one browser.
-// In ab.page.test.js, each run starts and closes a browser of its own.
+// In ab-and-video.page.test.js, each run starts and closes a browser of its own.
 let browser;
 const closePages = () => Promise.all(browser.contexts().map((context) => context.close()));
 beforeAll(async () => {

@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { findCommand, programAt } from '../../../../lib/tools/cli/browser/find-program.ts';
-import { launchBrowser } from '../../../../lib/tools/cli/browser/launch.ts';
+import { launchBrowser } from '../../../../lib/tools/cli/browser/launch-browser.ts';
 import { foldName } from '../../../../lib/tools/cli/files/file-names.ts';
 import { OutputFiles } from '../../../../lib/tools/cli/files/output-files.ts';
 import { SourcePaths } from '../../../../lib/tools/cli/files/source-path.ts';

@@ -5,7 +5,7 @@ import { connect, createServer } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findCommand } from '../../../../lib/tools/cli/browser/find-program.ts';
 import { serveViewer } from '../../../../lib/tools/cli/browser/viewer-server.ts';
-import { peerAccountOf } from '../../../../lib/tools/cli/studio/peer-account.ts';
+import { connectionOwnerOf } from '../../../../lib/tools/cli/studio/connection-owner.ts';
 import { serveStudio } from '../../../../lib/tools/cli/studio/server.ts';
 import { statusForOtherAccount } from '../../../support/other-account.js';
 import { pretendPlatform } from '../../../support/platform.js';
@@ -75,7 +75,7 @@ test.runIf(isLinux)('a client that has closed its socket is not taken for root, 
   const [socket] = await once(server, 'connection');
   onTestFinished(() => (socket.destroy(), void server.close()));
   await once(client.destroy(), 'close');
-  expect(await peerAccountOf(socket)).toBe('other');
+  expect(await connectionOwnerOf(socket)).toBe('other');
 });
 
 describe('files that hold secrets', () => {
