@@ -1,7 +1,7 @@
 import { fetchText, type LoadTimelineOptions, resolveSource } from '../../audio/index.js';
 import type { CinematicDocument, StoredBy, TrackType } from '../../compiler/index.js';
 import { reasonOf } from '../../core/index.js';
-import { printDocument } from '../../formats/index.js';
+import { fileNameOf, printDocument } from '../../formats/index.js';
 import type { Director } from '../../runtime/index.js';
 import { readDraft, replaceDraft } from './storage/indexed-db.js';
 import { DownloadStore } from './storage/download-store.js';
@@ -9,7 +9,7 @@ import { moveDraft } from './storage/move-draft.js';
 import { openSource } from './storage/open-source.js';
 import { fingerprintOf } from './storage/revision.js';
 import { ServerStore } from './storage/server-store.js';
-import { nameAt, type Store } from './storage/store.js';
+import type { Store } from './storage/store.js';
 
 /** Settings for {@link mountStudio}: the options that `loadTimeline` was given, and `picture`. All are optional. */
 export interface StudioOptions<
@@ -85,13 +85,12 @@ async function mount(director: Director, given: unknown, options: StudioOptions)
  * Saves through the Vite plug-in. Falls back to downloads if there is no plug-in, or if the plug-in refuses the file.
  */
 async function storeAt(url: URL, text: string): Promise<{ readonly store: Store; readonly serverError?: string }> {
-  const name = nameAt(url);
   let serverError: string | undefined;
-  const onServer = await ServerStore.open(url, name).catch((cause: unknown) => void (serverError = reasonOf(cause)));
+  const onServer = await ServerStore.open(url).catch((cause: unknown) => void (serverError = reasonOf(cause)));
   const address = url.origin + url.pathname + url.search;
   // A browser that gives no storage has no draft to move.
   if (onServer) await moveDraft(address, onServer, { readDraft, replaceDraft }).catch(() => undefined);
-  return { store: onServer ?? (await DownloadStore.open(address, name, text)), serverError };
+  return { store: onServer ?? (await DownloadStore.open(address, fileNameOf(url.pathname), text)), serverError };
 }
 
 /**

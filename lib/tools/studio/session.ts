@@ -18,7 +18,6 @@ import { idOf, isSameInAnyOrder } from '../../compiler/index.js';
 import type { Source } from '../../formats/index.js';
 import { View } from './timeline/zoom-and-scroll.js';
 import { laneOfTrack } from './typing/field-owner.js';
-import { TypedTextStorage } from './typing/typed-text-storage.js';
 import { TypedTexts } from './typing/typed-texts.js';
 
 export interface SessionSettings {
@@ -86,7 +85,7 @@ export class Session {
 
   constructor({ director, store, source, options, address }: SessionSettings) {
     this.hasLoader = (mixerOf(director)?.loadOptions ?? options).load !== undefined;
-    this.address = (src) => (this.hasLoader ? undefined : store.addressOf(src)) ?? address(src);
+    this.address = (src) => (this.hasLoader ? undefined : store.addressOf?.(src)) ?? address(src);
     this.scene = signal(new Scene(director.options.bind));
     this.language = chosenLanguage(store.id, options.language);
     const cache = mixerOf(director)?.cache ?? new AudioCache(options, new WorkerStreamer(options));
@@ -104,9 +103,9 @@ export class Session {
     });
     this.editor = new Editor(source, compiler);
     this.view = new View(this.editor.state);
-    this.typing = new TypedTexts(this.editor, new TypedTextStorage(store.id));
     this.player = new Player(director);
     this.saving = new Saving(this.editor, store, (text, holds) => this.say(text, holds));
+    this.typing = new TypedTexts(this.editor, this.saving.tab);
   }
 
   /** Resolves when any unsaved work has been recovered, and the director has the document. */

@@ -9,6 +9,7 @@ import { tone, wavBytes } from '../../support/render.js';
 
 vi.mock('../../../lib/tools/studio/storage/saving.ts', () => ({
   Saving: class {
+    tab = { id: 'a', page: 'only', otherPages: async () => [] };
     constructor(_, store) {
       this.store = store;
     }
@@ -37,14 +38,7 @@ export async function openSession(document, set, options) {
   const director = new Director(timelineOf({}), { bind: stage });
   const session = new Session({
     director,
-    store: {
-      id: 'a',
-      name: 'a.json',
-      writesFile: true,
-      add: async ({ name }) => name,
-      discard: async () => undefined,
-      addressOf: () => undefined,
-    },
+    store: { id: 'a', name: 'a.json', writesFile: true, add: async ({ name }) => name, discard: async () => undefined },
     source: await Source.open(text, 'a.json'),
     address: (src) => src,
     options: { load: async (src) => recordingOf(src).slice(), ...options },

@@ -10,14 +10,13 @@ import { openStudio } from '../ui/render-studio.js';
 import { openSource } from '../storage/open-source.js';
 import { FILES, type PageSetup } from '../storage/server-protocol.js';
 import { ServerStore } from '../storage/server-store.js';
-import { nameAt } from '../storage/store.js';
 import { PreviewStage } from './preview-stage.js';
 import { Viewport } from './viewport.js';
 
 async function open(): Promise<void> {
   const { documentUrl, language, ownTracks } = (await (await fetch('/.twopop/setup.json')).json()) as PageSetup;
   const url = new URL(documentUrl, location.href);
-  const store = (await ServerStore.open(url, nameAt(url)))!;
+  const store = (await ServerStore.open(url))!;
   const source = await openSource(store);
   const address = (src: string): string => {
     const inFolder = src.replace(/^\/(?!\/)/, FILES);

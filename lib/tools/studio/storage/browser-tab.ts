@@ -1,6 +1,7 @@
 import { get, promisifyRequest } from 'idb-keyval';
 import * as v from 'valibot';
 import { database, readDraft, replaceDraft } from './indexed-db.js';
+import { readLocal, writeLocal } from './local-storage.js';
 import { newId, type Unsent, unsentSchema } from './revision.js';
 
 /**
@@ -21,7 +22,8 @@ export class BrowserTab {
   #hasLeft = false;
   #unsent: Unsent | undefined;
 
-  constructor(private readonly id: string) {
+  /** `id` is the id of the document. */
+  constructor(readonly id: string) {
     this.#lockPrefix = `twopop-studio ${id} `;
     this.#unsentPrefix = `unsent-1 ${id} `;
     this.#channel = new BroadcastChannel(this.#lockPrefix);
@@ -57,25 +59,23 @@ export class BrowserTab {
   /** The unsent edits of pages that were closed or reloaded, or that crashed, by the ids of those pages. */
   async readAbandoned(): Promise<ReadonlyMap<string, Unsent>> {
     const prefix = this.#unsentPrefix;
-    const abandoned = new Map<string, Unsent>();
-    const add = (page: string, unsent: unknown): unknown =>
-      page !== this.page && v.is(unsentSchema, unsent) && abandoned.set(page, unsent);
     const range = IDBKeyRange.bound(prefix, `${prefix}\uffff`);
     const keys = await database()('readonly', (store) => promisifyRequest(store.getAllKeys(range)));
     const pages = keys.map((key) => (key as string).slice(prefix.length)).filter((page) => page !== this.page);
-    const open = pages.length > 0 ? await this.#otherPages() : [];
-    for (const page of pages) if (!open.includes(page)) add(page, await get(prefix + page, database()));
-    try {
-      for (const key of Object.keys(localStorage).filter((each) => each.startsWith(`twopop-${prefix}`)))
-        add(key.slice(`twopop-${prefix}`.length), JSON.parse(localStorage.getItem(key)!));
-    } catch {
-      // The browser allows no `localStorage`.
+    const open = pages.length > 0 ? await this.otherPages() : [];
+    const abandoned = new Map<string, Unsent>();
+    for (const page of pages.filter((each) => !open.includes(each))) {
+      const unsent = await get<unknown>(prefix + page, database());
+      if (v.is(unsentSchema, unsent)) abandoned.set(page, unsent);
     }
-    return abandoned;
+    return new Map([...abandoned, ...readLocal(`twopop-${prefix}`, unsentSchema)].filter(([id]) => id !== this.page));
   }
 
-  async hasOtherPages(): Promise<boolean> {
-    return (await this.#otherPages()).length > 0;
+  /** The ids of the other open pages. */
+  async otherPages(): Promise<string[]> {
+    const { held = [] } = (await this.#locks?.query()) ?? {};
+    const names = held.map(({ name = '' }) => name).filter((name) => name.startsWith(this.#lockPrefix));
+    return names.map((name) => name.slice(this.#lockPrefix.length)).filter((page) => page !== this.page);
   }
 
   /** Calls the listener of each other page. */
@@ -99,20 +99,8 @@ export class BrowserTab {
     this.#release();
   }
 
-  async #otherPages(): Promise<string[]> {
-    const { held = [] } = (await this.#locks?.query()) ?? {};
-    const names = held.map(({ name = '' }) => name).filter((name) => name.startsWith(this.#lockPrefix));
-    return names.map((name) => name.slice(this.#lockPrefix.length)).filter((page) => page !== this.page);
-  }
-
   /** A browser may drop a transaction that starts while the page unloads, so that page also writes to `localStorage`. */
   #writeLocally(page: string, unsent: Unsent | undefined): void {
-    const key = `twopop-${this.#unsentPrefix}${page}`;
-    try {
-      if (unsent) localStorage.setItem(key, JSON.stringify(unsent));
-      else localStorage.removeItem(key);
-    } catch {
-      // The document is too large, or the browser allows no `localStorage`. The transaction may still succeed.
-    }
+    writeLocal(`twopop-${this.#unsentPrefix}${page}`, unsent);
   }
 }

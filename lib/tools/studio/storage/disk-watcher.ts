@@ -52,7 +52,8 @@ export class DiskWatcher {
       return nextRevision(latest, { ...startingFrom(file), saves: later, lastSave });
     }
     const known = this.conflict.peek();
-    const opened = known?.text === file ? known : this.#open(file);
+    const open = (text: string) => tryToOpen(text, this.store.name, this.editor.source.peek());
+    const opened: FileConflict = known?.text === file ? known : { text: file, ...(file !== null && open(file)) };
     // A draft of version 1 does not hold the text that it started from, so it cannot be merged.
     const isMergeable = opened.source !== undefined && baseText !== undefined;
     this.conflict.value = isMergeable ? undefined : opened;
@@ -78,10 +79,5 @@ export class DiskWatcher {
     if (extent !== 'none') editor.replace('Undo the change on disk', source);
     const rest = extent === 'all' ? '' : ' What has been edited since then stays as it is.';
     this.say(extent === 'none' ? rest.trim() : `The change on disk is undone here. Save to write that.${rest}`);
-  }
-
-  #open(text: string | null): FileConflict {
-    const { source, error } = text === null ? {} : tryToOpen(text, this.store.name, this.editor.source.peek());
-    return { text, source, error };
   }
 }

@@ -1,4 +1,3 @@
-import { signal } from '@preact/signals';
 import type { BrowserTab } from './browser-tab.js';
 import { parseDraft, printDraft, VERSION_1_SERIES } from './draft-format.js';
 import { tryToOpen } from './open-source.js';
@@ -33,7 +32,7 @@ export class DraftStorage {
 
   constructor(
     private readonly store: Store,
-    private readonly browser: BrowserTab,
+    private readonly tab: BrowserTab,
   ) {
     this.#usesServer = store.replaceDraft !== undefined;
   }
@@ -42,7 +41,7 @@ export class DraftStorage {
   async read(): Promise<StoredState> {
     // The file is read last. Otherwise it could be older than the draft, and look like a change on disk.
     if (!this.#usesServer) await this.readBackup();
-    const state = await this.store.read(this.browser.page);
+    const state = await this.store.read(this.tab.page);
     if (!this.#usesServer) return { ...state, draft: this.#backup.draft, isStored: this.#usesBrowser };
     const parsed = this.#parse(state.draft, this.#latest);
     if (parsed) return { ...state, draft: (this.#latest = parsed).draft };
@@ -55,13 +54,13 @@ export class DraftStorage {
     const next = { text: printDraft(revision), draft: revision };
     if (!(await (this.#usesServer ? this.store.replaceDraft!(next.text) : this.#replaceInBrowser(next)))) return false;
     this.#latest = next;
-    this.browser.announce();
+    this.tab.announce();
     return true;
   }
 
   async readBackup(): Promise<Revision | undefined> {
     if (this.#usesBrowser) {
-      const parsed = await this.browser.readDraft().then(
+      const parsed = await this.tab.readDraft().then(
         (text) => this.#parse(text, this.#backup),
         () => undefined,
       );
@@ -84,7 +83,7 @@ export class DraftStorage {
 
   async #replaceInBrowser(next: Parsed): Promise<boolean> {
     try {
-      if (this.#usesBrowser && !(await this.browser.replaceDraft(this.#backup.text, next.text!))) return false;
+      if (this.#usesBrowser && !(await this.tab.replaceDraft(this.#backup.text, next.text!))) return false;
     } catch {
       this.#usesBrowser = false;
     }

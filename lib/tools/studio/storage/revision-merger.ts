@@ -1,11 +1,9 @@
-/**
- * Makes the revisions that bring outside work into the shared state: changes to the file, and work that a browser kept.
- */
+/** Makes the revisions that merge outside work in: changes to the file, and work that a browser has kept. */
+import type { Fields } from '../../../compiler/index.js';
 import { Source, startingText } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
 import { merge, type Sources, versionsOf } from '../merge/merge.js';
 import { combine, commonPart, differencesOf, type Versions } from '../merge/three-way-merge.js';
-import type { Fields } from '../../../compiler/index.js';
 import { hasUnsavedWork } from './draft-format.js';
 import {
   mergeQuestions,
@@ -19,7 +17,7 @@ import {
 } from './revision.js';
 
 /** The count in `included` for a page that has closed, and whose work has all been merged. */
-const ALL = Number.MAX_SAFE_INTEGER;
+const ALL_MERGED = Number.MAX_SAFE_INTEGER;
 
 type Texts = readonly [base: string, own: string, other: string];
 
@@ -56,11 +54,11 @@ export class RevisionMerger {
 
   /** Merges the edits of a page that has closed. Returns undefined if `latest` already has them. */
   withUnsent(latest: Revision, page: string, { base, work, sent }: Unsent): Revision | undefined {
-    if (latest.included[page] === ALL) return undefined;
+    if (latest.included[page] === ALL_MERGED) return undefined;
     const start = sent.find(({ count }) => count === latest.included[page])?.work ?? base;
     const [text, other] = this.#merge([start.text, work.text, latest.text]);
     const questions = [...mergeQuestions(start, work, latest), ...questionsFor('page', text, other)];
-    return nextRevision(latest, { text, questions, included: withIncluded(latest, page, ALL) });
+    return nextRevision(latest, { text, questions, included: withIncluded(latest, page, ALL_MERGED) });
   }
 
   /**

@@ -27,7 +27,7 @@ export const revisionSchema = /* @__PURE__ */ v.object({
   base: v.string(),
   /** The text that the work started from. It is null if there was no file, and missing if only `base` is known. */
   baseText: v.nullish(v.string()),
-  /** The fingerprints of texts that are being saved or were downloaded. A file with such a text has no news. */
+  /** The fingerprints of texts that are being saved or were downloaded. A file with such a text needs no merge. */
   saves: v.array(v.string()),
   /** The last text of `saves`. It helps to merge a file that was made from that text and then changed. */
   lastSave: v.optional(v.string()),

@@ -1,4 +1,4 @@
-import { effect, signal, untracked } from '@preact/signals';
+import { computed, effect, signal, untracked } from '@preact/signals';
 import { reasonOf } from '../../../core/index.js';
 import { Source, startingText } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
@@ -26,13 +26,11 @@ interface Consent {
   readonly over?: string | null;
 }
 
-/**
- * Saves the document, keeps it in sync with the other pages and the file, and has signals for the state of all that.
- */
+/** Saves the document, and keeps it in sync with the other pages and the file. Its signals drive the banners. */
 export class Saving {
   readonly isDirty = signal(false);
   /** Whether there is no file yet. */
-  readonly isNew = signal(false);
+  readonly isNew = computed(() => this.#shared.confirmed.value.baseText === null);
   readonly isBusy = signal(false);
   /** `kept` once the latest edit is in the server's draft or in the browser's storage. */
   readonly draftState = signal<'kept' | 'writing' | 'failed'>('kept');
@@ -62,9 +60,9 @@ export class Saving {
     readonly store: Store,
     /** Shows a message in the status bar, for as long as `holds` is true. */
     private readonly say: (message: string, holds?: () => boolean) => void,
-    private readonly browser = new BrowserTab(store.id),
+    readonly tab = new BrowserTab(store.id),
   ) {
-    this.#shared = new SharedDocument(editor, store, browser);
+    this.#shared = new SharedDocument(editor, store, tab);
     this.disk = new DiskWatcher(editor, this.#shared.merger, store, say);
     this.conflict = this.disk.conflict;
     this.questions = new Questions(editor, this.#shared.questions, store.name);
@@ -72,10 +70,10 @@ export class Saving {
 
   /** Joins the shared state, and starts to follow the editor, the other pages and the file. */
   async start(): Promise<void> {
-    const { editor, browser, store } = this;
+    const { editor, tab, store } = this;
     const shared = this.#shared;
     await this.sync();
-    this.isRecovered.value = hasUnsavedWork(shared.confirmed.peek()) && !(await browser.hasOtherPages());
+    this.isRecovered.value = hasUnsavedWork(shared.confirmed.peek()) && (await tab.otherPages()).length === 0;
 
     let seen = shared.confirmed.peek();
     const poll = setInterval(() => void this.sync(), store.writesFile ? POLL_MS.server : POLL_MS.browser);
@@ -96,11 +94,11 @@ export class Saving {
       this.questions.watch(),
       () => clearInterval(poll),
     );
-    browser.listen(() => {
+    tab.listen(() => {
       this.isRecovered.value = false;
       void this.sync();
     });
-    browser.announce();
+    tab.announce();
   }
 
   /** Stores the latest edits at once. */
@@ -118,7 +116,7 @@ export class Saving {
   /** Called as the page closes. The next page that polls sends the edits that this page could not. */
   leave(): void {
     this.flush();
-    this.browser.leave();
+    this.tab.leave();
   }
 
   /** Resolves when this page has tried once more to catch up with the other pages and the file. */
@@ -147,7 +145,7 @@ export class Saving {
         this.#failure = undefined;
         return isSaved;
       } catch (error) {
-        const isReachable = await this.store.read(this.browser.page).then(Boolean, () => false);
+        const isReachable = await this.store.read(this.tab.page).then(Boolean, () => false);
         const message = `${this.store.name} was not saved. ${reasonOf(error)}`;
         this.#failure = { message, lastsUntil: isReachable ? 'save' : 'poll' };
         return false;
@@ -186,7 +184,7 @@ export class Saving {
   dispose(): void {
     for (const dispose of this.#disposers) dispose();
     this.flush();
-    void this.#enqueue(() => this.browser.close());
+    void this.#enqueue(() => this.tab.close());
   }
 
   /** Returns the latest revision, or undefined if a drag is in progress. */
@@ -250,7 +248,6 @@ export class Saving {
     const { work, confirmed, drafts } = this.#shared;
     const { text, questions } = work;
     const isWork = hasUnsavedWork({ ...confirmed.peek(), text, questions });
-    this.isNew.value = confirmed.peek().baseText === null;
     this.isDirty.value = this.conflict.peek() !== undefined || (isWork && text !== this.#downloaded);
     if (!isWork) this.isRecovered.value = false;
     const unopened =

@@ -1,3 +1,4 @@
+import { fileNameOf } from '../../../formats/index.js';
 import type { AskServer, FileVersion } from '../sound/file-version.js';
 import {
   API,
@@ -18,31 +19,30 @@ const NO_ANSWER = 'The server does not answer. Start it again; your work is kept
 export class ServerStore implements Store {
   readonly writesFile = true;
   readonly id: string;
+  readonly name: string;
   readonly opened: string | null;
   #file: FileState;
   #draft: DraftState | undefined;
 
   private constructor(
     private readonly url: URL,
-    readonly name: string,
     file: FileState,
   ) {
     this.id = file.id;
+    this.name = fileNameOf(url.pathname);
     this.opened = file.text;
     this.#file = file;
   }
 
-  /**
-   * Returns undefined if the server is not twopop's. Rejects with the server's reason if it denies access to the file.
-   */
-  static async open(url: URL, name: string): Promise<ServerStore | undefined> {
+  /** Returns undefined if the server is not twopop's. Rejects with the server's reason if it denies access. */
+  static async open(url: URL): Promise<ServerStore | undefined> {
     if (url.origin !== location.origin) return undefined;
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     const response = await fetch(addressOf(url, 'file', {}), { signal }).catch(() => undefined);
     const answer = (await response?.json().catch(() => undefined)) as Partial<FileState & ErrorResponse> | undefined;
     if (!response?.headers.has('Twopop') || !answer) return undefined;
     if (answer.error !== undefined) throw new Error(answer.error);
-    return new ServerStore(url, name, answer as FileState);
+    return new ServerStore(url, answer as FileState);
   }
 
   async read(page: string): Promise<StoreState> {
@@ -76,10 +76,6 @@ export class ServerStore implements Store {
 
   readonly versionsOf: AskServer = async (urlPaths) =>
     (await (await this.#request('POST', 'versions', {}, JSON.stringify(urlPaths))).json()) as (FileVersion | null)[];
-
-  addressOf(): undefined {
-    return undefined;
-  }
 
   async #request(method: string, path: string, query: Record<string, string>, body?: BodyInit): Promise<Response> {
     const signal = body instanceof File ? undefined : AbortSignal.timeout(TIMEOUT_MS);

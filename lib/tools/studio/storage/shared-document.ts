@@ -47,9 +47,9 @@ export class SharedDocument {
   constructor(
     private readonly editor: Editor,
     private readonly store: Store,
-    private readonly browser: BrowserTab,
+    private readonly tab: BrowserTab,
   ) {
-    this.drafts = new DraftStorage(store, browser);
+    this.drafts = new DraftStorage(store, tab);
     this.merger = new RevisionMerger(editor, store.name);
     const source = editor.source.peek();
     const { text } = source;
@@ -79,7 +79,7 @@ export class SharedDocument {
     const unsent = this.isSent ? undefined : { base: plain(this.confirmed.peek()), work: plain(this.work), sent };
     if (!unsent && !this.#hasStoredUnsent) return Promise.resolve(true);
     this.#hasStoredUnsent = unsent !== undefined;
-    return this.browser.writeUnsent(this.browser.page, unsent).then(
+    return this.tab.writeUnsent(this.tab.page, unsent).then(
       () => true,
       () => false,
     );
@@ -111,7 +111,7 @@ export class SharedDocument {
 
   /** Merges the edits that other pages of this browser had not sent when they closed. */
   async adoptAbandoned(): Promise<void> {
-    const abandoned = await this.browser.readAbandoned().catch(() => []);
+    const abandoned = await this.tab.readAbandoned().catch(() => []);
     for (const [page, unsent] of abandoned) {
       const { error } = tryToOpen(unsent.work.text, this.store.name);
       this.drafts.openError ??= error;
@@ -123,7 +123,7 @@ export class SharedDocument {
         if (!next) break;
         await this.drafts.replace(next);
       }
-      await this.browser.writeUnsent(page, undefined);
+      await this.tab.writeUnsent(page, undefined);
     }
   }
 
@@ -156,7 +156,7 @@ export class SharedDocument {
     if (latest.series === confirmed.series && latest.number === confirmed.number && latest.text === confirmed.text)
       return true;
     this.#isBackedUp = await this.drafts.backUp();
-    const base = this.#sent.find(({ count }) => count === latest.included[this.browser.page])?.work ?? confirmed;
+    const base = this.#sent.find(({ count }) => count === latest.included[this.tab.page])?.work ?? confirmed;
     const isUnchanged = latest.text === base.text;
     if (!isUnchanged && editor.gesture.peek()) return false;
 
@@ -181,7 +181,7 @@ export class SharedDocument {
     const { work } = this;
     if (this.#sent.at(-1)?.work !== work) this.#sent.push({ count: ++this.#sendCount, work });
     await this.storeUnsent();
-    const included = withIncluded(latest, this.browser.page, this.#sendCount);
+    const included = withIncluded(latest, this.tab.page, this.#sendCount);
     await this.drafts.replace(nextRevision(latest, { text: work.text, questions: work.questions, included }));
   }
 }

@@ -33,15 +33,5 @@ export interface Store {
   /** Which version of each audio file is on disk. A store with no server cannot say. */
   readonly versionsOf?: AskServer;
   /** The address of an added file, if its `src` does not lead to it. */
-  addressOf(src: string): string | undefined;
-}
-
-/** The name of the file at an address. */
-export function nameAt({ pathname }: URL): string {
-  const name = pathname.replace(/^.*\//, '');
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    return name;
-  }
+  addressOf?(src: string): string | undefined;
 }

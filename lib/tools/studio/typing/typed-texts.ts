@@ -1,18 +1,34 @@
 import { computed, signal } from '@preact/signals';
+import * as v from 'valibot';
 import type { Editor } from '../editor.js';
-import { describeOwner, type FieldOwner, findOwnerIds, showOwner } from './field-owner.js';
-import type { TypedTextStorage } from './typed-text-storage.js';
+import type { BrowserTab } from '../storage/browser-tab.js';
+import { readLocal, writeLocal } from '../storage/local-storage.js';
+import { describeOwner, type FieldOwner, findOwnerIds, OWNER_KINDS, showOwner } from './field-owner.js';
+
+const typedSchema = v.object({
+  /** The id of the field's element, or its label if it has none. */
+  field: v.string(),
+  label: v.string(),
+  text: v.string(),
+  /** The reason, if the text was rejected. */
+  reason: v.optional(v.string()),
+});
+
+/** What each page keeps in `localStorage`. Every later release has to read it. */
+const recordSchema = v.object({
+  isClosed: v.boolean(),
+  texts: v.array(
+    v.object({
+      ...typedSchema.entries,
+      kind: v.picklist(OWNER_KINDS),
+      title: v.string(),
+      parts: v.array(v.object({ content: v.string(), path: v.string() })),
+    }),
+  ),
+});
 
 /** Text that has been typed into a field and is not in the document. */
-export interface TypedText {
-  readonly owner: FieldOwner;
-  /** The id of the field's element, or its label if it has none. */
-  readonly field: string;
-  readonly label: string;
-  readonly text: string;
-  /** The reason, if the text was rejected. */
-  readonly reason?: string;
-}
+export type TypedText = v.InferOutput<typeof typedSchema> & { readonly owner: FieldOwner };
 
 export function keyOfField({ kind, ids }: FieldOwner, field: string): string {
   return `${kind} ${String(ids)} ${field}`;
@@ -25,15 +41,22 @@ export class TypedTexts {
   readonly hasText = computed(() => this.texts.value.size > 0);
   /** The field that has the focus. */
   readonly focused = signal<{ readonly key: string; enter(): void } | undefined>(undefined);
+  /** The start of the key of each page's record. The 1 is the version of the record's format. */
+  readonly #prefix: string;
 
   constructor(
     private readonly editor: Editor,
-    private readonly storage: TypedTextStorage,
-  ) {}
+    private readonly tab: BrowserTab,
+  ) {
+    this.#prefix = `twopop-typing-1 ${JSON.stringify(tab.id)} `;
+  }
 
-  /** Restores the text that closed pages have left, and selects the owner of the last text. */
+  /** Takes over the text that closed or crashed pages have left, and selects the owner of the last text. */
   async restore(): Promise<void> {
-    const stored = await this.storage.takeAbandoned();
+    const open = [this.tab.page, ...(await this.tab.otherPages().catch(() => []))];
+    const left = readLocal(this.#prefix, recordSchema).filter(([id, { isClosed }]) => isClosed || !open.includes(id));
+    for (const [page] of left) writeLocal(this.#prefix + page, undefined);
+    const stored = left.flatMap(([, { texts }]) => texts);
     const state = this.editor.state.peek();
     const texts = new Map(this.texts.peek());
     for (const { kind, title, parts, ...typed } of stored) {
@@ -73,12 +96,13 @@ export class TypedTexts {
 
   #store(isClosed: boolean): void {
     const state = this.editor.state.peek();
-    const stored = [...this.texts.peek().values()].map(({ owner, ...typed }) => ({
+    const texts = [...this.texts.peek().values()].map(({ owner, ...typed }) => ({
       ...typed,
       kind: owner.kind,
       title: owner.title,
       parts: describeOwner(state, owner),
     }));
-    this.storage.write(stored, isClosed);
+    const record: v.InferOutput<typeof recordSchema> = { isClosed, texts };
+    writeLocal(this.#prefix + this.tab.page, texts.length > 0 ? record : undefined);
   }
 }

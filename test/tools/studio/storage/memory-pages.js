@@ -99,7 +99,7 @@ export function memoryBrowser(place = {}) {
         (owner, work) => void (work ? unsent.set(owner, structuredClone(work)) : unsent.delete(owner)),
       ),
       readAbandoned: stored(() => new Map([...unsent].filter(([owner]) => !listeners.has(owner)))),
-      hasOtherPages: async () => listeners.size > 1,
+      otherPages: async () => [...listeners.keys()].filter((other) => other !== page),
       announce: () => listeners.forEach((listener, other) => other === page || queueMicrotask(listener)),
       listen: (listener) => listeners.set(page, listener),
       leave: () => listeners.delete(page),
