@@ -29,7 +29,7 @@ const LAYERS = {
     'lazy:npm:mpg123-decoder',
   ],
   'adapters/three': [...PUBLIC_ENTRIES, 'npm:three'],
-  'adapters/tone': [...PUBLIC_ENTRIES, 'npm:tone'],
+  'adapters/tone': [...PUBLIC_ENTRIES, 'lazy:audio/index', 'npm:tone'],
   'adapters/subtitles': PUBLIC_ENTRIES,
   'tools/qa': [...SHARED, 'adapters/subtitles', 'adapters/tone/contexts', 'npm:rxjs', 'npm:valibot', 'npm:mediabunny'],
   'tools/viewer': [...SHARED, 'adapters/three', 'tools/qa', 'npm:three', 'npm:valibot'],

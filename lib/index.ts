@@ -22,6 +22,7 @@ export { type Lease, TimeScale } from './runtime/director/time-scale.js';
 export type { Loop } from './core/time/loop.js';
 export type {
   ClockSource,
+  FollowerView,
   FrameLength,
   Playback,
   PlaybackStatus,

@@ -1,5 +1,5 @@
 import { checkTimeline, reasonOf, suggest, type Timeline, type Warning } from '../core/index.js';
-import { checkAudioOffset, type ClockSource, type Playback, type SpatialScene } from '../runtime/index.js';
+import { checkAudioOffset, type ClockSource, type PlaybackInfo, type SpatialScene } from '../runtime/index.js';
 import { hostOf } from './device/audio-host.js';
 import { closeContext } from './device/close-context.js';
 import { OutputDevice } from './device/output-device.js';
@@ -39,13 +39,6 @@ export interface Mixer extends ClockSource {
   readonly output: GainNode;
   /** The player's choice of panning: true for headphones, false for speakers. With undefined, the document decides. */
   hrtf: boolean | undefined;
-  /** Unless it has failed, the playback has a plan, with which the Tone.js adapter schedules its notes. @internal */
-  open(
-    timeline: Timeline,
-    runningTime: number,
-    warn: (warning: Warning) => void,
-    before?: Playback,
-  ): Playback & { readonly plan?: PlaybackPlan };
   /** The controls of the tracks with this name. The output of the reverb zones is the stem `reverb`. */
   stem(name: string): StemControls;
   /**
@@ -63,12 +56,14 @@ export interface Mixer extends ClockSource {
   dispose(): void;
 }
 
-/** The interface that QA and the studio use. Every mixer has these members, and `mixerOf` gives access to them. */
+/** The interface that tools and the Tone.js adapter use. Every mixer has these members, and `mixerOf` gives access to them. */
 export interface ToolMixer extends Mixer {
   /** The options with which the mixer loads files, so that a tool can load them in the same way. */
   readonly loadOptions: LoadOptions;
   /** The files that the mixer holds. The cache is disposed together with the mixer. */
   readonly cache: AudioCache;
+  /** What a play will do next, for scheduling other sound with it. Undefined if the play has no working mixer. */
+  planOf(playback: PlaybackInfo | undefined): PlaybackPlan | undefined;
 }
 
 const NO_WEB_AUDIO = 'this environment has no Web Audio. Outside a browser, use renderAudio.';
@@ -122,6 +117,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       return requireParts().cache;
     },
     loadOptions: options,
+    planOf: (playback) => (playback instanceof MixerPlayback ? playback.plan : undefined),
     place: (playingId, scene) => playbacks.get(playingId)?.settings.space?.place(scene as SpatialScene),
     stem: (name) => requireParts().graph.stem(name),
     getSourcePlayPosition: (playingId, positionOptions) => playbacks.get(playingId)?.position(positionOptions),

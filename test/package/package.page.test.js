@@ -224,7 +224,11 @@ test("the manual's code compiles against the package's types, and a wrong docume
     // @ts-expect-error
     new Director(timeline, { audio: { audioOffset: 0, getSourcePlayPosition: () => 0 } });
     // @ts-expect-error
-    director.restore({ version: 1, storyTime: 2 });`,
+    director.restore({ version: 1, storyTime: 2 });
+    // @ts-expect-error
+    new Director({ ...timeline, duration: 1 });
+    // @ts-expect-error
+    director.restore({ ...director.save(), outline: { cues: '', lines: '', waits: '' } });`,
   ]);
   files.push([
     'wrong.ts',

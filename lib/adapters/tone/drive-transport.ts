@@ -1,7 +1,8 @@
+import type { PlaybackPlan, PlaySpan } from '../../audio/index.js';
 import type { Director } from '../../index.js';
 import { BorrowedTransport, checkTransport, TICK_ROUNDING, type ToneTransport } from './borrowed-transport.js';
 import { explainWrongContext } from './contexts.js';
-import { checkDirector, eachPlay, outputDelayFor, type PlaySpan, type Plan } from './each-play.js';
+import { checkDirector, eachPlay, outputDelayFor } from './each-play.js';
 
 /** The tempo is set in enough steps to keep every tick within this many real seconds of its place. */
 const TOLERANCE = 0.0001;
@@ -62,7 +63,7 @@ class TransportFollower {
 
   constructor(
     private readonly transport: ToneTransport,
-    private readonly plan: Plan,
+    private readonly plan: PlaybackPlan,
   ) {
     const { context } = transport;
     this.#time = this.#stoppedAt = transport.now();

@@ -1,10 +1,6 @@
 import type { BaseContext } from 'tone';
-import type { Mixer } from '../../audio/public.js';
+import type { PlaybackPlan, ToolMixer } from '../../audio/index.js';
 import { Director, type PlaybackInfo } from '../../index.js';
-
-type MixerPlayback = ReturnType<Mixer['open']>;
-export type Plan = NonNullable<MixerPlayback['plan']>;
-export type PlaySpan = ReturnType<Plan['spans']>[number];
 
 /** The seconds that the audio thread's report of a command needs to reach a page that is busy with a frame. */
 const REPORT_SECONDS = 0.05;
@@ -22,10 +18,14 @@ export function checkDirector(director: unknown, caller: string): void {
  * Calls `begin` for the present play and each later one, until the returned function is called. That call also runs the
  * cleanup that `begin` returned last. Only a play on a mixer has a plan. A video export is skipped, because it is silent.
  */
-export function eachPlay(director: Director, begin: (plan: Plan | undefined) => (() => void) | undefined): () => void {
+export function eachPlay(
+  director: Director,
+  begin: (plan: PlaybackPlan | undefined) => (() => void) | undefined,
+): () => void {
   let end: (() => void) | undefined;
   const onPlay = (playback: PlaybackInfo | undefined): void => {
-    end = playback && 'isExport' in playback ? undefined : begin((playback as MixerPlayback | undefined)?.plan);
+    const mixer: Partial<ToolMixer> | undefined = director.options.audio;
+    end = playback?.isExport ? undefined : begin(mixer?.planOf?.(playback));
   };
   const { play } = director.status;
   if (play) onPlay(play.playback);

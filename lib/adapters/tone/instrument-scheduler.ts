@@ -1,4 +1,4 @@
-import type { PlaySpan } from './each-play.js';
+import type { PlaySpan } from '../../audio/index.js';
 import type { Undo } from './undo.js';
 import type { Attack, Voices } from './voices.js';
 

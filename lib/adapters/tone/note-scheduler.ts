@@ -1,5 +1,6 @@
 import type { BaseContext } from 'tone';
-import { outputDelayFor, type Plan } from './each-play.js';
+import type { PlaybackPlan } from '../../audio/index.js';
+import { outputDelayFor } from './each-play.js';
 import type { InstrumentScheduler } from './instrument-scheduler.js';
 
 /** A note that is due within this many seconds may be rendered before a call reaches the audio thread. */
@@ -22,7 +23,7 @@ export class NoteScheduler {
 
   constructor(
     private readonly instruments: readonly InstrumentScheduler[],
-    private readonly plan: Plan,
+    private readonly plan: PlaybackPlan,
     private readonly context: BaseContext,
     private readonly lookAhead: number,
   ) {

@@ -1,7 +1,8 @@
+import type { PlaybackPlan } from '../../audio/index.js';
 import { reasonOf } from '../../core/index.js';
 import type { Director } from '../../index.js';
 import { explainWrongContext, noteToneContext } from './contexts.js';
-import { checkDirector, eachPlay, type Plan } from './each-play.js';
+import { checkDirector, eachPlay } from './each-play.js';
 import { InstrumentScheduler } from './instrument-scheduler.js';
 import { NoteScheduler } from './note-scheduler.js';
 import { type ToneInstrument, voicesOf } from './voices.js';
@@ -72,7 +73,7 @@ function isInstrument(value: Partial<ToneInstrument> | undefined): value is Tone
 function findInstruments(
   director: Director,
   instruments: Readonly<Record<string, ToneInstrument>>,
-  plan: Plan,
+  plan: PlaybackPlan,
 ): Map<ToneInstrument, string[]> {
   const usable = new Map<ToneInstrument, string[]>();
   for (const name of new Set(director.timeline.notes.map((note) => note.instrument))) {

@@ -1,9 +1,6 @@
 import { type ClockSource, polledClock, type PolledEngine } from '../../index.js';
 import { checkTransport, TICK_ROUNDING, type ToneTransport, BorrowedTransport } from './borrowed-transport.js';
 
-/** The dilation is set once a frame. Setting it half a frame early makes the mean error 0. */
-const HALF_A_FRAME = 1 / 120;
-
 /**
  * Makes a clock source of Tone's Transport: story time is its position, at the tempo that it has when the play starts.
  * The director starts, pauses, seeks and slows it, and the picture follows what is at the ear. When a play ends, the
@@ -36,7 +33,7 @@ class TransportEngine implements PolledEngine {
 
   /** Makes `polledClock` set the authored dilation early, by the time that a change needs to take effect. */
   get dilationLead(): number {
-    return this.transport.context.lookAhead + HALF_A_FRAME;
+    return this.transport.context.lookAhead;
   }
 
   positionMs(): number {

@@ -5,11 +5,16 @@ import type { MouthLevels } from './dialogue-track.js';
 import type { PropertyTrack } from './scene-tracks.js';
 import { TIMELINE_LAYOUT, type TimelineData } from './timeline-data.js';
 
+/** The private member makes TypeScript refuse `{ ...timeline }`, which lacks the methods, just as a director does. */
+declare class NotACopy {
+  private readonly isNotACopy: true;
+}
+
 /**
  * A compiled document: its data, and methods to read that. No play changes it, so any number of directors can share
  * one. If `loadTimeline` had to guess the length of a file, the times are corrected when that file arrives.
  */
-export interface Timeline extends TimelineData {
+export interface Timeline extends TimelineData, NotACopy {
   /** How long play takes to reach a story time, under the authored dilation. */
   runningTime(storyTime: number): number;
   /** The story time that play reaches after a running time. */

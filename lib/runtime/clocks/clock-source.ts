@@ -57,6 +57,16 @@ export interface FrameLength {
  */
 export type PlaybackStatus = 'open' | 'pending' | 'delayed' | 'failed' | 'lost' | 'ready';
 
+/** What a playback can read of the director's follower, so that it keeps no second copy of that state. */
+export interface FollowerView {
+  /** Whether the picture follows the sound, runs without it, or is being joined by it. */
+  readonly phase: 'following' | 'detached' | 'joining';
+  /** Where the picture is. */
+  readonly picture: Readonly<Record<'runningTime', number>>;
+  /** The live dilation that the game wanted some real seconds ago. */
+  dilationBefore(seconds: number): number;
+}
+
 /** One play of one soundtrack. The fields describe the instant of the last poll. Times are running time. */
 export interface Playback {
   /** The director's `playingId`. */
@@ -75,8 +85,12 @@ export interface Playback {
   readonly stops?: boolean;
   /** Whether any position proves that a join is heard and on time. If not, the position has to move first. */
   readonly positionIsProof?: boolean;
+  /** True for the silent clock of a video export. Adapters should make no sound, and give no warning of silence. */
+  readonly isExport?: boolean;
   /** What is wrong with sound that is playing, for as long as that lasts. */
   readonly activeWarning?: Warning | undefined;
+  /** Called before any other method, with the follower of this play. */
+  attach?(follower: FollowerView): void;
   /** Moves on to a frame, updates the fields above, and returns the story time heard then. */
   poll(frame: Poll): number | undefined;
   /** The likeliest reason why the position is missing or standing still. It is called in each frame with no sound. */
@@ -91,8 +105,8 @@ export interface Playback {
   seek(runningTime: number): void;
   /** Sets the loop ahead, and for a source that `stops`, the running time at which to stand still. */
   setLoop(loop: Loop | undefined, stop: number): void;
-  /** Ramps the live dilation over some real seconds. */
-  setDilation(dilation: number, rampSeconds: number): void;
+  /** Ramps the live dilation over some real seconds. A playback may read it from the follower instead. */
+  setDilation?(dilation: number, rampSeconds: number): void;
   /** Overrides an RTPC. Undefined returns the RTPC to its keys. */
   setRtpc?(index: number, value: number | undefined): void;
   /** The picture is going on alone. Until `join`, the playback reports no position, and is silent if it can be. */

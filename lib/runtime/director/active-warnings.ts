@@ -12,7 +12,7 @@ import { LatestValue } from './latest-value.js';
  * - `play`: all others, which end with the play.
  */
 const ORIGINS = ['update', 'missing-sound', 'followed-sound', 'playback', 'timeline', 'scene', 'play'] as const;
-type Origin = (typeof ORIGINS)[number];
+export type WarningOrigin = (typeof ORIGINS)[number];
 type Entry = Warning | readonly Warning[] | undefined;
 
 /** A warning with one of these codes stays true for as long as the file, the target or the setting is in use. */
@@ -34,18 +34,18 @@ const NO_WARNINGS: readonly Diagnostic<WarningCode>[] = /* @__PURE__ */ Object.f
 export class ActiveWarnings {
   readonly list = new LatestValue(NO_WARNINGS);
 
-  readonly #entries = new Map<Origin, Entry>();
+  readonly #entries = new Map<WarningOrigin, Entry>();
   #hasChanged = false;
 
   /** Replaces the warnings of one origin. Passing the same object again costs nothing. */
-  set(origin: Origin, entry: Entry): void {
+  set(origin: WarningOrigin, entry: Entry): void {
     if (this.#entries.get(origin) === entry) return;
     this.#entries.set(origin, entry);
     this.#hasChanged = true;
   }
 
   /** Adds a warning to an origin's list. A warning about a passing event is not listed. */
-  add(origin: Origin, warning: Warning): void {
+  add(origin: WarningOrigin, warning: Warning): void {
     if (!LASTING_CODES.includes(warning.code)) return;
     const others = this.#listOf(origin);
     if (!others.some(({ message }) => message === warning.message)) this.set(origin, [...others, warning]);
@@ -75,7 +75,7 @@ export class ActiveWarnings {
       this.list.set(Object.freeze(list));
   }
 
-  #listOf(origin: Origin): readonly Warning[] {
+  #listOf(origin: WarningOrigin): readonly Warning[] {
     return [this.#entries.get(origin) ?? []].flat();
   }
 }

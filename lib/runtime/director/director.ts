@@ -11,116 +11,135 @@ import {
   type Warning,
   type WarningCode,
 } from '../../core/index.js';
-import { latestOf } from '../saving/corrected-timeline.js';
+import { latestOf, positionAfterCorrection, type SavedPosition } from '../saving/corrected-timeline.js';
 import type { Snapshot } from '../saving/snapshot-format.js';
 import { readSnapshot, refuse, writeSnapshot } from '../saving/snapshot.js';
 import type { ControlSettings, DirectorControl } from './control.js';
 import type { CueEvent } from './cue-cursor.js';
-import type { Frame, Outcome, PlayState } from './frame.js';
-import { dilationWarning, rampTo } from './live-dilation.js';
+import { EventStreams } from './event-streams.js';
+import { FrameClock } from './frame-clock.js';
+import { FrameOutputs } from './frame-outputs.js';
+import { createFrame, type Frame, type Outcome, type PlayState } from './frame.js';
+import { dilationWarning, UNDILATED } from './live-dilation.js';
 import type { DirectorCommand, DirectorObserver, DirectorStatus } from './observer.js';
 import { checkOptions, checkSeconds, type DirectorOptions, loopRange } from './options.js';
 import { Playhead, type StoryRange } from './playhead.js';
-import type { Rtpc } from './rtpcs.js';
-import { Sequencer } from './sequencer.js';
+import { Playthrough } from './playthrough.js';
+import { type Rtpc, Rtpcs } from './rtpcs.js';
 import { TimeScale } from './time-scale.js';
+
+const START: SavedPosition = { storyTime: 0, passedCues: [], owedCues: [], passedWaits: [] };
 
 /**
  * Plays a timeline to the audio clock. Call {@link update} once a frame, after the game's own update and before
  * drawing. It never hangs: when there is no sound to follow, it steps by frame time and says why on {@link warning$}.
  */
 export class Director {
+  readonly #streams = new EventStreams();
+  readonly #clock = new FrameClock();
+  readonly #frame = createFrame();
+  readonly #playhead: Playhead;
+  readonly #rtpcs: Rtpcs;
+  readonly #outputs: FrameOutputs;
+  readonly #controls = new Map<DirectorControl, ControlSettings>();
+  readonly #gameOptions: DirectorOptions;
+  /** The settings of all the tools that have control, merged. Its `options` include the game's. */
+  #settings: ControlSettings & { readonly options: DirectorOptions };
+  #play: Playthrough | undefined;
+  #stateBetweenPlays: 'idle' | Outcome = 'idle';
+  #loop: boolean | StoryRange = false;
+  /** The live dilation that the next play starts with. */
+  #nextDilation = UNDILATED;
+  /** Whether a seek between plays has set where the next play starts. The scene shows that time. */
+  #hasStartPosition = false;
+  #isDisposed = false;
+
   /** Runs the picture on plain game time, to tell a sync bug from an asset bug. The audio plays untouched. */
   bypass = false;
   /** The time scale that this director leases while it plays. */
   readonly timeScale: TimeScale;
   /** The result of each update. */
-  readonly frame$: Observable<Frame>;
+  readonly frame$: Observable<Frame> = this.#streams.frames.observable;
   /** Each cue as it is played through, after the frame is posed. */
-  readonly cue$: Observable<CueEvent>;
+  readonly cue$: Observable<CueEvent> = this.#streams.cues.observable;
   /** {@link state}: on subscription, then at each change. */
-  readonly state$: Observable<PlayState>;
+  readonly state$: Observable<PlayState> = this.#streams.state.observable;
   /** {@link subtitles}: on subscription, then at each change. */
-  readonly subtitles$: Observable<readonly Line[]>;
+  readonly subtitles$: Observable<readonly Line[]> = this.#streams.subtitles.observable;
   /** {@link wait}: on subscription, then at each change. */
-  readonly wait$: Observable<Wait | undefined>;
+  readonly wait$: Observable<Wait | undefined> = this.#streams.wait.observable;
   /** Each warning, once in a play. The cinematic plays on. With no subscriber, warnings go to the console. */
-  readonly warning$: Observable<Diagnostic<WarningCode>>;
+  readonly warning$: Observable<Diagnostic<WarningCode>> = this.#streams.warnings.observable;
   /** {@link activeWarnings}: on subscription, then at each change. */
-  readonly activeWarnings$: Observable<readonly Diagnostic<WarningCode>[]>;
-
-  readonly #sequencer: Sequencer;
+  readonly activeWarnings$: Observable<readonly Diagnostic<WarningCode>[]> = this.#streams.active.list.observable;
 
   constructor(timeline: Timeline, options: DirectorOptions = {}) {
     checkTimeline(timeline);
     checkOptions(options);
     this.timeScale = options.timeScale ?? new TimeScale();
-    const { streams } = (this.#sequencer = new Sequencer(latestOf(timeline), options, this.timeScale));
-    this.frame$ = streams.frames.observable;
-    this.cue$ = streams.cues.observable;
-    this.state$ = streams.state.observable;
-    this.subtitles$ = streams.subtitles.observable;
-    this.wait$ = streams.wait.observable;
-    this.warning$ = streams.warnings.observable;
-    this.activeWarnings$ = streams.active.list.observable;
+    this.#gameOptions = options;
+    this.#settings = { options };
+    this.#playhead = new Playhead(latestOf(timeline), (event) => this.#streams.cues.add(event));
+    this.#rtpcs = new Rtpcs(this.timeline.rtpcs, (index, value) => this.#play?.playback?.setRtpc?.(index, value));
+    this.#outputs = new FrameOutputs(this, this.#playhead, this.#rtpcs, this.#streams);
     options.audio?.prepare?.(this.timeline);
   }
 
   /** The timeline that it plays. */
   get timeline(): Timeline {
-    return this.#sequencer.timeline;
+    return this.#playhead.timeline;
   }
 
   /** The options that it was made with, and any that a tool has replaced through {@link takeControl}. */
   get options(): DirectorOptions {
-    return this.#sequencer.options;
+    return this.#settings.options;
   }
 
   /** The id of the current play in its audio source, for `getSourcePlayPosition`. */
   get playingId(): number | undefined {
-    return this.#sequencer.playthrough?.playback?.id;
+    return this.#play?.playback?.id;
   }
 
   /** The state now, without waiting for an update. */
   get state(): PlayState {
-    return this.#sequencer.state;
+    return this.#play?.state ?? this.#stateBetweenPlays;
   }
 
   /** The story time of the last update, or of a {@link seek} or {@link restore} since then. */
   get storyTime(): number {
-    return this.#sequencer.playhead.storyTime;
+    return this.#playhead.storyTime;
   }
 
   /** The live dilation now, which {@link setDilation} sets. Between plays, it is the value that the next starts with. */
   get dilation(): number {
-    const { playthrough, nextDilation: next } = this.#sequencer;
-    return playthrough?.follower.liveDilation ?? (next.ramp > 0 ? next.value : next.target);
+    const next = this.#nextDilation;
+    return this.#play?.follower.liveDilation ?? (next.ramp > 0 ? next.value : next.target);
   }
 
   /** The lines on screen, in the order in which they started. */
   get subtitles(): readonly Line[] {
-    return this.#sequencer.streams.subtitles.value;
+    return this.#streams.subtitles.value;
   }
 
   /** The wait that the story is at or in, or undefined. */
   get wait(): Wait | undefined {
-    return this.#sequencer.streams.wait.value;
+    return this.#streams.wait.value;
   }
 
   /** The warnings that were still true at the last update, such as why there is no sound. The end of a play empties it. */
   get activeWarnings(): readonly Diagnostic<WarningCode>[] {
-    return this.#sequencer.streams.active.list.value;
+    return this.#streams.active.list.value;
   }
 
   /** True repeats the whole timeline, and a range repeats that part. Setting it to false lets play run on to the end. */
   get loop(): boolean | StoryRange {
-    return this.#sequencer.loop;
+    return this.#loop;
   }
 
   /** Throws for a range that does not run forwards. */
   set loop(loop: boolean | StoryRange) {
     loopRange(loop, this.timeline.duration);
-    this.#command({ name: 'loop', loop }, (sequencer) => sequencer.setLoop(loop));
+    this.#command({ name: 'loop', loop }, () => this.#setLoop(loop));
   }
 
   /**
@@ -128,17 +147,17 @@ export class Director {
    * returns that play's promise. The promise never rejects; after {@link dispose} it is `'stopped'` at once.
    */
   play(): Promise<Outcome> {
-    return this.#sequencer.toolSettings.play?.() ?? this.#sequencer.play();
+    return this.#settings.play?.() ?? this.#playOrResume();
   }
 
   /** Freezes the picture at once, and the sound as soon as the device allows. */
   pause(): void {
-    this.#command({ name: 'pause' }, ({ playthrough }) => playthrough?.setPaused('game', true));
+    this.#command({ name: 'pause' }, () => this.#play?.setPaused('game', true));
   }
 
   /** Goes on after {@link pause}. */
   resume(): void {
-    this.#command({ name: 'resume' }, ({ playthrough }) => playthrough?.setPaused('game', false));
+    this.#command({ name: 'resume' }, () => this.#play?.setPaused('game', false));
   }
 
   /**
@@ -147,13 +166,13 @@ export class Director {
    */
   seek(seconds: number): void {
     checkFinite(seconds, 'The time to seek to');
-    this.#command({ name: 'seek', seconds }, (sequencer) => {
-      if (sequencer.isDisposed) return;
-      sequencer.applyCorrection();
+    this.#command({ name: 'seek', seconds }, () => {
+      if (this.#isDisposed) return;
+      this.#applyCorrection();
       // If a cue's handler seeks ahead, the other cues of that frame are about to be delivered, and must not fire twice.
-      const cue = sequencer.playthrough && sequencer.streams.cues.current;
-      sequencer.playhead.seek(seconds, cue !== undefined && seconds + EPSILON >= cue.at);
-      sequencer.followJump();
+      const cue = this.#play && this.#streams.cues.current;
+      this.#playhead.seek(seconds, cue !== undefined && seconds + EPSILON >= cue.at);
+      this.#followJump();
     });
   }
 
@@ -164,26 +183,23 @@ export class Director {
   release(wait?: string): void {
     // A game may use this method as an event listener, and then the argument is an event.
     const name = typeof wait === 'string' ? wait : undefined;
-    if (name !== undefined) this.#sequencer.playhead.waits.check(name);
-    this.#command({ name: 'release', wait: name }, (sequencer) => {
-      const { playhead, playthrough } = sequencer;
+    const playhead = this.#playhead;
+    if (name !== undefined) playhead.waits.check(name);
+    this.#command({ name: 'release', wait: name }, () => {
       // A key press must not release a wait that the player has not been shown yet.
       if (name === undefined && (!playhead.wait || playhead.wait !== this.wait)) return;
-      playhead.release(name, playthrough !== undefined);
-      playthrough?.syncPlayback(false);
-      sequencer.publishWait();
+      playhead.release(name, this.#play !== undefined);
+      this.#play?.syncPlayback(false);
+      this.#publishWait();
     });
   }
 
   /** All that is needed to go on from here in another page, as plain JSON. It can be called from a cue's handler. */
   save(): Snapshot {
-    const { timeline, playhead, playthrough, isCued, state, streams, loop, nextDilation, rtpcs } = this.#sequencer;
-    const isAtStart = !isCued && (state === 'idle' || state === 'stopped');
-    const position = isAtStart
-      ? new Playhead(timeline, () => undefined).save([])
-      : playhead.save(streams.cues.undelivered);
-    const dilation = playthrough?.liveDilation ?? nextDilation;
-    return writeSnapshot({ ...position, loop, dilation, rtpcs: rtpcs.overrides }, timeline);
+    const isAtStart = !this.#hasStartPosition && (this.state === 'idle' || this.state === 'stopped');
+    const position = isAtStart ? START : this.#playhead.save(this.#streams.cues.undelivered);
+    const dilation = this.#play?.follower.dilationRamp ?? this.#nextDilation;
+    return writeSnapshot({ ...position, loop: this.#loop, dilation, rtpcs: this.#rtpcs.overrides }, this.timeline);
   }
 
   /**
@@ -193,40 +209,46 @@ export class Director {
    * @throws {@link SnapshotError} if it is damaged, or was saved in another cinematic.
    */
   restore(snapshot: Snapshot): void {
-    this.#sequencer.applyCorrection();
+    this.#applyCorrection();
     const saved = readSnapshot(snapshot, this.timeline);
-    if (this.#sequencer.isDisposed) return;
+    if (this.#isDisposed) return;
     try {
       loopRange(saved.loop, this.timeline.duration);
     } catch {
       refuse('Its loop lies outside this timeline. Play this one from the start.');
     }
-    this.#command({ name: 'restore', snapshot }, (sequencer) => {
-      sequencer.setLoop(saved.loop);
-      sequencer.playhead.restore(saved, sequencer.streams.cues.undelivered);
-      if (sequencer.playthrough) sequencer.playthrough.dilate(saved.dilation);
-      else sequencer.nextDilation = saved.dilation;
-      sequencer.followJump();
-      sequencer.rtpcs.overrides = saved.rtpcs;
+    this.#command({ name: 'restore', snapshot }, () => {
+      this.#setLoop(saved.loop);
+      this.#playhead.restore(saved, this.#streams.cues.undelivered);
+      if (this.#play) this.#play.follower.dilationRamp = saved.dilation;
+      else this.#nextDilation = saved.dilation;
+      this.#followJump();
+      this.#rtpcs.overrides = saved.rtpcs;
     });
   }
 
   /** Ends the play on its last pose, firing the state cues that were still ahead. */
   skip(): void {
-    this.#command({ name: 'skip' }, (sequencer) => sequencer.skip());
+    this.#command({ name: 'skip' }, () => {
+      if (!this.#play) return;
+      this.#playhead.skip();
+      this.#frame.storyTime = this.#playhead.storyTime;
+      this.#outputs.pose();
+      this.#end('skipped');
+    });
   }
 
   /** Ends the play where it is. The next one starts from the beginning. */
   stop(): void {
-    this.#command({ name: 'stop' }, (sequencer) => sequencer.end('stopped'));
+    this.#command({ name: 'stop' }, () => this.#end('stopped'));
   }
 
   /** Stops, and completes the streams. The audio source is left for other directors. */
   dispose(): void {
-    this.#sequencer.isDisposed = true;
+    this.#isDisposed = true;
     this.stop();
-    this.#sequencer.streams.close();
-    this.#sequencer.rtpcs.close();
+    this.#streams.close();
+    this.#rtpcs.close();
   }
 
   /**
@@ -235,19 +257,19 @@ export class Director {
    */
   setDilation(value: number, { ramp = 0 }: { readonly ramp?: number } = {}): void {
     checkSeconds(ramp, 'ramp');
-    this.#command({ name: 'setDilation', value, ramp }, (sequencer) => {
+    this.#command({ name: 'setDilation', value, ramp }, () => {
       const warning = dilationWarning(value);
-      const dilation = warning ? 1 : value;
-      if (sequencer.playthrough) sequencer.playthrough.follower.setDilation(dilation, ramp);
-      else sequencer.nextDilation = rampTo(sequencer.nextDilation, dilation, ramp);
-      if (warning) sequencer.streams.warnings.add(toDiagnostic(warning));
-      sequencer.streams.warnings.deliver();
+      const target = warning ? 1 : value;
+      if (this.#play) this.#play.follower.setDilation(target, ramp);
+      else this.#nextDilation = { value: this.dilation, target, ramp };
+      if (warning) this.#streams.warnings.add(toDiagnostic(warning));
+      this.#streams.warnings.deliver();
     });
   }
 
   /** An RTPC that the document declares, or the built-in `dilation`. Any other name throws. */
   rtpc(name: string): Rtpc {
-    return this.#sequencer.rtpcs.get(name);
+    return this.#rtpcs.get(name);
   }
 
   /**
@@ -257,39 +279,228 @@ export class Director {
    * @param nowMs The frame's timestamp, as `requestAnimationFrame` gives it. It is the only source of frame time.
    */
   update(nowMs: number): Frame {
-    return this.#sequencer.update(checkFinite(nowMs, 'The timestamp passed to update()'), this);
+    checkFinite(nowMs, 'The timestamp passed to update()');
+    const frame = this.#frame;
+    const playhead = this.#playhead;
+    const streams = this.#streams;
+    frame.delta = 0;
+    if (this.#settings.allowsUpdate?.() === false) return frame;
+    if (streams.observers.length > 0) streams.notify('onUpdate', nowMs);
+    this.#clock.tick(nowMs);
+    this.#applyCorrection();
+    const play = this.#play;
+    const wasWaiting = play?.state === 'waiting';
+    frame.sync = 'locked';
+    frame.driftSeconds = undefined;
+    this.#outputs.startFrame();
+    play?.cancelReminder();
+
+    if (play && !play.isPaused) play.advance(frame, nowMs, this.bypass);
+    if (!play || wasWaiting) frame.delta = this.#clock.seconds * this.timeScale.value;
+    frame.driver = this.bypass ? 'bypass' : (play?.follower.driver ?? (this.options.audio ? 'audio' : 'fallback'));
+    const wasAtEnd = playhead.isAtEnd && this.state !== 'paused';
+    if (play ?? this.#hasStartPosition) {
+      frame.storyTime = playhead.storyTime;
+      this.#outputs.show(play);
+    }
+
+    streams.cues.deliver();
+    this.#publishWait();
+    // A handler may have paused, seeked or started another play.
+    if (play && play === this.#play && wasAtEnd && this.#playhead.isAtEnd && !play.isPaused) {
+      if (this.#settings.pausesAtEnd) play.setPaused('game', true);
+      else this.#end('finished');
+    }
+
+    this.#play?.reviewWarnings();
+    streams.active.publish();
+    this.#publishState();
+    frame.state = this.state;
+    frame.timeScale = this.timeScale.value;
+    streams.frames.add(frame);
+    streams.frames.deliver();
+    streams.warnings.deliver();
+    streams.notify('onFrame', frame);
+    return frame;
   }
 
   /** For tools and adapters: reports commands, plays, frames and warnings until the returned function is called. */
   observe(observer: DirectorObserver): () => void {
-    const { streams } = this.#sequencer;
+    const streams = this.#streams;
     streams.observers = [...streams.observers, observer];
     return () => void (streams.observers = streams.observers.filter((other) => other !== observer));
   }
 
   /** For tools and adapters: the details of the play now. Each read makes a new object. */
   get status(): DirectorStatus {
-    const { streams, clock, playhead, playthrough } = this.#sequencer;
-    const { refreshInterval } = clock;
-    return { cue: streams.cues.current, refreshInterval, rewound: playhead.rewound, play: playthrough?.status };
+    const { refreshInterval } = this.#clock;
+    const { rewound } = this.#playhead;
+    return { cue: this.#streams.cues.current, refreshInterval, rewound, play: this.#play?.status };
   }
 
   /** For tools and adapters: reports a warning on {@link warning$} at the next update, unless this play has had it. */
   warn(warning: Warning): void {
-    const { streams, playthrough } = this.#sequencer;
-    streams.warn(warning);
-    if (playthrough) streams.active.add('play', warning);
+    this.#streams.warn(warning, this.#play && 'play');
   }
 
   /** For tools, such as an editor or an exporter: changes how the director behaves until the control is released. */
   takeControl(settings: ControlSettings = {}): DirectorControl {
-    return this.#sequencer.takeControl(settings);
+    const playhead = this.#playhead;
+    const control: DirectorControl = {
+      play: () => this.#playOrResume(),
+      interrupt: () => {
+        const settle = this.#play?.settle;
+        if (this.#play) this.#play.settle = () => undefined;
+        this.stop();
+        return (outcome) => settle?.(outcome);
+      },
+      setTimeline: (timeline, { soundsAlike = false, onWarning } = {}) => {
+        this.#setTimeline(timeline, soundsAlike, undefined, onWarning);
+        this.#publishState();
+      },
+      scrubPicture: (storyTime) => playhead.seek(storyTime),
+      scrubSound: (from, to) => {
+        const playback = this.state === 'paused' ? this.#play!.playback : undefined;
+        playback?.setLoop(undefined, to);
+        playback?.seek(from);
+        playback?.play();
+      },
+      endScrub: () => {
+        const playback = this.#play?.playback;
+        if (this.state === 'paused') playback?.pause();
+        playback?.setLoop(playhead.loop, playhead.stop);
+      },
+      restoreWaits: () => {
+        playhead.waits.forgetReleasesBefore(Infinity);
+        playhead.waits.seek(playhead.storyTime);
+      },
+      setHidden: (isHidden) => {
+        this.#play?.setPaused('hidden', isHidden);
+        this.#publishState();
+      },
+      explainMissingSound: (reason) => {
+        const play = this.#play;
+        if (play?.missingSound.isMissing) play.missingSound.raise(reason, play.follower.awaitsAudio);
+      },
+      release: () => {
+        this.#controls.delete(control);
+        this.#mergeSettings();
+      },
+    };
+    this.#controls.set(control, settings);
+    this.#mergeSettings();
+    return control;
+  }
+
+  #mergeSettings(): void {
+    this.#settings = { options: this.#gameOptions };
+    for (const settings of this.#controls.values()) {
+      const options = settings.options ? { ...this.options, ...settings.options } : this.options;
+      this.#settings = { ...this.#settings, ...settings, options };
+    }
   }
 
   /** Reports a command to the observers, carries it out, and emits the state that results. */
-  #command(command: DirectorCommand, carryOut: (sequencer: Sequencer) => void): void {
-    this.#sequencer.streams.notify('onCommand', command);
-    carryOut(this.#sequencer);
-    this.#sequencer.publishState();
+  #command(command: DirectorCommand, carryOut: () => void): void {
+    this.#streams.notify('onCommand', command);
+    carryOut();
+    this.#publishState();
+  }
+
+  #publishState(): void {
+    this.#streams.state.set(this.state);
+  }
+
+  #publishWait(): void {
+    if (this.state !== 'loading') this.#streams.wait.set(this.#play && this.#playhead.wait);
+  }
+
+  #playOrResume(): Promise<Outcome> {
+    this.#streams.notify('onCommand', { name: 'play' });
+    if (this.#isDisposed) return Promise.resolve('stopped');
+    this.#play?.setPaused('game', false);
+    const { outcome } = this.#play ?? this.#start();
+    this.#publishState();
+    return outcome;
+  }
+
+  #start(): Playthrough {
+    this.#applyCorrection();
+    // A seek before the play bound the scene as it was then, so the targets are looked up again.
+    if (this.#hasStartPosition) this.#outputs.release();
+    else this.#playhead.seek(0);
+    this.#hasStartPosition = false;
+
+    const play = new Playthrough(this.options, this.#playhead, this.#clock, this.#streams, this.timeScale);
+    this.#play = play;
+    this.#streams.notify('onPlay', play.playback);
+    if (this.#nextDilation !== UNDILATED) play.follower.dilationRamp = this.#nextDilation;
+    this.#nextDilation = UNDILATED;
+    this.#rtpcs.resend();
+    this.#outputs.startPlay();
+    play.start(() => this.#publishState());
+    return play;
+  }
+
+  /** Ends the play, whatever the cause. The game is back at its own speed before it is told the outcome. */
+  #end(outcome: Outcome): void {
+    const play = this.#play;
+    const streams = this.#streams;
+    const wasShown = play !== undefined || this.#hasStartPosition;
+    if (this.#hasStartPosition) this.#nextDilation = UNDILATED;
+    this.#play = undefined;
+    this.#hasStartPosition = false;
+    if (play && (outcome === 'finished' || play.outcome.isAwaited)) this.#outputs.keepLastShot(outcome);
+    this.#outputs.release();
+    if (play) this.#stateBetweenPlays = outcome;
+    this.#rtpcs.show(undefined);
+    if (wasShown) streams.forgetWarnings();
+    play?.close();
+    streams.clearShown();
+    if (!play) return;
+    streams.cues.deliver();
+    streams.warnings.deliver();
+    this.#publishState();
+    play.settle(outcome);
+  }
+
+  #setLoop(loop: boolean | StoryRange): void {
+    this.#playhead.setLoop(loopRange(loop, this.timeline.duration));
+    this.#loop = loop;
+    this.#play?.syncPlayback(false);
+  }
+
+  /** Call this after the playhead has jumped. It sends the sound there, or has the next play start there. */
+  #followJump(): void {
+    this.#hasStartPosition = !this.#play;
+    this.#clock.start();
+    this.#play?.syncPlayback(true);
+  }
+
+  /** Changes to the corrected timeline, if a file whose length was guessed has arrived. It waits while cues are handled. */
+  #applyCorrection(): void {
+    const { timeline } = this;
+    const play = this.#play;
+    const corrected = latestOf(timeline);
+    // A clock source without `takeOver` would have to restart its sound, so its play keeps the times that it began with.
+    if (corrected === timeline || this.#streams.cues.current || (play?.playback && !play.playback.takeOver)) return;
+    const position = positionAfterCorrection(this.#playhead.save([]), timeline, corrected, play?.hasStarted ?? false);
+    this.#setTimeline(corrected, false, position);
+    if (this.#loop === true) this.#setLoop(true);
+  }
+
+  /** A correction gives the `position` to go on from. A tool's `warn` is told of the targets that are not found. */
+  #setTimeline(
+    timeline: Timeline,
+    soundsAlike: boolean,
+    position?: SavedPosition,
+    warn?: (warning: Warning) => void,
+  ): void {
+    this.#outputs.setTimeline(timeline, soundsAlike, warn);
+    this.#playhead.setTimeline(timeline, soundsAlike);
+    if (position) this.#playhead.restore(position, []);
+    this.#rtpcs.declare(timeline.rtpcs);
+    if (!soundsAlike) this.#play?.reopenSound(position !== undefined, this.#rtpcs);
+    if (this.#play ?? this.#hasStartPosition) this.#outputs.pose();
   }
 }

@@ -7,7 +7,7 @@ import {
   type Warning,
   type WarningCode,
 } from '../../core/index.js';
-import { ActiveWarnings } from './active-warnings.js';
+import { ActiveWarnings, type WarningOrigin } from './active-warnings.js';
 import type { CueEvent } from './cue-cursor.js';
 import { EventQueue } from './event-queue.js';
 import type { Frame, PlayState } from './frame.js';
@@ -32,19 +32,14 @@ export class EventStreams {
 
   readonly #warned = new Set<string>();
 
-  /** Queues a warning, unless this play has had the same message. */
-  readonly warn = (warning: Warning): void => {
+  /** Queues a warning, unless this play has had the same message. With an `origin`, it may also be listed as active. */
+  warn(warning: Warning, origin?: WarningOrigin): void {
+    if (origin) this.active.add(origin, warning);
     if (this.#warned.has(warning.message)) return;
     this.#warned.add(warning.message);
     // The warning is copied, because it may be the timeline's own or a constant, which a handler must not change.
     this.warnings.add(toDiagnostic(warning));
-  };
-
-  /** Queues a warning, and lists it as active until the scene's targets are looked up again. */
-  readonly warnOfScene = (warning: Warning): void => {
-    this.warn(warning);
-    this.active.add('scene', warning);
-  };
+  }
 
   /** Calls one callback of each observer. */
   notify<Name extends keyof DirectorObserver>(

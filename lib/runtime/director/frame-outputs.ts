@@ -1,12 +1,17 @@
-import type { RtpcInputs, Warning } from '../../core/index.js';
+import type { RtpcInputs, Timeline, Warning } from '../../core/index.js';
 import { ScenePoser } from '../posing/scene-poser.js';
+import type { EventStreams } from './event-streams.js';
 import type { Outcome } from './frame.js';
-import type { DirectorParts, Playthrough } from './playthrough.js';
+import type { DirectorOptions } from './options.js';
+import type { Playhead } from './playhead.js';
+import type { Playthrough } from './playthrough.js';
+import type { Rtpcs } from './rtpcs.js';
 import { Subtitles } from './subtitles.js';
 
 /** Updates everything that follows from the story time: the pose, the RTPCs, the time scale and the subtitles. */
 export class FrameOutputs {
   readonly #moment: RtpcInputs = { storyTime: 0, dilation: 1, waitAmount: 0 };
+  readonly #warnOfScene = (warning: Warning): void => this.streams.warn(warning, 'scene');
   #poser: ScenePoser;
   #subtitles: Subtitles;
   #isShowing = false;
@@ -14,53 +19,57 @@ export class FrameOutputs {
   #dropLastShot: (() => void) | undefined;
   #updatesWithLastShot = 0;
 
-  constructor(private readonly owner: DirectorParts & { readonly playthrough: Playthrough | undefined }) {
-    this.#poser = new ScenePoser(owner.timeline, owner.options.bind, owner.streams.warnOfScene);
-    this.#subtitles = new Subtitles(owner.timeline);
+  constructor(
+    private readonly director: { readonly options: DirectorOptions; readonly playingId: number | undefined },
+    private readonly playhead: Playhead,
+    private readonly rtpcs: Rtpcs,
+    private readonly streams: EventStreams,
+  ) {
+    this.#poser = new ScenePoser(playhead.timeline, director.options.bind, this.#warnOfScene);
+    this.#subtitles = new Subtitles(playhead.timeline);
   }
 
   /** Prepares the scene when a play starts, since its sounds may be heard and a frame drawn before its first update. */
   startPlay(): void {
     if (this.#poser.spatialScene) this.pose();
-    else this.#poser.previewShot(this.owner.playhead.shown);
+    else this.#poser.previewShot(this.playhead.shown);
   }
 
   show(play: Playthrough | undefined): void {
-    const { playhead } = this.owner;
+    const { playhead } = this;
     const moment = this.#moment;
     moment.storyTime = playhead.storyTime;
-    moment.dilation =
-      this.owner.timeline.map.toDilation(playhead.shown).value * (play ? play.follower.liveDilation : 1);
+    moment.dilation = playhead.timeline.map.toDilation(playhead.shown).value * (play ? play.follower.liveDilation : 1);
     moment.waitAmount = playhead.isInQuietWait ? 1 : 0;
     const lines = this.#subtitles.at(playhead.shown);
     this.pose();
-    this.owner.rtpcs.show(moment);
+    this.rtpcs.show(moment);
     play?.scaleTime(moment);
     // A handler of an RTPC or of the time scale may have ended the play.
-    if (this.#isShowing) this.owner.streams.subtitles.set(lines);
+    if (this.#isShowing) this.streams.subtitles.set(lines);
   }
 
   /** Poses the scene, and tells the mixer where the sounds are. */
   pose(): void {
     this.#isShowing = true;
-    this.#poser.pose(this.owner.playhead.shown);
+    this.#poser.pose(this.playhead.shown);
     const { spatialScene } = this.#poser;
-    if (spatialScene) this.owner.options.audio?.place?.(this.owner.playthrough?.playback?.id, spatialScene);
+    if (spatialScene) this.director.options.audio?.place?.(this.director.playingId, spatialScene);
   }
 
   /** Releases the scene. The next pose looks up its targets again. */
   release(): void {
     this.#isShowing = false;
     this.#subtitles.reset();
-    this.#poser.release(this.owner.options.revert ?? false);
-    this.owner.streams.active.set('scene', undefined);
+    this.#poser.release(this.director.options.revert ?? false);
+    this.streams.active.set('scene', undefined);
   }
 
-  /** Changes to the owner's new timeline. `warn` is told of the targets that are not found. */
-  setTimeline(soundsAlike: boolean, warn: (warning: Warning) => void): void {
-    const { timeline, options } = this.owner;
+  /** Changes to a new timeline. `warn` is told of the targets that are not found. */
+  setTimeline(timeline: Timeline, soundsAlike: boolean, warn = this.#warnOfScene): void {
+    const { options } = this.director;
     this.#poser.release(true);
-    this.owner.streams.active.set('scene', undefined);
+    this.streams.active.set('scene', undefined);
     this.#poser = new ScenePoser(timeline, options.bind, warn, soundsAlike ? this.#poser.spatialScene : undefined);
     this.#subtitles = new Subtitles(timeline);
   }

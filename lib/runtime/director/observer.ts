@@ -1,5 +1,6 @@
 /** What a tool can watch and read of a director. */
 import type { Diagnostic, WarningCode } from '../../core/index.js';
+import type { FollowerView, Playback } from '../clocks/clock-source.js';
 import type { Snapshot } from '../saving/snapshot-format.js';
 import type { CueEvent } from './cue-cursor.js';
 import type { Frame, Outcome } from './frame.js';
@@ -45,15 +46,9 @@ export type DirectorCommand =
     };
 
 /** What a clock source answered when the director polled it. */
-export interface ClockAnswer {
+export interface ClockAnswer extends Pick<Playback, 'status' | 'rewound' | 'liveDilation'> {
   /** The story time being heard, if that is known. */
   readonly position?: number;
-  /** Whether sound is playing, is on its way or has failed. */
-  readonly status: 'open' | 'pending' | 'delayed' | 'failed' | 'lost' | 'ready';
-  /** The running time that loops have taken back since the sound was last moved. */
-  readonly rewound: number;
-  /** The live dilation being heard. */
-  readonly liveDilation: number;
   /** The display lead that the director asked for, in seconds. */
   readonly lead: number;
 }
@@ -77,16 +72,7 @@ export interface DirectorObserver {
 }
 
 /** What the sound of a play can do. */
-export interface PlaybackInfo {
-  /** Whether it goes back at the end of a loop by itself. */
-  readonly wraps: boolean;
-  /** False if it cannot be moved to another time. */
-  readonly seeks?: boolean;
-  /** Whether it stands still at a wait by itself. */
-  readonly stops?: boolean;
-  /** Whether a reported position proves that the sound is being heard. */
-  readonly positionIsProof?: boolean;
-}
+export type PlaybackInfo = Pick<Playback, 'wraps' | 'seeks' | 'stops' | 'positionIsProof' | 'isExport'>;
 
 /** The details of a director that tools need, at one moment. */
 export interface DirectorStatus {
@@ -111,9 +97,7 @@ export interface PlayStatus {
   /** The live dilation that the play is heading for (`target`), and the real seconds until it gets there (`ramp`). */
   readonly dilation: Readonly<Record<'target' | 'ramp', number>>;
   /** How the picture is tied to the sound. A trace stores this so that a replay can start in the middle of a play. */
-  readonly follower: {
-    /** Whether the picture follows the sound, runs without it, or is being joined by it. */
-    readonly phase: 'following' | 'detached' | 'joining';
+  readonly follower: Pick<FollowerView, 'phase'> & {
     /** The running time that loops have taken back since the sound was last moved. */
     readonly rewound: number;
     /** The timestamp that the next frame counts from. It is undefined just after a start or a seek. */

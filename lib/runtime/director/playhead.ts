@@ -68,7 +68,7 @@ export class Playhead {
   #repeats = true;
 
   constructor(
-    private timeline: Timeline,
+    public timeline: Timeline,
     private readonly fire: (event: CueEvent) => void,
   ) {
     this.cues = new CueCursor(timeline, fire);
@@ -134,7 +134,6 @@ export class Playhead {
   /** Jumps without firing cues. The cues from there on will fire again, except fired ones if `keepFired` is true. */
   seek(storyTime: number, keepFired = false): void {
     this.#moveTo(storyTime, keepFired);
-    this.cues.reset();
     this.waits.seek(this.storyTime);
     this.#leftLoop = undefined;
     this.#plan();
@@ -152,10 +151,7 @@ export class Playhead {
     return true;
   }
 
-  /**
-   * Changes the timeline and keeps the story time. A timeline that `soundsAlike` has the same length, dilation and
-   * waits.
-   */
+  /** Keeps the story time. A timeline that `soundsAlike` has the same length, dilation and waits as the old one. */
   setTimeline(timeline: Timeline, soundsAlike: boolean): void {
     const range = this.#gameLoop?.range;
     this.timeline = timeline;
@@ -232,10 +228,7 @@ export class Playhead {
     this.played = Math.max(0, this.played + this.storyTime);
   }
 
-  /**
-   * The sound learns of a release later than the picture, and may repeat the range again. This makes the picture do so
-   * too.
-   */
+  /** The sound learns of a release later than the picture. If it has repeated the range again, so does the picture. */
   #leave(left: RepeatedRange, unwrapped: number, step: Step): void {
     const { loop } = left;
     const length = loop.to - loop.from;
@@ -269,16 +262,14 @@ export class Playhead {
     this.cues.seek(this.storyTime, keepFired);
   }
 
-  /**
-   * Plans again, and remembers a range that has stopped repeating: the sound is ahead, and may have wrapped in it
-   * already.
-   */
+  /** Plans again, and remembers a range that has stopped repeating, because the sound may already have wrapped in it. */
   #replan(): void {
     const activeLoop = this.#activeLoop;
     this.#plan();
     if (activeLoop !== this.#activeLoop && isLoopAhead(activeLoop?.loop, this.runningTime)) this.#leftLoop = activeLoop;
   }
 
+  /** Finds the nearest obstacle ahead, and sets either `#activeLoop` or `stop` for it. */
   #plan(): void {
     const { map, waits } = this.timeline;
     const gameLoop = isLoopAhead(this.#gameLoop?.loop, this.runningTime) ? this.#gameLoop : undefined;

@@ -1,4 +1,4 @@
-import type { Loop, RtpcInputs, Timeline, Warning } from '../../core/index.js';
+import type { Loop, RtpcInputs, Warning } from '../../core/index.js';
 import { watchVisibility } from '../clocks/browser/visibility.js';
 import type { Playback } from '../clocks/clock-source.js';
 import { MissingSound } from '../follower/missing-sound.js';
@@ -6,26 +6,13 @@ import { Follower, type Tick } from '../follower/follower.js';
 import type { EventStreams } from './event-streams.js';
 import type { FrameClock } from './frame-clock.js';
 import type { WritableFrame, Outcome, PlayState } from './frame.js';
-import type { LiveDilation } from './live-dilation.js';
 import type { PlayStatus } from './observer.js';
 import type { DirectorOptions } from './options.js';
 import { OutcomePromise } from './outcome-promise.js';
 import type { Playhead } from './playhead.js';
 import type { Rtpcs } from './rtpcs.js';
 import type { Lease, TimeScale } from './time-scale.js';
-import { NO_UPDATE, remindToUpdate } from './update-reminder.js';
-
-/** The parts of a director that a play works with. */
-export interface DirectorParts {
-  readonly timeline: Timeline;
-  readonly options: DirectorOptions;
-  readonly playhead: Playhead;
-  readonly clock: FrameClock;
-  readonly timeScale: TimeScale;
-  readonly rtpcs: Rtpcs;
-  readonly streams: EventStreams;
-  publishState(): void;
-}
+import { remindToUpdate } from './update-reminder.js';
 
 /** `wait` is only for a clock source that cannot stand still by itself. */
 type PauseReason = 'game' | 'hidden' | 'wait';
@@ -50,11 +37,9 @@ export class Playthrough {
   readonly outcome: OutcomePromise;
   settle!: (outcome: Outcome) => void;
 
-  /** A tool may change the director's options, but a play keeps those that it started with. */
-  readonly #options: DirectorOptions;
   readonly #lease: Lease;
   #leasedDilation = 1;
-  readonly #tick: Tick = { nowMs: 0, seconds: 0, displayLead: 0, bypass: false };
+  readonly #tick: Tick = { atMs: 0, lead: 0, seconds: 0, bypass: false };
   /** The play is paused while this set is not empty. */
   readonly #pausedFor = new Set<PauseReason>();
   /** The loop and the stop that the sound was last told of. */
@@ -62,33 +47,27 @@ export class Playthrough {
   #stop = Infinity;
   #unwatch: (() => void) | undefined;
   #cancelReminder: (() => void) | undefined;
-  /**
-   * Whether the sound has been heard since the last pause or jump. The sound of a new timeline can then join with no
-   * gap.
-   */
+  /** Whether sound has been heard since the last pause or jump. If so, a new timeline's sound can join with no gap. */
   #isUnderWay = false;
   /** The warnings of a timeline with guessed lengths wait until the play has started, since the files may yet arrive. */
   #heldWarnings: readonly Warning[] | undefined;
   #isClosed = false;
 
-  constructor(private readonly parts: DirectorParts) {
-    const { timeline, options } = parts;
-    const { warn, active, warnings } = parts.streams;
-    this.#options = options;
-    if (timeline.retiming && options.audio) this.#heldWarnings = timeline.warnings;
-    else timeline.warnings.forEach(warn);
+  constructor(
+    /** A tool may change the director's options, but a play keeps those that it started with. */
+    private readonly options: DirectorOptions,
+    private readonly playhead: Playhead,
+    private readonly clock: FrameClock,
+    private readonly streams: EventStreams,
+    timeScale: TimeScale,
+  ) {
+    const { retiming, warnings } = playhead.timeline;
+    if (retiming && options.audio) this.#heldWarnings = warnings;
+    else for (const warning of warnings) streams.warn(warning);
     this.#open();
-    this.#lease = parts.timeScale.lease();
+    this.#lease = timeScale.lease();
     this.outcome = new OutcomePromise((resolve) => (this.settle = resolve));
-    this.#cancelReminder = remindToUpdate(
-      () => this.isPaused,
-      () => {
-        active.set('update', NO_UPDATE);
-        warn(NO_UPDATE);
-        active.publish();
-        warnings.deliver();
-      },
-    );
+    this.#cancelReminder = remindToUpdate(this, streams);
   }
 
   /** Whether the sound is paused, and so not followed. */
@@ -96,46 +75,30 @@ export class Playthrough {
     return this.#pausedFor.size > 0;
   }
 
-  get liveDilation(): LiveDilation {
-    return { value: this.follower.liveDilation, ...this.follower.liveRamp };
-  }
-
   get status(): PlayStatus {
     const { outcome, playback, follower } = this;
-    const pageMs = this.parts.clock.playedUntilMs;
-    return {
-      outcome,
-      playback,
-      lease: this.#lease.value,
-      dilation: follower.liveRamp,
-      follower: { ...follower.replayStart, pageMs },
-    };
+    const { target, ramp } = follower.dilationRamp;
+    const link = { phase: follower.phase, rewound: follower.rewoundSinceSeek, pageMs: this.clock.playedUntilMs };
+    return { outcome, playback, lease: this.#lease.value, dilation: { target, ramp }, follower: link };
   }
 
   get state(): PlayState {
     if (this.isPaused) return this.#pausedFor.size === 1 && this.#pausedFor.has('wait') ? 'waiting' : 'paused';
     if (this.follower.isLoading || this.follower.awaitsAudio) return 'loading';
-    return this.parts.playhead.isWaiting ? 'waiting' : 'playing';
+    return this.playhead.isWaiting ? 'waiting' : 'playing';
   }
 
-  start(): void {
-    this.parts.clock.start();
+  /** `onStateChange` is called when hiding or showing the page has paused or resumed the play. */
+  start(onStateChange: () => void): void {
+    this.clock.start();
     this.syncPlayback(false);
     if (!this.isPaused) this.follower.play();
-    if (!this.#options.pauseWhenHidden) return;
-    // The first call comes at once. It emits no state, because a handler could end the play before it has started.
-    this.#unwatch = watchVisibility((isHidden) =>
-      this.#unwatch ? this.setHidden(isHidden) : this.setPaused('hidden', isHidden),
-    );
-  }
-
-  setHidden(isHidden: boolean): void {
-    this.setPaused('hidden', isHidden);
-    this.parts.publishState();
-  }
-
-  explainMissingSound(reason: Warning): void {
-    if (this.missingSound.isMissing) this.missingSound.raise(reason, this.follower.awaitsAudio);
+    if (!this.options.pauseWhenHidden) return;
+    this.#unwatch = watchVisibility((isHidden) => {
+      this.setPaused('hidden', isHidden);
+      // The first call comes at once. It emits no state, because a handler could end the play before it has started.
+      if (this.#unwatch) onStateChange();
+    });
   }
 
   /** Cancels the warning that `update()` has not been called. */
@@ -146,29 +109,28 @@ export class Playthrough {
 
   /** Brings this play's active warnings up to date. It runs in each update. */
   reviewWarnings(): void {
-    const { active } = this.parts.streams;
-    if (this.isPaused && this.missingSound.isMissing) this.missingSound.reviewPaused(this.playback, this.parts.clock);
+    const { active } = this.streams;
+    if (this.isPaused && this.missingSound.isMissing) this.missingSound.reviewPaused(this.playback, this.clock);
     active.set('update', undefined);
     active.set('missing-sound', this.missingSound.warning);
     active.set('followed-sound', this.playback?.activeWarning);
-    active.set('timeline', this.#heldWarnings ? undefined : this.parts.timeline.warnings);
+    active.set('timeline', this.#heldWarnings ? undefined : this.playhead.timeline.warnings);
   }
 
   /** Polls the sound, moves the playhead, and writes the sync, the drift and the delta into `frame`. */
   advance(frame: WritableFrame, nowMs: number, bypass: boolean): void {
-    const { follower, playback } = this;
-    const { playhead, clock } = this.parts;
+    const { follower, playback, playhead, clock, streams } = this;
     const tick = this.#tick;
-    tick.nowMs = nowMs;
+    tick.atMs = nowMs;
     clock.take(tick);
-    tick.displayLead = this.#options.displayLead ?? DISPLAY_LEAD_REFRESHES * clock.refreshInterval;
+    tick.lead = this.options.displayLead ?? DISPLAY_LEAD_REFRESHES * clock.refreshInterval;
     tick.bypass = bypass;
 
-    follower.onPoll = this.parts.streams.observers.length > 0 ? this.#reportPoll : undefined;
+    follower.onPoll = streams.observers.length > 0 ? this.#reportPoll : undefined;
     follower.step(tick);
     this.hasStarted ||= !follower.isLoading;
     if (this.#heldWarnings && (this.hasStarted || playhead.isAtEnd)) {
-      this.#heldWarnings.forEach(this.parts.streams.warn);
+      for (const warning of this.#heldWarnings) streams.warn(warning);
       this.#heldWarnings = undefined;
     }
     this.#isUnderWay = !follower.isLoading && (this.#isUnderWay || follower.drift !== undefined);
@@ -193,8 +155,7 @@ export class Playthrough {
 
   /** Tells the sound of a new loop or stop, and seeks the sound to the picture if that `hasJumped`. */
   syncPlayback(hasJumped: boolean): void {
-    const { playback } = this;
-    const { playhead } = this.parts;
+    const { playback, playhead } = this;
     const { stop, isWaiting } = playhead;
     // Sound that cannot seek has to wrap by itself, even in a loop with waits in it.
     const loop = playback?.seeks === false ? playhead.gameLoop : playhead.loop;
@@ -211,30 +172,23 @@ export class Playthrough {
    * Opens the sound of the director's new timeline, and plays on from where the picture is. If the change
    * `isCorrection` and the play has not started, the first frame goes on waiting for all of the files.
    */
-  setTimeline(isCorrection: boolean): void {
-    const { timeline, streams, rtpcs } = this.parts;
+  reopenSound(isCorrection: boolean, rtpcs: Rtpcs): void {
     const before = this.playback;
-    this.#heldWarnings &&= timeline.warnings;
+    this.#heldWarnings &&= this.playhead.timeline.warnings;
     const startsAfresh = isCorrection && !this.hasStarted;
-    const dilation = this.liveDilation;
+    const dilation = this.follower.dilationRamp;
     if (startsAfresh || !before?.takeOver) before?.close();
     this.#open(before);
     if (before?.takeOver) before.close();
-    streams.notify('onPlay', this.playback);
+    this.streams.notify('onPlay', this.playback);
     rtpcs.resend();
     this.#loop = undefined;
     this.#stop = Infinity;
     this.syncPlayback(false);
-    if (dilation.value !== 1 || dilation.target !== 1) this.dilate(dilation);
+    if (dilation.value !== 1 || dilation.target !== 1) this.follower.dilationRamp = dilation;
     if (!this.isPaused && this.#isUnderWay && this.playback?.takeOver) this.follower.joinAfter(this.#tick);
     else if (!this.isPaused) this.follower.play();
     if (!startsAfresh) this.playback?.takeOver?.();
-  }
-
-  /** Sets the live dilation to `value`, and ramps it from there to `target`. */
-  dilate({ value, target, ramp }: LiveDilation): void {
-    if (ramp > 0) this.follower.setDilation(value, 0);
-    this.follower.setDilation(target, ramp);
   }
 
   setPaused(reason: PauseReason, isPaused: boolean): void {
@@ -244,16 +198,17 @@ export class Playthrough {
     if (this.isPaused === wasPaused) return;
     this.#isUnderWay = false;
     if (wasPaused) {
-      this.parts.clock.resume();
+      this.clock.resume();
       this.follower.play();
     } else {
-      this.parts.clock.pause();
+      this.clock.pause();
       this.playback?.pause();
     }
   }
 
-  /** Stops watching the page, closes the sound and releases the time scale. */
+  /** Forgets early releases, stops watching the page, closes the sound and releases the time scale. */
   close(): void {
+    this.playhead.waits.forgetReleasesBefore(Infinity);
     this.#isClosed = true;
     this.cancelReminder();
     this.#unwatch?.();
@@ -262,36 +217,21 @@ export class Playthrough {
   }
 
   #open(before?: Playback): void {
-    const { timeline, playhead, streams } = this.parts;
-    const { audio: source, audioTimeout = DEFAULT_AUDIO_TIMEOUT, waitForAudio = false } = this.#options;
+    const { playhead, streams, missingSound } = this;
+    const { timeline } = playhead;
+    const { audio: source, audioTimeout = DEFAULT_AUDIO_TIMEOUT, waitForAudio = false } = this.options;
+    // Work on a file may fail after the play has ended, and must not be listed as active then.
+    const warn = (warning: Warning): void => streams.warn(warning, this.#isClosed ? undefined : 'playback');
     streams.active.set('playback', undefined);
-    if (!source && timeline.audio.some((track) => track.clips.length > 0)) this.#warnOfPlayback(NO_AUDIO);
-    const playback = (this.playback = source?.open(timeline, playhead.runningTime, this.#warnOfPlayback, before));
+    if (!source && timeline.audio.some((track) => track.clips.length > 0)) warn(NO_AUDIO);
+    const playback = (this.playback = source?.open(timeline, playhead.runningTime, warn, before));
     playhead.setRepeats(playback?.seeks ?? true);
-    const reports = { warn: streams.warn, missingSound: this.missingSound };
-    this.follower = new Follower({
-      map: timeline.map,
-      picture: playhead,
-      playback,
-      audioTimeout,
-      waitForAudio,
-      ...reports,
-    });
+    const settings = { map: timeline.map, picture: playhead, playback, audioTimeout, waitForAudio, missingSound };
+    this.follower = new Follower({ ...settings, warn: (warning) => streams.warn(warning) });
   }
 
-  readonly #reportPoll = (position: number | undefined, { status, rewound, liveDilation }: Playback): void =>
-    this.parts.streams.notify('onPoll', {
-      position: Number.isFinite(position) ? position : undefined,
-      status,
-      rewound,
-      liveDilation,
-      lead: this.#tick.displayLead,
-    });
-
-  readonly #warnOfPlayback = (warning: Warning): void => {
-    const { warn, active } = this.parts.streams;
-    warn(warning);
-    // Work on a file may fail after the play has ended.
-    if (!this.#isClosed) active.add('playback', warning);
+  readonly #reportPoll = (answer: number | undefined, { status, rewound, liveDilation }: Playback): void => {
+    const position = Number.isFinite(answer) ? answer : undefined;
+    this.streams.notify('onPoll', { position, status, rewound, liveDilation, lead: this.#tick.lead });
   };
 }

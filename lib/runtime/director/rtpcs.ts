@@ -12,10 +12,7 @@ import { LatestValue } from './latest-value.js';
 
 /** A real-time parameter control: a number that the game or the timeline sets, and that the document maps to sound. */
 export interface Rtpc {
-  /**
-   * The value at the moment shown. A value that is set is clamped to the range, and overrules the keys until {@link
-   * reset}.
-   */
+  /** The value at the moment shown. Setting it clamps it to its range, and overrules the keys until {@link reset}. */
   value: number;
   /** The current value on subscription, then each change. */
   readonly value$: Observable<number>;
@@ -54,11 +51,8 @@ export class Rtpcs {
   get(name: string): Rtpc {
     const entry = this.#entries.find(({ state }) => state.plan.name === name);
     if (entry) return entry.handle;
-    const hint = suggest(
-      name,
-      this.#entries.map(({ state }) => state.plan.name),
-    );
-    throw new RangeError(`There is no RTPC "${name}". Declare it in the document's "rtpcs".${hint}`);
+    const names = this.#entries.map(({ state }) => state.plan.name);
+    throw new RangeError(`There is no RTPC "${name}". Declare it in the document's "rtpcs".${suggest(name, names)}`);
   }
 
   /** The values that the game has set, by name. */
@@ -85,18 +79,14 @@ export class Rtpcs {
   /** Updates the values for a moment of a play. Undefined means that nothing is playing, and gives the defaults. */
   show(moment: RtpcInputs | undefined): void {
     this.#moment = moment;
-    this.#update();
-  }
-
-  close(): void {
-    for (const { latest } of this.#entries) latest.close();
-  }
-
-  #update(): void {
     for (const { state, latest } of this.#entries) {
       state.update(this.#moment);
       if (state.value !== latest.value) latest.set(state.value);
     }
+  }
+
+  close(): void {
+    for (const { latest } of this.#entries) latest.close();
   }
 
   #createEntry(plan: CompiledRtpc): Entry {
@@ -106,7 +96,7 @@ export class Rtpcs {
       const index = this.#entries.indexOf(entry);
       entry.state.override = value;
       if (index >= 0) this.send(index, value);
-      this.#update();
+      this.show(this.#moment);
     };
     const handle = {
       get value() {

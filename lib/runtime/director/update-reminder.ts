@@ -1,5 +1,6 @@
 import type { Warning } from '../../core/index.js';
 import { isPageHidden } from '../clocks/browser/visibility.js';
+import type { EventStreams } from './event-streams.js';
 
 /** A browser's timer is a number, and Node's is an object. */
 type Timer = number | { unref?(): void };
@@ -11,23 +12,26 @@ declare function clearInterval(timer: Timer): void;
 const CHECK_INTERVAL_MS = 500;
 const CHECKS_BEFORE_WARNING = 6;
 
-export const NO_UPDATE: Warning = {
+const NO_UPDATE: Warning = {
   code: 'no-update',
   message:
     'director.update() has not been called since play(), so the picture stands still and the play cannot end. Call director.update(now) once a frame, with the timestamp from requestAnimationFrame.',
 };
 
 /**
- * Calls `onOverdue` once, after 3 s in which the page was visible and the play was not paused. The returned function
- * cancels that. The timer does not keep a Node process alive.
+ * Warns that the game is not calling `update`, after 3 s in which the page was visible and the play was not paused. The
+ * returned function cancels that. The timer does not keep a Node process alive.
  */
-export function remindToUpdate(isPaused: () => boolean, onOverdue: () => void): () => void {
+export function remindToUpdate(play: { readonly isPaused: boolean }, streams: EventStreams): () => void {
   let checks = 0;
   const timer = setInterval(() => {
-    checks = isPageHidden() || isPaused() ? 0 : checks + 1;
+    checks = isPageHidden() || play.isPaused ? 0 : checks + 1;
     if (checks < CHECKS_BEFORE_WARNING) return;
     clearInterval(timer);
-    onOverdue();
+    streams.warn(NO_UPDATE);
+    streams.active.set('update', NO_UPDATE);
+    streams.active.publish();
+    streams.warnings.deliver();
   }, CHECK_INTERVAL_MS);
   if (typeof timer === 'object') timer.unref?.();
   return () => clearInterval(timer);

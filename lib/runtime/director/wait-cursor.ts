@@ -48,10 +48,7 @@ export class WaitCursor {
     this.#find();
   }
 
-  /**
-   * Releases the next wait with a name. Between plays, a wait behind the playhead counts too, as the next play reaches
-   * it.
-   */
+  /** Releases the next wait with a name. Between plays, that may be behind the playhead, for the next play to reach. */
   releaseEarly(name: string, isPlaying: boolean): void {
     const named = this.waits.filter((wait) => wait.name === name);
     const wait = named.find((wait) => this.waits.indexOf(wait) >= this.#from) ?? (isPlaying ? undefined : named[0]);

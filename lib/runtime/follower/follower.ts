@@ -1,5 +1,5 @@
 import { EPSILON, LiveTimeMap, NumberBox, type TimeMap, type Warning } from '../../core/index.js';
-import type { Playback } from '../clocks/clock-source.js';
+import type { FollowerView, Playback, Poll } from '../clocks/clock-source.js';
 import { ARRIVAL_SECONDS, type MissingSound } from './missing-sound.js';
 import { type FollowerEvent, type FollowerState, PHASES, TRANSITIONS } from './follower-states.js';
 import { STALL_SECONDS, StallWatchdog } from './stall-watchdog.js';
@@ -17,15 +17,18 @@ interface Picture {
 }
 
 /** The facts about one frame that the follower needs. */
-export interface Tick {
-  nowMs: number;
+export interface Tick extends Poll {
+  atMs: number;
+  lead: number;
   /** The real time to play through. */
   seconds: number;
-  displayLead: number;
   bypass: boolean;
 }
 
-export interface FollowerSettings {
+/** A live dilation at `value`, which reaches `target` in `ramp` real seconds. With no ramp, it is at `target`. */
+export type DilationRamp = Readonly<Record<'value' | 'target' | 'ramp', number>>;
+
+interface FollowerSettings {
   readonly map: TimeMap;
   readonly picture: Picture;
   /** Undefined if the director has no clock source. */
@@ -46,7 +49,8 @@ const JUMP_SECONDS = 0.01;
  * Decides how far the picture moves in each frame: to the sound while there is any, and by frame time while there is
  * none. Sound that returns is moved to the picture. `follower-states.ts` has the states and their transitions.
  */
-export class Follower {
+export class Follower implements FollowerView {
+  readonly picture: Picture;
   state: FollowerState;
   /** The running time by which the last step should move the picture. It is never negative. */
   runningDelta = 0;
@@ -56,12 +60,11 @@ export class Follower {
   /** What the picture's `rewound` should be, if the last step took the picture to the sound. */
   expectedRewound: number | undefined;
   /** Called with each answer of the clock source, for a trace. */
-  onPoll: ((position: number | undefined, playback: Playback, tick: Tick) => void) | undefined;
+  onPoll: ((position: number | undefined, playback: Playback) => void) | undefined;
 
   readonly #settings: FollowerSettings;
-  readonly #query = { atMs: 0, lead: 0 };
   readonly #watchdog = new StallWatchdog();
-  /** The live dilation as a function of `#time`, the sum of the frames. It is used while there is no sound. */
+  /** The live dilation as a function of `#time`, which is the sum of the frames since the sound started. */
   readonly #live = new LiveTimeMap();
   readonly #box = new NumberBox();
   #time = 0;
@@ -76,8 +79,10 @@ export class Follower {
 
   constructor(settings: FollowerSettings) {
     this.#settings = settings;
+    this.picture = settings.picture;
     this.state = settings.playback ? 'starting' : 'detached';
     this.#rewoundAtSeek = settings.picture.rewound;
+    settings.playback?.attach?.(this);
   }
 
   /** Whether the first frame is still held for the sound. */
@@ -90,13 +95,17 @@ export class Follower {
     return this.state === 'awaiting' || this.state === 'awaiting-start';
   }
 
-  get driver(): 'audio' | 'fallback' {
-    return PHASES[this.state] === 'following' ? 'audio' : 'fallback';
+  get phase(): FollowerView['phase'] {
+    return PHASES[this.state];
   }
 
-  /** What a replay has to know in order to start from this frame. */
-  get replayStart(): { readonly phase: (typeof PHASES)[FollowerState]; readonly rewound: number } {
-    return { phase: PHASES[this.state], rewound: this.#settings.picture.rewound - this.#rewoundAtSeek };
+  get driver(): 'audio' | 'fallback' {
+    return this.phase === 'following' ? 'audio' : 'fallback';
+  }
+
+  /** The running time that loops have taken back from the picture since the last seek or join. */
+  get rewoundSinceSeek(): number {
+    return this.picture.rewound - this.#rewoundAtSeek;
   }
 
   /** The live dilation of the moment shown. */
@@ -105,10 +114,20 @@ export class Follower {
     return this.#live.toDilation(this.#box.load(this.#time)).value;
   }
 
-  /** The value that the live dilation is moving to, and the real seconds that are left of its ramp. */
-  get liveRamp(): { readonly target: number; readonly ramp: number } {
+  /** The live dilation and what is left of its ramp. Setting it goes on with a ramp from a snapshot or another play. */
+  get dilationRamp(): DilationRamp {
     const { to, growth } = this.#live.ramps.at(-1)!;
-    return { target: to, ramp: growth === 0 ? 0 : Math.max(0, Math.log(this.liveDilation / to) / growth) };
+    const value = this.liveDilation;
+    return { value, target: to, ramp: growth === 0 ? 0 : Math.max(0, Math.log(value / to) / growth) };
+  }
+
+  set dilationRamp({ value, target, ramp }: DilationRamp) {
+    if (ramp > 0) this.setDilation(value, 0);
+    this.setDilation(target, ramp);
+  }
+
+  dilationBefore(seconds: number): number {
+    return this.#live.dilationAt(Math.max(0, this.#time - seconds));
   }
 
   play(): void {
@@ -133,10 +152,10 @@ export class Follower {
 
   setDilation(dilation: number, rampSeconds: number): void {
     this.#live.set(this.#time, dilation, rampSeconds);
-    this.#settings.playback?.setDilation(dilation, rampSeconds);
+    this.#settings.playback?.setDilation?.(dilation, rampSeconds);
   }
 
-  /** Polls the sound, and works out this frame's `stride`. */
+  /** Polls the sound, and works out this frame's `runningDelta`, `sync` and `drift`. */
   step(tick: Tick): void {
     const { playback, picture } = this.#settings;
     const shown = picture.runningTime + picture.rewound;
@@ -145,7 +164,7 @@ export class Follower {
     let event: FollowerEvent | undefined;
     if (playback) {
       this.#poll(playback, tick);
-      if (PHASES[this.state] !== 'detached') event = this.#classify(playback, tick);
+      if (this.phase !== 'detached') event = this.#classify(playback, tick);
       if (event) this.#send(event);
       this.#updateWarning(playback, tick, event);
     }
@@ -198,12 +217,9 @@ export class Follower {
       else this.#send('diverged');
     }
 
-    this.#query.atMs = tick.nowMs;
-    this.#query.lead = tick.displayLead;
-    const story = playback.poll(this.#query);
-    this.onPoll?.(story, playback, tick);
-    const isValid =
-      story !== undefined && Number.isFinite(story) && story > -EPSILON && PHASES[this.state] !== 'detached';
+    const story = playback.poll(tick);
+    this.onPoll?.(story, playback);
+    const isValid = story !== undefined && Number.isFinite(story) && story > -EPSILON && this.phase !== 'detached';
     this.#heard = isValid ? map.runningTime(story) + playback.rewound + this.#rewoundAtSeek : undefined;
     this.#watchdog.observe(this.#heard, tick.seconds);
     if (isValid && map.runningTime(story) + EPSILON >= picture.stop) this.#watchdog.allowStandstill();
@@ -215,7 +231,7 @@ export class Follower {
     const { status, positionIsProof } = playback;
     const watchdog = this.#watchdog;
     const heard = this.#heard;
-    const isJoining = PHASES[this.state] === 'joining';
+    const isJoining = this.phase === 'joining';
     const shown = picture.runningTime + picture.rewound;
     const behind = heard === undefined || tick.bypass ? -Infinity : (shown - heard) * playback.liveDilation;
     // A join that had to buffer lands behind the picture. One more try is quicker than holding the picture.
@@ -249,9 +265,7 @@ export class Follower {
     const { missingSound, warn } = this.#settings;
     if (event === 'bypassed' && !missingSound.isMissing) this.#warn();
     const before = missingSound.warning;
-    const isHeard = missingSound.isMissing
-      ? event === 'present' && this.#watchdog.moved
-      : PHASES[this.state] !== 'detached';
+    const isHeard = missingSound.isMissing ? event === 'present' && this.#watchdog.moved : this.phase !== 'detached';
     if (isHeard) missingSound.end();
     // Only the bypass keeps sound that is ready from joining, so nothing is wrong with that sound.
     else if (tick.bypass && playback.status === 'ready') missingSound.forgetReason();
@@ -262,10 +276,7 @@ export class Follower {
   #join(tick: Tick): void {
     if (!this.#send('ready')) return;
     const { playback, picture } = this.#settings;
-    playback!.join(
-      Math.min(picture.stop, picture.runningTime + this.runningDelta),
-      tick.nowMs + tick.displayLead * 1000,
-    );
+    playback!.join(Math.min(picture.stop, picture.runningTime + this.runningDelta), tick.atMs + tick.lead * 1000);
     this.#rewoundAtSeek = picture.rewound;
     this.#expectStart();
   }

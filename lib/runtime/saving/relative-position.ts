@@ -1,13 +1,5 @@
 /** Positions in a timeline that keep their meaning when its lines get other lengths. Snapshots store these. */
-import type { Timeline } from '../../core/index.js';
-
-/** Something over [at, end) that moves with the dialogue, under a key that no retiming changes. */
-export interface Landmark {
-  readonly kind: 'wait' | 'span' | 'marker' | 'line';
-  readonly key: string;
-  readonly at: number;
-  readonly end: number;
-}
+import type { Landmark, Timeline } from '../../core/index.js';
 
 /** The start or the end of a landmark, and the time that it had. */
 type Edge = [name: string, time: number];
@@ -35,9 +27,7 @@ export function toRelativePosition(time: number, timeline: Timeline): RelativePo
   return { time, between: finer && String(finer) !== String(sure) ? [finer, sure] : [sure] };
 }
 
-/**
- * The story time of a position, from the first of its pairs that the timeline has in order. Undefined if it has none.
- */
+/** The story time of a position, by the first of its pairs that the timeline has in order. Else undefined. */
 export function fromRelativePosition({ time, between }: RelativePosition, timeline: Timeline): number | undefined {
   const times = new Map([...endsOf(timeline), ...landmarksOf(timeline).flatMap(edgesOf)]);
   for (const [index, [[first, oldFrom], [second, oldTo]]] of between.entries()) {
@@ -71,9 +61,7 @@ function endsOf({ duration }: Timeline): [Edge, Edge] {
   ];
 }
 
-/**
- * The nearest edges before and after a time. The first two `edges` must lie on either side of it. Ties go to the first.
- */
+/** The nearest edges before and after a time. The first two `edges` must enclose the time, and they win ties. */
 function nearest(time: number, edges: readonly Edge[]): [Edge, Edge] {
   let [before, after] = edges as [Edge, Edge];
   if (time >= after[1]) return [after, after];

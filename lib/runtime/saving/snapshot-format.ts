@@ -3,6 +3,10 @@ import type { RelativePosition } from './relative-position.js';
 
 export const SNAPSHOT_VERSION = 1;
 
+declare const fromSave: unique symbol;
+/** A count and a hash of some names. Only `save()` makes one, so TypeScript refuses a snapshot that is written by hand. */
+export type Digest = string & Record<typeof fromSave, true>;
+
 /** A saved play: a few hundred bytes of plain JSON. Store it whole. Only `version` and `storyTime` are meant for reading. */
 export interface Snapshot {
   /** The version of the format. Later releases read it too. */
@@ -12,7 +16,7 @@ export interface Snapshot {
   /** The name of the document. */
   readonly name: string | null;
   /** A count and a hash of the names of the cues, the lines and the waits, to recognise the document by. */
-  readonly outline: Readonly<Record<'cues' | 'lines' | 'waits', string>>;
+  readonly outline: Readonly<Record<'cues' | 'lines' | 'waits', Digest>>;
   /** The length of the timeline. */
   readonly duration: number;
   /** The position relative to the lines, waits and markers around it. */

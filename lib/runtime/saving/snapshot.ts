@@ -9,7 +9,7 @@ import {
   type Wait,
 } from '../../core/index.js';
 import { fromRelativePosition, type RelativePosition, toRelativePosition } from './relative-position.js';
-import { findDamage, type Snapshot, SNAPSHOT_VERSION } from './snapshot-format.js';
+import { type Digest, findDamage, type Snapshot, SNAPSHOT_VERSION } from './snapshot-format.js';
 
 /** A snapshot that cannot be restored. The message says why, and the director is left as it was. */
 export class SnapshotError extends Error {
@@ -105,11 +105,11 @@ function outlineOf({ authored }: Timeline): Snapshot['outline'] {
 }
 
 /** The number of names and their 32-bit FNV-1a hash, as one text. */
-function digest(names: readonly string[]): string {
+function digest(names: readonly string[]): Digest {
   const text = JSON.stringify(names);
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return `${names.length}:${(hash >>> 0).toString(36)}`;
+  return `${names.length}:${(hash >>> 0).toString(36)}` as Digest;
 }
 
 function toRanges<Item>(some: readonly Item[], all: readonly Item[]): [number, number][] {

@@ -3,13 +3,14 @@ import { describe, expect, test } from 'vitest';
 import { timelineOf } from '../../support/play.js';
 import { engineRig, seekable } from './engine-rig.js';
 
-/** The status after some seconds of polling. */
+/** The status that the clock source reports to a director after some seconds of play. */
 function statusOf(engine, seconds = 0.1) {
-  const audio = polledClock(engine);
-  const playback = audio.open(timelineOf({ duration: 9 }), 0, () => {});
-  playback.play();
-  for (let atMs = 0; atMs <= seconds * 1000; atMs += 10) playback.poll({ atMs, lead: 0 });
-  return playback.status;
+  const director = new Director(timelineOf({ duration: 9 }), { audio: polledClock(engine), displayLead: 0 });
+  let status;
+  director.observe({ onPoll: (answer) => (status = answer.status) });
+  void director.play();
+  for (let nowMs = 0; nowMs <= seconds * 1000; nowMs += 10) director.update(nowMs);
+  return status;
 }
 
 describe('a seek past the end of a file of 2 s', () => {

@@ -52,7 +52,7 @@ function playAtRandom(seed) {
   const { map } = timelineOf({ duration: 1000 });
   const options = { audioTimeout: 0.1, waitForAudio: seed % 2 === 0, warn: () => undefined };
   const follower = new Follower({ map, picture, playback, missingSound: new MissingSound(), ...options });
-  const tick = { nowMs: 0, seconds: 0.05, displayLead: 0, bypass: false };
+  const tick = { atMs: 0, lead: 0, seconds: 0.05, bypass: false };
   for (let frame = 0; frame < 100; frame++) {
     pick(
       () => (playback.status = pick('open', 'open', 'pending', 'failed', 'lost', 'ready', 'ready')),

@@ -1,12 +1,13 @@
-import {
-  isLoopAhead,
-  LiveTimeMap,
-  type Loop,
-  NoSoundWarning,
-  type TimeMap,
-  type Warning,
-} from '../../../core/index.js';
-import type { ClockSource, FrameLength, Playback, PlaybackStatus, PlayPositionOptions, Poll } from '../clock-source.js';
+import { isLoopAhead, type Loop, NoSoundWarning, type TimeMap, type Warning } from '../../../core/index.js';
+import type {
+  ClockSource,
+  FollowerView,
+  FrameLength,
+  Playback,
+  PlaybackStatus,
+  PlayPositionOptions,
+  Poll,
+} from '../clock-source.js';
 import { EngineContext } from './engine-context.js';
 import { EngineTransport } from './engine-transport.js';
 import { NEAR_ENOUGH, SEEK_TOLERANCE } from './pending-seek.js';
@@ -58,8 +59,8 @@ interface PolledSettings {
 }
 
 /**
- * One play through another engine. It reports the engine's position and what the engine knows about silence. The
- * follower decides when to wait, go on alone or join. Time passes only in `poll`.
+ * One play through another engine. It reports the engine's position and what the engine knows about silence. It has no
+ * states of its own for waiting, going on alone or joining: it reads those from the follower, and the live dilation too.
  */
 export class PolledPlayback implements Playback {
   status: PlaybackStatus = 'open';
@@ -74,23 +75,18 @@ export class PolledPlayback implements Playback {
   readonly #position: PositionEstimator;
   readonly #frame = { seconds: 0 };
   readonly #transport: EngineTransport;
-  readonly #live = new LiveTimeMap();
+  #follower!: FollowerView;
   /** The known reason for silence at the last poll. */
   #silence: Warning | undefined;
   /** A reason that only the positions showed at the last poll. */
   #inferredReason: Warning | undefined;
   #time = 0;
-  /** The clock of the live dilation. It starts with the sound, or when the picture goes on alone. */
-  #liveTime = 0;
   #polledMs: number | undefined;
   #offset = 0;
   /** The real seconds by which the ear is behind the engine's last report. */
   #delay = 0;
-  /** The running time being heard. While there is no sound, it advances by frame time. */
+  /** The running time being heard. Past the end of the source, it advances by frame time. */
   #heard: number;
-  #isDetached = false;
-  /** Whether the picture will wrap in the loop. Play that starts past a loop does not. */
-  #isInLoop = false;
 
   constructor(
     readonly id: number,
@@ -110,6 +106,14 @@ export class PolledPlayback implements Playback {
 
   get activeWarning(): Warning | undefined {
     return this.#guarded.overrun.isAudible ? NOT_LOOPED : this.#settings.engine.activeWarning;
+  }
+
+  get #isDetached(): boolean {
+    return this.#follower.phase === 'detached';
+  }
+
+  attach(follower: FollowerView): void {
+    this.#follower = follower;
   }
 
   poll({ atMs, lead }: Poll): number | undefined {
@@ -176,15 +180,9 @@ export class PolledPlayback implements Playback {
 
   setLoop(loop: Loop | undefined): void {
     this.#position.loop = loop;
-    this.#isInLoop = isLoopAhead(loop, this.#heard);
-  }
-
-  setDilation(dilation: number, rampSeconds: number): void {
-    this.#live.set(this.#liveTime, dilation, rampSeconds);
   }
 
   detach(): void {
-    this.#isDetached = true;
     // An engine that is silent for no known reason is left running, because only its position can show its return.
     if (this.#silence) this.#transport.hold();
   }
@@ -195,7 +193,6 @@ export class PolledPlayback implements Playback {
     const delay = Math.max(this.#delay, (this.#context?.latency ?? 0) + this.#offset);
     const early = delay - (atMs - (this.#polledMs ?? atMs)) / 1000;
     const target = Math.max(0, runningTime + early / this.liveDilation);
-    this.#isDetached = false;
     this.status = 'open';
     this.#moveTo(runningTime);
     if (this.wraps && !transport.isHeld) return;
@@ -243,17 +240,15 @@ export class PolledPlayback implements Playback {
     const frameSeconds = Math.max(0, atMs - (this.#polledMs ?? atMs)) / 1000;
     this.#polledMs = atMs;
     this.#time += frameSeconds;
-    const isSilent = this.#isDetached || transport.isOver;
-    if (this.#liveTime > 0 || this.#position.report !== undefined || isSilent) this.#liveTime += frameSeconds;
-    this.liveDilation = this.#live.dilationAt(Math.max(0, this.#liveTime - Math.max(0, this.#delay)));
-    if (isSilent) this.#heard += frameSeconds / this.liveDilation;
+    this.liveDilation = this.#follower.dilationBefore(Math.max(0, this.#delay));
+    if (transport.isOver) this.#heard += frameSeconds / this.liveDilation;
 
     this.#frame.seconds = frameSeconds;
     const silence = (this.#silence = this.explainPaused(this.#frame));
     this.#inferredReason = undefined;
     this.status = silence ? (STATUS_OF[silence.code] ?? 'failed') : 'open';
     if (silence && this.#isDetached) transport.hold();
-    if (silence?.code === 'bad-dilation') this.#setDilationFor(this.#heard);
+    if (silence?.code === 'bad-dilation') this.#setDilationFor(this.#follower.picture.runningTime);
     if (this.status !== 'open' || transport.isOver) {
       this.#position.restart(true);
       return;
@@ -273,14 +268,13 @@ export class PolledPlayback implements Playback {
   #moveTo(runningTime: number): void {
     this.#heard = runningTime;
     this.#position.forgetLaps();
-    this.#isInLoop = isLoopAhead(this.#position.loop, runningTime);
   }
 
   /** Maps a report back into the loop, for an engine that cannot seek and has played past the end of the loop. */
   #wrapReport(report: number): number {
     const position = this.#position;
     const { loop } = position;
-    if (!this.wraps || !this.#isInLoop || !loop) return report;
+    if (!this.wraps || !isLoopAhead(loop, this.#follower.picture.runningTime)) return report;
     const { overrun } = this.#guarded;
     const laps = overrun.wrap(loop);
     if (laps === 0) return report;
@@ -323,13 +317,13 @@ export class PolledPlayback implements Playback {
     if (transport.believes(report, frameSeconds) && report !== undefined) {
       report = this.#wrapReport(report);
       if (this.#guarded.overrun.isAudible) this.#settings.warn(NOT_LOOPED);
-      const live = this.#live.dilationAt(this.#liveTime);
+      const live = this.#follower.dilationBefore(0);
       const moved = position.update(report, time, frameSeconds, live);
       if (moved < -SEEK_TOLERANCE && !this.wraps && !this.#isDetached) this.#infer('failed', JUMPED_BACK);
       if (moved > 0) transport.seemsTooShort = false;
       if (moved > 0 && this.#isDetached) this.status = 'ready';
       this.#setDilationFor(position.estimate);
-      if (!this.#isDetached) this.#heard = position.at(earTime, live) ?? this.#heard;
+      this.#heard = position.at(earTime, live) ?? this.#heard;
     } else position.restart(true);
     if (transport.seemsTooShort) this.#infer('lost', ENDED);
   }
@@ -341,8 +335,8 @@ export class PolledPlayback implements Playback {
 
   #setDilationFor(runningTime: number): void {
     const { engine, map } = this.#settings;
-    const live = this.#live.dilationAt(this.#liveTime);
-    const lead = engine.dilationLead ?? (this.#context ? HALF_A_FRAME : 0);
+    const live = this.#follower.dilationBefore(0);
+    const lead = (engine.dilationLead ?? 0) + (this.#context ? HALF_A_FRAME : 0);
     this.#guarded.setDilation(map.dilationAt(map.storyTime(runningTime + lead / live)) * live);
   }
 }
