@@ -31,7 +31,14 @@ const LAYERS = {
   'adapters/three': [...PUBLIC_ENTRIES, 'npm:three'],
   'adapters/tone': [...PUBLIC_ENTRIES, 'lazy:audio/index', 'npm:tone'],
   'adapters/subtitles': PUBLIC_ENTRIES,
-  'tools/qa': [...SHARED, 'adapters/subtitles', 'adapters/tone/contexts', 'npm:rxjs', 'npm:valibot', 'npm:mediabunny'],
+  'tools/qa': [
+    ...SHARED,
+    'adapters/subtitles',
+    'adapters/tone/context-registry',
+    'npm:rxjs',
+    'npm:valibot',
+    'npm:mediabunny',
+  ],
   'tools/viewer': [...SHARED, 'adapters/three', 'tools/qa', 'npm:three', 'npm:valibot'],
   'tools/studio': [
     ...SHARED,

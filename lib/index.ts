@@ -30,7 +30,7 @@ export type {
   Poll,
 } from './runtime/clocks/clock-source.js';
 export type { SyncState } from './runtime/follower/follower.js';
-export type { DeviceClock } from './runtime/clocks/safe-clock.js';
+export type { DeviceClock } from './runtime/clocks/device-clock.js';
 export { HeardTime, type HeardTimeOptions } from './runtime/clocks/heard-time/heard-time.js';
 export { polledClock } from './runtime/clocks/polled/polled-clock.js';
 export type { PolledEngine } from './runtime/clocks/polled/polled-engine.js';

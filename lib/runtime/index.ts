@@ -15,7 +15,7 @@ export { BLOCKED, CLOSED, ContextWatch, SUSPENDED } from './clocks/context-watch
 export { HeardTime } from './clocks/heard-time/heard-time.js';
 export { engineClock } from './clocks/polled/polled-clock.js';
 export type { BuiltInEngine } from './clocks/polled/polled-engine.js';
-export { type DeviceClock, nativeContext, safeClock } from './clocks/safe-clock.js';
+export { type DeviceClock, nativeContext, safeClock } from './clocks/device-clock.js';
 export type { DirectorControl } from './director/control.js';
 export { Director } from './director/director.js';
 export type { Driver, Frame, Outcome, PlayState } from './director/frame.js';

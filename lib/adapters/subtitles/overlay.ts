@@ -1,6 +1,6 @@
 import type { Director, Line } from '../../index.js';
-import { directionOf } from './direction.js';
-import { noteSubtitles } from './shown.js';
+import { directionOf } from './text-direction.js';
+import { registerOverlay } from './overlay-registry.js';
 import { addStyle } from './style.js';
 
 /** Settings for {@link showSubtitles}. All are optional. */
@@ -42,7 +42,7 @@ export function showSubtitles(director: Director, options: SubtitleOptions = {})
   element.setAttribute('aria-label', label);
   parent.append(element);
   addStyle(element);
-  noteSubtitles(director, { element, speakers });
+  registerOverlay(director, { element, speakers });
 
   // A line keeps its element while it is shown. Otherwise a screen reader would repeat it when another line appears.
   const shown = new Map<Line, HTMLElement>();

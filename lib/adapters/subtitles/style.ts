@@ -55,7 +55,7 @@ bdi:where(.twopop-speaker) {
   }
 }`;
 
-const styled = new WeakMap<Node, CSSStyleSheet>();
+const sheetsByRoot = new WeakMap<Node, CSSStyleSheet>();
 
 /** Adds the rules to an element's document or shadow tree. An adopted sheet works under any Content Security Policy. */
 export function addStyle(element: Element): void {
@@ -63,9 +63,9 @@ export function addStyle(element: Element): void {
   const node = element.getRootNode();
   const root = 'adoptedStyleSheets' in node ? (node as Document | ShadowRoot) : ownerDocument;
   const view = ownerDocument.defaultView;
-  if (!view || root.adoptedStyleSheets.includes(styled.get(root)!)) return;
+  if (!view || root.adoptedStyleSheets.includes(sheetsByRoot.get(root)!)) return;
   const sheet = new view.CSSStyleSheet();
   sheet.replaceSync(RULES);
-  styled.set(root, sheet);
+  sheetsByRoot.set(root, sheet);
   root.adoptedStyleSheets = [sheet, ...root.adoptedStyleSheets];
 }

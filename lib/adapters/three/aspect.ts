@@ -9,7 +9,7 @@ const fits = /* @__PURE__ */ new WeakMap<Camera, Record<'left' | 'right' | 'fitt
 
 /** Keeps the height of the camera's view, and widens or narrows it to `aspect`. */
 export function fitAspect(camera: Camera, aspect: number): void {
-  if (!(aspect > 0 && aspect < Infinity)) return; // a canvas that is not laid out yet
+  if (!(aspect > 0 && aspect < Infinity)) return; // The canvas has no size yet.
   if (isPerspective(camera)) {
     if (camera.aspect === aspect) return;
     camera.aspect = aspect;

@@ -2,10 +2,11 @@ import type { Audio } from 'three';
 import { NoSoundWarning, reasonOf } from '../../core/index.js';
 import { type ClockSource, polledClock, type PolledEngine, type Warning } from '../../index.js';
 
-/** A playback rate changes only between blocks of this many frames. */
+/** Web Audio applies a new playback rate only between blocks of this many frames. */
 const BLOCK = 128;
 /** Changes are set this far ahead, in seconds. A change that is set in the past is late by an unknown time. */
 const SCHEDULE_AHEAD = 0.005;
+/** The sound starts this many seconds ahead, for the same reason. */
 const START_AHEAD = 0.02;
 const START_TRIES = 3;
 

@@ -8,7 +8,9 @@ import {
   type SceneLookup,
   type Timeline,
 } from '../../index.js';
-import { access, Channel, type ClipState, movedIndices, propertyOf, reaches, type RestPose } from './channel.js';
+import { AnimationChannel, type ClipState, movedIndices } from './animation-channel.js';
+import { accessorOf, propertyOf, isTrackUnder } from './property-accessor.js';
+import type { RestPose } from './rest-pose.js';
 import type { SceneClips } from './scene-clips.js';
 import type { SceneNames } from './scene-names.js';
 import type { SceneRefresh } from './scene-refresh.js';
@@ -18,7 +20,7 @@ interface PlayingClip extends PlacedClip, ClipState {
   next: PlayingClip | undefined;
 }
 
-/** The scene in which a play, or an editor, looks up what tracks name. */
+/** A scene, with the indexes in which a play or an editor looks up objects and clips by name. */
 export interface IndexedScene {
   readonly root: Object3D;
   readonly clips: SceneClips;
@@ -34,7 +36,8 @@ export function bindAnimations(
   tools: BindingTools,
 ): Binding {
   const placed: PlayingClip[] = [];
-  const channelsByRest = new Map<number[], Channel>();
+  // A property's rest value is always the same array, so it identifies the property.
+  const channelsByRest = new Map<number[], AnimationChannel>();
 
   for (const { target, placements } of timeline.animations) {
     const root =
@@ -51,8 +54,8 @@ export function bindAnimations(
       if (!additive) previous = state;
 
       for (const track of clip.tracks) {
-        if (!reaches(root, track)) continue;
-        const accessor = access(root, track.name);
+        if (!isTrackUnder(root, track)) continue;
+        const accessor = accessorOf(root, track.name);
         if (!accessor) {
           const message = `The animation clip "${clip.name}" plays only in part: there is no property "${track.name}". Export it again for this model.`;
           tools.warn({ code: 'missing-target', message, target: placement.clip });
@@ -60,7 +63,8 @@ export function bindAnimations(
         }
         refresh.add(accessor.targetObject!, propertyOf(accessor));
         const rest = scene.rest.of(accessor);
-        if (!channelsByRest.has(rest)) channelsByRest.set(rest, new Channel(accessor, rest, track.ValueTypeName));
+        if (!channelsByRest.has(rest))
+          channelsByRest.set(rest, new AnimationChannel(accessor, rest, track.ValueTypeName));
         channelsByRest.get(rest)!.add(track, state);
       }
     }
@@ -90,7 +94,7 @@ export function findAnimated(
 ): ReturnType<SceneLookup['findAnimated']> {
   if (!actor) return [];
   return (scene.clips.find(clip, actor)?.tracks ?? []).flatMap((track) => {
-    const accessor = reaches(actor, track) && access(actor, track.name);
+    const accessor = isTrackUnder(actor, track) && accessorOf(actor, track.name);
     if (!accessor) return [];
     const steps = [propertyOf(accessor), accessor.propertyIndex ?? []].flat().map(String);
     return { path: [accessor.targetObject!, steps] as const, indices: movedIndices(track, scene.rest.of(accessor)) };

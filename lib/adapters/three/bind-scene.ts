@@ -3,11 +3,11 @@ import { listClips } from '../../core/index.js';
 import type { AnimationSource, Binding, BindingTools, LookupTools, Stage } from '../../index.js';
 import { beforeRender, fitAspect, type Size } from './aspect.js';
 import { bindAnimations, findAnimated, type IndexedScene } from './bind-animations.js';
-import { bindSound } from './bind-sound.js';
+import { bindSpatialSound } from './bind-spatial-sound.js';
 import { CameraRig, holdShot, type ShotSource } from './camera-rig.js';
-import { RestPose } from './channel.js';
 import { findProperties } from './find-properties.js';
 import { isPerspective } from './lens.js';
+import { RestPose } from './rest-pose.js';
 import { SceneClips } from './scene-clips.js';
 import { SceneNames } from './scene-names.js';
 import { SceneRefresh } from './scene-refresh.js';
@@ -55,20 +55,20 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
   const rest = new RestPose();
   const clips = listClips<AnimationClip>(animations).concat(listClips<AnimationClip>([root]));
   rest.capture(root, [...new Set(clips.map(({ clip }) => clip))]);
-  const rigs: ShotSource[] = [];
-  let drawnTo: Size | undefined;
+  const shotSources: ShotSource[] = [];
+  let lastCanvas: Size | undefined;
 
   const fit = (camera: Camera | undefined): void => {
-    const size = canvas ?? drawnTo;
+    const size = canvas ?? lastCanvas;
     if (camera && size) fitAspect(camera, size.width / size.height);
     else if (camera && gameCamera && isPerspective(gameCamera)) fitAspect(camera, gameCamera.aspect);
   };
 
   const bindRig = (rig: CameraRig): Binding => {
-    rigs.push(rig);
+    shotSources.push(rig);
     const stopWatching = beforeRender(root, (size, camera) => {
       if (camera !== rig.camera) return;
-      drawnTo = size;
+      lastCanvas = size;
       fit(camera);
     });
     return {
@@ -80,11 +80,11 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
       holdShot() {
         if (!rig.camera) return undefined;
         const shot = holdShot(rig.camera);
-        rigs.splice(rigs.indexOf(rig), 0, shot);
-        return () => void rigs.splice(rigs.indexOf(shot), 1);
+        shotSources.splice(shotSources.indexOf(rig), 0, shot);
+        return () => void shotSources.splice(shotSources.indexOf(shot), 1);
       },
       release() {
-        rigs.splice(rigs.indexOf(rig), 1);
+        shotSources.splice(shotSources.indexOf(rig), 1);
         stopWatching();
       },
     };
@@ -111,24 +111,26 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
       },
     },
     get camera() {
-      // When two directors share the stage, the one that started last has the picture.
-      for (let i = rigs.length - 1; i >= 0; i--) if (rigs[i]!.camera) return rigs[i]!.camera;
+      // When two directors share the stage, the shot of the one that started last is shown.
+      for (let i = shotSources.length - 1; i >= 0; i--) if (shotSources[i]!.camera) return shotSources[i]!.camera;
       return undefined;
     },
     bindTimeline(timeline, tools) {
       const scene = index(tools);
       const { names } = scene;
       const refresh = new SceneRefresh(root);
-      // Each binding costs a boxed number in every frame, so one with nothing to do is left out.
+      // Calling a binding allocates a number in every frame, so a binding with nothing to do is left out.
       const clipBindings = timeline.animations.length > 0 ? [bindAnimations(timeline, scene, refresh, tools)] : [];
       const bindings = [...clipBindings, ...bindTracks(targets, names, refresh, tools), refresh];
       const { cuts } = timeline;
       const rig = cuts.length > 0 ? new CameraRig(cuts, names, gameCamera, refresh.matrices, tools) : undefined;
       refresh.findSkins();
       const activeCamera = (): Camera | undefined => rig?.camera ?? gameCamera;
-      const sound = tools.spatialScene ? [bindSound(tools.spatialScene, names, [root, gameCamera], activeCamera)] : [];
+      const sound = tools.spatialScene
+        ? [bindSpatialSound(tools.spatialScene, names, [root, gameCamera], activeCamera)]
+        : [];
       if (!rig) return [...bindings, ...sound];
-      const reset = { label: 'camera', pose: () => rig.reset(), release: () => rig.unaim() };
+      const reset = { label: 'camera', pose: () => rig.reset(), release: () => rig.undoAim() };
       return [reset, ...bindings, bindRig(rig), ...sound];
     },
   };

@@ -40,7 +40,7 @@ export class CameraBlend {
   readonly #orthographic = Object.assign(new OrthographicCamera(), { name: 'blend' });
   readonly #position = new Vector3();
   readonly #rotation = new Quaternion();
-  /** The middle of the view at the camera in x and y, and half its height in z. */
+  /** The view's rectangle at the camera's position: x and y are its centre, and z is half its height. */
   readonly #window = new Vector3();
   /** `skew` is the film offset as a share of the film gauge, and `leastNear` the least `near` of a perspective camera. */
   readonly #lens = { fov: 0, skew: 0, aspect: 1, near: 0, far: 0, leastNear: 0, layers: 0 };

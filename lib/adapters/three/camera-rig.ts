@@ -15,20 +15,20 @@ interface Shot {
   readonly blends: boolean;
 }
 
-/** Something that may have the camera to draw with. */
+/** A camera rig, or a shot that is being held. Its `camera` is undefined while it has no shot to show. */
 export type ShotSource = Readonly<Pick<CameraRig, 'camera'>>;
 
 /** Works out the camera of a story time from the cuts: a shot's own camera, or between two shots a blend of both. */
 export class CameraRig {
-  /** Undefined while the picture is the gameplay camera's. */
+  /** Undefined while the gameplay camera is in use. */
   camera: Camera | undefined;
 
   readonly #shots: Shot[] = [];
   readonly #blend = new CameraBlend();
   readonly #orthographic: OrthographicCamera[] = [];
   readonly #point = new Vector3();
-  readonly #unaimed = new Quaternion();
-  readonly #unaimedAngles = new Euler();
+  readonly #rotationBeforeAim = new Quaternion();
+  readonly #anglesBeforeAim = new Euler();
   #aimed: Camera | undefined;
 
   constructor(
@@ -63,16 +63,16 @@ export class CameraRig {
 
   /** Undoes what the last frame did to the shots' cameras. Call this before the tracks are posed. */
   reset(): void {
-    this.unaim();
+    this.undoAim();
     for (let i = 0; i < this.#orthographic.length; i++) unfitAspect(this.#orthographic[i]!);
   }
 
   /** Undoes the last `lookAt`, so that a camera's own rotation never depends on earlier shots. */
-  unaim(): void {
+  undoAim(): void {
     const camera = this.#aimed;
-    camera?.quaternion.copy(this.#unaimed);
+    camera?.quaternion.copy(this.#rotationBeforeAim);
     // Several sets of angles give the same rotation, and a track that keys one angle relies on the other two.
-    if (camera?.rotation.equals(this.#unaimedAngles) === false) camera.rotation.copy(this.#unaimedAngles);
+    if (camera?.rotation.equals(this.#anglesBeforeAim) === false) camera.rotation.copy(this.#anglesBeforeAim);
     if (camera && this.matrices.has(camera)) this.matrices.update();
     this.#aimed = undefined;
   }
@@ -83,32 +83,33 @@ export class CameraRig {
     let current = shots.length - 1;
     while (current >= 0 && shots[current]!.weightAt(storyTime) === undefined) current--;
     // A cut may come while the last one is still blending in, so the blend starts from the last shot at full weight.
-    let whole = current;
-    while (whole >= 0 && shots[whole]!.blends && shots[whole]!.weightAt(storyTime) !== 1) whole--;
+    let first = current;
+    while (first >= 0 && shots[first]!.blends && shots[first]!.weightAt(storyTime) !== 1) first--;
 
-    if (whole === current) {
+    if (first === current) {
       this.camera = shots[current]?.camera;
       this.#aim(shots[current]);
       return;
     }
-    for (let i = whole; i <= current; i++) {
+    for (let i = first; i <= current; i++) {
       const shot = i < 0 ? undefined : shots[i];
       const camera = (shot?.camera ?? this.gameCamera) as BlendableCamera;
       this.#aim(shot);
-      if (i === whole) this.#blend.start(camera);
+      if (i === first) this.#blend.start(camera);
       else this.#blend.mixIn(camera, shot!.weightAt(storyTime)!);
-      this.unaim();
+      this.undoAim();
     }
     this.camera = this.#blend.finish();
   }
 
+  /** Turns a shot's camera to its `lookAt`, if it has one. */
   #aim(shot: Shot | undefined): void {
     const camera = shot?.camera;
     const lookAt = shot?.lookAt;
     if (!camera || !lookAt) return;
     this.#aimed = camera;
-    this.#unaimed.copy(camera.quaternion);
-    this.#unaimedAngles.copy(camera.rotation);
+    this.#rotationBeforeAim.copy(camera.quaternion);
+    this.#anglesBeforeAim.copy(camera.rotation);
     camera.lookAt(lookAt instanceof Vector3 ? lookAt : this.#point.setFromMatrixPosition(worldMatrixOf(lookAt)));
     if (this.matrices.has(camera)) this.matrices.update();
   }

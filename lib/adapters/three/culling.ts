@@ -5,44 +5,44 @@
  * pose that is left.
  */
 import { type InstancedMesh, Matrix4, Mesh, type Object3D, type SkinnedMesh, Sphere, Vector3 } from 'three';
-import { lineage, worldMatrixOf } from './frozen-matrices.js';
+import { pathToRoot, worldMatrixOf } from './frozen-matrices.js';
 
 /** How many plays keep each mesh from being culled. Plays may overlap, and the last to end turns culling on again. */
-const holds = /* @__PURE__ */ new WeakMap<Object3D, number>();
+const playCounts = /* @__PURE__ */ new WeakMap<Object3D, number>();
 
 /** The meshes that one play deforms. */
 export class DeformedMeshes {
   /** `before` bounds the pose before the play, to which the game's own animation is likely to return. */
-  readonly #meshes = new Map<Mesh, { readonly before: Sphere | undefined; readonly isHeld: boolean }>();
+  readonly #meshes = new Map<Mesh, { readonly before: Sphere | undefined; readonly isCounted: boolean }>();
 
   /** Anything but a mesh, points or a line is ignored. Call this before the first pose. */
   add(mesh: Object3D): void {
     if (!hasGeometry(mesh) || this.#meshes.has(mesh)) return;
-    const isHeld = mesh.frustumCulled || holds.has(mesh);
-    this.#meshes.set(mesh, { before: isSkinned(mesh) ? sphereAroundSkin(mesh) : undefined, isHeld });
-    if (isHeld) holds.set(mesh, (holds.get(mesh) ?? 0) + 1);
+    const isCounted = mesh.frustumCulled || playCounts.has(mesh);
+    this.#meshes.set(mesh, { before: isSkinned(mesh) ? sphereAroundSkin(mesh) : undefined, isCounted });
+    if (isCounted) playCounts.set(mesh, (playCounts.get(mesh) ?? 0) + 1);
     mesh.frustumCulled = false;
   }
 
   /** Adds each skinned mesh under `root` that does not move as one piece with all its bones. */
   addSkins(root: Object3D, moved: ReadonlySet<Object3D>): void {
-    const moverOf = (node: Object3D): Object3D | undefined => lineage(node).find((each) => moved.has(each));
+    const movedAncestorOf = (node: Object3D): Object3D | undefined => pathToRoot(node).find((each) => moved.has(each));
     root.traverse((node) => {
       if (!isSkinned(node)) return;
-      const mover = moverOf(node);
+      const moving = movedAncestorOf(node);
       // A detached mesh is moved twice by a parent that it shares with its bones.
-      const isRigid = node.bindMode === 'attached' || !mover;
-      if (!isRigid || node.skeleton.bones.some((bone) => moverOf(bone) !== mover)) this.add(node);
+      const isRigid = node.bindMode === 'attached' || !moving;
+      if (!isRigid || node.skeleton.bones.some((bone) => movedAncestorOf(bone) !== moving)) this.add(node);
     });
   }
 
   /** Call this after the last pose, and after any revert. */
   release(): void {
-    for (const [mesh, { isHeld }] of this.#meshes) {
-      if (!isHeld) continue;
-      const others = holds.get(mesh)! - 1;
-      if (others > 0) holds.set(mesh, others);
-      else holds.delete(mesh);
+    for (const [mesh, { isCounted }] of this.#meshes) {
+      if (!isCounted) continue;
+      const others = playCounts.get(mesh)! - 1;
+      if (others > 0) playCounts.set(mesh, others);
+      else playCounts.delete(mesh);
       mesh.frustumCulled = others === 0;
     }
     for (const [mesh, { before }] of this.#meshes) growBounds(mesh, before);

@@ -1,6 +1,6 @@
 import type { Mesh, Object3D, SkinnedMesh } from 'three';
 import type { LookupTools, PropertyPath } from '../../index.js';
-import { lineage, TRANSFORM_PROPERTIES } from './frozen-matrices.js';
+import { pathToRoot, TRANSFORM_PROPERTIES } from './frozen-matrices.js';
 import { cameraIn, ownerOfProperty } from './lens.js';
 import type { SceneNames } from './scene-names.js';
 
@@ -71,11 +71,13 @@ function explainSkin(node: Object3D): string | undefined {
   // GLTFLoader turns a mesh with several materials into a group of meshes.
   const meshes = 'isMesh' in node ? [node] : node.children;
   if (meshes.length === 0 || !meshes.every(followsBones)) return undefined;
-  const lines = meshes.flatMap(({ skeleton }) => skeleton.bones).map(lineage);
-  if (lines.length === 0 || lines.some((line) => line.includes(node))) return undefined;
-  const holders = lines[0]!.filter((each) => each.name !== '' && lines.every((line) => line.includes(each)));
-  const mover = holders.find((each) => !('isBone' in each)) ?? holders.at(-1);
-  const fix = mover ? `Key "${mover.name}" instead, which holds them.` : 'Put them under a named object, and key that.';
+  const bonePaths = meshes.flatMap(({ skeleton }) => skeleton.bones).map(pathToRoot);
+  if (bonePaths.length === 0 || bonePaths.some((path) => path.includes(node))) return undefined;
+  const commonParents = bonePaths[0]!.filter(
+    (each) => each.name !== '' && bonePaths.every((path) => path.includes(each)),
+  );
+  const rig = commonParents.find((each) => !('isBone' in each)) ?? commonParents.at(-1);
+  const fix = rig ? `Key "${rig.name}" instead, which holds them.` : 'Put them under a named object, and key that.';
   return `a skinned mesh is placed by its bones. ${fix}`;
 }
 

@@ -22,17 +22,17 @@ export class FrozenMatrices {
   readonly #scene: Object3D;
 
   constructor(root: Object3D) {
-    this.#scene = lineage(root).at(-1)!;
+    this.#scene = pathToRoot(root).at(-1)!;
   }
 
-  /** Notes that a track writes the node's position, rotation or scale. Call this before they are read. */
+  /** Records that a track writes the node's position, rotation or scale. Call this before they are read. */
   addMoved(node: Object3D): void {
-    adoptMatrix(node);
+    decomposeManualMatrix(node);
     if (!node.matrixAutoUpdate && !this.#composed.includes(node)) this.#composed.push(node);
     this.addMatrix(node);
   }
 
-  /** Notes that a track writes the node's local matrix. */
+  /** Records that a track writes the node's local matrix. */
   addMatrix(node: Object3D): void {
     if (this.#stale.has(node) || !this.#goesStale(node)) return;
     this.#stale.add(node);
@@ -78,23 +78,23 @@ export class FrozenMatrices {
 
   /** The renderer does not update a node outside the scene either, such as a light's `target`. */
   #goesStale(node: Object3D): boolean {
-    const line = lineage(node);
-    if (!node.matrixAutoUpdate || line.at(-1) !== this.#scene) return true;
-    return [...line, ...frozenUnder(node)].some(({ matrixWorldAutoUpdate }) => !matrixWorldAutoUpdate);
+    const path = pathToRoot(node);
+    if (!node.matrixAutoUpdate || path.at(-1) !== this.#scene) return true;
+    return [...path, ...frozenUnder(node)].some(({ matrixWorldAutoUpdate }) => !matrixWorldAutoUpdate);
   }
 
   #makePlan(): { tops: Object3D[]; frozen: Object3D[] } {
     const stale = this.#stale;
-    const tops = [...stale].filter((node) => !lineage(node).some((other) => other !== node && stale.has(other)));
+    const tops = [...stale].filter((node) => !pathToRoot(node).some((other) => other !== node && stale.has(other)));
     return { tops, frozen: tops.flatMap(frozenUnder) };
   }
 }
 
-/** A node, its parent, and so on up to the top. */
-export function lineage(node: Object3D): Object3D[] {
-  const line: Object3D[] = [];
-  for (let next: Object3D | null = node; next; next = next.parent) line.push(next);
-  return line;
+/** A node, its parent, and so on up to the root of its tree. */
+export function pathToRoot(node: Object3D): Object3D[] {
+  const path: Object3D[] = [];
+  for (let next: Object3D | null = node; next; next = next.parent) path.push(next);
+  return path;
 }
 
 /** The world matrix as it will be drawn. Three.js 0.160 would overwrite one that the game has frozen. */
@@ -107,7 +107,7 @@ export function worldMatrixOf(node: Object3D): Matrix4 {
  * Copies a matrix that the game wrote by hand into the node's position, rotation and scale. Otherwise a track that
  * only turns the node would also send it to the origin.
  */
-export function adoptMatrix(node: Object3D): void {
+export function decomposeManualMatrix(node: Object3D): void {
   if (node.matrixAutoUpdate && node.matrixWorldAutoUpdate) return;
   if (node.matrixAutoUpdate) node.updateMatrix();
   const drawn = node.matrix.clone();

@@ -1,7 +1,7 @@
 import type { AnimationClip, Object3D } from 'three';
 import { chooseClips, type Fit, isRelated, listClips, type OwnedClip } from '../../core/index.js';
 import type { AnimationSource, LookupTools } from '../../index.js';
-import { reaches } from './channel.js';
+import { isTrackUnder } from './property-accessor.js';
 
 /** Finds the clip that an animation track means, among the clips given to `bindScene` and the scene's own. */
 export class SceneClips {
@@ -28,19 +28,19 @@ export class SceneClips {
       return undefined;
     }
     const movesTarget = fitOf(best, target).tracks > 0;
-    const stray = best.tracks.find((track) => !reaches(target, track));
-    if (stray) {
-      const message = `The animation clip "${name}" ${movesTarget ? 'plays only in part' : 'is left out'}: it animates "${stray.name}", which is not under "${target.name}". Target an object that contains all that it moves.`;
+    const outside = best.tracks.find((track) => !isTrackUnder(target, track));
+    if (outside) {
+      const message = `The animation clip "${name}" ${movesTarget ? 'plays only in part' : 'is left out'}: it animates "${outside.name}", which is not under "${target.name}". Target an object that contains all that it moves.`;
       this.tools.warn({ code: 'missing-target', message, target: name });
     }
-    if (movesTarget && others.some((other) => !playAlike(best, other))) {
+    if (movesTarget && others.some((other) => !haveSameKeys(best, other))) {
       const message = `Several animation clips named "${name}" fit ${target.name ? `"${target.name}"` : 'the scene'}, and the one that plays may be another actor's. Rename the clips; or name the actor as the track's "target", and give bindScene's "animations" the loaded models instead of their clips.`;
       this.tools.warn({ code: 'ambiguous-target', message, target: name });
     }
     return best;
   }
 
-  /** The clips of objects above or under the target do not compete with clips that were given by hand. */
+  /** The clips with a name. If `bindScene` was given one, the clips of objects above or under the target are left out. */
   #candidates(name: string, target: Object3D): OwnedClip<AnimationClip>[] {
     const given = this.#given.filter(({ clip }) => clip.name === name);
     const related = this.#inScene.filter((owned) => owned.clip.name === name && isRelated(owned, target));
@@ -51,12 +51,12 @@ export class SceneClips {
 }
 
 function fitOf(clip: AnimationClip, target: Object3D): Fit {
-  const tracks = clip.tracks.filter((track) => reaches(target, track)).length;
+  const tracks = clip.tracks.filter((track) => isTrackUnder(target, track)).length;
   return { tracks, isComplete: tracks === clip.tracks.length };
 }
 
-/** A file that is loaded twice gives two equal clips, and either will do. */
-function playAlike(a: AnimationClip, b: AnimationClip): boolean {
+/** Whether two clips have the same keys, as they do when one file has been loaded twice. */
+function haveSameKeys(a: AnimationClip, b: AnimationClip): boolean {
   const equal = (x: ArrayLike<unknown>, y: ArrayLike<unknown>): boolean =>
     x.length === y.length && Array.from(x).every((value, index) => value === y[index]);
   return (

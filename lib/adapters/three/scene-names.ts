@@ -1,47 +1,47 @@
 import { type Material, type Mesh, type Object3D, PropertyBinding } from 'three';
 import type { LookupTools, Warning } from '../../index.js';
-import { lineage } from './frozen-matrices.js';
+import { pathToRoot } from './frozen-matrices.js';
 
 /** Finds things under a root by name: as the artist typed it (`Door.001`), or as a loader changed it (`Door001`). */
 export class SceneNames {
-  /** The names in a glTF file come first, because the loader gives them to its own groups too, and numbers the nodes. */
-  readonly #typed = new Map<string, Set<Object3D>>();
-  readonly #exact = new Map<string, Set<Object3D>>();
+  /** The names in the glTF file are searched first. GLTFLoader may give such a name to a group, and number the node. */
+  readonly #byNameInFile = new Map<string, Set<Object3D>>();
+  readonly #byName = new Map<string, Set<Object3D>>();
   readonly #materials = new Map<string, Set<Material>>();
 
   constructor(
     root: Object3D,
-    private readonly extras: Readonly<Record<string, object>>,
+    private readonly otherTargets: Readonly<Record<string, object>>,
     private readonly tools: LookupTools,
     gameCamera?: Object3D,
   ) {
     let unnamedCamera: Object3D | undefined;
     root.traverse((object) => {
       if ('isCamera' in object && object.name === '' && object !== gameCamera) unnamedCamera ??= object;
-      add(this.#exact, object.name, object);
-      add(this.#typed, typedName(object), object);
+      add(this.#byName, object.name, object);
+      add(this.#byNameInFile, nameInFile(object), object);
       for (const material of [(object as Partial<Mesh>).material ?? []].flat())
         add(this.#materials, material.name, material);
     });
     // The studio and the command call a model's unnamed camera by this name, so a game has to find it by that name too.
-    if (unnamedCamera && !this.#exact.has('Camera')) add(this.#exact, 'Camera', unnamedCamera);
+    if (unnamedCamera && !this.#byName.has('Camera')) add(this.#byName, 'Camera', unnamedCamera);
   }
 
   /** Returns the one object with a name. If there is not exactly one, it warns that `subject` is left out. */
   findObject(name: string, subject: string): Object3D | undefined {
     const objects = this.#objects(name);
     if (objects.length === 0) this.#warnOfMissing(name, subject, this.#objectNames(), { target: name });
-    return this.#only(objects, name, subject, name);
+    return this.#requireUnique(objects, name, subject, name);
   }
 
   /** Splits a property track's target into its owner and the rest. A name may have dots, so the longest wins. */
   findOwner(target: string): { readonly owner: object; readonly path: string } | undefined {
     const subject = `The track "${target}"`;
-    const cuts = [...target.matchAll(/[.[]/g)].map((match) => match.index).reverse();
-    for (const cut of cuts) {
-      const name = target.slice(0, cut);
-      const [step = ''] = this.tools.splitPath(target.slice(cut));
-      const extra = Object.hasOwn(this.extras, name) ? [this.extras[name]!] : [];
+    const splits = [...target.matchAll(/[.[]/g)].map((match) => match.index).reverse();
+    for (const split of splits) {
+      const name = target.slice(0, split);
+      const [step = ''] = this.tools.splitPath(target.slice(split));
+      const extra = Object.hasOwn(this.otherTargets, name) ? [this.otherTargets[name]!] : [];
       const groups = [extra, this.#objects(name), [...(this.#materials.get(name) ?? [])]].filter(
         (group) => group.length > 0,
       );
@@ -49,35 +49,35 @@ export class SceneNames {
       const owners: readonly object[] | undefined =
         groups.find(([first]) => step in first!) ?? (/^\d+$/.test(step) ? undefined : groups[0]);
       if (!owners) continue;
-      const owner = this.#only(owners, name, subject, target);
-      return owner && { owner, path: target.slice(cut) };
+      const owner = this.#requireUnique(owners, name, subject, target);
+      return owner && { owner, path: target.slice(split) };
     }
     // Numbers after a dot are taken as part of the name, the way that Blender numbers its copies.
     const name = /^[^.[]*(\.\d+)?/.exec(target)![0];
-    const known = [...this.#objectNames(), ...this.#materials.keys(), ...Object.keys(this.extras)];
+    const known = [...this.#objectNames(), ...this.#materials.keys(), ...Object.keys(this.otherTargets)];
     const message = `${subject} is left out: name a property too, such as "${target}.position.y".`;
-    if (cuts.length > 0) this.#warnOfMissing(name, subject, known, { target, missingObject: name });
+    if (splits.length > 0) this.#warnOfMissing(name, subject, known, { target, missingObject: name });
     else this.tools.warn({ code: 'bad-target', message, target });
     return undefined;
   }
 
   /** `Parent/Child` narrows a name to the objects somewhere under a parent. */
   #objects(name: string): Object3D[] {
-    const direct = this.#typed.get(name) ?? this.#exact.get(name);
+    const direct = this.#byNameInFile.get(name) ?? this.#byName.get(name);
     const slash = name.lastIndexOf('/');
-    if (direct ?? slash < 0) return [...(direct ?? this.#exact.get(PropertyBinding.sanitizeNodeName(name)) ?? [])];
+    if (direct ?? slash < 0) return [...(direct ?? this.#byName.get(PropertyBinding.sanitizeNodeName(name)) ?? [])];
 
     const parents = this.#objects(name.slice(0, slash));
     const last = name.slice(slash + 1);
-    const candidates = new Set([...this.#objects(last), ...(this.#exact.get(last) ?? [])]);
+    const candidates = new Set([...this.#objects(last), ...(this.#byName.get(last) ?? [])]);
     return [...candidates].filter((object) => ancestors(object).some((ancestor) => parents.includes(ancestor)));
   }
 
   #objectNames(): string[] {
-    return [...this.#typed.keys(), ...this.#exact.keys()];
+    return [...this.#byNameInFile.keys(), ...this.#byName.keys()];
   }
 
-  #only<Found extends object>(
+  #requireUnique<Found extends object>(
     found: readonly Found[],
     name: string,
     subject: string,
@@ -103,12 +103,12 @@ function add<Item>(index: Map<string, Set<Item>>, name: string, item: Item): voi
 }
 
 /** GLTFLoader keeps the name from the file in `userData`. That name is ignored if the game has renamed the object. */
-function typedName({ name, userData }: Object3D): string {
-  const typed: unknown = userData.name;
-  if (typeof typed !== 'string') return '';
-  return [name, name.replace(/_\d+$/, '')].includes(PropertyBinding.sanitizeNodeName(typed)) ? typed : '';
+function nameInFile({ name, userData }: Object3D): string {
+  const original: unknown = userData.name;
+  if (typeof original !== 'string') return '';
+  return [name, name.replace(/_\d+$/, '')].includes(PropertyBinding.sanitizeNodeName(original)) ? original : '';
 }
 
 function ancestors(object: Object3D): Object3D[] {
-  return lineage(object).slice(1);
+  return pathToRoot(object).slice(1);
 }

@@ -27,7 +27,7 @@ export class SceneRefresh implements Binding {
     this.matrices = new FrozenMatrices(root);
   }
 
-  /** Notes that a track writes `holder[property]`, or a part of it. Call this before the property's value is read. */
+  /** Records that a track writes `holder[property]`, or a part of it. Call this before the property's value is read. */
   add(holder: object, property: string): void {
     if ('updateProjectionMatrix' in holder && LENS_PROPERTIES.includes(property))
       addOnce(this.#lenses, holder as PerspectiveCamera);
@@ -38,7 +38,7 @@ export class SceneRefresh implements Binding {
       addOnce(this.#attributes, holder as BufferAttribute);
   }
 
-  /** Notes every step of a path, because one such as `Sun.shadow.camera.far` leads through several objects. */
+  /** Records every step of a path, because one such as `Sun.shadow.camera.far` leads through several objects. */
   addPath(owner: object, steps: readonly string[]): void {
     let holder: unknown = owner;
     for (const step of steps) {
@@ -48,7 +48,7 @@ export class SceneRefresh implements Binding {
     }
   }
 
-  /** Notes an object that a game's own track has asked for. The track may change it, or anything under it. */
+  /** Records an object that a game's own track has asked for. The track may change it, or anything under it. */
   addCustomTarget(object: object): void {
     const node = object as Object3D;
     if (!('isObject3D' in object) || this.#customTargets.has(node)) return;

@@ -12,14 +12,14 @@ export class Transparency {
   readonly #wasFaded: boolean[] = [];
   readonly #excluded = new Set<Material>();
 
-  /** Notes that a track writes the material's `opacity`. */
+  /** Records that a track writes the material's `opacity`. */
   add(material: Material): void {
     if (this.#materials.includes(material)) return;
     this.#materials.push(material);
     this.#wasFaded.push(faded.has(material));
   }
 
-  /** Notes that a track writes `transparent` itself, so this class must leave the flag alone. */
+  /** Records that a track writes `transparent` itself, so this class must leave the flag alone. */
   exclude(material: Material): void {
     this.#excluded.add(material);
   }

@@ -18,12 +18,10 @@ interface TickClock {
   now?: () => number;
 }
 
-export function checkTransport(transport: Partial<ToneTransport> | undefined, caller: string): void {
-  if (typeof transport?.setTicksAtTime !== 'function' || !transport.bpm)
-    throw new TypeError(`${caller} needs Tone's Transport. Pass Tone.getTransport().`);
-}
-
-/** Controls Tone's Transport for one play. Story time is the Transport's position, at the tempo that it had before. */
+/**
+ * Takes Tone's Transport over from the game for one play, and gives it back afterwards. The Transport's position is the
+ * story time, measured at the tempo that the game had set.
+ */
 export class BorrowedTransport {
   /** The ticks in a second of story time. */
   readonly ticksPerSecond: number;
@@ -36,7 +34,7 @@ export class BorrowedTransport {
   readonly #tempo: TempoSchedule;
   readonly #loop: boolean;
 
-  /** Takes over from a context time on. Ticks before `Tone.now()` may have been played already. */
+  /** Takes over at the context time `time`. Tone may already have played the ticks before `Tone.now()`. */
   constructor(
     private readonly transport: ToneTransport,
     time: number,
@@ -53,19 +51,20 @@ export class BorrowedTransport {
     this.setSpeed(1, time);
   }
 
-  /** `speed` is in story seconds per real second. */
+  /** Changes the tempo at the context time `time`. `speed` is in story seconds per real second. */
   setSpeed(speed: number, time: number): void {
     this.#tempo.set(this.#bpm * speed, time);
   }
 
-  /** Tone calls back a whole number of ticks after a start, so `tick` must be whole. */
+  /** `tick` must be a whole number, because Tone runs its events only at whole ticks counted from the start. */
   start(tick: number, speed: number, time: number): void {
-    // With no change of tempo exactly there, rounding can make Tone pass over the first tick.
+    // Unless a tempo change lies exactly at the start, a rounding error can make Tone skip the first tick.
     this.setSpeed(speed, time);
     this.transport.setTicksAtTime(tick, time);
     this.transport.start(time);
   }
 
+  /** Stops the Transport, and restores the game's tempo and loop setting. */
   giveBack(time: number): void {
     this.transport.stop(time);
     this.#tempo.restore(time);

@@ -1,20 +1,20 @@
 import type { PlaybackPlan, PlaySpan } from '../../audio/index.js';
 import type { Director } from '../../index.js';
-import { BorrowedTransport, checkTransport, TICK_ROUNDING, type ToneTransport } from './borrowed-transport.js';
-import { explainWrongContext } from './contexts.js';
-import { checkDirector, eachPlay, outputDelayFor } from './each-play.js';
+import { checkDirector, checkTransport, explainWrongContext } from './argument-checks.js';
+import { BorrowedTransport, TICK_ROUNDING, type ToneTransport } from './borrowed-transport.js';
+import { onEachPlay, outputDelayFor } from './on-each-play.js';
 
 /** The tempo is set in enough steps to keep every tick within this many real seconds of its place. */
 const TOLERANCE = 0.0001;
 /** Tone reads a tempo one sample before a step, so steps must be at least this many seconds apart. */
 const SHORTEST_STEP = 0.0002;
-/** A span that the page learns of late starts up to this many seconds in the past, so that its first beat is kept. */
+/** If the page learns of a start late, the Transport starts up to this many seconds in the past, to keep the first beat. */
 const LATEST_START = 0.1;
-/** The largest factor by which the tempo may differ from the story's, to make up for a late change. */
-const MOST_CORRECTION = 2;
+/** To catch up after a late change, the tempo may differ from the story's by at most this factor. */
+const MAX_CORRECTION = 2;
 
-/** A Transport has one position, so it follows the play that began last. */
-const followers = /* @__PURE__ */ new WeakMap<ToneTransport, TransportFollower>();
+/** The driver of each Transport. A Transport has only one position, so it follows the play that began last. */
+const drivers = /* @__PURE__ */ new WeakMap<ToneTransport, TransportDriver>();
 
 /**
  * Makes Tone's Transport follow a director that plays on a mixer: its position is the story time, at the tempo that it
@@ -30,29 +30,30 @@ const followers = /* @__PURE__ */ new WeakMap<ToneTransport, TransportFollower>(
 export function driveTransport(director: Director, transport: ToneTransport): () => void {
   checkDirector(director, 'driveTransport');
   checkTransport(transport, 'driveTransport');
-  return eachPlay(director, (plan) => {
+  return onEachPlay(director, (plan) => {
     const message = plan
       ? explainWrongContext(transport.context, plan.context, "Tone's Transport")
       : "Tone's Transport follows only a director that plays on a mixer. Pass { audio: createMixer() }.";
-    if (message) director.warn({ code: plan ? 'bad-target' : 'no-audio', message: message });
+    if (message) director.warn({ code: plan ? 'bad-target' : 'no-audio', message });
     if (!plan || message) return undefined;
-    followers.get(transport)?.close();
-    const follower = new TransportFollower(transport, plan);
-    followers.set(transport, follower);
-    return () => follower.close();
+    drivers.get(transport)?.close();
+    const driver = new TransportDriver(transport, plan);
+    drivers.set(transport, driver);
+    return () => driver.close();
   });
 }
 
 /**
  * Runs a Transport along one play's plan. A tick that Tone has played cannot be taken back, so this class replaces the
- * Transport's own timer. At each beat of the timer it schedules the tempo for the next batch of ticks, and plays them.
+ * Transport's own timer. Each time that the timer fires, the class schedules the tempo for the next batch of ticks, and plays them.
  */
-class TransportFollower {
+class TransportDriver {
   readonly #borrowed: BorrowedTransport;
   readonly #unfollow: () => void;
-  /** The context time up to which the Transport has been told what to do. */
+  /** The context time up to which starts, stops and tempo changes have been scheduled. */
   #time: number;
-  #lap: string | undefined;
+  /** The pass of play that the Transport was last started for. */
+  #passId: string | undefined;
   #isRunning = false;
   #speed = 1;
   /** When the Transport last stopped, and the first tick that it had not played. */
@@ -69,7 +70,7 @@ class TransportFollower {
     this.#time = this.#stoppedAt = transport.now();
     this.#borrowed = new BorrowedTransport(transport, this.#time);
     this.#unfollow = plan.follow(context.lookAhead + outputDelayFor(context), () => plan.isClosed && this.close());
-    context.off('tick', this.#borrowed.clock._boundLoop).on('tick', this.#tick);
+    context.off('tick', this.#borrowed.clock._boundLoop).on('tick', this.#onTimer);
   }
 
   close(): void {
@@ -77,22 +78,22 @@ class TransportFollower {
     this.#isClosed = true;
     const { transport } = this;
     this.#unfollow();
-    if (transport.disposed) return void transport.context.off('tick', this.#tick);
-    transport.context.off('tick', this.#tick).on('tick', this.#borrowed.clock._boundLoop);
+    if (transport.disposed) return void transport.context.off('tick', this.#onTimer);
+    transport.context.off('tick', this.#onTimer).on('tick', this.#borrowed.clock._boundLoop);
     this.#borrowed.giveBack(Math.max(this.#time, transport.now()));
   }
 
-  readonly #tick = (): void => {
+  readonly #onTimer = (): void => {
     const until = this.transport.now();
     if (until < this.#time + SHORTEST_STEP) return;
     // The range is a little longer than needed, so that a span which goes on does not seem to end at `until`.
     const spans = this.plan.spans(this.#time, until + 2 * SHORTEST_STEP);
-    if (spans[0]?.passId !== this.#lap) this.#stop(this.#time);
+    if (spans[0]?.passId !== this.#passId) this.#stop(this.#time);
     for (const span of spans) {
       // `#start` plays the ticks before the start at once, and one of the game's callbacks may end the play.
-      if (span.passId !== this.#lap) this.#start(span, until);
+      if (span.passId !== this.#passId) this.#start(span, until);
       if (this.#isClosed) return;
-      if (!this.#isRunning || span.passId !== this.#lap) continue;
+      if (!this.#isRunning || span.passId !== this.#passId) continue;
       // This stops just short of the end, because a tick exactly on a loop's end or on a wait belongs after that point.
       const end = Math.min(span.end - SHORTEST_STEP, until);
       this.#scheduleTempo(span, end);
@@ -103,13 +104,14 @@ class TransportFollower {
     this.#playTicksUntil(until);
   };
 
-  /** Tone's clock would read the time again, which may by then be past the tempo that has been scheduled. */
+  /** Tone's clock is given `time` as the present. The real time may already be past the tempo that has been scheduled. */
   #playTicksUntil(time: number): void {
     const { clock } = this.#borrowed;
     clock.now = () => (delete clock.now, time);
     clock._boundLoop();
   }
 
+  /** Starts the Transport on the first tick of a span that can still be played, if that comes before `until`. */
   #start(span: PlaySpan, until: number): void {
     const { ticksPerSecond } = this.#borrowed;
     const earliest = Math.max(this.#stoppedAt, this.transport.immediate() - LATEST_START);
@@ -122,7 +124,7 @@ class TransportFollower {
 
     if (this.#borrowed.clock._lastUpdate < time) this.#playTicksUntil(time);
     if (this.#isClosed) return;
-    this.#lap = span.passId;
+    this.#passId = span.passId;
     this.#isRunning = true;
     this.#time = time;
     this.#pausedPosition = undefined;
@@ -147,9 +149,9 @@ class TransportFollower {
     if (seconds < SHORTEST_STEP) return;
     const [from, to] = [span.storyTime(start), span.storyTime(end)];
     const speed = (to - from) / seconds;
-    const strays = (share: number): boolean =>
+    const deviatesAt = (share: number): boolean =>
       Math.abs(span.storyTime(start + share * seconds) - from - share * (to - from)) > TOLERANCE * speed;
-    if (seconds > 2 * SHORTEST_STEP && [0.25, 0.5, 0.75].some(strays)) {
+    if (seconds > 2 * SHORTEST_STEP && [0.25, 0.5, 0.75].some(deviatesAt)) {
       this.#scheduleTempo(span, start + seconds / 2);
       this.#scheduleTempo(span, end);
       return;
@@ -159,16 +161,16 @@ class TransportFollower {
     const needed = (to - this.transport.getTicksAtTime(start) / this.#borrowed.ticksPerSecond) / seconds;
     // Tone keeps every change of tempo in memory for ever, so steady play must make no changes.
     if (Math.abs(needed - this.#speed) * seconds < (TOLERANCE / 100) * speed) return;
-    this.#speed = Math.min(Math.max(needed, speed / MOST_CORRECTION), speed * MOST_CORRECTION);
+    this.#speed = Math.min(Math.max(needed, speed / MAX_CORRECTION), speed * MAX_CORRECTION);
     this.#borrowed.setSpeed(this.#speed, start);
   }
 
   /** Moves the Transport's position after a seek during a pause. */
   #followPausedSeek(): void {
-    const { pausedAt: restsAt } = this.plan;
-    if (restsAt === undefined || restsAt === this.#pausedPosition) return;
-    this.#pausedPosition = restsAt;
+    const { pausedAt } = this.plan;
+    if (pausedAt === undefined || pausedAt === this.#pausedPosition) return;
+    this.#pausedPosition = pausedAt;
     this.#stoppedAt = Math.max(this.#stoppedAt, this.#time);
-    this.transport.setTicksAtTime(restsAt * this.#borrowed.ticksPerSecond, this.#time);
+    this.transport.setTicksAtTime(pausedAt * this.#borrowed.ticksPerSecond, this.#time);
   }
 }

@@ -5,9 +5,9 @@
  * @module twopop/tone
  */
 export { driveTransport } from './drive-transport.js';
-export { insertEffects } from './effects.js';
+export { insertEffects } from './insert-effects.js';
 export { playNotes, type PlayNotesOptions } from './play-notes.js';
 export { shareContext, type ShareContextOptions } from './share-context.js';
 export { transportClock } from './transport-clock.js';
 export type { ToneTransport } from './borrowed-transport.js';
-export type { ToneInstrument } from './voices.js';
+export type { ToneInstrument } from './instrument-voices.js';

@@ -1,6 +1,6 @@
 import type { PlaySpan } from '../../audio/index.js';
-import type { Undo } from './undo.js';
-import type { Attack, Voices } from './voices.js';
+import type { Undo } from './cancel-scheduled-calls.js';
+import type { ScheduledNote, Voices } from './instrument-voices.js';
 
 /** One pitch, which sounds over [at, end) in story time. */
 interface Note {
@@ -12,9 +12,9 @@ interface Note {
 
 /** How far scheduling has got: the pass of play, the index of the next note, and the notes that are not yet released. */
 interface Cursor {
-  readonly lap: string | undefined;
+  readonly passId: string | undefined;
   readonly next: number;
-  readonly held: readonly { readonly end: number; readonly attack: Attack }[];
+  readonly held: readonly { readonly end: number; readonly scheduled: ScheduledNote }[];
 }
 
 /** One move of the cursor at a context time, with what is needed to reverse the move. */
@@ -26,18 +26,18 @@ interface Step {
 
 /** Story times this close are the same instant. */
 const SAME_INSTANT = 1e-7;
-/** A note that a stall has made later than this, in real seconds, is treated as if play had started inside it. */
-const LATEST_ATTACK = 0.05;
-/** A note that play starts inside is played only if this many real seconds of it are left. */
-const SHORTEST_REST = 0.2;
+/** A note that a stall has delayed by more than this, in real seconds, counts as having missed its start. */
+const LATEST_START = 0.05;
+/** A note whose start was missed, as after a seek, is played only if this many real seconds of it are left. */
+const SHORTEST_REMAINDER = 0.2;
 /** One voice cannot start twice within this many real seconds. */
-const CHORD_SPREAD = 0.001;
-/** A note waits for a free voice until it is due within this many real seconds, which is two of Tone's ticks. */
-const LAST_CHANCE = 0.1;
+const SHORTEST_RETRIGGER = 0.001;
+/** A note waits for a free voice until it is due within this many real seconds, which is two periods of Tone's timer. */
+const VOICE_DEADLINE = 0.1;
 
 /** Schedules one instrument's notes ahead of time and in order, and cancels them if the plan changes. */
 export class InstrumentScheduler {
-  #cursor: Cursor = { lap: undefined, next: 0, held: [] };
+  #cursor: Cursor = { passId: undefined, next: 0, held: [] };
   /** The steps that are still in the future, oldest first. */
   #steps: Step[] = [];
   /** The context time up to which notes are scheduled. */
@@ -53,7 +53,7 @@ export class InstrumentScheduler {
   /** An instrument builds its tables for its first note. A silent note does that early, so that no real note is late. */
   warmUp(time: number): void {
     try {
-      this.voices.attack(this.notes[0]!.hertz, time, 0)?.undo();
+      this.voices.start(this.notes[0]!.hertz, time, 0)?.undo();
     } catch {
       // The error is reported if it happens again for a real note.
     }
@@ -63,7 +63,7 @@ export class InstrumentScheduler {
   rewind(time: number): void {
     while ((this.#steps.at(-1)?.time ?? -Infinity) >= time) {
       const { from, undo } = this.#steps.pop()!;
-      if (undo) this.#attempt(undo);
+      if (undo) this.#catching(undo);
       this.#cursor = from;
     }
     this.#time = Math.min(this.#time, time);
@@ -76,8 +76,8 @@ export class InstrumentScheduler {
     if (this.#time >= until) return;
     for (const span of spans) {
       if (span.end <= this.#time) continue;
-      if (span.passId !== this.#cursor.lap) this.#enter(span);
-      if (!this.#play(span, earliest, until)) return;
+      if (span.passId !== this.#cursor.passId) this.#enterPass(span);
+      if (!this.#scheduleSpan(span, earliest, until)) return;
       this.#time = Math.min(span.end, until);
     }
     if (this.#time < until) this.#releaseAll();
@@ -90,64 +90,65 @@ export class InstrumentScheduler {
     this.#releaseAll();
   }
 
-  #enter({ passId: lap, from, start }: PlaySpan): void {
+  /** Moves the cursor to the first note of a new pass, after a start, a seek, a wait or a wrap of a loop. */
+  #enterPass({ passId, from, start }: PlaySpan): void {
     this.#releaseAll();
     this.#time = Math.max(this.#time, start);
     const next = this.notes.findIndex(({ at, end }) => Math.max(at + SAME_INSTANT, end - SAME_INSTANT) > from);
-    this.#step({ lap, next: next < 0 ? this.notes.length : next, held: [] });
+    this.#step({ passId, next: next < 0 ? this.notes.length : next, held: [] });
   }
 
-  /** Returns false if a note has to wait for a free voice. */
-  #play(span: PlaySpan, earliest: number, until: number): boolean {
+  /** Schedules the starts and ends of a span's notes in order. Returns false if a note has to wait for a free voice. */
+  #scheduleSpan(span: PlaySpan, earliest: number, until: number): boolean {
     for (;;) {
       const { next, held } = this.#cursor;
-      const attackTime = this.#attackTime(span, next);
+      const startTime = this.#startTime(span, next);
       const releaseTime = held[0] ? endTime(span, held[0].end) : Infinity;
-      const time = Math.max(Math.min(attackTime, releaseTime), this.#time);
+      const time = Math.max(Math.min(startTime, releaseTime), this.#time);
       if (time >= until) return true;
       this.#time = time;
-      if (releaseTime <= time) this.#release();
-      else if (!this.#attack(span, time - attackTime, time > earliest + LAST_CHANCE)) return false;
+      if (releaseTime <= time) this.#releaseNote();
+      else if (!this.#startNote(span, time - startTime, time > earliest + VOICE_DEADLINE)) return false;
     }
   }
 
-  #attackTime(span: PlaySpan, index: number): number {
+  #startTime(span: PlaySpan, index: number): number {
     const at = this.notes[index]?.at ?? Infinity;
     return at < span.to - SAME_INSTANT ? span.contextTime(Math.max(at, span.from)) : Infinity;
   }
 
-  #attack(span: PlaySpan, lateBy: number, mayWait: boolean): boolean {
+  #startNote(span: PlaySpan, lateBy: number, mayWait: boolean): boolean {
     const { voices } = this;
     const time = this.#time;
-    const { lap, next, held } = this.#cursor;
+    const { passId, next, held } = this.#cursor;
     const { at, end, hertz, velocity } = this.notes[next]!;
-    const isFresh = at > span.from - SAME_INSTANT && lateBy <= LATEST_ATTACK;
-    const isWorthIt = isFresh || (voices.sustains && endTime(span, end) - time >= SHORTEST_REST);
-    const isOverridden = voices.isMono && this.#attackTime(span, next + 1) < time + CHORD_SPREAD;
+    const isOnTime = at > span.from - SAME_INSTANT && lateBy <= LATEST_START;
+    const shouldPlay = isOnTime || (voices.sustains && endTime(span, end) - time >= SHORTEST_REMAINDER);
+    const isOverridden = voices.isMono && this.#startTime(span, next + 1) < time + SHORTEST_RETRIGGER;
 
-    const attack =
-      isWorthIt && !isOverridden ? this.#attempt(() => voices.attack(hertz, time, velocity) ?? 'full') : undefined;
-    if (attack === 'full' && mayWait) return false;
-    if (attack === 'full')
+    const scheduled =
+      shouldPlay && !isOverridden ? this.#catching(() => voices.start(hertz, time, velocity) ?? 'full') : undefined;
+    if (scheduled === 'full' && mayWait) return false;
+    if (scheduled === 'full')
       this.onError(new Error('it has no free voice. Raise its maxPolyphony, or shorten its release'));
-    if (typeof attack !== 'object') this.#step({ lap, next: next + 1, held });
+    if (typeof scheduled !== 'object') this.#step({ passId, next: next + 1, held });
     else {
-      const all = [...(voices.isMono ? [] : held), { end, attack }].sort((a, b) => a.end - b.end);
-      this.#step({ lap, next: next + 1, held: all }, attack.undo);
+      const all = [...(voices.isMono ? [] : held), { end, scheduled }].sort((a, b) => a.end - b.end);
+      this.#step({ passId, next: next + 1, held: all }, scheduled.undo);
     }
     return true;
   }
 
-  #release(): void {
+  #releaseNote(): void {
     const [first, ...held] = this.#cursor.held;
     this.#step(
       { ...this.#cursor, held },
-      this.#attempt(() => first!.attack.release(this.#time)),
+      this.#catching(() => first!.scheduled.release(this.#time)),
     );
   }
 
   #releaseAll(): void {
-    while (this.#cursor.held.length > 0) this.#release();
+    while (this.#cursor.held.length > 0) this.#releaseNote();
   }
 
   #step(to: Cursor, undo?: Undo): void {
@@ -155,7 +156,7 @@ export class InstrumentScheduler {
     this.#cursor = to;
   }
 
-  #attempt<Result>(call: () => Result): Result | undefined {
+  #catching<Result>(call: () => Result): Result | undefined {
     try {
       return call();
     } catch (cause) {

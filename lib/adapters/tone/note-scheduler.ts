@@ -1,24 +1,24 @@
 import type { BaseContext } from 'tone';
 import type { PlaybackPlan } from '../../audio/index.js';
-import { outputDelayFor } from './each-play.js';
+import { outputDelayFor } from './on-each-play.js';
 import type { InstrumentScheduler } from './instrument-scheduler.js';
 
-/** A note that is due within this many seconds may be rendered before a call reaches the audio thread. */
-const TOO_SOON = 0.003;
-/** The task that learns of a change schedules only this many seconds past the output delay. */
-const URGENT = 0.05;
+/** No note is scheduled sooner than this, in seconds, because the call might not reach the audio thread in time. */
+const MARGIN_SECONDS = 0.003;
+/** When the plan changes, only this many seconds past the output delay are scheduled at once. A timer does the rest. */
+const URGENT_SECONDS = 0.05;
 /**
- * While three changes come within this many seconds, as from a slider, notes are scheduled only this far ahead.
+ * If the plan changes three times within this many seconds, as under a slider, notes are scheduled only this far ahead.
  * Rescheduling the whole look-ahead at every frame would stall the page.
  */
-const BURST = 0.1;
+const BURST_SECONDS = 0.1;
 
 /** Keeps all the instruments of one play scheduled ahead. It runs on Tone's timer, which goes on in a hidden tab. */
 export class NoteScheduler {
   readonly #unfollow: () => void;
   /** The context times of the last three changes. */
   readonly #changes = [-Infinity, -Infinity, -Infinity];
-  #refill: ReturnType<typeof setTimeout> | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
   #isClosed = false;
 
   constructor(
@@ -28,13 +28,13 @@ export class NoteScheduler {
     private readonly lookAhead: number,
   ) {
     this.#unfollow = plan.follow(outputDelayFor(context), (changedFrom) => this.#replan(changedFrom));
-    context.on('tick', this.#fill);
+    context.on('tick', this.#scheduleAhead);
     for (const instrument of instruments) instrument.warmUp(context.currentTime + lookAhead);
-    this.#fill();
+    this.#scheduleAhead();
   }
 
   get #earliest(): number {
-    return this.context.currentTime + TOO_SOON;
+    return this.context.currentTime + MARGIN_SECONDS;
   }
 
   /** Releases what is sounding at a context time, by default at once, and cancels the later notes. */
@@ -42,8 +42,8 @@ export class NoteScheduler {
     if (this.#isClosed) return;
     this.#isClosed = true;
     this.#unfollow();
-    this.context.off('tick', this.#fill);
-    clearTimeout(this.#refill);
+    this.context.off('tick', this.#scheduleAhead);
+    clearTimeout(this.#timer);
     for (const instrument of this.instruments) instrument.silence(time);
   }
 
@@ -54,26 +54,30 @@ export class NoteScheduler {
     this.#changes.push(this.#earliest);
     for (const instrument of instruments) instrument.rewind(time);
     if (plan.isClosed) {
-      this.#advance(time);
+      this.#scheduleUntil(time);
       this.close(time);
       return;
     }
 
-    // Scheduling takes time, and Firefox's audio thread sees no note until the task ends, so most is left for later.
-    this.#advance(this.#earliest + plan.outputDelay + URGENT);
-    clearTimeout(this.#refill);
-    this.#refill = setTimeout(this.#fill);
+    // Scheduling takes time, and Firefox's audio thread sees no note until the task ends, so most notes are left for later.
+    this.#scheduleUntil(this.#earliest + plan.outputDelay + URGENT_SECONDS);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(this.#scheduleAhead);
     // A stall may delay the audio thread's report of a pause or a seek, and the notes must not play on meanwhile.
     if (plan.uncertainFrom < Infinity)
       for (const instrument of instruments) instrument.silence(Math.max(plan.uncertainFrom, this.#earliest));
   }
 
-  readonly #fill = (): void => {
+  readonly #scheduleAhead = (): void => {
     const earliest = this.#earliest;
-    this.#advance(earliest + this.plan.outputDelay + (earliest - this.#changes[0]! < BURST ? BURST : this.lookAhead));
+    this.#scheduleUntil(
+      earliest +
+        this.plan.outputDelay +
+        (earliest - this.#changes[0]! < BURST_SECONDS ? BURST_SECONDS : this.lookAhead),
+    );
   };
 
-  #advance(limit: number): void {
+  #scheduleUntil(limit: number): void {
     const earliest = this.#earliest;
     const until = Math.min(limit, this.plan.uncertainFrom);
     const spans = this.plan.spans(earliest, until);

@@ -1,11 +1,12 @@
 import type { PlaybackPlan } from '../../audio/index.js';
 import { reasonOf } from '../../core/index.js';
 import type { Director } from '../../index.js';
-import { explainWrongContext, noteToneContext } from './contexts.js';
-import { checkDirector, eachPlay } from './each-play.js';
+import { checkDirector, explainWrongContext } from './argument-checks.js';
+import { registerToneContext } from './context-registry.js';
+import { onEachPlay } from './on-each-play.js';
 import { InstrumentScheduler } from './instrument-scheduler.js';
 import { NoteScheduler } from './note-scheduler.js';
-import { type ToneInstrument, voicesOf } from './voices.js';
+import { type ToneInstrument, voicesOf } from './instrument-voices.js';
 
 /** Settings for {@link playNotes}. */
 export interface PlayNotesOptions {
@@ -14,9 +15,9 @@ export interface PlayNotesOptions {
 }
 
 const DEFAULT_LOOK_AHEAD = 0.5;
-/** The least is two ticks of Tone's timer. The most is longer than any stall that is worth covering. */
-const LEAST_LOOK_AHEAD = 0.1;
-const MOST_LOOK_AHEAD = 10;
+/** The minimum is two periods of Tone's timer. The maximum is longer than any stall that is worth covering. */
+const MIN_LOOK_AHEAD = 0.1;
+const MAX_LOOK_AHEAD = 10;
 /** The pitch of a note that has none, on an instrument that needs one. */
 const DEFAULT_PITCH = 'C4';
 
@@ -42,15 +43,13 @@ export function playNotes(
   const { lookAhead = DEFAULT_LOOK_AHEAD } = options;
   checkDirector(director, 'playNotes');
   checkInstruments(instruments);
-  if (!(lookAhead >= LEAST_LOOK_AHEAD && lookAhead <= MOST_LOOK_AHEAD))
-    throw new RangeError(
-      `"lookAhead" must be from ${LEAST_LOOK_AHEAD} to ${MOST_LOOK_AHEAD} seconds, not ${lookAhead}.`,
-    );
+  if (!(lookAhead >= MIN_LOOK_AHEAD && lookAhead <= MAX_LOOK_AHEAD))
+    throw new RangeError(`"lookAhead" must be from ${MIN_LOOK_AHEAD} to ${MAX_LOOK_AHEAD} seconds, not ${lookAhead}.`);
 
   for (const instrument of Object.values(instruments))
-    if (isInstrument(instrument)) noteToneContext(instrument.context);
+    if (isInstrument(instrument)) registerToneContext(instrument.context);
 
-  return eachPlay(director, (plan) => {
+  return onEachPlay(director, (plan) => {
     if (!plan && director.timeline.notes.length > 0) director.warn({ code: 'no-audio', message: NO_MIXER });
     const usable = plan ? [...findInstruments(director, instruments, plan)] : [];
     if (!plan || !usable[0]) return undefined;
@@ -69,7 +68,7 @@ function isInstrument(value: Partial<ToneInstrument> | undefined): value is Tone
   return typeof value?.triggerAttack === 'function' && typeof value.toFrequency === 'function';
 }
 
-/** The instruments that can play, each with all the names that it goes by. */
+/** The instruments that can play, each with all the names that tracks use for it. The others get a warning. */
 function findInstruments(
   director: Director,
   instruments: Readonly<Record<string, ToneInstrument>>,

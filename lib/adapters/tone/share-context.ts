@@ -1,5 +1,5 @@
 import type * as ToneModule from 'tone';
-import { noteToneContext } from './contexts.js';
+import { registerToneContext } from './context-registry.js';
 
 /** The libraries that {@link shareContext} puts on one context. */
 export interface ShareContextOptions {
@@ -32,7 +32,7 @@ export function shareContext(options: ShareContextOptions): AudioContext {
   const context = Tone.getContext().rawContext as Partial<AudioContext>;
   if (typeof context.createGain !== 'function')
     throw new Error('There is no context to share: this environment has no Web Audio. Call shareContext in a browser.');
-  noteToneContext(Tone.getContext());
+  registerToneContext(Tone.getContext());
   THREE?.AudioContext.setContext(context as AudioContext);
   return context as AudioContext;
 }
@@ -48,7 +48,10 @@ function checkOptions(options: Partial<ShareContextOptions> | undefined): ShareC
   return { Tone, THREE, context };
 }
 
-/** Tone relies on its wrapper for what Firefox lacks. Another library's context has no wrapper, so this fills the gaps. */
+/**
+ * Moves Tone to another library's context. Firefox lacks the listener's AudioParams and `cancelAndHoldAtTime`, and Tone
+ * adds them only to a context that it has made itself. So this function supplies stand-ins.
+ */
 function moveTone(Tone: ShareContextOptions['Tone'], context: AudioContext): void {
   const { listener } = context;
   const missing = LISTENER_PARAMS.flatMap((name) => ['X', 'Y', 'Z'].map((axis) => name + axis)).filter(
@@ -60,7 +63,7 @@ function moveTone(Tone: ShareContextOptions['Tone'], context: AudioContext): voi
     // Tone makes its listener when it is first asked for its transport.
     Reflect.get(Tone.getContext(), 'transport');
   } finally {
-    // three.js would take the stand-ins for real, and its listener would stop moving.
+    // If the stand-ins stayed, three.js would write to them, and its listener would stop moving.
     for (const name of missing) Reflect.deleteProperty(listener, name);
   }
   if (!('cancelAndHoldAtTime' in AudioParam.prototype)) patchHold(Tone.Param.prototype);

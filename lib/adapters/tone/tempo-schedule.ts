@@ -16,7 +16,7 @@ type TempoParam = Pick<Bpm, 'value' | 'cancelScheduledValues' | 'linearRampToVal
 };
 
 /** The methods by which a game changes a tempo. */
-const WRITERS = [
+const SCHEDULING_METHODS = [
   'setValueAtTime',
   'setValueCurveAtTime',
   'setTargetAtTime',
@@ -39,7 +39,7 @@ const WRITERS = [
 export class TempoSchedule {
   readonly #gameTempo: Bpm;
 
-  /** Takes over `bpm` from a context time on. */
+  /** Takes over `bpm` at the context time `time`. */
   constructor(
     private readonly bpm: Bpm,
     time: number,
@@ -57,7 +57,7 @@ export class TempoSchedule {
     const rampEnd = time - bpm.sampleTime;
     if (isInRamp && eventsAfter(bpm, rampEnd).length === 0) param.linearRampToValueAtTime(value, rampEnd);
 
-    for (const name of WRITERS) {
+    for (const name of SCHEDULING_METHODS) {
       const write = gameTempo[name].bind(gameTempo) as (...values: unknown[]) => unknown;
       Reflect.set(bpm, name, (...values: unknown[]) => (write(...values), bpm));
     }
@@ -72,7 +72,7 @@ export class TempoSchedule {
 
   /** Puts the Transport back on the game's schedule, from a context time on. */
   restore(time: number): void {
-    for (const name of [...WRITERS, 'value']) Reflect.deleteProperty(this.bpm, name);
+    for (const name of [...SCHEDULING_METHODS, 'value']) Reflect.deleteProperty(this.bpm, name);
     copySchedule(this.#gameTempo, this.bpm, time);
     this.#gameTempo.dispose();
   }

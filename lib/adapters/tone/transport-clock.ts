@@ -1,5 +1,6 @@
 import { type ClockSource, polledClock, type PolledEngine } from '../../index.js';
-import { checkTransport, TICK_ROUNDING, type ToneTransport, BorrowedTransport } from './borrowed-transport.js';
+import { checkTransport } from './argument-checks.js';
+import { BorrowedTransport, TICK_ROUNDING, type ToneTransport } from './borrowed-transport.js';
 
 /**
  * Makes a clock source of Tone's Transport: story time is its position, at the tempo that it has when the play starts.
@@ -22,7 +23,7 @@ class TransportEngine implements PolledEngine {
 
   #borrowed: BorrowedTransport | undefined;
   #speed = 1;
-  /** Whether the position is where a pause left it. After a seek to the last tick, that tick must be played again. */
+  /** Whether the position comes from a pause and not from a seek. Only a seek may make the last tick play again. */
   #isAtPause = false;
   /** The context time of the last start, or undefined while the Transport is paused. */
   #startedAt: number | undefined;

@@ -1,7 +1,7 @@
 import { NoSoundWarning, type Warning } from '../../core/index.js';
 import { STALL_SECONDS } from '../follower/stall-watchdog.js';
 import type { FrameLength } from './clock-source.js';
-import type { DeviceClock } from './safe-clock.js';
+import type { DeviceClock } from './device-clock.js';
 
 /** A context that is allowed to start does so within this many seconds of drawn frames. */
 const START_GRACE = 0.4;

@@ -16,7 +16,7 @@ export class CueCursor {
   /** Cues that lie ahead, but had fired when a snapshot was saved in a timeline with other timing. */
   #firedBeforeSave: ReadonlySet<Cue> | undefined;
   /** Cues that had been reached when a snapshot was saved, but whose handlers had not run. */
-  #unhandled: Cue[] = [];
+  #owed: Cue[] = [];
 
   constructor(
     private readonly timeline: Timeline,
@@ -32,20 +32,20 @@ export class CueCursor {
 
   /** The cues that have been reached but not handled. `undelivered` are the events that are still queued. */
   owed(undelivered: readonly CueEvent[]): Cue[] {
-    return [...undelivered.map((event) => this.#sources.get(event)!), ...this.#unhandled];
+    return [...undelivered.map((event) => this.#sources.get(event)!), ...this.#owed];
   }
 
   /** Cues whose events are still queued, as `undelivered`, are not fired a second time. */
   restore(passed: readonly Cue[], owed: readonly Cue[], undelivered: readonly CueEvent[]): void {
     this.#next = 0;
     this.#firedBeforeSave = new Set(passed);
-    this.#unhandled = owed.filter((cue) => !undelivered.some((event) => this.#sources.get(event) === cue));
+    this.#owed = owed.filter((cue) => !undelivered.some((event) => this.#sources.get(event) === cue));
   }
 
   /** Makes the cues from a story time on fire again. With `keepFired`, cues that have fired do not. */
   seek(storyTime: number, keepFired: boolean): void {
     this.#next = Math.max(keepFired ? this.#next : 0, lastAtOrBelow(this.#times, storyTime - EPSILON) + 1);
-    this.#unhandled = [];
+    this.#owed = [];
     if (!keepFired) this.#firedBeforeSave = undefined;
   }
 
@@ -53,19 +53,19 @@ export class CueCursor {
   skip(): void {
     const { cues } = this.timeline;
     const ahead = cues.slice(this.#next).filter((cue) => !this.#firedBeforeSave?.has(cue));
-    for (const cue of [...this.#unhandled.splice(0), ...ahead]) if (cue.kind === 'state') this.#fire(cue, 0, true);
+    for (const cue of [...this.#owed.splice(0), ...ahead]) if (cue.kind === 'state') this.#fire(cue, 0, true);
     this.#next = cues.length;
   }
 
   /** Whether `fireThrough` would have anything to do. */
   isDue(storyTime: NumberBox): boolean {
     const next = this.#next;
-    return this.#unhandled.length > 0 || (next < this.#times.length && this.#times[next]! <= storyTime.value + EPSILON);
+    return this.#owed.length > 0 || (next < this.#times.length && this.#times[next]! <= storyTime.value + EPSILON);
   }
 
   fireThrough(storyTime: number, runningNow: number, liveDilation: number): void {
     const { cues, map } = this.timeline;
-    while (this.#unhandled.length > 0) this.#fire(this.#unhandled.shift()!, 0, false);
+    while (this.#owed.length > 0) this.#fire(this.#owed.shift()!, 0, false);
     while (this.#next < cues.length && this.#times[this.#next]! <= storyTime + EPSILON) {
       const cue = cues[this.#next++]!;
       if (!this.#firedBeforeSave?.has(cue))

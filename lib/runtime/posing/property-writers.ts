@@ -21,7 +21,7 @@ const CHANNELS = ['r', 'g', 'b'];
  * Write functions, by the fields that they write. One function that writes fields of many names is slow in JavaScript
  * engines, and allocates each number that it stores. So each name needs a function of its own.
  */
-const QUICK = new Map<string, Write<Fields>>([
+const WRITES_BY_FIELDS = new Map<string, Write<Fields>>([
   ['x', (holder, values, at) => void (holder.x = values[at])],
   ['y', (holder, values, at) => void (holder.y = values[at])],
   ['z', (holder, values, at) => void (holder.z = values[at])],
@@ -48,7 +48,7 @@ const QUICK = new Map<string, Write<Fields>>([
  * separately, so these must be written out. A loop would be one place, and a strict Content-Security-Policy forbids
  * generating code.
  */
-const SPARE: ((name: string) => Write<Fields>)[] = [
+const UNASSIGNED_WRITES: ((name: string) => Write<Fields>)[] = [
   (name) => (holder, values, at) => void (holder[name] = values[at]),
   (name) => (holder, values, at) => void (holder[name] = values[at]),
   (name) => (holder, values, at) => void (holder[name] = values[at]),
@@ -98,7 +98,7 @@ export function createWriter(track: PropertyTrack, parent: Fields, key: string):
   if (!keys) return undefined;
   const write = current.isQuaternion === true ? writeQuaternion : writeNumbers(current, keys);
   // A three.js Color holds linear light; any other object is taken to hold sRGB, as it was written.
-  return { holder: current, keys, write: valueType === 'color' && current.isColor !== true ? encoding(write) : write };
+  return { holder: current, keys, write: valueType === 'color' && current.isColor !== true ? asSrgb(write) : write };
 }
 
 export function isObject(value: unknown): value is Fields {
@@ -113,17 +113,17 @@ function writeNumbers(holder: Fields, keys: readonly string[]): Write<Fields> {
       for (let part = 0; part < length; part++) list[first + part] = values[at + part];
     };
   const name = keys.join('.');
-  const quick = QUICK.get(name) ?? (length === 1 ? SPARE.pop()?.(name) : undefined);
-  if (quick) {
-    QUICK.set(name, quick);
-    return quick;
+  const dedicated = WRITES_BY_FIELDS.get(name) ?? (length === 1 ? UNASSIGNED_WRITES.pop()?.(name) : undefined);
+  if (dedicated) {
+    WRITES_BY_FIELDS.set(name, dedicated);
+    return dedicated;
   }
   return (fields, values, at) => {
     for (let part = 0; part < length; part++) fields[keys[part]!] = values[at + part];
   };
 }
 
-function encoding(write: Write<Fields>): Write<Fields> {
+function asSrgb(write: Write<Fields>): Write<Fields> {
   return (holder, values, at) => {
     for (let channel = at; channel < at + 3; channel++) values[channel] = encodeChannel(values[channel]!);
     write(holder, values, at);

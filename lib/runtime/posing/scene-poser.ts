@@ -12,6 +12,7 @@ import {
 import { BUILT_IN_BINDERS } from '../tracks/built-in.js';
 import { KeyBatch } from './key-batch.js';
 import { bindProperty, findProperty, KeyBinding, splitPath } from './property-binding.js';
+import { isObject } from './property-writers.js';
 import { SpatialPose, type SpatialScene } from './spatial-scene.js';
 import type { BindingTools, Stage } from './stage.js';
 
@@ -20,9 +21,7 @@ type Step = Binding | KeyBatch<KeyBinding>;
 /** The stage of a director with no `bind`. Only the game's own tracks that need no target are posed. */
 const NO_STAGE: Stage = { bindTimeline: (_, tools) => tools.bindTracks({ find: () => undefined, bindKeys: () => [] }) };
 
-/**
- * Binds a timeline to a scene at the first pose, and poses it until it is released. A binding that throws is dropped.
- */
+/** Binds a timeline to a scene at the first pose, and poses it until released. A binding that throws is dropped. */
 export class ScenePoser {
   /** Undefined if no sound has a position. */
   readonly spatialScene: SpatialScene | undefined;
@@ -46,11 +45,11 @@ export class ScenePoser {
     targets: object | undefined,
     private readonly warn: (warning: Warning) => void,
     /** The positions of an earlier version of the timeline with the same sound, which the mixer is still reading. */
-    soundscape?: SpatialScene,
+    earlierPositions?: SpatialScene,
   ) {
     this.#stage = !targets ? NO_STAGE : 'bindTimeline' in targets ? (targets as Stage) : plainStage(targets);
     if (!timeline.audio.some(({ space }) => space)) return;
-    this.spatialScene = soundscape ?? {
+    this.spatialScene = earlierPositions ?? {
       listener: new SpatialPose(),
       sources: timeline.audio.map(({ space }) => new SpatialPose(space?.source)),
       zones: timeline.zones.map(({ centre }) => new SpatialPose(centre)),
@@ -200,14 +199,14 @@ function plainStage(root: object): Stage {
         const message = 'Animation and camera tracks are left out: they need a scene. Pass bind: bindScene(scene).';
         tools.warn({ code: 'bad-target', message });
       }
-      if (tools.spatialScene?.sources.some(({ source: spot }) => typeof spot === 'string')) {
+      if (tools.spatialScene?.sources.some(({ source }) => typeof source === 'string')) {
         const message = 'Sounds do not follow their objects: that needs a scene. Pass bind: bindScene(scene).';
         tools.warn({ code: 'bad-target', message });
       }
       return tools.bindTracks({
         find(name) {
           const value = findProperty(name, root, splitPath(name), (warning) => tools.warn(warning))?.value;
-          return typeof value === 'object' && value !== null ? value : undefined;
+          return isObject(value) ? value : undefined;
         },
         bindKeys: (track) => [tools.bindProperty(track, root, splitPath(track.target)) ?? []].flat(),
       });

@@ -15,19 +15,19 @@ export function latestOf(timeline: Timeline): Timeline {
  * started.
  */
 export function positionAfterCorrection(
-  place: SavedPosition,
+  position: SavedPosition,
   from: Timeline,
   to: Timeline,
   isMoving: boolean,
 ): SavedPosition {
-  const { storyTime } = place;
+  const { storyTime } = position;
   const counterparts = <Item>(items: readonly Item[], old: readonly Item[], fresh: readonly Item[]): Item[] =>
     items.map((item) => fresh[old.indexOf(item)]!);
   return {
-    storyTime: isMoving ? timeInPlay(place, from, to) : timeAtRest(storyTime, from, to),
-    passedCues: counterparts(place.passedCues, from.authored.cues, to.authored.cues),
-    owedCues: counterparts(place.owedCues, from.authored.cues, to.authored.cues),
-    passedWaits: counterparts(place.passedWaits, from.authored.waits, to.authored.waits),
+    storyTime: isMoving ? timeInPlay(position, from, to) : timeAtRest(storyTime, from, to),
+    passedCues: counterparts(position.passedCues, from.authored.cues, to.authored.cues),
+    owedCues: counterparts(position.owedCues, from.authored.cues, to.authored.cues),
+    passedWaits: counterparts(position.passedWaits, from.authored.waits, to.authored.waits),
   };
 }
 

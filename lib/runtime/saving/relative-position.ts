@@ -21,10 +21,10 @@ export function toRelativePosition(time: number, timeline: Timeline): RelativePo
   const ends = endsOf(timeline);
   const line = inside('line');
   // The last pair uses only lines and waits, because every timeline that a snapshot fits has those.
-  const sure = inside('wait') ?? line ?? nearest(time, [...ends, ...edges('line', 'wait')]);
-  const marked = nearest(time, [...sure, ...edges('marker', 'span')]);
-  const finer = inside('wait') ? undefined : (inside('span') ?? marked);
-  return { time, between: finer && String(finer) !== String(sure) ? [finer, sure] : [sure] };
+  const coarse = inside('wait') ?? line ?? nearest(time, [...ends, ...edges('line', 'wait')]);
+  const marked = nearest(time, [...coarse, ...edges('marker', 'span')]);
+  const fine = inside('wait') ? undefined : (inside('span') ?? marked);
+  return { time, between: fine && String(fine) !== String(coarse) ? [fine, coarse] : [coarse] };
 }
 
 /** The story time of a position, by the first of its pairs that the timeline has in order. Else undefined. */

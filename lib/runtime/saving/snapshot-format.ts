@@ -71,7 +71,7 @@ export function findDamage(snapshot: unknown): DocumentPath | undefined {
   const dilation = within(MIN_DILATION, MAX_DILATION);
   const edge = shape([text, seconds]);
   const between = listOf(shape([edge, edge]));
-  const place = shape({ time: seconds, between });
+  const position = shape({ time: seconds, between });
   const ranges = listOf(shape([index, index]));
   return shape({
     version: is((value) => value === SNAPSHOT_VERSION),
@@ -83,7 +83,7 @@ export function findDamage(snapshot: unknown): DocumentPath | undefined {
     passedCues: ranges,
     owedCues: listOf(index),
     passedWaits: ranges,
-    loop: is((value) => typeof value === 'boolean' || !shape({ from: place, to: place })(value)),
+    loop: is((value) => typeof value === 'boolean' || !shape({ from: position, to: position })(value)),
     dilation: shape({ value: dilation, target: dilation, ramp: seconds }),
     rtpcs: listOf(shape([text, within(-Number.MAX_VALUE)])),
   })(snapshot);

@@ -28,7 +28,7 @@ export interface SavedPlay extends Pick<Snapshot, 'storyTime' | 'dilation' | 'rt
 export function writeSnapshot(play: SavedPlay, timeline: Timeline): Snapshot {
   const { cues, waits } = timeline.authored;
   const { loop } = play;
-  const placeAt = (time: number): RelativePosition =>
+  const positionAt = (time: number): RelativePosition =>
     toRelativePosition(Math.max(0, Math.min(timeline.duration, time)), timeline);
   return {
     version: SNAPSHOT_VERSION,
@@ -38,8 +38,8 @@ export function writeSnapshot(play: SavedPlay, timeline: Timeline): Snapshot {
     ...play,
     // The end of a ramp may round to just outside the range.
     dilation: { ...play.dilation, value: Math.min(MAX_DILATION, Math.max(MIN_DILATION, play.dilation.value)) },
-    between: placeAt(play.storyTime).between,
-    loop: typeof loop === 'object' ? { from: placeAt(loop.from), to: placeAt(loop.to) } : loop,
+    between: positionAt(play.storyTime).between,
+    loop: typeof loop === 'object' ? { from: positionAt(loop.from), to: positionAt(loop.to) } : loop,
     passedCues: toRanges(play.passedCues, cues),
     owedCues: play.owedCues.map((cue) => cues.indexOf(cue)),
     passedWaits: toRanges(play.passedWaits, waits),
@@ -52,7 +52,7 @@ export function readSnapshot(input: unknown, timeline: Timeline): SavedPlay {
   const { cues, waits } = timeline.authored;
   const { storyTime, between, loop } = stored;
   const damaged = (): never => refuse('It is damaged: it names something that the document does not have.');
-  const timeAt = (place: RelativePosition): number => fromRelativePosition(place, timeline) ?? damaged();
+  const timeAt = (position: RelativePosition): number => fromRelativePosition(position, timeline) ?? damaged();
   const inRanges = <Item>(ranges: Snapshot['passedCues'], items: readonly Item[]): Item[] =>
     items.filter((_, index) => ranges.some(([start, end]) => start <= index && index < end));
   return {

@@ -34,7 +34,7 @@ export function clipUtterance(
   end: number,
   levels: ReadonlyMap<string, MouthLevels>,
   /** Used until the file's levels are known. */
-  standIn?: Utterance,
+  untilLoaded?: Utterance,
 ): Utterance {
   const { src, at, offset, loop, visemes } = clip;
   const lengthFactor = clip.voiceShift?.lengthFactor ?? 1;
@@ -46,7 +46,7 @@ export function clipUtterance(
       const closing = Math.min(1, (end - storyTime) / CLOSING, offset > 0 ? (storyTime - at) / CLOSING : 1);
       if (visemes) return closing * blendVisemes(visemes, time, part.ofViseme);
       const file = levels.get(src);
-      if (!file) return standIn?.valueAt(storyTime, part) ?? 0;
+      if (!file) return untilLoaded?.valueAt(storyTime, part) ?? 0;
       const loopEnd = loop ? Math.min(loop.to, file.openings.length / file.perSecond) : Infinity;
       if (loop && time >= loopEnd && loop.from < loopEnd)
         time = loop.from + ((time - loop.from) % (loopEnd - loop.from));
@@ -118,18 +118,25 @@ export class Mouth {
   readonly #utterances: readonly Utterance[];
   readonly #starts: Float64Array;
   /** The latest end among the utterances up to each one, which bounds the search. */
-  readonly #reaches: Float64Array;
+  readonly #latestEnds: Float64Array;
 
   constructor(utterances: readonly Utterance[]) {
     this.#utterances = [...utterances].sort((a, b) => a.at - b.at);
     this.#starts = Float64Array.from(this.#utterances, (utterance) => utterance.at);
-    let reach = -Infinity;
-    this.#reaches = Float64Array.from(this.#utterances, (utterance) => (reach = Math.max(reach, utterance.end)));
+    let latestEnd = -Infinity;
+    this.#latestEnds = Float64Array.from(
+      this.#utterances,
+      (utterance) => (latestEnd = Math.max(latestEnd, utterance.end)),
+    );
   }
 
   valueAt(storyTime: number, part: MouthPart): number {
     let value = 0;
-    for (let index = lastAtOrBelow(this.#starts, storyTime); index >= 0 && storyTime < this.#reaches[index]!; index--) {
+    for (
+      let index = lastAtOrBelow(this.#starts, storyTime);
+      index >= 0 && storyTime < this.#latestEnds[index]!;
+      index--
+    ) {
       const utterance = this.#utterances[index]!;
       if (storyTime < utterance.end) value = Math.max(value, utterance.valueAt(storyTime, part));
     }

@@ -33,12 +33,9 @@ export const mouthBinder: TrackBinder<MouthTrack> = {
   },
 };
 
-function utterancesOf(
-  { speaker, stem, visemes }: MouthTrack,
-  { spokenLines: speeches, audio, levels }: Timeline,
-): Utterance[] {
+function utterancesOf({ speaker, stem, visemes }: MouthTrack, { spokenLines, audio, levels }: Timeline): Utterance[] {
   if (visemes) return [keyedUtterance(visemes)];
-  if (stem === undefined) return spokenBy(speaker, speeches).flatMap((spoken) => lineUtterances(spoken, levels));
+  if (stem === undefined) return spokenBy(speaker, spokenLines).flatMap((spoken) => lineUtterances(spoken, levels));
   const clips = audio.flatMap((track) => (track.name === stem ? track.clips : []));
   return clips.map((clip) => clipUtterance(clip, clip.at + (clip.duration ?? Infinity), levels));
 }

@@ -1,9 +1,9 @@
 import { isWebKit } from '../browser/webkit.js';
-import { type DeviceClock, isBrowserContext, safeClock } from '../safe-clock.js';
-import { PairedOffset } from './paired-offset.js';
+import { type DeviceClock, isBrowserContext, safeClock } from '../device-clock.js';
+import { CurrentTimeFilter } from './current-time-filter.js';
 import { RecentValues } from './recent-values.js';
-import { StampedOffset } from './stamped-offset.js';
-import { StampKind } from './timestamp-kind.js';
+import { TimestampFilter } from './timestamp-filter.js';
+import { TimestampKind } from './timestamp-kind.js';
 
 /** Settings for {@link HeardTime}. */
 export interface HeardTimeOptions {
@@ -41,10 +41,10 @@ export class HeardTime {
 
   readonly #context: DeviceClock;
   readonly #now: () => number;
-  readonly #stampKind: StampKind;
-  readonly #stamped = new StampedOffset();
-  readonly #paired = new PairedOffset();
-  #filter: StampedOffset | PairedOffset = this.#stamped;
+  readonly #timestampKind: TimestampKind;
+  readonly #timestampFilter = new TimestampFilter();
+  readonly #currentTimeFilter = new CurrentTimeFilter();
+  #filter: TimestampFilter | CurrentTimeFilter = this.#timestampFilter;
   /** The part of the latency that is kept out of the filter, so that a change in it takes effect at once. */
   #latency = 0;
   #startedFrom = 0;
@@ -59,7 +59,7 @@ export class HeardTime {
   constructor(context: DeviceClock, { now = () => performance.now() }: HeardTimeOptions = {}) {
     this.#context = safeClock(context);
     this.#now = now;
-    this.#stampKind = new StampKind(isBrowserContext(context) && isWebKit());
+    this.#timestampKind = new TimestampKind(isBrowserContext(context) && isWebKit());
   }
 
   /**
@@ -96,7 +96,8 @@ export class HeardTime {
   #bound(estimate: number, ms: number, now: number, currentTime: number): number {
     // What has not been rendered cannot be heard, so the answer stands still while the device is frozen.
     // If the reported latency is less than a step of `currentTime`, the answer has to pass `currentTime` to move evenly.
-    const unreported = this.#filter === this.#paired ? Math.max(0, this.#steps.quantile(0.2) - this.#latency) : 0;
+    const unreported =
+      this.#filter === this.#currentTimeFilter ? Math.max(0, this.#steps.quantile(0.2) - this.#latency) : 0;
     const limit = currentTime + unreported + Math.max(0, ms / 1000 - now);
     const heard = Math.min(estimate, limit);
     return ms < this.#answeredMs ? Math.min(heard, this.#answer) : Math.max(heard, this.#answer);
@@ -136,21 +137,22 @@ export class HeardTime {
       latency < LONGEST_LATENCY;
 
     // One bad timestamp among good ones is ignored, and does not cause a change of filter.
-    const wasStamped = this.#filter === this.#stamped && this.#filter.value !== undefined && now - this.#readAt < 1;
-    if (isShifted || isForeign) this.#pair(output + base, now);
+    const wasStamped =
+      this.#filter === this.#timestampFilter && this.#filter.value !== undefined && now - this.#readAt < 1;
+    if (isShifted || isForeign) this.#addCurrentTime(output + base, now);
     else if (isUsable) {
-      this.#stampKind.add(currentTime - contextTime - Math.min(0, age), output);
-      this.#latency = this.#stampKind.isRenderTime ? output : 0;
-      this.#add(this.#stamped, contextTime - this.#latency, now - age, now);
-    } else if (!wasStamped && (!stamp || audibleFor > base + STAMP_WAIT)) this.#pair(output + base, now);
+      this.#timestampKind.add(currentTime - contextTime - Math.min(0, age), output);
+      this.#latency = this.#timestampKind.isRenderTime ? output : 0;
+      this.#add(this.#timestampFilter, contextTime - this.#latency, now - age, now);
+    } else if (!wasStamped && (!stamp || audibleFor > base + STAMP_WAIT)) this.#addCurrentTime(output + base, now);
   }
 
-  #pair(latency: number, now: number): void {
+  #addCurrentTime(latency: number, now: number): void {
     if (Math.abs(latency - this.#latency) > LEAST_LATENCY_STEP) this.#latency = latency;
-    this.#add(this.#paired, this.#currentTime - latency, now, now);
+    this.#add(this.#currentTimeFilter, this.#currentTime - latency, now, now);
   }
 
-  #add(filter: StampedOffset | PairedOffset, heard: number, pageTime: number, now: number): void {
+  #add(filter: TimestampFilter | CurrentTimeFilter, heard: number, pageTime: number, now: number): void {
     if (filter !== this.#filter) filter.clear();
     filter.add(heard + this.#latency - pageTime, now - this.#readAt);
     this.#filter = filter;

@@ -10,7 +10,7 @@ const ROUNDING = 0.004;
  * trails `currentTime` by at least `outputLatency`. WebKit gives the time at which the sample was rendered,
  * which trails by one buffer at most. The readings decide, so a WebKit that follows the standard works too.
  */
-export class StampKind {
+export class TimestampKind {
   /** Whether the timestamps give the time of rendering, so that `outputLatency` has to be subtracted from them. */
   isRenderTime: boolean;
 

@@ -3,7 +3,7 @@ import { mayAutoplay } from '../browser/gestures.js';
 import type { FrameLength } from '../clock-source.js';
 import { ContextWatch } from '../context-watch.js';
 import { HeardTime } from '../heard-time/heard-time.js';
-import { type DeviceClock, safeClock } from '../safe-clock.js';
+import { type DeviceClock, safeClock } from '../device-clock.js';
 import type { PolledEngine } from './polled-engine.js';
 
 const STARTING = /* @__PURE__ */ new NoSoundWarning(

@@ -38,10 +38,10 @@ export class LoopOverrun {
     const { map } = this;
     const from = map.storyTime(loop.from);
     const to = map.storyTime(loop.to);
-    const laps = Math.max(1, Math.ceil((this.#position - this.#seconds - EPSILON - to) / (to - from)));
+    const passes = Math.max(1, Math.ceil((this.#position - this.#seconds - EPSILON - to) / (to - from)));
     if (this.#seconds === 0) this.#loopEnd = to;
-    this.#seconds += laps * (to - from);
-    return laps;
+    this.#seconds += passes * (to - from);
+    return passes;
   }
 
   /** The game may move the engine itself when it seeks. A move forwards would not show as a jump back. */

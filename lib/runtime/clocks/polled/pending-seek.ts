@@ -28,7 +28,7 @@ export class PendingSeek {
   }
 
   /** Whether reports can be believed again, starting with this one. Call this once a frame. */
-  isOver(report: number | undefined, frameSeconds: number): boolean {
+  isDone(report: number | undefined, frameSeconds: number): boolean {
     this.#seconds += frameSeconds;
     this.#stillSeconds = report === this.#report ? this.#stillSeconds + frameSeconds : 0;
     this.#report = report;

@@ -9,9 +9,10 @@ import type {
   Poll,
 } from '../clock-source.js';
 import { EngineContext } from './engine-context.js';
-import { EngineTransport } from './engine-transport.js';
+import { EngineController } from './engine-controller.js';
+import { GuardedEngine } from './guarded-engine.js';
 import { NEAR_ENOUGH, SEEK_TOLERANCE } from './pending-seek.js';
-import { type BuiltInEngine, GuardedEngine } from './polled-engine.js';
+import type { BuiltInEngine } from './polled-engine.js';
 import { PositionEstimator } from './position-estimator.js';
 
 /** The status for each reason that an engine gives. Any other reason is `failed`. The follower times stalls itself. */
@@ -74,7 +75,7 @@ export class PolledPlayback implements Playback {
   readonly #context: EngineContext | undefined;
   readonly #position: PositionEstimator;
   readonly #frame = { seconds: 0 };
-  readonly #transport: EngineTransport;
+  readonly #controller: EngineController;
   #follower!: FollowerView;
   /** The known reason for silence at the last poll. */
   #silence: Warning | undefined;
@@ -101,7 +102,7 @@ export class PolledPlayback implements Playback {
     this.#guarded = new GuardedEngine(engine, map, warn);
     this.#context = engine.context && new EngineContext(engine.context);
     this.#position = new PositionEstimator(this.#context !== undefined, this.wraps);
-    this.#transport = new EngineTransport(engine, this.#guarded, this.#context, this.#position, map, runningTime);
+    this.#controller = new EngineController(engine, this.#guarded, this.#context, this.#position, map, runningTime);
   }
 
   get activeWarning(): Warning | undefined {
@@ -119,7 +120,7 @@ export class PolledPlayback implements Playback {
   poll({ atMs, lead }: Poll): number | undefined {
     this.#advance(atMs);
     const storyTime = this.#storyTimeAfter(lead, true);
-    if (this.#isDetached || this.#transport.isOver || this.#position.report === undefined) return storyTime;
+    if (this.#isDetached || this.#controller.isPastEnd || this.#position.report === undefined) return storyTime;
     if (storyTime === undefined) this.#markPending();
     else this.rewound = this.#position.rewound;
     return storyTime;
@@ -128,7 +129,7 @@ export class PolledPlayback implements Playback {
   /** Answers from the reports of the frames so far, and changes nothing. `atMs` defaults to the last frame. */
   position({ extrapolate = true, atMs, lead = 0 }: PlayPositionOptions = {}): number | undefined {
     const sincePoll = ((atMs ?? NaN) - (this.#polledMs ?? NaN)) / 1000;
-    const isMoving = this.#transport.isPlaying && Number.isFinite(sincePoll);
+    const isMoving = this.#controller.isPlaying && Number.isFinite(sincePoll);
     return this.#storyTimeAfter(lead + (isMoving ? sincePoll : 0), extrapolate);
   }
 
@@ -137,44 +138,44 @@ export class PolledPlayback implements Playback {
   }
 
   explainPaused(frame: FrameLength): Warning | undefined {
-    const transport = this.#transport;
+    const controller = this.#controller;
     const ofContext = this.#context?.watch(frame);
     const duration = this.#guarded.duration();
-    transport.checkLength();
-    if (!transport.isOver) return this.#guarded.fault() ?? ofContext ?? (duration === 0 ? LOADING : undefined);
+    controller.checkLength();
+    if (!controller.isPastEnd) return this.#guarded.fault() ?? ofContext ?? (duration === 0 ? LOADING : undefined);
     const overrun = (this.#heard - this.#settings.map.runningTime(duration)) * this.liveDilation;
     return this.#isDetached || overrun > RUN_OUT_SECONDS ? ENDED : undefined;
   }
 
   play(): void {
-    const transport = this.#transport;
-    const from = transport.resumePosition;
-    transport.isPlaying = true;
+    const controller = this.#controller;
+    const from = controller.resumePosition;
+    controller.isPlaying = true;
     this.#polledMs = undefined;
     if (this.#context?.wake()) this.#context.unlock();
     // A held engine would be heard from its old position, so it stays silent until `join` or `seek`.
-    if (transport.isHeld && (this.#isDetached || transport.isOver)) this.unlock();
+    if (controller.isHeld && (this.#isDetached || controller.isPastEnd)) this.unlock();
     else {
       this.#setDilationFor(from);
-      transport.resume(from);
+      controller.resume(from);
     }
   }
 
   pause(): void {
-    this.#transport.pause();
+    this.#controller.pause();
   }
 
   seek(runningTime: number): void {
-    const transport = this.#transport;
+    const controller = this.#controller;
     // An engine whose sound has run out does not start again for a seek alone.
     const hasStopped = this.#isDetached || this.#guarded.position() === undefined;
     this.#guarded.overrun.expectSeek(runningTime);
     this.#moveTo(runningTime);
     this.#setDilationFor(runningTime);
-    if (transport.isPlaying && transport.isHeld && !this.#isDetached) transport.start(runningTime);
+    if (controller.isPlaying && controller.isHeld && !this.#isDetached) controller.start(runningTime);
     else {
-      transport.seek(runningTime, 0);
-      if (hasStopped && transport.isPlaying && !transport.isHeld) this.#guarded.send('play', runningTime);
+      controller.seek(runningTime, 0);
+      if (hasStopped && controller.isPlaying && !controller.isHeld) this.#guarded.send('play', runningTime);
     }
   }
 
@@ -184,21 +185,21 @@ export class PolledPlayback implements Playback {
 
   detach(): void {
     // An engine that is silent for no known reason is left running, because only its position can show its return.
-    if (this.#silence) this.#transport.hold();
+    if (this.#silence) this.#controller.hold();
   }
 
   join(runningTime: number, atMs: number): void {
-    const transport = this.#transport;
+    const controller = this.#controller;
     // A device that has just restarted has yet to fill its buffers, so its measured delay is too short.
     const delay = Math.max(this.#delay, (this.#context?.latency ?? 0) + this.#offset);
     const early = delay - (atMs - (this.#polledMs ?? atMs)) / 1000;
     const target = Math.max(0, runningTime + early / this.liveDilation);
     this.status = 'open';
     this.#moveTo(runningTime);
-    if (this.wraps && !transport.isHeld) return;
+    if (this.wraps && !controller.isHeld) return;
     this.#setDilationFor(target);
-    if (transport.isHeld) transport.start(target);
-    else transport.seek(target, NEAR_ENOUGH);
+    if (controller.isHeld) controller.start(target);
+    else controller.seek(target, NEAR_ENOUGH);
   }
 
   close(): void {
@@ -209,16 +210,16 @@ export class PolledPlayback implements Playback {
 
   /** Starts sound that the autoplay policy has blocked. Call this inside a gesture. */
   unlock(): void {
-    const transport = this.#transport;
+    const controller = this.#controller;
     this.#context?.unlock();
-    if (transport.isPlaying && !transport.isOver && this.#guarded.fault()?.code === 'autoplay-blocked')
-      this.#guarded.send('play', transport.target);
+    if (controller.isPlaying && !controller.isPastEnd && this.#guarded.fault()?.code === 'autoplay-blocked')
+      this.#guarded.send('play', controller.target);
   }
 
   /** Keeps the sound on the dilation curve while there are no frames. */
   updateDilation(): void {
-    const transport = this.#transport;
-    const position = transport.isPlaying && !transport.isHeld ? this.#guarded.position() : undefined;
+    const controller = this.#controller;
+    const position = controller.isPlaying && !controller.isHeld ? this.#guarded.position() : undefined;
     if (position !== undefined) this.#setDilationFor(position);
   }
 
@@ -227,7 +228,7 @@ export class PolledPlayback implements Playback {
     if (this.#isDetached) return undefined;
     const { map } = this.#settings;
     const position = this.#position;
-    if (this.#transport.isOver)
+    if (this.#controller.isPastEnd)
       return this.#silence ? undefined : map.storyTime(this.#heard + seconds / this.liveDilation);
     if (position.report === undefined) return undefined;
     const heard = position.at(position.time - this.#delay + (extrapolate ? seconds : 0), this.liveDilation);
@@ -236,26 +237,26 @@ export class PolledPlayback implements Playback {
   }
 
   #advance(atMs: number): void {
-    const transport = this.#transport;
+    const controller = this.#controller;
     const frameSeconds = Math.max(0, atMs - (this.#polledMs ?? atMs)) / 1000;
     this.#polledMs = atMs;
     this.#time += frameSeconds;
     this.liveDilation = this.#follower.dilationBefore(Math.max(0, this.#delay));
-    if (transport.isOver) this.#heard += frameSeconds / this.liveDilation;
+    if (controller.isPastEnd) this.#heard += frameSeconds / this.liveDilation;
 
     this.#frame.seconds = frameSeconds;
     const silence = (this.#silence = this.explainPaused(this.#frame));
     this.#inferredReason = undefined;
     this.status = silence ? (STATUS_OF[silence.code] ?? 'failed') : 'open';
-    if (silence && this.#isDetached) transport.hold();
+    if (silence && this.#isDetached) controller.hold();
     if (silence?.code === 'bad-dilation') this.#setDilationFor(this.#follower.picture.runningTime);
-    if (this.status !== 'open' || transport.isOver) {
+    if (this.status !== 'open' || controller.isPastEnd) {
       this.#position.restart(true);
       return;
     }
-    if (transport.isHeld && !this.#isDetached) {
-      this.#setDilationFor(transport.target);
-      transport.start(transport.target);
+    if (controller.isHeld && !this.#isDetached) {
+      this.#setDilationFor(controller.target);
+      controller.start(controller.target);
     }
 
     const offset = this.#settings.source.audioOffset;
@@ -267,7 +268,7 @@ export class PolledPlayback implements Playback {
 
   #moveTo(runningTime: number): void {
     this.#heard = runningTime;
-    this.#position.forgetLaps();
+    this.#position.resetRewound();
   }
 
   /** Maps a report back into the loop, for an engine that cannot seek and has played past the end of the loop. */
@@ -276,12 +277,12 @@ export class PolledPlayback implements Playback {
     const { loop } = position;
     if (!this.wraps || !isLoopAhead(loop, this.#follower.picture.runningTime)) return report;
     const { overrun } = this.#guarded;
-    const laps = overrun.wrap(loop);
-    if (laps === 0) return report;
+    const passes = overrun.wrap(loop);
+    if (passes === 0) return report;
     const wrapped = overrun.runningTime;
-    // With no report to count from, the engine is taken to be less than a lap ahead of the picture.
-    const counted = position.report === undefined ? Number(wrapped < this.#heard) : laps;
-    position.addLaps(counted * (loop.to - loop.from));
+    // With no report to count from, the engine is taken to be less than a pass ahead of the picture.
+    const counted = position.report === undefined ? Number(wrapped < this.#heard) : passes;
+    position.addRewound(counted * (loop.to - loop.from));
     return wrapped;
   }
 
@@ -291,7 +292,7 @@ export class PolledPlayback implements Playback {
 
   /** Reads the engine. `earTime` is the moment being heard, on the same clock as the engine's positions. */
   #readEngine(earTime: number, frameSeconds: number): void {
-    const transport = this.#transport;
+    const controller = this.#controller;
     const position = this.#position;
     const { context } = this.#settings.engine;
     let time = context?.currentTime ?? this.#time;
@@ -303,29 +304,29 @@ export class PolledPlayback implements Playback {
     }
     this.#delay = time - earTime;
 
-    if (transport.isHeld) {
+    if (controller.isHeld) {
       if (!this.#silence) this.status = 'ready';
       return;
     }
-    const ending = transport.findEnd(report, frameSeconds);
+    const ending = controller.findEnd(report, frameSeconds);
     if (ending !== undefined) {
       const ahead = frameSeconds / this.liveDilation;
       this.#heard = Math.max(this.#heard + ahead, ending - this.#delay / this.liveDilation);
       return;
     }
 
-    if (transport.believes(report, frameSeconds) && report !== undefined) {
+    if (controller.acceptsReport(report, frameSeconds) && report !== undefined) {
       report = this.#wrapReport(report);
       if (this.#guarded.overrun.isAudible) this.#settings.warn(NOT_LOOPED);
       const live = this.#follower.dilationBefore(0);
       const moved = position.update(report, time, frameSeconds, live);
       if (moved < -SEEK_TOLERANCE && !this.wraps && !this.#isDetached) this.#infer('failed', JUMPED_BACK);
-      if (moved > 0) transport.seemsTooShort = false;
+      if (moved > 0) controller.seemsTooShort = false;
       if (moved > 0 && this.#isDetached) this.status = 'ready';
       this.#setDilationFor(position.estimate);
       this.#heard = position.at(earTime, live) ?? this.#heard;
     } else position.restart(true);
-    if (transport.seemsTooShort) this.#infer('lost', ENDED);
+    if (controller.seemsTooShort) this.#infer('lost', ENDED);
   }
 
   #infer(status: PlaybackStatus, reason: Warning): void {

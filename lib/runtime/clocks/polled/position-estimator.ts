@@ -19,7 +19,7 @@ export class PositionEstimator {
   readonly #times = new RecentValues(READINGS_KEPT);
   readonly #positions = new RecentValues(READINGS_KEPT);
   /** The running time that loops have taken back from the reports. */
-  #lapped = 0;
+  #reportRewound = 0;
   /** The real seconds for which the last report has been repeated. */
   #repeatedSeconds = 0;
   #isJump = true;
@@ -45,14 +45,14 @@ export class PositionEstimator {
     this.report = undefined;
   }
 
-  forgetLaps(): void {
-    if (this.#lapped > 0) this.restart(false);
-    this.#lapped = this.rewound = 0;
+  resetRewound(): void {
+    if (this.#reportRewound > 0) this.restart(false);
+    this.#reportRewound = this.rewound = 0;
   }
 
   /** Counts running time that a loop has taken back from the reports, although the engine itself has not gone back. */
-  addLaps(runningSeconds: number): void {
-    this.#lapped += runningSeconds;
+  addRewound(runningSeconds: number): void {
+    this.#reportRewound += runningSeconds;
     if (this.report !== undefined) this.report -= runningSeconds;
   }
 
@@ -67,9 +67,9 @@ export class PositionEstimator {
       // One step of a coarse engine may be over half a loop long, and then its wrap shows as a small step back.
       const hasWrapped =
         moved < Math.min(0, Math.min(this.#repeatedSeconds, COARSEST_STEP) / liveDilation - length / 2);
-      const laps = Math.max(hasWrapped ? 1 : 0, Math.round((frameSeconds / liveDilation - moved) / length));
-      this.#lapped += laps * length;
-      moved += laps * length;
+      const passes = Math.max(hasWrapped ? 1 : 0, Math.round((frameSeconds / liveDilation - moved) / length));
+      this.#reportRewound += passes * length;
+      moved += passes * length;
     }
     this.#repeatedSeconds = this.report === report ? this.#repeatedSeconds + frameSeconds : 0;
     const staleness = this.isExact ? 0 : this.#clock.update(moved * liveDilation, frameSeconds);
@@ -77,7 +77,7 @@ export class PositionEstimator {
     this.estimate = report + staleness / liveDilation;
     if (!this.isExact || this.#times.count === 0 || time > this.time) {
       this.#times.add(time);
-      this.#positions.add(this.estimate + this.#lapped);
+      this.#positions.add(this.estimate + this.#reportRewound);
     }
     return moved;
   }
@@ -97,14 +97,14 @@ export class PositionEstimator {
     else if (since < 0 || isMoving) unwrapped += since / liveDilation;
 
     const { loop } = this;
-    this.rewound = this.#lapped;
+    this.rewound = this.#reportRewound;
     if (isLoopAhead(loop, this.report ?? 0)) {
       const length = loop.to - loop.from;
-      const inLap = unwrapped - this.#lapped;
-      // The ear may be a lap behind the report, and the display a lap ahead.
-      const laps =
-        inLap < loop.from ? Math.floor((inLap - loop.from) / length) : this.wraps ? countWraps(loop, inLap) : 0;
-      this.rewound = Math.max(0, this.#lapped + laps * length);
+      const inPass = unwrapped - this.#reportRewound;
+      // The ear may be a pass behind the report, and the display a pass ahead.
+      const passes =
+        inPass < loop.from ? Math.floor((inPass - loop.from) / length) : this.wraps ? countWraps(loop, inPass) : 0;
+      this.rewound = Math.max(0, this.#reportRewound + passes * length);
     }
     return unwrapped - this.rewound;
   }

@@ -2,7 +2,7 @@
  * Finds the nodes that the player hears. Web Audio can neither record a context's destination nor list what is
  * connected to it, so the nodes that twopop knows of are tested, and new connections are watched.
  */
-import { toneDestinationOf } from '../../../adapters/tone/contexts.js';
+import { toneDestinationOf } from '../../../adapters/tone/context-registry.js';
 import { type Mixer, nativeNode, safeDisconnect } from '../../../audio/index.js';
 import type { Timeline } from '../../../core/index.js';
 

@@ -1,5 +1,5 @@
-import { directionOf } from '../../../adapters/subtitles/direction.js';
-import { subtitlesOf } from '../../../adapters/subtitles/shown.js';
+import { directionOf } from '../../../adapters/subtitles/text-direction.js';
+import { overlaysOf } from '../../../adapters/subtitles/overlay-registry.js';
 import { type Line, speedText } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
 import { GRADE_COLOURS, gradeOf } from '../drift-limits.js';
@@ -107,7 +107,7 @@ export class VideoCanvas {
   /** How to draw the subtitles, or undefined while they are off. */
   #subtitleStyle(): { readonly speakers: boolean } | undefined {
     const { subtitles } = this.options;
-    const overlays = subtitlesOf(this.director);
+    const overlays = overlaysOf(this.director);
     const visible = overlays?.find(({ element }) => isVisible(element));
     const isOn = (typeof subtitles === 'function' ? subtitles() : subtitles) ?? (!overlays || visible !== undefined);
     return isOn ? (visible ?? overlays?.at(-1) ?? { speakers: true }) : undefined;

@@ -16,7 +16,7 @@ const EVIDENCE = [
  * Follows heard time minus page time, in seconds, through output timestamps. A median removes their
  * noise. A real step, such as an underrun or a change of headphones, restarts the median.
  */
-export class StampedOffset {
+export class TimestampFilter {
   /** Undefined until there is a reading. */
   value: number | undefined;
 

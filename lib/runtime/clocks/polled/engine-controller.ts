@@ -1,7 +1,8 @@
 import type { TimeMap } from '../../../core/index.js';
 import type { EngineContext } from './engine-context.js';
+import type { GuardedEngine } from './guarded-engine.js';
 import { NEAR_ENOUGH, PendingSeek } from './pending-seek.js';
-import type { GuardedEngine, PolledEngine } from './polled-engine.js';
+import type { PolledEngine } from './polled-engine.js';
 import type { PositionEstimator } from './position-estimator.js';
 
 /** Engines round a length by up to this much, in story seconds, and some start over when played from their end. */
@@ -10,13 +11,13 @@ const END_MARGIN = 0.1;
 const POSITION_ROUNDING = 0.001;
 
 /** Gives an engine its commands, and holds back any that the engine cannot take yet. Positions are running time. */
-export class EngineTransport {
+export class EngineController {
   /** Whether the director is playing. */
   isPlaying = false;
   /** Whether the engine is being kept silent, so that it needs a `start` before it is heard again. */
   isHeld = false;
   /** Whether play has passed the end of the source. */
-  isOver = false;
+  isPastEnd = false;
   /** Whether a source of unknown length seems to end before the position that it was sent to. */
   seemsTooShort = false;
 
@@ -83,7 +84,7 @@ export class EngineTransport {
 
   /** Handles a source that has loaded, and turns out to end before the position that the engine was sent to. */
   checkLength(): void {
-    if ((this.isHeld || this.#seeking) && !this.isOver && this.#isAtEnd(this.target)) this.seek(this.target, 0);
+    if ((this.isHeld || this.#seeking) && !this.isPastEnd && this.#isAtEnd(this.target)) this.seek(this.target, 0);
   }
 
   /** If a frame's report shows that the source has ended, holds the engine and returns the position of the end. */
@@ -98,15 +99,15 @@ export class EngineTransport {
       reached = map.runningTime(Math.min(duration, map.storyTime(position.report) + frameSeconds / guarded.dilation));
       if (!this.#isAtEnd(reached)) return undefined;
     }
-    this.isOver = true;
+    this.isPastEnd = true;
     this.hold();
     return reached;
   }
 
   /** Whether a frame's report is from after the last seek. */
-  believes(report: number | undefined, frameSeconds: number): boolean {
+  acceptsReport(report: number | undefined, frameSeconds: number): boolean {
     const seeking = this.#seeking;
-    if (seeking && !seeking.isOver(report, frameSeconds)) {
+    if (seeking && !seeking.isDone(report, frameSeconds)) {
       this.seemsTooShort ||=
         seeking.hasFallenShort && seeking.to > this.#furthest && this.guarded.duration() === Infinity;
       return false;
@@ -122,9 +123,9 @@ export class EngineTransport {
   }
 
   #holdIfUnplayable(runningTime: number): boolean {
-    this.isOver = this.#isAtEnd(runningTime);
+    this.isPastEnd = this.#isAtEnd(runningTime);
     this.seemsTooShort = false;
-    return (this.isOver || this.guarded.duration() === 0) && this.hold();
+    return (this.isPastEnd || this.guarded.duration() === 0) && this.hold();
   }
 
   #send(to: number, tolerance: number): void {

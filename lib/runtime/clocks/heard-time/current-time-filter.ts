@@ -19,7 +19,7 @@ const OUTLIER_MEMORY = 10;
  * `currentTime` with the present, and is up to one device buffer old, so the readings fill a band. A slow median follows
  * the middle of the band. The median would take seconds to follow a step, so readings outside the band push the value.
  */
-export class PairedOffset {
+export class CurrentTimeFilter {
   /** Undefined until there is a reading. */
   value: number | undefined;
 

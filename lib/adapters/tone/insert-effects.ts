@@ -1,6 +1,6 @@
 import type { ToneAudioNode } from 'tone';
 import type { StemControls } from '../../audio/public.js';
-import { explainWrongContext } from './contexts.js';
+import { explainWrongContext } from './argument-checks.js';
 
 /**
  * Plays a stem through Tone effects, in the order given and after any that the stem already has. Returns a function that

@@ -6,11 +6,11 @@ import type { SceneNames } from './scene-names.js';
 type SpatialScene = NonNullable<BindingTools['spatialScene']>;
 
 /**
- * Tells the mixer where the listener and the sounds are. The binding must come after all that move them.
+ * Tells the mixer where the listener and the sounds are. Pose this binding after all those that move objects.
  *
  * @param roots Where to look for the game's own `THREE.AudioListener`.
  */
-export function bindSound(
+export function bindSpatialSound(
   { listener, sources, zones }: SpatialScene,
   names: SceneNames,
   roots: readonly (Object3D | undefined)[],
@@ -23,14 +23,14 @@ export function bindSound(
     pose.isKnown = object !== undefined;
     return object ? { pose, object } : [];
   });
-  const gameListeners = new Set<Object3D>();
-  for (const root of roots) root?.traverse((object) => object.type === 'AudioListener' && gameListeners.add(object));
+  const audioListeners = new Set<Object3D>();
+  for (const root of roots) root?.traverse((object) => object.type === 'AudioListener' && audioListeners.add(object));
 
-  // An AudioListener moves the context's only listener at each update of its matrix, which would undo the camera's.
+  // A context has one listener. A THREE.AudioListener moves it at each matrix update, so that is switched off meanwhile.
   const setListening = (isListening: boolean): void => {
     if (listener.isKnown === isListening) return;
     listener.isKnown = isListening;
-    for (const each of gameListeners) {
+    for (const each of audioListeners) {
       if (isListening) each.updateMatrixWorld = (force) => Object3D.prototype.updateMatrixWorld.call(each, force);
       else delete (each as Partial<Object3D>).updateMatrixWorld;
     }
@@ -38,24 +38,24 @@ export function bindSound(
   return {
     label: 'space',
     pose() {
-      for (const { pose, object } of followed) place(pose, object, 1);
+      for (const { pose, object } of followed) copyPose(pose, object, 1);
       const camera = activeCamera();
       setListening(camera !== undefined);
-      if (camera) place(listener, camera, -1);
+      if (camera) copyPose(listener, camera, -1);
     },
     release: () => setListening(false),
   };
 }
 
-/** Models face along their +z, and cameras look along their -z. */
-function place({ values }: SpatialScene['listener'], object: Object3D, facing: 1 | -1): void {
+/** Copies an object's world position and directions. Models face along their +z, and cameras along their -z. */
+function copyPose({ values }: SpatialScene['listener'], object: Object3D, facing: 1 | -1): void {
   const matrix = worldMatrixOf(object).elements;
-  const depth = Math.hypot(matrix[8], matrix[9], matrix[10]);
-  const height = Math.hypot(matrix[4], matrix[5], matrix[6]);
+  const zScale = Math.hypot(matrix[8], matrix[9], matrix[10]);
+  const yScale = Math.hypot(matrix[4], matrix[5], matrix[6]);
   for (let axis = 0; axis < 3; axis++) {
     values[axis] = matrix[12 + axis]!;
     // An object that is scaled to nothing keeps the direction that it had.
-    if (depth > 0) values[3 + axis] = (facing * matrix[8 + axis]!) / depth;
-    if (height > 0) values[6 + axis] = matrix[4 + axis]! / height;
+    if (zScale > 0) values[3 + axis] = (facing * matrix[8 + axis]!) / zScale;
+    if (yScale > 0) values[6 + axis] = matrix[4 + axis]! / yScale;
   }
 }

@@ -1,0 +1,22 @@
+/** Remembers the overlays that `showSubtitles` has made, so that QA can draw the same subtitles into a video. */
+import type { Director } from '../../index.js';
+
+/** An overlay's element, and whether it shows the speakers' names. */
+interface RegisteredOverlay {
+  readonly element: HTMLElement;
+  readonly speakers: boolean;
+}
+
+/** Undefined until the page first calls `showSubtitles`. */
+let overlays: WeakMap<Director, RegisteredOverlay[]> | undefined;
+
+export function registerOverlay(director: Director, overlay: RegisteredOverlay): void {
+  overlays ??= new WeakMap();
+  const others = overlays.get(director)?.filter(({ element }) => element.parentNode) ?? [];
+  overlays.set(director, [...others, overlay]);
+}
+
+/** A director's overlays, including hidden ones. Undefined if the page has never called `showSubtitles`. */
+export function overlaysOf(director: Director): readonly RegisteredOverlay[] | undefined {
+  return overlays && (overlays.get(director) ?? []);
+}
