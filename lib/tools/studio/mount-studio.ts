@@ -33,7 +33,8 @@ let mounted: Promise<Studio> | undefined;
 
 /**
  * Opens the editor over the running game, on the director's own scene and sound. Leave the game's loop running. It
- * saves through the Vite plug-in of `twopop/vite`, or else as a download. A page has one: a later call replaces it.
+ * saves through the Vite plug-in of `twopop/vite`, or else as a download. A page has one studio, so a later call closes the
+ * earlier one.
  *
  * @param document What `loadTimeline` or `compileTimeline` was given: an address, or the document itself.
  * @example
@@ -66,7 +67,7 @@ async function mount(director: Director, given: unknown, options: StudioOptions)
     ? await storeAt(new URL(file.address), file.text)
     : { store: await storeOf(given as CinematicDocument, director) };
   const source = await openSource(store);
-  const { openOverGame } = await import('./ui/render-studio.js');
+  const { renderStudio } = await import('./ui/render-studio.js');
   const address = (src: string): string => resolveSource(src, file?.address, options);
   const trackTypes =
     options.trackTypes ?? director.timeline.trackTypes.filter((type): type is TrackType => 'compile' in type);
@@ -75,15 +76,13 @@ async function mount(director: Director, given: unknown, options: StudioOptions)
   // The studio knows the lengths of the scene's clips, but the game's own load may not.
   const gameLacksAnimations = options.animations === undefined && !director.timeline.knowsAnimations;
   const settings = { director, store, source, address, options: { ...options, trackTypes, gameLacksAnimations } };
-  const { session, ...studio } = await openOverGame(settings, picture || undefined);
+  const { session, ...studio } = await renderStudio(settings, { gamePicture: picture || undefined });
   if (serverError !== undefined)
     session.notices.add(`A save is a download, because the server refuses this file. ${serverError}`);
   return studio;
 }
 
-/**
- * Saves through the Vite plug-in. Falls back to downloads if there is no plug-in, or if the plug-in refuses the file.
- */
+/** Saves through the Vite plug-in, or as a download if there is no plug-in or the plug-in refuses the file. */
 async function storeAt(url: URL, text: string): Promise<{ readonly store: Store; readonly serverError?: string }> {
   let serverError: string | undefined;
   const onServer = await ServerStore.open(url).catch((cause: unknown) => void (serverError = reasonOf(cause)));
@@ -93,10 +92,7 @@ async function storeAt(url: URL, text: string): Promise<{ readonly store: Store;
   return { store: onServer ?? (await DownloadStore.open(address, fileNameOf(url.pathname), text)), serverError };
 }
 
-/**
- * A document with no address is identified by its content. Its printed text is not used, because that may vary by
- * release.
- */
+/** A document with no address is identified by its JSON, because its printed text may differ between releases. */
 function storeOf(document: CinematicDocument, { timeline }: Director): Promise<Store> {
   const id = `${location.pathname} ${fingerprintOf(JSON.stringify(document))}`;
   return DownloadStore.open(id, `${timeline.name ?? 'cinematic'}.json`, printDocument(document));

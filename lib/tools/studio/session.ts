@@ -1,7 +1,9 @@
 import { computed, signal } from '@preact/signals';
 import { auditTime, distinctUntilChanged, map, Subscription } from 'rxjs';
 import { AudioCache, type LoadTimelineOptions, mixerOf, WorkerStreamer } from '../../audio/index.js';
-import type { Diagnostic, DocumentPath, Timeline } from '../../core/index.js';
+import { idOf, isSameInAnyOrder } from '../../compiler/index.js';
+import { type Diagnostic, type Timeline, toDiagnostic } from '../../core/index.js';
+import type { Source } from '../../formats/index.js';
 import type { Director } from '../../runtime/index.js';
 import { chosenLanguage } from './chosen-language.js';
 import { Compiler } from './document/incremental-compiler.js';
@@ -10,12 +12,10 @@ import { type Edit, Editor } from './editor.js';
 import type { Change } from './edits/items.js';
 import { type Condition, Notices } from './notices.js';
 import { Player } from './playback/player.js';
-import { Scene } from './scene/scene-tree.js';
+import { SceneTree } from './scene/scene-tree.js';
 import { audioFilesOf, Recordings } from './sound/recordings.js';
 import { Saving } from './storage/saving.js';
 import type { Store } from './storage/store.js';
-import { idOf, isSameInAnyOrder } from '../../compiler/index.js';
-import type { Source } from '../../formats/index.js';
 import { View } from './timeline/zoom-and-scroll.js';
 import { laneOfTrack } from './typing/field-owner.js';
 import { TypedTexts } from './typing/typed-texts.js';
@@ -29,7 +29,7 @@ export interface SessionSettings {
   readonly address: (src: string) => string;
 }
 
-/** The longest that the start waits for audio files. Times in the document may depend on their lengths. */
+/** The longest that `start` waits for audio files, whose lengths the document's times may depend on. */
 const LONGEST_START_MS = 3000;
 /** The document is compiled only once for all files that finish loading within this time. */
 const LOAD_BATCH_MS = 30;
@@ -49,16 +49,16 @@ interface EditOptions {
   /** A sentence for the status bar, in case the edit changes nothing. */
   readonly unchanged?: string;
   /** Decides whether a new error stops the edit. By default, every new error does. */
-  readonly refuses?: (error: Diagnostic) => boolean;
+  readonly rejects?: (error: Diagnostic) => boolean;
 }
 
 interface EditResult {
   readonly hasChanged: boolean;
   /** The reason, if the edit was rejected. */
-  readonly refusal: string | undefined;
+  readonly rejection: string | undefined;
 }
 
-/** All the state of one open document. The interface only shows it. */
+/** All the state of one open document. The components in `ui/` only show this state. */
 export class Session {
   readonly editor: Editor;
   readonly player: Player;
@@ -86,7 +86,7 @@ export class Session {
   constructor({ director, store, source, options, address }: SessionSettings) {
     this.hasLoader = (mixerOf(director)?.loadOptions ?? options).load !== undefined;
     this.address = (src) => (this.hasLoader ? undefined : store.addressOf?.(src)) ?? address(src);
-    this.scene = signal(new Scene(director.options.bind));
+    this.scene = signal(new SceneTree(director.options.bind));
     this.language = chosenLanguage(store.id, options.language);
     const cache = mixerOf(director)?.cache ?? new AudioCache(options, new WorkerStreamer(options));
     this.recordings = new Recordings(cache, store.versionsOf);
@@ -176,13 +176,13 @@ export class Session {
 
   /** Makes an edit and shows the result. Returns whether the document has changed. */
   do(label: string, edit: Edit, options?: EditOptions): boolean {
-    const { hasChanged, refusal } = this.attempt(label, edit, options);
-    if (refusal !== undefined) this.reject(refusal);
+    const { hasChanged, rejection } = this.attempt(label, edit, options);
+    if (rejection !== undefined) this.reject(rejection);
     return hasChanged;
   }
 
   /** Like {@link do}, but leaves it to the caller to show why an edit was rejected. */
-  attempt(label: string, edit: Edit, { unchanged, refuses }: EditOptions = {}): EditResult {
+  attempt(label: string, edit: Edit, { unchanged, rejects }: EditOptions = {}): EditResult {
     const { editor } = this;
     const track = editor.lane.peek()?.track;
     let isDifferent = false as boolean;
@@ -193,15 +193,15 @@ export class Session {
       // An equal copy of the document would make an undo step that undoes nothing.
       return isDifferent || document === state.document ? result : state.document;
     };
-    const refusal = editor.edit(label, withoutCopies, refuses);
+    const rejection = editor.edit(label, withoutCopies, rejects);
     this.notices.end(REJECTION_NOTICE);
     // A lane's id changes when its track gains or loses its list, as a mouth track does when it gets a speaker.
     if (track && !editor.lane.peek() && editor.laneId.peek() !== undefined)
       editor.laneId.value = laneOfTrack(editor.state.peek(), idOf(track))?.id;
-    if (refusal !== undefined) this.say('');
+    if (rejection !== undefined) this.say('');
     else if (isDifferent) this.say(`Done: ${label}.`);
     else this.say(unchanged === undefined ? `Nothing changed: ${label}.` : `Nothing changed. ${unchanged}`);
-    return { hasChanged: refusal === undefined && isDifferent, refusal };
+    return { hasChanged: rejection === undefined && isDifferent, rejection };
   }
 
   /** Moves the stopped playhead and poses the scene at once. A seek alone would pose it on the next frame. */
@@ -221,7 +221,7 @@ export class Session {
 
   /** Reads the scene again, to find the objects that have been added to it. */
   rescan(): void {
-    this.scene.value = new Scene(this.player.director.options.bind);
+    this.scene.value = new SceneTree(this.player.director.options.bind);
     this.editor.refresh();
   }
 
@@ -232,16 +232,10 @@ export class Session {
     for (const part of [this.#status, this.notices, this.saving, this.player, this.recordings]) part.dispose();
   }
 
-  #findProblems(): Pick<Diagnostic, 'severity' | 'message' | 'path'>[] {
+  #findProblems(): readonly Diagnostic[] {
     const { errors, timeline, conflicts } = this.editor.state.value;
-    const warnings: { message: string; path?: DocumentPath }[] = [
-      ...audioFilesOf(timeline)
-        .flatMap((file) => this.recordings.get(file).fault ?? [])
-        .map((message) => ({ message })),
-      ...timeline.warnings,
-      ...conflicts,
-      ...this.player.updater.warnings.value,
-    ];
-    return [...errors, ...warnings.map(({ message, path = [] }) => ({ severity: 'warning' as const, message, path }))];
+    const fileErrors = audioFilesOf(timeline).flatMap((file) => this.recordings.get(file).error ?? []);
+    const targetWarnings = this.player.updater.warnings.value.map(toDiagnostic);
+    return [...errors, ...fileErrors.map(toDiagnostic), ...timeline.warnings, ...conflicts, ...targetWarnings];
   }
 }

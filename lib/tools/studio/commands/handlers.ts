@@ -1,4 +1,5 @@
-/** The longer bodies of the commands. Each reports its result in the status bar. */
+/** What the keyboard shortcuts and the buttons do. Each handler reports its result in the status bar. */
+import { idOf } from '../../../compiler/index.js';
 import { EPSILON } from '../../../core/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Edge, Item, Lane } from '../document/lane.js';
@@ -13,8 +14,7 @@ import { nudgeItems, trimItemsTo } from '../edits/move-and-trim.js';
 import { countFollowers, removeItems } from '../edits/relative-times/follow-anchors.js';
 import { shiftTrack } from '../edits/tracks.js';
 import type { Session } from '../session.js';
-import { idOf } from '../../../compiler/index.js';
-import { countOf, labelOf, placeText, replacedText, untilItemMoves } from '../timeline/labels.js';
+import { countOf, labelOf, placeText, replacedText, untiedText, untilItemMoves } from '../timeline/labels.js';
 import { styleOf } from '../timeline/lane-styles.js';
 import { clamp } from '../timeline/layout.js';
 import type { SnappedTime } from '../timeline/snapping.js';
@@ -24,23 +24,22 @@ const SHORT_STEP = 0.5;
 const NO_SELECTION = 'Select something first.';
 
 /** Adds an item to the current lane, by default at the playhead. */
-export function addTo(session: Session, { at, anchor }: SnappedTime = { at: editTime(session) }): void {
+export function addToLane(session: Session, { at, anchor }: SnappedTime = { at: editTime(session) }): void {
   const lane = session.editor.lane.value;
   if (!lane) session.say('Choose a lane first, with the up and down arrows.');
   else if (!selectExisting(session, lane, at))
     session.do(`Add a ${styleOf(lane.type).noun}`, (state) =>
-      tie(state, addItem(state, lane, at, session.scene.value), anchor),
+      tieNewItems(state, addItem(state, lane, at, session.scene.value), anchor),
     );
 }
 
-/** Adds a key to the dilation. */
-export function addSpeed(session: Session, { at, anchor }: SnappedTime, speed: number): void {
+export function addDilationKey(session: Session, { at, anchor }: SnappedTime, speed: number): void {
   if (!selectExisting(session, session.editor.state.value.dilation, at))
-    session.do('Add a key', (state) => tie(state, addSpeedKey(state, at, speed), anchor));
+    session.do('Add a key', (state) => tieNewItems(state, addSpeedKey(state, at, speed), anchor));
 }
 
 /** Adds a cue or a marker at the playhead, and lets the designer type its name. */
-export function addNamed(session: Session, type: string): void {
+export function addCueOrMarker(session: Session, type: string): void {
   const { editor, player, scene } = session;
   const [at, lane] = [editTime(session), editor.lane.value];
   if (selectExisting(session, laneOfType(editor.state.value, type, lane), at)) return;
@@ -55,7 +54,7 @@ export function addTrackOfType(session: Session, type: string): void {
 }
 
 /** Makes the time of a new item relative to the line or marker that it has snapped to. */
-function tie(state: DocumentState, change: Change, anchor: Anchor | undefined): Change {
+function tieNewItems(state: DocumentState, change: Change, anchor: Anchor | undefined): Change {
   if (!anchor) return change;
   return { ...change, document: tieItems(state.with(change.document), new Set(change.selects?.map(idOf)), anchor) };
 }
@@ -75,14 +74,14 @@ export function play(session: Session, rate: number): void {
     session.reject('There is nothing to play yet. Add something that has a length, or give the document a duration.');
 }
 
-export function step({ player, editor }: Session, frames: number): void {
+export function stepFrames({ player, editor }: Session, frames: number): void {
   const { times } = editor.state.value;
   if (!player.isStopped) player.stop();
   player.seek(times.onFrame(times.frameStart(player.time.value) + frames * times.frame), true);
 }
 
 /** Sets the in point or the out point. The frame at the playhead is inside the range in both cases. */
-export function mark({ player, editor }: Session, edge: Edge): void {
+export function markRange({ player, editor }: Session, edge: Edge): void {
   const { times, timeline } = editor.state.value;
   const start = times.frameStart(player.time.value);
   const end = start + times.frame;
@@ -91,7 +90,8 @@ export function mark({ player, editor }: Session, edge: Edge): void {
   else player.setRange({ from: from <= start ? from : 0, to: end });
 }
 
-export function changeLane(session: Session, steps: number): void {
+/** Makes the lane below (1) or above (-1) the current lane. */
+export function selectNextLane(session: Session, steps: number): void {
   const { editor } = session;
   const { lanes } = editor.state.value;
   const lane = lanes[clamp(lanes.indexOf(editor.lane.value!) + steps, 0, lanes.length - 1)]!;
@@ -100,7 +100,7 @@ export function changeLane(session: Session, steps: number): void {
 }
 
 /** Selects the next item (1) or the previous item (-1) of the current lane. */
-export function changeItem(session: Session, direction: number, keepsSelection = false): void {
+export function selectNextItem(session: Session, direction: number, keepsSelection = false): void {
   const { editor, player, view } = session;
   const items = [...(editor.lane.value?.items ?? [])];
   if (direction < 0) items.reverse();
@@ -115,10 +115,11 @@ export function changeItem(session: Session, direction: number, keepsSelection =
   session.say(`The ${countOf([item])} at ${place}: ${label}`, untilItemMoves(session, item));
 }
 
+/** Selects all items of the current lane or, if those are selected already, of the document. */
 export function selectAll({ editor }: Session): void {
   const inLane = editor.lane.value?.items ?? [];
-  const hasLane = inLane.every(({ id }) => editor.selection.value.has(id));
-  editor.select(hasLane ? editor.state.value.lanes.flatMap(({ items }) => items) : inLane, editor.lane.value);
+  const isLaneSelected = inLane.every(({ id }) => editor.selection.value.has(id));
+  editor.select(isLaneSelected ? editor.state.value.lanes.flatMap(({ items }) => items) : inLane, editor.lane.value);
 }
 
 export function slowDown(session: Session): void {
@@ -151,16 +152,14 @@ export function trimToPlayhead(session: Session, edge: Edge): void {
   editSelection(session, 'Trim', (state, items) => trimItemsTo(state, items, edge, at), unchanged);
 }
 
-export function remove(session: Session): void {
+export function deleteSelection(session: Session): void {
   const followers = countFollowers(session.editor.state.value, session.editor.selected.value);
   const isRemoved = editSelection(session, 'Delete', (state, items) => ({
     document: removeItems(state, items),
     selects: [],
   }));
   if (isRemoved && followers > 0)
-    session.explainEdit(
-      `What was timed from that (${followers} in all) now has times of its own. To move it with them, undo and drag it.`,
-    );
+    session.explainEdit(`${untiedText(followers)} To keep the ties, undo, and drag it instead of deleting it.`);
 }
 
 export function copy(session: Session): boolean {
@@ -204,7 +203,7 @@ export function moveTrack(session: Session, steps: number): void {
 
 export async function save(session: Session): Promise<void> {
   if ((await session.saving.save()) && session.typing.hasText.value)
-    session.say(`${session.status.value} The text that is listed as not entered is not in it.`);
+    session.say(`${session.status.value} The text under "Not entered" was left out.`);
 }
 
 /** Zooms around the playhead if that is in view, and otherwise around the middle. */
@@ -213,7 +212,8 @@ export function zoom({ view, player }: Session, factor: number): void {
   view.zoom(factor, view.start.value + (offset >= 0 && offset <= view.span ? offset : view.span / 2));
 }
 
-export function fit({ view, editor }: Session): void {
+/** Shows the selected items, or else the whole timeline. */
+export function zoomToFit({ view, editor }: Session): void {
   const items = editor.selected.value;
   const from = items.reduce((first, { at }) => Math.min(first, at), Infinity);
   const to = items.reduce((last, { end }) => Math.max(last, end), 0);

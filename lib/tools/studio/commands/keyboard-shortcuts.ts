@@ -1,5 +1,5 @@
 /** The keyboard shortcuts. The toolbar's buttons and the list of shortcuts are made from this table too. */
-import * as actions from './handlers.js';
+import * as handlers from './handlers.js';
 import { removeTrack } from '../edits/tracks.js';
 import type { Session } from '../session.js';
 import { undoOrRedo } from '../undo.js';
@@ -12,15 +12,15 @@ export interface Command {
   readonly run: (session: Session) => void;
 }
 
-/** Makes the commands of one group. A command calls its action with the session and any further arguments. */
+/** Makes the commands of one group. A command calls its handler with the session and any further arguments. */
 const commandIn =
   (group: Command['group']) =>
   <Rest extends unknown[]>(
     label: string,
     keys: string,
-    action: (session: Session, ...rest: Rest) => unknown,
+    handler: (session: Session, ...rest: Rest) => unknown,
     ...rest: NoInfer<Rest>
-  ): Command => ({ group, label, keys: keys.split(' '), run: (session) => action(session, ...rest) });
+  ): Command => ({ group, label, keys: keys.split(' '), run: (session) => handler(session, ...rest) });
 
 const play = commandIn('Play');
 const select = commandIn('Select');
@@ -30,69 +30,68 @@ const ZOOM_STEP = 1.5;
 
 export const COMMANDS = {
   play: play('Play or stop', 'Space', (session) =>
-    session.player.isStopped ? actions.play(session, 1) : session.player.stop(),
+    session.player.isStopped ? handlers.play(session, 1) : session.player.stop(),
   ),
-  back: play('Backwards; again for faster', 'J', ({ player }) => player.play(Math.min(-1, 2 * player.rate.value))),
+  back: play('Play backwards, or faster', 'J', ({ player }) => player.play(Math.min(-1, 2 * player.rate.value))),
   stop: play('Stop', 'K', ({ player }) => player.stop()),
-  forward: play('Forwards; again for faster', 'L', (session) =>
-    actions.play(session, Math.max(1, 2 * session.player.rate.value)),
+  forward: play('Play forwards, or faster', 'L', (session) =>
+    handlers.play(session, Math.max(1, 2 * session.player.rate.value)),
   ),
-  frameBack: play('A frame back', 'ArrowLeft', actions.step, -1),
-  frameOn: play('A frame on', 'ArrowRight', actions.step, 1),
-  framesBack: play('Ten frames back', 'Shift+ArrowLeft', actions.step, -10),
-  framesOn: play('Ten frames on', 'Shift+ArrowRight', actions.step, 10),
+  frameBack: play('One frame back', 'ArrowLeft', handlers.stepFrames, -1),
+  frameForward: play('One frame forward', 'ArrowRight', handlers.stepFrames, 1),
+  framesBack: play('Ten frames back', 'Shift+ArrowLeft', handlers.stepFrames, -10),
+  framesForward: play('Ten frames forward', 'Shift+ArrowRight', handlers.stepFrames, 10),
   start: play('To the start', 'Home', ({ player }) => player.seek(0)),
   end: play('To the end', 'End', ({ player, editor }) => player.seek(editor.state.value.timeline.duration)),
   goTo: play('Type a time to go to', 'G', ({ focus }) => focus('time')),
-  markIn: play('In point', 'I', actions.mark, 'start'),
-  markOut: play('Out point, after this frame', 'O', actions.mark, 'end'),
+  markIn: play('In point', 'I', handlers.markRange, 'start'),
+  markOut: play('Out point, after this frame', 'O', handlers.markRange, 'end'),
   unmark: play('Clear in and out', 'X', ({ player }) => player.setRange(undefined)),
   loop: play('Loop', 'R', ({ player }) => player.setRange(player.range.value, !player.loops.value)),
   release: play('Release a wait', 'E', ({ player }) => player.director.release()),
 
-  laneUp: select('The lane above', 'ArrowUp', actions.changeLane, -1),
-  laneDown: select('The lane below', 'ArrowDown', actions.changeLane, 1),
-  previous: select('The item before', 'PageUp [', actions.changeItem, -1),
-  next: select('The next item', 'PageDown ]', actions.changeItem, 1),
-  alsoPrevious: select('Add the one before', 'Shift+PageUp {', actions.changeItem, -1, true),
-  alsoNext: select('Add the next', 'Shift+PageDown }', actions.changeItem, 1, true),
-  all: select('All in the lane; again for all', 'Ctrl+A', actions.selectAll),
-  none: select('Nothing; again for the document', 'Escape', ({ editor }) =>
+  laneUp: select('The lane above', 'ArrowUp', handlers.selectNextLane, -1),
+  laneDown: select('The lane below', 'ArrowDown', handlers.selectNextLane, 1),
+  previous: select('The previous item', 'PageUp [', handlers.selectNextItem, -1),
+  next: select('The next item', 'PageDown ]', handlers.selectNextItem, 1),
+  alsoPrevious: select('The previous one too', 'Shift+PageUp {', handlers.selectNextItem, -1, true),
+  alsoNext: select('The next one too', 'Shift+PageDown }', handlers.selectNextItem, 1, true),
+  all: select('All in the lane, then everything', 'Ctrl+A', handlers.selectAll),
+  none: select('No items, then the document', 'Escape', ({ editor }) =>
     editor.select([], editor.selection.value.size > 0 ? editor.lane.value : null),
   ),
-  inspect: select('To the inspector; Esc returns', 'Enter', ({ focus }) => focus('inspector')),
-  scene: select('To the scene', 'P', ({ focus }) => focus('scene')),
+  inspect: select('The inspector (Esc returns)', 'Enter', ({ focus }) => focus('inspector')),
+  scene: select('The Scene panel', 'P', ({ focus }) => focus('scene')),
 
-  add: edit('Add to the lane', 'A', actions.addTo),
-  slow: edit('Slow motion from in to out', 'S', actions.slowDown),
-  cue: edit('Add a cue', 'C', actions.addNamed, 'cue'),
-  marker: edit('Add a marker', 'M', actions.addNamed, 'marker'),
+  add: edit('Add to the lane', 'A', handlers.addToLane),
+  slow: edit('Slow motion from in to out', 'S', handlers.slowDown),
+  cue: edit('Add a cue', 'C', handlers.addCueOrMarker, 'cue'),
+  marker: edit('Add a marker', 'M', handlers.addCueOrMarker, 'marker'),
   track: edit('Add a track', 'T', ({ dialog }) => (dialog.value = 'tracks')),
   import: edit('Import files', 'Ctrl+I', ({ focus }) => focus('files')),
-  earlier: edit('Move a frame earlier', ',', actions.nudge, -1),
-  later: edit('Move a frame later', '.', actions.nudge, 1),
-  trimStart: edit('Trim the start to the playhead', 'Q', actions.trimToPlayhead, 'start'),
-  trimEnd: edit('Trim the end to the playhead', 'W', actions.trimToPlayhead, 'end'),
-  copy: edit('Copy', 'Ctrl+C', actions.copy),
-  cut: edit('Cut', 'Ctrl+X', (session) => actions.copy(session) && actions.remove(session)),
-  paste: edit('Paste at the playhead', 'Ctrl+V', actions.paste),
-  duplicate: edit('Duplicate', 'Ctrl+D', actions.duplicate),
-  remove: edit('Delete', 'Delete Backspace', actions.remove),
-  removeTrack: edit('Delete the track', 'Shift+Delete Shift+Backspace', actions.editTrack, 'Delete', removeTrack),
-  trackUp: edit('Move the track up', 'Alt+ArrowUp', actions.moveTrack, -1),
-  trackDown: edit('Move the track down', 'Alt+ArrowDown', actions.moveTrack, 1),
+  earlier: edit('Move a frame earlier', ',', handlers.nudge, -1),
+  later: edit('Move a frame later', '.', handlers.nudge, 1),
+  trimStart: edit('Trim the start to the playhead', 'Q', handlers.trimToPlayhead, 'start'),
+  trimEnd: edit('Trim the end to the playhead', 'W', handlers.trimToPlayhead, 'end'),
+  copy: edit('Copy', 'Ctrl+C', handlers.copy),
+  cut: edit('Cut', 'Ctrl+X', (session) => handlers.copy(session) && handlers.deleteSelection(session)),
+  paste: edit('Paste at the playhead', 'Ctrl+V', handlers.paste),
+  duplicate: edit('Duplicate', 'Ctrl+D', handlers.duplicate),
+  remove: edit('Delete', 'Delete Backspace', handlers.deleteSelection),
+  removeTrack: edit('Delete the track', 'Shift+Delete Shift+Backspace', handlers.editTrack, 'Delete', removeTrack),
+  trackUp: edit('Move the track up', 'Alt+ArrowUp', handlers.moveTrack, -1),
+  trackDown: edit('Move the track down', 'Alt+ArrowDown', handlers.moveTrack, 1),
   undo: edit('Undo', 'Ctrl+Z', undoOrRedo, 'undo'),
   redo: edit('Redo', 'Ctrl+Shift+Z Ctrl+Y', undoOrRedo, 'redo'),
-  save: edit('Save', 'Ctrl+S', actions.save),
+  save: edit('Save', 'Ctrl+S', handlers.save),
 
-  zoomIn: view('Zoom in', '+ =', actions.zoom, ZOOM_STEP),
-  zoomOut: view('Zoom out', '-', actions.zoom, 1 / ZOOM_STEP),
-  fit: view('Fit the selection, or all', 'F', actions.fit),
+  zoomIn: view('Zoom in', '+ =', handlers.zoom, ZOOM_STEP),
+  zoomOut: view('Zoom out', '-', handlers.zoom, 1 / ZOOM_STEP),
+  fit: view('Fit the selection, or all', 'F', handlers.zoomToFit),
   snap: view('Snapping', 'N', ({ view: { isSnapping } }) => (isSnapping.value = !isSnapping.value)),
   help: view('These shortcuts', '?', ({ dialog }) => (dialog.value = 'help')),
 };
 
-/** Finds the command for a key press. */
 export function commandFor(event: Partial<KeyboardEvent>): Command | undefined {
   // Picking one of a field's suggestions sends an event with no key.
   const { key = '', code = '', ctrlKey, metaKey, altKey, shiftKey } = event;

@@ -6,7 +6,7 @@ import { EditError } from './items.js';
 import type { Session } from '../session.js';
 
 /** One error can hide another, so these edits are allowed to reveal new errors. */
-const REJECTS_NOTHING = { refuses: () => false };
+const REJECTS_NOTHING = { rejects: () => false };
 
 export function removeInvalidPart(session: Session, path: DocumentPath): void {
   const part = partToRemove(session.editor.state.value, path);
@@ -21,7 +21,7 @@ export function replaceInvalidValue(session: Session, path: DocumentPath, text: 
     if (error) throw new EditError(error.message);
     return document;
   };
-  return session.attempt(`Change ${formatPath(path)}`, edit, REJECTS_NOTHING).refusal;
+  return session.attempt(`Change ${formatPath(path)}`, edit, REJECTS_NOTHING).rejection;
 }
 
 function parse(text: string): unknown {

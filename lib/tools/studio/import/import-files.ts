@@ -156,7 +156,7 @@ async function readSound(each: Import, store: (file: File) => Promise<string>, d
 
   const src = await store(file);
   each.hasEffect = await recordings.update(address(src));
-  const error = recordings.get(address(src)).fault;
+  const error = recordings.get(address(src)).error?.message;
   if (error !== undefined && !hasLoader) throw new Error(error.replace(address(src), file.name));
   const toCopy = saving.store.writesFile ? undefined : `Copy it into the folder of the document too, as "${src}".`;
   each.reminder = error === undefined ? toCopy : `It is silent until the game's own "load" serves "${src}".`;

@@ -3,13 +3,13 @@ import type { Director, DirectorControl } from '../../../runtime/index.js';
 
 /** The length of a grain in real seconds. It is long enough to make out a vowel. */
 const GRAIN = 0.075;
-/** When to pause sound that stops at the grain's end by itself. A streamed file's grain may have to be decoded first. */
+/** When to end a grain whose sound stops by itself. It leaves time to decode that part of a streamed file. */
 const LONGEST_WAIT_MS = 300;
-/** When to pause sound that does not stop by itself. */
+/** When to end a grain whose sound would otherwise play on. */
 const CUT_OFF_MS = 1.5 * GRAIN * 1000;
 
 /** Plays short grains of the mix through a paused director, while its picture stands still. */
-export class Scrubber {
+export class AudioScrubber {
   #startedMs = -Infinity;
   #nextTimer: ReturnType<typeof setTimeout> | undefined;
   #endTimer: ReturnType<typeof setTimeout> | undefined;

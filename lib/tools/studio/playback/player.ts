@@ -3,14 +3,14 @@ import { Subscription } from 'rxjs';
 import { MAX_DILATION, MIN_DILATION, SHORTEST_LOOP, type Wait } from '../../../core/index.js';
 import type { Director, DirectorControl, Frame, StoryRange } from '../../../runtime/index.js';
 import { FrameGrid } from '../document/times.js';
-import { Scrubber } from './audio-scrubber.js';
+import { AudioScrubber } from './audio-scrubber.js';
 import { TimelineUpdater } from './timeline-updater.js';
 
 const FASTEST = 1 / MIN_DILATION;
 /** The story seconds that an audition plays before and after its range. */
 const AUDITION_MARGIN = 0.4;
 
-/** The editor's transport controls. It drives the game's own director, and keeps that in a play which never ends. */
+/** Plays, stops and seeks for the studio. It drives the game's own director, which pauses at the end of a play. */
 export class Player {
   /** The story time of the playhead. While stopped, it may lie past the end. */
   readonly time = signal(0);
@@ -23,10 +23,10 @@ export class Player {
   readonly updater: TimelineUpdater;
 
   readonly #control: DirectorControl;
-  readonly #scrubber: Scrubber;
+  readonly #scrubber: AudioScrubber;
   readonly #subscription = new Subscription();
   /** The range that is being auditioned, and the story time that the playhead returns to afterwards. */
-  #audition: { readonly range: StoryRange; readonly home: number } | undefined;
+  #audition: { readonly range: StoryRange; readonly returnTo: number } | undefined;
   #lastMs = 0;
 
   constructor(readonly director: Director) {
@@ -35,7 +35,7 @@ export class Player {
     if (dilation !== 1) director.setDilation(1);
     // With `revert`, a track that is deleted leaves its target as it found it.
     const control = (this.#control = director.takeControl({ options: { revert: true }, pausesAtEnd: true }));
-    this.#scrubber = new Scrubber(director, control);
+    this.#scrubber = new AudioScrubber(director, control);
     this.updater = new TimelineUpdater(director, (timeline, options) => {
       if (!options.soundsAlike) this.#scrubber.stop();
       control.setTimeline(timeline, options);
@@ -122,12 +122,12 @@ export class Player {
     const current = this.#audition;
     if (!current && (!edited || !this.isStopped)) return;
     const range = edited && { from: Math.max(0, edited.from - AUDITION_MARGIN), to: edited.to + AUDITION_MARGIN };
-    const home = current?.home ?? this.time.peek();
-    this.#audition = range && { range, home };
+    const returnTo = current?.returnTo ?? this.time.peek();
+    this.#audition = range && { range, returnTo };
     if (!range) this.stop();
     this.#setLoop();
     if (!range) {
-      this.seek(home);
+      this.seek(returnTo);
       return;
     }
     if (!current || this.time.peek() > range.to || this.time.peek() < range.from - AUDITION_MARGIN)
@@ -167,9 +167,7 @@ export class Player {
     if (JSON.stringify(range) !== JSON.stringify(this.director.loop)) this.director.loop = range;
   }
 
-  /**
-   * Runs on each frame. It follows the director, which the game may also play or pause, and it drives backward play.
-   */
+  /** Runs on each frame. It copies the state of the director, which the game may change too, and plays backwards. */
   #follow({ state, storyTime }: Frame): void {
     const { timeline } = this.director;
     const rate = this.rate.peek();

@@ -1,7 +1,7 @@
 /** Angles are shown in degrees in every panel, whatever the document holds. */
 export const DEGREES_PER_RADIAN = 180 / Math.PI;
 
-/** three.js has these in radians: an object's or a texture's `rotation`, `envMapRotation` and the like, and a spot light's `angle`. */
+/** The targets that three.js has in radians: `rotation`, `envMapRotation` and the like, and a spot light's `angle`. */
 const IN_RADIANS = /\.(?:(?:rotation|\w+Rotation)(?:\.[xyz])?|angle)$/;
 /** If the sine of the second angle is above this, the first and the third angle turn about the same axis. */
 const GIMBAL_LOCK = 0.9999999;

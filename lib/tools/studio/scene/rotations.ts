@@ -1,7 +1,4 @@
-/**
- * Converts between an object's Euler angles and its quaternion. It clones the object's own values, so as not to import
- * three.js.
- */
+/** Converts between a three.js object's Euler angles and its quaternion, through clones, with no import of three.js. */
 
 /** The members of three.js's Euler and Quaternion that convert one into the other. */
 interface Rotation {

@@ -23,7 +23,7 @@ export interface SceneNode {
 }
 
 /** A snapshot of the scene's tree of objects. */
-export class Scene implements SceneContents {
+export class SceneTree implements SceneContents {
   readonly roots: readonly SceneNode[];
   /** The value for the compiler's `animations` option. */
   readonly animations: readonly AnimationSource[];

@@ -8,10 +8,10 @@ export function keyProperty(session: Session, target: string, value: unknown, ch
   const at = editTime(session);
   // This poses the scene, because converting a rotation needs the object's present angles.
   presentValue(session, target);
-  const { refusal } = session.attempt(`Key ${target}`, (state) => setKeys(state, at, [[target, value, changed]]), {
+  const { rejection } = session.attempt(`Key ${target}`, (state) => setKeys(state, at, [[target, value, changed]]), {
     unchanged: `${target} has this key already.`,
   });
-  return refusal && session.reject(refusal);
+  return rejection && session.reject(rejection);
 }
 
 /** A target's value on the frame that a key would go on, after all edits so far. */

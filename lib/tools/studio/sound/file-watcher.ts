@@ -21,7 +21,7 @@ interface Watched {
 export class FileWatcher {
   readonly #files = new Map<string, Watched>();
   #watched = (): readonly string[] => [];
-  #isRunning = false;
+  #polling: Promise<void> | undefined;
   #isDisposed = false;
 
   constructor(
@@ -50,7 +50,7 @@ export class FileWatcher {
   /** `addresses` is called before each round, and returns which of the added files to poll. */
   watch(addresses: () => readonly string[]): void {
     this.#watched = addresses;
-    if (!this.#isRunning) void this.#run();
+    this.#polling ??= this.#poll();
   }
 
   /** Loads a file again at once, unless it is known to be unchanged. */
@@ -70,16 +70,12 @@ export class FileWatcher {
     this.#watched = () => [];
   }
 
-  async #run(): Promise<void> {
-    this.#isRunning = true;
+  async #poll(): Promise<void> {
     for (let pauseMs = PAUSE_MS; !this.#isDisposed;) {
       await sleep(pauseMs);
       const startMs = performance.now();
-      await Promise.all(
-        this.#watched()
-          .filter(isOnOwnServer)
-          .map((address) => this.#ask(address)),
-      );
+      const addresses = this.#watched().filter(isOnOwnServer);
+      await Promise.all(addresses.map((address) => this.#ask(address)));
       pauseMs = Math.max(PAUSE_MS, performance.now() - startMs);
     }
   }

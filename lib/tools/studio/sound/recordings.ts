@@ -18,7 +18,7 @@ import {
   type Stream,
 } from '../../../audio/index.js';
 import { compileValid } from '../../../compiler/index.js';
-import { type PcmAudio, type Timeline, timelineWith } from '../../../core/index.js';
+import { type PcmAudio, type Timeline, timelineWith, type Warning } from '../../../core/index.js';
 import { type AskServer, FileVersions } from './file-version.js';
 import { FileWatcher } from './file-watcher.js';
 import { Peaks } from './waveform-peaks.js';
@@ -26,8 +26,8 @@ import { Peaks } from './waveform-peaks.js';
 /** What is known of one audio file so far. */
 export interface Recording {
   seconds: number | undefined;
-  /** The reason, if the file cannot be played. */
-  fault: string | undefined;
+  /** Why the file cannot be played. */
+  error: Warning | undefined;
   peaks: Peaks | undefined;
   /** The times of its attacks in seconds, in order. */
   readonly attacks: number[];
@@ -104,7 +104,7 @@ export class Recordings {
     for (const address of played) this.get(address);
     // A file that the game's own loader provides may not be on the server, and each request for it would log an error.
     const isElsewhere = (address: string): boolean =>
-      this.cache.hasLoader && this.#watcher.isMissing(address) && this.get(address).fault === undefined;
+      this.cache.hasLoader && this.#watcher.isMissing(address) && this.get(address).error === undefined;
     this.#watcher.watch(() => played.filter((address) => !isElsewhere(address)));
     for (const address of timeline.mouthFiles) {
       const { entry } = this.#files.get(address)!;
@@ -145,27 +145,28 @@ export class Recordings {
   #load(address: string): HeldFile {
     const tracks = [{ type: 'audio' as const, clips: [{ src: address, at: 0 }] }];
     const hold = this.cache.hold(compileValid({ version: 1, duration: 1, tracks }, {}, (src) => src));
-    const recording: Recording = { seconds: undefined, fault: undefined, peaks: undefined, attacks: [] };
+    const recording: Recording = { seconds: undefined, error: undefined, peaks: undefined, attacks: [] };
     const held = { recording, hold, entry: hold.files.get(address)!, abort: new AbortController() };
     this.#files.set(address, held);
     this.#watcher.add(address, { wasLoadedEarlier: held.entry.loaded !== undefined });
     void held.entry.loading.then((loaded) => {
       if (held.abort.signal.aborted) return;
-      if ('fault' in loaded) recording.fault = loaded.fault.message;
+      if ('fault' in loaded) recording.error = loaded.fault;
       else {
         const { source } = loaded;
         recording.seconds = secondsOf(source);
         recording.peaks = new Peaks(Math.round(recording.seconds * source.sampleRate), source.sampleRate);
-        if (isStream(source)) this.#scan(source, held, false);
-        else void this.#read(source, recording);
+        if (isStream(source)) this.#analyseStream(source, held, false);
+        else void this.#analyse(source, recording);
       }
       this.loaded$.next();
     });
     return held;
   }
 
-  async #read(data: PcmAudio, { peaks, attacks }: Recording): Promise<void> {
-    function* outline(): Generator<void, void> {
+  /** Works out the waveform and then the attacks of a file that is in memory. */
+  async #analyse(data: PcmAudio, { peaks, attacks }: Recording): Promise<void> {
+    function* addPeaks(): Generator<void, void> {
       for (let start = 0; start < data.channels[0]!.length; start += PAGE_FRAMES) {
         peaks!.add(
           data.channels.map((samples) => samples.subarray(start, start + PAGE_FRAMES)),
@@ -174,14 +175,14 @@ export class Recordings {
         yield;
       }
     }
-    await inSlices(outline());
+    await inSlices(addPeaks());
     this.waveformVersion.value++;
     for (const frame of (await analysisOf(data)).attacks) attacks.push(frame / data.sampleRate);
     this.waveformVersion.value++;
   }
 
   /** Reads a streamed file in the worker without keeping its samples: first for its waveform, then for its attacks. */
-  #scan(stream: Stream, held: HeldFile, analyses: boolean): void {
+  #analyseStream(stream: Stream, held: HeldFile, analyses: boolean): void {
     const { peaks, attacks } = held.recording;
     const aborted = held.abort.signal;
     const feed = stream.feed(analyses, () => undefined); // A play reports the same errors.
@@ -210,7 +211,7 @@ export class Recordings {
       } else attacks.push(...data.analysis.attacks.map((frame) => frame / stream.sampleRate));
       if (++done === count) close();
       else if (done % PAGES_PER_REQUEST === 0) requestPages();
-      if (done === count && !analyses) this.#scan(stream, held, true);
+      if (done === count && !analyses) this.#analyseStream(stream, held, true);
       if (done < count && performance.now() - drawnMs < REDRAW_MS) return;
       drawnMs = performance.now();
       this.waveformVersion.value++;

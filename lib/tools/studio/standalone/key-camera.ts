@@ -32,9 +32,7 @@ interface KeyedObject {
 /** In radians, or as a share of a distance. It is a sixth of a pixel in a full HD picture. */
 const TOLERANCE = 1e-4;
 
-/**
- * `view` is the orbit camera, if the designer is looking through it. Returns whether the shot now shows the framing.
- */
+/** `view` is the orbit camera, if the designer is looking through it. Returns whether the keys were accepted. */
 export function keyCamera(session: Session, stage: PreviewStage, view: Camera | undefined): boolean {
   const { editor, player } = session;
   if (!player.isStopped) player.stop();
@@ -43,21 +41,21 @@ export function keyCamera(session: Session, stage: PreviewStage, view: Camera | 
   const at = Math.max(editTime(session), shown?.at ?? 0);
   session.poseNow(editor.state.value.timeline, at);
   const keyer = new CameraKeyer(stage, at, framingOf(view ?? stage.camera), session);
-  const { refusal } = session.attempt('Key the camera', (state) => {
+  const { rejection } = session.attempt('Key the camera', (state) => {
     try {
       return keyer.key(state);
     } finally {
       session.poseNow(state.timeline, at);
     }
   });
-  if (refusal !== undefined) session.reject(refusal);
-  else if (keyer.hasClearedAim)
+  if (rejection !== undefined) session.reject(rejection);
+  else if (keyer.hasClearedLookAt)
     session.explainEdit('The cut\'s "lookAt" is cleared, because this view does not face it.');
-  return refusal === undefined;
+  return rejection === undefined;
 }
 
 /** The world position of the `lookAt` of the cut at a story time. The scene must be posed for that time. */
-export function aimAt(state: DocumentState, storyTime: number): Vector3 | undefined {
+export function lookAtPoint(state: DocumentState, storyTime: number): Vector3 | undefined {
   const lookAt = cutAt(state, storyTime)?.lookAt;
   if (typeof lookAt !== 'string') return lookAt && new Vector3(...lookAt);
   return (state.targets.findObject(lookAt) as Object3D | undefined)?.getWorldPosition(new Vector3());
@@ -65,7 +63,7 @@ export function aimAt(state: DocumentState, storyTime: number): Vector3 | undefi
 
 /** Works out the keys. It poses the real scene to learn where things are, and to check its result. */
 class CameraKeyer {
-  hasClearedAim = false;
+  hasClearedLookAt = false;
 
   constructor(
     private readonly stage: PreviewStage,
@@ -87,8 +85,8 @@ class CameraKeyer {
     // A "lookAt" is kept if moving the camera is enough to give the framing.
     let change = this.#write(state, keyed, this.at, this.framing, cut.lookAt === undefined);
     if (cut.lookAt !== undefined && !this.#shows(state.with(change.document), keyed)) {
-      change = this.#write(this.#withoutAim(state, keyed, cut), keyed, this.at, this.framing, true);
-      this.hasClearedAim = true;
+      change = this.#write(this.#withoutLookAt(state, keyed, cut), keyed, this.at, this.framing, true);
+      this.hasClearedLookAt = true;
     }
     if (this.#shows(state.with(change.document), keyed)) return change;
     throw new EditError(
@@ -96,10 +94,7 @@ class CameraKeyer {
     );
   }
 
-  /**
-   * Adds a cut to the scene's default camera if no shot is under way, because a game shows that camera only after a
-   * cut.
-   */
+  /** If no shot is under way, adds a cut to the scene's default camera, which a game shows only after a cut. */
   #withCut(state: DocumentState): DocumentState {
     const cut = cutAt(state, this.at);
     if (cut?.camera) return state;
@@ -137,7 +132,7 @@ class CameraKeyer {
   }
 
   /** Clears a cut's "lookAt". Each position key of the shot gets a rotation key, so that the camera faces as it did. */
-  #withoutAim(state: DocumentState, keyed: KeyedObject, cut: Cut): DocumentState {
+  #withoutLookAt(state: DocumentState, keyed: KeyedObject, cut: Cut): DocumentState {
     const end = state.timeline.cuts.find(({ at }) => at > cut.at)?.at ?? Infinity;
     const keyTimes = writersOfTarget(state, `${keyed.name}.position`).flatMap(({ keys }) => [...(keys?.times ?? [])]);
     const framings = [...new Set(keyTimes)]
@@ -154,6 +149,7 @@ class CameraKeyer {
     );
   }
 
+  /** Keys a framing at a story time. `turns` says whether the rotation is keyed too. */
   #write(state: DocumentState, keyed: KeyedObject, at: number, framing: Framing, turns: boolean): Change {
     const { name, object, camera } = keyed;
     // Without cuts no "lookAt" applies, so the camera has the rotation that its tracks or the model give it.
@@ -180,6 +176,7 @@ class CameraKeyer {
     return change;
   }
 
+  /** The cuts that separate this shot from the camera's other shots, which the new keys must leave as they are. */
   #rangeOf(state: DocumentState, camera: Camera): ShotRange {
     const { cuts } = state.timeline;
     const own = this.stage.set.value.camera;
@@ -195,6 +192,7 @@ class CameraKeyer {
     return { from: isShownBefore ? timeOf(cut) : undefined, to: next && timeOf(next) };
   }
 
+  /** Whether a state of the document gives the wanted framing. */
   #shows({ timeline }: DocumentState, { object }: KeyedObject): boolean {
     this.session.poseNow(timeline, this.at);
     const { position, quaternion, zoom } = framingOf(this.stage.camera);

@@ -6,7 +6,7 @@ import { createMixer } from '../../../audio/index.js';
 import { BUILT_IN_TRACKS, compileTimeline } from '../../../compiler/index.js';
 import { reasonOf } from '../../../core/index.js';
 import { Director } from '../../../runtime/index.js';
-import { openStudio } from '../ui/render-studio.js';
+import { renderStudio } from '../ui/render-studio.js';
 import { openSource } from '../storage/open-source.js';
 import { FILES, type PageSetup } from '../storage/server-protocol.js';
 import { ServerStore } from '../storage/server-store.js';
@@ -32,7 +32,7 @@ async function open(): Promise<void> {
     bind: stage,
   });
   const settings = { director, store, source, address, options: { language, trackTypes } };
-  const { session, element } = await openStudio(settings, <Viewport stage={stage} />, false);
+  const { session, element } = await renderStudio(settings, { viewport: <Viewport stage={stage} /> });
   showSubtitles(director, { parent: element }).element.style.setProperty('position', 'absolute');
 
   const { editor, saving, notices } = session;

@@ -18,9 +18,7 @@ const MOVES = new Map<string, readonly [number, number, number]>([
 const KEY_STEP = 0.08;
 const KEY_PIXELS = 12;
 
-/**
- * The camera for looking around. It starts from the shot's camera when the picture is dragged, and changes no object.
- */
+/** The camera for looking around. It starts as a copy of the shot's camera, and changes nothing in the scene. */
 export class OrbitCamera {
   /** Whether the picture is shown through this camera. */
   readonly isActive = signal(false);

@@ -43,10 +43,7 @@ export class PreviewStage implements Stage {
     return this.#stage.bindTimeline(timeline, this.#url === undefined ? { ...tools, suggest: orNoScene } : tools);
   }
 
-  /**
-   * Resolves to whether the scene has changed. After a failure the scene is empty. `warn` is told of parts that are
-   * left out.
-   */
+  /** Resolves to whether the scene has changed. A failure leaves it empty. `warn` reports each part that is left out. */
   async load(url: string | undefined, warn: (message: string) => void): Promise<boolean> {
     if (url === this.#url) return false;
     this.#url = url;

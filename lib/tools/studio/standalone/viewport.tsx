@@ -6,7 +6,7 @@ import { fitAspect } from '../../../adapters/three/aspect.js';
 import type { Session } from '../session.js';
 import { Button } from '../ui/buttons.js';
 import { useSession } from '../ui/contexts.js';
-import { aimAt, keyCamera } from './key-camera.js';
+import { lookAtPoint, keyCamera } from './key-camera.js';
 import { OrbitCamera } from './orbit-camera.js';
 import type { PreviewStage } from './preview-stage.js';
 
@@ -54,7 +54,7 @@ function draw(session: Session, stage: PreviewStage, canvas: HTMLCanvasElement):
   stage.renderer = renderer;
   let isStale = true;
   const invalidate = (): void => void (isStale = true);
-  const orbit = new OrbitCamera(canvas, stage, () => aimAt(editor.state.peek(), player.time.peek()), invalidate);
+  const orbit = new OrbitCamera(canvas, stage, () => lookAtPoint(editor.state.peek(), player.time.peek()), invalidate);
   for (const each of [player.time, editor.state, stage.set, orbit.isActive]) each.subscribe(invalidate);
   player.rate.subscribe((rate) => rate !== 0 && (orbit.isActive.value = false));
   new ResizeObserver(() => {

@@ -1,5 +1,6 @@
 /** The drags that change the document. */
 import { batch } from '@preact/signals';
+import type { Fields } from '../../../compiler/index.js';
 import { speedText } from '../../../core/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { idsOf, type Item } from '../document/lane.js';
@@ -10,7 +11,6 @@ import { addSpan, setRamp, speedOf, withSpeed } from '../edits/dilation.js';
 import { reviseItems } from '../edits/items.js';
 import { fitsLane, moveItems, transferItems, trimItems } from '../edits/move-and-trim.js';
 import type { Session } from '../session.js';
-import type { Fields } from '../../../compiler/index.js';
 import type { Hit } from './hit-test.js';
 import { countOf, placeText, replacedText, untilItemMoves } from './labels.js';
 import { type Drag, DRAG_THRESHOLD, type Pointer } from './pointer.js';
@@ -19,7 +19,7 @@ import { createSnapper, timeUnder } from './snapping.js';
 /** A vertical drag is finer than the dilation lane's own scale, so that any speed can be chosen. */
 const PIXELS_PER_OCTAVE = 36;
 
-export function drawSpan(session: Session, start: Pointer): Drag {
+export function dragNewSpan(session: Session, start: Pointer): Drag {
   const { editor, view } = session;
   const from = timeUnder(session, start);
   const snapTo = createSnapper(session, []);

@@ -1,3 +1,4 @@
+/** Works out where on the timeline an imported file goes. */
 import { editTime } from '../playback/playhead-edit-time.js';
 import type { DropPlace } from '../import/add-to-document.js';
 import type { Session } from '../session.js';
@@ -5,8 +6,6 @@ import { hitAt } from './hit-test.js';
 import { hasSound } from './layout.js';
 import { pointerOf } from './pointer.js';
 import { timeUnder } from './snapping.js';
-
-/** Works out where on the timeline an imported file goes. */
 
 /** A file that is dropped within this many pixels of time 0 starts at 0. */
 const NEAR_START = 40;

@@ -40,6 +40,11 @@ export function replacedText(before: DocumentState, placed: readonly Item[]): st
   return items.length === 0 ? '' : `, in place of ${items.length === 1 ? 'a ' : ''}${countOf(items)}`;
 }
 
+/** The message for relative times that have become absolute, because their line or marker is gone. */
+export function untiedText(count: number): string {
+  return `The times that were tied to it (${count} in all) are now absolute.`;
+}
+
 /** The text on an item. It starts with a warning if a line has no take in the chosen language. */
 export function labelOf(item: Item, state: DocumentState): string {
   const missing = item.lane.type === 'dialogue' ? languageWithoutTake(item, state) : undefined;
@@ -73,7 +78,7 @@ function contentOf({ lane, value }: Item, { voice }: DocumentState): string {
   return (typeof label === 'string' ? label : label === undefined ? '' : JSON.stringify(label)).replace(/\s+/g, ' ');
 }
 
-/** How long a message about an item's place is true. An item also moves with no edit, when a take or the language changes. */
+/** The condition for a message about an item's place. A new take or language can move the item with no edit. */
 export function untilItemMoves(session: Session, { id, at, end }: Item): Condition {
   const isUnchanged = session.untilNextChange();
   return () =>

@@ -6,10 +6,9 @@ import { styleOf } from './lane-styles.js';
 import { clamp, type Row } from './layout.js';
 
 const AXIS_COLOURS = ['#ff7b72', '#7ee787', '#79c0ff', '#d2a8ff'];
-/**
- * In pixels: the distance between the samples of an eased curve, the least between two drawn keys, and a key's size.
- */
+/** The pixels between two samples of an eased curve. */
 const CURVE_STEP = 4;
+/** A key is not drawn within this many pixels of the previous key. */
 const KEY_STEP = 5;
 const KEY_SIZE = 12;
 /** The curves are hidden if the keys are fewer pixels apart than this on average. */

@@ -55,7 +55,7 @@ function paintBox(painting: Painting, row: Row, item: Item, from: number, to: nu
   const { lane, value } = item;
   const [left, right] = [Math.max(-8, from), Math.min(width + 8, Math.max(from + 2, to))];
   const [top, height] = [row.top + 2.5, row.height - 6];
-  const isMissing = item.sounds.some(({ address }) => recordings.get(address).fault !== undefined);
+  const isMissing = item.sounds.some(({ address }) => recordings.get(address).error !== undefined);
   const colour = isMissing ? COLOURS.error : styleOf(lane.type).colour;
   const highlight = selection.has(item.id) ? COLOURS.selected : undefined;
   ctx.beginPath();

@@ -1,8 +1,7 @@
+/** The colours and the drawing functions that the painters of the timeline canvas share. */
 import type { DocumentState } from '../document/document-state.js';
 import type { Recordings } from '../sound/recordings.js';
 import type { View } from './zoom-and-scroll.js';
-
-/** The colours and the drawing functions that the painters of the timeline canvas share. */
 
 /** What is needed to paint one frame. */
 export interface Painting {

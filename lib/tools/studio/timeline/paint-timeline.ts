@@ -24,14 +24,9 @@ export function paintTimeline(canvas: HTMLCanvasElement, { editor, view, player,
     fillRect(ctx, COLOURS.line, 0, row.top + row.height - 1, width, 1);
     paintLane(painting, row);
   }
-  fillRect(
-    ctx,
-    current?.isDilation ? COLOURS.currentLane : COLOURS.background,
-    0,
-    RULER_HEIGHT,
-    width,
-    DILATION_HEIGHT,
-  );
+  // The tracks scroll under the dilation lane, so its background is painted over them.
+  const background = current?.isDilation ? COLOURS.currentLane : COLOURS.background;
+  fillRect(ctx, background, 0, RULER_HEIGHT, width, DILATION_HEIGHT);
   paintRuler(painting, height);
   const { duration } = state.timeline;
   if (duration > 0) fillRect(ctx, 'rgb(0 0 0 / 0.3)', Math.max(0, view.x(duration)), RULER_HEIGHT, width, height);

@@ -13,7 +13,7 @@ const KEY_REACH = 2;
 
 export interface SnappedTime {
   readonly at: number;
-  /** The edge of a line or a marker that the time has snapped to. An item that is put there is timed from that edge. */
+  /** The edge of a line or a marker that the time has snapped to. An item that is put there is tied to that edge. */
   readonly anchor?: Anchor;
 }
 

@@ -1,12 +1,11 @@
+/** Chooses what a drag on the timeline canvas does. The drags that do not change the document are here too. */
 import type { Lane } from '../document/lane.js';
 import type { Session } from '../session.js';
-import { dragItems, drawSpan } from './edit-drags.js';
+import { dragItems, dragNewSpan } from './edit-drags.js';
 import { hitAt, itemsIn } from './hit-test.js';
 import { RULER_HEIGHT } from './layout.js';
 import { type Drag, DRAG_THRESHOLD, type Pointer } from './pointer.js';
 import { timeUnder } from './snapping.js';
-
-/** Chooses what a drag on the timeline canvas does. The drags that do not change the document are here too. */
 
 /** In pixels: the height of the ruler's strip that holds the in and out points, and how near they can be grabbed. */
 const RANGE_BAR = 11;
@@ -16,7 +15,7 @@ export function startDrag(session: Session, start: Pointer): Drag {
   if (start.y < RULER_HEIGHT) return ((rangeEdgeAt(session, start) ?? start.adds) ? dragRange : scrub)(session, start);
   const [hit, lane] = [hitAt(session, start), session.view.laneAt(start.y)];
   if (hit) return dragItems(session, start, hit);
-  return lane?.isDilation ? drawSpan(session, start) : dragMarquee(session, start, lane);
+  return lane?.isDilation ? dragNewSpan(session, start) : dragMarquee(session, start, lane);
 }
 
 export function pan({ view }: Session, start: Pointer): Drag {

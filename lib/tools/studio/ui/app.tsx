@@ -1,5 +1,5 @@
 import { useSignal } from '@preact/signals';
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { importFiles } from '../import/import-files.js';
 import { Banners } from './banners.js';
@@ -7,21 +7,24 @@ import { useSession } from './contexts.js';
 import { Dialogs } from './dialogs.js';
 import { placeOfDrop, placeOfImport } from '../timeline/file-drop-place.js';
 import { Inspector } from './forms/inspector.js';
-import { dropFocusAfterClick, handleKey, keepFocus, moveFocus, NO_FIELD } from './keyboard.js';
+import { GameViewport } from './game-viewport.js';
+import { handleKey } from './key-routing.js';
+import { dropFocusAfterClick, keepFocus, moveFocus, NO_FIELD } from './keyboard-focus.js';
 import { ScenePanel } from './scene-panel.js';
 import { Splitter } from './splitter.js';
 import { StatusBar } from './status-bar.js';
 import { TimelinePanel } from './timeline-panel.js';
 import { Toolbar } from './toolbar.js';
 
-interface AppProps {
-  /** What the middle of the window shows. */
-  readonly picture: ComponentChildren;
-  /** Whether a game lies under the studio. The pointer then reaches it through the middle, and the studio can be hidden. */
-  readonly isOverGame: boolean;
+/** What the middle of the window shows. */
+export interface AppProps {
+  /** The standalone studio's own picture. Without it, a game lies under the studio and shows through the middle. */
+  readonly viewport?: JSX.Element;
+  /** The game's element to fit between the panels. */
+  readonly gamePicture?: HTMLElement;
 }
 
-export function App({ picture, isOverGame }: AppProps): JSX.Element {
+export function App({ viewport, gamePicture }: AppProps): JSX.Element {
   const session = useSession();
   const root = useRef<HTMLDivElement>(null);
   const fileInput = useRef<HTMLInputElement>(null);
@@ -80,10 +83,10 @@ export function App({ picture, isOverGame }: AppProps): JSX.Element {
         onDragLeave={() => (isDraggingFiles.value = false)}
         onDrop={onDrop}
       >
-        <Toolbar onHide={isOverGame ? () => (isHidden.value = true) : undefined} />
+        <Toolbar onHide={viewport ? undefined : () => (isHidden.value = true)} />
         <ScenePanel />
-        <main class={isOverGame ? 'window' : 'picture'}>
-          {picture}
+        <main class={viewport ? 'picture' : 'window'}>
+          {viewport ?? (gamePicture && <GameViewport picture={gamePicture} />)}
           <Banners />
         </main>
         <Splitter share={timelineShare} />

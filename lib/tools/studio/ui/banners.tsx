@@ -22,7 +22,7 @@ const MERGE_WORDING = {
     own: 'In the document',
     other: 'Left out',
   },
-  browser: { reason: 'differs from unsaved work that a browser has kept.', own: 'Here', other: 'The kept work' },
+  browser: { reason: 'differs from a draft that a browser has kept.', own: 'Here', other: 'In the draft' },
 };
 
 /** The messages over the picture, which need an answer or must not be missed. */
@@ -120,11 +120,11 @@ function MergeQuestion({ asked }: { asked: OpenQuestion }): JSX.Element {
   );
 }
 
-function describeConflict({ text, error: fault }: FileConflict, name: string): string {
+function describeConflict({ text, error }: FileConflict, name: string): string {
   if (text === null) return `${name} has been deleted or moved.`;
-  return fault === undefined
+  return error === undefined
     ? `${name} has changed on disk, and you have unsaved work. Undo brings that back if you load theirs.`
-    : `The file has changed on disk. ${fault}`;
+    : `The file has changed on disk. ${error}`;
 }
 
 function describeErrors([first, ...more]: readonly Diagnostic[], name: string): string {

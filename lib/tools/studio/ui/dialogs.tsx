@@ -18,7 +18,7 @@ const POINTER_HELP = Object.entries({
   Add: 'Double-click a lane',
   'Select several': 'Drag, or Shift-click',
   'No snapping': 'Hold Alt',
-  'Give up a drag': 'Esc',
+  'Cancel a drag': 'Esc',
 });
 const MOST_PROBLEMS = 200;
 const DIALOGS = {

@@ -7,7 +7,7 @@ const SUBTITLES = '.twopop-subtitles';
  * A hole in the studio through which the game's canvas is seen. The canvas and its subtitles are moved and scaled by
  * CSS alone, so the game renders as before. They go back to their place while the studio is hidden.
  */
-export function GameWindow({ picture }: { readonly picture: HTMLElement }): JSX.Element {
+export function GameViewport({ picture }: { readonly picture: HTMLElement }): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const hole = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {

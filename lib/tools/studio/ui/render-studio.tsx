@@ -1,32 +1,19 @@
 /** Starts a session and puts its interface on the page. `mountStudio` loads this file lazily. */
-import { type ComponentChildren, render } from 'preact';
+import { render } from 'preact';
 import { fromEvent, Subscription } from 'rxjs';
 import { Session, type SessionSettings } from '../session.js';
 import { DownloadStore } from '../storage/download-store.js';
-import { App } from './app.js';
+import { App, type AppProps } from './app.js';
 import { SessionContext } from './contexts.js';
-import { GameWindow } from './game-viewport.js';
 import { STYLE } from './style.js';
 
-/** Events in the editor that must not reach the game. `keyup` does reach it, or a key would seem to stay down. */
+/** Events in the studio that must not reach the game. `keyup` does reach it, or a key would seem to stay down. */
 const OWN_EVENTS = 'keydown pointerdown mousedown touchstart click dblclick wheel dragover drop'.split(' ');
 
-interface OpenStudio {
-  readonly session: Session;
-  readonly element: HTMLElement;
-  readonly dispose: () => void;
-}
-
-/** `picture` is the game's element to fit between the panels, if any. */
-export function openOverGame(settings: SessionSettings, picture: HTMLElement | undefined): Promise<OpenStudio> {
-  return openStudio(settings, picture && <GameWindow picture={picture} />, true);
-}
-
-export async function openStudio(
+export async function renderStudio(
   settings: SessionSettings,
-  picture: ComponentChildren,
-  isOverGame: boolean,
-): Promise<OpenStudio> {
+  picture: AppProps,
+): Promise<{ readonly session: Session; readonly element: HTMLElement; readonly dispose: () => void }> {
   const session = new Session(settings);
   await session.start();
   const element = Object.assign(document.createElement('div'), { className: 'twopop-studio', lang: 'en' });
@@ -39,7 +26,7 @@ export async function openStudio(
   document.body.append(element);
   render(
     <SessionContext.Provider value={session}>
-      <App picture={picture} isOverGame={isOverGame} />
+      <App {...picture} />
     </SessionContext.Provider>,
     root,
   );

@@ -1,5 +1,5 @@
 import { signal, useSignal } from '@preact/signals';
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
 import { degreesPerUnit } from '../scene/angles.js';
 import type { Property } from '../scene/keyable-properties.js';
@@ -7,7 +7,8 @@ import type { SceneNode } from '../scene/scene-tree.js';
 import type { Session } from '../session.js';
 import { Button } from './buttons.js';
 import { useSession } from './contexts.js';
-import { PropertyValue } from './forms/scene-property-input.js';
+import { Foldout } from './foldout.js';
+import { ScenePropertyInput } from './forms/scene-property-input.js';
 
 /** How often the values are read from the scene. */
 const REFRESH_MS = 250;
@@ -49,20 +50,9 @@ export function ScenePanel(): JSX.Element {
   );
 }
 
-/** Its content is rendered only while it is open. */
-function Branch(props: { summary: ComponentChildren; content: () => ComponentChildren }): JSX.Element {
-  const isOpen = useSignal(false);
-  return (
-    <details onToggle={({ currentTarget }) => (isOpen.value = currentTarget.open)}>
-      <summary>{props.summary}</summary>
-      {isOpen.value && <div class="inside">{props.content()}</div>}
-    </details>
-  );
-}
-
 function branchesOf(session: Session, nodes: readonly SceneNode[]): JSX.Element[] {
   return nodes.map((node) => (
-    <Branch
+    <Foldout
       key={node.name}
       summary={[<bdi>{node.name}</bdi>, <small>{node.kind}</small>]}
       content={() => [
@@ -98,7 +88,7 @@ function Properties({ read }: { read: () => Property[] }): JSX.Element {
   return (
     <>
       {rows(usual)}
-      <Branch summary={<span class="faint">{rest.length} more</span>} content={() => rows(rest)} />
+      <Foldout summary={<span class="faint">{rest.length} more</span>} content={() => rows(rest)} />
     </>
   );
 }
@@ -107,12 +97,12 @@ function PropertyRow({ property, read }: { property: Property; read: () => Prope
   const { label, target, value, parts } = property;
   const readParts = (): Property[] => (read().find((each) => each.target === target) ?? property).parts?.() ?? [];
   const name = <bdi title={target}>{degreesPerUnit(target) === undefined ? label : `${label}, °`}</bdi>;
-  const branch = parts && <Branch summary={name} content={() => <Properties read={readParts} />} />;
+  const branch = parts && <Foldout summary={name} content={() => <Properties read={readParts} />} />;
   if (value === undefined) return branch!;
   return (
     <div class={`property ${Array.isArray(value) ? 'wide' : ''}`}>
       {branch ?? name}
-      <PropertyValue target={target} value={value} />
+      <ScenePropertyInput target={target} value={value} />
     </div>
   );
 }

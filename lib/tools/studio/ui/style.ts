@@ -68,7 +68,7 @@ kbd { padding: 0 5px; margin-left: 3px; border-radius: 4px; background: #323743;
 .tree summary::before { content: ''; flex: none; border: 4px solid transparent; border-left: 5px solid var(--faint); border-right: 0; }
 .tree [open] > summary::before { rotate: 90deg; }
 .tree bdi { overflow: hidden; text-overflow: ellipsis; }
-.inside { min-width: 170px; margin-left: 6px; padding-left: 4px; border-left: 1px solid var(--raised); }
+.tree .inside { min-width: 170px; margin-left: 6px; padding-left: 4px; border-left: 1px solid var(--raised); }
 .property { display: grid; grid-template-columns: minmax(0, 1fr) minmax(0, 0.8fr) 24px; align-items: start; column-gap: 2px; margin: 1px 0; }
 .property input { font-size: 11px; }
 .property > bdi { padding: 4px 0 0 15px; }

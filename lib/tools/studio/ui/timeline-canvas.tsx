@@ -1,7 +1,7 @@
-import { effect, useComputed } from '@preact/signals';
+import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { addSpeed, addTo, fit } from '../commands/handlers.js';
+import { addDilationKey, addToLane, zoomToFit } from '../commands/handlers.js';
 import { commandFor, COMMANDS } from '../commands/keyboard-shortcuts.js';
 import type { Session } from '../session.js';
 import { cursorAt, pan, startDrag } from '../timeline/start-drag.js';
@@ -16,14 +16,14 @@ import { useSession } from './contexts.js';
 const LINE_PIXELS = 16;
 const MIDDLE_BUTTON = 1;
 
-/** The rulers and the lanes, on one canvas. */
+/** The rulers and the lanes, on one canvas. Its `data-` attributes tell a test where each story time is drawn. */
 export function TimelineCanvas(): JSX.Element {
   const session = useSession();
-  const { view, player } = session;
+  const { view, player, editor } = session;
   const canvas = useRef<HTMLCanvasElement>(null);
-  const playhead = useRef<HTMLDivElement>(null);
+  const playheadStyle = useComputed(() => `transform: translateX(${Math.round(view.x(player.time.value))}px)`);
   const drag = useRef<Drag>(undefined);
-  useLayoutEffect(() => keepPainted(session, canvas.current!, playhead.current!, () => !!drag.current), []);
+  useLayoutEffect(() => keepPainted(session, canvas.current!, () => !!drag.current), []);
 
   const endDrag = (isKept: boolean): void => {
     drag.current?.end?.(isKept);
@@ -47,8 +47,8 @@ export function TimelineCanvas(): JSX.Element {
     const pointer = pointerOf(event);
     const lane = view.laneAt(pointer.y);
     if (hitAt(session, pointer) && lane?.type !== 'camera') session.focus('inspector');
-    else if (lane?.isDilation) addSpeed(session, timeUnder(session, pointer), speedAtY(pointer.y));
-    else if (lane) addTo(session, timeUnder(session, pointer));
+    else if (lane?.isDilation) addDilationKey(session, timeUnder(session, pointer), speedAtY(pointer.y));
+    else if (lane) addToLane(session, timeUnder(session, pointer));
   };
   const onWheel = (event: WheelEvent): void => {
     event.preventDefault();
@@ -81,6 +81,7 @@ export function TimelineCanvas(): JSX.Element {
         tabIndex={0}
         role="application"
         aria-label="Timeline. Press the question mark for its keys."
+        data-duration={useComputed(() => editor.state.value.timeline.duration)}
         data-scale={view.scale}
         data-origin={useComputed(() => view.x(0))}
         {...{ onPointerDown, onPointerMove, onDblClick, onWheel, onKeyDown }}
@@ -88,7 +89,7 @@ export function TimelineCanvas(): JSX.Element {
         onLostPointerCapture={() => endDrag(true)}
         onPointerCancel={() => endDrag(false)}
       />
-      <div ref={playhead} class="playhead" />
+      <div class="playhead" style={playheadStyle} />
       {player.wait.value && player.rate.value > 0 && (
         <button class="primary release" onClick={() => player.director.release()}>
           Release <bdi>{player.wait.value.name}</bdi> (E)
@@ -99,12 +100,7 @@ export function TimelineCanvas(): JSX.Element {
 }
 
 /** Paints at most once a frame, and keeps the playhead and the current lane in view. Returns a function that stops it. */
-function keepPainted(
-  session: Session,
-  canvas: HTMLCanvasElement,
-  playhead: HTMLElement,
-  isDragging: () => boolean,
-): () => void {
+function keepPainted(session: Session, canvas: HTMLCanvasElement, isDragging: () => boolean): () => void {
   const { view, player, editor, recordings } = session;
   let frame: number | undefined;
   const paint = (): void => {
@@ -116,7 +112,7 @@ function keepPainted(
   const resize = new ResizeObserver(() => {
     view.width.value = canvas.clientWidth;
     view.height.value = canvas.clientHeight;
-    if (!isFitted && canvas.clientWidth > 0) fit(session);
+    if (!isFitted && canvas.clientWidth > 0) zoomToFit(session);
     isFitted ||= canvas.clientWidth > 0;
     paint();
   });
@@ -127,7 +123,6 @@ function keepPainted(
   const shown = [editor.state, editor.selection, editor.laneId, player.range, player.loops, recordings.waveformVersion];
   const stops = [
     ...[...shown, start, scale, scrollTop, unit, snapLine, marquee].map((each) => each.subscribe(repaint)),
-    effect(() => void (playhead.style.transform = `translateX(${Math.round(view.x(player.time.value))}px)`)),
     player.time.subscribe((time) => mayMove() && view.revealTime(time)),
     editor.lane.subscribe((lane) => mayMove() && view.revealLane(lane)),
     // The length of the timeline is known only when its files have loaded, or when the first file has been dropped.

@@ -1,4 +1,4 @@
-import { useComputed, useSignalEffect } from '@preact/signals';
+import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { timeText } from '../timeline/labels.js';
@@ -82,13 +82,10 @@ function Tools(): JSX.Element {
 
 function Scrollbar(): JSX.Element {
   const { view, editor } = useSession();
-  const thumb = useRef<HTMLDivElement>(null);
   const drag = useRef<(x: number) => void>(undefined);
   const totalSeconds = (): number => Math.max(1.1 * editor.state.value.timeline.duration, view.start.value + view.span);
-  useSignalEffect(() => {
-    const [left, width] = [view.start.value, view.span].map((seconds) => `${(100 * seconds) / totalSeconds()}%`);
-    Object.assign(thumb.current!.style, { left, width });
-  });
+  const percent = (seconds: number): string => `${(100 * seconds) / totalSeconds()}%`;
+  const thumbStyle = useComputed(() => `left: ${percent(view.start.value)}; width: ${percent(view.span)}`);
   return (
     <div
       class="scrollbar"
@@ -102,7 +99,7 @@ function Scrollbar(): JSX.Element {
       onPointerMove={({ clientX }) => drag.current?.(clientX)}
       onLostPointerCapture={() => (drag.current = undefined)}
     >
-      <div ref={thumb} />
+      <div style={thumbStyle} />
     </div>
   );
 }

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { speedText } from '../../../core/index.js';
-import { addTo } from '../commands/handlers.js';
 import { reviseAt } from '../../../compiler/index.js';
+import { speedText } from '../../../core/index.js';
+import { addToLane } from '../commands/handlers.js';
 import { styleOf } from '../timeline/lane-styles.js';
 import {
   DILATION_HEIGHT,
@@ -38,8 +38,8 @@ export function TrackHeaders(): JSX.Element {
             <option key={unit}>{unit}</option>
           ))}
         </select>
-        <span title="The place on the timeline, and in the unstretched sound">story</span>
-        <span title="How long play takes to get there, with the slow motion">running</span>
+        <span title="Story time: the position on the timeline and in the unstretched audio">story</span>
+        <span title="Running time: how long a play takes to get there, with the slow motion">running</span>
       </div>
       <Header lane={editor.state.value.dilation} top={0} height={DILATION_HEIGHT} />
       <div ref={list} class="list" tabIndex={-1} onScroll={() => (view.scrollTop.value = list.current!.scrollTop)}>
@@ -67,7 +67,7 @@ function Header({ lane, top, height }: Row): JSX.Element {
   const select = (): void => editor.select([], lane);
   const add = (): void => {
     select();
-    addTo(session);
+    addToLane(session);
   };
   const style = { top: `${top}px`, height: `${height}px`, borderLeftColor: colour };
   return (

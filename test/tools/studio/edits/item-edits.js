@@ -3,7 +3,7 @@
  * function that checks what a game plays afterwards. That function is not called if the edit was refused.
  */
 import { expect } from 'vitest';
-import { addSpeed, addTo } from '../../../../lib/tools/studio/commands/handlers.ts';
+import { addDilationKey, addToLane } from '../../../../lib/tools/studio/commands/handlers.ts';
 import { startDrag } from '../../../../lib/tools/studio/timeline/start-drag.ts';
 import { yOfSpeed } from '../../../../lib/tools/studio/timeline/layout.ts';
 import { hitAt } from '../../../../lib/tools/studio/timeline/hit-test.ts';
@@ -210,10 +210,10 @@ export const ITEM_COMMANDS = {
 };
 
 export const POINTER_EDITS = {
-  'a double-click on a lane': add((turn, at) => addTo(turn.session, { at })),
+  'a double-click on a lane': add((turn, at) => addToLane(turn.session, { at })),
   'a double-click on the speed lane'(turn) {
     const [[at], speed] = [freeRange(turn), turn.pick([0.5, 2])];
-    addSpeed(turn.session, { at }, speed);
+    addDilationKey(turn.session, { at }, speed);
     return (after) => {
       expectEvents(turn.before, after, { changesSpeed: true });
       expect(1 / after.timeline.dilationAt(at + 1e-7)).toBeCloseTo(speed, 3);

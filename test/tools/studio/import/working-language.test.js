@@ -1,6 +1,6 @@
 import { openSession, recordingOf } from '../open-session.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { changeItem } from '../../../../lib/tools/studio/commands/handlers.ts';
+import { selectNextItem } from '../../../../lib/tools/studio/commands/handlers.ts';
 import { importFiles } from '../../../../lib/tools/studio/import/import-files.ts';
 import { canonicalLanguage } from '../../../../lib/tools/studio/edits/languages.ts';
 import { setOnItems } from '../../../../lib/tools/studio/edits/set-field.ts';
@@ -68,7 +68,7 @@ test('the status stops telling where a tied cue is once another take has moved i
   document.tracks.push({ type: 'cue', cues: [{ name: 'boom', at: 'a.end' }] });
   const { session } = await openSession(document);
   session.editor.select([], session.editor.state.value.lanes[2]);
-  changeItem(session, 1, false);
+  selectNextItem(session, 1, false);
   session.editor.refresh();
   expect(session.status.value).toContain('180f (a.end)');
   session.language.value = 'de';

@@ -1,7 +1,7 @@
 import * as THREE from 'three';
 import { bindScene } from 'twopop/three';
 import { expect, test } from 'vitest';
-import { Scene } from '../../../../lib/tools/studio/scene/scene-tree.ts';
+import { SceneTree } from '../../../../lib/tools/studio/scene/scene-tree.ts';
 import { named } from '../../../support/scene.js';
 import { editorOf, itemsOf } from '../support.js';
 
@@ -11,7 +11,7 @@ test('clips with one name are each as long in their lane as the clip of their ow
     animations: [new THREE.AnimationClip('Idle', seconds, [])],
   }));
   const root = new THREE.Scene().add(...models.map(({ scene }) => scene));
-  const { animations, clips } = new Scene(bindScene(root, { animations: models }));
+  const { animations, clips } = new SceneTree(bindScene(root, { animations: models }));
   const tracks = ['Knight', 'Archer'].map((target) => ({
     type: 'animation',
     target,
@@ -23,6 +23,6 @@ test('clips with one name are each as long in their lane as the clip of their ow
 
 test("a new key on the lens of a camera's parent takes the camera's value", () => {
   const parent = named(new THREE.Group().add(new THREE.PerspectiveCamera(35).translateX(2)), 'Close');
-  const scene = new Scene(bindScene(parent));
+  const scene = new SceneTree(bindScene(parent));
   expect([scene.read('Close.fov'), scene.read('Close.position.x')]).toEqual([35, 0]);
 });

@@ -1,12 +1,11 @@
-import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { valueAt } from '../../../../compiler/index.js';
 import { type DocumentPath, formatPath } from '../../../../core/index.js';
 import { removeInvalidPart, replaceInvalidValue } from '../../edits/fix-error.js';
-import { valueAt } from '../../../../compiler/index.js';
 import { Button } from '../buttons.js';
 import { useSession } from '../contexts.js';
-import { TextInput } from './inputs.js';
+import { TextInput, useFieldError } from './inputs.js';
 
 /** A longer value does not fit in a field of one line. */
 const LONGEST_TEXT = 2000;
@@ -14,7 +13,7 @@ const LONGEST_TEXT = 2000;
 /** Fixes an error in the list of problems. The value can be typed again as JSON, or the invalid part can be removed. */
 export function ErrorEditor({ path }: { path: DocumentPath }): JSX.Element {
   const session = useSession();
-  const reason = useSignal<string | undefined>(undefined);
+  const [alert, showError] = useFieldError();
   const row = useRef<HTMLDivElement>(null);
   // The row is removed when its error is fixed, and the focus has to stay in the dialog.
   useLayoutEffect(() => {
@@ -33,7 +32,7 @@ export function ErrorEditor({ path }: { path: DocumentPath }): JSX.Element {
           label={`Value of ${place}`}
           text={text}
           hint="Type a value"
-          onCommit={(entered) => (reason.value = replaceInvalidValue(session, path, entered))}
+          onCommit={(entered) => showError(replaceInvalidValue(session, path, entered))}
         />
       )}
       <Button
@@ -42,7 +41,7 @@ export function ErrorEditor({ path }: { path: DocumentPath }): JSX.Element {
         title="Delete this field, or the item or the track that cannot do without it"
         onClick={() => removeInvalidPart(session, path)}
       />
-      {reason.value !== undefined && <p role="alert">{reason.value}</p>}
+      {alert}
     </div>
   );
 }

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useContext, useLayoutEffect, useRef } from 'preact/hooks';
 import { isHexColor } from '../../../../core/index.js';
 import type { Condition } from '../../notices.js';
+import type { Session } from '../../session.js';
 import { keyOfField } from '../../typing/typed-texts.js';
 import { OwnerContext, useSession } from '../contexts.js';
 import { notANumber, numberOfText, shownNumber, textOfValue } from './value-text.js';
@@ -17,13 +18,11 @@ interface TextProps {
   readonly id?: string;
   readonly hint?: string;
   readonly suggestions?: readonly string[];
+  /** Makes the field a box of several lines, in which Shift+Enter breaks the line. */
   readonly isLong?: boolean;
 }
 
-/**
- * Commits on Enter and on losing the focus, and Escape discards the typed text. If `isLong`, Shift+Enter breaks the
- * line.
- */
+/** Enter or leaving the field commits the typed text, and Escape discards it. */
 export function TextInput({ label, text, onCommit, id, hint, suggestions = [], isLong }: TextProps): JSX.Element {
   const session = useSession();
   const { typing, editor } = session;
@@ -150,10 +149,7 @@ export function ValueInput(props: ValueProps): JSX.Element {
   const commit: Commit<string> = (text) => {
     if (typeof value !== 'number') return onCommit(text);
     const number = numberOfText(text, factor);
-    if (number !== undefined) return onCommit(number);
-    const reason = notANumber(text);
-    session.reject(`${label}: ${reason}`);
-    return reason;
+    return number === undefined ? rejectText(session, label, notANumber(text)) : onCommit(number);
   };
   const shown = typeof value === 'number' ? shownNumber(value, factor) : value;
   const input = <TextInput id={id} label={label} text={textOfValue(shown)} onCommit={commit} />;
@@ -172,7 +168,13 @@ export function ValueInput(props: ValueProps): JSX.Element {
   );
 }
 
-/** After an edit, a rotation may come back as different but equivalent angles, so the typed parts stay until the next change. */
+/** Shows why a field's text was rejected, and returns the reason. */
+export function rejectText(session: Session, label: string, reason: string): string {
+  session.reject(`${label}: ${reason}`);
+  return reason;
+}
+
+/** An edit may give a rotation back as other, equivalent angles, so the typed parts are shown until the next change. */
 function VectorInput({ value, onCommit, ...props }: ValueProps & { value: unknown[] }): JSX.Element {
   const session = useSession();
   const { editor, player } = session;
@@ -206,7 +208,7 @@ export function PartsInput({ label, parts, onCommit, id, factor }: PartsProps): 
   return <span class="parts">{inputs}</span>;
 }
 
-/** Returns an alert that shows why a field's value was rejected until the next change, and a function that sets the reason. */
+/** Returns an alert and a function that gives it a reason for a rejection. The next change clears the alert. */
 export function useFieldError(): [alert: JSX.Element | false, show: Commit<string | undefined>] {
   const session = useSession();
   const [reason, setReason] = useWhile<string | undefined>();

@@ -1,4 +1,5 @@
 /** What the inspector shows and edits: the selected items, or else the current track, or else the document. */
+import { type Fields, idOf } from '../../../../compiler/index.js';
 import { type Diagnostic, type DocumentPath, type EaseName, isHexColor } from '../../../../core/index.js';
 import type { DocumentState } from '../../document/document-state.js';
 import { idsOf, type Item, type Lane, textIn } from '../../document/lane.js';
@@ -9,15 +10,12 @@ import { countFollowers } from '../../edits/relative-times/follow-anchors.js';
 import { setOnDocument, setOnItems, setOnTrack } from '../../edits/set-field.js';
 import { DEGREES_PER_RADIAN, degreesPerUnit } from '../../scene/angles.js';
 import type { Session } from '../../session.js';
-import { type Fields, idOf } from '../../../../compiler/index.js';
-import { countOf } from '../../timeline/labels.js';
+import { countOf, untiedText } from '../../timeline/labels.js';
 import { type FieldOwner, laneOfTrack } from '../../typing/field-owner.js';
 import { notANumber, numberOfText } from './value-text.js';
 
 export interface InspectorPage {
   readonly owner: FieldOwner;
-  /** The form keeps its state for as long as this stays the same. */
-  readonly key?: number;
   readonly heading: string;
   readonly detail?: string;
   /** The type of the lane. */
@@ -66,7 +64,7 @@ export function isWithin(path: DocumentPath, outer: DocumentPath): boolean {
 }
 
 function itemsPage(session: Session, items: readonly Item[]): InspectorPage {
-  const { id, lane, isRange, value: first } = items[0]!;
+  const { lane, isRange, value: first } = items[0]!;
   const hasForm = items.length <= MOST_IN_FORM && items.every((item) => item.lane.type === lane.type);
   const units = new Set(hasForm ? items.map(degreesOfKey) : []);
   const ids = idsOf(items);
@@ -74,7 +72,6 @@ function itemsPage(session: Session, items: readonly Item[]): InspectorPage {
   const title = `${countOf(items)} ${typeof name === 'string' ? `"${name}"` : `in ${lane.label}`}`;
   return {
     owner: { kind: 'items', ids: [...ids].sort((a, b) => a - b), title },
-    key: id,
     heading: countOf(items),
     detail: hasForm ? lane.label : undefined,
     type: lane.type,
@@ -95,7 +92,7 @@ function itemsPage(session: Session, items: readonly Item[]): InspectorPage {
     contains: (error) => items.some((item) => isWithin(error.path, item.lane.path)),
     explain(before, path, value) {
       const count = String(path) === 'id' && value === undefined ? countFollowers(before, before.itemsWith(ids)) : 0;
-      return count > 0 ? `What was timed from this line (${count} in all) now has times of its own.` : undefined;
+      return count > 0 ? untiedText(count) : undefined;
     },
     degreesPerUnit: (path) => (String(path) === 'value' ? [...units][0] : undefined),
   };
@@ -108,7 +105,6 @@ function trackPage(state: DocumentState, lane: Lane): InspectorPage {
   const isMouth = lane.type === 'mouth';
   return {
     owner: { kind: 'track', ids: [id], title: `track "${lane.label}"` },
-    key: id,
     heading: `${lane.type} track`,
     type: lane.type,
     shape: trackShape(lane.type, state.ownTypes),

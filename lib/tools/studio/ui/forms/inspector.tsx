@@ -4,16 +4,16 @@ import { CommandButton } from '../buttons.js';
 import { OwnerContext, useSession } from '../contexts.js';
 import { Form } from './schema-form.js';
 import { inspectorPage } from './inspector-pages.js';
-import { Renames } from './rename-everywhere.js';
-import { UnenteredList } from './not-entered-list.js';
+import { RenameEverywhere } from './rename-everywhere.js';
+import { NotEnteredList } from './not-entered-list.js';
 
 export function Inspector(): JSX.Element {
   const session = useSession();
   const page = inspectorPage(session);
-  const { kind } = page.owner;
+  const { kind, ids } = page.owner;
   return (
     <aside id="inspector" class="panel inspector" aria-label="Inspector" tabIndex={-1}>
-      <Fragment key={`${kind} ${String(page.key)}`}>
+      <Fragment key={`${kind} ${String(ids[0])}`}>
         <div class="bar title">
           <i style={{ background: styleOf(page.type).colour }} />
           <h2>{page.heading}</h2>
@@ -36,12 +36,12 @@ export function Inspector(): JSX.Element {
                 objects={page.objectsIn(session.editor.state.value)}
                 hidden={page.hidden}
               />
-              {kind === 'document' && <Renames />}
+              {kind === 'document' && <RenameEverywhere />}
             </OwnerContext.Provider>
           </div>
         )}
       </Fragment>
-      <UnenteredList />
+      <NotEnteredList />
     </aside>
   );
 }

@@ -5,20 +5,20 @@ import { Button } from '../buttons.js';
 import { useSession } from '../contexts.js';
 
 /** Lists the typed text that is not in the document, because it was rejected or its field is gone. */
-export function UnenteredList(): JSX.Element | null {
+export function NotEnteredList(): JSX.Element | null {
   const { texts, focused } = useSession().typing;
   const left = [...texts.value].filter(([key]) => key !== focused.value?.key);
   if (left.length === 0) return null;
   return (
     <section class="unentered" aria-label="Not entered">
       {left.map(([key, typed]) => (
-        <Unentered key={key} textKey={key} typed={typed} />
+        <NotEnteredText key={key} textKey={key} typed={typed} />
       ))}
     </section>
   );
 }
 
-function Unentered({ textKey, typed }: { textKey: string; typed: TypedText }): JSX.Element {
+function NotEnteredText({ textKey, typed }: { textKey: string; typed: TypedText }): JSX.Element {
   const { editor, typing, focus } = useSession();
   const { owner, field, label, text, reason } = typed;
   const canShow = canShowOwner(editor.state.value, owner) && textKey === keyOfField(owner, field);

@@ -1,25 +1,19 @@
-import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { canonicalLanguage, languagesOf, renameLanguage } from '../../edits/languages.js';
 import { renameSpeaker, speakersOf } from '../../edits/rename-references.js';
 import { useSession } from '../contexts.js';
+import { Foldout } from '../foldout.js';
 import { type Commit, TextInput, useFieldError } from './inputs.js';
 
 /** Speakers and languages are named in many places and declared in none, so they are renamed here. */
-export function Renames(): JSX.Element | null {
+export function RenameEverywhere(): JSX.Element | null {
   const { document } = useSession().editor.state.value;
-  const isOpen = useSignal(false);
   const rows = [
     ...speakersOf(document).map((name) => <Rename key={`speaker ${name}`} noun="speaker" name={name} />),
     ...languagesOf(document).map((name) => <Rename key={name} noun="language" name={name} />),
   ];
   if (rows.length === 0) return null;
-  return (
-    <details class="renames" onToggle={({ currentTarget }) => (isOpen.value = currentTarget.open)}>
-      <summary>Rename everywhere</summary>
-      {isOpen.value && <div class="form">{rows}</div>}
-    </details>
-  );
+  return <Foldout class="renames" summary="Rename everywhere" content={() => <div class="form">{rows}</div>} />;
 }
 
 function Rename({ noun, name }: { noun: 'speaker' | 'language'; name: string }): JSX.Element {
@@ -29,11 +23,11 @@ function Rename({ noun, name }: { noun: 'speaker' | 'language'; name: string }):
   const id = `field-rename-${noun}-${name}`;
   const commit: Commit<string> = (to) => {
     const rename = noun === 'speaker' ? renameSpeaker : renameLanguage;
-    const { hasChanged, refusal } = session.attempt(label, ({ document }) => rename(document, name, to));
+    const { hasChanged, rejection } = session.attempt(label, ({ document }) => rename(document, name, to));
     const isChosen =
       noun === 'language' && canonicalLanguage(session.language.peek() ?? '') === canonicalLanguage(name);
     if (hasChanged && isChosen) session.chooseLanguage(canonicalLanguage(to));
-    return showError(refusal);
+    return showError(rejection);
   };
   return (
     <div class="field">

@@ -12,7 +12,7 @@ import { type Commit, PartsInput, ValueInput } from './inputs.js';
  * The fields and the key button of one property in the Scene panel. `value` was last read from the scene and may be out
  * of date, so a key is made from the scene's present value.
  */
-export function PropertyValue({ target, value }: { target: string; value: unknown }): JSX.Element {
+export function ScenePropertyInput({ target, value }: { target: string; value: unknown }): JSX.Element {
   const session = useSession();
   const typedAngles = useRef<number[]>(undefined);
   const writers = writersOfTarget(session.editor.state.value, target);

@@ -1,15 +1,16 @@
+import { type Fields, idOf, valueAt } from '../../../../compiler/index.js';
 import type { Diagnostic, DocumentPath } from '../../../../core/index.js';
 import type { DocumentState } from '../../document/document-state.js';
 import { EditError } from '../../edits/items.js';
 import { fieldsLost, hasParts } from '../../edits/set-field.js';
 import type { Session } from '../../session.js';
-import { type Fields, idOf, valueAt } from '../../../../compiler/index.js';
 import type { InspectorPage } from './inspector-pages.js';
 import { textOfValue, titleOf } from './value-text.js';
 
-/** Makes the edit for a value that is entered in the inspector, and words the result. */
-
-/** `shown` is the value that the field showed. Returns the reason if the edit is rejected. */
+/**
+ * Makes the edit for a value that is entered in the inspector. `shown` is the value that the field showed. Returns the
+ * reason if the edit is rejected.
+ */
 export function setFormField(
   session: Session,
   page: InspectorPage,
@@ -19,7 +20,7 @@ export function setFormField(
 ): string | undefined {
   const before = session.editor.state.peek();
   let elsewhere: Diagnostic | undefined;
-  const refuses = (error: Diagnostic): boolean => {
+  const rejects = (error: Diagnostic): boolean => {
     const isInside = page.contains(error, path);
     if (isInside && error.path.includes(path.at(-1)!)) return true;
     // Fixing one error may reveal others.
@@ -36,8 +37,9 @@ export function setFormField(
       );
     return page.set(state, path, value);
   };
-  const { hasChanged, refusal } = session.attempt(undoLabelOf(path), edit, { refuses });
-  if (refusal !== undefined) return elsewhere ? `This would break ${placeOf(before, elsewhere)}. ${refusal}` : refusal;
+  const { hasChanged, rejection } = session.attempt(undoLabelOf(path), edit, { rejects });
+  if (rejection !== undefined)
+    return elsewhere ? `This would break ${placeOf(before, elsewhere)}. ${rejection}` : rejection;
   if (!hasChanged) return undefined;
 
   const loss = describeLoss(page.objectsIn(before), page.objectsIn(session.editor.state.peek()), path);

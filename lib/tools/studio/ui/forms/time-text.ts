@@ -67,10 +67,7 @@ export function explainTime(value: unknown, ruler: Ruler): string {
   return `${Number(seconds.toFixed(3))} s, ${Number(framesOfSeconds(seconds, times.rate).toFixed(2))}f. ${rule}`;
 }
 
-/**
- * A typed time as the document would have it. Text that is not a number or a timecode is kept for the compiler to
- * check.
- */
+/** Converts a typed time to the document's form. Other text is returned as it is, for the compiler to check. */
 function writtenTime(typed: string, ruler: Ruler): number | string {
   const { times } = ruler;
   const text = typed.trim();

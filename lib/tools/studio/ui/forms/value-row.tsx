@@ -10,7 +10,7 @@ import type { Session } from '../../session.js';
 import { Button } from '../buttons.js';
 import { useSession } from '../contexts.js';
 import { EaseEditor } from './ease-editor.js';
-import { type Commit, TextInput, ValueInput } from './inputs.js';
+import { type Commit, rejectText, TextInput, ValueInput } from './inputs.js';
 import type { InspectorPage } from './inspector-pages.js';
 import { explainTime, isTimeField, textOfTime, timeValueOfText } from './time-text.js';
 import { notANumber, numberOfText, shownNumber, textOfValue, valueOfText } from './value-text.js';
@@ -70,19 +70,9 @@ export function ValueRow(props: RowProps): JSX.Element {
   );
 }
 
-function Control({
-  page,
-  shape,
-  path,
-  isRequired,
-  isMissing,
-  name,
-  id,
-  label,
-  value,
-  isMixed,
-  commit,
-}: RowProps): JSX.Element {
+/** Chooses the input for a field that is not an angle. */
+function Control(props: RowProps): JSX.Element {
+  const { page, shape, path, isRequired, isMissing, name, id, label, value, isMixed, commit } = props;
   const session = useSession();
   const { types, options } = shape;
   if (name === 'ease' && options.includes('cubic-in-out'))
@@ -145,8 +135,7 @@ function AngleInput(props: RowProps & { factor: number }): JSX.Element {
     const angles = (count ? text.split(',') : [text]).map((part) => numberOfText(part, factor));
     if (angles.length === (count ?? 1) && !angles.includes(undefined)) return commitAngles(count ? angles : angles[0]);
     const reason = count ? `Write ${count} angles in degrees, with commas between them.` : notANumber(text);
-    session.reject(`${label}: ${reason}`);
-    return reason;
+    return rejectText(session, label, reason);
   };
   const text = typeof value === 'number' ? String(shownNumber(value, factor)) : textIn(value);
   return <TextInput id={id} label={label} text={text} hint={isMixed ? 'mixed' : undefined} onCommit={enter} />;

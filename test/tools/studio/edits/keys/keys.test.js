@@ -228,6 +228,6 @@ test.each([0, -20, 180])('a field of view of %s is refused, in the Scene panel a
   const before = text();
   expect(keyProperty(session, 'Wide.fov', fov)).toMatch(/between 0 and 180/);
   const edit = (state) => setOnItems(state, state.lanes[1].items, ['value'], fov);
-  expect(session.attempt('Set value', edit).refusal).toMatch(/between 0 and 180/);
+  expect(session.attempt('Set value', edit).rejection).toMatch(/between 0 and 180/);
   expect(text()).toBe(before);
 });

@@ -1,6 +1,6 @@
 import { openSession } from '../../open-session.js';
 import { expect, test } from 'vitest';
-import { addTo } from '../../../../../lib/tools/studio/commands/handlers.ts';
+import { addToLane } from '../../../../../lib/tools/studio/commands/handlers.ts';
 import { keyProperty, presentValue } from '../../../../../lib/tools/studio/scene/set-property-key.ts';
 import { keyCamera } from '../../../../../lib/tools/studio/standalone/key-camera.ts';
 import { filmSet, keyed } from '../../film-set.js';
@@ -41,7 +41,7 @@ test('a key of the next shot is left alone, however near it is', async () => {
 test('A selects the key that is drawn on the frame, and adds none', async () => {
   const { session, keys } = await onFrame24(door(1));
   session.editor.select([], session.editor.state.value.lanes[1]);
-  addTo(session);
+  addToLane(session);
   expect(keys()).toHaveLength(3);
   expect(session.editor.selected.value.map(({ at }) => at)).toEqual([1]);
 });

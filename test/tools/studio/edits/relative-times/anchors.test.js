@@ -1,7 +1,7 @@
 import { defineTrack } from 'twopop';
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
-import { addTo } from '../../../../../lib/tools/studio/commands/handlers.ts';
+import { addToLane } from '../../../../../lib/tools/studio/commands/handlers.ts';
 import { timeUnder } from '../../../../../lib/tools/studio/timeline/snapping.ts';
 import { cueTrack, timelineOf } from '../../../../support/play.js';
 import { timelineUser } from '../../timeline-user.js';
@@ -117,7 +117,7 @@ test('a line does not snap to what follows it, which would make a circle', async
 test("a cue that is added by a double-click on a line's end is tied to it", async () => {
   const user = await userWith([cueTrack()]);
   user.editor.select([], user.laneAt(-1));
-  addTo(user.session, timeUnder(user.session, { x: user.view.x(5.02), noSnap: false }));
+  addToLane(user.session, timeUnder(user.session, { x: user.view.x(5.02), noSnap: false }));
   expect(lastValue(user).at).toBe('warn.end');
 });
 

@@ -1,55 +1,15 @@
-/** Routes key presses to commands, and manages the keyboard focus. `app` is the editor's root element. */
+/** Manages the keyboard focus. `app` is the studio's root element. */
 import { type Command, commandFor, COMMANDS } from '../commands/keyboard-shortcuts.js';
-import type { FocusRequest, Session } from '../session.js';
+import type { FocusRequest } from '../session.js';
 
-/**
- * The id of the element that gets the focus when a field is removed, so that the rest of a typed word runs no commands.
- */
+/** The id of the element that gets the focus when a field is removed, so that the rest of a word runs no commands. */
 export const NO_FIELD = 'no-field';
-
-const TEXT_FIELD = 'textarea, input:not([type=checkbox], [type=color])';
-const NUMBER_OR_NOTHING = /^(-?[\d.:;]+(f| s)?)?$/;
-const DELETING: readonly Command[] = [COMMANDS.remove, COMMANDS.removeTrack, COMMANDS.cut];
-
-/** Runs the command for a key, unless the focused control uses that key itself. */
-export function handleKey(event: KeyboardEvent, session: Session): void {
-  const target = event.target as HTMLElement;
-  const command = commandFor(event);
-  if (event.defaultPrevented || event.isComposing) return;
-  if (command === COMMANDS.save) session.typing.enter();
-  else if (target.closest('dialog')) return;
-  if (event.key === 'Escape' && target.id !== 'timeline') {
-    session.focus('timeline');
-    return;
-  }
-  if (!command || isForControl(target, event.key, command)) return;
-  event.preventDefault();
-  if (target.id === NO_FIELD && !isAlwaysCommand(target, command))
-    session.say('The field that you were typing in has gone. Press Esc to go back to the timeline.');
-  else if (DELETING.includes(command) && !target.closest('.timeline'))
-    session.say('Nothing was deleted, because the keyboard is in a panel. Press Esc to go back to the timeline.');
-  else command.run(session);
-}
+export const TEXT_FIELD = 'textarea, input:not([type=checkbox], [type=color])';
 
 /** Save works in every control. So do undo and redo, unless the control has typed text to undo. */
-function isAlwaysCommand(target: HTMLElement, command: Command): boolean {
+export function isAlwaysCommand(target: HTMLElement, command: Command): boolean {
   const isUndo = command === COMMANDS.undo || command === COMMANDS.redo;
   return command === COMMANDS.save || (isUndo && !('typing' in target.dataset));
-}
-
-function isForControl(target: HTMLElement, key: string, command: Command): boolean {
-  if (isAlwaysCommand(target, command)) return false;
-  if (target.matches(TEXT_FIELD)) return key !== ' ' || takesSpace(target as HTMLInputElement);
-  // A list and a colour swatch keep the focus after a click, and can be operated without Space.
-  if (target.matches('select')) return key !== ' ';
-  if (target.matches('[type=color]')) return key === 'Enter';
-  return target.matches('button, summary, input') && (key === ' ' || key === 'Enter');
-}
-
-/** In a panel's field that is empty or holds a number, nobody would start with a space, so Space plays there. */
-function takesSpace(field: HTMLInputElement): boolean {
-  if (!field.matches('.panel input') || 'typing' in field.dataset) return true;
-  return field.type === 'search' ? field.value !== '' : !NUMBER_OR_NOTHING.test(field.value);
 }
 
 export function moveFocus(app: Element, { place, field = '' }: FocusRequest): void {
@@ -68,6 +28,7 @@ export function moveFocus(app: Element, { place, field = '' }: FocusRequest): vo
  * next key press, until the returned function is called.
  */
 export function keepFocus(app: HTMLElement): () => void {
+  // The focused control, and where the focus goes if that control is removed.
   let last: { readonly control: HTMLElement; readonly home: HTMLElement; isTyping: boolean } | undefined;
   const stop = new AbortController();
   const options = { signal: stop.signal, capture: true };
@@ -94,7 +55,7 @@ export function keepFocus(app: HTMLElement): () => void {
     const { control, home, isTyping } = last;
     last = undefined;
     if (activeIn(app) !== null || document.activeElement !== document.body) return;
-    const unentered = 'typing' in control.dataset ? findUnentered(app, control) : undefined;
+    const unentered = 'typing' in control.dataset ? findNotEnteredBox(app, control) : undefined;
     (unentered ?? (isTyping ? app.querySelector<HTMLElement>(`#${NO_FIELD}`) : home))?.focus();
     unentered?.setSelectionRange(unentered.value.length, unentered.value.length);
   });
@@ -113,7 +74,7 @@ export function dropFocusAfterClick(app: HTMLElement, { target, detail }: MouseE
   if (detail > 0 || !control.matches(':focus-visible')) homeOf(app, control).focus({ preventScroll: true });
 }
 
-/** Where the focus goes when it leaves a control. From a panel it avoids the timeline, where Delete would act. */
+/** Where the focus goes when it leaves a control. From a panel, that is not the timeline, where Delete acts. */
 function homeOf(app: HTMLElement, control: Element): HTMLElement {
   return (
     control.closest<HTMLElement>('#inspector') ??
@@ -122,7 +83,7 @@ function homeOf(app: HTMLElement, control: Element): HTMLElement {
 }
 
 /** The box in the "Not entered" list that holds the text of a removed field, so that the typing can go on there. */
-function findUnentered(app: Element, control: HTMLElement): HTMLTextAreaElement | undefined {
+function findNotEnteredBox(app: Element, control: HTMLElement): HTMLTextAreaElement | undefined {
   const listed = [...app.querySelectorAll<HTMLTextAreaElement>('.unentered textarea')];
   return listed.find(({ dataset }) => dataset.key === control.dataset.key);
 }
