@@ -1,26 +1,23 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { serveStudio } from '../../../lib/tools/cli/studio/server.ts';
+import { expect, test, vi } from 'vitest';
 import { text, workIn } from '../cli/folder.js';
-import { launchChromium } from '../../support/browsers/chromium.js';
-import { designerAt } from './designer.js';
+import { serve, useChromium } from './page-setup.js';
 
 // As on Windows, the server cannot tell whose browser is calling.
 vi.mock('../../../lib/tools/cli/studio/connection-owner.ts', () => ({
   connectionOwnerOf: () => Promise.resolve('unknown'),
 }));
 
+const { newProfile, visit } = useChromium();
+
 test('a browser that has opened the address with the key can save, also after the server is started again', async () => {
   workIn({ 'a.json': { version: 1, duration: 2 } });
-  const browser = await launchChromium();
-  let server = await serveStudio('a.json', { port: 0 });
-  onTestFinished(() => (server.close(), browser.close()));
-  const profile = await browser.newContext();
-  const page = await profile.newPage();
-  expect((await page.goto(new URL('/', server.url).href)).status()).toBe(403);
-  const designer = await designerAt(page, server.singleUseUrl);
+  const first = await serve();
+  const profile = await newProfile();
+  expect((await (await profile.newPage()).goto(new URL('/', first.url).href)).status()).toBe(403);
+  const designer = await visit(first.singleUseUrl, profile);
 
-  server.close();
-  server = await serveStudio('a.json', { port: Number(new URL(server.url).port) });
+  first.close();
+  const server = await serve(Number(new URL(first.url).port));
   await profile.request.get(server.url);
   await designer.keys('c');
   await designer.enter('door');

@@ -39,6 +39,11 @@ export async function designerAt(page, url) {
     alerts: () => page.getByRole('alert').allTextContents(),
     header: (label) => page.locator('.header', { has: page.getByTitle(label, { exact: true }) }),
 
+    /** Waits until the timeline has a length in seconds, as it does once its files have loaded. */
+    untilLength: (seconds) => timeline.and(page.locator(`[data-duration="${seconds}"]`)).waitFor(),
+    /** Goes to the end, and gives the clock's text. */
+    endTime: async () => (await self.press('To the end'), self.time()),
+
     /** The place on the page of a story time, in a lane or else on the ruler. */
     async at(time, lane, share = 0.5) {
       const [origin, scale] = await timeline.evaluate(({ dataset }) => [Number(dataset.origin), Number(dataset.scale)]);

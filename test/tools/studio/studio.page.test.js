@@ -1,36 +1,27 @@
 import { parse } from 'jsonc-parser';
 import { PerspectiveCamera, Scene } from 'three';
 import { bindScene } from 'twopop/three';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { serveStudio } from '../../../lib/tools/cli/studio/server.ts';
+import { expect, test } from 'vitest';
 import { documentOf, listing, sound, text, twopop, workIn } from '../cli/folder.js';
 import { MARKUP } from '../qa/flash-and-beep.js';
-import { launchChromium } from '../../support/browsers/chromium.js';
 import { rig, timelineOf } from '../../support/play.js';
 import { mono, tone, wavBytes } from '../../support/render.js';
-import { designerAt } from './designer.js';
-import { levelNow, listen, takeHeard } from './ear.js';
+import { levelNow, takeHeard } from './ear.js';
+import { eventually, serve, useChromium } from './page-setup.js';
 
-const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 30 });
+const { newProfile, visit } = useChromium();
+const withWebGl = useChromium({ hasWebGl: true });
 
-let browser;
-beforeAll(async () => (browser = await launchChromium(['--autoplay-policy=no-user-gesture-required'])));
-afterAll(() => browser?.close());
+const open = async () => visit((await serve()).url, await newProfile({ listens: true }));
 
-async function serve() {
-  const server = await serveStudio('a.json', { port: 0 });
-  onTestFinished(() => server.close());
-  return server;
-}
-
-/** Opens the studio in a new browser profile. An error on the page fails the test. */
-async function visit({ url }) {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
-  const page = await context.newPage();
-  await page.addInitScript(listen);
-  const designer = await designerAt(page, url);
-  onTestFinished(async () => (await context.close(), expect(designer.errors).toEqual([])));
-  return designer;
+/** The hum's clip is 10 s long only once its file has loaded, and its waveform is then drawn in green. */
+async function untilHumIsDrawn({ timeline, at }) {
+  const isGreen = (canvas, { x, y }) => {
+    const { left, top } = canvas.getBoundingClientRect();
+    const [red, green] = canvas.getContext('2d').getImageData(x - left, y - top, 1, 1).data;
+    return green > 2 * red;
+  };
+  await eventually(async () => timeline.evaluate(isGreen, await at(8, 'hum', 0.65))).toBe(true);
 }
 
 /** The times at which some levels rise past a half after a silence. */
@@ -46,7 +37,7 @@ test('a designer makes a cutscene from nothing, and its file passes the check an
     16000,
   );
   workIn({});
-  const designer = await visit(await serve());
+  const designer = await withWebGl.visit((await serve()).url, await withWebGl.newProfile({ listens: true }));
   const { page, keys, goTo, enter, press } = designer;
   await page.getByText('Drop a recording here').waitFor();
   await designer.drop([
@@ -121,9 +112,11 @@ const SCENE = `// Keep me.
 
 test('the pointer moves, trims, selects and eases, a drag is one step, and the file changes only there', async () => {
   workIn({ 'a.json': SCENE, 'hum.wav': tone(220, 10, 8000) });
-  const designer = await visit(await serve());
+  const designer = await open();
   const { page, keys, at, drag, save } = designer;
-  await eventually(async () => (await designer.click(at(8, 'hum')), designer.field('src').count())).toBe(1);
+  await untilHumIsDrawn(designer);
+  await designer.click(at(8, 'hum'));
+  expect(await designer.field('src').count()).toBe(1);
   await drag(at(1, 'Camera.fov'), at(5.05, 'Camera.fov'));
   await drag(at(7.01, 'Camera.fov'), at(8, 'Camera.fov'));
   await drag(at(9.97, 'hum'), at(8.97, 'hum'));
@@ -152,11 +145,18 @@ test('the pointer moves, trims, selects and eases, a drag is one step, and the f
 
 test('a scrub is heard, slow motion is heard while it is dragged, and an edit is heard without a restart', async () => {
   workIn({ 'a.json': SCENE, 'hum.wav': tone(220, 10, 8000) });
-  const designer = await visit(await serve());
+  const designer = await open();
   const { page, keys, at, drag } = designer;
   const frame = async () => parseInt(await designer.time());
   const loudest = async () => Math.max(0, ...(await takeHeard(page)).map(([, peak]) => peak));
-  await eventually(async () => (await drag(at(1), at(2)), loudest())).toBeGreaterThan(0.3);
+  // A scrub is silent until the sound has opened, and hearing a play shows that it has.
+  await keys('Space');
+  await eventually(() => levelNow(page)).toBeGreaterThan(0.3);
+  await keys('Space');
+  await eventually(() => levelNow(page)).toBe(0);
+  await takeHeard(page);
+  await drag(at(1), at(2));
+  await eventually(loudest).toBeGreaterThan(0.3);
   await eventually(() => levelNow(page)).toBe(0);
   expect(await frame()).toBe(60);
 
@@ -197,7 +197,7 @@ test('names and text from files stay text, and a value that cannot be is refused
     { type: 'property', target: `${MARKUP}.x`, keys: [{ at: 0, value: 1 }] },
   ];
   workIn({ 'a.json': documentOf({ name: MARKUP, tracks }) });
-  const designer = await visit(await serve());
+  const designer = await open();
   const { page, keys } = designer;
   await designer.drop([['<img src=x>.srt', 'not subtitles']]);
   await keys('ArrowDown', 'ArrowDown', 'PageDown');

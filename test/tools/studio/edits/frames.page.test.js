@@ -1,23 +1,16 @@
 import { parse } from 'jsonc-parser';
 import { PerspectiveCamera, Scene } from 'three';
 import { bindScene } from 'twopop/three';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { serveStudio } from '../../../../lib/tools/cli/studio/server.ts';
+import { expect, test } from 'vitest';
 import { documentOf, text, workIn } from '../../cli/folder.js';
-import { launchChromium } from '../../../support/browsers/chromium.js';
 import { rig, timelineOf } from '../../../support/play.js';
-import { designerAt } from '../designer.js';
+import { eventually, serve, useChromium } from '../page-setup.js';
 
-let browser;
-beforeAll(async () => (browser = await launchChromium(['--autoplay-policy=no-user-gesture-required'])));
-afterAll(() => browser?.close());
+const { visit } = useChromium();
 
 async function open(document) {
   workIn({ 'a.json': documentOf(document) });
-  const server = await serveStudio('a.json', { port: 0 });
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-  const designer = await designerAt(page, server.url);
-  onTestFinished(async () => (await page.close(), await server.close(), expect(designer.errors).toEqual([])));
+  const designer = await visit((await serve()).url);
   const saved = async () => (await designer.save(), parse(text('a.json')));
   const chooseDocument = () => designer.keys('Escape', 'Escape', 'Escape');
   return { ...designer, saved, chooseDocument };
@@ -79,7 +72,7 @@ test('at each rate, what is dragged, nudged, pasted or keyed onto a frame takes 
     await keys('End', 'PageUp', 'Delete');
     await goTo('61');
     await keys('Space');
-    await expect.poll(designer.time, { interval: 20, timeout: 30_000 }).not.toBe('61f');
+    await eventually(designer.time).not.toBe('61f');
     await keys('Space');
     const stopped = parseInt(await designer.time());
     await keys('a');

@@ -1,30 +1,18 @@
 import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { serveStudio } from '../../../../lib/tools/cli/studio/server.ts';
+import { expect, onTestFinished, test } from 'vitest';
 import { documentOf, text, twopop, workIn } from '../../cli/folder.js';
 import { BLUE, model, RED, unlit } from '../../cli/models.js';
-import { launchChromium } from '../../../support/browsers/chromium.js';
 import { casesOf } from '../../../support/fuzz.js';
 import { servePage } from '../../../support/page-server.js';
 import { tone } from '../../../support/render.js';
-import { designerAt } from '../designer.js';
 import { keyed } from '../film-set.js';
 import { mutatedDocument } from './rich-document.js';
+import { eventually, serve, useChromium } from '../page-setup.js';
 
-const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 30 });
 const UNKNOWN_RTPC = { type: 'rtpc', rtpc: 'fear', keys: [{ at: 0, value: 1 }] };
 
-let browser;
-beforeAll(async () => (browser = await launchChromium(['--autoplay-policy=no-user-gesture-required'])));
-afterAll(() => browser?.close());
-
-async function visit(url) {
-  const context = await browser.newContext({ viewport: { width: 1100, height: 720 } });
-  const designer = await designerAt(await context.newPage(), url);
-  onTestFinished(async () => (await context.close(), expect(designer.errors).toEqual([])));
-  return designer;
-}
+const { visit, visitGame } = useChromium({ hasWebGl: true, viewport: { width: 1100, height: 720 } });
 
 /** A red skinned `Body` with its bone under `Armature`, a blue `Crate`, an unnamed orthographic camera, and `Close`. */
 function skinnedModel() {
@@ -70,7 +58,7 @@ async function pictureIn(page) {
 
 const differences = (a, b) => a.filter((level, index) => Math.abs(level - b[index]) > 40).length;
 
-test('a faulty document opens and is mended, a lone loop plays, and keys and Key camera show or are refused', async () => {
+test('an invalid document opens and is fixed, a lone loop plays, and keys and Key camera show or are refused', async () => {
   const wind = { type: 'audio', name: 'wind', clips: [{ src: 'wind.wav', at: 0, loop: true }] };
   workIn({
     'a.json': documentOf({
@@ -81,9 +69,7 @@ test('a faulty document opens and is mended, a lone loop plays, and keys and Key
     'set.gltf': skinnedModel(),
     'wind.wav': tone(220, 0.5, 8000),
   });
-  const server = await serveStudio('a.json', { port: 0 });
-  onTestFinished(() => server.close());
-  const designer = await visit(server.url);
+  const designer = await visit((await serve()).url);
   const { page, keys, press, goTo } = designer;
   const open = (name) =>
     page
@@ -107,6 +93,7 @@ test('a faulty document opens and is mended, a lone loop plays, and keys and Key
 
   await page.locator('summary').first().waitFor();
   await eventually(() => designer.text('problems')).toBe('1 error');
+  await designer.untilLength(0.5);
   await keys('Space');
   await eventually(designer.time).toBe('15f');
   await page.locator('#problems').click();
@@ -120,7 +107,7 @@ test('a faulty document opens and is mended, a lone loop plays, and keys and Key
   const solid = await pictureIn(page);
   await open('material');
   await type('Body.material.opacity', '0.3');
-  await eventually(async () => differences(await pictureIn(page), solid)).toBeGreaterThan(20);
+  expect(differences(await pictureIn(page), solid)).toBeGreaterThan(20);
 
   await find('Crate');
   await type('Crate.position x', '1.5', '1', '-1');
@@ -158,7 +145,7 @@ test('a faulty document opens and is mended, a lone loop plays, and keys and Key
   await designer.fill('lookAt', 'Crate');
   await frame();
   await goTo('19f');
-  await eventually(async () => differences(await pictureIn(page), firstShot)).toBeLessThan(4);
+  expect(differences(await pictureIn(page), firstShot)).toBeLessThan(4);
 
   await designer.save();
   const valuesOf = (target) =>
@@ -171,13 +158,13 @@ test('a faulty document opens and is mended, a lone loop plays, and keys and Key
   expect(await twopop('check a.json --strict')).toMatchObject({ status: 0 });
 });
 
-test('over a game, the studio opens a document that does not load, and every part of any faulty document can be inspected', async () => {
+test('over a game, the studio opens a document that does not load, and every part of any invalid document can be inspected', async () => {
   const document = documentOf({ tracks: [UNKNOWN_RTPC, keyed('door.open', [1, 0.75])] });
-  const site = await servePage(fileURLToPath(new URL('../faulty-game.js', import.meta.url)), {
+  const site = await servePage(fileURLToPath(new URL('../game-with-invalid-document.js', import.meta.url)), {
     routes: { '/scenes/': (_, response) => response.end(JSON.stringify(document)) },
   });
   onTestFinished(() => site.close());
-  const designer = await visit(site.url);
+  const designer = await visitGame(site.url);
   const { page } = designer;
   await eventually(() => page.evaluate(() => globalThis.game?.world.door.open)).toBe(0.75);
   expect(await designer.text('problems')).toBe('1 error');

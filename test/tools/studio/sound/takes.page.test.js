@@ -2,42 +2,23 @@ import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createServer } from 'vite';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { serveStudio } from '../../../../lib/tools/cli/studio/server.ts';
+import { expect, onTestFinished, test } from 'vitest';
 import { listing, text, twopop, workIn } from '../../cli/folder.js';
-import { launchChromium } from '../../../support/browsers/chromium.js';
+import { JOINED } from '../../../formats/audio/streamed-wav-files.js';
 import { servePage } from '../../../support/page-server.js';
 import { tone, wavBytes } from '../../../support/render.js';
-import { designerAt } from '../designer.js';
-import { levelNow, listen } from '../ear.js';
+import { levelNow } from '../ear.js';
+import { eventually, serve, useChromium } from '../page-setup.js';
 
 const SRT = '1\n00:00:01,000 --> 00:00:03,000\nGet down!\n\n2\n00:00:06,000 --> 00:00:07,000\nGet down!\n';
-const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 30 });
 const take = (seconds, level = 0.5) => wavBytes(tone(220, seconds, 8000, level));
 const saved = () => JSON.parse(text('a.json'));
 
-let browser;
-beforeAll(async () => void (browser = await launchChromium(['--autoplay-policy=no-user-gesture-required'])));
-afterAll(() => browser?.close());
+const { newProfile, visit, visitGame } = useChromium();
 
-async function newContext() {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
-  onTestFinished(() => context.close());
-  await context.addInitScript(listen);
-  return context;
-}
-
-async function visit(context, url) {
-  const designer = await designerAt(await context.newPage(), url);
-  onTestFinished(() => expect(designer.errors).toEqual([]));
-  return { ...designer, end: async () => (await designer.press('To the end'), designer.time()) };
-}
-
-async function openStudio(files) {
+async function openStudio(files, options) {
   workIn(files);
-  const server = await serveStudio('a.json', { port: 0 });
-  onTestFinished(() => server.close());
-  return visit(await newContext(), server.url);
+  return visit((await serve()).url, await newProfile(options));
 }
 
 test('a cue that is tied to an imported line follows a take that is replaced on disk, in that language only', async () => {
@@ -79,7 +60,9 @@ test('a cue that is tied to an imported line follows a take that is replaced on 
     (response) => response.url().endsWith('runter.wav') && response.request().method() === 'GET',
   );
   appendFileSync('runter.wav', longer.subarray(4000));
-  await eventually(cueTime).toBe('300f');
+  // The cue is still selected, so the inspector shows its time.
+  await page.locator('#inspector').getByText('5 s, 300f.').waitFor();
+  expect(await cueTime()).toBe('300f');
   await language.selectOption('en');
   expect([await cueTime(), await designer.text('saved')]).toEqual(['150f', 'Saved']);
   expect(await twopop('check a.json')).toMatchObject({ status: 0 });
@@ -93,16 +76,17 @@ test('a new export replaces what is heard and keeps the settings, and a drop tha
     { type: 'audio', name: 'air', clips: [{ src: 'air.wav', at: 0 }] },
   ];
   const files = { 'hi.wav': take(1), 'bed.wav': take(1, 0.2), 'air.wav': take(1, 0.01) };
-  const designer = await openStudio({ ...files, 'a.json': { version: 1, tracks } });
-  const { page, keys, drop, at, status, end } = designer;
+  const designer = await openStudio({ ...files, 'a.json': { version: 1, tracks } }, { listens: true });
+  const { page, keys, drop, at, status, endTime } = designer;
 
   await drop([['hi.wav', take(1)]], at(0.5, 'voice'));
   expect(await status()).toBe('Nothing changed. The document has hi.wav already.');
   writeFileSync('hi.wav', take(1.5));
   await drop(['hi.wav'], at(0.5, 'voice'));
-  await eventually(end).toBe('90f');
+  await designer.untilLength(1.5);
+  expect(await endTime()).toBe('90f');
   await drop([['hi.wav', take(2)]], at(0.5, 'voice'));
-  expect([await status(), await end()]).toEqual(['Done: Import hi.wav. It replaces "hi.wav".', '120f']);
+  expect([await status(), await endTime()]).toEqual(['Done: Import hi.wav. It replaces "hi.wav".', '120f']);
   await drop([['score.wav', take(2, 0.4)]], at(0.5, 'music'));
   await designer.save();
   expect([saved().tracks[0].lines, saved().tracks[1].clips]).toEqual([
@@ -146,6 +130,21 @@ test('a file that is refused is not left in the project, also when it is the edi
   expect([await status(), listing()]).toEqual(['', ['a.json', 'a.wav', 'b.png']]);
 });
 
+test('the studio takes a joined WAV file at its whole length, and refuses an EDL and speech marks by name', async () => {
+  const designer = await openStudio({});
+  const { page } = designer;
+  await page.getByText('Drop a recording here').waitFor();
+  await designer.drop([
+    ['line.wav', JOINED['true sizes']],
+    ['cut.txt', '001  001  V  C  01:00:01:12 01:00:01:13 01:00:01:12 01:00:01:13\r\n'],
+    ['line.marks', '{"time":6,"type":"viseme","value":"p"}\n'],
+  ]);
+  await page.getByText(/cut\.txt.*This is an EDL/).waitFor();
+  await page.getByText(/line\.marks.*speech marks/).waitFor();
+  await designer.untilLength(1.5);
+  expect(await designer.endTime()).toBe('90f');
+});
+
 test('over a game, a take that changes under Vite is picked up, and one that is dropped with no plug-in plays in another tab', async () => {
   const tracks = [{ type: 'audio', name: 'bed', clips: [{ src: 'bed.wav', at: 0 }] }];
   const root = workIn({
@@ -167,13 +166,17 @@ test('over a game, a take that changes under Vite is picked up, and one that is 
   };
   const site = await servePage(fileURLToPath(new URL('../game.js', import.meta.url)), { routes });
   onTestFinished(() => site.close());
-  const context = await newContext();
-  const [first, second] = [await visit(context, site.url), await visit(context, site.url)];
+  const profile = await newProfile({ listens: true });
+  const [first, second] = [await visitGame(site.url, profile), await visitGame(site.url, profile)];
 
   writeFileSync('public/scenes/bed.wav', take(2, 0.01));
-  for (const { end } of [first, second]) await eventually(end).toBe('120f');
+  for (const { untilLength, endTime } of [first, second]) {
+    await untilLength(2);
+    expect(await endTime()).toBe('120f');
+  }
   await first.drop([['hum.wav', take(3)]]);
-  await eventually(second.end).toBe('180f');
+  await second.untilLength(3);
+  expect(await second.endTime()).toBe('180f');
   await second.press('Loop');
   await second.timeline.press('Space');
   await eventually(() => levelNow(second.page)).toBeGreaterThan(0.4);

@@ -1,11 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { parse } from 'jsonc-parser';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { text, twopop, workIn } from '../../cli/folder.js';
-import { launchChromium } from '../../../support/browsers/chromium.js';
 import { random as seeded } from '../../../support/signals.js';
-import { designerAt } from '../designer.js';
 import { buildServer, studioProcess } from './server-process.js';
+import { eventually, useChromium } from '../page-setup.js';
 
 const FILE = `// Written 0.
 {
@@ -17,25 +16,15 @@ const FILE = `// Written 0.
   ]
 }
 `;
-const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 30 });
 const cuesIn = (source) => parse(source).tracks[0].cues;
 const frameOf = ({ at }) => (typeof at === 'number' ? Math.round(at * 60) : parseInt(at));
 
-let browser;
-// Software rendering of three pictures would take most of the time, and nothing here looks at them.
-beforeAll(async () => (browser = await launchChromium(['--disable-3d-apis', '--disable-gpu'])));
+const chromium = useChromium({ viewport: { width: 1000, height: 600 } });
+const { newProfile } = chromium;
 beforeAll(async () => void (await buildServer()));
-afterAll(() => browser?.close());
-
-async function newProfile() {
-  const context = await browser.newContext({ viewport: { width: 1000, height: 600 } });
-  onTestFinished(() => context.close());
-  return context;
-}
 
 async function visit({ url }, profile) {
-  const designer = await designerAt(await profile.newPage(), url);
-  onTestFinished(() => expect(designer.errors).toEqual([]));
+  const designer = await chromium.visit(url, profile);
   const { page, keys } = designer;
   const goToFrame = async (frame) => {
     await page.locator('#time').fill(`${frame}f`);
@@ -43,7 +32,6 @@ async function visit({ url }, profile) {
   };
   return {
     ...designer,
-    alerts: async () => (await designer.alerts()).filter((alert) => !alert.includes('no WebGL')),
     async addCue(frame) {
       await goToFrame(frame);
       await keys('c', 'Escape');
@@ -87,7 +75,7 @@ test('work survives the death of the page in a drag, of the server, and of both'
   expect(cuesIn(text('a.json')).map(frameOf)).toEqual([180, 300]);
 });
 
-test('a change on disk merges, a clash is asked about in every page, and a faulty document is not saved unasked', async () => {
+test('a change on disk merges, a conflict is asked about in every page, and an invalid document is not saved unasked', async () => {
   workIn({ 'a.json': FILE });
   const server = await studioProcess();
   const first = await visit(server, await newProfile());
@@ -118,13 +106,13 @@ test('a change on disk merges, a clash is asked about in every page, and a fault
   await eventually(() => second.text('saved')).toBe('Saved');
   expect(cuesIn(text('a.json'))[0].name).toBe('typed');
 
-  const faulty = text('a.json').replace('"at": 1,', '"at": "gone.end",');
-  writeFileSync('a.json', faulty);
+  const invalid = text('a.json').replace('"at": 1,', '"at": "gone.end",');
+  writeFileSync('a.json', invalid);
   await eventually(second.status).toMatch(/was reloaded/);
   await second.addCue(400);
   await second.keys('Control+s');
   await eventually(second.alerts).toEqual([expect.stringMatching(/not saved, because a game could not play it.*gone/)]);
-  expect(text('a.json')).toBe(faulty);
+  expect(text('a.json')).toBe(invalid);
   await second.press('Undo the change on disk');
   await eventually(second.alerts).toEqual([]);
   await second.save();

@@ -1,26 +1,18 @@
 import { writeFileSync } from 'node:fs';
 import { parse } from 'jsonc-parser';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { serveStudio } from '../../../../lib/tools/cli/studio/server.ts';
+import { expect, test } from 'vitest';
 import { documentOf, text, twopop, workIn } from '../../cli/folder.js';
-import { launchChromium } from '../../../support/browsers/chromium.js';
 import { tone } from '../../../support/render.js';
 import { designerAt } from '../designer.js';
+import { eventually, serve, useChromium } from '../page-setup.js';
 
-const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 30 });
-
-let browser;
-beforeAll(async () => (browser = await launchChromium(['--autoplay-policy=no-user-gesture-required'])));
-afterAll(() => browser?.close());
+const { visit } = useChromium({ viewport: { width: 1100, height: 800 } });
 
 async function open(fields) {
   workIn({ 'a.json': documentOf({ fps: 30, duration: 10, ...fields }), 'hum.wav': tone(220, 1, 8000) });
-  const server = await serveStudio('a.json', { port: 0 });
-  const context = await browser.newContext({ viewport: { width: 1100, height: 800 } });
-  const designer = await designerAt(await context.newPage(), server.url);
-  onTestFinished(async () => (await context.close(), server.close(), expect(designer.errors).toEqual([])));
+  const server = await serve();
+  const designer = await visit(server.url);
   const { page, keys, timeline } = designer;
-  page.setDefaultTimeout(30_000);
   return {
     ...designer,
     url: server.url,

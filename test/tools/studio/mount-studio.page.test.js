@@ -3,13 +3,12 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { studioPlugin } from 'twopop/vite';
 import { resolveConfig } from 'vite';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { listing, text, workIn } from '../cli/folder.js';
-import { launchChromium } from '../../support/browsers/chromium.js';
 import { servePage } from '../../support/page-server.js';
 import { tone, wavBytes } from '../../support/render.js';
-import { designerAt } from './designer.js';
-import { levelNow, listen } from './ear.js';
+import { levelNow } from './ear.js';
+import { eventually, useChromium } from './page-setup.js';
 
 const DOCUMENT = `{
   "version": 1,
@@ -19,9 +18,10 @@ const DOCUMENT = `{
   ]
 }`;
 const FILE = 'public/scenes/a.json';
-const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 30 });
 
-let site, browser, middleware;
+const { newProfile, visitGame } = useChromium();
+
+let site, middleware;
 beforeAll(async () => {
   const routes = {
     '/scenes/': ({ url }, response) => {
@@ -35,9 +35,8 @@ beforeAll(async () => {
     },
   };
   site = await servePage(fileURLToPath(new URL('game.js', import.meta.url)), { routes });
-  browser = await launchChromium(['--autoplay-policy=no-user-gesture-required']);
 });
-afterAll(() => Promise.all([browser?.close(), site?.close()]));
+afterAll(() => site?.close());
 
 async function visit({ hasPlugin, deny }) {
   const root = workIn({ [FILE]: DOCUMENT, 'package.json': { version: '1.0.0' } });
@@ -47,12 +46,8 @@ async function visit({ hasPlugin, deny }) {
   );
   middleware = undefined;
   if (hasPlugin) studioPlugin().configureServer({ config, middlewares: { use: (handler) => (middleware = handler) } });
-  const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
-  const page = await context.newPage();
-  await page.addInitScript(listen);
-  const designer = await designerAt(page, site.url);
-  onTestFinished(async () => (await context.close(), expect(designer.errors).toEqual([])));
-  return { ...designer, game: (read) => page.evaluate(read) };
+  const designer = await visitGame(site.url, await newProfile({ listens: true }));
+  return { ...designer, game: (read) => designer.page.evaluate(read) };
 }
 
 test("over a game, it edits the game's own track type by its schema, keys its values, and saves through the plug-in", async () => {
@@ -118,7 +113,7 @@ test('where the plug-in refuses the file, it says why and saves as a download', 
 
 test('a file that is dropped on one page is not lost by a drop on another that was open already', async () => {
   const first = await visit({ hasPlugin: false });
-  const second = await designerAt(await first.page.context().newPage(), site.url);
+  const second = await visitGame(site.url, first.page.context());
   await first.drop([['hum.wav', wavBytes(tone(220, 2, 8000))]]);
   await first.page.locator('#saved[data-draft=kept]', { hasText: 'Unsaved' }).waitFor();
   await second.drop([['buzz.wav', wavBytes(tone(110, 2, 8000))]]);
