@@ -40,6 +40,7 @@ const NO_SOUND_CODES = /^(audio-|autoplay-blocked|no-position)/;
 
 /** Where the keyboard focus should go. */
 export interface FocusRequest {
+  /** `files` opens the browser's file chooser. */
   readonly place: 'timeline' | 'inspector' | 'scene' | 'time' | 'files';
   /** The name of a field in the inspector. */
   readonly field?: string;

@@ -14,7 +14,7 @@ import { nudgeItems, trimItemsTo } from '../edits/move-and-trim.js';
 import { countFollowers, removeItems } from '../edits/relative-times/follow-anchors.js';
 import { shiftTrack } from '../edits/tracks.js';
 import type { Session } from '../session.js';
-import { countOf, labelOf, placeText, replacedText, untiedText, untilItemMoves } from '../timeline/labels.js';
+import { describeItems, labelOf, placeText, replacedText, untiedText, untilItemMoves } from '../timeline/labels.js';
 import { styleOf } from '../timeline/lane-styles.js';
 import { clamp } from '../timeline/layout.js';
 import type { SnappedTime } from '../timeline/snapping.js';
@@ -64,7 +64,7 @@ function selectExisting(session: Session, lane: Lane | undefined, at: number): b
   const item = lane?.hasList ? itemInPlaceOfNew(lane, at) : undefined;
   if (!item) return false;
   session.editor.select([item]);
-  session.say(`Nothing was added, because there is a ${countOf([item])} here already. It is selected.`);
+  session.say(`Nothing was added, because there is a ${describeItems([item])} here already. It is selected.`);
   return true;
 }
 
@@ -112,7 +112,7 @@ export function selectNextItem(session: Session, direction: number, keepsSelecti
   editor.select([...(keepsSelection ? editor.selected.value : []), item]);
   if (player.isStopped) player.seek(item.at);
   const [place, label] = [placeText({ ...item, isRange: false }, view.ruler), labelOf(item, editor.state.value)];
-  session.say(`The ${countOf([item])} at ${place}: ${label}`, untilItemMoves(session, item));
+  session.say(`The ${describeItems([item])} at ${place}: ${label}`, untilItemMoves(session, item));
 }
 
 /** Selects all items of the current lane or, if those are selected already, of the document. */
@@ -137,7 +137,8 @@ function editSelection(
   unchanged?: string,
 ): boolean {
   const items = session.editor.selected.value;
-  if (items.length > 0) return session.do(`${verb} ${countOf(items)}`, (state) => edit(state, items), { unchanged });
+  if (items.length > 0)
+    return session.do(`${verb} ${describeItems(items)}`, (state) => edit(state, items), { unchanged });
   session.say(NO_SELECTION);
   return false;
 }
@@ -165,14 +166,14 @@ export function deleteSelection(session: Session): void {
 export function copy(session: Session): boolean {
   const items = session.editor.selected.value;
   if (items.length > 0) session.clipboard = items;
-  session.say(items.length > 0 ? `Copy ${countOf(items)}.` : NO_SELECTION);
+  session.say(items.length > 0 ? `Copy ${describeItems(items)}.` : NO_SELECTION);
   return items.length > 0;
 }
 
 export function paste(session: Session, items = session.clipboard, at = editTime(session)): void {
   const { editor } = session;
   const [before, current] = [editor.state.value, editor.lane.value];
-  const label = `Paste ${countOf(items)}`;
+  const label = `Paste ${describeItems(items)}`;
   if (items.length === 0) session.say('Copy or select something first.');
   else if (session.do(label, (state) => pasteItems(state, items, at, current))) {
     const pasted = editor.selected.value;

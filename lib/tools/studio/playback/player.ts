@@ -1,6 +1,6 @@
 import { batch, signal } from '@preact/signals';
 import { Subscription } from 'rxjs';
-import { MAX_DILATION, MIN_DILATION, SHORTEST_LOOP, type Wait } from '../../../core/index.js';
+import { MIN_DILATION, SHORTEST_LOOP, type Wait } from '../../../core/index.js';
 import type { Director, DirectorControl, Frame, StoryRange } from '../../../runtime/index.js';
 import { FrameGrid } from '../document/times.js';
 import { AudioScrubber } from './audio-scrubber.js';
@@ -80,7 +80,7 @@ export class Player {
       this.#setLoop();
       director.seek(this.time.peek());
     }
-    this.#setRate(Math.min(FASTEST, Math.max(1 / MAX_DILATION, rate)));
+    this.#setRate(Math.min(FASTEST, rate));
     void director.play();
   }
 

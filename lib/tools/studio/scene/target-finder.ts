@@ -9,7 +9,7 @@ import {
   splitPath,
   type Stage,
 } from '../../../runtime/index.js';
-import { ANGLES, isRotatable, type Rotatable } from './rotations.js';
+import { ANGLES, isRotatable, type Rotatable } from './object-rotation.js';
 
 /** A property of the scene, or one component of it. */
 export interface FoundProperty {

@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { Subject } from 'rxjs';
+import { firstValueFrom, race, Subject, timer } from 'rxjs';
 import {
   analysisOf,
   type AudioCache,
@@ -91,10 +91,8 @@ export class Recordings {
 
   /** Resolves when all requested files have loaded or failed, or after `longestMs`. */
   async settled(longestMs: number): Promise<void> {
-    let timer: ReturnType<typeof setTimeout> | undefined;
     const all = Promise.all([...this.#files.values()].map(({ entry }) => entry.loading));
-    await Promise.race([all, new Promise((resolve) => (timer = setTimeout(resolve, longestMs)))]);
-    clearTimeout(timer);
+    await firstValueFrom(race(all, timer(longestMs)));
   }
 
   /** Loads and watches a timeline's files, and returns the timeline with the shared mouth levels. */

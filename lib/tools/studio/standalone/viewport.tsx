@@ -6,7 +6,7 @@ import { fitAspect } from '../../../adapters/three/aspect.js';
 import type { Session } from '../session.js';
 import { Button } from '../ui/buttons.js';
 import { useSession } from '../ui/contexts.js';
-import { lookAtPoint, keyCamera } from './key-camera.js';
+import { lookAtPoint, keyCamera } from './key-camera-from-view.js';
 import { OrbitCamera } from './orbit-camera.js';
 import type { PreviewStage } from './preview-stage.js';
 

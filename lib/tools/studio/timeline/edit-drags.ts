@@ -12,7 +12,7 @@ import { reviseItems } from '../edits/items.js';
 import { fitsLane, moveItems, transferItems, trimItems } from '../edits/move-and-trim.js';
 import type { Session } from '../session.js';
 import type { Hit } from './hit-test.js';
-import { countOf, placeText, replacedText, untilItemMoves } from './labels.js';
+import { describeItems, placeText, replacedText, untilItemMoves } from './labels.js';
 import { type Drag, DRAG_THRESHOLD, type Pointer } from './pointer.js';
 import { createSnapper, timeUnder } from './snapping.js';
 
@@ -83,7 +83,7 @@ export function dragItems(session: Session, start: Pointer, hit: Hit): Drag {
         return anchor ? tieEdges(state.with(trimmed), ids, hit.edge, anchor) : trimmed;
       };
     };
-    return editDrag(session, start, `Trim ${countOf(items)}`, trim, { click, explainLimit });
+    return editDrag(session, start, `Trim ${describeItems(items)}`, trim, { click, explainLimit });
   }
 
   // A span moves in time or in speed, whichever the drag starts with. A key of the dilation moves in both.
@@ -105,7 +105,9 @@ export function dragItems(session: Session, start: Pointer, hit: Hit): Drag {
       return octaves === 0 ? moved : changeSpeeds(state.with(moved), ids, octaves);
     };
   };
-  return editDrag(session, start, `${item.lane.isDilation ? 'Change' : 'Move'} ${countOf(items)}`, move, { click });
+  return editDrag(session, start, `${item.lane.isDilation ? 'Change' : 'Move'} ${describeItems(items)}`, move, {
+    click,
+  });
 }
 
 function changeSpeeds(state: DocumentState, ids: ReadonlySet<number>, octaves: number): Fields {

@@ -7,7 +7,7 @@ import { idsOf, type Item, textIn } from '../document/lane.js';
 import { speedOf } from '../edits/dilation.js';
 import { isKeyOrCut } from '../edits/items.js';
 import type { Condition } from '../notices.js';
-import { anglesOfQuaternion, degreesPerUnit } from '../scene/angles.js';
+import { anglesOfQuaternion, degreesPerUnit } from '../scene/angles-in-degrees.js';
 import type { Session } from '../session.js';
 import { styleOf } from './lane-styles.js';
 import type { Ruler } from './zoom-and-scroll.js';
@@ -37,7 +37,7 @@ export function replacedText(before: DocumentState, placed: readonly Item[]): st
     const kept = idsOf(lane.items);
     return before.lane(lane.id)?.items.filter(({ id }) => !ids.has(id) && !kept.has(id)) ?? [];
   });
-  return items.length === 0 ? '' : `, in place of ${items.length === 1 ? 'a ' : ''}${countOf(items)}`;
+  return items.length === 0 ? '' : `, in place of ${items.length === 1 ? 'a ' : ''}${describeItems(items)}`;
 }
 
 /** The message for relative times that have become absolute, because their line or marker is gone. */
@@ -86,7 +86,7 @@ export function untilItemMoves(session: Session, { id, at, end }: Item): Conditi
 }
 
 /** Names some items, such as `cue` or `3 keys`. */
-export function countOf(items: readonly Item[]): string {
+export function describeItems(items: readonly Item[]): string {
   const nouns = new Set(
     items.map(({ lane, isRange }) => (lane.isDilation && isRange ? 'span' : styleOf(lane.type).noun)),
   );

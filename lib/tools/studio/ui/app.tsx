@@ -8,7 +8,7 @@ import { Dialogs } from './dialogs.js';
 import { placeOfDrop, placeOfImport } from '../timeline/file-drop-place.js';
 import { Inspector } from './forms/inspector.js';
 import { GameViewport } from './game-viewport.js';
-import { handleKey } from './key-routing.js';
+import { handleKey } from './key-press-routing.js';
 import { dropFocusAfterClick, keepFocus, moveFocus, NO_FIELD } from './keyboard-focus.js';
 import { ScenePanel } from './scene-panel.js';
 import { Splitter } from './splitter.js';

@@ -8,7 +8,7 @@ import { styleOf } from '../timeline/lane-styles.js';
 import { Button, keyText } from './buttons.js';
 import { useSession } from './contexts.js';
 import { ErrorEditor } from './forms/error-editor.js';
-import { isWithin } from './forms/inspector-pages.js';
+import { isWithin } from './forms/inspector-subject.js';
 
 const POINTER_HELP = Object.entries({
   Scrub: 'Drag the ruler',

@@ -16,7 +16,7 @@ import {
 import { type Unit, UNITS } from '../timeline/zoom-and-scroll.js';
 import { Button } from './buttons.js';
 import { useSession } from './contexts.js';
-import { isWithin } from './forms/inspector-pages.js';
+import { isWithin } from './forms/inspector-subject.js';
 
 /** The column left of the timeline canvas. Only the headers that are in view are rendered. */
 export function TrackHeaders(): JSX.Element {

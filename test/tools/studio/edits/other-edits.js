@@ -5,10 +5,10 @@ import { importFiles } from '../../../../lib/tools/studio/import/import-files.ts
 import { renameLanguage } from '../../../../lib/tools/studio/edits/languages.ts';
 import { renameSpeaker } from '../../../../lib/tools/studio/edits/rename-references.ts';
 import { keyProperty } from '../../../../lib/tools/studio/scene/set-property-key.ts';
-import { keyCamera } from '../../../../lib/tools/studio/standalone/key-camera.ts';
+import { keyCamera } from '../../../../lib/tools/studio/standalone/key-camera-from-view.ts';
 import { addTrackOfType } from '../../../../lib/tools/studio/commands/handlers.ts';
 import { trackTypesOf } from '../../../../lib/tools/studio/edits/add-track-or-item.ts';
-import { inspectorPage } from '../../../../lib/tools/studio/ui/forms/inspector-pages.ts';
+import { inspectorSubject } from '../../../../lib/tools/studio/ui/forms/inspector-subject.ts';
 import { setFormField } from '../../../../lib/tools/studio/ui/forms/set-form-field.ts';
 import { copyLens } from '../../../../lib/adapters/three/lens.ts';
 import { chooseSpan, expectMove, isNamed } from './item-edits.js';
@@ -17,7 +17,7 @@ import { expectEvents, listOf, near } from '../played.js';
 
 /** Enters a value in the inspector's form for what is selected. */
 function enter(turn, path, value) {
-  const page = inspectorPage(turn.session);
+  const page = inspectorSubject(turn.session);
   const [object] = page.objectsIn(turn.session.editor.state.value);
   const shown = path.reduce((holder, key) => holder?.[key], object);
   turn.refusal = setFormField(turn.session, page, path, value, shown);

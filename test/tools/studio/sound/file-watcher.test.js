@@ -35,8 +35,8 @@ async function watch({ address = ADDRESS, wasLoadedEarlier = false, ageMs = 5000
 
 test.each([
   ['changes', { version: '2' }],
-  ['goes', { status: 404, isWhole: false }],
-  ['gives way to an index page', { type: 'text/html', isWhole: false }],
+  ['disappears', { status: 404, isWhole: false }],
+  ['is replaced by an index page', { type: 'text/html', isWhole: false }],
 ])('a file that %s is loaded once, within a second', async (_, change) => {
   const server = Object.assign(await watch(), change);
   await pass(1000);
@@ -45,7 +45,7 @@ test.each([
   expect(server.loads).toHaveLength(1);
 });
 
-test('a file is not read while it grows, nor taken while it is cut short, until that has lasted', async () => {
+test('a file is not read while it grows, and a truncated file is loaded only after two quiet seconds', async () => {
   const server = await watch();
   for (let step = 2; step < 20; step++) {
     server.version = String(step);
@@ -103,7 +103,7 @@ test("with the studio's server, 500 files cost one request a round, and one more
   expect(reload.mock.calls).toEqual([['/499.wav', true]]);
 });
 
-test('it asks no other origin, and nothing once it is disposed', async () => {
+test('the watcher asks no other origin, and nothing once it is disposed', async () => {
   expect((await watch({ address: 'http://elsewhere.test/a.wav' })).requests).toBe(0);
   const server = await watch();
   server.watcher.dispose();

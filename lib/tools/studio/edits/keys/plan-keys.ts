@@ -5,7 +5,7 @@ import type { DocumentState } from '../../document/document-state.js';
 import type { Lane } from '../../document/lane.js';
 import { type Writer, writersOf } from '../../document/track-conflicts.js';
 import { keyValueOf, roundValue } from '../../scene/keyable-properties.js';
-import { ANGLES, anglesOf, presentAngles, quaternionOf } from '../../scene/rotations.js';
+import { ANGLES, anglesOf, presentAngles, quaternionOf } from '../../scene/object-rotation.js';
 import { type FoundProperty, sharedSlots } from '../../scene/target-finder.js';
 import { EditError } from '../items.js';
 

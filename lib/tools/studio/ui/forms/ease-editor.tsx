@@ -6,12 +6,12 @@ import type { Gesture } from '../../editor.js';
 import { clamp } from '../../timeline/layout.js';
 import { useSession } from '../contexts.js';
 import { type Commit, ValueInput } from './inputs.js';
-import type { InspectorPage } from './inspector-pages.js';
+import type { InspectorSubject } from './inspector-subject.js';
 import { undoLabelOf } from './set-form-field.js';
 
 interface EaseProps {
   readonly id: string;
-  readonly page: InspectorPage;
+  readonly subject: InspectorSubject;
   readonly path: DocumentPath;
   readonly value: unknown;
   readonly onCommit: Commit<unknown>;
@@ -27,7 +27,7 @@ const yOf = (share: number): number => BOX.bottom + share * (BOX.top - BOX.botto
 const round = (value: number): number => Number(value.toFixed(2));
 
 /** A list of the named eases, over a graph of the curve. Dragging a handle turns any ease into a Bezier curve. */
-export function EaseEditor({ id, page, path, value, onCommit }: EaseProps): JSX.Element {
+export function EaseEditor({ id, subject, path, value, onCommit }: EaseProps): JSX.Element {
   const { editor } = useSession();
   const graph = useRef<SVGSVGElement>(null);
   const drag = useRef<{ handle: number; points: BezierPoints; gesture: Gesture }>(undefined);
@@ -37,7 +37,7 @@ export function EaseEditor({ id, page, path, value, onCommit }: EaseProps): JSX.
   };
   // A key press may change the selection during a drag, and a removed element gets no more pointer events.
   useLayoutEffect(() => endDrag, []);
-  const fallback = page.ease ?? 'linear';
+  const fallback = subject.ease ?? 'linear';
   const isBezier = Array.isArray(value) && value.length === 4 && value.every(Number.isFinite);
   const bezier = isBezier ? (value as unknown as BezierPoints) : undefined;
   const ease = createEase(bezier ?? EASE_NAMES.find((name) => name === value) ?? fallback);
@@ -51,7 +51,7 @@ export function EaseEditor({ id, page, path, value, onCommit }: EaseProps): JSX.
     const up = (clamp(y, 0, BOX.height) - BOX.bottom) / (BOX.top - BOX.bottom);
     const next = [...drag.current.points];
     next.splice(2 * drag.current.handle, 2, round(across), round(up));
-    drag.current.gesture.update((state) => page.set(state, path, next));
+    drag.current.gesture.update((state) => subject.set(state, path, next));
   };
   const choose = (name: string): void => void onCommit(name === CUSTOM ? [...points] : name || undefined);
   return (

@@ -3,21 +3,21 @@ import { styleOf } from '../../timeline/lane-styles.js';
 import { CommandButton } from '../buttons.js';
 import { OwnerContext, useSession } from '../contexts.js';
 import { Form } from './schema-form.js';
-import { inspectorPage } from './inspector-pages.js';
+import { inspectorSubject } from './inspector-subject.js';
 import { RenameEverywhere } from './rename-everywhere.js';
 import { NotEnteredList } from './not-entered-list.js';
 
 export function Inspector(): JSX.Element {
   const session = useSession();
-  const page = inspectorPage(session);
-  const { kind, ids } = page.owner;
+  const subject = inspectorSubject(session);
+  const { kind, ids } = subject.owner;
   return (
     <aside id="inspector" class="panel inspector" aria-label="Inspector" tabIndex={-1}>
       <Fragment key={`${kind} ${String(ids[0])}`}>
         <div class="bar title">
-          <i style={{ background: styleOf(page.type).colour }} />
-          <h2>{page.heading}</h2>
-          <bdi class="faint grows">{page.detail}</bdi>
+          <i style={{ background: styleOf(subject.type).colour }} />
+          <h2>{subject.heading}</h2>
+          <bdi class="faint grows">{subject.detail}</bdi>
           {kind === 'items' && <CommandButton command="remove" icon="trash" />}
           {kind === 'track' && (
             <>
@@ -27,14 +27,14 @@ export function Inspector(): JSX.Element {
             </>
           )}
         </div>
-        {page.shape && (
+        {subject.shape && (
           <div class="fields">
-            <OwnerContext.Provider value={page.owner}>
+            <OwnerContext.Provider value={subject.owner}>
               <Form
-                page={page}
-                shape={page.shape}
-                objects={page.objectsIn(session.editor.state.value)}
-                hidden={page.hidden}
+                subject={subject}
+                shape={subject.shape}
+                objects={subject.objectsIn(session.editor.state.value)}
+                hidden={subject.hidden}
               />
               {kind === 'document' && <RenameEverywhere />}
             </OwnerContext.Provider>

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { writersOfTarget } from '../../edits/keys/plan-keys.js';
-import { degreesPerUnit } from '../../scene/angles.js';
+import { degreesPerUnit } from '../../scene/angles-in-degrees.js';
 import { keyProperty, presentValue } from '../../scene/set-property-key.js';
-import { isTurnedBy } from '../../scene/rotations.js';
+import { isTurnedBy } from '../../scene/object-rotation.js';
 import { Button } from '../buttons.js';
 import { useSession } from '../contexts.js';
 import { type Commit, PartsInput, ValueInput } from './inputs.js';

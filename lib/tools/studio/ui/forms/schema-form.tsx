@@ -8,13 +8,13 @@ import { canonicalLanguage, findLanguage, LANGUAGE_FIX, languagesOf } from '../.
 import { Button } from '../buttons.js';
 import { useSession } from '../contexts.js';
 import { TextInput, useFieldError } from './inputs.js';
-import type { InspectorPage } from './inspector-pages.js';
+import type { InspectorSubject } from './inspector-subject.js';
 import { setFormField } from './set-form-field.js';
 import { type FieldProps, type RowProps, ValueRow } from './value-row.js';
 import { textOfValue, titleOf } from './value-text.js';
 
 interface FormProps {
-  readonly page: InspectorPage;
+  readonly subject: InspectorSubject;
   readonly shape: Shape;
   readonly objects: readonly Fields[];
   readonly hidden?: readonly string[];
@@ -27,7 +27,7 @@ interface FormProps {
 const LONGEST_LIST = 24;
 
 /** A row for each field of a schema, and for each further field that the objects have. */
-export function Form({ page, shape, objects, hidden = [], path = [], missing = [] }: FormProps): JSX.Element {
+export function Form({ subject, shape, objects, hidden = [], path = [], missing = [] }: FormProps): JSX.Element {
   const names = new Set([...shape.fields.keys(), ...objects.flatMap((object) => Object.keys(object)), ...missing]);
   return (
     <div class="form">
@@ -36,7 +36,7 @@ export function Form({ page, shape, objects, hidden = [], path = [], missing = [
         .map((name) => (
           <Field
             key={name}
-            page={page}
+            subject={subject}
             parent={shape}
             values={objects.map((object) => fieldOf(object, name))}
             path={[...path, name]}
@@ -49,7 +49,7 @@ export function Form({ page, shape, objects, hidden = [], path = [], missing = [
 
 /** Shows a list of objects, a group of fields or one value, as the schema and the value call for. */
 function Field(props: FieldProps): JSX.Element {
-  const { page, parent, values, path } = props;
+  const { subject, parent, values, path } = props;
   const session = useSession();
   const [alert, showError] = useFieldError();
   const step = path.at(-1)!;
@@ -69,7 +69,7 @@ function Field(props: FieldProps): JSX.Element {
     label: typeof step === 'number' ? String(step + 1) : declared ? titleOf(name) : name,
     isRequired: parent.required.includes(name),
     isUnknown: parent.fields.size > 0 && !declared && !parent.each,
-    commit: (next) => showError(setFormField(session, page, path, next, value)),
+    commit: (next) => showError(setFormField(session, subject, path, next, value)),
   };
   if (!isMixed && isList(shape, value)) return <ListRow {...row} />;
   return !isMixed && !row.isUnknown && isGroup(shape, value) ? <GroupRow {...row} /> : <ValueRow {...row} />;
@@ -84,7 +84,7 @@ function isGroup({ types, fields, each }: Shape, value: unknown): boolean {
   return types.has('object') && (isRecord(value) || (types.size === 1 && (fields.size > 0 || each !== undefined)));
 }
 
-function ListRow({ page, shape, path, name, id, label, value, commit, alert }: RowProps): JSX.Element {
+function ListRow({ subject, shape, path, name, id, label, value, commit, alert }: RowProps): JSX.Element {
   const items: unknown[] = Array.isArray(value) ? value : [];
   const add = (): unknown => commit([...items, newItem(items, shape.each!, name)]);
   return (
@@ -95,7 +95,7 @@ function ListRow({ page, shape, path, name, id, label, value, commit, alert }: R
         <div class="form">
           {items.map((item, index) => {
             const key = isRecord(item) ? idOf(item) : -1 - index;
-            return <Field key={key} page={page} parent={shape} values={[item]} path={[...path, index]} />;
+            return <Field key={key} subject={subject} parent={shape} values={[item]} path={[...path, index]} />;
           })}
         </div>
       )}
@@ -105,7 +105,7 @@ function ListRow({ page, shape, path, name, id, label, value, commit, alert }: R
 }
 
 function GroupRow(props: RowProps): JSX.Element {
-  const { page, shape, path, isRequired, name, id, label, value, commit, alert } = props;
+  const { subject, shape, path, isRequired, name, id, label, value, commit, alert } = props;
   // A line's audio is one clip or a table of clips by language. Only a clip has a "src".
   const isTable = isRecord(value) && shape.each !== undefined && !(shape.fields.has('src') && 'src' in value);
   const toggle = (): unknown => commit(value ? undefined : exampleOf(shape, name));
@@ -121,7 +121,7 @@ function GroupRow(props: RowProps): JSX.Element {
         />
       )}
       {isTable && <Table {...props} value={value} />}
-      {!isTable && isRecord(value) && <Form page={page} shape={shape} objects={[value]} path={path} />}
+      {!isTable && isRecord(value) && <Form subject={subject} shape={shape} objects={[value]} path={path} />}
       {alert}
     </fieldset>
   );
@@ -131,7 +131,7 @@ function GroupRow(props: RowProps): JSX.Element {
  * Entries that the user names, such as languages, speakers or visemes. A new entry stays out of the document until it
  * has a value, because a made-up value would hide that the real one is missing.
  */
-function Table({ page, shape, path, id, label, value }: RowProps & { value: Fields }): JSX.Element {
+function Table({ subject, shape, path, id, label, value }: RowProps & { value: Fields }): JSX.Element {
   const session = useSession();
   const added = useSignal<readonly string[]>([]);
   const [alert, showError] = useFieldError();
@@ -159,7 +159,7 @@ function Table({ page, shape, path, id, label, value }: RowProps & { value: Fiel
   const hint = isByLanguage ? 'Add a language, such as de' : 'Add by name';
   return (
     <>
-      <Form page={page} shape={entries} objects={[value]} path={path} missing={missing} />
+      <Form subject={subject} shape={entries} objects={[value]} path={path} missing={missing} />
       <TextInput
         id={`add-${id}`}
         label={`Add to ${label}`}

@@ -4,7 +4,7 @@ import type { DocumentState } from '../../document/document-state.js';
 import { EditError } from '../../edits/items.js';
 import { fieldsLost, hasParts } from '../../edits/set-field.js';
 import type { Session } from '../../session.js';
-import type { InspectorPage } from './inspector-pages.js';
+import type { InspectorSubject } from './inspector-subject.js';
 import { textOfValue, titleOf } from './value-text.js';
 
 /**
@@ -13,7 +13,7 @@ import { textOfValue, titleOf } from './value-text.js';
  */
 export function setFormField(
   session: Session,
-  page: InspectorPage,
+  subject: InspectorSubject,
   path: DocumentPath,
   value: unknown,
   shown: unknown,
@@ -21,29 +21,29 @@ export function setFormField(
   const before = session.editor.state.peek();
   let elsewhere: Diagnostic | undefined;
   const rejects = (error: Diagnostic): boolean => {
-    const isInside = page.contains(error, path);
+    const isInside = subject.contains(error, path);
     if (isInside && error.path.includes(path.at(-1)!)) return true;
     // Fixing one error may reveal others.
     if (before.errors.length > 0 && value !== undefined) return false;
     // In a game's own track type, two fields may have to change before they agree again.
-    if (isInside) return !before.ownTypes.some(({ type }) => type === page.type);
+    if (isInside) return !before.ownTypes.some(({ type }) => type === subject.type);
     elsewhere = error;
     return true;
   };
   const edit = (state: DocumentState): Fields => {
-    if (!hasParts(shown) && page.objectsIn(state).some((object) => hasParts(valueAt(object, path))))
+    if (!hasParts(shown) && subject.objectsIn(state).some((object) => hasParts(valueAt(object, path))))
       throw new EditError(
         'This would replace translations or settings that the field does not show. Select one item at a time.',
       );
-    return page.set(state, path, value);
+    return subject.set(state, path, value);
   };
   const { hasChanged, rejection } = session.attempt(undoLabelOf(path), edit, { rejects });
   if (rejection !== undefined)
     return elsewhere ? `This would break ${placeOf(before, elsewhere)}. ${rejection}` : rejection;
   if (!hasChanged) return undefined;
 
-  const loss = describeLoss(page.objectsIn(before), page.objectsIn(session.editor.state.peek()), path);
-  for (const message of [loss, page.explain?.(before, path, value)]) if (message) session.explainEdit(message);
+  const loss = describeLoss(subject.objectsIn(before), subject.objectsIn(session.editor.state.peek()), path);
+  for (const message of [loss, subject.explain?.(before, path, value)]) if (message) session.explainEdit(message);
   return undefined;
 }
 

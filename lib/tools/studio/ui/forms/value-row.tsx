@@ -5,18 +5,18 @@ import { textIn } from '../../document/lane.js';
 import type { Shape } from '../../document/schema-shapes.js';
 import { languagesOf } from '../../edits/languages.js';
 import { speakersOf } from '../../edits/rename-references.js';
-import { anglesOfQuaternion, quaternionOfAngles } from '../../scene/angles.js';
+import { anglesOfQuaternion, quaternionOfAngles } from '../../scene/angles-in-degrees.js';
 import type { Session } from '../../session.js';
 import { Button } from '../buttons.js';
 import { useSession } from '../contexts.js';
 import { EaseEditor } from './ease-editor.js';
 import { type Commit, rejectText, TextInput, ValueInput } from './inputs.js';
-import type { InspectorPage } from './inspector-pages.js';
+import type { InspectorSubject } from './inspector-subject.js';
 import { explainTime, isTimeField, textOfTime, timeValueOfText } from './time-text.js';
 import { notANumber, numberOfText, shownNumber, textOfValue, valueOfText } from './value-text.js';
 
 export interface FieldProps {
-  readonly page: InspectorPage;
+  readonly subject: InspectorSubject;
   /** The shape of the object or the list that holds the field. */
   readonly parent: Shape;
   /** The field's value in each of the edited objects. */
@@ -47,12 +47,12 @@ const ON_BY_DEFAULT = 'findAttacks';
 
 /** A field that has one control. */
 export function ValueRow(props: RowProps): JSX.Element {
-  const { page, parent, shape, path, isUnknown, isMissing, name, id, label, value, commit, alert } = props;
+  const { subject, parent, shape, path, isUnknown, isMissing, name, id, label, value, commit, alert } = props;
   const { editor, view } = useSession();
   const { document } = editor.state.value;
   const isTime = isTimeField(shape, name);
   const canTranslate = shape.isByLanguage && value !== undefined && !isTime;
-  const factor = name.endsWith('Degrees') ? 1 : page.degreesPerUnit?.(path);
+  const factor = name.endsWith('Degrees') ? 1 : subject.degreesPerUnit?.(path);
   const note = isUnknown ? 'Not in the schema. It is kept.' : isTime && explainTime(value, view.ruler);
   const isEntry = !parent.fields.has(name) && path.length > 1;
   const translate = (): unknown => commit({ [originalLanguageOf(document) ?? 'en']: value });
@@ -72,11 +72,11 @@ export function ValueRow(props: RowProps): JSX.Element {
 
 /** Chooses the input for a field that is not an angle. */
 function Control(props: RowProps): JSX.Element {
-  const { page, shape, path, isRequired, isMissing, name, id, label, value, isMixed, commit } = props;
+  const { subject, shape, path, isRequired, isMissing, name, id, label, value, isMixed, commit } = props;
   const session = useSession();
   const { types, options } = shape;
   if (name === 'ease' && options.includes('cubic-in-out'))
-    return <EaseEditor id={id} page={page} path={path} value={value} onCommit={commit} />;
+    return <EaseEditor id={id} subject={subject} path={path} value={value} onCommit={commit} />;
   if (types.has('boolean') && !types.has('string') && !types.has('number')) {
     const usual = shape.default ?? name === ON_BY_DEFAULT;
     const toggle: Commit<unknown> = (next) => commit(next === usual && !isRequired ? undefined : next);

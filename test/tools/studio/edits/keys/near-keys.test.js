@@ -2,7 +2,7 @@ import { openSession } from '../../open-session.js';
 import { expect, test } from 'vitest';
 import { addToLane } from '../../../../../lib/tools/studio/commands/handlers.ts';
 import { keyProperty, presentValue } from '../../../../../lib/tools/studio/scene/set-property-key.ts';
-import { keyCamera } from '../../../../../lib/tools/studio/standalone/key-camera.ts';
+import { keyCamera } from '../../../../../lib/tools/studio/standalone/key-camera-from-view.ts';
 import { filmSet, keyed } from '../../film-set.js';
 
 const cutsAt = (...times) => ({

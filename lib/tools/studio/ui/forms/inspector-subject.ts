@@ -8,13 +8,13 @@ import { changeFrameRate } from '../../edits/frame-rate.js';
 import { EditError } from '../../edits/items.js';
 import { countFollowers } from '../../edits/relative-times/follow-anchors.js';
 import { setOnDocument, setOnItems, setOnTrack } from '../../edits/set-field.js';
-import { DEGREES_PER_RADIAN, degreesPerUnit } from '../../scene/angles.js';
+import { DEGREES_PER_RADIAN, degreesPerUnit } from '../../scene/angles-in-degrees.js';
 import type { Session } from '../../session.js';
-import { countOf, untiedText } from '../../timeline/labels.js';
+import { describeItems, untiedText } from '../../timeline/labels.js';
 import { type FieldOwner, laneOfTrack } from '../../typing/field-owner.js';
 import { notANumber, numberOfText } from './value-text.js';
 
-export interface InspectorPage {
+export interface InspectorSubject {
   readonly owner: FieldOwner;
   readonly heading: string;
   readonly detail?: string;
@@ -41,11 +41,11 @@ const MOST_IN_FORM = 2000;
 /** The fields of a key of the dilation and of a span, in the order in which they are shown. */
 const DILATION_FIELDS = ['at', 'from', 'to', 'speed', 'dilation', 'ramp', 'ease'];
 
-export function inspectorPage(session: Session): InspectorPage {
+export function inspectorSubject(session: Session): InspectorSubject {
   const { editor } = session;
   const [state, items, lane] = [editor.state.value, editor.selected.value, editor.lane.value];
-  if (items.length > 0) return itemsPage(session, items);
-  if (lane?.track) return trackPage(state, lane);
+  if (items.length > 0) return itemsSubject(session, items);
+  if (lane?.track) return trackSubject(state, lane);
   return {
     owner: { kind: 'document', ids: [], title: 'document' },
     heading: 'document',
@@ -63,16 +63,16 @@ export function isWithin(path: DocumentPath, outer: DocumentPath): boolean {
   return outer.every((step, index) => step === path[index]);
 }
 
-function itemsPage(session: Session, items: readonly Item[]): InspectorPage {
+function itemsSubject(session: Session, items: readonly Item[]): InspectorSubject {
   const { lane, isRange, value: first } = items[0]!;
   const hasForm = items.length <= MOST_IN_FORM && items.every((item) => item.lane.type === lane.type);
   const units = new Set(hasForm ? items.map(degreesOfKey) : []);
   const ids = idsOf(items);
   const name = items.length === 1 ? (first.id ?? first.name) : undefined;
-  const title = `${countOf(items)} ${typeof name === 'string' ? `"${name}"` : `in ${lane.label}`}`;
+  const title = `${describeItems(items)} ${typeof name === 'string' ? `"${name}"` : `in ${lane.label}`}`;
   return {
     owner: { kind: 'items', ids: [...ids].sort((a, b) => a - b), title },
-    heading: countOf(items),
+    heading: describeItems(items),
     detail: hasForm ? lane.label : undefined,
     type: lane.type,
     shape: !hasForm ? undefined : lane.track ? lane.itemShape : dilationShape(),
@@ -98,7 +98,7 @@ function itemsPage(session: Session, items: readonly Item[]): InspectorPage {
   };
 }
 
-function trackPage(state: DocumentState, lane: Lane): InspectorPage {
+function trackSubject(state: DocumentState, lane: Lane): InspectorSubject {
   const id = idOf(lane.track!);
   const laneIn = (now: DocumentState): Lane => laneOfTrack(now, id) ?? lane;
   const lists = state.lanes.filter(({ track }) => track === lane.track).flatMap(({ listName }) => listName ?? []);

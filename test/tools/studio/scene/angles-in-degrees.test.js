@@ -1,6 +1,10 @@
 import { Euler, Quaternion } from 'three';
 import { expect, test } from 'vitest';
-import { anglesOfQuaternion, degreesPerUnit, quaternionOfAngles } from '../../../../lib/tools/studio/scene/angles.ts';
+import {
+  anglesOfQuaternion,
+  degreesPerUnit,
+  quaternionOfAngles,
+} from '../../../../lib/tools/studio/scene/angles-in-degrees.ts';
 
 test('angles and quaternions convert as in three.js, also where two axes coincide', () => {
   const steps = [-Math.PI / 2, -0.7, 0, 0.3, Math.PI / 2, 2.5];

@@ -2,7 +2,7 @@ import { gameOn, openSession } from '../open-session.js';
 import * as THREE from 'three';
 import { compileTimeline } from 'twopop';
 import { describe, expect, test } from 'vitest';
-import { keyCamera } from '../../../../lib/tools/studio/standalone/key-camera.ts';
+import { keyCamera } from '../../../../lib/tools/studio/standalone/key-camera-from-view.ts';
 import { fitAspect } from '../../../../lib/adapters/three/aspect.ts';
 import { copyLens } from '../../../../lib/adapters/three/lens.ts';
 import { createFilmSet } from '../../../../lib/tools/viewer/film-set.ts';
@@ -82,7 +82,7 @@ test("a model's unnamed camera is keyed so that a game with the same model shows
   expect(studio.play(inGame)(60)).toEqual(like(framed));
 });
 
-test('an orbit around the lookAt keeps it, and a framing that clears it leaves the other keys their pictures', async () => {
+test('an orbit around the lookAt keeps it, and clearing the lookAt does not change the picture at the other keys', async () => {
   const studio = await studioOn([cuts([0, 'Wide', { lookAt: 'Door' }])]);
   const first = studio.frame(1, [6, 3, 8], [1, 2, 3]);
   expect(JSON.parse(studio.text()).tracks).toMatchObject([{ cuts: [{ lookAt: 'Door' }] }, { target: 'Wide.position' }]);

@@ -1,14 +1,12 @@
 import { expect, test } from 'vitest';
-import { commandFor, COMMANDS } from '../../../../lib/tools/studio/commands/keyboard-shortcuts.ts';
-import { labelOf } from '../../../../lib/tools/studio/timeline/labels.ts';
-import { valueOfText } from '../../../../lib/tools/studio/ui/forms/value-text.ts';
+import { valueOfText } from '../../../../../lib/tools/studio/ui/forms/value-text.ts';
 import {
   explainTime,
   textOfTime,
   timeOfText,
   timeValueOfText,
-} from '../../../../lib/tools/studio/ui/forms/time-text.ts';
-import { editorOf } from '../support.js';
+} from '../../../../../lib/tools/studio/ui/forms/time-text.ts';
+import { editorOf } from '../../support.js';
 
 test.each([
   ['-6 dB', ['number'], -6],
@@ -92,23 +90,4 @@ test('the note under a time field names the unit of a bare number, even if the f
 
 test.each(['5 dB', '50%', '-3', '1e3'])('"%s" is not taken for a time', async (text) => {
   expect(timeOfText(text, await rulerOf('seconds', 30))).toBeUndefined();
-});
-
-test.each([
-  ['Door.rotation.y', Math.PI / 2, '90°'],
-  ['Door.rotation', [0, Math.PI, 0], '0°, 180°, 0°'],
-  ['Door.quaternion', [0.70711, 0, 0, 0.70711], '90°, 0°, 0°'],
-  ['Door.position', [1, 2, 3], '[1,2,3]'],
-])('the timeline labels a key of %s with the value %j as %s', async (target, value, label) => {
-  const { value: state } = (await editorOf({ tracks: [{ type: 'property', target, keys: [{ at: 0, value }] }] })).state;
-  expect(labelOf(state.lanes[1].items[0], state)).toBe(label);
-});
-
-test.each([
-  ['a letter with Command', { key: 'z', code: 'KeyY', metaKey: true }, 'undo'],
-  ['a letter that is not Latin', { key: 'я', code: 'KeyZ', ctrlKey: true }, 'undo'],
-  ['a sign that takes AltGr', { key: ']', code: 'Digit9', ctrlKey: true, altKey: true }, 'next'],
-  ['a suggestion that is picked', {}, undefined],
-])('the key event of %s finds its command, if it has one', (_, event, name) => {
-  expect(commandFor(event)).toBe(COMMANDS[name]);
 });
