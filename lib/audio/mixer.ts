@@ -99,7 +99,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       audioOffset = checkAudioOffset(seconds);
     },
     get context() {
-      return requireParts().context;
+      return requireParts().device.context;
     },
     get input() {
       return requireParts().graph.master.input;
@@ -112,6 +112,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     },
     set hrtf(hrtf) {
       if (parts) parts.graph.hrtf = hrtf;
+      for (const { settings } of playbacks.values()) settings.space?.setHrtf(hrtf);
     },
     get cache() {
       return requireParts().cache;
@@ -156,7 +157,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       const space = parts.graph.openSpace(timeline);
       const onClose = (): void => {
         playbacks.delete(id);
-        if (space) parts.graph.closeSpace(space);
+        space?.close();
         hold.release();
       };
       const params = findParams(timeline, options.audioParams ?? {}, warn);
@@ -172,7 +173,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
       parts.cache.dispose();
       parts.device.dispose();
       const idle = parts.graph.dispose();
-      if (!options.context) void closeContext(parts.context, idle);
+      if (!options.context) void closeContext(parts.device.context, idle);
     },
   };
   return mixer;
@@ -186,8 +187,6 @@ function createParts(options: MixerOptions) {
   if (!context) return undefined;
   const host = hostOf(context);
   return {
-    context,
-    host,
     device: new OutputDevice(context, host, options.unlock ?? true),
     graph: new MixGraph(context, host, limiter, options.workletUrl),
     cache: new AudioCache(options, host.createStreamer(options)),

@@ -1,4 +1,4 @@
-import { type MicrophoneAccess, MicrophoneWatch } from './microphone-watch.js';
+import { MicrophoneWatch } from './microphone-watch.js';
 
 /** Safari's `navigator.audioSession`. */
 interface AudioSession {
@@ -11,49 +11,23 @@ interface AudioSession {
  * something plays, the game has chosen no type, and the microphone is not in use. All mixers of a page share one.
  */
 export class SharedAudioSession {
-  readonly #session: AudioSession;
-  readonly #microphone: MicrophoneWatch;
-  readonly #mixers = new Set<object>();
+  readonly microphone = new MicrophoneWatch(() => this.#update());
   readonly #playing = new Set<object>();
-  #pendingChecks = 0;
   /** Whether this class, and not the game, set the type. */
   #hasSetType = false;
 
-  constructor(session: AudioSession, access: MicrophoneAccess) {
-    this.#session = session;
-    this.#microphone = new MicrophoneWatch(access, () => this.#update());
-  }
-
-  /** The microphone is watched for as long as any mixer is attached. */
-  attach(mixer: object): void {
-    if (this.#mixers.size === 0) this.#microphone.start();
-    this.#mixers.add(mixer);
-  }
-
-  detach(mixer: object): void {
-    this.#mixers.delete(mixer);
-    if (this.#mixers.size === 0) this.#microphone.stop();
-  }
+  constructor(private readonly session: AudioSession) {}
 
   setPlaying(playback: object, isPlaying: boolean): void {
-    if (isPlaying && this.#playing.size === 0) void this.#checkMicrophone();
+    if (isPlaying && this.#playing.size === 0) this.microphone.checkPermission();
     if (isPlaying) this.#playing.add(playback);
     else this.#playing.delete(playback);
     this.#update();
   }
 
-  async #checkMicrophone(): Promise<void> {
-    const check = this.#microphone.checkPermission();
-    if (!check) return;
-    this.#pendingChecks++;
-    await check;
-    this.#pendingChecks--;
-    this.#update();
-  }
-
   #update(): void {
-    const session = this.#session;
-    const isWanted = this.#playing.size > 0 && this.#pendingChecks === 0 && !this.#microphone.mayBeInUse;
+    const { session } = this;
+    const isWanted = this.#playing.size > 0 && !this.microphone.mayBeInUse;
     this.#hasSetType &&= session.type === 'playback';
     if (isWanted ? session.type !== 'auto' : !this.#hasSetType) return;
     session.type = isWanted ? 'playback' : 'auto';
@@ -68,6 +42,6 @@ export function sharedAudioSession(): SharedAudioSession | undefined {
   if (typeof navigator === 'undefined') return undefined;
   const { audioSession } = navigator as { audioSession?: AudioSession };
   if (!audioSession) return undefined;
-  if (!shared.has(audioSession)) shared.set(audioSession, new SharedAudioSession(audioSession, navigator));
+  if (!shared.has(audioSession)) shared.set(audioSession, new SharedAudioSession(audioSession));
   return shared.get(audioSession);
 }

@@ -10,7 +10,7 @@ export class AutoplayUnlocker {
 
   readonly #lifetime = new AbortController();
   /** Removes the gesture listeners, which exist only while the context should be running and is not. */
-  #armed: AbortController | undefined;
+  #gestureListeners: AbortController | undefined;
 
   constructor(
     private readonly context: AudioContext,
@@ -18,40 +18,40 @@ export class AutoplayUnlocker {
     private readonly usesGestures: boolean,
   ) {
     const { signal } = this.#lifetime;
-    context.addEventListener('statechange', () => this.#follow(), { signal });
+    context.addEventListener('statechange', () => this.#onStateChange(), { signal });
     // The error event comes before the context's state changes.
-    context.addEventListener('error', () => this.#arm(), { signal });
-    if (context.state === 'suspended' && context.currentTime === 0) this.#arm();
-    else this.#follow();
+    context.addEventListener('error', () => this.#listenForGestures(), { signal });
+    if (context.state === 'suspended' && context.currentTime === 0) this.#listenForGestures();
+    else this.#onStateChange();
   }
 
   /** Starts the context, now or at the player's next gesture. */
   unlock(): void {
-    this.#arm();
+    this.#listenForGestures();
     this.#resume();
   }
 
   dispose(): void {
-    this.#disarm();
+    this.#stopListening();
     this.#lifetime.abort();
   }
 
-  #follow(): void {
+  #onStateChange(): void {
     const { state } = this.context;
-    if (state === 'interrupted') this.#arm();
-    else if (state !== 'suspended') this.#disarm();
+    if (state === 'interrupted') this.#listenForGestures();
+    else if (state !== 'suspended') this.#stopListening();
   }
 
-  #arm(): void {
-    if (!this.usesGestures || this.#armed) return;
-    const { signal } = (this.#armed = new AbortController());
+  #listenForGestures(): void {
+    if (!this.usesGestures || this.#gestureListeners) return;
+    const { signal } = (this.#gestureListeners = new AbortController());
     this.host.onGesture(() => this.#resume(), signal);
     this.host.onShown(() => this.context.currentTime > 0 && this.#resume(), signal);
   }
 
-  #disarm(): void {
-    this.#armed?.abort();
-    this.#armed = undefined;
+  #stopListening(): void {
+    this.#gestureListeners?.abort();
+    this.#gestureListeners = undefined;
   }
 
   /** The promise of `resume` may never settle, so nothing waits for it. */

@@ -1,15 +1,11 @@
-/** The parts of `navigator` that concern the microphone. An insecure page has no `mediaDevices`. */
-export interface MicrophoneAccess {
-  readonly mediaDevices?: Partial<Pick<MediaDevices, 'getUserMedia'>>;
-  readonly permissions?: Pick<Permissions, 'query'>;
-}
-
 /**
  * Tells whether the game is using the microphone. Browsers have no event for that, so between `start` and `stop` the
  * game's calls of `getUserMedia` pass through this class, with their arguments and results unchanged.
  */
 export class MicrophoneWatch {
-  #pendingRequests = 0;
+  #users = 0;
+  /** The game's requests and this class's permission checks that the browser has not answered yet. */
+  #unanswered = 0;
   #tracks: MediaStreamTrack[] = [];
   #hasSeenRequest = false;
   /** Whether the page got the microphone before `start`. In that case there is no way to know when it is closed. */
@@ -17,24 +13,28 @@ export class MicrophoneWatch {
   #unwrap: (() => void) | undefined;
 
   /** `onChange` is called before each request reaches the browser, and again when the browser has answered it. */
-  constructor(
-    private readonly navigator: MicrophoneAccess,
-    private readonly onChange: () => void,
-  ) {}
+  constructor(private readonly onChange: () => void) {}
 
   get mayBeInUse(): boolean {
     this.#tracks = this.#tracks.filter((track) => track.readyState !== 'ended');
-    return this.#pendingRequests > 0 || this.#tracks.length > 0 || this.#wasGrantedUnseen;
+    return this.#unanswered > 0 || this.#tracks.length > 0 || this.#wasGrantedUnseen;
   }
 
+  /** Each mixer calls this, and later `stop`. The watch lasts until the last mixer has stopped it. */
   start(): void {
-    const devices = this.navigator.mediaDevices;
+    // An insecure page has no `mediaDevices`.
+    const devices = navigator.mediaDevices as Partial<Pick<MediaDevices, 'getUserMedia'>> | undefined;
     const original = devices?.getUserMedia;
-    if (!devices || !original) return;
+    if (this.#users++ > 0 || !devices || !original) return;
     const wasOwnProperty = Object.hasOwn(devices, 'getUserMedia');
     const wrapper: MediaDevices['getUserMedia'] = (...args) => {
-      const request = (): Promise<MediaStream> => original.apply(devices, args);
-      return args[0]?.audio ? this.#follow(request) : request();
+      if (!args[0]?.audio) return original.apply(devices, args);
+      this.#hasSeenRequest = true;
+      return this.#ask(async () => {
+        const stream = await original.apply(devices, args);
+        this.#tracks.push(...stream.getAudioTracks());
+        return stream;
+      });
     };
     devices.getUserMedia = wrapper;
     this.#unwrap = () => {
@@ -43,33 +43,29 @@ export class MicrophoneWatch {
       if (wasOwnProperty) devices.getUserMedia = original;
       else delete devices.getUserMedia;
     };
-    void this.checkPermission();
+    this.checkPermission();
   }
 
   stop(): void {
-    this.#unwrap?.();
-    this.#unwrap = undefined;
+    if (--this.#users === 0) this.#unwrap?.();
   }
 
-  /** Checks whether the microphone was opened before `start`. Trust `mayBeInUse` only after the promise resolves. */
-  checkPermission(): Promise<void> | undefined {
-    if (this.#hasSeenRequest || this.#wasGrantedUnseen) return undefined;
-    return this.navigator.permissions?.query({ name: 'microphone' }).then(
-      ({ state }) => void (this.#wasGrantedUnseen ||= state === 'granted'),
-      () => undefined, // The browser does not know this permission.
-    );
+  /** Checks whether the microphone was opened before `start`. Until the answer comes, `mayBeInUse` is true. */
+  checkPermission(): void {
+    const { permissions } = navigator as Partial<Navigator>;
+    if (!permissions || this.#hasSeenRequest || this.#wasGrantedUnseen) return;
+    this.#ask(async () => {
+      if ((await permissions.query({ name: 'microphone' })).state === 'granted') this.#wasGrantedUnseen = true;
+    }).catch(() => undefined); // The browser does not know this permission.
   }
 
-  async #follow(request: () => Promise<MediaStream>): Promise<MediaStream> {
-    this.#hasSeenRequest = true;
-    this.#pendingRequests++;
+  async #ask<Answer>(request: () => Promise<Answer>): Promise<Answer> {
+    this.#unanswered++;
     this.onChange();
     try {
-      const stream = await request();
-      this.#tracks.push(...stream.getAudioTracks());
-      return stream;
+      return await request();
     } finally {
-      this.#pendingRequests--;
+      this.#unanswered--;
       this.onChange();
     }
   }

@@ -1,5 +1,5 @@
 import type { Warning } from '../../core/index.js';
-import { ContextWatch, type FrameLength, HeardTime } from '../../runtime/index.js';
+import { ContextWatch, HeardTime } from '../../runtime/index.js';
 import type { AudioHost } from './audio-host.js';
 import { sharedAudioSession } from './audio-session.js';
 import { AutoplayUnlocker } from './autoplay-unlocker.js';
@@ -17,13 +17,13 @@ export class OutputDevice {
 
   constructor(
     readonly context: AudioContext,
-    host: AudioHost,
+    readonly host: AudioHost,
     unlocks: boolean,
   ) {
     this.heardTime = new HeardTime(context, { now: () => host.now() });
     this.contextWatch = new ContextWatch(context, () => host.mayAutoplay());
     this.#unlocker = new AutoplayUnlocker(context, host, unlocks);
-    this.session?.attach(this);
+    this.session?.microphone.start();
   }
 
   /** Whether it is known that no sound is coming at present. */
@@ -50,6 +50,6 @@ export class OutputDevice {
 
   dispose(): void {
     this.#unlocker.dispose();
-    this.session?.detach(this);
+    this.session?.microphone.stop();
   }
 }

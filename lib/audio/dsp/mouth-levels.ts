@@ -19,9 +19,9 @@ const QUIET_SPEECH_DB = -35;
 const LOWEST_DB = SILENCE_DB - RANGE_DB;
 const BINS_PER_DB = 20;
 /** A jaw takes this many steps (40 ms) to open or shut. It therefore starts before the sound, and does not flutter. */
-const TRAVEL = 8;
+const JAW_STEPS = 8;
 /** A smaller opening is rounded down to a shut mouth. */
-const SLACK = 0.03;
+const MIN_OPENING = 0.03;
 
 /** Computes how far a mouth is open from the level of a recording. Add each piece of it once, in any order. */
 export class LevelMeter {
@@ -80,16 +80,17 @@ export class LevelMeter {
     const { openings } = this;
     const [shut, loud] = this.#range();
     // The last steps before `start` are computed again, because they depend on the frames that follow them.
-    const from = Math.max(0, Math.floor(start / this.#stepFrames) - TRAVEL - HALF_WINDOW);
+    const from = Math.max(0, Math.floor(start / this.#stepFrames) - JAW_STEPS - HALF_WINDOW);
     const to = Math.min(openings.length, Math.ceil((start + count) / this.#stepFrames) + 1);
-    const wanted = new Float32Array(to - from + 2 * TRAVEL).map(
-      (_, i) => Math.max(0, Math.min(1, (this.#decibelsAt(from - TRAVEL + i) - shut) / (loud - shut))) ** 1.5,
+    const wanted = new Float32Array(to - from + 2 * JAW_STEPS).map(
+      (_, i) => Math.max(0, Math.min(1, (this.#decibelsAt(from - JAW_STEPS + i) - shut) / (loud - shut))) ** 1.5,
     );
     for (let step = from; step < to; step++) {
       let widest = 0;
-      for (let apart = 1 - TRAVEL; apart < TRAVEL; apart++)
-        widest = Math.max(widest, wanted[step - from + TRAVEL + apart]! * (1 - Math.abs(apart) / TRAVEL));
-      openings[step] = step === 0 || step === openings.length - 1 ? 0 : Math.max(0, widest - SLACK) / (1 - SLACK);
+      for (let apart = 1 - JAW_STEPS; apart < JAW_STEPS; apart++)
+        widest = Math.max(widest, wanted[step - from + JAW_STEPS + apart]! * (1 - Math.abs(apart) / JAW_STEPS));
+      openings[step] =
+        step === 0 || step === openings.length - 1 ? 0 : Math.max(0, widest - MIN_OPENING) / (1 - MIN_OPENING);
     }
   }
 

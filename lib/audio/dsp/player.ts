@@ -24,7 +24,7 @@ export interface Player {
 }
 
 /** The nearest whole source frame. The bias keeps a position of exactly one half from rounding both ways. */
-export function nearestFrame(positions: PositionMap, outputFrame: number): number {
+export function mappedFrame(positions: PositionMap, outputFrame: number): number {
   positions.locate(outputFrame);
   return Math.floor(positions.position + 0.5001);
 }
@@ -43,7 +43,7 @@ export class PlainPlayer implements Player {
   }
 
   start(outputFrame: number): void {
-    this.#frame = nearestFrame(this.positions, outputFrame);
+    this.#frame = mappedFrame(this.positions, outputFrame);
   }
 
   render(count: number, out: readonly Float32Array[]): void {

@@ -1,5 +1,5 @@
 import type { Signal } from '../../core/index.js';
-import { nearestFrame, type Player, type PositionMap } from './player.js';
+import { mappedFrame, type Player, type PositionMap } from './player.js';
 import { type SincFilter, sincFilterFor } from './sinc-filter.js';
 
 /** The speed is treated as constant over this many frames. */
@@ -29,7 +29,7 @@ export class Varispeed implements Player {
 
   start(outputFrame: number): void {
     this.#frame = outputFrame;
-    this.#slide = nearestFrame(this.positions, outputFrame) - this.positions.position;
+    this.#slide = mappedFrame(this.positions, outputFrame) - this.positions.position;
   }
 
   render(count: number, out: readonly Float32Array[]): void {
@@ -39,7 +39,7 @@ export class Varispeed implements Player {
       const frames = Math.min(STEP_FRAMES, count - done);
       positions.locate(this.#frame);
       const from = positions.position + this.#slide;
-      const nearest = nearestFrame(positions, (this.#frame += frames));
+      const nearest = mappedFrame(positions, (this.#frame += frames));
 
       const isNormalSpeed = Math.abs(positions.position + this.#slide - from - frames) < 1e-4;
       const gap = nearest - positions.position - this.#slide;

@@ -50,7 +50,7 @@ export class ChannelStrip implements StemControls {
   constructor(
     private readonly context: AudioContext,
     private readonly sum: AudioNode,
-    private readonly onSwitch: () => void,
+    private readonly onMuteOrSolo: () => void,
     private readonly onUnused: () => void,
   ) {}
 
@@ -65,7 +65,7 @@ export class ChannelStrip implements StemControls {
 
   set mute(value: boolean | undefined) {
     this.#mute = value;
-    this.onSwitch();
+    this.onMuteOrSolo();
   }
 
   get solo(): boolean | undefined {
@@ -74,7 +74,7 @@ export class ChannelStrip implements StemControls {
 
   set solo(value: boolean | undefined) {
     this.#solo = value;
-    this.onSwitch();
+    this.onMuteOrSolo();
   }
 
   get bus(): AudioNode | undefined {
@@ -135,12 +135,12 @@ export class ChannelStrip implements StemControls {
   }
 
   #wire(effects: readonly Effect[]): void {
-    for (const [from, to] of this.#links()) safeDisconnect(from, to);
+    for (const [from, to] of this.#connections()) safeDisconnect(from, to);
     this.#effects = effects;
-    for (const [from, to] of this.#links()) from.connect(to);
+    for (const [from, to] of this.#connections()) from.connect(to);
   }
 
-  #links(): [from: AudioNode, to: AudioNode][] {
+  #connections(): [from: AudioNode, to: AudioNode][] {
     const effects = this.#effects;
     const { input, output } = this.#requireNodes();
     return [input, ...effects.map(({ last }) => last)].map((from, i) => [from, effects[i]?.first ?? output]);

@@ -15,7 +15,7 @@ interface Track extends MuteAndSolo {
 }
 
 /** The stems of one play. Each passes through a gate, which is a gain of 0 or 1 that mute and solo control. */
-interface Patch {
+interface RoutedPlay {
   readonly tracks: readonly Track[];
   readonly gates: readonly GainNode[];
 }
@@ -25,13 +25,13 @@ export class MixGraph {
   readonly master: MasterBus;
   /** Whether `ready` has resolved. */
   isReady = false;
+  /** The player's choice of panning, for the plays that start from now on. With undefined, the document decides. */
+  hrtf: boolean | undefined;
 
   readonly #strips = new Map<string, ChannelStrip>();
-  readonly #patches = new Set<Patch>();
-  readonly #spaces = new Set<SpatialMix>();
+  readonly #plays = new Set<RoutedPlay>();
   readonly #reverbs = new WeakMap<ReverbZone, Reverb>();
   readonly #listener: Listener;
-  #hrtf: boolean | undefined;
   /** Set by `dispose`. */
   #onIdle: (() => void) | undefined;
 
@@ -63,20 +63,11 @@ export class MixGraph {
     return strip;
   }
 
-  get hrtf(): boolean | undefined {
-    return this.#hrtf;
-  }
-
-  set hrtf(hrtf: boolean | undefined) {
-    this.#hrtf = hrtf;
-    for (const space of this.#spaces) space.hrtf = hrtf;
-  }
-
   /** Does the slow work for a timeline ahead of its play: loads the worklet and the HRTF, and creates the reverbs. */
   async prepare(timeline: Timeline): Promise<void> {
     const pans = this.#pans(timeline);
     // A browser starts to load its HRTF when a panner first asks for it, and the panner may be silent until then.
-    if (pans && timeline.audio.some(({ space }) => this.#hrtf ?? space?.hrtf))
+    if (pans && timeline.audio.some(({ space }) => this.hrtf ?? space?.hrtf))
       this.context.createPanner().panningModel = 'HRTF';
     await Promise.all([this.ready(), pans && inSlices(this.#createReverbs(timeline.zones))]);
   }
@@ -86,21 +77,15 @@ export class MixGraph {
     if (!this.#pans(timeline)) return undefined;
     const reverbs = timeline.zones.map((zone) => this.#reverb(zone));
     const space = new SpatialMix(this.context, timeline, reverbs, this.#listener, (name) => this.#strip(name));
-    space.hrtf = this.#hrtf;
-    this.#spaces.add(space);
+    space.setHrtf(this.hrtf);
     return space;
-  }
-
-  closeSpace(space: SpatialMix): void {
-    this.#spaces.delete(space);
-    space.close();
   }
 
   /**
    * Connects the outputs of a worklet node to their stems and AudioParams, each delayed by `delaySeconds`. Returns a
    * function that disconnects them.
    */
-  patch(
+  route(
     node: AudioNode,
     tracks: readonly Track[],
     params: readonly AudioParam[],
@@ -128,13 +113,13 @@ export class MixGraph {
     params.forEach((param, index) => connect(tracks.length + index, param));
     // The node keeps time, so it must run wherever its stems are routed. Only a path to the destination ensures that.
     connect(node.numberOfOutputs - 1, this.context.destination);
-    const patch = { tracks, gates };
-    this.#patches.add(patch);
+    const play = { tracks, gates };
+    this.#plays.add(play);
     return () => {
-      if (!this.#patches.delete(patch)) return;
+      if (!this.#plays.delete(play)) return;
       for (const each of [node, ...delays, ...gates]) each.disconnect();
       for (const strip of strips) strip.release();
-      this.#noteIdle();
+      this.#reportIfIdle();
     };
   }
 
@@ -142,12 +127,12 @@ export class MixGraph {
   async dispose(): Promise<void> {
     const idle = new Promise<void>((resolve) => (this.#onIdle = resolve));
     for (const strip of this.#strips.values()) strip.dispose();
-    this.#noteIdle();
+    this.#reportIfIdle();
     await Promise.all([idle, this.master.dispose()]);
   }
 
-  #noteIdle(): void {
-    if (this.#patches.size === 0) this.#onIdle?.();
+  #reportIfIdle(): void {
+    if (this.#plays.size === 0) this.#onIdle?.();
   }
 
   *#createReverbs(zones: readonly ReverbZone[]): Generator<void, void> {
@@ -173,7 +158,7 @@ export class MixGraph {
     const known = this.#strips.get(name);
     if (known) return known;
     const forget = (): boolean => !strip.isControlled && this.#strips.delete(name);
-    const strip = new ChannelStrip(this.context, this.master.input, () => this.#refresh(), forget);
+    const strip = new ChannelStrip(this.context, this.master.input, () => this.#updateGates(), forget);
     this.#strips.set(name, strip);
     return strip;
   }
@@ -186,8 +171,8 @@ export class MixGraph {
     return all.map((switches) => (isAudible(switches, all) ? 1 : 0));
   }
 
-  #refresh(): void {
-    for (const { tracks, gates } of this.#patches) {
+  #updateGates(): void {
+    for (const { tracks, gates } of this.#plays) {
       this.#gateGains(tracks).forEach((gain, index) =>
         gates[index]!.gain.setTargetAtTime(gain, this.context.currentTime, DECLICK_SECONDS),
       );

@@ -21,7 +21,7 @@ export interface Chunk {
 
 /** Renders a whole timeline in chunks, with no latency, using the same renderer as the worklet. */
 export class OfflineRender {
-  /** An inaudible stem stays in the list, with no clips, because a stem's index decides the stagger of its grains. */
+  /** An inaudible stem stays in the list, with no clips, because a stem's index decides where its grains fall. */
   readonly stems: readonly AudioTrack[];
   /** In frames. */
   readonly length: number;

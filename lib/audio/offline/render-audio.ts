@@ -1,4 +1,5 @@
 import {
+  checkSampleRate,
   checkTimeline,
   createChannels,
   logWarning,
@@ -6,7 +7,6 @@ import {
   type Timeline,
   type Warning,
 } from '../../core/index.js';
-import { checkSampleRate } from '../../formats/index.js';
 import { type LimiterOption, limiterSettingOf } from '../dsp/limiter/limiter.js';
 import { analysisOf } from '../loading/analysis-cache.js';
 import { loadDecoded, withTrueLengths } from '../loading/load-decoded.js';

@@ -1,6 +1,5 @@
 import { type TransportSegment, type Loop, NoSoundWarning, rewoundBy, type Warning } from '../../core/index.js';
 import {
-  type ClockSource,
   type DeviceClock,
   type FrameLength,
   HeardTime,
@@ -9,19 +8,11 @@ import {
   type PlayPositionOptions,
   type Poll,
 } from '../../runtime/index.js';
-import type { OutputDevice } from '../device/output-device.js';
-import { WorkletClient, type WorkletSettings } from '../worklet/worklet-client.js';
+import { WorkletClient } from '../worklet/worklet-client.js';
 import { DISPOSED, unavailable } from './failed-playback.js';
-import { PlaybackLoader, type PlaybackLoaderSettings } from './playback-loader.js';
+import { PlaybackLoader } from './playback-loader.js';
 import type { PlaybackPlan } from './playback-plan.js';
-
-interface PlaybackSettings extends PlaybackLoaderSettings, WorkletSettings {
-  readonly id: number;
-  readonly runningTime: number;
-  readonly device: OutputDevice;
-  readonly mixer: Pick<ClockSource, 'audioOffset'>;
-  readonly onClose: () => void;
-}
+import type { PlaybackSettings } from './playback-settings.js';
 
 /** A timestamp that is further than this from the page clock comes from another clock, or is too old to use. */
 export const FOREIGN_TIMESTAMP_MS = 1000;
@@ -30,10 +21,10 @@ export const FOREIGN_TIMESTAMP_MS = 1000;
 const FRESH_POLL_MS = 250;
 
 /** Play waits for the analysis of its files only if slow motion comes within this many seconds. */
-const ANALYSIS_HORIZON = 5;
+const ANALYSIS_HORIZON_SECONDS = 5;
 
 /** A device has stalled if it falls behind by its buffer plus this many seconds. Less is only jitter in its clock. */
-const MIN_STALL = 0.06;
+const MIN_STALL_SECONDS = 0.06;
 
 const STARVED = /* @__PURE__ */ new NoSoundWarning(
   'audio-starved',
@@ -55,7 +46,7 @@ export class MixerPlayback implements Playback {
 
   readonly #worklet: WorkletClient;
   readonly #loader: PlaybackLoader;
-  /** The epochs of the last seek and the last play command. A segment with a lower epoch predates the command. */
+  /** The epochs of the last seek and of the last play command. A transport segment with a lower epoch is older. */
   #seekEpoch: number;
   #playEpoch = 0;
   #isDetached = false;
@@ -82,7 +73,7 @@ export class MixerPlayback implements Playback {
     const { id, timeline, runningTime } = settings;
     const from = timeline.map.storyTime(runningTime);
     this.id = id;
-    this.#startsDilated = timeline.map.isDilated(from, from + ANALYSIS_HORIZON);
+    this.#startsDilated = timeline.map.isDilated(from, from + ANALYSIS_HORIZON_SECONDS);
     this.#worklet = new WorkletClient(settings, before && before.#worklet.handOver());
     if (before) {
       [this.#heard, this.#polledMs, this.#currentTime] = [before.#heard, before.#polledMs, before.#currentTime];
@@ -107,8 +98,8 @@ export class MixerPlayback implements Playback {
 
   poll({ atMs, lead }: Poll): number | undefined {
     if (this.#isClosed) return undefined;
-    const { host, device, timeline } = this.settings;
-    const nowMs = host.now();
+    const { device, timeline } = this.settings;
+    const nowMs = device.host.now();
     const atEar = device.heardTime.at(pageTimeOf(atMs, nowMs));
     const heard = atEar === undefined ? undefined : atEar - this.#delay;
     const { transport } = this.#worklet;
@@ -135,8 +126,8 @@ export class MixerPlayback implements Playback {
 
   /** The story time being heard, for `getSourcePlayPosition`. Unlike `poll`, this changes nothing. */
   position({ extrapolate = true, atMs, lead = 0 }: PlayPositionOptions = {}): number | undefined {
-    const { host, device, timeline } = this.settings;
-    const nowMs = host.now();
+    const { device, timeline } = this.settings;
+    const nowMs = device.host.now();
     const ms = pageTimeOf(atMs ?? nowMs, nowMs);
     // Frames update the device's estimate. Without recent frames, one new reading is better than a stale estimate.
     const isFresh = extrapolate && nowMs - this.#polledNowMs < FRESH_POLL_MS;
@@ -214,7 +205,7 @@ export class MixerPlayback implements Playback {
     if (!this.#isClosed) this.settings.device.session?.setPlaying(this, true);
     const asOf = this.#heard === undefined ? undefined : this.#heard + (atMs - this.#polledMs) / 1000;
     this.#isDetached = false;
-    this.#lagAtJoin = this.settings.host.now() / 1000 - this.#currentTime;
+    this.#lagAtJoin = this.settings.device.host.now() / 1000 - this.#currentTime;
     this.#seekEpoch = this.#worklet.send({ kind: 'seek', runningTime, asOf }, { kind: 'play' });
   }
 
@@ -246,21 +237,21 @@ export class MixerPlayback implements Playback {
 
   /** The picture does not wait for a join. A join that a stall has delayed would be out of sync, so it is cancelled. */
   #watchJoin(nowMs: number, segment: TransportSegment): void {
-    if (!this.#isAwaited(segment)) this.#lagAtJoin = undefined;
+    if (!this.#isStartPending(segment)) this.#lagAtJoin = undefined;
     if (this.#lagAtJoin === undefined) return;
     const { currentTime, baseLatency = 0 } = this.settings.device.context as DeviceClock;
-    if (nowMs / 1000 - currentTime - this.#lagAtJoin <= baseLatency + MIN_STALL) return;
+    if (nowMs / 1000 - currentTime - this.#lagAtJoin <= baseLatency + MIN_STALL_SECONDS) return;
     this.#worklet.send({ kind: 'cut' });
     this.#isDetached = true;
     this.#lagAtJoin = undefined;
   }
 
   #isHeard(segment: TransportSegment): boolean {
-    return !this.#failure && !this.#isDetached && !this.#isAwaited(segment);
+    return !this.#failure && !this.#isDetached && !this.#isStartPending(segment);
   }
 
   /** Whether the sound has not yet started from the last seek. */
-  #isAwaited(segment: TransportSegment): boolean {
+  #isStartPending(segment: TransportSegment): boolean {
     return segment.epoch < this.#seekEpoch || (segment.isStarved && !segment.hasPlayed);
   }
 
@@ -272,7 +263,7 @@ export class MixerPlayback implements Playback {
       const isMoving = heard !== undefined && this.#heard !== undefined && heard > this.#heard;
       return isMoving && device.context.currentTime > this.#currentTime && this.#worklet.isConnected ? 'ready' : 'open';
     }
-    if (this.#isAwaited(segment) || segment.epoch < this.#playEpoch) return 'pending';
+    if (this.#isStartPending(segment) || segment.epoch < this.#playEpoch) return 'pending';
     return device.heardTime.isCatchingUp ? 'delayed' : 'open';
   }
 }

@@ -1,18 +1,11 @@
-import { type PcmAudio, reasonOf, type Timeline, type Warning } from '../../core/index.js';
+import { type PcmAudio, reasonOf, type Warning } from '../../core/index.js';
 import { latestOf } from '../../runtime/index.js';
-import type { MixGraph } from '../graph/mix-graph.js';
 import { analysisOf, filesToAnalyse, knownAnalysis } from '../loading/analysis-cache.js';
 import type { CachedFile } from '../loading/cached-file.js';
 import type { WorkletClient } from '../worklet/worklet-client.js';
 import { unavailable } from './failed-playback.js';
+import type { PlaybackSettings } from './playback-settings.js';
 import { voiceLimitWarnings } from './voice-limit-warnings.js';
-
-export interface PlaybackLoaderSettings {
-  readonly timeline: Timeline;
-  readonly graph: MixGraph;
-  readonly files: ReadonlyMap<string, CachedFile>;
-  readonly warn: (warning: Warning) => void;
-}
 
 /**
  * Passes the files of one play to its worklet client as they arrive, and connects the client when all have arrived.
@@ -33,7 +26,7 @@ export class PlaybackLoader {
   #isClosed = false;
 
   constructor(
-    private readonly settings: PlaybackLoaderSettings,
+    private readonly settings: PlaybackSettings,
     private readonly worklet: WorkletClient,
   ) {
     const { timeline, graph, files } = settings;
@@ -51,6 +44,7 @@ export class PlaybackLoader {
     );
   }
 
+  /** Allows the client to connect. `waitsForAnalyses` also delays that until the stretched files are analysed. */
   start(waitsForAnalyses: boolean): void {
     if (this.#isStarted) return;
     this.#isStarted = true;

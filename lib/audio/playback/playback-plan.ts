@@ -4,9 +4,9 @@ import {
   countWraps,
   EPSILON,
   NumberBox,
-  type Timeline,
   type Transport,
 } from '../../core/index.js';
+import type { PlaybackSettings } from './playback-settings.js';
 
 /** A span of uninterrupted play. Its context times are the times at which its sound leaves the mixer. */
 export interface PlaySpan {
@@ -24,20 +24,14 @@ export interface PlaySpan {
   storyTime(contextTime: number): number;
 }
 
-interface PlanSettings {
-  readonly timeline: Timeline;
-  readonly context: AudioContext;
-  readonly graph: { readonly master: { readonly delaySeconds: number } };
-}
-
-/** The play from one segment of the transport until the next. */
-interface Leg {
+/** A segment of the transport, with what the plan has to remember about the play before it. */
+interface PlannedSegment {
   readonly segment: TransportSegment;
   /** How often play has been interrupted, and how often it has wrapped since the last interruption. */
   readonly breaks: number;
   readonly wraps: number;
   readonly resumes: boolean;
-  /** The context time, before `latency` is added, at which the leg ends. */
+  /** The context time, before `latency` is added, at which the segment ends. */
   end: number;
 }
 
@@ -53,25 +47,25 @@ const HISTORY_SECONDS = 2;
 export class PlaybackPlan {
   /** The delay of the output that listeners have asked for, in seconds. It is a whole number of frames. */
   outputDelay = 0;
+  /** Set when the worklet is connected. From then on, `outputDelay` cannot change. */
+  isDelayFixed = false;
   isClosed = false;
 
-  readonly #legs: Leg[] = [];
+  readonly #planned: PlannedSegment[] = [];
   readonly #listeners = new Set<(changedFrom: number) => void>();
   readonly #time = new NumberBox();
   /** For each interrupting command that the worklet has not confirmed, the earliest context time of its effect. */
   readonly #expected: number[] = [];
-  #changedFrom = Infinity;
-  #isDelayFixed = false;
   /** Whether there has been a seek since play last advanced. */
   #hasJumped = true;
 
   constructor(
     private readonly transport: Transport,
-    private readonly settings: PlanSettings,
+    private readonly settings: PlaybackSettings,
   ) {}
 
   get context(): AudioContext {
-    return this.settings.context;
+    return this.settings.device.context;
   }
 
   /** The context time from which an unconfirmed command may have interrupted play, or infinity. */
@@ -87,7 +81,7 @@ export class PlaybackPlan {
   /** Calls `onChange` with the context time from which the plan changed. `delay` is ignored once sound has begun. */
   follow(delay: number, onChange: (changedFrom: number) => void): () => void {
     const { sampleRate } = this.context;
-    if (!this.#isDelayFixed) this.outputDelay = Math.max(this.outputDelay, Math.ceil(delay * sampleRate) / sampleRate);
+    if (!this.isDelayFixed) this.outputDelay = Math.max(this.outputDelay, Math.ceil(delay * sampleRate) / sampleRate);
     this.#listeners.add(onChange);
     return () => this.#listeners.delete(onChange);
   }
@@ -95,8 +89,8 @@ export class PlaybackPlan {
   /** The spans that overlap a range of context time, in order. Play is interrupted where a span ends before `until`. */
   spans(since: number, until: number): PlaySpan[] {
     const found: PlaySpan[] = [];
-    for (const leg of this.#legs) {
-      for (const span of this.#spansOf(leg, since - this.latency, until - this.latency)) {
+    for (const planned of this.#planned) {
+      for (const span of this.#spansOf(planned, since - this.latency, until - this.latency)) {
         const last = found.at(-1);
         if (last?.passId === span.passId) found[found.length - 1] = { ...last, end: span.end, to: span.to };
         else found.push(span);
@@ -111,50 +105,46 @@ export class PlaybackPlan {
     return playing ? undefined : this.settings.timeline.map.storyTime(runningTime);
   }
 
-  /** Returns the output delay, which cannot change after this call. */
-  fixDelay(): number {
-    this.#isDelayFixed = true;
-    return this.outputDelay;
-  }
-
   /** Records a command that has been sent to the audio thread. */
   expect(command: Command): void {
     if (!interrupts(command)) return;
     const time = this.context.currentTime + (command.kind === 'cut' ? 0 : this.latency);
     if (command.kind === 'cut') this.#endAt(time);
     this.#expected.push(time);
-    this.#announce(time);
+    this.announce(time);
   }
 
-  /** Records a command that the transport has just applied. With no command, the transport's starvation has changed. */
-  record(command: Command | undefined, contextTime: number): void {
-    if (command?.kind === 'rtpc') return;
+  /**
+   * Records a command that the transport has just applied. With no command, the transport's starvation has changed.
+   * Returns the context time from which the plan has changed, for `announce`.
+   */
+  record(command: Command | undefined, contextTime: number): number {
+    if (command?.kind === 'rtpc') return Infinity;
     const expected = command && interrupts(command) ? this.#expected.shift()! : Infinity;
-    this.#changedFrom = Math.min(this.#changedFrom, expected, contextTime + this.latency);
+    const changedFrom = Math.min(expected, contextTime + this.latency);
     const { segment } = this.transport;
-    const last = this.#legs.at(-1);
-    if (segment === last?.segment) return;
+    const last = this.#planned.at(-1);
+    if (segment === last?.segment) return changedFrom;
     const reached = last ? this.transport.unwrappedTime(last.segment, segment.start) : 0;
     const isSeek = command?.kind === 'seek';
-    const goesOn = last && last.segment.playing && !isSeek && last.end === Infinity && reached < last.segment.stop;
+    const continues = last && last.segment.playing && !isSeek && last.end === Infinity && reached < last.segment.stop;
     if (last && reached > last.segment.runningTime) this.#hasJumped = false;
     this.#hasJumped ||= isSeek;
-    this.#legs.push({
+    this.#planned.push({
       segment,
-      breaks: (last?.breaks ?? 0) + (goesOn ? 0 : 1),
-      wraps: goesOn ? last.wraps + (last.segment.loop ? countWraps(last.segment.loop, reached) : 0) : 0,
-      resumes: goesOn ? last.resumes : !this.#hasJumped,
+      breaks: (last?.breaks ?? 0) + (continues ? 0 : 1),
+      wraps: continues ? last.wraps + (last.segment.loop ? countWraps(last.segment.loop, reached) : 0) : 0,
+      resumes: continues ? last.resumes : !this.#hasJumped,
       end: Infinity,
     });
     if (last) last.end = Math.min(last.end, segment.start);
-    while (this.#legs[0]!.end < segment.start - HISTORY_SECONDS) this.#legs.shift();
+    while (this.#planned[0]!.end < segment.start - HISTORY_SECONDS) this.#planned.shift();
+    return changedFrom;
   }
 
-  /** Notifies the listeners of all the changes that `record` has collected. */
-  notify(): void {
-    const changedFrom = this.#changedFrom;
-    this.#changedFrom = Infinity;
-    if (changedFrom < Infinity) this.#announce(changedFrom);
+  /** Tells the listeners that the plan has changed from a context time on. Infinity means no change. */
+  announce(changedFrom: number): void {
+    if (changedFrom < Infinity) for (const listener of [...this.#listeners]) listener(changedFrom);
   }
 
   /** Ends the plan. If the sound `fades`, the plan ends after the delayed output has played, and otherwise at once. */
@@ -162,21 +152,21 @@ export class PlaybackPlan {
     const time = this.context.currentTime + (fades ? this.latency : 0);
     this.isClosed = true;
     this.#endAt(time);
-    this.#announce(time);
+    this.announce(time);
     this.#listeners.clear();
   }
 
   #endAt(time: number): void {
-    for (const leg of this.#legs) leg.end = Math.min(leg.end, time - this.latency);
+    for (const planned of this.#planned) planned.end = Math.min(planned.end, time - this.latency);
   }
 
-  #announce(changedFrom: number): void {
-    for (const listener of [...this.#listeners]) listener(changedFrom);
-  }
-
-  /** Yields a span for each pass of the leg through its loop. `since` and `until` do not include `latency`. */
-  *#spansOf({ segment, breaks, wraps, resumes, end: legEnd }: Leg, since: number, until: number): Generator<PlaySpan> {
-    if (!segment.playing || legEnd <= since) return;
+  /** Yields a span for each pass of a segment through its loop. `since` and `until` do not include `latency`. */
+  *#spansOf(
+    { segment, breaks, wraps, resumes, end: segmentEnd }: PlannedSegment,
+    since: number,
+    until: number,
+  ): Generator<PlaySpan> {
+    if (!segment.playing || segmentEnd <= since) return;
     const { transport } = this;
     const { map, duration } = this.settings.timeline;
     const { loop } = segment;
@@ -185,20 +175,20 @@ export class PlaybackPlan {
     const renderedAt = (unwrapped: number): number =>
       transport.toContextTime(segment, this.#time.load(unwrapped)).value;
 
-    const firstLap = loop ? countWraps(loop, transport.unwrappedTime(segment, Math.max(since, segment.start))) : 0;
-    for (let lap = firstLap; ; lap++) {
-      const rewound = lap * length;
-      const from = loop && lap > 0 ? loop.from : segment.runningTime;
+    const firstPass = loop ? countWraps(loop, transport.unwrappedTime(segment, Math.max(since, segment.start))) : 0;
+    for (let pass = firstPass; ; pass++) {
+      const rewound = pass * length;
+      const from = loop && pass > 0 ? loop.from : segment.runningTime;
       const limit = Math.min(loop?.to ?? map.runningTime(duration), segment.stop);
-      const start = lap > 0 ? renderedAt(from + rewound) : segment.start;
-      if (start >= Math.min(until, legEnd)) return;
+      const start = pass > 0 ? renderedAt(from + rewound) : segment.start;
+      if (start >= Math.min(until, segmentEnd)) return;
       const limitTime = renderedAt(limit + rewound);
-      const end = Math.min(legEnd, limitTime);
+      const end = Math.min(segmentEnd, limitTime);
       const runningAt = (time: number): number => transport.unwrappedTime(segment, time) - rewound;
       if (end > since && limit > from + EPSILON) {
         yield {
-          passId: `${breaks}.${wraps + lap}`,
-          resumes: resumes && wraps + lap === 0,
+          passId: `${breaks}.${wraps + pass}`,
+          resumes: resumes && wraps + pass === 0,
           start: start + latency,
           end: end + latency,
           from: map.storyTime(from),

@@ -1,18 +1,23 @@
-import { type CompiledClip, type CompiledStem, decibelsToGain, type Signal } from '../../core/index.js';
+import { type CompiledClip, type CompiledStem, createChannels, decibelsToGain, type Signal } from '../../core/index.js';
 import type { Steadiness } from '../dsp/analysis/analysed-signal.js';
 import { Resampler } from '../dsp/resampler.js';
+import { sharedInstances } from '../dsp/shared-instances.js';
 import { ClipSource } from './sources/clip-source.js';
 import { DISTINCT_PASSES, LoopedSignal } from './sources/looped-signal.js';
 import type { SoundFile } from './sources/sound-file.js';
 
 /** A clip edge with a shorter fade than this, in seconds, is treated as an attack and stays sharp. */
-const ABRUPT_FADE = 0.015;
+const ABRUPT_FADE_SECONDS = 0.015;
 /** The attacks of a quieter clip are ignored, because holding them would disturb the rest of the stem. */
 const INAUDIBLE_DB = -60;
 /** Filters and the submix's tiles read less than this many frames past the seam of a loop. */
 const OVERREAD_FRAMES = 2048;
 /** Two clips of one file that are closer than this, in seconds, are heard as one sound and not as an echo. */
 const DOUBLING_SECONDS = 0.1;
+
+/** The most frames that one call of `Clip.addTo` can mix. */
+export const MAX_MIX_FRAMES = 256;
+const sharedScratch = /* @__PURE__ */ sharedInstances(() => createChannels(2, MAX_MIX_FRAMES));
 
 /** The number of channels that a mix of these clips needs. */
 export function channelCountOf(clips: readonly Clip[]): number {
@@ -41,6 +46,7 @@ export class Clip {
   readonly #gain: number;
   readonly #fadeIn: number;
   readonly #fadeOut: number;
+  readonly #scratch = sharedScratch();
 
   /** `timelineEnd` is the time at which the timeline ends, on the same clock as `plan.at`. */
   constructor(
@@ -69,7 +75,7 @@ export class Clip {
     this.end = Math.min(fileEnd, Math.round((plan.duration === undefined ? openEnd : at + plan.duration) * sampleRate));
     this.#placed = { start: this.start, end: this.end };
     this.#maxLength = (loops || plan.duration === undefined ? fileEnd : this.end) - this.start;
-    this.#endsAbruptly = plan.findAttacks && this.end < fileEnd && plan.fadeOut < ABRUPT_FADE;
+    this.#endsAbruptly = plan.findAttacks && this.end < fileEnd && plan.fadeOut < ABRUPT_FADE_SECONDS;
     this.#gain = decibelsToGain(plan.gainDb);
     this.#fadeIn = plan.fadeIn * sampleRate;
     this.#fadeOut = plan.fadeOut * sampleRate;
@@ -88,14 +94,8 @@ export class Clip {
   }
 
   /** Mixes the clip into `count` stem frames from `start` on. A mono clip goes to every channel at full gain. */
-  addTo(
-    start: number,
-    count: number,
-    out: readonly Float32Array[],
-    channelCount: number,
-    offset: number,
-    scratch: readonly Float32Array[],
-  ): void {
+  addTo(start: number, count: number, out: readonly Float32Array[], channelCount: number, offset: number): void {
+    const scratch = this.#scratch;
     const from = Math.max(start, this.start);
     const frames = Math.max(0, Math.min(start + count, this.end) - from) | 0;
     if (frames === 0) return;
@@ -141,7 +141,7 @@ export class Clip {
     const { plan } = this;
     if (plan.gainDb <= INAUDIBLE_DB) return limit;
     const startsAbruptly =
-      (this.#offset > 0 || this.#source.isSeamless) && plan.findAttacks && plan.fadeIn < ABRUPT_FADE;
+      (this.#offset > 0 || this.#source.isSeamless) && plan.findAttacks && plan.fadeIn < ABRUPT_FADE_SECONDS;
     if (startsAbruptly && after < this.start) return Math.min(limit, this.start);
     const end = Math.min(limit, this.end);
     const fileEnd = this.#offset + Math.ceil((end - this.start) * this.#ratio);

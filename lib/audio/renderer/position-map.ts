@@ -2,7 +2,7 @@ import { type TransportSegment, type Loop, NumberBox, type TimeMap, type Transpo
 import type { PositionMap } from '../dsp/player.js';
 import { LoopRange } from './sources/looped-signal.js';
 
-/** Maps output frames to a stem's frames, from one segment on. Loops are unrolled, so positions never go back. */
+/** Maps output frames to a stem's frames in one transport segment. Loops are unrolled, so positions never go back. */
 export class StemPositionMap implements PositionMap {
   position = 0.5;
   segment: TransportSegment;
@@ -62,7 +62,7 @@ export class StemPositionMap implements PositionMap {
     return Math.round(this.transport.toWaited(this.segment, this.#time).value * this.sampleRate) + 0;
   }
 
-  /** The output frames from a stem frame to the segment, supposing no pause and no live dilation. */
+  /** The output frames from a stem frame to the start of the segment, with no pause and no live dilation. */
   authoredFramesSince(sourceFrame: number): number {
     return Math.round(
       (this.segment.runningTime - this.map.runningTime(sourceFrame / this.sampleRate)) * this.sampleRate,

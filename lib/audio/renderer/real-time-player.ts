@@ -1,5 +1,4 @@
-import { createChannels } from '../../core/index.js';
-import { BLOCK_FRAMES, nearestFrame, type Player } from '../dsp/player.js';
+import { BLOCK_FRAMES, mappedFrame, type Player } from '../dsp/player.js';
 import { ClipSchedule } from './clip-schedule.js';
 import { type Clip, channelCountOf } from './clip.js';
 import type { StemPositionMap } from './position-map.js';
@@ -16,7 +15,6 @@ export class RealTimePlayer implements Player {
   readonly lookahead = 0;
 
   readonly #schedule: ClipSchedule;
-  readonly #scratch: Float32Array[];
   #outputFrame = 0;
   #frame = 0;
   /** The number of frames by which the clips have been postponed. */
@@ -28,12 +26,11 @@ export class RealTimePlayer implements Player {
   ) {
     this.channelCount = channelCountOf(clips);
     this.#schedule = new ClipSchedule(clips);
-    this.#scratch = createChannels(this.channelCount, BLOCK_FRAMES);
   }
 
   start(outputFrame: number, pausedAt: number | undefined): void {
     this.#outputFrame = outputFrame;
-    this.#frame = nearestFrame(this.positions, outputFrame);
+    this.#frame = mappedFrame(this.positions, outputFrame);
     if (pausedAt !== undefined) return;
     // After a seek nothing has been waited. A player that replaces another during play must apply all the waits so far.
     const waited = (this.#waited = this.positions.framesWaitedBy(outputFrame));
@@ -63,7 +60,7 @@ export class RealTimePlayer implements Player {
       const from = loop.wrap(this.#frame);
       const to = from + frames;
       for (let index = schedule.next(0, from, to); index >= 0; index = schedule.next(index + 1, from, to))
-        clips[index]!.addTo(from, frames, out, channelCount, done, this.#scratch);
+        clips[index]!.addTo(from, frames, out, channelCount, done);
       this.#frame += frames;
       done += frames;
     }

@@ -34,15 +34,15 @@ export class Renderer {
   /** Call its `update` before each block, if any file is streamed. */
   readonly pageLoader: PageLoader;
   readonly files: Map<string, SoundFile>;
+  readonly controls: RtpcControls;
 
   readonly #transport: Transport;
   readonly #stems: Stem[];
   readonly #links: StretchLinks;
-  readonly #controls: RtpcControls;
   readonly #map: TimeMap;
   readonly #time = new NumberBox();
   readonly #runningDuration: number;
-  /** The segment that the stems are playing from. Undefined while they are stopped. */
+  /** The transport segment that the stems are playing from. Undefined while they are stopped. */
   #sounding: TransportSegment | undefined;
   /** The frame at which the stems last stopped. Undefined after a seek. */
   #pausedAt: number | undefined;
@@ -56,10 +56,10 @@ export class Renderer {
     state?: TransportState,
     before?: Renderer,
   ) {
-    const { duration, segments, stems, rtpcs, params, sources } = soundtrack;
+    const { duration, stems, rtpcs, params, sources } = soundtrack;
     this.#transport = new Transport(state);
-    this.#map = new TimeMap(segments);
-    this.#controls = new RtpcControls(rtpcs, params, stems.length, sampleRate);
+    this.#map = new TimeMap(soundtrack.segments);
+    this.controls = new RtpcControls(rtpcs, params, stems.length, sampleRate);
     this.#runningDuration = this.#map.runningTime(duration);
     const played = filesPlayedBy(stems);
     this.files = new Map(before && [...before.files].filter(([src, { requests }]) => requests ?? played.has(src)));
@@ -89,11 +89,6 @@ export class Renderer {
     this.files.get(src)?.setAnalysis(0, analysis);
   }
 
-  /** Sets an RTPC without advancing the transport's epoch, as a command would. */
-  setRtpc(index: number, value: number | undefined): void {
-    this.#controls.set(index, value);
-  }
-
   /** Whether nothing is playing, and no fade is left. */
   get isSilent(): boolean {
     return this.#stems.every((stem) => stem.isSilent);
@@ -103,7 +98,7 @@ export class Renderer {
   apply(command: Command, frame: number): number {
     let effective = frame;
     const endsWait = command.kind === 'loop' && this.#sounding !== undefined && this.#framesUntilStop(frame) === 0;
-    if (command.kind === 'rtpc') this.setRtpc(command.index, command.value);
+    if (command.kind === 'rtpc') this.controls.set(command.index, command.value);
     else if (command.kind === 'dilate') {
       for (const stem of this.#stems) effective = Math.max(effective, frame + stem.lookahead);
       effective = this.#lastDilationFrame = Math.max(effective, this.#lastDilationFrame);
@@ -150,7 +145,7 @@ export class Renderer {
     }
     this.#links.update(frame);
     for (let index = 0; index < this.#stems.length; index++) this.#stems[index]!.render(outputs[index]!);
-    if (!this.#controls.isEmpty) this.#applyControls(frame, outputs);
+    if (!this.controls.isEmpty) this.#applyControls(frame, outputs);
     this.#nextFrame = frame + (outputs[0]?.[0]?.length ?? 0);
   }
 
@@ -158,7 +153,7 @@ export class Renderer {
   #applyControls(frame: number, outputs: readonly (readonly Float32Array[])[]): void {
     const time = this.#time;
     const { segment, live } = this.#transport;
-    const { moment } = this.#controls;
+    const { moment } = this.controls;
     const isWaiting =
       time.value === segment.stop || (segment.loop?.isQuiet === true && time.value >= segment.loop.from);
     wrap(segment.loop, time);
@@ -166,7 +161,7 @@ export class Renderer {
     moment.dilation = this.#map.toDilation(time).value;
     time.value = frame / this.sampleRate;
     moment.dilation *= live.toDilation(time).value;
-    this.#controls.apply(outputs, isWaiting);
+    this.controls.apply(outputs, isWaiting);
   }
 
   #framesUntilStop(frame: number): number {

@@ -21,9 +21,9 @@ export interface SourceInfo {
 /** The results of analysing a file, or one page of a stream, for the stretcher. */
 export interface Analysis {
   /** The frames of the file at which attacks start, in order. */
-  readonly attacks: readonly number[];
+  readonly attacks: Float64Array;
   /** The attacks that remain when the whole file loops. Only a seamless loop of a low tone has this field. */
-  readonly loopAttacks?: readonly number[];
+  readonly loopAttacks?: Float64Array;
   /** The `Steadiness` of each cell of `cellFrames` frames. */
   readonly steadiness: Uint8Array;
 }

@@ -1,5 +1,5 @@
 import { type TransportSegment, createChannels } from '../../core/index.js';
-import { nearestFrame, type Player } from '../dsp/player.js';
+import { mappedFrame, type Player } from '../dsp/player.js';
 import type { Clip } from './clip.js';
 import type { StemPositionMap } from './position-map.js';
 import type { PrefetchPlanner } from './prefetch/prefetch-planner.js';
@@ -148,7 +148,7 @@ export class Stem {
 
   /** Whether a clip is in the middle of its sound. If not, there is no fade-in, so a starting clip keeps its attack. */
   #isMidClip(outputFrame: number): boolean {
-    const frame = nearestFrame(this.layout.positions, outputFrame);
+    const frame = mappedFrame(this.layout.positions, outputFrame);
     return this.layout.clips.some(({ start, end }) => start < frame - 1 && end > frame + 1);
   }
 }

@@ -1,6 +1,6 @@
 import { Coherence } from '../dsp/analysis/coherence.js';
 import { columnFrames, COLUMNS, type Spectrogram, spectrogramBins } from '../dsp/analysis/spectrogram.js';
-import { nearestFrame } from '../dsp/player.js';
+import { mappedFrame } from '../dsp/player.js';
 import type { Stretcher } from '../dsp/stretch/stretcher.js';
 import type { StemPositionMap } from './position-map.js';
 import { DISTINCT_PASSES } from './sources/looped-signal.js';
@@ -24,7 +24,7 @@ const LEAD_SECONDS = 0.25;
 const ROUND_COLUMNS = { least: 2, forEachStem: 0.5, most: 6 };
 /** How many columns and pairs one block may process, at about 20 µs each. The second limit is for sudden changes. */
 const WORK_PER_BLOCK = 4;
-const WORK_AT_ONCE = 40;
+const URGENT_WORK_PER_BLOCK = 40;
 
 /**
  * Links the stretchers of stems that have sound in common. Each stretcher rotates phases differently, so one sound on
@@ -98,7 +98,7 @@ export class StretchLinks {
   /** Call this before each block, after `set`. */
   update(frame: number): void {
     if (!this.#isInRound && frame >= this.#nextRoundFrame) this.#beginRound(frame);
-    let work = this.#isUrgent ? WORK_AT_ONCE : WORK_PER_BLOCK;
+    let work = this.#isUrgent ? URGENT_WORK_PER_BLOCK : WORK_PER_BLOCK;
     this.#isUrgent = false;
     while (this.#isInRound && work > 0) {
       if (this.#measured < this.#soundingCount) work -= this.#measureNext(frame);
@@ -121,8 +121,8 @@ export class StretchLinks {
     this.#nextRoundFrame = frame + ROUND_COLUMNS.least * hop;
     if (!positions) return;
 
-    const position = nearestFrame(positions, frame);
-    if (!isProcessing && nearestFrame(positions, frame + this.#lead) - position === this.#lead) {
+    const position = mappedFrame(positions, frame);
+    if (!isProcessing && mappedFrame(positions, frame + this.#lead) - position === this.#lead) {
       if (this.#isUpToDate) this.#endRound();
       this.#isUpToDate = false;
       return;
@@ -168,7 +168,7 @@ export class StretchLinks {
     for (let column = this.#lastColumn - COLUMNS + 1; column <= this.#lastColumn; column++) {
       if (spectrogram.has(column)) continue;
       // Fast motion may have left the column so far behind that a stream has dropped its page.
-      const isGone = (column - 1.5) * this.#hop < nearestFrame(positions, frame) - this.#behind;
+      const isGone = (column - 1.5) * this.#hop < mappedFrame(positions, frame) - this.#behind;
       if (isGone) spectrogram.skip(column);
       else spectrogram.measure(column);
       return 1;

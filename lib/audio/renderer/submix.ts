@@ -1,10 +1,10 @@
 import { copySamples, createChannels } from '../../core/index.js';
 import type { AnalysedSignal, Steadiness } from '../dsp/analysis/analysed-signal.js';
 import { ClipSchedule } from './clip-schedule.js';
-import { type Clip, channelCountOf } from './clip.js';
+import { type Clip, channelCountOf, MAX_MIX_FRAMES } from './clip.js';
 
 /** Clips are mixed in tiles of this many frames. */
-const TILE_FRAMES = 256;
+const TILE_FRAMES = MAX_MIX_FRAMES;
 /** The gaps between clips get a short window, which smears the least sound into the silence. */
 const QUIET_STEADINESS = 1;
 
@@ -19,14 +19,12 @@ export class Submix implements AnalysedSignal {
   /** Indexed by slot and then by channel. `#cached` holds the number of the tile in each slot. */
   readonly #cache: Float32Array[][];
   readonly #cached: Float64Array;
-  readonly #scratch: Float32Array[];
 
   constructor(clips: readonly Clip[], cacheFrames: number) {
     this.#schedule = new ClipSchedule(clips);
     this.channelCount = channelCountOf(clips);
     this.#cached = new Float64Array(Math.ceil(cacheFrames / TILE_FRAMES)).fill(Infinity);
     this.#cache = Array.from(this.#cached, () => createChannels(this.channelCount, TILE_FRAMES));
-    this.#scratch = createChannels(this.channelCount, TILE_FRAMES);
   }
 
   read(start: number, count: number, out: readonly Float32Array[], offset: number): void {
@@ -95,7 +93,7 @@ export class Submix implements AnalysedSignal {
       index = schedule.next(index + 1, start, end);
     else for (let channel = 0; channel < cache.length; channel++) cache[channel]!.fill(0);
     for (; index >= 0; index = schedule.next(index + 1, start, end))
-      schedule.clips[index]!.addTo(start, TILE_FRAMES, cache, cache.length, 0, this.#scratch);
+      schedule.clips[index]!.addTo(start, TILE_FRAMES, cache, cache.length, 0);
     this.#cached[slot] = tile;
   }
 }

@@ -20,7 +20,6 @@ export class TriggerPlayer implements Player {
   readonly #replacedAt: Float64Array;
   /** The indices of the clips that are sounding. */
   readonly #voices: Int32Array;
-  readonly #scratch: Float32Array[];
   readonly #fading: Float32Array[];
   #voiceCount = 0;
   #segment: TransportSegment | undefined;
@@ -43,14 +42,13 @@ export class TriggerPlayer implements Player {
     this.#replacedAt = new Float64Array(clips.length);
     this.#voices = new Int32Array(clips.length);
     this.channelCount = channelCountOf(clips);
-    this.#scratch = createChannels(this.channelCount, BLOCK_FRAMES);
     this.#fading = createChannels(this.channelCount, BLOCK_FRAMES);
   }
 
   start(outputFrame: number, pausedAt: number | undefined): void {
     const { positions } = this;
     this.#frame = outputFrame;
-    // With the same segment, the device has only skipped some frames, and every voice keeps its timing.
+    // With the same transport segment, the device has only skipped some frames, and every voice keeps its timing.
     if (positions.segment === this.#segment) return;
     this.#segment = positions.segment;
     // After a wait the search continues where it stopped, so rounding cannot skip a clip at the time of the wait.
@@ -87,7 +85,7 @@ export class TriggerPlayer implements Player {
       if (clip.start + age > clip.end + LINGER_FRAMES) this.#end(voice);
       for (let done = 0; done < count; done += BLOCK_FRAMES) {
         const frames = Math.min(BLOCK_FRAMES, count - done);
-        clip.addTo(clip.start + age + done, frames, out, this.channelCount, done, this.#scratch);
+        clip.addTo(clip.start + age + done, frames, out, this.channelCount, done);
         if (age < this.fadeFrames && this.#replacedAt[index]! < Infinity) this.#addReplaced(index, frames, out, done);
       }
     }
@@ -98,7 +96,7 @@ export class TriggerPlayer implements Player {
     const clip = this.#clips[index]!;
     const frame = this.#frame + offset;
     for (let channel = 0; channel < this.channelCount; channel++) this.#fading[channel]!.fill(0);
-    clip.addTo(clip.start + frame - this.#replacedAt[index]!, count, this.#fading, this.channelCount, 0, this.#scratch);
+    clip.addTo(clip.start + frame - this.#replacedAt[index]!, count, this.#fading, this.channelCount, 0);
     for (let i = 0; i < count; i++) {
       const gain = Math.max(0, Math.min(1, 1 - (frame + i - this.#startedAt[index]!) / this.fadeFrames));
       for (let channel = 0; channel < this.channelCount; channel++)

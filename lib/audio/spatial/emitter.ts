@@ -62,8 +62,8 @@ export class Emitter {
     this.#gains = new SmoothedParams(context, [this.input.gain, ...this.#sends.map(({ gain }) => gain)]);
   }
 
-  /** The player's choice. With undefined, the document decides. */
-  set hrtf(hrtf: boolean | undefined) {
+  /** `hrtf` is the player's choice. With undefined, the document decides. */
+  setHrtf(hrtf: boolean | undefined): void {
     this.#panner.panningModel = (hrtf ?? this.space.hrtf) ? 'HRTF' : 'equalpower';
   }
 

@@ -24,8 +24,8 @@ export class SpatialMix {
     this.#emitters = audio.map(({ name, space }) => space && new Emitter(context, space, strip(name), this.reverbs));
   }
 
-  set hrtf(hrtf: boolean | undefined) {
-    for (const emitter of this.#emitters) if (emitter) emitter.hrtf = hrtf;
+  setHrtf(hrtf: boolean | undefined): void {
+    for (const emitter of this.#emitters) emitter?.setHrtf(hrtf);
   }
 
   /** The node that a stem plays into, if the stem has a position. */

@@ -61,7 +61,7 @@ export class MixerProcessor {
       if (this.#renderer) this.#report({ kind: 'revised' });
       this.#renderer = new Renderer(request.soundtrack, this.sampleRate, request.state, this.#renderer);
       this.#commands = [...(request.commands ?? [])];
-      for (const [index, value] of request.rtpcs ?? []) this.#renderer.setRtpc(index, value);
+      for (const [index, value] of request.rtpcs ?? []) this.#renderer.controls.set(index, value);
       request.soundtrack.sources.forEach((source, src) => this.#connectDecoder(src, source as TransferredSource));
     } else {
       this.#isClosing = true;

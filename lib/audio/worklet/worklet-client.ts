@@ -1,11 +1,9 @@
-import { type Command, type PcmAudio, type Timeline, Transport, type Warning } from '../../core/index.js';
-import type { AudioHost } from '../device/audio-host.js';
-import type { MixGraph } from '../graph/mix-graph.js';
+import { type Command, type PcmAudio, Transport, type Warning } from '../../core/index.js';
 import { filesToAnalyse } from '../loading/analysis-cache.js';
 import { unavailable } from '../playback/failed-playback.js';
 import { PlaybackPlan } from '../playback/playback-plan.js';
+import type { PlaybackSettings } from '../playback/playback-settings.js';
 import { type Analysis, filesPlayedBy, toSoundtrack } from '../renderer/soundtrack.js';
-import type { SpatialMix } from '../spatial/spatial-mix.js';
 import { type Feed, isStream, type Stream } from '../streaming/stream.js';
 import {
   MAX_RESTARTS,
@@ -14,17 +12,6 @@ import {
   type Request,
   type TransferredSource,
 } from './worklet-protocol.js';
-
-export interface WorkletSettings {
-  readonly timeline: Timeline;
-  readonly context: AudioContext;
-  readonly host: AudioHost;
-  readonly graph: MixGraph;
-  readonly space: SpatialMix | undefined;
-  /** The AudioParams that the RTPCs move, by name. */
-  readonly params: ReadonlyMap<string, AudioParam>;
-  readonly warn: (warning: Warning) => void;
-}
 
 /** The page's side of one play's worklet node. Commands and files that are sent before the node exists are queued. */
 export class WorkletClient {
@@ -48,11 +35,12 @@ export class WorkletClient {
   #restarts = 0;
   #isClosed = false;
   #node: AudioWorkletNode | undefined;
-  #unpatch: (() => void) | undefined;
+  /** Disconnects the node's outputs from the mix graph. */
+  #unroute: (() => void) | undefined;
 
   /** `before` is the result of `handOver` on the client of an earlier revision of the timeline. */
   constructor(
-    private readonly settings: WorkletSettings,
+    private readonly settings: PlaybackSettings,
     private before?: WorkletClient,
   ) {
     this.plan = new PlaybackPlan(this.transport, settings);
@@ -64,19 +52,19 @@ export class WorkletClient {
 
   /** Creates a node, or takes over the node of the earlier revision. The node continues from the transport's state. */
   connect(): void {
-    const { timeline, host, params } = this.settings;
+    const { timeline, device, params } = this.settings;
     // Each stem has a stereo output, and each AudioParam a mono one. The last output is silent.
     const outputChannelCount = [...timeline.audio.map(() => 2), ...Array.from(params, () => 1), 1];
     const numberOfOutputs = outputChannelCount.length;
-    this.plan.fixDelay();
+    this.plan.isDelayFixed = true;
     const inherited = this.#inherit();
     const node =
-      inherited ?? host.createNode(MIXER_PROCESSOR, { numberOfInputs: 0, numberOfOutputs, outputChannelCount });
+      inherited ?? device.host.createNode(MIXER_PROCESSOR, { numberOfInputs: 0, numberOfOutputs, outputChannelCount });
     node.port.onmessage = ({ data }: MessageEvent<Report>) => this.#receive(data);
     node.onprocessorerror = (event) => this.#restart(event.message);
     this.#node = node;
-    // The node is patched before it gets commands, so that its first block is heard.
-    this.#patch(node);
+    // The node is routed to its stems before it gets commands, so that its first block is heard.
+    this.#route(node);
 
     const unsent = [...this.#sources].filter(([src, source]) => this.#sent.get(src) !== source);
     const sources = new Map(unsent.map(([src, source]) => [src, this.#toTransferred(src, source)]));
@@ -141,24 +129,24 @@ export class WorkletClient {
     if (!fades) this.#dropDelayedSound();
     this.#sources.clear();
     this.#closeFeeds();
-    if (this.#node) this.settings.context.addEventListener('statechange', this.#disconnectIfClosed);
+    if (this.#node) this.settings.device.context.addEventListener('statechange', this.#disconnectIfClosed);
     this.#disconnectIfClosed();
   }
 
   /** The node of a closed context never reports again, and a port that waits for it would keep every node alive. */
   readonly #disconnectIfClosed = (): void => {
-    if (this.settings.context.state === 'closed') this.#disconnect();
+    if (this.settings.device.context.state === 'closed') this.#disconnect();
   };
 
-  #patch(node: AudioNode): void {
+  #route(node: AudioNode): void {
     const { timeline, graph, space, params } = this.settings;
-    this.#unpatch?.();
-    this.#unpatch = graph.patch(node, timeline.audio, [...params.values()], space, this.plan.outputDelay);
+    this.#unroute?.();
+    this.#unroute = graph.route(node, timeline.audio, [...params.values()], space, this.plan.outputDelay);
   }
 
-  /** A DelayNode cannot be emptied, so the node is patched again through new ones. */
+  /** A DelayNode cannot be emptied, so the node is routed again through new ones. */
   #dropDelayedSound(): void {
-    if (this.#node && this.plan.outputDelay > 0) this.#patch(this.#node);
+    if (this.#node && this.plan.outputDelay > 0) this.#route(this.#node);
   }
 
   /** Takes over the earlier revision's node if it fits. That node has the files and pages, so the sound has no gap. */
@@ -180,7 +168,7 @@ export class WorkletClient {
       before.close(true);
       return undefined;
     }
-    before.#unpatch!();
+    before.#unroute!();
     before.#isClosed = true;
     before.#node = undefined;
     this.#sent = before.#sent;
@@ -209,16 +197,16 @@ export class WorkletClient {
     else if (report.kind === 'revised') this.#unconfirmedRevisions--;
     else if (report.kind === 'applied' && this.#unconfirmedRevisions === 0) {
       const { contextTimes, starvation } = report;
-      this.#unconfirmed.splice(0, contextTimes.length).forEach((command, index) => {
+      const changes = this.#unconfirmed.splice(0, contextTimes.length).map((command, index) => {
         this.transport.apply(command, contextTimes[index]!);
-        this.plan.record(command, contextTimes[index]!);
         if (command.kind === 'rtpc') this.#rtpcs.set(command.index, command.value);
+        return this.plan.record(command, contextTimes[index]!);
       });
       if (starvation) {
         this.transport.starve(starvation.isStarved, starvation.contextTime);
-        this.plan.record(undefined, starvation.contextTime);
+        changes.push(this.plan.record(undefined, starvation.contextTime));
       }
-      this.plan.notify();
+      this.plan.announce(changes.reduce((first, time) => Math.min(first, time), Infinity));
     }
   }
 
@@ -257,12 +245,12 @@ export class WorkletClient {
   }
 
   #disconnect(): void {
-    this.settings.context.removeEventListener('statechange', this.#disconnectIfClosed);
-    // Delayed output ends in a fade that has not been heard yet, so it stays patched for twice its delay.
-    if (this.plan.outputDelay > 0 && this.#unpatch) setTimeout(this.#unpatch, 2000 * this.plan.outputDelay);
-    else this.#unpatch?.();
+    this.settings.device.context.removeEventListener('statechange', this.#disconnectIfClosed);
+    // Delayed output ends in a fade that has not been heard yet, so it stays routed for twice its delay.
+    if (this.plan.outputDelay > 0 && this.#unroute) setTimeout(this.#unroute, 2000 * this.plan.outputDelay);
+    else this.#unroute?.();
     if (this.#node) this.#node.port.onmessage = this.#node.onprocessorerror = null;
     this.#node?.port.close();
-    this.#node = this.#unpatch = undefined;
+    this.#node = this.#unroute = undefined;
   }
 }

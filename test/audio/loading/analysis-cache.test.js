@@ -4,10 +4,10 @@ import { mono } from '../../support/render.js';
 import { IMPACT_TIMES, impacts, pink, RATE } from '../../support/signals.js';
 
 test('a survey finds each attack to the sample, and none in noise', async () => {
-  expect((await analysisOf(mono(impacts()))).attacks.filter((frame) => frame > 480)).toEqual(
+  expect([...(await analysisOf(mono(impacts()))).attacks].filter((frame) => frame > 480)).toEqual(
     IMPACT_TIMES.map((time) => Math.round(time * RATE)),
   );
-  expect((await analysisOf(mono(pink()))).attacks.filter((frame) => frame > 480)).toEqual([]);
+  expect([...(await analysisOf(mono(pink()))).attacks].filter((frame) => frame > 480)).toEqual([]);
 });
 
 test('a survey gives the thread back whenever its slice of time is up, and is made once', async () => {
@@ -20,5 +20,5 @@ test('a survey gives the thread back whenever its slice of time is up, and is ma
 });
 
 test.each([0, 1, 300])('a file of %i samples can be surveyed', async (length) => {
-  expect((await analysisOf(mono(Array(length).fill(0)))).attacks).toEqual([]);
+  expect([...(await analysisOf(mono(Array(length).fill(0)))).attacks]).toEqual([]);
 });

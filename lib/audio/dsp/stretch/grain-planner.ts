@@ -1,5 +1,5 @@
 import { STEADIEST } from '../analysis/analysed-signal.js';
-import { nearestFrame, type PositionMap } from '../player.js';
+import { mappedFrame, type PositionMap } from '../player.js';
 import type { GrainPlan } from './grain-chain.js';
 import type { JointAnalysis } from './joint-analysis.js';
 
@@ -48,9 +48,9 @@ export class GrainPlanner implements GrainPlan {
   plan(outputFrame: number): void {
     const { analysis, positions, shortest } = this;
     const speed =
-      (nearestFrame(positions, outputFrame + shortest) - nearestFrame(positions, outputFrame - shortest)) /
+      (mappedFrame(positions, outputFrame + shortest) - mappedFrame(positions, outputFrame - shortest)) /
       (2 * shortest);
-    const mapped = (this.mapped = nearestFrame(positions, outputFrame));
+    const mapped = (this.mapped = mappedFrame(positions, outputFrame));
     const horizon = (shortest << STEADIEST) * Math.min(FASTEST, Math.ceil(Math.max(1, speed)));
 
     // If one side has no attack within the horizon, the horizon takes its place. It is too far away to have an effect.
@@ -80,8 +80,8 @@ export class GrainPlanner implements GrainPlan {
     else if (hasNext && nextOutput - outputFrame <= nextHold) this.#hold(next, nextOutput, nextSize, outputFrame);
     else {
       // The mapped positions at the edges of the two holds.
-      const from = hasLast ? nearestFrame(positions, lastOutput + lastHold) : last;
-      const to = hasNext ? nearestFrame(positions, nextOutput - nextHold) : next;
+      const from = hasLast ? mappedFrame(positions, lastOutput + lastHold) : last;
+      const to = hasNext ? mappedFrame(positions, nextOutput - nextHold) : next;
       const lastOffset = hasLast ? remainingOffset(last + lastHold - from, mapped - from, to - from) : 0;
       const nextOffset = hasNext ? remainingOffset(next - nextHold - to, to - mapped, to - from) : 0;
       this.#between(last, next, mapped + lastOffset + nextOffset);

@@ -2,19 +2,19 @@ import type { TransportSegment, Transport } from '../../../core/index.js';
 import type { Stem } from '../stem.js';
 import type { PageRequests } from './page-requests.js';
 
-// These are all in seconds of output.
-const UPDATE_INTERVAL = 0.04;
+// These all count seconds of output.
+const UPDATE_SECONDS = 0.04;
 /** Play stops if less than this is buffered. It covers one update interval, a stretcher's look-ahead and a fade. */
-const NEEDED = 0.15;
+const NEEDED_SECONDS = 0.15;
 /** Play continues only when this much is buffered, or it would stop again at once. */
-const ENOUGH = 0.7;
+const ENOUGH_SECONDS = 0.7;
 /** This much is prefetched, so a decoder or a network may stall for this long without being heard. */
-const AHEAD = 6;
+const AHEAD_SECONDS = 6;
 
 /** Requests the pages that a soundtrack's streams need, and stops the transport while a needed page is missing. */
 export class PageLoader {
   readonly #streams: PageRequests[] = [];
-  /** The current segment as if it were playing, because pages must arrive before play starts. */
+  /** The current transport segment as if it were playing, because pages must arrive before play starts. */
   readonly #playingSegment: { -readonly [Key in keyof TransportSegment]: TransportSegment[Key] };
   readonly #needed: number;
   readonly #enough: number;
@@ -27,9 +27,9 @@ export class PageLoader {
     private readonly sampleRate: number,
   ) {
     this.#playingSegment = { ...transport.segment, playing: true };
-    this.#needed = Math.ceil(NEEDED * sampleRate);
-    this.#enough = Math.ceil(ENOUGH * sampleRate);
-    this.#ahead = Math.ceil(AHEAD * sampleRate);
+    this.#needed = Math.ceil(NEEDED_SECONDS * sampleRate);
+    this.#enough = Math.ceil(ENOUGH_SECONDS * sampleRate);
+    this.#ahead = Math.ceil(AHEAD_SECONDS * sampleRate);
   }
 
   add(stream: PageRequests): void {
@@ -44,7 +44,7 @@ export class PageLoader {
   /** Call this before each block. If the transport becomes starved or is no longer starved, returns the new state. */
   update(frame: number): boolean | undefined {
     if (this.#streams.length === 0 || frame < this.#nextUpdate) return undefined;
-    this.#nextUpdate = frame + Math.floor(UPDATE_INTERVAL * this.sampleRate);
+    this.#nextUpdate = frame + Math.floor(UPDATE_SECONDS * this.sampleRate);
     const { stems, transport } = this;
     const { segment } = transport;
     this.#updatePlayingSegment(segment, frame);

@@ -1,13 +1,13 @@
 import type { TransportSegment } from '../../../core/index.js';
-import { nearestFrame } from '../../dsp/player.js';
+import { mappedFrame } from '../../dsp/player.js';
 import type { Clip } from '../clip.js';
 import type { StemPositionMap } from '../position-map.js';
 import { DISTINCT_PASSES } from '../sources/looped-signal.js';
 
 /** At any speed, a stretcher reads less than this many seconds on either side of its mapped position. */
-const REACH = 0.3;
+const REACH_SECONDS = 0.3;
 /** Prefetching covers at most this many seconds of a stem, so that fast motion does not fill the memory. */
-const FURTHEST = 12;
+const FURTHEST_SECONDS = 12;
 
 /** Looks ahead along a stem's position map for the parts of its streams that will be read. */
 export class PrefetchPlanner {
@@ -21,11 +21,11 @@ export class PrefetchPlanner {
     private readonly positions: StemPositionMap,
     sampleRate: number,
   ) {
-    this.#reach = Math.ceil(REACH * sampleRate);
-    this.#furthest = Math.ceil(FURTHEST * sampleRate);
+    this.#reach = Math.ceil(REACH_SECONDS * sampleRate);
+    this.#furthest = Math.ceil(FURTHEST_SECONDS * sampleRate);
   }
 
-  /** Sets the segment and the output frame from which `request` looks ahead. */
+  /** Sets the transport segment and the output frame from which `request` looks ahead. */
   startAt(segment: TransportSegment, frame: number): void {
     this.positions.follow(segment);
     this.#frame = frame;
@@ -54,7 +54,7 @@ export class PrefetchPlanner {
   }
 
   #positionAt(frame: number): number {
-    const position = nearestFrame(this.positions, frame);
+    const position = mappedFrame(this.positions, frame);
     return position < this.positions.stop ? position : Math.floor(this.positions.stop);
   }
 }

@@ -30,7 +30,7 @@ function* analyseSource(source: PagedSource, isWholeFile: boolean): Generator<vo
     return isSteady && !rivals.some((rival) => Math.abs(rival.frame - attack.frame) < room && outranks(rival));
   };
   const kept = attacks.filter((attack, index) => attack.isHard || isKept(attack, index));
-  const frames = kept.map((attack) => attack.frame);
+  const frames = Float64Array.from(kept, (attack) => attack.frame);
   if (seam.vanished.length === 0) return { attacks: frames, steadiness };
   const loopAttacks = frames.filter((frame) => !seam.vanished.some((attack) => attack.frame === frame));
   return { attacks: frames, loopAttacks, steadiness };

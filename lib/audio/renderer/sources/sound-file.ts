@@ -5,19 +5,13 @@ import { PageRequests } from '../prefetch/page-requests.js';
 import type { Analysis, SourceInfo } from '../soundtrack.js';
 import { PAGE_FRAMES, PagedSource, type StoredFile } from './paged-source.js';
 
-interface PartAnalysis {
-  readonly attacks: Float64Array;
-  readonly loopAttacks: Float64Array | undefined;
-  readonly steadiness: Uint8Array;
-}
-
 /** The samples and the analysis of one file on the audio thread. All the clips that use the file share it. */
 export class SoundFile extends PagedSource {
   /** Undefined unless the file is streamed. */
   readonly requests: PageRequests | undefined;
 
   /** A whole file is one part, and a stream has a part for each page. A part is undefined until it is analysed. */
-  readonly #parts: (PartAnalysis | undefined)[];
+  readonly #parts: (Analysis | undefined)[];
   readonly #partFrames: number;
   readonly #cellFrames = cellFrames(this.sampleRate);
 
@@ -30,11 +24,7 @@ export class SoundFile extends PagedSource {
   }
 
   setAnalysis(part: number, analysis: Analysis | undefined): void {
-    this.#parts[part] = analysis && {
-      attacks: Float64Array.from(analysis.attacks),
-      loopAttacks: analysis.loopAttacks && Float64Array.from(analysis.loopAttacks),
-      steadiness: analysis.steadiness,
-    };
+    this.#parts[part] = analysis;
   }
 
   /** Whether the file is cut from a low tone, which continues from the file's end into its start. */
