@@ -48,7 +48,7 @@ test(`${CYCLES} cycles of play and dispose leave no node, worker, listener or me
   const after = await settled(before.AudioHandlers);
   console.info('Before:', JSON.stringify(before), '\nAfter: ', JSON.stringify(after));
 
-  expect([heard, warnings.filter((code) => !/stalled|starved/.test(code)), errors]).toEqual([CYCLES, [], []]);
+  expect([heard, warnings, errors]).toEqual([CYCLES, [], []]);
   for (const name of COUNTS) expect(after[name], name).toBeLessThanOrEqual(before[name]);
   for (const [name, bytes] of Object.entries(SLACK)) expect(after[name] - before[name], name).toBeLessThan(bytes);
 }, 400_000);

@@ -9,7 +9,19 @@ const gameMixer = createMixer({ context: gameContext, limiter: true });
 
 const track = (src, mode) => ({ type: 'audio', name: mode, mode, clips: [{ src, at: 0 }] });
 
-/** Each plays a stream and a whole file until they are heard. By turns the mixer is the game's, new on its context, or new on its own. */
+/** On a busy machine a device can stand still, and a director would rightly warn of that. So frames wait for the device. */
+async function nextFrameAfterAudio(context) {
+  const { currentTime } = context;
+  let timestamp;
+  do timestamp = await new Promise(requestAnimationFrame);
+  while (context.currentTime === currentTime);
+  return timestamp;
+}
+
+/**
+ * Each cycle plays a stream and a whole file until they are heard. The cycles take turns to use the game's mixer, a new
+ * mixer on the game's context, and a new mixer with its own context.
+ */
 window.runCycles = async (count) => {
   const report = { heard: 0, warnings: [] };
   for (let cycle = 0; cycle < count; cycle++) {
@@ -26,7 +38,7 @@ window.runCycles = async (count) => {
     director.warning$.subscribe(({ code }) => report.warnings.push(code));
     const outcome = director.play();
     let frame;
-    do frame = director.update(await new Promise(requestAnimationFrame));
+    do frame = director.update(await nextFrameAfterAudio(mixer.context));
     while (frame.storyTime === 0);
     if (frame.driver === 'audio') report.heard++;
     director[EXITS[cycle % EXITS.length]]();

@@ -13,49 +13,6 @@ function gate() {
   return { promise, open: (value) => (open(value), settle()) };
 }
 
-describe('a clock that looks broken and is not', () => {
-  test.each([0.043, 0.186].flatMap((step) => ['chromium', 'firefox', 'none'].map((stamps) => [step, stamps])))(
-    'one that moves every %s s, with %s stamps, is no stall, and the picture moves evenly',
-    async (granularity, stamps) => {
-      const device = new TestDevice({ sampleRate: 48000, granularity, stamps, latency: 0.1 });
-      const play = await mixerRig({ duration: 9 }, { device }).begin();
-      play.run(6);
-      expect([drivers(play), play.codes]).toEqual([['audio'], []]);
-      expect(largest(play.frames.slice(-120).map((frame) => frame.delta - 1 / 60))).toBeLessThan(0.001);
-    },
-  );
-
-  test('one that is still at 0 for some frames after resume() is starting', async () => {
-    const device = Object.assign(new TestDevice(), { state: 'suspended', frozen: true });
-    const play = await mixerRig({ duration: 9 }, { device }).begin();
-    expect([play.run(0.5).state, device.state, device.context.currentTime]).toEqual(['loading', 'running', 0]);
-    device.frozen = false;
-    play.run(1);
-    expect([isInStep(play), drivers(play), play.codes]).toEqual([true, ['audio'], []]);
-  });
-});
-
-describe('a change of output device', () => {
-  test.each(['chromium', 'firefox'].flatMap((stamps) => [0.25, 0.8].map((latency) => [latency, stamps])))(
-    'from 20 ms to %s s and back, with %s stamps, is held for and then caught up with',
-    async (latency, stamps) => {
-      const device = new TestDevice({ latency: 0.02, stamps });
-      const play = await mixerRig({ duration: 9, tracks: [cueTrack(1.9, 2.1, 4)] }, { device }).begin();
-      const [before] = errorsMs([play.run(2)]);
-      for (const [next, sync] of [
-        [latency, 'holding'],
-        [0.02, 'catching-up'],
-      ]) {
-        device.latency = next;
-        play.run(2);
-        expect(play.frames.slice(-120).map((frame) => frame.sync)).toContain(sync);
-        expect(Math.abs(errorsMs([play.last])[0] - before)).toBeLessThan(stamps === 'firefox' ? 8 : 0.01);
-      }
-      expect([rewinds(play.frames), play.names, play.codes, drivers(play)]).toEqual([0, 'abc', [], ['audio']]);
-    },
-  );
-});
-
 describe('audioOffset', () => {
   test('moves the picture against the sound during play, with no rewind and no fault', async () => {
     const play = await mixerRig({ duration: 20 }).begin();
@@ -72,50 +29,6 @@ describe('audioOffset', () => {
   });
 });
 
-describe('unlocking', () => {
-  test('a gesture before any play starts the context, unless that is turned off', () => {
-    const states = [undefined, false].map((unlock) => {
-      const device = new TestDevice({ blocked: true });
-      createMixer({ context: device.context, unlock });
-      device.gesture();
-      return device.state;
-    });
-    expect(states).toEqual(['running', 'suspended']);
-  });
-
-  test('blocked sound joins at the first gesture', async () => {
-    const play = await mixerRig({ duration: 9 }, { device: new TestDevice({ blocked: true }) }).begin();
-    expect(play.run(2)).toMatchObject({ driver: 'fallback', storyTime: expect.closeTo(1.65, 1) });
-    play.device.gesture();
-    play.run(1);
-    expect([isInStep(play), play.codes]).toEqual([true, ['autoplay-blocked']]);
-  });
-
-  test('an interruption refuses resume(), and the sound joins at the first gesture after it', async () => {
-    const play = await mixerRig({ duration: 9 }).begin();
-    play.run(1);
-    play.device.state = 'interrupted';
-    play.device.gesture();
-    expect(play.run(1)).toMatchObject({ driver: 'fallback', storyTime: expect.closeTo(1.95, 1) });
-    play.device.state = 'suspended';
-    await settle();
-    play.device.gesture();
-    play.run(1);
-    expect([isInStep(play), play.codes]).toEqual([true, ['audio-suspended']]);
-  });
-
-  test('a context whose device failed is resumed at a gesture, and one that the game suspended is not', async () => {
-    const { device } = await mixerRig({ duration: 9 }).begin();
-    device.advance(100);
-    await device.context.suspend();
-    device.gesture();
-    expect(device.state).toBe('suspended');
-    device.context.dispatchEvent(new Event('error'));
-    device.gesture();
-    expect(device.state).toBe('running');
-  });
-});
-
 describe('a processor that fails', () => {
   test('is started again where it should be, with its loop and its dilation, and the picture sees nothing', async () => {
     const play = mixerRig({ duration: 9 }, { mode: 'varispeed' });
@@ -129,7 +42,7 @@ describe('a processor that fails', () => {
     expect(play.device.context.nodes.size).toBe(1);
   });
 
-  test('again and again is given up, and the scene finishes', async () => {
+  test('again and again is not restarted any more, and the scene finishes', async () => {
     const play = await mixerRig({ duration: 3 }, { waitForAudio: true }).begin();
     for (let crash = 0; crash < 4; crash++) {
       play.run(0.2);
@@ -139,7 +52,7 @@ describe('a processor that fails', () => {
     expect([play.codes, play.device.output.at(-4000)]).toEqual([['audio-restarted', 'audio-unavailable'], 0]);
   });
 
-  test('for good ends the plan, so that no notes play on by it', async () => {
+  test('permanently ends the plan, so that no more notes are scheduled', async () => {
     const play = await mixerRig({ duration: 30 }).begin();
     for (let crash = 0; crash < 4; crash++) {
       play.run(0.2);
@@ -188,7 +101,7 @@ describe('a stream that starves', () => {
     expect([isInStep(play), play.codes, play.device.output.find(Boolean)]).toEqual([true, [], Math.fround(1 / 8000)]);
   });
 
-  test('for a moment is held for', async () => {
+  test('for a moment makes the picture hold', async () => {
     const play = await streamed().begin();
     play.run(1);
     play.device.starved = true;

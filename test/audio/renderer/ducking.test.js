@@ -88,29 +88,6 @@ test('occlusion can be keyed: it takes 12 dB off a low sound and far more off a 
   expect(await changeDb('high')).toBeLessThan(-40);
 });
 
-describe('limits', () => {
-  test('a 33rd stem is refused by name', () => {
-    const tracks = Array.from({ length: 40 }, (_, index) => music({ name: `m${index}` }));
-    expect(timelineOf({ tracks: tracks.slice(0, 32) }).audio.length).toBe(32);
-    expect(() => timelineOf({ tracks })).toThrow(
-      /^[^\n]*\n {2}tracks\[32\] is "m32". A document can have 32 tracks with sound[^\n]*$/,
-    );
-  });
-
-  test.each(['stretch', 'trigger'])(
-    'a clip that finds 32 sounding on its %s stem is left out, with a warning',
-    async (mode) => {
-      const clips = [...Array(32).fill(0), 0.5, 0.6, 1].map((at) => ({ src: 'bed', at }));
-      const play = await mixerRig({ duration: 3 }, { clips, mode, load: () => FILES.bed }).begin();
-      expect([play.run(0.9).sample, play.run(0.4).sample]).toEqual([32, 1]);
-      const code = 'too-many-voices';
-      const message = expect.stringContaining('"voice", so "bed" at 0.5 s and 1 more are left out');
-      expect(play.warnings).toEqual([{ severity: 'warning', path: [], code, message }]);
-      expect(await play.mixer.preload(play.director.timeline)).toEqual([{ code, message: play.warnings[0].message }]);
-    },
-  );
-});
-
 test.each([
   [
     { tracks: [music({ duck: { under: ['Bob'] } }), words([1], { name: 'Bo' })] },

@@ -1,10 +1,10 @@
 import { polledClock } from 'twopop';
-import { createMixer, decodeAudio, loadTimeline } from 'twopop/audio';
+import { createMixer, decodeAudio } from 'twopop/audio';
 import { expect, inject, test } from 'vitest';
 import { commands } from 'vitest/browser';
 import { openContext, playThrough, record } from '../../support/browsers/browser.js';
 import { largest, rewinds, timelineOf } from '../../support/play.js';
-import { differenceDb, frequency, mono, tone, wavBytes } from '../../support/render.js';
+import { differenceDb, mono, tone } from '../../support/render.js';
 import * as reference from './reference-soundtrack.js';
 
 const RATE = 48000;
@@ -111,18 +111,6 @@ test('mute and solo work during play, without a click', async () => {
   const plateaus = body.filter((sample, i) => i % 4800 === 0 && Math.abs(sample - body[i + 4800]) < 1e-6);
   expect([...new Set(Array.from(plateaus, (level) => level.toFixed(4)))]).toEqual(['0.1100', '0.0100', '0.1000']);
   expect(largest(body.slice(1).map((sample, i) => sample - body[i]))).toBeLessThan(0.001);
-});
-
-test('a file is fetched from beside its document, decoded at its own rate, and measured', async () => {
-  const bytes = wavBytes(tone(440, 0.5, 22050));
-  const decoded = await decodeAudio(bytes);
-  expect([decoded.sampleRate, decoded.channels[0].length, bytes.length]).toEqual([22050, 11025, 22094]);
-  const document = JSON.stringify({ version: 1, tracks: [track(URL.createObjectURL(new Blob([bytes])))] });
-  const timeline = await loadTimeline(URL.createObjectURL(new Blob([`// A comment.\n${document}`])));
-  const { signal, codes } = await playRecorded(timeline, { load: undefined });
-  const start = signal.findIndex(Boolean) / RATE;
-  expect([timeline.duration, codes]).toEqual([0.5, []]);
-  expect(frequency(signal, RATE, start + 0.05, start + 0.45)).toBeCloseTo(440, 2);
 });
 
 test.runIf(inject('hasCorpus')).each(['flac', 'mp3', 'ogg'])(

@@ -6,7 +6,7 @@ import { analyseAtOnce } from '../../../support/renderer.js';
 import { random, RATE } from '../../../support/signals.js';
 
 const attacksIn = (samples, sampleRate = RATE) =>
-  analyseAtOnce({ sampleRate, channels: [samples] }).attacks.map((frame) => frame / sampleRate);
+  Array.from(analyseAtOnce({ sampleRate, channels: [samples] }).attacks, (frame) => frame / sampleRate);
 
 describe('a low tone', () => {
   test.each([

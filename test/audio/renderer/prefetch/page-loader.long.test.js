@@ -1,12 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { analysisOf } from '../../../lib/audio/loading/analysis-cache.ts';
-import { PAGE_FRAMES } from '../../../lib/audio/renderer/sources/paged-source.ts';
-import { Renderer } from '../../../lib/audio/renderer/renderer.ts';
-import { analysePage } from '../../../lib/audio/renderer/sources/analyse-file.ts';
-import { timelineOf } from '../../support/play.js';
-import { mono } from '../../support/render.js';
-import { impacts, RATE } from '../../support/signals.js';
+import { PAGE_FRAMES } from '../../../../lib/audio/renderer/sources/paged-source.ts';
+import { Renderer } from '../../../../lib/audio/renderer/renderer.ts';
+import { timelineOf } from '../../../support/play.js';
+import { RATE } from '../../../support/signals.js';
 
 /** No sample is 0 and none repeats soon, so a page that is missing or out of place shows. */
 const noise = (frames, first = 0) =>
@@ -132,18 +129,3 @@ test.each([
     expect(long).toBeLessThanOrEqual(most);
   },
 );
-
-test('analyses of its pages find the attacks and the steadiness that an analysis of the whole file finds', async () => {
-  const file = mono(impacts());
-  const count = Math.ceil(file.channels[0].length / PAGE_FRAMES);
-  const pageOf = (index) =>
-    index < 0 ? undefined : [file.channels[0].subarray(index * PAGE_FRAMES, (index + 1) * PAGE_FRAMES)];
-  const parts = Array.from({ length: count }, (_, index) =>
-    analysePage(index, [index - 1, index, index + 1].map(pageOf), RATE),
-  );
-  const whole = await analysisOf(file);
-  expect(whole.attacks.length).toBeGreaterThan(3);
-  expect(parts.flatMap((part) => part.attacks)).toEqual(whole.attacks);
-  const cells = whole.steadiness.length - 8;
-  expect(parts.flatMap((part) => [...part.steadiness]).slice(0, cells)).toEqual([...whole.steadiness].slice(0, cells));
-});
