@@ -15,12 +15,13 @@ const LAYERS = {
   // The worker is a bundle of its own, which is loaded only for a long file.
   'audio/streaming/worker': ['audio', 'core/index', 'runtime/index', 'formats/index', 'npm:mediabunny'],
   audio: ['core/index', 'runtime/index', 'lazy:compiler', 'lazy:formats'],
+  // This file is itself imported only lazily.
+  'formats/text/other-encodings.ts': ['formats', 'npm:jschardet', 'npm:iconv-lite'],
   formats: [
     'core/index',
     'compiler/index',
     'npm:valibot',
     'npm:jsonc-parser',
-    'lazy:npm:chardet',
     'lazy:npm:entities',
     'lazy:npm:papaparse',
     'lazy:npm:@wasm-audio-decoders/flac',

@@ -1,6 +1,5 @@
 import { FormatError, refuseOption } from './format-error.js';
 import type { Remarks } from './remarks.js';
-import { isEncoding } from './text/decode-text.js';
 
 /** A kind of file that can become a document. */
 export type ImportFormat = 'audio' | 'audacity' | 'reaper' | 'srt' | 'vtt' | 'rhubarb' | 'theatre';
@@ -61,9 +60,9 @@ export function checkImportOptions(options: ImportOptions, remarks: Remarks): vo
     check(name, (value) => typeof value === 'string', 'text');
 }
 
-/** Throws for a name that is not an encoding. The user gives such names in the option `encoding`. */
-export function checkEncoding(encoding: string | undefined, remarks: Remarks): void {
-  if (encoding === undefined || isEncoding(encoding)) return;
+/** Rejects if the option `encoding` is not the name of an encoding. */
+export async function checkEncoding(encoding: string | undefined, remarks: Remarks): Promise<void> {
+  if (encoding === undefined || (await import('./text/other-encodings.js')).encodingExists(encoding)) return;
   throw new FormatError(
     `The encoding "${encoding}" is not known. Give ${remarks.option('encoding')} a name such as windows-1251, shift_jis or macintosh.`,
   );

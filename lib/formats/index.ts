@@ -38,5 +38,5 @@ export { mergeImport } from './merge/merge-import.js';
 export { namedListOf, namesInTracks } from './merge/named-items.js';
 export { printable } from './printable.js';
 export { type Remark, Remarks } from './remarks.js';
-export { decodeText, markedEncodingOf, unicodeEncodingOf } from './text/decode-text.js';
+export { type DecodedText, decodeText, decodeUtf8 } from './text/decode-text.js';
 export { toSrc } from './to-src.js';

@@ -52,8 +52,9 @@ const EDL_FRAME_MODE = /^[\s"]*FCM:\s*(NON[- ]?)?DROP/i;
 const STARTS_AS_MARK = /^[\s[]*\{\s*"(time|type|start|end|value)"\s*:/;
 const MARK_TYPE = /"type"\s*:\s*"(sentence|word|viseme|ssml)"/;
 
-/** `head` has one character for each of the first bytes of a file. */
-export function refuseBinaryFormats(head: string): void {
+export function refuseBinaryFormats(bytes: Uint8Array): void {
+  // The patterns match text that has one character for each byte.
+  const head = String.fromCharCode(...bytes.subarray(0, 16));
   const found = BINARY_FORMATS.find(([start]) => start.test(head));
   if (found) throw new FormatError(`This is no text file, but ${found[1]}.`);
 }

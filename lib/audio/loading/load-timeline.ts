@@ -66,7 +66,7 @@ export async function fetchText(
         signal,
         async read({ blob, address, isConfirmed }) {
           const [{ parseDocument }, { decodeText }] = await code;
-          const text = decodeText(new Uint8Array(await blob.arrayBuffer()));
+          const { text } = await decodeText(new Uint8Array(await blob.arrayBuffer()));
           const isWhole =
             isConfirmed || (await Promise.allSettled([parseDocument(text, address)]))[0].status === 'fulfilled';
           return { content: { text, address }, ending: isWhole ? 'whole' : 'doubtful' };

@@ -61,7 +61,7 @@ async function readWavContents(file: ByteFile, { encoding }: ImportOptions, rema
       const start = tidy(metadata.timeReference / sampleRate);
       remarks.add(`Its Broadcast Wave time reference, ${start} s, is left out: the clip and its markers start from 0.`);
     }
-    found.push(toMarkers(metadata, { sampleRate, offset, length, encoding }, remarks));
+    found.push(await toMarkers(metadata, { sampleRate, offset, length, encoding }, remarks));
     offset += length;
   }
   const [loop, secondLoop] = found.flatMap((part) => part.loop ?? []);

@@ -1,74 +1,42 @@
-/** The patterns match text that has one character for each byte. */
-const BYTE_ORDER_MARKS = {
-  'utf-8': /^\xef\xbb\xbf/,
-  'utf-32le': /^\xff\xfe\0\0/,
-  'utf-32be': /^\0\0\xfe\xff/,
-  'utf-16le': /^\xff\xfe/,
-  'utf-16be': /^\xfe\xff/,
-};
+/** The one place where the bytes of a user's file become text. */
 
-/** Turns bytes into text. By default, bytes that are not Unicode are read as Windows-1252. */
-export function decodeText(bytes: Uint8Array, encoding = markedEncodingOf(bytes) ?? wideEncodingOf(bytes)): string {
-  if (encoding === undefined) return decodeUtf8(bytes) ?? decodeText(bytes, 'windows-1252');
-  if (/^utf-?32/i.test(encoding)) return decodeUtf32(bytes, !/be$/i.test(encoding));
-  const decoder = new TextDecoder(encoding);
-  // Unless it is told to stream, Node 20 decodes Windows-1252 as Latin-1, which has no curly quotes, dashes or euro.
-  return decoder.decode(bytes, { stream: decoder.encoding === 'windows-1252' });
+export interface DecodeOptions {
+  /** The encoding that the user has named. A byte-order mark overrules it. */
+  readonly encoding?: string | undefined;
+  /** Whether to guess the code page of a file that is not Unicode. By default, it is Windows-1252. */
+  readonly guessesCodePage?: boolean;
 }
 
-/** Whether {@link decodeText} accepts the name of an encoding. */
-export function isEncoding(name: string): boolean {
+export interface DecodedText {
+  /** The text, with the byte-order mark removed. */
+  readonly text: string;
+  /** The name of the encoding in lower case, such as `utf-8`. */
+  readonly encoding: string;
+  readonly hasByteOrderMark: boolean;
+  /** Encodes JSON as this file is encoded, so that a save changes only the bytes of the edit. */
+  readonly encodeJson: (json: string) => Uint8Array;
+}
+
+/** The libraries for other encodings are a large download, so they are not loaded for a file that is UTF-8. */
+export async function decodeText(bytes: Uint8Array, options: DecodeOptions = {}): Promise<DecodedText> {
+  const hasByteOrderMark = hasUtf8Mark(bytes);
+  const text = hasByteOrderMark || options.encoding === undefined ? decodeUtf8(bytes) : undefined;
+  // Latin letters in UTF-16 and UTF-32 are also valid UTF-8, with zero bytes between them.
+  if (text === undefined || (!hasByteOrderMark && /\0.?\0/s.test(text)))
+    return (await import('./other-encodings.js')).decodeOtherEncoding(bytes, options);
+  const encodeJson = (json: string): Uint8Array => new TextEncoder().encode((hasByteOrderMark ? '\ufeff' : '') + json);
+  return { text, encoding: 'utf-8', hasByteOrderMark, encodeJson };
+}
+
+/** Returns undefined if the bytes are not valid UTF-8, unless a byte-order mark says that they are meant to be. */
+export function decodeUtf8(bytes: Uint8Array): string | undefined {
   try {
-    return decodeText(new Uint8Array(), name) === '';
-  } catch {
-    return false;
-  }
-}
-
-/** The start of a file with one character for each byte. */
-export function headOf(bytes: Uint8Array): string {
-  return String.fromCharCode(...bytes.subarray(0, 8192));
-}
-
-/** The encoding that the byte-order mark names, if the file has one. */
-export function markedEncodingOf(bytes: Uint8Array): string | undefined {
-  const start = headOf(bytes.subarray(0, 4));
-  return Object.entries(BYTE_ORDER_MARKS).find(([, mark]) => mark.test(start))?.[0];
-}
-
-/** The Unicode encoding of a file, or undefined if the file is in a code page. */
-export function unicodeEncodingOf(bytes: Uint8Array): string | undefined {
-  return markedEncodingOf(bytes) ?? wideEncodingOf(bytes) ?? (decodeUtf8(bytes) === undefined ? undefined : 'utf-8');
-}
-
-function decodeUtf8(bytes: Uint8Array): string | undefined {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder('utf-8', { fatal: !hasUtf8Mark(bytes) }).decode(bytes);
   } catch {
     return undefined;
   }
 }
 
-/** Recognises UTF-16 and UTF-32 with no byte-order mark, by where the zero bytes of digits and punctuation fall. */
-function wideEncodingOf(bytes: Uint8Array): string | undefined {
-  const head = headOf(bytes).replace(/(?<!\0)\0+$/, '');
-  const zeros = Array.from(head.matchAll(/\0/g), ({ index }) => index % 4);
-  if (zeros.length < 2) return undefined;
-  const shareAt = (place: number): number => zeros.filter((zero) => zero === place).length / (head.length / 4);
-  const [first, second, third, fourth] = [shareAt(0), shareAt(1), shareAt(2), shareAt(3)];
-  if (third > 0.8 && fourth > 0.8 && first < 0.5) return 'utf-32le';
-  if (first > 0.8 && second > 0.8 && fourth < 0.5) return 'utf-32be';
-  const [even, odd] = [(first + third) / 2, (second + fourth) / 2];
-  if (odd > 0.15 && even < odd / 4) return 'utf-16le';
-  return even > 0.15 && odd < even / 4 ? 'utf-16be' : undefined;
-}
-
-/** `TextDecoder` has no UTF-32. */
-function decodeUtf32(bytes: Uint8Array, isLittleEndian: boolean): string {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const characters = Array.from({ length: bytes.length >> 2 }, (_, index) => {
-    const point = view.getUint32(4 * index, isLittleEndian);
-    return point > 0x10ffff ? '\ufffd' : String.fromCodePoint(point);
-  });
-  return characters.join('').replace(/^\ufeff/, '');
+function hasUtf8Mark(bytes: Uint8Array): boolean {
+  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
 }

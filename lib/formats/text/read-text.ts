@@ -3,8 +3,7 @@ import { FormatError } from '../format-error.js';
 import { checkEncoding, type ImportOptions } from '../import-options.js';
 import type { Remarks } from '../remarks.js';
 import { refuseBinaryFormats } from '../unsupported-formats.js';
-import { decodeText, headOf, markedEncodingOf, unicodeEncodingOf } from './decode-text.js';
-import { guessEncoding } from './guess-encoding.js';
+import { decodeText } from './decode-text.js';
 import { countMatches } from './lines.js';
 
 /** The limit leaves room for JSON with a value on each line. */
@@ -16,18 +15,17 @@ export async function readText(bytes: Uint8Array, options: ImportOptions, remark
     const most = MOST_TEXT_BYTES / 2 ** 20;
     throw new FormatError(`The file is larger than ${most} MB, which is the most for a text file. Split it.`);
   }
-  refuseBinaryFormats(headOf(bytes));
-  const known = markedEncodingOf(bytes) ?? options.encoding ?? unicodeEncodingOf(bytes);
-  checkEncoding(known, remarks);
-  const encoding = known ?? (await guessEncoding(bytes));
-  const decoded = withoutPadding(decodeText(bytes, encoding));
+  refuseBinaryFormats(bytes);
+  await checkEncoding(options.encoding, remarks);
+  const { text: padded, encoding } = await decodeText(bytes, { encoding: options.encoding, guessesCodePage: true });
+  const decoded = withoutPadding(padded);
   const head = withoutPadding(decoded.slice(0, 8192));
   if (countMatches(head, /[\0-\cH\cN-\cY]/) > 2 + head.length / 16)
     throw new FormatError('This is a binary file of a kind that is not read. Export subtitles or markers as text.');
   const text = withPlainLineEnds(decoded);
 
   const fix = `If letters look wrong, name the right one in ${remarks.option('encoding')}.`;
-  if (known === undefined && encoding !== 'utf-8')
+  if (options.encoding === undefined && !encoding.startsWith('utf') && /[^\0-\x7f]/.test(text))
     remarks.add(`The file is not Unicode, and its encoding is guessed to be ${encoding}. ${fix}`);
   const damage = text.indexOf('\ufffd');
   if (damage >= 0) {

@@ -1,8 +1,7 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { decodeText } from '../../../lib/formats/text/decode-text.js';
 import { readText } from '../../../lib/formats/text/read-text.js';
 import { Remarks } from '../../../lib/formats/remarks.js';
-import { encodeAsBefore } from '../../../lib/tools/cli/studio/keep-encoding.js';
 import { MOST_TEXT_BYTES } from '../../../lib/compiler/limits.js';
 
 async function read(bytes, options = {}) {
@@ -41,20 +40,43 @@ describe('Unicode', () => {
     for (const marks of ['', '\ufeff', '\ufeff\ufeff'])
       expect(await read(save(marks + text))).toEqual({ text, remarks: [] });
     for (const mark of ['', '\ufeff']) {
-      expect(decodeText(save(mark + text))).toBe(text);
-      expect(encodeAsBefore(save(mark + text), `${text}é`)).toEqual(save(`${mark}${text}é`));
+      const decoded = await decodeText(save(mark + text));
+      expect(decoded.text).toBe(text);
+      expect(Buffer.from(decoded.encodeJson(`${text}é`))).toEqual(save(`${mark}${text}é`));
     }
     expect((await read(save(`\ufeff${text}\ufeff${text}`))).text).toBe(text + text);
   });
 
   it('a mark overrules the option', async () => {
-    expect((await read('\ufeffé', { encoding: 'windows-1251' })).text).toBe('é');
+    for (const bytes of [Buffer.from('\ufeffé'), utf16('\ufeffé'), utf16('\ufeffé').swap16(), utf32('\ufeffé')])
+      expect((await read(bytes, { encoding: 'windows-1251' })).text).toBe('é');
   });
 
-  it('one damaged byte does not turn UTF-8 into a code page, and is remarked on with its line', async () => {
+  it('UTF-8 that is cut inside its last letter stays UTF-8, and the damage is remarked on with its line', async () => {
     const { text, remarks } = await read([...Buffer.from('été à Noël\n'), 0xc3]);
     expect(text).toBe('été à Noël\n\ufffd');
     expect(remarks).toMatchObject([{ line: 2, message: expect.stringContaining('utf-8') }]);
+  });
+
+  it('UTF-8 with a damaged byte in the middle is read as UTF-8 if a mark or the option says so', async () => {
+    const damaged = [...Buffer.from('été\n'), 0xff, ...Buffer.from(' Noël')];
+    const expected = { text: 'été\n\ufffd Noël', remarks: [{ line: 2 }] };
+    expect(await read([0xef, 0xbb, 0xbf, ...damaged])).toMatchObject(expected);
+    expect(await read(damaged, { encoding: 'utf-8' })).toMatchObject(expected);
+    expect((await read(damaged)).remarks[0].message).toMatch(/guessed to be/);
+  });
+
+  it('the libraries for other encodings are not loaded for UTF-8', async () => {
+    vi.resetModules();
+    const load = vi.fn(() => ({ decodeOtherEncoding: () => undefined }));
+    vi.doMock('../../../lib/formats/text/other-encodings.ts', load);
+    const fresh = await import('../../../lib/formats/text/decode-text.js');
+    for (const mark of ['', '\ufeff']) expect((await fresh.decodeText(Buffer.from(mark + text))).text).toBe(text);
+    expect(load).not.toHaveBeenCalled();
+    await fresh.decodeText(utf16(text));
+    expect(load).toHaveBeenCalledOnce();
+    vi.doUnmock('../../../lib/formats/text/other-encodings.ts');
+    vi.resetModules();
   });
 });
 
@@ -97,8 +119,8 @@ describe('code pages', () => {
     await expect(readText(Uint8Array.of(0xe9), { encoding: 'x' }, remarks)).rejects.toThrow('Give --encoding a name');
   });
 
-  it('a document in Windows-1252 keeps its quotes, dashes and euro', () => {
-    expect(decodeText(Uint8Array.of(0x93, 0x80, 0x96, 0xe9, 0x94))).toBe('“€–é”');
+  it('a document in Windows-1252 keeps its quotes, dashes and euro', async () => {
+    expect((await decodeText(Uint8Array.of(0x93, 0x80, 0x96, 0xe9, 0x94))).text).toBe('“€–é”');
   });
 });
 

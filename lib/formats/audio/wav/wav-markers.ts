@@ -2,7 +2,7 @@ import { exactNumber } from '../../../core/index.js';
 import { checkEncoding } from '../../import-options.js';
 import { tidy } from '../../importer.js';
 import type { Remarks } from '../../remarks.js';
-import { decodeText } from '../../text/decode-text.js';
+import { decodeUtf8 } from '../../text/decode-text.js';
 import type { WavLoop, WavMetadata } from './wav-metadata.js';
 
 const LOOP_TYPES = ['forward', 'ping-pong', 'reverse'];
@@ -30,13 +30,15 @@ interface MarkerOptions {
 }
 
 /** Turns cue points, regions and loops into markers, in order of time. */
-export function toMarkers(
+export async function toMarkers(
   metadata: WavMetadata,
   { sampleRate, offset, length, encoding }: MarkerOptions,
   remarks: Remarks,
-): WavMarkers {
+): Promise<WavMarkers> {
   const { cues, loops, labels, notes, regions } = metadata;
-  const decode = textDecoder(encoding, remarks);
+  const regionTexts = [...regions.values()].map(({ text }) => text);
+  const decoded = await decodeLabels([...labels.values(), ...regionTexts, ...notes.values()], encoding, remarks);
+  const decode = (bytes: Uint8Array | undefined): string | undefined => bytes && decoded.get(bytes);
   const markers: Marker[] = [];
   const add = (name: string, start: number, end: number): void => {
     if (end > length)
@@ -105,15 +107,21 @@ export function toMarkers(
 }
 
 /** A WAV file does not say how its labels are encoded. */
-function textDecoder(encoding: string | undefined, remarks: Remarks): (bytes: Uint8Array | undefined) => string {
-  checkEncoding(encoding, remarks);
-  return (bytes = new Uint8Array()) => {
-    const text = decodeText(bytes, 'utf-8');
-    if (!text.includes('\ufffd')) return text.trim();
-    if (!encoding)
+async function decodeLabels(
+  labels: readonly Uint8Array[],
+  encoding: string | undefined,
+  remarks: Remarks,
+): Promise<Map<Uint8Array, string>> {
+  await checkEncoding(encoding, remarks);
+  const texts = new Map<Uint8Array, string>();
+  for (const bytes of labels) {
+    const text = decodeUtf8(bytes);
+    if (text === undefined && !encoding)
       remarks.add(
         `A label is not UTF-8, and is read as windows-1252. If it looks wrong, name the right one in ${remarks.option('encoding')}.`,
       );
-    return decodeText(bytes, encoding ?? 'windows-1252').trim();
-  };
+    const label = text ?? (await import('../../text/other-encodings.js')).decode(bytes, encoding ?? 'windows-1252');
+    texts.set(bytes, label.trim());
+  }
+  return texts;
 }

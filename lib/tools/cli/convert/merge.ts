@@ -3,6 +3,7 @@ import type { DialogueTrack } from '../../../core/index.js';
 import {
   adaptImport,
   type AdaptOptions,
+  type DecodedText,
   decodeText,
   findTwin,
   mergeImport,
@@ -46,8 +47,8 @@ export async function mergeInto(
   progress: Progress,
 ): Promise<ImportResult | Report> {
   const { replace, line, language, at, time, output } = flags;
-  const bytes = await readWhole(path);
-  const oldText = decodeText(bytes);
+  const old = await decodeText(await readWhole(path));
+  const oldText = old.text;
   return Cinematic.use({ path, text: oldText }, {}, progress, async (before) => {
     const timeline = await before.compile({});
     if (!timeline) return before.refusal('changed');
@@ -83,7 +84,7 @@ export async function mergeInto(
     }
     return {
       document: { ...adapted, tracks: adapted.tracks?.map(withoutFileLength) },
-      text: text === oldText && output === undefined ? undefined : markOf(bytes, oldText, remarks) + text,
+      text: text === oldText && output === undefined ? undefined : byteOrderMarkOf(old, remarks) + text,
       // The first input is the document itself.
       inputs: after.inputs.slice(output === undefined ? 1 : 0),
       hasRelativeSources: after.sources.some(({ name }) => !ABSOLUTE_SRC.test(name)),
@@ -103,8 +104,7 @@ function withFreeIds(imported: CinematicDocument, { tracks: existing = [] }: Cin
 }
 
 /** A document keeps its byte-order mark, but is always saved as UTF-8, which can hold whatever was imported. */
-function markOf(bytes: Uint8Array, text: string, remarks: Remarks): string {
-  const mark = ['', '\ufeff'].find((start) => Buffer.from(start + text).equals(bytes));
-  if (mark === undefined) remarks.add('The document was in another encoding, and is saved as UTF-8.');
-  return mark ?? '';
+function byteOrderMarkOf({ encoding, hasByteOrderMark }: DecodedText, remarks: Remarks): string {
+  if (encoding !== 'utf-8') remarks.add('The document was in another encoding, and is saved as UTF-8.');
+  return encoding === 'utf-8' && hasByteOrderMark ? '\ufeff' : '';
 }

@@ -75,9 +75,8 @@ export class Cinematic {
   ): Promise<Result> {
     const recordings = new Recordings(new SourcePaths(path, flags.root), progress);
     try {
-      return await work(
-        await new Cinematic(path, text ?? decodeText(await readWhole(path)), flags, recordings).#open(),
-      );
+      text ??= (await decodeText(await readWhole(path))).text;
+      return await work(await new Cinematic(path, text, flags, recordings).#open());
     } finally {
       recordings.close();
     }
@@ -100,8 +99,7 @@ export class Cinematic {
 
   /** The diagnostics so far, as a report lists them. */
   problems(): Report['problems'] {
-    const located = this.diagnostics.locatedIn(this.text);
-    return located.map((diagnostic) => ({ ...diagnostic, file: this.path, message: withFlags(diagnostic.message) }));
+    return this.diagnostics.locatedIn(this.text).map((diagnostic) => ({ ...diagnostic, file: this.path }));
   }
 
   /** The report of a command that stops because of errors. `verb` is a past participle, such as "rendered". */
@@ -184,11 +182,4 @@ export class Cinematic {
     if (this.scene) others.delete(resolve(this.scene.path));
     this.models = [this.scene ?? [], await Promise.all([...others.values()].map(readGltfFile))].flat();
   }
-}
-
-/** The compiler names its options as a program passes them, and the command has flags for those. */
-function withFlags(message: string): string {
-  return message
-    .replace('one of the option "trackTypes"', 'one of your own that is named with --track-type')
-    .replace('the option "animations"', '--animations');
 }

@@ -1,15 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import type { StoredFile } from '../../../audio/index.js';
 import type { Diagnostic, PcmAudio } from '../../../core/index.js';
-import {
-  type ByteFile,
-  fileOf,
-  FormatError,
-  MIXED_DOWN,
-  openAudio,
-  type OpenAudio,
-  Remarks,
-} from '../../../formats/index.js';
+import { type ByteFile, fileOf, FormatError, openAudio, type OpenAudio, Remarks } from '../../../formats/index.js';
 import { Failure, systemReason } from '../failure.js';
 import { isFile, withFile } from '../files/input-file.js';
 import { displayPath, type SourcePaths } from '../files/source-path.js';
@@ -95,8 +87,8 @@ export class Recordings {
       const file = await (path === undefined
         ? this.#decode(fileOf(new Uint8Array(await (await fetch(src)).arrayBuffer())), remarks, share)
         : withFile(path, (bytes) => this.#decode(bytes, remarks, share)));
-      const diagnostics = remarks.list.map(({ message }): Recording['diagnostics'][number] => {
-        return { severity: message.endsWith(MIXED_DOWN) ? 'note' : 'warning', code: 'audio-file', message };
+      const diagnostics = remarks.list.map(({ code, message }): Recording['diagnostics'][number] => {
+        return { severity: code === 'mixed-down' ? 'note' : 'warning', code: 'audio-file', message };
       });
       const message = 'A "src" is a URL, and many servers refuse this one. Write %25 for the %.';
       if (STRAY_PERCENT.test(src)) diagnostics.unshift({ severity: 'warning', code: 'bad-address', message });

@@ -31,11 +31,11 @@ export async function answerApi(
     if ((query.get('id') ?? (request.method === 'GET' ? file.id : '')) !== file.id)
       throw new HttpError(410, 'This address now serves another document. Start the studio on this one again.');
 
-    if (route === 'GET file') sendJson(response, 200, file.read());
+    if (route === 'GET file') sendJson(response, 200, await file.read());
     else if (route === 'GET state') {
       // The file is read last. Otherwise it could be older than the draft, and the page would see a change on disk.
       const shared = await file.draft.read(query.get('page') ?? '', query.get('draft'));
-      const state = file.read();
+      const state = await file.read();
       const changed = state.tag === query.get('file') ? undefined : state;
       sendJson(response, 200, { ...shared, file: changed } satisfies ServerState);
     } else if (route === 'PUT file') {

@@ -1,13 +1,12 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { MOST_TEXT_BYTES } from '../../../compiler/index.js';
-import { decodeText } from '../../../formats/index.js';
+import { type DecodedText, decodeText } from '../../../formats/index.js';
 import type { FileState, SaveRequest } from '../../studio/storage/server-protocol.js';
 import { Failure, tryOrFail } from '../failure.js';
 import { OutputFiles } from '../files/output-files.js';
 import { isSecret } from '../files/secret-files.js';
 import { versionTagOf } from '../http-server.js';
-import { encodeAsBefore } from './keep-encoding.js';
 import type { ConfinedFolder } from './confined-folder.js';
 import { digest, SharedDraft } from './shared-draft.js';
 
@@ -17,12 +16,16 @@ export const TOO_LARGE_TO_SAVE = 'The document is larger than one may be. Split 
 
 class Outdated extends Error {}
 
+interface Content extends Pick<DecodedText, 'encodeJson'> {
+  readonly state: FileState;
+}
+
 /** A document on disk and its draft. Their paths are checked at each use, because a link may take the place of either. */
 export class DocumentFile {
   readonly id: string;
   readonly draft: SharedDraft;
   /** The last result of `read`. Pages poll several times a second, and mostly the file has not changed. */
-  #last: { readonly bytes: Buffer; readonly state: FileState } | undefined;
+  #last: { readonly bytes: Buffer; readonly content: Content } | undefined;
 
   constructor(
     readonly folder: ConfinedFolder,
@@ -40,26 +43,27 @@ export class DocumentFile {
     });
   }
 
-  read(): FileState {
-    return this.#stateOf(this.#bytes());
+  async read(): Promise<FileState> {
+    return (await this.#contentOf(this.#bytes())).state;
   }
 
   /** Writes the text atomically, in the encoding that the file has. It saves nothing if the file does not hold `base`. */
   async save({ base, text }: SaveRequest): Promise<{ readonly isSaved: boolean; readonly state: FileState }> {
     const old = this.#bytes();
-    const state = this.#stateOf(old);
+    const { state, encodeJson } = await this.#contentOf(old);
     const holds = (other: string | null): boolean =>
-      other === state.text || (other !== null && old?.equals(encodeAsBefore(old, other)) === true);
+      other === state.text || (other !== null && old?.equals(encodeJson(other)) === true);
     if (holds(text) || !holds(base)) return { isSaved: holds(text), state };
-    const bytes = encodeAsBefore(old, text);
+    const bytes = Buffer.from(encodeJson(text));
     if (bytes.length > MOST_TEXT_BYTES) throw new Failure(TOO_LARGE_TO_SAVE);
     try {
       await new OutputFiles([this.folder.confine(this.path)], []).writeAll([bytes], () => {
-        if (this.read().tag !== state.tag) throw new Outdated();
+        const now = this.#bytes();
+        if ((now ? digest(now) : '') !== state.tag) throw new Outdated();
       });
-      return { isSaved: true, state: this.#stateOf(bytes) };
+      return { isSaved: true, state: (await this.#contentOf(bytes)).state };
     } catch (error) {
-      if (error instanceof Outdated) return { isSaved: false, state: this.read() };
+      if (error instanceof Outdated) return { isSaved: false, state: await this.read() };
       throw error;
     }
   }
@@ -80,11 +84,12 @@ export class DocumentFile {
     return readIfThere(this.folder.confine(this.path), MOST_TEXT_BYTES);
   }
 
-  #stateOf(bytes: Buffer | undefined): FileState {
-    if (!bytes) return { id: this.id, text: null, tag: '' };
-    if (!this.#last?.bytes.equals(bytes))
-      this.#last = { bytes, state: { id: this.id, text: decodeText(bytes), tag: digest(bytes) } };
-    return this.#last.state;
+  async #contentOf(bytes: Buffer | undefined): Promise<Content> {
+    if (!bytes) return { state: { id: this.id, text: null, tag: '' }, encodeJson: (json) => Buffer.from(json) };
+    if (this.#last?.bytes.equals(bytes)) return this.#last.content;
+    const { text, encodeJson } = await decodeText(bytes);
+    this.#last = { bytes, content: { state: { id: this.id, text, tag: digest(bytes) }, encodeJson } };
+    return this.#last.content;
   }
 }
 

@@ -53,7 +53,7 @@ export async function studio(path: string, flags: StudioFlags): Promise<Report> 
 }
 
 export async function serveStudio(path: string, flags: StudioFlags): Promise<StudioServer> {
-  const file = openDocument(path);
+  const file = await openDocument(path);
   const { root, port } = flags;
   const readable = root === undefined ? file.folder : tryOrUndefined(() => new ConfinedFolder(root));
   if (!readable?.allows(file.path))
@@ -98,14 +98,14 @@ export async function serveStudio(path: string, flags: StudioFlags): Promise<Stu
   return { url: `${origin}/${access.key}/`, singleUseUrl: `${origin}/${access.singleUseKey}/`, close };
 }
 
-function openDocument(path: string): DocumentFile {
+async function openDocument(path: string): Promise<DocumentFile> {
   const home = dirname(resolve(path));
   if (!existsSync(home)) throw new Failure(`There is no folder ${dirname(path)} for ${basename(path)}. Make it first.`);
   const folder = new ConfinedFolder(home);
   const name = basename(resolve(path));
   const draftPath = join(folder.path, `.${name}.draft`);
   const file = new DocumentFile(folder, join(folder.path, name), () => folder.confine(draftPath));
-  const { text } = file.read();
+  const { text } = await file.read();
   try {
     // With a draft, the studio starts even if the file is broken, so that the user can reach the unsaved work.
     if (text?.trim() && !existsSync(draftPath)) Source.open(text, path);

@@ -29,20 +29,24 @@ interface ViteModule {
 const VERSION_FIELD = /"version"\s*:\s*\d/;
 
 /** Makes a function that finds the document at the path of a URL, or throws an {@link HttpError}. */
-export async function documentFinder(server: ViteServer): Promise<(urlPath: string) => DocumentFile> {
+export async function documentFinder(server: ViteServer): Promise<(urlPath: string) => Promise<DocumentFile>> {
   const checkFile = await fileCheckOf(server);
   const known = new Map<string, DocumentFile>();
-  return (urlPath) => {
+  return async (urlPath) => {
     if (!known.has(urlPath)) {
       // Pages that reach one file by different addresses share one state.
-      const found = findDocument(urlPath, server.config, checkFile);
+      const found = await findDocument(urlPath, server.config, checkFile);
       known.set(urlPath, [...known.values()].find(({ id }) => id === found.id) ?? found);
     }
     return known.get(urlPath)!;
   };
 }
 
-function findDocument(urlPath: string, config: ViteConfig, checkFile: (path: string) => void): DocumentFile {
+async function findDocument(
+  urlPath: string,
+  config: ViteConfig,
+  checkFile: (path: string) => void,
+): Promise<DocumentFile> {
   const { root, publicDir, cacheDir, base, server } = config;
   const notFound = new HttpError(
     404,
@@ -63,7 +67,7 @@ function findDocument(urlPath: string, config: ViteConfig, checkFile: (path: str
     return join(cacheDir, 'twopop', `${id}.draft`);
   };
   const file = new DocumentFile(folder, folder.confine(path), draftPath);
-  if (!VERSION_FIELD.test(file.read().text ?? '')) throw notFound;
+  if (!VERSION_FIELD.test((await file.read()).text ?? '')) throw notFound;
   return file;
 }
 

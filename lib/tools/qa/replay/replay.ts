@@ -1,5 +1,6 @@
 import type { AudioLoader } from '../../../audio/index.js';
 import { checkTimeline, type Timeline } from '../../../core/index.js';
+import { decodeText } from '../../../formats/index.js';
 import {
   type Director,
   type DirectorOptions,
@@ -61,7 +62,7 @@ export async function replayTrace(
   timeline: Timeline,
   { bind, timeScale, load, record }: ReplayOptions = {},
 ): Promise<Replay> {
-  const read = readTrace(trace);
+  const read = readTrace(trace instanceof Uint8Array ? (await decodeText(trace)).text : trace);
   checkTimeline(timeline);
   if (!load) checkFit(read, timeline);
   const options = { ...read.options, bind, timeScale };

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { formatPath, isRecord, reasonOf } from '../../../core/index.js';
-import { decodeText } from '../../../formats/index.js';
+import { decodeUtf8 } from '../../../formats/index.js';
 import { TRACE_FORMAT, TRACE_VERSION, traceSchema } from './schema.js';
 import type { Trace } from './trace-types.js';
 
@@ -8,7 +8,7 @@ export function throwBadTrace(reason: string): never {
   throw new Error(`The trace cannot be replayed. ${reason}`);
 }
 
-/** Checks a trace, or the text or the bytes of its file. */
+/** Checks a trace, or the text or the UTF-8 bytes of its file. */
 export function readTrace(input: unknown): Trace {
   const trace = input instanceof Uint8Array || typeof input === 'string' ? parse(input) : input;
   if (!isRecord(trace) || trace.format !== TRACE_FORMAT)
@@ -25,7 +25,7 @@ export function readTrace(input: unknown): Trace {
 
 function parse(file: Uint8Array | string): unknown {
   try {
-    return JSON.parse((typeof file === 'string' ? file : decodeText(file)).trim());
+    return JSON.parse((typeof file === 'string' ? file : (decodeUtf8(file) ?? '')).trim());
   } catch (cause) {
     return throwBadTrace(`It is not whole JSON: ${reasonOf(cause)}. Pass the content of the file as it was saved.`);
   }
