@@ -25,7 +25,7 @@ export interface BridgeGlobals {
   twopopRemote?: CliBridge;
 }
 
-/** Puts the entry point for a director on the global object, until the returned function is called. */
+/** Lets the command reach a director through the global `twopopRemote`, until the returned function is called. */
 export function exposeToCli(director: Director, options: AbOptions & ExportVideoOptions): () => void {
   const holder = globalThis as BridgeGlobals;
   const bridge: CliBridge = {

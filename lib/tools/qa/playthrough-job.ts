@@ -21,7 +21,7 @@ export interface PlaythroughOptions {
   readonly signal?: AbortSignal;
 }
 
-/** The error that ends a job which the game or the tester has disturbed. Its message is a clause, like {@link MOVED}. */
+/** The error that ends a job which the game or the tester has disturbed. Its message can follow the word "because". */
 export class Interference extends Error {
   constructor(
     reason: string,
@@ -81,7 +81,7 @@ export class Job {
   readonly #gameSettings: Pick<Director, 'bypass' | 'loop'>;
   /** These functions resolve the promises of the game's own plays. */
   readonly #resolvers: ((outcome: Outcome) => void)[] = [];
-  /** Set by `useClock`. */
+  /** Whether the game may draw another frame. It is undefined unless `useClock` has been called. */
   #allowsUpdate: (() => boolean) | undefined;
   #bypass: boolean;
   #isOwnCommand = false;
@@ -115,7 +115,7 @@ export class Job {
     this.#cleanUp.add(teardown);
   }
 
-  /** Ends the job, once the code that is running has returned. `reason` is a clause. */
+  /** Ends the job, once the code that is running has returned. `reason` must be able to follow the word "because". */
   interfere(reason: string): void {
     // Disposing of a director stops it first, and the disposal is the better reason.
     if (this.#cleanUp.closed || (this.interference && reason !== DISPOSED)) return;

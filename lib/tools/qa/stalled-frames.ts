@@ -1,7 +1,7 @@
 import type { TraceFrame } from './trace/trace-types.js';
 
-/** A frame that is later than this is overdue. One missed refresh at 60 Hz is less. */
-const HELD_MS = 25;
+/** A frame that is later than this is overdue. The limit allows one missed refresh at 60 Hz. */
+const OVERDUE_MS = 25;
 /** A gap between two frames is a stall if it is longer than both of these. */
 const STALL = { ms: 45, usualFrames: 2.5 };
 
@@ -12,9 +12,9 @@ export function frameGapLimits(gapsMs: readonly number[]): { readonly usualMs: n
 }
 
 /**
- * Whether a frame reached the screen well after it was meant to. If a stall is the cause, the frame is held: Chromium
- * stamps the first frame after one with the time at which that began, so no clock can pose it rightly.
+ * Whether a frame reached the screen well after it was meant to. If a stall is the cause, the frame is called held.
+ * Chromium gives the first frame after a stall a timestamp from before the stall, so no clock can pose it correctly.
  */
 export function isOverdue({ overdueMs = 0 }: TraceFrame): boolean {
-  return overdueMs > HELD_MS;
+  return overdueMs > OVERDUE_MS;
 }

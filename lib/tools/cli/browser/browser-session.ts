@@ -23,6 +23,7 @@ interface Exposed {
 }
 
 const VIEWPORT = { width: 1280, height: 720 };
+const CRASHED = 'The browser closed or crashed. Check that it has enough memory and disk space';
 /** On these signals Playwright closes the browser, but leaves the process running. */
 const CLOSING_SIGNALS = ['SIGTERM', 'SIGHUP'];
 /** Anything else on a page's console, except for twopop's own lines, comes from the game or the browser. */
@@ -42,6 +43,7 @@ export class BrowserSession {
   async withPage<Result>(work: (page: Page) => Promise<Result>): Promise<Result> {
     const browser = await launchBrowser(this.flags.browser);
     let firstPageError = '';
+    let pageEnd: 'crashed' | 'closed' | undefined;
     let signal: string | undefined;
     const onSignal = (name: string): void => void (signal = name);
     for (const name of CLOSING_SIGNALS) process.on(name, onSignal);
@@ -49,6 +51,7 @@ export class BrowserSession {
       // A game's Content-Security-Policy may forbid the worklet that captures the sound.
       const page = await browser.newPage({ viewport: VIEWPORT, bypassCSP: true });
       page.setDefaultTimeout(this.flags.timeout * 1000);
+      page.on('crash', () => (pageEnd = 'crashed')).on('close', () => (pageEnd = 'closed'));
       page.on('pageerror', (error) => {
         const message = `The page threw: ${shortReason(error)}.`;
         firstPageError ||= ` ${message}`;
@@ -63,15 +66,14 @@ export class BrowserSession {
       return await work(page);
     } catch (cause) {
       if (signal) throw new Failure(`It was stopped by ${signal}, and wrote nothing.`);
-      const crash = 'The browser closed or crashed. Check that it has enough memory and disk space';
-      throw new Failure(`${shortReason(cause).replace(/.*(crashed|has been closed).*/, crash)}.${firstPageError}`);
+      throw new Failure(`${pageEnd ? CRASHED : shortReason(cause)}.${firstPageError}`);
     } finally {
       for (const name of CLOSING_SIGNALS) process.off(name, onSignal);
       await browser.close();
     }
   }
 
-  /** Has the page's director carry out a request, and gives the files. It fails if the page stops making progress. */
+  /** Runs an A/B or an export in the page, and returns the files. It fails if the page stops making progress. */
   async record(page: Page, request: CliRequest): Promise<PageFiles> {
     const { timeout } = this.flags;
     const parts = new Map<string, Buffer[]>();

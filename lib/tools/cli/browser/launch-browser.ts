@@ -9,7 +9,7 @@ const CHANNELS = ['chrome', 'msedge', 'chromium'];
 /** These allow sound without a click, and WebGL without a GPU. */
 const ARGUMENTS = ['--autoplay-policy=no-user-gesture-required', '--enable-unsafe-swiftshader'];
 
-/** Matches the error of a system that does not let the sandbox start, as in many containers. */
+/** Matches Chromium's log when its sandbox cannot start, as in many containers. Chromium has no error code for this. */
 const NO_SANDBOX = /sandbox|namespace|zygote/i;
 
 const HOW_TO_GET_ONE =

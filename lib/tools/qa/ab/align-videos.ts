@@ -13,16 +13,16 @@ interface Span {
 const FARTHEST_SEARCH = 2000;
 
 /**
- * For each frame of `other`, finds the time in `lead`'s video at which the same sound is heard. Two plays start and
+ * For each frame of `other`, finds the time in `reference`'s video at which the same sound is heard. Two plays start and
  * leave their waits at different times, so their videos need this to share a soundtrack. A frame with no sound is
  * shifted as much as the frame before it.
  */
 export function alignToSound(
-  lead: readonly RecordedFrame[],
+  reference: readonly RecordedFrame[],
   other: readonly RecordedFrame[],
   timeline: Timeline,
 ): number[] {
-  const spans = lead.flatMap((_, index) => spanAt(lead, index, timeline) ?? []);
+  const spans = reference.flatMap((_, index) => spanAt(reference, index, timeline) ?? []);
   let next = 0;
   const shifts = other.map((_, index) => {
     const own = spanAt(other, index, timeline);

@@ -1,19 +1,17 @@
 import { mixerOf } from '../../../audio/index.js';
 import type { Timeline } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
-import { type CaptureOptions, LONGEST_CAPTURE } from '../capture/capture.js';
+import { type CaptureOptions, LONGEST_CAPTURE, startRecording } from '../capture/capture.js';
 import { deviceFacts } from '../trace/device-facts.js';
 import { type InjectedStall, stallsFor } from '../faults/stalls.js';
 import { jsonFile, toDataUrl, videoFile } from '../result-files.js';
 import { runJob, type Job, type PlaythroughOptions } from '../playthrough-job.js';
 import { monitorOf } from '../frame-monitor.js';
-import { alignToSound } from './align-videos.js';
-import { type Arm, type ArmName, playArm, startArm, WAIT_MS } from './play-arm.js';
+import { type Arm, type ArmName, playArm, TALLEST_ARM, WAIT_MS } from './play-arm.js';
 import { mismatchOf, watchOwnStalls, watchPage } from './interference-checks.js';
 import { measureArm } from './measure-arm.js';
 import { reportPage } from './report-page.js';
 import type { AbInterference, AbReport, ArmReport } from './report-types.js';
-import type { Side, SideBySide } from './side-by-side-video.js';
 import { verdictOf, voidVerdict } from './verdict.js';
 
 /** Settings for {@link compareSync}. All are optional. */
@@ -35,7 +33,7 @@ export interface AbResult {
   readonly files: readonly File[];
 }
 
-/** The arms of a run. It has both unless there was interference. */
+/** The recorded plays of an A/B. There are two unless there was interference. */
 interface Plays {
   readonly arms: Partial<Record<ArmName, Arm>>;
   readonly interference: AbInterference | null;
@@ -65,7 +63,7 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
   checkLength(director.timeline, stalls);
 
   // A trial recording finds out whether recording works, before the game's own play is stopped.
-  (await startArm(monitor, options)).cancel();
+  (await startRecording(monitor, options, TALLEST_ARM)).cancel();
   const { arms, interference, timeline } = await runJob(monitor, options.signal, async (job) => ({
     ...(await playBoth(job, stalls, options)),
     timeline: director.timeline,
@@ -91,7 +89,8 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
     bypass,
   };
 
-  const both = interference ? undefined : await joinVideos(arms.sync!, arms.bypass!, report, timeline, options);
+  const joiner = interference ? undefined : await import('./side-by-side-video.js');
+  const both = await joiner?.sideBySide(arms.sync!, arms.bypass!, timeline, stillTime(report), options);
   const embedded = both && both.video.size <= LARGEST_EMBEDDED_BYTES ? await toDataUrl(both.video) : undefined;
   const page = reportPage(report, timeline, both && { still: both.still, video: embedded });
   const played = ARM_NAMES.filter((name) => arms[name]);
@@ -137,23 +136,6 @@ async function playBoth(job: Job, stalls: readonly InjectedStall[], options: AbO
   };
 }
 
-async function joinVideos(
-  sync: Arm,
-  bypass: Arm,
-  report: AbReport,
-  timeline: Timeline,
-  options: AbOptions,
-): Promise<SideBySide> {
-  const { sideBySide } = await import('./side-by-side-video.js');
-  const ownTimes = sync.frames.map(({ seconds }) => seconds);
-  const aligned = alignToSound(sync.frames, bypass.frames, timeline);
-  const side = ({ video, frames }: Arm, times: number[]): Side => ({
-    video,
-    times: times.filter((_, index) => frames[index]!.isKept),
-  });
-  return sideBySide([side(sync, ownTimes), side(bypass, aligned)], stillTime(report), options);
-}
-
 /** Throws if an arm may outlast a capture. Stalls make the bypass longer, and waits make both arms longer. */
 function checkLength(timeline: Timeline, stalls: readonly InjectedStall[]): void {
   let longest = timeline.runningTime(timeline.duration);
@@ -166,7 +148,7 @@ function checkLength(timeline: Timeline, stalls: readonly InjectedStall[]): void
     );
 }
 
-/** The time for the poster: just after the last cue outside a stall, which a drifted bypass has not shown yet. */
+/** The time for the still picture: just after the last cue outside a stall, which a drifted bypass has not shown yet. */
 function stillTime({ sync }: AbReport): number {
   const cue = sync.cues.filter(({ inStall }) => !inStall).at(-1);
   return cue ? cue.videoSeconds + 0.03 : 0.8 * (sync.drift.at(-1)?.[0] ?? 0);

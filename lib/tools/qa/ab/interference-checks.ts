@@ -21,17 +21,14 @@ export interface PlaySettings {
 const SAME_VALUE = 1e-3;
 /** A picture that gains more than this on real time in one frame has been moved, in seconds. */
 const LONGEST_CATCH_UP = 1;
-/** The story that passes in a longer gap between two frames was not shown, in seconds. */
+/** If a gap between two frames is more seconds than this, the story that passes in it counts as not shown. */
 const LONGEST_FRAME = 0.5;
 /** A stall that is longer than this costs the bypass its sync, and so changes the result. */
 const COSTLY_STALL_MS = 1000 / 3;
 /** One stall after a click may be chance. */
 const MOST_STALLS_AFTER_INPUT = 1;
 
-/**
- * Ends the job if the tab is hidden, or the page stops the sound. The state `interrupted` is the browser's doing, and
- * is allowed.
- */
+/** Ends the job if the tab is hidden, or the page stops the sound. An `interrupted` context is the browser's doing. */
 export function watchPage(job: Job, mix: AudioNode | undefined): void {
   job.add(watchVisibility((isHidden) => isHidden && job.interfere('the tab was hidden')));
   const mixer = mixerOf(job.director);

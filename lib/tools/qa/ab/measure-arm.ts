@@ -80,10 +80,7 @@ export function measureArm(
   };
 }
 
-/**
- * The held frames, which a stall kept from the screen. `followsGap` says whether the frame at an index came after a
- * gap.
- */
+/** Finds the held frames, which a stall kept from the screen. `followsGap` takes the index of a frame. */
 function heldAmong(
   played: readonly RecordedFrame[],
   injected: readonly InjectedStall[],

@@ -1,10 +1,9 @@
-import { filter, first, Subscription, switchMap, timer } from 'rxjs';
-import { type CaptureOptions, LONGEST_CAPTURE, Recording, type RecordedFrame } from '../capture/capture.js';
+import { filter, first, switchMap, timer } from 'rxjs';
+import { type CaptureOptions, LONGEST_CAPTURE, type RecordedFrame, startRecording } from '../capture/capture.js';
 import { type InjectedStall, injectStalls } from '../faults/stalls.js';
 import type { Job, PlaythroughOptions } from '../playthrough-job.js';
-import type { FrameMonitor } from '../frame-monitor.js';
 import { recordTrace, type TraceRecorder } from '../trace/recorder.js';
-import type { Trace } from '../trace/trace-types.js';
+import type { Trace, TraceFrame } from '../trace/trace-types.js';
 import { type PlaySettings, watchPicture, watchSettings } from './interference-checks.js';
 
 export type ArmName = 'sync' | 'bypass';
@@ -17,21 +16,14 @@ export interface Arm {
   readonly settings: PlaySettings;
 }
 
-/**
- * The default height limit in pixels. It is low because two videos stand side by side, and are encoded while the game
- * runs.
- */
-const TALLEST = 360;
+/** The default height limit in pixels. It is low because the video is encoded while the game runs. */
+export const TALLEST_ARM = 360;
 /** An encoder's first frames take longest, so the recording starts this long before the play. */
 const WARM_UP_MS = 400;
 /** How long the story stays at a wait, so that a viewer sees it. */
 export const WAIT_MS = 500;
-/** Room for ten minutes on the fastest display. */
+/** The size of the trace, which has room for ten minutes on the fastest display. */
 const MOST_FRAMES = 200_000;
-
-export function startArm(monitor: FrameMonitor, options: CaptureOptions): Promise<Recording> {
-  return Recording.start(monitor, options, TALLEST);
-}
 
 /**
  * Plays and records one arm under some stalls, and releases its waits. After an interference it returns what had been
@@ -47,7 +39,7 @@ export async function playArm(
   const { monitor, director } = job;
   const settings: PlaySettings = { first: undefined, scripted: new Set() };
   await job.prepare(options.reset, name === 'bypass');
-  const starting = startArm(monitor, options);
+  const starting = startRecording(monitor, options, TALLEST_ARM);
   const duringPlay = watchSettings(job, settings, earlier?.settings);
   let recorder: TraceRecorder | undefined;
   try {
@@ -55,7 +47,17 @@ export async function playArm(
     job.command(() => director.seek(0));
     await job.wait(new Promise((resolve) => setTimeout(resolve, WARM_UP_MS)));
     recorder = recordTrace(director, { maxFrames: MOST_FRAMES });
-    duringPlay.add(drive(job, `Playing in ${name}`, stalls, options));
+    const { timeline } = director;
+    const length = timeline.runningTime(timeline.duration);
+    const isPlaying = (): boolean => director.state === 'playing' || director.state === 'waiting';
+    const started$ = monitor.updated$.pipe(first(({ state }) => state === 'playing'));
+    const waited$ = director.wait$.pipe(switchMap((wait) => timer(WAIT_MS).pipe(filter(() => wait !== undefined))));
+    const showProgress = ({ pictureTime }: TraceFrame): void =>
+      options.onProgress?.(`Playing in ${name}`, timeline.runningTime(pictureTime) / length);
+    duringPlay.add(watchPicture(job, stalls));
+    duringPlay.add(started$.subscribe(() => duringPlay.add(injectStalls(stalls.values(), isPlaying))));
+    duringPlay.add(waited$.subscribe(() => director.release()));
+    duringPlay.add(monitor.updated$.subscribe(showProgress));
 
     const cutShort = recording.video.then(() => {
       throw new Error(
@@ -76,27 +78,4 @@ export async function playArm(
     recorder?.stop();
     starting.then((recording) => recording.cancel()).catch(() => undefined);
   }
-}
-
-/** Injects the stalls, releases the waits and reports progress, until the subscription ends. */
-function drive(
-  job: Job,
-  work: string,
-  stalls: readonly InjectedStall[],
-  { onProgress }: PlaythroughOptions,
-): Subscription {
-  const { monitor, director } = job;
-  const { timeline } = director;
-  const subscription = new Subscription();
-  subscription.add(watchPicture(job, stalls));
-  const started = monitor.updated$.pipe(first(({ state }) => state === 'playing'));
-  const isPlaying = (): boolean => director.state === 'playing' || director.state === 'waiting';
-  subscription.add(started.subscribe(() => subscription.add(injectStalls(stalls.values(), isPlaying))));
-  const waited = director.wait$.pipe(switchMap((wait) => timer(WAIT_MS).pipe(filter(() => wait !== undefined))));
-  subscription.add(waited.subscribe(() => director.release()));
-  const running = timeline.runningTime(timeline.duration);
-  subscription.add(
-    monitor.updated$.subscribe(({ pictureTime }) => onProgress?.(work, timeline.runningTime(pictureTime) / running)),
-  );
-  return subscription;
 }

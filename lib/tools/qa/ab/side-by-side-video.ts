@@ -1,33 +1,33 @@
-/** Only `import()` may load this file, since it brings the demuxer. */
+/** Only `import()` may load this file, so that Mediabunny is downloaded only when a video is made. */
 import { BlobSource, Input, VideoSampleSink, WEBM } from 'mediabunny';
+import type { Timeline } from '../../../core/index.js';
 import { WebmWriter } from '../capture/webm-writer.js';
 import type { PlaythroughOptions } from '../playthrough-job.js';
-
-/** A capture, and for each of its frames the time at which it belongs in the result. */
-export interface Side {
-  readonly video: Blob;
-  readonly times: readonly number[];
-}
-
-export interface SideBySide {
-  readonly video: Blob;
-  /** A JPEG of the moment that was asked for, as a `data:` URL. */
-  readonly still: string;
-}
+import { alignToSound } from './align-videos.js';
+import type { Arm } from './play-arm.js';
 
 /** Frames of the two sides that are closer than this, in seconds, become one frame of the result. */
 const TOGETHER = 0.0015;
 /** The width of the line between the two sides, in pixels. */
 const DIVIDER = 2;
+/** The length of the last frame, in seconds. */
 const LAST_FRAME = 1 / 60;
+/** The work waits while the encoder is this many frames behind. */
 const LONGEST_BACKLOG = 8;
 
-/** Puts two captures of one size in one video, each frame at its own time, with the sound of the left one. */
+/**
+ * Puts both arms in one video, with the sound of the left one. `still` is a JPEG of the moment `stillSeconds`, as a
+ * `data:` URL.
+ */
 export async function sideBySide(
-  sides: readonly [Side, Side],
+  left: Arm,
+  right: Arm,
+  timeline: Timeline,
   stillSeconds: number,
   { signal, onProgress }: PlaythroughOptions,
-): Promise<SideBySide> {
+): Promise<{ readonly video: Blob; readonly still: string }> {
+  const sides = [left, right];
+  const times = [left.frames.map(({ seconds }) => seconds), alignToSound(left.frames, right.frames, timeline)];
   const inputs = sides.map(({ video }) => new Input({ source: new BlobSource(video), formats: [WEBM] }));
   const tracks = await Promise.all(inputs.map(async (input) => (await input.getPrimaryVideoTrack())!));
   const readers = tracks.map((track) => new VideoSampleSink(track).samples());
@@ -41,7 +41,8 @@ export async function sideBySide(
     writer = await WebmWriter.open({ canvas, sound });
 
     const changes = sides
-      .flatMap(({ times }, side) => inOrder(times).map((seconds) => ({ side, seconds: Math.max(0, seconds) })))
+      .map(({ frames }, side) => inOrder(times[side]!.filter((_, index) => frames[index]!.isKept)))
+      .flatMap((kept, side) => kept.map((seconds) => ({ side, seconds: Math.max(0, seconds) })))
       .sort((a, b) => a.seconds - b.seconds);
     let still: string | undefined;
     let since: number | undefined;

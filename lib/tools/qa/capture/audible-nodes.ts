@@ -23,10 +23,7 @@ export function routeFrom(node: AudioNode): SoundRoute {
   };
 }
 
-/**
- * A route for the mixer, and for any of the game's buses, Tone.js and the game's sounds that reach the speakers without
- * it.
- */
+/** A route for the mixer, and for the game's buses, Tone.js and other sounds that go to the speakers beside it. */
 export function audibleRoute(mixer: Mixer, { audio }: Timeline): SoundRoute {
   const { context, output } = mixer;
   // Tone's own context is a wrapper, whose destination is a gain node that all of its sound passes through.

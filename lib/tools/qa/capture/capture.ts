@@ -1,4 +1,4 @@
-import { Subscription } from 'rxjs';
+import { firstValueFrom, Subject, Subscription, takeUntil } from 'rxjs';
 import { mixerOf, nativeNode } from '../../../audio/index.js';
 import { type Director, HeardTime } from '../../../runtime/index.js';
 import { type DrawnFrame, type FrameMonitor, monitorOf } from '../frame-monitor.js';
@@ -8,7 +8,6 @@ import { recordSound } from './recorder-worklet.js';
 import { VideoCanvas, type VideoOptions } from './video-canvas.js';
 import { type Block, SoundtrackBuilder } from './soundtrack-builder.js';
 import { RecordingClock } from './recording-clock.js';
-import type { WebmWriter } from './webm-writer.js';
 
 /** Settings for {@link startCapture}. All are optional. */
 export interface CaptureOptions extends VideoOptions {
@@ -32,8 +31,15 @@ export interface RecordedFrame {
   readonly isKept: boolean;
 }
 
+/** A capture that also keeps the time of each frame in its video. */
+export interface Recording extends Capture {
+  readonly frames: readonly RecordedFrame[];
+  /** Stops recording, and makes no file. */
+  cancel(): void;
+}
+
 const TALLEST = 720;
-/** In seconds. A capture is limited because its file is made in memory. */
+/** The longest capture, in seconds. There is a limit because its file is made in memory. */
 export const LONGEST_CAPTURE = 600;
 /** While the encoder is this many frames behind, new frames are dropped so that the game is not held up. */
 const LONGEST_BACKLOG = 30;
@@ -49,116 +55,80 @@ const TAIL_MS = 120;
  * It rejects if the browser has no encoder.
  */
 export async function startCapture(director: Director, options: CaptureOptions = {}): Promise<Capture> {
-  return Recording.start(monitorOf(director, 'startCapture'), options, TALLEST);
+  return startRecording(monitorOf(director, 'startCapture'), options, TALLEST);
 }
 
-/** A capture that also keeps the time of each frame in its video. */
-export class Recording implements Capture {
-  readonly video: Promise<Blob>;
-  readonly frames: RecordedFrame[] = [];
+/** `tallest` limits the height of the video in pixels, unless the options give a height. */
+export async function startRecording(
+  monitor: FrameMonitor,
+  options: CaptureOptions,
+  tallest: number,
+): Promise<Recording> {
+  const { director } = monitor;
+  const videoCanvas = new VideoCanvas(director, options, tallest);
+  const mixer = mixerOf(director);
+  const mix = options.mix ?? mixer?.output;
+  if (mix && typeof (mix as Partial<AudioNode>).connect !== 'function')
+    throw new TypeError('The option "mix" must be an AudioNode, such as the game\'s master gain.');
+  const context = mix?.context;
+  const { WebmWriter } = await import('./webm-writer.js');
+  const writer = await WebmWriter.open({ canvas: videoCanvas.canvas, sound: context?.sampleRate });
+  const heard = context && new HeardTime(context);
+  const soundtrack = context && new SoundtrackBuilder(context.sampleRate, (channels) => writer.addSound(channels));
+  const frames: RecordedFrame[] = [];
+  let firstLead = 0;
+  let secondsHeard = 0;
+  // The clock counts from the start of the first frame. The video counts from when that frame is shown, a lead later.
+  const clock = new RecordingClock(({ from, offset }) => soundtrack?.splice({ from, offset: offset - firstLead }));
+  const resources = new Subscription(() => writer.cancel());
+  const stop$ = new Subject<void>();
 
-  #subscription = Subscription.EMPTY;
-  /**
-   * The clock counts from the start of the first frame, and the video from when that frame is shown, which is a lead
-   * later.
-   */
-  readonly #clock = new RecordingClock(({ from, offset }) =>
-    this.#sound?.splice({ from, offset: offset - this.#firstLead! }),
-  );
-  readonly #heard: HeardTime | undefined;
-  readonly #sound: SoundtrackBuilder | undefined;
-  #stopSound: (() => void) | undefined;
-  #firstLead: number | undefined;
-  #seconds = -Infinity;
-  #secondsHeard = 0;
-  #end!: () => void;
-
-  static async start(monitor: FrameMonitor, options: CaptureOptions, tallest: number): Promise<Recording> {
-    const videoCanvas = new VideoCanvas(monitor.director, options, tallest);
-    const mixer = mixerOf(monitor.director);
-    const mix = options.mix ?? mixer?.output;
-    if (mix && typeof (mix as Partial<AudioNode>).connect !== 'function')
-      throw new TypeError('The option "mix" must be an AudioNode, such as the game\'s master gain.');
-    const { WebmWriter } = await import('./webm-writer.js');
-    const writer = await WebmWriter.open({ canvas: videoCanvas.canvas, sound: mix?.context.sampleRate });
-    const recording = new Recording(monitor, videoCanvas, writer, mix?.context);
-    try {
-      if (mix) {
-        const route = options.mix ? routeFrom(mix) : audibleRoute(mixer!, monitor.director.timeline);
-        recording.#stopSound = await recordSound(nativeNode(mix).context, route, (block) => recording.#hear(block));
-      }
-    } catch (error) {
-      recording.cancel();
-      throw error;
-    }
-    recording.#subscription = monitor.drawn$.subscribe((drawn) => recording.#add(drawn));
-    return recording;
+  function addSound(block: Block): void {
+    soundtrack!.add(block);
+    // Sound goes on in a hidden tab, where there is no frame to end the recording.
+    secondsHeard += block.channels[0]!.length / context!.sampleRate;
+    if (secondsHeard >= LONGEST_CAPTURE) stop$.next();
   }
 
-  private constructor(
-    private readonly monitor: FrameMonitor,
-    private readonly videoCanvas: VideoCanvas,
-    private readonly writer: WebmWriter,
-    private readonly context: BaseAudioContext | undefined,
-  ) {
-    this.#heard = context && new HeardTime(context);
-    this.#sound = context && new SoundtrackBuilder(context.sampleRate, (channels) => writer.addSound(channels));
-    this.video = new Promise<void>((resolve) => (this.#end = resolve)).then(() => this.#finish());
-    this.video.catch(() => undefined); // It may fail before anyone waits for it.
-  }
-
-  stop(): Promise<Blob> {
-    this.#subscription.unsubscribe();
-    this.#end();
-    return this.video;
-  }
-
-  /** Stops recording, and makes no file. */
-  cancel(): void {
-    this.#subscription.unsubscribe();
-    this.#stopSound?.();
-    this.#stopSound = undefined;
-    this.writer.cancel();
-  }
-
-  /** Sound goes on in a hidden tab, where there is no frame to end the recording. */
-  #hear(block: Block): void {
-    this.#sound!.add(block);
-    this.#secondsHeard += block.channels[0]!.length / this.context!.sampleRate;
-    if (this.#secondsHeard >= LONGEST_CAPTURE) void this.stop();
-  }
-
-  #add({ frame, beganMs, lead }: DrawnFrame): void {
-    const { director } = this.monitor;
+  function addFrame({ frame, beganMs, lead }: DrawnFrame): void {
     const offset = director.options.audio?.audioOffset ?? 0;
-    const atEar = this.#heard?.at(beganMs);
-    this.#firstLead ??= lead;
-    const rendered = this.context?.currentTime ?? 0;
-    const began = this.#clock.at(beganMs / 1000, atEar === undefined ? undefined : atEar - offset, rendered);
-    const seconds = Math.max(this.#seconds + SHORTEST_FRAME, began + lead - this.#firstLead);
-    const isKept = this.writer.backlog < LONGEST_BACKLOG;
-    this.#seconds = seconds;
+    const atEar = heard?.at(beganMs);
+    if (frames.length === 0) firstLead = lead;
+    const began = clock.at(beganMs / 1000, atEar === undefined ? undefined : atEar - offset, context?.currentTime ?? 0);
+    const seconds = Math.max((frames.at(-1)?.seconds ?? -Infinity) + SHORTEST_FRAME, began + lead - firstLead);
+    const isKept = writer.backlog < LONGEST_BACKLOG;
     if (isKept) {
-      this.videoCanvas.draw();
-      this.videoCanvas.label(frame);
-      this.writer.addFrame(seconds, director.status.refreshInterval);
+      videoCanvas.draw();
+      videoCanvas.label(frame);
+      writer.addFrame(seconds, director.status.refreshInterval);
     }
-    this.#sound?.writeUpTo(this.#clock.settled);
-    this.frames.push({ frame, seconds, isKept });
-    if (this.writer.error !== undefined || seconds >= LONGEST_CAPTURE) void this.stop();
+    soundtrack?.writeUpTo(clock.settled);
+    frames.push({ frame, seconds, isKept });
+    if (writer.error !== undefined || seconds >= LONGEST_CAPTURE) stop$.next();
   }
 
-  async #finish(): Promise<Blob> {
-    try {
-      if (this.#seconds < 0)
-        throw new Error('Nothing was recorded, because director.update() was not called. Keep the game running.');
-      if (this.#sound) await new Promise((resolve) => setTimeout(resolve, TAIL_MS));
-      const end = this.#seconds + this.monitor.director.status.refreshInterval;
-      this.#sound?.writeUpTo(Infinity, end);
-      this.#sound?.fill(end);
-      return await this.writer.finish();
-    } finally {
-      this.cancel();
-    }
+  async function finish(): Promise<Blob> {
+    if (frames.length === 0)
+      throw new Error('Nothing was recorded, because director.update() was not called. Keep the game running.');
+    if (soundtrack) await new Promise((resolve) => setTimeout(resolve, TAIL_MS));
+    const end = frames.at(-1)!.seconds + director.status.refreshInterval;
+    soundtrack?.writeUpTo(Infinity, end);
+    soundtrack?.fill(end);
+    return writer.finish();
   }
+
+  const cancel = (): void => resources.unsubscribe();
+  try {
+    if (mix) {
+      const route = options.mix ? routeFrom(mix) : audibleRoute(mixer!, director.timeline);
+      resources.add(await recordSound(nativeNode(mix).context, route, addSound));
+    }
+  } catch (error) {
+    cancel();
+    throw error;
+  }
+  resources.add(monitor.drawn$.pipe(takeUntil(stop$)).subscribe(addFrame));
+  const video = firstValueFrom(stop$).then(finish).finally(cancel);
+  video.catch(() => undefined); // The video may fail before anyone waits for it.
+  return { video, frames, cancel, stop: () => (stop$.next(), video) };
 }

@@ -1,7 +1,7 @@
 import { fromEvent, merge } from 'rxjs';
 import { type LoadOptions, loadOptionsOf, renderAudio } from '../../../audio/index.js';
 import { frameRate, type PcmAudio } from '../../../core/index.js';
-import { type Director, latestOf, type Playback } from '../../../runtime/index.js';
+import { type Director, latestOf } from '../../../runtime/index.js';
 import { checkRange } from '../check-range.js';
 import { Interference, type Job, MOVED, runJob, type PlaythroughOptions } from '../playthrough-job.js';
 import { monitorOf } from '../frame-monitor.js';
@@ -24,15 +24,8 @@ const SAMPLE_RATE = 48000;
 const LONGEST_BACKLOG = 8;
 /** A frame that would start this close to the end, in frames, is rounding. */
 const ROUNDING_FRAMES = 1e-6;
-/** In story seconds: a picture that is further from its clock has been moved by the game. */
+/** A picture that is more story seconds than this from its clock has been moved by the game. */
 const LARGEST_ERROR = 1e-6;
-
-/** The export's clock marks its playbacks, so that `twopop/tone` knows that the game's mixer is silent on purpose. */
-class ExportClock extends ScriptedClock {
-  override open(): Playback {
-    return Object.assign(super.open(), { isExport: true });
-  }
-}
 
 /**
  * Makes a WebM video of a whole cinematic, with the stretched soundtrack and the subtitles. Frame n shows the running
@@ -62,7 +55,7 @@ export async function exportVideo(director: Director, options: ExportVideoOption
       const rendering = renderAudio(director.timeline, { load, baseUrl, sampleRate: SAMPLE_RATE, limiter: true });
       const sound = await job.waitForSound(rendering);
       await job.prepare(options.reset, false);
-      await recordFrames(job, { videoCanvas, writer, sound, fps }, options);
+      await recordFrames(job, videoCanvas, writer, sound, fps, options);
       return writer.finish();
     });
   } catch (error) {
@@ -76,23 +69,20 @@ export async function exportVideo(director: Director, options: ExportVideoOption
   }
 }
 
-interface ExportParts {
-  readonly videoCanvas: VideoCanvas;
-  readonly writer: WebmWriter;
-  readonly sound: PcmAudio;
-  readonly fps: number;
-}
-
-/** Plays the director to a clock that moves on by one frame each time that one has been taken. */
+/** Plays the director to a clock that moves on by one frame whenever a frame has been encoded. */
 async function recordFrames(
   job: Job,
-  { videoCanvas, writer, sound, fps }: ExportParts,
+  videoCanvas: VideoCanvas,
+  writer: WebmWriter,
+  sound: PcmAudio,
+  fps: number,
   { onProgress }: PlaythroughOptions,
 ): Promise<void> {
   const { monitor, director } = job;
   const timeline = latestOf(director.timeline);
   const total = Math.ceil(timeline.runningTime(timeline.duration) * fps - ROUNDING_FRAMES);
-  const clock = new ExportClock({ wraps: true, stops: true });
+  // `isExport` tells `twopop/tone` that the game's mixer is silent on purpose.
+  const clock = new ScriptedClock({ wraps: true, stops: true, isExport: true });
   let index = 0;
   let isDrawing = false;
 
@@ -100,7 +90,7 @@ async function recordFrames(
     const position = index < total ? timeline.storyTime(index / fps) : timeline.duration;
     clock.answer = { ...NO_ANSWER, status: 'open', position };
   };
-  const take = (): void => {
+  const encodeFrame = (): void => {
     const sample = (frame: number): number => Math.round((frame / fps) * sound.sampleRate);
     const channels = sound.channels.map((samples) => samples.subarray(sample(index), sample(index + 1)));
     videoCanvas.draw();
@@ -118,7 +108,7 @@ async function recordFrames(
       isDrawing = false;
       if (writer.error) reject(writer.error);
       if (writer.error !== undefined || index === total || !frame.answer) return;
-      if (Math.abs(frame.pictureTime - clock.answer.position!) < LARGEST_ERROR) take();
+      if (Math.abs(frame.pictureTime - clock.answer.position!) < LARGEST_ERROR) encodeFrame();
       else job.interfere(MOVED);
     });
     job.add(subscription);

@@ -4,10 +4,7 @@ export interface Splice {
   readonly offset: number;
 }
 
-/**
- * If heard time differs from the page clock by more than this, in seconds, it has jumped. Less is the drift of two
- * clocks.
- */
+/** Heard time that differs from the page clock by more seconds than this has jumped. A smaller difference is drift. */
 const LEAST_STEP = 0.008;
 
 /**

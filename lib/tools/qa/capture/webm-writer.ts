@@ -1,4 +1,4 @@
-/** Only `import()` may load this file, since it brings the muxer. */
+/** Only `import()` may load this file, so that Mediabunny is downloaded only when a video is made. */
 import {
   AudioSample,
   AudioSampleSource,
@@ -26,7 +26,7 @@ export interface WebmSettings {
   readonly sound: number | InputAudioTrack | undefined;
 }
 
-/** VP8 cannot say that its levels have the full range, and so players outside the browser show it too dark. */
+/** In order of preference. VP8 cannot mark its levels as full range, so players outside the browser show it too dark. */
 const CODECS: VideoCodec[] = ['vp9', 'vp8', 'av1'];
 const BITS_PER_PIXEL = 0.1;
 const AUDIO_QUALITY = /* @__PURE__ */ new Quality({ bitrate: 160_000 });
@@ -43,7 +43,8 @@ export class WebmWriter {
   readonly #output = new Output({ format: new WebMOutputFormat(), target: new BufferTarget() });
   readonly #video: CanvasSource;
   readonly #audio: AudioSampleSource | EncodedAudioPacketSource | undefined;
-  readonly #jobs = new Set<Promise<void>>();
+  /** Resolves when the encoders have taken everything so far. It never rejects. */
+  #pending = Promise.resolve();
   #samples = 0;
 
   /** Rejects if the browser has no encoder for these settings. */
@@ -81,7 +82,7 @@ export class WebmWriter {
     this.#output.addAudioTrack(this.#audio);
   }
 
-  /** Copies the canvas at once. */
+  /** Adds the canvas's present picture as a frame. Both times are in seconds. */
   addFrame(seconds: number, length: number): void {
     if (this.error) return;
     this.backlog++;
@@ -89,7 +90,7 @@ export class WebmWriter {
     this.#watch(add().finally(() => this.backlog--));
   }
 
-  /** Adds stereo samples after those before. */
+  /** Adds stereo samples at the end of the soundtrack. */
   addSound(channels: readonly Float32Array[]): void {
     if (this.error) return;
     const sampleRate = this.settings.sound as number;
@@ -104,7 +105,7 @@ export class WebmWriter {
 
   /** Resolves when the encoders have taken all that was added, and rejects after an error. */
   async drain(): Promise<void> {
-    await Promise.all(this.#jobs);
+    await this.#pending;
     if (this.error) throw this.error;
   }
 
@@ -127,10 +128,8 @@ export class WebmWriter {
   }
 
   #watch(work: Promise<void>): void {
-    const job = work
-      .catch((cause: unknown) => void (this.error ??= explain(cause)))
-      .finally(() => this.#jobs.delete(job));
-    this.#jobs.add(job);
+    const settled = work.catch((cause: unknown) => void (this.error ??= explain(cause)));
+    this.#pending = this.#pending.then(() => settled);
   }
 }
 

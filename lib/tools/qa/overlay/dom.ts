@@ -1,4 +1,4 @@
-/** Makes an element. Strings among its children are text, whatever they hold. */
+/** Makes an element. Strings among its children are shown as text, even if they hold markup. */
 export function make<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: Partial<HTMLElementTagNameMap[Tag]> = {},
@@ -9,9 +9,10 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-/** Leaves an element alone if it has that text already, so that it can be selected and copied. */
-export function setText(element: HTMLElement, text: string): void {
+/** Sets an element's text and class. Text that is the same is left alone, so that the user can select and copy it. */
+export function setText(element: HTMLElement, text: string, className = ''): void {
   if (element.textContent !== text) element.textContent = text;
+  element.className = className;
 }
 
 export function button(label: string, title: string, onclick: () => void): HTMLButtonElement {

@@ -52,7 +52,7 @@ export class Placement {
     this.grip.addEventListener('keydown', (event) => this.#press(event));
     this.grip.addEventListener('dblclick', () => this.#moveTo(undefined));
 
-    // To change a size inside a ResizeObserver's callback is an error on the game's page.
+    // Fitting waits for the next frame, because a change of size inside this callback raises an error on the game's page.
     const sizes = new ResizeObserver(() => {
       cancelAnimationFrame(this.#frameRequest);
       this.#frameRequest = requestAnimationFrame(() => this.fit());
@@ -108,23 +108,21 @@ export class Placement {
   #dragBy(handle: HTMLElement): void {
     let start: { readonly pointerId: number; readonly pointer: Point; readonly corner: Point } | undefined;
     let hasDragged = false;
+    // The browser ends the capture when the pointer is lifted or cancelled.
+    const isDragging = (): boolean => start !== undefined && handle.hasPointerCapture(start.pointerId);
     handle.addEventListener('pointerdown', ({ button, pointerId, clientX, clientY }) => {
-      if (button !== 0 || start) return;
+      if (button !== 0 || isDragging()) return;
       start = { pointerId, pointer: { x: clientX, y: clientY }, corner: this.host.getBoundingClientRect() };
       hasDragged = false;
       handle.setPointerCapture(pointerId);
     });
     handle.addEventListener('pointermove', (event) => {
-      if (event.pointerId !== start?.pointerId) return;
+      if (event.pointerId !== start?.pointerId || !isDragging()) return;
       event.stopPropagation();
       const [dx, dy] = [event.clientX - start.pointer.x, event.clientY - start.pointer.y];
       hasDragged ||= Math.hypot(dx, dy) >= DRAG_THRESHOLD;
       if (hasDragged) this.#moveTo({ x: start.corner.x + dx, y: start.corner.y + dy });
     });
-    for (const type of ['pointerup', 'pointercancel', 'lostpointercapture'] as const)
-      handle.addEventListener(type, ({ pointerId }) => {
-        if (pointerId === start?.pointerId) start = undefined;
-      });
     // The click that ends a drag must not fold the overlay. A click that a key makes has a `detail` of 0.
     handle.addEventListener('click', (event) => hasDragged && event.detail > 0 && event.preventDefault());
   }

@@ -1,4 +1,4 @@
-import { fromEvent, Subscription } from 'rxjs';
+import { fromEvent, Subscription, timer } from 'rxjs';
 import { mixerOf } from '../../../audio/index.js';
 import type { Director } from '../../../runtime/index.js';
 import { keepSuspended } from '../faults/audio-loss.js';
@@ -12,7 +12,7 @@ const HIDDEN_SECONDS = 2;
 const FIRST_STALL_BY_MS = 400;
 
 /** A switch that keeps a fault going while it is on. `start` returns the function that ends the fault. */
-class Switch {
+class FaultSwitch {
   readonly input = make('input', { type: 'checkbox', role: 'switch', onchange: () => this.apply() });
   #end: (() => void) | undefined;
 
@@ -29,14 +29,15 @@ class Switch {
 export class Switches {
   #director: Director | undefined;
   #context: AudioContext | undefined;
-  #unhide: (() => void) | undefined;
+  /** Open while a hidden tab is being simulated. */
+  #hiding = Subscription.EMPTY;
 
   readonly #bypass = make('input', { type: 'checkbox', role: 'switch', onchange: () => this.#setBypass() });
   readonly #key = make('kbd', { ariaHidden: 'true' });
-  readonly #stutter = new Switch(() =>
+  readonly #stutter = new FaultSwitch(() =>
     injectStalls(seededStalls(1, FIRST_STALL_BY_MS), () => this.#director?.state === 'playing'),
   );
-  readonly #loss = new Switch(() => this.#context && keepSuspended(this.#context));
+  readonly #loss = new FaultSwitch(() => this.#context && keepSuspended(this.#context));
   readonly #hide = button(
     `Hide tab ${HIDDEN_SECONDS} s`,
     'Stop the frames as a hidden tab does, while the sound goes on',
@@ -93,7 +94,7 @@ export class Switches {
   /** Locks or unlocks the switches. Locking turns every fault off. */
   lock(isLocked: boolean): void {
     if (isLocked) {
-      this.#unhide?.();
+      this.#hiding.unsubscribe();
       for (const fault of [this.#stutter, this.#loss]) fault.apply(false);
     }
     for (const control of [this.#bypass, this.#stutter.input, this.#hide]) control.disabled = isLocked;
@@ -110,14 +111,9 @@ export class Switches {
   }
 
   #simulateHiddenTab(): void {
-    if (this.#unhide) return;
-    const restore = simulateHiddenTab();
-    const timer = setTimeout(() => this.#unhide?.(), HIDDEN_SECONDS * 1000);
-    this.#unhide = () => {
-      this.#unhide = undefined;
-      clearTimeout(timer);
-      restore();
-    };
+    if (!this.#hiding.closed) return;
+    this.#hiding = timer(HIDDEN_SECONDS * 1000).subscribe();
+    this.#hiding.add(simulateHiddenTab());
   }
 }
 

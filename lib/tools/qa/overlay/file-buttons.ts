@@ -9,7 +9,7 @@ import { jsonFile, videoFile } from '../result-files.js';
 import type { PlaythroughOptions } from '../playthrough-job.js';
 import { recordTrace, type TraceOptions, type TraceRecorder } from '../trace/recorder.js';
 import { button, make, setText } from './dom.js';
-import { DownloadList } from './download-list.js';
+import { addDownloads, hasUnsavedFiles } from './download-list.js';
 
 /** The settings of all the files that the buttons make. */
 type FileOptions = AbOptions & ExportVideoOptions & TraceOptions;
@@ -22,19 +22,9 @@ interface Watched {
   readonly subscription: Subscription;
 }
 
-let instance: FileButtons | undefined;
-
-/**
- * A page has one set of these buttons, which outlasts its overlays. Closing the overlay so ends no job and loses no
- * file.
- */
-export function pageFileButtons(): FileButtons {
-  return (instance ??= new FileButtons());
-}
-
 /** The buttons that make files for a bug report: a recording, a trace, an A/B and an export. */
 export class FileButtons {
-  readonly downloads = new DownloadList(() => this.#guardPage());
+  readonly downloads = make('section', { id: 'files' });
   #watched: Watched | undefined;
   /** Whether an overlay is on the page. */
   #isShown = false;
@@ -44,9 +34,19 @@ export class FileButtons {
   readonly #record = button('Record', 'Record the canvas and the mix as they play', () => this.#toggleRecording());
   readonly #trace = button('Save trace', 'Save the latest frames, for a programmer to replay', () => this.#saveTrace());
   readonly #compare = button('A/B', 'Play once in sync and once in bypass, under the same stalls', () =>
-    this.#runComparison(),
+    this.#run(async ({ director, options }, job) => {
+      const { report, files } = await compareSync(director, { ...options, ...job });
+      addDownloads(this.downloads, report.verdict.headline, files, report.interference ? 'failure' : undefined);
+    }),
   );
-  readonly #export = button('Export', 'Make a frame-perfect video', () => this.#runExport());
+  readonly #export = button('Export', 'Make a frame-perfect video', () =>
+    this.#run(async ({ director, options }, job) => {
+      const video = await exportVideo(director, { ...options, ...job });
+      const caption =
+        director.timeline.notes.length > 0 ? 'Export, without the note tracks. Record has them.' : 'Export';
+      addDownloads(this.downloads, caption, [videoFile(video, fileNameOf(director, 'webm'))]);
+    }),
+  );
   readonly #work = make('span', { role: 'status' });
   readonly #bar = make('progress', { ariaLabel: 'Progress' });
   readonly #cancel = button('Cancel', 'Give up, and make no file', () => this.#job?.abort());
@@ -61,7 +61,14 @@ export class FileButtons {
     this.#error,
   );
 
-  /** Traces a director, and has the buttons work on it. Its trace can be saved after it has been disposed of. */
+  constructor() {
+    // The browser asks before it leaves the page, if that would lose a job or a file.
+    addEventListener('beforeunload', (event) => {
+      if (this.#job || hasUnsavedFiles(this.downloads)) event.preventDefault();
+    });
+  }
+
+  /** Traces a director, and makes the buttons work on it. The trace can still be saved after the director's disposal. */
   watch(director: Director, options: FileOptions): void {
     this.#isShown = true;
     if (this.#watched?.director === director) {
@@ -95,42 +102,24 @@ export class FileButtons {
     this.#watched = undefined;
     last?.subscription.unsubscribe();
     if (last?.recorder.save().frames.some(({ state }) => state === 'playing'))
-      this.downloads.add(caption, [traceOf(last)], { isAutomatic: true });
+      addDownloads(this.downloads, caption, [traceOf(last)], 'automatic');
   }
 
   #saveTrace(): void {
-    this.downloads.add('Trace', [traceOf(this.#watched!)])[0]!.click();
+    addDownloads(this.downloads, 'Trace', [traceOf(this.#watched!)]);
+    this.downloads.querySelector('a')!.click();
   }
 
   #toggleRecording(): void {
     if (this.#capture) return void this.#capture.stop();
     this.#run(async (watched) => {
-      const capture = (this.#capture = await startCapture(watched.director, watched.options));
-      if (watched.subscription.closed) void capture.stop();
+      const { director, options, subscription } = watched;
+      const capture = (this.#capture = await startCapture(director, options));
+      if (subscription.closed) void capture.stop();
       this.#refresh();
       const video = await capture.video.finally(() => (this.#capture = undefined));
-      const hasSound = watched.options.mix !== undefined || mixerOf(watched.director) !== undefined;
-      this.downloads.add(hasSound ? 'Recording' : 'Recording of the picture only', [
-        videoOf(watched, video),
-        traceOf(watched),
-      ]);
-    });
-  }
-
-  #runComparison(): void {
-    this.#run(async ({ director, options }, job) => {
-      const { report, files } = await compareSync(director, { ...options, ...job });
-      this.downloads.add(report.verdict.headline, files, { isFailure: report.verdict.kind === 'void' });
-    });
-  }
-
-  #runExport(): void {
-    this.#run(async (watched, job) => {
-      const video = await exportVideo(watched.director, { ...watched.options, ...job });
-      const hasNotes = watched.director.timeline.notes.length > 0;
-      this.downloads.add(hasNotes ? 'Export, without the note tracks. Record has them.' : 'Export', [
-        videoOf(watched, video),
-      ]);
+      const caption = (options.mix ?? mixerOf(director)) ? 'Recording' : 'Recording of the picture only';
+      addDownloads(this.downloads, caption, [videoFile(video, fileNameOf(director, 'webm')), traceOf(watched)]);
     });
   }
 
@@ -158,36 +147,16 @@ export class FileButtons {
     const isFree = this.#watched?.subscription.closed === false && !this.#job;
     this.#compare.disabled = this.#export.disabled = !isFree;
     this.#record.disabled = !isFree && !this.#capture;
-    this.#record.classList.toggle('recording', this.#capture !== undefined);
-    setText(this.#record, this.#capture ? 'Stop' : 'Record');
-    this.#guardPage();
-  }
-
-  /** Has the browser ask before it leaves the page, while that would lose a job or a file. */
-  #guardPage(): void {
-    if (this.#job !== undefined || this.downloads.hasUnsavedFiles) addEventListener('beforeunload', askBeforeLeaving);
-    else removeEventListener('beforeunload', askBeforeLeaving);
+    setText(this.#record, this.#capture ? 'Stop' : 'Record', this.#capture ? 'recording' : '');
   }
 }
 
-function askBeforeLeaving(event: Event): void {
-  event.preventDefault();
+/** A file name with the cinematic's name and the time of day, such as `intro-142501.webm`. */
+function fileNameOf({ timeline }: Director, extension: string): string {
+  const words = timeline.name?.match(/[\p{L}\p{N}]+/gu) ?? ['cinematic'];
+  return `${words.join('-').slice(0, 40)}-${new Date().toTimeString().slice(0, 8).replaceAll(':', '')}.${extension}`;
 }
 
-/** The start of a file name, with the time of day, such as `intro-142501`. */
-function baseNameOf({ director }: Watched): string {
-  const name =
-    director.timeline.name
-      ?.replace(/[^\p{L}\p{N}]+/gu, '-')
-      .replace(/^-|-$/g, '')
-      .slice(0, 40) ?? '';
-  return `${name || 'cinematic'}-${new Date().toTimeString().slice(0, 8).replaceAll(':', '')}`;
-}
-
-function traceOf(watched: Watched): File {
-  return jsonFile(watched.recorder.save(), `${baseNameOf(watched)}.trace.json`);
-}
-
-function videoOf(watched: Watched, video: Blob): File {
-  return videoFile(video, `${baseNameOf(watched)}.webm`);
+function traceOf({ director, recorder }: Watched): File {
+  return jsonFile(recorder.save(), fileNameOf(director, 'trace.json'));
 }

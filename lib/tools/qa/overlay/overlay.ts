@@ -6,7 +6,7 @@ import { exposeToCli } from '../cli-bridge.js';
 import { type FrameMonitor, monitorOf } from '../frame-monitor.js';
 import type { TraceOptions } from '../trace/recorder.js';
 import { make } from './dom.js';
-import { pageFileButtons } from './file-buttons.js';
+import { FileButtons } from './file-buttons.js';
 import { Placement } from './drag-placement.js';
 import { Readout } from './status-readout.js';
 import { overlayStyle } from './style.js';
@@ -34,6 +34,8 @@ const OWN_EVENTS = ['pointerdown', 'mousedown', 'touchstart', 'click', 'dblclick
 const OWN_KEYS = [' ', 'Enter'];
 
 let panel: Panel | undefined;
+/** The file buttons outlast each panel, so that closing the overlay ends no job and loses no file. */
+let fileButtons: FileButtons | undefined;
 
 /**
  * Shows the tester's overlay for a director. A page has one: a later call hands it to that director. It outlasts a
@@ -58,13 +60,13 @@ class Panel implements QaOverlay {
   readonly #readout = new Readout(() => this.#details.open && !this.element.hidden);
   readonly #placement = new Placement(this.element, this.#details, this.#readout.summary);
   readonly #switches = new Switches();
-  readonly #fileButtons = pageFileButtons();
+  readonly #fileButtons = (fileButtons ??= new FileButtons());
   #attached = Subscription.EMPTY;
 
   constructor() {
     const { element } = this;
-    const [readout, fileButtons] = [this.#readout, this.#fileButtons];
-    const controls = [this.#switches.element, fileButtons.element, fileButtons.downloads.element];
+    const [readout, files] = [this.#readout, this.#fileButtons];
+    const controls = [this.#switches.element, files.element, files.downloads];
     this.#details.append(readout.summary, ...readout.sections, ...controls, readout.log);
     const root = element.attachShadow({ mode: 'open' });
     // Unlike a style element, an adopted sheet is allowed by every Content-Security-Policy.

@@ -49,5 +49,6 @@ button { padding: 3px 7px; border: 1px solid #4a5362; border-radius: 4px; backgr
 button:enabled:hover { background: #313946; }
 button.recording { border-color: ${GRADE_COLOURS.bad}; color: ${GRADE_COLOURS.bad}; }
 a { color: #8cc2ff; overflow-wrap: anywhere; }
+a.downloaded { opacity: 0.6; }
 :focus-visible { outline: 2px solid #8cc2ff; outline-offset: 1px; }
 `;

@@ -1,7 +1,7 @@
 import type { Timeline, Warning } from '../../../core/index.js';
 import { type ClockAnswer, CLOSED, Director, type DirectorOptions, SUSPENDED } from '../../../runtime/index.js';
 import { NO_ANSWER, ScriptedClock } from '../scripted-clock.js';
-import type { Trace, TraceFrame, TraceWarning } from '../trace/trace-types.js';
+import type { Trace, TraceFrame } from '../trace/trace-types.js';
 import { isFileWarning, isSoundWarning } from '../trace/warning-kinds.js';
 import type { ReplayAudio } from './replay-audio.js';
 
@@ -15,17 +15,39 @@ export function recordedAudio(trace: Trace, timeline: Timeline, options: Directo
   const clock = new ScriptedClock(kind ?? { wraps: true });
   const director = new Director(timeline, { ...options, audio: kind && clock });
   const control = director.takeControl();
-  // Only a mixer stands still at a wait by itself.
-  const reasons = new MissingSoundReasons(kind?.stops === true);
-  const repeatWarnings = (frame: TraceFrame): void => {
-    const warnings = frame.warnings?.filter(isSoundWarning) ?? [];
-    const reason = reasons.read(warnings, frame);
-    clock.reason = reason ?? reasons.at(frame);
+  // Only a mixer stands still at a wait by itself, and only a mixer's trace has the state of its context.
+  const hasContextState = kind?.stops === true;
+  // A trace holds each warning only once in a play. When the sound goes missing again, the state of the audio context
+  // decides between the reasons that have been given so far.
+  let contextReason: Warning = SUSPENDED;
+  let sourceReason: Warning | undefined;
+  let latestReason: Warning | undefined;
+
+  /** The best reason for a frame, supposing that its sound is missing. */
+  function reasonAt({ contextState, answer }: TraceFrame): Warning | undefined {
+    if (contextState === 'closed') return CLOSED;
+    if (contextState && answer?.status !== 'lost') return (latestReason = contextReason);
+    // If the context runs again during a pause, no reason is left, and an older one must not come back.
+    if (!answer && latestReason === contextReason) return undefined;
+    return (latestReason = sourceReason);
+  }
+
+  function repeatWarnings(frame: TraceFrame): void {
+    const { answer } = frame;
+    const warnings = (frame.warnings?.filter(isSoundWarning) ?? []) as Warning[];
+    // A file that has failed is the reason only if no other sound is left.
+    const isReason = (warning: Warning): boolean =>
+      isFileWarning(warning) ? answer?.status === 'lost' : answer !== undefined && !OTHER_CODES.includes(warning.code);
+    const reason = warnings.filter(isReason).at(-1);
+    if (reason && hasContextState && CONTEXT_CODES.includes(reason.code)) contextReason = reason;
+    else if (reason) sourceReason = reason;
+    clock.reason = reason ?? reasonAt(frame);
     // The tester's director accepted this reason in this frame, after its source had been giving it for some time.
     if (reason && !isFileWarning(reason)) control.explainMissingSound(reason);
     // If a file is the reason, the director reports it by itself, and so knows when it stops being true.
-    for (const warning of warnings) if (warning !== reason || !isFileWarning(reason)) director.warn(warning as Warning);
-  };
+    for (const warning of warnings) if (warning !== reason || !isFileWarning(reason)) director.warn(warning);
+  }
+
   return {
     director,
     play(index) {
@@ -37,7 +59,7 @@ export function recordedAudio(trace: Trace, timeline: Timeline, options: Directo
       const { pageMs = frames[0]?.pageMs, phase, answer, rewound = 0, snapshot } = start;
       void director.play();
       if (pageMs === undefined || start.state === 'loading') return;
-      clock.reason = frames[0] && reasons.at(frames[0]);
+      clock.reason = frames[0] && reasonAt(frames[0]);
       // Frames of no length lead the follower into the recorded phase, and move nothing.
       const updateWith = (fields: Partial<ClockAnswer>): void => {
         clock.answer = { ...NO_ANSWER, liveDilation: answer?.liveDilation ?? 1, ...fields };
@@ -56,37 +78,4 @@ export function recordedAudio(trace: Trace, timeline: Timeline, options: Directo
       return frame.pageMs;
     },
   };
-}
-
-/**
- * Works out why the sound was missing in each frame of a trace. A trace holds each warning only once in a play, so when
- * the sound goes missing again, the state of the audio context decides between the reasons given so far.
- */
-class MissingSoundReasons {
-  #ofContext: Warning = SUSPENDED;
-  #ofSource: Warning | undefined;
-  #latest: Warning | undefined;
-
-  /** Only the trace of a mixer has the state of its context. */
-  constructor(private readonly hasContextState: boolean) {}
-
-  /** Takes in a frame's warnings about the sound, and returns the one that says why the sound is missing, if any does. */
-  read(warnings: readonly TraceWarning[], { answer }: TraceFrame): Warning | undefined {
-    // A file that has failed is the reason only if no other sound is left.
-    const isReason = (warning: TraceWarning): boolean =>
-      isFileWarning(warning) ? answer?.status === 'lost' : answer !== undefined && !OTHER_CODES.includes(warning.code);
-    const reason = warnings.filter(isReason).at(-1) as Warning | undefined;
-    if (reason && this.hasContextState && CONTEXT_CODES.includes(reason.code)) this.#ofContext = reason;
-    else if (reason) this.#ofSource = reason;
-    return reason;
-  }
-
-  /** The best reason for a frame, supposing that its sound is missing. */
-  at({ contextState, answer }: TraceFrame): Warning | undefined {
-    if (contextState === 'closed') return CLOSED;
-    if (contextState && answer?.status !== 'lost') return (this.#latest = this.#ofContext);
-    // If the context runs again during a pause, no reason is left, and an older one must not come back.
-    if (!answer && this.#latest === this.#ofContext) return undefined;
-    return (this.#latest = this.#ofSource);
-  }
 }

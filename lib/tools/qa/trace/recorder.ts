@@ -2,7 +2,7 @@ import type { Timeline } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
 import { checkRange } from '../check-range.js';
 import { deviceFacts } from './device-facts.js';
-import { copyLoop, type FrameMonitor, monitorOf } from '../frame-monitor.js';
+import { copyLoop, monitorOf } from '../frame-monitor.js';
 import { TRACE_FORMAT, TRACE_VERSION } from './schema.js';
 import type { Trace, TraceFrame, TraceStart } from './trace-types.js';
 
@@ -24,6 +24,7 @@ export interface TraceRecorder {
 interface Segment {
   readonly start: TraceStart;
   readonly frames: TraceFrame[];
+  /** The number of its frames, cues, warnings and commands. */
   weight: number;
 }
 
@@ -49,68 +50,65 @@ const SETTLING_MS = 1500;
  */
 export function recordTrace(director: Director, { maxFrames = DEFAULT_MAX_FRAMES }: TraceOptions = {}): TraceRecorder {
   const monitor = monitorOf(director, 'recordTrace');
-  const buffer = new TraceBuffer(monitor, checkRange('maxFrames', maxFrames, 100, Infinity, 'frames'));
-  const subscription = monitor.updated$.subscribe((frame) => buffer.add(frame));
-  subscription.add(monitor.overflowed$.subscribe(() => buffer.restart()));
-  return { save: () => buffer.save(), stop: () => subscription.unsubscribe() };
-}
-
-/** The latest frames of a director. The oldest are dropped a segment at a time, so that the rest can be replayed. */
-class TraceBuffer {
-  #segments: Segment[] = [];
-  #dropped = 0;
-  #idleFrames = 0;
-  #commandMs = -Infinity;
+  checkRange('maxFrames', maxFrames, 100, Infinity, 'frames');
+  // The oldest frames are dropped a segment at a time, so that the rest can be replayed.
+  const segments: Segment[] = [];
+  let framesDropped = 0;
+  let idleFrames = 0;
+  let lastCommandMs = -Infinity;
   /** How many commands of the next frame came before the first segment's start, which already includes their effect. */
-  #commandsInStart = 0;
+  let commandsInStart = 0;
   /** The timeline of the latest play. The director may have changed to a corrected timeline since that play ended. */
-  #played: Timeline | undefined;
+  let played: Timeline | undefined;
 
-  constructor(
-    private readonly monitor: FrameMonitor,
-    private readonly maxFrames: number,
-  ) {
-    this.restart();
+  function restart(): void {
+    for (const { frames } of segments.splice(0)) framesDropped += frames.length;
+    commandsInStart = monitor.pending.commands.length;
+    startSegment(monitor.latest);
   }
 
-  restart(): void {
-    for (const { frames } of this.#segments) this.#dropped += frames.length;
-    this.#segments = [];
-    this.#idleFrames = 0;
-    this.#commandsInStart = this.monitor.pending.commands.length;
-    this.#startSegment(this.monitor.latest);
+  function startSegment(last: TraceFrame | undefined): void {
+    const { play } = director.status;
+    const start = { snapshot: { ...director.save() }, loop: copyLoop(director.loop), state: director.state };
+    segments.push({
+      start: play ? { ...start, answer: last?.answer, ...play.follower } : start,
+      frames: [],
+      weight: 0,
+    });
+    idleFrames = 0;
   }
 
-  add(whole: TraceFrame): void {
-    const frame =
-      this.#commandsInStart > 0 ? { ...whole, commands: whole.commands?.slice(this.#commandsInStart) } : whole;
-    this.#commandsInStart = 0;
-    const segment = this.#segments.at(-1)!;
+  function add(whole: TraceFrame): void {
+    const frame = commandsInStart > 0 ? { ...whole, commands: whole.commands?.slice(commandsInStart) } : whole;
+    commandsInStart = 0;
+    const segment = segments.at(-1)!;
     const events = (frame.cues?.length ?? 0) + (frame.warnings?.length ?? 0) + (frame.commands?.length ?? 0);
-    if (frame.commands) this.#commandMs = frame.pageMs;
-    segment.frames.push(frame);
-    segment.weight += 1 + events;
-
-    if (this.monitor.director.status.play) this.#played = this.monitor.director.timeline;
+    if (frame.commands) lastCommandMs = frame.pageMs;
+    if (director.status.play) played = director.timeline;
     const isBetweenPlays = events === 0 && !['loading', 'playing', 'waiting'].includes(frame.state);
-    this.#idleFrames = isBetweenPlays ? this.#idleFrames + 1 : 0;
-    if (this.#idleFrames > IDLE_FRAMES_KEPT) {
-      segment.frames.splice(-this.#idleFrames, 1);
-      segment.weight--;
-      this.#idleFrames--;
-    }
+    idleFrames = isBetweenPlays ? idleFrames + 1 : 0;
+    if (idleFrames > IDLE_FRAMES_KEPT) segment.frames.splice(-IDLE_FRAMES_KEPT, 1);
+    else segment.weight += 1 + events;
+    segment.frames.push(frame);
 
-    const share = (segment.weight * SEGMENTS) / this.maxFrames;
-    if (share >= MOST_SHARES || (share >= 1 && this.#isSteady(frame))) this.#startSegment(frame);
-    while (this.#segments.reduce((sum, { weight }) => sum + weight, 0) > this.maxFrames)
-      this.#dropped += this.#segments.shift()!.frames.length;
+    const share = (segment.weight * SEGMENTS) / maxFrames;
+    if (share >= MOST_SHARES || (share >= 1 && isSteady(frame))) startSegment(frame);
+    while (segments.reduce((sum, { weight }) => sum + weight, 0) > maxFrames)
+      framesDropped += segments.shift()!.frames.length;
   }
 
-  save(): Trace {
-    const { director, playback } = this.monitor;
-    const { options } = director;
-    const timeline = this.#played ?? director.timeline;
-    const { displayLead, audioTimeout, waitForAudio } = options;
+  /** Whether a `TraceStart` would hold the whole state: no wait for the sound is being timed, and no ramp is running. */
+  function isSteady({ state, sync, driver, answer, pageMs }: TraceFrame): boolean {
+    const { play } = director.status;
+    if (!play) return true;
+    const hasNoWait = driver === 'fallback' ? play.follower.phase === 'detached' : answer?.status !== 'pending';
+    const isSettled = pageMs - lastCommandMs > SETTLING_MS && play.dilation.ramp === 0;
+    return state === 'playing' && sync === 'locked' && hasNoWait && isSettled;
+  }
+
+  function save(): Trace {
+    const timeline = played ?? director.timeline;
+    const { audio, displayLead, audioTimeout, waitForAudio } = director.options;
     return {
       format: TRACE_FORMAT,
       version: TRACE_VERSION,
@@ -118,33 +116,16 @@ class TraceBuffer {
       duration: timeline.duration,
       runningDuration: timeline.runningTime(timeline.duration),
       device: deviceFacts(director),
-      framesDropped: this.#dropped,
+      framesDropped,
       options: { displayLead, audioTimeout, waitForAudio },
-      clock: options.audio && (playback ?? { wraps: true }),
-      start: this.#segments[0]!.start,
-      frames: this.#segments.flatMap(({ frames }) => frames),
+      clock: audio && (monitor.playback ?? { wraps: true }),
+      start: segments[0]!.start,
+      frames: segments.flatMap(({ frames }) => frames),
     };
   }
 
-  /** Whether a `TraceStart` would hold the whole state: no wait for the sound is being timed, and no ramp is running. */
-  #isSteady({ state, sync, driver, answer, pageMs }: TraceFrame): boolean {
-    const { play } = this.monitor.director.status;
-    if (!play) return true;
-    const hasNoWait = driver === 'fallback' ? play.follower.phase === 'detached' : answer?.status !== 'pending';
-    const isSettled = pageMs - this.#commandMs > SETTLING_MS && play.dilation.ramp === 0;
-    return state === 'playing' && sync === 'locked' && hasNoWait && isSettled;
-  }
-
-  #startSegment(last: TraceFrame | undefined): void {
-    const { director } = this.monitor;
-    const { play } = director.status;
-    const start: TraceStart = {
-      snapshot: { ...director.save() },
-      loop: copyLoop(director.loop),
-      state: director.state,
-      ...(play && { answer: last?.answer, ...play.follower }),
-    };
-    this.#segments.push({ start, frames: [], weight: 0 });
-    this.#idleFrames = 0;
-  }
+  restart();
+  const subscription = monitor.updated$.subscribe(add);
+  subscription.add(monitor.overflowed$.subscribe(restart));
+  return { save, stop: () => subscription.unsubscribe() };
 }

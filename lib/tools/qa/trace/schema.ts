@@ -1,4 +1,4 @@
-/** The stored format of a trace. Whatever it has once accepted, every later release has to read. */
+/** The stored format of a trace. Every later release must still read whatever this schema accepts. */
 import * as v from 'valibot';
 import type { Snapshot } from '../../../runtime/index.js';
 
@@ -7,8 +7,8 @@ export const TRACE_VERSION = 1;
 
 const number = v.pipe(v.number(), v.finite());
 const positive = v.pipe(number, v.gtValue(0));
-const amount = v.pipe(number, v.minValue(0));
-const maybe = v.optional(number);
+const nonNegative = v.pipe(number, v.minValue(0));
+const optionalNumber = v.optional(number);
 const state = v.picklist(['idle', 'loading', 'playing', 'waiting', 'paused', 'finished', 'skipped', 'stopped']);
 const loop = v.union([v.boolean(), v.object({ from: number, to: number })]);
 /** `Director.restore` checks the other fields. */
@@ -18,7 +18,7 @@ const callSchema = v.variant('name', [
   v.object({ name: v.picklist(['play', 'pause', 'resume', 'skip', 'stop', 'hide', 'show']) }),
   v.object({ name: v.literal('seek'), seconds: number }),
   v.object({ name: v.literal('release'), wait: v.optional(v.string()) }),
-  v.object({ name: v.literal('setDilation'), value: number, ramp: amount }),
+  v.object({ name: v.literal('setDilation'), value: number, ramp: nonNegative }),
   v.object({ name: v.literal('loop'), loop }),
   v.object({ name: v.literal('restore'), snapshot }),
 ]);
@@ -27,11 +27,11 @@ const commandSchema = v.object({
   when: v.union([v.picklist(['before', 'during']), v.object({ name: v.string(), at: number })]),
 });
 const answerSchema = v.object({
-  position: maybe,
+  position: optionalNumber,
   status: v.picklist(['open', 'pending', 'delayed', 'failed', 'lost', 'ready']),
   rewound: number,
   liveDilation: positive,
-  lead: amount,
+  lead: nonNegative,
 });
 const clockSchema = v.object({
   wraps: v.boolean(),
@@ -39,33 +39,33 @@ const clockSchema = v.object({
   stops: v.optional(v.boolean()),
   positionIsProof: v.optional(v.boolean()),
 });
-const checkpointSchema = v.object({
+const startSchema = v.object({
   snapshot,
   loop,
   state,
-  pageMs: maybe,
+  pageMs: optionalNumber,
   answer: v.optional(answerSchema),
   phase: v.optional(v.picklist(['following', 'detached', 'joining'])),
-  rewound: maybe,
+  rewound: optionalNumber,
 });
 const optionsSchema = v.object({
-  displayLead: v.optional(amount),
-  audioTimeout: v.optional(amount),
+  displayLead: v.optional(nonNegative),
+  audioTimeout: v.optional(nonNegative),
   waitForAudio: v.optional(v.boolean()),
 });
 
 const frameSchema = v.object({
   pageMs: number,
   pictureTime: number,
-  heardTime: maybe,
-  driftMs: maybe,
-  overdueMs: maybe,
+  heardTime: optionalNumber,
+  driftMs: optionalNumber,
+  overdueMs: optionalNumber,
   state,
   driver: v.picklist(['audio', 'fallback', 'bypass']),
   sync: v.picklist(['locked', 'holding', 'catching-up']),
   dilation: positive,
-  contextTime: maybe,
-  latencyMs: maybe,
+  contextTime: optionalNumber,
+  latencyMs: optionalNumber,
   contextState: v.optional(v.picklist(['suspended', 'interrupted', 'closed'])),
   cues: v.optional(v.array(v.object({ name: v.string(), at: number, lateMs: number }))),
   warnings: v.optional(v.array(v.object({ code: v.string(), message: v.string() }))),
@@ -77,20 +77,20 @@ export const traceSchema = v.object({
   format: v.literal(TRACE_FORMAT),
   version: v.literal(TRACE_VERSION),
   name: v.optional(v.string()),
-  duration: amount,
-  runningDuration: amount,
+  duration: nonNegative,
+  runningDuration: nonNegative,
   device: v.object({
     userAgent: v.optional(v.string()),
-    cores: maybe,
-    sampleRate: maybe,
-    baseLatency: maybe,
-    outputLatency: maybe,
-    audioOffset: maybe,
-    refreshMs: maybe,
+    cores: optionalNumber,
+    sampleRate: optionalNumber,
+    baseLatency: optionalNumber,
+    outputLatency: optionalNumber,
+    audioOffset: optionalNumber,
+    refreshMs: optionalNumber,
   }),
-  framesDropped: amount,
+  framesDropped: nonNegative,
   options: optionsSchema,
   clock: v.optional(clockSchema),
-  start: checkpointSchema,
+  start: startSchema,
   frames: v.array(frameSchema),
 });
