@@ -46,13 +46,14 @@ test.runIf(hasFfmpeg)(
     const timeline = compileTimeline(JSON.parse(text('a.json')));
     const card = { length: 0.1, runningTime: (storyTime) => timeline.runningTime(storyTime) };
 
+    const beepsByFile = Object.fromEntries(['sync', 'bypass', 'ab'].map((file) => [file, beepsIn(`out/${file}.webm`)]));
     for (const [arm, part] of Object.entries(PARTS)) {
       const cues = found[arm].cues.filter(({ name }) => name.startsWith('flash'));
       for (const [file, flashes] of [
         [arm, flashesIn(`out/${arm}.webm`)],
         ['ab', flashesIn('out/ab.webm', part)],
       ]) {
-        const beeps = beepsIn(`out/${file}.webm`);
+        const beeps = beepsByFile[file];
         expect([beeps.length, cues.length]).toEqual([7, 7]);
         const cards = cues.map(({ at }, index) => ({ at, heardAt: beeps[index] }));
         const judged = judgeFlashes(flashes, cards, traceOf(arm), card);
@@ -112,8 +113,8 @@ test.runIf(hasFfmpeg)(
     const lags = frames.flatMap(({ pageMs, contextTime }) => (contextTime ? pageMs - contextTime * 1000 : []));
     expect(stalls).toEqual([]);
     expect(bypass.maxDriftMs).toBeLessThan(100 + lostMs + overdueMs + Math.max(...lags) - Math.min(...lags));
+    const heard = beepsIn('out/ab.webm');
     for (const [arm, part] of Object.entries(PARTS)) {
-      const heard = beepsIn('out/ab.webm');
       const cards = keys.map((at, index) => ({ at, heardAt: heard[index] + at - beeps[index] }));
       const judged = judgeFlashes(flashesIn('out/ab.webm', part), cards, traceOf(arm));
       console.info(

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { BrowserSession } from '../../../../lib/tools/cli/browser/browser-session.ts';
 import { launchBrowser } from '../../../../lib/tools/cli/browser/launch-browser.ts';
 import { serveStudio } from '../../../../lib/tools/cli/studio/server.ts';
 import { designerAt } from '../../studio/designer.js';
@@ -232,6 +233,14 @@ test('a job that fails prints the warnings that came before the failure', async 
     1,
     [{ code: 'missing-target', message: expect.stringContaining('"angel"') }, { severity: 'error' }],
   ]);
+});
+
+test.each([
+  ['closes', (page) => page.close()],
+  ['crashes', (page) => page.goto('chrome://crash').catch(() => undefined)],
+])('a page that %s during a job is reported with what to check', async (_, end) => {
+  const work = (page) => Promise.all([page.waitForEvent('download'), end(page)]);
+  await expect(new BrowserSession({ timeout: 60 }).withPage(work)).rejects.toThrow(/closed or crashed.*enough memory/);
 });
 
 test.runIf(hasFfmpeg)('the studio shows Draco, meshopt, KTX2 and strong lights, and asks no other host', async () => {

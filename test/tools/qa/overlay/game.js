@@ -9,6 +9,7 @@ const {
   drawMs = 0,
   disposes,
   slips,
+  cueSeeksTo,
   startsInJob,
   options,
 } = JSON.parse(decodeURIComponent(location.hash.slice(1)));
@@ -20,6 +21,7 @@ const timeline = compileTimeline({ version: 1, ...fields }, { audioLengths: { 'b
 const director = new Director(timeline, { audio, bind: { card } });
 const game = (globalThis.game = { director, cues: [], events: [], overlay: showOverlay(director, options) });
 director.cue$.subscribe(({ name }) => game.cues.push(name));
+if (cueSeeksTo) director.cue$.subscribe(() => director.seek(cueSeeksTo));
 if (slips) director.frame$.subscribe(({ storyTime }) => (audio.audioOffset = storyTime > 0.5 ? slips : 0));
 for (const type of ['click', 'visibilitychange'])
   document.addEventListener(type, () => game.events.push(`${type} ${document.hidden}`));

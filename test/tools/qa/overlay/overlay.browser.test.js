@@ -1,6 +1,6 @@
 import { showOverlay } from 'twopop/qa';
 import { expect, onTestFinished, test } from 'vitest';
-import { ramp } from '../../../support/play.js';
+import { ramp, rig } from '../../../support/play.js';
 import { engineRig } from '../../../runtime/clocks/engine-rig.js';
 
 test('the overlay keeps a missing target after the play, drops missing sound, and starts afresh at the next play', () => {
@@ -20,4 +20,25 @@ test('the overlay keeps a missing target after the play, drops missing sound, an
   bind.height = 0;
   play.start();
   expect(shown()).toEqual([]);
+});
+
+test("the overlay's trace has the calls of methods that the game kept in variables before showOverlay", async () => {
+  const { director } = rig({ duration: 10 });
+  const [play, seek, update] = ['play', 'seek', 'update'].map((name) => director[name].bind(director));
+  const overlay = showOverlay(director);
+  onTestFinished(() => overlay.dispose());
+  play();
+  update(0);
+  seek(5);
+  update(16);
+
+  const root = overlay.element.shadowRoot;
+  // The file is read from its link, and is not downloaded.
+  root.addEventListener('click', (event) => event.preventDefault());
+  [...root.querySelectorAll('button')].find(({ textContent }) => textContent === 'Save trace').click();
+  const { frames } = await (await fetch(root.querySelector('#files a').href)).json();
+  expect(frames).toMatchObject([
+    { pictureTime: 0, commands: [{ call: { name: 'play' } }] },
+    { pictureTime: 5, commands: [{ call: { name: 'seek', seconds: 5 } }] },
+  ]);
 });

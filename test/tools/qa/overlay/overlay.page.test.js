@@ -6,7 +6,7 @@ import { json, listing, twopop, workIn } from '../../cli/folder.js';
 import { launchChromium } from '../../../support/browsers/chromium.js';
 import { beepsIn, flashesIn, framesOf, hasFfmpeg, pictureAt } from '../../../support/decoded-video.js';
 import { servePage } from '../../../support/page-server.js';
-import { largest, timelineOf } from '../../../support/play.js';
+import { cueTrack, largest, timelineOf } from '../../../support/play.js';
 import { dialogue } from '../../../support/scripts.js';
 import { beepTrack, flashTrack, judgeFlashes, MARKUP, outOfSync } from '../flash-and-beep.js';
 
@@ -55,7 +55,7 @@ async function visit(plan, { query, before } = {}) {
   };
 }
 
-test('it shows the play, keeps markup as text, and has the bypass on a switch, a key and the address', async () => {
+test('the overlay shows the play, keeps markup as text, and has the bypass on a switch, a key and the address', async () => {
   const tracks = [
     { type: 'cue', cues: [{ at: 0.1, name: MARKUP }] },
     dialogue([{ at: 0, duration: 60, text: MARKUP }]),
@@ -182,6 +182,27 @@ test.runIf(hasFfmpeg)(
     expect(
       JSON.parse(readFileSync(await tester.download(() => press('Save trace')), 'utf8')).frames.length,
     ).toBeGreaterThan(10);
+  },
+);
+
+test.runIf(hasFfmpeg)(
+  "an A/B keeps each flash on its beep when a cue's handler seeks past a flash and a line",
+  async () => {
+    const lines = dialogue([{ at: 3, duration: 0.5, text: 'Jumped over' }]);
+    const tracks = [beepTrack([0.3, 3, 5.5]), flashTrack([0.3, 3, 5.5]), cueTrack(0.8), lines];
+    const tester = await visit({ fields: { duration: 5.9, tracks }, cueSeeksTo: 5, options: { stalls: false } });
+    const read = async (name) => JSON.parse(readFileSync(await tester.fetch(name), 'utf8'));
+    await tester.press('A/B');
+    const { interference, sync, bypass } = await read('report.json');
+    const played = { cues: [{ name: 'a' }], lines: [] };
+    expect([interference, sync, bypass]).toMatchObject([null, played, played]);
+
+    const video = await tester.fetch('ab.webm');
+    const beeps = beepsIn(video);
+    const cards = [0.3, 5.5].map((at, index) => ({ at, heardAt: beeps[index] }));
+    const left = judgeFlashes(flashesIn(video, 'left'), cards, await read('sync.trace.json'));
+    const right = judgeFlashes(flashesIn(video, 'right'), cards, await read('bypass.trace.json'));
+    expect([beeps.length, outOfSync(left), right.filter(({ isRight }) => !isRight)]).toEqual([2, [], []]);
   },
 );
 

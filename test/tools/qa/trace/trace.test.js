@@ -5,24 +5,9 @@ import { cueTrack, largest, rig, timelineOf } from '../../../support/play.js';
 import { waitTrack } from '../../../support/scripts.js';
 import { clockFile, mixerRig, TestDevice } from '../../../support/virtual-device.js';
 import { engineRig, seekable } from '../../../runtime/clocks/engine-rig.js';
-import { randomPlay } from '../device/random-play.js';
+import { replayed } from './replayed.js';
 
-const PLAYTHROUGHS = Math.ceil(Number(process.env.TWOPOP_PLAYTHROUGHS ?? 300) / 3);
 const SLOW = { duration: 12, dilation: [{ from: 3, to: 3.2, speed: 0.2, ramp: 0.05 }], tracks: [cueTrack(1, 3.1, 7)] };
-
-/** By way of its file. Gives each frame's picture time less the tester's, and the cues of both. */
-async function replayed(trace, timeline, options) {
-  const { director, frames, device } = await replayTrace(JSON.stringify(trace), timeline, options);
-  const result = { errors: [], cues: [], codes: [], wrongDrivers: 0, device };
-  director.cue$.subscribe(({ name }) => result.cues.push(name));
-  director.warning$.subscribe(({ code }) => result.codes.push(code));
-  for (const { frame, recorded } of frames) {
-    if (!recorded.answer && !['playing', 'waiting', 'paused'].includes(recorded.state)) continue;
-    result.errors.push(frame.storyTime - recorded.pictureTime);
-    if (frame.driver !== recorded.driver) result.wrongDrivers++;
-  }
-  return result;
-}
 
 const cuesIn = ({ frames }) => frames.flatMap(({ cues = [] }) => cues.map(({ name }) => name));
 
@@ -129,15 +114,6 @@ describe('a trace', () => {
 });
 
 describe('a replay', () => {
-  test(`gives the very same picture times and cues in ${PLAYTHROUGHS} random plays with every kind of fault`, async () => {
-    for (let seed = 1; seed <= PLAYTHROUGHS; seed++) {
-      let recorder, timeline;
-      await randomPlay(seed, (director) => ([recorder, timeline] = [recordTrace(director), director.timeline]));
-      const { errors, wrongDrivers } = await replayed(recorder.save(), timeline);
-      expect([seed, largest(errors), wrongDrivers]).toEqual([seed, 0, 0]);
-    }
-  });
-
   test('works the picture times out again, and does not copy them', async () => {
     const play = mixerRig(SLOW);
     const recorder = recordTrace(play.director);
