@@ -63,6 +63,6 @@ export const LANGUAGE = parsedBy(
 
 export const DOCUMENT_FLAGS: readonly Flag[] = [
   ['--root <folder>', 'what a "src" that starts with / is relative to'],
-  ['--track-type <type>', "a track type of the game's, to be let through; repeatable", REPEATABLE],
+  ['--track-type <type>', "accept this track type of the game's own; repeatable", REPEATABLE],
   ['--animations <model>', 'a glTF file that has the animation clips; repeatable', REPEATABLE],
 ];

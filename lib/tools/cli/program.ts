@@ -10,7 +10,7 @@ import type { OutputFlags } from './report.js';
 import { STUDIO } from './studio/studio-command.js';
 import type { Terminal } from './terminal.js';
 
-/** Is called when the arguments are valid. `file` is the address of the page if the command was given `--page`. */
+/** Runs a command whose arguments are valid. `file` is the address of the page if the command was given `--page`. */
 type Action = (definition: CommandDefinition, file: string, flags: OutputFlags) => Promise<void>;
 
 const OUTPUT_FLAGS: readonly Flag[] = [

@@ -67,7 +67,7 @@ function exposureFor(
   if (strongest <= STRONGEST_PLAIN_LIGHT) return current;
   const before = new Map([...intensities.keys()].map((light) => [light, light.intensity]));
   for (const [light, intensity] of intensities) light.intensity = intensity;
-  const level = meter(set, renderer);
+  const level = measureLevel(set, renderer);
   for (const [light, intensity] of before) light.intensity = intensity;
   if (level === undefined) return Math.min(current, strongest >= LUMENS_PER_WATT ? 1 / LUMENS_PER_WATT : 1);
   return level * current <= BRIGHTEST_KEPT_LEVEL ? current : EXPOSED_LEVEL / level;
@@ -78,16 +78,16 @@ export function lightsIn(scene: Scene): Light[] {
 }
 
 /** Measures the level of the bright parts that the model's cameras see. Undefined if they see nothing that is lit. */
-function meter({ scene, bounds }: FilmSet, renderer: WebGLRenderer): number | undefined {
+function measureLevel({ scene, bounds }: FilmSet, renderer: WebGLRenderer): number | undefined {
   const cameras = scene.getObjectsByProperty('isCamera', true).filter((object) => object instanceof Camera);
-  const levels = drawnInWhite(scene, [...cameras.slice(0, METER.cameras), cameraFraming(bounds)], renderer)
+  const levels = drawInWhite(scene, [...cameras.slice(0, METER.cameras), cameraFraming(bounds)], renderer)
     .filter((level) => level > 0 && level < Infinity)
     .sort((a, b) => a - b);
   return levels[Math.floor(levels.length * METERED_SHARE)];
 }
 
 /** Draws each camera's picture with every lit material in white, and gives the level of every pixel. */
-function drawnInWhite(scene: Scene, cameras: readonly Camera[], renderer: WebGLRenderer): number[] {
+function drawInWhite(scene: Scene, cameras: readonly Camera[], renderer: WebGLRenderer): number[] {
   const { width, height } = METER;
   const target = new WebGLRenderTarget(width, height, { type: FloatType });
   const white = new MeshLambertMaterial({ flatShading: true, side: DoubleSide });

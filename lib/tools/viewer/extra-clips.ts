@@ -68,7 +68,7 @@ export function addExtraClips(main: Model, extras: readonly Model[], uses: reado
   for (const target of new Set(uses.flatMap((use) => use.target ?? []))) {
     if (names.findObject(target, '')) continue;
     const [actor] = files.flatMap((file) => file.names.findObject(target, '') ?? []);
-    if (!actor || isUnder(actor, main.scene)) continue;
+    if (!actor || main.scene.getObjectById(actor.id)) continue;
     const parts = partsOf(actor);
     main.scene.add(...parts);
     added.push(...parts);
@@ -82,7 +82,7 @@ export function addExtraClips(main: Model, extras: readonly Model[], uses: reado
     if (!target) return [];
     const own = ownClips.find(use.clip, target);
     // A clip of the scene may only seem to fit an added actor, because another actor's bones have the same names.
-    const keepsOwn = own && animates(own, target) && !added.some((part) => isUnder(target, part));
+    const keepsOwn = own && animates(own, target) && !added.some((part) => part.getObjectById(target.id));
     const [best, second] = keepsOwn ? [] : rankedClips(files, use, target);
     if (best) target.animations = [...target.animations, best.clip];
     const duration = (best?.clip ?? own)?.duration;
@@ -126,10 +126,6 @@ function nameInFile({ name, uuid, userData }: Object3D): string {
 /** Counts how many levels of parents have the same names above both nodes. */
 function sharedAncestors({ parent: a }: Object3D, { parent: b }: Object3D): number {
   return a && b && nameInFile(a) === nameInFile(b) ? 1 + sharedAncestors(a, b) : 0;
-}
-
-function isUnder(node: Object3D, root: Object3D): boolean {
-  return node === root || (node.parent !== null && isUnder(node.parent, root));
 }
 
 /** The top-level node that holds an actor, and the skinned meshes that exporters put beside it. */

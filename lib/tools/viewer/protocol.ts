@@ -1,4 +1,4 @@
-/** The types of what the command and the viewer page say to each other. */
+/** The types of the messages between the command and the viewer page. */
 import type { CompileOptions } from '../../compiler/index.js';
 import type { Diagnostic } from '../../core/index.js';
 
@@ -9,7 +9,7 @@ export interface ClipUse {
   readonly clip: string;
 }
 
-/** Is told of a part of a model that is left out, and of the glTF extension that the part belongs to. */
+/** Reports a part of a model that is left out, and the glTF extension that the part belongs to. */
 export type WarnOfModel = (message: string, extension?: string) => void;
 
 /** What the page is to play. Addresses are on the command's server. */

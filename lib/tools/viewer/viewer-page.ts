@@ -16,10 +16,10 @@ async function load({ documentUrl, beepUrl, ownTracks, compileOptions }: ViewerS
   const trackTypes = ownTracks.map((type) => ({ type, schema: v.looseObject({}), compile: () => undefined }));
   const baseUrl = new URL(documentUrl, location.href);
   const options = { ...compileOptions, trackTypes, baseUrl };
-  const script = (await (await fetch(baseUrl)).json()) as CinematicDocument;
-  const timeline = await loadTimeline(script, options);
-  const flashing = beepUrl === undefined ? script : withFlashes(script, timeline, beepUrl);
-  return flashing === script ? timeline : loadTimeline(flashing, options);
+  const original = (await (await fetch(baseUrl)).json()) as CinematicDocument;
+  const timeline = await loadTimeline(original, options);
+  const flashing = beepUrl === undefined ? original : withFlashes(original, timeline, beepUrl);
+  return flashing === original ? timeline : loadTimeline(flashing, options);
 }
 
 async function open(setup: ViewerSetup, warn: WarnOfModel): Promise<void> {

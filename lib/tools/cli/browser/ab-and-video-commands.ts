@@ -23,10 +23,10 @@ const PLAY_FLAGS: readonly Flag[] = [
     "play in the game's own page, which must call showOverlay",
     { ...ADDRESS, conflicts: NOT_FOR_A_PAGE },
   ],
-  ['--height <pixels>', 'of the picture', integerFrom(16, 4320, 720)],
-  ['--no-subtitles', 'leave them out of the picture'],
+  ['--height <pixels>', 'the height of the picture', integerFrom(16, 4320, 720)],
+  ['--no-subtitles', 'leave the subtitles out of the picture'],
   ['--language <tag>', "the language that is spoken; by default, the document's", LANGUAGE],
-  ['--subtitle-language <tag>', 'by default, the one that is spoken', LANGUAGE],
+  ['--subtitle-language <tag>', 'the language of the subtitles; by default, the one that is spoken', LANGUAGE],
   ['--browser <path>', 'the Chromium, Chrome or Edge to use'],
   [
     '--timeout <seconds>',
@@ -37,7 +37,7 @@ const PLAY_FLAGS: readonly Flag[] = [
 ];
 
 const DOCUMENT_OR_PAGE: Pick<CommandDefinition, 'argument' | 'findMisuse'> = {
-  argument: ['[document]', 'leave it out with --page'],
+  argument: ['[document]', 'the document to play; leave it out with --page'],
   findMisuse(file, { page }) {
     if (file === undefined) return page === undefined ? 'name a document, or give --page' : undefined;
     return page === undefined ? undefined : 'a page has its own document; leave out one of them';
@@ -51,10 +51,14 @@ export const AB: CommandDefinition = {
     'Plays a cinematic twice in a browser with no window, in real time and under the same stalls: in sync, and in bypass. It writes index.html, ab.webm and report.json, and the video and the trace of each play.',
   ...DOCUMENT_OR_PAGE,
   flags: [
-    ['-o, --output <folder>', 'where to write them', { isRequired: true }],
+    ['-o, --output <folder>', 'the folder to write the files to', { isRequired: true }],
     ['--max-drift-ms <ms>', 'exit with 1 if the play in sync drifts by more, or loses its sound', numberFrom(0, 1e6)],
-    ['--seed <number>', 'decides the stalls', { ...integerFrom(0, 2 ** 32 - 1, 7), default: 1 }],
-    ['--no-stalls', 'inject none'],
+    [
+      '--seed <number>',
+      'decides when the stalls come, and how long they are',
+      { ...integerFrom(0, 2 ** 32 - 1, 7), default: 1 },
+    ],
+    ['--no-stalls', 'inject no stalls'],
     ...PLAY_FLAGS,
   ],
   examples: [
@@ -73,7 +77,7 @@ export const VIDEO: CommandDefinition = {
   ...DOCUMENT_OR_PAGE,
   flags: [
     ['-o, --output <file>', 'the .webm file', { isRequired: true }],
-    ['--fps <rate>', "by default the document's, or else 60", numberFrom(1, 240)],
+    ['--fps <rate>', "frames a second; by default the document's, or else 60", numberFrom(1, 240)],
     ...PLAY_FLAGS,
   ],
   examples: [

@@ -12,8 +12,8 @@ export const RENDER: CommandDefinition = {
   flags: [
     ['-o, --output <file>', 'the WAV file; with --stems, also a folder', { isRequired: true }],
     ['--stems', 'write a file for each stem instead of the mix'],
-    ['--sample-rate <hz>', 'of the output', { ...SAMPLE_RATE, default: 48000 }],
-    ['--depth <depth>', 'of a sample', { ...DEPTH, choices: DEPTHS.map(String), default: 24 }],
+    ['--sample-rate <hz>', 'the sample rate of the output', { ...SAMPLE_RATE, default: 48000 }],
+    ['--depth <depth>', 'the bit depth of the output', { ...DEPTH, choices: DEPTHS.map(String), default: 24 }],
     ['--limiter', 'keep the mix under -1 dBFS with a look-ahead limiter; by default it is kept within 0 dBFS'],
     ['--no-limiter', 'let samples pass full scale, for use with --depth float'],
     ['--language <tag>', "the language that is spoken; by default, the document's", LANGUAGE],

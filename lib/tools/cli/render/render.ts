@@ -29,7 +29,7 @@ interface RenderFlags extends DocumentFlags {
 }
 
 /** One file of a render. */
-interface Part {
+interface OutputPart {
   readonly file: string;
   /** Undefined for the mix. */
   readonly stem?: string;
@@ -45,7 +45,7 @@ export function render(path: string, flags: RenderFlags, progress: Progress): Pr
     await cinematic.load(offline?.stems.flatMap(({ clips }) => clips.map(({ src }) => src)) ?? []);
     if (!timeline || !offline || cinematic.hasErrors) return cinematic.refusal('rendered');
 
-    const parts = await write(cinematic, timeline, offline, flags);
+    const parts = await writeWavFiles(cinematic, timeline, offline, flags);
     const { sampleRate, depth } = flags;
     const runningSeconds = round(offline.length / sampleRate);
     const files = parts.map(({ file, stem, peak }) => ({ file, stem, peakDb: peakDbOf(peak) }));
@@ -66,16 +66,16 @@ export function render(path: string, flags: RenderFlags, progress: Progress): Pr
   });
 }
 
-async function write(
+async function writeWavFiles(
   cinematic: Cinematic,
   timeline: Timeline,
   offline: OfflineRender,
   flags: RenderFlags,
-): Promise<Part[]> {
+): Promise<OutputPart[]> {
   const { depth, sampleRate } = flags;
   if (isTooLongToMix(timeline))
     throw new Failure(`${cinematic.path} ${TOO_LONG_TO_MIX}. Lower its "duration", which is in seconds.`);
-  const mix: Part = { file: flags.output, samplesOf: (chunk) => chunk.mix, peak: 0 };
+  const mix: OutputPart = { file: flags.output, samplesOf: (chunk) => chunk.mix, peak: 0 };
   const parts = flags.stems ? stemParts(timeline, flags.output) : [mix];
   const names = parts.map(({ file }) => file);
   const outputs = new OutputFiles(names, cinematic.inputs);
@@ -118,11 +118,11 @@ async function write(
 }
 
 /** The output `take.wav` gives files such as `take-voice.wav`. An output that is a folder gets `voice.wav`. */
-function stemParts({ audio }: Timeline, output: string): Part[] {
+function stemParts({ audio }: Timeline, output: string): OutputPart[] {
   const isFolder = /[\\/]$/.test(output) || statSync(output, { throwIfNoEntry: false })?.isDirectory();
   const extension = extname(output);
   const taken = new Set<string>();
-  const parts = audio.flatMap((track, index): Part[] => {
+  const parts = audio.flatMap((track, index): OutputPart[] => {
     if (!isAudible(track, audio)) return [];
     const plain = fileNameOf(track.name);
     let name = plain;

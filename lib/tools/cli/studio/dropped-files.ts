@@ -40,15 +40,11 @@ export async function storeDroppedFile(
   folder.checkFile(join(home, name));
 
   const upload = join(home, `.twopop-${randomUUID()}.part`);
-  const hash = createHash('sha256');
   try {
     await new OutputFiles([upload], []).write(async ([append]) => {
-      for await (const chunk of content as AsyncIterable<Buffer>) {
-        hash.update(chunk);
-        append!(chunk);
-      }
+      for await (const chunk of content as AsyncIterable<Buffer>) append!(chunk);
     });
-    const sum = hash.digest('hex');
+    const sum = await hashOf(upload);
     const { size } = lstatSync(upload);
     const isCopy = async (other: string): Promise<boolean> => {
       const stats = lstatSync(other, { throwIfNoEntry: false });

@@ -7,7 +7,7 @@ import { type InjectedStall, stallsFor } from '../faults/stalls.js';
 import { jsonFile, toDataUrl, videoFile } from '../result-files.js';
 import { runJob, type Job, type PlaythroughOptions } from '../playthrough-job.js';
 import { monitorOf } from '../frame-monitor.js';
-import { type Arm, type ArmName, playArm, TALLEST_ARM, WAIT_MS } from './play-arm.js';
+import { type Arm, type ArmName, playArm, MAX_ARM_HEIGHT, WAIT_MS } from './play-arm.js';
 import { mismatchOf, watchOwnStalls, watchPage } from './interference-checks.js';
 import { measureArm } from './measure-arm.js';
 import { reportPage } from './report-page.js';
@@ -63,7 +63,7 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
   checkLength(director.timeline, stalls);
 
   // A trial recording finds out whether recording works, before the game's own play is stopped.
-  (await startRecording(monitor, options, TALLEST_ARM)).cancel();
+  (await startRecording(monitor, options, MAX_ARM_HEIGHT)).cancel();
   const { arms, interference, timeline } = await runJob(monitor, options.signal, async (job) => ({
     ...(await playBoth(job, stalls, options)),
     timeline: director.timeline,

@@ -25,7 +25,7 @@ export function measureArm(
   const gaps = played.map(({ seconds }, index) => seconds - (played[index - 1]?.seconds ?? seconds));
   const { usualMs, longestMs } = frameGapLimits(gaps.map((gap) => gap * 1000));
   const longest = longestMs / 1000;
-  const caught = heldAmong(played, injected, (index) => gaps[index]! > longest);
+  const caught = findHeldFrames(played, injected, (index) => gaps[index]! > longest);
   const isHeld = (recorded: RecordedFrame): boolean => caught.has(recorded);
   // A held frame is out of date when it is shown, so the cues that fell due during the stall come with the next frame.
   const followsStall = (index: number): boolean =>
@@ -59,14 +59,14 @@ export function measureArm(
   const [held, free] = [moving.filter(isHeld), moving.filter((recorded) => !isHeld(recorded))];
   const drifts = driftsOf(free);
   return {
-    maxDriftMs: largest(drifts),
+    maxDriftMs: largestDrift(drifts),
     endDriftMs: orNull(drifts.at(-1)),
     shareWithinR37: drifts.length === 0 ? null : drifts.filter((ms) => isWithin(EBU_R37, ms)).length / drifts.length,
     frames: played.length,
     frameMs: round(usualMs),
     slowFrames: free.filter(isOnlySlow).length,
     droppedFrames: played.filter(({ isKept }) => !isKept).length,
-    heldFrames: { count: held.length, maxDriftMs: largest(driftsOf(held)) },
+    heldFrames: { count: held.length, maxDriftMs: largestDrift(driftsOf(held)) },
     stalls: played.flatMap(({ seconds }, index) =>
       gaps[index]! > longest ? [[round(seconds - gaps[index]!, 3), round(seconds, 3)] as const] : [],
     ),
@@ -81,7 +81,7 @@ export function measureArm(
 }
 
 /** Finds the held frames, which a stall kept from the screen. `followsGap` takes the index of a frame. */
-function heldAmong(
+function findHeldFrames(
   played: readonly RecordedFrame[],
   injected: readonly InjectedStall[],
   followsGap: (index: number) => boolean,
@@ -117,7 +117,7 @@ function driftsOf(frames: readonly RecordedFrame[]): number[] {
   return frames.flatMap(({ frame }) => frame.driftMs ?? []);
 }
 
-function largest(drifts: readonly number[]): number | null {
+function largestDrift(drifts: readonly number[]): number | null {
   return drifts.length === 0 ? null : round(drifts.reduce((most, ms) => Math.max(most, Math.abs(ms)), 0));
 }
 

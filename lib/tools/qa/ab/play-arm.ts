@@ -17,7 +17,7 @@ export interface Arm {
 }
 
 /** The default height limit in pixels. It is low because the video is encoded while the game runs. */
-export const TALLEST_ARM = 360;
+export const MAX_ARM_HEIGHT = 360;
 /** An encoder's first frames take longest, so the recording starts this long before the play. */
 const WARM_UP_MS = 400;
 /** How long the story stays at a wait, so that a viewer sees it. */
@@ -39,7 +39,7 @@ export async function playArm(
   const { monitor, director } = job;
   const settings: PlaySettings = { first: undefined, scripted: new Set() };
   await job.prepare(options.reset, name === 'bypass');
-  const starting = startRecording(monitor, options, TALLEST_ARM);
+  const starting = startRecording(monitor, options, MAX_ARM_HEIGHT);
   const duringPlay = watchSettings(job, settings, earlier?.settings);
   let recorder: TraceRecorder | undefined;
   try {

@@ -2,7 +2,7 @@ import type { Timeline } from '../../../core/index.js';
 import { gradeOf } from '../drift-limits.js';
 import { signedMs, timecodeOf } from '../display-text.js';
 import { markup, Markup } from './html-template.js';
-import { BANDS, plotter } from './report-plot.js';
+import { BANDS, createPlotter } from './report-plot.js';
 import { REPORT_STYLE } from './report-style.js';
 import type { AbLateness, AbReport, ArmReport } from './report-types.js';
 
@@ -42,7 +42,7 @@ ${conditions(report)}
 
 function results(report: AbReport, timeline: Timeline, { still, video }: Media): Markup {
   const { sync, bypass } = report;
-  const plot = plotter([sync, bypass]);
+  const plot = createPlotter([sync, bypass]);
   const time = (storyTime: number): string => timecodeOf(storyTime, timeline);
   return markup`${
     video === undefined
@@ -54,7 +54,7 @@ function results(report: AbReport, timeline: Timeline, { still, video }: Media):
 <div class="arms">${ARMS.map(
     ([arm, label, meaning]) => markup`
 <section><h3>${label} <small>· ${meaning}</small></h3>
-${summary(report[arm])}
+${armSummary(report[arm])}
 ${plot(report[arm], `Drift in ${arm}`)}</section>`,
   )}</div>
 <p class="legend">${[...BANDS]
@@ -65,19 +65,19 @@ ${plot(report[arm], `Drift in ${arm}`)}</section>`,
     )}<span><i class="stall"></i>stall, injected or the game's own</span></p>
 <small>Drift is picture minus sound as each frame reaches the screen: below zero, the picture is late. Held frames are
 those that a stall caught on their way there, and are counted apart.</small>
-${lateness('Cues', 'cue', sync.cues, bypass.cues, time)}
-${lateness('Lines', 'line', sync.lines, bypass.lines, time)}
-${fallbacks(report, time)}`;
+${latenessTable('Cues', 'cue', sync.cues, bypass.cues, time)}
+${latenessTable('Lines', 'line', sync.lines, bypass.lines, time)}
+${fallbackTable(report, time)}`;
 }
 
-function facts(pairs: readonly (readonly [string, string | number | Markup | undefined])[]): Markup {
+function factList(pairs: readonly (readonly [string, string | number | Markup | undefined])[]): Markup {
   return markup`<dl>${pairs.map(([term, value]) => value !== undefined && markup`<div><dt>${term}</dt><dd>${value}</dd></div>`)}</dl>`;
 }
 
-function summary({ maxDriftMs, endDriftMs, shareWithinR37, frames, droppedFrames, heldFrames }: ArmReport): Markup {
+function armSummary({ maxDriftMs, endDriftMs, shareWithinR37, frames, droppedFrames, heldFrames }: ArmReport): Markup {
   const whole = (ms: number | null): string => (ms === null ? '–' : `${Math.round(ms)} ms`);
   const held = heldFrames.maxDriftMs === null ? '' : `, up to ${whole(heldFrames.maxDriftMs)} late`;
-  return facts([
+  return factList([
     ['Largest', whole(maxDriftMs)],
     ['At the end', signedMs(endDriftMs ?? undefined)],
     ['Within R37', shareWithinR37 === null ? '–' : `${Math.floor(1000 * shareWithinR37) / 10} %`],
@@ -88,7 +88,7 @@ function summary({ maxDriftMs, endDriftMs, shareWithinR37, frames, droppedFrames
 }
 
 /** A game that seeks may fire other cues in one play than in the other, so they are paired by name and time. */
-function lateness(
+function latenessTable(
   heading: string,
   noun: string,
   sync: readonly AbLateness[],
@@ -118,7 +118,7 @@ function lateness(
   );
 }
 
-function fallbacks({ sync }: AbReport, time: (storyTime: number) => string): Markup {
+function fallbackTable({ sync }: AbReport, time: (storyTime: number) => string): Markup {
   return markup`<h2>Fallback</h2>
 ${
   sync.fallbacks.length === 0
@@ -144,7 +144,7 @@ function conditions({ stalls, seed, device, sync }: AbReport): Markup {
   const ms = (seconds: number | undefined): string | undefined =>
     seconds === undefined ? undefined : `${Math.round(seconds * 1000)} ms`;
   const total = stalls.reduce((sum, { lengthMs }) => sum + lengthMs, 0);
-  return markup`<h2>Conditions</h2>${facts([
+  return markup`<h2>Conditions</h2>${factList([
     [
       'Stalls injected in each play',
       stalls.length === 0 ? 'none' : `${stalls.length}, of ${total} ms in all; seed ${seed}`,

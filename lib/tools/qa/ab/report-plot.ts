@@ -15,7 +15,7 @@ const BOX = { left: 74, right: 550, top: 10, bottom: 250 };
 const LEAST_RANGE_MS = 220;
 
 /** Returns a function that plots any of these arms, all to the same scale. */
-export function plotter(arms: readonly ArmReport[]): (arm: ArmReport, label: string) => Markup {
+export function createPlotter(arms: readonly ArmReport[]): (arm: ArmReport, label: string) => Markup {
   const samples = arms.flatMap(({ drift }) => drift);
   const end = samples.reduce((last, [seconds]) => Math.max(last, seconds), 0.1);
   const lowest = samples.reduce((least, [, , ms]) => Math.min(least, 1.08 * (ms ?? 0)), -LEAST_RANGE_MS);

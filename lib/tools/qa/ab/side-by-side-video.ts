@@ -7,7 +7,7 @@ import { alignToSound } from './align-videos.js';
 import type { Arm } from './play-arm.js';
 
 /** Frames of the two sides that are closer than this, in seconds, become one frame of the result. */
-const TOGETHER = 0.0015;
+const SAME_FRAME_SECONDS = 0.0015;
 /** The width of the line between the two sides, in pixels. */
 const DIVIDER = 2;
 /** The length of the last frame, in seconds. */
@@ -41,7 +41,7 @@ export async function sideBySide(
     writer = await WebmWriter.open({ canvas, sound });
 
     const changes = sides
-      .map(({ frames }, side) => inOrder(times[side]!.filter((_, index) => frames[index]!.isKept)))
+      .map(({ frames }, side) => makeAscending(times[side]!.filter((_, index) => frames[index]!.isKept)))
       .flatMap((kept, side) => kept.map((seconds) => ({ side, seconds: Math.max(0, seconds) })))
       .sort((a, b) => a.seconds - b.seconds);
     let still: string | undefined;
@@ -55,7 +55,7 @@ export async function sideBySide(
       const next = changes[index + 1]?.seconds ?? seconds + LAST_FRAME;
       // A joined frame takes the left side's time, which is exact, while the right side's time is fitted.
       since = side === 0 ? seconds : since;
-      if (next - (since ?? seconds) < TOGETHER) continue;
+      if (next - (since ?? seconds) < SAME_FRAME_SECONDS) continue;
       writer.addFrame(since ?? seconds, next - seconds);
       since = undefined;
       if (next > stillSeconds || index === changes.length - 1) still ??= canvas.toDataURL('image/jpeg', 0.85);
@@ -71,7 +71,7 @@ export async function sideBySide(
 }
 
 /** Makes times ascend. A frame that comes after a later frame gets that frame's time, and so is never seen. */
-function inOrder(times: readonly number[]): number[] {
+function makeAscending(times: readonly number[]): number[] {
   const ordered = [...times];
   for (let index = ordered.length - 2; index >= 0; index--)
     ordered[index] = Math.min(ordered[index]!, ordered[index + 1]!);

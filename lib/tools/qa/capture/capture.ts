@@ -38,7 +38,7 @@ export interface Recording extends Capture {
   cancel(): void;
 }
 
-const TALLEST = 720;
+const MAX_HEIGHT = 720;
 /** The longest capture, in seconds. There is a limit because its file is made in memory. */
 export const LONGEST_CAPTURE = 600;
 /** While the encoder is this many frames behind, new frames are dropped so that the game is not held up. */
@@ -55,17 +55,17 @@ const TAIL_MS = 120;
  * It rejects if the browser has no encoder.
  */
 export async function startCapture(director: Director, options: CaptureOptions = {}): Promise<Capture> {
-  return startRecording(monitorOf(director, 'startCapture'), options, TALLEST);
+  return startRecording(monitorOf(director, 'startCapture'), options, MAX_HEIGHT);
 }
 
-/** `tallest` limits the height of the video in pixels, unless the options give a height. */
+/** `maxHeight` limits the height of the video in pixels, unless the options give a height. */
 export async function startRecording(
   monitor: FrameMonitor,
   options: CaptureOptions,
-  tallest: number,
+  maxHeight: number,
 ): Promise<Recording> {
   const { director } = monitor;
-  const videoCanvas = new VideoCanvas(director, options, tallest);
+  const videoCanvas = new VideoCanvas(director, options, maxHeight);
   const mixer = mixerOf(director);
   const mix = options.mix ?? mixer?.output;
   if (mix && typeof (mix as Partial<AudioNode>).connect !== 'function')

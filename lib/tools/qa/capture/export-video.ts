@@ -17,7 +17,7 @@ export interface ExportVideoOptions extends VideoOptions, PlaythroughOptions, Lo
 }
 
 const HIGHEST_FPS = 240;
-const TALLEST = 2160;
+const MAX_HEIGHT = 2160;
 /** The sample rate that Opus works at. */
 const SAMPLE_RATE = 48000;
 /** The game is held while the encoder is this many frames behind. */
@@ -43,7 +43,7 @@ export async function exportVideo(director: Director, options: ExportVideoOption
   const wanted = options.fps ?? Math.min(HIGHEST_FPS, timeline.fps ?? DEFAULT_FPS);
   const rate = frameRate(checkRange('fps', wanted, 1, HIGHEST_FPS, 'frames a second'));
   const fps = rate.frames / rate.seconds;
-  const videoCanvas = new VideoCanvas(director, options, TALLEST);
+  const videoCanvas = new VideoCanvas(director, options, MAX_HEIGHT);
   const { WebmWriter } = await import('./webm-writer.js');
   const writer = await WebmWriter.open({ canvas: videoCanvas.canvas, fps, sound: SAMPLE_RATE });
 

@@ -47,18 +47,18 @@ export class VideoCanvas {
   readonly source: HTMLCanvasElement;
   readonly #ctx: CanvasRenderingContext2D;
 
-  /** Unless the options give a height, the video has the height of the game's canvas, up to `tallest`. */
+  /** Unless the options give a height, the video has the height of the game's canvas, up to `maxHeight`. */
   constructor(
     private readonly director: Director,
     private readonly options: VideoOptions,
-    tallest: number,
+    maxHeight: number,
   ) {
     const source = (this.source = findCanvas(options));
     if (source.width === 0 || source.height === 0)
       throw new Error('The canvas has no size yet. Record once the game has drawn to it.');
     const height =
       options.height === undefined
-        ? Math.min(tallest, source.height)
+        ? Math.min(maxHeight, source.height)
         : checkRange('height', options.height, 16, 4320, 'pixels');
     // Encoders take colour from blocks of 2×2 pixels.
     const even = (pixels: number): number => 2 * Math.max(1, Math.round(pixels / 2));

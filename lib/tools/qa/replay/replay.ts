@@ -64,7 +64,7 @@ export async function replayTrace(
 ): Promise<Replay> {
   const read = readTrace(trace instanceof Uint8Array ? (await decodeText(trace)).text : trace);
   checkTimeline(timeline);
-  if (!load) checkFit(read, timeline);
+  if (!load) checkSameCinematic(read, timeline);
   const options = { ...read.options, bind, timeScale };
   const audio = load
     ? await simulatedAudio(read, timeline, options, load, record)
@@ -77,8 +77,8 @@ export async function replayTrace(
   if (isPlaying || snapshot.storyTime < read.duration) startFrom(snapshot, director);
   director.loop = loop;
   if (isPlaying) audio.joinPlay();
-  if (state === 'paused') give(director, { name: wasOnlyHidden(read) ? 'hide' : 'pause' });
-  return { director, device, frames: step(read, audio) };
+  if (state === 'paused') giveCommand(director, { name: wasOnlyHidden(read) ? 'hide' : 'pause' });
+  return { director, device, frames: replayFrames(read, audio) };
 }
 
 /** Whether a trace begins paused only because its page was hidden. Such a page has no frames until it is shown again. */
@@ -100,7 +100,7 @@ function startFrom(snapshot: Snapshot, director: Director): void {
   }
 }
 
-function checkFit({ name, duration, runningDuration }: Trace, timeline: Timeline): void {
+function checkSameCinematic({ name, duration, runningDuration }: Trace, timeline: Timeline): void {
   const runs = timeline.runningTime(timeline.duration);
   const differs = Math.max(Math.abs(duration - timeline.duration), Math.abs(runningDuration - runs)) > SAME_LENGTH;
   if (name === timeline.name && !differs) return;
@@ -111,7 +111,7 @@ function checkFit({ name, duration, runningDuration }: Trace, timeline: Timeline
   );
 }
 
-function give(director: Director, call: TraceCommand['call']): void {
+function giveCommand(director: Director, call: TraceCommand['call']): void {
   if (call.name === 'seek') director.seek(call.seconds);
   else if (call.name === 'release') director.release(call.wait);
   else if (call.name === 'setDilation') director.setDilation(call.value, { ramp: call.ramp });
@@ -124,7 +124,7 @@ function give(director: Director, call: TraceCommand['call']): void {
   } else void director[call.name]();
 }
 
-function* step({ frames }: Trace, audio: ReplayAudio): Generator<ReplayedFrame, void> {
+function* replayFrames({ frames }: Trace, audio: ReplayAudio): Generator<ReplayedFrame, void> {
   const { director } = audio;
   let waiting: readonly TraceCommand[] = [];
   const giveDue = (isDue: (when: TraceCommand['when']) => boolean, index?: number): void => {
@@ -132,7 +132,7 @@ function* step({ frames }: Trace, audio: ReplayAudio): Generator<ReplayedFrame, 
     waiting = waiting.filter(({ when }) => !isDue(when));
     for (const { call } of due) {
       if (call.name === 'play' && index !== undefined) audio.play(index);
-      else give(director, call);
+      else giveCommand(director, call);
     }
   };
   director.cue$.subscribe(({ name, at }) =>

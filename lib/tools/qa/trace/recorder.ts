@@ -32,7 +32,7 @@ interface Segment {
 const DEFAULT_MAX_FRAMES = 36_000;
 const SEGMENTS = 8;
 /** A full segment ends at the next steady frame. If none comes, it ends when it is this many times its normal size. */
-const MOST_SHARES = 3;
+const MOST_SEGMENT_GROWTH = 3;
 /** How many frames are kept of a long time between plays. The director measures the frame rate over fewer than these. */
 const IDLE_FRAMES_KEPT = 20;
 /** The sound has caught up with a command after this long. */
@@ -92,7 +92,7 @@ export function recordTrace(director: Director, { maxFrames = DEFAULT_MAX_FRAMES
     segment.frames.push(frame);
 
     const share = (segment.weight * SEGMENTS) / maxFrames;
-    if (share >= MOST_SHARES || (share >= 1 && isSteady(frame))) startSegment(frame);
+    if (share >= MOST_SEGMENT_GROWTH || (share >= 1 && isSteady(frame))) startSegment(frame);
     while (segments.reduce((sum, { weight }) => sum + weight, 0) > maxFrames)
       framesDropped += segments.shift()!.frames.length;
   }

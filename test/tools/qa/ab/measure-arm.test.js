@@ -41,6 +41,11 @@ test('a stall of 800 ms costs the bypass what game time does not admit, and a cu
   expect(verdictOf(sync, bypass)).toMatchObject({ kind: 'holds', text: expect.stringContaining('ended 467 ms late') });
 });
 
+test('with no stalls, the bypass does not drift', async () => {
+  const { report } = await arm({ bypass: true, script: () => undefined });
+  expect([report.stalls, report.maxDriftMs]).toEqual([[], expect.closeTo(0, 0)]);
+});
+
 test.each([
   ['every frame', () => 42],
   ['four frames in five', (index) => (index % 5 ? 83 : 0)],
