@@ -16,7 +16,7 @@ export class ScriptedClock implements ClockSource {
   /** The running time that loops had taken back before the replay began. A seek or a join resets it. */
   rewoundBefore = 0;
 
-  constructor(private readonly kind: PlaybackInfo & { readonly isExport?: true }) {}
+  constructor(private readonly kind: PlaybackInfo) {}
 
   getSourcePlayPosition(): number | undefined {
     return this.answer.position;
