@@ -76,7 +76,7 @@ export {
   nodesUnder,
   type OwnedClip,
 } from './timeline/clip-choice.js';
-export { encodeChannel, formatColor, isHexColor, packColor, parseHexColor } from './timeline/color.js';
+export { decodeChannel, encodeChannel, formatColor, isHexColor, packColor, parseHexColor } from './timeline/color.js';
 export { copyData } from './timeline/copy-data.js';
 export {
   type DialogueTrack,

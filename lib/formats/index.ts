@@ -11,6 +11,7 @@ export { encodeFrames, type WavDepth, wavHeader, writeWav } from './audio/wav/wr
 export { EXPORT_FORMATS, type ExportOptions, TIME_KINDS } from './export-options.js';
 export { exportTimeline } from './export-timeline.js';
 export { FormatError, inFile } from './format-error.js';
+export { groupBy } from './group-by.js';
 export { importFrom } from './import-file.js';
 export { HIGHEST, IMPORT_FORMATS, type ImportOptions, TIME_UNITS } from './import-options.js';
 export { withMarkersOnFrames } from './imported-times.js';
@@ -29,9 +30,10 @@ export {
 } from './json/pair-items.js';
 export { printDocument } from './json/print-document.js';
 export { adaptImport, type AdaptOptions, withoutFileLength } from './merge/adapt-import.js';
-export { defaultLanguageOf, isSameLanguage, isVarietyOf, originalLanguageOf } from './merge/languages.js';
+export { defaultLanguageOf, isSameLanguage, isVarietyOf, originalLanguageOf, tagListsOf } from './merge/languages.js';
+export { clipsIn, sourcesIn } from './merge/line-clips.js';
 export { findTwin, withLineIds } from './merge/line-ids.js';
-export { fileNameOf, fixedEndOf, remarksOnSwap, sourcesIn, type Take, withTake } from './merge/line-take.js';
+export { fileNameOf, fixedEndOf, remarksOnSwap, type Take, withTake } from './merge/line-take.js';
 export { matchTimes } from './merge/match-lines.js';
 export type { MergeOptions } from './merge/merge-context.js';
 export { mergeImport } from './merge/merge-import.js';

@@ -8,10 +8,12 @@ export function isHexColor(value: unknown): value is string {
 /** Red, green and blue in linear light, from 0 to 1. */
 export function parseHexColor(hex: string): number[] {
   const digits = hex.length === 4 ? hex.replace(/[^#]/g, '$&$&') : hex;
-  return [1, 3, 5].map((start) => {
-    const encoded = parseInt(digits.slice(start, start + 2), 16) / 255;
-    return encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4;
-  });
+  return [1, 3, 5].map((start) => decodeChannel(parseInt(digits.slice(start, start + 2), 16) / 255));
+}
+
+/** One channel from sRGB to linear light, both from 0 to 1. */
+export function decodeChannel(encoded: number): number {
+  return encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4;
 }
 
 /** One channel from linear light to sRGB, both from 0 to 1. */

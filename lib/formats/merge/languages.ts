@@ -21,11 +21,13 @@ export function originalLanguageOf(document: Fields): string | undefined {
   return tagListsOf(document).find((tags) => tags.length > 1)?.[0];
 }
 
-function tagListsOf(document: Fields): string[][] {
+/** The tags of each `text` or `audio` that is given by language, in the order of the lines. */
+export function tagListsOf(document: Fields, fields = ['text', 'audio']): string[][] {
   return recordsAt(document, ['tracks'])
     .filter(({ type }) => type === 'dialogue')
     .flatMap((track) => recordsAt(track, ['lines']))
-    .flatMap(({ text, audio }) => [text, audio].filter(isByLanguage).map((each) => Object.keys(each as Fields)));
+    .flatMap((line) => fields.map((field) => line[field]).filter(isByLanguage))
+    .map((byLanguage) => Object.keys(byLanguage as Fields));
 }
 
 function simplify(tag: string): string {

@@ -4,6 +4,7 @@ import { isRecord } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { baseNameOf } from '../importer.js';
 import { defaultLanguageOf, isSameLanguage, isVarietyOf, originalLanguageOf } from './languages.js';
+import { sourcesIn } from './line-clips.js';
 
 /** A recording for a line. */
 export interface Take {
@@ -89,13 +90,6 @@ export function remarksOnSwap(clip: unknown): string[] {
   if (isRecord(fields.loop)) kept.push('loop');
   if (kept.length === 0) return [];
   return [`The clip keeps its ${kept.map((field) => `"${field}"`).join(', ')}. Check the fit to the new take.`];
-}
-
-/** The `src` of each clip in a line's `audio`, or in one sentence of it. */
-export function sourcesIn(audio: unknown): string[] {
-  if (typeof audio === 'string') return [audio];
-  if (!isRecord(audio)) return Array.isArray(audio) ? audio.flatMap(sourcesIn) : [];
-  return sourcesIn(isByLanguage(audio) ? Object.values(audio) : audio.src);
 }
 
 /** The name of the file that a `src` leads to. */

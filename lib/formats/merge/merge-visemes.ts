@@ -1,24 +1,16 @@
 import { fieldOf, type Fields, recordsAt, revise, reviseAt, textAt } from '../../compiler/index.js';
-import { type DocumentPath, isRecord } from '../../core/index.js';
+import { isRecord } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import type { Track } from '../importer.js';
 import { fingerprint } from '../json/pair-items.js';
 import { mention, mentionAll, quote } from '../printable.js';
 import { isSameLanguage } from './languages.js';
+import { clipsIn, type LineClip } from './line-clips.js';
 import { fileNameOf } from './line-take.js';
 import { type DocumentLine, lineWithId, type MergeContext } from './merge-context.js';
 
 type MouthTrack = Extract<Track, { type: 'mouth' }>;
-
-/** A clip in the `audio` of a line. */
-interface Recording {
-  readonly line: DocumentLine;
-  readonly path: DocumentPath;
-  readonly clip: unknown;
-  readonly src: string;
-  /** The language is undefined if the clip serves every language. */
-  readonly language?: string;
-}
+type Recording = LineClip & { readonly line: DocumentLine };
 
 /** Gives a track's mouth shapes to the recording that they were made from. Returns undefined if there is none. */
 export function mergeVisemes(track: MouthTrack, context: MergeContext): Fields | undefined {
@@ -75,14 +67,7 @@ function findInLine(id: string, track: MouthTrack, context: MergeContext): Recor
 }
 
 function recordingsOf(line: DocumentLine): Recording[] {
-  const find = (clip: unknown, path: DocumentPath, language?: string): Recording[] => {
-    const src = typeof clip === 'string' ? clip : textAt(clip, 'src');
-    if (src !== undefined) return [{ line, path, clip, src, language }];
-    if (Array.isArray(clip)) return clip.flatMap((each, index) => find(each, [...path, index], language));
-    const byLanguage = isRecord(clip) && language === undefined ? Object.entries(clip) : [];
-    return byLanguage.flatMap(([tag, sentence]) => find(sentence, [...path, tag], tag));
-  };
-  return find(line.value.audio, [...line.path, 'audio']);
+  return clipsIn(line.value.audio, [...line.path, 'audio']).map((clip) => ({ ...clip, line }));
 }
 
 function inLanguage(recordings: readonly Recording[], wanted: string | undefined): Recording[] {

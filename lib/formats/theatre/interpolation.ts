@@ -1,5 +1,5 @@
 /** Interpolates between two keyframes as Theatre.js does. */
-import { type BezierPoints, encodeChannel } from '../../core/index.js';
+import { type BezierPoints, decodeChannel, encodeChannel } from '../../core/index.js';
 
 /** Gives the first value at 0 and the second at 1, and goes beyond them for a curve that overshoots. */
 export type Blend = (share: number) => number[];
@@ -63,10 +63,6 @@ export function blendInOklab(from: readonly number[], to: readonly number[]): Bl
     const cones = roots(share).map((root) => root * root * root);
     return multiply(FROM_CONES, cones).map(encodeChannel);
   };
-}
-
-function decodeChannel(encoded: number): number {
-  return encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4;
 }
 
 function multiply(matrix: readonly (readonly number[])[], vector: readonly number[]): number[] {

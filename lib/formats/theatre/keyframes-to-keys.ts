@@ -1,3 +1,4 @@
+import { isSame } from '../../compiler/index.js';
 import type { BezierPoints } from '../../core/index.js';
 import { fitKeys } from './fit-keys.js';
 import { blendInOklab, blendStraight, solveAsTheatre } from './interpolation.js';
@@ -126,8 +127,4 @@ function rangeOf(valueAt: (time: number) => number[], from: number, to: number):
   const values = [0, 0.25, 0.5, 0.75, 1].map((progress) => valueAt(from + (to - from) * progress));
   const parts = values[0]!.map((_, index) => values.map((value) => value[index]!));
   return Math.max(...parts.map((part) => Math.max(...part) - Math.min(...part)));
-}
-
-function isSame(a: Value, b: Value): boolean {
-  return Array.isArray(a) && Array.isArray(b) ? a.every((part, index) => part === b[index]) : a === b;
 }

@@ -1,8 +1,8 @@
 import { OfflineRender } from '../../../audio/index.js';
 import { type CinematicDocument, findRepeatedFields } from '../../../compiler/index.js';
 import type { Severity, Timeline } from '../../../core/index.js';
+import { tagListsOf } from '../../../formats/index.js';
 import { Cinematic, type DocumentFlags } from '../document/cinematic.js';
-import { languagesIn } from '../document/references.js';
 import type { Progress } from '../progress.js';
 import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from '../render/mixdown.js';
 import type { Report } from '../report.js';
@@ -73,7 +73,8 @@ function languagesToCheck(
   only: string | undefined,
 ): { readonly spoken: readonly (string | undefined)[]; readonly subtitlesOnly: readonly string[] } {
   if (only !== undefined) return { spoken: [only], subtitlesOnly: [] };
-  const [audio, text] = [languagesIn(document, 'audio'), languagesIn(document, 'text')];
+  const audio = new Set(tagListsOf(document, ['audio']).flat());
+  const text = new Set(tagListsOf(document, ['text']).flat());
   const spoken = new Set([document.language ?? [], ...(audio.size > 0 ? audio : text)].flat());
   if (spoken.size + text.size > 2 * MOST_LANGUAGES || spoken.size > MOST_LANGUAGES) {
     const message = `The lines are in more than ${MOST_LANGUAGES} languages. Check one at a time with --language.`;

@@ -1,6 +1,7 @@
-/** Finds where a document names things outside itself: audio files, objects, animation clips and languages. */
-import { type CinematicDocument, isByLanguage, type SentenceDocument } from '../../../compiler/index.js';
+/** Finds where a document names things outside itself: audio files, objects and animation clips. */
+import type { CinematicDocument } from '../../../compiler/index.js';
 import type { DocumentPath } from '../../../core/index.js';
+import { clipsIn, groupBy } from '../../../formats/index.js';
 import type { ClipUse } from '../../viewer/protocol.js';
 
 /** A name, and the place in the document where it is written. */
@@ -15,18 +16,10 @@ export function sourcesIn({ tracks = [] }: CinematicDocument): Reference[] {
     if (track.type === 'audio')
       return track.clips.map(({ src }, clip) => ({ name: src, path: ['tracks', index, 'clips', clip, 'src'] }));
     if (track.type !== 'dialogue') return [];
-    return track.lines.flatMap(({ audio = [] }, line) => {
-      const path = ['tracks', index, 'lines', line, 'audio'];
-      if (!isByLanguage(audio)) return sourcesInSentence(audio as SentenceDocument, path);
-      const sentences = Object.entries(audio as Record<string, SentenceDocument>);
-      return sentences.flatMap(([language, sentence]) => sourcesInSentence(sentence, [...path, language]));
-    });
+    return track.lines
+      .flatMap(({ audio }, line) => clipsIn(audio, ['tracks', index, 'lines', line, 'audio']))
+      .map(({ clip, src, path }) => ({ name: src, path: clip === src ? path : [...path, 'src'] }));
   });
-}
-
-function sourcesInSentence(sentence: SentenceDocument, path: DocumentPath): Reference[] {
-  if (Array.isArray(sentence)) return sentence.flatMap((clip, index) => sourcesInSentence(clip, [...path, index]));
-  return [typeof sentence === 'string' ? { name: sentence, path } : { name: sentence.src, path: [...path, 'src'] }];
 }
 
 interface ClipReference extends ClipUse {
@@ -78,17 +71,9 @@ function targetsIn({ tracks = [], reverbZones = [] }: CinematicDocument): Refere
  */
 export function targetLocator(document: CinematicDocument): (target: string) => DocumentPath | undefined {
   const clips = clipUsesIn(document).map(({ clip, path }) => ({ name: clip, path }));
-  const pathsByName = new Map<string, DocumentPath[]>();
-  for (const { name, path } of [...targetsIn(document), ...clips])
-    if (!pathsByName.get(name)?.push(path)) pathsByName.set(name, [path]);
+  const byName = groupBy([...targetsIn(document), ...clips], ({ name }) => name);
   return (target) => {
-    const paths = pathsByName.get(target) ?? [];
-    return paths.length > 1 ? paths.shift() : paths[0];
+    const places = byName.get(target) ?? [];
+    return (places.length > 1 ? places.shift() : places[0])?.path;
   };
-}
-
-/** The languages in which any line has its `audio`, or its `text`. */
-export function languagesIn({ tracks = [] }: CinematicDocument, field: 'audio' | 'text'): Set<string> {
-  const values = tracks.flatMap((track) => (track.type === 'dialogue' ? track.lines.map((line) => line[field]) : []));
-  return new Set(values.flatMap((value) => (isByLanguage(value) ? Object.keys(value!) : [])));
 }
