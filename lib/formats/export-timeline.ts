@@ -1,7 +1,7 @@
 import { checkTimeline, EPSILON, type Line, type Marker, subtitleSpansOf, type Timeline } from '../core/index.js';
 import { EXPORT_FORMATS, type ExportOptions, TIME_KINDS } from './export-options.js';
 import { refuseOption } from './format-error.js';
-import { writeAudacity, writeReaper } from './markers/write-lists.js';
+import { writeAudacity, writeReaper } from './markers/write-marker-lists.js';
 import { type Remark, Remarks } from './remarks.js';
 import { writeSrt, writeVtt } from './subtitles/write-subtitles.js';
 

@@ -3,11 +3,11 @@ import { type ByteFile, fileOf, viewOf } from './audio/byte-file.js';
 import { looksLikeAudio } from './audio/file-kind.js';
 import { inFile } from './format-error.js';
 import { checkImportOptions, type ImportFormat, type ImportOptions } from './import-options.js';
-import { withMarkersOnFrames } from './imported-times.js';
-import type { Reading } from './importer.js';
+import { withMarkersOnFrames } from './retime-tracks.js';
+import type { ImportedDocument } from './importer.js';
 import { type Remark, Remarks } from './remarks.js';
 
-/** This many bytes are enough to tell audio from text. */
+/** The first bytes of a file that are read to tell audio from text. */
 const HEAD_BYTES = 4096;
 
 /** The result of {@link importFile}. */
@@ -37,7 +37,7 @@ export async function importFile(bytes: Uint8Array | ArrayBuffer, options: Impor
 }
 
 /** Works as {@link importFile} does, for a file that need not be in memory. */
-export async function importFrom(file: ByteFile, options: ImportOptions, remarks: Remarks): Promise<Reading> {
+export async function importFrom(file: ByteFile, options: ImportOptions, remarks: Remarks): Promise<ImportedDocument> {
   checkImportOptions(options, remarks);
   const { format, fps } = options;
   const readUpTo = (bytes: number): Promise<Uint8Array> => file.read(0, Math.min(file.size, bytes));

@@ -40,7 +40,7 @@ export const IMPORT_FORMATS: readonly ImportFormat[] = [
   'theatre',
 ];
 export const TIME_UNITS: readonly NonNullable<ImportOptions['timeUnit']>[] = ['seconds', 'samples', 'frames', 'beats'];
-/** The highest value of each numeric option. The lowest is 1. */
+/** The highest value of each numeric option. The lowest value of each is 1. */
 export const HIGHEST = { fps: 1000, bpm: 1000, beatsPerBar: 99, sampleRate: 10_000_000 };
 
 /** Throws a `RangeError` for a setting that no file could be read with. */

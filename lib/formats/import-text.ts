@@ -2,12 +2,12 @@ import { parseDocument } from '../compiler/index.js';
 import { DocumentError, isRecord } from '../core/index.js';
 import { FormatError } from './format-error.js';
 import type { ImportFormat, ImportOptions } from './import-options.js';
-import type { Importer, Reading } from './importer.js';
+import type { Importer, ImportedDocument } from './importer.js';
 import { audacityImporter } from './markers/read-audacity.js';
 import { reaperImporter } from './markers/read-reaper.js';
 import type { Remarks } from './remarks.js';
 import { rhubarbJsonImporter } from './rhubarb/read-json.js';
-import { rhubarbTsvImporter } from './rhubarb/read-rows.js';
+import { rhubarbTextImporter } from './rhubarb/read-tsv-and-dat.js';
 import { isRhubarbXml } from './rhubarb/read-xml.js';
 import { srtImporter } from './subtitles/read-srt.js';
 import { vttImporter } from './subtitles/read-vtt.js';
@@ -20,17 +20,21 @@ const TEXT_IMPORTERS: readonly Importer<string>[] = [
   vttImporter,
   srtImporter,
   reaperImporter,
-  rhubarbTsvImporter,
+  rhubarbTextImporter,
   audacityImporter,
 ];
 const JSON_IMPORTERS: readonly Importer<unknown>[] = [theatreImporter, rhubarbJsonImporter];
 
 const SURELY_JSON = /^(\{\s*["/}]|\[\s*[[{"\]\n])/;
-/** The title row of a list may also start like this. */
+/** Matches the start of JSON or of a comment. The title row of a marker list may start in the same way. */
 const PERHAPS_JSON = /^([{[]|\/[/*])/;
 
 /** Makes a document of a text file, whose format is found from its content unless the options name it. */
-export async function importText(bytes: Uint8Array, options: ImportOptions, remarks: Remarks): Promise<Reading> {
+export async function importText(
+  bytes: Uint8Array,
+  options: ImportOptions,
+  remarks: Remarks,
+): Promise<ImportedDocument> {
   const text = await readText(bytes, options, remarks);
   const head = text.trimStart().slice(0, 2000);
   if (head === '') throw new FormatError(`The file is empty. Export it again. ${WHAT_IS_READ}`);

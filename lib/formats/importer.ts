@@ -16,7 +16,7 @@ export interface Importer<Content> {
 }
 
 /** A document, and the kind of file that it was made of. */
-export interface Reading {
+export interface ImportedDocument {
   readonly format: ImportFormat;
   readonly document: CinematicDocument;
 }
@@ -44,7 +44,7 @@ export function documentOf(
  * Rounds to the microsecond, for messages and for places in a sound. A time that may be on a frame needs `exactNumber`
  * instead, because a time that is rounded up is reached a frame late.
  */
-export function tidy(seconds: number): number {
+export function roundTime(seconds: number): number {
   return Math.round(seconds * 1e6) / 1e6;
 }
 

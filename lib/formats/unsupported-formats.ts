@@ -1,6 +1,6 @@
 /** Recognises formats that are not read, so that the error can name the format and say what to do. */
 import { FormatError } from './format-error.js';
-import { firstLines } from './text/lines.js';
+import { firstLines } from './text/split-lines.js';
 
 export const WHAT_IS_READ =
   'The formats that are read are SRT, WebVTT, Audacity labels, Reaper marker lists, Rhubarb Lip Sync, Theatre.js state and audio files.';

@@ -1,8 +1,8 @@
 import { type CinematicDocument, LONGEST_SOUND_SECONDS } from '../../compiler/index.js';
 import type { ImportOptions } from '../import-options.js';
-import { baseNameOf, checkCount, tidy, type Track, trackNameOf } from '../importer.js';
+import { baseNameOf, checkCount, roundTime, type Track, trackNameOf } from '../importer.js';
 import type { Remarks } from '../remarks.js';
-import { toSrc } from '../to-src.js';
+import { toSrc } from '../path-to-src.js';
 import { type ByteFile, readView } from './byte-file.js';
 import { kindOf } from './file-kind.js';
 import { openAudio, throwFormatError } from './open-audio.js';
@@ -24,7 +24,12 @@ export async function importAudio(
 ): Promise<CinematicDocument> {
   const { seconds, markers, loop } = await readContents(file, options, remarks).catch(throwFormatError);
   const name = trackNameOf(options);
-  const clip = { src: options.src ?? srcOf(options, remarks), at: 0, duration: tidy(seconds), ...(loop && { loop }) };
+  const clip = {
+    src: options.src ?? srcOf(options, remarks),
+    at: 0,
+    duration: roundTime(seconds),
+    ...(loop && { loop }),
+  };
   const tracks: Track[] = [{ type: 'audio', ...(name && { name }), clips: [clip] }];
   const inRange = markers.filter(({ at, duration = 0 }) => at + duration <= LONGEST_SOUND_SECONDS);
   if (inRange.length < markers.length) remarks.add('Markers that are more than a day from the start are left out.');
@@ -58,7 +63,7 @@ async function readWavContents(file: ByteFile, { encoding }: ImportOptions, rema
     }
     checkDuration((offset + length) / sampleRate);
     if (metadata.timeReference > 0 && offset === 0) {
-      const start = tidy(metadata.timeReference / sampleRate);
+      const start = roundTime(metadata.timeReference / sampleRate);
       remarks.add(`Its Broadcast Wave time reference, ${start} s, is left out: the clip and its markers start from 0.`);
     }
     found.push(await toMarkers(metadata, { sampleRate, offset, length, encoding }, remarks));

@@ -1,9 +1,9 @@
 import { DOCUMENT_VERSION, type Fields, parseLenientJson, validateDocument } from '../../compiler/index.js';
 import { DocumentError, isRecord } from '../../core/index.js';
-import { identify } from './identify-objects.js';
-import { boundsOf } from './members.js';
+import { restoreIds } from './restore-object-ids.js';
+import { boundsOf } from './split-and-join-members.js';
 import type { Layout } from './print-document.js';
-import { type WrittenMember, WrittenValue } from './written-value.js';
+import { type WrittenMember, WrittenValue } from './edit-keeping-comments.js';
 
 /** Items lie four levels down: inside the document, its list of tracks, a track, and a list of that track. */
 const DEPTH_OF_ITEMS = 4;
@@ -36,7 +36,7 @@ export class Source {
     } catch (error) {
       throw error instanceof DocumentError ? new DocumentError(error.problems, name) : error;
     }
-    const source = Source.of(identify(document, earlier?.document), text);
+    const source = Source.of(restoreIds(document, earlier?.document), text);
     // Splitting the text here keeps the first edit fast.
     source.root.index(DEPTH_OF_ITEMS);
     return source;

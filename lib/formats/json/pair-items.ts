@@ -102,7 +102,7 @@ export function byAllBut(...names: readonly string[]): Signature {
 export const bySubject: Signature = ({ type, target, speaker, rtpc }) =>
   type === undefined ? undefined : JSON.stringify([type, target, speaker, rtpc]);
 
-/** Matches tracks that also have the same name. */
+/** Matches tracks as {@link bySubject} does, if they also have the same name. */
 export const byRole: Signature = (track) => bySubject(track)?.concat(JSON.stringify([track.name]));
 
 /** The fields of a track that hold its items. */

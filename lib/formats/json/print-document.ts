@@ -1,6 +1,6 @@
 import type { CinematicDocument } from '../../compiler/index.js';
 import { isRecord } from '../../core/index.js';
-import { quote } from '../printable.js';
+import { quote } from '../quote-for-messages.js';
 
 /** The white space of a JSON text. */
 export interface Layout {

@@ -7,22 +7,22 @@
 const FORMULA = String.raw`[\s'"]*[-=+@＝＋－＠␉␊␍]`;
 /** Matches a name that would be taken for a quoted cell. */
 const QUOTED = `'*"[^"]*""`;
-const UNGUARDED = new RegExp(`^(?=${QUOTED})|(?<=^|[,;|])(?=${FORMULA})`, 'g');
-const GUARDS = new RegExp(`^'(?=${QUOTED})|(?<=^|[,;|])'(?=${FORMULA})`, 'g');
+const NEEDS_ESCAPE = new RegExp(`^(?=${QUOTED})|(?<=^|[,;|])(?=${FORMULA})`, 'g');
+const ESCAPES = new RegExp(`^'(?=${QUOTED})|(?<=^|[,;|])'(?=${FORMULA})`, 'g');
 
 /** The distance from a control character, or a space, to its symbol in Unicode's Control Pictures. */
 const TO_PICTURE = 0x2400;
 
 const shift = (by: number) => (character: string) => String.fromCharCode(character.charCodeAt(0) + by);
 
-/** Also writes tabs, line breaks and outer spaces as their symbols, since neither editor takes them in a name. */
-export function guard(name: string): string {
+/** Tabs, line breaks and outer spaces become their symbols, since Audacity and Reaper do not keep them in a name. */
+export function escapeName(name: string): string {
   return name
     .replace(/[\0-\c_]/g, shift(TO_PICTURE))
-    .replace(UNGUARDED, "'")
+    .replace(NEEDS_ESCAPE, "'")
     .replace(/^ | $/g, shift(TO_PICTURE));
 }
 
-export function unguard(cell: string): string {
-  return cell.replace(/^␠|␠$/g, ' ').replace(GUARDS, '').replace(/[␀-␟]/g, shift(-TO_PICTURE));
+export function unescapeName(cell: string): string {
+  return cell.replace(/^␠|␠$/g, ' ').replace(ESCAPES, '').replace(/[␀-␟]/g, shift(-TO_PICTURE));
 }

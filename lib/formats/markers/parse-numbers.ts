@@ -1,5 +1,5 @@
 import { FormatError } from '../format-error.js';
-import { mention } from '../printable.js';
+import { quoteShort } from '../quote-for-messages.js';
 
 /** The text of a time in a list. */
 export interface Cell {
@@ -50,7 +50,7 @@ export function toNumber({ text, line }: Cell, mark: DecimalMark | 'none'): numb
   let own = markOf(text);
   if (AMBIGUOUS_NUMBER.test(text) && mark !== undefined && mark !== own) {
     if (mark !== 'none') {
-      const reason = `The time ${mention(text)} may have a decimal mark or a mark for thousands, since other rows have another decimal mark. Write all times with the same one, and with none for thousands.`;
+      const reason = `The time ${quoteShort(text)} may have a decimal mark or a mark for thousands, since other rows have another decimal mark. Write all times with the same one, and with none for thousands.`;
       throw new FormatError(reason, { line });
     }
     own = undefined;

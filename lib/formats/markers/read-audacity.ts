@@ -1,9 +1,9 @@
 import { FormatError, refuse } from '../format-error.js';
 import { checkCount, type Importer } from '../importer.js';
-import { mention } from '../printable.js';
-import { firstLines } from '../text/lines.js';
-import { checkHeader, checkTimes, type Label } from './check-labels.js';
-import { isTotal, NO_TIME, toMarkerTrack, TOTAL } from './marker-list.js';
+import { quoteShort } from '../quote-for-messages.js';
+import { firstLines } from '../text/split-lines.js';
+import { checkHeader, checkTimes, type Label } from './check-audacity-labels.js';
+import { isTotal, NO_TIME, toMarkerTrack, TOTAL } from './to-marker-track.js';
 import { type Cell, findDecimalMark, isNumber, parseClock, toCell, toNumber } from './parse-numbers.js';
 import {
   DELIMITERS,
@@ -14,7 +14,7 @@ import {
   readRows,
   type Row,
   unquote,
-} from './read-table.js';
+} from './read-csv-rows.js';
 
 /** Matches a row as Audacity writes it. A spreadsheet would have dropped the trailing zeros. */
 const UNTOUCHED = /^-?\d+[.,]\d{6}\t-?\d+[.,]\d{6}\t/;
@@ -116,7 +116,7 @@ function readLabel({ line, cells }: Row, delimiter: string, mayBeTitle: boolean)
   const [start, end] = [toCell(used[0] ?? '', line), toCell(used[1] ?? '', line)];
   const nameFrom = (index: number): string => used.slice(index).join(delimiter).trim();
   const refuseTime = (cell: Cell): never =>
-    refuse(`The time ${mention(cell.text)} cannot be read. Write it in seconds, such as 86.5.`, cell);
+    refuse(`The time ${quoteShort(cell.text)} cannot be read. Write it in seconds, such as 86.5.`, cell);
 
   if (start.text === '\\') return 'The range of frequencies of a label is left out.';
   if (isTotal(start.text)) return TOTAL;

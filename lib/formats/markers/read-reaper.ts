@@ -1,12 +1,12 @@
 import { FormatError } from '../format-error.js';
 import { checkCount, type Importer } from '../importer.js';
-import { mention } from '../printable.js';
+import { quoteShort } from '../quote-for-messages.js';
 import type { Remarks } from '../remarks.js';
-import { firstLines } from '../text/lines.js';
-import { isTotal, NO_TIME, toMarkerTrack, TOTAL } from './marker-list.js';
+import { firstLines } from '../text/split-lines.js';
+import { isTotal, NO_TIME, toMarkerTrack, TOTAL } from './to-marker-track.js';
 import { type Cell, toCell } from './parse-numbers.js';
-import { DELIMITERS, isFilled, listLines, MOST_TITLE_ROWS, readRows, type Row, unquote } from './read-table.js';
-import { ReaperTimes } from './reaper-times.js';
+import { DELIMITERS, isFilled, listLines, MOST_TITLE_ROWS, readRows, type Row, unquote } from './read-csv-rows.js';
+import { ReaperTimes } from './parse-reaper-times.js';
 
 /** The titles that each column may have. */
 const TITLES = {
@@ -112,7 +112,7 @@ function readEntries(rows: Iterable<Row>, { titles, hasHeader, firstLine }: Tabl
   if (!hasHeader) remarks.add(`The list has no header, so its columns are taken as ${titles.join(', ')}.`, firstLine);
   const isUnused = (index: number): boolean => places.get(columns[index]!) !== index;
   const unusedTitles = titles.filter((title, index) => title && isUnused(index)).join(', ');
-  const unusedRemark = `What is in other columns is left out${unusedTitles ? `: ${mention(unusedTitles)}` : ''}.`;
+  const unusedRemark = `What is in other columns is left out${unusedTitles ? `: ${quoteShort(unusedTitles)}` : ''}.`;
 
   const entries: Entry[] = [];
   for (const { line, cells } of rows) {

@@ -1,8 +1,8 @@
 import { type CinematicDocument, LONGEST_SECONDS, revise } from '../../compiler/index.js';
 import { exactNumber } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
-import { endOf, itemsOf, mapItems, retime, type Timed } from '../imported-times.js';
-import { tidy, type Track } from '../importer.js';
+import { endOf, itemsOf, mapItems, retime, type Timed } from '../retime-tracks.js';
+import { roundTime, type Track } from '../importer.js';
 import type { Remarks } from '../remarks.js';
 import { checkLanguage } from './merge-context.js';
 
@@ -57,7 +57,7 @@ export function lastTimeOf(tracks: readonly Track[]): number {
   return tracks.flatMap(itemsOf).reduce((last, item) => Math.max(last, endOf(item)), 0);
 }
 
-/** The dilation stretches sound and animation itself, so they are always given in story time. */
+/** Sound and animation are always timed in story time, because the dilation stretches them when they play. */
 export function canBeInRunningTime({ type }: Track): boolean {
   return type === 'marker' || type === 'cue' || type === 'dialogue';
 }
@@ -67,9 +67,9 @@ function checkShift({ tracks = [], duration }: CinematicDocument, seconds: numbe
   if (!Number.isFinite(seconds)) throw new FormatError(`Set ${option} to a number of seconds, such as 2.5.`);
   const end = typeof duration === 'number' ? duration : undefined;
   const first = tracks.flatMap(itemsOf).reduce((least, { at }) => Math.min(least, at), end ?? Infinity);
-  if (tidy(first + seconds) < 0) {
+  if (roundTime(first + seconds) < 0) {
     throw new FormatError(
-      `What is at ${first} s would come ${tidy(-first - seconds)} s before the start. Set ${option} to ${-first} or more.`,
+      `What is at ${first} s would come ${roundTime(-first - seconds)} s before the start. Set ${option} to ${-first} or more.`,
     );
   }
   if (Math.max(lastTimeOf(tracks), end ?? 0) + seconds > LONGEST_SECONDS)

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { type Fields, isByLanguage, language, listAt, textAt } from '../../compiler/index.js';
 import { isRecord } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
-import { mention, mentionAll } from '../printable.js';
+import { quoteShort, quoteList } from '../quote-for-messages.js';
 import type { Remarks } from '../remarks.js';
 
 /** Settings for merging an import into a document. All are optional. */
@@ -55,17 +55,17 @@ export function linesOf(document: Fields): DocumentLine[] {
 export function checkLanguage(tag: string | undefined, remarks: Remarks): void {
   if (tag === undefined || (v.is(language, tag) && isByLanguage({ [tag]: '' }))) return;
   throw new FormatError(
-    `${mention(tag)} is no language. Set ${remarks.option('language')} to a tag such as "de" or "pt-BR".`,
+    `${quoteShort(tag)} is no language. Set ${remarks.option('language')} to a tag such as "de" or "pt-BR".`,
   );
 }
 
 /** Finds the line that the option `line` names. */
 export function lineWithId(id: string, { lines, remarks }: MergeContext): DocumentLine {
   const [line, second] = lines.filter((other) => other.id?.normalize() === id.normalize());
-  if (second) throw new FormatError(`Several lines have the id ${mention(id)}. Rename all but one.`);
+  if (second) throw new FormatError(`Several lines have the id ${quoteShort(id)}. Rename all but one.`);
   if (line) return line;
   const ids = lines.flatMap((other) => other.id ?? []);
   const fix =
-    ids.length > 0 ? `Set ${remarks.option('line')} to one of ${mentionAll(ids)}.` : 'Give the line that "id".';
-  throw new FormatError(`The document has no line ${mention(id)}. ${fix}`);
+    ids.length > 0 ? `Set ${remarks.option('line')} to one of ${quoteList(ids)}.` : 'Give the line that "id".';
+  throw new FormatError(`The document has no line ${quoteShort(id)}. ${fix}`);
 }

@@ -1,12 +1,12 @@
 import { type CinematicDocument, fieldOf, type Fields, revise, reviseAt } from '../../compiler/index.js';
 import { EPSILON, frameRate, isAbsolute, parseTime } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
-import { tidy, type Track } from '../importer.js';
+import { roundTime, type Track } from '../importer.js';
 import { fingerprint } from '../json/pair-items.js';
-import { mention } from '../printable.js';
+import { quoteShort } from '../quote-for-messages.js';
 import type { Remarks } from '../remarks.js';
 import { canBeInRunningTime, lastTimeOf, withoutFileLength } from './adapt-import.js';
-import { fileNameOf, withTake } from './line-take.js';
+import { fileNameOf, withTake } from './set-line-recording.js';
 import { checkLanguage, linesOf, lineWithId, type MergeContext, type MergeOptions } from './merge-context.js';
 import { mergeTracks } from './merge-tracks.js';
 import { inOwnLanguage, mergeTranslation } from './merge-translation.js';
@@ -74,10 +74,10 @@ function mergeTake(src: string, id: string, context: MergeContext): Fields {
   const take = withTake(document, line.value, { src, name: fileNameOf(src), language: options.language });
   for (const remark of take.remarks) remarks.add(remark);
   if (take.replaced === src) {
-    remarks.add(`Already in the document, and left unchanged: ${mention(src)} in the line ${mention(id)}.`);
+    remarks.add(`Already in the document, and left unchanged: ${quoteShort(src)} in the line ${quoteShort(id)}.`);
   } else if (take.replaced !== undefined && !options.replace) {
     throw new FormatError(
-      `The line ${mention(id)} has the recording ${mention(take.replaced)}. Set ${remarks.option('replace')} to use this one instead, or ${remarks.option('language')} if it is in another language.`,
+      `The line ${quoteShort(id)} has the recording ${quoteShort(take.replaced)}. Set ${remarks.option('replace')} to use this one instead, or ${remarks.option('language')} if it is in another language.`,
     );
   }
   return revise(reviseAt(document, line.path, take.value), { language: take.documentLanguage ?? document.language });
@@ -97,7 +97,7 @@ function remarkOnSettings(imported: CinematicDocument, lastTime: number, context
   const duration = secondsOf(document.duration, fps);
   if (lastTime > duration + EPSILON) {
     remarks.add(
-      `The import goes on until ${tidy(lastTime)} s, but the document ends at ${tidy(duration)} s. Raise its "duration" to play all of it.`,
+      `The import goes on until ${roundTime(lastTime)} s, but the document ends at ${roundTime(duration)} s. Raise its "duration" to play all of it.`,
     );
   } else if (typeof imported.duration === 'number' && !(Math.abs(imported.duration - duration) < EPSILON)) {
     const own = 'duration' in document ? 'keeps its own "duration"' : 'still ends with the last thing in it';

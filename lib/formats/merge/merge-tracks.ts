@@ -2,9 +2,9 @@ import { type Fields, listAt, MOST_TRACKS, revise, rewrite, textAt } from '../..
 import { isRecord } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { fingerprint, inOrder, pairItems } from '../json/pair-items.js';
-import { mentionAll } from '../printable.js';
+import { quoteList } from '../quote-for-messages.js';
 import type { MergeContext } from './merge-context.js';
-import { namesInTracks } from './named-items.js';
+import { namesInTracks } from './line-and-marker-names.js';
 
 /** Adds the tracks that the document lacks. A different track of the same type and name needs the option `replace`. */
 export function mergeTracks(document: Fields, imported: readonly Fields[], { options, remarks }: MergeContext): Fields {
@@ -35,7 +35,7 @@ export function mergeTracks(document: Fields, imported: readonly Fields[], { opt
   const shared = [...new Set(namesInTracks(fresh))].filter((name) => taken.has(name));
   if (shared.length > 0) {
     remarks.add(
-      `The document has a line or a marker called ${mentionAll(shared)} already. Rename one of each pair, or no time can be given from it.`,
+      `The document has a line or a marker called ${quoteList(shared)} already. Rename one of each pair, or no time can be given from it.`,
     );
   }
   const added = fresh.filter((track) => !replacements.has(pairs.get(track)));
@@ -54,5 +54,5 @@ function identityOf(track: Fields): string {
 }
 
 function listTracks(tracks: readonly Fields[]): string {
-  return mentionAll(tracks.map((track) => nameOf(track) ?? String(track.type)));
+  return quoteList(tracks.map((track) => nameOf(track) ?? String(track.type)));
 }

@@ -1,16 +1,16 @@
 import { type Fields, listAt, revise, textAt } from '../../compiler/index.js';
 import { EPSILON, isRecord } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
-import { endOf, type Timed } from '../imported-times.js';
-import { tidy, type Track } from '../importer.js';
-import { mention, mentionAll } from '../printable.js';
+import { endOf, type Timed } from '../retime-tracks.js';
+import { roundTime, type Track } from '../importer.js';
+import { quoteShort, quoteList } from '../quote-for-messages.js';
 import { isSameLanguage } from './languages.js';
-import { fitOf, type Matches, matchIds, matchTimes, type Spoken } from './match-lines.js';
+import { fitOf, type Matches, matchIds, matchTimes, type TimedText } from './match-subtitles-to-lines.js';
 import type { DocumentLine, MergeContext } from './merge-context.js';
 
 type DialogueTrack = Extract<Track, { type: 'dialogue' }>;
-type TimedLine = DocumentLine & Spoken;
-type Cue = Spoken & { readonly text: string };
+type TimedLine = DocumentLine & TimedText;
+type Cue = TimedText & { readonly text: string };
 
 /** A viewer cannot tell apart times that are closer than this many seconds, which is a frame or two. */
 const SAME_TIME = 0.05;
@@ -44,7 +44,7 @@ export function mergeTranslation(imported: readonly DialogueTrack[], language: s
   type Result = (typeof results)[number];
   /** The lines that pass a test as a message lists them, or an empty string. */
   const linesThat = (test: (result: Result) => boolean): string =>
-    mentionAll(results.filter(test).map(({ line }) => line.label));
+    quoteList(results.filter(test).map(({ line }) => line.label));
 
   const replaced = linesThat(({ isReplaced }) => isReplaced);
   if (replaced && !options.replace) {
@@ -68,11 +68,11 @@ export function mergeTranslation(imported: readonly DialogueTrack[], language: s
     );
 
   const revised = new Map<unknown, Fields>(results.map(({ line, value }) => [line.value, value]));
-  const untranslated = mentionAll(lines.filter(({ value }) => !revised.has(value)).map(({ label }) => label));
+  const untranslated = quoteList(lines.filter(({ value }) => !revised.has(value)).map(({ label }) => label));
   if (untranslated) remarks.add(`No subtitle in "${language}" goes with ${untranslated}.`);
   for (const { at, text } of unmatched.slice(0, MOST_CUES_QUOTED))
     remarks.add(
-      `The subtitle at ${tidy(at)} s is left out, because no line is said then: ${mention(text)}. Add a line for it.`,
+      `The subtitle at ${roundTime(at)} s is left out, because no line is said then: ${quoteShort(text)}. Add a line for it.`,
     );
   const unquoted = unmatched.length - MOST_CUES_QUOTED;
   if (unquoted > 0) remarks.add(`${unquoted} more subtitles are left out, because no line is said at their time.`);
@@ -100,7 +100,7 @@ function match(cues: readonly Cue[], { lines, options, remarks }: MergeContext):
     const byId = matchIds(timedLines, timed);
     if (byId || unmeasured.length === 0) return byId ?? matchTimes(timedLines, timed);
     throw new FormatError(
-      `Subtitles go to lines by their times, which are not known without the audio: ${mentionAll(unmeasured)}. Restore it, or give each subtitle the id of its line.`,
+      `Subtitles go to lines by their times, which are not known without the audio: ${quoteList(unmeasured)}. Restore it, or give each subtitle the id of its line.`,
     );
   };
   const asStory = attempt(cues);
@@ -122,7 +122,7 @@ function translate(
 ): { value: Fields; isReplaced: boolean } {
   const original = textAt(document, 'language');
   if (typeof line.text !== 'string' && !isRecord(line.text))
-    throw new FormatError(`The line ${mention(label)} has no "text" to translate. Write what is said there.`);
+    throw new FormatError(`The line ${quoteShort(label)} has no "text" to translate. Write what is said there.`);
   if (typeof line.text === 'string' && original === undefined) {
     throw new FormatError(
       'The document does not say which language its lines are in. Add a field such as "language": "en" to it.',

@@ -3,10 +3,10 @@ import { isRecord } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import type { Track } from '../importer.js';
 import { fingerprint } from '../json/pair-items.js';
-import { mention, mentionAll, quote } from '../printable.js';
+import { quoteShort, quoteList, quote } from '../quote-for-messages.js';
 import { isSameLanguage } from './languages.js';
 import { clipsIn, type LineClip } from './line-clips.js';
-import { fileNameOf } from './line-take.js';
+import { fileNameOf } from './set-line-recording.js';
 import { type DocumentLine, lineWithId, type MergeContext } from './merge-context.js';
 
 type MouthTrack = Extract<Track, { type: 'mouth' }>;
@@ -20,7 +20,7 @@ export function mergeVisemes(track: MouthTrack, context: MergeContext): Fields |
   if (!recording) return undefined;
 
   const { line, path, clip, src } = recording;
-  const place = `${mention(src)} in the line ${mention(line.label)}`;
+  const place = `${quoteShort(src)} in the line ${quoteShort(line.label)}`;
   const old = fieldOf(clip, 'visemes');
   const isPresent = fingerprint(old) === fingerprint(track.keys);
   if (isPresent) remarks.add(`Already in the document, and left unchanged: the mouth shapes of ${place}.`);
@@ -38,7 +38,7 @@ function findByName(track: MouthTrack, { lines, options, remarks }: MergeContext
   if (found.length === 1) return found[0];
   if (named.length > 0) {
     remarks.add(
-      `The shapes are a track of their own, because they could be those of ${mentionAll(named.map(({ src }) => src))}. To make them follow a line, say which with ${remarks.option('line')} or ${remarks.option('language')}.`,
+      `The shapes are a track of their own, because they could be those of ${quoteList(named.map(({ src }) => src))}. To make them follow a line, say which with ${remarks.option('line')} or ${remarks.option('language')}.`,
     );
   }
   return undefined;
@@ -49,9 +49,9 @@ function findInLine(id: string, track: MouthTrack, context: MergeContext): Recor
   const all = recordingsOf(lineWithId(id, context));
   const spoken = inLanguage(all, options.language);
   if (spoken.length === 0) {
-    const which = all.length > 0 ? ` in ${mention(options.language!)}` : '';
+    const which = all.length > 0 ? ` in ${quoteShort(options.language!)}` : '';
     throw new FormatError(
-      `The line ${mention(id)} has no recording${which} for the shapes to follow. Add it to the line's "audio".`,
+      `The line ${quoteShort(id)} has no recording${which} for the shapes to follow. Add it to the line's "audio".`,
     );
   }
   const named = spoken.filter((recording) => hasNameOf(track, recording));
@@ -62,7 +62,7 @@ function findInLine(id: string, track: MouthTrack, context: MergeContext): Recor
       ? `Say which with ${remarks.option('language')}.`
       : 'Name the "soundFile" in the file, or else the file itself, after the one that it was made from.';
   throw new FormatError(
-    `The line ${mention(id)} has several recordings: ${mentionAll(found.map(({ src }) => src))}. ${fix}`,
+    `The line ${quoteShort(id)} has several recordings: ${quoteList(found.map(({ src }) => src))}. ${fix}`,
   );
 }
 
@@ -84,9 +84,9 @@ function remarkIfNoMouth({ speaker, label }: DocumentLine, { target }: MouthTrac
   const follows = (track: Fields): boolean =>
     track.type === 'mouth' && textAt(track, 'speaker')?.normalize() === speaker?.normalize();
   if (speaker !== undefined && recordsAt(context.document, ['tracks']).some(follows)) return;
-  const example = `{ "type": "mouth", "speaker": ${mention(speaker ?? '…')}, "target": ${quote(target ?? '…')} }`;
+  const example = `{ "type": "mouth", "speaker": ${quoteShort(speaker ?? '…')}, "target": ${quote(target ?? '…')} }`;
   const fix = speaker === undefined ? 'Give it a "speaker", and add' : 'Add';
   context.remarks.add(
-    `No mouth track follows the line ${mention(label)}, so its shapes do not show yet. ${fix} ${example}.`,
+    `No mouth track follows the line ${quoteShort(label)}, so its shapes do not show yet. ${fix} ${example}.`,
   );
 }

@@ -2,8 +2,8 @@ import { LONGEST_SECONDS } from '../../compiler/index.js';
 import { isRecord } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { checkCount, type Importer } from '../importer.js';
-import { mention } from '../printable.js';
-import { type MouthCue, toMouthDocument, toSeconds } from './mouth-track.js';
+import { quoteShort } from '../quote-for-messages.js';
+import { type MouthCue, toMouthDocument, toSeconds } from './to-mouth-track.js';
 
 /** Reads what Rhubarb Lip Sync writes with `-f json`, or its list of cues alone. */
 export const rhubarbJsonImporter: Importer<unknown> = {
@@ -29,7 +29,7 @@ export const rhubarbJsonImporter: Importer<unknown> = {
 export function readCue(cue: unknown, index: number): MouthCue {
   const refuseField = (name: string, fix: string): never => {
     const value = fieldInAnyCase(cue, name);
-    const shown = typeof value === 'string' ? mention(value) : typeof value === 'number' ? String(value) : undefined;
+    const shown = typeof value === 'string' ? quoteShort(value) : typeof value === 'number' ? String(value) : undefined;
     const found = shown === undefined ? `no usable "${name}"` : `the "${name}" ${shown}`;
     throw new FormatError(`Mouth cue ${index + 1} has ${found}. ${fix}`);
   };

@@ -1,6 +1,6 @@
 import { FormatError } from '../format-error.js';
 import { checkCount } from '../importer.js';
-import type { LipSync, MouthCue } from './mouth-track.js';
+import type { LipSync, MouthCue } from './to-mouth-track.js';
 import { readCue } from './read-json.js';
 
 /** Rhubarb writes only these entities. */

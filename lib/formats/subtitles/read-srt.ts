@@ -1,11 +1,11 @@
 import { FormatError } from '../format-error.js';
 import { checkCount, type Importer } from '../importer.js';
-import { mention } from '../printable.js';
+import { quoteShort } from '../quote-for-messages.js';
 import type { Remarks } from '../remarks.js';
-import { checkLength, firstLines } from '../text/lines.js';
+import { checkLength, firstLines } from '../text/split-lines.js';
 import { looksLikeTiming, parseLooseTiming, type Timing } from './parse-timing.js';
 import { loadMarkupReader } from './strip-markup.js';
-import { POSITIONS, type Subtitle, subtitleLines, toDialogue } from './subtitle.js';
+import { POSITIONS, type Subtitle, subtitleLines, toDialogue } from './to-dialogue-track.js';
 
 const COUNTER = /^\s*#?(\d{1,9})[.)]?\s*$/;
 const HOW_TO_WRITE = 'Write them as 00:00:01,500 --> 00:00:03,000.';
@@ -51,7 +51,7 @@ async function readSrtCues(file: string, remarks: Remarks): Promise<Subtitle[]> 
     });
   });
   if (cues.length > 0) return cues;
-  throw new FormatError(`The times ${mention(lines[first]!)} cannot be read. ${HOW_TO_WRITE}`, { line: first + 1 });
+  throw new FormatError(`The times ${quoteShort(lines[first]!)} cannot be read. ${HOW_TO_WRITE}`, { line: first + 1 });
 }
 
 function findTimingLines(lines: readonly string[]): number[] {

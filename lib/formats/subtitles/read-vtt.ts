@@ -1,10 +1,10 @@
 import type { Importer } from '../importer.js';
 import type { Remarks } from '../remarks.js';
-import { firstLines } from '../text/lines.js';
-import { unescapeId } from './escapes.js';
+import { firstLines } from '../text/split-lines.js';
+import { unescapeId } from './escape-text-and-ids.js';
 import { parseLooseTiming, parseStrictTiming, type Timing } from './parse-timing.js';
 import { loadMarkupReader } from './strip-markup.js';
-import { POSITIONS, STYLING, type Subtitle, subtitleLines, toDialogue } from './subtitle.js';
+import { POSITIONS, STYLING, type Subtitle, subtitleLines, toDialogue } from './to-dialogue-track.js';
 
 const SIGNATURE = /^\s*WEBVTT(?![a-z])/i;
 const STRICT_SIGNATURE = /^WEBVTT([ \t]|$)/;

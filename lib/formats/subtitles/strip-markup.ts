@@ -1,7 +1,7 @@
 import type { Remarks } from '../remarks.js';
-import { checkLength } from '../text/lines.js';
-import { unescapeSrt } from './escapes.js';
-import { POSITIONS, STYLING, type Subtitle } from './subtitle.js';
+import { checkLength } from '../text/split-lines.js';
+import { unescapeSrt } from './escape-text-and-ids.js';
+import { POSITIONS, STYLING, type Subtitle } from './to-dialogue-track.js';
 
 /** Turns character references, such as `&amp;`, into their characters. */
 type Decode = (text: string) => string;

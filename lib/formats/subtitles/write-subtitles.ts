@@ -1,6 +1,6 @@
 import type { Line } from '../../core/index.js';
 import type { Remarks } from '../remarks.js';
-import { escapeId, escapeSrt } from './escapes.js';
+import { escapeId, escapeSrt } from './escape-text-and-ids.js';
 import { EMPTY_SPAN } from './strip-markup.js';
 
 export function writeVtt(lines: readonly Line[], remarks: Remarks): string {

@@ -4,9 +4,9 @@ import { checkEncoding, type ImportOptions } from '../import-options.js';
 import type { Remarks } from '../remarks.js';
 import { refuseBinaryFormats } from '../unsupported-formats.js';
 import { decodeText } from './decode-text.js';
-import { countMatches } from './lines.js';
+import { countMatches } from './split-lines.js';
 
-/** The limit leaves room for JSON with a value on each line. */
+/** The limit on lines allows the largest JSON document to have each value on a line of its own. */
 const MOST_LINES = MOST_VALUES;
 
 /** The text of a file that is imported, in whatever encoding it was saved, with `\n` for its line ends. */
@@ -42,7 +42,10 @@ function withoutPadding(text: string): string {
   return text.slice(0, end);
 }
 
-/** Also removes the byte-order marks of files that were joined, where the first file may lack its last line end. */
+/**
+ * Turns every line end into `\n`. It also removes the byte-order marks inside files that were joined, where the first
+ * file may lack its last line end.
+ */
 function withPlainLineEnds(text: string): string {
   if (countMatches(text, /\r\r\n|\r\n?|\n/, MOST_LINES) > MOST_LINES) {
     const most = MOST_LINES.toLocaleString('en');

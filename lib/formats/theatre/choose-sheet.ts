@@ -1,7 +1,7 @@
 import { fieldOf, valueAt } from '../../compiler/index.js';
 import { isRecord } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
-import { mention, mentionAll } from '../printable.js';
+import { quoteShort, quoteList } from '../quote-for-messages.js';
 import type { Remarks } from '../remarks.js';
 
 export interface Sheet {
@@ -11,7 +11,7 @@ export interface Sheet {
   readonly studioState: unknown;
 }
 
-/** The version is the same from Theatre.js 0.4 to 0.7. */
+/** The version of the saved state, which is the same from Theatre.js 0.4 to 0.7. */
 const DEFINITION_VERSION = '0.4.0';
 const HOW_TO_EXPORT =
   'Open the project in the studio of Theatre.js 0.4 or later, click its name in the outline, and choose "Export to JSON".';
@@ -46,7 +46,7 @@ export function chooseSheet(content: unknown, wanted: string | undefined, remark
   if (others.length > 0) {
     const reason = wanted === undefined ? ', which has the most in it,' : '';
     remarks.add(
-      `A document holds one sheet, so ${mention(chosen.name)}${reason} is taken. Left out: ${mentionAll(others)}. Import each with ${remarks.option('sheet')}.`,
+      `A document holds one sheet, so ${quoteShort(chosen.name)}${reason} is taken. Left out: ${quoteList(others)}. Import each with ${remarks.option('sheet')}.`,
     );
   }
   return chosen;
@@ -76,8 +76,8 @@ function findSheet(sheets: readonly Sheet[], wanted: string, remarks: Remarks): 
   const exact = sheets.filter(({ name }) => name === wanted);
   const found = exact.length > 0 ? exact : sheets.filter(({ name }) => simplify(name) === simplify(wanted));
   if (found.length === 1) return found[0]!;
-  const names = mentionAll(sheets.map(({ name }) => name));
-  throw new FormatError(`There is no sheet ${mention(wanted)}. Set ${remarks.option('sheet')} to one of ${names}.`);
+  const names = quoteList(sheets.map(({ name }) => name));
+  throw new FormatError(`There is no sheet ${quoteShort(wanted)}. Set ${remarks.option('sheet')} to one of ${names}.`);
 }
 
 /** Counts the keyframes of a sheet. Static values only break a tie. */

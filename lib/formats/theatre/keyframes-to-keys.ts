@@ -1,6 +1,6 @@
 import { isSame } from '../../compiler/index.js';
 import type { BezierPoints } from '../../core/index.js';
-import { fitKeys } from './fit-keys.js';
+import { fitKeys } from './fit-keys-to-curve.js';
 import { blendInOklab, blendStraight, solveAsTheatre } from './interpolation.js';
 import type { PropRemarks } from './prop-remarks.js';
 import type { Keyframe } from './read-keyframes.js';

@@ -1,4 +1,4 @@
-import { mentionAll } from '../printable.js';
+import { quoteList } from '../quote-for-messages.js';
 import type { Remarks } from '../remarks.js';
 
 /** The remarks about parts of a sheet. `names` lists the parts. */
@@ -43,6 +43,6 @@ export class PropRemarks {
   }
 
   report(remarks: Remarks): void {
-    for (const [kind, names] of this.#names) remarks.add(WORDING[kind](mentionAll([...names])));
+    for (const [kind, names] of this.#names) remarks.add(WORDING[kind](quoteList([...names])));
   }
 }

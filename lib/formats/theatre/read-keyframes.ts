@@ -3,7 +3,7 @@ import { LONGEST_SECONDS } from '../../compiler/index.js';
 import type { BezierPoints } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { groupBy } from '../group-by.js';
-import { mention } from '../printable.js';
+import { quoteShort } from '../quote-for-messages.js';
 import type { PropRemarks } from './prop-remarks.js';
 
 const finite = v.pipe(v.number(), v.finite());
@@ -86,12 +86,12 @@ function parseKeyframe(keyframe: unknown, target: string): Saved | undefined {
   if (!success) {
     if (!v.is(quotedSchema, keyframe)) return undefined;
     throw new FormatError(
-      `${mention(target)} has a keyframe at ${mention(keyframe.position)}, in quotes. Write the numbers of this file without them, or export it again.`,
+      `${quoteShort(target)} has a keyframe at ${quoteShort(keyframe.position)}, in quotes. Write the numbers of this file without them, or export it again.`,
     );
   }
   if (Math.abs(output.position) <= LONGEST_SECONDS) return output;
   throw new FormatError(
-    `${mention(target)} has a keyframe at ${output.position} s, but a timeline lasts ${LONGEST_SECONDS} s at most. Move or remove it.`,
+    `${quoteShort(target)} has a keyframe at ${output.position} s, but a timeline lasts ${LONGEST_SECONDS} s at most. Move or remove it.`,
   );
 }
 

@@ -3,7 +3,7 @@ import { fieldOf, LONGEST_SECONDS, MOST_IMPORTED_ITEMS, MOST_TEXT_BYTES, valueAt
 import { exactNumber, frameRate, isHexColor, snapToFrame } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import { checkCount, type Importer, type Track } from '../importer.js';
-import { mention } from '../printable.js';
+import { quoteShort } from '../quote-for-messages.js';
 import type { Remarks } from '../remarks.js';
 import { chooseSheet, entriesAt, isProjectState, type Sheet } from './choose-sheet.js';
 import { type Channel, clamp, KeyMaker, type Value } from './keyframes-to-keys.js';
@@ -52,7 +52,7 @@ export const theatreImporter: Importer<unknown> = {
     propRemarks.report(remarks);
     remarks.add(
       tracks.length === 0
-        ? `The sheet ${mention(name)} has nothing to bring over.`
+        ? `The sheet ${quoteShort(name)} has nothing to bring over.`
         : 'What Theatre.js has from code is not in this file: default values, the "range" that clamps a number, custom "interpolate" functions and attached audio.',
     );
     return { version: 1, ...(name !== '' && { name }), fps, duration, tracks };

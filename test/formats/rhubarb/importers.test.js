@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { FormatError } from '../../../lib/formats/format-error.js';
 import { Remarks } from '../../../lib/formats/remarks.js';
 import { rhubarbJsonImporter as json } from '../../../lib/formats/rhubarb/read-json.js';
-import { rhubarbTsvImporter as tsv } from '../../../lib/formats/rhubarb/read-rows.js';
+import { rhubarbTextImporter as tsv } from '../../../lib/formats/rhubarb/read-tsv-and-dat.js';
 import { MOST_IMPORTED_ITEMS } from '../../../lib/compiler/limits.js';
 import { casesOf } from '../../support/fuzz.js';
 import { rig } from '../../support/play.js';

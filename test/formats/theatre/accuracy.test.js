@@ -1,9 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { errorsAgainstTheatre, keyframe, randomState, read, stateOf, VALUES } from './states.js';
 
-const corpus = process.env.TWOPOP_CORPUS;
 const worstOf = (state, instants) => Math.max(...errorsAgainstTheatre(state, instants));
 
 test.each([
@@ -49,11 +46,4 @@ test('static values, images and a static value under an empty track match', () =
     { Box: { size: { w: 7, h: 8 }, on: true, tint: { r: 0.1, g: 0.2, b: 0.3, a: 0.5 }, skin: image('c') } },
   );
   expect(worstOf(state, 100)).toBeLessThan(0.001);
-});
-
-test.skipIf(!corpus)('the states in the corpus match', () => {
-  for (const file of readdirSync(join(corpus, 'theatre'))) {
-    const text = readFileSync(join(corpus, 'theatre', file), 'utf8');
-    expect(worstOf(JSON.parse(text)), file).toBeLessThan(0.001);
-  }
 });

@@ -4,7 +4,7 @@
  */
 import { ByteView, type Mp4Box, mp4BoxAt, mp4BoxesIn } from '../../../core/index.js';
 import { FormatError } from '../../format-error.js';
-import { tidy } from '../../importer.js';
+import { roundTime } from '../../importer.js';
 import type { Remarks } from '../../remarks.js';
 import { type ByteFile, FileWindow } from '../byte-file.js';
 import { statedAacRate } from '../decoders/aac-rate.js';
@@ -79,7 +79,7 @@ export async function readMp4(file: ByteFile, remarks: Remarks): Promise<Mp4Trac
 
   const edit = firstEdit(movie, find(track, 'edts', 'elst'));
   if (edit?.delay)
-    remarks.addOnce(`Its sound starts ${tidy(edit.delay / movieScale)} s into the file. That wait is left out.`);
+    remarks.addOnce(`Its sound starts ${roundTime(edit.delay / movieScale)} s into the file. That wait is left out.`);
   const offset = edit?.start ? undefined : search(movie, 'iTunSMPB', movie);
   // The tag's numbers are 0, then the frames before the sound, after the sound, and of the sound.
   const tagText = offset ? new TextDecoder().decode(movie.subarray(offset, offset + 128)) : '';

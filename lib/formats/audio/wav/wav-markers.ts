@@ -1,6 +1,6 @@
 import { exactNumber } from '../../../core/index.js';
 import { checkEncoding } from '../../import-options.js';
-import { tidy } from '../../importer.js';
+import { roundTime } from '../../importer.js';
 import type { Remarks } from '../../remarks.js';
 import { decodeUtf8 } from '../../text/decode-text.js';
 import type { WavLoop, WavMetadata } from './wav-metadata.js';
@@ -86,7 +86,10 @@ export async function toMarkers(
       );
     else if (loop) remarks.add(`A clip has one loop, so "${name}" is only a marker.`);
     else if (start < length) {
-      loop = { from: tidy((offset + start) / sampleRate), to: tidy((offset + Math.min(end, length)) / sampleRate) };
+      loop = {
+        from: roundTime((offset + start) / sampleRate),
+        to: roundTime((offset + Math.min(end, length)) / sampleRate),
+      };
       if (playCount > 0)
         remarks.add(`The play count of "${name}", ${playCount}, is left out: it repeats for the clip's "duration".`);
     }

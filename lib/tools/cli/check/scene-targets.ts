@@ -8,7 +8,7 @@ import { buildHeadlessStage, redirectConsole } from '../document/headless-stage.
 import { targetLocator } from '../document/references.js';
 import { displayPath } from '../files/source-path.js';
 
-/** Each suggestion takes a pass over all the names in the scene. */
+/** Suggestions of a similar name are limited, because each one compares all the names in the scene. */
 const MOST_SUGGESTIONS = 50;
 const POINTER = 'KHR_animation_pointer';
 /** A target with one of these properties is meant to be an object of the scene, and not a plain object of the game. */

@@ -8,7 +8,7 @@ import {
   type ImportOptions,
   inFile,
   printDocument,
-  type Reading,
+  type ImportedDocument,
   Remarks,
   withLineIds,
   withoutFileLength,
@@ -20,7 +20,7 @@ import { OutputFiles } from '../files/output-files.js';
 import { sourceOf } from '../files/source-path.js';
 import type { Progress } from '../progress.js';
 import { type Report, reportedRemarks } from '../report.js';
-import { type ImportResult, type MergeFlags, mergeInto } from './merge.js';
+import { type ImportResult, type MergeFlags, mergeInto } from './import-into-document.js';
 
 export interface ImportFlags extends ImportOptions, MergeFlags {
   readonly into?: string;
@@ -85,7 +85,7 @@ async function checkNothingLost(output: string, text: string): Promise<void> {
   );
 }
 
-async function readImport(path: string, options: ImportOptions, remarks: Remarks): Promise<Reading> {
+async function readImport(path: string, options: ImportOptions, remarks: Remarks): Promise<ImportedDocument> {
   if (path === STANDARD_INPUT || !isFile(path)) return importFrom(fileOf(await readWhole(path)), options, remarks);
   return withFile(path, (file) => importFrom(file, options, remarks)).catch((cause: unknown) => {
     throw cause instanceof Error && 'syscall' in cause ? unreadable(path, cause) : cause;

@@ -23,7 +23,7 @@ import { type GltfFile, readGltfFile } from './gltf-file.js';
 import { Recordings } from './recordings.js';
 import { type Reference, sourcesIn } from './references.js';
 
-/** For text that starts like JSON, a comment or Markdown, the parser gives better advice. */
+/** Matches text that does not start like JSON, a comment or Markdown. For those three, the parser gives better advice. */
 const NOT_A_DOCUMENT = /^\s*[^\s{[/`]/;
 
 /** The flags of every command that reads a document. */

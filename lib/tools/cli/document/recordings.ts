@@ -7,8 +7,8 @@ import { isFile, withFile } from '../files/input-file.js';
 import { displayPath, type SourcePaths } from '../files/source-path.js';
 import type { Progress } from '../progress.js';
 import type { Code } from '../report.js';
-import { type FillPage, PageCache } from './page-cache.js';
-import { ScratchFile } from './scratch-file.js';
+import { type FillPage, PageCache } from './audio-page-cache.js';
+import { DecodedAudioFile } from './decoded-audio-file.js';
 
 /** How many steps of a scan run between two sweeps of the cache. */
 const STEPS_PER_SWEEP = 16;
@@ -23,7 +23,7 @@ interface Recording {
 /** The audio files of a document. None stays in memory: WAV is read in place, and other formats are decoded to disk. */
 export class Recordings {
   readonly cache = new PageCache();
-  readonly #scratch = new ScratchFile();
+  readonly #decoded = new DecodedAudioFile();
   readonly #loaded = new Map<string, Recording>();
 
   constructor(
@@ -54,7 +54,7 @@ export class Recordings {
 
   /** Moves samples from memory to the disk. */
   async store({ sampleRate, channels }: PcmAudio): Promise<StoredFile> {
-    const { length, fill } = await this.#scratch.append([channels], channels.length);
+    const { length, fill } = await this.#decoded.append([channels], channels.length);
     return this.cache.store({ sampleRate, channelCount: channels.length, length }, fill);
   }
 
@@ -71,7 +71,7 @@ export class Recordings {
   }
 
   close(): void {
-    this.#scratch.close();
+    this.#decoded.close();
   }
 
   async #read(src: string, share: number): Promise<Recording> {
@@ -109,7 +109,7 @@ export class Recordings {
     const { length, fill } =
       pcm && file.path !== undefined
         ? { length: audio.length!, fill: readInPlace(file.path, pcm) }
-        : await this.#scratch.append(audio.blocks(), channelCount, showProgress);
+        : await this.#decoded.append(audio.blocks(), channelCount, showProgress);
     return this.cache.store({ sampleRate, channelCount, length }, fill);
   }
 }

@@ -7,7 +7,7 @@ import { tryOrUndefined } from '../failure.js';
 import { canonicalPathOf, foldName } from './file-names.js';
 import { isFile } from './input-file.js';
 
-/** Each suggestion reads a whole folder. */
+/** Suggestions of a similar file name are limited, because each one reads a whole folder. */
 const MOST_SUGGESTIONS = 40;
 const SITE = 'http://site';
 const FROM_ROOT = /^[\\/]/;

@@ -1,7 +1,7 @@
 /** Edits that add what was read from a dropped file. */
 import { type Fields, recordsAt } from '../../../compiler/index.js';
 import { EPSILON } from '../../../core/index.js';
-import { findTwin, namesInTracks, type Take, trackNameOf, withLineIds } from '../../../formats/index.js';
+import { findEqualTrack, namesInTracks, type Take, trackNameOf, withLineIds } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { giveTake, giveTakeByName, type Imported } from './takes.js';
 import { addItems, addTracks, namesIn, EditError, unusedName } from '../edits/items.js';
@@ -33,7 +33,7 @@ export function addSound(state: DocumentState, take: Take, markers: readonly Fie
 
   const swap = items.length > 0 ? giveTake(state, items, take) : lane ? undefined : giveTakeByName(state, take);
   if (swap) {
-    const leavesMarkers = markers.some((track) => !findTwin(track, recordsAt(state.document, ['tracks'])));
+    const leavesMarkers = markers.some((track) => !findEqualTrack(track, recordsAt(state.document, ['tracks'])));
     const remark = `Its markers are left out, because it is a take. To bring them in, use "twopop import --into".`;
     return leavesMarkers ? { ...swap, remarks: [...swap.remarks, remark] } : swap;
   }
@@ -53,7 +53,7 @@ export function addSound(state: DocumentState, take: Take, markers: readonly Fie
  */
 export function addImportedTracks(state: DocumentState, tracks: readonly Fields[], at: number): Imported {
   const written = at === 0 ? recordsAt(state.document, ['tracks']) : [];
-  const missing = tracks.filter((track) => !findTwin(track, written));
+  const missing = tracks.filter((track) => !findEqualTrack(track, written));
   if (missing.length === 0) return { document: state.document, remarks: [] };
   const known = namesIn(state);
   const named = withLineIds(missing, known);

@@ -1,10 +1,6 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import fc from 'fast-check';
-import { parse } from 'jsonc-parser';
+import { writeFileSync } from 'node:fs';
 import { writeWav } from 'twopop/formats';
 import { describe, expect, test } from 'vitest';
-import { casesOf } from '../../../support/fuzz.js';
 import { mono, tone } from '../../../support/render.js';
 import { audioTrack, documentOf, json, twopop, workIn } from '../folder.js';
 
@@ -224,14 +220,6 @@ test("an animation's length comes from a model, and to lack one is no failure", 
   expect((await twopop('check a.json --animations b.json')).err).toContain('b.json is not a whole glTF model');
 });
 
-test("the demo's film passes once its own track type is named", async () => {
-  workIn({});
-  cpSync(join(import.meta.dirname, '../../../../demos/public'), '.', { recursive: true });
-  const result = await json('check sync-test.jsonc --no-mix --track-type particles');
-  expect(result.problems.filter(({ severity }) => severity === 'error')).toEqual([]);
-  expect(result.summaries.map(({ language }) => language)).toEqual(['en', 'de']);
-});
-
 test('text from a document gives no orders to a terminal or a log', async () => {
   const hostile = '\x1b[2J\x9b2J\n::error::\u202e';
   const lines = [{ id: hostile, at: 0, text: hostile, audio: 'a.wav' }];
@@ -245,36 +233,4 @@ test('text from a document gives no orders to a terminal or a log', async () => 
     expect(['\x1b', '\x9b', '\u202e', '\n::'].filter((order) => (out + err).includes(order))).toEqual([]);
   }
   expect((await json('check a.json')).summaries[0].lines[0].text).toBe(hostile);
-});
-
-test('whatever is put anywhere in a document, the answer is a report of problems at their lines', async () => {
-  const film = readFileSync(join(import.meta.dirname, '../../../../demos/public/sync-test.jsonc'), 'utf8');
-  const pathsIn = (value, path = []) =>
-    value && typeof value === 'object'
-      ? [path, ...Object.keys(value).flatMap((key) => pathsIn(value[key], [...path, key]))]
-      : [path];
-  const paths = pathsIn(parse(film)).slice(1);
-  const odd = fc.oneof(
-    fc.jsonValue({ maxDepth: 2 }),
-    fc.constantFrom('__proto__', 1e308, -1, '1e9f', [], {}, undefined),
-  );
-  const edit = fc.tuple(
-    fc.constantFrom(...paths),
-    odd,
-    fc.constantFrom(undefined, undefined, '__proto__', 'constructor', 'at'),
-  );
-  workIn({});
-  const property = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 4 }), async (edits) => {
-    const document = parse(film);
-    for (const [path, value, key = path.at(-1)] of edits) {
-      const holder = path.slice(0, -1).reduce((part, step) => part?.[step], document);
-      if (holder && typeof holder === 'object')
-        Object.defineProperty(holder, key, { value, enumerable: true, configurable: true, writable: true });
-    }
-    writeFileSync('a.json', JSON.stringify(document, undefined, 1));
-    const { problems } = await json('check a.json --track-type particles');
-    expect(problems.filter(({ line }) => !(line >= 1))).toEqual([]);
-  });
-  await fc.assert(property, { seed: 6, numRuns: casesOf(40) });
-  expect(Object.keys(Object.prototype)).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import type { Marker } from '../../core/index.js';
 import type { Remarks } from '../remarks.js';
-import { guard } from './escape-formulas.js';
+import { escapeName } from './escape-formulas.js';
 
 /** Audacity has no quoting: a label is the rest of its line. */
 export function writeAudacity(markers: readonly Marker[], remarks: Remarks): string {
@@ -20,7 +20,7 @@ export function writeReaper(markers: readonly Marker[], remarks: Remarks): strin
 }
 
 function cellOf(name: string, remarks: Remarks): string {
-  const cell = guard(name);
+  const cell = escapeName(name);
   if (cell !== name) {
     remarks.add(
       'A name that a spreadsheet or an editor would misread is guarded with an apostrophe, or has a symbol for a tab, a line break or a space. Importing undoes that.',

@@ -1,7 +1,11 @@
+/**
+ * Edits JSON text and keeps its comments and layout. The `modify` of jsonc-parser is not used, because it parses the
+ * whole text for each edit, spreads a one-line object over several lines, and leaves comments beside the wrong item.
+ */
 import { fieldOf, type Fields, idOf, isRewritten } from '../../compiler/index.js';
 import { isRecord } from '../../core/index.js';
-import { quote } from '../printable.js';
-import { joinMembers, type Member, type Members, splitMembers, STARTS_LINE } from './members.js';
+import { quote } from '../quote-for-messages.js';
+import { joinMembers, type Member, type Members, splitMembers, STARTS_LINE } from './split-and-join-members.js';
 import { type Layout, printRows, printValue } from './print-document.js';
 
 export type WrittenMember = Member<WrittenValue>;
@@ -71,7 +75,7 @@ export class WrittenValue {
   }
 }
 
-/** A member of the new value, with the member that it was before the edit. */
+/** A member of the edited value. `was` is the same member before the edit, and is missing for a new member. */
 interface Match {
   readonly name?: string;
   readonly value: unknown;

@@ -1,7 +1,7 @@
 /** Makes ids for imported lines, so that relative times can refer to them. */
 import { type Fields, recordsAt } from '../../compiler/index.js';
 import { fingerprint } from '../json/pair-items.js';
-import { namesInTracks } from './named-items.js';
+import { namesInTracks } from './line-and-marker-names.js';
 
 const MOST_WORDS = 3;
 const MOST_CHARACTERS = 24;
@@ -33,7 +33,7 @@ export function withLineIds<Track extends Fields>(tracks: readonly Track[], take
 }
 
 /** Finds the track of a document that equals an imported one, apart from the ids that its lines were given. */
-export function findTwin<Track extends Fields>(imported: Fields, tracks: readonly Track[]): Track | undefined {
+export function findEqualTrack<Track extends Fields>(imported: Fields, tracks: readonly Track[]): Track | undefined {
   const lines = recordsAt(imported, ['lines']);
   const withImportedIds = (track: Fields): Fields => ({
     ...track,

@@ -57,27 +57,27 @@ const TRACK_RULES: readonly Rule[] = [
  * Returns a document that equals `parsed` and shares all that it can with `known`. An unchanged object is reused, and a
  * changed object gets the id of the object that it came from.
  */
-export function identify(parsed: unknown, known: Fields | undefined): unknown {
-  const document = identifyValue(parsed, known, ITEM_RULES);
-  if (known && isRecord(document)) identifyMoved(document, known);
+export function restoreIds(parsed: unknown, known: Fields | undefined): unknown {
+  const document = restoreIdsIn(parsed, known, ITEM_RULES);
+  if (known && isRecord(document)) restoreIdsOfMoved(document, known);
   return document;
 }
 
-function identifyValue(parsed: unknown, known: unknown, rules: readonly Rule[]): unknown {
+function restoreIdsIn(parsed: unknown, known: unknown, rules: readonly Rule[]): unknown {
   if (isSame(parsed, known)) return known;
   if (Array.isArray(parsed) && Array.isArray(known)) {
     const pairs = pairItems(parsed.filter(isRecord), known.filter(isRecord), rules);
-    return parsed.map((item: unknown) => (isRecord(item) ? identifyValue(item, pairs.get(item), ITEM_RULES) : item));
+    return parsed.map((item: unknown) => (isRecord(item) ? restoreIdsIn(item, pairs.get(item), ITEM_RULES) : item));
   }
   if (!isRecord(parsed) || !isRecord(known)) return parsed;
   const fields = Object.entries(parsed).map(([name, value]) => {
-    return [name, identifyValue(value, fieldOf(known, name), name === 'tracks' ? TRACK_RULES : ITEM_RULES)] as const;
+    return [name, restoreIdsIn(value, fieldOf(known, name), name === 'tracks' ? TRACK_RULES : ITEM_RULES)] as const;
   });
   return giveId(Object.fromEntries(fields), known);
 }
 
 /** An item that has left one track and has appeared in another of its type keeps its id. */
-function identifyMoved(document: Fields, known: Fields): void {
+function restoreIdsOfMoved(document: Fields, known: Fields): void {
   const [now, before] = [itemsInChangedTracks(document, known), itemsInChangedTracks(known, document)];
   const onlyIn = (list: readonly Fields[], other: readonly Fields[]): Fields[] => {
     const ids = new Set(other.map(idOf));

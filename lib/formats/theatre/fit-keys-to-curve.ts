@@ -1,5 +1,5 @@
 import type { BezierPoints } from '../../core/index.js';
-import { tidy } from '../importer.js';
+import { roundTime } from '../importer.js';
 import { cubic } from './interpolation.js';
 
 export interface Point {
@@ -21,7 +21,7 @@ export interface Fit {
   readonly isClose: boolean;
 }
 
-/** A fade between two colours takes about a tenth of this. */
+/** The limit on the pieces between two keyframes. A fade between two colours needs about 25. */
 const MOST_PIECES = 256;
 /** A piece of this many seconds that still does not fit has a jump in it. */
 const SHORTEST_PIECE = 4e-6;
@@ -38,7 +38,7 @@ export function fitKeys(valueAt: (time: number) => number[], first: Point, last:
   while (pieces.some(isOpen) && pieces.length + pieces.filter(isOpen).length <= MOST_PIECES) {
     pieces = pieces.flatMap((piece) => {
       if (!isOpen(piece)) return piece;
-      const at = tidy((piece.from.at + piece.to.at) / 2);
+      const at = roundTime((piece.from.at + piece.to.at) / 2);
       const middle = { at, value: valueAt(at).map((part) => Number(part.toFixed(places))) };
       return [fitPiece(valueAt, piece.from, middle, tolerance), fitPiece(valueAt, middle, piece.to, tolerance)];
     });

@@ -2,7 +2,7 @@ import { type CinematicDocument, MOST_IMPORTED_ITEMS } from '../../compiler/inde
 import type { ImportOptions } from '../import-options.js';
 import { checkCount, documentOf, toExtent } from '../importer.js';
 import type { Remarks } from '../remarks.js';
-import { countMatches, splitLines } from '../text/lines.js';
+import { countMatches, splitLines } from '../text/split-lines.js';
 
 /** A cue of a subtitle file, in seconds and plain text. */
 export interface Subtitle {
@@ -15,6 +15,7 @@ export interface Subtitle {
   readonly text: string;
 }
 
+/** The remarks that the readers of both SRT and WebVTT make. */
 export const STYLING = 'Styling, such as italics and colours, is left out: lines are plain text.';
 export const POSITIONS = 'The position of a cue on the screen is left out.';
 

@@ -1,7 +1,7 @@
 /** Matches what a terminal obeys: controls, line breaks, and the marks that reverse the text after them. */
 const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
-const LONGEST_MENTION = 80;
-const MOST_MENTIONED = 5;
+const LONGEST_QUOTE = 80;
+const MOST_LISTED = 5;
 
 /** Makes text one line that cannot give orders to a terminal or a CI log, using the escapes of JSON. */
 export function printable(text: string): string {
@@ -16,12 +16,12 @@ export function quote(text: string): string {
 }
 
 /** Quotes, escapes and shortens a text from a file for a message. */
-export function mention(text: string): string {
-  return quote(text.length > LONGEST_MENTION ? `${text.slice(0, LONGEST_MENTION)}…` : text);
+export function quoteShort(text: string): string {
+  return quote(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
 }
 
 /** Lists texts as `"a", "b" and 3 more`, so that a message stays short however many there are. */
-export function mentionAll(texts: readonly string[]): string {
-  const rest = texts.length - MOST_MENTIONED;
-  return texts.slice(0, MOST_MENTIONED).map(mention).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+export function quoteList(texts: readonly string[]): string {
+  const rest = texts.length - MOST_LISTED;
+  return texts.slice(0, MOST_LISTED).map(quoteShort).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }

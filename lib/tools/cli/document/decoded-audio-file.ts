@@ -5,12 +5,12 @@ import { join } from 'node:path';
 import { PAGE_FRAMES } from '../../../audio/index.js';
 import { copySamples, createChannels } from '../../../core/index.js';
 import { Failure, systemReason } from '../failure.js';
-import type { FillPage } from './page-cache.js';
+import type { FillPage } from './audio-page-cache.js';
 
 type Block = readonly Float32Array[];
 
 /** A temporary file of decoded audio, which a render can read in any order. Each page holds one channel after another. */
-export class ScratchFile {
+export class DecodedAudioFile {
   readonly #page = createChannels(2, PAGE_FRAMES);
   #descriptor: number | undefined;
   #size = 0;

@@ -2,7 +2,7 @@ import { lastAtOrBelow } from '../../core/index.js';
 import { groupBy } from '../group-by.js';
 
 /** A line or a subtitle. The id and the speaker tell apart two that are said at once. */
-export interface Spoken {
+export interface TimedText {
   readonly at: number;
   readonly end: number;
   readonly id?: string | undefined;
@@ -19,7 +19,7 @@ export interface Matches<Line, Cue> {
 }
 
 /** Matches only if every cue has the id of one line. A plain number is just a counter, and matches nothing. */
-export function matchIds<Line extends Spoken, Cue extends Spoken>(
+export function matchIds<Line extends TimedText, Cue extends TimedText>(
   lines: readonly Line[],
   cues: readonly Cue[],
 ): Matches<Line, Cue> | undefined {
@@ -31,12 +31,12 @@ export function matchIds<Line extends Spoken, Cue extends Spoken>(
 }
 
 /** How well the cues cover their lines: 1 for each line that they cover exactly. */
-export function fitOf({ matched }: Matches<Spoken, Spoken>): number {
+export function fitOf({ matched }: Matches<TimedText, TimedText>): number {
   return [...matched].reduce((sum, [line, cues]) => sum + fit(line, { at: cues[0]!.at, end: cues.at(-1)!.end }), 0);
 }
 
 /** Gives each cue to the line that it fits best, if they overlap for most of the shorter one. */
-export function matchTimes<Line extends Spoken, Cue extends Spoken>(
+export function matchTimes<Line extends TimedText, Cue extends TimedText>(
   lines: readonly Line[],
   cues: readonly Cue[],
 ): Matches<Line, Cue> {
@@ -66,7 +66,7 @@ export function matchTimes<Line extends Spoken, Cue extends Spoken>(
   return { matched, unmatched };
 }
 
-function sortedByTime<Item extends Spoken>(items: readonly Item[]): Item[] {
+function sortedByTime<Item extends TimedText>(items: readonly Item[]): Item[] {
   return [...items].sort((a, b) => a.at - b.at);
 }
 
@@ -75,17 +75,17 @@ function isShared(a: string | undefined, b: string | undefined): boolean {
 }
 
 /** The overlap is negative for a gap. */
-function overlap(a: Spoken, b: Spoken): number {
+function overlap(a: TimedText, b: TimedText): number {
   return Math.min(a.end, b.end) - Math.max(a.at, b.at);
 }
 
-function sharesMost(a: Spoken, b: Spoken): boolean {
+function sharesMost(a: TimedText, b: TimedText): boolean {
   const shorter = Math.min(a.end - a.at, b.end - b.at);
   return shorter > 0 ? overlap(a, b) > shorter / 2 : overlap(a, b) >= 0;
 }
 
 /** The time in which both are on, as a share of the time in which either is on. */
-function fit(a: Spoken, b: Spoken): number {
+function fit(a: TimedText, b: TimedText): number {
   const either = Math.max(a.end, b.end) - Math.min(a.at, b.at);
   return either > 0 ? overlap(a, b) / either : 1;
 }

@@ -1,10 +1,10 @@
 /** Audacity labels are read by column position. These checks refuse a table that only looks like labels. */
 import { refuse } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
-import { mention } from '../printable.js';
+import { quoteShort } from '../quote-for-messages.js';
 import type { Remarks } from '../remarks.js';
 import type { Cell } from './parse-numbers.js';
-import type { Row } from './read-table.js';
+import type { Row } from './read-csv-rows.js';
 
 const START = /^(start|begin|onset|from|in|time)/i;
 const LENGTH = /^(duration|length|dur(?![a-z]))/i;
@@ -33,10 +33,10 @@ export function checkHeader(header: Row): void {
   const [first = '', second = ''] = titles;
   if (titles.length < 2) return;
   if (LENGTH.test(second) || (START.test(second) && !START.test(first)))
-    refuse(`The second column of labels is their end, but here it is ${mention(second)}. ${RETITLE}`, header);
+    refuse(`The second column of labels is their end, but here it is ${quoteShort(second)}. ${RETITLE}`, header);
   const counted = [first, second].find((title) => OTHER_UNIT.test(title));
   if (counted !== undefined && START.test(first))
-    refuse(`Labels are in seconds, but a column here is ${mention(counted)}. Convert the times to seconds.`, header);
+    refuse(`Labels are in seconds, but a column here is ${quoteShort(counted)}. Convert the times to seconds.`, header);
 }
 
 /** `otherRows` are the lines of the rows below the first label that have no time. */
@@ -59,7 +59,7 @@ export function checkTimes(
   const large = cells.find(({ text }) => Number(text) > MOST_WHOLE_SECONDS);
   if (large && cells.every(({ text }) => /^\d+$/.test(text)))
     refuse(
-      `The time ${mention(large.text)} is a whole number, as all here are, so it may be milliseconds or samples. Convert the times to seconds or, if they are seconds, set ${remarks.option('timeUnit')} to that.`,
+      `The time ${quoteShort(large.text)} is a whole number, as all here are, so it may be milliseconds or samples. Convert the times to seconds or, if they are seconds, set ${remarks.option('timeUnit')} to that.`,
       large,
     );
 
@@ -84,7 +84,7 @@ function areNumbered(labels: readonly Label[]): boolean {
 /** Describes a sign that the rows belong to another format, whose lines happen to start with numbers. */
 function findOtherFormat(labels: readonly Label[], otherRows: readonly number[]): string | undefined {
   const code = labels.flatMap(({ start, end }) => [start, end]).find(({ text }) => /^0\d\d+$/.test(text));
-  if (code) return `${mention(code.text)} is written as a serial number, not as a time`;
+  if (code) return `${quoteShort(code.text)} is written as a serial number, not as a time`;
   if (isMost(labels, ({ name }) => MORE_TIMES.test(name))) return 'its rows have more columns of times or numbers';
   if (labels.length > 1 && isMost(labels, (label) => lengthOf(label) < 0))
     return 'most of its rows would end before they start';
@@ -94,7 +94,7 @@ function findOtherFormat(labels: readonly Label[], otherRows: readonly number[])
   ] as const) {
     const { text } = labels[0]![column];
     if (labels.length >= FEWEST_ROWS && /^\d+$/.test(text) && labels.every((label) => label[column].text === text))
-      return `its ${place} column is ${mention(text)} in every row`;
+      return `its ${place} column is ${quoteShort(text)} in every row`;
   }
   if (otherRows.length >= Math.max(FEWEST_ROWS, labels.length))
     return `half of its rows or more have no time, as on line ${otherRows[0]!}`;

@@ -3,7 +3,7 @@ import { exactNumber, FORBIDDEN_STEP } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
 import { baseNameOf, documentOf, trackNameOf } from '../importer.js';
-import { mention, mentionAll } from '../printable.js';
+import { quoteShort, quoteList } from '../quote-for-messages.js';
 import type { Remarks } from '../remarks.js';
 
 /** A mouth shape, in seconds of the recording. With no `end`, it holds until the next. */
@@ -41,7 +41,7 @@ export function toMouthDocument(
   const { target = DEFAULT_TARGET } = options;
   if (target === '' || FORBIDDEN_STEP.test(target)) {
     throw new FormatError(
-      `${mention(target)} cannot be a target. Set ${remarks.option('target')} to an object and its own property, such as "${DEFAULT_TARGET}".`,
+      `${quoteShort(target)} cannot be a target. Set ${remarks.option('target')} to an object and its own property, such as "${DEFAULT_TARGET}".`,
     );
   }
   const keys = keysOf(cues, remarks);
@@ -49,14 +49,14 @@ export function toMouthDocument(
   const foreign = [...new Set(keys.map(({ viseme }) => viseme))].filter((shape) => !SHAPE.test(shape));
   if (foreign.length > 0) {
     remarks.add(
-      `Shapes that Rhubarb does not have are kept as they are: ${mentionAll(foreign)}. Give the track "shapes" for them.`,
+      `Shapes that Rhubarb does not have are kept as they are: ${quoteList(foreign)}. Give the track "shapes" for them.`,
     );
   }
 
   const recording = trackNameOf({ name: soundFile });
   if (soundFile && recording) {
     remarks.add(
-      `The shapes are those of the recording ${mention(baseNameOf(soundFile))}, which is not imported with them.`,
+      `The shapes are those of the recording ${quoteShort(baseNameOf(soundFile))}, which is not imported with them.`,
     );
   }
   if (options.target === undefined)

@@ -2,7 +2,7 @@ import type { CinematicDocument } from '../../compiler/index.js';
 import type { ImportOptions } from '../import-options.js';
 import { documentOf, toExtent } from '../importer.js';
 import type { Remarks } from '../remarks.js';
-import { unguard } from './escape-formulas.js';
+import { unescapeName } from './escape-formulas.js';
 
 /** A row of a list, with its times in seconds. */
 export interface ListedMarker {
@@ -14,6 +14,7 @@ export interface ListedMarker {
   readonly end: number;
 }
 
+/** The remarks that both readers of marker lists make about a row that they skip. */
 export const NO_TIME = 'A row with no time, such as a title or a note, is left out.';
 export const TOTAL = 'A row of totals is left out.';
 
@@ -32,7 +33,7 @@ export function toMarkerTrack(
     if (name === '') remarks.add('A marker with no name is called by its number.', line);
     const { at, duration } = toExtent(start, end, line, remarks);
     const fallback = /^[a-z]/i.test(number) ? number : `M${number || index + 1}`;
-    return { name: unguard(name) || fallback, at, ...(duration > 0 ? { duration } : {}) };
+    return { name: unescapeName(name) || fallback, at, ...(duration > 0 ? { duration } : {}) };
   });
   return documentOf({ type: 'marker', markers }, options);
 }

@@ -1,6 +1,6 @@
 import { MOST_IMPORTED_ITEMS } from '../../compiler/index.js';
 import { checkCount } from '../importer.js';
-import { countMatches, LONGEST_LINE, splitLines } from '../text/lines.js';
+import { countMatches, LONGEST_LINE, splitLines } from '../text/split-lines.js';
 
 export interface Row {
   /** The line on which the row starts, from 1. */

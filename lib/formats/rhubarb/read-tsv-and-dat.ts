@@ -3,9 +3,9 @@ import { frameRate } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
 import { checkCount, type Importer } from '../importer.js';
-import { mention } from '../printable.js';
+import { quoteShort } from '../quote-for-messages.js';
 import type { Remarks } from '../remarks.js';
-import { type MouthCue, SHAPE, toMouthDocument, toSeconds } from './mouth-track.js';
+import { type MouthCue, SHAPE, toMouthDocument, toSeconds } from './to-mouth-track.js';
 import { isRhubarbXml, readRhubarbXml } from './read-xml.js';
 
 /** A time or a frame, and a shape, as they are written. */
@@ -35,7 +35,7 @@ const LONGEST_ROW = 500;
 const MOST_OTHER_LINES = 1000;
 
 /** Reads the text that Rhubarb Lip Sync writes: its rows of time and shape, and also its XML and DAT. */
-export const rhubarbTsvImporter: Importer<string> = {
+export const rhubarbTextImporter: Importer<string> = {
   format: 'rhubarb',
 
   recognises(text) {
@@ -86,7 +86,7 @@ function readRows(text: string, toTime: (written: number) => number, remarks: Re
       if (row.hasNotes) remarks.add('The columns after the time and the shape are left out.', line);
     } else if ((!isTitle && isMeantAsRow(content, cues.length > 0)) || ++others > MOST_OTHER_LINES) {
       throw new FormatError(
-        `${mention(content)} is not a time and a mouth shape. Write seconds from 0 to ${LONGEST_SECONDS}, a tab and a letter, such as 0.25 and B.`,
+        `${quoteShort(content)} is not a time and a mouth shape. Write seconds from 0 to ${LONGEST_SECONDS}, a tab and a letter, such as 0.25 and B.`,
         { line },
       );
     } else {

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { compileTimeline } from 'twopop';
 import { expect, test, vi } from 'vitest';
-import { tone } from '../../support/render.js';
-import { documentOf, json, listing, text, twopop, workIn } from './folder.js';
+import { tone } from '../../../support/render.js';
+import { documentOf, json, listing, text, twopop, workIn } from '../folder.js';
 
 const SRT = '1\n00:00:01,000 --> 00:00:02,500\n<i>Run!</i>\n';
 const LABELS = '1.5\t1.5\tglass\n2\t3.25\tfall\n';

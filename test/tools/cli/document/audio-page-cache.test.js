@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PageCache } from '../../../../lib/tools/cli/document/page-cache.ts';
+import { PageCache } from '../../../../lib/tools/cli/document/audio-page-cache.ts';
 import { PAGE_FRAMES } from '../../../../lib/audio/renderer/sources/paged-source.ts';
 
 test('an hour of pages passes through the same few arrays, and one that stays in use is read once', () => {

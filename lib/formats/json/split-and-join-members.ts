@@ -10,6 +10,7 @@ export interface Member<Value> {
   /** The name as it is written, with everything up to the value. */
   readonly label: string;
   readonly value: Value;
+  /** The white space and the comments between the value and its comma. */
   readonly gap: string;
   /** The rest of the member's line, which may hold a comment. */
   readonly note: string;

@@ -2,7 +2,7 @@
 import { frameRate, parseTime } from '../../core/index.js';
 import { FormatError } from '../format-error.js';
 import type { ImportOptions } from '../import-options.js';
-import { mention } from '../printable.js';
+import { quoteShort } from '../quote-for-messages.js';
 import type { Remarks } from '../remarks.js';
 import {
   AMBIGUOUS_NUMBER,
@@ -47,7 +47,7 @@ export class ReaperTimes {
     this.#mark = areWhole || (isCounted && mark === undefined) ? 'none' : mark;
     this.#unit = timeUnit ?? this.#findUnit(cells, positions, areWhole);
     if (timeUnit !== undefined || this.#unit !== 'seconds') return;
-    if (numbers.length === cells.length) this.#checkUncounted(numbers, mark);
+    if (numbers.length === cells.length) this.#checkAreSeconds(numbers, mark);
     if (mark === undefined) this.#checkMark(numbers, delimiter);
   }
 
@@ -105,7 +105,7 @@ export class ReaperTimes {
       if (!mayBeBeats) return 'seconds';
       const unit = bpm === undefined ? 'seconds' : 'beats';
       this.remarks.addOnce(
-        `Times such as ${mention(first.text)} may be seconds or bars and beats, and are read as ${unit}. To choose, use ${this.#unitOption}.`,
+        `Times such as ${quoteShort(first.text)} may be seconds or bars and beats, and are read as ${unit}. To choose, use ${this.#unitOption}.`,
         first.line,
       );
       return unit;
@@ -124,8 +124,11 @@ export class ReaperTimes {
     return unit;
   }
 
-  /** A spreadsheet writes 1200 frames as `1200.0` or `1,200`, so with a rate given, such decimals prove nothing. */
-  #checkUncounted(numbers: readonly Cell[], mark: DecimalMark): void {
+  /**
+   * Throws if the user has given a rate and the times could be counts at that rate. A spreadsheet writes 1200 frames as
+   * `1200.0` or `1,200`, so such decimals do not prove that the times are seconds.
+   */
+  #checkAreSeconds(numbers: readonly Cell[], mark: DecimalMark): void {
     const { fps, sampleRate } = this.options;
     const first = numbers.find(({ text }) => /[1-9]/.test(text));
     const isAsExported = numbers.every(({ text }) => /[.,]\d{3}$/.test(text));
@@ -151,7 +154,7 @@ export class ReaperTimes {
     if (!isUsual && this.options.sampleRate !== undefined)
       throw timeError(ambiguous, `may be seconds, or thousands of samples. ${fix}`);
     this.remarks.addOnce(
-      `Times such as ${mention(ambiguous.text)} are read as seconds with decimals. If they are thousands of samples or frames, use ${this.#unitOption}.`,
+      `Times such as ${quoteShort(ambiguous.text)} are read as seconds with decimals. If they are thousands of samples or frames, use ${this.#unitOption}.`,
       ambiguous.line,
     );
   }
@@ -204,5 +207,5 @@ export class ReaperTimes {
 }
 
 function timeError({ text, line }: Cell, rest: string): FormatError {
-  return new FormatError(`The time ${mention(text)} ${rest}`, { line });
+  return new FormatError(`The time ${quoteShort(text)} ${rest}`, { line });
 }

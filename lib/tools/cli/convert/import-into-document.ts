@@ -5,7 +5,7 @@ import {
   type AdaptOptions,
   type DecodedText,
   decodeText,
-  findTwin,
+  findEqualTrack,
   mergeImport,
   type MergeOptions,
   namesInTracks,
@@ -98,7 +98,7 @@ function withFreeIds(imported: CinematicDocument, { tracks: existing = [] }: Cin
     if (track.type !== 'dialogue') return track;
     // The ids in a track of the same name are free, because the import would replace that track.
     const others = existing.filter((each) => each.type !== 'dialogue' || !track.name || each.name !== track.name);
-    return findTwin(track, existing) ?? withLineIds([track], namesInTracks(others));
+    return findEqualTrack(track, existing) ?? withLineIds([track], namesInTracks(others));
   });
   return { ...imported, tracks };
 }

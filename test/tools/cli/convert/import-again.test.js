@@ -2,9 +2,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { loadTimeline } from 'twopop/audio';
 import { describe, expect, test } from 'vitest';
-import { adtl, cue, label, wav } from '../../formats/audio/wav-parts.js';
-import { tone } from '../../support/render.js';
-import { audioTrack, documentOf, json, listing, text, twopop, workIn } from './folder.js';
+import { adtl, cue, label, wav } from '../../../formats/audio/wav-parts.js';
+import { tone } from '../../../support/render.js';
+import { audioTrack, documentOf, json, listing, text, twopop, workIn } from '../folder.js';
 
 const WORDS = { One: 'Eins', Two: 'Zwei', Three: 'Drei' };
 const LINES = Object.keys(WORDS).map((word, index) => ({
