@@ -33,7 +33,14 @@ export { adaptImport, type AdaptOptions, withoutFileLength } from './merge/adapt
 export { defaultLanguageOf, isSameLanguage, isVarietyOf, originalLanguageOf, tagListsOf } from './merge/languages.js';
 export { clipsIn, sourcesIn } from './merge/line-clips.js';
 export { findEqualTrack, withLineIds } from './merge/generate-line-ids.js';
-export { fileNameOf, fixedEndOf, remarksOnSwap, type Take, withTake } from './merge/set-line-recording.js';
+export {
+  fileNameOf,
+  fixedEndOf,
+  type LineWithTake,
+  remarksOnSwap,
+  type Take,
+  withTake,
+} from './merge/set-line-recording.js';
 export { matchTimes } from './merge/match-subtitles-to-lines.js';
 export type { MergeOptions } from './merge/merge-context.js';
 export { mergeImport } from './merge/merge-import.js';

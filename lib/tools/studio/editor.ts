@@ -1,15 +1,15 @@
 import { batch, computed, signal } from '@preact/signals';
-import { type Fields, idOf } from '../../compiler/index.js';
+import { type Fields, idOf, isSameInAnyOrder } from '../../compiler/index.js';
 import type { Diagnostic } from '../../core/index.js';
 import type { Source } from '../../formats/index.js';
 import type { Compiler } from './document/incremental-compiler.js';
 import { DocumentState } from './document/document-state.js';
 import { idsOf, type Item, type Lane } from './document/lane.js';
 import { blockingConflict, newErrors } from './document/regressions.js';
-import { type Change, EditError } from './edits/items.js';
+import { type Change, reasonForRejection } from './edits/items.js';
 import { type Extent, revert } from './merge/revert.js';
 
-/** Works out a change to a state of the document. It may throw a {@link EditError}. */
+/** Works out a change to a state of the document. It may throw an `EditError`. */
 export type Edit = (state: DocumentState) => Change | Fields;
 
 /** Decides whether a new error stops an edit. By default, every new error does. */
@@ -131,8 +131,7 @@ export class Editor {
 
   #apply(edit: Edit, source: Source, state: DocumentState, rejects: Rejects): string | undefined {
     try {
-      const result = edit(state);
-      const { document, selects, track }: Change = isChange(result, state) ? result : { document: result };
+      const { document, selects, track } = changeMadeBy(edit, state);
       const next = state.with(document);
       const error = newErrors(state, next).find(rejects) ?? blockingConflict(state, next);
       // The `fix` leaves out the path and the value in the file, which the user is not looking at.
@@ -145,8 +144,7 @@ export class Editor {
       });
       return undefined;
     } catch (error) {
-      if (error instanceof EditError) return error.message;
-      throw error;
+      return reasonForRejection(error);
     }
   }
 
@@ -183,7 +181,11 @@ export class Editor {
   }
 }
 
-/** Tells a `Change` from a document, which has a `version`. */
-function isChange(result: Change | Fields, state: DocumentState): result is Change {
-  return result !== state.document && !('version' in result);
+function changeMadeBy(edit: Edit, state: DocumentState): Change {
+  const result = edit(state);
+  // A document has a `version`, and a `Change` has none.
+  const change = 'version' in result ? { document: result } : (result as Change);
+  // An equal copy of the document would make an undo step that undoes nothing.
+  const isCopy = change.document !== state.document && isSameInAnyOrder(change.document, state.document);
+  return isCopy ? { document: state.document } : change;
 }

@@ -2,7 +2,7 @@ import type { TrackContext, TrackType } from '../../../compiler/index.js';
 import { reasonOf } from '../../../core/index.js';
 
 /** Wraps a game's own track type, so that an exception in the game's code becomes an error of the track. */
-export function guarded(own: TrackType): TrackType {
+export function withExceptionsReported(own: TrackType): TrackType {
   // `validateDocument` reports a value that is not a track type at all.
   const given = own as Partial<TrackType> | undefined;
   if (typeof given?.compile !== 'function' || !given.schema?.['~standard']) return own;

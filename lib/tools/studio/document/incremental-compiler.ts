@@ -14,7 +14,7 @@ import {
 } from '../../../compiler/index.js';
 import { type Diagnostic, DocumentError, invalidValue, isRecord, type Timeline } from '../../../core/index.js';
 import type { TargetFinder } from '../scene/target-finder.js';
-import { guarded } from './guard-track-type.js';
+import { withExceptionsReported } from './guard-track-type.js';
 import { EMPTY_TRACK, LanguageErrors } from './language-errors.js';
 
 export interface CompilerSettings {
@@ -75,7 +75,7 @@ export class Compiler {
       return [this.#build(valid), schemaErrors];
     } catch (error) {
       if (!(error instanceof DocumentError)) throw error;
-      const [timeline, errors] = this.#recover(document, (patched) => this.#build(patched));
+      const [timeline, errors] = this.#salvage(document, (patched) => this.#build(patched));
       return [timeline ?? this.#build(BLANK), errors];
     }
   }
@@ -92,15 +92,16 @@ export class Compiler {
   }
 
   get #ownTypes(): TrackType[] {
-    return (this.settings.options().trackTypes ?? []).map(guarded);
+    return (this.settings.options().trackTypes ?? []).map(withExceptionsReported);
   }
 
   #validate(document: unknown): WithErrors<CinematicDocument> {
-    const [valid = BLANK, errors] = this.#recover(document, (patched) => patched);
+    const [valid = BLANK, errors] = this.#salvage(document, (patched) => patched);
     return [valid, errors];
   }
 
-  #recover<Result>(document: unknown, use: (valid: CinematicDocument) => Result): WithErrors<Result | undefined> {
+  /** Calls `use` with placeholders for the invalid parts of a document. The result is undefined if none help. */
+  #salvage<Result>(document: unknown, use: (valid: CinematicDocument) => Result): WithErrors<Result | undefined> {
     const salvage = new Salvage(document);
     return [salvage.attempt((patched) => use(validateDocument(patched, this.#ownTypes))), salvage.problems];
   }

@@ -110,9 +110,7 @@ export class Lane {
     return this.listName === undefined ? shape : (shape.fields.get(this.listName)?.each ?? ANY_SHAPE);
   }
 
-  /**
-   * Converts story time to lane time. That is running time for sound that ignores the dilation, and else story time.
-   */
+  /** Lane time is running time for sound that ignores the dilation, and story time in every other lane. */
   toClock(storyTime: number): number {
     return this.#isInRealTime ? this.state.timeline.map.runningTime(storyTime) : storyTime;
   }
@@ -184,6 +182,7 @@ export class Lane {
     return this.type === 'audio' && isInRealTime(this.track!.mode as AudioTrack['mode']);
   }
 
+  /** Whether a written time is in running time. A time from a line or a marker is always in story time. */
   #isRunning(written: unknown): boolean {
     return this.type === 'audio' && this.track!.mode === 'realtime' && !isRelative(written);
   }
@@ -198,6 +197,7 @@ export class Lane {
     return { id: idOf(value), lane: this, value, path, at, end, isRange: to !== undefined, sounds };
   }
 
+  /** The length in lane time of an item that has no `duration`. Undefined for an item that is only a moment. */
   #naturalLength(value: Fields, index: number, at: number): number | undefined {
     if (this.type === 'note') return DEFAULT_NOTE_SECONDS;
     if (this.type === 'dialogue')

@@ -1,18 +1,22 @@
 /** Compares two states of a document, to find the errors and the track conflicts that an edit has added. */
+import { isSame, valueAt } from '../../../compiler/index.js';
 import { type Diagnostic, formatPath } from '../../../core/index.js';
 import type { DocumentState } from './document-state.js';
 import type { Lane } from './lane.js';
 import type { TrackConflict } from './track-conflicts.js';
 
 export function newErrors(before: DocumentState, after: DocumentState): Diagnostic[] {
-  // An edit can renumber the old errors, so they are compared by their paths without the indexes.
+  // An edit can renumber the old errors, so they are also compared by their paths without the indexes.
   const kindOf = ({ path }: Diagnostic): string => formatPath(path).replace(/\d+/g, '');
   return after.errors.filter((error) => {
-    if (before.errors.some(({ message }) => message === error.message)) return false;
-    const countIn = ({ errors }: DocumentState): number =>
-      errors.filter((each) => kindOf(each) === kindOf(error)).length;
+    const { code, path } = error;
+    const hasGrown = (test: (each: Diagnostic) => boolean): boolean =>
+      after.errors.filter(test).length > before.errors.filter(test).length;
+    const hasSameValue = isSame(valueAt(before.document, path), valueAt(after.document, path));
+    if (hasSameValue && !hasGrown((each) => each.code === code && isSame(each.path, path))) return false;
+    const isOfKind = (each: Diagnostic): boolean => kindOf(each) === kindOf(error);
     // An item with an unknown field may be copied, although the copy has that field too.
-    return countIn(before) === 0 || (error.code !== 'unknown-field' && countIn(after) > countIn(before));
+    return code === 'unknown-field' ? !before.errors.some(isOfKind) : hasGrown(isOfKind);
   });
 }
 

@@ -24,7 +24,7 @@ export function decimalText(value: number): string {
   return String(exact).includes('e') ? exact.toFixed(12) : String(exact);
 }
 
-/** Such as `250f`, or `46.5f` between two frames. */
+/** A time as frames, such as `250f`, or `46.5f` between two frames. */
 export function framesText(seconds: number, rate: FrameRate): string {
   const frames = framesOfSeconds(seconds, rate);
   const short = Number(frames.toFixed(4));

@@ -1,6 +1,4 @@
-/**
- * Finds valid tracks that have no effect, because a later track overwrites them or their keys do not fit the target.
- */
+/** Finds valid tracks that have no effect: a later track overwrites them, or their keys do not fit the target. */
 import { idOf } from '../../../compiler/index.js';
 import type { AnimationTrack, Diagnostic, MouthTrack, PropertyTrack } from '../../../core/index.js';
 import { createWriter } from '../../../runtime/index.js';
@@ -60,8 +58,8 @@ function checkTarget(targets: TargetFinder, { lane, target, property, keys }: Wr
 }
 
 /**
- * Adds a writer to the `winners`, which hold the later tracks. To lose slots to a later track is a conflict, unless the
- * writer keeps some slots and does not animate the lost ones.
+ * Adds a writer to the `winners`, which hold the later tracks. It is a conflict if a later track overwrites all of the
+ * writer's components, or any component that the writer animates.
  */
 function checkOverwritten(writer: Writer, winners: Winners): TrackConflict | undefined {
   const { group, slots } = writer.property;
@@ -85,7 +83,7 @@ function isAnimated({ keys, property }: Writer, slot: string): boolean {
   return numbers.some((number, index) => isPart(index) && number !== numbers[index % width]);
 }
 
-/** Clips are posed first, so keys replace a clip's motion in any order of tracks. A mouth may do that. */
+/** Clips are posed first, so keys replace a clip's motion in any order of tracks. Only a mouth track is meant to. */
 function checkClips(targets: TargetFinder, lane: Lane, winners: Winners): TrackConflict[] {
   if (lane.type !== 'animation' || !lane.compiled || winners.size === 0) return [];
   const { target, placements } = lane.compiled as AnimationTrack;

@@ -1,3 +1,4 @@
+/** Edits of the dilation, which has spans of slow motion and keys of a speed curve. */
 import { type Fields, idOf, revise } from '../../../compiler/index.js';
 import { MAX_DILATION, MIN_DILATION } from '../../../core/index.js';
 import type { DocumentState } from '../document/document-state.js';

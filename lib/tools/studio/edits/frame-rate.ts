@@ -1,21 +1,19 @@
 /** Changes the document's "fps". Every time and length keeps its value in seconds. */
 import { is } from 'valibot';
-import { type Fields, headFields, isByLanguage, recordsAt, revise, type TrackType } from '../../../compiler/index.js';
+import { type Fields, headFields, isByLanguage, revise } from '../../../compiler/index.js';
 import { exactNumber, frameRate, isAbsolute, isRecord } from '../../../core/index.js';
 import type { CompiledDocument } from '../document/compiled-document.js';
 import type { Item, Lane } from '../document/lane.js';
-import { ANY_SHAPE, isBuiltIn, type Shape, trackShape } from '../document/schema-shapes.js';
+import { ANY_SHAPE, headShape, isBuiltIn, type Shape, trackShape } from '../document/schema-shapes.js';
 import { decimalText, textLike } from '../document/time-forms.js';
 import type { Times } from '../document/times.js';
 import { mapValues } from './walk-document.js';
 
 type Convert = (time: string) => unknown;
 
-/** The fields of the built-in types that hold a time, a length, or a list or a table of those. */
+/** In a game's own track, these fields hold times even if the schema accepts only text for them. */
 const TIME_FIELDS = /^(at|from|to|duration|offset|gap|fadeIn|fadeOut|blend|ramp|attacks|attack|release)$/;
-/** The fields of the built-in types that hold objects with time fields. */
-const HOLDERS = /^(dilation|audio|clips|lines|keys|cuts|cues|markers|waits|notes|loop|duck|visemes)$/;
-/** In a track with no known schema, these fields are assumed to hold no times. */
+/** These fields are assumed to hold no times where the schema accepts any value. */
 const WORD_FIELDS = /^(type|name|id|text|target|src|speaker|value|data)$/;
 
 /** Sets or removes "fps", and rewrites all frames and timecodes for the new rate. */
@@ -24,17 +22,16 @@ export function changeFrameRate({ document, times, ownTypes }: CompiledDocument,
   if (!is(headFields.fps, fps) || !times.hasFps) return revise(document, { fps });
   const convert = converter(times, fps);
   const tracks = mapValues(document.tracks, (track) =>
-    isRecord(track) ? convertInTrack(track, track.type, ownTypes, convert) : track,
+    isRecord(track) ? convertTimes(track, trackShape(track.type, ownTypes), convert, !isBuiltIn(track.type)) : track,
   );
-  return revise(convertBuiltIn(document, convert), { fps, tracks });
+  return revise(convertTimes(document, headShape(), convert, false), { fps, tracks });
 }
 
 /** Copies an item for a lane. The item may come from an earlier state of the document, which had another "fps". */
-export function copyAtFrameRate(item: Item, { state: target, type, listName = 'dilation' }: Lane): Fields {
-  const [copy, origin, { fps }] = [structuredClone(item.value), item.lane.state, target.timeline];
+export function copyAtFrameRate(item: Item, { state, type, itemShape }: Lane): Fields {
+  const [copy, origin, { fps }] = [structuredClone(item.value), item.lane.state, state.timeline];
   if (fps === origin.timeline.fps) return copy;
-  const track = convertInTrack({ [listName]: [copy] }, type, target.ownTypes, converter(origin.times, fps));
-  return recordsAt(track, [listName])[0]!;
+  return convertTimes(copy, itemShape, converter(origin.times, fps), !isBuiltIn(type));
 }
 
 function converter(times: Times, fps: number | undefined): Convert {
@@ -49,26 +46,20 @@ function converter(times: Times, fps: number | undefined): Convert {
   };
 }
 
-function convertInTrack(track: Fields, type: unknown, ownTypes: readonly TrackType[], convert: Convert): Fields {
-  if (type === 'dilation' || isBuiltIn(type)) return convertBuiltIn(track, convert);
-  return convertOwn(track, trackShape(type, ownTypes), '', convert) as Fields;
-}
-
-function convertBuiltIn<Holder>(holder: Holder, convert: Convert): Holder {
-  const convertAll = (value: unknown): unknown =>
-    typeof value === 'string' ? convert(value) : mapValues(value, convertAll);
-  return mapValues(holder, (value, key) => {
-    if (TIME_FIELDS.test(String(key))) return convertAll(value);
-    if (key === 'audio' && isByLanguage(value)) return mapValues(value, (audio) => convertBuiltIn(audio, convert));
-    return typeof key === 'number' || HOLDERS.test(key) ? convertBuiltIn(value, convert) : value;
-  });
-}
-
-/** In a game's own type, a field counts as a time if it accepts both a number and text. */
-function convertOwn(value: unknown, shape: Shape, name: string, convert: Convert): unknown {
-  const { types, fields, each = ANY_SHAPE } = shape;
-  if (types.size === 0 && WORD_FIELDS.test(name)) return value;
-  if (typeof value !== 'string')
-    return mapValues(value, (inner, key) => convertOwn(inner, fields.get(String(key)) ?? each, String(key), convert));
-  return types.size === 0 || types.has('number') || TIME_FIELDS.test(name) ? convert(value) : value;
+/** A field counts as a time if its schema accepts both a number and text. `isOwn` is true in a game's own track. */
+function convertTimes(root: Fields, rootShape: Shape, convert: Convert, isOwn: boolean): Fields {
+  const visit = (value: unknown, shape: Shape, name: string): unknown => {
+    const { types, fields, each } = shape;
+    if (types.size === 0 && WORD_FIELDS.test(name)) return value;
+    if (typeof value === 'string')
+      return types.size === 0 || types.has('number') || (isOwn && TIME_FIELDS.test(name)) ? convert(value) : value;
+    const hasTags = shape.isByLanguage && isByLanguage(value);
+    return mapValues(value, (inner, key) => {
+      const innerShape = hasTags ? each : (fields.get(String(key)) ?? each);
+      // A key's `value` accepts a number and text too. A field that twopop does not know belongs to another tool.
+      const isLeftAlone = !isOwn && (key === 'value' || (!innerShape && types.size > 0));
+      return isLeftAlone ? inner : visit(inner, innerShape ?? ANY_SHAPE, String(key));
+    });
+  };
+  return visit(root, rootShape, '') as Fields;
 }

@@ -1,6 +1,7 @@
 /** The basic edits that all other edits are built from. Each returns a new document. */
 import { type Fields, idOf, listAt, revise, reviseAt } from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
+import { FormatError } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Item, Lane } from '../document/lane.js';
 
@@ -18,6 +19,12 @@ export interface Change {
 
 /** Thrown by an edit that cannot be made. The message tells the user what to do instead. */
 export class EditError extends Error {}
+
+/** The reason for which an edit cannot be made. An error that is a bug, and no such reason, is thrown again. */
+export function reasonForRejection(error: unknown): string {
+  if (error instanceof EditError || error instanceof FormatError) return error.message;
+  throw error;
+}
 
 /** `value` is the item's new value, or undefined to remove it. `at` is its new story time, if it has moved. */
 export interface ItemChange {

@@ -46,9 +46,7 @@ function shiftItems(state: DocumentState, items: readonly Item[], seconds: numbe
   });
 }
 
-/**
- * The start and the end that an item gets when it is put at a story time in a lane. It keeps its length in lane time.
- */
+/** The start and the end of an item that is put at a story time in a lane. The item keeps its length in lane time. */
 export function placeOf(item: Item, storyTime: number, lane: Lane): { readonly at: number; readonly end: number } {
   const { times } = lane.state;
   const at = times.withoutRounding(storyTime);
@@ -120,7 +118,7 @@ function trimRecording({ times }: DocumentState, audio: unknown, seconds: number
   return revise(clip, { offset: offset < 1e-6 ? undefined : times.rewrite(clip.offset, offset) });
 }
 
-/** Whether items can be dragged to a lane. Keys cannot, because a slip would give them to another property. */
+/** Whether items can be dragged to a lane. Keys cannot, because a slip of the mouse would give them to another property. */
 export function fitsLane(items: readonly Item[], lane: Lane): boolean {
   const fits = ({ lane: own }: Item): boolean =>
     own.id === items[0]!.lane.id && own.type === lane.type && own.listName === lane.listName;

@@ -10,6 +10,8 @@ import { placeOf } from './move-and-trim.js';
 import { nameOf } from './relative-times/follow-anchors.js';
 import { mapValues, without } from './walk-document.js';
 
+const ALREADY_THERE = 'The same item is at that time already. Move the playhead, or choose another track.';
+
 /**
  * Pastes copies of items, with the first at `at`. Items from a single lane go into the current lane if they fit it, and
  * all others go into their own lanes. A copied line or marker gets a new name, and the copies that were tied to it are
@@ -49,8 +51,6 @@ export function pasteItems(
   if (repeats > 0 && repeats === copied.length) throw new EditError(ALREADY_THERE);
   return { document, selects };
 }
-
-const ALREADY_THERE = 'The same item is at that time already. Move the playhead, or choose another track.';
 
 /** `names` has the new name of each line and marker that is copied. */
 function copyOf(item: Item, lane: Lane, place: Pick<Item, 'at' | 'end'>, names: ReadonlyMap<string, string>): Fields {
@@ -94,14 +94,14 @@ function takesItemsOf(lane: Lane, origin: Lane): boolean {
   return propertyOf(lane) === propertyOf(origin) && (valueType === undefined || valueType === valueTypeOf(origin));
 }
 
-/** Such as `position` or `position.x`. An object's name may contain dots, so the target is read from its end. */
+/** The property that a lane keys, such as `position` or `position.x`. An object's name may contain dots, so the target is read from its end. */
 function propertyOf({ track }: Lane): string {
   const steps = splitPath(textIn(track!.target));
   const isPart = steps.length > 2 && /^([xyzwrgba]|\d+)$/.test(steps.at(-1)!);
   return steps.slice(isPart ? -2 : -1).join('.');
 }
 
-/** Undefined for a track with no keys. */
+/** The type of a lane's values, or undefined if it has no keys. */
 function valueTypeOf({ track }: Lane): string | undefined {
   const value = valueAt(track, ['keys', 0, 'value']);
   if (value === undefined) return undefined;

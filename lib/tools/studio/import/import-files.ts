@@ -4,7 +4,7 @@ import { reasonOf } from '../../../core/index.js';
 import { inFile, looksLikeAudio, Remarks } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { addImportedTracks, addSound, type DropPlace } from './add-to-document.js';
-import { type Change, EditError } from '../edits/items.js';
+import { type Change, reasonForRejection } from '../edits/items.js';
 import type { Session } from '../session.js';
 import { bytesOf } from './file-bytes.js';
 import { addModel, isModel, isPartOfModel } from './model-files.js';
@@ -81,8 +81,7 @@ function applyAll(start: DocumentState, imports: readonly Import[]): Change {
       each.replaced = result.replaced;
       change = result;
     } catch (error) {
-      if (!(error instanceof EditError)) throw error;
-      each.error = error.message;
+      each.error = reasonForRejection(error);
     }
   }
   return change;
@@ -118,6 +117,7 @@ function namesOf(imports: readonly Import[]): string {
   return imports.map(({ file }) => file.name).join(', ');
 }
 
+/** Reads one file, copies it into the project if the document will name it, and returns the edit that adds it. */
 async function read(each: Import, drop: Drop): Promise<ImportEdit> {
   const { file, stored, remarks } = each;
   const { session, files, place, language } = drop;

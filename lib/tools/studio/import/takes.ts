@@ -1,6 +1,13 @@
 /** Edits that give lines and audio clips another recording. */
 import { type Fields, LanguageChoice, revise, textAt } from '../../../compiler/index.js';
-import { fileNameOf, FormatError, remarksOnSwap, sourcesIn, type Take, withTake } from '../../../formats/index.js';
+import {
+  fileNameOf,
+  type LineWithTake,
+  remarksOnSwap,
+  sourcesIn,
+  type Take,
+  withTake,
+} from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
 import { type Change, EditError, reviseItems } from '../edits/items.js';
@@ -15,14 +22,9 @@ export interface Imported extends Change {
   readonly replaced?: string;
 }
 
-interface Swap extends Pick<Imported, 'remarks' | 'replaced'> {
-  readonly value: Fields;
-  readonly documentLanguage?: string;
-}
-
-/** Each item is a line or an audio clip. */
+/** Makes a take the recording of each item, which is a line or an audio clip. */
 export function giveTake(state: DocumentState, items: readonly Item[], take: Take): Imported {
-  const swaps = items.map((item) => ({ item, ...(isLine(item) ? inLine : inClip)(state, item, take) }));
+  const swaps = items.map((item) => ({ item, ...withNewTake(state, item, take) }));
   const revised = reviseItems(state.document, swaps);
   const language = swaps.find((swap) => swap.documentLanguage)?.documentLanguage ?? revised.language;
   return {
@@ -59,15 +61,9 @@ function isLine({ lane }: Item): boolean {
   return lane.type === 'dialogue';
 }
 
-function inLine({ document }: DocumentState, { value: line }: Item, take: Take): Swap {
-  try {
-    return withTake(document, line, take);
-  } catch (error) {
-    throw error instanceof FormatError ? new EditError(error.message) : error;
-  }
-}
-
-function inClip(state: DocumentState, { value: clip, lane }: Item, { src }: Take): Swap {
+function withNewTake(state: DocumentState, item: Item, take: Take): LineWithTake {
+  if (isLine(item)) return withTake(state.document, item.value, take);
+  const [{ value: clip, lane }, { src }] = [item, take];
   if (clip.src === src) return { value: clip, remarks: [] };
   const [duration = NaN, whole = NaN] = [state.times.read(clip.duration), state.lengthOfClip(clip, lane.track)];
   const playsWholeFile = !clip.loop && !clip.offset && Math.abs(duration - whole) < WHOLE_FILE;

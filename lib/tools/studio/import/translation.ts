@@ -1,11 +1,8 @@
 /** Imports subtitles as a translation, when they are dropped while another language than the document's is chosen. */
-import { type CinematicDocument, type Fields, recordsAt, revise, valueAt } from '../../../compiler/index.js';
-import { isRecord } from '../../../core/index.js';
+import { type CinematicDocument, recordsAt, revise } from '../../../compiler/index.js';
 import { isVarietyOf, matchTimes, originalLanguageOf, type Remarks } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
-import { reviseItems } from '../edits/items.js';
-import { findLanguage } from '../edits/languages.js';
 import type { Imported } from './takes.js';
 
 /**
@@ -20,32 +17,21 @@ export async function planTranslation(
 ): Promise<((state: DocumentState) => Imported) | undefined> {
   const original = originalLanguageOf(state.document);
   if (language === undefined || original === undefined || isVarietyOf(language, original)) return undefined;
-  const lines = state.itemsOfType('dialogue');
   const cues = recordsAt(imported, ['tracks', 0, 'lines']).map(({ at, duration }) => ({
     at: Number(at),
     end: Number(at) + Number(duration),
   }));
-  const spans = lines.map(({ at, end }) => ({ at, end }));
+  const spans = state.itemsOfType('dialogue').map(({ at, end }) => ({ at, end }));
   if (matchTimes(spans, cues).matched.size === 0) return undefined;
 
   const { mergeImport } = await import('../../../formats/merge/merge-import.js');
-  const byPlace = new Map(lines.map((line) => [String(line.path), line]));
-  const lineTimes = (track: number, index: number): Item | undefined =>
-    byPlace.get(String(['tracks', track, 'lines', index]));
-  const options = { language, lineTimes, replace: true };
-  const merged = mergeImport({ ...state.document, language: original }, imported, options, remarks);
-  const texts = new Map(lines.map(({ id, path }) => [id, valueAt(merged, [...path, 'text'])]));
-
-  // The lines may be edited before the edit is made, so only their text in this language is taken from `merged`.
-  const translate = ({ id, value }: Item): Fields => {
-    const all = texts.get(id);
-    const tag = isRecord(all) ? findLanguage(Object.keys(all), language) : undefined;
-    if (tag === undefined) return value;
-    const table = isRecord(value.text) ? value.text : { [original]: value.text };
-    return revise(value, { text: revise(table, { [tag]: valueAt(all, [tag]) }) });
-  };
+  const subtitles = { ...imported, tracks: imported.tracks!.filter(({ type }) => type === 'dialogue') };
   return (latest) => {
-    const changes = latest.itemsWith(new Set(texts.keys())).map((item) => ({ item, value: translate(item) }));
-    return { document: reviseItems(latest.document, changes), remarks: [] };
+    const byPlace = new Map(latest.itemsOfType('dialogue').map((line) => [String(line.path), line]));
+    const lineTimes = (track: number, index: number): Item | undefined =>
+      byPlace.get(String(['tracks', track, 'lines', index]));
+    const options = { language, lineTimes, replace: true };
+    const { tracks } = mergeImport({ ...latest.document, language: original }, subtitles, options, remarks);
+    return { document: revise(latest.document, { tracks }), remarks: [] };
   };
 }

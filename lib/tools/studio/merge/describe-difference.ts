@@ -5,7 +5,7 @@ import type { Difference } from './three-way-merge.js';
 const LONGEST_VALUE = 160;
 const NAMING_FIELDS = ['id', 'name', 'target', 'speaker', 'rtpc', 'src', 'clip', 'camera', 'type'];
 
-/** Such as `dialogue › warn at 2.5 › text › de`. */
+/** Names the place of a difference, such as `dialogue › warn at 2.5 › text › de`. */
 export function describePlace({ path, holders }: Difference): string {
   const fields = path.slice(path.map((step) => typeof step).lastIndexOf('number') + 1);
   const list = path[0] === 'tracks' || holders.length === 0 ? [] : [path[0]];

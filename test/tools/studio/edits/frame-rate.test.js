@@ -114,6 +114,13 @@ test('times keep their forms where the new rate allows it, and a change back res
   expect(textIn(editor)).toBe(WRITTEN);
 });
 
+test('a field that twopop does not know keeps its text, even if that looks like frames', async () => {
+  const cues = [{ at: '7f', name: 'a', mood: '7f' }];
+  const editor = await editorOf({ fps: 30, 'x-tool': { at: '7f' }, tracks: [{ type: 'cue', cues }] });
+  editor.edit('', (state) => changeFrameRate(state, 60));
+  expect(documentIn(editor)).toMatchObject({ 'x-tool': { at: '7f' }, tracks: [{ cues: [{ at: '14f', mood: '7f' }] }] });
+});
+
 test.each([0, 'fast', 5000])('an FPS of %j is refused', async (fps) => {
   const editor = await editorOf({ fps: 30, tracks: [cueTrack(1)] });
   expect(editor.edit('', (state) => changeFrameRate(state, fps))).toMatch(/Write a frame rate/);

@@ -80,6 +80,7 @@ export function cutAt({ timeline }: CompiledDocument, storyTime: number): Cut | 
   return timeline.cuts.filter(({ at }) => at <= storyTime + EPSILON).at(-1);
 }
 
+/** Rejects a key on the rotation of a camera that the cut's `lookAt` aims. */
 function checkAim(state: DocumentState, at: number, target: string): void {
   const { camera, lookAt } = cutAt(state, at) ?? {};
   const turned = state.targets.find(target).properties[0]!.rotation?.object;

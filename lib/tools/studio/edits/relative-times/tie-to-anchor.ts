@@ -36,7 +36,7 @@ export function anchorAt(state: DocumentState, storyTime: number): Anchor | unde
 
 /**
  * Ties whole items to an anchor, if an edge of one of them lies on it. All the items keep their distance from the
- * anchor. Apart from the leader, an item that is already tied to something else is left alone.
+ * anchor. With a `leaderId`, such as that of the dragged item, other items that are already tied are left alone.
  */
 export function tieItems(state: DocumentState, ids: ReadonlySet<number>, anchor: Anchor, leaderId?: number): Fields {
   const items = state.itemsWith(ids);
