@@ -64,7 +64,7 @@ export const gainDb = v.optional(
 );
 
 export const LANGUAGE_TAG = /^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*$/;
-const LANGUAGE_FIX = 'Write a language tag, such as "en", "de" or "pt-BR".';
+export const LANGUAGE_FIX = 'Write a language tag, such as "en", "de" or "pt-BR".';
 export const language = v.pipe(v.string(LANGUAGE_FIX), v.regex(LANGUAGE_TAG, LANGUAGE_FIX));
 
 /** Whether a value is an object with an entry for each language. An object with a `src` is a clip instead. */

@@ -1,7 +1,7 @@
 // The compiler checks a document and turns it into plain data.
 export { ClipLengths } from './clip-lengths.js';
 export { compileTimeline, compileValid } from './compile.js';
-export { DOCUMENT_VERSION, fields, isByLanguage, language, LANGUAGE_TAG } from './fields.js';
+export { DOCUMENT_VERSION, fields, isByLanguage, language, LANGUAGE_FIX, LANGUAGE_TAG } from './fields.js';
 export { filesToMeasure } from './files-to-measure.js';
 export {
   fieldOf,

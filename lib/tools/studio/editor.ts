@@ -5,15 +5,15 @@ import type { Source } from '../../formats/index.js';
 import type { Compiler } from './document/incremental-compiler.js';
 import { DocumentState } from './document/document-state.js';
 import { idsOf, type Item, type Lane } from './document/lane.js';
-import { blockingConflict, newErrors } from './document/regressions.js';
-import { type Change, reasonForRejection } from './edits/items.js';
-import { type Extent, revert } from './merge/revert.js';
+import { blockingConflict, newErrors } from './document/new-diagnostics.js';
+import { type Change, reasonForRejection } from './edits/basic-edits.js';
+import { type Extent, revert } from './merge/revert-edit.js';
 
 /** Works out a change to a state of the document. It may throw an `EditError`. */
 export type Edit = (state: DocumentState) => Change | Fields;
 
 /** Decides whether a new error stops an edit. By default, every new error does. */
-type Rejects = (error: Diagnostic) => boolean;
+export type Rejects = (error: Diagnostic) => boolean;
 
 /** A series of edits that makes one undo step, such as a drag. Each edit starts from the state before the first. */
 export interface Gesture {

@@ -5,11 +5,11 @@ import { fileNameOf, printDocument } from '../../formats/index.js';
 import type { Director } from '../../runtime/index.js';
 import { readDraft, replaceDraft } from './storage/indexed-db.js';
 import { DownloadStore } from './storage/download-store.js';
-import { moveDraft } from './storage/move-draft.js';
-import { openSource } from './storage/open-source.js';
+import { moveDraft } from './storage/move-draft-to-server-id.js';
+import { openSource } from './storage/open-document.js';
 import { fingerprintOf } from './storage/revision.js';
 import { ServerStore } from './storage/server-store.js';
-import type { Store } from './storage/store.js';
+import type { Store } from './storage/file-store.js';
 
 /** Settings for {@link mountStudio}: the options that `loadTimeline` was given, and `picture`. All are optional. */
 export interface StudioOptions<

@@ -1,24 +1,23 @@
 import { computed, signal } from '@preact/signals';
 import { auditTime, distinctUntilChanged, map, Subscription } from 'rxjs';
 import { AudioCache, type LoadTimelineOptions, mixerOf, WorkerStreamer } from '../../audio/index.js';
-import { idOf, isSameInAnyOrder } from '../../compiler/index.js';
+import { idOf } from '../../compiler/index.js';
 import { type Diagnostic, type Timeline, toDiagnostic } from '../../core/index.js';
 import type { Source } from '../../formats/index.js';
 import type { Director } from '../../runtime/index.js';
 import { chosenLanguage } from './chosen-language.js';
 import { Compiler } from './document/incremental-compiler.js';
 import type { Item } from './document/lane.js';
-import { type Edit, Editor } from './editor.js';
-import type { Change } from './edits/items.js';
+import { type Edit, Editor, type Rejects } from './editor.js';
 import { type Condition, Notices } from './notices.js';
 import { Player } from './playback/player.js';
 import { SceneTree } from './scene/scene-tree.js';
 import { audioFilesOf, Recordings } from './sound/recordings.js';
-import { Saving } from './storage/saving.js';
-import type { Store } from './storage/store.js';
+import { Saving } from './storage/save-and-sync.js';
+import type { Store } from './storage/file-store.js';
 import { View } from './timeline/zoom-and-scroll.js';
-import { laneOfTrack } from './typing/field-owner.js';
-import { TypedTexts } from './typing/typed-texts.js';
+import { laneOfTrack } from './text-fields/field-owner.js';
+import { TypedTexts } from './text-fields/typed-texts.js';
 
 export interface SessionSettings {
   readonly director: Director;
@@ -49,8 +48,7 @@ export interface FocusRequest {
 interface EditOptions {
   /** A sentence for the status bar, in case the edit changes nothing. */
   readonly unchanged?: string;
-  /** Decides whether a new error stops the edit. By default, every new error does. */
-  readonly rejects?: (error: Diagnostic) => boolean;
+  readonly rejects?: Rejects;
 }
 
 interface EditResult {
@@ -186,23 +184,17 @@ export class Session {
   attempt(label: string, edit: Edit, { unchanged, rejects }: EditOptions = {}): EditResult {
     const { editor } = this;
     const track = editor.lane.peek()?.track;
-    let isDifferent = false as boolean;
-    const withoutCopies: Edit = (state) => {
-      const result = edit(state);
-      const document = result === state.document || 'version' in result ? result : (result as Change).document;
-      isDifferent = !isSameInAnyOrder(document, state.document);
-      // An equal copy of the document would make an undo step that undoes nothing.
-      return isDifferent || document === state.document ? result : state.document;
-    };
-    const rejection = editor.edit(label, withoutCopies, rejects);
+    const before = editor.source.peek();
+    const rejection = editor.edit(label, edit, rejects);
+    const hasChanged = editor.source.peek() !== before;
     this.notices.end(REJECTION_NOTICE);
     // A lane's id changes when its track gains or loses its list, as a mouth track does when it gets a speaker.
     if (track && !editor.lane.peek() && editor.laneId.peek() !== undefined)
       editor.laneId.value = laneOfTrack(editor.state.peek(), idOf(track))?.id;
     if (rejection !== undefined) this.say('');
-    else if (isDifferent) this.say(`Done: ${label}.`);
+    else if (hasChanged) this.say(`Done: ${label}.`);
     else this.say(unchanged === undefined ? `Nothing changed: ${label}.` : `Nothing changed. ${unchanged}`);
-    return { hasChanged: rejection === undefined && isDifferent, rejection };
+    return { hasChanged, rejection };
   }
 
   /** Moves the stopped playhead and poses the scene at once. A seek alone would pose it on the next frame. */

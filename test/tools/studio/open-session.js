@@ -7,7 +7,7 @@ import { fitAspect } from '../../../lib/adapters/three/aspect.ts';
 import { timelineOf } from '../../support/play.js';
 import { tone, wavBytes } from '../../support/render.js';
 
-vi.mock('../../../lib/tools/studio/storage/saving.ts', () => ({
+vi.mock('../../../lib/tools/studio/storage/save-and-sync.ts', () => ({
   Saving: class {
     tab = { id: 'a', page: 'only', otherPages: async () => [] };
     constructor(_, store) {

@@ -9,7 +9,7 @@ import { addItem, addOfType, addTrack, itemInPlaceOfNew, laneOfType } from '../e
 import { type Anchor, tieItems } from '../edits/relative-times/tie-to-anchor.js';
 import { pasteItems } from '../edits/paste.js';
 import { addSpan, addSpeedKey } from '../edits/dilation.js';
-import type { Change } from '../edits/items.js';
+import type { Change } from '../edits/basic-edits.js';
 import { nudgeItems, trimItemsTo } from '../edits/move-and-trim.js';
 import { countFollowers, removeItems } from '../edits/relative-times/follow-anchors.js';
 import { shiftTrack } from '../edits/tracks.js';

@@ -2,7 +2,7 @@
 import * as handlers from './handlers.js';
 import { removeTrack } from '../edits/tracks.js';
 import type { Session } from '../session.js';
-import { undoOrRedo } from '../undo.js';
+import { undoOrRedo } from './undo.js';
 
 export interface Command {
   readonly group: 'Play' | 'Select' | 'Edit' | 'View';

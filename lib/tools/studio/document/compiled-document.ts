@@ -2,7 +2,7 @@ import { ClipLengths, type Fields, LanguageChoice, textAt, type TrackType } from
 import type { Diagnostic, Timeline } from '../../../core/index.js';
 import { TargetFinder } from '../scene/target-finder.js';
 import type { Compiler } from './incremental-compiler.js';
-import { Times } from './times.js';
+import { Times } from './read-and-write-times.js';
 
 /** One version of the document, with its timeline and its errors. It is immutable. */
 export class CompiledDocument {

@@ -14,8 +14,8 @@ import {
 } from '../../../compiler/index.js';
 import { type Diagnostic, DocumentError, invalidValue, isRecord, type Timeline } from '../../../core/index.js';
 import type { TargetFinder } from '../scene/target-finder.js';
-import { withExceptionsReported } from './guard-track-type.js';
-import { EMPTY_TRACK, LanguageErrors } from './language-errors.js';
+import { withExceptionsReported } from './catch-track-exceptions.js';
+import { EMPTY_TRACK, LanguageErrors } from './errors-in-other-languages.js';
 
 export interface CompilerSettings {
   /** Called for each compilation. */

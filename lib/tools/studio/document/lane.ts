@@ -19,7 +19,7 @@ import {
 import type { CompiledDocument } from './compiled-document.js';
 import { ANY_SHAPE, isBuiltIn, type Shape, trackShape } from './schema-shapes.js';
 
-/** The part of an audio file that an item plays. `at` and `end` are in lane time: see `Lane.toClock`. */
+/** The part of an audio file that an item plays. `at` and `end` are in lane time: see `Lane.toLaneTime`. */
 export interface SoundRegion {
   readonly address: string;
   readonly at: number;
@@ -111,16 +111,16 @@ export class Lane {
   }
 
   /** Lane time is running time for sound that ignores the dilation, and story time in every other lane. */
-  toClock(storyTime: number): number {
+  toLaneTime(storyTime: number): number {
     return this.#isInRealTime ? this.state.timeline.map.runningTime(storyTime) : storyTime;
   }
 
-  fromClock(seconds: number): number {
+  fromLaneTime(seconds: number): number {
     return this.#isInRealTime ? this.state.timeline.map.storyTime(seconds) : seconds;
   }
 
   /** Whether times can be text, such as frames or relative times. A game's own type may accept only seconds. */
-  get takesText(): boolean {
+  get acceptsTextTimes(): boolean {
     if (this.isDilation || isBuiltIn(this.type)) return true;
     const types = this.itemShape.fields.get('at')?.types;
     if (types) return types.size === 0 || types.has('string');
@@ -141,7 +141,7 @@ export class Lane {
   /** The story time of an `at` or a `to`. */
   read(written: unknown): number | undefined {
     const seconds = this.state.times.read(this.activeTime(written));
-    return seconds !== undefined && this.#isRunning(written) ? this.fromClock(seconds) : seconds;
+    return seconds !== undefined && this.#isRunning(written) ? this.fromLaneTime(seconds) : seconds;
   }
 
   /** Rewrites an `at` or a `to` so that it stands for a story time. The time keeps its form. */
@@ -149,14 +149,16 @@ export class Lane {
     const old = this.activeTime(written);
     // An unreadable time, such as one from a deleted line, has no form to keep.
     const model = this.state.times.read(old) === undefined ? undefined : old;
-    const time = this.writeSeconds(model, this.#isRunning(model) ? this.toClock(storyTime) : storyTime);
+    const time = this.writeSeconds(model, this.#isRunning(model) ? this.toLaneTime(storyTime) : storyTime);
     return time === old ? written : this.withActiveTime(written, time);
   }
 
   /** Rewrites a length, or a time in lane time. */
   writeSeconds(written: unknown, seconds: number): unknown {
     const time = this.state.times.rewrite(written, seconds);
-    return typeof time === 'string' && typeof written !== 'string' && !this.takesText ? exactNumber(seconds) : time;
+    return typeof time === 'string' && typeof written !== 'string' && !this.acceptsTextTimes
+      ? exactNumber(seconds)
+      : time;
   }
 
   /**
@@ -191,7 +193,8 @@ export class Lane {
     const at = this.read(value.at ?? value.from);
     if (at === undefined) return undefined;
     const length = this.state.times.read(value.duration) ?? this.#naturalLength(value, index, at);
-    const to = this.read(value.to) ?? (length === undefined ? undefined : this.fromClock(this.toClock(at) + length));
+    const to =
+      this.read(value.to) ?? (length === undefined ? undefined : this.fromLaneTime(this.toLaneTime(at) + length));
     const path = this.hasList ? [...this.path, index] : this.path;
     const [end, sounds] = [Math.max(at, to ?? at), this.#soundsOf(index, at, to ?? at)];
     return { id: idOf(value), lane: this, value, path, at, end, isRange: to !== undefined, sounds };
@@ -203,7 +206,7 @@ export class Lane {
     if (this.type === 'dialogue')
       return ((this.compiled as DialogueTrack | undefined)?.spokenLines[index]?.line.end ?? at + 1) - at;
     if (this.type !== 'audio' && this.type !== 'animation') return undefined;
-    if (value.loop) return Math.max(1, this.toClock(this.state.timeline.duration) - this.toClock(at));
+    if (value.loop) return Math.max(1, this.toLaneTime(this.state.timeline.duration) - this.toLaneTime(at));
     const offset = this.state.times.read(value.offset) ?? 0;
     const whole = this.state.lengthOfClip(value, this.track);
     return whole === undefined ? 1 : Math.max(0, whole - offset) / speedOfClip(value);
@@ -214,7 +217,9 @@ export class Lane {
       const clip = (this.compiled as AudioTrack | undefined)?.clips[index];
       if (!clip) return [];
       const { src, offset, loop, attacks } = clip;
-      return [{ address: src, at: this.toClock(at), end: this.toClock(end), offset, lengthFactor: 1, loop, attacks }];
+      return [
+        { address: src, at: this.toLaneTime(at), end: this.toLaneTime(end), offset, lengthFactor: 1, loop, attacks },
+      ];
     }
     if (this.type !== 'dialogue') return [];
     return ((this.compiled as DialogueTrack | undefined)?.spokenLines[index]?.clips ?? []).map((clip) => {

@@ -14,7 +14,7 @@ import {
   namesIn,
   EditError,
   unusedName,
-} from './items.js';
+} from './basic-edits.js';
 import { keyedValue } from './keys/set-keys.js';
 
 /** The names in the scene that a new track or item can use. */

@@ -4,7 +4,7 @@ import { MAX_DILATION, MIN_DILATION } from '../../../core/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Edge, Item } from '../document/lane.js';
 import { anchorAt, tieItems } from './relative-times/tie-to-anchor.js';
-import { addItems, type Change, reviseItem } from './items.js';
+import { addItems, type Change, reviseItem } from './basic-edits.js';
 
 /** The speed of a new span: slow enough to hear, with room to drag it both ways. */
 const FIRST_SPEED = 0.25;

@@ -5,8 +5,8 @@ import { exactNumber, frameRate, isAbsolute, isRecord } from '../../../core/inde
 import type { CompiledDocument } from '../document/compiled-document.js';
 import type { Item, Lane } from '../document/lane.js';
 import { ANY_SHAPE, headShape, isBuiltIn, type Shape, trackShape } from '../document/schema-shapes.js';
-import { decimalText, textLike } from '../document/time-forms.js';
-import type { Times } from '../document/times.js';
+import { decimalText, textLike } from '../document/format-time.js';
+import type { Times } from '../document/read-and-write-times.js';
 import { mapValues } from './walk-document.js';
 
 type Convert = (time: string) => unknown;
@@ -57,7 +57,7 @@ function convertTimes(root: Fields, rootShape: Shape, convert: Convert, isOwn: b
     return mapValues(value, (inner, key) => {
       const innerShape = hasTags ? each : (fields.get(String(key)) ?? each);
       // A key's `value` accepts a number and text too. A field that twopop does not know belongs to another tool.
-      const isLeftAlone = !isOwn && (key === 'value' || (!innerShape && types.size > 0));
+      const isLeftAlone = !isOwn && (key === 'value' || (!innerShape && fields.size > 0));
       return isLeftAlone ? inner : visit(inner, innerShape ?? ANY_SHAPE, String(key));
     });
   };

@@ -1,14 +1,9 @@
-/**
- * Lists and renames the languages of a document. Tags that differ only in spelling, such as "de" and "DE", are one
- * language.
- */
-import { type Fields, isByLanguage, LANGUAGE_TAG, revise } from '../../../compiler/index.js';
+/** Lists and renames a document's languages. Two spellings of a tag, such as "de" and "DE", are one language. */
+import { type Fields, isByLanguage, LANGUAGE_FIX, LANGUAGE_TAG, revise } from '../../../compiler/index.js';
 import { isSameLanguage } from '../../../formats/index.js';
 import { textIn } from '../document/lane.js';
-import { EditError } from './items.js';
+import { EditError } from './basic-edits.js';
 import { reviseMatches } from './walk-document.js';
-
-export const LANGUAGE_FIX = 'Write a language tag, such as "en", "de" or "pt-BR".';
 
 const languagesByDocument = /* @__PURE__ */ new WeakMap<Fields, readonly string[]>();
 

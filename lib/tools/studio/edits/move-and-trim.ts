@@ -3,7 +3,7 @@ import { EPSILON, isRecord } from '../../../core/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Edge, type Item, type Lane, speedOfClip, startFieldOf } from '../document/lane.js';
 import { fitRamps } from './dilation.js';
-import { addItems, coveredBy, type ItemChange, keysUnder, EditError, removalsOf, reviseItems } from './items.js';
+import { addItems, coveredBy, type ItemChange, keysUnder, EditError, removalsOf, reviseItems } from './basic-edits.js';
 import { followerTest } from './relative-times/follow-anchors.js';
 
 interface Placed extends ItemChange {
@@ -50,8 +50,8 @@ function shiftItems(state: DocumentState, items: readonly Item[], seconds: numbe
 export function placeOf(item: Item, storyTime: number, lane: Lane): { readonly at: number; readonly end: number } {
   const { times } = lane.state;
   const at = times.withoutRounding(storyTime);
-  const length = item.lane.toClock(item.end) - item.lane.toClock(item.at);
-  return { at, end: times.withoutRounding(lane.fromClock(lane.toClock(at) + length)) };
+  const length = item.lane.toLaneTime(item.end) - item.lane.toLaneTime(item.at);
+  return { at, end: times.withoutRounding(lane.fromLaneTime(lane.toLaneTime(at) + length)) };
 }
 
 /** Moves one edge of each item by some story seconds, but not past the ends of a clip's file or animation. */
@@ -78,18 +78,18 @@ function trim(state: DocumentState, item: Item, edge: Edge, storyTime: number): 
   const { lane, value } = item;
   const { times } = state;
   const isClip = lane.type === 'audio' || lane.type === 'animation';
-  const [oldStart, oldEnd] = [lane.toClock(item.at), lane.toClock(item.end)];
+  const [oldStart, oldEnd] = [lane.toLaneTime(item.at), lane.toLaneTime(item.end)];
   const [offset, speed] = [times.read(value.offset) ?? 0, isClip ? speedOfClip(value) : 1];
   const shortest = Math.min(times.frame, oldEnd - oldStart);
   const whole = isClip && !value.loop ? (state.lengthOfClip(value, lane.track) ?? Infinity) : Infinity;
   const earliest = Math.max(0, isClip && !value.loop ? oldStart - offset / speed : 0);
   const latest = Math.max(oldEnd, oldStart + (whole - offset) / speed);
-  const wanted = lane.toClock(times.withoutRounding(Math.max(0, storyTime)));
+  const wanted = lane.toLaneTime(times.withoutRounding(Math.max(0, storyTime)));
   const start = edge === 'start' ? Math.max(earliest, Math.min(oldEnd - shortest, wanted)) : oldStart;
   const end = edge === 'end' ? Math.min(latest, Math.max(oldStart + shortest, wanted)) : oldEnd;
   if (Math.abs(start - oldStart) + Math.abs(end - oldEnd) < EPSILON) return { item, value, at: item.at };
 
-  const at = lane.fromClock(start);
+  const at = lane.fromLaneTime(start);
   const first = startFieldOf(value);
   const changes: Record<string, unknown> = { [first]: lane.write(value[first], at) };
   if (isClip && start !== oldStart) {
@@ -100,7 +100,7 @@ function trim(state: DocumentState, item: Item, edge: Edge, storyTime: number): 
   if (isRecorded && start !== oldStart) changes.audio = trimRecording(state, value.audio, start - oldStart);
   // An item that ends with its file gets no duration when its start is trimmed, so it still follows a new take.
   const endsWithFile = (isClip || isRecorded) && edge === 'start' && value.duration === undefined;
-  if (value.to !== undefined) changes.to = lane.write(value.to, lane.fromClock(end));
+  if (value.to !== undefined) changes.to = lane.write(value.to, lane.fromLaneTime(end));
   else if (!endsWithFile) changes.duration = lane.writeSeconds(value.duration, end - start);
   if (lane.isDilation) changes.ramp = fitRamps(state, value, end - start);
   return { item, value: revise(value, changes), at };

@@ -5,7 +5,16 @@ import { splitPath } from '../../../runtime/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
 import { copyAtFrameRate } from './frame-rate.js';
-import { addItems, type Change, isKeyOrCut, itemsAt, keysUnder, namesIn, EditError, unusedName } from './items.js';
+import {
+  addItems,
+  type Change,
+  isKeyOrCut,
+  itemsAt,
+  keysUnder,
+  namesIn,
+  EditError,
+  unusedName,
+} from './basic-edits.js';
 import { placeOf } from './move-and-trim.js';
 import { nameOf } from './relative-times/follow-anchors.js';
 import { mapValues, without } from './walk-document.js';

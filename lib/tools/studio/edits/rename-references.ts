@@ -1,7 +1,7 @@
 /** Keeps the references to speakers, stems and RTPCs valid through an edit. For times, see `relative-times`. */
 import { type Fields, idOf, listAt, recordsAt, reviseAt, textAt, valueAt } from '../../../compiler/index.js';
 import { isRecord } from '../../../core/index.js';
-import { EditError } from './items.js';
+import { EditError } from './basic-edits.js';
 import { reviseMatches } from './walk-document.js';
 
 /** The name of each object, by its `idOf`. */

@@ -4,7 +4,7 @@ import { type DocumentPath, isHexColor, isRecord } from '../../../core/index.js'
 import { fixedEndOf, isVarietyOf, originalLanguageOf, sourcesIn } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { type Item, type Lane, textIn } from '../document/lane.js';
-import { EditError, reviseItems } from './items.js';
+import { EditError, reviseItems } from './basic-edits.js';
 import { canonicalLanguage } from './languages.js';
 import { followNames } from './rename-references.js';
 import { checkFieldOfView } from './keys/plan-keys.js';

@@ -1,7 +1,7 @@
 import { listAt, reviseAt } from '../../../compiler/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Lane } from '../document/lane.js';
-import type { Change } from './items.js';
+import type { Change } from './basic-edits.js';
 import { followNames } from './rename-references.js';
 import { untie } from './relative-times/follow-anchors.js';
 

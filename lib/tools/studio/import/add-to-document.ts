@@ -3,8 +3,8 @@ import { type Fields, recordsAt } from '../../../compiler/index.js';
 import { EPSILON } from '../../../core/index.js';
 import { findEqualTrack, namesInTracks, type Take, trackNameOf, withLineIds } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
-import { giveTake, giveTakeByName, type Imported } from './takes.js';
-import { addItems, addTracks, namesIn, EditError, unusedName } from '../edits/items.js';
+import { giveTake, giveTakeByName, type Imported } from './assign-take.js';
+import { addItems, addTracks, namesIn, EditError, unusedName } from '../edits/basic-edits.js';
 import { moveItems } from '../edits/move-and-trim.js';
 import { reviseTimeNames } from '../edits/relative-times/rewrite-times.js';
 

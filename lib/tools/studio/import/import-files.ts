@@ -4,11 +4,11 @@ import { reasonOf } from '../../../core/index.js';
 import { inFile, looksLikeAudio, Remarks } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { addImportedTracks, addSound, type DropPlace } from './add-to-document.js';
-import { type Change, reasonForRejection } from '../edits/items.js';
+import { type Change, reasonForRejection } from '../edits/basic-edits.js';
 import type { Session } from '../session.js';
 import { bytesOf } from './file-bytes.js';
 import { addModel, isModel, isPartOfModel } from './model-files.js';
-import type { Imported } from './takes.js';
+import type { Imported } from './assign-take.js';
 import { planTranslation } from './translation.js';
 
 /** What the files of one drop have in common. */

@@ -3,7 +3,7 @@ import { type CinematicDocument, recordsAt, revise } from '../../../compiler/ind
 import { isVarietyOf, matchTimes, originalLanguageOf, type Remarks } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
-import type { Imported } from './takes.js';
+import type { Imported } from './assign-take.js';
 
 /**
  * Matches subtitles to lines as `twopop import --into --language` does, and returns the edit that adds their text to

@@ -5,7 +5,7 @@
 import { type Fields, idOf, isSame, revise } from '../../../compiler/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { changeFrameRate } from '../edits/frame-rate.js';
-import { unusedName } from '../edits/items.js';
+import { unusedName } from '../edits/basic-edits.js';
 import { renameTimeName, reviseTimeNames } from '../edits/relative-times/rewrite-times.js';
 import { differencesOf, timeReader, type Versions } from './three-way-merge.js';
 

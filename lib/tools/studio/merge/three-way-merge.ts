@@ -40,7 +40,7 @@ type Place = Pick<Difference, 'path' | 'holders'>;
 /** An item's id. Any other value in a list of items is invalid, and is matched by its text. */
 type Key = number | string;
 
-/** Two new tracks are the same track if they share an item, have the same target, or differ only in their items. */
+/** Tracks that both sides have added are one track if they share an item, have the same target, or differ only in their items. */
 const TWIN_TRACK_RULES: readonly Rule[] = [
   sharingItems(byRole),
   same((track) => byFields('target', 'speaker', 'rtpc')(track) && byRole(track)),
@@ -141,9 +141,7 @@ function twinRules(list: unknown, timeOf: Versions['timeOf']): Rule[] {
   return [sameContent, same(byAllBut()), ...(list === 'tracks' ? TWIN_TRACK_RULES : [itemRule])];
 }
 
-/**
- * A list of plain values, such as a vector, merges as one value. So does a list whose plain values both sides changed.
- */
+/** A list of plain values, such as a vector, merges as one value. So does a mixed list whose plain values conflict. */
 function mergesByItem(...lists: readonly [base: unknown[], own: unknown[], other: unknown[]]): boolean {
   const [base, own, other] = lists.map((list) => list.filter((item) => !isRecord(item)));
   const agree = isSameInAnyOrder(own, base) || isSameInAnyOrder(other, base) || isSameInAnyOrder(own, other);

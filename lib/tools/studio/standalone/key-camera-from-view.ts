@@ -6,7 +6,7 @@ import { shotWeight } from '../../../runtime/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
 import { editTime } from '../playback/playhead-edit-time.js';
-import { addItems, addTracks, type Change, EditError, reviseItem } from '../edits/items.js';
+import { addItems, addTracks, type Change, EditError, reviseItem } from '../edits/basic-edits.js';
 import { checkKeysShow, cutAt, withNearKeysAt } from '../edits/keys/set-keys.js';
 import { planKeys, type TargetValue, writersOfTarget } from '../edits/keys/plan-keys.js';
 import { type CutTime, setShotKeys, type ShotRange } from '../edits/keys/camera-shot-keys.js';

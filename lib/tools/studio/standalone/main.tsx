@@ -7,7 +7,7 @@ import { BUILT_IN_TRACKS, compileTimeline } from '../../../compiler/index.js';
 import { reasonOf } from '../../../core/index.js';
 import { Director } from '../../../runtime/index.js';
 import { renderStudio } from '../ui/render-studio.js';
-import { openSource } from '../storage/open-source.js';
+import { openSource } from '../storage/open-document.js';
 import { FILES, type PageSetup } from '../storage/server-protocol.js';
 import { ServerStore } from '../storage/server-store.js';
 import { PreviewStage } from './preview-stage.js';

@@ -2,13 +2,13 @@ import { signal } from '@preact/signals';
 import { isSame } from '../../../compiler/index.js';
 import type { Source } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
-import { revert } from '../merge/revert.js';
+import { revert } from '../merge/revert-edit.js';
 import { hasUnsavedWork } from './draft-format.js';
-import { tryToOpen } from './open-source.js';
+import { tryToOpen } from './open-document.js';
 import type { RevisionMerger } from './revision-merger.js';
 import { fingerprintOf, nextRevision, type Revision, startingFrom } from './revision.js';
 import type { Confirmed } from './shared-document.js';
-import type { Store } from './store.js';
+import type { Store } from './file-store.js';
 
 /** A text of the file that cannot be merged with the document. */
 export interface FileConflict {

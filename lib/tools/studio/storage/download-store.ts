@@ -3,7 +3,7 @@ import { get, update } from 'idb-keyval';
 import { haveSameBytes } from '../import/file-bytes.js';
 import { database } from './indexed-db.js';
 import type { SaveRequest } from './server-protocol.js';
-import type { Store, StoreState } from './store.js';
+import type { Store, StoreState } from './file-store.js';
 
 /** Dropped files, by their `src`. */
 type Files = ReadonlyMap<string, File>;

@@ -1,8 +1,8 @@
 import type { BrowserTab } from './browser-tab.js';
 import { parseDraft, printDraft, VERSION_1_SERIES } from './draft-format.js';
-import { tryToOpen } from './open-source.js';
+import { tryToOpen } from './open-document.js';
 import type { Revision } from './revision.js';
-import type { Store, StoreState } from './store.js';
+import type { Store, StoreState } from './file-store.js';
 
 /** The shared state and the file, read together. */
 export interface StoredState extends Omit<StoreState, 'draft'> {

@@ -1,7 +1,7 @@
 import { computed, effect, type Signal } from '@preact/signals';
 import { Source } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
-import { versionsOf } from '../merge/merge.js';
+import { versionsOf } from '../merge/merge-without-new-errors.js';
 import { combine, type Difference, differencesOf, type Versions } from '../merge/three-way-merge.js';
 import { type Question, questionsFor } from './revision.js';
 

@@ -2,7 +2,7 @@
 import type { Fields } from '../../../compiler/index.js';
 import { Source, startingText } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
-import { merge, type Sources, versionsOf } from '../merge/merge.js';
+import { merge, type Sources, versionsOf } from '../merge/merge-without-new-errors.js';
 import { combine, commonPart, differencesOf, type Versions } from '../merge/three-way-merge.js';
 import { hasUnsavedWork } from './draft-format.js';
 import {

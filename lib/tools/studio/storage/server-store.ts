@@ -9,7 +9,7 @@ import {
   type ServerState,
   type AssetResponse,
 } from './server-protocol.js';
-import type { Store, StoreState } from './store.js';
+import type { Store, StoreState } from './file-store.js';
 
 const CONFLICT = 409;
 const TIMEOUT_MS = 20_000;

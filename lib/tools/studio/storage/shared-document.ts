@@ -1,11 +1,11 @@
 import { batch, signal } from '@preact/signals';
 import { Source, startingText } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
-import { merge } from '../merge/merge.js';
+import { merge } from '../merge/merge-without-new-errors.js';
 import type { BrowserTab } from './browser-tab.js';
 import { DraftStorage, type StoredState } from './draft-storage.js';
 import { hasUnsavedWork, VERSION_1_SERIES } from './draft-format.js';
-import { tryToOpen } from './open-source.js';
+import { tryToOpen } from './open-document.js';
 import { RevisionMerger } from './revision-merger.js';
 import {
   firstRevision,
@@ -17,7 +17,7 @@ import {
   withIncluded,
   type Work,
 } from './revision.js';
-import type { Store } from './store.js';
+import type { Store } from './file-store.js';
 
 /** Work with its parsed text. The objects in `source` share their ids with the editor's document. */
 interface OpenWork extends Work {

@@ -5,7 +5,7 @@ import { isVarietyOf } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { idsOf, type Item, textIn } from '../document/lane.js';
 import { speedOf } from '../edits/dilation.js';
-import { isKeyOrCut } from '../edits/items.js';
+import { isKeyOrCut } from '../edits/basic-edits.js';
 import type { Condition } from '../notices.js';
 import { anglesOfQuaternion, degreesPerUnit } from '../scene/angles-in-degrees.js';
 import type { Session } from '../session.js';

@@ -72,7 +72,7 @@ function paintBox(painting: Painting, row: Row, item: Item, from: number, to: nu
 
   // A fade is shown as a dark corner.
   const addFade = (x: number, storyTime: number, seconds: number): void => {
-    const peak = view.x(lane.fromClock(lane.toClock(storyTime) + seconds));
+    const peak = view.x(lane.fromLaneTime(lane.toLaneTime(storyTime) + seconds));
     if (seconds === 0 || Math.abs(peak - x) < 1) return;
     ctx.moveTo(x, top + height);
     ctx.lineTo(peak, top);

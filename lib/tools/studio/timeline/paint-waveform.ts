@@ -11,10 +11,11 @@ export function paintWaveform(
 ): void {
   const { peaks, seconds = 0, attacks } = recordings.get(sound.address);
   if (!peaks) return;
-  const left = Math.max(0, Math.ceil(view.x(lane.fromClock(sound.at))));
-  const right = Math.min(width, Math.floor(view.x(lane.fromClock(sound.end))));
+  const left = Math.max(0, Math.ceil(view.x(lane.fromLaneTime(sound.at))));
+  const right = Math.min(width, Math.floor(view.x(lane.fromLaneTime(sound.end))));
   const loopEnd = Math.min(seconds, sound.loop?.to ?? Infinity);
-  const fileTime = (x: number): number => sound.offset + (lane.toClock(view.timeAt(x)) - sound.at) / sound.lengthFactor;
+  const fileTime = (x: number): number =>
+    sound.offset + (lane.toLaneTime(view.timeAt(x)) - sound.at) / sound.lengthFactor;
   const heights: number[] = [];
   for (let x = left, from = fileTime(x); x < right; x++) {
     const to = fileTime(x + 1);
@@ -32,7 +33,7 @@ export function paintWaveform(
   if (!view.showsAttacks || right <= left) return;
   const [first, last] = [fileTime(left), fileTime(right)];
   for (const attack of [...attacks, ...sound.attacks].filter((time) => time >= first && time < last)) {
-    const x = view.x(lane.fromClock(sound.at + (attack - sound.offset) * sound.lengthFactor));
+    const x = view.x(lane.fromLaneTime(sound.at + (attack - sound.offset) * sound.lengthFactor));
     fillRect(ctx, COLOURS.text, x, top + height - 3, 1, 4);
   }
 }

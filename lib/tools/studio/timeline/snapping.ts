@@ -1,7 +1,7 @@
 import { EPSILON } from '../../../core/index.js';
 import { idsOf, type Item } from '../document/lane.js';
 import { type Anchor, anchorsOf } from '../edits/relative-times/tie-to-anchor.js';
-import { isKeyOrCut, itemsAt } from '../edits/items.js';
+import { isKeyOrCut, itemsAt } from '../edits/basic-edits.js';
 import type { Session } from '../session.js';
 import { hasSound } from './layout.js';
 import type { Pointer } from './pointer.js';
@@ -54,7 +54,7 @@ export function createSnapper(
           [...recordings.get(address).attacks, ...attacks]
             .map((attack) => at + (attack - offset) * lengthFactor)
             .filter((attack) => attack >= at && attack < end)
-            .map((attack) => lane.fromClock(attack)),
+            .map((attack) => lane.fromLaneTime(attack)),
         ),
       );
 

@@ -1,7 +1,7 @@
 import { batch, type ReadonlySignal, signal } from '@preact/signals';
 import type { DocumentState } from '../document/document-state.js';
 import type { Lane } from '../document/lane.js';
-import type { Times } from '../document/times.js';
+import type { Times } from '../document/read-and-write-times.js';
 import { clamp, heightOf, PINNED_HEIGHT, type Row, RULER_HEIGHT } from './layout.js';
 
 export const UNITS = ['frames', 'timecode', 'seconds'] as const;

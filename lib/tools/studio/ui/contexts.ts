@@ -1,7 +1,7 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Session } from '../session.js';
-import { SCENE_OWNER } from '../typing/field-owner.js';
+import { SCENE_OWNER } from '../text-fields/field-owner.js';
 
 export const SessionContext = /* @__PURE__ */ createContext<Session | undefined>(undefined);
 /** The owner of the text fields below it in the tree. */

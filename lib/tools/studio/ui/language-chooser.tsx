@@ -1,8 +1,8 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { LANGUAGE_TAG, revise } from '../../../compiler/index.js';
+import { LANGUAGE_FIX, LANGUAGE_TAG, revise } from '../../../compiler/index.js';
 import { defaultLanguageOf, originalLanguageOf } from '../../../formats/index.js';
-import { canonicalLanguage, findLanguage, LANGUAGE_FIX, languagesOf } from '../edits/languages.js';
+import { canonicalLanguage, findLanguage, languagesOf } from '../edits/languages.js';
 import { Button } from './buttons.js';
 import { useSession } from './contexts.js';
 import { Dialog } from './dialogs.js';

@@ -7,7 +7,7 @@ import { addDilationKey, addToLane } from '../../../../lib/tools/studio/commands
 import { startDrag } from '../../../../lib/tools/studio/timeline/start-drag.ts';
 import { yOfSpeed } from '../../../../lib/tools/studio/timeline/layout.ts';
 import { hitAt } from '../../../../lib/tools/studio/timeline/hit-test.ts';
-import { expectEvents, near, played } from '../played.js';
+import { expectEvents, near, played } from './played.js';
 
 export const isNamed = ({ type }) => type === 'dialogue' || type === 'marker';
 const isKey = ({ type }) => ['property', 'rtpc', 'camera', 'mouth'].includes(type);

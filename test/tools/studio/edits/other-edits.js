@@ -13,7 +13,7 @@ import { setFormField } from '../../../../lib/tools/studio/ui/forms/set-form-fie
 import { copyLens } from '../../../../lib/adapters/three/lens.ts';
 import { chooseSpan, expectMove, isNamed } from './item-edits.js';
 import { recordingOf } from '../open-session.js';
-import { expectEvents, listOf, near } from '../played.js';
+import { expectEvents, listOf, near } from './played.js';
 
 /** Enters a value in the inspector's form for what is selected. */
 function enter(turn, path, value) {

@@ -1,7 +1,7 @@
 import { parse } from 'jsonc-parser';
 import { describe, expect, test, vi } from 'vitest';
 import { DocumentState } from '../../../../lib/tools/studio/document/document-state.ts';
-import { merge } from '../../../../lib/tools/studio/merge/merge.ts';
+import { merge } from '../../../../lib/tools/studio/merge/merge-without-new-errors.ts';
 import { revise, reviseAt } from '../../../../lib/compiler/json/immutable-json.ts';
 import { Source } from '../../../../lib/formats/json/document-source.ts';
 import { documentIn, editorOf } from '../support.js';

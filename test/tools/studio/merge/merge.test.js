@@ -3,7 +3,7 @@ import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import { differencesOf } from '../../../../lib/tools/studio/merge/three-way-merge.ts';
 import { describePlace } from '../../../../lib/tools/studio/merge/describe-difference.ts';
-import { merge, versionsOf } from '../../../../lib/tools/studio/merge/merge.ts';
+import { merge, versionsOf } from '../../../../lib/tools/studio/merge/merge-without-new-errors.ts';
 import { Source } from '../../../../lib/formats/json/document-source.ts';
 import { editorOf, WRITTEN } from '../support.js';
 

@@ -1,8 +1,8 @@
 /** Pages of the studio in Node. The server's draft is the real one; its disk, the network and the browser are in memory. */
 import { onTestFinished, vi } from 'vitest';
 import { SharedDraft } from '../../../../lib/tools/cli/studio/shared-draft.ts';
-import { openSource } from '../../../../lib/tools/studio/storage/open-source.ts';
-import { Saving } from '../../../../lib/tools/studio/storage/saving.ts';
+import { openSource } from '../../../../lib/tools/studio/storage/open-document.ts';
+import { Saving } from '../../../../lib/tools/studio/storage/save-and-sync.ts';
 import { revise } from '../../../../lib/compiler/json/immutable-json.ts';
 
 /**

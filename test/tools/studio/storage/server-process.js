@@ -14,7 +14,7 @@ const FOLDER = pathOf('../../../../node_modules/.cache/twopop-studio-server/');
 export function buildServer() {
   const packages = Object.keys(manifest.dependencies);
   const external = (id) => id.startsWith('node:') || packages.some((name) => `${id}/`.startsWith(`${name}/`));
-  const lib = { entry: pathOf('../serve.js'), formats: ['es'] };
+  const lib = { entry: pathOf('./serve.js'), formats: ['es'] };
   const output = { entryFileNames: 'serve.mjs', chunkFileNames: '[hash].mjs' };
   return build({
     root: pathOf('../../../..'),

@@ -1,7 +1,7 @@
 /** Keys a camera in one shot, and leaves the other shots of the same camera as they are. */
 import { type Fields, isSame, revise, reviseAt } from '../../../../compiler/index.js';
 import type { DocumentState } from '../../document/document-state.js';
-import { addTracks, type Change, SAME_TIME } from '../items.js';
+import { addTracks, type Change, SAME_TIME } from '../basic-edits.js';
 import { keyedValue } from './set-keys.js';
 import type { PlannedKey } from './plan-keys.js';
 

@@ -7,7 +7,7 @@ import { type Writer, writersOf } from '../../document/track-conflicts.js';
 import { keyValueOf, roundValue } from '../../scene/keyable-properties.js';
 import { ANGLES, anglesOf, presentAngles, quaternionOf } from '../../scene/object-rotation.js';
 import { type FoundProperty, sharedSlots } from '../../scene/target-finder.js';
-import { EditError } from '../items.js';
+import { EditError } from '../basic-edits.js';
 
 export interface PlannedKey {
   readonly target: string;

@@ -4,9 +4,9 @@ import { TrackSampler } from '../../../../runtime/index.js';
 import type { CompiledDocument } from '../../document/compiled-document.js';
 import type { DocumentState } from '../../document/document-state.js';
 import type { Item, Lane } from '../../document/lane.js';
-import { newConflicts } from '../../document/regressions.js';
+import { newConflicts } from '../../document/new-diagnostics.js';
 import { roundValue } from '../../scene/keyable-properties.js';
-import { addItems, addTracks, type Change, isSameTime, keysUnder, EditError, reviseItems } from '../items.js';
+import { addItems, addTracks, type Change, isSameTime, keysUnder, EditError, reviseItems } from '../basic-edits.js';
 import { planKeys, type TargetValue, writersOfTarget } from './plan-keys.js';
 
 /** The part of a three.js object that is needed to find the camera in it. */

@@ -4,7 +4,7 @@ import type { DocumentPath } from '../../../../core/index.js';
 import { namedListOf, namesInTracks } from '../../../../formats/index.js';
 import type { DocumentState } from '../../document/document-state.js';
 import { idsOf, type Item } from '../../document/lane.js';
-import { EditError, removalsOf, reviseItems } from '../items.js';
+import { EditError, removalsOf, reviseItems } from '../basic-edits.js';
 import { followNames } from '../rename-references.js';
 import { followTimeName, rewriteTimes } from './rewrite-times.js';
 

@@ -3,8 +3,8 @@ import { type Fields, revise } from '../../../../compiler/index.js';
 import { EPSILON, isAbsolute, isRecord } from '../../../../core/index.js';
 import type { DocumentState } from '../../document/document-state.js';
 import { type Edge, idsOf, type Item, startFieldOf } from '../../document/lane.js';
-import { ROUNDING } from '../../document/times.js';
-import { namesIn, reviseItem, reviseItems, unusedName } from '../items.js';
+import { ROUNDING } from '../../document/read-and-write-times.js';
+import { namesIn, reviseItem, reviseItems, unusedName } from '../basic-edits.js';
 import { followerTest, nameOf } from './follow-anchors.js';
 
 /** The start or the end of a line or a marker. The end of a line is the end that is drawn, as in `"id.end"`. */
@@ -81,7 +81,7 @@ function tie(
   const name = nameOf(owner) ?? unusedName('line', namesIn(state));
   const named = nameOf(owner) === undefined ? state.with(reviseItem(state.document, owner, { id: name })) : state;
   const reference = anchor.edge === 'end' ? `${name}.end` : isAbsolute(name) ? `${name}.start` : name;
-  const changes = named.itemsWith(idsOf(items.filter(({ lane }) => lane.takesText))).flatMap((item) => {
+  const changes = named.itemsWith(idsOf(items.filter(({ lane }) => lane.acceptsTextTimes))).flatMap((item) => {
     const write = (written: unknown, storyTime: number): unknown =>
       item.lane.withActiveTime(
         written,

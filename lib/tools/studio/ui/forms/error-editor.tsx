@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { valueAt } from '../../../../compiler/index.js';
 import { type DocumentPath, formatPath } from '../../../../core/index.js';
-import { removeInvalidPart, replaceInvalidValue } from '../../edits/fix-error.js';
+import { removeInvalidPart, replaceInvalidValue } from '../../commands/fix-error.js';
 import { Button } from '../buttons.js';
 import { useSession } from '../contexts.js';
 import { TextInput, useFieldError } from './inputs.js';

@@ -4,7 +4,7 @@ import { useContext, useLayoutEffect, useRef } from 'preact/hooks';
 import { isHexColor } from '../../../../core/index.js';
 import type { Condition } from '../../notices.js';
 import type { Session } from '../../session.js';
-import { keyOfField } from '../../typing/typed-texts.js';
+import { keyOfField } from '../../text-fields/typed-texts.js';
 import { OwnerContext, useSession } from '../contexts.js';
 import { notANumber, numberOfText, shownNumber, textOfValue } from './value-text.js';
 

@@ -5,13 +5,13 @@ import type { DocumentState } from '../../document/document-state.js';
 import { idsOf, type Item, type Lane, textIn } from '../../document/lane.js';
 import { headShape, type Shape, trackShape } from '../../document/schema-shapes.js';
 import { changeFrameRate } from '../../edits/frame-rate.js';
-import { EditError } from '../../edits/items.js';
+import { EditError } from '../../edits/basic-edits.js';
 import { countFollowers } from '../../edits/relative-times/follow-anchors.js';
 import { setOnDocument, setOnItems, setOnTrack } from '../../edits/set-field.js';
 import { DEGREES_PER_RADIAN, degreesPerUnit } from '../../scene/angles-in-degrees.js';
 import type { Session } from '../../session.js';
 import { describeItems, untiedText } from '../../timeline/labels.js';
-import { type FieldOwner, laneOfTrack } from '../../typing/field-owner.js';
+import { type FieldOwner, laneOfTrack } from '../../text-fields/field-owner.js';
 import { notANumber, numberOfText } from './value-text.js';
 
 export interface InspectorSubject {

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { canShowOwner, showOwner } from '../../typing/field-owner.js';
-import { keyOfField, type TypedText } from '../../typing/typed-texts.js';
+import { canShowOwner, showOwner } from '../../text-fields/field-owner.js';
+import { keyOfField, type TypedText } from '../../text-fields/typed-texts.js';
 import { Button } from '../buttons.js';
 import { useSession } from '../contexts.js';
 

@@ -1,10 +1,10 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { fieldOf, type Fields, idOf, isSame, LANGUAGE_TAG } from '../../../../compiler/index.js';
+import { fieldOf, type Fields, idOf, isSame, LANGUAGE_FIX, LANGUAGE_TAG } from '../../../../compiler/index.js';
 import { type DocumentPath, isRecord } from '../../../../core/index.js';
 import { ANY_SHAPE, exampleOf, type Shape } from '../../document/schema-shapes.js';
-import { unusedName } from '../../edits/items.js';
-import { canonicalLanguage, findLanguage, LANGUAGE_FIX, languagesOf } from '../../edits/languages.js';
+import { unusedName } from '../../edits/basic-edits.js';
+import { canonicalLanguage, findLanguage, languagesOf } from '../../edits/languages.js';
 import { Button } from '../buttons.js';
 import { useSession } from '../contexts.js';
 import { TextInput, useFieldError } from './inputs.js';

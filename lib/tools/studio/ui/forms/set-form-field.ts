@@ -1,7 +1,7 @@
 import { type Fields, idOf, valueAt } from '../../../../compiler/index.js';
 import type { Diagnostic, DocumentPath } from '../../../../core/index.js';
 import type { DocumentState } from '../../document/document-state.js';
-import { EditError } from '../../edits/items.js';
+import { EditError } from '../../edits/basic-edits.js';
 import { fieldsLost, hasParts } from '../../edits/set-field.js';
 import type { Session } from '../../session.js';
 import type { InspectorSubject } from './inspector-subject.js';

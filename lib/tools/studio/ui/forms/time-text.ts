@@ -12,8 +12,8 @@ import {
   secondsOfFrames,
 } from '../../../../core/index.js';
 import type { Shape } from '../../document/schema-shapes.js';
-import { isOnFrame, isWholeMilliseconds } from '../../document/time-forms.js';
-import type { Times } from '../../document/times.js';
+import { isOnFrame, isWholeMilliseconds } from '../../document/format-time.js';
+import type { Times } from '../../document/read-and-write-times.js';
 import { timeText } from '../../timeline/labels.js';
 import type { Ruler } from '../../timeline/zoom-and-scroll.js';
 import { textOfValue, valueOfText } from './value-text.js';

@@ -1,9 +1,9 @@
 /** Merges two changed versions of a document, without adding an error that neither of them has. */
+import type { Fields } from '../../../compiler/index.js';
 import type { Diagnostic } from '../../../core/index.js';
 import type { Source } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
-import { newConflicts, newErrors } from '../document/regressions.js';
-import type { Fields } from '../../../compiler/index.js';
+import { newConflicts, newErrors } from '../document/new-diagnostics.js';
 import { alignMoves } from './align-moves.js';
 import { alignFrameRates, alignNames } from './align-times.js';
 import { combine, differencesOf, ONE_AT_A_TIME, timeReader, type Versions } from './three-way-merge.js';

@@ -1,5 +1,5 @@
 import { beforeEach, expect, test, vi } from 'vitest';
-import { keyOfField, TypedTexts } from '../../../../lib/tools/studio/typing/typed-texts.ts';
+import { keyOfField, TypedTexts } from '../../../../lib/tools/studio/text-fields/typed-texts.ts';
 import { editorOf, itemsOf } from '../support.js';
 
 const DOCUMENT = { tracks: [{ type: 'cue', cues: [{ at: 1, name: 'door' }] }] };

@@ -12,7 +12,7 @@ import {
   snapToFrame,
   type Timeline,
 } from '../../../core/index.js';
-import { decimalText, framesText, isOnFrame, isWholeMilliseconds, textLike } from './time-forms.js';
+import { decimalText, framesText, isOnFrame, isWholeMilliseconds, textLike } from './format-time.js';
 
 /** The frame rate of the ruler and the arrow keys, for a document with no "fps". */
 const ASSUMED_FPS = 60;

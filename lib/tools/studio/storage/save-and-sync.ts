@@ -9,7 +9,7 @@ import { Questions } from './merge-questions.js';
 import { createQueue } from './task-queue.js';
 import { fingerprintOf, nextRevision, type Revision, startingFrom } from './revision.js';
 import { SharedDocument } from './shared-document.js';
-import type { Store } from './store.js';
+import type { Store } from './file-store.js';
 
 /** How often the page polls for changes. Pages of one browser also notify each other at once. */
 const POLL_MS = { server: 250, browser: 1000 };

@@ -1,7 +1,7 @@
 import type * as storage from './indexed-db.js';
 import { hasUnsavedWork, parseDraft, printDraft } from './draft-format.js';
 import { fingerprintOf, startingFrom } from './revision.js';
-import type { Store } from './store.js';
+import type { Store } from './file-store.js';
 
 /**
  * Before a game has the plug-in, the browser keeps its unsaved work under the id `from`. This moves that work to the id

@@ -1,4 +1,4 @@
-import type { Session } from './session.js';
+import type { Session } from '../session.js';
 
 /** Undoes or redoes this page's last edit, and shows the result in the status bar. */
 export function undoOrRedo(session: Session, way: 'undo' | 'redo'): void {

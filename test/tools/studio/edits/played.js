@@ -2,9 +2,9 @@
 import { clipTimeAt, clipWeightAt, compileTimeline } from 'twopop';
 import * as v from 'valibot';
 import { expect } from 'vitest';
-import { placementEnd } from '../../../lib/core/timeline/scene-tracks.ts';
-import { filmSet } from './film-set.js';
-import { gameOn, secondsIn } from './open-session.js';
+import { placementEnd } from '../../../../lib/core/timeline/scene-tracks.ts';
+import { filmSet } from '../film-set.js';
+import { gameOn, secondsIn } from '../open-session.js';
 
 /** A game's own type of track. */
 export const SPARKS = {

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { moveDraft } from '../../../../lib/tools/studio/storage/move-draft.ts';
+import { moveDraft } from '../../../../lib/tools/studio/storage/move-draft-to-server-id.ts';
 import { revise, reviseAt } from '../../../../lib/compiler/json/immutable-json.ts';
 import { memoryBrowser, memoryServer, noServer, openPage } from './memory-pages.js';
 import { documentIn, editorOf, textIn } from '../support.js';

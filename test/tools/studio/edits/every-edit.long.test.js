@@ -6,7 +6,7 @@ import { casesOf } from '../../../support/fuzz.js';
 import { filmSet } from '../film-set.js';
 import { ITEM_COMMANDS, POINTER_EDITS } from './item-edits.js';
 import { FIELD_EDITS, SCENE_AND_FILE_EDITS, TRACK_COMMANDS } from './other-edits.js';
-import { eventsOf, listOf, played, SPARKS } from '../played.js';
+import { eventsOf, listOf, played, SPARKS } from './played.js';
 import { RICH } from './rich-document.js';
 
 const EDITS = { ...ITEM_COMMANDS, ...TRACK_COMMANDS, ...POINTER_EDITS, ...FIELD_EDITS, ...SCENE_AND_FILE_EDITS };

@@ -1,9 +1,9 @@
 import { isSameInAnyOrder } from '../../../compiler/index.js';
 import type { Source } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
-import { addTracks } from '../edits/items.js';
+import { addTracks } from '../edits/basic-edits.js';
 import { filterItems, tracksOf } from './align-moves.js';
-import { merge } from './merge.js';
+import { merge } from './merge-without-new-errors.js';
 
 /** How much of an edit could be reverted. Whatever another page or the file has changed since then stays. */
 export type Extent = 'all' | 'part' | 'none';

@@ -2,8 +2,8 @@
 import { type Fields, listAt, reviseAt, valueAt } from '../../../compiler/index.js';
 import { type DocumentPath, formatPath } from '../../../core/index.js';
 import type { DocumentState } from '../document/document-state.js';
-import { EditError } from './items.js';
 import type { Session } from '../session.js';
+import { EditError } from '../edits/basic-edits.js';
 
 /** One error can hide another, so these edits are allowed to reveal new errors. */
 const REJECTS_NOTHING = { rejects: () => false };

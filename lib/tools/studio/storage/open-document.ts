@@ -1,7 +1,7 @@
 import { reasonOf } from '../../../core/index.js';
 import { Source, startingText } from '../../../formats/index.js';
 import { parseDraft } from './draft-format.js';
-import type { Store } from './store.js';
+import type { Store } from './file-store.js';
 
 /** Like `Source.open`, but returns the message of an error instead of throwing. */
 export function tryToOpen(text: string, name: string, earlier?: Source): { source?: Source; error?: string } {

@@ -10,7 +10,7 @@ import {
 } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import type { Item } from '../document/lane.js';
-import { type Change, EditError, reviseItems } from '../edits/items.js';
+import { type Change, EditError, reviseItems } from '../edits/basic-edits.js';
 
 /** A clip plays its whole file if its `duration` is within this many seconds of the file's length. */
 const WHOLE_FILE = 0.001;
