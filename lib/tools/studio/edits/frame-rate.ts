@@ -51,8 +51,8 @@ function convertTimes(root: Fields, rootShape: Shape, convert: Convert, isOwn: b
   const visit = (value: unknown, shape: Shape, name: string): unknown => {
     const { types, fields, each } = shape;
     if (types.size === 0 && WORD_FIELDS.test(name)) return value;
-    if (typeof value === 'string')
-      return types.size === 0 || types.has('number') || (isOwn && TIME_FIELDS.test(name)) ? convert(value) : value;
+    const acceptsBoth = types.size === 0 || (types.has('number') && types.has('string'));
+    if (typeof value === 'string') return acceptsBoth || (isOwn && TIME_FIELDS.test(name)) ? convert(value) : value;
     const hasTags = shape.isByLanguage && isByLanguage(value);
     return mapValues(value, (inner, key) => {
       const innerShape = hasTags ? each : (fields.get(String(key)) ?? each);

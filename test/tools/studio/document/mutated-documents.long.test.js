@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { removeInvalidPart } from '../../../../lib/tools/studio/commands/fix-error.ts';
 import { paintLane } from '../../../../lib/tools/studio/timeline/paint-lane.ts';
-import { countOf, labelOf } from '../../../../lib/tools/studio/timeline/labels.ts';
+import { describeItems, labelOf } from '../../../../lib/tools/studio/timeline/labels.ts';
 import { casesOf } from '../../../support/fuzz.js';
 import { filmSet } from '../film-set.js';
 import { mutatedDocument } from '../edits/rich-document.js';
@@ -16,7 +16,7 @@ function draw({ editor, view, recordings }) {
   for (const lane of state.lanes) {
     if (!lane.isDilation)
       paintLane({ ctx, state, view, recordings, width: 300, selection: new Set() }, { lane, top: 0, height: 28 });
-    for (const item of lane.items) expect(lane.label + labelOf(item, state) + countOf([item])).not.toBe('');
+    for (const item of lane.items) expect(lane.label + labelOf(item, state) + describeItems([item])).not.toBe('');
   }
 }
 
