@@ -6,11 +6,11 @@ import { addStyle } from './style.js';
 /** Settings for {@link showSubtitles}. All are optional. */
 export interface SubtitleOptions {
   /** The element to cover, such as the canvas's parent. It must be positioned. By default, the window. */
-  readonly parent?: HTMLElement | null;
+  readonly parent?: HTMLElement | null | undefined;
   /** Whether to show who is speaking. True by default. */
-  readonly speakers?: boolean;
+  readonly speakers?: boolean | undefined;
   /** What a screen reader calls the overlay, in the player's language. By default, "Subtitles". */
-  readonly label?: string;
+  readonly label?: string | undefined;
 }
 
 /** Subtitles on the page. */

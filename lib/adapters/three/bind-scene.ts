@@ -18,13 +18,13 @@ export interface SceneOptions {
    * The clips that animation tracks name, such as `gltf.animations`. The list may also hold whole models, such as
    * `[knight, archer]`, which tells apart clips that have one name. A target's own `animations` are found too.
    */
-  readonly animations?: readonly AnimationSource<AnimationClip>[];
+  readonly animations?: readonly AnimationSource<AnimationClip>[] | undefined;
   /** The gameplay camera, for blends to and from shots, and as the listener outside shots. It is read, and never moved. */
-  readonly gameCamera?: Camera;
+  readonly gameCamera?: Camera | undefined;
   /** The size from which shots take their aspect. By default, the canvas of whichever renderer draws the scene. */
-  readonly canvas?: Readonly<Record<'width' | 'height', number>>;
+  readonly canvas?: Readonly<Record<'width' | 'height', number>> | undefined;
   /** Targets that are not in the scene, by name: with `{ hud }`, a track can key `hud.opacity`. */
-  readonly targets?: Readonly<Record<string, object>>;
+  readonly targets?: Readonly<Record<string, object>> | undefined;
 }
 
 /** A three.js scene, ready to be a director's `bind`. */

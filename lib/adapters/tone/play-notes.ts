@@ -11,7 +11,7 @@ import { type ToneInstrument, voicesOf } from './instrument-voices.js';
 /** Settings for {@link playNotes}. */
 export interface PlayNotesOptions {
   /** How early notes are handed to Tone, in seconds: the longest stall that leaves them on time. By default, 0.5. */
-  readonly lookAhead?: number;
+  readonly lookAhead?: number | undefined;
 }
 
 const DEFAULT_LOOK_AHEAD = 0.5;

@@ -6,9 +6,9 @@ export interface ShareContextOptions {
   /** The module, from `import * as Tone from 'tone'`. */
   readonly Tone: Pick<typeof ToneModule, 'getContext' | 'setContext' | 'Param'>;
   /** The module `three`, if the game has an `AudioListener`. */
-  readonly THREE?: Record<'AudioContext', Record<'setContext', (context: AudioContext) => void>>;
+  readonly THREE?: Record<'AudioContext', Record<'setContext', (context: AudioContext) => void>> | undefined;
   /** A context that is in use already, such as `mixer.context` or `listener.context`. By default, Tone's. */
-  readonly context?: AudioContext;
+  readonly context?: AudioContext | undefined;
 }
 
 const LISTENER_PARAMS = ['position', 'forward', 'up'] as const;

@@ -1,9 +1,6 @@
 import { Observable, type Observer, Subject, type Subscription } from 'rxjs';
 
-/**
- * RxJS rethrows a handler's exception from a timer, which ends a Node process. This class passes it to `onThrow`
- * instead.
- */
+/** Passes a handler's exception to `onThrow`. RxJS would rethrow it from a timer, which ends a Node process. */
 class GuardedObservable<Value> extends Observable<Value> {
   constructor(
     events: Observable<Value>,
@@ -70,7 +67,8 @@ export class EventQueue<Value> {
       this.current = this.#queue[i];
       this.#queue[i] = undefined;
       this.onDeliver?.(this.current!, this.#subject.observed);
-      this.#subject.next(this.current!);
+      // RxJS allocates in `next`, even when nobody has subscribed.
+      if (this.#subject.observed) this.#subject.next(this.current!);
     }
     this.#count = 0;
     this.current = undefined;

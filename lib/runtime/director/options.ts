@@ -6,24 +6,24 @@ import type { TimeScale } from './time-scale.js';
 /** Settings for a {@link Director}. All are optional. */
 export interface DirectorOptions {
   /** A mixer or another clock source. Without one, the picture runs on frame time from the start. */
-  readonly audio?: ClockSource;
+  readonly audio?: ClockSource | undefined;
   /** What the tracks move: a `Stage`, such as the result of `bindScene`, or any object that their targets are paths into. */
-  readonly bind?: object;
+  readonly bind?: object | undefined;
   /** The game's time scale, to share it with the game and with other directors. By default, a new one. */
-  readonly timeScale?: TimeScale;
+  readonly timeScale?: TimeScale | undefined;
   /** How long a frame takes to reach the screen, in seconds. By default, two refresh intervals. */
-  readonly displayLead?: number;
+  readonly displayLead?: number | undefined;
   /** How long the picture waits for its sound to start, in seconds. By default, 2. */
-  readonly audioTimeout?: number;
+  readonly audioTimeout?: number | undefined;
   /**
    * Whether the picture waits for sound that is late, blocked or interrupted, for as long as it takes, instead of
    * going on without it. Sound that cannot come is not waited for. By default, false.
    */
-  readonly waitForAudio?: boolean;
+  readonly waitForAudio?: boolean | undefined;
   /** Whether to pause while the page is hidden. By default the sound plays on, and the picture catches up. */
-  readonly pauseWhenHidden?: boolean;
+  readonly pauseWhenHidden?: boolean | undefined;
   /** Whether to put back every property as it was found when a play ends. By default, the last pose stays. */
-  readonly revert?: boolean;
+  readonly revert?: boolean | undefined;
 }
 
 export function checkSeconds(seconds: number, name: string): number {

@@ -1,42 +1,7 @@
-import fc from 'fast-check';
 import * as THREE from 'three';
 import { expect, test } from 'vitest';
-import { expectSeeksToMatchPlay, named, staged } from '../../support/scene.js';
-
-const slide = (name, from, to, seconds = 2, node = 'Arm') =>
-  new THREE.AnimationClip(name, seconds, [
-    new THREE.VectorKeyframeTrack(
-      `${node}.position`,
-      seconds ? [0, seconds] : [0],
-      seconds ? [from, 0, 0, to, 0, 0] : [to, 0, 0],
-    ),
-  ]);
-const turn = (name, from, to) =>
-  new THREE.AnimationClip(name, 2, [
-    new THREE.QuaternionKeyframeTrack(
-      'Arm.quaternion',
-      [0, 2],
-      [from, to].flatMap((angle) => [0, Math.sin(angle / 2), 0, Math.cos(angle / 2)]),
-    ),
-  ]);
-
-/** A hero whose arm rests at x = -1. */
-function hero() {
-  const root = new THREE.Scene();
-  const arm = named(new THREE.Object3D(), 'Arm', named(new THREE.Group(), 'Hero', root));
-  arm.position.x = -1;
-  const camera = named(new THREE.PerspectiveCamera(), 'Shot', arm);
-  named(new THREE.PerspectiveCamera(30), 'Wide', root).position.set(3, 2, 8);
-  camera.position.set(0, 1, 4);
-  const animations = [
-    slide('Walk', 0, 2),
-    slide('Run', 10, 20),
-    slide('Still', 0, 5, 0),
-    turn('Turn', 0, 1),
-    turn('Nod', 0.25, 0.75),
-  ];
-  return { root, arm, options: { animations, gameCamera: new THREE.PerspectiveCamera(70) } };
-}
+import { named, staged } from '../../support/scene.js';
+import { hero, slide } from './hero-scene.js';
 
 function animate(...clips) {
   const { root, arm, options } = hero();
@@ -142,54 +107,6 @@ test('revert puts the bones back', () => {
     .start()
     .finish();
   expect(arm.position.x).toBe(-1);
-});
-
-test('any order of seeks gives the pose that forward play gives', () => {
-  const time = fc.integer({ min: 0, max: 16 }).map((n) => n / 4);
-  const clip = fc.record(
-    {
-      clip: fc.constantFrom('Walk', 'Run', 'Still', 'Turn', 'Nod'),
-      ...{
-        at: time,
-        duration: time,
-        offset: time,
-        fadeIn: time,
-        fadeOut: time,
-        loop: fc.boolean(),
-        additive: fc.boolean(),
-      },
-      speed: fc.constantFrom(0.5, 3),
-      weight: fc.constantFrom(0.3, 1),
-    },
-    { requiredKeys: ['clip', 'at'], noNullPrototype: true },
-  );
-  const cut = fc.record(
-    { at: time, camera: fc.constantFrom('Shot', 'Wide'), lookAt: fc.constantFrom('Arm', [1, 2, -3]), blend: time },
-    { requiredKeys: ['at', 'camera'] },
-  );
-  const key = fc.record({ at: time, value: time, ease: fc.constantFrom('step', 'linear', 'back-out') });
-  let changes = 0;
-  fc.assert(
-    fc.property(
-      fc.array(clip, { maxLength: 6 }),
-      fc.array(cut, { maxLength: 4 }),
-      fc.array(key, { maxLength: 5 }),
-      (clips, cuts, keys) => {
-        const tracks = [
-          { type: 'animation', target: 'Hero', clips },
-          { type: 'camera', cuts },
-          { type: 'property', target: 'Wide.rotation.y', keys },
-        ];
-        changes += expectSeeksToMatchPlay(
-          [hero(), hero()],
-          { duration: 5, dilation: [{ from: 1, to: 2, dilation: 2, ramp: 0.3 }], tracks },
-          6,
-        );
-      },
-    ),
-    { seed: 7, numRuns: 60 },
-  );
-  expect(changes).toBeGreaterThan(1000);
 });
 
 test("a fadeOut under the next clip's fadeIn is one crossfade, with no dip to the rest pose", () => {

@@ -28,7 +28,7 @@ describe('notes', () => {
     },
   );
 
-  test('a seek and a skip end the notes with the sound, withdraw those to come, and strike the one landed in', async () => {
+  test('a seek and a skip end the notes with the sound, cancel those to come, and start the one landed in', async () => {
     const mixer = await openMixer('Tone');
     const notes = [[0, 0.7], [0.72, 0.74], [0.76, 0.78], [4, 5.3], [5.4, 6], [6.02, 6.04]]; // prettier-ignore
     const { director, heard } = await openBand(mixer, notes, { duration: 9, hasClicks: false, tracks: [bed()] });
@@ -134,7 +134,7 @@ describe('notes', () => {
     }
   });
 
-  test("each of Tone's other instruments plays its notes, and none of those that a stop withdraws", async () => {
+  test("each of Tone's other instruments plays its notes, and none of those that a stop cancels", async () => {
     const mixer = await openMixer('the mixer');
     const envelope = { attack: 0, decay: 0.02, release: 0.01 };
     const voice = { envelope, filterEnvelope: envelope };

@@ -115,7 +115,7 @@ test('sound that returns while the tab is hidden is not taken for a stall', asyn
   expect([play.history, play.codes]).toEqual([['', 'audio-suspended', ''], ['audio-suspended']]);
 });
 
-test('sound that only the bypass keeps from joining has no fault', async () => {
+test('sound that only the bypass keeps from joining has no warning', async () => {
   const play = await suspended();
   play.director.bypass = true;
   play.device.state = 'running';
@@ -123,7 +123,7 @@ test('sound that only the bypass keeps from joining has no fault', async () => {
   expect([play.history, play.codes]).toEqual([['', 'audio-suspended', ''], ['audio-suspended']]);
 });
 
-test('a seek, a restored save and a revision keep a fault listed, as the same object', async () => {
+test('a seek, a restored save and a new timeline keep a warning listed, as the same object', async () => {
   const play = await suspended();
   const { director } = play;
   const list = director.activeWarnings;
@@ -141,7 +141,7 @@ test('a seek, a restored save and a revision keep a fault listed, as the same ob
   expect(play.history).toEqual(['', 'audio-suspended', '']);
 });
 
-test('sound that returns while the story stands at a wait ends the fault', async () => {
+test('sound that returns while the story stands at a wait ends the warning', async () => {
   const play = await suspended({}, { tracks: [{ type: 'wait', waits: [{ name: 'door', at: 2 }] }] });
   expect([play.run(2).state, play.active]).toEqual(['waiting', 'audio-suspended']);
   play.device.state = 'running';
@@ -156,7 +156,7 @@ test.each(['skip', 'stop', 'dispose', 'finish'])('the list is empty as soon as a
   expect([play.active, play.history.at(-1)]).toEqual(['', '']);
 });
 
-test('a second play lists a lasting fault again, and leaves out a target that has come since', async () => {
+test('a second play lists a lasting warning again, and leaves out a target that has come since', async () => {
   const bind = {};
   const play = await playing({ bind, device: new TestDevice({ blocked: true }) }, { tracks: [ramp('height', 1)] });
   expect(play.active).toBe('autoplay-blocked,missing-target');
@@ -334,7 +334,7 @@ describe('a replay', () => {
     expect(await expectSameLists(recorder, lists, play.director)).toEqual(['fetch-failed', '']);
   });
 
-  test('lists a fault that began before the trace did', async () => {
+  test('lists a warning that began before the trace did', async () => {
     const play = await suspended();
     const recorder = recordTrace(play.director);
     const seen = await expectSameLists(recorder, playThroughFaults(play), play.director);

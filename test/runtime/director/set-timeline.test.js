@@ -43,7 +43,7 @@ test.each([
   },
 );
 
-test('an edition that sounds alike changes no sample, moves its new keys, and fires only the cues ahead', async () => {
+test('a new timeline that sounds alike changes no sample, moves its new keys, and fires only the cues ahead', async () => {
   const scene = { a: 7, b: 0 };
   const [edited, plain] = [await start({ bind: scene }), await start()];
   for (const play of [edited, plain]) play.run(1);
@@ -71,7 +71,7 @@ test('a new stem is heard during play, and a paused director stays silent until 
   expect(play.run(1).sample - play.last.storyTime).toBeCloseTo(10, 2);
 });
 
-test("the play's promise, its loop, its live dilation and the game's RTPCs last through an edition", async () => {
+test("the play's promise, its loop, its live dilation and the game's RTPCs last through a change of timeline", async () => {
   const rtpcs = [{ name: 'fear', max: 1 }];
   const play = rig({ duration: 9, rtpcs }).start();
   const fear = play.director.rtpc('fear');

@@ -9,7 +9,7 @@ export interface PolledEngine {
    * The `AudioContext` of an engine that works out its position from `currentTime`. The picture then follows the
    * moment that is at the ear, and a context that is blocked is resumed at the player's first gesture.
    */
-  readonly context?: DeviceClock & Record<'resume', () => unknown>;
+  readonly context?: (DeviceClock & Record<'resume', () => unknown>) | undefined;
   /** The length of the unstretched source, or 0 until it has loaded. `play` is not called before then or past the end. */
   durationMs?(): number;
   /**

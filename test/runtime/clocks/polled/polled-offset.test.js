@@ -1,7 +1,7 @@
 import { polledClock } from 'twopop';
 import { expect, test } from 'vitest';
-import { cueTrack, largest, rewinds } from '../../support/play.js';
-import { engineRig, errors, seekable } from './engine-rig.js';
+import { cueTrack, largest, rewinds } from '../../../support/play.js';
+import { engineRig, errors, seekable } from '../engine-rig.js';
 
 test.each([-1, -0.2, 0.2, 1])('an offset of %s s is real time, through slow motion too', (offset) => {
   const play = engineRig({ duration: 9, dilation: [{ from: 2, to: 2.3, speed: 0.1 }] });
@@ -60,7 +60,7 @@ test('an engine that comes back is sent an offset ahead, so the picture need not
   expect(play.last.errorMs).toBeCloseTo(-400, 6);
 });
 
-test('an engine that wraps by itself is followed a lap behind', () => {
+test('an engine that wraps by itself is followed a pass behind', () => {
   const play = engineRig({ duration: 2, tracks: [cueTrack(1.9)] }, { report: (ms) => ms % 2000 });
   play.audio.audioOffset = 0.5;
   play.director.loop = true;

@@ -1,8 +1,8 @@
 import { HeardTime } from 'twopop';
 import { VirtualDevice } from 'twopop/qa';
 import { expect, test, vi } from 'vitest';
-import { largest } from '../../support/play.js';
-import { TestDevice } from '../../support/virtual-device.js';
+import { largest } from '../../../support/play.js';
+import { TestDevice } from '../../../support/virtual-device.js';
 import { loadTrace, score, withReference } from './replay.js';
 
 function replay(name) {
@@ -74,7 +74,7 @@ test.each([
   ['a stamp of zeros', { getOutputTimestamp: () => ({ contextTime: 0, performanceTime: 0 }) }, 25],
   ['a stamp of NaN', { getOutputTimestamp: () => ({ contextTime: NaN, performanceTime: NaN }) }, 25],
   [
-    'a stamp far ahead of currentTime',
+    'a timestamp far ahead of currentTime',
     { getOutputTimestamp: () => ({ contextTime: 1e4, performanceTime: performance.now() }) },
     25,
   ],
@@ -136,7 +136,7 @@ test.each([0.003, 0.01, 0.023, 0.043, 0.186].flatMap((granularity) => [30, 60, 1
   },
 );
 
-test("with Firefox's stamps too, and a dropout that is lost in the device's own steps leaves less than it was", () => {
+test("with Firefox's timestamps too, and a dropout that is lost in the device's own steps leaves less than it was", () => {
   const options = { granularity: 0.0187, stamps: 'firefox' };
   for (const stepMs of STEPS_MS) {
     expect(afterStep(options, stepMs, 'device'), `a change by ${stepMs} ms`).toBeLessThan(2);

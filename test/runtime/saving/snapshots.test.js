@@ -1,110 +1,9 @@
-import fc from 'fast-check';
 import { SnapshotError } from 'twopop';
-import { createMixer, loadTimeline } from 'twopop/audio';
 import { describe, expect, test } from 'vitest';
 import { cueTrack, ramp, rig, timelineOf } from '../../support/play.js';
-import { mono } from '../../support/render.js';
-import { bilingual, cuesAt, dialogue, waitTrack } from '../../support/scripts.js';
-import { mixerRig, TestDevice } from '../../support/virtual-device.js';
-
-const audioLengths = { 'en/ask': 1.5, 'de/ask': 2.5, 'en/answer': 1, 'de/answer': 0.5 };
-const DOCUMENT = {
-  version: 1,
-  name: 'Duel',
-  duration: 'answer.end+0.5',
-  dilation: [{ from: 'answer+20%', to: 'answer+80%', speed: 0.25, ramp: 0.1 }],
-  rtpcs: [{ name: 'fear' }],
-  tracks: [
-    dialogue([bilingual('ask', 0.2), bilingual('answer', 'ask.end+0.5')], { speaker: 'Ada' }),
-    { type: 'mouth', speaker: 'Ada', target: 'jaw' },
-    {
-      type: 'property',
-      target: 'x',
-      keys: [
-        { at: 0, value: 0, ease: 'sine-in' },
-        { at: 'answer.end', value: 9 },
-      ],
-    },
-    cuesAt({ a: 0, b: 1, c: 1, d: 'ask.end', e: 2, f: 'answer+50%', g: 'answer+51%', h: 'answer.end+0.5' }),
-    waitTrack({ name: 'go', at: 'ask.end' }),
-  ],
-};
-const inLanguage = (language) => timelineOf(DOCUMENT, { language, audioLengths });
-const stored = (snapshot) => JSON.parse(JSON.stringify(snapshot));
-const voice = (src) =>
-  mono(
-    Array.from({ length: audioLengths[src] * 8000 }, (_, i) => Math.sin(i / 3) * Math.sin(i / 500) ** 2),
-    8000,
-  );
-
-/** A player who takes a second over a wait. Gives the frames, each with its pose and the cues so far. */
-function playOut(play, bind, onFrame) {
-  const rows = [];
-  let subtitles;
-  play.director.subtitles$.subscribe((lines) => (subtitles = lines.map((line) => line.id).join()));
-  play.outcome = play.director.play();
-  for (let waited = 0; play.director.state !== 'finished';) {
-    const { storyTime, timeScale, state } = play.step();
-    rows.push({ storyTime, timeScale, state, ...bind, subtitles, names: play.names });
-    onFrame?.();
-    if (state === 'waiting' && ++waited === 60) play.director.release();
-  }
-  return rows;
-}
-
-/** All that another page would make afresh. */
-async function openPage(hasSound) {
-  const timeline = await loadTimeline(DOCUMENT, { load: voice });
-  const bind = { x: 0, jaw: 0 };
-  if (!hasSound) return [rig(timeline, { bind }), bind];
-  const device = new TestDevice();
-  const audio = createMixer({ context: device.context, load: voice });
-  await audio.preload(timeline);
-  return [rig(timeline, { bind, audio }, device), bind];
-}
-
-test.each([
-  ['frame time', false],
-  ['a mixer', true],
-])(
-  'on %s, a play saved at 50 seeded instants goes on with the poses and the cues of unbroken play',
-  async (_, hasSound) => {
-    const [first, firstBind] = await openPage(hasSound);
-    const snapshots = [];
-    const unbroken = playOut(first, firstBind, () => snapshots.push(stored(first.director.save())));
-    const [order] = fc.sample(
-      fc.shuffledSubarray([...unbroken.keys()].slice(0, -1), { minLength: 50, maxLength: 50 }),
-      { seed: 5, numRuns: 1 },
-    );
-    const saved = order.map((index) => unbroken[index]);
-    expect(saved.filter((row) => row.timeScale < 1 && row.jaw > 0).length).toBeGreaterThan(5);
-    expect(saved.filter((row) => row.state === 'waiting').length).toBeGreaterThan(0);
-    const poseOf = ({ storyTime, timeScale, x, jaw, subtitles }) => ({ storyTime, timeScale, x, jaw, subtitles });
-    const near = (row) =>
-      Object.fromEntries(
-        Object.entries(poseOf(row)).map(([key, value]) => [
-          key,
-          typeof value === 'number' ? expect.closeTo(value, 6) : value,
-        ]),
-      );
-
-    for (const index of order) {
-      const [play, bind] = await openPage(hasSound);
-      play.director.restore(snapshots[index]);
-      const rows = playOut(play, bind);
-      expect(poseOf(rows[0])).toEqual(poseOf(unbroken[index]));
-      expect(unbroken[index].names + play.names).toBe('abcdefgh');
-      expect(rows.some((row) => row.state === 'waiting')).toBe(
-        unbroken.slice(index).some((row) => row.state === 'waiting'),
-      );
-      expect(play.warnings.filter(({ code }) => code !== 'no-audio')).toEqual([]);
-      expect(poseOf(rows.at(-1))).toEqual(poseOf(unbroken.at(-1)));
-      // On frame time, the frames fall on the very same instants.
-      const moving = (list) => list.filter((row) => row.state !== 'waiting');
-      if (!hasSound) expect(moving(rows).map(poseOf)).toEqual(moving(unbroken.slice(index)).map(near));
-    }
-  },
-);
+import { bilingual, dialogue, waitTrack } from '../../support/scripts.js';
+import { mixerRig } from '../../support/virtual-device.js';
+import { audioLengths, DOCUMENT, inLanguage, stored } from './duel-scene.js';
 
 test('the sound goes on from the middle of its line, and under a live dilation that is still ramping', async () => {
   const fields = { duration: 9, rtpcs: [{ name: 'fear' }] };
@@ -177,30 +76,6 @@ test.each([
   second.director.restore(stored(first.director.save()));
   second.start().finish();
   expect(second.names).toBe(names);
-});
-
-describe.each([
-  ['en', 'de'],
-  ['de', 'en'],
-])('from %s into %s', (from, into) => {
-  test('every frame is restored at the same share of its line, with no cue repeated or lost', () => {
-    const first = rig(inLanguage(from));
-    const snapshots = [];
-    const rows = playOut(first, {}, () => snapshots.push(stored(first.director.save())));
-    const timeline = inLanguage(into);
-    const shareIn = ({ at, end }, time) => (time - at) / (end - at);
-    rows.forEach((row, index) => {
-      const play = rig(timeline);
-      play.director.restore(snapshots[index]);
-      const [start] = playOut(play, {});
-      expect([...(row.names + play.names)].sort().join('')).toBe('abcdefgh');
-      expect(start.state === 'waiting').toBe(row.state === 'waiting');
-      first.director.timeline.lines.forEach((line, place) => {
-        const share = shareIn(line, row.storyTime);
-        if (share >= 0 && share < 1) expect(shareIn(timeline.lines[place], start.storyTime)).toBeCloseTo(share, 9);
-      });
-    });
-  });
 });
 
 test('slow motion, a marked word, a loop and a wait that one language never reaches all carry into another', () => {

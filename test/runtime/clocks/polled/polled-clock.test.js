@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { cueTrack, largest, rewinds, rig } from '../../support/play.js';
-import { random } from '../../support/signals.js';
-import { engineRig, errors, seekable } from './engine-rig.js';
+import { cueTrack, largest, rewinds, rig } from '../../../support/play.js';
+import { random } from '../../../support/signals.js';
+import { engineRig, errors, seekable } from '../engine-rig.js';
 
 describe('following', () => {
   test.each([24, 60, 240])('an exact engine is followed exactly at %i frames a second, through slow motion', (fps) => {

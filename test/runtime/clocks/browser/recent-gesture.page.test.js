@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { findWebKit } from '../../../.ci/find-webkit.js';
-import { servePage } from '../../support/page-server.js';
-import { launchWebKit } from '../../support/browsers/webkit.js';
+import { findWebKit } from '../../../../.ci/find-webkit.js';
+import { servePage } from '../../../support/page-server.js';
+import { launchWebKit } from '../../../support/browsers/webkit.js';
 
 const PATIENTLY = { timeout: 60_000, interval: 200 };
 

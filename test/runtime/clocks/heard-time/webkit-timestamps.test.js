@@ -1,9 +1,9 @@
 import { HeardTime } from 'twopop';
 import { describe, expect, test, vi } from 'vitest';
-import { cueTrack, largest, rewinds } from '../../support/play.js';
-import { errorsMs, mixerRig, TestDevice } from '../../support/virtual-device.js';
+import { cueTrack, largest, rewinds } from '../../../support/play.js';
+import { errorsMs, mixerRig, TestDevice } from '../../../support/virtual-device.js';
 import { loadTrace } from './replay.js';
-import { SAFARI, WEBKITGTK } from './user-agents.js';
+import { SAFARI, WEBKITGTK } from '../user-agents.js';
 
 /** WebKit stamps the first frame of the last buffer with the time at which it rendered that buffer. */
 function webkitDevice(options, leadOf = () => 0) {
@@ -28,7 +28,7 @@ function errorsOver(seconds, device, heardTime = new HeardTime(device.context, {
   return errors.filter((error) => !Number.isNaN(error));
 }
 
-describe('stamps of the time of rendering', () => {
+describe('timestamps of the time of rendering', () => {
   test.each([0.02, 0.04, 0.2, 0.8])('have an outputLatency of %s s subtracted, from the first answer on', (latency) => {
     const errors = errorsOver(2, webkitDevice({ latency }));
     expect(errors.length).toBeGreaterThan(60);
@@ -52,7 +52,7 @@ describe('stamps of the time of rendering', () => {
   });
 });
 
-describe('stamps of the time of hearing', () => {
+describe('timestamps of the time of hearing', () => {
   test('have nothing subtracted, even in Safari', () => {
     const device = new TestDevice({ latency: 0.2 });
     pretendToBe(SAFARI, device.context);
@@ -70,7 +70,7 @@ describe('stamps of the time of hearing', () => {
   });
 });
 
-describe('stamps that lie in the future', () => {
+describe('timestamps that lie in the future', () => {
   const leads = { 'by the context time': (contextTime) => contextTime, 'by 2 s': () => 2 };
 
   test.each(Object.keys(leads).flatMap((lead) => [0, 0.2].map((latency) => [lead, latency])))(

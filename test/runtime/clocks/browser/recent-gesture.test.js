@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
-import { HOST } from '../../../lib/audio/device/audio-host.ts';
-import { mayAutoplay } from '../../../lib/runtime/clocks/browser/gestures.ts';
-import { mixerRig, settle, TestDevice } from '../../support/virtual-device.js';
-import { CHROME_ON_IOS, CHROMIUM, SAFARI, WEBKITGTK } from './user-agents.js';
+import { HOST } from '../../../../lib/audio/device/audio-host.ts';
+import { mayAutoplay } from '../../../../lib/runtime/clocks/browser/gestures.ts';
+import { mixerRig, settle, TestDevice } from '../../../support/virtual-device.js';
+import { CHROME_ON_IOS, CHROMIUM, SAFARI, WEBKITGTK } from '../user-agents.js';
 
 /** A play on a context that has yet to start, in a page whose gestures the real `mayAutoplay` reads. */
 function beginIn(userAgent, userActivation) {

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { onGesture } from '../../../lib/runtime/clocks/browser/gestures.ts';
-import { stubGestures } from '../../adapters/engines/virtual-page.js';
+import { onGesture } from '../../../../lib/runtime/clocks/browser/gestures.ts';
+import { stubGestures } from '../../../adapters/engines/virtual-page.js';
 
 test('calls back inside each event that can activate audio, and no other, until the signal aborts', () => {
   const fire = stubGestures();

@@ -1,7 +1,7 @@
 import { Director, polledClock } from 'twopop';
 import { describe, expect, test } from 'vitest';
-import { timelineOf } from '../../support/play.js';
-import { engineRig, seekable } from './engine-rig.js';
+import { timelineOf } from '../../../support/play.js';
+import { engineRig, seekable } from '../engine-rig.js';
 
 /** The status that the clock source reports to a director after some seconds of play. */
 function statusOf(engine, seconds = 0.1) {
