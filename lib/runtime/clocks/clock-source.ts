@@ -85,6 +85,8 @@ export interface Playback {
   readonly stops?: boolean;
   /** Whether any position proves that a join is heard and on time. If not, the position has to move first. */
   readonly positionIsProof?: boolean;
+  /** Whether the engine is playing, although its sound may not have reached the ear yet. */
+  readonly isRendering?: boolean;
   /** True for the silent clock of a video export. Adapters should make no sound, and give no warning of silence. */
   readonly isExport?: boolean;
   /** What is wrong with sound that is playing, for as long as that lasts. */

@@ -185,7 +185,7 @@ export class Follower implements FollowerView {
     this.#wasHeld = holds || picture.runningTime + EPSILON >= picture.stop;
     if (!holds) this.#send('start');
     // A ramp of the live dilation starts with the sound.
-    if (this.isLoading) this.#time = startTime;
+    if (this.isLoading && !playback?.isRendering) this.#time = startTime;
 
     const dilation = this.liveDilation;
     if (follows && (holds || (step <= EPSILON && tick.seconds > 0))) this.sync = 'holding';

@@ -62,3 +62,12 @@ test('on an engine that takes 1 s to start, the ramp starts with the sound', () 
   const scales = [play.start().run(0.9), play.run(0.1), play.run(0.5), play.run(0.6)].map((frame) => frame.timeScale);
   expect(scales).toEqual([1 / 4, 1 / 4, 1 / 8, 1 / 16].map((scale) => expect.closeTo(scale, 2)));
 });
+
+test('on an engine whose sound is heard 0.5 s late, the ramp starts when the engine does', () => {
+  let dilation;
+  const play = engineRig(FIELDS, { callbacks: () => ({ setDilation: (value) => (dilation = value) }) });
+  play.audio.audioOffset = 0.5;
+  play.director.setDilation(4, { ramp: 0.8 });
+  expect([play.start().run(0.4).state, dilation]).toEqual(['loading', expect.closeTo(2, 1)]);
+  expect(play.run(0.5).timeScale).toBeCloseTo(1 / 2, 1);
+});

@@ -109,6 +109,10 @@ export class PolledPlayback implements Playback {
     return this.#guarded.overrun.isAudible ? NOT_LOOPED : this.#settings.engine.activeWarning;
   }
 
+  get isRendering(): boolean {
+    return this.#position.report !== undefined;
+  }
+
   get #isDetached(): boolean {
     return this.#follower.phase === 'detached';
   }

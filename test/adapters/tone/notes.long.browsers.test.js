@@ -9,7 +9,7 @@ function stall(seconds) {
   for (const until = Date.now() + seconds * 1000; Date.now() < until;);
 }
 
-// notes.browser.test.js makes the same claim with an ordinary buffer, on a clock that the test winds.
+// notes.long.browser.test.js makes the same claim with an ordinary buffer, on a clock that the test winds.
 test.each(['Tone', 'the mixer'])(
   'on a real device and a context made by %s, notes start and end within 2 ms of their clicks, across a ramp, live dilation and a stall',
   async (first) => {
