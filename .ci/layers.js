@@ -12,8 +12,16 @@ const LAYERS = {
   core: ['npm:leven'],
   compiler: ['core/index', 'npm:valibot', 'npm:jsonc-parser'],
   runtime: ['core/index', 'npm:rxjs'],
-  // The worker is a bundle of its own, which is loaded only for a long file.
-  'audio/streaming/worker': ['audio', 'core/index', 'runtime/index', 'formats/index', 'npm:mediabunny'],
+  // The worker is a bundle of its own, which is loaded only for a long file. It names the demuxer directly,
+  // because the index of formats must not load Mediabunny.
+  'audio/streaming/worker': [
+    'audio',
+    'core/index',
+    'runtime/index',
+    'formats/index',
+    'formats/audio/containers',
+    'npm:mediabunny',
+  ],
   audio: ['core/index', 'runtime/index', 'lazy:compiler', 'lazy:formats'],
   // This file is itself imported only lazily.
   'formats/text/other-encodings.ts': ['formats', 'npm:jschardet', 'npm:iconv-lite'],
@@ -22,6 +30,7 @@ const LAYERS = {
     'compiler/index',
     'npm:valibot',
     'npm:jsonc-parser',
+    'npm:mediabunny',
     'lazy:npm:entities',
     'lazy:npm:papaparse',
     'lazy:npm:@wasm-audio-decoders/flac',

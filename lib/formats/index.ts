@@ -1,11 +1,8 @@
 // Readers and writers of other tools' files. The entry `twopop/formats` is `public.ts`.
 export { type ByteFile, fileOf } from './audio/byte-file.js';
-export { checkSampleRate } from './audio/check-sample-rate.js';
-export { flacEndPosition } from './audio/containers/flac-frames.js';
 export type { BatchDecoder, DecodedBlock, Packet, TrackFormat } from './audio/decoders/track-format.js';
 export { looksLikeAudio } from './audio/file-kind.js';
 export { openAudio, type OpenAudio } from './audio/open-audio.js';
-export { MIXED_DOWN } from './audio/sound.js';
 export { openWavStream } from './audio/wav/read-wav.js';
 export { encodeFrames, type WavDepth, wavHeader, writeWav } from './audio/wav/write-wav.js';
 export { EXPORT_FORMATS, type ExportOptions, TIME_KINDS } from './export-options.js';

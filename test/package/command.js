@@ -7,7 +7,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { fixture as modelFixture } from '../tools/cli/models.js';
 import { tone, wavBytes } from '../support/render.js';
 
-const fixture = (name) => readFileSync(join(import.meta.dirname, '../audio/files', name));
+const fixture = (name) => readFileSync(join(import.meta.dirname, '../support/audio-files', name));
 
 /** What only a real process shows of the command, as it is installed in the folder `game`. */
 export function describeCommand(game) {

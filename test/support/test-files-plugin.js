@@ -38,7 +38,7 @@ export function longFiles() {
 /**
  * What the browser tests fetch. `/corpus/` is the folder that TWOPOP_CORPUS names, and `/corpus/index.json` lists it.
  * `/faulty/missing.wav` is a 404, and `/faulty/garbage.wav` is no audio.
- * `/files/` is test/audio/files, where `?share=0.5` cuts a file to its first half and hides
+ * `/files/` is test/support/audio-files, where `?share=0.5` cuts a file to its first half and hides
  * the length of a whole download, and `/long/` is as above.
  */
 export function testFiles() {
@@ -54,7 +54,7 @@ export function testFiles() {
         else response.writeHead(404).end();
       });
       middlewares.use('/files', (request, response) => {
-        const url = new URL(`../audio/files${request.url}`, import.meta.url);
+        const url = new URL(`./audio-files${request.url}`, import.meta.url);
         const whole = readFileSync(url);
         const bytes = whole.subarray(0, Math.floor(whole.length * Number(url.searchParams.get('share') ?? 1)));
         // The loader does not go over to ranges for a file that it knows to have arrived whole.

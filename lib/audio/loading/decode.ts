@@ -15,11 +15,8 @@ const USUAL_RATE = 48000;
  */
 export async function decodeAudio(bytes: ArrayBuffer | Uint8Array): Promise<PcmAudio> {
   const header = new FileHeader(bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes));
-  // WebKitGTK drops the last packet of an M4A file.
-  const isMisread = header.misleadsBrowsers || (header.has('ftyp', 4) && isWebKitOnLinux());
-  const isForBrowser = typeof OfflineAudioContext !== 'undefined' && !isMisread;
   // The browser's error names no cause, so `readAudio` gives the error instead.
-  const decoded = isForBrowser ? await decodeInBrowser(header).catch(() => undefined) : undefined;
+  const decoded = await decodeInBrowser(header).catch(() => undefined);
   // WebKitGTK gives no samples for a file that it cannot read, such as a WAV file with its data before its format.
   if (decoded?.channels[0]?.length) return decoded;
   const { readAudio } = await import('../../formats/audio/read-audio.js');
@@ -27,7 +24,11 @@ export async function decodeAudio(bytes: ArrayBuffer | Uint8Array): Promise<PcmA
   return { sampleRate, channels };
 }
 
-async function decodeInBrowser(file: FileHeader): Promise<PcmAudio> {
+async function decodeInBrowser(file: FileHeader): Promise<PcmAudio | undefined> {
+  if (typeof OfflineAudioContext === 'undefined' || file.isWavThatBrowsersMisread) return undefined;
+  // Firefox ignores iTunes' gapless tag, and WebKitGTK drops the last packet of an M4A file.
+  if (file.has('ftyp', 4) && (file.mp4GaplessData === 'iTunes tag' || isWebKitOnLinux()))
+    return (await import('../../formats/audio/decoders/browser-decoder.js')).decodeM4a(file.bytes);
   // `decodeAudioData` detaches the buffer that it is given.
   const copy = new Uint8Array(file.bytes);
   // Browsers honour an MP3's gapless data only from encoders that they know by name.

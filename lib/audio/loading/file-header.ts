@@ -44,13 +44,11 @@ export class FileHeader extends ByteView {
   }
 
   /**
-   * Whether a browser may decode the file wrongly instead of refusing it. In WAV, Chromium takes big-endian samples for
+   * Whether a browser may decode a WAV file wrongly instead of refusing it. Chromium takes big-endian samples for
    * little-endian, Firefox makes noise of 64 bits and of 24 bits in 4 bytes and drops frames of 5.1, and neither uses the
-   * channel mask. In a joined file, browsers read only the first part or play the later headers as sound. In M4A,
-   * Firefox ignores iTunes' gapless tag.
+   * channel mask. In a joined file, browsers read only the first part or play the later headers as sound.
    */
-  get misleadsBrowsers(): boolean {
-    if (this.has('ftyp', 4)) return this.#mp4GaplessData === 'iTunes tag';
+  get isWavThatBrowsersMisread(): boolean {
     const wav = this.#wav;
     if (!wav) return this.has('WAVE', 8);
     if (Object.values<number>(WAV_TAGS).includes(wav.tag) && !this.hasExactWavSizes(this.end)) return true;
@@ -59,7 +57,7 @@ export class FileHeader extends ByteView {
 
   /** Whether the file is MP3 or AAC with no record of the silence that its encoder put before the sound. */
   get isPadded(): boolean {
-    if (this.has('ftyp', 4)) return this.#mp4GaplessData === 'none';
+    if (this.has('ftyp', 4)) return this.mp4GaplessData === 'none';
     const start = skipId3(this);
     return isAdtsAt(this, start) || (isMp3At(this, start) && !readXingTag(this)?.lameAt);
   }
@@ -102,7 +100,7 @@ export class FileHeader extends ByteView {
   }
 
   /** What says where the sound of an AAC track starts. The index is searched, not parsed, to keep this code small. */
-  get #mp4GaplessData(): 'edit list' | 'iTunes tag' | 'none' | undefined {
+  get mp4GaplessData(): 'edit list' | 'iTunes tag' | 'none' | undefined {
     const [{ start, end } = { start: 0, end: 0 }] = mp4BoxesIn(this, this, 'moov');
     const text = new TextDecoder('latin1').decode(this.subarray(start, end));
     if (!text.includes('mp4a')) return undefined;

@@ -9,6 +9,8 @@ export const RIFF_IDS: readonly string[] = ['RIFF', 'RIFX', 'RF64', 'BW64'];
 
 /** What a "fmt " chunk states, unchecked. */
 export interface WavHeader {
+  /** How many bytes of the chunk there were to read. */
+  readonly chunkBytes: number;
   readonly isLittleEndian: boolean;
   readonly tag: number;
   readonly channelCount: number;
@@ -27,6 +29,7 @@ export function readFmtChunk(content: Uint8Array, isLittleEndian: boolean): WavH
   const uint = (at: number, size: number): number => new ByteView(content).uint(at, size, isLittleEndian);
   const isExtensible = uint(0, 2) === WAV_EXTENSIBLE && content.length >= 28;
   return {
+    chunkBytes: content.length,
     isLittleEndian,
     // The tag is at the start of a GUID, which big-endian writers swap in two different ways.
     tag: isExtensible ? uint(24, 2) || uint(26, 2) : uint(0, 2),

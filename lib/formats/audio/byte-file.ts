@@ -52,6 +52,15 @@ export class FileWindow extends ByteView {
     this.readBytes = Math.min(WINDOW_BYTES, 2 * this.readBytes);
   }
 
+  /** The first offset from `from` on that `isMatch` accepts. The window holds `count` bytes from each offset that is tried. */
+  async find(from: number, count: number, isMatch: (at: number) => boolean): Promise<number | undefined> {
+    for (let at = from; at < this.file.size; at++) {
+      if (!this.holds(at, count)) await this.move(at, count);
+      if (isMatch(at)) return at;
+    }
+    return undefined;
+  }
+
   /** Like `readView`, but reads the file only if the window lacks the bytes. */
   async read(at: number, count: number): Promise<ByteView> {
     if (!this.holds(at, count)) await this.move(at, count);

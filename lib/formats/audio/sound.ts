@@ -35,7 +35,6 @@ export interface Sound extends SoundFormat {
 export const EXPORT_FIX = 'Export it as WAV, FLAC, Ogg Vorbis, Opus or MP3.';
 export const CUT_SHORT =
   'The file ends sooner than it says, so the end of the sound is missing. Copy or export it again.';
-export const MIXED_DOWN = 'channels are mixed down to stereo.';
 export const DAMAGED = 'Part of the file is damaged, and its sound is missing. Copy or export it again.';
 
 export function notGapless(codec: string): string {

@@ -11,7 +11,7 @@ import { streamInProcess } from '../../support/worker-in-process.js';
 
 const wav = (seconds) =>
   Buffer.from(writeWav({ sampleRate: 8000, channels: [new Float32Array(seconds * 8000).fill(0.5)] }, { depth: 16 }));
-const sample = (name) => readFileSync(new URL(`../files/${name}`, import.meta.url));
+const sample = (name) => readFileSync(new URL(`../../support/audio-files/${name}`, import.meta.url));
 const clipOf = (src) => ({ version: 1, tracks: [{ type: 'audio', clips: [{ src, at: 0 }] }] });
 const scene = (src = 'a.wav') => timelineOf({ ...clipOf(src), duration: 3 });
 const inTurn = (answers) => (_, count) => answers[count];

@@ -3,7 +3,8 @@ import { compileTimeline } from 'twopop';
 import { expect, test, vi } from 'vitest';
 import { fileOf } from '../../../lib/formats/audio/byte-file.ts';
 import { importAudio } from '../../../lib/formats/audio/import-audio.ts';
-import { readMp4 } from '../../../lib/formats/audio/containers/mp4.ts';
+import { readMp4Gapless } from '../../../lib/formats/audio/containers/mp4-gapless.ts';
+import { readTrackInfo } from '../../../lib/formats/audio/decoders/platform-decoder.ts';
 import { readAudio } from '../../../lib/formats/audio/read-audio.ts';
 import { Remarks } from '../../../lib/formats/remarks.ts';
 import { casesOf } from '../../support/fuzz.js';
@@ -68,7 +69,13 @@ test.for([
   ['Ogg pages', 12, decode, [fixture('vorbis.ogg'), fixture('opus.ogg')]],
   ['Vorbis packets', 12, decode, [fixture('vorbis.ogg')], sealed('vorbis.ogg')],
   ['Opus packets', 15, decode, [fixture('opus.ogg')], sealed('opus.ogg')],
-  ['an MP4 index', 300, (bytes) => readMp4(fileOf(bytes), new Remarks()), [m4a, tagged], movie(m4a)],
+  [
+    'an MP4 index',
+    300,
+    (bytes) => Promise.all([readMp4Gapless(fileOf(bytes)), readTrackInfo(fileOf(bytes))]),
+    [m4a, tagged],
+    movie(m4a),
+  ],
   ...(hasFfmpeg ? [['what ffmpeg decodes', 2, decode, [m4a, fixture('opus.webm'), fixture('padded.aac')]]] : []),
 ])(
   'damage to %s gives a result or a FormatError, and prints nothing',

@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 
 export { hasFfmpeg } from '../../support/decoded-video.js';
 
-export const fixturePath = (name) => join(import.meta.dirname, '../../audio/files', name);
+export const fixturePath = (name) => join(import.meta.dirname, '../../support/audio-files', name);
 export const fixture = (name) => new Uint8Array(readFileSync(fixturePath(name)));
 
 export function temporaryFolder() {

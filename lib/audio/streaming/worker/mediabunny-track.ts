@@ -1,26 +1,12 @@
-import {
-  ADTS,
-  AudioSampleSink,
-  CustomSource,
-  EncodedPacketSink,
-  FLAC,
-  Input,
-  type InputAudioTrack,
-  MATROSKA,
-  MP3,
-  MP4,
-  OGG,
-  QTFF,
-  WEBM,
-} from 'mediabunny';
+import { AudioSampleSink, EncodedPacketSink, type Input, type InputAudioTrack, MP3 } from 'mediabunny';
 import { ByteView, checkSampleRate, createChannels, playableChannels } from '../../../core/index.js';
+import { openInput } from '../../../formats/audio/containers/demuxer.js';
 import type { ByteFile, DecodedBlock, Packet, TrackFormat } from '../../../formats/index.js';
 import { isWebKitOnLinux } from '../../../runtime/index.js';
 import type { StreamInfo } from '../stream.js';
 import type { BatchResult, DecoderRequest, PacketBatch } from '../worker-protocol.js';
 import { gaplessLength, isCutShort, opusPreSkip } from './track-end.js';
 
-const FORMATS = [OGG, FLAC, WEBM, MATROSKA, MP4, QTFF, MP3, ADTS];
 /** Mediabunny keeps this much of the file's own bytes. */
 const CACHE_BYTES = 8 * 2 ** 20;
 const OPUS_RATE = 48000;
@@ -47,15 +33,7 @@ type Decode = (seconds?: number) => AsyncGenerator<DecodedBlock, void>;
 /** Opens the primary audio track of a compressed file. `signal` frees it. */
 export async function openTrack(file: ByteFile, head: ByteView, signal: AbortSignal): Promise<SeekableTrack> {
   // Mediabunny's own source for a URL fetches half a megabyte for each of the many probes that a seek in Ogg takes.
-  const source = new CustomSource({
-    maxCacheSize: CACHE_BYTES,
-    // A read-ahead that fails is made again, and reported, when its bytes are needed.
-    handleUnhandledError: () => undefined,
-    prefetchProfile: 'fileSystem',
-    getSize: () => file.size,
-    read: (start, end) => file.read(start, end),
-  });
-  const input = new Input({ source, formats: FORMATS });
+  const input = openInput(file, CACHE_BYTES);
   signal.addEventListener('abort', () => input.dispose());
   const track = await input.getPrimaryAudioTrack();
   if (!track) throw new Error('it has no audio track');

@@ -1,6 +1,7 @@
 /** What Mediabunny does not tell about the end of a file. */
-import { ByteView, oggPageAt, readFlacInfo, readXingTag, skipId3 } from '../../../core/index.js';
-import { type ByteFile, flacEndPosition } from '../../../formats/index.js';
+import { ByteView, oggPageAt, readXingTag, skipId3 } from '../../../core/index.js';
+import { isFlacCutShort } from '../../../formats/audio/containers/flac-frames.js';
+import type { ByteFile } from '../../../formats/index.js';
 import { containerEnding, lastOggPage, readPart } from '../../loading/file-ending.js';
 
 /** An MP3 file whose size differs from its stated size by more than this has been cut, or joined to another. */
@@ -36,6 +37,5 @@ export function opusPreSkip(header: ByteView): number | undefined {
 
 export async function isCutShort(file: ByteFile, head: ByteView): Promise<boolean> {
   if (!head.has('fLaC')) return (await containerEnding(file, head, MOST_CHECKED_BOXES)) === 'cut';
-  const info = readFlacInfo(head);
-  return ((await flacEndPosition(file, info)) ?? Infinity) < info.length;
+  return isFlacCutShort(file, head);
 }

@@ -1,6 +1,6 @@
 /**
- * Reads Ogg. Mediabunny cannot do this job: it does not trim the end of a stream, checks no checksums, stops after the
- * first stream of a chain, and does not know Ogg FLAC.
+ * Reads Ogg without Mediabunny, which does not trim the end of a stream, checks no checksums, stops after the first stream of a
+ * chain, and does not know Ogg FLAC. Games also need this reader in a browser that lacks Ogg, and must not download Mediabunny for it.
  */
 import { ByteView, MOST_OGG_PAGE_BYTES, type OggPage, playableChannels } from '../../../core/index.js';
 import type { Remarks } from '../../remarks.js';

@@ -1,21 +1,16 @@
 import { id3Bytes } from '../../../core/index.js';
-import { type ByteFile, FileWindow, readView } from '../byte-file.js';
+import { type ByteFile, type FileWindow, readView } from '../byte-file.js';
 import { hasId3 } from '../file-kind.js';
 
 const ID3_HEADER_BYTES = 10;
 const ID3V1_BYTES = 128;
 const APE_FOOTER_BYTES = 32;
 
-/** The offset at which a file's content starts, after any ID3 tags and the zeros that pad them. */
-export async function skipLeadingTags(file: ByteFile): Promise<number> {
-  const window = new FileWindow(file);
-  if (!hasId3(await window.read(0, ID3_HEADER_BYTES))) return 0;
-  for (let at = 0, step; at < file.size; at += step) {
-    if (!window.holds(at, ID3_HEADER_BYTES)) await window.move(at, ID3_HEADER_BYTES);
-    step = window.has('\0', at) ? 1 : id3Bytes(window, at);
-    if (step === 0) return at;
-  }
-  return file.size;
+/** The offset after any ID3 tags that start at `at`, and after the zeros that pad them. */
+export async function skipId3Tags(window: FileWindow, at: number): Promise<number> {
+  while (hasId3(await window.read(at, ID3_HEADER_BYTES)))
+    at = (await window.find(at + id3Bytes(window, at), 1, (next) => window.byte(next) > 0)) ?? window.file.size;
+  return at;
 }
 
 /** The file from `start` on, without an APE tag or an ID3v1 tag at its end. */

@@ -1,7 +1,9 @@
 import { concatBytes, playableChannels } from '../../../core/index.js';
-import { AAC_RATES, HIGHEST_CORE_RATE } from './aac-rate.js';
+import { HIGHEST_CORE_RATE } from './he-aac.js';
 import type { BatchDecoder } from './track-format.js';
 
+/** The sample rates of AAC, by the index in an ADTS header (ISO/IEC 14496-3). */
+const AAC_RATES = [96000, 88200, 64000, 48000, 44100, 32000, 24000, 22050, 16000, 12000, 11025, 8000, 7350];
 /** The frames in a packet, at the rate in its header. */
 const PACKET_FRAMES = 1024;
 /** Each batch is decoded after this many earlier packets, which give the decoder its state and cover what a browser trims. */

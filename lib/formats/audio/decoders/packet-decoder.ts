@@ -39,6 +39,11 @@ export class PacketDecoder {
     return this.#failures >= MOST_FAILURES || this.#failuresInARow >= MOST_FAILURES_IN_A_ROW;
   }
 
+  /** Makes the next packet go to a new decoder, which has nothing left over from earlier packets. */
+  reset(): void {
+    this.#decode = undefined;
+  }
+
   /** Gives undefined for a damaged packet. */
   async decode(packet: Uint8Array): Promise<Float32Array[] | undefined> {
     if (this.hasGivenUp) return undefined;
@@ -54,7 +59,7 @@ export class PacketDecoder {
     } catch {
       // A trap or a logged error also means that the packet is damaged.
     }
-    this.#decode = undefined;
+    this.reset();
     this.#failures++;
     this.#failuresInARow++;
     return undefined;

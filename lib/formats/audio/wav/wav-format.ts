@@ -54,7 +54,7 @@ export async function findWavParts(
   if (error) throw error;
   const first = parts[0]!;
   if (isCutShort && first.data.size === 0) throw damaged('It ends where its sound should start');
-  const format = formatOf(first);
+  const format = formatOf(first.header);
   const other = parts.findIndex(({ header }) => STORAGE_FIELDS.some((field) => header[field] !== format[field]));
   if (other >= 0) {
     throw new FormatError(
@@ -70,8 +70,8 @@ export async function findWavParts(
   return { ...layout, format };
 }
 
-function formatOf({ header, headerBytes }: WavPart): WavFormat {
-  if (headerBytes < 14) throw damaged('The "fmt " chunk of this WAV file is too short');
+export function formatOf(header: WavHeader): WavFormat {
+  if (header.chunkBytes < 14) throw damaged('The "fmt " chunk of this WAV file is too short');
   checkFormat(header);
   const { tag, channelCount, channelMask } = header;
   return {
@@ -84,7 +84,7 @@ function formatOf({ header, headerBytes }: WavPart): WavFormat {
 
 /** For example, "16-bit PCM in mono at 24000 Hz". */
 function describe(part: WavPart): string {
-  const { isLittleEndian, storedBits, codec, channelCount, sampleRate } = formatOf(part);
+  const { isLittleEndian, storedBits, codec, channelCount, sampleRate } = formatOf(part.header);
   const channels = ['mono', 'stereo'][channelCount - 1] ?? `${channelCount} channels`;
   return `${isLittleEndian ? '' : 'big-endian '}${storedBits}-bit ${codec} in ${channels} at ${sampleRate} Hz`;
 }

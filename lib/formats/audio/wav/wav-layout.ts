@@ -16,8 +16,6 @@ interface Chunk {
 /** One WAV header and its sound. */
 export interface WavPart {
   readonly header: WavHeader;
-  /** The size of the "fmt " chunk, up to 40. */
-  readonly headerBytes: number;
   readonly data: Chunk;
   /** The chunks that may hold markers, loops or other times. */
   readonly metadata: readonly Chunk[];
@@ -69,7 +67,7 @@ export async function readWavLayout(file: ByteFile): Promise<WavLayout> {
 
   for (let previous: FoundPart | undefined; (previous?.next ?? 0) < file.size;) {
     const found = await readPart(window, previous?.next ?? 0);
-    const { header, headerBytes = 0, data, metadata, statedSize, end, next } = found;
+    const { header, data, metadata, statedSize, end, next } = found;
     chunkCount += metadata.length + (previous ? 1 : 0);
     if (chunkCount > MOST_IMPORTED_ITEMS) {
       const limit = MOST_IMPORTED_ITEMS.toLocaleString('en');
@@ -80,7 +78,7 @@ export async function readWavLayout(file: ByteFile): Promise<WavLayout> {
       isCutShort ||= !(data.size === 0 && previous && isCorrectedBy(previous, statedSize));
     if (header && data) {
       const pad = statedSize === undefined && (await endsInPadByte(window, header, data)) ? 1 : 0;
-      parts.push({ header, headerBytes, data: { ...data, size: data.size - pad }, metadata });
+      parts.push({ header, data: { ...data, size: data.size - pad }, metadata });
     } else {
       const endsInHeader = !data && next === file.size && end + 9 > file.size;
       isCutShort ||= endsInHeader;
@@ -149,7 +147,7 @@ async function readPart(window: FileWindow, partStart: number): Promise<FoundPar
     if (next !== undefined) data = { ...data, size: Math.min(data.size, next - data.start) };
   }
   const header = fmt && readFmtChunk(fmt, isLittleEndian);
-  return { header, headerBytes: fmt?.length, data, metadata, statedSize, end: at, next: next ?? fileSize };
+  return { header, data, metadata, statedSize, end: at, next: next ?? fileSize };
 }
 
 /** With no stated size, the zero that pads an odd number of 8-bit or mu-law samples would be heard as a full-scale click. */

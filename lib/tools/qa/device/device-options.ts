@@ -1,4 +1,4 @@
-import { checkSampleRate } from '../../../formats/index.js';
+import { checkSampleRate } from '../../../core/index.js';
 import { checkRange } from '../check-range.js';
 
 /** A time during which a device renders nothing, though it says that it is running. */

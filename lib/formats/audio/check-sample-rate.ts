@@ -1,3 +1,0 @@
-import { checkSampleRate as check } from '../../core/index.js';
-
-export const checkSampleRate = check;
