@@ -1,5 +1,5 @@
 // Readers and writers of other tools' files. The entry `twopop/formats` is `public.ts`.
-export { type ByteFile, fileOf } from './audio/byte-file.js';
+export { type ByteFile, fileOf, viewOf } from './audio/byte-file.js';
 export type { BatchDecoder, DecodedBlock, Packet, TrackFormat } from './audio/decoders/track-format.js';
 export { looksLikeAudio } from './audio/file-kind.js';
 export { openAudio, type OpenAudio } from './audio/open-audio.js';

@@ -54,7 +54,7 @@ test('a change of pitch is made once for the timelines that have it, and freed w
   const note = async (timeline) => {
     await mixer.preload(timeline);
     const entry = mixer.cache.keep(timeline).get('a');
-    const [variant] = entry.renditions.of(timeline.audio, 'a', entry.source).values();
+    const [variant] = entry.variants.of(timeline.audio, 'a', entry.source).values();
     made.push(new WeakRef(await variant));
   };
   for (const timeline of timelines) await note(timeline);

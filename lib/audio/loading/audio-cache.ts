@@ -52,18 +52,18 @@ export class AudioCache {
     );
     const measured = measuredFilesOf(timeline);
     const kept = this.#kept.get(identityOf(timeline))?.files;
-    const voicings = voiceShiftsByFile(timeline.audio);
+    const voiceShifts = voiceShiftsByFile(timeline.audio);
     for (const src of filesPlayedBy(timeline.audio)) {
       const held = kept?.get(src);
       const entry = held?.reuse() ? held : this.#entry(measured, src, whole.has(src));
       entry.holdCount++;
-      entry.renditions.retain(voicings.get(src));
+      entry.variants.retain(voiceShifts.get(src));
       files.set(src, entry);
       if (!measured?.missing.has(src)) continue;
       if (entry.loaded) measured.updateLength(src, entry.loaded);
       else void entry.loading.then((loaded) => measured.updateLength(src, loaded));
     }
-    return this.#createHold(files, voicings);
+    return this.#createHold(files, voiceShifts);
   }
 
   /** Keeps a hold until the timeline is unloaded or garbage-collected. */
@@ -115,14 +115,14 @@ export class AudioCache {
   }
 
   /** A hold must not refer to its timeline, or the timeline would never be garbage-collected. */
-  #createHold(files: Map<string, CachedFile>, voicings: ReadonlyMap<string, readonly string[]>): Hold {
+  #createHold(files: Map<string, CachedFile>, voiceShifts: ReadonlyMap<string, readonly string[]>): Hold {
     const hold: Hold = {
       files,
       release: () => {
         this.#holds.delete(hold);
         this.#collected.unregister(hold);
         for (const [src, entry] of files) {
-          entry.renditions.release(voicings.get(src));
+          entry.variants.release(voiceShifts.get(src));
           if (--entry.holdCount === 0) entry.close();
         }
         files.clear();
@@ -172,7 +172,7 @@ function loadEntry(
   return new CachedFile(async (controls) => {
     const loaded = await loadSource(src, options, { ...controls, streamer });
     if (!earlier) return loaded;
-    if (!('source' in loaded)) return { ...earlier, caveat: loaded.fault, isIncomplete: true };
+    if (!('source' in loaded)) return { ...earlier, warning: loaded.fault, isIncomplete: true };
     const isSame = !isStream(loaded.source) && haveSameSamples(earlier.source, loaded.source);
     return isSame ? { ...loaded, source: earlier.source } : loaded;
   }, nextLoadNumber());

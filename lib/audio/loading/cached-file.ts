@@ -8,6 +8,7 @@ type StartLoad = (controls: LoadControls) => Promise<Loaded>;
 /** One load that is under way. */
 interface Load {
   readonly abort: AbortController;
+  /** Whether the load has failed once, or seems to have stalled. */
   isStuck: boolean;
   awaitsLoader: boolean;
 }
@@ -20,8 +21,10 @@ export class CachedFile {
   /** The share of the file that has been fetched. */
   progress = 0;
   readonly progressListeners = new Set<() => void>();
+  /** How many holds of the cache refer to the file. It is closed when the last is released. */
   holdCount = 0;
-  readonly renditions = new ClipVariants();
+  /** The voice-shifted copies of the file's clips. */
+  readonly variants = new ClipVariants();
 
   readonly #abort = new AbortController();
   /** The first load and at most one more, which race. */
@@ -90,7 +93,7 @@ export class CachedFile {
   report(src: string, timeline: Timeline): Warning[] {
     const loaded = this.loaded!;
     if (!('source' in loaded)) return [loaded.fault];
-    const warnings = loaded.caveat ? [loaded.caveat] : [];
+    const warnings = loaded.warning ? [loaded.warning] : [];
     const isUntrimmed = (clip: AudioClip): boolean => clip.src === src && clip.offset === 0;
     if (loaded.isPadded && timeline.audio.some(({ clips }) => clips.some(isUntrimmed))) {
       const message = `The audio file "${src}" has no gapless data, so its sound starts up to 70 ms late. Export it as WAV, FLAC or Ogg, or with gapless data; or skip the silence with the clip's "offset".`;

@@ -116,7 +116,7 @@ function receive(
 
 /** The addresses whose last download stalled until it was given up. Their server may be slow rather than dead. */
 const timedOut = new Set<string>();
-/** The limits on silence for the next download of such an address. */
+/** How long each request may bring nothing in the next download of such an address. */
 const PATIENT_STALL_SECONDS = [5, 55];
 
 /** The addresses that this page has fetched, oldest first. */

@@ -22,7 +22,7 @@ export async function loadDecoded(
   const measured = measuredFilesOf(timeline);
   const loaded = measured?.files.get(src) ?? (await loadSource(src, measured?.optionsFor(src, options) ?? options));
   if (!('source' in loaded)) throw new Error(loaded.fault.message, { cause: loaded.fault.cause });
-  if (loaded.isIncomplete) throw new Error(loaded.caveat!.message);
-  if (loaded.caveat) onWarning(loaded.caveat);
+  if (loaded.isIncomplete) throw new Error(loaded.warning!.message);
+  if (loaded.warning) onWarning(loaded.warning);
   return loaded.source;
 }

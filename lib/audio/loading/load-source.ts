@@ -31,7 +31,7 @@ export interface Playable<Source = PcmAudio | Stream> {
   /** Whether the encoder put silence before the sound, and left no record of how much. */
   readonly isPadded: boolean;
   /** Says that some of the sound is missing, or why a long file had to be fetched or decoded whole. */
-  readonly caveat?: Warning;
+  readonly warning?: Warning;
   /** Whether some of the sound is missing. The file plays as far as it can, and the next play loads it again. */
   isIncomplete?: boolean;
 }
@@ -131,7 +131,7 @@ class SourceLoad {
     if (short) return short;
     const stream = await this.#openStream(url);
     if (!stream) return (await download(url, options))!;
-    const content = { source: stream, isPadded: stream.isPadded, caveat: this.#strayWarning(stream) };
+    const content = { source: stream, isPadded: stream.isPadded, warning: this.#strayWarning(stream) };
     return { content, ending: lacksEnd(stream, head) ? 'cut' : 'whole' };
   }
 
@@ -154,15 +154,15 @@ class SourceLoad {
   async #decode(bytes: Uint8Array | Blob, mayBeLong: boolean): Promise<Playable> {
     const stream = mayBeLong && (await this.#openStream(new Blob([bytes as BlobPart])));
     if (stream) {
-      const caveat = this.#strayWarning(stream) ?? this.#notStreamedWarning(stream, 'fetched');
-      return { source: stream, isPadded: stream.isPadded, caveat };
+      const warning = this.#strayWarning(stream) ?? this.#notStreamedWarning(stream, 'fetched');
+      return { source: stream, isPadded: stream.isPadded, warning };
     }
     this.controls.signal?.throwIfAborted();
     const whole = await readPart(toByteFile(bytes), 0, Infinity);
     const source = toPlayable(await decodeAudio(whole.bytes));
     const wav = await inspectWav(toByteFile(whole.bytes), whole);
-    const caveat = this.#strayWarning(wav) ?? this.#notStreamedWarning(source, 'decoded');
-    return { source, isPadded: whole.isPadded, caveat };
+    const warning = this.#strayWarning(wav) ?? this.#notStreamedWarning(source, 'decoded');
+    return { source, isPadded: whole.isPadded, warning };
   }
 
   #mayBeLong({ bytesPerSecond = LEAST_BYTES_PER_SECOND, has24BitsIn32 }: FileHeader, size: number): boolean {
@@ -209,7 +209,7 @@ class SourceLoad {
     // The length of a stream may be the stated length, not the true one.
     const where = isStream(file.source) ? '' : ` after ${secondsOf(file.source).toFixed(2)} s`;
     const message = `The audio file "${this.src}" is cut short${where}, so the rest of its sound is missing. Check that it is whole on the server, or export it again.`;
-    return { ...file, isIncomplete: true, caveat: { code: 'decode-failed', message } };
+    return { ...file, isIncomplete: true, warning: { code: 'decode-failed', message } };
   }
 
   #strayWarning({ strayBytes }: Pick<Stream, 'strayBytes'>): Warning | undefined {

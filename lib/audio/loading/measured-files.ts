@@ -68,7 +68,7 @@ export class MeasuredFiles {
     if (!this.missing.has(src) || !('source' in loaded)) return;
     const seconds = secondsOf(loaded.source);
     if (!loaded.isIncomplete) this.missing.delete(src);
-    else if (loaded.caveat && seconds > (this.lengths.get(src) ?? -1)) this.missing.set(src, loaded.caveat);
+    else if (loaded.warning && seconds > (this.lengths.get(src) ?? -1)) this.missing.set(src, loaded.warning);
     else return;
     this.lengths.set(src, seconds);
     this.retiming?.correct(src);

@@ -29,7 +29,7 @@ export async function whenReady(
   await Promise.allSettled([entry.lendLevels(src, timeline)]);
   if (!entry.decoded) return;
   const { source } = entry.decoded;
-  const results = await Promise.allSettled(entry.renditions.of(timeline.audio, src, source).values());
+  const results = await Promise.allSettled(entry.variants.of(timeline.audio, src, source).values());
   const variants = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
   if (isStretched) await Promise.all([source, ...variants].map(analysisOf));
 }
@@ -72,16 +72,16 @@ export async function preload(
     reportProgress();
   });
 
-  // The game's `load` function may queue its work, so each answer starts the count of silence again. At the limit the
+  // The game's `load` function may queue its work, so each answer starts the wait again. At the limit the
   // preload stops waiting, but the loads go on, because the function may only be slow.
   const findUnanswered = (): typeof files => files.filter(([, entry]) => entry.awaitsLoader);
   let unanswered = findUnanswered();
-  let silentSeconds = 0;
+  let waitedSeconds = 0;
   const timer = setInterval(() => {
     const before = unanswered.length;
     unanswered = findUnanswered();
-    silentSeconds = before > 0 && before === unanswered.length ? silentSeconds + TICK_SECONDS : 0;
-    if (silentSeconds >= GIVE_UP_SECONDS) for (const [src] of unanswered) giveUps.get(src)!();
+    waitedSeconds = before > 0 && before === unanswered.length ? waitedSeconds + TICK_SECONDS : 0;
+    if (waitedSeconds >= GIVE_UP_SECONDS) for (const [src] of unanswered) giveUps.get(src)!();
   }, 1000 * TICK_SECONDS);
 
   try {

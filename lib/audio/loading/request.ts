@@ -1,4 +1,4 @@
-/** How every document, file and range is fetched: with a limit on silence, and with retries. */
+/** How every document, file and range is fetched: with a limit on how long a server may send nothing, and with retries. */
 
 import { waitAtMost } from './abortable.js';
 
@@ -11,7 +11,7 @@ class ServerBusyError extends Error {
   retryAfterMs = 0;
 }
 
-/** The limits on silence for the first, second and third request that stall. A dead server fails after their sum. */
+/** How long the first, second and third request that stall may bring nothing. A dead server fails after their sum. */
 const STALL_SECONDS = [5, 7, 13];
 /** How long a file may bring nothing before it is given up on. */
 export const GIVE_UP_SECONDS = /* @__PURE__ */ STALL_SECONDS.reduce((sum, seconds) => sum + seconds);
@@ -20,7 +20,7 @@ const MOST_ATTEMPTS = 5;
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 2000;
 const LONGEST_RETRY_AFTER_MS = 5000;
-/** Silence is counted in timer ticks, so that a blocked main thread or a sleeping laptop is not taken for a stall. */
+/** A wait for bytes is counted in timer ticks, so that a blocked main thread or a sleeping laptop is not taken for a stall. */
 export const TICK_SECONDS = 0.5;
 /** A request that has brought nothing for this long is reported as stuck, although it is not yet given up. */
 const STUCK_SECONDS = 1;
@@ -40,7 +40,7 @@ const overdue = new Map<symbol, SentRequest>();
 
 export interface RetryOptions {
   readonly signal?: AbortSignal | undefined;
-  /** Replaces the usual limits on silence. */
+  /** Replaces `STALL_SECONDS`. */
   readonly stallSeconds?: readonly number[] | undefined;
   /** While this returns true, there is no limit to the attempts. */
   readonly keepsTrying?: () => boolean;

@@ -85,7 +85,7 @@ export class PlaybackLoader {
       });
       const whole = entry.decoded?.source;
       if (whole && isStretched) this.#analyse(src, whole);
-      for (const [key, variant] of whole ? entry.renditions.of(timeline.audio, src, whole) : [])
+      for (const [key, variant] of whole ? entry.variants.of(timeline.audio, src, whole) : [])
         void this.#addVariant(src, key, variant, isStretched);
     } else if (this.awaited.size === 0 && !this.#hasSound) {
       // With nothing to be heard, frame time is as good a clock as the audio device.

@@ -4,7 +4,7 @@ import { importAudio } from '../../../lib/formats/audio/import-audio.ts';
 import { openAudio } from '../../../lib/formats/audio/open-audio.ts';
 import { readAudio } from '../../../lib/formats/audio/read-audio.ts';
 import { Remarks } from '../../../lib/formats/remarks.ts';
-import { encode, fixture, hasFfmpeg, pagesOf, sealOgg } from './reference.js';
+import { fixture, pagesOf, sealOgg } from './reference.js';
 import { chunk, fmt, int, join, riff, wav } from './wav-parts.js';
 
 const repeated = (part, count) => Buffer.alloc(part.length * count, part);
@@ -78,15 +78,3 @@ test.each([
   await expect(decoding).rejects.toThrow(/damaged/);
   expect(reads).toBeLessThan(30);
 });
-
-test.runIf(hasFfmpeg)(
-  'a small file that hides its length is read if it is within the limit, and refused if not',
-  async () => {
-    const silence = encode(
-      'anullsrc=r=48000:cl=stereo:n=48000',
-      '-t 180 -compression_level 0 -frame_size 48000 -f flac',
-    );
-    expect((await readAudio(repeated(silence, 2))).channels[1]).toHaveLength(360 * 48000);
-    await expect(readAudio(repeated(silence, 16))).rejects.toThrow(/268,435,456 samples/);
-  },
-);

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 
 export { hasFfmpeg } from '../../support/decoded-video.js';
 
@@ -51,6 +51,12 @@ export function largestDifference(channels, others, from = 0, to = channels[0].l
 }
 
 export const messagesOf = ({ remarks }) => remarks.map(({ message }) => message);
+
+/** The time of the click that a test file has near `seconds`. */
+export const clickAt = ({ channels: [left], sampleRate }, seconds) =>
+  left.findIndex((sample, i) => i > (seconds - 0.3) * sampleRate && sample > 0.35) / sampleRate;
+export const secondsOf = ({ channels, sampleRate }) => channels[0].length / sampleRate;
+export const matching = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
 
 /** Where each page of an Ogg file starts. */
 export function pagesOf(bytes) {

@@ -61,11 +61,14 @@ const DEVICE_FRAME_SECONDS = 0.1;
  * stand still for long enough that a director rightly warns of it. Here the frames stand still with it.
  */
 export async function playOnDevice(timeline, options, onFrame) {
-  const { context } = options.audio;
   await options.audio.preload(timeline);
+  return playThrough(timeline, { audioTimeout: 60, ...options }, onFrame, pacedBy(options.audio.context));
+}
+
+/** The `isDue` with which `playThrough` draws a frame only after a context's device has moved on. */
+export function pacedBy(context) {
   let dueTime = 0;
-  const isDue = () => context.currentTime >= dueTime && (dueTime = context.currentTime + DEVICE_FRAME_SECONDS);
-  return playThrough(timeline, { audioTimeout: 60, ...options }, onFrame, isDue);
+  return () => context.currentTime >= dueTime && (dueTime = context.currentTime + DEVICE_FRAME_SECONDS);
 }
 
 /** Plays to the end on real animation frames. `onFrame` runs after each update, and may add to the frame's row. */

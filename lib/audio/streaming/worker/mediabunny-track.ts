@@ -1,7 +1,7 @@
 import { AudioSampleSink, EncodedPacketSink, type Input, type InputAudioTrack, MP3 } from 'mediabunny';
 import { ByteView, checkSampleRate, createChannels, playableChannels } from '../../../core/index.js';
 import { openInput } from '../../../formats/audio/containers/demuxer.js';
-import type { ByteFile, DecodedBlock, Packet, TrackFormat } from '../../../formats/index.js';
+import { type ByteFile, type DecodedBlock, type Packet, type TrackFormat, viewOf } from '../../../formats/index.js';
 import { isWebKitOnLinux } from '../../../runtime/index.js';
 import type { StreamInfo } from '../stream.js';
 import type { BatchResult, DecoderRequest, PacketBatch } from '../worker-protocol.js';
@@ -79,7 +79,7 @@ async function chooseDecoder(track: InputAudioTrack): Promise<[decode: Decode, p
   // WebKitGTK's AudioDecoder accepts every codec, and then fails or never answers. PCM does not go through it.
   if ((await track.canDecode()) && (codec.startsWith('pcm-') || codec.endsWith('law') || !isWebKitOnLinux()))
     return [(seconds) => decodeInWorker(track, seconds), 0];
-  const description = config.description && copyBytes(config.description);
+  const description = config.description && viewOf(config.description, 'A decoder').slice();
   const format = { codec, sampleRate: config.sampleRate, channelCount: config.numberOfChannels, description };
   const preSkip = description && opusPreSkip(new ByteView(description));
   return [(seconds) => decodeOnMainThread(track, format, seconds), preSkip ?? 0];
@@ -117,10 +117,4 @@ async function* decodeOnMainThread(track: InputAudioTrack, format: TrackFormat, 
     port.postMessage('close' satisfies PacketBatch);
     port.close();
   }
-}
-
-function copyBytes(source: AllowSharedBufferSource): Uint8Array {
-  return ArrayBuffer.isView(source)
-    ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength).slice()
-    : new Uint8Array(source);
 }

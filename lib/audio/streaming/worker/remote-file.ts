@@ -4,7 +4,7 @@ import { type Attempt, type Chunks, PermanentError, request, withRetries } from 
 const FIRST_BYTES = 2 ** 17;
 /** A request that continues the previous one is twice as large, up to this size. */
 const LARGEST_REQUEST = 2 ** 20;
-/** The limits on silence for successive attempts. The first is less than the sound that play keeps ahead. */
+/** How long each successive attempt may bring nothing. The first is less than the sound that play keeps ahead. */
 const STALL_SECONDS = [3, 6, 12];
 /** This many bytes at the start of a file are compared, to notice that the file has been replaced. */
 const SIGNATURE_BYTES = 64;

@@ -21,6 +21,8 @@ import { type ByteFile, type FileWindow, readView } from '../byte-file.js';
 const FORMATS = [OGG, FLAC, WEBM, MATROSKA, MP4, QTFF, MP3, ADTS];
 /** This many bytes at the start of a packet are enough to find the packet in its file. */
 const SIGNATURE_BYTES = 64;
+/** Mediabunny remembers each packet that it has read, so a new run is started after this many. */
+const MOST_RUN_PACKETS = 2 ** 13;
 
 /** `maxCacheSize` is how many of the file's bytes Mediabunny keeps. */
 export function openInput(file: ByteFile, maxCacheSize = 2 ** 20, formats = FORMATS): Input {
@@ -51,7 +53,7 @@ export async function tryQuietly<Result>(work: () => Promise<Result>): Promise<R
 }
 
 /**
- * Gives the packets of a FLAC or MP3 file from `start` on, for as long as each lies directly after the one before.
+ * Gives one run of a FLAC or MP3 file: packets from `start` on, each of which lies directly after the one before.
  * Mediabunny stops at damage or skips it without saying so, and the offsets tell the caller where that happened.
  * `header` is what Mediabunny must see before the packets.
  */
@@ -74,13 +76,14 @@ export async function* unbrokenPackets(
   const track = await tryQuietly(() => input.getPrimaryAudioTrack());
   const sink = track && new EncodedPacketSink(track);
   let packet = sink && (await tryQuietly(() => sink.getFirstPacket()));
-  for (let end: number | undefined; packet; packet = await tryQuietly(() => sink!.getNextPacket(packet!))) {
+  for (let end: number | undefined; packet && packet.sequenceNumber < MOST_RUN_PACKETS;) {
     const signature = packet.data.subarray(0, SIGNATURE_BYTES);
     const isAt = (at: number): boolean => signature.every((byte, i) => window.byte(at + i) === byte);
     const offset = await window.find(end ?? start, SIGNATURE_BYTES, isAt);
     if (offset === undefined || offset !== (end ?? offset)) return;
     yield { data: packet.data, offset, seconds: packet.duration };
     end = offset + packet.data.length;
+    packet = await tryQuietly(() => sink!.getNextPacket(packet!));
   }
   // A disk that fails is an error, not damage.
   await failedRead;

@@ -1,7 +1,7 @@
 /** Opens MP4, raw AAC and Matroska files. Mediabunny reads their tracks, and the browser or else ffmpeg decodes them. */
 import { speakersOf } from '../../../core/index.js';
 import { FormatError } from '../../format-error.js';
-import { tidy } from '../../importer.js';
+import { roundTime } from '../../importer.js';
 import type { Remarks } from '../../remarks.js';
 import { type ByteFile, readView } from '../byte-file.js';
 import { openInput, tryQuietly } from '../containers/demuxer.js';
@@ -54,7 +54,7 @@ export async function openMp4(file: ByteFile, remarks: Remarks): Promise<Sound> 
   if (track.hasOtherTracks)
     remarks.addOnce('Only the first of its sound tracks is read. Export each of the others by itself.');
   if (startSeconds > 0)
-    remarks.addOnce(`Its sound starts ${tidy(startSeconds)} s into the file. That wait is left out.`);
+    remarks.addOnce(`Its sound starts ${roundTime(startSeconds)} s into the file. That wait is left out.`);
   if (codec === 'AAC' && !track.isGapless) remarks.addOnce(notGapless(codec));
   const sound = await open({ file, name: `${codec} in an MP4 or M4A file`, demuxer: 'mp4' }, track, remarks);
   if (seconds === undefined) return sound;

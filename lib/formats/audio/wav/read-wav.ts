@@ -1,4 +1,7 @@
-/** Reads WAV. Mediabunny cannot do this job: it knows neither IMA ADPCM, nor joined files, nor 24 bits in 4 bytes. */
+/**
+ * Reads WAV without Mediabunny, which knows neither IMA ADPCM, nor joined files, nor 24 bits in 4 bytes. Games also need
+ * this reader for the files that browsers misread, and must not download Mediabunny for it.
+ */
 import { playableChannels, WAV_TAGS } from '../../../core/index.js';
 import { Remarks } from '../../remarks.js';
 import { type ByteFile, readView } from '../byte-file.js';
@@ -27,17 +30,16 @@ export async function openWav(file: ByteFile, remarks: Remarks): Promise<Sound> 
   return { ...format, length: lengthOf(parts, format), blocks, pcm };
 }
 
-/** An uncompressed WAV file that can be decoded from any frame on, in mono or stereo. */
-interface WavStream {
-  readonly sampleRate: number;
-  readonly channelCount: number;
-  readonly length: number;
-  readonly strayBytes: number;
-  readonly blocksFrom: (frame: number) => Blocks;
-}
-
-/** Rejects with the reason why the file cannot be streamed. */
-export async function openWavStream(file: ByteFile): Promise<WavStream> {
+/** Opens an uncompressed WAV file to be decoded from any frame on, in mono or stereo. Rejects with the reason why it cannot be. */
+export async function openWavStream(
+  file: ByteFile,
+): Promise<{
+  sampleRate: number;
+  channelCount: number;
+  length: number;
+  strayBytes: number;
+  blocksFrom: (frame: number) => Blocks;
+}> {
   const { format, parts, isCutShort, strayBytes } = await findWavParts(file, new Remarks());
   const { sampleRate, channelCount, sampleBytes } = format;
   if (isCutShort) throw new Error('it ends sooner than it says');

@@ -77,7 +77,7 @@ export class Recordings {
     const loaded = await this.cache.load(file.name, file);
     closeLoaded(loaded);
     if ('fault' in loaded) throw new Error(loaded.fault.message);
-    return loaded.isIncomplete && loaded.caveat ? [loaded.caveat.message] : [];
+    return loaded.isIncomplete && loaded.warning ? [loaded.warning.message] : [];
   }
 
   /** Loads the present version of a file. Resolves to whether it replaced a different version. */

@@ -1,6 +1,7 @@
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Interruption, RemoteFile } from '../../../../lib/audio/streaming/worker/remote-file.ts';
+import { networkClock } from '../../../support/flaky-server.js';
 import { serveRange } from '../../../support/range-server.js';
 
 const BYTES = Uint8Array.from({ length: 3_000_000 }, (_, i) => i % 251);
@@ -41,8 +42,11 @@ test('a server that caps its ranges and hides the total is read to its true end'
 
 test('a busy server, a cut connection and a request that is never answered are all tried again', async () => {
   const busy = (_, response) => response.writeHead(503).end();
-  const { requests, isRight } = await open([busy, (_, response) => response.destroy(), ignore]);
-  expect([await isRight(1_000_000, 1_001_000), requests.length]).toEqual([true, 5]);
+  const stalled = new Set();
+  const stall = ({ headers }) => stalled.add(headers['x-request']);
+  const { requests, isRight } = await open([busy, (_, response) => response.destroy(), stall]);
+  const clock = networkClock({ stalled });
+  expect([await clock.until(isRight(1_000_000, 1_001_000)), requests.length]).toEqual([true, 5]);
 });
 
 test('a refusal is final', async () => {

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { differenceDb, tone } from '../../../support/render.js';
 import { audioTrack, documentOf, sound, twopop, workIn } from '../folder.js';
 
-const fixture = (name) => readFileSync(join(import.meta.dirname, '../../../audio/files', name));
+const fixture = (name) => readFileSync(join(import.meta.dirname, '../../../support/audio-files', name));
 
 test.each([undefined, false, true])(
   'twopop render gives the samples of renderAudio, from files on disk (limiter: %s)',

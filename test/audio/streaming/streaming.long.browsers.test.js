@@ -2,7 +2,7 @@ import workerCode from 'virtual:worker-code';
 import { Director } from 'twopop';
 import { createMixer } from 'twopop/audio';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { openContext, playThrough, record } from '../../support/browsers/browser.js';
+import { openContext, pacedBy, playThrough, record } from '../../support/browsers/browser.js';
 import { longFileBytes, PERIOD, RATE, sizeOf } from '../../support/long-file.js';
 import { rewinds, timelineOf } from '../../support/play.js';
 
@@ -20,7 +20,10 @@ function passages(left, right) {
   return found;
 }
 
-/** Plays a timeline, and takes each step in turn at the first frame that its `when` accepts. */
+/**
+ * Plays a timeline, and takes each step in turn at the first frame that its `when` accepts. The frames wait for the
+ * device, because WebKitGTK's audio thread has no priority and stands still on a busy machine.
+ */
 async function play(timeline, { steps = [], mixing, ...options } = {}) {
   const context = await openContext({ latencyHint: 'playback' });
   const mixer = createMixer({ context, ...mixing });
@@ -28,9 +31,13 @@ async function play(timeline, { steps = [], mixing, ...options } = {}) {
   const splitter = mixer.output.connect(context.createChannelSplitter(2));
   const right = splitter.connect(context.createGain(), 1);
   const recordings = await record(mixer.output, right);
-  const played = await playThrough(timeline, { audio: mixer, audioTimeout: 30, ...options }, (row, director) => {
-    if (steps[0]?.[0](row)) steps.shift()[1](director);
-  });
+  const takeStep = (row, director) => steps[0]?.[0](row) && steps.shift()[1](director);
+  const played = await playThrough(
+    timeline,
+    { audio: mixer, audioTimeout: 30, ...options },
+    takeStep,
+    pacedBy(context),
+  );
   return { ...played, heard: passages(...(await recordings())) };
 }
 
@@ -68,7 +75,7 @@ test('a seek does not wait for the one before it, which is still waiting for the
   let frames = 0;
   const steps = [
     [past(0.3), (director) => director.seek(200)],
-    [() => ++frames > 30, (director) => director.seek(50)],
+    [() => ++frames > 5, (director) => director.seek(50)],
     [(row) => row.storyTime > 50.5, stop],
   ];
   const { heard } = await play(timelineWith(`/long/600.wav?status=503&outage=${crypto.randomUUID()}`, 600), { steps });
@@ -105,7 +112,13 @@ test.each(['opus.ogg', 'gapless.m4a'])('with no WebCodecs, %s is streamed, and p
   const mixer = createMixer({ context: await openContext({ latencyHint: 'playback' }), workerUrl, streamAbove: 1 });
   onTestFinished(() => mixer.dispose());
   const recording = await record(mixer.output);
-  const { codes, outcome } = await playThrough(timelineWith(`/files/${name}`, 3), { audio: mixer, audioTimeout: 30 });
+  const options = { audio: mixer, audioTimeout: 30 };
+  const { codes, outcome } = await playThrough(
+    timelineWith(`/files/${name}`, 3),
+    options,
+    undefined,
+    pacedBy(mixer.context),
+  );
   expect([codes, outcome]).toEqual([[], 'finished']);
   const signal = await recording();
   const isClick = (sample) => sample > 0.35;
