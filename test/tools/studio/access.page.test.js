@@ -7,7 +7,7 @@ vi.mock('../../../lib/tools/cli/studio/connection-owner.ts', () => ({
   connectionOwnerOf: () => Promise.resolve('unknown'),
 }));
 
-const { newProfile, visit } = useChromium();
+const { newProfile, visit } = useChromium({ autoplays: false });
 
 test('a browser that has opened the address with the key can save, also after the server is started again', async () => {
   workIn({ 'a.json': { version: 1, duration: 2 } });

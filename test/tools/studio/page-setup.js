@@ -5,9 +5,6 @@ import { launchChromium } from '../../support/browsers/chromium.js';
 import { designerAt } from './designer.js';
 import { listen } from './ear.js';
 
-/** With no GPU, Chromium would draw the page and the timeline canvas through a software one, which is much slower. */
-const FLAGS = ['--autoplay-policy=no-user-gesture-required', '--disable-gpu'];
-
 /** Waits for something that happens by itself. `read` must only look, and not act on the page. */
 export const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 30 });
 
@@ -18,10 +15,19 @@ export async function serve(port = 0) {
   return server;
 }
 
-/** Runs one browser for all tests of a file. Only a test that looks at the picture needs WebGL, which is slow here. */
-export function useChromium({ hasWebGl = false, viewport = { width: 1280, height: 720 } } = {}) {
+/**
+ * Runs one browser for all tests of a file. Only a test that looks at the picture needs WebGL, and only a test that
+ * plays needs autoplay. Both keep a processor busy.
+ */
+export function useChromium({ hasWebGl = false, autoplays = true, viewport = { width: 1280, height: 720 } } = {}) {
+  const flags = [
+    // Chromium would otherwise draw the page through a software GPU.
+    '--disable-gpu',
+    ...(hasWebGl ? [] : ['--disable-3d-apis']),
+    ...(autoplays ? ['--autoplay-policy=no-user-gesture-required'] : []),
+  ];
   let browser;
-  beforeAll(async () => void (browser = await launchChromium([...FLAGS, ...(hasWebGl ? [] : ['--disable-3d-apis'])])));
+  beforeAll(async () => void (browser = await launchChromium(flags)));
   afterAll(() => browser?.close());
 
   /** A browser profile with empty storage. With `listens`, the functions of ear.js work in its pages. */

@@ -19,7 +19,7 @@ const FILE = `// Written 0.
 const cuesIn = (source) => parse(source).tracks[0].cues;
 const frameOf = ({ at }) => (typeof at === 'number' ? Math.round(at * 60) : parseInt(at));
 
-const chromium = useChromium({ viewport: { width: 1000, height: 600 } });
+const chromium = useChromium({ autoplays: false, viewport: { width: 1000, height: 600 } });
 const { newProfile } = chromium;
 beforeAll(async () => void (await buildServer()));
 
