@@ -5,18 +5,7 @@ import { cueTrack, largest, rig, timelineOf } from '../../../support/play.js';
 import { waitTrack } from '../../../support/scripts.js';
 import { clockFile, mixerRig, TestDevice } from '../../../support/virtual-device.js';
 import { engineRig, seekable } from '../../../runtime/clocks/engine-rig.js';
-import { replayed } from './replayed.js';
-
-const SLOW = { duration: 12, dilation: [{ from: 3, to: 3.2, speed: 0.2, ramp: 0.05 }], tracks: [cueTrack(1, 3.1, 7)] };
-
-const cuesIn = ({ frames }) => frames.flatMap(({ cues = [] }) => cues.map(({ name }) => name));
-
-async function expectExact(trace, timeline, within = 0) {
-  const { errors, cues, wrongDrivers } = await replayed(trace, timeline);
-  expect(errors.length).toBeGreaterThan(0);
-  expect(largest(errors)).toBeLessThanOrEqual(within);
-  expect([cues, wrongDrivers]).toEqual([cuesIn(trace), 0]);
-}
+import { cuesIn, expectExact, replayed, SLOW } from './replayed.js';
 
 describe('a trace', () => {
   test('holds the times, the driver, the cues, the warnings and the facts of the device', async () => {
@@ -46,23 +35,6 @@ describe('a trace', () => {
     expect(trace.frames.at(-1)).toMatchObject({ driver: 'fallback', heardTime: undefined, contextState: 'suspended' });
     expect(trace.frames.flatMap(({ warnings = [] }) => warnings)).toMatchObject([{ code: 'audio-suspended' }]);
     expect(cuesIn(trace).join('')).toBe(play.names);
-  });
-
-  test('stays within its bound through a long loop, and what is left of it replays', async () => {
-    const play = mixerRig(SLOW, { device: new TestDevice({ framePattern: [16, 17, 40] }) });
-    const recorder = recordTrace(play.director, { maxFrames: 1000 });
-    play.director.loop = { from: 0.5, to: 4 };
-    await play.begin();
-    for (let pass = 0; pass < 12; pass++) {
-      play.director.bypass = pass % 3 === 1;
-      play.step(700);
-      play.run(9);
-      expect(recorder.save().frames.length).toBeLessThanOrEqual(1000);
-      await expectExact(recorder.save(), play.director.timeline, 1e-9);
-    }
-    const { frames, framesDropped } = recorder.save();
-    expect(frames.length).toBeGreaterThan(600);
-    expect(frames.length + framesDropped).toBe(play.frames.length);
   });
 
   test('keeps a play through any length of rest after it', () => {
