@@ -66,7 +66,7 @@ export class MixGraph {
   /** Does the slow work for a timeline ahead of its play: loads the worklet and the HRTF, and creates the reverbs. */
   async prepare(timeline: Timeline): Promise<void> {
     const pans = this.#pans(timeline);
-    // A browser starts to load its HRTF when a panner first asks for it, and the panner may be silent until then.
+    // A browser starts to load its HRTF when a panner first asks for it. Until then the panner is silent or unpanned.
     if (pans && timeline.audio.some(({ space }) => this.hrtf ?? space?.hrtf))
       this.context.createPanner().panningModel = 'HRTF';
     await Promise.all([this.ready(), pans && inSlices(this.#createReverbs(timeline.zones))]);

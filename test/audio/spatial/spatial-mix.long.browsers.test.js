@@ -50,15 +50,21 @@ async function openClock(context) {
     });
 }
 
-/** A browser loads its HRTF in the background, and a panner is silent until then. This waits for a panner to sound. */
+/**
+ * A browser loads its HRTF in the background. Until then a panner is silent, or in Chromium equally loud in both ears.
+ * This waits until a panner on the left is heard in both ears, and is louder in the left one.
+ */
 async function loadHrtf({ context }) {
-  const hum = new OscillatorNode(context);
-  const meter = hum.connect(new PannerNode(context, { panningModel: 'HRTF' })).connect(new AnalyserNode(context));
-  meter.connect(new GainNode(context, { gain: 0 })).connect(context.destination);
+  const hum = new OscillatorNode(context, { frequency: 1000 });
+  const ears = hum
+    .connect(new PannerNode(context, { panningModel: 'HRTF', positionX: -1 }))
+    .connect(new ChannelSplitterNode(context, { numberOfOutputs: 2 }));
+  const meters = [0, 1].map((side) => ears.connect(new AnalyserNode(context), side));
+  for (const meter of meters) meter.connect(new GainNode(context, { gain: 0 })).connect(context.destination);
   hum.start();
-  const samples = new Float32Array(meter.fftSize);
-  const peak = () => (meter.getFloatTimeDomainData(samples), largest(samples));
-  await expect.poll(peak, { timeout: 60_000 }).toBeGreaterThan(0.01);
+  const samples = new Float32Array(meters[0].fftSize);
+  const peaks = () => meters.map((meter) => (meter.getFloatTimeDomainData(samples), largest(samples)));
+  await expect.poll(peaks, { timeout: 60_000 }).toSatisfy(([left, right]) => right > 0.01 && left > 1.2 * right);
 }
 
 /**
