@@ -6,7 +6,6 @@ import { isFlacCutShort } from '../../../../lib/formats/audio/containers/flac-fr
 import { openAudio } from '../../../../lib/formats/audio/open-audio.ts';
 import { readAudio } from '../../../../lib/formats/audio/read-audio.ts';
 import { Remarks } from '../../../../lib/formats/remarks.ts';
-import { withItunesTag } from '../mp4-parts.js';
 import { encode, fixture, hasFfmpeg, messagesOf } from '../reference.js';
 import { join } from '../wav-parts.js';
 
@@ -51,9 +50,11 @@ describe('readAudio gives the exact length, and Mediabunny alone does not, of', 
 
   test.runIf(hasFfmpeg)('Ogg FLAC', () => expectCorrected(encode('sine=d=0.1', '-c:a flac -f ogg'), 4410));
 
-  test.runIf(hasFfmpeg)("an M4A file with iTunes' tag", () =>
-    expectCorrected(withItunesTag(fixture('padded.m4a')), 144000),
-  );
+  test.runIf(hasFfmpeg)('an M4A file whose edit ends before its packets do', () => {
+    const bytes = Buffer.from(fixture('gapless.m4a'));
+    bytes.writeUInt32BE(2000, bytes.lastIndexOf('elst') + 12);
+    return expectCorrected(bytes, 96000);
+  });
 
   test.runIf(hasFfmpeg)(
     'a FLAC file that is joined to a longer silence, and then to a sound with larger frames',
