@@ -4,7 +4,7 @@
  * @module twopop/audio
  */
 export type { PcmAudio } from '../core/pcm-audio.js';
-export { decodeAudio } from './loading/decode.js';
+export { decodeAudio } from './loading/decode-audio.js';
 export type { LimiterOption } from './dsp/limiter/limiter.js';
 export type { AudioLoader, LoadedAudio, LoadOptions } from './loading/load-source.js';
 export { loadTimeline, type LoadTimelineOptions } from './loading/load-timeline.js';

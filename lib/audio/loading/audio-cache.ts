@@ -172,7 +172,7 @@ function loadEntry(
   return new CachedFile(async (controls) => {
     const loaded = await loadSource(src, options, { ...controls, streamer });
     if (!earlier) return loaded;
-    if (!('source' in loaded)) return { ...earlier, warning: loaded.fault, isIncomplete: true };
+    if (!('source' in loaded)) return { ...earlier, warning: loaded.failure, isIncomplete: true };
     const isSame = !isStream(loaded.source) && haveSameSamples(earlier.source, loaded.source);
     return isSame ? { ...loaded, source: earlier.source } : loaded;
   }, nextLoadNumber());

@@ -82,7 +82,7 @@ export class CachedFile {
   async lendLevels(src: string, { mouthFiles, levels }: Timeline): Promise<void> {
     const { source } = this;
     if (!source || !mouthFiles.has(src)) return;
-    const { levelsOf, scanLevels } = await import('./levels.js');
+    const { levelsOf, scanLevels } = await import('./mouth-levels.js');
     levels.set(
       src,
       isStream(source) ? (this.#streamLevels ??= scanLevels(source, this.#abort.signal)) : await levelsOf(source),
@@ -92,7 +92,7 @@ export class CachedFile {
   /** The warnings for a timeline that plays this file as `src`. The file must have loaded. */
   report(src: string, timeline: Timeline): Warning[] {
     const loaded = this.loaded!;
-    if (!('source' in loaded)) return [loaded.fault];
+    if (!('source' in loaded)) return [loaded.failure];
     const warnings = loaded.warning ? [loaded.warning] : [];
     const isUntrimmed = (clip: AudioClip): boolean => clip.src === src && clip.offset === 0;
     if (loaded.isPadded && timeline.audio.some(({ clips }) => clips.some(isUntrimmed))) {

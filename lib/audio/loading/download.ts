@@ -1,4 +1,11 @@
-import { type Attempt, PermanentError, request, type RetryOptions, StallError, withRetries } from './request.js';
+import {
+  type Attempt,
+  PermanentError,
+  request,
+  type RetryOptions,
+  StallError,
+  withRetries,
+} from './fetch-with-retries.js';
 
 /** Resolves a URL against `base`, and `base` against the page. */
 export function resolveUrl(url: string | URL, base?: string | URL): string {

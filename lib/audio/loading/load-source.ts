@@ -7,9 +7,9 @@ import {
   type Streamer,
   type StreamOptions,
 } from '../streaming/stream.js';
-import { decodeAudio } from './decode.js';
+import { decodeAudio } from './decode-audio.js';
 import { download, type Downloaded, HEAD_BYTES, rejectWebPage, resolveUrl } from './download.js';
-import { endingOf, inspectWav, readPart, toByteFile } from './file-ending.js';
+import { endingOf, inspectWav, readPart, toByteFile } from './detect-cut-file.js';
 import { FileHeader } from './file-header.js';
 
 /** What an {@link AudioLoader} serves: decoded samples, or the bytes of a file. */
@@ -37,7 +37,7 @@ export interface Playable<Source = PcmAudio | Stream> {
 }
 
 interface FailedLoad {
-  readonly fault: Warning;
+  readonly failure: Warning;
 }
 
 export type Loaded<Source = PcmAudio | Stream> = Playable<Source> | FailedLoad;
@@ -103,7 +103,7 @@ class SourceLoad {
       return trackStreamErrors(ending === 'cut' ? this.#asCutShort(content) : content);
     } catch (cause) {
       const message = `The audio file "${this.src}" could not be fetched: ${reasonOf(cause)}. Check the path, and that the file is served.`;
-      return { fault: { code: 'fetch-failed', message, cause } };
+      return { failure: { code: 'fetch-failed', message, cause } };
     }
   }
 
@@ -202,7 +202,7 @@ class SourceLoad {
         ? `. ${cause.message}`
         : `: ${reasonOf(cause)}. Check that it is whole, and in a format such as WAV, FLAC, Ogg or MP3.`;
     const message = `The audio file "${this.src}" could not be decoded${reason}`;
-    return { fault: { code: 'decode-failed', message, cause } };
+    return { failure: { code: 'decode-failed', message, cause } };
   }
 
   #asCutShort(file: Playable): Playable {

@@ -6,7 +6,7 @@ import { abortable, waitAtMost } from './abortable.js';
 import { download, resolveUrl } from './download.js';
 import { closeLoaded, type LoadOptions, loadSource } from './load-source.js';
 import { MeasuredFiles } from './measured-files.js';
-import { PermanentError, withRetries } from './request.js';
+import { PermanentError, withRetries } from './fetch-with-retries.js';
 import { Retiming } from './retiming.js';
 
 const DEFAULT_MEASURE_TIMEOUT = 20;
@@ -150,7 +150,7 @@ async function measureAndCompile(input: unknown, options: LoadTimelineOptions, a
 
 async function measureLevels({ mouthFiles, levels }: Timeline, { files }: MeasuredFiles): Promise<void> {
   if (mouthFiles.size === 0) return;
-  const { levelsOf } = await import('./levels.js');
+  const { levelsOf } = await import('./mouth-levels.js');
   for (const [src, { source }] of files) if (mouthFiles.has(src)) levels.set(src, await levelsOf(source));
 }
 

@@ -55,7 +55,7 @@ export class MeasuredFiles {
   /** Stores the length and the samples of a file that `loadTimeline` itself has loaded. */
   keep(src: string, loaded: Loaded): void {
     if (!this.missing.has(src)) return;
-    if (!('source' in loaded)) this.missing.set(src, loaded.fault);
+    if (!('source' in loaded)) this.missing.set(src, loaded.failure);
     else if (isComplete(loaded) && !isStream(loaded.source)) {
       this.files.set(src, { ...loaded, source: loaded.source });
       this.#decoded.add(src);

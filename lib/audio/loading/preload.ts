@@ -4,7 +4,7 @@ import { abortable } from './abortable.js';
 import { analysisOf, filesToAnalyse } from './analysis-cache.js';
 import type { AudioCache } from './audio-cache.js';
 import type { CachedFile } from './cached-file.js';
-import { GIVE_UP_SECONDS, TICK_SECONDS } from './request.js';
+import { GIVE_UP_SECONDS, TICK_SECONDS } from './fetch-with-retries.js';
 
 /** Settings for `Mixer.preload`. Both are optional. */
 export interface PreloadOptions {

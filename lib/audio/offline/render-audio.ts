@@ -9,7 +9,7 @@ import {
 } from '../../core/index.js';
 import { type LimiterOption, limiterSettingOf } from '../dsp/limiter/limiter.js';
 import { analysisOf } from '../loading/analysis-cache.js';
-import { loadDecoded, withTrueLengths } from '../loading/load-decoded.js';
+import { loadDecoded, withTrueLengths } from '../loading/load-for-render.js';
 import type { LoadOptions } from '../loading/load-source.js';
 import { ClipVariants } from '../playback/clip-variants.js';
 import { voiceLimitWarnings } from '../playback/voice-limit-warnings.js';

@@ -89,7 +89,7 @@ export class PlaybackLoader {
         void this.#addVariant(src, key, variant, isStretched);
     } else if (this.awaited.size === 0 && !this.#hasSound) {
       // With nothing to be heard, frame time is as good a clock as the audio device.
-      this.failure = loaded.fault;
+      this.failure = loaded.failure;
     }
     this.#connect();
   }

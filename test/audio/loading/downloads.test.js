@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createMixer, loadTimeline, renderAudio } from 'twopop/audio';
 import { writeWav } from 'twopop/formats';
 import { describe, expect, test, vi } from 'vitest';
-import { endingOf, toByteFile } from '../../../lib/audio/loading/file-ending.ts';
+import { endingOf, toByteFile } from '../../../lib/audio/loading/detect-cut-file.ts';
 import { FileHeader } from '../../../lib/audio/loading/file-header.ts';
 import { flakyServer, networkClock } from '../../support/flaky-server.js';
 import { rig, timelineOf } from '../../support/play.js';

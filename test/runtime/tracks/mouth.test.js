@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Bone, BoxGeometry, Group, Mesh } from 'three';
 import { createMixer, loadTimeline } from 'twopop/audio';
 import { describe, expect, test } from 'vitest';
-import { scanLevels } from '../../../lib/audio/loading/levels.ts';
+import { scanLevels } from '../../../lib/audio/loading/mouth-levels.ts';
 import { PAGE_FRAMES } from '../../../lib/audio/renderer/sources/paged-source.ts';
 import { rig, timelineOf } from '../../support/play.js';
 import { hasCorpus, recording } from '../../support/quality.js';

@@ -1,5 +1,5 @@
 import { ByteView, concatBytes } from '../../../core/index.js';
-import { type Attempt, type Chunks, PermanentError, request, withRetries } from '../../loading/request.js';
+import { type Attempt, type Chunks, PermanentError, request, withRetries } from '../../loading/fetch-with-retries.js';
 
 const FIRST_BYTES = 2 ** 17;
 /** A request that continues the previous one is twice as large, up to this size. */

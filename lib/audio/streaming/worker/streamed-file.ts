@@ -1,6 +1,6 @@
 import { isWavAt } from '../../../core/index.js';
 import { type ByteFile, openWavStream } from '../../../formats/index.js';
-import { readPart, toByteFile } from '../../loading/file-ending.js';
+import { readPart, toByteFile } from '../../loading/detect-cut-file.js';
 import type { StreamInfo } from '../stream.js';
 import { type DecodedRun, openTrack, type SeekableTrack } from './mediabunny-track.js';
 import { RemoteFile } from './remote-file.js';

@@ -2,7 +2,7 @@
 import { ByteView, oggPageAt, readXingTag, skipId3 } from '../../../core/index.js';
 import { isFlacCutShort } from '../../../formats/audio/containers/flac-frames.js';
 import type { ByteFile } from '../../../formats/index.js';
-import { containerEnding, lastOggPage, readPart } from '../../loading/file-ending.js';
+import { containerEnding, lastOggPage, readPart } from '../../loading/detect-cut-file.js';
 
 /** An MP3 file whose size differs from its stated size by more than this has been cut, or joined to another. */
 const MOST_TAG_BYTES = 4096;

@@ -1,5 +1,5 @@
 import { concatBytes, playableChannels } from '../../../core/index.js';
-import { HIGHEST_CORE_RATE } from './he-aac.js';
+import { HIGHEST_CORE_RATE } from './detect-he-aac.js';
 import type { BatchDecoder } from './track-format.js';
 
 /** The sample rates of AAC, by the index in an ADTS header (ISO/IEC 14496-3). */

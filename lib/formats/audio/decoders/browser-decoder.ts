@@ -3,7 +3,7 @@ import { type PcmAudio, playableChannels } from '../../../core/index.js';
 import { fileOf } from '../byte-file.js';
 import { type Mp4Gapless, readMp4Gapless } from '../containers/mp4-gapless.js';
 import { checkSampleCount, MOST_SAMPLES, trim } from '../sound.js';
-import { hasUpperBand, HIGHEST_CORE_RATE } from './he-aac.js';
+import { hasUpperBand, HIGHEST_CORE_RATE } from './detect-he-aac.js';
 
 /** Decodes an M4A file for a game, with no demuxer to download. */
 export async function decodeM4a(bytes: Uint8Array): Promise<PcmAudio> {

@@ -124,15 +124,18 @@ export function flacCodec({ sampleRate, channelCount, bits }: FlacInfo): Codec {
       await decoder.ready;
       return async (frame) => {
         const decoded = await decoder.decodeFrames([frame]);
-        // The decoder divides by one less than full scale, so the integers are recovered and scaled as in a WAV file.
-        for (const samples of decoded.channelData) {
-          for (let i = 0; i < samples.length; i++)
-            samples[i] = (Math.round(samples[i]! * (fullScale - 1)) | 0) / fullScale;
-        }
+        for (const samples of decoded.channelData) rescaleFlac(samples, fullScale);
         return decoded;
       };
     },
   };
+}
+
+/** The FLAC decoder divides by one less than full scale, so the integers are recovered and scaled as in a WAV file. */
+function rescaleFlac(samples: Float32Array, fullScale: number): void {
+  // `Math.round` has a branch that noise makes unpredictable, and took longer than the decoding.
+  for (let i = 0; i < samples.length; i++)
+    samples[i] = (Math.floor(samples[i]! * (fullScale - 1) + 0.5) | 0) / fullScale;
 }
 
 export function mpegCodec({ sampleRate, channelCount }: Omit<SoundFormat, 'codec'>, layer = 3): Codec {

@@ -76,7 +76,7 @@ export class Recordings {
   async inspect(file: File): Promise<string[]> {
     const loaded = await this.cache.load(file.name, file);
     closeLoaded(loaded);
-    if ('fault' in loaded) throw new Error(loaded.fault.message);
+    if ('failure' in loaded) throw new Error(loaded.failure.message);
     return loaded.isIncomplete && loaded.warning ? [loaded.warning.message] : [];
   }
 
@@ -149,7 +149,7 @@ export class Recordings {
     this.#watcher.add(address, { wasLoadedEarlier: held.entry.loaded !== undefined });
     void held.entry.loading.then((loaded) => {
       if (held.abort.signal.aborted) return;
-      if ('fault' in loaded) recording.error = loaded.fault;
+      if ('failure' in loaded) recording.error = loaded.failure;
       else {
         const { source } = loaded;
         recording.seconds = secondsOf(source);
@@ -225,7 +225,7 @@ export function audioFilesOf({ audio }: Timeline): string[] {
 
 /** A streamed file is not in memory to be compared, so it counts as changed. */
 function isSameSound(one: Loaded, other: Loaded): boolean {
-  if ('fault' in one || 'fault' in other)
-    return 'fault' in one && 'fault' in other && one.fault.message === other.fault.message;
+  if ('failure' in one || 'failure' in other)
+    return 'failure' in one && 'failure' in other && one.failure.message === other.failure.message;
   return !isStream(one.source) && !isStream(other.source) && haveSameSamples(one.source, other.source);
 }

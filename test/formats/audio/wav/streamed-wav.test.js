@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { inspectWav, readPart, toByteFile } from '../../../../lib/audio/loading/file-ending.ts';
+import { inspectWav, readPart, toByteFile } from '../../../../lib/audio/loading/detect-cut-file.ts';
 import { fileOf } from '../../../../lib/formats/audio/byte-file.ts';
 import { readAudio } from '../../../../lib/formats/audio/read-audio.ts';
 import { openWavStream } from '../../../../lib/formats/audio/wav/read-wav.ts';

@@ -21,7 +21,7 @@ export async function loadDecoded(
 ): Promise<PcmAudio> {
   const measured = measuredFilesOf(timeline);
   const loaded = measured?.files.get(src) ?? (await loadSource(src, measured?.optionsFor(src, options) ?? options));
-  if (!('source' in loaded)) throw new Error(loaded.fault.message, { cause: loaded.fault.cause });
+  if (!('source' in loaded)) throw new Error(loaded.failure.message, { cause: loaded.failure.cause });
   if (loaded.isIncomplete) throw new Error(loaded.warning!.message);
   if (loaded.warning) onWarning(loaded.warning);
   return loaded.source;

@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { steady } from '../../support/scripts.js';
 import { mixerRig, settle } from '../../support/virtual-device.js';
 
-vi.mock('../../../lib/audio/loading/levels.ts', () => {
+vi.mock('../../../lib/audio/loading/mouth-levels.ts', () => {
   throw new Error('The chunk did not load.');
 });
 
