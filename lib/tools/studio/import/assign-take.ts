@@ -1,5 +1,5 @@
 /** Edits that give lines and audio clips another recording. */
-import { type Fields, LanguageChoice, revise, textAt } from '../../../compiler/index.js';
+import { LanguageChoice, revise, textAt } from '../../../compiler/index.js';
 import {
   fileNameOf,
   type LineWithTake,

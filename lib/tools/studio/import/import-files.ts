@@ -59,9 +59,9 @@ export async function importFiles(session: Session, files: readonly File[], plac
   const readable = imports.filter(({ edit }) => edit);
   const error = session.editor.edit(`Import ${namesOf(readable)}`, (state) => applyAll(state, readable));
   for (const each of readable) each.error ??= error;
-  for (const each of imports)
-    for (const src of each.error === undefined ? [] : each.stored)
-      await session.saving.store.discard(src).catch(() => (each.error += ` Its copy "${src}" could not be removed.`));
+  for (const each of imports.filter(({ error }) => error !== undefined))
+    for (const src of each.stored)
+      await session.saving.store.discard(src).catch(() => (each.error! += ` Its copy "${src}" could not be removed.`));
   report(imports, session);
   if (itemId !== place.itemId)
     session.notices.add(

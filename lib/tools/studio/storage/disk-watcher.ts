@@ -52,8 +52,10 @@ export class DiskWatcher {
       return nextRevision(latest, { ...startingFrom(file), saves: later, lastSave });
     }
     const known = this.conflict.peek();
-    const open = (text: string) => tryToOpen(text, this.store.name, this.editor.source.peek());
-    const opened: FileConflict = known?.text === file ? known : { text: file, ...(file !== null && open(file)) };
+    const opened: FileConflict =
+      known?.text === file
+        ? known
+        : { text: file, ...(file !== null && tryToOpen(file, this.store.name, this.editor.source.peek())) };
     // A draft of version 1 does not hold the text that it started from, so it cannot be merged.
     const isMergeable = opened.source !== undefined && baseText !== undefined;
     this.conflict.value = isMergeable ? undefined : opened;

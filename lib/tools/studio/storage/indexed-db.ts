@@ -15,6 +15,10 @@ export async function readDraft(id: string): Promise<string | undefined> {
 /** Returns false, and changes nothing, if the draft is not `old`. Of two pages that try at once, only one succeeds. */
 export async function replaceDraft(id: string, old: string | undefined, draft: string): Promise<boolean> {
   let isReplaced = false;
-  await update<unknown>(id, (stored) => ((isReplaced = stored === old) ? draft : stored), database());
+  const replace = (stored: unknown): unknown => {
+    isReplaced = stored === old;
+    return isReplaced ? draft : stored;
+  };
+  await update(id, replace, database());
   return isReplaced;
 }

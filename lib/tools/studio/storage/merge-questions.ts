@@ -47,7 +47,10 @@ export class Questions {
 
   /** Keeps the document's side of one difference, or of all. The other differences become a new question. */
   keep({ question, differences }: OpenQuestion, index?: number): void {
-    if (index === undefined || differences.length <= 1) return this.#replace([question]);
+    if (index === undefined || differences.length <= 1) {
+      this.#replace([question]);
+      return;
+    }
     const base = this.editor.source.peek();
     const document = combine(this.#versions(question), (each) => each !== index);
     const other = base.with(document, this.#open(question).other);
