@@ -89,6 +89,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     if (!parts) throw new Error(`The mixer has no nodes: ${NO_WEB_AUDIO}`);
     return parts;
   };
+  const isDisposed = (): boolean => parts?.cache.isDisposed === true;
   const whyUnusable = (): Warning => unavailable(parts ? DISPOSED : NO_WEB_AUDIO);
 
   const mixer: ToolMixer = {
@@ -125,13 +126,13 @@ export function createMixer(options: MixerOptions = {}): Mixer {
 
     async preload(timeline, preloadOptions = {}) {
       checkTimeline(timeline);
-      if (!parts || parts.cache.isDisposed) return [whyUnusable()];
+      if (!parts || isDisposed()) return [whyUnusable()];
       const graphWarnings = parts.graph.prepare(timeline).then(
         () => [],
         (cause: unknown) => [unavailable(reasonOf(cause), cause)],
       );
       const warnings = await preload(parts.cache, timeline, graphWarnings, preloadOptions);
-      return parts.cache.isDisposed ? [whyUnusable()] : warnings;
+      return isDisposed() ? [whyUnusable()] : warnings;
     },
 
     unload(timeline) {
@@ -140,7 +141,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     },
 
     prepare(timeline: Timeline) {
-      if (!parts || parts.cache.isDisposed) return;
+      if (!parts || isDisposed()) return;
       const stretched = filesToAnalyse(timeline.audio);
       const loads = [...parts.cache.keep(timeline)].map(([src, file]) =>
         whenReady(timeline, src, file, stretched.has(src)),
@@ -151,7 +152,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
 
     open(timeline, runningTime, warn, before) {
       const id = ++lastId;
-      if (!parts || parts.cache.isDisposed) return failedPlayback(id, whyUnusable());
+      if (!parts || isDisposed()) return failedPlayback(id, whyUnusable());
       parts.cache.keep(timeline);
       const hold = parts.cache.hold(timeline);
       const space = parts.graph.openSpace(timeline);
@@ -168,7 +169,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
     },
 
     dispose() {
-      if (!parts || parts.cache.isDisposed) return;
+      if (!parts || isDisposed()) return;
       for (const playback of playbacks.values()) playback.close();
       parts.cache.dispose();
       parts.device.dispose();
@@ -180,7 +181,7 @@ export function createMixer(options: MixerOptions = {}): Mixer {
 }
 
 /** Checks the options, and creates the parts of a mixer that need Web Audio. Returns undefined without Web Audio. */
-function createParts(options: MixerOptions) {
+function createParts(options: MixerOptions): { device: OutputDevice; graph: MixGraph; cache: AudioCache } | undefined {
   const limiter = limiterSettingOf(options.limiter);
   streamAboveOf(options);
   const context = options.context ?? (typeof AudioContext === 'undefined' ? undefined : new AudioContext());

@@ -3,7 +3,7 @@
  *
  * @module twopop/audio
  */
-export type { PcmAudio } from '../core/pcm-audio.js';
+export type { PcmAudio } from '../core/index.js';
 export { decodeAudio } from './loading/decode-audio.js';
 export type { LimiterOption } from './dsp/limiter/limiter.js';
 export type { AudioLoader, LoadedAudio, LoadOptions } from './loading/load-source.js';

@@ -1,4 +1,3 @@
-import type { Warning } from '../../core/index.js';
 import { ContextWatch, HeardTime } from '../../runtime/index.js';
 import type { AudioHost } from './audio-host.js';
 import { sharedAudioSession } from './audio-session.js';

@@ -9,7 +9,6 @@ import {
   type TransportState,
   wrap,
 } from '../../core/index.js';
-import { BLOCK_FRAMES } from '../dsp/player.js';
 import { PageLoader } from './prefetch/page-loader.js';
 import { RtpcControls } from './rtpc-controls.js';
 import { type Analysis, filesPlayedBy, type Soundtrack, type SourceInfo } from './soundtrack.js';

@@ -41,7 +41,8 @@ export function layOutStem(
       return new Clip(plan, files.get(plan.src)!, content, sampleRate, clipEnd);
     });
 
-  const createPositions = () => new StemPositionMap(transport, stemMap, sampleRate, mode === 'realtime');
+  const createPositions = (): StemPositionMap =>
+    new StemPositionMap(transport, stemMap, sampleRate, mode === 'realtime');
   const positions = createPositions();
   const streamed = clips.filter(({ file }) => file.requests);
   const prefetch = streamed.length > 0 ? new PrefetchPlanner(streamed, createPositions(), sampleRate) : undefined;

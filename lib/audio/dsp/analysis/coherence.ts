@@ -18,8 +18,10 @@ const SAME_SOUND = 0.97;
 const LINKING_CORRELATION = 0.1;
 const KEEPING_CORRELATION = 0.03;
 
+type Sums = Record<'re' | 'im' | 'weights' | 'squares' | 'trueRe' | 'trueIm' | 'shared', Float64Array>;
+
 /** Sums over the columns of two spectrograms, with one value for each band. */
-function createSums(bins: number) {
+function createSums(bins: number): Sums {
   return {
     /** The cross spectrum, at the compressed magnitudes that a spectrogram stores. */
     re: new Float64Array(bins),
@@ -40,7 +42,7 @@ function createSums(bins: number) {
  * column to column, whatever their gains, fades and filters. Between unrelated sounds the difference is random.
  */
 export class Coherence {
-  readonly #sums: ReturnType<typeof createSums>;
+  readonly #sums: Sums;
   readonly #arrays: Float64Array[];
 
   constructor(private readonly bins: number) {
