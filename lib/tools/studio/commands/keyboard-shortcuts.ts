@@ -54,8 +54,8 @@ export const COMMANDS = {
   laneDown: select('The lane below', 'ArrowDown', handlers.selectNextLane, 1),
   previous: select('The previous item', 'PageUp [', handlers.selectNextItem, -1),
   next: select('The next item', 'PageDown ]', handlers.selectNextItem, 1),
-  alsoPrevious: select('The previous one too', 'Shift+PageUp {', handlers.selectNextItem, -1, true),
-  alsoNext: select('The next one too', 'Shift+PageDown }', handlers.selectNextItem, 1, true),
+  alsoPrevious: select('Also the previous', 'Shift+PageUp {', handlers.selectNextItem, -1, true),
+  alsoNext: select('Also the next', 'Shift+PageDown }', handlers.selectNextItem, 1, true),
   all: select('All in the lane, then everything', 'Ctrl+A', handlers.selectAll),
   none: select('No items, then the document', 'Escape', ({ editor }) =>
     editor.select([], editor.selection.value.size > 0 ? editor.lane.value : null),

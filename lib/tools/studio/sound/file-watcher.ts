@@ -21,7 +21,7 @@ interface Watched {
 export class FileWatcher {
   readonly #files = new Map<string, Watched>();
   #watched = (): readonly string[] => [];
-  #polling: Promise<void> | undefined;
+  #isPolling = false;
   #isDisposed = false;
 
   constructor(
@@ -50,7 +50,7 @@ export class FileWatcher {
   /** `addresses` is called before each round, and returns which of the added files to poll. */
   watch(addresses: () => readonly string[]): void {
     this.#watched = addresses;
-    this.#polling ??= this.#poll();
+    if (!this.#isPolling) void this.#poll();
   }
 
   /** Loads a file again at once, unless it is known to be unchanged. */
@@ -71,6 +71,7 @@ export class FileWatcher {
   }
 
   async #poll(): Promise<void> {
+    this.#isPolling = true;
     for (let pauseMs = PAUSE_MS; !this.#isDisposed;) {
       await sleep(pauseMs);
       const startMs = performance.now();

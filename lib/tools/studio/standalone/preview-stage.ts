@@ -62,8 +62,8 @@ export class PreviewStage implements Stage {
   }
 }
 
-function stageOf({ scene, animations, camera }: FilmSet): SceneStage & Stage {
-  return bindScene(scene, { animations, gameCamera: camera, canvas: { width: 16, height: 9 } }) as SceneStage & Stage;
+function stageOf({ scene, animations, camera }: FilmSet): SceneStage {
+  return bindScene(scene, { animations, gameCamera: camera, canvas: { width: 16, height: 9 } });
 }
 
 /**
