@@ -62,7 +62,7 @@ export function checkImportOptions(options: ImportOptions, remarks: Remarks): vo
 
 /** Rejects if the option `encoding` is not the name of an encoding. */
 export async function checkEncoding(encoding: string | undefined, remarks: Remarks): Promise<void> {
-  if (encoding === undefined || (await import('./text/other-encodings.js')).encodingExists(encoding)) return;
+  if (encoding === undefined || (await import('./text/other-encodings.js')).isEncoding(encoding)) return;
   throw new FormatError(
     `The encoding "${encoding}" is not known. Give ${remarks.option('encoding')} a name such as windows-1251, shift_jis or macintosh.`,
   );

@@ -13,7 +13,7 @@ export { importFrom } from './import-file.js';
 export { HIGHEST, IMPORT_FORMATS, type ImportOptions, TIME_UNITS } from './import-options.js';
 export { withMarkersOnFrames } from './retime-tracks.js';
 export { type ImportedDocument, trackNameOf } from './importer.js';
-export { Source, startingText } from './json/document-source.js';
+export { DocumentSource, startingText } from './json/document-source.js';
 export {
   byAllBut,
   byFields,

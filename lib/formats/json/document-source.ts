@@ -16,7 +16,7 @@ export function startingText(file: string | null): string {
 }
 
 /** An immutable state of a document's file, as data and as text. Edits keep the comments and the layout. */
-export class Source {
+export class DocumentSource {
   private constructor(
     private readonly root: WrittenValue,
     private readonly around: readonly [before: string, after: string],
@@ -28,7 +28,7 @@ export class Source {
    *
    * @throws {@link DocumentError} only if the text is not JSON, not a cinematic, or of a newer format.
    */
-  static open(text: string, name: string, earlier?: Source): Source {
+  static open(text: string, name: string, earlier?: DocumentSource): DocumentSource {
     const document = parseLenientJson(text, name);
     try {
       if (!isRecord(document) || document.version !== DOCUMENT_VERSION)
@@ -36,20 +36,24 @@ export class Source {
     } catch (error) {
       throw error instanceof DocumentError ? new DocumentError(error.problems, name) : error;
     }
-    const source = Source.of(restoreIds(document, earlier?.document), text);
+    const source = DocumentSource.of(restoreIds(document, earlier?.document), text);
     // Splitting the text here keeps the first edit fast.
     source.root.index(DEPTH_OF_ITEMS);
     return source;
   }
 
   /** Pairs a text with the object that was parsed from it, without any checks. */
-  static of(document: unknown, text: string): Source {
+  static of(document: unknown, text: string): DocumentSource {
     const [start, end] = boundsOf(text);
-    return new Source(new WrittenValue(document, text.slice(start, end)), [text.slice(0, start), text.slice(end)], {
-      margin: '',
-      indent: /[\r\n]([ \t]{1,64})"/.exec(text)?.[1] ?? '  ',
-      lineEnd: /\r\n?|\n/.exec(text)?.[0] ?? '\n',
-    });
+    return new DocumentSource(
+      new WrittenValue(document, text.slice(start, end)),
+      [text.slice(0, start), text.slice(end)],
+      {
+        margin: '',
+        indent: /[\r\n]([ \t]{1,64})"/.exec(text)?.[1] ?? '  ',
+        lineEnd: /\r\n?|\n/.exec(text)?.[0] ?? '\n',
+      },
+    );
   }
 
   get document(): Fields {
@@ -62,11 +66,11 @@ export class Source {
   }
 
   /** The state after an edit. An object that comes from the state `other` brings its text and its comments along. */
-  with(document: Fields, other?: Source): Source {
+  with(document: Fields, other?: DocumentSource): DocumentSource {
     if (document === this.document) return this;
     let index: Map<number, WrittenMember> | undefined;
     const findMoved = (id: number): WrittenMember | undefined =>
       (index ??= this.root.index(DEPTH_OF_ITEMS, other?.root.index(DEPTH_OF_ITEMS))).get(id);
-    return new Source(this.root.with(document, { ...this.layout, findMoved }), this.around, this.layout);
+    return new DocumentSource(this.root.with(document, { ...this.layout, findMoved }), this.around, this.layout);
   }
 }

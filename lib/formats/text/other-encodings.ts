@@ -3,7 +3,8 @@ import { decode, encode, encodingExists } from 'iconv-lite';
 import { chardet } from 'jschardet';
 import type { DecodedText, DecodeOptions } from './decode-text.js';
 
-export { decode, encodingExists };
+export { decode };
+export const isEncoding: (name: string) => boolean = encodingExists;
 
 const WESTERN = 'windows-1252';
 const UNICODE = ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'utf-32-le', 'utf-32-be'];

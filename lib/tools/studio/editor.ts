@@ -1,7 +1,7 @@
 import { batch, computed, signal } from '@preact/signals';
 import { type Fields, idOf, isSameInAnyOrder } from '../../compiler/index.js';
 import type { Diagnostic } from '../../core/index.js';
-import type { Source } from '../../formats/index.js';
+import type { DocumentSource } from '../../formats/index.js';
 import type { Compiler } from './document/incremental-compiler.js';
 import { DocumentState } from './document/document-state.js';
 import { idsOf, type Item, type Lane } from './document/lane.js';
@@ -25,7 +25,7 @@ export interface Gesture {
 
 /** What an undo restores. */
 interface Snapshot {
-  readonly source: Source;
+  readonly source: DocumentSource;
   readonly selection: ReadonlySet<number>;
   readonly laneId: string | undefined;
 }
@@ -33,7 +33,7 @@ interface Snapshot {
 interface UndoStep {
   readonly label: string;
   readonly before: Snapshot;
-  readonly after: Source;
+  readonly after: DocumentSource;
 }
 
 type UndoResult = { readonly label: string; readonly extent: Extent } | undefined;
@@ -54,7 +54,7 @@ export class Editor {
   receivedCount = 0;
 
   constructor(
-    source: Source,
+    source: DocumentSource,
     private readonly compiler: Compiler,
   ) {
     this.source = signal(source);
@@ -93,7 +93,7 @@ export class Editor {
   }
 
   /** Replaces the whole text of the document, as one undo step. */
-  replace(label: string, source: Source): void {
+  replace(label: string, source: DocumentSource): void {
     batch(() => {
       this.gesture.peek()?.finish();
       this.#record(label, this.#snapshot(), source);
@@ -102,7 +102,7 @@ export class Editor {
   }
 
   /** Shows changes from another page or from the file, with no undo step. It must not be called during a gesture. */
-  receive(source: Source): void {
+  receive(source: DocumentSource): void {
     this.receivedCount++;
     batch(() => this.#restore({ ...this.#snapshot(), source }));
   }
@@ -129,7 +129,7 @@ export class Editor {
     });
   }
 
-  #apply(edit: Edit, source: Source, state: DocumentState, rejects: Rejects): string | undefined {
+  #apply(edit: Edit, source: DocumentSource, state: DocumentState, rejects: Rejects): string | undefined {
     try {
       const { document, selects, track } = changeMadeBy(edit, state);
       const next = state.with(document);

@@ -3,7 +3,7 @@ import { auditTime, distinctUntilChanged, map, Subscription } from 'rxjs';
 import { AudioCache, type LoadTimelineOptions, mixerOf, WorkerStreamer } from '../../audio/index.js';
 import { idOf } from '../../compiler/index.js';
 import { type Diagnostic, type Timeline, toDiagnostic } from '../../core/index.js';
-import type { Source } from '../../formats/index.js';
+import type { DocumentSource } from '../../formats/index.js';
 import type { Director } from '../../runtime/index.js';
 import { chosenLanguage } from './chosen-language.js';
 import { Compiler } from './document/incremental-compiler.js';
@@ -22,7 +22,7 @@ import { TypedTexts } from './text-fields/typed-texts.js';
 export interface SessionSettings {
   readonly director: Director;
   readonly store: Store;
-  readonly source: Source;
+  readonly source: DocumentSource;
   readonly options: LoadTimelineOptions;
   /** Turns a `src` of the document into the address that it is loaded from. */
   readonly address: (src: string) => string;

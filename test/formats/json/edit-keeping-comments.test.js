@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { revise, reviseAt, valueAt } from '../../../lib/compiler/json/immutable-json.ts';
-import { Source } from '../../../lib/formats/json/document-source.ts';
+import { DocumentSource } from '../../../lib/formats/json/document-source.ts';
 import { WRITTEN } from '../../tools/studio/support.js';
 
 const KEYS = ['tracks', 4, 'keys'];
 const changed = async (text, path, change) => {
-  const source = Source.open(text, 'a.json');
+  const source = DocumentSource.open(text, 'a.json');
   return source.with(reviseAt(source.document, path, change(valueAt(source.document, path)))).text;
 };
 
@@ -45,7 +45,7 @@ test.each([
 });
 
 test('an object that goes to another list is written as it was, with the comment on its line', async () => {
-  const source = Source.open(WRITTEN, 'a.json');
+  const source = DocumentSource.open(WRITTEN, 'a.json');
   const [key, ...rest] = valueAt(source.document, KEYS);
   const { text } = source.with(
     reviseAt(reviseAt(source.document, KEYS, rest), ['tracks', 7, 'cues'], [revise(key, { at: 1 })]),
@@ -72,7 +72,7 @@ test.each([
   ['{ "name": "a-package" }', /"version": 1/],
   ['[]', /A document is an object/],
 ])('%s is not opened', async (text, message) => {
-  expect(() => Source.open(text, 'a.json')).toThrow(message);
+  expect(() => DocumentSource.open(text, 'a.json')).toThrow(message);
 });
 
 test('with comments and white space anywhere, the text of any change reads as the changed data', async () => {
@@ -110,7 +110,7 @@ test('with comments and white space anywhere, the text of any change reads as th
   await fc.assert(
     fc.asyncProperty(space, node, steps, async (around, value, edits) => {
       const text = `${around}{ "version": 1, "v": ${value}}${around}`;
-      let source = Source.open(text, 'a.json');
+      let source = DocumentSource.open(text, 'a.json');
       expect(source.with(revise(revise(source.document, { w: 1 }), { w: undefined })).text).toBe(text);
       for (const [pick, change] of edits) {
         const paths = pathsIn(source.document.v, ['v']);

@@ -2,7 +2,7 @@ import { Director } from 'twopop';
 import { bindScene } from 'twopop/three';
 import { onTestFinished, vi } from 'vitest';
 import { Session } from '../../../lib/tools/studio/session.ts';
-import { Source } from '../../../lib/formats/json/document-source.ts';
+import { DocumentSource } from '../../../lib/formats/json/document-source.ts';
 import { fitAspect } from '../../../lib/adapters/three/aspect.ts';
 import { timelineOf } from '../../support/play.js';
 import { tone, wavBytes } from '../../support/render.js';
@@ -39,7 +39,7 @@ export async function openSession(document, set, options) {
   const session = new Session({
     director,
     store: { id: 'a', name: 'a.json', writesFile: true, add: async ({ name }) => name, discard: async () => undefined },
-    source: await Source.open(text, 'a.json'),
+    source: await DocumentSource.open(text, 'a.json'),
     address: (src) => src,
     options: { load: async (src) => recordingOf(src).slice(), ...options },
   });

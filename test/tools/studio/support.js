@@ -1,6 +1,6 @@
 import { Compiler } from '../../../lib/tools/studio/document/incremental-compiler.ts';
 import { Editor } from '../../../lib/tools/studio/editor.ts';
-import { Source } from '../../../lib/formats/json/document-source.ts';
+import { DocumentSource } from '../../../lib/formats/json/document-source.ts';
 import { memoryBrowser, memoryServer, openPage } from './storage/memory-pages.js';
 
 export const SCENE_CONTENTS = { cameras: ['Wide', 'Close'], objects: ['Door'], clips: ['Run'], read: () => 1 };
@@ -13,7 +13,7 @@ export async function editorOf(document, options) {
     lengthOf: () => 4,
     options: () => ({ animations: [{ name: 'Run', duration: 2 }], ...options }),
   });
-  return new Editor(Source.open(text, 'a.json'), compiler);
+  return new Editor(DocumentSource.open(text, 'a.json'), compiler);
 }
 
 export const itemsOf = (editor, lane) => editor.state.value.lanes[lane].items;

@@ -3,8 +3,8 @@ import type { Page } from 'playwright-core';
 import type { Diagnostic } from '../../../core/index.js';
 import type { CliRequest, BridgeGlobals } from '../../qa/cli-bridge.js';
 import type { ViewerGlobals } from '../../viewer/protocol.js';
-import { Cinematic, type DocumentFlags } from '../document/cinematic.js';
-import { targetLocator } from '../document/references.js';
+import { Cinematic, type DocumentFlags } from '../document/open-and-compile.js';
+import { targetLocator } from '../document/find-references.js';
 import { Failure } from '../failure.js';
 import type { Progress } from '../progress.js';
 import { type Code, type Report, reportOfError } from '../report.js';
@@ -62,7 +62,7 @@ async function playDocument(
   job: PlayJob,
 ): Promise<Report> {
   const { path, document, diagnostics } = cinematic;
-  if (!document || cinematic.hasErrors) return cinematic.refusal('played');
+  if (!document || cinematic.hasErrors) return cinematic.failureReport('played');
   if (!cinematic.scene && !flags.card) {
     const fix = 'Correct it, give a copy with --scene, or add --card.';
     if (document.scene !== undefined)
@@ -95,7 +95,7 @@ async function playDocument(
     .finally(close)
     .then((files) => files && job.save(new Map([...files].map(clean)), inputs))
     .catch((error: unknown) => reportOfError(error, path));
-  if (!report) return cinematic.refusal('played');
+  if (!report) return cinematic.failureReport('played');
 
   const warnings = [...session.warnings.values()].map((each) => ({ ...each, message: withoutOrigin(each.message) }));
   const locate = targetLocator(document);

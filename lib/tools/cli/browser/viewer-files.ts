@@ -7,10 +7,10 @@ import { writeWav } from '../../../formats/index.js';
 import type { CliRequest } from '../../qa/cli-bridge.js';
 import type { ViewerSetup } from '../../viewer/protocol.js';
 import { THREE_FOLDER } from '../../viewer/routes.js';
-import type { Cinematic } from '../document/cinematic.js';
-import { clipUsesIn } from '../document/references.js';
+import type { Cinematic } from '../document/open-and-compile.js';
+import { clipUsesIn } from '../document/find-references.js';
 import { Failure, tryOrUndefined } from '../failure.js';
-import { displayPath, SourcePaths } from '../files/source-path.js';
+import { displayPath, SourcePaths } from '../files/resolve-src.js';
 import type { FindResource, Resource } from './viewer-server.js';
 
 export interface ViewerFlags {

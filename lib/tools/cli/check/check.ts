@@ -2,14 +2,14 @@ import { OfflineRender } from '../../../audio/index.js';
 import { type CinematicDocument, findRepeatedFields } from '../../../compiler/index.js';
 import type { Severity, Timeline } from '../../../core/index.js';
 import { tagListsOf } from '../../../formats/index.js';
-import { Cinematic, type DocumentFlags } from '../document/cinematic.js';
+import { Cinematic, type DocumentFlags } from '../document/open-and-compile.js';
 import type { Progress } from '../progress.js';
 import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from '../render/mixdown.js';
 import type { Report } from '../report.js';
 import { count } from '../terminal.js';
 import { checkFilesForClipping, MixMeter } from './clipping.js';
 import { checkTargets } from './scene-targets.js';
-import { peakDbOf, type Sound, soundsOf } from './sounds.js';
+import { peakDbOf, type Sound, soundsOf } from './measure-sounds.js';
 import { formatSummary, summarise, type Summary } from './summary.js';
 import { checkClipsAreHeard } from './unheard-clips.js';
 

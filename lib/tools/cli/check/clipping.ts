@@ -2,9 +2,9 @@
 import { type Chunk, PAGE_FRAMES, peakOf, type StoredFile } from '../../../audio/index.js';
 import { round } from '../../../compiler/index.js';
 import { invalidValue, type Timeline } from '../../../core/index.js';
-import type { Cinematic } from '../document/cinematic.js';
+import type { Cinematic } from '../document/open-and-compile.js';
 import { count } from '../terminal.js';
-import { type Sound, TOLERANCE_SECONDS } from './sounds.js';
+import { type Sound, TOLERANCE_SECONDS } from './measure-sounds.js';
 
 /** The highest 16-bit sample. A wave that only touches this level is intact, and a wave that stays there is clipped. */
 const FULL_SCALE = 32767 / 32768;

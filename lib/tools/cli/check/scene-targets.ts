@@ -3,10 +3,10 @@ import leven from 'leven';
 import type { CinematicDocument } from '../../../compiler/index.js';
 import { NumberBox, suggest, type Timeline, type Warning } from '../../../core/index.js';
 import { ScenePoser, type Stage } from '../../../runtime/index.js';
-import type { Cinematic } from '../document/cinematic.js';
+import type { Cinematic } from '../document/open-and-compile.js';
 import { buildHeadlessStage, redirectConsole } from '../document/headless-stage.js';
-import { targetLocator } from '../document/references.js';
-import { displayPath } from '../files/source-path.js';
+import { targetLocator } from '../document/find-references.js';
+import { displayPath } from '../files/resolve-src.js';
 
 /** Suggestions of a similar name are limited, because each one compares all the names in the scene. */
 const MOST_SUGGESTIONS = 50;

@@ -2,9 +2,9 @@
 import { round } from '../../../compiler/index.js';
 import type { Timeline } from '../../../core/index.js';
 import { printable } from '../../../formats/index.js';
-import type { Recordings } from '../document/recordings.js';
+import type { Recordings } from '../document/load-recordings.js';
 import { count, table } from '../terminal.js';
-import { measureClips, roundDb, type Sound } from './sounds.js';
+import { measureClips, roundDb, type Sound } from './measure-sounds.js';
 
 const LONGEST_LABEL = 60;
 

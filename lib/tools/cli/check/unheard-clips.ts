@@ -1,9 +1,9 @@
 import { clipsOverLimit, isAudible, MAX_VOICES } from '../../../audio/index.js';
 import { round } from '../../../compiler/index.js';
 import { isInRealTime, type Timeline } from '../../../core/index.js';
-import type { Cinematic } from '../document/cinematic.js';
+import type { Cinematic } from '../document/open-and-compile.js';
 import type { Code } from '../report.js';
-import { measureClips, type Sound, TOLERANCE_SECONDS } from './sounds.js';
+import { measureClips, type Sound, TOLERANCE_SECONDS } from './measure-sounds.js';
 
 /** Sound under this level, such as a reverb tail or room noise, may be cut off without a warning. */
 const INAUDIBLE_DB = -60;

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { type ExportOptions, exportTimeline } from '../../../formats/index.js';
-import { Cinematic, type DocumentFlags } from '../document/cinematic.js';
+import { Cinematic, type DocumentFlags } from '../document/open-and-compile.js';
 import { Misuse } from '../failure.js';
 import { OutputFiles } from '../files/output-files.js';
 import type { Progress } from '../progress.js';
@@ -24,7 +24,7 @@ export function exportDocument(path: string, flags: ExportFlags, progress: Progr
   const format = flags.format ?? FORMATS_BY_EXTENSION.get(extname(output ?? '').toLowerCase());
   return Cinematic.use({ path }, flags, progress, async (cinematic) => {
     const timeline = await cinematic.compile({ language, subtitleLanguage });
-    if (!timeline || cinematic.hasErrors) return cinematic.refusal('exported');
+    if (!timeline || cinematic.hasErrors) return cinematic.failureReport('exported');
     const file = output === undefined ? undefined : new OutputFiles([output], cinematic.inputs);
     if (!format)
       throw new Misuse('Say what to export: give --format, or an output whose name ends in .vtt, .srt, .txt or .csv.');

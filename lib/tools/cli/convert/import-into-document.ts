@@ -10,12 +10,12 @@ import {
   type MergeOptions,
   namesInTracks,
   type Remarks,
-  Source,
+  DocumentSource,
   withLineIds,
   withMarkersOnFrames,
   withoutFileLength,
 } from '../../../formats/index.js';
-import { Cinematic } from '../document/cinematic.js';
+import { Cinematic } from '../document/open-and-compile.js';
 import { readWhole } from '../files/input-file.js';
 import type { Progress } from '../progress.js';
 import type { Report } from '../report.js';
@@ -51,12 +51,12 @@ export async function mergeInto(
   const oldText = old.text;
   return Cinematic.use({ path, text: oldText }, {}, progress, async (before) => {
     const timeline = await before.compile({});
-    if (!timeline) return before.refusal('changed');
+    if (!timeline) return before.failureReport('changed');
     // Once the document has a duration, only the times of lines depend on the length of a file.
     const unmeasured = filesToMeasure({ ...before.document!, duration: 0 }, undefined).filter(
       (src) => !before.recordings.fileOf(src),
     );
-    if (time === 'running' && unmeasured.length > 0) return before.refusal('changed');
+    if (time === 'running' && unmeasured.length > 0) return before.failureReport('changed');
 
     const storyTime = (runningTime: number): number => timeline.storyTime(runningTime);
     const onFrames = withMarkersOnFrames(imported, timeline.fps);
@@ -66,7 +66,7 @@ export async function mergeInto(
     const lineTimes: MergeOptions['lineTimes'] = (track, index) =>
       (timeline.tracks[track]?.compiled as Partial<DialogueTrack> | undefined)?.spokenLines?.[index]?.line;
     const options = { replace, line, language, lineTimes, unmeasured, isPlaced: at !== undefined };
-    const source = Source.of(parseLenientJson(oldText, path), oldText);
+    const source = DocumentSource.of(parseLenientJson(oldText, path), oldText);
     const { text } = source.with(
       mergeImport(source.document, adapted, time ? options : { ...options, storyTime }, remarks),
     );

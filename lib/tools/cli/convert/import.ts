@@ -14,10 +14,10 @@ import {
   withoutFileLength,
 } from '../../../formats/index.js';
 import { Failure, Misuse, unreadable } from '../failure.js';
-import { isSameFile } from '../files/file-names.js';
+import { isSameFile } from '../files/compare-paths.js';
 import { isFile, readWhole, STANDARD_INPUT, withFile } from '../files/input-file.js';
 import { OutputFiles } from '../files/output-files.js';
-import { sourceOf } from '../files/source-path.js';
+import { sourceOf } from '../files/resolve-src.js';
 import type { Progress } from '../progress.js';
 import { type Report, reportedRemarks } from '../report.js';
 import { type ImportResult, type MergeFlags, mergeInto } from './import-into-document.js';

@@ -2,7 +2,7 @@ import type { CinematicDocument } from '../../../compiler/index.js';
 import { type AnimationSource, invalidValue, suggest } from '../../../core/index.js';
 import type { DiagnosticList } from './diagnostic-list.js';
 import { buildHeadlessStage, type Models } from './headless-stage.js';
-import { clipUsesIn } from './references.js';
+import { clipUsesIn } from './find-references.js';
 
 /**
  * Makes the compiler's option `animations`, as plain data, from the clips of the models. A clip that the document names

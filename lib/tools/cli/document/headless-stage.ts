@@ -4,9 +4,9 @@ import type { Model } from '../../viewer/extra-clips.js';
 import type { HeadlessStage } from '../../viewer/headless-scene.js';
 import type { WarnOfModel } from '../../viewer/protocol.js';
 import { Failure } from '../failure.js';
-import { displayPath } from '../files/source-path.js';
+import { displayPath } from '../files/resolve-src.js';
 import type { GltfFile } from './gltf-file.js';
-import { clipUsesIn } from './references.js';
+import { clipUsesIn } from './find-references.js';
 
 /** The glTF files that a document plays on. If there is a scene, it is also the first of `models`. */
 export interface Models {

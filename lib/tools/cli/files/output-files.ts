@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, systemReason, tryOrFail, tryOrUndefined } from '../failure.js';
-import { identitiesOf, isDeviceName } from './file-names.js';
+import { identitiesOf, isDeviceName } from './compare-paths.js';
 import { isFile } from './input-file.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

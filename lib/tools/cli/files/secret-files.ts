@@ -1,4 +1,4 @@
-import { canonicalPathOf } from './file-names.js';
+import { canonicalPathOf } from './compare-paths.js';
 
 /** Environment files, registry and network logins, private keys and certificates. */
 const SECRET_FILES = [

@@ -11,7 +11,7 @@ import {
 } from '../../../audio/index.js';
 import { LONGEST_SOUND_SECONDS } from '../../../compiler/index.js';
 import { type AudioClip, createChannels, type Timeline } from '../../../core/index.js';
-import type { Recordings } from '../document/recordings.js';
+import type { Recordings } from '../document/load-recordings.js';
 
 /** The analysis of each file is cached, because the languages of a document share most of their files. */
 const analyses = new WeakMap<StoredFile, Analysis>();

@@ -6,11 +6,11 @@ import { round } from '../../../compiler/index.js';
 import type { Timeline } from '../../../core/index.js';
 import { encodeFrames, printable, type WavDepth, wavHeader } from '../../../formats/index.js';
 import { MixMeter } from '../check/clipping.js';
-import { peakDbOf, soundsOf } from '../check/sounds.js';
+import { peakDbOf, soundsOf } from '../check/measure-sounds.js';
 import { checkClipsAreHeard } from '../check/unheard-clips.js';
-import { Cinematic, type DocumentFlags } from '../document/cinematic.js';
+import { Cinematic, type DocumentFlags } from '../document/open-and-compile.js';
 import { Failure, Misuse } from '../failure.js';
-import { foldName, isDeviceName } from '../files/file-names.js';
+import { foldName, isDeviceName } from '../files/compare-paths.js';
 import { OutputFiles } from '../files/output-files.js';
 import type { Progress } from '../progress.js';
 import type { Report } from '../report.js';
@@ -43,7 +43,7 @@ export function render(path: string, flags: RenderFlags, progress: Progress): Pr
     const timeline = await cinematic.compile({ language: flags.language });
     const offline = timeline && new OfflineRender(timeline, flags.sampleRate);
     await cinematic.load(offline?.stems.flatMap(({ clips }) => clips.map(({ src }) => src)) ?? []);
-    if (!timeline || !offline || cinematic.hasErrors) return cinematic.refusal('rendered');
+    if (!timeline || !offline || cinematic.hasErrors) return cinematic.failureReport('rendered');
 
     const parts = await writeWavFiles(cinematic, timeline, offline, flags);
     const { sampleRate, depth } = flags;

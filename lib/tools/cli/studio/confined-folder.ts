@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { basename, isAbsolute, join, relative, sep } from 'node:path';
 import { tryOrUndefined } from '../failure.js';
-import { canonicalPathOf, realPathOf } from '../files/file-names.js';
+import { canonicalPathOf, realPathOf } from '../files/compare-paths.js';
 import { HttpError } from './http-error.js';
 
 const NOT_SERVED = 'The studio serves no hidden file, and none outside its folder.';

@@ -4,9 +4,9 @@ import { createReadStream, lstatSync, readdirSync, renameSync, rmSync } from 'no
 import { basename, dirname, extname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { tryOrUndefined } from '../failure.js';
-import { canonicalPathOf, isDeviceName } from '../files/file-names.js';
+import { canonicalPathOf, isDeviceName } from '../files/compare-paths.js';
 import { OutputFiles, retryWhileLocked } from '../files/output-files.js';
-import { sourceOf } from '../files/source-path.js';
+import { sourceOf } from '../files/resolve-src.js';
 import { HttpError } from './http-error.js';
 import type { DocumentFile } from './document-file.js';
 

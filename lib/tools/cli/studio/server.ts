@@ -5,7 +5,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import studioCode from 'virtual:studio-code';
 import { DocumentError } from '../../../core/index.js';
 import { API, FILES, type PageSetup } from '../../studio/storage/server-protocol.js';
-import { Source } from '../../../formats/index.js';
+import { DocumentSource } from '../../../formats/index.js';
 import { THREE_LIBS, TRANSCODER_WORKER } from '../../viewer/routes.js';
 import { Failure, systemReason, tryOrUndefined } from '../failure.js';
 import { listenOnLoopback, sendFile } from '../http-server.js';
@@ -108,7 +108,7 @@ async function openDocument(path: string): Promise<DocumentFile> {
   const { text } = await file.read();
   try {
     // With a draft, the studio starts even if the file is broken, so that the user can reach the unsaved work.
-    if (text?.trim() && !existsSync(draftPath)) Source.open(text, path);
+    if (text?.trim() && !existsSync(draftPath)) DocumentSource.open(text, path);
   } catch (error) {
     if (!(error instanceof DocumentError)) throw error;
     const errors = error.problems.map(({ message, line, column = 1 }) =>

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { canonicalPathOf, realPathOf } from '../files/file-names.js';
+import { canonicalPathOf, realPathOf } from '../files/compare-paths.js';
 import { HttpError } from '../studio/http-error.js';
 import { DocumentFile } from '../studio/document-file.js';
 import { ConfinedFolder, stepsOf } from '../studio/confined-folder.js';

@@ -1,7 +1,7 @@
 /** Merges two changed versions of a document, without adding an error that neither of them has. */
 import type { Fields } from '../../../compiler/index.js';
 import type { Diagnostic } from '../../../core/index.js';
-import type { Source } from '../../../formats/index.js';
+import type { DocumentSource } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { newConflicts, newErrors } from '../document/new-diagnostics.js';
 import { alignMoves } from './align-moves.js';
@@ -9,13 +9,13 @@ import { alignFrameRates, alignNames } from './align-times.js';
 import { combine, differencesOf, ONE_AT_A_TIME, timeReader, type Versions } from './three-way-merge.js';
 
 /** Two versions of a file, and the `base` that both were made from. Their objects must share ids. */
-export type Sources = Readonly<Record<'base' | 'own' | 'other', Source>>;
+export type Sources = Readonly<Record<'base' | 'own' | 'other', DocumentSource>>;
 
 export interface Merged {
   /** Has every change of `own`, and the changes of `other` that are compatible with them. */
-  readonly kept: Source;
+  readonly kept: DocumentSource;
   /** Set if some changes conflict. It has every change of `other`, and the compatible changes of `own`. */
-  readonly alternative?: Source;
+  readonly alternative?: DocumentSource;
 }
 
 /**
@@ -33,7 +33,7 @@ export function merge(sources: Sources, state: DocumentState, layout: 'own' | 'o
 
   const versions = alignNames(alignFrameRates(versionsOf(sources, state), state));
   const isAllowed = validityTest(versions, state);
-  const print = (document: Fields): Source =>
+  const print = (document: Fields): DocumentSource =>
     layout === 'own' ? own.with(document, other) : other.with(document, own);
   const itemCount = state.lanes.reduce((sum, { items }) => sum + items.length, 1);
   const mostTests = Math.max(TEST_BUDGET.tests, TEST_BUDGET.compiledItems / itemCount);

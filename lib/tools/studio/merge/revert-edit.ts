@@ -1,5 +1,5 @@
 import { isSameInAnyOrder } from '../../../compiler/index.js';
-import type { Source } from '../../../formats/index.js';
+import type { DocumentSource } from '../../../formats/index.js';
 import type { DocumentState } from '../document/document-state.js';
 import { addTracks } from '../edits/basic-edits.js';
 import { filterItems, tracksOf } from './align-moves.js';
@@ -10,11 +10,11 @@ export type Extent = 'all' | 'part' | 'none';
 
 /** Takes the edit from `before` to `after` out of `present`, which may hold later changes from elsewhere. */
 export function revert(
-  before: Source,
-  after: Source,
-  present: Source,
+  before: DocumentSource,
+  after: DocumentSource,
+  present: DocumentSource,
   state: DocumentState,
-): { readonly source: Source; readonly extent: Extent } {
+): { readonly source: DocumentSource; readonly extent: Extent } {
   if (present === after) return { source: before, extent: 'all' };
   // A track that the edit added has to stay if it has been changed since. Only the edit's own items are removed from it.
   const [old, now] = [tracksOf(before.document), tracksOf(present.document)];

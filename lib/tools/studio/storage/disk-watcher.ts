@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import { isSame } from '../../../compiler/index.js';
-import type { Source } from '../../../formats/index.js';
+import type { DocumentSource } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
 import { revert } from '../merge/revert-edit.js';
 import { hasUnsavedWork } from './draft-format.js';
@@ -15,7 +15,7 @@ export interface FileConflict {
   /** Null if the file has been deleted. */
   readonly text: string | null;
   /** Missing if the text cannot be opened, which `error` then explains. */
-  readonly source?: Source;
+  readonly source?: DocumentSource;
   readonly error?: string;
 }
 
@@ -26,7 +26,7 @@ export class DiskWatcher {
    * The last change that came from the file. Undo skips it, because no page made it. The user can still revert it,
    * because another program may have saved an old copy over their work.
    */
-  readonly lastChange = signal<readonly [before: Source, after: Source] | undefined>(undefined);
+  readonly lastChange = signal<readonly [before: DocumentSource, after: DocumentSource] | undefined>(undefined);
   /** With no server, a page knows the file only as it was when the page loaded. Another page may know a later text. */
   #isOutdated = false;
 

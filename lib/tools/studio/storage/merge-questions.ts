@@ -1,5 +1,5 @@
 import { computed, effect, type Signal } from '@preact/signals';
-import { Source } from '../../../formats/index.js';
+import { DocumentSource } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
 import { versionsOf } from '../merge/merge-without-new-errors.js';
 import { combine, type Difference, differencesOf, type Versions } from '../merge/three-way-merge.js';
@@ -12,8 +12,8 @@ export interface OpenQuestion {
 }
 
 interface Sides {
-  readonly base: Source;
-  readonly other: Source;
+  readonly base: DocumentSource;
+  readonly other: DocumentSource;
 }
 
 /** Compares the open merge conflicts with the editor's present document, and takes the user's answers. */
@@ -66,8 +66,8 @@ export class Questions {
 
   #open({ id, kept, other }: Question): Sides {
     if (!this.#sides.has(id)) {
-      const base = Source.open(kept, this.name, this.editor.source.peek());
-      this.#sides.set(id, { base, other: Source.open(other, this.name, base) });
+      const base = DocumentSource.open(kept, this.name, this.editor.source.peek());
+      this.#sides.set(id, { base, other: DocumentSource.open(other, this.name, base) });
     }
     return this.#sides.get(id)!;
   }

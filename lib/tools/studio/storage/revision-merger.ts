@@ -1,6 +1,6 @@
 /** Makes the revisions that merge outside work in: changes to the file, and work that a browser has kept. */
 import type { Fields } from '../../../compiler/index.js';
-import { Source, startingText } from '../../../formats/index.js';
+import { DocumentSource, startingText } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
 import { merge, type Sources, versionsOf } from '../merge/merge-without-new-errors.js';
 import { combine, commonPart, differencesOf, type Versions } from '../merge/three-way-merge.js';
@@ -118,8 +118,9 @@ export class RevisionMerger {
 
   /** Both sides are matched with the base, which gives their objects its ids. A side that equals the base is not parsed. */
   #open([baseText, own, other]: Texts): Sources {
-    const base = Source.open(baseText, this.name, this.editor.source.peek());
-    const open = (text: string): Source => (text === baseText ? base : Source.open(text, this.name, base));
+    const base = DocumentSource.open(baseText, this.name, this.editor.source.peek());
+    const open = (text: string): DocumentSource =>
+      text === baseText ? base : DocumentSource.open(text, this.name, base);
     return { base, own: open(own), other: open(other) };
   }
 }

@@ -1,6 +1,6 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
 import { reasonOf } from '../../../core/index.js';
-import { Source, startingText } from '../../../formats/index.js';
+import { DocumentSource, startingText } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
 import { BrowserTab } from './browser-tab.js';
 import { hasUnsavedWork } from './draft-format.js';
@@ -177,7 +177,7 @@ export class Saving {
     await this.sync();
     if (!this.isRecovered.peek()) return;
     const text = startingText(this.#shared.confirmed.peek().baseText ?? null);
-    editor.replace(`Go back to ${store.name}`, Source.open(text, store.name, editor.source.peek()));
+    editor.replace(`Go back to ${store.name}`, DocumentSource.open(text, store.name, editor.source.peek()));
     this.isRecovered.value = false;
   }
 

@@ -1,5 +1,5 @@
 import { batch, signal } from '@preact/signals';
-import { Source, startingText } from '../../../formats/index.js';
+import { DocumentSource, startingText } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
 import { merge } from '../merge/merge-without-new-errors.js';
 import type { BrowserTab } from './browser-tab.js';
@@ -21,7 +21,7 @@ import type { Store } from './file-store.js';
 
 /** Work with its parsed text. The objects in `source` share their ids with the editor's document. */
 interface OpenWork extends Work {
-  readonly source: Source;
+  readonly source: DocumentSource;
 }
 
 /** The last revision that a page has seen. */
@@ -160,7 +160,7 @@ export class SharedDocument {
     const isUnchanged = latest.text === base.text;
     if (!isUnchanged && editor.gesture.peek()) return false;
 
-    const source = isUnchanged ? base.source : Source.open(latest.text, this.store.name, base.source);
+    const source = isUnchanged ? base.source : DocumentSource.open(latest.text, this.store.name, base.source);
     const own = this.work;
     const questions = mergeQuestions(base, own, latest);
     const sources = { base: base.source, own: own.source, other: source };

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { SourcePaths, sourceOf } from '../../../../lib/tools/cli/files/source-path.ts';
+import { SourcePaths, sourceOf } from '../../../../lib/tools/cli/files/resolve-src.ts';
 
 vi.mock('node:path', async (original) => (await original()).win32);
 vi.mock('node:url', async (original) => {

@@ -3,7 +3,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { DocumentState } from '../../../../lib/tools/studio/document/document-state.ts';
 import { merge } from '../../../../lib/tools/studio/merge/merge-without-new-errors.ts';
 import { revise, reviseAt } from '../../../../lib/compiler/json/immutable-json.ts';
-import { Source } from '../../../../lib/formats/json/document-source.ts';
+import { DocumentSource } from '../../../../lib/formats/json/document-source.ts';
 import { documentIn, editorOf } from '../support.js';
 
 const textOf = (tracks) => JSON.stringify({ version: 1, duration: 9000, tracks }, undefined, 1);
@@ -19,7 +19,7 @@ const [a, b, c] = [cue('a', 1), cue('b', 2), cue('c', 3)];
 /** Each version is a list of tracks, and is read from its text. It gives the tracks that are kept, and the other answer. */
 async function merged(base, own, other) {
   const editor = await editorOf(textOf(base));
-  const open = (tracks) => Source.open(textOf(tracks), 'a.json', editor.source.value);
+  const open = (tracks) => DocumentSource.open(textOf(tracks), 'a.json', editor.source.value);
   const sources = { base: editor.source.value, own: open(own), other: open(other) };
   const { kept, alternative } = merge(sources, editor.state.value, 'other');
   return [kept, alternative].map((source) => source && parse(source.text).tracks);
@@ -143,7 +143,7 @@ describe('undo of a move to another track', () => {
       const [x, y] = document.tracks;
       return reviseAt(document, ['tracks'], [revise(x, { cues: [] }), revise(y, { cues: [...x.cues, ...y.cues] })]);
     });
-    editor.receive(Source.open(textOf(tracks), 'a.json', editor.source.value));
+    editor.receive(DocumentSource.open(textOf(tracks), 'a.json', editor.source.value));
     return [editor.undo().extent, documentIn(editor).tracks];
   }
 

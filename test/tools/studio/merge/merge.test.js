@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { differencesOf } from '../../../../lib/tools/studio/merge/three-way-merge.ts';
 import { describePlace } from '../../../../lib/tools/studio/merge/describe-difference.ts';
 import { merge, versionsOf } from '../../../../lib/tools/studio/merge/merge-without-new-errors.ts';
-import { Source } from '../../../../lib/formats/json/document-source.ts';
+import { DocumentSource } from '../../../../lib/formats/json/document-source.ts';
 import { editorOf, WRITTEN } from '../support.js';
 
 const BASE = `{
@@ -25,7 +25,7 @@ async function merged(own, other, text = BASE) {
     changes.reduce((result, [from, to]) => (expect(result).toContain(from), result.replace(from, to)), text);
   const editor = await editorOf(text);
   const [base, state] = [editor.source.value, editor.state.value];
-  const open = (changes) => Source.open(edited(changes), 'a.json', base);
+  const open = (changes) => DocumentSource.open(edited(changes), 'a.json', base);
   const { kept, alternative } = merge({ base, own: open(own), other: open(other) }, state, 'other');
   for (const source of [kept, alternative ?? kept]) {
     expect(parse(source.text)).toEqual(source.document);
@@ -158,8 +158,8 @@ describe('changes that do not go together are asked about, and all else is in bo
 });
 
 test('another text of a document keeps the objects that have not changed, so they are not compiled again', async () => {
-  const first = Source.open(BASE, 'a.json');
-  const { document } = Source.open(BASE.replace('"at": 5', '"at": 6'), 'a.json', first);
+  const first = DocumentSource.open(BASE, 'a.json');
+  const { document } = DocumentSource.open(BASE.replace('"at": 5', '"at": 6'), 'a.json', first);
   const isSame = (read) => read(document) === read(first.document);
   const parts = [(d) => d.tracks[0], (d) => d.tracks[1].cues[0], (d) => d.tracks[1].cues[1]];
   expect(parts.map(isSame)).toEqual([true, true, false]);

@@ -1,7 +1,7 @@
 import { parse } from 'jsonc-parser';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { revise, reviseAt } from '../../../../lib/compiler/json/immutable-json.ts';
-import { Source } from '../../../../lib/formats/json/document-source.ts';
+import { DocumentSource } from '../../../../lib/formats/json/document-source.ts';
 import { random as seeded } from '../../../support/signals.js';
 import { memoryBrowser, memoryServer, openPage } from './memory-pages.js';
 import { documentIn, editorOf, textIn } from '../support.js';
@@ -114,7 +114,7 @@ test.each(SEEDS)(
       },
       restart: () => server.isDown() && server.restart(),
       changeFile(_, __, serial) {
-        const source = Source.open(disk.text, 'a.json');
+        const source = DocumentSource.open(disk.text, 'a.json');
         const next = source.with(editAtRandom(source.document, 'disk', serial, pick));
         disk.text = next.text.replace(/^\/\/.*/, `// Written ${serial}.`);
         expected.disk = shareOf('disk', next.document);

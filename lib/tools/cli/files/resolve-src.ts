@@ -4,7 +4,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { suggest } from '../../../core/index.js';
 import { toSrc } from '../../../formats/index.js';
 import { tryOrUndefined } from '../failure.js';
-import { canonicalPathOf, foldName } from './file-names.js';
+import { canonicalPathOf, foldName } from './compare-paths.js';
 import { isFile } from './input-file.js';
 
 /** Suggestions of a similar file name are limited, because each one reads a whole folder. */

@@ -10,7 +10,7 @@ import {
   type Line,
   type Timeline,
 } from '../../../core/index.js';
-import type { Recordings } from '../document/recordings.js';
+import type { Recordings } from '../document/load-recordings.js';
 
 /** Decoders and rounding disagree about a file's length by up to this much. */
 export const TOLERANCE_SECONDS = 0.005;

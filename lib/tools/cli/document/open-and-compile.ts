@@ -14,14 +14,14 @@ import {
 import { type AnimationSource, DocumentError, errorAt, invalidValue, type Timeline } from '../../../core/index.js';
 import { decodeText } from '../../../formats/index.js';
 import { isFile, readWhole } from '../files/input-file.js';
-import { displayPath, SourcePaths } from '../files/source-path.js';
+import { displayPath, SourcePaths } from '../files/resolve-src.js';
 import type { Progress } from '../progress.js';
 import type { Report } from '../report.js';
 import { measureAnimations } from './animation-lengths.js';
 import { DiagnosticList } from './diagnostic-list.js';
 import { type GltfFile, readGltfFile } from './gltf-file.js';
-import { Recordings } from './recordings.js';
-import { type Reference, sourcesIn } from './references.js';
+import { Recordings } from './load-recordings.js';
+import { type Reference, sourcesIn } from './find-references.js';
 
 /** Matches text that does not start like JSON, a comment or Markdown. For those three, the parser gives better advice. */
 const NOT_A_DOCUMENT = /^\s*[^\s{[/`]/;
@@ -103,7 +103,7 @@ export class Cinematic {
   }
 
   /** The report of a command that stops because of errors. `verb` is a past participle, such as "rendered". */
-  refusal(verb: string): Report {
+  failureReport(verb: string): Report {
     return { ok: false, problems: this.problems(), closingLine: `${this.path} was not ${verb}.` };
   }
 

@@ -4,7 +4,7 @@ import type { Diagnostic, PcmAudio } from '../../../core/index.js';
 import { type ByteFile, fileOf, FormatError, openAudio, type OpenAudio, Remarks } from '../../../formats/index.js';
 import { Failure, systemReason } from '../failure.js';
 import { isFile, withFile } from '../files/input-file.js';
-import { displayPath, type SourcePaths } from '../files/source-path.js';
+import { displayPath, type SourcePaths } from '../files/resolve-src.js';
 import type { Progress } from '../progress.js';
 import type { Code } from '../report.js';
 import { type FillPage, PageCache } from './audio-page-cache.js';
