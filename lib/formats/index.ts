@@ -44,5 +44,6 @@ export { mergeImport } from './merge/merge-import.js';
 export { namedListOf, namesInTracks } from './merge/line-and-marker-names.js';
 export { printable } from './quote-for-messages.js';
 export { type Remark, Remarks } from './remarks.js';
-export { type DecodedText, decodeText, decodeUtf8 } from './text/decode-text.js';
+export { decodeText, decodeUtf8 } from './text/decode-text.js';
+export type { DecodedText } from './text/other-encodings.js';
 export { toSrc } from './path-to-src.js';

@@ -1,21 +1,5 @@
 /** The one place where the bytes of a user's file become text. */
-
-export interface DecodeOptions {
-  /** The encoding that the user has named. A byte-order mark overrules it. */
-  readonly encoding?: string | undefined;
-  /** Whether to guess the code page of a file that is not Unicode. By default, it is Windows-1252. */
-  readonly guessesCodePage?: boolean;
-}
-
-export interface DecodedText {
-  /** The text, with the byte-order mark removed. */
-  readonly text: string;
-  /** The name of the encoding in lower case, such as `utf-8`. */
-  readonly encoding: string;
-  readonly hasByteOrderMark: boolean;
-  /** Encodes JSON as this file is encoded, so that a save changes only the bytes of the edit. */
-  readonly encodeJson: (json: string) => Uint8Array;
-}
+import type { DecodedText, DecodeOptions } from './other-encodings.js';
 
 /** The libraries for other encodings are a large download, so they are not loaded for a file that is UTF-8. */
 export async function decodeText(bytes: Uint8Array, options: DecodeOptions = {}): Promise<DecodedText> {

@@ -1,7 +1,23 @@
 /** Reads a file that is not plain UTF-8. jschardet names the encoding, and iconv-lite converts from it. */
 import { decode, encode, encodingExists } from 'iconv-lite';
 import { chardet } from 'jschardet';
-import type { DecodedText, DecodeOptions } from './decode-text.js';
+
+export interface DecodeOptions {
+  /** The encoding that the user has named. A byte-order mark overrules it. */
+  readonly encoding?: string | undefined;
+  /** Whether to guess the code page of a file that is not Unicode. By default, it is Windows-1252. */
+  readonly guessesCodePage?: boolean;
+}
+
+export interface DecodedText {
+  /** The text, with the byte-order mark removed. */
+  readonly text: string;
+  /** The name of the encoding in lower case, such as `utf-8`. */
+  readonly encoding: string;
+  readonly hasByteOrderMark: boolean;
+  /** Encodes JSON as this file is encoded, so that a save changes only the bytes of the edit. */
+  readonly encodeJson: (json: string) => Uint8Array;
+}
 
 export { decode };
 export const isEncoding: (name: string) => boolean = encodingExists;
