@@ -7,7 +7,7 @@ import { frame } from './frame/frame.js';
 import { notes } from './notes/notes.js';
 import { qa } from './qa.js';
 import { size } from './size.js';
-import { eightStems, MATERIALS, surveySpeed, throughput } from './speed.js';
+import { eightStems, TEST_SOUNDS, analysisSpeed, throughput } from './speed.js';
 import { streaming } from './streaming/streaming.js';
 import { ABSENT, STRETCHERS } from './stretchers.js';
 import { studio } from './studio.js';
@@ -23,7 +23,7 @@ async function speed() {
     'Signalsmith',
     'ratio',
   );
-  for (const [name, make] of Object.entries(MATERIALS)) {
+  for (const [name, make] of Object.entries(TEST_SOUNDS)) {
     for (const dilation of [...DILATIONS, 1]) row(name, dilation, ...Object.values(await throughput(make(), dilation)));
   }
   heading(
@@ -34,25 +34,25 @@ async function speed() {
     '99.9th percentile, ms',
     'bytes allocated',
   );
-  for (const [name, make] of Object.entries(MATERIALS)) {
+  for (const [name, make] of Object.entries(TEST_SOUNDS)) {
     for (const dilation of [0.25, 4, 16]) row(name, dilation, ...Object.values(eightStems(make(), dilation)));
   }
   for (const dilation of [0.25, 1, 4]) {
     row(
       'noise and a chord, from 44.1 kHz',
       dilation,
-      ...Object.values(eightStems(MATERIALS['noise and a chord'](), dilation, { sampleRate: 44100 })),
+      ...Object.values(eightStems(TEST_SOUNDS['noise and a chord'](), dilation, { sampleRate: 44100 })),
     );
   }
   for (const dilation of [0.25, 4]) {
     row(
       'noise and a chord, one file on all',
       dilation,
-      ...Object.values(eightStems(MATERIALS['noise and a chord'](), dilation, { areLinked: true })),
+      ...Object.values(eightStems(TEST_SOUNDS['noise and a chord'](), dilation, { areLinked: true })),
     );
   }
   heading('Surveying a stereo file ahead of play', 'material', 'times real time');
-  for (const [name, make] of Object.entries(MATERIALS)) row(name, surveySpeed(make()));
+  for (const [name, make] of Object.entries(TEST_SOUNDS)) row(name, analysisSpeed(make()));
 }
 
 async function quality() {

@@ -12,7 +12,7 @@ const ROUNDS = 3;
 const widen = (samples) => [samples, samples.map((_, i) => 0.7 * (samples[i - 31] ?? 0))];
 
 /** Stereo, and never silent, since silence is free. */
-export const MATERIALS = {
+export const TEST_SOUNDS = {
   'noise and a chord': () => stereo(),
   'voice and impacts': () => {
     const [speech, hits, noise] = [voice(), impacts(), pink()];
@@ -95,7 +95,7 @@ export function eightStems(channels, dilation, fields) {
   };
 }
 
-export function surveySpeed(channels) {
+export function analysisSpeed(channels) {
   const once = () => {
     const start = performance.now();
     analyseNow(channels);

@@ -1,5 +1,6 @@
 /** The one place where the bytes of a user's file become text. */
 import type { DecodedText, DecodeOptions } from './other-encodings.js';
+import { countMatches } from './split-lines.js';
 
 /** The libraries for other encodings are a large download, so they are not loaded for a file that is UTF-8. */
 export async function decodeText(bytes: Uint8Array, options: DecodeOptions = {}): Promise<DecodedText> {
@@ -12,12 +13,14 @@ export async function decodeText(bytes: Uint8Array, options: DecodeOptions = {})
   return { text, encoding: 'utf-8', hasByteOrderMark, encodeJson };
 }
 
-/** Returns undefined if the bytes are not valid UTF-8, unless a byte-order mark says that they are meant to be. */
+/** Returns undefined if the bytes are in another encoding. A few damaged bytes among valid letters become "\ufffd". */
 export function decodeUtf8(bytes: Uint8Array): string | undefined {
   try {
     return new TextDecoder('utf-8', { fatal: !hasUtf8Mark(bytes) }).decode(bytes);
   } catch {
-    return undefined;
+    const text = new TextDecoder().decode(bytes);
+    const validLetters = countMatches(text, /[\x80-\ufffc]/);
+    return countMatches(text, /\ufffd/, validLetters) < validLetters / 2 ? text : undefined;
   }
 }
 

@@ -58,12 +58,12 @@ describe('Unicode', () => {
     expect(remarks).toMatchObject([{ line: 2, message: expect.stringContaining('utf-8') }]);
   });
 
-  it('UTF-8 with a damaged byte in the middle is read as UTF-8 if a mark or the option says so', async () => {
+  it('a damaged byte in the middle does not turn UTF-8 into a code page', async () => {
     const damaged = [...Buffer.from('été\n'), 0xff, ...Buffer.from(' Noël')];
     const expected = { text: 'été\n\ufffd Noël', remarks: [{ line: 2 }] };
     expect(await read([0xef, 0xbb, 0xbf, ...damaged])).toMatchObject(expected);
     expect(await read(damaged, { encoding: 'utf-8' })).toMatchObject(expected);
-    expect((await read(damaged)).remarks[0].message).toMatch(/guessed to be/);
+    expect(await read(damaged)).toMatchObject(expected);
   });
 
   it('the libraries for other encodings are not loaded for UTF-8', async () => {
