@@ -23,7 +23,7 @@ export { TOO_LARGE } from './json/json-limits.js';
 export { findRepeatedFields, locateProblems } from './json/json-places.js';
 export { parseLenientJson } from './json/lenient-json.js';
 export { parseDocument } from './json/parse-document.js';
-export { Salvage } from './json/salvage.js';
+export { ErrorRecovery } from './json/error-recovery.js';
 export { LanguageChoice, listNames } from './languages.js';
 export {
   DEEPEST_NESTING,

@@ -39,7 +39,7 @@ export async function checkTargets(
   const { warnings, typos } = await bind(timeline, stage);
   for (const { code, message, target = '', missingObject: owner } of warnings) {
     const path = locate(target) ?? ['tracks'];
-    if (cinematic.salvage!.isPatched(path) || diagnostics.hasMissingClip(path)) continue;
+    if (cinematic.recovery!.isPatched(path) || diagnostics.hasMissingClip(path)) continue;
     if (fromGame.some((name) => target.startsWith(name) && /^($|[./[])/.test(target.slice(name.length)))) continue;
     // A target such as `hud.opacity` is probably one that the game passes to `bindScene` in its option `targets`.
     if (owner !== undefined && !typos.has(owner) && !SCENE_PROPERTY.test(target.slice(owner.length))) {

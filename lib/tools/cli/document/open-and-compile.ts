@@ -7,7 +7,7 @@ import {
   compileValid,
   filesToMeasure,
   parseDocument,
-  Salvage,
+  ErrorRecovery,
   type TrackType,
   validateDocument,
 } from '../../../compiler/index.js';
@@ -46,7 +46,7 @@ export class Cinematic {
   /** The document, with placeholders for its invalid values. It is undefined if the text is beyond repair. */
   document: CinematicDocument | undefined;
   /** Knows where the placeholders in `document` are. */
-  salvage: Salvage | undefined;
+  recovery: ErrorRecovery | undefined;
   /** The first use of each `src`, leaving out the placeholders. */
   sources: readonly Reference[] = [];
   /** The model that the document plays on, if it is on this disk. */
@@ -127,14 +127,14 @@ export class Cinematic {
     await this.load(needed);
     const lengths = [...needed, ...recordings.loadedSources].map((src) => [src, recordings.secondsOf(src)] as const);
     const options = { ...languages, trackTypes, animations, audioLengths: Object.fromEntries(lengths) };
-    const salvage = new Salvage(document, this.salvage);
-    const timeline = salvage.attempt((input) =>
+    const recovery = new ErrorRecovery(document, this.recovery);
+    const timeline = recovery.attempt((input) =>
       compileValid(input === document ? document : validateDocument(input, trackTypes), options, (src) => src),
     );
-    this.diagnostics.addInvalid(salvage.problems);
+    this.diagnostics.addInvalid(recovery.problems);
     for (const { code, message, path: place } of timeline?.warnings ?? []) {
       const path = place.length > 0 ? place : ['language'];
-      if (!salvage.isNearPatch(path)) this.diagnostics.add('warning', code, { path, message });
+      if (!recovery.isNearPatch(path)) this.diagnostics.add('warning', code, { path, message });
     }
     return timeline;
   }
@@ -144,7 +144,7 @@ export class Cinematic {
     if (!document) return this;
     const seen = new Set<string>();
     this.sources = sourcesIn(document).filter(
-      ({ name, path }) => !this.salvage!.isPatched(path) && !seen.has(name) && seen.add(name),
+      ({ name, path }) => !this.recovery!.isPatched(path) && !seen.has(name) && seen.add(name),
     );
     await this.#readModels(document);
     this.animations = await measureAnimations(document, this, this.flags.fromGame ?? [], this.diagnostics);
@@ -158,9 +158,9 @@ export class Cinematic {
           'This is no document, which starts with {. To make one of audio, subtitles or markers, use twopop import.';
         throw new DocumentError([{ ...errorAt([], message), line: 1, column: 1 }]);
       }
-      this.salvage = new Salvage(await parseDocument(this.text, this.path));
-      const document = this.salvage.attempt((input) => validateDocument(input, this.trackTypes));
-      this.diagnostics.addInvalid(this.salvage.problems);
+      this.recovery = new ErrorRecovery(await parseDocument(this.text, this.path));
+      const document = this.recovery.attempt((input) => validateDocument(input, this.trackTypes));
+      this.diagnostics.addInvalid(this.recovery.problems);
       return document;
     } catch (error) {
       if (!(error instanceof DocumentError)) throw error;

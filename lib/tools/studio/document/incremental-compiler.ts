@@ -7,7 +7,7 @@ import {
   filesToMeasure,
   listAt,
   MOST_TRACKS,
-  Salvage,
+  ErrorRecovery,
   type TrackType,
   validateDocument,
   valueAt,
@@ -75,7 +75,7 @@ export class Compiler {
       return [this.#build(valid), schemaErrors];
     } catch (error) {
       if (!(error instanceof DocumentError)) throw error;
-      const [timeline, errors] = this.#salvage(document, (patched) => this.#build(patched));
+      const [timeline, errors] = this.#withRecovery(document, (patched) => this.#build(patched));
       return [timeline ?? this.#build(BLANK), errors];
     }
   }
@@ -96,14 +96,14 @@ export class Compiler {
   }
 
   #validate(document: unknown): WithErrors<CinematicDocument> {
-    const [valid = BLANK, errors] = this.#salvage(document, (patched) => patched);
+    const [valid = BLANK, errors] = this.#withRecovery(document, (patched) => patched);
     return [valid, errors];
   }
 
   /** Calls `use` with placeholders for the invalid parts of a document. The result is undefined if none help. */
-  #salvage<Result>(document: unknown, use: (valid: CinematicDocument) => Result): WithErrors<Result | undefined> {
-    const salvage = new Salvage(document);
-    return [salvage.attempt((patched) => use(validateDocument(patched, this.#ownTypes))), salvage.problems];
+  #withRecovery<Result>(document: unknown, use: (valid: CinematicDocument) => Result): WithErrors<Result | undefined> {
+    const recovery = new ErrorRecovery(document);
+    return [recovery.attempt((patched) => use(validateDocument(patched, this.#ownTypes))), recovery.problems];
   }
 
   /** A file that is still loading counts as empty. The session compiles the document again when it has loaded. */

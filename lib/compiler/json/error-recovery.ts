@@ -25,17 +25,17 @@ const MOST_ROUNDS = 20;
  * Works around a document's errors, so that the errors behind them are found in the same run. A wrong field is replaced
  * by a placeholder and, if that does not help, so is its whole track. Everything else keeps its path.
  */
-export class Salvage {
+export class ErrorRecovery {
   /** The errors, without those that a placeholder caused. */
   readonly problems: Diagnostic[] = [];
   readonly #patched: Set<string>;
   readonly #patchedHolders: Set<string>;
   #document: unknown;
 
-  /** `earlier` is the salvage that produced the document, whose placeholders are still in it. */
+  /** `earlier` is the recovery that produced the document, whose placeholders are still in it. */
   constructor(
     private readonly original: unknown,
-    earlier?: Salvage,
+    earlier?: ErrorRecovery,
   ) {
     this.#document = original;
     this.#patched = new Set(earlier && earlier.#patched);
