@@ -81,7 +81,10 @@ export class WorkerClient implements Streamer {
 function serveDecoder({ format, port }: DecoderRequest): void {
   let decode: BatchDecoder | undefined;
   port.onmessage = async ({ data }: MessageEvent<PacketBatch>) => {
-    if (data === 'close') return port.close();
+    if (data === 'close') {
+      port.close();
+      return;
+    }
     try {
       decode ??= (await import('../../formats/audio/decoders/batch-decoder.js')).createBatchDecoder(format);
       port.postMessage({ blocks: await decode(data.packets, data.isLast) } satisfies BatchResult);

@@ -18,7 +18,7 @@ import {
 import { concatBytes } from '../../../core/index.js';
 import { type ByteFile, type FileWindow, readView } from '../byte-file.js';
 
-const FORMATS = [OGG, FLAC, WEBM, MATROSKA, MP4, QTFF, MP3, ADTS];
+const FORMATS: InputFormat[] = [OGG, FLAC, WEBM, MATROSKA, MP4, QTFF, MP3, ADTS];
 /** This many bytes at the start of a packet are enough to find the packet in its file. */
 const SIGNATURE_BYTES = 64;
 /** Mediabunny remembers each packet that it has read, so a new run is started after this many. */

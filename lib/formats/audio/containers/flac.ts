@@ -32,7 +32,7 @@ export async function openFlac(file: ByteFile, remarks: Remarks): Promise<Sound>
       if (runStart !== latestRun) decoder.reset();
       latestRun = runStart;
       const channels = await decoder.decode(data);
-      if (decoder.hasGivenUp) return remarks.addOnce(DAMAGED);
+      if (decoder.hasGivenUp) break;
       if (channels?.[0]!.length === length) {
         if (position !== expected) remarks.addOnce(position > expected ? DAMAGED : JOINED);
         yield* fillGap(position - expected, codec);
@@ -40,7 +40,9 @@ export async function openFlac(file: ByteFile, remarks: Remarks): Promise<Sound>
         expected = position + length;
       } else hasFailed ||= position === expected;
     }
-    if (info.length ? (expected ?? 0) < info.length : hasFailed) remarks.addOnce(info.length ? CUT_SHORT : DAMAGED);
+    if (decoder.hasGivenUp) remarks.addOnce(DAMAGED);
+    else if (info.length ? (expected ?? 0) < info.length : hasFailed)
+      remarks.addOnce(info.length ? CUT_SHORT : DAMAGED);
   }
   const speakers = mask >= 0 ? speakersOf(info.channelCount, mask) : codec.speakers;
   return { ...codec, speakers, length: info.length || undefined, blocks };

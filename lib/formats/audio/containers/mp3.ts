@@ -56,7 +56,10 @@ export async function openMp3(file: ByteFile, remarks: Remarks): Promise<Sound> 
     let end = start!;
     for (let at = await findRun(end); at !== undefined; at = await findRun((end = await skipId3Tags(window, end)))) {
       const { streamBits, bytes } = mpegFrameAt(window, at)!;
-      if (streamBits !== first.streamBits) return remarks.addOnce(CHANGES);
+      if (streamBits !== first.streamBits) {
+        remarks.addOnce(CHANGES);
+        return;
+      }
       if (at > end) remarks.addOnce(OUT_OF_TIME);
       const lost = Math.round((at - end) * framesPerByte) * first.length;
       yield* fillGap(lost, codec);

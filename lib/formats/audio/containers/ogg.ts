@@ -116,9 +116,8 @@ async function* decodeChain(file: ByteFile, remarks: Remarks, chain: OggStream[]
         const what = isAlike
           ? `more than ${MOST_CHAINED_STREAMS} Ogg streams`
           : 'Ogg streams that differ in their rate or channels';
-        return remarks.addOnce(
-          `It is ${what}, one after another, and the later ones are left out. Export it as one stream.`,
-        );
+        remarks.addOnce(`It is ${what}, one after another, and the later ones are left out. Export it as one stream.`);
+        return;
       }
       if (stream && !stream.hasEnded) remarks.addOnce(DAMAGED);
       chain.push((stream = new OggStream(page.serial, codec)));

@@ -85,8 +85,8 @@ async function* decodePath(path: string, input: FfmpegInput, remarks: Remarks): 
   const args = [...before.split(' '), `file:${path}`, ...OUTPUT_OPTIONS.split(' ')];
   const settings = { stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true };
   const child = nodeModule('child_process')!.spawn('ffmpeg', args, settings);
-  let hasLoggedError = false;
-  child.stderr.on('data', () => (hasLoggedError = true));
+  let loggedErrors = 0;
+  child.stderr.on('data', () => loggedErrors++);
   /** The exit code, or the reason why ffmpeg could not start. */
   const ended = new Promise<Error | number | null>((resolve) => {
     child.on('error', resolve);
@@ -101,7 +101,7 @@ async function* decodePath(path: string, input: FfmpegInput, remarks: Remarks): 
       );
     }
     if (!hasSound) throw damaged(`None of its ${input.name} can be decoded`);
-    if (outcome !== 0 || hasLoggedError) remarks.addOnce(DAMAGED);
+    if (outcome !== 0 || loggedErrors > 0) remarks.addOnce(DAMAGED);
   } finally {
     child.kill('SIGKILL');
     await ended;

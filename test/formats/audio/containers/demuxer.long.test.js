@@ -48,6 +48,12 @@ describe('readAudio gives the exact length, and Mediabunny alone does not, of', 
     ['chained Ogg streams', twice('vorbis.ogg'), 2 * 132300],
   ])('%s', (_, bytes, length) => expectCorrected(bytes, length));
 
+  test.runIf(hasFfmpeg)('a FLAC file that is joined to a longer silence, whose frames fit into one packet', () => {
+    const sources = ['sine=d=0.5', 'anullsrc=r=44100:cl=mono,atrim=end=2'];
+    const parts = sources.map((source) => encode(source, '-sample_fmt s16 -metadata_header_padding 0 -f flac'));
+    return expectCorrected(join(...parts), 2.5 * 44100);
+  });
+
   test.runIf(hasFfmpeg)('Ogg FLAC', () => expectCorrected(encode('sine=d=0.1', '-c:a flac -f ogg'), 4410));
 
   test.runIf(hasFfmpeg)('an M4A file whose edit ends before its packets do', () => {
@@ -56,13 +62,10 @@ describe('readAudio gives the exact length, and Mediabunny alone does not, of', 
     return expectCorrected(bytes, 96000);
   });
 
-  test.runIf(hasFfmpeg)(
-    'a FLAC file that is joined to a longer silence, and then to a sound with larger frames',
-    () => {
-      const sources = ['sine=d=0.5', 'anullsrc=r=44100:cl=mono,atrim=end=2', 'anoisesrc=r=44100:d=0.5'];
-      return expectCorrected(join(...sources.map((source) => encode(source, '-sample_fmt s16', 'a.flac'))), 3 * 44100);
-    },
-  );
+  test.runIf(hasFfmpeg)('a FLAC file that is joined to one with larger frames', () => {
+    const sources = ['sine=d=0.5', 'anullsrc=r=44100:cl=mono,atrim=end=2', 'anoisesrc=r=44100:d=0.5'];
+    return expectCorrected(join(...sources.map((source) => encode(source, '-sample_fmt s16', 'a.flac'))), 3 * 44100);
+  });
 });
 
 test.each([
