@@ -68,7 +68,7 @@ export async function* unbrokenPackets(
   async function read(from: number, to: number): Promise<Uint8Array> {
     const at = Math.max(from, header.length);
     const reading = readView(window.file, shift + at, to - at);
-    reading.catch(() => (failedRead = reading));
+    reading.catch(() => void (failedRead = reading));
     const { bytes } = await reading;
     return from < at ? concatBytes([header.subarray(from, to), bytes]) : bytes;
   }
