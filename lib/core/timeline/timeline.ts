@@ -115,6 +115,7 @@ function assemble(data: TimelineData, parts: Pick<Timeline, 'trackTypes' | 'map'
   const timeline = { ...data };
   for (const [key, value] of Object.entries(hidden))
     Object.defineProperty(timeline, key, { value, configurable: true });
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- `NotACopy` exists only as a type.
   return timeline as Timeline;
 }
 

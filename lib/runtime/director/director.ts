@@ -315,12 +315,12 @@ export class Director {
     this.#play?.reviewWarnings();
     streams.active.publish();
     this.#publishState();
-    frame.state = this.state;
+    frame.state = streams.state.value;
     frame.timeScale = this.timeScale.value;
     streams.frames.add(frame);
     streams.frames.deliver();
     streams.warnings.deliver();
-    streams.notify('onFrame', frame);
+    if (streams.observers.length > 0) streams.notify('onFrame', frame);
     return frame;
   }
 

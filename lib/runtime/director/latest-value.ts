@@ -13,6 +13,7 @@ export class LatestValue<Value = number> {
   }
 
   set(value: Value): void {
+    if (value === this.value) return;
     this.value = value;
     if (this.#isEmitting) return;
     this.#isEmitting = true;

@@ -51,7 +51,8 @@ const JUMP_SECONDS = 0.01;
  */
 export class Follower implements FollowerView {
   readonly picture: Picture;
-  state: FollowerState;
+  /** The phase of the present state. It is stored, because looking it up several times in each frame is slow. */
+  phase!: FollowerView['phase'];
   /** The running time by which the last step should move the picture. It is never negative. */
   runningDelta = 0;
   sync: SyncState = 'locked';
@@ -63,6 +64,7 @@ export class Follower implements FollowerView {
   onPoll: ((position: number | undefined, playback: Playback) => void) | undefined;
 
   readonly #settings: FollowerSettings;
+  #state!: FollowerState;
   readonly #watchdog = new StallWatchdog();
   /** The live dilation as a function of `#time`, which is the sum of the frames since the sound started. */
   readonly #live = new LiveTimeMap();
@@ -80,23 +82,19 @@ export class Follower implements FollowerView {
   constructor(settings: FollowerSettings) {
     this.#settings = settings;
     this.picture = settings.picture;
-    this.state = settings.playback ? 'starting' : 'detached';
+    this.#enter(settings.playback ? 'starting' : 'detached');
     this.#rewoundAtSeek = settings.picture.rewound;
     settings.playback?.attach?.(this);
   }
 
   /** Whether the first frame is still held for the sound. */
   get isLoading(): boolean {
-    return this.state === 'starting' || this.state === 'awaiting-start';
+    return this.#state === 'starting' || this.#state === 'awaiting-start';
   }
 
   /** Whether the picture is held only because of `waitForAudio`. */
   get awaitsAudio(): boolean {
-    return this.state === 'awaiting' || this.state === 'awaiting-start';
-  }
-
-  get phase(): FollowerView['phase'] {
-    return PHASES[this.state];
+    return this.#state === 'awaiting' || this.#state === 'awaiting-start';
   }
 
   get driver(): 'audio' | 'fallback' {
@@ -137,7 +135,7 @@ export class Follower implements FollowerView {
 
   /** Use this in place of `play` if the picture is already moving. The sound joins it where the frame `tick` left it. */
   joinAfter(tick: Tick): void {
-    this.state = 'detached';
+    this.#enter('detached');
     this.#join(tick);
   }
 
@@ -183,7 +181,7 @@ export class Follower implements FollowerView {
     // A hold ends part of the way through a frame, so the bypass may not play the whole of that frame.
     if (this.#wasHeld && tick.bypass && heard !== undefined && heard >= shown) step = Math.min(step, heard - shown);
     this.#wasHeld = holds || picture.runningTime + EPSILON >= picture.stop;
-    if (!holds) this.#send('start');
+    if (!holds && this.isLoading) this.#send('start');
     // A ramp of the live dilation starts with the sound.
     if (this.isLoading && !playback?.isRendering) this.#time = startTime;
 
@@ -198,15 +196,20 @@ export class Follower implements FollowerView {
 
   /** Makes the transition for an event. Returns false if the present state ignores the event. */
   #send(event: FollowerEvent): boolean {
-    const next = TRANSITIONS[this.state][event];
+    const next = TRANSITIONS[this.#state][event];
     if (!next) return false;
-    this.state = next;
+    this.#enter(next);
     if (event === 'late' || event === 'missing') this.#warn();
-    if (PHASES[next] === 'detached') {
+    if (this.phase === 'detached') {
       this.#settings.playback!.detach();
       this.#heard = undefined;
     }
     return true;
+  }
+
+  #enter(state: FollowerState): void {
+    this.#state = state;
+    this.phase = PHASES[state];
   }
 
   #poll(playback: Playback, tick: Tick): void {
@@ -235,7 +238,7 @@ export class Follower implements FollowerView {
     const shown = picture.runningTime + picture.rewound;
     const behind = heard === undefined || tick.bypass ? -Infinity : (shown - heard) * playback.liveDilation;
     // A join that had to buffer lands behind the picture. One more try is quicker than holding the picture.
-    const canRetry = this.state === 'joining' && playback.seeks !== false && !positionIsProof;
+    const canRetry = this.#state === 'joining' && playback.seeks !== false && !positionIsProof;
     if (canRetry && watchdog.moved && behind > STALL_SECONDS) return 'behind';
 
     const isStarting = !watchdog.hasMoved || status === 'pending' || status === 'delayed';

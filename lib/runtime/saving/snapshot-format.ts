@@ -3,9 +3,8 @@ import type { RelativePosition } from './relative-position.js';
 
 export const SNAPSHOT_VERSION = 1;
 
-declare const fromSave: unique symbol;
 /** A count and a hash of some names. Only `save()` makes one, so TypeScript refuses a snapshot that is written by hand. */
-export type Digest = string & Record<typeof fromSave, true>;
+export type Digest = string & Record<'isFromSave', true>;
 
 /** A saved play: a few hundred bytes of plain JSON. Store it whole. Only `version` and `storyTime` are meant for reading. */
 export interface Snapshot {
