@@ -2,14 +2,14 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import ts from 'typescript';
 
-/** Writes the declarations that the entries lead to, and no others, without what is marked as internal. */
+/** Writes the declarations that the entries lead to, and no others. */
 export function writeTypes(entries) {
   const fail = ({ messageText }) => {
     throw new Error(ts.flattenDiagnosticMessageText(messageText, '\n'));
   };
   const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: fail };
   const { options, fileNames } = ts.getParsedCommandLineOfConfigFile('lib/tsconfig.build.json', {}, host);
-  const program = ts.createProgram(fileNames, { ...options, stripInternal: true });
+  const program = ts.createProgram(fileNames, options);
 
   const files = new Set(entries.map((file) => resolve(file)));
   for (const file of files) {

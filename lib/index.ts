@@ -19,6 +19,7 @@ export type { DirectorOptions } from './runtime/director/options.js';
 export type { StoryRange } from './runtime/director/playhead.js';
 export type { Rtpc } from './runtime/director/rtpcs.js';
 export { type Lease, TimeScale } from './runtime/director/time-scale.js';
+export type { BezierPoints, EaseName } from './core/time/ease.js';
 export type { Loop } from './core/time/loop.js';
 export type {
   ClockSource,
@@ -37,6 +38,7 @@ export type { PolledEngine } from './runtime/clocks/polled/polled-engine.js';
 export type { Diagnostic, DocumentPath, Severity } from './core/diagnostics/diagnostic.js';
 export { DocumentError } from './core/diagnostics/document-error.js';
 export type { Warning, WarningCode } from './core/diagnostics/warning.js';
+export type { ObjectOrPoint } from './core/timeline/audio-track.js';
 export type { AnimatedModel, AnimationSource, ModelNode, NamedClip } from './core/timeline/clip-choice.js';
 export type { AnimationPlacement, AnimationTrack, Cut, PropertyTrack } from './core/timeline/scene-tracks.js';
 export type { Cue, Line, Marker, Wait } from './core/timeline/timed-items.js';
@@ -49,6 +51,7 @@ export {
 } from './core/timeline/timeline.js';
 export type { TimelineData } from './core/timeline/timeline-data.js';
 export { compileTimeline } from './compiler/compile.js';
+export type { LanguagePick, Localized } from './compiler/languages.js';
 export type { CompileOptions } from './compiler/options.js';
 export type { CinematicDocument } from './compiler/schema.js';
 export {
@@ -61,6 +64,7 @@ export {
   type TrackSchema,
   type TrackType,
 } from './compiler/track-type.js';
+export type { SpatialPose, SpatialScene } from './runtime/posing/spatial-scene.js';
 export type {
   BindingTools,
   LookupTools,

@@ -5,6 +5,7 @@ export type Localized<Value> = Value | Readonly<Record<string, Value>>;
 
 /** The value that was picked for a language. */
 export interface LanguagePick<Value> {
+  /** Undefined if the document has no value in any language. */
   readonly value: Value | undefined;
   /** The tag of the value's language, with hyphens. */
   readonly language: string | undefined;

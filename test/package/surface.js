@@ -13,6 +13,17 @@ const ENTRIES = Object.entries(manifest.exports).flatMap(([path, { types }]) =>
   types ? [[join('twopop', path), types]] : [],
 );
 
+/** The types that the public ones mention, and that no entry exports on purpose. */
+const NOT_EXPORTED = [
+  // The document's fields have a report of their own.
+  ...['BUILT_IN_TRACKS', 'headFields'],
+  // The layout of a compiled timeline may change in any release.
+  ...['AudioTrack', 'CompiledRtpc', 'CompiledTrack', 'DilationSegment', 'Landmark', 'MouthLevels', 'Note'],
+  ...['NotACopy', 'ReverbZone', 'SpokenLine', 'TimeMap'],
+  // A game stores a snapshot whole, and does not read these parts.
+  ...['Digest', 'RelativePosition'],
+];
+
 /** The public names of each entry, and their types, by a name for its file. */
 function apiReports(game) {
   // Under node_modules, the extractor would take each file for another package's, and list only its names.
@@ -54,9 +65,9 @@ function apiReports(game) {
     const [, declarations] = /```ts\n+([^]*?)\n*```/.exec(readFileSync(join(folder, fileName), 'utf8'));
     return [fileName.replace('.api.md', '.txt'), `${declarations.replace(/^ *\/\/( .*)?(\n|$)/gm, '').trim()}\n`];
   });
-  // A type that no entry exports would be in no report. These two are the document's fields, which have their own.
+  // A type that no entry exports would be in no report.
   const isExported = (name) => reports.some(([, report]) => new RegExp(`^export \\w+ ${name}\\b`, 'm').test(report));
-  expect([...borrowed].filter((name) => !isExported(name)).sort()).toEqual(['BUILT_IN_TRACKS', 'headFields']);
+  expect([...borrowed].filter((name) => !isExported(name)).sort()).toEqual(NOT_EXPORTED.toSorted());
   return reports;
 }
 

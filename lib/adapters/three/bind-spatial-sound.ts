@@ -1,9 +1,7 @@
 import { type Camera, Object3D } from 'three';
-import type { Binding, BindingTools } from '../../index.js';
+import type { Binding, SpatialPose, SpatialScene } from '../../index.js';
 import { worldMatrixOf } from './frozen-matrices.js';
 import type { SceneNames } from './scene-names.js';
-
-type SpatialScene = NonNullable<BindingTools['spatialScene']>;
 
 /**
  * Tells the mixer where the listener and the sounds are. Pose this binding after all those that move objects.
@@ -48,7 +46,7 @@ export function bindSpatialSound(
 }
 
 /** Copies an object's world position and directions. Models face along their +z, and cameras along their -z. */
-function copyPose({ values }: SpatialScene['listener'], object: Object3D, facing: 1 | -1): void {
+function copyPose({ values }: SpatialPose, object: Object3D, facing: 1 | -1): void {
   const matrix = worldMatrixOf(object).elements;
   const zScale = Math.hypot(matrix[8], matrix[9], matrix[10]);
   const yScale = Math.hypot(matrix[4], matrix[5], matrix[6]);
