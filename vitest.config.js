@@ -12,6 +12,9 @@ import { decodeVideo, hasFfmpeg } from './test/support/decoded-video.js';
 import { testFiles } from './test/support/test-files-plugin.js';
 
 const IN_ALL_BROWSERS = 'test/**/*.browsers.test.js';
+const IN_CHROMIUM = ['test/**/*.browser.test.js', IN_ALL_BROWSERS];
+/** The files that are too slow for `npm test`. */
+const LONG = 'test/**/*.long.*';
 const DECODERS = ['@wasm-audio-decoders/flac', '@wasm-audio-decoders/ogg-vorbis', 'opus-decoder', 'mpg123-decoder'];
 
 const source = sourceConfig();
@@ -24,7 +27,7 @@ async function renderInNode(_context, limiter) {
 }
 
 /** Tests that run inside a browser. `inject('browser')` tells them which: 'chromium', 'firefox' or 'webkit'. */
-function browserProject({ name, browser, provider, include, groupOrder }) {
+function browserProject({ name, browser, provider, include, exclude = [], groupOrder }) {
   return {
     ...source,
     plugins: [...source.plugins, testFiles()],
@@ -49,6 +52,7 @@ function browserProject({ name, browser, provider, include, groupOrder }) {
     test: {
       name,
       include,
+      exclude,
       testTimeout: 120_000,
       fileParallelism: false,
       sequence: { groupOrder },
@@ -79,7 +83,7 @@ const node = {
   test: {
     name: 'node',
     include: ['test/**/*.test.js'],
-    exclude: ['**/*.browser.test.js', IN_ALL_BROWSERS, '**/*.{page,audible}.test.js'],
+    exclude: [...IN_CHROMIUM, '**/*.{page,audible}.test.js'],
     testTimeout: 60_000,
     // None of these listens to a device, so no core has to be left free.
     maxWorkers: availableParallelism(),
@@ -89,13 +93,9 @@ const node = {
   },
 };
 
-const chromium = browserProject({
-  name: 'browser',
-  browser: 'chromium',
-  provider: playwright({ launchOptions: await launchOptions(['--autoplay-policy=no-user-gesture-required']) }),
-  include: ['test/**/*.browser.test.js', IN_ALL_BROWSERS],
-  groupOrder: 1,
-});
+const chromiumOptions = { launchOptions: await launchOptions(['--autoplay-policy=no-user-gesture-required']) };
+const inChromium = (project) =>
+  browserProject({ browser: 'chromium', provider: playwright(chromiumOptions), ...project });
 
 // The groups run one after another, so that nothing starves a test that listens to a real audio device.
 export default defineConfig({
@@ -103,8 +103,10 @@ export default defineConfig({
     // Many tests provoke a director's warnings and do not subscribe to them.
     onConsoleLog: (text) => !text.startsWith('twopop: '),
     projects: [
-      node,
-      chromium,
+      { ...node, test: { ...node.test, exclude: [...node.test.exclude, LONG] } },
+      { ...node, test: { ...node.test, name: 'long-node', include: ['test/**/*.long.test.js'] } },
+      inChromium({ name: 'browser', include: IN_CHROMIUM, exclude: [LONG], groupOrder: 1 }),
+      inChromium({ name: 'long-browser', include: ['test/**/*.long.browser{,s}.test.js'], groupOrder: 6 }),
       ...optionalBrowserProject('firefox', findFirefox(), stockFirefox, HOW_TO_GET_FIREFOX, 2),
       ...optionalBrowserProject('webkit', findWebKit(), stockWebKit, HOW_TO_GET_WEBKIT, 3),
       {
@@ -130,7 +132,7 @@ export default defineConfig({
           sequence: { groupOrder: 5 },
         },
       },
-      ...oldestPeerProjects(node, chromium),
+      ...oldestPeerProjects(node, inChromium({ groupOrder: 7 })),
     ],
   },
 });

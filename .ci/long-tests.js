@@ -6,8 +6,6 @@ import { constants, setPriority } from 'node:os';
 import { findFirefox } from './find-firefox.js';
 import { findWebKit } from './find-webkit.js';
 
-/** A file with this in its name is too slow for `npm test`. */
-const LONG = '.long.';
 const ENGINES = 'test/adapters/engines/';
 
 /** Runs Vitest on some of its projects. A failure sets this process's exit code, and the other runs continue. */
@@ -27,14 +25,13 @@ async function vitest(projects, args = [], priority) {
 
 async function compute() {
   const patient = ['--testTimeout', '300000'];
-  await vitest(['node'], [LONG, ...patient], constants.priority.PRIORITY_LOW);
-  await vitest(['oldest-node'], patient, constants.priority.PRIORITY_LOW);
+  await vitest(['long-node', 'oldest-node'], patient, constants.priority.PRIORITY_LOW);
 }
 
 async function listen() {
   const otherBrowsers = [findFirefox() && 'firefox', findWebKit() && 'webkit'].filter(Boolean);
   await Promise.all([vitest(otherBrowsers), vitest(['pages'], [ENGINES])]);
-  await vitest(['browser'], [LONG]);
+  await vitest(['long-browser']);
   await vitest(['oldest-browser']);
 }
 

@@ -20,11 +20,6 @@ export function oldestPeerProjects(node, browser) {
       // Node itself would give three's add-ons the newest three.
       server: { deps: { inline: [/three-oldest\/examples/] } },
     }),
-    onOldestPeers(browser, {
-      name: 'oldest-browser',
-      include: ['test/adapters/{tone,three}/*.browser{,s}.test.js'],
-      sequence: { groupOrder: browser.test.sequence.groupOrder + 10 },
-      browser: { ...browser.test.browser, instances: browser.test.browser.instances.map((each) => ({ ...each })) },
-    }),
+    onOldestPeers(browser, { name: 'oldest-browser', include: ['test/adapters/{tone,three}/*.browser{,s}.test.js'] }),
   ];
 }
