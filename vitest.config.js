@@ -15,6 +15,12 @@ const IN_ALL_BROWSERS = 'test/**/*.browsers.test.js';
 const IN_CHROMIUM = ['test/**/*.browser.test.js', IN_ALL_BROWSERS];
 /** The files that are too slow for `npm test`. */
 const LONG = 'test/**/*.long.*';
+/**
+ * The code under these tests keeps no global state, and they mock no module. They can therefore share their imports,
+ * which take longer than most tests do.
+ */
+const STATELESS =
+  'test/{core,compiler,runtime,adapters,audio/dsp,audio/renderer,audio/graph,formats/json,formats/markers,formats/merge,formats/subtitles,formats/theatre,tools/qa}/**/*.test.js';
 const DECODERS = ['@wasm-audio-decoders/flac', '@wasm-audio-decoders/ogg-vorbis', 'opus-decoder', 'mpg123-decoder'];
 
 const source = sourceConfig();
@@ -78,20 +84,20 @@ function optionalBrowserProject(name, isInstalled, provide, howToGet, groupOrder
   return [browserProject({ name, browser: name, provider: provide(), include: [IN_ALL_BROWSERS], groupOrder })];
 }
 
-const node = {
+const inNode = ({ exclude = [], ...settings }) => ({
   ...source,
   test: {
-    name: 'node',
     include: ['test/**/*.test.js'],
-    exclude: [...IN_CHROMIUM, '**/*.{page,audible}.test.js'],
+    exclude: [...IN_CHROMIUM, '**/*.{page,audible}.test.js', ...exclude],
     testTimeout: 60_000,
     // None of these listens to a device, so no core has to be left free.
     maxWorkers: availableParallelism(),
     restoreMocks: true,
     unstubGlobals: true,
     sequence: { groupOrder: 0 },
+    ...settings,
   },
-};
+});
 
 const chromiumOptions = { launchOptions: await launchOptions(['--autoplay-policy=no-user-gesture-required']) };
 const inChromium = (project) =>
@@ -103,8 +109,9 @@ export default defineConfig({
     // Many tests provoke a director's warnings and do not subscribe to them.
     onConsoleLog: (text) => !text.startsWith('twopop: '),
     projects: [
-      { ...node, test: { ...node.test, exclude: [...node.test.exclude, LONG] } },
-      { ...node, test: { ...node.test, name: 'long-node', include: ['test/**/*.long.test.js'] } },
+      inNode({ name: 'node', exclude: [LONG, STATELESS] }),
+      inNode({ name: 'node-stateless', include: [STATELESS], exclude: [LONG], isolate: false }),
+      inNode({ name: 'long-node', include: ['test/**/*.long.test.js'] }),
       inChromium({ name: 'browser', include: IN_CHROMIUM, exclude: [LONG], groupOrder: 1 }),
       inChromium({ name: 'long-browser', include: ['test/**/*.long.browser{,s}.test.js'], groupOrder: 6 }),
       ...optionalBrowserProject('firefox', findFirefox(), stockFirefox, HOW_TO_GET_FIREFOX, 2),
@@ -132,7 +139,7 @@ export default defineConfig({
           sequence: { groupOrder: 5 },
         },
       },
-      ...oldestPeerProjects(node, inChromium({ groupOrder: 7 })),
+      ...oldestPeerProjects(inNode({}), inChromium({ groupOrder: 7 })),
     ],
   },
 });
