@@ -26,7 +26,7 @@ export {
   sharingItems,
 } from './json/pair-items.js';
 export { printDocument } from './json/print-document.js';
-export { adaptImport, type AdaptOptions, withoutFileLength } from './merge/adapt-import.js';
+export { adaptImport, type AdaptOptions, withoutFileLength } from './merge/apply-import-options.js';
 export { defaultLanguageOf, isSameLanguage, isVarietyOf, originalLanguageOf, tagListsOf } from './merge/languages.js';
 export { clipsIn, sourcesIn } from './merge/line-clips.js';
 export { findEqualTrack, withLineIds } from './merge/generate-line-ids.js';

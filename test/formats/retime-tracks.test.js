@@ -1,7 +1,7 @@
 import { compileTimeline } from 'twopop';
 import { describe, expect, test } from 'vitest';
 import { importFile } from '../../lib/formats/import-file.ts';
-import { adaptImport } from '../../lib/formats/merge/adapt-import.ts';
+import { adaptImport } from '../../lib/formats/merge/apply-import-options.ts';
 import { Remarks } from '../../lib/formats/remarks.ts';
 import { EPSILON } from '../../lib/core/time/epsilon.ts';
 import { formatTimecode, frameRate } from '../../lib/core/time/timecode.ts';

@@ -13,7 +13,7 @@ type WatchedNode = { readonly node: Object3D } & Pick<Object3D, 'position' | 'qu
  */
 export class FrozenMatrices {
   /** The moved nodes whose local matrix is frozen. */
-  readonly #composed: Object3D[] = [];
+  readonly #needsUpdateMatrix: Object3D[] = [];
   /** The moved nodes whose world matrix, or that of a node under them, three.js would leave stale. */
   readonly #stale = new Set<Object3D>();
   readonly #watched: WatchedNode[] = [];
@@ -28,7 +28,7 @@ export class FrozenMatrices {
   /** Records that a track writes the node's position, rotation or scale. Call this before they are read. */
   addMoved(node: Object3D): void {
     decomposeManualMatrix(node);
-    if (!node.matrixAutoUpdate && !this.#composed.includes(node)) this.#composed.push(node);
+    if (!node.matrixAutoUpdate && !this.#needsUpdateMatrix.includes(node)) this.#needsUpdateMatrix.push(node);
     this.addMatrix(node);
   }
 
@@ -53,7 +53,7 @@ export class FrozenMatrices {
 
   update(): void {
     this.#checkWatched();
-    const composed = this.#composed;
+    const composed = this.#needsUpdateMatrix;
     for (let i = 0; i < composed.length; i++) composed[i]!.updateMatrix();
     const { tops, frozen } = (this.#plan ??= this.#makePlan());
     // Cameras and skinned meshes derive more from their world matrix, so three.js's own methods have to do the work.
@@ -71,7 +71,7 @@ export class FrozenMatrices {
       const { node, position, quaternion, scale } = watched[i]!;
       if (node.position.equals(position) && node.quaternion.equals(quaternion) && node.scale.equals(scale)) continue;
       watched.splice(i, 1);
-      if (!node.matrixAutoUpdate) this.#composed.push(node);
+      if (!node.matrixAutoUpdate) this.#needsUpdateMatrix.push(node);
       this.addMatrix(node);
     }
   }

@@ -27,8 +27,8 @@ export function entryAt<Entry extends { readonly start: number }>(log: readonly 
 }
 
 /**
- * Live dilation: a map from real time to running time, in series with the authored map. It is a log of ramps, each
- * linear in the logarithm of the dilation over real time.
+ * Live dilation: a map from real time to running time, which the authored map then turns into story time. It is a list
+ * of ramps. In each ramp, the logarithm of the dilation changes linearly with real time.
  */
 export class LiveTimeMap {
   readonly #ramps: Ramp[];
@@ -77,7 +77,7 @@ export class LiveTimeMap {
   }
 
   /** The inverse of `toElapsed`. */
-  toTime(time: NumberBox): NumberBox {
+  toRealTime(time: NumberBox): NumberBox {
     let index = this.#ramps.length - 1;
     while (index > 0 && this.#ramps[index]!.elapsed > time.value) index--;
     const { start, seconds, from, to, growth, elapsed } = this.#ramps[index]!;

@@ -5,6 +5,7 @@
  * a plain number.
  */
 export class NumberBox {
+  /** It starts as a fraction, so that the engine stores the field as a floating-point number from the start. */
   value = 0.5;
 
   /** Sets the value. The call itself may allocate, so code that must not allocate assigns `value` instead. */

@@ -200,6 +200,6 @@ export class Transport {
   /** The inverse of `toUnwrappedTime`, for a segment that is playing. */
   toContextTime(segment: TransportSegment, time: NumberBox): NumberBox {
     time.value += segment.elapsed - segment.runningTime;
-    return this.live.toTime(time);
+    return this.live.toRealTime(time);
   }
 }

@@ -5,7 +5,7 @@ import { roundTime, type Track } from '../importer.js';
 import { fingerprint } from '../json/pair-items.js';
 import { quoteShort } from '../quote-for-messages.js';
 import type { Remarks } from '../remarks.js';
-import { canBeInRunningTime, lastTimeOf, withoutFileLength } from './adapt-import.js';
+import { canBeInRunningTime, lastTimeOf, withoutFileLength } from './apply-import-options.js';
 import { fileNameOf, withTake } from './set-line-recording.js';
 import { checkLanguage, linesOf, lineWithId, type MergeContext, type MergeOptions } from './merge-context.js';
 import { mergeTracks } from './merge-tracks.js';

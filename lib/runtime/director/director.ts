@@ -20,7 +20,7 @@ import { EventStreams } from './event-streams.js';
 import { FrameClock } from './frame-clock.js';
 import { FrameOutputs } from './frame-outputs.js';
 import { createFrame, type Frame, type Outcome, type PlayState } from './frame.js';
-import { dilationWarning, UNDILATED } from './live-dilation.js';
+import { dilationWarning, UNDILATED } from './check-dilation.js';
 import type { DirectorCommand, DirectorObserver, DirectorStatus } from './observer.js';
 import { checkOptions, checkSeconds, type DirectorOptions, loopRange } from './options.js';
 import { Playhead, type StoryRange } from './playhead.js';

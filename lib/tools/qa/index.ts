@@ -5,7 +5,7 @@
  */
 export { type AbOptions, type AbResult, compareSync } from './ab/compare.js';
 export type { AbFallback, AbInterference, AbLateness, AbReport, AbVerdict, ArmReport } from './ab/report-types.js';
-export { type Capture, type CaptureOptions, startCapture } from './capture/capture.js';
+export { type Capture, type CaptureOptions, startCapture } from './capture/record-live-video.js';
 export { exportVideo, type ExportVideoOptions } from './capture/export-video.js';
 export type { VideoOptions } from './capture/video-canvas.js';
 export type { Dropout, VirtualDeviceOptions } from './device/device-options.js';

@@ -14,7 +14,7 @@ import {
   type WebGLRenderer,
   WebGLRenderTarget,
 } from 'three';
-import { type FilmSet, cameraFraming } from './film-set.js';
+import { type PreviewScene, cameraFraming } from './preview-scene.js';
 
 /** A model with no light stronger than this was lit for a viewer like three.js, and is left as it is. */
 export const STRONGEST_PLAIN_LIGHT = 10;
@@ -36,7 +36,11 @@ const METER = { width: 96, height: 54, cameras: 8 };
  *
  * @param peaks The lights that the play turns up, with the intensity to expose each for.
  */
-export function expose(set: FilmSet, renderer: WebGLRenderer, peaks: ReadonlyMap<Light, number> = new Map()): void {
+export function expose(
+  set: PreviewScene,
+  renderer: WebGLRenderer,
+  peaks: ReadonlyMap<Light, number> = new Map(),
+): void {
   const { scene } = set;
   const lights = lightsIn(scene);
   const atRest = exposureFor(new Map(lights.map((light) => [light, light.intensity])), set, renderer, 1);
@@ -59,7 +63,7 @@ export function expose(set: FilmSet, renderer: WebGLRenderer, peaks: ReadonlyMap
 /** The factor by which to dim lights that have these intensities. It gives `current` if that is low enough. */
 function exposureFor(
   intensities: ReadonlyMap<Light, number>,
-  set: FilmSet,
+  set: PreviewScene,
   renderer: WebGLRenderer,
   current: number,
 ): number {
@@ -78,7 +82,7 @@ export function lightsIn(scene: Scene): Light[] {
 }
 
 /** Measures the level of the bright parts that the model's cameras see. Undefined if they see nothing that is lit. */
-function measureLevel({ scene, bounds }: FilmSet, renderer: WebGLRenderer): number | undefined {
+function measureLevel({ scene, bounds }: PreviewScene, renderer: WebGLRenderer): number | undefined {
   const cameras = scene.getObjectsByProperty('isCamera', true).filter((object) => object instanceof Camera);
   const levels = drawInWhite(scene, [...cameras.slice(0, METER.cameras), cameraFraming(bounds)], renderer)
     .filter((level) => level > 0 && level < Infinity)

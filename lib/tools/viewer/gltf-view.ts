@@ -8,7 +8,7 @@ import { expose, lightsIn } from './exposure.js';
 import { addExtraClips } from './extra-clips.js';
 import { findLightPeaks } from './light-peaks.js';
 import { ModelLoader } from './model-loader.js';
-import { createFilmSet } from './film-set.js';
+import { createPreviewScene } from './preview-scene.js';
 import type { View, ViewerSetup, WarnOfModel } from './protocol.js';
 
 /** Where the document has no shot, the view is the model's first camera, or else one that sees the whole model. */
@@ -28,7 +28,7 @@ export async function gltfView(
       });
   const [model, ...extras] = await Promise.all(models.map(load));
   addExtraClips(model!, extras, clipUses);
-  const set = createFilmSet(model!);
+  const set = createPreviewScene(model!);
   const { scene, animations, camera: gameCamera } = set;
   fitAspect(gameCamera, canvas.width / canvas.height);
   const stage = bindScene(scene, { animations, gameCamera, canvas });

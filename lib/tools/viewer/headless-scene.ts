@@ -7,7 +7,7 @@ import { bindScene } from '../../adapters/three/bind-scene.js';
 import type { Stage } from '../../runtime/index.js';
 import { addExtraClips, type Model, type ChosenClip } from './extra-clips.js';
 import { gltfLoader } from './gltf-plugins.js';
-import { createFilmSet } from './film-set.js';
+import { createPreviewScene } from './preview-scene.js';
 import type { ClipUse, WarnOfModel } from './protocol.js';
 
 /** The stage on which `video` would play, and the clip that each use would play there. */
@@ -48,7 +48,7 @@ export function createHeadlessStage(
 ): HeadlessStage {
   const model = { cameras: [], ...(main ?? { scene: new Group(), animations: [] }) };
   const chosen = addExtraClips(model, extras, uses);
-  const { scene, animations } = createFilmSet(model);
+  const { scene, animations } = createPreviewScene(model);
   return { stage: bindScene(scene, { animations, gameCamera: new PerspectiveCamera() }), chosen };
 }
 

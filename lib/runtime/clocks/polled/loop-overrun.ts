@@ -8,7 +8,7 @@ import { SEEK_TOLERANCE } from './pending-seek.js';
 export class LoopOverrun {
   /** The engine's last position, and how far that is ahead of the story. Both are in story seconds. */
   #position = 0;
-  #seconds = 0;
+  #overrunSeconds = 0;
   /** The engine's position when it first passed the end of a loop. */
   #loopEnd = 0;
 
@@ -16,17 +16,18 @@ export class LoopOverrun {
 
   /** The place in the story that the last position stands for. */
   get runningTime(): number {
-    return this.map.runningTime(this.#position - this.#seconds);
+    return this.map.runningTime(this.#position - this.#overrunSeconds);
   }
 
   /** Whether the engine has run on for so long that it cannot just be wrapping a little late. */
   get isAudible(): boolean {
-    return this.#seconds > 0 && this.#position > this.#loopEnd + SEEK_TOLERANCE;
+    return this.#overrunSeconds > 0 && this.#position > this.#loopEnd + SEEK_TOLERANCE;
   }
 
   /** Takes the engine's position in seconds, and returns `runningTime`. An engine that jumps back is in step again. */
   read(position: number): number {
-    if (position < this.#position - SEEK_TOLERANCE || position < this.#seconds - SEEK_TOLERANCE) this.#seconds = 0;
+    if (position < this.#position - SEEK_TOLERANCE || position < this.#overrunSeconds - SEEK_TOLERANCE)
+      this.#overrunSeconds = 0;
     this.#position = position;
     return this.runningTime;
   }
@@ -38,14 +39,14 @@ export class LoopOverrun {
     const { map } = this;
     const from = map.storyTime(loop.from);
     const to = map.storyTime(loop.to);
-    const passes = Math.max(1, Math.ceil((this.#position - this.#seconds - EPSILON - to) / (to - from)));
-    if (this.#seconds === 0) this.#loopEnd = to;
-    this.#seconds += passes * (to - from);
+    const passes = Math.max(1, Math.ceil((this.#position - this.#overrunSeconds - EPSILON - to) / (to - from)));
+    if (this.#overrunSeconds === 0) this.#loopEnd = to;
+    this.#overrunSeconds += passes * (to - from);
     return passes;
   }
 
   /** The game may move the engine itself when it seeks. A move forwards would not show as a jump back. */
   expectSeek(runningTime: number): void {
-    if (this.map.storyTime(runningTime) > this.#position - this.#seconds / 2) this.#seconds = 0;
+    if (this.map.storyTime(runningTime) > this.#position - this.#overrunSeconds / 2) this.#overrunSeconds = 0;
   }
 }

@@ -1,5 +1,5 @@
 import type { Timeline } from '../../../core/index.js';
-import type { RecordedFrame } from '../capture/capture.js';
+import type { RecordedFrame } from '../capture/record-live-video.js';
 
 /** The sound's running time at two frames in a row (`from`, `to`), and their times in the video (`start`, `end`). */
 interface Span {

@@ -1,7 +1,7 @@
 import { mixerOf } from '../../../audio/index.js';
 import type { Timeline } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
-import { type CaptureOptions, LONGEST_CAPTURE, startRecording } from '../capture/capture.js';
+import { type CaptureOptions, LONGEST_CAPTURE, startRecording } from '../capture/record-live-video.js';
 import { deviceFacts } from '../trace/device-facts.js';
 import { type InjectedStall, stallsFor } from '../faults/stalls.js';
 import { jsonFile, toDataUrl, videoFile } from '../result-files.js';

@@ -1,6 +1,6 @@
 import { EPSILON, type Timeline } from '../../../core/index.js';
 import { EBU_R37, isWithin } from '../drift-limits.js';
-import type { RecordedFrame } from '../capture/capture.js';
+import type { RecordedFrame } from '../capture/record-live-video.js';
 import type { InjectedStall } from '../faults/stalls.js';
 import { isOverdue, frameGapLimits } from '../stalled-frames.js';
 import type { TraceFrame } from '../trace/trace-types.js';

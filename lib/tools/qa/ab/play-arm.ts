@@ -1,5 +1,10 @@
 import { filter, first, switchMap, timer } from 'rxjs';
-import { type CaptureOptions, LONGEST_CAPTURE, type RecordedFrame, startRecording } from '../capture/capture.js';
+import {
+  type CaptureOptions,
+  LONGEST_CAPTURE,
+  type RecordedFrame,
+  startRecording,
+} from '../capture/record-live-video.js';
 import { type InjectedStall, injectStalls } from '../faults/stalls.js';
 import type { Job, PlaythroughOptions } from '../playthrough-job.js';
 import { recordTrace, type TraceRecorder } from '../trace/recorder.js';

@@ -3,7 +3,7 @@ import { mixerOf } from '../../../audio/index.js';
 import { reasonOf } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
 import { type AbOptions, compareSync } from '../ab/compare.js';
-import { type Capture, startCapture } from '../capture/capture.js';
+import { type Capture, startCapture } from '../capture/record-live-video.js';
 import { exportVideo, type ExportVideoOptions } from '../capture/export-video.js';
 import { jsonFile, videoFile } from '../result-files.js';
 import type { PlaythroughOptions } from '../playthrough-job.js';

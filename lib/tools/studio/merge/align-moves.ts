@@ -26,7 +26,7 @@ export function alignMoves(versions: Versions): [aligned: Versions, hasConflict:
     baseTracks.get(id) !== ownTracks.get(id) || baseTracks.get(id) !== otherTracks.get(id);
   const [inOwn, inOther] = [itemsOf(ownTracks, isChanged), itemsOf(otherTracks, isChanged)];
   const moves: Moves = new Map();
-  const undone: Moves = new Map();
+  const overruled: Moves = new Map();
 
   for (const [id, start] of itemsOf(baseTracks, isChanged)) {
     const [ownPlace, otherPlace] = [inOwn.get(id), inOther.get(id)];
@@ -40,16 +40,16 @@ export function alignMoves(versions: Versions): [aligned: Versions, hasConflict:
 
     if (ownPlace && hasMoved(ownPlace)) {
       if (otherPlace && hasMoved(otherPlace) && idOf(otherPlace.track) !== idOf(ownPlace.track))
-        undone.set(id, ownPlace);
+        overruled.set(id, ownPlace);
       if (needsMove(otherPlace, otherTracks) && !isRemovedFrom(otherTracks, ownPlace)) moves.set(id, ownPlace);
     } else if (otherPlace && hasMoved(otherPlace)) {
       if (!isRemovedFrom(ownTracks, otherPlace)) {
         if (needsMove(ownPlace, ownTracks)) moves.set(id, otherPlace);
-      } else if (ownPlace) undone.set(id, ownPlace);
+      } else if (ownPlace) overruled.set(id, ownPlace);
     }
   }
   const moved = { base: withMoves(base, moves, timeOf), own: withMoves(own, moves, timeOf) };
-  return [{ ...moved, other: withMoves(other, new Map([...moves, ...undone]), timeOf), timeOf }, undone.size > 0];
+  return [{ ...moved, other: withMoves(other, new Map([...moves, ...overruled]), timeOf), timeOf }, overruled.size > 0];
 }
 
 /** If the document lacks the destination of a move, that track is added with only the moved items. */

@@ -16,13 +16,13 @@ import type { BindingTools, Stage } from '../../../runtime/index.js';
 import { expose } from '../../viewer/exposure.js';
 import { ModelLoader } from '../../viewer/model-loader.js';
 import { TRANSCODER_WORKER } from '../../viewer/routes.js';
-import { createFilmSet, type FilmSet } from '../../viewer/film-set.js';
+import { createPreviewScene, type PreviewScene } from '../../viewer/preview-scene.js';
 
 const NO_SCENE = ' The document has no scene: drop a glTF file here, or open the studio over your game.';
 
 /** The stage for the glTF scene that the document names. The scene can be replaced while the director plays. */
 export class PreviewStage implements Stage {
-  readonly set = signal<FilmSet>(emptySet());
+  readonly set = signal<PreviewScene>(emptySet());
   /** The viewport sets this before the first scene is loaded. It stays undefined in a browser with no WebGL. */
   renderer: WebGLRenderer | undefined;
   #loader: ModelLoader | undefined;
@@ -50,7 +50,7 @@ export class PreviewStage implements Stage {
     let set = emptySet();
     try {
       this.#loader ??= new ModelLoader(this.renderer, new ServedKtx2Loader());
-      if (url !== undefined) set = createFilmSet(await this.#loader.load(url, warn));
+      if (url !== undefined) set = createPreviewScene(await this.#loader.load(url, warn));
       if (this.renderer) expose(set, this.renderer);
     } finally {
       if (url === this.#url) {
@@ -62,7 +62,7 @@ export class PreviewStage implements Stage {
   }
 }
 
-function stageOf({ scene, animations, camera }: FilmSet): SceneStage {
+function stageOf({ scene, animations, camera }: PreviewScene): SceneStage {
   return bindScene(scene, { animations, gameCamera: camera, canvas: { width: 16, height: 9 } });
 }
 
@@ -78,11 +78,11 @@ class ServedKtx2Loader extends KTX2Loader {
 }
 
 /** A floor and a box, so that there is something to key, and a move of the camera can be seen. */
-function emptySet(): FilmSet {
+function emptySet(): PreviewScene {
   const box = new Mesh(new BoxGeometry(), new MeshStandardMaterial({ color: '#6c7689' }));
   box.name = 'Box';
   box.position.y = 0.5;
-  const set = createFilmSet({ scene: new Group().add(box), animations: [], cameras: [] });
+  const set = createPreviewScene({ scene: new Group().add(box), animations: [], cameras: [] });
   set.scene.add(new GridHelper(20, 20, '#5b6476', '#363c48'));
   set.camera.position.lerp(new Vector3(0, 0.5, 0), -1);
   return set;

@@ -7,7 +7,7 @@ import { idsOf, type Item, textIn } from '../document/lane.js';
 import { speedOf } from '../edits/dilation.js';
 import { isKeyOrCut } from '../edits/basic-edits.js';
 import type { Condition } from '../notices.js';
-import { anglesOfQuaternion, degreesPerUnit } from '../scene/angles-in-degrees.js';
+import { anglesOfQuaternion, degreesPerUnit } from '../scene/angle-conversions.js';
 import type { Session } from '../session.js';
 import { styleOf } from './lane-styles.js';
 import type { Ruler } from './zoom-and-scroll.js';

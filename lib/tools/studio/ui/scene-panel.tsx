@@ -1,7 +1,7 @@
 import { signal, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
-import { degreesPerUnit } from '../scene/angles-in-degrees.js';
+import { degreesPerUnit } from '../scene/angle-conversions.js';
 import type { Property } from '../scene/keyable-properties.js';
 import type { SceneNode } from '../scene/scene-tree.js';
 import type { Session } from '../session.js';

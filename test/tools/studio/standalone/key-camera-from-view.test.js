@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { keyCamera } from '../../../../lib/tools/studio/standalone/key-camera-from-view.ts';
 import { fitAspect } from '../../../../lib/adapters/three/aspect.ts';
 import { copyLens } from '../../../../lib/adapters/three/lens.ts';
-import { createFilmSet } from '../../../../lib/tools/viewer/film-set.ts';
+import { createPreviewScene } from '../../../../lib/tools/viewer/preview-scene.ts';
 import { clipTrack } from '../../../support/actors.js';
 import { filmSet, keyed } from '../film-set.js';
 
@@ -76,7 +76,7 @@ test("a model's unnamed camera is keyed so that a game with the same model shows
     const camera = new THREE.PerspectiveCamera();
     return { scene: new THREE.Group().add(camera), animations: [], cameras: [camera] };
   };
-  const studio = await studioOn([], () => createFilmSet(model()));
+  const studio = await studioOn([], () => createPreviewScene(model()));
   const framed = studio.frame(1, [5, 4, 7]);
   const inGame = { ...model(), camera: new THREE.PerspectiveCamera() };
   expect(studio.play(inGame)(60)).toEqual(like(framed));

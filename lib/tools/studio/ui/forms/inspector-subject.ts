@@ -8,7 +8,7 @@ import { changeFrameRate } from '../../edits/frame-rate.js';
 import { EditError } from '../../edits/basic-edits.js';
 import { countFollowers } from '../../edits/relative-times/follow-anchors.js';
 import { setOnDocument, setOnItems, setOnTrack } from '../../edits/set-field.js';
-import { DEGREES_PER_RADIAN, degreesPerUnit } from '../../scene/angles-in-degrees.js';
+import { DEGREES_PER_RADIAN, degreesPerUnit } from '../../scene/angle-conversions.js';
 import type { Session } from '../../session.js';
 import { describeItems, untiedText } from '../../timeline/labels.js';
 import { type FieldOwner, laneOfTrack } from '../../text-fields/field-owner.js';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { writersOfTarget } from '../../edits/keys/plan-keys.js';
-import { degreesPerUnit } from '../../scene/angles-in-degrees.js';
+import { degreesPerUnit } from '../../scene/angle-conversions.js';
 import { keyProperty, presentValue } from '../../scene/set-property-key.js';
 import { isTurnedBy } from '../../scene/object-rotation.js';
 import { Button } from '../buttons.js';

@@ -5,7 +5,7 @@ import { textIn } from '../../document/lane.js';
 import type { Shape } from '../../document/schema-shapes.js';
 import { languagesOf } from '../../edits/languages.js';
 import { speakersOf } from '../../edits/rename-references.js';
-import { anglesOfQuaternion, quaternionOfAngles } from '../../scene/angles-in-degrees.js';
+import { anglesOfQuaternion, quaternionOfAngles } from '../../scene/angle-conversions.js';
 import type { Session } from '../../session.js';
 import { Button } from '../buttons.js';
 import { useSession } from '../contexts.js';

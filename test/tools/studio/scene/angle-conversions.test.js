@@ -4,7 +4,7 @@ import {
   anglesOfQuaternion,
   degreesPerUnit,
   quaternionOfAngles,
-} from '../../../../lib/tools/studio/scene/angles-in-degrees.ts';
+} from '../../../../lib/tools/studio/scene/angle-conversions.ts';
 
 test('angles and quaternions convert as in three.js, also where two axes coincide', () => {
   const steps = [-Math.PI / 2, -0.7, 0, 0.3, Math.PI / 2, 2.5];

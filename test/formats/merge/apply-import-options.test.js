@@ -1,6 +1,6 @@
 import { compileTimeline } from 'twopop';
 import { expect, test } from 'vitest';
-import { adaptImport } from '../../../lib/formats/merge/adapt-import.js';
+import { adaptImport } from '../../../lib/formats/merge/apply-import-options.js';
 import { Remarks } from '../../../lib/formats/remarks.js';
 
 const startingAt = (at) => ({

@@ -13,7 +13,7 @@ import {
 } from 'three';
 
 /** A model in a scene with lights and a camera. */
-export interface FilmSet {
+export interface PreviewScene {
   readonly scene: Scene;
   readonly animations: readonly AnimationClip[];
   /** The model's first camera, or else one that sees the whole model. An unnamed camera is named `Camera`. */
@@ -26,9 +26,9 @@ const FIELD_OF_VIEW = 35;
 const SEEN_FROM = /* @__PURE__ */ new Vector3(1, 0.45, 1.4);
 
 /** Puts a model into a scene, and adds lights and a camera if the model has none. */
-export function createFilmSet(
-  gltf: Pick<FilmSet, 'animations'> & { scene: Object3D; cameras: readonly Camera[] },
-): FilmSet {
+export function createPreviewScene(
+  gltf: Pick<PreviewScene, 'animations'> & { scene: Object3D; cameras: readonly Camera[] },
+): PreviewScene {
   const { scene: model, animations, cameras } = gltf;
   const scene = Object.assign(new Scene(), { background: new Color('#22262e') }).add(model);
   if (!model.getObjectByProperty('isLight', true)) {
