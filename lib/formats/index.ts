@@ -21,7 +21,7 @@ export {
   listNamesOf,
   pairItems,
   type Rule,
-  same,
+  pairBy,
   sameContent,
   sharingItems,
 } from './json/pair-items.js';

@@ -49,7 +49,7 @@ export function fingerprint(data: unknown): string {
 }
 
 /** Pairs items of one signature in order, but only if both lists have the same number of them. */
-export function same(signature: Signature): Rule {
+export function pairBy(signature: Signature): Rule {
   return (items, candidates) => {
     const groups = groupBy(candidates, signature);
     return [...groupBy(items, signature)].flatMap(([key, group]) => {

@@ -9,13 +9,13 @@ import {
   listNamesOf,
   pairItems,
   type Rule,
-  same,
+  pairBy,
   sameContent,
   sharingItems,
 } from './pair-items.js';
 
-const sameButForTime = same(byAllBut('at', 'from', 'to'));
-const sameTime = same(byFields('at', 'from'));
+const sameButForTime = pairBy(byAllBut('at', 'from', 'to'));
+const sameTime = pairBy(byFields('at', 'from'));
 
 /** Keys cannot be told apart by their values. If every old time still has a key, the keys have not moved. */
 const keysInPlace: Rule = (items, candidates) => {
@@ -27,8 +27,8 @@ const keysInPlace: Rule = (items, candidates) => {
 /** The rules that are sure enough to follow an item into another track. */
 const SURE_ITEM_RULES: readonly Rule[] = [
   sameContent,
-  same(byAllBut('id')),
-  same(byFields('id')),
+  pairBy(byAllBut('id')),
+  pairBy(byFields('id')),
   keysInPlace,
   sameButForTime,
 ];
@@ -36,21 +36,21 @@ const SURE_ITEM_RULES: readonly Rule[] = [
 /** The rules run from the surest to the weakest. An item that no rule matches counts as removed and added. */
 const ITEM_RULES: readonly Rule[] = [
   ...SURE_ITEM_RULES,
-  same(byFields('name')),
+  pairBy(byFields('name')),
   sameTime,
   // This rule runs again, because of several similar items only the one that has moved may be left.
   sameButForTime,
-  same(byFields('src', 'clip', 'text', 'camera')),
+  pairBy(byFields('src', 'clip', 'text', 'camera')),
 ];
 
 const TRACK_RULES: readonly Rule[] = [
   sameContent,
   sharingItems(byRole),
-  same(byAllBut()),
-  same(byRole),
+  pairBy(byAllBut()),
+  pairBy(byRole),
   sharingItems(bySubject),
   sharingItems(byFields('type'), 0.5),
-  same(byFields('name')),
+  pairBy(byFields('name')),
 ];
 
 /**

@@ -37,14 +37,14 @@ const METER = { width: 96, height: 54, cameras: 8 };
  * @param peaks The lights that the play turns up, with the intensity to expose each for.
  */
 export function expose(
-  set: PreviewScene,
+  preview: PreviewScene,
   renderer: WebGLRenderer,
   peaks: ReadonlyMap<Light, number> = new Map(),
 ): void {
-  const { scene } = set;
+  const { scene } = preview;
   const lights = lightsIn(scene);
-  const atRest = exposureFor(new Map(lights.map((light) => [light, light.intensity])), set, renderer, 1);
-  const atPeak = exposureFor(new Map(lights.map((light) => [light, peaks.get(light) ?? 0])), set, renderer, atRest);
+  const atRest = exposureFor(new Map(lights.map((light) => [light, light.intensity])), preview, renderer, 1);
+  const atPeak = exposureFor(new Map(lights.map((light) => [light, peaks.get(light) ?? 0])), preview, renderer, atRest);
   const exposures = lights.map((light) => (peaks.has(light) ? atPeak : atRest));
   if (exposures.every((exposure) => exposure === 1)) return;
 
@@ -63,7 +63,7 @@ export function expose(
 /** The factor by which to dim lights that have these intensities. It gives `current` if that is low enough. */
 function exposureFor(
   intensities: ReadonlyMap<Light, number>,
-  set: PreviewScene,
+  preview: PreviewScene,
   renderer: WebGLRenderer,
   current: number,
 ): number {
@@ -71,7 +71,7 @@ function exposureFor(
   if (strongest <= STRONGEST_PLAIN_LIGHT) return current;
   const before = new Map([...intensities.keys()].map((light) => [light, light.intensity]));
   for (const [light, intensity] of intensities) light.intensity = intensity;
-  const level = measureLevel(set, renderer);
+  const level = measureLevel(preview, renderer);
   for (const [light, intensity] of before) light.intensity = intensity;
   if (level === undefined) return Math.min(current, strongest >= LUMENS_PER_WATT ? 1 / LUMENS_PER_WATT : 1);
   return level * current <= BRIGHTEST_KEPT_LEVEL ? current : EXPOSED_LEVEL / level;

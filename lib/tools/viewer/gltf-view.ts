@@ -28,11 +28,11 @@ export async function gltfView(
       });
   const [model, ...extras] = await Promise.all(models.map(load));
   addExtraClips(model!, extras, clipUses);
-  const set = createPreviewScene(model!);
-  const { scene, animations, camera: gameCamera } = set;
+  const preview = createPreviewScene(model!);
+  const { scene, animations, camera: gameCamera } = preview;
   fitAspect(gameCamera, canvas.width / canvas.height);
   const stage = bindScene(scene, { animations, gameCamera, canvas });
-  expose(set, renderer, findLightPeaks(lightsIn(scene), timeline, stage));
+  expose(preview, renderer, findLightPeaks(lightsIn(scene), timeline, stage));
   // Without this, the first frame of a shot would stall while its shaders compile.
   renderer.compile(scene, gameCamera);
   return { stage, draw: () => renderer.render(scene, stage.camera ?? gameCamera) };

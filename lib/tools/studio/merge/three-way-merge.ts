@@ -8,7 +8,7 @@ import {
   listNamesOf,
   pairItems,
   type Rule,
-  same,
+  pairBy,
   sameContent,
   sharingItems,
 } from '../../../formats/index.js';
@@ -43,8 +43,8 @@ type Key = number | string;
 /** Tracks that both sides have added are one track if they share an item, have the same target, or differ only in their items. */
 const TWIN_TRACK_RULES: readonly Rule[] = [
   sharingItems(byRole),
-  same((track) => byFields('target', 'speaker', 'rtpc')(track) && byRole(track)),
-  same((track) => byAllBut(...listNamesOf(track))(track)),
+  pairBy((track) => byFields('target', 'speaker', 'rtpc')(track) && byRole(track)),
+  pairBy((track) => byAllBut(...listNamesOf(track))(track)),
 ];
 
 /** The lists in which the second of two items at one time hides the first. */
@@ -137,8 +137,8 @@ export function combine(
 
 /** The rules that recognise an item which both sides have added to a list. */
 function twinRules(list: unknown, timeOf: Versions['timeOf']): Rule[] {
-  const itemRule = same(ONE_AT_A_TIME.has(list) ? (item) => timeOf(item)?.toFixed(6) : byFields('id'));
-  return [sameContent, same(byAllBut()), ...(list === 'tracks' ? TWIN_TRACK_RULES : [itemRule])];
+  const itemRule = pairBy(ONE_AT_A_TIME.has(list) ? (item) => timeOf(item)?.toFixed(6) : byFields('id'));
+  return [sameContent, pairBy(byAllBut()), ...(list === 'tracks' ? TWIN_TRACK_RULES : [itemRule])];
 }
 
 /** A list of plain values, such as a vector, merges as one value. So does a mixed list whose plain values conflict. */

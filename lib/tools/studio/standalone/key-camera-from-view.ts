@@ -98,7 +98,7 @@ class CameraKeyer {
   #withCut(state: DocumentState): DocumentState {
     const cut = cutAt(state, this.at);
     if (cut?.camera) return state;
-    const own = this.stage.set.value.camera;
+    const own = this.stage.preview.value.camera;
     let named: Object3D | null = own;
     while (named?.name === '') named = named.parent;
     if (!named || cameraIn(named) !== own || named.getObjectByProperty('isMesh', true))
@@ -179,7 +179,7 @@ class CameraKeyer {
   /** The cuts that separate this shot from the camera's other shots, which the new keys must leave as they are. */
   #rangeOf(state: DocumentState, camera: Camera): ShotRange {
     const { cuts } = state.timeline;
-    const own = this.stage.set.value.camera;
+    const own = this.stage.preview.value.camera;
     const showsIt = ({ camera: name }: Cut): boolean => {
       const object = name === null ? own : (state.targets.findObject(name) as Object3D | undefined);
       return object !== undefined && cameraIn(object) === camera;

@@ -35,7 +35,7 @@ export class OrbitCamera {
     const leaveShot = (): void => {
       if (this.isActive.value) return;
       const shot = stage.camera;
-      const { bounds } = stage.set.value;
+      const { bounds } = stage.preview.value;
       const { position } = (controls.object = this.camera = copyLens(shot));
       shot.getWorldPosition(position);
       const distance =

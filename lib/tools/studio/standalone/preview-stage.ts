@@ -22,11 +22,11 @@ const NO_SCENE = ' The document has no scene: drop a glTF file here, or open the
 
 /** The stage for the glTF scene that the document names. The scene can be replaced while the director plays. */
 export class PreviewStage implements Stage {
-  readonly set = signal<PreviewScene>(emptySet());
+  readonly preview = signal<PreviewScene>(emptyPreview());
   /** The viewport sets this before the first scene is loaded. It stays undefined in a browser with no WebGL. */
   renderer: WebGLRenderer | undefined;
   #loader: ModelLoader | undefined;
-  #stage = stageOf(this.set.value);
+  #stage = stageOf(this.preview.value);
   #url: string | undefined;
 
   get contents(): Stage['contents'] {
@@ -35,7 +35,7 @@ export class PreviewStage implements Stage {
 
   /** The camera of the current shot, or else the scene's default camera. */
   get camera(): Camera {
-    return this.#stage.camera ?? this.set.peek().camera;
+    return this.#stage.camera ?? this.preview.peek().camera;
   }
 
   bindTimeline(timeline: Timeline, tools: BindingTools): Binding[] {
@@ -47,15 +47,15 @@ export class PreviewStage implements Stage {
   async load(url: string | undefined, warn: (message: string) => void): Promise<boolean> {
     if (url === this.#url) return false;
     this.#url = url;
-    let set = emptySet();
+    let preview = emptyPreview();
     try {
       this.#loader ??= new ModelLoader(this.renderer, new ServedKtx2Loader());
-      if (url !== undefined) set = createPreviewScene(await this.#loader.load(url, warn));
-      if (this.renderer) expose(set, this.renderer);
+      if (url !== undefined) preview = createPreviewScene(await this.#loader.load(url, warn));
+      if (this.renderer) expose(preview, this.renderer);
     } finally {
       if (url === this.#url) {
-        this.#stage = stageOf(set);
-        this.set.value = set;
+        this.#stage = stageOf(preview);
+        this.preview.value = preview;
       }
     }
     return url === this.#url;
@@ -78,12 +78,12 @@ class ServedKtx2Loader extends KTX2Loader {
 }
 
 /** A floor and a box, so that there is something to key, and a move of the camera can be seen. */
-function emptySet(): PreviewScene {
+function emptyPreview(): PreviewScene {
   const box = new Mesh(new BoxGeometry(), new MeshStandardMaterial({ color: '#6c7689' }));
   box.name = 'Box';
   box.position.y = 0.5;
-  const set = createPreviewScene({ scene: new Group().add(box), animations: [], cameras: [] });
-  set.scene.add(new GridHelper(20, 20, '#5b6476', '#363c48'));
-  set.camera.position.lerp(new Vector3(0, 0.5, 0), -1);
-  return set;
+  const preview = createPreviewScene({ scene: new Group().add(box), animations: [], cameras: [] });
+  preview.scene.add(new GridHelper(20, 20, '#5b6476', '#363c48'));
+  preview.camera.position.lerp(new Vector3(0, 0.5, 0), -1);
+  return preview;
 }

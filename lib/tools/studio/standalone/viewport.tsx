@@ -55,7 +55,7 @@ function draw(session: Session, stage: PreviewStage, canvas: HTMLCanvasElement):
   let isStale = true;
   const invalidate = (): void => void (isStale = true);
   const orbit = new OrbitCamera(canvas, stage, () => lookAtPoint(editor.state.peek(), player.time.peek()), invalidate);
-  for (const each of [player.time, editor.state, stage.set, orbit.isActive]) each.subscribe(invalidate);
+  for (const each of [player.time, editor.state, stage.preview, orbit.isActive]) each.subscribe(invalidate);
   player.rate.subscribe((rate) => rate !== 0 && (orbit.isActive.value = false));
   new ResizeObserver(() => {
     renderer?.setPixelRatio(devicePixelRatio);
@@ -71,7 +71,7 @@ function draw(session: Session, stage: PreviewStage, canvas: HTMLCanvasElement):
     if (orbit.isActive.peek()) orbit.followLens();
     const camera = orbit.isActive.peek() ? orbit.camera : stage.camera;
     fitAspect(camera, 16 / 9);
-    renderer?.render(stage.set.peek().scene, camera);
+    renderer?.render(stage.preview.peek().scene, camera);
   });
   return orbit;
 }
