@@ -134,8 +134,10 @@ function check(
   for (const { message, type, expected, path: steps = [] } of outcome.issues?.slice(0, MOST_DIAGNOSTICS) ?? []) {
     const path = steps.map((step) => (typeof step === 'object' ? step.key : step) as string | number);
     const value = path.reduce((holder, key) => (holder as Record<string, unknown> | undefined)?.[key], input);
+    // The messages of a game's own schema may lack a full stop.
+    const sentence = message.replace(/[^.?!]$/, '$&.');
     const hint = path.at(-1) === 'ease' && typeof value === 'string' ? suggest(value, EASE_NAMES) : '';
-    const error = invalidValue([...place, ...path], value, message + hint, quotesHint(value, type));
+    const error = invalidValue([...place, ...path], value, sentence + hint, quotesHint(value, type));
     errors.push(type === 'strict_object' && expected === 'never' ? { ...error, code: 'unknown-field' } : error);
   }
   return outcome.value as object | undefined;

@@ -25,7 +25,8 @@ export interface Members<Value> {
   readonly tail: string;
 }
 
-const REST_OF_LINE = /^(?:[ \t]|\/\*[^]*?\*\/|\/\/[^\r\n]*)*(?=[\r\n])/;
+/** Matches spaces and comments up to a line end. Each comment can match in only one way, which keeps the search quick. */
+const REST_OF_LINE = /^(?:[ \t]|\/\*(?:(?!\*\/)[^])*\*\/|\/\/[^\r\n]*(?![^\r\n]))*(?=[\r\n])/;
 export const STARTS_LINE = /^[\r\n]/;
 
 /** The text must be valid JSON with comments, and start at its opening bracket. */

@@ -1,10 +1,9 @@
 /** The one place where the bytes of a user's file become text. */
 import type { DecodedText, DecodeOptions } from './other-encodings.js';
-import { countMatches } from './split-lines.js';
 
-/** The libraries for other encodings are a large download, so they are not loaded for a file that is UTF-8. */
+/** The libraries for other encodings are a large download, so they are not loaded for a file that is valid UTF-8. */
 export async function decodeText(bytes: Uint8Array, options: DecodeOptions = {}): Promise<DecodedText> {
-  const hasByteOrderMark = hasUtf8Mark(bytes);
+  const hasByteOrderMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
   const text = hasByteOrderMark || options.encoding === undefined ? decodeUtf8(bytes) : undefined;
   // Latin letters in UTF-16 and UTF-32 are also valid UTF-8, with zero bytes between them.
   if (text === undefined || (!hasByteOrderMark && /\0.?\0/s.test(text)))
@@ -13,17 +12,11 @@ export async function decodeText(bytes: Uint8Array, options: DecodeOptions = {})
   return { text, encoding: 'utf-8', hasByteOrderMark, encodeJson };
 }
 
-/** Returns undefined if the bytes are in another encoding. A few damaged bytes among valid letters become "\ufffd". */
+/** Returns undefined if the bytes are not valid UTF-8. */
 export function decodeUtf8(bytes: Uint8Array): string | undefined {
   try {
-    return new TextDecoder('utf-8', { fatal: !hasUtf8Mark(bytes) }).decode(bytes);
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    const text = new TextDecoder().decode(bytes);
-    const validLetters = countMatches(text, /[\x80-\ufffc]/);
-    return countMatches(text, /\ufffd/, validLetters) < validLetters / 2 ? text : undefined;
+    return undefined;
   }
-}
-
-function hasUtf8Mark(bytes: Uint8Array): boolean {
-  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
 }

@@ -1,12 +1,16 @@
 /** Reads a file that is not plain UTF-8. jschardet names the encoding, and iconv-lite converts from it. */
 import { decode, encode, encodingExists } from 'iconv-lite';
 import { chardet } from 'jschardet';
+import { countMatches } from './split-lines.js';
 
 export interface DecodeOptions {
   /** The encoding that the user has named. A byte-order mark overrules it. */
   readonly encoding?: string | undefined;
-  /** Whether to guess the code page of a file that is not Unicode. By default, it is Windows-1252. */
-  readonly guessesCodePage?: boolean;
+  /**
+   * An imported file may be in any code page, or be UTF-8 with damage. Any other file may be saved again, so if it is not
+   * valid Unicode it is read as Windows-1252, which loses no byte.
+   */
+  readonly isImport?: boolean;
 }
 
 export interface DecodedText {
@@ -20,33 +24,49 @@ export interface DecodedText {
 }
 
 export { decode };
-export const isEncoding: (name: string) => boolean = encodingExists;
+
+/** iconv-lite also knows hex and Base64, which are not encodings of text. */
+export const isEncoding = (name: string): boolean => encodingExists(name) && !/^(hex|base-?64)$/i.test(name);
 
 const WESTERN = 'windows-1252';
-const UNICODE = ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'utf-32-le', 'utf-32-be'];
+/** UTF-32 comes first, because one of its byte-order marks starts with that of UTF-16. */
+const WIDE = ['utf-32le', 'utf-32be', 'utf-16le', 'utf-16be'];
+/** These are jschardet's names. */
+const UNICODE = ['utf-8', 'utf-16-le', 'utf-16-be', 'utf-32-le', 'utf-32-be'];
 /** The code pages that subtitles and spreadsheets are saved in. Each rarer one would add wrong guesses for short files. */
 const CODE_PAGES = [
   ...['mac-roman', 'windows-1250', 'iso-8859-2', 'windows-1253', 'windows-1254', 'windows-1255', 'windows-1256'],
-  ...['windows-1251', 'koi8-r', 'cp866', 'iso-8859-5'],
+  ...['windows-1251', 'koi8-r', 'cp866', 'iso-8859-5', 'iso-8859-6', 'iso-8859-7'],
   ...['cp932', 'euc-jp', 'gb18030', 'big5', 'cp949'],
 ];
 /** jschardet always answers, and leaves it to the caller to ignore a guess that rests on a letter or two. */
 const LEAST_CONFIDENCE = 0.025;
 
 export function decodeOtherEncoding(bytes: Uint8Array, options: DecodeOptions): DecodedText {
-  const includeEncodings = [...UNICODE, WESTERN, ...(options.guessesCodePage ? CODE_PAGES : [])];
-  const found = chardet.detect(bytes, { includeEncodings, maxBytes: Math.max(1, bytes.length) });
-  const guess = (found.confidence >= LEAST_CONFIDENCE && found.encoding) || WESTERN;
-  // jschardet leaves the byte order out of the name if the file has a mark, and iconv-lite needs it in the name.
-  const hasByteOrderMark = guess === 'UTF-16' || guess === 'UTF-32';
-  const name = hasByteOrderMark ? guess + (bytes[0] === 0xff ? 'LE' : 'BE') : (options.encoding ?? guess);
-  const encoding = name.toLowerCase();
+  const startsWithMark = (name: string): boolean => encode('\ufeff', name)!.every((byte, at) => bytes[at] === byte);
+  const marked = [...WIDE, ...(options.isImport ? ['utf-8'] : [])].find(startsWithMark);
+  const hasByteOrderMark = marked !== undefined;
+  const encoding = (marked ?? options.encoding ?? guessEncoding(bytes, options)).toLowerCase();
   return {
     text: decode(bytes, encoding),
     encoding,
     hasByteOrderMark,
     encodeJson: (json) => encode(json, encoding, { addBOM: hasByteOrderMark, invalidCharHandler: toJsonEscapes })!,
   };
+}
+
+function guessEncoding(bytes: Uint8Array, { isImport }: DecodeOptions): string {
+  if (isImport && isMostlyUtf8(bytes)) return 'utf-8';
+  const includeEncodings = [...UNICODE, WESTERN, ...(isImport ? CODE_PAGES : [])];
+  const { encoding, confidence } = chardet.detect(bytes, { includeEncodings, maxBytes: Math.max(1, bytes.length) });
+  return encoding && confidence >= LEAST_CONFIDENCE && encodingExists(encoding) ? encoding : WESTERN;
+}
+
+/** jschardet takes UTF-8 with even one damaged byte for a code page, which would garble all of its other letters. */
+function isMostlyUtf8(bytes: Uint8Array): boolean {
+  const text = decode(bytes, 'utf-8');
+  const validLetters = countMatches(text, /[\x80-\ufffc]/);
+  return countMatches(text, /\ufffd/, validLetters) < validLetters / 2;
 }
 
 /** A character that a code page lacks can only have been typed into a string, where JSON allows an escape. */

@@ -17,8 +17,12 @@ export async function readText(bytes: Uint8Array, options: ImportOptions, remark
   }
   refuseBinaryFormats(bytes);
   await checkEncoding(options.encoding, remarks);
-  const { text: padded, encoding } = await decodeText(bytes, { encoding: options.encoding, guessesCodePage: true });
-  const decoded = withoutPadding(padded);
+  const { text: padded, encoding } = await decodeText(withoutZeros(bytes), {
+    encoding: options.encoding,
+    isImport: true,
+  });
+  // Half of a surrogate pair is no character.
+  const decoded = withoutPadding(padded).replace(/\p{Cs}/gu, '\ufffd');
   const head = withoutPadding(decoded.slice(0, 8192));
   if (countMatches(head, /[\0-\cH\cN-\cY]/) > 2 + head.length / 16)
     throw new FormatError('This is a binary file of a kind that is not read. Export subtitles or markers as text.');
@@ -35,7 +39,14 @@ export async function readText(bytes: Uint8Array, options: ImportOptions, remark
   return text;
 }
 
-/** Removes the Ctrl-Z that DOS ends a file with, and the zeros that fill up a block. */
+/** Cuts off the zeros that fill up a block, which would mislead the guess of the encoding. A wide character stays whole. */
+function withoutZeros(bytes: Uint8Array): Uint8Array {
+  let end = bytes.length;
+  while (bytes[end - 1] === 0) end--;
+  return bytes.subarray(0, Math.ceil(end / 4) * 4);
+}
+
+/** Removes the Ctrl-Z that DOS ends a file with, and any zeros around it. */
 function withoutPadding(text: string): string {
   let end = text.length;
   while (text[end - 1] === '\0' || text[end - 1] === '\x1a') end--;

@@ -4,6 +4,7 @@ import {
   checkTimeline,
   type Diagnostic,
   EPSILON,
+  isRecord,
   type Line,
   type Timeline,
   toDiagnostic,
@@ -53,6 +54,7 @@ export class Director {
   /** Whether a seek between plays has set where the next play starts. The scene shows that time. */
   #hasStartPosition = false;
   #isDisposed = false;
+  #isUpdating = false;
 
   /** Runs the picture on plain game time, to tell a sync bug from an asset bug. The audio plays untouched. */
   bypass = false;
@@ -249,6 +251,8 @@ export class Director {
     this.stop();
     this.#streams.close();
     this.#rtpcs.close();
+    // If a handler has called this, the observers still get the frame that is under way.
+    if (!this.#isUpdating) this.#streams.dismissObservers();
   }
 
   /**
@@ -285,6 +289,7 @@ export class Director {
     const streams = this.#streams;
     frame.delta = 0;
     if (this.#settings.allowsUpdate?.() === false) return frame;
+    this.#isUpdating = true;
     if (streams.observers.length > 0) streams.notify('onUpdate', nowMs);
     this.#clock.tick(nowMs);
     this.#applyCorrection();
@@ -321,11 +326,14 @@ export class Director {
     streams.frames.deliver();
     streams.warnings.deliver();
     if (streams.observers.length > 0) streams.notify('onFrame', frame);
+    this.#isUpdating = false;
+    if (this.#isDisposed) streams.dismissObservers();
     return frame;
   }
 
   /** For tools and adapters: reports commands, plays, frames and warnings until the returned function is called. */
   observe(observer: DirectorObserver): () => void {
+    if (!isRecord(observer)) throw new TypeError('observe() takes an object of callbacks, such as { onFrame }.');
     const streams = this.#streams;
     streams.observers = [...streams.observers, observer];
     return () => void (streams.observers = streams.observers.filter((other) => other !== observer));

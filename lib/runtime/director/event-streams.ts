@@ -51,6 +51,8 @@ export class EventStreams {
       try {
         (observers[index] as Partial<Record<Name, (value: unknown) => void>>)[name]?.(value);
       } catch (cause) {
+        // An observer that throws at every warning would otherwise be told of its own failures for ever.
+        if (name === 'onWarning' && (value as Warning).code === 'handler-failed') continue;
         this.#warnOfHandler(`an observer's ${name}`, cause);
       }
     }
@@ -71,6 +73,10 @@ export class EventStreams {
   close(): void {
     for (const stream of [this.cues, this.frames, this.warnings, this.state, this.subtitles, this.wait]) stream.close();
     this.active.list.close();
+  }
+
+  /** Tells the observers that the director is disposed of, and removes them. */
+  dismissObservers(): void {
     this.notify('onDispose', undefined);
     this.observers = [];
   }

@@ -6,7 +6,7 @@ import { Follower, type Tick } from '../follower/follower.js';
 import type { EventStreams } from './event-streams.js';
 import type { FrameClock } from './frame-clock.js';
 import type { WritableFrame, Outcome, PlayState } from './frame.js';
-import type { PlayStatus } from './observer.js';
+import type { DirectorObserver, PlayStatus } from './observer.js';
 import type { DirectorOptions } from './options.js';
 import { OutcomePromise } from './outcome-promise.js';
 import type { Playhead } from './playhead.js';
@@ -126,7 +126,7 @@ export class Playthrough {
     tick.lead = this.options.displayLead ?? DISPLAY_LEAD_REFRESHES * clock.refreshInterval;
     tick.bypass = bypass;
 
-    follower.onPoll = streams.observers.length > 0 ? this.#reportPoll : undefined;
+    follower.onPoll = streams.observers.some(observesPolls) ? this.#reportPoll : undefined;
     follower.step(tick);
     this.hasStarted ||= !follower.isLoading;
     if (this.#heldWarnings && (this.hasStarted || playhead.isAtEnd)) {
@@ -234,4 +234,8 @@ export class Playthrough {
     const position = Number.isFinite(answer) ? answer : undefined;
     this.streams.notify('onPoll', { position, status, rewound, liveDilation, lead: this.#tick.lead });
   };
+}
+
+function observesPolls(observer: DirectorObserver): boolean {
+  return observer.onPoll !== undefined;
 }

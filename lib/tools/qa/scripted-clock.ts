@@ -15,6 +15,8 @@ export class ScriptedClock implements ClockSource {
   reason: Warning | undefined;
   /** The running time that loops had taken back before the replay began. A seek or a join resets it. */
   rewoundBefore = 0;
+  /** Whether the recorded picture followed the sound in this frame. If so, the replay must accept a join, and not try it again. */
+  wasFollowed = false;
 
   constructor(private readonly kind: PlaybackInfo) {}
 
@@ -26,9 +28,13 @@ export class ScriptedClock implements ClockSource {
     const ignore = (): void => undefined;
     const recount = (): void => void (this.rewoundBefore = 0);
     const now = (): ClockAnswer => ({ ...this.answer, rewound: this.answer.rewound - this.rewoundBefore });
+    const isProof = (): boolean => this.wasFollowed || this.kind.positionIsProof === true;
     recount();
     return {
       ...this.kind,
+      get positionIsProof() {
+        return isProof();
+      },
       id: 1,
       get status() {
         return now().status;

@@ -119,3 +119,8 @@ test('renderAudio takes the bytes of files in Node, and says why it cannot', asy
     /"opus.ogg" could not be decoded\. It is an AIFF file.*MP3\.$/,
   );
 });
+
+test('an M4A file that is cut inside its index says so', async () => {
+  const bytes = Buffer.from(fixture('gapless.m4a'));
+  await expect(readAudio(bytes.subarray(0, bytes.lastIndexOf('stsz')))).rejects.toThrow(/ends inside its index/);
+});

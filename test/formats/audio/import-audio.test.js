@@ -48,6 +48,9 @@ test('a label that is not UTF-8 is windows-1252 with a remark, or in the encodin
     markers: [{ name: 'дЂ' }],
     remarks: [],
   });
+  // Most of these bytes would also be valid in UTF-8.
+  const chinese = withChunks(cue([1, 0]), adtl(label(1, [0xc3, 0xbf, 0xd2, 0xbb, 0xcc, 0xec, 0xb0, 0xa1])));
+  expect((await imported(chinese, { encoding: 'gbk' })).markers[0].name).toBe('每一天啊');
   await expect(imported(bytes, { encoding: 'klingon' })).rejects.toThrow(/"klingon" is not known/);
 });
 

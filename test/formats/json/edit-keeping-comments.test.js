@@ -123,3 +123,8 @@ test('with comments and white space anywhere, the text of any change reads as th
     { seed: 8, numRuns: 1500 },
   );
 });
+
+test('thousands of comments on one line are kept', async () => {
+  const text = `{"version":1,${'/* a */ '.repeat(5000)}"duration":5}`;
+  expect(await changed(text, ['fps'], () => 30)).toMatch(text.slice(0, -1));
+});

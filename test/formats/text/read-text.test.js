@@ -66,6 +66,18 @@ describe('Unicode', () => {
     expect(await read(damaged)).toMatchObject(expected);
   });
 
+  it('a document with a damaged byte is read so that saving it loses nothing', async () => {
+    for (const mark of ['', '\ufeff']) {
+      const bytes = Buffer.from([...Buffer.from(`${mark}"été à ça caf`), 0xe9, 0x22]);
+      const decoded = await decodeText(bytes);
+      expect(Buffer.from(decoded.encodeJson(decoded.text))).toEqual(bytes);
+    }
+  });
+
+  it('half of an emoji in UTF-16 is remarked on', async () => {
+    expect(await read(utf16(`\ufeff${text}\ud83c.`))).toMatchObject({ text: `${text}\ufffd.`, remarks: [{}] });
+  });
+
   it('the libraries for other encodings are not loaded for UTF-8', async () => {
     vi.resetModules();
     const load = vi.fn(() => ({ decodeOtherEncoding: () => undefined }));
@@ -98,6 +110,8 @@ describe('code pages', () => {
     ['koi8-r', 'Привет, как дела? Я не знаю, что это было.'],
     ['windows-1253', 'Δεν ξέρω τι είναι αυτό, αλλά πρέπει να φύγουμε από εδώ τώρα.'],
     ['windows-1256', 'إلى اليسار يمكننا أن نرى، كل شيء آمن في هذا المكان'],
+    ['iso-8859-6', 'صباح الخير، كيف حالك اليوم؟ يجب أن نذهب الآن إلى المدينة. '.repeat(4)],
+    ['iso-8859-7', 'Άκουσέ με, πρέπει να φύγουμε τώρα. Δεν ξέρω τι θέλει να πει. '.repeat(4)],
     ['shift_jis', 'こんにちは、元気ですか。早く逃げて！'],
     ['gb18030', '我们现在必须离开这里，他们已经来了。你不知道这是什么吗？'],
     ['euc-kr', '우리는 지금 여기를 떠나야 합니다. 그들이 이미 왔어요.'],
@@ -107,8 +121,15 @@ describe('code pages', () => {
     expect(remarks).toMatchObject([{ message: expect.stringMatching(/guessed to be \S+\. .*the option "encoding"/) }]);
   });
 
+  it.each([64, 4096])('%i zeros at the end of a file do not mislead the guess', async (count) => {
+    const russian = cue('Привет, как у тебя дела сегодня?').repeat(40);
+    for (const bytes of [Buffer.from(russian), encode(russian, 'windows-1251'), utf16(russian)])
+      expect((await read([...bytes, ...Buffer.alloc(count)])).text).toBe(russian);
+  });
+
   it('the option settles it without a remark, and an unknown name is refused', async () => {
     expect(await read([0xe9], { encoding: 'windows-1251' })).toEqual({ text: 'й', remarks: [] });
+    await expect(read([0xe9], { encoding: 'hex' })).rejects.toThrow(/"hex" is not known/);
     await expect(read([0xe9], { encoding: 'klingon' })).rejects.toThrow(/"klingon" is not known/);
   });
 

@@ -87,3 +87,32 @@ describe('a control', () => {
     expect(play.run(1.5)).toMatchObject({ storyTime: 1, state: 'paused' });
   });
 });
+
+describe('an observer', () => {
+  test('that throws at every warning is reported once, and does not hang the game', () => {
+    const director = new Director(timelineOf({ duration: 1 }));
+    const codes = [];
+    director.warning$.subscribe(({ code }) => codes.push(code));
+    const onWarning = ({ message }) => {
+      if (codes.length < 100) throw new Error(message);
+    };
+    director.observe({ onWarning });
+    director.setDilation(99);
+    expect(codes).toEqual(['bad-dilation', 'handler-failed']);
+  });
+
+  test('gets the frame in which a handler disposes of the director, and nothing after that', () => {
+    const director = new Director(timelineOf({ duration: 1, tracks: [cueTrack(0)] }));
+    const calls = [];
+    director.observe({ onFrame: ({ state }) => calls.push(state), onDispose: () => calls.push('disposed') });
+    director.cue$.subscribe(() => director.dispose());
+    void director.play();
+    for (const nowMs of [0, 16, 32]) director.update(nowMs);
+    director.dispose();
+    expect(calls).toEqual(['stopped', 'disposed']);
+  });
+
+  test('that is a function is refused', () => {
+    expect(() => new Director(timelineOf({ duration: 1 })).observe(() => {})).toThrow(/object of callbacks/);
+  });
+});

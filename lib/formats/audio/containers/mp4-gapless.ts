@@ -27,7 +27,7 @@ export interface Mp4Gapless {
 }
 
 export async function readMp4Gapless(file: ByteFile): Promise<Mp4Gapless> {
-  const movie = await readMovieBox(file);
+  const { movie, isCut } = await readMovieBox(file);
   const find = (box: Mp4Box | undefined, ...path: string[]): Mp4Box | undefined =>
     path.reduce((parent, type) => parent && mp4BoxesIn(movie, parent, type).next().value, box);
   /** The size of the times in a box, which depends on its version. */
@@ -40,6 +40,7 @@ export async function readMp4Gapless(file: ByteFile): Promise<Mp4Gapless> {
   const isSound = (track: Mp4Box): boolean => movie.has('soun', (find(track, 'mdia', 'hdlr') ?? movie).start + 8);
   const track = [...mp4BoxesIn(movie, movie, 'trak')].find(isSound);
   const entries = find(track, 'mdia', 'minf', 'stbl', 'stsd');
+  if (isCut && (!entries || track!.end === movie.end)) throw damaged('This MP4 file ends inside its index');
   if (!entries) return {};
   const [scale, duration] = timingOf(find(track, 'mdia', 'mdhd'));
   const [movieScale] = timingOf(find(movie, 'mvhd'));
@@ -67,7 +68,7 @@ export async function readMp4Gapless(file: ByteFile): Promise<Mp4Gapless> {
   return { sampleRate, isGapless, seconds: exact === undefined ? coarse : exact / scale, editDuration };
 }
 
-async function readMovieBox(file: ByteFile): Promise<ByteView> {
+async function readMovieBox(file: ByteFile): Promise<{ movie: ByteView; isCut: boolean }> {
   const window = new FileWindow(file);
   for (let at = 0; at + 8 <= file.size;) {
     if (!window.holds(at, 16)) await window.move(at, 16);
@@ -75,7 +76,8 @@ async function readMovieBox(file: ByteFile): Promise<ByteView> {
     const size = Math.min(end, file.size) - start;
     if (size < 0) break;
     if (window.has('moov', at + 4)) {
-      if (size <= MOST_MOVIE_BYTES) return new ByteView((await window.read(start, size)).bytes, start);
+      if (size <= MOST_MOVIE_BYTES)
+        return { movie: new ByteView((await window.read(start, size)).bytes, start), isCut: end > file.size };
       throw new FormatError('The index of this MP4 file is over 64 MB. Export its sound by itself.');
     }
     at = end;

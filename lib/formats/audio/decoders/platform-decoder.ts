@@ -13,9 +13,11 @@ import { type FfmpegInput, openWithFfmpeg } from './ffmpeg.js';
 /** An MP4 file's duration may be rounded up, or may count a packet that a decoder drops. */
 const SLACK_FRAMES = 2048;
 const CODECS: Readonly<Record<string, string>> = { aac: 'AAC', opus: 'Opus', vorbis: 'Vorbis', flac: 'FLAC' };
-/** The codecs that Mediabunny has no name for, by their ids in an MP4 file. */
+/** The usual names of codecs that cannot be read, by their ids in an MP4 file. */
 const UNSUPPORTED: Readonly<Record<string, string>> = {
   alac: 'Apple Lossless (ALAC)',
+  'ac-3': 'Dolby AC-3',
+  'ec-3': 'Dolby Digital Plus',
   samr: 'AMR',
   drms: 'protected AAC',
   enca: 'encrypted sound',
@@ -38,7 +40,7 @@ export async function readTrackInfo(file: ByteFile): Promise<TrackInfo> {
     if (!track && (await input.getTracks()).length === 0) return {};
     if (!track) return { refusal: new FormatError('It has no sound track. Export its sound by itself.') };
     const id = String(await track.getInternalCodecId()).replace(/[^ -~]/g, '?');
-    const name = UNSUPPORTED[id] ?? (await track.getCodec()) ?? `"${id}"`;
+    const name = UNSUPPORTED[id] ?? (await track.getCodec())?.replace(/^pcm-.*/, 'PCM') ?? `"${id}"`;
     const codec = CODECS[name];
     if (!codec) return { refusal: new FormatError(`Its codec is ${name}, which cannot be read. ${EXPORT_FIX}`) };
     const [sampleRate, startSeconds] = [await track.getSampleRate(), await track.getFirstTimestamp()];

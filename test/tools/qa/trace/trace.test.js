@@ -1,4 +1,4 @@
-import { Director } from 'twopop';
+import { Director, polledClock } from 'twopop';
 import { recordTrace, replayTrace } from 'twopop/qa';
 import { describe, expect, test, vi } from 'vitest';
 import { cueTrack, largest, rig, timelineOf } from '../../../support/play.js';
@@ -201,4 +201,26 @@ describe('a replay', () => {
   ])('refuses a file that is %s', async (_, file, message) => {
     await expect(replayTrace(file, timelineOf(SLOW))).rejects.toThrow(message);
   });
+});
+
+test('a trace that starts during the second try of a join to a slow engine replays exactly', async () => {
+  const engine = { ms: 0, bufferingFrames: 0, fault: undefined };
+  const audio = polledClock({
+    positionMs: () => engine.ms,
+    play: (ms) => void (engine.ms = ms),
+    pause() {},
+    seek: (ms) => void Object.assign(engine, { ms, bufferingFrames: 24 }),
+    fault: () => engine.fault,
+  });
+  const timeline = timelineOf({ duration: 8 });
+  const director = new Director(timeline, { audio });
+  void director.play();
+  let recorder;
+  for (let frame = 0; frame < 450; frame++) {
+    if (frame === 160) recorder = recordTrace(director);
+    engine.fault = frame >= 60 && frame < 120 ? { code: 'audio-suspended', message: 'Suspended.' } : undefined;
+    if (engine.bufferingFrames-- <= 0) engine.ms += 1000 / 60;
+    director.update((frame * 1000) / 60);
+  }
+  await expectExact(recorder.save(), timeline, 1e-9);
 });
