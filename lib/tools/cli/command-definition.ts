@@ -11,7 +11,7 @@ export interface CommandDefinition {
   readonly argument: readonly [name: string, help?: string];
   readonly flags: readonly Flag[];
   readonly examples: readonly string[];
-  /** Gives the message for a misuse that the rules of the single flags cannot express. */
+  /** Checks the file and the flags together, which per-flag rules cannot do. Returns an error message, if any. */
   findMisuse?(file: string | undefined, flags: Readonly<Record<string, unknown>>): string | undefined;
   /** Imports the function that does the work, so that a run loads the code of only one command. */
   load(): Promise<(file: string, flags: never, progress: Progress) => Promise<Report>>;

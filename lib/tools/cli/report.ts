@@ -15,7 +15,7 @@ export type OutputFlags = Partial<Record<'json' | 'quiet', boolean>>;
 
 export interface Report {
   readonly ok: boolean;
-  /** The diagnostics, for standard error. One has no `file` if it is about no file, or if its message names the file. */
+  /** The diagnostics, for standard error. `file` is left out if there is no file, or if the message names it. */
   readonly problems: readonly (Diagnostic<Code> & { readonly file?: string })[];
   /** The result, for standard output. */
   readonly text?: string;

@@ -37,7 +37,8 @@ export function ab(path: string, flags: AbFlags, progress: Progress): Promise<Re
       const names = FILES.filter((name) => files.has(name));
       const contents = names.map((name) => files.get(name)!);
       await withFolder(output, () => new OutputFiles(names.map(pathOf), inputs).writeAll(contents));
-      // A void run makes fewer files, and the files of an earlier run would be mistaken for the rest.
+      // A void run (one that something interfered with) makes fewer files. Remove the others, so that files from an
+      // earlier run are not mistaken for results of this one.
       for (const stale of FILES.filter((name) => !files.has(name)).map(pathOf))
         tryOrFail(`${stale} is from an earlier run, and cannot be removed`, () => rmSync(stale, { force: true }));
       return summarise(JSON.parse(files.get('report.json')!.toString()) as AbReport, names.map(pathOf), flags);

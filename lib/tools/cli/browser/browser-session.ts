@@ -8,7 +8,7 @@ import { launchBrowser, shortReason } from './launch-browser.js';
 
 export interface BrowserFlags {
   readonly browser?: string;
-  /** How long a page may stand still, in seconds. */
+  /** How long to wait for a page that makes no progress, in seconds. */
   readonly timeout: number;
 }
 
@@ -26,7 +26,7 @@ const VIEWPORT = { width: 1280, height: 720 };
 const CRASHED = 'The browser closed or crashed. Check that it has enough memory and disk space';
 /** On these signals Playwright closes the browser, but leaves the process running. */
 const CLOSING_SIGNALS = ['SIGTERM', 'SIGHUP'];
-/** Anything else on a page's console, except for twopop's own lines, comes from the game or the browser. */
+/** Matches console messages from three.js. Messages from the game or the browser are not reported. */
 const FROM_THREE = /^(THREE\.|KTX2Loader)/;
 
 /** One visit of a headless browser to a page, in which the page's director records an A/B or a video. */
@@ -101,14 +101,17 @@ export class BrowserSession {
     return new Map([...parts].map(([name, buffers]) => [name, Buffer.concat(buffers)]));
   }
 
-  /** A warning that the director has sent has a more exact code, so its copy on the console does not replace it. */
+  /** Records a console message as a warning, unless the director has already sent it with a more exact code. */
   #addFromConsole(message: string): void {
     if (!this.warnings.has(message))
       this.warnings.set(message, { severity: 'warning', code: 'console', path: [], message });
   }
 }
 
-/** This function is sent to the page as text, so it can use nothing else in this file. */
+/**
+ * Runs the request inside the page, and sends the progress, warnings and files to Node. This function is sent to the
+ * page as text, so it can use nothing else in this file.
+ */
 async function recordInPage(request: CliRequest): Promise<void> {
   const page = globalThis as unknown as Exposed & BridgeGlobals;
   const bridge = page.twopopRemote!;

@@ -15,7 +15,7 @@ const NO_SANDBOX = /sandbox|namespace|zygote/i;
 const HOW_TO_GET_ONE =
   'Install Chromium, Chrome or Edge (apt install chromium, or npx playwright-core install chromium), or give the path of one with --browser.';
 
-/** Starts a headless browser: the one that `--browser` or else TWOPOP_CHROMIUM names, or else any that is installed. */
+/** Starts a headless browser. It uses `--browser`, or else TWOPOP_CHROMIUM, or else any browser that is installed. */
 export async function launchBrowser(named: string | undefined): Promise<Browser> {
   const { chromium } = await import('playwright-core');
   // The browser decodes files from other people, so the sandbox is left off only if the sandbox cannot start.
@@ -44,7 +44,7 @@ export async function launchBrowser(named: string | undefined): Promise<Browser>
   throw new Failure(`No browser was found to play it in. ${HOW_TO_GET_ONE}`);
 }
 
-/** Chromium refuses to start its sandbox for this user. */
+/** Chromium refuses to start its sandbox for the root user on Linux. */
 function isRootOnLinux(): boolean {
   return process.platform === 'linux' && process.geteuid!() === 0;
 }

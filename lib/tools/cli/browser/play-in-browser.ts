@@ -27,7 +27,7 @@ interface PlayJob {
   save(files: PageFiles, inputs: readonly string[]): Promise<Report>;
 }
 
-/** `path` is the path of a document, or with `--page` the address of the game's page. */
+/** Runs `job` in a headless browser. `path` is a document's path, or with `--page` the address of the game's page. */
 export async function play(path: string, flags: PlayFlags, progress: Progress, job: PlayJob): Promise<Report> {
   const session = new BrowserSession(flags, progress);
   if (flags.page === undefined)
@@ -107,7 +107,7 @@ async function playDocument(
   return { ...report, problems: [...cinematic.problems(), ...unlocated, ...withoutRepeats(report, warnings)] };
 }
 
-/** The report of `ab` lists the director's warnings too. */
+/** The report's problems without those that are in `warnings`. The report of `ab` repeats the director's warnings. */
 function withoutRepeats({ problems }: Report, warnings: readonly Diagnostic<Code>[]): Report['problems'] {
   return problems.filter(({ message }) => !warnings.some((warning) => warning.message === message));
 }

@@ -46,7 +46,10 @@ export function viewerFiles(
     ['/.twopop/scene.js', { content: sceneCode }],
     ['/.twopop/beep.wav', { content: beep() }],
   ]);
-  /** Adds a file and those that it names. Its address keeps as many of its folders as a `../` in it can climb out of. */
+  /**
+   * Serves a file and the files that it refers to, and returns its URL. The URL includes enough parent folders for
+   * every `../` in `references` to resolve.
+   */
   const add = (root: string, paths: SourcePaths, resource: Resource, references: readonly string[]): string => {
     const climbs = references.reduce((most, src) => Math.max(most, src.split(/\.\.[/\\]/).length - 1), 0);
     const steps = pathToFileURL(resolve(paths.documentPath)).pathname.split('/').slice(1);
@@ -87,7 +90,7 @@ export function viewerFiles(
   };
 }
 
-/** The game's own copy of three.js is installed beside this package or in the working folder. */
+/** Finds the game's own copy of three.js, which is installed beside this package or in the working folder. */
 function findThreeFolder(): string {
   for (const from of [import.meta.url, resolve('package.json')]) {
     const entry = tryOrUndefined(() => createRequire(from).resolve('three'));

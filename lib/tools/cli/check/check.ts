@@ -66,7 +66,10 @@ async function checkDocument(cinematic: Cinematic, document: CinematicDocument, 
   return summaries;
 }
 
-/** A spoken language decides the times of the lines. In a document with no recordings, the text's languages do that. */
+/**
+ * Lists the languages to check. A spoken language affects the times of the lines, so it gets the full check. If no
+ * recording has a language, the languages of the text count as spoken.
+ */
 function languagesToCheck(
   { diagnostics }: Cinematic,
   document: CinematicDocument,

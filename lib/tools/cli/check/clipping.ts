@@ -47,7 +47,7 @@ function* findFlatTops(file: StoredFile): Generator<void, { places: number; firs
 /** Measures the peak of a mix, and remembers where the mix goes past full scale. */
 export class MixMeter {
   peak = 0;
-  /** By the index of a stem: the highest peak over full scale at which that stem is the loudest in the mix. */
+  /** The worst overload (a peak over full scale) for each stem index. An overload is blamed on its loudest stem. */
   readonly #overloads = new Map<number, { readonly frame: number; readonly peak: number }>();
 
   constructor(
@@ -55,7 +55,10 @@ export class MixMeter {
     private readonly sampleRate: number,
   ) {}
 
-  /** The look-ahead limiter shifts the mix against the stems. That is harmless, because its output has no overloads. */
+  /**
+   * Measures the next chunk. The look-ahead limiter shifts the mix in time against the stems, but a limited mix has no
+   * overloads, so the wrong stem is never blamed.
+   */
   add({ start, mix, stems }: Chunk): void {
     mix.forEach((samples, channel) => {
       const peak = peakOf(samples);

@@ -52,8 +52,8 @@ export function soundsOf({ tracks, map, duration: timelineEnd }: Timeline, recor
 const metersByDocument = new WeakMap<Recordings, Map<string, LoudnessMeter>>();
 
 /**
- * Measures the trimmed part of clips with their gain, but before any fade, stretch or ducking. A loop is measured once
- * through. `skip` leaves out that many seconds at the start of each clip.
+ * Measures the part of each clip that is left after trimming, with its gain but before any fade, stretch or ducking.
+ * Only one pass of a loop is measured. `skip` leaves out that many seconds at the start of each clip.
  */
 export function measureClips(recordings: Recordings, clips: readonly AudioClip[], skip = 0): LoudnessMeter {
   const parts = clips.map(({ src, offset, duration = Infinity, loop, voiceShift, gainDb }) => {

@@ -1,4 +1,4 @@
-/** Binds a document to its scene with the code that a play uses, and reports the warnings of that code. */
+/** Finds problems with a document's targets, by binding them to the scene with the same code that a game runs. */
 import leven from 'leven';
 import type { CinematicDocument } from '../../../compiler/index.js';
 import { NumberBox, suggest, type Timeline, type Warning } from '../../../core/index.js';
@@ -15,7 +15,10 @@ const POINTER = 'KHR_animation_pointer';
 const SCENE_PROPERTY =
   /^[.[](position|rotation|quaternion|scale|visible|material|morphTargetInfluences|fov|zoom|intensity|emissive\w*|roughness|metalness)\b/;
 
-/** `fromGame` lists the objects, clips and glTF extensions that the game supplies. */
+/**
+ * Reports problems with models and targets. `fromGame` lists the objects, clips and glTF extensions that the game
+ * supplies, which are not reported.
+ */
 export async function checkTargets(
   cinematic: Cinematic,
   document: CinematicDocument,
@@ -32,7 +35,7 @@ export async function checkTargets(
     const message = `${displayPath(path)} uses ${POINTER}. The command plays it, but a game's GLTFLoader needs a plug-in for it.`;
     if (extensions.includes(POINTER)) diagnostics.add('note', 'model', { path: [], message });
   }
-  // With no scene, all targets are the game's.
+  // If the document has no scene, the game supplies every target, so there is nothing to check.
   if (!scene) return;
 
   const locate = targetLocator(document);
@@ -49,7 +52,7 @@ export async function checkTargets(
   }
 }
 
-/** Poses the first frame. `typos` holds the missing names that look like a misspelling of the name that was suggested. */
+/** Poses the first frame and collects the warnings. `typos` holds the missing names that look like misspellings. */
 async function bind(timeline: Timeline, stage: Stage): Promise<{ warnings: Iterable<Warning>; typos: Set<string> }> {
   const warnings = new Map<string, Warning>();
   const typos = new Set<string>();

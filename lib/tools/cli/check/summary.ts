@@ -61,7 +61,7 @@ export function summarise(
   };
 }
 
-/** A line with no recording is counted, but not listed. */
+/** Formats a summary for the terminal. A line of dialogue with no recording is counted, but not listed. */
 export function formatSummary(summary: Summary, title: string): string {
   const { language, storySeconds, runningSeconds, mixPeakDb, lines, clips } = summary;
   const counts = [

@@ -38,7 +38,7 @@ export interface ImportResult {
   readonly hasRelativeSources?: boolean;
 }
 
-/** Adds an import to the document at `path`, or reports why not. The import may add no errors to those that are there. */
+/** Merges an import into the document at `path`. Returns a failure report instead if that would add a new error. */
 export async function mergeInto(
   path: string,
   imported: CinematicDocument,
@@ -61,7 +61,7 @@ export async function mergeInto(
     const storyTime = (runningTime: number): number => timeline.storyTime(runningTime);
     const onFrames = withMarkersOnFrames(imported, timeline.fps);
     const moved = adaptImport(onFrames, { ...flags, ...(time === 'running' && { storyTime }) }, remarks);
-    // A translation adds no lines, and an id that was made up for a subtitle must not match it to a line.
+    // A translation adds no lines, so it gets no ids. A generated id could match a subtitle to the wrong line.
     const adapted = language !== undefined && timeline.lines.length > 0 ? moved : withFreeIds(moved, before.document!);
     const lineTimes: MergeOptions['lineTimes'] = (track, index) =>
       (timeline.tracks[track]?.compiled as Partial<DialogueTrack> | undefined)?.spokenLines?.[index]?.line;

@@ -76,7 +76,10 @@ function checkFlags({ into, output, line, at, time, replace }: ImportFlags): voi
     throw new Failure(`There is no ${into} to merge into. Check the path, or write a new document with --output.`);
 }
 
-/** An existing document may have been edited since it was written, and `-o` is easily typed in place of `--into`. */
+/**
+ * Throws if `output` exists and holds other content. The user may have edited that file, or may have typed `-o` in
+ * place of `--into`.
+ */
 async function checkNothingLost(output: string, text: string): Promise<void> {
   const old = existsSync(output) ? await readWhole(output) : undefined;
   if (!old?.length || Buffer.from(text).equals(old)) return;
@@ -92,7 +95,10 @@ async function readImport(path: string, options: ImportOptions, remarks: Remarks
   });
 }
 
-/** A printed document may be saved anywhere, so an absolute path outside the working folder stays absolute. */
+/**
+ * The `src` by which the document refers to the file at `path`. A document that is printed may be saved anywhere, so in
+ * that case an absolute path outside the working folder stays absolute.
+ */
 function srcFor(path: string, documentPath: string | undefined): string {
   const src = sourceOf(path, dirname(documentPath ?? ''));
   const staysAbsolute = documentPath === undefined && path.startsWith('/') && src.startsWith('../');

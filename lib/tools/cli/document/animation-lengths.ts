@@ -28,7 +28,8 @@ export async function measureAnimations(
     }
   }
 
-  // If clips share a name, each actor is listed as a model that holds just the clips which the actor would play.
+  // Clips in different files may share a name. To tell the compiler which length applies, each animated object (an
+  // actor) is listed as a model that holds only the clip that the stage chose for it.
   const chosen = known.size < clips.length ? (await buildHeadlessStage(document, files, () => undefined)).chosen : [];
   const actors = chosen.flatMap(({ target, clip, duration, isAmbiguous }) => {
     if (isAmbiguous) {

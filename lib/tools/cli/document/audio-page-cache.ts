@@ -9,7 +9,10 @@ interface Entry {
   isUsed: boolean;
 }
 
-/** Keeps a page of an audio file in memory only while it is being read, so memory depends on how much sounds at once. */
+/**
+ * Caches pages (fixed-size blocks of samples) of audio files. A page stays in memory only while it is being read, so
+ * memory use depends on how many sounds play at once.
+ */
 export class PageCache {
   /** For each entry, the function that removes it from its file's index. */
   readonly #entries = new Map<Entry, () => void>();

@@ -58,7 +58,7 @@ export class Recordings {
     return this.cache.store({ sampleRate, channelCount: channels.length, length }, fill);
   }
 
-  /** Runs work that reads through files. It shows the progress, and frees the pages that the work has passed. */
+  /** Runs a generator that reads audio files to its end. Meanwhile, shows progress and frees the unused pages. */
   scan<Result>(work: Generator<void, Result>, label: string, share?: number): Result {
     for (let steps = 0; ; steps++) {
       if (steps % STEPS_PER_SWEEP === 0) {
@@ -117,7 +117,10 @@ export class Recordings {
 /** Every page is read into this one buffer. */
 let bytes = new Uint8Array();
 
-/** The file is opened again for each page, because a document may name more files than a process may have open. */
+/**
+ * Returns a function that reads pages straight from an uncompressed file. It opens the file again for each page,
+ * because a document may name more files than a process may have open.
+ */
 function readInPlace(path: string, pcm: NonNullable<OpenAudio['pcm']>): FillPage {
   return (start, count, page) => {
     const size = count * pcm.frameBytes;

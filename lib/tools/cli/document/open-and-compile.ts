@@ -23,7 +23,10 @@ import { type GltfFile, readGltfFile } from './gltf-file.js';
 import { Recordings } from './load-recordings.js';
 import { type Reference, sourcesIn } from './find-references.js';
 
-/** Matches text that does not start like JSON, a comment or Markdown. For those three, the parser gives better advice. */
+/**
+ * Matches text that is clearly no document. Text that starts like JSON, a comment or Markdown does not match, because
+ * the parser gives better advice for it.
+ */
 const NOT_A_DOCUMENT = /^\s*[^\s{[/`]/;
 
 /** The flags of every command that reads a document. */
@@ -82,7 +85,7 @@ export class Cinematic {
     }
   }
 
-  /** Opens another text under the same path. The two share their recordings, so no file is decoded twice. */
+  /** Opens a changed text of this document. Both objects share their recordings, so no file is decoded twice. */
   revised(text: string): Promise<Cinematic> {
     return new Cinematic(this.path, text, this.flags, this.recordings).#open();
   }
@@ -169,7 +172,10 @@ export class Cinematic {
     }
   }
 
-  /** A missing model is a failure if a flag names it, and only a warning if the document does. */
+  /**
+   * Reads the scene and the `--animations` files. A missing file throws if a flag names it, and is only a warning if
+   * the document names it.
+   */
   async #readModels({ scene: src }: CinematicDocument): Promise<void> {
     const { flags } = this;
     const path = flags.scene ?? (src === undefined ? undefined : this.recordings.paths.pathOf(src));

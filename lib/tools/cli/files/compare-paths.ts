@@ -37,8 +37,9 @@ export function canonicalPathOf(path: string): string {
 }
 
 /**
- * Two paths name one file if they share one of these keys. The first is the path, which finds files that do not exist
- * yet, and files on network disks that give each spelling its own inode. The second is the inode, which finds hard links.
+ * Returns keys that identify a file. Two paths name the same file if they share a key. The first key is the canonical
+ * path. It works for files that do not exist yet, and on network disks that give each spelling its own inode. The
+ * second key is the inode, which detects hard links.
  */
 export function identitiesOf(path: string): string[] {
   const canonical = canonicalPathOf(path);

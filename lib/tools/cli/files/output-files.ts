@@ -27,7 +27,7 @@ interface Output {
   readonly backupPath: string;
 }
 
-/** Writes files atomically. Each is written beside its place, and all are moved into place when all are complete. */
+/** Writes files atomically. Each goes to a temporary file in its folder, and all are renamed once all are complete. */
 export class OutputFiles {
   readonly #outputs: Output[];
 
@@ -126,7 +126,10 @@ export async function retryWhileLocked<Result>(move: () => Result): Promise<Resu
   return move();
 }
 
-/** If one move fails, the earlier moves are undone. The last output needs no backup, because no move follows it. */
+/**
+ * Renames each temporary file to its final name. If one rename fails, the earlier ones are undone. The last output
+ * needs no backup, because no rename follows it.
+ */
 function moveIntoPlace(outputs: readonly Output[]): void {
   const done: (readonly [Output, from: string, to: string])[] = [];
   const move = (output: Output, from: string, to: string): void => {
@@ -176,7 +179,7 @@ function planOutput(name: string): Output {
   };
 }
 
-/** If another program holds a temporary file open, the file stays. It is hidden, and must not fail the command. */
+/** Removes a temporary file and ignores errors, such as a lock. A leftover hidden file must not fail the command. */
 function removeIfPossible(path: string): void {
   tryOrUndefined(() => fs.rmSync(path, { force: true }));
 }

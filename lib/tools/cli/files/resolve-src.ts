@@ -23,7 +23,7 @@ export class SourcePaths {
     private readonly root: string | undefined,
   ) {}
 
-  /** Undefined for an address that is not on this disk. */
+  /** The path on disk for a `src`, or undefined if the address is not on this disk. */
   pathOf(src: string): string | undefined {
     // A browser reads a backslash as a slash. Windows would take two of them for a path on another computer.
     if (/^([\\/]{2}|(?!file:)[a-z][a-z\d+.-]+:)/i.test(src)) return undefined;
@@ -53,7 +53,7 @@ export class SourcePaths {
    * macOS. Gives undefined if the `src` is spelt as the file is.
    */
   explainSpelling(src: string, path: string): string | undefined {
-    // Only the steps of the `src` are compared. The user typed the folders above them, and no server sees those.
+    // Compare only the path segments that are written in the `src`. A web server never sees the folders above them.
     const depth = src.split(/[\\/]/).filter((step) => !/^\.{0,2}$/.test(step)).length;
     const [written, onDisk] = [path, canonicalPathOf(path)].map((each) => each.split(sep).slice(-depth).join('/'));
     if (written === onDisk || foldName(written!) !== foldName(onDisk!)) return undefined;
@@ -63,7 +63,8 @@ export class SourcePaths {
   #nearest(path: string): string {
     const name = basename(path);
     const names = (this.#suggestionsLeft-- > 0 && tryOrUndefined(() => readdirSync(dirname(path)))) || [];
-    // macOS finds a file under either Unicode form, and a plain suggestion would look just like the name that failed.
+    // Look for the same name in another Unicode form, which macOS would accept. It needs its own message, because a
+    // plain suggestion would look just like the name that failed.
     const twin = names.find((other) => other.normalize() === name.normalize());
     if (twin === undefined) return suggest(name, names, true);
     return ` A file has that name in another Unicode form. Rename it, or write "${encodeURIComponent(twin)}".`;
@@ -82,7 +83,7 @@ export function displayPath(path: string): string {
   return near === '' || near.split(sep)[0] === '..' ? path : near;
 }
 
-/** The `src` by which a document in `folder` names a file. No relative path leads to another drive of Windows. */
+/** The `src` for a file, relative to `folder`. A file on another Windows drive gets a `file:` URL instead. */
 export function sourceOf(path: string, folder: string): string {
   const near = relative(folder, path);
   return isAbsolute(near) ? pathToFileURL(near).href : toSrc(near.replaceAll(sep, '/'));

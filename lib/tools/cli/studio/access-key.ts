@@ -12,7 +12,7 @@ const KEY_IN_PATH = new RegExp(`^/([\\da-f]{${2 * KEY_BYTES}})(?:/|$)`);
  */
 export class AccessKey {
   readonly key = makeKey();
-  /** The key on the command line that opens the browser. Other accounts can read command lines, so it works only once. */
+  /** The key that is passed to the browser on its command line. Other accounts can read that, so it works once. */
   readonly singleUseKey = makeKey();
   #isSingleUseKeySpent = false;
 

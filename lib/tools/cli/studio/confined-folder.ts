@@ -32,7 +32,7 @@ export class ConfinedFolder {
     return tryOrUndefined(() => this.confine(path)) !== undefined;
   }
 
-  /** Whether a path leads to a place in the folder, and through no hidden file or folder, which may hold secrets. */
+  /** Whether a path is inside the folder and has no hidden file or folder in it. Hidden files may hold secrets. */
   holdsVisibly(path: string): boolean {
     return this.#stepsTo(path)?.some(isHidden) === false;
   }

@@ -7,7 +7,7 @@ import { endianness } from 'node:os';
 /** `unknown` where the system does not say. A connection that its client has closed counts as `other`. */
 export type ConnectionOwner = 'own' | 'root' | 'other' | 'unknown';
 
-/** Linux may leave a row out of a table that changes while it is being read. */
+/** How many times to read the TCP tables. Linux may leave out a row if a table changes while it is being read. */
 const TABLE_READS = 3;
 const LSOF_TIMEOUT_MS = 5000;
 
@@ -52,7 +52,10 @@ async function readTcpTables(client: string, server: string): Promise<Connection
   return row.uid === 0 ? 'root' : 'other';
 }
 
-/** How an endpoint ends in those tables: the last four bytes of the address in native byte order, and the port. */
+/**
+ * Formats an endpoint like the end of an address in `/proc/net/tcp` or `tcp6`: the last four bytes of the IP address in
+ * native byte order, and then the port.
+ */
 function endpointOf(address: string, port: number): string {
   const bytes = Buffer.from(/\d+\.\d+\.\d+\.\d+$/.exec(address)?.[0].split('.').map(Number) ?? [0, 0, 0, 1]);
   if (endianness() === 'LE') bytes.reverse();

@@ -20,7 +20,10 @@ interface Content extends Pick<DecodedText, 'encodeJson'> {
   readonly state: FileState;
 }
 
-/** A document on disk and its draft. Their paths are checked at each use, because a link may take the place of either. */
+/**
+ * A document on disk and its draft (the unsaved edits). Their paths are checked at each use, because either file could
+ * be replaced by a link that leads out of the folder.
+ */
 export class DocumentFile {
   readonly id: string;
   readonly draft: SharedDraft;
@@ -47,7 +50,10 @@ export class DocumentFile {
     return (await this.#contentOf(this.#bytes())).state;
   }
 
-  /** Writes the text atomically, in the encoding that the file has. It saves nothing if the file does not hold `base`. */
+  /**
+   * Writes `text` atomically, in the file's own encoding. `base` is the text that the page expects on disk. If the file
+   * holds anything else, nothing is written.
+   */
   async save({ base, text }: SaveRequest): Promise<{ readonly isSaved: boolean; readonly state: FileState }> {
     const old = this.#bytes();
     const { state, encodeJson } = await this.#contentOf(old);

@@ -10,15 +10,17 @@ import { sourceOf } from '../files/resolve-src.js';
 import { HttpError } from './http-error.js';
 import type { DocumentFile } from './document-file.js';
 
-/** No tool or browser would run a file of these types. */
+/** Only these types may be stored, because no tool or browser would run them as code. */
 const ALLOWED_EXTENSIONS =
   /^\.(wav|wave|bwf|rf64|flac|ogg|oga|opus|mp3|mp2|m4a|mp4|aac|webm|weba|mka|glb|gltf|bin|png|jpe?g|webp|avif|ktx2)$/i;
 /** A model looks for these files beside itself, so a copy in another folder cannot be reused. */
 const MODEL_PARTS = /^\.(bin|png|jpe?g|webp|avif|ktx2)$/i;
-/** A browser does not tell the path of a dropped file, so the project is searched this far for a copy. */
+/** Limits on the search for a dropped file in the project. A browser does not reveal where the file came from. */
 const SEARCH = { depth: 3, folders: 200 };
 
-/** The hash of each file that this server has stored and that only one drop uses, by its path. */
+/**
+ * The hashes, by path, of the files that may still be removed: this server stored them, and no later drop reused them.
+ */
 const discardable = new Map<string, string>();
 
 /** Puts a file beside the document, and gives its `src`. It replaces no file, and reuses a copy that the project has. */

@@ -36,7 +36,10 @@ interface StudioServer {
 /** A document always gets the same port, so that an open page finds the server again after a restart. */
 const PORTS = { first: 21_000, count: 9000 };
 const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><meta name="color-scheme" content="dark"><title>twopop studio</title><link rel="icon" href="data:,"><script type="module" src="/.twopop/studio.js"></script>`;
-/** A document may name sound on any server. The worklet and all workers except the transcoder's are blobs. */
+/**
+ * The page's Content-Security-Policy. It allows connections to any server, because a document's audio may be anywhere.
+ * It allows `blob:` scripts for the audio worklet and for all workers except the Basis transcoder's.
+ */
 const PAGE_POLICY =
   "default-src 'none'; script-src 'self' blob: 'wasm-unsafe-eval'; worker-src 'self' blob:; connect-src * blob: data:; img-src * blob: data:; frame-ancestors 'none'";
 /** The Basis transcoder builds functions from text. Only its worker may do that, and the worker has no network. */
@@ -120,8 +123,8 @@ async function openDocument(path: string): Promise<DocumentFile> {
 }
 
 /**
- * A file of the Draco or the Basis decoder. A decoder fits only the loader of its own release of three.js, so the package
- * carries the decoders of the copy that is bundled into the studio's page.
+ * Returns the file of the Draco or Basis decoder at a URL path. A decoder works only with its own release of three.js,
+ * so this package includes the decoders of the release that is bundled into the studio's page.
  */
 async function decoderFileAt(pathname: string): Promise<Buffer | undefined> {
   if (!pathname.startsWith(THREE_LIBS)) return undefined;

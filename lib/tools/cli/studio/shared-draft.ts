@@ -16,7 +16,7 @@ interface Poll {
   readonly tag: string | null;
 }
 
-/** A page that has not asked for this long counts as closed. */
+/** A page that has not polled for this long counts as closed. */
 const ABSENT_MS = 3000;
 
 /** A short hash of some content. */
@@ -25,8 +25,9 @@ export function digest(content: string | Uint8Array): string {
 }
 
 /**
- * The server's copy of the draft that all pages on one document share. A page may replace the draft only if it knows
- * the present one, and is answered when the new one is on disk. A draft with no unsaved work is kept only in memory.
+ * The server's copy of the draft (the unsaved edits), shared by all pages that edit one document. A page may replace
+ * the draft only if it sends the tag (a hash) of the current one. It gets its answer once the new draft is on disk. A
+ * draft with no unsaved work is kept only in memory.
  */
 export class SharedDraft {
   #state: DraftState = { text: null, tag: '' };
@@ -47,8 +48,8 @@ export class SharedDraft {
       const previous = this.#polls.get(page);
       for (const [each, poll] of this.#polls) if (atMs - poll.atMs > ABSENT_MS) this.#polls.delete(each);
       this.#polls.set(page, { turn: ++this.#turn, atMs, tag });
-      // The file is removed only when every page has seen the last save. Otherwise, after a restart of the server, a page
-      // would take its own older state for unsaved work.
+      // The draft file is removed only when every page has seen the last save. Otherwise, after a restart of the
+      // server, a page would mistake its own older state for unsaved work.
       const isSeenByAll = [...this.#polls.values()].every((poll) => poll.tag === this.#state.tag);
       if (this.#stored && !this.#hasWork && isSeenByAll) await this.#store(undefined);
       const isShared = previous !== undefined && previous.turn < this.#turn - 1;
@@ -56,7 +57,7 @@ export class SharedDraft {
     });
   }
 
-  /** Gives the new tag, or undefined if the present draft does not have `tag`. */
+  /** Replaces the draft and returns its new tag. Returns undefined if `tag` is not the tag of the current draft. */
   replace(tag: string, draft: Buffer): Promise<string | undefined> {
     return this.#inTurn(async () => {
       if (tag !== this.#state.tag) return undefined;

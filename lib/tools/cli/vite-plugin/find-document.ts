@@ -104,7 +104,7 @@ function namesOf(path: string): string[] {
   return [path, realPathOf(path) ?? path, canonicalPathOf(path)].map((name) => name.replaceAll(sep, '/'));
 }
 
-/** The copy of Vite that is running need not be installed beside this package, as with `npx vite`. */
+/** Imports the copy of Vite that is running. It may not be installed beside this package, as with `npx vite`. */
 async function importVite(root: string): Promise<ViteModule> {
   const script = process.argv[1] ?? 'package.json';
   for (const from of [canonicalPathOf(script), join(root, 'package.json'), import.meta.url]) {

@@ -70,7 +70,7 @@ export function partsOf(holder: object, target: string): Property[] {
     });
 }
 
-/** The names of an object's fields and of its class's setters, without those that a target cannot spell. */
+/** The names of an object's fields and of its class's setters, without those that are hidden or cannot be targets. */
 function namesIn(holder: object): string[] {
   if (ArrayBuffer.isView(holder) || (Array.isArray(holder) && holder.length > LONGEST_LIST)) return [];
   const inherited = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(holder) ?? {}));

@@ -28,7 +28,10 @@ export function quaternionOf({ rotation, quaternion }: Rotatable, angles: readon
   return quaternion.clone().setFromEuler(rotation.clone().fromArray(angles)).toArray();
 }
 
-/** The angles for a rotation that are nearest to the object's present angles, so that keys turn it the short way. */
+/**
+ * Converts a quaternion to Euler angles. Of all equivalent angles, it picks those nearest to the object's current ones,
+ * so that keys turn the object the short way.
+ */
 export function anglesOf(object: Rotatable, quaternion: readonly number[]): number[] {
   const present = presentAngles(object);
   const euler = object.rotation.clone().setFromQuaternion(object.quaternion.clone().fromArray(quaternion));

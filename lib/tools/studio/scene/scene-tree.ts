@@ -84,7 +84,7 @@ export class SceneTree implements SceneContents {
   }
 }
 
-/** The name from the modelling tool, if the glTF loader has only removed the characters that it does not allow. */
+/** The name to show. If the glTF loader only cleaned up the name from the modelling tool, this is the original name. */
 function nameOf({ name, userData: { name: typed } }: SceneObject): string {
   return typeof typed === 'string' && typed.replace(/\s/g, '_').replace(/[[\].:/]/g, '') === name ? typed : name;
 }

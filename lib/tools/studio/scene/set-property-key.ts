@@ -14,7 +14,7 @@ export function keyProperty(session: Session, target: string, value: unknown, ch
   return rejection && session.reject(rejection);
 }
 
-/** A target's value on the frame that a key would go on, after all edits so far. */
+/** Brings the scene up to date with all edits, and reads a target's value at the time where a new key would go. */
 export function presentValue(session: Session, target: string): unknown {
   const { player, editor } = session;
   if (player.isStopped) session.poseNow(editor.state.value.timeline, editTime(session));

@@ -17,7 +17,7 @@ export interface FoundProperty {
   readonly group: unknown;
   /** The names of the components that the target writes, in the order in which a key lists them. */
   readonly components: readonly string[];
-  /** The components that it overwrites in its group. A quaternion overwrites all three angles. */
+  /** The components of the group that the target overwrites. For a quaternion, these are all three Euler angles. */
   readonly slots: readonly string[];
   /** Whether a key holds a list or a colour, and not one component. */
   readonly isWhole: boolean;
@@ -40,7 +40,7 @@ const USUAL_COMPONENTS = new Map(
   Object.entries({ position: ANGLES, scale: ANGLES, rotation: ANGLES, quaternion: AXES, color: CHANNELS }),
 );
 
-/** Results are cached, so later changes to the scene need a new finder. */
+/** Finds the scene properties that targets write. Results are cached, so a changed scene needs a new finder. */
 export class TargetFinder {
   readonly #targets = new Map<string, FoundTarget>();
   readonly #clips = new Map<string, FoundProperty[]>();
@@ -112,7 +112,7 @@ function componentsOf(value: Record<string, unknown>): string[] {
   return axes!.length > 0 ? axes! : channels!;
 }
 
-/** Guesses a property that is not in this scene from its name, because the game's scene may have it. */
+/** Guesses a property from the target's name. The property is not in this scene, but the game's scene may have it. */
 function guessProperty(target: string): FoundProperty {
   const [, owner, name = '', component] = /^(.*?)\.(\w+)(?:\.([xyzwrgb]))?$/.exec(target) ?? [];
   const usual = USUAL_COMPONENTS.get(name);

@@ -29,15 +29,21 @@ interface KeyedObject {
   readonly camera: Camera;
 }
 
-/** In radians, or as a share of a distance. It is a sixth of a pixel in a full HD picture. */
+/**
+ * Smaller differences in framing are ignored. The unit is radians, or a fraction of a distance. It is a sixth of a
+ * pixel in a full HD picture.
+ */
 const TOLERANCE = 1e-4;
 
-/** `view` is the orbit camera, if the designer is looking through it. Returns whether the keys were accepted. */
+/**
+ * Keys the shot's camera at the playhead, and returns whether the keys were accepted. `view` is the orbit camera, if
+ * the designer is looking through it.
+ */
 export function keyCamera(session: Session, stage: PreviewStage, view: Camera | undefined): boolean {
   const { editor, player } = session;
   if (!player.isStopped) player.stop();
   const shown = cutAt(editor.state.value, player.time.value);
-  // A cut between two frames must not send the key into the shot before.
+  // If the cut lies between two frames, rounding to a frame must not move the key into the previous shot.
   const at = Math.max(editTime(session), shown?.at ?? 0);
   session.poseNow(editor.state.value.timeline, at);
   const keyer = new CameraKeyer(stage, at, framingOf(view ?? stage.camera), session);
@@ -94,7 +100,7 @@ class CameraKeyer {
     );
   }
 
-  /** If no shot is under way, adds a cut to the scene's default camera, which a game shows only after a cut. */
+  /** Adds a cut to the scene's default camera if no camera is active. A game shows that camera only after a cut. */
   #withCut(state: DocumentState): DocumentState {
     const cut = cutAt(state, this.at);
     if (cut?.camera) return state;

@@ -14,7 +14,7 @@ const MOVES = new Map<string, readonly [number, number, number]>([
   ['=', [0, 0, 1]],
   ['-', [0, 0, -1]],
 ]);
-/** One key press turns by this many radians, or moves by this share of the distance. A pan moves by `KEY_PIXELS`. */
+/** A key press orbits by this many radians, or dollies by this fraction of the distance. It pans by `KEY_PIXELS`. */
 const KEY_STEP = 0.08;
 const KEY_PIXELS = 12;
 
@@ -69,8 +69,9 @@ export class OrbitCamera {
   }
 
   /**
-   * Copies the shot's lens, which a key or the playhead may have changed, so that "Key camera" gives exactly this
-   * picture. If the shot has another kind of lens, this view could not be keyed, so the picture goes back to the shot.
+   * Copies the lens of the shot's camera, which a key or the playhead may have changed, so that "Key camera" gives
+   * exactly this picture. If only one of the two cameras is orthographic, this view cannot be keyed, so the picture
+   * goes back to the shot's camera.
    */
   followLens(): void {
     const [shot, own] = [this.stage.camera, this.camera];

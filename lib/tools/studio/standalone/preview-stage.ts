@@ -43,7 +43,10 @@ export class PreviewStage implements Stage {
     return this.#stage.bindTimeline(timeline, this.#url === undefined ? { ...tools, suggest: orNoScene } : tools);
   }
 
-  /** Resolves to whether the scene has changed. A failure leaves it empty. `warn` reports each part that is left out. */
+  /**
+   * Loads the scene at `url`, and resolves to whether the scene changed. After a failure the empty preview is shown.
+   * `warn` is called for each part of the model that is left out.
+   */
   async load(url: string | undefined, warn: (message: string) => void): Promise<boolean> {
     if (url === this.#url) return false;
     this.#url = url;

@@ -16,7 +16,10 @@ import { describeItems, placeText, replacedText, untilItemMoves } from './labels
 import { type Drag, DRAG_THRESHOLD, type Pointer } from './pointer.js';
 import { createSnapper, timeUnder } from './snapping.js';
 
-/** A vertical drag is finer than the dilation lane's own scale, so that any speed can be chosen. */
+/**
+ * A vertical drag of this many pixels doubles or halves the speed. That is finer than the dilation lane's own scale, so
+ * that any speed can be chosen.
+ */
 const PIXELS_PER_OCTAVE = 36;
 
 export function dragNewSpan(session: Session, start: Pointer): Drag {
@@ -86,7 +89,8 @@ export function dragItems(session: Session, start: Pointer, hit: Hit): Drag {
     return editDrag(session, start, `Trim ${describeItems(items)}`, trim, { click, explainLimit });
   }
 
-  // A span moves in time or in speed, whichever the drag starts with. A key of the dilation moves in both.
+  // A slow-motion span changes either its time or its speed, depending on the drag's first direction. A dilation key
+  // changes both.
   let isVertical: boolean | undefined;
   const move = (to: Pointer): Edit => {
     isVertical ??= item.lane.isDilation && Math.abs(to.y - start.y) > Math.abs(to.x - start.x);

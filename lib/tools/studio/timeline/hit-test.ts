@@ -13,7 +13,7 @@ export type Hit = { readonly item: Item } & (
 /** A key or an edge can be grabbed from this many pixels away. */
 const GRIP = 6;
 
-/** Finds the item under the pointer. The nearest wins, then a selected item, and then the one that is drawn last. */
+/** Finds the item nearest to the pointer. Selected items get a half-pixel advantage. In a tie, the top one wins. */
 export function hitAt(
   { editor, view }: Session,
   pointer: Pointer,
@@ -52,7 +52,7 @@ function partOf(item: Item, state: DocumentState, view: View, { x, y }: Pointer)
   }
   if (!item.isRange) return { item, part: 'body' };
   const [left, right] = [view.x(item.at), view.x(item.end)];
-  // All of a narrow item is its body, and its edges are grabbed from just outside.
+  // A press anywhere inside a narrow item moves it. To trim it, grab just outside its edges.
   const inside = right - left > 4 * GRIP ? GRIP : -1.5;
   if (x < left + inside) return { item, part: 'edge', edge: 'start' };
   return x > right - inside ? { item, part: 'edge', edge: 'end' } : { item, part: 'body' };

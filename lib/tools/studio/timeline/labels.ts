@@ -78,7 +78,10 @@ function contentOf({ lane, value }: Item, { voice }: DocumentState): string {
   return (typeof label === 'string' ? label : label === undefined ? '' : JSON.stringify(label)).replace(/\s+/g, ' ');
 }
 
-/** The condition for a message about an item's place. A new take or language can move the item with no edit. */
+/**
+ * Returns a condition that holds until the item moves, or the document or selection changes. A message about the
+ * item's position lasts that long. A new take or language can move the item with no edit.
+ */
 export function untilItemMoves(session: Session, { id, at, end }: Item): Condition {
   const isUnchanged = session.untilNextChange();
   return () =>

@@ -23,7 +23,7 @@ export interface Row {
   readonly height: number;
 }
 
-/** If the limits cross, `least` wins. */
+/** If `least` is greater than `most`, the result is `least`. */
 export function clamp(value: number, least: number, most: number): number {
   return Math.max(least, Math.min(most, value));
 }

@@ -40,7 +40,7 @@ export function paintKeys(painting: Painting, { lane, top, height }: Row): void 
   });
 }
 
-/** Copying an image of a key is several times as fast as filling its outline. */
+/** A cached image of a key in one colour. Copying an image is several times as fast as filling the key's outline. */
 function spriteOf(colour: string): OffscreenCanvas {
   const size = Math.round(KEY_SIZE * devicePixelRatio);
   if (sprites.get(colour)?.width !== size) {

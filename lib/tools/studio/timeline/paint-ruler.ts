@@ -30,7 +30,8 @@ export function paintRuler({ ctx, state, view, width }: Painting, height: number
     fillRect(ctx, 'rgb(255 255 255 / 0.04)', x, RULER_HEIGHT, 1, height);
   }
 
-  // Each label is at the next round running time that leaves room for the previous label. The step follows the speed.
+  // Put each label at the first round running time that does not overlap the previous label. What counts as round
+  // (`stride`) depends on the speed at that place.
   for (let x = view.x(from); x < width; x += room - 1) {
     const here = timeline.runningTime(view.timeAt(x));
     const stride = roundStep(ruler, (timeline.runningTime(view.timeAt(x + room)) - here) / 2);

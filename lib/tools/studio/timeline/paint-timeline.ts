@@ -5,7 +5,7 @@ import { paintDilation } from './paint-dilation.js';
 import { paintLane } from './paint-lane.js';
 import { paintRuler } from './paint-ruler.js';
 
-/** Paints the whole timeline canvas except the playhead. Only the rows and the times that are in view cost time. */
+/** Paints the whole timeline canvas except the playhead. Rows and times that are out of view are skipped. */
 export function paintTimeline(canvas: HTMLCanvasElement, { editor, view, player, recordings }: Session): void {
   const ctx = canvas.getContext('2d', { alpha: false });
   const [width, height] = [view.width.value, view.height.value];

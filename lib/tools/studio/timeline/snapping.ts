@@ -20,7 +20,7 @@ export interface SnappedTime {
 interface Snap extends Pick<SnappedTime, 'anchor'> {
   /** The seconds to add to the dragged times. */
   readonly shift: number;
-  /** The story time that one of them has snapped to, unless that is only a frame. */
+  /** The story time that a dragged time has snapped to. Undefined if it was only rounded, such as to a frame. */
   readonly target?: number;
 }
 
@@ -32,8 +32,9 @@ export function timeUnder(session: Session, { x, noSnap }: Pointer, toPlayhead =
 }
 
 /**
- * Returns a function that snaps some story times together, to the document as it is at the start of a drag. The time
- * that is nearest to a target moves onto it. With no target in reach, the first time moves onto a frame.
+ * Returns a function that finds one shift for all the dragged story times. The shift puts the nearest of them on a snap
+ * target, such as a marker. With no target in reach, it puts the first time on a frame. The targets come from the
+ * document as it is at the start of the drag.
  */
 export function createSnapper(
   { editor, view, recordings, player }: Session,

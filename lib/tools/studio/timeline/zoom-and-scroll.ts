@@ -33,7 +33,7 @@ export class View {
   readonly unit = signal<Unit>('frames');
   readonly isSnapping = signal(true);
   readonly snaps = signal<ReadonlySet<string>>(new Set(SNAP_KINDS));
-  /** The story time that a drag has snapped to, unless that is only a frame. */
+  /** The story time at which the snap line is drawn during a drag. Snapping to a frame draws no line. */
   readonly snapLine = signal<number | undefined>(undefined);
   /** The selection box that is being dragged. */
   readonly marquee = signal<Box | undefined>(undefined);
@@ -96,7 +96,7 @@ export class View {
     this.scrollTop.value = clamp(scrollTop, 0, this.fullHeight - (this.height.value - PINNED_HEIGHT));
   }
 
-  /** The story time `around` stays at the same pixel. */
+  /** Multiplies the zoom by `factor`. The story time `around` stays at the same pixel. */
   zoom(factor: number, around: number): void {
     const offset = (around - this.start.value) * this.scale.value;
     batch(() => {

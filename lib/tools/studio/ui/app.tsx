@@ -36,7 +36,7 @@ export function App({ viewport, gamePicture }: AppProps): JSX.Element {
     () =>
       session.focusRequest.subscribe((request) => {
         if (request.place === 'files') fileInput.current?.click();
-        // The focus moves after the render that the same command has caused, and before the next key press.
+        // Two microtasks delay the move until the command's render is done, but still before the next key press.
         else queueMicrotask(() => queueMicrotask(() => root.current && moveFocus(root.current, request)));
       }),
     [],

@@ -5,7 +5,7 @@ import { timeText } from '../timeline/labels.js';
 import { useSession } from './contexts.js';
 import { bareUnitOf, timeOfText } from './forms/time-text.js';
 
-/** The playhead's time and speed. The texts are passed as signals, so that play does not render any component. */
+/** Shows the playhead's time and speed. The texts are signals, so playback does not re-render any component. */
 export function Clock(): JSX.Element {
   const session = useSession();
   const { editor, player, view } = session;

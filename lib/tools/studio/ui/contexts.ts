@@ -4,7 +4,7 @@ import type { Session } from '../session.js';
 import { SCENE_OWNER } from '../text-fields/field-owner.js';
 
 export const SessionContext = /* @__PURE__ */ createContext<Session | undefined>(undefined);
-/** The owner of the text fields below it in the tree. */
+/** Tells the text fields below it what they edit: some items, a track, the document or the scene. */
 export const OwnerContext = /* @__PURE__ */ createContext(SCENE_OWNER);
 
 export function useSession(): Session {

@@ -28,13 +28,16 @@ export function handleKey(event: KeyboardEvent, session: Session): void {
 function isForControl(target: HTMLElement, key: string, command: Command): boolean {
   if (isAlwaysCommand(target, command)) return false;
   if (target.matches(TEXT_FIELD)) return key !== ' ' || takesSpace(target as HTMLInputElement);
-  // A list and a colour swatch keep the focus after a click, and can be operated without Space.
+  // A drop-down list and a colour swatch keep the focus after a click. They work without Space, so Space plays.
   if (target.matches('select')) return key !== ' ';
   if (target.matches('[type=color]')) return key === 'Enter';
   return target.matches('button, summary, input') && (key === ' ' || key === 'Enter');
 }
 
-/** In a panel's field that is empty or holds a number, nobody would start with a space, so Space plays there. */
+/**
+ * Whether Space types a space in this field, instead of starting playback. It starts playback in a panel's field that
+ * is empty or holds a number, unless the user has begun typing.
+ */
 function takesSpace(field: HTMLInputElement): boolean {
   if (!field.matches('.panel input') || 'typing' in field.dataset) return true;
   return field.type === 'search' ? field.value !== '' : !NUMBER_OR_NOTHING.test(field.value);

@@ -2,11 +2,14 @@
 import { type Command, commandFor, COMMANDS } from '../commands/keyboard-shortcuts.js';
 import type { FocusRequest } from '../session.js';
 
-/** The id of the element that gets the focus when a field is removed, so that the rest of a word runs no commands. */
+/**
+ * The id of a dummy element that takes the focus when a field is removed while the user types in it. Otherwise the next
+ * letters would run as shortcuts.
+ */
 export const NO_FIELD = 'no-field';
 export const TEXT_FIELD = 'textarea, input:not([type=checkbox], [type=color])';
 
-/** Save works in every control. So do undo and redo, unless the control has typed text to undo. */
+/** Whether a command runs even in a focused control. Save always does. Undo and redo do unless text is being typed. */
 export function isAlwaysCommand(target: HTMLElement, command: Command): boolean {
   const isUndo = command === COMMANDS.undo || command === COMMANDS.redo;
   return command === COMMANDS.save || (isUndo && !('typing' in target.dataset));
@@ -74,7 +77,10 @@ export function dropFocusAfterClick(app: HTMLElement, { target, detail }: MouseE
   if (detail > 0 || !control.matches(':focus-visible')) homeOf(app, control).focus({ preventScroll: true });
 }
 
-/** Where the focus goes when it leaves a control. From a panel, that is not the timeline, where Delete acts. */
+/**
+ * The element that takes the focus from a control. For a panel's control it is never the timeline, where the Delete key
+ * would remove items.
+ */
 function homeOf(app: HTMLElement, control: Element): HTMLElement {
   return (
     control.closest<HTMLElement>('#inspector') ??

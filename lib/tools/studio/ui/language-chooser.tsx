@@ -7,7 +7,7 @@ import { Button } from './buttons.js';
 import { useSession } from './contexts.js';
 import { Dialog } from './dialogs.js';
 
-/** The value of the last option. It is not a language tag. */
+/** The value of the "Another…" option. No language tag can look like this. */
 const ANOTHER = '+';
 
 /** Chooses the language that is played, and that a dropped take is in. It may be a language that no line has yet. */
@@ -47,7 +47,7 @@ export function LanguageChooser(): JSX.Element | null {
   );
 }
 
-/** It also asks which language the existing lines are in, if the document does not say. */
+/** Asks for a new language. If the document does not say which language its lines are in, asks for that too. */
 function LanguageDialog({ onChoose, onClose }: { onChoose: (tag: string) => void; onClose: () => void }): JSX.Element {
   const session = useSession();
   const isInvalid = useSignal(false);

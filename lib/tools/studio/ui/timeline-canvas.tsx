@@ -31,7 +31,7 @@ export function TimelineCanvas(): JSX.Element {
   };
   const onPointerDown = (event: PointerEvent): void => {
     if (event.button > MIDDLE_BUTTON || drag.current) return;
-    // This enters the text of the focused field, which must happen before the selection changes.
+    // Moving the focus commits any text that is typed in a field. That must happen before the selection changes.
     canvas.current!.focus();
     canvas.current!.setPointerCapture(event.pointerId);
     drag.current = (event.button === MIDDLE_BUTTON ? pan : startDrag)(session, pointerOf(event));
@@ -99,7 +99,10 @@ export function TimelineCanvas(): JSX.Element {
   );
 }
 
-/** Paints at most once a frame, and keeps the playhead and the current lane in view. Returns a function that stops it. */
+/**
+ * Repaints after changes, at most once a frame, and keeps the playhead and the current lane in view. Returns a function
+ * that stops all this.
+ */
 function keepPainted(session: Session, canvas: HTMLCanvasElement, isDragging: () => boolean): () => void {
   const { view, player, editor, recordings } = session;
   let frame: number | undefined;
@@ -125,7 +128,7 @@ function keepPainted(session: Session, canvas: HTMLCanvasElement, isDragging: ()
     ...[...shown, start, scale, scrollTop, unit, snapLine, marquee].map((each) => each.subscribe(repaint)),
     player.time.subscribe((time) => mayMove() && view.revealTime(time)),
     editor.lane.subscribe((lane) => mayMove() && view.revealLane(lane)),
-    // The length of the timeline is known only when its files have loaded, or when the first file has been dropped.
+    // Zoom to fit when the timeline first gets its length: after its files load, or after the first file is dropped.
     editor.state.subscribe(({ timeline: { duration } }) => {
       const isFirstLength = duration !== lastDuration && (editor.past.value.length === 0 || lastDuration === 0);
       if (isFirstLength && mayMove() && duration > view.span) view.fit(0, duration);

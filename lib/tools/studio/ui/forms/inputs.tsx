@@ -22,7 +22,7 @@ interface TextProps {
   readonly isLong?: boolean;
 }
 
-/** Enter or leaving the field commits the typed text, and Escape discards it. */
+/** A text field. Pressing Enter or leaving the field commits the typed text, and Escape discards it. */
 export function TextInput({ label, text, onCommit, id, hint, suggestions = [], isLong }: TextProps): JSX.Element {
   const session = useSession();
   const { typing, editor } = session;
@@ -31,7 +31,8 @@ export function TextInput({ label, text, onCommit, id, hint, suggestions = [], i
   const key = keyOfField(owner, place.field);
   const typed = typing.texts.value.get(key);
 
-  // Typed text hides the field's value. If another page changes that value meanwhile, the first Enter only shows it.
+  // Typed text hides the field's value. If another page changes that value during the typing, the first Enter is
+  // rejected with a message that shows the new value. A second Enter overwrites it.
   const shown = { text, receivedCount: editor.receivedCount };
   const seen = useRef(shown);
   if (!typed) seen.current = shown;
@@ -53,7 +54,8 @@ export function TextInput({ label, text, onCommit, id, hint, suggestions = [], i
   const isFocused = (): boolean => typing.focused.peek() === field;
   field.enter = enter;
   useLayoutEffect(() => {
-    // An outside change may give the focused field another key, for example by removing an earlier item of its list.
+    // An outside change may give the focused field another `key`, for example by removing an earlier item of its list.
+    // Move the typed text to the new `key`.
     const moved = field.key !== key && isFocused() ? typing.texts.peek().get(field.key) : undefined;
     const old = field.key;
     field.key = key;
@@ -61,7 +63,7 @@ export function TextInput({ label, text, onCommit, id, hint, suggestions = [], i
     typing.discard(old);
     typing.set(key, { ...moved, ...place });
   });
-  // A field that is removed must not enter its text, because the value that it showed is gone.
+  // A field that is removed must not commit its typed text, because the value that it edited is gone.
   useLayoutEffect(
     () => () => {
       if (isFocused()) typing.focused.value = undefined;
@@ -76,7 +78,7 @@ export function TextInput({ label, text, onCommit, id, hint, suggestions = [], i
     if (wasSelected) element.current?.select();
   }, [text]);
 
-  // Swapping an input for a textarea would lose the focus.
+  // Keep the same element while the field has the focus, because swapping an input for a textarea would lose it.
   const wasLong = useRef(isLong);
   if (!isFocused()) wasLong.current = isLong;
 
@@ -174,7 +176,10 @@ export function rejectText(session: Session, label: string, reason: string): str
   return reason;
 }
 
-/** An edit may give a rotation back as other, equivalent angles, so the typed parts are shown until the next change. */
+/**
+ * The inputs for a vector. An edit may turn typed angles into different but equivalent ones, so the typed values stay
+ * on screen until the document, the selection or the playhead changes.
+ */
 function VectorInput({ value, onCommit, ...props }: ValueProps & { value: unknown[] }): JSX.Element {
   const session = useSession();
   const { editor, player } = session;
@@ -208,7 +213,7 @@ export function PartsInput({ label, parts, onCommit, id, factor }: PartsProps): 
   return <span class="parts">{inputs}</span>;
 }
 
-/** Returns an alert and a function that gives it a reason for a rejection. The next change clears the alert. */
+/** Returns an alert element, and a function that shows an error in it. An edit or a new selection clears it. */
 export function useFieldError(): [alert: JSX.Element | false, show: Commit<string | undefined>] {
   const session = useSession();
   const [reason, setReason] = useWhile<string | undefined>();
@@ -219,7 +224,7 @@ export function useFieldError(): [alert: JSX.Element | false, show: Commit<strin
   return [reason() !== undefined && <p role="alert">{reason()}</p>, show];
 }
 
-/** A component's state that is cleared the first time that its condition is false. */
+/** Component state that is set together with a condition, and is cleared as soon as the condition is false. */
 function useWhile<Value>(): [get: () => Value | undefined, set: (value: Value, holds: Condition) => void] {
   const state = useSignal<{ value: Value; holds: Condition } | undefined>(undefined);
   useSignalEffect(() => {

@@ -128,7 +128,10 @@ function degreesOfKey({ lane: { type, track } }: Item): number | undefined {
   return track!.valueType === 'quaternion' || /quaternion$/i.test(target) ? DEGREES_PER_RADIAN : degreesPerUnit(target);
 }
 
-/** A key may wrongly hold text where the scene has a number. Text that is typed over it is then read as a number. */
+/**
+ * The value to store in the keys. Typed text is parsed as a number if the scene has a number at the target. This lets
+ * the user repair a key that wrongly holds text.
+ */
 function keyValueFor({ scene }: Session, items: readonly Item[], value: unknown): unknown {
   const isNumeric = ({ lane: { type, track }, value: key }: Item): boolean =>
     type === 'property' && !isHexColor(key.value) && typeof scene.peek().read(textIn(track!.target)) === 'number';

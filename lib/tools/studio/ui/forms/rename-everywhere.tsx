@@ -5,7 +5,7 @@ import { useSession } from '../contexts.js';
 import { Foldout } from '../foldout.js';
 import { type Commit, TextInput, useFieldError } from './inputs.js';
 
-/** Speakers and languages are named in many places and declared in none, so they are renamed here. */
+/** Fields that rename a speaker or a language in the whole document, which has no single place that declares them. */
 export function RenameEverywhere(): JSX.Element | null {
   const { document } = useSession().editor.state.value;
   const rows = [

@@ -16,7 +16,7 @@ export function ScenePropertyInput({ target, value }: { target: string; value: u
   const session = useSession();
   const typedAngles = useRef<number[]>(undefined);
   const writers = writersOfTarget(session.editor.state.value, target);
-  // A quaternion track may give back other angles for the same rotation. The designer goes on editing the typed ones.
+  // A quaternion track may return different angles for the same rotation. In that case, keep showing the typed ones.
   const asTyped = (read: unknown): unknown => {
     const { rotation } = session.scene.value.targets.find(target).properties[0]!;
     const angles = typedAngles.current;

@@ -128,8 +128,8 @@ function GroupRow(props: RowProps): JSX.Element {
 }
 
 /**
- * Entries that the user names, such as languages, speakers or visemes. A new entry stays out of the document until it
- * has a value, because a made-up value would hide that the real one is missing.
+ * Edits a table whose entries the user names, such as languages, speakers or visemes. A new entry stays out of the
+ * document until it has a value, because a made-up value would hide that the real one is missing.
  */
 function Table({ subject, shape, path, id, label, value }: RowProps & { value: Fields }): JSX.Element {
   const session = useSession();
@@ -172,7 +172,10 @@ function Table({ subject, shape, path, id, label, value }: RowProps & { value: F
   );
 }
 
-/** A new item is a copy of the last one, unless it has a name or a target, which no two items may share. */
+/**
+ * Makes a new list item by copying the last one. If items need a unique name or target, it uses the schema's example
+ * instead, with an unused name.
+ */
 function newItem(items: readonly unknown[], shape: Shape, listName: string): unknown {
   const example = exampleOf(shape, listName);
   const unique = ['name', 'target'].find((field) => shape.fields.has(field) && !shape.fields.has('at'));

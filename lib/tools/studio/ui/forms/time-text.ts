@@ -20,7 +20,7 @@ import { textOfValue, valueOfText } from './value-text.js';
 
 const TYPED_TIME = /^(?:(\d+):)?(\d*[.,]?\d+|\d+\.)\s*(ms|s|f)?$/i;
 
-/** A time is a number or a string. So are a key's value and a note's pitch, which are not times. */
+/** Whether a field holds a time. Any field that takes both numbers and strings does, except `value` and `note`. */
 export function isTimeField({ types }: Shape, name: string): boolean {
   return types.has('number') && types.has('string') && name !== 'value' && name !== 'note';
 }

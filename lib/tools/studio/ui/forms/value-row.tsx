@@ -42,7 +42,7 @@ export interface RowProps extends FieldProps {
   readonly alert: JSX.Element | false;
 }
 
-/** The only switch that is on unless the document says otherwise. */
+/** The name of the only boolean field that is true by default. */
 const ON_BY_DEFAULT = 'findAttacks';
 
 /** A field that has one control. */

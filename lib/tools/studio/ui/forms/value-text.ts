@@ -24,7 +24,7 @@ export function textOfValue(value: unknown): string {
   return value === undefined || value === null ? '' : typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-/** Text that fits none of the field's types stays text, and the compiler then says what is wrong with it. */
+/** Parses typed text as one of the field's types. If none fits, it stays text, and the compiler reports the error. */
 export function valueOfText(text: string, { types }: Pick<Shape, 'types'>, isRequired: boolean): unknown {
   const takes = (type: string): boolean => types.size === 0 || types.has(type);
   const trimmed = text.trim();
@@ -48,7 +48,7 @@ export function valueOfText(text: string, { types }: Pick<Shape, 'types'>, isReq
   return text;
 }
 
-/** The number to store for a text that shows it multiplied by `factor`. Undefined if the text is not a number. */
+/** Parses a typed number, and divides it by the display `factor`. Undefined if the text is not a number. */
 export function numberOfText(text: string, factor?: number): number | undefined {
   const number = valueOfText(factor ? text.replace(/°|deg(rees?)?/i, '') : text, { types: new Set(['number']) }, true);
   if (typeof number !== 'number' || !Number.isFinite(number)) return undefined;
