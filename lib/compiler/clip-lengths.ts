@@ -27,8 +27,9 @@ export class ClipLengths {
   }
 
   /**
-   * The lengths in seconds that a clip may have on a target, the longest first. There is none if the clip is unknown,
-   * and more than one if clips of that name differ and nothing says which is the target's.
+   * Lists the lengths in seconds that a clip may have on a target, longest first. The list is empty for an unknown
+   * clip. It has several entries if clips with that name differ in length, and nothing says which one belongs to the
+   * target.
    */
   of(clip: string, target: string | undefined): readonly number[] {
     const key = JSON.stringify([clip, target]);
@@ -53,7 +54,7 @@ function loadedName(name: string): string {
   return name.replace(/\s/g, '_').replace(/[[\].:/]/g, '');
 }
 
-/** `Parent/Child` narrows a name to the nodes under a parent, if the parent is among them. */
+/** Finds nodes by name. For `Parent/Child`, looks only under `Parent`, or everywhere if there is no such parent. */
 function findNodes(nodes: readonly ModelNode[], name: string): ModelNode[] {
   const direct = nodes.filter((node) => loadedName(node.name) === loadedName(name));
   const slash = name.lastIndexOf('/');
@@ -77,7 +78,7 @@ function fitUnder(targets: readonly ModelNode[]): (clip: NamedClip) => Fit {
   };
 }
 
-/** Without a model, the only node that is known to belong to the target is the target. */
+/** Scores a clip by whether it animates the target itself. Without a model, the target's children are unknown. */
 function fitByName(target: string): (clip: NamedClip) => Fit {
   const name = loadedName(target.slice(target.lastIndexOf('/') + 1));
   return ({ tracks }) => ({

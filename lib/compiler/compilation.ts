@@ -36,7 +36,10 @@ interface DocumentHead {
 export class Compilation implements TrackContext {
   /** Empty while something other than a track is being compiled. */
   trackPath: DocumentPath = [];
-  /** Flat until the dilation is compiled, which happens before the tracks are. */
+  /**
+   * Converts between story time and running time. It has no slow motion until the dilation is compiled, which happens
+   * before the tracks are.
+   */
   map = new TimeMap([{ from: 0, dilation: 1, growth: 0 }]);
   readonly hasDuration: boolean;
   readonly metresPerUnit: number;
@@ -46,7 +49,10 @@ export class Compilation implements TrackContext {
   readonly audioLength: TrackContext['audioLength'];
   readonly animationLengths: TrackContext['animationLengths'];
 
-  /** Both are keyed by message, because a line's times are read twice: for its name and for its track. */
+  /**
+   * Errors and warnings are keyed by message to drop repeats. A line's times are read twice: once to declare its name,
+   * and once to compile its track.
+   */
   readonly #errors = new Map<string, Diagnostic>();
   readonly #warnings = new Map<string, Diagnostic<WarningCode>>();
   readonly #names: NamedTimes;
@@ -119,7 +125,7 @@ export class Compilation implements TrackContext {
     this.#names.declare({ ...named, path: [...this.trackPath, ...named.path] });
   }
 
-  /** Resolves a named time of the present track. */
+  /** Turns a named time of the current track into a marker, with its start and end in seconds. */
   markerOf({ name, path, at, to, length }: NamedTime): Marker {
     const start = this.time(at, [...path, 'at']);
     const end = start + (this.extent({ at, to }, path, start) ?? length);
@@ -140,7 +146,7 @@ export class Compilation implements TrackContext {
     return Math.max(0, seconds);
   };
 
-  /** An undefined item gives NaN, and is ignored when the order is checked. */
+  /** Resolves each item's `at`. An undefined item gives NaN, and is ignored when the order is checked. */
   readonly times: TrackContext['times'] = (items, path, trackLabel) => {
     const times = items.map((item, index) => {
       if (!item) return NaN;
@@ -208,7 +214,7 @@ export class Compilation implements TrackContext {
     return duration;
   }
 
-  /** A timeline that would have no length plays its loops through once. A loop that still never plays is a warning. */
+  /** If the timeline has no length yet, extends it so that each loop plays once. Warns of loops that never play. */
   #fitLoops(): void {
     if (this.#end === 0) for (const { firstPassEnd } of this.#loops) this.reach(firstPassEnd);
     for (const { path, name, at } of this.#loops) {

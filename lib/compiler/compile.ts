@@ -61,7 +61,8 @@ export function compileValid(
     compilation.trackPath = [];
   };
 
-  // Step 1: declare the names, since any time may use one. Lines come before markers, which may depend on their language.
+  // Step 1: declare the names of lines and markers, since any time may refer to one. Lines come first, because a
+  // marker's time may depend on the language of a line.
   for (const naming of types.values())
     if (naming.namedTimes)
       forEachTrack((type, track) => {

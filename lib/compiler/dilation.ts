@@ -38,8 +38,8 @@ interface PlacedSpan extends DilationSpan {
 }
 
 /**
- * Compiles a document's dilation curve, and lists the spans that move with the dialogue. After an error the map is
- * flat.
+ * Compiles a document's dilation curve. `landmarks` lists the spans whose times are relative to a line or a marker.
+ * After an error, the map has no slow motion.
  */
 export function compileDilation(
   entries: v.InferOutput<typeof dilationSchema>,

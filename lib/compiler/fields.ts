@@ -1,4 +1,7 @@
-/** The building blocks of the document's schemas. Each message is a fix, and is shown after the path and the value. */
+/**
+ * The building blocks of the document's schemas. Each error message says how to fix the value, and is shown after the
+ * path and the value.
+ */
 import * as v from 'valibot';
 import { EASE_NAMES, isRecord, suggest, TIME_FORMS } from '../core/index.js';
 
@@ -13,7 +16,7 @@ export const within = (min: number, max: number, fix: string) =>
 export const text = (fix: string) => v.pipe(v.string(fix), v.nonEmpty(fix));
 export const flag = v.optional(v.boolean('Write true or false.'));
 /**
- * A list. Its type names only the data, because the type of all the nested schemas is too deep for a user's compiler.
+ * A schema for a list. Its TypeScript type hides the nested schemas, which are too deep for a user's type checker.
  */
 export const list = <Item extends v.GenericSchema>(item: Item): v.GenericSchema<v.InferOutput<Item>[]> =>
   v.array(item, 'Write a list, in square brackets.');

@@ -4,7 +4,7 @@ import type { CinematicDocument } from './schema.js';
 import { clipsOf, type SentenceDocument } from './sound/sentence.js';
 import type { DocumentTime } from './track-type.js';
 
-/** The `src` of every clip whose length a time of the document depends on, when one language is spoken. */
+/** Lists the audio files whose lengths are needed to work out the document's times in the spoken `language`. */
 export function filesToMeasure(document: CinematicDocument, language: string | undefined): string[] {
   const voice = new LanguageChoice('audio', language, document.language);
   const needsEnd = document.duration === undefined;

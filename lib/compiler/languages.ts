@@ -16,7 +16,7 @@ export interface LanguagePick<Value> {
 const NAMES_SHOWN = 5;
 const scripts = new Map<string, string | undefined>();
 
-/** `"a", "b" and 3 more`. */
+/** Formats names for a message, and shortens a long list: `"a", "b" and 3 more`. */
 export function listNames(names: Iterable<string>): string {
   const all = [...names].map((name) => `"${name}"`);
   return (
@@ -42,8 +42,8 @@ export class LanguageChoice {
   }
 
   /**
-   * Picks the value for the wanted language. A fallback is reported under the name `owner`, or not at all if there is
-   * none.
+   * Picks the value for the wanted language, or falls back to another language. If `owner` names the item, the fallback
+   * is listed in `fallbackMessages`.
    */
   pick<Value>(value: Localized<Value> | undefined, owner?: string): LanguagePick<Value> {
     if (!isByLanguage(value)) return { value: value as Value | undefined, language: this.original };
@@ -73,7 +73,10 @@ export class LanguageChoice {
   }
 }
 
-/** `de-AT` takes `de-AT`, then German in the same script, then any other. The script tells `zh-TW` from `zh-CN`. */
+/**
+ * Finds the offered tag that is closest to `wanted`. For `de-AT`, that is `de-AT`, then German in the same script
+ * (writing system), then any German. The script is what separates `zh-TW` from `zh-CN`.
+ */
 function nearest(wanted: string | undefined, offered: readonly string[]): string | undefined {
   if (wanted === undefined) return undefined;
   const [language] = subtagsOf(wanted);

@@ -1,4 +1,4 @@
-// What `loadTimeline` imports lazily. It is less than the index, so that a game downloads only the compiler itself.
+// What `loadTimeline` imports lazily. It exports less than index.ts, so that a game downloads only the compiler.
 export { compileValid } from './compile.js';
 export { filesToMeasure } from './files-to-measure.js';
 export { parseDocument } from './json/parse-document.js';

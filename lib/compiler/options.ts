@@ -10,8 +10,9 @@ export interface CompileOptions<Types extends readonly TrackType[] = readonly Tr
   /** The length of audio files in seconds, by `src`, where a time depends on it. 0 stands for a file that is missing. */
   readonly audioLengths?: Readonly<Record<string, number>>;
   /**
-   * Animation clips, such as `gltf.animations`, where the timeline's length depends on theirs. The list may also hold
-   * whole models, such as `[knight, archer]`, which tells apart clips that have one name.
+   * Animation clips, such as `gltf.animations`. They are needed if the timeline's length depends on a clip's length.
+   * The list may also hold whole models, such as `[knight, archer]`, so that clips with the same name can be told
+   * apart.
    */
   readonly animations?: readonly AnimationSource[];
   /** The game's own kinds of track. */

@@ -10,7 +10,7 @@ interface Edge {
   seconds: number | undefined;
 }
 
-/** A time, as a sum of edges and a constant. */
+/** A parsed time. Its value is `seconds` plus the time of each edge multiplied by that edge's weight. */
 interface Sum {
   readonly terms: readonly (readonly [edge: Edge, weight: number])[];
   readonly seconds: number;
@@ -21,7 +21,7 @@ const EDGE = /\.(start|end)$/;
 const OFFSET = /^(\d+(?:\.\d*)?|\.\d+)\s*(%?)$/;
 /** An error lists at most this many steps of a circular reference. */
 const STEPS_SHOWN = 8;
-/** Each suggestion compares against all names, so only the first errors get one. */
+/** Only this many errors get a spelling suggestion, because each suggestion compares against all names. */
 const MOST_SUGGESTIONS = 40;
 const NUMBERED = /^(.*)-\d+$/;
 
@@ -29,7 +29,8 @@ const NUMBERED = /^(.*)-\d+$/;
 export class NamedTimes {
   readonly #ends = new Map<string, Edge[]>();
   /**
-   * The stems of numbered names, such as `take` for `take-2`. `take-3` is then read as a name, and not as an offset.
+   * The prefixes of numbered names, such as `take` for `take-2`. `take-3` is then read as a name, and not as `take`
+   * minus 3 seconds.
    */
   readonly #numbered = new Set<string>();
   #suggestionsLeft = MOST_SUGGESTIONS;
@@ -40,7 +41,7 @@ export class NamedTimes {
   ) {}
 
   declare(owner: NamedTime): void {
-    // An accent may be a character of its own, as in names that come from macOS.
+    // Unicode can store an accent as a separate character, as macOS does. Normalizing makes both forms match.
     const name = owner.name.normalize();
     const start = { label: `${name}.start`, owner, start: undefined, seconds: undefined };
     this.#numbered.add(NUMBERED.exec(name)?.[1] ?? '');
@@ -49,8 +50,8 @@ export class NamedTimes {
   }
 
   /**
-   * Gives a time in seconds, which may be negative. An invalid time is reported, and it and all that depend on it give
-   * NaN.
+   * Converts a time to seconds, which may be negative. An invalid time is reported and gives NaN, as does every time
+   * that depends on it.
    */
   resolve(time: DocumentTime, path: DocumentPath): number {
     const sum = this.#parse(time, path);
@@ -70,8 +71,8 @@ export class NamedTimes {
   }
 
   /**
-   * Resolves an edge and all that it depends on. It uses no recursion, because a thousand lines may each follow the
-   * last.
+   * Works out the seconds of an edge and of every edge that it depends on. It uses a stack instead of recursion,
+   * because a thousand lines may each be relative to the line before.
    */
   #resolveEdge(goal: Edge): void {
     const open = [goal];

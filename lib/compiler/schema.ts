@@ -64,7 +64,7 @@ export const headFields = {
   rtpcs: v.optional(rtpcsSchema),
 };
 
-/** For the JSON Schema. */
+/** The schema of a whole document, from which the JSON Schema is generated. */
 export const documentSchema: v.GenericSchema = fields({
   ...headFields,
   tracks: v.optional(list(v.variant('type', BUILT_IN_TRACKS.map(({ schema }) => schema) as never))),
@@ -76,6 +76,6 @@ export const documentSchema: v.GenericSchema = fields({
  * @typeParam Own - The game's own kinds of track, as they are stored.
  */
 export type CinematicDocument<Own = never> = v.InferInput<v.StrictObjectSchema<typeof headFields, undefined>> & {
-  /** Where two move the same thing, the later one wins. */
+  /** The tracks. If two tracks animate the same thing, the later one in the list wins. */
   tracks?: (StoredBy<typeof BUILT_IN_TRACKS> | Own)[];
 };

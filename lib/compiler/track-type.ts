@@ -54,9 +54,12 @@ export interface TrackContext {
   readonly trackPath: DocumentPath;
   /** The story time that a field stands for. An invalid time is reported, and gives NaN. */
   time(time: DocumentTime, path: DocumentPath): number;
-  /** The same for the `at` of each item of a list. It warns of items that a new recording has put out of order. */
+  /**
+   * Resolves the `at` of each item of a list, as `time` does. Warns if relative times put the items out of order, as
+   * can happen after a new recording.
+   */
   times(items: readonly (Pick<Extent, 'at'> | undefined)[], path: DocumentPath, trackLabel?: string): number[];
-  /** The seconds in a length, which cannot be relative. */
+  /** Converts a length to seconds. A length cannot be relative to a line or a marker. */
   length(length: DocumentTime, path: DocumentPath): number;
   /**
    * The length of an item that starts at `start`, from its `duration` or its `to`; undefined if it has neither.
@@ -75,7 +78,10 @@ export interface TrackContext {
 
   /** Notes that the track lasts until a story time, for a document with no `duration`. */
   reach(storyTime: number): void;
-  /** Notes a clip that loops from `at` to the end of the timeline. A timeline with nothing else ends at `firstPassEnd`. */
+  /**
+   * Notes a clip that loops from `at` to the end of the timeline. If nothing else gives the timeline a length, it ends
+   * at `firstPassEnd`, when the clip has played once.
+   */
   reachLoop(path: DocumentPath, name: string, at: number, firstPassEnd: number): void;
   /** Whether the document has a `duration`. If it has none, a clip of unknown length is an error. */
   readonly hasDuration: boolean;
@@ -87,20 +93,20 @@ export interface TrackContext {
 
   /** Picks the value in the spoken language. With an `itemName`, falling back to another language is a warning. */
   spoken<Value>(value: Localized<Value> | undefined, itemName?: string): LanguagePick<Value>;
-  /** The same for the language of the subtitles. */
+  /** Works as `spoken` does, but picks the value in the language of the subtitles. */
   written<Value>(value: Localized<Value> | undefined, itemName?: string): LanguagePick<Value>;
-  /** The language of the recording that a time is relative to, if that line has several. */
+  /** For a time that is relative to a line with recordings in several languages, the language that is played. */
   languageAt(time: DocumentTime): string | undefined;
   /** The name to show for a speaker. */
   speakerName(speaker: string): string;
 
   /** The address by which a `src` of the document is loaded. */
   address(src: string): string;
-  /** The seconds in an audio file, from the option `audioLengths`. */
+  /** The length of an audio file in seconds, from the option `audioLengths`. */
   audioLength(src: string): number | undefined;
   /** The lengths that an animation clip may have on a target, longest first, from the option `animations`. */
   animationLengths(clip: string, target: string | undefined): readonly number[];
-  /** The length of one unit of the scene. */
+  /** The length of one unit of the scene, in metres. */
   readonly metresPerUnit: number;
 }
 
@@ -120,7 +126,7 @@ export interface TrackType<Checked = unknown, Compiled = unknown, Stored = Check
   compile(track: Checked, context: TrackContext): Compiled;
 }
 
-/** How the tracks of some types are stored. */
+/** The type that tracks of the given track types have in a document. */
 export type StoredBy<Types extends readonly Pick<TrackType, 'schema'>[]> = NonNullable<
   Types[number]['schema']['~standard']['types']
 >['input'];

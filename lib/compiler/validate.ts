@@ -64,13 +64,13 @@ export function validateDocument(
     if (errors.length >= MOST_DIAGNOSTICS) return undefined;
     const schema = isRecord(track) ? schemas.get(track.type) : undefined;
     if (schema) {
-      // A schema may leave out the fields that it does not list.
+      // `type` is put back, because a schema's output may omit the fields that the schema does not list.
       return { ...check(schema, track, ['tracks', index], errors), type: (track as { type: string }).type };
     }
     errors.push(unknownType(track, index, [...schemas.keys()] as string[]));
     return undefined;
   });
-  // One value can fail several checks that share a fix.
+  // Drop repeated messages. One value can fail several checks that have the same message.
   if (errors.length > 0) throw new DocumentError([...new Map(errors.map((found) => [found.message, found])).values()]);
   return { ...document, tracks } as CinematicDocument;
 }
@@ -95,8 +95,8 @@ function schemasOf(ownTypes: readonly TrackType[], copies: boolean): Map<unknown
 }
 
 /**
- * Wraps a schema so that it lists every error only in an input small enough for that list to fit in memory. With
- * `skipsPlainKeys`, a track whose keys all pass a quick test is not given to the schema, which is slow on long lists.
+ * Wraps a schema so that, for a very large input, it reports only the first error. A list of all errors might not fit
+ * in memory. With `skipsPlainKeys`, keys that all pass `isPlainKey` skip the schema, which is slow on long lists.
  */
 function bounded(schema: v.GenericSchema, skipsPlainKeys = false): TrackSchema<unknown> {
   const validate = (input: unknown): Outcome => {

@@ -18,7 +18,10 @@ const PLACEHOLDERS = new Map<unknown, unknown>(
     camera: '?',
   }),
 );
-/** Each round compiles the document. A field takes one, its track another, and whatever refers to the track more. */
+/**
+ * The most times that the document is compiled. Patching a field takes one round, replacing its track takes another,
+ * and patching whatever refers to that track takes more.
+ */
 const MOST_ROUNDS = 20;
 
 /**
@@ -32,7 +35,7 @@ export class ErrorRecovery {
   readonly #patchedHolders: Set<string>;
   #document: unknown;
 
-  /** `earlier` is the recovery that produced the document, whose placeholders are still in it. */
+  /** If the document came from another `ErrorRecovery` and still holds its placeholders, pass that one as `earlier`. */
   constructor(
     private readonly original: unknown,
     earlier?: ErrorRecovery,
@@ -42,7 +45,10 @@ export class ErrorRecovery {
     this.#patchedHolders = new Set(earlier && earlier.#patchedHolders);
   }
 
-  /** Runs `work` on the document with as many placeholders as it needs. Returns undefined if none help. */
+  /**
+   * Runs `work` on the document. After a `DocumentError`, puts in placeholders and tries again. Returns undefined if
+   * `work` never succeeds.
+   */
   attempt<Result>(work: (document: unknown) => Result): Result | undefined {
     for (let round = 0; round < MOST_ROUNDS; round++) {
       try {
@@ -73,7 +79,10 @@ export class ErrorRecovery {
     return this.isPatched(path) || [path, path.slice(0, -1)].some((near) => this.#patchedHolders.has(keyOf(near)));
   }
 
-  /** `replaced` holds the places that had a placeholder before this round. */
+  /**
+   * Replaces or removes the field that has an error. If a placeholder caused the error, replaces the whole track
+   * instead. `replaced` holds the places that had a placeholder before this round.
+   */
   #patch({ path, code }: Diagnostic, hasFailedBefore: boolean, replaced: ReadonlySet<string>): void {
     const isInTrack = path[0] === 'tracks' && path.length > 1;
     const top = path.slice(0, isInTrack ? 2 : 1);
@@ -97,7 +106,7 @@ function keyOf(path: DocumentPath): string {
   return JSON.stringify(path);
 }
 
-/** In a document of a newer format, every new field would be reported as an error. */
+/** Recovery gives up on a newer format, because every new field would be reported as an error. */
 function isOfNewerFormat({ version }: Holder): boolean {
   return typeof version === 'number' && version > DOCUMENT_VERSION;
 }

@@ -7,19 +7,25 @@ const ids = /* @__PURE__ */ new WeakMap<object, number>();
 const rewritten = /* @__PURE__ */ new WeakSet();
 let lastId = 0;
 
-/** An id that an object shares with everything that {@link revise} makes of it. Selections and comments follow it. */
+/**
+ * Returns an object's id, which the copies made by {@link revise} keep. The editor uses it to keep selections and
+ * comments on the right item.
+ */
 export function idOf(object: Fields): number {
   if (!ids.has(object)) ids.set(object, ++lastId);
   return ids.get(object)!;
 }
 
-/** Makes a new object count as a later state of `original`. */
+/** Gives `object` the id of `original`, so that it counts as an edited version of it. */
 export function giveId(object: Fields, original: Fields): Fields {
   ids.set(object, idOf(original));
   return object;
 }
 
-/** Lets `object` take the place of `original`. The editor keeps the comments around it, but none of the old text. */
+/**
+ * Marks `object` as a full replacement for `original`. The editor keeps the comments around it, but writes its JSON
+ * text afresh.
+ */
 export function rewrite(original: Fields, object: Fields): Fields {
   rewritten.add(object);
   return giveId(object, original);
@@ -95,7 +101,7 @@ export function textAt(holder: unknown, name: string): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
-/** Returns an empty list where a document with errors has something else. */
+/** Returns the list at `path`, or an empty list if the value there is missing or is not a list. */
 export function listAt(root: unknown, path: DocumentPath): readonly unknown[] {
   const list = valueAt(root, path);
   return Array.isArray(list) ? list : [];
@@ -105,7 +111,7 @@ export function recordsAt(root: unknown, path: DocumentPath): Fields[] {
   return listAt(root, path).filter(isRecord);
 }
 
-/** Compares lists by the identity of their items, so that revised objects are not walked in depth. */
+/** Whether a field is unchanged. The items of lists are compared with `===`, to avoid a deep comparison. */
 function isKept(old: unknown, value: unknown): boolean {
   if (!Array.isArray(old) || !Array.isArray(value)) return old === value;
   return old.length === value.length && old.every((item, index) => item === value[index]);

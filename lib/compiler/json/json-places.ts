@@ -3,7 +3,7 @@ import { type JSONVisitor, visit } from 'jsonc-parser';
 import { type Diagnostic, formatPath } from '../../core/index.js';
 import { MOST_DIAGNOSTICS } from '../limits.js';
 
-/** A node in the tree of the paths that are looked for. */
+/** One key in a tree that merges the paths of all diagnostics. `place` is set when the key is found in the text. */
 interface Step {
   place?: { readonly line: number; readonly column: number };
   readonly next: Map<string | number, Step>;

@@ -2,7 +2,7 @@ import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'j
 import { DocumentError, errorAt } from '../../core/index.js';
 import { findExcess } from './json-limits.js';
 
-/** The advice for each of the parser's errors that people really make. */
+/** The advice for each common syntax error, by the parser's error code. */
 const SYNTAX_FIXES: Readonly<Record<string, string>> = {
   CommaExpected: 'A comma is missing before this.',
   ColonExpected: 'A colon is missing before this.',
@@ -44,7 +44,7 @@ function describe(first: ParseError | undefined, text: string): string {
   return `This is not valid JSON${found}. ${fix}`;
 }
 
-/** An error in the text itself has a line and a column, but no path. */
+/** Makes an error for a character offset in the text. It has a line and a column, but no path. */
 function errorInText(text: string, offset: number, message: string, file: string): DocumentError {
   let [line, lineStart] = [1, 0];
   for (let at = 0; at < offset; at++) {

@@ -47,7 +47,7 @@ type RtpcDocument = v.InferOutput<typeof rtpcsSchema>[number];
 /** The range of the built-in RTPC, which is the authored dilation times the live one. */
 const DILATION = { name: DILATION_RTPC, min: MIN_DILATION ** 2, max: MAX_DILATION ** 2, default: 1 };
 
-/** Compiles a document's RTPCs with the tracks that key them. The built-in one is always among them. */
+/** Compiles a document's RTPCs, and adds the keys from their tracks. The built-in dilation RTPC is always included. */
 export function compileRtpcs(
   declared: readonly RtpcDocument[],
   tracks: readonly RtpcKeys[],
@@ -57,7 +57,7 @@ export function compileRtpcs(
 ): CompiledRtpc[] {
   const plans = new Map<string, CompiledRtpc & { keys: CurvePoint[] }>();
   const audioParams = new Set<string>();
-  // Dialogue that has no recording yet is no stem, but may be named as one.
+  // A dialogue track with no recordings yet has no stem, but a control may still name it as a target.
   const stemNames = [...audio, ...dialogue].map(({ name }) => name);
   for (const plan of stemRtpcs(audio, dialogue, context)) plans.set(plan.name, { ...plan, keys: [...plan.keys] });
   declared.forEach((rtpc, index) => {

@@ -21,14 +21,14 @@ const clip = either(
   src,
 );
 
-/** Clips that play end to end, or just one. */
+/** A sentence is the audio of one line: a single clip, or a list of clips that play one after another. */
 export const sentenceSchema = either(Array.isArray, list(clip), clip);
 
 export type SentenceDocument = v.InferOutput<typeof sentenceSchema>;
 type ClipDocument = Exclude<v.InferOutput<typeof clip>, string>;
 
 export interface Sentence {
-  /** The `at` of each is counted from the start of the line. */
+  /** Each clip's `at` is counted from the start of the line. */
   readonly clips: readonly SpokenClip[];
   /** The length in seconds, leaving out clips whose length is unknown. */
   readonly length: number;

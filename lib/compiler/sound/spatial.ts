@@ -5,7 +5,7 @@ import type { TrackContext } from '../track-type.js';
 
 /** A camera's usual distance from a speaker, so that a line in a medium shot is as loud as it was recorded. */
 const DEFAULT_NEAR_METRES = 3;
-/** Each zone is a convolution that runs all the time. */
+/** Reverb zones are limited, because each one is a convolution that uses CPU all the time. */
 const MOST_ZONES = 8;
 
 const SPOT_FIX = 'Write the name of an object, or a point: [x, y, z].';

@@ -26,14 +26,15 @@ export const duckSchema = either(
 );
 
 /**
- * A ducked stem stays down in a gap that would leave it less than this many seconds at full level. That avoids pumping.
+ * Between two lines, a ducked stem comes back up only if it can stay at full level for this many seconds. Otherwise its
+ * level would audibly jump up and down.
  */
 const SHORTEST_RISE = 0.3;
 
-/** A closed door or a thin wall. */
+/** The gain and the low-pass cutoff at full occlusion, which sounds like a closed door or a thin wall. */
 const OCCLUDED_DB = -12;
 const OCCLUDED_HZ = 500;
-/** Above any Nyquist frequency that matters, where the filter does nothing. */
+/** The low-pass cutoff with no occlusion. It is so high that the filter does nothing at the usual sample rates. */
 const OPEN_HZ = 24000;
 
 export function compileDuck(
@@ -54,8 +55,7 @@ export function compileDuck(
 }
 
 /**
- * Makes the RTPCs that stems get by themselves, such as `music.duck` and `Pip.occlusion`. Tracks with one name share
- * them.
+ * Makes the automatic RTPCs of stems, such as `music.duck` and `Pip.occlusion`. Tracks with the same name share them.
  */
 export function stemRtpcs(
   audio: readonly AudioTrack[],
@@ -108,7 +108,10 @@ function linesOver(
     .sort((a, b) => a.line.at - b.line.at);
 }
 
-/** Makes the keys of a duck. The lines are known in advance, so the fade down ends before the first word. */
+/**
+ * Makes the keys that lower a stem during lines. The lines are known in advance, so the fade down ends before the first
+ * word.
+ */
 function duckKeys({ attack, release }: Duck, spokenLines: readonly SpokenLine[], context: TrackContext): CurvePoint[] {
   const spans: { from: number; to: number }[] = [];
   for (const { line, heardUntil } of spokenLines) {

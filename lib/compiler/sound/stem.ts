@@ -5,7 +5,7 @@ import type { TrackContext } from '../track-type.js';
 import { compileSpace, spaceSchema } from './spatial.js';
 import { compileDuck, duckSchema } from './stem-rtpcs.js';
 
-/** Each stem has a stretcher of its own, and all of them share one audio thread. */
+/** Stems are limited, because each has its own time stretcher, and all of them run on one audio thread. */
 const MOST_STEMS = 32;
 
 /** The fields that every track with sound has. */

@@ -1,16 +1,19 @@
-/** How far the jaw is open, from 0 to 1, in the mouth shapes of each tool. Each width is judged from the shape's sounds. */
+/**
+ * How far the jaw is open, from 0 to 1, for each viseme (mouth shape) of each lip-sync tool. The values are estimates
+ * from the sounds that each shape stands for.
+ */
 
 const tableOf = (openings: Record<string, number>): ReadonlyMap<string, number> => new Map(Object.entries(openings));
 
 const RHUBARB = tableOf({ X: 0, A: 0, B: 0.25, C: 0.6, D: 1, E: 0.5, F: 0.25, G: 0.15, H: 0.45, rest: 0, '': 0 });
 
-/** In lower case. The last three vowels each have two names. */
+/** The Oculus visemes, in lower case. `ih`, `oh` and `ou` are also called `i`, `o` and `u`. */
 const OCULUS = tableOf({
   ...{ sil: 0, pp: 0, ff: 0.15, th: 0.25, dd: 0.3, kk: 0.35, ch: 0.25, ss: 0.15, nn: 0.25, rr: 0.3 },
   ...{ aa: 1, e: 0.5, ih: 0.35, oh: 0.7, ou: 0.3, i: 0.35, o: 0.7, u: 0.3 },
 });
 
-/** By id. Azure has the same 22 as Microsoft's SAPI. */
+/** The Azure visemes, indexed by id. Microsoft's SAPI has the same 22. */
 const AZURE = [
   0, // silence
   0.7, // æ, ə, ʌ
@@ -46,7 +49,10 @@ const POLLY = tableOf({
 const PREFIX = /^(viseme[_.-]?(id[_-]?)?|(vrc[._])?v_)/i;
 const RHUBARB_LETTER = /^[A-HX]$/i;
 
-/** Whether a list of shapes is Amazon Polly's. Some letters are Rhubarb's too, so the letters that only one has decide. */
+/**
+ * Whether a list of shapes is Amazon Polly's: it has more letters that only Polly uses than letters that only Rhubarb
+ * uses.
+ */
 export function arePollyVisemes(names: Iterable<string>): boolean {
   let lead = 0;
   for (const name of new Set(names)) {
@@ -56,7 +62,7 @@ export function arePollyVisemes(names: Iterable<string>): boolean {
   return lead > 0;
 }
 
-/** The opening of each shape in one list, by name. Shapes of no known set are left out. */
+/** Maps each shape's name to how far it opens the jaw. Names that no known tool uses are left out. */
 export function openingsOf(names: Iterable<string>): Map<string, number> {
   const distinct = new Set(names);
   const isPolly = arePollyVisemes(distinct);
@@ -68,10 +74,10 @@ export function openingsOf(names: Iterable<string>): Map<string, number> {
   return openings;
 }
 
-/** For the names that mean the same in any list. */
+/** The jaw opening of an Azure id or an Oculus name. These mean the same whatever else is in the list. */
 function sharedOpeningOf(name: string): number | undefined {
   const bare = name.replace(PREFIX, '');
   if (/^\d+$/.test(bare)) return AZURE[Number(bare)];
-  // A small letter by itself is not Oculus's.
+  // A single lower-case letter is not an Oculus name.
   return /^[a-z]$/.test(name) ? undefined : OCULUS.get(bare.toLowerCase());
 }

@@ -6,7 +6,7 @@ import { openingsOf } from './viseme-sets.js';
 
 export const visemeKeys = list(fields({ at: time, viseme: v.string('Write the name of a mouth shape.') }));
 
-/** How far a shape of no known set opens a jaw. */
+/** How far the jaw opens for a shape that no known lip-sync tool uses. */
 export const UNKNOWN_OPENING = 0.5;
 
 export function compileVisemes(times: readonly number[], keys: readonly { readonly viseme: string }[]): Visemes {

@@ -37,7 +37,7 @@ type LineDocument = DialogueDocument['lines'][number];
 
 /** The pace that is used to guess a line's length from its text. It is slow enough for both speaking and reading. */
 const LETTERS_PER_SECOND = 15;
-/** A character of these scripts is a syllable or more, and takes as long as this many letters. */
+/** Matches a character that stands for a syllable or more. Each one counts as `LETTERS_PER_SYLLABLE` letters. */
 const SYLLABIC = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]/gu;
 const LETTERS_PER_SYLLABLE = 2.5;
 const SHORTEST_LINE_SECONDS = 1;

@@ -39,8 +39,8 @@ export const markerTrack = defineTrack({
 });
 
 /**
- * A marker's time. If it has one for each language, it uses the language of its line's recording, even if that is a
- * fallback.
+ * Picks a marker's time. If the marker has a time for each language and is relative to a line, this uses the language
+ * of the recording that the line plays, even if that is a fallback.
  */
 function timeOf(
   { name, at }: v.InferOutput<typeof markerSchema>['markers'][number],

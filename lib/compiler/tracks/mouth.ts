@@ -63,7 +63,7 @@ function widestOf(shapes: Readonly<Record<string, string>>): string | undefined 
   return Object.entries(shapes).sort(([a], [b]) => openingOf(b) - openingOf(a))[0]?.[1];
 }
 
-/** Warns of the visemes whose width has to be guessed and that have no target of their own in `shapes`. */
+/** Warns of unknown visemes, whose jaw opening has to be guessed, unless `shapes` gives them a target. */
 function warnOfUnknown(
   { name, target, shapes = {} }: Pick<MouthDocument, 'name' | 'target' | 'shapes'>,
   lists: readonly Visemes[],
@@ -81,7 +81,7 @@ function warnOfUnknown(
   context.warn('unknown-viseme', message, path);
 }
 
-/** Checks that each mouth has something to follow, and gives the files whose levels they need. */
+/** Checks each mouth's speaker or stem, and returns the audio files whose loudness drives a mouth. */
 export function findMouthFiles(
   mouths: readonly MouthTrack[],
   spokenLines: readonly SpokenLine[],

@@ -103,8 +103,8 @@ function easesOf(keys: readonly Key[]): PropertyTrack['eases'] {
 }
 
 /**
- * A quick check for the keys that exporters write by the thousand: a time in seconds, numbers as the value, and any
- * ease.
+ * Whether a key is certainly valid: a time in seconds, one or more numbers as the value, and any valid ease. This is
+ * faster than the schema, and exporters write such keys by the thousand.
  */
 export function isPlainKey(key: unknown): boolean {
   if (!isRecord(key)) return false;
@@ -134,7 +134,7 @@ function fits(value: KeyValue, valueType: ValueType, width: number): boolean {
   return valueType === 'vector' || lengthOf(value) > EPSILON;
 }
 
-/** `Math.hypot` is slow, and needed only where the squares overflow. */
+/** The length of a vector. `Math.hypot` is slow, so it is used only if the squares overflow. */
 function lengthOf(numbers: readonly number[]): number {
   let squares = 0;
   for (let part = 0; part < numbers.length; part++) squares += numbers[part]! * numbers[part]!;

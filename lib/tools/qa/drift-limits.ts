@@ -7,7 +7,7 @@ export interface Band {
 
 /** EBU R37's limits for a whole broadcast chain. */
 export const EBU_R37: Band = { name: 'EBU R37', fromMs: -40, toMs: 60 };
-/** ITU-R BT.1359's thresholds: viewers notice an error past the first, and do not accept one past the second. */
+/** ITU-R BT.1359's limits. Viewers notice drift outside the first band, and reject drift outside the second. */
 export const BT_1359_UNNOTICED: Band = { name: 'ITU-R BT.1359, unnoticed', fromMs: -45, toMs: 125 };
 export const BT_1359_ACCEPTED: Band = { name: 'ITU-R BT.1359, acceptable', fromMs: -90, toMs: 185 };
 

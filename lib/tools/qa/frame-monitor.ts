@@ -47,7 +47,7 @@ export class FrameMonitor {
   readonly overflowed$ = new Subject<void>();
   /** Whether an A/B or an export has control of the director. */
   readonly hasJob$ = new BehaviorSubject(false);
-  /** What the sound of the latest play could do. */
+  /** The capabilities of the latest play's clock source, such as whether it can loop or seek. */
   playback: PlaybackInfo | undefined;
   latest: TraceFrame | undefined;
   /** Whether an update is running. A command that comes meanwhile is from one of the game's handlers. */
@@ -62,7 +62,10 @@ export class FrameMonitor {
   readonly #context: AudioContext | undefined;
   readonly #heard: HeardTime | undefined;
   readonly #now: () => number;
-  /** No other callback runs after every `requestAnimationFrame` callback and before the paint. */
+  /**
+   * A ResizeObserver is used because only its callback runs after all `requestAnimationFrame` callbacks and before the
+   * paint.
+   */
   readonly #beforePaint =
     typeof ResizeObserver === 'undefined' ? undefined : new ResizeObserver(() => this.#emitDrawn());
 
@@ -144,7 +147,10 @@ export class FrameMonitor {
     this.updated$.next(frame);
   }
 
-  /** A frame that misses its refresh reaches the screen whole refreshes later, and the sound does not wait for it. */
+  /**
+   * Emits `drawn$`, after correcting the frame's drift if it was drawn late. A frame that misses a display refresh is
+   * shown at a later one, and the sound has moved on by then.
+   */
   #emitDrawn(): void {
     this.#beforePaint!.disconnect();
     const { frame, beganMs } = this.#undrawn!;

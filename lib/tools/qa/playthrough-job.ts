@@ -15,7 +15,7 @@ import type { FrameMonitor } from './frame-monitor.js';
 export interface PlaythroughOptions {
   /** Called before each play, to put back whatever the cinematic's cues change in the game. */
   readonly reset?: () => void | Promise<void>;
-  /** Told what is being done, and how much of that is done, from 0 to 1. */
+  /** Called with a description of the current step, and its progress from 0 to 1. */
   readonly onProgress?: (work: string, share: number) => void;
   /** Aborts the work, which then rejects. */
   readonly signal?: AbortSignal;
@@ -81,7 +81,7 @@ export class Job {
   readonly #gameSettings: Pick<Director, 'bypass' | 'loop'>;
   /** These functions resolve the promises of the game's own plays. */
   readonly #resolvers: ((outcome: Outcome) => void)[] = [];
-  /** Whether the game may draw another frame. It is undefined unless `useClock` has been called. */
+  /** Whether the director may update again. It is undefined unless `useClock` has been called. */
   #allowsUpdate: (() => boolean) | undefined;
   #bypass: boolean;
   #isOwnCommand = false;
@@ -123,7 +123,9 @@ export class Job {
     queueMicrotask(() => this.#endEarly(this.interference));
   }
 
-  /** Waits for a step, and rejects if the job ends first. `checkProgress` is called each second while the page is visible. */
+  /**
+   * Waits for a step, and rejects if the job ends first. Calls `checkProgress` each second while the page is visible.
+   */
   wait<Result>(step: Promise<Result>, checkProgress?: () => void): Promise<Result> {
     this.noteProgress();
     // Timer calls are counted instead of time, because a page that is blocked or hidden cannot make progress.
@@ -159,7 +161,10 @@ export class Job {
     this.director.bypass = this.#bypass = bypass;
   }
 
-  /** Gives the director one command of the job's own. Any commands that handlers give in answer count as the game's. */
+  /**
+   * Runs `give`, and does not treat its first command to the director as interference. Any further commands, such as
+   * those from the game's handlers, are checked as usual.
+   */
   command<Result>(give: () => Result): Result {
     this.#throwIfOver();
     this.#isOwnCommand = true;
@@ -260,7 +265,7 @@ export class Job {
     this.add(director.frame$.subscribe({ complete }));
   }
 
-  /** Why a command of the game's spoils a play from start to end, or undefined if it does not. */
+  /** Returns the reason why a command from the game must end the job, or undefined if the command is harmless. */
   #reasonAgainst(command: DirectorCommand): string | undefined {
     const { play, cue } = this.director.status;
     const byCue = cue && `a handler of the cue "${cue.name}" moved the cinematic`;

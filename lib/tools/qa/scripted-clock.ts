@@ -13,9 +13,15 @@ export class ScriptedClock implements ClockSource {
   answer = NO_ANSWER;
   /** Why the sound is missing, if that is known. */
   reason: Warning | undefined;
-  /** The running time that loops had taken back before the replay began. A seek or a join resets it. */
+  /**
+   * The running time that loops had rewound before the replay began. It is subtracted from each answer's `rewound`, and
+   * is reset when the sound seeks or rejoins the picture.
+   */
   rewoundBefore = 0;
-  /** Whether the recorded picture followed the sound in this frame. If so, the replay must accept a join, and not try it again. */
+  /**
+   * Whether the recorded picture followed the sound in this frame. If so, the replay's director must trust the position
+   * and follow it too, instead of asking the sound to rejoin the picture again.
+   */
   wasFollowed = false;
 
   constructor(private readonly kind: PlaybackInfo) {}

@@ -10,7 +10,10 @@ const LIGHTS = 'KHR_lights_punctual';
 /** One property of three.js that a glTF property sets. */
 interface Output {
   readonly property: string;
-  /** Converts the unit. An offset would not work, because cubic keys hold tangents among their values. */
+  /**
+   * A multiplier that converts the unit. There is no offset to add, because it would corrupt the tangents that cubic
+   * keys store among their values.
+   */
   readonly factor?: number;
   /** The start and the end of the components that the property takes from each value. By default, it takes all. */
   readonly slice?: readonly [number, number];
@@ -51,7 +54,7 @@ const OUTPUTS: Readonly<Record<Kind, Readonly<Record<string, Outputs>>>> = {
     'extensions/KHR_materials_transmission/transmissionFactor': 'material.transmission',
   },
 };
-/** A base colour is the only value that is sliced. */
+/** The number of components in a value that is sliced. Only the RGBA base colour is ever sliced. */
 const SLICED_WIDTH = 4;
 
 interface Channel {
@@ -70,8 +73,9 @@ interface Pointer {
 }
 
 /**
- * The loader makes tracks only for nodes. So each pointer becomes the translation of a placeholder node, for which the
- * loader makes a track with the right interpolation, and that track is then renamed to the real property.
+ * The loader plug-in for the extension. three.js's loader makes tracks only for nodes, so each animated property is
+ * first disguised as the translation of a placeholder node. The loader makes a track for that, with the right
+ * interpolation, and the plug-in then renames the track to the real property.
  */
 export function animationPointer(parser: GLTFParser, warn: WarnOfModel): GLTFLoaderPlugin {
   const json = parser.json as Json;

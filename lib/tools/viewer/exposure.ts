@@ -18,7 +18,10 @@ import { type PreviewScene, cameraFraming } from './preview-scene.js';
 
 /** A model with no light stronger than this was lit for a viewer like three.js, and is left as it is. */
 export const STRONGEST_PLAIN_LIGHT = 10;
-/** A level is the brightness of a white matte surface, where 1 is white on screen. A scene up to this level is kept. */
+/**
+ * A level is the brightness of a white matte surface, where 1 is white on screen. A scene is dimmed only if its level
+ * is above this.
+ */
 const BRIGHTEST_KEPT_LEVEL = 2;
 const EXPOSED_LEVEL = 0.9;
 /** The share of the lit pixels that is brought under `EXPOSED_LEVEL`. The rest are highlights. */
@@ -28,8 +31,8 @@ const LUMENS_PER_WATT = 683;
 const METER = { width: 96, height: 54, cameras: 8 };
 
 /**
- * Dims a model's lights together, by as much as its rest pose needs. The lights that a play turns up are dimmed further
- * if they need it, and the others are not, so the picture stays visible before those come on.
+ * Dims all of a model's lights by one factor, so that its rest pose is not overexposed. Lights that the timeline makes
+ * brighter are dimmed further if they need it. The others are not, so the scene stays visible until then.
  *
  * Lights are dimmed only while the scene is drawn, so tracks and the studio work with the intensities in the file, and
  * unlit and emissive materials keep their colours.
@@ -60,7 +63,7 @@ export function expose(
   };
 }
 
-/** The factor by which to dim lights that have these intensities. It gives `current` if that is low enough. */
+/** The factor by which to dim lights that have these intensities. Returns `current` if that already dims enough. */
 function exposureFor(
   intensities: ReadonlyMap<Light, number>,
   preview: PreviewScene,

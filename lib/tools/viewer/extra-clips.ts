@@ -12,7 +12,7 @@ export interface Model {
   readonly animations: readonly AnimationClip[];
 }
 
-/** The clip that is chosen for one use. */
+/** Describes the clip that was chosen for one pair of a clip name and a target. */
 export interface ChosenClip extends ClipUse {
   readonly duration: number;
   /** Whether a clip of another file fits the target as well. */
@@ -98,7 +98,10 @@ interface Candidate {
   readonly isOwner: boolean;
 }
 
-/** The clips that a use may mean, with the likeliest first, whatever the order of the files. */
+/**
+ * Lists the files' clips that have the wanted name, with the best match for `target` first. The order of the files does
+ * not matter.
+ */
 function rankedClips(files: readonly ClipFile[], use: ClipUse, target: Object3D): Candidate[] {
   const candidates = files.flatMap((file) => {
     const actor = use.target === undefined ? undefined : file.names.findObject(use.target, '');

@@ -11,7 +11,10 @@ import { ModelLoader } from './model-loader.js';
 import { createPreviewScene } from './preview-scene.js';
 import type { View, ViewerSetup, WarnOfModel } from './protocol.js';
 
-/** Where the document has no shot, the view is the model's first camera, or else one that sees the whole model. */
+/**
+ * Loads the models, and makes a view of them. While the document selects no camera, the view uses the model's first
+ * camera, or else one that sees the whole model.
+ */
 export async function gltfView(
   canvas: HTMLCanvasElement,
   timeline: Timeline,

@@ -10,7 +10,7 @@ import { gltfLoader } from './gltf-plugins.js';
 import { createPreviewScene } from './preview-scene.js';
 import type { ClipUse, WarnOfModel } from './protocol.js';
 
-/** The stage on which `video` would play, and the clip that each use would play there. */
+/** The stage on which `twopop video` would play, and the animation clip that it would choose for each `ClipUse`. */
 export interface HeadlessStage {
   readonly stage: Stage;
   readonly chosen: readonly ChosenClip[];

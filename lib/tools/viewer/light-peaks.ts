@@ -5,7 +5,10 @@ import { STRONGEST_PLAIN_LIGHT } from './exposure.js';
 
 const SAMPLES_PER_SECOND = 30;
 const MOST_SAMPLES = 2000;
-/** For a light that is strong at rest, the brightest share of the play is ignored, so a flash does not darken the rest. */
+/**
+ * If a light is already strong in the rest pose, this share of its brightest samples is ignored. Otherwise a short
+ * flash would make the whole play too dark.
+ */
 const FLASH_SHARE = 0.1;
 
 /**
@@ -15,7 +18,7 @@ const FLASH_SHARE = 0.1;
 export function findLightPeaks(lights: readonly Light[], timeline: Timeline, stage: object): Map<Light, number> {
   const steps = Math.max(1, Math.min(MOST_SAMPLES, Math.ceil(timeline.duration * SAMPLES_PER_SECOND)));
   const samples = lights.map(() => new Float64Array(steps + 1));
-  // The play itself gives the warnings.
+  // Warnings are ignored here, because the real play reports them.
   const poser = new ScenePoser(timeline, stage, () => undefined);
   const time = new NumberBox();
   for (let step = 0; step <= steps; step++) {

@@ -31,7 +31,10 @@ export function withFlashes(document: CinematicDocument, timeline: Timeline, bee
   return { ...document, tracks: [...tracks, ...added] };
 }
 
-/** Draws the clock of a film leader, whose hand goes round once a story second. Only the flash can be keyed. */
+/**
+ * Draws a clock like a film's countdown, whose hand goes round once per story second. Tracks can animate only
+ * `card.flash`.
+ */
 export function testCard(canvas: HTMLCanvasElement, timeline: Timeline): View {
   const card = { flash: 0 };
   const ctx = canvas.getContext('2d', { alpha: false })!;

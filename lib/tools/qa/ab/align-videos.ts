@@ -38,7 +38,7 @@ export function alignToSound(
   return other.map(({ seconds }, index) => seconds + (shift = shifts[index] ?? shift));
 }
 
-/** The span that ends at a frame, or undefined unless the sound played evenly through it. */
+/** The span from the previous frame to frame `index`. Undefined unless the sound played at its expected speed. */
 function spanAt(frames: readonly RecordedFrame[], index: number, timeline: Timeline): Span | undefined {
   const [before, after] = [frames[index - 1], frames[index]!];
   if (before?.frame.heardTime === undefined || after.frame.heardTime === undefined) return undefined;

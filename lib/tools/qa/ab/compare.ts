@@ -70,7 +70,7 @@ export async function compareSync(director: Director, options: AbOptions = {}): 
   }));
   options.signal?.throwIfAborted();
 
-  // Figures from a void run would be read as a result.
+  // A disturbed (void) A/B is measured with no frames, so that nobody takes its numbers for a real result.
   const measure = (arm: Arm | undefined): ArmReport => ({
     ...measureArm(interference ? [] : arm!.frames, timeline, stalls),
     ...(interference && { warnings: arm?.frames.flatMap(({ frame }) => frame.warnings ?? []) ?? [] }),
@@ -148,7 +148,10 @@ function checkLength(timeline: Timeline, stalls: readonly InjectedStall[]): void
     );
 }
 
-/** The time for the still picture: just after the last cue outside a stall, which a drifted bypass has not shown yet. */
+/**
+ * The video time of the report's still picture: just after the last cue that was not in a stall. If the bypass has
+ * fallen behind, it has not shown that cue yet, so the two sides differ.
+ */
 function stillTime({ sync }: AbReport): number {
   const cue = sync.cues.filter(({ inStall }) => !inStall).at(-1);
   return cue ? cue.videoSeconds + 0.03 : 0.8 * (sync.drift.at(-1)?.[0] ?? 0);

@@ -1,4 +1,4 @@
-/** The checks that an A/B adds to those of every job, so that its two plays are comparable. */
+/** Checks that end an A/B if something makes its two plays incomparable. They add to the checks in `Job`. */
 import { fromEvent, merge, Subscription } from 'rxjs';
 import { mixerOf } from '../../../audio/index.js';
 import { watchVisibility } from '../../../runtime/index.js';
@@ -19,16 +19,19 @@ export interface PlaySettings {
 
 /** A smaller difference between two values of a setting is rounding. */
 const SAME_VALUE = 1e-3;
-/** A picture that gains more than this on real time in one frame has been moved, in seconds. */
+/** If the picture advances this many seconds more than real time in one frame, it counts as a seek. */
 const LONGEST_CATCH_UP = 1;
 /** If a gap between two frames is more seconds than this, the story that passes in it counts as not shown. */
 const LONGEST_FRAME = 0.5;
-/** A stall that is longer than this costs the bypass its sync, and so changes the result. */
+/** A longer stall makes the bypass fall behind the sound, and so changes the result. */
 const COSTLY_STALL_MS = 1000 / 3;
-/** One stall after a click may be chance. */
+/** This many stalls are allowed after a click or a key press, because one may be a coincidence. */
 const MOST_STALLS_AFTER_INPUT = 1;
 
-/** Ends the job if the tab is hidden, or the page stops the sound. An `interrupted` context is the browser's doing. */
+/**
+ * Ends the job if the tab is hidden, or the page stops the sound. An `interrupted` context does not end it, because the
+ * browser causes that state.
+ */
 export function watchPage(job: Job, mix: AudioNode | undefined): void {
   job.add(watchVisibility((isHidden) => isHidden && job.interfere('the tab was hidden')));
   const mixer = mixerOf(job.director);
@@ -71,7 +74,7 @@ export function watchSettings(job: Job, settings: PlaySettings, earlier?: PlaySe
   let speed = 1;
   const read = (): Values => ({
     speed,
-    // The director's own lease of the time scale is left out.
+    // Divide out the director's own factor (its lease), to get only the game's part of the time scale.
     'time scale': director.timeScale.value / (director.status.play?.lease ?? 1),
     'audio offset': director.options.audio?.audioOffset ?? 0,
   });
@@ -86,7 +89,8 @@ export function watchSettings(job: Job, settings: PlaySettings, earlier?: PlaySe
     director.observe({ onCommand: (command) => command.name === 'setDilation' && (speed = 1 / command.value) }),
   );
   const beforeUpdate = (): void => {
-    // A slow motion that a cue has started may be ended by a timer, even during the next play.
+    // Ignore settings that a handler has changed in either play. A cue may start a slow motion that a timer ends, even
+    // during the next play.
     const changed = changes().find((setting) => !settings.scripted.has(setting) && !earlier?.scripted.has(setting));
     if (changed) job.interfere(`the ${changed} was changed`);
     if (director.status.play) settings.first ??= last;
@@ -131,7 +135,7 @@ export function watchPicture(job: Job, stalls: readonly InjectedStall[]): Subscr
     const before = last;
     // The next step counts from the playhead, which a cue's handler may have moved since this frame was posed.
     last = { played: playedAt(director.storyTime), frameMs: pageMs, nowMs: performance.now() };
-    // A correction of guessed lengths moves the picture with the line that it is in.
+    // When guessed audio lengths are corrected, the timeline is replaced and the story time jumps. That is no seek.
     const step = timeline === director.timeline ? playedAt(pictureTime) - before.played : 0;
     timeline = director.timeline;
     // The frame after a stall may carry a timestamp from before it.

@@ -7,7 +7,10 @@ import type { TraceFrame } from '../trace/trace-types.js';
 import { isSoundWarning } from '../trace/warning-kinds.js';
 import type { AbFallback, AbLateness, ArmReport } from './report-types.js';
 
-/** A game that stalls by itself in more than this share of its frames is slow, and those frames are not counted as held. */
+/**
+ * If the game's own stalls delay more than this share of its frames, the game is just slow. Those frames then count
+ * towards the drift, instead of being set aside as held frames.
+ */
 const MOST_OWN_STALLS = 0.05;
 
 const round = (value: number, places = 1): number => Number(value.toFixed(places));
@@ -80,7 +83,10 @@ export function measureArm(
   };
 }
 
-/** Finds the held frames, which a stall kept from the screen. `followsGap` takes the index of a frame. */
+/**
+ * Finds the held frames: those that reached the screen late because of a stall. `followsGap` says whether the frame at
+ * an index came after an unusually long gap.
+ */
 function findHeldFrames(
   played: readonly RecordedFrame[],
   injected: readonly InjectedStall[],
@@ -121,7 +127,10 @@ function largestDrift(drifts: readonly number[]): number | null {
   return drifts.length === 0 ? null : round(drifts.reduce((most, ms) => Math.max(most, Math.abs(ms)), 0));
 }
 
-/** A play gives each warning only once, so a fallback with no warning of its own has the cause of the one before. */
+/**
+ * Lists the parts that were played on frame time, each with its cause. A play gives each warning only once, so a part
+ * with no warning of its own takes the cause of the part before.
+ */
 function fallbacksIn(played: readonly RecordedFrame[]): AbFallback[] {
   const fallbacks: AbFallback[] = [];
   let cause = 'The director has no audio source.';

@@ -27,7 +27,7 @@ export const MAX_ARM_HEIGHT = 360;
 const WARM_UP_MS = 400;
 /** How long the story stays at a wait, so that a viewer sees it. */
 export const WAIT_MS = 500;
-/** The size of the trace, which has room for ten minutes on the fastest display. */
+/** The most frames in the trace, which is enough for ten minutes on the fastest display. */
 const MOST_FRAMES = 200_000;
 
 /**

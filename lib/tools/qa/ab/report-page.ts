@@ -18,7 +18,10 @@ const ARMS = [
   ['bypass', 'Bypass', 'the picture runs on game time'],
 ] as const;
 
-/** One HTML file, with no script and nothing to fetch. A void run has no `media`, and its page has no figures. */
+/**
+ * Makes the report as one HTML file, with no script and nothing to fetch. A disturbed (void) A/B has no `media`, and
+ * its page shows no measurements.
+ */
 export function reportPage(report: AbReport, timeline: Timeline, media: Media | undefined): string {
   const { name, verdict } = report;
   const title = `A/B of ${name ?? 'a cinematic'}`;
@@ -87,7 +90,10 @@ function armSummary({ maxDriftMs, endDriftMs, shareWithinR37, frames, droppedFra
   ]);
 }
 
-/** A game that seeks may fire other cues in one play than in the other, so they are paired by name and time. */
+/**
+ * Makes a table of how late each cue or line was in both plays. Rows are matched by name and time, because a game that
+ * seeks may fire different cues in each play.
+ */
 function latenessTable(
   heading: string,
   noun: string,

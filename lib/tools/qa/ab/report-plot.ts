@@ -44,7 +44,7 @@ ${ticks(0, end).map((seconds) => markup`<text x="${x(seconds)}" y="${BOX.bottom 
   };
 }
 
-/** Four to eight round numbers in a range. */
+/** Picks four to eight round numbers in a range, to label an axis. */
 function ticks(from: number, to: number): number[] {
   const power = 10 ** Math.floor(Math.log10((to - from) / 8));
   const step = [1, 2, 5, 10].map((factor) => factor * power).find((size) => (to - from) / size <= 8)!;

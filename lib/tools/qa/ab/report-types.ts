@@ -14,7 +14,7 @@ export interface AbLateness {
   readonly driftMs: number | null;
   /** That frame's time in the arm's own video. */
   readonly videoSeconds: number;
-  /** Whether it fell due during a stall, when no clock could have shown it. */
+  /** Whether it was due during a stall, when no frame could be drawn to show it. */
   readonly inStall: boolean;
 }
 
@@ -51,7 +51,7 @@ export interface ArmReport {
     /** The largest drift among them, or null if there are none. */
     readonly maxDriftMs: number | null;
   };
-  /** The gaps between frames that really happened, injected or not, from and to seconds of the arm's video. */
+  /** The stalls that were measured, injected or not. Each is a start and an end, in seconds of the arm's video. */
   readonly stalls: readonly (readonly [from: number, to: number])[];
   /** Each cue that fired, in order. */
   readonly cues: readonly AbLateness[];
@@ -69,10 +69,10 @@ export interface ArmReport {
 export interface AbVerdict {
   /**
    * - `holds`: in sync, every frame is within EBU R37, but for a few slow ones.
-   * - `slow`: over a twentieth are slow.
-   * - `drifts`: some were posed for the wrong time.
-   * - `fallback`: the sound was lost for part of the play, or a file of it is missing.
-   * - `no-sound`: there was never any to follow.
+   * - `slow`: over 5% of the frames were posed correctly, but drawn too late.
+   * - `drifts`: some frames were posed for the wrong time.
+   * - `fallback`: the sound was lost for part of the play, or an audio file did not play.
+   * - `no-sound`: there was never any sound to follow.
    * - `void`: the run was interfered with, and says nothing about sync.
    */
   readonly kind: 'holds' | 'slow' | 'drifts' | 'fallback' | 'no-sound' | 'void';
@@ -82,7 +82,7 @@ export interface AbVerdict {
   readonly text: string;
 }
 
-/** Why a run is void. */
+/** What disturbed an A/B, and so made its result void (invalid). */
 export interface AbInterference {
   /** A clause, such as "the cinematic was paused". */
   readonly reason: string;

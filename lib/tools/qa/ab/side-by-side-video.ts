@@ -12,7 +12,7 @@ const SAME_FRAME_SECONDS = 0.0015;
 const DIVIDER = 2;
 /** The length of the last frame, in seconds. */
 const LAST_FRAME = 1 / 60;
-/** The work waits while the encoder is this many frames behind. */
+/** Drawing pauses while the encoder is this many frames behind. */
 const LONGEST_BACKLOG = 8;
 
 /**
@@ -53,7 +53,7 @@ export async function sideBySide(
       sample?.close();
       ctx.fillRect(width - DIVIDER / 2, 0, DIVIDER, height);
       const next = changes[index + 1]?.seconds ?? seconds + LAST_FRAME;
-      // A joined frame takes the left side's time, which is exact, while the right side's time is fitted.
+      // When two frames are merged, use the left one's time. It is exact, while the right one's is an estimate.
       since = side === 0 ? seconds : since;
       if (next - (since ?? seconds) < SAME_FRAME_SECONDS) continue;
       writer.addFrame(since ?? seconds, next - seconds);
@@ -70,7 +70,10 @@ export async function sideBySide(
   }
 }
 
-/** Makes times ascend. A frame that comes after a later frame gets that frame's time, and so is never seen. */
+/**
+ * Lowers any time that is later than the next one, so that the list ascends. A frame whose time is lowered is replaced
+ * at once by the next frame, and so is never seen.
+ */
 function makeAscending(times: readonly number[]): number[] {
   const ordered = [...times];
   for (let index = ordered.length - 2; index >= 0; index--)

@@ -42,7 +42,10 @@ export function audibleRoute(mixer: Mixer, { audio }: Timeline): SoundRoute {
     );
 }
 
-/** Connects `sink` to the nodes given, and to each that turns out to play into the destination. */
+/**
+ * Connects the `direct` nodes to `sink`, and also each node that is later found to feed the destination. Returns a
+ * function that undoes this.
+ */
 function mirrorDestination(sink: AudioNode, direct: readonly AudioNode[]): () => void {
   const { destination } = sink.context;
   /** The references are weak, since a game may make a node for each footstep. */
@@ -77,7 +80,10 @@ function mirrorDestination(sink: AudioNode, direct: readonly AudioNode[]): () =>
   };
 }
 
-/** Tells the watchers of each connection on the page, but not of those that they make themselves. */
+/**
+ * Patches `connect` and `disconnect` of all audio nodes to notify the watchers, except for the watchers' own calls.
+ * Returns a function that removes the patch.
+ */
 function wrapConnections(): () => void {
   const prototype = AudioNode.prototype as unknown as Record<'connect' | 'disconnect', Method>;
   const originals = { connect: prototype.connect, disconnect: prototype.disconnect };
@@ -101,7 +107,10 @@ function wrapConnections(): () => void {
   };
 }
 
-/** `disconnect` throws if there is no such connection, which is the only way to ask. */
+/**
+ * Tests for a connection by removing it and making it again. `disconnect` throws if there is none, and Web Audio has no
+ * other way to ask.
+ */
 function isConnected(from: AudioNode, to: AudioNode): boolean {
   try {
     from.disconnect(to, 0);

@@ -20,9 +20,9 @@ const HIGHEST_FPS = 240;
 const MAX_HEIGHT = 2160;
 /** The sample rate that Opus works at. */
 const SAMPLE_RATE = 48000;
-/** The game is held while the encoder is this many frames behind. */
+/** The director's updates are blocked while the encoder is this many frames behind. */
 const LONGEST_BACKLOG = 8;
-/** A frame that would start this close to the end, in frames, is rounding. */
+/** The tolerance when counting frames, so that a rounding error does not add a frame at the end. */
 const ROUNDING_FRAMES = 1e-6;
 /** A picture that is more story seconds than this from its clock has been moved by the game. */
 const LARGEST_ERROR = 1e-6;
@@ -101,7 +101,8 @@ async function recordFrames(
     setClock();
   };
 
-  // The soundtrack has no waits in it. The game is held until its last frame has been drawn and the encoder has room.
+  // Play through the waits, since the soundtrack has none. Block each update until the previous frame has been drawn
+  // and the encoder has room.
   job.useClock(clock, () => !isDrawing && writer.backlog < LONGEST_BACKLOG);
   const failure = new Promise<never>((_, reject) => {
     const subscription = monitor.drawn$.subscribe(({ frame }) => {

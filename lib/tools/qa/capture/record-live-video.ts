@@ -78,14 +78,15 @@ export async function startRecording(
   const frames: RecordedFrame[] = [];
   let firstLead = 0;
   let secondsHeard = 0;
-  // The clock counts from the start of the first frame. The video counts from when that frame is shown, a lead later.
+  // The clock's zero is when the first frame begins. The video's zero is when that frame is shown, which is `firstLead`
+  // seconds later.
   const clock = new RecordingClock(({ from, offset }) => soundtrack?.splice({ from, offset: offset - firstLead }));
   const resources = new Subscription(() => writer.cancel());
   const stop$ = new Subject<void>();
 
   function addSound(block: Block): void {
     soundtrack!.add(block);
-    // Sound goes on in a hidden tab, where there is no frame to end the recording.
+    // Check the length limit here too, because a hidden tab has sound but no frames.
     secondsHeard += block.channels[0]!.length / context!.sampleRate;
     if (secondsHeard >= LONGEST_CAPTURE) stop$.next();
   }

@@ -8,8 +8,8 @@ export interface Splice {
 const LEAST_STEP = 0.008;
 
 /**
- * The time of a recording, from 0 at its first frame. It is heard time while the device plays. While the device stands
- * still it goes on by the page clock, as the audience does, and the sound after that gap is spliced in later.
+ * The time of a recording, from 0 at its first frame. It follows heard time while the audio device plays, and the page
+ * clock while the device is stopped. After such a gap, `onSplice` says where the sound belongs in the recording.
  */
 export class RecordingClock {
   /** The context time up to which every sample's time in the recording is known. */

@@ -1,13 +1,13 @@
 import { createChannels } from '../../../core/index.js';
 import type { Splice } from './recording-clock.js';
 
-/** Some stereo samples, and the frame of the context at which they start. */
+/** Some stereo samples. `frame` is the context time at which they start, counted in samples. */
 export interface Block {
   readonly frame: number;
   readonly channels: readonly Float32Array[];
 }
 
-/** Places the recorded blocks of a context on the recording's time, with silence wherever nothing was heard. */
+/** Writes each recorded block at its time in the recording, with silence wherever nothing was heard. */
 export class SoundtrackBuilder {
   readonly #blocks: Block[] = [];
   readonly #splices: Splice[] = [];

@@ -23,7 +23,7 @@ export interface VideoOptions {
 const LETTERS_TO_A_ROW = 46;
 const MOST_ROWS = 8;
 
-/** Throws unless the options name a canvas, or the page has one. */
+/** Returns the canvas in the options, or else the largest on the page. Throws if there is none. */
 function findCanvas({ canvas }: VideoOptions): HTMLCanvasElement {
   if (typeof document === 'undefined')
     throw new Error('A video needs a page. From Node, use twopop ab or twopop video.');
@@ -34,7 +34,7 @@ function findCanvas({ canvas }: VideoOptions): HTMLCanvasElement {
   return found;
 }
 
-/** A page may hide an element by its attribute, by a style of its own or of a parent, or by removing it. */
+/** Whether an element is shown. A page may hide it with `hidden`, with CSS on it or a parent, or by removing it. */
 function isVisible(element: HTMLElement): boolean {
   if (!('checkVisibility' in (element as object))) return element.getClientRects().length > 0;
   return element.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true });
@@ -60,7 +60,7 @@ export class VideoCanvas {
       options.height === undefined
         ? Math.min(maxHeight, source.height)
         : checkRange('height', options.height, 16, 4320, 'pixels');
-    // Encoders take colour from blocks of 2×2 pixels.
+    // Sizes must be even, because encoders store colour for blocks of 2×2 pixels.
     const even = (pixels: number): number => 2 * Math.max(1, Math.round(pixels / 2));
     const size = { width: even((height * source.width) / source.height), height: even(height) };
     this.canvas = Object.assign(document.createElement('canvas'), size);
@@ -83,7 +83,7 @@ export class VideoCanvas {
     if (style) this.#drawSubtitles(style.speakers ? lines : lines.map((line) => ({ ...line, speakerName: undefined })));
   }
 
-  /** Burns in a frame's mode, timecode and drift. */
+  /** Draws a frame's mode, timecode and drift in a bar at the top of the picture. */
   label({ driver, driftMs, dilation, state, pictureTime }: TraceFrame): void {
     const { width, height } = this.canvas;
     const ctx = this.#ctx;

@@ -2,7 +2,7 @@ import { type AudioHost, BLOCK_FRAMES, HOST } from '../../../audio/index.js';
 import { VirtualGain, VirtualNode, VirtualWorkletNode } from './virtual-nodes.js';
 import { VirtualStreamer } from './virtual-streamer.js';
 
-/** As much of an AudioContext, and of the page around it, as a mixer uses. A virtual device advances its time. */
+/** A fake AudioContext and page, with only the parts that a mixer uses. A virtual device advances its time. */
 export class VirtualContext extends EventTarget {
   readonly [HOST]: AudioHost;
   readonly destination = new VirtualNode();

@@ -9,7 +9,7 @@ import { VirtualContext } from './virtual-context.js';
 const START_MS = 5000;
 
 /**
- * An audio device and a display whose time a test winds by hand. The real mixer, worklet code and director run on it,
+ * An audio device and a display whose time a test moves by hand. The real mixer, worklet code and director run on it,
  * in Node or a browser, as fast as they can and the same way every time.
  *
  * @example
@@ -75,7 +75,10 @@ export class VirtualDevice {
     return { sampleRate: this.#settings.sampleRate, channels: this.#recorded.channels };
   }
 
-  /** The latency in seconds. Setting it acts as a change of output device: heard time steps back as much as it grows. */
+  /**
+   * The latency in seconds. Setting it simulates a change of output device: if the latency grows, heard time steps back
+   * by the same amount.
+   */
   get latency(): number {
     return this.#latency;
   }

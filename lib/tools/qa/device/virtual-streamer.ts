@@ -11,9 +11,11 @@ import {
 import { createChannels, type PcmAudio } from '../../../core/index.js';
 import { createChannel } from './virtual-port.js';
 
-/** Stands in for the worker and the network: it serves long files a page at a time, from their samples. */
+/**
+ * Replaces the streaming worker and the network. Serves samples from memory, one page (a fixed-size chunk) at a time.
+ */
 export class VirtualStreamer implements Streamer {
-  /** The deliveries that are on their way. */
+  /** The responses that are waiting for the next call of `deliver`. */
   readonly #queue: (() => void)[] = [];
 
   open(): Promise<Stream> {

@@ -1,7 +1,7 @@
 /** Keeps a context suspended, as a lost device or a telephone call does, until the returned function is called. */
 export function keepSuspended(context: AudioContext): () => void {
   let wasRunning = false;
-  // A director resumes its context whenever it is told to play.
+  // Suspend again after each change of state, because a director resumes its context whenever it is told to play.
   const suspend = (): void => {
     if (context.state !== 'running') return;
     wasRunning = true;

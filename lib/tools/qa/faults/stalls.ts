@@ -6,7 +6,10 @@ export interface InjectedStall {
   readonly lengthMs: number;
 }
 
-/** The bypass loses only what a frame lasts beyond 1/3 s, so long stalls alternate with short ones that cost it nothing. */
+/**
+ * The ranges of the stalls' lengths, used in turn. In bypass, the picture loses only the part of a frame beyond 1/3 s,
+ * so the long stalls cause drift and the short ones do not.
+ */
 const LENGTHS_MS = [
   [550, 850],
   [60, 250],
@@ -16,7 +19,7 @@ const BETWEEN_MS = [1200, 2400] as const;
 /** An endless series of stalls, the same for the same seed. The first comes within `firstByMs`. */
 export function* seededStalls(seed: number, firstByMs: number): Generator<InjectedStall, never> {
   let state = seed;
-  /** The generator is Mulberry32, whose first numbers differ well even for seeds that are close. */
+  /** A random whole number in a range. It uses Mulberry32, which gives unrelated numbers even for similar seeds. */
   const between = ([least, most]: readonly [number, number]): number => {
     state = (state + 0x6d2b79f5) | 0;
     let mixed = Math.imul(state ^ (state >>> 15), state | 1);
@@ -48,7 +51,10 @@ export function countInjectedStalls(): number {
   return injectedCount;
 }
 
-/** Blocks the main thread for each stall, if `isWanted` returns true then, until the returned function is called. */
+/**
+ * Schedules the stalls. Each one blocks the main thread, unless `isWanted` returns false when it is due. Returns a
+ * function that cancels the rest.
+ */
 export function injectStalls(stalls: Iterator<InjectedStall>, isWanted: () => boolean): () => void {
   const startMs = performance.now();
   let timer: ReturnType<typeof setTimeout> | undefined;

@@ -1,10 +1,10 @@
 /** The overlay's list of files. Each entry has a caption and links to download by, and the newest comes first. */
 import { button, make } from './dom.js';
 
-/** Files are held in memory, so only this many entries are kept that are downloaded or automatic. */
+/** The most entries to keep that are already downloaded or were made automatically. Their files use memory. */
 const SPARE_ENTRIES_KEPT = 5;
 
-/** Whether the tester has asked for a file in a list or an entry, and has not downloaded it yet. */
+/** Whether `parent` holds a file that the tester asked for and has not downloaded yet. */
 export function hasUnsavedFiles(parent: Element): boolean {
   return parent.querySelector('a.unsaved') !== null;
 }

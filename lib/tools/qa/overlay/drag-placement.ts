@@ -64,7 +64,7 @@ export class Placement {
     this.#subscription.add(() => [sizes, styles].forEach((observer) => observer.disconnect()));
   }
 
-  /** Puts the overlay as near to its place as the window allows. */
+  /** Moves the overlay as near to its wanted position as it can be while it stays inside the window. */
   fit(): void {
     const { host, scroller, sheet } = this;
     const { scrollTop } = scroller;

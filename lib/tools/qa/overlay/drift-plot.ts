@@ -6,7 +6,7 @@ import { make } from './dom.js';
 const WINDOW_MS = 10_000;
 /** A frame that takes longer than this is drawn as a stall. */
 const STALL_MS = 100;
-/** The plot's half height is the first of these that holds every point. */
+/** The possible scales of the plot, as ± milliseconds. The smallest that fits every point is used. */
 const RANGES_MS = [80, 250, 500, 1000, 2000, 5000, 10_000, 30_000];
 /** The canvas has twice its size on the page, to be sharp on any screen. */
 const SIZE = { width: 540, height: 144 };

@@ -29,7 +29,7 @@ class FaultSwitch {
 export class Switches {
   #director: Director | undefined;
   #context: AudioContext | undefined;
-  /** Open while a hidden tab is being simulated. */
+  /** This subscription is active only while a hidden tab is being simulated. */
   #hiding = Subscription.EMPTY;
 
   readonly #bypass = make('input', { type: 'checkbox', role: 'switch', onchange: () => this.#setBypass() });

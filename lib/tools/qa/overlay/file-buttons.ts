@@ -96,7 +96,7 @@ export class FileButtons {
     this.#refresh();
   }
 
-  /** Lets go of the director, and keeps its trace if anything was played. */
+  /** Stops watching the director. If anything was played, adds its trace to the downloads under `caption`. */
   #release(caption: string): void {
     const last = this.#watched;
     this.#watched = undefined;

@@ -4,7 +4,7 @@ import type { Director } from '../../../runtime/index.js';
 import { make } from './dom.js';
 
 const MOST_SHOWN = 5;
-/** These codes describe the present state of a play, so they say nothing true once it is over. */
+/** Warnings with these codes describe a temporary state of a play, so they are shown only while they are active. */
 const STATE_CODES = /^(audio-(?!restarted)|autoplay-blocked|no-position|no-update|not-looped)/;
 
 /**
@@ -35,7 +35,7 @@ export class WarningList {
   }
 
   #show(kept: readonly string[]): void {
-    // A handler that throws another message in each frame must not fill the memory.
+    // The list is limited, because a handler may throw an error with a different message in every frame.
     this.#kept = kept.slice(0, MOST_SHOWN);
     const messages = [...new Set([...this.#active.map(({ message }) => message), ...this.#kept])];
     const lines = messages.slice(0, MOST_SHOWN);

@@ -15,19 +15,20 @@ export function recordedAudio(trace: Trace, timeline: Timeline, options: Directo
   const clock = new ScriptedClock(kind ?? { wraps: true });
   const director = new Director(timeline, { ...options, audio: kind && clock });
   const control = director.takeControl();
-  // Only a mixer stands still at a wait by itself, and only a mixer's trace has the state of its context.
+  // `stops` (the sound stops at a wait by itself) is true only for a mixer, and only a mixer's trace records the state
+  // of the audio context.
   const hasContextState = kind?.stops === true;
-  // A trace holds each warning only once in a play. When the sound goes missing again, the state of the audio context
-  // decides between the reasons that have been given so far.
+  // A trace holds each warning only once in a play, so the reasons for missing sound are remembered here. When the
+  // sound goes missing again, the state of the audio context decides which one applies.
   let contextReason: Warning = SUSPENDED;
   let sourceReason: Warning | undefined;
   let latestReason: Warning | undefined;
 
-  /** The best reason for a frame, supposing that its sound is missing. */
+  /** Picks the warning that would best explain missing sound in a frame. */
   function reasonAt({ contextState, answer }: TraceFrame): Warning | undefined {
     if (contextState === 'closed') return CLOSED;
     if (contextState && answer?.status !== 'lost') return (latestReason = contextReason);
-    // If the context runs again during a pause, no reason is left, and an older one must not come back.
+    // The context has resumed during a pause, so nothing is wrong. Do not fall back to an older `sourceReason`.
     if (!answer && latestReason === contextReason) return undefined;
     return (latestReason = sourceReason);
   }
@@ -42,9 +43,10 @@ export function recordedAudio(trace: Trace, timeline: Timeline, options: Directo
     if (reason && hasContextState && CONTEXT_CODES.includes(reason.code)) contextReason = reason;
     else if (reason) sourceReason = reason;
     clock.reason = reason ?? reasonAt(frame);
-    // The tester's director accepted this reason in this frame, after its source had been giving it for some time.
+    // Apply the reason at once. The recorded director reported it in this frame, having already waited for the sound.
     if (reason && !isFileWarning(reason)) control.explainMissingSound(reason);
-    // If a file is the reason, the director reports it by itself, and so knows when it stops being true.
+    // Repeat the warnings, except for a failed file that is the reason. The director reports that one itself, so that
+    // it can also clear it.
     for (const warning of warnings) if (warning !== reason || !isFileWarning(reason)) director.warn(warning);
   }
 
@@ -60,7 +62,7 @@ export function recordedAudio(trace: Trace, timeline: Timeline, options: Directo
       void director.play();
       if (pageMs === undefined || start.state === 'loading') return;
       clock.reason = frames[0] && reasonAt(frames[0]);
-      // Frames of no length lead the follower into the recorded phase, and move nothing.
+      // Updates with the same timestamp put the follower into the recorded phase without moving the picture.
       const updateWith = (fields: Partial<ClockAnswer>): void => {
         clock.answer = { ...NO_ANSWER, liveDilation: answer?.liveDilation ?? 1, ...fields };
         director.update(pageMs);

@@ -44,7 +44,7 @@ export interface Replay {
   readonly frames: Generator<ReplayedFrame, void>;
 }
 
-/** Decoders differ by a few samples in the length that they give a file. */
+/** Times within this many seconds count as equal, because decoders disagree on a file's length by a few samples. */
 const SAME_LENGTH = 0.002;
 
 /**
@@ -86,7 +86,10 @@ function wasOnlyHidden({ frames: [first] }: Trace): boolean {
   return first?.state !== 'paused' && (first?.commands ?? []).some(({ call }) => call.name === 'show');
 }
 
-/** Restores a snapshot. One at time 0 need not match the timeline, because the test card adds cues to a document. */
+/**
+ * Restores a snapshot. A snapshot at time 0 need not match the timeline, because the viewer's test card adds cues to
+ * the document that it plays.
+ */
 function startFrom(snapshot: Snapshot, director: Director): void {
   try {
     director.restore(snapshot);

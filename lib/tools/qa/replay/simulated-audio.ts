@@ -5,9 +5,9 @@ import { VirtualDevice } from '../device/virtual-device.js';
 import type { ReplayAudio } from './replay-audio.js';
 import type { Trace, TraceFrame } from '../trace/trace-types.js';
 
-/** The device is advanced by no more than this for the time between two plays. */
+/** A longer gap between two plays is cut to this length, so that the device does not have to render all of it. */
 const LONGEST_IDLE_MS = 1000;
-/** A device that loses less than this between two frames has not stood still; its clock is only noisy. */
+/** If the audio clock falls behind by less than this between two frames, that is jitter and not a dropout. */
 const LEAST_DROPOUT_MS = 4;
 
 /** Plays the real mixer on a virtual device with the tester's latency, which stops whenever the tester's did. */
@@ -20,7 +20,8 @@ export async function simulatedAudio(
 ): Promise<ReplayAudio> {
   const granularity = Math.min(0.5, facts.baseLatency ?? 0.01);
   const latencies = frames.flatMap(({ latencyMs }) => latencyMs ?? []).sort((a, b) => a - b);
-  // On average, `currentTime` is half a buffer further ahead than it need be.
+  // Take the median latency, minus half a buffer. `currentTime` moves a whole buffer at a time, so on average the
+  // recorded latency is too high by that much.
   const latency = Math.min(2, Math.max(0, (latencies[latencies.length >> 1] ?? 40) / 1000 - granularity / 2));
   const device = new VirtualDevice({ sampleRate: facts.sampleRate, granularity, latency, record });
   const mixer = createMixer({ context: device.context, load });
@@ -77,7 +78,10 @@ function timeLostMs(before: TraceFrame | undefined, frame: TraceFrame): number {
   return frame.pageMs - before.pageMs - (frame.contextTime - before.contextTime) * 1000;
 }
 
-/** The page time at which the sound of a play was first heard, unless something else happened before that. */
+/**
+ * The page time at which the play that starts at frame `from` was first heard. Undefined if another command or a
+ * fallback came first.
+ */
 function soundStartMs(frames: readonly TraceFrame[], from: number, timeline: Timeline): number | undefined {
   if (frames[from]!.commands!.at(-1)!.call.name !== 'play') return undefined;
   const origin = timeline.runningTime(frames[from]!.pictureTime);

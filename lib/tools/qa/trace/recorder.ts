@@ -31,9 +31,9 @@ interface Segment {
 /** Ten minutes at 60 frames a second. */
 const DEFAULT_MAX_FRAMES = 36_000;
 const SEGMENTS = 8;
-/** A full segment ends at the next steady frame. If none comes, it ends when it is this many times its normal size. */
+/** A full segment ends at the next frame that passes `isSteady`, or else at this many times its normal size. */
 const MOST_SEGMENT_GROWTH = 3;
-/** How many frames are kept of a long time between plays. The director measures the frame rate over fewer than these. */
+/** How many frames are kept from a long gap between plays. It is enough for the director to measure the frame rate. */
 const IDLE_FRAMES_KEPT = 20;
 /** The sound has caught up with a command after this long. */
 const SETTLING_MS = 1500;
@@ -97,7 +97,10 @@ export function recordTrace(director: Director, { maxFrames = DEFAULT_MAX_FRAMES
       framesDropped += segments.shift()!.frames.length;
   }
 
-  /** Whether a `TraceStart` would hold the whole state: no wait for the sound is being timed, and no ramp is running. */
+  /**
+   * Whether a replay could start after this frame. A `TraceStart` cannot store a running audio timeout or a dilation
+   * ramp, so there must be neither.
+   */
   function isSteady({ state, sync, driver, answer, pageMs }: TraceFrame): boolean {
     const { play } = director.status;
     if (!play) return true;

@@ -51,7 +51,10 @@ export interface TraceFrame {
 export interface TraceCommand {
   /** The command. `hide` and `show` are changes of the page's visibility, with `pauseWhenHidden`. */
   readonly call: DirectorCommand | Readonly<Record<'name', 'hide' | 'show'>>;
-  /** Whether it came before the frame's update, from a handler of this cue, or from another handler during the update. */
+  /**
+   * When the command came: `before` the frame's update, from a handler of the given cue, or from another handler
+   * `during` the update.
+   */
   readonly when: 'before' | 'during' | Pick<TraceCue, 'name' | 'at'>;
 }
 
@@ -85,7 +88,7 @@ export interface TraceWarning {
   readonly message: string;
 }
 
-/** The machine that a trace or a report was made on. A fact that it does not tell is absent. */
+/** The machine that a trace or a report was made on. A field is absent if its value is not available. */
 export interface DeviceFacts {
   /** The browser's user agent string. */
   readonly userAgent?: string;
@@ -97,7 +100,7 @@ export interface DeviceFacts {
   readonly baseLatency?: number;
   /** The `outputLatency` of the mixer's context, in seconds. */
   readonly outputLatency?: number;
-  /** The player's calibration, in seconds. */
+  /** The player's setting for audio delay, in seconds. */
   readonly audioOffset?: number;
   /** The display's refresh interval, as the director has learnt it. */
   readonly refreshMs?: number;
@@ -123,7 +126,7 @@ export interface Trace {
   readonly frames: readonly TraceFrame[];
   /** The director's options that affect its picture times. */
   readonly options: Pick<DirectorOptions, 'displayLead' | 'audioTimeout' | 'waitForAudio'>;
-  /** What the clock source's sound could do. Absent for a director with no audio. */
+  /** The capabilities of the clock source, such as whether it can loop or seek. Absent for a director with no audio. */
   readonly clock?: PlaybackInfo;
   /** Where a replay starts. */
   readonly start: TraceStart;
