@@ -1,4 +1,6 @@
-/** Remembers the overlays that `showSubtitles` has made, so that QA can draw the same subtitles into a video. */
+/**
+ * Remembers the overlays that `showSubtitles` has made, so that the QA tools can draw the same subtitles in a video.
+ */
 import type { Director } from '../../index.js';
 
 /** An overlay's element, and whether it shows the speakers' names. */

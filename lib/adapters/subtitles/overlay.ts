@@ -71,7 +71,7 @@ function createParagraph(line: Line, showsSpeaker: boolean, page: Document): HTM
   if (language !== undefined) paragraph.lang = language;
   if (id !== undefined) paragraph.dataset.line = id;
   if (speaker !== undefined) paragraph.dataset.speaker = speaker;
-  // A name is isolated, so that a name in another script does not reverse the direction of the line.
+  // `<bdi>` isolates the name, so that a name in another writing system does not reverse the line's direction.
   if (showsSpeaker && speakerName !== undefined) paragraph.append(create('bdi', 'twopop-speaker', speakerName), ' ');
   paragraph.append(create('span', 'twopop-text', text));
   return paragraph;

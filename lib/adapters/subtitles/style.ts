@@ -1,4 +1,7 @@
-/** Each selector has the specificity of one element name: more than a reset's `*`, and less than any class of the page. */
+/**
+ * The default CSS. Each selector has the specificity of one element name, so it overrides the `*` of a CSS reset, and
+ * any class rule of the page overrides it.
+ */
 const RULES = /* css */ `
 div:where(.twopop-subtitles) {
   position: absolute;

@@ -16,15 +16,19 @@ interface Layer {
   readonly reference: number[];
 }
 
-/** A smaller difference from the rest pose is rounding. Exporters write a constant track for every bone. */
+/**
+ * A smaller difference from the rest pose is a rounding error, not a move. Exporters write a track for every bone, even
+ * one that never moves.
+ */
 const LEAST_MOVE = 1e-4;
 
 const delta = /* @__PURE__ */ new Quaternion();
 const rotation = /* @__PURE__ */ new Quaternion();
 
 /**
- * One animated property, and the clips that animate it. The channel blends and writes the property at every pose. Three.js's
- * AnimationMixer is not used, because its result depends on what it played before, and a pose must not.
+ * One animated property, and the clips that animate it. The channel blends and writes the property at every pose.
+ * Three.js's AnimationMixer is not used: its result depends on what it played before, and a pose must depend only on
+ * the story time.
  */
 export class AnimationChannel {
   readonly #layers: Layer[] = [];
@@ -79,7 +83,7 @@ export class AnimationChannel {
   }
 }
 
-/** The indices of a property's numbers that a track moves away from their rest values. */
+/** Returns the indices of the components (such as x, y and z) that a track moves away from their rest values. */
 export function movedIndices(track: KeyframeTrack, rest: readonly number[]): number[] {
   const interpolant = interpolantOf(track);
   const samples = Array.from(track.times, (time) => Array.from(interpolant.evaluate(time) as ArrayLike<number>));

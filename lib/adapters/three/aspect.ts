@@ -42,8 +42,8 @@ export function unfitAspect(camera: OrthographicCamera): void {
 }
 
 /**
- * Calls back just before the scene that holds `root` is drawn, until the returned function is called. Only this hook
- * can tell a stage about a canvas that it was not given.
+ * Calls back just before the scene that holds `root` is drawn, until the returned function is called. If the game
+ * passed no canvas to `bindScene`, this is the only way to learn the canvas's size.
  */
 export function beforeRender(root: Object3D, callback: (canvas: Size, camera: Camera) => void): () => void {
   let scene = root;

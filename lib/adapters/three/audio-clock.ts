@@ -4,7 +4,7 @@ import { type ClockSource, polledClock, type PolledEngine, type Warning } from '
 
 /** Web Audio applies a new playback rate only between blocks of this many frames. */
 const BLOCK = 128;
-/** Changes are set this far ahead, in seconds. A change that is set in the past is late by an unknown time. */
+/** Rate changes are scheduled this many seconds ahead. One that is scheduled in the past is late by an unknown time. */
 const SCHEDULE_AHEAD = 0.005;
 /** The sound starts this many seconds ahead, for the same reason. */
 const START_AHEAD = 0.02;
@@ -101,7 +101,7 @@ class AudioEngine implements PolledEngine {
     this.#seconds = ms / 1000;
     this.#rateBefore = 0;
     this.#source = sound.source as AudioBufferSourceNode;
-    // Three.js glides to the rate, and the position would not account for the glide.
+    // Three.js ramps to the rate, which `positionMs` does not allow for. So cancel the ramp, and set the rate at once.
     this.#source.playbackRate.cancelScheduledValues(0);
     this.#source.playbackRate.setValueAtTime(this.#rate, 0);
   }

@@ -36,7 +36,7 @@ export function bindAnimations(
   tools: BindingTools,
 ): Binding {
   const placed: PlayingClip[] = [];
-  // A property's rest value is always the same array, so it identifies the property.
+  // `scene.rest` always returns the same array for a property, so that array can be the property's key.
   const channelsByRest = new Map<number[], AnimationChannel>();
 
   for (const { target, placements } of timeline.animations) {

@@ -119,7 +119,7 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
       const scene = index(tools);
       const { names } = scene;
       const refresh = new SceneRefresh(root);
-      // Calling a binding allocates a number in every frame, so a binding with nothing to do is left out.
+      // Each call of a binding allocates memory for its time argument, so a binding with nothing to do is left out.
       const clipBindings = timeline.animations.length > 0 ? [bindAnimations(timeline, scene, refresh, tools)] : [];
       const bindings = [...clipBindings, ...bindTracks(targets, names, refresh, tools), refresh];
       const { cuts } = timeline;

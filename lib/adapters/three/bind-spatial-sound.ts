@@ -24,7 +24,8 @@ export function bindSpatialSound(
   const audioListeners = new Set<Object3D>();
   for (const root of roots) root?.traverse((object) => object.type === 'AudioListener' && audioListeners.add(object));
 
-  // A context has one listener. A THREE.AudioListener moves it at each matrix update, so that is switched off meanwhile.
+  // An AudioContext has only one listener, and a THREE.AudioListener moves it at each matrix update. That is switched
+  // off while the play positions the listener.
   const setListening = (isListening: boolean): void => {
     if (listener.isKnown === isListening) return;
     listener.isKnown = isListening;

@@ -31,9 +31,9 @@ class OffsetPerspectiveCamera extends PerspectiveCamera {
 }
 
 /**
- * Mixes the views of perspective and orthographic cameras. A view has a size at the camera, and widens from there by its
- * field of view. The size is 0 for a perspective camera, and the field of view is 0 for an orthographic one. Mixing both
- * numbers flattens the perspective gradually, with no jump at either end.
+ * Blends the views of perspective and orthographic cameras. Two numbers describe a view: its size at the camera's
+ * position (0 for a perspective camera), and its field of view (0 for an orthographic one). Blending both numbers
+ * flattens the perspective gradually, with no jump at either end.
  */
 export class CameraBlend {
   readonly #perspective = Object.assign(new OffsetPerspectiveCamera(), { name: 'blend' });
@@ -42,7 +42,7 @@ export class CameraBlend {
   readonly #rotation = new Quaternion();
   /** The view's rectangle at the camera's position: x and y are its centre, and z is half its height. */
   readonly #window = new Vector3();
-  /** `skew` is the film offset as a share of the film gauge, and `leastNear` the least `near` of a perspective camera. */
+  /** `skew` is `filmOffset / filmGauge`. `leastNear` is the smallest `near` of the perspective cameras in the mix. */
   readonly #lens = { fov: 0, skew: 0, aspect: 1, near: 0, far: 0, leastNear: 0, layers: 0 };
   readonly #next = { position: new Vector3(), rotation: new Quaternion(), scale: new Vector3(), window: new Vector3() };
 

@@ -71,13 +71,14 @@ export class CameraRig {
   undoAim(): void {
     const camera = this.#aimed;
     camera?.quaternion.copy(this.#rotationBeforeAim);
-    // Several sets of angles give the same rotation, and a track that keys one angle relies on the other two.
+    // Restore the Euler angles too. Several sets give the same rotation, and a track that keys one angle relies on the
+    // other two.
     if (camera?.rotation.equals(this.#anglesBeforeAim) === false) camera.rotation.copy(this.#anglesBeforeAim);
     if (camera && this.matrices.has(camera)) this.matrices.update();
     this.#aimed = undefined;
   }
 
-  /** Call this after the cameras' parents and `lookAt` targets have been posed. */
+  /** Sets `camera` for a story time. Call this after the cameras' parents and `lookAt` targets have been posed. */
   pose(storyTime: number): void {
     const shots = this.#shots;
     let current = shots.length - 1;

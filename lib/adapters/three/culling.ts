@@ -15,7 +15,7 @@ export class DeformedMeshes {
   /** `before` bounds the pose before the play, to which the game's own animation is likely to return. */
   readonly #meshes = new Map<Mesh, { readonly before: Sphere | undefined; readonly isCounted: boolean }>();
 
-  /** Anything but a mesh, points or a line is ignored. Call this before the first pose. */
+  /** Turns off culling for a mesh, points or a line, and ignores other objects. Call this before the first pose. */
   add(mesh: Object3D): void {
     if (!hasGeometry(mesh) || this.#meshes.has(mesh)) return;
     const isCounted = mesh.frustumCulled || playCounts.has(mesh);
@@ -30,13 +30,13 @@ export class DeformedMeshes {
     root.traverse((node) => {
       if (!isSkinned(node)) return;
       const moving = movedAncestorOf(node);
-      // A detached mesh is moved twice by a parent that it shares with its bones.
+      // In the `detached` bind mode, a parent that the mesh shares with its bones moves the mesh twice.
       const isRigid = node.bindMode === 'attached' || !moving;
       if (!isRigid || node.skeleton.bones.some((bone) => movedAncestorOf(bone) !== moving)) this.add(node);
     });
   }
 
-  /** Call this after the last pose, and after any revert. */
+  /** Restores culling, and grows each mesh's bounds to fit its pose. Call this after the last pose and any revert. */
   release(): void {
     for (const [mesh, { isCounted }] of this.#meshes) {
       if (!isCounted) continue;
@@ -58,7 +58,7 @@ function isSkinned(node: Object3D): node is SkinnedMesh {
   return 'isSkinnedMesh' in node && Boolean((node as Partial<SkinnedMesh>).skeleton);
 }
 
-/** The bounds only grow, so a sphere that the game has chosen for its own animations still covers them. */
+/** Grows a mesh's bounds to hold its pose. They never shrink, since the game may have set them for its own clips. */
 function growBounds(mesh: Mesh, before: Sphere | undefined): void {
   growAroundMorphs(mesh);
   if (!isSkinned(mesh) && !('isInstancedMesh' in mesh)) return;
@@ -71,7 +71,10 @@ function growBounds(mesh: Mesh, before: Sphere | undefined): void {
   bounded.boundingBox = null;
 }
 
-/** A geometry's bounds allow for morph targets whose weights are positive and add up to 1 or less. */
+/**
+ * Grows a geometry's bounds to hold its morphed vertices. This is needed only if a weight is negative or the weights
+ * add up to more than 1, because three.js's own bounds cover the other cases.
+ */
 function growAroundMorphs(mesh: Mesh): void {
   const { geometry, morphTargetInfluences: weights = [] } = mesh;
   if (weights.every((weight) => weight >= 0) && weights.reduce((sum, weight) => sum + weight, 0) <= 1) return;
@@ -86,9 +89,9 @@ function growAroundMorphs(mesh: Mesh): void {
 }
 
 /**
- * A sphere around the present pose, in the mesh's own space. A vertex is a weighted mean of the places to which its bones
- * carry it, so it lies within the geometry's sphere as carried by every bone. This takes a step for each bone, where
- * three.js's tighter sphere takes several for each vertex.
+ * Returns a sphere around the present pose, in the mesh's own space. It transforms the geometry's sphere by each bone,
+ * and merges the results. A skinned vertex is a weighted mean of its bones' transforms, so it lies inside. This costs
+ * one step for each bone, while three.js's tighter sphere costs several for each vertex.
  */
 function sphereAroundSkin(mesh: SkinnedMesh): Sphere {
   const { geometry, skeleton, bindMatrix } = mesh;

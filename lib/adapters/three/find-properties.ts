@@ -30,13 +30,19 @@ function findPaths(target: string, names: SceneNames, tools: LookupTools): Prope
   return morph === '' ? meshes.map((mesh) => [mesh, steps]) : findMorphs(target, meshes, morph, tools);
 }
 
-/** A property that an empty node lacks is looked up on the camera under it, which also gives the better spelling hint. */
+/**
+ * Returns the object on which to look up a property. If an empty node lacks the property, the camera under the node is
+ * used. For a misspelt property, the camera also gives the better hint.
+ */
 function ownerOf(object: Object3D, property: string): Object3D {
   const isBare = object.type === 'Object3D' || object.type === 'Group';
   return isBare && !(property in object) ? (cameraIn(object) ?? object) : ownerOfProperty(object, property);
 }
 
-/** GLTFLoader turns a mesh with several materials into a group of meshes, and the artist's name means all of them. */
+/**
+ * Returns the object if it has `field`, or else its children that do. GLTFLoader turns a mesh with several materials
+ * into a group of meshes, and the artist's name means all of them.
+ */
 function meshesOf(object: Object3D, field: typeof MORPHS | 'material'): Mesh[] {
   const hasField = (candidate: Object3D): candidate is Mesh => (candidate as Partial<Mesh>)[field] !== undefined;
   return hasField(object) ? [object] : object.children.filter(hasField);
@@ -66,7 +72,10 @@ function explainNoEffect([owner, steps]: PropertyPath): string | undefined {
   return undefined;
 }
 
-/** The vertices of a skinned mesh follow its bones alone, so moving a node that holds none of the bones moves nothing. */
+/**
+ * If `node` is a skinned mesh (or a group of them) that holds none of its bones, returns why moving it has no effect,
+ * and what to key instead. The vertices of a skinned mesh follow only its bones.
+ */
 function explainSkin(node: Object3D): string | undefined {
   // GLTFLoader turns a mesh with several materials into a group of meshes.
   const meshes = 'isMesh' in node ? [node] : node.children;

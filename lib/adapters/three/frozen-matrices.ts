@@ -8,8 +8,9 @@ const IDENTITY = /* @__PURE__ */ new Matrix4();
 type WatchedNode = { readonly node: Object3D } & Pick<Object3D, 'position' | 'quaternion' | 'scale'>;
 
 /**
- * Updates the matrices of the nodes that a play moves, where three.js would not: a game turns off `matrixAutoUpdate` or
- * `matrixWorldAutoUpdate` on scenery to save time. Both flags keep their values. A scene that leaves them on costs nothing.
+ * Updates the matrices of the nodes that a play moves, where three.js would not. To save time, a game may *freeze* a
+ * matrix by turning off `matrixAutoUpdate` or `matrixWorldAutoUpdate`. Both flags keep their values. In a scene that
+ * leaves them on, this class costs nothing.
  */
 export class FrozenMatrices {
   /** The moved nodes whose local matrix is frozen. */
@@ -39,7 +40,10 @@ export class FrozenMatrices {
     this.#plan = undefined;
   }
 
-  /** A game's own track may only read the node, or write its matrices itself, so the node is added only once it moves. */
+  /**
+   * Watches a node that a game's own track uses, and starts to update its matrices once it moves. The class waits for a
+   * move because the track may only read the node, or may write the matrices itself.
+   */
   watch(node: Object3D): void {
     if (!this.#goesStale(node)) return;
     const { position, quaternion, scale } = node;
@@ -56,7 +60,8 @@ export class FrozenMatrices {
     const composed = this.#needsUpdateMatrix;
     for (let i = 0; i < composed.length; i++) composed[i]!.updateMatrix();
     const { tops, frozen } = (this.#plan ??= this.#makePlan());
-    // Cameras and skinned meshes derive more from their world matrix, so three.js's own methods have to do the work.
+    // Unfreeze the nodes briefly and let three.js update them, because cameras and skinned meshes compute other
+    // matrices from their world matrix.
     for (let i = 0; i < frozen.length; i++) frozen[i]!.matrixWorldAutoUpdate = true;
     for (let i = 0; i < tops.length; i++) {
       tops[i]!.updateWorldMatrix(true, false);
@@ -76,7 +81,10 @@ export class FrozenMatrices {
     }
   }
 
-  /** The renderer does not update a node outside the scene either, such as a light's `target`. */
+  /**
+   * Whether a move of the node would not show: a matrix is frozen, or the node is outside the scene, as a light's
+   * `target` may be.
+   */
   #goesStale(node: Object3D): boolean {
     const path = pathToRoot(node);
     if (!node.matrixAutoUpdate || path.at(-1) !== this.#scene) return true;

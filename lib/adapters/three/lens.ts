@@ -20,7 +20,7 @@ export function cameraIn(object: Object3D): Camera | undefined {
   return object.getObjectByProperty('isCamera', true) as Camera | undefined;
 }
 
-/** The object that has a property: for a lens property, the camera that a cut to `object` would use. */
+/** Returns the object that holds a property: `object` itself or, for a lens property, the camera under it. */
 export function ownerOfProperty(object: Object3D, property: string): Object3D {
   return property in object || !LENS_PROPERTIES.includes(property) ? object : (cameraIn(object) ?? object);
 }

@@ -17,7 +17,10 @@ export class SceneClips {
     this.#inScene = listClips<AnimationClip>([root]);
   }
 
-  /** Warns if the clip is missing, if it does not fit the target, or if another clip of that name fits as well. */
+  /**
+   * Returns the clip of this name that fits `target` best. Warns if there is none, if it does not fit the target, or if
+   * another clip of that name fits equally well.
+   */
   find(name: string, target: Object3D): AnimationClip | undefined {
     const [best, ...others] = chooseClips(this.#candidates(name, target), [target], (clip) => fitOf(clip, target));
     if (!best) {
@@ -40,7 +43,10 @@ export class SceneClips {
     return best;
   }
 
-  /** The clips with a name. If `bindScene` was given one, the clips of objects above or under the target are left out. */
+  /**
+   * Lists the clips with this name. If `bindScene` was given such a clip, the other clips that belong to the target's
+   * ancestors or descendants are left out.
+   */
   #candidates(name: string, target: Object3D): OwnedClip<AnimationClip>[] {
     const given = this.#given.filter(({ clip }) => clip.name === name);
     const related = this.#inScene.filter((owned) => owned.clip.name === name && isRelated(owned, target));

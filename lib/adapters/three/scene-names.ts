@@ -4,7 +4,10 @@ import { pathToRoot } from './frozen-matrices.js';
 
 /** Finds things under a root by name: as the artist typed it (`Door.001`), or as a loader changed it (`Door001`). */
 export class SceneNames {
-  /** The names in the glTF file are searched first. GLTFLoader may give such a name to a group, and number the node. */
+  /**
+   * Objects by their names in the glTF file. These are searched first, because GLTFLoader may give a node's name to a
+   * group, and add a number to the name of the node itself.
+   */
   readonly #byNameInFile = new Map<string, Set<Object3D>>();
   readonly #byName = new Map<string, Set<Object3D>>();
   readonly #materials = new Map<string, Set<Material>>();
@@ -23,7 +26,7 @@ export class SceneNames {
       for (const material of [(object as Partial<Mesh>).material ?? []].flat())
         add(this.#materials, material.name, material);
     });
-    // The studio and the command call a model's unnamed camera by this name, so a game has to find it by that name too.
+    // The studio and the command-line tool call a model's unnamed camera "Camera", so that name must work here too.
     if (unnamedCamera && !this.#byName.has('Camera')) add(this.#byName, 'Camera', unnamedCamera);
   }
 
@@ -34,7 +37,7 @@ export class SceneNames {
     return this.#requireUnique(objects, name, subject, name);
   }
 
-  /** Splits a property track's target into its owner and the rest. A name may have dots, so the longest wins. */
+  /** Splits a property track's target into an owner and a path. A name may have dots, so the longest name wins. */
   findOwner(target: string): { readonly owner: object; readonly path: string } | undefined {
     const subject = `The track "${target}"`;
     const splits = [...target.matchAll(/[.[]/g)].map((match) => match.index).reverse();
@@ -61,7 +64,7 @@ export class SceneNames {
     return undefined;
   }
 
-  /** `Parent/Child` narrows a name to the objects somewhere under a parent. */
+  /** Returns all objects with a name. `Parent/Child` finds only those named `Child` somewhere under `Parent`. */
   #objects(name: string): Object3D[] {
     const direct = this.#byNameInFile.get(name) ?? this.#byName.get(name);
     const slash = name.lastIndexOf('/');
@@ -102,7 +105,7 @@ function add<Item>(index: Map<string, Set<Item>>, name: string, item: Item): voi
   if (name !== '') index.set(name, (index.get(name) ?? new Set<Item>()).add(item));
 }
 
-/** GLTFLoader keeps the name from the file in `userData`. That name is ignored if the game has renamed the object. */
+/** The object's name in the glTF file, which GLTFLoader keeps in `userData`. Empty if the game has renamed it. */
 function nameInFile({ name, userData }: Object3D): string {
   const original: unknown = userData.name;
   if (typeof original !== 'string') return '';

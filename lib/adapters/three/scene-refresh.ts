@@ -8,8 +8,8 @@ import { Transparency } from './transparency.js';
 const SHAPE_PROPERTIES = ['morphTargetInfluences', 'instanceMatrix', 'count'];
 
 /**
- * Does what three.js needs, beyond the write itself, before a changed property shows in the picture. Every kind of track
- * registers what it writes, and this binding is posed after them.
+ * Makes changed properties show in the picture, by updating matrices, projections, transparency and culling. Every kind
+ * of track registers what it writes, and this binding is posed after the tracks.
  */
 export class SceneRefresh implements Binding {
   readonly label = 'scene';
@@ -61,7 +61,9 @@ export class SceneRefresh implements Binding {
     });
   }
 
-  /** Call this when all tracks are bound, before the first pose. */
+  /**
+   * Turns off culling for the skinned meshes that the tracks deform. Call this after binding, before the first pose.
+   */
   findSkins(): void {
     if (this.#moved.size === this.#movedWhenSearched) return;
     this.#movedWhenSearched = this.#moved.size;
@@ -69,7 +71,7 @@ export class SceneRefresh implements Binding {
   }
 
   pose(): void {
-    // A game's own track may look an object up as late as this.
+    // Search again, because a game's own track may have looked up a new object while it was being posed.
     this.findSkins();
     this.matrices.update();
     this.#transparency.update();

@@ -56,7 +56,10 @@ export class BorrowedTransport {
     this.#tempo.set(this.#bpm * speed, time);
   }
 
-  /** `tick` must be a whole number, because Tone runs its events only at whole ticks counted from the start. */
+  /**
+   * Starts the Transport from `tick`. It must be a whole number, because Tone runs its events only at whole ticks
+   * counted from the start.
+   */
   start(tick: number, speed: number, time: number): void {
     // Unless a tempo change lies exactly at the start, a rounding error can make Tone skip the first tick.
     this.setSpeed(speed, time);
@@ -72,7 +75,7 @@ export class BorrowedTransport {
     this.clock.callback = this.#callback;
   }
 
-  /** Tone plays ticks in batches. Up to 15.5.44, it may play a tick on the border between two batches twice. */
+  /** Filters out repeated ticks. Tone, up to 15.5.44, may play a tick twice if it lies between two batches of ticks. */
   #dropRepeatedTicks(): void {
     const callback = this.#callback;
     let lastTime = -Infinity;

@@ -4,7 +4,9 @@ import { checkDirector, checkTransport, explainWrongContext } from './argument-c
 import { BorrowedTransport, TICK_ROUNDING, type ToneTransport } from './borrowed-transport.js';
 import { onEachPlay, outputDelayFor } from './on-each-play.js';
 
-/** The tempo is set in enough steps to keep every tick within this many real seconds of its place. */
+/**
+ * The tempo follows the story in steps. There are enough steps to keep each tick's error under this many real seconds.
+ */
 const TOLERANCE = 0.0001;
 /** Tone reads a tempo one sample before a step, so steps must be at least this many seconds apart. */
 const SHORTEST_STEP = 0.0002;
@@ -52,7 +54,7 @@ class TransportDriver {
   readonly #unfollow: () => void;
   /** The context time up to which starts, stops and tempo changes have been scheduled. */
   #time: number;
-  /** The pass of play that the Transport was last started for. */
+  /** The pass that the Transport was last started for. A start, a seek, a wait or a loop's wrap begins a new pass. */
   #passId: string | undefined;
   #isRunning = false;
   #speed = 1;
@@ -104,7 +106,10 @@ class TransportDriver {
     this.#playTicksUntil(until);
   };
 
-  /** Tone's clock is given `time` as the present. The real time may already be past the tempo that has been scheduled. */
+  /**
+   * Plays the ticks up to `time`, by making Tone's clock treat it as the present. The real time may already be past the
+   * end of the scheduled tempo.
+   */
   #playTicksUntil(time: number): void {
     const { clock } = this.#borrowed;
     clock.now = () => (delete clock.now, time);
@@ -142,7 +147,10 @@ class TransportDriver {
     this.transport.pause(time);
   }
 
-  /** Schedules the tempo up to `end`. Each step starts from the Transport's real position, so errors do not add up. */
+  /**
+   * Schedules the tempo up to `end`, halving the range until one constant tempo fits each part. Each part starts from
+   * the Transport's real position, so errors do not add up.
+   */
   #scheduleTempo(span: PlaySpan, end: number): void {
     const start = this.#time;
     const seconds = end - start;

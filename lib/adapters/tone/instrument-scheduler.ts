@@ -10,7 +10,7 @@ interface Note {
   readonly velocity: number;
 }
 
-/** How far scheduling has got: the pass of play, the index of the next note, and the notes that are not yet released. */
+/** How far scheduling has got: the pass (see `#enterPass`), the next note's index, and the notes not yet released. */
 interface Cursor {
   readonly passId: string | undefined;
   readonly next: number;
@@ -50,7 +50,10 @@ export class InstrumentScheduler {
     private readonly onError: (cause: unknown) => void,
   ) {}
 
-  /** An instrument builds its tables for its first note. A silent note does that early, so that no real note is late. */
+  /**
+   * Schedules a silent note and cancels it. An instrument builds its tables at its first note, which would make a real
+   * note late.
+   */
   warmUp(time: number): void {
     try {
       this.voices.start(this.notes[0]!.hertz, time, 0)?.undo();

@@ -86,7 +86,7 @@ function polyVoices(poly: PolySynth): Voices {
       const active = { midi: -1, voice: poly._getNextAvailableVoice(), released: true };
       poly._activeVoices.push(active);
       const note = startSynth(active.voice, hertz, time, velocity);
-      // A voice that has died away may be playing another note by now.
+      // Release the voice only if this note still owns it. A voice that has faded out may be playing another note.
       return { undo: note.undo, release: (end) => (poly._activeVoices.includes(active) ? note.release(end) : NO_UNDO) };
     },
   };

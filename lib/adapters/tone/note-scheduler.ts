@@ -5,11 +5,14 @@ import type { InstrumentScheduler } from './instrument-scheduler.js';
 
 /** No note is scheduled sooner than this, in seconds, because the call might not reach the audio thread in time. */
 const MARGIN_SECONDS = 0.003;
-/** When the plan changes, only this many seconds past the output delay are scheduled at once. A timer does the rest. */
+/**
+ * When the plan changes, notes are scheduled at once only this many seconds past the output delay. A timer schedules
+ * the rest.
+ */
 const URGENT_SECONDS = 0.05;
 /**
- * If the plan changes three times within this many seconds, as under a slider, notes are scheduled only this far ahead.
- * Rescheduling the whole look-ahead at every frame would stall the page.
+ * If the plan changes three times within this many seconds, as when a slider is dragged, notes are scheduled only this
+ * far ahead. Rescheduling the whole look-ahead in every frame would stall the page.
  */
 const BURST_SECONDS = 0.1;
 

@@ -69,7 +69,10 @@ function moveTone(Tone: ShareContextOptions['Tone'], context: AudioContext): voi
   if (!('cancelAndHoldAtTime' in AudioParam.prototype)) patchHold(Tone.Param.prototype);
 }
 
-/** Tone calls the native method only after the last event, and then sets the value itself, so an empty stand-in works. */
+/**
+ * Makes Tone's `cancelAndHoldAtTime` work in a browser that lacks the native method. An empty stand-in is enough: Tone
+ * calls the native method only after the last event, and then sets the value itself.
+ */
 function patchHold(prototype: { cancelAndHoldAtTime: (this: object, time: number) => unknown }): void {
   if (patched.has(prototype)) return;
   patched.add(prototype);

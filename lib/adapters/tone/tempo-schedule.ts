@@ -33,8 +33,8 @@ const SCHEDULING_METHODS = [
 ] as const;
 
 /**
- * Keeps the game's tempo while a play sets the Transport's. The changes that the game has scheduled, or
- * makes during the play, go to a second signal that drives nothing, and return to the Transport afterwards.
+ * Saves the game's tempo while a play controls the Transport. The tempo changes that the game has scheduled, or makes
+ * during the play, go to a spare Tone signal that drives nothing. They are copied back when the play ends.
  */
 export class TempoSchedule {
   readonly #gameTempo: Bpm;

@@ -17,7 +17,10 @@ export function transportClock(transport: ToneTransport): ClockSource {
   return polledClock(new TransportEngine(transport));
 }
 
-/** Tone has already played its ticks up to `lookAhead` from now, so every command takes effect that much later. */
+/**
+ * Runs Tone's Transport for `polledClock`. Tone has already played its ticks up to `lookAhead` from now, so every
+ * command takes effect that much later.
+ */
 class TransportEngine implements PolledEngine {
   readonly context: AudioContext;
 

@@ -10,7 +10,7 @@ export interface PlayPositionOptions {
   readonly lead?: number;
 }
 
-/** The frame that a director polls for: its timestamp, and the display lead in seconds. */
+/** The frame that a director polls for: its timestamp, and the seconds until it is on screen (the *display lead*). */
 export type Poll = Required<Pick<PlayPositionOptions, 'atMs' | 'lead'>>;
 
 /**
@@ -33,7 +33,10 @@ export interface ClockSource {
   open(timeline: Timeline, runningTime: number, warn: (warning: Warning) => void, before?: Playback): Playback;
 }
 
-/** Checks a value for `audioOffset`. A larger one, plus a device's latency, would outlast the picture's hold at a seek. */
+/**
+ * Throws unless an `audioOffset` is from -1 to 1 seconds. After a seek, the picture waits only a limited time for the
+ * sound, and a larger offset plus the device's latency would exceed that time.
+ */
 export function checkAudioOffset(seconds: number): number {
   if (typeof seconds === 'number' && Math.abs(seconds) <= 1) return seconds;
   throw new RangeError(
@@ -41,7 +44,7 @@ export function checkAudioOffset(seconds: number): number {
   );
 }
 
-/** The length of a frame. It is an object because a JavaScript engine allocates for a fractional argument. */
+/** The length of a frame. It is an object, because passing a fractional number to a function allocates memory. */
 export interface FrameLength {
   /** In real seconds. */
   readonly seconds: number;
@@ -59,7 +62,7 @@ export type PlaybackStatus = 'open' | 'pending' | 'delayed' | 'failed' | 'lost' 
 
 /** What a playback can read of the director's follower, so that it keeps no second copy of that state. */
 export interface FollowerView {
-  /** Whether the picture follows the sound, runs without it, or is being joined by it. */
+  /** Whether the picture follows the sound, runs without it, or runs on while the sound is moved to it (a *join*). */
   readonly phase: 'following' | 'detached' | 'joining';
   /** Where the picture is. */
   readonly picture: Readonly<Record<'runningTime', number>>;
@@ -73,7 +76,7 @@ export interface Playback {
   readonly id: number;
   /** What is known besides the position. */
   readonly status: PlaybackStatus;
-  /** The running time that loops have taken back since the last seek or join. */
+  /** The total running time by which loops have jumped back since the last seek or join. */
   readonly rewound: number;
   /** The live dilation being heard. */
   readonly liveDilation: number;
@@ -83,7 +86,7 @@ export interface Playback {
   readonly seeks?: boolean;
   /** Whether the sound stands still at a wait by itself. If not, the director pauses it there. */
   readonly stops?: boolean;
-  /** Whether any position proves that a join is heard and on time. If not, the position has to move first. */
+  /** Whether the first position after a `join` proves that the sound is heard on time. If not, it must move first. */
   readonly positionIsProof?: boolean;
   /** Whether the engine is playing, although its sound may not have reached the ear yet. */
   readonly isRendering?: boolean;
@@ -105,7 +108,7 @@ export interface Playback {
   pause(): void;
   /** Jumps. A position from before a seek is never reported after the seek. */
   seek(runningTime: number): void;
-  /** Sets the loop ahead, and for a source that `stops`, the running time at which to stand still. */
+  /** Sets the next loop. For a source that `stops`, `stop` is the running time at which to stand still. */
   setLoop(loop: Loop | undefined, stop: number): void;
   /** Ramps the live dilation over some real seconds. A playback may read it from the follower instead. */
   setDilation?(dilation: number, rampSeconds: number): void;
@@ -113,7 +116,7 @@ export interface Playback {
   setRtpc?(index: number, value: number | undefined): void;
   /** The picture is going on alone. Until `join`, the playback reports no position, and is silent if it can be. */
   detach(): void;
-  /** Plays on as if `runningTime` had been heard at the page time `atMs`. */
+  /** Moves the sound to the picture: it plays on as if `runningTime` had been heard at the page time `atMs`. */
   join(runningTime: number, atMs: number): void;
   /** Replaces the playback that was passed to `open` as `before`, with no gap in the sound. */
   takeOver?(): void;

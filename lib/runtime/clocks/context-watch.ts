@@ -36,7 +36,9 @@ export class ContextWatch {
   #wasAllowed = false;
   #hasMoved = false;
   #stillSeconds = 0;
-  /** The initial 0 matters: a field that starts as undefined allocates for each number that is stored in it. */
+  /**
+   * The context time at the last frame. It starts as 0, since a field that starts undefined allocates at each write.
+   */
   #currentTime = 0;
 
   constructor(
@@ -77,7 +79,7 @@ export class ContextWatch {
     return (this.isWaking = true);
   }
 
-  /** Call this once a frame. */
+  /** Records whether the context's time has advanced, and for how long it has stood still. Call this once a frame. */
   observe(frame: FrameLength): void {
     const { state, currentTime } = this.context;
     const moved = currentTime > this.#currentTime;

@@ -44,7 +44,7 @@ export class ActiveWarnings {
     this.#hasChanged = true;
   }
 
-  /** Adds a warning to an origin's list. A warning about a passing event is not listed. */
+  /** Adds a warning to an origin's list, unless it is there already or its code is not one of `LASTING_CODES`. */
   add(origin: WarningOrigin, warning: Warning): void {
     if (!LASTING_CODES.includes(warning.code)) return;
     const others = this.#listOf(origin);
@@ -62,7 +62,7 @@ export class ActiveWarnings {
     this.#rebuild();
   }
 
-  /** This is separate from `publish`, because V8 allocates for a method's closures on every call of the method. */
+  /** Rebuilds `list`. This is not inside `publish`, because V8 allocates for a method's closures on every call. */
   #rebuild(): void {
     const before = this.list.value;
     const byMessage = new Map(ORIGINS.flatMap((origin) => this.#listOf(origin)).map((one) => [one.message, one]));

@@ -33,7 +33,7 @@ export interface DirectorControl {
   scrubSound(from: number, to: number): void;
   /** Silences {@link scrubSound}. Call it after each scrub, because not every clock source stops by itself. */
   endScrub(): void;
-  /** Makes the waits ahead hold again, even those that were released early. */
+  /** Makes the story stop at all the waits ahead again, even those that were released early. */
   restoreWaits(): void;
   /** Pauses or resumes the play as a hidden page does with `pauseWhenHidden`. */
   setHidden(isHidden: boolean): void;

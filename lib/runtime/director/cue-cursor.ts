@@ -35,7 +35,9 @@ export class CueCursor {
     return [...undelivered.map((event) => this.#sources.get(event)!), ...this.#owed];
   }
 
-  /** Cues whose events are still queued, as `undelivered`, are not fired a second time. */
+  /**
+   * Restores which cues have fired, and which are still owed. Cues that are queued in `undelivered` do not fire again.
+   */
   restore(passed: readonly Cue[], owed: readonly Cue[], undelivered: readonly CueEvent[]): void {
     this.#next = 0;
     this.#firedBeforeSave = new Set(passed);
@@ -49,7 +51,7 @@ export class CueCursor {
     if (!keepFired) this.#firedBeforeSave = undefined;
   }
 
-  /** Fires the state cues that are ahead, and passes the rest. */
+  /** Fires the remaining cues of the kind `state`, and marks all others as passed without firing them. */
   skip(): void {
     const { cues } = this.timeline;
     const ahead = cues.slice(this.#next).filter((cue) => !this.#firedBeforeSave?.has(cue));

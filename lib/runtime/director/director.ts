@@ -70,7 +70,7 @@ export class Director {
   readonly subtitles$: Observable<readonly Line[]> = this.#streams.subtitles.observable;
   /** {@link wait}: on subscription, then at each change. */
   readonly wait$: Observable<Wait | undefined> = this.#streams.wait.observable;
-  /** Each warning, once in a play. The cinematic plays on. With no subscriber, warnings go to the console. */
+  /** Each warning, once in a play. A warning does not stop the play. With no subscriber, warnings go to the console. */
   readonly warning$: Observable<Diagnostic<WarningCode>> = this.#streams.warnings.observable;
   /** {@link activeWarnings}: on subscription, then at each change. */
   readonly activeWarnings$: Observable<readonly Diagnostic<WarningCode>[]> = this.#streams.active.list.observable;
@@ -163,8 +163,8 @@ export class Director {
   }
 
   /**
-   * Jumps to a story time, clamped to the timeline, and fires no cue on the way. It shows at the next update. With no
-   * play under way, the scene keeps that pose until {@link play} goes on from it or {@link stop} lets go.
+   * Jumps to a story time, clamped to the timeline, and fires no cue on the way. The jump shows at the next update.
+   * With no play under way, the scene keeps that pose until {@link play} starts from it or {@link stop} releases it.
    */
   seek(seconds: number): void {
     checkFinite(seconds, 'The time to seek to');
@@ -179,8 +179,8 @@ export class Director {
   }
 
   /**
-   * Lets the story go on from the wait that it is at; a range plays to its end first. With a name, it releases only
-   * that wait, and may do so before the story gets there. A name that no wait has throws.
+   * Lets the story go on from the wait that it is at. A wait that repeats a range plays to the range's end first. With
+   * a name, it releases only that wait, even before the story gets there. It throws if no wait has that name.
    */
   release(wait?: string): void {
     // A game may use this method as an event listener, and then the argument is an event.
@@ -196,7 +196,10 @@ export class Director {
     });
   }
 
-  /** All that is needed to go on from here in another page, as plain JSON. It can be called from a cue's handler. */
+  /**
+   * Returns a plain JSON snapshot, from which {@link restore} can go on, even in another page. A cue's handler may call
+   * it.
+   */
   save(): Snapshot {
     const isAtStart = !this.#hasStartPosition && (this.state === 'idle' || this.state === 'stopped');
     const position = isAtStart ? START : this.#playhead.save(this.#streams.cues.undelivered);
@@ -485,7 +488,9 @@ export class Director {
     this.#play?.syncPlayback(true);
   }
 
-  /** Changes to the corrected timeline, if a file whose length was guessed has arrived. It waits while cues are handled. */
+  /**
+   * Changes to the recompiled timeline, if a file whose length was guessed has arrived. Does nothing in a cue handler.
+   */
   #applyCorrection(): void {
     const { timeline } = this;
     const play = this.#play;
@@ -497,7 +502,9 @@ export class Director {
     if (this.#loop === true) this.#setLoop(true);
   }
 
-  /** A correction gives the `position` to go on from. A tool's `warn` is told of the targets that are not found. */
+  /**
+   * Changes to another timeline, and goes on from `position` if given. `warn` is told of targets that are not found.
+   */
   #setTimeline(
     timeline: Timeline,
     soundsAlike: boolean,

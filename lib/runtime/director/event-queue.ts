@@ -14,7 +14,7 @@ class GuardedObservable<Value> extends Observable<Value> {
     error?: ((error: unknown) => void) | null,
     complete?: (() => void) | null,
   ): Subscription {
-    // An operator's subscriber guards itself, and must reach RxJS as it is so that it can unsubscribe.
+    // An RxJS operator's subscriber catches its own errors. Pass it on unwrapped, or it could not unsubscribe.
     if (handler && 'closed' in handler) return super.subscribe(handler);
     const observer = handler && typeof handler === 'object' ? handler : { next: handler, error, complete };
     return super.subscribe({

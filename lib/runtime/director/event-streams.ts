@@ -27,7 +27,7 @@ export class EventStreams {
   readonly state = new LatestValue<PlayState>('idle');
   readonly subtitles = new LatestValue(NO_LINES);
   readonly wait = new LatestValue<Wait | undefined>(undefined);
-  /** The list is replaced and never changed, so that a callback may add or remove an observer. */
+  /** This array is replaced instead of modified, so that a callback may add or remove an observer during `notify`. */
   observers: readonly DirectorObserver[] = [];
 
   readonly #warned = new Set<string>();

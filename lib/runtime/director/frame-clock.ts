@@ -4,7 +4,9 @@ const INTERVALS_KEPT = 15;
 /** A longer frame than this, in seconds, is a slow game and not the display's refresh interval. */
 const LONGEST_REFRESH = 1 / 24;
 const LONGEST_USUAL_FRAME = 0.1;
-/** A game may stop drawing part of the way into a pause, so a longer frame than this after one was not all play. */
+/**
+ * The first frame after a pause plays at most this many seconds, because the game may have stopped drawing mid-pause.
+ */
 const LONGEST_RESUMING_FRAME = 0.5;
 const REFRESH_HALF_LIFE = 0.25;
 
@@ -57,8 +59,9 @@ export class FrameClock {
   }
 
   /**
-   * The frame in which a pause began played no time, so the frame after the pause counts in full. If the game drew no
-   * frames during the pause, that frame spans the whole pause, and counts as a frame of the usual length.
+   * Limits how much time the first frame after a pause plays. Normally it plays in full, because the frame in which the
+   * pause began played no time. But if the game drew no frames during the pause, that first frame spans the whole
+   * pause, so it counts as a frame of the usual length.
    */
   resume(): void {
     this.#longest = Math.min(this.#longest, this.#pausedMs === this.#lastMs ? this.#usual : LONGEST_RESUMING_FRAME);

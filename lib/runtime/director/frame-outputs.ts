@@ -75,9 +75,8 @@ export class FrameOutputs {
   }
 
   /**
-   * Keeps the camera of a play that is about to be released. Code that awaits the play runs only after the game has
-   * drawn this frame, so it could not start the next play in time. A microtask gives the camera up just before that
-   * code runs.
+   * Keeps showing the last shot of a play that is ending. Code that awaits the play runs only after the game has drawn
+   * this frame, too late to start the next play for that frame. A microtask drops the shot just before that code runs.
    */
   keepLastShot(outcome: Outcome): void {
     this.#dropShot();
@@ -89,7 +88,10 @@ export class FrameOutputs {
     });
   }
 
-  /** Runs at the start of each update, because frames that are stepped in a plain loop have no microtasks between them. */
+  /**
+   * Drops the kept shot once its frame is over. Call this at the start of each update, because the microtask of
+   * `keepLastShot` does not run between frames that are stepped in a plain loop.
+   */
   startFrame(): void {
     if (this.#dropLastShot && this.#updatesWithLastShot-- === 0) this.#dropShot();
   }

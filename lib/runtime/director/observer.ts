@@ -80,7 +80,7 @@ export interface DirectorStatus {
   readonly cue: CueEvent | undefined;
   /** The display's refresh interval as the director has measured it, in seconds. */
   readonly refreshInterval: number;
-  /** The running time that loops and repeating waits have taken back so far. */
+  /** The total running time by which loops and repeating waits have jumped back so far. */
   readonly rewound: number;
   /** The play that is under way, which may be paused. */
   readonly play: PlayStatus | undefined;
@@ -96,9 +96,9 @@ export interface PlayStatus {
   readonly lease: number;
   /** The live dilation that the play is heading for (`target`), and the real seconds until it gets there (`ramp`). */
   readonly dilation: Readonly<Record<'target' | 'ramp', number>>;
-  /** How the picture is tied to the sound. A trace stores this so that a replay can start in the middle of a play. */
+  /** How the picture follows the sound. A QA trace records this, so that a replay can start in the middle of a play. */
   readonly follower: Pick<FollowerView, 'phase'> & {
-    /** The running time that loops have taken back since the sound was last moved. */
+    /** The total running time by which loops have jumped back since the sound was last moved. */
     readonly rewound: number;
     /** The timestamp that the next frame counts from. It is undefined just after a start or a seek. */
     readonly pageMs: number | undefined;

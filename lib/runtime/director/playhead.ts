@@ -46,11 +46,13 @@ const LONGEST_REPLAY = 0.1;
 export class Playhead {
   storyTime = 0;
   runningTime = 0;
-  /** The story time that the last advance played through. */
+  /** The seconds of story time that the last `advance` played through. */
   played = 0;
-  /** The running time that loops have taken back. */
+  /** The total running time by which loops have jumped back. */
   rewound = 0;
-  /** The running time at which play stands still: a wait, or the end of a loop with waits in it. Else infinite. */
+  /**
+   * The running time at which play must stop: a wait, or the end of a loop that contains waits. Infinity if neither.
+   */
   stop = Infinity;
   cues: CueCursor;
   waits: WaitCursor;
@@ -119,7 +121,10 @@ export class Playhead {
     return this.#box;
   }
 
-  /** Pass false for sound that cannot seek. A wait's range then plays once, and the story stands still at its end. */
+  /**
+   * Sets whether a wait's range repeats. Pass false for sound that cannot seek. The range then plays once, and the
+   * story stands still at its end.
+   */
   setRepeats(repeats: boolean): void {
     this.#repeats = repeats;
     this.#nextWait = undefined;
@@ -151,7 +156,7 @@ export class Playhead {
     return true;
   }
 
-  /** Keeps the story time. A timeline that `soundsAlike` has the same length, dilation and waits as the old one. */
+  /** Changes the timeline, and keeps the story time. `soundsAlike` means the same length, dilation and waits. */
   setTimeline(timeline: Timeline, soundsAlike: boolean): void {
     const range = this.#gameLoop?.range;
     this.timeline = timeline;
@@ -167,7 +172,9 @@ export class Playhead {
     this.cues.seek(this.shown.value + 2 * EPSILON, false);
   }
 
-  /** `undelivered` are the cues that have fired, and whose handlers have not run yet. */
+  /**
+   * Returns the position for `restore`. `undelivered` are the cues that have fired, but whose handlers have not run.
+   */
   save(undelivered: readonly CueEvent[]): SavedPosition {
     const { storyTime, cues, waits } = this;
     return { storyTime, passedCues: cues.passed, owedCues: cues.owed(undelivered), passedWaits: waits.passed };
@@ -228,7 +235,10 @@ export class Playhead {
     this.played = Math.max(0, this.played + this.storyTime);
   }
 
-  /** The sound learns of a release later than the picture. If it has repeated the range again, so does the picture. */
+  /**
+   * Plays out a range that has stopped repeating. The sound learns of that later than the picture, so it may have
+   * repeated the range again. The picture then wraps as many times as the sound did.
+   */
   #leave(left: RepeatedRange, unwrapped: number, step: Step): void {
     const { loop } = left;
     const length = loop.to - loop.from;
@@ -244,7 +254,10 @@ export class Playhead {
     if (unwrapped - wraps * length >= loop.to) this.#leftLoop = undefined;
   }
 
-  /** Plays to the end of the present pass, then plays or skips the whole passes, and stops at the start of the last. */
+  /**
+   * Wraps `wraps` times, firing the cues of each pass, and ends at the start of the range. Whole passes in between are
+   * skipped if together they last longer than `LONGEST_REPLAY`.
+   */
   #wrap({ range, loop }: RepeatedRange, wraps: number, target: number, { liveDilation }: Step): void {
     const length = loop.to - loop.from;
     const passes = (wraps - 1) * length * liveDilation > LONGEST_REPLAY ? 1 : wraps;

@@ -14,11 +14,11 @@ import type { Rtpcs } from './rtpcs.js';
 import type { Lease, TimeScale } from './time-scale.js';
 import { remindToUpdate } from './update-reminder.js';
 
-/** `wait` is only for a clock source that cannot stand still by itself. */
+/** Why a play is paused. `wait` is used only with a clock source that cannot stop at a wait by itself. */
 type PauseReason = 'game' | 'hidden' | 'wait';
 
 const DEFAULT_AUDIO_TIMEOUT = 2;
-/** One refresh for the frame to be drawn, and one for the compositor to show it. */
+/** Display refreshes until a frame is on screen: one to draw it, and one for the compositor to show it. */
 export const DISPLAY_LEAD_REFRESHES = 2;
 
 const NO_AUDIO: Warning = {
@@ -49,7 +49,9 @@ export class Playthrough {
   #cancelReminder: (() => void) | undefined;
   /** Whether sound has been heard since the last pause or jump. If so, a new timeline's sound can join with no gap. */
   #isUnderWay = false;
-  /** The warnings of a timeline with guessed lengths wait until the play has started, since the files may yet arrive. */
+  /**
+   * The warnings of a timeline with guessed lengths. They are held back until play starts, as the files may yet arrive.
+   */
   #heldWarnings: readonly Warning[] | undefined;
   #isClosed = false;
 
@@ -88,7 +90,7 @@ export class Playthrough {
     return this.playhead.isWaiting ? 'waiting' : 'playing';
   }
 
-  /** `onStateChange` is called when hiding or showing the page has paused or resumed the play. */
+  /** Starts the play. `onStateChange` is called when hiding or showing the page has paused or resumed it. */
   start(onStateChange: () => void): void {
     this.clock.start();
     this.syncPlayback(false);
@@ -153,7 +155,7 @@ export class Playthrough {
     this.#lease.value = 1 / dilation;
   }
 
-  /** Tells the sound of a new loop or stop, and seeks the sound to the picture if that `hasJumped`. */
+  /** Tells the sound of a new loop or stop. If `hasJumped` is true, also seeks the sound to the picture. */
   syncPlayback(hasJumped: boolean): void {
     const { playback, playhead } = this;
     const { stop, isWaiting } = playhead;

@@ -31,7 +31,7 @@ export class Rtpcs {
   #entries: Entry[] = [];
   #moment: RtpcInputs | undefined;
 
-  /** `send` passes a value that the game sets on to the sound. */
+  /** `send` tells the sound about each value that the game sets. */
   constructor(
     compiled: readonly CompiledRtpc[],
     private readonly send: (index: number, value: number | undefined) => void,

@@ -8,7 +8,9 @@ type Timer = number | { unref?(): void };
 declare function setInterval(callback: () => void, ms: number): Timer;
 declare function clearInterval(timer: Timer): void;
 
-/** Checks are counted instead of time, so that a long block of the main thread, which also delays frames, counts once. */
+/**
+ * The timer counts checks, not elapsed time. A long block of the main thread delays frames too, so it counts only once.
+ */
 const CHECK_INTERVAL_MS = 500;
 const CHECKS_BEFORE_WARNING = 6;
 

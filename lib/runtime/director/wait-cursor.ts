@@ -22,7 +22,9 @@ export class WaitCursor {
     return this.waits.filter((wait, index) => index < this.#from || this.#early.has(wait));
   }
 
-  /** A passed wait that is still ahead of the story must have been released early. */
+  /**
+   * Marks exactly the `passed` waits as released. Those that are still ahead of `storyTime` count as released early.
+   */
   restore(passed: readonly Wait[], storyTime: number): void {
     this.#from = 0;
     this.#early = new Set(passed);
@@ -48,7 +50,9 @@ export class WaitCursor {
     this.#find();
   }
 
-  /** Releases the next wait with a name. Between plays, that may be behind the playhead, for the next play to reach. */
+  /**
+   * Releases the next wait with this name. Between plays, if none is ahead, releases the first one, for the next play.
+   */
   releaseEarly(name: string, isPlaying: boolean): void {
     const named = this.waits.filter((wait) => wait.name === name);
     const wait = named.find((wait) => this.waits.indexOf(wait) >= this.#from) ?? (isPlaying ? undefined : named[0]);

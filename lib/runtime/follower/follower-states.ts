@@ -22,7 +22,7 @@ export type FollowerState = keyof typeof PHASES;
 export type FollowerEvent =
   'present' | 'missing' | 'late' | 'bypassed' | 'behind' | 'diverged' | 'start' | 'ready' | 'seek';
 
-/** The phase of each state. A phase says which clock moves the picture, and a trace stores it. */
+/** The phase of each state. A phase says which clock moves the picture. QA traces record the phase. */
 export const PHASES = {
   starting: 'following',
   'awaiting-start': 'following',

@@ -10,7 +10,7 @@ export type SyncState = 'locked' | 'holding' | 'catching-up';
 /** Where the picture is. Between seeks, `runningTime + rewound` only grows. */
 interface Picture {
   readonly runningTime: number;
-  /** The running time that loops have taken back. */
+  /** The total running time by which loops have jumped back. */
   readonly rewound: number;
   /** The running time at which the story will stand still, or infinity. */
   readonly stop: number;
@@ -36,7 +36,10 @@ interface FollowerSettings {
   readonly audioTimeout: number;
   readonly waitForAudio: boolean;
   readonly warn: (warning: Warning) => void;
-  /** The follower updates this record. The play owns it, because it outlasts a change of soundtrack. */
+  /**
+   * Why the sound is missing. The follower updates it, but the play owns it, since a new soundtrack gets a new
+   * follower.
+   */
   readonly missingSound: MissingSound;
 }
 
@@ -70,7 +73,7 @@ export class Follower implements FollowerView {
   readonly #live = new LiveTimeMap();
   readonly #box = new NumberBox();
   #time = 0;
-  /** The sound's running time plus all that loops have taken back. */
+  /** The running time being heard, plus all the jumps back of loops. Undefined if there is no position. */
   #heard: number | undefined;
   /** The picture's `rewound` at the last seek or join, when the sound's own count was 0. */
   #rewoundAtSeek: number;
@@ -101,7 +104,7 @@ export class Follower implements FollowerView {
     return this.phase === 'following' ? 'audio' : 'fallback';
   }
 
-  /** The running time that loops have taken back from the picture since the last seek or join. */
+  /** The total running time by which loops have moved the picture back since the last seek or join. */
   get rewoundSinceSeek(): number {
     return this.picture.rewound - this.#rewoundAtSeek;
   }
@@ -133,7 +136,9 @@ export class Follower implements FollowerView {
     this.#expectStart();
   }
 
-  /** Use this in place of `play` if the picture is already moving. The sound joins it where the frame `tick` left it. */
+  /**
+   * Starts the sound at the position that the picture reached in `tick`. Use it, not `play`, if the picture is moving.
+   */
   joinAfter(tick: Tick): void {
     this.#enter('detached');
     this.#join(tick);
@@ -169,7 +174,7 @@ export class Follower implements FollowerView {
 
     const heard = this.#heard;
     const follows = this.driver === 'audio' && !tick.bypass;
-    // The bypass also holds for sound that is known to be on its way. Otherwise it would drift with no stall to blame.
+    // Even in bypass, the picture waits for sound that is on its way. Otherwise there would be drift without any stall.
     const holds = follows
       ? heard === undefined || this.awaitsAudio
       : this.driver === 'audio' && playback?.status === 'pending' && event !== 'bypassed';
@@ -182,7 +187,7 @@ export class Follower implements FollowerView {
     if (this.#wasHeld && tick.bypass && heard !== undefined && heard >= shown) step = Math.min(step, heard - shown);
     this.#wasHeld = holds || picture.runningTime + EPSILON >= picture.stop;
     if (!holds && this.isLoading) this.#send('start');
-    // A ramp of the live dilation starts with the sound.
+    // Keep `#time` still until the sound starts, so that a ramp of the live dilation starts with the sound.
     if (this.isLoading && !playback?.isRendering) this.#time = startTime;
 
     const dilation = this.liveDilation;
@@ -214,7 +219,8 @@ export class Follower implements FollowerView {
 
   #poll(playback: Playback, tick: Tick): void {
     const { map, picture, waitForAudio } = this.#settings;
-    // The two counts differ if the loop was changed after the sound had passed its end, but before the picture had.
+    // Check that the picture wrapped as far as the sound did. They differ if the loop was changed after the sound had
+    // passed its end, but before the picture had.
     if (Math.abs((this.expectedRewound ?? picture.rewound) - picture.rewound) > 1000 * EPSILON) {
       if (waitForAudio) this.seek();
       else this.#send('diverged');

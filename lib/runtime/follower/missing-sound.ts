@@ -7,7 +7,7 @@ export const ARRIVAL_SECONDS = 2;
 
 /** Keeps the reason why a play has no sound to follow, from when the sound goes missing until it is heard again. */
 export class MissingSound {
-  /** The reason, worded for a picture that goes on or one that waits. Undefined while no reason is known. */
+  /** The reason as a warning, whose text says whether the picture waits or goes on. Undefined if no reason is known. */
   warning: Warning | undefined;
   isMissing = false;
 
@@ -24,18 +24,19 @@ export class MissingSound {
     return this.#accept(reason, isWaiting);
   }
 
-  /** Call this in each played frame in which the sound is still missing, because the reason may have changed. */
+  /** Updates the reason, which may have changed. Call this in each played frame in which the sound is still missing. */
   review(playback: Playback, frame: FrameLength, isWaiting: boolean): void {
     const reason = playback.explain();
     this.#otherSeconds += Math.min(frame.seconds, HITCH_SECONDS);
-    // Returning sound looks like loading for a moment, and then like a stall, so those reasons must last to be believed.
+    // Sound that is coming back briefly looks like loading, and then like a stall. So an uncertain new reason is
+    // accepted only after it has lasted for a while.
     const patience = reason.code === 'audio-timeout' ? STALL_SECONDS : ARRIVAL_SECONDS;
     const isCertain = playback.status === 'failed' || playback.status === 'lost' || reason.code === this.#reason?.code;
     if (isCertain || this.#otherSeconds >= patience) this.raise(reason, isWaiting);
     else if (this.#reason) this.#accept(this.#reason, isWaiting);
   }
 
-  /** Call this in each paused frame. A pause is silent, so a reason stays only if the source can see it directly. */
+  /** Updates the reason in a paused frame. A pause is silent anyway, so only a reason that the source knows is kept. */
   reviewPaused(playback: Playback | undefined, frame: FrameLength): void {
     const reason = playback?.explainPaused?.(frame);
     if (reason) this.raise(reason, this.#isWaiting);

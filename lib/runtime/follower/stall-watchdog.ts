@@ -1,6 +1,6 @@
 import { EPSILON } from '../../core/index.js';
 
-/** The picture holds for sound that stands still for less than this. */
+/** If the sound stands still, the picture waits for up to this many seconds. */
 export const STALL_SECONDS = 0.25;
 /** A frame longer than this, in seconds, is a hitch. The page gets no news of the sound during a hitch. */
 export const HITCH_SECONDS = 0.1;
@@ -30,7 +30,7 @@ export class StallWatchdog {
     this.#stillSeconds = this.#unconfirmedSeconds = 0;
   }
 
-  /** Call this in each frame in which the sound is meant to stand still, as it is at a wait. */
+  /** Keeps this frame from counting as a stall. Call this whenever the sound is meant to stand still, as at a wait. */
   allowStandstill(): void {
     this.reset();
     this.moved = true;
@@ -53,7 +53,10 @@ export class StallWatchdog {
     return Math.max(0, this.#stillSeconds - limit);
   }
 
-  /** Whether sound that is `behind` the picture has failed to catch up in that many seconds plus `grace`. */
+  /**
+   * Whether the sound has failed to catch up with the picture in time. `behind` is its lag in seconds. When it first
+   * falls behind, it is given that lag plus `grace` seconds.
+   */
   isLost(behind: number, frameSeconds: number, grace: number): boolean {
     // Sound that is level with the picture, to within rounding, neither starts the countdown nor ends it.
     const isBehind = behind > (this.#secondsLeft === undefined ? EPSILON : -EPSILON);

@@ -14,7 +14,7 @@ export interface KeyedProperty {
   readonly write: Write;
 }
 
-/** Below this many radians, an arc is a straight line to twelve places. */
+/** Below this angle in radians, linear interpolation matches slerp to twelve decimal places. */
 const LEAST_ARC = 1e-6;
 
 /** The ease function of each key of a track; undefined where the ease is linear. */

@@ -26,8 +26,8 @@ export class KeyTable {
   }
 
   /**
-   * The index of the last row at or before a time. Among keys with the same time that is the last one, which makes a
-   * jump.
+   * Returns the index in `numbers` of a track's last row at or before a time. If several keys have the same time, the
+   * last one wins, so the value jumps there.
    */
   find(track: number, rowLength: number, { value: time }: NumberBox): number {
     const { numbers } = this;
@@ -43,7 +43,7 @@ export class KeyTable {
     return (this.#rows[track] = row);
   }
 
-  /** The key of the row that was found last; -1 before the first. */
+  /** The index of the key in the row that `find` returned last. It is -1 for the extra row before the first key. */
   keyOf(track: number, rowLength: number): number {
     return (((this.#rows[track]! - this.#starts[track]!) / rowLength) | 0) - 1;
   }

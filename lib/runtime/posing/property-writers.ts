@@ -44,9 +44,9 @@ const WRITES_BY_FIELDS = new Map<string, Write<Fields>>([
 ]);
 
 /**
- * Write functions for the first 16 other field names that a page keys. An engine optimises each place in the source
- * separately, so these must be written out. A loop would be one place, and a strict Content-Security-Policy forbids
- * generating code.
+ * Spare write functions, for the first 16 other field names that tracks animate. The copies are deliberate: a
+ * JavaScript engine optimises each function in the source separately. Functions made in a loop would count as one, and
+ * a strict Content-Security-Policy forbids generating code.
  */
 const UNASSIGNED_WRITES: ((name: string) => Write<Fields>)[] = [
   (name) => (holder, values, at) => void (holder[name] = values[at]),

@@ -57,7 +57,7 @@ export class ScenePoser {
   }
 
   pose(storyTime: NumberBox): void {
-    // The time is copied, because a binding may seek and so change the caller's box.
+    // The time is copied, because a binding may seek, and that would change the caller's `storyTime`.
     const time = this.#time;
     time.value = storyTime.value;
     if (!this.#bindings) {
@@ -94,7 +94,7 @@ export class ScenePoser {
     preview.release(true);
   }
 
-  /** Call it before `release`. The stage goes on showing the present shot until the returned function is called. */
+  /** Keeps the present shot on the stage until the returned function is called. Call this before `release`. */
   holdShot(): (() => void) | undefined {
     if (!this.#bindings) return this.#takePreview();
     const camera = this.#bindings.find((binding) => binding.holdShot !== undefined);

@@ -31,12 +31,17 @@ export function positionAfterCorrection(
   };
 }
 
-/** The position of a seek or a save stays at the same share of the way through its line. */
+/**
+ * Converts a time that is not playing, as after a seek or a restore. It keeps its fraction of the way through its line.
+ */
 function timeAtRest(time: number, from: Timeline, to: Timeline): number {
   return time === 0 || from.lines.length === 0 ? time : byLandmarks(time, from, to);
 }
 
-/** A play keeps its story time, unless the wait that it is in, the line that it is in, or a line behind it has moved. */
+/**
+ * Converts the time of a running play. The time changes only if the current wait, the current line or an earlier line
+ * has moved.
+ */
 function timeInPlay({ storyTime: time, passedWaits }: SavedPosition, from: Timeline, to: Timeline): number {
   const isInWait = from.waits.some((wait) => wait.at <= time && time <= wait.end && !passedWaits.includes(wait));
   if (isInWait) return byLandmarks(time, from, to);

@@ -1,7 +1,7 @@
 /** Positions in a timeline that keep their meaning when its lines get other lengths. Snapshots store these. */
 import type { Landmark, Timeline } from '../../core/index.js';
 
-/** The start or the end of a landmark, and the time that it had. */
+/** The start or the end of a landmark (a line, a wait, a marker or a span), and its time when the position was made. */
 type Edge = [name: string, time: number];
 
 /** A story time, and pairs of edges that it lay between. The most precise pair comes first. */
@@ -27,7 +27,10 @@ export function toRelativePosition(time: number, timeline: Timeline): RelativePo
   return { time, between: fine && String(fine) !== String(coarse) ? [fine, coarse] : [coarse] };
 }
 
-/** The story time of a position, by the first of its pairs that the timeline has in order. Else undefined. */
+/**
+ * Converts a position to a story time, by interpolating between two edges. It uses the first pair whose edges both
+ * exist in the timeline and, unless it is the last pair, are still in order. Returns undefined if no pair fits.
+ */
 export function fromRelativePosition({ time, between }: RelativePosition, timeline: Timeline): number | undefined {
   const times = new Map([...endsOf(timeline), ...landmarksOf(timeline).flatMap(edgesOf)]);
   for (const [index, [[first, oldFrom], [second, oldTo]]] of between.entries()) {

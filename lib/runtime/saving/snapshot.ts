@@ -13,7 +13,7 @@ import { type Digest, findDamage, type Snapshot, SNAPSHOT_VERSION } from './snap
 
 /** A snapshot that cannot be restored. The message says why, and the director is left as it was. */
 export class SnapshotError extends Error {
-  /** Tells it from other errors. */
+  /** Identifies this kind of error. */
   override readonly name = 'SnapshotError';
 }
 

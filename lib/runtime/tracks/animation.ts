@@ -19,8 +19,8 @@ export function clipTimeAt({ placement, length }: PlacedClip, storyTime: number)
 }
 
 /**
- * How much of the pose beneath a clip replaces at a story time, from 0 to 1. `previous` and `next` are the clips beside
- * it on its track, with which it crossfades.
+ * A clip's blend weight at a story time, from 0 to 1: how much it replaces the pose under it. `previous` and `next` are
+ * the clips beside it on its track, with which it crossfades.
  */
 export function clipWeightAt(clip: PlacedClip, storyTime: number, previous?: PlacedClip, next?: PlacedClip): number {
   const { at, weight, fadeOut } = clip.placement;

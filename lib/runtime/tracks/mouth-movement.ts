@@ -9,7 +9,7 @@ import {
 
 /** One property that a mouth moves: the jaw, or one shape. */
 export interface MouthPart {
-  /** The part's value, from 0 to 1, during a viseme. `opening` is how far that viseme opens a jaw. */
+  /** The part's value, from 0 to 1, during a viseme (a mouth shape). `opening` is how far that viseme opens a jaw. */
   readonly ofViseme: (viseme: string, opening: number) => number;
   /** Whether the part follows the recording's level when there are no visemes. */
   readonly followsLevel: boolean;
@@ -63,7 +63,7 @@ export function lineUtterances({ line, clips }: SpokenLine, levels: ReadonlyMap<
   const mimed = mime(line.at, line.text.trim() === '' ? line.at : line.end);
   if (clips.length === 0) return [mimed];
   return clips.map((clip) => {
-    // Where the line's length is a guess, the file may well be longer.
+    // For a clip of unknown length. The line's end is then only a guess, so the clip may go on past it.
     const guess = clip.visemes ? Math.max(line.end, clip.at + (clip.visemes.times.at(-1) ?? 0)) : Infinity;
     return clipUtterance(clip, clip.length === undefined ? guess : clip.at + clip.length, levels, mimed);
   });
@@ -81,7 +81,7 @@ function mime(at: number, end: number): Utterance {
     valueAt(storyTime, part) {
       if (!part.followsLevel || storyTime >= end) return 0;
       const place = (syllables * (storyTime - at)) / (end - at);
-      // Steps of the golden angle keep the stressed syllables from falling into a pattern.
+      // Vary the stress of each syllable. Steps of 2.4 radians (the golden angle) give no repeating pattern.
       const stress = 0.65 + 0.25 * Math.cos(2.4 * Math.floor(place));
       return stress * Math.sin(Math.PI * place) ** 2;
     },
@@ -117,7 +117,9 @@ function levelAt({ openings, perSecond }: MouthLevels, time: number): number {
 export class Mouth {
   readonly #utterances: readonly Utterance[];
   readonly #starts: Float64Array;
-  /** The latest end among the utterances up to each one, which bounds the search. */
+  /**
+   * For each index, the latest end of any utterance up to that index. It tells `valueAt` when to stop searching back.
+   */
   readonly #latestEnds: Float64Array;
 
   constructor(utterances: readonly Utterance[]) {

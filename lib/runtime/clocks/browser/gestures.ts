@@ -17,8 +17,8 @@ declare const navigator:
   | undefined;
 
 /**
- * The HTML standard's activation-triggering input events, and `click`, which is all that assistive technology may
- * send. A mouse activates the page as it goes down, and a finger as it comes up. An extra try costs nothing.
+ * The input events in which the HTML standard lets a page start sound, plus `click`, which may be the only event that
+ * assistive technology sends. A mouse counts when pressed, and a finger when lifted. An extra event does no harm.
  */
 const GESTURES = ['keydown', 'mousedown', 'pointerdown', 'pointerup', 'touchend', 'click'];
 

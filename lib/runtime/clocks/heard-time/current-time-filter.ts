@@ -1,23 +1,27 @@
 import { approach, RecentValues } from './recent-values.js';
 
 const OFFSETS_KEPT = 15;
-/** A buffer that is nearly a frame long takes seconds of readings to show its whole band. */
+/**
+ * If the device's buffer is nearly one frame long, it takes seconds of readings to see their whole range (the band).
+ */
 const ERRORS_KEPT = 240;
 const HALF_LIFE = 0.5;
 /** The band is measured again after this many readings. */
 const MEASURE_EVERY = 30;
-/** An unknown band is assumed to reach this many seconds, a usual device buffer, to either side. */
+/** Until it is measured, the band is assumed to reach this many seconds (a usual device buffer) to either side. */
 const USUAL_WIDTH = 0.025;
 /** A reading must be out of the band by this many seconds, and this share of its width, to be an outlier. */
 const LEAST_MARGIN = 0.0015;
 const MARGIN_SHARE = 0.15;
-/** Two outliers on one side within this many readings are a step. A single outlier is a late callback. */
+/** Two outliers on one side within this many readings mean that the offset has jumped. One is only a late callback. */
 const OUTLIER_MEMORY = 10;
 
 /**
- * Follows heard time minus page time, in seconds, where there are no true output timestamps. Each reading pairs
- * `currentTime` with the present, and is up to one device buffer old, so the readings fill a band. A slow median follows
- * the middle of the band. The median would take seconds to follow a step, so readings outside the band push the value.
+ * Estimates heard time minus page time, in seconds, when there are no usable output timestamps. Each reading compares
+ * `currentTime` with the page clock. `currentTime` is up to one device buffer old, so the readings scatter over a
+ * range, called the *band*. A slow median follows the middle of the band. The median would take seconds to follow a
+ * real jump (a *step*), so readings outside the band *push* the value: they move it at once by their distance from the
+ * band.
  */
 export class CurrentTimeFilter {
   /** Undefined until there is a reading. */
@@ -70,7 +74,7 @@ export class CurrentTimeFilter {
     const isRepeated = Math.sign(excess) === this.#outlierSide && this.#outlierAge <= OUTLIER_MEMORY;
     this.#outlierSide = Math.sign(excess);
     this.#outlierAge = 0;
-    // A large loss is believed at once, because a mistake only holds the picture for a frame.
+    // A large drop in the offset counts as a step at once, because a mistake only holds the picture for a frame.
     return isRepeated || this.#pushSide !== 0 || excess < -2 * USUAL_WIDTH;
   }
 
@@ -81,7 +85,8 @@ export class CurrentTimeFilter {
     this.#forgetBand();
     const low = errors.quantile(0.03);
     const high = errors.quantile(0.97);
-    // Readings that stay to one side of the value are creeping across a band, and will jump back at its edge.
+    // Do not trust a band that is off centre. The readings are then drifting slowly across the real band, and will jump
+    // back at its edge.
     if (errors.count < 2 * MEASURE_EVERY || Math.abs(low + high) > LEAST_MARGIN + (high - low) / 4) return;
     this.#isBandKnown = true;
     this.#low = low;

@@ -17,13 +17,13 @@ declare const performance: { now(): number };
 const LONGEST_LATENCY = 3;
 const LONGEST_BUFFER = 0.2;
 const STEPS_KEPT = 9;
-/** A true timestamp advances by at least this share of what `currentTime` does. */
+/** A timestamp is used only if it has advanced by at least this fraction of the advance of `currentTime`. */
 const LEAST_PACE = 0.01;
-/** Slack for two clocks that are read one after the other, and for rounded page times. */
+/** A tolerance in seconds, because the two clocks are read one after the other, and page times are rounded. */
 const READING_SLACK = 0.05;
-/** How long past its latency a device may take to give its first timestamp, before it is taken to have none. */
+/** If a device gives no timestamp within its latency plus this many seconds, it is assumed to have none. */
 const STAMP_WAIT = 0.1;
-/** A reported latency that changes by less than this is only wavering, so the change goes through the filter. */
+/** A change of the reported latency under this many seconds is noise, so it is smoothed instead of applied at once. */
 const LEAST_LATENCY_STEP = 0.002;
 
 /**
@@ -78,7 +78,8 @@ export class HeardTime {
     if (this.#filter.value === undefined || !Number.isFinite(ms)) return undefined;
     const estimate = ms / 1000 + this.#filter.value - this.#latency;
     const answer = this.#bound(estimate, ms, now, this.#currentTime);
-    // An answer about the future is a guess, and must not become a floor for the present.
+    // Do not store an answer about the past or the future. Later answers may not be lower than the stored one, and the
+    // future is only a guess.
     if (ms < this.#answeredMs || ms / 1000 > now + READING_SLACK) return answer;
     this.#answeredMs = ms;
     this.isCatchingUp = estimate < this.#answer;
@@ -92,7 +93,7 @@ export class HeardTime {
     return this.#bound(ms / 1000 + this.#filter.value - this.#latency, ms, this.#now() / 1000, currentTime);
   }
 
-  /** Keeps an estimate within what has been rendered, and in order with the last answer. */
+  /** Clamps an estimate, so that it does not pass the rendered audio, and so that a later `ms` never gives less. */
   #bound(estimate: number, ms: number, now: number, currentTime: number): number {
     // What has not been rendered cannot be heard, so the answer stands still while the device is frozen.
     // If the reported latency is less than a step of `currentTime`, the answer has to pass `currentTime` to move evenly.
@@ -124,7 +125,7 @@ export class HeardTime {
 
     const age = now - (stamp?.performanceTime ?? 0) / 1000;
     const latency = currentTime - (contextTime + age);
-    // Firefox subtracts the latency from both halves of the timestamp, so its context time belongs with the present.
+    // Firefox subtracts the latency from both fields of the timestamp, so its `contextTime` is what is heard now.
     const isShifted =
       output > 0 && Math.abs(currentTime - output - contextTime) < 1e-4 && Math.abs(age - output) < 0.005;
     // What has been rendered is heard within the latency. A timestamp that claims a later time is on some other clock.

@@ -2,11 +2,11 @@ import { approach, RecentValues } from './recent-values.js';
 
 const OFFSETS_KEPT = 15;
 const HALF_LIFE = 0.06;
-/** The error of a true timestamp is a fraction of this many seconds. */
+/** The smallest jump of the offset, in seconds, that counts as a step. A good timestamp's error is well below this. */
 const LEAST_STEP = 0.001;
 /** After this long without a reading, one timestamp is better evidence than all the old ones. */
 const STALE_AFTER = 0.1;
-/** A step is this many `readings` in a row that lie to one side by this many times the usual noise. */
+/** Each rule detects a step: `readings` in a row are off to the same side, by over `noises` times the usual noise. */
 const EVIDENCE = [
   { readings: 2, noises: 4 },
   { readings: 4, noises: 1.5 },
@@ -43,13 +43,15 @@ export class TimestampFilter {
     this.value = offsets.isFull ? approach(this.value!, median, seconds, HALF_LIFE) : median;
   }
 
-  /** Returns 0 if there has been no step. */
+  /**
+   * Detects a step (a real jump of the offset). Returns how many readings have come since it, or 0 if there is none.
+   */
   #readingsSinceStep(seconds: number): number {
     const offsets = this.#offsets;
     const noise = this.#noise.quantile(0.5);
     const error = offsets.at(0) - this.value!;
     const leastStep = Math.max(LEAST_STEP, 4 * noise);
-    // A large loss is believed at once, because a mistake only holds the picture for a frame.
+    // A large drop in the offset counts as a step at once, because a mistake only holds the picture for a frame.
     if (error < -4 * leastStep || (Math.abs(error) > leastStep && seconds > STALE_AFTER)) return 1;
 
     for (const { readings, noises } of EVIDENCE) {

@@ -23,7 +23,10 @@ export class TimestampKind {
     this.#leastLag = isWebKit ? LONGEST_WEBKIT_BUFFER : 0;
   }
 
-  /** Takes the seconds by which a timestamp trails `currentTime`. The first reading with a latency decides at once. */
+  /**
+   * Updates `isRenderTime` from `lag`, the seconds by which a timestamp trails `currentTime`. The first reading that
+   * has an `outputLatency` decides at once.
+   */
   add(lag: number, outputLatency: number): void {
     if (outputLatency === 0) return;
     const isRenderTime = lag < Math.max(outputLatency - ROUNDING, this.#leastLag);

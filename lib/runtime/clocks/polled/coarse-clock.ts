@@ -13,9 +13,9 @@ const LATE_REPORT = 1.25;
 /**
  * Smooths a position that another engine reports in steps. Everything here is in real seconds.
  *
- * A report is never early, only stale, so the true position is the upper envelope of the reports against the frame
- * clock. The class learns how stale the reports can be: it follows an exact engine exactly, and extrapolates for 186 ms
- * if the engine moves every 186 ms.
+ * A report can be out of date (stale), but never early. So the class computes position minus frame time for each
+ * report, and takes the highest recent values (the *envelope*) as the truth. It learns how stale the reports can be: it
+ * follows an exact engine exactly, and extrapolates for 186 ms if the engine moves every 186 ms.
  */
 export class CoarseClock {
   /** Position minus frame time, at each report that was new. */
@@ -34,7 +34,7 @@ export class CoarseClock {
     return this.#offsets.count > 0;
   }
 
-  /** Forgets the phase of the reports, after a seek or a pause. */
+  /** Forgets the timing of the earlier reports. Call this after a seek or a pause. */
   reset(): void {
     this.#offsets.clear();
     this.#times.clear();
@@ -50,7 +50,8 @@ export class CoarseClock {
       return (this.#age = Math.max(this.#age, Math.min(this.#age + frameSeconds, this.#step * LATE_REPORT)));
     }
 
-    // A repeat followed by a step longer than a frame shows a coarse engine. After a stall, the step is short.
+    // If a position repeats and then moves by more than a frame, the engine reports in coarse steps. An engine that has
+    // only stalled moves by less.
     const isCoarse = this.#hasRepeated && moved > frameSeconds * 1.01;
     this.#step = Math.min(isCoarse ? COARSEST_STEP : this.#step, Math.abs(moved));
     this.#hasRepeated = false;
@@ -74,7 +75,7 @@ export class CoarseClock {
     return age < this.#times.count && this.#time - this.#times.at(age) <= MEMORY_SECONDS;
   }
 
-  /** The largest lag that the reports later made up. Such a lag was staleness, and not lost time. */
+  /** The most that a recent report lagged behind a later one. The lag was made up, so that report was only stale. */
   #recovery(): number {
     let highest = -Infinity;
     let recovery = 0;
@@ -85,7 +86,7 @@ export class CoarseClock {
     return recovery;
   }
 
-  /** A high quantile of the offsets up to `ceiling`. A late poll would inflate the maximum. */
+  /** The 90th percentile of the recent offsets up to `ceiling`. One late poll would make the maximum too high. */
   #envelope(ceiling: number): number {
     this.#plausible.clear();
     for (let age = 0; this.#isRemembered(age); age++) {

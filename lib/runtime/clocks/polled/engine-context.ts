@@ -36,7 +36,7 @@ export class EngineContext extends ContextWatch {
     return this.#heardTime.at(ms) ?? this.context.currentTime - this.latency;
   }
 
-  /** Call this inside a gesture. It does not resume a context that the game itself has suspended. */
+  /** Resumes a blocked or interrupted context, but not one that the game has suspended. Call this inside a gesture. */
   unlock(): void {
     const { context } = this;
     if (context.state !== 'interrupted' && !(context.state === 'suspended' && this.isWaking)) return;

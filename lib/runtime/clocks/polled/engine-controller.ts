@@ -5,7 +5,10 @@ import { NEAR_ENOUGH, PendingSeek } from './pending-seek.js';
 import type { PolledEngine } from './polled-engine.js';
 import type { PositionEstimator } from './position-estimator.js';
 
-/** Engines round a length by up to this much, in story seconds, and some start over when played from their end. */
+/**
+ * A position within this many story seconds of the end counts as the end. Engines round a length by up to this much,
+ * and some start over when played from their end.
+ */
 const END_MARGIN = 0.1;
 /** Positions are often whole milliseconds. */
 const POSITION_ROUNDING = 0.001;
@@ -55,11 +58,11 @@ export class EngineController {
     this.guarded.call('pause');
   }
 
-  /** Plays from a position. If the engine cannot play there yet, it is held. */
+  /** Plays from a position. If the engine cannot play there yet, it is kept silent (see `isHeld`). */
   start(from: number): void {
     this.target = from;
     if (this.#holdIfUnplayable(from) || (this.context?.isRunning === false && this.hold())) return;
-    // The game itself runs an engine that takes no commands, so any position of that engine is believed.
+    // An engine with neither `seek` nor `play` is run by the game, so it is not expected to move to `from`.
     if (this.engine.seek ?? this.engine.play) this.#send(from, NEAR_ENOUGH);
     this.#hasStarted = true;
     this.isHeld = false;
@@ -82,7 +85,7 @@ export class EngineController {
     return (this.isHeld = true);
   }
 
-  /** Handles a source that has loaded, and turns out to end before the position that the engine was sent to. */
+  /** Sets `isPastEnd` and silences the engine, if the source has loaded and turns out to end before `target`. */
   checkLength(): void {
     if ((this.isHeld || this.#seeking) && !this.isPastEnd && this.#isAtEnd(this.target)) this.seek(this.target, 0);
   }

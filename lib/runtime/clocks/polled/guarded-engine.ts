@@ -63,7 +63,10 @@ export class GuardedEngine {
     this.call(command, this.map.storyTime(runningTime) * 1000);
   }
 
-  /** Call this every frame. A value that comes twice ends a ramp, so it is passed on even if the change is small. */
+  /**
+   * Passes a dilation to the engine, but skips changes under its `dilationStep`. Call this every frame. The same value
+   * twice in a row means that a ramp has ended, so that value is passed on even if the change is small.
+   */
   setDilation(dilation: number): void {
     const isSteady = dilation === this.#wantedDilation;
     this.#wantedDilation = dilation;
@@ -76,7 +79,7 @@ export class GuardedEngine {
     const engine = this.engine as Partial<Record<typeof name, (value?: number) => unknown>>;
     try {
       const result = value === undefined ? engine[name]?.() : engine[name]?.(value);
-      // An arrow function here would make every call allocate its scope.
+      // `bind` is used because an arrow function would allocate a closure scope on every call of this method.
       if (result instanceof Promise) result.catch(this.#report.bind(this, name));
       return result;
     } catch (cause) {

@@ -45,7 +45,10 @@ export class LoopOverrun {
     return passes;
   }
 
-  /** The game may move the engine itself when it seeks. A move forwards would not show as a jump back. */
+  /**
+   * Clears the overrun at a seek that is near or past the engine's position. The game may move the engine there itself,
+   * and `read` notices only jumps backwards.
+   */
   expectSeek(runningTime: number): void {
     if (this.map.storyTime(runningTime) > this.#position - this.#overrunSeconds / 2) this.#overrunSeconds = 0;
   }

@@ -4,7 +4,7 @@ import { COARSEST_STEP } from './coarse-clock.js';
 export const SEEK_TOLERANCE = 0.25;
 /** An engine within this many seconds of its target is left alone, because a seek would cost more than it corrects. */
 export const NEAR_ENOUGH = 0.05;
-/** How long after a seek an engine may report old positions, if it has a `seek` callback and if it has none. */
+/** The seconds after a seek for which an engine may report old positions: with a `seek` callback, and without one. */
 const GRACE = 1.5;
 const GRACE_WITHOUT_SEEK = 0.5;
 

@@ -15,7 +15,9 @@ import { NEAR_ENOUGH, SEEK_TOLERANCE } from './pending-seek.js';
 import type { BuiltInEngine } from './polled-engine.js';
 import { PositionEstimator } from './position-estimator.js';
 
-/** The status for each reason that an engine gives. Any other reason is `failed`. The follower times stalls itself. */
+/**
+ * The status for each warning code. Any other code is `failed`. A stall stays `open`, because the follower times it.
+ */
 const STATUS_OF: Partial<Record<Warning['code'], PlaybackStatus>> = {
   'audio-stalled': 'open',
   'audio-timeout': 'pending',
@@ -60,8 +62,9 @@ interface PolledSettings {
 }
 
 /**
- * One play through another engine. It reports the engine's position and what the engine knows about silence. It has no
- * states of its own for waiting, going on alone or joining: it reads those from the follower, and the live dilation too.
+ * One play through another audio engine. It reports the engine's position, and any known reason for silence. The
+ * follower keeps the live dilation, and whether the picture is waiting, detached or joining. This class reads both from
+ * the follower.
  */
 export class PolledPlayback implements Playback {
   status: PlaybackStatus = 'open';
@@ -79,7 +82,7 @@ export class PolledPlayback implements Playback {
   #follower!: FollowerView;
   /** The known reason for silence at the last poll. */
   #silence: Warning | undefined;
-  /** A reason that only the positions showed at the last poll. */
+  /** A reason for silence that was deduced from the engine's positions at the last poll, such as a jump backwards. */
   #inferredReason: Warning | undefined;
   #time = 0;
   #polledMs: number | undefined;
@@ -130,7 +133,7 @@ export class PolledPlayback implements Playback {
     return storyTime;
   }
 
-  /** Answers from the reports of the frames so far, and changes nothing. `atMs` defaults to the last frame. */
+  /** The story time heard at `atMs` (by default, the last frame), from earlier reports. It changes nothing. */
   position({ extrapolate = true, atMs, lead = 0 }: PlayPositionOptions = {}): number | undefined {
     const sincePoll = ((atMs ?? NaN) - (this.#polledMs ?? NaN)) / 1000;
     const isMoving = this.#controller.isPlaying && Number.isFinite(sincePoll);
@@ -188,7 +191,8 @@ export class PolledPlayback implements Playback {
   }
 
   detach(): void {
-    // An engine that is silent for no known reason is left running, because only its position can show its return.
+    // Pause the engine only if the reason for its silence is known. Otherwise leave it running, because only a moving
+    // position can show that the sound is back.
     if (this.#silence) this.#controller.hold();
   }
 
@@ -284,7 +288,7 @@ export class PolledPlayback implements Playback {
     const passes = overrun.wrap(loop);
     if (passes === 0) return report;
     const wrapped = overrun.runningTime;
-    // With no report to count from, the engine is taken to be less than a pass ahead of the picture.
+    // With no earlier report, assume that the engine is less than one pass of the loop ahead of the picture.
     const counted = position.report === undefined ? Number(wrapped < this.#heard) : passes;
     position.addRewound(counted * (loop.to - loop.from));
     return wrapped;

@@ -10,15 +10,15 @@ export class PositionEstimator {
   /** The last report, and the true position that is estimated from it. */
   report: number | undefined;
   estimate = 0;
-  /** The running time that loops have taken back from the last answer of `at`. */
+  /** The total running time by which loops have jumped back, as of the last result of `at`. */
   rewound = 0;
   loop: Loop | undefined;
 
   readonly #clock = new CoarseClock();
-  /** Recent estimates and their times. The ear is a little in the past, when the rate may have been different. */
+  /** Recent estimates and their times. The sound heard now was rendered earlier, perhaps at another rate. */
   readonly #times = new RecentValues(READINGS_KEPT);
   readonly #positions = new RecentValues(READINGS_KEPT);
-  /** The running time that loops have taken back from the reports. */
+  /** The total running time by which loops have jumped back, as of the last report. */
   #reportRewound = 0;
   /** The real seconds for which the last report has been repeated. */
   #repeatedSeconds = 0;
@@ -50,7 +50,7 @@ export class PositionEstimator {
     this.#reportRewound = this.rewound = 0;
   }
 
-  /** Counts running time that a loop has taken back from the reports, although the engine itself has not gone back. */
+  /** Records a loop's jump back that was subtracted from the reports, although the engine itself played straight on. */
   addRewound(runningSeconds: number): void {
     this.#reportRewound += runningSeconds;
     if (this.report !== undefined) this.report -= runningSeconds;
