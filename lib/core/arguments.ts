@@ -1,4 +1,4 @@
-/** Refuses NaN, the infinities and anything that is not a number, where a time comes in from the game. */
+/** Checks a time that the game passes in. Throws for NaN, the infinities and anything that is not a number. */
 export function checkFinite(value: number, name: string): number {
   if (!Number.isFinite(value)) throw new RangeError(`${name} must be a finite number, but it is ${String(value)}.`);
   return value;

@@ -2,7 +2,7 @@
 export interface ExportOptions {
   /** Subtitles of the timeline's lines, or a list of its markers and cues. */
   readonly format: 'vtt' | 'srt' | 'audacity' | 'reaper';
-  /** `running`, the default, fits a render with the dilation in it. `story` fits the unstretched audio. */
+  /** Use `running`, the default, for a render that includes the slow motion. Use `story` for the unstretched audio. */
   readonly time?: 'story' | 'running';
 }
 

@@ -8,7 +8,7 @@ export type ImportFormat = 'audio' | 'audacity' | 'reaper' | 'srt' | 'vtt' | 'rh
 export interface ImportOptions {
   /** The file's name, for messages and for the names of tracks. The format is never taken from it. */
   readonly name?: string;
-  /** The format, for a file whose content leaves it open. */
+  /** The format, for a file whose content does not make it clear. */
   readonly format?: ImportFormat;
   /** The encoding of a text file that is not Unicode, such as `windows-1251`. By default, it is guessed. */
   readonly encoding?: string;
@@ -20,7 +20,10 @@ export interface ImportOptions {
   readonly beatsPerBar?: number;
   /** The sample rate, for times in samples. */
   readonly sampleRate?: number;
-  /** What the plain numbers in a Reaper list count, where the list leaves it open. `beats` reads `3.2` as bar 3, beat 2. */
+  /**
+   * The unit of plain numbers in a Reaper list, if the list does not make it clear. `beats` reads `3.2` as bar 3, beat
+   * 2.
+   */
   readonly timeUnit?: 'seconds' | 'samples' | 'frames' | 'beats';
   /** The `src` that the document gives an audio file. The default is the file's name. */
   readonly src?: string;

@@ -15,7 +15,7 @@ import { readText } from './text/read-text.js';
 import { theatreImporter } from './theatre/read-theatre.js';
 import { refuseFormatsByLines, refuseFormatsByStart, WHAT_IS_READ } from './unsupported-formats.js';
 
-/** The first importer that recognises a file reads it, so the formats with the surest signs come first. */
+/** The first importer that recognises a file reads it, so the formats that are recognised most reliably come first. */
 const TEXT_IMPORTERS: readonly Importer<string>[] = [
   vttImporter,
   srtImporter,
@@ -47,7 +47,7 @@ export async function importText(
   const importer = isJson ? undefined : choose(TEXT_IMPORTERS, text);
 
   if (!named && !isRhubarbXml(text)) refuseFormatsByStart(head);
-  // The text of a subtitle may quote a line of any format.
+  // Subtitles skip this check, because their text may quote a line of any format.
   if (!((importer === vttImporter || importer === srtImporter) && importer.recognises(text)))
     refuseFormatsByLines(text);
   if (importer) return { format: importer.format, document: await importer.read(text, options, remarks) };
@@ -67,7 +67,7 @@ async function parseJson(text: string, { name = 'The file' }: ImportOptions): Pr
   }
 }
 
-/** `json` is undefined for a text that is not JSON. */
+/** The error message for a file that no importer recognises. `json` is undefined for a text that is not JSON. */
 function describeUnknown(json: unknown, format: ImportFormat | undefined, option: string): string {
   if (format) return `This is not of the format "${format}". Leave out ${option}, and it is found from the content.`;
   if (json === undefined)

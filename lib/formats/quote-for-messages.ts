@@ -1,9 +1,9 @@
-/** Matches what a terminal obeys: controls, line breaks, and the marks that reverse the text after them. */
+/** Matches characters that a terminal acts on: control characters, line breaks and text-direction marks. */
 const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 const LONGEST_QUOTE = 80;
 const MOST_LISTED = 5;
 
-/** Makes text one line that cannot give orders to a terminal or a CI log, using the escapes of JSON. */
+/** Escapes control characters as JSON does, so that the text is one line and cannot control a terminal or a CI log. */
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) =>
     character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,

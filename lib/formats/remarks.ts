@@ -10,7 +10,9 @@ export interface Remark extends Diagnostic {
 export class Remarks {
   readonly #byMessage = new Map<string, Remark & { count: number }>();
 
-  /** `option` words the name of an option for remarks and errors. The command passes a function that names its flags. */
+  /**
+   * `option` formats an option's name for remarks and errors. The command-line tool uses it to show its flags instead.
+   */
   constructor(readonly option = (name: string): string => `the option "${name}"`) {}
 
   /** A remark is a note with the code `remark`, unless `kind` says otherwise. */

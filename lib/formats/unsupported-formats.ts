@@ -59,13 +59,16 @@ export function refuseBinaryFormats(bytes: Uint8Array): void {
   if (found) throw new FormatError(`This is no text file, but ${found[1]}.`);
 }
 
-/** `head` is the start of a text, without leading spaces. */
+/** Throws if the text starts as an unsupported format does. `head` is the start of the text, without leading spaces. */
 export function refuseFormatsByStart(head: string): void {
   const found = TEXT_FORMATS.find(([start]) => start.test(head));
   if (found) refuseFormat(found[1], found[2]);
 }
 
-/** Refuses the formats that any one of their lines gives away. The readers of lists could take such lines for rows. */
+/**
+ * Throws for an EDL or for Amazon Polly's speech marks, which a single line can identify. The readers of marker lists
+ * could mistake their lines for rows.
+ */
 export function refuseFormatsByLines(text: string): void {
   const lines = firstLines(text);
   const isEdlLine = (line: string): boolean => EDL_EVENT.test(line) || EDL_FRAME_MODE.test(line);

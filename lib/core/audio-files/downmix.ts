@@ -27,7 +27,10 @@ export const SPEAKERS: readonly Speaker[] = [
 /** The channel masks of 3.0, quad, 5.0, 5.1, 6.1 and 7.1 as FLAC defines them, by channel count. */
 export const USUAL_MASKS: Readonly<Record<number, number>> = { 3: 0x7, 4: 0x33, 5: 0x37, 6: 0x3f, 7: 0x70f, 8: 0x63f };
 
-/** Channels that the mask does not name alternate between left and right. */
+/**
+ * The stereo gains of each channel, from a WAV channel mask. Channels that the mask does not name alternate between
+ * left and right.
+ */
 export function speakersOf(channelCount: number, mask = USUAL_MASKS[channelCount] ?? 0): Speaker[] {
   const named = SPEAKERS.filter((_, bit) => (mask >> bit) & 1);
   return Array.from({ length: channelCount }, (_, i) => named[i] ?? (i % 2 ? [0, HALF_POWER] : [HALF_POWER, 0]));

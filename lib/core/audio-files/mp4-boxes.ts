@@ -6,7 +6,10 @@ export interface Mp4Box {
   readonly end: number;
 }
 
-/** A size of 1 means that a 64-bit size follows, and 0 that the box runs to `limit`, the end of its parent. */
+/**
+ * Reads the box header at `at`. A size of 1 means that a 64-bit size follows. A size of 0 means that the box extends to
+ * `limit`, the end of its parent.
+ */
 export function mp4BoxAt(view: ByteView, at: number, limit: number): Mp4Box {
   const size = view.uint(at, 4);
   if (size === 1) return { start: at + 16, end: at + view.uint(at + 8, 8) };

@@ -2,7 +2,7 @@ import type { ByteView } from './byte-view.js';
 
 export const MOST_OGG_PAGE_BYTES = 65307;
 
-/** A page as RFC 3533 defines it. `end` is by its header, and may lie past the end of a cut file. */
+/** A page as RFC 3533 defines it. `end` comes from the header, so it may lie past the end of a truncated file. */
 export interface OggPage {
   readonly start: number;
   readonly end: number;

@@ -12,7 +12,7 @@ export function suggest(name: string, candidates: Iterable<string>, onlyIfClose 
   for (const candidate of candidates) {
     if (candidate.length > LONGEST_NAME) continue;
     const other = simplify(candidate);
-    // A name that is only cut short ("gain" for "gainDb") is a closer miss than its edit distance says.
+    // A name that is only cut short ("gain" for "gainDb") counts as closer than its edit distance says.
     const distance = leven(typed, other) / (other.startsWith(typed) ? 3 : 1);
     if (candidate !== '' && distance < least) [best, least] = [candidate, distance];
   }

@@ -36,7 +36,7 @@ export type Warning = Pick<Diagnostic<WarningCode>, 'code' | 'message' | 'target
 
 declare const console: { warn(text: string): void };
 
-/** Tells twopop's lines on a console from the game's own. */
+/** Starts each console message, so that twopop's messages can be told apart from the game's. */
 export const CONSOLE_PREFIX = 'twopop: ';
 
 /** Writes a warning to the console, marked as twopop's. */

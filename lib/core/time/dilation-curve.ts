@@ -2,7 +2,7 @@ import { lastAtOrBelow } from './binary-search.js';
 import { type Ease, linear, step } from './ease.js';
 import { type DilationSegment, MAX_DILATION, MIN_DILATION, TimeMap } from './time-map.js';
 
-/** Sets the dilation from `at` on. Its ease shapes the way to the next key. */
+/** Sets the dilation from `at` on. `ease` shapes the change from this key to the next. */
 export interface DilationKey {
   readonly at: number;
   readonly dilation: number;
@@ -48,7 +48,7 @@ export function buildTimeMap(keys: readonly DilationKey[], spans: readonly Dilat
     followKeys(reached, from);
     ramp(segments, from, from + rampIn, base.dilationAt(from), dilation, ease);
     append(segments, flat(from + rampIn, dilation));
-    // The way out mirrors the way in.
+    // The ramp out uses the ease of the ramp in, reversed.
     ramp(segments, to - rampOut, to, dilation, base.dilationAt(to), ease === linear ? ease : (x) => 1 - ease(1 - x));
     reached = to;
   }
@@ -66,7 +66,10 @@ function append(segments: DilationSegment[], segment: DilationSegment): void {
   segments.push(segment);
 }
 
-/** Eases the logarithm of the dilation, so that halving the speed takes as long anywhere on the ramp. */
+/**
+ * Appends the segments of a ramp from the dilation `first` to `last`. The ease applies to the logarithm of the
+ * dilation, so that halving the speed takes equally long anywhere on the ramp.
+ */
 function ramp(segments: DilationSegment[], from: number, to: number, first: number, last: number, ease: Ease): void {
   if (to <= from) return;
   if (ease === step || first === last) {

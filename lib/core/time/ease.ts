@@ -12,7 +12,7 @@ export type EaseInPlace = (progress: NumberBox) => void;
 /** With this constant, the ease `back` overshoots by a tenth. */
 const BACK_PULL = 1.70158;
 
-// Powers are products, because `**` takes many times as long.
+// Powers are written as multiplications, because `**` is many times slower.
 const FAMILIES = {
   sine: (x) => void (x.value = 1 - Math.cos((x.value * Math.PI) / 2)),
   quad: (x) => void (x.value *= x.value),
@@ -91,7 +91,7 @@ function ofFamily(name: EaseName): EaseInPlace {
   };
 }
 
-/** A swing with a period of 0.3, which grows as `expo` does. */
+/** An oscillation with a period of 0.3, whose amplitude grows as `expo` does. */
 function elasticIn(x: NumberBox): void {
   const swing = Math.cos(((1 - x.value) * 2 * Math.PI) / 0.3);
   FAMILIES.expo(x);
@@ -113,7 +113,10 @@ function bezierAt(t: number, first: number, second: number): number {
   return t * (3 * first + t * (3 * second - 6 * first + t * (1 + 3 * first - 3 * second)));
 }
 
-/** Newton's method, kept inside a shrinking bracket because the curve may be vertical. */
+/**
+ * Makes an ease that solves the curve for x by Newton's method, and gives the y there. The curve may be vertical, so a
+ * step that leaves the range [low, high] is replaced by bisection.
+ */
 function cubicBezier([x1, y1, x2, y2]: BezierPoints): EaseInPlace {
   return (x) => {
     let low = 0;

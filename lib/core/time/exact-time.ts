@@ -2,10 +2,15 @@
 import { EPSILON } from './epsilon.js';
 import { type FrameRate, secondsOfFrames } from './timecode.js';
 
-/** In seconds. A written time differs from the time meant by less than this, so a sum of several stays within EPSILON. */
+/**
+ * The limit on the rounding error of a time that is written into a document, in seconds. It is small enough that a sum
+ * of several such times stays within EPSILON.
+ */
 export const EXACT = EPSILON / 10;
 
-/** A number with the errors of floating-point sums removed. It has six decimals at most if those are exact, else twelve. */
+/**
+ * Removes floating-point noise. Rounds to six decimals if that changes the value by less than EXACT, else to twelve.
+ */
 export function exactNumber(value: number): number {
   const short = Number(value.toFixed(6));
   return (Math.abs(short - value) < EXACT ? short : Number(value.toFixed(12))) || 0;

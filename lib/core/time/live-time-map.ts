@@ -11,7 +11,10 @@ export interface Ramp {
   readonly elapsed: number;
 }
 
-/** How far back a log is kept: well over any output latency, since the picture reads it at the time being heard. */
+/**
+ * How long past ramps and transport segments are kept. This is well over any output latency, because the picture looks
+ * them up at the time being heard, which is in the past.
+ */
 const HISTORY_SECONDS = 5;
 
 /** Drops the entries of a log that were superseded more than `HISTORY_SECONDS` before `time`. */
@@ -19,7 +22,7 @@ export function prune(log: { readonly start: number }[], time: number): void {
   while (log.length > 1 && log[1]!.start < time - HISTORY_SECONDS) log.shift();
 }
 
-/** The entry of a log that is in force at `time`; before them all, the first. */
+/** The entry of a log that applies at `time`. If `time` is before all entries, returns the first. */
 export function entryAt<Entry extends { readonly start: number }>(log: readonly Entry[], time: NumberBox): Entry {
   let index = log.length - 1;
   while (index > 0 && log[index]!.start > time.value) index--;

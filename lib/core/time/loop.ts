@@ -31,12 +31,12 @@ export function wrap(loop: Loop | undefined, time: NumberBox): number {
   return wraps;
 }
 
-/** How often play has wrapped by the time it would have reached `unwrapped` with no loop. */
+/** The number of wraps so far. `unwrapped` is the running time that play would have reached with no loop. */
 export function countWraps(loop: Loop, unwrapped: number): number {
   return wrap(loop, scratch.load(unwrapped));
 }
 
-/** The running time that the loop has jumped back by the time that play would have reached `unwrapped`. */
+/** The total running time that the loop's wraps have jumped back. `unwrapped` is as in `countWraps`. */
 export function rewoundBy(loop: Loop | undefined, unwrapped: number): number {
   return loop ? countWraps(loop, unwrapped) * (loop.to - loop.from) : 0;
 }

@@ -44,7 +44,7 @@ export class TimeMap {
     return inRange.some(({ dilation, growth }) => dilation !== 1 || growth !== 0);
   }
 
-  /** The length factor at a story time. Exactly on a step, it is the new value. */
+  /** The dilation at a story time. At the exact time of a sudden change, returns the value after the change. */
   dilationAt(storyTime: number): number {
     return this.toDilation(this.#time.load(storyTime)).value;
   }
@@ -80,7 +80,10 @@ export class TimeMap {
     return time;
   }
 
-  /** `expm1` here, and `log1p` in the inverse, keep a nearly flat ramp from cancelling. */
+  /**
+   * Converts a story time in the segment at `index` to running time. `expm1` here, and `log1p` in the inverse, keep the
+   * result precise when a ramp is nearly flat.
+   */
   #integrate(index: number, time: NumberBox): void {
     const { from, dilation, growth } = this.segments[index]!;
     const length = time.value - from;

@@ -54,7 +54,8 @@ function parseTimecode([, hh, mm, ss, separator, ff]: RegExpExecArray, rate: Fra
     if (rate.seconds !== 1001 || nominal % 30 !== 0) {
       return { fix: 'Drop-frame timecode needs an "fps" of 29.97 or 59.94. For other rates, write ":" for ";".' };
     }
-    // Each minute but every tenth skips its first 2 labels per 30 fps, which keeps the labels on the wall clock.
+    // Drop-frame skips the first 2 frame numbers (4 at 59.94 fps) of each minute, except in every tenth minute. This
+    // keeps the timecode in step with real time.
     const skipped = nominal / 15;
     if (minutes % 10 !== 0 && second === 0 && frame < skipped) {
       return { fix: `Drop-frame timecode skips this label: the minute starts at frame 0${skipped}.` };
@@ -64,7 +65,10 @@ function parseTimecode([, hh, mm, ss, separator, ff]: RegExpExecArray, rate: Fra
   return { seconds: secondsOfFrames(count, rate) };
 }
 
-/** The SMPTE label of the frame that a time falls in; drop-frame at 29.97 and 59.94, so that it stays on the clock. */
+/**
+ * The SMPTE timecode of the frame that a time falls in. At 29.97 and 59.94 fps it is drop-frame, which keeps it in step
+ * with real time.
+ */
 export function formatTimecode(seconds: number, rate: FrameRate): string {
   const nominal = Math.round(rate.frames / rate.seconds);
   const skipped = rate.seconds === 1001 && nominal % 30 === 0 ? nominal / 15 : 0;

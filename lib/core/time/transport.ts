@@ -36,9 +36,9 @@ export interface TransportSegment {
   readonly realTime: number;
   /** The part of `realTime` that was spent in waits since the last seek. */
   readonly waited: number;
-  /** The running time that loops took back between the last seek and `start`. */
+  /** The total running time that loops jumped back between the last seek and `start`. */
   readonly rewound: number;
-  /** The loop that play from here will wrap in, if any. */
+  /** The loop that play will repeat when it continues from here, if any. */
   readonly loop: Loop | undefined;
   /**
    * The running time of the next wait, where the story stands still while real time goes on. Infinite if there is none.
@@ -163,7 +163,7 @@ export class Transport {
     return entryAt(this.#segments, this.#time.load(contextTime));
   }
 
-  /** The newest segment, which on the audio thread is the one in force. */
+  /** The newest segment. On the audio thread, this is the segment that applies now. */
   get segment(): TransportSegment {
     return this.#segments[this.#segments.length - 1]!;
   }
@@ -173,7 +173,9 @@ export class Transport {
     return Math.min(segment.stop, this.toUnwrappedTime(segment, this.#time.load(contextTime)).value);
   }
 
-  /** Like `unwrappedTime`, but it ignores the stop, so that a stretcher which reads ahead sees no change of speed. */
+  /**
+   * Like `unwrappedTime`, but goes past `segment.stop`, so that a stretcher that reads ahead sees no change of speed.
+   */
   toUnwrappedTime(segment: TransportSegment, time: NumberBox): NumberBox {
     time.value = segment.runningTime + (segment.playing ? this.live.toElapsed(time).value - segment.elapsed : 0);
     return time;

@@ -36,7 +36,10 @@ export interface AnimatedModel<Clip = NamedClip> {
   readonly animations: readonly Clip[];
 }
 
-/** An item of the option `animations`: a clip, a loaded glTF model, or an object with the `animations` of all under it. */
+/**
+ * An item of the option `animations`: a clip, a loaded glTF model, or an object. An object supplies its own
+ * `animations` and those of all its descendants.
+ */
 export type AnimationSource<Clip = NamedClip> = Clip | AnimatedModel<Clip> | ModelNode<Clip>;
 
 export interface OwnedClip<Clip> {
@@ -47,7 +50,7 @@ export interface OwnedClip<Clip> {
 
 /** How well a clip's tracks match the nodes under a target. */
 export interface Fit {
-  /** How many of its tracks animate something there. */
+  /** How many of the clip's tracks animate a node under the target. */
   readonly tracks: number;
   /** Whether all of them do. */
   readonly isComplete: boolean;

@@ -22,7 +22,7 @@ export function copyData(data: unknown): unknown {
 
 function isContainer(value: unknown): value is Container {
   if (typeof value !== 'object' || value === null) return false;
-  // This also knows a plain object from another realm, such as an iframe.
+  // This test also recognises a plain object from another realm, such as an iframe.
   const prototype = Object.getPrototypeOf(value) as object | null;
   return Array.isArray(value) || prototype === null || Object.getPrototypeOf(prototype) === null;
 }

@@ -26,7 +26,7 @@ export interface SpokenLine {
 export interface SpokenClip extends AudioClip {
   /** How long the clip lasts, if that is known. */
   readonly length: number | undefined;
-  /** Their times are seconds of the file. */
+  /** The clip's mouth shapes. Their times are in seconds of the file. */
   readonly visemes: Visemes | undefined;
 }
 
@@ -55,7 +55,7 @@ export interface MouthTrack {
   readonly open?: number;
   /** The property that shows each viseme. */
   readonly shapes?: Readonly<Record<string, string>>;
-  /** On a mouth with no jaw, the property of the widest shape. It shows whatever has no shape of its own. */
+  /** On a mouth with no jaw, the property of the widest shape. It stands in for any viseme that has no shape. */
   readonly fallbackShape: string | undefined;
   readonly path: DocumentPath;
 }

@@ -4,7 +4,7 @@ export interface Cue {
   readonly name: string;
   /** Its story time. */
   readonly at: number;
-  /** A moment fires when it is played through. A state also fires when it is skipped. */
+  /** A `moment` cue fires only when play passes its time. A `state` cue also fires when it is skipped. */
   readonly kind: 'moment' | 'state';
   /** Whatever the document attached to the cue. Each time that the cue fires, its handlers get a new copy. */
   readonly data: unknown;
@@ -53,7 +53,7 @@ export interface Note {
   readonly instrument: string;
   readonly at: number;
   readonly end: number;
-  /** Names such as `C#4`, or hertz. Several make a chord, and none is a hit on an instrument with no pitch. */
+  /** Names such as `C#4`, or hertz. Several make a chord. An empty list is a hit on an instrument with no pitch. */
   readonly pitches: readonly (string | number)[];
   readonly velocity: number;
 }

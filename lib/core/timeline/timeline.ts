@@ -5,7 +5,10 @@ import type { MouthLevels } from './dialogue-track.js';
 import type { PropertyTrack } from './scene-tracks.js';
 import { TIMELINE_LAYOUT, type TimelineData } from './timeline-data.js';
 
-/** The private member makes TypeScript refuse `{ ...timeline }`, which lacks the methods, just as a director does. */
+/**
+ * The private member makes `{ ...timeline }` a type error. Such a copy lacks the methods, so a director would reject it
+ * at run time.
+ */
 declare class NotACopy {
   private readonly isNotACopy: true;
 }
@@ -19,7 +22,7 @@ export interface Timeline extends TimelineData, NotACopy {
   runningTime(storyTime: number): number;
   /** The story time that play reaches after a running time. */
   storyTime(runningTime: number): number;
-  /** The authored length factor at a story time: 10 is ten times as slow. */
+  /** The authored dilation at a story time: 10 is ten times as slow. */
   dilationAt(storyTime: number): number;
   /** The game's own track types. */
   readonly trackTypes: readonly TrackBinder[];
@@ -103,7 +106,7 @@ export function timelineWith(timeline: Timeline, changes: Partial<Omit<Timeline,
   return assemble({ ...timeline, ...data }, { trackTypes, map: timeline.map, levels, retiming });
 }
 
-/** Only the data is enumerable, so `structuredClone` copies nothing else. */
+/** Adds the methods and `parts` to the data. Only the data is enumerable, so `structuredClone` copies nothing else. */
 function assemble(data: TimelineData, parts: Pick<Timeline, 'trackTypes' | 'map' | 'levels' | 'retiming'>): Timeline {
   const { map } = parts;
   const hidden: Omit<Timeline, keyof TimelineData> = {
@@ -119,7 +122,7 @@ function assemble(data: TimelineData, parts: Pick<Timeline, 'trackTypes' | 'map'
   return timeline as Timeline;
 }
 
-/** Catches the commonest mistakes: a document, a promise or a copy where a timeline belongs. */
+/** Throws if the argument is not a timeline. The usual mistakes are to pass a document, a promise or a copy. */
 export function checkTimeline(timeline: Timeline): void {
   const given = timeline as Partial<Timeline> | undefined;
   if (given?.map && given.runningTime) return;

@@ -16,7 +16,10 @@ export function fileOf(bytes: Uint8Array): ByteFile {
   return { size: bytes.length, read: (start, end) => Promise.resolve(bytes.subarray(start, end)) };
 }
 
-/** Checks a caller's argument. It avoids `instanceof`, which fails for bytes from an iframe or another realm. */
+/**
+ * Returns an argument as a `Uint8Array`, or throws if it is not bytes. It avoids `instanceof`, which fails for bytes
+ * from an iframe or another realm.
+ */
 export function viewOf(bytes: unknown, caller: string): Uint8Array {
   if (ArrayBuffer.isView(bytes)) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   if (Object.prototype.toString.call(bytes).endsWith('ArrayBuffer]')) return new Uint8Array(bytes as ArrayBuffer);
@@ -35,7 +38,7 @@ export async function readView(file: ByteFile, start: number, count: number): Pr
 export class FileWindow extends ByteView {
   constructor(
     readonly file: ByteFile,
-    /** The least that the first read asks for. Each read doubles it, up to the default. */
+    /** The minimum size of the next read. Each read doubles it, up to `WINDOW_BYTES`. */
     private readBytes = WINDOW_BYTES,
   ) {
     super(new Uint8Array());

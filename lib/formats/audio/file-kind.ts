@@ -31,7 +31,8 @@ export function kindOf(head: ByteView): 'wav' | 'flac' | 'ogg' | 'mpeg' | 'mp4' 
   if (head.has('\0') && ['ftyp', 'moov', 'mdat', 'wide'].includes(head.fourCc(4))) return 'mp4';
   if (head.has('\x1a\x45\xdf\xa3')) return 'matroska';
   if (isAdtsAt(head, 0)) return 'adts';
-  // The byte-order mark of UTF-16 also starts a frame of MPEG layer I, so such a start needs several frames in a row.
+  // The byte-order mark of UTF-16 looks like the start of an MPEG layer I frame. So a file that starts with it counts
+  // as MPEG only if several frames follow each other.
   const frame = mpegFrameAt(head, 0);
   const isMpeg = frame && (!head.has('\xff\xfe') || (frame.bytes < head.end && startsMpegRun(head, 0, 3)));
   return isMpeg ? 'mpeg' : undefined;

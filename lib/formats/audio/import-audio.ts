@@ -39,7 +39,7 @@ export async function importAudio(
 
 async function readContents(file: ByteFile, options: ImportOptions, remarks: Remarks): Promise<Contents> {
   if (kindOf(await readView(file, 0, 12)) === 'wav') return readWavContents(file, options, remarks);
-  // A stated length is not enough, because the file may have been cut or joined since.
+  // The whole file is decoded to measure it. The length in its header is wrong if the file was cut or joined later.
   const audio = await openAudio(file, remarks);
   let length = 0;
   for await (const block of audio.blocks()) length += block[0]!.length;

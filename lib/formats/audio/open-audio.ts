@@ -13,7 +13,9 @@ const HEAD_BYTES = 2 ** 14;
 /** A sound in mono or stereo whose samples are finite. Damage gives a remark when the decoding reaches it. */
 export type OpenAudio = Omit<Sound, 'speakers'>;
 
-/** Finds a file's format from its content. This function and the blocks reject only with a `FormatError`. */
+/**
+ * Opens a file, whose format is found from its content. This function and `blocks()` reject only with a `FormatError`.
+ */
 export async function openAudio(file: ByteFile, remarks: Remarks): Promise<OpenAudio> {
   const sound = await openByKind(file, remarks).catch(throwFormatError);
   const { codec, sampleRate, channelCount, length, pcm } = sound;

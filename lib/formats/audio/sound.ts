@@ -7,7 +7,7 @@ import { FormatError } from '../format-error.js';
 export const MOST_FILE_CHANNELS = 256;
 /** The limit of `readAudio`, over both channels: 1 GiB, or 46 minutes of stereo at 48 kHz. */
 export const MOST_SAMPLES = 2 ** 28;
-/** A position that jumps further than this is wrong, or belongs to another recording. */
+/** A longer gap is not filled with silence: the position after it is wrong, or belongs to another recording. */
 const LONGEST_GAP_SECONDS = 30;
 const SILENCE_FRAMES = 2 ** 15;
 
@@ -62,7 +62,7 @@ export function checkSampleCount(count: number): void {
   throw new FormatError(`It has more than the ${limit} samples that can be decoded at once, or says so. Split it.`);
 }
 
-/** A reader calls this before it allocates anything by what a header states. */
+/** Throws if the sample rate or channel count is out of range. Call it before allocating memory based on a header. */
 export function checkFormat({ sampleRate, channelCount }: Omit<SoundFormat, 'codec'>): void {
   if (sampleRate < LOWEST_SAMPLE_RATE || sampleRate > HIGHEST_SAMPLE_RATE) {
     throw new FormatError(
@@ -76,7 +76,10 @@ export function checkFormat({ sampleRate, channelCount }: Omit<SoundFormat, 'cod
   }
 }
 
-/** Unnamed channels are taken to be in the usual order. What would be the LFE is kept, because it may hold anything. */
+/**
+ * The stereo gains of each channel. If the file does not name its channels, the usual order is assumed. The channel in
+ * the place of the LFE (subwoofer) is then mixed in and not dropped, because it may hold any sound.
+ */
 export function speakersFor({ speakers, channelCount }: SoundFormat): readonly Speaker[] {
   return speakers ?? speakersOf(channelCount).map(([left, right]) => (left + right > 0 ? [left, right] : [0.5, 0.5]));
 }

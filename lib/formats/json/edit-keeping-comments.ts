@@ -15,7 +15,7 @@ interface EditLayout extends Layout {
   readonly findMoved: (id: number) => WrittenMember | undefined;
 }
 
-/** Captures the indentation of the last line, up to a width that anyone would type, since every new row repeats it. */
+/** Captures the indentation of the last line. It is limited to 64 characters, because every new row repeats it. */
 const LAST_LINE = /(?:\r\n|\r|\n)([ \t]{0,64})[^\r\n]*$/;
 const hasComment = (space: string): boolean => space.includes('/');
 
@@ -39,7 +39,10 @@ export class WrittenValue {
     return Array.isArray(this.value) ? `[${inside}]` : `{${inside}}`;
   }
 
-  /** Objects in lists are matched by {@link idOf}, so an object that moves takes its comments along. */
+  /**
+   * Returns an edited copy that holds `value`. Objects in lists are matched by {@link idOf}, so an object that moves
+   * keeps its comments.
+   */
   with(value: unknown, layout: EditLayout): WrittenValue {
     if (value === this.value) return this;
     const name = isRecord(value) ? Object.keys(value)[0] : undefined;
@@ -88,7 +91,7 @@ function matchItems(members: readonly WrittenMember[], items: readonly unknown[]
   return items.map((value, index) => ({ value, was: byKey.get(keyOf(value, index)) }));
 }
 
-/** If a field is written twice, the last one is edited and the other is left unchanged. */
+/** Matches the new fields to the old members by name. If a field is written twice, only the last one is edited. */
 function matchFields(members: readonly WrittenMember[], fields: Fields): Match[] {
   const last = new Map(members.map((member) => [member.name, member]));
   const kept = members.filter(({ name }) => Object.hasOwn(fields, name!));
@@ -110,7 +113,7 @@ function arrange(
 ): Members<WrittenValue> {
   const { lineEnd, margin, indent } = layout;
   const [first] = old.members;
-  // A one-line list of objects gets a line for each as soon as it grows, so that the next change is one line of a diff.
+  // When a one-line list of objects grows, each object gets its own line, so that later changes make one-line diffs.
   const expands =
     isList &&
     old.members.length <= 1 &&
@@ -158,7 +161,10 @@ function arrange(
   return { head, members, endsInComma: old.endsInComma && members.length > 0, tail: after(last, tail) };
 }
 
-/** The comments above a removed member may also describe later members, so they go to the next one that is kept. */
+/**
+ * Moves the comments above each removed member to the next member that is kept, because they may describe that one too.
+ * `last` has the comments that no kept member follows.
+ */
 function orphanedComments(
   members: readonly WrittenMember[],
   wanted: readonly Match[],

@@ -1,4 +1,4 @@
-/** Rules that say which item of one list is which item of another, by their content alone. */
+/** Rules that match the items of one list to those of another, by their content alone. */
 import { fieldOf, type Fields, listAt, recordsAt } from '../../compiler/index.js';
 import { isRecord } from '../../core/index.js';
 import { groupBy } from '../group-by.js';
@@ -59,7 +59,10 @@ export function pairBy(signature: Signature): Rule {
   };
 }
 
-/** Pairs tracks of one signature by their shared items, which must be over `leastShare` of the longer track. */
+/**
+ * Pairs tracks that have the same signature, those with the most identical items first. The identical items must be
+ * more than the fraction `leastShare` of the longer track.
+ */
 export function sharingItems(signature: Signature, leastShare = 0): Rule {
   const contentsOf = (track: Fields): Set<string> =>
     new Set(listNamesOf(track).flatMap((name) => recordsAt(track, [name]).map((item) => JSON.stringify(item))));
@@ -79,7 +82,7 @@ export function sharingItems(signature: Signature, leastShare = 0): Rule {
   };
 }
 
-/** Matches items that agree in all of some fields, and have at least one of them. */
+/** Matches items that have the same type and the same values in the fields `names`. One of those fields must be set. */
 export function byFields(...names: readonly string[]): Signature {
   return (item) =>
     names.some((name) => fieldOf(item, name) !== undefined)
@@ -87,7 +90,7 @@ export function byFields(...names: readonly string[]): Signature {
       : undefined;
 }
 
-/** Matches items that agree in all other fields, in any order. */
+/** Matches items that are equal in all fields except `names`. The order of the fields does not matter. */
 export function byAllBut(...names: readonly string[]): Signature {
   return (item) =>
     JSON.stringify(
@@ -98,7 +101,9 @@ export function byAllBut(...names: readonly string[]): Signature {
     );
 }
 
-/** Matches tracks of one type that drive the same thing, or that both drive nothing in particular. */
+/**
+ * Matches tracks that have the same type, target, speaker and RTPC. A field that both tracks lack counts as the same.
+ */
 export const bySubject: Signature = ({ type, target, speaker, rtpc }) =>
   type === undefined ? undefined : JSON.stringify([type, target, speaker, rtpc]);
 

@@ -1,4 +1,7 @@
-/** Finds the objects of a document again in another text of it. A text holds no ids, so they are matched by content. */
+/**
+ * Gives the objects of a newly parsed document the ids that they had in an earlier version. The text holds no ids, so
+ * objects are matched by content.
+ */
 import { fieldOf, type Fields, giveId, idOf, isSame, recordsAt } from '../../compiler/index.js';
 import { isRecord } from '../../core/index.js';
 import {
@@ -17,7 +20,10 @@ import {
 const sameButForTime = pairBy(byAllBut('at', 'from', 'to'));
 const sameTime = pairBy(byFields('at', 'from'));
 
-/** Keys cannot be told apart by their values. If every old time still has a key, the keys have not moved. */
+/**
+ * Pairs keys by time, but only if every old time still has a key, which shows that no key has moved. Values often
+ * repeat, so they do not identify a key.
+ */
 const keysInPlace: Rule = (items, candidates) => {
   if (!candidates.every((candidate) => 'value' in candidate)) return [];
   const pairs = sameTime(items, candidates);
@@ -38,7 +44,7 @@ const ITEM_RULES: readonly Rule[] = [
   ...SURE_ITEM_RULES,
   pairBy(byFields('name')),
   sameTime,
-  // This rule runs again, because of several similar items only the one that has moved may be left.
+  // This rule runs again, because the rules above may have paired all similar items except the one that moved.
   sameButForTime,
   pairBy(byFields('src', 'clip', 'text', 'camera')),
 ];

@@ -27,7 +27,9 @@ export interface Label {
   readonly end: Cell;
 }
 
-/** `header` is the row above the first label. */
+/**
+ * Throws if the column titles show that the rows are not labels in seconds. `header` is the row above the first label.
+ */
 export function checkHeader(header: Row): void {
   const titles = header.cells.map((cell) => cell.trim()).filter(Boolean);
   const [first = '', second = ''] = titles;
@@ -39,7 +41,10 @@ export function checkHeader(header: Row): void {
     refuse(`Labels are in seconds, but a column here is ${quoteShort(counted)}. Convert the times to seconds.`, header);
 }
 
-/** `otherRows` are the lines of the rows below the first label that have no time. */
+/**
+ * Throws if the first two columns do not look like start and end times in seconds. `otherRows` has the line numbers of
+ * the rows with no time that come after the first label.
+ */
 export function checkTimes(
   labels: readonly Label[],
   otherRows: readonly number[],

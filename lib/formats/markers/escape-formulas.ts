@@ -15,7 +15,10 @@ const TO_PICTURE = 0x2400;
 
 const shift = (by: number) => (character: string) => String.fromCharCode(character.charCodeAt(0) + by);
 
-/** Tabs, line breaks and outer spaces become their symbols, since Audacity and Reaper do not keep them in a name. */
+/**
+ * Puts an apostrophe before anything that looks like a formula or a quoted cell. Tabs, line breaks and outer spaces
+ * become visible symbols, such as ␉, since Audacity and Reaper do not keep them in a name.
+ */
 export function escapeName(name: string): string {
   return name
     .replace(/[\0-\c_]/g, shift(TO_PICTURE))

@@ -16,7 +16,7 @@ const GROUPED = /^[-+]?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3}){0,4}(?:(?!\1)([.
 export const AMBIGUOUS_NUMBER = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 const CLOCK = /^(-?)(?:(\d+):(?=[0-5]?\d:))?(\d+):([0-5]?\d(?:[.,]\d+)?|60[.,]0+)$/;
 
-/** East Asian keyboards type digits and punctuation at full width. */
+/** Trims a cell, and converts full-width digits and punctuation, which East Asian keyboards type, to ASCII. */
 export function toCell(text: string, line: number): Cell {
   return { text: text.trim().replace(/[！-～]/g, (wide) => wide.normalize('NFKC')), line };
 }
@@ -45,7 +45,10 @@ function markOf(text: string): DecimalMark {
   return (decimal as DecimalMark) ?? (group === '.' ? ',' : group === ',' ? '.' : undefined);
 }
 
-/** `mark` only decides an ambiguous number. With `'none'`, the mark in such a number groups thousands. */
+/**
+ * Parses a number. `mark` is the list's decimal mark, and matters only for an ambiguous number such as `1,234`. If
+ * `mark` is `'none'`, the comma or point in that number separates thousands.
+ */
 export function toNumber({ text, line }: Cell, mark: DecimalMark | 'none'): number {
   let own = markOf(text);
   if (AMBIGUOUS_NUMBER.test(text) && mark !== undefined && mark !== own) {

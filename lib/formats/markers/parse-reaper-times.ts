@@ -53,7 +53,7 @@ export class ReaperTimes {
 
   /** Returns seconds. Bars and beats count from 1 in a position, and from 0 in a length. */
   read(cell: Cell, kind: 'position' | 'length'): number {
-    // A ruler with two units gives both.
+    // If Reaper's ruler shows two units, a cell has both, with " / " between them. The second is used.
     const text = /^[-\d.]+ \/ (\S+)$/.exec(cell.text)?.[1] ?? cell.text;
     const clock = parseClock(text);
     if (clock !== undefined) return clock;
@@ -141,8 +141,8 @@ export class ReaperTimes {
   }
 
   /**
-   * Checks a list in which no number shows the decimal mark. Reaper writes three decimals, with a comma if the
-   * delimiter is a semicolon.
+   * Remarks or throws if a number such as `1,234` may mean thousands, in a list where no number shows the decimal mark.
+   * Reaper itself writes three decimals, with a decimal comma if the delimiter is a semicolon.
    */
   #checkMark(numbers: readonly Cell[], delimiter: string): void {
     const ambiguous = numbers.find(({ text }) => AMBIGUOUS_NUMBER.test(text));

@@ -75,12 +75,16 @@ function findDelimiter(lines: readonly string[]): string | undefined {
   };
   const counts = DELIMITERS.map((delimiter) => count(delimiter, 2));
   const [most, points] = [Math.max(...counts), count('\t', 1)];
-  // Any text may have a line that starts with two numbers.
+  // Any text may have a line that starts with two numbers. So unless a row has two times with a tab between them, at
+  // least a quarter of the rows must match.
   if (!counts[0] && Math.max(most, points) < Math.max(1, rows.length / 4)) return undefined;
   return points >= most ? '\t' : DELIMITERS[counts.indexOf(most)];
 }
 
-/** Audacity quotes nothing, so quotes are part of a label unless a spreadsheet put them there. */
+/**
+ * Splits lines at tabs or spaces. Audacity adds no quotes, so quotes are part of a label unless a spreadsheet added
+ * them.
+ */
 function* splitRows(lines: readonly string[], delimiter: string): Generator<Row> {
   const isUntouched = lines.every((text) => !/^"?-?\d/.test(text) || UNTOUCHED.test(text));
   for (let index = 0; index < lines.length; index++) {

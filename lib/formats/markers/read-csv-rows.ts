@@ -14,7 +14,7 @@ const DELIMITER_HINT = /^"?sep=.?"?[\s,;]*$/i;
 const FILLED = /[^\s,;|"]/;
 /** The header or the first marker is looked for in this many rows. */
 export const MOST_TITLE_ROWS = 100;
-/** A quote that is still open after this many lines is taken as a character. */
+/** A quotation mark that is not closed within this many lines is read as ordinary text. */
 export const MOST_LINES_IN_ROW = 8;
 
 /** Splits a list into lines, after checking their number. A list may have titles, and two lines for each label. */

@@ -2,7 +2,7 @@ import type { Marker } from '../../core/index.js';
 import type { Remarks } from '../remarks.js';
 import { escapeName } from './escape-formulas.js';
 
-/** Audacity has no quoting: a label is the rest of its line. */
+/** Writes Audacity labels. Names are not quoted, because Audacity reads the rest of the line as the name. */
 export function writeAudacity(markers: readonly Marker[], remarks: Remarks): string {
   return markers.map(({ name, at, end }) => `${at.toFixed(6)}\t${end.toFixed(6)}\t${cellOf(name, remarks)}\n`).join('');
 }

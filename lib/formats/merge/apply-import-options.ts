@@ -14,11 +14,13 @@ export interface AdaptOptions {
   readonly markersAs?: 'markers' | 'cues';
   /** The language of the imported lines. */
   readonly language?: string;
-  /** Converts the shifted times of a file that was timed against a render. */
+  /** Converts running time to story time, after `at` is added. Give it for a file that was timed against a render. */
   readonly storyTime?: (runningTime: number) => number;
 }
 
-/** Returns an imported document moved in time, with cues for its markers, or in a language. */
+/**
+ * Applies the options to an imported document: shifts its times, turns its markers into cues, and sets its language.
+ */
 export function adaptImport(document: CinematicDocument, options: AdaptOptions, remarks: Remarks): CinematicDocument {
   const { at = 0, markersAs, language, storyTime } = options;
   checkLanguage(language, remarks);
@@ -57,7 +59,10 @@ export function lastTimeOf(tracks: readonly Track[]): number {
   return tracks.flatMap(itemsOf).reduce((last, item) => Math.max(last, endOf(item)), 0);
 }
 
-/** Sound and animation are always timed in story time, because the dilation stretches them when they play. */
+/**
+ * Whether a track may be imported in running time. Sound and animation may not: they are always in story time, because
+ * the dilation stretches them when they play.
+ */
 export function canBeInRunningTime({ type }: Track): boolean {
   return type === 'marker' || type === 'cue' || type === 'dialogue';
 }

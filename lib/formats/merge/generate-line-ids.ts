@@ -7,8 +7,8 @@ const MOST_WORDS = 3;
 const MOST_CHARACTERS = 24;
 
 /**
- * Gives each line that has no id, or the id of an earlier line, one of its own. An id is made of the line's first words,
- * so a line gets the same one again when other lines are added to the file. No id is among `taken`.
+ * Gives a new id to each line that has none, or that repeats an earlier line's id. A new id avoids those in `taken`. A
+ * missing id is made from the line's first words, so it stays the same when other lines are added to the file.
  */
 export function withLineIds<Track extends Fields>(tracks: readonly Track[], taken: Iterable<string> = []): Track[] {
   const used = new Set([...taken, ...namesInTracks(tracks)]);
@@ -46,7 +46,9 @@ export function findEqualTrack<Track extends Fields>(imported: Fields, tracks: r
   );
 }
 
-/** An id never starts with a digit, since `90f` would be read as a time. */
+/**
+ * Makes an id from the first words of a text. The id never starts with a digit, since `90f` would be read as a time.
+ */
 function idFromText(text: string): string {
   const plain = text.toLowerCase().normalize().replace(/['’]/g, '');
   const words = plain.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu)?.slice(0, MOST_WORDS) ?? [];

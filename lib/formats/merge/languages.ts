@@ -15,7 +15,10 @@ export function defaultLanguageOf(document: Fields): string | undefined {
   return originalLanguageOf(document) ?? tagListsOf(document).flat()[0];
 }
 
-/** The language of plain text and audio: the document's `language`, or else the first of a line that has several. */
+/**
+ * The language of any `text` or `audio` that has no language tag. It is the document's `language`, or else the first
+ * tag of the first line that has several languages.
+ */
 export function originalLanguageOf(document: Fields): string | undefined {
   if (typeof document.language === 'string') return document.language;
   return tagListsOf(document).find((tags) => tags.length > 1)?.[0];

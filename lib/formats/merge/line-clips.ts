@@ -1,4 +1,7 @@
-/** Lists the clips in a line's `audio`, which may be one clip, a sentence of clips, or either of those by language. */
+/**
+ * Lists the clips in a line's `audio`. That may be one clip, a "sentence" (a list of clips that play in turn), or an
+ * object that has one of those for each language.
+ */
 import { isByLanguage, textAt } from '../../compiler/index.js';
 import type { DocumentPath } from '../../core/index.js';
 

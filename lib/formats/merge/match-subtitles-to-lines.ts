@@ -18,7 +18,10 @@ export interface Matches<Line, Cue> {
   readonly unmatched: Cue[];
 }
 
-/** Matches only if every cue has the id of one line. A plain number is just a counter, and matches nothing. */
+/**
+ * Matches subtitle cues to lines by id. Returns undefined unless every cue has the id of exactly one line. An id of
+ * only digits is just a counter, and matches nothing.
+ */
 export function matchIds<Line extends TimedText, Cue extends TimedText>(
   lines: readonly Line[],
   cues: readonly Cue[],
@@ -30,7 +33,7 @@ export function matchIds<Line extends TimedText, Cue extends TimedText>(
   return { matched: groupBy(sortedByTime(cues), (cue) => lineOf(cue)!), unmatched: [] };
 }
 
-/** How well the cues cover their lines: 1 for each line that they cover exactly. */
+/** Scores a matching. Each line adds up to 1, and adds exactly 1 if its cues start and end when it does. */
 export function fitOf({ matched }: Matches<TimedText, TimedText>): number {
   return [...matched].reduce((sum, [line, cues]) => sum + fit(line, { at: cues[0]!.at, end: cues.at(-1)!.end }), 0);
 }
@@ -42,7 +45,8 @@ export function matchTimes<Line extends TimedText, Cue extends TimedText>(
 ): Matches<Line, Cue> {
   const sorted = sortedByTime(lines);
   const starts = Float64Array.from(sorted, ({ at }) => at);
-  // A long line, such as a sign, may have started many lines ago.
+  // For each line, the line that ends last among those up to it. A long line, such as the caption of a sign, may have
+  // started many lines before a cue and still overlap it.
   const longestSoFar: Line[] = [];
   for (const line of sorted) {
     const longest = longestSoFar.at(-1);
@@ -84,7 +88,7 @@ function sharesMost(a: TimedText, b: TimedText): boolean {
   return shorter > 0 ? overlap(a, b) > shorter / 2 : overlap(a, b) >= 0;
 }
 
-/** The time in which both are on, as a share of the time in which either is on. */
+/** The length of the overlap, divided by the time from the earlier start to the later end. Equal ranges give 1. */
 function fit(a: TimedText, b: TimedText): number {
   const either = Math.max(a.end, b.end) - Math.min(a.at, b.at);
   return either > 0 ? overlap(a, b) / either : 1;

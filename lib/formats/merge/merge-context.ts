@@ -7,7 +7,10 @@ import type { Remarks } from '../remarks.js';
 
 /** Settings for merging an import into a document. All are optional. */
 export interface MergeOptions {
-  /** Whether the user has given the import a time, in which case mouth shapes stay a track. */
+  /**
+   * Whether the user has chosen a start time for the import. If so, mouth shapes stay a track and do not go into a
+   * line.
+   */
   readonly isPlaced?: boolean;
   /** Whether the import may overwrite a different track, translation, recording or set of mouth shapes. */
   readonly replace?: boolean;

@@ -14,7 +14,7 @@ type Cue = TimedText & { readonly text: string };
 
 /** A viewer cannot tell apart times that are closer than this many seconds, which is a frame or two. */
 const SAME_TIME = 0.05;
-/** Further cues that have no line are only counted. */
+/** At most this many unmatched subtitles are quoted in remarks. The rest are only counted. */
 const MOST_CUES_QUOTED = 20;
 
 /** Marks the text of a track as being in `language`, for a document that has no lines to translate. */
@@ -42,7 +42,7 @@ export function mergeTranslation(imported: readonly DialogueTrack[], language: s
     return { line, own, ...translate(line, text, language, document) };
   });
   type Result = (typeof results)[number];
-  /** The lines that pass a test as a message lists them, or an empty string. */
+  /** Lists the labels of the lines that pass `test`, for a message. The result is empty if none passes. */
   const linesThat = (test: (result: Result) => boolean): string =>
     quoteList(results.filter(test).map(({ line }) => line.label));
 
@@ -85,7 +85,10 @@ export function mergeTranslation(imported: readonly DialogueTrack[], language: s
   return revise(document, { tracks });
 }
 
-/** Subtitles are exported in running time but typed in story time, so this uses whichever fits the lines better. */
+/**
+ * Matches subtitles to lines, by id or else by time. Exported subtitles are in running time and hand-written ones in
+ * story time, so both are tried and the better fit is used.
+ */
 function match(cues: readonly Cue[], { lines, options, remarks }: MergeContext): Matches<TimedLine, Cue> {
   const { storyTime, lineTimes, unmeasured = [] } = options;
   const timedLines = lines.flatMap((line) => {

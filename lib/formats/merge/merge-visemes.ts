@@ -74,7 +74,10 @@ function inLanguage(recordings: readonly Recording[], wanted: string | undefined
   return recordings.filter(({ language }) => !wanted || language === undefined || isSameLanguage(language, wanted));
 }
 
-/** Ignores the extension, since Rhubarb reads a WAV where the game ships an MP3. Ignores case, as Windows does. */
+/**
+ * Whether the track is named after the recording's file. Ignores the extension, since Rhubarb reads a WAV where the
+ * game ships an MP3. Ignores case, as Windows does.
+ */
 function hasNameOf({ name }: MouthTrack, { src }: Recording): boolean {
   const file = fileNameOf(src).toLowerCase();
   return name !== undefined && [file, file.replace(/\.[^.]*$/, '')].includes(name.normalize().toLowerCase());

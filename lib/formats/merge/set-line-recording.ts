@@ -9,7 +9,9 @@ import { sourcesIn } from './line-clips.js';
 /** A recording for a line. */
 export interface Take {
   readonly src: string;
-  /** The file's name, which picks the clip of that name out of a sentence. */
+  /**
+   * The file's name. If the line's audio is a sentence (a list of clips), the take replaces the clip with this name.
+   */
   readonly name: string;
   /** By default, the language that the document plays by default. */
   readonly language: string | undefined;
@@ -75,8 +77,8 @@ export function withTake(document: Fields, line: Fields, take: Take): LineWithTa
 }
 
 /**
- * The fields that a line loses with its first recording, because they only stood in for the recording's length. An end
- * that is relative to another line or a marker stays.
+ * The fields (`duration`, `to`) to remove when a line gets its first recording, because they only stood in for the
+ * recording's length. An end that is relative to another line or a marker stays.
  */
 export function fixedEndOf(line: Fields): string[] {
   if (sourcesIn(line.audio).length > 0) return [];
@@ -114,7 +116,10 @@ function clipIndexIn(clips: readonly unknown[], { name, clipIndex }: Take): numb
   );
 }
 
-/** A take in a regional variety replaces what was heard in that variety, and so keeps its gain and pitch. */
+/**
+ * Makes a clip for `src` with the voice settings of `clip`. So a new take in `de-AT`, for example, keeps the gain and
+ * pitch of the `de` clip that played in its place.
+ */
 function withVoiceOf(clip: unknown, src: string): unknown {
   const settings = Object.entries(isRecord(clip) ? clip : {}).filter(([field]) => VOICE_SETTINGS.includes(field));
   return settings.length > 0 ? { src, ...Object.fromEntries(settings) } : src;

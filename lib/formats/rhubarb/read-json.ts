@@ -46,7 +46,7 @@ export function readCue(cue: unknown, index: number): MouthCue {
   return { start, end, shape };
 }
 
-/** The serialisers of some engines change the case of field names. */
+/** Reads a field and ignores the case of its name, because the serialisers of some engines change the case. */
 function fieldInAnyCase(object: unknown, name: string): unknown {
   if (!isRecord(object)) return undefined;
   if (Object.hasOwn(object, name)) return object[name];

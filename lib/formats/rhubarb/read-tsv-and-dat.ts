@@ -17,7 +17,7 @@ interface Row {
 
 /** The first line of what Rhubarb writes with `-f dat`, for Moho and OpenToonz. */
 const DAT_HEADER = /^\s*MohoSwitch1\b/i;
-/** The names that such a file may use in place of the letters. */
+/** Rhubarb's letter for each Preston Blair shape name. A DAT file may use these names in place of the letters. */
 const PRESTON_BLAIR = new Map(
   Object.entries({ mbp: 'A', etc: 'B', e: 'C', ai: 'D', o: 'E', u: 'F', fv: 'G', l: 'H', rest: 'X' }),
 );
@@ -68,7 +68,8 @@ function readDat(text: string, { fps }: ImportOptions, remarks: Remarks): MouthC
   const rate = frameRate(fps);
   const toTime = (frame: number): number => (Math.max(0, frame - 1) * rate.seconds) / rate.frames;
   const cues = readRows(text.replace(/MohoSwitch1/i, ''), toTime, remarks);
-  // "E" is a shape in both sets of names, and not the same one.
+  // "E" is both a Rhubarb letter and a Preston Blair name, for different shapes. So names are converted only if some
+  // shape is not a Rhubarb letter.
   if (cues.every(({ shape }) => SHAPE.test(shape))) return cues;
   return cues.map((cue) => ({ ...cue, shape: PRESTON_BLAIR.get(cue.shape.toLowerCase()) ?? cue.shape }));
 }
@@ -103,7 +104,7 @@ function* linesOf(text: string): Generator<{ content: string; line: number }> {
     if (/[^\s,;"']/.test(content)) yield { content: content.slice(0, LONGEST_ROW + 1).trim(), line: index + 1 };
 }
 
-/** A shape never starts with a digit, so a comma between digits is a decimal mark, whatever the delimiter is. */
+/** Splits a row into cells. A shape never starts with a digit, so a comma between digits is always a decimal mark. */
 function cellsOf(content: string): string[] {
   return content
     .normalize('NFKC')
@@ -116,7 +117,7 @@ function rowOf(content: string): Row | undefined {
   const time = cells.slice(0, 2).find((cell) => NUMERAL.test(cell));
   const shape = cells.slice(0, 2).find((cell) => /^[a-z_]\w*$/i.test(cell));
   if (time === undefined || shape === undefined) return undefined;
-  // Notes have a column of their own. A second number would make it a list of markers.
+  // Extra cells are notes only if a delimiter follows the shape. If the third cell is a number, the row is a marker.
   const hasNotes = cells.length > 2;
   if (hasNotes && (!/^[^a-z]*[A-HX][ "']*[\t;,]/i.test(content) || /^\d/.test(cells[2]!))) return undefined;
   // "Take 2" is a title, but columns that have been swapped are still rows.

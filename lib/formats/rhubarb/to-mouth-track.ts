@@ -66,7 +66,7 @@ export function toMouthDocument(
   return documentOf({ type: 'mouth', target, keys }, options, recording);
 }
 
-/** The mouth closes in each gap and after the last cue. */
+/** Turns cues into keys, in order of time. It adds a key that closes the mouth in each gap and after the last cue. */
 function keysOf(cues: readonly MouthCue[], remarks: Remarks): { at: number; viseme: string }[] {
   const sorted = [...cues].sort((a, b) => a.start - b.start);
   if (sorted.some((cue, index) => cue !== cues[index])) remarks.add('The shapes are put in order of time.');

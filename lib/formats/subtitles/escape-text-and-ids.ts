@@ -22,7 +22,10 @@ export function unescapeSrt(text: string): string {
   return text.replaceAll(JOINER, '');
 }
 
-/** Some players skip a block that starts with one of the format's keywords. */
+/**
+ * Escapes a WebVTT cue id: arrows, line breaks, outer spaces, and a keyword such as NOTE at the start. Some players
+ * skip a block that starts with a keyword.
+ */
 export function escapeId(id: string): string {
   return id
     .replaceAll('-->', `--${JOINER}>`)

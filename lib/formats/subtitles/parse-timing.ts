@@ -11,7 +11,10 @@ export interface Timing {
 const STRICT_TIME = String.raw`()(?:(\d+):)?([0-5]\d):([0-5]\d)\.(\d{3})(?!\d)`;
 const STRICT = new RegExp(String.raw`^[ \t\f]*${STRICT_TIME}[ \t\f]*-->[ \t\f]*${STRICT_TIME}(.*)$`, 's');
 
-/** A colon may replace the comma before three digits, which cannot be frames. Careless rounding gives 60 seconds. */
+/**
+ * Also accepts a colon before the milliseconds, since three digits cannot be a frame number. It accepts 60 seconds too,
+ * which careless rounding produces.
+ */
 const LOOSE_TIME = String.raw`(-?)(?:(\d{1,9}): ?)?(\d{1,3}): ?([0-5]?\d|60)(?:(?:[,.،] ?|:(?=\d{3}))(\d{1,9}))?`;
 /** Word processors turn the arrow's hyphens into dashes. */
 const ARROW = '(?:[-–—][-–— ]{0,3}(?:>{1,2}|&gt;)|→)';
@@ -50,7 +53,7 @@ function toTiming(match: readonly (string | undefined)[] | null): Timing | undef
 }
 
 function toSeconds([sign, hours = '0', minutes, seconds, digits = '0']: readonly (string | undefined)[]): number {
-  // Some tools round 999.5 ms up and do not carry.
+  // Some tools round 999.5 ms up to ",1000" without adding one to the seconds.
   const fraction = digits === '1000' ? 1 : Number(`0.${digits}`);
   const total = Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds) + fraction;
   return sign ? -total : total;

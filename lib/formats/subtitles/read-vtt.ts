@@ -74,8 +74,9 @@ function findSignature(lines: readonly string[]): number {
 }
 
 /**
- * If the file has well-formed cues, only a comma for the point is accepted, since any other difference may be a missing
- * or extra digit. If most of the times cannot be read, nothing more is accepted.
+ * Chooses the parser for times that are not valid WebVTT. If the file has some valid times, the parser only forgives a
+ * comma in place of the point, since any other difference may be a missing or extra digit. If even the lenient parser
+ * reads no more than half of the times, the strict parser is used.
  */
 function chooseLenientParser(lines: readonly string[]): ParseTiming {
   const timings = lines.filter((line) => line.includes('-->'));
@@ -97,7 +98,10 @@ function readTiming(text: string, parseLeniently: ParseTiming, line: number, rem
   return lenient;
 }
 
-/** Finds a line of spaces that stands for a blank line. Automatic captions also start their text with such a line. */
+/**
+ * Finds a line of spaces that was meant as the blank line after a cue. In a cue of more than two lines the first is
+ * ignored, because automatic captions start their text with a line of spaces.
+ */
 function findSeparator(lines: readonly string[], from: number, to: number): number | undefined {
   for (let index = to - from > 2 ? from + 1 : from; index < to; index++) if (lines[index]!.trim() === '') return index;
   return undefined;
@@ -120,7 +124,7 @@ function describeBlock(first: string, isHeader: boolean): string {
   return 'Text that belongs to no cue is left out, as it is in a browser. A blank line ends a cue.';
 }
 
-/** Editors leave trailing spaces behind, and a browser does not show them. */
+/** Removes trailing spaces, which editors leave behind and a browser does not show, and blank lines at both ends. */
 function withoutTrailingSpaces(markup: string): string {
   return markup.replace(/(?<![ \t])[ \t]+$/gm, '').replace(/^\n+|(?<!\n)\n+$/g, '');
 }

@@ -6,7 +6,10 @@ import { POSITIONS, STYLING, type Subtitle } from './to-dialogue-track.js';
 /** Turns character references, such as `&amp;`, into their characters. */
 type Decode = (text: string) => string;
 
-/** Ends a line of WebVTT that would otherwise be blank, and so end its cue, or would lose its last spaces. */
+/**
+ * An invisible tag to put at the end of a WebVTT line. It keeps an empty line from ending the cue, and keeps trailing
+ * spaces from being removed.
+ */
 export const EMPTY_SPAN = '<c></c>';
 
 const VOICE = /^<v(?:\.[^\s>]*)?[ \t\n\f]([^>]*)/;
@@ -66,7 +69,8 @@ function textOfSrt(markup: string, decode: Decode, tags: string[]): string {
     tags.push(tag);
     return '';
   });
-  // Files made from ASS keep its line break and its hard space, and players honour them.
+  // Files converted from ASS subtitles may still have its `\N` (line break) and `\h` (no-break space). Players obey
+  // both.
   const lines = plain.replaceAll('\\h', '\xa0').split(/\n|\\N/);
   return unescapeSrt(
     decode(

@@ -40,13 +40,16 @@ function escapeVtt(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-/** Escapes spaces, which would collapse; a final `--`, which would make an arrow; and what ffmpeg misreads. */
+/**
+ * Writes the `<v Name>` tag. It escapes markup, spaces that would collapse, a final `--` that would form `-->`, and
+ * characters that ffmpeg misreads.
+ */
 function voiceTag(speaker: string): string {
   const reference = (character: string): string => `&#${character.charCodeAt(0)};`;
   return `<v ${speaker.replace(/[&<>{}\\\t\n\f\r]|(?<=^| ) | $|(?<=-)-$/g, reference)}>`;
 }
 
-/** A cue must end after it starts, however short it is. */
+/** Writes a cue's line of times. A cue must end after it starts, so it lasts at least 1 ms. */
 function timesOf({ at, end }: Line, point: string): string {
   const startMs = Math.round(at * 1000);
   const endMs = Math.max(startMs + 1, Math.round(end * 1000));

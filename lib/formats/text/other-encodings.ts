@@ -7,8 +7,8 @@ export interface DecodeOptions {
   /** The encoding that the user has named. A byte-order mark overrules it. */
   readonly encoding?: string | undefined;
   /**
-   * An imported file may be in any code page, or be UTF-8 with damage. Any other file may be saved again, so if it is not
-   * valid Unicode it is read as Windows-1252, which loses no byte.
+   * Whether the file is an import, which may be in any code page, or be damaged UTF-8. Any other file may be saved
+   * again, so if it is not valid Unicode it is read as Windows-1252, which loses no byte.
    */
   readonly isImport?: boolean;
 }
@@ -39,7 +39,7 @@ const CODE_PAGES = [
   ...['windows-1251', 'koi8-r', 'cp866', 'iso-8859-5', 'iso-8859-6', 'iso-8859-7'],
   ...['cp932', 'euc-jp', 'gb18030', 'big5', 'cp949'],
 ];
-/** jschardet always answers, and leaves it to the caller to ignore a guess that rests on a letter or two. */
+/** A guess with less confidence is ignored. jschardet always guesses, even from only a letter or two. */
 const LEAST_CONFIDENCE = 0.025;
 
 export function decodeOtherEncoding(bytes: Uint8Array, options: DecodeOptions): DecodedText {
@@ -62,14 +62,17 @@ function guessEncoding(bytes: Uint8Array, { isImport }: DecodeOptions): string {
   return encoding && confidence >= LEAST_CONFIDENCE && encodingExists(encoding) ? encoding : WESTERN;
 }
 
-/** jschardet takes UTF-8 with even one damaged byte for a code page, which would garble all of its other letters. */
+/**
+ * Whether the bytes are UTF-8 with only a little damage. One damaged byte makes jschardet guess a code page instead,
+ * which would garble all other non-ASCII letters.
+ */
 function isMostlyUtf8(bytes: Uint8Array): boolean {
   const text = decode(bytes, 'utf-8');
   const validLetters = countMatches(text, /[\x80-\ufffc]/);
   return countMatches(text, /\ufffd/, validLetters) < validLetters / 2;
 }
 
-/** A character that a code page lacks can only have been typed into a string, where JSON allows an escape. */
+/** Writes a character that the code page lacks as `\uXXXX`. It can only occur in a string, where JSON allows this. */
 function toJsonEscapes(character: string): string {
   return character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

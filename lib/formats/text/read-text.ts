@@ -21,7 +21,7 @@ export async function readText(bytes: Uint8Array, options: ImportOptions, remark
     encoding: options.encoding,
     isImport: true,
   });
-  // Half of a surrogate pair is no character.
+  // Replaces each unpaired surrogate, which is not a valid character.
   const decoded = withoutPadding(padded).replace(/\p{Cs}/gu, '\ufffd');
   const head = withoutPadding(decoded.slice(0, 8192));
   if (countMatches(head, /[\0-\cH\cN-\cY]/) > 2 + head.length / 16)
@@ -39,7 +39,10 @@ export async function readText(bytes: Uint8Array, options: ImportOptions, remark
   return text;
 }
 
-/** Cuts off the zeros that fill up a block, which would mislead the guess of the encoding. A wide character stays whole. */
+/**
+ * Removes zero padding from the end, because it would mislead the guess of the encoding. The length is rounded up to a
+ * multiple of 4, so that a last UTF-16 or UTF-32 character stays whole.
+ */
 function withoutZeros(bytes: Uint8Array): Uint8Array {
   let end = bytes.length;
   while (bytes[end - 1] === 0) end--;

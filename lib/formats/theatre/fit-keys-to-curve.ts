@@ -25,7 +25,10 @@ export interface Fit {
 const MOST_PIECES = 256;
 /** A piece of this many seconds that still does not fit has a jump in it. */
 const SHORTEST_PIECE = 4e-6;
-/** A piece is compared with the curve at these shares. They are closer at the ends, where a colour leaves the gamut. */
+/**
+ * A piece is compared with the curve at these fractions of its length. They are denser near the ends, where a blended
+ * colour may leave the sRGB range.
+ */
 const PROBES = Array.from({ length: 23 }, (_, index) => (1 - Math.cos((Math.PI * (index + 1)) / 24)) / 2);
 /** With these x values, an ease is a plain cubic in time. They are rounded so that the document is readable. */
 const [THIRD, TWO_THIRDS] = [0.3333, 0.6667];

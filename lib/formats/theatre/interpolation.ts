@@ -55,7 +55,10 @@ const FROM_CONES = [
   [-0.0041960863, -0.7034186147, 1.707614701],
 ];
 
-/** Blends sRGB in Oklab. That is linear in the cube roots of the cones' responses, so its own axes are not needed. */
+/**
+ * Blends two sRGB colours in the Oklab colour space. Oklab is a linear transform of the cube roots of the cone
+ * responses, so blending those roots gives the same result without converting to L, a and b.
+ */
 export function blendInOklab(from: readonly number[], to: readonly number[]): Blend {
   const rootsOf = (color: readonly number[]): number[] => multiply(TO_CONES, color.map(decodeChannel)).map(Math.cbrt);
   const roots = blendStraight(rootsOf(from), rootsOf(to));

@@ -12,7 +12,7 @@ export type Value = number | number[] | boolean | string;
 export interface Channel {
   readonly target: string;
   readonly keyframes: readonly Keyframe<Value>[];
-  /** Theatre.js keeps alpha from 0 to 1, however its curve overshoots. */
+  /** Whether the values are alpha, which Theatre.js clamps to the range 0 to 1 even if the curve overshoots. */
   readonly isAlpha?: boolean;
 }
 
@@ -22,7 +22,10 @@ export interface Key {
   ease?: 'step' | [number, number, number, number];
 }
 
-/** The allowed error, as a share of the range between two keyframes. Errors between probes then stay under 0.1 %. */
+/**
+ * The allowed error, as a fraction of the value's range between two keyframes. It is checked only at sample points, and
+ * this keeps the error between those points under 0.1 %.
+ */
 const TOLERANCE = 5e-4;
 /** Oklab's matrices invert each other only to about this precision. */
 const COLOR_NOISE = 2e-6;
@@ -39,8 +42,9 @@ export class KeyMaker {
   ) {}
 
   /**
-   * Theatre.js does not sort keyframes. It always moves towards the first keyframe in the list that is still ahead, so
-   * a curve may be entered part of the way along. The same happens to a curve that starts before 0.
+   * Converts a channel's keyframes to keys that play as Theatre.js does. Theatre.js does not sort keyframes, and always
+   * moves towards the first one in the list that is still ahead. So only the later part of a curve may be played. The
+   * same happens to a curve that starts before 0.
    */
   keysOf(channel: Channel): Key[] {
     const { keyframes } = channel;
@@ -101,7 +105,7 @@ export class KeyMaker {
     };
 
     const first = { at, value: at === left.position ? from : valueAt(at) };
-    // The sequence may end before the curve has gone far.
+    // The range is measured only up to the end of the sequence, because the rest of the curve is not played.
     const range = rangeOf(valueAt, at, at < this.duration ? Math.min(right.position, this.duration) : right.position);
     const tolerance = Math.max(TOLERANCE * range, isColor ? COLOR_NOISE : Number.MIN_VALUE);
     const { keys, isClose } = fitKeys(valueAt, first, { at: right.position, value: to }, tolerance);

@@ -19,7 +19,9 @@ const keyframeSchema = v.object({
   type: v.optional(v.unknown()),
 });
 
-/** If positions were saved as text, so were the values, which then look like those of a string prop. */
+/**
+ * Matches a keyframe whose position was saved as text. Its value is then text too, and would pass for a string prop.
+ */
 const quotedSchema = v.object({ position: v.pipe(v.string(), v.decimal()) });
 
 type Saved = v.InferOutput<typeof keyframeSchema>;
@@ -52,7 +54,10 @@ export function isStaticValue(value: Record<string, unknown>): boolean {
   return channels.length === 4 && channels.every((channel) => channel >= 0 && channel <= 1);
 }
 
-/** A prop's type is declared in the game's code and not in the file, so the type of most of its values is used. */
+/**
+ * Reads a prop's keyframes, and keeps those of the most common value type. The prop's real type is declared in the
+ * game's code, not in the file.
+ */
 export function readKeyframes(
   saved: readonly unknown[],
   target: string,

@@ -59,7 +59,10 @@ export const theatreImporter: Importer<unknown> = {
   },
 };
 
-/** The targets follow the shape of Theatre.js's own values: `{ r, g, b, a }` and `{ type, id }`. */
+/**
+ * Splits a prop into the channels that become tracks. Their targets follow the shape of Theatre.js's own values, `{ r,
+ * g, b, a }` and `{ type, id }`: alpha goes to `.a`, and an asset to `.id`.
+ */
 function channelsOf(target: string, { kind, list }: Keyframes, propRemarks: PropRemarks): Channel[] {
   const channel = <Saved>(step: string, from: Keyframe<Saved>[], convert: (value: Saved) => Value): Channel => ({
     target: target + step,
@@ -78,7 +81,10 @@ function channelsOf(target: string, { kind, list }: Keyframes, propRemarks: Prop
   return [color, { ...channel('.a', list, ({ a }) => clamp(a)), isAlpha: true }];
 }
 
-/** Alpha has keys of its own, and props can share a track, so a document can be larger than its state. */
+/**
+ * Throws if the document would be too large. It can be larger than the Theatre.js file, because alpha gets its own
+ * keys, and props that share one track each get a copy.
+ */
 function checkSize(channels: readonly Channel[]): void {
   checkTrackCount(channels.length);
   const keyframes = channels.flatMap((channel) => channel.keyframes);
@@ -94,7 +100,9 @@ function backOnFrame(position: number, fps: number): number {
   return frame < position ? exactNumber(frame) : position;
 }
 
-/** Puts back on its frame each keyframe at which the value jumps. At the end of a curve, the rounding does not show. */
+/**
+ * Applies `backOnFrame` to each keyframe at which the value jumps. At the end of a curve, the rounding is not visible.
+ */
 function withJumpsOnFrames(channel: Channel, fps: number): Channel {
   const keyframes = channel.keyframes.map((keyframe, index) => {
     const before = channel.keyframes[index - 1];

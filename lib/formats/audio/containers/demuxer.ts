@@ -21,7 +21,7 @@ import { type ByteFile, type FileWindow, readView } from '../byte-file.js';
 const FORMATS: InputFormat[] = [OGG, FLAC, WEBM, MATROSKA, MP4, QTFF, MP3, ADTS];
 /** This many bytes at the start of a packet are enough to find the packet in its file. */
 const SIGNATURE_BYTES = 64;
-/** Mediabunny remembers each packet that it has read, so a new run is started after this many. */
+/** Mediabunny remembers each packet that it has read, so it is restarted after this many to limit memory. */
 const MOST_RUN_PACKETS = 2 ** 13;
 
 /** `maxCacheSize` is how many of the file's bytes Mediabunny keeps. */
@@ -41,8 +41,8 @@ let quietCalls = 0;
 let usualLogLevel: LogLevel;
 
 /**
- * Gives undefined if Mediabunny fails on a malformed file. Its log is turned off meanwhile, because the callers
- * report damage as remarks. The level is global, and the game may use Mediabunny too, so it is put back afterwards.
+ * Runs `work` with Mediabunny's log turned off, and gives undefined if it fails on a malformed file. The callers report
+ * the damage themselves. The log level is global, and the game may use Mediabunny too, so it is restored afterwards.
  */
 export async function tryQuietly<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
   if (quietCalls++ === 0) usualLogLevel = Logging.level;
@@ -53,7 +53,7 @@ export async function tryQuietly<Result>(work: () => Promise<Result>): Promise<R
 }
 
 /**
- * Gives one run of a FLAC or MP3 file: packets from `start` on, each of which lies directly after the one before.
+ * Yields the packets of a FLAC or MP3 file from `start` on, for as long as each directly follows the one before.
  * Mediabunny stops at damage or skips it without saying so, and the offsets tell the caller where that happened.
  * `header` is what Mediabunny must see before the packets.
  */
@@ -85,6 +85,6 @@ export async function* unbrokenPackets(
     end = offset + packet.data.length;
     packet = await tryQuietly(() => sink!.getNextPacket(packet!));
   }
-  // A disk that fails is an error, not damage.
+  // Rethrows a failed read, because a disk failure is an error and must not be taken for a damaged file.
   await failedRead;
 }

@@ -1,4 +1,7 @@
-/** Finds the frames of a FLAC file with Mediabunny, and starts it again after damage or a join, where it would end the file. */
+/**
+ * Finds the frames of a FLAC file with Mediabunny. Mediabunny stops at damage and where two files were joined, so it is
+ * restarted after each such place.
+ */
 import { FLAC } from 'mediabunny';
 import { type ByteView, concatBytes, readFlacInfo } from '../../../core/index.js';
 import { type ByteFile, fileOf, FileWindow, readView } from '../byte-file.js';
@@ -7,7 +10,7 @@ import { unbrokenPackets } from './demuxer.js';
 
 /** The signature "fLaC" and the STREAMINFO block. */
 export const HEADER_BYTES = 42;
-/** The search for the next frame ends after this many sync codes in a row that start none. That is 30 MB of noise. */
+/** The search for the next frame gives up after this many false sync codes in a row. That is 30 MB of noise. */
 const MOST_FALSE_SYNCS = 1000;
 
 interface Frame {
@@ -23,7 +26,8 @@ export async function* flacFrames(file: ByteFile, from: number): AsyncGenerator<
   const window = new FileWindow(file);
   const head = await readView(file, 0, HEADER_BYTES);
   const { blockLength, sampleRate } = readFlacInfo(head);
-  // STREAMINFO is marked as the last block. Its least and greatest frame size are cleared, because a joined file breaks them.
+  // Builds the header for restarts. STREAMINFO is marked as the last metadata block. Its minimum and maximum frame
+  // sizes are cleared, because the frames of a joined file may be outside them.
   const header = Uint8Array.from(head.bytes).fill(0x80, 4, 5).fill(0, 12, 18);
   for (let start: number | undefined = from, falseSyncs = 0; start !== undefined && falseSyncs++ < MOST_FALSE_SYNCS;) {
     let last: number = start;
@@ -41,7 +45,10 @@ export async function* flacFrames(file: ByteFile, from: number): AsyncGenerator<
   }
 }
 
-/** Mediabunny counts from 0 wherever it starts. A frame states its own number, or that of its first sample, in UTF-8's code. */
+/**
+ * Reads the number of a frame's first sample from its header, because Mediabunny counts from 0 after each restart. The
+ * header has either the frame's number or the sample's number, in the variable-length encoding of UTF-8.
+ */
 function positionOf(frame: Uint8Array, blockLength: number): number {
   const bytes = Math.clz32(~frame[4]! << 24);
   const number = frame
@@ -50,7 +57,10 @@ function positionOf(frame: Uint8Array, blockLength: number): number {
   return frame[1] === 0xf9 ? number : number * blockLength;
 }
 
-/** Whether a packet has the start of a frame number 0 inside it. Mediabunny takes all up to the next number for one frame. */
+/**
+ * Whether a packet seems to contain a frame numbered 0, which would start a joined file. Mediabunny misses such a
+ * frame, because it treats all bytes up to the next expected frame number as one packet.
+ */
 function mayHoldJoin(packet: Uint8Array): boolean {
   for (let at = packet.indexOf(0xff, 1); at > 0; at = packet.indexOf(0xff, at + 1))
     if (packet[at + 1] === packet[1] && packet[at + 4] === 0) return true;

@@ -26,9 +26,11 @@ export async function openFlac(file: ByteFile, remarks: Remarks): Promise<Sound>
     let latestRun = 0;
     let hasFailed = false;
     for await (const { data, position, length, runStart } of flacFrames(file, 0)) {
-      // A piece of a longer stream starts at any number. A file whose first frame is lost starts at 0.
+      // A file that was cut from a longer stream may start at any sample number. But if the first frame was lost to
+      // damage, the sound is taken to start at 0.
       expected ??= runStart === 0 ? position : 0;
-      // The last packet of a run also holds some of what follows it, which the decoder would keep.
+      // The demuxer was restarted. Its last packet before that had extra bytes at the end, so clear them from the
+      // decoder.
       if (runStart !== latestRun) decoder.reset();
       latestRun = runStart;
       const channels = await decoder.decode(data);

@@ -65,7 +65,8 @@ export async function openMp3(file: ByteFile, remarks: Remarks): Promise<Sound> 
       yield* fillGap(lost, codec);
       position += lost;
       end = at + bytes;
-      // Mediabunny would drop this frame if the next has another stereo mode. Only a tag in the first frame has no sound.
+      // This frame is decoded directly, because Mediabunny would drop it if the next frame has another stereo mode. The
+      // file's first frame is skipped if it holds a Xing or VBRI tag, which has no sound.
       if (at > start! || !(xingTag || firstFrame.has('VBRI', 36))) yield* decode(window.subarray(at, end));
       for await (const { data, offset } of unbrokenPackets(window, end, MP3)) {
         if (offset > end || decoder.hasGivenUp) break;

@@ -7,9 +7,9 @@ import { FormatError } from '../../format-error.js';
 import { type ByteFile, FileWindow } from '../byte-file.js';
 import { damaged } from '../sound.js';
 
-/** The index of a day of AAC is 16 MB. */
+/** The size limit for the "moov" box, which is the file's index. A day of AAC needs 16 MB. */
 const MOST_MOVIE_BYTES = 64 * 2 ** 20;
-/** The numbers of iTunes' tag are 0, then the frames before the sound, after the sound, and of the sound. */
+/** iTunes' gapless tag has four numbers: 0, the frames before the sound, the frames after it, and its length. */
 const ITUNES_TAG = /iTunSMPB[^]{0,80}? [\da-f]{8} ([\da-f]{8}) [\da-f]{8} ([\da-f]{16})/i;
 
 /** What an MP4 file states about its first sound track. */
@@ -32,7 +32,7 @@ export async function readMp4Gapless(file: ByteFile): Promise<Mp4Gapless> {
     path.reduce((parent, type) => parent && mp4BoxesIn(movie, parent, type).next().value, box);
   /** The size of the times in a box, which depends on its version. */
   const widthOf = (box: Mp4Box): number => (movie.byte(box.start) === 1 ? 8 : 4);
-  /** The time scale and the duration of a movie or a track follow two dates. */
+  /** Reads the time scale and the duration of a movie or a track. In the box, they come after two dates. */
   const timingOf = (box: Mp4Box = { start: movie.end, end: 0 }): [scale: number, duration: number] => {
     const at = box.start + 4 + 2 * widthOf(box);
     return [movie.uint(at, 4), movie.uint(at + 4, widthOf(box))];
@@ -51,7 +51,7 @@ export async function readMp4Gapless(file: ByteFile): Promise<Mp4Gapless> {
   const edits = find(track, 'edts', 'elst') ?? { start: movie.end, end: 0 };
   const width = widthOf(edits);
   let editAt = edits.start + 8;
-  // An edit with a negative start is a wait, which plays nothing.
+  // Skips empty edits. They have a negative start, and only delay the sound.
   while (movie.byte(editAt + width) >= 0x80) editAt += 2 * width + 4;
   const editStart = editAt < edits.end ? movie.uint(editAt + width, width) : 0;
   const tag = editStart ? null : ITUNES_TAG.exec(new TextDecoder('latin1').decode(movie.bytes));
@@ -62,7 +62,8 @@ export async function readMp4Gapless(file: ByteFile): Promise<Mp4Gapless> {
   const isGapless = editStart > 0;
   const coarse = movie.uint(edits.start + 4, 4) === 1 && editAt < edits.end && movie.uint(editAt, width) / movieScale;
   if (!coarse) return { sampleRate, isGapless };
-  // The edit counts in the movie's coarse ticks. The track's duration, with or without the silence, is exact.
+  // The edit's duration is in the movie's coarse ticks. The track's duration is exact, so it is used instead if it
+  // agrees to within one tick, with or without the encoder's silence.
   const exact = [duration - editStart, duration].find((ticks) => Math.abs(ticks / scale - coarse) <= 1 / movieScale);
   const editDuration = { offset: editAt + width - 4, ticksPerSecond: movieScale };
   return { sampleRate, isGapless, seconds: exact === undefined ? coarse : exact / scale, editDuration };

@@ -10,7 +10,8 @@ const MOST_PACKET_BYTES = 2 ** 21;
 /** Gives the pages from `start` on whose checksums are right. */
 export async function* oggPages(file: ByteFile, start = 0): AsyncGenerator<OggPage, void> {
   const window = new FileWindow(file);
-  // False pages may overlap, so the search ends if checking them costs much more than reading the file does.
+  // Counts the bytes of pages with wrong checksums. Such pages may overlap, so the search gives up if checking them
+  // costs much more than reading the file.
   let wastedBytes = 0;
   for (let at = start; at < file.size && wastedBytes <= 4 * (at - start + MOST_OGG_PAGE_BYTES); at++) {
     if (!window.holds(at, MOST_OGG_PAGE_BYTES)) await window.move(at, MOST_OGG_PAGE_BYTES);

@@ -23,7 +23,7 @@ import { oggPages, PacketAssembler } from './ogg-pages.js';
 
 /** Each stream in a chain costs a new decoder. */
 const MOST_CHAINED_STREAMS = 100;
-/** By the start of a stream's first packet. */
+/** The names of the codecs that cannot be read, by the bytes that start a stream's first packet. */
 const UNSUPPORTED = {
   'Speex   ': 'an Ogg Speex file',
   '\x80theora': 'an Ogg Theora video with no sound',
@@ -32,7 +32,10 @@ const UNSUPPORTED = {
 
 /** Decodes one logical stream. Its counts are in frames and include the codec's pre-skip. */
 class OggStream {
-  /** The granule position of its start, once it has given sound. A recording of a broadcast starts anywhere. */
+  /**
+   * The granule position (Ogg's sample count) at which the stream starts. It is set when the first sound is decoded. A
+   * recording of a broadcast may start at any position.
+   */
   origin: number | undefined;
   hasEnded = false;
   readonly decoder: PacketDecoder;

@@ -18,7 +18,10 @@ const ADTS_HEADER_BYTES = 7;
  */
 export function createAacDecoder(config: Uint8Array | undefined): BatchDecoder {
   let overlap: Uint8Array[] = [];
-  /** The last packet of a batch is given out with the next batch, because resampling spoils the end of a file. */
+  /**
+   * The number of packets held back, 0 or 1. Resampling spoils the end of a file, so the sound of a batch's last packet
+   * is returned with the next batch.
+   */
   let withheld = 0;
   let nextTimestamp: number | undefined;
   return async (packets, isLast) => {

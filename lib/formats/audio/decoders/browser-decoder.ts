@@ -13,7 +13,10 @@ export async function decodeM4a(bytes: Uint8Array): Promise<PcmAudio> {
   return { sampleRate, channels: playableChannels(trim(channels, 0, length)) };
 }
 
-/** A browser decodes only whole files. It resamples them to the rate that it is asked for, and never tells their own. */
+/**
+ * Decodes a whole file with `decodeAudioData`. That resamples to the requested rate and never reports the file's own.
+ * So a file with a low stated rate, which may be HE-AAC, is first tried at twice that rate.
+ */
 export async function decodeInBrowser(bytes: Uint8Array, stated: Mp4Gapless): Promise<PcmAudio> {
   const { sampleRate: statedRate = 48000, seconds = 0, iTunesTag, editDuration } = stated;
   async function decodeAt(sampleRate: number): Promise<PcmAudio> {

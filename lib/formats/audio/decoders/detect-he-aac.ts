@@ -1,14 +1,14 @@
 /** HE-AAC is AAC at half the sample rate, plus data from which a decoder rebuilds the upper half of the spectrum (SBR). */
 
-/** Decoders look for SBR that a file does not announce only up to this rate. */
+/** Up to this sample rate, decoders look for SBR even if the file does not declare it. */
 export const HIGHEST_CORE_RATE = 24000;
 
 const HALF_TAPS = 63;
 /** In cycles per sample. The cutoff is a little above a quarter, to leave out what a resampler leaks there. */
 const CUTOFF = 0.29;
-/** Only every 31st sample is filtered. A prime does not keep step with the codec's frames. */
+/** Only every 31st sample is filtered. The stride is prime, so that it does not line up with the codec's frames. */
 const STRIDE = 31;
-/** -60 dB. */
+/** The upper band counts as present if it has more than this share of the energy (-60 dB). */
 const LEAST_SHARE = 1e-6;
 
 /** Whether sound has anything in the upper half of its spectrum. Sound that was resampled from half the rate has nothing there. */

@@ -10,8 +10,8 @@ import { formatOf, type WavFormat } from '../wav/wav-format.js';
 const FMT_AT = 20;
 const COPY_BYTES = 2 ** 22;
 /**
- * The file can choose no other protocol, and no decoders but those of codecs that browsers also play, so it cannot make
- * ffmpeg open anything else. Streams are not probed, because probing a picture would log an error.
+ * Allows only the `file` protocol and the codecs that browsers also play, so a crafted file cannot make ffmpeg open
+ * anything else. Streams are not probed, because probing an image stream would log an error.
  */
 const INPUT_OPTIONS = '-protocol_whitelist file -codec_whitelist aac,opus,libopus,vorbis,flac -nofind_stream_info';
 const OUTPUT_OPTIONS = '-map 0:a:0 -map_metadata -1 -bitexact -c:a pcm_f32le -f wav pipe:1';

@@ -1,9 +1,12 @@
 import { FormatError } from '../../format-error.js';
 import type { SoundFormat } from '../sound.js';
 
-/** Each failure costs a new WebAssembly instance, which takes far longer than a packet does. */
+/**
+ * Decoding gives up after this many failed packets. Each failure needs a new WebAssembly instance, which takes far
+ * longer than decoding a packet.
+ */
 const MOST_FAILURES = 30;
-/** More failures in a row show that the stream's header is damaged, not its packets. */
+/** This many failures in a row show that the stream's header is damaged, not its packets. */
 const MOST_FAILURES_IN_A_ROW = 5;
 /** The smallest WebAssembly module: the magic number and the version. */
 const EMPTY_MODULE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
@@ -66,7 +69,7 @@ export class PacketDecoder {
   }
 }
 
-/** Where WebAssembly is forbidden, a decoder's `ready` promise would never settle. */
+/** Throws if WebAssembly is forbidden. Without this check, a decoder's `ready` promise would never settle. */
 async function checkWebAssembly(): Promise<void> {
   try {
     await WebAssembly.compile(Uint8Array.from(EMPTY_MODULE));
@@ -78,8 +81,8 @@ async function checkWebAssembly(): Promise<void> {
 }
 
 /**
- * The decoders always report damage with `console.error`, and mpg123's then retries for ever. So `console.error` throws
- * for the length of one synchronous call, in which no other code can run.
+ * Runs `work` with a `console.error` that throws. The decoders always report damage through `console.error`, and mpg123
+ * then retries for ever. `work` is synchronous, so no other code sees the replacement.
  */
 function throwingOnLog<Result>(work: () => Result): Result {
   const { error } = console;

@@ -10,7 +10,10 @@ import { type Blocks, CUT_SHORT, EXPORT_FIX, notGapless, type Sound, trim } from
 import { decodeInBrowser } from './browser-decoder.js';
 import { type FfmpegInput, openWithFfmpeg } from './ffmpeg.js';
 
-/** An MP4 file's duration may be rounded up, or may count a packet that a decoder drops. */
+/**
+ * The sound may be this much shorter than stated without a remark. An MP4 file's duration may be rounded up, or may
+ * count a packet that a decoder drops.
+ */
 const SLACK_FRAMES = 2048;
 const CODECS: Readonly<Record<string, string>> = { aac: 'AAC', opus: 'Opus', vorbis: 'Vorbis', flac: 'FLAC' };
 /** The usual names of codecs that cannot be read, by their ids in an MP4 file. */
@@ -23,7 +26,9 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
   enca: 'encrypted sound',
 };
 
-/** The first sound track of a file. All is unknown if the file is too damaged for Mediabunny, and the decoder then tries alone. */
+/**
+ * Describes a file's first sound track. It is empty if Mediabunny cannot read the file, but decoding is still tried.
+ */
 interface TrackInfo {
   readonly codec?: string;
   readonly sampleRate?: number;

@@ -1,6 +1,6 @@
 import { createChannels } from '../../../core/index.js';
 
-/** From the IMA's Recommended Practices for Enhancing Digital Audio Compatibility. */
+/** The step sizes, from the IMA's Recommended Practices for Enhancing Digital Audio Compatibility. */
 const STEPS = [
   7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 19, 21, 23, 25, 28, 31, 34, 37, 41, 45, 50, 55, 60, 66, 73, 80, 88, 97, 107, 118,
   130, 143, 157, 173, 190, 209, 230, 253, 279, 307, 337, 371, 408, 449, 494, 544, 598, 658, 724, 796, 876, 963, 1060,
@@ -9,7 +9,10 @@ const STEPS = [
 ];
 const STEP_CHANGES = [-1, -1, -1, -1, 2, 4, 6, 8];
 
-/** Channels take turns at four bytes: the first turn holds a sample and a step, and each of the others eight samples. */
+/**
+ * The frames in a block of `bytes` bytes. Channels are interleaved in groups of four bytes. A channel's first group
+ * holds one sample and a step index, and each later group holds eight samples.
+ */
 function framesInBlock(bytes: number, channelCount: number): number {
   const turns = Math.floor(bytes / (4 * channelCount));
   return turns > 0 ? 8 * turns - 7 : 0;

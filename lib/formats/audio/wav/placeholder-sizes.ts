@@ -37,7 +37,10 @@ export async function findNextHeader(window: FileWindow, from: number, to: numbe
   return undefined;
 }
 
-/** Samples may spell "RIFF" and "WAVE". A header also has chunks that lead to "data", or to the end of a cut file. */
+/**
+ * Whether the header at `start` is real, since samples may spell "RIFF" and "WAVE" by chance. A real header is followed
+ * by valid chunks up to a "data" chunk, or up to the end of a truncated file.
+ */
 async function hasHeaderChunks(window: FileWindow, start: number): Promise<boolean> {
   const isLittleEndian = !(await window.read(start, 4)).has('RIFX');
   let at = start + SIGNATURE_BYTES;

@@ -53,7 +53,7 @@ export async function openWavStream(
   return { sampleRate, channelCount: Math.min(2, channelCount), length, strayBytes, blocksFrom };
 }
 
-/** The frames in some parts, or undefined if their codec cannot be decoded. */
+/** The total number of frames in `parts`, or undefined if their codec cannot be decoded. */
 export function lengthOf(parts: readonly WavPart[], format: WavFormat): number | undefined {
   const { tag, channelCount, sampleBytes, blockBytes, validBits } = format;
   if (sampleBytes)
@@ -79,8 +79,9 @@ async function* readData(
 }
 
 /**
- * 24 bits belong in the top three of four bytes, but ALSA's recorder and others put them in the low three, under the
- * same header. Only the samples show this: their top byte is then 0, or extends the sign.
+ * Whether 24-bit samples are in the low three of their four bytes. They belong in the top three, but ALSA's recorder
+ * and others use the low three, with the same header. So the samples are checked: is every top byte 0 or sign
+ * extension?
  */
 async function hasLowAlignedSamples(file: ByteFile, parts: readonly WavPart[], format: WavFormat): Promise<boolean> {
   if (format.tag !== WAV_TAGS.integer || format.sampleBytes !== 4 || format.validBits !== 24) return false;

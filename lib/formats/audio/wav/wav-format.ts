@@ -89,7 +89,10 @@ function describe(part: WavPart): string {
   return `${isLittleEndian ? '' : 'big-endian '}${storedBits}-bit ${codec} in ${channels} at ${sampleRate} Hz`;
 }
 
-/** The stated frame size is wrong more often than the bits are, so it counts only with no bits, or 24 bits in 4 bytes. */
+/**
+ * The bytes in a sample, worked out from the bit depth. The header's frame size is wrong more often, so it is used only
+ * if the bit depth is 0, or for 24 bits in 4 bytes.
+ */
 function sampleBytesOf({ tag, storedBits, blockBytes, channelCount }: WavHeader): number {
   if (tag === WAV_TAGS.aLaw || tag === WAV_TAGS.muLaw) return 1;
   if (tag !== WAV_TAGS.integer && tag !== WAV_TAGS.float) return 0;

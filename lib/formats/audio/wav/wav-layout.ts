@@ -53,10 +53,16 @@ const STEP_BYTES = 9 + MOST_FMT_BYTES;
 const FIRST_READ_BYTES = 2 ** 14;
 /** Padding or a tag after the last chunk is no larger than this. */
 const MOST_PADDING_BYTES = 4096;
-/** A part that does not end where it says is searched for the next header only up to this size, to keep opening quick. */
+/**
+ * If a part does not end where its header says, its samples are searched for the next header. The samples of a part
+ * larger than this are not searched, so that opening stays quick.
+ */
 const MOST_SEARCHED_BYTES = 2 ** 23;
 
-/** The size in a RIFF header is ignored, because it is often wrong. A file with a placeholder is read through once. */
+/**
+ * Finds the parts of a file. The size in a RIFF header is ignored, because it is often wrong. If a "data" chunk has a
+ * placeholder for its size, the whole file is scanned once to find where the sound ends.
+ */
 export async function readWavLayout(file: ByteFile): Promise<WavLayout> {
   const window = new FileWindow(file, FIRST_READ_BYTES);
   const parts: WavPart[] = [];
@@ -93,7 +99,7 @@ export async function readWavLayout(file: ByteFile): Promise<WavLayout> {
   return { parts: withSound.length > 0 ? withSound : parts.slice(0, 1), isCutShort, strayBytes };
 }
 
-/** Whether a part has a placeholder and `size` bytes of sound. The sound that was found may include a pad byte. */
+/** Whether a part has a placeholder size, and `size` is its true size. Its measured data may include a pad byte. */
 function isCorrectedBy({ data, statedSize }: FoundPart, size: number): boolean {
   return statedSize === undefined && (data?.size === size || data?.size === size + (size % 2));
 }
@@ -150,7 +156,10 @@ async function readPart(window: FileWindow, partStart: number): Promise<FoundPar
   return { header, data, metadata, statedSize, end: at, next: next ?? fileSize };
 }
 
-/** With no stated size, the zero that pads an odd number of 8-bit or mu-law samples would be heard as a full-scale click. */
+/**
+ * Whether data with no stated size ends in a zero that only pads it to an even length. In 8-bit PCM or mu-law, that
+ * zero would be heard as a full-scale click.
+ */
 async function endsInPadByte(window: FileWindow, { tag, blockBytes }: WavHeader, data: Chunk): Promise<boolean> {
   const isZeroLoud = blockBytes === 1 && (tag === WAV_TAGS.integer || tag === WAV_TAGS.muLaw);
   if (!isZeroLoud || data.size === 0 || data.size % 2 === 1) return false;

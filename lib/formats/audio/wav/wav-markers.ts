@@ -63,7 +63,8 @@ export async function toMarkers(
   let loop: WavMarkers['loop'];
   loops.forEach((stated, index) => {
     const { id, type, start, playCount } = stated;
-    // Reaper stores each region as such a loop, with an exclusive end. Repeating it would cut off the rest of the file.
+    // Reaper stores each region as a forward loop with a cue point, no sampler fields and an exclusive end. Looping the
+    // clip there would cut off the rest of the file.
     const isRegion = stated.lacksSampler && hasCue(stated) && type === 0;
     // A loop's end is inclusive, but some writers give the file's length to mean its last frame.
     const end = isRegion || stated.end === length ? stated.end : stated.end + 1;
@@ -109,7 +110,9 @@ export async function toMarkers(
   return { markers: markers.sort((a, b) => a.at - b.at), loop };
 }
 
-/** A WAV file does not say how its labels are encoded. */
+/**
+ * Decodes each label as UTF-8 or, if that fails, as `encoding` or Windows-1252. A WAV file does not state the encoding.
+ */
 async function decodeLabels(
   labels: readonly Uint8Array[],
   encoding: string | undefined,
