@@ -19,7 +19,10 @@ import { streamAboveOf, type StreamOptions } from './streaming/stream.js';
 export interface MixerOptions extends LoadOptions, StreamOptions {
   /** The game's context. By default the mixer makes its own, and closes it when disposed. */
   readonly context?: AudioContext;
-  /** By default, the mix is kept within full scale with no delay. The play position includes a look-ahead's 3 ms. */
+  /**
+   * By default, the mix is kept within full scale with no delay. A look-ahead limiter delays the sound by 3 ms, and the
+   * play position allows for that.
+   */
   readonly limiter?: LimiterOption;
   /** AudioParams of this context that RTPCs may move, by the names that documents use. */
   readonly audioParams?: Readonly<Record<string, AudioParam>>;

@@ -8,7 +8,8 @@ interface AudioSession {
 /**
  * On iOS the silent switch mutes Web Audio unless the page's audio session has the type `playback`. Under that type
  * Safari refuses `getUserMedia`, and ends the microphone tracks that are open. So this class sets the type only while
- * something plays, the game has chosen no type, and the microphone is not in use. All mixers of a page share one.
+ * something plays, the game has chosen no type, and the microphone is not in use. All mixers of a page share one
+ * instance.
  */
 export class SharedAudioSession {
   readonly microphone = new MicrophoneWatch(() => this.#update());

@@ -54,7 +54,7 @@ export class AutoplayUnlocker {
     this.#gestureListeners = undefined;
   }
 
-  /** The promise of `resume` may never settle, so nothing waits for it. */
+  /** Asks the context to resume, and records a refusal. Nothing awaits the promise, because it may never settle. */
   #resume(): void {
     this.wasRefused = false;
     this.context.resume().catch(() => (this.wasRefused = true));

@@ -8,7 +8,7 @@ export class MicrophoneWatch {
   #unanswered = 0;
   #tracks: MediaStreamTrack[] = [];
   #hasSeenRequest = false;
-  /** Whether the page got the microphone before `start`. In that case there is no way to know when it is closed. */
+  /** Whether the page got the microphone before `start`. If so, we cannot see when the game stops using it. */
   #wasGrantedUnseen = false;
   #unwrap: (() => void) | undefined;
 

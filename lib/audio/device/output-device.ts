@@ -3,7 +3,7 @@ import type { AudioHost } from './audio-host.js';
 import { sharedAudioSession } from './audio-session.js';
 import { AutoplayUnlocker } from './autoplay-unlocker.js';
 
-/** A mixer's AudioContext, seen as a clock that can fail: it tells what is being heard, or why nothing is. */
+/** Watches a mixer's AudioContext. Reports which context time is being heard, or why there is no sound. */
 export class OutputDevice {
   readonly heardTime: HeardTime;
   readonly contextWatch: ContextWatch;

@@ -1,10 +1,13 @@
-/** The filter fades to dry over the last few semitones before either end of hearing, and is bypassed beyond them. */
+/**
+ * A low-pass is bypassed when its cutoff is above `HIGHEST_HZ`, and a high-pass when its cutoff is below `LOWEST_HZ`.
+ * Within `FADE_OCTAVES` of that limit, the output fades to the unfiltered sound.
+ */
 const HIGHEST_HZ = 20000;
 const LOWEST_HZ = 20;
 const FADE_OCTAVES = 0.25;
 /** The highest cutoff, as a fraction of the sample rate. At the Nyquist frequency the prewarped cutoff is infinite. */
 const HIGHEST_SHARE = 0.49;
-/** A smaller state is set to 0, because denormal numbers are very slow on some processors. */
+/** A filter state below this is set to 0, because denormal numbers are very slow on some processors. */
 const NEGLIGIBLE = 1e-50;
 
 /**

@@ -89,7 +89,7 @@ function kWeighting(sampleRate: number): Biquad[] {
 
 type Three = readonly [number, number, number];
 
-/** A smaller state is set to 0, because denormal numbers are very slow on some processors. */
+/** A filter state below this is set to 0, because denormal numbers are very slow on some processors. */
 const NEGLIGIBLE = 1e-30;
 
 /** Filters the first `count` samples in place. */

@@ -6,14 +6,20 @@ const HIGH_PASS_HZ = 150;
 const HALF_WINDOW = 2;
 /** A recording that never gets louder than this, in dB of full scale, is silence. */
 const SILENCE_DB = -66;
-/** The mouth closes over this range below loud speech. The range is smaller if the room noise lies within it. */
+/**
+ * The mouth is wide open at the level of loud speech, and shut this many dB lower. The range shrinks if the room noise
+ * lies within it.
+ */
 const RANGE_DB = 28;
 const MIN_RANGE_DB = 12;
 const ABOVE_NOISE_DB = 7;
-/** The quantile of all steps that is taken as the room noise, and that of the speech steps that is taken as loud. */
+/** The room noise is a low quantile of the levels of all steps. Loud speech is a high quantile of the speech steps. */
 const NOISE_QUANTILE = 0.03;
 const LOUD_QUANTILE = 0.95;
-/** Until all is measured, speech is assumed to be at least this loud, or a pause would pass for speech. */
+/**
+ * Until the whole recording is measured, speech is assumed to be at least this loud. Otherwise a pause could be
+ * mistaken for speech.
+ */
 const QUIET_SPEECH_DB = -35;
 /** Quieter steps are not counted. Digital silence around a take says nothing about the noise of the room. */
 const LOWEST_DB = SILENCE_DB - RANGE_DB;
@@ -23,7 +29,10 @@ const JAW_STEPS = 8;
 /** A smaller opening is rounded down to a shut mouth. */
 const MIN_OPENING = 0.03;
 
-/** Computes how far a mouth is open from the level of a recording. Add each piece of it once, in any order. */
+/**
+ * Computes how far a mouth is open from the level of a recording, in steps of 5 ms. Add each piece of the recording
+ * once, in any order.
+ */
 export class LevelMeter {
   /** The opening at each step, from 0 to 1, or NaN where it is not computed yet. The first and the last are 0. */
   readonly openings: Float32Array;

@@ -23,7 +23,7 @@ export interface Player {
   render(count: number, out: readonly Float32Array[]): void;
 }
 
-/** The nearest whole source frame. The bias keeps a position of exactly one half from rounding both ways. */
+/** The whole source frame for an output frame. The bias makes x.5 always round up, despite floating-point error. */
 export function mappedFrame(positions: PositionMap, outputFrame: number): number {
   positions.locate(outputFrame);
   return Math.floor(positions.position + 0.5001);

@@ -30,7 +30,7 @@ const sincTable = /* @__PURE__ */ sharedInstances(() => {
   });
 });
 
-/** Filters are shared on a thread, so set `position` and `step` before each `run`. */
+/** Returns a filter that the whole thread shares, so set its `position` and `step` before each `run`. */
 export const sincFilterFor = /* @__PURE__ */ sharedInstances(
   (maxStep: number, maxFrames: number, phases: number) => new SincFilter(maxStep, maxFrames, phases),
 );
@@ -99,7 +99,7 @@ export class SincFilter {
     }
   }
 
-  /** Downsampling needs a lower cutoff, and therefore a wider filter. */
+  /** The number of taps, a multiple of 8. Downsampling needs a lower cutoff, and therefore more taps. */
   #taps(): number {
     return 8 * (Math.ceil((HALF_WIDTH * Math.max(1, this.step)) / 4) | 0);
   }

@@ -6,7 +6,10 @@ import { type SincFilter, sincFilterFor } from './sinc-filter.js';
 const STEP_FRAMES = 32;
 /** The fastest authored speed times the fastest live one. */
 const FASTEST = 16;
-/** How far one step at normal speed may slide towards a whole frame. That detunes by 0.07 cent, for up to 0.25 s. */
+/**
+ * At normal speed, each step moves the position at most this far towards a whole frame, where no interpolation is
+ * needed. That detunes the sound by 0.07 cent, for up to 0.25 s.
+ */
 const MAX_SLIDE_FRAMES = 1 / 768;
 
 /** Plays like tape: the pitch follows the speed. At normal speed it settles on the source's own samples. */

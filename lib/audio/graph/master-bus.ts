@@ -49,7 +49,10 @@ export class MasterBus {
     this.#limiter = limiter;
   }
 
-  /** Routes the sound through the limiter. A play calls this before its first sample, even before 'started'. */
+  /**
+   * Routes the sound through the limiter. A play calls this before its first sample, even if the limiter has not posted
+   * 'started' yet.
+   */
   insertLimiter(): void {
     if (!this.#limiter || this.#isLimiterInPath || this.#onClosed) return;
     this.#isLimiterInPath = true;

@@ -111,7 +111,8 @@ export class MixGraph {
       return gate;
     });
     params.forEach((param, index) => connect(tracks.length + index, param));
-    // The node keeps time, so it must run wherever its stems are routed. Only a path to the destination ensures that.
+    // The worklet node is the clock, so it must keep running wherever the game routes the stems. Only a path to the
+    // destination ensures that, so the node's last output, which is silent, is connected there.
     connect(node.numberOfOutputs - 1, this.context.destination);
     const play = { tracks, gates };
     this.#plays.add(play);
@@ -142,14 +143,17 @@ export class MixGraph {
     }
   }
 
-  /** All zones share one strip, which lives as long as the mixer. */
+  /**
+   * Returns a zone's reverb, and creates it on first use. All reverbs share one strip, which lives as long as the
+   * mixer.
+   */
   #reverb(zone: ReverbZone): Reverb {
     if (!this.#reverbs.has(zone))
       this.#reverbs.set(zone, new Reverb(this.context, zone, this.#strip(REVERB_STEM).acquire().input));
     return this.#reverbs.get(zone)!;
   }
 
-  /** A virtual device has no panners. */
+  /** Whether any stem has a position and the context can create panners. A virtual device cannot. */
   #pans({ audio }: Timeline): boolean {
     return audio.some(({ space }) => space) && 'createPanner' in this.context;
   }

@@ -19,7 +19,9 @@ export interface Hold {
   release(): void;
 }
 
-/** A mixer's files. Each is kept once, however many timelines name it, and is freed with the last hold on it. */
+/**
+ * A mixer's files. Each is kept once, however many timelines name it, and is freed when its last `Hold` is released.
+ */
 export class AudioCache {
   isDisposed = false;
 
@@ -41,7 +43,7 @@ export class AudioCache {
     return this.options.load !== undefined;
   }
 
-  /** Starts loading the files of a timeline that are not in the cache, or that have failed. */
+  /** Returns a hold on a timeline's files. Starts loading the files that are not in the cache, or that have failed. */
   hold(timeline: Timeline): Hold {
     const files = new Map<string, CachedFile>();
     // A trigger can start at any moment, and a voiceShift is made from decoded samples, so those files are never streamed.
@@ -86,7 +88,7 @@ export class AudioCache {
     this.#entries.delete(`whole ${key}`);
     if (isComplete(loaded)) this.#entries.set(key, new CachedFile(loaded, nextLoadNumber()));
     else {
-      // Each hold loads such a file again.
+      // A failed or incomplete file is not cached, so the next `hold` loads it again.
       closeLoaded(loaded);
       this.#entries.delete(key);
     }
@@ -114,7 +116,9 @@ export class AudioCache {
     this.#kept.delete(identityOf(timeline));
   }
 
-  /** A hold must not refer to its timeline, or the timeline would never be garbage-collected. */
+  /**
+   * Creates and registers a hold. It must not refer to its timeline, or the timeline would never be garbage-collected.
+   */
   #createHold(files: Map<string, CachedFile>, voiceShifts: ReadonlyMap<string, readonly string[]>): Hold {
     const hold: Hold = {
       files,
@@ -151,7 +155,8 @@ export class AudioCache {
       if (!known || known.loadNumber < entry.loadNumber) this.#entries.set(key, entry);
       return entry;
     }
-    // A file that was loaded before the timeline may have had a new take since.
+    // Reuse the cached file only if it is not older than the timeline. An older file may have been replaced by a new
+    // take.
     if (known && known.loadNumber >= (measured?.loadNumber ?? 0) && known.reuse()) return known;
     const entry = loadEntry(src, options, isWhole ? undefined : this.streamer, known?.decoded);
     this.#entries.set(key, entry);
@@ -160,8 +165,8 @@ export class AudioCache {
 }
 
 /**
- * If the new load has the same samples as the `earlier` one, it shares them, so that there is only one copy. If it fails,
- * the earlier samples play with its warning, until a later play loads the file.
+ * Starts loading a file. If the result has the same samples as the `earlier` load, the two share one copy. If the load
+ * fails, the earlier samples play with a warning about the failure, until a later play loads the file.
  */
 function loadEntry(
   src: string,
@@ -190,7 +195,9 @@ export function haveSameSamples(one: PcmAudio, other: PcmAudio): boolean {
 
 const loaderNumbers = /* @__PURE__ */ new WeakMap<AudioLoader, number>();
 
-/** The key includes the game's loader, because two loaders may give different sounds for one name. */
+/**
+ * The cache key of a file. It includes the game's loader, because two loaders may give different sounds for one name.
+ */
 function keyOf(src: string, { load, baseUrl }: LoadOptions): string {
   if (load) {
     if (!loaderNumbers.has(load)) loaderNumbers.set(load, nextLoadNumber());

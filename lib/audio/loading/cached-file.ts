@@ -27,14 +27,14 @@ export class CachedFile {
   readonly variants = new ClipVariants();
 
   readonly #abort = new AbortController();
-  /** The first load and at most one more, which race. */
+  /** The loads that are under way: the first, and at most one retry. The first to succeed gives the result. */
   readonly #loads = new Set<Load>();
   #first: Load | undefined;
   #start: StartLoad | undefined;
   #resolve!: (loaded: Loaded) => void;
   #streamLevels: MouthLevels | undefined;
 
-  /** Of two entries for one file, that with the higher `loadNumber` has the newer take. */
+  /** If two entries are for the same file, the entry with the higher `loadNumber` has the newer take. */
   constructor(
     file: Playable | StartLoad,
     readonly loadNumber: number,

@@ -36,7 +36,7 @@ export async function readPart(file: ByteFile, start: number, count = HEAD_BYTES
   return new FileHeader(await file.read(start, Math.min(file.size, start + count)), start);
 }
 
-/** A file whose format states no sizes, or is unknown, counts as whole. */
+/** Checks whether a file's end is missing. A file whose format states no sizes, or is unknown, counts as whole. */
 export async function endingOf(file: ByteFile): Promise<Ending> {
   const { size } = file;
   const head = await readPart(file, 0, TAIL_BYTES);
@@ -104,7 +104,7 @@ async function mp4Ending(file: ByteFile, mostBoxes: number): Promise<Ending> {
   for (let count = 0; count < mostBoxes && at + 8 <= file.size; count++) {
     const view = await readPart(file, at, 16);
     const { start, end } = mp4BoxAt(view, at, file.size);
-    // A tag that follows the last box has no such name.
+    // A box has a name of four lowercase letters. Anything else is taken to be a metadata tag after the last box.
     if (end < start || !/^[a-z]{4}$/.test(view.fourCc(at + 4))) return 'whole';
     at = end;
   }

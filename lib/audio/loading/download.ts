@@ -45,7 +45,7 @@ export interface Downloaded<Content> {
 interface DownloadOptions<Content> extends Pick<RetryOptions, 'signal' | 'onStuck'> {
   /** Is called with the share that has arrived, if the server says how much there is. */
   readonly onProgress?: ((share: number) => void) | undefined;
-  /** Gets the start of the file and the least size that it can have. Returning true cancels the download. */
+  /** Is called with the first bytes of the file and a lower bound on its size. Returning true cancels the download. */
   readonly cancelsIf?: (head: Uint8Array, size: number) => boolean;
   /** Turns a body into the result. */
   readonly read: (body: Body) => Promise<Downloaded<Content>>;
@@ -115,7 +115,8 @@ function receive(
       blob: new Blob(chunks),
       address: response.url || url,
       isConfirmed: received === stated || !url.startsWith('http'),
-      // Another origin does not show Content-Encoding, and compression can make a file larger.
+      // Compression can make a file larger, so a compressed response may be complete with fewer bytes than stated. A
+      // cross-origin response hides Content-Encoding, so it may be compressed too.
       isShort: received < stated && response.type !== 'cors' && !response.headers.has('Content-Encoding'),
     };
   });
@@ -123,14 +124,17 @@ function receive(
 
 /** The addresses whose last download stalled until it was given up. Their server may be slow rather than dead. */
 const timedOut = new Set<string>();
-/** How long each request may bring nothing in the next download of such an address. */
+/** How long each request may receive no bytes, when an address in `timedOut` is downloaded again. */
 const PATIENT_STALL_SECONDS = [5, 55];
 
 /** The addresses that this page has fetched, oldest first. */
 const fetched = new Set<string>();
 const MOST_REMEMBERED = 10_000;
 
-/** A file that is fetched a second time may have been replaced, so the browser must check its copy with the server. */
+/**
+ * Records the address, and returns its HTTP cache mode. A file that is fetched a second time may have been replaced, so
+ * the browser must then check its copy with the server.
+ */
 function cacheModeFor(url: string): RequestCache {
   if (!url.startsWith('http')) return 'default';
   const isKnown = fetched.delete(url);

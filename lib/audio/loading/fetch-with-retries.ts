@@ -11,9 +11,12 @@ class ServerBusyError extends Error {
   retryAfterMs = 0;
 }
 
-/** How long the first, second and third request that stall may bring nothing. A dead server fails after their sum. */
+/**
+ * How long a request may receive no bytes: at first, after one stall, and after two. A dead server fails after the sum
+ * of these times.
+ */
 const STALL_SECONDS = [5, 7, 13];
-/** How long a file may bring nothing before it is given up on. */
+/** The total time that a file may receive no bytes before its load fails. */
 export const GIVE_UP_SECONDS = /* @__PURE__ */ STALL_SECONDS.reduce((sum, seconds) => sum + seconds);
 /** With the delays below, a server that keeps refusing connections takes 1.5 s to fail. */
 const MOST_ATTEMPTS = 5;
@@ -22,9 +25,12 @@ const LONGEST_DELAY_MS = 2000;
 const LONGEST_RETRY_AFTER_MS = 5000;
 /** A wait for bytes is counted in timer ticks, so that a blocked main thread or a sleeping laptop is not taken for a stall. */
 export const TICK_SECONDS = 0.5;
-/** A request that has brought nothing for this long is reported as stuck, although it is not yet given up. */
+/** A request that has received no bytes for this long is reported as stuck, but it stays open. */
 const STUCK_SECONDS = 1;
-/** Half of the connections that a browser makes to an HTTP/1.1 server, so that overdue requests cannot block retries. */
+/**
+ * The limit on `overdue` requests. It is half of a browser's connections to an HTTP/1.1 server, so that retries still
+ * get a connection.
+ */
 const MOST_OVERDUE = 3;
 
 interface SentRequest {
@@ -33,8 +39,8 @@ interface SentRequest {
 }
 
 /**
- * For each series of attempts, the first request that stalled before its headers. It stays open and races the retries,
- * because a server that is only slow would be as slow with each of them.
+ * For each call of `withRetries`, the first request that stalled before its headers arrived. It stays open and races
+ * the retries, because a server that is only slow would be just as slow with each retry.
  */
 const overdue = new Map<symbol, SentRequest>();
 
@@ -90,8 +96,8 @@ export async function withRetries<Result>(
 export type Chunks = AsyncIterable<Uint8Array<ArrayBuffer>>;
 
 /**
- * Makes one request, and passes a successful response to `read`. It rejects when nothing has arrived for the attempt's
- * limit, however long the whole takes. The connection is closed if `read` returns before the end of the body.
+ * Makes one request, and passes a successful response to `read`. Rejects if no bytes arrive for `attempt.stallSeconds`;
+ * the total time has no limit. The connection is closed if `read` returns before the end of the body.
  */
 export async function request<Result>(
   url: string,
@@ -152,7 +158,7 @@ function checkStatus({ ok, status, statusText, headers }: Response): void {
   throw Object.assign(new ServerBusyError(message), { retryAfterMs });
 }
 
-/** Safari cannot iterate a `ReadableStream` with `for await`. */
+/** Yields the chunks of a body. It uses a reader, because Safari cannot iterate a `ReadableStream` with `for await`. */
 async function* readBody({ body }: Response, watch: StallWatch): Chunks {
   const reader = body?.getReader();
   if (!reader) return;
@@ -169,7 +175,7 @@ async function* readBody({ body }: Response, watch: StallWatch): Chunks {
 /** The requests that are under way, oldest first. */
 const watches = new Set<StallWatch>();
 
-/** Counts how long one request has brought nothing. */
+/** Counts how long one request has received no bytes, and calls `onStall` at the attempt's limit. */
 class StallWatch {
   #quietSeconds = 0;
   #hasBytes = false;
@@ -192,7 +198,10 @@ class StallWatch {
     this.#quietSeconds = 0;
   }
 
-  /** A browser queues requests, so a later one that has not begun is not stalled while an earlier one makes progress. */
+  /**
+   * Restarts the count, because bytes have arrived. Also restarts it for later requests that have no bytes yet, because
+   * the browser may have queued them behind this one.
+   */
   noteBytes(): void {
     this.#hasBytes = true;
     let isLater = false;

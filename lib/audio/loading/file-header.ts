@@ -99,7 +99,10 @@ export class FileHeader extends ByteView {
     return undefined;
   }
 
-  /** What says where the sound of an AAC track starts. The index is searched, not parsed, to keep this code small. */
+  /**
+   * Which metadata tells where the sound of an AAC track starts. To keep this code small, the `moov` box is searched as
+   * text, and is not parsed.
+   */
   get mp4GaplessData(): 'edit list' | 'iTunes tag' | 'none' | undefined {
     const [{ start, end } = { start: 0, end: 0 }] = mp4BoxesIn(this, this, 'moov');
     const text = new TextDecoder('latin1').decode(this.subarray(start, end));
@@ -112,7 +115,7 @@ export class FileHeader extends ByteView {
   }
 }
 
-/** A field that is 0 was left blank, or lies past the bytes that have arrived. */
+/** Turns 0 into undefined. A header field that is 0 was left blank, or lies past the bytes that have arrived. */
 function ifStated(value: number | undefined): number | undefined {
   return value === 0 ? undefined : value;
 }

@@ -55,7 +55,10 @@ export interface LoadControls {
 /** Without a streamer, a file is decoded whole however long it is. */
 type StreamControls = LoadControls & { readonly streamer?: Streamer };
 
-/** 32 kbit/s. A file is opened to find its length only if it is large enough to be long at this rate. */
+/**
+ * The lowest bit rate that is assumed, 32 kbit/s. A file is opened as a stream, to find its length, only if at this
+ * rate it would last longer than `streamAbove`.
+ */
 const LEAST_BYTES_PER_SECOND = 4000;
 /** The game's loader and the worker report no progress, so they count as stuck after this long. */
 const LOADER_STUCK_MS = 5000;

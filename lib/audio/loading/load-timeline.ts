@@ -10,7 +10,7 @@ import { PermanentError, withRetries } from './fetch-with-retries.js';
 import { Retiming } from './retiming.js';
 
 const DEFAULT_MEASURE_TIMEOUT = 20;
-/** A timer that is set for longer fires at once. */
+/** The longest delay of `setTimeout`. With a longer delay, the timer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Settings for {@link loadTimeline}. All are optional. */
@@ -85,7 +85,7 @@ export async function fetchText(
   return (await Promise.all([fetchDocument(), code]))[0];
 }
 
-/** The compiler is loaded on demand, so that a game that plays only compiled timelines does not download it. */
+/** Loads the compiler on demand, so that a game that plays only compiled timelines does not download it. */
 function importCompiler({ signal }: LoadTimelineOptions): Promise<typeof import('../../compiler/lazy-entry.js')> {
   return importWithRetries(() => import('../../compiler/lazy-entry.js'), signal);
 }

@@ -7,12 +7,12 @@ const byTimeline = /* @__PURE__ */ new WeakMap<object, MeasuredFiles>();
 let samples = /* @__PURE__ */ new WeakMap<MeasuredFiles, Map<string, Playable<PcmAudio>>>();
 let loadsStarted = 0;
 
-/** A key that is the same for a timeline and for each of its corrections. */
+/** A key that stays the same when a timeline is recompiled with the lengths of late files (see `Retiming`). */
 export function identityOf(timeline: Timeline): object {
   return timeline.retiming ?? timeline;
 }
 
-/** Undefined for a timeline that `loadTimeline` did not make. */
+/** What `loadTimeline` measured for a timeline. Undefined if the timeline was made in another way. */
 export function measuredFilesOf(timeline: Timeline): MeasuredFiles | undefined {
   return byTimeline.get(identityOf(timeline));
 }
@@ -22,7 +22,7 @@ export function nextLoadNumber(): number {
   return ++loadsStarted;
 }
 
-/** Frees the samples that timelines were measured with. A mixer keeps those that it has taken into its cache. */
+/** Frees the samples that `loadTimeline` decoded, for all timelines. Samples that are in a mixer's cache stay. */
 export function releaseAllSamples(): void {
   samples = new WeakMap();
 }
@@ -74,7 +74,10 @@ export class MeasuredFiles {
     this.retiming?.correct(src);
   }
 
-  /** A file that `loadTimeline` decoded is loaded again by the same loader, because another may give another sound. */
+  /**
+   * The options for loading a file again. If `loadTimeline` decoded the file, they use the same loader as it did,
+   * because another loader may give another sound.
+   */
   optionsFor<Options extends LoadOptions>(src: string, options: Options): Options {
     return this.#decoded.has(src) && this.load !== options.load ? { ...options, load: this.load } : options;
   }

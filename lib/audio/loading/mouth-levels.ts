@@ -37,8 +37,9 @@ function* computeAllOpenings(meter: LevelMeter, length: number): Generator<void,
 }
 
 /**
- * Reads a stream through once without keeping its samples, starting wherever a mouth needs levels. Each page's levels
- * are scaled by the pages that were read before it, and at the end by all pages.
+ * Measures the mouth levels of a stream in the background. Reads each page once, starting wherever a mouth needs
+ * levels, and keeps no samples. A page's levels are first scaled to the loudness of the pages read so far, and at the
+ * end to the loudness of the whole file.
  */
 export function scanLevels(stream: Stream, signal: AbortSignal): MouthLevels {
   const meter = new LevelMeter(stream.length, stream.sampleRate);

@@ -72,8 +72,8 @@ export async function preload(
     reportProgress();
   });
 
-  // The game's `load` function may queue its work, so each answer starts the wait again. At the limit the
-  // preload stops waiting, but the loads go on, because the function may only be slow.
+  // Stop waiting for the game's `load` function when it has answered no call for `GIVE_UP_SECONDS`. The function may
+  // queue its work, so each answer restarts the count. The loads themselves go on, because it may only be slow.
   const findUnanswered = (): typeof files => files.filter(([, entry]) => entry.awaitsLoader);
   let unanswered = findUnanswered();
   let waitedSeconds = 0;

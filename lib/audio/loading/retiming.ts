@@ -18,7 +18,7 @@ export class Retiming {
     this.timeline = timelineWith(this.latest, {});
   }
 
-  /** `src` is the file that has just arrived. */
+  /** Recompiles the timeline because the file `src` has arrived. On failure, keeps the guessed times and warns. */
   correct(src: string): void {
     const { latest } = this;
     try {

@@ -1,6 +1,9 @@
 /** How long work on a file may block the main thread at a time. */
 const SLICE_MS = 2;
-/** A page with slow frames runs only one slice in each frame, so a slice grows to this share of the pause before it. */
+/**
+ * A slice may last this fraction of the time that it waited for its turn. A page with slow frames runs only one slice
+ * in each frame, so its slices must be longer.
+ */
 const BUSY_SHARE = 0.25;
 const LONGEST_SLICE_MS = 30;
 

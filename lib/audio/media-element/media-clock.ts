@@ -11,7 +11,7 @@ const MEDIA_ERR_SRC_NOT_SUPPORTED = 4;
 
 /** Chromium throws for a rate outside 1/16 to 16, and Firefox clamps such a rate. */
 const RATE_LIMIT = 16;
-/** Firefox keeps time outside 1/8 to 8, but in silence. */
+/** At a rate outside 1/8 to 8, Firefox keeps playing but mutes the sound. */
 const FIREFOX_MUTES_BEYOND = 8;
 /** A position within this many seconds of a seekable range counts as inside the range. */
 const SEEK_SLACK = 0.05;
@@ -66,7 +66,10 @@ export function mediaClock(element: HTMLMediaElement): ClockSource {
 
 /** Controls a media element for the length of one play. */
 class MediaEngine implements BuiltInEngine {
-  /** Each change of rate is an event, and a message to the browser's media thread. */
+  /**
+   * The rate changes only in steps, because each change fires an event and sends a message to the browser's media
+   * thread.
+   */
   readonly dilationStep = 0.05;
   readonly dilationLead = 0.05;
   activeWarning: Warning | undefined;
@@ -99,7 +102,10 @@ class MediaEngine implements BuiltInEngine {
     return readyState < HAVE_METADATA ? -1 : currentTime * 1000;
   }
 
-  /** This is never 0, because `play()` must not wait: it starts the load, and may be inside the only gesture. */
+  /**
+   * The duration, or infinity while it is unknown. With 0 the caller would delay `play()`, but that call starts the
+   * load, and may need the user gesture that is under way.
+   */
   durationMs(): number {
     return this.element.duration * 1000 || Infinity;
   }
@@ -175,7 +181,10 @@ class MediaEngine implements BuiltInEngine {
   }
 }
 
-/** An element that is sent outside its seekable ranges goes to the nearest place in them, which is often 0. */
+/**
+ * Whether the element can seek to a time. Outside its seekable ranges it would go to the nearest seekable time, which
+ * is often 0.
+ */
 function canReach({ seekable, duration }: HTMLMediaElement, seconds: number): boolean {
   if (seconds < SEEK_SLACK || seconds >= duration) return true;
   for (let range = 0; range < seekable.length; range++) {
@@ -184,7 +193,10 @@ function canReach({ seekable, duration }: HTMLMediaElement, seconds: number): bo
   return false;
 }
 
-/** A `pause()` aborts a `play()`, and a bad source shows in the element's own state, so neither needs a warning. */
+/**
+ * The warning for a rejected `play()`. There is none if `pause()` aborted the call, or if the source is bad, which the
+ * element's own state shows.
+ */
 function explainRejection(cause: unknown): Warning | undefined {
   const name = (cause as Partial<Error> | undefined)?.name;
   if (name === 'NotAllowedError') return BLOCKED;

@@ -21,7 +21,10 @@ export interface Chunk {
 
 /** Renders a whole timeline in chunks, with no latency, using the same renderer as the worklet. */
 export class OfflineRender {
-  /** An inaudible stem stays in the list, with no clips, because a stem's index decides where its grains fall. */
+  /**
+   * A muted or otherwise inaudible stem stays in the list, with no clips, so that the other stems keep their indices. A
+   * stem's index affects the timing of its stretcher's grains, and so its samples.
+   */
   readonly stems: readonly AudioTrack[];
   /** In frames. */
   readonly length: number;

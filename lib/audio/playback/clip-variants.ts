@@ -45,7 +45,9 @@ export class ClipVariants {
   }
 }
 
-/** The result is cached, because it is needed for every file at every play, and few clips have a voice shift. */
+/**
+ * The clips that have a voice shift. The list is cached, because every play needs it for every file, and it is short.
+ */
 function shiftedClipsOf(stems: readonly AudioTrack[]): ShiftedClip[] {
   const isShifted = (clip: AudioClip): clip is ShiftedClip => Boolean(clip.voiceShift);
   const found = shiftedClips.get(stems) ?? stems.flatMap(({ clips }) => clips.filter(isShifted));

@@ -46,7 +46,10 @@ export class MixerPlayback implements Playback {
 
   readonly #worklet: WorkletClient;
   readonly #loader: PlaybackLoader;
-  /** The epochs of the last seek and of the last play command. A transport segment with a lower epoch is older. */
+  /**
+   * The epochs (sequence numbers) of the last seek and of the last play command. A transport segment with a lower epoch
+   * started before that command.
+   */
   #seekEpoch: number;
   #playEpoch = 0;
   #isDetached = false;
@@ -60,7 +63,9 @@ export class MixerPlayback implements Playback {
   #polledMs = 0;
   #polledNowMs = -Infinity;
   #currentTime = 0;
-  /** The page time minus `currentTime` at the last join. Undefined once the join is heard. */
+  /**
+   * The page time minus `currentTime`, in seconds, at the last call of `join`. Undefined once the sound is heard again.
+   */
   #lagAtJoin: number | undefined;
   /** The last warning about loading, and the number of things that were still loading then. */
   #loading: { readonly count: number; readonly warning: Warning } | undefined;
@@ -157,7 +162,7 @@ export class MixerPlayback implements Playback {
 
   explainPaused(frame: FrameLength): Warning | undefined {
     const { device } = this.settings;
-    // This goes by the frame's length, because reading the page clock would allocate.
+    // Time is counted from the frame's length, because reading the page clock would allocate.
     device.contextWatch.observe(frame);
     const canPlay = !this.#isClosed && !this.#failure && !device.isStopped && this.#worklet.isConnected;
     return canPlay ? undefined : this.explain();
@@ -235,7 +240,10 @@ export class MixerPlayback implements Playback {
     this.settings.onClose();
   }
 
-  /** The picture does not wait for a join. A join that a stall has delayed would be out of sync, so it is cancelled. */
+  /**
+   * Cancels a `join` if the device stalls before the sound starts. The picture keeps running during a join, so the
+   * delayed sound would be out of sync.
+   */
   #watchJoin(nowMs: number, segment: TransportSegment): void {
     if (!this.#isStartPending(segment)) this.#lagAtJoin = undefined;
     if (this.#lagAtJoin === undefined) return;

@@ -62,7 +62,9 @@ export class PlaybackLoader {
     this.#isClosed = true;
   }
 
-  /** Notes, and the game's AudioParams that RTPCs move, need the worklet to run even if no file arrives. */
+  /**
+   * Whether the worklet has anything to do. Notes, and AudioParams that RTPCs move, need it even if no file arrives.
+   */
   get #hasSound(): boolean {
     const { notes, rtpcs } = this.settings.timeline;
     const movesParams = rtpcs.some(({ controls }) => controls.some((control) => 'audioParam' in control));

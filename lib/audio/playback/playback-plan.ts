@@ -27,7 +27,7 @@ export interface PlaySpan {
 /** A segment of the transport, with what the plan has to remember about the play before it. */
 interface PlannedSegment {
   readonly segment: TransportSegment;
-  /** How often play has been interrupted, and how often it has wrapped since the last interruption. */
+  /** How many times play has been interrupted, and how many times it has looped since the last interruption. */
   readonly breaks: number;
   readonly wraps: number;
   readonly resumes: boolean;
@@ -35,7 +35,7 @@ interface PlannedSegment {
   end: number;
 }
 
-/** Listeners look back only as far as a stall that they can still make up for. */
+/** How long past segments are kept. A listener looks back only to catch up after a stall, and no further than this. */
 const HISTORY_SECONDS = 2;
 
 /**
@@ -115,8 +115,9 @@ export class PlaybackPlan {
   }
 
   /**
-   * Records a command that the transport has just applied. With no command, the transport's starvation has changed.
-   * Returns the context time from which the plan has changed, for `announce`.
+   * Records a command that the transport has just applied. An undefined command means that the transport has stopped
+   * for missing stream data, or has continued. Returns the context time from which the plan has changed, for
+   * `announce`.
    */
   record(command: Command | undefined, contextTime: number): number {
     if (command?.kind === 'rtpc') return Infinity;

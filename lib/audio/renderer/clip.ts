@@ -8,9 +8,14 @@ import type { SoundFile } from './sources/sound-file.js';
 
 /** A clip edge with a shorter fade than this, in seconds, is treated as an attack and stays sharp. */
 const ABRUPT_FADE_SECONDS = 0.015;
-/** The attacks of a quieter clip are ignored, because holding them would disturb the rest of the stem. */
+/**
+ * The attacks of a clip at or below this gain are ignored. Keeping them unstretched would disturb the rest of the stem.
+ */
 const INAUDIBLE_DB = -60;
-/** Filters and the submix's tiles read less than this many frames past the seam of a loop. */
+/**
+ * Extra frames to prefetch on each side of a range. Filters and the submix's cache read past the seam of a loop, but by
+ * less than this.
+ */
 const OVERREAD_FRAMES = 2048;
 /** Two clips of one file that are closer than this, in seconds, are heard as one sound and not as an echo. */
 const DOUBLING_SECONDS = 0.1;

@@ -62,7 +62,10 @@ export class StemPositionMap implements PositionMap {
     return Math.round(this.transport.toWaited(this.segment, this.#time).value * this.sampleRate) + 0;
   }
 
-  /** The output frames from a stem frame to the start of the segment, with no pause and no live dilation. */
+  /**
+   * How many output frames it takes to play from `sourceFrame` to the start of the segment, if there is no pause and no
+   * live dilation.
+   */
   authoredFramesSince(sourceFrame: number): number {
     return Math.round(
       (this.segment.runningTime - this.map.runningTime(sourceFrame / this.sampleRate)) * this.sampleRate,

@@ -3,7 +3,7 @@ import { ClipSchedule } from './clip-schedule.js';
 import { type Clip, channelCountOf } from './clip.js';
 import type { StemPositionMap } from './position-map.js';
 
-/** Rounding can move a clip that is due just after a wait to a frame before the wait. */
+/** A tolerance, because rounding can move a clip that is due just after a wait to a frame before the wait. */
 const MARGIN_FRAMES = 2;
 
 /**
@@ -32,7 +32,8 @@ export class RealTimePlayer implements Player {
     this.#outputFrame = outputFrame;
     this.#frame = mappedFrame(this.positions, outputFrame);
     if (pausedAt !== undefined) return;
-    // After a seek nothing has been waited. A player that replaces another during play must apply all the waits so far.
+    // Reset the clips, and postpone them by all the waits since the last seek. Just after a seek there are none, but
+    // there may be some if this player replaces another during play.
     const waited = (this.#waited = this.positions.framesWaitedBy(outputFrame));
     const { clips } = this.#schedule;
     for (let index = 0; index < clips.length; index++) {

@@ -48,7 +48,10 @@ export class Renderer {
   #nextFrame = 0;
   #lastDilationFrame = 0;
 
-  /** `before` is a renderer with as many stems that this one replaces. Its files are reused and its sound fades. */
+  /**
+   * `before` is the renderer that this one replaces. It must have the same number of stems. Its files are reused, and
+   * its sound fades out.
+   */
   constructor(
     private readonly soundtrack: Soundtrack,
     private readonly sampleRate: number,
@@ -106,7 +109,7 @@ export class Renderer {
       this.#release();
       if (command.kind === 'seek') {
         this.#pausedAt = undefined;
-        // When the sound joins a running picture, the transport must not stop for a stream.
+        // With `asOf`, the picture is already running, so the transport must not stop while a stream buffers.
         for (const stem of this.#stems)
           stem.isCatchingUp = command.asOf !== undefined && stem.layout.prefetch !== undefined;
       }
@@ -148,7 +151,7 @@ export class Renderer {
     this.#nextFrame = frame + (outputs[0]?.[0]?.length ?? 0);
   }
 
-  /** `#time` must hold the block's running time, not yet wrapped. */
+  /** Applies the RTPCs to one block. `#time` must hold the block's running time, not yet wrapped into the loop. */
   #applyControls(frame: number, outputs: readonly (readonly Float32Array[])[]): void {
     const time = this.#time;
     const { segment, live } = this.#transport;

@@ -12,7 +12,7 @@ import { BLOCK_FRAMES } from '../dsp/player.js';
 
 type Outputs = readonly (readonly Float32Array[])[];
 
-/** Long enough to take the click out of a step, and too short to hear as a lag. */
+/** The time over which a control moves to a new value: long enough to avoid a click, and too short to hear as a lag. */
 const SMOOTHING_SECONDS = 0.01;
 
 /** How long the RTPCs' `waitAmount` takes to rise to 1 in a wait, and to fall to 0 after it. */
@@ -63,7 +63,10 @@ interface Target {
   readonly filter: ButterworthFilter | undefined;
 }
 
-/** An AudioParam that RTPCs move. Web Audio adds a signal to the param's own value, so that `base` is subtracted. */
+/**
+ * An AudioParam that RTPCs move. `base` is the param's own value. Web Audio adds the control signal to that value, so
+ * `base` is subtracted from the signal.
+ */
 export interface ParamOutput {
   readonly name: string;
   readonly base: number;

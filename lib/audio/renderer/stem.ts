@@ -12,7 +12,9 @@ export function declickFrames(sampleRate: number): number {
   return Math.ceil(DECLICK_SECONDS * sampleRate);
 }
 
-/** Stands in for infinitely many frames, but is a small integer, which the JavaScript engine does not allocate. */
+/**
+ * Is used in place of Infinity as a frame count. It is a small integer, so the JavaScript engine need not allocate it.
+ */
 export const FAR_FRAMES = 2 ** 24;
 
 /** The clips of one track, ready to play. */
@@ -80,7 +82,7 @@ export class Stem {
     return (this.isSounding = false);
   }
 
-  /** `pausedAt` is the frame at which play was paused, or undefined after a seek. */
+  /** Starts playing at an output frame. `pausedAt` is the frame at which play was paused, or undefined after a seek. */
   start(segment: TransportSegment, frame: number, pausedAt: number | undefined, fadesIn: boolean): void {
     this.layout.positions.follow(segment);
     this.layout.player.start(frame, this.#isNew ? undefined : pausedAt);

@@ -20,7 +20,10 @@ const BEHIND_SECONDS = 0.28;
 const MAX_COLUMNS_AHEAD = 7;
 /** Comparing starts this many seconds of output before the speed changes. */
 const LEAD_SECONDS = 0.25;
-/** The time between two rounds, in columns. The number of pairs grows fast, so more stems get fewer rounds. */
+/**
+ * The time between two rounds of comparison, in spectrogram columns. More stems get a longer time, because the number
+ * of pairs grows fast.
+ */
 const ROUND_COLUMNS = { least: 2, forEachStem: 0.5, most: 6 };
 /** How many columns and pairs one block may process, at about 20 µs each. The second limit is for sudden changes. */
 const WORK_PER_BLOCK = 4;
@@ -38,7 +41,10 @@ const URGENT_WORK_PER_BLOCK = 40;
 export class StretchLinks {
   /** Indexed by stem. A stem that is not playing is undefined. */
   readonly #stems: (Linkable | undefined)[];
-  /** Each stem's group, given as the group's first stem: the groups in force, and those found so far in this round. */
+  /**
+   * For each stem, the index of the first stem in its group. `#groups` is in use, and the current round builds
+   * `#found`.
+   */
   readonly #groups: Int32Array;
   readonly #found: Int32Array;
   /** The stems with a clip in this round's columns. */
@@ -193,7 +199,10 @@ export class StretchLinks {
     return 1;
   }
 
-  /** Whether a stem has a clip in this round's columns. With `doubled`, the clip must double one of that stem's. */
+  /**
+   * Whether a stem has a clip in this round's columns. If `doubled` is given, the clip must also play nearly the same
+   * part of the same file as a clip of `doubled`.
+   */
   #hasClip({ positions: { loop }, submix }: Linkable, doubled: Linkable | undefined): boolean {
     const last = (this.#lastColumn + 1) * this.#hop;
     for (let pass = 0, first = last - (COLUMNS + 1) * this.#hop; pass < DISTINCT_PASSES && first < last; pass++) {

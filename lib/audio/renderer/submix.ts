@@ -73,7 +73,7 @@ export class Submix implements AnalysedSignal {
     return attack;
   }
 
-  /** The steadiest clip decides, because a chord needs its long window, and attacks stay sharp with any window. */
+  /** The highest steadiness among the clips. A chord needs its long window, and attacks stay sharp with any window. */
   steadinessAt(frame: number): Steadiness {
     const schedule = this.#schedule;
     const end = frame + 1;

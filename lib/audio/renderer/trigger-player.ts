@@ -3,7 +3,10 @@ import { BLOCK_FRAMES, type Player } from '../dsp/player.js';
 import { type Clip, channelCountOf } from './clip.js';
 import type { StemPositionMap } from './position-map.js';
 
-/** A voice is kept this long after its end, because resuming from a pause replays the frames of the pause's fade. */
+/**
+ * A voice (a playing clip) is kept this long after its end, because resuming from a pause replays the frames that the
+ * pause faded out.
+ */
 const LINGER_FRAMES = 4096;
 
 /** Plays a `trigger` stem: each clip starts when the story passes it, or passes it again, and plays at normal speed. */

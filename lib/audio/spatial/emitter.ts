@@ -5,7 +5,7 @@ import { safeDisconnect } from '../graph/safe-disconnect.js';
 import type { Reverb } from './reverb.js';
 import { SmoothedParams } from './smoothed-params.js';
 
-/** A panner plays a sound from straight ahead at -3 dB in each ear. This makes it as loud as an unpanned stem. */
+/** A panner plays a sound from straight ahead at -3 dB in each ear. This gain makes it as loud as an unpanned stem. */
 const CENTRE_GAIN = Math.SQRT2;
 /** Reverb falls half as fast with distance as the direct sound, so its send rises with distance, up to this factor. */
 const MAX_REVERB_LIFT = 4;
@@ -67,7 +67,10 @@ export class Emitter {
     this.#panner.panningModel = (hrtf ?? this.space.hrtf) ? 'HRTF' : 'equalpower';
   }
 
-  /** `gameListener` is the listener's position when no camera is the listener. */
+  /**
+   * Updates the source's pose, gain and reverb sends. `gameListener` is the listener's position when no camera is the
+   * listener.
+   */
   place({ listener, sources, zones }: SpatialScene, index: number, gameListener: ArrayLike<number> | undefined): void {
     const source = sources[index]!;
     if (!source.isKnown) return;
@@ -94,7 +97,10 @@ export class Emitter {
     this.strip.release();
   }
 
-  /** The panner's exponential rolloff has no far limit, so a source beyond `far` is moved in to that distance. */
+  /**
+   * The source's pose, moved to the distance `far` if it is further away. The panner's exponential rolloff has no such
+   * limit.
+   */
   #withinFar(source: ArrayLike<number>, listener: ArrayLike<number>): ArrayLike<number> {
     const distance = Math.hypot(source[0]! - listener[0]!, source[1]! - listener[1]!, source[2]! - listener[2]!);
     if (distance <= this.space.far) return source;
@@ -114,7 +120,10 @@ export class Emitter {
     return 1 + (decibelsToGain(cone.outerGainDb) - 1) * outside;
   }
 
-  /** Without a camera only the panner knows where the listener is, so the panner then applies distance and cone. */
+  /**
+   * Routes the stem through the panner. Without a camera only the panner knows where the listener is, so the panner
+   * then applies distance and cone too.
+   */
   #wire(hasCamera: boolean): void {
     const { rolloff, cone } = this.space;
     this.#panner.rolloffFactor = hasCamera ? 0 : rolloff;

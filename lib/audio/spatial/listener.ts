@@ -73,7 +73,10 @@ export class Listener {
   }
 }
 
-/** A library may add stand-in params to Firefox's listener. They move nothing, so only the prototype's count. */
+/**
+ * The listener's nine AudioParams, or undefined in Firefox. A library may add fake params to Firefox's listener, which
+ * move nothing, so this checks the prototype.
+ */
 function paramsOf(listener: AudioListener): AudioParam[] | undefined {
   if (!('positionX' in (Object.getPrototypeOf(listener) as object))) return undefined;
   return (['position', 'forward', 'up'] as const).flatMap((vector) =>

@@ -1,4 +1,6 @@
-/** The time constant of every move in space: short enough for a cut, and long enough to hide the steps of frames. */
+/**
+ * The time constant of the smoothing: short enough for a camera cut, and long enough to hide the steps between frames.
+ */
 const SMOOTHING_SECONDS = 0.012;
 
 /** AudioParams that smoothly follow values which arrive once a frame. The first values apply at once. */

@@ -21,13 +21,16 @@ export interface StreamInfo extends SourceInfo {
   readonly isPadded: boolean;
   /** Whether the file's structure shows that its end is missing. */
   readonly isCutShort?: boolean;
-  /** The bytes of a WAV file that lie outside the sound by its header. */
+  /** How many bytes of a WAV file lie outside the sound data that its header declares. */
   readonly strayBytes?: number;
 }
 
 /** A file that is open for decoding. */
 export interface Stream extends StreamInfo {
-  /** `analyses` asks for the analysis of each page too. A page that cannot be decoded is silence, and calls `onError`. */
+  /**
+   * Opens a feed for one play. With `analyses`, each page's analysis is sent too. A page that cannot be decoded is sent
+   * as silence, and `onError` is called.
+   */
   feed(analyses: boolean, onError: (reason: string) => void): Feed;
   close(): void;
 }
@@ -35,11 +38,11 @@ export interface Stream extends StreamInfo {
 export interface Streamer {
   /** Opens an address or the bytes of a file. Rejects with the reason why they cannot be streamed. */
   open(file: string | Blob, signal: AbortSignal | undefined): Promise<Stream>;
-  /** Only a virtual device streams samples that are decoded already. */
+  /** Makes a stream of samples that are decoded already. Only a virtual device has this method. */
   openSamples?(data: PcmAudio): Stream;
 }
 
-/** 23 MB of stereo samples at 48 kHz. */
+/** In seconds. Decoded, this is 23 MB of stereo samples at 48 kHz. */
 const DEFAULT_STREAM_ABOVE = 60;
 
 export function streamAboveOf({ streamAbove = DEFAULT_STREAM_ABOVE }: StreamOptions): number {

@@ -1,6 +1,7 @@
 /**
- * The messages between the main thread and the decoding worker. If WebCodecs lacks a file's codec, the worker still reads
- * the file, but sends its packets to the main thread, which has other decoders. Each place that is read has its own port.
+ * The messages between the main thread and the decoding worker. If WebCodecs lacks a file's codec, the worker still
+ * reads the file, but sends its packets to the main thread, which has other decoders. Each read position in the file
+ * has its own port and decoder.
  */
 import type { DecodedBlock, Packet, TrackFormat } from '../../formats/index.js';
 import type { StreamInfo } from './stream.js';

@@ -46,7 +46,10 @@ export class MixerProcessor {
     return false;
   }
 
-  /** This is a method of its own because a closure inside `process` would make every block allocate. */
+  /**
+   * Applies the queued commands, and returns their context times. This is a separate method because a closure inside
+   * `process` would make every block allocate.
+   */
   #applyCommands(renderer: Renderer, frame: number): number[] {
     return this.#commands.splice(0).map((command) => renderer.apply(command, frame));
   }

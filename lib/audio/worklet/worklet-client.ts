@@ -29,7 +29,10 @@ export class WorkletClient {
   readonly #analyses = new Map<string, Analysis>();
   readonly #rtpcs = new Map<number, number | undefined>();
   #feeds: Feed[] = [];
-  /** Until the node has confirmed every change of soundtrack, its reports are about an earlier soundtrack. */
+  /**
+   * How many changes of soundtrack the node has not confirmed yet. Until this is 0, its reports are about an earlier
+   * one.
+   */
   #unconfirmedRevisions = 0;
   #epoch = 0;
   #restarts = 0;
@@ -109,7 +112,7 @@ export class WorkletClient {
     this.#post({ kind: 'analysis', src, analysis });
   }
 
-  /** Returns the epoch that the last of the commands will have. */
+  /** Sends commands to the audio thread. Returns the epoch (sequence number) that the last command will have. */
   send(...commands: Command[]): number {
     if (this.#isClosed) return this.#epoch;
     this.#unconfirmed.push(...commands);
@@ -133,7 +136,10 @@ export class WorkletClient {
     this.#disconnectIfClosed();
   }
 
-  /** The node of a closed context never reports again, and a port that waits for it would keep every node alive. */
+  /**
+   * Disconnects the node if the context is closed. The node will never report 'closed' then, and its open port would
+   * keep every node from being garbage-collected.
+   */
   readonly #disconnectIfClosed = (): void => {
     if (this.settings.device.context.state === 'closed') this.#disconnect();
   };
@@ -144,7 +150,9 @@ export class WorkletClient {
     this.#unroute = graph.route(node, timeline.audio, [...params.values()], space, this.plan.outputDelay);
   }
 
-  /** A DelayNode cannot be emptied, so the node is routed again through new ones. */
+  /**
+   * Discards the sound that is still in the output delay. A DelayNode cannot be emptied, so new ones replace the old.
+   */
   #dropDelayedSound(): void {
     if (this.#node && this.plan.outputDelay > 0) this.#route(this.#node);
   }
@@ -154,7 +162,8 @@ export class WorkletClient {
     const { before } = this;
     this.before = undefined;
     if (!before) return undefined;
-    // Whether a stream is analysed is fixed when its feed is opened, so that is part of a node's shape.
+    // A node can be reused only if its shape, the settings that it cannot change, is the same. That includes whether
+    // each stream is analysed, which is fixed when the stream's feed is opened.
     const shapeOf = ({ settings: { timeline, params }, plan }: WorkletClient): string => {
       const stretched = filesToAnalyse(timeline.audio);
       const streams = [...before.#sent].map(([src, source]) => isStream(source) && stretched.has(src));
@@ -177,7 +186,10 @@ export class WorkletClient {
     return node;
   }
 
-  /** Opens a feed for a stream. A whole file is copied here, because the audio thread has no time to copy it. */
+  /**
+   * Prepares a source to be posted to the audio thread. A stream gets a feed. A whole file is copied here, because the
+   * audio thread has no time to copy it.
+   */
   #toTransferred(src: string, source: PcmAudio | Stream): TransferredSource {
     this.#sent.set(src, source);
     if (!isStream(source)) return { ...source, channels: source.channels.map((samples) => samples.slice()) };
@@ -215,7 +227,9 @@ export class WorkletClient {
     this.close(false);
   }
 
-  /** A processor that has thrown never runs again, so it is replaced. The transport and the picture continue. */
+  /**
+   * Replaces the node, because a processor that has thrown never runs again. The transport and the picture continue.
+   */
   #restart(reason: string): void {
     this.#post({ kind: 'close', fades: false });
     this.#closeFeeds();

@@ -3,14 +3,19 @@ import { Bands, MIN_RISE_DB } from './band-powers.js';
 import { OnsetFinder } from './onset.js';
 import { PulseTrains } from './pulse-train.js';
 
-/** Each band is compared with its peak over these hops, 11 to 32 ms back, so the pulses of a low voice do not count. */
+/**
+ * Each band is compared with its highest power from 2 to 6 hops earlier (11 to 32 ms). The repeated pulses of a low
+ * voice therefore do not count as a rise.
+ */
 const NEAREST_LAG = 2;
 const FURTHEST_LAG = 6;
 /** The smallest power ratio across 2 ms that counts as an attack. */
 const MIN_SHARPNESS = 2.5;
 /** The strength of the softest attack, such as a brushed cymbal or a mallet. */
 const MIN_STRENGTH = 8;
-/** A weaker attack may be the start of a syllable, which should slow down with the rest of the word. */
+/**
+ * The thresholds of a hard attack. A softer one may start a syllable, which should slow down with the rest of the word.
+ */
 const HARD = { strength: 22, sharpness: 8 };
 /** Of two attacks that are closer than this many seconds, only the stronger is kept. */
 export const ATTACK_SPACING = 0.03;

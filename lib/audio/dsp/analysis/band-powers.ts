@@ -6,9 +6,9 @@ import { shortestWindow } from './analysed-signal.js';
 const LOWEST_HZ = 150;
 const HIGHEST_HZ = 16000;
 const BAND_RATIO = 2 ** (1 / 3);
-/** A band that is 45 dB below the loudest band is masked, and counts as being at that level. */
+/** A band that is more than 45 dB below the loudest band is masked (not heard), and counts as 45 dB below it. */
 const MASKED = 3e-5;
-/** The power of a band at about -100 dB of full scale, per frame of window length. */
+/** The lowest band power that counts, about -100 dB of full scale. Multiply it by the window length in frames. */
 const INAUDIBLE = 1e-9;
 /** The level of steady noise varies by this much in a band. */
 const NOISE_VARIATION_DB = 3;
@@ -57,7 +57,7 @@ export class Bands {
     return { low: sum(power.subarray(0, bin)), high: sum(power.subarray(bin)) };
   }
 
-  /** The spectral flux: the mean rise of each band over its peak in `earlier`, from the index `first` on. */
+  /** The spectral flux: how far each band is above its highest value in `earlier.slice(first)`, averaged over bands. */
   meanRiseDb(powers: Float64Array, earlier: readonly Float64Array[], first = 0): number {
     let floor = INAUDIBLE * this.size;
     for (let band = 0; band < powers.length; band++) floor = Math.max(floor, MASKED * powers[band]!);

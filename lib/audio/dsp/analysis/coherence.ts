@@ -4,7 +4,10 @@ import { COLUMNS, type Spectrogram } from './spectrogram.js';
 const WIDENING = 4;
 /** One partial spreads over about this many bins, so the bins of a band are not independent samples. */
 const BINS_PER_PARTIAL = 2.5;
-/** A band is shared if unrelated sounds would agree as well in phase with a probability below exp(-evidence). */
+/**
+ * Two signals share a band if the chance that unrelated sounds would agree so well in phase is below exp(-evidence).
+ * The LINKING thresholds apply to signals that are not linked yet, and the lower KEEPING thresholds to linked ones.
+ */
 const LINKING_EVIDENCE = 10;
 const KEEPING_EVIDENCE = 7;
 /** The rounding error of 32-bit floats. Phases cannot be seen to agree more closely than this. */
@@ -50,7 +53,10 @@ export class Coherence {
     this.#arrays = Object.values(this.#sums);
   }
 
-  /** Both spectrograms must hold the same columns. Signals that `areLinked` already pass at the lower thresholds. */
+  /**
+   * Whether two signals have sound in common. Both spectrograms must hold the same columns. If the signals `areLinked`
+   * already, the lower thresholds apply.
+   */
   shareSound(first: Spectrogram, second: Spectrogram, areLinked: boolean): boolean {
     let firstPower = 0;
     let secondPower = 0;
@@ -109,7 +115,7 @@ export class Coherence {
     }
   }
 
-  /** Marks each band as shared whose phases agree too well for chance. */
+  /** Marks a band as shared if the phases of the two signals agree in it too well to be chance. */
   #findSharedBands(count: number, minEvidence: number): void {
     const { re, im, weights, squares, trueRe, trueIm, shared } = this.#sums;
     for (let band = 0; band < count; band++) {

@@ -2,7 +2,7 @@ import { createChannels, type Signal } from '../../../core/index.js';
 
 /** The order of the linear predictor, which is enough to cancel a few partials and the spectral slope of noise. */
 const ORDER = 12;
-/** Sound that is 25 dB below the attack is its lead-in, and does not count as its start. */
+/** Sound that is 25 dB or more below the attack only leads up to it, and does not count as the attack's start. */
 const LEAD_IN = 0.003;
 
 /** How far past an onset `suddenness` looks, and the length over which it averages, both in multiples of `edge`. */
@@ -29,7 +29,10 @@ export class OnsetFinder {
   readonly #predictor = new Float64Array(ORDER + 1);
   readonly #previous = new Float64Array(ORDER + 1);
 
-  /** A search covers `span` frames, after fitting on as many before them. Power is averaged over `edge` frames. */
+  /**
+   * `find` searches `span` frames, and fits the predictor to the `span` frames before them. Power is averaged over
+   * `edge` frames.
+   */
   constructor(
     private readonly signal: Signal,
     private readonly span: number,

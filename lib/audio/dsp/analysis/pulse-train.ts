@@ -6,9 +6,9 @@ const SHORTEST_PERIOD = 0.006;
 const LONGEST_PERIOD = 0.058;
 /** Pulses closer than this many seconds cannot each be kept sharp, so they always count as a tone. */
 const FUSED_PERIOD = 0.036;
-/** How much a period may differ from the first period of its train, as a fraction. */
+/** How much a period may differ from the first period of its train (a series of pulses), as a fraction. */
 const JITTER = 0.25;
-/** The fewest pulses that make a tone. A flam, a ruff and a hand clap have fewer. */
+/** The fewest pulses that make a tone. A hand clap and drum ornaments (a flam or a ruff) have fewer. */
 const MIN_PULSES = 5;
 /** Neighbouring pulses of one tone differ in power by less than this factor (7 dB). */
 const UNEVENNESS = 5;
@@ -17,7 +17,7 @@ const MIN_CREST = 2.5;
 /** An engine has at least this fraction of each pulse's power below `LOW_HZ`. A deep snare has about 0.7. */
 const LOW_SHARE = 0.82;
 const LOW_HZ = 1200;
-/** The same threshold for a pulse that is a bare edge, as in a sawtooth wave. A click has less. */
+/** Replaces `LOW_SHARE` for a pulse that is a bare edge (a single step), as in a sawtooth wave. A click has less. */
 const LOW_SHARE_OF_EDGE = 0.5;
 /** A bare edge has at least this fraction of its period's envelope at its peak. A drum hit decays more slowly. */
 const EDGE_SHARE = 0.55;
@@ -26,7 +26,7 @@ const LONG_TRAIN = 20;
 
 /** The envelope has this many steps for each window of `Bands`, so a step is 0.7 ms. */
 const STEPS_PER_WINDOW = 16;
-/** The envelope is smoothed over this many steps, and a pulse peaks within as many steps of its onset. */
+/** The envelope is smoothed over this many steps. A pulse's peak is also at most this many steps from its onset. */
 const PULSE_STEPS = 3;
 
 /**
@@ -181,7 +181,7 @@ export class PulseTrains {
 
   /**
    * The fraction of the pulses' power that lies below `LOW_HZ`, after subtracting the background half a period earlier.
-   * The weakest pulse counts, because music under a drum roll varies in the low bands.
+   * The lowest powers among the pulses are used, because music under a drum roll varies in the low bands.
    */
   #lowShare(centres: readonly number[], periodFrames: number): number {
     const { bands } = this;

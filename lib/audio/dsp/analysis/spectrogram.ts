@@ -53,7 +53,7 @@ export class Spectrogram {
   /** The power of each column. */
   readonly powers = new Float64Array(COLUMNS);
 
-  /** The number of the column in each slot. */
+  /** Which column each slot holds, or infinity if the slot is empty. */
   readonly #held = new Float64Array(COLUMNS).fill(Infinity);
   readonly #hop: number;
   readonly #bins: number;
@@ -78,11 +78,15 @@ export class Spectrogram {
     return this.#held[slotOf(column)] === column;
   }
 
-  /** Computes a column in place of the one `COLUMNS` earlier. Reads from 1.5 hops before it to 1 hop after. */
+  /**
+   * Computes a column, which overwrites the column `COLUMNS` earlier. Reads the signal from 1.5 hops before the
+   * column's position to 1 hop after it.
+   */
   measure(column: number): void {
     const slot = slotOf(column);
     const { power, spectrum } = this.#spectra;
-    // The spacing is uneven. Otherwise two tones that differ in frequency by the column rate would look coherent.
+    // Each column is shifted by a different amount. With even spacing, two tones whose frequencies differ by the number
+    // of columns per second would look coherent.
     this.#signal.origin = column * this.#hop - ((slot * slot * slot * 389) % (this.#hop >> 1));
     this.#spectra.analyse(this.#signal, 0);
     let sum = 0;

@@ -5,13 +5,17 @@ import type { Attack, Pulse } from './attacks.js';
 
 /** Partials lie below this frequency. Above it there is mostly noise, which has no best window. */
 const HIGHEST_HZ = 4000;
-/** Each cell is averaged with this many cells on either side, so that the window length does not flutter. */
+/** Each cell is averaged with this many cells on either side, so that the window length does not keep changing. */
 const NEIGHBOURS = 5;
-/** The weight of a cell at an attack. Attacks stay sharp anyway, so the window suits the sound under them. */
+/**
+ * The weight of a cell at an attack. It is low because attacks stay sharp with any window, so the sound under the
+ * attack should choose the window.
+ */
 const WEIGHT_AT_ATTACK = 0.05;
 /**
- * Thresholds for the factor by which doubling the window changes the spread. From 85 ms, chords and noise stay under
- * the first, and speech gives about 1.08. From 43 ms, a melody stays under the second, and speech gives about 0.95.
+ * The window is doubled if that multiplies the spread (see `findSteadiness`) by at most these factors. From 85 to 170
+ * ms, chords and noise stay under `STEADY_SPREAD`, and speech gives about 1.08. From 43 to 85 ms, a melody stays under
+ * `MELODIC_SPREAD`, and speech gives about 0.95.
  */
 const STEADY_SPREAD = 1.02;
 const MELODIC_SPREAD = 0.9;

@@ -29,7 +29,10 @@ export interface KernelHeap {
 
 export const FLOAT_BYTES = 4;
 
-/** The floats between the two halves of a complex array. The padding keeps the halves in different cache sets. */
+/**
+ * The distance in floats from a complex array's real parts to its imaginary parts. The padding keeps the two in
+ * different CPU cache sets.
+ */
 export function strideOf(size: number): number {
   return size / 2 + 20;
 }

@@ -68,8 +68,9 @@ function putTransposed(at: usize, a: v128, b: v128, c: v128, d: v128): void {
 }
 
 /**
- * One radix-4 pass of a Stockham FFT, which needs no bit reversal. Each run of `run` bytes shares a twiddle factor. In
- * the first pass a run is one float, so each lane has its own factor and the results are transposed.
+ * One radix-4 pass of a Stockham FFT, which needs no bit reversal. Each group of `run` consecutive bytes shares a
+ * twiddle factor. In the first pass a group is one float, so each lane has its own factor and the results are
+ * transposed.
  */
 function pass(from: usize, to: usize, run: usize): void {
   const quarter = half >> 2;

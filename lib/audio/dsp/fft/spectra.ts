@@ -13,11 +13,12 @@ interface Complex {
 const STRIDES = 36;
 /**
  * The window is a sine raised to this power. A Hann window (power 2) lets the notes of a chord leak into one another.
- * As in a Hann window, the side lobes are one bin apart, so the skirt of a tone falls smoothly and has no false peaks.
+ * As in a Hann window, the side lobes are one bin apart, so the spectrum falls smoothly on both sides of a tone and has
+ * no false peaks.
  */
 const WINDOW_POWER = 3;
 
-/** All users of one size on a thread share an instance, so each must read its results before it returns. */
+/** The thread's shared `Spectra` of a size. The next user overwrites its results, so read them at once. */
 export const spectraOfSize = /* @__PURE__ */ sharedInstances((size: number) => new Spectra(size));
 
 /** Windowed FFTs of one size, and the arrays that hold their results. Powers are summed over the channels. */

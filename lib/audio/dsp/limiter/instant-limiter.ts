@@ -3,9 +3,9 @@ import { BLOCK_FRAMES } from '../player.js';
 
 /** A peak over full scale is brought down to this level. The margin keeps a rising wave from being cut flat. */
 const TARGET_PEAK = decibelsToGain(-0.5);
-/** A peak this close to the target keeps the gain where it is. */
+/** While the limited peaks stay above this level, the gain is held and does not rise again. */
 const HOLD_PEAK = decibelsToGain(-0.6);
-/** A period of the lowest audible tone, so that the gain does not follow the waveform of a bass note. */
+/** How long the gain is held: one period of the lowest audible tone, so that it does not follow a bass waveform. */
 const HOLD_SECONDS = 0.05;
 const RELEASE_DB_PER_SECOND = 30;
 

@@ -21,7 +21,7 @@ export interface Limiter {
   process(channels: readonly Float32Array[]): void;
 }
 
-/** Leaves room for the peaks between samples. */
+/** The ceiling is below 0 dB to leave room for the peaks between samples. */
 const DEFAULT_CEILING_DB = -1;
 
 export function limiterSettingOf(limiter: LimiterOption | undefined): LimiterSetting {

@@ -18,8 +18,8 @@ export const copyScratch = /* @__PURE__ */ sharedInstances((frames: number) => (
 export type CopyScratch = ReturnType<typeof copyScratch>;
 
 /**
- * Builds the `nextDistinct` list, which leaves out each chain whose window is the first chain's at another gain. Such a
- * copy would add nothing to the analysis, which is most of the cost of a grain.
+ * Builds the `nextDistinct` list. It leaves out each chain whose samples in this window differ from the first chain's
+ * only in gain. Such a copy would add nothing to the analysis, which is most of the cost of a grain.
  */
 export function skipCopies(first: GrainChain, centre: number, size: number, { original, other }: CopyScratch): void {
   const { channelCount } = first.signal;

@@ -25,14 +25,17 @@ const FADE_STEPS = 2048;
 const fadeTable = /* @__PURE__ */ sharedInstances(() =>
   new Float32Array(FADE_STEPS).map((_, i) => Math.sin((Math.PI * i) / (2 * FADE_STEPS)) ** 2),
 );
-/** Room for the output that a linked stretcher produces before it is asked to: more than a block or a declick fade. */
+/**
+ * Extra room in the output buffer, because a linked stretcher produces output before it is asked to. This is more than
+ * a block or a declick fade.
+ */
 const SPARE_FRAMES = 256;
 
 /** One stretcher's last two grains, and the output that results from crossfading them. */
 export class GrainChain {
-  /** A list of the linked chains that get their next grain together with this one. */
+  /** The next chain in a list of linked chains. All chains in the list get their next grain together. */
   next: GrainChain | undefined;
-  /** The same list, without the chains that are copies of the first. */
+  /** Like `next`, but skips the chains whose sound is a copy of the first chain's. */
   nextDistinct: GrainChain | undefined;
   /** The newest grain. The output is complete up to its frame. */
   last: Grain;

@@ -5,9 +5,15 @@ import type { JointAnalysis } from './joint-analysis.js';
 
 /** Limits the window next to an attack, because half of that window is played unstretched. */
 const STEADIEST_BESIDE_ATTACK = 2;
-/** The holds of two attacks take at most this fraction of the gap between them. The rest of the gap is stretched. */
+/**
+ * The holds (see `GrainPlanner`) of two attacks take at most this fraction of the gap between them. The rest of the gap
+ * is stretched.
+ */
 const MAX_GAP_SHARE = 0.8;
-/** An offset from the map is removed over this many times its own length, so reading never falls below half speed. */
+/**
+ * At the edge of a hold, the read position is some frames away from the position map. It returns to the map over this
+ * many times that distance, so reading never falls below half speed.
+ */
 const RECOVERY = 2;
 /** The highest speed that the search for neighbouring attacks allows for. */
 const FASTEST = 16;
@@ -53,7 +59,8 @@ export class GrainPlanner implements GrainPlan {
     const mapped = (this.mapped = mappedFrame(positions, outputFrame));
     const horizon = (shortest << STEADIEST) * Math.min(FASTEST, Math.ceil(Math.max(1, speed)));
 
-    // If one side has no attack within the horizon, the horizon takes its place. It is too far away to have an effect.
+    // Find the attacks before and after this grain. If one side has none within `horizon` frames, the end of that range
+    // is used as the attack. It is too far away to have an effect.
     const limit = mapped + horizon;
     let last = mapped - horizon;
     let next = analysis.nextAttack(last, limit);
@@ -107,7 +114,10 @@ export class GrainPlanner implements GrainPlan {
   }
 }
 
-/** How much of the offset at the edge of a hold remains `distance` source frames away, when the gap is `room` long. */
+/**
+ * The part of `offset` that remains `distance` source frames from the edge of a hold. It shrinks linearly to 0, within
+ * the `room` frames between the two holds.
+ */
 function remainingOffset(offset: number, distance: number, room: number): number {
   const recovery = Math.max(1, Math.min(room, RECOVERY * Math.abs(offset)));
   return distance >= recovery ? 0 : Math.round(offset * (1 - Math.max(0, distance) / recovery)) | 0;

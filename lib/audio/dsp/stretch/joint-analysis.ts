@@ -19,7 +19,7 @@ export class JointAnalysis {
     return attack;
   }
 
-  /** The steadiest signal decides, because a chord needs its long window, and attacks stay sharp with any window. */
+  /** The highest steadiness among the chains. A chord needs its long window, and attacks stay sharp with any window. */
   steadinessAt(frame: number): Steadiness {
     let steadiest = 0;
     for (let chain: GrainChain | undefined = this.first; chain; chain = chain.next)

@@ -10,12 +10,18 @@ import { createRegions, findRegions, type Regions } from './peak-regions.js';
 const UNWIND_RADIANS = 0.2;
 /** A peak with this many times the power that it had before an attack belongs to the attack. */
 const RAISED = 1.4;
-/** Above this fraction of the spectrum, a sharp attack matters more than the continuity of hiss. */
+/**
+ * Above this fraction of the spectrum, hiss has its phase reset at an attack. A sharp attack matters more there than
+ * smooth hiss.
+ */
 const EDGE_BAND = 0.2;
 /** A tone has this many times the power of the bins just outside its main lobe. Hiss has less. */
 const PROMINENT = 20;
 const SKIRT_BINS = 4;
-/** Incoherent grains lose level in a crossfade. This gain, times their incoherence, restores noise and speech. */
+/**
+ * Grains whose phases do not match lose level in a crossfade. The gain is raised by this much times their incoherence
+ * (0 to 1), which restores the level of noise and speech.
+ */
 const INCOHERENCE_LOSS = 0.15;
 
 /**

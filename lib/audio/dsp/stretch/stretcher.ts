@@ -100,7 +100,10 @@ export class Stretcher implements Player {
       chain.append(planner, hop, isProcessed, this.#fadeLength(chain, hop));
   }
 
-  /** If two grains put an attack at different frames, the crossfade must end before either grain plays the attack. */
+  /**
+   * The length of the crossfade to the planned grain, in frames. If the two grains put an attack at different frames,
+   * the crossfade must end before either grain plays the attack.
+   */
   #fadeLength({ last: { frame, centre } }: GrainChain, hop: number): number {
     const { isHeld, attackOutput } = this.#planner;
     const untilOwn = this.#analysis.nextAttack(centre, centre + hop) - centre;

@@ -2,7 +2,7 @@ import type { TransportSegment, Transport } from '../../../core/index.js';
 import type { Stem } from '../stem.js';
 import type { PageRequests } from './page-requests.js';
 
-// These all count seconds of output.
+// These four times are in seconds of output.
 const UPDATE_SECONDS = 0.04;
 /** Play stops if less than this is buffered. It covers one update interval, a stretcher's look-ahead and a fade. */
 const NEEDED_SECONDS = 0.15;
@@ -41,7 +41,10 @@ export class PageLoader {
     this.#nextUpdate = 0;
   }
 
-  /** Call this before each block. If the transport becomes starved or is no longer starved, returns the new state. */
+  /**
+   * Requests the pages that are needed soon. Call this before each block. Returns true if the transport has just
+   * stopped for a missing page (it is "starved"), false if it has just continued, and otherwise undefined.
+   */
   update(frame: number): boolean | undefined {
     if (this.#streams.length === 0 || frame < this.#nextUpdate) return undefined;
     this.#nextUpdate = frame + Math.floor(UPDATE_SECONDS * this.sampleRate);

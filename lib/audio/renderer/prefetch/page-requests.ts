@@ -18,7 +18,10 @@ interface PageStore {
   setAnalysis(index: number, analysis: Analysis | undefined): void;
 }
 
-/** Tracks the pages of one stream that play needs soon. Each round requests them anew, and drops all others. */
+/**
+ * Tracks which pages (fixed-size blocks of samples) of one stream are needed soon. A round is some calls of `request`
+ * followed by `endRound`, which drops every page that the round did not request.
+ */
 export class PageRequests {
   /** Called when the set of wanted pages has changed. */
   onRequest: ((request: PageRequest) => void) | undefined;

@@ -6,7 +6,10 @@ import type { Analysis } from '../soundtrack.js';
 import { analyseSeam } from './loop-seam.js';
 import { type Page, PAGE_FRAMES, PagedSource, type StoredFile } from './paged-source.js';
 
-/** A soft attack this many seconds from a stronger one is dropped. The window between them could not resolve notes. */
+/**
+ * A soft attack within this many seconds of a hard or stronger attack is dropped. A window that fits between the two
+ * would be too short to separate the notes of a chord.
+ */
 const SOFT_SPACING = 0.115;
 const MAX_RIVALS = Math.ceil(SOFT_SPACING / ATTACK_SPACING);
 

@@ -27,7 +27,10 @@ export class ClipSource implements AnalysedSignal {
     this.#loopsWhole = plan.loop?.from === 0 && Math.round(plan.loop.to * sampleRate) >= length;
   }
 
-  /** Whether the file loops with no attack at its seam. The start of the clip then cuts into a running sound. */
+  /**
+   * Whether the file loops with no attack where its end meets its start. The clip then starts in the middle of a
+   * continuous sound.
+   */
   get isSeamless(): boolean {
     return this.#loopsWhole && this.file.isSeamless;
   }
@@ -36,7 +39,7 @@ export class ClipSource implements AnalysedSignal {
     this.file.read(start, count, out, offset);
   }
 
-  /** An attack that the document marks replaces any detected attack near it. */
+  /** The next attack, marked in the document or detected. A marked attack replaces any detected attack near it. */
   nextAttack(after: number, limit: number): number {
     const mark = this.#nextMark(after, limit);
     if (!this.plan.findAttacks) return mark;

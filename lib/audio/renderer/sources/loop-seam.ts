@@ -6,7 +6,10 @@ import type { PagedSource } from './paged-source.js';
 const END_SECONDS = 0.06;
 /** A file whose end has less than this fraction of the power of its start has decayed, and is not a seamless loop. */
 const DECAYED = 0.25;
-/** Within this distance of the seam, a pulse can be mistaken for an attack, because its train seems to end there. */
+/**
+ * Within this distance of the seam (where the file's end meets its start), a pulse of a low tone can be mistaken for an
+ * attack, because the series of pulses seems to end there.
+ */
 const REACH_SECONDS = 1.2;
 /** An attack counts as part of a tone only if one of the tone's pulses was found within this distance. */
 const NEAR_SECONDS = 0.15;

@@ -1,6 +1,9 @@
 import type { AnalysedSignal, Steadiness } from '../../dsp/analysis/analysed-signal.js';
 
-/** The rest of one pass through a loop and all of the next pass cover every frame that the loop will ever read. */
+/**
+ * How many passes through a loop a search must visit. The rest of the current pass and all of the next one cover every
+ * frame that the loop will ever read.
+ */
 export const DISTINCT_PASSES = 2;
 
 /** A range of frames that repeats. Its ends may be fractional. Each pass is rounded separately, to avoid drift. */
@@ -16,7 +19,7 @@ export class LoopRange {
     this.#length = Math.max(1, to - from);
   }
 
-  /** Converts a frame of the unrolled loop to a frame of the source. */
+  /** Converts an unrolled frame, which keeps counting up through every repeat, to a frame of the source. */
   wrap(frame: number): number {
     const pass = this.#passOf(frame);
     return pass === 0 ? frame : frame - this.#startOf(pass) + this.#startOf(0);

@@ -1,7 +1,7 @@
 import { copySamples, type PcmAudio, type Signal } from '../../../core/index.js';
 import type { SourceInfo } from '../soundtrack.js';
 
-/** 0.68 s at 48 kHz. */
+/** The length of a page, which is the unit in which a file is stored and streamed: 0.68 s at 48 kHz. */
 export const PAGE_FRAMES = 2 ** 15;
 
 /** One array of samples for each channel. */

@@ -12,10 +12,13 @@ const CACHE_BYTES = 8 * 2 ** 20;
 const OPUS_RATE = 48000;
 /** A decoder that starts in the middle of a file gives the right samples after this many seconds. */
 const PRE_ROLL_SECONDS = 0.3;
-/** Short enough for the main thread to decode within a frame, and long enough that a slow frame does not stall the stream. */
+/**
+ * The length of a batch of packets for the main thread: short enough to decode within a frame, and long enough that a
+ * slow frame does not stall the stream.
+ */
 const BATCH_SECONDS = 0.5;
 
-/** Decoded frames, from the file's frame `start` on. */
+/** A block of consecutive decoded frames, which begins at the file's frame `start`. */
 export interface DecodedRun {
   readonly start: number;
   readonly channels: readonly Float32Array[];
@@ -23,7 +26,7 @@ export interface DecodedRun {
 
 export interface SeekableTrack {
   readonly info: StreamInfo;
-  /** Decodes on from a frame, or from a little before it. */
+  /** Decodes the track, starting at a frame or a little before it. */
   decode(frame: number): AsyncGenerator<DecodedRun, void>;
 }
 
@@ -32,7 +35,8 @@ type Decode = (seconds?: number) => AsyncGenerator<DecodedBlock, void>;
 
 /** Opens the primary audio track of a compressed file. `signal` frees it. */
 export async function openTrack(file: ByteFile, head: ByteView, signal: AbortSignal): Promise<SeekableTrack> {
-  // Mediabunny's own source for a URL fetches half a megabyte for each of the many probes that a seek in Ogg takes.
+  // Mediabunny reads through `file`, not from the URL. Its own URL reader fetches half a megabyte for each of the many
+  // small reads that a seek in Ogg makes.
   const input = openInput(file, CACHE_BYTES);
   signal.addEventListener('abort', () => input.dispose());
   const track = await input.getPrimaryAudioTrack();
@@ -72,7 +76,10 @@ async function durationOf(input: Input, track: InputAudioTrack): Promise<number>
   return (isReliable ? await track.getDurationFromMetadata() : null) ?? track.computeDuration();
 }
 
-/** `preSkip` is the frames of Opus that are still to be dropped. WebCodecs drops them by itself. */
+/**
+ * Chooses between decoding in this worker and on the main thread. `preSkip` is the number of frames that the caller
+ * must drop from the start of an Opus track. It is 0 with WebCodecs, which drops them by itself.
+ */
 async function chooseDecoder(track: InputAudioTrack): Promise<[decode: Decode, preSkip: number]> {
   const [codec, config] = [await track.getCodec(), await track.getDecoderConfig()];
   if (!codec || !config) throw new Error('its codec is not known');

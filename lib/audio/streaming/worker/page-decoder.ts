@@ -16,11 +16,11 @@ const INTERRUPTION_MS = 10;
 /** A decoder that is part of the way through the file. */
 interface Cursor {
   readonly runs: AsyncGenerator<DecodedRun, void>;
-  /** The run that reaches past the last page read. */
+  /** The last decoded block, if some of its frames belong to the next page. */
   rest: DecodedRun | undefined;
 }
 
-/** Decodes the pages of a file, in any order. Reading on from an earlier page costs no seek. */
+/** Decodes the pages of a file, in any order. A page that follows a recently decoded page needs no seek. */
 export class PageDecoder {
   /** Each cursor is stored under the page that it would read next. In both maps the oldest entry comes first. */
   readonly #cursors = new Map<number, Cursor>();
@@ -57,7 +57,10 @@ export class PageDecoder {
     return page;
   }
 
-  /** Stops waiting for the page that is being decoded. In some formats, reaching a page takes all of the file before it. */
+  /**
+   * Gives up the page that is being decoded. That can save much time, because some formats must read all of the file
+   * before a page to reach it.
+   */
   abandon(): void {
     if (this.#work) this.file.interrupt(this.#work);
     this.#work = undefined;
@@ -70,7 +73,7 @@ export class PageDecoder {
     this.#keepCursors(0);
   }
 
-  /** Rejects only if it is interrupted. */
+  /** Decodes one page, and reports errors to `onError`. Rejects only with an `Interruption`. */
   async #decode(index: number): Promise<Page> {
     const { channelCount, length, sampleRate } = this.file.track.info;
     const page = createChannels(channelCount, PAGE_FRAMES);

@@ -4,7 +4,10 @@ import { type Attempt, type Chunks, PermanentError, request, withRetries } from 
 const FIRST_BYTES = 2 ** 17;
 /** A request that continues the previous one is twice as large, up to this size. */
 const LARGEST_REQUEST = 2 ** 20;
-/** How long each successive attempt may bring nothing. The first is less than the sound that play keeps ahead. */
+/**
+ * How long each successive attempt may receive no bytes. The first limit is shorter than the sound that a play
+ * prefetches, so a retry can arrive in time.
+ */
 const STALL_SECONDS = [3, 6, 12];
 /** This many bytes at the start of a file are compared, to notice that the file has been replaced. */
 const SIGNATURE_BYTES = 64;
@@ -78,10 +81,11 @@ export class RemoteFile {
     const { bytes, total } = (this.#last = await this.#get(0, FIRST_BYTES));
     this.#opened = { signature: bytes.slice(0, SIGNATURE_BYTES), total };
     if (total) return total;
-    // Another origin shows the total only if it is set up to. A size from elsewhere has to be proved by a request.
+    // A cross-origin server hides the total size unless it exposes Content-Range. So guess the size from the RIFF
+    // header or from Content-Length, and check each guess with a request.
     const head = new ByteView(bytes);
     const riffSize = head.has('RIFF') ? 8 + head.uint(4, 4, true) : 0;
-    // This is the compressed size if the server compresses the whole file, and another origin does not show that it does.
+    // This is the compressed size if the server compresses the file. A cross-origin response hides whether it does.
     const contentLength = await this.#retry((attempt) =>
       request(this.url, {}, attempt, ({ headers }) => Promise.resolve(Number(headers.get('Content-Length')))),
     );
@@ -91,7 +95,7 @@ export class RemoteFile {
     );
   }
 
-  /** Asks for the last byte and the one after it. */
+  /** Whether the file has exactly `size` bytes. Asks for the last byte and the one after it, and expects only one. */
   async #endsAt(size: number): Promise<boolean> {
     try {
       // A connection that breaks after one byte would look like the end of the file, unless it gives its length.
@@ -135,7 +139,10 @@ export class RemoteFile {
     return { start, bytes, total, isConfirmed: Number(headers.get('Content-Length')) === bytes.length };
   }
 
-  /** A CDN that has answered ranges may send the whole file now and then, for example after the file has left its cache. */
+  /**
+   * Takes a range out of a response that holds the whole file. A CDN that supports ranges may send such a response now
+   * and then, for example after the file has left its cache.
+   */
   async #readWhole(body: Chunks, start: number, end: number): Promise<RangeResponse> {
     if (!this.#opened) throw new PermanentError('its server does not answer range requests');
     return { start, bytes: await collect(body, start, end, this.#opened.signature) };

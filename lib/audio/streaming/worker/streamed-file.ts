@@ -28,7 +28,10 @@ export class StreamedFile {
     return this.track.info;
   }
 
-  /** Makes `work` fail with an `Interruption` if it waits for the network. Other work that does so meanwhile fails too. */
+  /**
+   * Makes `work` fail with an `Interruption` if it waits for the network. Until `work` has ended, all other network
+   * reads of this file fail too.
+   */
   interrupt(work: Promise<unknown>): void {
     if (this.#source instanceof RemoteFile) void this.#source.interrupt(work);
   }
@@ -39,7 +42,10 @@ export class StreamedFile {
   }
 }
 
-/** WAV goes to the reader of `readAudio`, because Mediabunny knows neither joined files nor channel masks. */
+/**
+ * Opens a WAV file with the reader that `readAudio` uses. Mediabunny supports neither channel masks nor several WAV
+ * files joined into one.
+ */
 async function openWavTrack(file: ByteFile): Promise<SeekableTrack> {
   const { blocksFrom, ...info } = await openWavStream(file);
   async function* decode(start: number): AsyncGenerator<DecodedRun, void> {

@@ -10,8 +10,8 @@ const MOST_TAG_BYTES = 4096;
 const MOST_CHECKED_BOXES = 8;
 
 /**
- * The frames in an Ogg or MP3 file that states them, without the padding that fills the last packet. Mediabunny counts
- * that padding, which would leave a gap in a loop of the whole file.
+ * The length in frames that an Ogg or MP3 file states, if any, without the padding that fills the last packet.
+ * Mediabunny counts that padding, which would leave a gap in a loop of the whole file.
  */
 export async function gaplessLength(file: ByteFile, head: ByteView): Promise<number | undefined> {
   const first = oggPageAt(head, 0);
