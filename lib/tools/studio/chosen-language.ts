@@ -1,8 +1,8 @@
 import { type Signal, signal } from '@preact/signals';
 
 /**
- * The language that the designer works in. A tab keeps it through a reload, or else a take that is dropped afterwards
- * would replace the default language's take. The choice is forgotten if `initial` changes.
+ * The language that the designer works in. The browser tab remembers it across a reload. Otherwise a take that is
+ * dropped after the reload would replace the default language's take. The choice is forgotten if `initial` changes.
  */
 export function chosenLanguage(documentId: string, initial: string | undefined): Signal<string | undefined> {
   const key = `twopop-language ${JSON.stringify([documentId, initial])}`;

@@ -134,7 +134,7 @@ export class Editor {
       const { document, selects, track } = changeMadeBy(edit, state);
       const next = state.with(document);
       const error = newErrors(state, next).find(rejects) ?? blockingConflict(state, next);
-      // The `fix` leaves out the path and the value in the file, which the user is not looking at.
+      // Prefer `fix`. The `message` also quotes the path and the value in the file, which the user does not see.
       if (error) return error.fix ?? error.message;
       batch(() => {
         this.source.value = source.with(document);
@@ -157,7 +157,7 @@ export class Editor {
     this.future.value = [];
   }
 
-  /** Reverts the last step of `from`, and adds the step that would revert that to `to`. */
+  /** Reverts the last step on the stack `from`, and pushes the opposite step onto the stack `to`. */
   #revertStep(from: Editor['past'], to: Editor['past']): UndoResult {
     this.gesture.peek()?.finish();
     const step = from.peek().at(-1);

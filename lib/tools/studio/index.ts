@@ -1,5 +1,5 @@
 /**
- * The editor, over a running game. For one with no game, run `twopop studio`.
+ * The editor, which opens on top of a running game. To edit without a game, run `twopop studio`.
  *
  * @module twopop/studio
  */

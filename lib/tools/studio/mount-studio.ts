@@ -87,12 +87,15 @@ async function storeAt(url: URL, text: string): Promise<{ readonly store: Store;
   let serverError: string | undefined;
   const onServer = await ServerStore.open(url).catch((cause: unknown) => void (serverError = reasonOf(cause)));
   const address = url.origin + url.pathname + url.search;
-  // A browser that gives no storage has no draft to move.
+  // If the browser allows no storage, there is no draft to move, so errors are ignored.
   if (onServer) await moveDraft(address, onServer, { readDraft, replaceDraft }).catch(() => undefined);
   return { store: onServer ?? (await DownloadStore.open(address, fileNameOf(url.pathname), text)), serverError };
 }
 
-/** A document with no address is identified by its JSON, because its printed text may differ between releases. */
+/**
+ * Opens the store for a document that was given as an object. The id is made from the document's JSON, because its
+ * printed text may differ between releases.
+ */
 function storeOf(document: CinematicDocument, { timeline }: Director): Promise<Store> {
   const id = `${location.pathname} ${fingerprintOf(JSON.stringify(document))}`;
   return DownloadStore.open(id, `${timeline.name ?? 'cinematic'}.json`, printDocument(document));

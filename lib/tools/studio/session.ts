@@ -144,7 +144,7 @@ export class Session {
     this.focusRequest.value = { place, field };
   };
 
-  /** A condition that holds until the next change of the document or of the selection. */
+  /** A condition that stays true until the next change of the document or of the selection. */
   untilNextChange(): Condition {
     const { source, selection, laneId } = this.editor;
     const [{ document }, ids, lane] = [source.peek(), selection.peek(), laneId.peek()];

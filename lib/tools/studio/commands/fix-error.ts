@@ -13,7 +13,7 @@ export function removeInvalidPart(session: Session, path: DocumentPath): void {
   session.do(`Remove ${formatPath(part)}`, ({ document }) => reviseAt(document, part, undefined), REJECTS_NOTHING);
 }
 
-/** `text` is JSON, or else a string without its quotes. Returns the reason if the value is rejected. */
+/** Sets the value at `path` to `text`, which is JSON or an unquoted string. Returns the reason if it is rejected. */
 export function replaceInvalidValue(session: Session, path: DocumentPath, text: string): string | undefined {
   const edit = (state: DocumentState): Fields => {
     const document = reviseAt(state.document, path, parse(text));

@@ -90,7 +90,7 @@ export function markRange({ player, editor }: Session, edge: Edge): void {
   else player.setRange({ from: from <= start ? from : 0, to: end });
 }
 
-/** Makes the lane below (1) or above (-1) the current lane. */
+/** Changes the current lane to the one below it (1) or above it (-1). */
 export function selectNextLane(session: Session, steps: number): void {
   const { editor } = session;
   const { lanes } = editor.state.value;
@@ -129,7 +129,7 @@ export function slowDown(session: Session): void {
   if (session.do('Add slow motion', (state) => addSpan(state, from, to))) session.focus('inspector', 'speed');
 }
 
-/** Returns whether the document has changed. */
+/** Applies an edit to the selected items, or asks for a selection. Returns whether the document has changed. */
 function editSelection(
   session: Session,
   verb: string,
@@ -183,7 +183,7 @@ export function paste(session: Session, items = session.clipboard, at = editTime
   }
 }
 
-/** The copy starts where the selection ends. An item with no length counts as {@link SHORT_STEP} long. */
+/** Pastes a copy of the selection at its end. An item with no length counts as {@link SHORT_STEP} long. */
 export function duplicate(session: Session): void {
   const { times } = session.editor.state.value;
   const items = session.editor.selected.value;

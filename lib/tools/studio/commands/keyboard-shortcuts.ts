@@ -104,7 +104,7 @@ export function commandFor(event: Partial<KeyboardEvent>): Command | undefined {
   return Object.values(COMMANDS).find(({ keys }) => keys.includes(name));
 }
 
-/** A letter that is not Latin stands for the letter at the same position on a US keyboard. */
+/** The pressed letter, as a capital. A non-Latin letter becomes the letter of the same key on a US keyboard. */
 function letterOf(key: string, code: string): string | undefined {
   if (/^[a-z]$/i.test(key)) return key.toUpperCase();
   return /^\p{L}$/u.test(key) ? code.replace('Key', '') : undefined;

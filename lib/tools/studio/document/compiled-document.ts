@@ -7,7 +7,7 @@ import { Times } from './read-and-write-times.js';
 /** One version of the document, with its timeline and its errors. It is immutable. */
 export class CompiledDocument {
   readonly timeline: Timeline;
-  /** Empty exactly when a game can load the document in each of its languages. */
+  /** Empty if, and only if, a game can load the document in each of its languages. */
   readonly errors: readonly Diagnostic[];
   readonly times: Times;
   /** Picks the values of the language that the user has chosen. */

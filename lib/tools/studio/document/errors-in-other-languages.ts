@@ -7,8 +7,9 @@ type Track = NonNullable<CinematicDocument['tracks']>[number];
 export const EMPTY_TRACK: Track = { type: 'cue', cues: [] };
 
 /**
- * Finds the errors that a game would meet in any language of a document. Only dialogue and marker tracks can have such
- * errors, so only they are compiled, and only after a change. No error depends on a recording's length, so none is loaded.
+ * Finds the errors that a game would meet in any language of a document. Only dialogue and marker tracks can have
+ * errors that depend on the language, so only they are compiled, and only after a change. No error depends on a
+ * recording's length, so no recording is loaded.
  */
 export class LanguageErrors {
   #inputs: readonly unknown[] = [];

@@ -31,7 +31,7 @@ export function framesText(seconds: number, rate: FrameRate): string {
   return `${decimalText(Math.abs(secondsOfFrames(short, rate) - seconds) < EXACT ? short : frames)}f`;
 }
 
-/** A time in the form of `model`, which is frames or timecode. A time that timecode cannot express is in frames. */
+/** Writes a time as frames or timecode, whichever `model` is. Uses frames if timecode cannot express the time. */
 export function textLike(model: string, seconds: number, rate: FrameRate): string {
   if (/f$/i.test(model.trim()) || !isOnFrame(seconds, rate)) return framesText(seconds, rate);
   // Non-drop-frame timecode counts frames as if the rate were a whole number.

@@ -20,7 +20,7 @@ import { EMPTY_TRACK, LanguageErrors } from './errors-in-other-languages.js';
 export interface CompilerSettings {
   /** Called for each compilation. */
   readonly options: () => CompileOptions & {
-    /** True over a game that compiles without the option `animations`. The studio finds the clips in the scene. */
+    /** True if the game compiles without the option `animations`. The studio then finds the clips in the scene. */
     readonly gameLacksAnimations?: boolean;
   };
   /** Turns a `src` into the address that the file is loaded from. */
@@ -65,7 +65,7 @@ export class Compiler {
     return [timeline, [...errors, ...others.filter(({ path }) => !paths.has(String(path)))]];
   }
 
-  /** Whether the game can load the document only if each animation clip has a length. */
+  /** Whether each animation clip must state its length, because the game cannot work out the duration otherwise. */
   needsClipDurations({ duration }: { readonly duration?: unknown }): boolean {
     return duration === undefined && (this.settings.options().gameLacksAnimations ?? false);
   }
@@ -100,13 +100,16 @@ export class Compiler {
     return [valid, errors];
   }
 
-  /** Calls `use` with placeholders for the invalid parts of a document. The result is undefined if none help. */
+  /** Replaces a document's invalid parts with placeholders and calls `use`. The result is undefined if that fails. */
   #withRecovery<Result>(document: unknown, use: (valid: CinematicDocument) => Result): WithErrors<Result | undefined> {
     const recovery = new ErrorRecovery(document);
     return [recovery.attempt((patched) => use(validateDocument(patched, this.#ownTypes))), recovery.problems];
   }
 
-  /** A file that is still loading counts as empty. The session compiles the document again when it has loaded. */
+  /**
+   * Compiles a valid document. An audio file that is still loading counts as 0 seconds long, and the session compiles
+   * again when the file has loaded.
+   */
   #build(document: CinematicDocument): Timeline {
     const { address, lengthOf } = this.settings;
     const options = this.settings.options();

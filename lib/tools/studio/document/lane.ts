@@ -144,10 +144,10 @@ export class Lane {
     return seconds !== undefined && this.#isRunning(written) ? this.fromLaneTime(seconds) : seconds;
   }
 
-  /** Rewrites an `at` or a `to` so that it stands for a story time. The time keeps its form. */
+  /** Rewrites an `at` or a `to` to mean `storyTime`. Keeps its form: seconds, frames, timecode or relative. */
   write(written: unknown, storyTime: number): unknown {
     const old = this.activeTime(written);
-    // An unreadable time, such as one from a deleted line, has no form to keep.
+    // A time that cannot be read, such as one relative to a deleted line, has no form to keep.
     const model = this.state.times.read(old) === undefined ? undefined : old;
     const time = this.writeSeconds(model, this.#isRunning(model) ? this.toLaneTime(storyTime) : storyTime);
     return time === old ? written : this.withActiveTime(written, time);
@@ -163,7 +163,8 @@ export class Lane {
 
   /**
    * For a time that is given by language: the language that is played, and the language that an edit writes. As in the
-   * runtime, a time from a line uses the language of the line's recording. A chosen language with no entry gets one.
+   * runtime, a time relative to a line uses the language of the line's recording. If the chosen language has no entry,
+   * an edit adds one.
    */
   #languageOf(times: Fields): { readonly read: string | undefined; readonly write: string | undefined } {
     const { voice, document, compiler } = this.state;
@@ -184,7 +185,7 @@ export class Lane {
     return this.type === 'audio' && isInRealTime(this.track!.mode as AudioTrack['mode']);
   }
 
-  /** Whether a written time is in running time. A time from a line or a marker is always in story time. */
+  /** Whether a written time is in running time. A time relative to a line or a marker is always in story time. */
   #isRunning(written: unknown): boolean {
     return this.type === 'audio' && this.track!.mode === 'realtime' && !isRelative(written);
   }

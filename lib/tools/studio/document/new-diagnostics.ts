@@ -25,8 +25,8 @@ export function newConflicts(before: DocumentState, after: DocumentState): Track
 }
 
 /**
- * The new conflict for which an edit is rejected, if there is one. A conflict is allowed if one of its tracks is new or
- * had an error, or if the edit puts a clip under existing keys that replace only a part of the clip.
+ * Finds a new track conflict that is a reason to reject the edit. A conflict is allowed if one of its tracks is new or
+ * had an error, or if the edit adds a clip whose motion is only partly overridden by existing keys.
  */
 export function blockingConflict(before: DocumentState, after: DocumentState): TrackConflict | undefined {
   const wasValid = ({ id }: Lane): boolean => {

@@ -80,7 +80,7 @@ export class Times extends FrameGrid {
     return Number.isNaN(seconds) ? undefined : Math.max(0, seconds);
   }
 
-  /** The line or marker that a time is given from. */
+  /** The line or marker that a relative time refers to, and the offset. Undefined for any other time. */
   anchorOf(written: unknown): ReturnType<NamedTimes['partsOf']> | undefined {
     const time = this.#inLanguage(written);
     return isRelative(time) ? this.#names.partsOf(time) : undefined;
@@ -93,8 +93,8 @@ export class Times extends FrameGrid {
   }
 
   /**
-   * Rewrites a time so that it stands for `seconds`. The time keeps its form, except that seconds become frames where
-   * they would need more than three decimals. A written 0 has no form to keep.
+   * Rewrites a time to mean `seconds`, and keeps its form: seconds, frames, timecode or relative. Seconds that would
+   * need more than three decimals become frames where possible. A 0 has no form, so it is written like a new time.
    */
   rewrite(written: unknown, seconds: number): unknown {
     if (Math.abs((this.read(written) ?? NaN) - seconds) < EXACT) return written;
@@ -106,7 +106,7 @@ export class Times extends FrameGrid {
 
   /** Builds a relative time. `offset` starts with a sign, or is empty. */
   join(reference: string, offset: string): string {
-    // If a line is named "take-2", then "take" with the offset "-3" would be read as a name.
+    // If a line is named "take-2", "take" with the offset "-3" would be read as a name. ".start" prevents that.
     const isClear = this.#names.partsOf(reference + offset).reference === reference;
     return `${reference}${isClear || /\.(start|end)$/.test(reference) ? '' : '.start'}${offset}`;
   }

@@ -57,7 +57,7 @@ export function trackShape(type: unknown, ownTypes: readonly TrackType[]): Shape
   return schema ? shapeOf(schema) : ANY_SHAPE;
 }
 
-/** The fields of a track that are lists of timed items. If the schema names none, the track's values decide. */
+/** The names of a track's lists of timed items. If the schema declares none, they are found in the track's data. */
 export function timedListsOf(track: Fields, ownTypes: readonly TrackType[]): string[] {
   const { fields: known, required } = trackShape(track.type, ownTypes);
   const declared = [...known].flatMap(([name, { types, each }]) => {
@@ -88,7 +88,10 @@ function shapeOf(schema: TrackType['schema']): Shape {
   return shapes.get(schema)!;
 }
 
-/** Zod and ArkType offer the Standard JSON Schema. Without a JSON Schema, a form is built from the values. */
+/**
+ * Converts a schema to JSON Schema. Zod and ArkType do this through the Standard JSON Schema interface. If the result
+ * is undefined, the inspector builds its fields from the document's values.
+ */
 function jsonSchemaOf(schema: TrackType['schema']): unknown {
   const { vendor, jsonSchema } = schema['~standard'] as Standard;
   try {

@@ -24,7 +24,7 @@ export interface Writer {
 /** The last writer of each component of each property. See `FoundProperty` for groups and slots. */
 type Winners = Map<unknown, Map<string, Writer>>;
 
-/** The properties that the property tracks and the mouth tracks write, in the order of posing. */
+/** The properties that the property tracks and the mouth tracks write, in the order in which they are written. */
 export function writersOf(lanes: readonly Lane[], targets: TargetFinder): Writer[] {
   return lanes.flatMap((lane) => {
     if ((lane.type !== 'property' && lane.type !== 'mouth') || !lane.compiled) return [];
@@ -45,7 +45,7 @@ export function findConflicts(lanes: readonly Lane[], targets: TargetFinder): Tr
   return [...new Map(all.map((conflict) => [conflict.id, conflict])).values()];
 }
 
-/** A target that the scene lacks is not reported, because the game's scene may have it. */
+/** Reports a track that does not fit its target. A missing target is allowed, as the game's scene may have it. */
 function checkTarget(targets: TargetFinder, { lane, target, property, keys }: Writer): TrackConflict | undefined {
   if (!property.place) return undefined;
   const fits = !keys || createWriter(keys, property.place.parent, property.place.name) !== undefined;
@@ -58,8 +58,8 @@ function checkTarget(targets: TargetFinder, { lane, target, property, keys }: Wr
 }
 
 /**
- * Adds a writer to the `winners`, which hold the later tracks. It is a conflict if a later track overwrites all of the
- * writer's components, or any component that the writer animates.
+ * Adds a writer to `winners`, which already holds the later tracks. Returns a conflict if later tracks overwrite all of
+ * the writer's components, or any component that the writer animates.
  */
 function checkOverwritten(writer: Writer, winners: Winners): TrackConflict | undefined {
   const { group, slots } = writer.property;
@@ -83,7 +83,10 @@ function isAnimated({ keys, property }: Writer, slot: string): boolean {
   return numbers.some((number, index) => isPart(index) && number !== numbers[index % width]);
 }
 
-/** Clips are posed first, so keys replace a clip's motion in any order of tracks. Only a mouth track is meant to. */
+/**
+ * Reports keys that override the motion of a lane's animation clips. Clips are posed first, so keys win in any order of
+ * tracks. A mouth track is meant to override clips, so it is not reported.
+ */
 function checkClips(targets: TargetFinder, lane: Lane, winners: Winners): TrackConflict[] {
   if (lane.type !== 'animation' || !lane.compiled || winners.size === 0) return [];
   const { target, placements } = lane.compiled as AnimationTrack;

@@ -46,7 +46,7 @@ export function addTrack(state: DocumentState, type: string, scene: SceneContent
   return { document: addTracks(withRtpc, [track]), selects: [], track };
 }
 
-/** If the lane already has such an item at that time, that item is selected and nothing is added. */
+/** Adds a default item at `at`. If it would hide or repeat an existing item, selects that one instead. */
 export function addItem(state: DocumentState, lane: Lane, at: number, scene: SceneContents): Change {
   if (!lane.hasList) throw new EditError('This track has no list to add to. Change its fields in the inspector.');
   const there = itemInPlaceOfNew(lane, at);
@@ -65,7 +65,7 @@ export function itemInPlaceOfNew(lane: Lane, at: number): Item | undefined {
   return itemsAt(lane, at).filter(isInPlace).at(-1) ?? keysUnder(lane, at).at(-1);
 }
 
-/** The current lane if it has the type, or else the first lane that has. */
+/** The current lane if it is of this type, or else the first lane of this type. */
 export function laneOfType(state: DocumentState, type: string, current: Lane | undefined): Lane | undefined {
   return [current, ...state.lanes].find((each) => each?.type === type);
 }

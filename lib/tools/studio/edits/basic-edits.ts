@@ -20,7 +20,7 @@ export interface Change {
 /** Thrown by an edit that cannot be made. The message tells the user what to do instead. */
 export class EditError extends Error {}
 
-/** The reason for which an edit cannot be made. An error that is a bug, and no such reason, is thrown again. */
+/** Returns the message of an error that rejects an edit. Any other error is a bug, and is thrown again. */
 export function reasonForRejection(error: unknown): string {
   if (error instanceof EditError || error instanceof FormatError) return error.message;
   throw error;
@@ -33,7 +33,11 @@ export interface ItemChange {
   readonly at?: number;
 }
 
-/** @throws {@link EditError} if a key or a cut would move onto another. */
+/**
+ * Replaces, moves or removes items.
+ *
+ * @throws {@link EditError} if a key or a cut would move onto another.
+ */
 export function reviseItems(document: Fields, changes: readonly ItemChange[]): Fields {
   const byLane = new Map<Lane, Map<number, ItemChange>>();
   for (const change of changes) {
@@ -77,7 +81,7 @@ export function isKeyOrCut(lane: Lane, value: Fields): boolean {
   return lane.listName === 'keys' || lane.type === 'camera' || (lane.isDilation && 'at' in value);
 }
 
-/** The keys and cuts that some moves would land on. */
+/** The existing keys and cuts that the moved items would land on. */
 export function coveredBy(changes: readonly ItemChange[]): Item[] {
   const leaving = new Set(changes.flatMap(({ item, value, at }) => (!value || at !== undefined ? item.id : [])));
   const covered = changes.flatMap(({ item, value, at }) =>
@@ -154,7 +158,7 @@ export function unusedName(wanted: string, taken: Set<string>): string {
   return name;
 }
 
-/** Sorts a list by time if it was sorted before the edit. Any other order is the author's choice, and stays. */
+/** Sorts a list by time if it was sorted before the edit. An unsorted list keeps the order that its author chose. */
 function inOrder(lane: Lane, list: unknown[], times: ReadonlyMap<number, number>): unknown[] {
   const { items } = lane;
   const wasInOrder = items.every(({ path }, index) => path.at(-1) === index);

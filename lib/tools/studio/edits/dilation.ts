@@ -44,7 +44,7 @@ export function addSpeedKey(state: DocumentState, at: number, speed: number): Ch
   return addKey(state, at, { speed: roundSpeed(speed), ease: 'linear' });
 }
 
-/** Adds a key on the curve that the other keys make. Spans are ignored. */
+/** Adds a key with the speed that the existing keys give at `at`. Spans are ignored. */
 export function addKeyOnCurve(state: DocumentState, at: number): Change {
   const keys = state.dilation.items.filter(({ isRange }) => !isRange);
   const { timeline } = state.with(revise(state.document, { dilation: keys.map(({ value }) => value) }));
@@ -71,7 +71,7 @@ export function setRamp(state: DocumentState, span: Item, edge: Edge, seconds: n
   return reviseItem(state.document, span, { ramp: writeRamps(state, span.value, ramps) });
 }
 
-/** A span's `ramp`, shortened if it has to be for a new length. */
+/** A span's `ramp`, scaled down if the two ramps together do not fit in `length`. */
 export function fitRamps(state: DocumentState, span: Fields, length: number): unknown {
   const [rampIn, rampOut] = rampsOf(state, span);
   const share = length / (rampIn + rampOut);

@@ -27,7 +27,7 @@ export function changeFrameRate({ document, times, ownTypes }: CompiledDocument,
   return revise(convertTimes(document, headShape(), convert, false), { fps, tracks });
 }
 
-/** Copies an item for a lane. The item may come from an earlier state of the document, which had another "fps". */
+/** Copies an item for a lane. If "fps" has changed since the item was read, converts its frames and timecodes. */
 export function copyAtFrameRate(item: Item, { state, type, itemShape }: Lane): Fields {
   const [copy, origin, { fps }] = [structuredClone(item.value), item.lane.state, state.timeline];
   if (fps === origin.timeline.fps) return copy;
@@ -46,7 +46,10 @@ function converter(times: Times, fps: number | undefined): Convert {
   };
 }
 
-/** A field counts as a time if its schema accepts both a number and text. `isOwn` is true in a game's own track. */
+/**
+ * Calls `convert` on each time in `root` that is written as text. A field counts as a time if its schema accepts both a
+ * number and text. `isOwn` is true in a game's own track.
+ */
 function convertTimes(root: Fields, rootShape: Shape, convert: Convert, isOwn: boolean): Fields {
   const visit = (value: unknown, shape: Shape, name: string): unknown => {
     const { types, fields, each } = shape;
@@ -56,7 +59,7 @@ function convertTimes(root: Fields, rootShape: Shape, convert: Convert, isOwn: b
     const hasTags = shape.isByLanguage && isByLanguage(value);
     return mapValues(value, (inner, key) => {
       const innerShape = hasTags ? each : (fields.get(String(key)) ?? each);
-      // A key's `value` accepts a number and text too. A field that twopop does not know belongs to another tool.
+      // Skip a key's `value`, which accepts a number and text but is no time, and unknown fields from other tools.
       const isLeftAlone = !isOwn && (key === 'value' || (!innerShape && fields.size > 0));
       return isLeftAlone ? inner : visit(inner, innerShape ?? ANY_SHAPE, String(key));
     });

@@ -19,7 +19,7 @@ export function canonicalLanguage(tag: string): string {
   return tag.trim().toLowerCase().split(/[-_]/).map(spell).join('-');
 }
 
-/** The one of `tags` that is the same language as `tag`. */
+/** Finds the tag in `tags` that means the same language as `tag`. */
 export function findLanguage(tags: readonly string[], tag: string): string | undefined {
   return tags.find((other) => isSameLanguage(other, tag.trim()));
 }
@@ -49,7 +49,7 @@ export function renameLanguage(document: Fields, from: string, typed: string): F
       throw new EditError(`One value is given for both "${key!}" and "${twin}". Remove one first.`);
     return key === undefined || key === to ? table : revise(table, { [key]: undefined, [to]: table[key] });
   });
-  // Without a `language`, each value plays its first tag. A renamed tag comes last, so `language` has to be set.
+  // Without `language`, each value plays its first entry. Renaming moves an entry to the end, so set `language`.
   const isOwn = isSameLanguage(languages[0], old) && ('language' in document || languages.length > 1);
   return isOwn ? revise(renamed, { language: to }) : renamed;
 }

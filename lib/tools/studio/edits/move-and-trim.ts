@@ -32,7 +32,7 @@ export function nudgeItems(state: DocumentState, items: readonly Item[], frames:
   return reviseItems(state.document, shiftItems(state, items, seconds));
 }
 
-/** With a `target`, the times are written for that lane. */
+/** Works out the items' new values after a move by `seconds`. With `target`, times are written for that lane. */
 function shiftItems(state: DocumentState, items: readonly Item[], seconds: number, target?: Lane): Placed[] {
   const shift = items.reduce((most, { at }) => Math.max(most, -at), seconds);
   const follows = followerTest(state, items);
@@ -106,7 +106,7 @@ function trim(state: DocumentState, item: Item, edge: Edge, storyTime: number): 
   return { item, value: revise(value, changes), at };
 }
 
-/** A recording starts with its line, so it has to skip the seconds that are trimmed from the line's start. */
+/** Adds the seconds trimmed from a line's start to its recording's `offset`, so that the sound stays in place. */
 function trimRecording({ times }: DocumentState, audio: unknown, seconds: number): unknown {
   const clip = typeof audio === 'string' ? { src: audio } : audio;
   if (!isRecord(clip) || !('src' in clip) || ['gap', 'duration', 'lengthFactor'].some((field) => field in clip))

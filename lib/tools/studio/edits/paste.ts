@@ -23,8 +23,8 @@ const ALREADY_THERE = 'The same item is at that time already. Move the playhead,
 
 /**
  * Pastes copies of items, with the first at `at`. Items from a single lane go into the current lane if they fit it, and
- * all others go into their own lanes. A copied line or marker gets a new name, and the copies that were tied to it are
- * tied to the copy. A key or a cut replaces any that it lands on.
+ * all others go into their own lanes. A pasted line or marker gets a new name, and pasted times that referred to the
+ * original refer to the new name. A key or a cut replaces any that it lands on.
  */
 export function pasteItems(
   state: DocumentState,
@@ -61,7 +61,7 @@ export function pasteItems(
   return { document, selects };
 }
 
-/** `names` has the new name of each line and marker that is copied. */
+/** Copies an item to `place` in a lane. `names` maps the name of each copied line and marker to its new name. */
 function copyOf(item: Item, lane: Lane, place: Pick<Item, 'at' | 'end'>, names: ReadonlyMap<string, string>): Fields {
   const [{ times }, origin] = [lane.state, item.lane.state];
   const value = copyAtFrameRate(item, lane);
@@ -94,7 +94,10 @@ function isAlike(item: Item, value: Fields): boolean {
   return isSameInAnyOrder(without(item.value, ignored), without(value, ignored));
 }
 
-/** Keys fit only a track with the same property and type of value. The object may be another one. */
+/**
+ * Whether items from `origin` can be pasted into `lane`. Keys need the same property and type of value, but may go to
+ * another object.
+ */
 function takesItemsOf(lane: Lane, origin: Lane): boolean {
   if (lane.type !== origin.type || lane.listName !== origin.listName) return false;
   if (lane.type === 'rtpc') return lane.id === origin.id || lane.track!.rtpc === origin.track!.rtpc;

@@ -15,7 +15,7 @@ interface Reference {
   readonly pattern: string;
   /** Splits the text into the name and the rest. By default, the whole text is the name. */
   readonly split?: (text: string, document: Fields) => readonly string[] | undefined;
-  /** Why the named object cannot be removed. `owner` is the track or the RTPC that holds the reference. */
+  /** The message for why the named object cannot be removed. `owner` is the track or RTPC that refers to it. */
   readonly explain: (name: string, owner: Fields, document: Fields) => string;
 }
 

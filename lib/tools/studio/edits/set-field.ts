@@ -69,8 +69,8 @@ export function hasParts(value: unknown): boolean {
 }
 
 /**
- * A line's text or audio that is typed while another language is chosen is a translation, as a dropped take is. The old
- * value stays, as the value in the document's own language.
+ * Returns the value to store for a typed field. A line's text or audio that is typed while another language is chosen
+ * is stored as a translation, like a dropped take. The old value stays, under the document's own language.
  */
 function inChosenLanguage({ lane, value: line }: Item, path: DocumentPath, typed: unknown): unknown {
   const field = String(path);
@@ -98,7 +98,10 @@ function setOnMouth(track: Fields, path: DocumentPath, value: unknown): Fields {
   return followsNothing ? revise(revised, { keys: [] }) : revised;
 }
 
-/** A zone needs both a centre and a size, or neither. So one typed field brings the other, or removes it. */
+/**
+ * Sets a field of a reverb zone. A zone needs both a centre and a size, or neither. So setting one gives the other a
+ * default, and clearing one clears both.
+ */
 function setOnZone(zone: Fields, name: string | number, value: unknown): Fields {
   const place = ['centre', ...ALTERNATIVES.zone];
   const revised = setField(zone, [name], value, ALTERNATIVES.zone);
@@ -109,7 +112,8 @@ function setOnZone(zone: Fields, name: string | number, value: unknown): Fields 
 }
 
 /**
- * The compiler takes a track's type of value from its first key, so it would accept a typing mistake in a single key.
+ * Rejects a key's new value if its type differs from the old value's, or if it is an invalid field of view. The
+ * compiler takes a track's type of value from its first key, so it would accept a typo in a track with one key.
  */
 function checkKeyValue({ value: { value: old }, lane }: Item, value: unknown): void {
   for (const property of lane.state.targets.find(textIn(lane.track!.target)).properties)

@@ -5,7 +5,7 @@ import type { Change } from './basic-edits.js';
 import { followNames } from './rename-references.js';
 import { untie } from './relative-times/follow-anchors.js';
 
-/** Times that were tied to the track's lines or markers become absolute. */
+/** Removes a track. Times that were relative to its lines or markers become absolute. */
 export function removeTrack(state: DocumentState, { trackPath, track }: Lane): Change {
   const items = state.lanes.filter((lane) => lane.track === track && lane.hasList).flatMap((lane) => lane.items);
   const document = reviseAt(untie(state, state.document, items), trackPath, undefined);

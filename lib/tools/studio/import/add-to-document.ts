@@ -15,7 +15,7 @@ export interface DropPlace {
   readonly laneId: string | undefined;
   /** The line or the audio clip that gets another recording. */
   readonly itemId?: number;
-  /** Which clip of the line gets it, if the line has several. */
+  /** The index of the clip that gets the recording, if the line has several clips. */
   readonly clipIndex?: number;
 }
 

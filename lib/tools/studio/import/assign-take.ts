@@ -39,7 +39,7 @@ export function giveTake(state: DocumentState, items: readonly Item[], take: Tak
 export function giveTakeByName(state: DocumentState, take: Take): Imported | undefined {
   const voice = new LanguageChoice('audio', take.language, textAt(state.document, 'language'));
   const name = take.name.normalize();
-  // A file whose name is taken is stored with a number, so the earlier file may have a number too.
+  // If its name is taken, a file is stored with a number, as in "a-2.wav". The earlier file may have a number too.
   const isNumbered = fileNameOf(take.src) !== name;
   const isEarlier = (src: string): boolean =>
     fileNameOf(src) === name || (isNumbered && fileNameOf(src).replace(/-\d+(\.[^.]*)$/, '$1') === name);

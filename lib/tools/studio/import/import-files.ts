@@ -29,7 +29,7 @@ interface Import {
   readonly stored: string[];
   readonly remarks: Remarks;
   edit?: ImportEdit;
-  /** What the user still has to do. It is shown for as long as the document names the file. */
+  /** A message that says what the user still has to do. It is shown while the document refers to the file. */
   reminder?: string;
   /** Whether the document has changed, or a file that it already plays has been loaded again. */
   hasEffect?: boolean;
@@ -38,11 +38,11 @@ interface Import {
 }
 
 const HEAD_BYTES = 4096;
-/** A damaged file with such a name gets an error about audio, and not one about an unknown text format. */
+/** A file with one of these extensions counts as audio, so a damaged one is not reported as an unknown text format. */
 const AUDIO_NAME = /\.(wav|flac|ogg|opus|mp3|m4a|aac)$/i;
 const NOTICE_KEY = 'import';
 
-/** All readable files become one undo step. They start at the same time, so a recording stays with its subtitles. */
+/** Imports the files as one undo step. All are placed at the same story time, so audio and subtitles stay in sync. */
 export async function importFiles(session: Session, files: readonly File[], place: DropPlace): Promise<void> {
   if (files.length === 0) return;
   const imports = files
@@ -70,7 +70,7 @@ export async function importFiles(session: Session, files: readonly File[], plac
     );
 }
 
-/** A file whose edit is rejected is left out, and the other files are still imported. */
+/** Applies each file's edit in turn. If one edit is rejected, the other files are still imported. */
 function applyAll(start: DocumentState, imports: readonly Import[]): Change {
   let change: Change = { document: start.document };
   for (const each of imports) {
@@ -171,7 +171,7 @@ async function convert({ file, remarks }: Import, { editor }: Session): Promise<
     .document;
 }
 
-/** The studio has no import options, so its messages name the flags of the command. */
+/** The `twopop import` flag for an option. Messages name these flags, because the studio has no import options. */
 function flagOf(option: string): string {
   return `"twopop import --${option.replace(/[A-Z]/g, '-$&').toLowerCase()}"`;
 }

@@ -15,7 +15,10 @@ export function isPartOfModel({ name }: File, dropped: readonly File[]): boolean
   return /\.(bin|png|jpe?g|webp|avif|ktx2)$/i.test(name) && dropped.some(isModel);
 }
 
-/** Returns the model's `src`. `store` copies one file into the project. After an error, the caller removes the copies. */
+/**
+ * Copies a model and its parts into the project, and returns the model's `src`. `store` copies one file. After an
+ * error, the caller removes the copies.
+ */
 export async function addModel(
   file: File,
   dropped: readonly File[],

@@ -15,9 +15,10 @@ interface Placed {
 type Moves = Map<number, Placed>;
 
 /**
- * Replays each side's moves on the other versions. A move would otherwise count as a removal and an addition, and an
- * item that the other side has changed, moved or removed would be doubled or come back. `hasConflict` means that a move
- * of `other` was left out, because `own` has moved the item elsewhere or has removed its new track.
+ * Applies the moves that `own` or `other` has made to the other two versions. A move would otherwise count as a removal
+ * and an addition, and an item that the other side has changed, moved or removed would be doubled or come back.
+ * `hasConflict` means that a move made by `other` was left out, because `own` has moved the item elsewhere or has
+ * removed its new track.
  */
 export function alignMoves(versions: Versions): [aligned: Versions, hasConflict: boolean] {
   const { base, own, other, timeOf } = versions;
@@ -52,7 +53,7 @@ export function alignMoves(versions: Versions): [aligned: Versions, hasConflict:
   return [{ ...moved, other: withMoves(other, new Map([...moves, ...overruled]), timeOf), timeOf }, overruled.size > 0];
 }
 
-/** If the document lacks the destination of a move, that track is added with only the moved items. */
+/** Moves items to their new tracks. A track that the document lacks is added, with only the moved items in it. */
 function withMoves(document: Fields, moves: Moves, timeOf: Versions['timeOf']): Fields {
   if (moves.size === 0) return document;
   const tracks = tracksOf(document);

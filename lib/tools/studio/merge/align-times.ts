@@ -1,6 +1,7 @@
 /**
- * Prepares three versions of a document for a merge. A change of "fps" or a rename rewrites many times at once, so it is
- * replayed on the other versions. The times that those have set meanwhile then follow it too.
+ * Prepares three versions of a document for a merge. A change of "fps" or a rename rewrites many times at once, so the
+ * same change is applied to the other versions. Times that were added or edited in those versions are then converted
+ * too.
  */
 import { type Fields, idOf, isSame, revise } from '../../../compiler/index.js';
 import type { DocumentState } from '../document/document-state.js';
@@ -9,7 +10,10 @@ import { unusedName } from '../edits/basic-edits.js';
 import { renameTimeName, reviseTimeNames } from '../edits/relative-times/rewrite-times.js';
 import { differencesOf, timeReader, type Versions } from './three-way-merge.js';
 
-/** Replays a change of "fps" that has rewritten the frames to stay in place, as the studio does. */
+/**
+ * If only one side has changed "fps", converts the other versions to the new rate. This is done only if that side also
+ * converted its frame counts to keep their times in seconds, as the studio does.
+ */
 export function alignFrameRates(versions: Versions, state: DocumentState): Versions {
   const { base, own, other } = versions;
   if ((own.fps === base.fps) === (other.fps === base.fps)) return versions;
@@ -24,8 +28,8 @@ export function alignFrameRates(versions: Versions, state: DocumentState): Versi
 }
 
 /**
- * Replays the renames of lines and markers. If both sides have added an item with the same name but at different times,
- * the item of `own` gets another name.
+ * Applies each side's renames of lines and markers to the other versions. If both sides have added an item with the
+ * same name but at different times, the item in `own` gets another name.
  */
 export function alignNames(versions: Versions): Versions {
   let { base, own, other } = versions;

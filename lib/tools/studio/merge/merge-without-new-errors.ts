@@ -19,12 +19,15 @@ export interface Merged {
 }
 
 /**
- * Each test of a merged document compiles it. When a merge has passed both of these limits, it stops testing, and the
- * user is asked about the remaining changes.
+ * Limits the work of a merge, because each validity test compiles the document. When a merge has passed both limits, it
+ * stops testing, and the user is asked about the remaining changes.
  */
 const TEST_BUDGET = { tests: 60, compiledItems: 60_000 };
 
-/** `state` supplies the compiler. The result has the comments and the formatting of the side that `layout` names. */
+/**
+ * Merges `own` and `other`. The result has the comments and the formatting of the side that `layout` names. `state`
+ * supplies the compiler.
+ */
 export function merge(sources: Sources, state: DocumentState, layout: 'own' | 'other'): Merged {
   const { base, own, other } = sources;
   const baseText = base.text;
@@ -48,7 +51,9 @@ export function versionsOf({ base, own, other }: Sources, state: DocumentState):
   return { base: base.document, own: own.document, other: other.document, timeOf: timeReader(state) };
 }
 
-/** Takes all changes of `other` at once. If the result is not allowed, it bisects them to find the ones to leave out. */
+/**
+ * Merges the changes of `other` into `own`. Tries all at once, then bisects to leave out those that fail `isAllowed`.
+ */
 function takeAllowed(given: Versions, isAllowed: Test, mostTests: number): [document: Fields, hasAll: boolean] {
   const [versions, hasConflict] = alignMoves(given);
   const differences = differencesOf(versions);
@@ -91,7 +96,7 @@ function validityTest(versions: Versions, state: DocumentState): Test {
   };
 }
 
-/** A key or a cut at the time of another is valid, but one of the two has no effect. */
+/** Counts the keys and cuts that have no effect because another is at the same time. They are not errors. */
 function countHiddenKeys({ lanes }: DocumentState): number {
   return lanes
     .filter(({ listName }) => ONE_AT_A_TIME.has(listName))

@@ -8,7 +8,7 @@ import { merge } from './merge-without-new-errors.js';
 /** How much of an edit could be reverted. Whatever another page or the file has changed since then stays. */
 export type Extent = 'all' | 'part' | 'none';
 
-/** Takes the edit from `before` to `after` out of `present`, which may hold later changes from elsewhere. */
+/** Undoes the edit that turned `before` into `after`. Later changes that others made to `present` are kept. */
 export function revert(
   before: DocumentSource,
   after: DocumentSource,

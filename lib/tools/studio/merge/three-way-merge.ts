@@ -37,7 +37,7 @@ export interface Difference {
 
 type Place = Pick<Difference, 'path' | 'holders'>;
 
-/** An item's id. Any other value in a list of items is invalid, and is matched by its text. */
+/** An item's id. A value that is not an object is an invalid item, and its key is made from its JSON text. */
 type Key = number | string;
 
 /** Tracks that both sides have added are one track if they share an item, have the same target, or differ only in their items. */
@@ -113,7 +113,7 @@ export function combine(
 
   function mergeLists(base: unknown[], own: unknown[], other: unknown[], { path, holders }: Place): unknown[] {
     const [baseById, ownById] = [byId(base), byId(own)];
-    // An item that both sides have added is one item. In `other` it permanently gets the id that it has in `own`.
+    // If both sides have added the same item, keep it once. The copy in `other` permanently gets the id from `own`.
     const addedOnlyIn = (list: unknown[], opposite: ReadonlyMap<Key, unknown>): Fields[] =>
       list.filter(isRecord).filter((item) => !baseById.has(idOf(item)) && !opposite.has(idOf(item)));
     const twins = pairItems(addedOnlyIn(other, ownById), addedOnlyIn(own, byId(other)), twinRules(path.at(-1), timeOf));
@@ -141,7 +141,10 @@ function twinRules(list: unknown, timeOf: Versions['timeOf']): Rule[] {
   return [sameContent, pairBy(byAllBut()), ...(list === 'tracks' ? TWIN_TRACK_RULES : [itemRule])];
 }
 
-/** A list of plain values, such as a vector, merges as one value. So does a mixed list whose plain values conflict. */
+/**
+ * Whether the lists can be merged item by item. A list of plain values, such as a vector, merges as one value. So does
+ * a list of both objects and plain values, if the plain values conflict.
+ */
 function mergesByItem(...lists: readonly [base: unknown[], own: unknown[], other: unknown[]]): boolean {
   const [base, own, other] = lists.map((list) => list.filter((item) => !isRecord(item)));
   const agree = isSameInAnyOrder(own, base) || isSameInAnyOrder(other, base) || isSameInAnyOrder(own, other);
@@ -159,8 +162,8 @@ function byId(items: readonly unknown[]): Map<Key, unknown> {
 }
 
 /**
- * Takes the order of the side that has reordered the list. Each item that only the other side has follows its
- * neighbour.
+ * Merges the order of a list, starting from the side that has reordered it. An item that only the other side has is
+ * inserted after the item that comes before it on that side.
  */
 function mergeOrders(base: readonly Key[], own: readonly Key[], other: readonly Key[]): Key[] {
   const among = (ids: readonly Key[], set: ReadonlySet<Key>): string => String(ids.filter((id) => set.has(id)));

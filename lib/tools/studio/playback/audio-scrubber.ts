@@ -3,9 +3,9 @@ import type { Director, DirectorControl } from '../../../runtime/index.js';
 
 /** The length of a grain in real seconds. It is long enough to make out a vowel. */
 const GRAIN = 0.075;
-/** When to end a grain whose sound stops by itself. It leaves time to decode that part of a streamed file. */
+/** The timeout for a grain whose sound stops by itself. It leaves time to decode that part of a streamed file. */
 const LONGEST_WAIT_MS = 300;
-/** When to end a grain whose sound would otherwise play on. */
+/** The timeout for a grain whose sound would keep playing past the grain's end. */
 const CUT_OFF_MS = 1.5 * GRAIN * 1000;
 
 /** Plays short grains of the mix through a paused director, while its picture stands still. */
@@ -19,7 +19,7 @@ export class AudioScrubber {
     private readonly control: DirectorControl,
   ) {}
 
-  /** Grains do not overlap. Of the requests that come during a grain, only the last is played. */
+  /** Plays a grain at a story time. During another grain it waits, and only the latest waiting request is played. */
   play(storyTime: number): void {
     clearTimeout(this.#nextTimer);
     const waitMs = this.#startedMs + GRAIN * 1000 - performance.now();

@@ -7,7 +7,7 @@ import { AudioScrubber } from './audio-scrubber.js';
 import { TimelineUpdater } from './timeline-updater.js';
 
 const FASTEST = 1 / MIN_DILATION;
-/** The story seconds that an audition plays before and after its range. */
+/** An audition loops a range while it is being edited. It also plays this many story seconds before and after it. */
 const AUDITION_MARGIN = 0.4;
 
 /** Plays, stops and seeks for the studio. It drives the game's own director, which pauses at the end of a play. */
@@ -33,7 +33,7 @@ export class Player {
     const { loop } = director;
     const dilation = director.status.play?.dilation.target ?? 1;
     if (dilation !== 1) director.setDilation(1);
-    // With `revert`, a track that is deleted leaves its target as it found it.
+    // With `revert`, deleting a track restores its target's original value.
     const control = (this.#control = director.takeControl({ options: { revert: true }, pausesAtEnd: true }));
     this.#scrubber = new AudioScrubber(director, control);
     this.updater = new TimelineUpdater(director, (timeline, options) => {
@@ -64,7 +64,10 @@ export class Player {
     return this.rate.peek() === 0;
   }
 
-  /** Backwards, the sound is only scrubbed, because the time stretcher cannot play in reverse. */
+  /**
+   * Plays at a multiple of normal speed. A negative rate plays backwards, with the sound scrubbed in short grains,
+   * because the time stretcher cannot play in reverse.
+   */
   play(rate = 1): void {
     const { director } = this;
     if (rate <= 0) {
@@ -84,7 +87,7 @@ export class Player {
     void director.play();
   }
 
-  /** A moving playhead stops at the start of its frame, unless it has reached the end of the timeline. */
+  /** Pauses. A playhead that was moving goes back to the start of its frame, unless it is at the timeline's end. */
   stop(): void {
     const { director } = this;
     const wasMoving = !this.isStopped;
@@ -98,7 +101,7 @@ export class Player {
     if (wasMoving && this.time.peek() < duration) this.seek(new FrameGrid(fps).frameStart(this.time.peek()));
   }
 
-  /** With `scrubs`, a playhead that is not playing forwards also plays a short grain of the sound there. */
+  /** Moves the playhead. With `scrubs`, also plays a short grain of sound there, unless playing forwards. */
   seek(storyTime: number, scrubs = false): void {
     this.time.value = Math.max(0, storyTime);
     if (this.rate.peek() > 0) {
@@ -135,7 +138,7 @@ export class Player {
     if (!current) this.play();
   }
 
-  /** Gives the director back, playing on from the playhead. */
+  /** Returns control of the director to the game. The director resumes from the playhead. */
   dispose(): void {
     this.#scrubber.stop();
     this.#subscription.unsubscribe();
@@ -161,13 +164,13 @@ export class Player {
     return range && range.to - range.from >= SHORTEST_LOOP ? range : undefined;
   }
 
-  /** Setting the director's loop interrupts the sound for an instant, so it is set only when it changes. */
+  /** Updates the director's loop, but only if it has changed, because setting it interrupts the sound briefly. */
   #setLoop(): void {
     const range = this.#loopRange() ?? false;
     if (JSON.stringify(range) !== JSON.stringify(this.director.loop)) this.director.loop = range;
   }
 
-  /** Runs on each frame. It copies the state of the director, which the game may change too, and plays backwards. */
+  /** Runs on each frame. Copies the director's state, which the game may change too. In reverse, moves the playhead. */
   #follow({ state, storyTime }: Frame): void {
     const { timeline } = this.director;
     const rate = this.rate.peek();

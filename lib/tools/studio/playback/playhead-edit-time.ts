@@ -3,9 +3,9 @@ import { anchorAt } from '../edits/relative-times/tie-to-anchor.js';
 import type { Session } from '../session.js';
 
 /**
- * The story time for an edit at the playhead, which is the start of the frame that the clock shows. A stopped playhead
- * is moved there. It stays between two frames only if a selected item, a line or a marker has an edge there, or if
- * snapping to frames is off.
+ * The story time for an edit at the playhead: the start of the playhead's frame. A stopped playhead is also moved
+ * there. But a stopped playhead keeps its exact time, and that time is returned, if snapping to frames is off, or if it
+ * is on the start of a selected item or on an edge of a line or a marker.
  */
 export function editTime({ player, editor, view }: Session): number {
   const [time, state] = [player.time.peek(), editor.state.peek()];

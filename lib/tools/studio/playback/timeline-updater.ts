@@ -3,12 +3,12 @@ import { mixerOf } from '../../../audio/index.js';
 import type { Timeline, Warning } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
 
-/** Each change of the sound restarts the time stretchers, so during play there is at most one in this time. */
+/** The shortest time between two changes of the sound during play. Each change restarts the time stretchers. */
 const SOUND_EVERY_MS = 90;
 
 /** Gives a director the edited timeline after each edit. */
 export class TimelineUpdater {
-  /** The warnings about targets of that timeline which the scene does not have. */
+  /** Warnings about the current timeline's targets that the scene does not have. */
   readonly warnings = signal<readonly Warning[]>([]);
   #sound: string | undefined;
   #changedMs = -Infinity;

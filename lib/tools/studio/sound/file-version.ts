@@ -31,7 +31,7 @@ export class FileVersions {
 
   constructor(private readonly askServer: AskServer | undefined) {}
 
-  /** Undefined if the server does not answer or refuses, which says nothing about the file. */
+  /** The version of the file at an address. Undefined if the server does not answer or refuses the request. */
   async at(address: string): Promise<FileVersion | undefined> {
     const known = this.askServer ? await this.#askInBatch(address, this.askServer).catch(() => undefined) : null;
     if (known !== null) return known;
@@ -51,7 +51,7 @@ export class FileVersions {
   }
 }
 
-/** A development server answers with its index page for a file that is missing. */
+/** Whether a response means that the file is missing. HTML does too: a development server sends its index page. */
 export function isMissing({ ok, status, headers }: Response): boolean {
   return ok ? headers.get('Content-Type')?.startsWith('text/html') === true : status === 404 || status === 410;
 }

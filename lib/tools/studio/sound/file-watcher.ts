@@ -47,7 +47,7 @@ export class FileWatcher {
     return this.#files.get(address)?.tag === MISSING;
   }
 
-  /** `addresses` is called before each round, and returns which of the added files to poll. */
+  /** Starts polling. `addresses` is called before each round, and returns which of the added files to poll. */
   watch(addresses: () => readonly string[]): void {
     this.#watched = addresses;
     if (!this.#isPolling) void this.#poll();
@@ -109,7 +109,7 @@ export class FileWatcher {
   }
 }
 
-/** Another origin would hide its headers, and a designer does not export files to it. */
+/** Whether a file is on the page's origin. Other origins hide their headers, and designers do not export to them. */
 function isOnOwnServer(address: string): boolean {
   if (typeof location === 'undefined' || !URL.canParse(address, location.href)) return false;
   const { origin, protocol } = new URL(address, location.href);

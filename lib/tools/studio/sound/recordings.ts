@@ -67,7 +67,7 @@ export class Recordings {
     );
   }
 
-  /** The first call for an address starts to load the file. */
+  /** Returns what is known of a file so far. The first call for an address starts to load the file. */
   get(address: string): Recording {
     return (this.#files.get(address) ?? this.#load(address)).recording;
   }
@@ -123,7 +123,10 @@ export class Recordings {
     hold.release();
   }
 
-  /** With `needsWhole`, this resolves to false and changes nothing if the file is truncated or unreadable. */
+  /**
+   * Loads a file again, and replaces the cached copy if the sound has changed. With `needsWhole`, resolves to false and
+   * changes nothing if the file is truncated or unreadable.
+   */
   async #reload(address: string, needsWhole: boolean): Promise<boolean> {
     const before = await this.#files.get(address)?.entry.loading;
     if (!before) return true;
@@ -223,7 +226,7 @@ export function audioFilesOf({ audio }: Timeline): string[] {
   return [...new Set(audio.flatMap(({ clips }) => clips.map(({ src }) => src)))];
 }
 
-/** A streamed file is not in memory to be compared, so it counts as changed. */
+/** Whether two loads gave the same samples or the same error. A streamed file is not in memory, so it never matches. */
 function isSameSound(one: Loaded, other: Loaded): boolean {
   if ('failure' in one || 'failure' in other)
     return 'failure' in one && 'failure' in other && one.failure.message === other.failure.message;

@@ -1,4 +1,4 @@
-/** The frames in the finest bucket: two thirds of a millisecond at 48 kHz. */
+/** The number of sample frames in the smallest bucket: two thirds of a millisecond at 48 kHz. */
 const BUCKET_FRAMES = 32;
 /** A bucket covers this many buckets of the next finer level. */
 const FAN = 8;

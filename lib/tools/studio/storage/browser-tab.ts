@@ -5,9 +5,9 @@ import { readLocal, writeLocal } from './local-storage.js';
 import { newId, type Unsent, unsentSchema } from './revision.js';
 
 /**
- * This page's link to the other pages on one document in the same browser, and to the storage that they share. A method
- * rejects if the browser gives no storage. Each open page holds a Web Lock, which the browser releases however the page
- * ends. An insecure page has no locks.
+ * This page's link to the other pages of this browser that have the same document open, and to their shared storage. A
+ * method rejects if the browser allows no storage. Each open page holds a Web Lock, which the browser releases even
+ * after a crash. A page outside a secure context has no locks.
  */
 export class BrowserTab {
   /** The id of this page. */
@@ -34,7 +34,10 @@ export class BrowserTab {
     });
   }
 
-  /** A page reads the draft before it stores anything. By then it has its lock, so its edits never look abandoned. */
+  /**
+   * Reads the draft once this page has its lock. A page reads the draft before it stores any edits, so other pages
+   * never mistake those edits for a closed page's.
+   */
   readDraft(): Promise<string | undefined> {
     return this.#isLocked.then(() => readDraft(this.id));
   }
@@ -43,7 +46,7 @@ export class BrowserTab {
     return replaceDraft(this.id, old, draft);
   }
 
-  /** Undefined removes what a page has stored. */
+  /** Stores a page's unsent edits. Passing undefined removes them. */
   async writeUnsent(page: string, unsent: Unsent | undefined): Promise<void> {
     if (page === this.page) this.#unsent = unsent;
     if (this.#hasLeft || !unsent) this.#writeLocally(page, unsent);
@@ -87,7 +90,10 @@ export class BrowserTab {
     this.#channel.addEventListener('message', listener);
   }
 
-  /** Stops counting as an open page. The browser would release the lock too, but maybe after the reloaded page has looked. */
+  /**
+   * Marks this page as closed, and releases its lock. The browser would release the lock too, but maybe only after the
+   * reloaded page has checked which pages are open.
+   */
   leave(): void {
     this.#hasLeft = true;
     this.#writeLocally(this.page, this.#unsent);
@@ -99,7 +105,7 @@ export class BrowserTab {
     this.#release();
   }
 
-  /** A browser may drop a transaction that starts while the page unloads, so that page also writes to `localStorage`. */
+  /** Writes unsent edits to `localStorage`, because a browser may drop an IndexedDB write during a page's unload. */
   #writeLocally(page: string, unsent: Unsent | undefined): void {
     writeLocal(`twopop-${this.#unsentPrefix}${page}`, unsent);
   }

@@ -57,7 +57,7 @@ export class DownloadStore implements Store {
     return Promise.resolve(true);
   }
 
-  /** No other file is replaced, and no file is kept twice. */
+  /** Keeps a dropped file in the browser under an unused `src`. A file with the same name and bytes is reused. */
   async add(dropped: File): Promise<string> {
     for (const [src, { file }] of this.#files) {
       if (file.name !== dropped.name || !(await haveSameBytes(file, dropped).catch(() => false))) continue;
@@ -91,12 +91,14 @@ export class DownloadStore implements Store {
     this.#channel.onmessage = null;
   }
 
-  /** A file that the document named when it was opened must be beside the document, so the browser need not keep it. */
+  /**
+   * Whether the document named `src` when it was opened. That file must be on disk, so the browser need not keep it.
+   */
   #isOnDisk(src: string): boolean {
     return this.opened.includes(JSON.stringify(src));
   }
 
-  /** Uses one transaction, because another page may be adding files too. */
+  /** Changes the stored files in one transaction, because another page may be adding files too. */
   async #changeStored(change: (old: Files) => Files): Promise<void> {
     try {
       await update<Files>(this.#key, (old = new Map()) => change(old), database());

@@ -4,7 +4,7 @@ import { isRecord } from '../../../core/index.js';
 import { startingText } from '../../../formats/index.js';
 import { firstRevision, type Revision, revisionSchema } from './revision.js';
 
-/** A draft is the document's text under one more comment line, so that a user can open it as a document. */
+/** A draft is one comment line followed by the document's text, so that a user can open it as a document. */
 const HEADER = /^\/\/ twopop-draft ([^\r\n]*)\r?\n/;
 const DRAFT_VERSION = 2;
 
@@ -13,7 +13,7 @@ const headerSchema = /* @__PURE__ */ v.variant('version', [
   v.object({ version: v.literal(DRAFT_VERSION), ...revisionSchema.entries }),
 ]);
 
-/** Drafts of version 1 have no numbers. They are read as one series, in the order of their dates. */
+/** Drafts of version 1 have no revision numbers. They are read as one series, in the order of their dates. */
 export const VERSION_1_SERIES = 'version-1';
 
 /** Whether a revision holds anything that the file does not. */

@@ -18,9 +18,9 @@ interface Parsed {
 const NEWER = 'It is from a newer twopop. Update the package to get it back.';
 
 /**
- * Reads and writes the draft. The server's copy is the authority, and the browser keeps a backup. With no server, the
- * browser's copy is the authority. A draft that cannot be opened is left untouched, and the next place is used instead.
- * The last resort is this page's memory.
+ * Reads and writes the draft, which is the stored copy of the latest revision. The server's copy is the main one, and
+ * the browser keeps a backup. With no server, the browser's copy is the main one. A draft that cannot be opened is left
+ * untouched, and the next place is used instead: the server, then the browser, then this page's memory.
  */
 export class DraftStorage {
   /** Why a stored draft cannot be opened. */
@@ -91,7 +91,7 @@ export class DraftStorage {
     return true;
   }
 
-  /** Returns undefined for a draft that cannot be opened. `known` is what the same place held before. */
+  /** Parses a draft, or returns undefined if it cannot be opened. `known` is the last draft from the same storage. */
   #parse(text: string | undefined, known: Parsed): Parsed | undefined {
     const same = [known, this.#latest].find((parsed) => parsed.text === text);
     if (same) return same;

@@ -24,14 +24,14 @@ export interface Store {
    * with no server has no such method.
    */
   replaceDraft?(draft: string): Promise<boolean>;
-  /** Returns false, and saves nothing, if the file does not hold `base`. */
+  /** Saves the text. Returns false, and saves nothing, if the file's current text is not `base`. */
   save(save: SaveRequest): Promise<boolean>;
-  /** Copies a file to where the document can name it, and returns its `src`. */
+  /** Copies a file into the project, and returns the `src` by which the document can refer to it. */
   add(file: File): Promise<string>;
   /** Reverts an `add` whose edit was rejected. A file that was there before the `add` stays. */
   discard(src: string): Promise<void>;
   /** Which version of each audio file is on disk. A store with no server cannot say. */
   readonly versionsOf?: AskServer;
-  /** The address of an added file, if its `src` does not lead to it. */
+  /** The address to load an added file from, if the file cannot be loaded from its `src`. */
   addressOf?(src: string): string | undefined;
 }

@@ -7,12 +7,12 @@ export function database(): UseStore {
   return (opened ??= createStore('twopop-studio', 'drafts'));
 }
 
-/** A draft's key is the document's id. Other keys include a version number, but a draft carries its own version. */
+/** Reads a document's draft. Its key is just the id: unlike the other entries, a draft holds its format's version. */
 export async function readDraft(id: string): Promise<string | undefined> {
   return get<string>(id, database());
 }
 
-/** Returns false, and changes nothing, if the draft is not `old`. Of two pages that try at once, only one succeeds. */
+/** Replaces the draft if it is still `old`, and returns whether it did. If two pages try at once, one succeeds. */
 export async function replaceDraft(id: string, old: string | undefined, draft: string): Promise<boolean> {
   let isReplaced = false;
   const replace = (stored: unknown): unknown => {

@@ -1,7 +1,7 @@
 /** Keeps JSON in `localStorage`. Unlike IndexedDB, it can be written reliably while the page unloads. */
 import * as v from 'valibot';
 
-/** Undefined removes the entry. */
+/** Stores a value as JSON. Passing undefined removes the entry. */
 export function writeLocal(key: string, value: object | undefined): void {
   try {
     if (value) localStorage.setItem(key, JSON.stringify(value));

@@ -5,7 +5,7 @@ import { versionsOf } from '../merge/merge-without-new-errors.js';
 import { combine, type Difference, differencesOf, type Versions } from '../merge/three-way-merge.js';
 import { type Question, questionsFor } from './revision.js';
 
-/** A question, with the places where the document still differs from the question's other side. */
+/** A merge conflict, with the places where the document still differs from the version that was left out. */
 export interface OpenQuestion {
   readonly question: Question;
   readonly differences: readonly Difference[];
@@ -21,7 +21,7 @@ export class Questions {
   readonly asked = computed((): readonly OpenQuestion[] =>
     this.list.value.map((question) => ({ question, differences: differencesOf(this.#versions(question)) })),
   );
-  /** The opened texts, by the id of the question. Their objects share ids with the editor's document. */
+  /** The two parsed texts of each question, by its id. Their objects share ids with the editor's document. */
   readonly #sides = new Map<string, Sides>();
 
   constructor(
@@ -30,7 +30,7 @@ export class Questions {
     private readonly name: string,
   ) {}
 
-  /** Removes each question as soon as the document agrees with its other side. Returns a function that stops this. */
+  /** Removes each question once the document has all its left-out changes. Returns a function that stops watching. */
   watch(): () => void {
     return effect(() => {
       const settled = this.asked.value.filter(({ differences }) => differences.length === 0);
@@ -38,14 +38,14 @@ export class Questions {
     });
   }
 
-  /** Takes the other side of one difference, or of all, as one undo step. Returns the reason if that is rejected. */
+  /** Applies the left-out change at `index`, or all of them, as one undo step. Returns the reason if it is rejected. */
   take({ question }: OpenQuestion, index?: number): string | undefined {
     const document = combine(this.#versions(question), (each) => each === (index ?? each));
     const rejects = (): boolean => index !== undefined;
     return this.editor.edit('Take the other change', () => document, rejects);
   }
 
-  /** Keeps the document's side of one difference, or of all. The other differences become a new question. */
+  /** Declines the left-out change at `index`, or all of them. Any remaining changes become a new question. */
   keep({ question, differences }: OpenQuestion, index?: number): void {
     if (index === undefined || differences.length <= 1) {
       this.#replace([question]);

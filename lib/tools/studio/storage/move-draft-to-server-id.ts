@@ -4,8 +4,8 @@ import { fingerprintOf, startingFrom } from './revision.js';
 import type { Store } from './file-store.js';
 
 /**
- * Before a game has the plug-in, the browser keeps its unsaved work under the id `from`. This moves that work to the id
- * that the plug-in gives the same file. The page then recovers it like any work that the server has lost.
+ * Moves a draft in the browser from the id `from`, which is used without the Vite plug-in, to the id that the plug-in
+ * gives the same file. The page then recovers the draft like any unsaved work that the server has lost.
  */
 export async function moveDraft(
   from: string,

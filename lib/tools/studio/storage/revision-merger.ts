@@ -1,4 +1,4 @@
-/** Makes the revisions that merge outside work in: changes to the file, and work that a browser has kept. */
+/** Makes new revisions by merging in changes to the file, or unsaved work that a browser has kept. */
 import type { Fields } from '../../../compiler/index.js';
 import { DocumentSource, startingText } from '../../../formats/index.js';
 import type { Editor } from '../editor.js';
@@ -32,13 +32,14 @@ export class RevisionMerger {
   withFile(latest: Revision, file: string): Revision {
     const { lastSave, text, questions } = latest;
     const start = startingText(latest.baseText!);
-    // What the file has in common with the last save is not a change by the file, and may have been edited again since.
+    // Changes that are in both the file and the last save came from the studio, and may have been edited again since.
+    // Put them in the base, so that they do not count as changes on disk.
     const base = lastSave === undefined ? start : this.#combine([start, file, lastSave], 'base', commonPart);
     let fileSide = text;
     for (const { from, kept, other } of questions)
       if (from === 'file') fileSide = this.#combine([kept, fileSide, other], 'own', combine);
     const [kept, alternative] = this.#merge([base, text, file]);
-    // If the file was probably made from the last save, the parts of that save that it lacks are offered as its change.
+    // If the file was probably edited from the last save, ask the user about saved changes that the file lacks.
     const isFromSave = lastSave !== undefined && this.#isNearer(file, lastSave, start);
     const other =
       fileSide === text && !isFromSave ? alternative : this.#merge([isFromSave ? lastSave : base, fileSide, file])[1];
@@ -62,8 +63,9 @@ export class RevisionMerger {
   }
 
   /**
-   * Merges the unsaved work of an earlier revision that the server has lost. Returns undefined if there is none. If that
-   * work seems to have been saved, its missing parts were probably undone on purpose, so the user is asked about them.
+   * Merges the unsaved work of an earlier revision that the server has lost. Returns undefined if there is none. If
+   * that work seems to have been saved since, any parts that `latest` lacks were probably undone on purpose, so the
+   * user is asked about them.
    */
   withEarlierWork(latest: Revision, earlier: Revision): Revision | undefined {
     const known = earlier.series === latest.series ? latest.number : (latest.included[earlier.series] ?? -1);
@@ -116,7 +118,10 @@ export class RevisionMerger {
     return distance(far, near) > 0 && distance(near, text) <= distance(far, text);
   }
 
-  /** Both sides are matched with the base, which gives their objects its ids. A side that equals the base is not parsed. */
+  /**
+   * Parses the three texts. Objects in `own` and `other` get the ids of the matching objects in the base. A text that
+   * equals the base is not parsed again.
+   */
   #open([baseText, own, other]: Texts): Sources {
     const base = DocumentSource.open(baseText, this.name, this.editor.source.peek());
     const open = (text: string): DocumentSource =>

@@ -15,7 +15,7 @@ const questionSchema = /* @__PURE__ */ v.object({
 });
 const workSchema = /* @__PURE__ */ v.object({ text: v.string(), questions: v.array(questionSchema) });
 
-/** All of a revision but its text. */
+/** All the fields of a revision except `text`. */
 export const revisionSchema = /* @__PURE__ */ v.object({
   /** In milliseconds since 1970. */
   date: v.number(),
@@ -31,7 +31,10 @@ export const revisionSchema = /* @__PURE__ */ v.object({
   saves: v.array(v.string()),
   /** The last text of `saves`. It helps to merge a file that was made from that text and then changed. */
   lastSave: v.optional(v.string()),
-  /** How much of the work of each page or earlier series is included, so that work which is sent twice counts once. */
+  /**
+   * By the id of a page or an earlier series: the `count` or `number` of its last work that this revision includes.
+   * Work that is sent twice is therefore merged only once.
+   */
   included: v.record(v.string(), v.number()),
   /** Whether the file has been deleted, so that the text exists nowhere else. */
   isFileGone: v.boolean(),
@@ -43,15 +46,15 @@ export const revisionSchema = /* @__PURE__ */ v.object({
 export const unsentSchema = /* @__PURE__ */ v.object({
   /** The last shared state that the page has seen. */
   base: workSchema,
-  /** What the page has made of `base`. */
+  /** `base` with the page's edits applied. */
   work: workSchema,
-  /** What the page has sent with no answer yet. A revision that has taken one of these lists its `count` in `included`. */
+  /** Work that was sent and is not confirmed yet. A revision that includes an entry has its `count` in `included`. */
   sent: v.array(v.object({ count: v.number(), work: workSchema })),
 });
 
 /** A merge conflict. The document has one of the two changes, and the user is asked about the other. */
 export type Question = v.InferOutput<typeof questionSchema>;
-/** The part of a revision that a page changes by itself, and later merges with the shared state. */
+/** The text and the questions of a revision. A page changes them locally, then merges them with the shared state. */
 export type Work = v.InferOutput<typeof workSchema>;
 export type Revision = v.InferOutput<typeof revisionSchema> & Work;
 /** A page's edits that the shared state may not have yet. */

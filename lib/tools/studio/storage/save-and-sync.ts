@@ -15,7 +15,7 @@ import type { Store } from './file-store.js';
 const POLL_MS = { server: 250, browser: 1000 };
 /** The delay before an edit is stored. It lets the edit be drawn first, and limits the writes during a drag. */
 const STORE_MS = { edit: 20, drag: 200 };
-/** How many downloads are remembered, since any of them may be put in the file's place. */
+/** How many downloads are remembered. The user may replace the file with any one of them. */
 const MOST_SAVES = 50;
 
 /** The warnings that the user has confirmed for a save. */
@@ -89,7 +89,7 @@ export class Saving {
         this.draftState.value = 'writing';
       }),
       editor.state.subscribe(({ errors }) => errors.length > 0 || (this.isSaveHeld.value = false)),
-      // Going back to the file would drop the new edits too, so it is offered only until the first of them.
+      // Reverting to the file would drop new edits too, so stop offering it after the first edit.
       editor.past.subscribe((steps) => steps.length === 0 || (this.isRecovered.value = false)),
       this.questions.watch(),
       () => clearInterval(poll),
@@ -187,7 +187,7 @@ export class Saving {
     void this.#enqueue(() => this.tab.close());
   }
 
-  /** Returns the latest revision, or undefined if a drag is in progress. */
+  /** Syncs with the other pages and the file. Returns the latest revision, or undefined if a drag is in progress. */
   async #catchUp(): Promise<Revision | undefined> {
     const shared = this.#shared;
     await shared.adoptAbandoned();
@@ -202,7 +202,7 @@ export class Saving {
     }
   }
 
-  /** While the server is away, the browser's storage is the only place for new edits. */
+  /** Stores new edits in the browser, which is the only place for them while the server cannot be reached. */
   async #keepOffline(): Promise<void> {
     if (this.draftState.peek() !== 'writing') return;
     const { work } = this.#shared;

@@ -49,12 +49,12 @@ export interface ErrorResponse {
   readonly error: string;
 }
 
-/** The settings of the command's page, at `/.twopop/setup.json`. */
+/** The settings of the page that `twopop studio` serves, at `/.twopop/setup.json`. */
 export interface PageSetup {
   readonly documentUrl: string;
   readonly language: string | undefined;
   readonly ownTracks: readonly string[];
 }
 
-/** The path under which the command serves the document's folder. */
+/** The path under which `twopop studio` serves the document's folder. */
 export const FILES = '/files/';

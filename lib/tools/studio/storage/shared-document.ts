@@ -28,9 +28,9 @@ interface OpenWork extends Work {
 export interface Confirmed extends Revision, OpenWork {}
 
 /**
- * Keeps one editor in sync with the state that all pages on its document share. That state is a series of numbered
- * revisions, and a revision is stored only if it follows the latest one. A page that is behind merges its own edits
- * with the latest revision, and tries again. Until its edits are in a revision, the page keeps them in the browser.
+ * Keeps one editor in sync with all other pages that have the same document open. Their shared state is a series of
+ * numbered revisions, and a revision is stored only if it follows the latest one. A page that is behind merges its
+ * edits with the latest revision, and tries again. Until its edits are in a revision, it keeps them in the browser.
  */
 export class SharedDocument {
   readonly drafts: DraftStorage;
@@ -176,7 +176,10 @@ export class SharedDocument {
     return true;
   }
 
-  /** The answer may get lost, so the page learns from the next revision that it reads whether its work was taken. */
+  /**
+   * Sends this page's work as the next revision. The response may get lost, so the page learns whether the work was
+   * accepted from the next revision that it reads.
+   */
   async #send(latest: Revision): Promise<void> {
     const { work } = this;
     if (this.#sent.at(-1)?.work !== work) this.#sent.push({ count: ++this.#sendCount, work });

@@ -51,7 +51,7 @@ export class TypedTexts {
     this.#prefix = `twopop-typing-1 ${JSON.stringify(tab.id)} `;
   }
 
-  /** Takes over the text that closed or crashed pages have left, and selects the owner of the last text. */
+  /** Restores the text that closed or crashed pages have left, and selects what the last text was typed for. */
   async restore(): Promise<void> {
     const open = [this.tab.page, ...(await this.tab.otherPages().catch(() => []))];
     const left = readLocal(this.#prefix, recordSchema).filter(([id, { isClosed }]) => isClosed || !open.includes(id));
@@ -78,12 +78,12 @@ export class TypedTexts {
     if (texts.delete(key)) this.#change(texts);
   }
 
-  /** Enters the text of the focused field. Text that is rejected stays. */
+  /** Applies the focused field's text to the document. Rejected text stays in the field. */
   enter(): void {
     this.focused.peek()?.enter();
   }
 
-  /** Call this when the page closes. It enters what can be entered, and stores the rest for the next page. */
+  /** Call this when the page closes. Applies the focused field's text, and stores other text for the next page. */
   close(): void {
     this.enter();
     this.#store(true);

@@ -5,7 +5,7 @@ import { addTracks, type Change, SAME_TIME } from '../basic-edits.js';
 import { keyedValue } from './set-keys.js';
 import type { PlannedKey } from './plan-keys.js';
 
-/** A cut's story time, and its time as written. A key that is written the same way moves with the cut. */
+/** A cut's story time, and its `at` as the document has it. A key with the same `at` moves with the cut. */
 export interface CutTime {
   readonly at: number;
   readonly written: unknown;
@@ -98,7 +98,7 @@ class KeyList {
     last.fields = revise(last.fields, { ease: 'step' });
   }
 
-  /** Adds the keys that keep every frame from a cut on unchanged, whatever keys come before it. */
+  /** Adds keys so that the frames at and after a cut stay unchanged, whatever keys come before the cut. */
   #keepAfter({ at, written }: CutTime): void {
     const [before, after] = [this.#before(at), this.#after(at)];
     if (before && after && this.#isMoving(at) && !isLinear(before))

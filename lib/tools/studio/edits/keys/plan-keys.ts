@@ -1,4 +1,7 @@
-/** Decides which tracks get the keys for a value: those that already write it, each in its own form. */
+/**
+ * Decides which tracks get the keys for a value. Tracks that already write the property are used, and the value is
+ * converted to the form of each track, such as angles or a quaternion.
+ */
 import { EPSILON, formatColor, isHexColor, parseHexColor } from '../../../../core/index.js';
 import { TrackSampler } from '../../../../runtime/index.js';
 import type { DocumentState } from '../../document/document-state.js';

@@ -50,7 +50,7 @@ export function withNearKeysAt(state: DocumentState, at: number, values: readonl
   return state.with(reviseItems(state.document, moves));
 }
 
-/** The keys that are drawn at a time, unless a cut lies between them and that time. */
+/** The keys that are drawn at `at`, except those on the other side of a camera cut. */
 function keysInShotUnder(lane: Lane, at: number): Item[] {
   const shot = cutAt(lane.state, at);
   return keysUnder(lane, at).filter((key) => isSameTime(key.at, at) || cutAt(lane.state, key.at) === shot);

@@ -14,14 +14,12 @@ export function nameOf({ lane, value }: Item): string | undefined {
   return named && textAt(value, named.field)?.normalize();
 }
 
-/** Removes items. Times that were tied to them become absolute. */
+/** Removes items. Times that were relative to them become absolute. */
 export function removeItems(state: DocumentState, items: readonly Item[]): Fields {
   return followNames(state.document, reviseItems(untie(state, state.document, items), removalsOf(items)));
 }
 
-/**
- * Replaces an item's value. Times that are tied to the item follow a new name, or become absolute if it loses its name.
- */
+/** Replaces an item's value. Times relative to the item get its new name, or become absolute if it loses its name. */
 export function reviseNamed(state: DocumentState, item: Item, value: Fields): Fields {
   const [old, name] = [nameOf(item), nameOf({ ...item, value })];
   const at = item.lane.read(value.at ?? value.from);
@@ -39,7 +37,7 @@ export function reviseNamed(state: DocumentState, item: Item, value: Fields): Fi
   return followTimeName(revised, names, isShared ? name : old, name);
 }
 
-/** Makes a test for whether a time is tied to one of the `moved` items, directly or through other items. */
+/** Makes a test for whether a time is relative to one of the `moved` items, directly or through other items. */
 export function followerTest(state: DocumentState, moved: readonly Item[]): (time: unknown) => boolean {
   const ids = idsOf(moved);
   if (!moved.some((item) => nameOf(item) !== undefined)) return () => false;
@@ -58,7 +56,7 @@ export function followerTest(state: DocumentState, moved: readonly Item[]): (tim
   };
 }
 
-/** How many other items have a time that is tied to one of `items`. The document's `duration` counts as one. */
+/** How many other items have a time relative to one of `items`. The document's `duration` counts as an item. */
 export function countFollowers({ document }: DocumentState, items: readonly Item[]): number {
   const names = new Set(items.flatMap((item) => nameOf(item) ?? []));
   if (names.size === 0) return 0;
@@ -71,7 +69,7 @@ export function countFollowers({ document }: DocumentState, items: readonly Item
   return followers.size;
 }
 
-/** Makes the times in `document` that are tied to `items` absolute, unless another item has the same name. */
+/** Turns the times that are relative to `items` into absolute times, unless another item has the same name. */
 export function untie(state: DocumentState, document: Fields, items: readonly Item[]): Fields {
   const lost = items.flatMap((item) => nameOf(item) ?? []);
   if (lost.length === 0) return document;

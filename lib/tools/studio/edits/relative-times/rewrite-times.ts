@@ -1,4 +1,4 @@
-/** Finds and rewrites the times of a document that are given from a line or a marker. */
+/** Finds and rewrites the times of a document that are relative to a line or a marker. */
 import { type Fields, NamedTimes, revise, valueAt } from '../../../../compiler/index.js';
 import { type DocumentPath, isAbsolute, isRecord } from '../../../../core/index.js';
 import { namedListOf, namesInTracks } from '../../../../formats/index.js';
@@ -28,7 +28,7 @@ export function reviseTimeNames(document: Fields, change: (name: string, item: F
   });
 }
 
-/** Renames a line or a marker, and every time that is given from it. The name `to` must be unused. */
+/** Renames a line or a marker, and updates every time that refers to it. The name `to` must be unused. */
 export function renameTimeName(document: Fields, from: string, to: string): Fields {
   const old = from.normalize();
   const renamed = reviseTimeNames(document, (name) => (name === old ? to : name));
@@ -48,7 +48,7 @@ export function followTimeName(document: Fields, oldNames: readonly string[], fr
   });
 }
 
-/** Rewrites each time that is given from one of `names`, which must list all names in the document. */
+/** Rewrites each time that is relative to one of `names`, which must list all names in the document. */
 export function rewriteTimes(document: Fields, names: readonly string[], rewrite: Rewrite): Fields {
   const read = partsReader(names);
   /** `isOwn` is true inside a game's own track, which may have a time at any depth and under any name. */

@@ -1,4 +1,4 @@
-/** Ties times to the start or the end of a line or a marker, so that they follow it. */
+/** Ties times to the start or the end of a line or a marker. To tie a time is to make it relative to that anchor. */
 import { type Fields, revise } from '../../../../compiler/index.js';
 import { EPSILON, isAbsolute, isRecord } from '../../../../core/index.js';
 import type { DocumentState } from '../../document/document-state.js';
@@ -16,8 +16,8 @@ export interface Anchor {
 }
 
 /**
- * Lists the anchors that stay in place when the `moving` items move. Of several at one time, the best to tie to comes
- * first: the end of a line, because a new take moves it, then a marker, then the start of a line.
+ * Lists the anchors that stay in place when the `moving` items move. The best to tie to come first, in case several
+ * share a time: the ends of lines, because a new take moves them, then markers, then the starts of lines.
  */
 export function anchorsOf(state: DocumentState, moving: ReadonlySet<number> = new Set()): Anchor[] {
   const follows = followerTest(state, state.itemsWith(moving));
@@ -35,8 +35,8 @@ export function anchorAt(state: DocumentState, storyTime: number): Anchor | unde
 }
 
 /**
- * Ties whole items to an anchor, if an edge of one of them lies on it. All the items keep their distance from the
- * anchor. With a `leaderId`, such as that of the dragged item, other items that are already tied are left alone.
+ * Ties all the items to an anchor, if any of them starts or ends on it. Each item keeps its distance from the anchor.
+ * With a `leaderId`, such as the id of the dragged item, other items that are already tied are left alone.
  */
 export function tieItems(state: DocumentState, ids: ReadonlySet<number>, anchor: Anchor, leaderId?: number): Fields {
   const items = state.itemsWith(ids);
@@ -68,7 +68,10 @@ function isAt(storyTime: number, anchor: Anchor): boolean {
   return Math.abs(storyTime - anchor.at) < ROUNDING;
 }
 
-/** `changesOf` returns an item's new fields. Its `write` turns a story time into a time from the anchor. */
+/**
+ * Ties items to an anchor, and gives the anchor's line an id if it has none. `changesOf` returns an item's new fields,
+ * and can call `write` to turn a story time into a time relative to the anchor.
+ */
 function tie(
   state: DocumentState,
   items: readonly Item[],
