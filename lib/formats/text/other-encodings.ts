@@ -31,8 +31,8 @@ export const isEncoding = (name: string): boolean => encodingExists(name) && !/^
 const WESTERN = 'windows-1252';
 /** UTF-32 comes first, because one of its byte-order marks starts with that of UTF-16. */
 const WIDE = ['utf-32le', 'utf-32be', 'utf-16le', 'utf-16be'];
-/** These are jschardet's names. */
-const UNICODE = ['utf-8', 'utf-16-le', 'utf-16-be', 'utf-32-le', 'utf-32-be'];
+/** The same encodings, by jschardet's names. */
+const WIDE_GUESSES = ['utf-16-le', 'utf-16-be', 'utf-32-le', 'utf-32-be'];
 /** The code pages that subtitles and spreadsheets are saved in. Each rarer one would add wrong guesses for short files. */
 const CODE_PAGES = [
   ...['mac-roman', 'windows-1250', 'iso-8859-2', 'windows-1253', 'windows-1254', 'windows-1255', 'windows-1256'],
@@ -57,7 +57,7 @@ export function decodeOtherEncoding(bytes: Uint8Array, options: DecodeOptions): 
 
 function guessEncoding(bytes: Uint8Array, { isImport }: DecodeOptions): string {
   if (isImport && isMostlyUtf8(bytes)) return 'utf-8';
-  const includeEncodings = [...UNICODE, WESTERN, ...(isImport ? CODE_PAGES : [])];
+  const includeEncodings = [...WIDE_GUESSES, WESTERN, ...(isImport ? ['utf-8', ...CODE_PAGES] : [])];
   const { encoding, confidence } = chardet.detect(bytes, { includeEncodings, maxBytes: Math.max(1, bytes.length) });
   return encoding && confidence >= LEAST_CONFIDENCE && encodingExists(encoding) ? encoding : WESTERN;
 }
