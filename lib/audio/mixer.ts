@@ -46,7 +46,7 @@ export interface Mixer extends ClockSource {
   stem(name: string): StemControls;
   /**
    * Loads all that a timeline needs in order to start at once, and keeps it until {@link unload}. Resolves to the
-   * warnings that a play would give about the files. Rejects only if it is aborted.
+   * warnings that a play would give about the files. A file that fails does not make it reject, but an abort does.
    */
   preload(timeline: Timeline, options?: PreloadOptions): Promise<Warning[]>;
   /** Frees a timeline's files, except those that a play or another timeline is using. A later play loads them again. */

@@ -93,7 +93,7 @@ export function stemRtpcs(
 }
 
 function linesOver(
-  { under, isExplicit: isExplicit, path }: Duck,
+  { under, isExplicit, path }: Duck,
   dialogue: readonly DialogueTrack[],
   context: TrackContext,
 ): SpokenLine[] {
@@ -104,7 +104,7 @@ function linesOver(
   });
   return dialogue
     .filter(({ name, stem }) => (under?.includes(name) ?? true) && !stem?.mute)
-    .flatMap(({ spokenLines: spokenLines }) => spokenLines.filter(({ clips }) => isExplicit || clips.length > 0))
+    .flatMap(({ spokenLines }) => spokenLines.filter(({ clips }) => isExplicit || clips.length > 0))
     .sort((a, b) => a.line.at - b.line.at);
 }
 

@@ -91,7 +91,7 @@ export const dialogueTrack = defineTrack({
     const isStem = track.space !== undefined || track.lines.some((line) => line.audio !== undefined);
     return {
       name,
-      spokenLines: spokenLines,
+      spokenLines,
       stem: isStem ? compileStem({ ...track, name, content: 'speech' }, clips, context) : undefined,
     };
   },

@@ -11,8 +11,8 @@ export interface SubtitleSpan {
   readonly until: number;
 }
 
-export function subtitleSpansOf({ spokenLines: speeches, map }: Timeline): SubtitleSpan[] {
-  const written = speeches.filter(({ line }) => line.text.trim() !== '');
+export function subtitleSpansOf({ spokenLines, map }: Timeline): SubtitleSpan[] {
+  const written = spokenLines.filter(({ line }) => line.text.trim() !== '');
   return written.map(({ line, isTimed }, index) => {
     const read = map.storyTime(map.runningTime(line.at) + SHORTEST_SHOWING);
     if (isTimed || read <= line.end) return { line, until: line.end };

@@ -127,7 +127,7 @@ function readLabel({ line, cells }: Row, delimiter: string, mayBeTitle: boolean)
   if (!isTime(start.text)) {
     if (isTime(end.text) && !(mayBeTitle && used.length === 2 && !/^-?\d/.test(start.text))) refuseTime(start);
     if (/^-?\d[\d.,:]*\s+-?\d[\d.,:]*(\s|$)/.test(start.text) && !mayBeTitle)
-      refuse('This row has spaces between its times. Part them as the other rows do.', start);
+      refuse('This row has spaces between its times. Separate them as the other rows do.', start);
     return NO_TIME;
   }
   if (!isTime(end.text)) {

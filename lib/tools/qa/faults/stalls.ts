@@ -46,7 +46,7 @@ export function stallsFor(seed: number, runningSeconds: number): InjectedStall[]
 
 let injectedCount = 0;
 
-/** How many stalls this page has injected so far, to tell them from the game's own. */
+/** How many injected stalls have come due on this page, to tell them from the stalls of the game itself. */
 export function countInjectedStalls(): number {
   return injectedCount;
 }

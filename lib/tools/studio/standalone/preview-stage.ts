@@ -55,6 +55,9 @@ export class PreviewStage implements Stage {
       this.#loader ??= new ModelLoader(this.renderer, new ServedKtx2Loader());
       if (url !== undefined) preview = createPreviewScene(await this.#loader.load(url, warn));
       if (this.renderer) expose(preview, this.renderer);
+    } catch (error) {
+      // The failure of a scene that has been replaced meanwhile is of no interest.
+      if (url === this.#url) throw error;
     } finally {
       if (url === this.#url) {
         this.#stage = stageOf(preview);
