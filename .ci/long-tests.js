@@ -30,12 +30,11 @@ async function compute() {
 
 async function listen() {
   const otherBrowsers = [findFirefox() && 'firefox', findWebKit() && 'webkit'].filter(Boolean);
-  await Promise.all([vitest(otherBrowsers), vitest(['pages'], [ENGINES])]);
+  await Promise.all([vitest(otherBrowsers), vitest(['pages'], [ENGINES]).then(() => vitest(['oldest-browser']))]);
   await vitest(['long-browser']);
-  await vitest(['oldest-browser']);
 }
 
+// These record the sound server's output, in which another test could cause a dropout.
+await vitest(['audible']);
 await Promise.all([compute(), listen()]);
 await vitest(['pages'], ['--exclude', `${ENGINES}**`]);
-// These record the sound server's output, in which any other work could cause a dropout.
-await vitest(['audible']);

@@ -38,7 +38,6 @@ export {
 export type { CompileOptions } from './options.js';
 export { NamedTimes } from './relative-times.js';
 export { BUILT_IN_TRACKS, type CinematicDocument, headFields } from './schema.js';
-export type { SentenceDocument } from './sound/sentence.js';
 export { arePollyVisemes } from './sound/viseme-sets.js';
 export { isRelative, round } from './times.js';
 export type { StoredBy, TrackContext, TrackType } from './track-type.js';

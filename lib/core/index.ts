@@ -8,7 +8,6 @@ export {
   id3Bytes,
   isAdtsAt,
   isMp3At,
-  type MpegFrame,
   mpegFrameAt,
   mpegRateAt,
   readXingTag,

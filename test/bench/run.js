@@ -17,7 +17,7 @@ import { figure, heading, row } from './table.js';
 async function speed() {
   heading(
     'Throughput of one stereo stem at 48 kHz, in times real time',
-    'material',
+    'sound',
     'dilation',
     'twopop',
     'Signalsmith',
@@ -28,7 +28,7 @@ async function speed() {
   }
   heading(
     'Blocks of 8 stretched stereo stems, of 2.67 ms each',
-    'material',
+    'sound',
     'dilation',
     'mean, ms',
     '99.9th percentile, ms',
@@ -51,7 +51,7 @@ async function speed() {
       ...Object.values(eightStems(TEST_SOUNDS['noise and a chord'](), dilation, { areLinked: true })),
     );
   }
-  heading('Surveying a stereo file ahead of play', 'material', 'times real time');
+  heading('Analysing a stereo file ahead of play', 'sound', 'times real time');
   for (const [name, make] of Object.entries(TEST_SOUNDS)) row(name, analysisSpeed(make()));
 }
 

@@ -17,6 +17,7 @@ const PROGRAMS = {
 };
 /** What a lazy chunk is loaded for, by the modules in it. The first that fits counts. */
 const LAZY = {
+  'other encodings': /other-encodings|jschardet|iconv-lite/,
   'decoders and demuxers': /worker-code|formats\/audio|decoder|wasm-audio|codec-parser|simple-yenc/,
   'other code': /./,
 };

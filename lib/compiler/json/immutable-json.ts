@@ -35,11 +35,6 @@ export function isRewritten(object: Fields): boolean {
   return rewritten.has(object);
 }
 
-/** Whether a value is a list of objects, such as tracks or keys, and not a vector or a list of times. */
-export function isItemList(value: unknown): value is readonly Fields[] {
-  return Array.isArray(value) && value.every(isRecord);
-}
-
 /** Whether two JSON values hold the same data, with their fields in the same order. Shared parts are not visited. */
 export function isSame(a: unknown, b: unknown): boolean {
   return isEqual(a, b, true);

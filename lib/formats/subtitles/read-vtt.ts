@@ -17,7 +17,11 @@ export const vttImporter: Importer<string> = {
   read: async (text, options, remarks) => toDialogue(await readVttCues(text, remarks), options, remarks),
 };
 
-/** Reads the cues that a browser finds, and also those that a browser loses to a typo whose meaning is clear. */
+/**
+ * Reads the cues that a browser finds, and also those that a browser loses to a typo whose meaning is clear.
+ *
+ * @visibleForTesting
+ */
 export async function readVttCues(file: string, remarks: Remarks): Promise<Subtitle[]> {
   const lines = subtitleLines(file.replaceAll('\0', '\ufffd'));
   const readMarkup = await loadMarkupReader(file, 'vtt', remarks);

@@ -38,6 +38,7 @@ interface TrackInfo {
   readonly refusal?: FormatError;
 }
 
+/** @visibleForTesting */
 export async function readTrackInfo(file: ByteFile): Promise<TrackInfo> {
   const input = openInput(file);
   const info = await tryQuietly(async (): Promise<TrackInfo> => {

@@ -55,6 +55,7 @@ export async function studio(path: string, flags: StudioFlags): Promise<Report> 
   return { ok: true, problems: [], text: `${url}\n`, closingLine: `${state}. Press Ctrl-C to stop.`, data: { url } };
 }
 
+/** @visibleForTesting */
 export async function serveStudio(path: string, flags: StudioFlags): Promise<StudioServer> {
   const file = await openDocument(path);
   const { root, port } = flags;

@@ -144,7 +144,9 @@ async function playInputs(inputs) {
   return statuses;
 }
 
-test('three pages make 1,000 edits, undos, reloads and saves, while the server is killed and the file changes', async () => {
+const EDITS = Number(process.env.TWOPOP_EDITS ?? 1000);
+
+test(`three pages make ${EDITS} edits, undos, reloads and saves, while the server is killed and the file changes`, async () => {
   const signed = seeded(18);
   const pick = (list) => list[Math.floor(((signed() + 1) / 2) * list.length)];
   workIn({ 'a.json': FILE.replace('10', '2000') });
@@ -205,7 +207,8 @@ test('three pages make 1,000 edits, undos, reloads and saves, while the server i
   };
   const edits = { add: 210, move: 160, rename: 90, remove: 150, undo: 220, redo: 100, save: 58, reload: 12 };
   const mishaps = { kill: 8, restart: 20, changeFile: 20 };
-  const deck = Object.entries({ ...edits, ...mishaps }).flatMap(([name, count]) => Array(count).fill(name));
+  const cards = ([name, perThousand]) => Array(Math.ceil((perThousand * EDITS) / 1000)).fill(name);
+  const deck = Object.entries({ ...edits, ...mishaps }).flatMap(cards);
   for (let serial = 1; deck.length > 0; serial++) {
     const [name] = deck.splice(deck.indexOf(pick(deck)), 1);
     await actions[name](pick(authors), serial);
