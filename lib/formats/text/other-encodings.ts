@@ -1,6 +1,5 @@
 /** Reads a file that is not plain UTF-8. jschardet names the encoding, and iconv-lite converts from it. */
 import { decode, encode, encodingExists } from 'iconv-lite';
-import { chardet } from 'jschardet';
 import { countMatches } from './split-lines.js';
 
 export interface DecodeOptions {
@@ -42,11 +41,11 @@ const CODE_PAGES = [
 /** A guess with less confidence is ignored. jschardet always guesses, even from only a letter or two. */
 const LEAST_CONFIDENCE = 0.025;
 
-export function decodeOtherEncoding(bytes: Uint8Array, options: DecodeOptions): DecodedText {
+export async function decodeOtherEncoding(bytes: Uint8Array, options: DecodeOptions): Promise<DecodedText> {
   const startsWithMark = (name: string): boolean => encode('\ufeff', name)!.every((byte, at) => bytes[at] === byte);
   const marked = [...WIDE, ...(options.isImport ? ['utf-8'] : [])].find(startsWithMark);
   const hasByteOrderMark = marked !== undefined;
-  const encoding = (marked ?? options.encoding ?? guessEncoding(bytes, options)).toLowerCase();
+  const encoding = (marked ?? options.encoding ?? (await guessEncoding(bytes, options))).toLowerCase();
   return {
     text: decode(bytes, encoding),
     encoding,
@@ -55,8 +54,11 @@ export function decodeOtherEncoding(bytes: Uint8Array, options: DecodeOptions): 
   };
 }
 
-function guessEncoding(bytes: Uint8Array, { isImport }: DecodeOptions): string {
+async function guessEncoding(bytes: Uint8Array, { isImport }: DecodeOptions): Promise<string> {
   if (isImport && isMostlyUtf8(bytes)) return 'utf-8';
+  // JSON in a wide encoding always has zero bytes, so a game need not download jschardet to rule those out.
+  if (!isImport && !bytes.includes(0)) return WESTERN;
+  const { chardet } = await import('jschardet');
   const includeEncodings = [...WIDE_GUESSES, WESTERN, ...(isImport ? ['utf-8', ...CODE_PAGES] : [])];
   const { encoding, confidence } = chardet.detect(bytes, { includeEncodings, maxBytes: Math.max(1, bytes.length) });
   return encoding && confidence >= LEAST_CONFIDENCE && encodingExists(encoding) ? encoding : WESTERN;
