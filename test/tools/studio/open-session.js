@@ -52,7 +52,7 @@ export async function openSession(document, set, options) {
   };
   onTestFinished(close);
   const preview = {
-    set: { value: set },
+    preview: { value: set },
     get camera() {
       return stage.camera ?? set.camera;
     },
