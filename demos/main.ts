@@ -36,6 +36,8 @@ function emptyFilmOrFail(error: unknown): Timeline {
 
 let version: Version = { ...page.languages, dub: undefined };
 let director = direct(await loadFilm(version).catch(emptyFilmOrFail));
+// The page does not wait for the sound. If the visitor presses Play sooner, the sound joins when it is ready.
+void mixer.preload(director.timeline).then(() => performance.mark('sound-preloaded'));
 
 requestAnimationFrame(function tick(now) {
   requestAnimationFrame(tick);

@@ -24,10 +24,9 @@ function keepLogs() {
   globalThis.addEventListener('unhandledrejection', ({ reason }) => logs.push(String(reason)));
 }
 
-/** Runs in the page: whether the demo has fetched sound, and then nothing for long enough to decode and analyse it. */
+/** Runs in the page: whether the demo has decoded and analysed its sound. */
 function hasLoadedItsSound() {
-  const fetches = performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.ogg'));
-  return fetches.length > 0 && fetches.every(({ responseEnd }) => performance.now() - responseEnd > 2000);
+  return performance.getEntriesByName('sound-preloaded').length > 0;
 }
 
 /** Builds a folder inside the game, so that "twopop" is the installed package. */

@@ -95,7 +95,7 @@ export class StretchLinks {
     this.hurry();
   }
 
-  /** Starts a round in the next block, because the speed is about to change. */
+  /** Makes the next comparison of the stems due at once. Call it when a stem starts or stops, or before the speed changes. */
   hurry(): void {
     this.#nextRoundFrame = 0;
     this.#isUrgent = !this.#isUpToDate;

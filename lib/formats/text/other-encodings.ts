@@ -42,7 +42,7 @@ const CODE_PAGES = [
 const LEAST_CONFIDENCE = 0.025;
 
 export async function decodeOtherEncoding(bytes: Uint8Array, options: DecodeOptions): Promise<DecodedText> {
-  const startsWithMark = (name: string): boolean => encode('\ufeff', name)!.every((byte, at) => bytes[at] === byte);
+  const startsWithMark = (name: string): boolean => encode('\ufeff', name).every((byte, at) => bytes[at] === byte);
   const marked = [...WIDE, ...(options.isImport ? ['utf-8'] : [])].find(startsWithMark);
   const hasByteOrderMark = marked !== undefined;
   const encoding = (marked ?? options.encoding ?? (await guessEncoding(bytes, options))).toLowerCase();

@@ -19,7 +19,7 @@ import type { ControlSettings, DirectorControl } from './control.js';
 import type { CueEvent } from './cue-cursor.js';
 import { EventStreams } from './event-streams.js';
 import { FrameClock } from './frame-clock.js';
-import { FrameOutputs } from './frame-outputs.js';
+import { StoryTimeApplier } from './story-time-applier.js';
 import { createFrame, type Frame, type Outcome, type PlayState } from './frame.js';
 import { dilationWarning, UNDILATED } from './check-dilation.js';
 import type { DirectorCommand, DirectorObserver, DirectorStatus } from './observer.js';
@@ -41,7 +41,7 @@ export class Director {
   readonly #frame = createFrame();
   readonly #playhead: Playhead;
   readonly #rtpcs: Rtpcs;
-  readonly #outputs: FrameOutputs;
+  readonly #applier: StoryTimeApplier;
   readonly #controls = new Map<DirectorControl, ControlSettings>();
   readonly #gameOptions: DirectorOptions;
   /** The settings of all the tools that have control, merged. Its `options` include the game's. */
@@ -83,7 +83,7 @@ export class Director {
     this.#settings = { options };
     this.#playhead = new Playhead(latestOf(timeline), (event) => this.#streams.cues.add(event));
     this.#rtpcs = new Rtpcs(this.timeline.rtpcs, (index, value) => this.#play?.playback?.setRtpc?.(index, value));
-    this.#outputs = new FrameOutputs(this, this.#playhead, this.#rtpcs, this.#streams);
+    this.#applier = new StoryTimeApplier(this, this.#playhead, this.#rtpcs, this.#streams);
     options.audio?.prepare?.(this.timeline);
   }
 
@@ -238,7 +238,7 @@ export class Director {
       if (!this.#play) return;
       this.#playhead.skip();
       this.#frame.storyTime = this.#playhead.storyTime;
-      this.#outputs.pose();
+      this.#applier.pose();
       this.#end('skipped');
     });
   }
@@ -300,7 +300,7 @@ export class Director {
     const wasWaiting = play?.state === 'waiting';
     frame.sync = 'locked';
     frame.driftSeconds = undefined;
-    this.#outputs.startFrame();
+    this.#applier.startFrame();
     play?.cancelReminder();
 
     if (play && !play.isPaused) play.advance(frame, nowMs, this.bypass);
@@ -309,7 +309,7 @@ export class Director {
     const wasAtEnd = playhead.isAtEnd && this.state !== 'paused';
     if (play ?? this.#hasStartPosition) {
       frame.storyTime = playhead.storyTime;
-      this.#outputs.show(play);
+      this.#applier.show(play);
     }
 
     streams.cues.deliver();
@@ -438,7 +438,7 @@ export class Director {
   #start(): Playthrough {
     this.#applyCorrection();
     // A seek before the play bound the scene as it was then, so the targets are looked up again.
-    if (this.#hasStartPosition) this.#outputs.release();
+    if (this.#hasStartPosition) this.#applier.release();
     else this.#playhead.seek(0);
     this.#hasStartPosition = false;
 
@@ -448,7 +448,7 @@ export class Director {
     if (this.#nextDilation !== UNDILATED) play.follower.dilationRamp = this.#nextDilation;
     this.#nextDilation = UNDILATED;
     this.#rtpcs.resend();
-    this.#outputs.startPlay();
+    this.#applier.startPlay();
     play.start(() => this.#publishState());
     return play;
   }
@@ -461,8 +461,8 @@ export class Director {
     if (this.#hasStartPosition) this.#nextDilation = UNDILATED;
     this.#play = undefined;
     this.#hasStartPosition = false;
-    if (play && (outcome === 'finished' || play.outcome.isAwaited)) this.#outputs.keepLastShot(outcome);
-    this.#outputs.release();
+    if (play && (outcome === 'finished' || play.outcome.isAwaited)) this.#applier.keepLastShot(outcome);
+    this.#applier.release();
     if (play) this.#stateBetweenPlays = outcome;
     this.#rtpcs.show(undefined);
     if (wasShown) streams.forgetWarnings();
@@ -511,11 +511,11 @@ export class Director {
     position?: SavedPosition,
     warn?: (warning: Warning) => void,
   ): void {
-    this.#outputs.setTimeline(timeline, soundsAlike, warn);
+    this.#applier.setTimeline(timeline, soundsAlike, warn);
     this.#playhead.setTimeline(timeline, soundsAlike);
     if (position) this.#playhead.restore(position, []);
     this.#rtpcs.declare(timeline.rtpcs);
     if (!soundsAlike) this.#play?.reopenSound(position !== undefined, this.#rtpcs);
-    if (this.#play ?? this.#hasStartPosition) this.#outputs.pose();
+    if (this.#play ?? this.#hasStartPosition) this.#applier.pose();
   }
 }

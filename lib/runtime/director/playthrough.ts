@@ -159,7 +159,8 @@ export class Playthrough {
   syncPlayback(hasJumped: boolean): void {
     const { playback, playhead } = this;
     const { stop, isWaiting } = playhead;
-    // Sound that cannot seek has to wrap by itself, even in a loop with waits in it.
+    // Normally the sound stops at the end of a loop that contains waits, and is then sent back to its start. Sound that
+    // cannot seek cannot be sent back, so it is given the game's loop to repeat by itself.
     const loop = playback?.seeks === false ? playhead.gameLoop : playhead.loop;
     // The stop is sent before the seek, or the sound could pass the stop before it knows of it.
     if (loop !== this.#loop || stop !== this.#stop) playback?.setLoop((this.#loop = loop), (this.#stop = stop));

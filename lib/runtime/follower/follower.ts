@@ -56,7 +56,7 @@ export class Follower implements FollowerView {
   readonly picture: Picture;
   /** The phase of the present state. It is stored, because looking it up several times in each frame is slow. */
   phase!: FollowerView['phase'];
-  /** The running time by which the last step should move the picture. It is never negative. */
+  /** How far to advance the picture in this frame, in running seconds. `step` sets it, and it is never negative. */
   runningDelta = 0;
   sync: SyncState = 'locked';
   /** Picture minus sound after the last step, in real seconds. */

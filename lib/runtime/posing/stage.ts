@@ -54,7 +54,7 @@ export interface SceneLookup {
     clip: string,
     target: string | undefined,
   ): {
-    /** The property. */
+    /** A property that the clip animates. */
     path: PropertyPath;
     /** Which of its numbers move. */
     indices: number[];

@@ -1,13 +1,13 @@
 import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
-import { AB, VIDEO } from './browser/ab-and-video-commands.js';
-import { CHECK } from './check/check-command.js';
+import { AB, VIDEO } from './browser/ab-and-video-flags.js';
+import { CHECK } from './check/check-flags.js';
 import type { CommandDefinition, Flag } from './command-definition.js';
-import { EXPORT } from './convert/export-command.js';
-import { IMPORT } from './convert/import-command.js';
-import { RENDER } from './render/render-command.js';
+import { EXPORT } from './convert/export-flags.js';
+import { IMPORT } from './convert/import-flags.js';
+import { RENDER } from './render/render-flags.js';
 import type { OutputFlags } from './report.js';
-import { STUDIO } from './studio/studio-command.js';
+import { STUDIO } from './studio/studio-flags.js';
 import type { Terminal } from './terminal.js';
 
 /** Runs a command whose arguments are valid. `file` is the address of the page if the command was given `--page`. */

@@ -2,7 +2,7 @@ import { fromEvent, merge } from 'rxjs';
 import { type LoadOptions, loadOptionsOf, renderAudio } from '../../../audio/index.js';
 import { frameRate, type PcmAudio } from '../../../core/index.js';
 import { type Director, latestOf } from '../../../runtime/index.js';
-import { checkRange } from '../check-range.js';
+import { checkRange } from '../check-option-range.js';
 import { Interference, type Job, MOVED, runJob, type PlaythroughOptions } from '../playthrough-job.js';
 import { monitorOf } from '../frame-monitor.js';
 import { NO_ANSWER, ScriptedClock } from '../scripted-clock.js';

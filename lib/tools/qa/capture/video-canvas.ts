@@ -3,7 +3,7 @@ import { overlaysOf } from '../../../adapters/subtitles/overlay-registry.js';
 import { type Line, speedText } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
 import { GRADE_COLOURS, gradeOf } from '../drift-limits.js';
-import { checkRange } from '../check-range.js';
+import { checkRange } from '../check-option-range.js';
 import type { TraceFrame } from '../trace/trace-types.js';
 import { DRIVER_GRADES, MODES, signedMs, timecodeOf } from '../display-text.js';
 

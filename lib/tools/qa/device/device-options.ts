@@ -1,5 +1,5 @@
 import { checkSampleRate } from '../../../core/index.js';
-import { checkRange } from '../check-range.js';
+import { checkRange } from '../check-option-range.js';
 
 /** A time during which a device renders nothing, though it says that it is running. */
 export interface Dropout {

@@ -1,6 +1,6 @@
 import { BLOCK_FRAMES } from '../../../audio/index.js';
 import type { PcmAudio } from '../../../core/index.js';
-import { checkRange } from '../check-range.js';
+import { checkRange } from '../check-option-range.js';
 import { checkLatency, type VirtualDeviceOptions, withDefaults } from './device-options.js';
 import { SampleBuffer } from './sample-buffer.js';
 import { VirtualContext } from './virtual-context.js';

@@ -1,6 +1,6 @@
 import type { Timeline } from '../../../core/index.js';
 import type { Director } from '../../../runtime/index.js';
-import { checkRange } from '../check-range.js';
+import { checkRange } from '../check-option-range.js';
 import { deviceFacts } from './device-facts.js';
 import { copyLoop, monitorOf } from '../frame-monitor.js';
 import { TRACE_FORMAT, TRACE_VERSION } from './schema.js';

@@ -9,7 +9,7 @@ import type { Rtpcs } from './rtpcs.js';
 import { Subtitles } from './subtitles.js';
 
 /** Updates everything that follows from the story time: the pose, the RTPCs, the time scale and the subtitles. */
-export class FrameOutputs {
+export class StoryTimeApplier {
   readonly #moment: RtpcInputs = { storyTime: 0, dilation: 1, waitAmount: 0 };
   readonly #warnOfScene = (warning: Warning): void => this.streams.warn(warning, 'scene');
   #poser: ScenePoser;
