@@ -7,6 +7,8 @@ interface Span {
   readonly to: number;
   readonly start: number;
   readonly end: number;
+  /** Whether the sound played at its expected speed all the way, so that times inside the span can be interpolated. */
+  readonly isSteady: boolean;
 }
 
 /** How many frames ahead to search for the same sound. A play that is further ahead than this has jumped. */
@@ -22,7 +24,9 @@ export function alignToSound(
   other: readonly RecordedFrame[],
   timeline: Timeline,
 ): number[] {
-  const spans = reference.flatMap((_, index) => spanAt(reference, index, timeline) ?? []);
+  const spans = reference
+    .flatMap((_, index) => spanAt(reference, index, timeline) ?? [])
+    .filter(({ isSteady }) => isSteady);
   let next = 0;
   const shifts = other.map((_, index) => {
     const own = spanAt(other, index, timeline);
@@ -38,11 +42,12 @@ export function alignToSound(
   return other.map(({ seconds }, index) => seconds + (shift = shifts[index] ?? shift));
 }
 
-/** The span from the previous frame to frame `index`. Undefined unless the sound played at its expected speed. */
+/** The span from the previous frame to frame `index`. Undefined unless the sound moved forward. */
 function spanAt(frames: readonly RecordedFrame[], index: number, timeline: Timeline): Span | undefined {
   const [before, after] = [frames[index - 1], frames[index]!];
   if (before?.frame.heardTime === undefined || after.frame.heardTime === undefined) return undefined;
   const [from, to] = [timeline.runningTime(before.frame.heardTime), timeline.runningTime(after.frame.heardTime)];
   const pace = ((to - from) * after.frame.answer!.liveDilation) / (after.seconds - before.seconds);
-  return Math.abs(pace - 1) < 0.25 ? { from, to, start: before.seconds, end: after.seconds } : undefined;
+  const isSteady = Math.abs(pace - 1) < 0.25;
+  return to > from ? { from, to, start: before.seconds, end: after.seconds, isSteady } : undefined;
 }
