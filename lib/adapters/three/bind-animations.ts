@@ -9,7 +9,8 @@ import {
   type Timeline,
 } from '../../index.js';
 import { AnimationChannel, type ClipState, movedIndices } from './animation-channel.js';
-import { accessorOf, propertyOf, isTrackUnder } from './property-accessor.js';
+import type { OriginBinding } from './origin/origin-binding.js';
+import { accessorOf, propertyOf } from './property-accessor.js';
 import type { RestPose } from './rest-pose.js';
 import type { SceneClips } from './scene-clips.js';
 import type { SceneNames } from './scene-names.js';
@@ -33,6 +34,7 @@ export function bindAnimations(
   timeline: Timeline,
   scene: IndexedScene,
   refresh: SceneRefresh,
+  origin: OriginBinding | undefined,
   tools: BindingTools,
 ): Binding {
   const placed: PlayingClip[] = [];
@@ -53,15 +55,18 @@ export function bindAnimations(
       if (previous && !additive) previous.next = state;
       if (!additive) previous = state;
 
-      for (const track of clip.tracks) {
-        if (!isTrackUnder(root, track)) continue;
-        const accessor = accessorOf(root, track.name);
-        if (!accessor) {
+      for (const [index, node] of scene.clips.nodes.of(clip, root).entries()) {
+        if (!node) continue;
+        const track = clip.tracks[index]!;
+        const found = accessorOf(node, track.name);
+        if (!found) {
           const message = `The animation clip "${clip.name}" plays only in part: there is no property "${track.name}". Export it again for this model.`;
           tools.warn({ code: 'missing-target', message, target: placement.clip });
           continue;
         }
-        refresh.add(accessor.targetObject!, propertyOf(accessor));
+        refresh.add(found.targetObject!, propertyOf(found));
+        const [holder] = origin?.redirect([found.targetObject!, [propertyOf(found)]]) ?? [found.targetObject];
+        const accessor = holder === found.targetObject ? found : accessorOf(holder as Object3D, track.name)!;
         const rest = scene.rest.of(accessor);
         if (!channelsByRest.has(rest))
           channelsByRest.set(rest, new AnimationChannel(accessor, rest, track.ValueTypeName));
@@ -92,9 +97,11 @@ export function findAnimated(
   clip: string,
   actor: Object3D | undefined,
 ): ReturnType<SceneLookup['findAnimated']> {
-  if (!actor) return [];
-  return (scene.clips.find(clip, actor)?.tracks ?? []).flatMap((track) => {
-    const accessor = isTrackUnder(actor, track) && accessorOf(actor, track.name);
+  const found = actor && scene.clips.find(clip, actor);
+  if (!found) return [];
+  return scene.clips.nodes.of(found, actor).flatMap((node, index) => {
+    const track = found.tracks[index]!;
+    const accessor = node && accessorOf(node, track.name);
     if (!accessor) return [];
     const steps = [propertyOf(accessor), accessor.propertyIndex ?? []].flat().map(String);
     return { path: [accessor.targetObject!, steps] as const, indices: movedIndices(track, scene.rest.of(accessor)) };

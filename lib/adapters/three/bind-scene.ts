@@ -1,12 +1,17 @@
 import type { AnimationClip, Camera, Object3D } from 'three';
 import { listClips } from '../../core/index.js';
-import type { AnimationSource, Binding, BindingTools, LookupTools, Stage } from '../../index.js';
+import type { AnimationSource, Binding, BindingTools, LookupTools, Stage, Timeline } from '../../index.js';
 import { beforeRender, fitAspect, type Size } from './aspect.js';
 import { bindAnimations, findAnimated, type IndexedScene } from './bind-animations.js';
 import { bindSpatialSound } from './bind-spatial-sound.js';
 import { CameraRig, holdShot, type ShotSource } from './camera-rig.js';
+import { checkCast } from './cast.js';
 import { findProperties } from './find-properties.js';
 import { isPerspective } from './lens.js';
+import { isObject3D, isWithin } from './name-index.js';
+import { Actors } from './origin/find-actors.js';
+import { OriginBinding } from './origin/origin-binding.js';
+import { OriginFrame } from './origin/origin-frame.js';
 import { RestPose } from './rest-pose.js';
 import { SceneClips } from './scene-clips.js';
 import { SceneNames } from './scene-names.js';
@@ -25,6 +30,13 @@ export interface SceneOptions {
   readonly canvas?: Readonly<Record<'width' | 'height', number>> | undefined;
   /** Targets that are not in the scene, by name: with `{ hud }`, a track can key `hud.opacity`. */
   readonly targets?: Readonly<Record<string, object>> | undefined;
+  /**
+   * Who plays each role. With `{ Speaker: npc }` or `{ Speaker: 'Ada' }`, the name `Speaker` means that object in every
+   * kind of track, and in paths such as `Speaker/Head`.
+   */
+  readonly cast?: Readonly<Record<string, object | string>> | undefined;
+  /** Where the scene takes place. Authored positions and rotations of top-level actors and cameras are relative to it. */
+  readonly origin?: Object3D | undefined;
 }
 
 /** A three.js scene, ready to be a director's `bind`. */
@@ -48,13 +60,19 @@ export interface SceneStage extends Stage {
  * ```
  */
 export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStage {
-  if (!(root as Partial<Object3D> | undefined)?.isObject3D) {
+  if (!isObject3D(root)) {
     throw new TypeError('bindScene needs a three.js Object3D, such as a Scene or gltf.scene.');
   }
-  const { animations = root.animations, gameCamera, canvas, targets = {} } = options;
+  const { animations = root.animations, gameCamera, canvas, targets = {}, cast = {}, origin } = options;
+  checkCast(cast);
+  if (origin !== undefined && !isObject3D(origin))
+    throw new TypeError('The option "origin" must be a three.js Object3D, such as an actor or an empty object.');
+  const frame = origin && new OriginFrame(origin);
   const rest = new RestPose();
-  const clips = listClips<AnimationClip>(animations).concat(listClips<AnimationClip>([root]));
-  rest.capture(root, [...new Set(clips.map(({ clip }) => clip))]);
+  const actors = Object.values({ ...targets, ...cast }).filter(isObject3D);
+  const roots = [root, ...actors.filter((actor) => !isWithin(actor, root))];
+  const clips = new Set([animations, roots].flatMap(listClips<AnimationClip>).map(({ clip }) => clip));
+  for (const each of roots) rest.capture(each, [...clips]);
   const shotSources: ShotSource[] = [];
   let lastCanvas: Size | undefined;
 
@@ -91,8 +109,14 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
   };
 
   const index = (tools: LookupTools): IndexedScene => {
-    const names = new SceneNames(root, targets, tools, gameCamera);
-    return { root, rest, names, clips: new SceneClips(root, animations, tools) };
+    const names = new SceneNames(root, targets, tools, gameCamera, cast);
+    return { root, rest, names, clips: new SceneClips(root, animations, names.cast, tools) };
+  };
+  const bindOrigin = (timeline: Timeline, refresh: SceneRefresh, tools: LookupTools): OriginBinding | undefined => {
+    if (!frame) return undefined;
+    const scene = index({ ...tools, warn: () => undefined });
+    const found = new Actors(timeline, scene, frame.origin, tools);
+    return new OriginBinding(frame, found, scene.names.cast, refresh, gameCamera);
   };
 
   return {
@@ -118,16 +142,23 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
     bindTimeline(timeline, tools) {
       const scene = index(tools);
       const { names } = scene;
-      const refresh = new SceneRefresh(root);
+      const refresh = new SceneRefresh(names.cast.withActorsOutside(root));
+      const placing = bindOrigin(timeline, refresh, tools);
       // Each call of a binding allocates memory for its time argument, so a binding with nothing to do is left out.
-      const clipBindings = timeline.animations.length > 0 ? [bindAnimations(timeline, scene, refresh, tools)] : [];
-      const bindings = [...clipBindings, ...bindTracks(targets, names, refresh, tools), refresh];
+      const clipBindings =
+        timeline.animations.length > 0 ? [bindAnimations(timeline, scene, refresh, placing, tools)] : [];
+      const bindings = [
+        ...clipBindings,
+        ...bindTracks(names, refresh, placing, tools),
+        ...(placing ? [placing] : []),
+        refresh,
+      ];
       const { cuts } = timeline;
-      const rig = cuts.length > 0 ? new CameraRig(cuts, names, gameCamera, refresh.matrices, tools) : undefined;
+      const rig = cuts.length > 0 ? new CameraRig(cuts, names, gameCamera, refresh.matrices, frame, tools) : undefined;
       refresh.findSkins();
       const activeCamera = (): Camera | undefined => rig?.camera ?? gameCamera;
       const sound = tools.spatialScene
-        ? [bindSpatialSound(tools.spatialScene, names, [root, gameCamera], activeCamera)]
+        ? [bindSpatialSound(tools.spatialScene, names, [root, gameCamera], activeCamera, frame)]
         : [];
       if (!rig) return [...bindings, ...sound];
       const reset = { label: 'camera', pose: () => rig.reset(), release: () => rig.undoAim() };
@@ -138,29 +169,35 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
 
 /** Binds property tracks, mouths and the game's own tracks, in the document's order. */
 function bindTracks(
-  targets: Readonly<Record<string, object>>,
   names: SceneNames,
   refresh: SceneRefresh,
+  origin: OriginBinding | undefined,
   tools: BindingTools,
 ): Binding[] {
   const keyed = new Set<Binding>();
   const bindings = tools.bindTracks({
     find(name) {
-      const found = Object.hasOwn(targets, name) ? targets[name] : names.findObject(name, `The track of "${name}"`);
+      const found = names.findAnything(name, `The track of "${name}"`);
       if (found) refresh.addCustomTarget(found);
       return found;
     },
     bindKeys(track) {
-      const bound = findProperties(track.target, names, tools).flatMap(([owner, steps]) => {
-        refresh.addPath(owner, steps);
-        return tools.bindProperty(track, owner, steps) ?? [];
+      const bound = findProperties(track.target, names, tools).flatMap((path) => {
+        refresh.addPath(...path);
+        return tools.bindProperty(track, ...(origin?.redirect(path) ?? path)) ?? [];
       });
       for (const binding of bound) keyed.add(binding);
       return bound;
     },
   });
   // A game's own track may read the world positions and projections that the clips and keys before it have changed.
-  const refreshEarly: Binding = { label: refresh.label, pose: () => refresh.pose() };
+  const refreshEarly: Binding = {
+    label: refresh.label,
+    pose() {
+      origin?.place();
+      refresh.pose();
+    },
+  };
   return bindings.flatMap((binding, index) =>
     !keyed.has(binding) && (index === 0 || keyed.has(bindings[index - 1]!)) ? [refreshEarly, binding] : binding,
   );

@@ -1,7 +1,10 @@
-import { type Camera, Object3D } from 'three';
+import { type Camera, Object3D, Vector3 } from 'three';
 import type { Binding, SpatialPose, SpatialScene } from '../../index.js';
 import { worldMatrixOf } from './frozen-matrices.js';
+import type { OriginFrame } from './origin/origin-frame.js';
 import type { SceneNames } from './scene-names.js';
+
+const vector = /* @__PURE__ */ new Vector3();
 
 /**
  * Tells the mixer where the listener and the sounds are. Pose this binding after all those that move objects.
@@ -13,6 +16,7 @@ export function bindSpatialSound(
   names: SceneNames,
   roots: readonly (Object3D | undefined)[],
   activeCamera: () => Camera | undefined,
+  origin: OriginFrame | undefined,
 ): Binding {
   const followed = [...sources, ...zones].flatMap((pose) => {
     const { source } = pose;
@@ -21,6 +25,7 @@ export function bindSpatialSound(
     pose.isKnown = object !== undefined;
     return object ? { pose, object } : [];
   });
+  const points = [...sources, ...zones].filter(({ source }) => typeof source === 'object');
   const audioListeners = new Set<Object3D>();
   for (const root of roots) root?.traverse((object) => object.type === 'AudioListener' && audioListeners.add(object));
 
@@ -38,12 +43,20 @@ export function bindSpatialSound(
     label: 'space',
     pose() {
       for (const { pose, object } of followed) copyPose(pose, object, 1);
+      if (origin) for (const pose of points) placePoint(pose, origin);
       const camera = activeCamera();
       setListening(camera !== undefined);
       if (camera) copyPose(listener, camera, -1);
     },
     release: () => setListening(false),
   };
+}
+
+/** Puts a sound or a zone at its point relative to the origin, facing the way that the origin does. */
+function placePoint({ source, values }: SpatialPose, origin: OriginFrame): void {
+  origin.toWorld(vector.fromArray(source as ArrayLike<number>)).toArray(values, 0);
+  vector.set(0, 0, 1).applyQuaternion(origin.rotation).toArray(values, 3);
+  vector.set(0, 1, 0).applyQuaternion(origin.rotation).toArray(values, 6);
 }
 
 /** Copies an object's world position and directions. Models face along their +z, and cameras along their -z. */

@@ -4,6 +4,7 @@ import { unfitAspect } from './aspect.js';
 import { type BlendableCamera, CameraBlend } from './camera-blend.js';
 import { type FrozenMatrices, worldMatrixOf } from './frozen-matrices.js';
 import { cameraIn, copyLens, isOrthographic, isPerspective } from './lens.js';
+import type { OriginFrame } from './origin/origin-frame.js';
 import type { SceneNames } from './scene-names.js';
 
 interface Shot {
@@ -36,6 +37,7 @@ export class CameraRig {
     names: SceneNames,
     private readonly gameCamera: Camera | undefined,
     private readonly matrices: FrozenMatrices,
+    private readonly origin: OriginFrame | undefined,
     tools: BindingTools,
   ) {
     for (const cut of cuts) {
@@ -111,7 +113,13 @@ export class CameraRig {
     this.#aimed = camera;
     this.#rotationBeforeAim.copy(camera.quaternion);
     this.#anglesBeforeAim.copy(camera.rotation);
-    camera.lookAt(lookAt instanceof Vector3 ? lookAt : this.#point.setFromMatrixPosition(worldMatrixOf(lookAt)));
+    const { origin } = this;
+    const point = this.#point;
+    if (!(lookAt instanceof Vector3)) point.setFromMatrixPosition(worldMatrixOf(lookAt));
+    else if (origin) origin.toWorld(point.copy(lookAt));
+    else point.copy(lookAt);
+    if (origin) origin.aim(camera, point);
+    else camera.lookAt(point);
     if (this.matrices.has(camera)) this.matrices.update();
   }
 }

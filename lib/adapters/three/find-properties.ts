@@ -1,4 +1,5 @@
 import type { Mesh, Object3D, SkinnedMesh } from 'three';
+import { nodesUnder } from '../../core/index.js';
 import type { LookupTools, PropertyPath } from '../../index.js';
 import { pathToRoot, TRANSFORM_PROPERTIES } from './frozen-matrices.js';
 import { cameraIn, ownerOfProperty } from './lens.js';
@@ -41,11 +42,14 @@ function ownerOf(object: Object3D, property: string): Object3D {
 
 /**
  * Returns the object if it has `field`, or else its children that do. GLTFLoader turns a mesh with several materials
- * into a group of meshes, and the artist's name means all of them.
+ * into a group of meshes, and the artist's name means all of them. Morph targets are looked for further down too, because
+ * an actor may have its face at any depth.
  */
 function meshesOf(object: Object3D, field: typeof MORPHS | 'material'): Mesh[] {
   const hasField = (candidate: Object3D): candidate is Mesh => (candidate as Partial<Mesh>)[field] !== undefined;
-  return hasField(object) ? [object] : object.children.filter(hasField);
+  if (hasField(object)) return [object];
+  const children = object.children.filter(hasField);
+  return children.length === 0 && field === MORPHS ? (nodesUnder(object) as Object3D[]).filter(hasField) : children;
 }
 
 function findMorphs(target: string, meshes: readonly Mesh[], morph: string, tools: LookupTools): PropertyPath[] {

@@ -1,5 +1,5 @@
 /** Reads and writes the property that the name of a three.js keyframe track, such as `Arm.quaternion`, stands for. */
-import { type KeyframeTrack, type Object3D, PropertyBinding } from 'three';
+import { type Object3D, PropertyBinding } from 'three';
 import { ownerOfProperty } from './lens.js';
 
 /** A `PropertyBinding`, with the members that three.js's AnimationMixer uses and that its types leave out. */
@@ -11,21 +11,14 @@ export interface Accessor extends PropertyBinding {
   setValue(buffer: number[], offset: number): void;
 }
 
-/** Whether the node that a track animates is under `root`. */
-export function isTrackUnder(root: Object3D, track: KeyframeTrack): boolean {
-  return PropertyBinding.findNode(root, PropertyBinding.parseTrackName(track.name).nodeName) !== null;
-}
-
-/** Binds the property that a track's name stands for. Returns undefined if there is no such property. */
-export function accessorOf(root: Object3D, trackName: string): Accessor | undefined {
-  const { nodeName, objectName, propertyName } = PropertyBinding.parseTrackName(trackName);
-  const node = PropertyBinding.findNode(root, nodeName) as Object3D | null;
-  const owner = node && !objectName ? ownerOfProperty(node, propertyName) : node;
-  const accessor = (
-    owner && owner !== node
-      ? new PropertyBinding(owner, trackName.slice(trackName.lastIndexOf(`.${propertyName}`)))
-      : new PropertyBinding(root, trackName)
-  ) as Accessor;
+/**
+ * Binds the property of `node` that a track's name stands for, whichever node that name starts with. Returns undefined
+ * if there is no such property.
+ */
+export function accessorOf(node: Object3D, trackName: string): Accessor | undefined {
+  const path = { ...PropertyBinding.parseTrackName(trackName), nodeName: '' };
+  const owner = path.objectName ? node : ownerOfProperty(node, path.propertyName);
+  const accessor = new PropertyBinding(owner, trackName, path) as Accessor;
   accessor.bind();
   return accessor.targetObject ? accessor : undefined;
 }

@@ -1,33 +1,23 @@
-import { type Material, type Mesh, type Object3D, PropertyBinding } from 'three';
+import type { Object3D } from 'three';
 import type { LookupTools, Warning } from '../../index.js';
+import { Cast, type CastOption, type Role } from './cast.js';
 import { pathToRoot } from './frozen-matrices.js';
+import { isObject3D, isWithin, NameIndex, splitAtLastSlash } from './name-index.js';
 
-/** Finds things under a root by name: as the artist typed it (`Door.001`), or as a loader changed it (`Door001`). */
+/** Finds what a name in a document means: a role of the cast, or else something under the root. */
 export class SceneNames {
-  /**
-   * Objects by their names in the glTF file. These are searched first, because GLTFLoader may give a node's name to a
-   * group, and add a number to the name of the node itself.
-   */
-  readonly #byNameInFile = new Map<string, Set<Object3D>>();
-  readonly #byName = new Map<string, Set<Object3D>>();
-  readonly #materials = new Map<string, Set<Material>>();
+  readonly cast: Cast;
+  readonly #scene: NameIndex;
 
   constructor(
     root: Object3D,
     private readonly otherTargets: Readonly<Record<string, object>>,
     private readonly tools: LookupTools,
     gameCamera?: Object3D,
+    cast: CastOption = {},
   ) {
-    let unnamedCamera: Object3D | undefined;
-    root.traverse((object) => {
-      if ('isCamera' in object && object.name === '' && object !== gameCamera) unnamedCamera ??= object;
-      add(this.#byName, object.name, object);
-      add(this.#byNameInFile, nameInFile(object), object);
-      for (const material of [(object as Partial<Mesh>).material ?? []].flat())
-        add(this.#materials, material.name, material);
-    });
-    // The studio and the command-line tool call a model's unnamed camera "Camera", so that name must work here too.
-    if (unnamedCamera && !this.#byName.has('Camera')) add(this.#byName, 'Camera', unnamedCamera);
+    this.#scene = new NameIndex([root], gameCamera);
+    this.cast = new Cast(cast, otherTargets, this.#scene);
   }
 
   /** Returns the one object with a name. If there is not exactly one, it warns that `subject` is left out. */
@@ -37,15 +27,19 @@ export class SceneNames {
     return this.#requireUnique(objects, name, subject, name);
   }
 
+  /** Does the same as {@link findObject}, and also finds the roles and `targets` that are not objects of a scene. */
+  findAnything(name: string, subject: string): object | undefined {
+    return this.#givenByGame(name)[0] ?? this.findObject(name, subject);
+  }
+
   /** Splits a property track's target into an owner and a path. A name may have dots, so the longest name wins. */
-  findOwner(target: string): { readonly owner: object; readonly path: string } | undefined {
+  findOwner(target: string): { readonly owner: object; readonly name: string; readonly path: string } | undefined {
     const subject = `The track "${target}"`;
     const splits = [...target.matchAll(/[.[]/g)].map((match) => match.index).reverse();
     for (const split of splits) {
       const name = target.slice(0, split);
       const [step = ''] = this.tools.splitPath(target.slice(split));
-      const extra = Object.hasOwn(this.otherTargets, name) ? [this.otherTargets[name]!] : [];
-      const groups = [extra, this.#objects(name), [...(this.#materials.get(name) ?? [])]].filter(
+      const groups = [this.#givenByGame(name), this.#objects(name), this.#materials(name)].filter(
         (group) => group.length > 0,
       );
       // A mesh and its material may share a name. In "Cube.01.scale", 01 is part of the name and not a property.
@@ -53,31 +47,57 @@ export class SceneNames {
         groups.find(([first]) => step in first!) ?? (/^\d+$/.test(step) ? undefined : groups[0]);
       if (!owners) continue;
       const owner = this.#requireUnique(owners, name, subject, target);
-      return owner && { owner, path: target.slice(split) };
+      return owner && { owner, name, path: target.slice(split) };
     }
     // Numbers after a dot are taken as part of the name, the way that Blender numbers its copies.
     const name = /^[^.[]*(\.\d+)?/.exec(target)![0];
-    const known = [...this.#objectNames(), ...this.#materials.keys(), ...Object.keys(this.otherTargets)];
+    const known = [...this.#objectNames(), ...this.#scene.materialNames, ...Object.keys(this.otherTargets)];
     const message = `${subject} is left out: name a property too, such as "${target}.position.y".`;
     if (splits.length > 0) this.#warnOfMissing(name, subject, known, { target, missingObject: name });
     else this.tools.warn({ code: 'bad-target', message, target });
     return undefined;
   }
 
-  /** Returns all objects with a name. `Parent/Child` finds only those named `Child` somewhere under `Parent`. */
-  #objects(name: string): Object3D[] {
-    const direct = this.#byNameInFile.get(name) ?? this.#byName.get(name);
-    const slash = name.lastIndexOf('/');
-    if (direct ?? slash < 0) return [...(direct ?? this.#byName.get(PropertyBinding.sanitizeNodeName(name)) ?? [])];
+  /** The object at which the path to `found` starts: `Ada`, for `Ada/Head`. It is `found` if `name` is not a path. */
+  startOfPath(name: string, found: Object3D): Object3D {
+    if (!this.#scene.isPath(name)) return found;
+    const [parentName] = splitAtLastSlash(name);
+    const parent = this.#objects(parentName).find((each) => isWithin(found, each));
+    return parent ? this.startOfPath(parentName, parent) : found;
+  }
 
-    const parents = this.#objects(name.slice(0, slash));
-    const last = name.slice(slash + 1);
-    const candidates = new Set([...this.#objects(last), ...(this.#byName.get(last) ?? [])]);
-    return [...candidates].filter((object) => ancestors(object).some((ancestor) => parents.includes(ancestor)));
+  #objects(name: string): Object3D[] {
+    const { cast } = this;
+    const role = cast.roleOf(name);
+    if (role) return role.actor ? [role.actor] : [];
+    if (!this.#scene.isPath(name)) {
+      // Characters that are cloned from one model have the same bone names. A bare name then means the actor's bone.
+      const inScene = this.#scene.objects(name);
+      const inCast = inScene.length === 1 ? [] : cast.index.objects(name);
+      return inCast.length === 1 || inScene.length === 0 ? inCast : inScene;
+    }
+    const [parentName, childName] = splitAtLastSlash(name);
+    const parents = this.#objects(parentName);
+    const actor = cast.roleOf(childName)?.actor;
+    if (actor && parents.some((parent) => isWithin(actor.parent, parent))) return [actor];
+    return [...new Set([this.#scene, cast.index].flatMap((index) => index.objectsUnder(parents, childName)))];
+  }
+
+  #materials(name: string): object[] {
+    if (this.cast.roleOf(name)) return [];
+    const inScene = this.#scene.materials(name);
+    return inScene.length > 0 ? inScene : this.cast.index.materials(name);
+  }
+
+  /** A list of the one thing that the game passed for a name in `cast` or in `targets`, or an empty list. */
+  #givenByGame(name: string): readonly object[] {
+    const role = this.cast.roleOf(name);
+    if (role) return role.matches.length === 1 ? role.matches : [];
+    return Object.hasOwn(this.otherTargets, name) ? [this.otherTargets[name]!] : [];
   }
 
   #objectNames(): string[] {
-    return [...this.#byNameInFile.keys(), ...this.#byName.keys()];
+    return [...this.cast.roles.map(({ name }) => name), ...this.#scene.objectNames];
   }
 
   #requireUnique<Found extends object>(
@@ -87,31 +107,39 @@ export class SceneNames {
     target: string,
   ): Found | undefined {
     if (found.length <= 1) return found[0];
-    const paths = found.flatMap((item) => ('isObject3D' in item ? ancestors(item as unknown as Object3D) : []));
-    const unique = paths.map((parent) => `${parent.name}/${name}`).find((path) => this.#objects(path).length === 1);
-    const fix = unique ? `Rename one, or say which by its parent. Did you mean "${unique}"?` : 'Rename all but one.';
-    const message = `${subject} is left out: the name "${name}" is not unique, ${found.length} things have it. ${fix}`;
+    const message = `${subject} is left out: ${this.#explainAmbiguous(found, name)}`;
     this.tools.warn({ code: 'ambiguous-target', message, target });
     return undefined;
   }
 
-  #warnOfMissing(name: string, subject: string, known: readonly string[], fields: Partial<Warning>): void {
-    const message = `${subject} is left out: nothing in the scene is named "${name}".${this.tools.suggest(name, known)}`;
-    this.tools.warn({ code: 'missing-target', message, ...fields });
+  #explainAmbiguous(found: readonly object[], name: string): string {
+    const parents = found.flatMap((item) => (isObject3D(item) ? pathToRoot(item).slice(1) : []));
+    const unique = parents.map((parent) => `${parent.name}/${name}`).find((path) => this.#objects(path).length === 1);
+    const fix = unique ? `Rename one, or say which by its parent. Did you mean "${unique}"?` : 'Rename all but one.';
+    return `the name "${name}" is not unique, ${found.length} things have it. ${fix}`;
   }
-}
 
-function add<Item>(index: Map<string, Set<Item>>, name: string, item: Item): void {
-  if (name !== '') index.set(name, (index.get(name) ?? new Set<Item>()).add(item));
-}
+  #warnOfMissing(name: string, subject: string, known: readonly string[], fields: Partial<Warning>): void {
+    const role = this.cast.roleOf(name) ?? this.cast.roleOf(name.split('/')[0]!);
+    const [code, reason] = role
+      ? this.#explainRole(role, name)
+      : (['missing-target', `nothing in the scene is named "${name}".${this.tools.suggest(name, known)}`] as const);
+    this.tools.warn({ code, message: `${subject} is left out: ${reason}`, ...fields });
+  }
 
-/** The object's name in the glTF file, which GLTFLoader keeps in `userData`. Empty if the game has renamed it. */
-function nameInFile({ name, userData }: Object3D): string {
-  const original: unknown = userData.name;
-  if (typeof original !== 'string') return '';
-  return [name, name.replace(/_\d+$/, '')].includes(PropertyBinding.sanitizeNodeName(original)) ? original : '';
-}
-
-function ancestors(object: Object3D): Object3D[] {
-  return pathToRoot(object).slice(1);
+  /** Says why there is no object for `name`, which is a role or a path that starts with one. */
+  #explainRole({ name: role, given, matches, actor }: Role, name: string): [Warning['code'], string] {
+    const start = `the cast gives the role "${role}" to`;
+    if (typeof given === 'string' && matches.length === 0) {
+      const hint = this.tools.suggest(given, this.#scene.objectNames);
+      return ['missing-target', `${start} "${given}", but nothing in the scene has that name.${hint}`];
+    }
+    if (typeof given === 'string' && matches.length > 1)
+      return ['ambiguous-target', `${start} "${given}", but ${this.#explainAmbiguous(matches, given)}`];
+    if (!actor) return ['bad-target', `${start} something that is not an Object3D. Cast an object of the scene.`];
+    const part = name.slice(role.length + 1);
+    const hint = this.tools.suggest(part, new NameIndex([actor]).objectNames);
+    const who = actor.name ? `"${actor.name}"` : 'an unnamed object';
+    return ['missing-target', `${start} ${who}, which has nothing named "${part}".${hint}`];
+  }
 }

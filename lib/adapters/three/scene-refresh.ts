@@ -23,8 +23,9 @@ export class SceneRefresh implements Binding {
   readonly #customTargets = new Set<Object3D>();
   #movedWhenSearched = 0;
 
-  constructor(private readonly root: Object3D) {
-    this.matrices = new FrozenMatrices(root);
+  /** `roots` are the scene's root, and then the actors that are not under it. */
+  constructor(private readonly roots: readonly Object3D[]) {
+    this.matrices = new FrozenMatrices(roots[0]!);
   }
 
   /** Records that a track writes `holder[property]`, or a part of it. Call this before the property's value is read. */
@@ -67,7 +68,7 @@ export class SceneRefresh implements Binding {
   findSkins(): void {
     if (this.#moved.size === this.#movedWhenSearched) return;
     this.#movedWhenSearched = this.#moved.size;
-    this.#deformed.addSkins(this.root, this.#moved);
+    for (const root of this.roots) this.#deformed.addSkins(root, this.#moved);
   }
 
   pose(): void {

@@ -75,7 +75,7 @@ export function addExtraClips(main: Model, extras: readonly Model[], uses: reado
     names = namesOfScene();
   }
 
-  const ownClips = new SceneClips(main.scene, main.animations, SILENT);
+  const ownClips = new SceneClips(main.scene, main.animations, names.cast, SILENT);
   const distinct = new Map(uses.map((use) => [JSON.stringify([use.target, use.clip]), use]));
   return [...distinct.values()].flatMap((use) => {
     const target = use.target === undefined ? main.scene : names.findObject(use.target, '');

@@ -1,0 +1,114 @@
+import { type Object3D, PropertyBinding } from 'three';
+import type { MouthTrack } from '../../../core/index.js';
+import type { LookupTools, PropertyTrack, Timeline } from '../../../index.js';
+import type { IndexedScene } from '../bind-animations.js';
+import { pathToRoot } from '../frozen-matrices.js';
+import { cameraIn } from '../lens.js';
+import { isObject3D, isWithin } from '../name-index.js';
+
+/** The properties that are relative to the origin. */
+export const PLACED_PROPERTIES = ['position', 'rotation', 'quaternion'];
+
+/** The types of the objects that only hold others, as the groups of a level do. */
+const GROUP_TYPES = ['Object3D', 'Group', 'Scene'];
+
+/** Finds the objects that a timeline acts on, and tells the top-level ones from their parts. */
+export class Actors {
+  /** The objects whose position or rotation a track writes. */
+  readonly moved = new Set<Object3D>();
+  /** The objects that play clips, or that have a part which a track animates. */
+  readonly animated = new Set<Object3D>();
+  /** The objects that cuts name. */
+  readonly cameras = new Set<Object3D>();
+  /** The objects that a camera looks at or a sound comes from. They stay where they are. */
+  readonly #followed = new Set<Object3D>();
+
+  /** The lookups of `scene` must give no warnings, because binding the tracks gives them. */
+  constructor(
+    timeline: Timeline,
+    private readonly scene: IndexedScene,
+    private readonly origin: Object3D,
+    private readonly tools: LookupTools,
+  ) {
+    for (const target of keyedTargets(timeline)) this.#addKeyed(target);
+    for (const { target, placements } of timeline.animations)
+      for (const clip of new Set(placements.map(({ clip }) => clip))) this.#addClip(clip, target);
+    for (const { camera, lookAt } of timeline.cuts) {
+      const holder = camera === null ? undefined : scene.names.findObject(camera, '');
+      if (holder && cameraIn(holder)) this.cameras.add(scene.names.startOfPath(camera!, holder));
+      this.#addNamed(this.#followed, lookAt);
+    }
+    for (const { space } of timeline.audio) this.#addNamed(this.#followed, space?.source);
+  }
+
+  /** Whether the timeline names a node, or a path that starts at it. */
+  names(node: Object3D): boolean {
+    return this.moved.has(node) || this.animated.has(node) || this.cameras.has(node) || this.#followed.has(node);
+  }
+
+  /** Whether a node is placed relative to the origin. Any other node is a part, which moves with what it is on. */
+  isTopLevel(node: Object3D): boolean {
+    const { actors } = this.scene.names.cast;
+    const isCast = actors.includes(node);
+    // A group that holds the origin is the level, or a vehicle on which the scene takes place.
+    if ('isBone' in node || (isWithin(this.origin, node) && !isCast && node !== this.origin)) return false;
+    return pathToRoot(node)
+      .slice(1)
+      .every((parent) => {
+        if (actors.includes(parent)) return false;
+        if (isWithin(this.origin, parent)) return parent !== this.origin || (isCast && !this.moved.has(parent));
+        if (this.moved.has(parent) || 'isBone' in parent || 'isCamera' in parent) return false;
+        return isCast || (GROUP_TYPES.includes(parent.type) && !this.names(parent));
+      });
+  }
+
+  #addKeyed(target: string): void {
+    const found = this.scene.names.findOwner(target);
+    if (!found || !isObject3D(found.owner)) return;
+    const steps = this.tools.splitPath(found.path);
+    const [node, [property = '']] = throughLightTarget(found.owner, steps);
+    const isMoved = PLACED_PROPERTIES.includes(property);
+    if (isMoved) this.moved.add(node);
+    const start = this.scene.names.startOfPath(found.name, found.owner);
+    if (start !== found.owner && (isMoved || property === 'morphTargetInfluences')) this.animated.add(start);
+  }
+
+  #addClip(name: string, target: string | undefined): void {
+    const { root, names, clips } = this.scene;
+    const actor = target === undefined ? root : names.findObject(target, '');
+    const clip = actor && clips.find(name, actor);
+    if (!clip) return;
+    if (actor !== root) this.#addNamed(this.animated, target);
+    clips.nodes.of(clip, actor).forEach((node, index) => {
+      const { objectName, propertyName } = PropertyBinding.parseTrackName(clip.tracks[index]!.name);
+      if (node && !objectName && PLACED_PROPERTIES.includes(propertyName)) this.moved.add(node);
+    });
+  }
+
+  #addNamed(objects: Set<Object3D>, name: unknown): void {
+    if (typeof name !== 'string') return;
+    const found = this.scene.names.findObject(name, '');
+    if (found) objects.add(this.scene.names.startOfPath(name, found));
+  }
+}
+
+/** The object at which a spot light or a directional light aims. */
+export function lightTargetOf(node: Object3D): Object3D | undefined {
+  return 'isLight' in node && 'target' in node && isObject3D(node.target) ? node.target : undefined;
+}
+
+/** For a path such as `Spot.target.position`, returns the light's target and the steps from there. */
+export function throughLightTarget(owner: Object3D, steps: readonly string[]): [Object3D, readonly string[]] {
+  const target = steps[0] === 'target' ? lightTargetOf(owner) : undefined;
+  return target ? [target, steps.slice(1)] : [owner, steps];
+}
+
+function keyedTargets({ tracks }: Timeline): Set<string> {
+  const targets = tracks.flatMap(({ type, compiled }) => {
+    if (type === 'property') return (compiled as PropertyTrack | undefined)?.target ?? [];
+    if (type !== 'mouth') return [];
+    const { target, shapes = {} } = compiled as MouthTrack;
+    return [target ?? [], Object.values(shapes)].flat();
+  });
+  return new Set(targets);
+}

@@ -1,0 +1,99 @@
+import type { Object3D } from 'three';
+import type { Binding, PropertyPath } from '../../../index.js';
+import type { Cast } from '../cast.js';
+import { pathToRoot } from '../frozen-matrices.js';
+import { isObject3D, isWithin } from '../name-index.js';
+import type { SceneRefresh } from '../scene-refresh.js';
+import { type Actors, lightTargetOf, PLACED_PROPERTIES, throughLightTarget } from './find-actors.js';
+import type { OriginFrame, OriginPin } from './origin-frame.js';
+import { PlacedActor } from './placed-actor.js';
+
+/** Moves the top-level actors and cameras of one play to the origin. Pose this binding after the tracks. */
+export class OriginBinding implements Binding {
+  readonly label = 'origin';
+  /** Parents come before their children. */
+  readonly #placed: PlacedActor[] = [];
+  readonly #byNode = new Map<Object3D, PlacedActor | undefined>();
+  readonly #pinBefore: OriginPin | undefined;
+  #isPlacedInFrame = false;
+
+  constructor(
+    private readonly frame: OriginFrame,
+    private readonly actors: Actors,
+    private readonly cast: Cast,
+    private readonly refresh: SceneRefresh,
+    private readonly gameCamera: Object3D | undefined,
+  ) {
+    const { moved, animated, cameras } = actors;
+    this.#pinBefore = frame.pin;
+    frame.start(undefined);
+    const lightTargets = [...moved].flatMap((node) => (actors.isTopLevel(node) && lightTargetOf(node)) || []);
+    for (const node of [...moved, ...animated, ...cameras, ...lightTargets, ...cast.actors])
+      if (moved.has(node) || (this.#markOf(node) && this.#isUsed(node))) this.#placedOf(node);
+  }
+
+  /** Returns the path that a track must write instead of `path`. It is the same path unless the origin applies to it. */
+  redirect(path: PropertyPath): PropertyPath {
+    if (!isObject3D(path[0])) return path;
+    const [node, steps] = throughLightTarget(path[0], path[1]);
+    const placed = PLACED_PROPERTIES.includes(steps[0]!) ? this.#placedOf(node) : undefined;
+    placed?.addTrack(steps[0]!);
+    return placed ? [placed.authored, steps] : path;
+  }
+
+  /**
+   * Places the actors in the middle of a frame, for a game's own track that reads where they are. What that track
+   * writes to an actor stays, unless a later track moves the actor.
+   */
+  place(): void {
+    const placed = this.#placed;
+    this.frame.update();
+    for (let i = 0; i < placed.length; i++) if (!this.#isPlacedInFrame || placed[i]!.hasChanged) placed[i]!.place();
+    this.frame.pin?.lastPose.save();
+    this.#isPlacedInFrame = true;
+  }
+
+  pose(): void {
+    this.place();
+    this.#isPlacedInFrame = false;
+  }
+
+  release(revert: boolean): void {
+    // A track may write as it is released, as a mouth does to close.
+    this.#isPlacedInFrame = true;
+    this.pose();
+    // A camera that no track moves goes back in any case, since a scene with no origin may use it next.
+    for (const placed of this.#placed)
+      if (revert || (!placed.isKeyed && this.actors.cameras.has(placed.node))) placed.revert();
+    if (revert) this.frame.pin = this.#pinBefore;
+  }
+
+  #placedOf(node: Object3D): PlacedActor | undefined {
+    if (this.#byNode.has(node)) return this.#byNode.get(node);
+    let placed: PlacedActor | undefined;
+    if (this.actors.isTopLevel(node)) {
+      this.refresh.add(node, 'position');
+      if (isWithin(this.frame.origin, node)) this.frame.start(node);
+      placed = new PlacedActor(node, this.#markOf(node), this.frame);
+      this.#placed.push(placed);
+      this.#placed.sort((a, b) => pathToRoot(a.node).length - pathToRoot(b.node).length);
+    }
+    this.#byNode.set(node, placed);
+    return placed;
+  }
+
+  /** A stage may serve several documents, so an actor of its cast may have no part in this one. */
+  #isUsed(node: Object3D): boolean {
+    return !this.cast.actors.includes(node) || this.actors.names(node);
+  }
+
+  /** The object whose pose counts as the node's authored pose. There is none if the game has put the node in place. */
+  #markOf(node: Object3D): Object3D | undefined {
+    const { origin } = this.frame;
+    if (isWithin(origin, node) || node === this.gameCamera) return undefined;
+    const roles = this.cast.roles.filter(({ actor }) => actor === node);
+    if (roles.length === 0) return node;
+    const standIn = roles.find((role) => role.standIn)?.standIn;
+    return standIn ?? (this.actors.cameras.has(node) || isWithin(node, origin) ? node : undefined);
+  }
+}

@@ -1,0 +1,66 @@
+import type { Object3D } from 'three';
+import { isWithin } from '../name-index.js';
+import { type AuthoredPose, authoredPoseOf, removeHeading, SavedPose } from './authored-pose.js';
+import type { OriginFrame } from './origin-frame.js';
+
+/** A top-level actor or camera, which one play keeps at its authored pose relative to the origin. */
+export class PlacedActor {
+  readonly authored: AuthoredPose;
+  /** Whether any track moves or turns the actor. */
+  isKeyed = false;
+  #placesPosition: boolean;
+  #placesRotation: boolean;
+  readonly #found: { readonly pose: SavedPose; readonly authored: SavedPose; readonly home: SavedPose | undefined };
+  readonly #lastPlaced: SavedPose;
+
+  /**
+   * @param mark The object whose pose counts as authored where no track gives a value: the node itself, or its stand-in.
+   * An actor with no mark is one that the game has put somewhere in the level, so its pose says nothing about the scene.
+   */
+  constructor(
+    readonly node: Object3D,
+    mark: Object3D | undefined,
+    private readonly frame: OriginFrame,
+  ) {
+    const authored = (this.authored = authoredPoseOf(node));
+    this.#found = { pose: new SavedPose(node), authored: new SavedPose(authored), home: authored.home };
+    this.#placesPosition = this.#placesRotation = mark !== undefined;
+    if (isWithin(frame.origin, node)) frame.measure(node, authored);
+    else if (!mark) {
+      authored.position.set(0, 0, 0);
+      (authored.home ?? this.#found.pose).restoreRotation(authored);
+      removeHeading(authored.quaternion);
+    }
+    // An object that an earlier play has left at an origin goes on from its last authored pose.
+    else if (mark !== node || !authored.home) (authoredPoseOf(mark).home ?? new SavedPose(mark)).restore(authored);
+    this.#lastPlaced = new SavedPose(authored);
+  }
+
+  /** Records that a track writes `position`, `rotation` or `quaternion`. */
+  addTrack(property: string): void {
+    this.isKeyed = this.#placesRotation = true;
+    if (property === 'position') this.#placesPosition = true;
+  }
+
+  /** Whether a track has changed the authored pose since the actor was last placed. */
+  get hasChanged(): boolean {
+    return !this.#lastPlaced.isCurrent;
+  }
+
+  place(): void {
+    const { node, authored, frame } = this;
+    if (!this.#placesRotation) return;
+    authored.home ??= this.#found.pose;
+    if (this.#placesPosition) frame.placePosition(node, authored);
+    frame.placeRotation(node, authored.quaternion);
+    this.#lastPlaced.save();
+  }
+
+  revert(): void {
+    const { pose, authored, home } = this.#found;
+    if (this.#placesPosition) pose.restorePosition();
+    if (this.#placesRotation) pose.restoreRotation();
+    authored.restore();
+    this.authored.home = home;
+  }
+}
