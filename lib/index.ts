@@ -15,8 +15,10 @@ export type {
 export type { CueEvent } from './runtime/director/cue-cursor.js';
 export { Director } from './runtime/director/director.js';
 export type { Driver, Frame, Outcome, PlayState } from './runtime/director/frame.js';
-export type { DirectorOptions } from './runtime/director/options.js';
-export type { StoryRange } from './runtime/director/playhead.js';
+export type { DirectorOptions, PlayOptions } from './runtime/director/options.js';
+export type { ChoiceEvent } from './runtime/director/questions.js';
+export { followChoices } from './runtime/paths/path.js';
+export type { StoryRange } from './core/timeline/excerpt.js';
 export type { Rtpc } from './runtime/director/rtpcs.js';
 export { type Lease, TimeScale } from './runtime/director/time-scale.js';
 export type { BezierPoints, EaseName } from './core/time/ease.js';
@@ -41,7 +43,7 @@ export type { Warning, WarningCode } from './core/diagnostics/warning.js';
 export type { ObjectOrPoint } from './core/timeline/audio-track.js';
 export type { AnimatedModel, AnimationSource, ModelNode, NamedClip } from './core/timeline/clip-choice.js';
 export type { AnimationPlacement, AnimationTrack, Cut, PropertyTrack } from './core/timeline/scene-tracks.js';
-export type { Cue, Line, Marker, Wait } from './core/timeline/timed-items.js';
+export type { Choice, Cue, Line, Marker, Shot, Wait } from './core/timeline/timed-items.js';
 export {
   type BindContext,
   type Binding,
@@ -72,6 +74,7 @@ export type {
   SceneLookup,
   Stage,
   StageContents,
+  TrackTargets,
 } from './runtime/posing/stage.js';
 export { SnapshotError } from './runtime/saving/snapshot.js';
 export type { Snapshot } from './runtime/saving/snapshot-format.js';

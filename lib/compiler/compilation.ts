@@ -1,6 +1,4 @@
 import {
-  checkFinite,
-  type Diagnostic,
   type DocumentPath,
   EPSILON,
   errorAt,
@@ -8,34 +6,29 @@ import {
   frameRate,
   invalidValue,
   type Marker,
+  pathOfFile,
   TIME_FORMS,
   TimeMap,
-  type WarningCode,
 } from '../core/index.js';
-import { ClipLengths } from './clip-lengths.js';
-import { LanguageChoice } from './languages.js';
-import { LONGEST_SECONDS, MOST_DIAGNOSTICS } from './limits.js';
-import type { CompileOptions } from './options.js';
-import { NamedTimes } from './relative-times.js';
+import { type CompilerRun, warningAt } from './compiler-run.js';
+import type { Contents } from './contents.js';
+import type { LanguageChoice } from './languages.js';
+import { LONGEST_SECONDS } from './limits.js';
+import { NamedTimes, type ResolvedName } from './relative-times.js';
+import type { DocumentFile } from './shots/gather-shots.js';
+import { srcFrom } from './shots/shot-src.js';
 import { isRelative, round } from './times.js';
-import type { NamedTime, TrackContext } from './track-type.js';
-
-/** The fields at the top of a document that its tracks depend on. */
-interface DocumentHead {
-  readonly fps?: number;
-  readonly duration?: number | string;
-  readonly language?: string;
-  readonly speakers?: Readonly<Record<string, string | Record<string, string>>>;
-  readonly metresPerUnit?: number;
-}
+import type { DocumentTime, NamedTime, TrackContext } from './track-type.js';
 
 /**
- * The state of one run of the compiler: the named times, the diagnostics, and the length so far. Every track type
+ * The state of the compiler in one document: the named times, and the length so far. Every track type
  * receives it as its {@link TrackContext}. The methods are fields so that a track type can destructure them.
  */
 export class Compilation implements TrackContext {
-  /** Empty while something other than a track is being compiled. */
-  trackPath: DocumentPath = [];
+  /** The path to the top of this document. It is empty for the main document. */
+  readonly filePath: DocumentPath;
+  /** The same as `filePath` while something other than a track is being compiled. */
+  trackPath: DocumentPath;
   /**
    * Converts between story time and running time. It has no slow motion until the dilation is compiled, which happens
    * before the tracks are.
@@ -45,16 +38,7 @@ export class Compilation implements TrackContext {
   readonly metresPerUnit: number;
   readonly voice: LanguageChoice;
   readonly text: LanguageChoice;
-  readonly speakerName: TrackContext['speakerName'];
-  readonly audioLength: TrackContext['audioLength'];
-  readonly animationLengths: TrackContext['animationLengths'];
-
-  /**
-   * Errors and warnings are keyed by message to drop repeats. A line's times are read twice: once to declare its name,
-   * and once to compile its track.
-   */
-  readonly #errors = new Map<string, Diagnostic>();
-  readonly #warnings = new Map<string, Diagnostic<WarningCode>>();
+  readonly #speakerNames: ReadonlyMap<string, string | undefined>;
   readonly #names: NamedTimes;
   readonly #loops: { path: DocumentPath; name: string; at: number; firstPassEnd: number }[] = [];
   /** The story time at which the last item ends, and the track of that item. */
@@ -62,33 +46,61 @@ export class Compilation implements TrackContext {
   #lastTrackPath: DocumentPath = [];
 
   constructor(
-    private readonly head: DocumentHead,
-    { language, subtitleLanguage = language, audioLengths = {}, animations = [] }: CompileOptions,
-    readonly address: TrackContext['address'],
+    private readonly file: DocumentFile,
+    private readonly run: CompilerRun,
+    /** Compiles a shot, or returns it if it is compiled already. */
+    private readonly contentsOf: (file: DocumentFile) => Contents,
   ) {
-    this.hasDuration = head.duration !== undefined;
-    this.metresPerUnit = head.metresPerUnit ?? 1;
-    this.text = new LanguageChoice('text', subtitleLanguage, head.language);
-    this.voice = new LanguageChoice('audio', language, head.language);
-    const speakers = Object.entries(head.speakers ?? {});
-    const names = new Map(speakers.map(([id, name]) => [id.normalize(), this.text.pick<string>(name).value]));
-    this.speakerName = (speaker) => names.get(speaker.normalize()) ?? speaker;
-    const lengths = new Map(Object.entries(audioLengths));
-    for (const [src, length] of lengths) checkFinite(length, `The length of "${src}"`);
-    this.audioLength = (src) => lengths.get(src);
-    const clipLengths = new ClipLengths(animations);
-    this.animationLengths = (clip, target) => clipLengths.of(clip, target);
-    const rate = head.fps === undefined ? undefined : frameRate(head.fps);
-    this.#names = new NamedTimes(rate, (path, value, fix) => this.#addError(invalidValue(path, value, fix)));
+    const { duration, metresPerUnit = 1, language, speakers = {}, fps } = file.document;
+    this.trackPath = this.filePath = pathOfFile(file.name);
+    this.hasDuration = duration !== undefined || !file.needsLength;
+    this.metresPerUnit = metresPerUnit;
+    ({ text: this.text, voice: this.voice } = run.languagesFor(file.name, language));
+    this.#speakerNames = new Map(
+      Object.entries(speakers).map(([id, name]) => [id.normalize(), this.text.pick<string>(name).value]),
+    );
+    const rate = fps === undefined ? undefined : frameRate(fps);
+    this.#names = new NamedTimes(rate, (path, value, fix) => run.addError(invalidValue(path, value, fix)));
   }
 
-  get errors(): Diagnostic[] {
-    return [...this.#errors.values()];
+  /** Whether any document of this run has an error so far. */
+  get hasErrors(): boolean {
+    return this.run.errors.length > 0;
   }
 
-  get warnings(): Diagnostic<WarningCode>[] {
-    return [...this.#warnings.values()];
+  /** The contents of one of this document's shots, by its `src` as the document writes it. */
+  shot(src: string): Contents {
+    return this.contentsOf(this.file.shots.get(src)!);
   }
+
+  /** Makes a `src` of this document relative to the main document. */
+  srcOf(src: string): string {
+    return srcFrom(this.file.src, src);
+  }
+
+  /** Whether a line, a marker or a shot has this name. */
+  isNamed(name: DocumentTime): boolean {
+    return this.#names.ownerOf(name) !== undefined;
+  }
+
+  /** Every name in this document with its times. `others` are added where their name is free. */
+  resolvedNames(
+    others: readonly { readonly name: string; readonly at: number; readonly end?: number }[],
+  ): ResolvedName[] {
+    const free = others.filter(({ name }) => !this.isNamed(name));
+    return [...this.#names.all(), ...free.map(({ name, at, end = at }) => ({ name, at, end, language: undefined }))];
+  }
+
+  /** The name to show for a speaker is `otherwise` if the document's `speakers` has none. */
+  readonly speakerName = (speaker: string, otherwise = speaker): string =>
+    this.#speakerNames.get(speaker.normalize()) ?? otherwise;
+
+  readonly address: TrackContext['address'] = (src) => this.run.address(this.srcOf(src));
+
+  readonly audioLength: TrackContext['audioLength'] = (src) =>
+    this.run.audioLengths.get(this.srcOf(src)) ?? this.run.audioLengths.get(src);
+
+  readonly animationLengths: TrackContext['animationLengths'] = (clip, target) => this.run.clipLengths.of(clip, target);
 
   readonly spoken: TrackContext['spoken'] = (value, itemName) => this.voice.pick(value, itemName);
   readonly written: TrackContext['written'] = (value, itemName) => this.text.pick(value, itemName);
@@ -97,12 +109,10 @@ export class Compilation implements TrackContext {
   readonly storyTime: TrackContext['storyTime'] = (runningTime) => this.map.storyTime(runningTime);
 
   readonly refuse: TrackContext['refuse'] = (path, value, fix) =>
-    this.#addError(invalidValue([...this.trackPath, ...path], value, fix));
+    this.run.addError(invalidValue([...this.trackPath, ...path], value, fix));
 
-  readonly warn: TrackContext['warn'] = (code, message, path) => {
-    if (this.#warnings.size < MOST_DIAGNOSTICS)
-      this.#warnings.set(message, { severity: 'warning', code, message, path: [...this.trackPath, ...path] });
-  };
+  readonly warn: TrackContext['warn'] = (code, message, path) =>
+    this.run.addWarning(warningAt([...this.trackPath, ...path], code, message));
 
   /**
    * Reports times that contradict each other. If all of `times` are absolute, that is an error. If one is relative, a new
@@ -118,7 +128,7 @@ export class Compilation implements TrackContext {
   ): void {
     const error = invalidValue([...this.trackPath, ...path], value, fix, fileHint);
     if (times.some(isRelative)) this.warn('out-of-order', `${error.message} ${remedy}`, path);
-    else this.#addError(error);
+    else this.run.addError(error);
   }
 
   declare(named: NamedTime): void {
@@ -126,8 +136,8 @@ export class Compilation implements TrackContext {
   }
 
   /** Turns a named time of the current track into a marker, with its start and end in seconds. */
-  markerOf({ name, path, at, to, length }: NamedTime): Marker {
-    const start = this.time(at, [...path, 'at']);
+  markerOf({ name, path, at, delay = 0, to, length }: NamedTime): Marker {
+    const start = this.time(at, [...path, 'at']) + delay;
     const end = start + (this.extent({ at, to }, path, start) ?? length);
     this.reach(end);
     return { name, at: start, end };
@@ -203,14 +213,15 @@ export class Compilation implements TrackContext {
 
   /** The timeline's length: the document's `duration`, or else the end of its last item. Call it after all tracks. */
   duration(): number {
-    const written = this.head.duration;
-    if (written === undefined) this.#fitLoops();
+    const written = this.file.document.duration;
+    if (!this.hasDuration) this.#fitLoops();
     const duration = written === undefined ? this.#end : this.time(written, ['duration']);
     if (!(duration > LONGEST_SECONDS)) return duration;
     const fix = `The limit for a timeline is ${LONGEST_SECONDS / 3600} hours. Times are in seconds, not milliseconds or samples.`;
-    const path = this.#lastTrackPath.length > 0 ? this.#lastTrackPath : ['dilation'];
+    const path =
+      this.#lastTrackPath.length > this.filePath.length ? this.#lastTrackPath : [...this.filePath, 'dilation'];
     if (written !== undefined) this.refuse(['duration'], written, fix);
-    else this.#addError(errorAt(path, `${formatPath(path)} lasts until ${round(duration)} s. ${fix}`));
+    else this.run.addError(errorAt(path, `${formatPath(path)} lasts until ${round(duration)} s. ${fix}`));
     return duration;
   }
 
@@ -222,9 +233,5 @@ export class Compilation implements TrackContext {
       const message = `The loop of "${name}" never plays, because the timeline ends where it starts, at ${round(at)} s. Give the clip or the document a "duration".`;
       this.warn('unreachable-clip', message, path);
     }
-  }
-
-  #addError(error: Diagnostic): void {
-    if (this.#errors.size < MOST_DIAGNOSTICS) this.#errors.set(error.message, error);
   }
 }

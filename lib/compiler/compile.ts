@@ -1,35 +1,31 @@
 import {
-  type AudioTrack,
-  type CompiledTrack,
+  type Branches,
   type Diagnostic,
-  type DialogueTrack,
   DocumentError,
   EPSILON,
-  type Marker,
+  pathOfFile,
   type Timeline,
   TIMELINE_LAYOUT,
   timelineFrom,
   type WarningCode,
 } from '../core/index.js';
+import { checkBranches, type Described } from './branches/check-branches.js';
+import { checkJumps, forksOf, orderWaits } from './branches/join-branches.js';
 import { Compilation } from './compilation.js';
-import { compileDilation } from './dilation.js';
+import { compileContents } from './compile-contents.js';
+import { CompilerRun, warningAt } from './compiler-run.js';
+import type { Contents } from './contents.js';
 import type { CompileOptions } from './options.js';
-import { BUILT_IN_TRACKS, type CinematicDocument } from './schema.js';
+import type { CinematicDocument } from './schema.js';
+import { type DocumentFile, gatherShots } from './shots/gather-shots.js';
+import { shareStems, shareZones } from './shots/share-stems.js';
 import { compileRtpcs } from './sound/rtpcs.js';
-import { checkPlacedNames, compileZones } from './sound/spatial.js';
+import { checkPlacedNames, checkZoneCount } from './sound/spatial.js';
 import { checkStemCount } from './sound/stem.js';
 import { byTime } from './times.js';
 import type { StoredBy, TrackType } from './track-type.js';
-import { animationTrack } from './tracks/animation.js';
-import { audioTrack } from './tracks/audio.js';
-import { cameraTrack } from './tracks/camera.js';
-import { checkCuesReached, cueTrack } from './tracks/cue.js';
-import { checkSpokenLines, dialogueTrack } from './tracks/dialogue.js';
-import { markerTrack } from './tracks/marker.js';
-import { findMouthFiles, mouthTrack } from './tracks/mouth.js';
-import { noteTrack } from './tracks/note.js';
-import { rtpcTrack } from './tracks/rtpc.js';
-import { orderWaits, waitTrack } from './tracks/wait.js';
+import { checkSpokenLines } from './tracks/dialogue.js';
+import { findMouthFiles } from './tracks/mouth.js';
 import { validateDocument } from './validate.js';
 
 /**
@@ -44,112 +40,119 @@ export function compileTimeline<const Types extends readonly TrackType[] = []>(
   return compileValid(validateDocument(document, options.trackTypes), options, (src) => src);
 }
 
-/** Compiles a document that `validateDocument` has returned. `address` gives the address by which a `src` is loaded. */
+/**
+ * Compiles a document that `validateDocument` has returned. `address` gives the address by which a `src` is loaded. The
+ * `src` that it gets is relative to the main document, even if a shot has it.
+ */
 export function compileValid(
   document: CinematicDocument,
   options: CompileOptions,
   address: (src: string) => string,
+  files = gatherShots(document, options),
 ): Timeline {
   const { trackTypes = [] } = options;
-  const compilation = new Compilation(document, options, address);
-  const types = new Map([...BUILT_IN_TRACKS, ...trackTypes].map((type): [string, TrackType] => [type.type, type]));
-  const forEachTrack = (work: (type: TrackType, track: unknown) => void): void => {
-    document.tracks?.forEach((track, index) => {
-      compilation.trackPath = ['tracks', index];
-      work(types.get(track.type)!, track);
-    });
-    compilation.trackPath = [];
+  const run = new CompilerRun(document, options, address);
+  const compiled = new Map<DocumentFile, Contents>();
+  const contentsOf = (file: DocumentFile): Contents => {
+    if (!compiled.has(file))
+      compiled.set(file, compileContents(file.document, new Compilation(file, run, contentsOf), trackTypes));
+    return compiled.get(file)!;
   };
+  const compilation = new Compilation(files[0]!, run, contentsOf);
+  const contents = compileContents(document, compilation, trackTypes);
+  const { duration, map, posed } = contents;
 
-  // Step 1: declare the names of lines and markers, since any time may refer to one. Lines come first, because a
-  // marker's time may depend on the language of a line.
-  for (const naming of types.values())
-    if (naming.namedTimes)
-      forEachTrack((type, track) => {
-        if (type === naming) for (const named of type.namedTimes!(track, compilation)) compilation.declare(named);
-      });
-
-  // Step 2: compile the dilation, since some tracks are laid out in running time.
-  const dilation = compileDilation(document.dilation ?? [], compilation);
-  compilation.map = dilation.map;
-
-  // Step 3: compile each track by itself. The named times of the game's own tracks become markers.
-  const tracks: CompiledTrack[] = [];
-  const ownMarkers: Marker[] = [];
-  forEachTrack((type, track) => {
-    tracks.push({ type: type.type, compiled: type.compile(track, compilation) });
-    if (!trackTypes.includes(type)) return;
-    for (const named of type.namedTimes?.(track, compilation) ?? []) ownMarkers.push(compilation.markerOf(named));
-  });
-
-  // Step 4: join the tracks, and check what depends on several of them.
-  const all = <Compiled>(kind: { type: string; compile: (track: never, context: never) => Compiled }): Compiled[] =>
-    tracks.filter(({ type }) => type === kind.type).map(({ compiled }) => compiled as Compiled);
-  const dialogue = all(dialogueTrack);
+  // Join the tracks of all documents, and check what depends on several of them.
+  const allWaits = orderWaits(contents.waits, duration, compilation);
+  const waits = allWaits.filter(({ isTrimmed }) => !isTrimmed);
+  const forks = forksOf(waits, checkJumps(contents.jumps, waits, compilation), duration);
+  const { stems, stemOf } = shareStems(contents.stems, map, forks.length > 0);
+  const audio = stems.map(({ stem }) => stem);
+  const dialogue = contents.dialogue.map((track) => ({ ...track, stem: track.stem && stemOf.get(track.stem) }));
   const spokenLines = dialogue.flatMap((track) => track.spokenLines).sort((a, b) => a.line.at - b.line.at);
-  const stemOfTrack = tracks.map(stemOf);
-  const audio = stemOfTrack.filter((stem) => stem !== undefined);
-  checkStemCount(stemOfTrack, compilation);
-  const rtpcs = compileRtpcs(document.rtpcs ?? [], all(rtpcTrack), audio, dialogue, compilation);
-  const zones = compileZones(document.reverbZones ?? [], compilation);
-  const mouthFiles = findMouthFiles(all(mouthTrack), spokenLines, audio, compilation);
-  const duration = compilation.duration();
-  const waits = orderWaits(all(waitTrack).flat(), duration, compilation);
-  checkSpokenLines(spokenLines, duration, compilation);
+  const zones = shareZones(contents.zones);
+  checkStemCount(stems, compilation);
+  checkZoneCount(zones, compilation);
+  const rtpcs = compileRtpcs(contents, { audio, dialogue, hasBranches: forks.length > 0 }, compilation);
+  const mouthFiles = findMouthFiles(contents, spokenLines, audio, compilation);
+  checkSpokenLines(spokenLines, duration, forks, compilation);
   checkPlacedNames(audio, compilation);
-  checkCuesReached(tracks, duration, compilation);
-  const { errors } = compilation;
-  if (errors.length > 0) throw new DocumentError(errors);
+  if (run.errors.length > 0) throw new DocumentError(run.errors);
+  if (forks.length > 0) checkBranches(forks, () => describe(contents), duration, compilation);
 
-  const cues = all(cueTrack).flat();
-  const markers = all(markerTrack);
-  const isReached = ({ at }: { readonly at: number }): boolean => at <= duration + EPSILON;
+  const cues = contents.cues
+    .filter(({ cue, isTrimmed }) => !isTrimmed && cue.at <= duration + EPSILON)
+    .sort((a, b) => a.cue.at - b.cue.at);
+  const branches: Branches = {
+    forks: forks.map(({ at, order, wait, exits }) => ({ at, order, wait, exits })),
+    cueOrders: cues.map(({ order }) => order),
+    waitOrders: waits.map(({ order }) => order),
+  };
   const data = {
     layout: TIMELINE_LAYOUT,
     name: document.name,
     fps: document.fps,
     duration,
-    cues: byTime(cues.filter(isReached)),
+    cues: cues.map(({ cue }) => cue),
     lines: spokenLines.map(({ line }) => line),
-    markers: byTime([...markers.flatMap((track) => track.markers), ...ownMarkers]),
-    waits: waits.filter(isReached),
-    warnings: [...languageWarnings(compilation, options, spokenLines.length > 0), ...compilation.warnings],
-    animations: all(animationTrack),
-    cuts: byTime(all(cameraTrack).flat()),
-    tracks,
-    ownTypeNames: trackTypes.map(({ type }) => type).filter((name) => tracks.some(({ type }) => type === name)),
-    dilation: dilation.map.segments,
+    markers: byTime(contents.markers),
+    waits: waits.map(({ wait }) => wait),
+    shots: byTime(contents.shots),
+    warnings: [...languageWarnings(run, options, spokenLines.length > 0), ...run.warnings],
+    animations: contents.animations,
+    cuts: byTime(contents.cuts),
+    tracks: contents.tracks,
+    posed,
+    branches: forks.length > 0 ? branches : undefined,
+    ownTypeNames: trackTypes.map(({ type }) => type).filter((name) => posed.some(({ type }) => type === name)),
+    dilation: map.segments,
     audio,
     rtpcs,
     zones,
-    notes: byTime(all(noteTrack).flat()),
+    notes: byTime(contents.notes),
     spokenLines,
     mouthFiles,
     knowsAnimations: options.animations !== undefined,
     authored: {
-      cues,
-      lines: dialogue.flatMap((track) => track.spokenLines.map(({ line }) => line)),
-      waits: [...waits].sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name)),
-      landmarks: [...dilation.landmarks, ...markers.flatMap((track) => track.landmarks)],
+      cues: contents.cues.map(({ cue }) => cue),
+      lines: contents.lines,
+      waits: allWaits.map(({ wait }) => wait).sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name)),
+      landmarks: contents.landmarks,
     },
   };
   return timelineFrom(data, { trackTypes });
 }
 
-function stemOf({ type, compiled }: CompiledTrack): AudioTrack | undefined {
-  if (type === audioTrack.type) return compiled as AudioTrack;
-  return type === dialogueTrack.type ? (compiled as DialogueTrack).stem : undefined;
+/** What a designer would miss in a branch that never plays, the easiest to recognise first. */
+function describe({ shots, lines, markers, cues, waits, stems, cuts }: Contents): Described[] {
+  const item = (at: number, kind: string, name: unknown): Described => ({
+    at,
+    description: `the ${kind} "${String(name)}"`,
+  });
+  return [
+    ...shots.map(({ at, id, src }) => item(at, 'shot', id ?? src)),
+    ...markers.map(({ at, name }) => item(at, 'branch', name)),
+    ...lines.map(({ at, id, text }) => item(at, 'line', id ?? text.slice(0, 30))),
+    ...cues.flatMap(({ cue, order, isTrimmed }) => (isTrimmed || order < 0 ? [] : item(cue.at, 'cue', cue.name))),
+    ...waits.flatMap(({ wait, order, isTrimmed }) => (isTrimmed || order < 0 ? [] : item(wait.at, 'wait', wait.name))),
+    ...stems.flatMap(({ stem }) =>
+      stem.mode === 'realtime' ? [] : stem.clips.map(({ at, src }) => item(at, 'clip', src)),
+    ),
+    ...cuts.map(({ at, camera }) => item(at, 'cut to', camera)),
+  ];
 }
 
 function languageWarnings(
-  { voice, text }: Compilation,
+  { languages }: CompilerRun,
   options: CompileOptions,
   hasLines: boolean,
 ): Diagnostic<WarningCode>[] {
-  const messages = [...voice.fallbackMessages, ...text.fallbackMessages];
-  if (messages.length === 0 && !text.isOffered && hasLines)
-    messages.push(
-      `The document has no text in "${(options.subtitleLanguage ?? options.language)!}", so its lines are as they were written. Translate them, or name their language in its "language".`,
-    );
-  return messages.map((message) => ({ severity: 'warning', code: 'missing-language', message, path: [] }));
+  const messages = languages.flatMap(({ file, voice, text }) =>
+    [...voice.fallbackMessages, ...text.fallbackMessages].map((message) => ({ file, message })),
+  );
+  if (messages.length === 0 && !languages.some(({ text }) => text.isOffered) && hasLines) {
+    const message = `The document has no text in "${(options.subtitleLanguage ?? options.language)!}", so its lines are as they were written. Translate them, or name their language in its "language".`;
+    messages.push({ file: undefined, message });
+  }
+  return messages.map(({ file, message }) => warningAt(pathOfFile(file), 'missing-language', message));
 }

@@ -39,11 +39,12 @@ interface PlacedSpan extends DilationSpan {
 
 /**
  * Compiles a document's dilation curve. `landmarks` lists the spans whose times are relative to a line or a marker.
- * After an error, the map has no slow motion.
+ * `adjustKeys` is given the keys in order of time. After an error, the map has no slow motion.
  */
 export function compileDilation(
   entries: v.InferOutput<typeof dilationSchema>,
   compilation: Compilation,
+  adjustKeys: (keys: readonly DilationKey[]) => DilationKey[],
 ): { map: TimeMap; landmarks: Landmark[] } {
   const landmarks: Landmark[] = [];
   const keys: DilationKey[] = [];
@@ -86,7 +87,8 @@ export function compileDilation(
   });
 
   const apart = keepApart(spans, compilation);
-  return { map: compilation.errors.length > 0 ? buildTimeMap([], []) : buildTimeMap(byTime(keys), apart), landmarks };
+  const map = compilation.hasErrors ? buildTimeMap([], []) : buildTimeMap(adjustKeys(byTime(keys)), apart);
+  return { map, landmarks };
 }
 
 function keepApart(spans: PlacedSpan[], compilation: Compilation): DilationSpan[] {

@@ -2,4 +2,6 @@
 export { compileValid } from './compile.js';
 export { filesToMeasure } from './files-to-measure.js';
 export { parseDocument } from './json/parse-document.js';
+export { gatherShots } from './shots/gather-shots.js';
+export { loadShots } from './shots/load-shots.js';
 export { validateDocument } from './validate.js';

@@ -8,7 +8,14 @@ export const DEEPEST_NESTING = 100;
 export const MOST_VALUES = 4_000_000;
 /** The cues, lines or markers in a file that is imported. */
 export const MOST_IMPORTED_ITEMS = 200_000;
+/** The tracks of a document and of its shots. A shot's tracks count each time that the shot is used. */
 export const MOST_TRACKS = 20_000;
+/** The keys, clips, cues and other items of all shots, counted in the same way. */
+export const MOST_SHOT_ITEMS = 2_000_000;
+/** The different documents that one cinematic uses as shots. */
+export const MOST_SHOT_FILES = 5000;
+/** The depth of shots inside one another. */
+export const DEEPEST_SHOTS = 100;
 /** The length of a timeline in story seconds, which is as far as timecode counts. */
 export const LONGEST_SECONDS = 100 * 3600;
 /** The length of an audio file, and of a render. */

@@ -15,6 +15,11 @@ export interface CompileOptions<Types extends readonly TrackType[] = readonly Tr
    * apart.
    */
   readonly animations?: readonly AnimationSource[];
+  /**
+   * The document of each shot, by its `src` as a sequence track writes it. If two shots write one `src` for different
+   * files, use the `src` relative to the main document instead.
+   */
+  readonly documents?: Readonly<Record<string, unknown>>;
   /** The game's own kinds of track. */
   readonly trackTypes?: Types;
 }

@@ -16,6 +16,14 @@ interface Sum {
   readonly seconds: number;
 }
 
+/** A name, and the story times that it stands for. */
+export interface ResolvedName {
+  readonly name: string;
+  readonly at: number;
+  readonly end: number;
+  readonly language: string | undefined;
+}
+
 const INVALID: Sum = { terms: [], seconds: NaN };
 const EDGE = /\.(start|end)$/;
 const OFFSET = /^(\d+(?:\.\d*)?|\.\d+)\s*(%?)$/;
@@ -59,6 +67,16 @@ export class NamedTimes {
     return total(sum);
   }
 
+  /** Every name that has been declared, with its times. */
+  all(): ResolvedName[] {
+    return [...this.#ends].flatMap(([name, ends]) =>
+      ends.map((end) => {
+        this.#resolveEdge(end);
+        return { name, at: end.start!.seconds!, end: end.seconds!, language: end.owner.language };
+      }),
+    );
+  }
+
   /** The line or marker that a time is relative to, if it has been declared. */
   ownerOf(time: DocumentTime): NamedTime | undefined {
     return this.#ends.get(this.partsOf(String(time)).name)?.[0]?.owner;
@@ -91,8 +109,11 @@ export class NamedTimes {
     }
   }
 
-  #definition({ owner: { at, to, length, path }, start }: Edge): Sum {
-    if (!start) return this.#parse(at, [...path, 'at']);
+  #definition({ owner: { at, delay = 0, to, length, path }, start }: Edge): Sum {
+    if (!start) {
+      const { terms, seconds } = this.#parse(at, [...path, 'at']);
+      return { terms, seconds: seconds + delay };
+    }
     if (to === undefined) return { terms: [[start, 1]], seconds: length };
     const { terms, seconds } = this.#parse(to, [...path, 'to']);
     return { terms: [[start, 0], ...terms], seconds };

@@ -21,11 +21,13 @@ import { audioTrack } from './tracks/audio.js';
 import { cameraTrack } from './tracks/camera.js';
 import { cueTrack } from './tracks/cue.js';
 import { dialogueTrack } from './tracks/dialogue.js';
+import { jumpTrack } from './tracks/jump.js';
 import { markerTrack } from './tracks/marker.js';
 import { mouthTrack } from './tracks/mouth.js';
 import { noteTrack } from './tracks/note.js';
 import { propertyTrack } from './tracks/property.js';
 import { rtpcTrack } from './tracks/rtpc.js';
+import { sequenceTrack } from './tracks/sequence.js';
 import { waitTrack } from './tracks/wait.js';
 
 export const BUILT_IN_TRACKS = [
@@ -36,8 +38,10 @@ export const BUILT_IN_TRACKS = [
   animationTrack,
   cameraTrack,
   cueTrack,
+  sequenceTrack,
   markerTrack,
   waitTrack,
+  jumpTrack,
   noteTrack,
   rtpcTrack,
 ];

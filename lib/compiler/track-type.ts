@@ -40,6 +40,8 @@ export interface NamedTime {
   readonly path: DocumentPath;
   /** The start. */
   readonly at: DocumentTime;
+  /** The seconds after `at` at which the item starts. By default, 0. */
+  readonly delay?: number;
   /** The end, if the document gives one. */
   readonly to?: DocumentTime | undefined;
   /** The length in seconds, which is used if there is no `to`. */
@@ -83,7 +85,7 @@ export interface TrackContext {
    * at `firstPassEnd`, when the clip has played once.
    */
   reachLoop(path: DocumentPath, name: string, at: number, firstPassEnd: number): void;
-  /** Whether the document has a `duration`. If it has none, a clip of unknown length is an error. */
+  /** Whether the document's length is given, by its `duration` or by the clips that use it as a shot. If not, a clip of unknown length is an error. */
   readonly hasDuration: boolean;
 
   /** Reports an error. Compiling goes on, and throws at the end with all errors. */

@@ -16,7 +16,14 @@ export {
 export { MOST_OGG_PAGE_BYTES, type OggPage, oggPageAt } from './audio-files/ogg-header.js';
 export { checkSampleRate, HIGHEST_SAMPLE_RATE, LOWEST_SAMPLE_RATE } from './audio-files/sample-rate.js';
 export { isWavAt, readFmtChunk, RIFF_IDS, WAV_EXTENSIBLE, WAV_TAGS, type WavHeader } from './audio-files/wav-header.js';
-export { type Diagnostic, type DocumentPath, reasonOf, type Severity } from './diagnostics/diagnostic.js';
+export {
+  type Diagnostic,
+  type DocumentPath,
+  pathOfFile,
+  placeOf,
+  reasonOf,
+  type Severity,
+} from './diagnostics/diagnostic.js';
 export { DocumentError, errorAt, formatPath, invalidValue } from './diagnostics/document-error.js';
 export { NoSoundWarning } from './diagnostics/no-sound-warning.js';
 export { suggest } from './diagnostics/suggest.js';
@@ -24,6 +31,7 @@ export { CONSOLE_PREFIX, logWarning, toDiagnostic, type Warning, type WarningCod
 export { copySamples, createChannels, decibelsToGain, MOST_CHANNELS, type PcmAudio, type Signal } from './pcm-audio.js';
 export { lastAtOrBelow, searchFor } from './time/binary-search.js';
 export { Curve, type CurvePoint, SHAPE_NAMES } from './time/curve.js';
+export { cutCurve } from './time/cut-curve.js';
 export { buildTimeMap, type DilationKey, type DilationSpan } from './time/dilation-curve.js';
 export {
   type BezierPoints,
@@ -53,6 +61,7 @@ export { type Command, Transport, type TransportSegment, type TransportState } f
 export {
   type AudioClip,
   type AudioTrack,
+  type ClipTrim,
   type CompiledClip,
   type CompiledStem,
   type Duck,
@@ -63,6 +72,17 @@ export {
   type StemSpace,
   type VoiceShift,
 } from './timeline/audio-track.js';
+export {
+  type Branches,
+  comparePlaces,
+  type Exit,
+  type Fork,
+  type Place,
+  type Section,
+  sectionFrom,
+  sectionsFrom,
+  START,
+} from './timeline/branches.js';
 export {
   type AnimationSource,
   chooseClips,
@@ -75,6 +95,7 @@ export {
   nodesUnder,
   type OwnedClip,
 } from './timeline/clip-choice.js';
+export { ClipClock, DECLICK_SECONDS, oneAtATime, trimEnd, trimStart } from './timeline/clip-excerpt.js';
 export { decodeChannel, encodeChannel, formatColor, isHexColor, packColor, parseHexColor } from './timeline/color.js';
 export { copyData } from './timeline/copy-data.js';
 export {
@@ -87,6 +108,21 @@ export {
   VISEME_BLEND_SECONDS,
   type Visemes,
 } from './timeline/dialogue-track.js';
+export { duckKeys } from './timeline/duck-keys.js';
+export {
+  ALWAYS,
+  type Cast,
+  castName,
+  type Excerpt,
+  INSTANT,
+  JUST_BEFORE,
+  placeRange,
+  placeWindow,
+  type PosedTrack,
+  startsIn,
+  type StoryRange,
+  type TrackWindow,
+} from './timeline/excerpt.js';
 export {
   type CompiledRtpc,
   DILATION_RTPC,
@@ -104,7 +140,7 @@ export {
   type PropertyTrack,
 } from './timeline/scene-tracks.js';
 export { type SubtitleSpan, subtitleSpansOf } from './timeline/subtitle-spans.js';
-export type { Cue, Landmark, Line, Marker, Note, Wait } from './timeline/timed-items.js';
+export type { Choice, Cue, Landmark, Line, Marker, Note, Shot, Wait } from './timeline/timed-items.js';
 export { type CompiledTrack, TIMELINE_LAYOUT } from './timeline/timeline-data.js';
 export {
   type BindContext,

@@ -174,31 +174,25 @@ function bindTracks(
   origin: OriginBinding | undefined,
   tools: BindingTools,
 ): Binding[] {
-  const keyed = new Set<Binding>();
-  const bindings = tools.bindTracks({
+  return tools.bindTracks({
+    // A game's own track may read the world positions and projections that the clips and keys before it have changed.
+    refresh: {
+      label: refresh.label,
+      pose() {
+        origin?.place();
+        refresh.pose();
+      },
+    },
     find(name) {
       const found = names.findAnything(name, `The track of "${name}"`);
       if (found) refresh.addCustomTarget(found);
       return found;
     },
     bindKeys(track) {
-      const bound = findProperties(track.target, names, tools).flatMap((path) => {
+      return findProperties(track.target, names, tools).flatMap((path) => {
         refresh.addPath(...path);
         return tools.bindProperty(track, ...(origin?.redirect(path) ?? path)) ?? [];
       });
-      for (const binding of bound) keyed.add(binding);
-      return bound;
     },
   });
-  // A game's own track may read the world positions and projections that the clips and keys before it have changed.
-  const refreshEarly: Binding = {
-    label: refresh.label,
-    pose() {
-      origin?.place();
-      refresh.pose();
-    },
-  };
-  return bindings.flatMap((binding, index) =>
-    !keyed.has(binding) && (index === 0 || keyed.has(bindings[index - 1]!)) ? [refreshEarly, binding] : binding,
-  );
 }

@@ -1,8 +1,7 @@
-import { REVERB_STEM, type ReverbZone, type Timeline } from '../../core/index.js';
+import { DECLICK_SECONDS, REVERB_STEM, type ReverbZone, type Timeline } from '../../core/index.js';
 import type { AudioHost } from '../device/audio-host.js';
 import { inSlices } from '../loading/time-slices.js';
 import { isAudible, type MuteAndSolo } from '../renderer/soundtrack.js';
-import { DECLICK_SECONDS } from '../renderer/stem.js';
 import { Listener } from '../spatial/listener.js';
 import { Reverb } from '../spatial/reverb.js';
 import { SpatialMix } from '../spatial/spatial-mix.js';

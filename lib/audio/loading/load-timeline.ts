@@ -1,5 +1,5 @@
 import type { CinematicDocument, CompileOptions, StoredBy, TrackType } from '../../compiler/index.js';
-import { copyData, DocumentError, reasonOf, type Timeline, timelineWith } from '../../core/index.js';
+import { copyData, type Diagnostic, DocumentError, reasonOf, type Timeline, timelineWith } from '../../core/index.js';
 import { streamAboveOf, type StreamOptions } from '../streaming/stream.js';
 import { WorkerStreamer } from '../streaming/worker-streamer.js';
 import { abortable, waitAtMost } from './abortable.js';
@@ -23,7 +23,7 @@ export interface LoadTimelineOptions<Types extends readonly TrackType[] = readon
 }
 
 /**
- * Fetches a document, resolves its `src`s against its address, measures the audio that its times depend on, and
+ * Fetches a document and its shots, resolves its `src`s against its address, measures the audio that its times depend on, and
  * compiles it. Comments and trailing commas are fine. Audio that is missing is a warning, and the scene still plays;
  * if it arrives later, the timeline's times are corrected.
  *
@@ -37,17 +37,42 @@ export async function loadTimeline<const Types extends readonly TrackType[] = []
   streamAboveOf(options);
   measureTimeoutOf(options);
   // The document is copied before the first await, so that the caller's later changes to it do not matter.
-  if (typeof url !== 'string' && !(url instanceof URL)) return measureAndCompile(copyData(url), options);
+  const isAddress = typeof url === 'string' || url instanceof URL;
+  const given = isAddress ? undefined : copyData(url);
+  const { text, address } = isAddress ? await fetchText(url, options) : {};
+  const { parseDocument, loadShots } = await importCompiler(options);
+  const input = text === undefined ? given : await parseDocument(text, address!);
 
-  const { text, address } = await fetchText(url, options);
-  const input = await (await importCompiler(options)).parseDocument(text, address);
+  /** The text of each document that was fetched. The main document has no `src`. */
+  const texts = new Map<string | undefined, string | undefined>([[undefined, text]]);
+  const documents = await loadShots(input, async (src) => {
+    if (options.documents && Object.hasOwn(options.documents, src)) return options.documents[src];
+    const shot = await fetchText(resolveSource(src, address, options), options);
+    texts.set(src, shot.text);
+    return parseDocument(shot.text, shot.address);
+  });
+  options.signal?.throwIfAborted();
   try {
-    return await measureAndCompile(input, options, address);
+    return await measureAndCompile(input, { ...options, documents }, address);
   } catch (error) {
     if (!(error instanceof DocumentError)) throw error;
-    const { locateProblems } = await import('../../compiler/json/json-places.js');
-    throw new DocumentError(locateProblems(error.problems, text), address);
+    throw new DocumentError(await locate(error.problems, texts), address);
   }
+}
+
+/** Adds a line and a column to each error whose file has a text. A syntax error has them already. */
+async function locate(
+  problems: readonly Diagnostic[],
+  texts: ReadonlyMap<string | undefined, string | undefined>,
+): Promise<Diagnostic[]> {
+  const located: Diagnostic[] = [];
+  for (const file of new Set(problems.map((problem) => problem.file))) {
+    const own = problems.filter((problem) => problem.file === file);
+    const text = own[0]!.line === undefined ? texts.get(file) : undefined;
+    if (text === undefined) located.push(...own);
+    else located.push(...(await import('../../compiler/json/json-places.js')).locateProblems(own, text));
+  }
+  return located;
 }
 
 /** Fetches a document, and meanwhile the code that reads it. `address` is the URL after any redirects. */
@@ -105,15 +130,17 @@ async function importWithRetries<Module>(
 }
 
 async function measureAndCompile(input: unknown, options: LoadTimelineOptions, address?: string): Promise<Timeline> {
-  const { compileValid, filesToMeasure, validateDocument } = await importCompiler(options);
+  const { compileValid, filesToMeasure, gatherShots, validateDocument } = await importCompiler(options);
   const document = validateDocument(input, options.trackTypes);
+  const files = gatherShots(document, options);
   const resolve = (src: string): string => resolveSource(src, address, options);
   const { signal, audioLengths: given = {} } = options;
-  const needed = filesToMeasure(document, options.language).filter((src) => !Object.hasOwn(given, src));
+  const needed = filesToMeasure(files, options.language).filter((src) => !Object.hasOwn(given, src));
   const measured = new MeasuredFiles(options.load);
   const compile = (): Timeline => {
     const lengths = needed.map((src) => [src, measured.lengths.get(resolve(src)) ?? 0] as const);
-    return compileValid(document, { ...options, audioLengths: { ...given, ...Object.fromEntries(lengths) } }, resolve);
+    const audioLengths = { ...given, ...Object.fromEntries(lengths) };
+    return compileValid(document, { ...options, audioLengths }, resolve, files);
   };
 
   const streamer = new WorkerStreamer(options);

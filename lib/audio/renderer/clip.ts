@@ -1,4 +1,11 @@
-import { type CompiledClip, type CompiledStem, createChannels, decibelsToGain, type Signal } from '../../core/index.js';
+import {
+  type ClipTrim,
+  type CompiledClip,
+  type CompiledStem,
+  createChannels,
+  decibelsToGain,
+  type Signal,
+} from '../../core/index.js';
 import type { Steadiness } from '../dsp/analysis/analysed-signal.js';
 import { Resampler } from '../dsp/resampler.js';
 import { sharedInstances } from '../dsp/shared-instances.js';
@@ -49,8 +56,12 @@ export class Clip {
   readonly #ratio: number;
   readonly #endsAbruptly: boolean;
   readonly #gain: number;
+  /** How many frames at each end are faded, by the clip's own fades or by those of its trim. */
   readonly #fadeIn: number;
   readonly #fadeOut: number;
+  /** The plan's trim, in frames. */
+  readonly #trim: ClipTrim;
+  readonly #sampleRate: number;
   readonly #scratch = sharedScratch();
 
   /** `timelineEnd` is the time at which the timeline ends, on the same clock as `plan.at`. */
@@ -80,10 +91,19 @@ export class Clip {
     this.end = Math.min(fileEnd, Math.round((plan.duration === undefined ? openEnd : at + plan.duration) * sampleRate));
     this.#placed = { start: this.start, end: this.end };
     this.#maxLength = (loops || plan.duration === undefined ? fileEnd : this.end) - this.start;
-    this.#endsAbruptly = plan.findAttacks && this.end < fileEnd && plan.fadeOut < ABRUPT_FADE_SECONDS;
+    this.#sampleRate = sampleRate;
+    const { head = 0, tail = 0, fadeIn = 0, fadeOut = 0 } = plan.trim ?? {};
+    const trim = (this.#trim = {
+      head: Math.round(head * sampleRate),
+      // The own fade-out ends with the file at the latest, and a file that ends first is not cut.
+      tail: this.end < fileEnd ? Math.min(Math.round(tail * sampleRate), fileEnd - this.end) : 0,
+      fadeIn: fadeIn * sampleRate,
+      fadeOut: this.end < fileEnd ? fadeOut * sampleRate : 0,
+    });
     this.#gain = decibelsToGain(plan.gainDb);
-    this.#fadeIn = plan.fadeIn * sampleRate;
-    this.#fadeOut = plan.fadeOut * sampleRate;
+    this.#fadeIn = Math.max(plan.fadeIn * sampleRate - trim.head, trim.fadeIn);
+    this.#fadeOut = Math.max(plan.fadeOut * sampleRate - trim.tail, trim.fadeOut);
+    this.#endsAbruptly = plan.findAttacks && this.end < fileEnd && this.#fadeOut < ABRUPT_FADE_SECONDS * sampleRate;
   }
 
   /** Delays the start and the fade-out by a wait of some frames, unless they have begun by the stem's frame `now`. */
@@ -146,7 +166,9 @@ export class Clip {
     const { plan } = this;
     if (plan.gainDb <= INAUDIBLE_DB) return limit;
     const startsAbruptly =
-      (this.#offset > 0 || this.#source.isSeamless) && plan.findAttacks && plan.fadeIn < ABRUPT_FADE_SECONDS;
+      (this.#offset > 0 || this.#source.isSeamless) &&
+      plan.findAttacks &&
+      this.#fadeIn < ABRUPT_FADE_SECONDS * this.#sampleRate;
     if (startsAbruptly && after < this.start) return Math.min(limit, this.start);
     const end = Math.min(limit, this.end);
     const fileEnd = this.#offset + Math.ceil((end - this.start) * this.#ratio);
@@ -181,11 +203,21 @@ export class Clip {
 
   #fade(from: number, frames: number, channels: readonly Float32Array[]): void {
     const isEqualPower = this.plan.fadeCurve === 'equal-power';
+    const fadeIn = this.plan.fadeIn * this.#sampleRate;
+    const fadeOut = this.plan.fadeOut * this.#sampleRate;
+    const trim = this.#trim;
     for (let i = 0; i < frames; i++) {
-      const rising = this.#fadeIn > 0 ? (from + i - this.start) / this.#fadeIn : 1;
-      const falling = this.#fadeOut > 0 ? (this.end - from - i) / this.#fadeOut : 1;
+      const played = from + i - this.start;
+      const left = this.end - from - i;
+      const rising = fadeIn > 0 ? (played + trim.head) / fadeIn : 1;
+      const falling = fadeOut > 0 ? (left + trim.tail) / fadeOut : 1;
       const level = Math.min(1, rising, falling);
-      const gain = isEqualPower ? Math.sin((level * Math.PI) / 2) : level;
+      const atCuts = Math.min(
+        1,
+        trim.fadeIn > 0 ? played / trim.fadeIn : 1,
+        trim.fadeOut > 0 ? left / trim.fadeOut : 1,
+      );
+      const gain = atCuts * (isEqualPower ? Math.sin((level * Math.PI) / 2) : level);
       for (let channel = 0; channel < this.channelCount; channel++) channels[channel]![i]! *= gain;
     }
   }

@@ -44,7 +44,12 @@ export interface Soundtrack {
 
 /** What the renderer needs of a timeline, with no files and no AudioParams yet. */
 export function toSoundtrack({ duration, map, rtpcs, waits }: Timeline, tracks: Timeline['audio']): Soundtrack {
-  const stems = tracks.map(({ content, mode, clips }) => ({ content, mode, clips: clips.map(toRenderedClip) }));
+  const stems = tracks.map(({ content, mode, carryOn, clips }) => ({
+    content,
+    mode,
+    carryOn,
+    clips: clips.map(toRenderedClip),
+  }));
   return { duration, segments: map.segments, hasWaits: waits.length > 0, stems, rtpcs, params: [], sources: new Map() };
 }
 

@@ -1,12 +1,9 @@
-import { type TransportSegment, createChannels } from '../../core/index.js';
+import { type TransportSegment, createChannels, DECLICK_SECONDS } from '../../core/index.js';
 import { mappedFrame, type Player } from '../dsp/player.js';
 import type { Clip } from './clip.js';
 import type { StemPositionMap } from './position-map.js';
 import type { PrefetchPlanner } from './prefetch/prefetch-planner.js';
 import type { Linkable } from './stretch-links.js';
-
-/** Every start and stop in the middle of a sound is faded over this long, or it would click. */
-export const DECLICK_SECONDS = 0.005;
 
 export function declickFrames(sampleRate: number): number {
   return Math.ceil(DECLICK_SECONDS * sampleRate);

@@ -16,6 +16,7 @@ const PLACEHOLDERS = new Map<unknown, unknown>(
     clip: '?',
     target: '?',
     camera: '?',
+    goTo: 0,
   }),
 );
 /**
@@ -57,9 +58,11 @@ export class ErrorRecovery {
         if (!(error instanceof DocumentError)) throw error;
         const errors = error.problems.map((diagnostic) => ({
           diagnostic,
-          isFromPatch: this.isNearPatch(diagnostic.path),
+          isFromPatch: diagnostic.file === undefined && this.isNearPatch(diagnostic.path),
         }));
         this.problems.push(...errors.filter(({ isFromPatch }) => !isFromPatch).map(({ diagnostic }) => diagnostic));
+        // An error inside a shot cannot be patched here, because the shot is another document.
+        if (error.problems.some(({ file }) => file !== undefined)) return undefined;
         if (!isRecord(this.#document) || isOfNewerFormat(this.#document)) return undefined;
         if (this.#document === this.original) this.#document = copyData(this.original);
         const replaced = new Set(this.#patched);

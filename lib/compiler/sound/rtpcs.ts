@@ -2,8 +2,6 @@ import * as v from 'valibot';
 import {
   type AudioTrack,
   type CompiledRtpc,
-  type CurvePoint,
-  type DialogueTrack,
   DILATION_RTPC,
   type DocumentPath,
   MAX_DILATION,
@@ -14,9 +12,10 @@ import {
   suggest,
 } from '../../core/index.js';
 import { anyNumber, fields, list, text } from '../fields.js';
+import { declarationsByName, shareControls, withShotKeys } from '../shots/share-rtpcs.js';
 import type { TrackContext } from '../track-type.js';
 import { type RtpcKeys, rtpcName } from '../tracks/rtpc.js';
-import { stemRtpcs } from './stem-rtpcs.js';
+import { type JoinedSound, stemRtpcs } from './stem-rtpcs.js';
 
 const shape = v.optional(
   v.picklist(SHAPE_NAMES, 'Write "constant", "linear", "log", "exponential", "s" or "inverted-s".'),
@@ -42,62 +41,76 @@ export const rtpcsSchema = list(
   }),
 );
 
-type RtpcDocument = v.InferOutput<typeof rtpcsSchema>[number];
+export type RtpcDocument = v.InferOutput<typeof rtpcsSchema>[number];
 
 /** The range of the built-in RTPC, which is the authored dilation times the live one. */
 const DILATION = { name: DILATION_RTPC, min: MIN_DILATION ** 2, max: MAX_DILATION ** 2, default: 1 };
 
+/** One entry of a document's `rtpcs`. */
+export interface DeclaredRtpc {
+  readonly rtpc: RtpcDocument;
+  readonly path: DocumentPath;
+  /** For an entry of a shot: when that shot starts. */
+  readonly shotStart?: number;
+}
+
 /** Compiles a document's RTPCs, and adds the keys from their tracks. The built-in dilation RTPC is always included. */
 export function compileRtpcs(
-  declared: readonly RtpcDocument[],
-  tracks: readonly RtpcKeys[],
-  audio: readonly AudioTrack[],
-  dialogue: readonly DialogueTrack[],
+  { rtpcs, rtpcKeys }: { readonly rtpcs: readonly DeclaredRtpc[]; readonly rtpcKeys: readonly RtpcKeys[] },
+  sound: JoinedSound,
   context: TrackContext,
 ): CompiledRtpc[] {
-  const plans = new Map<string, CompiledRtpc & { keys: CurvePoint[] }>();
+  const { audio, dialogue } = sound;
+  const plans = new Map(stemRtpcs(sound, context).map((plan) => [plan.name, plan]));
   const audioParams = new Set<string>();
   // A dialogue track with no recordings yet has no stem, but a control may still name it as a target.
-  const stemNames = [...audio, ...dialogue].map(({ name }) => name);
-  for (const plan of stemRtpcs(audio, dialogue, context)) plans.set(plan.name, { ...plan, keys: [...plan.keys] });
-  declared.forEach((rtpc, index) => {
-    const path = ['rtpcs', index];
-    if (plans.has(rtpc.name))
-      context.refuse([...path, 'name'], rtpc.name, 'Another RTPC has this name. List all its controls under one.');
-    const controls = (rtpc.controls ?? []).map((control, order) =>
-      compileControl(control, [...path, 'controls', order], audio, stemNames, audioParams, context),
-    );
-    plans.set(rtpc.name, { ...rangeOf(rtpc, path, context), keys: [], controls });
-  });
-  if (!plans.has(DILATION_RTPC)) plans.set(DILATION_RTPC, { ...DILATION, keys: [], controls: [] });
+  const stemNames = [...new Set([...audio, ...dialogue].map(({ name }) => name))];
 
-  tracks.forEach((track) => {
-    const plan = plans.get(track.rtpc);
-    if (!plan || plan.name === DILATION_RTPC) {
-      const fix = plan
-        ? 'Key the dilation in the document\'s "dilation".'
-        : `Declare it in the document's "rtpcs"${track.rtpc.endsWith('.occlusion') ? ', or give that stem a "space"' : ''}.${suggest(track.rtpc, plans.keys(), true)}`;
-      context.refuse([...track.path, 'rtpc'], track.rtpc, fix);
-      return;
-    }
-    if (plan.resetsDuringWaits)
-      context.refuse(
-        [...track.path, 'rtpc'],
-        track.rtpc,
-        'Ducking follows the lines. To key a level, declare an RTPC of your own.',
-      );
-    track.keys.forEach((key, order) => {
-      if (key.y < plan.min || key.y > plan.max)
-        context.refuse(
-          [...track.path, 'keys', order, 'value'],
-          key.y,
-          `"${plan.name}" runs from ${plan.min} to ${plan.max}.`,
-        );
-      plan.keys.push(key);
+  for (const [name, declarations] of declarationsByName(rtpcs)) {
+    declarations.forEach(({ path, shotStart }, index) => {
+      if (plans.has(name) || (index > 0 && shotStart === undefined))
+        context.refuse([...path, 'name'], name, 'Another RTPC has this name. List all its controls under one.');
     });
-    plan.keys.sort((a, b) => a.x - b.x);
+    const ranges = declarations.map(({ rtpc, path }) => rangeOf(rtpc, path, context));
+    const range = ranges.reduce((a, b) => ({ ...a, min: Math.min(a.min, b.min), max: Math.max(a.max, b.max) }));
+    const controls = shareControls(declarations).map(({ control, path, during }) => ({
+      ...compileControl(control, path, audio, stemNames, audioParams, context),
+      ...(during && { during }),
+    }));
+    plans.set(name, { ...range, keys: [], controls });
+  }
+  if (!plans.has(DILATION_RTPC)) plans.set(DILATION_RTPC, { ...DILATION, keys: [], controls: [] });
+  for (const track of rtpcKeys) checkKeys(track, plans, context);
+
+  return Array.from(plans.values(), (plan) => {
+    const tracks = rtpcKeys.filter(({ rtpc }) => rtpc === plan.name);
+    const keys = [...plan.keys, ...tracks.flatMap((track) => (track.inShot ? [] : track.keys))].sort(
+      (a, b) => a.x - b.x,
+    );
+    const shots = tracks.flatMap(({ inShot }) => (inShot ? [inShot] : []));
+    return { ...plan, keys: shots.length > 0 ? withShotKeys(keys, shots, plan.default) : keys };
   });
-  return [...plans.values()];
+}
+
+function checkKeys(
+  { rtpc, path, keys }: RtpcKeys,
+  plans: ReadonlyMap<string, CompiledRtpc>,
+  context: TrackContext,
+): void {
+  const plan = plans.get(rtpc);
+  if (!plan || plan.name === DILATION_RTPC) {
+    const fix = plan
+      ? 'Key the dilation in the document\'s "dilation".'
+      : `Declare it in the document's "rtpcs"${rtpc.endsWith('.occlusion') ? ', or give that stem a "space"' : ''}.${suggest(rtpc, plans.keys(), true)}`;
+    context.refuse([...path, 'rtpc'], rtpc, fix);
+    return;
+  }
+  if (plan.resetsDuringWaits)
+    context.refuse([...path, 'rtpc'], rtpc, 'Ducking follows the lines. To key a level, declare an RTPC of your own.');
+  keys.forEach(({ y }, index) => {
+    if (y < plan.min || y > plan.max)
+      context.refuse([...path, 'keys', index, 'value'], y, `"${plan.name}" runs from ${plan.min} to ${plan.max}.`);
+  });
 }
 
 function rangeOf(rtpc: RtpcDocument, path: DocumentPath, context: TrackContext): typeof DILATION {

@@ -101,6 +101,12 @@ export function compileZones(zones: v.InferOutput<typeof zonesSchema>, context: 
   });
 }
 
+/** Refuses more zones than the limit, which a document and its shots may have together. */
+export function checkZoneCount(zones: readonly ReverbZone[], context: TrackContext): void {
+  const fix = `A document and its shots can have ${MOST_ZONES} different reverb zones. Make those that sound alike equal.`;
+  if (zones.length > MOST_ZONES) context.refuse(['reverbZones'], zones.length, fix);
+}
+
 /**
  * Refuses a positioned track that shares its name. Tracks with one name share a channel strip, which has only one
  * position.

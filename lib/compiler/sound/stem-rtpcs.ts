@@ -6,6 +6,7 @@ import {
   type CurvePoint,
   type DialogueTrack,
   type Duck,
+  duckKeys,
   isRecord,
   type RtpcControl,
   type SpokenLine,
@@ -13,6 +14,13 @@ import {
 } from '../../core/index.js';
 import { either, fields, list, text, time, within } from '../fields.js';
 import type { TrackContext } from '../track-type.js';
+
+/** The sound of a document and of all its shots. */
+export interface JoinedSound {
+  readonly audio: readonly AudioTrack[];
+  readonly dialogue: readonly DialogueTrack[];
+  readonly hasBranches: boolean;
+}
 
 export const duckSchema = either(
   isRecord,
@@ -24,12 +32,6 @@ export const duckSchema = either(
   }),
   v.boolean('Write true, false, or settings such as { "depthDb": -9 }.'),
 );
-
-/**
- * Between two lines, a ducked stem comes back up only if it can stay at full level for this many seconds. Otherwise its
- * level would audibly jump up and down.
- */
-const SHORTEST_RISE = 0.3;
 
 /** The gain and the low-pass cutoff at full occlusion, which sounds like a closed door or a thin wall. */
 const OCCLUDED_DB = -12;
@@ -57,11 +59,7 @@ export function compileDuck(
 /**
  * Makes the automatic RTPCs of stems, such as `music.duck` and `Pip.occlusion`. Tracks with the same name share them.
  */
-export function stemRtpcs(
-  audio: readonly AudioTrack[],
-  dialogue: readonly DialogueTrack[],
-  context: TrackContext,
-): CompiledRtpc[] {
+export function stemRtpcs({ audio, dialogue, hasBranches }: JoinedSound, context: TrackContext): CompiledRtpc[] {
   const plans = new Map<string, CompiledRtpc>();
   const add = (name: string, controls: RtpcControl[], more?: Partial<CompiledRtpc>): void => {
     const known = plans.get(name) ?? { name, min: 0, max: 1, default: 0, keys: [], controls: [], ...more };
@@ -77,17 +75,12 @@ export function stemRtpcs(
     if (space)
       add(`${name}.occlusion`, [control('gainDb', 0, OCCLUDED_DB), control('lowpassHz', OPEN_HZ, OCCLUDED_HZ)]);
     if (!duck) return;
-    const keys = duckKeys(
-      duck,
-      linesOver(
-        duck,
-        dialogue.filter(({ stem }) => stem !== track),
-        context,
-      ),
-      context,
-    );
+    const others = dialogue.filter(({ stem }) => stem !== track);
+    const lines = linesOver(duck, others, context);
+    const keys = duckKeys(duck, lines, context);
+    const forPaths = hasBranches && { duck: { attack: duck.attack, release: duck.release, lines } };
     if (duck.isExplicit || keys.length > 0)
-      add(`${name}.duck`, [control('gainDb', 0, duck.depthDb)], { keys, resetsDuringWaits: true });
+      add(`${name}.duck`, [control('gainDb', 0, duck.depthDb)], { keys, resetsDuringWaits: true, ...forPaths });
   });
   return [...plans.values()];
 }
@@ -106,26 +99,6 @@ function linesOver(
     .filter(({ name, stem }) => (under?.includes(name) ?? true) && !stem?.mute)
     .flatMap(({ spokenLines }) => spokenLines.filter(({ clips }) => isExplicit || clips.length > 0))
     .sort((a, b) => a.line.at - b.line.at);
-}
-
-/**
- * Makes the keys that lower a stem during lines. The lines are known in advance, so the fade down ends before the first
- * word.
- */
-function duckKeys({ attack, release }: Duck, spokenLines: readonly SpokenLine[], context: TrackContext): CurvePoint[] {
-  const spans: { from: number; to: number }[] = [];
-  for (const { line, heardUntil } of spokenLines) {
-    const [from, to] = [context.runningTime(line.at), context.runningTime(Math.max(line.end, heardUntil))];
-    const last = spans.at(-1);
-    if (last && from - attack < last.to + release + SHORTEST_RISE) last.to = Math.max(last.to, to);
-    else spans.push({ from, to });
-  }
-  const key = (runningTime: number, value: number): CurvePoint => ({
-    x: context.storyTime(runningTime),
-    y: value,
-    shape: 's',
-  });
-  return spans.flatMap(({ from, to }) => [key(from - attack, 0), key(from, 1), key(to, 1), key(to + release, 0)]);
 }
 
 function point(x: number, y: number): CurvePoint {

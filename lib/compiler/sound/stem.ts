@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { AudioClip, AudioTrack } from '../../core/index.js';
+import type { PlacedStem } from '../contents.js';
 import { flag, gainDb, name } from '../fields.js';
 import type { TrackContext } from '../track-type.js';
 import { compileSpace, spaceSchema } from './spatial.js';
@@ -19,17 +20,32 @@ export const stemFields = {
 };
 
 type StemDocument = v.InferOutput<v.ObjectSchema<typeof stemFields, undefined>> &
-  Partial<Pick<AudioTrack, 'content' | 'mode'>>;
+  Partial<Pick<AudioTrack, 'content' | 'mode' | 'carryOn'>>;
 
 export function compileStem(track: StemDocument, clips: readonly AudioClip[], context: TrackContext): AudioTrack {
-  const { name = `track ${context.trackPath[1]!}`, content, mode = 'stretch', mute = false, solo = false } = track;
+  const {
+    name = `track ${context.trackPath.at(-1)!}`,
+    content,
+    carryOn,
+    mode = 'stretch',
+    mute = false,
+    solo = false,
+  } = track;
   const space = track.space && compileSpace(track.space, context);
-  return { name, content, mode, mute, solo, space, duck: compileDuck(track.duck, content === 'music', context), clips };
+  const duck = compileDuck(track.duck, content === 'music', context);
+  return { name, content, mode, ...(carryOn && { carryOn }), mute, solo, space, duck, clips };
 }
 
-/** Refuses the first track past the limit. `stems` has an entry for each track of the document. */
-export function checkStemCount(stems: readonly (AudioTrack | undefined)[], context: TrackContext): void {
-  const excess = stems.filter((stem) => stem !== undefined)[MOST_STEMS];
-  const fix = `A document can have ${MOST_STEMS} tracks with sound, and this is one more. Put clips that are treated alike on one track; they may overlap.`;
-  if (excess) context.refuse(['tracks', stems.indexOf(excess)], excess.name, fix);
+/** Refuses the first stem past the limit. */
+export function checkStemCount(stems: readonly PlacedStem[], context: TrackContext): void {
+  const excess = stems[MOST_STEMS];
+  if (!excess) return;
+  const advice = excess.isInShot
+    ? 'Tracks of different shots share a stem if they have the same name, mode, content and duck.'
+    : 'Put clips that are treated alike on one track; they may overlap.';
+  context.refuse(
+    excess.path,
+    excess.stem.name,
+    `A document can have ${MOST_STEMS} tracks with sound, and this is one more. ${advice}`,
+  );
 }

@@ -16,6 +16,7 @@ const animationSchema = fields({
       speed: v.optional(within(0.001, 1000, `Write a speed from 0.001 to 1000. ${NO_REVERSE}`)),
       weight: v.optional(within(0, 1, 'Write a weight from 0 to 1.')),
       loop: flag,
+      idle: flag,
       additive: flag,
     }),
   ),
@@ -42,7 +43,10 @@ function compile(track: AnimationDocument, context: TrackContext): AnimationTrac
       fadeOut: lengthOf('fadeOut'),
       loop: clip.loop ?? false,
       additive: clip.additive ?? false,
+      ...(clip.idle && { idle: true }),
     };
+    if (clip.idle && !clip.loop)
+      context.refuse([...clipPath, 'idle'], true, 'Only a clip that loops can go on during a wait. Add "loop": true.');
     const lengths = context.animationLengths(clip.clip, track.target);
     const [length] = lengths;
     if (lengths.length > 1 && duration === undefined && !clip.loop && !context.hasDuration)

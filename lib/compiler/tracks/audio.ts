@@ -16,6 +16,7 @@ const audioSchema = fields({
       'Write "stretch", "varispeed", "trigger" or "realtime".',
     ),
   ),
+  carryOn: flag,
   clips: list(
     fields({
       src: text('Write the path or URL of an audio file.'),
@@ -41,12 +42,12 @@ type AudioDocument = v.InferOutput<typeof audioSchema>;
 export const audioTrack = defineTrack({
   type: 'audio',
   schema: audioSchema,
-  compile: (track, context) =>
-    compileStem(
-      track,
-      track.clips.map((_, index) => compileClip(track, index, context)),
-      context,
-    ),
+  compile(written, context) {
+    // Sound that carries on should not stop at a wait either.
+    const track = written.carryOn ? { ...written, mode: written.mode ?? 'realtime' } : written;
+    const clips = track.clips.map((_, index) => compileClip(track, index, context));
+    return compileStem(track, clips, context);
+  },
 });
 
 function compileClip(track: AudioDocument, index: number, context: TrackContext): AudioClip {
@@ -75,7 +76,10 @@ function compileClip(track: AudioDocument, index: number, context: TrackContext)
 
   const measured = context.audioLength(clip.src);
   const storyTimeAfter = (seconds: number): number => (isReal ? context.storyTime(start + seconds) : start + seconds);
-  if (duration !== undefined) context.reach(storyTimeAfter(duration));
+  if (track.carryOn && (!loop || duration !== undefined)) {
+    // Such a clip may outlast the timeline, so it counts towards the length as a loop does.
+    context.reachLoop(path, clip.src, storyTimeAfter(0), storyTimeAfter(duration ?? (measured ?? offset) - offset));
+  } else if (duration !== undefined) context.reach(storyTimeAfter(duration));
   else if (loop) {
     const pass = (loop.to < Infinity ? loop.to : (measured ?? 0)) - Math.min(offset, loop.from);
     context.reachLoop(path, clip.src, storyTimeAfter(0), storyTimeAfter(pass));
@@ -94,5 +98,7 @@ function compileClip(track: AudioDocument, index: number, context: TrackContext)
     loop,
     attacks: clip.attacks?.map((time, mark) => context.length(time, [...path, 'attacks', mark])) ?? [],
     findAttacks: clip.findAttacks ?? true,
+    length: measured && !loop ? Math.max(0, measured - offset) : undefined,
+    to: isReal && clip.to !== undefined ? storyTimeAfter(duration!) : undefined,
   };
 }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { DialogueTrack, DocumentPath, SpokenLine } from '../../core/index.js';
+import { type DialogueTrack, type DocumentPath, EPSILON, type Fork, type SpokenLine } from '../../core/index.js';
 import { extent, fields, gainDb, list, localized, text } from '../fields.js';
 import { listNames } from '../languages.js';
 import {
@@ -125,7 +125,12 @@ function secondsToSay(text: string): number {
 }
 
 /** Warns of recordings that the timeline's end cuts off, and of a speaker who has not finished when the next line starts. */
-export function checkSpokenLines(spokenLines: readonly SpokenLine[], duration: number, context: TrackContext): void {
+export function checkSpokenLines(
+  spokenLines: readonly SpokenLine[],
+  duration: number,
+  forks: readonly Fork[],
+  context: TrackContext,
+): void {
   const lastOf = new Map<string, SpokenLine>();
   for (const speech of spokenLines.filter(({ clips }) => clips.length > 0)) {
     const { line, heardUntil } = speech;
@@ -135,7 +140,9 @@ export function checkSpokenLines(spokenLines: readonly SpokenLine[], duration: n
     }
     if (line.speaker === undefined) continue;
     const last = lastOf.get(line.speaker);
-    if (last && line.at < last.heardUntil - TRAILING_SILENCE) {
+    // The lines of two branches may overlap, because a jump lies between them.
+    const isJumpBetween = ({ at, wait }: Fork): boolean => !wait && at > last!.line.at && at <= line.at + EPSILON;
+    if (last && line.at < last.heardUntil - TRAILING_SILENCE && !forks.some(isJumpBetween)) {
       const message = `The line "${nameOf(line)}" starts at ${round(line.at)} s, while its speaker says "${nameOf(last.line)}" until ${round(last.heardUntil)} s. Give its time from that line's end.`;
       context.warn('out-of-order', message, speech.path);
     }

@@ -3,12 +3,12 @@ import {
   type AudioTrack,
   type DocumentPath,
   isInRealTime,
+  type Line,
   type MouthTrack,
   spokenBy,
   type SpokenLine,
   suggest,
   VISEME_BLEND_SECONDS,
-  type Visemes,
 } from '../../core/index.js';
 import { anyNumber, fields, name, text } from '../fields.js';
 import { openingsOf } from '../sound/viseme-sets.js';
@@ -50,7 +50,7 @@ export const mouthTrack = defineTrack({
     for (const [viseme, shape] of Object.entries(track.shapes ?? {})) checkTarget(shape, ['shapes', viseme], context);
     const visemes = keys && compileVisemes(context.times(keys, ['keys'], track.name ?? track.target), keys);
     if (visemes?.times.length) context.reach(visemes.times.at(-1)! + VISEME_BLEND_SECONDS / 2);
-    if (visemes) warnOfUnknown(track, [visemes], ['keys'], context);
+    if (visemes) warnOfUnknown(track, visemes.unknown, ['keys'], context);
     const fallbackShape = track.target === undefined ? widestOf(track.shapes ?? {}) : undefined;
     return { ...track, path: context.trackPath, visemes, fallbackShape };
   },
@@ -66,13 +66,11 @@ function widestOf(shapes: Readonly<Record<string, string>>): string | undefined 
 /** Warns of unknown visemes, whose jaw opening has to be guessed, unless `shapes` gives them a target. */
 function warnOfUnknown(
   { name, target, shapes = {} }: Pick<MouthDocument, 'name' | 'target' | 'shapes'>,
-  lists: readonly Visemes[],
+  visemes: readonly string[],
   path: DocumentPath,
   context: TrackContext,
 ): void {
-  const unknown = [...new Set(lists.flatMap((list) => list.unknown))].filter(
-    (viseme) => !Object.hasOwn(shapes, viseme),
-  );
+  const unknown = visemes.filter((viseme) => !Object.hasOwn(shapes, viseme));
   if (unknown.length === 0) return;
   const named = unknown.slice(0, MOST_NAMED).map((viseme) => JSON.stringify(viseme));
   const rest = unknown.length > MOST_NAMED ? ` and ${unknown.length - MOST_NAMED} more` : '';
@@ -83,39 +81,37 @@ function warnOfUnknown(
 
 /** Checks each mouth's speaker or stem, and returns the audio files whose loudness drives a mouth. */
 export function findMouthFiles(
-  mouths: readonly MouthTrack[],
+  { mouths, lines }: { readonly mouths: readonly MouthTrack[]; readonly lines: readonly Line[] },
   spokenLines: readonly SpokenLine[],
   audio: readonly AudioTrack[],
   context: TrackContext,
 ): Set<string> {
-  const clips = mouths.flatMap((mouth) => {
+  const files = new Set<string>();
+  const speakers = new Set(lines.map(({ speaker = '' }) => speaker.normalize()));
+  // Many shots have a mouth for the same speaker or stem, so each of those is looked up only once.
+  const unknownVisemes = new Map<string, string[]>();
+  const stemsDone = new Set<string>();
+  for (const mouth of mouths) {
     const { speaker, stem, path } = mouth;
     if (speaker !== undefined) {
-      const spoken = spokenBy(speaker, spokenLines);
-      const speakers = new Set(spokenLines.map(({ line }) => line.speaker ?? ''));
-      if (spoken.length === 0)
+      if (!speakers.has(speaker.normalize()))
         context.refuse([...path, 'speaker'], speaker, `No line has this speaker.${suggest(speaker, speakers)}`);
-      const lists = spoken.flatMap((spoken) => spoken.clips.flatMap((clip) => clip.visemes ?? []));
-      warnOfUnknown(mouth, lists, [...path, 'speaker'], context);
-      return spoken.flatMap((spoken) => spoken.clips.filter((clip) => !clip.visemes));
+      if (!unknownVisemes.has(speaker)) {
+        const clips = spokenBy(speaker, spokenLines).flatMap((spoken) => spoken.clips);
+        for (const { src, visemes } of clips) if (!visemes) files.add(src);
+        unknownVisemes.set(speaker, [...new Set(clips.flatMap(({ visemes }) => visemes?.unknown ?? []))]);
+      }
+      warnOfUnknown(mouth, unknownVisemes.get(speaker)!, [...path, 'speaker'], context);
+    } else if (stem !== undefined) {
+      const stems = audio.filter((track) => track.name === stem);
+      const names = audio.map((track) => track.name);
+      if (stems.length === 0)
+        context.refuse([...path, 'stem'], stem, `No audio track has this name.${suggest(stem, names)}`);
+      const fix = 'A mouth follows story time. Give that track the mode "stretch" or "varispeed".';
+      if (stems.some(({ mode }) => isInRealTime(mode))) context.refuse([...path, 'stem'], stem, fix);
+      if (!stemsDone.has(stem)) for (const { src } of stems.flatMap(({ clips }) => clips)) files.add(src);
+      stemsDone.add(stem);
     }
-    const stems = audio.filter((track) => track.name === stem);
-    if (stem !== undefined && stems.length === 0)
-      context.refuse(
-        [...path, 'stem'],
-        stem,
-        `No audio track has this name.${suggest(
-          stem,
-          audio.map((track) => track.name),
-        )}`,
-      );
-    if (stems.some(({ mode }) => isInRealTime(mode)))
-      context.refuse(
-        [...path, 'stem'],
-        stem,
-        'A mouth follows story time. Give that track the mode "stretch" or "varispeed".',
-      );
-    return stems.flatMap((track) => track.clips);
-  });
-  return new Set(clips.map((clip) => clip.src));
+  }
+  return files;
 }

@@ -17,6 +17,8 @@ export interface RtpcKeys {
   readonly path: DocumentPath;
   /** In the document's order. */
   readonly keys: readonly CurvePoint[];
+  /** For a track in a shot: its curve from the start of the shot to the end, in the parent's time. */
+  readonly inShot?: readonly CurvePoint[];
 }
 
 export const rtpcTrack = defineTrack({

@@ -14,6 +14,11 @@ export interface Diagnostic<Code extends string = string> {
   readonly message: string;
   /** The place in the document. The path is empty if the diagnostic is about no single place. */
   readonly path: DocumentPath;
+  /**
+   * The shot that the place is in, by its `src` from the main document. `path`, `line` and `column` are then places in
+   * that shot. Undefined for the main document.
+   */
+  readonly file?: string;
   /** The line in the file, from 1, if there is a text file. */
   readonly line?: number;
   /** The column in the file, from 1. */
@@ -26,6 +31,20 @@ export interface Diagnostic<Code extends string = string> {
   readonly missingObject?: string;
   /** The exception that caused it, if there was one. */
   readonly cause?: unknown;
+}
+
+/** Starts a path that leads into a shot. The next step is the shot's `src`. No document has a field of this name. */
+const IN_SHOT = '<shot>';
+
+/** The path to the top of a shot's document, or of the main document if `file` is undefined. */
+export function pathOfFile(file: string | undefined): DocumentPath {
+  return file === undefined ? [] : [IN_SHOT, file];
+}
+
+/** Splits a path that may start with `pathOfFile` into a diagnostic's `file` and `path`. */
+export function placeOf(path: DocumentPath): Pick<Diagnostic, 'file' | 'path'> {
+  const start = path.lastIndexOf(IN_SHOT);
+  return start < 0 ? { path } : { file: String(path[start + 1]), path: path.slice(start + 2) };
 }
 
 /** The text of anything thrown. */

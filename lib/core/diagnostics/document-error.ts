@@ -1,4 +1,4 @@
-import type { Diagnostic, DocumentPath } from './diagnostic.js';
+import { type Diagnostic, type DocumentPath, placeOf } from './diagnostic.js';
 
 const ERRORS_SHOWN = 20;
 const CHARACTERS_SHOWN = 60;
@@ -14,8 +14,9 @@ export class DocumentError extends Error {
     /** The URL of the document, when it came from one. */
     readonly file?: string,
   ) {
-    const lines = problems.slice(0, ERRORS_SHOWN).map(({ message, line, column }) => {
-      return line === undefined ? message : `line ${line}, column ${column ?? 1}: ${message}`;
+    const lines = problems.slice(0, ERRORS_SHOWN).map(({ message, file: shot, line, column }) => {
+      const place = [shot ?? [], line === undefined ? [] : `line ${line}, column ${column ?? 1}`].flat().join(', ');
+      return place === '' ? message : `${place}: ${message}`;
     });
     if (problems.length > lines.length) lines.push(`And ${problems.length - lines.length} more.`);
     super([`${file ?? 'The cinematic document'} cannot be played:`, ...lines].join('\n  '));
@@ -24,13 +25,13 @@ export class DocumentError extends Error {
 
 /** Writes a path as in JavaScript, such as `tracks[0].keys[2].at`. */
 export function formatPath(path: DocumentPath): string {
-  const parts = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`));
+  const parts = placeOf(path).path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`));
   return parts.join('').replace(/^\./, '') || 'The document';
 }
 
 /** An error at a place in a document. */
 export function errorAt(path: DocumentPath, message: string): Diagnostic {
-  return { severity: 'error', code: 'invalid', path, message };
+  return { severity: 'error', code: 'invalid', ...placeOf(path), message };
 }
 
 /**

@@ -24,6 +24,8 @@ export type WarningCode =
   | 'bad-target'
   | 'unreachable-cue'
   | 'unreachable-clip'
+  | 'unreachable-branch'
+  | 'endless-loop'
   | 'out-of-order'
   | 'missing-language'
   | 'unmeasured-line'

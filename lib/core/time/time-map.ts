@@ -44,6 +44,16 @@ export class TimeMap {
     return inRange.some(({ dilation, growth }) => dilation !== 1 || growth !== 0);
   }
 
+  /** The segments of a range of story time, moved by `shift`. The first is cut to start with the range. */
+  segmentsIn(from: number, to: number, shift: number): DilationSegment[] {
+    const first = Math.max(0, lastAtOrBelow(this.#storyStarts, from + EPSILON));
+    const others = this.segments.slice(first + 1, lastAtOrBelow(this.#storyStarts, to - EPSILON) + 1);
+    return [
+      { from: from + shift, dilation: this.dilationAt(from), growth: this.segments[first]!.growth },
+      ...others.map((segment) => ({ ...segment, from: segment.from + shift })),
+    ];
+  }
+
   /** The dilation at a story time. At the exact time of a sudden change, returns the value after the change. */
   dilationAt(storyTime: number): number {
     return this.toDilation(this.#time.load(storyTime)).value;

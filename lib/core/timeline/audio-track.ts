@@ -1,4 +1,5 @@
 import type { DocumentPath } from '../diagnostics/diagnostic.js';
+import type { StoryRange } from './excerpt.js';
 
 /** One use of an audio file. Lengths are story seconds, or real seconds on a track that plays at normal speed. */
 export interface CompiledClip {
@@ -21,6 +22,18 @@ export interface CompiledClip {
   readonly attacks: readonly number[];
   /** Whether the attacks that analysis finds in the file are used too. */
   readonly findAttacks: boolean;
+  /** Set if the end of a shot or a jump has cut the clip. `at`, `offset` and `duration` describe what is left. */
+  readonly trim?: ClipTrim;
+}
+
+/** How a clip was cut. All four are lengths, like the clip's `duration`. */
+export interface ClipTrim {
+  /** How much is cut off the start and the end. The clip's own fades still count from its original ends. */
+  readonly head: number;
+  readonly tail: number;
+  /** Linear fades at the two cuts. */
+  readonly fadeIn: number;
+  readonly fadeOut: number;
 }
 
 /** The part of an audio track that the audio thread needs. */
@@ -29,6 +42,8 @@ export interface CompiledStem {
   readonly content: 'speech' | 'music' | 'effects' | undefined;
   /** What the dilation does to the sound. */
   readonly mode: 'stretch' | 'varispeed' | 'trigger' | 'realtime';
+  /** Whether the clips go on past the end of their shot, over jumps, and past the end of the timeline. */
+  readonly carryOn?: boolean;
   readonly clips: readonly CompiledClip[];
 }
 
@@ -44,6 +59,17 @@ export interface VoiceShift {
 export interface AudioClip extends CompiledClip {
   /** Only a clip of a dialogue line can have one. */
   readonly voiceShift?: VoiceShift;
+  /** How long the clip can last, if the length of its file is known. */
+  readonly length?: number | undefined;
+  /** The story time at which the clip ends, if a `to` or the end of its shot says so. Only the compiler reads it. */
+  readonly to?: number | undefined;
+  /** If the clip is heard before or after its shot is seen: the range in which the shot is seen. */
+  readonly picture?: StoryRange | undefined;
+  /**
+   * Set if shots give this stem several places: where the sound comes from while this is the stem's latest clip. With
+   * null, it has no place.
+   */
+  readonly source?: ObjectOrPoint | null;
 }
 
 /** A compiled audio track, or the sound of a dialogue track. */
@@ -101,6 +127,8 @@ export interface ReverbZone {
   readonly decaySeconds: number;
   readonly damping: number;
   readonly gainDb: number;
+  /** For a zone of a shot: the ranges in which it exists. */
+  readonly during?: readonly StoryRange[] | undefined;
 }
 
 /** The name of the stem that all reverb zones play into. */

@@ -1,5 +1,6 @@
 import type { DocumentPath } from '../diagnostics/diagnostic.js';
 import type { AudioClip, AudioTrack } from './audio-track.js';
+import type { StoryRange } from './excerpt.js';
 import type { Line } from './timed-items.js';
 
 /** A compiled dialogue track. */
@@ -20,6 +21,8 @@ export interface SpokenLine {
   readonly heardUntil: number;
   /** Whether the document gives the line a `duration` or a `to`. */
   readonly isTimed: boolean;
+  /** If the line is heard before or after its shot is seen: the range in which the shot is seen. */
+  readonly picture?: StoryRange | undefined;
 }
 
 /** One recording of a line. */

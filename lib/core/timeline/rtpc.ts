@@ -1,5 +1,7 @@
 import { Curve, type CurvePoint } from '../time/curve.js';
 import { NumberBox } from '../time/number-box.js';
+import type { SpokenLine } from './dialogue-track.js';
+import type { StoryRange } from './excerpt.js';
 
 /** The built-in RTPC: the authored dilation times the live one. */
 export const DILATION_RTPC = 'dilation';
@@ -7,7 +9,11 @@ export const DILATION_RTPC = 'dilation';
 export const STEM_PROPERTIES = ['gainDb', 'lowpassHz', 'highpassHz'] as const;
 
 /** What an RTPC moves: a property of the stems at some indices, or an AudioParam that the mixer knows by name. */
-export type RtpcControl = { readonly curve: readonly CurvePoint[] } & (
+export type RtpcControl = {
+  readonly curve: readonly CurvePoint[];
+  /** For a control that a shot declares: the ranges in which it applies. */
+  readonly during?: readonly StoryRange[] | undefined;
+} & (
   | { readonly property: (typeof STEM_PROPERTIES)[number]; readonly stems: readonly number[] }
   | { readonly audioParam: string }
 );
@@ -23,6 +29,8 @@ export interface CompiledRtpc {
   readonly controls: readonly RtpcControl[];
   /** Whether the value returns to its default while the story stands still at a wait, as ducking does. */
   readonly resetsDuringWaits?: boolean;
+  /** For ducking in a timeline with branches: what the keys are made from, so that they can be made for each path. */
+  readonly duck?: { readonly attack: number; readonly release: number; readonly lines: readonly SpokenLine[] };
 }
 
 /** The state of a play that the value of an RTPC depends on. */

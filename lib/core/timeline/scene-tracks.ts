@@ -1,5 +1,6 @@
 import type { BezierPoints, EaseName } from '../time/ease.js';
 import type { ObjectOrPoint } from './audio-track.js';
+import type { Cast, StoryRange } from './excerpt.js';
 
 /** The keys of one property, in order of time. */
 export interface PropertyTrack {
@@ -46,6 +47,13 @@ export interface AnimationPlacement {
   readonly loop: boolean;
   /** Whether the clip adds its change since its first frame to the pose beneath, instead of replacing that pose. */
   readonly additive: boolean;
+  /** Whether the clip goes on looping while the story stands still at a wait. */
+  readonly idle?: boolean;
+  /** Set for a clip in a shot, or in a timeline with jumps. `clipTimeAt` and `clipWeightAt` allow for it. */
+  readonly shown?: StoryRange & {
+    /** The story time at which the clip stops moving, and holds its pose. Outside `from` and `to`, it has no weight. */
+    readonly stopsAt: number;
+  };
 }
 
 /** The clips that animate one object. */
@@ -54,6 +62,10 @@ export interface AnimationTrack {
   readonly target: string | undefined;
   /** In order of time. Each is blended over those before it. */
   readonly placements: readonly AnimationPlacement[];
+  /** Set for a track in a shot, or in a timeline with jumps: the range in which the track moves the scene. */
+  readonly during?: StoryRange;
+  /** For a track in a shot: the casts that rename the objects in its clips. They have been applied to `target`. */
+  readonly casts?: readonly Cast[];
 }
 
 /** The story time at which a clip of `length` seconds stops moving. It is infinite for a loop with no duration. */

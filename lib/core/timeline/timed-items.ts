@@ -26,6 +26,8 @@ export interface Line {
   readonly at: number;
   /** When it is over. */
   readonly end: number;
+  /** The `id` of the shot that it is in, if that has one. */
+  readonly shot?: string | undefined;
 }
 
 /** A named instant or range that other times can be relative to. */
@@ -38,6 +40,30 @@ export interface Marker {
   readonly end: number;
 }
 
+/** One use of another document, over [at, end) of story time. */
+export interface Shot {
+  /** The name by which times refer to the shot. A shot inside another has a name such as `act1/s2`. */
+  readonly id: string | undefined;
+  /** The shot's document, relative to the main document. */
+  readonly src: string;
+  /** When it starts. */
+  readonly at: number;
+  /** When it is over. */
+  readonly end: number;
+}
+
+/** One answer that a wait offers. */
+export interface Choice {
+  /** What the game passes to `choose`. */
+  readonly name: string;
+  /** What to show the player, in the language of the subtitles. It is plain text, never markup. */
+  readonly text: string;
+  /** The language of the text, if the document says. */
+  readonly language: string | undefined;
+  /** The story time at which the story goes on. */
+  readonly goTo: number;
+}
+
 /** A place where the story goes no further until the game releases it. */
 export interface Wait {
   /** The name that the game knows the wait by. */
@@ -46,6 +72,14 @@ export interface Wait {
   readonly at: number;
   /** The same as `at` if the story stands still. Otherwise the range [at, end) repeats. */
   readonly end: number;
+  /** The answers, if the wait is a question. A director's `wait` leaves out those that the game has hidden. */
+  readonly choices?: readonly Choice[];
+  /** The name of the choice that is taken when the time is up. */
+  readonly default?: string;
+  /** The real seconds after which the story goes on by itself. */
+  readonly timeout?: number;
+  /** If set, a range that repeats is left at once, with a crossfade of this many real seconds. */
+  readonly crossfade?: number;
 }
 
 /** One note for an instrument of the game's, over [at, end) of story time. */

@@ -2,13 +2,15 @@ import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { WarningCode } from '../diagnostics/warning.js';
 import type { DilationSegment } from '../time/time-map.js';
 import type { AudioTrack, ReverbZone } from './audio-track.js';
+import type { Branches } from './branches.js';
 import type { SpokenLine } from './dialogue-track.js';
+import type { PosedTrack } from './excerpt.js';
 import type { CompiledRtpc } from './rtpc.js';
 import type { AnimationTrack, Cut } from './scene-tracks.js';
-import type { Cue, Landmark, Line, Marker, Note, Wait } from './timed-items.js';
+import type { Cue, Landmark, Line, Marker, Note, Shot, Wait } from './timed-items.js';
 
 /** Raise this whenever the layout of {@link TimelineData} changes, so that data from another release is refused. */
-export const TIMELINE_LAYOUT = 1;
+export const TIMELINE_LAYOUT = 2;
 
 /** One track of a document, as its type's `compile` returned it. */
 export interface CompiledTrack {
@@ -35,6 +37,8 @@ export interface TimelineData {
   readonly markers: readonly Marker[];
   /** Every wait, in order of time. */
   readonly waits: readonly Wait[];
+  /** Every shot, at any depth, in order of time. */
+  readonly shots: readonly Shot[];
   /** What was wrong with the document but left it playable. A director repeats these on `warning$`. */
   readonly warnings: readonly Diagnostic<WarningCode>[];
   /** The animation tracks, in the document's order. */
@@ -43,8 +47,12 @@ export interface TimelineData {
   readonly cuts: readonly Cut[];
   /** The version of this layout. */
   readonly layout: number;
-  /** Every track, in the document's order. */
+  /** Every track of the main document, in its order. */
   readonly tracks: readonly CompiledTrack[];
+  /** The property tracks, the mouths and the game's own tracks, with those of the shots, in the documents' order. */
+  readonly posed: readonly PosedTrack[];
+  /** Undefined if the timeline has no jumps and no choices. */
+  readonly branches: Branches | undefined;
   /** The names of the game's own track types that the document uses. */
   readonly ownTypeNames: readonly string[];
   /** The authored dilation curve. */

@@ -2,6 +2,7 @@ import { checkFinite } from '../arguments.js';
 import type { Warning } from '../diagnostics/warning.js';
 import { TimeMap } from '../time/time-map.js';
 import type { MouthLevels } from './dialogue-track.js';
+import type { StoryRange } from './excerpt.js';
 import type { PropertyTrack } from './scene-tracks.js';
 import { TIMELINE_LAYOUT, type TimelineData } from './timeline-data.js';
 
@@ -43,10 +44,23 @@ export interface Timeline extends TimelineData, NotACopy {
 export interface Binding {
   /** What to call the track in a warning. */
   readonly label?: string;
+  /**
+   * For a stage's own bindings: the range in which the binding is posed. It is posed once more when the range ends,
+   * however far play has gone by then. By default, it is always posed.
+   */
+  readonly during?: StoryRange | undefined;
   /** Writes the pose at a story time. The result must not depend on earlier calls. */
   pose(storyTime: number): void;
-  /** Called when a play ends. With `revert`, it puts back the values that it found. */
+  /**
+   * Called when a play ends. With `revert`, it puts back the values that it found. It is also called with `revert`
+   * before the timeline is bound again, which happens at a choice and at a seek back to an earlier shot.
+   */
   release?(revert: boolean): void;
+  /**
+   * Remembers the values that the scene has now, for the crossfade out of a wait. The returned function is called
+   * after each `pose` of the crossfade, and blends those values in with a weight that falls from 1 to 0.
+   */
+  holdPose?(): (weight: number) => void;
   /** For a camera: called just before `release`. The stage keeps showing the shot until the returned function is called. */
   holdShot?(): (() => void) | undefined;
 }
@@ -55,6 +69,8 @@ export interface Binding {
 export interface BindContext {
   /** The timeline that is being bound. */
   readonly timeline: Timeline;
+  /** Whether the choices made so far lead through a time of the track. It is false for a time that is jumped over. */
+  isPlayed(storyTime: number): boolean;
   /** The object with a name, in the scene or among the stage's other targets. */
   find(name: string): object | undefined;
   /** Makes a numeric property, named as in a property track, follow a function of story time. */

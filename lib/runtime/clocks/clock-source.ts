@@ -1,4 +1,5 @@
 import type { Loop, Timeline, Warning } from '../../core/index.js';
+import type { Path } from '../paths/path.js';
 
 /** How to read a play position. */
 export interface PlayPositionOptions {
@@ -106,8 +107,18 @@ export interface Playback {
   play(): void;
   /** Pauses the sound. */
   pause(): void;
-  /** Jumps. A position from before a seek is never reported after the seek. */
-  seek(runningTime: number): void;
+  /**
+   * Jumps. A position from before a seek is never reported after the seek. A `crossfade`, in real seconds, is given for
+   * a skip ahead within a play, through which sound that plays at normal speed should go on unbroken.
+   */
+  seek(runningTime: number, crossfade?: number): void;
+  /**
+   * For a source that takes jumps by itself. It is called before the sound starts if the timeline has branches, and
+   * again whenever the path changes. From then on, all times in both directions are those of the path's timeline. Unless
+   * a seek follows at once, the new path has the same past as the old one. A source without this gets a seek at each
+   * jump.
+   */
+  setPath?(path: Path): void;
   /** Sets the next loop. For a source that `stops`, `stop` is the running time at which to stand still. */
   setLoop(loop: Loop | undefined, stop: number): void;
   /** Ramps the live dilation over some real seconds. A playback may read it from the follower instead. */

@@ -1,7 +1,7 @@
 /** How a tool drives a director in ways that a game does not need. */
 import type { Timeline, Warning } from '../../core/index.js';
 import type { Outcome } from './frame.js';
-import type { DirectorOptions } from './options.js';
+import type { DirectorOptions, PlayOptions } from './options.js';
 
 /** How a director behaves while a tool has control of it. If several tools give a setting, the latest one wins. */
 export interface ControlSettings {
@@ -12,13 +12,13 @@ export interface ControlSettings {
   /** While this returns false, `update()` does nothing and returns the last frame with a `delta` of 0. */
   readonly allowsUpdate?: () => boolean;
   /** Called in place of the director's `play()`. The tool itself plays with {@link DirectorControl.play}. */
-  readonly play?: () => Promise<Outcome>;
+  readonly play?: (options?: PlayOptions) => Promise<Outcome>;
 }
 
 /** The result of `Director.takeControl`. The director's own methods go on working beside these. */
 export interface DirectorControl {
   /** Does what the director's `play()` does when no tool has replaced it. */
-  play(): Promise<Outcome>;
+  play(options?: PlayOptions): Promise<Outcome>;
   /** Stops the play, but leaves its promise open. The function that this returns resolves the promise. */
   interrupt(): (outcome: Outcome) => void;
   /**

@@ -1,16 +1,18 @@
 import { copyData, type Cue, EPSILON, lastAtOrBelow, type NumberBox, type Timeline } from '../../core/index.js';
+import type { Path } from '../paths/path.js';
 
 /** A cue as it fires. */
 export interface CueEvent extends Cue {
   /** How long ago the cue was due, in real seconds: under a frame as a rule, and much more after a stall. */
   readonly lateSeconds: number;
-  /** Whether the cue fires because of `skip()`. Only state cues do. */
+  /** Whether the cue fires because of `skip()` or `skipLine()`. Only state cues do. */
   readonly skipped: boolean;
 }
 
-/** Keeps track of which cues of a timeline have yet to fire. */
+/** Keeps track of which cues of a path have yet to fire. The cues that it fires and owes are the story's own. */
 export class CueCursor {
-  readonly #times: Float64Array;
+  #path!: Path;
+  #times!: Float64Array;
   readonly #sources = new WeakMap<CueEvent, Cue>();
   #next = 0;
   /** Cues that lie ahead, but had fired when a snapshot was saved in a timeline with other timing. */
@@ -19,10 +21,23 @@ export class CueCursor {
   #owed: Cue[] = [];
 
   constructor(
-    private readonly timeline: Timeline,
+    path: Path,
     private readonly send: (event: CueEvent) => void,
   ) {
-    this.#times = Float64Array.from(timeline.cues, (cue) => cue.at);
+    this.setPath(path);
+  }
+
+  private get timeline(): Timeline {
+    return this.#path.timeline;
+  }
+
+  /** Changes to another path. If that is a longer one, the same cues have fired. Otherwise, call `seek` next. */
+  setPath(path: Path): void {
+    const { cues } = path.timeline;
+    const before = this.#firedBeforeSave;
+    this.#firedBeforeSave = before && new Set(cues.filter((_, index) => before.has(this.timeline.cues[index]!)));
+    this.#path = path;
+    this.#times = Float64Array.from(cues, (cue) => cue.at);
   }
 
   /** The cues that have been played through or jumped over. */
@@ -51,12 +66,12 @@ export class CueCursor {
     if (!keepFired) this.#firedBeforeSave = undefined;
   }
 
-  /** Fires the remaining cues of the kind `state`, and marks all others as passed without firing them. */
-  skip(): void {
-    const { cues } = this.timeline;
-    const ahead = cues.slice(this.#next).filter((cue) => !this.#firedBeforeSave?.has(cue));
+  /** Fires the remaining cues of the kind `state` before a time, and marks the others as passed without firing them. */
+  skipTo(time: number): void {
+    const end = Math.max(this.#next, lastAtOrBelow(this.#times, time - EPSILON) + 1);
+    const ahead = this.timeline.cues.slice(this.#next, end).filter((cue) => !this.#firedBeforeSave?.has(cue));
     for (const cue of [...this.#owed.splice(0), ...ahead]) if (cue.kind === 'state') this.#fire(cue, 0, true);
-    this.#next = cues.length;
+    this.#next = end;
   }
 
   /** Whether `fireThrough` would have anything to do. */
@@ -75,7 +90,8 @@ export class CueCursor {
     }
   }
 
-  #fire(cue: Cue, lateSeconds: number, skipped: boolean): void {
+  #fire(reached: Cue, lateSeconds: number, skipped: boolean): void {
+    const cue = this.#path.original(reached);
     const event = { ...cue, data: copyData(cue.data), lateSeconds, skipped };
     this.#sources.set(event, cue);
     this.send(event);

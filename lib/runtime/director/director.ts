@@ -6,12 +6,14 @@ import {
   EPSILON,
   isRecord,
   type Line,
+  type StoryRange,
   type Timeline,
   toDiagnostic,
   type Wait,
   type Warning,
   type WarningCode,
 } from '../../core/index.js';
+import { inAdvance } from '../paths/legs.js';
 import { latestOf, positionAfterCorrection, type SavedPosition } from '../saving/corrected-timeline.js';
 import type { Snapshot } from '../saving/snapshot-format.js';
 import { readSnapshot, refuse, writeSnapshot } from '../saving/snapshot.js';
@@ -23,11 +25,15 @@ import { StoryTimeApplier } from './story-time-applier.js';
 import { createFrame, type Frame, type Outcome, type PlayState } from './frame.js';
 import { dilationWarning, UNDILATED } from './check-dilation.js';
 import type { DirectorCommand, DirectorObserver, DirectorStatus } from './observer.js';
-import { checkOptions, checkSeconds, type DirectorOptions, loopRange } from './options.js';
-import { Playhead, type StoryRange } from './playhead.js';
+import { checkOptions, checkSeconds, type DirectorOptions, loopRange, type PlayOptions } from './options.js';
+import type { Playhead } from './playhead.js';
 import { Playthrough } from './playthrough.js';
+import { checkChoice, type ChoiceEvent } from './questions.js';
 import { type Rtpc, Rtpcs } from './rtpcs.js';
+import { StoryFlow } from './story-flow.js';
+import { StoryPosition } from './story-position.js';
 import { TimeScale } from './time-scale.js';
+import { checkRelease } from './wait-cursor.js';
 
 const START: SavedPosition = { storyTime: 0, passedCues: [], owedCues: [], passedWaits: [] };
 
@@ -39,7 +45,9 @@ export class Director {
   readonly #streams = new EventStreams();
   readonly #clock = new FrameClock();
   readonly #frame = createFrame();
+  readonly #position: StoryPosition;
   readonly #playhead: Playhead;
+  readonly #flow: StoryFlow;
   readonly #rtpcs: Rtpcs;
   readonly #applier: StoryTimeApplier;
   readonly #controls = new Map<DirectorControl, ControlSettings>();
@@ -70,6 +78,8 @@ export class Director {
   readonly subtitles$: Observable<readonly Line[]> = this.#streams.subtitles.observable;
   /** {@link wait}: on subscription, then at each change. */
   readonly wait$: Observable<Wait | undefined> = this.#streams.wait.observable;
+  /** Each choice as it is taken, by {@link choose} or by a timeout. */
+  readonly choice$: Observable<ChoiceEvent> = this.#streams.choices.observable;
   /** Each warning, once in a play. A warning does not stop the play. With no subscriber, warnings go to the console. */
   readonly warning$: Observable<Diagnostic<WarningCode>> = this.#streams.warnings.observable;
   /** {@link activeWarnings}: on subscription, then at each change. */
@@ -81,15 +91,17 @@ export class Director {
     this.timeScale = options.timeScale ?? new TimeScale();
     this.#gameOptions = options;
     this.#settings = { options };
-    this.#playhead = new Playhead(latestOf(timeline), (event) => this.#streams.cues.add(event));
+    this.#position = new StoryPosition(latestOf(timeline), (event) => this.#streams.cues.add(event));
+    this.#playhead = this.#position.playhead;
     this.#rtpcs = new Rtpcs(this.timeline.rtpcs, (index, value) => this.#play?.playback?.setRtpc?.(index, value));
     this.#applier = new StoryTimeApplier(this, this.#playhead, this.#rtpcs, this.#streams);
+    this.#flow = new StoryFlow(this.#position, this.#applier, this.#streams, () => this.#play);
     options.audio?.prepare?.(this.timeline);
   }
 
   /** The timeline that it plays. */
   get timeline(): Timeline {
-    return this.#playhead.timeline;
+    return this.#position.timeline;
   }
 
   /** The options that it was made with, and any that a tool has replaced through {@link takeControl}. */
@@ -109,7 +121,7 @@ export class Director {
 
   /** The story time of the last update, or of a {@link seek} or {@link restore} since then. */
   get storyTime(): number {
-    return this.#playhead.storyTime;
+    return this.#position.storyTime;
   }
 
   /** The live dilation now, which {@link setDilation} sets. Between plays, it is the value that the next starts with. */
@@ -126,6 +138,16 @@ export class Director {
   /** The wait that the story is at or in, or undefined. */
   get wait(): Wait | undefined {
     return this.#streams.wait.value;
+  }
+
+  /** The real seconds until the present {@link wait} times out, or undefined if it has no `timeout`. */
+  get timeLeft(): number | undefined {
+    return this.wait && this.#flow.questions.secondsLeft;
+  }
+
+  /** The names of the choices that have led to the present position, in order. */
+  get choices(): string[] {
+    return this.#position.choices;
   }
 
   /** The warnings that were still true at the last update, such as why there is no sound. The end of a play empties it. */
@@ -147,9 +169,11 @@ export class Director {
   /**
    * Plays from the start, or from where {@link seek} or {@link restore} has just put it. During a play it resumes, and
    * returns that play's promise. The promise never rejects; after {@link dispose} it is `'stopped'` at once.
+   *
+   * @throws RangeError if one of the `choices` is not offered where it would be used.
    */
-  play(): Promise<Outcome> {
-    return this.#settings.play?.() ?? this.#playOrResume();
+  play(options: PlayOptions = {}): Promise<Outcome> {
+    return this.#settings.play?.(options) ?? this.#playOrResume(options);
   }
 
   /** Freezes the picture at once, and the sound as soon as the device allows. */
@@ -165,6 +189,7 @@ export class Director {
   /**
    * Jumps to a story time, clamped to the timeline, and fires no cue on the way. The jump shows at the next update.
    * With no play under way, the scene keeps that pose until {@link play} starts from it or {@link stop} releases it.
+   * The questions after that time are asked again, and those before it get the choices that lead there.
    */
   seek(seconds: number): void {
     checkFinite(seconds, 'The time to seek to');
@@ -173,27 +198,46 @@ export class Director {
       this.#applyCorrection();
       // If a cue's handler seeks ahead, the other cues of that frame are about to be delivered, and must not fire twice.
       const cue = this.#play && this.#streams.cues.current;
-      this.#playhead.seek(seconds, cue !== undefined && seconds + EPSILON >= cue.at);
+      this.#position.seek(seconds, cue !== undefined && seconds + EPSILON >= cue.at);
       this.#followJump();
     });
   }
 
   /**
    * Lets the story go on from the wait that it is at. A wait that repeats a range plays to the range's end first. With
-   * a name, it releases only that wait, even before the story gets there. It throws if no wait has that name.
+   * a name, it releases only that wait, even before the story gets there. It throws if no wait has that name. A
+   * wait that shows choices is not released, but answered with {@link choose}.
    */
   release(wait?: string): void {
     // A game may use this method as an event listener, and then the argument is an event.
     const name = typeof wait === 'string' ? wait : undefined;
-    const playhead = this.#playhead;
-    if (name !== undefined) playhead.waits.check(name);
-    this.#command({ name: 'release', wait: name }, () => {
-      // A key press must not release a wait that the player has not been shown yet.
-      if (name === undefined && (!playhead.wait || playhead.wait !== this.wait)) return;
-      playhead.release(name, this.#play !== undefined);
-      this.#play?.syncPlayback(false);
-      this.#publishWait();
-    });
+    if (name !== undefined) checkRelease(this.timeline, name);
+    this.#command({ name: 'release', wait: name }, () => this.#flow.release(name));
+  }
+
+  /**
+   * Answers the wait that {@link wait$} has announced, and does nothing if that has no choices or there is none. A wait
+   * that repeats a range plays to the range's end first, unless it has a `crossfade`.
+   *
+   * @throws RangeError if the wait does not offer that choice, or the game has hidden it.
+   */
+  choose(choice: string): void {
+    const { wait } = this;
+    if (wait?.choices) checkChoice({ waits: [wait] }, choice, wait.name);
+    else checkChoice(this.timeline, choice);
+    this.#command({ name: 'choose', choice }, () => this.#flow.choose(choice, false));
+  }
+
+  /** Leaves a choice out of {@link wait} until {@link showChoice}, in every wait or only in the one named. */
+  hideChoice(choice: string, wait?: string): void {
+    checkChoice(this.timeline, choice, wait);
+    this.#command({ name: 'hideChoice', choice, wait }, () => this.#flow.setHidden(choice, wait, true));
+  }
+
+  /** Undoes {@link hideChoice}. */
+  showChoice(choice: string, wait?: string): void {
+    checkChoice(this.timeline, choice, wait);
+    this.#command({ name: 'showChoice', choice, wait }, () => this.#flow.setHidden(choice, wait, false));
   }
 
   /**
@@ -202,9 +246,12 @@ export class Director {
    */
   save(): Snapshot {
     const isAtStart = !this.#hasStartPosition && (this.state === 'idle' || this.state === 'stopped');
-    const position = isAtStart ? START : this.#playhead.save(this.#streams.cues.undelivered);
+    const position = isAtStart ? START : this.#position.save(this.#streams.cues.undelivered);
     const dilation = this.#play?.follower.dilationRamp ?? this.#nextDilation;
-    return writeSnapshot({ ...position, loop: this.#loop, dilation, rtpcs: this.#rtpcs.overrides }, this.timeline);
+    return writeSnapshot(
+      { ...position, ...this.#flow.save(), loop: this.#loop, dilation, rtpcs: this.#rtpcs.overrides },
+      this.timeline,
+    );
   }
 
   /**
@@ -222,9 +269,12 @@ export class Director {
     } catch {
       refuse('Its loop lies outside this timeline. Play this one from the start.');
     }
+    const place =
+      this.#position.locate(saved) ?? refuse('Its choices do not fit this document. Play this one from the start.');
     this.#command({ name: 'restore', snapshot }, () => {
       this.#setLoop(saved.loop);
-      this.#playhead.restore(saved, this.#streams.cues.undelivered);
+      this.#position.restore(saved, this.#streams.cues.undelivered, place);
+      this.#flow.restore(saved);
       if (this.#play) this.#play.follower.dilationRamp = saved.dilation;
       else this.#nextDilation = saved.dilation;
       this.#followJump();
@@ -232,15 +282,27 @@ export class Director {
     });
   }
 
-  /** Ends the play on its last pose, firing the state cues that were still ahead. */
+  /**
+   * Ends the play on its last pose, firing the state cues that were still ahead. If a wait with choices comes first, the
+   * play goes on from that wait instead.
+   */
   skip(): void {
     this.#command({ name: 'skip' }, () => {
-      if (!this.#play) return;
-      this.#playhead.skip();
-      this.#frame.storyTime = this.#playhead.storyTime;
+      if (!this.#play || this.#flow.skipToQuestion()) return;
+      const { path } = this.#playhead;
+      this.#playhead.skipTo(path.loop ? Math.max(path.loop.firstJump, this.#playhead.pathTime) : Infinity, true);
+      this.#frame.storyTime = this.storyTime;
       this.#applier.pose();
       this.#end('skipped');
     });
+  }
+
+  /**
+   * Skips the rest of the line that is being spoken, firing the state cues on the way. It stops at a wait, and does
+   * nothing between lines.
+   */
+  skipLine(): void {
+    this.#command({ name: 'skipLine' }, () => this.#flow.skipLine());
   }
 
   /** Ends the play where it is. The next one starts from the beginning. */
@@ -305,15 +367,17 @@ export class Director {
 
     if (play && !play.isPaused) play.advance(frame, nowMs, this.bypass);
     if (!play || wasWaiting) frame.delta = this.#clock.seconds * this.timeScale.value;
+    if (play && playhead.wait) this.#flow.countWaiting(play, wasWaiting ? frame.delta : 0);
     frame.driver = this.bypass ? 'bypass' : (play?.follower.driver ?? (this.options.audio ? 'audio' : 'fallback'));
     const wasAtEnd = playhead.isAtEnd && this.state !== 'paused';
     if (play ?? this.#hasStartPosition) {
-      frame.storyTime = playhead.storyTime;
+      frame.storyTime = this.#position.storyTime;
       this.#applier.show(play);
     }
 
     streams.cues.deliver();
-    this.#publishWait();
+    this.#flow.checkTimeout();
+    this.#flow.publishWait();
     // A handler may have paused, seeked or started another play.
     if (play && play === this.#play && wasAtEnd && this.#playhead.isAtEnd && !play.isPaused) {
       if (this.#settings.pausesAtEnd) play.setPaused('game', true);
@@ -358,7 +422,7 @@ export class Director {
   takeControl(settings: ControlSettings = {}): DirectorControl {
     const playhead = this.#playhead;
     const control: DirectorControl = {
-      play: () => this.#playOrResume(),
+      play: (options) => this.#playOrResume(options),
       interrupt: () => {
         const settle = this.#play?.settle;
         if (this.#play) this.#play.settle = () => undefined;
@@ -369,21 +433,14 @@ export class Director {
         this.#setTimeline(timeline, soundsAlike, undefined, onWarning);
         this.#publishState();
       },
-      scrubPicture: (storyTime) => playhead.seek(storyTime),
+      scrubPicture: (storyTime) => this.#position.seek(storyTime),
       scrubSound: (from, to) => {
-        const playback = this.state === 'paused' ? this.#play!.playback : undefined;
-        playback?.setLoop(undefined, to);
-        playback?.seek(from);
-        playback?.play();
+        if (this.state === 'paused') this.#play!.scrubSound(from, to);
       },
-      endScrub: () => {
-        const playback = this.#play?.playback;
-        if (this.state === 'paused') playback?.pause();
-        playback?.setLoop(playhead.loop, playhead.stop);
-      },
+      endScrub: () => this.#play?.endScrub(),
       restoreWaits: () => {
         playhead.waits.forgetReleasesBefore(Infinity);
-        playhead.waits.seek(playhead.storyTime);
+        playhead.waits.seek(playhead.pathTime, playhead.path.legAt(playhead.shown.value));
       },
       setHidden: (isHidden) => {
         this.#play?.setPaused('hidden', isHidden);
@@ -422,13 +479,16 @@ export class Director {
     this.#streams.state.set(this.state);
   }
 
-  #publishWait(): void {
-    if (this.state !== 'loading') this.#streams.wait.set(this.#play && this.#playhead.wait);
-  }
-
-  #playOrResume(): Promise<Outcome> {
-    this.#streams.notify('onCommand', { name: 'play' });
+  #playOrResume({ choices = [] }: PlayOptions = {}): Promise<Outcome> {
+    const answers = inAdvance(choices);
+    if (!this.#play && !this.#isDisposed) {
+      this.#applyCorrection();
+      if (!this.#hasStartPosition) this.#position.restart();
+    }
+    const path = answers.length > 0 ? this.#position.pathWith(answers) : undefined;
+    this.#streams.notify('onCommand', path ? { name: 'play', choices: [...choices] } : { name: 'play' });
     if (this.#isDisposed) return Promise.resolve('stopped');
+    if (path) this.#flow.answerInAdvance(path);
     this.#play?.setPaused('game', false);
     const { outcome } = this.#play ?? this.#start();
     this.#publishState();
@@ -436,10 +496,8 @@ export class Director {
   }
 
   #start(): Playthrough {
-    this.#applyCorrection();
     // A seek before the play bound the scene as it was then, so the targets are looked up again.
     if (this.#hasStartPosition) this.#applier.release();
-    else this.#playhead.seek(0);
     this.#hasStartPosition = false;
 
     const play = new Playthrough(this.options, this.#playhead, this.#clock, this.#streams, this.timeScale);
@@ -467,6 +525,7 @@ export class Director {
     this.#rtpcs.show(undefined);
     if (wasShown) streams.forgetWarnings();
     play?.close();
+    this.#flow.questions.restart(0);
     streams.clearShown();
     if (!play) return;
     streams.cues.deliver();
@@ -476,7 +535,7 @@ export class Director {
   }
 
   #setLoop(loop: boolean | StoryRange): void {
-    this.#playhead.setLoop(loopRange(loop, this.timeline.duration));
+    this.#position.setLoop(loopRange(loop, this.timeline.duration));
     this.#loop = loop;
     this.#play?.syncPlayback(false);
   }
@@ -497,7 +556,7 @@ export class Director {
     const corrected = latestOf(timeline);
     // A clock source without `takeOver` would have to restart its sound, so its play keeps the times that it began with.
     if (corrected === timeline || this.#streams.cues.current || (play?.playback && !play.playback.takeOver)) return;
-    const position = positionAfterCorrection(this.#playhead.save([]), timeline, corrected, play?.hasStarted ?? false);
+    const position = positionAfterCorrection(this.#position.save([]), timeline, corrected, play?.hasStarted ?? false);
     this.#setTimeline(corrected, false, position);
     if (this.#loop === true) this.#setLoop(true);
   }
@@ -511,10 +570,11 @@ export class Director {
     position?: SavedPosition,
     warn?: (warning: Warning) => void,
   ): void {
-    this.#applier.setTimeline(timeline, soundsAlike, warn);
-    this.#playhead.setTimeline(timeline, soundsAlike);
-    if (position) this.#playhead.restore(position, []);
-    this.#rtpcs.declare(timeline.rtpcs);
+    // The sound of a timeline with branches is that of its path, which is made anew.
+    soundsAlike &&= !timeline.branches && !this.timeline.branches;
+    this.#position.setTimeline(timeline, soundsAlike);
+    if (position) this.#position.restore(position, []);
+    this.#applier.setTimeline(soundsAlike, warn);
     if (!soundsAlike) this.#play?.reopenSound(position !== undefined, this.#rtpcs);
     if (this.#play ?? this.#hasStartPosition) this.#applier.pose();
   }

@@ -13,6 +13,7 @@ import { EventQueue } from './event-queue.js';
 import type { Frame, PlayState } from './frame.js';
 import { LatestValue } from './latest-value.js';
 import type { DirectorObserver } from './observer.js';
+import type { ChoiceEvent } from './questions.js';
 import { NO_LINES } from './subtitles.js';
 
 /** The streams on which a director reports to the game, and the observers that tools have added. */
@@ -24,6 +25,7 @@ export class EventStreams {
   readonly active = new ActiveWarnings();
   readonly frames = new EventQueue<Frame>((cause) => this.#warnOfHandler('frame$', cause));
   readonly cues = new EventQueue<CueEvent>((cause, cue) => this.#warnOfHandler(`the cue "${cue.name}"`, cause));
+  readonly choices = new EventQueue<ChoiceEvent>((cause) => this.#warnOfHandler('choice$', cause));
   readonly state = new LatestValue<PlayState>('idle');
   readonly subtitles = new LatestValue(NO_LINES);
   readonly wait = new LatestValue<Wait | undefined>(undefined);
@@ -71,7 +73,8 @@ export class EventStreams {
   }
 
   close(): void {
-    for (const stream of [this.cues, this.frames, this.warnings, this.state, this.subtitles, this.wait]) stream.close();
+    for (const stream of [this.cues, this.choices, this.frames, this.warnings, this.state, this.subtitles, this.wait])
+      stream.close();
     this.active.list.close();
   }
 

@@ -1,16 +1,35 @@
 /** What a tool can watch and read of a director. */
-import type { Diagnostic, WarningCode } from '../../core/index.js';
+import type { Diagnostic, StoryRange, WarningCode } from '../../core/index.js';
 import type { FollowerView, Playback } from '../clocks/clock-source.js';
 import type { Snapshot } from '../saving/snapshot-format.js';
 import type { CueEvent } from './cue-cursor.js';
 import type { Frame, Outcome } from './frame.js';
-import type { StoryRange } from './playhead.js';
 
 /** A call of one of a director's methods, or an assignment to its `loop`, as data. */
 export type DirectorCommand =
   | {
       /** A method that takes no arguments. */
-      readonly name: 'play' | 'pause' | 'resume' | 'skip' | 'stop';
+      readonly name: 'pause' | 'resume' | 'skip' | 'skipLine' | 'stop';
+    }
+  | {
+      /** The method. */
+      readonly name: 'play';
+      /** The choices that were given in advance, if any. */
+      readonly choices?: readonly string[];
+    }
+  | {
+      /** The method. */
+      readonly name: 'choose';
+      /** The name of the choice. */
+      readonly choice: string;
+    }
+  | {
+      /** The method. */
+      readonly name: 'hideChoice' | 'showChoice';
+      /** The name of the choice. */
+      readonly choice: string;
+      /** The name of the wait, if one was given. */
+      readonly wait?: string;
     }
   | {
       /** The method. */

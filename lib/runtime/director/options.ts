@@ -1,6 +1,5 @@
-import { checkFinite, SHORTEST_LOOP } from '../../core/index.js';
+import { checkFinite, SHORTEST_LOOP, type StoryRange } from '../../core/index.js';
 import type { ClockSource } from '../clocks/clock-source.js';
-import type { StoryRange } from './playhead.js';
 import type { TimeScale } from './time-scale.js';
 
 /** Settings for a {@link Director}. All are optional. */
@@ -24,6 +23,12 @@ export interface DirectorOptions {
   readonly pauseWhenHidden?: boolean | undefined;
   /** Whether to put back every property as it was found when a play ends. By default, the last pose stays. */
   readonly revert?: boolean | undefined;
+}
+
+/** Settings for one call of {@link Director.play}. All are optional. */
+export interface PlayOptions {
+  /** Answers the next questions in advance, in the order in which they come. The story does not stop at those. */
+  readonly choices?: readonly string[] | undefined;
 }
 
 export function checkSeconds(seconds: number, name: string): number {

@@ -1,26 +1,23 @@
 import {
   countWraps,
+  type Cue,
   EPSILON,
   isLoopAhead,
+  JUST_BEFORE,
   type Loop,
   NumberBox,
   rewoundBy,
   SHORTEST_LOOP,
+  type StoryRange,
   type Timeline,
+  type TimeMap,
   type Wait,
 } from '../../core/index.js';
 import type { Follower } from '../follower/follower.js';
-import type { SavedPosition } from '../saving/corrected-timeline.js';
+import type { Path } from '../paths/path.js';
+import { WaitedTime } from '../posing/waited-time.js';
 import { CueCursor, type CueEvent } from './cue-cursor.js';
 import { WaitCursor } from './wait-cursor.js';
-
-/** A range [from, to) of story time. */
-export interface StoryRange {
-  /** The start, in seconds. */
-  readonly from: number;
-  /** The end, in seconds. */
-  readonly to: number;
-}
 
 type Step = Pick<Follower, 'runningDelta' | 'liveDilation' | 'expectedRewound'>;
 
@@ -28,10 +25,9 @@ type Step = Pick<Follower, 'runningDelta' | 'liveDilation' | 'expectedRewound'>;
 interface RepeatedRange {
   readonly range: StoryRange;
   readonly loop: Loop;
+  /** If set, play stops at the end of the range, and this function moves the playhead back. */
+  readonly restart?: (() => void) | undefined;
 }
-
-/** Cues and keys at a wait's own time come after the release, so a waiting story is posed this much earlier. */
-const JUST_BEFORE = 1000 * EPSILON;
 
 /**
  * Whole passes of a loop that fall between two frames are skipped if together they last longer than this, in real
@@ -40,11 +36,12 @@ const JUST_BEFORE = 1000 * EPSILON;
 const LONGEST_REPLAY = 0.1;
 
 /**
- * The picture's position on the timeline, and the cues, waits and loop ahead of it. The sound is told only of the
+ * The picture's position on a path, and the cues, waits and loop ahead of it. The sound is told only of the
  * nearest obstacle, which is either a `loop` or a `stop`.
  */
 export class Playhead {
-  storyTime = 0;
+  /** The position in the path's time, which is story time if the story has no jumps. */
+  pathTime = 0;
   runningTime = 0;
   /** The seconds of story time that the last `advance` played through. */
   played = 0;
@@ -54,11 +51,14 @@ export class Playhead {
    * The running time at which play must stop: a wait, or the end of a loop that contains waits. Infinity if neither.
    */
   stop = Infinity;
-  cues: CueCursor;
+  readonly cues: CueCursor;
   waits: WaitCursor;
+  readonly waited = new WaitedTime();
+  /** The path's timeline. */
+  timeline!: Timeline;
 
   readonly #box = new NumberBox();
-  #runningDuration: number;
+  #runningDuration!: number;
   /** The loop that the game has set. */
   #gameLoop: RepeatedRange | undefined;
   /** The range that play repeats next: the game's loop, or a wait's range. */
@@ -70,13 +70,17 @@ export class Playhead {
   #repeats = true;
 
   constructor(
-    public timeline: Timeline,
-    private readonly fire: (event: CueEvent) => void,
+    public path: Path,
+    fire: (event: CueEvent) => void,
   ) {
-    this.cues = new CueCursor(timeline, fire);
-    this.waits = new WaitCursor(timeline.waits);
-    this.#runningDuration = timeline.map.runningTime(timeline.duration);
+    this.cues = new CueCursor(path, fire);
+    this.waits = new WaitCursor(path);
+    this.#takePath(path);
     this.#plan();
+  }
+
+  get map(): TimeMap {
+    return this.timeline.map;
   }
 
   /** The range that play repeats next, in running time: the game's loop or a wait's range. */
@@ -90,13 +94,13 @@ export class Playhead {
   }
 
   get isAtEnd(): boolean {
-    if (this.storyTime < this.timeline.duration) return false;
+    if (this.pathTime < this.timeline.duration) return false;
     return this.stop === Infinity && !isLoopAhead(this.loop, this.runningTime);
   }
 
   /** The wait that the story is at, or in. */
   get wait(): Wait | undefined {
-    return this.#nextWait && this.storyTime + EPSILON >= this.#nextWait.at ? this.#nextWait : undefined;
+    return this.#nextWait && this.pathTime + EPSILON >= this.#nextWait.at ? this.#nextWait : undefined;
   }
 
   /** Whether the story stands still at a wait. */
@@ -116,7 +120,7 @@ export class Playhead {
 
   /** The story time to pose for. The caller may convert it in place. */
   get shown(): NumberBox {
-    this.#box.value = this.storyTime;
+    this.#box.value = this.pathTime;
     if (this.isWaiting) this.#box.value -= JUST_BEFORE;
     return this.#box;
   }
@@ -131,15 +135,16 @@ export class Playhead {
     this.#plan();
   }
 
-  setLoop(range: StoryRange | undefined): void {
-    this.#gameLoop = range && this.#repeatedRange(range, false);
+  setLoop(range: StoryRange | undefined, restart?: () => void): void {
+    this.#gameLoop = range && { ...this.#repeatedRange(range, false), restart };
     this.#replan();
   }
 
   /** Jumps without firing cues. The cues from there on will fire again, except fired ones if `keepFired` is true. */
-  seek(storyTime: number, keepFired = false): void {
-    this.#moveTo(storyTime, keepFired);
-    this.waits.seek(this.storyTime);
+  seek(pathTime: number, keepFired = false, leg = this.path.legAt(pathTime)): void {
+    this.#moveTo(pathTime, keepFired);
+    this.waits.seek(this.pathTime, leg);
+    this.waited.clear();
     this.#leftLoop = undefined;
     this.#plan();
   }
@@ -150,59 +155,95 @@ export class Playhead {
    */
   wrapAtStop(soundWraps: boolean): boolean {
     if (!this.#isAtLoopStop) return false;
-    const { range, loop } = this.#gameLoop!;
+    const { range, loop, restart } = this.#gameLoop!;
     if (soundWraps) this.rewound += loop.to - loop.from;
-    this.seek(range.from);
+    if (restart) restart();
+    else this.seek(range.from);
     return true;
   }
 
-  /** Changes the timeline, and keeps the story time. `soundsAlike` means the same length, dilation and waits. */
-  setTimeline(timeline: Timeline, soundsAlike: boolean): void {
+  /** Seeks to a time in one leg of a path, which may be another path. */
+  seekOn(path: Path, leg: number, pathTime: number, keepFired: boolean): void {
+    if (path !== this.path) {
+      this.#takePath(path);
+      const ahead = path.timeline.waits.filter((wait) => path.legOf(wait) >= leg && wait.end >= pathTime - EPSILON);
+      this.waits.setPath(path, path.timeline.waits.length - ahead.length);
+    }
+    this.seek(pathTime, keepFired, leg);
+  }
+
+  /** Goes on along a longer path. If the present path ends at a question, that question has been answered. */
+  extendPath(path: Path): void {
+    // A question that the story has stopped at is among the longer path's waits, and one answered in advance is not.
+    const isAsked = path.answers[this.path.answers.length]?.isAsked;
+    if (isAsked) this.waits.forgetReleasesBefore(this.pathTime + JUST_BEFORE);
+    const behind = isAsked ? this.timeline.waits.length : this.waits.passed.length - this.waits.releasedEarly.length;
+    this.#takePath(path);
+    this.waits.setPath(path, behind);
+    this.#replan();
+  }
+
+  /** Changes to another timeline with no branches, and keeps the time. `soundsAlike` means the same length, dilation and waits. */
+  setPath(path: Path, soundsAlike: boolean): void {
     const range = this.#gameLoop?.range;
-    this.timeline = timeline;
-    this.cues = new CueCursor(timeline, this.fire);
+    this.#takePath(path);
     if (!soundsAlike) {
-      const to = Math.min(range?.to ?? 0, timeline.duration);
-      this.waits = new WaitCursor(timeline.waits);
-      this.#runningDuration = timeline.map.runningTime(timeline.duration);
+      const to = Math.min(range?.to ?? 0, path.timeline.duration);
+      this.waits = new WaitCursor(path);
       this.#gameLoop =
         range && to - range.from >= SHORTEST_LOOP ? this.#repeatedRange({ ...range, to }, false) : undefined;
-      this.seek(this.storyTime);
+      this.seek(this.pathTime);
     }
+    this.passCuesShown();
+  }
+
+  /** Marks exactly the cues up to the time shown as fired. */
+  passCuesShown(): void {
     this.cues.seek(this.shown.value + 2 * EPSILON, false);
   }
 
-  /**
-   * Returns the position for `restore`. `undelivered` are the cues that have fired, but whose handlers have not run.
-   */
-  save(undelivered: readonly CueEvent[]): SavedPosition {
-    const { storyTime, cues, waits } = this;
-    return { storyTime, passedCues: cues.passed, owedCues: cues.owed(undelivered), passedWaits: waits.passed };
-  }
-
-  /** Jumps to a saved position. Exactly the cues and waits that it lists count as passed. */
-  restore({ storyTime, passedCues, owedCues, passedWaits }: SavedPosition, undelivered: readonly CueEvent[]): void {
-    this.waits.restore(passedWaits, storyTime);
+  /** Jumps to a time on a path. Exactly the given cues and waits of that path count as passed. See `CueCursor.restore`. */
+  restore(
+    path: Path,
+    pathTime: number,
+    passedCues: readonly Cue[],
+    owedCues: readonly Cue[],
+    passedWaits: readonly Wait[],
+    undelivered: readonly CueEvent[],
+  ): void {
+    this.#takePath(path);
+    this.waits = new WaitCursor(path);
+    this.waits.restore(passedWaits, pathTime);
     const { next } = this.waits;
-    this.#moveTo(next && storyTime >= next.end ? next.at : storyTime, false);
+    this.#moveTo(next && pathTime >= next.end ? next.at : pathTime, false);
     this.cues.restore(passedCues, owedCues, undelivered);
+    this.waited.clear();
     this.#leftLoop = undefined;
     this.#plan();
   }
 
-  /** Jumps to the end, firing the state cues on the way. */
-  skip(): void {
-    this.cues.skip();
-    this.#moveTo(this.timeline.duration, true);
-    this.waits.seek(Infinity);
+  /**
+   * Jumps ahead, firing the state cues before `pathTime`. With `passesWaits`, it releases every wait that is not the
+   * question at which the path ends.
+   */
+  skipTo(pathTime: number, passesWaits: boolean): void {
+    this.cues.skipTo(pathTime);
+    this.#moveTo(pathTime, true);
+    while (passesWaits && this.waits.next && this.waits.next !== this.path.question) this.waits.pass();
+    this.waits.forgetReleasesBefore(this.pathTime);
+    this.#leftLoop = undefined;
     this.#plan();
   }
 
-  /** Releases the wait that the story is at, or else the next wait with the given name. */
-  release(name: string | undefined, isPlaying: boolean): void {
-    const { wait } = this;
-    if (isPlaying && wait && (name ?? wait.name) === wait.name) this.waits.pass();
-    else if (name !== undefined) this.waits.releaseEarly(name, isPlaying);
+  /** Releases the wait that the story is at. */
+  passWait(): void {
+    this.waits.pass();
+    this.#replan();
+  }
+
+  /** Releases the next wait with this name, before the story gets there. */
+  releaseEarly(name: string, isPlaying: boolean): void {
+    this.waits.releaseEarly(name, isPlaying);
     this.#replan();
   }
 
@@ -211,7 +252,7 @@ export class Playhead {
     const { map, duration } = this.timeline;
     const { rewound } = this;
     const unwrapped = this.runningTime + step.runningDelta;
-    this.played = -this.storyTime;
+    this.played = -this.pathTime;
 
     if (this.#leftLoop) this.#leave(this.#leftLoop, unwrapped, step);
     let target = unwrapped - (this.rewound - rewound);
@@ -223,16 +264,16 @@ export class Playhead {
 
     if (target > this.runningTime) {
       this.runningTime = this.#box.value = Math.min(target, this.#runningDuration);
-      this.storyTime = Math.max(this.storyTime, map.toStoryTime(this.#box).value);
+      this.pathTime = Math.max(this.pathTime, map.toStoryTime(this.#box).value);
     }
-    if (this.runningTime + EPSILON >= this.#runningDuration) this.storyTime = duration;
+    if (this.runningTime + EPSILON >= this.#runningDuration) this.pathTime = duration;
     if (this.runningTime + EPSILON >= this.stop) {
       this.runningTime = this.stop;
-      this.storyTime = this.#nextWait?.end ?? this.#gameLoop!.range.to;
+      this.pathTime = this.#nextWait?.end ?? this.#gameLoop!.range.to;
     }
     if (this.cues.isDue(this.shown)) this.cues.fireThrough(this.shown.value, target, step.liveDilation);
-    if (this.waits.hasEarly) this.waits.forgetReleasesBefore(this.storyTime + (this.#isAtLoopStop ? JUST_BEFORE : 0));
-    this.played = Math.max(0, this.played + this.storyTime);
+    if (this.waits.hasEarly) this.waits.forgetReleasesBefore(this.pathTime + (this.#isAtLoopStop ? JUST_BEFORE : 0));
+    this.played = Math.max(0, this.played + this.pathTime);
   }
 
   /**
@@ -266,13 +307,22 @@ export class Playhead {
       this.#moveTo(range.from, false);
     }
     this.rewound += wraps * length;
+    if (loop.isWait && wraps > 0) this.waited.add(range.from, wraps * (range.to - range.from));
     this.played += passes * (range.to - range.from);
   }
 
-  #moveTo(storyTime: number, keepFired: boolean): void {
-    this.storyTime = Math.min(this.timeline.duration, Math.max(0, storyTime));
-    this.runningTime = this.timeline.map.runningTime(this.storyTime);
-    this.cues.seek(this.storyTime, keepFired);
+  #takePath(path: Path): void {
+    const { timeline } = path;
+    this.path = path;
+    this.timeline = timeline;
+    this.#runningDuration = timeline.map.runningTime(timeline.duration);
+    this.cues.setPath(path);
+  }
+
+  #moveTo(pathTime: number, keepFired: boolean): void {
+    this.pathTime = Math.min(this.timeline.duration, Math.max(0, pathTime));
+    this.runningTime = this.timeline.map.runningTime(this.pathTime);
+    this.cues.seek(this.pathTime, keepFired);
   }
 
   /** Plans again, and remembers a range that has stopped repeating, because the sound may already have wrapped in it. */
@@ -298,9 +348,12 @@ export class Playhead {
       this.#activeLoop = this.#repeatedRange({ from: nextWait.at, to: nextWait.end }, true);
     else if (nextWait) this.stop = map.runningTime(nextWait.end);
     // The sound must stop at the loop's end. If it wrapped by itself, it would miss the waits of the next pass.
-    else if (gameLoop && waits.some((wait) => endsBeforeLoop(wait) && wait.end + EPSILON >= gameLoop.range.from))
+    else if (
+      gameLoop &&
+      (gameLoop.restart ?? waits.some((wait) => endsBeforeLoop(wait) && wait.end + EPSILON >= gameLoop.range.from))
+    )
       this.stop = gameLoop.loop.to;
-    else this.#activeLoop = this.#gameLoop;
+    else if (!this.#gameLoop?.restart) this.#activeLoop = this.#gameLoop;
   }
 
   #repeatedRange(range: StoryRange, isWait: boolean): RepeatedRange {

@@ -3,6 +3,7 @@ import { watchVisibility } from '../clocks/browser/visibility.js';
 import type { Playback } from '../clocks/clock-source.js';
 import { MissingSound } from '../follower/missing-sound.js';
 import { Follower, type Tick } from '../follower/follower.js';
+import type { Path } from '../paths/path.js';
 import type { EventStreams } from './event-streams.js';
 import type { FrameClock } from './frame-clock.js';
 import type { WritableFrame, Outcome, PlayState } from './frame.js';
@@ -11,6 +12,7 @@ import type { DirectorOptions } from './options.js';
 import { OutcomePromise } from './outcome-promise.js';
 import type { Playhead } from './playhead.js';
 import type { Rtpcs } from './rtpcs.js';
+import { SoundPosition } from './sound-position.js';
 import type { Lease, TimeScale } from './time-scale.js';
 import { remindToUpdate } from './update-reminder.js';
 
@@ -25,6 +27,12 @@ const NO_AUDIO: Warning = {
   code: 'no-audio',
   message:
     'The timeline has audio, but the director has no audio source, so it plays in silence on frame time. Pass { audio: createMixer() }.',
+};
+
+const NO_JUMPS: Warning = {
+  code: 'not-looped',
+  message:
+    'The sound cannot follow the jumps of the timeline, because its engine cannot seek. Give polledClock a "seek".',
 };
 
 /** One play of a timeline, from `play()` to its outcome: its sound, its follower and its lease of the time scale. */
@@ -45,6 +53,10 @@ export class Playthrough {
   /** The loop and the stop that the sound was last told of. */
   #loop: Loop | undefined;
   #stop = Infinity;
+  /** The path that the sound was last told of. */
+  #path: Path | undefined;
+  /** Set if the timeline has jumps, and the sound has to be sent to each. */
+  #soundPosition: SoundPosition | undefined;
   #unwatch: (() => void) | undefined;
   #cancelReminder: (() => void) | undefined;
   /** Whether sound has been heard since the last pause or jump. If so, a new timeline's sound can join with no gap. */
@@ -63,7 +75,7 @@ export class Playthrough {
     private readonly streams: EventStreams,
     timeScale: TimeScale,
   ) {
-    const { retiming, warnings } = playhead.timeline;
+    const { retiming, warnings } = playhead.path.story;
     if (retiming && options.audio) this.#heldWarnings = warnings;
     else for (const warning of warnings) streams.warn(warning);
     this.#open();
@@ -148,6 +160,12 @@ export class Playthrough {
     this.syncPlayback(hasWrapped ? canSeek : playhead.rewound !== rewound && playback?.wraps === false);
   }
 
+  /** The real seconds of this frame that count towards a wait's timeout. */
+  get secondsPlayed(): number {
+    if (!this.isPaused) return this.follower.isLoading ? 0 : this.#tick.seconds;
+    return this.state === 'waiting' ? this.clock.seconds : 0;
+  }
+
   /** Sets the lease of the time scale, so that the game slows down with the story. */
   scaleTime({ dilation }: RtpcInputs): void {
     if (dilation === this.#leasedDilation) return;
@@ -155,19 +173,23 @@ export class Playthrough {
     this.#lease.value = 1 / dilation;
   }
 
-  /** Tells the sound of a new loop or stop. If `hasJumped` is true, also seeks the sound to the picture. */
-  syncPlayback(hasJumped: boolean): void {
+  /** Tells the sound of a new path, loop or stop. If `hasMoved` is true, also seeks the sound to the picture. */
+  syncPlayback(hasMoved: boolean, crossfade?: number): void {
     const { playback, playhead } = this;
-    const { stop, isWaiting } = playhead;
+    const { path, isWaiting } = playhead;
+    const hasJumped = this.#soundPosition?.update() === true || hasMoved;
+    const position = this.#soundPosition ?? playhead;
+    const { stop } = position;
+    if (path !== this.#path && path.story.branches) playback?.setPath?.((this.#path = path));
     // Normally the sound stops at the end of a loop that contains waits, and is then sent back to its start. Sound that
     // cannot seek cannot be sent back, so it is given the game's loop to repeat by itself.
-    const loop = playback?.seeks === false ? playhead.gameLoop : playhead.loop;
+    const loop = playback?.seeks === false ? playhead.gameLoop : position.loop;
     // The stop is sent before the seek, or the sound could pass the stop before it knows of it.
     if (loop !== this.#loop || stop !== this.#stop) playback?.setLoop((this.#loop = loop), (this.#stop = stop));
     if (hasJumped) this.#isUnderWay = false;
     const pausesForWait = isWaiting && playback !== undefined && !playback.stops;
     // A clock source that was paused for a wait has run a little past it, so it is sent back on release.
-    if (hasJumped || (!pausesForWait && this.#pausedFor.has('wait'))) this.follower.seek();
+    if (hasJumped || (!pausesForWait && this.#pausedFor.has('wait'))) this.follower.seek(crossfade);
     if (pausesForWait !== this.#pausedFor.has('wait')) this.setPaused('wait', pausesForWait);
   }
 
@@ -192,6 +214,22 @@ export class Playthrough {
     if (!this.isPaused && this.#isUnderWay && this.playback?.takeOver) this.follower.joinAfter(this.#tick);
     else if (!this.isPaused) this.follower.play();
     if (!startsAfresh) this.playback?.takeOver?.();
+  }
+
+  /** Plays the sound between two running times of the story, in the stretch of the path that the picture is in. */
+  scrubSound(from: number, to: number): void {
+    const { playback, playhead } = this;
+    this.syncPlayback(false);
+    const shift = this.#soundPosition ? 0 : playhead.runningTime - new SoundPosition(playhead).runningTime;
+    playback?.setLoop(undefined, to + shift);
+    playback?.seek(from + shift);
+    playback?.play();
+  }
+
+  endScrub(): void {
+    const { loop, stop } = this.#soundPosition ?? this.playhead;
+    if (this.state === 'paused') this.playback?.pause();
+    this.playback?.setLoop(loop, stop);
   }
 
   setPaused(reason: PauseReason, isPaused: boolean): void {
@@ -221,16 +259,24 @@ export class Playthrough {
 
   #open(before?: Playback): void {
     const { playhead, streams, missingSound } = this;
-    const { timeline } = playhead;
+    const { path } = playhead;
+    const timeline = path.story;
     const { audio: source, audioTimeout = DEFAULT_AUDIO_TIMEOUT, waitForAudio = false } = this.options;
     // Work on a file may fail after the play has ended, and must not be listed as active then.
     const warn = (warning: Warning): void => streams.warn(warning, this.#isClosed ? undefined : 'playback');
     streams.active.set('playback', undefined);
     if (!source && timeline.audio.some((track) => track.clips.length > 0)) warn(NO_AUDIO);
-    const playback = (this.playback = source?.open(timeline, playhead.runningTime, warn, before));
+    const inStory = timeline.branches && new SoundPosition(playhead);
+    const playback = (this.playback = source?.open(timeline, (inStory ?? playhead).runningTime, warn, before));
     playhead.setRepeats(playback?.seeks ?? true);
-    const settings = { map: timeline.map, picture: playhead, playback, audioTimeout, waitForAudio, missingSound };
+    if (inStory && playback?.seeks === false) warn(NO_JUMPS);
+    this.#soundPosition = playback && !playback.setPath && playback.seeks !== false ? inStory : undefined;
+    const picture = this.#soundPosition ?? playhead;
+    const settings = { picture, playback, audioTimeout, waitForAudio, missingSound };
     this.follower = new Follower({ ...settings, warn: (warning) => streams.warn(warning) });
+    if (!inStory || !playback?.setPath) return;
+    playback.setPath((this.#path = path));
+    if (playhead.runningTime !== inStory.runningTime) playback.seek(playhead.runningTime);
   }
 
   readonly #reportPoll = (answer: number | undefined, { status, rewound, liveDilation }: Playback): void => {

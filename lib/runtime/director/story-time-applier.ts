@@ -1,4 +1,5 @@
-import type { RtpcInputs, Timeline, Warning } from '../../core/index.js';
+import type { NumberBox, RtpcInputs, Warning } from '../../core/index.js';
+import type { Path } from '../paths/path.js';
 import { ScenePoser } from '../posing/scene-poser.js';
 import type { EventStreams } from './event-streams.js';
 import type { Outcome } from './frame.js';
@@ -12,8 +13,12 @@ import { Subtitles } from './subtitles.js';
 export class StoryTimeApplier {
   readonly #moment: RtpcInputs = { storyTime: 0, dilation: 1, waitAmount: 0 };
   readonly #warnOfScene = (warning: Warning): void => this.streams.warn(warning, 'scene');
-  #poser: ScenePoser;
-  #subtitles: Subtitles;
+  /** The path that `#poser` and `#subtitles` were made for. */
+  #path: Path | undefined;
+  #poser!: ScenePoser;
+  #subtitles!: Subtitles;
+  /** The weight of the pose that a wait was left in, and the real seconds that its crossfade lasts. */
+  #crossfade: { readonly weight: NumberBox; readonly seconds: number } | undefined;
   #isShowing = false;
   /** Releases the camera of the play that has just ended. */
   #dropLastShot: (() => void) | undefined;
@@ -25,12 +30,12 @@ export class StoryTimeApplier {
     private readonly rtpcs: Rtpcs,
     private readonly streams: EventStreams,
   ) {
-    this.#poser = new ScenePoser(playhead.timeline, director.options.bind, this.#warnOfScene);
-    this.#subtitles = new Subtitles(playhead.timeline);
+    this.#takePath(false);
   }
 
   /** Prepares the scene when a play starts, since its sounds may be heard and a frame drawn before its first update. */
   startPlay(): void {
+    this.#followPath();
     if (this.#poser.spatialScene) this.pose();
     else this.#poser.previewShot(this.playhead.shown);
   }
@@ -38,7 +43,10 @@ export class StoryTimeApplier {
   show(play: Playthrough | undefined): void {
     const { playhead } = this;
     const moment = this.#moment;
-    moment.storyTime = playhead.storyTime;
+    this.#followPath();
+    if (this.#crossfade && play) this.#crossfade.weight.value -= play.secondsPlayed / this.#crossfade.seconds;
+    if (this.#crossfade && this.#crossfade.weight.value <= 0) this.#crossfade = undefined;
+    moment.storyTime = playhead.pathTime;
     moment.dilation = playhead.timeline.map.toDilation(playhead.shown).value * (play ? play.follower.liveDilation : 1);
     moment.waitAmount = playhead.isInQuietWait ? 1 : 0;
     const lines = this.#subtitles.at(playhead.shown);
@@ -51,10 +59,18 @@ export class StoryTimeApplier {
 
   /** Poses the scene, and tells the mixer where the sounds are. */
   pose(): void {
+    this.#followPath();
     this.#isShowing = true;
     this.#poser.pose(this.playhead.shown);
     const { spatialScene } = this.#poser;
     if (spatialScene) this.director.options.audio?.place?.(this.director.playingId, spatialScene);
+  }
+
+  /** Makes the scene blend over some real seconds from its present pose into those that follow. */
+  crossfade(seconds: number): void {
+    this.pose();
+    const weight = seconds > 0 ? this.#poser.holdPose() : undefined;
+    this.#crossfade = weight && { weight, seconds };
   }
 
   /** Releases the scene. The next pose looks up its targets again. */
@@ -65,13 +81,25 @@ export class StoryTimeApplier {
     this.streams.active.set('scene', undefined);
   }
 
-  /** Changes to a new timeline. `warn` is told of the targets that are not found. */
-  setTimeline(timeline: Timeline, soundsAlike: boolean, warn = this.#warnOfScene): void {
-    const { options } = this.director;
+  /** Changes to the playhead's new timeline. `warn` is told of the targets that are not found. */
+  setTimeline(soundsAlike: boolean, warn?: (warning: Warning) => void): void {
     this.#poser.release(true);
     this.streams.active.set('scene', undefined);
-    this.#poser = new ScenePoser(timeline, options.bind, warn, soundsAlike ? this.#poser.spatialScene : undefined);
-    this.#subtitles = new Subtitles(timeline);
+    this.#takePath(soundsAlike, warn);
+  }
+
+  /** Binds the scene again if a choice or a seek has changed the path. */
+  #followPath(): void {
+    if (this.playhead.path !== this.#path) this.setTimeline(true);
+  }
+
+  #takePath(keepsStems: boolean, warn = this.#warnOfScene): void {
+    const { path, waited } = this.playhead;
+    const spatialScene = keepsStems ? this.#poser.spatialScene : undefined;
+    this.#path = path;
+    this.#poser = new ScenePoser(path.timeline, this.director.options.bind, warn, { path, waited, spatialScene });
+    this.#subtitles = new Subtitles(path);
+    this.rtpcs.declare(path.timeline.rtpcs);
   }
 
   /**

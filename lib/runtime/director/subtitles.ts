@@ -1,16 +1,9 @@
-import {
-  EPSILON,
-  type Line,
-  type NumberBox,
-  searchFor,
-  type SubtitleSpan,
-  subtitleSpansOf,
-  type Timeline,
-} from '../../core/index.js';
+import { EPSILON, type Line, type NumberBox, searchFor, type SubtitleSpan, subtitleSpansOf } from '../../core/index.js';
+import type { Path } from '../paths/path.js';
 
 export const NO_LINES: readonly Line[] = /* @__PURE__ */ Object.freeze([]);
 
-/** The lines on screen at any story time. */
+/** The lines on screen at any time of a path. They are the story's own lines. */
 export class Subtitles {
   readonly #spans: readonly SubtitleSpan[];
   /** The story times at which the lines on screen change. */
@@ -18,8 +11,8 @@ export class Subtitles {
   #change = -1;
   #lines = NO_LINES;
 
-  constructor(timeline: Timeline) {
-    this.#spans = subtitleSpansOf(timeline);
+  constructor(private readonly path: Path) {
+    this.#spans = subtitleSpansOf(path.timeline);
     this.#changes = Float64Array.from(this.#spans.flatMap(({ line, until }) => [line.at, until])).sort();
   }
 
@@ -39,7 +32,9 @@ export class Subtitles {
   }
 
   #find(time: number): void {
-    const lines = this.#spans.filter(({ line, until }) => line.at <= time && time < until).map(({ line }) => line);
+    const lines = this.#spans
+      .filter(({ line, until }) => line.at <= time && time < until)
+      .map(({ line }) => this.path.original(line));
     const isSame = lines.length === this.#lines.length && lines.every((line, index) => line === this.#lines[index]);
     if (!isSame) this.#lines = lines.length > 0 ? lines : NO_LINES;
   }

@@ -9,6 +9,8 @@ export type SyncState = 'locked' | 'holding' | 'catching-up';
 
 /** Where the picture is. Between seeks, `runningTime + rewound` only grows. */
 interface Picture {
+  /** Converts the positions that the sound reports to running time. */
+  readonly map: TimeMap;
   readonly runningTime: number;
   /** The total running time by which loops have jumped back. */
   readonly rewound: number;
@@ -29,7 +31,6 @@ export interface Tick extends Poll {
 export type DilationRamp = Readonly<Record<'value' | 'target' | 'ramp', number>>;
 
 interface FollowerSettings {
-  readonly map: TimeMap;
   readonly picture: Picture;
   /** Undefined if the director has no clock source. */
   readonly playback: Playback | undefined;
@@ -144,10 +145,10 @@ export class Follower implements FollowerView {
     this.#join(tick);
   }
 
-  /** Sends the sound to the picture. */
-  seek(): void {
+  /** Sends the sound to the picture. `crossfade` is as in `Playback.seek`. */
+  seek(crossfade?: number): void {
     const { playback, picture } = this.#settings;
-    playback?.seek(picture.runningTime);
+    playback?.seek(picture.runningTime, crossfade);
     this.#rewoundAtSeek = picture.rewound;
     this.#send('seek');
     this.#expectStart();
@@ -218,7 +219,7 @@ export class Follower implements FollowerView {
   }
 
   #poll(playback: Playback, tick: Tick): void {
-    const { map, picture, waitForAudio } = this.#settings;
+    const { picture, waitForAudio } = this.#settings;
     // Check that the picture wrapped as far as the sound did. They differ if the loop was changed after the sound had
     // passed its end, but before the picture had.
     if (Math.abs((this.expectedRewound ?? picture.rewound) - picture.rewound) > 1000 * EPSILON) {
@@ -226,6 +227,7 @@ export class Follower implements FollowerView {
       else this.#send('diverged');
     }
 
+    const { map } = picture;
     const story = playback.poll(tick);
     this.onPoll?.(story, playback);
     const isValid = story !== undefined && Number.isFinite(story) && story > -EPSILON && this.phase !== 'detached';

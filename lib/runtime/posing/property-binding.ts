@@ -13,6 +13,8 @@ import { createWriter, type Fields, isObject, type Writer } from './property-wri
 export class KeyBinding implements Binding, KeyedProperty {
   readonly label: string;
   readonly holder: Fields;
+  /** The fields of `holder` that are written. */
+  readonly keys: readonly string[];
   readonly write: Writer['write'];
 
   readonly #found: readonly (readonly [string, unknown])[];
@@ -24,12 +26,29 @@ export class KeyBinding implements Binding, KeyedProperty {
   ) {
     this.label = track.target;
     this.holder = holder;
+    this.keys = keys;
     this.write = write;
     this.#found = keys.map((key) => [key, holder[key]]);
   }
 
   pose(storyTime: number): void {
     (this.#alone ??= new KeyBatch<KeyBinding>([this])).pose(time.load(storyTime));
+  }
+
+  holdPose(): (weight: number) => void {
+    const { holder, keys, track } = this;
+    const held = keys.map((key) => holder[key] as number);
+    // A colour that is packed into one number or text, a boolean and a text cannot be blended.
+    if (track.width !== keys.length || held.some((value) => typeof value !== 'number')) return () => undefined;
+    return (weight) => {
+      const now = keys.map((key) => holder[key] as number);
+      const isRotation = track.valueType === 'quaternion';
+      // A negated quaternion is the same rotation, so the nearer of the two is blended in.
+      const sign = isRotation && held.reduce((sum, value, part) => sum + value * now[part]!, 0) < 0 ? -1 : 1;
+      const blended = now.map((value, part) => value + (sign * held[part]! - value) * weight);
+      const length = isRotation ? Math.hypot(...blended) : 1;
+      keys.forEach((key, part) => (holder[key] = blended[part]! / length));
+    };
   }
 
   release(revert: boolean): void {

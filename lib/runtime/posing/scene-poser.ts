@@ -1,22 +1,32 @@
 import {
-  type BindContext,
+  ALWAYS,
   type Binding,
+  EPSILON,
   NumberBox,
-  type PropertyTrack,
   reasonOf,
   suggest,
   type Timeline,
   timelineWith,
   type Warning,
 } from '../../core/index.js';
-import { BUILT_IN_BINDERS } from '../tracks/built-in.js';
-import { KeyBatch } from './key-batch.js';
-import { bindProperty, findProperty, KeyBinding, splitPath } from './property-binding.js';
-import { isObject } from './property-writers.js';
+import type { Path } from '../paths/path.js';
+import { bindTracks } from './bind-tracks.js';
+import { plainStage } from './plain-stage.js';
+import { PoseSchedule, type ScheduledBinding } from './pose-schedule.js';
+import { bindProperty, splitPath } from './property-binding.js';
 import { SpatialPose, type SpatialScene } from './spatial-scene.js';
 import type { BindingTools, Stage } from './stage.js';
+import type { WaitedTime } from './waited-time.js';
+import { yieldToShots } from './yield-to-shots.js';
 
-type Step = Binding | KeyBatch<KeyBinding>;
+/** What a director adds to a timeline. */
+interface PlaySettings {
+  /** The path whose timeline is posed. */
+  readonly path?: Path;
+  readonly waited?: WaitedTime;
+  /** The positions of an earlier version of the timeline with the same stems, which the mixer is still reading. */
+  readonly spatialScene?: SpatialScene | undefined;
+}
 
 /** The stage of a director with no `bind`. Only the game's own tracks that need no target are posed. */
 const NO_STAGE: Stage = { bindTimeline: (_, tools) => tools.bindTracks({ find: () => undefined, bindKeys: () => [] }) };
@@ -28,11 +38,7 @@ export class ScenePoser {
 
   /** Undefined until the first pose. */
   #bindings: Binding[] | undefined;
-  /**
-   * The bindings that have not thrown, in order. Neighbouring key bindings are combined into batches, which never
-   * throw.
-   */
-  #steps: Step[] = [];
+  #schedule: PoseSchedule | undefined;
   readonly #time = new NumberBox();
   readonly #stage: Stage;
   /** The type of each binding's track. */
@@ -44,12 +50,11 @@ export class ScenePoser {
     private readonly timeline: Timeline,
     targets: object | undefined,
     private readonly warn: (warning: Warning) => void,
-    /** The positions of an earlier version of the timeline with the same sound, which the mixer is still reading. */
-    earlierPositions?: SpatialScene,
+    private readonly play: PlaySettings = {},
   ) {
     this.#stage = !targets ? NO_STAGE : 'bindTimeline' in targets ? (targets as Stage) : plainStage(targets);
     if (!timeline.audio.some(({ space }) => space)) return;
-    this.spatialScene = earlierPositions ?? {
+    this.spatialScene = play.spatialScene ?? {
       listener: new SpatialPose(),
       sources: timeline.audio.map(({ space }) => new SpatialPose(space?.source)),
       zones: timeline.zones.map(({ centre }) => new SpatialPose(centre)),
@@ -60,24 +65,20 @@ export class ScenePoser {
     // The time is copied, because a binding may seek, and that would change the caller's `storyTime`.
     const time = this.#time;
     time.value = storyTime.value;
-    if (!this.#bindings) {
+    if (this.#schedule?.isBehind(time)) this.release(true);
+    if (!this.#schedule) {
       this.#takePreview()?.();
-      this.#steps = inBatches((this.#bindings = this.#bind()), this.#drop);
+      const entries = this.#bind();
+      this.#bindings = [...new Set(entries.map(({ binding }) => binding))];
+      this.#schedule = new PoseSchedule(entries, this.#drop);
     }
-    const steps = this.#steps;
-    for (let i = 0; i < steps.length; i++) {
-      const step = steps[i]!;
-      if (step instanceof KeyBatch) {
-        step.pose(time);
-        continue;
-      }
-      try {
-        step.pose(time.value);
-      } catch (cause) {
-        steps.splice(i--, 1);
-        this.#drop(step, cause);
-      }
-    }
+    this.#schedule.pose(time);
+  }
+
+  /** Remembers the pose that the scene has now. The result is the weight of that pose in each later one, from 1 to 0. */
+  holdPose(): NumberBox | undefined {
+    this.#schedule?.holdPose();
+    return this.#schedule?.heldWeight;
   }
 
   /**
@@ -87,8 +88,8 @@ export class ScenePoser {
   previewShot(storyTime: NumberBox): void {
     const { timeline } = this;
     if (timeline.cuts.length === 0 || !this.#stage.contents) return;
-    const tracks = timeline.tracks.filter(({ type }) => type === 'property');
-    const preview = new ScenePoser(timelineWith(timeline, { tracks }), this.#stage, () => undefined);
+    const posed = timeline.posed.filter(({ type }) => type === 'property');
+    const preview = new ScenePoser(timelineWith(timeline, { posed }), this.#stage, () => undefined);
     preview.pose(storyTime);
     this.#dropPreview = preview.holdShot();
     preview.release(true);
@@ -109,11 +110,12 @@ export class ScenePoser {
   release(revert: boolean): void {
     this.#takePreview()?.();
     const bindings = this.#bindings ?? [];
-    this.#steps = [];
-    this.#bindings = undefined;
+    // A shot that has not started has changed nothing, and the game may have moved its objects since they were bound.
+    const started = this.#schedule?.started;
+    this.#bindings = this.#schedule = undefined;
     for (const binding of bindings) {
       try {
-        binding.release?.(revert);
+        binding.release?.(revert && started!.has(binding));
       } catch (cause) {
         this.#fail(`The track "${this.#labelOf(binding)}" was not released`, cause, binding.label);
       }
@@ -126,39 +128,35 @@ export class ScenePoser {
     return drop;
   }
 
-  #bind(): Binding[] {
-    const { warn } = this;
+  #bind(): ScheduledBinding[] {
+    const { timeline, warn, play } = this;
+    /** A stage gets one stand-in for the tracks of a timeline with shots or jumps, since those have times of their own. */
+    const standIns = new Map<Binding, ScheduledBinding[]>();
     const tools: BindingTools = {
       spatialScene: this.spatialScene,
       warn,
       suggest,
       splitPath,
+      waitedBetween: (from, to) => play.waited?.between(from, to) ?? 0,
       bindProperty: (track, owner, steps) => bindProperty(track, owner, steps, warn),
-      bindTracks: (targets) => this.#bindTracks(targets),
+      bindTracks: (targets) => {
+        const onError = (type: string, cause: unknown): void => this.#fail(`The track "${type}" is left out`, cause);
+        const entries = bindTracks(timeline, play.path, targets, warn, onError);
+        for (const { binding, type } of entries) this.#types.set(binding, type);
+        if (entries.every(({ window }) => window === ALWAYS)) return entries.map(({ binding }) => binding);
+        const standIn = { pose: () => undefined };
+        standIns.set(standIn, yieldToShots(entries));
+        return [standIn];
+      },
     };
     try {
-      return this.#stage.bindTimeline(this.timeline, tools);
+      return this.#stage
+        .bindTimeline(timeline, tools)
+        .flatMap((binding) => standIns.get(binding) ?? scheduled(binding));
     } catch (cause) {
       this.#fail('The scene is not posed', cause);
       return [];
     }
-  }
-
-  #bindTracks(targets: Pick<BindContext, 'find' | 'bindKeys'>): Binding[] {
-    const { timeline, warn } = this;
-    const bindNumber: BindContext['bindNumber'] = (target, valueAt) => targets.bindKeys(computedTrack(target, valueAt));
-    const context: BindContext = { ...targets, timeline, warn, bindNumber };
-    const binders = new Map([...BUILT_IN_BINDERS, ...timeline.trackTypes].map((binder) => [binder.type, binder]));
-    return timeline.tracks.flatMap(({ type, compiled }) => {
-      try {
-        const bindings = [binders.get(type)?.bind?.(compiled, context) ?? []].flat();
-        for (const binding of bindings) this.#types.set(binding, type);
-        return bindings;
-      } catch (cause) {
-        this.#fail(`The track "${type}" is left out`, cause);
-        return [];
-      }
-    });
   }
 
   readonly #drop = (binding: Binding, cause: unknown): void => {
@@ -174,42 +172,7 @@ export class ScenePoser {
   }
 }
 
-/** A property track with no keys, whose value comes from a function. */
-function computedTrack(target: string, valueAt: (storyTime: number) => number): PropertyTrack {
-  const none = new Float64Array();
-  return { target, valueType: 'number', times: none, width: 1, numbers: none, states: [], eases: [], valueAt };
-}
-
-function inBatches(bindings: readonly Binding[], drop: (binding: Binding, cause: unknown) => void): Step[] {
-  const steps: (Binding | KeyBinding[])[] = [];
-  for (const binding of bindings) {
-    const last = steps.at(-1);
-    if (!(binding instanceof KeyBinding)) steps.push(binding);
-    else if (Array.isArray(last)) last.push(binding);
-    else steps.push([binding]);
-  }
-  return steps.map((step) => (Array.isArray(step) ? new KeyBatch(step, drop) : step));
-}
-
-/** The stage for a `bind` that is a plain object. Targets are paths into that object. */
-function plainStage(root: object): Stage {
-  return {
-    bindTimeline(timeline, tools) {
-      if (timeline.animations.length > 0 || timeline.cuts.length > 0) {
-        const message = 'Animation and camera tracks are left out: they need a scene. Pass bind: bindScene(scene).';
-        tools.warn({ code: 'bad-target', message });
-      }
-      if (tools.spatialScene?.sources.some(({ source }) => typeof source === 'string')) {
-        const message = 'Sounds do not follow their objects: that needs a scene. Pass bind: bindScene(scene).';
-        tools.warn({ code: 'bad-target', message });
-      }
-      return tools.bindTracks({
-        find(name) {
-          const value = findProperty(name, root, splitPath(name), (warning) => tools.warn(warning))?.value;
-          return isObject(value) ? value : undefined;
-        },
-        bindKeys: (track) => [tools.bindProperty(track, root, splitPath(track.target)) ?? []].flat(),
-      });
-    },
-  };
+function scheduled(binding: Binding): ScheduledBinding {
+  const { during } = binding;
+  return { binding, window: during ? { ...during, shift: 0, last: during.to - 2 * EPSILON } : ALWAYS };
 }

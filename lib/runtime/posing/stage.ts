@@ -3,7 +3,11 @@ import type { SpatialScene } from './spatial-scene.js';
 
 /** Finds a timeline's targets in one renderer's scene. Pass one as a director's `bind`. `bindScene` makes one for three.js. */
 export interface Stage {
-  /** Called once for each play, before the first pose. The bindings are posed in the order in which they are returned. */
+  /**
+   * Called before the first pose of each play, and again after a choice or a seek back to an earlier shot. The bindings
+   * are posed in the order in which they are returned. If the story has branches, `timeline` is the path that the choices
+   * have made, laid out with no jumps.
+   */
   bindTimeline(timeline: Timeline, tools: BindingTools): Binding[];
   /** What the scene holds. The studio needs it, and so does showing the first shot before the first update. */
   readonly contents?: StageContents;
@@ -19,10 +23,21 @@ export interface BindingTools {
   suggest(name: string, candidates: Iterable<string>): string;
   /** Binds a track to the property that `steps` lead to from `owner`. If there is none, it warns and gives undefined. */
   bindProperty(track: PropertyTrack, owner: object, steps: readonly string[]): Binding | undefined;
-  /** Binds the property tracks, the mouths and the game's own tracks, in the document's order. */
-  bindTracks(targets: Pick<BindContext, 'find' | 'bindKeys'>): Binding[];
+  /**
+   * Binds the property tracks, the mouths and the game's own tracks, in the document's order. Return these very objects
+   * from `bindTimeline`.
+   */
+  bindTracks(targets: TrackTargets): Binding[];
+  /** The story seconds for which the waits in a range have held the story so far. `clipTimeAt` adds them to idle clips. */
+  waitedBetween(from: number, to: number): number;
   /** Splits `a.b[0].c` into its steps. */
   splitPath(path: string): string[];
+}
+
+/** How a stage finds what tracks move. */
+export interface TrackTargets extends Pick<BindContext, 'find' | 'bindKeys'> {
+  /** Is posed before each of the game's own tracks that follows clips or keys, to update world positions. */
+  readonly refresh?: Binding;
 }
 
 /** The tools that are needed to look up a name. */

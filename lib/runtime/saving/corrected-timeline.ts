@@ -3,7 +3,7 @@ import type { Timeline } from '../../core/index.js';
 import { fromRelativePosition, toRelativePosition } from './relative-position.js';
 import type { SavedPlay } from './snapshot.js';
 
-export type SavedPosition = Pick<SavedPlay, 'storyTime' | 'passedCues' | 'owedCues' | 'passedWaits'>;
+export type SavedPosition = Pick<SavedPlay, 'storyTime' | 'passedCues' | 'owedCues' | 'passedWaits' | 'path'>;
 
 /** The best compilation of a timeline so far. It is the timeline itself, unless a length was guessed. */
 export function latestOf(timeline: Timeline): Timeline {
@@ -24,6 +24,7 @@ export function positionAfterCorrection(
   const counterparts = <Item>(items: readonly Item[], old: readonly Item[], fresh: readonly Item[]): Item[] =>
     items.map((item) => fresh[old.indexOf(item)]!);
   return {
+    path: position.path,
     storyTime: isMoving ? timeInPlay(position, from, to) : timeAtRest(storyTime, from, to),
     passedCues: counterparts(position.passedCues, from.authored.cues, to.authored.cues),
     owedCues: counterparts(position.owedCues, from.authored.cues, to.authored.cues),

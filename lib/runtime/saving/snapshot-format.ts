@@ -32,6 +32,15 @@ export interface Snapshot {
   readonly dilation: Readonly<Record<'value' | 'target' | 'ramp', number>>;
   /** The RTPCs that the game has set. */
   readonly rtpcs: readonly (readonly [string, number])[];
+  /**
+   * For a timeline with branches: the choices made, and how many forks the play has passed. `passedCues` and
+   * `passedWaits` then list only what lies after the last of those forks.
+   */
+  readonly path?: { readonly choices: readonly string[]; readonly leg: number } | undefined;
+  /** Each choice that the game has hidden, and the wait that it is hidden in, or null for all waits. */
+  readonly hiddenChoices?: readonly (readonly [choice: string, wait: string | null])[] | undefined;
+  /** For a play at a wait with a timeout: the real seconds that have passed there. */
+  readonly secondsWaited?: number | undefined;
 }
 
 /** Gives the path to the first wrong part of a value, or undefined. The runtime ships with no schema library. */
@@ -58,6 +67,10 @@ function shape(checks: Readonly<Record<string, Check>> | readonly Check[]): Chec
   };
 }
 
+function optional(check: Check): Check {
+  return (value) => (value === undefined ? undefined : check(value));
+}
+
 function listOf(check: Check): Check {
   return (value) => (Array.isArray(value) ? shape(Array.from(value, () => check))(value) : []);
 }
@@ -65,6 +78,7 @@ function listOf(check: Check): Check {
 /** The path to the first damaged part of a snapshot, or undefined if it is whole. */
 export function findDamage(snapshot: unknown): DocumentPath | undefined {
   const text = is((value) => typeof value === 'string');
+  const textOrNull: Check = (value) => (value === null ? undefined : text(value));
   const seconds = within(0);
   const index = is((value) => Number.isInteger(value) && !seconds(value));
   const dilation = within(MIN_DILATION, MAX_DILATION);
@@ -74,7 +88,7 @@ export function findDamage(snapshot: unknown): DocumentPath | undefined {
   const ranges = listOf(shape([index, index]));
   return shape({
     version: is((value) => value === SNAPSHOT_VERSION),
-    name: (value) => (value === null ? undefined : text(value)),
+    name: textOrNull,
     outline: shape({ cues: text, lines: text, waits: text }),
     duration: seconds,
     storyTime: seconds,
@@ -85,5 +99,8 @@ export function findDamage(snapshot: unknown): DocumentPath | undefined {
     loop: is((value) => typeof value === 'boolean' || !shape({ from: position, to: position })(value)),
     dilation: shape({ value: dilation, target: dilation, ramp: seconds }),
     rtpcs: listOf(shape([text, within(-Number.MAX_VALUE)])),
+    path: optional(shape({ choices: listOf(text), leg: index })),
+    hiddenChoices: optional(listOf(shape([text, textOrNull]))),
+    secondsWaited: optional(seconds),
   })(snapshot);
 }

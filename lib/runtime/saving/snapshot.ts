@@ -18,7 +18,10 @@ export class SnapshotError extends Error {
 }
 
 /** The content of a snapshot, with its times, cues and waits looked up in one timeline. */
-export interface SavedPlay extends Pick<Snapshot, 'storyTime' | 'dilation' | 'rtpcs'> {
+export interface SavedPlay extends Pick<
+  Snapshot,
+  'storyTime' | 'dilation' | 'rtpcs' | 'path' | 'hiddenChoices' | 'secondsWaited'
+> {
   readonly loop: boolean | { readonly from: number; readonly to: number };
   readonly passedCues: readonly Cue[];
   readonly owedCues: readonly Cue[];
@@ -35,7 +38,8 @@ export function writeSnapshot(play: SavedPlay, timeline: Timeline): Snapshot {
     name: timeline.name ?? null,
     outline: outlineOf(timeline),
     duration: timeline.duration,
-    ...play,
+    // JSON would drop the fields that are undefined, and a snapshot must equal its own JSON.
+    ...(Object.fromEntries(Object.entries(play).filter(([, value]) => value !== undefined)) as SavedPlay),
     // The end of a ramp may round to just outside the range.
     dilation: { ...play.dilation, value: Math.min(MAX_DILATION, Math.max(MIN_DILATION, play.dilation.value)) },
     between: positionAt(play.storyTime).between,
@@ -58,6 +62,9 @@ export function readSnapshot(input: unknown, timeline: Timeline): SavedPlay {
   return {
     dilation: stored.dilation,
     rtpcs: stored.rtpcs,
+    path: stored.path,
+    hiddenChoices: stored.hiddenChoices,
+    secondsWaited: stored.secondsWaited,
     storyTime: timeAt({ time: storyTime, between }),
     loop: typeof loop === 'object' ? { from: timeAt(loop.from), to: timeAt(loop.to) } : loop,
     passedCues: inRanges(stored.passedCues, cues),

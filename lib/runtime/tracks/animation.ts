@@ -8,11 +8,19 @@ export interface PlacedClip {
   readonly length: number;
 }
 
-/** The time inside a clip at a story time. After the end it stays on the last pose, and never wraps to the first. */
-export function clipTimeAt({ placement, length }: PlacedClip, storyTime: number): number {
-  const { at, offset, speed, loop } = placement;
-  const end = placementEnd(placement, length);
-  const time = offset + Math.max(0, Math.min(storyTime, end) - at) * speed;
+/**
+ * The time inside a clip at a story time. After the end it stays on the last pose, and never wraps to the first. Pass
+ * the binding tools as `waits`, so that an `idle` clip goes on while the story stands still.
+ */
+export function clipTimeAt(
+  { placement, length }: PlacedClip,
+  storyTime: number,
+  waits?: { waitedBetween(from: number, to: number): number },
+): number {
+  const { at, offset, speed, loop, idle, shown } = placement;
+  const end = Math.min(placementEnd(placement, length), shown?.stopsAt ?? Infinity);
+  const now = Math.min(storyTime, end);
+  const time = offset + Math.max(0, now - at + (idle && waits ? waits.waitedBetween(at, now) : 0)) * speed;
   if (!loop || length <= 0) return Math.min(time, length);
   const passes = Math.floor((time + (storyTime + EPSILON >= end ? -EPSILON : EPSILON)) / length);
   return time - Math.max(0, passes) * length;
@@ -22,8 +30,10 @@ export function clipTimeAt({ placement, length }: PlacedClip, storyTime: number)
  * A clip's blend weight at a story time, from 0 to 1: how much it replaces the pose under it. `previous` and `next` are
  * the clips beside it on its track, with which it crossfades.
  */
-export function clipWeightAt(clip: PlacedClip, storyTime: number, previous?: PlacedClip, next?: PlacedClip): number {
-  const { at, weight, fadeOut } = clip.placement;
+export function clipWeightAt(clip: PlacedClip, time: number, previous?: PlacedClip, next?: PlacedClip): number {
+  const { at, weight, fadeOut, shown } = clip.placement;
+  if (shown && (time + EPSILON < shown.from || time + EPSILON >= shown.to)) return 0;
+  const storyTime = shown ? Math.min(time, shown.stopsAt) : time;
   const end = placementEnd(clip.placement, clip.length);
   if (storyTime + EPSILON < at || (fadeOut !== undefined && storyTime + EPSILON >= end)) return 0;
   const fadeIn = clip.placement.fadeIn ?? (previous ? overlapOf(previous, clip) : 0);

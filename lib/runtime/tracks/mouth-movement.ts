@@ -65,7 +65,8 @@ export function lineUtterances({ line, clips }: SpokenLine, levels: ReadonlyMap<
   return clips.map((clip) => {
     // For a clip of unknown length. The line's end is then only a guess, so the clip may go on past it.
     const guess = clip.visemes ? Math.max(line.end, clip.at + (clip.visemes.times.at(-1) ?? 0)) : Infinity;
-    return clipUtterance(clip, clip.length === undefined ? guess : clip.at + clip.length, levels, mimed);
+    const end = clip.length === undefined ? guess : clip.at + clip.length;
+    return clipUtterance(clip, Math.min(end, clip.at + (clip.duration ?? Infinity)), levels, mimed);
   });
 }
 

@@ -21,7 +21,7 @@ export const mouthBinder: TrackBinder<MouthTrack> = {
   type: 'mouth',
   bind(track, context) {
     const { target, closed, open } = track;
-    const mouth = new Mouth(utterancesOf(track, context.timeline));
+    const mouth = mouthOf(track, context.timeline);
     const shapes = new Map(Object.entries(track.shapes ?? {}));
     const bindings = [...new Set(shapes.values())].flatMap((shape) => {
       const followsLevel = shape === track.fallbackShape;
@@ -33,8 +33,19 @@ export const mouthBinder: TrackBinder<MouthTrack> = {
   },
 };
 
-function utterancesOf({ speaker, stem, visemes }: MouthTrack, { spokenLines, audio, levels }: Timeline): Utterance[] {
-  if (visemes) return [keyedUtterance(visemes)];
+/** The mouth of each speaker and stem of a timeline. Many shots have a track for the same one. */
+const knownMouths = new WeakMap<Timeline, Map<string, Mouth>>();
+
+function mouthOf(track: MouthTrack, timeline: Timeline): Mouth {
+  if (track.visemes) return new Mouth([keyedUtterance(track.visemes)]);
+  const mouths = knownMouths.get(timeline) ?? new Map<string, Mouth>();
+  knownMouths.set(timeline, mouths);
+  const key = JSON.stringify([track.speaker, track.stem]);
+  if (!mouths.has(key)) mouths.set(key, new Mouth(utterancesOf(track, timeline)));
+  return mouths.get(key)!;
+}
+
+function utterancesOf({ speaker, stem }: MouthTrack, { spokenLines, audio, levels }: Timeline): Utterance[] {
   if (stem === undefined) return spokenBy(speaker, spokenLines).flatMap((spoken) => lineUtterances(spoken, levels));
   const clips = audio.flatMap((track) => (track.name === stem ? track.clips : []));
   return clips.map((clip) => clipUtterance(clip, clip.at + (clip.duration ?? Infinity), levels));

@@ -49,9 +49,9 @@ function playAtRandom(seed) {
     },
     detach: () => undefined,
   };
-  const { map } = timelineOf({ duration: 1000 });
+  picture.map = timelineOf({ duration: 1000 }).map;
   const options = { audioTimeout: 0.1, waitForAudio: seed % 2 === 0, warn: () => undefined };
-  const follower = new Follower({ map, picture, playback, missingSound: new MissingSound(), ...options });
+  const follower = new Follower({ picture, playback, missingSound: new MissingSound(), ...options });
   const tick = { atMs: 0, lead: 0, seconds: 0.05, bypass: false };
   for (let frame = 0; frame < 100; frame++) {
     pick(

@@ -1,4 +1,4 @@
-import { type CinematicDocument, filesToMeasure, parseLenientJson } from '../../../compiler/index.js';
+import { type CinematicDocument, filesToMeasure, gatherShots, parseLenientJson } from '../../../compiler/index.js';
 import type { DialogueTrack } from '../../../core/index.js';
 import {
   adaptImport,
@@ -53,7 +53,7 @@ export async function mergeInto(
     const timeline = await before.compile({});
     if (!timeline) return before.failureReport('changed');
     // Once the document has a duration, only the times of lines depend on the length of a file.
-    const unmeasured = filesToMeasure({ ...before.document!, duration: 0 }, undefined).filter(
+    const unmeasured = filesToMeasure(gatherShots({ ...before.document!, duration: 0 }, {}), undefined).filter(
       (src) => !before.recordings.fileOf(src),
     );
     if (time === 'running' && unmeasured.length > 0) return before.failureReport('changed');

@@ -6,6 +6,7 @@ import {
   type CompileOptions,
   compileValid,
   filesToMeasure,
+  gatherShots,
   parseDocument,
   ErrorRecovery,
   type TrackType,
@@ -126,7 +127,7 @@ export class Cinematic {
   async compile(languages: Pick<CompileOptions, 'language' | 'subtitleLanguage'>): Promise<Timeline | undefined> {
     const { document, trackTypes, animations, recordings } = this;
     if (!document) return undefined;
-    const needed = filesToMeasure(document, languages.language);
+    const needed = filesToMeasure(gatherShots(document, {}), languages.language);
     await this.load(needed);
     const lengths = [...needed, ...recordings.loadedSources].map((src) => [src, recordings.secondsOf(src)] as const);
     const options = { ...languages, trackTypes, animations, audioLengths: Object.fromEntries(lengths) };

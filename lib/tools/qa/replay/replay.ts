@@ -119,6 +119,7 @@ function giveCommand(director: Director, call: TraceCommand['call']): void {
   else if (call.name === 'release') director.release(call.wait);
   else if (call.name === 'setDilation') director.setDilation(call.value, { ramp: call.ramp });
   else if (call.name === 'restore') director.restore(call.snapshot);
+  else if ('choice' in call) director[call.name](call.choice, 'wait' in call ? call.wait : undefined);
   else if (call.name === 'loop') director.loop = call.loop;
   else if (call.name === 'hide' || call.name === 'show') {
     const control = director.takeControl();

@@ -1,3 +1,4 @@
+import type { StoryRange } from '../../../core/index.js';
 import type {
   ClockAnswer,
   DirectorCommand,
@@ -7,7 +8,6 @@ import type {
   PlayState,
   PlayStatus,
   Snapshot,
-  StoryRange,
   SyncState,
 } from '../../../runtime/index.js';
 

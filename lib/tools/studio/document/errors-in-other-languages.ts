@@ -1,4 +1,10 @@
-import { type CinematicDocument, compileValid, filesToMeasure, isByLanguage } from '../../../compiler/index.js';
+import {
+  type CinematicDocument,
+  compileValid,
+  filesToMeasure,
+  gatherShots,
+  isByLanguage,
+} from '../../../compiler/index.js';
 import { type Diagnostic, DocumentError } from '../../../core/index.js';
 
 type Track = NonNullable<CinematicDocument['tracks']>[number];
@@ -36,7 +42,7 @@ function findErrors(document: CinematicDocument): Diagnostic[] {
   if (languages.size < 2) return [];
   const errors = new Map<string, Diagnostic>();
   for (const language of [...languages, undefined]) {
-    const audioLengths = Object.fromEntries(filesToMeasure(document, language).map((src) => [src, 0]));
+    const audioLengths = Object.fromEntries(filesToMeasure(gatherShots(document, {}), language).map((src) => [src, 0]));
     try {
       compileValid(document, { language, audioLengths }, (src) => src);
     } catch (error) {

@@ -5,6 +5,7 @@ import {
   DOCUMENT_VERSION,
   type Fields,
   filesToMeasure,
+  gatherShots,
   listAt,
   MOST_TRACKS,
   ErrorRecovery,
@@ -113,7 +114,7 @@ export class Compiler {
   #build(document: CinematicDocument): Timeline {
     const { address, lengthOf } = this.settings;
     const options = this.settings.options();
-    const lengths = filesToMeasure(document, options.language).map(
+    const lengths = filesToMeasure(gatherShots(document, options), options.language).map(
       (src) => [src, lengthOf(address(src)) ?? 0] as const,
     );
     const audioLengths = { ...Object.fromEntries(lengths), ...options.audioLengths };

@@ -1,7 +1,8 @@
 import { batch, signal } from '@preact/signals';
 import { Subscription } from 'rxjs';
 import { MIN_DILATION, SHORTEST_LOOP, type Wait } from '../../../core/index.js';
-import type { Director, DirectorControl, Frame, StoryRange } from '../../../runtime/index.js';
+import type { Director, DirectorControl, Frame } from '../../../runtime/index.js';
+import type { StoryRange } from '../../../core/index.js';
 import { FrameGrid } from '../document/read-and-write-times.js';
 import { AudioScrubber } from './audio-scrubber.js';
 import { TimelineUpdater } from './timeline-updater.js';

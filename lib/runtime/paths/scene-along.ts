@@ -1,0 +1,118 @@
+/** Lays out what a path shows: its tracks, animation clips and cuts. */
+import {
+  ALWAYS,
+  type AnimationPlacement,
+  type AnimationTrack,
+  type Cut,
+  EPSILON,
+  type Excerpt,
+  placementEnd,
+  placeRange,
+  placeWindow,
+  type PosedTrack,
+  type PropertyTrack,
+  startsIn,
+} from '../../core/index.js';
+import type { KeyRules } from './key-rules.js';
+import { KeysAlong } from './keys-along.js';
+import type { Path } from './path.js';
+
+/** The first part of a path also covers the time before the start, and the last the time after the end. */
+function widened<Part extends Excerpt>(parts: readonly Part[], { legs }: Path): Part[] {
+  const last = legs.at(-1)!.fork ? undefined : parts.length - 1;
+  return parts.map((part, index) => ({
+    ...part,
+    from: index === 0 ? -Infinity : part.from,
+    to: index === last ? Infinity : part.to,
+  }));
+}
+
+/** Cuts each track into one part for each leg. */
+export function posedAlong(path: Path, rules: KeyRules): PosedTrack[] {
+  const { story, answers } = path;
+  const legs = widened(path.legs, path);
+  const keys = story.posed.map(({ type, compiled, window }) =>
+    type === 'property' && compiled ? new KeysAlong(compiled as PropertyTrack, window, rules) : undefined,
+  );
+  // Play cannot go back over a question without changing the path. Before the leg of the last question, only each
+  // track's last part matters.
+  const lastAsked = answers.map(({ isAsked }) => isAsked).lastIndexOf(true);
+  const present = legs.filter(({ answered }) => answered <= lastAsked).length - 1;
+  const parts: ((() => PosedTrack) | undefined)[] = [];
+  const latest = new Map<PosedTrack, number>();
+
+  legs.forEach((leg, index) => {
+    story.posed.forEach((track, part) => {
+      const range = placeRange(track.window, leg);
+      if (!range) return;
+      const makeKeys = keys[part]?.next(leg);
+      if (index <= present && latest.has(track)) parts[latest.get(track)!] = undefined;
+      latest.set(track, parts.length);
+      parts.push(() => ({
+        ...track,
+        compiled: makeKeys?.() ?? track.compiled,
+        window: placeWindow(track, range, leg, false),
+        part,
+      }));
+    });
+  });
+  return parts.flatMap((make) => make?.() ?? []);
+}
+
+/** After a jump, the camera is that of the last cut that was played, leaving out cuts later in the story. */
+export function cutsAlong(path: Path): Cut[] {
+  const played: Cut[] = [];
+  return widened(path.stretches, path).flatMap((stretch) => {
+    const { from, shift } = stretch;
+    const before = played.filter(({ at }) => at < from - EPSILON).at(-1);
+    const again = played.length > 0 && before !== played.at(-1);
+    const own = path.story.cuts.filter(({ at }) => startsIn(at, stretch));
+    const opening = again
+      ? [{ ...(before ?? { ...played[0]!, camera: null, lookAt: undefined }), at: from, blend: 0 }]
+      : [];
+    if (again && before) played.push(before);
+    played.push(...own);
+    return [...opening, ...own].map((cut) => ({ ...cut, at: cut.at + shift }));
+  });
+}
+
+type Copy = { -readonly [Key in keyof AnimationPlacement]: AnimationPlacement[Key] };
+
+/**
+ * Makes one track of each animation track for each stretch. A clip plays in a stretch if it starts there, or if it
+ * started earlier on the path. At a jump, each other clip holds the pose that it has reached.
+ */
+export function animationsAlong(path: Path): AnimationTrack[] {
+  const stretches = widened(path.stretches, path);
+  return path.story.animations.flatMap((track) => {
+    const own = track.during ?? ALWAYS;
+    /** The latest copy of each clip that has started. */
+    const copies = new Map<AnimationPlacement, Copy>();
+    return stretches.flatMap((stretch) => {
+      const during = placeRange(own, stretch);
+      if (!during) return [];
+      const { from, to, shift } = stretch;
+      const startsHere = ({ at }: AnimationPlacement): boolean => startsIn(Math.max(at, own.from), stretch);
+      // After a jump back, a clip that holds its pose stays beneath the later clips that have played since.
+      const hasLater = [...copies.keys()].some(({ at }) => at >= from - EPSILON);
+      const goesOn = (clip: AnimationPlacement): boolean =>
+        copies.has(clip) && clip.at < from && (!hasLater || (clip.loop && placementEnd(clip, 0) > from));
+
+      const placements = track.placements.flatMap((clip): Copy[] => {
+        if (!startsHere(clip) && !goesOn(clip)) return [];
+        const before = copies.get(clip);
+        const stopsAt = Math.min(clip.shown?.stopsAt ?? Infinity, to - 2 * EPSILON) + shift;
+        const copy = { ...clip, at: clip.at + shift, shown: { from: during.from, to: Infinity, stopsAt } };
+        // An idle clip keeps its phase over a jump.
+        if (clip.idle && before && !startsHere(clip)) {
+          copy.duration = clip.duration === undefined ? undefined : copy.at + clip.duration - before.at;
+          copy.at = before.at;
+        }
+        if (before) before.shown = { ...before.shown!, to: during.from };
+        copies.set(clip, copy);
+        return [copy];
+      });
+      return { ...track, placements, during };
+    });
+  });
+}

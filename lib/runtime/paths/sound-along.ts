@@ -1,0 +1,146 @@
+/**
+ * Lays out what is heard along a path. A clip or a line plays in a stretch if it starts there, or if it started earlier
+ * on the path and the jump lands inside it.
+ */
+import {
+  type AudioClip,
+  type AudioTrack,
+  ALWAYS,
+  ClipClock,
+  type CompiledRtpc,
+  type CurvePoint,
+  cutCurve,
+  DECLICK_SECONDS,
+  duckKeys,
+  EPSILON,
+  oneAtATime,
+  type PropertyTrack,
+  type SpokenLine,
+  startsIn,
+  type StoryRange,
+  type TimeMap,
+  trimEnd,
+  trimStart,
+} from '../../core/index.js';
+import type { KeyRules } from './key-rules.js';
+import { KeysAlong } from './keys-along.js';
+import type { Path, Stretch } from './path.js';
+
+/** Sound that is heard before or after its shot is seen belongs to the branch in which that shot is seen. */
+function anchorOf(start: number, picture: StoryRange | undefined): number {
+  return picture ? Math.max(picture.from, Math.min(picture.to - 4 * EPSILON, start)) : start;
+}
+
+/** Whether sound runs on over the cut at the end of its shot, and a stretch shows that shot to its end. */
+function runsOver(picture: StoryRange | undefined, { to }: Stretch): boolean {
+  return picture !== undefined && picture.to <= to + EPSILON;
+}
+
+/**
+ * The clips of one stem. In a longer path, each clip keeps its index and its start, and only ends change.
+ *
+ * On a stem that follows story time, a jump crossfades from the clips that it leaves to those that it lands in. A
+ * `realtime` clip that covers both ends of a jump plays on, and so does any `trigger` clip.
+ */
+export function stemAlong({ mode, carryOn, clips }: AudioTrack, { story, stretches }: Path, map: TimeMap): AudioClip[] {
+  const [inStory, inPath] = [new ClipClock(mode, story.map), new ClipClock(mode, map)];
+  const all = clips
+    .map((clip) => ({ clip, start: inStory.startOf(clip), end: inStory.endOf(clip) }))
+    .map((entry) => ({ ...entry, anchor: anchorOf(entry.start, entry.clip.picture), hasStarted: false, index: -1 }))
+    .sort((a, b) => a.anchor - b.anchor);
+  const laid: AudioClip[] = [];
+  const playsOn = carryOn === true || mode === 'trigger';
+
+  stretches.forEach((stretch, order) => {
+    const { from, shift } = stretch;
+    const left = stretches[order - 1];
+    for (const entry of all) {
+      const { clip, start, end, anchor, index } = entry;
+      const landsInside = !playsOn && entry.hasStarted && anchor < from - EPSILON && end > from + EPSILON;
+      if (left && index >= 0) {
+        const played = inPath.secondsBetween(inPath.startOf(laid[index]!), from + shift);
+        if (landsInside && mode === 'realtime') {
+          const rest = clip.duration === undefined ? undefined : clip.duration - inStory.secondsBetween(start, from);
+          laid[index] = { ...laid[index]!, duration: rest === undefined ? undefined : played + rest };
+          continue;
+        }
+        // A stem that has stopped at a question has faded out already.
+        const fade = left.endsInWait && mode !== 'realtime' ? 0 : DECLICK_SECONDS;
+        const storyLeft = inStory.secondsBetween(left.to, story.duration);
+        if (!runsOver(clip.picture, left)) laid[index] = trimEnd(laid[index]!, played + fade, fade, played + storyLeft);
+        entry.index = -1;
+      }
+      if ((!landsInside && !startsIn(anchor, stretch)) || end <= from + EPSILON) continue;
+      const first = Math.max(start, from);
+      const trimmed = trimStart(clip, inStory.secondsBetween(start, first), DECLICK_SECONDS);
+      laid.push({ ...trimmed, at: inPath.at(first + shift) });
+      entry.hasStarted = true;
+      if (!playsOn && (mode === 'realtime' || end > stretch.to + EPSILON)) entry.index = laid.length - 1;
+    }
+  });
+  return carryOn ? oneAtATime(laid, inPath) : laid;
+}
+
+export interface LineAlong {
+  readonly placed: SpokenLine;
+  readonly original: SpokenLine;
+}
+
+export function linesAlong(path: Path, map: TimeMap): LineAlong[] {
+  const { story, stretches } = path;
+  const started = new Set<SpokenLine>();
+  const clock = new ClipClock('stretch', map);
+  const lines = stretches.flatMap((stretch, order) =>
+    story.spokenLines.flatMap((original): LineAlong[] => {
+      const { line, heardUntil, picture } = original;
+      const { from, shift } = stretch;
+      const anchor = anchorOf(line.at, picture);
+      const landsInside = started.has(original) && anchor < from - EPSILON && line.end > from + EPSILON;
+      if (!landsInside && !startsIn(anchor, stretch)) return [];
+      started.add(original);
+      const to = order === stretches.length - 1 || runsOver(picture, stretch) ? Infinity : stretch.to;
+      const place = (time: number): number => Math.max(from, Math.min(to, time)) + shift;
+      const clips = original.clips
+        .filter((clip) => clip.at < to && clock.endOf(clip) > from)
+        .map((clip) => {
+          const first = Math.max(clip.at, from);
+          return trimEnd({ ...trimStart(clip, first - clip.at, 0), at: first + shift }, to - first, 0, Infinity);
+        });
+      const placed = { ...original, line: { ...line, at: place(line.at), end: place(line.end) }, clips };
+      return [{ original, placed: { ...placed, heardUntil: place(heardUntil) } }];
+    }),
+  );
+  return lines.sort((a, b) => a.placed.line.at - b.placed.line.at);
+}
+
+/** An RTPC's keys apply as a property's do. Ducking follows the lines of the path. */
+export function rtpcsAlong(path: Path, map: TimeMap, rules: KeyRules, lines: readonly LineAlong[]): CompiledRtpc[] {
+  return path.story.rtpcs.map(({ duck, ...rtpc }) => {
+    if (duck) {
+      const over = new Set(duck.lines);
+      const heard = lines.flatMap(({ placed, original }) => (over.has(original) ? placed : []));
+      return { ...rtpc, keys: duckKeys(duck, heard, map) };
+    }
+    if (rtpc.keys.length === 0) return rtpc;
+    const along = new KeysAlong(trackOf(rtpc.keys), ALWAYS, rules);
+    const keys = path.legs.flatMap((leg, index) => {
+      const { times, numbers, eases } = along.next({ ...leg, from: index === 0 ? -Infinity : leg.from })();
+      const points = Array.from(times, (x, key): CurvePoint => ({ x, y: numbers[key]!, shape: eases[key]! }));
+      return cutCurve(points, leg.from, leg.to, leg.shift);
+    });
+    return { ...rtpc, keys };
+  });
+}
+
+function trackOf(points: readonly CurvePoint[]): PropertyTrack {
+  return {
+    target: '',
+    valueType: 'number',
+    width: 1,
+    times: Float64Array.from(points, ({ x }) => x),
+    numbers: Float64Array.from(points, ({ y }) => y),
+    states: [],
+    // Only ducking has keys whose shapes are not eases.
+    eases: points.map(({ shape }) => shape) as PropertyTrack['eases'],
+  };
+}
