@@ -14,15 +14,16 @@ const HEAD_BYTES = 4096;
 export interface Imported {
   /** The format that the file was read as. */
   readonly format: ImportFormat;
-  /** A whole document, which compiles as it is. */
+  /** A whole document, which compiles as it is. An edit also needs the documents of its shots. */
   readonly document: CinematicDocument;
   /** Whatever could not be carried over, or had to be assumed. */
   readonly remarks: readonly Remark[];
 }
 
 /**
- * Makes a document of an audio file, with the markers of WAV; or of Audacity labels, a Reaper marker list, SRT or
- * WebVTT subtitles, Rhubarb Lip Sync's mouth shapes, or a Theatre.js project. The format is found from the content.
+ * Makes a document of an audio file, with the markers of WAV; or of markers from Audacity, Reaper, Resolve,
+ * Premiere or Pro Tools, SRT or
+ * WebVTT subtitles, Rhubarb Lip Sync's mouth shapes, a Theatre.js project, or an edit in OpenTimelineIO. The format is found from the content.
  *
  * @throws {@link FormatError} with the file, the line and the fix.
  */

@@ -1,10 +1,15 @@
 import { parseDocument } from '../compiler/index.js';
 import { DocumentError, isRecord } from '../core/index.js';
+import { premiereCsvImporter } from './editors/read-premiere-csv.js';
+import { premiereXmlImporter } from './editors/read-premiere-xml.js';
+import { proToolsImporter } from './editors/read-pro-tools.js';
+import { resolveImporter } from './editors/read-resolve-edl.js';
 import { FormatError } from './format-error.js';
 import type { ImportFormat, ImportOptions } from './import-options.js';
 import type { Importer, ImportedDocument } from './importer.js';
 import { audacityImporter } from './markers/read-audacity.js';
 import { reaperImporter } from './markers/read-reaper.js';
+import { otioImporter } from './otio/read-otio.js';
 import type { Remarks } from './remarks.js';
 import { rhubarbJsonImporter } from './rhubarb/read-json.js';
 import { rhubarbTextImporter } from './rhubarb/read-tsv-and-dat.js';
@@ -15,15 +20,18 @@ import { readText } from './text/read-text.js';
 import { theatreImporter } from './theatre/read-theatre.js';
 import { refuseFormatsByLines, refuseFormatsByStart, WHAT_IS_READ } from './unsupported-formats.js';
 
+/** These files have the signs of unsupported formats: they are XML, or have lines like the events of an EDL. */
+const EDITOR_IMPORTERS = [proToolsImporter, resolveImporter, premiereCsvImporter, premiereXmlImporter];
 /** The first importer that recognises a file reads it, so the formats that are recognised most reliably come first. */
 const TEXT_IMPORTERS: readonly Importer<string>[] = [
   vttImporter,
   srtImporter,
+  ...EDITOR_IMPORTERS,
   reaperImporter,
   rhubarbTextImporter,
   audacityImporter,
 ];
-const JSON_IMPORTERS: readonly Importer<unknown>[] = [theatreImporter, rhubarbJsonImporter];
+const JSON_IMPORTERS: readonly Importer<unknown>[] = [otioImporter, theatreImporter, rhubarbJsonImporter];
 
 const SURELY_JSON = /^(\{\s*["/}]|\[\s*[[{"\]\n])/;
 /** Matches the start of JSON or of a comment. The title row of a marker list may start in the same way. */
@@ -40,16 +48,22 @@ export async function importText(
   if (head === '') throw new FormatError(`The file is empty. Export it again. ${WHAT_IS_READ}`);
 
   const { format } = options;
-  const choose = <Content>(importers: readonly Importer<Content>[], content: Content): Importer<Content> | undefined =>
-    importers.find((importer) => (format ? importer.format === format : importer.recognises(content)));
+  const choose = <Content>(
+    importers: readonly Importer<Content>[],
+    content: Content,
+  ): Importer<Content> | undefined => {
+    const candidates = importers.filter((importer) => !format || importer.format === format);
+    return candidates.find((importer) => importer.recognises(content)) ?? (format && candidates[0]);
+  };
   const named = TEXT_IMPORTERS.find((importer) => importer.format === format);
   const isJson = SURELY_JSON.test(head) && (!named || JSON_IMPORTERS.some((other) => other.format === format));
   const importer = isJson ? undefined : choose(TEXT_IMPORTERS, text);
 
-  if (!named && !isRhubarbXml(text)) refuseFormatsByStart(head);
+  const isOneOf = (importers: readonly Importer<string>[]): boolean =>
+    importer !== undefined && importers.includes(importer) && importer.recognises(text);
+  if (!named && !isRhubarbXml(text) && !isOneOf(EDITOR_IMPORTERS)) refuseFormatsByStart(head);
   // Subtitles skip this check, because their text may quote a line of any format.
-  if (!((importer === vttImporter || importer === srtImporter) && importer.recognises(text)))
-    refuseFormatsByLines(text);
+  if (!isOneOf([vttImporter, srtImporter, ...EDITOR_IMPORTERS])) refuseFormatsByLines(text);
   if (importer) return { format: importer.format, document: await importer.read(text, options, remarks) };
 
   const json = PERHAPS_JSON.test(head) ? await parseJson(text, options) : undefined;
@@ -75,5 +89,5 @@ function describeUnknown(json: unknown, format: ImportFormat | undefined, option
   const hasVersion = isRecord(json) && typeof json.version === 'number';
   return hasVersion && ('tracks' in json || 'dilation' in json || json.version === 1)
     ? `This is a twopop document already, so it needs no importing: load it as it is. ${WHAT_IS_READ}`
-    : `This is JSON, but from neither Theatre.js nor Rhubarb Lip Sync. ${WHAT_IS_READ} Export one of those.`;
+    : `This is JSON, but not from OpenTimelineIO, Theatre.js or Rhubarb Lip Sync. ${WHAT_IS_READ} Export one of those.`;
 }

@@ -56,7 +56,12 @@ export function checkCount(count: number, items: string): void {
 }
 
 /** Converts a start and an end in seconds, from a line of a file, to times that a document can hold. */
-export function toExtent(start: number, end: number, line: number, remarks: Remarks): { at: number; duration: number } {
+export function toExtent(
+  start: number,
+  end: number,
+  line: number | undefined,
+  remarks: Remarks,
+): { at: number; duration: number } {
   if (!(Math.max(start, end) <= LONGEST_SECONDS)) {
     const reason = `A time here is past ${LONGEST_SECONDS / 3600} hours, which is the longest that a timeline can be. Correct it.`;
     throw new FormatError(reason, { line });

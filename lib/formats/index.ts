@@ -10,7 +10,7 @@ export { exportTimeline } from './export-timeline.js';
 export { FormatError, inFile } from './format-error.js';
 export { groupBy } from './group-by.js';
 export { importFrom } from './import-file.js';
-export { HIGHEST, IMPORT_FORMATS, type ImportOptions, TIME_UNITS } from './import-options.js';
+export { HIGHEST, IMPORT_FORMATS, type ImportOptions, TIME_UNITS, TIMELINE_START } from './import-options.js';
 export { withMarkersOnFrames } from './retime-tracks.js';
 export { type ImportedDocument, trackNameOf } from './importer.js';
 export { DocumentSource, startingText } from './json/document-source.js';

@@ -1,5 +1,7 @@
-/** Reads and changes the times in imported tracks. An importer writes every time as plain seconds. */
-import { type CinematicDocument, type Fields, listAt } from '../compiler/index.js';
+/** Reads and changes the times in imported tracks. An importer writes every time as plain seconds, except that a shot
+ * may start at the end of the shot before it.
+ */
+import { type CinematicDocument, type Fields, isRelative, listAt } from '../compiler/index.js';
 import { exactNumber, frameRate, snapToFrame } from '../core/index.js';
 import type { Track } from './importer.js';
 
@@ -15,8 +17,16 @@ const ITEM_LISTS = ['clips', 'cues', 'lines', 'markers', 'keys'];
 /** The seconds in a sample at 44.1 kHz. A WAV file rounds markers to samples, and Audacity to microseconds. */
 const MARKER_ROUNDING = 1 / 44_100;
 
-export function itemsOf(track: Track): Timed[] {
+function writtenItemsOf(track: Track): Timed[] {
   return ITEM_LISTS.flatMap((list) => listAt(track, [list]) as Timed[]);
+}
+
+/** The items of a track, each with its start in seconds. */
+export function itemsOf(track: Track): Timed[] {
+  let last: Timed | undefined;
+  return writtenItemsOf(track).map(
+    (item) => (last = last && isRelative(item.at) ? { ...item, at: endOf(last) } : item),
+  );
 }
 
 export function endOf({ at, duration = 0, to = at + duration }: Timed): number {
@@ -25,12 +35,13 @@ export function endOf({ at, duration = 0, to = at + duration }: Timed): number {
 
 export function mapItems(track: Track, change: (item: Timed) => Fields): Track {
   const list = ITEM_LISTS.find((name) => name in track);
-  return list ? { ...track, [list]: itemsOf(track).map(change) } : track;
+  return list ? { ...track, [list]: writtenItemsOf(track).map(change) } : track;
 }
 
-/** Converts the start and the end of each item. */
+/** Converts the start and the end of each item. A shot that starts at the end of another follows by itself. */
 export function retime(track: Track, convert: (seconds: number) => number): Track {
   return mapItems(track, (item) => {
+    if (isRelative(item.at)) return item;
     const [at, end] = [convert(item.at), convert(endOf(item))];
     return {
       ...item,

@@ -3,13 +3,17 @@ import { FormatError } from './format-error.js';
 import { firstLines } from './text/split-lines.js';
 
 export const WHAT_IS_READ =
-  'The formats that are read are SRT, WebVTT, Audacity labels, Reaper marker lists, Rhubarb Lip Sync, Theatre.js state and audio files.';
+  'The formats that are read are SRT, WebVTT, Audacity labels, markers from Reaper, Resolve, Premiere and Pro Tools, OpenTimelineIO, Rhubarb Lip Sync, Theatre.js state and audio files.';
 const CONVERT = 'Save it as SRT or WebVTT in a subtitle editor';
 const FFMPEG = `${CONVERT}, or run: ffmpeg -i FILE out.srt`;
 const AS_LIST = 'Write the times and names as a list with the columns "Name" and "Start"';
 const FROM_PROGRAM = 'Export from the program that has the times';
 
 const BINARY_FORMATS: readonly (readonly [start: RegExp, what: string])[] = [
+  [
+    /^PK\cC\cD.{26}(content\.otio|version\.txt)/s,
+    'an OpenTimelineIO bundle (.otioz). Unpack it as a zip archive, and import its content.otio',
+  ],
   [/^PK\cC\cD/, 'a zip archive, or a workbook or document such as .xlsx. Unpack it, or save the sheet as CSV'],
   [/^\xd0\xcf\cQ\xe0/, 'an .xls workbook or another Office file. Save the sheet as CSV'],
   [/^SQLite format 3\0/, 'an Audacity project (.aup3) or another database. In Audacity, use File > Export Labels'],
@@ -29,6 +33,7 @@ const TEXT_FORMATS: readonly (readonly [start: RegExp, what: string, fix: string
   [/^<(.*<)?(\w+:)?tt[\s>]/s, 'TTML subtitles', CONVERT],
   [/^<SAMI>/i, 'SAMI subtitles', FFMPEG],
   [/^<(!doctype html|html)/i, 'a web page', 'If it was downloaded, save the raw file instead'],
+  [/^<(.*<)?fcpxml[\s>]/s, 'FCPXML', 'Export the timeline as OpenTimelineIO, or as Final Cut Pro 7 XML'],
   [/^<\?xml/, 'XML', 'Export from the program that made it in another format'],
   [/^\{\\rtf/, 'rich text (RTF)', 'Save it as plain text'],
   [/^\{\d+\}\{\d*\}/, 'MicroDVD subtitles', FFMPEG],
@@ -39,7 +44,6 @@ const TEXT_FORMATS: readonly (readonly [start: RegExp, what: string, fix: string
   [/^version https:\/\/git-lfs/, 'a Git LFS pointer', 'Fetch the file itself with: git lfs pull'],
   [/^File type = "ooTextFile/, 'a Praat TextGrid or another Praat file', AS_LIST],
   [/^lipsync version \d/, 'a Papagayo project', 'Export it as a Moho switch file (.dat)'],
-  [/^SESSION NAME:\t/, 'a Pro Tools session in text', AS_LIST],
   [/^Heading\s*\nFIELD_DELIM/, 'an Avid log (ALE)', AS_LIST],
   [/^HIERARCHY\s+ROOT\b/, 'BVH motion capture', 'Convert it to glTF, and play it on an "animation" track'],
 ];
@@ -52,9 +56,13 @@ const EDL_FRAME_MODE = /^[\s"]*FCM:\s*(NON[- ]?)?DROP/i;
 const STARTS_AS_MARK = /^[\s[]*\{\s*"(time|type|start|end|value)"\s*:/;
 const MARK_TYPE = /"type"\s*:\s*"(sentence|word|viseme|ssml)"/;
 
+export function isEdlEvent(line: string): boolean {
+  return EDL_EVENT.test(line.slice(0, LINE_LENGTH).replace(/\s+/g, ' '));
+}
+
 export function refuseBinaryFormats(bytes: Uint8Array): void {
   // The patterns match text that has one character for each byte.
-  const head = String.fromCharCode(...bytes.subarray(0, 16));
+  const head = String.fromCharCode(...bytes.subarray(0, 48));
   const found = BINARY_FORMATS.find(([start]) => start.test(head));
   if (found) throw new FormatError(`This is no text file, but ${found[1]}.`);
 }
@@ -71,9 +79,12 @@ export function refuseFormatsByStart(head: string): void {
  */
 export function refuseFormatsByLines(text: string): void {
   const lines = firstLines(text);
-  const isEdlLine = (line: string): boolean => EDL_EVENT.test(line) || EDL_FRAME_MODE.test(line);
-  if (lines.some((line) => isEdlLine(line.slice(0, LINE_LENGTH).replace(/\s+/g, ' '))))
-    refuseFormat('an EDL (an edit decision list), which cannot be imported', AS_LIST);
+  if (lines.some((line) => isEdlEvent(line) || EDL_FRAME_MODE.test(line.slice(0, LINE_LENGTH)))) {
+    refuseFormat(
+      'an EDL (an edit decision list), from which only the markers of DaVinci Resolve can be read',
+      'For markers, use Timeline Markers to EDL in Resolve. For cuts, export the edit as OpenTimelineIO',
+    );
+  }
   const isMark = (json: string): boolean =>
     STARTS_AS_MARK.test(json) && MARK_TYPE.test(json) && json.includes('"time"');
   // Speech marks may be in a list, or take several lines each. Other JSON that merely contains some is not refused.

@@ -3,8 +3,7 @@ import { imported, refusal } from './subtitles/importing.js';
 
 const event = (number, time) => `${number}  001      V     C        ${Array(4).fill(time).join(' ')}  `;
 const edl = (time, head = 'TITLE: Timeline 1\nFCM: NON-DROP FRAME\n\n', note = '') =>
-  head +
-  ['001', '002'].map((number) => `${event(number, time)}\n${note} |C:ResolveColorBlue |M:door |D:1\n\n`).join('');
+  head + ['001', '002'].map((number) => `${event(number, time)}\n${note}* FROM CLIP NAME: door.mov\n\n`).join('');
 
 const WORD = { time: 6, type: 'word', start: 0, end: 4, value: 'Mind' };
 const VISEME = { time: 90, type: 'viseme', value: 'a' };
@@ -21,7 +20,7 @@ const savedForms = (text) => [
 
 describe.each([
   [
-    'an EDL',
+    'an EDL of cuts',
     /This is an EDL/,
     {
       'from Resolve': edl('01:00:01:12'),

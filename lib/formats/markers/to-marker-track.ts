@@ -6,7 +6,7 @@ import { unescapeName } from './escape-formulas.js';
 
 /** A row of a list, with its times in seconds. */
 export interface ListedMarker {
-  readonly line: number;
+  readonly line?: number;
   readonly name: string;
   /** The marker's number in the list, such as `M3`. */
   readonly number?: string;
@@ -14,7 +14,7 @@ export interface ListedMarker {
   readonly end: number;
 }
 
-/** The remarks that both readers of marker lists make about a row that they skip. */
+/** The remarks that the readers of marker lists make about a row that they skip. */
 export const NO_TIME = 'A row with no time, such as a title or a note, is left out.';
 export const TOTAL = 'A row of totals is left out.';
 

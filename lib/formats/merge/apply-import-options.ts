@@ -48,10 +48,10 @@ export function adaptImport(document: CinematicDocument, options: AdaptOptions, 
   return revise(settings, { duration, language: language ?? document.language, tracks }) as CinematicDocument;
 }
 
-/** Removes the `duration` of audio clips that do not loop, so that they last as long as their file after a new take. */
+/** Removes the `duration` of audio clips that play a whole file once, so that they last as long as their file after a new take. */
 export function withoutFileLength(track: Track): Track {
   if (track.type !== 'audio') return track;
-  return mapItems(track, (clip) => (clip.loop ? clip : revise(clip, { duration: undefined })));
+  return mapItems(track, (clip) => (clip.loop || 'offset' in clip ? clip : revise(clip, { duration: undefined })));
 }
 
 /** The last story time that imported tracks name. */

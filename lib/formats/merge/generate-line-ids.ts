@@ -1,17 +1,20 @@
-/** Makes ids for imported lines, so that relative times can refer to them. */
+/** Makes ids for imported lines and shots, so that relative times can refer to them. */
 import { type Fields, recordsAt } from '../../compiler/index.js';
 import { fingerprint } from '../json/pair-items.js';
 import { namesInTracks } from './line-and-marker-names.js';
+import { withoutShotIds, withShotIds } from './shot-ids.js';
 
 const MOST_WORDS = 3;
 const MOST_CHARACTERS = 24;
 
 /**
  * Gives a new id to each line that has none, or that repeats an earlier line's id. A new id avoids those in `taken`. A
- * missing id is made from the line's first words, so it stays the same when other lines are added to the file.
+ * missing id is made from the line's first words, so it stays the same when other lines are added to the file. A shot
+ * whose id is taken gets a new one too.
  */
 export function withLineIds<Track extends Fields>(tracks: readonly Track[], taken: Iterable<string> = []): Track[] {
-  const used = new Set([...taken, ...namesInTracks(tracks)]);
+  const outside = [...taken];
+  const used = new Set([...outside, ...namesInTracks(tracks)]);
   const given = new Set<string>();
   const counts = new Map<string, number>();
   const withId = ({ id, ...line }: Fields): Fields => {
@@ -27,16 +30,18 @@ export function withLineIds<Track extends Fields>(tracks: readonly Track[], take
     used.add(fresh);
     return { id: fresh, ...line };
   };
-  return tracks.map((track) =>
-    track.type === 'dialogue' ? { ...track, lines: recordsAt(track, ['lines']).map(withId) } : track,
-  );
+  return tracks.map((track) => {
+    if (track.type === 'sequence')
+      return withShotIds(track, [...outside, ...namesInTracks(tracks.filter((other) => other !== track))]);
+    return track.type === 'dialogue' ? { ...track, lines: recordsAt(track, ['lines']).map(withId) } : track;
+  });
 }
 
-/** Finds the track of a document that equals an imported one, apart from the ids that its lines were given. */
+/** Finds the track of a document that equals an imported one, apart from the ids that its lines or shots were given. */
 export function findEqualTrack<Track extends Fields>(imported: Fields, tracks: readonly Track[]): Track | undefined {
   const lines = recordsAt(imported, ['lines']);
   const withImportedIds = (track: Fields): Fields => ({
-    ...track,
+    ...(track.type === 'sequence' ? withoutShotIds(track) : track),
     lines: recordsAt(track, ['lines']).map((line, index) => ({ ...line, id: lines[index]?.id })),
   });
   const wanted = fingerprint(withImportedIds(imported));

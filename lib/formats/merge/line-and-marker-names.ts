@@ -1,4 +1,4 @@
-/** The items that a relative time can refer to: lines by their `id`, and markers by their `name`. */
+/** The items that a relative time can refer to: lines and shots by their `id`, and markers by their `name`. */
 import { recordsAt, textAt } from '../../compiler/index.js';
 
 interface NamedList {
@@ -9,6 +9,7 @@ interface NamedList {
 
 const NAMED_LISTS = new Map<unknown, NamedList>([
   ['dialogue', { list: 'lines', field: 'id' }],
+  ['sequence', { list: 'clips', field: 'id' }],
   ['marker', { list: 'markers', field: 'name' }],
 ]);
 
@@ -17,7 +18,7 @@ export function namedListOf(trackType: unknown): NamedList | undefined {
   return NAMED_LISTS.get(trackType);
 }
 
-/** The ids of the lines and the names of the markers. A name that two of them have is listed twice. */
+/** The ids of the lines and the shots, and the names of the markers. A name that two of them have is listed twice. */
 export function namesInTracks(tracks: unknown): string[] {
   return recordsAt(tracks, []).flatMap((track) => {
     const named = namedListOf(track.type);

@@ -37,7 +37,8 @@ export function mergeImport(
   const [mouth, secondMouth] = tracks.filter((track) => track.type === 'mouth').filter(({ keys }) => keys);
   const subtitles = tracks.filter((track) => track.type === 'dialogue');
   const [take] = tracks.flatMap((track) => (track.type === 'audio' ? track.clips : []));
-  if (take && line !== undefined) {
+  // A clip with an offset is part of an edit, and not a recording.
+  if (take && take.offset === undefined && line !== undefined) {
     merged = mergeTake(take.src, line, context);
     if (tracks.length > 1) remarks.add('The markers in the file are left out, because it is the recording of a line.');
     tracks = [];

@@ -11,11 +11,11 @@ const MOST_LINES = MOST_VALUES;
 
 /** The text of a file that is imported, in whatever encoding it was saved, with `\n` for its line ends. */
 export async function readText(bytes: Uint8Array, options: ImportOptions, remarks: Remarks): Promise<string> {
+  refuseBinaryFormats(bytes);
   if (bytes.length > MOST_TEXT_BYTES) {
     const most = MOST_TEXT_BYTES / 2 ** 20;
     throw new FormatError(`The file is larger than ${most} MB, which is the most for a text file. Split it.`);
   }
-  refuseBinaryFormats(bytes);
   await checkEncoding(options.encoding, remarks);
   const { text: padded, encoding } = await decodeText(withoutZeros(bytes), {
     encoding: options.encoding,

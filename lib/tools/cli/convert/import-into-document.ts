@@ -92,13 +92,14 @@ export async function mergeInto(
   });
 }
 
-/** Gives imported lines ids that the document does not use. A track that the document has already keeps its ids. */
+/** Gives imported lines and shots ids that the document does not use. A track that the document has already keeps its ids. */
 function withFreeIds(imported: CinematicDocument, { tracks: existing = [] }: CinematicDocument): CinematicDocument {
   const tracks = imported.tracks?.flatMap((track) => {
-    if (track.type !== 'dialogue') return track;
+    if (track.type !== 'dialogue' && track.type !== 'sequence') return track;
     // The ids in a track of the same name are free, because the import would replace that track.
-    const others = existing.filter((each) => each.type !== 'dialogue' || !track.name || each.name !== track.name);
-    return findEqualTrack(track, existing) ?? withLineIds([track], namesInTracks(others));
+    const others = existing.filter((each) => each.type !== track.type || !track.name || each.name !== track.name);
+    const beside = imported.tracks!.filter((each) => each !== track);
+    return findEqualTrack(track, existing) ?? withLineIds([track], namesInTracks([...others, ...beside]));
   });
   return { ...imported, tracks };
 }
