@@ -24,7 +24,7 @@ let tarball;
 beforeAll(async () => {
   cpSync(join(import.meta.dirname, 'game'), game, { recursive: true });
   tarball = pack(game);
-  install(game, tarball, ['three', 'tone', '@types/three', '@react-three/fiber', 'react', '@types/react']);
+  install(game, tarball, ['three', 'tone', '@types/three', '@react-three/fiber', 'react', '@types/react', 'inkjs']);
   writeFileSync(join(game, 'public/scenes/line.wav'), wavBytes(tone(440, 1.5, 22050)));
   for (const file of ['worklet.js', 'worker.js']) cpSync(join(installed, 'dist', file), join(game, 'public', file));
   await build(vite);

@@ -1,4 +1,6 @@
 import type { Director, Line } from '../../index.js';
+import { type ChoiceLabels, ChoiceMenu } from './choice-menu.js';
+import { createElement } from './create-element.js';
 import { directionOf } from './text-direction.js';
 import { registerOverlay } from './overlay-registry.js';
 import { addStyle } from './style.js';
@@ -11,18 +13,22 @@ export interface SubtitleOptions {
   readonly speakers?: boolean | undefined;
   /** What a screen reader calls the overlay, in the player's language. By default, "Subtitles". */
   readonly label?: string | undefined;
+  /** Whether to show the choices of a question, and take the player's answer. True by default. */
+  readonly choices?: boolean | undefined;
+  /** The words of the menu of choices, in the player's language. */
+  readonly choiceLabels?: ChoiceLabels | undefined;
 }
 
 /** Subtitles on the page. */
 export interface SubtitleOverlay {
-  /** Set its `hidden` to turn subtitles off, and its custom properties to style them. */
+  /** Set its `hidden` to turn subtitles off, and its custom properties to style them. Choices are never hidden with it. */
   readonly element: HTMLElement;
   /** Removes the overlay. Disposing of the director also removes it. */
   dispose(): void;
 }
 
 /**
- * Shows a director's subtitles over the picture, as plain text in a live region.
+ * Shows a director's subtitles over the picture, as plain text in a live region, and a menu at each question.
  *
  * @example
  * ```ts
@@ -34,9 +40,9 @@ export function showSubtitles(director: Director, options: SubtitleOptions = {})
   if (!(director as Partial<Director> | undefined)?.subtitles$) throw new TypeError('showSubtitles needs a Director.');
   if (typeof document === 'undefined')
     throw new Error('showSubtitles needs a page. Without one, subscribe to director.subtitles$.');
-  const { speakers = true, label = 'Subtitles' } = options;
+  const { speakers = true, label = 'Subtitles', choices = true, choiceLabels = {} } = options;
   const parent = options.parent ?? document.body;
-  const element = Object.assign(parent.ownerDocument.createElement('div'), { className: 'twopop-subtitles' });
+  const element = createElement(parent.ownerDocument, 'div', 'twopop-subtitles');
   element.setAttribute('role', 'log');
   element.setAttribute('aria-live', 'polite');
   element.setAttribute('aria-label', label);
@@ -59,20 +65,20 @@ export function showSubtitles(director: Director, options: SubtitleOptions = {})
     });
   };
   const subscription = director.subtitles$.subscribe(show);
+  if (choices) new ChoiceMenu(director, element, choiceLabels, subscription);
   subscription.add(() => element.remove());
   return { element, dispose: () => subscription.unsubscribe() };
 }
 
 function createParagraph(line: Line, showsSpeaker: boolean, page: Document): HTMLElement {
   const { id, speaker, speakerName, text, language } = line;
-  const create = (tag: string, className: string, textContent = ''): HTMLElement =>
-    Object.assign(page.createElement(tag), { className, textContent });
-  const paragraph = Object.assign(create('p', 'twopop-line'), { dir: directionOf(language) });
+  const paragraph = Object.assign(createElement(page, 'p', 'twopop-line'), { dir: directionOf(language) });
   if (language !== undefined) paragraph.lang = language;
   if (id !== undefined) paragraph.dataset.line = id;
   if (speaker !== undefined) paragraph.dataset.speaker = speaker;
   // `<bdi>` isolates the name, so that a name in another writing system does not reverse the line's direction.
-  if (showsSpeaker && speakerName !== undefined) paragraph.append(create('bdi', 'twopop-speaker', speakerName), ' ');
-  paragraph.append(create('span', 'twopop-text', text));
+  if (showsSpeaker && speakerName !== undefined)
+    paragraph.append(createElement(page, 'bdi', 'twopop-speaker', speakerName), ' ');
+  paragraph.append(createElement(page, 'span', 'twopop-text', text));
   return paragraph;
 }

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 
-const SUBTITLES = '.twopop-subtitles';
+const SUBTITLES = '.twopop-subtitles, .twopop-question';
 
 /**
  * A hole in the studio through which the game's canvas is seen. The canvas and its subtitles are moved and scaled by
