@@ -13,11 +13,11 @@ const SECTIONS = {
   Start: ['install', 'recipes', 'glossary'],
   Guides: ['guides/dialogue', 'guides/slow-motion', 'guides/ab-capture'],
   Reference: [
-    ...['document', 'playing', 'dialogue', 'saving', 'own-tracks'],
+    ...['document', 'playing', 'dialogue', 'choices', 'saving', 'own-tracks'],
     ...['audio', 'slow-motion', 'space', 'rtpcs'],
     ...['studio', 'command', 'formats', 'audio-files', 'qa', 'testing'],
   ],
-  Integrations: ['three', 'react', 'tone', 'other-renderers', 'engines', 'theatre', 'unity'],
+  Integrations: ['three', 'react', 'tone', 'other-renderers', 'engines', 'ink', 'theatre', 'unity'],
   API: [],
   About: ['limits', 'figures', 'architecture', 'development'],
 };
