@@ -1,9 +1,10 @@
 import type { AnimationClip, Camera, Object3D } from 'three';
 import { listClips } from '../../core/index.js';
-import type { AnimationSource, Binding, BindingTools, LookupTools, Stage, Timeline } from '../../index.js';
+import type { AnimationSource, Binding, BindingTools, LookupTools, Stage } from '../../index.js';
 import { beforeRender, fitAspect, type Size } from './aspect.js';
-import { bindAnimations, findAnimated, type IndexedScene } from './bind-animations.js';
+import { findAnimated, type IndexedScene } from './animation/bind-animations.js';
 import { bindSpatialSound } from './bind-spatial-sound.js';
+import { bindTracks } from './bind-tracks.js';
 import { CameraRig, holdShot, type ShotSource } from './camera-rig.js';
 import { checkCast } from './cast.js';
 import { findProperties } from './find-properties.js';
@@ -12,8 +13,8 @@ import { isObject3D, isWithin } from './name-index.js';
 import { Actors } from './origin/find-actors.js';
 import { OriginBinding } from './origin/origin-binding.js';
 import { OriginFrame } from './origin/origin-frame.js';
-import { RestPose } from './rest-pose.js';
-import { SceneClips } from './scene-clips.js';
+import { RestPose } from './animation/rest-pose.js';
+import { SceneClips } from './animation/scene-clips.js';
 import { SceneNames } from './scene-names.js';
 import { SceneRefresh } from './scene-refresh.js';
 
@@ -112,10 +113,11 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
     const names = new SceneNames(root, targets, tools, gameCamera, cast);
     return { root, rest, names, clips: new SceneClips(root, animations, names.cast, tools) };
   };
-  const bindOrigin = (timeline: Timeline, refresh: SceneRefresh, tools: LookupTools): OriginBinding | undefined => {
+  const bindOrigin = (refresh: SceneRefresh, tools: BindingTools): OriginBinding | undefined => {
     if (!frame) return undefined;
     const scene = index({ ...tools, warn: () => undefined });
-    const found = new Actors(timeline, scene, frame.origin, tools);
+    // All branches count, so that a choice does not change which objects go to the origin.
+    const found = new Actors(tools.story, scene, frame.origin, tools);
     return new OriginBinding(frame, found, scene.names.cast, refresh, gameCamera);
   };
 
@@ -143,56 +145,18 @@ export function bindScene(root: Object3D, options: SceneOptions = {}): SceneStag
       const scene = index(tools);
       const { names } = scene;
       const refresh = new SceneRefresh(names.cast.withActorsOutside(root));
-      const placing = bindOrigin(timeline, refresh, tools);
-      // Each call of a binding allocates memory for its time argument, so a binding with nothing to do is left out.
-      const clipBindings =
-        timeline.animations.length > 0 ? [bindAnimations(timeline, scene, refresh, placing, tools)] : [];
-      const bindings = [
-        ...clipBindings,
-        ...bindTracks(names, refresh, placing, tools),
-        ...(placing ? [placing] : []),
-        refresh,
-      ];
+      const placing = bindOrigin(refresh, tools);
+      const bindings = bindTracks(timeline, scene, refresh, placing, tools);
       const { cuts } = timeline;
-      const rig = cuts.length > 0 ? new CameraRig(cuts, names, gameCamera, refresh.matrices, frame, tools) : undefined;
+      const rig = cuts.length > 0 ? new CameraRig(cuts, names, gameCamera, refresh.scene, frame, tools) : undefined;
       refresh.findSkins();
       const activeCamera = (): Camera | undefined => rig?.camera ?? gameCamera;
       const sound = tools.spatialScene
-        ? [bindSpatialSound(tools.spatialScene, names, [root, gameCamera], activeCamera, frame)]
+        ? [bindSpatialSound(timeline, tools.spatialScene, names, [root, gameCamera], activeCamera, frame)]
         : [];
       if (!rig) return [...bindings, ...sound];
       const reset = { label: 'camera', pose: () => rig.reset(), release: () => rig.undoAim() };
       return [reset, ...bindings, bindRig(rig), ...sound];
     },
   };
-}
-
-/** Binds property tracks, mouths and the game's own tracks, in the document's order. */
-function bindTracks(
-  names: SceneNames,
-  refresh: SceneRefresh,
-  origin: OriginBinding | undefined,
-  tools: BindingTools,
-): Binding[] {
-  return tools.bindTracks({
-    // A game's own track may read the world positions and projections that the clips and keys before it have changed.
-    refresh: {
-      label: refresh.label,
-      pose() {
-        origin?.place();
-        refresh.pose();
-      },
-    },
-    find(name) {
-      const found = names.findAnything(name, `The track of "${name}"`);
-      if (found) refresh.addCustomTarget(found);
-      return found;
-    },
-    bindKeys(track) {
-      return findProperties(track.target, names, tools).flatMap((path) => {
-        refresh.addPath(...path);
-        return tools.bindProperty(track, ...(origin?.redirect(path) ?? path)) ?? [];
-      });
-    },
-  });
 }

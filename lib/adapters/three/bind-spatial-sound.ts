@@ -1,5 +1,5 @@
 import { type Camera, Object3D, Vector3 } from 'three';
-import type { Binding, SpatialPose, SpatialScene } from '../../index.js';
+import type { Binding, SpatialPose, SpatialScene, Timeline } from '../../index.js';
 import { worldMatrixOf } from './frozen-matrices.js';
 import type { OriginFrame } from './origin/origin-frame.js';
 import type { SceneNames } from './scene-names.js';
@@ -12,20 +12,30 @@ const vector = /* @__PURE__ */ new Vector3();
  * @param roots Where to look for the game's own `THREE.AudioListener`.
  */
 export function bindSpatialSound(
+  { audio }: Timeline,
   { listener, sources, zones }: SpatialScene,
   names: SceneNames,
   roots: readonly (Object3D | undefined)[],
   activeCamera: () => Camera | undefined,
   origin: OriginFrame | undefined,
 ): Binding {
-  const followed = [...sources, ...zones].flatMap((pose) => {
+  const poses = [...sources, ...zones];
+  const places = [
+    ...poses.map(({ source }) => source),
+    ...audio.flatMap(({ clips }) => clips.map(({ source }) => source)),
+  ];
+  const objects = new Map<string, Object3D | undefined>();
+  for (const name of places)
+    if (typeof name === 'string' && !objects.has(name))
+      objects.set(name, names.findObject(name, `The place of the sound at "${name}"`));
+  const place = (pose: SpatialPose): void => {
     const { source } = pose;
-    if (typeof source !== 'string') return [];
-    const object = names.findObject(source, `The place of the sound at "${source}"`);
+    if (typeof source === 'object' && origin) placePoint(pose, origin);
+    if (typeof source !== 'string') return;
+    const object = objects.get(source);
     pose.isKnown = object !== undefined;
-    return object ? { pose, object } : [];
-  });
-  const points = [...sources, ...zones].filter(({ source }) => typeof source === 'object');
+    if (object) copyPose(pose, object, 1);
+  };
   const audioListeners = new Set<Object3D>();
   for (const root of roots) root?.traverse((object) => object.type === 'AudioListener' && audioListeners.add(object));
 
@@ -42,8 +52,7 @@ export function bindSpatialSound(
   return {
     label: 'space',
     pose() {
-      for (const { pose, object } of followed) copyPose(pose, object, 1);
-      if (origin) for (const pose of points) placePoint(pose, origin);
+      for (let i = 0; i < poses.length; i++) place(poses[i]!);
       const camera = activeCamera();
       setListening(camera !== undefined);
       if (camera) copyPose(listener, camera, -1);

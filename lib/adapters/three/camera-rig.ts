@@ -1,8 +1,9 @@
 import { type Camera, Euler, type Object3D, type OrthographicCamera, Quaternion, Vector3 } from 'three';
+import { EPSILON, NumberBox, searchFor } from '../../core/index.js';
 import { type BindingTools, type Cut, shotWeight } from '../../index.js';
 import { unfitAspect } from './aspect.js';
 import { type BlendableCamera, CameraBlend } from './camera-blend.js';
-import { type FrozenMatrices, worldMatrixOf } from './frozen-matrices.js';
+import { FrozenMatrices, goesStale, worldMatrixOf } from './frozen-matrices.js';
 import { cameraIn, copyLens, isOrthographic, isPerspective } from './lens.js';
 import type { OriginFrame } from './origin/origin-frame.js';
 import type { SceneNames } from './scene-names.js';
@@ -12,6 +13,8 @@ interface Shot {
   /** Undefined for the gameplay camera. */
   readonly camera: Camera | undefined;
   readonly lookAt: Object3D | Vector3 | undefined;
+  /** Set if the shot has a `lookAt`, and three.js would not update the camera's matrices. */
+  readonly matrices: FrozenMatrices | undefined;
   /** Whether this camera and the one before it are of kinds that can be blended. */
   readonly blends: boolean;
 }
@@ -26,30 +29,36 @@ export class CameraRig {
 
   readonly #shots: Shot[] = [];
   readonly #blend = new CameraBlend();
-  readonly #orthographic: OrthographicCamera[] = [];
+  readonly #starts: Float64Array;
+  readonly #time = new NumberBox();
+  /** Until the first pose: the orthographic cameras, which an earlier play may have fitted to the canvas. */
+  readonly #fitted: OrthographicCamera[];
   readonly #point = new Vector3();
   readonly #rotationBeforeAim = new Quaternion();
   readonly #anglesBeforeAim = new Euler();
-  #aimed: Camera | undefined;
+  #aimed: Shot | undefined;
 
   constructor(
     cuts: readonly Cut[],
     names: SceneNames,
     private readonly gameCamera: Camera | undefined,
-    private readonly matrices: FrozenMatrices,
+    scene: Object3D,
     private readonly origin: OriginFrame | undefined,
     tools: BindingTools,
   ) {
+    const starts: number[] = [];
     for (const cut of cuts) {
-      const subject = `The cut at ${cut.at} s`;
+      // A message does not give the cut's time, which is not the document's in a shot or after a jump.
+      const which = `cut to ${cut.camera === null ? 'the gameplay camera' : `"${cut.camera}"`}`;
+      const subject = `The ${which}`;
       const camera = cut.camera === null ? undefined : findCamera(cut.camera, subject, names, tools);
       if (cut.camera !== null && !camera) continue;
       const lookAt =
         typeof cut.lookAt === 'string'
-          ? names.findObject(cut.lookAt, `The "lookAt" of the cut at ${cut.at} s`)
+          ? names.findObject(cut.lookAt, `The "lookAt" of the ${which}`)
           : cut.lookAt && new Vector3(...cut.lookAt);
-      if (camera && lookAt) matrices.addMoved(camera);
-      if (camera && isOrthographic(camera) && !this.#orthographic.includes(camera)) this.#orthographic.push(camera);
+      const matrices = camera && lookAt && goesStale(camera, scene) ? new FrozenMatrices(scene) : undefined;
+      matrices?.addMoved(camera!);
 
       const ends = [this.#shots.at(-1)?.camera ?? gameCamera, camera ?? gameCamera];
       const blends = ends.every((end) => end && (isPerspective(end) || isOrthographic(end)));
@@ -59,32 +68,36 @@ export class CameraRig {
           : 'Use a PerspectiveCamera or an OrthographicCamera on both sides of it.';
         tools.warn({ code: 'bad-target', message: `${subject} cannot blend, so it cuts. ${reason}` });
       }
-      this.#shots.push({ weightAt: shotWeight(cut), camera, lookAt, blends });
+      this.#shots.push({ weightAt: shotWeight(cut), camera, lookAt, matrices, blends });
+      starts.push(cut.at);
     }
+    this.#starts = Float64Array.from(starts);
+    this.#fitted = this.#shots.flatMap(({ camera }) => (camera && isOrthographic(camera) ? camera : []));
   }
 
   /** Undoes what the last frame did to the shots' cameras. Call this before the tracks are posed. */
   reset(): void {
     this.undoAim();
-    for (let i = 0; i < this.#orthographic.length; i++) unfitAspect(this.#orthographic[i]!);
+    while (this.#fitted.length > 0) unfitAspect(this.#fitted.pop()!);
+    if (this.camera && isOrthographic(this.camera)) unfitAspect(this.camera);
   }
 
   /** Undoes the last `lookAt`, so that a camera's own rotation never depends on earlier shots. */
   undoAim(): void {
-    const camera = this.#aimed;
+    const camera = this.#aimed?.camera;
     camera?.quaternion.copy(this.#rotationBeforeAim);
     // Restore the Euler angles too. Several sets give the same rotation, and a track that keys one angle relies on the
     // other two.
     if (camera?.rotation.equals(this.#anglesBeforeAim) === false) camera.rotation.copy(this.#anglesBeforeAim);
-    if (camera && this.matrices.has(camera)) this.matrices.update();
+    this.#aimed?.matrices?.update();
     this.#aimed = undefined;
   }
 
   /** Sets `camera` for a story time. Call this after the cameras' parents and `lookAt` targets have been posed. */
   pose(storyTime: number): void {
     const shots = this.#shots;
-    let current = shots.length - 1;
-    while (current >= 0 && shots[current]!.weightAt(storyTime) === undefined) current--;
+    this.#time.value = storyTime + EPSILON;
+    const current = searchFor(this.#starts, this.#time);
     // A cut may come while the last one is still blending in, so the blend starts from the last shot at full weight.
     let first = current;
     while (first >= 0 && shots[first]!.blends && shots[first]!.weightAt(storyTime) !== 1) first--;
@@ -110,7 +123,7 @@ export class CameraRig {
     const camera = shot?.camera;
     const lookAt = shot?.lookAt;
     if (!camera || !lookAt) return;
-    this.#aimed = camera;
+    this.#aimed = shot;
     this.#rotationBeforeAim.copy(camera.quaternion);
     this.#anglesBeforeAim.copy(camera.rotation);
     const { origin } = this;
@@ -120,7 +133,7 @@ export class CameraRig {
     else point.copy(lookAt);
     if (origin) origin.aim(camera, point);
     else camera.lookAt(point);
-    if (this.matrices.has(camera)) this.matrices.update();
+    shot.matrices?.update();
   }
 }
 

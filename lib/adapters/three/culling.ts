@@ -25,7 +25,7 @@ export class DeformedMeshes {
   }
 
   /** Adds each skinned mesh under `root` that does not move as one piece with all its bones. */
-  addSkins(root: Object3D, moved: ReadonlySet<Object3D>): void {
+  addSkins(root: Object3D, moved: Pick<ReadonlySet<Object3D>, 'has'>): void {
     const movedAncestorOf = (node: Object3D): Object3D | undefined => pathToRoot(node).find((each) => moved.has(each));
     root.traverse((node) => {
       if (!isSkinned(node)) return;

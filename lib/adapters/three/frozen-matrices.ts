@@ -20,11 +20,9 @@ export class FrozenMatrices {
   readonly #watched: WatchedNode[] = [];
   /** The topmost of the stale nodes, and the nodes at or under them whose `matrixWorldAutoUpdate` is off. */
   #plan: { readonly tops: readonly Object3D[]; readonly frozen: readonly Object3D[] } | undefined;
-  readonly #scene: Object3D;
 
-  constructor(root: Object3D) {
-    this.#scene = pathToRoot(root).at(-1)!;
-  }
+  /** `scene` is the top of the tree that is drawn. */
+  constructor(private readonly scene: Object3D) {}
 
   /** Records that a track writes the node's position, rotation or scale. Call this before they are read. */
   addMoved(node: Object3D): void {
@@ -35,7 +33,7 @@ export class FrozenMatrices {
 
   /** Records that a track writes the node's local matrix. */
   addMatrix(node: Object3D): void {
-    if (this.#stale.has(node) || !this.#goesStale(node)) return;
+    if (this.#stale.has(node) || !goesStale(node, this.scene)) return;
     this.#stale.add(node);
     this.#plan = undefined;
   }
@@ -45,14 +43,8 @@ export class FrozenMatrices {
    * move because the track may only read the node, or may write the matrices itself.
    */
   watch(node: Object3D): void {
-    if (!this.#goesStale(node)) return;
     const { position, quaternion, scale } = node;
     this.#watched.push({ node, position: position.clone(), quaternion: quaternion.clone(), scale: scale.clone() });
-  }
-
-  /** Whether a change to this node shows only after {@link update}. */
-  has(node: Object3D): boolean {
-    return this.#stale.has(node);
   }
 
   update(): void {
@@ -81,21 +73,21 @@ export class FrozenMatrices {
     }
   }
 
-  /**
-   * Whether a move of the node would not show: a matrix is frozen, or the node is outside the scene, as a light's
-   * `target` may be.
-   */
-  #goesStale(node: Object3D): boolean {
-    const path = pathToRoot(node);
-    if (!node.matrixAutoUpdate || path.at(-1) !== this.#scene) return true;
-    return [...path, ...frozenUnder(node)].some(({ matrixWorldAutoUpdate }) => !matrixWorldAutoUpdate);
-  }
-
   #makePlan(): { tops: Object3D[]; frozen: Object3D[] } {
     const stale = this.#stale;
     const tops = [...stale].filter((node) => !pathToRoot(node).some((other) => other !== node && stale.has(other)));
     return { tops, frozen: tops.flatMap(frozenUnder) };
   }
+}
+
+/**
+ * Whether a move of the node would not show: a matrix is frozen, or the node is outside the scene, as a light's `target`
+ * may be.
+ */
+export function goesStale(node: Object3D, scene: Object3D): boolean {
+  const path = pathToRoot(node);
+  if (!node.matrixAutoUpdate || path.at(-1) !== scene) return true;
+  return [...path, ...frozenUnder(node)].some(({ matrixWorldAutoUpdate }) => !matrixWorldAutoUpdate);
 }
 
 /** A node, its parent, and so on up to the root of its tree. */

@@ -1,5 +1,6 @@
 import type { Object3D } from 'three';
-import type { LookupTools, Warning } from '../../index.js';
+import { castName } from '../../core/index.js';
+import type { AnimationTrack, LookupTools, Warning } from '../../index.js';
 import { Cast, type CastOption, type Role } from './cast.js';
 import { pathToRoot } from './frozen-matrices.js';
 import { isObject3D, isWithin, NameIndex, splitAtLastSlash } from './name-index.js';
@@ -8,16 +9,35 @@ import { isObject3D, isWithin, NameIndex, splitAtLastSlash } from './name-index.
 export class SceneNames {
   readonly cast: Cast;
   readonly #scene: NameIndex;
+  readonly #castsOfShots = new Map<string, Cast>();
 
   constructor(
     root: Object3D,
     private readonly otherTargets: Readonly<Record<string, object>>,
     private readonly tools: LookupTools,
     gameCamera?: Object3D,
-    cast: CastOption = {},
+    private readonly castOption: CastOption = {},
   ) {
     this.#scene = new NameIndex([root], gameCamera);
-    this.cast = new Cast(cast, otherTargets, this.#scene);
+    this.cast = new Cast(castOption, otherTargets, this.#scene);
+  }
+
+  /** The cast with the roles of a shot added, for the names that the compiler cannot change: those inside clips. */
+  castOfShot(casts: AnimationTrack['casts'] = []): Cast {
+    if (casts.length === 0) return this.cast;
+    const key = JSON.stringify(casts);
+    if (!this.#castsOfShots.has(key)) {
+      const entries = casts.flatMap(Object.keys).map((role): [string, object | string] => {
+        const name = castName(role, casts);
+        const [actor, second] = this.#objects(name);
+        return [role, actor && !second ? actor : name];
+      });
+      const roles = Object.fromEntries(entries);
+      // The shot's own roles come first, and win.
+      const option = { ...roles, ...this.castOption, ...roles };
+      this.#castsOfShots.set(key, new Cast(option, this.otherTargets, this.#scene));
+    }
+    return this.#castsOfShots.get(key)!;
   }
 
   /** Returns the one object with a name. If there is not exactly one, it warns that `subject` is left out. */

@@ -1,8 +1,11 @@
 import type { BufferAttribute, Material, Object3D, PerspectiveCamera } from 'three';
-import type { Binding } from '../../index.js';
+import { ALWAYS } from '../../core/index.js';
+import type { Binding, StoryRange } from '../../index.js';
 import { DeformedMeshes } from './culling.js';
-import { FrozenMatrices, TRANSFORM_PROPERTIES } from './frozen-matrices.js';
+import { FrozenMatrices, goesStale, pathToRoot, TRANSFORM_PROPERTIES } from './frozen-matrices.js';
 import { LENS_PROPERTIES } from './lens.js';
+import { SceneUpdates } from './scene-updates.js';
+import { Timetable } from './timetable.js';
 import { Transparency } from './transparency.js';
 
 const SHAPE_PROPERTIES = ['morphTargetInfluences', 'instanceMatrix', 'count'];
@@ -13,40 +16,35 @@ const SHAPE_PROPERTIES = ['morphTargetInfluences', 'instanceMatrix', 'count'];
  */
 export class SceneRefresh implements Binding {
   readonly label = 'scene';
-  readonly matrices: FrozenMatrices;
-
-  readonly #lenses: PerspectiveCamera[] = [];
-  readonly #attributes: BufferAttribute[] = [];
-  readonly #transparency = new Transparency();
+  readonly timetable = new Timetable<SceneUpdates>();
+  /** The top of the tree that the root is in. */
+  readonly scene: Object3D;
+  readonly #updatesByRange = new Map<string, SceneUpdates>();
+  readonly #keyedTransparent = new Set<Material>();
   readonly #deformed = new DeformedMeshes();
-  readonly #moved = new Set<Object3D>();
+  /** For each moved node, whether three.js would leave its matrices stale. */
+  readonly #moved = new Map<Object3D, boolean>();
   readonly #customTargets = new Set<Object3D>();
   #movedWhenSearched = 0;
 
   /** `roots` are the scene's root, and then the actors that are not under it. */
   constructor(private readonly roots: readonly Object3D[]) {
-    this.matrices = new FrozenMatrices(roots[0]!);
+    this.scene = pathToRoot(roots[0]!).at(-1)!;
   }
 
-  /** Records that a track writes `holder[property]`, or a part of it. Call this before the property's value is read. */
-  add(holder: object, property: string): void {
+  /**
+   * Records that a track writes `holder[property]`, or a part of it, in a range of time. Call this before the property's
+   * value is read.
+   */
+  add(holder: object, property: string, during: StoryRange): void {
     if ('updateProjectionMatrix' in holder && LENS_PROPERTIES.includes(property))
-      addOnce(this.#lenses, holder as PerspectiveCamera);
-    else if ('isObject3D' in holder) this.#addNode(holder as Object3D, property);
-    else if ('isMaterial' in holder && property === 'opacity') this.#transparency.add(holder as Material);
-    else if ('isMaterial' in holder && property === 'transparent') this.#transparency.exclude(holder as Material);
+      addOnce(this.#updatesIn(during).lenses, holder as PerspectiveCamera);
+    else if ('isObject3D' in holder) this.#addNode(holder as Object3D, property, during);
+    else if ('isMaterial' in holder && property === 'opacity')
+      this.#updatesIn(during).transparency.add(holder as Material);
+    else if ('isMaterial' in holder && property === 'transparent') this.#keyedTransparent.add(holder as Material);
     else if ('isBufferAttribute' in holder && property === 'array')
-      addOnce(this.#attributes, holder as BufferAttribute);
-  }
-
-  /** Records every step of a path, because one such as `Sun.shadow.camera.far` leads through several objects. */
-  addPath(owner: object, steps: readonly string[]): void {
-    let holder: unknown = owner;
-    for (const step of steps) {
-      if (typeof holder !== 'object' || holder === null) return;
-      this.add(holder, step);
-      holder = Reflect.get(holder, step);
-    }
+      addOnce(this.#updatesIn(during).attributes, holder as BufferAttribute);
   }
 
   /** Records an object that a game's own track has asked for. The track may change it, or anything under it. */
@@ -55,8 +53,7 @@ export class SceneRefresh implements Binding {
     if (!('isObject3D' in object) || this.#customTargets.has(node)) return;
     this.#customTargets.add(node);
     node.traverse((part) => {
-      this.#moved.add(part);
-      this.matrices.watch(part);
+      if (this.#addMoved(part)) this.#updatesIn(ALWAYS).matrices.watch(part);
       if ('isInstancedMesh' in part || (part as { morphTargetInfluences?: unknown }).morphTargetInfluences)
         this.#deformed.add(part);
     });
@@ -74,25 +71,41 @@ export class SceneRefresh implements Binding {
   pose(): void {
     // Search again, because a game's own track may have looked up a new object while it was being posed.
     this.findSkins();
-    this.matrices.update();
-    this.#transparency.update();
-    const lenses = this.#lenses;
-    for (let i = 0; i < lenses.length; i++) lenses[i]!.updateProjectionMatrix();
-    const attributes = this.#attributes;
-    for (let i = 0; i < attributes.length; i++) attributes[i]!.needsUpdate = true;
+    const { current } = this.timetable;
+    for (let i = 0; i < current.length; i++) current[i]!.item.update();
   }
 
   release(revert: boolean): void {
-    this.pose();
-    if (revert) this.#transparency.revert();
+    this.findSkins();
+    const started = [...this.#updatesByRange.values()].filter(({ hasStarted }) => hasStarted);
+    for (const updates of started) updates.update();
+    if (revert) for (const { transparency } of started) transparency.revert();
     this.#deformed.release();
   }
 
-  #addNode(node: Object3D, property: string): void {
+  #addNode(node: Object3D, property: string, during: StoryRange): void {
     if (SHAPE_PROPERTIES.includes(property)) this.#deformed.add(node);
-    else if (property === 'matrix') this.matrices.addMatrix(node);
-    else if (TRANSFORM_PROPERTIES.includes(property)) this.matrices.addMoved(node);
-    if (property === 'matrix' || TRANSFORM_PROPERTIES.includes(property)) this.#moved.add(node);
+    const movesNode = property === 'matrix' || TRANSFORM_PROPERTIES.includes(property);
+    if (!movesNode || !this.#addMoved(node)) return;
+    const { matrices } = this.#updatesIn(during);
+    if (property === 'matrix') matrices.addMatrix(node);
+    else matrices.addMoved(node);
+  }
+
+  /** Returns whether the node's matrices need updates. */
+  #addMoved(node: Object3D): boolean {
+    if (!this.#moved.has(node)) this.#moved.set(node, goesStale(node, this.scene));
+    return this.#moved.get(node)!;
+  }
+
+  #updatesIn(during: StoryRange): SceneUpdates {
+    const key = `${during.from} ${during.to}`;
+    if (!this.#updatesByRange.has(key)) {
+      const updates = new SceneUpdates(new FrozenMatrices(this.scene), new Transparency(this.#keyedTransparent));
+      this.#updatesByRange.set(key, updates);
+      this.timetable.add(updates, during);
+    }
+    return this.#updatesByRange.get(key)!;
   }
 }
 

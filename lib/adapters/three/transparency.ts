@@ -10,18 +10,15 @@ const faded = /* @__PURE__ */ new WeakSet<Material>();
 export class Transparency {
   readonly #materials: Material[] = [];
   readonly #wasFaded: boolean[] = [];
-  readonly #excluded = new Set<Material>();
+
+  /** `excluded` has the materials whose `transparent` a track writes, so that this class must leave the flag alone. */
+  constructor(private readonly excluded: ReadonlySet<Material>) {}
 
   /** Records that a track writes the material's `opacity`. */
   add(material: Material): void {
     if (this.#materials.includes(material)) return;
     this.#materials.push(material);
     this.#wasFaded.push(faded.has(material));
-  }
-
-  /** Records that a track writes `transparent` itself, so this class must leave the flag alone. */
-  exclude(material: Material): void {
-    this.#excluded.add(material);
   }
 
   update(): void {
@@ -34,7 +31,7 @@ export class Transparency {
   }
 
   #setFaded(material: Material, isFaded: boolean): void {
-    if (this.#excluded.has(material)) return;
+    if (this.excluded.has(material)) return;
     if (isFaded ? showsOpacity(material) : !faded.delete(material)) return;
     if (isFaded) faded.add(material);
     material.transparent = isFaded;

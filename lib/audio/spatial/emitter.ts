@@ -11,7 +11,7 @@ const CENTRE_GAIN = Math.SQRT2;
 const MAX_REVERB_LIFT = 4;
 
 /**
- * Plays one stem of one play from a point in space. Until its position is known, the stem plays unpanned.
+ * Plays one stem of one play from a point in space. While it has no known position, the stem plays unpanned.
  *
  * While a camera is the listener, the panner gives only the direction, and a gain before it applies distance and cone.
  * At a cut that gain moves straight to its new level, even if the smoothed listener passes through the source.
@@ -21,9 +21,13 @@ export class Emitter {
 
   readonly #stripNodes: StripNodes;
   readonly #panner: PannerNode;
+  /** Leads from `input` to the panner. */
+  readonly #panned: GainNode;
+  /** Leads from `input` past the panner. */
+  readonly #unpanned: GainNode;
   readonly #sends: GainNode[];
   readonly #pose: SmoothedParams;
-  /** The gain of `input`, and then the gain of each send. */
+  /** The gains of `#panned` and `#unpanned`, and then the gain of each send. */
   readonly #gains: SmoothedParams;
   /** The position and the direction that `#withinFar` returns. */
   readonly #nearer = new Float64Array(6);
@@ -47,8 +51,11 @@ export class Emitter {
       coneOuterAngle: cone?.outerDegrees ?? 360,
     }));
     this.input = context.createGain();
-    this.input.connect(stripInput);
-    panner.connect(stripInput);
+    this.#panned = context.createGain();
+    this.#panned.gain.value = 0;
+    this.#unpanned = context.createGain();
+    this.input.connect(this.#unpanned).connect(stripInput);
+    this.input.connect(this.#panned).connect(panner).connect(stripInput);
     // The sends come after the stem's effects and fader, so that those apply to the reverb too.
     this.#sends = reverbs.map((reverb) => {
       const send = context.createGain();
@@ -59,7 +66,10 @@ export class Emitter {
     const pose = [panner.positionX, panner.positionY, panner.positionZ];
     if (cone) pose.push(panner.orientationX, panner.orientationY, panner.orientationZ);
     this.#pose = new SmoothedParams(context, pose);
-    this.#gains = new SmoothedParams(context, [this.input.gain, ...this.#sends.map(({ gain }) => gain)]);
+    this.#gains = new SmoothedParams(
+      context,
+      [this.#panned, this.#unpanned, ...this.#sends].map(({ gain }) => gain),
+    );
   }
 
   /** `hrtf` is the player's choice. With undefined, the document decides. */
@@ -73,7 +83,12 @@ export class Emitter {
    */
   place({ listener, sources, zones }: SpatialScene, index: number, gameListener: ArrayLike<number> | undefined): void {
     const source = sources[index]!;
-    if (!source.isKnown) return;
+    this.#gains.set(1, source.isKnown ? 0 : 1);
+    if (!source.isKnown) {
+      this.#gains.set(0, 0);
+      for (let zone = 0; zone < zones.length; zone++) this.#gains.set(zone + 2, 0);
+      return;
+    }
     const { near, far, rolloff, reverbDb } = this.space;
     const at = source.values;
     const x = listener.values[0]! - at[0]!;
@@ -87,13 +102,13 @@ export class Emitter {
     this.#gains.set(0, (CENTRE_GAIN * this.#coneGain(facing)) / fall);
     const send = Math.min(MAX_REVERB_LIFT, Math.sqrt(fall)) * decibelsToGain(reverbDb);
     for (let zone = 0; zone < zones.length; zone++)
-      this.#gains.set(zone + 1, send * this.reverbs[zone]!.shareOf(source, zones[zone]!));
-    if (listener.isKnown !== this.#hasCamera) this.#wire(listener.isKnown);
+      this.#gains.set(zone + 2, send * this.reverbs[zone]!.shareOf(source, zones[zone]!));
+    if (listener.isKnown !== this.#hasCamera) this.#setPanner(listener.isKnown);
   }
 
   close(): void {
     for (const send of this.#sends) safeDisconnect(this.#stripNodes.output, send);
-    for (const node of [this.input, this.#panner, ...this.#sends]) node.disconnect();
+    for (const node of [this.input, this.#panned, this.#unpanned, this.#panner, ...this.#sends]) node.disconnect();
     this.strip.release();
   }
 
@@ -120,18 +135,11 @@ export class Emitter {
     return 1 + (decibelsToGain(cone.outerGainDb) - 1) * outside;
   }
 
-  /**
-   * Routes the stem through the panner. Without a camera only the panner knows where the listener is, so the panner
-   * then applies distance and cone too.
-   */
-  #wire(hasCamera: boolean): void {
+  /** Without a camera only the panner knows where the listener is, so the panner then applies distance and cone too. */
+  #setPanner(hasCamera: boolean): void {
     const { rolloff, cone } = this.space;
     this.#panner.rolloffFactor = hasCamera ? 0 : rolloff;
     this.#panner.coneOuterGain = hasCamera ? 1 : decibelsToGain(cone?.outerGainDb ?? 0);
-    if (this.#hasCamera === undefined) {
-      this.input.disconnect();
-      this.input.connect(this.#panner);
-    }
     this.#hasCamera = hasCamera;
   }
 }

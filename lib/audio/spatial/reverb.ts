@@ -30,6 +30,7 @@ export class Reverb {
   /** How far a source is inside the zone, from 0 to 1. */
   shareOf(source: SpatialPose, centre: SpatialPose): number {
     const { halfSize, radius, blend } = this.zone;
+    if (!centre.isPresent) return 0;
     if (this.zone.centre === undefined) return 1;
     if (!centre.isKnown) return 0;
     const zone = centre.values;

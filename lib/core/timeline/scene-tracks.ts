@@ -54,6 +54,8 @@ export interface AnimationPlacement {
     /** The story time at which the clip stops moving, and holds its pose. Outside `from` and `to`, it has no weight. */
     readonly stopsAt: number;
   };
+  /** In the timeline of a path: the index, in the story's track, of the clip that this is a copy of. */
+  readonly part?: number;
 }
 
 /** The clips that animate one object. */
@@ -66,6 +68,8 @@ export interface AnimationTrack {
   readonly during?: StoryRange;
   /** For a track in a shot: the casts that rename the objects in its clips. They have been applied to `target`. */
   readonly casts?: readonly Cast[];
+  /** In the timeline of a path: the index of the story's track that this is a part of. */
+  readonly part?: number;
 }
 
 /** The story time at which a clip of `length` seconds stops moving. It is infinite for a loop with no duration. */

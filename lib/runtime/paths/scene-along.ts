@@ -84,7 +84,7 @@ type Copy = { -readonly [Key in keyof AnimationPlacement]: AnimationPlacement[Ke
  */
 export function animationsAlong(path: Path): AnimationTrack[] {
   const stretches = widened(path.stretches, path);
-  return path.story.animations.flatMap((track) => {
+  return path.story.animations.flatMap((track, part) => {
     const own = track.during ?? ALWAYS;
     /** The latest copy of each clip that has started. */
     const copies = new Map<AnimationPlacement, Copy>();
@@ -98,11 +98,11 @@ export function animationsAlong(path: Path): AnimationTrack[] {
       const goesOn = (clip: AnimationPlacement): boolean =>
         copies.has(clip) && clip.at < from && (!hasLater || (clip.loop && placementEnd(clip, 0) > from));
 
-      const placements = track.placements.flatMap((clip): Copy[] => {
+      const placements = track.placements.flatMap((clip, index): Copy[] => {
         if (!startsHere(clip) && !goesOn(clip)) return [];
         const before = copies.get(clip);
         const stopsAt = Math.min(clip.shown?.stopsAt ?? Infinity, to - 2 * EPSILON) + shift;
-        const copy = { ...clip, at: clip.at + shift, shown: { from: during.from, to: Infinity, stopsAt } };
+        const copy = { ...clip, part: index, at: clip.at + shift, shown: { from: during.from, to: Infinity, stopsAt } };
         // An idle clip keeps its phase over a jump.
         if (clip.idle && before && !startsHere(clip)) {
           copy.duration = clip.duration === undefined ? undefined : copy.at + clip.duration - before.at;
@@ -112,7 +112,7 @@ export function animationsAlong(path: Path): AnimationTrack[] {
         copies.set(clip, copy);
         return [copy];
       });
-      return { ...track, placements, during };
+      return { ...track, placements, during, part };
     });
   });
 }

@@ -5,6 +5,7 @@ import {
   type PosedTrack,
   type PropertyTrack,
   startsIn,
+  type StoryRange,
   type Timeline,
   type Warning,
 } from '../../core/index.js';
@@ -33,9 +34,14 @@ export function bindTracks(
   const keyed = new Set<Binding>();
   const shared = new Map<number, readonly Binding[]>();
 
-  function bind({ type, compiled, casts, part }: PosedTrack): readonly Binding[] {
+  const spans = new Map<number, StoryRange>();
+  for (const { part, window } of timeline.posed)
+    if (part !== undefined) spans.set(part, { from: spans.get(part)?.from ?? window.from, to: window.to });
+
+  function bind({ type, compiled, casts, part, window }: PosedTrack): readonly Binding[] {
     const bindKeys: BindContext['bindKeys'] = (track) => {
-      const bindings = targets.bindKeys(casts.length > 0 ? withTarget(track, castName(track.target, casts)) : track);
+      const cast = casts.length > 0 ? withTarget(track, castName(track.target, casts)) : track;
+      const bindings = targets.bindKeys(cast, part === undefined ? window : spans.get(part)!);
       for (const binding of bindings) keyed.add(binding);
       return bindings;
     };

@@ -14,6 +14,7 @@ import { bindTracks } from './bind-tracks.js';
 import { plainStage } from './plain-stage.js';
 import { PoseSchedule, type ScheduledBinding } from './pose-schedule.js';
 import { bindProperty, splitPath } from './property-binding.js';
+import { bindSoundPlaces } from './sound-places.js';
 import { SpatialPose, type SpatialScene } from './spatial-scene.js';
 import type { BindingTools, Stage } from './stage.js';
 import type { WaitedTime } from './waited-time.js';
@@ -133,6 +134,7 @@ export class ScenePoser {
     /** A stage gets one stand-in for the tracks of a timeline with shots or jumps, since those have times of their own. */
     const standIns = new Map<Binding, ScheduledBinding[]>();
     const tools: BindingTools = {
+      story: play.path?.story ?? timeline,
       spatialScene: this.spatialScene,
       warn,
       suggest,
@@ -150,9 +152,9 @@ export class ScenePoser {
       },
     };
     try {
-      return this.#stage
-        .bindTimeline(timeline, tools)
-        .flatMap((binding) => standIns.get(binding) ?? scheduled(binding));
+      const places = this.spatialScene && bindSoundPlaces(timeline, this.spatialScene);
+      const bindings = [...(places ? [places] : []), ...this.#stage.bindTimeline(timeline, tools)];
+      return bindings.flatMap((binding) => standIns.get(binding) ?? scheduled(binding));
     } catch (cause) {
       this.#fail('The scene is not posed', cause);
       return [];

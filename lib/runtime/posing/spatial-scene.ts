@@ -1,20 +1,31 @@
 import type { ObjectOrPoint } from '../../core/index.js';
 
+const UNTURNED = [0, 0, 0, 0, 0, 1, 0, 1, 0];
+
 /** The position and the direction of the listener, a sound source or a reverb zone. */
 export class SpatialPose {
   /** False until a stage has found the object. */
   isKnown = false;
   /** The x, y and z of the position, then of the forward direction, then of the up direction. */
-  readonly values = Float64Array.of(0, 0, 0, 0, 0, 1, 0, 1, 0);
+  readonly values = Float64Array.from(UNTURNED);
 
-  /** A pose whose source is a point is known at once. */
-  constructor(
-    /** What the document names as the place. Undefined for the listener. */
-    readonly source?: ObjectOrPoint,
-  ) {
+  /** What the document names as the place. It may change from shot to shot. Undefined for the listener, or for no place. */
+  source: ObjectOrPoint | undefined;
+  /** False for a reverb zone while its shot is not playing. */
+  isPresent = true;
+
+  constructor(source?: ObjectOrPoint) {
+    this.setSource(source);
+  }
+
+  /** Changes the place. A point is known at once, and an object when the stage next poses it. */
+  setSource(source: ObjectOrPoint | undefined): void {
+    if (source === this.source) return;
+    this.source = source;
+    this.isKnown = typeof source === 'object';
     if (typeof source !== 'object') return;
+    this.values.set(UNTURNED);
     this.values.set(source);
-    this.isKnown = true;
   }
 }
 

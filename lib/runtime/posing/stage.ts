@@ -1,4 +1,12 @@
-import type { AnimationSource, BindContext, Binding, PropertyTrack, Timeline, Warning } from '../../core/index.js';
+import type {
+  AnimationSource,
+  BindContext,
+  Binding,
+  PropertyTrack,
+  StoryRange,
+  Timeline,
+  Warning,
+} from '../../core/index.js';
 import type { SpatialScene } from './spatial-scene.js';
 
 /** Finds a timeline's targets in one renderer's scene. Pass one as a director's `bind`. `bindScene` makes one for three.js. */
@@ -15,6 +23,8 @@ export interface Stage {
 
 /** What a director provides to a stage while the stage binds a timeline. */
 export interface BindingTools {
+  /** The timeline as it was compiled, with all of its branches. */
+  readonly story: Timeline;
   /** If any sound has a position, the stage writes the positions of the listener and the sources here at each pose. */
   readonly spatialScene: SpatialScene | undefined;
   /** Reports a warning on `warning$`. */
@@ -35,7 +45,9 @@ export interface BindingTools {
 }
 
 /** How a stage finds what tracks move. */
-export interface TrackTargets extends Pick<BindContext, 'find' | 'bindKeys'> {
+export interface TrackTargets extends Pick<BindContext, 'find'> {
+  /** Makes a property follow keys. `during` is the range from the track's first pose to its last. */
+  bindKeys(track: PropertyTrack, during: StoryRange): Binding[];
   /** Is posed before each of the game's own tracks that follows clips or keys, to update world positions. */
   readonly refresh?: Binding;
 }

@@ -1,6 +1,6 @@
 /** Makes the clips of the files given with `--animations` playable on a scene that was loaded from another file. */
 import { type AnimationClip, type Object3D, PropertyBinding } from 'three';
-import { SceneClips } from '../../adapters/three/scene-clips.js';
+import { SceneClips } from '../../adapters/three/animation/scene-clips.js';
 import { SceneNames } from '../../adapters/three/scene-names.js';
 import type { LookupTools } from '../../runtime/index.js';
 import type { ClipUse } from './protocol.js';

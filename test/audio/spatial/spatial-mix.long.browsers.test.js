@@ -71,14 +71,14 @@ async function loadHrtf({ context }) {
  * Plays a document, and takes one step after another: each changes something, and is listened to once the device has
  * rendered it, however slow the machine. Gives the left and the right level of each, in dB against the file.
  */
-async function listen(fields, steps, { set = createSet(), prepare } = {}) {
+async function listen(fields, steps, { set = createSet(), prepare, documents } = {}) {
   const context = await openContext();
   const mixer = createMixer({ context, load: (src) => FILES[src] });
   onTestFinished(() => mixer.dispose());
   const splitter = mixer.output.connect(new ChannelSplitterNode(context, { numberOfOutputs: 2 }));
   const sides = [0, 1].map((side) => splitter.connect(context.createGain(), side));
   const takeAll = await record(...sides);
-  const timeline = timelineOf({ duration: 60, ...fields });
+  const timeline = timelineOf({ duration: 60, ...fields }, { documents });
   const audioThreadTime = await openClock(context);
   await prepare?.(mixer);
 
@@ -119,6 +119,19 @@ const moveTo =
 const dB = (level) => expect.closeTo(level, 1);
 const show = (name, levels) =>
   console.log(`${inject('browser')}, ${name}: ${levels.map((pair) => pair.map((x) => x.toFixed(2))).join(' | ')}`);
+
+test('a stem that shots share sounds from the place that each shot gives it, or from none', async () => {
+  const shot = (space) => ({ version: 1, duration: 20, tracks: [source(space)] });
+  const documents = { left: shot({ source: [-3, 0, 0] }), nowhere: shot(undefined), ahead: shot({ source: 'Radio' }) };
+  const clips = Object.keys(documents).map((src, index) => ({ src, at: 20 * index }));
+  const steps = clips.map(({ at }) => ({ director, radio }) => {
+    radio.position.z = -6;
+    director.seek(at + 1);
+  });
+  const { levels, codes } = await listen({ tracks: [{ type: 'sequence', clips }] }, steps, { documents });
+  expect([levels[0][0], levels[1], levels[2], codes]).toEqual([dB(3.01), [dB(0), dB(0)], [dB(-6.02), dB(-6.02)], []]);
+  expect(levels[0][1]).toBeLessThan(-60);
+});
 
 test('left is left, and twice the distance is 6 dB down, between the near and the far distance', async () => {
   const places = [

@@ -1,7 +1,7 @@
 import { type Object3D, PropertyBinding } from 'three';
-import type { MouthTrack } from '../../../core/index.js';
-import type { LookupTools, PropertyTrack, Timeline } from '../../../index.js';
-import type { IndexedScene } from '../bind-animations.js';
+import { castName, type MouthTrack } from '../../../core/index.js';
+import type { AnimationTrack, LookupTools, PropertyTrack, Timeline } from '../../../index.js';
+import type { IndexedScene } from '../animation/bind-animations.js';
 import { pathToRoot } from '../frozen-matrices.js';
 import { cameraIn } from '../lens.js';
 import { isObject3D, isWithin } from '../name-index.js';
@@ -31,14 +31,15 @@ export class Actors {
     private readonly tools: LookupTools,
   ) {
     for (const target of keyedTargets(timeline)) this.#addKeyed(target);
-    for (const { target, placements } of timeline.animations)
-      for (const clip of new Set(placements.map(({ clip }) => clip))) this.#addClip(clip, target);
+    for (const track of timeline.animations)
+      for (const clip of new Set(track.placements.map(({ clip }) => clip))) this.#addClip(clip, track);
     for (const { camera, lookAt } of timeline.cuts) {
       const holder = camera === null ? undefined : scene.names.findObject(camera, '');
       if (holder && cameraIn(holder)) this.cameras.add(scene.names.startOfPath(camera!, holder));
       this.#addNamed(this.#followed, lookAt);
     }
-    for (const { space } of timeline.audio) this.#addNamed(this.#followed, space?.source);
+    const sources = timeline.audio.flatMap(({ space, clips }) => [space?.source, ...clips.map(({ source }) => source)]);
+    for (const source of new Set(sources)) this.#addNamed(this.#followed, source);
   }
 
   /** Whether the timeline names a node, or a path that starts at it. */
@@ -73,8 +74,9 @@ export class Actors {
     if (start !== found.owner && (isMoved || property === 'morphTargetInfluences')) this.animated.add(start);
   }
 
-  #addClip(name: string, target: string | undefined): void {
-    const { root, names, clips } = this.scene;
+  #addClip(name: string, { target, casts }: AnimationTrack): void {
+    const { root, names } = this.scene;
+    const clips = this.scene.clips.withCast(names.castOfShot(casts));
     const actor = target === undefined ? root : names.findObject(target, '');
     const clip = actor && clips.find(name, actor);
     if (!clip) return;
@@ -103,12 +105,11 @@ export function throughLightTarget(owner: Object3D, steps: readonly string[]): [
   return target ? [target, steps.slice(1)] : [owner, steps];
 }
 
-function keyedTargets({ tracks }: Timeline): Set<string> {
-  const targets = tracks.flatMap(({ type, compiled }) => {
-    if (type === 'property') return (compiled as PropertyTrack | undefined)?.target ?? [];
-    if (type !== 'mouth') return [];
-    const { target, shapes = {} } = compiled as MouthTrack;
-    return [target ?? [], Object.values(shapes)].flat();
+function keyedTargets({ posed }: Timeline): Set<string> {
+  const targets = posed.flatMap(({ type, compiled, casts }) => {
+    if (type !== 'property' && type !== 'mouth') return [];
+    const { target, shapes = {} } = (compiled ?? {}) as Partial<PropertyTrack & MouthTrack>;
+    return [target ?? [], Object.values(shapes)].flat().map((name) => castName(name, casts));
   });
   return new Set(targets);
 }

@@ -1,9 +1,10 @@
-import type { Object3D } from 'three';
-import type { Binding, PropertyPath } from '../../../index.js';
+import { type Object3D, Quaternion, Vector3 } from 'three';
+import { ALWAYS } from '../../../core/index.js';
+import type { Binding, PropertyPath, StoryRange } from '../../../index.js';
 import type { Cast } from '../cast.js';
-import { pathToRoot } from '../frozen-matrices.js';
 import { isObject3D, isWithin } from '../name-index.js';
 import type { SceneRefresh } from '../scene-refresh.js';
+import { Timetable } from '../timetable.js';
 import { type Actors, lightTargetOf, PLACED_PROPERTIES, throughLightTarget } from './find-actors.js';
 import type { OriginFrame, OriginPin } from './origin-frame.js';
 import { PlacedActor } from './placed-actor.js';
@@ -11,11 +12,16 @@ import { PlacedActor } from './placed-actor.js';
 /** Moves the top-level actors and cameras of one play to the origin. Pose this binding after the tracks. */
 export class OriginBinding implements Binding {
   readonly label = 'origin';
+  /** An actor is placed while a track writes to it, and whenever the origin moves. Otherwise the game may move it. */
+  readonly timetable = new Timetable<{ readonly actor: PlacedActor; readonly property: string }>();
   /** Parents come before their children. */
   readonly #placed: PlacedActor[] = [];
   readonly #byNode = new Map<Object3D, PlacedActor | undefined>();
   readonly #pinBefore: OriginPin | undefined;
-  #isPlacedInFrame = false;
+  /** Where the origin was when all actors were last placed. */
+  readonly #lastPosition = new Vector3(NaN);
+  readonly #lastRotation = new Quaternion();
+  #frameNumber = 0;
 
   constructor(
     private readonly frame: OriginFrame,
@@ -33,11 +39,11 @@ export class OriginBinding implements Binding {
   }
 
   /** Returns the path that a track must write instead of `path`. It is the same path unless the origin applies to it. */
-  redirect(path: PropertyPath): PropertyPath {
+  redirect(path: PropertyPath, during: StoryRange): PropertyPath {
     if (!isObject3D(path[0])) return path;
     const [node, steps] = throughLightTarget(path[0], path[1]);
     const placed = PLACED_PROPERTIES.includes(steps[0]!) ? this.#placedOf(node) : undefined;
-    placed?.addTrack(steps[0]!);
+    if (placed) this.timetable.add({ actor: placed, property: steps[0]! }, during);
     return placed ? [placed.authored, steps] : path;
   }
 
@@ -46,22 +52,27 @@ export class OriginBinding implements Binding {
    * writes to an actor stays, unless a later track moves the actor.
    */
   place(): void {
-    const placed = this.#placed;
-    this.frame.update();
-    for (let i = 0; i < placed.length; i++) if (!this.#isPlacedInFrame || placed[i]!.hasChanged) placed[i]!.place();
-    this.frame.pin?.lastPose.save();
-    this.#isPlacedInFrame = true;
+    const { frame } = this;
+    const { current } = this.timetable;
+    frame.update();
+    for (let i = 0; i < current.length; i++) current[i]!.item.actor.startTrack(current[i]!.item.property);
+    if (!frame.position.equals(this.#lastPosition) || !frame.rotation.equals(this.#lastRotation)) {
+      for (let i = 0; i < this.#placed.length; i++) this.#placed[i]!.place(this.#frameNumber);
+      this.#lastPosition.copy(frame.position);
+      this.#lastRotation.copy(frame.rotation);
+    }
+    for (let i = 0; i < current.length; i++) current[i]!.item.actor.place(this.#frameNumber);
+    frame.pin?.lastPose.save();
   }
 
   pose(): void {
     this.place();
-    this.#isPlacedInFrame = false;
+    this.#frameNumber++;
   }
 
   release(revert: boolean): void {
-    // A track may write as it is released, as a mouth does to close.
-    this.#isPlacedInFrame = true;
-    this.pose();
+    for (const placed of this.#placed) placed.finish();
+    this.frame.pin?.lastPose.save();
     // A camera that no track moves goes back in any case, since a scene with no origin may use it next.
     for (const placed of this.#placed)
       if (revert || (!placed.isKeyed && this.actors.cameras.has(placed.node))) placed.revert();
@@ -72,11 +83,11 @@ export class OriginBinding implements Binding {
     if (this.#byNode.has(node)) return this.#byNode.get(node);
     let placed: PlacedActor | undefined;
     if (this.actors.isTopLevel(node)) {
-      this.refresh.add(node, 'position');
+      this.refresh.add(node, 'position', ALWAYS);
       if (isWithin(this.frame.origin, node)) this.frame.start(node);
       placed = new PlacedActor(node, this.#markOf(node), this.frame);
-      this.#placed.push(placed);
-      this.#placed.sort((a, b) => pathToRoot(a.node).length - pathToRoot(b.node).length);
+      const firstChild = this.#placed.findIndex((other) => isWithin(other.node, node));
+      this.#placed.splice(firstChild < 0 ? this.#placed.length : firstChild, 0, placed);
     }
     this.#byNode.set(node, placed);
     return placed;

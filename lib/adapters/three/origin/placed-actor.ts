@@ -6,10 +6,11 @@ import type { OriginFrame } from './origin-frame.js';
 /** A top-level actor or camera, which one play keeps at its authored pose relative to the origin. */
 export class PlacedActor {
   readonly authored: AuthoredPose;
-  /** Whether any track moves or turns the actor. */
+  /** Whether any track has moved or turned the actor. */
   isKeyed = false;
   #placesPosition: boolean;
   #placesRotation: boolean;
+  #placedInFrame = -1;
   readonly #found: { readonly pose: SavedPose; readonly authored: SavedPose; readonly home: SavedPose | undefined };
   readonly #lastPlaced: SavedPose;
 
@@ -36,24 +37,28 @@ export class PlacedActor {
     this.#lastPlaced = new SavedPose(authored);
   }
 
-  /** Records that a track writes `position`, `rotation` or `quaternion`. */
-  addTrack(property: string): void {
+  /** Records that a track which writes `position`, `rotation` or `quaternion` has started. */
+  startTrack(property: string): void {
     this.isKeyed = this.#placesRotation = true;
-    if (property === 'position') this.#placesPosition = true;
+    if (property !== 'position' || this.#placesPosition) return;
+    this.#placesPosition = true;
+    this.#placedInFrame = -1;
   }
 
-  /** Whether a track has changed the authored pose since the actor was last placed. */
-  get hasChanged(): boolean {
-    return !this.#lastPlaced.isCurrent;
-  }
-
-  place(): void {
+  /** Within one numbered frame, the actor is placed again only if a track has changed its authored pose. */
+  place(frameNumber: number): void {
     const { node, authored, frame } = this;
-    if (!this.#placesRotation) return;
+    if (!this.#placesRotation || (frameNumber === this.#placedInFrame && this.#lastPlaced.isCurrent)) return;
+    this.#placedInFrame = frameNumber;
     authored.home ??= this.#found.pose;
     if (this.#placesPosition) frame.placePosition(node, authored);
     frame.placeRotation(node, authored.quaternion);
     this.#lastPlaced.save();
+  }
+
+  /** Places the actor if a track has written to it as it was released, as a mouth does to close. */
+  finish(): void {
+    this.place(this.#placedInFrame);
   }
 
   revert(): void {

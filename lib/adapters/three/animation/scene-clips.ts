@@ -7,27 +7,38 @@ import {
   type ModelNode,
   nodesUnder,
   type OwnedClip,
-} from '../../core/index.js';
-import type { AnimationSource, LookupTools } from '../../index.js';
-import type { Cast } from './cast.js';
+} from '../../../core/index.js';
+import type { AnimationSource, LookupTools } from '../../../index.js';
+import type { Cast } from '../cast.js';
 import { ClipNodes } from './clip-nodes.js';
-import { isWithin } from './name-index.js';
+import { isWithin } from '../name-index.js';
 
 /** Finds the clip that an animation track means, among the clips given to `bindScene` and the scene's own. */
 export class SceneClips {
   readonly nodes: ClipNodes;
   readonly #given: OwnedClip<AnimationClip>[];
   readonly #inScene: OwnedClip<AnimationClip>[];
+  readonly #found = new Map<string, AnimationClip | undefined>();
+  readonly #withCasts = new Map<Cast, SceneClips>();
 
   constructor(
     private readonly root: Object3D,
     sources: readonly AnimationSource<AnimationClip>[],
     private readonly cast: Cast,
     private readonly tools: LookupTools,
+    /** Has listed the same clips already. */
+    original?: SceneClips,
   ) {
-    this.#given = listClips(sources);
-    this.#inScene = listClips<AnimationClip>(cast.withActorsOutside(root));
+    this.#given = original ? original.#given : listClips(sources);
+    this.#inScene = original ? original.#inScene : listClips<AnimationClip>(cast.withActorsOutside(root));
     this.nodes = new ClipNodes(root, cast);
+  }
+
+  /** The same clips, for the cast of a shot. */
+  withCast(cast: Cast): SceneClips {
+    if (cast === this.cast) return this;
+    if (!this.#withCasts.has(cast)) this.#withCasts.set(cast, new SceneClips(this.root, [], cast, this.tools, this));
+    return this.#withCasts.get(cast)!;
   }
 
   /**
@@ -35,6 +46,12 @@ export class SceneClips {
    * another clip of that name fits equally well.
    */
   find(name: string, target: Object3D): AnimationClip | undefined {
+    const key = `${target.id} ${name}`;
+    if (!this.#found.has(key)) this.#found.set(key, this.#find(name, target));
+    return this.#found.get(key);
+  }
+
+  #find(name: string, target: Object3D): AnimationClip | undefined {
     const [best, ...others] = this.#choose(name, target);
     if (!best) {
       const names = [...this.#given.map(({ clip }) => clip), ...target.animations].map((clip) => clip.name);

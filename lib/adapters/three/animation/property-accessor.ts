@@ -1,6 +1,6 @@
 /** Reads and writes the property that the name of a three.js keyframe track, such as `Arm.quaternion`, stands for. */
 import { type Object3D, PropertyBinding } from 'three';
-import { ownerOfProperty } from './lens.js';
+import { ownerOfProperty } from '../lens.js';
 
 /** A `PropertyBinding`, with the members that three.js's AnimationMixer uses and that its types leave out. */
 export interface Accessor extends PropertyBinding {

@@ -1,7 +1,7 @@
 import { type AnimationClip, type Object3D, PropertyBinding } from 'three';
-import { nodesUnder } from '../../core/index.js';
-import type { Cast } from './cast.js';
-import { isWithin, nameInFile } from './name-index.js';
+import { nodesUnder } from '../../../core/index.js';
+import type { Cast } from '../cast.js';
+import { isWithin, nameInFile } from '../name-index.js';
 
 /** For each track of a clip, the node that it animates, or undefined if there is none. */
 export type TrackNodes = readonly (Object3D | undefined)[];

@@ -1,6 +1,6 @@
 import { type AnimationClip, type Object3D, PropertyBinding } from 'three';
-import { decomposeManualMatrix, TRANSFORM_PROPERTIES } from './frozen-matrices.js';
-import { ownerOfProperty } from './lens.js';
+import { decomposeManualMatrix, TRANSFORM_PROPERTIES } from '../frozen-matrices.js';
+import { ownerOfProperty } from '../lens.js';
 import { accessorOf, type Accessor, readValue } from './property-accessor.js';
 
 /** The value that each animated property had when it was first seen. Clips of partial weight blend with that value. */

@@ -1,0 +1,168 @@
+import type { AnimationClip, Object3D } from 'three';
+import { ALWAYS, EPSILON } from '../../../core/index.js';
+import type { AnimationTrack, Binding, BindingTools, SceneLookup, StoryRange } from '../../../index.js';
+import type { OriginBinding } from '../origin/origin-binding.js';
+import type { SceneNames } from '../scene-names.js';
+import type { SceneRefresh } from '../scene-refresh.js';
+import { AnimationChannel, curveOf, movedIndices } from './animation-channel.js';
+import type { TrackNodes } from './clip-nodes.js';
+import { type ClipCurves, ClipPlayer, isEndOf, type TrackGroup } from './clip-player.js';
+import { PlayingClip } from './playing-clip.js';
+import { accessorOf, propertyOf } from './property-accessor.js';
+import type { RestPose } from './rest-pose.js';
+import type { SceneClips } from './scene-clips.js';
+
+/** A scene, with the indexes in which a play or an editor looks up objects and clips by name. */
+export interface IndexedScene {
+  readonly root: Object3D;
+  readonly clips: SceneClips;
+  readonly rest: RestPose;
+  readonly names: SceneNames;
+}
+
+/** What a clip writes on one target. */
+interface BoundClip {
+  readonly curves: ClipCurves;
+  readonly properties: readonly (readonly [holder: object, property: string])[];
+}
+
+/** Binds all animation tracks together, because several may animate the same property. */
+export class AnimationBindings {
+  /** Pose these before the other tracks. */
+  readonly bindings: Binding[];
+  /** `scene.rest` always returns the same array for a property, so that array can be the property's key. */
+  readonly #channelsByRest = new Map<number[], AnimationChannel>();
+  readonly #channelsByHolder = new Map<object, [property: string, AnimationChannel][]>();
+  readonly #bound = new Map<TrackNodes, BoundClip>();
+  /** For each range that ends, the channels whose properties are keyed in it. */
+  readonly #keyed = new Map<number, { readonly during: StoryRange; readonly channels: Set<AnimationChannel> }>();
+
+  constructor(
+    tracks: readonly AnimationTrack[],
+    private readonly scene: IndexedScene,
+    private readonly refresh: SceneRefresh,
+    private readonly origin: OriginBinding | undefined,
+    private readonly tools: BindingTools,
+  ) {
+    const groups: TrackGroup[] = [];
+    /** The latest copy of each clip of the track, and what all its clips so far animate. */
+    let parts = { copies: new Map<number, PlayingClip>(), curves: new Set<ClipCurves>() };
+    tracks.forEach((track, index) => {
+      const { during, part: order = index } = track;
+      const last = groups.at(-1);
+      const joins = last && last.during?.from === during?.from && last.during?.to === during?.to;
+      if (!joins) groups.push({ during, clips: [], ending: [], curves: new Set() });
+      const group = groups.at(-1)!;
+      if (tracks[index - 1]?.part !== order) parts = { copies: new Map(), curves: new Set() };
+      for (const { clip, curves } of this.#clipsOf(track, order)) {
+        const { part } = clip.placement;
+        clip.replaces = part === undefined ? undefined : parts.copies.get(part);
+        if (part !== undefined) parts.copies.set(part, clip);
+        parts.curves.add(curves);
+        group.clips.push({ clip, curves });
+      }
+      for (const curves of parts.curves) group.curves.add(curves);
+      const next = tracks[index + 1];
+      const goesOn = next?.part === order && next.during!.from <= during!.to + EPSILON;
+      if (during && !goesOn) group.ending.push(order);
+    });
+    const player = new ClipPlayer([...this.#channelsByRest.values()], tools);
+    this.bindings = [...groups.map((group) => player.bindGroup(group)), player];
+  }
+
+  /** Records that a track of another kind writes `holder[property]` in a range of time. */
+  addKeyed(holder: object, property: string, during: StoryRange): void {
+    if (during.to === Infinity) return;
+    const wanted = property === 'rotation' ? 'quaternion' : property;
+    for (const [name, channel] of this.#channelsByHolder.get(holder) ?? []) {
+      if (name !== wanted) continue;
+      if (!this.#keyed.has(during.to)) this.#keyed.set(during.to, { during, channels: new Set() });
+      this.#keyed.get(during.to)!.channels.add(channel);
+    }
+  }
+
+  /** Returns the bindings that make clips respect the last pose of a shot's keys. Pose them after the other tracks. */
+  bindEndsOfKeys(): Binding[] {
+    return Array.from(this.#keyed.values(), ({ during, channels }) => ({
+      label: 'animation',
+      during,
+      pose(storyTime) {
+        if (isEndOf(during, storyTime)) for (const channel of channels) channel.keepKeyedValue(during.to);
+      },
+    }));
+  }
+
+  #clipsOf({ target, placements, casts, during = ALWAYS }: AnimationTrack, order: number): TrackGroup['clips'] {
+    const { root, names } = this.scene;
+    const actor = target === undefined ? root : names.findObject(target, `The animation track of "${target}"`);
+    if (!actor) return [];
+    const clips = this.scene.clips.withCast(names.castOfShot(casts));
+    const registered = new Set<TrackNodes>();
+    let previous: PlayingClip | undefined;
+    return placements.flatMap((placement) => {
+      const source = clips.find(placement.clip, actor);
+      if (!source) return [];
+      const nodes = clips.nodes.of(source, actor);
+      if (!this.#bound.has(nodes)) this.#bound.set(nodes, this.#bind(source, nodes, during));
+      else if (!registered.has(nodes)) this.#register(this.#bound.get(nodes)!, during);
+      registered.add(nodes);
+      const clip = new PlayingClip(placement, source.duration, order);
+      clip.previous = previous;
+      if (previous && !clip.additive) previous.next = clip;
+      if (!clip.additive) previous = clip;
+      return { clip, curves: this.#bound.get(nodes)!.curves };
+    });
+  }
+
+  /** Records that a clip which is already bound also plays in another range of time. */
+  #register({ properties }: BoundClip, during: StoryRange): void {
+    for (const [holder, property] of properties) {
+      this.refresh.add(holder, property, during);
+      this.origin?.redirect([holder, [property]], during);
+    }
+  }
+
+  #bind(clip: AnimationClip, nodes: TrackNodes, during: StoryRange): BoundClip {
+    const properties: [object, string][] = [];
+    const curves = nodes.flatMap((node, index): ClipCurves => {
+      const track = clip.tracks[index]!;
+      const found = node && accessorOf(node, track.name);
+      if (node && !found) {
+        const message = `The animation clip "${clip.name}" plays only in part: there is no property "${track.name}". Export it again for this model.`;
+        this.tools.warn({ code: 'missing-target', message, target: clip.name });
+      }
+      if (!found) return [];
+      const [owner, property] = [found.targetObject!, propertyOf(found)];
+      properties.push([owner, property]);
+      // A matrix that the game wrote by hand is copied into the properties here, before their values are read.
+      this.refresh.add(owner, property, during);
+      const [holder] = this.origin?.redirect([owner, [property]], during) ?? [owner];
+      const accessor = holder === owner ? found : accessorOf(holder as Object3D, track.name)!;
+      const rest = this.scene.rest.of(accessor);
+      if (!this.#channelsByRest.has(rest)) {
+        const channel = new AnimationChannel(accessor, rest, track.ValueTypeName);
+        this.#channelsByRest.set(rest, channel);
+        this.#channelsByHolder.set(owner, [...(this.#channelsByHolder.get(owner) ?? []), [property, channel]]);
+      }
+      return [[this.#channelsByRest.get(rest)!, curveOf(track)]];
+    });
+    return { curves, properties };
+  }
+}
+
+/** Tells an editor which properties a clip would move, by the same rules as a play. */
+export function findAnimated(
+  scene: IndexedScene,
+  clip: string,
+  actor: Object3D | undefined,
+): ReturnType<SceneLookup['findAnimated']> {
+  const found = actor && scene.clips.find(clip, actor);
+  if (!found) return [];
+  return scene.clips.nodes.of(found, actor).flatMap((node, index) => {
+    const track = found.tracks[index]!;
+    const accessor = node && accessorOf(node, track.name);
+    if (!accessor) return [];
+    const steps = [propertyOf(accessor), accessor.propertyIndex ?? []].flat().map(String);
+    return { path: [accessor.targetObject!, steps] as const, indices: movedIndices(track, scene.rest.of(accessor)) };
+  });
+}
