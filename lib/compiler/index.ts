@@ -39,7 +39,7 @@ export type { CompileOptions } from './options.js';
 export { NamedTimes } from './relative-times.js';
 export { BUILT_IN_TRACKS, type CinematicDocument, headFields } from './schema.js';
 export { type DocumentFile, gatherShots } from './shots/gather-shots.js';
-export { loadShots } from './shots/load-shots.js';
+export { loadShots, shotClipsOf } from './shots/load-shots.js';
 export { srcFrom } from './shots/shot-src.js';
 export { arePollyVisemes } from './sound/viseme-sets.js';
 export { isRelative, round } from './times.js';

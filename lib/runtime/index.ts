@@ -23,8 +23,8 @@ export type { ClockAnswer, DirectorCommand, PlaybackInfo, PlayStatus } from './d
 export type { DirectorOptions, PlayOptions } from './director/options.js';
 export { DISPLAY_LEAD_REFRESHES } from './director/playthrough.js';
 export type { SyncState } from './follower/follower.js';
-export { completeChoices } from './paths/legs.js';
-export { followChoices, type Path } from './paths/path.js';
+export { choicesTo, completeChoices, inAdvance, type StoryGraph, walk } from './paths/legs.js';
+export { followChoices, Path } from './paths/path.js';
 export { findProperty, splitPath } from './posing/property-binding.js';
 export { createWriter, isObject } from './posing/property-writers.js';
 export { ScenePoser } from './posing/scene-poser.js';

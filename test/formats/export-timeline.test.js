@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { Subtitles } from '../../lib/runtime/director/subtitles.js';
+import { Path } from '../../lib/runtime/paths/path.js';
 import { exportTimeline } from '../../lib/formats/export-timeline.js';
 import { compileTimeline } from '../../lib/compiler/compile.js';
 import { hasFfmpeg } from '../support/decoded-video.js';
@@ -64,7 +65,7 @@ describe('subtitles', () => {
     };
     const timeline = compileTimeline(document, { audioLengths: { 'short.ogg': 0.2 } });
     const { items } = await imported(exportTimeline(timeline, { format: 'vtt', time: 'story' }).text);
-    const shown = new Subtitles(timeline);
+    const shown = new Subtitles(new Path(timeline));
     for (let time = 0.025; time < 8; time += 0.05) {
       const written = items.filter(({ at, duration }) => at <= time && time < at + duration);
       expect(written.map(({ text }) => text)).toEqual(shown.at({ value: time }).map(({ text }) => text));

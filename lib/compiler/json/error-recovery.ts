@@ -1,72 +1,92 @@
-import { copyData, type Diagnostic, DocumentError, type DocumentPath, isRecord } from '../../core/index.js';
+import { copyData, type Diagnostic, DocumentError, type DocumentPath, isRecord, pathOfFile } from '../../core/index.js';
 import { DOCUMENT_VERSION } from '../fields.js';
-import { fieldOf, textAt, valueAt } from './immutable-json.js';
+import { ShotLimitError } from '../shots/gather-shots.js';
+import { shotClipsOf } from '../shots/load-shots.js';
+import { srcFrom } from '../shots/shot-src.js';
+import { fieldOf, type Fields, recordsAt, textAt, valueAt } from './immutable-json.js';
+import { EMPTY_SHOT, placeholderField, placeholderTrack, UNKNOWN } from './placeholders.js';
 
 type Holder = Record<string | number, unknown>;
 
-/** The placeholders for required fields that have an error. Any other field with an error is removed. */
-const PLACEHOLDERS = new Map<unknown, unknown>(
-  Object.entries({
-    version: DOCUMENT_VERSION,
-    fps: 60,
-    at: 0,
-    text: '',
-    name: '?',
-    src: '?',
-    clip: '?',
-    target: '?',
-    camera: '?',
-    goTo: 0,
-  }),
-);
+/** A shot's `src` from the main document, or undefined for the main document. */
+type File = string | undefined;
+
 /**
  * The most times that the document is compiled. Patching a field takes one round, replacing its track takes another,
  * and patching whatever refers to that track takes more.
  */
 const MOST_ROUNDS = 20;
 
+/** A placeholder in a track of one of these types may change where the branches lead. */
+const BRANCHING_TYPES: readonly unknown[] = ['sequence', 'wait', 'jump', 'marker'];
+const BRANCH_WARNINGS = ['unreachable-branch', 'endless-loop'];
+const TIMING_WARNINGS = ['out-of-order', 'unreachable-clip', 'unreachable-cue'];
+
 /**
- * Works around a document's errors, so that the errors behind them are found in the same run. A wrong field is replaced
- * by a placeholder and, if that does not help, so is its whole track. Everything else keeps its path.
+ * Works around the errors of a document and its shots, so that the errors behind them are found in the same run. A
+ * wrong field is replaced by a placeholder and, if that does not help, so is its whole track. A shot that cannot be read
+ * is replaced by an empty one. Everything else keeps its path. A path into a shot starts with `pathOfFile`.
  */
 export class ErrorRecovery {
   /** The errors, without those that a placeholder caused. */
   readonly problems: Diagnostic[] = [];
+
   readonly #patched: Set<string>;
   readonly #patchedHolders: Set<string>;
-  #document: unknown;
+  /** The files in which a whole track has been replaced, each with the names of the waits that this has removed. */
+  readonly #lostWaits: Map<File, Set<unknown>>;
+  /** The codes of the warnings that the placeholders may cause anywhere. */
+  readonly #doubtfulCodes: Set<string>;
+  /** The documents that have been copied in order to be patched. */
+  readonly #copies = new Map<File, Holder>();
+  #shots: Fields;
 
-  /** If the document came from another `ErrorRecovery` and still holds its placeholders, pass that one as `earlier`. */
+  /**
+   * `shots` is the compiler's option `documents`. If the documents came from another `ErrorRecovery` and still hold its
+   * placeholders, pass that one as `earlier`.
+   */
   constructor(
     private readonly original: unknown,
+    shots: Fields = {},
     earlier?: ErrorRecovery,
   ) {
-    this.#document = original;
+    this.#shots = shots;
     this.#patched = new Set(earlier && earlier.#patched);
     this.#patchedHolders = new Set(earlier && earlier.#patchedHolders);
+    this.#lostWaits = new Map(earlier && earlier.#lostWaits);
+    this.#doubtfulCodes = new Set(earlier && earlier.#doubtfulCodes);
+  }
+
+  /** The shots with their placeholders. It is the object that the constructor got, until something is patched. */
+  get shots(): Fields {
+    return this.#shots;
   }
 
   /**
-   * Runs `work` on the document. After a `DocumentError`, puts in placeholders and tries again. Returns undefined if
-   * `work` never succeeds.
+   * Runs `work` on the document and its shots. After a `DocumentError`, puts in placeholders and tries again. Returns
+   * undefined if `work` never succeeds.
    */
-  attempt<Result>(work: (document: unknown) => Result): Result | undefined {
+  attempt<Result>(work: (document: unknown, shots: Fields) => Result): Result | undefined {
     for (let round = 0; round < MOST_ROUNDS; round++) {
       try {
-        return work(this.#document);
+        return work(this.#documentOf(undefined), this.#shots);
       } catch (error) {
         if (!(error instanceof DocumentError)) throw error;
         const errors = error.problems.map((diagnostic) => ({
           diagnostic,
-          isFromPatch: diagnostic.file === undefined && this.isNearPatch(diagnostic.path),
+          isFromPatch: this.#isNearPatch(diagnostic),
+          isFromLoss: this.#refersToLostName(diagnostic),
         }));
-        this.problems.push(...errors.filter(({ isFromPatch }) => !isFromPatch).map(({ diagnostic }) => diagnostic));
-        // An error inside a shot cannot be patched here, because the shot is another document.
-        if (error.problems.some(({ file }) => file !== undefined)) return undefined;
-        if (!isRecord(this.#document) || isOfNewerFormat(this.#document)) return undefined;
-        if (this.#document === this.original) this.#document = copyData(this.original);
-        const replaced = new Set(this.#patched);
-        for (const { diagnostic, isFromPatch } of errors) this.#patch(diagnostic, isFromPatch, replaced);
+        for (const { diagnostic, isFromPatch, isFromLoss } of errors)
+          if (!isFromPatch && !isFromLoss) this.problems.push(diagnostic);
+        if (!isPatchable(this.#documentOf(undefined))) return undefined;
+        this.#shots = { ...this.#shots, [UNKNOWN]: EMPTY_SHOT };
+        // No one clip is to blame for too many shots, and to compile nearly as many would be slow.
+        if (error instanceof ShotLimitError) this.#leaveOutShots(() => true);
+        else {
+          const replaced = new Set(this.#patched);
+          for (const { diagnostic, isFromPatch } of errors) this.#patch(diagnostic, isFromPatch, replaced);
+        }
       }
     }
     return undefined;
@@ -77,31 +97,101 @@ export class ErrorRecovery {
     return path.some((_, index) => this.#patched.has(keyOf(path.slice(0, index + 1))));
   }
 
-  /** Whether a placeholder may have caused an error at a place. */
-  isNearPatch(path: DocumentPath): boolean {
+  /** Whether a placeholder may have caused a warning. */
+  mayHaveCaused(warning: Diagnostic): boolean {
+    return this.#doubtfulCodes.has(warning.code) || this.#isNearPatch(warning);
+  }
+
+  #isNearPatch({ file, path: inFile }: Diagnostic): boolean {
+    const path = [...pathOfFile(file), ...inFile];
     return this.isPatched(path) || [path, path.slice(0, -1)].some((near) => this.#patchedHolders.has(keyOf(near)));
+  }
+
+  /** Whether an error is about a time that names something which a placeholder has removed. */
+  #refersToLostName({ file, path }: Diagnostic): boolean {
+    const time = valueAt(this.#documentOf(file), path);
+    if (typeof time !== 'string') return false;
+    return path.at(-1) === 'goTo' && this.#lostWaits.get(file)?.has(time)
+      ? true
+      : this.#leadsIntoLoss(file, time.trim());
+  }
+
+  /** Whether a time such as `s1/warn` leads into a shot that is left out, or of which a track is. */
+  #leadsIntoLoss(file: File, time: string): boolean {
+    return shotClipsOf(this.#documentOf(file)).some(({ id, src }) => {
+      if (id === undefined || !time.startsWith(`${id}/`)) return false;
+      const shot = srcFrom(file, src);
+      return src === UNKNOWN || this.#lostWaits.has(shot) || this.#leadsIntoLoss(shot, time.slice(id.length + 1));
+    });
+  }
+
+  #documentOf(file: File): unknown {
+    return this.#copies.get(file) ?? (file === undefined ? this.original : fieldOf(this.#shots, file));
+  }
+
+  #copyOf(file: File): Holder {
+    if (!this.#copies.has(file)) {
+      this.#copies.set(file, copyData(this.#documentOf(file)) as Holder);
+      // `attempt` has made `#shots` a copy.
+      if (file !== undefined) (this.#shots as Holder)[file] = this.#copies.get(file);
+    }
+    return this.#copies.get(file)!;
   }
 
   /**
    * Replaces or removes the field that has an error. If a placeholder caused the error, replaces the whole track
    * instead. `replaced` holds the places that had a placeholder before this round.
    */
-  #patch({ path, code }: Diagnostic, hasFailedBefore: boolean, replaced: ReadonlySet<string>): void {
+  #patch({ file, path, code }: Diagnostic, hasFailedBefore: boolean, replaced: ReadonlySet<string>): void {
+    if (!isPatchable(this.#documentOf(file))) return this.#leaveOutShots((src) => src === file);
+    const document = this.#copyOf(file);
     const isInTrack = path[0] === 'tracks' && path.length > 1;
     const top = path.slice(0, isInTrack ? 2 : 1);
+    const track = isInTrack ? valueAt(document, top) : undefined;
     const last = path.at(-1);
     const place = hasFailedBefore || typeof last !== 'string' || last === 'type' ? top : path;
-    const holder = valueAt(this.#document, place.slice(0, -1)) as Holder | null;
+    const holder = valueAt(document, place.slice(0, -1)) as Holder | null;
     const key = place.at(-1);
     if (key === undefined || typeof holder !== 'object' || holder === null) return;
 
-    if (place === top && isInTrack) holder[key] = placeholderTrack(replaced.has(keyOf(top)) ? undefined : holder[key]);
-    else if (PLACEHOLDERS.has(key) && code !== 'unknown-field') holder[key] = PLACEHOLDERS.get(key);
-    else Reflect.deleteProperty(holder, key);
-    this.#patched.add(keyOf(place));
+    const keyIn = (inFile: DocumentPath): string => keyOf([...pathOfFile(file), ...inFile]);
+    const isUnknownField = code === 'unknown-field';
+    if (BRANCHING_TYPES.includes(fieldOf(track, 'type'))) this.#doubt(BRANCH_WARNINGS);
+    if (fieldOf(track, 'type') === 'sequence' && key === 'src' && place.length === 5) {
+      const shot = srcFrom(file, textAt(holder, 'src') ?? UNKNOWN);
+      // The compiler reports a missing shot only at its first use.
+      if (!isPatchable(this.#documentOf(shot))) this.#leaveOutShots((src) => src === shot);
+      return this.#leaveOutShot(file, place.slice(0, -1));
+    }
+    if (place === top && isInTrack) {
+      const waits = recordsAt(track, ['waits']).map(({ name }) => name);
+      this.#lostWaits.set(file, new Set([...(this.#lostWaits.get(file) ?? []), ...waits]));
+      holder[key] = placeholderTrack(replaced.has(keyIn(top)) ? undefined : track);
+    } else {
+      const placeholder = isUnknownField ? undefined : placeholderField(holder, key);
+      if (placeholder === undefined) Reflect.deleteProperty(holder, key);
+      else holder[key] = placeholder;
+    }
+    this.#patched.add(keyIn(place));
     // Removing an unknown field cannot cause errors in the fields beside it.
-    if (place !== top && place.length > 1 && code !== 'unknown-field')
-      this.#patchedHolders.add(keyOf(place.slice(0, -1)));
+    if (place !== top && place.length > 1 && !isUnknownField) this.#patchedHolders.add(keyIn(place.slice(0, -1)));
+  }
+
+  /** Gives the empty shot to each clip, in any document, whose `src` from the main document passes a test. */
+  #leaveOutShots(test: (src: string) => boolean): void {
+    for (const file of [undefined, ...Object.keys(this.#shots)])
+      for (const { src, path } of shotClipsOf(this.#documentOf(file)))
+        if (test(srcFrom(file, src))) this.#leaveOutShot(file, path);
+  }
+
+  #leaveOutShot(file: File, clipPath: DocumentPath): void {
+    (valueAt(this.#copyOf(file), clipPath) as Holder).src = UNKNOWN;
+    this.#patched.add(keyOf([...pathOfFile(file), ...clipPath, 'src']));
+    this.#doubt([...BRANCH_WARNINGS, ...TIMING_WARNINGS]);
+  }
+
+  #doubt(codes: readonly string[]): void {
+    for (const code of codes) this.#doubtfulCodes.add(code);
   }
 }
 
@@ -110,28 +200,7 @@ function keyOf(path: DocumentPath): string {
 }
 
 /** Recovery gives up on a newer format, because every new field would be reported as an error. */
-function isOfNewerFormat({ version }: Holder): boolean {
-  return typeof version === 'number' && version > DOCUMENT_VERSION;
-}
-
-/** A track that does nothing, but keeps the names that other parts of the document may refer to. */
-function placeholderTrack(track: unknown): unknown {
-  const names = (holder: unknown, ...keys: string[]): Holder =>
-    Object.fromEntries(keys.flatMap((key) => (textAt(holder, key) ? [[key, textAt(holder, key)]] : [])));
-  const items = (key: string): unknown[] => [fieldOf(track, key) ?? []].flat();
-  switch (fieldOf(track, 'type')) {
-    case 'audio':
-      return { type: 'audio', ...names(track, 'name'), clips: [] };
-    case 'dialogue': {
-      const lines = items('lines').map((line) => ({ at: 0, text: '', ...names(line, 'id', 'speaker') }));
-      return { type: 'dialogue', ...names(track, 'name', 'speaker'), lines };
-    }
-    case 'marker':
-      return {
-        type: 'marker',
-        markers: items('markers').map((mark) => ({ at: 0, name: '?', ...names(mark, 'name') })),
-      };
-    default:
-      return { type: 'cue', cues: [] };
-  }
+function isPatchable(document: unknown): boolean {
+  if (!isRecord(document) || document instanceof Error) return false;
+  return !(typeof document.version === 'number' && document.version > DOCUMENT_VERSION);
 }

@@ -27,6 +27,9 @@ export interface DocumentFile {
   needsLength: boolean;
 }
 
+/** The error for shots that are too many, too large or nested too deeply. */
+export class ShotLimitError extends DocumentError {}
+
 /** How much a document holds once its shots are filled in. Each use of a shot counts as a track. */
 interface Size {
   readonly tracks: number;
@@ -119,7 +122,7 @@ function checkSize({ tracks, items, depth }: Size, path: DocumentPath, src: stri
 
 function tooLarge(path: DocumentPath, src: string, excess: string): DocumentError {
   const fix = `With this shot, ${excess}, which is the limit. A shot counts each time that it is used. Use fewer shots, or split the cinematic.`;
-  return new DocumentError([invalidValue(path, src, fix)]);
+  return new ShotLimitError([invalidValue(path, src, fix)]);
 }
 
 /** The number of items in the lists of a document and of its tracks. */

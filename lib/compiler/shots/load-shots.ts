@@ -1,3 +1,4 @@
+import type { DocumentPath } from '../../core/index.js';
 import { fieldOf, listAt, textAt } from '../json/immutable-json.js';
 import { DEEPEST_SHOTS, MOST_SHOT_FILES } from '../limits.js';
 import { srcFrom } from './shot-src.js';
@@ -20,14 +21,25 @@ export async function loadShots(
       documents.set(src, shot);
       if (depth <= DEEPEST_SHOTS) await readShotsOf(shot, src, depth + 1);
     };
-    await Promise.all(shotsOf(parent).map((src) => readShot(srcFrom(parentSrc, src))));
+    await Promise.all(shotClipsOf(parent).map(({ src }) => readShot(srcFrom(parentSrc, src))));
   }
   await readShotsOf(document, undefined, 1);
   return Object.fromEntries(documents);
 }
 
-function shotsOf(document: unknown): string[] {
-  return listAt(document, ['tracks'])
-    .filter((track) => fieldOf(track, 'type') === 'sequence')
-    .flatMap((track) => listAt(track, ['clips']).flatMap((clip) => textAt(clip, 'src') || []));
+/** A clip of a sequence track, as a document writes it. */
+interface WrittenShotClip {
+  readonly id: string | undefined;
+  readonly src: string;
+  readonly path: DocumentPath;
+}
+
+/** The clips of a document's sequence tracks that have a `src`. The document need not be valid. */
+export function shotClipsOf(document: unknown): WrittenShotClip[] {
+  return listAt(document, ['tracks']).flatMap((track, index) =>
+    (fieldOf(track, 'type') === 'sequence' ? listAt(track, ['clips']) : []).flatMap((clip, row) => {
+      const src = textAt(clip, 'src');
+      return src ? { id: textAt(clip, 'id'), src, path: ['tracks', index, 'clips', row] } : [];
+    }),
+  );
 }

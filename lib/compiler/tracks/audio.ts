@@ -88,6 +88,7 @@ function compileClip(track: AudioDocument, index: number, context: TrackContext)
 
   return {
     src: context.address(clip.src),
+    path: [...context.trackPath, ...path],
     at: mode === 'trigger' ? authoredAt : start,
     duration,
     offset,

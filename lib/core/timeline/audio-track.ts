@@ -57,6 +57,8 @@ export interface VoiceShift {
 }
 
 export interface AudioClip extends CompiledClip {
+  /** The place of the clip in its document. The clip of a dialogue line has none. */
+  readonly path?: DocumentPath;
   /** Only a clip of a dialogue line can have one. */
   readonly voiceShift?: VoiceShift;
   /** How long the clip can last, if the length of its file is known. */

@@ -15,6 +15,9 @@ import {
   type Timeline,
 } from '../../core/index.js';
 
+/** The part of a timeline that decides where its choices lead. */
+export type StoryGraph = Pick<Timeline, 'branches' | 'duration'>;
+
 /** The choice that is made at one question. */
 export interface Answer {
   readonly name: string;
@@ -40,7 +43,7 @@ export interface Walk {
  *
  * @throws RangeError if an answer is not a choice of its question, or is left over.
  */
-export function walk({ branches, duration }: Timeline, answers: readonly Answer[], straightTo: Place = START): Walk {
+export function walk({ branches, duration }: StoryGraph, answers: readonly Answer[], straightTo: Place = START): Walk {
   const forks = branches?.forks ?? [];
   const legs: Leg[] = [];
   /** The path's times at which each jump has been taken since the last question. */
@@ -108,7 +111,7 @@ export function choicesTo(
  *
  * @throws RangeError if a given choice is not offered where it is used, or is left over.
  */
-export function completeChoices(timeline: Timeline, given: readonly string[] = []): string[] {
+export function completeChoices(timeline: StoryGraph, given: readonly string[] = []): string[] {
   const forks = timeline.branches?.forks ?? [];
   const names = [...given];
   const seen = new Set<Fork>();

@@ -61,6 +61,24 @@ export const LANGUAGE = parsedBy(
   'Write a language tag, such as en, de or pt-BR.',
 );
 
+export const CHOOSE: Flag = [
+  '--choose <names>',
+  'the choices to take, in order, with commas between them; repeatable; by default, the default of each question',
+  REPEATABLE,
+];
+
+export const CAST: Flag = [
+  '--cast <role=object>',
+  'the object of the scene that plays a role, as in bindScene; repeatable',
+  {
+    parse(text, earlier: Readonly<Record<string, string>> = {}) {
+      const [, role, object] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+      if (role === undefined) throw new InvalidArgumentError('Write a role and an object, such as Speaker=Ada.');
+      return { ...earlier, [role]: object };
+    },
+  },
+];
+
 export const DOCUMENT_FLAGS: readonly Flag[] = [
   ['--root <folder>', 'what a "src" that starts with / is relative to'],
   ['--track-type <type>', "accept this track type of the game's own; repeatable", REPEATABLE],

@@ -5,7 +5,7 @@ import { Failure, Misuse } from './failure.js';
 import type { Terminal } from './terminal.js';
 
 type RunCode = 'usage' | 'failed' | 'unreadable' | 'remark' | 'drift' | 'void' | 'console';
-type DocumentCode = 'invalid' | 'repeated-field' | 'too-many-languages';
+type DocumentCode = 'invalid' | 'missing-shot' | 'repeated-field' | 'too-many-languages';
 type SceneCode = 'missing-scene' | 'unmeasured-animation' | 'model';
 type AudioCode = 'missing-audio' | 'remote-audio' | 'bad-address' | 'audio-file' | 'clipping' | 'cut-off' | 'not-mixed';
 /** Every `code` that `--json` gives. A diagnostic that a game also gets has the same code as in the game. */

@@ -1,15 +1,16 @@
 /** The entry point by which `twopop ab` and `twopop video` run a job in a page that they have opened. */
 import type { Warning } from '../../core/index.js';
-import type { Director } from '../../runtime/index.js';
+import type { Director, StoryGraph } from '../../runtime/index.js';
 import { type AbOptions, compareSync } from './ab/compare.js';
 import { exportVideo, type ExportVideoOptions } from './capture/export-video.js';
 import { toDataUrl, videoFile } from './result-files.js';
 import type { PlaythroughOptions } from './playthrough-job.js';
 
 /** What the command asks for. */
-export type CliRequest =
+export type CliRequest = { readonly choices?: readonly string[] | undefined } & (
   | ({ readonly job: 'ab' } & Pick<AbOptions, 'seed' | 'stalls' | 'height' | 'subtitles'>)
-  | ({ readonly job: 'video' } & Pick<ExportVideoOptions, 'fps' | 'height' | 'subtitles'>);
+  | ({ readonly job: 'video' } & Pick<ExportVideoOptions, 'fps' | 'height' | 'subtitles'>)
+);
 
 interface CliBridge {
   run(
@@ -17,6 +18,8 @@ interface CliBridge {
     onProgress: PlaythroughOptions['onProgress'],
     onWarning: (warning: Warning) => void,
   ): Promise<readonly File[]>;
+  /** The branches of the director's timeline, from which the command works out the `choices` of its request. */
+  storyGraph(): StoryGraph;
   /** A part of a file, in base64. */
   read(file: Blob, from: number, to: number): Promise<string>;
 }
@@ -40,6 +43,7 @@ export function exposeToCli(director: Director, options: AbOptions & ExportVideo
         unobserve();
       }
     },
+    storyGraph: () => ({ branches: director.timeline.branches, duration: director.timeline.duration }),
     read: async (file, from, to) => (await toDataUrl(file.slice(from, to))).replace(/^[^,]*,/, ''),
   };
   holder.twopopRemote = bridge;

@@ -18,7 +18,7 @@ import type { View, ViewerSetup, WarnOfModel } from './protocol.js';
 export async function gltfView(
   canvas: HTMLCanvasElement,
   timeline: Timeline,
-  { models, clipUses }: ViewerSetup,
+  { models, clipUses, cast }: ViewerSetup,
   warn: WarnOfModel,
 ): Promise<View> {
   const renderer = new WebGLRenderer({ canvas, antialias: true });
@@ -34,7 +34,7 @@ export async function gltfView(
   const preview = createPreviewScene(model!);
   const { scene, animations, camera: gameCamera } = preview;
   fitAspect(gameCamera, canvas.width / canvas.height);
-  const stage = bindScene(scene, { animations, gameCamera, canvas });
+  const stage = bindScene(scene, { animations, cast, gameCamera, canvas });
   expose(preview, renderer, findLightPeaks(lightsIn(scene), timeline, stage));
   // Without this, the first frame of a shot would stall while its shaders compile.
   renderer.compile(scene, gameCamera);

@@ -4,6 +4,7 @@
  */
 import { Group, PerspectiveCamera, Texture } from 'three';
 import { bindScene } from '../../adapters/three/bind-scene.js';
+import type { Cast } from '../../core/index.js';
 import type { Stage } from '../../runtime/index.js';
 import { addExtraClips, type Model, type ChosenClip } from './extra-clips.js';
 import { gltfLoader } from './gltf-plugins.js';
@@ -45,11 +46,12 @@ export function createHeadlessStage(
   main: Model | undefined,
   extras: readonly Model[],
   uses: readonly ClipUse[],
+  cast: Cast,
 ): HeadlessStage {
   const model = { cameras: [], ...(main ?? { scene: new Group(), animations: [] }) };
   const chosen = addExtraClips(model, extras, uses);
   const { scene, animations } = createPreviewScene(model);
-  return { stage: bindScene(scene, { animations, gameCamera: new PerspectiveCamera() }), chosen };
+  return { stage: bindScene(scene, { animations, cast, gameCamera: new PerspectiveCamera() }), chosen };
 }
 
 /** Removes all buffers, and cuts each accessor to one triangle or one key. The loader fills such accessors with zeros. */

@@ -1,6 +1,6 @@
 /** The types of the messages between the command and the viewer page. */
 import type { CompileOptions } from '../../compiler/index.js';
-import type { Diagnostic } from '../../core/index.js';
+import type { Cast, Diagnostic } from '../../core/index.js';
 
 /** A clip that an animation track plays. */
 export interface ClipUse {
@@ -18,6 +18,8 @@ export interface ViewerSetup {
   /** The scene, followed by the files of `--animations`. The list is empty for the test card. */
   readonly models: readonly { readonly url: string; readonly name: string }[];
   readonly clipUses: readonly ClipUse[];
+  /** The object that plays each role. */
+  readonly cast: Cast;
   /** The sound of the test card's flashes. It is undefined if the card does not flash by itself. */
   readonly beepUrl: string | undefined;
   readonly height: number;

@@ -1,4 +1,6 @@
 import {
+  CAST,
+  CHOOSE,
   type CommandDefinition,
   DOCUMENT_FLAGS,
   type Flag,
@@ -13,7 +15,7 @@ const ADDRESS = parsedBy(
   'Write an address that starts with http:// or https://.',
 );
 /** A game's page has its own document, scene and language. */
-const NOT_FOR_A_PAGE = ['scene', 'card', 'language', 'subtitleLanguage', 'root', 'trackType', 'animations'];
+const NOT_FOR_A_PAGE = ['scene', 'card', 'cast', 'language', 'subtitleLanguage', 'root', 'trackType', 'animations'];
 
 const PLAY_FLAGS: readonly Flag[] = [
   ['--scene <model>', 'a glTF file to play on, in place of the document\'s "scene"'],
@@ -27,6 +29,8 @@ const PLAY_FLAGS: readonly Flag[] = [
   ['--no-subtitles', 'leave the subtitles out of the picture'],
   ['--language <tag>', "the language that is spoken; by default, the document's", LANGUAGE],
   ['--subtitle-language <tag>', 'the language of the subtitles; by default, the one that is spoken', LANGUAGE],
+  CHOOSE,
+  CAST,
   ['--browser <path>', 'the Chromium, Chrome or Edge to use'],
   [
     '--timeout <seconds>',

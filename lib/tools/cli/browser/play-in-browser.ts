@@ -1,8 +1,9 @@
 /** What `ab` and `video` share: they play a document in the viewer page, or a cinematic in the game's own page. */
 import type { Page } from 'playwright-core';
-import type { Diagnostic } from '../../../core/index.js';
+import { type Diagnostic, pathOfFile } from '../../../core/index.js';
 import type { CliRequest, BridgeGlobals } from '../../qa/cli-bridge.js';
 import type { ViewerGlobals } from '../../viewer/protocol.js';
+import { type ChooseFlags, choicesOf, describeChoices } from '../document/chosen-path.js';
 import { Cinematic, type DocumentFlags } from '../document/open-and-compile.js';
 import { targetLocator } from '../document/find-references.js';
 import { Failure } from '../failure.js';
@@ -13,7 +14,7 @@ import { shortReason } from './launch-browser.js';
 import { VIEWER_PAGE, viewerFiles, type ViewerFlags } from './viewer-files.js';
 import { serveViewer } from './viewer-server.js';
 
-export interface PlayFlags extends DocumentFlags, ViewerFlags, BrowserFlags {
+export interface PlayFlags extends DocumentFlags, ChooseFlags, ViewerFlags, BrowserFlags {
   readonly output: string;
   readonly subtitles: boolean;
   readonly page?: string;
@@ -34,11 +35,27 @@ export async function play(path: string, flags: PlayFlags, progress: Progress, j
     return Cinematic.use({ path }, flags, progress, (cinematic) => playDocument(cinematic, flags, session, job));
   await job.checkOutputs([]);
   const report = await session
-    .withPage((page) => openGame(page, path, flags).then(() => session.record(page, job.request)))
-    .then((files) => job.save(files, []))
+    .withPage((page) => openGame(page, path, flags).then(() => record(page, session, job, flags)))
+    .then(async ({ files, choices }) => withChoices(await job.save(files, []), choices))
     .catch((error: unknown) => reportOfError(error, path));
   const warnings = [...session.warnings.values()];
   return { ...report, problems: [...warnings, ...withoutRepeats(report, warnings)] };
+}
+
+/** Records the path that the flags choose through the cinematic of a page. */
+async function record(
+  page: Page,
+  session: BrowserSession,
+  { request }: PlayJob,
+  flags: ChooseFlags,
+): Promise<{ readonly files: PageFiles; readonly choices: readonly string[] | undefined }> {
+  const choices = choicesOf(await page.evaluate(() => (globalThis as BridgeGlobals).twopopRemote!.storyGraph()), flags);
+  return { files: await session.record(page, { ...request, choices }), choices };
+}
+
+function withChoices(report: Report, choices: readonly string[] | undefined): Report {
+  const closingLine = [report.closingLine, ...describeChoices(choices)].join(' ');
+  return { ...report, closingLine, data: { ...report.data, choices } };
 }
 
 /** Opens the game's page, and waits until the game has called `showOverlay`. */
@@ -90,17 +107,20 @@ async function playDocument(
         throw setup.models.length === 0 ? cause : new Failure(`${withoutOrigin(shortReason(cause))}. ${fix}`);
       });
       for (const each of found) diagnostics.add(each.severity, each.severity === 'error' ? 'invalid' : 'model', each);
-      return cinematic.hasErrors ? undefined : session.record(page, job.request);
+      return cinematic.hasErrors ? undefined : record(page, session, job, flags);
     })
     .finally(close)
-    .then((files) => files && job.save(new Map([...files].map(clean)), inputs))
+    .then(
+      async (made) => made && withChoices(await job.save(new Map([...made.files].map(clean)), inputs), made.choices),
+    )
     .catch((error: unknown) => reportOfError(error, path));
   if (!report) return cinematic.failureReport('played');
 
   const warnings = [...session.warnings.values()].map((each) => ({ ...each, message: withoutOrigin(each.message) }));
-  const locate = targetLocator(document);
-  const unlocated = warnings.filter(({ code, message, target = '', path: ownPath }) => {
-    const place = ownPath.length > 0 ? ownPath : locate(target);
+  const locate = targetLocator(cinematic.files);
+  const unlocated = warnings.filter((warning) => {
+    const { code, message, file, path: ownPath } = warning;
+    const place = ownPath.length > 0 || file !== undefined ? [...pathOfFile(file), ...ownPath] : locate(warning);
     if (place && !diagnostics.hasMissingClip(place)) diagnostics.add('warning', code, { path: place, message });
     return !place;
   });

@@ -31,7 +31,7 @@ const IMPORTS = {
 const PAGE = `<!doctype html><meta charset="utf-8"><script type="importmap">${JSON.stringify({ imports: IMPORTS })}</script><script type="module" src="viewer.js"></script>`;
 
 /**
- * Decides what the viewer may fetch: its own code, three.js, the document, its models, and the files that those name.
+ * Decides what the viewer may fetch: its own code, three.js, the document, its shots, its models, and the files that those name.
  * `setup` tells the viewer what to play, and `inputs` lists the files on disk that no output may replace.
  */
 export function viewerFiles(
@@ -39,7 +39,7 @@ export function viewerFiles(
   job: CliRequest['job'],
   { card, height = HEIGHTS[job], language, subtitleLanguage }: ViewerFlags,
 ): { readonly find: FindResource; readonly setup: ViewerSetup; readonly inputs: readonly string[] } {
-  const { path, document, inputs, animations } = cinematic;
+  const { path, document, files, cast, shots, inputs, animations } = cinematic;
   const resources = new Map<string, Resource>([
     [VIEWER_PAGE, { content: PAGE }],
     ['/.twopop/viewer.js', { content: viewerCode }],
@@ -65,7 +65,7 @@ export function viewerFiles(
   };
 
   const content = JSON.stringify({ name: basename(path), ...document });
-  const sources = cinematic.sources.map(({ name }) => name);
+  const sources = [...shots.texts.keys(), ...cinematic.sources.map(({ name }) => name)];
   const documentUrl = add('/', cinematic.recordings.paths, { content }, sources);
   const three = cinematic.scene && !card ? findThreeFolder() : undefined;
   const models = (three ? cinematic.models : []).map(({ path, files }, index) => ({
@@ -81,7 +81,8 @@ export function viewerFiles(
     setup: {
       documentUrl,
       models,
-      clipUses: clipUsesIn(document!),
+      clipUses: clipUsesIn(files, cast),
+      cast,
       beepUrl: job === 'ab' && !three ? '/.twopop/beep.wav' : undefined,
       height,
       ownTracks: cinematic.trackTypes.map(({ type }) => type),

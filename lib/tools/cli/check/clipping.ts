@@ -1,10 +1,12 @@
 /** Finds clipping in audio files and in the mix. */
 import { type Chunk, PAGE_FRAMES, peakOf, type StoredFile } from '../../../audio/index.js';
 import { round } from '../../../compiler/index.js';
-import { invalidValue, type Timeline } from '../../../core/index.js';
+import { invalidValue } from '../../../core/index.js';
+import type { Path } from '../../../runtime/index.js';
+import { listChoices } from '../document/chosen-path.js';
 import type { Cinematic } from '../document/open-and-compile.js';
 import { count } from '../terminal.js';
-import { type Sound, TOLERANCE_SECONDS } from './measure-sounds.js';
+import { soundsOf, TOLERANCE_SECONDS } from './measure-sounds.js';
 
 /** The highest 16-bit sample. A wave that only touches this level is intact, and a wave that stays there is clipped. */
 const FULL_SCALE = 32767 / 32768;
@@ -12,12 +14,12 @@ const FLAT_FRAMES = 3;
 
 /** Warns of each loaded file that was clipped when it was made. */
 export function checkFilesForClipping({ sources, recordings, diagnostics }: Cinematic): void {
-  for (const { name: src, path } of sources) {
+  for (const { name: src, written, path } of sources) {
     const file = recordings.fileOf(src);
     if (!file) continue;
     const { places, firstFrame } = recordings.scan(findFlatTops(file), `Looking for clipping in ${src}`);
     const fix = `The file is clipped: its wave is flat at full scale in ${count(places, 'place')}, first at ${round(firstFrame / file.sampleRate)} s. Export it at a lower level.`;
-    if (places > 0) diagnostics.add('warning', 'clipping', invalidValue(path, src, fix));
+    if (places > 0) diagnostics.add('warning', 'clipping', invalidValue(path, written, fix));
   }
 }
 
@@ -44,14 +46,14 @@ function* findFlatTops(file: StoredFile): Generator<void, { places: number; firs
   return { places, firstFrame };
 }
 
-/** Measures the peak of a mix, and remembers where the mix goes past full scale. */
+/** Measures the peak of the mix of one path, and remembers where the mix goes past full scale. */
 export class MixMeter {
   peak = 0;
   /** The worst overload (a peak over full scale) for each stem index. An overload is blamed on its loudest stem. */
   readonly #overloads = new Map<number, { readonly frame: number; readonly peak: number }>();
 
   constructor(
-    private readonly timeline: Timeline,
+    private readonly path: Path,
     private readonly sampleRate: number,
   ) {}
 
@@ -71,16 +73,25 @@ export class MixMeter {
     });
   }
 
-  /** Adds a warning for each overload, at the line or the clip that most likely causes it. */
-  warnOfClipping({ diagnostics }: Cinematic, sounds: readonly Sound[]): void {
+  /**
+   * Adds a warning for each overload, at the line or the clip that most likely causes it. `reported` holds the
+   * places that other paths have warned of, and this path's are added to it.
+   */
+  warnOfClipping({ diagnostics, recordings }: Cinematic, reported = new Set<string>()): void {
+    const { timeline, answers } = this.path;
+    const sounds = soundsOf(timeline, recordings);
     for (const [stem, { frame, peak }] of this.#overloads) {
-      const at = this.timeline.storyTime(frame / this.sampleRate);
-      const track = this.timeline.audio[stem]!;
+      const at = timeline.storyTime(frame / this.sampleRate);
+      const track = timeline.audio[stem]!;
       const onStem = sounds.filter((sound) => sound.stem === track && sound.clips.length > 0);
       const started = onStem.filter((sound) => sound.at <= at + TOLERANCE_SECONDS).reverse();
       const cause = started.find((sound) => sound.end > at) ?? started[0] ?? onStem[0];
+      if (reported.has(String([stem, cause?.path]))) continue;
+      reported.add(String([stem, cause?.path]));
+      const choices = answers.slice(0, this.path.legs[this.path.legAt(at)]!.answered).map(({ name }) => name);
+      const when = `${round(this.path.storyTime(at))} s${choices.length > 0 ? ` after choosing ${listChoices(choices)}` : ''}`;
       const overDb = (Math.ceil(20 * Math.log10(peak) * 10) / 10).toFixed(1);
-      const message = `The mix is clipping: it peaks ${overDb} dB over full scale at ${round(at)} s, where "${track.name}" is loudest. Lower a "gainDb", or else the limiter turns the whole mix down there.`;
+      const message = `The mix is clipping: it peaks ${overDb} dB over full scale at ${when}, where "${track.name}" is loudest. Lower a "gainDb", or else the limiter turns the whole mix down there.`;
       diagnostics.add('warning', 'clipping', { path: cause?.path ?? [], message });
     }
   }

@@ -4,7 +4,6 @@ import {
   type AudioClip,
   type AudioTrack,
   decibelsToGain,
-  type DialogueTrack,
   type DocumentPath,
   isInRealTime,
   type Line,
@@ -26,26 +25,32 @@ export interface Sound {
   readonly end: number;
 }
 
-/** The sounds of a timeline, in order of time. */
-export function soundsOf({ tracks, map, duration: timelineEnd }: Timeline, recordings: Recordings): Sound[] {
-  const sounds = tracks.flatMap(({ type, compiled }, index): Sound[] => {
-    if (type === 'dialogue') {
-      const { spokenLines, stem } = compiled as DialogueTrack;
-      return spokenLines.map(({ path, line, clips }) => ({ path, stem, line, clips, at: line.at, end: line.end }));
-    }
-    if (type !== 'audio') return [];
-    const stem = compiled as AudioTrack;
-    const toStoryTime = (time: number): number => (isInRealTime(stem.mode) ? map.storyTime(time) : time);
-    return stem.clips.map((clip, place) => {
-      const { src, duration = Infinity, offset, loop } = clip;
-      const start = stem.mode === 'trigger' ? map.runningTime(clip.at) : clip.at;
+/** The sounds of a timeline and of its shots, in order of time. */
+export function soundsOf(
+  { audio, spokenLines, map, duration: timelineEnd }: Timeline,
+  recordings: Recordings,
+): Sound[] {
+  const keyOf = ({ src, at }: AudioClip): string => `${at} ${src}`;
+  const stemsOfTakes = new Map(
+    audio.flatMap((stem) => stem.clips.flatMap((clip) => (clip.path ? [] : [[keyOf(clip), stem] as const]))),
+  );
+  const lines = spokenLines.map(({ path, line, clips }): Sound => {
+    return { path, stem: clips[0] && stemsOfTakes.get(keyOf(clips[0])), line, clips, at: line.at, end: line.end };
+  });
+  const others = audio.flatMap((stem) =>
+    stem.clips.flatMap((clip): Sound[] => {
+      const { path, src, duration = Infinity, offset, loop, trim } = clip;
       const length = loop ? duration : Math.min(duration, Math.max(0, recordings.secondsOf(src) - offset));
+      // A trim leaves a clip in if it did not know that the file is over by then.
+      if (!path || (length === 0 && trim && trim.head > 0)) return [];
+      const toStoryTime = (time: number): number => (isInRealTime(stem.mode) ? map.storyTime(time) : time);
+      const start = stem.mode === 'trigger' ? map.runningTime(clip.at) : clip.at;
       const at = toStoryTime(start);
       const end = length < Infinity ? toStoryTime(start + length) : Math.max(at, timelineEnd);
-      return { path: ['tracks', index, 'clips', place], stem, clips: [clip], at, end };
-    });
-  });
-  return sounds.sort((a, b) => a.at - b.at);
+      return [{ path, stem, clips: [clip], at, end }];
+    }),
+  );
+  return [...lines, ...others].sort((a, b) => a.at - b.at);
 }
 
 /** Measurements are cached, because a document may use one footstep a thousand times. */

@@ -1,6 +1,5 @@
 /** Finds problems with a document's targets, by binding them to the scene with the same code that a game runs. */
 import leven from 'leven';
-import type { CinematicDocument } from '../../../compiler/index.js';
 import { NumberBox, suggest, type Timeline, type Warning } from '../../../core/index.js';
 import { ScenePoser, type Stage } from '../../../runtime/index.js';
 import type { Cinematic } from '../document/open-and-compile.js';
@@ -16,18 +15,17 @@ const SCENE_PROPERTY =
   /^[.[](position|rotation|quaternion|scale|visible|material|morphTargetInfluences|fov|zoom|intensity|emissive\w*|roughness|metalness)\b/;
 
 /**
- * Reports problems with models and targets. `fromGame` lists the objects, clips and glTF extensions that the game
+ * Reports problems with models and targets. `fromGame` lists the objects, roles, clips and glTF extensions that the game
  * supplies, which are not reported.
  */
 export async function checkTargets(
   cinematic: Cinematic,
-  document: CinematicDocument,
   timeline: Timeline,
   fromGame: readonly string[],
 ): Promise<void> {
   const { diagnostics, scene, models } = cinematic;
   if (models.length === 0) return;
-  const { stage } = await buildHeadlessStage(document, cinematic, (message, extension) => {
+  const { stage } = await buildHeadlessStage(cinematic, (message, extension) => {
     if (!extension || !fromGame.includes(extension))
       diagnostics.add('warning', 'model', { path: scene ? ['scene'] : [], message });
   });
@@ -38,10 +36,10 @@ export async function checkTargets(
   // If the document has no scene, the game supplies every target, so there is nothing to check.
   if (!scene) return;
 
-  const locate = targetLocator(document);
+  const locate = targetLocator(cinematic.files);
   const { warnings, typos } = await bind(timeline, stage);
   for (const { code, message, target = '', missingObject: owner } of warnings) {
-    const path = locate(target) ?? ['tracks'];
+    const path = locate({ target, missingObject: owner }) ?? ['tracks'];
     if (cinematic.recovery!.isPatched(path) || diagnostics.hasMissingClip(path)) continue;
     if (fromGame.some((name) => target.startsWith(name) && /^($|[./[])/.test(target.slice(name.length)))) continue;
     // A target such as `hud.opacity` is probably one that the game passes to `bindScene` in its option `targets`.

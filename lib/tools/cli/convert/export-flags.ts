@@ -1,5 +1,5 @@
 import { EXPORT_FORMATS, TIME_KINDS } from '../../../formats/index.js';
-import { type CommandDefinition, DOCUMENT_FLAGS, LANGUAGE } from '../command-definition.js';
+import { CHOOSE, type CommandDefinition, DOCUMENT_FLAGS, LANGUAGE } from '../command-definition.js';
 
 export const EXPORT: CommandDefinition = {
   name: 'export',
@@ -12,6 +12,7 @@ export const EXPORT: CommandDefinition = {
     ['--time <kind>', 'running time fits a render, slow motion and all', { choices: TIME_KINDS, default: 'running' }],
     ['--language <tag>', 'the language that is spoken, which times the lines', LANGUAGE],
     ['--subtitle-language <tag>', 'the language of the text; by default, the one that is spoken', LANGUAGE],
+    CHOOSE,
     ...DOCUMENT_FLAGS,
   ],
   examples: ['intro.json -o intro.vtt', 'intro.json --format reaper --time story'],

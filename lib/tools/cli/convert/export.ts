@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { type ExportOptions, exportTimeline } from '../../../formats/index.js';
+import { type ChooseFlags, choicesOf, describeChoices, pathOf } from '../document/chosen-path.js';
 import { Cinematic, type DocumentFlags } from '../document/open-and-compile.js';
 import { Misuse } from '../failure.js';
 import { OutputFiles } from '../files/output-files.js';
@@ -13,7 +14,7 @@ const FORMATS_BY_EXTENSION = new Map<string, ExportOptions['format']>([
   ['.csv', 'reaper'],
 ]);
 
-export interface ExportFlags extends DocumentFlags, Partial<ExportOptions> {
+export interface ExportFlags extends DocumentFlags, ChooseFlags, Partial<ExportOptions> {
   readonly output?: string;
   readonly subtitleLanguage?: string;
 }
@@ -29,13 +30,16 @@ export function exportDocument(path: string, flags: ExportFlags, progress: Progr
     if (!format)
       throw new Misuse('Say what to export: give --format, or an output whose name ends in .vtt, .srt, .txt or .csv.');
 
-    const { text, remarks } = exportTimeline(timeline, { format, time });
+    const choices = choicesOf(timeline, flags);
+    const { text, remarks } = exportTimeline(pathOf(timeline, choices).timeline, { format, time });
     await file?.writeAll([text]);
+    const sentences = [...(output === undefined ? [] : [`Wrote ${output}.`]), ...describeChoices(choices)];
     return {
       ok: true,
       problems: [...cinematic.problems(), ...reportedRemarks(remarks, path)],
-      ...(output === undefined ? { text } : { closingLine: `Wrote ${output}.` }),
-      data: { format, time, ...(output === undefined ? { text, files: [] } : { files: [{ file: output }] }) },
+      text: output === undefined ? text : undefined,
+      closingLine: sentences.length > 0 ? sentences.join(' ') : undefined,
+      data: { format, time, choices, ...(output === undefined ? { text, files: [] } : { files: [{ file: output }] }) },
     };
   });
 }

@@ -1,4 +1,4 @@
-import { type CinematicDocument, filesToMeasure, gatherShots, parseLenientJson } from '../../../compiler/index.js';
+import { type CinematicDocument, filesToMeasure, parseLenientJson, shotClipsOf } from '../../../compiler/index.js';
 import type { DialogueTrack } from '../../../core/index.js';
 import {
   adaptImport,
@@ -52,11 +52,13 @@ export async function mergeInto(
   return Cinematic.use({ path, text: oldText }, {}, progress, async (before) => {
     const timeline = await before.compile({});
     if (!timeline) return before.failureReport('changed');
+    const [main, ...shots] = before.files;
     // Once the document has a duration, only the times of lines depend on the length of a file.
-    const unmeasured = filesToMeasure(gatherShots({ ...before.document!, duration: 0 }, {}), undefined).filter(
+    const unmeasured = filesToMeasure([{ ...main!, needsLength: false }, ...shots], undefined).filter(
       (src) => !before.recordings.fileOf(src),
     );
-    if (time === 'running' && unmeasured.length > 0) return before.failureReport('changed');
+    const lacksShot = before.problems().some(({ code }) => code === 'missing-shot');
+    if (time === 'running' && (unmeasured.length > 0 || lacksShot)) return before.failureReport('changed');
 
     const storyTime = (runningTime: number): number => timeline.storyTime(runningTime);
     const onFrames = withMarkersOnFrames(imported, timeline.fps);
@@ -73,10 +75,10 @@ export async function mergeInto(
 
     const errorsOf = (cinematic: Cinematic): Report['problems'] =>
       cinematic.problems().filter(({ code }) => code === 'invalid');
-    const known = new Set(errorsOf(before).map((error) => String(error.path)));
+    const known = new Set(errorsOf(before).map(({ file, path }) => String([file, path])));
     const after = await before.revised(text);
     await after.compile({});
-    const added = errorsOf(after).filter((error) => !known.has(String(error.path)));
+    const added = errorsOf(after).filter(({ file, path }) => !known.has(String([file, path])));
     if (added.length > 0) {
       // The lines and columns refer to a text that is never saved.
       const problems = added.map((error) => ({ ...error, line: undefined, column: undefined }));
@@ -87,7 +89,10 @@ export async function mergeInto(
       text: text === oldText && output === undefined ? undefined : byteOrderMarkOf(old, remarks) + text,
       // The first input is the document itself.
       inputs: after.inputs.slice(output === undefined ? 1 : 0),
-      hasRelativeSources: after.sources.some(({ name }) => !ABSOLUTE_SRC.test(name)),
+      hasRelativeSources: [
+        ...after.sources.map(({ name }) => name),
+        ...shotClipsOf(parseLenientJson(text, path)).map(({ src }) => src),
+      ].some((src) => !ABSOLUTE_SRC.test(src)),
     };
   });
 }

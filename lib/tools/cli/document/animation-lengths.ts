@@ -1,7 +1,6 @@
-import type { CinematicDocument } from '../../../compiler/index.js';
 import { type AnimationSource, invalidValue, suggest } from '../../../core/index.js';
 import type { DiagnosticList } from './diagnostic-list.js';
-import { buildHeadlessStage, type Models } from './headless-stage.js';
+import { buildHeadlessStage, type Staging } from './headless-stage.js';
 import { clipUsesIn } from './find-references.js';
 
 /**
@@ -9,20 +8,19 @@ import { clipUsesIn } from './find-references.js';
  * and no model has gets a length of 0, and a warning unless `fromGame` lists it.
  */
 export async function measureAnimations(
-  document: CinematicDocument,
-  files: Models,
+  staging: Staging,
   fromGame: readonly string[],
   diagnostics: DiagnosticList,
 ): Promise<AnimationSource[]> {
-  const clips = files.models.flatMap((model) => model.clips);
+  const clips = staging.models.flatMap((model) => model.clips);
   const known = new Set(clips.map(({ name }) => name));
-  const uses = clipUsesIn(document);
+  const uses = clipUsesIn(staging.files, staging.cast);
   const unknown = uses.filter(({ clip }) => !known.has(clip));
   for (const { clip, path, isOpenEnded } of unknown) {
-    if (files.models.length > 0 && !fromGame.includes(clip)) {
+    if (staging.models.length > 0 && !fromGame.includes(clip)) {
       const fix = `Neither the scene nor any model given with --animations has this clip.${suggest(clip, known)}`;
       diagnostics.add('warning', 'missing-target', invalidValue(path, clip, fix));
-    } else if (isOpenEnded && document.duration === undefined) {
+    } else if (isOpenEnded) {
       const fix = `Its length is unknown, and the timeline's is taken without it. Give the model with --animations, or the document a "duration".`;
       diagnostics.add('note', 'unmeasured-animation', invalidValue(path, clip, fix));
     }
@@ -30,7 +28,7 @@ export async function measureAnimations(
 
   // Clips in different files may share a name. To tell the compiler which length applies, each animated object (an
   // actor) is listed as a model that holds only the clip that the stage chose for it.
-  const chosen = known.size < clips.length ? (await buildHeadlessStage(document, files, () => undefined)).chosen : [];
+  const chosen = known.size < clips.length ? (await buildHeadlessStage(staging, () => undefined)).chosen : [];
   const actors = chosen.flatMap(({ target, clip, duration, isAmbiguous }) => {
     if (isAmbiguous) {
       const { path } = uses.find((use) => use.target === target && use.clip === clip)!;

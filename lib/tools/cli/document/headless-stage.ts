@@ -1,5 +1,5 @@
-import type { CinematicDocument } from '../../../compiler/index.js';
-import { reasonOf } from '../../../core/index.js';
+import type { DocumentFile } from '../../../compiler/index.js';
+import { type Cast, reasonOf } from '../../../core/index.js';
 import type { Model } from '../../viewer/extra-clips.js';
 import type { HeadlessStage } from '../../viewer/headless-scene.js';
 import type { WarnOfModel } from '../../viewer/protocol.js';
@@ -8,16 +8,18 @@ import { displayPath } from '../files/resolve-src.js';
 import type { GltfFile } from './gltf-file.js';
 import { clipUsesIn } from './find-references.js';
 
-/** The glTF files that a document plays on. If there is a scene, it is also the first of `models`. */
-export interface Models {
+/** A document with its shots, and the glTF files that it plays on. If there is a scene, it is also the first of `models`. */
+export interface Staging {
+  readonly files: readonly DocumentFile[];
+  /** The cast that a game would pass to `bindScene`. */
+  readonly cast: Cast;
   readonly scene: GltfFile | undefined;
   readonly models: readonly GltfFile[];
 }
 
 /** Builds in Node the scene that `video` would draw, from only the JSON of the glTF files. */
 export async function buildHeadlessStage(
-  document: CinematicDocument,
-  { scene, models }: Models,
+  { files, cast, scene, models }: Staging,
   warn: WarnOfModel,
 ): Promise<HeadlessStage> {
   const { loadHeadlessModel, createHeadlessStage } = await import('virtual:headless-scene');
@@ -30,7 +32,9 @@ export async function buildHeadlessStage(
       throw new Failure(`${path} is not a whole glTF model: ${reasonOf(cause).replace(/\.$/, '')}. Export it again.`);
     }
   }
-  return redirectConsole(warn, () => createHeadlessStage(scene && loaded.shift(), loaded, clipUsesIn(document)));
+  return redirectConsole(warn, () =>
+    createHeadlessStage(scene && loaded.shift(), loaded, clipUsesIn(files, cast), cast),
+  );
 }
 
 /** Catches what three.js logs during `work`. On the console, that text would be unescaped and missing from `--json`. */

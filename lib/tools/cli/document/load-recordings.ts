@@ -9,6 +9,7 @@ import type { Progress } from '../progress.js';
 import type { Code } from '../report.js';
 import { type FillPage, PageCache } from './audio-page-cache.js';
 import { DecodedAudioFile } from './decoded-audio-file.js';
+import type { Source } from './find-references.js';
 
 /** How many steps of a scan run between two sweeps of the cache. */
 const STEPS_PER_SWEEP = 16;
@@ -36,8 +37,8 @@ export class Recordings {
   }
 
   /** Loads a file once, and gives its diagnostics. Calls must not overlap. `share` is the progress to show, from 0 to 1. */
-  async load(src: string, share: number): Promise<Recording['diagnostics']> {
-    if (!this.#loaded.has(src)) this.#loaded.set(src, await this.#read(src, share));
+  async load({ name: src, written }: Source, share: number): Promise<Recording['diagnostics']> {
+    if (!this.#loaded.has(src)) this.#loaded.set(src, await this.#read(src, written, share));
     return this.#loaded.get(src)!.diagnostics;
   }
 
@@ -74,14 +75,15 @@ export class Recordings {
     this.#decoded.close();
   }
 
-  async #read(src: string, share: number): Promise<Recording> {
+  async #read(src: string, written: string, share: number): Promise<Recording> {
     const fail = (code: Code, message: string): Recording => ({ diagnostics: [{ severity: 'error', code, message }] });
     const path = this.paths.pathOf(src);
     if (path === undefined && !/^data:/i.test(src))
       return fail('remote-audio', 'The command reads only files on this disk. Give a path to a copy.');
-    if (path !== undefined && !isFile(path)) return fail('missing-audio', this.paths.explainAbsence(src, path));
+    if (path !== undefined && !isFile(path))
+      return fail('missing-audio', this.paths.explainAbsence(src, path, 'audio file', written));
     const remarks = new Remarks();
-    const misspelling = path && this.paths.explainSpelling(src, path);
+    const misspelling = path && this.paths.explainSpelling(written, path);
     if (misspelling) remarks.add(misspelling);
     try {
       const file = await (path === undefined
@@ -91,7 +93,7 @@ export class Recordings {
         return { severity: code === 'mixed-down' ? 'note' : 'warning', code: 'audio-file', message };
       });
       const message = 'A "src" is a URL, and many servers refuse this one. Write %25 for the %.';
-      if (STRAY_PERCENT.test(src)) diagnostics.unshift({ severity: 'warning', code: 'bad-address', message });
+      if (STRAY_PERCENT.test(written)) diagnostics.unshift({ severity: 'warning', code: 'bad-address', message });
       return { file, diagnostics };
     } catch (cause) {
       if (cause instanceof Failure) throw cause;

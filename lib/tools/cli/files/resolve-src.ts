@@ -38,14 +38,16 @@ export class SourcePaths {
     }
   }
 
-  /** Explains why the path of a `src` leads to no file. */
-  explainAbsence(src: string, path: string): string {
-    if (existsSync(path)) return `${displayPath(path)} is not a file. Name an audio file.`;
-    const escaped = src.replace(SPECIAL, encodeURIComponent);
-    if (isFile(this.pathOf(escaped)!)) return `A "src" is a URL, in which %, # and ? are special. Write "${escaped}".`;
+  /** Explains why the path of a `src` leads to no file. A shot has `written` the `src` relative to itself. */
+  explainAbsence(src: string, path: string, kind: 'audio file' | 'shot', written = src): string {
+    if (existsSync(path))
+      return `${displayPath(path)} is not a file. Name ${kind === 'shot' ? 'a document' : 'an audio file'}.`;
+    const escape = (address: string): string => address.replace(SPECIAL, encodeURIComponent);
+    if (isFile(this.pathOf(escape(src))!))
+      return `A "src" is a URL, in which %, # and ? are special. Write "${escape(written)}".`;
     if (FROM_ROOT.test(src) && this.root === undefined)
-      return 'The audio file is missing: no folder above the document has it. Check the path, or give --root, the folder that "/" serves.';
-    return `The audio file is missing: there is no ${displayPath(path)}.${this.#nearest(path) || ' Check the path, which is relative to the document.'}`;
+      return `The ${kind} is missing: no folder above the document has it. Check the path, or give --root, the folder that "/" serves.`;
+    return `The ${kind} is missing: there is no ${displayPath(path)}.${this.#nearest(path) || ' Check the path, which is relative to the document.'}`;
   }
 
   /**

@@ -1,4 +1,11 @@
-import { type CommandDefinition, DOCUMENT_FLAGS, LANGUAGE, parsedBy, SAMPLE_RATE } from '../command-definition.js';
+import {
+  CHOOSE,
+  type CommandDefinition,
+  DOCUMENT_FLAGS,
+  LANGUAGE,
+  parsedBy,
+  SAMPLE_RATE,
+} from '../command-definition.js';
 
 const DEPTHS = [16, 24, 'float'];
 const DEPTH = parsedBy((text) => DEPTHS.find((depth) => String(depth) === text), 'Write 16, 24 or float.');
@@ -17,9 +24,14 @@ export const RENDER: CommandDefinition = {
     ['--limiter', 'keep the mix under -1 dBFS with a look-ahead limiter; by default it is kept within 0 dBFS'],
     ['--no-limiter', 'let samples pass full scale, for use with --depth float'],
     ['--language <tag>', "the language that is spoken; by default, the document's", LANGUAGE],
+    CHOOSE,
     ...DOCUMENT_FLAGS,
   ],
-  examples: ['intro.json -o intro.wav --limiter', 'intro.json -o stems/ --stems --depth float --language de'],
+  examples: [
+    'intro.json -o intro.wav --limiter',
+    'intro.json -o stems/ --stems --depth float --language de',
+    'talk.json -o talk.wav --choose yes,leave',
+  ],
   // The rule `conflicts` would refuse --no-limiter as well.
   findMisuse: (_, { limiter, stems }) =>
     limiter && stems ? "option '--limiter' cannot be used with option '--stems'" : undefined,

@@ -5,9 +5,11 @@ import { type Chunk, createLimiter, isAudible, limiterSettingOf, OfflineRender, 
 import { round } from '../../../compiler/index.js';
 import type { Timeline } from '../../../core/index.js';
 import { encodeFrames, printable, type WavDepth, wavHeader } from '../../../formats/index.js';
+import type { Path } from '../../../runtime/index.js';
 import { MixMeter } from '../check/clipping.js';
-import { peakDbOf, soundsOf } from '../check/measure-sounds.js';
-import { checkClipsAreHeard } from '../check/unheard-clips.js';
+import { peakDbOf } from '../check/measure-sounds.js';
+import { checkClipsAlong, checkSilentClips } from '../check/unheard-clips.js';
+import { type ChooseFlags, choicesOf, describeChoices, pathOf } from '../document/chosen-path.js';
 import { Cinematic, type DocumentFlags } from '../document/open-and-compile.js';
 import { Failure, Misuse } from '../failure.js';
 import { foldName, isDeviceName } from '../files/compare-paths.js';
@@ -20,7 +22,7 @@ import { isTooLongToMix, mixDown, TOO_LONG_TO_MIX } from './mixdown.js';
 /** A file's name may have 255 bytes, and this limit leaves room for the name that the user gave. */
 const LONGEST_STEM_NAME = 40;
 
-interface RenderFlags extends DocumentFlags {
+interface RenderFlags extends DocumentFlags, ChooseFlags {
   readonly output: string;
   readonly stems?: boolean;
   readonly sampleRate: number;
@@ -40,20 +42,25 @@ interface OutputPart {
 /** Writes the mix, or each stem, as WAV. */
 export function render(path: string, flags: RenderFlags, progress: Progress): Promise<Report> {
   return Cinematic.use({ path }, flags, progress, async (cinematic) => {
-    const timeline = await cinematic.compile({ language: flags.language });
-    const offline = timeline && new OfflineRender(timeline, flags.sampleRate);
-    await cinematic.load(offline?.stems.flatMap(({ clips }) => clips.map(({ src }) => src)) ?? []);
-    if (!timeline || !offline || cinematic.hasErrors) return cinematic.failureReport('rendered');
+    const story = await cinematic.compile({ language: flags.language });
+    if (!story) return cinematic.failureReport('rendered');
+    // With errors the branches may not be as they were meant, but the missing audio of all of them is still listed.
+    const choices = cinematic.hasErrors ? undefined : choicesOf(story, flags);
+    const chosen = pathOf(story, choices);
+    const offline = new OfflineRender(choices ? chosen.timeline : story, flags.sampleRate);
+    await cinematic.load(offline.stems.flatMap(({ clips }) => clips.map(({ src }) => src)));
+    if (cinematic.hasErrors) return cinematic.failureReport('rendered');
 
-    const parts = await writeWavFiles(cinematic, timeline, offline, flags);
+    const parts = await writeWavFiles(cinematic, chosen, offline, flags);
     const { sampleRate, depth } = flags;
     const runningSeconds = round(offline.length / sampleRate);
     const files = parts.map(({ file, stem, peak }) => ({ file, stem, peakDb: peakDbOf(peak) }));
-    const leftOut = omittedFromRender(timeline, cinematic.document!, flags.trackType ?? []);
+    const leftOut = omittedFromRender(chosen, cinematic.files, flags.trackType ?? []);
     const kind = `${runningSeconds} s, stereo, ${sampleRate} Hz, ${depth === 'float' ? '32-bit float' : `${depth}-bit`}`;
     const level = (peakDb?: number): string => (peakDb === undefined ? 'silent' : `peak ${peakDb.toFixed(1)} dBFS`);
     const lines = [
       ...files.map(({ file, peakDb }) => `Wrote ${file}: ${kind}, ${level(peakDb)}.`),
+      ...describeChoices(choices),
       'An offline render leaves out:',
       ...leftOut.map((what) => `  - ${what}`),
     ];
@@ -61,18 +68,19 @@ export function render(path: string, flags: RenderFlags, progress: Progress): Pr
       ok: true,
       problems: cinematic.problems(),
       text: `${lines.map(printable).join('\n')}\n`,
-      data: { files, runningSeconds, sampleFrames: offline.length, sampleRate, depth, leftOut },
+      data: { files, choices, runningSeconds, sampleFrames: offline.length, sampleRate, depth, leftOut },
     };
   });
 }
 
 async function writeWavFiles(
   cinematic: Cinematic,
-  timeline: Timeline,
+  chosen: Path,
   offline: OfflineRender,
   flags: RenderFlags,
 ): Promise<OutputPart[]> {
   const { depth, sampleRate } = flags;
+  const { timeline } = chosen;
   if (isTooLongToMix(timeline))
     throw new Failure(`${cinematic.path} ${TOO_LONG_TO_MIX}. Lower its "duration", which is in seconds.`);
   const mix: OutputPart = { file: flags.output, samplesOf: (chunk) => chunk.mix, peak: 0 };
@@ -91,7 +99,7 @@ async function writeWavFiles(
   const limiter = setting.kind === 'instant' ? createLimiter(setting, sampleRate) : undefined;
   const label = `Rendering ${flags.output}`;
   const chunks = await mixDown(offline, cinematic.recordings, label, limiter ? undefined : setting);
-  const meter = new MixMeter(timeline, sampleRate);
+  const meter = new MixMeter(chosen, sampleRate);
   await outputs.write(async (files) => {
     for (const append of files) append(header);
     for (const chunk of chunks) {
@@ -107,9 +115,9 @@ async function writeWavFiles(
     }
   });
 
-  const sounds = soundsOf(timeline, cinematic.recordings);
-  checkClipsAreHeard(cinematic, timeline, sounds);
-  meter.warnOfClipping(cinematic, sounds);
+  checkSilentClips(cinematic, chosen.story);
+  checkClipsAlong(cinematic, chosen);
+  meter.warnOfClipping(cinematic);
   for (const { file } of parts.filter(({ peak }) => peak > 1 && depth !== 'float')) {
     const message = `${file} is clipped at full scale. Render it with --depth float, or without --no-limiter.`;
     cinematic.diagnostics.add('warning', 'clipping', { path: [], message });
