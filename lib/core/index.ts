@@ -57,7 +57,13 @@ export {
   secondsOfFrames,
   TIME_FORMS,
 } from './time/timecode.js';
-export { type Command, Transport, type TransportSegment, type TransportState } from './time/transport.js';
+export {
+  type Command,
+  type Postponement,
+  Transport,
+  type TransportSegment,
+  type TransportState,
+} from './time/transport.js';
 export {
   type AudioClip,
   type AudioTrack,

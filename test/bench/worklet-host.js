@@ -21,21 +21,10 @@ const pair = () => [new Float32Array(BLOCK), new Float32Array(BLOCK)];
 
 /** A function that renders the next block of a document, and the stereo outputs that it renders into. */
 export function twopopPlayer(fields, sources, analyses) {
-  const { duration, map, audio, rtpcs, waits } = compileTimeline({ version: 1, ...fields });
+  const { duration, map, audio, rtpcs } = compileTimeline({ version: 1, ...fields });
   const processor = new (processors.get('twopop-mixer'))();
   const send = (data) => processor.port.onmessage({ data });
-  send({
-    kind: 'load',
-    soundtrack: {
-      duration,
-      segments: map.segments,
-      hasWaits: waits.length > 0,
-      stems: audio,
-      rtpcs,
-      params: [],
-      sources,
-    },
-  });
+  send({ kind: 'load', soundtrack: { duration, segments: map.segments, stems: audio, rtpcs, params: [], sources } });
   for (const [src, analysis] of analyses) send({ kind: 'analysis', src, analysis });
   send({ kind: 'commands', commands: [{ kind: 'play' }] });
   const inputs = [];

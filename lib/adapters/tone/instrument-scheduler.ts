@@ -93,11 +93,13 @@ export class InstrumentScheduler {
     this.#releaseAll();
   }
 
-  /** Moves the cursor to the first note of a new pass, after a start, a seek, a wait or a wrap of a loop. */
-  #enterPass({ passId, from, start }: PlaySpan): void {
+  /** Moves the cursor to the first note of a new pass, after a start, a seek, a wait, a jump or a wrap of a loop. */
+  #enterPass({ passId, from, start, landedAt }: PlaySpan): void {
     this.#releaseAll();
     this.#time = Math.max(this.#time, start);
-    const next = this.notes.findIndex(({ at, end }) => Math.max(at + SAME_INSTANT, end - SAME_INSTANT) > from);
+    const next = this.notes.findIndex(
+      ({ at, end }) => at + SAME_INSTANT > landedAt && Math.max(at + SAME_INSTANT, end - SAME_INSTANT) > from,
+    );
     this.#step({ passId, next: next < 0 ? this.notes.length : next, held: [] });
   }
 

@@ -2,8 +2,8 @@
  * A low-pass is bypassed when its cutoff is above `HIGHEST_HZ`, and a high-pass when its cutoff is below `LOWEST_HZ`.
  * Within `FADE_OCTAVES` of that limit, the output fades to the unfiltered sound.
  */
-const HIGHEST_HZ = 20000;
-const LOWEST_HZ = 20;
+export const HIGHEST_HZ = 20000;
+export const LOWEST_HZ = 20;
 const FADE_OCTAVES = 0.25;
 /** The highest cutoff, as a fraction of the sample rate. At the Nyquist frequency the prewarped cutoff is infinite. */
 const HIGHEST_SHARE = 0.49;

@@ -1,5 +1,3 @@
-import type { Signal } from '../../core/index.js';
-
 /** The render quantum of Web Audio. Offline renders use the same blocks, so that they give the same samples. */
 export const BLOCK_FRAMES = 128;
 
@@ -27,27 +25,4 @@ export interface Player {
 export function mappedFrame(positions: PositionMap, outputFrame: number): number {
   positions.locate(outputFrame);
   return Math.floor(positions.position + 0.5001);
-}
-
-/** Plays at normal speed, from the position that the map gives at the start. */
-export class PlainPlayer implements Player {
-  readonly channelCount: number;
-  readonly lookahead = 0;
-  #frame = 0;
-
-  constructor(
-    private readonly source: Signal,
-    private readonly positions: PositionMap,
-  ) {
-    this.channelCount = source.channelCount;
-  }
-
-  start(outputFrame: number): void {
-    this.#frame = mappedFrame(this.positions, outputFrame);
-  }
-
-  render(count: number, out: readonly Float32Array[]): void {
-    this.source.read(this.#frame, count, out, 0);
-    this.#frame += count;
-  }
 }

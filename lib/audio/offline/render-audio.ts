@@ -7,6 +7,7 @@ import {
   type Timeline,
   type Warning,
 } from '../../core/index.js';
+import { followChoices } from '../../runtime/index.js';
 import { type LimiterOption, limiterSettingOf } from '../dsp/limiter/limiter.js';
 import { analysisOf } from '../loading/analysis-cache.js';
 import { loadDecoded, withTrueLengths } from '../loading/load-for-render.js';
@@ -22,13 +23,16 @@ export interface RenderAudioOptions extends LoadOptions {
   readonly sampleRate?: number;
   /** By default, the mix is kept within full scale, as a mixer does. */
   readonly limiter?: LimiterOption;
+  /** The answers to the questions, in the order in which they come. Any further question gets its default. */
+  readonly choices?: readonly string[];
   /** Receives warnings about sound that is left out, such as a clip over the voice limit. The default logs them. */
   readonly onWarning?: (warning: Warning) => void;
 }
 
 /**
  * Renders a timeline's soundtrack with the code that the worklet runs, in Node or in a browser. The result is stereo,
- * starts at time 0 with no latency, and is as long as the running time. Rejects if a file cannot be loaded.
+ * starts at time 0 with no latency, and is as long as the running time. If the timeline has branches, it is the sound
+ * of one path through them. Rejects if a file cannot be loaded, or if a choice does not fit its question.
  */
 export async function renderAudio(timeline: Timeline, options: RenderAudioOptions = {}): Promise<PcmAudio> {
   const { sampleRate = 48000, onWarning = logWarning } = options;
@@ -37,7 +41,8 @@ export async function renderAudio(timeline: Timeline, options: RenderAudioOption
   const limiter = limiterSettingOf(options.limiter);
 
   timeline = await withTrueLengths(timeline, options);
-  const render = new OfflineRender(timeline, sampleRate);
+  const path = followChoices(timeline, options.choices);
+  const render = new OfflineRender(path, sampleRate);
   const { stems } = render;
   const sources = new Map<string, PcmAudio>();
   const loads = [...filesPlayedBy(stems)].map(async (src) => {
@@ -48,7 +53,7 @@ export async function renderAudio(timeline: Timeline, options: RenderAudioOption
   await Promise.all(loads);
 
   const files = new Map([...sources].map(([src, source]) => [src, { source }]));
-  for (const warning of voiceLimitWarnings({ audio: stems, map: timeline.map }, files)) onWarning(warning);
+  for (const warning of voiceLimitWarnings({ audio: stems, map: path.map }, files)) onWarning(warning);
 
   const analyses = new Map<string, Analysis>();
   for (const src of render.stretchedFiles) analyses.set(src, await analysisOf(sources.get(src)!));

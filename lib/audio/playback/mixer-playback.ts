@@ -1,8 +1,16 @@
-import { type TransportSegment, type Loop, NoSoundWarning, rewoundBy, type Warning } from '../../core/index.js';
+import {
+  type TransportSegment,
+  type Loop,
+  NoSoundWarning,
+  rewoundBy,
+  type Timeline,
+  type Warning,
+} from '../../core/index.js';
 import {
   type DeviceClock,
   type FrameLength,
   HeardTime,
+  type Path,
   type Playback,
   type PlaybackStatus,
   type PlayPositionOptions,
@@ -57,7 +65,11 @@ export class MixerPlayback implements Playback {
   #isStarved = false;
   /** Whether the last poll found the transport stopped at a wait. */
   #isAtWait = false;
-  #startsDilated: boolean;
+  /** Where the sound will start, until it has started. */
+  #runningTime: number;
+  #hasLiveDilation = false;
+  /** The timeline that the transport's times refer to. With branches, it is that of the path. */
+  #timeline: Timeline;
   /** What the last poll saw: the heard context time, the frame's timestamp, the page time and the context's time. */
   #heard: number | undefined;
   #polledMs = 0;
@@ -76,9 +88,9 @@ export class MixerPlayback implements Playback {
     before?: MixerPlayback,
   ) {
     const { id, timeline, runningTime } = settings;
-    const from = timeline.map.storyTime(runningTime);
     this.id = id;
-    this.#startsDilated = timeline.map.isDilated(from, from + ANALYSIS_HORIZON_SECONDS);
+    this.#timeline = timeline;
+    this.#runningTime = runningTime;
     this.#worklet = new WorkletClient(settings, before && before.#worklet.handOver());
     if (before) {
       [this.#heard, this.#polledMs, this.#currentTime] = [before.#heard, before.#polledMs, before.#currentTime];
@@ -103,7 +115,7 @@ export class MixerPlayback implements Playback {
 
   poll({ atMs, lead }: Poll): number | undefined {
     if (this.#isClosed) return undefined;
-    const { device, timeline } = this.settings;
+    const { device } = this.settings;
     const nowMs = device.host.now();
     const atEar = device.heardTime.at(pageTimeOf(atMs, nowMs));
     const heard = atEar === undefined ? undefined : atEar - this.#delay;
@@ -126,12 +138,12 @@ export class MixerPlayback implements Playback {
     this.#isAtWait = unwrapped === segment.stop;
     this.rewound = segment.rewound + rewound;
     this.liveDilation = transport.live.dilationAt(contextTime);
-    return timeline.map.storyTime(unwrapped - rewound);
+    return this.#timeline.map.storyTime(unwrapped - rewound);
   }
 
   /** The story time being heard, for `getSourcePlayPosition`. Unlike `poll`, this changes nothing. */
   position({ extrapolate = true, atMs, lead = 0 }: PlayPositionOptions = {}): number | undefined {
-    const { device, timeline } = this.settings;
+    const { device } = this.settings;
     const nowMs = device.host.now();
     const ms = pageTimeOf(atMs ?? nowMs, nowMs);
     // Frames update the device's estimate. Without recent frames, one new reading is better than a stale estimate.
@@ -145,7 +157,7 @@ export class MixerPlayback implements Playback {
     const segment = transport.segmentAt(contextTime);
     if (!this.#isHeard(segment)) return undefined;
     const unwrapped = transport.unwrappedTime(segment, contextTime);
-    return timeline.map.storyTime(unwrapped - rewoundBy(segment.loop, unwrapped));
+    return this.plan.storyTimeAt(unwrapped - rewoundBy(segment.loop, unwrapped), segment);
   }
 
   explain(): Warning {
@@ -173,7 +185,9 @@ export class MixerPlayback implements Playback {
     this.settings.device.session?.setPlaying(this, true);
     this.settings.device.wake();
     if (!this.#isDetached) this.#playEpoch = this.#worklet.send({ kind: 'play' });
-    this.#loader.start(this.#startsDilated);
+    const { map } = this.#timeline;
+    const from = map.storyTime(this.#runningTime);
+    this.#loader.start(this.#hasLiveDilation || map.isDilated(from, from + ANALYSIS_HORIZON_SECONDS));
   }
 
   pause(): void {
@@ -181,8 +195,14 @@ export class MixerPlayback implements Playback {
     this.settings.device.session?.setPlaying(this, false);
   }
 
-  seek(runningTime: number): void {
-    if (!this.#isDetached) this.#seekEpoch = this.#worklet.send({ kind: 'seek', runningTime });
+  seek(runningTime: number, crossfade?: number): void {
+    this.#runningTime = runningTime;
+    if (!this.#isDetached) this.#seekEpoch = this.#worklet.send({ kind: 'seek', runningTime, crossfade });
+  }
+
+  setPath(path: Path): void {
+    this.#timeline = path.timeline;
+    this.#worklet.setPath(path);
   }
 
   setLoop(loop: Loop | undefined, stop: number): void {
@@ -191,7 +211,7 @@ export class MixerPlayback implements Playback {
   }
 
   setDilation(dilation: number, rampSeconds: number): void {
-    this.#startsDilated ||= dilation !== 1;
+    this.#hasLiveDilation ||= dilation !== 1;
     this.#worklet.send({ kind: 'dilate', dilation, rampSeconds });
   }
 

@@ -3,14 +3,16 @@ import {
   type Command,
   countWraps,
   EPSILON,
+  JUST_BEFORE,
   NumberBox,
   type Transport,
 } from '../../core/index.js';
+import type { Path } from '../../runtime/index.js';
 import type { PlaybackSettings } from './playback-settings.js';
 
 /** A span of uninterrupted play. Its context times are the times at which its sound leaves the mixer. */
 export interface PlaySpan {
-  /** An id that stays the same until there is a pause, a wait, a seek or a wrap of a loop. */
+  /** An id that stays the same until there is a pause, a wait, a seek, a jump or a wrap of a loop. */
   readonly passId: string;
   /** Whether play continues from the story time at which the previous span stopped. */
   readonly resumes: boolean;
@@ -20,6 +22,8 @@ export interface PlaySpan {
   /** In story time, [from, to). */
   readonly from: number;
   readonly to: number;
+  /** The story time at which the last jump landed, or -Infinity. What starts before it was jumped over. */
+  readonly landedAt: number;
   contextTime(storyTime: number): number;
   storyTime(contextTime: number): number;
 }
@@ -27,6 +31,7 @@ export interface PlaySpan {
 /** A segment of the transport, with what the plan has to remember about the play before it. */
 interface PlannedSegment {
   readonly segment: TransportSegment;
+  readonly path: Path | undefined;
   /** How many times play has been interrupted, and how many times it has looped since the last interruption. */
   readonly breaks: number;
   readonly wraps: number;
@@ -34,6 +39,9 @@ interface PlannedSegment {
   /** The context time, before `latency` is added, at which the segment ends. */
   end: number;
 }
+
+/** The one stretch of a timeline with no branches. */
+const NO_JUMPS = [{ from: 0, shift: 0 }];
 
 /** How long past segments are kept. A listener looks back only to catch up after a stall, and no further than this. */
 const HISTORY_SECONDS = 2;
@@ -50,6 +58,8 @@ export class PlaybackPlan {
   /** Set when the worklet is connected. From then on, `outputDelay` cannot change. */
   isDelayFixed = false;
   isClosed = false;
+  /** The path that the worklet plays, if the timeline has branches. The transport runs in that path's time. */
+  path: Path | undefined;
 
   readonly #planned: PlannedSegment[] = [];
   readonly #listeners = new Set<(changedFrom: number) => void>();
@@ -102,7 +112,15 @@ export class PlaybackPlan {
   /** The story time at which play is paused, or undefined if it is playing. */
   get pausedAt(): number | undefined {
     const { playing, runningTime } = this.transport.segment;
-    return playing ? undefined : this.settings.timeline.map.storyTime(runningTime);
+    return playing ? undefined : this.storyTimeAt(runningTime, this.transport.segment);
+  }
+
+  /** Converts a running time of the transport to story time. A wait at a jump is before that jump. */
+  storyTimeAt(runningTime: number, { stop }: TransportSegment): number {
+    const { path } = this;
+    if (!path) return this.settings.timeline.map.storyTime(runningTime);
+    const pathTime = path.timeline.map.storyTime(runningTime);
+    return path.storyTime(pathTime, path.legAt(pathTime - (runningTime < stop ? 0 : JUST_BEFORE)));
   }
 
   /** Records a command that has been sent to the audio thread. */
@@ -133,6 +151,7 @@ export class PlaybackPlan {
     this.#hasJumped ||= isSeek;
     this.#planned.push({
       segment,
+      path: this.path,
       breaks: (last?.breaks ?? 0) + (continues ? 0 : 1),
       wraps: continues ? last.wraps + (last.segment.loop ? countWraps(last.segment.loop, reached) : 0) : 0,
       resumes: continues ? last.resumes : !this.#hasJumped,
@@ -161,15 +180,18 @@ export class PlaybackPlan {
     for (const planned of this.#planned) planned.end = Math.min(planned.end, time - this.latency);
   }
 
-  /** Yields a span for each pass of a segment through its loop. `since` and `until` do not include `latency`. */
+  /**
+   * Yields a span for each pass of a segment through its loop, and for each stretch between jumps in that pass. `since`
+   * and `until` do not include `latency`.
+   */
   *#spansOf(
-    { segment, breaks, wraps, resumes, end: segmentEnd }: PlannedSegment,
+    { segment, path, breaks, wraps, resumes, end: segmentEnd }: PlannedSegment,
     since: number,
     until: number,
   ): Generator<PlaySpan> {
     if (!segment.playing || segmentEnd <= since) return;
     const { transport } = this;
-    const { map, duration } = this.settings.timeline;
+    const { map, duration } = path?.timeline ?? this.settings.timeline;
     const { loop } = segment;
     const { latency } = this;
     const length = loop ? loop.to - loop.from : 0;
@@ -181,21 +203,32 @@ export class PlaybackPlan {
       const rewound = pass * length;
       const from = loop && pass > 0 ? loop.from : segment.runningTime;
       const limit = Math.min(loop?.to ?? map.runningTime(duration), segment.stop);
-      const start = pass > 0 ? renderedAt(from + rewound) : segment.start;
-      if (start >= Math.min(until, segmentEnd)) return;
-      const limitTime = renderedAt(limit + rewound);
-      const end = Math.min(segmentEnd, limitTime);
+      const passStart = pass > 0 ? renderedAt(from + rewound) : segment.start;
+      if (passStart >= Math.min(until, segmentEnd)) return;
+
       const runningAt = (time: number): number => transport.unwrappedTime(segment, time) - rewound;
-      if (end > since && limit > from + EPSILON) {
+      for (const [index, stretch] of (path?.stretches ?? NO_JUMPS).entries()) {
+        const { shift } = stretch;
+        const landsAt = index > 0 ? map.runningTime(stretch.from + shift) : -Infinity;
+        const next = path?.stretches[index + 1];
+        const first = Math.max(from, landsAt);
+        const last = next ? Math.min(limit, map.runningTime(next.from + next.shift)) : limit;
+        if (last <= first + EPSILON) continue;
+        const start = first > from ? renderedAt(first + rewound) : passStart;
+        if (start >= Math.min(until, segmentEnd)) return;
+        const lastTime = renderedAt(last + rewound);
+        const end = Math.min(segmentEnd, lastTime);
+        if (end <= since) continue;
         yield {
-          passId: `${breaks}.${wraps + pass}`,
-          resumes: resumes && wraps + pass === 0,
+          passId: `${breaks}.${wraps + pass}.${index}`,
+          resumes: resumes && wraps + pass === 0 && from > landsAt + EPSILON,
           start: start + latency,
           end: end + latency,
-          from: map.storyTime(from),
-          to: map.storyTime(end < limitTime ? runningAt(end) : limit),
-          contextTime: (storyTime) => renderedAt(map.runningTime(storyTime) + rewound) + latency,
-          storyTime: (contextTime) => map.storyTime(runningAt(contextTime - latency)),
+          from: map.storyTime(first) - shift,
+          to: map.storyTime(end < lastTime ? runningAt(end) : last) - shift,
+          landedAt: index > 0 ? stretch.from : -Infinity,
+          contextTime: (storyTime) => renderedAt(map.runningTime(storyTime + shift) + rewound) + latency,
+          storyTime: (contextTime) => map.storyTime(runningAt(contextTime - latency)) - shift,
         };
       }
       if (!loop || limit < loop.to) return;

@@ -1,11 +1,4 @@
-import {
-  type ClipTrim,
-  type CompiledClip,
-  type CompiledStem,
-  createChannels,
-  decibelsToGain,
-  type Signal,
-} from '../../core/index.js';
+import { type CompiledClip, type CompiledStem, createChannels, decibelsToGain, type Signal } from '../../core/index.js';
 import type { Steadiness } from '../dsp/analysis/analysed-signal.js';
 import { Resampler } from '../dsp/resampler.js';
 import { sharedInstances } from '../dsp/shared-instances.js';
@@ -36,15 +29,31 @@ export function channelCountOf(clips: readonly Clip[]): number {
   return clips.some((clip) => clip.channelCount > 1) ? 2 : 1;
 }
 
+/** Plays the clips of a stem. The clips may change during play, when a file arrives late or the path gets longer. */
+export interface ClipList {
+  /** Whether changing to these clips at an output frame would make the sound jump. The stem then crossfades. */
+  wouldJump(clips: readonly Clip[], outputFrame: number): boolean;
+  /** A clip with the index of an earlier one takes its place. */
+  setClips(clips: readonly Clip[]): void;
+}
+
+/** Two levels of a clip that differ by less than this are heard as the same. */
+export const SAME_LEVEL = 1e-4;
+
 /** A file placed on a stem: trimmed, looped, at the stem's sample rate, with its gain and fades. */
 export class Clip {
   /** The clip sounds in the stem's frames [start, end). */
-  start: number;
-  end: number;
+  start = 0;
+  end = 0;
   readonly channelCount: number;
+  /** Whether the story ends the clip, and not the end of its sound: it loops, or a cut or a jump cuts it off. */
+  readonly endsWithStory: boolean;
 
-  /** The start and the end before any wait has postponed them. */
-  readonly #placed: { readonly start: number; readonly end: number };
+  /** The frame at which the document ends the clip, and the frame at which a cut or a jump does. Either may be infinite. */
+  #ownEnd = 0;
+  #cutEnd = 0;
+  /** The start and those two ends, before any wait or skip has moved them. */
+  readonly #placed: Readonly<Record<'start' | 'ownEnd' | 'cutEnd', number>>;
   /** The greatest length to which waits may extend the clip. */
   readonly #maxLength: number;
   readonly #source: ClipSource;
@@ -58,19 +67,21 @@ export class Clip {
   readonly #gain: number;
   /** How many frames at each end are faded, by the clip's own fades or by those of its trim. */
   readonly #fadeIn: number;
-  readonly #fadeOut: number;
-  /** The plan's trim, in frames. */
-  readonly #trim: ClipTrim;
+  #fadeOut = 0;
+  /** The plan's trim, in frames. Its end is not trimmed while the clip is over before the cut. */
+  readonly #trim = { head: 0, tail: 0, fadeIn: 0, fadeOut: 0 };
   readonly #sampleRate: number;
   readonly #scratch = sharedScratch();
 
-  /** `timelineEnd` is the time at which the timeline ends, on the same clock as `plan.at`. */
   constructor(
-    private readonly plan: CompiledClip,
+    /** The clip's index among the plans of its stem. */
+    readonly index: number,
+    readonly plan: CompiledClip,
     readonly file: SoundFile,
     content: CompiledStem['content'],
     sampleRate: number,
-    timelineEnd: number,
+    /** When the clip ends if it has no `duration`, on the same clock as `plan.at`. */
+    readonly openEnd: number,
   ) {
     const { at } = plan;
     const offset = (this.#offset = Math.round(plan.offset * file.sampleRate));
@@ -84,38 +95,55 @@ export class Clip {
     this.#resampled = ratio === 1 ? this.#looped : new Resampler(this.#looped, file.sampleRate, sampleRate, offset);
 
     this.channelCount = file.channelCount;
-    this.start = Math.round(at * sampleRate);
-    const fileEnd = loops ? Infinity : this.start + Math.ceil((file.length - offset) / ratio);
-    // A fade-out is meant to be heard, so a clip with one ends with the timeline at the latest.
-    const openEnd = plan.fadeOut > 0 ? timelineEnd : Infinity;
-    this.end = Math.min(fileEnd, Math.round((plan.duration === undefined ? openEnd : at + plan.duration) * sampleRate));
-    this.#placed = { start: this.start, end: this.end };
-    this.#maxLength = (loops || plan.duration === undefined ? fileEnd : this.end) - this.start;
     this.#sampleRate = sampleRate;
-    const { head = 0, tail = 0, fadeIn = 0, fadeOut = 0 } = plan.trim ?? {};
-    const trim = (this.#trim = {
-      head: Math.round(head * sampleRate),
-      // The own fade-out ends with the file at the latest, and a file that ends first is not cut.
-      tail: this.end < fileEnd ? Math.min(Math.round(tail * sampleRate), fileEnd - this.end) : 0,
-      fadeIn: fadeIn * sampleRate,
-      fadeOut: this.end < fileEnd ? fadeOut * sampleRate : 0,
-    });
     this.#gain = decibelsToGain(plan.gainDb);
-    this.#fadeIn = Math.max(plan.fadeIn * sampleRate - trim.head, trim.fadeIn);
-    this.#fadeOut = Math.max(plan.fadeOut * sampleRate - trim.tail, trim.fadeOut);
-    this.#endsAbruptly = plan.findAttacks && this.end < fileEnd && this.#fadeOut < ABRUPT_FADE_SECONDS * sampleRate;
+
+    const { head = 0, tail = 0, fadeIn = 0 } = plan.trim ?? {};
+    const start = Math.round(at * sampleRate);
+    const end = Math.round((plan.duration === undefined ? openEnd : at + plan.duration) * sampleRate);
+    const ownEnd = end + Math.round(tail * sampleRate);
+    const fileLength = loops ? Infinity : Math.ceil((file.length - offset) / ratio);
+    const mayGrow = loops || plan.duration === undefined || plan.isOpenEnded === true;
+    this.#placed = { start, ownEnd, cutEnd: tail > 0 ? end : Infinity };
+    this.#maxLength = mayGrow ? fileLength : Math.min(fileLength, ownEnd - start);
+    this.#trim.head = Math.round(head * sampleRate);
+    this.#trim.fadeIn = fadeIn * sampleRate;
+    this.#fadeIn = Math.max(plan.fadeIn * sampleRate - this.#trim.head, this.#trim.fadeIn);
+    this.endsWithStory = loops || tail > 0;
+    this.reset();
+    this.#endsAbruptly =
+      plan.findAttacks && this.end < start + fileLength && this.#fadeOut < ABRUPT_FADE_SECONDS * sampleRate;
   }
 
-  /** Delays the start and the fade-out by a wait of some frames, unless they have begun by the stem's frame `now`. */
+  /**
+   * Delays the start and each fade-out by a wait of some frames, unless they have begun by the stem's frame `now`. For
+   * a skip, `frames` is negative.
+   */
   postpone(now: number, frames: number): void {
-    if (this.start >= now) this.start += frames;
-    else if (this.end - this.#fadeOut < now) return;
-    if (this.end < Infinity) this.end = Math.min(this.end + frames, this.start + this.#maxLength);
+    const { plan } = this;
+    const isPending = this.start >= now;
+    const ownFadeStart = Math.min(this.#ownEnd, this.start + this.#maxLength) - plan.fadeOut * this.#sampleRate;
+    const cutFadeStart = this.#cutEnd - (plan.trim?.fadeOut ?? 0) * this.#sampleRate;
+    if (isPending) this.start += frames;
+    if (isPending || ownFadeStart >= now) this.#ownEnd += frames;
+    if (isPending || cutFadeStart >= now) this.#cutEnd += frames;
+    this.#updateEnd();
   }
 
   reset(): void {
     this.start = this.#placed.start;
-    this.end = this.#placed.end;
+    this.#ownEnd = this.#placed.ownEnd;
+    this.#cutEnd = this.#placed.cutEnd;
+    this.#updateEnd();
+  }
+
+  /** How far the fades are open at a frame of the stem, from 0 to 1. It is 0 up to the clip's first frame. */
+  levelAt(frame: number): number {
+    if (frame <= this.start || frame >= this.end) return 0;
+    const scratch = this.#scratch;
+    scratch[0]![0] = 1;
+    this.#fade(frame, 1, scratch);
+    return scratch[0]![0];
   }
 
   /** Mixes the clip into `count` stem frames from `start` on. A mono clip goes to every channel at full gain. */
@@ -190,6 +218,17 @@ export class Clip {
     const own = this.#looped.range.wrap(this.#fileFrameAt(frame));
     const others = other.#looped.range.wrap(other.#fileFrameAt(frame));
     return Math.abs(own - others) < DOUBLING_SECONDS * this.file.sampleRate;
+  }
+
+  #updateEnd(): void {
+    const trim = this.#trim;
+    // The clip's own fade-out ends with the file at the latest, and a clip that ends first is not cut.
+    const ownEnd = Math.min(this.#ownEnd, this.start + this.#maxLength);
+    const isCut = this.#cutEnd < ownEnd;
+    this.end = isCut ? this.#cutEnd : ownEnd;
+    trim.tail = isCut ? ownEnd - this.#cutEnd : 0;
+    trim.fadeOut = isCut ? this.plan.trim!.fadeOut * this.#sampleRate : 0;
+    this.#fadeOut = Math.max(this.plan.fadeOut * this.#sampleRate - trim.tail, trim.fadeOut);
   }
 
   /** The file frame at a stem frame. It is not wrapped at the end of a loop. */

@@ -1,13 +1,15 @@
 import {
   type CompiledRtpc,
   Curve,
+  EPSILON,
   NumberBox,
   type RtpcControl,
   type RtpcInputs,
   RtpcValue,
   type STEM_PROPERTIES,
+  type StoryRange,
 } from '../../core/index.js';
-import { ButterworthFilter } from '../dsp/butterworth-filter.js';
+import { ButterworthFilter, HIGHEST_HZ, LOWEST_HZ } from '../dsp/butterworth-filter.js';
 import { BLOCK_FRAMES } from '../dsp/player.js';
 
 type Outputs = readonly (readonly Float32Array[])[];
@@ -19,6 +21,14 @@ const SMOOTHING_SECONDS = 0.01;
 const WAIT_RISE_SECONDS = 0.6;
 const WAIT_FALL_SECONDS = 0.1;
 
+/** The value of each property of a stem that leaves its sound as it is. Frequencies are in octaves. */
+const NEUTRAL = { gainDb: 0, lowpassHz: Math.log2(HIGHEST_HZ), highpassHz: Math.log2(LOWEST_HZ) };
+
+interface Moment extends RtpcInputs {
+  /** The story time that decides which controls apply. A wait at the end of a shot is still in that shot. */
+  shownTime: number;
+}
+
 /** One curve of one RTPC, smoothed from block to block. */
 class Mapping {
   /** The value at the start and at the end of the block. */
@@ -29,21 +39,28 @@ class Mapping {
   /** The targets of the last few blocks. The value is their mean, which turns a step into a linear ramp. */
   readonly #targets: Float64Array;
   #slot = -1;
+  /** The ranges in which the control applies. Undefined if it always does. */
+  during: readonly StoryRange[] | undefined;
 
   constructor(
-    private readonly rtpc: RtpcValue,
+    public rtpc: RtpcValue,
     control: RtpcControl,
+    /** The value while the control does not apply. */
+    private readonly neutral: number,
     blocks: number,
   ) {
+    this.during = control.during;
     this.#targets = new Float64Array(blocks);
     // A frequency is interpolated in octaves, as it is heard.
     const inOctaves = 'property' in control && control.property !== 'gainDb';
     this.#curve = new Curve(control.curve.map((point) => ({ ...point, y: inOctaves ? Math.log2(point.y) : point.y })));
   }
 
-  update(): void {
+  update(moment: Moment): void {
     this.#target.value = this.rtpc.value;
-    const target = this.#curve.toValue(this.#target).value;
+    if (this.#applies(moment)) this.#curve.toValue(this.#target);
+    else this.#target.value = this.neutral;
+    const target = this.#target.value;
     const targets = this.#targets;
     this.from = this.#slot < 0 ? target : this.to;
     if (this.#slot < 0) for (let i = 0; i < targets.length; i++) targets[i] = target;
@@ -52,6 +69,14 @@ class Mapping {
     let gap = 0;
     for (let i = 0; i < targets.length; i++) gap += targets[i]! - target;
     this.to = target + gap / targets.length;
+  }
+
+  #applies(moment: Moment): boolean {
+    const { during } = this;
+    if (!during) return true;
+    const time = moment.shownTime + EPSILON;
+    for (let i = 0; i < during.length; i++) if (during[i]!.from <= time && time < during[i]!.to) return true;
+    return false;
   }
 }
 
@@ -77,9 +102,9 @@ export interface ParamOutput {
  * are processed in place. Each AudioParam gets a control signal in an output of its own, after the stems' outputs.
  */
 export class RtpcControls {
-  readonly moment: RtpcInputs = { storyTime: 0.5, dilation: 1.5, waitAmount: 0 };
+  readonly moment: Moment = { storyTime: 0.5, shownTime: 0.5, dilation: 1.5, waitAmount: 0 };
   readonly #blockSeconds: number;
-  readonly #rtpcs: RtpcValue[];
+  #rtpcs: RtpcValue[];
   readonly #mappings: Mapping[] = [];
   readonly #targets: Target[] = [];
   readonly #params: { readonly output: number; readonly base: number; readonly mapping: Mapping }[] = [];
@@ -90,14 +115,13 @@ export class RtpcControls {
     this.#rtpcs = plans.map((plan) => new RtpcValue(plan));
     for (const rtpc of this.#rtpcs) {
       for (const control of rtpc.plan.controls) {
-        const mapping = new Mapping(rtpc, control, blocks);
+        const index = 'audioParam' in control ? params.findIndex(({ name }) => name === control.audioParam) : -1;
+        const base = params[index]?.base ?? 0;
+        const mapping = new Mapping(rtpc, control, 'property' in control ? NEUTRAL[control.property] : base, blocks);
         this.#mappings.push(mapping);
-        if ('property' in control) {
+        if ('property' in control)
           for (const stem of control.stems) this.#target(stem, control.property, sampleRate).mappings.push(mapping);
-          continue;
-        }
-        const index = params.findIndex(({ name }) => name === control.audioParam);
-        if (index >= 0) this.#params.push({ output: stemCount + index, base: params[index]!.base, mapping });
+        if (index >= 0) this.#params.push({ output: stemCount + index, base, mapping });
       }
     }
   }
@@ -110,12 +134,23 @@ export class RtpcControls {
     this.#rtpcs[index]!.override = value;
   }
 
+  /** Takes the keys and the ranges of another path. The game's values and the smoothing go on. */
+  setPath(plans: readonly CompiledRtpc[]): void {
+    let next = 0;
+    this.#rtpcs = plans.map((plan, index) => {
+      const rtpc = new RtpcValue(plan);
+      rtpc.override = this.#rtpcs[index]!.override;
+      for (const { during } of plan.controls) Object.assign(this.#mappings[next++]!, { rtpc, during });
+      return rtpc;
+    });
+  }
+
   /** Processes one block. Set `moment` first. */
   apply(outputs: Outputs, isWaiting: boolean): void {
     const change = this.#blockSeconds / (isWaiting ? WAIT_RISE_SECONDS : -WAIT_FALL_SECONDS);
     this.moment.waitAmount = Math.max(0, Math.min(1, this.moment.waitAmount + change));
     for (let i = 0; i < this.#rtpcs.length; i++) this.#rtpcs[i]!.update(this.moment);
-    for (let i = 0; i < this.#mappings.length; i++) this.#mappings[i]!.update();
+    for (let i = 0; i < this.#mappings.length; i++) this.#mappings[i]!.update(this.moment);
     for (let i = 0; i < this.#targets.length; i++) {
       const { stem, property, mappings, filter } = this.#targets[i]!;
       if (!filter) {
@@ -130,11 +165,13 @@ export class RtpcControls {
       }
       filter.process(outputs[stem]!);
     }
+    // Several shots may control one AudioParam. Their changes to its value add up.
+    for (let i = 0; i < this.#params.length; i++) outputs[this.#params[i]!.output]![0]!.fill(0);
     for (let i = 0; i < this.#params.length; i++) {
       const { output, base, mapping } = this.#params[i]!;
       const signal = outputs[output]![0]!;
       const step = (mapping.to - mapping.from) / signal.length;
-      for (let frame = 0; frame < signal.length; frame++) signal[frame] = mapping.from - base + step * (frame + 1);
+      for (let frame = 0; frame < signal.length; frame++) signal[frame]! += mapping.from - base + step * (frame + 1);
     }
   }
 

@@ -28,14 +28,28 @@ export interface Analysis {
   readonly steadiness: Uint8Array;
 }
 
-/** All that the renderer needs, as plain data that can be posted to the audio thread. */
-export interface Soundtrack {
-  /** In story seconds. */
+/** Some seconds of a file. */
+export interface FilePart {
+  readonly src: string;
+  readonly from: number;
+  readonly to: number;
+}
+
+/** What plays when: the part of a soundtrack that depends on the path through the timeline's branches. */
+export interface Score {
+  /** In seconds of the path's time. */
   readonly duration: number;
   readonly segments: readonly DilationSegment[];
-  readonly hasWaits: boolean;
   readonly stems: readonly CompiledStem[];
   readonly rtpcs: readonly CompiledRtpc[];
+  /** What the answers to the question at the end of the path would play first. */
+  readonly openings?: readonly FilePart[];
+}
+
+/** All that the renderer needs, as plain data that can be posted to the audio thread. */
+export interface Soundtrack extends Score {
+  /** The files that any path may play. By default, those of the stems. */
+  readonly playable?: ReadonlySet<string>;
   /** The AudioParams that have an output, in the order of those outputs. */
   readonly params: readonly ParamOutput[];
   /** Mono or stereo, by `src`. A clip whose file is not here is silent. */
@@ -43,14 +57,14 @@ export interface Soundtrack {
 }
 
 /** What the renderer needs of a timeline, with no files and no AudioParams yet. */
-export function toSoundtrack({ duration, map, rtpcs, waits }: Timeline, tracks: Timeline['audio']): Soundtrack {
+export function toSoundtrack({ duration, map, rtpcs }: Timeline, tracks: Timeline['audio']): Soundtrack {
   const stems = tracks.map(({ content, mode, carryOn, clips }) => ({
     content,
     mode,
     carryOn,
     clips: clips.map(toRenderedClip),
   }));
-  return { duration, segments: map.segments, hasWaits: waits.length > 0, stems, rtpcs, params: [], sources: new Map() };
+  return { duration, segments: map.segments, stems, rtpcs, params: [], sources: new Map() };
 }
 
 /** A clip with a voice shift plays a shifted copy of a part of its file, so its source and its offset change. */

@@ -1,65 +1,114 @@
-import { TimeMap, type Transport } from '../../core/index.js';
+import { type CompiledStem, isInRealTime, TimeMap, type Transport } from '../../core/index.js';
 import { shortestWindow, STEADIEST } from '../dsp/analysis/analysed-signal.js';
 import { Spectrogram } from '../dsp/analysis/spectrogram.js';
-import { BLOCK_FRAMES, PlainPlayer, type Player } from '../dsp/player.js';
+import { BLOCK_FRAMES, mappedFrame, type Player } from '../dsp/player.js';
 import { Stretcher } from '../dsp/stretch/stretcher.js';
 import { Varispeed } from '../dsp/varispeed.js';
-import { Clip } from './clip.js';
+import { channelCountOf, type Clip, type ClipList } from './clip.js';
 import { StemPositionMap } from './position-map.js';
-import { PrefetchPlanner } from './prefetch/prefetch-planner.js';
+import { PrefetchPlanner, REACH_SECONDS } from './prefetch/prefetch-planner.js';
 import { RealTimePlayer } from './real-time-player.js';
-import type { Soundtrack } from './soundtrack.js';
 import { LoopedSignal } from './sources/looped-signal.js';
-import type { SoundFile } from './sources/sound-file.js';
-import { declickFrames, type StemLayout } from './stem.js';
+import { declickFrames } from './stem.js';
+import type { Linkable } from './stretch-links.js';
 import { Submix } from './submix.js';
 import { TriggerPlayer } from './trigger-player.js';
-import { clipsOverLimit } from './voice-limit.js';
 
-/** Places the clips of one stem whose files have arrived, and creates the player for the stem's mode. */
-export function layOutStem(
-  { duration, stems, hasWaits }: Soundtrack,
-  index: number,
-  files: ReadonlyMap<string, SoundFile>,
-  transport: Transport,
-  map: TimeMap,
-  sampleRate: number,
-): StemLayout {
-  const { mode, content, clips: plans } = stems[index]!;
-  const over = clipsOverLimit(stems[index]!, map, (src) => {
-    const file = files.get(src);
-    return file ? file.length / file.sampleRate : 0;
-  });
-  const runningDuration = map.runningTime(duration);
-  // A real-time stem is laid out in running time, as if there were no dilation.
-  const stemMap = mode === 'realtime' ? new TimeMap([{ from: 0, dilation: 1, growth: 0 }]) : map;
-  const end = mode === 'realtime' ? runningDuration : duration;
-  const clips = plans
-    .filter((plan) => plan.at < end && files.has(plan.src) && !over.has(plan))
-    .map((plan) => {
-      const clipEnd = mode === 'trigger' ? plan.at + runningDuration - map.runningTime(plan.at) : end;
-      return new Clip(plan, files.get(plan.src)!, content, sampleRate, clipEnd);
-    });
+/** The clips of one track, with the player for the track's mode. */
+export class StemLayout implements ClipList {
+  readonly player: Player;
+  /** False for a stem that plays at normal speed, which continues through a wait. */
+  readonly stopsAtWaits: boolean;
+  readonly positions: StemPositionMap;
+  /** Undefined unless the track has streamed files. */
+  prefetch: PrefetchPlanner | undefined;
+  /** Undefined unless this track and at least one other are stretched. */
+  readonly linkable: Linkable | undefined;
 
-  const createPositions = (): StemPositionMap =>
-    new StemPositionMap(transport, stemMap, sampleRate, mode === 'realtime');
-  const positions = createPositions();
-  const streamed = clips.filter(({ file }) => file.requests);
-  const prefetch = streamed.length > 0 ? new PrefetchPlanner(streamed, createPositions(), sampleRate) : undefined;
-  const stopsAtWaits = mode === 'stretch' || mode === 'varispeed';
-  const layoutWith = (player: Player, linkable?: StemLayout['linkable']): StemLayout => {
-    return { player, linkable, clips, stopsAtWaits, positions, prefetch };
-  };
-  if (mode === 'trigger') return layoutWith(new TriggerPlayer(clips, positions, declickFrames(sampleRate)));
-  if (mode === 'realtime' && hasWaits) return layoutWith(new RealTimePlayer(clips, positions));
+  readonly #mode: CompiledStem['mode'];
+  readonly #source: Submix | RealTimePlayer | TriggerPlayer;
+  readonly #prefetchPositions: StemPositionMap;
 
-  const mayLink = mode === 'stretch' && clips.length > 0 && stems.filter((stem) => stem.mode === mode).length > 1;
-  // The spectrogram of a linkable stem reads ahead of the stretcher, so its submix caches twice as much.
-  const submix = new Submix(clips, (mayLink ? 4 : 2) * (shortestWindow(sampleRate) << STEADIEST));
-  const signal = new LoopedSignal(submix, positions.loop);
-  if (mode === 'realtime') return layoutWith(new PlainPlayer(signal, positions));
-  if (mode === 'varispeed') return layoutWith(new Varispeed(signal, positions));
-  const stretcher = new Stretcher(signal, positions, sampleRate, index * BLOCK_FRAMES);
-  if (!mayLink) return layoutWith(stretcher);
-  return layoutWith(stretcher, { stretcher, positions, submix, spectrogram: new Spectrogram(signal, sampleRate) });
+  constructor(
+    public clips: readonly Clip[],
+    stems: readonly CompiledStem[],
+    index: number,
+    private readonly transport: Transport,
+    map: TimeMap,
+    private readonly sampleRate: number,
+  ) {
+    const mode = (this.#mode = stems[index]!.mode);
+    // A real-time stem is laid out in running time, as if there were no dilation.
+    const stemMap = mode === 'realtime' ? new TimeMap([{ from: 0, dilation: 1, growth: 0 }]) : map;
+    const positions = (this.positions = new StemPositionMap(transport, stemMap, sampleRate, mode === 'realtime'));
+    this.#prefetchPositions = new StemPositionMap(transport, stemMap, sampleRate, mode === 'realtime');
+    this.stopsAtWaits = !isInRealTime(mode);
+    this.#planPrefetch();
+    if (isInRealTime(mode)) {
+      this.player = this.#source =
+        mode === 'trigger'
+          ? new TriggerPlayer(clips, positions, declickFrames(sampleRate))
+          : new RealTimePlayer(clips, positions);
+      this.#catchUp();
+      return;
+    }
+
+    const mayLink = mode === 'stretch' && clips.length > 0 && stems.filter((stem) => stem.mode === mode).length > 1;
+    // The spectrogram of a linkable stem reads ahead of the stretcher, so its submix caches twice as much.
+    const submix = (this.#source = new Submix(clips, (mayLink ? 4 : 2) * (shortestWindow(sampleRate) << STEADIEST)));
+    const signal = new LoopedSignal(submix, positions.loop);
+    const stretcher = mode === 'stretch' && new Stretcher(signal, positions, sampleRate, index * BLOCK_FRAMES);
+    this.player = stretcher || new Varispeed(signal, positions);
+    if (stretcher && mayLink)
+      this.linkable = { stretcher, positions, submix, spectrogram: new Spectrogram(signal, sampleRate) };
+  }
+
+  /** Whether `setClips` can take these clips. If not, they need a new layout. */
+  fits(clips: readonly Clip[]): boolean {
+    if (!this.stopsAtWaits || clips.length === 0) return true;
+    return this.clips.length > 0 && channelCountOf(clips) <= this.player.channelCount;
+  }
+
+  wouldJump(clips: readonly Clip[], outputFrame: number): boolean {
+    if (!(this.#source instanceof Submix)) return this.#source.wouldJump(clips, outputFrame);
+    // A longer path changes nothing before its question, so only a clip whose file was late can be in the way.
+    const { positions } = this;
+    const unrolled = mappedFrame(positions, outputFrame);
+    const from = positions.loop.wrap(unrolled);
+    const ahead = positions.loop.passEnd(unrolled, unrolled + REACH_SECONDS * this.sampleRate) - unrolled;
+    const to = Math.min(from + ahead, positions.stop);
+    const known = new Set(this.clips.map(({ index }) => index));
+    return clips.some(({ index, start, end }) => !known.has(index) && start < to - 1 && end > from);
+  }
+
+  setClips(clips: readonly Clip[]): void {
+    this.clips = clips;
+    this.#source.setClips(clips);
+    this.#planPrefetch();
+  }
+
+  /** Changes to the time map of a longer path. */
+  setMap(map: TimeMap): void {
+    if (this.#mode !== 'realtime') this.positions.map = this.#prefetchPositions.map = map;
+  }
+
+  /** Call this when the transport has taken a seek, while the player is stopped. */
+  seek(isSkip: boolean): void {
+    if (isSkip && this.#source instanceof TriggerPlayer) this.#source.skip();
+    if (!isSkip && this.#source instanceof RealTimePlayer) this.#source.reset();
+    this.#catchUp();
+  }
+
+  /** Moves real-time clips to their places at once, because their pages are requested before the player starts. */
+  #catchUp(): void {
+    if (!(this.#source instanceof RealTimePlayer)) return;
+    this.positions.follow(this.transport.segment);
+    this.#source.catchUp();
+  }
+
+  #planPrefetch(): void {
+    const streamed = this.clips.filter(({ file }) => file.requests);
+    this.prefetch =
+      streamed.length > 0 ? new PrefetchPlanner(streamed, this.#prefetchPositions, this.sampleRate) : undefined;
+  }
 }

@@ -15,7 +15,7 @@ const QUIET_STEADINESS = 1;
 export class Submix implements AnalysedSignal {
   readonly channelCount: number;
 
-  readonly #schedule: ClipSchedule;
+  #schedule: ClipSchedule;
   /** Indexed by slot and then by channel. `#cached` holds the number of the tile in each slot. */
   readonly #cache: Float32Array[][];
   readonly #cached: Float64Array;
@@ -25,6 +25,12 @@ export class Submix implements AnalysedSignal {
     this.channelCount = channelCountOf(clips);
     this.#cached = new Float64Array(Math.ceil(cacheFrames / TILE_FRAMES)).fill(Infinity);
     this.#cache = Array.from(this.#cached, () => createChannels(this.channelCount, TILE_FRAMES));
+  }
+
+  /** The clips must not need more channels than the first ones did. */
+  setClips(clips: readonly Clip[]): void {
+    this.#schedule = new ClipSchedule(clips);
+    this.#cached.fill(Infinity);
   }
 
   read(start: number, count: number, out: readonly Float32Array[], offset: number): void {

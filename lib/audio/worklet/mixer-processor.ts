@@ -55,8 +55,10 @@ export class MixerProcessor {
   }
 
   #receive(request: Request): void {
-    if (request.kind === 'commands') this.#commands = this.#commands.concat(request.commands);
-    else if (request.kind === 'analysis') this.#renderer?.setAnalysis(request.src, request.analysis);
+    if (request.kind === 'commands') {
+      if (request.path) this.#renderer?.setPath(request.path);
+      this.#commands = this.#commands.concat(request.commands);
+    } else if (request.kind === 'analysis') this.#renderer?.setAnalysis(request.src, request.analysis);
     else if (request.kind === 'source') {
       this.#renderer?.addSource(request.src, request.source);
       this.#connectDecoder(request.src, request.source);

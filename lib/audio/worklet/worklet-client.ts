@@ -1,9 +1,12 @@
 import { type Command, type PcmAudio, Transport, type Warning } from '../../core/index.js';
+import type { Path } from '../../runtime/index.js';
 import { filesToAnalyse } from '../loading/analysis-cache.js';
 import { unavailable } from '../playback/failed-playback.js';
+import { continues, scoreOf } from '../playback/path-score.js';
 import { PlaybackPlan } from '../playback/playback-plan.js';
 import type { PlaybackSettings } from '../playback/playback-settings.js';
-import { type Analysis, filesPlayedBy, toSoundtrack } from '../renderer/soundtrack.js';
+import { changeBetween, type ScoreChange } from '../renderer/score-change.js';
+import { type Analysis, filesPlayedBy, type Score, sourceOf, toSoundtrack } from '../renderer/soundtrack.js';
 import { type Feed, isStream, type Stream } from '../streaming/stream.js';
 import {
   MAX_RESTARTS,
@@ -29,6 +32,10 @@ export class WorkletClient {
   readonly #analyses = new Map<string, Analysis>();
   readonly #rtpcs = new Map<number, number | undefined>();
   #feeds: Feed[] = [];
+  /** What the node is playing. */
+  #score: Score | undefined;
+  /** A path with another past. It goes to the node together with the next seek, so that no block is played in between. */
+  #nextPath: Path | undefined;
   /**
    * How many changes of soundtrack the node has not confirmed yet. Until this is 0, its reports are about an earlier
    * one.
@@ -60,6 +67,7 @@ export class WorkletClient {
     const outputChannelCount = [...timeline.audio.map(() => 2), ...Array.from(params, () => 1), 1];
     const numberOfOutputs = outputChannelCount.length;
     this.plan.isDelayFixed = true;
+    const score = this.#takePath(this.#nextPath ?? this.plan.path);
     const inherited = this.#inherit();
     const node =
       inherited ?? device.host.createNode(MIXER_PROCESSOR, { numberOfInputs: 0, numberOfOutputs, outputChannelCount });
@@ -71,14 +79,15 @@ export class WorkletClient {
 
     const unsent = [...this.#sources].filter(([src, source]) => this.#sent.get(src) !== source);
     const sources = new Map(unsent.map(([src, source]) => [src, this.#toTransferred(src, source)]));
+    const playable = new Set(timeline.audio.flatMap(({ clips }) => clips.map(sourceOf)));
     const soundtrack = {
-      ...toSoundtrack(timeline, timeline.audio),
+      ...score,
+      playable,
       sources,
       params: Array.from(params, ([name, { value }]) => ({ name, base: value })),
     };
     // The renderer drops the whole files that are not played any more, such as each pitch that the studio has tried.
-    const played = filesPlayedBy(soundtrack.stems);
-    for (const [src, source] of this.#sent) if (!isStream(source) && !played.has(src)) this.#sent.delete(src);
+    for (const [src, source] of this.#sent) if (!isStream(source) && !playable.has(src)) this.#sent.delete(src);
     const commands = [...this.#unconfirmed];
     const { state } = this.transport;
     const load = { kind: 'load', soundtrack, state, rtpcs: this.#rtpcs, commands: inherited && commands } as const;
@@ -105,6 +114,15 @@ export class WorkletClient {
     if (!this.#node || this.#sent.get(src) === source) return;
     const transferred = this.#toTransferred(src, source);
     this.#post({ kind: 'source', src, source: transferred }, [transferred]);
+    // The first pages of a stream may be needed for an answer.
+    if (isStream(source) && this.plan.path?.question && !this.#nextPath) this.setPath(this.plan.path);
+  }
+
+  /** See `Playback.setPath`. */
+  setPath(path: Path): void {
+    if (!this.#node) [this.plan.path, this.#nextPath] = [path, undefined];
+    else if (this.#nextPath || !this.plan.path || !continues(path, this.plan.path)) this.#nextPath = path;
+    else if (!this.#isClosed) this.#post({ kind: 'commands', commands: [], path: this.#changeTo(path, true) });
   }
 
   setAnalysis(src: string, analysis: Analysis): void {
@@ -116,7 +134,8 @@ export class WorkletClient {
   send(...commands: Command[]): number {
     if (this.#isClosed) return this.#epoch;
     this.#unconfirmed.push(...commands);
-    this.#post({ kind: 'commands', commands });
+    const path = commands.some(({ kind }) => kind === 'seek') ? this.#nextPath : undefined;
+    this.#post({ kind: 'commands', commands, path: path && this.#changeTo(path, false) });
     if (commands.some(({ kind }) => kind === 'cut')) this.#dropDelayedSound();
     for (const command of commands) this.plan.expect(command);
     return (this.#epoch += commands.length);
@@ -143,6 +162,18 @@ export class WorkletClient {
   readonly #disconnectIfClosed = (): void => {
     if (this.settings.device.context.state === 'closed') this.#disconnect();
   };
+
+  #takePath(path: Path | undefined): Score {
+    const { timeline } = this.settings;
+    const isStreamed = (src: string): boolean => this.#sources.has(src) && isStream(this.#sources.get(src)!);
+    this.plan.path = path;
+    this.#nextPath = undefined;
+    return (this.#score = path ? scoreOf(path, isStreamed) : toSoundtrack(timeline, timeline.audio));
+  }
+
+  #changeTo(path: Path, isLonger: boolean): ScoreChange {
+    return changeBetween(this.#score!, this.#takePath(path), isLonger);
+  }
 
   #route(node: AudioNode): void {
     const { timeline, graph, space, params } = this.settings;

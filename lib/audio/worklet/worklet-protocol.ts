@@ -1,4 +1,5 @@
 import type { Command, PcmAudio, TransportState } from '../../core/index.js';
+import type { ScoreChange } from '../renderer/score-change.js';
 import type { Analysis, Soundtrack, SourceInfo } from '../renderer/soundtrack.js';
 
 export const MIXER_PROCESSOR = 'twopop-mixer';
@@ -23,7 +24,8 @@ export type Request =
     }
   | { readonly kind: 'source'; readonly src: string; readonly source: TransferredSource }
   | { readonly kind: 'analysis'; readonly src: string; readonly analysis: Analysis }
-  | { readonly kind: 'commands'; readonly commands: readonly Command[] }
+  /** A new `path` comes before the commands. */
+  | { readonly kind: 'commands'; readonly commands: readonly Command[]; readonly path?: ScoreChange | undefined }
   /** Without a fade the samples are freed at once, because a device that has stopped may never render again. */
   | { readonly kind: 'close'; readonly fades: boolean };
 

@@ -5,8 +5,11 @@ import { NumberBox } from './number-box.js';
 
 /** A command from the page to the audio thread. It takes effect at the context time that the audio thread gives it. */
 export type Command =
-  /** Jumps to a running time. With `asOf`, it also adds the time that has passed since that context time. */
-  | { readonly kind: 'seek'; readonly runningTime: number; readonly asOf?: number }
+  /**
+   * Jumps to a running time. With `asOf`, it also adds the time that has passed since that context time. With a
+   * `crossfade`, in real seconds, it is a skip: the story jumps, and real time goes on.
+   */
+  | { readonly kind: 'seek'; readonly runningTime: number; readonly asOf?: number; readonly crossfade?: number }
   | { readonly kind: 'play' }
   | { readonly kind: 'pause' }
   /** Pauses with no fade, so that nothing is left to be heard when a stopped device starts again. */
@@ -16,6 +19,14 @@ export type Command =
   /** Sets the next loop, or the running time of the next wait at which the story stands still. */
   | { readonly kind: 'loop'; readonly loop: Loop | undefined; readonly stop?: number }
   | { readonly kind: 'dilate'; readonly dilation: number; readonly rampSeconds: number };
+
+/** A wait or a skip, which has moved the rest of the story against real time. */
+export interface Postponement {
+  /** Where it happened, as `realTime - waited`. */
+  readonly at: number;
+  /** The segment's `waited` after it. */
+  readonly waited: number;
+}
 
 /** The state of play from one command to the next. */
 export interface TransportSegment {
@@ -34,8 +45,10 @@ export interface TransportSegment {
   readonly runningTime: number;
   /** The position of the real-time stems: the running time as it would be with no live dilation and no waits. */
   readonly realTime: number;
-  /** The part of `realTime` that was spent in waits since the last seek. */
+  /** The part of `realTime` that was spent in waits since the last seek, minus the time that was skipped. */
   readonly waited: number;
+  /** The waits and the skips that make up `waited`, in order. */
+  readonly postponements: readonly Postponement[];
   /** The total running time that loops jumped back between the last seek and `start`. */
   readonly rewound: number;
   /** The loop that play will repeat when it continues from here, if any. */
@@ -66,6 +79,7 @@ const AT_REST: TransportState = {
     runningTime: 0,
     realTime: 0,
     waited: 0,
+    postponements: [],
     rewound: 0,
     loop: undefined,
     stop: Infinity,
@@ -125,12 +139,25 @@ export class Transport {
     let unwrapped = this.unwrappedTime(last, contextTime);
     let unwrappedReal = this.toUnwrappedRealTime(last, this.#time.load(contextTime)).value;
     let waited = this.toWaited(last, this.#time.load(contextTime)).value;
-    let { loop, rewound } = last;
+    let { loop, rewound, postponements } = last;
+    if (waited > last.waited)
+      postponements = [...postponements, { at: this.toWaitPosition(last, this.#time).value, waited }];
+    if (!loop?.isWait) unwrappedReal -= rewoundBy(loop, unwrappedReal - waited);
     if (command?.kind === 'seek') {
+      const from = unwrapped - rewoundBy(loop, unwrapped);
       const late = this.live.elapsedAt(contextTime) - this.live.elapsedAt(command.asOf ?? contextTime);
-      unwrapped = unwrappedReal = Math.min(command.runningTime + late, this.#stopFrom(command.runningTime));
+      unwrapped = Math.min(command.runningTime + late, this.#stopFrom(command.runningTime));
       loop = isLoopAhead(this.#loop, command.runningTime) ? this.#loop : undefined;
-      rewound = waited = 0;
+      rewound = 0;
+      if (command.crossfade === undefined) {
+        unwrappedReal = unwrapped - rewoundBy(loop, unwrapped);
+        waited = 0;
+        postponements = [];
+      } else {
+        const at = unwrappedReal - waited;
+        waited += from - unwrapped;
+        postponements = [...postponements, { at, waited }];
+      }
     }
     if (command?.kind === 'loop') {
       this.#loop = command.loop;
@@ -146,8 +173,9 @@ export class Transport {
       isStarved,
       hasPlayed: command?.kind !== 'seek' && (last.hasPlayed || (last.playing && contextTime > last.start)),
       runningTime,
-      realTime: unwrappedReal - (loop?.isWait ? 0 : rewoundBy(loop, unwrappedReal)),
+      realTime: unwrappedReal,
       waited,
+      postponements,
       rewound: rewound + rewoundBy(loop, unwrapped),
       loop: isLoopAhead(this.#loop, runningTime) ? this.#loop : undefined,
       stop: this.#stopFrom(runningTime),
@@ -196,6 +224,14 @@ export class Transport {
       time.value = Math.max(0, contextTime - this.toContextTime(segment, time).value);
     } else time.value = loop?.isWait ? wrap(loop, this.toUnwrappedTime(segment, time)) * (loop.to - loop.from) : 0;
     time.value += waited;
+    return time;
+  }
+
+  /** Sets `time` to the `Postponement.at` of the wait that a playing segment comes to. */
+  toWaitPosition(segment: TransportSegment, time: NumberBox): NumberBox {
+    time.value = segment.loop?.isWait ? segment.loop.to : segment.stop;
+    time.value =
+      segment.realTime - segment.waited + Math.max(0, this.toContextTime(segment, time).value - segment.start);
     return time;
   }
 

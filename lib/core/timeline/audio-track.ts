@@ -24,6 +24,8 @@ export interface CompiledClip {
   readonly findAttacks: boolean;
   /** Set if the end of a shot or a jump has cut the clip. `at`, `offset` and `duration` describe what is left. */
   readonly trim?: ClipTrim;
+  /** Set if the document gives the clip no `duration`, and it has one only to end where its timeline or shot ends. */
+  readonly isOpenEnded?: boolean;
 }
 
 /** How a clip was cut. All four are lengths, like the clip's `duration`. */

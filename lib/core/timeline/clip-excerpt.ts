@@ -67,9 +67,10 @@ export function trimEnd<Clip extends AudioClip>(
 ): Clip {
   const { length, trim = UNTRIMMED } = clip;
   const duration = clip.duration ?? (clip.fadeOut > 0 ? timelineSeconds : Infinity);
+  const ended = { ...clip, isOpenEnded: clip.isOpenEnded ?? clip.duration === undefined };
   if (Math.min(duration, length ?? Infinity) <= seconds + EPSILON)
-    return duration < Infinity ? { ...clip, duration } : clip;
-  return { ...clip, duration: seconds, trim: { ...trim, tail: trim.tail + duration - seconds, fadeOut } };
+    return duration < Infinity ? { ...ended, duration } : clip;
+  return { ...ended, duration: seconds, trim: { ...trim, tail: trim.tail + duration - seconds, fadeOut } };
 }
 
 /**

@@ -50,6 +50,12 @@ export class Stretcher implements Player {
     return this.#chain.last.isProcessed;
   }
 
+  /** Makes this stretcher go on alone. The others of its list must be unlinked too, or be linked again. */
+  unlink(): void {
+    this.firstLinked = this;
+    this.nextLinked = undefined;
+  }
+
   start(outputFrame: number): void {
     this.#chain.next = undefined;
     this.#planner.plan(outputFrame);

@@ -11,8 +11,18 @@ const ENOUGH_SECONDS = 0.7;
 /** This much is prefetched, so a decoder or a network may stall for this long without being heard. */
 const AHEAD_SECONDS = 6;
 
+/** Some frames of a stream. */
+export interface StreamPart {
+  readonly stream: PageRequests;
+  readonly from: number;
+  readonly to: number;
+}
+
 /** Requests the pages that a soundtrack's streams need, and stops the transport while a needed page is missing. */
 export class PageLoader {
+  /** What the answers to the next question would play first. It is kept loaded, so that no answer has to wait. */
+  openings: readonly StreamPart[] = [];
+
   readonly #streams: PageRequests[] = [];
   /** The current transport segment as if it were playing, because pages must arrive before play starts. */
   readonly #playingSegment: { -readonly [Key in keyof TransportSegment]: TransportSegment[Key] };
@@ -62,7 +72,17 @@ export class PageLoader {
       if (isBuffered) stem.isCatchingUp = false;
       else isStarved ||= !stem.isCatchingUp && (segment.playing || segment.isStarved);
     }
-    for (let index = 0; index < stems.length; index++) stems[index]!.layout.prefetch?.request(this.#ahead);
+    for (let index = 0; index < stems.length; index++) {
+      const { layout, leaving } = stems[index]!;
+      leaving?.prefetch?.startAt(leaving.positions.segment, frame);
+      leaving?.prefetch?.request(this.#enough);
+      layout.prefetch?.request(this.#ahead);
+      layout.prefetch?.requestPastWait(this.#enough);
+    }
+    for (let index = 0; index < this.openings.length; index++) {
+      const { stream, from, to } = this.openings[index]!;
+      stream.request(from, to);
+    }
     for (let index = 0; index < this.#streams.length; index++) this.#streams[index]!.endRound();
 
     if (isStarved === segment.isStarved) return undefined;
@@ -76,6 +96,7 @@ export class PageLoader {
     playing.elapsed = segment.playing ? segment.elapsed : this.transport.live.elapsedAt(playing.start);
     playing.runningTime = segment.runningTime;
     playing.realTime = segment.realTime;
+    playing.waited = segment.waited;
     playing.loop = segment.loop;
     playing.stop = segment.stop;
   }

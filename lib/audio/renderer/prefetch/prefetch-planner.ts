@@ -5,7 +5,7 @@ import type { StemPositionMap } from '../position-map.js';
 import { DISTINCT_PASSES } from '../sources/looped-signal.js';
 
 /** At any speed, a stretcher reads less than this many seconds on either side of its mapped position. */
-const REACH_SECONDS = 0.3;
+export const REACH_SECONDS = 0.3;
 /** Prefetching covers at most this many seconds of a stem, so that fast motion does not fill the memory. */
 const FURTHEST_SECONDS = 12;
 
@@ -51,6 +51,14 @@ export class PrefetchPlanner {
       first = end;
     }
     return hasArrived;
+  }
+
+  /** Requests the first `frames` after the range of a wait, because the story may leave that range at any moment. */
+  requestPastWait(frames: number): void {
+    const { segment, loop } = this.positions;
+    if (!segment.loop?.isWait || !loop.isLooping) return;
+    for (let index = 0; index < this.clips.length; index++)
+      this.clips[index]!.request(loop.end, loop.end + frames + this.#reach);
   }
 
   #positionAt(frame: number): number {

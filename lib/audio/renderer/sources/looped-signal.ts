@@ -8,15 +8,20 @@ export const DISTINCT_PASSES = 2;
 
 /** A range of frames that repeats. Its ends may be fractional. Each pass is rounded separately, to avoid drift. */
 export class LoopRange {
-  #isLooping = false;
+  isLooping = false;
   #from = 0.5;
   #length = 0.5;
 
   /** With an infinite `to`, there is no loop. */
   set(from: number, to: number): void {
-    this.#isLooping = to < Infinity;
+    this.isLooping = to < Infinity;
     this.#from = from;
     this.#length = Math.max(1, to - from);
+  }
+
+  /** The frame at which the first pass ends. */
+  get end(): number {
+    return this.#startOf(1);
   }
 
   /** Converts an unrolled frame, which keeps counting up through every repeat, to a frame of the source. */
@@ -27,11 +32,11 @@ export class LoopRange {
 
   /** The unrolled frame at which the pass that contains `frame` ends, or `limit` if that is earlier. */
   passEnd(frame: number, limit: number): number {
-    return this.#isLooping ? Math.min(limit, this.#startOf(this.#passOf(frame) + 1)) : limit;
+    return this.isLooping ? Math.min(limit, this.#startOf(this.#passOf(frame) + 1)) : limit;
   }
 
   #passOf(frame: number): number {
-    if (!this.#isLooping) return 0;
+    if (!this.isLooping) return 0;
     const pass = Math.max(0, Math.floor((frame - this.#from) / this.#length));
     return frame >= this.#startOf(pass + 1) ? pass + 1 : pass;
   }
